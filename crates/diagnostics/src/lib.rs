@@ -1,0 +1,138 @@
+//! The one shape that every stage gives its errors and warnings.
+//!
+//! A [`Diagnostic`] is plain data: it does not know whether a terminal, a JSON reader or an editor
+//! will show it. This crate is internal to Eldiro.
+
+#![forbid(unsafe_code)]
+
+use std::fmt;
+
+pub use text_size::{TextRange, TextSize};
+
+/// An error or a warning about a program.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    pub code: Code,
+    /// The headline: lower case, no full stop, code in backticks.
+    pub message: String,
+    /// The place to blame.
+    pub primary: Label,
+    /// Other places that explain the cause.
+    pub secondary: Vec<Label>,
+    pub help: Vec<String>,
+    pub fix: Option<Fix>,
+}
+
+/// The stable name of a kind of diagnostic, such as `E0301` or `W0201`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Code {
+    Error(u16),
+    Warning(u16),
+}
+
+/// A source text: a file, a library module or one REPL input.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub u32);
+
+/// A range of bytes in a source text.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub file: FileId,
+    pub range: TextRange,
+}
+
+/// A span with a remark, which may be empty.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Label {
+    pub span: Span,
+    pub message: String,
+}
+
+/// Edits that a tool may apply to remove a diagnostic.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fix {
+    pub title: String,
+    pub edits: Vec<Edit>,
+}
+
+/// Replaces the text of a span.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Diagnostic {
+    pub fn new(code: Code, message: impl Into<String>, span: Span) -> Self {
+        Self {
+            code,
+            message: message.into(),
+            primary: Label {
+                span,
+                message: String::new(),
+            },
+            secondary: Vec::new(),
+            help: Vec::new(),
+            fix: None,
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        matches!(self.code, Code::Error(_))
+    }
+
+    /// Sets the remark under the blamed span.
+    pub fn with_label(mut self, message: impl Into<String>) -> Self {
+        self.primary.message = message.into();
+        self
+    }
+
+    pub fn with_secondary(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.secondary.push(Label {
+            span,
+            message: message.into(),
+        });
+        self
+    }
+
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help.push(help.into());
+        self
+    }
+
+    /// Offers a fix of one edit. Its title is shown as help too.
+    pub fn with_fix(self, title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
+        self.with_edits(
+            title,
+            vec![Edit {
+                span,
+                text: text.into(),
+            }],
+        )
+    }
+
+    /// Offers a fix of several edits, which must not overlap.
+    pub fn with_edits(mut self, title: impl Into<String>, edits: Vec<Edit>) -> Self {
+        self.fix = Some(Fix {
+            title: title.into(),
+            edits,
+        });
+        self
+    }
+}
+
+impl Span {
+    pub fn new(file: FileId, range: TextRange) -> Self {
+        Self { file, range }
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Error(number) => write!(f, "E{number:04}"),
+            Self::Warning(number) => write!(f, "W{number:04}"),
+        }
+    }
+}
