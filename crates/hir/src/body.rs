@@ -1,0 +1,37 @@
+//! A function's, test's or script's code.
+
+use crate::{Database, ExprIdx, FunctionId, GlobalId, PatIdx};
+
+/// One piece of code, closures included and nested functions left out.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Body {
+    pub db: Database,
+    /// One pattern for each of the function's parameters, `self` included.
+    pub params: Box<[PatIdx]>,
+    /// A block, or `Missing` for a function with no body. A script's tail is its final expression.
+    pub root: ExprIdx,
+    /// The functions that it names, sorted, each once. Method calls need types and are not here.
+    pub functions: Box<[FunctionId]>,
+    /// The top-level variables that it reads or assigns, sorted, each once.
+    pub globals: Box<[GlobalId]>,
+}
+
+/// The syntax that a generated expression stands for, so that errors can use the user's words.
+///
+/// Every generated expression has one; those that the user wrote inside it have none.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sugar {
+    /// `loop { if cond { body } else { break } }`
+    While,
+    /// `loop { match value { pat => body, _ => break } }`
+    WhileLet,
+    /// `match value { pat => then, _ => otherwise }`. Without `else` both arms give `()`.
+    IfLet,
+    /// `let (a, b) = match value { pat => (a, b), _ => otherwise }`. The last arm must diverge.
+    LetElse,
+    /// `{ let mut i: Int = a; let end: Int = b; loop { if i < end { body; i += 1 } else { break } } }`,
+    /// where each `continue` is `{ i += 1; continue }`.
+    CountedFor,
+    /// The call `name(a, b)` for `a name b`.
+    NamedInfix,
+}

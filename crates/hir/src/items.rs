@@ -1,0 +1,148 @@
+//! What a module declares: everything but the code in its bodies.
+
+use smol_str::SmolStr;
+
+use crate::{Database, FunctionId, GlobalId, ImplId, TraitId, TypeRefIdx};
+
+/// A module's declarations, nested ones included, with no source positions. An id's index points
+/// into these lists, and every `TypeRefIdx` into `db`.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Items {
+    pub db: Database,
+    pub functions: Vec<Function>,
+    pub adts: Vec<Adt>,
+    pub traits: Vec<Trait>,
+    pub impls: Vec<Impl>,
+    pub globals: Vec<Global>,
+    pub tests: Vec<Test>,
+    /// In a REPL input that ends in an expression, the variable that receives the script's tail.
+    pub it: Option<GlobalId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Function {
+    pub name: SmolStr,
+    pub public: bool,
+    pub owner: Owner,
+    /// Its own type parameters, without those of its `impl`.
+    pub generics: Box<[TypeParam]>,
+    /// Whether the first parameter is `self`, whose type is `TypeRef::SelfType`.
+    pub has_self: bool,
+    pub params: Box<[Param]>,
+    /// `None` asks for inference. A method or a native function always has every type.
+    pub ret: Option<TypeRefIdx>,
+    pub kind: FunctionKind,
+}
+
+/// Where a function is declared.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    Module,
+    Block,
+    Impl(ImplId),
+    Trait(TraitId),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FunctionKind {
+    /// It has a body, which is `Missing` if the user left it out.
+    Defined,
+    /// The runtime or the host supplies it.
+    Native,
+    /// A trait's method with no default.
+    Required,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Param {
+    /// `_` if the pattern is not a plain name.
+    pub name: SmolStr,
+    pub ty: Option<TypeRefIdx>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TypeParam {
+    pub name: SmolStr,
+    pub bounds: Box<[TraitId]>,
+}
+
+/// A struct or an enum.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Adt {
+    pub name: SmolStr,
+    pub public: bool,
+    pub kind: AdtKind,
+    pub generics: Box<[TypeParam]>,
+    /// A struct has one, named as it is; an opaque type has none.
+    pub variants: Box<[Variant]>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AdtKind {
+    Struct,
+    Enum,
+    /// A reference to something that the runtime or the host owns.
+    Opaque,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Variant {
+    pub name: SmolStr,
+    pub shape: Shape,
+    pub fields: Box<[Field]>,
+}
+
+/// How a variant's fields are written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Unit,
+    Tuple,
+    Named,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Field {
+    /// A positional field is named by its number.
+    pub name: SmolStr,
+    pub ty: TypeRefIdx,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Trait {
+    pub name: SmolStr,
+    pub public: bool,
+    pub supertraits: Box<[TraitId]>,
+    pub methods: Box<[FunctionId]>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Impl {
+    pub generics: Box<[TypeParam]>,
+    /// `None` for a bare `impl`, and for one whose trait is unknown.
+    pub of_trait: Option<TraitId>,
+    /// `Missing` if the type or the trait is wrong.
+    pub self_ty: TypeRefIdx,
+    pub methods: Box<[FunctionId]>,
+}
+
+/// One name bound by a top-level `let`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Global {
+    pub name: SmolStr,
+    pub public: bool,
+    pub mutable: bool,
+    /// Its type, if the `let` writes it in full.
+    pub ty: Option<TypeRefIdx>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Test {
+    pub name: SmolStr,
+}
+
+impl Function {
+    /// Whether every type is written, so that callers need not look at the body.
+    pub fn has_full_signature(&self) -> bool {
+        self.ret.is_some() && self.params.iter().all(|param| param.ty.is_some())
+    }
+}

@@ -1,0 +1,55 @@
+//! Where the nodes of a [`Database`](crate::Database) came from.
+
+use la_arena::ArenaMap;
+use text_size::TextRange;
+
+use crate::{Definition, ExprIdx, LocalIdx, PatIdx, TypeRefIdx};
+
+/// The range of every node of one database, without trailing trivia. A generated node has the range
+/// of the syntax that it stands for.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct SourceMap {
+    pub(crate) exprs: ArenaMap<ExprIdx, TextRange>,
+    pub(crate) focus: ArenaMap<ExprIdx, TextRange>,
+    pub(crate) pats: ArenaMap<PatIdx, TextRange>,
+    pub(crate) locals: ArenaMap<LocalIdx, TextRange>,
+    pub(crate) type_refs: ArenaMap<TypeRefIdx, TextRange>,
+    pub(crate) references: Vec<Reference>,
+}
+
+/// One use of a name. A shorthand field is two: of the field and of the variable.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Reference {
+    pub range: TextRange,
+    pub def: Definition,
+}
+
+impl SourceMap {
+    pub fn expr(&self, expr: ExprIdx) -> TextRange {
+        self.exprs[expr]
+    }
+
+    /// The expression's operator, or the name of its field, method or last path segment; failing
+    /// those, all of it.
+    pub fn focus(&self, expr: ExprIdx) -> TextRange {
+        self.focus.get(expr).copied().unwrap_or(self.exprs[expr])
+    }
+
+    pub fn pat(&self, pat: PatIdx) -> TextRange {
+        self.pats[pat]
+    }
+
+    /// The variable's name where it is bound.
+    pub fn local(&self, local: LocalIdx) -> TextRange {
+        self.locals[local]
+    }
+
+    pub fn type_ref(&self, type_ref: TypeRefIdx) -> TextRange {
+        self.type_refs[type_ref]
+    }
+
+    /// Every use of a name that can be resolved without types.
+    pub fn references(&self) -> &[Reference] {
+        &self.references
+    }
+}

@@ -1,0 +1,83 @@
+//! Types as they are written, with their names resolved.
+
+use crate::{AdtId, TraitId, TypeRefIdx};
+
+/// A written type. The number of its arguments is right, except that the type of an
+/// `Expr::Associated` has none.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum TypeRef {
+    /// Absent or wrong. The error has been reported.
+    Missing,
+    /// `_`, which only a body may hold.
+    Infer,
+    Builtin {
+        ty: BuiltinType,
+        args: Box<[TypeRefIdx]>,
+    },
+    Adt {
+        adt: AdtId,
+        args: Box<[TypeRefIdx]>,
+    },
+    /// A type parameter. In a method, those of its `impl` are counted first, then its own.
+    Param(u32),
+    /// `Self`, in a trait or an `impl`.
+    SelfType,
+    /// With no elements, `()`.
+    Tuple(Box<[TypeRefIdx]>),
+    Function {
+        params: Box<[TypeRefIdx]>,
+        ret: TypeRefIdx,
+    },
+    Dyn(TraitId),
+}
+
+/// A type that no source text declares.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum BuiltinType {
+    Int,
+    Float,
+    Bool,
+    Char,
+    String,
+    List,
+    Map,
+    Set,
+    Range,
+}
+
+impl BuiltinType {
+    pub const ALL: [Self; 9] = [
+        Self::Int,
+        Self::Float,
+        Self::Bool,
+        Self::Char,
+        Self::String,
+        Self::List,
+        Self::Map,
+        Self::Set,
+        Self::Range,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Int => "Int",
+            Self::Float => "Float",
+            Self::Bool => "Bool",
+            Self::Char => "Char",
+            Self::String => "String",
+            Self::List => "List",
+            Self::Map => "Map",
+            Self::Set => "Set",
+            Self::Range => "Range",
+        }
+    }
+
+    /// How many type arguments it takes.
+    pub fn arity(self) -> usize {
+        match self {
+            Self::Int | Self::Float | Self::Bool | Self::Char | Self::String | Self::Range => 0,
+            Self::List | Self::Set => 1,
+            Self::Map => 2,
+        }
+    }
+}
