@@ -1,0 +1,114 @@
+//! The shape of statements, for passes that need nothing else.
+
+use crate::{Block, Callee, Cond, Item, Local, Operand, Rvalue, Stmt, StmtKind, recurse};
+
+/// Writes each traversal once, for shared and for mutable references.
+macro_rules! traversals {
+    ($operands:ident, $blocks:ident, $dests:ident, $from:ident $(, $mut:tt)?) => {
+        impl Rvalue {
+            pub fn $operands(&$($mut)? self, mut visit: impl FnMut(&$($mut)? Operand)) {
+                match self {
+                    Self::Use(operand)
+                    | Self::Unary(_, operand)
+                    | Self::Field { object: operand, .. }
+                    | Self::Tag(operand)
+                    | Self::Len(operand)
+                    | Self::StringLen(operand)
+                    | Self::KeyCount(operand)
+                    | Self::KeyVersion(operand) => visit(operand),
+                    Self::Binary(_, first, second)
+                    | Self::Compare(Cond { lhs: first, rhs: second, .. })
+                    | Self::Item(Item { list: first, index: second, .. })
+                    | Self::StringByte(first, second) => {
+                        [first, second].into_iter().for_each(visit)
+                    }
+                    Self::NewRecord(_, slots) => slots.into_iter().for_each(visit),
+                    Self::Global(_) | Self::NewList(..) => {}
+                }
+            }
+        }
+
+        impl StmtKind {
+            /// Visits what the statement itself reads, leaving out the blocks inside it.
+            pub fn $operands(&$($mut)? self, mut visit: impl FnMut(&$($mut)? Operand)) {
+                match self {
+                    Self::Assign(_, rvalue) => rvalue.$operands(visit),
+                    Self::SetGlobal(_, value) | Self::Switch { value, .. } | Self::Fail(value) => {
+                        visit(value)
+                    }
+                    Self::SetField { object: first, value: second, .. }
+                    | Self::Truncate { list: first, len: second }
+                    | Self::If { cond: Cond { lhs: first, rhs: second, .. }, .. } => {
+                        [first, second].into_iter().for_each(visit)
+                    }
+                    Self::SetItem { item: Item { list, index, .. }, value } => {
+                        [list, index, value].into_iter().for_each(visit)
+                    }
+                    Self::Push { list, values, .. } => {
+                        [list].into_iter().chain(values).for_each(visit)
+                    }
+                    Self::Call { callee, args, .. } => {
+                        if let Callee::Indirect(function) = callee {
+                            visit(function);
+                        }
+                        args.into_iter().for_each(visit)
+                    }
+                    Self::Return(values) => values.into_iter().for_each(visit),
+                    Self::Block { .. } | Self::Loop { .. } | Self::Break(_) | Self::Continue(_) => {}
+                }
+            }
+
+            /// Visits the blocks directly inside the statement.
+            pub fn $blocks<'a>(&'a $($mut)? self, mut visit: impl FnMut(&'a $($mut)? Block)) {
+                match self {
+                    Self::If { then, otherwise, .. } => {
+                        recurse(|| [then, otherwise].into_iter().for_each(visit))
+                    }
+                    Self::Switch { arms, default, .. } => recurse(|| {
+                        let bodies = arms.into_iter().map(|arm| &$($mut)? arm.body);
+                        bodies.chain([default]).for_each(visit)
+                    }),
+                    Self::Block { body, .. } | Self::Loop { body, .. } => recurse(|| visit(body)),
+                    _ => {}
+                }
+            }
+
+            /// The locals that the statement itself writes.
+            pub fn $dests(&$($mut)? self) -> &$($mut)? [Local] {
+                match self {
+                    Self::Assign(dest, _) => std::slice::$from(dest),
+                    Self::Call { dests, .. } => dests,
+                    _ => &$($mut)? [],
+                }
+            }
+        }
+    };
+}
+
+traversals!(walk_operands, walk_blocks, dests, from_ref);
+traversals!(walk_operands_mut, walk_blocks_mut, dests_mut, from_mut, mut);
+
+impl StmtKind {
+    /// Whether the statement always goes somewhere other than to the next one.
+    pub fn is_jump(&self) -> bool {
+        matches!(
+            self,
+            Self::Break(_) | Self::Continue(_) | Self::Return(_) | Self::Fail(_)
+        )
+    }
+}
+
+impl Stmt {
+    /// Visits this statement and then every statement inside it, in order.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Stmt)) {
+        visit(self);
+        self.kind
+            .walk_blocks(|block| block.iter().for_each(|stmt| stmt.walk(visit)));
+    }
+
+    pub fn walk_mut(&mut self, visit: &mut impl FnMut(&mut Stmt)) {
+        visit(self);
+        self.kind
+            .walk_blocks_mut(|block| block.iter_mut().for_each(|stmt| stmt.walk_mut(visit)));
+    }
+}
