@@ -1,12 +1,21 @@
 //! The one shape that every stage gives its errors and warnings.
 //!
 //! A [`Diagnostic`] is plain data: it does not know whether a terminal, a JSON reader or an editor
-//! will show it. This crate is internal to Eldiro.
+//! will show it. A [`Report`] joins diagnostics to the texts that they point into, and can be
+//! printed whatever ranges it holds. This crate does no I/O, and is internal to Eldiro.
 
 #![forbid(unsafe_code)]
 
+mod excerpt;
+mod render;
+mod report;
+mod source_file;
+
 use std::fmt;
 
+pub use render::Style;
+pub use report::Report;
+pub use source_file::{Position, SourceFile};
 pub use text_size::{TextRange, TextSize};
 
 /// An error or a warning about a program.
@@ -20,6 +29,8 @@ pub struct Diagnostic {
     pub primary: Label,
     /// Other places that explain the cause.
     pub secondary: Vec<Label>,
+    /// Facts that belong to no one place, such as a call trace.
+    pub notes: Vec<String>,
     pub help: Vec<String>,
     pub fix: Option<Fix>,
 }
@@ -73,6 +84,7 @@ impl Diagnostic {
                 message: String::new(),
             },
             secondary: Vec::new(),
+            notes: Vec::new(),
             help: Vec::new(),
             fix: None,
         }
@@ -80,6 +92,11 @@ impl Diagnostic {
 
     pub fn is_error(&self) -> bool {
         matches!(self.code, Code::Error(_))
+    }
+
+    /// The blamed place, then the others.
+    pub fn labels(&self) -> impl Iterator<Item = &Label> {
+        std::iter::once(&self.primary).chain(&self.secondary)
     }
 
     /// Sets the remark under the blamed span.
@@ -93,6 +110,11 @@ impl Diagnostic {
             span,
             message: message.into(),
         });
+        self
+    }
+
+    pub fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
         self
     }
 
