@@ -1,0 +1,103 @@
+//! What inference learns about one body.
+
+use hir::{ExprIdx, FunctionId, LocalIdx, PatIdx, TraitId};
+use la_arena::Idx;
+use rustc_hash::FxHashMap;
+
+use crate::{Args, Ty};
+
+/// The side tables of one body. A [`Ty::Param`] in them is a generic of the body's function.
+///
+/// - An expression that never finishes has whatever type was wanted of it. So a block with no tail
+///   and a type other than `()` diverges, as does the `else` of a `let`.
+/// - A block, `if` or `match` of type `()`, and a closure that returns `()`, may end in an
+///   expression of any type, whose value is dropped.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct BodyTypes {
+    pub(crate) exprs: Vec<Ty>,
+    pub(crate) pats: Vec<Ty>,
+    pub(crate) locals: Vec<Ty>,
+    pub(crate) resolutions: FxHashMap<ExprIdx, Resolution>,
+    pub(crate) coercions: FxHashMap<ExprIdx, TraitId>,
+    pub(crate) missing_cases: FxHashMap<ExprIdx, Vec<String>>,
+}
+
+/// A function with an argument for each of its generics. For a trait's method the first is `Self`,
+/// and [`Db::resolve`](crate::Db::resolve) says what runs.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct FnRef {
+    pub function: FunctionId,
+    pub args: Args,
+}
+
+/// The meaning of an expression that the HIR could not settle without types.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Resolution {
+    /// A `VariableRef` or `Associated` that names a function, or a `MethodCall`.
+    Function(FnRef),
+    /// An `Associated` such as `Int::MAX`, whose value is the result of a call with no arguments.
+    Constant(FnRef),
+    /// A `Field` of a struct, by its position in the declaration.
+    Field(u32),
+    /// A `Field` of an opaque type, whose value is the result of calling this on it.
+    Getter(FnRef),
+    /// A `For`.
+    Walk(Walk),
+}
+
+/// What a `for` walks.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Walk {
+    Range,
+    List,
+    Set,
+    Map,
+    String,
+    /// A value with this `fn next(self) -> Option<T>`.
+    Next(FnRef),
+}
+
+impl BodyTypes {
+    /// The type of an expression, before any [`coercion`](Self::coercion).
+    pub fn expr(&self, expr: ExprIdx) -> &Ty {
+        &self.exprs[slot(expr)]
+    }
+
+    pub fn pat(&self, pat: PatIdx) -> &Ty {
+        &self.pats[slot(pat)]
+    }
+
+    pub fn local(&self, local: LocalIdx) -> &Ty {
+        &self.locals[slot(local)]
+    }
+
+    pub fn resolution(&self, expr: ExprIdx) -> Option<&Resolution> {
+        self.resolutions.get(&expr)
+    }
+
+    /// The trait whose `dyn` the expression's value turns into. The operand of `as dyn Trait` is
+    /// marked like any other, which leaves nothing for the cast itself to do.
+    pub fn coercion(&self, expr: ExprIdx) -> Option<TraitId> {
+        self.coercions.get(&expr).copied()
+    }
+
+    /// Patterns, as source text, that would complete a `match` that misses cases.
+    pub fn missing_cases(&self, expr: ExprIdx) -> &[String] {
+        self.missing_cases.get(&expr).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl FnRef {
+    /// Replaces each `Param(i)` in the generic arguments with `args[i]`.
+    pub fn substitute(&self, args: &[Ty]) -> FnRef {
+        FnRef {
+            function: self.function,
+            args: self.args.substitute(args),
+        }
+    }
+}
+
+/// The place of a node in a table that has an entry for each node of its arena.
+pub(crate) fn slot<T>(idx: Idx<T>) -> usize {
+    idx.into_raw().into_u32() as usize
+}

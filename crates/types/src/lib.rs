@@ -1,0 +1,37 @@
+//! Type inference: Hindley–Milner with trait bounds, method lookup and match checking.
+//!
+//! [`Types`] grows beside a [`hir::Program`]: after adding text to the program, call
+//! [`Types::check`], then ask questions through a [`Db`]. This crate is internal to Eldiro.
+//!
+//! - The HIR is never changed. What inference learns about a body lives in its [`BodyTypes`].
+//! - Finished types hold no inference variables, and [`Ty::Error`] only if an error was reported.
+//! - A written signature is a firewall: no other body depends on the code behind it.
+//! - Library items are looked at only when a question needs them.
+//! - The result does not depend on how many threads worked on it.
+//!
+//! The crate knows nothing of how values are laid out or run, and does no I/O.
+
+#![forbid(unsafe_code)]
+
+mod body_types;
+mod db;
+mod display;
+mod impls;
+mod lang;
+mod signature;
+mod solve;
+mod store;
+mod ty;
+
+pub use body_types::{BodyTypes, FnRef, Resolution, Walk};
+pub use db::Db;
+pub use impls::Target;
+pub use lang::{BuiltinTrait, Lang};
+pub use signature::{Generic, Signature};
+pub use store::{Checked, Checkpoint, Initializer, Types};
+pub use ty::{Args, MAX_TYPE_SIZE, Ty};
+
+/// Runs one level of a recursive pass, on a new piece of stack if this one is nearly full.
+fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, level)
+}

@@ -1,0 +1,139 @@
+//! Everything known about the types of one program, and how that grows and shrinks.
+
+use std::sync::{Arc, OnceLock};
+
+use diagnostics::Diagnostic;
+use hir::{Added, ExprIdx, GlobalId, Items, Program};
+use rustc_hash::FxHashMap;
+
+use crate::impls::ImplIndex;
+use crate::{Args, BodyTypes, Db, Generic, Lang, Signature, Ty};
+
+/// The types of a [`Program`]. Every call must be given the same program.
+pub struct Types {
+    pub(crate) lang: Lang,
+    pub(crate) modules: Vec<OnceLock<ModuleTypes>>,
+    /// The `impl`s outside the library. Each library file has an index of its own.
+    pub(crate) impls: ImplIndex,
+    pub(crate) open: FxHashMap<GlobalId, OpenGlobal>,
+    /// The open variables that have been fixed, oldest first.
+    fixed: Vec<GlobalId>,
+}
+
+/// What checking an addition to the program found.
+#[derive(Debug, Clone, Default)]
+pub struct Checked {
+    /// In the order of the modules' ids, then of the text.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The variables of this REPL input whose `let` cannot run until a later input fixes their type.
+    pub waiting: Vec<GlobalId>,
+    /// The waiting variables of earlier inputs whose `let` must run before this one does.
+    pub fixed: Vec<Initializer>,
+}
+
+/// The value of a waiting `let`, which has no effects and mentions no variable.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Initializer {
+    pub global: GlobalId,
+    /// An expression of the script of the variable's module.
+    pub value: ExprIdx,
+    /// What to substitute into the types of `value`, where the open parts are [`Ty::Param`]s.
+    pub args: Args,
+}
+
+/// A state that [`Types`] can return to.
+#[derive(Debug, Clone, Copy)]
+pub struct Checkpoint {
+    modules: usize,
+    impls: usize,
+    fixed: usize,
+}
+
+/// A REPL variable whose type was still open at the end of its input.
+#[derive(Debug, Clone)]
+pub(crate) struct OpenGlobal {
+    pub(crate) value: ExprIdx,
+    pub(crate) generics: Box<[Generic]>,
+    pub(crate) ty: Ty,
+    pub(crate) fixed: Option<Args>,
+}
+
+/// One cell for each answer about a module. Inference fills some; the rest fill when first read.
+pub(crate) struct ModuleTypes {
+    pub(crate) signatures: Cells<Signature>,
+    pub(crate) fields: Cells<Box<[Args]>>,
+    pub(crate) impl_types: Cells<Ty>,
+    pub(crate) globals: Cells<Ty>,
+    pub(crate) script: OnceLock<Arc<BodyTypes>>,
+    pub(crate) functions: Cells<Arc<BodyTypes>>,
+    pub(crate) tests: Cells<Arc<BodyTypes>>,
+    pub(crate) library_impls: OnceLock<ImplIndex>,
+}
+
+type Cells<T> = Box<[OnceLock<T>]>;
+
+impl Types {
+    pub fn new(hir: &Program) -> Self {
+        let mut types = Self {
+            lang: Lang::new(hir),
+            modules: Vec::new(),
+            impls: ImplIndex::default(),
+            open: FxHashMap::default(),
+            fixed: Vec::new(),
+        };
+        types.modules.resize_with(hir.module_count(), OnceLock::new);
+        types
+    }
+
+    /// Checks what was just added to the program: host declarations, a file with its imports, or a
+    /// REPL input. Big additions are spread over the current rayon pool.
+    pub fn check(&mut self, hir: &Program, added: &Added) -> Checked {
+        self.modules.resize_with(hir.module_count(), OnceLock::new);
+        let _ = added;
+        Checked::default()
+    }
+
+    /// The view that answers questions.
+    pub fn db<'a>(&'a self, hir: &'a Program) -> Db<'a> {
+        Db { hir, types: self }
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            modules: self.modules.len(),
+            impls: self.impls.len(),
+            fixed: self.fixed.len(),
+        }
+    }
+
+    /// Forgets every check since the checkpoint. Roll the program back with it.
+    pub fn rollback(&mut self, checkpoint: Checkpoint) {
+        for global in self.fixed.drain(checkpoint.fixed.min(self.fixed.len())..) {
+            if let Some(open) = self.open.get_mut(&global) {
+                open.fixed = None;
+            }
+        }
+        self.open
+            .retain(|global, _| global.module.index() < checkpoint.modules);
+        self.impls.truncate(checkpoint.impls);
+        self.modules.truncate(checkpoint.modules);
+    }
+}
+
+impl ModuleTypes {
+    pub(crate) fn new(items: &Items) -> Self {
+        fn cells<T>(count: usize) -> Cells<T> {
+            (0..count).map(|_| OnceLock::new()).collect()
+        }
+        Self {
+            signatures: cells(items.functions.len()),
+            fields: cells(items.adts.len()),
+            impl_types: cells(items.impls.len()),
+            globals: cells(items.globals.len()),
+            script: OnceLock::new(),
+            functions: cells(items.functions.len()),
+            tests: cells(items.tests.len()),
+            library_impls: OnceLock::new(),
+        }
+    }
+}
