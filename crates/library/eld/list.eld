@@ -1,0 +1,446 @@
+# `for` checks the length at every turn, so it is the way to walk a list while callbacks run.
+
+impl<T> List<T> {
+    ## An empty list, like `[]`.
+    fn new() -> List<T> { [] }
+
+    ## A list that holds `item` `count` times. A list, map, set or struct is shared, not copied.
+    fn filled(count: Int, item: T) -> List<T> {
+        let items: List<T> = List::_with_capacity(_checked_count(count))
+        if count > 0 {
+            items.push(item)
+            items._repeat_first(count)
+        }
+        items
+    }
+
+    ## A list of what `make` returns for each index from 0 to `count - 1`.
+    fn generate(count: Int, make: fn(Int) -> T) -> List<T> {
+        let items: List<T> = List::_with_capacity(_checked_count(count))
+        for index in 0..count { items.push(make(index)) }
+        items
+    }
+
+    ## The number of elements.
+    fn len(self) -> Int
+
+    ## Whether it has no elements.
+    fn is_empty(self) -> Bool { self.len() == 0 }
+
+    ## Adds an element at the end.
+    fn push(self, item: T)
+
+    ## Removes and returns the last element.
+    fn pop(self) -> Option<T> {
+        if self.len() == 0 { return None }
+        let last = self.len().wrapping_sub(1)
+        let item = self._get(last)
+        self._shrink(last)
+        Some(item)
+    }
+
+    ## Adds an element at an index from 0 to the length, moving later ones up.
+    fn insert(self, index: Int, item: T) {
+        if index < 0 || index > self.len() {
+            panic(f"cannot insert at index {index} in a list of length {self.len()}")
+        }
+        self.push(item)
+        self._move_last_to(index)
+    }
+
+    ## Removes and returns the element at an index, moving later ones down.
+    fn remove(self, index: Int) -> T {
+        let item = self[index]
+        self._remove_at(index)
+        item
+    }
+
+    ## Removes every element.
+    fn clear(self) { self._shrink(0) }
+
+    ## Adds the elements of `other` at the end.
+    fn extend(self, other: List<T>)
+
+    ## Keeps at most the first `count` elements.
+    fn truncate(self, count: Int) {
+        if _checked_count(count) < self.len() { self._shrink(count) }
+    }
+
+    ## Exchanges the elements at two indexes.
+    fn swap(self, i: Int, j: Int) {
+        let (a, b) = (self[i], self[j])
+        self._set(i, b)
+        self._set(j, a)
+    }
+
+    ## The element at an index, or `None` if that is out of range.
+    fn get(self, index: Int) -> Option<T> {
+        if index >= 0 && index < self.len() { Some(self._get(index)) } else { None }
+    }
+
+    ## The first element.
+    fn first(self) -> Option<T> { if self.len() == 0 { None } else { Some(self._get(0)) } }
+
+    ## The last element.
+    fn last(self) -> Option<T> {
+        if self.len() == 0 { None } else { Some(self._get(self.len().wrapping_sub(1))) }
+    }
+
+    ## The index of the first element that passes the test.
+    fn position(self, test: fn(T) -> Bool) -> Option<Int> {
+        let mut index = 0
+        while index < self.len() {
+            if test(self._get(index)) { return Some(index) }
+            index += 1
+        }
+        None
+    }
+
+    ## A new list of the same elements, which are not copied themselves.
+    fn copy(self) -> List<T> { self._slice(0, self.len()) }
+
+    ## Reverses the order, in place.
+    fn reverse(self)
+
+    ## Sorts in place by a comparison. Ties keep their order.
+    fn sort_by(self, compare: fn(T, T) -> Ordering) {
+        self._assign(_merge_sort(self.copy(), |a, b| compare(b, a) == Greater))
+    }
+
+    ## Sorts in place by a key, which is computed once for each element. Ties keep their order.
+    fn sort_by_key<K: Ord>(self, key: fn(T) -> K) {
+        let items = self.copy()
+        let keys = items.map(key)
+        let order = if keys._is_plain() {
+            keys._plain_order()
+        } else {
+            let indexes = List::generate(keys.len(), |index| index)
+            _merge_sort(indexes, |a, b| _less(keys._get(a), keys._get(b)))
+        }
+        self.clear()
+        for index in order { self.push(items._get(index)) }
+    }
+
+    ## Removes, in place, the elements that fail the test.
+    fn retain(self, test: fn(T) -> Bool) { self._assign(self.filter(test)) }
+
+    ## What `f` returns for each element.
+    fn map<U>(self, f: fn(T) -> U) -> List<U> {
+        let results: List<U> = List::_with_capacity(self.len())
+        for item in self { results.push(f(item)) }
+        results
+    }
+
+    ## The elements that pass the test.
+    fn filter(self, test: fn(T) -> Bool) -> List<T> {
+        let kept: List<T> = []
+        for item in self {
+            if test(item) { kept.push(item) }
+        }
+        kept
+    }
+
+    ## The values inside each `Some` that `f` returns.
+    fn filter_map<U>(self, f: fn(T) -> Option<U>) -> List<U> {
+        let results: List<U> = []
+        for item in self {
+            if let Some(result) = f(item) { results.push(result) }
+        }
+        results
+    }
+
+    ## The lists that `f` returns, end to end.
+    fn flat_map<U>(self, f: fn(T) -> List<U>) -> List<U> {
+        let results: List<U> = []
+        for item in self { results.extend(f(item)) }
+        results
+    }
+
+    ## Combines the elements from the left: `f` takes the value so far and the next element.
+    fn fold<A>(self, initial: A, f: fn(A, T) -> A) -> A {
+        let mut value = initial
+        for item in self { value = f(value, item) }
+        value
+    }
+
+    ## The first element that passes the test.
+    fn find(self, test: fn(T) -> Bool) -> Option<T> {
+        for item in self {
+            if test(item) { return Some(item) }
+        }
+        None
+    }
+
+    ## Whether some element passes the test.
+    fn any(self, test: fn(T) -> Bool) -> Bool {
+        for item in self {
+            if test(item) { return true }
+        }
+        false
+    }
+
+    ## Whether every element passes the test.
+    fn all(self, test: fn(T) -> Bool) -> Bool {
+        for item in self {
+            if !test(item) { return false }
+        }
+        true
+    }
+
+    ## How many elements pass the test.
+    fn count(self, test: fn(T) -> Bool) -> Int {
+        let mut count = 0
+        for item in self {
+            if test(item) { count += 1 }
+        }
+        count
+    }
+
+    ## The element with the least key, and the first among ties.
+    fn min_by_key<K: Ord>(self, key: fn(T) -> K) -> Option<T> {
+        self._best_by_key(key, |candidate, best| _less(candidate, best))
+    }
+
+    ## The element with the greatest key, and the last among ties.
+    fn max_by_key<K: Ord>(self, key: fn(T) -> K) -> Option<T> {
+        self._best_by_key(key, |candidate, best| !_less(candidate, best))
+    }
+
+    ## Each element after its index.
+    fn enumerate(self) -> List<(Int, T)> {
+        List::generate(self.len(), |index| (index, self._get(index)))
+    }
+
+    ## Pairs of elements at the same index, up to the end of the shorter list.
+    fn zip<U>(self, other: List<U>) -> List<(T, U)> {
+        List::generate(min(self.len(), other.len()), |index| (self._get(index), other._get(index)))
+    }
+
+    ## At most the first `count` elements.
+    fn take(self, count: Int) -> List<T> { self._slice(0, min(_checked_count(count), self.len())) }
+
+    ## The elements after the first `count`.
+    fn skip(self, count: Int) -> List<T> {
+        self._slice(min(_checked_count(count), self.len()), self.len())
+    }
+
+    ## The elements from last to first.
+    fn rev(self) -> List<T> {
+        let items = self.copy()
+        items.reverse()
+        items
+    }
+
+    ## The first element and every `step`th after it. The step must be positive.
+    fn step_by(self, step: Int) -> List<T> {
+        (0..self.len()).step_by(step).map(|index| self._get(index))
+    }
+
+    ## The list cut into pieces of `size` elements. The last may be shorter.
+    fn chunks(self, size: Int) -> List<List<T>> {
+        let starts = (0..self.len()).step_by(_checked_size(size))
+        starts.map(|start| self._slice(start, start + min(size, self.len() - start)))
+    }
+
+    ## Every run of `size` neighbouring elements.
+    fn windows(self, size: Int) -> List<List<T>> {
+        let count = max(self.len() - _checked_size(size) + 1, 0)
+        List::generate(count, |start| self._slice(start, start + size))
+    }
+
+    ## The elements as `print` shows each, with the separator between them.
+    fn join(self, separator: String) -> String { self.map(|item| f"{item}")._join(separator) }
+
+    fn _best_by_key<K>(self, key: fn(T) -> K, beats: fn(K, K) -> Bool) -> Option<T> {
+        let mut best = self.first()?
+        let mut best_key = key(best)
+        let mut index = 1
+        while index < self.len() {
+            let item = self._get(index)
+            let item_key = key(item)
+            if beats(item_key, best_key) {
+                best = item
+                best_key = item_key
+            }
+            index += 1
+        }
+        Some(best)
+    }
+
+    fn _assign(self, items: List<T>) {
+        self.clear()
+        self.extend(items)
+    }
+
+    fn _show(self, out: List<String>) {
+        out.push("[")
+        let mut is_first = true
+        for item in self {
+            if !is_first { out.push(", ") }
+            is_first = false
+            _show(item, out)
+        }
+        out.push("]")
+    }
+
+    fn _with_capacity(capacity: Int) -> List<T>
+    fn _get(self, index: Int) -> T
+    fn _set(self, index: Int, item: T)
+    fn _shrink(self, len: Int)
+    fn _slice(self, start: Int, end: Int) -> List<T>
+    fn _concat(self, other: List<T>) -> List<T>
+    fn _repeat_first(self, len: Int)
+    fn _move_last_to(self, index: Int)
+    fn _remove_at(self, index: Int)
+
+    # Whether `T` is an `Int`, `Float`, `Char`, `Bool` or `String`, or a tuple of those. The runtime
+    # can sort such elements by their words alone.
+    fn _is_plain(self) -> Bool
+    fn _plain_sort(self)
+    fn _plain_order(self) -> List<Int>
+}
+
+impl<T: Eq> List<T> {
+    ## Whether some element equals `item`.
+    fn contains(self, item: T) -> Bool {
+        for candidate in self {
+            if candidate == item { return true }
+        }
+        false
+    }
+
+    fn _eq(self, other: List<T>) -> Bool {
+        if self.len() != other.len() { return false }
+        for index in 0..self.len() {
+            if self._get(index) != other._get(index) { return false }
+        }
+        true
+    }
+}
+
+impl<T: Ord> List<T> {
+    ## Sorts in place, least first. Ties keep their order.
+    fn sort(self) {
+        if self._is_plain() {
+            self._plain_sort()
+        } else {
+            self._assign(_merge_sort(self.copy(), |a, b| _less(a, b)))
+        }
+    }
+
+    ## The elements in order, least first.
+    fn sorted(self) -> List<T> {
+        let items = self.copy()
+        items.sort()
+        items
+    }
+
+    ## The least element, and the first among ties.
+    fn min(self) -> Option<T> { self.min_by_key(|item| item) }
+
+    ## The greatest element, and the last among ties.
+    fn max(self) -> Option<T> { self.max_by_key(|item| item) }
+
+    fn _cmp(self, other: List<T>) -> Ordering {
+        let mut index = 0
+        while index < self.len() && index < other.len() {
+            let order = self._get(index).cmp(other._get(index))
+            if order != Equal { return order }
+            index += 1
+        }
+        self.len().cmp(other.len())
+    }
+}
+
+impl<T: _Number> List<T> {
+    ## The sum of a list of `Int`s or `Float`s, which is zero if it is empty.
+    fn sum(self) -> T {
+        let mut sum = T::_zero()
+        for item in self { sum += item }
+        sum
+    }
+}
+
+impl<T: Hash + Eq> List<T> {
+    ## The distinct elements, in order of first appearance.
+    fn to_set(self) -> Set<T> {
+        let set: Set<T> = Set::new()
+        for item in self { set._claim(item); }
+        set
+    }
+}
+
+impl<K: Hash + Eq, V> List<(K, V)> {
+    ## A map of the pairs. A key that is repeated has its first place and its last value.
+    fn to_map(self) -> Map<K, V> {
+        let map: Map<K, V> = Map::new()
+        for (key, value) in self { map._store(key, value) }
+        map
+    }
+}
+
+impl List<String> {
+    fn _join(self, separator: String) -> String
+}
+
+fn _checked_count(count: Int) -> Int {
+    if count < 0 { panic(f"a number of elements cannot be negative, but this one is {count}") }
+    count
+}
+
+fn _checked_size(size: Int) -> Int {
+    if size <= 0 { panic(f"the size of a piece must be positive, but it is {size}") }
+    size
+}
+
+# A stable sort of a list that the program cannot reach, which it uses up. No index depends on `less`
+# being consistent, and a failure in `less` leaves the program's own list as it was.
+fn _merge_sort<T>(items: List<T>, less: fn(T, T) -> Bool) -> List<T> {
+    let len = items.len()
+    let mut width = 4
+    for index in 1..len {
+        let item = items._get(index)
+        let mut hole = index
+        while hole & (width - 1) != 0 && less(item, items._get(hole - 1)) {
+            items._set(hole, items._get(hole - 1))
+            hole -= 1
+        }
+        items._set(hole, item)
+    }
+    if len <= width { return items }
+
+    let mut from = items
+    let mut to = items.copy()
+    while width < len {
+        let mut start = 0
+        while start < len {
+            let middle = min(start + width, len)
+            let end = min(middle + width, len)
+            let mut left = start
+            let mut right = middle
+            while left < middle && right < end {
+                let (a, b) = (from._get(left), from._get(right))
+                if less(b, a) {
+                    to._set(start, b)
+                    right += 1
+                } else {
+                    to._set(start, a)
+                    left += 1
+                }
+                start += 1
+            }
+            # One run is used up, and the rest of the other follows.
+            let mut rest = if left < middle { left } else { right }
+            while start < end {
+                to._set(start, from._get(rest))
+                start += 1
+                rest += 1
+            }
+        }
+        let merged = to
+        to = from
+        from = merged
+        width *= 2
+    }
+    from
+}

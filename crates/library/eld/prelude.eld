@@ -1,0 +1,95 @@
+# What is in scope everywhere. Every program parses this file, so it stays short.
+
+## A value that may be absent.
+pub enum Option<T> { None, Some(T) }
+
+## A value, or the reason why there is none.
+pub enum Result<T, E> { Ok(T), Err(E) }
+
+## How one value compares with another.
+pub enum Ordering { Less, Equal, Greater }
+
+impl Ordering {
+    ## Swaps `Less` and `Greater`.
+    fn reverse(self) -> Ordering { Equal.cmp(self) }
+
+    ## Breaks a tie with `other`.
+    fn then(self, other: Ordering) -> Ordering { if self == Equal { other } else { self } }
+}
+
+## Gives `==`. Every type has it, by structure, unless it holds a function or a `dyn`.
+pub trait Eq {}
+
+## Lets a type be a key. Every `Eq` type has it, unless it holds a `Float`.
+pub trait Hash {}
+
+## Gives `<` and sorting, in declaration order unless the type implements it.
+pub trait Ord: Eq {
+    ## How `self` compares with `other`.
+    fn cmp(self, other: Self) -> Ordering
+}
+
+## Gives `print` and `f""`. A value prints as its literal unless its type implements this.
+pub trait Display {
+    ## The value as text.
+    fn to_string(self) -> String
+}
+
+## Gives `a + b`.
+pub trait Add { fn add(self, other: Self) -> Self }
+
+## Gives `a - b`.
+pub trait Sub { fn sub(self, other: Self) -> Self }
+
+## Gives `a * b`.
+pub trait Mul { fn mul(self, other: Self) -> Self }
+
+## Gives `a / b`.
+pub trait Div { fn div(self, other: Self) -> Self }
+
+## Gives `a % b`.
+pub trait Rem { fn rem(self, other: Self) -> Self }
+
+## Gives `-a`.
+pub trait Neg { fn neg(self) -> Self }
+
+## Writes a value and a line break to standard output.
+pub fn print<T>(value: T) { _print(f"{value}") }
+
+## Writes a value and a line break to standard error.
+pub fn eprint<T>(value: T) { _eprint(f"{value}") }
+
+## Ends the program with an error.
+pub fn panic<T>(message: String) -> T
+
+## Ends the program with an error unless the condition holds.
+pub fn assert(condition: Bool) {
+    if !condition { panic("assertion failed") }
+}
+
+## Ends the program with an error that shows both values, unless they are equal.
+pub fn assert_eq<T: Eq>(left: T, right: T) {
+    if left != right { panic(f"assertion failed: {left:?} != {right:?}") }
+}
+
+## The lesser value, or `a` if they tie.
+pub fn min<T: Ord>(a: T, b: T) -> T { if _less(b, a) { b } else { a } }
+
+## The greater value, or `b` if they tie.
+pub fn max<T: Ord>(a: T, b: T) -> T { if _less(b, a) { a } else { b } }
+
+## Whether two structs, lists, maps or sets are one object.
+pub fn same<T>(a: T, b: T) -> Bool
+
+pub trait _Number: Add { fn _zero() -> Self }
+impl _Number for Int { fn _zero() -> Int { 0 } }
+impl _Number for Float { fn _zero() -> Float { 0.0 } }
+
+# `a.cmp(b) == Less`, which unlike `a < b` puts NaN last.
+pub fn _less<T: Ord>(a: T, b: T) -> Bool
+
+# Appends the pieces of the text that a value has inside another.
+pub fn _show<T>(value: T, out: List<String>)
+
+fn _print(text: String)
+fn _eprint(text: String)

@@ -1,0 +1,141 @@
+## A queue that grows and shrinks at both ends in amortised constant time.
+pub struct Deque<T> {
+    # A ring whose length is a power of two. The slots that are not in use are `None`.
+    _slots: List<Option<T>>
+    _head: Int
+    _len: Int
+}
+
+impl<T> Deque<T> {
+    ## An empty queue.
+    fn new() -> Deque<T> { Deque { _slots: [None, None, None, None], _head: 0, _len: 0 } }
+
+    ## The number of elements.
+    fn len(self) -> Int { self._len }
+
+    ## Whether it has no elements.
+    fn is_empty(self) -> Bool { self._len == 0 }
+
+    ## Adds an element at the front.
+    fn push_front(self, item: T) {
+        if self._len == self._slots.len() { self._grow() }
+        let slot = self._slot(-1)
+        self._slots._set(slot, Some(item))
+        self._head = slot
+        self._len += 1
+    }
+
+    ## Adds an element at the back.
+    fn push_back(self, item: T) {
+        if self._len == self._slots.len() { self._grow() }
+        self._slots._set(self._slot(self._len), Some(item))
+        self._len += 1
+    }
+
+    ## Removes and returns the element at the front.
+    fn pop_front(self) -> Option<T> {
+        if self._len == 0 { return None }
+        let item = self._take(self._head)
+        self._head = self._slot(1)
+        self._len -= 1
+        item
+    }
+
+    ## Removes and returns the element at the back.
+    fn pop_back(self) -> Option<T> {
+        if self._len == 0 { return None }
+        self._len -= 1
+        self._take(self._slot(self._len))
+    }
+
+    ## The element at the front.
+    fn front(self) -> Option<T> { self._slots._get(self._head) }
+
+    ## The element at the back.
+    fn back(self) -> Option<T> { self._slots._get(self._slot(self._len - 1)) }
+
+    ## The elements, from front to back.
+    fn to_list(self) -> List<T> {
+        List::generate(self._len, |index| self._slots._get(self._slot(index)).unwrap())
+    }
+
+    fn _slot(self, index: Int) -> Int {
+        self._head.wrapping_add(index) & self._slots.len().wrapping_sub(1)
+    }
+
+    fn _take(self, slot: Int) -> Option<T> {
+        let item = self._slots._get(slot)
+        self._slots._set(slot, None)
+        item
+    }
+
+    fn _grow(self) {
+        let slots: List<Option<T>> = List::filled(self._len * 2, None)
+        for index in 0..self._len { slots._set(index, self._slots._get(self._slot(index))) }
+        self._slots = slots
+        self._head = 0
+    }
+}
+
+impl<T> Display for Deque<T> {
+    fn to_string(self) -> String { f"Deque{self.to_list()}" }
+}
+
+## A priority queue that gives back its least element first.
+pub struct Heap<T> {
+    # No element is less than its parent, at `(index - 1) / 2`. A type's own `cmp` can change the
+    # heap, so these indexes are checked.
+    _items: List<T>
+}
+
+impl<T: Ord> Heap<T> {
+    ## An empty heap.
+    fn new() -> Heap<T> { Heap { _items: [] } }
+
+    ## Adds an element, in logarithmic time.
+    fn push(self, item: T) {
+        let items = self._items
+        let mut at = items.len()
+        items.push(item)
+        while at > 0 {
+            let parent = (at - 1) >> 1
+            if !_less(item, items[parent]) { break }
+            items.swap(at, parent)
+            at = parent
+        }
+    }
+
+    ## Removes and returns the least element, in logarithmic time.
+    fn pop(self) -> Option<T> {
+        let items = self._items
+        let last = items.pop()?
+        if items.is_empty() { return Some(last) }
+        let least = items[0]
+        items[0] = last
+        let mut at = 0
+        loop {
+            let mut child = 2 * at + 1
+            if child >= items.len() { break }
+            if child + 1 < items.len() && _less(items[child + 1], items[child]) { child += 1 }
+            if !_less(items[child], last) { break }
+            items.swap(at, child)
+            at = child
+        }
+        Some(least)
+    }
+}
+
+impl<T> Heap<T> {
+    ## The least element.
+    fn peek(self) -> Option<T> { self._items.first() }
+
+    ## The number of elements.
+    fn len(self) -> Int { self._items.len() }
+
+    ## Whether it has no elements.
+    fn is_empty(self) -> Bool { self._items.is_empty() }
+}
+
+impl<T> Display for Heap<T> {
+    fn to_string(self) -> String { f"Heap{self._items}" }
+}

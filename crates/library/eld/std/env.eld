@@ -1,0 +1,5 @@
+## The arguments after the script's name on the command line.
+pub fn args() -> List<String>
+
+## The value of an environment variable, if it is set.
+pub fn var(name: String) -> Option<String>

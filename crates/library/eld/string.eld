@@ -1,0 +1,119 @@
+impl String {
+    ## The length in bytes.
+    fn len(self) -> Int
+
+    ## Whether it is `""`.
+    fn is_empty(self) -> Bool { self.len() == 0 }
+
+    ## The characters.
+    fn chars(self) -> List<Char>
+
+    ## The bytes of its UTF-8 encoding.
+    fn bytes(self) -> List<Int>
+
+    ## The lines, without their `\n` or `\r\n`. The last line break is optional.
+    fn lines(self) -> List<String>
+
+    ## The pieces between separators, empty ones included.
+    fn split(self, separator: String) -> List<String>
+
+    ## The words between runs of white space.
+    fn split_whitespace(self) -> List<String>
+
+    ## What comes before and after the first separator.
+    fn split_once(self, separator: String) -> Option<(String, String)> {
+        let at = self.find(separator)?
+        Some((self._slice(0, at), self._slice(at + separator.len(), self.len())))
+    }
+
+    ## Without white space at either end.
+    fn trim(self) -> String
+
+    ## Without white space at the start.
+    fn trim_start(self) -> String
+
+    ## Without white space at the end.
+    fn trim_end(self) -> String
+
+    ## Whether it starts with `prefix`.
+    fn starts_with(self, prefix: String) -> Bool
+
+    ## Whether it ends with `suffix`.
+    fn ends_with(self, suffix: String) -> Bool
+
+    ## What follows `prefix`, if it starts with that.
+    fn strip_prefix(self, prefix: String) -> Option<String> {
+        if self.starts_with(prefix) { Some(self._slice(prefix.len(), self.len())) } else { None }
+    }
+
+    ## What precedes `suffix`, if it ends with that.
+    fn strip_suffix(self, suffix: String) -> Option<String> {
+        if self.ends_with(suffix) { Some(self._slice(0, self.len() - suffix.len())) } else { None }
+    }
+
+    ## Whether `part` occurs in it.
+    fn contains(self, part: String) -> Bool
+
+    ## The byte offset where `part` first occurs.
+    fn find(self, part: String) -> Option<Int>
+
+    ## The byte offset where `part` last occurs.
+    fn rfind(self, part: String) -> Option<Int>
+
+    ## With every `old` replaced by `new`.
+    fn replace(self, old: String, new: String) -> String
+
+    ## The text `count` times over. A negative count is an error.
+    fn repeat(self, count: Int) -> String
+
+    ## In upper case.
+    fn to_upper(self) -> String
+
+    ## In lower case.
+    fn to_lower(self) -> String
+
+    ## The value of decimal digits with an optional sign and no spaces, if it fits an `Int`.
+    fn parse_int(self) -> Option<Int>
+
+    ## The value of a number such as `2`, `-1.5`, `1e9`, `inf` or `NaN`, with no spaces.
+    fn parse_float(self) -> Option<Float>
+
+    fn _walk(self) -> _CharWalk { _CharWalk { text: self, at: 0 } }
+
+    fn _byte(self, at: Int) -> Int
+    fn _slice(self, start: Int, end: Int) -> String
+    fn _eq(self, other: String) -> Bool
+    fn _compare(self, other: String) -> Int
+    fn _quoted(self) -> String
+    fn _format(
+        self,
+        fill: Char,
+        align: Char,
+        plus: Bool,
+        alternate: Bool,
+        zero: Bool,
+        width: Int,
+        precision: Option<Int>,
+        style: Char,
+    ) -> String
+}
+
+struct _CharWalk { text: String, at: Int }
+
+impl _CharWalk {
+    # A string is valid UTF-8, so the bytes that a first byte announces are there.
+    fn next(self) -> Option<Char> {
+        if self.at >= self.text.len() { return None }
+        let mut code = self.text._byte(self.at)
+        self.at = self.at.wrapping_add(1)
+        if code >= 0x80 {
+            let more = 1 + (code >= 0xe0) as Int + (code >= 0xf0) as Int
+            code &= 0x3f >> more
+            for _ in 0..more {
+                code = (code << 6) | (self.text._byte(self.at) & 0x3f)
+                self.at += 1
+            }
+        }
+        Some(Char::_from(code))
+    }
+}

@@ -1,0 +1,50 @@
+//! The standard library, as Eldiro source text.
+//!
+//! This crate is data only: it knows nothing of the compiler, which parses a file when a program
+//! first needs it. It is internal to Eldiro. Library files may do what programs may not:
+//!
+//! - A `fn` with no body is an intrinsic, which becomes MIR directly, or a native function of the
+//!   runtime, linked by its name.
+//! - A name that starts with `_` is hidden from programs.
+//! - `impl` may name a built-in type, and a function in it with an upper-case name is a constant.
+//! - A `struct` with no braces is a Rust value.
+//!
+//! Intrinsics such as `List::_get` check nothing, so memory safety rests on these files. A callback,
+//! a `cmp` or a `to_string` may change any collection that the program can reach: an index is
+//! checked again after one has run, unless the list is the library's own.
+
+#![forbid(unsafe_code)]
+
+/// One source file of the library.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct File {
+    /// Its module path: `prelude`, `list`, `std::io`.
+    pub name: &'static str,
+    pub source: &'static str,
+}
+
+macro_rules! files {
+    ($($own:literal),*; std: $($std:literal),*) => {
+        &[
+            $(File { name: $own, source: include_str!(concat!("../eld/", $own, ".eld")) },)*
+            $(File {
+                name: concat!("std::", $std),
+                source: include_str!(concat!("../eld/std/", $std, ".eld")),
+            },)*
+        ]
+    };
+}
+
+/// The prelude, then the methods of each built-in type, then the modules of `std`.
+pub const FILES: &[File] = files!(
+    "prelude", "int", "float", "char", "string", "list", "range", "map", "set", "option", "result";
+    std: "io", "fs", "env", "process", "time", "random", "collections", "json", "regex"
+);
+
+/// The index of the prelude in [`FILES`].
+pub const PRELUDE: usize = 0;
+
+/// The index in [`FILES`] of the file with this name.
+pub fn find(name: &str) -> Option<usize> {
+    FILES.iter().position(|file| file.name == name)
+}
