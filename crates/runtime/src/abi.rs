@@ -1,0 +1,223 @@
+//! What generated code may know: where things are in memory, and the calls that it makes.
+//!
+//! A run is [`Runtime::start`], the code, then [`Runtime::finish`]. The calls that take [`Roots`]
+//! are the only safepoints. Offsets are in bytes, and every field is a word unless it says otherwise.
+//!
+//! ```text
+//! record   header  slot 0  slot 1 …
+//! string   header  len     bytes ──▶
+//! list     header  len     capacity  items ──▶
+//! map      header  len     capacity  items ──▶  key count  key version  …
+//! ```
+//!
+//! Allocation bumps a cursor through a run of free cells of one size. For a [`Cell`]:
+//!
+//! ```text
+//! object = runtime[cell.cursor_offset()]
+//! if object == runtime[cell.limit_offset()] { object = runtime.allocate(cell.bytes, roots)? }
+//! else { runtime[cell.cursor_offset()] = object + cell.bytes }
+//! object[0] = cell.header, and then every other field before the next safepoint
+//! ```
+
+use std::mem::offset_of;
+use std::sync::atomic::{AtomicU32, AtomicUsize};
+
+use mir::{LayoutId, LocalDecl, Scalar};
+
+use crate::heap::{self, Heap};
+use crate::{List, Marker, Outcome, Roots, Runtime, list, map, string};
+
+/// The tag of a record, a `u32` inside its header.
+pub const TAG: usize = offset_of!(crate::object::Header, tag);
+/// The first slot of a record.
+pub const SLOTS: usize = size_of::<crate::object::Header>();
+pub const STRING_LEN: usize = offset_of!(string::RawString, len);
+/// The pointer to a string's bytes.
+pub const STRING_BYTES: usize = offset_of!(string::RawString, bytes);
+/// The number of elements of a list, or of entries of a map.
+pub const LEN: usize = offset_of!(list::RawList, len);
+/// The number of elements that a list has room for.
+pub const CAPACITY: usize = offset_of!(list::RawList, capacity);
+/// The pointer to the elements of a list or the entries of a map. A push or a native may change it.
+pub const ITEMS: usize = offset_of!(list::RawList, items);
+/// Where the first elements are in a list made from [`Runtime::list_cell`].
+pub const INLINE_ITEMS: usize = size_of::<list::RawList>();
+pub const KEY_COUNT: usize = offset_of!(map::RawMap, key_count);
+pub const KEY_VERSION: usize = offset_of!(map::RawMap, version);
+/// In a [`Runtime`], the pointer to the words of the globals. Only [`Runtime::link`] changes it.
+pub const GLOBALS: usize = offset_of!(Runtime, globals_start);
+
+/// How to allocate one kind of small object without a call.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Cell {
+    pub header: u64,
+    pub bytes: usize,
+    pub class: u8,
+}
+
+impl Cell {
+    fn new(header: u64, bytes: usize) -> Option<Self> {
+        let (class, bytes) = heap::size_class(bytes)?;
+        Some(Self {
+            header,
+            bytes,
+            class,
+        })
+    }
+
+    /// In a [`Runtime`], the address of the next free cell.
+    pub fn cursor_offset(self) -> usize {
+        offset_of!(Runtime, heap) + Heap::cursor_offset(self.class)
+    }
+
+    /// In a [`Runtime`], the value that the cursor has when no cell is left.
+    pub fn limit_offset(self) -> usize {
+        self.cursor_offset() + size_of::<usize>()
+    }
+}
+
+impl Runtime {
+    /// Begins a run: starts its clock and forgets earlier interrupts. It may collect, and keeps the
+    /// arguments alive.
+    #[inline]
+    pub fn start(&mut self, params: &[LocalDecl], args: &[u64]) -> Outcome<()> {
+        if self.heap.wants_collection() {
+            self.collect(&|marker| mark_words(marker, params.iter().map(|it| it.scalar), args));
+        }
+        self.watch.start()
+    }
+
+    /// Ends a run, however it went, and flushes its output.
+    #[inline]
+    pub fn finish<T>(&mut self, outcome: Outcome<T>) -> Outcome<T> {
+        self.watch.finish();
+        let flushed = self.output.flush();
+        match outcome {
+            Ok(value) => flushed.map(|()| value),
+            Err(failure) => {
+                self.printing.clear();
+                Err(failure.or_unflushed(flushed))
+            }
+        }
+    }
+
+    /// Code reads this in every loop and every recursion, and calls [`Self::poll`] unless it is
+    /// zero. Its address never changes.
+    #[inline]
+    pub fn poll_flag(&self) -> &AtomicU32 {
+        self.watch.flag()
+    }
+
+    /// A word for code whose stack grows down, so that one comparison checks both the depth and
+    /// [`Self::poll_flag`]: raising that flag also sets this to `usize::MAX`. Code stores its real
+    /// limit here and then calls [`Self::poll`], in that order. Its address never changes.
+    #[inline]
+    pub fn stack_limit(&self) -> &AtomicUsize {
+        self.watch.stack_limit()
+    }
+
+    /// Fails if the run was interrupted or is out of time. It never collects.
+    #[inline]
+    pub fn poll(&self) -> Outcome<()> {
+        self.watch.poll()
+    }
+
+    /// The cell of a record, unless it is too large for one and needs [`Self::allocate_record`].
+    pub fn record_cell(&self, layout: LayoutId) -> Option<Cell> {
+        let shape = self.heap.shape(layout);
+        Cell::new(shape.header, SLOTS + shape.stride)
+    }
+
+    /// The cell of a list with room inside it for at least so many elements, and how many that is,
+    /// unless it is too large and needs [`Self::allocate_list`]. Code sets [`LEN`] to zero,
+    /// [`CAPACITY`] to that number, and [`ITEMS`] to the object plus [`INLINE_ITEMS`].
+    pub fn list_cell(&self, layout: LayoutId, capacity: usize) -> Option<(Cell, usize)> {
+        let shape = self.heap.shape(layout);
+        let cell = Cell::new(shape.header, list::inline_bytes(shape.stride, capacity)?)?;
+        Some((cell, (cell.bytes - INLINE_ITEMS) / shape.stride))
+    }
+
+    /// The fast path of allocation, for an interpreter. The cell has no header yet.
+    #[inline(always)]
+    pub fn bump(&mut self, class: u8, bytes: usize) -> Option<*mut u64> {
+        Some(self.heap.bump(class, bytes)?.as_ptr().cast())
+    }
+
+    /// The slow path of allocation. The cell has no header yet.
+    #[inline(never)]
+    pub fn allocate(&mut self, bytes: usize, roots: Roots<'_>) -> Outcome<*mut u64> {
+        self.safepoint(roots, |runtime| {
+            Ok(runtime.heap.allocate(bytes)?.as_ptr().cast())
+        })
+    }
+
+    /// A record of any size, with its header and with every slot zero.
+    pub fn allocate_record(&mut self, layout: LayoutId, roots: Roots<'_>) -> Outcome<u64> {
+        self.safepoint(roots, |runtime| {
+            Ok(runtime.heap.new_record(layout, &[])?.word())
+        })
+    }
+
+    /// An empty list of any capacity.
+    #[inline(never)]
+    pub fn allocate_list(
+        &mut self,
+        layout: LayoutId,
+        capacity: usize,
+        roots: Roots<'_>,
+    ) -> Outcome<u64> {
+        self.safepoint(roots, |runtime| {
+            Ok(runtime.heap.new_list(layout, capacity)?.word())
+        })
+    }
+
+    /// Makes room for one more element in a list whose [`LEN`] has reached its [`CAPACITY`]. It
+    /// keeps the list alive, but the element must be among the roots.
+    #[inline(never)]
+    pub fn grow_list(&mut self, list: u64, roots: Roots<'_>) -> Outcome<()> {
+        let roots = |marker: &mut Marker| {
+            marker.mark(list);
+            roots(marker);
+        };
+        self.safepoint(&roots, |runtime| {
+            let list = List::from_word(&runtime.heap, list);
+            list.reserve(&mut runtime.heap, 1)
+        })
+    }
+
+    /// Runs something that allocates: after a collection if one is due, and once more after a
+    /// collection if memory ran out.
+    #[inline(always)]
+    pub(crate) fn safepoint<T>(
+        &mut self,
+        roots: Roots<'_>,
+        mut action: impl FnMut(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let mut must_collect = self.heap.wants_collection();
+        loop {
+            if must_collect {
+                self.collect(roots);
+            }
+            let outcome = action(self);
+            let had_effects = self.heap.end_overdraft();
+            match outcome {
+                Err(failure) if failure.is_memory() && !must_collect && !had_effects => {
+                    must_collect = true;
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+}
+
+pub(crate) fn mark_words(
+    marker: &mut Marker,
+    scalars: impl Iterator<Item = Scalar>,
+    words: &[u64],
+) {
+    for (scalar, &word) in scalars.zip(words) {
+        if scalar == Scalar::Ref {
+            marker.mark(word);
+        }
+    }
+}

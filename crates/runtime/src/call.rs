@@ -1,0 +1,191 @@
+//! The calling convention of native functions.
+//!
+//! A native is an ordinary Rust function whose parameters are [`Arg`]s and whose result is a [`Ret`]:
+//!
+//! ```text
+//! fn trim<'a>(_: &mut Cx<'a>, text: &'a str) -> Outcome<&'a str> { Ok(text.trim()) }
+//!
+//! "String::trim" => native!(trim),
+//! ```
+//!
+//! Nothing is collected while it runs, so what it is given and what it makes live for all of `'a`.
+//! If it runs out of memory it is run again after a collection, unless it has used the output,
+//! the input or [`Cx::commit`]. So it allocates first, and changes its arguments afterwards.
+
+use std::io::BufRead;
+use std::ops::{Deref, DerefMut};
+
+use mir::{LayoutId, Native, NativeId};
+
+use crate::abi::mark_words;
+use crate::link::Target;
+use crate::{
+    Arg, Capabilities, Capability, FailureKind, Heap, Marker, Outcome, Ret, Roots, Runtime, Stream,
+};
+
+pub type NativeFn = fn(&mut Cx<'_>) -> Outcome<()>;
+
+/// One call of a native function. It dereferences to the [`Heap`], which makes objects.
+pub struct Cx<'a> {
+    pub(crate) runtime: &'a mut Runtime,
+    native: &'a Native,
+    /// The words that have not been taken yet.
+    pub(crate) args: &'a [u64],
+    pub(crate) results: &'a mut [u64],
+    pub(crate) results_given: usize,
+}
+
+/// Makes a [`NativeFn`] of a function or closure with typed parameters.
+macro_rules! native {
+    ($function:expr) => {
+        (|cx| $crate::call::Typed::invoke($function, cx)) as $crate::NativeFn
+    };
+}
+pub(crate) use native;
+
+impl Runtime {
+    /// Calls a native function. It keeps the arguments alive itself, so the roots are only what is
+    /// read after the call. There must be exactly as many words as the native's signature has.
+    #[inline]
+    pub fn call_native(
+        &mut self,
+        id: NativeId,
+        args: &[u64],
+        results: &mut [u64],
+        roots: Roots<'_>,
+    ) -> Outcome<()> {
+        // SAFETY: only `link` changes the table, and a native has no way to call it.
+        let linked = unsafe { &*std::ptr::from_ref(&self.natives[id.index()]) };
+        let native = &linked.native;
+        let roots = |marker: &mut Marker| {
+            mark_words(marker, native.params.iter().copied(), args);
+            roots(marker);
+        };
+        self.safepoint(&roots, |runtime| {
+            let mut cx = Cx {
+                runtime,
+                native,
+                args,
+                results,
+                results_given: 0,
+            };
+            match linked.target {
+                Target::Builtin(function) => function(&mut cx),
+                Target::Host(index) => cx.call_host(index),
+            }
+        })
+    }
+}
+
+impl<'a> Cx<'a> {
+    /// The signature that the function was called with.
+    pub fn native(&self) -> &'a Native {
+        self.native
+    }
+
+    /// The layout of the list, map or set that the function returns.
+    pub fn result_layout(&self) -> LayoutId {
+        self.native
+            .result_layout
+            .expect("the native is declared to return a collection")
+    }
+
+    /// Takes the next argument.
+    #[inline]
+    pub fn arg<T: Arg<'a>>(&mut self) -> T {
+        T::take(self)
+    }
+
+    /// Gives the result, or its next part.
+    #[inline]
+    pub fn ret(&mut self, value: impl Ret) -> Outcome<()> {
+        value.give(self)
+    }
+
+    /// Fails if the run was interrupted or is out of time. A native that may take long calls it.
+    #[inline]
+    pub fn poll(&self) -> Outcome<()> {
+        self.runtime.poll()
+    }
+
+    /// Says that the call has had an effect, and must not be run again.
+    pub fn commit(&mut self) {
+        self.runtime.heap.allow_overdraft();
+    }
+
+    pub fn write(&mut self, stream: Stream, text: &str) -> Outcome<()> {
+        self.commit();
+        self.runtime.output.write(stream, text, "")
+    }
+
+    pub fn write_line(&mut self, stream: Stream, text: &str) -> Outcome<()> {
+        self.commit();
+        self.runtime.output.write(stream, text, "\n")
+    }
+
+    pub fn flush(&mut self) -> Outcome<()> {
+        self.runtime.output.flush()
+    }
+
+    pub fn capabilities(&self) -> &Capabilities {
+        &self.runtime.capabilities
+    }
+
+    /// Fails unless the host has granted the capability.
+    pub fn require(&self, capability: Capability) -> Outcome<()> {
+        if self.capabilities().allows(capability) {
+            Ok(())
+        } else {
+            Err(FailureKind::Denied(capability).into())
+        }
+    }
+
+    /// The standard input, if it is granted. The output is flushed first, so that a prompt shows.
+    pub fn stdin(&mut self) -> Outcome<&mut (dyn BufRead + Send + 'static)> {
+        self.commit();
+        self.flush()?;
+        let stdin = self.runtime.capabilities.stdin.as_deref_mut();
+        stdin.ok_or_else(|| FailureKind::Denied(Capability::Stdin).into())
+    }
+}
+
+impl Deref for Cx<'_> {
+    type Target = Heap;
+
+    fn deref(&self) -> &Heap {
+        &self.runtime.heap
+    }
+}
+
+impl DerefMut for Cx<'_> {
+    fn deref_mut(&mut self) -> &mut Heap {
+        &mut self.runtime.heap
+    }
+}
+
+/// A function that can be a native. `Args` only tells the implementations apart.
+pub(crate) trait Typed<'a, Args> {
+    fn invoke(self, cx: &mut Cx<'a>) -> Outcome<()>;
+}
+
+macro_rules! typed {
+    ($($arg:ident: $ty:ident),*) => {
+        impl<'a, Function, R: Ret, $($ty: Arg<'a>),*> Typed<'a, ($($ty,)*)> for Function
+        where
+            Function: FnOnce(&mut Cx<'a>, $($ty),*) -> Outcome<R>,
+        {
+            #[inline(always)]
+            fn invoke(self, cx: &mut Cx<'a>) -> Outcome<()> {
+                $(let $arg = $ty::take(cx);)*
+                self(cx, $($arg),*)?.give(cx)
+            }
+        }
+    };
+}
+
+typed!();
+typed!(a: A);
+typed!(a: A, b: B);
+typed!(a: A, b: B, c: C);
+typed!(a: A, b: B, c: C, d: D);
+typed!(a: A, b: B, c: C, d: D, e: E);

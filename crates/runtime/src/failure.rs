@@ -1,0 +1,251 @@
+//! The ways a run can end early, and the wording of each.
+
+use std::fmt;
+use std::time::Duration;
+
+use diagnostics::Code;
+use mir::{FuncId, Site};
+
+use crate::Str;
+
+pub type Outcome<T> = Result<T, Failure>;
+
+/// Why and where a run stopped. It is one word, so an [`Outcome`] fits in registers.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Failure(Box<Details>);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Details {
+    kind: FailureKind,
+    trace: Vec<(FuncId, Site)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum FailureKind {
+    /// A `panic`, or a library function's complaint.
+    Message(String),
+    Overflow(Operation),
+    DivisionByZero,
+    BadShift {
+        count: i64,
+    },
+    BadIndex {
+        index: i64,
+        len: usize,
+    },
+    /// `==` or hashing met a value that contains itself.
+    Cycle,
+    Depth,
+    MemoryLimit {
+        limit: usize,
+    },
+    /// The system refused an allocation, or its size does not fit in a word.
+    OutOfMemory,
+    Time {
+        limit: Duration,
+    },
+    Interrupt,
+    Denied(Capability),
+    Output {
+        cause: String,
+    },
+    HostPanic {
+        function: String,
+        message: String,
+    },
+    /// The program calls a native function that nobody has provided.
+    Unlinked {
+        name: String,
+    },
+    /// Not an error: the program asked to end.
+    Exit(i32),
+    /// Not an error: nobody reads the output any more.
+    ClosedPipe,
+}
+
+/// Arithmetic that can overflow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Operation {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Neg,
+    Abs,
+    Pow,
+}
+
+/// Something that a program may do only if its host allows it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Capability {
+    Files,
+    Environment,
+    Stdin,
+    Exit,
+}
+
+impl Failure {
+    #[cold]
+    pub fn message(text: impl Into<String>) -> Self {
+        FailureKind::Message(text.into()).into()
+    }
+
+    /// The failure of a `Fail` statement, whose operand is a string.
+    #[cold]
+    pub fn from_string(word: u64) -> Self {
+        Self::message(Str::from_word(word).as_str())
+    }
+
+    pub fn kind(&self) -> &FailureKind {
+        &self.0.kind
+    }
+
+    /// The statement that each active function was running, innermost first.
+    pub fn trace(&self) -> &[(FuncId, Site)] {
+        &self.0.trace
+    }
+
+    /// Adds the next frame outwards to the trace.
+    pub fn push_frame(&mut self, function: FuncId, site: Site) {
+        self.0.trace.push((function, site));
+    }
+
+    pub(crate) fn is_memory(&self) -> bool {
+        matches!(
+            self.kind(),
+            FailureKind::MemoryLimit { .. } | FailureKind::OutOfMemory
+        )
+    }
+
+    /// A program that asks to exit has not succeeded if its last output was lost.
+    pub(crate) fn or_unflushed(mut self, flushed: Outcome<()>) -> Self {
+        if let (FailureKind::Exit(_), Err(lost)) = (self.kind(), flushed) {
+            self.0.kind = lost.0.kind;
+        }
+        self
+    }
+}
+
+impl From<FailureKind> for Failure {
+    #[cold]
+    #[inline(never)]
+    fn from(kind: FailureKind) -> Self {
+        Self(Box::new(Details {
+            kind,
+            trace: Vec::new(),
+        }))
+    }
+}
+
+impl FailureKind {
+    pub fn code(&self) -> Code {
+        Code::Error(match self {
+            Self::Message(_) => 601,
+            Self::Overflow(_) => 602,
+            Self::DivisionByZero => 603,
+            Self::BadShift { .. } => 604,
+            Self::BadIndex { .. } => 605,
+            Self::Cycle => 606,
+            Self::Depth => 607,
+            Self::MemoryLimit { .. } | Self::OutOfMemory => 608,
+            Self::Time { .. } => 609,
+            Self::Interrupt | Self::Exit(_) => 610,
+            Self::Denied(_) => 611,
+            Self::Output { .. } | Self::ClosedPipe => 612,
+            Self::HostPanic { .. } | Self::Unlinked { .. } => 613,
+        })
+    }
+
+    /// The next step to offer under the headline.
+    pub fn help(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Overflow(Operation::Add) => "to wrap around on purpose, use `wrapping_add`",
+            Self::Overflow(Operation::Sub) => "to wrap around on purpose, use `wrapping_sub`",
+            Self::Overflow(Operation::Mul) => "to wrap around on purpose, use `wrapping_mul`",
+            Self::BadIndex { .. } => "`get` gives `None` for an index that is out of range",
+            Self::Cycle => "`same(a, b)` tests whether two values are one object",
+            Self::Depth => "look for a recursion that never reaches its base case",
+            _ => return None,
+        })
+    }
+}
+
+impl fmt::Display for FailureKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Message(text) => f.write_str(text),
+            Self::Overflow(operation) => {
+                let operation = match operation {
+                    Operation::Add => "addition",
+                    Operation::Sub => "subtraction",
+                    Operation::Mul => "multiplication",
+                    Operation::Div => "division",
+                    Operation::Neg => "negation",
+                    Operation::Abs => "`abs`",
+                    Operation::Pow => "`pow`",
+                };
+                write!(f, "integer overflow in {operation}")
+            }
+            Self::DivisionByZero => f.write_str("division by zero"),
+            Self::BadShift { count } => {
+                write!(f, "cannot shift by {count}: the count must be from 0 to 63")
+            }
+            Self::BadIndex { index, len } => {
+                write!(
+                    f,
+                    "index {index} is out of range for a list of length {len}"
+                )
+            }
+            Self::Cycle => f.write_str("cannot compare or hash a value that contains itself"),
+            Self::Depth => f.write_str("stack overflow: the call depth limit was reached"),
+            Self::MemoryLimit { limit } => {
+                write!(
+                    f,
+                    "out of memory: the limit of {} was reached",
+                    Bytes(*limit)
+                )
+            }
+            Self::OutOfMemory => f.write_str("out of memory: the system cannot provide that much"),
+            Self::Time { limit } => write!(f, "timed out: the time limit of {limit:?} was reached"),
+            Self::Interrupt => f.write_str("interrupted"),
+            Self::Denied(capability) => {
+                let action = match capability {
+                    Capability::Files => "use files",
+                    Capability::Environment => "read the environment",
+                    Capability::Stdin => "read standard input",
+                    Capability::Exit => "exit the process",
+                };
+                write!(f, "the host does not allow this program to {action}")
+            }
+            Self::Output { cause } => write!(f, "cannot write the output: {cause}"),
+            Self::HostPanic { function, message } => {
+                write!(f, "the host function `{function}` panicked: {message}")
+            }
+            Self::Unlinked { name } => write!(f, "the host provides no function `{name}`"),
+            Self::Exit(code) => write!(f, "the program exited with code {code}"),
+            Self::ClosedPipe => f.write_str("cannot write the output: the pipe is closed"),
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kind().fmt(f)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+/// A size in the largest unit that divides it.
+struct Bytes(usize);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let units = [(30, "GiB"), (20, "MiB"), (10, "KiB")];
+        let exact = units
+            .into_iter()
+            .find(|(shift, _)| self.0 != 0 && self.0.trailing_zeros() >= *shift);
+        let (shift, unit) = exact.unwrap_or((0, "bytes"));
+        write!(f, "{} {unit}", self.0 >> shift)
+    }
+}

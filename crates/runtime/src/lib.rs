@@ -1,0 +1,134 @@
+//! What running code needs, whichever back end runs it: a heap, native functions, output and limits.
+//!
+//! - The collector is precise, never moves an object and never recurses. It runs only inside the
+//!   calls that take [`Roots`], so a native function can hold references without telling anyone.
+//! - A failure is a returned [`Failure`], never a panic, and leaves the runtime usable.
+//! - There is no global state. A new runtime owns no memory until it is used.
+//!
+//! The runtime knows no source types and no back end. Words carry no tags, so it trusts that each
+//! word it is given is what the MIR says it is, and that a reference is to a live object of this
+//! runtime. That is why the crate is internal to Eldiro: the engine keeps that promise for its users.
+
+pub mod abi;
+mod builtins;
+mod call;
+mod convert;
+mod deep;
+mod failure;
+mod heap;
+mod host;
+mod io;
+mod limits;
+mod link;
+mod list;
+mod map;
+mod natives;
+mod object;
+mod shape;
+mod string;
+
+use mir::{ConstantId, GlobalId};
+use rustc_hash::FxHashSet;
+
+pub use call::{Cx, NativeFn};
+pub use convert::{Arg, Rest, Ret};
+pub use failure::{Capability, Failure, FailureKind, Operation, Outcome};
+pub use heap::{Heap, Marker};
+pub use host::{HostFn, Root};
+pub use io::{Capabilities, Stream};
+pub use limits::{InterruptHandle, Limits};
+pub use list::List;
+pub use map::Map;
+pub use object::Obj;
+pub use string::Str;
+
+/// The state of one program: its objects, its top-level variables and its ties to the host.
+pub struct Runtime {
+    heap: Heap,
+    /// The start of `globals`, where generated code can find it.
+    globals_start: *mut u64,
+    globals: Vec<u64>,
+    ref_globals: Vec<GlobalId>,
+    constants: Vec<u64>,
+    natives: Vec<link::LinkedNative>,
+    host: host::Host,
+    output: io::Output,
+    capabilities: Capabilities,
+    watch: limits::Watch,
+    /// The objects whose text is being made, so that one met inside itself prints as `...`.
+    printing: FxHashSet<u64>,
+}
+
+// SAFETY: every raw pointer in a runtime leads to memory that it alone owns, and all that the host
+// puts into it (writers, closures, opaque values) is `Send`.
+unsafe impl Send for Runtime {}
+
+/// Marks every reference that a back end's frames will read again.
+pub type Roots<'a> = &'a dyn Fn(&mut Marker);
+
+impl Runtime {
+    /// A runtime with no capabilities, whose output is thrown away.
+    pub fn new() -> Self {
+        Self {
+            heap: Heap::new(),
+            globals_start: std::ptr::null_mut(),
+            globals: Vec::new(),
+            ref_globals: Vec::new(),
+            constants: Vec::new(),
+            natives: Vec::new(),
+            host: host::Host::default(),
+            output: io::Output::default(),
+            capabilities: Capabilities::default(),
+            watch: limits::Watch::default(),
+            printing: FxHashSet::default(),
+        }
+    }
+
+    /// Makes objects for the host. They last until the next run unless they are its arguments or
+    /// are [rooted](Self::root), and so do the results of a run.
+    pub fn heap(&mut self) -> &mut Heap {
+        &mut self.heap
+    }
+
+    /// The reference to a constant, which never changes.
+    pub fn constant(&self, id: ConstantId) -> u64 {
+        self.constants[id.index()]
+    }
+
+    pub fn global(&self, id: GlobalId) -> u64 {
+        self.globals[id.index()]
+    }
+
+    pub fn set_global(&mut self, id: GlobalId, word: u64) {
+        self.globals[id.index()] = word;
+    }
+
+    /// Frees every object that cannot be reached from the roots, the top-level variables, the
+    /// constants or the host's handles.
+    pub fn collect(&mut self, roots: Roots<'_>) {
+        self.heap.collect(|marker| {
+            roots(marker);
+            for global in &self.ref_globals {
+                marker.mark(self.globals[global.index()]);
+            }
+            for &object in self.constants.iter().chain(&self.printing) {
+                marker.mark(object);
+            }
+            self.host.mark_roots(marker);
+        });
+    }
+
+    /// Collects at every allocation and overwrites what is freed, to expose a missing root.
+    ///
+    /// So that programs with much data still end, collections are spaced out in proportion once
+    /// more than 64 KiB is live.
+    pub fn set_collect_always(&mut self, is_on: bool) {
+        self.heap.set_collect_always(is_on);
+    }
+}
+
+impl Default for Runtime {
+    fn default() -> Self {
+        Self::new()
+    }
+}

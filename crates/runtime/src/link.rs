@@ -1,0 +1,67 @@
+//! Takes in the tables of a program as they grow.
+
+use mir::{Constant, GlobalId, Native, Program, Scalar};
+
+use crate::{NativeFn, Outcome, Runtime, builtins, natives};
+
+pub(crate) struct LinkedNative {
+    pub(crate) native: Native,
+    pub(crate) target: Target,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Target {
+    Builtin(NativeFn),
+    /// An index into the host's functions.
+    Host(usize),
+}
+
+impl Runtime {
+    /// Takes in the layouts, constants, globals and natives that are new since the last call. A
+    /// runtime serves one program, and what it has taken in must never change.
+    ///
+    /// A native that nobody provides fails when it is called.
+    pub fn link(&mut self, program: &Program) -> Outcome<()> {
+        self.heap.add_layouts(&program.layouts);
+        for global in &program.globals[self.globals.len()..] {
+            if global.scalar == Scalar::Ref {
+                self.ref_globals.push(GlobalId(self.globals.len() as u32));
+            }
+            self.globals.push(0);
+        }
+        self.globals_start = self.globals.as_mut_ptr();
+        for native in &program.natives[self.natives.len()..] {
+            let target = self.find_native(&native.name);
+            self.natives.push(LinkedNative {
+                native: native.clone(),
+                target,
+            });
+        }
+        // Even with a full heap, the code that would empty it must be able to load.
+        let limit = self.limits().memory;
+        self.heap.set_limit(None);
+        let outcome = self.add_constants(program);
+        self.heap.set_limit(limit);
+        outcome
+    }
+
+    fn add_constants(&mut self, program: &Program) -> Outcome<()> {
+        for constant in &program.constants[self.constants.len()..] {
+            self.constants.push(match constant {
+                Constant::String(text) => self.heap.new_string(text)?.word(),
+                Constant::Empty(layout) => self.heap.new_record(*layout, &[])?.word(),
+            });
+        }
+        Ok(())
+    }
+
+    fn find_native(&mut self, name: &str) -> Target {
+        let builtin = || {
+            builtins::find(name)
+                .or_else(|| natives::find(name))
+                .map(Target::Builtin)
+        };
+        let known = self.host.find(name).map(Target::Host).or_else(builtin);
+        known.unwrap_or_else(|| Target::Host(self.host.reserve(name)))
+    }
+}

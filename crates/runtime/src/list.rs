@@ -1,0 +1,279 @@
+//! Growable lists. A list starts with its elements in its own cell, and moves them to a buffer of
+//! their own when they outgrow it.
+
+use std::ops::Range;
+use std::ptr::NonNull;
+
+use mir::LayoutId;
+
+use crate::object::Header;
+use crate::{FailureKind, Heap, Obj, Outcome, Str, heap};
+
+#[repr(C)]
+pub(crate) struct RawList {
+    pub(crate) header: Header,
+    pub(crate) len: usize,
+    pub(crate) capacity: usize,
+    pub(crate) items: NonNull<u8>,
+}
+
+/// A reference to a list, valid until the next collection.
+///
+/// Its contents are borrowed through the heap, so that they cannot move while they are read.
+#[derive(Debug, Clone, Copy)]
+pub struct List<'a> {
+    object: Obj<'a>,
+    stride: usize,
+}
+
+/// The size of a list that holds its elements itself, if they are few enough.
+pub(crate) fn inline_bytes(stride: usize, capacity: usize) -> Option<usize> {
+    // A list that starts empty is nearly always pushed to.
+    let room = if capacity == 0 {
+        32
+    } else {
+        capacity.checked_mul(stride)?
+    };
+    (room <= 480).then(|| size_of::<RawList>() + room)
+}
+
+impl Heap {
+    /// An empty list with room for this many elements.
+    #[inline]
+    pub fn new_list<'a>(&mut self, layout: LayoutId, capacity: usize) -> Outcome<List<'a>> {
+        let stride = self.shape(layout).stride;
+        let inline = inline_bytes(stride, capacity).and_then(heap::size_class);
+        let bytes = inline.map_or(size_of::<RawList>(), |(_, bytes)| bytes);
+        let cell = self.allocate(bytes)?.cast::<RawList>();
+        let header = Header {
+            layout: layout.0,
+            tag: 0,
+        };
+        let room = (bytes - size_of::<RawList>()) / stride;
+        // SAFETY: the cell is new, and has room for the fields and then the elements.
+        unsafe {
+            cell.write(RawList {
+                header,
+                len: 0,
+                capacity: room,
+                items: cell.add(1).cast(),
+            })
+        };
+        let list = List {
+            object: Obj::from_cell(cell),
+            stride,
+        };
+        if capacity > room {
+            list.set_capacity(self, capacity)?;
+        }
+        Ok(list)
+    }
+
+    /// A `List<String>` of copies of the texts.
+    pub fn new_string_list<'a>(
+        &mut self,
+        texts: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Outcome<List<'a>> {
+        let texts = texts.into_iter();
+        let list = self.new_list(LayoutId::REF_LIST, texts.size_hint().0)?;
+        for text in texts {
+            let string = self.new_string(text.as_ref())?;
+            list.push(self, &[string.word()])?;
+        }
+        Ok(list)
+    }
+
+    /// A list of `Int`s or `Char`s.
+    pub fn new_int_list<'a>(&mut self, ints: impl IntoIterator<Item = i64>) -> Outcome<List<'a>> {
+        let mut ints = ints.into_iter();
+        let list = self.new_list(LayoutId::INT_LIST, ints.size_hint().0)?;
+        ints.try_for_each(|int| list.push(self, &[int as u64]))?;
+        Ok(list)
+    }
+}
+
+impl<'a> List<'a> {
+    /// The word must be a reference to a live list.
+    #[inline]
+    pub fn from_word(heap: &Heap, word: u64) -> Self {
+        let object = Obj::from_word(word);
+        Self {
+            object,
+            stride: heap.shape(object.layout()).stride,
+        }
+    }
+
+    #[inline]
+    pub fn word(self) -> u64 {
+        self.object.word()
+    }
+
+    pub fn layout(self) -> LayoutId {
+        self.object.layout()
+    }
+
+    /// The bytes in an element: 1, or a multiple of 8.
+    #[inline]
+    pub fn stride(self) -> usize {
+        self.stride
+    }
+
+    #[inline]
+    fn raw(self) -> RawList {
+        // SAFETY: the object is a live list.
+        unsafe { self.object.cast().read() }
+    }
+
+    #[inline]
+    fn update(self, change: impl FnOnce(&mut RawList)) {
+        // SAFETY: the object is a live list, and no other reference to its fields is ever held.
+        change(unsafe { self.object.cast().as_mut() });
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.raw().len
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// The elements of a list of any layout.
+    #[inline]
+    pub fn bytes(self, _: &Heap) -> &[u8] {
+        // SAFETY: the first `len` elements are initialised, and changing them needs the heap.
+        unsafe { std::slice::from_raw_parts(self.raw().items.as_ptr(), self.len() * self.stride) }
+    }
+
+    /// The elements, to be rearranged whole: a reference must stay a reference.
+    #[inline]
+    pub fn bytes_mut(self, _: &mut Heap) -> &mut [u8] {
+        // SAFETY: as in `bytes`, and the heap is borrowed uniquely.
+        unsafe {
+            std::slice::from_raw_parts_mut(self.raw().items.as_ptr(), self.len() * self.stride)
+        }
+    }
+
+    /// The words of all the elements, unless it is a list of bytes.
+    #[inline]
+    pub fn words(self, heap: &Heap) -> &[u64] {
+        let bytes = self.bytes(heap);
+        // SAFETY: elements start on a word.
+        unsafe { std::slice::from_raw_parts(bytes.as_ptr().cast(), bytes.len() / 8) }
+    }
+
+    #[inline]
+    pub fn words_mut(self, heap: &mut Heap) -> &mut [u64] {
+        let bytes = self.bytes_mut(heap);
+        // SAFETY: elements start on a word.
+        unsafe { std::slice::from_raw_parts_mut(bytes.as_mut_ptr().cast(), bytes.len() / 8) }
+    }
+
+    /// The elements of a `List<String>`. It does not borrow the heap, so one can allocate meanwhile.
+    #[inline]
+    pub fn strings(self) -> impl Iterator<Item = &'a str> + Clone {
+        (0..).map_while(move |index| {
+            let raw = self.raw();
+            // SAFETY: the index is checked against the list as it is now.
+            let word =
+                (index < raw.len).then(|| unsafe { raw.items.cast::<u64>().add(index).read() });
+            Some(Str::from_word(word?).as_str())
+        })
+    }
+
+    /// Appends the element that has these words.
+    #[inline]
+    pub fn push(self, heap: &mut Heap, element: &[u64]) -> Outcome<()> {
+        assert_eq!(
+            element.len(),
+            self.stride.div_ceil(8),
+            "the words make one element"
+        );
+        self.reserve(heap, 1)?;
+        // SAFETY: there is room for one more element, of the size just checked.
+        unsafe {
+            match element {
+                [byte] if self.stride == 1 => self.end().write(*byte as u8),
+                _ => self
+                    .end()
+                    .cast::<u64>()
+                    .as_ptr()
+                    .copy_from(element.as_ptr(), element.len()),
+            }
+        }
+        self.update(|raw| raw.len += 1);
+        Ok(())
+    }
+
+    /// Appends so many copies of the element that has these words.
+    pub fn push_copies(self, heap: &mut Heap, element: &[u64], count: usize) -> Outcome<()> {
+        if count == 0 {
+            return Ok(());
+        }
+        self.reserve(heap, count)?;
+        let first = self.end();
+        self.push(heap, element)?;
+        let (mut filled, bytes) = (self.stride, count * self.stride);
+        while filled < bytes {
+            let step = filled.min(bytes - filled);
+            // SAFETY: this doubles what is written so far, within the room that was reserved.
+            unsafe { first.add(filled).copy_from_nonoverlapping(first, step) };
+            filled += step;
+        }
+        self.update(|raw| raw.len += count - 1);
+        Ok(())
+    }
+
+    /// Appends some elements of a list of the same layout, which may be this one.
+    pub fn extend(self, heap: &mut Heap, source: List<'_>, range: Range<usize>) -> Outcome<()> {
+        assert_eq!(self.layout(), source.layout(), "the lists are of one type");
+        self.reserve(heap, range.len())?;
+        let bytes = &source.bytes(heap)[range.start * self.stride..range.end * self.stride];
+        // SAFETY: there is room after the last element, where the source cannot be.
+        unsafe {
+            self.end()
+                .as_ptr()
+                .copy_from_nonoverlapping(bytes.as_ptr(), bytes.len())
+        };
+        self.update(|raw| raw.len += range.len());
+        Ok(())
+    }
+
+    pub fn truncate(self, _: &mut Heap, len: usize) {
+        self.update(|raw| raw.len = raw.len.min(len));
+    }
+
+    /// Makes room for so many more elements.
+    #[inline]
+    pub fn reserve(self, heap: &mut Heap, more: usize) -> Outcome<()> {
+        let RawList { len, capacity, .. } = self.raw();
+        if more <= capacity - len {
+            return Ok(());
+        }
+        let grown = if capacity < 16 {
+            16.min(capacity * 4).max(4)
+        } else {
+            capacity * 2
+        };
+        self.set_capacity(heap, len.saturating_add(more).max(grown))
+    }
+
+    #[inline(never)]
+    fn set_capacity(self, heap: &mut Heap, capacity: usize) -> Outcome<()> {
+        let old = self.raw();
+        let bytes = capacity
+            .checked_mul(self.stride)
+            .ok_or(FailureKind::OutOfMemory)?;
+        // SAFETY: the list alone owns its elements' room, and forgets it below.
+        let items = unsafe { heap.reallocate(old.items, old.capacity * self.stride, bytes)? };
+        self.update(|raw| (raw.items, raw.capacity) = (items, capacity));
+        Ok(())
+    }
+
+    #[inline]
+    fn end(self) -> NonNull<u8> {
+        // SAFETY: the length is never above the capacity.
+        unsafe { self.raw().items.add(self.len() * self.stride) }
+    }
+}
