@@ -43,7 +43,11 @@ impl _Tokens {
             5 => Json::List(List::generate(self.code(), |_| self.value(self.code())))
             6 => {
                 let fields: Map<String, Json> = [:]
-                for _ in 0..self.code() { fields[self.string()] = self.value(self.code()) }
+                for _ in 0..self.code() {
+                    # A key has a code, like any other string.
+                    self.code()
+                    fields[self.string()] = self.value(self.code())
+                }
                 Json::Object(fields)
             }
             _ => Json::Null
