@@ -1,0 +1,161 @@
+//! What a literal is worth.
+
+use std::num::IntErrorKind;
+
+use smol_str::SmolStr;
+use syntax::{SyntaxKind, SyntaxToken, TextRange, TextSize};
+
+use crate::error::{Errors, LiteralError};
+use crate::text::{self, Layout};
+use crate::view::token_where;
+
+view! {
+    /// `42`, `1.5`, `true`, `'a'` or `"text"`.
+    Literal
+}
+
+/// The value of a literal.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    Int(i64),
+    Float(f64),
+    Bool(bool),
+    Char(char),
+    String(SmolStr),
+}
+
+impl Literal {
+    pub fn token(&self) -> Option<SyntaxToken> {
+        token_where(&self.0, |kind| !kind.is_trivia())
+    }
+
+    /// The number that an integer literal spells.
+    pub fn parse(&self) -> Option<u64> {
+        let token = self.token().filter(|it| it.kind() == SyntaxKind::Number)?;
+        magnitude(token.text()).ok()
+    }
+
+    /// The value, or `None` if the literal is not valid.
+    pub fn value(&self) -> Option<Value> {
+        self.signed_value(false)
+    }
+
+    /// The value of a number with a minus before it.
+    pub(crate) fn negated(&self) -> Option<Value> {
+        self.signed_value(true)
+    }
+
+    fn signed_value(&self, negated: bool) -> Option<Value> {
+        let token = self.token()?;
+        let (start, errors) = (token.text_range().start(), &mut Errors::new());
+        value(token.kind(), token.text(), start, negated, errors)
+    }
+}
+
+/// The value of the token at `start`; if it has none, `errors` says why.
+pub(crate) fn value(
+    kind: SyntaxKind,
+    text: &str,
+    start: TextSize,
+    negated: bool,
+    errors: &mut Errors,
+) -> Option<Value> {
+    let errors_before = errors.len();
+    let result = match kind {
+        SyntaxKind::TrueKw => Ok(Value::Bool(true)),
+        SyntaxKind::FalseKw => Ok(Value::Bool(false)),
+        SyntaxKind::Number => int(text, negated).map(Value::Int),
+        SyntaxKind::Float => float(text).map(|x| Value::Float(if negated { -x } else { x })),
+        SyntaxKind::String => Ok(Value::String(string(text, start, errors).into())),
+        SyntaxKind::Char => char(text, start, errors).map(Value::Char),
+        _ => return None,
+    };
+    if errors.len() > errors_before {
+        return None;
+    }
+    let range = TextRange::at(start, TextSize::of(text));
+    result.map_err(|error| errors.push((range, error))).ok()
+}
+
+fn int(text: &str, negated: bool) -> Result<i64, LiteralError> {
+    let magnitude = i128::from(magnitude(text)?);
+    i64::try_from(if negated { -magnitude } else { magnitude })
+        .map_err(|_| LiteralError::IntOutOfRange)
+}
+
+fn magnitude(text: &str) -> Result<u64, LiteralError> {
+    let (radix, digits) = match text.split_at_checked(2) {
+        Some(("0x", digits)) => (16, digits),
+        Some(("0o", digits)) => (8, digits),
+        Some(("0b", digits)) => (2, digits),
+        _ => (10, text),
+    };
+    let parsed = match digits.contains('_') {
+        true => u64::from_str_radix(&digits.replace('_', ""), radix),
+        false => u64::from_str_radix(digits, radix),
+    };
+    parsed.map_err(|error| match error.kind() {
+        IntErrorKind::PosOverflow => LiteralError::IntOutOfRange,
+        _ => bad_number(
+            text,
+            digits.chars().find(|&c| c != '_' && !c.is_digit(radix)),
+            radix,
+        ),
+    })
+}
+
+fn float(text: &str) -> Result<f64, LiteralError> {
+    match text.replace('_', "").parse::<f64>() {
+        Ok(value) if value.is_finite() => Ok(value),
+        Ok(_) => Err(LiteralError::FloatOutOfRange),
+        Err(_) => Err(bad_number(
+            text,
+            text.chars().rfind(|c| c.is_alphabetic()),
+            10,
+        )),
+    }
+}
+
+fn bad_number(text: &str, digit: Option<char>, radix: u32) -> LiteralError {
+    const SUFFIXES: &str = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 f L";
+    let without_suffix = SUFFIXES.split(' ').find_map(|suffix| {
+        let number = text.strip_suffix(suffix)?.trim_end_matches('_');
+        let needs_point = suffix.starts_with('f') && !number.contains(['.', 'e', 'E']);
+        Some(format!("{number}{}", if needs_point { ".0" } else { "" }))
+    });
+    match without_suffix {
+        Some(plain) => LiteralError::NumberSuffix { plain },
+        None => LiteralError::BadDigit { digit, radix },
+    }
+}
+
+fn string(token: &str, start: TextSize, errors: &mut Errors) -> String {
+    let quoted = token.trim_start_matches('r');
+    let quotes = if quoted.starts_with("\"\"\"") { 3 } else { 1 };
+    let opener = &token[..token.len() - quoted.len() + quotes];
+    let body = token
+        .get(opener.len()..token.len() - quotes)
+        .unwrap_or_default();
+    let layout = Layout::new(opener, body);
+    text::decode(
+        &layout,
+        body,
+        start + TextSize::of(opener),
+        text::WHOLE,
+        errors,
+    )
+}
+
+fn char(token: &str, start: TextSize, errors: &mut Errors) -> Result<char, LiteralError> {
+    let body = token.get(1..token.len() - 1).unwrap_or_default();
+    let layout = Layout::new("'", body);
+    let decoded = text::decode(&layout, body, start + TextSize::new(1), text::WHOLE, errors);
+    let mut chars = decoded.chars();
+    match (chars.next(), chars.next()) {
+        (Some(c), None) => Ok(c),
+        _ => Err(LiteralError::NotOneChar {
+            as_string: format!("{decoded:?}"),
+        }),
+    }
+}

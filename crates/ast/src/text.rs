@@ -1,0 +1,139 @@
+//! The text between quotes: escapes, doubled braces, line breaks and indentation.
+
+use syntax::{TextRange, TextSize};
+
+use crate::error::{Errors, LiteralError};
+
+/// The rules for one string.
+pub(crate) struct Layout<'a> {
+    raw: bool,
+    interpolates: bool,
+    triple: bool,
+    /// The blanks before closing quotes that stand on a line of their own.
+    indent: Option<&'a str>,
+}
+
+/// Which of the string's quotes a run of text touches. In an f-string, holes lie between runs.
+#[derive(Clone, Copy)]
+pub(crate) struct Touches {
+    pub(crate) opener: bool,
+    pub(crate) closer: bool,
+}
+
+pub(crate) const WHOLE: Touches = Touches {
+    opener: true,
+    closer: true,
+};
+
+impl<'a> Layout<'a> {
+    /// `last_run` is the text that touches the closing quotes.
+    pub(crate) fn new(opener: &str, last_run: &'a str) -> Self {
+        let last_line = last_run.rsplit_once('\n').map(|(_, line)| line);
+        Self {
+            raw: opener.contains('r'),
+            interpolates: opener.contains('f'),
+            triple: opener.ends_with("\"\"\""),
+            indent: last_line.filter(|line| is_blank(line)),
+        }
+    }
+}
+
+/// Decodes the run of text that begins at `start`.
+pub(crate) fn decode(
+    layout: &Layout<'_>,
+    run: &str,
+    start: TextSize,
+    touches: Touches,
+    errors: &mut Errors,
+) -> String {
+    let mut decoded = String::with_capacity(run.len());
+    let mut separator = "";
+    let mut next_start = start;
+    let mut lines = run.split('\n').enumerate().peekable();
+    while let Some((index, line)) = lines.next() {
+        let mut start = next_start;
+        next_start += TextSize::of(line) + TextSize::of('\n');
+        let is_last = lines.peek().is_none();
+        let mut line = line.strip_suffix('\r').unwrap_or(line);
+
+        let after_opener = index == 0 && touches.opener && !is_last;
+        let before_closer = index > 0 && touches.closer && is_last;
+        if layout.triple && (after_opener || before_closer) && is_blank(line) {
+            continue;
+        }
+        if let Some(indent) = layout.indent.filter(|_| index > 0) {
+            match line.strip_prefix(indent) {
+                Some(rest) => (line, start) = (rest, start + TextSize::of(indent)),
+                None if is_blank(line) && !is_last => line = "",
+                None => {
+                    let range = TextRange::at(start, TextSize::of(line));
+                    errors.push((range, LiteralError::ShallowLine));
+                }
+            }
+        }
+        decoded.push_str(separator);
+        separator = "\n";
+        decode_line(layout, line, start, &mut decoded, errors);
+    }
+    decoded
+}
+
+fn is_blank(line: &str) -> bool {
+    line.chars().all(|c| matches!(c, ' ' | '\t' | '\u{A0}'))
+}
+
+fn decode_line(
+    layout: &Layout<'_>,
+    line: &str,
+    start: TextSize,
+    decoded: &mut String,
+    errors: &mut Errors,
+) {
+    let offset = |rest: &str| start + TextSize::of(line) - TextSize::of(rest);
+    let mut chars = line.chars();
+    loop {
+        let here = chars.as_str();
+        let result = match chars.next() {
+            None => return,
+            Some('\\') if !layout.raw => escape(&mut chars),
+            Some(brace @ ('{' | '}')) if layout.interpolates => {
+                match chars.as_str().strip_prefix(brace) {
+                    Some(rest) => {
+                        chars = rest.chars();
+                        Ok(brace)
+                    }
+                    None => Err(LiteralError::LoneBrace),
+                }
+            }
+            Some(c) => Ok(c),
+        };
+        match result {
+            Ok(c) => decoded.push(c),
+            Err(error) => {
+                errors.push((TextRange::new(offset(here), offset(chars.as_str())), error))
+            }
+        }
+    }
+}
+
+/// Reads what follows a backslash.
+fn escape(chars: &mut std::str::Chars<'_>) -> Result<char, LiteralError> {
+    match chars.next() {
+        Some('n') => Ok('\n'),
+        Some('r') => Ok('\r'),
+        Some('t') => Ok('\t'),
+        Some('0') => Ok('\0'),
+        Some(c @ ('\\' | '"' | '\'')) => Ok(c),
+        Some('u') => unicode_escape(chars).ok_or(LiteralError::BadUnicodeEscape),
+        letter => Err(LiteralError::UnknownEscape { letter }),
+    }
+}
+
+fn unicode_escape(chars: &mut std::str::Chars<'_>) -> Option<char> {
+    let inside = chars.as_str().strip_prefix('{')?;
+    let rest = inside.trim_start_matches(|c: char| c.is_alphanumeric());
+    let digits = &inside[..inside.len() - rest.len()];
+    *chars = rest.strip_prefix('}').unwrap_or(rest).chars();
+    let code = u32::from_str_radix(digits, 16).ok()?;
+    char::from_u32(code).filter(|_| rest.starts_with('}') && digits.len() <= 6)
+}

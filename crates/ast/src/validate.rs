@@ -1,0 +1,63 @@
+//! Finding the literals that have no value.
+
+use diagnostics::{Diagnostic, FileId, Span};
+use rowan::{GreenNodeData, Language, NodeOrToken};
+use syntax::{Eldiro, SyntaxKind, SyntaxNode, TextSize};
+
+use crate::error::{Errors, LiteralError};
+use crate::{FString, FormatSpec, Root, literal};
+
+/// Reports every bad number, character, escape and format spec, in source order.
+pub fn validate(root: &Root, file: FileId) -> Vec<Diagnostic> {
+    let mut errors = Errors::new();
+    // The walk is over the green tree, where a step allocates nothing.
+    let green = root.syntax().green();
+    let mut stack = vec![(SyntaxKind::Root, green.children())];
+    let mut offset = root.syntax().text_range().start();
+    let mut previous = SyntaxKind::Eof;
+    while let Some((_, children)) = stack.last_mut() {
+        match children.next() {
+            None => drop(stack.pop()),
+            Some(NodeOrToken::Node(node)) => {
+                check_node(node, offset, &mut errors);
+                stack.push((Eldiro::kind_from_raw(node.kind()), node.children()));
+            }
+            Some(NodeOrToken::Token(token)) => {
+                let kind = Eldiro::kind_from_raw(token.kind());
+                if let [.., (owner, _), (SyntaxKind::Literal, _)] = stack[..] {
+                    let negated = previous == SyntaxKind::Minus
+                        && matches!(owner, SyntaxKind::PrefixExpr | SyntaxKind::LiteralPattern);
+                    literal::value(kind, token.text(), offset, negated, &mut errors);
+                }
+                if !kind.is_trivia() {
+                    previous = kind;
+                }
+                offset += token.text_len();
+            }
+        }
+    }
+    errors.sort_by_key(|(range, _)| range.start());
+    let diagnostic =
+        |(range, error): (_, LiteralError)| error.into_diagnostic(Span::new(file, range));
+    errors.into_iter().map(diagnostic).collect()
+}
+
+fn check_node(green: &GreenNodeData, offset: TextSize, errors: &mut Errors) {
+    let kind = Eldiro::kind_from_raw(green.kind());
+    if !matches!(kind, SyntaxKind::FString | SyntaxKind::FormatSpec) {
+        return;
+    }
+    let node = SyntaxNode::new_root(green.to_owned());
+    let mut found = Errors::new();
+    if let Some(f_string) = FString::cast(node.clone()) {
+        f_string.decode(&mut found);
+    } else if FormatSpec::cast(node.clone()).is_some_and(|spec| spec.parse().is_none()) {
+        let text = node.to_string();
+        found.push((node.text_range(), LiteralError::BadSpec { text }));
+    }
+    errors.extend(
+        found
+            .into_iter()
+            .map(|(range, error)| (range + offset, error)),
+    );
+}

@@ -1,0 +1,137 @@
+//! The machinery shared by all views: how they are declared and how they find their parts.
+
+use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
+
+pub(crate) trait View: Sized {
+    fn accepts(kind: SyntaxKind) -> bool;
+    fn from_node(node: SyntaxNode) -> Option<Self>;
+}
+
+/// Declares a view of the nodes of one kind, which has the view's name unless `= Kind` follows.
+macro_rules! view {
+    ($(#[$doc:meta])* $name:ident) => { view!($(#[$doc])* $name = $name); };
+    ($(#[$doc:meta])* $name:ident = $kind:ident) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, PartialEq, Eq, Hash)]
+        pub struct $name(syntax::SyntaxNode);
+
+        impl $name {
+            /// Views `node` as this type, if it is one.
+            pub fn cast(node: syntax::SyntaxNode) -> Option<Self> {
+                (node.kind() == syntax::SyntaxKind::$kind).then(|| Self(node))
+            }
+
+            pub fn syntax(&self) -> &syntax::SyntaxNode {
+                &self.0
+            }
+
+            /// The range of the text, without trailing whitespace and comments.
+            pub fn range(&self) -> syntax::TextRange {
+                syntax::trimmed_range(&self.0)
+            }
+        }
+
+        impl $crate::view::View for $name {
+            fn accepts(kind: syntax::SyntaxKind) -> bool {
+                kind == syntax::SyntaxKind::$kind
+            }
+
+            fn from_node(node: syntax::SyntaxNode) -> Option<Self> {
+                Self::cast(node)
+            }
+        }
+    };
+}
+
+/// Declares a choice between views; each variant has the name of its view.
+macro_rules! choice {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident),* $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $name { $($variant($variant)),* }
+
+        impl $name {
+            /// Views `node` as this type, if it is one.
+            pub fn cast(node: syntax::SyntaxNode) -> Option<Self> {
+                let kind = node.kind();
+                $(if <$variant as $crate::view::View>::accepts(kind) {
+                    return $variant::cast(node).map(Self::$variant);
+                })*
+                None
+            }
+
+            pub fn syntax(&self) -> &syntax::SyntaxNode {
+                match self { $(Self::$variant(it) => it.syntax()),* }
+            }
+
+            /// The range of the text, without trailing whitespace and comments.
+            pub fn range(&self) -> syntax::TextRange {
+                syntax::trimmed_range(self.syntax())
+            }
+        }
+
+        impl $crate::view::View for $name {
+            fn accepts(kind: syntax::SyntaxKind) -> bool {
+                $(<$variant as $crate::view::View>::accepts(kind))||*
+            }
+
+            fn from_node(node: syntax::SyntaxNode) -> Option<Self> {
+                Self::cast(node)
+            }
+        }
+    };
+}
+
+pub(crate) fn child<V: View>(node: &SyntaxNode) -> Option<V> {
+    V::from_node(node.first_child_by_kind(&V::accepts)?)
+}
+
+pub(crate) fn children<V: View>(node: &SyntaxNode) -> impl Iterator<Item = V> + use<V> {
+    node.children().filter_map(V::from_node)
+}
+
+/// The children of the list node `list`, if `node` has one.
+pub(crate) fn list<V: View>(
+    node: &SyntaxNode,
+    list: SyntaxKind,
+) -> impl Iterator<Item = V> + use<V> {
+    let list = node.first_child_by_kind(&|kind| kind == list);
+    list.into_iter().flat_map(|list| children(&list))
+}
+
+/// The child node at `index`. An empty node only keeps the place of a missing part.
+pub(crate) fn nth<V: View>(node: &SyntaxNode, index: usize) -> Option<V> {
+    let child = node.children().nth(index);
+    V::from_node(child.filter(|child| !child.text_range().is_empty())?)
+}
+
+/// The node that follows the token `marker`.
+pub(crate) fn after<V: View>(node: &SyntaxNode, marker: SyntaxKind) -> Option<V> {
+    node_after(&token(node, marker)?)
+}
+
+pub(crate) fn node_after<V: View>(token: &SyntaxToken) -> Option<V> {
+    let mut siblings = token.siblings_with_tokens(rowan::Direction::Next);
+    let node = siblings.find_map(|element| element.into_node());
+    V::from_node(node.filter(|node| !node.text_range().is_empty())?)
+}
+
+pub(crate) fn token(node: &SyntaxNode, kind: SyntaxKind) -> Option<SyntaxToken> {
+    token_where(node, |it| it == kind)
+}
+
+pub(crate) fn token_where(
+    node: &SyntaxNode,
+    wanted: impl Fn(SyntaxKind) -> bool,
+) -> Option<SyntaxToken> {
+    node.first_child_or_token_by_kind(&wanted)?.into_token()
+}
+
+pub(crate) fn has(node: &SyntaxNode, kind: SyntaxKind) -> bool {
+    token(node, kind).is_some()
+}
+
+pub(crate) fn name(node: &SyntaxNode) -> Option<SyntaxToken> {
+    token(node, SyntaxKind::Ident)
+}

@@ -1,0 +1,181 @@
+//! The printable form of a tree, shared by the AST and the HIR.
+//!
+//! An [`Outline`] says what to show and not how, so one value becomes plain text, coloured text,
+//! DOT or JSON. This is its plain text:
+//!
+//! ```text
+//! BinaryExpr
+//! ├─ lhs: Literal 5
+//! ├─ op:  +
+//! └─ rhs: None
+//! ```
+
+use std::borrow::Cow;
+use std::fmt;
+
+use crate::TextRange;
+
+/// A row, `role: label detail`, and the rows below it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Outline {
+    /// What this is to its parent: `lhs`.
+    pub role: Option<Cow<'static, str>>,
+    /// The type of a node, or the text of a leaf. It holds no line break.
+    pub label: Cow<'static, str>,
+    /// What follows the label: a name, a value, where a name was defined. It may be empty.
+    pub detail: String,
+    pub style: Style,
+    pub range: Option<TextRange>,
+    /// Marks a definition that other rows may link to.
+    pub id: Option<u64>,
+    /// The `id` of the definition that this row uses, which may lie outside the tree.
+    pub link: Option<u64>,
+    pub children: Vec<Outline>,
+}
+
+/// What sort of thing a label is, for colouring.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// The type of a node: `BinaryExpr`.
+    Node,
+    /// Text from the program: a name or an operator.
+    Leaf,
+    /// A part that is not there: `None`, `Missing`.
+    Absent,
+}
+
+/// One line of the text form: `guides`, `role`, the label and the detail.
+pub struct Row<'a> {
+    /// The box-drawing characters that start the line.
+    pub guides: String,
+    /// The role and its colon, padded to line up with its siblings'; or nothing.
+    pub role: String,
+    pub depth: usize,
+    pub outline: &'a Outline,
+}
+
+impl Outline {
+    pub fn node(label: impl Into<Cow<'static, str>>) -> Self {
+        Self::new(Style::Node, label.into())
+    }
+
+    pub fn leaf(text: impl Into<String>) -> Self {
+        Self::new(Style::Leaf, text.into().into())
+    }
+
+    pub fn absent(label: &'static str) -> Self {
+        Self::new(Style::Absent, label.into())
+    }
+
+    fn new(style: Style, label: Cow<'static, str>) -> Self {
+        Self {
+            role: None,
+            label,
+            detail: String::new(),
+            style,
+            range: None,
+            id: None,
+            link: None,
+            children: Vec::new(),
+        }
+    }
+
+    pub fn with_role(mut self, role: impl Into<Cow<'static, str>>) -> Self {
+        self.role = Some(role.into());
+        self
+    }
+
+    pub fn with_detail(mut self, detail: impl Into<String>) -> Self {
+        self.detail = detail.into();
+        self
+    }
+
+    pub fn with_range(mut self, range: TextRange) -> Self {
+        self.range = Some(range);
+        self
+    }
+
+    pub fn with_id(mut self, id: u64) -> Self {
+        self.id = Some(id);
+        self
+    }
+
+    pub fn with_link(mut self, id: u64) -> Self {
+        self.link = Some(id);
+        self
+    }
+
+    pub fn with_child(mut self, child: Outline) -> Self {
+        self.children.push(child);
+        self
+    }
+
+    pub fn with_children(mut self, children: impl IntoIterator<Item = Outline>) -> Self {
+        self.children.extend(children);
+        self
+    }
+
+    /// The lines of the text form, made one at a time and without recursion.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        let siblings = |outlines| Siblings::new(outlines);
+        let mut levels = vec![siblings(std::slice::from_ref(self))];
+        std::iter::from_fn(move || {
+            while levels.last()?.rest.len() == 0 {
+                levels.pop();
+            }
+            let level = levels.last_mut()?;
+            let outline = level.rest.next()?;
+            let role = match &outline.role {
+                Some(role) => format!("{:1$} ", format!("{role}:"), level.role_width + 1),
+                None => String::new(),
+            };
+            let depth = levels.len() - 1;
+            let guide = |index: usize| match (index == depth, levels[index].rest.len() > 0) {
+                (true, true) => "├─ ",
+                (true, false) => "└─ ",
+                (false, true) => "│  ",
+                (false, false) => "   ",
+            };
+            let guides = (1..=depth).map(guide).collect();
+            levels.push(siblings(&outline.children));
+            Some(Row {
+                guides,
+                role,
+                depth,
+                outline,
+            })
+        })
+    }
+}
+
+struct Siblings<'a> {
+    rest: std::slice::Iter<'a, Outline>,
+    role_width: usize,
+}
+
+impl<'a> Siblings<'a> {
+    fn new(outlines: &'a [Outline]) -> Self {
+        let roles = outlines.iter().filter_map(|it| it.role.as_ref());
+        Self {
+            rest: outlines.iter(),
+            role_width: roles.map(|role| role.chars().count()).max().unwrap_or(0),
+        }
+    }
+}
+
+impl fmt::Display for Row<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}{}", self.guides, self.role, self.outline.label)?;
+        match self.outline.detail.as_str() {
+            "" => Ok(()),
+            detail => write!(f, " {detail}"),
+        }
+    }
+}
+
+/// Every row, each with its line end.
+impl fmt::Display for Outline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.rows().try_for_each(|row| writeln!(f, "{row}"))
+    }
+}
