@@ -1,15 +1,72 @@
-//! The functions that the library declares without a body.
+//! The functions that the library declares without a body. Their documentation is there.
+//!
+//! No argument may make one panic or abort. A result that can be much larger than the arguments is
+//! measured against the heap limit before it is built, and a wait or an open-ended loop polls.
 
-use crate::call::native;
-use crate::{Cx, NativeFn, Outcome};
+mod char;
+mod console;
+mod format;
+mod fs;
+mod json;
+mod list;
+mod regex;
+mod sort;
+mod string;
+mod system;
+
+use crate::{Cx, Failure, FailureKind, NativeFn, Outcome};
 
 pub(crate) fn find(name: &str) -> Option<NativeFn> {
-    Some(match name {
-        "String::trim" => native!(trim),
-        _ => return None,
-    })
+    let modules = [
+        console::find,
+        format::find,
+        string::find,
+        char::find,
+        list::find,
+        sort::find,
+        fs::find,
+        system::find,
+        json::find,
+        regex::find,
+    ];
+    modules.iter().find_map(|find| find(name))
 }
 
-fn trim<'a>(_: &mut Cx<'a>, text: &'a str) -> Outcome<&'a str> {
-    Ok(text.trim())
+/// The indexes from `start` up to `end`, if they are within `len`.
+fn checked_range(start: i64, end: i64, len: usize, of: &str) -> Outcome<std::ops::Range<usize>> {
+    match (usize::try_from(start), usize::try_from(end)) {
+        (Ok(from), Ok(to)) if from <= to && to <= len => Ok(from..to),
+        (Ok(from), Ok(to)) if from.max(to) <= len => Err(Failure::message(format!(
+            "the slice {start}..{end} starts after its end"
+        ))),
+        _ => Err(Failure::message(format!(
+            "the slice {start}..{end} is out of range for a {of} of length {len}"
+        ))),
+    }
+}
+
+/// Appends to a buffer outside the heap, whose size the program decides.
+fn append(cx: &Cx<'_>, buffer: &mut Vec<u8>, bytes: &[u8]) -> Outcome<()> {
+    cx.poll()?;
+    if buffer.capacity() - buffer.len() < bytes.len() {
+        cx.check_room(buffer.len() + bytes.len())?;
+        buffer
+            .try_reserve(bytes.len())
+            .map_err(|_| FailureKind::OutOfMemory)?;
+    }
+    buffer.extend_from_slice(bytes);
+    Ok(())
+}
+
+/// The text of a file or of standard input, or where it stops being UTF-8.
+fn decode(bytes: &[u8]) -> Result<&str, String> {
+    let text = str::from_utf8(bytes).map_err(|error| {
+        let at = error.valid_up_to();
+        format!("it is not UTF-8 (byte {:#04x} at offset {at})", bytes[at])
+    })?;
+    Ok(without_bom(text))
+}
+
+fn without_bom(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
 }

@@ -1,0 +1,189 @@
+//! `std::json`. serde_json reads the text and writes its numbers and strings. The tree is built and
+//! walked in Eldiro, so nothing here depends on how the `Json` enum is laid out.
+
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
+
+use super::{list, without_bom};
+use crate::call::native;
+use crate::{Cx, Failure, List, NativeFn, Outcome};
+
+pub(super) fn find(name: &str) -> Option<NativeFn> {
+    Some(match name.strip_prefix("json::")? {
+        "_tokenize" => native!(tokenize),
+        "_float_text" => native!(|_: &mut _, x: f64| Ok(Value::from(x).to_string())),
+        "_string_text" => native!(string_text),
+        _ => return None,
+    })
+}
+
+/// The code that starts a value. A `Bool` or an `Int` is followed by its value, and a `List` or an
+/// `Object` by its length. A key is a `String`. Floats and strings go into lists of their own.
+enum Token {
+    Null,
+    Bool,
+    Int,
+    Float,
+    String,
+    List,
+    Object,
+}
+
+/// The stack of a native function is short, so every so many levels get a piece of their own.
+const LEVELS_PER_STACK: i64 = 64;
+const STACK_BYTES: usize = 1 << 20;
+
+struct Tokenizer<'c, 'a> {
+    cx: &'c mut Cx<'a>,
+    codes: List<'a>,
+    floats: List<'a>,
+    strings: List<'a>,
+    depth: i64,
+    max_depth: i64,
+    /// What stopped the run, which is not the document's fault.
+    failure: Option<Failure>,
+}
+
+fn string_text(cx: &mut Cx<'_>, text: &str) -> Outcome<String> {
+    cx.check_room(text.len())?;
+    Ok(serde_json::to_string(text).expect("every string can be written as JSON"))
+}
+
+/// Fills the lists with a document's tokens, the first of them last.
+fn tokenize<'a>(
+    cx: &mut Cx<'a>,
+    text: &str,
+    max_depth: i64,
+    codes: List<'a>,
+    floats: List<'a>,
+    strings: List<'a>,
+) -> Outcome<Result<(), String>> {
+    // This may be a second try, after a collection.
+    for list in [codes, floats, strings] {
+        list.truncate(cx, 0);
+    }
+    let mut tokenizer = Tokenizer {
+        cx,
+        codes,
+        floats,
+        strings,
+        depth: 0,
+        max_depth,
+        failure: None,
+    };
+    let mut reader = serde_json::Deserializer::from_str(without_bom(text));
+    reader.disable_recursion_limit();
+    let read = tokenizer.deserialize(&mut reader);
+    if let Some(failure) = tokenizer.failure {
+        return Err(failure);
+    }
+    for list in [codes, floats, strings] {
+        list::reverse(cx, list)?;
+    }
+    let read = read.and_then(|()| reader.end());
+    Ok(read.map_err(|error| format!("invalid JSON: {error}")))
+}
+
+impl Tokenizer<'_, '_> {
+    fn keep<T, E: de::Error>(&mut self, outcome: Outcome<T>) -> Result<T, E> {
+        outcome.map_err(|failure| {
+            self.failure = Some(failure);
+            E::custom("stopped")
+        })
+    }
+
+    fn push<E: de::Error>(&mut self, list: List<'_>, word: u64) -> Result<(), E> {
+        let pushed = self.cx.poll().and_then(|()| list.push(self.cx, &[word]));
+        self.keep(pushed)
+    }
+
+    fn token<E: de::Error>(&mut self, token: Token, list: List<'_>, word: u64) -> Result<(), E> {
+        self.push(self.codes, token as u64)?;
+        self.push(list, word)
+    }
+
+    /// Reads a list or an object, whose elements `next` reads until it finds none.
+    fn container<E: de::Error>(
+        &mut self,
+        token: Token,
+        mut next: impl FnMut(&mut Self) -> Result<Option<()>, E>,
+    ) -> Result<(), E> {
+        if self.depth == self.max_depth {
+            return Err(E::custom(format!("nested more than {} deep", self.depth)));
+        }
+        self.token(token, self.codes, 0)?;
+        let len_at = self.codes.len() - 1;
+        self.depth += 1;
+        let needs_stack = self.depth % LEVELS_PER_STACK == 0;
+        let mut elements = || {
+            while next(self)?.is_some() {
+                self.codes.words_mut(self.cx)[len_at] += 1;
+            }
+            self.depth -= 1;
+            Ok(())
+        };
+        if needs_stack {
+            stacker::grow(STACK_BYTES, elements)
+        } else {
+            elements()
+        }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Tokenizer<'_, '_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<(), D::Error> {
+        reader.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Tokenizer<'_, '_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a JSON value")
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<(), E> {
+        self.push(self.codes, Token::Null as u64)
+    }
+
+    fn visit_bool<E: de::Error>(self, truth: bool) -> Result<(), E> {
+        self.token(Token::Bool, self.codes, truth.into())
+    }
+
+    fn visit_i64<E: de::Error>(self, n: i64) -> Result<(), E> {
+        self.token(Token::Int, self.codes, n as u64)
+    }
+
+    fn visit_u64<E: de::Error>(self, n: u64) -> Result<(), E> {
+        match i64::try_from(n) {
+            Ok(n) => self.visit_i64(n),
+            Err(_) => self.visit_f64(n as f64),
+        }
+    }
+
+    fn visit_f64<E: de::Error>(self, x: f64) -> Result<(), E> {
+        self.token(Token::Float, self.floats, x.to_bits())
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
+        let string = self.cx.new_string(text);
+        let string = self.keep(string)?.word();
+        self.token(Token::String, self.strings, string)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        self.container(Token::List, |tokenizer| items.next_element_seed(tokenizer))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        self.container(Token::Object, |tokenizer| {
+            let key = fields.next_key_seed(&mut *tokenizer)?;
+            key.map(|()| fields.next_value_seed(tokenizer)).transpose()
+        })
+    }
+}

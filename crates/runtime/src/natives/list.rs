@@ -1,0 +1,82 @@
+//! The methods of `List` that move many elements at once. They see an element only as its bytes.
+
+use super::checked_range;
+use crate::call::native;
+use crate::{Cx, List, NativeFn, Outcome, Str};
+
+pub(super) fn find(name: &str) -> Option<NativeFn> {
+    Some(match name.strip_prefix("List::")? {
+        "extend" => native!(|cx: &mut Cx, a: List, b: List| a.extend(cx, b, 0..b.len())),
+        "reverse" => native!(reverse),
+        "_slice" => native!(slice),
+        "_concat" => native!(concat),
+        "_repeat_first" => native!(repeat_first),
+        "_move_last_to" => native!(move_last_to),
+        "_remove_at" => native!(remove_at),
+        "_join" => native!(join),
+        _ => return None,
+    })
+}
+
+pub(super) fn reverse(cx: &mut Cx<'_>, list: List<'_>) -> Outcome<()> {
+    if list.stride() == 1 {
+        list.bytes_mut(cx).reverse();
+        return Ok(());
+    }
+    let words = list.words_mut(cx);
+    words.reverse();
+    if list.stride() > 8 {
+        let elements = words.chunks_exact_mut(list.stride() / 8);
+        elements.for_each(<[u64]>::reverse);
+    }
+    Ok(())
+}
+
+fn slice<'a>(cx: &mut Cx<'a>, list: List<'a>, start: i64, end: i64) -> Outcome<List<'a>> {
+    let range = checked_range(start, end, list.len(), "list")?;
+    let part = cx.new_list(list.layout(), range.len())?;
+    part.extend(cx, list, range)?;
+    Ok(part)
+}
+
+fn concat<'a>(cx: &mut Cx<'a>, first: List<'a>, second: List<'a>) -> Outcome<List<'a>> {
+    let both = cx.new_list(first.layout(), first.len() + second.len())?;
+    both.extend(cx, first, 0..first.len())?;
+    both.extend(cx, second, 0..second.len())?;
+    Ok(both)
+}
+
+/// Lengthens a list of one element with copies of it.
+fn repeat_first(cx: &mut Cx<'_>, list: List<'_>, len: i64) -> Outcome<()> {
+    let len = len as usize;
+    while list.len() < len {
+        cx.poll()?;
+        list.extend(cx, list, 0..list.len().min(len - list.len()).min(1 << 16))?;
+    }
+    Ok(())
+}
+
+fn move_last_to(cx: &mut Cx<'_>, list: List<'_>, index: i64) -> Outcome<()> {
+    list.bytes_mut(cx)[index as usize * list.stride()..].rotate_right(list.stride());
+    Ok(())
+}
+
+fn remove_at(cx: &mut Cx<'_>, list: List<'_>, index: i64) -> Outcome<()> {
+    let start = index as usize * list.stride();
+    list.bytes_mut(cx)
+        .copy_within(start + list.stride().., start);
+    list.truncate(cx, list.len() - 1);
+    Ok(())
+}
+
+fn join<'a>(cx: &mut Cx<'a>, list: List<'a>, separator: &str) -> Outcome<Str<'a>> {
+    let separators = separator.len().saturating_mul(list.len().saturating_sub(1));
+    let len = list
+        .strings()
+        .fold(separators, |len, text| len.saturating_add(text.len()));
+    if separator.is_empty() {
+        return cx.join_strings(len, list.strings());
+    }
+    let pieces = list.strings().flat_map(|text| [separator, text]);
+    cx.join_strings(len, pieces.skip(1))
+}

@@ -1,0 +1,78 @@
+//! `std::env`, `std::process`, `std::time`, and the seed of `std::random`.
+
+use std::env::VarError;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant, UNIX_EPOCH};
+
+use crate::call::native;
+use crate::{Capability, Cx, Failure, FailureKind, List, NativeFn, Outcome};
+
+pub(super) fn find(name: &str) -> Option<NativeFn> {
+    Some(match name {
+        "env::args" => native!(args),
+        "env::var" => native!(var),
+        "process::exit" => native!(exit),
+        "time::now" => native!(now),
+        "time::clock" => native!(clock),
+        "time::sleep" => native!(sleep),
+        "random::_entropy" => native!(|_: &mut _| Ok(RandomState::new().hash_one(()))),
+        _ => return None,
+    })
+}
+
+/// How long a sleep may go on after an interrupt or a deadline.
+const NAP: Duration = Duration::from_millis(10);
+
+fn args<'a>(cx: &mut Cx<'a>) -> Outcome<List<'a>> {
+    let args = cx.capabilities().args.clone();
+    cx.new_string_list(args)
+}
+
+fn var(cx: &mut Cx<'_>, name: &str) -> Outcome<Option<String>> {
+    cx.require(Capability::Environment)?;
+    match std::env::var(name) {
+        Ok(value) => Ok(Some(value)),
+        Err(VarError::NotPresent) => Ok(None),
+        Err(VarError::NotUnicode(_)) => Err(Failure::message(format!(
+            "the environment variable `{name}` is not UTF-8"
+        ))),
+    }
+}
+
+fn exit(cx: &mut Cx<'_>, code: i64) -> Outcome<()> {
+    cx.require(Capability::Exit)?;
+    // The system keeps only the low byte, which would turn 256 into a success.
+    Err(match u8::try_from(code) {
+        Ok(code) => FailureKind::Exit(code.into()).into(),
+        Err(_) => Failure::message(format!("an exit code is from 0 to 255, but this is {code}")),
+    })
+}
+
+fn now(_: &mut Cx<'_>) -> Outcome<f64> {
+    Ok(match UNIX_EPOCH.elapsed() {
+        Ok(since) => since.as_secs_f64(),
+        Err(before) => -before.duration().as_secs_f64(),
+    })
+}
+
+fn clock(_: &mut Cx<'_>) -> Outcome<f64> {
+    static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
+    Ok(ORIGIN.elapsed().as_secs_f64())
+}
+
+fn sleep(cx: &mut Cx<'_>, seconds: f64) -> Outcome<()> {
+    if seconds.is_nan() || seconds < 0.0 {
+        return Err(Failure::message(format!(
+            "cannot sleep for {seconds:?} seconds"
+        )));
+    }
+    cx.flush()?;
+    let duration = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+    let start = Instant::now();
+    while let Some(left) = duration.checked_sub(start.elapsed()) {
+        cx.poll()?;
+        std::thread::sleep(left.min(NAP));
+    }
+    Ok(())
+}
