@@ -20,7 +20,7 @@ impl Range {
 
     ## The first number and every `step`th after it. A `for` over this builds no list.
     fn step_by(self, step: Int) -> List<Int> {
-        if step <= 0 { panic(f"the step of `step_by` must be positive, but it is {step}") }
+        _check_step(step)
         let numbers: List<Int> = []
         let mut n = self._start()
         while self.contains(n) {
@@ -80,6 +80,12 @@ impl Range {
     # The last number of a range that is not empty.
     fn _last(self) -> Int { if self._is_inclusive() { self._end() } else { self._end() - 1 } }
 
+    # `(high - low) % step`, which tells a `for` where to stop. The difference could overflow.
+    fn _left_over(low: Int, high: Int, step: Int) -> Int {
+        _check_step(step)
+        (high.rem_euclid(step) - low.rem_euclid(step)).rem_euclid(step)
+    }
+
     fn _show(self, out: List<String>) {
         out.push(self._start()._text())
         out.push(if self._is_inclusive() { "..=" } else { ".." })
@@ -89,4 +95,8 @@ impl Range {
     fn _start(self) -> Int
     fn _end(self) -> Int
     fn _is_inclusive(self) -> Bool
+}
+
+fn _check_step(step: Int) {
+    if step <= 0 { panic(f"the step of `step_by` must be positive, but it is {step}") }
 }

@@ -22,6 +22,8 @@ pub struct Function {
     pub sites: Vec<SiteData>,
     /// Labels are below this number, and each names one block or loop.
     pub label_count: u32,
+    /// Whether an indirect call may reach it: it is a closure, a function value or a `dyn` method.
+    pub is_address_taken: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,0 +1,224 @@
+//! Translating the code that someone wrote: a function, a closure, a test or a script.
+
+mod control;
+mod expr;
+mod format;
+mod loops;
+mod place;
+mod variable;
+
+use diagnostics::{FileId, Span, TextRange};
+use hir::{BodyId, Definition, Expr, ExprIdx, GlobalId, ModuleId, Pat, PatIdx, Stmt, Variable};
+use mir::Function;
+use rustc_hash::FxHashMap;
+use smol_str::{SmolStr, format_smolstr};
+use types::{Args, BodyTypes, FnRef, Initializer, Ty};
+
+use self::loops::LoopScope;
+use self::variable::Storage;
+use crate::Words;
+use crate::code::{Code, Emitter, Structured};
+use crate::instance::{function_name, instance_name};
+
+pub(crate) struct BodyBuilder<'o, 'c, 'a> {
+    pub(crate) out: &'o mut Emitter<'c, 'a>,
+    pub(crate) source: Source<'a>,
+    variables: FxHashMap<Variable, Storage>,
+    loops: Vec<LoopScope>,
+    /// The type to return. A script and a test have none, so there `?` ends the run.
+    result: Option<Ty>,
+}
+
+/// A body at one choice of its generics.
+#[derive(Clone)]
+pub(crate) struct Source<'a> {
+    pub(crate) body: &'a hir::Body,
+    types: &'a BodyTypes,
+    map: &'a hir::SourceMap,
+    file: FileId,
+    generics: Args,
+}
+
+pub(crate) fn build_function(mut out: Emitter<'_, '_>, function: &FnRef) -> Function {
+    let (db, id) = (out.ctx.db, function.function);
+    let (name, signature) = (function_name(db, id), db.signature(id));
+    begin(
+        &mut out,
+        name.clone(),
+        db.hir.span(Definition::Function(id)),
+    );
+    let args = out.params(signature.params(), &function.args);
+    let result = signature.result().substitute(&function.args);
+
+    let mut builder = BodyBuilder::new(&mut out, BodyId::Function(id), function.args.clone());
+    let body = builder.source.body;
+    let value = builder.function_body(body.params.iter().copied().zip(args), body.root, &result);
+    out.finish(instance_name(db, &name, &function.args), &result, value)
+}
+
+pub(crate) fn build_test(mut out: Emitter<'_, '_>, id: BodyId) -> Function {
+    let hir = out.ctx.db.hir;
+    let name = match id {
+        BodyId::Test(test) => format_smolstr!("test {:?}", hir[test].name),
+        BodyId::Script(_) | BodyId::Function(_) => SmolStr::default(),
+    };
+    let root = hir.body(id).root;
+    begin(
+        &mut out,
+        name.clone(),
+        Span::new(id.module().file(), hir.source_map(id).expr(root)),
+    );
+    BodyBuilder::new(&mut out, id, Args::EMPTY).effect(root);
+    out.finish(name, &Ty::UNIT, Words::new())
+}
+
+/// Builds a module's top-level statements, but for the `let`s of variables that wait for a type.
+pub(crate) fn build_script(
+    mut out: Emitter<'_, '_>,
+    module: ModuleId,
+    waiting: &[GlobalId],
+) -> Function {
+    let db = out.ctx.db;
+    begin(
+        &mut out,
+        SmolStr::default(),
+        Span::new(module.file(), TextRange::default()),
+    );
+    let mut builder = BodyBuilder::new(&mut out, BodyId::Script(module), Args::EMPTY);
+    let body = builder.source.body;
+    if let Expr::Block { stmts, tail } = &body.db[body.root] {
+        let waits = |pat: PatIdx| matches!(body.db[pat], Pat::Bind(Variable::Global(it)) if waiting.contains(&it));
+        for stmt in stmts {
+            if !matches!(*stmt, Stmt::VariableDef { pat, .. } if waits(pat)) {
+                builder.stmt(stmt);
+            }
+        }
+        match (*tail, db.hir[module].items.it) {
+            (Some(_), Some(it)) if db.waiting(it).is_some() => {}
+            (Some(tail), Some(it)) => {
+                let value = builder.value_as(tail, &db.global(it));
+                builder.out.define_global(it, &value);
+            }
+            (Some(tail), None) => builder.effect(tail),
+            (None, _) => {}
+        }
+    }
+    let name = match db.hir[module].path.as_str() {
+        "" => SmolStr::new_static("script"),
+        path => format_smolstr!("script {path}"),
+    };
+    out.finish(name, &Ty::UNIT, Words::new())
+}
+
+/// Evaluates the right side of a REPL `let` that had to wait for its type.
+pub(crate) fn initial_value(out: &mut Emitter<'_, '_>, initializer: &Initializer) -> Words {
+    let script = BodyId::Script(initializer.global.module);
+    BodyBuilder::new(out, script, initializer.args.clone()).expr(initializer.value)
+}
+
+fn begin(out: &mut Emitter<'_, '_>, author: SmolStr, span: Span) {
+    out.code.author = author;
+    out.code.span = Some(span);
+    out.code.site();
+}
+
+impl<'o, 'c, 'a> BodyBuilder<'o, 'c, 'a> {
+    fn new(out: &'o mut Emitter<'c, 'a>, id: BodyId, generics: Args) -> Self {
+        let db = out.ctx.db;
+        let (body, types, map) = (db.hir.body(id), db.body(id), db.hir.source_map(id));
+        Self::of(
+            out,
+            Source {
+                body,
+                types,
+                map,
+                file: id.module().file(),
+                generics,
+            },
+        )
+    }
+
+    fn of(out: &'o mut Emitter<'c, 'a>, source: Source<'a>) -> Self {
+        Self {
+            out,
+            source,
+            variables: FxHashMap::default(),
+            loops: Vec::new(),
+            result: None,
+        }
+    }
+
+    fn function_body(
+        &mut self,
+        params: impl Iterator<Item = (PatIdx, Words)>,
+        root: ExprIdx,
+        result: &Ty,
+    ) -> Words {
+        self.result = Some(result.clone());
+        params.for_each(|(pat, value)| self.bind(pat, value));
+        self.value_as(root, result)
+    }
+
+    fn stmt(&mut self, stmt: &Stmt) {
+        match *stmt {
+            Stmt::VariableDef { pat, value, .. } => {
+                let value = self.value_as(value, &self.source.pat_type(pat));
+                let span = Span::new(self.source.file, self.source.map.pat(pat));
+                let outer = self.out.code.span.replace(span);
+                self.bind(pat, value);
+                self.out.code.span = outer;
+            }
+            Stmt::Expr(expr) => self.effect(expr),
+        }
+    }
+
+    /// Blames an expression for the statements that `build` writes.
+    fn at<T>(&mut self, expr: ExprIdx, build: impl FnOnce(&mut Self) -> T) -> T {
+        let Source { map, file, .. } = self.source;
+        let (whole, focus) = (map.expr(expr), map.focus(expr));
+        // In a chain over several lines, the line to blame is that of the method or operator.
+        let lead = usize::from(whole.start())..usize::from(focus.start());
+        let lead = self
+            .out
+            .ctx
+            .db
+            .hir
+            .file_text(file)
+            .get(lead)
+            .unwrap_or_default();
+        let start = if lead.contains('\n') {
+            focus.start()
+        } else {
+            whole.start()
+        };
+        let span = Span::new(file, TextRange::new(start.min(whole.end()), whole.end()));
+
+        let outer = self.out.code.span.replace(span);
+        let built = mir::recurse(|| build(self));
+        self.out.code.span = outer;
+        built
+    }
+}
+
+impl Structured for BodyBuilder<'_, '_, '_> {
+    fn code(&mut self) -> &mut Code {
+        &mut self.out.code
+    }
+}
+
+impl Source<'_> {
+    /// The type of an expression's value, after it has become a `dyn` if it does.
+    pub(crate) fn type_of(&self, expr: ExprIdx) -> Ty {
+        self.types
+            .coercion(expr)
+            .map_or_else(|| self.own_type(expr), Ty::Dyn)
+    }
+
+    fn own_type(&self, expr: ExprIdx) -> Ty {
+        self.types.expr(expr).substitute(&self.generics)
+    }
+
+    pub(crate) fn pat_type(&self, pat: PatIdx) -> Ty {
+        self.types.pat(pat).substitute(&self.generics)
+    }
+}

@@ -1,0 +1,160 @@
+//! Blocks, conditions and early returns.
+
+use hir::{BinaryOp, Expr, ExprIdx, Stmt, UnaryOp};
+use mir::{CompareOp, Cond, Label, Local, Operand, StmtKind};
+use types::Ty;
+
+use super::BodyBuilder;
+use crate::Words;
+use crate::code::{Structured, words};
+use crate::operator::compare_op;
+use crate::value::variant;
+
+impl BodyBuilder<'_, '_, '_> {
+    pub(super) fn block(&mut self, stmts: &[Stmt], tail: Option<ExprIdx>, ty: &Ty) -> Words {
+        stmts.iter().for_each(|stmt| self.stmt(stmt));
+        match tail {
+            Some(tail) => return self.value_as(tail, ty),
+            None if !ty.is_unit() => self.out.unreachable(),
+            None => {}
+        }
+        Words::new()
+    }
+
+    pub(super) fn conditional(
+        &mut self,
+        cond: ExprIdx,
+        then: ExprIdx,
+        otherwise: Option<ExprIdx>,
+        ty: &Ty,
+    ) -> Words {
+        let result = self.out.locals(ty);
+        let then = |this: &mut Self| this.branch(then, ty, &result);
+        let otherwise = |this: &mut Self| match otherwise {
+            Some(otherwise) => this.branch(otherwise, ty, &result),
+            None if ty.is_unit() => {}
+            None => this.out.unreachable(),
+        };
+        if self.is_lazy(cond) {
+            self.labelled(|this, done| {
+                this.labelled(|this, is_false| {
+                    this.break_when(cond, false, is_false);
+                    then(this);
+                    this.emit(StmtKind::Break(done));
+                });
+                otherwise(this);
+            });
+        } else {
+            let cond = self.cond(cond);
+            self.if_else(cond, then, otherwise);
+        }
+        words(&result)
+    }
+
+    /// Leaves the value of one branch in the locals that all branches share.
+    pub(crate) fn branch(&mut self, expr: ExprIdx, ty: &Ty, result: &[Local]) {
+        let value = self.value_as(expr, ty);
+        self.set(result, &value);
+    }
+
+    /// The value of `&&` or `||`.
+    pub(super) fn lazy_operator(&mut self, expr: ExprIdx) -> Words {
+        let result = self.copy(&[Operand::Int(0)]);
+        self.labelled(|this, is_false| {
+            this.break_when(expr, false, is_false);
+            this.set(&result, &[Operand::Int(1)]);
+        });
+        words(&result)
+    }
+
+    /// Leaves a block if a `Bool` is `wanted`, with no value in between for `&&`, `||` and `!`.
+    pub(crate) fn break_when(&mut self, expr: ExprIdx, wanted: bool, label: Label) {
+        self.at(expr, |this| match this.source.body.db[expr] {
+            Expr::Unary {
+                op: UnaryOp::Not,
+                expr,
+            } => this.break_when(expr, !wanted, label),
+            Expr::Binary {
+                op: op @ (BinaryOp::And | BinaryOp::Or),
+                lhs,
+                rhs,
+            } => {
+                let decisive = op == BinaryOp::Or;
+                this.labelled(|this, skip| {
+                    this.break_when(lhs, decisive, if decisive == wanted { label } else { skip });
+                    this.break_when(rhs, wanted, label);
+                });
+            }
+            _ => match this.cond(expr) {
+                cond if wanted => this.break_if(cond, label),
+                cond => this.break_unless(cond, label),
+            },
+        });
+    }
+
+    pub(super) fn return_expr(&mut self, value: Option<ExprIdx>) -> Words {
+        let result = self.result.clone().unwrap_or(Ty::UNIT);
+        let value = value
+            .map(|value| self.value_as(value, &result))
+            .unwrap_or_default();
+        self.emit(StmtKind::Return(value.into_vec()));
+        Words::new()
+    }
+
+    pub(super) fn try_expr(&mut self, operand: ExprIdx) -> Words {
+        let (ty, value) = (self.source.type_of(operand), self.expr(operand));
+        let is_option = matches!(ty, Ty::Adt(adt, _) if adt == self.out.ctx.db.lang().option);
+        let success = if is_option {
+            variant::SOME
+        } else {
+            variant::OK
+        };
+        let tag = self.out.tag(&ty, &value);
+        self.when(
+            Cond::new(CompareOp::Ne, tag, Operand::Int(success as i64)),
+            |this| {
+                let error = (!is_option).then(|| this.out.field(&ty, &value, variant::ERR, 0));
+                this.propagate(&ty, error);
+            },
+        );
+        self.out.field(&ty, &value, success, 0)
+    }
+
+    /// Passes on the `None`, or the `Err` with this error, that `?` found in a value of type `ty`.
+    fn propagate(&mut self, ty: &Ty, error: Option<Words>) {
+        let stmt = match (&self.result, error) {
+            (Some(result), None) => {
+                StmtKind::Return(self.out.construct(result, variant::NONE, &[]).into_vec())
+            }
+            (Some(result), Some(error)) => StmtKind::Return(
+                self.out
+                    .construct(result, variant::ERR, &[error])
+                    .into_vec(),
+            ),
+            (None, None) => return self.out.fail("`?` found `None`"),
+            (None, Some(error)) => StmtKind::Fail(self.out.text(&ty.args()[1], &error)),
+        };
+        self.emit(stmt);
+    }
+
+    fn is_lazy(&self, cond: ExprIdx) -> bool {
+        matches!(
+            self.source.body.db[cond],
+            Expr::Unary { .. }
+                | Expr::Binary {
+                    op: BinaryOp::And | BinaryOp::Or,
+                    ..
+                }
+        )
+    }
+
+    fn cond(&mut self, expr: ExprIdx) -> Cond {
+        if let Expr::Binary { op, lhs, rhs } = self.source.body.db[expr]
+            && let Some(op) = compare_op(op)
+        {
+            let (ty, lhs, rhs) = (self.source.type_of(lhs), self.expr(lhs), self.expr(rhs));
+            return self.at(expr, |this| this.out.comparison(op, &ty, &lhs, &rhs));
+        }
+        Cond::is_true(self.value_as(expr, &Ty::Bool)[0])
+    }
+}

@@ -1,0 +1,171 @@
+//! Fields, indexes and assignment.
+
+use hir::{BinaryOp, Expr, ExprIdx, Value, Variable};
+use mir::{Item, Operand, Rvalue, Scalar};
+use types::{Resolution, Ty};
+
+use super::BodyBuilder;
+use crate::Words;
+use crate::call::ConcatWords;
+use crate::code::Structured;
+
+/// Something to read or assign, with its parts evaluated.
+enum Place {
+    Variable(Variable),
+    Field {
+        ty: Ty,
+        object: Operand,
+        index: usize,
+    },
+    Element {
+        ty: Ty,
+        item: Item,
+    },
+    Entry {
+        ty: Ty,
+        map_and_key: Words,
+    },
+}
+
+impl BodyBuilder<'_, '_, '_> {
+    /// The value of a field, a getter, an element or a slice.
+    pub(super) fn read_part(&mut self, expr: ExprIdx) -> Words {
+        match (
+            &self.source.body.db[expr],
+            self.source.types.resolution(expr),
+        ) {
+            (&Expr::Field { base, .. }, Some(Resolution::Getter(_))) => {
+                let object = self.expr(base);
+                self.call_resolved(expr, &[object])
+            }
+            (&Expr::Index { base, index }, _)
+                if self.source.type_of(index) == Ty::Range
+                    && !matches!(self.source.type_of(base), Ty::Map(_)) =>
+            {
+                self.slice(base, index)
+            }
+            _ => {
+                let place = self.place(expr);
+                self.read_place(&place)
+            }
+        }
+    }
+
+    /// The order is: the parts of the place, its old value, the right side, the store.
+    pub(super) fn assignment(
+        &mut self,
+        target: ExprIdx,
+        op: Option<BinaryOp>,
+        value: ExprIdx,
+    ) -> Words {
+        let place = self.at(target, |this| this.place(target));
+        let value = match op {
+            Some(op) => {
+                let old = self.at(target, |this| this.read_place(&place));
+                let operand = self.expr(value);
+                self.out
+                    .operate(op, &self.source.type_of(target), &old, &operand)
+            }
+            None => self.expr(value),
+        };
+        self.at(target, |this| this.write_place(place, value));
+        Words::new()
+    }
+
+    fn place(&mut self, expr: ExprIdx) -> Place {
+        self.try_place(expr)
+            .expect("only a variable, a field or an index is a place")
+    }
+
+    fn try_place(&mut self, expr: ExprIdx) -> Option<Place> {
+        Some(match self.source.body.db[expr] {
+            Expr::VariableRef {
+                def: Value::Local(it),
+                ..
+            } => Place::Variable(Variable::Local(it)),
+            Expr::VariableRef {
+                def: Value::Global(it),
+                ..
+            } => Place::Variable(Variable::Global(it)),
+            Expr::Field { base, .. } => {
+                let &Resolution::Field(index) = self.source.types.resolution(expr)? else {
+                    return None;
+                };
+                let (ty, object) = (self.source.type_of(base), self.expr(base)[0]);
+                Place::Field {
+                    ty,
+                    object,
+                    index: index as usize,
+                }
+            }
+            Expr::Index { base, index } => {
+                let ty = self.source.type_of(base);
+                let words = [self.expr(base), self.expr(index)].concat_words();
+                if let Ty::Map(_) = ty {
+                    return Some(Place::Entry {
+                        ty,
+                        map_and_key: words,
+                    });
+                }
+                let item = Item {
+                    is_checked: true,
+                    ..self.out.item(&ty, words[0], words[1])
+                };
+                Place::Element {
+                    ty: ty.args()[0].clone(),
+                    item,
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    fn read_place(&mut self, place: &Place) -> Words {
+        match place {
+            Place::Variable(variable) => self.read(*variable),
+            Place::Field { ty, object, index } => self.out.field(ty, &[*object], 0, *index),
+            Place::Element { ty, item } => self.out.read_item(*item, ty),
+            Place::Entry { ty, map_and_key } => self.out.call_library(ty, "_index", map_and_key),
+        }
+    }
+
+    fn write_place(&mut self, place: Place, value: Words) {
+        match place {
+            Place::Variable(variable) => self.write(variable, &value),
+            Place::Field { ty, object, index } => self.out.set_field(&ty, object, index, &value),
+            Place::Element { item, .. } => self.out.write_item(item, &value),
+            Place::Entry { ty, map_and_key } => {
+                self.out
+                    .call_library(&ty, "_store", &[map_and_key, value].concat_words());
+            }
+        }
+    }
+
+    fn slice(&mut self, base: ExprIdx, range: ExprIdx) -> Words {
+        let (ty, whole) = (self.source.type_of(base), self.expr(base)[0]);
+        let (start, end, inclusive) = match self.source.body.db[range] {
+            Expr::Range {
+                start,
+                end,
+                inclusive,
+            } => {
+                let [start, end] = [start, end].map(|end| end.map(|end| self.expr(end)[0]));
+                (start, end, Operand::Int(inclusive.into()))
+            }
+            _ => {
+                let range = self.expr(range);
+                (Some(range[0]), Some(range[1]), range[2])
+            }
+        };
+        let end = match end {
+            Some(end) => self.binary(mir::BinaryOp::Add, end, inclusive),
+            None if ty == Ty::String => self.assign(Scalar::Int, Rvalue::StringLen(whole)),
+            None => self.out.len(whole),
+        };
+        self.out.call_library(
+            &ty,
+            "_slice",
+            &[whole, start.unwrap_or(Operand::Int(0)), end],
+        )
+    }
+}

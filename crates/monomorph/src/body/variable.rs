@@ -1,0 +1,172 @@
+//! Where variables live, and how closures share them.
+
+use hir::{Closure, LocalIdx, Variable};
+use mir::{Function, Operand, Scalar, StmtKind};
+use smallvec::smallvec;
+use smol_str::{SmolStr, format_smolstr};
+use types::Ty;
+
+use super::{BodyBuilder, begin};
+use crate::Words;
+use crate::code::{Emitter, Locals, Structured, words};
+use crate::repr::Scalars;
+
+#[derive(Clone)]
+pub(super) enum Storage {
+    /// It never changes, so the name stands for the words themselves.
+    Fixed(Words),
+    Mutable(Locals),
+    /// It changes and a closure shares it, so it is a record on the heap.
+    Cell {
+        cell: Operand,
+        scalars: Scalars,
+    },
+}
+
+impl BodyBuilder<'_, '_, '_> {
+    /// Gives a new variable its first value.
+    pub(crate) fn declare(&mut self, variable: Variable, value: Words) {
+        let hir = self.out.ctx.db.hir;
+        let (name, is_mutable, is_captured) = match variable {
+            Variable::Global(id) if hir.is_shared(id) => return self.out.define_global(id, &value),
+            Variable::Global(id) => (&hir[id].name, hir[id].mutable, false),
+            Variable::Local(local) => {
+                let local = &self.source.body.db[local];
+                (&local.name, local.mutable, local.captured)
+            }
+        };
+        let storage = match (is_mutable, is_captured) {
+            (false, _) => Storage::Fixed(value),
+            (true, false) => Storage::Mutable(self.copy(&value)),
+            (true, true) => {
+                let scalars = value
+                    .iter()
+                    .map(|&word| self.out.code.scalar_of(word))
+                    .collect();
+                Storage::Cell {
+                    cell: self.out.new_record(&value),
+                    scalars,
+                }
+            }
+        };
+        self.store(variable, name, storage);
+    }
+
+    /// The value now, which a later assignment leaves as it is.
+    pub(crate) fn read(&mut self, variable: Variable) -> Words {
+        match (self.variables.get(&variable).cloned(), variable) {
+            (Some(Storage::Fixed(value)), _) => value,
+            (Some(Storage::Mutable(locals)), _) => words(&self.copy(&words(&locals))),
+            (Some(Storage::Cell { cell, scalars }), _) => {
+                self.out.read_record(cell, &scalars, true)
+            }
+            (None, Variable::Global(global)) => match self.out.ctx.db.waiting(global) {
+                Some(initializer) => super::initial_value(self.out, &initializer),
+                None => self.out.read_global(global),
+            },
+            // Its `let` is in code that is never reached, and so is this.
+            (None, Variable::Local(local)) => self.out.zeros(&self.local_type(local)),
+        }
+    }
+
+    pub(super) fn write(&mut self, variable: Variable, value: &[Operand]) {
+        match (self.variables.get(&variable).cloned(), variable) {
+            (Some(Storage::Mutable(locals)), _) => self.set(&locals, value),
+            (Some(Storage::Cell { cell, .. }), _) => {
+                for (&value, slot) in value.iter().zip(0..) {
+                    self.emit(StmtKind::SetField {
+                        object: cell,
+                        slot,
+                        value,
+                    });
+                }
+            }
+            (None, Variable::Global(global)) => self.out.write_global(global, value),
+            (Some(Storage::Fixed(_)), _) | (None, Variable::Local(_)) => self.out.unreachable(),
+        }
+    }
+
+    pub(super) fn closure(&mut self, closure: &Closure, ty: &Ty) -> Words {
+        let stored = |&local| Some((local, self.variables.get(&Variable::Local(local))?.clone()));
+        let captures: Vec<_> = closure.captures.iter().filter_map(stored).collect();
+        let captured: Vec<_> = captures
+            .iter()
+            .flat_map(|(_, storage)| storage.words())
+            .collect();
+        let scalars: Vec<_> = captured
+            .iter()
+            .map(|&word| self.out.code.scalar_of(word))
+            .collect();
+
+        let id = self.out.ctx.reserve();
+        self.out.ctx.program[id] = self.closure_function(closure, ty, captures, &scalars);
+        smallvec![Operand::Function(id), self.out.pack(&captured)]
+    }
+
+    fn closure_function(
+        &mut self,
+        closure: &Closure,
+        ty: &Ty,
+        captures: Vec<(LocalIdx, Storage)>,
+        scalars: &[Scalar],
+    ) -> Function {
+        let (params, result) = ty.as_fn().expect("a closure's type is that of a function");
+        let name = match self.out.code.author.as_str() {
+            "" => SmolStr::new_static("closure"),
+            outer if outer.ends_with("closure") => outer.into(),
+            outer => format_smolstr!("{outer}::closure"),
+        };
+        let (cause, span) = (self.out.cause(), self.out.code.span.unwrap_or_default());
+        let mut out = Emitter::new(self.out.ctx, cause);
+        begin(&mut out, name.clone(), span);
+        let environment = out.param_word(Scalar::Ref);
+        let args = out.params(params, &[]);
+
+        let mut captured = out.unpack(environment, scalars).into_iter();
+        let mut inner = BodyBuilder::of(&mut out, self.source.clone());
+        for (local, outer) in captures {
+            let own: Words = captured.by_ref().take(outer.words().len()).collect();
+            let storage = match outer {
+                Storage::Cell { scalars, .. } => Storage::Cell {
+                    cell: own[0],
+                    scalars,
+                },
+                Storage::Fixed(_) | Storage::Mutable(_) => Storage::Fixed(own),
+            };
+            inner.store(
+                Variable::Local(local),
+                &self.source.body.db[local].name,
+                storage,
+            );
+        }
+        let params = closure.params.iter().map(|&(pat, _)| pat).zip(args);
+        let value = inner.function_body(params, closure.body, result);
+        Function {
+            is_address_taken: true,
+            ..out.finish(name, result, value)
+        }
+    }
+
+    fn store(&mut self, variable: Variable, name: &SmolStr, storage: Storage) {
+        self.out.code.name(&storage.words(), name);
+        self.variables.insert(variable, storage);
+    }
+
+    fn local_type(&self, local: LocalIdx) -> Ty {
+        self.source
+            .types
+            .local(local)
+            .substitute(&self.source.generics)
+    }
+}
+
+impl Storage {
+    /// What a closure must keep to reach the variable.
+    fn words(&self) -> Words {
+        match self {
+            Self::Fixed(value) => value.clone(),
+            Self::Mutable(locals) => words(locals),
+            Self::Cell { cell, .. } => smallvec![*cell],
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Calls, once it is known what they run.
+
+use hir::{FunctionKind, ModuleKind, Owner, TraitId};
+use mir::{BinaryOp, Callee, FuncId, Native, Operand, StmtKind};
+use smallvec::smallvec;
+use smol_str::{SmolStr, format_smolstr};
+use types::{BuiltinTrait, FnRef, Target, Ty};
+
+use crate::Words;
+use crate::code::{Emitter, Structured, words};
+use crate::generated::{DynMethod, dyn_methods};
+use crate::instance::{Instance, function_name};
+
+impl Emitter<'_, '_> {
+    /// Calls a function or method at concrete types.
+    pub(crate) fn call(&mut self, callee: &FnRef, args: &[Words]) -> Words {
+        let db = self.ctx.db;
+        let result = db
+            .signature(callee.function)
+            .result()
+            .substitute(&callee.args);
+        if self.is_dead() {
+            return self.zeros(&result);
+        }
+        match db.resolve(callee).expect("a checked call has a target") {
+            Target::Function(function)
+                if db.hir[function.function].kind == FunctionKind::Native =>
+            {
+                self.call_bodiless(&function, args, &result)
+            }
+            Target::Function(function) => {
+                self.call_instance(Instance::Function(function), &args.concat_words(), &result)
+            }
+            Target::Builtin(builtin) => self.call_builtin(builtin, &callee.args[0], args),
+            Target::Dynamic => {
+                let Ty::Dyn(object) = callee.args[0] else {
+                    return self.zeros(&result);
+                };
+                let method = DynMethod::Declared(callee.function);
+                self.call_dyn(object, method, &args.concat_words(), &result)
+            }
+        }
+    }
+
+    /// Calls a function that the library defines for a built-in type, such as `_walk`.
+    pub(crate) fn call_library(&mut self, ty: &Ty, name: &str, args: &[Operand]) -> Words {
+        let method = self.library_method(ty, name);
+        self.call(&method, &[args.into()])
+    }
+
+    pub(crate) fn library_method(&self, ty: &Ty, name: &str) -> FnRef {
+        let method = self.ctx.db.library_method(ty, name);
+        method.expect("the library defines every function that generated code calls")
+    }
+
+    pub(crate) fn call_instance(&mut self, of: Instance, args: &[Operand], result: &Ty) -> Words {
+        let function = self.request(of);
+        self.call_words(Callee::Direct(function), args, result)
+    }
+
+    pub(crate) fn request(&mut self, instance: Instance) -> FuncId {
+        let cause = self.cause();
+        self.ctx.request(instance, cause)
+    }
+
+    /// Calls a method of a `dyn`, whose two words come first in `args`.
+    pub(crate) fn call_dyn(
+        &mut self,
+        object: TraitId,
+        method: DynMethod,
+        args: &[Operand],
+        result: &Ty,
+    ) -> Words {
+        let offset = dyn_methods(self.ctx.db, object)
+            .iter()
+            .position(|&it| it == method);
+        let function = match offset.expect("a `dyn` has every method of its traits") {
+            0 => args[0],
+            offset => self.binary(BinaryOp::WrappingAdd, args[0], Operand::Int(offset as i64)),
+        };
+        self.call_words(Callee::Indirect(function), &args[1..], result)
+    }
+
+    pub(crate) fn call_native(&mut self, name: &str, args: &[Operand], result: &Ty) -> Words {
+        let is_collection = matches!(result, Ty::List(_) | Ty::Map(_) | Ty::Set(_));
+        let result_layout = is_collection.then(|| self.ctx.collection_layout(result));
+        let native = Native {
+            name: name.into(),
+            params: args.iter().map(|&word| self.code.scalar_of(word)).collect(),
+            results: self.ctx.scalars(result).to_vec(),
+            result_layout: result_layout.map(|layout| self.ctx.layout(layout)),
+        };
+        let native = self.ctx.native(native);
+        self.call_words(Callee::Native(native), args, result)
+    }
+
+    pub(crate) fn call_words(&mut self, callee: Callee, args: &[Operand], result: &Ty) -> Words {
+        let dests = self.locals(result);
+        self.emit(StmtKind::Call {
+            dests: dests.to_vec(),
+            callee,
+            args: args.to_vec(),
+        });
+        words(&dests)
+    }
+
+    fn call_bodiless(&mut self, function: &FnRef, args: &[Words], result: &Ty) -> Words {
+        let (name, args) = (self.link_name(function), args.concat_words());
+        if let Some(value) = self.intrinsic(&name, function, &args, result) {
+            return value;
+        }
+        if !self.ctx.db.signature(function.function).diverges() {
+            return self.call_native(&name, &args, result);
+        }
+        self.call_native(&name, &args, &Ty::UNIT);
+        self.unreachable();
+        self.zeros(result)
+    }
+
+    /// `String::split`, `fs::read`, `_print`, or `host::price` for an embedder's function.
+    fn link_name(&self, function: &FnRef) -> SmolStr {
+        let (db, id) = (self.ctx.db, function.function);
+        let (name, module) = (function_name(db, id), &db.hir[id.module]);
+        match module.path.strip_prefix("std::") {
+            _ if module.kind == ModuleKind::Host => format_smolstr!("host::{name}"),
+            Some(path) if db.hir[id].owner == Owner::Module => format_smolstr!("{path}::{name}"),
+            _ => name,
+        }
+    }
+
+    /// The method of a built-in trait, on a type that has not written its own.
+    fn call_builtin(&mut self, builtin: BuiltinTrait, ty: &Ty, args: &[Words]) -> Words {
+        match builtin {
+            BuiltinTrait::Display => smallvec![self.text(ty, &args[0])],
+            BuiltinTrait::Ord => smallvec![self.compare(ty, &args[0], &args[1])],
+            BuiltinTrait::Neg => self.negate(ty, &args[0]),
+            _ => self.arithmetic(builtin, ty, &args[0], &args[1]),
+        }
+    }
+}
+
+pub(crate) trait ConcatWords {
+    fn concat_words(&self) -> Words;
+}
+
+impl ConcatWords for [Words] {
+    fn concat_words(&self) -> Words {
+        self.iter().flatten().copied().collect()
+    }
+}

@@ -1,0 +1,324 @@
+//! Writing the statements of one function.
+
+use std::mem;
+
+use diagnostics::Span;
+use mir::{
+    BinaryOp, Block, CompareOp, Cond, Function, Label, Local, Operand, Rvalue, Scalar, Site,
+    SiteData, Stmt, StmtKind, SwitchArm,
+};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+use types::Ty;
+
+use crate::Words;
+use crate::context::Context;
+use crate::instance::Cause;
+
+/// Writes a function whose types are concrete, with or without source code behind it.
+pub(crate) struct Emitter<'c, 'a> {
+    pub(crate) ctx: &'c mut Context<'a>,
+    pub(crate) code: Code,
+    cause: Cause,
+}
+
+/// A function under construction.
+#[derive(Default)]
+pub(crate) struct Code {
+    function: Function,
+    /// The innermost open block.
+    block: Block,
+    /// Whether control cannot get here, in which case statements are not written.
+    is_dead: bool,
+    /// The labels that a `Break` leads to.
+    left: FxHashSet<Label>,
+    /// The source of the next statement, and the name that traces give the function.
+    pub(crate) span: Option<Span>,
+    pub(crate) author: SmolStr,
+}
+
+pub(crate) type Locals = SmallVec<[Local; 2]>;
+
+impl<'c, 'a> Emitter<'c, 'a> {
+    pub(crate) fn new(ctx: &'c mut Context<'a>, cause: Cause) -> Self {
+        Self {
+            ctx,
+            code: Code::default(),
+            cause,
+        }
+    }
+
+    /// Why a function that is requested from here is needed.
+    pub(crate) fn cause(&self) -> Cause {
+        let mut cause = self.cause;
+        if let Some(span) = self
+            .code
+            .span
+            .filter(|span| !self.ctx.db.hir.is_library(span.file))
+        {
+            cause.span = span;
+        }
+        cause
+    }
+
+    /// Adds a parameter, which must come before any other local.
+    pub(crate) fn param(&mut self, ty: &Ty) -> Words {
+        self.ctx
+            .scalars(ty)
+            .iter()
+            .map(|&scalar| self.param_word(scalar))
+            .collect()
+    }
+
+    pub(crate) fn param_word(&mut self, scalar: Scalar) -> Operand {
+        self.code.function.param_count += 1;
+        self.local(scalar).into()
+    }
+
+    /// Returns `value`, which is of type `result`, and gives the function.
+    pub(crate) fn finish(mut self, name: SmolStr, result: &Ty, value: Words) -> Function {
+        self.emit(StmtKind::Return(value.into_vec()));
+        self.code.site();
+        let results = self.ctx.scalars(result).to_vec();
+        Function {
+            name,
+            results,
+            body: self.code.block,
+            ..self.code.function
+        }
+    }
+
+    pub(crate) fn locals(&mut self, ty: &Ty) -> Locals {
+        self.ctx
+            .scalars(ty)
+            .iter()
+            .map(|&scalar| self.local(scalar))
+            .collect()
+    }
+
+    /// Stands in for the value of code that never finishes.
+    pub(crate) fn zeros(&mut self, ty: &Ty) -> Words {
+        self.ctx
+            .scalars(ty)
+            .iter()
+            .copied()
+            .map(Operand::zero)
+            .collect()
+    }
+
+    pub(crate) fn fail(&mut self, message: &str) {
+        if !self.is_dead() {
+            let message = self.ctx.string(message);
+            self.emit(StmtKind::Fail(message));
+        }
+    }
+
+    /// Ends a path that the type checker has shown to be impossible.
+    pub(crate) fn unreachable(&mut self) {
+        self.fail("reached code that cannot be reached");
+    }
+}
+
+impl Code {
+    /// The site of the current span. The first call makes [`Site::ENTRY`].
+    pub(crate) fn site(&mut self) -> Site {
+        match self.function.sites.last() {
+            Some(last) if last.span == self.span => Site(self.function.sites.len() as u32 - 1),
+            _ => {
+                let function = self.author.clone();
+                self.function.new_site(SiteData {
+                    span: self.span,
+                    function,
+                    inlined_at: None,
+                })
+            }
+        }
+    }
+
+    /// Gives a variable's name to those of its words that have none.
+    pub(crate) fn name(&mut self, value: &[Operand], name: &SmolStr) {
+        for local in value.iter().filter_map(|word| word.as_local()) {
+            self.function.locals[local.index()]
+                .name
+                .get_or_insert_with(|| name.clone());
+        }
+    }
+
+    pub(crate) fn scalar_of(&self, word: Operand) -> Scalar {
+        self.function.scalar_of(word)
+    }
+}
+
+/// Statements and nested control flow, for anything that writes [`Code`].
+pub(crate) trait Structured: Sized {
+    fn code(&mut self) -> &mut Code;
+
+    fn is_dead(&mut self) -> bool {
+        self.code().is_dead
+    }
+
+    fn emit(&mut self, kind: StmtKind) {
+        let code = self.code();
+        if code.is_dead {
+            return;
+        }
+        if let StmtKind::Break(label) = kind {
+            code.left.insert(label);
+        }
+        code.is_dead = kind.is_jump();
+        let site = code.site();
+        code.block.push(Stmt { kind, site });
+    }
+
+    fn local(&mut self, scalar: Scalar) -> Local {
+        self.code().function.new_local(scalar, None)
+    }
+
+    /// Computes a word into a new local.
+    fn assign(&mut self, scalar: Scalar, rvalue: Rvalue) -> Operand {
+        let local = self.local(scalar);
+        self.emit(StmtKind::Assign(local, rvalue));
+        local.into()
+    }
+
+    /// Applies an operator whose result is of its operands' scalar.
+    fn binary(&mut self, op: BinaryOp, lhs: Operand, rhs: Operand) -> Operand {
+        let scalar = self.code().scalar_of(lhs);
+        self.assign(scalar, Rvalue::Binary(op, lhs, rhs))
+    }
+
+    fn test(&mut self, op: CompareOp, lhs: Operand, rhs: Operand) -> Operand {
+        self.assign(Scalar::Int, Rvalue::Compare(Cond::new(op, lhs, rhs)))
+    }
+
+    fn set(&mut self, locals: &[Local], value: &[Operand]) {
+        for (&local, &word) in locals.iter().zip(value) {
+            self.emit(StmtKind::Assign(local, Rvalue::Use(word)));
+        }
+    }
+
+    /// Puts a value in new locals.
+    fn copy(&mut self, value: &[Operand]) -> Locals {
+        let scalars: SmallVec<[_; 2]> = value.iter().map(|&it| self.code().scalar_of(it)).collect();
+        let locals: Locals = scalars
+            .into_iter()
+            .map(|scalar| self.local(scalar))
+            .collect();
+        self.set(&locals, value);
+        locals
+    }
+
+    fn when(&mut self, cond: Cond, then: impl FnOnce(&mut Self)) {
+        self.if_else(cond, then, |_| {});
+    }
+
+    fn break_if(&mut self, cond: Cond, label: Label) {
+        self.when(cond, |this| this.emit(StmtKind::Break(label)));
+    }
+
+    /// The condition is not simply negated, as NaN fails both `<` and `>=`.
+    fn break_unless(&mut self, cond: Cond, label: Label) {
+        self.if_else(cond, |_| {}, |this| this.emit(StmtKind::Break(label)));
+    }
+
+    fn if_else(
+        &mut self,
+        cond: Cond,
+        then: impl FnOnce(&mut Self),
+        otherwise: impl FnOnce(&mut Self),
+    ) {
+        let (then, then_is_dead) = self.nested(then);
+        let (otherwise, otherwise_is_dead) = self.nested(otherwise);
+        self.emit(StmtKind::If {
+            cond,
+            then,
+            otherwise,
+        });
+        self.code().is_dead = then_is_dead && otherwise_is_dead;
+    }
+
+    /// Writes one arm for each list of values, and a last one for all other values.
+    fn switch(
+        &mut self,
+        value: Operand,
+        cases: Vec<Vec<i64>>,
+        mut arm: impl FnMut(&mut Self, usize),
+    ) {
+        let mut is_dead = true;
+        let mut body = |this: &mut Self, index: usize| {
+            let (body, ends_dead) = this.nested(|this| arm(this, index));
+            is_dead &= ends_dead;
+            body
+        };
+        let numbered = cases.into_iter().enumerate();
+        let mut arms: Vec<_> = numbered
+            .map(|(index, values)| SwitchArm {
+                values,
+                body: body(self, index),
+            })
+            .collect();
+        let default = body(self, arms.len());
+        match arms.as_mut_slice() {
+            [] => self.code().block.extend(default),
+            [SwitchArm { values, body }] if values.len() == 1 => {
+                let cond = Cond::new(CompareOp::Eq, value, Operand::Int(values[0]));
+                self.emit(StmtKind::If {
+                    cond,
+                    then: mem::take(body),
+                    otherwise: default,
+                });
+            }
+            _ => self.emit(StmtKind::Switch {
+                value,
+                arms,
+                default,
+            }),
+        }
+        self.code().is_dead = is_dead;
+    }
+
+    /// Writes code that can be left early. If it is not, it needs no block.
+    fn labelled(&mut self, body: impl FnOnce(&mut Self, Label)) {
+        let code = self.code();
+        let (label, start) = (code.function.new_label(), code.block.len());
+        mir::recurse(|| body(self, label));
+        let code = self.code();
+        if code.left.remove(&label) {
+            let body = code.block.split_off(start);
+            code.is_dead = false;
+            self.emit(StmtKind::Block { label, body });
+        }
+    }
+
+    fn repeat(&mut self, body: impl FnOnce(&mut Self, Label)) {
+        let label = self.code().function.new_label();
+        let (body, _) = self.nested(|this| body(this, label));
+        self.emit(StmtKind::Loop { label, body });
+        let code = self.code();
+        code.is_dead = !code.left.remove(&label);
+    }
+
+    /// Writes a block apart, and says whether its end is dead.
+    fn nested(&mut self, body: impl FnOnce(&mut Self)) -> (Block, bool) {
+        let code = self.code();
+        let (outer, was_dead, span) = (mem::take(&mut code.block), code.is_dead, code.span);
+        mir::recurse(|| body(self));
+        let code = self.code();
+        code.span = span;
+        (
+            mem::replace(&mut code.block, outer),
+            mem::replace(&mut code.is_dead, was_dead),
+        )
+    }
+}
+
+impl Structured for Emitter<'_, '_> {
+    fn code(&mut self) -> &mut Code {
+        &mut self.code
+    }
+}
+
+pub(crate) fn words(locals: &[Local]) -> Words {
+    locals.iter().copied().map(Operand::Local).collect()
+}

@@ -1,0 +1,89 @@
+//! The functions that a run starts in.
+
+use diagnostics::Diagnostic;
+use hir::{Added, BodyId, FunctionKind, GlobalId, ModuleId};
+use mir::{Callee, FuncId, Function};
+use smallvec::smallvec;
+use types::{Checked, FnRef, Ty};
+
+use crate::body::{build_script, build_test, initial_value};
+use crate::code::Emitter;
+use crate::context::Context;
+use crate::instance::{Cause, Instance, function_name, instance_name};
+use crate::{Entry, Words};
+
+impl Context<'_> {
+    pub(crate) fn build(mut self, entry: Entry<'_>) -> Result<FuncId, Box<Diagnostic>> {
+        let id = match entry {
+            Entry::Script(added, checked) => self.define(|out| script(out, added, checked)),
+            Entry::Test(test) => self.define(|out| build_test(out, BodyId::Test(test))),
+            Entry::Text { global, quoted } => self.define(|out| text(out, global, quoted)),
+            Entry::Function(function) => match self.db.hir[function.function].kind {
+                FunctionKind::Defined => {
+                    self.request(Instance::Function(function.clone()), Cause::default())
+                }
+                _ => self.define(|out| forward(out, function)),
+            },
+        };
+        self.build_pending();
+        self.error.map_or(Ok(id), Err)
+    }
+
+    fn define(&mut self, build: impl FnOnce(Emitter<'_, '_>) -> Function) -> FuncId {
+        let id = self.reserve();
+        self.program[id] = build(Emitter::new(self, Cause::default()));
+        id
+    }
+}
+
+fn script(mut out: Emitter<'_, '_>, added: &Added, checked: &Checked) -> Function {
+    for initializer in &checked.fixed {
+        let value = initial_value(&mut out, initializer);
+        out.define_global(initializer.global, &value);
+    }
+    for &module in added
+        .run_order
+        .iter()
+        .filter(|&&module| module != added.module)
+    {
+        if has_statements(&out, module) {
+            let script = out.ctx.define(|out| build_script(out, module, &[]));
+            out.call_words(Callee::Direct(script), &[], &Ty::UNIT);
+        }
+    }
+    build_script(out, added.module, &checked.waiting)
+}
+
+fn has_statements(out: &Emitter<'_, '_>, module: ModuleId) -> bool {
+    let body = out.ctx.db.hir.body(BodyId::Script(module));
+    !matches!(&body.db[body.root], hir::Expr::Block { stmts, tail: None } if stmts.is_empty())
+}
+
+fn text(mut out: Emitter<'_, '_>, global: GlobalId, quoted: bool) -> Function {
+    let db = out.ctx.db;
+    let value = match db.waiting(global) {
+        Some(initializer) => initial_value(&mut out, &initializer),
+        None => out.read_global(global),
+    };
+    let ty = db.global(global);
+    let text = if quoted {
+        out.quoted_text(&ty, &value)
+    } else {
+        out.text(&ty, &value)
+    };
+    out.finish(
+        format!("text of {}", db.hir[global].name).into(),
+        &Ty::String,
+        smallvec![text],
+    )
+}
+
+/// Gives a body to a function that has none of its own.
+fn forward(mut out: Emitter<'_, '_>, callee: &FnRef) -> Function {
+    let db = out.ctx.db;
+    let signature = db.signature(callee.function);
+    let args: Vec<Words> = out.params(signature.params(), &callee.args);
+    let value = out.call(callee, &args);
+    let name = instance_name(db, &function_name(db, callee.function), &callee.args);
+    out.finish(name, &signature.result().substitute(&callee.args), value)
+}

@@ -1,0 +1,95 @@
+//! `cmp`: variants in the order of their declaration, then fields from the first.
+
+use mir::{BinaryOp, CompareOp, Cond, Function, Operand, StmtKind};
+use smallvec::smallvec;
+use types::{BuiltinTrait, Ty};
+
+use crate::call::ConcatWords;
+use crate::code::{Emitter, Structured};
+use crate::instance::{Instance, instance_name};
+
+/// The variants of `Ordering`, which is one `Int`.
+const LESS: Operand = Operand::Int(0);
+pub(crate) const EQUAL: Operand = Operand::Int(1);
+const GREATER: Operand = Operand::Int(2);
+
+impl Emitter<'_, '_> {
+    /// The `Ordering` of two values.
+    pub(crate) fn compare(&mut self, ty: &Ty, lhs: &[Operand], rhs: &[Operand]) -> Operand {
+        let args = [lhs.into(), rhs.into()];
+        if let Some(own) = self.ctx.db.own_method(ty, BuiltinTrait::Ord) {
+            return self.call(&own, &args)[0];
+        }
+        let args = args.concat_words();
+        match ty {
+            Ty::Int | Ty::Bool | Ty::Char => self.compare_words(lhs[0], rhs[0], |_| EQUAL),
+            Ty::Float => self.compare_words(lhs[0], rhs[0], |out| {
+                // The two are equal or one is NaN, which comes last.
+                let [lhs, rhs] = [lhs[0], rhs[0]].map(|it| out.test(CompareOp::Ne, it, it));
+                out.compare(&Ty::Bool, &[lhs], &[rhs])
+            }),
+            Ty::String => {
+                let sign = self.call_library(ty, "_compare", &args)[0];
+                self.binary(BinaryOp::WrappingAdd, sign, EQUAL)
+            }
+            Ty::List(_) => self.call_library(ty, "_cmp", &args)[0],
+            _ => self.call_instance(Instance::Compare(ty.clone()), &args, &Ty::Int)[0],
+        }
+    }
+
+    /// `lhs.cmp(rhs) == Less`
+    pub(crate) fn less(&mut self, ty: &Ty, lhs: &[Operand], rhs: &[Operand]) -> Operand {
+        if matches!(ty, Ty::Int | Ty::Bool | Ty::Char) {
+            return self.test(CompareOp::Lt, lhs[0], rhs[0]);
+        }
+        let ordering = self.compare(ty, lhs, rhs);
+        self.test(CompareOp::Eq, ordering, LESS)
+    }
+
+    pub(crate) fn compare_function(mut self, ty: &Ty) -> Function {
+        let (lhs, rhs) = (self.param(ty), self.param(ty));
+        let compound = self.ctx.compound(ty);
+        if compound.variants.len() > 1 {
+            let (lhs, rhs) = (self.tag(ty, &lhs), self.tag(ty, &rhs));
+            self.return_if_unequal(&Ty::Int, &[lhs], &[rhs]);
+        }
+        self.each_variant(ty, &lhs, |out, variant| {
+            for (at, field) in compound.variants[variant].fields.iter().enumerate() {
+                let (lhs, rhs) = (
+                    out.field(ty, &lhs, variant, at),
+                    out.field(ty, &rhs, variant, at),
+                );
+                out.return_if_unequal(&field.ty, &lhs, &rhs);
+            }
+        });
+        let name = instance_name(self.ctx.db, "cmp", std::slice::from_ref(ty));
+        self.finish(name, &Ty::Int, smallvec![EQUAL])
+    }
+
+    fn return_if_unequal(&mut self, ty: &Ty, lhs: &[Operand], rhs: &[Operand]) {
+        let ordering = self.compare(ty, lhs, rhs);
+        self.when(Cond::new(CompareOp::Ne, ordering, EQUAL), |out| {
+            out.emit(StmtKind::Return(vec![ordering]));
+        });
+    }
+
+    fn compare_words(
+        &mut self,
+        lhs: Operand,
+        rhs: Operand,
+        neither: impl FnOnce(&mut Self) -> Operand,
+    ) -> Operand {
+        let result = self.locals(&Ty::Int);
+        self.labelled(|out, done| {
+            for (op, ordering) in [(CompareOp::Lt, LESS), (CompareOp::Gt, GREATER)] {
+                out.when(Cond::new(op, lhs, rhs), |out| {
+                    out.set(&result, &[ordering]);
+                    out.emit(StmtKind::Break(done));
+                });
+            }
+            let ordering = neither(out);
+            out.set(&result, &[ordering]);
+        });
+        result[0].into()
+    }
+}

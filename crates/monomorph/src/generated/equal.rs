@@ -1,0 +1,85 @@
+//! `==` by structure.
+//!
+//! Flat values are compared here, word by word. Anything that may be deep or cyclic goes to the
+//! runtime, which walks objects by their layouts and needs no call stack.
+
+use mir::{CompareOp, Cond, Label, Operand, Scalar};
+use types::{BuiltinTrait, Ty};
+
+use crate::code::{Emitter, Structured};
+use crate::error::Error;
+use crate::repr::Form;
+
+/// A record with more fields is left to the runtime, to keep code small.
+const MAX_INLINE_FIELDS: usize = 8;
+
+impl Emitter<'_, '_> {
+    pub(crate) fn equal(&mut self, ty: &Ty, lhs: &[Operand], rhs: &[Operand]) -> Operand {
+        let db = self.ctx.db;
+        // `T: Ord` allows `==`, yet a type that has none may have written its own `cmp`.
+        if !db.implements(ty, db.lang().trait_id(BuiltinTrait::Eq)) {
+            let span = self.cause().span;
+            self.ctx.report(
+                Error::NotComparable {
+                    ty: db.display(ty, &[]),
+                },
+                span,
+            );
+        }
+        if *ty == Ty::String {
+            return self.call_library(ty, "_eq", &[lhs[0], rhs[0]])[0];
+        }
+        let result = self.copy(&[Operand::Int(0)]);
+        self.labelled(|out, unequal| {
+            out.break_if_unequal(ty, lhs, rhs, unequal);
+            out.set(&result, &[Operand::Int(1)]);
+        });
+        result[0].into()
+    }
+
+    fn break_if_unequal(&mut self, ty: &Ty, lhs: &[Operand], rhs: &[Operand], unequal: Label) {
+        if *ty == Ty::String {
+            let is_equal = self.equal(ty, lhs, rhs);
+            return self.break_unless(Cond::is_true(is_equal), unequal);
+        }
+        if let Some(fields) = self.flat_fields(ty) {
+            for (at, field) in fields.iter().enumerate() {
+                let (lhs, rhs) = (self.field(ty, lhs, 0, at), self.field(ty, rhs, 0, at));
+                mir::recurse(|| self.break_if_unequal(field, &lhs, &rhs, unequal));
+            }
+            return;
+        }
+        // An enum's tag comes first and its unused words are zero, so it needs no branches.
+        for (&lhs, &rhs) in lhs.iter().zip(rhs) {
+            let is_deep = self.code.scalar_of(lhs) == Scalar::Ref
+                && lhs != Operand::Null
+                && rhs != Operand::Null;
+            let cond = if is_deep {
+                Cond::is_true(self.call_native("equal", &[lhs, rhs], &Ty::Bool)[0])
+            } else {
+                Cond::new(CompareOp::Eq, lhs, rhs)
+            };
+            self.break_unless(cond, unequal);
+        }
+    }
+
+    /// The field types of a small tuple, or of a small struct that holds only numbers and strings.
+    fn flat_fields(&mut self, ty: &Ty) -> Option<Vec<Ty>> {
+        if !matches!(ty, Ty::Tuple(_) | Ty::Adt(..)) {
+            return None;
+        }
+        let compound = self.ctx.compound(ty);
+        let [variant] = compound.variants.as_slice() else {
+            return None;
+        };
+        let fields: Vec<Ty> = variant
+            .fields
+            .iter()
+            .map(|field| field.ty.clone())
+            .collect();
+        let is_flat = |ty: &Ty| *ty == Ty::String || !self.ctx.scalars(ty).contains(&Scalar::Ref);
+        let is_inline = matches!(compound.form, Form::Inline { has_tag: false, .. });
+        (fields.len() <= MAX_INLINE_FIELDS && (is_inline || fields.iter().all(is_flat)))
+            .then_some(fields)
+    }
+}

@@ -1,0 +1,113 @@
+//! The functions behind function values and `dyn` values.
+//!
+//! Both kinds of value are a function's index and a `Ref`, which an indirect call passes first.
+
+use hir::{FunctionId, TraitId, VariantId};
+use mir::{FuncId, Function, Operand, Scalar};
+use smallvec::smallvec;
+use smol_str::format_smolstr;
+use types::{Args, BuiltinTrait, Db, FnRef, Ty};
+
+use crate::Words;
+use crate::code::Emitter;
+use crate::context::Context;
+use crate::instance::{Cause, Instance, function_name, instance_name};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum DynMethod {
+    Declared(FunctionId),
+    /// Appends the text that the value has inside another.
+    Show,
+}
+
+impl DynMethod {
+    pub(crate) fn to_string(db: Db<'_>) -> Self {
+        Self::Declared(db.hir[db.lang().trait_id(BuiltinTrait::Display)].methods[0])
+    }
+}
+
+/// The methods of a `dyn`, in the order of their indexes. Every type can be printed.
+pub(crate) fn dyn_methods(db: Db<'_>, object: TraitId) -> Vec<DynMethod> {
+    let traits = db.with_supertraits(&[object, db.lang().trait_id(BuiltinTrait::Display)]);
+    let methods = traits.iter().flat_map(|&id| &db.hir[id].methods);
+    methods
+        .copied()
+        .map(DynMethod::Declared)
+        .chain([DynMethod::Show])
+        .collect()
+}
+
+impl Context<'_> {
+    pub(crate) fn build_dyn_methods(&mut self, first: FuncId, ty: &Ty, of: TraitId, cause: Cause) {
+        for (method, index) in dyn_methods(self.db, of).into_iter().zip(first.0..) {
+            self.program[FuncId(index)] = Emitter::new(self, cause).dyn_method(ty, method);
+        }
+    }
+}
+
+impl Emitter<'_, '_> {
+    pub(crate) fn make_dyn(&mut self, ty: &Ty, object: TraitId, value: &[Operand]) -> Words {
+        let methods = self.request(Instance::Methods(ty.clone(), object));
+        smallvec![Operand::Function(methods), self.pack(value)]
+    }
+
+    pub(crate) fn function_value(mut self, callee: &FnRef) -> Function {
+        let db = self.ctx.db;
+        let signature = db.signature(callee.function);
+        self.param_word(Scalar::Ref);
+        let args = self.params(signature.params(), &callee.args);
+        let value = self.call(callee, &args);
+        let name = format!("value {}", function_name(db, callee.function));
+        let result = signature.result().substitute(&callee.args);
+        indirect(self.finish(instance_name(db, &name, &callee.args), &result, value))
+    }
+
+    pub(crate) fn constructor(mut self, variant: VariantId, ty: &Ty) -> Function {
+        let db = self.ctx.db;
+        self.param_word(Scalar::Ref);
+        let fields = self.params(db.fields(variant), ty.args());
+        let value = self.construct(ty, variant.index as usize, &fields);
+        let name = format!("value {}", db.hir[variant].name);
+        indirect(self.finish(instance_name(db, &name, ty.args()), ty, value))
+    }
+
+    fn dyn_method(mut self, ty: &Ty, method: DynMethod) -> Function {
+        let db = self.ctx.db;
+        let generics = Args::from_iter([ty.clone()]);
+        let (packed, scalars) = (self.param_word(Scalar::Ref), self.ctx.scalars(ty));
+        let DynMethod::Declared(function) = method else {
+            let pieces = self.param_word(Scalar::Ref);
+            let value = self.unpack(packed, &scalars);
+            self.show(ty, &value, pieces);
+            let name = instance_name(db, "dyn show", &generics);
+            return indirect(self.finish(name, &Ty::UNIT, Words::new()));
+        };
+        let signature = db.signature(function);
+        let mut args = self.params(&signature.params()[1..], &generics);
+        args.insert(0, self.unpack(packed, &scalars));
+        let name = format_smolstr!("dyn {}", function_name(db, function));
+        let name = instance_name(db, &name, &generics);
+        let value = self.call(
+            &FnRef {
+                function,
+                args: generics,
+            },
+            &args,
+        );
+        indirect(self.finish(name, signature.result(), value))
+    }
+
+    pub(crate) fn params(&mut self, types: &[Ty], generics: &[Ty]) -> Vec<Words> {
+        types
+            .iter()
+            .map(|ty| self.param(&ty.substitute(generics)))
+            .collect()
+    }
+}
+
+fn indirect(function: Function) -> Function {
+    Function {
+        is_address_taken: true,
+        ..function
+    }
+}

@@ -1,0 +1,143 @@
+//! Top-level variables that functions share.
+//!
+//! Reading one before its `let` has run is an error, so each has a flag. Most reads need not test
+//! it: a script is built one statement at a time, each with all that it reaches, and a function
+//! cannot run before the first statement that reaches it. So every `let` built earlier has run.
+
+use hir::GlobalId;
+use mir::{CompareOp, Cond, Operand, Rvalue, Scalar, StmtKind};
+use rustc_hash::FxHashMap;
+use smol_str::format_smolstr;
+
+use crate::Words;
+use crate::code::{Emitter, Structured};
+use crate::context::Context;
+
+#[derive(Default)]
+pub(crate) struct Globals {
+    slots: FxHashMap<GlobalId, Slots>,
+    oldest_first: Vec<GlobalId>,
+}
+
+/// The variable's words come straight after its flag.
+#[derive(Clone, Copy)]
+struct Slots {
+    flag: mir::GlobalId,
+    words: u32,
+    has_run: bool,
+}
+
+impl Globals {
+    pub(crate) fn len(&self) -> usize {
+        self.oldest_first.len()
+    }
+
+    pub(crate) fn truncate(&mut self, len: usize) {
+        for global in self.oldest_first.drain(len..) {
+            self.slots.remove(&global);
+        }
+    }
+
+    /// Makes later reads of the newest variables test their flags. Says whether there are any.
+    pub(crate) fn doubt_since(&mut self, len: usize) -> bool {
+        for global in &self.oldest_first[len..] {
+            self.slots
+                .entry(*global)
+                .and_modify(|slots| slots.has_run = false);
+        }
+        len < self.len()
+    }
+}
+
+impl Slots {
+    fn words(self) -> impl Iterator<Item = mir::GlobalId> {
+        (1..=self.words).map(move |offset| mir::GlobalId(self.flag.0 + offset))
+    }
+}
+
+impl Context<'_> {
+    fn slots(&mut self, global: GlobalId) -> Slots {
+        if let Some(&slots) = self.built.globals.slots.get(&global) {
+            return slots;
+        }
+        let hir::Global { name, mutable, .. } = &self.db.hir[global];
+        let scalars = self.scalars(&self.db.global(global));
+        let table = &mut self.program.globals;
+        let flag = mir::GlobalId(table.len() as u32);
+        let flag_name = format_smolstr!("{name}.is_set");
+        table.push(mir::Global {
+            name: flag_name,
+            scalar: Scalar::Int,
+            is_set_once: false,
+        });
+        table.extend(scalars.iter().enumerate().map(|(at, &scalar)| {
+            let name = if scalars.len() == 1 {
+                name.clone()
+            } else {
+                format_smolstr!("{name}.{at}")
+            };
+            mir::Global {
+                name,
+                scalar,
+                is_set_once: !mutable,
+            }
+        }));
+
+        let slots = Slots {
+            flag,
+            words: scalars.len() as u32,
+            has_run: false,
+        };
+        self.built.globals.slots.insert(global, slots);
+        self.built.globals.oldest_first.push(global);
+        slots
+    }
+}
+
+impl Emitter<'_, '_> {
+    /// Runs the `let` of a variable. Only a script's outermost statements may do so.
+    pub(crate) fn define_global(&mut self, global: GlobalId, value: &[Operand]) {
+        // What the initialiser reaches may run before the variable is set.
+        self.ctx.build_pending();
+        let slots = self.ctx.slots(global);
+        self.store_global(slots, value);
+        self.emit(StmtKind::SetGlobal(slots.flag, Operand::Int(1)));
+        self.ctx.built.globals.slots.insert(
+            global,
+            Slots {
+                has_run: true,
+                ..slots
+            },
+        );
+    }
+
+    pub(crate) fn read_global(&mut self, global: GlobalId) -> Words {
+        let words = self.checked_slots(global).words();
+        words
+            .map(|word| self.assign(self.ctx.program[word].scalar, Rvalue::Global(word)))
+            .collect()
+    }
+
+    pub(crate) fn write_global(&mut self, global: GlobalId, value: &[Operand]) {
+        let slots = self.checked_slots(global);
+        self.store_global(slots, value);
+    }
+
+    fn store_global(&mut self, slots: Slots, value: &[Operand]) {
+        for (slot, &word) in slots.words().zip(value) {
+            self.emit(StmtKind::SetGlobal(slot, word));
+        }
+    }
+
+    fn checked_slots(&mut self, global: GlobalId) -> Slots {
+        let slots = self.ctx.slots(global);
+        if !slots.has_run {
+            let flag = self.assign(Scalar::Int, Rvalue::Global(slots.flag));
+            let name = &self.ctx.db.hir[global].name;
+            self.when(Cond::new(CompareOp::Eq, flag, Operand::Int(0)), |out| {
+                out.fail(&format!("`{name}` is used before its `let` has run"));
+            });
+        }
+        slots
+    }
+}

@@ -1,0 +1,142 @@
+//! Builds the MIR from a checked program, one copy of a function for each choice of its types.
+//!
+//! A [`Builder`] starts at an [`Entry`] and builds only what that reaches. On the way it flattens
+//! every value into words (`repr`), turns a `match` into a decision tree (`matching`), and writes
+//! the code that no one wrote: `==`, `cmp` and printing for each type (`generated`).
+//!
+//! The program must have no errors. The output is plain rather than fast, as making it fast is the
+//! optimizer's job, and this crate does not know which back end will run it. It is internal to
+//! Eldiro.
+
+#![forbid(unsafe_code)]
+
+mod body;
+mod call;
+mod code;
+mod context;
+mod entry;
+mod error;
+mod generated;
+mod globals;
+mod instance;
+mod intrinsic;
+mod matching;
+mod operator;
+mod repr;
+mod value;
+
+#[cfg(test)]
+mod tests;
+
+use diagnostics::Diagnostic;
+use mir::{FuncId, Operand, Program};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use types::{BuiltinTrait, Checked, Db, FnRef, Ty};
+
+use crate::context::{Context, Interned};
+use crate::globals::Globals;
+use crate::instance::Instance;
+use crate::repr::Reprs;
+
+/// What has been built so far. Every call must be given the same programs.
+#[derive(Default)]
+pub struct Builder {
+    instances: FxHashMap<Instance, FuncId>,
+    reprs: Reprs,
+    globals: Globals,
+    interned: Interned,
+}
+
+/// The function to build.
+#[derive(Debug, Clone, Copy)]
+pub enum Entry<'a> {
+    /// Runs the top-level statements of what was just added: a file or a REPL input, after the
+    /// modules that it imports. An input leaves its last value in its variable `it`.
+    Script(&'a hir::Added, &'a Checked),
+    /// Runs a `test` block. The script of its file must have run.
+    Test(hir::TestId),
+    /// A function at concrete types, taking and returning flattened values.
+    Function(&'a FnRef),
+    /// Returns the text of a top-level variable. `quoted` asks for the form of `{x:?}`.
+    Text { global: hir::GlobalId, quoted: bool },
+}
+
+/// A state that a builder and its MIR can return to.
+#[derive(Debug, Clone, Copy)]
+pub struct Checkpoint {
+    functions: usize,
+    globals: usize,
+}
+
+/// A flattened value. Its locals are not assigned again while the value is in use.
+type Words = SmallVec<[Operand; 2]>;
+
+impl Builder {
+    /// Appends the entry and all that it newly reaches to `program`. An error appends no function.
+    pub fn build(
+        &mut self,
+        db: Db<'_>,
+        program: &mut Program,
+        entry: Entry<'_>,
+    ) -> Result<FuncId, Box<Diagnostic>> {
+        if let Entry::Script(added, _) = entry
+            && overrides_generated_code(db, added)
+        {
+            self.instances.clear();
+        }
+        let checkpoint = self.checkpoint(program);
+        let built = Context::new(db, program, self).build(entry);
+        if built.is_err() {
+            self.rollback(program, checkpoint);
+        }
+        built
+    }
+
+    pub fn checkpoint(&self, program: &Program) -> Checkpoint {
+        Checkpoint {
+            functions: program.functions.len(),
+            globals: self.globals.len(),
+        }
+    }
+
+    /// Forgets the functions and variables since the checkpoint, whose ids will be used again. No
+    /// optimizer or back end that lives on may have seen them.
+    pub fn rollback(&mut self, program: &mut Program, checkpoint: Checkpoint) {
+        if program.functions.len() > checkpoint.functions {
+            program.functions.truncate(checkpoint.functions);
+            self.instances
+                .retain(|_, function| function.index() < checkpoint.functions);
+            self.globals.truncate(checkpoint.globals);
+            // The HIR is rolled back too, and then an id may name another type.
+            self.reprs = Reprs::default();
+        }
+    }
+
+    /// Notes that a script built since the checkpoint stopped early, so that later code does not
+    /// take for granted that its variables have values.
+    pub fn script_failed(&mut self, checkpoint: Checkpoint) {
+        if self.globals.doubt_since(checkpoint.globals) {
+            self.instances
+                .retain(|_, function| function.index() < checkpoint.functions);
+        }
+    }
+}
+
+/// Whether a REPL input gives an older type its own `cmp` or `to_string`, which outdates the code
+/// that was generated for it.
+fn overrides_generated_code(db: Db<'_>, added: &hir::Added) -> bool {
+    added.run_order.iter().any(|&module| {
+        db.hir[module]
+            .items
+            .impls
+            .iter()
+            .enumerate()
+            .any(|(index, block)| {
+                let builtin = block.of_trait.and_then(|id| db.lang().builtin(id));
+                let ty = db.impl_self(hir::ImplId::new(module, index));
+                builtin.is_some_and(BuiltinTrait::is_structural)
+                    && !matches!(ty, Ty::Adt(adt, _) if adt.module == module)
+            })
+    })
+}

@@ -1,0 +1,256 @@
+//! How each type is flattened into words.
+//!
+//! | Type | Words |
+//! |---|---|
+//! | `()` | none |
+//! | `Int`, `Bool`, `Char`; `Float` | an `Int`; a `Float` |
+//! | string, list, map, set, struct, opaque type | a `Ref` |
+//! | function, `dyn` | the index of a function, and a `Ref` to pass it |
+//! | tuple, range | those of its parts |
+//! | `Option` of a `Ref` that cannot be null | that `Ref`, or null |
+//! | other enum | a tag, then words that the variants share |
+//! | recursive enum; tuple or enum of many words | a `Ref` to a record |
+
+use std::sync::Arc;
+
+use hir::{AdtId, AdtKind, VariantId};
+use mir::{Layout, LayoutId, Scalar, Stride};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
+use types::{Args, Db, Ty};
+
+use crate::context::Context;
+
+/// Copying more words than this costs more than an allocation saves.
+const MAX_INLINE_WORDS: usize = 8;
+
+pub(crate) type Scalars = SmallVec<[Scalar; MAX_INLINE_WORDS]>;
+
+#[derive(Default)]
+pub(crate) struct Reprs {
+    compounds: FxHashMap<Ty, Arc<Compound>>,
+    is_recursive: FxHashMap<AdtId, bool>,
+}
+
+/// A type made of fields: a tuple, a range, a struct or an enum. Only an enum has other than one
+/// variant.
+pub(crate) struct Compound {
+    pub(crate) form: Form,
+    pub(crate) variants: Vec<Variant>,
+}
+
+pub(crate) enum Form {
+    /// An enum's first word is its tag, and the words that a variant does not use are zero.
+    Inline {
+        scalars: Scalars,
+        has_tag: bool,
+    },
+    Nullable,
+    /// A record, with one layout for each variant.
+    Boxed {
+        layouts: Vec<LayoutId>,
+        is_mutable: bool,
+    },
+}
+
+pub(crate) struct Variant {
+    pub(crate) fields: Vec<Field>,
+}
+
+pub(crate) struct Field {
+    pub(crate) ty: Ty,
+    /// Where each of its words is, among the value's words or the record's slots.
+    pub(crate) places: SmallVec<[u32; 2]>,
+}
+
+impl Context<'_> {
+    pub(crate) fn scalars(&mut self, ty: &Ty) -> Scalars {
+        match ty {
+            Ty::Int | Ty::Bool | Ty::Char => smallvec![Scalar::Int],
+            Ty::Float => smallvec![Scalar::Float],
+            Ty::Fn(_) | Ty::Dyn(_) => smallvec![Scalar::Int, Scalar::Ref],
+            _ if ty.is_unit() => smallvec![],
+            _ if self.is_always_ref(ty) => smallvec![Scalar::Ref],
+            _ => match &self.compound(ty).form {
+                Form::Inline { scalars, .. } => scalars.clone(),
+                Form::Nullable | Form::Boxed { .. } => smallvec![Scalar::Ref],
+            },
+        }
+    }
+
+    pub(crate) fn compound(&mut self, ty: &Ty) -> Arc<Compound> {
+        if let Some(compound) = self.built.reprs.compounds.get(ty) {
+            return compound.clone();
+        }
+        let compound = Arc::new(mir::recurse(|| self.arrange(ty)));
+        self.built
+            .reprs
+            .compounds
+            .insert(ty.clone(), compound.clone());
+        compound
+    }
+
+    /// The size of one element of a list, or of one entry of a map or set.
+    pub(crate) fn stride(&mut self, collection: &Ty) -> Stride {
+        match self.collection_layout(collection) {
+            Layout::List(slots) => Stride::Words(slots.len() as u32),
+            Layout::Map { key, value } => Stride::Words((1 + key.len() + value.len()) as u32),
+            _ => Stride::Byte,
+        }
+    }
+
+    pub(crate) fn collection_layout(&mut self, collection: &Ty) -> Layout {
+        let args = collection.args();
+        let first = self.scalars(&args[0]).to_vec();
+        match collection {
+            Ty::Map(_) => Layout::Map {
+                key: first,
+                value: self.scalars(&args[1]).to_vec(),
+            },
+            Ty::Set(_) => Layout::Map {
+                key: first,
+                value: Vec::new(),
+            },
+            _ if first.is_empty() => Layout::List(vec![Scalar::Int]),
+            _ if self.fits_in_byte(&args[0]) => Layout::ByteList,
+            _ => Layout::List(first),
+        }
+    }
+
+    fn fits_in_byte(&self, ty: &Ty) -> bool {
+        let &Ty::Adt(adt, _) = ty else {
+            return *ty == Ty::Bool;
+        };
+        let hir::Adt { kind, variants, .. } = &self.db.hir[adt];
+        *kind == AdtKind::Enum
+            && variants.len() <= 256
+            && variants.iter().all(|variant| variant.fields.is_empty())
+    }
+
+    /// Whether a value is one `Ref` whatever its parts are, which is what ends recursion.
+    fn is_always_ref(&mut self, ty: &Ty) -> bool {
+        match *ty {
+            Ty::String | Ty::List(_) | Ty::Map(_) | Ty::Set(_) => true,
+            Ty::Adt(adt, _) if self.db.hir[adt].kind != AdtKind::Enum => true,
+            Ty::Adt(adt, _) => {
+                let known = self.built.reprs.is_recursive.entry(adt);
+                *known.or_insert_with(|| holds_itself(self.db, adt))
+            }
+            _ => false,
+        }
+    }
+
+    fn is_non_null_ref(&mut self, ty: &Ty) -> bool {
+        self.is_always_ref(ty)
+            || matches!(ty, Ty::Adt(..) | Ty::Tuple(_))
+                && matches!(self.compound(ty).form, Form::Boxed { .. })
+    }
+
+    fn arrange(&mut self, ty: &Ty) -> Compound {
+        let (variants, kind) = match ty {
+            Ty::Adt(adt, args) => {
+                let fields = variants_of(self.db, *adt).map(|fields| fields.substitute(args));
+                (fields.collect(), Some(self.db.hir[*adt].kind))
+            }
+            Ty::Range => (vec![Args::from_iter([Ty::Int, Ty::Int, Ty::Bool])], None),
+            _ => (vec![ty.args().iter().cloned().collect()], None),
+        };
+        if let Ty::Adt(adt, args) = ty
+            && *adt == self.db.lang().option
+            && self.is_non_null_ref(&args[0])
+        {
+            let variants = variants
+                .iter()
+                .map(|fields| self.place(fields, &mut Vec::new(), 0));
+            return Compound {
+                form: Form::Nullable,
+                variants: variants.collect(),
+            };
+        }
+        if !self.is_always_ref(ty) {
+            let has_tag = kind.is_some();
+            let mut slots = if has_tag {
+                vec![Scalar::Int]
+            } else {
+                Vec::new()
+            };
+            let taken = slots.len();
+            let variants = variants
+                .iter()
+                .map(|it| self.place(it, &mut slots, taken))
+                .collect();
+            if slots.len() <= MAX_INLINE_WORDS {
+                return Compound {
+                    form: Form::Inline {
+                        scalars: slots.into(),
+                        has_tag,
+                    },
+                    variants,
+                };
+            }
+        }
+        let boxed = variants.iter().zip(0..).map(|(fields, tag)| {
+            let mut slots = Vec::new();
+            let variant = self.place(fields, &mut slots, 0);
+            (variant, self.layout(Layout::Record { tag, slots }))
+        });
+        let (variants, layouts) = boxed.unzip();
+        let is_mutable = kind == Some(AdtKind::Struct);
+        Compound {
+            form: Form::Boxed {
+                layouts,
+                is_mutable,
+            },
+            variants,
+        }
+    }
+
+    /// Finds a slot for each word of one variant, using those after the first `taken` where their
+    /// scalar fits and adding the rest.
+    fn place(&mut self, fields: &[Ty], slots: &mut Vec<Scalar>, taken: usize) -> Variant {
+        let mut free: Vec<usize> = (taken..slots.len()).collect();
+        let mut place = |scalar: Scalar| match free.iter().position(|&at| slots[at] == scalar) {
+            Some(found) => free.remove(found) as u32,
+            None => {
+                slots.push(scalar);
+                slots.len() as u32 - 1
+            }
+        };
+        let fields = fields.iter().map(|ty| {
+            let places = self.scalars(ty).into_iter().map(&mut place).collect();
+            Field {
+                ty: ty.clone(),
+                places,
+            }
+        });
+        Variant {
+            fields: fields.collect(),
+        }
+    }
+}
+
+fn variants_of<'a>(db: Db<'a>, adt: AdtId) -> impl Iterator<Item = &'a Args> {
+    (0..db.hir[adt].variants.len() as u32).map(move |index| db.fields(VariantId { adt, index }))
+}
+
+/// Whether an enum holds itself with no struct or collection in between. This reads declarations,
+/// not instances, so it ends even for an enum that holds itself at ever larger types.
+fn holds_itself(db: Db<'_>, root: AdtId) -> bool {
+    let fields = |adt| variants_of(db, adt).flat_map(|fields| fields.iter());
+    let mut seen = FxHashSet::default();
+    let mut stack: Vec<&Ty> = fields(root).collect();
+    while let Some(ty) = stack.pop() {
+        match ty {
+            Ty::Adt(adt, _) if *adt == root => return true,
+            Ty::Adt(adt, args) if db.hir[*adt].kind == AdtKind::Enum => {
+                stack.extend(args.iter());
+                if seen.insert(*adt) {
+                    stack.extend(fields(*adt));
+                }
+            }
+            Ty::Tuple(items) => stack.extend(items.iter()),
+            _ => {}
+        }
+    }
+    false
+}
