@@ -1,0 +1,369 @@
+//! Expressions of a given type. Each can take a method call as it is, so most are in parentheses.
+
+use crate::Generator;
+use crate::ty::{Ty, commas};
+
+impl Generator {
+    pub(crate) fn expr(&mut self, ty: &Ty, depth: u32) -> String {
+        let Some(depth) = depth.checked_sub(1) else {
+            let known = if self.chance(80) {
+                self.path_to(ty)
+            } else {
+                None
+            };
+            return known.unwrap_or_else(|| self.construct(ty, 0));
+        };
+        let made = match self.below(20) {
+            0..=1 => self.path_to(ty),
+            2..=4 => self.call(ty, depth),
+            5..=6 => Some(self.control(ty, depth)),
+            7..=9 => self.through_generic(ty, depth),
+            _ => self.operation(ty, depth),
+        };
+        made.unwrap_or_else(|| self.construct(ty, depth))
+    }
+
+    pub(crate) fn exprs(&mut self, tys: &[Ty], depth: u32) -> String {
+        commas(tys.iter().map(|ty| self.expr(ty, depth)))
+    }
+
+    /// A variable, or a field of one.
+    fn path_to(&mut self, sought: &Ty) -> Option<String> {
+        let mut paths = Vec::new();
+        for variable in &self.variables {
+            let name = &variable.name;
+            if variable.ty == *sought {
+                paths.push(name.clone());
+            }
+            let fields = self
+                .fields(&variable.ty)
+                .into_iter()
+                .filter(|(_, ty)| ty == sought);
+            paths.extend(fields.map(|(field, _)| format!("({name}.{field})")));
+        }
+        (!paths.is_empty())
+            .then(|| paths[self.below(paths.len()).max(self.below(paths.len()))].clone())
+    }
+
+    pub(crate) fn fields(&self, ty: &Ty) -> Vec<(String, Ty)> {
+        let numbered = |prefix: &str, tys: &[Ty]| {
+            tys.iter()
+                .enumerate()
+                .map(|(index, ty)| (format!("{prefix}{index}"), ty.clone()))
+                .collect()
+        };
+        match ty {
+            Ty::Tuple(parts) => numbered("", parts),
+            Ty::Struct(index) => numbered("f", &self.structs[*index]),
+            Ty::Cell(value) => vec![("value".into(), (**value).clone())],
+            _ => Vec::new(),
+        }
+    }
+
+    fn call(&mut self, ty: &Ty, depth: u32) -> Option<String> {
+        let callee =
+            self.find_variable(|it| matches!(&it.ty, Ty::Fn(_, result) if **result == *ty))?;
+        let Ty::Fn(params, _) = &callee.ty else {
+            return None;
+        };
+        Some(format!("{}({})", callee.name, self.exprs(params, depth)))
+    }
+
+    fn control(&mut self, ty: &Ty, depth: u32) -> String {
+        match self.below(5) {
+            0 | 1 => {
+                let cond = self.expr(&Ty::Bool, depth);
+                format!(
+                    "(if {cond} {} else {})",
+                    self.value_block(ty, depth),
+                    self.value_block(ty, depth)
+                )
+            }
+            2 => format!("({})", self.value_block(ty, depth + 1)),
+            _ => format!(
+                "({})",
+                self.match_on_something(depth, |this| this.expr(ty, depth))
+            ),
+        }
+    }
+
+    /// What works for every type: generic functions, and taking a value out of a container.
+    fn through_generic(&mut self, ty: &Ty, depth: u32) -> Option<String> {
+        let boxed = Box::new(ty.clone());
+        let value = self.expr(ty, depth);
+        let int = self.expr(&Ty::Int, 0);
+        if self.may_fail() {
+            let key = self.key_ty();
+            return Some(match self.below(4) {
+                0 => format!("{}.unwrap()", self.expr(&ty.option(), depth)),
+                1 => {
+                    let map = self.expr(&Ty::Map(Box::new(key.clone()), boxed), depth);
+                    format!("{map}[{}]", self.expr(&key, 0))
+                }
+                _ => format!("{}[{int}]", self.expr(&ty.list(), depth)),
+            });
+        }
+        Some(match self.below(11) {
+            0 => format!(
+                "pick({}, {value}, {})",
+                self.expr(&Ty::Bool, depth),
+                self.expr(ty, depth)
+            ),
+            1 => format!(
+                "twice({}, {value})",
+                self.closure(std::slice::from_ref(ty), ty, depth)
+            ),
+            2 => format!("traced({value})"),
+            3 => format!(
+                "nth({}, {int}, {value})",
+                self.expr(&Ty::Chain(boxed), depth)
+            ),
+            4 => format!("{}.unwrap_or({value})", self.expr(&ty.option(), depth)),
+            5 => format!(
+                "{}.unwrap_or({value})",
+                self.expr(&Ty::Result(boxed), depth)
+            ),
+            6 if self.is_ord(ty) => format!(
+                "{}({value}, {})",
+                self.one_of(&["min", "max"]),
+                self.expr(ty, depth)
+            ),
+            7 => {
+                let item = self.familiar_ty();
+                let step = self.closure(&[ty.clone(), item.clone()], ty, depth);
+                format!(
+                    "{}.take(5).fold({value}, {step})",
+                    self.expr(&item.list(), depth)
+                )
+            }
+            8 => match self.body.result {
+                Some(Ty::Option(_)) => format!("({}?)", self.expr(&ty.option(), depth)),
+                Some(Ty::Result(_)) => format!("({}?)", self.expr(&Ty::Result(boxed), depth)),
+                _ => return None,
+            },
+            _ => {
+                let list = self.find_variable(|it| it.ty == ty.list())?.name;
+                let index = self.fresh_name();
+                format!(
+                    "({{\nlet {index} = {int}\n\
+                     if {index} >= 0 && {index} < {list}.len() {{ {list}[{index}] }} else {{ {value} }}\n}})"
+                )
+            }
+        })
+    }
+
+    /// The operators and the library methods that give this type.
+    fn operation(&mut self, ty: &Ty, depth: u32) -> Option<String> {
+        Some(match ty {
+            Ty::Int => self.int_operation(depth),
+            Ty::Float => self.float_operation(depth),
+            Ty::Bool => self.bool_operation(depth),
+            Ty::String => self.string_operation(depth),
+            Ty::List(item) => self.list_operation(item, depth)?,
+            Ty::Option(value) => self.option_operation(value, depth)?,
+            Ty::Result(value) => format!("{}.ok_or(\"none\")", self.expr(&value.option(), depth)),
+            Ty::Set(_) => {
+                let method = self.one_of(&["union", "intersection", "difference"]);
+                format!(
+                    "{}.{method}({})",
+                    self.expr(ty, depth),
+                    self.expr(ty, depth)
+                )
+            }
+            _ => return None,
+        })
+    }
+
+    fn int_operation(&mut self, depth: u32) -> String {
+        let (a, b) = (self.expr(&Ty::Int, depth), self.expr(&Ty::Int, depth));
+        if self.may_fail() {
+            return match self.below(10) {
+                0 => format!("(-{a})"),
+                1 => format!("{a}.abs()"),
+                2 => format!("{a}.{}({b})", self.one_of(&["pow", "rem_euclid"])),
+                _ => format!(
+                    "({a} {} {b})",
+                    self.one_of(&["+", "-", "*", "/", "%", "<<", ">>"])
+                ),
+            };
+        }
+        match self.below(17) {
+            0..=2 => format!(
+                "({a} % 1000 {} {b} % 100000)",
+                self.one_of(&["+", "-", "*"])
+            ),
+            3 => format!("(({a} >> 1) {} ({b} >> 1))", self.one_of(&["+", "-"])),
+            4 | 5 => format!("{a}.wrapping_{}({b})", self.one_of(&["add", "sub", "mul"])),
+            6 => format!("({a} {} {b})", self.one_of(&["&", "|", "^"])),
+            7 => format!("({a} {} ({b} & 63))", self.one_of(&["<<", ">>"])),
+            8 => {
+                let divisor =
+                    self.one_of(&[1, 2, 3, 7, 8, 10, -2, -5, 1 << 32, i64::MAX, i64::MIN]);
+                format!("({a} {} ({divisor}))", self.one_of(&["/", "%"]))
+            }
+            9 => self.one_of(&[
+                format!("({a} % ({b} | 1))"),
+                format!("(({a} | 1) / ({b} | 1))"),
+            ]),
+            10 => self.one_of(&[
+                format!("(!{a})"),
+                format!("{a}.count_ones()"),
+                format!("{a}.signum()"),
+            ]),
+            11 => {
+                let from = self.one_of(&[Ty::Float, Ty::Bool, Ty::Char]);
+                format!("({} as Int)", self.expr(&from, depth))
+            }
+            12 => format!(
+                "{a}.checked_{}({b}).unwrap_or(0)",
+                self.one_of(&["add", "sub", "mul"])
+            ),
+            13 => {
+                let ty = self.scoring_ty(depth + 1);
+                format!("scored({})", self.expr(&ty, depth))
+            }
+            14 => format!("{}.score({a})", self.expr(&Ty::Dyn, depth + 1)),
+            _ => {
+                let has_len = |ty: &Ty| matches!(ty, Ty::List(_) | Ty::Map(..) | Ty::Set(_));
+                let ty = self
+                    .find_variable(|it| has_len(&it.ty))
+                    .map_or(Ty::String, |it| it.ty);
+                format!("{}.len()", self.expr(&ty, depth))
+            }
+        }
+    }
+
+    fn float_operation(&mut self, depth: u32) -> String {
+        let (a, b) = (self.expr(&Ty::Float, depth), self.expr(&Ty::Float, depth));
+        match self.below(10) {
+            0 | 1 => format!("({} as Float)", self.expr(&Ty::Int, depth)),
+            2 => format!(
+                "{a}.{}()",
+                self.one_of(&["abs", "sqrt", "floor", "ceil", "round", "trunc"])
+            ),
+            3 => format!(
+                "{a}.{}()",
+                self.one_of(&["sin", "cos", "tan", "exp", "ln", "log2", "log10"])
+            ),
+            4 => self.one_of(&[
+                format!("{a}.pow({b})"),
+                format!("{a}.atan2({b})"),
+                format!("(-{a})"),
+            ]),
+            _ => format!("({a} {} {b})", self.one_of(&["+", "-", "*", "*", "/", "%"])),
+        }
+    }
+
+    fn bool_operation(&mut self, depth: u32) -> String {
+        let ty = self.familiar_ty();
+        let ty = if self.is_eq(&ty) && self.chance(60) {
+            ty
+        } else {
+            self.one_of(&[Ty::Int, Ty::Int, Ty::Float])
+        };
+        match self.below(10) {
+            0 => format!("(!{})", self.expr(&Ty::Bool, depth + 1)),
+            1 | 2 => {
+                let op = self.one_of(&["&&", "||"]);
+                format!(
+                    "({} {op} {})",
+                    self.expr(&Ty::Bool, depth + 1),
+                    self.expr(&Ty::Bool, depth)
+                )
+            }
+            3 => format!(
+                "{}.contains({})",
+                self.expr(&ty.list(), depth),
+                self.expr(&ty, depth)
+            ),
+            _ => {
+                let ops = ["==", "!=", "<", "<=", ">", ">="];
+                let op = self.one_of(if self.is_ord(&ty) { &ops } else { &ops[..2] });
+                format!("({} {op} {})", self.expr(&ty, depth), self.expr(&ty, depth))
+            }
+        }
+    }
+
+    fn string_operation(&mut self, depth: u32) -> String {
+        let text = self.expr(&Ty::String, depth);
+        if self.may_fail() {
+            return format!("{text}[{}..{}]", self.below(3), self.below(4));
+        }
+        let ty = self.one_of(&[Ty::Int, Ty::Float, Ty::Char, Ty::Int.option()]);
+        // One side of a join is always short, or a loop could double a string at every turn.
+        match (self.below(6), self.find_variable(|it| it.ty == ty)) {
+            (0 | 1, Some(variable)) => {
+                let spec = self.one_of(&["", "", ":?", ":>6", ":*^5"]);
+                format!("({text} + f\"/{{{}{spec}}}\")", variable.name)
+            }
+            (2, _) => format!("({} + {text})", self.construct(&Ty::String, 0)),
+            (3, _) => format!(
+                "{text}.{}()",
+                self.one_of(&["trim", "to_upper", "to_lower"])
+            ),
+            (4, _) => format!("{}.label()", self.expr(&Ty::Dyn, depth)),
+            _ => format!("{}.to_string()", self.expr(&ty, depth)),
+        }
+    }
+
+    fn list_operation(&mut self, item: &Ty, depth: u32) -> Option<String> {
+        let list = self.expr(&item.list(), depth);
+        Some(match self.below(10) {
+            0 => format!("({list} + {}).take(6)", self.expr(&item.list(), depth)),
+            1 => format!("{list}.{}", self.one_of(&["rev()", "copy()", "skip(1)"])),
+            2 if self.is_ord(item) => format!("{list}.sorted()"),
+            3 => format!(
+                "{list}.filter({})",
+                self.closure(std::slice::from_ref(item), &Ty::Bool, depth)
+            ),
+            4 | 5 => {
+                let from = self.familiar_ty();
+                let step = self.closure(std::slice::from_ref(&from), item, depth);
+                format!("{}.take(5).map({step})", self.expr(&from.list(), depth))
+            }
+            6 => format!(
+                "List::generate({}, {})",
+                self.below(5),
+                self.closure(&[Ty::Int], item, depth)
+            ),
+            7 => {
+                let map = self
+                    .find_variable(|it| matches!(&it.ty, Ty::Map(_, value) if **value == *item))?;
+                format!("{}.values()", map.name)
+            }
+            _ => return None,
+        })
+    }
+
+    fn option_operation(&mut self, value: &Ty, depth: u32) -> Option<String> {
+        let list = self.expr(&value.list(), depth);
+        Some(match self.below(8) {
+            0 => format!("{list}.{}()", self.one_of(&["first", "last", "pop"])),
+            1 => format!("{list}.get({})", self.expr(&Ty::Int, depth)),
+            2 if self.is_ord(value) => format!("{list}.{}()", self.one_of(&["min", "max"])),
+            3 => format!(
+                "{list}.find({})",
+                self.closure(std::slice::from_ref(value), &Ty::Bool, depth)
+            ),
+            4 => {
+                let from = self.familiar_ty();
+                let step = self.closure(std::slice::from_ref(&from), value, depth);
+                format!("{}.map({step})", self.expr(&from.option(), depth))
+            }
+            5 | 6 => {
+                let map = self
+                    .find_variable(|it| matches!(&it.ty, Ty::Map(_, held) if **held == *value))?;
+                let Ty::Map(key, _) = &map.ty else {
+                    return None;
+                };
+                format!(
+                    "{}.{}({})",
+                    map.name,
+                    self.one_of(&["get", "remove"]),
+                    self.expr(key, depth)
+                )
+            }
+            _ => return None,
+        })
+    }
+}

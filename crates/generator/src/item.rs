@@ -1,0 +1,97 @@
+//! The top level of a program: its types, functions and script.
+
+use crate::ty::{Ty, commas};
+use crate::{Body, Generator, Variable};
+
+impl Generator {
+    pub(crate) fn script(&mut self) -> String {
+        let mut parts = self.several(1, 4, |this| match this.chance(50) {
+            true => this.struct_item(),
+            false => this.enum_item(),
+        });
+        parts.extend(self.several(0, 3, |this| this.let_stmt(1)));
+        for _ in 0..=self.below(3) {
+            parts.push(self.function_item());
+            parts.extend(self.several(1, 4, |this| this.stmt(3)));
+        }
+        let variables = self
+            .variables
+            .iter()
+            .filter(|variable| !matches!(variable.ty, Ty::Fn(..)));
+        parts.extend(variables.map(|variable| format!("print({})", variable.name)));
+        parts.join("\n")
+    }
+
+    fn struct_item(&mut self) -> String {
+        let fields = self.several(1, 4, |this| this.ty(1));
+        let list = commas(
+            fields
+                .iter()
+                .enumerate()
+                .map(|(index, ty)| format!("f{index}: {ty}")),
+        );
+        let ty = Ty::Struct(self.structs.len());
+        self.structs.push(fields);
+        format!("struct {ty} {{ {list} }}\n{}", self.impl_item(&ty))
+    }
+
+    fn enum_item(&mut self) -> String {
+        let most_fields = self.one_of(&[0, 1, 2, 4]);
+        let variants = self.several(1, 5, |this| this.several(0, most_fields, |this| this.ty(1)));
+        let list = commas(
+            variants
+                .iter()
+                .enumerate()
+                .map(|(index, fields)| match fields.len() {
+                    0 => format!("V{index}"),
+                    _ => format!("V{index}({})", commas(fields)),
+                }),
+        );
+        let ty = Ty::Enum(self.enums.len());
+        self.enums.push(variants);
+        format!("enum {ty} {{ {list} }}\n{}", self.impl_item(&ty))
+    }
+
+    fn impl_item(&mut self, ty: &Ty) -> String {
+        self.scoped(|this| {
+            this.variables.push(Variable {
+                name: "self".into(),
+                ty: ty.clone(),
+                is_mutable: false,
+            });
+            let (params, body) = this.callable(&[Ty::Int], &Ty::Int, 1);
+            format!("impl Score for {ty} {{\nfn score(self, {params}) -> Int {body}\n}}")
+        })
+    }
+
+    /// A function, and a call that makes sure that it runs.
+    fn function_item(&mut self) -> String {
+        // Some have more parameters than any machine has registers.
+        let most_params = self.one_of(&[2, 3, 3, 12]);
+        let param_tys = self.several(0, most_params, |this| this.ty(2));
+        let result = self.ty(2);
+        let (params, body) = self.callable(&param_tys, &result, 3);
+        let args = self.exprs(&param_tys, 1);
+        let name = self.declare(&Ty::Fn(param_tys, Box::new(result.clone())), false);
+        format!("fn {name}({params}) -> {result} {body}\nprint({name}({args}))")
+    }
+
+    /// The parameter list and the body of a function or a closure.
+    pub(crate) fn callable(&mut self, params: &[Ty], result: &Ty, depth: u32) -> (String, String) {
+        let body = Body {
+            result: Some(result.clone()),
+            loop_depth: 0,
+        };
+        let outer = std::mem::replace(&mut self.body, body);
+        let text = self.scoped(|this| {
+            let params = commas(
+                params
+                    .iter()
+                    .map(|ty| format!("{}: {ty}", this.declare(ty, false))),
+            );
+            (params, this.value_block(result, depth))
+        });
+        self.body = outer;
+        text
+    }
+}

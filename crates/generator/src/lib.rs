@@ -1,0 +1,150 @@
+//! Writes random programs that are well typed, for tests that compare one tool with another.
+//!
+//! Generation goes from a type to an expression of that type, so nothing needs checking
+//! afterwards, and this crate knows nothing of the compiler. Loops have small bounds and a function
+//! calls only those above it, so nearly every program ends at once. It prints much of its state,
+//! and some seeds allow operations that can fail. This crate is internal to Eldiro.
+
+#![forbid(unsafe_code)]
+
+mod expr;
+mod item;
+mod pattern;
+mod stmt;
+mod ty;
+mod value;
+
+use fastrand::Rng;
+
+use crate::ty::Ty;
+
+/// The program for a seed, which is the same on every machine.
+pub fn program(seed: u64) -> String {
+    let mut rng = Rng::with_seed(seed);
+    let risk = [0, 0, 1, 3, 12][rng.u32(..5) as usize];
+    let mut generator = Generator {
+        rng,
+        risk,
+        ..Generator::default()
+    };
+    format!(
+        "{}\n{}",
+        include_str!("prelude.eld"),
+        indent(&generator.script())
+    )
+}
+
+#[derive(Default)]
+struct Generator {
+    rng: Rng,
+    /// The chance, in percent, that an operation is left free to fail.
+    risk: u32,
+    name_count: usize,
+    /// The fields of the structs `S0`, `S1` and so on, which are named `f0`, `f1` and so on.
+    structs: Vec<Vec<Ty>>,
+    /// The variants of the enums `E0`, `E1` and so on, which are named `V0`, `V1` and so on.
+    enums: Vec<Vec<Vec<Ty>>>,
+    /// The variables and functions in scope.
+    variables: Vec<Variable>,
+    body: Body,
+}
+
+#[derive(Clone)]
+struct Variable {
+    name: String,
+    ty: Ty,
+    is_mutable: bool,
+}
+
+/// Where in a function, a closure or the script the generator is.
+#[derive(Default)]
+struct Body {
+    /// `None` in the script.
+    result: Option<Ty>,
+    loop_depth: u32,
+}
+
+impl Generator {
+    fn below(&mut self, bound: usize) -> usize {
+        self.rng.u32(..bound as u32) as usize
+    }
+
+    fn chance(&mut self, percent: u32) -> bool {
+        self.rng.u32(..100) < percent
+    }
+
+    fn may_fail(&mut self) -> bool {
+        self.chance(self.risk)
+    }
+
+    fn one_of<T: Clone>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())].clone()
+    }
+
+    fn several<T>(
+        &mut self,
+        least: usize,
+        most: usize,
+        mut make: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
+        let count = least + self.below(most - least + 1);
+        (0..count).map(|_| make(self)).collect()
+    }
+
+    fn fresh_name(&mut self) -> String {
+        self.name_count += 1;
+        format!("v{}", self.name_count)
+    }
+
+    /// Brings a new variable into scope, and returns its name.
+    fn declare(&mut self, ty: &Ty, is_mutable: bool) -> String {
+        let name = self.fresh_name();
+        self.variables.push(Variable {
+            name: name.clone(),
+            ty: ty.clone(),
+            is_mutable,
+        });
+        name
+    }
+
+    fn find_variable(&mut self, fits: impl Fn(&Variable) -> bool) -> Option<Variable> {
+        let found: Vec<_> = self
+            .variables
+            .iter()
+            .filter(|&variable| fits(variable))
+            .cloned()
+            .collect();
+        // The later of two, because the nearest variables are the ones that change.
+        (!found.is_empty())
+            .then(|| found[self.below(found.len()).max(self.below(found.len()))].clone())
+    }
+
+    fn scoped<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+        let len = self.variables.len();
+        let made = make(self);
+        self.variables.truncate(len);
+        made
+    }
+}
+
+fn indent(text: &str) -> String {
+    let mut depth = 0;
+    let mut indented = String::new();
+    for line in text.lines() {
+        depth -= usize::from(line.starts_with('}'));
+        indented += &format!("{}{line}\n", "    ".repeat(depth));
+        depth += usize::from(line.ends_with('{'));
+    }
+    indented
+}
+
+#[cfg(test)]
+mod tests {
+    use super::program;
+
+    #[test]
+    fn a_seed_decides_the_program() {
+        assert_eq!(program(7), program(7));
+        assert_ne!(program(7), program(8));
+    }
+}

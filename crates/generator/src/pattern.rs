@@ -1,0 +1,84 @@
+//! Patterns and `match`.
+
+use crate::Generator;
+use crate::ty::{Ty, commas};
+
+impl Generator {
+    /// A `match` whose last arm takes whatever the others miss.
+    pub(crate) fn match_on_something(
+        &mut self,
+        depth: u32,
+        mut arm: impl FnMut(&mut Self) -> String,
+    ) -> String {
+        let ty = self.familiar_ty();
+        let subject = self.expr(&ty, depth);
+        let arms = self.several(1, 4, |this| {
+            this.scoped(|this| {
+                let pattern = this.pattern(&ty);
+                let guard = match this.chance(20) {
+                    true => format!(" if {}", this.expr(&Ty::Bool, depth.min(1))),
+                    false => String::new(),
+                };
+                format!("{pattern}{guard} => {},\n", arm(this))
+            })
+        });
+        format!(
+            "match {subject} {{\n{}_ => {},\n}}",
+            arms.concat(),
+            arm(self)
+        )
+    }
+
+    /// A pattern that looks into a value of this type where it can. It declares its variables.
+    pub(crate) fn pattern(&mut self, ty: &Ty) -> String {
+        match ty {
+            Ty::Int if self.chance(25) => {
+                let (a, b) = (self.int(), self.int());
+                format!("{}..={}", a.min(b), a.max(b))
+            }
+            Ty::Int => self
+                .several(1, 3, |this| this.int().to_string())
+                .join(" | "),
+            Ty::Char if self.chance(30) => "'a'..='z'".into(),
+            Ty::Bool | Ty::Char | Ty::String => self.construct(ty, 0),
+            Ty::Tuple(parts) => format!("({})", self.parts(parts)),
+            Ty::List(item) => {
+                let mut parts = self.several(0, 2, |this| this.part(item));
+                if self.chance(50) {
+                    parts.push(format!("..{}", self.declare(ty, false)));
+                }
+                format!("[{}]", commas(parts))
+            }
+            Ty::Option(_) if self.chance(25) => "None".into(),
+            Ty::Option(value) => format!("Some({})", self.part(value)),
+            Ty::Result(_) if self.chance(25) => format!("Err({})", self.part(&Ty::String)),
+            Ty::Result(value) => format!("Ok({})", self.part(value)),
+            Ty::Cell(value) => format!("Cell {{ value: {} }}", self.part(value)),
+            Ty::Chain(item) => format!("Chain::Link({}, {})", self.part(item), self.part(ty)),
+            Ty::Struct(_) => {
+                let (field, field_ty) = self.one_of(&self.fields(ty));
+                format!("{ty} {{ {field}: {}, .. }}", self.part(&field_ty))
+            }
+            Ty::Enum(index) => {
+                let variant = self.below(self.enums[*index].len());
+                match self.enums[*index][variant].clone().as_slice() {
+                    [] => format!("{ty}::V{variant}"),
+                    fields => format!("{ty}::V{variant}({})", self.parts(fields)),
+                }
+            }
+            Ty::Float | Ty::Set(_) | Ty::Map(..) | Ty::Fn(..) | Ty::Dyn => self.declare(ty, false),
+        }
+    }
+
+    fn part(&mut self, ty: &Ty) -> String {
+        match self.below(10) {
+            0..=2 => self.pattern(ty),
+            3 => "_".into(),
+            _ => self.declare(ty, false),
+        }
+    }
+
+    fn parts(&mut self, tys: &[Ty]) -> String {
+        commas(tys.iter().map(|ty| self.part(ty)))
+    }
+}
