@@ -1,0 +1,263 @@
+//! Compiles functions one at a time, and keeps what it takes to call them.
+
+use std::ptr;
+
+use cranelift_codegen::binemit::Reloc;
+use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
+use cranelift_codegen::{CompiledCode, Context};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use mir::{FuncId, Program, Scalar};
+use runtime::{Failure, Outcome, Runtime};
+use rustc_hash::FxHashMap;
+
+use crate::State;
+use crate::glue::{self, Entry};
+use crate::machine::{Effort, host_isa, is_c_callable};
+use crate::memory::CodeMemory;
+use crate::plan::Plan;
+use crate::safepoint::Safepoints;
+use crate::translate::{self, Surroundings, Translation};
+
+#[derive(Default)]
+pub(crate) struct Code {
+    /// The start of `addresses`, where generated code can find it.
+    pub(crate) table: usize,
+    /// For each function, its code, or zero.
+    addresses: Vec<usize>,
+    entries: Vec<Option<Entry>>,
+    trampolines: FxHashMap<(Vec<Scalar>, Vec<Scalar>), usize>,
+    detour: Option<usize>,
+    pub(crate) safepoints: Safepoints,
+    largest_frame: usize,
+    /// The addresses that the code holds: of the state, the runtime and its poll flag.
+    bound_to: [usize; 3],
+    memory: CodeMemory,
+    compiler: Compiler,
+}
+
+/// Cranelift, with the buffers that it reuses from one function to the next.
+#[derive(Default)]
+struct Compiler {
+    isas: [Option<OwnedTargetIsa>; 2],
+    context: Option<Box<Context>>,
+    builder_context: FunctionBuilderContext,
+    wants_listing: bool,
+}
+
+impl Code {
+    /// Makes room for the program's new functions, and forgets all code if the runtime has moved.
+    #[inline]
+    pub(crate) fn prepare(&mut self, state: *mut State, runtime: &mut Runtime, program: &Program) {
+        let flag = runtime.poll_flag().as_ptr() as usize;
+        let bound_to = [state as usize, ptr::from_mut(runtime) as usize, flag];
+        if self.bound_to != bound_to {
+            *self = Self {
+                bound_to,
+                ..Self::default()
+            };
+        }
+        if self.addresses.len() < program.functions.len() {
+            self.addresses.resize(program.functions.len(), 0);
+            self.entries.resize(program.functions.len(), None);
+            self.table = self.addresses.as_ptr() as usize;
+        }
+    }
+
+    pub(crate) fn largest_frame(&self) -> usize {
+        self.largest_frame
+    }
+
+    #[inline]
+    pub(crate) fn entry(
+        &mut self,
+        runtime: &Runtime,
+        program: &Program,
+        id: FuncId,
+    ) -> Outcome<Entry> {
+        match self.entries[id.index()] {
+            Some(entry) => Ok(entry),
+            None => self.new_entry(runtime, program, id),
+        }
+    }
+
+    fn new_entry(&mut self, runtime: &Runtime, program: &Program, id: FuncId) -> Outcome<Entry> {
+        let params: Vec<_> = program[id]
+            .params()
+            .iter()
+            .map(|param| param.scalar)
+            .collect();
+        let results = &program[id].results;
+        let trampoline = match is_c_callable(&params, results) {
+            true => None,
+            false => Some(self.trampoline((params, results.clone()))?),
+        };
+        let entry = Entry {
+            code: self.function(runtime, program, id)?,
+            trampoline,
+        };
+        Ok(*self.entries[id.index()].insert(entry))
+    }
+
+    fn trampoline(&mut self, words: (Vec<Scalar>, Vec<Scalar>)) -> Outcome<usize> {
+        if let Some(&address) = self.trampolines.get(&words) {
+            return Ok(address);
+        }
+        let address = self.glue(|b, native| glue::trampoline(b, native, &words.0, &words.1))?;
+        self.trampolines.insert(words, address);
+        Ok(address)
+    }
+
+    fn detour(&mut self) -> Outcome<usize> {
+        let [state, ..] = self.bound_to;
+        let address = match self.detour {
+            Some(address) => address,
+            None => self.glue(|b, native| glue::detour(b, native, state))?,
+        };
+        Ok(*self.detour.insert(address))
+    }
+
+    fn glue(&mut self, build: impl FnOnce(&mut FunctionBuilder<'_>, CallConv)) -> Outcome<usize> {
+        let ((), compiled) = self.compiler.compile(Effort::Full, build)?;
+        self.memory.add(compiled.code_buffer()).map_err(refused)
+    }
+
+    /// The address of a function's code, which is compiled if there is none yet.
+    pub(crate) fn function(
+        &mut self,
+        runtime: &Runtime,
+        program: &Program,
+        id: FuncId,
+    ) -> Outcome<usize> {
+        if self.addresses[id.index()] != 0 {
+            return Ok(self.addresses[id.index()]);
+        }
+        let (translation, compiled) = self.translate(runtime, program, id)?;
+        let address = self
+            .memory
+            .add(&link_recursion(&compiled)?)
+            .map_err(refused)?;
+        self.add_safepoints(translation, &compiled, address);
+        self.addresses[id.index()] = address;
+        Ok(address)
+    }
+
+    /// Compiles a function without installing it, and keeps Cranelift's listing.
+    pub(crate) fn list(
+        &mut self,
+        runtime: &Runtime,
+        program: &Program,
+        id: FuncId,
+    ) -> Outcome<(Translation, CompiledCode)> {
+        self.compiler.wants_listing = true;
+        self.translate(runtime, program, id)
+    }
+
+    fn translate(
+        &mut self,
+        runtime: &Runtime,
+        program: &Program,
+        id: FuncId,
+    ) -> Outcome<(Translation, CompiledCode)> {
+        let plan = Plan::new(&program[id]);
+        let detour = plan.wants_detour().then(|| self.detour()).transpose()?;
+        let surroundings = Surroundings {
+            runtime,
+            program,
+            state_address: self.bound_to[0],
+            runtime_address: self.bound_to[1],
+            detour,
+            compiled: &self.addresses,
+            first_safepoint: self.safepoints.all.len(),
+        };
+        self.compiler.compile(plan.effort, |b, native| {
+            translate::function(b, native, &surroundings, &plan, id)
+        })
+    }
+
+    fn add_safepoints(
+        &mut self,
+        translation: Translation,
+        compiled: &CompiledCode,
+        address: usize,
+    ) {
+        let layout = compiled
+            .buffer
+            .frame_layout()
+            .expect("a compiled function has a frame");
+        let words_below = layout.frame_to_fp_offset - layout.stackslots[translation.words].offset;
+        self.largest_frame = self.largest_frame.max(layout.frame_to_fp_offset as usize);
+        let first = self.safepoints.all.len() as u32;
+        for mut safepoint in translation.safepoints {
+            safepoint.shape.words_below = words_below;
+            self.safepoints.all.push(safepoint);
+        }
+        // Only calls between functions have a source location, which is their safepoint's number.
+        let locations = compiled.buffer.get_srclocs_sorted();
+        for call in compiled.buffer.call_sites() {
+            let found = locations.get(locations.partition_point(|it| it.end < call.ret_addr));
+            if let Some(location) =
+                found.filter(|it| it.start < call.ret_addr && !it.loc.is_default())
+            {
+                let return_address = address + call.ret_addr as usize;
+                self.safepoints
+                    .by_return_address
+                    .insert(return_address, first + location.loc.bits());
+            }
+        }
+    }
+}
+
+impl Compiler {
+    fn compile<T>(
+        &mut self,
+        effort: Effort,
+        build: impl FnOnce(&mut FunctionBuilder<'_>, CallConv) -> T,
+    ) -> Outcome<(T, CompiledCode)> {
+        let isa = match &mut self.isas[effort as usize] {
+            Some(isa) => isa,
+            empty => empty.insert(host_isa(effort).ok_or_else(|| refused("unknown processor"))?),
+        };
+        let context = self.context.get_or_insert_with(|| Box::new(Context::new()));
+        context.clear();
+        context.set_disasm(self.wants_listing);
+        let mut builder = FunctionBuilder::new(&mut context.func, &mut self.builder_context);
+        let built = build(&mut builder, isa.default_call_conv());
+        builder.finalize(isa.frontend_config());
+        context
+            .compile(&**isa, &mut ControlPlane::default())
+            .map_err(|error| refused(format!("{:?}", error.inner)))?;
+        let compiled = context.take_compiled_code().expect("it was just compiled");
+        if effort == Effort::Linear {
+            // Buffers that a huge function has stretched would slow every later one.
+            (self.context, self.builder_context) = Default::default();
+        }
+        Ok((built, compiled))
+    }
+}
+
+/// Points a function's calls of itself at its start. All other addresses are in the code already.
+fn link_recursion(compiled: &CompiledCode) -> Outcome<Vec<u8>> {
+    let mut code = compiled.code_buffer().to_vec();
+    for reloc in compiled.buffer.relocs() {
+        let field = code[reloc.offset as usize..]
+            .first_chunk_mut()
+            .expect("a call is 4 bytes or more");
+        let distance = (reloc.addend - i64::from(reloc.offset)) as i32;
+        *field = match reloc.kind {
+            Reloc::X86CallPCRel4 => distance,
+            Reloc::Arm64Call if distance >= -(1 << 27) => {
+                i32::from_le_bytes(*field) | (distance >> 2 & 0x03ff_ffff)
+            }
+            kind => return Err(refused(kind)),
+        }
+        .to_le_bytes();
+    }
+    Ok(code)
+}
+
+fn refused(cause: impl std::fmt::Display) -> Failure {
+    Failure::message(format!(
+        "cannot make machine code ({cause}); the VM may still run this program"
+    ))
+}

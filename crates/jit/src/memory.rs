@@ -1,0 +1,59 @@
+//! Memory for machine code, which is never writable and executable at once.
+
+use std::io;
+
+use region::{Allocation, Protection};
+
+/// Address space is reserved this much at a time, and costs nothing until it is written.
+const CHUNK_BYTES: usize = 1 << 20;
+/// A cache line, so that a function's speed does not depend on what was compiled before it.
+const ALIGNMENT: usize = 64;
+
+/// Functions packed one after another. Dropping it unmaps them all.
+#[derive(Default)]
+pub(crate) struct CodeMemory {
+    chunks: Vec<Allocation>,
+    /// The bytes taken of the last chunk.
+    used: usize,
+}
+
+// SAFETY: the mappings belong to this value alone, and to no thread in particular.
+unsafe impl Send for CodeMemory {}
+
+impl CodeMemory {
+    /// Copies in code that does not depend on its address, and returns that address.
+    ///
+    /// The code before it on its page cannot run meanwhile, which `&mut self` stands for.
+    pub(crate) fn add(&mut self, code: &[u8]) -> io::Result<usize> {
+        let start = self.reserve(code.len())?;
+        // SAFETY: the range is inside a chunk, and holds no code yet.
+        unsafe {
+            region::protect(start, code.len(), Protection::READ_WRITE).map_err(io::Error::other)?;
+            start.copy_from_nonoverlapping(code.as_ptr(), code.len());
+            #[cfg(target_arch = "aarch64")]
+            icache::clear_cache(start.cast(), code.len()).map_err(io::Error::other)?;
+            region::protect(start, code.len(), Protection::READ_EXECUTE)
+                .map_err(io::Error::other)?;
+        }
+        #[cfg(target_arch = "aarch64")]
+        icache::pipeline_flush_mt().map_err(io::Error::other)?;
+        Ok(start as usize)
+    }
+
+    fn reserve(&mut self, len: usize) -> io::Result<*mut u8> {
+        let len = len.next_multiple_of(ALIGNMENT);
+        if let Some(chunk) = self.chunks.last_mut()
+            && self.used + len <= chunk.len()
+        {
+            let start = chunk.as_mut_ptr::<u8>().wrapping_add(self.used);
+            self.used += len;
+            return Ok(start);
+        }
+        let mut chunk = region::alloc(len.max(CHUNK_BYTES), Protection::READ_WRITE)
+            .map_err(io::Error::other)?;
+        let start = chunk.as_mut_ptr();
+        self.chunks.push(chunk);
+        self.used = len;
+        Ok(start)
+    }
+}

@@ -1,0 +1,193 @@
+//! Operators and comparisons. Each that can fail is guarded, because a trap has no handler.
+
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::{InstBuilder, Value, types};
+use mir::{BinaryOp, CompareOp, Cond, Operand, Scalar, UnaryOp};
+use runtime::Operation;
+
+use super::{Symbol, Translator};
+use crate::machine::{WORD, signature};
+use crate::safepoint::Fault;
+use crate::serve::math;
+
+impl Translator<'_, '_> {
+    pub(super) fn cond(&mut self, cond: &Cond) -> Value {
+        let (lhs, rhs) = (self.operand(cond.lhs), self.operand(cond.rhs));
+        let (int, float) = match cond.op {
+            CompareOp::Eq => (IntCC::Equal, FloatCC::Equal),
+            CompareOp::Ne => (IntCC::NotEqual, FloatCC::NotEqual),
+            CompareOp::Lt => (IntCC::SignedLessThan, FloatCC::LessThan),
+            CompareOp::Le => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
+            CompareOp::Gt => (IntCC::SignedGreaterThan, FloatCC::GreaterThan),
+            CompareOp::Ge => (IntCC::SignedGreaterThanOrEqual, FloatCC::GreaterThanOrEqual),
+        };
+        match self.function.scalar_of(cond.lhs) {
+            Scalar::Float => self.b.ins().fcmp(float, lhs, rhs),
+            Scalar::Int | Scalar::Ref => self.b.ins().icmp(int, lhs, rhs),
+        }
+    }
+
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: Operand) -> Value {
+        let x = self.operand(operand);
+        match op {
+            UnaryOp::Neg => self.negate(x, Operation::Neg),
+            UnaryOp::BitNot => self.b.ins().bnot(x),
+            UnaryOp::CountOnes => self.b.ins().popcnt(x),
+            UnaryOp::IntToFloat => self.b.ins().fcvt_from_sint(types::F64, x),
+            UnaryOp::FloatToInt => self.b.ins().fcvt_to_sint_sat(WORD, x),
+            UnaryOp::FloatNeg => self.b.ins().fneg(x),
+            UnaryOp::FloatAbs => self.b.ins().fabs(x),
+            UnaryOp::Sqrt => self.b.ins().sqrt(x),
+            UnaryOp::Floor => self.b.ins().floor(x),
+            UnaryOp::Ceil => self.b.ins().ceil(x),
+            UnaryOp::Trunc => self.b.ins().trunc(x),
+            UnaryOp::Round => {
+                // With a whole half, the sum would round the float just below 0.5 up to 1.
+                let almost_half = self.b.ins().f64const(0.5_f64.next_down());
+                let nudge = self.b.ins().fcopysign(almost_half, x);
+                let nudged = self.b.ins().fadd(x, nudge);
+                self.b.ins().trunc(nudged)
+            }
+            UnaryOp::Sin => self.call_math(math::sin as _, "sin", &[x]),
+            UnaryOp::Cos => self.call_math(math::cos as _, "cos", &[x]),
+            UnaryOp::Tan => self.call_math(math::tan as _, "tan", &[x]),
+            UnaryOp::Exp => self.call_math(math::exp as _, "exp", &[x]),
+            UnaryOp::Ln => self.call_math(math::ln as _, "ln", &[x]),
+            UnaryOp::Log2 => self.call_math(math::log2 as _, "log2", &[x]),
+            UnaryOp::Log10 => self.call_math(math::log10 as _, "log10", &[x]),
+        }
+    }
+
+    pub(super) fn binary(&mut self, op: BinaryOp, lhs: Operand, rhs: Operand) -> Value {
+        let (lhs, rhs) = match (op, lhs) {
+            (BinaryOp::Add | BinaryOp::Mul, Operand::Int(_)) => (rhs, lhs),
+            _ => (lhs, rhs),
+        };
+        let known = if let Operand::Int(known) = rhs {
+            Some(known)
+        } else {
+            None
+        };
+        let (x, y) = (self.operand(lhs), self.operand(rhs));
+        match op {
+            BinaryOp::Add => self.add_or_subtract(Operation::Add, x, y, known),
+            BinaryOp::Sub => self.add_or_subtract(Operation::Sub, x, y, known),
+            BinaryOp::Mul => {
+                let (product, overflows) = self.b.ins().smul_overflow(x, y);
+                self.fail_if(overflows, Fault::Overflow(Operation::Mul), &[]);
+                product
+            }
+            BinaryOp::Div => self.divide(false, x, y, known),
+            BinaryOp::Rem => self.divide(true, x, y, known),
+            BinaryOp::Shl => {
+                self.check_shift(y, known);
+                self.b.ins().ishl(x, y)
+            }
+            BinaryOp::Shr => {
+                self.check_shift(y, known);
+                self.b.ins().sshr(x, y)
+            }
+            BinaryOp::WrappingAdd => self.b.ins().iadd(x, y),
+            BinaryOp::WrappingSub => self.b.ins().isub(x, y),
+            BinaryOp::WrappingMul => self.b.ins().imul(x, y),
+            BinaryOp::BitAnd => self.b.ins().band(x, y),
+            BinaryOp::BitOr => self.b.ins().bor(x, y),
+            BinaryOp::BitXor => self.b.ins().bxor(x, y),
+            BinaryOp::FloatAdd => self.b.ins().fadd(x, y),
+            BinaryOp::FloatSub => self.b.ins().fsub(x, y),
+            BinaryOp::FloatMul => self.b.ins().fmul(x, y),
+            BinaryOp::FloatDiv => self.b.ins().fdiv(x, y),
+            BinaryOp::FloatRem => self.call_math(math::rem as _, "rem", &[x, y]),
+            BinaryOp::Pow => self.call_math(math::pow as _, "pow", &[x, y]),
+            BinaryOp::Atan2 => self.call_math(math::atan2 as _, "atan2", &[x, y]),
+        }
+    }
+
+    fn negate(&mut self, x: Value, operation: Operation) -> Value {
+        let is_least = self.b.ins().icmp_imm_s(IntCC::Equal, x, i64::MIN);
+        self.fail_if(is_least, Fault::Overflow(operation), &[]);
+        self.b.ins().ineg(x)
+    }
+
+    fn add_or_subtract(
+        &mut self,
+        operation: Operation,
+        x: Value,
+        y: Value,
+        known: Option<i64>,
+    ) -> Value {
+        let is_add = operation == Operation::Add;
+        let (result, overflows) = match known {
+            // Cranelift branches on a comparison in one step, and on an overflow flag in three.
+            Some(known) => {
+                let result = if is_add {
+                    self.b.ins().iadd(x, y)
+                } else {
+                    self.b.ins().isub(x, y)
+                };
+                let should_rise = is_add == (known >= 0);
+                let wrong_way = if should_rise {
+                    IntCC::SignedLessThan
+                } else {
+                    IntCC::SignedGreaterThan
+                };
+                (result, self.b.ins().icmp(wrong_way, result, x))
+            }
+            None if is_add => self.b.ins().sadd_overflow(x, y),
+            None => self.b.ins().ssub_overflow(x, y),
+        };
+        self.fail_if(overflows, Fault::Overflow(operation), &[]);
+        result
+    }
+
+    fn divide(&mut self, wants_remainder: bool, x: Value, y: Value, known: Option<i64>) -> Value {
+        let divide = |this: &mut Self| match wants_remainder {
+            true => this.b.ins().srem(x, y),
+            false => this.b.ins().sdiv(x, y),
+        };
+        if known.is_some_and(|known| known != 0 && known != -1) {
+            return divide(self);
+        }
+        // One comparison finds both divisors that can trap: 0 and -1.
+        let successor = self.b.ins().iadd_imm_u(y, 1);
+        let is_special = self
+            .b
+            .ins()
+            .icmp_imm_u(IntCC::UnsignedLessThanOrEqual, successor, 1);
+        let (join, result) = self.join();
+        self.rarely(is_special, |this| {
+            this.fail_if(successor, Fault::DivisionByZero, &[]);
+            let result = if wants_remainder {
+                this.int(0)
+            } else {
+                this.negate(x, Operation::Div)
+            };
+            this.jump(join, &[result]);
+        });
+        let ordinary = divide(self);
+        self.jump(join, &[ordinary]);
+        self.begin(join);
+        result
+    }
+
+    fn check_shift(&mut self, count: Value, known: Option<i64>) {
+        if !matches!(known, Some(0..64)) {
+            let is_bad = self
+                .b
+                .ins()
+                .icmp_imm_u(IntCC::UnsignedGreaterThan, count, 63);
+            self.fail_if(is_bad, Fault::BadShift, &[count]);
+        }
+    }
+
+    fn call_math(&mut self, function: *const (), name: &'static str, args: &[Value]) -> Value {
+        let function = self.address(function as usize, Symbol::Named(name));
+        let callee = self.b.import_signature(signature(
+            self.native,
+            args.iter().map(|_| types::F64),
+            [types::F64],
+        ));
+        let call = self.b.ins().call_indirect(callee, function, args);
+        self.b.inst_results(call)[0]
+    }
+}

@@ -1,0 +1,176 @@
+//! Safepoints: requests to Rust, failures, and the checks of the stack and the poll flag.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, TrapCode, Value, types};
+use cranelift_codegen::isa::CallConv;
+
+use super::{Region, Symbol, Translator};
+use crate::machine::{WORD, signature};
+use crate::safepoint::{Fault, FrameShape, Request, Safepoint};
+use crate::serve;
+
+/// Ends a block that control never leaves.
+pub(super) const NEVER_REACHED: TrapCode = TrapCode::unwrap_user(1);
+
+impl Translator<'_, '_> {
+    /// Stores the operands and the live references, and returns the safepoint's number within the
+    /// function.
+    pub(super) fn safepoint(&mut self, request: Request, operands: &[Value]) -> usize {
+        let scratch = self.plan.word_count;
+        for (word, &operand) in (scratch..).zip(operands) {
+            self.store_word(word, operand);
+        }
+        let may_collect = !matches!(
+            request,
+            Request::Compile | Request::Enter | Request::Poll | Request::Fail(_)
+        );
+        let live_refs = self.live_refs;
+        let mut free_word = scratch + operands.len() as u32;
+        let root = |&local: &mir::Local| {
+            self.plan.words[local.index()].unwrap_or_else(|| {
+                let value = self.local(local);
+                self.store_word(free_word, value);
+                free_word += 1;
+                free_word - 1
+            })
+        };
+        let roots = if may_collect {
+            live_refs.iter().map(root).collect()
+        } else {
+            Box::default()
+        };
+        let shape = FrameShape {
+            function: self.id,
+            // Known only when the function is compiled.
+            words_below: 0,
+            constant_roots: self.plan.constant_roots,
+            scratch,
+        };
+        self.output.safepoints.push(Safepoint {
+            request,
+            site: self.site,
+            roots,
+            shape,
+        });
+        self.output.safepoints.len() - 1
+    }
+
+    fn numbered_safepoint(&mut self, request: Request, operands: &[Value]) -> Value {
+        let number = self.outside.first_safepoint + self.safepoint(request, operands);
+        self.int(number as i64)
+    }
+
+    pub(super) fn request(&mut self, request: Request, operands: &[Value]) {
+        let is_native = matches!(request, Request::Native { .. });
+        let number = self.numbered_safepoint(request, operands);
+        match self.outside.detour {
+            _ if is_native => self.call_rust(serve::native as *const (), "native", number),
+            None => self.call_rust(serve::request as *const (), "request", number),
+            Some(detour) => {
+                let detour = self.address(detour, Symbol::Named("detour"));
+                let callee = self
+                    .b
+                    .import_signature(signature(CallConv::PreserveAll, [WORD], []));
+                self.b.ins().call_indirect(callee, detour, &[number]);
+            }
+        }
+    }
+
+    pub(super) fn request_word(&mut self, request: Request, operands: &[Value]) -> Value {
+        self.request(request, operands);
+        self.scratch(0, WORD)
+    }
+
+    pub(super) fn scratch(&mut self, index: u32, ty: types::Type) -> Value {
+        let word = self.plan.word_count + index;
+        self.word_count = self.word_count.max(word + 1);
+        self.load_word(word, ty)
+    }
+
+    fn call_rust(&mut self, function: *const (), name: &'static str, safepoint: Value) {
+        let function = self.address(function as usize, Symbol::Named(name));
+        let args = [
+            self.state(),
+            safepoint,
+            self.b.ins().get_frame_pointer(WORD),
+        ];
+        let callee = self
+            .b
+            .import_signature(signature(self.native, [WORD; 3], []));
+        self.b.ins().call_indirect(callee, function, &args);
+    }
+
+    /// Ends the present block, and the run.
+    pub(super) fn fail(&mut self, fault: Fault, operands: &[Value]) {
+        let number = self.numbered_safepoint(Request::Fail(fault), operands);
+        let exit = self.exit.unwrap_or_else(|| self.join().0);
+        self.exit = Some(exit);
+        self.jump(exit, &[number]);
+    }
+
+    pub(super) fn fail_if(&mut self, cond: Value, fault: Fault, operands: &[Value]) {
+        self.rarely(cond, |this| this.fail(fault, operands));
+    }
+
+    pub(super) fn finish_exit(&mut self) {
+        let Some(exit) = self.exit else { return };
+        self.b.set_cold_block(exit);
+        self.begin(exit);
+        self.call_rust(
+            serve::request as *const (),
+            "request",
+            self.b.block_params(exit)[0],
+        );
+        self.b.ins().trap(NEVER_REACHED);
+    }
+
+    /// Not zero when the run may have to stop. A plain load could be merged with an earlier one.
+    pub(super) fn poll_flag(&mut self) -> Value {
+        let flag = self.address(
+            self.outside.runtime.poll_flag().as_ptr() as usize,
+            Symbol::Named("poll flag"),
+        );
+        self.b
+            .ins()
+            .atomic_load(types::I32, MemFlagsData::trusted(), flag)
+    }
+
+    /// A function that calls no other needs no check: there is always room for one more frame.
+    pub(super) fn check_entry(&mut self) {
+        let limit = self.outside.runtime.stack_limit().as_ptr() as usize;
+        let limit = self.address(limit, Symbol::Named("stack limit"));
+        let limit = self
+            .b
+            .ins()
+            .atomic_load(WORD, MemFlagsData::trusted(), limit);
+        let frame = self.b.ins().get_frame_pointer(WORD);
+        let (is_deep, after) = (
+            self.b.ins().icmp(IntCC::UnsignedLessThan, frame, limit),
+            self.b.create_block(),
+        );
+        self.rarely(is_deep, |this| {
+            this.request(Request::Enter, &[]);
+            this.jump(after, &[]);
+        });
+        self.jump(after, &[]);
+        self.begin(after);
+    }
+
+    /// A loop, because there may be tens of thousands.
+    pub(super) fn clear_constant_roots(&mut self) {
+        if self.plan.constant_roots == 0 {
+            return;
+        }
+        let ((turn, end), next) = (self.join(), self.b.create_block());
+        let bytes = self.int(8 * i64::from(self.plan.constant_roots));
+        self.jump(turn, &[bytes]);
+        self.b.switch_to_block(turn);
+        let offset = self.b.ins().iadd_imm_s(end, -8);
+        let words = self.b.ins().stack_addr(WORD, self.output.words, 0);
+        let (address, null) = (self.b.ins().iadd(words, offset), self.int(0));
+        self.store(Region::Frame, null, address, 0);
+        self.b.ins().brif(offset, turn, &[offset.into()], next, &[]);
+        self.b.seal_block(turn);
+        self.begin(next);
+    }
+}
