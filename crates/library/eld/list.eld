@@ -308,14 +308,6 @@ impl<T: Eq> List<T> {
         }
         false
     }
-
-    fn _eq(self, other: List<T>) -> Bool {
-        if self.len() != other.len() { return false }
-        for index in 0..self.len() {
-            if self._get(index) != other._get(index) { return false }
-        }
-        true
-    }
 }
 
 impl<T: Ord> List<T> {

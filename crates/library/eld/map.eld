@@ -118,7 +118,7 @@ impl<K, V> _MapWalk<K, V> {
         }
         while self.at < self.map._entry_count() {
             let at = self.at
-            self.at = at.wrapping_add(1)
+            self.at += 1
             if self.map._is_live(at) { return Some((self.map._key(at), self.map._value(at))) }
         }
         None

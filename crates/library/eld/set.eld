@@ -89,7 +89,7 @@ impl<T> _SetWalk<T> {
         }
         while self.at < self.set._entry_count() {
             let at = self.at
-            self.at = at.wrapping_add(1)
+            self.at += 1
             if self.set._is_live(at) { return Some(self.set._key(at)) }
         }
         None

@@ -105,7 +105,7 @@ impl _CharWalk {
     fn next(self) -> Option<Char> {
         if self.at >= self.text.len() { return None }
         let mut code = self.text._byte(self.at)
-        self.at = self.at.wrapping_add(1)
+        self.at += 1
         if code >= 0x80 {
             let more = 1 + (code >= 0xe0) as Int + (code >= 0xf0) as Int
             code &= 0x3f >> more

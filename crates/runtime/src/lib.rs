@@ -39,6 +39,7 @@ pub use io::{Capabilities, Stream};
 pub use limits::{InterruptHandle, Limits};
 pub use list::List;
 pub use map::Map;
+pub use natives::has_native;
 pub use object::Obj;
 pub use string::Str;
 

@@ -16,6 +16,11 @@ mod system;
 
 use crate::{Cx, Failure, FailureKind, NativeFn, Outcome};
 
+/// Whether the runtime has a native function of this name.
+pub fn has_native(name: &str) -> bool {
+    crate::builtins::find(name).or_else(|| find(name)).is_some()
+}
+
 pub(crate) fn find(name: &str) -> Option<NativeFn> {
     let modules = [
         console::find,
