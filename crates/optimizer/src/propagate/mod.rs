@@ -1,0 +1,245 @@
+//! Walks a function forwards and rewrites each statement with what is known at that point.
+//!
+//! Constants, copies, repeated expressions, repeated loads and checks that cannot fail are one
+//! pass, because each finding leads to the next. This file follows the control flow. What is known
+//! is in [`values`] and [`relations`], and what it does to an assignment is in [`assign`].
+
+mod assign;
+mod loops;
+mod relations;
+mod values;
+
+use mir::{
+    Block, Callee, Cond, Function, GlobalId, Local, Operand, Rvalue, Stmt, StmtKind, SwitchArm,
+};
+use rustc_hash::FxHashMap;
+
+use self::loops::Loops;
+use self::values::{State, Values};
+use crate::analysis::interval::Interval;
+use crate::analysis::usage::Usage;
+use crate::analysis::{bounds, effects};
+use crate::edit::{self, copy};
+use crate::{Context, evaluate};
+
+/// What to do with an overflow check that cannot fail.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Checks {
+    /// It still tells later passes that the result is exact.
+    Keep,
+    Remove,
+}
+
+/// The set-once globals that a function stores a constant in.
+pub(crate) type StoredConstants = FxHashMap<GlobalId, Operand>;
+
+pub(crate) fn run(ctx: Context<'_>, function: &mut Function, checks: Checks) -> StoredConstants {
+    let usage = Usage::new(function);
+    let loops = Loops::new(ctx, function, &usage);
+    let bounds = (checks == Checks::Remove && !loops.is_empty())
+        .then(|| bounds::of_locals(function, &usage))
+        .flatten();
+    let mut body = std::mem::take(&mut function.body);
+    let mut propagation = Propagation {
+        ctx,
+        checks,
+        known: Values::new(ctx.program, function, usage, bounds),
+        loops,
+        breaks: vec![Vec::new(); function.label_count as usize],
+        stored: StoredConstants::default(),
+        function,
+    };
+    propagation.block(&mut body);
+    propagation.function.body = body;
+    propagation.stored
+}
+
+struct Propagation<'a> {
+    ctx: Context<'a>,
+    checks: Checks,
+    function: &'a mut Function,
+    known: Values<'a>,
+    loops: Loops,
+    /// By label, the state at each `break` so far.
+    breaks: Vec<Vec<State>>,
+    stored: StoredConstants,
+}
+
+impl Propagation<'_> {
+    /// Returns whether control can reach the end.
+    fn block(&mut self, block: &mut Block) -> bool {
+        let end = block.iter_mut().position(|stmt| !self.stmt(stmt));
+        if let Some(last) = end {
+            edit::discard(block.drain(last + 1..));
+        }
+        block.retain(
+            |stmt| !matches!(stmt.kind, StmtKind::Assign(dest, Rvalue::Use(from)) if from == dest.into()),
+        );
+        end.is_none()
+    }
+
+    fn stmt(&mut self, stmt: &mut Stmt) -> bool {
+        match &mut stmt.kind {
+            StmtKind::Assign(dest, rvalue) => self.assign(*dest, rvalue),
+            StmtKind::If { .. } | StmtKind::Switch { .. } => {
+                return mir::recurse(|| self.branch(&mut stmt.kind));
+            }
+            StmtKind::Block { label, body } => {
+                let falls_through = mir::recurse(|| self.block(body));
+                let mut exits = std::mem::take(&mut self.breaks[label.0 as usize]);
+                if falls_through && exits.is_empty() {
+                    return true;
+                }
+                exits.extend(falls_through.then(|| self.known.state()));
+                return self.known.join(&exits);
+            }
+            StmtKind::Loop { label, body } => {
+                let (locals, memory) = self.loops.changed_by(*label);
+                locals.iter().for_each(|&local| self.known.forget(local));
+                self.known.clobber(memory);
+                mir::recurse(|| self.block(body));
+                let exits = std::mem::take(&mut self.breaks[label.0 as usize]);
+                return self.known.join(&exits);
+            }
+            StmtKind::Break(label) => self.breaks[label.0 as usize].push(self.known.state()),
+            StmtKind::Call { .. } => self.call(stmt),
+            other => {
+                other.walk_operands_mut(|operand| *operand = self.known.best_form(*operand));
+                self.store(other);
+            }
+        }
+        !stmt.kind.is_jump()
+    }
+
+    fn branch(&mut self, kind: &mut StmtKind) -> bool {
+        let mut exits = Vec::new();
+        let taken = match kind {
+            StmtKind::If {
+                cond,
+                then,
+                otherwise,
+            } => self.visit_if(cond, [then, otherwise], &mut exits),
+            StmtKind::Switch {
+                value,
+                arms,
+                default,
+            } => self.visit_switch(value, arms, default, &mut exits),
+            _ => None,
+        };
+        let Some(mut taken) = taken else {
+            return self.known.join(&exits);
+        };
+        kind.walk_blocks_mut(|untaken| edit::discard(untaken.drain(..)));
+        let falls_through = self.block(&mut taken);
+        *kind = edit::sequence(self.function, taken);
+        falls_through
+    }
+
+    /// Returns the branch that always runs, or else visits both.
+    fn visit_if(
+        &mut self,
+        cond: &mut Cond,
+        [then, otherwise]: [&mut Block; 2],
+        exits: &mut Vec<State>,
+    ) -> Option<Block> {
+        let tested = self.known.read_cond(*cond);
+        if let Some(holds) = self.known.decide(tested) {
+            return Some(std::mem::take(if holds { then } else { otherwise }));
+        }
+        let before = self.known.state();
+        let (written, is_inverted) = self.known.write_cond(tested);
+        *cond = written;
+        for (branch, holds) in [(&mut *then, true), (&mut *otherwise, false)] {
+            self.known.restore(&before);
+            self.known.assume(tested, holds);
+            if self.block(branch) {
+                exits.push(self.known.state());
+            }
+        }
+        if is_inverted {
+            std::mem::swap(then, otherwise);
+        }
+        None
+    }
+
+    fn visit_switch(
+        &mut self,
+        operand: &mut Operand,
+        arms: &mut Vec<SwitchArm>,
+        default: &mut Block,
+        exits: &mut Vec<State>,
+    ) -> Option<Block> {
+        let value = self.known.read(*operand);
+        *operand = self.known.best_form(*operand);
+        let possible = self.known.interval(value);
+        for arm in arms.iter_mut() {
+            arm.values.retain(|&listed| possible.contains(listed));
+        }
+        edit::discard((arms.extract_if(.., |arm| arm.values.is_empty())).flat_map(|arm| arm.body));
+        let listed: usize = arms.iter().map(|arm| arm.values.len()).sum();
+        if possible.max.abs_diff(possible.min) < listed as u64
+            && let Some(last) = arms.pop()
+        {
+            edit::discard(std::mem::replace(default, last.body));
+        }
+        if arms.is_empty() {
+            return Some(std::mem::take(default));
+        }
+
+        let before = self.known.state();
+        let arms = (arms.iter_mut()).map(|arm| (arm.values.as_slice(), &mut arm.body));
+        for (values, body) in arms.chain([(&[][..], default)]) {
+            self.known.restore(&before);
+            let values = values.iter().copied().map(Interval::only);
+            if let Some(interval) = values.reduce(Interval::union) {
+                self.known.narrow(value, interval);
+            }
+            if self.block(body) {
+                exits.push(self.known.state());
+            }
+        }
+        None
+    }
+
+    fn call(&mut self, stmt: &mut Stmt) {
+        (stmt.kind).walk_operands_mut(|operand| *operand = self.known.best_form(*operand));
+        let StmtKind::Call {
+            dests,
+            callee,
+            args,
+        } = &mut stmt.kind
+        else {
+            return;
+        };
+        if let Callee::Indirect(Operand::Function(id)) = *callee
+            && self.fits(&self.ctx.program[id], dests, args)
+        {
+            *callee = Callee::Direct(id);
+        }
+
+        if let Callee::Direct(id) = *callee
+            && args.iter().all(|arg| arg.as_local().is_none())
+            && let Some(results) = evaluate::call(self.ctx, &|it| self.constant(it), id, args)
+        {
+            let results = dests.iter().zip(results);
+            let mut copies = (results.map(|(&dest, value)| copy(dest, value, stmt.site))).collect();
+            self.block(&mut copies);
+            stmt.kind = edit::sequence(self.function, copies);
+            return;
+        }
+        dests.iter().for_each(|&dest| self.known.define(dest));
+        (self.known).clobber(effects::writes(self.ctx, self.function, &stmt.kind));
+    }
+
+    /// Code that never runs may call a word that holds a function of another type.
+    fn fits(&self, callee: &Function, dests: &[Local], args: &[Operand]) -> bool {
+        let scalar_of = |operand| self.function.scalar_of(operand);
+        let params = callee.params().iter().map(|param| param.scalar);
+        let results = dests.iter().map(|&dest| scalar_of(dest.into()));
+        params.eq(args.iter().copied().map(scalar_of)) && results.eq(callee.results.iter().copied())
+    }
+
+    fn constant(&self, global: GlobalId) -> Option<Operand> {
+        (self.ctx.constant(global)).or_else(|| self.stored.get(&global).copied())
+    }
+}
