@@ -1,0 +1,87 @@
+//! The time and memory of a process.
+
+use std::io::Read;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use wait4::Wait4;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Cost {
+    pub(crate) seconds: f64,
+    pub(crate) peak_mib: f64,
+}
+
+/// The best time and the highest memory of each command, all of which must print what is expected.
+///
+/// The commands take turns, so that a busy moment does not fall on one of them.
+pub(crate) fn race(commands: &mut [Command], expected: &str, runs: u32) -> Result<Vec<Cost>> {
+    let mut costs = vec![
+        Cost {
+            seconds: f64::INFINITY,
+            peak_mib: 0.0
+        };
+        commands.len()
+    ];
+    for _ in 0..runs {
+        for (command, best) in commands.iter_mut().zip(&mut costs) {
+            let cost =
+                run(command, expected).with_context(|| format!("cannot time {command:?}"))?;
+            best.seconds = best.seconds.min(cost.seconds);
+            best.peak_mib = best.peak_mib.max(cost.peak_mib);
+        }
+    }
+    Ok(costs)
+}
+
+fn run(command: &mut Command, expected: &str) -> Result<Cost> {
+    let start = Instant::now();
+    let mut child = command
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    let mut output = String::new();
+    child
+        .stdout
+        .take()
+        .context("no output pipe")?
+        .read_to_string(&mut output)?;
+    let ended = child.wait4()?;
+    let seconds = start.elapsed().as_secs_f64();
+    ensure!(ended.status.success(), "it ended with {}", ended.status);
+    ensure!(
+        output.lines().eq(expected.lines()),
+        "it printed {output:?} and not {expected:?}"
+    );
+    Ok(Cost {
+        seconds,
+        peak_mib: ended.rusage.maxrss as f64 / f64::from(1 << 20),
+    })
+}
+
+pub(crate) fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    (values.map(f64::ln).sum::<f64>() / count).exp()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gain_and_an_equal_loss_cancel() {
+        assert!((geometric_mean([0.25, 4.0, 1.0].into_iter()) - 1.0).abs() < 1e-12);
+    }
+
+    #[test]
+    fn wrong_output_gives_no_time() {
+        let mut version = Command::new(env!("CARGO"));
+        version.arg("--version");
+        let error = race(&mut [version], "42\n", 1).err().unwrap();
+        assert!(
+            format!("{error:#}").contains("and not \"42\\n\""),
+            "{error:#}"
+        );
+    }
+}

@@ -1,0 +1,113 @@
+//! The programs: each is a folder with a `main` file in every language and its expected `stdout`.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::measure::{Cost, geometric_mean, race};
+use crate::runner::Runner::{Jit, Lua, Luajit, Node, Rust, Vm};
+use crate::{Bench, print_table};
+
+struct Row {
+    name: String,
+    /// One for each runner.
+    costs: Vec<Cost>,
+}
+
+pub(crate) fn report(bench: &Bench, only: &[String]) -> Result<()> {
+    let suite = Path::new(env!("CARGO_MANIFEST_DIR")).join("programs");
+    let mut rows = Vec::new();
+    for name in names(&suite, only)? {
+        eprintln!("timing {name}");
+        let folder = suite.join(&name);
+        let commands: Result<Vec<_>> = bench
+            .runners
+            .iter()
+            .map(|it| it.command(bench, &folder))
+            .collect();
+        let costs = race(
+            &mut commands?,
+            &fs::read_to_string(folder.join("stdout"))?,
+            bench.runs,
+        )?;
+        rows.push(Row { name, costs });
+    }
+    print_times(bench, &rows);
+    print_memory(bench, &rows);
+    Ok(())
+}
+
+fn names(suite: &Path, only: &[String]) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(suite)? {
+        names.push(entry?.file_name().to_string_lossy().into_owned());
+    }
+    names.sort();
+    for name in only {
+        ensure!(
+            names.contains(name),
+            "there is no program `{name}`; there are {}",
+            names.join(", ")
+        );
+    }
+    names.retain(|name| only.is_empty() || only.contains(name));
+    Ok(names)
+}
+
+fn header(bench: &Bench) -> Vec<String> {
+    ["Program".into()]
+        .into_iter()
+        .chain(bench.runners.iter().map(|it| it.name()))
+        .collect()
+}
+
+fn print_times(bench: &Bench, rows: &[Row]) {
+    let column = |runner| bench.runners.iter().position(|&it| it == runner);
+    let mut header = header(bench);
+    let mut ratios = Vec::new();
+    for (ours, theirs) in [(Vm, Lua), (Jit, Luajit), (Jit, Node), (Jit, Rust)] {
+        if let Some(columns) = column(ours).zip(column(theirs)) {
+            header.push(format!("{}/{}", ours.name(), theirs.name()));
+            ratios.push(columns);
+        }
+    }
+    let line = |name: &str, seconds: Vec<f64>| {
+        let times = seconds.iter().map(|seconds| format!("{seconds:.3}"));
+        let ratios = ratios
+            .iter()
+            .map(|&(ours, theirs)| format!("{:.2}", seconds[ours] / seconds[theirs]));
+        [name.into()]
+            .into_iter()
+            .chain(times)
+            .chain(ratios)
+            .collect()
+    };
+    let mut lines: Vec<_> = rows
+        .iter()
+        .map(|row| {
+            line(
+                &row.name,
+                row.costs.iter().map(|cost| cost.seconds).collect(),
+            )
+        })
+        .collect();
+    let mean = |column: usize| geometric_mean(rows.iter().map(|row| row.costs[column].seconds));
+    lines.push(line(
+        "**geometric mean**",
+        (0..bench.runners.len()).map(mean).collect(),
+    ));
+    print_table("Time, in seconds", &header, &lines);
+}
+
+fn print_memory(bench: &Bench, rows: &[Row]) {
+    let line = |row: &Row| {
+        let peaks = row.costs.iter().map(|cost| format!("{:.1}", cost.peak_mib));
+        [row.name.clone()].into_iter().chain(peaks).collect()
+    };
+    print_table(
+        "Peak memory, in MiB",
+        &header(bench),
+        &rows.iter().map(line).collect::<Vec<_>>(),
+    );
+}
