@@ -58,6 +58,15 @@ pub enum Walk {
 }
 
 impl BodyTypes {
+    pub(crate) fn unknown(code: &hir::Database) -> Self {
+        Self {
+            exprs: vec![Ty::Error; code.exprs.len()],
+            pats: vec![Ty::Error; code.pats.len()],
+            locals: vec![Ty::Error; code.locals.len()],
+            ..Self::default()
+        }
+    }
+
     /// The type of an expression, before any [`coercion`](Self::coercion).
     pub fn expr(&self, expr: ExprIdx) -> &Ty {
         &self.exprs[slot(expr)]

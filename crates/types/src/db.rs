@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use hir::{BodyId, FunctionId, GlobalId, ImplId, ModuleId, Program, TraitId, VariantId};
 use smallvec::SmallVec;
 
+use crate::schedule::check_signed;
 use crate::signature::Scope;
 use crate::store::{ModuleTypes, OpenGlobal};
 use crate::{Args, BodyTypes, Generic, Initializer, Lang, Signature, Ty, Types};
@@ -28,7 +29,10 @@ impl<'a> Db<'a> {
 
     /// The side tables of a body. One of the library is checked when first asked for.
     pub fn body(self, body: BodyId) -> &'a BodyTypes {
-        self.body_cell(body).get_or_init(Arc::default)
+        self.body_cell(body).get_or_init(|| {
+            let checked = check_signed(self, body).bodies.pop();
+            checked.map(|(_, types)| types).unwrap_or_default()
+        })
     }
 
     /// The types of a variant's fields, in terms of its struct's or enum's generics.
@@ -94,6 +98,13 @@ impl<'a> Db<'a> {
         all
     }
 
+    /// Whether a variable's type is neither written nor inferred yet.
+    pub(crate) fn is_undecided(self, global: GlobalId) -> bool {
+        self.hir[global].ty.is_none()
+            && self.global_cell(global).get().is_none()
+            && !self.types.open.contains_key(&global)
+    }
+
     pub(crate) fn open_global(self, global: GlobalId) -> Option<&'a OpenGlobal> {
         let open = self.types.open.get(&global);
         open.filter(|open| open.fixed.is_none())
@@ -122,7 +133,7 @@ impl<'a> Db<'a> {
 }
 
 impl OpenGlobal {
-    fn args(&self) -> Args {
+    pub(crate) fn args(&self) -> Args {
         let defaults = || self.generics.iter().map(Generic::default_type).collect();
         self.fixed.clone().unwrap_or_else(defaults)
     }

@@ -136,7 +136,10 @@ impl<'a> Printer<'a> {
         match ty {
             Ty::Error | Ty::Var(_) => out.push('_'),
             Ty::Param(index) => {
-                let generic = self.generics.get(*index as usize);
+                let generic = self
+                    .generics
+                    .get(*index as usize)
+                    .filter(|it| !it.name.is_empty());
                 out.push_str(generic.map_or("_", |generic| &generic.name));
             }
             Ty::Tuple(items) => {

@@ -14,19 +14,31 @@
 #![forbid(unsafe_code)]
 
 mod body_types;
+mod cache;
 mod db;
 mod display;
+mod error;
 mod impls;
+mod infer;
+mod items;
 mod lang;
+mod listing;
+mod matching;
+mod members;
+mod plan;
+mod schedule;
 mod signature;
 mod solve;
 mod store;
 mod ty;
+mod validate;
 
 pub use body_types::{BodyTypes, FnRef, Resolution, Walk};
+pub use cache::Cache;
 pub use db::Db;
 pub use impls::Target;
 pub use lang::{BuiltinTrait, Lang};
+pub use members::{Member, MemberKind};
 pub use signature::{Generic, Signature};
 pub use store::{Checked, Checkpoint, Initializer, Types};
 pub use ty::{Args, MAX_TYPE_SIZE, Ty};

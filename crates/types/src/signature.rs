@@ -16,7 +16,7 @@ pub struct Signature {
 }
 
 /// A type parameter.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Generic {
     pub name: SmolStr,
     pub bounds: SmallVec<[TraitId; 2]>,
@@ -34,12 +34,17 @@ impl Signature {
     /// Whether the result is a type that the caller picks freely, as for `panic`. The function has
     /// no way to make such a value, so it cannot return.
     pub fn diverges(&self) -> bool {
-        let &Ty::Param(result) = self.result() else {
-            return false;
-        };
-        self.generics[result as usize].bounds.is_empty()
-            && (self.params().iter().flat_map(Ty::params)).all(|index| index != result)
+        diverges(&self.ty, &self.generics)
     }
+}
+
+pub(crate) fn diverges(function: &Ty, generics: &[Generic]) -> bool {
+    let Some((params, &Ty::Param(result))) = function.as_fn() else {
+        return false;
+    };
+    generics[result as usize].bounds.is_empty()
+        && !params.iter().any(Ty::has_vars)
+        && params.iter().flat_map(Ty::params).all(|it| it != result)
 }
 
 impl From<&TypeParam> for Generic {
@@ -65,6 +70,17 @@ impl Scope {
         Self {
             self_ty: Ty::Error,
             first_param,
+        }
+    }
+
+    /// The same scope in a unit where `offset` other generics come first.
+    pub(crate) fn shifted(self, offset: u32) -> Self {
+        if offset == 0 {
+            return self;
+        }
+        Self {
+            self_ty: self.self_ty.map_params(&mut |at| Ty::Param(offset + at)),
+            first_param: offset + self.first_param,
         }
     }
 
@@ -124,6 +140,12 @@ impl Db<'_> {
         }
     }
 
+    /// Whether a function's type has to be found from its body. The library's never has, so that
+    /// its bodies can stay unread: there, no `->` means `()`.
+    pub(crate) fn is_inferred(self, function: FunctionId) -> bool {
+        !self.hir[function].has_full_signature() && !self.is_library(function.module)
+    }
+
     /// The generics that a function has before any are inferred.
     pub(crate) fn written_generics(self, function: FunctionId) -> Vec<Generic> {
         let function = &self.hir[function];
@@ -146,7 +168,10 @@ impl Db<'_> {
         let params = function.params.iter().map(|param| lower(param.ty));
         Signature {
             generics: self.written_generics(id).into(),
-            ty: Ty::function(params, lower(function.ret)),
+            ty: Ty::function(
+                params,
+                function.ret.map_or(Ty::UNIT, |ret| lower(Some(ret))),
+            ),
         }
     }
 }

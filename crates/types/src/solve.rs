@@ -3,7 +3,7 @@
 //! A goal such as `List<(Int, Tree)>: Ord` is replaced by the goals that imply it until none are
 //! left. A goal that comes up again is taken to hold, which is what makes a recursive type `Eq`.
 
-use hir::{AdtKind, FieldId, TraitId, VariantId};
+use hir::{AdtId, AdtKind, FieldId, TraitId, VariantId};
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
@@ -131,15 +131,23 @@ impl Db<'_> {
         }
     }
 
-    /// Whether a type with these bounds has the trait. As in Rust, code that may order or hash its
-    /// values may also test them for equality.
+    /// Whether a type with these bounds has the trait. Keys are compared as well as hashed, so
+    /// `Hash` gives `Eq`.
     pub(crate) fn bounds_give(self, bounds: &[TraitId], of_trait: TraitId) -> bool {
-        use BuiltinTrait::{Eq, Hash, Ord};
+        use BuiltinTrait::{Eq, Hash};
         let lang = self.lang();
         self.with_supertraits(bounds).iter().any(|&bound| {
             let builtins = (lang.builtin(bound), lang.builtin(of_trait));
-            bound == of_trait || matches!(builtins, (Some(Ord | Hash), Some(Eq)))
+            bound == of_trait || matches!(builtins, (Some(Hash), Some(Eq)))
         })
+    }
+
+    /// What a library type keeps in hidden fields is not its value: two equal heaps may differ there.
+    fn hides_structure(self, id: AdtId) -> bool {
+        let adt = &self.hir[id];
+        let mut fields = adt.variants.iter().flat_map(|variant| &variant.fields);
+        adt.kind == AdtKind::Opaque
+            || (self.is_library(id.module) && fields.any(|field| field.name.starts_with('_')))
     }
 
     fn step_builtin(self, goal: &Goal, builtin: BuiltinTrait, goals: &mut Goals) -> Step {
@@ -157,7 +165,7 @@ impl Db<'_> {
             (Ty::List(args) | Ty::Map(args) | Ty::Set(args) | Ty::Tuple(args), _) => {
                 goals.extend(args.iter().rev().map(|ty| part(ty.clone(), goal.field)));
             }
-            (Ty::Adt(adt, args), _) if self.hir[*adt].kind != AdtKind::Opaque => {
+            (Ty::Adt(adt, args), _) if !self.hides_structure(*adt) => {
                 let in_library = self.is_library(adt.module);
                 for index in (0..self.hir[*adt].variants.len() as u32).rev() {
                     let variant = VariantId { adt: *adt, index };

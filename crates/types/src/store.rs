@@ -3,11 +3,13 @@
 use std::sync::{Arc, OnceLock};
 
 use diagnostics::Diagnostic;
-use hir::{Added, ExprIdx, GlobalId, Items, Program};
+use hir::{Added, ExprIdx, GlobalId, ImplId, Items, ModuleId, Program};
 use rustc_hash::FxHashMap;
 
 use crate::impls::ImplIndex;
-use crate::{Args, BodyTypes, Db, Generic, Lang, Signature, Ty};
+use crate::infer::Outcome;
+use crate::{Args, BodyTypes, Cache, Db, Generic, Lang, Signature, Ty};
+use crate::{error, items, schedule};
 
 /// The types of a [`Program`]. Every call must be given the same program.
 pub struct Types {
@@ -88,9 +90,82 @@ impl Types {
     /// Checks what was just added to the program: host declarations, a file with its imports, or a
     /// REPL input. Big additions are spread over the current rayon pool.
     pub fn check(&mut self, hir: &Program, added: &Added) -> Checked {
+        self.check_with(hir, &added.run_order, None)
+    }
+
+    /// Like [`check`](Self::check) for a file, but reuses what it can of the check of an earlier
+    /// version of the same program. Any host declarations must be the same in both.
+    pub fn check_reusing(&mut self, hir: &Program, added: &Added, cache: &mut Cache) -> Checked {
+        self.check_with(hir, &added.run_order, Some(cache))
+    }
+
+    fn check_with(
+        &mut self,
+        hir: &Program,
+        modules: &[ModuleId],
+        mut cache: Option<&mut Cache>,
+    ) -> Checked {
         self.modules.resize_with(hir.module_count(), OnceLock::new);
-        let _ = added;
-        Checked::default()
+        for &module in modules {
+            for index in 0..hir[module].items.impls.len() {
+                let (db, id) = (self.db(hir), ImplId::new(module, index));
+                // A bare `impl` of someone else's type is an error, but its calls need not be.
+                if db.impl_error(id).is_none() || hir[id].of_trait.is_none() {
+                    self.impls.extend(ImplIndex::entries_of(db, id));
+                }
+            }
+        }
+
+        let db = self.db(hir);
+        if let Some(cache) = &mut cache {
+            cache.prepare(db, modules);
+        }
+        let units = schedule::check_bodies(db, modules, cache.as_deref());
+        if let Some(cache) = cache {
+            cache.update(db, &units);
+        }
+
+        let mut checked = Checked::default();
+        for unit in &units {
+            self.record_waiting(&unit.outcome, &mut checked);
+        }
+        let db = self.db(hir);
+        let of_items: Vec<_> = modules
+            .iter()
+            .flat_map(|&it| items::check(db, it))
+            .collect();
+        let of_bodies = units.iter().flat_map(|unit| &unit.outcome.reports);
+        checked.diagnostics = error::diagnostics(db, of_items.iter().chain(of_bodies));
+        checked
+    }
+
+    fn record_waiting(&mut self, outcome: &Outcome, checked: &mut Checked) {
+        for (global, open) in &outcome.waiting {
+            self.open.insert(*global, open.clone());
+            checked.waiting.push(*global);
+        }
+        for (global, args) in &outcome.fixed {
+            let Some(open) = self.open.get_mut(global) else {
+                continue;
+            };
+            open.fixed = Some(args.clone());
+            self.fixed.push(*global);
+            checked.fixed.push(Initializer {
+                global: *global,
+                value: open.value,
+                args: args.clone(),
+            });
+        }
+    }
+
+    /// Checks all of a library file, which programs only ever do piece by piece and silently.
+    pub fn check_library(&self, hir: &Program, module: ModuleId) -> Vec<Diagnostic> {
+        let db = self.db(hir);
+        let mut reports = items::check(db, module);
+        for body in schedule::signed_bodies(db, module) {
+            reports.extend(schedule::check_signed(db, body).reports);
+        }
+        error::diagnostics(db, reports.iter())
     }
 
     /// The view that answers questions.

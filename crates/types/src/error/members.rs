@@ -1,0 +1,247 @@
+//! Messages about fields, methods and other things that a type does not offer.
+
+use diagnostics::{Code, Diagnostic, Span, TextRange};
+use hir::{AdtKind, Definition, Expr, FunctionId, Owner, TraitId};
+
+use super::habits::{self, Habit};
+use super::wording::{Writer, closest, listed};
+use crate::display::definition;
+use crate::{Member, MemberKind, Ty};
+
+impl Writer<'_> {
+    fn members(&self, ty: &Ty) -> Vec<Member> {
+        self.db.members_in(ty, self.generics, self.body.module())
+    }
+
+    /// Whether the member is one of what `ty`, an `Option` or a `Result`, holds.
+    fn is_in_payload(&self, ty: &Ty, name: &str) -> bool {
+        (self.payload(ty)).is_some_and(|inner| find(&self.members(inner), name).is_some())
+    }
+
+    fn rename(&self, diagnostic: Diagnostic, new: &str) -> Diagnostic {
+        diagnostic.with_fix(format!("did you mean `{new}`?"), self.span(self.place), new)
+    }
+
+    pub(super) fn no_field(&self, base: &Ty, name: &str) -> Diagnostic {
+        let message = format!("{} has no field `{name}`", self.ty(base));
+        let diagnostic = self.start(Code::Error(310), message);
+        let members = self.members(base);
+        let fields: Vec<_> = names(&members, MemberKind::Field).collect();
+        let method = find(&members, name).or_else(|| match habits::method(name, &members) {
+            Some(Habit::Rename(new)) => find(&members, new),
+            _ => None,
+        });
+        if let Some(method) = method.filter(|it| it.kind == MemberKind::Method) {
+            let call = format!("{}()", method.name);
+            diagnostic.with_fix(
+                format!("call the method: `{call}`"),
+                self.span(self.place),
+                call,
+            )
+        } else if let Some(meant) = closest(name, fields.iter().copied()) {
+            self.rename(diagnostic, meant)
+        } else if self.is_in_payload(base, name) {
+            self.suggest_unwrap(diagnostic)
+        } else if !fields.is_empty() {
+            diagnostic.with_help(format!("it has {}", listed(&fields)))
+        } else {
+            match base {
+                Ty::Adt(adt, _) if self.db.hir[*adt].kind == AdtKind::Enum => {
+                    diagnostic.with_help("reach the fields of an enum with `match` or `if let`")
+                }
+                Ty::List(_) if name.starts_with(|c: char| c.is_ascii_digit()) => {
+                    diagnostic.with_help(format!("to index a list, write `[{name}]`"))
+                }
+                Ty::Map(key) if key[0] == Ty::String => {
+                    diagnostic.with_help(format!("to look up a key, write `[\"{name}\"]`"))
+                }
+                _ => diagnostic,
+            }
+        }
+    }
+
+    pub(super) fn no_method(&self, receiver: &Ty, name: &str) -> Diagnostic {
+        let message = format!("{} has no method `{name}`", self.ty(receiver));
+        let diagnostic = self.start(Code::Error(311), message);
+        let members = self.members(receiver);
+        if find(&members, name).is_some() {
+            return diagnostic.with_help(format!(
+                "`{name}` is a field: read it with `x.{name}`, or call what it holds with `(x.{name})(…)`"
+            ));
+        }
+        if self.is_in_payload(receiver, name) {
+            return self.suggest_unwrap(diagnostic);
+        }
+        if let Some(of_trait) = self.trait_with(name) {
+            let (ty, of_trait) = (self.ty(receiver), self.db.trait_name(of_trait));
+            return diagnostic.with_help(match receiver {
+                Ty::Param(_) => format!("give {ty} the bound `{of_trait}`"),
+                _ => format!("`{name}` belongs to `{of_trait}`, which {ty} does not implement"),
+            });
+        }
+        match habits::method(name, &members) {
+            Some(Habit::Rename(new)) => return self.rename(diagnostic, new),
+            Some(Habit::Advice(advice)) => return diagnostic.with_help(advice),
+            Some(Habit::Needless(why)) => return self.remove_call(diagnostic, name, why),
+            None => {}
+        }
+        if let Some(meant) = closest(name, names(&members, MemberKind::Method)) {
+            return self.rename(diagnostic, meant);
+        }
+        let conversion = match receiver {
+            Ty::Range | Ty::Set(_) => "to_list",
+            Ty::Map(_) => "entries",
+            Ty::String => "chars",
+            Ty::Int if find(&self.members(&Ty::Float), name).is_some() => {
+                return diagnostic
+                    .with_help(format!("`Float` has it: write `(n as Float).{name}()`"));
+            }
+            _ => return diagnostic,
+        };
+        if find(&self.members(&Ty::list(Ty::Error)), name).is_none() {
+            return diagnostic;
+        }
+        let new = format!("{conversion}().{name}");
+        diagnostic.with_fix(
+            format!("a list has it: write `{new}`"),
+            self.span(self.place),
+            new,
+        )
+    }
+
+    /// Offers to delete `.name()`.
+    fn remove_call(&self, diagnostic: Diagnostic, name: &str, why: &str) -> Diagnostic {
+        let help = format!("{why}: remove `.{name}()`");
+        let Some(call) = self.expr() else {
+            return diagnostic.with_help(help);
+        };
+        let (whole, focus) = (self.span(super::Place::Expr(call)), self.span(self.place));
+        let before = &self.db.hir.file_text(whole.file)[..focus.range.start().into()];
+        match (&self.code()[call], before.trim_end().strip_suffix('.')) {
+            (Expr::MethodCall { args, .. }, Some(receiver)) if args.is_empty() => {
+                let range = TextRange::new((receiver.len() as u32).into(), whole.range.end());
+                diagnostic.with_fix(help, Span::new(whole.file, range), "")
+            }
+            _ => diagnostic.with_help(help),
+        }
+    }
+
+    /// A trait of this module or of one that it imports that declares a method of this name.
+    fn trait_with(&self, name: &str) -> Option<TraitId> {
+        let (hir, home) = (self.db.hir, self.body.module());
+        let modules = [home].into_iter().chain(hir[home].imports.iter().copied());
+        let mut functions = modules.flat_map(|module| &hir[module].items.functions);
+        functions.find_map(|function| match function.owner {
+            Owner::Trait(id) if function.name == name => Some(id),
+            _ => None,
+        })
+    }
+
+    pub(super) fn no_associated(&self, owner: &Ty, name: &str) -> Diagnostic {
+        let members = self
+            .db
+            .associated_in(owner, self.generics, self.body.module());
+        let variants: Vec<_> = names(&members, MemberKind::Variant).collect();
+        let is_capitalised = name.starts_with(char::is_uppercase);
+        let kind = match (is_capitalised, variants.is_empty()) {
+            (true, false) => "variant",
+            (true, true) => "constant",
+            (false, _) => "function",
+        };
+        let ty = match definition(owner) {
+            Some(def) => format!("`{}`", self.db.hir.name(def)),
+            None => self.ty(owner),
+        };
+        let diagnostic = self.start(Code::Error(312), format!("{ty} has no {kind} `{name}`"));
+        let functions: Vec<_> = (names(&members, MemberKind::Function))
+            .chain(names(&members, MemberKind::Constant))
+            .collect();
+        if let Some(meant) = closest(name, members.iter().map(|it| it.name.as_str())) {
+            self.rename(diagnostic, meant)
+        } else if let Some(advice) = habits::associated(owner, name) {
+            diagnostic.with_help(advice)
+        } else if kind == "variant" {
+            diagnostic.with_help(format!("it has {}", listed(&variants)))
+        } else if !functions.is_empty() {
+            diagnostic.with_help(format!("it has {}", listed(&functions)))
+        } else {
+            diagnostic
+        }
+    }
+
+    pub(super) fn not_a_method(&self, receiver: &Ty, function: FunctionId) -> Diagnostic {
+        let name = &self.db.hir[function].name;
+        let path = match definition(receiver) {
+            Some(def) => format!("{}::{name}", self.db.hir.name(def)),
+            None => self.db.full_name(function),
+        };
+        let diagnostic = self
+            .start(Code::Error(313), format!("`{name}` is not a method"))
+            .with_help(format!("call it as `{path}(…)`"));
+        let label = "it does not take `self`".to_owned();
+        self.also(diagnostic, self.def(Definition::Function(function)), label)
+    }
+
+    pub(super) fn ambiguous(&self, candidates: &[FunctionId]) -> Diagnostic {
+        let message = format!(
+            "`{}` could be more than one function",
+            self.text(self.place)
+        );
+        let mut diagnostic = self.start(Code::Error(314), message);
+        for &candidate in candidates.iter().take(4) {
+            let label = format!("it could be `{}`", self.db.full_name(candidate));
+            diagnostic = self.also(diagnostic, self.def(Definition::Function(candidate)), label);
+        }
+        let mut of_traits =
+            (candidates.iter()).filter(|&&it| matches!(self.db.hir[it].owner, Owner::Trait(_)));
+        diagnostic.with_help(match of_traits.next() {
+            Some(&it) => format!("name the trait, as in `{}(…)`", self.db.full_name(it)),
+            None => "give the functions different names".to_owned(),
+        })
+    }
+
+    pub(super) fn not_indexable(&self, base: &Ty) -> Diagnostic {
+        let message = match base {
+            Ty::String => "a `String` can be indexed only by a range".to_owned(),
+            _ => format!("cannot index {}", self.a(base)),
+        };
+        let diagnostic = self.start(Code::Error(315), message);
+        let help = match base {
+            Ty::String => "take a list of characters once with `chars()`, or a slice with `[a..b]`",
+            Ty::Tuple(_) => "the parts of a tuple are `.0`, `.1` and so on",
+            Ty::Set(_) => "test for an element with `contains`",
+            Ty::Range => "make it a list with `to_list()`",
+            _ if self.payload(base).is_some() => return self.suggest_unwrap(diagnostic),
+            _ => "only lists, maps and strings can be indexed",
+        };
+        diagnostic.with_help(help)
+    }
+
+    pub(super) fn not_iterable(&self, walked: &Ty, next: Option<FunctionId>) -> Diagnostic {
+        let diagnostic = self.start(
+            Code::Error(316),
+            format!("`for` cannot walk {}", self.a(walked)),
+        );
+        if let Some(next) = next {
+            let label = "this would have to be `fn next(self) -> Option<T>`".to_owned();
+            return self.also(diagnostic, self.def(Definition::Function(next)), label);
+        }
+        if self.payload(walked).is_some() {
+            return self.suggest_unwrap(diagnostic);
+        }
+        diagnostic.with_help(match walked {
+            Ty::Int => "to count, write a range such as `0..n`",
+            _ if find(&self.members(walked), "to_list").is_some() => "walk its `to_list()`",
+            _ => "it walks a range, list, set, map or string, or a value with `fn next(self) -> Option<T>`",
+        })
+    }
+}
+
+fn find<'m>(members: &'m [Member], name: &str) -> Option<&'m Member> {
+    members.iter().find(|member| member.name == name)
+}
+
+fn names(members: &[Member], kind: MemberKind) -> impl Iterator<Item = &str> {
+    let of_kind = members.iter().filter(move |member| member.kind == kind);
+    of_kind.map(|member| member.name.as_str())
+}

@@ -1,0 +1,429 @@
+//! Messages about a value of the wrong type, and the likely repairs.
+
+use diagnostics::{Code, Diagnostic};
+use hir::{BinaryOp, Definition, Expr, ExprIdx, Literal, Stmt, Sugar, UnaryOp};
+
+use super::wording::{Writer, counted};
+use super::{Cause, Place};
+use crate::Ty;
+use crate::infer::lacks_else;
+
+impl Writer<'_> {
+    pub(super) fn mismatch(&self, expected: &Ty, found: &Ty, cause: Cause) -> Diagnostic {
+        if let Cause::Operand(operation) = cause
+            && let Some(diagnostic) = self.operand_mismatch(operation, expected, found)
+        {
+            return diagnostic;
+        }
+        let message = format!("expected {}, found {}", self.ty(expected), self.ty(found));
+        let label = match self.place {
+            Place::Pat(_) if matches!(cause, Cause::Pattern(_)) => "this pattern is for",
+            _ => "this is",
+        };
+        let diagnostic = self
+            .start(Code::Error(301), message)
+            .with_label(format!("{label} {}", self.a(found)));
+        let diagnostic = self.explain_cause(diagnostic, expected, cause);
+        match self.expr() {
+            Some(expr) if found.is_unit() => self.explain_unit(diagnostic, expr),
+            Some(expr) => self.suggest(diagnostic, expr, expected, found),
+            None => diagnostic,
+        }
+    }
+
+    fn operand_mismatch(&self, operation: ExprIdx, left: &Ty, right: &Ty) -> Option<Diagnostic> {
+        let (Expr::Binary { op, lhs, .. }
+        | Expr::Assign {
+            op: Some(op),
+            place: lhs,
+            ..
+        }) = self.code()[operation]
+        else {
+            return None;
+        };
+        let (a, b) = (self.ty(left), self.ty(right));
+        let message = match op {
+            BinaryOp::Add => format!("cannot add {a} and {b}"),
+            BinaryOp::Sub => format!("cannot subtract {b} from {a}"),
+            BinaryOp::Mul => format!("cannot multiply {a} by {b}"),
+            BinaryOp::Div | BinaryOp::Rem => format!("cannot divide {a} by {b}"),
+            BinaryOp::BitAnd | BinaryOp::BitXor | BinaryOp::BitOr => {
+                format!("cannot use `{}` on {a} and {b}", op.symbol())
+            }
+            _ => format!("cannot compare {a} with {b}"),
+        };
+        let rhs = self.expr()?;
+        let is_binary = matches!(self.code()[operation], Expr::Binary { .. });
+        // The operand to change is the one to blame.
+        let blames_left = is_binary
+            && (matches!((left, right), (Ty::Int, Ty::Float))
+                || (self.payload(left) == Some(right)));
+        let [(blamed, found), (other, expected)] = match blames_left {
+            true => [(lhs, left), (rhs, right)],
+            false => [(rhs, right), (lhs, left)],
+        };
+        let diagnostic = Diagnostic::new(Code::Error(301), message, self.span(Place::Expr(blamed)))
+            .with_label(format!("this is {}", self.a(found)))
+            .with_secondary(
+                self.span(Place::Expr(other)),
+                format!("this is {}", self.a(expected)),
+            );
+        Some(match (op, left, right) {
+            (BinaryOp::Mul, Ty::String, Ty::Int) => diagnostic.with_help("write `text.repeat(n)`"),
+            (BinaryOp::Mul, Ty::List(_), Ty::Int) => {
+                diagnostic.with_help("write `List::filled(n, value)`")
+            }
+            (BinaryOp::Add, Ty::List(element), _) if element[0] == *right => {
+                diagnostic.with_help("add one element with `push`, or put it in `[ ]`")
+            }
+            (BinaryOp::Add, _, Ty::String) if is_binary => {
+                diagnostic.with_help("to join any values into text, write `f\"{a}{b}\"`")
+            }
+            _ => self.suggest(diagnostic, blamed, expected, found),
+        })
+    }
+
+    fn explain_cause(&self, diagnostic: Diagnostic, expected: &Ty, cause: Cause) -> Diagnostic {
+        let hir = self.db.hir;
+        let is = |what: &str| format!("{what} {}", self.a(expected));
+        let because = || "expected because of this".to_owned();
+        let (place, label) = match cause {
+            Cause::None | Cause::Operand(_) | Cause::Returned(None) | Cause::Pattern(None) => {
+                return diagnostic;
+            }
+            Cause::Declared(place) => (place, because()),
+            Cause::Result(place) if self.text(place).starts_with("()") || !expected.is_unit() => {
+                (place, "the result is declared here".to_owned())
+            }
+            Cause::Result(_) => {
+                return diagnostic.with_help("a method that returns a value must say so with `->`");
+            }
+            Cause::Returned(Some(value)) => (Place::Expr(value), is("here the result is")),
+            Cause::Param(function, _) if hir.is_privileged(function.module) => {
+                let header = self.db.display_header(function);
+                return diagnostic.with_note(format!("the signature is `{header}`"));
+            }
+            Cause::Param(function, index) => match hir[function].params[index as usize].ty {
+                Some(ty) => (
+                    Place::ItemType(function.module, ty),
+                    "the parameter is declared here".to_owned(),
+                ),
+                None => (
+                    Place::Def(Definition::Function(function)),
+                    format!("inferred as `{}`", self.db.display_scheme(function)),
+                ),
+            },
+            Cause::Field(field) => (
+                Place::ItemType(field.variant.adt.module, hir[field].ty),
+                "the field is declared here".to_owned(),
+            ),
+            Cause::Branch(first) => (Place::Expr(first), is("this branch gives")),
+            Cause::Element(first) => (Place::Expr(first), is("this one is")),
+            Cause::Assigned(place) => (Place::Expr(place), is("this holds")),
+            Cause::Operator(operation) => (Place::Focus(operation), is("this needs")),
+            Cause::Key(index) => match self.code()[index] {
+                Expr::Index { base, .. } => (Place::Expr(base), is("a key of this map is")),
+                _ => return diagnostic,
+            },
+            Cause::Pattern(Some(subject)) => (Place::Expr(subject), "matched against this".into()),
+            Cause::Alternative(local) => {
+                let first = Definition::Local(self.body, local);
+                (Place::Def(first), is("here the name is"))
+            }
+            Cause::Condition => return diagnostic.with_note("a condition must be a `Bool`"),
+            Cause::Index => {
+                return diagnostic.with_note("a list is indexed by an `Int` or a range");
+            }
+            Cause::RangeEnd => return diagnostic.with_note("the ends of a range are `Int`s"),
+            Cause::FormatSpec => return diagnostic.with_note(is("this format needs")),
+            Cause::Usage => return diagnostic.with_note(is("elsewhere it is used as")),
+        };
+        let span = match place {
+            Place::Expr(expr) => self.head(expr),
+            _ => self.span(place),
+        };
+        self.also(diagnostic, span, label)
+    }
+
+    /// Says why something that looks as if it had a value has none.
+    fn explain_unit(&self, mut diagnostic: Diagnostic, expr: ExprIdx) -> Diagnostic {
+        let code = self.code();
+        let is_loop = matches!(code[expr], Expr::For { .. })
+            || matches!(
+                code.sugar(expr),
+                Some(Sugar::While | Sugar::WhileLet | Sugar::CountedFor)
+            );
+        let (label, help) = match &code[expr] {
+            _ if lacks_else(code, expr) => (
+                "an `if` without `else` gives `()`",
+                "add an `else` with a value of the same type",
+            ),
+            _ if is_loop => (
+                "this loop gives `()` when it ends",
+                "add a value after it, or use `loop`, which ends only by `break`",
+            ),
+            Expr::Return(None) | Expr::Break(None) => ("this gives `()`", "add a value after it"),
+            Expr::Assign { op: None, .. } => ("an assignment gives `()`", "to compare, write `==`"),
+            Expr::Block { stmts, .. } => return self.explain_block(diagnostic, stmts),
+            Expr::MethodCall { name, .. } if name == "sort" || name == "reverse" => (
+                "this changes the list in place and gives `()`",
+                "`sorted` and `rev` return a new list",
+            ),
+            _ => return diagnostic,
+        };
+        diagnostic.primary.span = self.head(expr);
+        diagnostic.with_label(label).with_help(help)
+    }
+
+    fn explain_block(&self, diagnostic: Diagnostic, stmts: &[Stmt]) -> Diagnostic {
+        let diagnostic = diagnostic.with_label("this block ends without a value");
+        let Some(Stmt::Expr(last)) = stmts.last() else {
+            return diagnostic;
+        };
+        let mut span = self.span(Place::Expr(*last));
+        let after = &self.db.hir.file_text(span.file)[span.range.end().into()..];
+        if !after.starts_with(';') || self.db.body(self.body).expr(*last).is_unit() {
+            return diagnostic;
+        }
+        span.range = diagnostics::TextRange::at(span.range.end(), 1.into());
+        diagnostic.with_fix("remove the last `;`, which drops the value", span, "")
+    }
+
+    /// What is inside an `Option` or an `Ok`.
+    pub(super) fn payload<'t>(&self, ty: &'t Ty) -> Option<&'t Ty> {
+        let lang = self.db.lang();
+        matches!(ty, Ty::Adt(adt, _) if *adt == lang.option || *adt == lang.result)
+            .then(|| &ty.args()[0])
+    }
+
+    fn suggest(
+        &self,
+        diagnostic: Diagnostic,
+        expr: ExprIdx,
+        expected: &Ty,
+        found: &Ty,
+    ) -> Diagnostic {
+        let code = self.code();
+        let text = self.text(Place::Expr(expr));
+        let rewrite = |diagnostic: Diagnostic, new: String, title: &str| {
+            let title = match new.len() <= 48 && !new.contains('\n') {
+                true => format!("write `{new}`"),
+                false => title.to_owned(),
+            };
+            diagnostic.with_fix(title, self.span(Place::Expr(expr)), new)
+        };
+        let operand = match code[expr] {
+            Expr::Binary { .. } | Expr::Unary { .. } | Expr::Cast { .. } | Expr::Range { .. } => {
+                format!("({text})")
+            }
+            _ if code.sugar(expr) == Some(Sugar::NamedInfix) => format!("({text})"),
+            _ => text.to_owned(),
+        };
+        let literal = match &code[expr] {
+            Expr::Unary {
+                op: UnaryOp::Neg,
+                expr,
+            } => &code[*expr],
+            other => other,
+        };
+        let is_decimal = text
+            .chars()
+            .all(|c| c.is_ascii_digit() || c == '_' || c == '-');
+        let wrapper = match expected {
+            Ty::Adt(adt, _) if *adt == self.db.lang().option => "Some",
+            _ => "Ok",
+        };
+        match (expected, found, literal) {
+            (Ty::Float, Ty::Int, Expr::Literal(_)) if is_decimal => {
+                rewrite(diagnostic, format!("{text}.0"), "add `.0`")
+            }
+            (Ty::Int, Ty::Float, Expr::Literal(_)) if text.ends_with(".0") => {
+                rewrite(diagnostic, text[..text.len() - 2].to_owned(), "remove `.0`")
+            }
+            (Ty::Float, Ty::Int, _) => {
+                rewrite(diagnostic, format!("{operand} as Float"), "convert it with `as Float`")
+            }
+            (Ty::Int, Ty::Float | Ty::Char, _) => diagnostic.with_help("convert it with `as Int`"),
+            (Ty::String, Ty::Char, Expr::Literal(Literal::Char(c))) if *c != '"' => {
+                let new = format!("\"{}\"", &text[1..text.len() - 1]);
+                rewrite(diagnostic, new, "use double quotes")
+            }
+            (Ty::Char, Ty::String, Expr::Literal(Literal::String(s))) if s.chars().count() == 1 => {
+                let new = s.chars().map(|c| format!("{c:?}")).collect();
+                rewrite(diagnostic, new, "use single quotes")
+            }
+            (Ty::String, Ty::Int | Ty::Float | Ty::Char | Ty::Bool, _) => {
+                rewrite(diagnostic, format!("{operand}.to_string()"), "add `.to_string()`")
+            }
+            (Ty::List(_), Ty::Range | Ty::Set(_), _) => {
+                rewrite(diagnostic, format!("{operand}.to_list()"), "add `.to_list()`")
+            }
+            _ if self.payload(expected) == Some(found) => {
+                let title = format!("wrap it in `{wrapper}(…)`");
+                rewrite(diagnostic, format!("{wrapper}({text})"), &title)
+            }
+            _ if self.payload(found) == Some(expected) => self.suggest_unwrap(diagnostic),
+            _ if found.as_fn().is_some_and(|(_, result)| result == expected) => {
+                diagnostic.with_help("this is a function: call it with `(…)`")
+            }
+            (Ty::Bool, ..) => self.suggest_test(diagnostic, found),
+            (Ty::Int | Ty::Float, Ty::String, _) => {
+                diagnostic.with_help("`parse_int` and `parse_float` read a number from a string")
+            }
+            _ if matches!(expected.args().last(), Some(Ty::Dyn(_))) && expected.same_head(found) => {
+                diagnostic.with_help(
+                    "an existing value keeps its type: build a new one, as with `map(|x| x as dyn …)`",
+                )
+            }
+            (Ty::Param(_), ..) | (_, Ty::Param(_), _) => {
+                diagnostic.with_note("a type parameter stands for any type that a caller picks")
+            }
+            _ => diagnostic,
+        }
+    }
+
+    pub(super) fn suggest_unwrap(&self, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.with_help("take the value out first, with `?`, `match` or `unwrap()`")
+    }
+
+    /// For a value that another language would take as true or false.
+    pub(super) fn suggest_test(&self, diagnostic: Diagnostic, found: &Ty) -> Diagnostic {
+        diagnostic.with_help(match found {
+            Ty::Int => "to test for zero, write `!= 0`",
+            Ty::String | Ty::List(_) | Ty::Map(_) | Ty::Set(_) => "test it with `is_empty()`",
+            Ty::Adt(adt, _) if *adt == self.db.lang().option => "test it with `is_some()`",
+            Ty::Adt(adt, _) if *adt == self.db.lang().result => "test it with `is_ok()`",
+            _ => "only a `Bool` is true or false",
+        })
+    }
+
+    pub(super) fn arity(
+        &self,
+        callee: Option<Definition>,
+        expected: usize,
+        found: usize,
+    ) -> Diagnostic {
+        let hir = self.db.hir;
+        let name = callee.map_or("this function".to_owned(), |def| {
+            format!("`{}`", hir.name(def))
+        });
+        let message = format!(
+            "{name} takes {}, not {found}",
+            counted(expected, "argument")
+        );
+        let mut diagnostic = self.start(Code::Error(307), message);
+        if let Some(call) = self
+            .expr()
+            .filter(|&it| matches!(self.code()[it], Expr::MethodCall { .. }))
+        {
+            let start = self.span(Place::Focus(call)).range.start();
+            let range = &mut diagnostic.primary.span.range;
+            *range = diagnostics::TextRange::new(start, range.end());
+        }
+        match callee {
+            Some(Definition::Function(it))
+                if it.module == hir.prelude() && name.ends_with("print`") =>
+            {
+                diagnostic.with_help(match found {
+                    0 => "for an empty line, write `print(\"\")`",
+                    _ => "to print several values, write `print(f\"{a} {b}\")`",
+                })
+            }
+            Some(Definition::Function(it)) if hir.is_privileged(it.module) => {
+                diagnostic.with_note(format!("the signature is `{}`", self.db.display_header(it)))
+            }
+            Some(def) => self.also(diagnostic, self.def(def), "defined here".to_owned()),
+            None => diagnostic,
+        }
+    }
+
+    pub(super) fn not_callable(&self, found: &Ty) -> Diagnostic {
+        let diagnostic = self
+            .start(Code::Error(308), format!("cannot call {}", self.a(found)))
+            .with_label("this is not a function");
+        match (self.expr().map(|it| &self.code()[it]), found) {
+            (
+                Some(
+                    Expr::Associated { .. }
+                    | Expr::VariableRef {
+                        def: hir::Value::Variant(_),
+                        ..
+                    },
+                ),
+                _,
+            ) => diagnostic.with_help("it is a value already: remove the parentheses"),
+            (_, Ty::List(_) | Ty::Map(_)) => diagnostic.with_help("to index it, write `[…]`"),
+            _ => diagnostic,
+        }
+    }
+
+    pub(super) fn closure_misfit(&self, expected: &Ty, params: usize) -> Diagnostic {
+        let Some((wanted, _)) = expected.as_fn() else {
+            let message = format!("expected {}, found a closure", self.ty(expected));
+            return self.start(Code::Error(309), message);
+        };
+        let message = format!(
+            "expected a closure with {}, found one with {params}",
+            counted(wanted.len(), "parameter")
+        );
+        let mut diagnostic = self
+            .start(Code::Error(309), message)
+            .with_label(format!("this should be {}", self.a(expected)));
+        if let Some(expr) = self.expr() {
+            diagnostic.primary.span = self.head(expr);
+        }
+        match wanted {
+            [Ty::Tuple(items)] if items.len() == params && params > 0 => {
+                diagnostic.with_help("to take a tuple apart, write `|(a, b)|`")
+            }
+            _ => diagnostic,
+        }
+    }
+
+    pub(super) fn try_mismatch(&self, operand: &Ty, result: &Ty, cause: Cause) -> Diagnostic {
+        let is_option = |ty: &Ty| matches!(ty, Ty::Adt(adt, _) if *adt == self.db.lang().option);
+        let passed = match operand.args() {
+            [_, error] => format!("an `Err` of {}", self.ty(error)),
+            _ => "`None`".to_owned(),
+        };
+        let message = format!(
+            "`?` cannot return {passed} where the result is {}",
+            self.ty(result)
+        );
+        let help = match (is_option(operand), is_option(result), self.payload(result)) {
+            (true, _, None) => "let the function return an `Option`, or use `match` or `unwrap()`",
+            (false, _, None) => "let the function return a `Result`, or use `match` or `unwrap()`",
+            (true, ..) => "say what the error is, with `.ok_or(error)?`",
+            (false, true, _) => "drop the error, with `.ok()?`",
+            (false, false, _) => "convert the error, with `.map_err(…)?`",
+        };
+        let diagnostic = self.start(Code::Error(318), message);
+        let cause = match cause {
+            Cause::Result(_) if result.is_unit() => Cause::None,
+            cause => cause,
+        };
+        self.explain_cause(diagnostic, result, cause)
+            .with_help(help)
+    }
+
+    pub(super) fn bad_cast(&self, from: &Ty, to: &Ty) -> Diagnostic {
+        let message = format!(
+            "cannot convert {} to {} with `as`",
+            self.ty(from),
+            self.ty(to)
+        );
+        self.start(Code::Error(319), message)
+            .with_help(match (from, to) {
+                (_, Ty::String) => "write `.to_string()`",
+                (Ty::String, Ty::Int) => "write `.parse_int()`, which gives an `Option`",
+                (Ty::String, Ty::Float) => "write `.parse_float()`, which gives an `Option`",
+                (Ty::Int, Ty::Char) => "write `Char::from_int(n)`, which gives an `Option`",
+                (Ty::Int, Ty::Bool) => "write `n != 0`",
+                (Ty::Char | Ty::Bool, Ty::Float) => "write `as Int as Float`",
+                (_, Ty::Int | Ty::Float) => {
+                    "`as` converts only an `Int`, `Float`, `Char` or `Bool`"
+                }
+                _ => "`as` gives only an `Int`, a `Float` or a `dyn Trait`",
+            })
+    }
+}

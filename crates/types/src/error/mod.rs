@@ -1,0 +1,354 @@
+//! What can be wrong, as data. It points at HIR nodes, so it outlives edits that only move text.
+
+mod habits;
+mod members;
+mod mismatch;
+mod traits;
+mod wording;
+
+use hir::{BodyId, Database, Definition, Expr, ExprIdx, FieldId, FunctionId, ImplId, LocalIdx};
+use hir::{ModuleId, PatIdx, TraitId, TypeRefIdx};
+use smol_str::SmolStr;
+
+pub(crate) use self::wording::{closest, diagnostics};
+use crate::{BuiltinTrait, Generic, Ty};
+
+/// An error or a warning, with what it takes to put it into words.
+#[derive(Debug, Clone)]
+pub(crate) struct Report {
+    /// The body that the indexes in the rest point into.
+    pub(crate) body: BodyId,
+    pub(crate) place: Place,
+    /// The meaning of each `Ty::Param` in the error.
+    pub(crate) generics: Vec<(u32, Generic)>,
+    pub(crate) error: TypeError,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Place {
+    Expr(ExprIdx),
+    /// An expression's operator, or the name of its field or method.
+    Focus(ExprIdx),
+    Pat(PatIdx),
+    /// A type written in the body.
+    Type(TypeRefIdx),
+    /// A type written in a declaration.
+    ItemType(ModuleId, TypeRefIdx),
+    Def(Definition),
+    Impl(ImplId),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum TypeError {
+    Mismatch {
+        expected: Ty,
+        found: Ty,
+        cause: Cause,
+    },
+    Infinite {
+        expected: Ty,
+        found: Ty,
+    },
+    /// A top-level variable would have to hold a type parameter.
+    Escapes {
+        expected: Ty,
+        found: Ty,
+    },
+    /// Nothing says what type `user` works on.
+    Unknown {
+        user: ExprIdx,
+        bound: Option<TraitId>,
+    },
+    NeedsSignature {
+        function: FunctionId,
+    },
+    TooLarge,
+    Arity {
+        callee: Option<Definition>,
+        expected: usize,
+        found: usize,
+    },
+    NotCallable {
+        found: Ty,
+    },
+    ClosureMisfit {
+        expected: Ty,
+        params: usize,
+    },
+    NoField {
+        base: Ty,
+        name: SmolStr,
+    },
+    NoMethod {
+        receiver: Ty,
+        name: SmolStr,
+    },
+    NoAssociated {
+        owner: Ty,
+        name: SmolStr,
+    },
+    NotAMethod {
+        receiver: Ty,
+        function: FunctionId,
+    },
+    Ambiguous {
+        candidates: Vec<FunctionId>,
+    },
+    NotIndexable {
+        base: Ty,
+    },
+    OpenRangeKey,
+    NotIterable {
+        walked: Ty,
+        /// A method that is called `next` but has another signature.
+        next: Option<FunctionId>,
+    },
+    NotTryable {
+        found: Ty,
+    },
+    TryMismatch {
+        operand: Ty,
+        result: Ty,
+        cause: Cause,
+    },
+    BadCast {
+        from: Ty,
+        to: Ty,
+    },
+    NotBits {
+        found: Ty,
+    },
+    /// An assignment to a part of `base`, which cannot change.
+    Immutable {
+        base: Ty,
+    },
+    /// The `else` of a `let` can run to its end.
+    ElseFinishes,
+    /// `same` on values that are not objects.
+    NoIdentity {
+        ty: Ty,
+    },
+
+    LacksTrait {
+        whole: Ty,
+        part: Ty,
+        of_trait: TraitId,
+        field: Option<FieldId>,
+        demand: Demand,
+    },
+    Endless {
+        ty: Ty,
+    },
+    NotDyn {
+        object: TraitId,
+        reason: NotDyn,
+    },
+    BadImpl {
+        ty: Ty,
+        reason: BadImpl,
+    },
+    DuplicateImpl {
+        ty: Ty,
+        of_trait: TraitId,
+        other: ImplId,
+    },
+    DuplicateMethod {
+        earlier: FunctionId,
+    },
+    MissingMethods {
+        of_trait: TraitId,
+        missing: Vec<FunctionId>,
+    },
+    NotInTrait {
+        of_trait: TraitId,
+        meant: Option<SmolStr>,
+    },
+    WrongSignature {
+        method: FunctionId,
+        declaration: FunctionId,
+    },
+    TraitCycle,
+
+    MissingCases {
+        subject: Ty,
+        missing: Vec<String>,
+        has_guards: bool,
+    },
+    Refutable {
+        missing: Vec<String>,
+    },
+    MatchTooComplex,
+
+    UnreachableCode {
+        after: ExprIdx,
+    },
+    UnreachableArm {
+        catch_all: Option<PatIdx>,
+    },
+    DroppedResult,
+    DroppedValue,
+    SharedFill {
+        call: ExprIdx,
+        element: Ty,
+    },
+}
+
+/// Why a type was expected: the other end of a mismatch.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cause {
+    None,
+    Declared(Place),
+    /// The written result of a function or closure.
+    Result(Place),
+    /// An inferred result, with the value that decided it.
+    Returned(Option<ExprIdx>),
+    Param(FunctionId, u32),
+    Field(FieldId),
+    /// An earlier branch or `break`.
+    Branch(ExprIdx),
+    /// An earlier element, key or value of a literal.
+    Element(ExprIdx),
+    /// The place being assigned.
+    Assigned(ExprIdx),
+    /// The left operand of this operation.
+    Operand(ExprIdx),
+    /// This operation, which takes one type only.
+    Operator(ExprIdx),
+    /// The map that this expression indexes.
+    Key(ExprIdx),
+    /// The value being matched.
+    Pattern(Option<ExprIdx>),
+    /// The same name in an earlier alternative of a pattern.
+    Alternative(LocalIdx),
+    Condition,
+    Index,
+    RangeEnd,
+    FormatSpec,
+    /// The uses of the value, which were checked before its type was known.
+    Usage,
+}
+
+/// What asks for a trait.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Demand {
+    Operator,
+    Key,
+    Dyn,
+    /// A bound of this function or type, or a supertrait of this trait.
+    Bound(Definition),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum NotDyn {
+    NoSelf(FunctionId),
+    Generic(FunctionId),
+    MentionsSelf(FunctionId),
+    /// The trait is or requires `Eq` or `Hash`.
+    Structural(TraitId),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum BadImpl {
+    Structural(BuiltinTrait),
+    ForeignType,
+    ForeignTrait(TraitId),
+    DynHasIt(TraitId),
+    UnusedGeneric(u32),
+}
+
+impl Cause {
+    /// The cause for a part of the expected type, such as the element of an expected list.
+    pub(crate) fn for_part(self, code: &Database) -> Cause {
+        match self {
+            Cause::Declared(_) | Cause::Result(_) | Cause::Param(..) | Cause::Field(_) => self,
+            Cause::Returned(Some(expr))
+            | Cause::Branch(expr)
+            | Cause::Element(expr)
+            | Cause::Assigned(expr) => Cause::Declared(Place::Expr(expr)),
+            Cause::Operand(operation) => match code[operation] {
+                Expr::Binary { lhs, .. } | Expr::Assign { place: lhs, .. } => {
+                    Cause::Declared(Place::Expr(lhs))
+                }
+                _ => Cause::None,
+            },
+            _ => Cause::None,
+        }
+    }
+}
+
+impl TypeError {
+    pub(crate) fn is_warning(&self) -> bool {
+        matches!(
+            self,
+            Self::UnreachableCode { .. }
+                | Self::UnreachableArm { .. }
+                | Self::DroppedResult
+                | Self::DroppedValue
+                | Self::SharedFill { .. }
+        )
+    }
+
+    /// The types that the message mentions.
+    pub(crate) fn types(&self) -> Vec<&Ty> {
+        match self {
+            Self::Mismatch {
+                expected: a,
+                found: b,
+                ..
+            }
+            | Self::Infinite {
+                expected: a,
+                found: b,
+            }
+            | Self::Escapes {
+                expected: a,
+                found: b,
+            }
+            | Self::TryMismatch {
+                operand: a,
+                result: b,
+                ..
+            }
+            | Self::BadCast { from: a, to: b }
+            | Self::LacksTrait {
+                whole: a, part: b, ..
+            } => vec![a, b],
+            Self::NotCallable { found: ty }
+            | Self::ClosureMisfit { expected: ty, .. }
+            | Self::NoField { base: ty, .. }
+            | Self::NoMethod { receiver: ty, .. }
+            | Self::NoAssociated { owner: ty, .. }
+            | Self::NotAMethod { receiver: ty, .. }
+            | Self::NotIndexable { base: ty }
+            | Self::NotIterable { walked: ty, .. }
+            | Self::NotTryable { found: ty }
+            | Self::NotBits { found: ty }
+            | Self::Immutable { base: ty }
+            | Self::NoIdentity { ty }
+            | Self::Endless { ty }
+            | Self::BadImpl { ty, .. }
+            | Self::DuplicateImpl { ty, .. }
+            | Self::MissingCases { subject: ty, .. }
+            | Self::SharedFill { element: ty, .. } => vec![ty],
+            Self::Unknown { .. }
+            | Self::NeedsSignature { .. }
+            | Self::TooLarge
+            | Self::Arity { .. }
+            | Self::Ambiguous { .. }
+            | Self::OpenRangeKey
+            | Self::ElseFinishes
+            | Self::NotDyn { .. }
+            | Self::DuplicateMethod { .. }
+            | Self::MissingMethods { .. }
+            | Self::NotInTrait { .. }
+            | Self::WrongSignature { .. }
+            | Self::TraitCycle
+            | Self::Refutable { .. }
+            | Self::MatchTooComplex
+            | Self::UnreachableCode { .. }
+            | Self::UnreachableArm { .. }
+            | Self::DroppedResult
+            | Self::DroppedValue => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,296 @@
+//! Functions as values, and calls of functions, constructors and methods.
+
+use hir::{AdtId, Definition, Expr, ExprIdx, FieldId, FunctionId, Owner, Shape, TypeRefIdx};
+use hir::{TypeRef, Value, VariantId};
+
+use super::{Checker, Want};
+use crate::error::{Cause, Demand, Place, TypeError};
+use crate::members::Lookup;
+use crate::signature::builtin;
+use crate::{Args, FnRef, Resolution, Ty};
+
+/// Whether the operands of an expression still have to be checked.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Operands<'w> {
+    /// They do, and this is wanted of the whole.
+    Unchecked(&'w Want),
+    /// They were checked with nothing wanted of them, before the receiver's type was known.
+    Checked,
+}
+
+impl Checker<'_> {
+    pub(super) fn function_value(&mut self, expr: ExprIdx, function: FunctionId) -> Ty {
+        let (args, ty) = self
+            .instantiate_provisional(expr, function)
+            .unwrap_or_else(|| self.instantiate(expr, function, None));
+        self.resolve_to(expr, Resolution::Function(FnRef { function, args }));
+        ty
+    }
+
+    /// Gives each generic of a function a new variable, as a method of `self_ty` if there is one.
+    pub(super) fn instantiate(
+        &mut self,
+        expr: ExprIdx,
+        function: FunctionId,
+        self_ty: Option<&Ty>,
+    ) -> (Args, Ty) {
+        let signature = self.db.signature(function);
+        let args = self.fresh_args(signature.generics.len());
+        let declared = match self.db.hir[function].owner {
+            Owner::Impl(id) => Some(self.db.impl_self(id)),
+            Owner::Trait(_) => Some(&Ty::Param(0)),
+            Owner::Module | Owner::Block => None,
+        };
+        if let Some((found, declared)) = self_ty.zip(declared) {
+            let declared = declared.substitute(&args);
+            self.demand(Place::Focus(expr), found, &declared, Cause::None);
+        }
+        for (generic, arg) in signature.generics.iter().zip(args.iter()) {
+            for &bound in &generic.bounds {
+                self.require(
+                    expr,
+                    arg,
+                    bound,
+                    Demand::Bound(Definition::Function(function)),
+                );
+            }
+        }
+        let ty = signature.ty.substitute(&args);
+        (args, ty)
+    }
+
+    pub(super) fn instantiate_adt(&mut self, expr: ExprIdx, adt: AdtId) -> Args {
+        let generics = &self.db.hir[adt].generics;
+        let args = self.fresh_args(generics.len());
+        for (generic, arg) in generics.iter().zip(args.iter()) {
+            for &bound in &generic.bounds {
+                self.require(expr, arg, bound, Demand::Bound(Definition::Adt(adt)));
+            }
+        }
+        args
+    }
+
+    pub(super) fn variant_value(&mut self, expr: ExprIdx, variant: VariantId) -> Ty {
+        let args = self.instantiate_adt(expr, variant.adt);
+        let ty = Ty::Adt(variant.adt, args.clone());
+        match self.db.hir[variant].shape {
+            Shape::Unit | Shape::Named => ty,
+            Shape::Tuple => {
+                let fields = self.db.fields(variant).iter();
+                Ty::function(fields.map(|field| field.substitute(&args)), ty)
+            }
+        }
+    }
+
+    /// `Type::name`
+    pub(super) fn associated(&mut self, expr: ExprIdx, written: TypeRefIdx, name: &str) -> Ty {
+        let owner = match self.code()[written] {
+            TypeRef::Builtin { ty, .. } => builtin(ty, self.fresh_args(ty.arity())),
+            TypeRef::Adt { adt, .. } => {
+                Ty::Adt(adt, self.fresh_args(self.db.hir[adt].generics.len()))
+            }
+            _ => self.annotation(written),
+        };
+        if owner == Ty::Error || name.is_empty() {
+            return self.abandon(&[]);
+        }
+        let function = match self.lookup(&owner, name) {
+            Lookup::Found(function) => function,
+            Lookup::Undecided(candidates) | Lookup::Ambiguous(candidates) => {
+                self.report(Place::Focus(expr), TypeError::Ambiguous { candidates });
+                return Ty::Error;
+            }
+            Lookup::Absent => {
+                let name = name.into();
+                self.report(Place::Focus(expr), TypeError::NoAssociated { owner, name });
+                return Ty::Error;
+            }
+        };
+        let (args, ty) = self.instantiate(expr, function, Some(&owner));
+        let target = FnRef { function, args };
+        match ty.as_fn() {
+            Some((_, value)) if self.db.is_constant(function) => {
+                self.resolve_to(expr, Resolution::Constant(target));
+                value.clone()
+            }
+            _ => {
+                self.resolve_to(expr, Resolution::Function(target));
+                ty
+            }
+        }
+    }
+
+    pub(super) fn call(
+        &mut self,
+        expr: ExprIdx,
+        callee: ExprIdx,
+        args: &[ExprIdx],
+        want: &Want,
+    ) -> Ty {
+        let callee_ty = self.infer(callee);
+        let mut ty = self.known(&callee_ty);
+        if let Ty::Var(_) = ty {
+            ty = Ty::Fn(self.fresh_args(args.len() + 1));
+            self.demand(Place::Expr(callee), &callee_ty, &ty, Cause::None);
+        }
+        let Some((params, result)) = ty.as_fn() else {
+            if ty != Ty::Error {
+                let found = self.resolve(&ty, Place::Expr(callee));
+                self.report(Place::Expr(callee), TypeError::NotCallable { found });
+            }
+            return self.abandon(args);
+        };
+        let def = match (&self.code()[callee], self.state().types.resolution(callee)) {
+            (_, Some(Resolution::Function(target))) => match self.code()[callee] {
+                Expr::MethodCall { .. } => None,
+                _ => Some(Definition::Function(target.function)),
+            },
+            (
+                Expr::VariableRef {
+                    def: Value::Variant(variant),
+                    ..
+                },
+                _,
+            ) => Some(Definition::Variant(*variant)),
+            _ => None,
+        };
+        let call = Call {
+            expr,
+            def,
+            skipped: 0,
+            params,
+            result,
+        };
+        let result = self.apply(&call, args, Operands::Unchecked(want));
+        if matches!(def, Some(Definition::Function(function)) if self.never_returns(function)) {
+            self.end_flow(expr);
+        }
+        result
+    }
+
+    /// A method call on a receiver whose outermost constructor is known, or `None` if the choice of
+    /// method depends on more than that.
+    pub(super) fn method_call(
+        &mut self,
+        expr: ExprIdx,
+        receiver: &Ty,
+        name: &str,
+        args: &[ExprIdx],
+        operands: Operands<'_>,
+    ) -> Option<Ty> {
+        let error = match self.lookup(receiver, name) {
+            _ if name.is_empty() => None,
+            Lookup::Undecided(_) => return None,
+            Lookup::Found(function) if self.db.hir[function].has_self => {
+                let (generics, ty) = self.instantiate(expr, function, Some(receiver));
+                let target = FnRef {
+                    function,
+                    args: generics,
+                };
+                self.resolve_to(expr, Resolution::Function(target));
+                let (params, result) = ty.as_fn()?;
+                let call = Call {
+                    expr,
+                    def: Some(Definition::Function(function)),
+                    skipped: 1,
+                    params: &params[1..],
+                    result,
+                };
+                return Some(self.apply(&call, args, operands));
+            }
+            Lookup::Found(function) => Some(TypeError::NotAMethod {
+                receiver: receiver.clone(),
+                function,
+            }),
+            Lookup::Ambiguous(candidates) => Some(TypeError::Ambiguous { candidates }),
+            Lookup::Absent => Some(TypeError::NoMethod {
+                receiver: receiver.clone(),
+                name: name.into(),
+            }),
+        };
+        if let Some(error) = error {
+            self.report(Place::Focus(expr), error);
+        }
+        Some(self.abandon_operands(args, operands))
+    }
+
+    pub(super) fn lookup(&self, ty: &Ty, name: &str) -> Lookup {
+        (self.db).lookup(ty, name, &self.generics, self.state().id.module())
+    }
+
+    fn apply(&mut self, call: &Call<'_>, args: &[ExprIdx], operands: Operands<'_>) -> Ty {
+        if args.len() != call.params.len() {
+            let error = TypeError::Arity {
+                callee: call.def,
+                expected: call.params.len(),
+                found: args.len(),
+            };
+            self.report(Place::Expr(call.expr), error);
+            self.abandon_operands(args, operands);
+            self.table.poison(call.result);
+            return call.result.clone();
+        }
+        if let Operands::Unchecked(want) = operands {
+            self.take_hint(call.result, want);
+        }
+        // Closures go last, since the other arguments often decide what their parameters are.
+        let code = self.code();
+        for closures in [false, true] {
+            for (index, (&arg, param)) in args.iter().zip(call.params).enumerate() {
+                if matches!(code[arg], Expr::Closure(_)) == closures {
+                    self.operand(arg, param, call.cause(index), operands);
+                }
+            }
+        }
+        call.result.clone()
+    }
+
+    pub(super) fn operand(&mut self, arg: ExprIdx, ty: &Ty, cause: Cause, operands: Operands<'_>) {
+        match operands {
+            Operands::Unchecked(_) => self.check(arg, ty, cause),
+            Operands::Checked => self.coerce(arg, &self.type_of(arg), ty, cause),
+        }
+    }
+
+    pub(super) fn abandon_operands(&mut self, args: &[ExprIdx], operands: Operands<'_>) -> Ty {
+        for &arg in args {
+            self.operand(arg, &Ty::Error, Cause::None, operands);
+        }
+        self.abandon(&[])
+    }
+
+    /// Lets the wanted type decide the generics of a result before the arguments are checked, so
+    /// that `Some(circle)` can be an `Option<dyn Shape>`. A misfit is reported later, on the whole.
+    pub(super) fn take_hint(&mut self, result: &Ty, want: &Want) {
+        if let Want::Type(expected, _) = want
+            && result.has_vars()
+            && !matches!(self.known(expected), Ty::Dyn(_) | Ty::Var(_) | Ty::Error)
+        {
+            _ = self.table.unify(result, expected);
+        }
+    }
+
+    pub(super) fn resolve_to(&mut self, expr: ExprIdx, resolution: Resolution) {
+        self.state_mut().types.resolutions.insert(expr, resolution);
+    }
+}
+
+struct Call<'t> {
+    expr: ExprIdx,
+    def: Option<Definition>,
+    /// How many of the declared parameters come before `params`: one for a method's `self`.
+    skipped: usize,
+    params: &'t [Ty],
+    result: &'t Ty,
+}
+
+impl Call<'_> {
+    fn cause(&self, argument: usize) -> Cause {
+        let index = (self.skipped + argument) as u32;
+        match self.def {
+            Some(Definition::Function(function)) => Cause::Param(function, index),
+            Some(Definition::Variant(variant)) => Cause::Field(FieldId { variant, index }),
+            _ => Cause::None,
+        }
+    }
+}

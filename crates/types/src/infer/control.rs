@@ -1,0 +1,420 @@
+//! Blocks, branches, loops and jumps, and which code never finishes.
+
+use std::mem;
+
+use hir::{Arm, Database, Expr, ExprIdx, PatIdx, Stmt, Sugar, TypeRefIdx, Value};
+
+use super::obligation::Need;
+use super::{Checker, Want};
+use crate::Ty;
+use crate::error::{Cause, Place, TypeError};
+
+/// The state of the function, closure or script being checked.
+pub(super) struct Frame {
+    pub(super) exit: Exit,
+    pub(super) flow: Flow,
+    loops: Vec<Loop>,
+    /// Calls that end a branch of a body whose result is not known yet. If it proves to be `()`,
+    /// their values are dropped; otherwise they are the result.
+    final_calls: Vec<ExprIdx>,
+}
+
+/// Where `return` and `?` go.
+pub(super) struct Exit {
+    ty: Ty,
+    cause: Cause,
+    /// Whether `?` ends the program or the test, whatever the error's type.
+    ends_program: bool,
+}
+
+/// Whether the code being checked can be reached.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Flow {
+    Live,
+    /// It cannot, because this expression never finishes.
+    Dead(ExprIdx),
+    /// It cannot, and a warning has said so.
+    Warned,
+}
+
+struct Loop {
+    ty: Ty,
+    cause: Cause,
+    has_break: bool,
+}
+
+impl Frame {
+    pub(super) fn new(exit: Exit) -> Self {
+        Self {
+            exit,
+            flow: Flow::Live,
+            loops: Vec::new(),
+            final_calls: Vec::new(),
+        }
+    }
+}
+
+impl Exit {
+    pub(super) fn program() -> Self {
+        Self::input(Ty::UNIT, Cause::None)
+    }
+
+    pub(super) fn input(ty: Ty, cause: Cause) -> Self {
+        Self {
+            ty,
+            cause,
+            ends_program: true,
+        }
+    }
+
+    pub(super) fn function(ty: Ty, cause: Cause) -> Self {
+        Self {
+            ty,
+            cause,
+            ends_program: false,
+        }
+    }
+
+    /// The result that a `?` here must fit, if any.
+    pub(super) fn target(&self) -> Option<(Ty, Cause)> {
+        (!self.ends_program).then(|| (self.ty.clone(), self.cause))
+    }
+}
+
+impl Checker<'_> {
+    /// Checks the whole body of a function or closure.
+    pub(super) fn returning(&mut self, body: ExprIdx, exit: Exit) {
+        let (result, cause) = (exit.ty.clone(), exit.cause);
+        let outer = mem::replace(&mut self.frame, Frame::new(exit));
+        self.tail(body, &Want::Type(result.clone(), cause));
+        let calls = mem::take(&mut self.frame.final_calls);
+        if !calls.is_empty() && self.known(&result).is_unit() {
+            self.state_mut().dropped.extend(calls);
+        } else {
+            for call in calls {
+                self.give_result(call, |this, ty, cause| {
+                    this.coerce(call, &this.type_of(call), ty, cause);
+                });
+            }
+        }
+        self.frame = outer;
+    }
+
+    /// Runs `check` on a value for the result, and remembers the value if it decides that type.
+    fn give_result(&mut self, value: ExprIdx, check: impl FnOnce(&mut Self, &Ty, Cause)) {
+        let (ty, cause) = (self.frame.exit.ty.clone(), self.frame.exit.cause);
+        let was_open = self.is_open(&ty);
+        check(self, &ty, cause);
+        if was_open && !self.is_open(&ty) && matches!(cause, Cause::Returned(_)) {
+            self.frame.exit.cause = Cause::Returned(Some(last_part(self.code(), value)));
+        }
+    }
+
+    fn is_open(&mut self, ty: &Ty) -> bool {
+        matches!(self.known(ty), Ty::Var(_))
+    }
+
+    /// An expression that gives its value to a block, a branch or a body.
+    fn tail(&mut self, expr: ExprIdx, want: &Want) -> Ty {
+        let Want::Type(expected, cause) = want else {
+            return self.expr(expr, want);
+        };
+        let is_result = matches!(cause, Cause::Returned(_)) && *expected == self.frame.exit.ty;
+        let known = self.known(expected);
+        match (is_call(self.code(), expr), known) {
+            (true, known) if known.is_unit() => return self.expr(expr, &Want::Dropped),
+            (true, Ty::Var(_)) if is_result => {
+                let ty = self.infer(expr);
+                if self.known(&ty).is_unit() {
+                    self.give_result(expr, |this, result, cause| {
+                        this.coerce(expr, &ty, result, cause);
+                    });
+                } else {
+                    self.frame.final_calls.push(expr);
+                }
+            }
+            _ if is_result => self.give_result(expr, |this, ty, cause| this.check(expr, ty, cause)),
+            _ => return self.expr(expr, want),
+        }
+        expected.clone()
+    }
+
+    pub(super) fn block(
+        &mut self,
+        block: ExprIdx,
+        stmts: &[Stmt],
+        tail: Option<ExprIdx>,
+        want: &Want,
+    ) -> Ty {
+        for stmt in stmts {
+            match *stmt {
+                Stmt::VariableDef { pat, ty, value } => {
+                    self.warn_if_dead(block, Place::Pat(pat));
+                    self.variable_def(pat, ty, value);
+                }
+                Stmt::Expr(expr) => {
+                    self.warn_if_dead(block, Place::Expr(expr));
+                    self.expr(expr, &Want::Dropped);
+                }
+            }
+        }
+        match tail {
+            Some(tail) => {
+                self.warn_if_dead(block, Place::Expr(tail));
+                self.tail(tail, want)
+            }
+            None if self.frame.flow == Flow::Live => Ty::UNIT,
+            None => self.any_type(want),
+        }
+    }
+
+    fn variable_def(&mut self, pat: PatIdx, annotation: Option<TypeRefIdx>, value: ExprIdx) {
+        let first_obligation = self.obligations.len();
+        let want = annotation.map_or(Want::Any, |written| {
+            let cause = Cause::Declared(Place::Type(written));
+            Want::Type(self.annotation(written), cause)
+        });
+        let ty = self.expr(value, &want);
+        self.pat(pat, &ty, Some(value));
+        self.wait_if_open(pat, value, first_obligation);
+    }
+
+    fn warn_if_dead(&mut self, block: ExprIdx, place: Place) {
+        if let Flow::Dead(after) = self.frame.flow
+            && self.code().sugar(block).is_none()
+        {
+            self.frame.flow = Flow::Warned;
+            self.report(place, TypeError::UnreachableCode { after });
+        }
+    }
+
+    /// Notes that `expr` never finishes, which lets it have any type.
+    pub(super) fn diverge(&mut self, expr: ExprIdx, want: &Want) -> Ty {
+        self.end_flow(expr);
+        self.any_type(want)
+    }
+
+    pub(super) fn end_flow(&mut self, expr: ExprIdx) {
+        if self.frame.flow == Flow::Live {
+            self.frame.flow = Flow::Dead(expr);
+        }
+    }
+
+    fn any_type(&mut self, want: &Want) -> Ty {
+        match want {
+            Want::Any => self.fresh(),
+            Want::Dropped => Ty::UNIT,
+            Want::Type(ty, _) => ty.clone(),
+        }
+    }
+
+    /// What to ask of each branch of an `if` or `match`.
+    fn branch_want(&mut self, want: &Want) -> Want {
+        match want {
+            Want::Any => Want::Type(self.fresh(), Cause::None),
+            _ => want.clone(),
+        }
+    }
+
+    /// Checks one branch, and returns whether it can finish.
+    fn branch(&mut self, body: ExprIdx, want: &mut Want) -> bool {
+        let before = mem::replace(&mut self.frame.flow, Flow::Live);
+        let was_open = matches!(want, Want::Type(ty, _) if self.is_open(ty));
+        self.tail(body, want);
+        if let Want::Type(_, cause) = want
+            && was_open
+            && !matches!(cause, Cause::Returned(_))
+        {
+            *cause = Cause::Branch(last_part(self.code(), body));
+        }
+        mem::replace(&mut self.frame.flow, before) == Flow::Live
+    }
+
+    pub(super) fn if_expr(
+        &mut self,
+        expr: ExprIdx,
+        cond: ExprIdx,
+        then: ExprIdx,
+        otherwise: Option<ExprIdx>,
+        want: &Want,
+    ) -> Ty {
+        self.check(cond, &Ty::Bool, Cause::Condition);
+        let Some(otherwise) = otherwise else {
+            self.branch_without_else(then, want);
+            return Ty::UNIT;
+        };
+        let mut want = self.branch_want(want);
+        if !(self.branch(then, &mut want) | self.branch(otherwise, &mut want)) {
+            self.end_flow(expr);
+        }
+        self.any_type(&want)
+    }
+
+    fn branch_without_else(&mut self, body: ExprIdx, want: &Want) {
+        let dropped = self.state().dropped.len();
+        self.branch(body, &mut Want::Dropped);
+        // The missing `else` is about to be an error, and the value was not meant to be dropped.
+        if let Want::Type(ty, _) = want
+            && !matches!(self.known(ty), Ty::Var(_) | Ty::Tuple(_))
+        {
+            self.state_mut().dropped.truncate(dropped);
+        }
+    }
+
+    pub(super) fn match_expr(
+        &mut self,
+        expr: ExprIdx,
+        scrutinee: ExprIdx,
+        arms: &[Arm],
+        want: &Want,
+    ) -> Ty {
+        let code = self.code();
+        let subject = self.infer(scrutinee);
+        if let [arm, other] = arms
+            && lacks_else(code, expr)
+        {
+            self.pat(arm.pat, &subject, Some(scrutinee));
+            self.pat(other.pat, &subject, None);
+            self.branch_without_else(arm.body, want);
+            self.expr(other.body, &Want::Dropped);
+            return Ty::UNIT;
+        }
+        let mut want = self.branch_want(want);
+        let mut finishes = false;
+        for (index, arm) in arms.iter().enumerate() {
+            self.pat(arm.pat, &subject, Some(scrutinee));
+            if let Some(guard) = arm.guard {
+                let flow = self.frame.flow;
+                self.check(guard, &Ty::Bool, Cause::Condition);
+                self.frame.flow = flow;
+            }
+            if index > 0 && code.sugar(expr) == Some(Sugar::LetElse) {
+                self.let_else(arm.body, &want);
+            } else {
+                finishes |= self.branch(arm.body, &mut want);
+            }
+        }
+        if !finishes && !arms.is_empty() {
+            self.end_flow(expr);
+        }
+        self.any_type(&want)
+    }
+
+    fn let_else(&mut self, body: ExprIdx, want: &Want) {
+        let ty = self.fresh();
+        let finishes = self.branch(body, &mut Want::Type(ty.clone(), Cause::None));
+        if !finishes {
+            let wanted = self.any_type(want);
+            _ = self.table.unify(&ty, &wanted);
+        } else if self.known(&ty) != Ty::Error {
+            self.report(Place::Expr(body), TypeError::ElseFinishes);
+        }
+    }
+
+    pub(super) fn loop_expr(&mut self, expr: ExprIdx, body: ExprIdx, want: &Want) -> Ty {
+        let is_written = self.code().sugar(expr).is_none();
+        let (ty, cause) = match want {
+            _ if !is_written => (Ty::UNIT, Cause::None),
+            Want::Type(ty, cause) => (ty.clone(), *cause),
+            Want::Any | Want::Dropped => (self.fresh(), Cause::None),
+        };
+        if self.loop_body(body, ty.clone(), cause) || !is_written {
+            ty
+        } else {
+            self.diverge(expr, want)
+        }
+    }
+
+    pub(super) fn for_expr(
+        &mut self,
+        expr: ExprIdx,
+        pat: PatIdx,
+        iterable: ExprIdx,
+        body: ExprIdx,
+    ) -> Ty {
+        let walked = self.infer(iterable);
+        let item = self.need(expr, &walked, Need::Walk);
+        self.pat(pat, &item, None);
+        self.loop_body(body, Ty::UNIT, Cause::None);
+        Ty::UNIT
+    }
+
+    /// Returns whether the body has a `break`.
+    fn loop_body(&mut self, body: ExprIdx, ty: Ty, cause: Cause) -> bool {
+        self.frame.loops.push(Loop {
+            ty,
+            cause,
+            has_break: false,
+        });
+        self.branch(body, &mut Want::Dropped);
+        self.frame.loops.pop().is_some_and(|it| it.has_break)
+    }
+
+    pub(super) fn break_expr(&mut self, expr: ExprIdx, value: Option<ExprIdx>, want: &Want) -> Ty {
+        let Some(target) = self.frame.loops.last_mut() else {
+            return self.abandon(value.as_slice());
+        };
+        target.has_break = true;
+        let (ty, cause) = (target.ty.clone(), target.cause);
+        let was_open = self.is_open(&ty);
+        self.jump_value(expr, value, &ty, cause);
+        if let Some(target) = self.frame.loops.last_mut().filter(|_| was_open) {
+            target.cause = Cause::Branch(value.unwrap_or(expr));
+        }
+        self.diverge(expr, want)
+    }
+
+    pub(super) fn return_expr(&mut self, expr: ExprIdx, value: Option<ExprIdx>, want: &Want) -> Ty {
+        self.give_result(value.unwrap_or(expr), |this, ty, cause| {
+            this.jump_value(expr, value, ty, cause);
+        });
+        self.diverge(expr, want)
+    }
+
+    fn jump_value(&mut self, jump: ExprIdx, value: Option<ExprIdx>, ty: &Ty, cause: Cause) {
+        match value {
+            Some(value) => self.check(value, ty, cause),
+            None => _ = self.demand(Place::Expr(jump), &Ty::UNIT, ty, cause),
+        }
+    }
+}
+
+/// Whether `expr` calls anything but a constructor.
+fn is_call(code: &Database, expr: ExprIdx) -> bool {
+    match &code[expr] {
+        Expr::MethodCall { .. } => true,
+        Expr::Call { callee, .. } => !matches!(
+            code[*callee],
+            Expr::VariableRef {
+                def: Value::Variant(_),
+                ..
+            }
+        ),
+        _ => false,
+    }
+}
+
+/// Whether `expr` is an `if` or `if let` written without `else`.
+pub(crate) fn lacks_else(code: &Database, expr: ExprIdx) -> bool {
+    match &code[expr] {
+        Expr::If { otherwise, .. } => otherwise.is_none(),
+        Expr::Match { arms, .. } if code.sugar(expr) == Some(Sugar::IfLet) => {
+            arms.last().is_some_and(|arm| {
+                code.sugar(arm.body) == Some(Sugar::IfLet)
+                    && matches!(code[arm.body], Expr::Tuple(_) | Expr::Block { .. })
+            })
+        }
+        _ => false,
+    }
+}
+
+/// The expression that gives a block its value, which is the one to point at.
+fn last_part(code: &Database, mut expr: ExprIdx) -> ExprIdx {
+    while let Expr::Block {
+        tail: Some(tail), ..
+    } = code[expr]
+    {
+        expr = tail;
+    }
+    expr
+}

@@ -1,0 +1,382 @@
+//! Expressions that are neither calls nor control flow.
+
+use hir::{
+    BinaryOp, Closure, Expr, ExprIdx, FieldId, FieldInit, FormatPart, FormatStyle, Literal, Sugar,
+    TypeRefIdx, UnaryOp, Value, VariantId,
+};
+
+use super::control::Exit;
+use super::obligation::Need;
+use super::{Checker, Want};
+use crate::body_types::slot;
+use crate::error::{Cause, Demand, Place, TypeError};
+use crate::{BuiltinTrait, MAX_TYPE_SIZE, Ty, with_stack};
+
+impl Checker<'_> {
+    /// Checks an expression and returns the type that its context sees.
+    pub(super) fn expr(&mut self, expr: ExprIdx, want: &Want) -> Ty {
+        let mut ty = with_stack(|| self.expr_kind(expr, want));
+        if ty.size() > MAX_TYPE_SIZE {
+            self.too_large(Place::Expr(expr));
+            ty = Ty::Error;
+        }
+        self.state_mut().types.exprs[slot(expr)] = ty.clone();
+        match want {
+            Want::Any => ty,
+            Want::Dropped => {
+                if !ty.is_unit() {
+                    self.state_mut().dropped.push(expr);
+                }
+                Ty::UNIT
+            }
+            Want::Type(expected, cause) => {
+                self.coerce(expr, &ty, expected, *cause);
+                expected.clone()
+            }
+        }
+    }
+
+    pub(super) fn infer(&mut self, expr: ExprIdx) -> Ty {
+        self.expr(expr, &Want::Any)
+    }
+
+    pub(super) fn check(&mut self, expr: ExprIdx, expected: &Ty, cause: Cause) {
+        self.expr(expr, &Want::Type(expected.clone(), cause));
+    }
+
+    /// Checks the parts of something broken, so that they raise no error because of it.
+    pub(super) fn abandon(&mut self, parts: &[ExprIdx]) -> Ty {
+        self.state_mut().broken = true;
+        for &part in parts {
+            self.check(part, &Ty::Error, Cause::None);
+        }
+        Ty::Error
+    }
+
+    fn expr_kind(&mut self, expr: ExprIdx, want: &Want) -> Ty {
+        let code = self.code();
+        match &code[expr] {
+            Expr::Missing => self.abandon(&[]),
+            Expr::Invalid(parts) => self.abandon(parts),
+            Expr::Literal(literal) => literal_type(literal),
+            Expr::VariableRef { def, .. } => match *def {
+                Value::Local(local) => self.state().types.locals[slot(local)].clone(),
+                Value::Global(global) => self.global(expr, global),
+                Value::Function(function) => self.function_value(expr, function),
+                Value::Variant(variant) => self.variant_value(expr, variant),
+                Value::Unresolved => self.abandon(&[]),
+            },
+            Expr::Associated { ty, name } => self.associated(expr, *ty, name),
+            Expr::Binary { op, lhs, rhs } => {
+                let left = match op {
+                    BinaryOp::And | BinaryOp::Or => Want::Type(Ty::Bool, Cause::Operator(expr)),
+                    _ => Want::Any,
+                };
+                let left = self.expr(*lhs, &left);
+                self.binary(expr, *op, (*lhs, left), *rhs)
+            }
+            Expr::Unary { op, expr: operand } => self.unary(expr, *op, *operand),
+            Expr::Assign { place, op, value } => {
+                let target = self.infer(*place);
+                match op {
+                    Some(op) => _ = self.binary(expr, *op, (*place, target), *value),
+                    None => self.check(*value, &target, Cause::Assigned(*place)),
+                }
+                Ty::UNIT
+            }
+            Expr::Cast { expr: operand, ty } => self.cast(expr, *operand, *ty),
+            Expr::Range { start, end, .. } => {
+                for &bound in start.iter().chain(end) {
+                    self.check(bound, &Ty::Int, Cause::RangeEnd);
+                }
+                Ty::Range
+            }
+            Expr::Tuple(items) => self.tuple(items, want),
+            Expr::List(items) => self.list(items, want),
+            Expr::Map(entries) => self.map(expr, entries, want),
+            Expr::Struct { variant, fields } => self.struct_literal(expr, *variant, fields, want),
+            Expr::Field { base, .. } | Expr::TupleField { base, .. } => {
+                let base = self.infer(*base);
+                self.need(expr, &base, Need::Field)
+            }
+            Expr::Index { base, index } => {
+                let base = self.infer(*base);
+                self.need_with(expr, &base, Need::Index, &[*index], want)
+            }
+            Expr::Call { callee, args } => self.call(expr, *callee, args, want),
+            Expr::MethodCall { receiver, args, .. } => {
+                let receiver = self.infer(*receiver);
+                self.need_with(expr, &receiver, Need::Method, args, want)
+            }
+            Expr::Try(operand) => {
+                let operand = self.infer(*operand);
+                self.need(expr, &operand, Need::Try(self.frame.exit.target()))
+            }
+            Expr::Format(parts) => self.format(parts),
+            Expr::Closure(closure) => self.closure(expr, closure, want),
+            // The `()` of a counted `for` is judged as a whole, not where lowering put it.
+            Expr::Block {
+                stmts,
+                tail: Some(tail),
+            } if code.sugar(expr) == Some(Sugar::CountedFor)
+                && matches!(code[*tail], Expr::Loop { .. }) =>
+            {
+                self.block(expr, stmts, Some(*tail), &Want::Dropped)
+            }
+            Expr::Block { stmts, tail } => self.block(expr, stmts, *tail, want),
+            Expr::If {
+                cond,
+                then,
+                otherwise,
+            } => self.if_expr(expr, *cond, *then, *otherwise, want),
+            Expr::Match { scrutinee, arms } => self.match_expr(expr, *scrutinee, arms, want),
+            Expr::Loop { body } => self.loop_expr(expr, *body, want),
+            Expr::For {
+                pat,
+                iterable,
+                body,
+            } => self.for_expr(expr, *pat, *iterable, *body),
+            Expr::Break(value) => self.break_expr(expr, *value, want),
+            Expr::Continue => self.diverge(expr, want),
+            Expr::Return(value) => self.return_expr(expr, *value, want),
+        }
+    }
+
+    /// The right operand and the result of `expr`, an operation or a compound assignment.
+    fn binary(&mut self, expr: ExprIdx, op: BinaryOp, left: (ExprIdx, Ty), rhs: ExprIdx) -> Ty {
+        let (lhs, left) = left;
+        let builtin = match op {
+            BinaryOp::And | BinaryOp::Or => {
+                let flow = self.frame.flow;
+                self.check(rhs, &Ty::Bool, Cause::Operator(expr));
+                self.frame.flow = flow;
+                return Ty::Bool;
+            }
+            BinaryOp::Shl | BinaryOp::Shr => {
+                self.demand(Place::Expr(lhs), &left, &Ty::Int, Cause::Operator(expr));
+                self.check(rhs, &Ty::Int, Cause::Operator(expr));
+                return Ty::Int;
+            }
+            BinaryOp::BitAnd | BinaryOp::BitXor | BinaryOp::BitOr => None,
+            BinaryOp::Add => Some(BuiltinTrait::Add),
+            BinaryOp::Sub => Some(BuiltinTrait::Sub),
+            BinaryOp::Mul => Some(BuiltinTrait::Mul),
+            BinaryOp::Div => Some(BuiltinTrait::Div),
+            BinaryOp::Rem => Some(BuiltinTrait::Rem),
+            BinaryOp::Eq | BinaryOp::Ne => Some(BuiltinTrait::Eq),
+            BinaryOp::Lt | BinaryOp::Le | BinaryOp::Gt | BinaryOp::Ge => Some(BuiltinTrait::Ord),
+        };
+        let reports = self.outcome.reports.len();
+        self.check(rhs, &left, Cause::Operand(expr));
+        let disagree = self.outcome.reports[reports..].iter().any(
+            |it| matches!(it.error, TypeError::Mismatch { cause: Cause::Operand(at), .. } if at == expr),
+        );
+        match builtin {
+            _ if disagree => {}
+            Some(builtin) => self.require_builtin(expr, &left, builtin, Demand::Operator),
+            None => _ = self.need(expr, &left, Need::Bits(Ty::Int)),
+        }
+        match builtin {
+            Some(BuiltinTrait::Eq | BuiltinTrait::Ord) => Ty::Bool,
+            // Either operand may be the wrong one, so nothing is known of the result.
+            _ if disagree || self.type_of(rhs) == Ty::Error => Ty::Error,
+            _ => left,
+        }
+    }
+
+    fn unary(&mut self, expr: ExprIdx, op: UnaryOp, operand: ExprIdx) -> Ty {
+        let ty = self.infer(operand);
+        match op {
+            UnaryOp::Neg => {
+                self.require_builtin(expr, &ty, BuiltinTrait::Neg, Demand::Operator);
+                ty
+            }
+            UnaryOp::Not => match self.need(expr, &ty, Need::Bits(Ty::Bool)) {
+                Ty::Error => Ty::Error,
+                _ => ty,
+            },
+        }
+    }
+
+    fn cast(&mut self, expr: ExprIdx, operand: ExprIdx, written: TypeRefIdx) -> Ty {
+        let target = self.annotation(written);
+        match target {
+            Ty::Int | Ty::Float => {
+                let from = self.infer(operand);
+                self.need(expr, &from, Need::Cast(target.clone()));
+            }
+            Ty::Dyn(_) | Ty::Error => {
+                self.check(operand, &target, Cause::Declared(Place::Type(written)));
+            }
+            _ => {
+                let from = self.infer(operand);
+                let from = self.resolve(&from, Place::Expr(operand));
+                let to = target.clone();
+                self.report(Place::Expr(expr), TypeError::BadCast { from, to });
+            }
+        }
+        target
+    }
+
+    /// The arguments of the wanted type, if it is known and `is_right_kind`.
+    fn wanted_parts(
+        &mut self,
+        want: &Want,
+        count: usize,
+        is_right_kind: fn(&Ty) -> bool,
+    ) -> Option<(Vec<Ty>, Cause)> {
+        let Want::Type(expected, cause) = want else {
+            return None;
+        };
+        match self.known(expected) {
+            Ty::Error => Some((vec![Ty::Error; count], Cause::None)),
+            ty if is_right_kind(&ty) && ty.args().len() == count => {
+                Some((ty.args().to_vec(), cause.for_part(self.code())))
+            }
+            _ => None,
+        }
+    }
+
+    fn tuple(&mut self, items: &[ExprIdx], want: &Want) -> Ty {
+        match self.wanted_parts(want, items.len(), |ty| matches!(ty, Ty::Tuple(_))) {
+            Some((types, cause)) => {
+                for (&item, ty) in items.iter().zip(&types) {
+                    self.check(item, ty, cause);
+                }
+                Ty::tuple(types)
+            }
+            None => Ty::tuple(items.iter().map(|&item| self.infer(item))),
+        }
+    }
+
+    fn list(&mut self, items: &[ExprIdx], want: &Want) -> Ty {
+        let (types, mut cause) = self
+            .wanted_parts(want, 1, |ty| matches!(ty, Ty::List(_)))
+            .unwrap_or_else(|| (vec![self.fresh()], Cause::None));
+        for &item in items {
+            self.element(item, &types[0], &mut cause);
+        }
+        Ty::List(types.into_iter().collect())
+    }
+
+    fn map(&mut self, expr: ExprIdx, entries: &[(ExprIdx, ExprIdx)], want: &Want) -> Ty {
+        let (types, cause) = self
+            .wanted_parts(want, 2, |ty| matches!(ty, Ty::Map(_)))
+            .unwrap_or_else(|| (vec![self.fresh(), self.fresh()], Cause::None));
+        let (mut key_cause, mut value_cause) = (cause, cause);
+        for &(key, value) in entries {
+            self.element(key, &types[0], &mut key_cause);
+            self.element(value, &types[1], &mut value_cause);
+        }
+        let first_key = entries.first().map_or(expr, |&(key, _)| key);
+        self.require_key(first_key, &types[0]);
+        Ty::Map(types.into_iter().collect())
+    }
+
+    /// One of several values of one type. The first to say anything is blamed along with the rest.
+    fn element(&mut self, item: ExprIdx, ty: &Ty, cause: &mut Cause) {
+        let decides = matches!(self.known(ty), Ty::Var(_));
+        self.check(item, ty, *cause);
+        if decides {
+            *cause = Cause::Element(item);
+        }
+    }
+
+    fn struct_literal(
+        &mut self,
+        expr: ExprIdx,
+        variant: VariantId,
+        fields: &[FieldInit],
+        want: &Want,
+    ) -> Ty {
+        let args = self.instantiate_adt(expr, variant.adt);
+        let ty = Ty::Adt(variant.adt, args.clone());
+        self.take_hint(&ty, want);
+        for &FieldInit { index, value } in fields {
+            let expected = self.db.fields(variant)[index as usize].substitute(&args);
+            self.check(value, &expected, Cause::Field(FieldId { variant, index }));
+        }
+        ty
+    }
+
+    fn format(&mut self, parts: &[FormatPart]) -> Ty {
+        for part in parts {
+            let FormatPart::Value { expr, spec } = part else {
+                continue;
+            };
+            let want = match spec.style {
+                FormatStyle::Display | FormatStyle::Debug => Want::Any,
+                FormatStyle::LowerExp | FormatStyle::UpperExp => {
+                    Want::Type(Ty::Float, Cause::FormatSpec)
+                }
+                FormatStyle::LowerHex
+                | FormatStyle::UpperHex
+                | FormatStyle::Octal
+                | FormatStyle::Binary => Want::Type(Ty::Int, Cause::FormatSpec),
+            };
+            self.expr(*expr, &want);
+            for count in spec.width.into_iter().chain(spec.precision) {
+                self.check(count, &Ty::Int, Cause::FormatSpec);
+            }
+        }
+        Ty::String
+    }
+
+    fn closure(&mut self, expr: ExprIdx, closure: &Closure, want: &Want) -> Ty {
+        let count = closure.params.len();
+        let wanted = self.wanted_parts(want, count + 1, |ty| matches!(ty, Ty::Fn(_)));
+        let misfit = wanted.is_none() && self.closure_misfit(expr, count, want);
+        let (types, cause) = match wanted {
+            Some(wanted) => wanted,
+            None if misfit => (vec![Ty::Error; count + 1], Cause::None),
+            None => (self.fresh_args(count + 1).to_vec(), Cause::None),
+        };
+        let written = |this: &mut Self, annotation: Option<TypeRefIdx>, ty: &Ty| {
+            annotation.map_or(ty.clone(), |annotation| {
+                let written = this.annotation(annotation);
+                this.demand(Place::Type(annotation), &written, ty, cause);
+                written
+            })
+        };
+        for (&(pat, annotation), ty) in closure.params.iter().zip(&types) {
+            let ty = written(self, annotation, ty);
+            self.pat(pat, &ty, None);
+        }
+        let result = written(self, closure.ret, &types[count]);
+        let result_cause = match closure.ret {
+            Some(ret) => Cause::Result(Place::Type(ret)),
+            None if matches!(self.known(&result), Ty::Var(_)) => Cause::Returned(None),
+            None => cause,
+        };
+        self.returning(closure.body, Exit::function(result, result_cause));
+        if misfit {
+            return Ty::Error;
+        }
+        Ty::Fn(types.into_iter().collect())
+    }
+
+    /// Reports a closure that has the wrong number of parameters, or stands where no function fits.
+    fn closure_misfit(&mut self, expr: ExprIdx, params: usize, want: &Want) -> bool {
+        let Want::Type(expected, _) = want else {
+            return false;
+        };
+        let expected = self.resolve(expected, Place::Expr(expr));
+        if matches!(expected, Ty::Var(_) | Ty::Dyn(_) | Ty::Error) {
+            return false;
+        }
+        self.table.poison(&expected);
+        let error = TypeError::ClosureMisfit { expected, params };
+        self.report(Place::Expr(expr), error);
+        true
+    }
+}
+
+pub(super) fn literal_type(literal: &Literal) -> Ty {
+    match literal {
+        Literal::Int(_) => Ty::Int,
+        Literal::Float(_) => Ty::Float,
+        Literal::Bool(_) => Ty::Bool,
+        Literal::Char(_) => Ty::Char,
+        Literal::String(_) => Ty::String,
+    }
+}

@@ -1,0 +1,138 @@
+//! The end of a unit: defaults for what is still unknown, and tables free of variables.
+
+use std::mem;
+use std::sync::Arc;
+
+use hir::{BodyId, Definition, FunctionId};
+use la_arena::{Idx, RawIdx};
+use smol_str::SmolStr;
+
+use super::obligation::Extent;
+use super::{Checker, Level, Outcome};
+use crate::error::Place;
+use crate::{Args, BodyTypes, Generic, Resolution, Signature, Ty, Walk, validate};
+
+impl Checker<'_> {
+    pub(crate) fn finish(mut self) -> Outcome {
+        let everything = Extent {
+            first_obligation: 0,
+            first_body: 0,
+            level: Level::Script,
+        };
+        self.settle(everything);
+        self.default_bounded(everything);
+
+        for index in 0..self.bodies.len() {
+            self.current = index;
+            let types = self.finish_tables();
+            let (id, dropped) = (self.state().id, mem::take(&mut self.state_mut().dropped));
+            let generics = match id {
+                BodyId::Function(function) => self.finish_signature(function),
+                BodyId::Script(_) | BodyId::Test(_) => Vec::new(),
+            };
+            let (types, reports) = validate::body(self.db, id, &generics, types, &dropped);
+            self.outcome.reports.extend(reports);
+            self.outcome.bodies.push((id, Arc::new(types)));
+        }
+
+        let mut globals: Vec<_> = mem::take(&mut self.globals).into_iter().collect();
+        globals.sort_unstable_by_key(|(id, _)| *id);
+        globals.retain(|(id, _)| self.db.is_undecided(*id));
+        for (id, ty) in &mut globals {
+            *ty = self.finish_ty(ty, Place::Def(Definition::Global(*id)));
+        }
+        self.outcome.globals = globals;
+        let mut fixed = mem::take(&mut self.outcome.fixed);
+        for (id, args) in &mut fixed {
+            *args = self.finish_args(args, Place::Def(Definition::Global(*id)));
+        }
+        self.outcome.fixed = fixed;
+        self.outcome
+    }
+
+    fn finish_tables(&mut self) -> BodyTypes {
+        fn idx<T>(index: usize) -> Idx<T> {
+            Idx::from_raw(RawIdx::from_u32(index as u32))
+        }
+        let mut types = mem::take(&mut self.state_mut().types);
+        let (id, is_open) = (self.state().id, |ty: &Ty| ty.has_vars() || ty.has_params());
+        for (index, ty) in types.exprs.iter_mut().enumerate() {
+            if is_open(ty) {
+                *ty = self.finish_ty(ty, Place::Expr(idx(index)));
+            }
+        }
+        for (index, ty) in types.pats.iter_mut().enumerate() {
+            if is_open(ty) {
+                *ty = self.finish_ty(ty, Place::Pat(idx(index)));
+            }
+        }
+        for (index, ty) in types.locals.iter_mut().enumerate() {
+            if is_open(ty) {
+                *ty = self.finish_ty(ty, Place::Def(Definition::Local(id, idx(index))));
+            }
+        }
+        for (&expr, resolution) in &mut types.resolutions {
+            if let Resolution::Function(target)
+            | Resolution::Constant(target)
+            | Resolution::Getter(target)
+            | Resolution::Walk(Walk::Next(target)) = resolution
+            {
+                target.args = self.finish_args(&target.args, Place::Expr(expr));
+            }
+        }
+        types
+    }
+
+    /// Records the signature of a function if it was inferred, and returns its generics.
+    fn finish_signature(&mut self, function: FunctionId) -> Vec<Generic> {
+        let Some(provisional) = self.functions.remove(&function) else {
+            return self.db.signature(function).generics.to_vec();
+        };
+        let own = provisional.params.iter();
+        let mut generics: Vec<_> = own.map(|&at| self.generics[at as usize].clone()).collect();
+        let written = &self.db.hir[function].generics;
+        let is_free = |name: &SmolStr| written.iter().all(|it| it.name != *name);
+        let names = (0..).map(generic_name).filter(is_free);
+        for (generic, name) in generics[written.len()..].iter_mut().zip(names) {
+            generic.name = name;
+        }
+        let signature = Signature {
+            generics: generics.as_slice().into(),
+            ty: self.finish_ty(&provisional.ty, Place::Def(Definition::Function(function))),
+        };
+        self.outcome.signatures.push((function, signature));
+        generics
+    }
+
+    fn finish_args(&mut self, args: &Args, place: Place) -> Args {
+        args.iter().map(|ty| self.finish_ty(ty, place)).collect()
+    }
+
+    /// `ty` as the current body's tables hold it.
+    fn finish_ty(&mut self, ty: &Ty, place: Place) -> Ty {
+        let mut ty = self.resolve(ty, place);
+        if ty.has_vars() {
+            for var in ty.vars() {
+                self.table.assign(var, Ty::UNIT);
+            }
+            ty = self.resolve(&ty, place);
+        }
+        let own = &self.state().params;
+        if ty.params().all(|param| own.get(&param) == Some(&param)) {
+            return ty;
+        }
+        ty.map_params(&mut |param| match own.get(&param) {
+            Some(&position) => Ty::Param(position),
+            None => self.generics[param as usize].default_type(),
+        })
+    }
+}
+
+/// `A` to `Z`, then `A1` and so on.
+fn generic_name(index: u32) -> SmolStr {
+    let letter = char::from(b'A' + (index % 26) as u8);
+    match index / 26 {
+        0 => smol_str::format_smolstr!("{letter}"),
+        round => smol_str::format_smolstr!("{letter}{round}"),
+    }
+}

@@ -1,0 +1,246 @@
+//! Functions whose signatures are inferred, one recursive group at a time.
+//!
+//! Inside its group a function has one type, apart from its written generics. Then the unknowns
+//! left in the signatures become generics, unless a top-level variable holds them.
+
+use std::mem;
+
+use hir::{BodyId, Definition, ExprIdx, FunctionId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+use super::obligation::Extent;
+use super::{Checker, Level};
+use crate::error::{Demand, Place, TypeError};
+use crate::{Args, Generic, Resolution, Ty};
+
+/// The type of a function of this unit, in terms of the unit's generics.
+pub(super) struct Provisional {
+    pub(super) ty: Ty,
+    /// Which of the unit's generics are its own, the written ones first.
+    pub(super) params: Vec<u32>,
+    pub(super) body: usize,
+    generalised: bool,
+}
+
+/// A mention of a function from inside its own group.
+pub(super) struct RecursiveUse {
+    body: usize,
+    expr: ExprIdx,
+    function: FunctionId,
+    written_args: Args,
+    ty: Ty,
+}
+
+impl Checker<'_> {
+    /// Checks functions that call each other, after every other function that they mention.
+    pub(crate) fn check_group(&mut self, group: &[FunctionId]) {
+        let outer = self.current;
+        let extent = Extent {
+            first_obligation: self.obligations.len(),
+            first_body: self.bodies.len(),
+            level: Level::Local,
+        };
+        let types: Vec<_> = group.iter().map(|&it| self.declare(it)).collect();
+        for (index, (&function, ty)) in group.iter().zip(&types).enumerate() {
+            self.current = extent.first_body + index;
+            self.function_body(function, ty);
+        }
+        let uses = mem::take(&mut self.recursive_uses);
+        for it in &uses {
+            self.check_written_args(it);
+        }
+        self.settle(extent);
+        let mut bounds = self.bounds(extent);
+        for &function in group {
+            self.generalise_function(function, &mut bounds);
+        }
+        for it in &uses {
+            self.complete_use(it);
+        }
+        self.solve();
+        self.current = outer;
+    }
+
+    fn declare(&mut self, function: FunctionId) -> Ty {
+        let params = self.add_generics(self.db.written_generics(function));
+        let body = self.add_body(BodyId::Function(function), &params, Level::Local);
+        let (hir, scope) = (self.db.hir, &self.bodies[body].scope);
+        let written = hir[function].params.iter().map(|param| param.ty);
+        let ty = Ty::Fn(
+            (written.chain([hir[function].ret]))
+                .map(|written| match written {
+                    Some(ty) => scope.lower_item(&hir[function.module].items.db, ty),
+                    None => self.table.fresh(Level::Local),
+                })
+                .collect(),
+        );
+        let provisional = Provisional {
+            ty: ty.clone(),
+            params,
+            body,
+            generalised: false,
+        };
+        self.functions.insert(function, provisional);
+        ty
+    }
+
+    /// Instantiates a function that is inferred in this unit, checking it first if need be.
+    pub(super) fn instantiate_provisional(
+        &mut self,
+        expr: ExprIdx,
+        function: FunctionId,
+    ) -> Option<(Args, Ty)> {
+        self.check_on_demand(function);
+        let provisional = self.functions.get(&function)?;
+        let (params, generalised) = (provisional.params.clone(), provisional.generalised);
+        let args = self.fresh_args(params.len());
+        for (&param, arg) in params.iter().zip(args.iter()) {
+            for bound in self.generics[param as usize].bounds.clone() {
+                self.require(
+                    expr,
+                    arg,
+                    bound,
+                    Demand::Bound(Definition::Function(function)),
+                );
+            }
+        }
+        let ty = self.provisional_type(function, &args, Place::Expr(expr));
+        if !generalised {
+            self.recursive_uses.push(RecursiveUse {
+                body: self.current,
+                expr,
+                function,
+                written_args: args.clone(),
+                ty: ty.clone(),
+            });
+        }
+        Some((args, ty))
+    }
+
+    pub(super) fn check_on_demand(&mut self, function: FunctionId) {
+        let (Some(plan), db) = (self.plan, self.db) else {
+            return;
+        };
+        let is_done = |it: FunctionId| {
+            self.functions.contains_key(&it) || db.signature_cell(it).get().is_some()
+        };
+        for group in plan.groups_needed_by(function, is_done) {
+            self.check_group(group);
+        }
+    }
+
+    fn provisional_type(&mut self, function: FunctionId, args: &[Ty], place: Place) -> Ty {
+        let ty = self.resolve(&self.functions[&function].ty.clone(), place);
+        let own = &self.bodies[self.functions[&function].body].params;
+        ty.map_params(&mut |param| match own.get(&param) {
+            Some(&position) => args[position as usize].clone(),
+            None => Ty::Param(param),
+        })
+    }
+
+    pub(super) fn never_returns(&mut self, function: FunctionId) -> bool {
+        let Some(provisional) = self.functions.get(&function) else {
+            return self.db.signature(function).diverges();
+        };
+        let generalised = provisional.generalised;
+        let ty = self.table.resolve(&provisional.ty.clone());
+        generalised && ty.is_some_and(|ty| crate::signature::diverges(&ty, &self.generics))
+    }
+
+    /// A recursive call may pick its own arguments for written generics, but it has shared the
+    /// inferred parts of the type. That is sound only if the two agree now that those are known.
+    fn check_written_args(&mut self, it: &RecursiveUse) {
+        if it.written_args.is_empty() {
+            return;
+        }
+        self.current = it.body;
+        let ty = self.provisional_type(it.function, &it.written_args, Place::Expr(it.expr));
+        if self.table.unify(&ty, &it.ty).is_err() {
+            self.needs_signature(it.function, Place::Expr(it.expr));
+        }
+    }
+
+    fn needs_signature(&mut self, function: FunctionId, place: Place) {
+        if !self.state().broken {
+            self.report(place, TypeError::NeedsSignature { function });
+        }
+    }
+
+    fn generalise_function(&mut self, function: FunctionId, bounds: &mut Bounds) {
+        let place = Place::Def(Definition::Function(function));
+        let ty = self.functions[&function].ty.clone();
+        self.current = self.functions[&function].body;
+        let mut ty = self.generalise(&ty, Level::Local, bounds, place);
+
+        let mut params = self.functions[&function].params.clone();
+        let mut seen: FxHashSet<u32> = params.iter().copied().collect();
+        params.extend(ty.params().filter(|&param| seen.insert(param)));
+        let inferred = &params[self.functions[&function].params.len()..];
+        if (inferred.iter()).any(|&param| !self.generics[param as usize].name.is_empty()) {
+            // It mentions a generic that another function of the group wrote.
+            self.needs_signature(function, place);
+            ty = ty.map_args(|_| Ty::Error);
+        }
+
+        let state = self.state_mut();
+        state.params = params.iter().copied().zip(0..).collect();
+        // Whatever is still to be learnt about this body comes from the script.
+        state.level = Level::Script;
+        let provisional = Provisional {
+            ty,
+            params,
+            body: self.current,
+            generalised: true,
+        };
+        self.functions.insert(function, provisional);
+    }
+
+    /// Turns the unknowns of `ty` that are at `level` into nameless generics of the unit.
+    pub(super) fn generalise(
+        &mut self,
+        ty: &Ty,
+        level: Level,
+        bounds: &mut Bounds,
+        place: Place,
+    ) -> Ty {
+        for var in self.resolve(ty, place).vars() {
+            if self.table.level(var) == Some(level) {
+                let mut bounds = bounds.remove(&var).unwrap_or_default();
+                bounds.sort_unstable();
+                let param = Ty::Param(self.generics.len() as u32);
+                self.table.assign(var, param);
+                let name = SmolStr::default();
+                self.generics.push(Generic { name, bounds });
+            }
+        }
+        self.resolve(ty, place)
+    }
+
+    /// Adds the inferred generics to a recursive call: each is passed on as it is.
+    fn complete_use(&mut self, it: &RecursiveUse) {
+        self.current = it.body;
+        let inferred = &self.functions[&it.function].params[it.written_args.len()..];
+        let inferred = inferred.iter().copied().map(Ty::Param);
+        let args = Ty::tuple(it.written_args.iter().cloned().chain(inferred));
+        let args = self.resolve(&args, Place::Expr(it.expr));
+
+        // A generic that the caller does not have gets its default there, which must do.
+        let mut foreign = args
+            .params()
+            .filter(|it| !self.state().params.contains_key(it));
+        if foreign.any(|param| {
+            let mut bounds = self.generics[param as usize].bounds.iter();
+            bounds.any(|&bound| !self.db.implements(&Ty::Int, bound))
+        }) {
+            self.needs_signature(it.function, Place::Expr(it.expr));
+        }
+        let resolution = self.state_mut().types.resolutions.get_mut(&it.expr);
+        if let Some(Resolution::Function(target)) = resolution {
+            target.args = args.args().iter().cloned().collect();
+        }
+    }
+}
+
+/// The traits that unknowns must have, by their root.
+pub(super) type Bounds = FxHashMap<u32, smallvec::SmallVec<[hir::TraitId; 2]>>;

@@ -1,0 +1,307 @@
+//! Inference for one unit: the bodies that must share their inference variables.
+//!
+//! A unit is one function with a written signature, one recursive group of functions without, or a
+//! script with the functions that may still learn or teach something about its variables.
+//!
+//! Checking is bidirectional: what the context wants flows down as a [`Want`], which gives closures
+//! their parameter types and lets a value become a `dyn`. What cannot be decided yet, such as
+//! `x.len()` for an unknown `x`, becomes an obligation that wakes when the type is known.
+
+mod call;
+mod control;
+mod expr;
+mod finish;
+mod group;
+mod obligation;
+mod pat;
+mod project;
+mod script;
+mod table;
+
+use std::sync::Arc;
+
+use hir::{Body, BodyId, Database, ExprIdx, FunctionId, GlobalId, PatIdx, TypeRefIdx};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) use self::control::lacks_else;
+use self::control::{Exit, Frame};
+use self::group::{Provisional, RecursiveUse};
+use self::obligation::{Need, Obligations};
+pub(crate) use self::table::{Clash, Level, Table};
+use crate::body_types::slot;
+use crate::error::{Cause, Place, Report, TypeError};
+use crate::plan::Plan;
+use crate::signature::Scope;
+use crate::store::OpenGlobal;
+use crate::{Args, BodyTypes, Db, Generic, Signature, Ty};
+
+/// All that checking a unit found.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Outcome {
+    pub(crate) bodies: Vec<(BodyId, Arc<BodyTypes>)>,
+    pub(crate) signatures: Vec<(FunctionId, Signature)>,
+    pub(crate) globals: Vec<(GlobalId, Ty)>,
+    pub(crate) reports: Vec<Report>,
+    pub(crate) waiting: Vec<(GlobalId, OpenGlobal)>,
+    pub(crate) fixed: Vec<(GlobalId, Args)>,
+    /// What still had an open type when the script's own statements had been checked.
+    pub(crate) unsettled: Unsettled,
+}
+
+/// Variables and functions whose users have to join the script's unit.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Unsettled {
+    globals: FxHashSet<GlobalId>,
+    functions: FxHashSet<FunctionId>,
+}
+
+pub(crate) struct Checker<'a> {
+    db: Db<'a>,
+    /// The functions that are checked when first mentioned. Only a script's unit has any.
+    plan: Option<&'a Plan>,
+    table: Table,
+    obligations: Obligations,
+    /// The type parameters of all the unit's functions. Until the end, `Ty::Param` indexes these.
+    generics: Vec<Generic>,
+    functions: FxHashMap<FunctionId, Provisional>,
+    recursive_uses: Vec<RecursiveUse>,
+    globals: FxHashMap<GlobalId, Ty>,
+    /// The modules whose variables have been mentioned, though their script has not been checked.
+    awaited_scripts: FxHashSet<hir::ModuleId>,
+    bodies: Vec<BodyState<'a>>,
+    /// The index in `bodies` of the one being checked.
+    current: usize,
+    frame: Frame,
+    outcome: Outcome,
+    reported_too_large: bool,
+}
+
+struct BodyState<'a> {
+    id: BodyId,
+    body: &'a Body,
+    scope: Scope,
+    level: Level,
+    types: BodyTypes,
+    /// What each of the unit's type parameters becomes in the finished tables.
+    params: FxHashMap<u32, u32>,
+    /// The expressions whose value nothing uses.
+    dropped: Vec<ExprIdx>,
+    /// Whether it has an error, which may be the reason that some type stays unknown.
+    broken: bool,
+}
+
+/// What the context asks of an expression.
+#[derive(Debug, Clone)]
+enum Want {
+    Any,
+    /// No value at all, so branches need not agree.
+    Dropped,
+    Type(Ty, Cause),
+}
+
+impl<'a> Checker<'a> {
+    pub(crate) fn new(db: Db<'a>, plan: Option<&'a Plan>) -> Self {
+        Self {
+            db,
+            plan,
+            table: Table::new(),
+            obligations: Obligations::default(),
+            generics: Vec::new(),
+            functions: FxHashMap::default(),
+            recursive_uses: Vec::new(),
+            globals: FxHashMap::default(),
+            awaited_scripts: FxHashSet::default(),
+            bodies: Vec::new(),
+            current: 0,
+            frame: Frame::new(Exit::program()),
+            outcome: Outcome::default(),
+            reported_too_large: false,
+        }
+    }
+
+    /// Checks a test, or a function whose signature is written in full.
+    pub(crate) fn check_signed(&mut self, id: BodyId) {
+        let BodyId::Function(function) = id else {
+            self.current = self.add_body(id, &[], Level::Local);
+            self.frame = Frame::new(Exit::program());
+            self.expr(self.state().body.root, &Want::Dropped);
+            return;
+        };
+        let signature = self.db.signature(function);
+        let params = self.add_generics(signature.generics.iter().cloned());
+        let ty = match params.first() {
+            None | Some(0) => signature.ty.clone(),
+            Some(first) => signature.ty.map_params(&mut |at| Ty::Param(first + at)),
+        };
+        self.current = self.add_body(id, &params, Level::Local);
+        self.function_body(function, &ty);
+    }
+
+    fn add_generics(&mut self, generics: impl IntoIterator<Item = Generic>) -> Vec<u32> {
+        let first = self.generics.len() as u32;
+        self.generics.extend(generics);
+        (first..self.generics.len() as u32).collect()
+    }
+
+    fn add_body(&mut self, id: BodyId, params: &[u32], level: Level) -> usize {
+        let body = self.db.hir.body(id);
+        let scope = match id {
+            BodyId::Function(function) => self.db.scope(function),
+            BodyId::Script(_) | BodyId::Test(_) => Scope::starting_at(0),
+        };
+        self.bodies.push(BodyState {
+            id,
+            body,
+            scope: scope.shifted(params.first().copied().unwrap_or(0)),
+            level,
+            types: BodyTypes::unknown(&body.db),
+            params: params.iter().copied().zip(0..).collect(),
+            dropped: Vec::new(),
+            broken: false,
+        });
+        self.bodies.len() - 1
+    }
+
+    /// Checks the current body, which is that of `function`, against its type.
+    fn function_body(&mut self, function: FunctionId, ty: &Ty) {
+        let Some((params, result)) = ty.as_fn() else {
+            return;
+        };
+        let body = self.state().body;
+        for (&pat, ty) in body.params.iter().zip(params) {
+            self.pat(pat, ty, None);
+        }
+        let cause = match self.db.hir[function].ret {
+            Some(ret) => Cause::Result(Place::ItemType(function.module, ret)),
+            None => Cause::Returned(None),
+        };
+        self.returning(body.root, Exit::function(result.clone(), cause));
+    }
+
+    fn state(&self) -> &BodyState<'a> {
+        &self.bodies[self.current]
+    }
+
+    fn state_mut(&mut self) -> &mut BodyState<'a> {
+        &mut self.bodies[self.current]
+    }
+
+    fn code(&self) -> &'a Database {
+        &self.state().body.db
+    }
+
+    fn type_of(&self, expr: ExprIdx) -> Ty {
+        self.state().types.exprs[slot(expr)].clone()
+    }
+
+    fn fresh(&mut self) -> Ty {
+        self.table.fresh(self.state().level)
+    }
+
+    fn fresh_args(&mut self, count: usize) -> Args {
+        (0..count).map(|_| self.fresh()).collect()
+    }
+
+    /// A type written in the current body.
+    fn annotation(&mut self, ty: TypeRefIdx) -> Ty {
+        let state = &self.bodies[self.current];
+        let table = &mut self.table;
+        (state.scope).lower(&state.body.db, ty, &mut || table.fresh(state.level))
+    }
+
+    /// The outermost constructor of `ty`, given all that can be deduced so far.
+    fn known(&mut self, ty: &Ty) -> Ty {
+        if let Ty::Var(_) = ty {
+            self.solve();
+        }
+        self.table.shallow(ty)
+    }
+
+    /// `ty` with all that is known filled in. It is the type of something at `place`.
+    fn resolve(&mut self, ty: &Ty, place: Place) -> Ty {
+        self.table.resolve(ty).unwrap_or_else(|| {
+            self.too_large(place);
+            Ty::Error
+        })
+    }
+
+    fn too_large(&mut self, place: Place) {
+        if !std::mem::replace(&mut self.reported_too_large, true) {
+            self.report(place, TypeError::TooLarge);
+        }
+    }
+
+    /// Lets the value of `expr`, of type `found`, stand where `expected` is wanted.
+    fn coerce(&mut self, expr: ExprIdx, found: &Ty, expected: &Ty, cause: Cause) {
+        if found == expected {
+            return;
+        }
+        if let Ty::Dyn(object) = self.known(expected) {
+            self.need(expr, found, Need::ToDyn(object));
+        } else {
+            self.demand(Place::Expr(expr), found, expected, cause);
+        }
+    }
+
+    /// Makes the two types equal, or reports that the thing at `place` has the wrong one.
+    fn demand(&mut self, place: Place, found: &Ty, expected: &Ty, cause: Cause) -> bool {
+        let Err(clash) = self.table.unify(found, expected) else {
+            return true;
+        };
+        let (found, expected) = (self.resolve(found, place), self.resolve(expected, place));
+        match clash {
+            Clash::TooLarge => self.too_large(place),
+            _ if found.has_error() || expected.has_error() => {}
+            Clash::Infinite => self.report(place, TypeError::Infinite { expected, found }),
+            Clash::Escapes => self.report(place, TypeError::Escapes { expected, found }),
+            Clash::Different => {
+                let error = TypeError::Mismatch {
+                    expected,
+                    found,
+                    cause,
+                };
+                self.report(place, error);
+            }
+        }
+        false
+    }
+
+    fn report(&mut self, place: Place, error: TypeError) {
+        self.state_mut().broken |= !error.is_warning();
+        let params = error.types().into_iter().flat_map(Ty::params);
+        let generics = params.map(|at| (at, self.generics[at as usize].clone()));
+        self.outcome.reports.push(Report {
+            body: self.state().id,
+            place,
+            generics: generics.collect(),
+            error,
+        });
+    }
+
+    fn set_pat(&mut self, pat: PatIdx, ty: Ty) {
+        self.state_mut().types.pats[slot(pat)] = ty;
+    }
+}
+
+impl Outcome {
+    /// Makes the results known to everything that is checked later.
+    pub(crate) fn publish(&self, db: Db<'_>) {
+        // Two threads may check one library body at once; they get equal results.
+        for (id, types) in &self.bodies {
+            _ = db.body_cell(*id).set(Arc::clone(types));
+        }
+        for (id, signature) in &self.signatures {
+            _ = db.signature_cell(*id).set(signature.clone());
+        }
+        for (id, ty) in &self.globals {
+            _ = db.global_cell(*id).set(ty.clone());
+        }
+    }
+}
+
+impl Unsettled {
+    pub(crate) fn is_used_by(&self, body: &Body) -> bool {
+        body.globals.iter().any(|it| self.globals.contains(it))
+            || body.functions.iter().any(|it| self.functions.contains(it))
+    }
+}

@@ -1,0 +1,97 @@
+//! Patterns.
+
+use hir::{ExprIdx, Pat, PatIdx, Variable};
+
+use super::Checker;
+use super::expr::literal_type;
+use crate::body_types::slot;
+use crate::error::{Cause, Place};
+use crate::{Ty, with_stack};
+
+impl Checker<'_> {
+    /// Checks a pattern against the type of `subject`, or of a part of it.
+    pub(super) fn pat(&mut self, pat: PatIdx, ty: &Ty, subject: Option<ExprIdx>) {
+        self.pat_in(pat, ty, Cause::Pattern(subject), true);
+    }
+
+    /// `declares` is false in the later alternatives of `p | q`, which bind the same names again.
+    fn pat_in(&mut self, pat: PatIdx, ty: &Ty, cause: Cause, declares: bool) {
+        self.set_pat(pat, ty.clone());
+        let node = &self.code()[pat];
+        let check_all = |this: &mut Self, pats: &[PatIdx], types: &mut dyn Iterator<Item = Ty>| {
+            for (&pat, ty) in pats.iter().zip(types) {
+                with_stack(|| this.pat_in(pat, &ty, cause, declares));
+            }
+        };
+        match node {
+            Pat::Wildcard => {}
+            Pat::Bind(variable) => self.bind(pat, *variable, ty, declares),
+            Pat::Literal(literal) | Pat::Range { start: literal, .. } => {
+                self.shape(pat, literal_type(literal), ty, cause);
+            }
+            Pat::Invalid(parts) => {
+                self.abandon(&[]);
+                self.set_pat(pat, Ty::Error);
+                check_all(self, parts, &mut std::iter::repeat(Ty::Error));
+            }
+            Pat::Tuple(items) => {
+                let shape = Ty::Tuple(self.fresh_args(items.len()));
+                let parts = self.shape(pat, shape, ty, cause);
+                check_all(self, items, &mut parts.args().iter().cloned());
+            }
+            Pat::Variant { variant, fields } => {
+                let args = self.fresh_args(self.db.hir[variant.adt].generics.len());
+                let parts = self.shape(pat, Ty::Adt(variant.adt, args), ty, cause);
+                let types = self.db.fields(*variant).iter();
+                check_all(
+                    self,
+                    fields,
+                    &mut types.map(|ty| ty.substitute(parts.args())),
+                );
+            }
+            Pat::List {
+                before,
+                rest,
+                after,
+            } => {
+                let shape = Ty::List(self.fresh_args(1));
+                let list = self.shape(pat, shape, ty, cause);
+                let mut elements = std::iter::repeat(list.args()[0].clone());
+                check_all(self, before, &mut elements);
+                check_all(self, rest.as_slice(), &mut std::iter::once(list));
+                check_all(self, after, &mut elements);
+            }
+            Pat::Or(alternatives) => {
+                for (index, &alternative) in alternatives.iter().enumerate() {
+                    with_stack(|| self.pat_in(alternative, ty, cause, declares && index == 0));
+                }
+            }
+        }
+    }
+
+    /// Makes `ty` fit the `shape` that a pattern has, and returns that with its arguments filled.
+    fn shape(&mut self, pat: PatIdx, shape: Ty, ty: &Ty, cause: Cause) -> Ty {
+        let known = self.known(ty);
+        if known.same_head(&shape) {
+            return known;
+        }
+        if !self.demand(Place::Pat(pat), &shape, ty, cause) {
+            self.table.poison(&shape);
+            self.set_pat(pat, Ty::Error);
+        }
+        shape
+    }
+
+    fn bind(&mut self, pat: PatIdx, variable: Variable, ty: &Ty, declares: bool) {
+        match variable {
+            Variable::Global(global) => self.define_global(pat, global, ty),
+            Variable::Local(local) if declares => {
+                self.state_mut().types.locals[slot(local)] = ty.clone();
+            }
+            Variable::Local(local) => {
+                let first = self.state().types.locals[slot(local)].clone();
+                self.demand(Place::Pat(pat), ty, &first, Cause::Alternative(local));
+            }
+        }
+    }
+}

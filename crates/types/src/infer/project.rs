@@ -1,0 +1,198 @@
+//! Expressions whose meaning depends on the type of one operand, once that type is known.
+
+use hir::{AdtKind, Expr, ExprIdx, TraitId, VariantId};
+
+use super::Checker;
+use super::call::Operands;
+use super::obligation::Need;
+use crate::error::{Cause, Demand, Place, TypeError};
+use crate::members::Lookup;
+use crate::{FnRef, Resolution, Ty, Walk};
+
+impl Checker<'_> {
+    /// The type that `expr` gets from `subject`, which is no variable, or `None` if that depends on
+    /// an unknown inside it.
+    pub(super) fn project(
+        &mut self,
+        expr: ExprIdx,
+        subject: &Ty,
+        need: &Need,
+        operands: Operands<'_>,
+    ) -> Option<Ty> {
+        let subject = self.resolve(subject, Place::Expr(expr));
+        Some(match (need, &self.code()[expr]) {
+            (Need::Method, Expr::MethodCall { args, .. }) if subject == Ty::Error => {
+                self.abandon_operands(args, operands)
+            }
+            (Need::Method, Expr::MethodCall { name, args, .. }) => {
+                self.method_call(expr, &subject, name, args, operands)?
+            }
+            (Need::Index, Expr::Index { index, .. }) => self.index(expr, subject, *index, operands),
+            _ if subject == Ty::Error => self.abandon(&[]),
+            (Need::Field, Expr::Field { name, .. }) => self.field(expr, subject, name),
+            (Need::Field, Expr::TupleField { index, .. }) => match &subject {
+                Ty::Tuple(items) if (*index as usize) < items.len() => {
+                    items[*index as usize].clone()
+                }
+                _ => self.field(expr, subject, &index.to_string()),
+            },
+            (Need::Walk, Expr::For { iterable, .. }) => self.walk(expr, *iterable, subject)?,
+            (Need::Try(exit), _) => self.try_expr(expr, subject, exit.as_ref()),
+            (Need::Cast(to), _) => match (&subject, to) {
+                (Ty::Int | Ty::Float, _) | (Ty::Char | Ty::Bool, Ty::Int) => to.clone(),
+                _ => {
+                    let (from, to) = (subject, to.clone());
+                    self.fail(Place::Expr(expr), TypeError::BadCast { from, to })
+                }
+            },
+            (Need::Bits(_), _) => match subject {
+                Ty::Int | Ty::Bool => subject,
+                found => self.fail(Place::Focus(expr), TypeError::NotBits { found }),
+            },
+            (Need::ToDyn(object), _) => self.make_dyn(expr, subject, *object),
+            (Need::Method | Need::Index | Need::Field | Need::Walk, _) => Ty::Error,
+        })
+    }
+
+    fn fail(&mut self, place: Place, error: TypeError) -> Ty {
+        self.report(place, error);
+        Ty::Error
+    }
+
+    fn field(&mut self, expr: ExprIdx, base: Ty, name: &str) -> Ty {
+        if name.is_empty() {
+            return self.abandon(&[]);
+        }
+        let from = self.state().id.module();
+        if let Ty::Adt(adt, args) = &base {
+            let variant = VariantId {
+                adt: *adt,
+                index: 0,
+            };
+            match self.db.hir[*adt].kind {
+                AdtKind::Struct if self.db.is_visible(name, adt.module, from) => {
+                    let mut fields = self.db.hir[variant].fields.iter();
+                    if let Some(index) = fields.position(|field| field.name == name) {
+                        self.resolve_to(expr, Resolution::Field(index as u32));
+                        return self.db.fields(variant)[index].substitute(args);
+                    }
+                }
+                AdtKind::Opaque => {
+                    let getter = format!("_get_{name}");
+                    if let Lookup::Found(function) = self.db.lookup(&base, &getter, &[], adt.module)
+                    {
+                        let (args, ty) = self.instantiate(expr, function, Some(&base));
+                        self.resolve_to(expr, Resolution::Getter(FnRef { function, args }));
+                        return ty.as_fn().map_or(Ty::Error, |(_, value)| value.clone());
+                    }
+                }
+                AdtKind::Struct | AdtKind::Enum => {}
+            }
+        }
+        let name = name.into();
+        self.fail(Place::Focus(expr), TypeError::NoField { base, name })
+    }
+
+    fn index(&mut self, expr: ExprIdx, base: Ty, index: ExprIdx, operands: Operands<'_>) -> Ty {
+        match &base {
+            Ty::Map(args) => {
+                self.operand(index, &args[0], Cause::Key(expr), operands);
+                self.require_key(index, &args[0]);
+                return args[1].clone();
+            }
+            Ty::List(_) | Ty::String => {}
+            Ty::Error => return self.abandon_operands(&[index], operands),
+            _ => {
+                self.abandon_operands(&[index], operands);
+                return self.fail(Place::Expr(expr), TypeError::NotIndexable { base });
+            }
+        }
+        let position = match operands {
+            Operands::Unchecked(_) => self.infer(index),
+            Operands::Checked => self.type_of(index),
+        };
+        match (self.known(&position), &base) {
+            (Ty::Range, _) => base,
+            (Ty::Error, _) => Ty::Error,
+            (_, Ty::List(element)) => {
+                self.demand(Place::Expr(index), &position, &Ty::Int, Cause::Index);
+                element[0].clone()
+            }
+            _ if self.table.unify(&position, &Ty::Range).is_ok() => base,
+            _ => self.fail(Place::Expr(expr), TypeError::NotIndexable { base }),
+        }
+    }
+
+    fn walk(&mut self, expr: ExprIdx, iterable: ExprIdx, walked: Ty) -> Option<Ty> {
+        let (walk, item) = match &walked {
+            Ty::Range => (Walk::Range, Ty::Int),
+            Ty::String => (Walk::String, Ty::Char),
+            Ty::List(args) => (Walk::List, args[0].clone()),
+            Ty::Set(args) => (Walk::Set, args[0].clone()),
+            Ty::Map(args) => (Walk::Map, Ty::Tuple(args.clone())),
+            _ => {
+                let next = match self.lookup(&walked, "next") {
+                    Lookup::Found(function) => Some(function),
+                    Lookup::Undecided(_) => return None,
+                    Lookup::Ambiguous(_) | Lookup::Absent => None,
+                };
+                let Some(found) = next.and_then(|next| self.walk_by_next(iterable, &walked, next))
+                else {
+                    let error = TypeError::NotIterable { walked, next };
+                    return Some(self.fail(Place::Expr(iterable), error));
+                };
+                found
+            }
+        };
+        self.resolve_to(expr, Resolution::Walk(walk));
+        Some(item)
+    }
+
+    fn walk_by_next(
+        &mut self,
+        iterable: ExprIdx,
+        walked: &Ty,
+        function: hir::FunctionId,
+    ) -> Option<(Walk, Ty)> {
+        let (args, ty) = self.instantiate(iterable, function, Some(walked));
+        match ty.as_fn()? {
+            ([_], Ty::Adt(adt, item))
+                if *adt == self.db.lang().option && self.db.hir[function].has_self =>
+            {
+                Some((Walk::Next(FnRef { function, args }), item[0].clone()))
+            }
+            _ => None,
+        }
+    }
+
+    fn try_expr(&mut self, expr: ExprIdx, operand: Ty, exit: Option<&(Ty, Cause)>) -> Ty {
+        let lang = self.db.lang();
+        let (value, passed_on) = match &operand {
+            Ty::Adt(adt, args) if *adt == lang.option => (&args[0], lang.option_of(self.fresh())),
+            Ty::Adt(adt, args) if *adt == lang.result => {
+                (&args[0], lang.result_of(self.fresh(), args[1].clone()))
+            }
+            _ => return self.fail(Place::Focus(expr), TypeError::NotTryable { found: operand }),
+        };
+        let value = value.clone();
+        if let Some((result, cause)) = exit
+            && self.table.unify(&passed_on, result).is_err()
+        {
+            let error = TypeError::TryMismatch {
+                operand,
+                result: self.resolve(result, Place::Expr(expr)),
+                cause: *cause,
+            };
+            self.report(Place::Focus(expr), error);
+        }
+        value
+    }
+
+    fn make_dyn(&mut self, expr: ExprIdx, found: Ty, object: TraitId) -> Ty {
+        if found != Ty::Dyn(object) {
+            self.require(expr, &found, object, Demand::Dyn);
+            self.state_mut().types.coercions.insert(expr, object);
+        }
+        Ty::Dyn(object)
+    }
+}

@@ -1,0 +1,271 @@
+//! The rules for traits and `impl`s.
+
+use hir::{BodyId, Definition, FunctionId, ImplId, ModuleId, ModuleKind, TraitId, TypeRef};
+use rustc_hash::FxHashMap;
+
+use crate::error::{BadImpl, Demand, NotDyn, Place, Report, TypeError};
+use crate::impls::Key;
+use crate::infer::{Level, Table};
+use crate::solve::Unmet;
+use crate::{BuiltinTrait, Db, Generic, Signature, Ty};
+
+/// Checks the declarations of a module whose `impl`s are in the index.
+pub(crate) fn check(db: Db<'_>, module: ModuleId) -> Vec<Report> {
+    let mut checker = ItemChecker {
+        db,
+        module,
+        reports: Vec::new(),
+    };
+    let items = &db.hir[module].items;
+    for index in 0..items.traits.len() {
+        checker.check_trait(TraitId::new(module, index));
+    }
+    for index in 0..items.impls.len() {
+        checker.check_impl(ImplId::new(module, index));
+    }
+    for (written, ty) in items.db.type_refs.iter() {
+        if let TypeRef::Dyn(object) = *ty
+            && let Some(error) = db.dyn_error(object)
+        {
+            checker.report(Place::ItemType(module, written), &[], error);
+        }
+    }
+    checker.reports
+}
+
+struct ItemChecker<'a> {
+    db: Db<'a>,
+    module: ModuleId,
+    reports: Vec<Report>,
+}
+
+impl ItemChecker<'_> {
+    fn report(&mut self, place: Place, generics: &[Generic], error: TypeError) {
+        self.reports.push(Report {
+            body: BodyId::Script(self.module),
+            place,
+            generics: (0..).zip(generics.iter().cloned()).collect(),
+            error,
+        });
+    }
+
+    fn report_method(&mut self, method: FunctionId, error: TypeError) {
+        let generics = &self.db.signature(method).generics;
+        self.report(Place::Def(Definition::Function(method)), generics, error);
+    }
+
+    fn check_trait(&mut self, id: TraitId) {
+        let db = self.db;
+        if db.with_supertraits(&db.hir[id].supertraits).contains(&id) {
+            self.report(
+                Place::Def(Definition::Trait(id)),
+                &[],
+                TypeError::TraitCycle,
+            );
+        }
+        self.check_distinct(&db.hir[id].methods);
+    }
+
+    fn check_distinct(&mut self, methods: &[FunctionId]) {
+        let mut seen = FxHashMap::default();
+        for &method in methods {
+            let earlier = *seen.entry(&self.db.hir[method].name).or_insert(method);
+            if earlier != method {
+                self.report_method(method, TypeError::DuplicateMethod { earlier });
+            }
+        }
+    }
+
+    fn check_impl(&mut self, id: ImplId) {
+        let db = self.db;
+        let (block, ty) = (&db.hir[id], db.impl_self(id));
+        if ty.has_error() {
+            return;
+        }
+        let generics: Vec<Generic> = block.generics.iter().map(Generic::from).collect();
+        if let Some(reason) = db.impl_error(id) {
+            let ty = ty.clone();
+            return self.report(
+                Place::Impl(id),
+                &generics,
+                TypeError::BadImpl { ty, reason },
+            );
+        }
+        let Some(of_trait) = block.of_trait else {
+            return self.check_bare_impl(id);
+        };
+        let rivals = db.trait_impls(ty, of_trait).into_iter();
+        let is_blanket = |id| matches!(db.impl_self(id), Ty::Param(_));
+        let mut rivals = rivals.filter(|&it| it < id || (is_blanket(it) && !is_blanket(id)));
+        if let Some(other) = rivals.find(|&other| self.overlap(id, other)) {
+            let ty = ty.clone();
+            let error = TypeError::DuplicateImpl {
+                ty,
+                of_trait,
+                other,
+            };
+            self.report(Place::Impl(id), &generics, error);
+        }
+        // A type may have an order of its own though it holds something that `==` cannot compare.
+        let supertraits = db.hir[of_trait].supertraits.iter();
+        for &supertrait in supertraits.filter(|_| db.lang().builtin(of_trait).is_none()) {
+            if let Err(Unmet::Lacks {
+                part,
+                of_trait: lacked,
+                field,
+            }) = db.solve(ty, supertrait, &generics)
+            {
+                let error = TypeError::LacksTrait {
+                    whole: ty.clone(),
+                    part,
+                    of_trait: lacked,
+                    field,
+                    demand: Demand::Bound(Definition::Trait(of_trait)),
+                };
+                self.report(Place::Impl(id), &generics, error);
+            }
+        }
+        self.check_distinct(&block.methods);
+        self.check_methods(id, of_trait);
+    }
+
+    fn check_bare_impl(&mut self, id: ImplId) {
+        let db = self.db;
+        for &method in &db.hir[id].methods {
+            let key = Key::Method(db.hir[method].name.clone());
+            let mut entries = db.user_entries(db.impl_self(id), &key).into_iter();
+            let earlier = entries.find_map(|entry| {
+                let earlier = entry.method.filter(|&it| it < method)?;
+                // A later REPL input may define a method again, as it may any other name.
+                let shadows =
+                    earlier.module != id.module && db.hir[id.module].kind == ModuleKind::Input;
+                let clashes = db.hir[entry.id].of_trait.is_none() && self.overlap(id, entry.id);
+                (clashes && !shadows).then_some(earlier)
+            });
+            if let Some(earlier) = earlier {
+                self.report_method(method, TypeError::DuplicateMethod { earlier });
+            }
+        }
+    }
+
+    /// Whether some type would have both `impl`s.
+    fn overlap(&self, a: ImplId, b: ImplId) -> bool {
+        let mut table = Table::new();
+        let [a, b] = [a, b].map(|id| {
+            let generics = self.db.hir[id].generics.iter();
+            let args: Vec<Ty> = generics.map(|_| table.fresh(Level::Local)).collect();
+            self.db.impl_self(id).substitute(&args)
+        });
+        table.unify(&a, &b).is_ok()
+    }
+
+    fn check_methods(&mut self, id: ImplId, of_trait: TraitId) {
+        let hir = self.db.hir;
+        let by_name = |methods: &[FunctionId]| -> FxHashMap<_, _> {
+            methods.iter().map(|&it| (&hir[it].name, it)).collect()
+        };
+        let (declared, written) = (by_name(&hir[of_trait].methods), by_name(&hir[id].methods));
+        let missing: Vec<_> = (hir[of_trait].methods.iter().copied())
+            .filter(|&it| hir[it].kind == hir::FunctionKind::Required)
+            .filter(|&it| !written.contains_key(&hir[it].name))
+            .collect();
+        let mut misspelt = 0;
+        for &method in &hir[id].methods {
+            match declared.get(&hir[method].name) {
+                Some(&declaration) => self.check_conformance(id, method, declaration),
+                None => {
+                    let names = missing.iter().map(|&it| hir[it].name.as_str());
+                    let meant = crate::error::closest(&hir[method].name, names).map(Into::into);
+                    misspelt += usize::from(meant.is_some());
+                    self.report_method(method, TypeError::NotInTrait { of_trait, meant });
+                }
+            }
+        }
+        if missing.len() > misspelt {
+            let error = TypeError::MissingMethods { of_trait, missing };
+            self.report(Place::Impl(id), &[], error);
+        }
+    }
+
+    fn check_conformance(&mut self, id: ImplId, method: FunctionId, declaration: FunctionId) {
+        let db = self.db;
+        let (found, declared): (&Signature, _) = (db.signature(method), db.signature(declaration));
+        let inherited = db.hir[id].generics.len();
+        let (own, promised) = (&found.generics[inherited..], &declared.generics[1..]);
+        let own_params = (inherited..inherited + promised.len()).map(|it| Ty::Param(it as u32));
+        let args: Vec<Ty> = [db.impl_self(id).clone()]
+            .into_iter()
+            .chain(own_params)
+            .collect();
+        let expected = declared.ty.substitute(&args);
+        let is_promised = |promised: &Generic, bound| {
+            db.lang().builtin(bound) == Some(BuiltinTrait::Display)
+                || db.bounds_give(&promised.bounds, bound)
+        };
+        let conforms = own.len() == promised.len()
+            && db.hir[method].has_self == db.hir[declaration].has_self
+            && expected == found.ty
+            && (own.iter().zip(promised))
+                .all(|(own, promised)| own.bounds.iter().all(|&it| is_promised(promised, it)));
+        if !conforms && !expected.has_error() && !found.ty.has_error() {
+            self.report_method(
+                method,
+                TypeError::WrongSignature {
+                    method,
+                    declaration,
+                },
+            );
+        }
+    }
+}
+
+impl Db<'_> {
+    /// Why an `impl` may not exist, if so. Such an `impl` stays out of every lookup.
+    pub(crate) fn impl_error(self, id: ImplId) -> Option<BadImpl> {
+        let (block, ty) = (&self.hir[id], self.impl_self(id));
+        let is_own = matches!(ty, Ty::Adt(adt, _) if !self.hir.is_privileged(adt.module))
+            || self.hir.is_privileged(id.module);
+        let builtin = block.of_trait.and_then(|it| self.lang().builtin(it));
+        match (block.of_trait, builtin) {
+            (_, Some(builtin @ (BuiltinTrait::Eq | BuiltinTrait::Hash))) => {
+                return Some(BadImpl::Structural(builtin));
+            }
+            (None, _) if !is_own => return Some(BadImpl::ForeignType),
+            (Some(of_trait), _) if !is_own && self.hir.is_privileged(of_trait.module) => {
+                return Some(BadImpl::ForeignTrait(of_trait));
+            }
+            (Some(of_trait), _) if matches!(ty, Ty::Dyn(it) if self.with_supertraits(&[*it]).contains(&of_trait)) =>
+            {
+                return Some(BadImpl::DynHasIt(of_trait));
+            }
+            _ => {}
+        }
+        let is_unused = |&index: &u32| ty.params().all(|param| param != index);
+        (0..block.generics.len() as u32)
+            .find(is_unused)
+            .map(BadImpl::UnusedGeneric)
+    }
+
+    /// Why there can be no `dyn` of a trait, if so.
+    pub(crate) fn dyn_error(self, object: TraitId) -> Option<TypeError> {
+        let method_error = |method: FunctionId| {
+            let (function, signature) = (&self.hir[method], self.signature(method));
+            let mut others = signature.ty.args().iter().skip(1);
+            match () {
+                _ if !function.has_self => Some(NotDyn::NoSelf(method)),
+                _ if !function.generics.is_empty() => Some(NotDyn::Generic(method)),
+                _ => others
+                    .any(Ty::has_params)
+                    .then_some(NotDyn::MentionsSelf(method)),
+            }
+        };
+        let reason = self
+            .with_supertraits(&[object])
+            .into_iter()
+            .find_map(|id| match self.lang().builtin(id) {
+                Some(BuiltinTrait::Eq | BuiltinTrait::Hash) => Some(NotDyn::Structural(id)),
+                _ => self.hir[id].methods.iter().copied().find_map(method_error),
+            })?;
+        Some(TypeError::NotDyn { object, reason })
+    }
+}

@@ -1,0 +1,306 @@
+//! The methods, associated functions and fields of a type.
+
+use hir::{AdtKind, BodyId, Definition, FieldId, FunctionId, ModuleId, TraitId, VariantId};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+use crate::impls::{Entry, Fit, Key};
+use crate::{BuiltinTrait, Db, Generic, Ty};
+
+/// Something that may follow `value.` or `Type::`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Member {
+    pub name: SmolStr,
+    pub kind: MemberKind,
+    /// A tuple's fields have none.
+    pub def: Option<Definition>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MemberKind {
+    Field,
+    /// A function that takes `self`.
+    Method,
+    Function,
+    Constant,
+    Variant,
+}
+
+pub(crate) enum Lookup {
+    /// A function of a bare `impl`, or the declaration of one in a trait.
+    Found(FunctionId),
+    /// Which of these it is depends on unknowns inside the type.
+    Undecided(Vec<FunctionId>),
+    Ambiguous(Vec<FunctionId>),
+    Absent,
+}
+
+/// Of several functions with one name, those of the first rank win.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    /// From a bound, the trait of a `dyn`, or one of the program's bare `impl`s.
+    Own,
+    /// From a trait that the calling module declares.
+    LocalTrait,
+    Trait,
+    Library,
+    /// From another module's private trait, which must not change what this module means.
+    ForeignTrait,
+    Builtin,
+    /// From an `impl` whose bounds do not hold, which is worth saying if there is nothing else.
+    Unmet,
+}
+
+struct Candidate {
+    rank: Rank,
+    function: FunctionId,
+    certain: bool,
+}
+
+impl Db<'_> {
+    /// The fields and methods of a value of type `ty`, for code in `body`.
+    pub fn members(self, ty: &Ty, body: BodyId) -> Vec<Member> {
+        self.members_in(ty, self.generics(body), body.module())
+    }
+
+    /// The variants, functions and constants under `ty`, for code in `body`. Give [`Ty::Error`] for
+    /// arguments that are not known.
+    pub fn associated(self, ty: &Ty, body: BodyId) -> Vec<Member> {
+        self.associated_in(ty, self.generics(body), body.module())
+    }
+
+    pub(crate) fn members_in(self, ty: &Ty, generics: &[Generic], from: ModuleId) -> Vec<Member> {
+        let mut members = self.fields_of(ty, from);
+        let functions = self.functions_of(ty, generics, from).into_iter();
+        members.extend(functions.filter(|it| it.kind == MemberKind::Method));
+        members
+    }
+
+    pub(crate) fn associated_in(
+        self,
+        ty: &Ty,
+        generics: &[Generic],
+        from: ModuleId,
+    ) -> Vec<Member> {
+        let mut members = Vec::new();
+        if let Ty::Adt(adt, _) = *ty
+            && self.hir[adt].kind == AdtKind::Enum
+        {
+            let variants = self.hir[adt].variants.iter().zip(0..);
+            members.extend(variants.map(|(variant, index)| Member {
+                name: variant.name.clone(),
+                kind: MemberKind::Variant,
+                def: Some(Definition::Variant(VariantId { adt, index })),
+            }));
+        }
+        members.extend(self.functions_of(ty, generics, from));
+        members
+    }
+
+    fn fields_of(self, ty: &Ty, from: ModuleId) -> Vec<Member> {
+        let field = |name, def| Member {
+            name,
+            kind: MemberKind::Field,
+            def,
+        };
+        match *ty {
+            Ty::Tuple(ref items) => (0..items.len())
+                .map(|index| field(index.to_string().into(), None))
+                .collect(),
+            Ty::Adt(adt, _) if self.hir[adt].kind == AdtKind::Struct => {
+                let variant = VariantId { adt, index: 0 };
+                let fields = self.hir[variant].fields.iter().zip(0..);
+                fields
+                    .filter(|(it, _)| self.is_visible(&it.name, adt.module, from))
+                    .map(|(it, index)| (it.name.clone(), FieldId { variant, index }))
+                    .map(|(name, id)| field(name, Some(Definition::Field(id))))
+                    .collect()
+            }
+            Ty::Adt(adt, _) if self.hir[adt].kind == AdtKind::Opaque => {
+                let functions = self.functions_of(ty, &[], adt.module).into_iter();
+                let getter =
+                    |it: Member| Some(field(it.name.strip_prefix("_get_")?.into(), it.def));
+                functions.filter_map(getter).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn functions_of(self, ty: &Ty, generics: &[Generic], from: ModuleId) -> Vec<Member> {
+        let entries = (self.user_entries(ty, &Key::All).into_iter())
+            .chain(self.library_entries(ty, &Key::All));
+        let in_impls = entries.flat_map(|entry| {
+            let block = &self.hir[entry.id];
+            block
+                .of_trait
+                .map_or(&block.methods, |it| &self.hir[it].methods)
+        });
+        let builtins = BuiltinTrait::ALL.map(|it| self.lang().trait_id(it));
+        let traits = self.traits_of(ty, generics).into_iter().chain(builtins);
+        let in_traits = traits.flat_map(|it| &self.hir[it].methods);
+
+        let mut seen = FxHashSet::default();
+        let names = in_impls.chain(in_traits).map(|&it| &self.hir[it].name);
+        let member = |name: &SmolStr| {
+            let candidates = self.candidates(ty, name, generics, from);
+            let best = candidates.first().filter(|it| it.rank != Rank::Unmet)?;
+            let kind = match &self.hir[best.function] {
+                function if function.has_self => MemberKind::Method,
+                _ if self.is_constant(best.function) => MemberKind::Constant,
+                _ => MemberKind::Function,
+            };
+            Some(Member {
+                name: name.clone(),
+                kind,
+                def: Some(Definition::Function(best.function)),
+            })
+        };
+        names
+            .filter(|name| seen.insert(*name))
+            .filter_map(member)
+            .collect()
+    }
+
+    /// The function that `ty.name` or `Type::name` means in the module `from`. The variables of `ty`
+    /// must be resolved, and its parameters are `generics`.
+    pub(crate) fn lookup(
+        self,
+        ty: &Ty,
+        name: &str,
+        generics: &[Generic],
+        from: ModuleId,
+    ) -> Lookup {
+        let mut candidates = self.candidates(ty, name, generics, from);
+        let first_certain = candidates.iter().find(|it| it.certain).map(|it| it.rank);
+        candidates.retain(|it| first_certain.is_none_or(|rank| it.rank <= rank));
+        let mut functions: Vec<_> = candidates.iter().map(|it| it.function).collect();
+        functions.sort_unstable();
+        functions.dedup();
+        match functions[..] {
+            [] => Lookup::Absent,
+            [function] => Lookup::Found(function),
+            _ if candidates.iter().any(|it| !it.certain) => Lookup::Undecided(functions),
+            // A later REPL input may define a method again; anywhere else that has been reported.
+            [.., latest] if matches!(self.hir[latest].owner, hir::Owner::Impl(_)) => {
+                Lookup::Found(latest)
+            }
+            _ => Lookup::Ambiguous(functions),
+        }
+    }
+
+    /// The functions that could be meant, best first. Worse ones may be left out.
+    fn candidates(
+        self,
+        ty: &Ty,
+        name: &str,
+        generics: &[Generic],
+        from: ModuleId,
+    ) -> SmallVec<[Candidate; 2]> {
+        let key = Key::Method(name.into());
+        let mut found: SmallVec<[Candidate; 2]> = SmallVec::new();
+        let declared_in = |id: TraitId, rank| {
+            let mut methods = self.hir[id].methods.iter().copied();
+            let function = methods.find(|&it| self.hir[it].name == name)?;
+            Some(Candidate {
+                rank,
+                function,
+                certain: true,
+            })
+        };
+        let from_impl = |entry| self.candidate(entry, ty, generics, from);
+        let is_decided =
+            |found: &[Candidate], rank| found.iter().any(|it| it.certain && it.rank < rank);
+
+        let traits = self.traits_of(ty, generics).into_iter();
+        found.extend(traits.filter_map(|id| declared_in(id, Rank::Own)));
+        // What the library means must not depend on the program that uses it.
+        if !self.is_library(from) {
+            found.extend(
+                self.user_entries(ty, &key)
+                    .into_iter()
+                    .filter_map(from_impl),
+            );
+        }
+        if !is_decided(&found, Rank::Library) {
+            found.extend(
+                self.library_entries(ty, &key)
+                    .into_iter()
+                    .filter_map(from_impl),
+            );
+        }
+        if !is_decided(&found, Rank::Builtin) {
+            found.extend(BuiltinTrait::ALL.into_iter().filter_map(|builtin| {
+                let id = self.lang().trait_id(builtin);
+                let mut candidate = declared_in(id, Rank::Builtin)?;
+                if self.solve(ty, id, generics).is_err() {
+                    candidate.rank = builtin.is_structural().then_some(Rank::Unmet)?;
+                }
+                Some(candidate)
+            }));
+        }
+        found.retain(|it| self.is_visible(name, it.function.module, from));
+        found.sort_by_key(|it| it.rank);
+        found
+    }
+
+    fn candidate(
+        self,
+        entry: Entry,
+        ty: &Ty,
+        generics: &[Generic],
+        from: ModuleId,
+    ) -> Option<Candidate> {
+        let (certain, unmet) = match self.fit(entry.id, ty) {
+            Fit::No => return None,
+            Fit::Maybe => (false, false),
+            Fit::Yes(args) => {
+                let mut bounds = self.impl_bounds(entry.id, &args);
+                (
+                    true,
+                    bounds.any(|(ty, bound)| self.solve(&ty, bound, generics).is_err()),
+                )
+            }
+        };
+        let rank = match self.hir[entry.id].of_trait {
+            _ if unmet => Rank::Unmet,
+            _ if self.is_library(entry.id.module) => Rank::Library,
+            None => Rank::Own,
+            Some(id) if id.module == from => Rank::LocalTrait,
+            Some(id) if self.hir[id].public => Rank::Trait,
+            Some(id) if self.hir[id.module].kind == hir::ModuleKind::Input => Rank::Trait,
+            Some(_) => Rank::ForeignTrait,
+        };
+        Some(Candidate {
+            rank,
+            function: entry.method?,
+            certain,
+        })
+    }
+
+    /// The traits that a type parameter or a `dyn` has by declaration.
+    fn traits_of(self, ty: &Ty, generics: &[Generic]) -> SmallVec<[TraitId; 4]> {
+        match ty {
+            Ty::Param(index) => {
+                let generic = generics.get(*index as usize);
+                self.with_supertraits(generic.map_or(&[], |it| &it.bounds))
+            }
+            Ty::Dyn(id) => self.with_supertraits(&[*id]),
+            _ => SmallVec::new(),
+        }
+    }
+
+    /// The library and the host keep their names that start with `_` to themselves.
+    pub(crate) fn is_visible(self, name: &str, home: ModuleId, from: ModuleId) -> bool {
+        !name.starts_with('_') || !self.hir.is_privileged(home) || self.hir.is_privileged(from)
+    }
+
+    /// Whether naming the function, as in `Int::MAX`, calls it.
+    pub fn is_constant(self, id: FunctionId) -> bool {
+        let function = &self.hir[id];
+        function.params.is_empty()
+            && matches!(function.owner, hir::Owner::Impl(_))
+            && self.hir.is_privileged(id.module)
+            && !function.name.contains(char::is_lowercase)
+    }
+}

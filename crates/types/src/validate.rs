@@ -1,0 +1,275 @@
+//! Checks and warnings that need a body's finished types.
+
+use hir::{AdtKind, Arm, BodyId, Database, Expr, ExprIdx, Pat, PatIdx, Stmt, TypeRef, Value};
+
+use crate::error::{Place, Report, TypeError};
+use crate::matching::{self, TooComplex, Verdict};
+use crate::{BodyTypes, Db, Generic, Resolution, Ty};
+
+/// `dropped` are the expressions whose value is not used. The tables gain the missing cases.
+pub(crate) fn body(
+    db: Db<'_>,
+    id: BodyId,
+    generics: &[Generic],
+    types: BodyTypes,
+    dropped: &[ExprIdx],
+) -> (BodyTypes, Vec<Report>) {
+    let body = db.hir.body(id);
+    let mut validator = Validator {
+        db,
+        code: &body.db,
+        types,
+        errors: Vec::new(),
+    };
+    for &param in &body.params {
+        validator.irrefutable(param);
+    }
+    for (expr, _) in body.db.exprs.iter() {
+        validator.expr(expr);
+    }
+    for (written, ty) in body.db.type_refs.iter() {
+        if let TypeRef::Dyn(object) = *ty {
+            let error = db.dyn_error(object);
+            validator
+                .errors
+                .extend(Some(Place::Type(written)).zip(error));
+        }
+    }
+    for &expr in dropped {
+        validator.dropped(expr);
+    }
+    let report = |(place, error)| Report {
+        body: id,
+        place,
+        generics: (0..).zip(generics.iter().cloned()).collect(),
+        error,
+    };
+    let reports = validator.errors.into_iter().map(report).collect();
+    (validator.types, reports)
+}
+
+struct Validator<'a> {
+    db: Db<'a>,
+    code: &'a Database,
+    types: BodyTypes,
+    errors: Vec<(Place, TypeError)>,
+}
+
+impl Validator<'_> {
+    fn expr(&mut self, expr: ExprIdx) {
+        match &self.code[expr] {
+            Expr::Match { scrutinee, arms } => self.match_expr(expr, *scrutinee, arms),
+            Expr::For { pat, .. } => self.irrefutable(*pat),
+            Expr::Closure(closure) => {
+                for &(pat, _) in &closure.params {
+                    self.irrefutable(pat);
+                }
+            }
+            Expr::Block { stmts, .. } => {
+                for stmt in stmts {
+                    if let Stmt::VariableDef { pat, .. } = *stmt {
+                        self.irrefutable(pat);
+                    }
+                }
+            }
+            Expr::Assign { place, .. } => self.place(*place),
+            Expr::Index { base, index } => {
+                if let Expr::Range { start, end, .. } = self.code[*index]
+                    && (start.is_none() || end.is_none())
+                    && matches!(self.types.expr(*base), Ty::Map(it) if it[0] == Ty::Range)
+                {
+                    self.errors
+                        .push((Place::Expr(*index), TypeError::OpenRangeKey));
+                }
+            }
+            Expr::Call { callee, args } => self.filled(expr, *callee, args),
+            Expr::VariableRef { .. } => self.same(expr),
+            _ => {}
+        }
+    }
+
+    fn match_expr(&mut self, expr: ExprIdx, scrutinee: ExprIdx, arms: &[Arm]) {
+        let subject = self.types.expr(scrutinee).clone();
+        let is_empty = matches!(subject, Ty::Adt(adt, _)
+            if self.db.hir[adt].kind == AdtKind::Enum && self.db.hir[adt].variants.is_empty());
+        // Lowering ends the matches that it makes with `_`.
+        if self.code.sugar(expr).is_some() || is_empty || subject.has_error() {
+            return;
+        }
+        let rows: Vec<_> = arms.iter().map(|it| (it.pat, it.guard.is_some())).collect();
+        let Some(mut verdict) = self.verdict(Place::Expr(scrutinee), &rows) else {
+            return;
+        };
+        if let (Ty::Adt(adt, _), []) = (&subject, arms) {
+            verdict.missing = matching::all_variants(self.db, *adt).unwrap_or(verdict.missing);
+        }
+        let catch_all = (arms.iter()).position(|it| {
+            it.guard.is_none() && matches!(self.code[it.pat], Pat::Wildcard | Pat::Bind(_))
+        });
+        for index in verdict.unreachable {
+            let catch_all = catch_all.filter(|&at| at < index).map(|at| arms[at].pat);
+            let error = TypeError::UnreachableArm { catch_all };
+            self.errors.push((Place::Pat(arms[index].pat), error));
+        }
+        if !verdict.missing.is_empty() {
+            (self.types.missing_cases).insert(expr, verdict.missing.clone());
+            let error = TypeError::MissingCases {
+                subject,
+                missing: verdict.missing,
+                has_guards: arms.iter().any(|it| it.guard.is_some()),
+            };
+            self.errors.push((Place::Expr(expr), error));
+        }
+    }
+
+    fn irrefutable(&mut self, pat: PatIdx) {
+        if matches!(self.code[pat], Pat::Wildcard | Pat::Bind(_)) {
+            return;
+        }
+        if let Some(Verdict { missing, .. }) = self.verdict(Place::Pat(pat), &[(pat, false)])
+            && !missing.is_empty()
+        {
+            self.errors
+                .push((Place::Pat(pat), TypeError::Refutable { missing }));
+        }
+    }
+
+    /// `None` if an error has been reported for the patterns.
+    fn verdict(&mut self, place: Place, arms: &[(PatIdx, bool)]) -> Option<Verdict> {
+        let mut pats: Vec<PatIdx> = arms.iter().map(|&(pat, _)| pat).collect();
+        while let Some(pat) = pats.pop() {
+            if self.types.pat(pat).has_error() {
+                return None;
+            }
+            self.code[pat].walk_children(|child| pats.push(child));
+        }
+        matching::check(self.db, self.code, arms)
+            .map_err(|TooComplex| self.errors.push((place, TypeError::MatchTooComplex)))
+            .ok()
+    }
+
+    fn place(&mut self, place: ExprIdx) {
+        let (Expr::Field { base, .. } | Expr::TupleField { base, .. } | Expr::Index { base, .. }) =
+            self.code[place]
+        else {
+            return;
+        };
+        let base = self.types.expr(base).clone();
+        let is_fixed = match (&self.code[place], &base) {
+            _ if self.types.expr(place).has_error() => false,
+            (Expr::Index { index, .. }, Ty::List(_)) => *self.types.expr(*index) == Ty::Range,
+            (_, Ty::String | Ty::Tuple(_)) => true,
+            _ => matches!(self.types.resolution(place), Some(Resolution::Getter(_))),
+        };
+        if is_fixed {
+            self.errors
+                .push((Place::Expr(place), TypeError::Immutable { base }));
+        }
+    }
+
+    fn filled(&mut self, call: ExprIdx, callee: ExprIdx, args: &[ExprIdx]) {
+        let (Expr::Associated { name, .. }, &[_, value]) = (&self.code[callee], args) else {
+            return;
+        };
+        if name != "filled" || !self.calls_library(callee) {
+            return;
+        }
+        let element = self.types.expr(value).clone();
+        if self.is_object(&element) {
+            let error = TypeError::SharedFill { call, element };
+            self.errors.push((Place::Expr(value), error));
+        }
+    }
+
+    fn same(&mut self, expr: ExprIdx) {
+        if let Some(Resolution::Function(target)) = self.types.resolution(expr)
+            && target.function.module == self.db.hir.prelude()
+            && self.db.hir[target.function].name == "same"
+            && let [ty] = &target.args[..]
+            && !matches!(ty, Ty::Param(_) | Ty::Error)
+            && !self.is_object(ty)
+        {
+            let error = TypeError::NoIdentity { ty: ty.clone() };
+            self.errors.push((Place::Expr(expr), error));
+        }
+    }
+
+    /// Whether values of the type are shared and can change.
+    fn is_object(&self, ty: &Ty) -> bool {
+        match ty {
+            Ty::List(_) | Ty::Map(_) | Ty::Set(_) => true,
+            Ty::Adt(adt, _) => self.db.hir[*adt].kind != AdtKind::Enum,
+            _ => false,
+        }
+    }
+
+    fn calls_library(&self, expr: ExprIdx) -> bool {
+        matches!(self.types.resolution(expr),
+            Some(Resolution::Function(it)) if self.db.is_library(it.function.module))
+    }
+
+    fn dropped(&mut self, expr: ExprIdx) {
+        let ty = self.types.expr(expr);
+        if ty.has_error() || ty.is_unit() {
+            return;
+        }
+        if matches!(ty, Ty::Adt(adt, _) if *adt == self.db.lang().result) {
+            self.errors
+                .push((Place::Expr(expr), TypeError::DroppedResult));
+        } else if self.code.sugar(expr).is_none() && self.has_no_effect(expr) {
+            self.errors
+                .push((Place::Expr(expr), TypeError::DroppedValue));
+        }
+    }
+
+    fn has_no_effect(&self, expr: ExprIdx) -> bool {
+        let mut parts = vec![expr];
+        while let Some(part) = parts.pop() {
+            let node = &self.code[part];
+            let is_pure = match node {
+                Expr::Closure(_) => continue,
+                Expr::Call { callee, .. } => matches!(
+                    self.code[*callee],
+                    Expr::VariableRef {
+                        def: Value::Variant(_),
+                        ..
+                    }
+                ),
+                Expr::MethodCall { receiver, name, .. } => {
+                    self.calls_library(part) && only_computes(self.types.expr(*receiver), name)
+                }
+                Expr::Literal(_)
+                | Expr::VariableRef { .. }
+                | Expr::Associated { .. }
+                | Expr::Binary { .. }
+                | Expr::Unary { .. }
+                | Expr::Cast { .. }
+                | Expr::Range { .. }
+                | Expr::Tuple(_)
+                | Expr::List(_)
+                | Expr::Map(_)
+                | Expr::Struct { .. }
+                | Expr::Field { .. }
+                | Expr::TupleField { .. }
+                | Expr::Index { .. }
+                | Expr::Format(_) => true,
+                _ => false,
+            };
+            if !is_pure || self.types.expr(part).has_error() {
+                return false;
+            }
+            node.walk_children(|child| parts.push(child));
+        }
+        true
+    }
+}
+
+/// Whether a library method is one that people take for changing its receiver, though it does not.
+fn only_computes(receiver: &Ty, name: &str) -> bool {
+    match receiver {
+        Ty::Int | Ty::Float | Ty::Char | Ty::String => true,
+        Ty::List(_) => matches!(name, "sorted" | "rev" | "copy" | "take" | "skip"),
+        Ty::Set(_) => matches!(name, "union" | "intersection" | "difference"),
+        _ => false,
+    }
+}
