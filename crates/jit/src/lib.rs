@@ -147,9 +147,9 @@ impl State {
         runtime.poll()
     }
 
-    /// Below this there may be no room for one more frame.
+    /// Below this there may be no room for the rest of a frame and then for its callee's.
     fn lowest_frame(&self) -> usize {
-        self.stack_floor + self.code.largest_frame()
+        self.stack_floor + 2 * self.code.largest_frame()
     }
 }
 

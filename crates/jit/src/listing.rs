@@ -2,7 +2,7 @@
 
 use mir::{FuncId, Program};
 use runtime::{Outcome, Runtime};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::State;
 
@@ -25,14 +25,55 @@ fn list(program: &Program, function: FuncId) -> Outcome<String> {
         .iter()
         .map(|(address, symbol)| (format!("${address:#x}"), symbol.name(program)))
         .collect();
-    let mut text = String::new();
-    for line in compiled.vcode.unwrap_or_default().lines() {
-        for word in line.split_inclusive([' ', ',']) {
-            let bare = word.trim_end_matches([' ', ',']);
-            text += names.get(bare).map_or(bare, String::as_str);
-            text += &word[bare.len()..];
+    let listing = compiled.vcode.unwrap_or_default();
+    let lines = listing.lines().flat_map(|line| line.split("; "));
+    let mut lines: Vec<_> = lines.filter_map(|line| reword(line, &names)).collect();
+    drop_fall_throughs(&mut lines);
+    Ok(lines.into_iter().map(|line| line + "\n").collect())
+}
+
+/// Turns a line of Cranelift's listing into a label or an aligned instruction, if it is either.
+fn reword(line: &str, names: &FxHashMap<String, String>) -> Option<String> {
+    let line = line
+        .trim()
+        .replace("label", "block")
+        .replace("TestCase(%self)", "<itself>");
+    let (mnemonic, operands) = line.split_once(' ').unwrap_or((&line, ""));
+    let operands = operands
+        .trim()
+        .split(", ")
+        .map(|it| names.get(it).map_or(it, String::as_str));
+    let operands = operands.collect::<Vec<_>>().join(", ");
+    let mnemonic = match mnemonic {
+        label if label.ends_with(':') => return Some(line),
+        "uninit" => return None,
+        "j" => "jmp",
+        other => other,
+    };
+    Some(format!("  {mnemonic:<9} {operands}").trim_end().to_owned())
+}
+
+/// Removes each jump to the next line, as the assembler does, and the labels that nothing names.
+fn drop_fall_throughs(lines: &mut Vec<String>) {
+    let mut kept: Vec<String> = Vec::new();
+    for line in lines.drain(..) {
+        if let Some(label) = line.strip_suffix(':') {
+            kept.pop_if(
+                |last| matches!(*words(last).collect::<Vec<_>>(), ["jmp" | "b", to] if to == label),
+            );
         }
-        text.push('\n');
+        kept.push(line);
     }
-    Ok(text)
+    let instructions = kept.iter().filter(|line| !line.ends_with(':'));
+    let named: FxHashSet<_> = instructions.flat_map(|line| words(line)).collect();
+    let is_needed = |line: &&String| {
+        line.strip_suffix(':')
+            .is_none_or(|label| named.contains(label))
+    };
+    lines.extend(kept.iter().filter(is_needed).cloned());
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
 }

@@ -78,7 +78,7 @@ pub(crate) struct Safepoints {
 #[derive(Clone, Copy)]
 pub(crate) struct Frame<'a> {
     pub(crate) safepoint: &'a Safepoint,
-    pub(crate) pointer: *mut usize,
+    pointer: *mut usize,
     table: &'a Safepoints,
 }
 
@@ -103,6 +103,11 @@ impl Frame<'_> {
             .pointer
             .wrapping_byte_sub(self.safepoint.shape.words_below as usize);
         words.wrapping_add(index as usize).cast()
+    }
+
+    /// What the function compares with the stack's limit.
+    pub(crate) fn address(self) -> usize {
+        self.word(0) as usize
     }
 
     #[inline]

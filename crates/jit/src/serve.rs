@@ -75,7 +75,7 @@ unsafe fn serve(state: &mut State, safepoint: usize, pointer: *mut usize) -> Out
         Request::Native { .. } => return call_native(runtime, frame),
         Request::Poll => return runtime.poll(),
         Request::Enter => {
-            let limit = match (pointer as usize) < state.stack_limit {
+            let limit = match frame.address() < state.stack_limit {
                 true => next_stack_limit(state, runtime, frame)?,
                 false => state.stack_limit,
             };
@@ -119,7 +119,7 @@ unsafe fn serve(state: &mut State, safepoint: usize, pointer: *mut usize) -> Out
 /// Counts the frames. If they are few enough, guesses the size of the rest from the last turn
 /// of the recursion.
 fn next_stack_limit(state: &State, runtime: &Runtime, frame: Frame<'_>) -> Outcome<usize> {
-    let here = frame.pointer as usize;
+    let here = frame.address();
     let frames_left = runtime
         .limits()
         .depth
@@ -134,7 +134,7 @@ fn next_stack_limit(state: &State, runtime: &Runtime, frame: Frame<'_>) -> Outco
         .skip(1)
         .find(|(_, it)| it.safepoint.shape.function == function);
     let frame_bytes = recursion.map_or(SMALLEST_FRAME, |(calls, outer)| {
-        (outer.pointer as usize - here) / calls
+        (outer.address() - here) / calls
     });
     Ok(here
         .saturating_sub(frames_left.saturating_mul(frame_bytes))

@@ -3,6 +3,8 @@
 use corosensei::stack::{DefaultStack, Stack as _};
 use runtime::{FailureKind, Limits, Outcome};
 
+/// Enough for 100,000 frames of 2.5 KiB, or a million ordinary ones.
+const MAX_BYTES: usize = 256 << 20;
 /// Kept free below the deepest frame, for native functions.
 const SPARE_BYTES: usize = 1 << 20;
 /// A return address and a frame pointer.
@@ -18,7 +20,7 @@ impl Stack {
     /// The stack of the last run, if it suits the limits, or else a new one.
     #[inline]
     pub(crate) fn reuse(last: &mut Option<Self>, limits: Limits) -> Outcome<&mut Self> {
-        let wanted_bytes = limits.stack_bytes();
+        let wanted_bytes = limits.stack_bytes().min(MAX_BYTES);
         last.take_if(|stack| stack.wanted_bytes != wanted_bytes);
         match last {
             Some(stack) => Ok(stack),

@@ -143,7 +143,8 @@ impl Translator<'_, '_> {
             .b
             .ins()
             .atomic_load(WORD, MemFlagsData::trusted(), limit);
-        let frame = self.b.ins().get_frame_pointer(WORD);
+        // The frame pointer would do, but Cranelift would keep its copy in a register for later.
+        let frame = self.b.ins().stack_addr(WORD, self.output.words, 0);
         let (is_deep, after) = (
             self.b.ins().icmp(IntCC::UnsignedLessThan, frame, limit),
             self.b.create_block(),
