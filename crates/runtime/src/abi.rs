@@ -22,7 +22,7 @@
 use std::mem::offset_of;
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
-use mir::{LayoutId, LocalDecl, Scalar};
+use mir::{Layout, LayoutId, LocalDecl, Scalar};
 
 use crate::heap::{self, Heap};
 use crate::{List, Marker, Outcome, Roots, Runtime, list, map, string};
@@ -47,6 +47,12 @@ pub const KEY_VERSION: usize = offset_of!(map::RawMap, version);
 /// In a [`Runtime`], the pointer to the words of the globals. Only [`Runtime::link`] changes it.
 pub const GLOBALS: usize = offset_of!(Runtime, globals_start);
 
+/// The layout that a header names.
+pub fn layout_in(header: u64) -> LayoutId {
+    let [a, b, c, d, ..] = header.to_ne_bytes();
+    LayoutId(u32::from_ne_bytes([a, b, c, d]))
+}
+
 /// How to allocate one kind of small object without a call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Cell {
@@ -63,6 +69,18 @@ impl Cell {
             bytes,
             class,
         })
+    }
+
+    /// As [`Runtime::record_cell`], for code that is compiled before there is a runtime.
+    pub fn of_record(id: LayoutId, layout: &Layout) -> Option<Self> {
+        let Layout::Record { tag, slots } = layout else {
+            return None;
+        };
+        let header = crate::object::Header {
+            layout: id.0,
+            tag: *tag,
+        };
+        Self::new(header.word(), SLOTS + slots.len() * 8)
     }
 
     /// In a [`Runtime`], the address of the next free cell.

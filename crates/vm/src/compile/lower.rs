@@ -1,0 +1,404 @@
+//! Flattens structured statements into instructions and labels.
+
+use std::mem;
+
+use mir::{
+    Callee, Function, Local, Operand, Program, Scalar, Site, Stmt, StmtKind, Stride, SwitchArm,
+};
+
+use super::{Draft, Node};
+use crate::bytecode::Lists;
+use crate::instr::{Dst, FrameSize, Instr, Src, Srcs, Target, Targets};
+
+/// Every constant that is loaded before a loop is loaded whether or not its branch runs.
+const MAX_HOISTED: usize = 32;
+
+pub(super) fn lower(program: &Program, function: &Function) -> Draft {
+    let mut mentions = vec![0_u32; function.locals.len()];
+    for stmt in &function.body {
+        stmt.walk(&mut |stmt| {
+            stmt.kind
+                .dests()
+                .iter()
+                .for_each(|dest| mentions[dest.index()] += 1);
+            stmt.kind.walk_operands(|operand| {
+                if let Operand::Local(local) = operand {
+                    mentions[local.index()] += 1;
+                }
+            });
+        });
+    }
+    let draft = Draft {
+        nodes: Vec::new(),
+        lists: Lists::default(),
+        scalars: function.locals.iter().map(|local| local.scalar).collect(),
+        label_count: 2 * function.label_count,
+    };
+    let mut ctx = Lower {
+        program,
+        function,
+        draft,
+        mentions,
+        site: Site::ENTRY,
+        hoisted: None,
+        cold: Vec::new(),
+    };
+    ctx.block(&function.body);
+    ctx.emit(Instr::Unreachable {});
+    ctx.draft.nodes.append(&mut ctx.cold);
+    ctx.draft
+}
+
+pub(super) struct Lower<'a> {
+    pub(super) program: &'a Program,
+    pub(super) function: &'a Function,
+    pub(super) draft: Draft,
+    /// How often each local is read or written.
+    mentions: Vec<u32>,
+    site: Site,
+    /// Inside a loop, the constants to load before the outermost one.
+    hoisted: Option<Vec<(Operand, Src)>>,
+    /// Branches that end in a failure. They go last, out of the way of the code that runs.
+    cold: Vec<Node>,
+}
+
+fn start_of(label: mir::Label) -> Target {
+    Target(2 * label.0)
+}
+
+fn end_of(label: mir::Label) -> Target {
+    Target(2 * label.0 + 1)
+}
+
+fn ends_in_failure(block: &[Stmt]) -> bool {
+    matches!(
+        block.last(),
+        Some(Stmt {
+            kind: StmtKind::Fail(_),
+            ..
+        })
+    )
+}
+
+impl Lower<'_> {
+    pub(super) fn emit(&mut self, instr: Instr) {
+        self.draft.nodes.push(Node::Instr(instr, self.site));
+    }
+
+    fn place(&mut self, label: Target) {
+        self.draft.nodes.push(Node::Label(label));
+    }
+
+    /// Whether a local is written once and read once, so that it need not exist if the two meet.
+    pub(super) fn is_used_once(&self, local: Local) -> bool {
+        self.mentions[local.index()] == 2 && local.index() >= self.function.param_count
+    }
+
+    /// A register that holds the operand.
+    pub(super) fn src(&mut self, operand: Operand) -> Src {
+        if let Operand::Local(local) = operand {
+            return Src(local.0);
+        }
+        if let Some((_, src)) = self.hoisted.iter().flatten().find(|(it, _)| *it == operand) {
+            return *src;
+        }
+        let src = Src(self.draft.scalars.len() as u32);
+        self.draft.scalars.push(self.function.scalar_of(operand));
+        match &mut self.hoisted {
+            Some(hoisted) if hoisted.len() < MAX_HOISTED => hoisted.push((operand, src)),
+            _ => self.emit(load(Dst(src.0), operand)),
+        }
+        src
+    }
+
+    pub(super) fn srcs(&mut self, operands: &[Operand]) -> Srcs {
+        let registers: Vec<u32> = operands
+            .iter()
+            .map(|operand| self.src(*operand).0)
+            .collect();
+        Srcs(self.draft.lists.add(registers))
+    }
+
+    fn block(&mut self, mut block: &[Stmt]) {
+        let outer_site = self.site;
+        while let [stmt, rest @ ..] = block {
+            self.site = stmt.site;
+            block = match rest {
+                [next, later @ ..] if self.two_float_operations(&stmt.kind, &next.kind) => later,
+                _ => {
+                    mir::recurse(|| self.stmt(&stmt.kind));
+                    rest
+                }
+            };
+        }
+        self.site = outer_site;
+    }
+
+    fn stmt(&mut self, stmt: &StmtKind) {
+        let instr = match stmt {
+            StmtKind::Assign(dest, rvalue) => self.rvalue(Dst(dest.0), rvalue),
+            StmtKind::SetField {
+                object,
+                slot,
+                value,
+            } => Instr::SetField {
+                object: self.src(*object),
+                slot: *slot,
+                src: self.src(*value),
+            },
+            StmtKind::SetItem { item, value } => {
+                let (list, index, src) =
+                    (self.src(item.list), self.src(item.index), self.src(*value));
+                match item.stride {
+                    Stride::Byte => Instr::SetByte { list, index, src },
+                    Stride::Words(1) => Instr::SetItem { list, index, src },
+                    Stride::Words(words) => Instr::SetPart {
+                        list,
+                        index,
+                        src,
+                        words,
+                        slot: item.slot,
+                    },
+                }
+            }
+            StmtKind::SetGlobal(global, value) => Instr::SetGlobal {
+                global: *global,
+                src: self.src(*value),
+            },
+            StmtKind::Push {
+                list,
+                stride,
+                values,
+            } => {
+                let list = self.src(*list);
+                match (stride, values.as_slice()) {
+                    (Stride::Byte, [value]) => Instr::PushByte {
+                        list,
+                        src: self.src(*value),
+                    },
+                    (_, [value]) => Instr::Push {
+                        list,
+                        src: self.src(*value),
+                    },
+                    _ => Instr::PushParts {
+                        list,
+                        srcs: self.srcs(values),
+                    },
+                }
+            }
+            StmtKind::Truncate { list, len } => Instr::Truncate {
+                list: self.src(*list),
+                len: self.src(*len),
+            },
+            StmtKind::Call {
+                dests,
+                callee,
+                args,
+            } => self.call(dests, *callee, args),
+            StmtKind::If {
+                cond,
+                then,
+                otherwise,
+            } => return self.branch(*cond, then, otherwise),
+            StmtKind::Switch {
+                value,
+                arms,
+                default,
+            } => return self.switch(*value, arms, default),
+            StmtKind::Block { label, body } => {
+                self.block(body);
+                return self.place(end_of(*label));
+            }
+            StmtKind::Loop { label, body } => return self.repeat(*label, body),
+            StmtKind::Break(label) => Instr::Jump { to: end_of(*label) },
+            StmtKind::Continue(label) => Instr::Jump {
+                to: start_of(*label),
+            },
+            StmtKind::Return(values) => match values.as_slice() {
+                [] => Instr::ReturnUnit {},
+                [value] => Instr::Return {
+                    src: self.src(*value),
+                },
+                _ => Instr::ReturnParts {
+                    srcs: self.srcs(values),
+                },
+            },
+            StmtKind::Fail(message) => Instr::Fail {
+                message: self.src(*message),
+            },
+        };
+        self.emit(instr);
+    }
+
+    fn call(&mut self, dests: &[Local], callee: Callee, args: &[Operand]) -> Instr {
+        let registers: Vec<u32> = dests.iter().map(|dest| dest.0).collect();
+        // The size is known once registers are allocated, and `emit` writes it with them.
+        let (dsts, frame) = (self.draft.lists.add_dsts(&registers), FrameSize(0));
+        match (callee, args) {
+            (Callee::Native(native), _) => Instr::Native {
+                dsts,
+                native,
+                args: self.srcs(args),
+            },
+            (Callee::Direct(function) | Callee::Indirect(Operand::Function(function)), _) => {
+                match *args {
+                    [a] => Instr::Call1 {
+                        dsts,
+                        frame,
+                        function,
+                        a: self.src(a),
+                    },
+                    [a, b] => Instr::Call2 {
+                        dsts,
+                        frame,
+                        function,
+                        a: self.src(a),
+                        b: self.src(b),
+                    },
+                    _ => Instr::Call {
+                        dsts,
+                        frame,
+                        function,
+                        args: self.srcs(args),
+                    },
+                }
+            }
+            (Callee::Indirect(function), _) => {
+                let function = self.src(function);
+                match *args {
+                    [a] => Instr::Apply1 {
+                        dsts,
+                        frame,
+                        function,
+                        a: self.src(a),
+                    },
+                    [a, b] => Instr::Apply2 {
+                        dsts,
+                        frame,
+                        function,
+                        a: self.src(a),
+                        b: self.src(b),
+                    },
+                    _ => Instr::Apply {
+                        dsts,
+                        frame,
+                        function,
+                        args: self.srcs(args),
+                    },
+                }
+            }
+        }
+    }
+
+    fn branch(&mut self, cond: mir::Cond, then: &[Stmt], otherwise: &[Stmt]) {
+        let (other, end) = (self.draft.new_label(), self.draft.new_label());
+        if ends_in_failure(then) {
+            let jump = self.jump_if(cond, other);
+            self.emit(jump);
+            self.cold_block(other, then);
+            return self.block(otherwise);
+        }
+        let jump = self.jump_if(cond, other).inverted(other);
+        self.emit(jump.expect("`jump_if` makes a conditional jump"));
+        self.block(then);
+        if ends_in_failure(otherwise) {
+            return self.cold_block(other, otherwise);
+        }
+        self.emit(Instr::Jump { to: end });
+        self.place(other);
+        self.block(otherwise);
+        self.place(end);
+    }
+
+    fn cold_block(&mut self, label: Target, block: &[Stmt]) {
+        let hot = mem::replace(&mut self.draft.nodes, vec![Node::Label(label)]);
+        let hoisted = self.hoisted.take();
+        self.block(block);
+        self.hoisted = hoisted;
+        self.cold.extend(mem::replace(&mut self.draft.nodes, hot));
+    }
+
+    fn repeat(&mut self, label: mir::Label, body: &[Stmt]) {
+        let is_outermost = self.hoisted.is_none();
+        self.hoisted.get_or_insert_default();
+        let start = self.draft.nodes.len();
+        self.place(start_of(label));
+        self.block(body);
+        self.emit(Instr::Jump {
+            to: start_of(label),
+        });
+        self.place(end_of(label));
+        if is_outermost {
+            let constants = self.hoisted.take().into_iter().flatten();
+            let loads =
+                constants.map(|(operand, src)| Node::Instr(load(Dst(src.0), operand), self.site));
+            self.draft.nodes.splice(start..start, loads);
+        }
+    }
+
+    fn switch(&mut self, value: Operand, arms: &[SwitchArm], default: &[Stmt]) {
+        let (other, end) = (self.draft.new_label(), self.draft.new_label());
+        let labels: Vec<Target> = arms.iter().map(|_| self.draft.new_label()).collect();
+        let cases = arms.iter().zip(&labels);
+        let cases = cases.flat_map(|(arm, label)| arm.values.iter().map(|value| (*value, *label)));
+        let mut cases: Vec<(i64, Target)> = cases.collect();
+        cases.sort_unstable_by_key(|(value, _)| *value);
+        debug_assert_eq!(self.function.scalar_of(value), Scalar::Int);
+        let value = self.src(value);
+        self.search(value, &cases, other);
+        for (arm, label) in arms.iter().zip(labels) {
+            self.place(label);
+            self.block(&arm.body);
+            self.emit(Instr::Jump { to: end });
+        }
+        self.place(other);
+        self.block(default);
+        self.place(end);
+    }
+
+    /// Jumps to the case that has the value: by a table where they are dense, else by halving.
+    fn search(&mut self, a: Src, cases: &[(i64, Target)], other: Target) {
+        let [(first, _), _, .., (last, _)] = *cases else {
+            cases
+                .iter()
+                .for_each(|&(b, to)| self.emit(Instr::IfEqImm { a, b, to }));
+            return self.emit(Instr::Jump { to: other });
+        };
+        let width = last.abs_diff(first);
+        if width < 8 * cases.len() as u64 + 64 {
+            let mut table = vec![other.0; width as usize + 2];
+            cases
+                .iter()
+                .for_each(|(value, to)| table[value.abs_diff(first) as usize] = to.0);
+            let to = Targets(self.draft.lists.add(table));
+            return self.emit(Instr::JumpTable { a, first, to });
+        }
+        let (low, high) = cases.split_at(cases.len() / 2);
+        let to = self.draft.new_label();
+        self.emit(Instr::IfGeImm {
+            a,
+            b: high[0].0,
+            to,
+        });
+        self.search(a, low, other);
+        self.place(to);
+        self.search(a, high, other);
+    }
+}
+
+pub(super) fn load(dst: Dst, operand: Operand) -> Instr {
+    match operand {
+        Operand::Local(local) => Instr::Move {
+            dst,
+            src: Src(local.0),
+        },
+        Operand::Int(value) => Instr::Int { dst, value },
+        Operand::Float(bits) => Instr::Float {
+            dst,
+            value: f64::from_bits(bits),
+        },
+        Operand::Null => Instr::Null { dst },
+        Operand::Constant(constant) => Instr::Constant { dst, constant },
+        Operand::Function(function) => Instr::Function { dst, function },
+    }
+}

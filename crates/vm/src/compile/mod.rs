@@ -1,0 +1,71 @@
+//! From a MIR function to bytecode.
+//!
+//! 1. [`lower`] picks instructions, over as many registers as it likes, with labels for jumps.
+//! 2. [`flow`] shortens the jumps and moves the tests of loops to the bottom.
+//! 3. [`liveness`] finds when each register matters.
+//! 4. [`registers`] shares out real registers, and [`emit`] puts them in.
+
+mod emit;
+mod flow;
+mod liveness;
+mod lower;
+mod registers;
+mod select;
+
+use mir::{FuncId, Program, Scalar, Site};
+
+use crate::bytecode::{Bytecode, Lists};
+use crate::instr::{Instr, Target};
+
+pub(crate) fn compile(program: &Program, id: FuncId) -> Bytecode {
+    let function = &program[id];
+    let draft = flow::simplify(lower::lower(program, function));
+    let liveness = liveness::analyse(&draft, function.param_count);
+    let allocation = registers::allocate(&draft, &liveness, function.param_count);
+    emit::emit(&draft, &liveness, &allocation)
+}
+
+/// Code whose registers are the MIR's locals, followed by those that lowering added.
+struct Draft {
+    nodes: Vec<Node>,
+    lists: Lists,
+    /// What each register holds.
+    scalars: Vec<Scalar>,
+    label_count: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Node {
+    Label(Target),
+    Instr(Instr, Site),
+}
+
+impl Draft {
+    fn new_label(&mut self) -> Target {
+        self.label_count += 1;
+        Target(self.label_count - 1)
+    }
+
+    fn instrs(&self) -> impl Iterator<Item = (usize, Instr, Site)> {
+        self.nodes
+            .iter()
+            .enumerate()
+            .filter_map(|(index, node)| match *node {
+                Node::Instr(instr, site) => Some((index, instr, site)),
+                Node::Label(_) => None,
+            })
+    }
+
+    /// For each label, the index of the first instruction after it.
+    fn label_places(&self) -> Vec<usize> {
+        let mut places = vec![self.nodes.len(); self.label_count as usize];
+        let mut next = self.nodes.len();
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            match node {
+                Node::Label(label) => places[label.0 as usize] = next,
+                Node::Instr(..) => next = index,
+            }
+        }
+        places
+    }
+}

@@ -1,0 +1,225 @@
+//! The interpreter.
+//!
+//! Loaded code is a row of slots, each an instruction beside the function that runs it, and each of
+//! those functions ends by calling the next. An optimising build turns the calls into jumps, but
+//! nothing depends on that: after a fixed number of them control returns to [`Machine::run`], which
+//! bounds the host's stack and is also where interrupts are noticed.
+//!
+//! A frame is a [`Link`] to its caller followed by its registers:
+//!
+//! ```text
+//! results for the host │ link │ r0 r1 … │ link │ r0 r1 … │
+//! ```
+
+mod code;
+mod cpu;
+mod handlers;
+mod ops;
+mod stack;
+
+use std::mem::MaybeUninit;
+
+use mir::{FuncId, Program};
+use runtime::{Failure, Outcome, Runtime};
+
+use crate::bytecode::Bytecode;
+use code::{Code, Slot};
+use stack::Link;
+
+/// How many instructions run between returns to [`Machine::run`]. Without optimisation each of them
+/// takes a frame of the host's stack.
+const FUEL: usize = if cfg!(debug_assertions) { 32 } else { 1024 };
+
+/// The compiled functions and the stack of one program. Making one allocates nothing.
+#[derive(Default)]
+pub struct Vm {
+    code: Code,
+    stack: Vec<MaybeUninit<u64>>,
+}
+
+// SAFETY: the pointers in loaded code lead only into that code, which the VM owns.
+unsafe impl Send for Vm {}
+
+/// One run. While handlers are running, `pc` and `fp` are in their arguments and stale here.
+pub(crate) struct Machine<'a> {
+    vm: &'a mut Vm,
+    runtime: &'a mut Runtime,
+    program: &'a Program,
+    pc: *const Slot,
+    /// The first register of the innermost frame.
+    fp: *mut u64,
+    /// Copies of what handlers need from `vm`, to save them a load. [`Self::refresh`] renews them.
+    entries: *const code::Entry,
+    lists: *const u32,
+    stack_end: *mut u64,
+    calls_left: usize,
+    failure: Option<Failure>,
+}
+
+impl Vm {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Runs a function to its end, as one run of the runtime.
+    ///
+    /// A VM serves one program, which may grow between calls but must be linked into the runtime.
+    #[inline]
+    pub fn call(
+        &mut self,
+        runtime: &mut Runtime,
+        program: &Program,
+        function: FuncId,
+        args: &[u64],
+        results: &mut [u64],
+    ) -> Outcome<()> {
+        self.drive(runtime, program, function, args, results, |machine| {
+            machine.run()
+        })
+    }
+
+    #[inline]
+    pub(crate) fn drive(
+        &mut self,
+        runtime: &mut Runtime,
+        program: &Program,
+        function: FuncId,
+        args: &[u64],
+        results: &mut [u64],
+        driver: impl FnOnce(&mut Machine<'_>) -> Outcome<()>,
+    ) -> Outcome<()> {
+        let signature = &program[function];
+        assert!(
+            args.len() == signature.param_count && results.len() == signature.results.len(),
+            "the words fit the function's signature"
+        );
+        let outcome = runtime.start(signature.params(), args).and_then(|()| {
+            let mut machine =
+                Machine::enter(self, runtime, program, function, args, results.len())?;
+            match driver(&mut machine) {
+                Ok(()) => {
+                    results
+                        .iter_mut()
+                        .zip(0..)
+                        .for_each(|(result, at)| *result = machine.register(at));
+                    Ok(())
+                }
+                Err(failure) => Err(machine.with_trace(failure)),
+            }
+        });
+        self.trim_stack();
+        runtime.finish(outcome)
+    }
+}
+
+impl<'a> Machine<'a> {
+    /// Sets up the outermost frame.
+    #[inline]
+    fn enter(
+        vm: &'a mut Vm,
+        runtime: &'a mut Runtime,
+        program: &'a Program,
+        function: FuncId,
+        args: &[u64],
+        result_count: usize,
+    ) -> Outcome<Self> {
+        let (entry, dsts) = vm.code.entry_for_host(program, function);
+        let limits = runtime.limits();
+        vm.reserve_stack(result_count + entry.words, limits.stack_bytes())?;
+        let link = Link {
+            resume: &raw const code::HALT,
+            frame: result_count as u32,
+            dsts,
+        };
+        // SAFETY: the stack has room for the results and the frame, which has the parameters.
+        let fp = unsafe {
+            let fp = link.push(vm.stack.as_mut_ptr().cast());
+            args.iter()
+                .zip(0..)
+                .for_each(|(arg, at)| fp.add(at).write(*arg));
+            fp
+        };
+        let mut machine = Self {
+            vm,
+            runtime,
+            program,
+            pc: entry.start,
+            fp,
+            entries: std::ptr::null(),
+            lists: std::ptr::null(),
+            stack_end: std::ptr::null_mut(),
+            calls_left: limits.depth.saturating_sub(1),
+            failure: None,
+        };
+        machine.refresh();
+        Ok(machine)
+    }
+
+    #[inline]
+    fn refresh(&mut self) {
+        (self.entries, self.lists) = self.vm.code.tables();
+        self.stack_end = self
+            .vm
+            .stack
+            .as_mut_ptr()
+            .wrapping_add(self.vm.stack.len())
+            .cast();
+    }
+
+    #[inline]
+    fn has_halted(&self) -> bool {
+        std::ptr::eq(self.pc, &code::HALT)
+    }
+
+    #[inline]
+    pub(crate) fn run(&mut self) -> Outcome<()> {
+        while !self.has_halted() {
+            // SAFETY: `pc` is in loaded code, and each slot has a handler for its instruction.
+            unsafe { self.resume((*self.pc).handler, FUEL)? };
+        }
+        Ok(())
+    }
+
+    /// Runs exactly one instruction.
+    pub(crate) fn step(&mut self) -> Outcome<()> {
+        // SAFETY: `pc` is in loaded code, and the handler is the one for its instruction.
+        unsafe { self.resume(handlers::single(&(*self.pc).instr), 1) }
+    }
+
+    /// # Safety
+    ///
+    /// The handler must be one for the slot at `pc`.
+    #[inline]
+    unsafe fn resume(&mut self, handler: cpu::Handler, fuel: usize) -> Outcome<()> {
+        self.runtime.poll()?;
+        let (pc, fp) = (self.pc, self.fp);
+        // SAFETY: the two registers are as the last handler, or `enter`, left them.
+        unsafe { handler(pc, fp, fuel, std::ptr::from_mut(self).cast()) };
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// The function and the number of the next instruction, until the run is over.
+    pub(crate) fn place(&self) -> Option<(FuncId, usize)> {
+        (!self.has_halted()).then(|| self.vm.code.locate(self.pc))
+    }
+
+    pub(crate) fn bytecode(&self, function: FuncId) -> &Bytecode {
+        self.vm.code.bytecode(function)
+    }
+
+    /// How many calls are active outside the innermost.
+    pub(crate) fn depth(&self) -> usize {
+        self.runtime.limits().depth.saturating_sub(1) - self.calls_left
+    }
+
+    /// A register of the innermost frame, which has been written.
+    #[inline]
+    pub(crate) fn register(&self, register: u32) -> u64 {
+        // SAFETY: callers name only registers that an instruction of this frame has written.
+        unsafe { self.fp.add(register as usize).read() }
+    }
+
+    pub(crate) fn runtime(&mut self) -> &mut Runtime {
+        self.runtime
+    }
+}
