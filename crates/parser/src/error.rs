@@ -1,0 +1,351 @@
+//! The mistakes that the parser can find, and the words for them.
+
+mod habit;
+
+use diagnostics::{Code, Diagnostic, Edit, FileId, Span};
+use syntax::{BinaryOp, SyntaxKind, TextRange, TextSize};
+
+pub(crate) use habit::Habit;
+
+#[derive(Debug)]
+pub(crate) struct SyntaxError {
+    pub(crate) range: TextRange,
+    mistake: Mistake,
+}
+
+#[derive(Debug)]
+pub(crate) enum Mistake {
+    /// `found` is `None` at the end of a line.
+    Expected {
+        what: &'static str,
+        after: SyntaxKind,
+        found: Option<SyntaxKind>,
+    },
+    MissingComma,
+    SemicolonForComma,
+    Unclosed {
+        opener: SyntaxKind,
+        expected_at: TextSize,
+    },
+    StrayCloser {
+        found: SyntaxKind,
+    },
+    WrongCloser {
+        opener: SyntaxKind,
+        opener_range: TextRange,
+        found: SyntaxKind,
+    },
+    UnclosedString {
+        is_triple: bool,
+    },
+    StrayCharacter {
+        found: char,
+    },
+    CurlyQuotes {
+        text: Box<str>,
+    },
+    ForeignComment {
+        text: Box<str>,
+        ends_line: bool,
+    },
+    KeywordAsName {
+        word: Box<str>,
+        is_reserved: bool,
+    },
+    Chained {
+        is_range: bool,
+    },
+    OpenRange,
+    ExclusiveRangePattern,
+    StructInHead,
+    TooDeep,
+    NeedlessPub {
+        keyword: SyntaxKind,
+    },
+    MutBeforePattern,
+    LateSelf,
+    SecondRest,
+    BadLevel,
+    TupleStruct,
+    TraitArguments,
+    Habit(Habit),
+}
+
+impl Mistake {
+    pub(crate) fn at(self, range: TextRange) -> SyntaxError {
+        SyntaxError {
+            range,
+            mistake: self,
+        }
+    }
+
+    pub(crate) fn unclosed_string(opener: &str) -> Self {
+        Self::UnclosedString {
+            is_triple: opener.ends_with("\"\"\""),
+        }
+    }
+}
+
+impl From<Habit> for Mistake {
+    fn from(habit: Habit) -> Self {
+        Self::Habit(habit)
+    }
+}
+
+impl SyntaxError {
+    pub(crate) fn to_diagnostic(&self, file: FileId) -> Diagnostic {
+        let span = Span::new(file, self.range);
+        let point = |offset| Span::new(file, TextRange::empty(offset));
+        let error = |code, message: &str| Diagnostic::new(code, message, span);
+        match &self.mistake {
+            Mistake::Expected { what, after, found } => expected(what, *after, *found, span),
+            Mistake::MissingComma => {
+                error(Code::Error(101), "expected `,`").with_fix("add a comma", span, ",")
+            }
+            Mistake::SemicolonForComma => {
+                error(Code::Error(101), "expected `,`, found `;`").with_fix("write `,`", span, ",")
+            }
+            Mistake::Unclosed {
+                opener,
+                expected_at,
+            } => {
+                let (opener, closer) = brackets(*opener);
+                error(
+                    Code::Error(102),
+                    &format!("this `{opener}` is never closed"),
+                )
+                .with_secondary(point(*expected_at), format!("expected `{closer}` by here"))
+            }
+            Mistake::StrayCloser { found } => error(
+                Code::Error(103),
+                &format!("this {} closes nothing", describe(*found)),
+            )
+            .with_fix("remove it", span, ""),
+            Mistake::WrongCloser {
+                opener,
+                opener_range,
+                found,
+            } => {
+                let (_, closer) = brackets(*opener);
+                error(
+                    Code::Error(103),
+                    &format!("expected `{closer}`, found {}", describe(*found)),
+                )
+                .with_secondary(Span::new(file, *opener_range), "to close this")
+                .with_fix(format!("write `{closer}`"), span, closer)
+            }
+            Mistake::UnclosedString { is_triple } => {
+                error(Code::Error(104), "this string is never closed").with_help(match is_triple {
+                    true => "end it with `\"\"\"`",
+                    false => "end it with `\"` on the same line, or use `\"\"\"` for several lines",
+                })
+            }
+            Mistake::StrayCharacter { found } => stray_character(*found, span),
+            Mistake::CurlyQuotes { text } => {
+                let mut inside = text.chars();
+                let is_single = inside.next().is_some_and(|quote| "‘’".contains(quote));
+                inside.next_back();
+                let quote = if is_single && inside.clone().count() == 1 {
+                    '\''
+                } else {
+                    '"'
+                };
+                let straight = format!("{quote}{}{quote}", inside.as_str());
+                error(Code::Error(105), "curly quotes do not make a string").with_fix(
+                    "use straight quotes",
+                    span,
+                    straight,
+                )
+            }
+            Mistake::ForeignComment { text, ends_line } => foreign_comment(text, *ends_line, span),
+            Mistake::KeywordAsName { word, is_reserved } => {
+                let what = if *is_reserved {
+                    "reserved for future use"
+                } else {
+                    "a keyword"
+                };
+                error(
+                    Code::Error(107),
+                    &format!("`{word}` is {what}, so it cannot be a name"),
+                )
+                .with_help(format!("choose another name, such as `{word}_`"))
+            }
+            Mistake::Chained { is_range: false } => {
+                error(Code::Error(108), "comparisons cannot be chained")
+                    .with_help("join two comparisons with `&&`: `a < b && b < c`")
+            }
+            Mistake::Chained { is_range: true } => {
+                error(Code::Error(108), "ranges cannot be chained")
+                    .with_help("for a step, write `(a..b).step_by(n)`")
+            }
+            Mistake::OpenRange => error(Code::Error(109), "this range needs both of its ends")
+                .with_help("an end may be left out only in an index, as in `xs[1..]`"),
+            Mistake::ExclusiveRangePattern => {
+                error(Code::Error(109), "a range in a pattern includes its end")
+                    .with_help("write `..=` and the last value that should match")
+            }
+            Mistake::StructInHead => {
+                let insert = |offset, text: &str| Edit {
+                    span: point(offset),
+                    text: text.into(),
+                };
+                let edits = vec![
+                    insert(self.range.start(), "("),
+                    insert(self.range.end(), ")"),
+                ];
+                error(Code::Error(110), "a struct literal needs parentheses here")
+                    .with_label("its `{` would open the block")
+                    .with_edits("put it in parentheses", edits)
+            }
+            Mistake::TooDeep => error(Code::Error(111), "this code is nested too deeply")
+                .with_label("more than 2,000 levels, counting brackets and chained operators")
+                .with_help("move parts of it into variables or functions"),
+            Mistake::NeedlessPub { keyword } => error(
+                Code::Error(112),
+                &format!("{} cannot be `pub`", describe(*keyword)),
+            )
+            .with_fix("remove `pub`", span, ""),
+            Mistake::MutBeforePattern => error(Code::Error(112), "`mut` goes before a name")
+                .with_help("mark each name that changes: `let (mut a, mut b) = …`"),
+            Mistake::LateSelf => error(Code::Error(112), "`self` must be the first parameter"),
+            Mistake::SecondRest => error(Code::Error(112), "a pattern can have only one `..`"),
+            Mistake::BadLevel => error(Code::Error(113), "an operator's level goes from 1 to 9")
+                .with_help("`||` is at 1, `==` at 3, `+` at 8 and `*` at 9"),
+            Mistake::TupleStruct => error(Code::Error(114), "a struct's fields need names")
+                .with_help("write `struct Meters { value: Float }`, or an enum with one variant"),
+            Mistake::TraitArguments => error(Code::Error(114), "a trait has no type parameters"),
+            Mistake::Habit(habit) => habit.to_diagnostic(span),
+        }
+    }
+}
+
+fn expected(what: &str, after: SyntaxKind, found: Option<SyntaxKind>, span: Span) -> Diagnostic {
+    let message = match (found, after.text()) {
+        (Some(found), _) => format!("expected {what}, found {}", describe(found)),
+        (None, Some(after)) => format!("expected {what} after `{after}`"),
+        (None, None) => format!("expected {what}"),
+    };
+    let is_operator = |kind| kind == SyntaxKind::AsKw || BinaryOp::from_token(kind).is_some();
+    let help = match (what, after, found) {
+        ("`{`", _, Some(SyntaxKind::Colon)) => {
+            Some("a block goes between braces, and a result type after `->`")
+        }
+        (_, SyntaxKind::HoleStart, Some(SyntaxKind::HoleEnd | SyntaxKind::Colon)) => {
+            Some("put a value in the hole, as in `{x}`, or write `{{` and `}}` for braces")
+        }
+        ("a statement", SyntaxKind::RBrace, Some(found)) if is_operator(found) => Some(
+            "a statement that starts with a block ends at its brace; put the block in parentheses",
+        ),
+        ("the end of the statement" | "`,`", _, Some(SyntaxKind::FatArrow | SyntaxKind::Arrow)) => {
+            Some("a closure is written `|x| x + 1`")
+        }
+        ("the end of the statement" | "`,`" | "`{`", _, Some(SyntaxKind::InKw)) => {
+            Some("to look for an element, write `xs.contains(x)`")
+        }
+        ("`,`", _, Some(SyntaxKind::ForKw)) => Some("to build a list, write `xs.map(|x| …)`"),
+        ("the end of the statement", _, Some(SyntaxKind::Colon)) => {
+            Some("a variable is declared as `let name: Type = value`")
+        }
+        ("the end of the statement", ..) => Some("put a line break or `;` between statements"),
+        ("a field or a method", _, None) => {
+            Some("to continue on the next line, start it with the `.`")
+        }
+        ("a field", _, Some(SyntaxKind::FnKw)) => Some("methods go in an `impl` block"),
+        ("a field", _, Some(SyntaxKind::DotDot)) => Some("a struct literal names every field"),
+        ("a type", _, Some(SyntaxKind::ImplKw)) => {
+            Some("write `dyn Trait`, or declare a type parameter: `fn f<T: Trait>(x: T)`")
+        }
+        ("an expression", SyntaxKind::AmpAmp, Some(SyntaxKind::LetKw)) => {
+            Some("`let` must come first in a condition; nest a second `if`")
+        }
+        _ => None,
+    };
+    let diagnostic = Diagnostic::new(Code::Error(101), message, span);
+    help.into_iter().fold(diagnostic, Diagnostic::with_help)
+}
+
+fn stray_character(found: char, span: Span) -> Diagnostic {
+    let message = match found.is_ascii_graphic() {
+        true if found == '`' => "unexpected backtick".to_owned(),
+        true => format!("unexpected character `{found}`"),
+        false => format!(
+            "unexpected character `{}` (U+{:04X})",
+            found.escape_debug(),
+            found as u32
+        ),
+    };
+    let diagnostic = Diagnostic::new(Code::Error(105), message, span);
+    let replace = |right: &str| {
+        diagnostic
+            .clone()
+            .with_fix(format!("write `{right}`"), span, right)
+    };
+    match found {
+        '−' | '–' | '—' => replace("-"),
+        '×' => replace("*"),
+        '÷' => replace("/"),
+        '≠' => replace("!="),
+        '≤' => replace("<="),
+        '≥' => replace(">="),
+        '“' | '”' => replace("\""),
+        '~' => replace("!"),
+        '\'' => diagnostic.with_help("a `Char` is written `'a'`; there are no labels or lifetimes"),
+        '`' | '$' => diagnostic.with_help("to put values in a string, write `f\"x is {x}\"`"),
+        '\\' => diagnostic.with_help("outside the text of a string, nothing needs a backslash"),
+        '@' => diagnostic.with_help("to name the rest of a list, write `[first, ..rest]`"),
+        _ if found.is_whitespace() => diagnostic.with_fix("write a plain space", span, " "),
+        _ => diagnostic,
+    }
+}
+
+fn foreign_comment(text: &str, ends_line: bool, span: Span) -> Diagnostic {
+    let marker = Span::new(
+        span.file,
+        TextRange::at(span.range.start(), TextSize::new(2)),
+    );
+    let diagnostic = Diagnostic::new(Code::Error(106), "a comment starts with `#`", marker);
+    if text.starts_with("///") {
+        let marker = Span::new(
+            span.file,
+            TextRange::at(span.range.start(), TextSize::new(3)),
+        );
+        return diagnostic.with_fix("write `##` to document an item", marker, "##");
+    }
+    match text.strip_prefix("/*").map(|rest| rest.strip_suffix("*/")) {
+        None => diagnostic.with_fix("write `#`", marker, "#"),
+        Some(Some(inside)) if ends_line => {
+            let comment = format!("#{}", inside.trim_end().replace('\n', "\n#"));
+            diagnostic.with_fix("start each line with `#`", span, comment)
+        }
+        Some(_) => {
+            diagnostic.with_help("it runs to the end of its line; there are no block comments")
+        }
+    }
+}
+
+fn brackets(opener: SyntaxKind) -> (&'static str, &'static str) {
+    match opener {
+        SyntaxKind::LParen => ("(", ")"),
+        SyntaxKind::LBracket => ("[", "]"),
+        _ => ("{", "}"),
+    }
+}
+
+fn describe(kind: SyntaxKind) -> String {
+    let description = match kind {
+        SyntaxKind::Ident => "a name",
+        SyntaxKind::Number | SyntaxKind::Float => "a number",
+        SyntaxKind::Char => "a character",
+        SyntaxKind::String | SyntaxKind::FStringStart => "a string",
+        SyntaxKind::FStringEnd => "the end of the string",
+        SyntaxKind::HoleEnd => "`}`",
+        SyntaxKind::ReservedKw => "a reserved word",
+        SyntaxKind::Eof => "the end of the input",
+        _ => {
+            return kind
+                .text()
+                .map_or("other text".into(), |text| format!("`{text}`"));
+        }
+    };
+    description.into()
+}

@@ -1,0 +1,229 @@
+//! The grammar: one function for each rule. Statements, and what all rules share, are here.
+//!
+//! A rule is called at its first token, unless it says otherwise. It takes at least that token, and
+//! reports what is missing after it but leaves that to its caller to skip.
+
+mod atom;
+mod control;
+mod expr;
+mod habits;
+mod item;
+mod pattern;
+mod ty;
+
+use syntax::SyntaxKind::{self, *};
+use syntax::TextRange;
+
+use crate::error::Mistake;
+use crate::marker::CompletedMarker;
+use crate::parser::Parser;
+use crate::token_set::TokenSet;
+
+/// The keywords that start a statement wherever they stand.
+const STMT_KEYWORDS: TokenSet = TokenSet::new(&[
+    LetKw, FnKw, StructKw, EnumKw, ImplKw, TraitKw, UseKw, PubKw, InfixKw, InfixrKw, NonfixKw,
+]);
+
+const NAME_FIRST: TokenSet = TokenSet::new(&[Ident, ReservedKw]);
+
+pub(crate) fn root(p: &mut Parser<'_>) {
+    stmts(p);
+    while p.carry_on() {
+        stmts(p);
+    }
+}
+
+fn stmts(p: &mut Parser<'_>) {
+    while !p.at(Eof) {
+        if p.eat(Semicolon) {
+            continue;
+        }
+        p.begin_stmt();
+        let ends_at_brace = stmt(p) && p.previous().kind == RBrace;
+        if !ends_at_brace && !at_stmt_end(p) {
+            p.unexpected("the end of the statement");
+            p.skip_until(at_stmt_end);
+        }
+    }
+}
+
+/// Returns whether the statement is of a sort that ends at its last brace.
+fn stmt(p: &mut Parser<'_>) -> bool {
+    if let Some(kind) = item::opt_item(p) {
+        return kind != VariableDef;
+    }
+    if habits::opt_foreign_stmt(p) {
+        return false;
+    }
+    if !p.at_any(expr::EXPR_FIRST) {
+        p.unexpected("a statement");
+        p.skip_until(at_stmt_end);
+        return false;
+    }
+    expr::stmt_expr(p)
+}
+
+fn at_stmt_end(p: &Parser<'_>) -> bool {
+    let in_condition = p.at(LetKw) && matches!(p.previous().kind, IfKw | WhileKw);
+    p.at_any(STMT_KEYWORDS.with(&[Eof, Semicolon])) && !in_condition
+        || p.nth(0).starts_line
+        || item::at_test(p) && p.nth(2).kind == LBrace
+}
+
+/// Whether a statement begins here whatever came before, judging by two tokens alone.
+pub(crate) fn surely_starts_stmt(p: &Parser<'_>) -> bool {
+    const ENDS: TokenSet = atom::LITERALS.with(&[
+        Ident, SelfKw, RParen, RBracket, RBrace, FStringEnd, Question, Greater, Semicolon,
+    ]);
+    const STARTS: TokenSet = STMT_KEYWORDS
+        .union(control::BLOCK_LIKE_FIRST)
+        .with(&[Ident]);
+    p.nth(0).starts_line && STARTS.contains(p.nth(0).kind) && ENDS.contains(p.previous().kind)
+}
+
+/// Takes a name that is being defined or a member's name, or reports that `what` is missing.
+fn name(p: &mut Parser<'_>, what: &'static str) {
+    if p.at_any(NAME_FIRST) || at_keyword_as_name(p) {
+        bump_name(p);
+    } else {
+        p.missing(what);
+    }
+}
+
+fn at_keyword_as_name(p: &Parser<'_>) -> bool {
+    p.current().is_keyword()
+        && !p.nth(0).starts_line
+        && matches!(p.nth(1).kind, Equals | Colon | LParen)
+}
+
+/// Takes a word as a name. A keyword is an error, but the program is best understood with it.
+fn bump_name(p: &mut Parser<'_>) {
+    if !p.at(Ident) {
+        p.report_word_once(Mistake::KeywordAsName {
+            word: p.nth_text(0).into(),
+            is_reserved: p.at(ReservedKw),
+        });
+    }
+    p.bump_as(Ident, 1);
+}
+
+const PATH_FIRST: TokenSet = NAME_FIRST.with(&[SelfTypeKw]);
+
+/// `a::b::c`. In a `use`, it stops before `::*` and `::{`.
+fn path(p: &mut Parser<'_>, in_use: bool) -> CompletedMarker {
+    p.node(Path, |p| {
+        match p.current() {
+            SelfTypeKw | SelfKw => p.bump(),
+            _ => bump_name(p),
+        }
+        while p.at_on_line(ColonColon) {
+            match p.nth(1).kind {
+                Star | LBrace if in_use => break,
+                Less => habits::turbofish(p),
+                _ => {
+                    p.bump();
+                    member_name(p, "a name");
+                }
+            }
+        }
+    })
+}
+
+/// The name after a `.` or a `::`, which must be on the same line.
+fn member_name(p: &mut Parser<'_>, what: &'static str) {
+    if p.at_line_break() {
+        p.missing(what);
+    } else {
+        name(p, what);
+    }
+}
+
+/// What the elements of a bracketed list start with, and what they are called.
+struct Elements {
+    first: TokenSet,
+    name: &'static str,
+}
+
+/// The brackets at the current token, with elements that commas or, in braces, line breaks part.
+/// Returns whether there was exactly one element and no comma, as in `(a)`.
+fn list(p: &mut Parser<'_>, elements: Elements, mut element: impl FnMut(&mut Parser<'_>)) -> bool {
+    list_of_arms(p, elements, |p| {
+        element(p);
+        false
+    })
+}
+
+/// Like [`list`], but `element` may return `true` to say that it needs no comma after it.
+fn list_of_arms(
+    p: &mut Parser<'_>,
+    elements: Elements,
+    mut element: impl FnMut(&mut Parser<'_>) -> bool,
+) -> bool {
+    let is_closed = p.nth(0).closer().is_some();
+    let at_separator = |p: &Parser<'_>| p.at(Comma) || p.at_line_break();
+    p.enclosed(|p| {
+        let (mut count, mut has_comma) = (0, false);
+        while !p.at(Eof) {
+            let (start, mut needs_comma) = (p.nth(0).range, true);
+            if p.at_any(elements.first) {
+                needs_comma = !element(p);
+                count += 1;
+                // A token may look like the start of an element and yet not be one.
+                if p.nth(0).range == start && !p.at(Eof) {
+                    p.skip_until(at_separator);
+                }
+            } else if !is_closed && p.at_any(STMT_KEYWORDS) {
+                break;
+            } else {
+                p.unexpected(elements.name);
+                if !p.at(Comma) {
+                    p.skip_until(at_separator);
+                }
+            }
+
+            if needs_comma && !p.at(Eof) && !at_separator(p) {
+                if p.at(Semicolon) {
+                    p.error(Mistake::SemicolonForComma, p.nth(0).range);
+                    p.bump_as(Comma, 1);
+                    continue;
+                }
+                if !is_closed {
+                    break;
+                }
+                if p.at_any(elements.first) && !p.nth(0).is_broken {
+                    p.error(
+                        Mistake::MissingComma,
+                        TextRange::empty(p.previous().range.end()),
+                    );
+                    continue;
+                }
+                p.unexpected("`,`");
+                p.skip_until(at_separator);
+            }
+            has_comma |= p.eat(Comma);
+            if !p.at(Eof) {
+                p.resume();
+            }
+        }
+        count == 1 && !has_comma
+    })
+}
+
+/// Elements between `<` and `>` or two `|`, which are not paired beforehand as brackets are.
+fn loose_list(
+    p: &mut Parser<'_>,
+    first: TokenSet,
+    closer: SyntaxKind,
+    mut element: impl FnMut(&mut Parser<'_>),
+) {
+    p.bump();
+    while p.at_any(first) {
+        element(p);
+        if !p.eat(Comma) {
+            break;
+        }
+    }
+    if !p.eat_split(closer) {
+        p.missing(if closer == Pipe { "`|`" } else { "`>`" });
+    }
+}

@@ -1,0 +1,273 @@
+//! Operators: a Pratt loop over prefix, infix and postfix forms.
+//!
+//! Each operator has a power. [`expr_above`] parses an operand, and then takes operators for as
+//! long as they are stronger than the one whose right side it is parsing. For `1 - 2 * 3 - 4`, the
+//! call that parses the right side of the first `-` takes the `*`, but leaves the second `-` to its
+//! caller. See Pratt, "Top Down Operator Precedence" (1973).
+
+use syntax::BinaryOp;
+use syntax::SyntaxKind::{self, *};
+
+use super::atom::{ATOM_FIRST, atom};
+use super::control::BLOCK_LIKE_FIRST;
+use super::{Elements, at_stmt_end, habits, item, list, member_name, ty};
+use crate::error::Mistake;
+use crate::marker::CompletedMarker;
+use crate::parser::Parser;
+use crate::token_set::TokenSet;
+
+pub(super) const EXPR_FIRST: TokenSet = ATOM_FIRST.with(&[Minus, Bang, Amp, DotDot, DotDotEquals]);
+
+/// Where an expression stands, as far as that changes its grammar.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    Anywhere,
+    /// Before the block of a `for`, `match` or `if let`: a `{` opens that block, not a struct.
+    Head,
+    /// The same, and the value must be a `Bool`.
+    Condition,
+    /// Directly in `xs[…]`, where a range may be open.
+    Index,
+}
+
+impl Place {
+    pub(super) fn is_before_block(self) -> bool {
+        matches!(self, Self::Head | Self::Condition)
+    }
+
+    /// Whether an operand that may be left out is there.
+    pub(super) fn has_operand(self, p: &Parser<'_>) -> bool {
+        p.at_any(EXPR_FIRST) && !(self.is_before_block() && p.at(LBrace))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Power {
+    None,
+    Assign,
+    Range,
+    /// Fixities are not known here. Lowering associates a chain that holds a named operator anew.
+    Named,
+    Level(u8),
+    Cast,
+    Prefix,
+}
+
+/// Parses an expression, or reports that one is missing.
+pub(super) fn expr(p: &mut Parser<'_>) -> Option<CompletedMarker> {
+    expr_in(p, Place::Anywhere)
+}
+
+pub(super) fn expr_in(p: &mut Parser<'_>, place: Place) -> Option<CompletedMarker> {
+    expr_above(p, Power::None, place)
+}
+
+/// An expression that starts a statement or the body of a match arm. Returns whether it is
+/// block-like, and so has ended at its last brace.
+pub(super) fn stmt_expr(p: &mut Parser<'_>) -> bool {
+    if !p.at_any(BLOCK_LIKE_FIRST) {
+        let start = p.nth(0).range;
+        if let Some(name) = expr(p).filter(|it| it.kind == VariableRef)
+            && !at_stmt_end(p)
+            && p.at_any(EXPR_FIRST)
+        {
+            habits::words_side_by_side(p, name, start);
+        }
+        return false;
+    }
+    let Some(block_like) = atom(p, Place::Anywhere) else {
+        return false;
+    };
+    if !p.at(Dot) && !p.at_on_line(Question) {
+        return true;
+    }
+    let lhs = postfix(p, block_like);
+    infix(p, lhs, Power::None, Place::Anywhere);
+    false
+}
+
+fn expr_above(p: &mut Parser<'_>, floor: Power, place: Place) -> Option<CompletedMarker> {
+    p.recurse(|p| {
+        let lhs = prefix(p, place)?;
+        Some(infix(p, lhs, floor, place))
+    })
+}
+
+fn prefix(p: &mut Parser<'_>, place: Place) -> Option<CompletedMarker> {
+    let operand = |p: &mut Parser<'_>| _ = expr_above(p, Power::Prefix, place);
+    Some(match p.current() {
+        Minus | Bang => p.node(PrefixExpr, |p| {
+            p.bump();
+            operand(p);
+        }),
+        Ident if habits::at_not(p) => p.node(PrefixExpr, |p| {
+            habits::bump_respelled(p, Bang, 1);
+            operand(p);
+        }),
+        Amp => p.node(Error, |p| {
+            habits::bump_borrow(p);
+            operand(p);
+        }),
+        DotDot | DotDotEquals => p.node(RangeExpr, |p| range_rest(p, false, place)),
+        _ => {
+            let atom = atom(p, place)?;
+            postfix(p, atom)
+        }
+    })
+}
+
+fn infix(
+    p: &mut Parser<'_>,
+    mut lhs: CompletedMarker,
+    floor: Power,
+    place: Place,
+) -> CompletedMarker {
+    let mut previous = Power::None;
+    while let Some(power) = operator_power(p, place).filter(|&power| power > floor) {
+        let m = lhs.precede(p);
+        let is_chained = power == previous
+            && (power == Power::Range || power == Power::Level(BinaryOp::Eq.level()));
+        if is_chained {
+            p.error(
+                Mistake::Chained {
+                    is_range: power == Power::Range,
+                },
+                p.nth(0).range,
+            );
+        }
+        let kind = operator_and_operand(p, power, place);
+        lhs = m.complete(p, if is_chained { Error } else { kind });
+        previous = power;
+    }
+    lhs
+}
+
+/// The power of the operator that continues the expression here, if one does.
+fn operator_power(p: &Parser<'_>, place: Place) -> Option<Power> {
+    match p.current() {
+        Ident => at_named_operator(p, place).then_some(Power::Named),
+        AsKw => (!p.at_line_break()).then_some(Power::Cast),
+        DotDot | DotDotEquals => Some(Power::Range),
+        Equals if place == Place::Condition => Some(Power::Level(BinaryOp::Eq.level())),
+        Equals => Some(Power::Assign),
+        // These can also start an expression.
+        Minus | Pipe | PipePipe if !p.continues_stmt(0) => None,
+        kind => match BinaryOp::from_token(kind) {
+            Some(op) => Some(Power::Level(op.level())),
+            None => BinaryOp::from_assignment(kind).map(|_| Power::Assign),
+        },
+    }
+}
+
+/// A name after an operand is an operator if an operand follows it too. That leaves `print x` and
+/// `f(a b)` to be reported as what they are.
+fn at_named_operator(p: &Parser<'_>, place: Place) -> bool {
+    if p.nth(0).starts_line || item::at_test(p) && p.nth(2).kind == LBrace {
+        return false;
+    }
+    let next = p.nth(1).kind;
+    let opens_body = next == LBrace && place.is_before_block();
+    EXPR_FIRST.contains(next) && !opens_body && p.continues_stmt(1) || p.is_declared_operator(0)
+}
+
+/// Returns the kind of the node that the operator makes.
+fn operator_and_operand(p: &mut Parser<'_>, power: Power, place: Place) -> SyntaxKind {
+    match power {
+        Power::Cast => {
+            p.bump();
+            ty::cast_type(p);
+            CastExpr
+        }
+        Power::Range => {
+            range_rest(p, true, place);
+            RangeExpr
+        }
+        Power::Assign => {
+            p.bump();
+            expr_in(p, place);
+            AssignExpr
+        }
+        _ if habits::opt_increment(p) => AssignExpr,
+        _ => {
+            let kind = habits::bump_binary_operator(p);
+            expr_above(p, power, place);
+            kind
+        }
+    }
+}
+
+/// The `..` or `..=` of a range, and its end.
+fn range_rest(p: &mut Parser<'_>, has_start: bool, place: Place) {
+    let op = *p.nth(0);
+    p.bump();
+    let has_end = place.has_operand(p) || op.kind == DotDotEquals;
+    if !(has_start && has_end) && place != Place::Index {
+        p.error(Mistake::OpenRange, op.range);
+    }
+    if has_end {
+        expr_above(p, Power::Range, place);
+    }
+}
+
+/// Calls, fields, indexes and `?`.
+fn postfix(p: &mut Parser<'_>, mut lhs: CompletedMarker) -> CompletedMarker {
+    loop {
+        let rule: fn(&mut Parser<'_>) -> SyntaxKind = match p.current() {
+            Dot => member,
+            _ if p.at_line_break() => return lhs,
+            LParen => call,
+            LBracket => index,
+            Question => question,
+            _ => return lhs,
+        };
+        let m = lhs.precede(p);
+        let kind = rule(p);
+        lhs = m.complete(p, kind);
+    }
+}
+
+/// `.name`, `.0` or `.name(args)`.
+fn member(p: &mut Parser<'_>) -> SyntaxKind {
+    if habits::opt_trailing_point(p) {
+        return Error;
+    }
+    p.bump();
+    if p.at_on_line(Number) {
+        if p.nth_text(0).parse::<u32>().is_err() {
+            p.unexpected("a field or a method");
+        }
+        p.bump();
+        return FieldExpr;
+    }
+    member_name(p, "a field or a method");
+    if p.at(ColonColon) && p.nth(1).kind == Less {
+        habits::turbofish(p);
+    }
+    if !p.at_on_line(LParen) {
+        return FieldExpr;
+    }
+    call(p);
+    MethodCallExpr
+}
+
+pub(super) const EXPRS: Elements = Elements {
+    first: EXPR_FIRST,
+    name: "an expression",
+};
+
+/// `(args)`
+fn call(p: &mut Parser<'_>) -> SyntaxKind {
+    p.node(ArgList, |p| _ = list(p, EXPRS, |p| _ = expr(p)));
+    CallExpr
+}
+
+/// `[index]`
+fn index(p: &mut Parser<'_>) -> SyntaxKind {
+    p.enclosed(|p| expr_in(p, Place::Index));
+    IndexExpr
+}
+
+fn question(p: &mut Parser<'_>) -> SyntaxKind {
+    p.bump();
+    TryExpr
+}

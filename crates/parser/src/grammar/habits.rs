@@ -1,0 +1,271 @@
+//! Habits from other languages. Each is one error with a fix, and where its meaning is plain the
+//! tree is that of the code that was meant: `def` stands in it as a `FnKw`.
+//!
+//! Nothing here may take a sound program for a habit. `def f(x)` could be the operator `f` between
+//! `def` and `(x)`, so a word counts only if the name after it is not declared as an operator.
+
+use syntax::SyntaxKind::{self, *};
+use syntax::TextRange;
+
+use super::atom::LITERALS;
+use super::expr::EXPR_FIRST;
+use super::{at_stmt_end, ty};
+use crate::error::{Habit, Mistake};
+use crate::marker::CompletedMarker;
+use crate::parser::Parser;
+use crate::token_set::TokenSet;
+
+/// The word here, if an operand or a name follows it directly.
+fn word_before_operand<'a>(p: &Parser<'a>) -> Option<&'a str> {
+    const OPERAND: TokenSet = LITERALS.with(&[Ident, SelfKw, SelfTypeKw, FStringStart, LetKw]);
+    let next = p.nth(1);
+    let is_followed = OPERAND.contains(next.kind) && !next.starts_line;
+    (matches!(p.current(), Ident | ReservedKw) && is_followed && !p.is_declared_operator(1))
+        .then(|| p.nth_text(0))
+}
+
+/// The keyword that the word here stands for, if it starts a definition.
+pub(super) fn foreign_keyword(p: &Parser<'_>) -> Option<SyntaxKind> {
+    match (word_before_operand(p)?, p.nth(1).kind, p.nth(2).kind) {
+        ("var" | "val" | "const" | "static" | "local", Ident, Equals | Colon) => Some(LetKw),
+        ("def" | "function" | "func" | "fun", Ident, LParen | Less) => Some(FnKw),
+        _ => None,
+    }
+}
+
+/// Takes `keyword`, or the foreign word that stands for it.
+pub(super) fn bump_keyword(p: &mut Parser<'_>, keyword: SyntaxKind) {
+    if p.at(keyword) {
+        return p.bump();
+    }
+    let right = match (keyword, p.nth_text(0)) {
+        (IfKw, _) => "else if",
+        (LetKw, "var" | "local") => "let mut",
+        _ => keyword.text().unwrap_or_default(),
+    };
+    respell(p, right, p.nth(0).range);
+    p.bump_as(keyword, 1);
+}
+
+/// Takes `kind`, or the token that stands in its place.
+pub(super) fn bump_expecting(p: &mut Parser<'_>, kind: SyntaxKind) {
+    if !p.eat(kind) {
+        bump_respelled(p, kind, 1);
+    }
+}
+
+/// Takes `count` tokens that should have been one `kind`.
+pub(super) fn bump_respelled(p: &mut Parser<'_>, kind: SyntaxKind, count: usize) {
+    let mut range = p.nth(0).range.cover(p.nth(count - 1).range);
+    if kind == Bang {
+        range = range.cover_offset(p.nth(1).range.start());
+    }
+    respell(p, kind.text().unwrap_or_default(), range);
+    p.bump_as(kind, count);
+}
+
+fn respell(p: &mut Parser<'_>, right: &'static str, range: TextRange) {
+    let wrong = p.slice(range).trim_end().into();
+    p.report(Habit::Spelling { wrong, right }.into(), range);
+}
+
+pub(super) fn at_not(p: &Parser<'_>) -> bool {
+    word_before_operand(p) == Some("not") && p.nth(1).kind != LetKw
+}
+
+pub(super) fn at_elif(p: &Parser<'_>) -> bool {
+    let is_word = p.at(Ident) && matches!(p.nth_text(0), "elif" | "elsif" | "elseif");
+    is_word
+        && match p.nth(1).kind {
+            LParen => p.nth(p.past(1)).kind == LBrace && !p.nth(p.past(1)).starts_line,
+            Bang => !p.nth(1).starts_line,
+            _ => word_before_operand(p).is_some(),
+        }
+}
+
+/// Skips a statement that starts with a word such as `class`, `import` or `try`.
+pub(super) fn opt_foreign_stmt(p: &mut Parser<'_>) -> bool {
+    let next = p.nth(1);
+    let opens_form = !next.starts_line && (next.kind == LBrace || next.kind.is_keyword());
+    let word = match word_before_operand(p) {
+        _ if p.at(ReservedKw) && opens_form => p.nth_text(0),
+        Some(word) if next.kind != LetKw => word,
+        _ => return false,
+    };
+    let start = p.nth(0).range;
+    if matches!(word, "print" | "eprint") {
+        let name = p.node(VariableRef, Parser::bump);
+        words_side_by_side(p, name, start);
+        return true;
+    }
+    let Some(habit) = Habit::of_statement(word, p.at(ReservedKw)) else {
+        return false;
+    };
+    p.error(habit.into(), start);
+    p.skip_until(at_stmt_end);
+    true
+}
+
+/// Skips the rest of a statement such as `print x` or `int x = 1`, whose first name is parsed.
+pub(super) fn words_side_by_side(p: &mut Parser<'_>, name: CompletedMarker, first: TextRange) {
+    let second = *p.nth(0);
+    let is_definition = second.kind == Ident && p.nth(1).kind == Equals;
+    let m = name.precede(p);
+    let word = p.slice(first).into();
+    if is_definition {
+        p.error(Habit::TypeBeforeName { word }.into(), first);
+    }
+    p.bump_until(|p| at_stmt_end(p) || p.at(Comma) && !p.is_top_level());
+    let args = p.range_from(second.range.start());
+    let name = p.slice(first).into();
+    p.error(
+        Habit::CallWithoutParens { name, args }.into(),
+        first.cover(args),
+    );
+    m.complete(p, Error);
+}
+
+/// `println!(…)`, `fn(x) { … }`, `.5` or `{"key": value}`.
+pub(super) fn opt_foreign_expr(p: &mut Parser<'_>) -> Option<CompletedMarker> {
+    let (start, next) = (p.nth(0).range, p.nth(1).kind);
+    let (habit, len) = match (p.current(), next) {
+        (Ident, Bang) if p.at_joined(Ident, Bang) && p.nth(2).closer().is_some() => {
+            (macro_call(p), 3)
+        }
+        (FnKw, LParen) => (
+            Habit::AnonymousFn,
+            2 + usize::from(p.nth(p.past(1)).kind == LBrace),
+        ),
+        (Dot, Number) if p.at_joined(Dot, Number) => (
+            Habit::BarePoint {
+                right: format!("0.{}", p.nth_text(1)),
+            },
+            2,
+        ),
+        (LBrace, String | Number) if p.nth(2).kind == Colon => (Habit::MapInBraces, 1),
+        _ => return None,
+    };
+    let node = p.node(Error, |p| (0..len).for_each(|_| p.bump_group()));
+    p.error(habit.into(), p.range_from(start.start()));
+    Some(node)
+}
+
+fn macro_call(p: &Parser<'_>) -> Habit {
+    let closer = p.past(2) - 1;
+    let mut args = Vec::new();
+    let (mut first, mut n) = (3, 3);
+    while first < closer {
+        if n == closer || p.nth(n).kind == Comma {
+            args.push(p.slice(p.nth(first).range.cover(p.nth(n - 1).range)));
+            first = n + 1;
+        }
+        n = p.past(n);
+    }
+    Habit::of_macro(p.nth_text(0), &args)
+}
+
+/// The point of `1.`, where the number has been parsed.
+pub(super) fn opt_trailing_point(p: &mut Parser<'_>) -> bool {
+    let (number, point, next) = (p.previous(), p.nth(0).range, p.nth(1));
+    let has_name = (next.kind == Ident || next.kind.is_keyword()) && !next.starts_line;
+    if number.kind != Number
+        || number.range.end() != point.start()
+        || has_name
+        || next.kind == Number
+    {
+        return false;
+    }
+    let right = format!("{}.0", p.slice(number.range));
+    p.report(Habit::BarePoint { right }.into(), number.range.cover(point));
+    p.bump();
+    true
+}
+
+/// `x++` or `x--`, where `x` has been parsed.
+pub(super) fn opt_increment(p: &mut Parser<'_>) -> bool {
+    let (kind, right) = match p.current() {
+        Plus if p.at_joined(Plus, Plus) => (PlusEquals, " += 1"),
+        Minus if p.at_joined(Minus, Minus) => (MinusEquals, " -= 1"),
+        _ => return false,
+    };
+    if EXPR_FIRST.contains(p.nth(2).kind) && !p.nth(2).starts_line {
+        return false;
+    }
+    respell(p, right, p.nth(0).range.cover(p.nth(1).range));
+    p.bump_as(kind, 2);
+    true
+}
+
+/// Takes a binary operator, or `===`, `!==`, `**` or the `=` of a condition, and returns the kind
+/// of its node.
+pub(super) fn bump_binary_operator(p: &mut Parser<'_>) -> SyntaxKind {
+    match p.current() {
+        Equals => bump_respelled(p, EqualsEquals, 1),
+        kind @ (EqualsEquals | BangEquals) if p.at_joined(kind, Equals) => {
+            bump_respelled(p, kind, 2)
+        }
+        Star if p.at_joined(Star, Star) => {
+            p.report(Habit::Power.into(), p.nth(0).range.cover(p.nth(1).range));
+            p.bump_as(Error, 2);
+            return Error;
+        }
+        _ => p.bump(),
+    }
+    InfixExpr
+}
+
+/// `&` or `&mut` before a type or a pattern, if it is there.
+pub(super) fn skip_borrow(p: &mut Parser<'_>) {
+    if p.at(Amp) {
+        p.node(Error, bump_borrow);
+    }
+}
+
+pub(super) fn bump_borrow(p: &mut Parser<'_>) {
+    let start = p.nth(0).range.start();
+    p.bump();
+    p.eat(MutKw);
+    // The fix takes the blank after `mut` too.
+    let end = if p.nth(0).starts_line {
+        p.previous().range.end()
+    } else {
+        p.nth(0).range.start()
+    };
+    p.report(Habit::Borrow.into(), TextRange::new(start, end.max(start)));
+}
+
+/// `::<T>`
+pub(super) fn turbofish(p: &mut Parser<'_>) {
+    let start = p.nth(0).range.start();
+    p.node(Error, |p| {
+        p.bump();
+        ty::type_args(p);
+    });
+    p.report(Habit::Turbofish.into(), p.range_from(start));
+}
+
+/// `[Int]`
+pub(super) fn slice_type(p: &mut Parser<'_>) {
+    let start = p.nth(0).range.start();
+    let element = (p.past(0) == 3).then(|| p.nth_text(1).into());
+    p.skip_until(|_| true);
+    p.report(Habit::SliceType { element }.into(), p.range_from(start));
+}
+
+/// The `; 5` of `[0; 5]`. Returns the kind of the list's node.
+pub(super) fn repeated_element(p: &mut Parser<'_>) -> SyntaxKind {
+    p.error(Habit::RepeatedElement.into(), p.nth(0).range);
+    p.bump_until(|_| false);
+    Error
+}
+
+/// The parentheses of `for (let i = 0; i < n; i++) { … }` or `for (x in xs) { … }`.
+pub(super) fn opt_foreign_for_head(p: &mut Parser<'_>) -> bool {
+    let is_foreign = p.at(LParen) && p.nth(p.past(0)).kind == LBrace;
+    if is_foreign {
+        let start = p.nth(0).range.start();
+        p.skip_until(|_| true);
+        p.report(Mistake::from(Habit::ForInParens), p.range_from(start));
+    }
+    is_foreign
+}

@@ -1,0 +1,310 @@
+//! `let`, and the items: functions, types, impls, imports, fixities and tests.
+
+use syntax::SyntaxKind::{self, *};
+
+use super::control::block;
+use super::expr::expr;
+use super::{
+    Elements, NAME_FIRST, PATH_FIRST, STMT_KEYWORDS, at_keyword_as_name, at_stmt_end, bump_name,
+    habits, list, loose_list, name, path, pattern, ty,
+};
+use crate::error::Mistake;
+use crate::parser::Parser;
+
+/// Parses a `let` or an item if one starts here, and returns its kind.
+pub(super) fn opt_item(p: &mut Parser<'_>) -> Option<SyntaxKind> {
+    if at_test(p) {
+        return Some(p.node(TestDef, test_def).kind);
+    }
+    if !p.at_any(STMT_KEYWORDS) && habits::foreign_keyword(p).is_none() {
+        return None;
+    }
+    let m = p.start();
+    let pub_range = p.nth(0).range;
+    let is_pub = p.eat(PubKw);
+    let keyword = habits::foreign_keyword(p).unwrap_or(p.current());
+    let (kind, rest): (_, fn(&mut Parser<'_>)) = match keyword {
+        LetKw => (VariableDef, variable_def),
+        FnKw => (FnDef, fn_def),
+        StructKw => (StructDef, struct_def),
+        EnumKw => (EnumDef, enum_def),
+        TraitKw => (TraitDef, trait_def),
+        ImplKw => (ImplDef, impl_def),
+        UseKw => (UseDecl, use_tree),
+        InfixKw | InfixrKw | NonfixKw => (FixityDecl, fixity_decl),
+        _ => {
+            p.missing("`fn`, `struct`, `enum`, `trait` or `let`");
+            return Some(m.complete(p, Error).kind);
+        }
+    };
+    if is_pub && matches!(kind, ImplDef | UseDecl | FixityDecl) {
+        p.report(Mistake::NeedlessPub { keyword }, pub_range);
+    }
+    habits::bump_keyword(p, keyword);
+    rest(p);
+    Some(m.complete(p, kind).kind)
+}
+
+/// `let mut name: Type = value` or `let pattern = value else { … }`, after the keyword.
+fn variable_def(p: &mut Parser<'_>) {
+    let has_mut = p.at(MutKw);
+    let starts_pattern = matches!(p.nth(1).kind, LParen | LBrace | ColonColon | Pipe);
+    if has_mut || !starts_pattern && (p.at_any(NAME_FIRST) || at_keyword_as_name(p)) {
+        p.eat(MutKw);
+        if p.at(LParen) {
+            p.report(Mistake::MutBeforePattern, p.previous().range);
+            pattern::pattern(p);
+        } else {
+            name(p, "a name");
+        }
+    } else if p.at_any(pattern::PATTERN_FIRST) {
+        pattern::pattern(p);
+    } else {
+        p.missing("a name");
+    }
+    ty::opt_annotation(p);
+    if p.expect(Equals, "`=` and a value") {
+        expr(p);
+    }
+    if p.at(ElseKw) {
+        p.node(LetElse, |p| {
+            p.bump();
+            block(p);
+        });
+    }
+}
+
+/// `fn name<T>(params) -> Type { … }`, after the keyword. The body may be left out.
+fn fn_def(p: &mut Parser<'_>) {
+    name(p, "the function's name");
+    opt_type_params(p);
+    if p.at(LParen) {
+        p.node(ParamList, params);
+    } else {
+        p.missing("`(`");
+    }
+    ty::opt_return_type(p);
+    if !p.at(LBrace) && !at_stmt_end(p) {
+        p.unexpected("`{`");
+        p.skip_until(|p| p.at(LBrace) || at_stmt_end(p));
+    }
+    if p.at(LBrace) {
+        block(p);
+    }
+}
+
+fn params(p: &mut Parser<'_>) {
+    let first = pattern::PATTERN_FIRST.with(&[SelfKw]);
+    let mut is_first = true;
+    list(
+        p,
+        Elements {
+            first,
+            name: "a parameter",
+        },
+        |p| {
+            habits::skip_borrow(p);
+            if p.at(SelfKw) || p.at(MutKw) && p.nth(1).kind == SelfKw {
+                if !is_first {
+                    p.report(Mistake::LateSelf, p.nth(0).range);
+                }
+                p.node(SelfParam, |p| {
+                    p.eat(MutKw);
+                    p.bump();
+                });
+            } else {
+                param(p);
+            }
+            is_first = false;
+        },
+    );
+}
+
+/// `pattern: Type`
+pub(super) fn param(p: &mut Parser<'_>) {
+    p.node(Param, |p| {
+        pattern::single_pattern(p);
+        ty::opt_annotation(p);
+    });
+}
+
+/// `<T: Bound + Bound, U>`
+fn opt_type_params(p: &mut Parser<'_>) {
+    let type_param = |p: &mut Parser<'_>| {
+        p.node(TypeParam, |p| {
+            bump_name(p);
+            opt_bounds(p);
+        });
+    };
+    if p.at(Less) {
+        p.node(TypeParamList, |p| {
+            loose_list(p, NAME_FIRST, Greater, type_param)
+        });
+    }
+}
+
+/// `: Bound + Bound`
+fn opt_bounds(p: &mut Parser<'_>) {
+    let mut separator = Colon;
+    while p.eat(separator) {
+        ty::trait_path(p);
+        separator = Plus;
+    }
+}
+
+/// `struct Name<T> { fields }`, after the keyword. The braces may be left out.
+fn struct_def(p: &mut Parser<'_>) {
+    name(p, "the struct's name");
+    opt_type_params(p);
+    if p.at(LBrace) {
+        fields(p);
+    } else if p.at_on_line(LParen) {
+        p.error(Mistake::TupleStruct, p.nth(0).range);
+    }
+}
+
+fn fields(p: &mut Parser<'_>) {
+    let first = NAME_FIRST.with(&[PubKw]);
+    list(
+        p,
+        Elements {
+            first,
+            name: "a field",
+        },
+        |p| {
+            p.node(FieldDef, |p| {
+                p.eat(PubKw);
+                name(p, "the field's name");
+                if p.expect(Colon, "`:` and a type") || p.at_on_line(Ident) {
+                    ty::ty(p);
+                }
+            });
+        },
+    );
+}
+
+/// `enum Name<T> { variants }`, after the keyword.
+fn enum_def(p: &mut Parser<'_>) {
+    name(p, "the enum's name");
+    opt_type_params(p);
+    if p.at(LBrace) {
+        list(
+            p,
+            Elements {
+                first: NAME_FIRST,
+                name: "a variant",
+            },
+            variant,
+        );
+    } else {
+        p.missing("`{`");
+    }
+}
+
+/// `Name`, `Name(types)` or `Name { fields }`.
+fn variant(p: &mut Parser<'_>) {
+    p.node(Variant, |p| {
+        bump_name(p);
+        if p.at_on_line(LParen) {
+            ty::types_in_parens(p);
+        } else if p.at(LBrace) {
+            fields(p);
+        }
+    });
+}
+
+/// `trait Name: Supertrait { methods }`, after the keyword.
+fn trait_def(p: &mut Parser<'_>) {
+    name(p, "the trait's name");
+    ty::reject_trait_args(p);
+    opt_bounds(p);
+    methods(p);
+}
+
+/// `impl<T> Trait for Type { methods }` or `impl<T> Type { methods }`, after the keyword.
+fn impl_def(p: &mut Parser<'_>) {
+    opt_type_params(p);
+    let in_head = |kind| {
+        PATH_FIRST
+            .with(&[ColonColon, Less, Greater, Comma])
+            .contains(kind)
+    };
+    let after_head = (0..).map(|n| p.nth(n).kind).find(|&kind| !in_head(kind));
+    if after_head == Some(ForKw) {
+        ty::trait_path(p);
+        p.expect(ForKw, "`for`");
+    }
+    ty::ty(p);
+    methods(p);
+}
+
+fn methods(p: &mut Parser<'_>) {
+    if !p.at(LBrace) {
+        return p.missing("`{`");
+    }
+    let at_fn = |p: &Parser<'_>| p.at(FnKw) || habits::foreign_keyword(p) == Some(FnKw);
+    let at_method = |p: &Parser<'_>| at_fn(p) || p.at(PubKw) && p.nth(1).kind == FnKw;
+    p.enclosed(|p| {
+        while !p.at(Eof) {
+            if at_method(p) {
+                p.resume();
+                opt_item(p);
+            } else if !p.eat(Semicolon) {
+                p.unexpected("`fn`");
+                p.skip_until(at_method);
+            }
+        }
+    });
+}
+
+/// `path`, `path as name`, `path::*` or `path::{trees}`.
+fn use_tree(p: &mut Parser<'_>) {
+    let first = PATH_FIRST.with(&[SelfKw]);
+    if !p.at_any(first) {
+        return p.missing("a path");
+    }
+    p.node(UseTree, |p| {
+        path(p, true);
+        if p.eat(AsKw) {
+            name(p, "a name");
+        } else if p.at_on_line(ColonColon) {
+            p.bump();
+            if !p.eat(Star) {
+                list(
+                    p,
+                    Elements {
+                        first,
+                        name: "a name",
+                    },
+                    use_tree,
+                );
+            }
+        }
+    });
+}
+
+/// `infix 8 name`, `infixr 8 name` or `nonfix name`, after the keyword.
+fn fixity_decl(p: &mut Parser<'_>) {
+    if p.previous().kind != NonfixKw {
+        if p.at(Number) && !matches!(p.nth_text(0).as_bytes(), [b'1'..=b'9']) {
+            p.report(Mistake::BadLevel, p.nth(0).range);
+        }
+        p.expect(Number, "a level from 1 to 9");
+    }
+    super::member_name(p, "the name of a function");
+}
+
+pub(super) fn at_test(p: &Parser<'_>) -> bool {
+    p.at(Ident)
+        && p.nth(1).kind == String
+        && !p.nth(1).starts_line
+        && p.is_top_level()
+        && p.nth_text(0) == "test"
+}
+
+/// `test "name" { … }`
+fn test_def(p: &mut Parser<'_>) {
+    p.bump_as(TestKw, 1);
+    p.node(Literal, Parser::bump);
+    block(p);
+}

@@ -1,0 +1,139 @@
+//! The tokens as the grammar wants them: apart from the trivia, each knowing its place on its line.
+
+use lexer::Lexer;
+use syntax::{SyntaxKind, TextRange, TextSize};
+
+use crate::error::{Mistake, SyntaxError};
+
+pub(crate) struct Input {
+    /// Ends with one `Eof`.
+    pub(crate) tokens: Vec<Token>,
+    pub(crate) trivia: Vec<(SyntaxKind, TextRange)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Token {
+    pub(crate) kind: SyntaxKind,
+    pub(crate) range: TextRange,
+    pub(crate) starts_line: bool,
+    /// The column at which the token's line begins.
+    pub(crate) indent: u32,
+    /// It has been reported already, so an error that it causes need not be.
+    pub(crate) is_broken: bool,
+    /// For an opening bracket, the index of its closer. Zero if it has none.
+    pub(crate) closer: u32,
+}
+
+impl Token {
+    pub(crate) fn closer(&self) -> Option<usize> {
+        (self.closer != 0).then_some(self.closer as usize)
+    }
+
+    /// Whether a string without its closing quotes ends here.
+    pub(crate) fn cuts_string(&self) -> bool {
+        self.is_broken
+            && matches!(
+                self.kind,
+                SyntaxKind::UnclosedString | SyntaxKind::FStringEnd
+            )
+    }
+}
+
+/// Lexes `text` and reports the tokens that are wrong wherever they stand.
+pub(crate) fn read(text: &str, errors: &mut Vec<SyntaxError>) -> Input {
+    let mut tokens = Vec::with_capacity(text.len() / 4);
+    let mut trivia = Vec::with_capacity(text.len() / 6);
+    let mut f_string_starts = Vec::new();
+    let (mut starts_line, mut indent) = (true, 0);
+    let mut line_has_error = false;
+
+    for token in Lexer::new(text) {
+        let (kind, range) = (SyntaxKind::from(token.kind), token.range);
+        let mut blamed = range;
+        let mistake = match kind {
+            SyntaxKind::Whitespace => {
+                let after_break = token.text.bytes().rposition(|byte| byte == b'\n');
+                if after_break.is_some() || range.start() == TextSize::new(0) {
+                    indent = width(&token.text[after_break.map_or(0, |at| at + 1)..]);
+                    (starts_line, line_has_error) = (true, false);
+                }
+                None
+            }
+            SyntaxKind::FStringStart => {
+                f_string_starts.push(range);
+                None
+            }
+            SyntaxKind::FStringEnd => {
+                blamed = f_string_starts.pop().unwrap_or(range);
+                range
+                    .is_empty()
+                    .then(|| Mistake::unclosed_string(&text[blamed]))
+            }
+            SyntaxKind::UnclosedString => {
+                let quotes = token.text.trim_start_matches('r').trim_start_matches('"');
+                blamed = TextRange::new(range.start(), range.end() - TextSize::of(quotes));
+                Some(Mistake::unclosed_string(&text[blamed]))
+            }
+            SyntaxKind::ForeignComment => Some(Mistake::ForeignComment {
+                text: token.text.into(),
+                ends_line: ends_line(&text[range.end().into()..]),
+            }),
+            SyntaxKind::CurlyQuoted => Some(Mistake::CurlyQuotes {
+                text: token.text.into(),
+            }),
+            SyntaxKind::Error => token
+                .text
+                .chars()
+                .next()
+                .map(|found| Mistake::StrayCharacter { found }),
+            _ => None,
+        };
+
+        let is_broken = mistake.is_some();
+        if let Some(mistake) = mistake {
+            // After a stray quote or backslash, the rest of the line is lexed inside out.
+            let is_independent =
+                matches!(kind, SyntaxKind::ForeignComment | SyntaxKind::CurlyQuoted);
+            if is_independent || !std::mem::replace(&mut line_has_error, true) {
+                errors.push(mistake.at(blamed));
+            }
+        }
+        if kind.is_trivia() {
+            trivia.push((kind, range));
+        } else {
+            tokens.push(Token {
+                kind,
+                range,
+                starts_line,
+                indent,
+                is_broken,
+                closer: 0,
+            });
+            starts_line = false;
+        }
+    }
+
+    tokens.push(Token {
+        kind: SyntaxKind::Eof,
+        range: TextRange::empty(TextSize::of(text)),
+        starts_line: true,
+        indent: 0,
+        is_broken: false,
+        closer: 0,
+    });
+    Input { tokens, trivia }
+}
+
+/// The columns that blanks fill, with a tab stop every four.
+fn width(blanks: &str) -> u32 {
+    blanks.chars().fold(0, |column, blank| match blank {
+        '\t' => (column | 3).saturating_add(1),
+        '\u{FEFF}' | '\r' => column,
+        _ => column.saturating_add(1),
+    })
+}
+
+fn ends_line(rest: &str) -> bool {
+    let next = rest.trim_start_matches([' ', '\t']).chars().next();
+    matches!(next, None | Some('\r' | '\n'))
+}

@@ -1,0 +1,93 @@
+//! Markers open and close nodes, and keep count of how deep the tree has grown.
+
+use drop_bomb::DebugDropBomb;
+use syntax::SyntaxKind;
+
+use crate::parser::Parser;
+use crate::sink::Event;
+
+/// 2,000 levels of nesting, with room for the statement around them and the leaves inside. Rowan
+/// drops and searches a tree by recursion, so a much deeper one would overflow the stack.
+const MAX_DEPTH: usize = 2_040;
+
+/// An open node. It must be completed, innermost first.
+pub(crate) struct Marker {
+    event: usize,
+    bomb: DebugDropBomb,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct CompletedMarker {
+    pub(crate) kind: SyntaxKind,
+    event: usize,
+    /// The nodes on the longest path down from this one.
+    height: usize,
+}
+
+impl Parser<'_> {
+    pub(crate) fn start(&mut self) -> Marker {
+        self.start_above(0)
+    }
+
+    fn start_above(&mut self, height: usize) -> Marker {
+        let event = self.events.len();
+        self.events.push(Event::Placeholder);
+        self.heights.push(height);
+        if self.heights.len() + height > MAX_DEPTH {
+            self.give_up_statement();
+        }
+        let bomb = DebugDropBomb::new("a marker must be completed");
+        Marker { event, bomb }
+    }
+
+    /// Makes a node of what `contents` parses.
+    pub(crate) fn node(
+        &mut self,
+        kind: SyntaxKind,
+        contents: impl FnOnce(&mut Self),
+    ) -> CompletedMarker {
+        let m = self.start();
+        contents(self);
+        m.complete(self, kind)
+    }
+
+    /// Runs a rule that may recurse, on a new stack if this one is nearly used up.
+    pub(crate) fn recurse<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> T {
+        if self.heights.len() < 32 {
+            return rule(self);
+        }
+        stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, || rule(self))
+    }
+}
+
+impl Marker {
+    pub(crate) fn complete(mut self, p: &mut Parser<'_>, kind: SyntaxKind) -> CompletedMarker {
+        self.bomb.defuse();
+        p.events[self.event] = Event::Start {
+            kind,
+            forward_parent: 0,
+        };
+        p.events.push(Event::Finish);
+
+        let height = p.heights.pop().unwrap_or(0) + 1;
+        if let Some(parent) = p.heights.last_mut() {
+            *parent = height.max(*parent);
+        }
+        CompletedMarker {
+            kind,
+            event: self.event,
+            height,
+        }
+    }
+}
+
+impl CompletedMarker {
+    /// Opens a node that begins with this one.
+    pub(crate) fn precede(self, p: &mut Parser<'_>) -> Marker {
+        let parent = p.start_above(self.height);
+        if let Event::Start { forward_parent, .. } = &mut p.events[self.event] {
+            *forward_parent = (parent.event - self.event) as u32;
+        }
+        parent
+    }
+}

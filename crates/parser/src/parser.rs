@@ -1,0 +1,394 @@
+//! What the grammar can do: look at tokens, take them, step into brackets and report mistakes.
+//!
+//! Inside brackets the parser shows the closer as `Eof`. No rule can run past it, and every loop
+//! that stops at `Eof` is safe anywhere.
+
+use rustc_hash::FxHashSet;
+use syntax::SyntaxKind::{self, *};
+use syntax::{TextRange, TextSize};
+
+use crate::error::{Mistake, SyntaxError};
+use crate::input::Token;
+use crate::marker::CompletedMarker;
+use crate::sink::Event;
+use crate::token_set::TokenSet;
+
+pub(crate) struct Parser<'a> {
+    text: &'a str,
+    tokens: Vec<Token>,
+    position: usize,
+    /// The kind at `position`, or `Eof` if that lies outside the scope.
+    current: SyntaxKind,
+    scope: Scope,
+    /// The names that an `infix` or `infixr` anywhere in this text declares.
+    operators: FxHashSet<&'a str>,
+
+    pub(crate) events: Vec<Event>,
+    /// For each open node, the height of its tallest child so far.
+    pub(crate) heights: Vec<usize>,
+
+    errors: Vec<SyntaxError>,
+    reported_words: FxHashSet<&'a str>,
+    /// Set by an error and cleared at the next statement or element: errors between are its echoes.
+    is_recovering: bool,
+    /// The statement is too deep and has been skipped; all rules see `Eof` until they have returned.
+    has_given_up: bool,
+    /// The position of the latest string without an end, which swallows closing brackets.
+    cut_string: Option<usize>,
+}
+
+/// The innermost brackets, or the whole text.
+#[derive(Clone, Copy)]
+struct Scope {
+    /// The position of the closer.
+    end: usize,
+    /// The same for the outermost brackets.
+    outermost_end: Option<usize>,
+    /// For a bracket that has no closer, the indentation of its line. A line that is indented no
+    /// further ends the scope.
+    unclosed_indent: Option<u32>,
+    /// In an unclosed `(` or `[` the code may belong outside, so errors in it are not trusted.
+    is_muted: bool,
+    lines_matter: bool,
+    /// The indentation of the first line of the statement or match arm.
+    stmt_indent: u32,
+}
+
+impl<'a> Parser<'a> {
+    pub(crate) fn new(text: &'a str, tokens: Vec<Token>, errors: Vec<SyntaxError>) -> Self {
+        let declarations = tokens
+            .windows(3)
+            .filter(|it| matches!(it[0].kind, InfixKw | InfixrKw));
+        let mut p = Self {
+            text,
+            position: 0,
+            current: Eof,
+            scope: Scope {
+                end: tokens.len() - 1,
+                outermost_end: None,
+                unclosed_indent: None,
+                is_muted: false,
+                lines_matter: true,
+                stmt_indent: 0,
+            },
+            operators: declarations.map(|it| &text[it[2].range]).collect(),
+            events: Vec::with_capacity(tokens.len() * 3),
+            heights: Vec::new(),
+            errors,
+            reported_words: FxHashSet::default(),
+            is_recovering: false,
+            has_given_up: false,
+            cut_string: None,
+            tokens,
+        };
+        p.look();
+        p
+    }
+
+    pub(crate) fn finish(self) -> (Vec<Event>, Vec<SyntaxError>) {
+        (self.events, self.errors)
+    }
+
+    fn look(&mut self) {
+        let token = &self.tokens[self.position];
+        let is_outdented = |indent| token.starts_line && token.indent <= indent;
+        let is_outside = self.position >= self.scope.end
+            || self.scope.unclosed_indent.is_some_and(is_outdented)
+            || self.has_given_up;
+        self.current = if is_outside { Eof } else { token.kind };
+        if token.cuts_string() {
+            self.cut_string = Some(self.position);
+        }
+    }
+}
+
+/// Looking.
+impl<'a> Parser<'a> {
+    pub(crate) fn current(&self) -> SyntaxKind {
+        self.current
+    }
+
+    pub(crate) fn at(&self, kind: SyntaxKind) -> bool {
+        self.current == kind
+    }
+
+    pub(crate) fn at_any(&self, kinds: TokenSet) -> bool {
+        kinds.contains(self.current)
+    }
+
+    /// Like [`Self::at`], but not across a line break that ends a statement.
+    pub(crate) fn at_on_line(&self, kind: SyntaxKind) -> bool {
+        self.at(kind) && !self.at_line_break()
+    }
+
+    /// The token `n` ahead, whatever the scope.
+    pub(crate) fn nth(&self, n: usize) -> &Token {
+        &self.tokens[(self.position + n).min(self.tokens.len() - 1)]
+    }
+
+    pub(crate) fn nth_text(&self, n: usize) -> &'a str {
+        self.slice(self.nth(n).range)
+    }
+
+    pub(crate) fn slice(&self, range: TextRange) -> &'a str {
+        &self.text[range]
+    }
+
+    pub(crate) fn previous(&self) -> &Token {
+        &self.tokens[self.position.saturating_sub(1)]
+    }
+
+    /// How far ahead the token after the one `n` ahead is, a pair of brackets counting as one.
+    pub(crate) fn past(&self, n: usize) -> usize {
+        self.nth(n)
+            .closer()
+            .map_or(n, |closer| closer - self.position)
+            + 1
+    }
+
+    /// Whether the next tokens are `first` and `second`, with nothing between them.
+    pub(crate) fn at_joined(&self, first: SyntaxKind, second: SyntaxKind) -> bool {
+        self.at(first)
+            && self.nth(1).kind == second
+            && self.nth(0).range.end() == self.nth(1).range.start()
+    }
+
+    pub(crate) fn at_line_break(&self) -> bool {
+        self.scope.lines_matter && self.nth(0).starts_line
+    }
+
+    /// Whether the token `n` ahead is on the statement's line, or on one indented further.
+    pub(crate) fn continues_stmt(&self, n: usize) -> bool {
+        let token = self.nth(n);
+        !self.scope.lines_matter || !token.starts_line || token.indent > self.scope.stmt_indent
+    }
+
+    pub(crate) fn is_top_level(&self) -> bool {
+        self.scope.outermost_end.is_none()
+    }
+
+    /// Whether the token `n` ahead is declared as an operator in this text. It may be out of scope,
+    /// and an earlier REPL input may declare more, so this only settles doubtful cases.
+    pub(crate) fn is_declared_operator(&self, n: usize) -> bool {
+        self.operators.contains(self.nth_text(n))
+    }
+
+    /// The range from `start` to the end of the last token taken.
+    pub(crate) fn range_from(&self, start: TextSize) -> TextRange {
+        TextRange::new(start, self.previous().range.end().max(start))
+    }
+}
+
+/// Taking. At `Eof` these do nothing.
+impl Parser<'_> {
+    pub(crate) fn bump(&mut self) {
+        self.bump_as(self.current, 1);
+    }
+
+    /// Takes `count` joined tokens as one of another kind.
+    pub(crate) fn bump_as(&mut self, kind: SyntaxKind, count: usize) {
+        if self.current != Eof {
+            self.position += count - 1;
+            self.advance(kind);
+        }
+    }
+
+    fn advance(&mut self, kind: SyntaxKind) {
+        let token = &self.tokens[self.position];
+        self.is_recovering |= token.is_broken;
+        let end = token.range.end();
+        self.events.push(Event::Token { kind, end });
+        self.position += 1;
+        self.look();
+    }
+
+    fn advance_to(&mut self, position: usize) {
+        while self.position < position {
+            self.advance(self.nth(0).kind);
+        }
+    }
+
+    pub(crate) fn eat(&mut self, kind: SyntaxKind) -> bool {
+        let is_there = self.at(kind);
+        if is_there {
+            self.bump();
+        }
+        is_there
+    }
+
+    /// Takes a `>` or a `|`, even if it is only the first half of a token, as in `List<List<Int>>`.
+    pub(crate) fn eat_split(&mut self, kind: SyntaxKind) -> bool {
+        let rest = match (kind, self.current) {
+            (Greater, GreaterGreater) => Greater,
+            (Greater, GreaterEquals) => Equals,
+            (Greater, GreaterGreaterEquals) => GreaterEquals,
+            (Pipe, PipePipe) => Pipe,
+            _ => return self.eat(kind),
+        };
+        let token = &mut self.tokens[self.position];
+        let end = token.range.start() + TextSize::new(1);
+        (token.kind, token.starts_line) = (rest, false);
+        token.range = TextRange::new(end, token.range.end());
+        self.events.push(Event::Token { kind, end });
+        self.look();
+        true
+    }
+
+    /// Takes one token, or a pair of brackets with all that is in it, without parsing it.
+    pub(crate) fn bump_group(&mut self) {
+        if self.current != Eof {
+            self.advance_to(self.position + self.past(0));
+        }
+    }
+
+    /// Takes an opening bracket, what `contents` parses, whatever that leaves, and the closer.
+    pub(crate) fn enclosed<T>(&mut self, contents: impl FnOnce(&mut Self) -> T) -> T {
+        if self.current == Eof {
+            return contents(self);
+        }
+        let (opener, opener_position, outer) = (*self.nth(0), self.position, self.scope);
+        let end = opener.closer().unwrap_or(outer.end);
+        let is_unclosed = opener.closer().is_none();
+        self.scope = Scope {
+            end,
+            outermost_end: outer.outermost_end.or(Some(end)),
+            unclosed_indent: is_unclosed.then_some(opener.indent),
+            is_muted: outer.is_muted || is_unclosed && opener.kind != LBrace,
+            lines_matter: opener.kind == LBrace,
+            stmt_indent: outer.stmt_indent,
+        };
+        self.advance(opener.kind);
+        let result = self.recurse(contents);
+        if !is_unclosed && self.current != Eof {
+            self.unexpected(closer_name(opener.kind));
+            self.skip_until(|_| false);
+        }
+
+        self.scope = outer;
+        if self.has_given_up {
+            return result;
+        }
+        if !is_unclosed {
+            self.advance(self.nth(0).kind);
+            return result;
+        }
+        if !outer.is_muted && self.cut_string.is_none_or(|cut| cut < opener_position) {
+            let mistake = Mistake::Unclosed {
+                opener: opener.kind,
+                expected_at: self.previous().range.end(),
+            };
+            self.errors.push(mistake.at(opener.range));
+        }
+        self.is_recovering = true;
+        self.look();
+        result
+    }
+}
+
+/// Reporting and recovering.
+impl Parser<'_> {
+    /// Notes that a statement or a match arm begins here.
+    pub(crate) fn begin_stmt(&mut self) {
+        self.scope.stmt_indent = self.nth(0).indent;
+        self.resume();
+    }
+
+    /// Notes that what follows does not depend on an error before it.
+    pub(crate) fn resume(&mut self) {
+        self.is_recovering = false;
+    }
+
+    /// Reports a mistake after which the parser is unsure of its place.
+    pub(crate) fn error(&mut self, mistake: Mistake, range: TextRange) {
+        self.report(mistake, range);
+        self.is_recovering = true;
+    }
+
+    /// Reports a mistake whose meaning is plain, so that parsing goes on as usual.
+    pub(crate) fn report(&mut self, mistake: Mistake, range: TextRange) {
+        if !self.is_recovering && !self.scope.is_muted && !self.has_given_up {
+            self.errors.push(mistake.at(range));
+        }
+    }
+
+    /// Reports the current word, unless it has been reported before.
+    pub(crate) fn report_word_once(&mut self, mistake: Mistake) {
+        if self.reported_words.insert(self.nth_text(0)) {
+            self.report(mistake, self.nth(0).range);
+        }
+    }
+
+    /// Reports that `what` should have come. If the line has ended, that line is blamed.
+    pub(crate) fn missing(&mut self, what: &'static str) {
+        self.expected(what, self.nth(0).starts_line);
+    }
+
+    /// Reports that the current token is not `what`.
+    pub(crate) fn unexpected(&mut self, what: &'static str) {
+        self.expected(what, false);
+    }
+
+    fn expected(&mut self, what: &'static str, at_line_end: bool) {
+        let (token, previous) = (*self.nth(0), *self.previous());
+        self.is_recovering |= token.is_broken && !at_line_end
+            || self.current == Eof && self.scope.unclosed_indent.is_some();
+        let mistake = Mistake::Expected {
+            what,
+            after: previous.kind,
+            found: (!at_line_end).then_some(token.kind),
+        };
+        let line_end = TextRange::empty(previous.range.end());
+        self.error(mistake, if at_line_end { line_end } else { token.range });
+    }
+
+    pub(crate) fn expect(&mut self, kind: SyntaxKind, what: &'static str) -> bool {
+        let is_there = self.eat(kind);
+        if !is_there {
+            self.missing(what);
+        }
+        is_there
+    }
+
+    /// Puts at least one token, and all up to `stop` or the end of the scope, in an `Error` node.
+    pub(crate) fn skip_until(&mut self, stop: impl Fn(&Self) -> bool) -> CompletedMarker {
+        self.node(Error, |p| p.bump_until(stop))
+    }
+
+    pub(crate) fn bump_until(&mut self, stop: impl Fn(&Self) -> bool) {
+        self.bump_group();
+        while self.current != Eof && !stop(self) {
+            self.bump_group();
+        }
+    }
+
+    /// Keeps the rest of a top-level statement that is nested too deeply as flat tokens.
+    pub(crate) fn give_up_statement(&mut self) {
+        if self.has_given_up {
+            return;
+        }
+        self.errors.push(Mistake::TooDeep.at(self.nth(0).range));
+        self.has_given_up = true;
+        let m = self.start();
+        self.advance_to(self.scope.outermost_end.unwrap_or(0));
+        while self.nth(0).kind != Eof && !crate::grammar::surely_starts_stmt(self) {
+            self.advance_to(self.position + self.past(0));
+        }
+        m.complete(self, Error);
+        self.look();
+    }
+
+    /// Goes on after [`Self::give_up_statement`], and says whether there was a need to.
+    pub(crate) fn carry_on(&mut self) -> bool {
+        let had_given_up = std::mem::take(&mut self.has_given_up);
+        self.look();
+        had_given_up
+    }
+}
+
+fn closer_name(opener: SyntaxKind) -> &'static str {
+    match opener {
+        LParen => "`)`",
+        LBracket => "`]`",
+        _ => "`}`",
+    }
+}

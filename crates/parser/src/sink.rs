@@ -1,0 +1,107 @@
+//! Events to a green tree. Trivia goes into the node of the token before it.
+
+use rowan::{GreenNode, GreenToken, Language, NodeOrToken};
+use rustc_hash::FxHashMap;
+use syntax::{Eldiro, SyntaxKind, TextRange, TextSize};
+
+/// One step of building the tree.
+#[derive(Clone, Copy)]
+pub(crate) enum Event {
+    /// Opens a node. In `a + b` the parser learns of the `InfixExpr` only after it has finished
+    /// `a`, so a node may name a parent whose `Start` lies this many events ahead.
+    Start {
+        kind: SyntaxKind,
+        forward_parent: u32,
+    },
+    /// Takes the text up to `end` as one token.
+    Token {
+        kind: SyntaxKind,
+        end: TextSize,
+    },
+    Finish,
+    /// A `Start` whose kind is not known yet, or which has been used as a forward parent.
+    Placeholder,
+}
+
+pub(crate) fn build(
+    text: &str,
+    trivia: &[(SyntaxKind, TextRange)],
+    mut events: Vec<Event>,
+) -> GreenNode {
+    let mut sink = Sink {
+        text,
+        trivia,
+        offset: TextSize::new(0),
+        children: Vec::new(),
+        open: Vec::new(),
+        cache: FxHashMap::default(),
+    };
+    sink.take_trivia();
+    for index in 0..events.len() {
+        match events[index] {
+            Event::Start { .. } => sink.start(&mut events, index),
+            Event::Token { kind, end } => {
+                sink.token(kind, end);
+                sink.take_trivia();
+            }
+            Event::Finish => sink.finish(),
+            Event::Placeholder => {}
+        }
+    }
+    GreenNode::new(Eldiro::kind_to_raw(SyntaxKind::Root), sink.children)
+}
+
+/// Stands in for rowan's builder, whose cache of nodes is quadratic on `1+1+…`.
+struct Sink<'a> {
+    text: &'a str,
+    trivia: &'a [(SyntaxKind, TextRange)],
+    offset: TextSize,
+    /// The children so far of all open nodes.
+    children: Vec<NodeOrToken<GreenNode, GreenToken>>,
+    /// The kind of each open node, and where its children begin.
+    open: Vec<(SyntaxKind, usize)>,
+    /// Equal tokens share one allocation.
+    cache: FxHashMap<(SyntaxKind, &'a str), GreenToken>,
+}
+
+impl Sink<'_> {
+    fn start(&mut self, events: &mut [Event], mut index: usize) {
+        let outermost = self.open.len();
+        while let Event::Start {
+            kind,
+            forward_parent,
+        } = events[index]
+        {
+            events[index] = Event::Placeholder;
+            self.open.push((kind, self.children.len()));
+            index += forward_parent as usize;
+        }
+        self.open[outermost..].reverse();
+    }
+
+    fn finish(&mut self) {
+        let (kind, first_child) = self.open.pop().expect("a marker starts what it finishes");
+        let children = self.children.drain(first_child..);
+        let node = GreenNode::new(Eldiro::kind_to_raw(kind), children);
+        self.children.push(node.into());
+    }
+
+    fn token(&mut self, kind: SyntaxKind, end: TextSize) {
+        let text = &self.text[TextRange::new(self.offset, end)];
+        self.offset = end;
+        if !text.is_empty() {
+            let new = || GreenToken::new(Eldiro::kind_to_raw(kind), text);
+            let token = self.cache.entry((kind, text)).or_insert_with(new);
+            self.children.push(token.clone().into());
+        }
+    }
+
+    fn take_trivia(&mut self) {
+        while let [(kind, range), rest @ ..] = self.trivia
+            && range.start() == self.offset
+        {
+            self.token(*kind, range.end());
+            self.trivia = rest;
+        }
+    }
+}
