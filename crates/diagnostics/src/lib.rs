@@ -7,12 +7,14 @@
 #![forbid(unsafe_code)]
 
 mod excerpt;
+mod explanation;
 mod render;
 mod report;
 mod source_file;
 
 use std::fmt;
 
+pub use explanation::{Explanation, explanations};
 pub use render::Style;
 pub use report::Report;
 pub use source_file::{Position, SourceFile};

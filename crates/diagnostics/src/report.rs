@@ -40,8 +40,9 @@ impl Report {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
-    pub fn retain(&mut self, keep: impl FnMut(&Diagnostic) -> bool) {
-        self.diagnostics.retain(keep);
+    /// `keep` is also given the file that the diagnostic blames.
+    pub fn retain(&mut self, mut keep: impl FnMut(&SourceFile, &Diagnostic) -> bool) {
+        self.diagnostics.retain(|it| keep(&self.files[&it.primary.span.file], it));
     }
 
     /// A file that one of the diagnostics points into.
