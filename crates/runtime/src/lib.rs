@@ -26,6 +26,8 @@ mod natives;
 mod object;
 mod shape;
 mod string;
+#[cfg(test)]
+mod tests;
 
 use mir::{ConstantId, GlobalId};
 use rustc_hash::FxHashSet;

@@ -13,6 +13,8 @@ mod compile;
 mod instr;
 mod listing;
 mod machine;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 pub use listing::{Line, disassemble, lines};

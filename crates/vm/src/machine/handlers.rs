@@ -18,7 +18,7 @@ macro_rules! pairs {
         pub(super) fn choose(instrs: &[Instr]) -> Handler {
             let pair = match instrs {
                 // Unoptimised, a thousand more functions would only take time to compile.
-                _ if cfg!(debug_assertions) => None,
+                _ if cfg!(all(debug_assertions, not(test))) => None,
                 $([Instr::$either { .. }, second, ..] => pair::<$either>(second),)*
                 _ => None,
             };

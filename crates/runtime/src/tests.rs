@@ -1,0 +1,502 @@
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use mir::Scalar::{Float, Int, Ref};
+use mir::{Layout, LayoutId, Native, NativeId, Program, Scalar};
+
+use crate::{FailureKind, Limits, List, Map, Obj, Outcome, Runtime, Str, Stream, abi};
+
+/// A runtime with the words that stand for a back end's frames.
+#[derive(Default)]
+struct Fixture {
+    runtime: Runtime,
+    program: Program,
+    roots: Vec<u64>,
+}
+
+impl Fixture {
+    fn layout(&mut self, layout: Layout) -> LayoutId {
+        let known = self.program.layouts.iter().position(|it| *it == layout);
+        let index = known.unwrap_or_else(|| {
+            self.program.layouts.push(layout);
+            self.program.layouts.len() - 1
+        });
+        self.runtime.link(&self.program).unwrap();
+        LayoutId(index as u32)
+    }
+
+    fn native(&mut self, name: &str, params: &[Scalar], results: &[Scalar]) -> NativeId {
+        let (params, results) = (params.to_vec(), results.to_vec());
+        self.program.natives.push(Native {
+            name: name.into(),
+            params,
+            results,
+            result_layout: None,
+        });
+        self.runtime.link(&self.program).unwrap();
+        NativeId(self.program.natives.len() as u32 - 1)
+    }
+
+    fn call(&mut self, native: NativeId, args: &[u64]) -> Outcome<u64> {
+        let mut results = vec![0; self.program[native].results.len()];
+        let roots = &self.roots;
+        self.runtime
+            .call_native(native, args, &mut results, &|marker| {
+                roots.iter().for_each(|root| marker.mark(*root))
+            })?;
+        Ok(results.first().copied().unwrap_or(0))
+    }
+
+    fn collect(&mut self) {
+        self.runtime
+            .collect(&|marker| self.roots.iter().for_each(|root| marker.mark(*root)));
+    }
+
+    fn string(&mut self, text: &str) -> u64 {
+        self.runtime.link(&self.program).unwrap();
+        self.runtime.heap().new_string(text).unwrap().word()
+    }
+
+    fn record(&mut self, slots: &[Scalar], words: &[u64]) -> u64 {
+        let layout = self.layout(Layout::Record {
+            tag: 0,
+            slots: slots.to_vec(),
+        });
+        self.runtime
+            .heap()
+            .new_record(layout, words)
+            .unwrap()
+            .word()
+    }
+
+    fn map(&mut self, key: &[Scalar], value: &[Scalar]) -> Map<'static> {
+        let layout = self.layout(Layout::Map {
+            key: key.to_vec(),
+            value: value.to_vec(),
+        });
+        self.runtime.heap().new_map(layout).unwrap()
+    }
+
+    fn equal(&mut self, a: u64, b: u64) -> Outcome<bool> {
+        let equal = self.native("equal", &[Ref, Ref], &[Int]);
+        Ok(self.call(equal, &[a, b])? == 1)
+    }
+
+    fn limit_memory(&mut self, bytes: usize) {
+        self.runtime.set_limits(Limits {
+            memory: Some(bytes),
+            ..Limits::default()
+        });
+    }
+}
+
+fn set_first_slot(record: u64, word: u64) {
+    // SAFETY: tests pass a live record that has a slot.
+    unsafe {
+        Obj::from_word(record)
+            .cast::<u64>()
+            .byte_add(abi::SLOTS)
+            .write(word)
+    }
+}
+
+#[test]
+fn a_runtime_is_send_and_starts_empty() {
+    let mut runtime = std::thread::spawn(Runtime::new).join().unwrap();
+    assert_eq!(runtime.heap().bytes_in_use(), 0);
+}
+
+#[test]
+fn cycles_are_freed() {
+    let mut f = Fixture::default();
+    let layout = f.layout(Layout::Record {
+        tag: 0,
+        slots: vec![Ref],
+    });
+    for _ in 0..200_000 {
+        let record = f.runtime.allocate_record(layout, &|_| {}).unwrap();
+        set_first_slot(record, record);
+        assert!(f.runtime.heap().bytes_in_use() < 1 << 20);
+    }
+    f.collect();
+    assert_eq!(f.runtime.heap().bytes_in_use(), 0);
+}
+
+#[test]
+fn a_long_chain_survives_and_is_compared_without_recursion() {
+    let mut f = Fixture::default();
+    let layout = f.layout(Layout::Record {
+        tag: 0,
+        slots: vec![Ref, Int],
+    });
+    for _ in 0..2 {
+        let heap = f.runtime.heap();
+        let head = (0..100_000).fold(0, |next, n| {
+            heap.new_record(layout, &[next, n]).unwrap().word()
+        });
+        f.roots.push(head);
+    }
+    f.collect();
+    assert_eq!(f.runtime.heap().bytes_in_use(), 200_000 * 24);
+    assert_eq!(f.equal(f.roots[0], f.roots[1]), Ok(true));
+}
+
+#[test]
+fn objects_of_every_size_keep_their_contents() {
+    let mut f = Fixture::default();
+    f.runtime.set_collect_always(true);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut texts = Vec::new();
+    for round in 0..2000_u64 {
+        let text = round.to_string().repeat(rng.usize(..30) * rng.usize(..30));
+        let string = f.string(&text);
+        let list = f.runtime.heap().new_list(LayoutId::REF_LIST, 0).unwrap();
+        list.push_copies(
+            f.runtime.heap(),
+            &[string],
+            1 + rng.usize(..20) * rng.usize(..20),
+        )
+        .unwrap();
+        let slots = if round % 2 == 0 { 1 } else { 300 };
+        let record = f.record(&vec![Ref; slots], &[list.word()]);
+        f.roots.push(record);
+        texts.push(text);
+        if texts.len() > 20 {
+            let at = rng.usize(..texts.len());
+            f.roots.swap_remove(at);
+            texts.swap_remove(at);
+        }
+        if round % 10 == 0 {
+            f.collect();
+            for (root, text) in f.roots.iter().zip(&texts) {
+                let heap = f.runtime.heap();
+                let list = List::from_word(heap, Obj::from_word(*root).slots(heap)[0]);
+                assert_eq!(list.strings().last(), Some(text.as_str()));
+            }
+        }
+    }
+}
+
+#[test]
+fn appending_is_linear_and_leaves_older_strings_alone() {
+    let mut f = Fixture::default();
+    let concat = f.native("concat", &[Ref, Ref], &[Ref]);
+    let [mut text, piece, other] = ["", "ab", "!"].map(|text| f.string(text));
+    let mut middle = 0;
+    for count in 1..=5000 {
+        text = f.call(concat, &[text, piece]).unwrap();
+        if count == 2500 {
+            middle = text;
+        }
+    }
+    assert_eq!(
+        f.runtime.heap().collections(),
+        0,
+        "copying each time would take 25 MB"
+    );
+    let branch = f.call(concat, &[middle, other]).unwrap();
+    assert_eq!(Str::from_word(text).as_str(), "ab".repeat(5000));
+    assert_eq!(Str::from_word(middle).as_str(), "ab".repeat(2500));
+    assert_eq!(Str::from_word(branch).as_str(), "ab".repeat(2500) + "!");
+}
+
+#[test]
+fn a_map_behaves_like_a_list_of_distinct_keys() {
+    for (seed, range) in [(1, 6), (2, 40), (3, 400)] {
+        let mut f = Fixture::default();
+        let mut map = f.map(&[Ref, Int], &[]);
+        let find = f.native("Set::_find", &[Ref, Ref, Int], &[Int]);
+        let claim = f.native("Set::_claim", &[Ref, Ref, Int], &[Int]);
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut model: Vec<u64> = Vec::new();
+        for round in 0..6000 {
+            f.roots = vec![map.word()];
+            let oldest = model.first().copied().filter(|_| rng.u8(..4) == 0);
+            let key = oldest.unwrap_or(rng.u64(..range));
+            let args = [map.word(), f.string(&(key / 2).to_string()), key % 2];
+            let found = f.call(find, &args).unwrap() as i64;
+            assert_eq!(found >= 0, model.contains(&key));
+            let is_shrinking = round / 1000 % 2 == 1;
+            match (found, rng.u16(..1000)) {
+                (_, 0) => {
+                    map.clear();
+                    model.clear();
+                }
+                (_, 1..5) => map = map.copy(f.runtime.heap()).unwrap(),
+                (_, 5..15) => f.collect(),
+                (-1, _) if is_shrinking && round % 8 != 0 => {}
+                (-1, _) => {
+                    f.call(claim, &args).unwrap();
+                    model.push(key);
+                }
+                (_, 15..500) => assert_eq!(f.call(claim, &args), Ok(found as u64)),
+                _ => {
+                    map.remove_at(found as usize);
+                    model.retain(|it| *it != key);
+                }
+            }
+            let decode = |entry: &[u64]| {
+                Str::from_word(entry[0]).as_str().parse::<u64>().unwrap() * 2 + entry[1]
+            };
+            assert_eq!(
+                map.entries(f.runtime.heap())
+                    .map(decode)
+                    .collect::<Vec<_>>(),
+                model
+            );
+            assert_eq!(map.len(), model.len());
+        }
+    }
+}
+
+#[test]
+fn the_oldest_key_is_always_the_first_entry() {
+    let mut f = Fixture::default();
+    let map = f.map(&[Int], &[]);
+    f.roots.push(map.word());
+    for key in 0..20_000 {
+        f.runtime.heap().insert(map, &[key], &[]).unwrap();
+        if key >= 100 {
+            assert_eq!(map.entry(0)[1], key - 100);
+            map.remove_at(0);
+        }
+    }
+    f.collect();
+    assert!(f.runtime.heap().bytes_in_use() < 16 * 1024);
+}
+
+#[test]
+fn maps_are_equal_and_hash_alike_in_any_order() {
+    let mut f = Fixture::default();
+    let mut make = |pairs: [(u64, &str); 2]| {
+        let map = f.map(&[Int], &[Ref]);
+        for (key, text) in pairs {
+            let string = f.string(text);
+            f.runtime.heap().insert(map, &[key], &[string]).unwrap();
+        }
+        map.word()
+    };
+    let maps = [
+        [(1, "a"), (2, "b")],
+        [(2, "b"), (1, "a")],
+        [(1, "b"), (2, "a")],
+    ]
+    .map(&mut make);
+    assert_eq!(f.equal(maps[0], maps[1]), Ok(true));
+    assert_eq!(f.equal(maps[0], maps[2]), Ok(false));
+    let set = f.map(&[Ref], &[]);
+    maps.iter()
+        .for_each(|map| f.runtime.heap().insert(set, &[*map], &[]).unwrap());
+    assert_eq!(set.len(), 2);
+}
+
+#[test]
+fn floats_inside_objects_compare_by_ieee() {
+    let mut f = Fixture::default();
+    let [nan, zero, minus_zero] = [f64::NAN, 0.0, -0.0].map(|x| f.record(&[Float], &[x.to_bits()]));
+    assert_eq!(f.equal(nan, nan), Ok(false));
+    assert_eq!(f.equal(zero, minus_zero), Ok(true));
+    assert_eq!(f.equal(zero, 0), Ok(false));
+}
+
+#[test]
+fn a_cycle_cannot_be_compared_or_hashed() {
+    let mut f = Fixture::default();
+    let [a, b] = [7, 11].map(|len| {
+        let last = f.record(&[Ref], &[]);
+        let first = (0..len).fold(last, |next, _| f.record(&[Ref], &[next]));
+        set_first_slot(last, first);
+        first
+    });
+    assert_eq!(f.equal(a, b), Err(FailureKind::Cycle.into()));
+    let set = f.map(&[Ref], &[]);
+    assert_eq!(
+        f.runtime.heap().insert(set, &[a], &[]),
+        Err(FailureKind::Cycle.into())
+    );
+}
+
+#[test]
+fn an_opaque_value_is_dropped_once_it_is_unreachable() {
+    let mut f = Fixture::default();
+    f.string("");
+    let value = Arc::new(());
+    let [rooted, _, framed] = [(); 3].map(|()| {
+        f.runtime
+            .heap()
+            .new_opaque(Box::new(value.clone()))
+            .unwrap()
+            .word()
+    });
+    let root = f.runtime.root(rooted);
+    f.roots.push(framed);
+    f.collect();
+    assert_eq!(Arc::strong_count(&value), 3);
+    assert_eq!(f.runtime.rooted(&root), Some(rooted));
+    assert_eq!(Runtime::new().rooted(&root), None);
+    drop(root);
+    f.collect();
+    assert_eq!(Arc::strong_count(&value), 2);
+    drop(f);
+    assert_eq!(Arc::strong_count(&value), 1);
+}
+
+#[test]
+fn garbage_does_not_count_against_the_memory_limit() {
+    let mut f = Fixture::default();
+    f.string("");
+    f.limit_memory(1 << 20);
+    for _ in 0..10 {
+        f.runtime
+            .allocate_list(LayoutId::INT_LIST, 100_000, &|_| {})
+            .unwrap();
+    }
+    let too_big = f
+        .runtime
+        .allocate_list(LayoutId::INT_LIST, 140_000, &|_| {});
+    assert_eq!(
+        too_big,
+        Err(FailureKind::MemoryLimit { limit: 1 << 20 }.into())
+    );
+}
+
+#[test]
+fn an_absurd_size_is_a_failure() {
+    let mut f = Fixture::default();
+    f.string("");
+    for capacity in [1 << 50, 1 << 60, usize::MAX] {
+        let list = f
+            .runtime
+            .allocate_list(LayoutId::INT_LIST, capacity, &|_| {});
+        assert_eq!(list, Err(FailureKind::OutOfMemory.into()));
+        assert_eq!(
+            f.runtime.heap().check_room(capacity),
+            Err(FailureKind::OutOfMemory.into())
+        );
+    }
+}
+
+#[test]
+fn a_host_function_runs_once_per_call_even_at_the_limit() {
+    let mut f = Fixture::default();
+    let calls = Arc::new(AtomicUsize::new(0));
+    let counter = calls.clone();
+    f.runtime.register(
+        "make",
+        Box::new(move |cx| {
+            counter.fetch_add(1, Ordering::Relaxed);
+            cx.ret("x".repeat(600_000))
+        }),
+    );
+    let make = f.native("make", &[], &[Ref]);
+    f.limit_memory(1 << 20);
+    (0..5).for_each(|_| assert!(f.call(make, &[]).is_ok()));
+    assert_eq!(calls.load(Ordering::Relaxed), 5);
+    let kept = (0..5).map_while(|_| f.call(make, &[]).ok().map(|text| f.roots.push(text)));
+    assert_eq!(kept.count(), 2, "the limit is passed by one call at most");
+}
+
+#[test]
+fn a_host_panic_and_a_missing_function_are_failures() {
+    let mut f = Fixture::default();
+    let half = f.native("half", &[Int], &[Int]);
+    assert_eq!(
+        f.call(half, &[2]).unwrap_err().to_string(),
+        "the host provides no function `half`"
+    );
+    f.runtime.register(
+        "half",
+        Box::new(|cx| {
+            let n: i64 = cx.arg();
+            assert!(n % 2 == 0, "{n} is odd");
+            cx.ret(n / 2)
+        }),
+    );
+    assert_eq!(
+        f.call(half, &[3]).unwrap_err().to_string(),
+        "the host function `half` panicked: 3 is odd"
+    );
+    assert_eq!(f.call(half, &[8]), Ok(4));
+}
+
+#[derive(Clone, Default)]
+struct Log(Arc<Mutex<Vec<u8>>>);
+
+impl Write for Log {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.lock().unwrap().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+struct Broken(io::ErrorKind);
+
+impl Write for Broken {
+    fn write(&mut self, _: &[u8]) -> io::Result<usize> {
+        Err(self.0.into())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn output_is_held_back_but_stays_in_order() {
+    let (mut runtime, log) = (Runtime::new(), Log::default());
+    runtime.set_writer(Stream::Out, Box::new(log.clone()));
+    runtime.set_writer(Stream::Err, Box::new(log.clone()));
+    runtime.output.write(Stream::Out, "a", "").unwrap();
+    assert_eq!(*log.0.lock().unwrap(), b"");
+    runtime.output.write(Stream::Err, "b", "").unwrap();
+    runtime.output.write(Stream::Out, "c", "\n").unwrap();
+    runtime.finish(Ok(())).unwrap();
+    assert_eq!(*log.0.lock().unwrap(), b"abc\n");
+}
+
+#[test]
+fn lost_output_is_a_failure_even_after_exit() {
+    let finish = |error, outcome: Outcome<()>| {
+        let mut runtime = Runtime::new();
+        runtime.set_writer(Stream::Out, Box::new(Broken(error)));
+        runtime.output.write(Stream::Out, "a", "").unwrap();
+        runtime.finish(outcome).unwrap_err().kind().clone()
+    };
+    assert_eq!(
+        finish(io::ErrorKind::BrokenPipe, Ok(())),
+        FailureKind::ClosedPipe
+    );
+    let exit = Err(FailureKind::Exit(0).into());
+    assert!(matches!(
+        finish(io::ErrorKind::StorageFull, exit),
+        FailureKind::Output { .. }
+    ));
+}
+
+#[test]
+fn a_stop_applies_to_one_run() {
+    let mut runtime = Runtime::new();
+    let limit = Duration::from_millis(1);
+    runtime.set_limits(Limits {
+        time: Some(limit),
+        ..Limits::default()
+    });
+    for _ in 0..3 {
+        runtime.start(&[], &[]).unwrap();
+        let failure = std::iter::repeat_with(|| runtime.poll()).find_map(Result::err);
+        assert_eq!(failure, Some(FailureKind::Time { limit }.into()));
+        runtime.finish(Ok(())).unwrap();
+    }
+    runtime.set_limits(Limits::default());
+    runtime.start(&[], &[]).unwrap();
+    assert_eq!(runtime.poll(), Ok(()));
+    runtime.interrupt_handle().interrupt();
+    assert_eq!(runtime.poll(), Err(FailureKind::Interrupt.into()));
+    runtime.start(&[], &[]).unwrap();
+    assert_eq!(runtime.poll(), Ok(()));
+}

@@ -1,0 +1,37 @@
+mod random;
+mod size;
+
+use mir::{FuncId, Function, Program, Site, SiteData, Stmt, StmtKind};
+use runtime::{Outcome, Runtime};
+
+use crate::Vm;
+
+fn stmt(kind: StmtKind) -> Stmt {
+    Stmt {
+        kind,
+        site: Site::ENTRY,
+    }
+}
+
+fn empty_function() -> Function {
+    let site = SiteData {
+        span: None,
+        function: "".into(),
+        inlined_at: None,
+    };
+    Function {
+        sites: vec![site],
+        ..Function::default()
+    }
+}
+
+/// Runs the last function, collecting at every allocation.
+fn run(program: &Program, args: &[u64]) -> Outcome<Vec<u64>> {
+    let mut runtime = Runtime::new();
+    runtime.set_collect_always(true);
+    runtime.link(program)?;
+    let entry = FuncId(program.functions.len() as u32 - 1);
+    let mut results = vec![0; program[entry].results.len()];
+    Vm::new().call(&mut runtime, program, entry, args, &mut results)?;
+    Ok(results)
+}
