@@ -38,7 +38,7 @@ macro_rules! show {
     };
     (@either $row:ident, $role:expr, $part:expr, $other_role:ident: $other:expr) => {
         match $other {
-            Some(other) => $row.children.push(other.show().with_role(stringify!($other_role))),
+            Some(other) => $row.children.push(other.show().with_role(stringify!($other_role).trim_end_matches("_token"))),
             None => { show!(@one $row, $role, $part); }
         }
     };

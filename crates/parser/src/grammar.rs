@@ -195,6 +195,9 @@ fn list_of_arms(
                         Mistake::MissingComma,
                         TextRange::empty(p.previous().range.end()),
                     );
+                    if p.nth(0).starts_line {
+                        p.resume();
+                    }
                     continue;
                 }
                 p.unexpected("`,`");

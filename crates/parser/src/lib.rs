@@ -22,7 +22,6 @@ mod brackets;
 mod error;
 mod grammar;
 mod input;
-mod interactive;
 mod marker;
 mod parser;
 mod sink;
@@ -34,8 +33,6 @@ use diagnostics::{Diagnostic, FileId};
 use syntax::{GreenNode, SyntaxNode};
 
 use crate::error::SyntaxError;
-#[doc(hidden)]
-pub use crate::interactive::{InputState, input_state};
 
 /// Parses a file or a REPL input of less than 4 GiB.
 pub fn parse(text: &str) -> Parse {

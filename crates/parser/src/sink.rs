@@ -87,9 +87,10 @@ impl Sink<'_> {
     }
 
     fn token(&mut self, kind: SyntaxKind, end: TextSize) {
-        let text = &self.text[TextRange::new(self.offset, end)];
-        self.offset = end;
-        if !text.is_empty() {
+        // The end of an unclosed f-string is an empty token, which the tree does without.
+        if end > self.offset {
+            let text = &self.text[TextRange::new(self.offset, end)];
+            self.offset = end;
             let new = || GreenToken::new(Eldiro::kind_to_raw(kind), text);
             let token = self.cache.entry((kind, text)).or_insert_with(new);
             self.children.push(token.clone().into());

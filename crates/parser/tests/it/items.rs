@@ -1,0 +1,158 @@
+use expect_test::expect;
+
+use crate::{check, check_errors};
+
+#[test]
+fn variables() {
+    check(
+        &["pub let mut a: Int = 1", "let one = 1 let two = one"],
+        expect![[r#"
+            VariableDef[pub let mut a : PathType[Int] = 1]
+            VariableDef[let one = 1] VariableDef[let two = one]
+        "#]],
+    );
+}
+
+#[test]
+fn functions() {
+    check(
+        &[
+            "pub fn f<T: A + B, U>(a: T, mut b, (c, d)) -> T { a }",
+            "fn native(a: Int) -> Int fn next()",
+        ],
+        expect![[r#"
+            FnDef[pub fn f TypeParamList[< TypeParam[T : A + B] , TypeParam[U] >] ParamList[( Param[a : PathType[T]] , Param[mut b] , Param[TuplePattern[( c , d )]] )] ReturnType[-> PathType[T]] Block[{ a }]]
+            FnDef[fn native ParamList[( Param[a : PathType[Int]] )] ReturnType[-> PathType[Int]]] FnDef[fn next ParamList[( )]]
+        "#]],
+    );
+}
+
+#[test]
+fn structs_and_enums() {
+    check(
+        &[
+            "pub struct P<T> { x: T, y: T\n z: T }",
+            "struct Opaque",
+            "enum E { A, B(Int, T)\n C { x: Int } }",
+        ],
+        expect![[r#"
+            StructDef[pub struct P TypeParamList[< TypeParam[T] >] { FieldDef[x : PathType[T]] , FieldDef[y : PathType[T]] FieldDef[z : PathType[T]] }]
+            StructDef[struct Opaque]
+            EnumDef[enum E { Variant[A] , Variant[B ( PathType[Int] , PathType[T] )] Variant[C { FieldDef[x : PathType[Int]] }] }]
+        "#]],
+    );
+}
+
+#[test]
+fn traits_and_impls() {
+    check(
+        &[
+            "trait S: A + b::B { fn f(self)\n fn g(mut self, a: Int) { } }",
+            "impl<T> m::Show for List<T> { pub fn f() { } }",
+            "impl P { }",
+        ],
+        expect![[r#"
+            TraitDef[trait S : A + b::B { FnDef[fn f ParamList[( SelfParam[self] )]] FnDef[fn g ParamList[( SelfParam[mut self] , Param[a : PathType[Int]] )] Block[{ }]] }]
+            ImplDef[impl TypeParamList[< TypeParam[T] >] m::Show for PathType[List TypeArgList[< PathType[T] >]] { FnDef[pub fn f ParamList[( )] Block[{ }]] }]
+            ImplDef[impl PathType[P] { }]
+        "#]],
+    );
+}
+
+#[test]
+fn imports() {
+    check(
+        &["use a::b as c", "use a::*\nuse a::{self, b::{c}, d as e,}"],
+        expect![[r#"
+            UseDecl[use UseTree[a::b as c]]
+            UseDecl[use UseTree[a :: *]] UseDecl[use UseTree[a :: { UseTree[self] , UseTree[b :: { UseTree[c] }] , UseTree[d as e] , }]]
+        "#]],
+    );
+}
+
+#[test]
+fn fixities() {
+    check(
+        &["infix 8 plus infixr 1 to nonfix plus"],
+        expect![[r#"
+        FixityDecl[infix 8 plus] FixityDecl[infixr 1 to] FixityDecl[nonfix plus]
+    "#]],
+    );
+}
+
+#[test]
+fn test_is_a_keyword_only_before_a_string() {
+    check(
+        &[
+            r#"test "adds" { }"#,
+            r#"let test = 1 test "x" { }"#,
+            "test(1)",
+        ],
+        expect![[r#"
+            TestDef[test "adds" Block[{ }]]
+            VariableDef[let test = 1] TestDef[test "x" Block[{ }]]
+            CallExpr[test ArgList[( 1 )]]
+        "#]],
+    );
+}
+
+#[test]
+fn types() {
+    check(
+        &[
+            "let a: Map<K, List<List<V>>>= 1",
+            "let f: fn(A, (B), (), (C, _)) -> dyn m::T = 1",
+        ],
+        expect![[r#"
+            VariableDef[let a : PathType[Map TypeArgList[< PathType[K] , PathType[List TypeArgList[< PathType[List TypeArgList[< PathType[V] >]] >]] >]] = 1]
+            VariableDef[let f : FnType[fn ( PathType[A] , ParenType[( PathType[B] )] , TupleType[( )] , TupleType[( PathType[C] , InferType[_] )] ) ReturnType[-> DynType[dyn m::T]]] = 1]
+        "#]],
+    );
+}
+
+#[test]
+fn forms_that_are_refused() {
+    check_errors(
+        &[
+            "infix 10 plus",
+            "infix plus",
+            "pub impl P { }",
+            "pub 1",
+            "fn f(a, self) { }",
+            "struct Meters(Float)",
+            "trait Into<T> { }",
+            "impl From<Int> for P { }",
+            r#"fn f() { test "a" { } }"#,
+            "let type = 1\nprint(type)",
+            "let in = 1",
+            "struct P { type: Int }",
+        ],
+        expect![[r#"
+            infix 10 plus
+              1:7 E0113 an operator's level goes from 1 to 9 [`||` is at 1, `==` at 3, `+` at 8 and `*` at 9]
+            infix plus
+              1:7 E0101 expected a level from 1 to 9, found a name
+            pub impl P { }
+              1:1 E0112 `impl` cannot be `pub`
+              fixed:  impl P { }
+            pub 1
+              1:5 E0101 expected `fn`, `struct`, `enum`, `trait` or `let`, found a number
+            fn f(a, self) { }
+              1:9 E0112 `self` must be the first parameter
+            struct Meters(Float)
+              1:14 E0114 a struct's fields need names [write `struct Meters { value: Float }`, or an enum with one variant]
+            trait Into<T> { }
+              1:11 E0114 a trait has no type parameters
+            impl From<Int> for P { }
+              1:10 E0114 a trait has no type parameters
+            fn f() { test "a" { } }
+              1:10 E0112 a `test` must be at the top level of its file
+            let type = 1⏎print(type)
+              1:5 E0107 `type` is reserved for future use, so it cannot be a name [choose another name, such as `type_`]
+            let in = 1
+              1:5 E0107 `in` is a keyword, so it cannot be a name [choose another name, such as `in_`]
+            struct P { type: Int }
+              1:12 E0107 `type` is reserved for future use, so it cannot be a name [choose another name, such as `type_`]
+        "#]],
+    );
+}
