@@ -54,7 +54,7 @@ pub(super) fn analyse(draft: &Draft, param_count: usize) -> Liveness {
     }
     mentions.sort_unstable();
 
-    let mut analysis = Analysis::new(draft, 64 * mentions.len() + (1 << 20));
+    let mut analysis = Analysis::new(draft, 16 * mentions.len() + (1 << 20));
     let extents = vec![None; draft.scalars.len()];
     let mut liveness = Liveness {
         extents,
@@ -64,9 +64,12 @@ pub(super) fn analyse(draft: &Draft, param_count: usize) -> Liveness {
     for mentions in mentions.chunk_by(|a, b| a.0 == b.0) {
         let register = mentions[0].0;
         let spans = analysis.spans_of(register, mentions);
-        let (start, end) = (*spans[0].start(), *spans[spans.len() - 1].end());
+        let (start, end) = spans.iter().fold((u32::MAX, 0), |(start, end), span| {
+            (start.min(*span.start()), end.max(*span.end()))
+        });
         liveness.extents[register as usize] = Some((start, end));
         if draft.scalars[register as usize] == Scalar::Ref {
+            join(spans);
             liveness
                 .ref_spans
                 .extend(spans.iter().map(|span| (register, span.clone())));
@@ -135,8 +138,12 @@ impl Analysis {
         }
     }
 
-    /// The spans of a register, in order. There is at least one.
-    fn spans_of(&mut self, register: u32, mentions: &[(u32, u32)]) -> &[RangeInclusive<u32>] {
+    /// The spans of a register, in no order.
+    fn spans_of(
+        &mut self,
+        register: u32,
+        mentions: &[(u32, u32)],
+    ) -> &mut Vec<RangeInclusive<u32>> {
         self.spans.clear();
         let block_of = |moment: u32| self.block_of_node[moment as usize / 2] as usize;
         let by_block = || mentions.chunk_by(|a, b| block_of(a.1) == block_of(b.1));
@@ -158,7 +165,7 @@ impl Analysis {
             let count = self.blocks[index].predecessors.len();
             let Some(left) = self.budget.checked_sub(count) else {
                 self.spans = vec![0..=2 * self.block_of_node.len() as u32];
-                return &self.spans;
+                return &mut self.spans;
             };
             self.budget = left;
             for at in 0..count {
@@ -194,15 +201,19 @@ impl Analysis {
             self.spans.extend(open.map(|start| start..=end));
         }
 
-        self.spans.sort_unstable_by_key(|span| *span.start());
-        // A span that starts with a write stays apart: the old value does not live through it.
-        self.spans.dedup_by(|next, span| {
-            let continues = *next.start() == span.end() + 1 && !is_write(*next.start());
-            if continues {
-                *span = *span.start()..=*next.end();
-            }
-            continues
-        });
-        &self.spans
+        &mut self.spans
     }
+}
+
+/// Sorts spans and joins those that touch, unless the later starts with a write: the old value does
+/// not live through that.
+fn join(spans: &mut Vec<RangeInclusive<u32>>) {
+    spans.sort_unstable_by_key(|span| *span.start());
+    spans.dedup_by(|next, span| {
+        let continues = *next.start() == span.end() + 1 && !is_write(*next.start());
+        if continues {
+            *span = *span.start()..=*next.end();
+        }
+        continues
+    });
 }

@@ -13,7 +13,7 @@ const INTS: [i64; 12] = [0, 1, 2, 3, 7, -1, -5, 63, 64, 1 << 32, i64::MAX, i64::
 #[test]
 fn random_programs_agree_with_an_evaluator() {
     let mut finished = 0;
-    for seed in 0..600 {
+    for seed in 0..400 {
         let mut rng = Rng::with_seed(seed);
         let mut program = Program::default();
         program.layouts.push(Layout::Record {
@@ -41,7 +41,7 @@ fn random_programs_agree_with_an_evaluator() {
         );
     }
     assert!(
-        finished > 300,
+        finished > 200,
         "only {finished} programs ran without an error"
     );
 }

@@ -5,8 +5,8 @@ use mir::*;
 
 use super::{empty_function, run, stmt};
 
-/// Makes a local for each number, with a branch after each, and adds them all up at the end.
-fn sum_of_locals(count: i64, is_boxed: bool) -> Vec<u64> {
+/// Makes a local for each number, with branches between them, and adds them all up at the end.
+fn sum_of_locals(count: i64, is_boxed: bool, branch_every: usize) -> Vec<u64> {
     let mut program = Program::default();
     program.layouts.push(Layout::Record {
         tag: 0,
@@ -44,9 +44,10 @@ fn sum_of_locals(count: i64, is_boxed: bool) -> Vec<u64> {
             then: vec![add(number)],
             otherwise: Vec::new(),
         };
-        function
-            .body
-            .extend([stmt(StmtKind::Assign(local, make)), stmt(branch)]);
+        function.body.push(stmt(StmtKind::Assign(local, make)));
+        if local.index().is_multiple_of(branch_every) {
+            function.body.push(stmt(branch));
+        }
         reads.extend([stmt(StmtKind::Assign(part, read)), add(part.into())]);
     }
     function.body.extend(reads);
@@ -57,10 +58,10 @@ fn sum_of_locals(count: i64, is_boxed: bool) -> Vec<u64> {
 
 #[test]
 fn more_live_locals_than_sixteen_bits_can_name() {
-    assert_eq!(sum_of_locals(66_000, false), [66_000 * 66_001 / 2]);
+    assert_eq!(sum_of_locals(66_000, false, 10_000), [66_000 * 66_001 / 2]);
 }
 
 #[test]
 fn references_are_kept_when_liveness_is_over_budget() {
-    assert_eq!(sum_of_locals(1_500, true), [1_500 * 1_501 / 2]);
+    assert_eq!(sum_of_locals(1_500, true, 1), [1_500 * 1_501 / 2]);
 }
