@@ -203,11 +203,8 @@ impl Cpu {
     #[inline(always)]
     pub(super) fn jump(self, to: Target) {
         // SAFETY: a loaded target is the distance to a slot of the same function.
-        Self {
-            pc: unsafe { self.pc.byte_offset(to.0 as i32 as isize) },
-            ..self
-        }
-        .dispatch();
+        let pc = unsafe { self.pc.byte_offset(to.0 as i32 as isize) };
+        Self { pc, ..self }.dispatch();
     }
 
     #[inline(always)]
