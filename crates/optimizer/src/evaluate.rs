@@ -14,7 +14,7 @@ pub(crate) fn call(
 ) -> Option<Vec<Operand>> {
     let fuel = match ctx.target() {
         Target::Cpu => 256,
-        Target::Shader => 1 << 20,
+        Target::Shader => 1 << 18,
     };
     let mut evaluator = Evaluator {
         program: ctx.program,

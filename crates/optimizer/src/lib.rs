@@ -140,6 +140,15 @@ impl Optimizer {
     }
 }
 
+/// The value of each set-once global that follows from constants alone. Nothing is run for it.
+pub fn constant_globals(mut program: Program) -> impl Fn(GlobalId) -> Option<Operand> {
+    let mut optimizer = Optimizer::new(Target::Shader);
+    for id in Schedule::new(&program, 0).initializers {
+        optimizer.learn_constants(&mut program, id);
+    }
+    move |global| optimizer.context(&program).constant(global)
+}
+
 impl<'a> Context<'a> {
     fn target(self) -> Target {
         self.optimizer.target

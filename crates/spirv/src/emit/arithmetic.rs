@@ -1,0 +1,176 @@
+//! Operators. Where SPIR-V's instruction differs from Eldiro's or is undefined, several are used.
+
+use std::f64::consts::LOG10_2;
+
+use mir::{BinaryOp, CompareOp, Cond, Rvalue, Scalar, UnaryOp};
+use rspirv::spirv::{GlslStd450Op as Maths, Op, Word};
+
+use super::Emitter;
+use crate::piece::{Piece, Type};
+
+impl Emitter<'_> {
+    /// `None` for what needs a heap or a global.
+    pub(super) fn rvalue(&mut self, rvalue: &Rvalue) -> Option<Word> {
+        Some(match *rvalue {
+            Rvalue::Use(value) => self.read(value),
+            Rvalue::Unary(op, value) => {
+                let value = self.read(value);
+                self.piece.unary(op, value)
+            }
+            Rvalue::Binary(op, lhs, rhs) => {
+                let [lhs, rhs] = [self.read(lhs), self.read(rhs)];
+                self.piece.binary(op, lhs, rhs)
+            }
+            Rvalue::Compare(cond) => {
+                let operands = [self.cond(cond), self.piece.int(1), self.piece.int(0)];
+                self.piece.value(Op::Select, Type::Int, &operands)
+            }
+            _ => return None,
+        })
+    }
+
+    pub(super) fn cond(&mut self, cond: Cond) -> Word {
+        let (on_ints, on_floats) = match cond.op {
+            CompareOp::Eq => (Op::IEqual, Op::FOrdEqual),
+            CompareOp::Ne => (Op::INotEqual, Op::FUnordNotEqual),
+            CompareOp::Lt => (Op::SLessThan, Op::FOrdLessThan),
+            CompareOp::Le => (Op::SLessThanEqual, Op::FOrdLessThanEqual),
+            CompareOp::Gt => (Op::SGreaterThan, Op::FOrdGreaterThan),
+            CompareOp::Ge => (Op::SGreaterThanEqual, Op::FOrdGreaterThanEqual),
+        };
+        let is_float = self.function.scalar_of(cond.lhs) == Scalar::Float;
+        let operands = [self.read(cond.lhs), self.read(cond.rhs)];
+        let op = if is_float { on_floats } else { on_ints };
+        self.piece.value(op, Type::Bool, &operands)
+    }
+}
+
+impl Piece {
+    fn unary(&mut self, op: UnaryOp, x: Word) -> Word {
+        match op {
+            UnaryOp::Neg => self.value(Op::SNegate, Type::Int, &[x]),
+            UnaryOp::BitNot => self.value(Op::Not, Type::Int, &[x]),
+            UnaryOp::CountOnes => self.count_ones(x),
+            UnaryOp::IntToFloat => self.value(Op::ConvertSToF, Type::Float, &[x]),
+            UnaryOp::FloatToInt => self.saturate(x),
+            UnaryOp::FloatNeg => self.value(Op::FNegate, Type::Float, &[x]),
+            UnaryOp::FloatAbs => self.maths(Maths::FAbs, &[x]),
+            UnaryOp::Sqrt => self.maths(Maths::Sqrt, &[x]),
+            UnaryOp::Floor => self.maths(Maths::Floor, &[x]),
+            UnaryOp::Ceil => self.maths(Maths::Ceil, &[x]),
+            UnaryOp::Trunc => self.maths(Maths::Trunc, &[x]),
+            UnaryOp::Round => self.round(x),
+            UnaryOp::Sin => self.maths(Maths::Sin, &[x]),
+            UnaryOp::Cos => self.maths(Maths::Cos, &[x]),
+            UnaryOp::Tan => self.maths(Maths::Tan, &[x]),
+            UnaryOp::Exp => self.maths(Maths::Exp, &[x]),
+            UnaryOp::Ln => self.maths(Maths::Log, &[x]),
+            UnaryOp::Log2 => self.maths(Maths::Log2, &[x]),
+            UnaryOp::Log10 => {
+                let factors = [self.maths(Maths::Log2, &[x]), self.float(LOG10_2)];
+                self.value(Op::FMul, Type::Float, &factors)
+            }
+        }
+    }
+
+    /// Divisors and shift counts have been made safe in the MIR.
+    fn binary(&mut self, op: BinaryOp, x: Word, y: Word) -> Word {
+        let (op, ty) = match op {
+            BinaryOp::Add | BinaryOp::WrappingAdd => (Op::IAdd, Type::Int),
+            BinaryOp::Sub | BinaryOp::WrappingSub => (Op::ISub, Type::Int),
+            BinaryOp::Mul | BinaryOp::WrappingMul => (Op::IMul, Type::Int),
+            BinaryOp::Div => (Op::SDiv, Type::Int),
+            BinaryOp::Shl => (Op::ShiftLeftLogical, Type::Int),
+            BinaryOp::Shr => (Op::ShiftRightArithmetic, Type::Int),
+            BinaryOp::BitAnd => (Op::BitwiseAnd, Type::Int),
+            BinaryOp::BitOr => (Op::BitwiseOr, Type::Int),
+            BinaryOp::BitXor => (Op::BitwiseXor, Type::Int),
+            BinaryOp::FloatAdd => (Op::FAdd, Type::Float),
+            BinaryOp::FloatSub => (Op::FSub, Type::Float),
+            BinaryOp::FloatMul => (Op::FMul, Type::Float),
+            BinaryOp::FloatDiv => (Op::FDiv, Type::Float),
+            BinaryOp::FloatRem => (Op::FRem, Type::Float),
+            BinaryOp::Pow => return self.power(x, y),
+            BinaryOp::Atan2 => return self.maths(Maths::Atan2, &[x, y]),
+            // Vulkan leaves `OpSRem` undefined for negative numbers.
+            BinaryOp::Rem => {
+                let quotient = self.binary(BinaryOp::Div, x, y);
+                let whole = self.binary(BinaryOp::Mul, quotient, y);
+                return self.binary(BinaryOp::Sub, x, whole);
+            }
+        };
+        self.value(op, ty, &[x, y])
+    }
+
+    /// Vulkan counts the bits of 32-bit numbers only.
+    fn count_ones(&mut self, x: Word) -> Word {
+        let half_width = self.int(32);
+        let upper = self.binary(BinaryOp::Shr, x, half_width);
+        let counts = [x, upper].map(|half| {
+            let half = self.value(Op::UConvert, Type::U32, &[half]);
+            self.value(Op::BitCount, Type::U32, &[half])
+        });
+        let total = self.value(Op::IAdd, Type::U32, &counts);
+        self.value(Op::SConvert, Type::Int, &[total])
+    }
+
+    fn saturate(&mut self, x: Word) -> Word {
+        let converted = self.value(Op::ConvertFToS, Type::Int, &[x]);
+        let limit = -(i64::MIN as f64);
+        let cases = [
+            (self.test(x, Op::FOrdGreaterThanEqual, limit), i64::MAX),
+            (self.test(x, Op::FOrdLessThan, -limit), i64::MIN),
+            (self.value(Op::IsNan, Type::Bool, &[x]), 0),
+        ];
+        cases
+            .into_iter()
+            .fold(converted, |otherwise, (cond, value)| {
+                let value = self.int(value);
+                self.value(Op::Select, Type::Int, &[cond, value, otherwise])
+            })
+    }
+
+    /// The standard `Round` may send a half either way.
+    fn round(&mut self, x: Word) -> Word {
+        let whole = self.maths(Maths::Trunc, &[x]);
+        let fraction = self.binary(BinaryOp::FloatSub, x, whole);
+        let cases = [
+            (Op::FOrdGreaterThanEqual, 1.0),
+            (Op::FOrdLessThanEqual, -1.0),
+        ];
+        cases.into_iter().fold(whole, |otherwise, (op, sign)| {
+            let (cond, step) = (self.test(fraction, op, sign / 2.0), self.float(sign));
+            let further = self.binary(BinaryOp::FloatAdd, whole, step);
+            self.choose(cond, further, otherwise)
+        })
+    }
+
+    /// The standard `Pow` is undefined for a negative base, and for zero to the power zero.
+    fn power(&mut self, base: Word, exponent: Word) -> Word {
+        let magnitude = self.maths(Maths::FAbs, &[base]);
+        let positive = self.maths(Maths::Pow, &[magnitude, exponent]);
+        let negative = self.unary(UnaryOp::FloatNeg, positive);
+
+        let [half, one, nan] = [0.5, 1.0, f64::NAN].map(|value| self.float(value));
+        let halved = self.binary(BinaryOp::FloatMul, exponent, half);
+        let parity = self.maths(Maths::Fract, &[halved]);
+        let is_odd = self.test(parity, Op::FOrdEqual, 0.5);
+        let is_even = self.test(parity, Op::FOrdEqual, 0.0);
+        let of_negative = self.choose(is_odd, negative, nan);
+        let of_negative = self.choose(is_even, positive, of_negative);
+
+        let is_negative = self.test(base, Op::FOrdLessThan, 0.0);
+        let result = self.choose(is_negative, of_negative, positive);
+        let is_zeroth = self.test(exponent, Op::FOrdEqual, 0.0);
+        self.choose(is_zeroth, one, result)
+    }
+
+    fn test(&mut self, x: Word, op: Op, constant: f64) -> Word {
+        let constant = self.float(constant);
+        self.value(op, Type::Bool, &[x, constant])
+    }
+
+    fn choose(&mut self, cond: Word, then: Word, otherwise: Word) -> Word {
+        self.value(Op::Select, Type::Float, &[cond, then, otherwise])
+    }
+}

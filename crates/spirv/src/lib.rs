@@ -1,0 +1,96 @@
+//! Compiles a numeric function to a Vulkan 1.1 compute shader.
+//!
+//! 1. [`semantics`] rewrites whatever can fail on the CPU into what a shader does instead. The
+//!    optimiser comes later, so it cannot assume a failure that will not happen.
+//! 2. [`check`] rejects what a shader cannot do, as it was written.
+//! 3. The optimiser turns structs into locals, and [`check`] rejects those that are left.
+//! 4. [`emit`] builds each function on its own, and [`link`] joins them in a fixed order.
+//!
+//! The crate sees only the MIR, never talks to a device, and is internal to Eldiro.
+
+#![forbid(unsafe_code)]
+
+mod check;
+mod emit;
+mod error;
+mod link;
+mod piece;
+mod remainder;
+mod semantics;
+
+use diagnostics::{Diagnostic, FileId};
+use mir::{FuncId, GlobalId, Operand, Program};
+use optimizer::{Optimizer, Target};
+use rayon::prelude::*;
+use rspirv::binary::{Assemble, Disassemble};
+
+pub use crate::error::SignatureError;
+
+/// The number of indexes that one workgroup handles.
+pub const WORKGROUP_SIZE: u32 = 64;
+
+/// The function to apply to each index of the buffers.
+#[derive(Debug, Clone)]
+pub struct Kernel {
+    pub function: FuncId,
+    pub params: Vec<Element>,
+    pub result: Element,
+}
+
+/// What a buffer holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Element {
+    Int,
+    Float,
+    Bool,
+}
+
+/// The size of a `Float`, in buffers and in arithmetic.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Precision {
+    #[default]
+    Double,
+    Single,
+}
+
+/// What the MIR does not say about a program.
+#[derive(Clone, Copy)]
+pub struct Environment<'a> {
+    /// The value of a global, if it is a constant.
+    pub constant: &'a dyn Fn(GlobalId) -> Option<Operand>,
+    pub is_library: &'a dyn Fn(FileId) -> bool,
+}
+
+/// A SPIR-V module whose entry point is `main`.
+#[derive(Debug)]
+pub struct Shader(rspirv::dr::Module);
+
+impl Shader {
+    /// The contents of a `.spv` file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let words = self.0.assemble();
+        words.into_iter().flat_map(u32::to_le_bytes).collect()
+    }
+
+    pub fn disassemble(&self) -> String {
+        self.0.disassemble() + "\n"
+    }
+}
+
+/// The program must not have been optimised.
+pub fn compile(
+    env: Environment<'_>,
+    mut program: Program,
+    kernel: &Kernel,
+    precision: Precision,
+) -> Result<Shader, Box<Diagnostic>> {
+    semantics::rewrite(env, &mut program);
+    check::as_written(env, &program, kernel.function, precision)?;
+    Optimizer::new(Target::Shader).run(&mut program, 0);
+    let functions = check::as_optimized(env, &program, kernel.function)?;
+
+    let can_stop = emit::functions_that_can_stop(&program, &functions);
+    let pieces = (functions.par_iter()).map(|&id| emit::function(&program, &can_stop, id));
+    let main = emit::main(&program, kernel);
+    Ok(Shader(link::module(main, pieces.collect(), precision)))
+}

@@ -1,0 +1,254 @@
+//! One SPIR-V function, with ids of its own.
+//!
+//! Types, constants and other functions belong to the whole module. A piece only says which of
+//! them an id stands for, so pieces can be built at the same time and joined afterwards.
+
+use mir::{FuncId, Scalar};
+use rspirv::dr::{self, Instruction, Operand};
+use rspirv::spirv::{
+    Decoration, FunctionControl, GlslStd450Op, Op, SelectionControl, StorageClass, Word,
+};
+use rustc_hash::FxHashMap;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Type {
+    Void,
+    Bool,
+    U32,
+    Int,
+    Float,
+    /// Three `U32`s.
+    Position,
+    Tuple(Vec<Type>),
+    Array(Box<Type>),
+    /// A block whose only member is an array of these.
+    Buffer(Box<Type>),
+    Pointer(StorageClass, Box<Type>),
+    /// The result, then the parameters.
+    Function(Vec<Type>),
+}
+
+/// Something that the module defines once.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Shared {
+    Type(Type),
+    Bool(bool),
+    U32(u32),
+    Int(i64),
+    /// The bits of an `f64`, whatever the precision.
+    Float(u64),
+    Zero(Type),
+    Function(FuncId),
+    Main,
+    /// The standard instructions, such as `Sqrt`.
+    Maths,
+    Buffer {
+        binding: u32,
+        element: Type,
+    },
+    InvocationId,
+    /// Set when an invocation has given up.
+    HasStopped,
+}
+
+#[derive(Default)]
+pub(crate) struct Piece {
+    pub(crate) function: dr::Function,
+    /// What each id stands for, if it is not the piece's own.
+    pub(crate) ids: Vec<Option<Shared>>,
+    pub(crate) names: Vec<Instruction>,
+    pub(crate) decorations: Vec<Instruction>,
+    shared_ids: FxHashMap<Shared, Word>,
+    variables: Vec<Instruction>,
+    /// Whether the last block can take more instructions.
+    is_open: bool,
+}
+
+impl Type {
+    pub(crate) fn of(scalar: Scalar) -> Self {
+        match scalar {
+            Scalar::Float => Self::Float,
+            Scalar::Int | Scalar::Ref => Self::Int,
+        }
+    }
+
+    pub(crate) fn of_results(results: &[Scalar]) -> Self {
+        match results {
+            [] => Self::Void,
+            [only] => Self::of(*only),
+            _ => Self::Tuple(results.iter().copied().map(Self::of).collect()),
+        }
+    }
+
+    pub(crate) fn pointer(self, class: StorageClass) -> Self {
+        Self::Pointer(class, Box::new(self))
+    }
+}
+
+impl Piece {
+    /// Returns the piece, in its first block, and the ids of its parameters.
+    pub(crate) fn new(
+        what: Shared,
+        name: &str,
+        params: &[Type],
+        result: Type,
+    ) -> (Self, Vec<Word>) {
+        let mut piece = Self::default();
+        let id = piece.shared(what);
+        piece.name(id, name);
+        let signature = piece.ty(Type::Function(
+            [std::slice::from_ref(&result), params].concat(),
+        ));
+        let operands = vec![FunctionControl::NONE.into(), Operand::IdRef(signature)];
+        let result = piece.ty(result);
+        piece.function.def = Some(Instruction::new(
+            Op::Function,
+            Some(result),
+            Some(id),
+            operands,
+        ));
+
+        let declare = |param: &Type| {
+            let (ty, id) = (piece.ty(param.clone()), piece.id());
+            let param = Instruction::new(Op::FunctionParameter, Some(ty), Some(id), Vec::new());
+            piece.function.parameters.push(param);
+            id
+        };
+        let params = params.iter().map(declare).collect();
+        let entry = piece.id();
+        piece.begin_block(entry);
+        (piece, params)
+    }
+
+    pub(crate) fn finish(mut self) -> Self {
+        if self.is_open {
+            self.end_block(Op::Unreachable, Vec::new());
+        }
+        let variables = std::mem::take(&mut self.variables);
+        (self.function.blocks[0].instructions).splice(0..0, variables);
+        self.function.end = Some(Instruction::new(Op::FunctionEnd, None, None, Vec::new()));
+        self
+    }
+
+    pub(crate) fn id(&mut self) -> Word {
+        self.ids.push(None);
+        self.ids.len() as Word - 1
+    }
+
+    pub(crate) fn shared(&mut self, shared: Shared) -> Word {
+        *self.shared_ids.entry(shared).or_insert_with_key(|shared| {
+            self.ids.push(Some(shared.clone()));
+            self.ids.len() as Word - 1
+        })
+    }
+
+    pub(crate) fn ty(&mut self, ty: Type) -> Word {
+        self.shared(Shared::Type(ty))
+    }
+
+    pub(crate) fn int(&mut self, value: i64) -> Word {
+        self.shared(Shared::Int(value))
+    }
+
+    pub(crate) fn float(&mut self, value: f64) -> Word {
+        self.shared(Shared::Float(value.to_bits()))
+    }
+
+    pub(crate) fn name(&mut self, id: Word, name: &str) {
+        // An instruction has room for only so much text.
+        let name = &name[..name.floor_char_boundary(1024)];
+        let operands = vec![Operand::IdRef(id), name.into()];
+        (self.names).push(Instruction::new(Op::Name, None, None, operands));
+    }
+
+    /// A variable that starts as zero.
+    pub(crate) fn variable(&mut self, ty: Type) -> Word {
+        let pointer = self.ty(ty.clone().pointer(StorageClass::Function));
+        let zero = Operand::IdRef(self.shared(Shared::Zero(ty)));
+        let (id, operands) = (self.id(), vec![StorageClass::Function.into(), zero]);
+        (self.variables).push(Instruction::new(
+            Op::Variable,
+            Some(pointer),
+            Some(id),
+            operands,
+        ));
+        id
+    }
+
+    pub(crate) fn value(&mut self, op: Op, ty: Type, args: &[Word]) -> Word {
+        self.value_of(op, ty, ids(args))
+    }
+
+    pub(crate) fn value_of(&mut self, op: Op, ty: Type, operands: Vec<Operand>) -> Word {
+        let (ty, id) = (self.ty(ty), self.id());
+        self.push(Instruction::new(op, Some(ty), Some(id), operands));
+        // Or a driver could fuse a product and a sum, and round once where the CPU rounds twice.
+        if matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FNegate) {
+            let operands = vec![Operand::IdRef(id), Decoration::NoContraction.into()];
+            (self.decorations).push(Instruction::new(Op::Decorate, None, None, operands));
+        }
+        id
+    }
+
+    pub(crate) fn maths(&mut self, op: GlslStd450Op, args: &[Word]) -> Word {
+        let set = Operand::IdRef(self.shared(Shared::Maths));
+        let operands = [
+            vec![set, Operand::LiteralExtInstInteger(op as u32)],
+            ids(args),
+        ];
+        self.value_of(Op::ExtInst, Type::Float, operands.concat())
+    }
+
+    pub(crate) fn effect(&mut self, op: Op, operands: Vec<Operand>) {
+        self.push(Instruction::new(op, None, None, operands));
+    }
+
+    pub(crate) fn store(&mut self, pointer: Word, value: Word) {
+        self.effect(Op::Store, ids(&[pointer, value]));
+    }
+
+    pub(crate) fn begin_block(&mut self, label: Word) {
+        self.function.blocks.push(dr::Block {
+            label: Some(Instruction::new(Op::Label, None, Some(label), Vec::new())),
+            instructions: Vec::new(),
+        });
+        self.is_open = true;
+    }
+
+    pub(crate) fn end_block(&mut self, op: Op, operands: Vec<Operand>) {
+        self.effect(op, operands);
+        self.is_open = false;
+    }
+
+    /// Does nothing if the block has already ended.
+    pub(crate) fn branch(&mut self, target: Word) {
+        if self.is_open {
+            self.end_block(Op::Branch, ids(&[target]));
+        }
+    }
+
+    /// Announces where the branches of the next instruction meet again.
+    pub(crate) fn select(&mut self, merge: Word) {
+        let operands = vec![Operand::IdRef(merge), SelectionControl::NONE.into()];
+        self.effect(Op::SelectionMerge, operands);
+    }
+
+    pub(crate) fn when(&mut self, cond: Word, body: impl FnOnce(&mut Self)) {
+        let [then, merge] = [self.id(), self.id()];
+        self.select(merge);
+        self.end_block(Op::BranchConditional, ids(&[cond, then, merge]));
+        self.begin_block(then);
+        body(self);
+        self.branch(merge);
+        self.begin_block(merge);
+    }
+
+    fn push(&mut self, instruction: Instruction) {
+        let block = self.function.blocks.last_mut();
+        (block.expect("a piece starts with a block").instructions).push(instruction);
+    }
+}
+
+pub(crate) fn ids(words: &[Word]) -> Vec<Operand> {
+    words.iter().copied().map(Operand::IdRef).collect()
+}

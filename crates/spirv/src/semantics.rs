@@ -1,0 +1,103 @@
+//! Spells out what a shader does where the CPU would fail, since a shader cannot.
+//!
+//! Afterwards no arithmetic can fail, and a `Fail` with no message means: stop, and give 0.
+
+use mir::{
+    BinaryOp, Block, Callee, CompareOp, Cond, FuncId, Function, Local, Operand, Program, Rvalue,
+    Scalar, Site, Stmt, StmtKind, UnaryOp,
+};
+
+use crate::{Environment, remainder};
+
+pub(crate) const STOP: StmtKind = StmtKind::Fail(Operand::Null);
+
+/// The parts of the library that are arithmetic, although they check their arguments.
+const ARITHMETIC: [&str; 3] = ["Int::", "Float::", "_check_step"];
+
+pub(crate) fn rewrite(env: Environment<'_>, program: &mut Program) {
+    let float_remainder = FuncId(program.functions.len() as u32);
+    for function in &mut program.functions {
+        let span = function.sites[Site::ENTRY.index()].span;
+        let is_arithmetic = span.is_some_and(|span| (env.is_library)(span.file))
+            && ARITHMETIC.iter().any(|it| function.name.starts_with(it));
+        let mut body = std::mem::take(&mut function.body);
+        let mut rewriter = Rewriter {
+            env,
+            function,
+            is_arithmetic,
+            float_remainder,
+        };
+        rewriter.block(&mut body);
+        function.body = body;
+    }
+    program.functions.push(remainder::function());
+}
+
+struct Rewriter<'a> {
+    env: Environment<'a>,
+    function: &'a mut Function,
+    is_arithmetic: bool,
+    float_remainder: FuncId,
+}
+
+impl Rewriter<'_> {
+    fn block(&mut self, block: &mut Block) {
+        let failure = block.iter().find(|it| matches!(it.kind, StmtKind::Fail(_)));
+        if let Some(&Stmt { site, .. }) = failure.filter(|_| self.is_arithmetic) {
+            // The rest of the branch only builds the message.
+            return *block = vec![Stmt { kind: STOP, site }];
+        }
+        for mut stmt in std::mem::take(block) {
+            stmt.kind.walk_blocks_mut(|inner| self.block(inner));
+            match stmt.kind {
+                StmtKind::Assign(dest, rvalue) => {
+                    let kinds = self.assignment(dest, rvalue, stmt.site).into_iter();
+                    block.extend(kinds.map(|kind| Stmt { kind, ..stmt }));
+                }
+                _ => block.push(stmt),
+            }
+        }
+    }
+
+    fn assignment(&mut self, dest: Local, rvalue: Rvalue, site: Site) -> Vec<StmtKind> {
+        use BinaryOp::*;
+
+        let assign = |op, lhs, rhs| StmtKind::Assign(dest, Rvalue::Binary(op, lhs, rhs));
+        let set = |value| StmtKind::Assign(dest, Rvalue::Use(value));
+        let zero = Operand::Int(0);
+        vec![match rvalue {
+            Rvalue::Global(global) if let Some(value) = (self.env.constant)(global) => set(value),
+            Rvalue::Unary(UnaryOp::Neg, value) => assign(WrappingSub, zero, value),
+            Rvalue::Binary(Add, lhs, rhs) => assign(WrappingAdd, lhs, rhs),
+            Rvalue::Binary(Sub, lhs, rhs) => assign(WrappingSub, lhs, rhs),
+            Rvalue::Binary(Mul, lhs, rhs) => assign(WrappingMul, lhs, rhs),
+            Rvalue::Binary(op @ (Div | Rem), lhs, rhs) => {
+                let if_divisor = |value, then, otherwise| StmtKind::If {
+                    cond: Cond::new(CompareOp::Eq, rhs, Operand::Int(value)),
+                    then: vec![Stmt { kind: then, site }],
+                    otherwise: vec![Stmt {
+                        kind: otherwise,
+                        site,
+                    }],
+                };
+                let by_minus_one = match op {
+                    Div => assign(WrappingSub, zero, lhs),
+                    _ => set(zero),
+                };
+                let by_other = if_divisor(-1, by_minus_one, assign(op, lhs, rhs));
+                if_divisor(0, set(zero), by_other)
+            }
+            Rvalue::Binary(op @ (Shl | Shr), lhs, rhs) => {
+                let count = self.function.new_local(Scalar::Int, None);
+                let mask = StmtKind::Assign(count, Rvalue::Binary(BitAnd, rhs, Operand::Int(63)));
+                return vec![mask, assign(op, lhs, count.into())];
+            }
+            Rvalue::Binary(FloatRem, lhs, rhs) => StmtKind::Call {
+                dests: vec![dest],
+                callee: Callee::Direct(self.float_remainder),
+                args: vec![lhs, rhs],
+            },
+            other => StmtKind::Assign(dest, other),
+        }]
+    }
+}
