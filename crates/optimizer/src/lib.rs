@@ -140,13 +140,16 @@ impl Optimizer {
     }
 }
 
-/// The value of each set-once global that follows from constants alone. Nothing is run for it.
-pub fn constant_globals(mut program: Program) -> impl Fn(GlobalId) -> Option<Operand> {
+/// For each global, its value if it is set once and that follows from constants alone.
+pub fn constant_globals(mut program: Program) -> Vec<Option<Operand>> {
     let mut optimizer = Optimizer::new(Target::Shader);
     for id in Schedule::new(&program, 0).initializers {
         optimizer.learn_constants(&mut program, id);
     }
-    move |global| optimizer.context(&program).constant(global)
+    let globals = (0..program.globals.len() as u32).map(GlobalId);
+    globals
+        .map(|id| optimizer.context(&program).constant(id))
+        .collect()
 }
 
 impl<'a> Context<'a> {

@@ -3,6 +3,7 @@
 //! After inlining this is true of most closure environments, captured variables and iterators.
 //! Locals that are copied to one another form a family, which is replaced together or not at all.
 //! A copy then copies each slot, which is the same as sharing unless a slot is written afterwards.
+//! A family that can be null gets one more slot, which says whether it is.
 
 use mir::{
     Block, Function, Layout, LayoutId, Local, Operand, Program, Rvalue, Scalar, Stmt, StmtKind,
@@ -27,13 +28,19 @@ pub(crate) fn run(program: &Program, function: &mut Function) -> bool {
 
     let mut records = vec![None; function.locals.len()];
     for (local, record) in (0..).map(Local).zip(&mut records) {
-        if let Some(layout) = families.get(local).replaceable_layout() {
+        let family = *families.get(local);
+        if let Some(layout) = family.replaceable_layout() {
             let first_slot = Local(function.locals.len() as u32);
             let name = function.locals[local.index()].name.clone();
             for &scalar in slots(program, layout) {
                 function.new_local(scalar, name.clone());
             }
-            *record = Some(Record { layout, first_slot });
+            let is_present = (family.is_nullable).then(|| function.new_local(Scalar::Int, None));
+            *record = Some(Record {
+                layout,
+                first_slot,
+                is_present,
+            });
         }
     }
     let replaces_any = records.iter().any(Option::is_some);
@@ -47,6 +54,7 @@ pub(crate) fn run(program: &Program, function: &mut Function) -> bool {
 struct Record {
     layout: LayoutId,
     first_slot: Local,
+    is_present: Option<Local>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -55,6 +63,7 @@ struct Family {
     escapes: bool,
     is_written: bool,
     is_copied: bool,
+    is_nullable: bool,
 }
 
 impl Family {
@@ -157,6 +166,9 @@ impl Families {
                 let size = family.layout.map_or(0, |it| slots(program, it).len());
                 family.escapes |= size > MAX_COPIED_SLOTS;
             }
+            StmtKind::Assign(dest, Rvalue::Use(Operand::Null)) => self.get(dest).is_nullable = true,
+            StmtKind::If { cond, .. } if cond.rhs == Operand::Null => {}
+            StmtKind::Assign(_, Rvalue::Compare(cond)) if cond.rhs == Operand::Null => {}
             StmtKind::Assign(_, Rvalue::Tag(_)) => {}
             StmtKind::Assign(_, Rvalue::NewRecord(..)) => {
                 kind.walk_operands(|operand| self.escape(*operand));
@@ -204,6 +216,13 @@ fn rewrite(program: &Program, records: &[Option<Record>], block: &mut Block) {
 
     for mut stmt in std::mem::replace(block, Vec::with_capacity(block.len())) {
         (stmt.kind).walk_blocks_mut(|inner| rewrite(program, records, inner));
+        if let StmtKind::If { cond, .. } | StmtKind::Assign(_, Rvalue::Compare(cond)) =
+            &mut stmt.kind
+            && let Some(tested) = record(cond.lhs)
+        {
+            cond.lhs = tested.is_present.map_or(Operand::Int(1), Operand::Local);
+            cond.rhs = Operand::Int(0);
+        }
         let Stmt { kind, site } = &stmt;
         let mut assign = |dest, value| block.push(copy(dest, value, *site));
         match *kind {
@@ -211,12 +230,24 @@ fn rewrite(program: &Program, records: &[Option<Record>], block: &mut Block) {
                 if let Some(dest) = record(dest.into()) =>
             {
                 (values.iter().zip(0..)).for_each(|(value, at)| assign(slot_of(dest, at), *value));
+                (dest.is_present.into_iter()).for_each(|flag| assign(flag, Operand::Int(1)));
+            }
+            StmtKind::Assign(dest, Rvalue::Use(Operand::Null))
+                if let Some(dest) = record(dest.into()) =>
+            {
+                for (&scalar, at) in slots(program, dest.layout).iter().zip(0..) {
+                    assign(slot_of(dest, at), Operand::zero(scalar));
+                }
+                (dest.is_present.into_iter()).for_each(|flag| assign(flag, Operand::Int(0)));
             }
             StmtKind::Assign(dest, Rvalue::Use(source))
                 if let (Some(dest), Some(source)) = (record(dest.into()), record(source)) =>
             {
                 for at in 0..slots(program, dest.layout).len() as u32 {
                     assign(slot_of(dest, at), slot_of(source, at).into());
+                }
+                if let (Some(dest), Some(source)) = (dest.is_present, source.is_present) {
+                    assign(dest, source.into());
                 }
             }
             StmtKind::Assign(dest, Rvalue::Field { object, slot, .. })

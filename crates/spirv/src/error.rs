@@ -12,7 +12,7 @@ const MAX_CALLS_SHOWN: usize = 8;
 /// Why a function's signature is not a kernel's.
 #[derive(Debug)]
 pub enum SignatureError {
-    Param { name: SmolStr, ty: String },
+    Param { ty: String },
     Result { ty: String },
     Generic,
 }
@@ -20,7 +20,7 @@ pub enum SignatureError {
 impl SignatureError {
     pub fn at(self, kernel: &str, span: Span) -> Diagnostic {
         let (label, help) = match self {
-            Self::Param { name, ty } => (format!("`{name}` is of type `{ty}`"), ELEMENTS),
+            Self::Param { ty } => (format!("this takes `{ty}`"), ELEMENTS),
             Self::Result { ty } => (format!("this returns `{ty}`"), ELEMENTS),
             Self::Generic => (
                 "this is generic".to_owned(),

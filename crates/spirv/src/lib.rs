@@ -19,7 +19,7 @@ mod remainder;
 mod semantics;
 
 use diagnostics::{Diagnostic, FileId};
-use mir::{FuncId, GlobalId, Operand, Program};
+use mir::{FuncId, Operand, Program};
 use optimizer::{Optimizer, Target};
 use rayon::prelude::*;
 use rspirv::binary::{Assemble, Disassemble};
@@ -56,8 +56,8 @@ pub enum Precision {
 /// What the MIR does not say about a program.
 #[derive(Clone, Copy)]
 pub struct Environment<'a> {
-    /// The value of a global, if it is a constant.
-    pub constant: &'a dyn Fn(GlobalId) -> Option<Operand>,
+    /// For each global, its value if it is a constant.
+    pub constants: &'a [Option<Operand>],
     pub is_library: &'a dyn Fn(FileId) -> bool,
 }
 

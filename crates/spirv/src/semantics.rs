@@ -66,7 +66,11 @@ impl Rewriter<'_> {
         let set = |value| StmtKind::Assign(dest, Rvalue::Use(value));
         let zero = Operand::Int(0);
         vec![match rvalue {
-            Rvalue::Global(global) if let Some(value) = (self.env.constant)(global) => set(value),
+            Rvalue::Global(global)
+                if let Some(&Some(value)) = self.env.constants.get(global.index()) =>
+            {
+                set(value)
+            }
             Rvalue::Unary(UnaryOp::Neg, value) => assign(WrappingSub, zero, value),
             Rvalue::Binary(Add, lhs, rhs) => assign(WrappingAdd, lhs, rhs),
             Rvalue::Binary(Sub, lhs, rhs) => assign(WrappingSub, lhs, rhs),
