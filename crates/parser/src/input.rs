@@ -29,12 +29,13 @@ impl Token {
         (self.closer != 0).then_some(self.closer as usize)
     }
 
-    /// Whether a string without its closing quotes ends here.
+    /// Whether a string without its closing quotes, or a stray quote or backslash, may have
+    /// swallowed closing brackets here.
     pub(crate) fn cuts_string(&self) -> bool {
         self.is_broken
             && matches!(
                 self.kind,
-                SyntaxKind::UnclosedString | SyntaxKind::FStringEnd
+                SyntaxKind::UnclosedString | SyntaxKind::FStringEnd | SyntaxKind::Error
             )
     }
 }

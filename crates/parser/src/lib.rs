@@ -24,6 +24,7 @@ mod grammar;
 mod input;
 mod marker;
 mod parser;
+mod pool;
 mod sink;
 mod token_set;
 

@@ -1,8 +1,8 @@
 //! Events to a green tree. Trivia goes into the node of the token before it.
 
-use rowan::{GreenNode, GreenToken, Language, NodeOrToken};
-use rustc_hash::FxHashMap;
-use syntax::{Eldiro, SyntaxKind, TextRange, TextSize};
+use syntax::{GreenNode, SyntaxKind, TextRange, TextSize};
+
+use crate::pool::{Id, Pool};
 
 /// One step of building the tree.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub(crate) fn build(
         offset: TextSize::new(0),
         children: Vec::new(),
         open: Vec::new(),
-        cache: FxHashMap::default(),
+        pool: Pool::new(text.len()),
     };
     sink.take_trivia();
     for index in 0..events.len() {
@@ -48,20 +48,18 @@ pub(crate) fn build(
             Event::Placeholder => {}
         }
     }
-    GreenNode::new(Eldiro::kind_to_raw(SyntaxKind::Root), sink.children)
+    sink.pool.root(&sink.children)
 }
 
-/// Stands in for rowan's builder, whose cache of nodes is quadratic on `1+1+…`.
 struct Sink<'a> {
     text: &'a str,
     trivia: &'a [(SyntaxKind, TextRange)],
     offset: TextSize,
     /// The children so far of all open nodes.
-    children: Vec<NodeOrToken<GreenNode, GreenToken>>,
+    children: Vec<Id>,
     /// The kind of each open node, and where its children begin.
     open: Vec<(SyntaxKind, usize)>,
-    /// Equal tokens share one allocation.
-    cache: FxHashMap<(SyntaxKind, &'a str), GreenToken>,
+    pool: Pool,
 }
 
 impl Sink<'_> {
@@ -81,9 +79,9 @@ impl Sink<'_> {
 
     fn finish(&mut self) {
         let (kind, first_child) = self.open.pop().expect("a marker starts what it finishes");
-        let children = self.children.drain(first_child..);
-        let node = GreenNode::new(Eldiro::kind_to_raw(kind), children);
-        self.children.push(node.into());
+        let node = self.pool.node(kind, &self.children[first_child..]);
+        self.children.truncate(first_child);
+        self.children.push(node);
     }
 
     fn token(&mut self, kind: SyntaxKind, end: TextSize) {
@@ -91,9 +89,7 @@ impl Sink<'_> {
         if end > self.offset {
             let text = &self.text[TextRange::new(self.offset, end)];
             self.offset = end;
-            let new = || GreenToken::new(Eldiro::kind_to_raw(kind), text);
-            let token = self.cache.entry((kind, text)).or_insert_with(new);
-            self.children.push(token.clone().into());
+            self.children.push(self.pool.token(kind, text));
         }
     }
 

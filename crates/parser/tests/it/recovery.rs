@@ -171,7 +171,6 @@ fn bad_tokens_raise_one_error() {
             let a = $b + `c`
               1:9 E0105 unexpected character `$` [to put values in a string, write `f"x is {x}"`]
             f"{m[\"k\"]}"
-              1:3 E0102 this `{` is never closed
               1:6 E0105 unexpected character `\` [outside the text of a string, nothing needs a backslash]
             'outer: loop { }
               1:1 E0105 unexpected character `'` [a `Char` is written `'a'`; there are no labels or lifetimes]

@@ -1,0 +1,93 @@
+//! Makes green tokens and nodes, sharing the small ones that repeat.
+//!
+//! Allocating and freeing is most of the cost of a tree, and most of a program is the same few
+//! leaves. Rowan's own builder shares too, but it hashes a node by walking it, which is quadratic
+//! on `1+1+…`. Here a node is known by the ids of its children.
+
+use std::hash::BuildHasher;
+
+use rowan::{GreenNode, GreenToken, Language, NodeOrToken};
+use rustc_hash::FxBuildHasher;
+use syntax::{Eldiro, SyntaxKind};
+
+type Element = NodeOrToken<GreenNode, GreenToken>;
+
+/// An index into the pool.
+#[derive(Clone, Copy)]
+pub(crate) struct Id(u32);
+
+pub(crate) struct Pool {
+    elements: Vec<Element>,
+    /// A key has one slot, and a newcomer takes it over. The length is a power of two.
+    recent: Vec<Option<(Key, Id)>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Hash)]
+struct Key {
+    kind: SyntaxKind,
+    is_node: bool,
+    /// The number of bytes or of children that `contents` packs.
+    len: u8,
+    contents: u128,
+}
+
+impl Pool {
+    pub(crate) fn new(text_len: usize) -> Self {
+        let slots = (text_len / 16).min(4096).next_power_of_two();
+        Self {
+            elements: Vec::new(),
+            recent: vec![None; slots],
+        }
+    }
+
+    pub(crate) fn token(&mut self, kind: SyntaxKind, text: &str) -> Id {
+        let key = (text.len() <= 16).then(|| Key {
+            kind,
+            is_node: false,
+            len: text.len() as u8,
+            contents: text
+                .bytes()
+                .fold(0, |packed, byte| packed << 8 | u128::from(byte)),
+        });
+        self.share(key, |_| {
+            GreenToken::new(Eldiro::kind_to_raw(kind), text).into()
+        })
+    }
+
+    pub(crate) fn node(&mut self, kind: SyntaxKind, children: &[Id]) -> Id {
+        let key = (children.len() <= 4).then(|| Key {
+            kind,
+            is_node: true,
+            len: children.len() as u8,
+            contents: children
+                .iter()
+                .fold(0, |packed, id| packed << 32 | u128::from(id.0)),
+        });
+        self.share(key, |pool| pool.new_node(kind, children).into())
+    }
+
+    pub(crate) fn root(self, children: &[Id]) -> GreenNode {
+        self.new_node(SyntaxKind::Root, children)
+    }
+
+    fn new_node(&self, kind: SyntaxKind, children: &[Id]) -> GreenNode {
+        let children = children
+            .iter()
+            .map(|id| self.elements[id.0 as usize].clone());
+        GreenNode::new(Eldiro::kind_to_raw(kind), children)
+    }
+
+    #[inline]
+    fn share(&mut self, key: Option<Key>, make: impl FnOnce(&Self) -> Element) -> Id {
+        let id = Id(self.elements.len() as u32);
+        if let Some(key) = key {
+            let slot = FxBuildHasher.hash_one(key) as usize & (self.recent.len() - 1);
+            match self.recent[slot] {
+                Some((known, id)) if known == key => return id,
+                _ => self.recent[slot] = Some((key, id)),
+            }
+        }
+        self.elements.push(make(self));
+        id
+    }
+}
