@@ -20,7 +20,11 @@ pub fn explanations() -> impl Iterator<Item = Explanation> {
         code.strip_prefix(['E', 'W'])?.parse::<u16>().ok()?;
         Some((start, start + marker.len() + heading.len(), code, title))
     });
-    let ends = starts.clone().skip(1).map(|(start, ..)| start).chain([PAGES.len()]);
+    let ends = starts
+        .clone()
+        .skip(1)
+        .map(|(start, ..)| start)
+        .chain([PAGES.len()]);
     let mut all: Vec<_> = starts
         .zip(ends)
         .map(|((_, body, code, title), end)| Explanation {

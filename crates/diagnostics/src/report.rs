@@ -42,7 +42,8 @@ impl Report {
 
     /// `keep` is also given the file that the diagnostic blames.
     pub fn retain(&mut self, mut keep: impl FnMut(&SourceFile, &Diagnostic) -> bool) {
-        self.diagnostics.retain(|it| keep(&self.files[&it.primary.span.file], it));
+        self.diagnostics
+            .retain(|it| keep(&self.files[&it.primary.span.file], it));
     }
 
     /// A file that one of the diagnostics points into.

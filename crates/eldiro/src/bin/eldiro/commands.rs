@@ -1,0 +1,74 @@
+//! The subcommands, and what several of them share.
+
+mod check;
+mod completions;
+mod eval;
+mod explain;
+mod run;
+mod show;
+mod test;
+
+use engine::{Stop, Unit};
+
+use crate::failure::{Failure, Result};
+use crate::settings::Settings;
+use crate::terminal::Terminal;
+
+pub(crate) use explain::explanation;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Run a script
+    Run(run::Args),
+    /// Run some code and print its last value
+    Eval(eval::Args),
+    /// Report errors and warnings without running anything
+    Check(check::Args),
+    /// Run `test` blocks
+    Test(test::Args),
+    /// Print one stage of the compiler's work on a file
+    Show(show::Args),
+    /// Explain the code of an error or a warning
+    Explain(explain::Args),
+    /// Print a script that makes a shell complete these commands
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self, settings: &Settings, terminal: Terminal) -> Result {
+        match self {
+            Self::Run(args) => run::run(args, settings, terminal),
+            Self::Eval(args) => eval::run(args, settings, terminal),
+            Self::Check(args) => check::run(args, settings, terminal),
+            Self::Test(args) => test::run(args, settings, terminal),
+            Self::Show(args) => show::run(args, settings, terminal),
+            Self::Explain(args) => explain::run(args, terminal),
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}
+
+/// Prints a unit's errors and warnings, and fails if there are errors.
+pub(crate) fn report(terminal: Terminal, unit: &Unit) -> Result {
+    terminal.report(unit.report());
+    match unit.report().has_errors() {
+        true => Err(Failure::Program),
+        false => Ok(()),
+    }
+}
+
+/// Prints why a program stopped early.
+pub(crate) fn stopped(terminal: Terminal, stop: Stop) -> Failure {
+    match stop {
+        Stop::Error(report) => {
+            terminal.report(&report);
+            Failure::Program
+        }
+        Stop::Interrupted(report) => {
+            terminal.report(&report);
+            Failure::Interrupted
+        }
+        Stop::Exit(code) => Failure::Exit(code),
+        Stop::Output(error) => Failure::Output(error),
+    }
+}

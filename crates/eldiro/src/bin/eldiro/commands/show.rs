@@ -1,0 +1,77 @@
+//! `eldiro show`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use engine::Scope;
+
+use super::{report, stopped};
+use crate::failure::{Failure, Result};
+use crate::files;
+use crate::settings::Settings;
+use crate::terminal::Terminal;
+use crate::view::{self, Stage};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    stage: Stage,
+    /// The file, or `-` for standard input
+    file: PathBuf,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// List the library's functions that the file reaches, too
+    #[arg(long)]
+    all: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    /// A tree for Graphviz
+    Dot,
+    /// A tree as nested objects
+    Json,
+}
+
+pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result {
+    let Args { stage, format, .. } = args;
+    if format != Format::Text && !Stage::TREES.contains(&stage) {
+        let message = "only `cst`, `ast` and `hir` are trees; the other stages print as text";
+        return Err(Failure::Usage(message.to_owned()));
+    }
+    stage.require_available()?;
+
+    let (source, mut loader) = files::read(&args.file)?;
+    let mut session = settings.session(Vec::new());
+    let unit = session.add_file(source, &mut loader);
+    if stage.needs_valid_code() {
+        report(terminal, &unit)?;
+    }
+
+    let scope = if args.all { Scope::Reached } else { Scope::Own };
+    let view = stage
+        .view(&session, &unit, scope)
+        .map_err(|stop| stopped(terminal, stop))?;
+    if format == Format::Text {
+        terminal.print(view.lines())?;
+    } else if let Some(tree) = view.into_tree() {
+        let mut out = io::BufWriter::new(io::stdout().lock());
+        match format {
+            Format::Dot => view::write_dot(&mut out, &tree)?,
+            _ => view::write_json(&mut out, &tree)?,
+        }
+        out.flush()?;
+    }
+    if stage.needs_valid_code() {
+        return Ok(());
+    }
+
+    // A tree is not spoilt by what only a later stage finds.
+    let mut report = unit.into_report();
+    report.retain(|_, diagnostic| stage.is_spoilt_by(diagnostic.code));
+    terminal.report(&report);
+    match report.has_errors() {
+        true => Err(Failure::Program),
+        false => Ok(()),
+    }
+}

@@ -1,0 +1,183 @@
+//! `eldiro test`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use engine::{FolderLoader, Host, Session, Stop, Unit};
+use lexer::{Lexer, TokenKind};
+
+use super::{report, stopped};
+use crate::failure::{Failure, Result, complain, tell};
+use crate::files;
+use crate::interrupt::{Then, stop_on_ctrl_c};
+use crate::settings::Settings;
+use crate::terminal::Terminal;
+use crate::view::{Line, Paint};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Files, or folders to search for files with tests
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Run only the tests whose names contain this text
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+    filtered_out: usize,
+    broken_files: usize,
+}
+
+pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result {
+    let mut tally = Tally::default();
+    for root in &args.paths {
+        for path in files::expand(std::slice::from_ref(root))? {
+            let Some((mut session, unit)) = load(settings, root, &path)? else {
+                continue;
+            };
+            let compile = |()| {
+                session
+                    .compile(&unit)
+                    .map_err(|stop| stopped(terminal, stop))
+            };
+            let Ok(script) = report(terminal, &unit).and_then(compile) else {
+                tally.broken_files += 1;
+                continue;
+            };
+            for (test, name) in session.tests(&unit) {
+                if args
+                    .filter
+                    .as_ref()
+                    .is_some_and(|text| !name.contains(text))
+                {
+                    tally.filtered_out += 1;
+                    continue;
+                }
+                let output = Captured::default();
+                session.restart(Host {
+                    out: Box::new(output.clone()),
+                    err: Box::new(output.clone()),
+                    ..Host::process(Vec::new())
+                });
+                stop_on_ctrl_c(&session, Then::Exit);
+                let result = session
+                    .run_compiled(&unit, script)
+                    .and_then(|()| session.run_test(test));
+                tally.record(
+                    terminal,
+                    &format!("{}: {name}", path.display()),
+                    result,
+                    &output,
+                )?;
+            }
+        }
+    }
+    tally.finish(terminal)
+}
+
+/// `None` for a file that was found in a folder and has no tests.
+fn load(settings: &Settings, root: &Path, path: &Path) -> Result<Option<(Session, Unit)>> {
+    let (source, mut loader) = files::read(path)?;
+    if root != path && !has_tests(&source.text) {
+        return Ok(None);
+    }
+    // A module in a subfolder names its imports from the folder of the program that it is part of.
+    let mut above = path.ancestors().skip(1);
+    if let Some(folder) = above.find(|folder| folder.join("main.eld").is_file()) {
+        loader = FolderLoader::new(folder);
+    }
+    let mut session = settings.session(Vec::new());
+    let unit = session.add_file(source, &mut loader);
+    Ok(Some((session, unit)))
+}
+
+/// It asks only the lexer, so that a file that does not parse is still found and reported.
+fn has_tests(text: &str) -> bool {
+    let tokens = || Lexer::new(text).filter(|token| token.kind != TokenKind::Whitespace);
+    let mut pairs = tokens().zip(tokens().skip(1));
+    pairs.any(|(word, name)| word.text == "test" && name.kind == TokenKind::String)
+}
+
+impl Tally {
+    fn record(
+        &mut self,
+        terminal: Terminal,
+        name: &str,
+        result: std::result::Result<(), Stop>,
+        output: &Captured,
+    ) -> Result {
+        let (count, verdict) = match result {
+            Ok(()) => (&mut self.passed, Line::new(Paint::Good, "ok    ")),
+            Err(_) => (&mut self.failed, Line::new(Paint::Bad, "FAILED")),
+        };
+        *count += 1;
+        terminal.print([verdict.with(Paint::Plain, format!(" {name}"))])?;
+
+        let Err(stop) = result else { return Ok(()) };
+        let printed = output.text();
+        let printed = printed
+            .lines()
+            .map(|line| Line::new(Paint::Faint, "  | ").with(Paint::Plain, line.to_owned()));
+        terminal.print(printed)?;
+        match stopped(terminal, stop) {
+            Failure::Program => {}
+            Failure::Exit(code) => {
+                complain(&format!("`exit({code})` was called before the test ended"))
+            }
+            other => return Err(other),
+        }
+        tell("\n");
+        Ok(())
+    }
+
+    fn finish(self, terminal: Terminal) -> Result {
+        let remarks = [
+            (self.filtered_out, "filtered out"),
+            (self.broken_files, "file(s) did not compile"),
+        ];
+        let remarks = remarks.into_iter().filter(|&(count, _)| count > 0);
+        terminal.print(remarks.map(|(count, what)| Line::plain(format!("{count} {what}"))))?;
+
+        let succeeded = self.failed + self.broken_files == 0;
+        let paint = if succeeded { Paint::Good } else { Paint::Bad };
+        let summary = format!("{} passed, {} failed", self.passed, self.failed);
+        terminal.print([Line::new(paint, summary)])?;
+        succeeded.then_some(()).ok_or(Failure::Program)
+    }
+}
+
+/// What a test prints, which is shown only if it fails.
+#[derive(Clone, Default)]
+struct Captured(Arc<Mutex<Vec<u8>>>);
+
+impl Captured {
+    /// A test that prints without end must not fill the memory, so only the latest output is kept.
+    const KEPT_LEN: usize = 1 << 20;
+
+    fn text(&self) -> String {
+        let bytes = self.0.lock().map(|bytes| bytes.clone());
+        String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
+    }
+}
+
+impl Write for Captured {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Ok(mut kept) = self.0.lock() {
+            kept.extend_from_slice(bytes);
+            if kept.len() > 2 * Self::KEPT_LEN {
+                let excess = kept.len() - Self::KEPT_LEN;
+                kept.drain(..excess);
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

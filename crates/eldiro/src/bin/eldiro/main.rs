@@ -1,0 +1,91 @@
+//! The `eldiro` command: the REPL, and one module for each subcommand.
+//!
+//! All reading of files and all talk with the terminal happens in this binary. Results go to
+//! standard output and diagnostics to standard error; [`failure`] holds the exit codes.
+
+#![forbid(unsafe_code)]
+
+mod commands;
+mod failure;
+mod files;
+mod interrupt;
+mod repl;
+mod settings;
+mod terminal;
+mod view;
+
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::error::ErrorKind;
+
+use crate::commands::Command;
+use crate::failure::{Failure, Result};
+use crate::settings::Settings;
+use crate::terminal::Terminal;
+
+const USAGE: &str = "\
+eldiro [OPTIONS]                 open the REPL
+       eldiro [OPTIONS] FILE [ARGS]...  run a script
+       eldiro COMMAND ...";
+
+const EXAMPLES: &str = "\
+Examples:
+  eldiro                            a REPL that prints the CST, AST and HIR of each input
+  eldiro -q                         a REPL that prints values only
+  eldiro --show mir,bytecode        a REPL that prints other stages
+  eldiro game.eld easy              run a script with an argument
+  eldiro eval '(1..=100).sum()'     print one value
+  eldiro show hir a.eld --format dot | dot -Tpng -o a.png
+  eldiro test . --filter parse      run some of the tests under this folder
+  eldiro explain E0301              what an error means, and how to mend it";
+
+/// Eldiro: a small, statically typed language with nothing hidden.
+#[derive(Parser)]
+#[command(name = "eldiro", version, override_usage = USAGE, after_help = EXAMPLES)]
+#[command(max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    repl: repl::Args,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    terminal: Terminal,
+}
+
+fn main() -> ExitCode {
+    run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run() -> Result {
+    let cli = match parse(env::args_os().collect()) {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() => error.exit(),
+        Err(help) => return Ok(help.print()?),
+    };
+    match cli.command {
+        Some(command) => command.run(&cli.settings, cli.terminal),
+        None => repl::run(cli.repl, cli.settings, cli.terminal),
+    }
+}
+
+/// `eldiro FILE` is short for `eldiro run FILE`. A word that looks like no file is more likely a
+/// mistyped command, and keeps clap's suggestion.
+fn parse(mut args: Vec<OsString>) -> std::result::Result<Cli, clap::Error> {
+    let error = match Cli::try_parse_from(&args) {
+        Err(error) if error.kind() == ErrorKind::InvalidSubcommand => error,
+        other => return other,
+    };
+    let word = error.get(clap::error::ContextKind::InvalidSubcommand);
+    let word = word.map(ToString::to_string).unwrap_or_default();
+    if !(word.contains(['.', '/', '\\']) || word == "-" || Path::new(&word).exists()) {
+        return Err(error);
+    }
+    args.insert(1, "run".into());
+    Cli::try_parse_from(args)
+}

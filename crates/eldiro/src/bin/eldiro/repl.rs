@@ -1,0 +1,203 @@
+//! The REPL: for each input, the stages that are shown, its diagnostics, and then its value.
+
+mod answer;
+mod command;
+mod complete;
+mod editor;
+mod ending;
+mod execute;
+mod names;
+mod piped;
+mod script;
+mod trace;
+
+use std::collections::BTreeSet;
+use std::io::{self, IsTerminal};
+
+use engine::{FolderLoader, Scope, Session, Source, Stop, Unit};
+
+use crate::commands::{report, stopped};
+use crate::failure::{Failure, Result, complain};
+use crate::interrupt::{Then, stop_on_ctrl_c};
+use crate::settings::Settings;
+use crate::terminal::Terminal;
+use crate::view::{Line, Paint, Panel, Stage, View, columns};
+
+/// The rows of a stage that are shown unasked, on a terminal and in a pipe.
+const MAX_ROWS: usize = 48;
+const MAX_PIPED_ROWS: usize = 200;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "REPL")]
+pub(crate) struct Args {
+    /// What to print for each input, from tokens,cst,ast,hir,types,mir,bytecode,asm [default: cst,ast,hir]
+    #[arg(long, value_name = "STAGES", value_delimiter = ',', hide_possible_values = true)]
+    show: Vec<Stage>,
+    /// Print only values: no stages, and no echo of definitions
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+struct Repl {
+    settings: Settings,
+    terminal: Terminal,
+    session: Session,
+    shown: BTreeSet<Stage>,
+    is_quiet: bool,
+    /// The inputs so far, failed ones included.
+    count: usize,
+    /// The inputs that ran to their end, for `:save`.
+    succeeded: Vec<Unit>,
+    /// The latest input and the stages that were shown for it, for a bare `:cst` and its kin.
+    latest: Option<(Source, Vec<(Stage, View)>)>,
+    has_failed: bool,
+    has_quit: bool,
+}
+
+pub(crate) fn run(args: Args, settings: Settings, terminal: Terminal) -> Result {
+    let shown = match (args.show.is_empty(), args.quiet) {
+        (true, false) => Stage::TREES.to_vec(),
+        _ => args.show,
+    };
+    shown
+        .iter()
+        .try_for_each(|stage| stage.require_available())?;
+    let mut repl = Repl {
+        session: new_session(&settings),
+        settings,
+        terminal,
+        shown: BTreeSet::from_iter(shown),
+        is_quiet: args.quiet,
+        count: 0,
+        succeeded: Vec::new(),
+        latest: None,
+        has_failed: false,
+        has_quit: false,
+    };
+    if io::stdin().is_terminal() {
+        return editor::converse(repl);
+    }
+
+    let mut piped = piped::Piped::default();
+    while !repl.has_quit
+        && let Some(text) = piped.read()?
+    {
+        repl.handle(&text)?;
+    }
+    match repl.has_failed {
+        true => Err(Failure::Program),
+        false => Ok(()),
+    }
+}
+
+fn new_session(settings: &Settings) -> Session {
+    // The inputs may come from standard input too, so a program must not read ahead of its line.
+    let stdin = io::BufReader::with_capacity(1, io::stdin());
+    let mut host = engine::Host::process(Vec::new());
+    host.capabilities.stdin = Some(Box::new(stdin));
+    let session = Session::new(settings.options(), host);
+    match io::stdin().is_terminal() {
+        true => stop_on_ctrl_c(&session, Then::Continue),
+        false => stop_on_ctrl_c(&session, Then::Exit),
+    }
+    session
+}
+
+impl Repl {
+    /// Answers one input or command. Only a failure that ends the REPL is returned.
+    fn handle(&mut self, text: &str) -> Result {
+        let text = text
+            .trim_start_matches('\u{feff}')
+            .trim_end_matches(['\r', '\n']);
+        let result = match text.trim().strip_prefix(':') {
+            _ if text.trim().is_empty() => Ok(()),
+            Some(command) => self.command(command),
+            None => self.input(text),
+        };
+        match result {
+            Ok(()) => return Ok(()),
+            Err(Failure::Usage(message)) => complain(&message),
+            Err(Failure::Interrupted) if io::stdin().is_terminal() => {}
+            Err(Failure::Program | Failure::Files) => {}
+            Err(failure) => return Err(failure),
+        }
+        self.has_failed = true;
+        Ok(())
+    }
+
+    fn input(&mut self, text: &str) -> Result {
+        let unit = self.add(text);
+        let mut views = Vec::new();
+        for &stage in &self.shown {
+            if !(stage.needs_valid_code() && unit.report().has_errors()) {
+                // What keeps a listing from being made also keeps the input from running, which says why.
+                let view = stage.view(&self.session, &unit, Scope::Own);
+                views.extend(view.ok().map(|view| (stage, view)));
+            }
+        }
+        let panels = views.iter().map(|(stage, view)| self.panel(*stage, view));
+        self.terminal
+            .print(columns(panels.collect(), self.terminal.width()))?;
+        self.latest = Some((self.source(text), views));
+        self.commit(unit, Session::run)
+    }
+
+    /// Checks the next input.
+    fn add(&mut self, text: &str) -> Unit {
+        self.count += 1;
+        self.session
+            .add_input(self.source(text), &mut FolderLoader::default())
+    }
+
+    /// Checks some code and looks at it, leaving no trace of it in the session.
+    fn inspect<T>(&mut self, text: &str, look: impl FnOnce(&Self, &Unit) -> T) -> T {
+        let source = Source {
+            name: "<code>".to_owned(),
+            text: text.into(),
+        };
+        let unit = self.session.add_input(source, &mut FolderLoader::default());
+        let seen = look(self, &unit);
+        self.session.discard(&unit);
+        seen
+    }
+
+    fn source(&self, text: &str) -> Source {
+        Source {
+            name: format!("<input {}>", self.count),
+            text: text.into(),
+        }
+    }
+
+    /// Runs a checked input and prints its answer, or else takes it back.
+    fn commit(
+        &mut self,
+        unit: Unit,
+        run: impl FnOnce(&mut Session, &Unit) -> std::result::Result<(), Stop>,
+    ) -> Result {
+        report(self.terminal, &unit).inspect_err(|_| self.session.discard(&unit))?;
+        let terminal = self.terminal;
+        run(&mut self.session, &unit).map_err(|stop| stopped(terminal, stop))?;
+        let answer = self.answer(&unit).map_err(|stop| {
+            self.session.forget_names(&unit);
+            stopped(terminal, stop)
+        })?;
+        self.succeeded.push(unit);
+        Ok(terminal.print(answer)?)
+    }
+
+    fn panel(&self, stage: Stage, view: &View) -> Panel {
+        let max_rows = self.terminal.width().map_or(MAX_PIPED_ROWS, |_| MAX_ROWS);
+        let mut lines: Vec<_> = view.lines().take(max_rows + 1).collect();
+        if lines.len() > max_rows {
+            lines.truncate(max_rows - 1);
+            lines.push(Line::new(
+                Paint::Faint,
+                format!("… `:{}` shows all", stage.name()),
+            ));
+        }
+        Panel {
+            title: stage.title(),
+            lines,
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! What is printed after an input has run: its definitions and its value.
+
+use engine::{Quotes, Stop, Unit};
+use hir::{AdtKind, Definition};
+use types::Db;
+
+use super::Repl;
+use super::names::{defined_in, full_name};
+use crate::view::{Line, Paint, highlight, wrap};
+
+/// The most of a value that is shown unasked: bytes, and lines on a terminal.
+const MAX_VALUE_LEN: usize = 10_000;
+const MAX_VALUE_LINES: usize = 24;
+
+impl Repl {
+    pub(super) fn answer(&mut self, unit: &Unit) -> Result<Vec<Line>, Stop> {
+        let mut lines = Vec::new();
+        if !self.is_quiet {
+            for def in defined_in(self.session.db(), unit.module()) {
+                lines.extend(self.echo(def)?);
+            }
+        }
+        if let Some(it) = self.session.value_of(unit) {
+            let text = self.session.text_of(it, Quotes::Literal)?;
+            let ty = typed(Line::default(), self.session.db().display_global(it));
+            lines.extend(self.value(Line::default(), &text, ty, "it"));
+        }
+        Ok(lines)
+    }
+
+    /// A definition on one line, which may be long.
+    pub(super) fn summary(&mut self, def: Definition) -> Result<Line, Stop> {
+        let mut line = header(self.session.db(), def);
+        if let Definition::Global(id) = def {
+            let text = self.session.text_of(id, Quotes::Literal)?;
+            line = line.then(highlight(&text[..text.floor_char_boundary(MAX_VALUE_LEN)]));
+        }
+        Ok(line)
+    }
+
+    fn echo(&mut self, def: Definition) -> Result<Vec<Line>, Stop> {
+        let header = header(self.session.db(), def);
+        let Definition::Global(id) = def else {
+            return Ok(vec![header]);
+        };
+        let text = self.session.text_of(id, Quotes::Literal)?;
+        Ok(self.value(
+            header,
+            &text,
+            Line::default(),
+            self.session.db().hir.name(def),
+        ))
+    }
+
+    fn value(&self, start: Line, text: &str, end: Line, name: &str) -> Vec<Line> {
+        let kept = &text[..text.floor_char_boundary(MAX_VALUE_LEN)];
+        let mut is_cut = kept.len() < text.len();
+        let mut lines = wrap(start, kept, self.terminal.width().unwrap_or(usize::MAX));
+
+        if let Some(width) = self.terminal.width() {
+            // A long string is one line that the terminal wraps over many rows.
+            let mut rows_left = MAX_VALUE_LINES;
+            let all = std::mem::take(&mut lines);
+            for line in all {
+                let rows = line.width().div_ceil(width).max(1);
+                if rows > rows_left {
+                    is_cut = true;
+                    lines.extend(
+                        (rows_left > 0).then(|| line.cut_to((rows_left * width).saturating_sub(1))),
+                    );
+                    break;
+                }
+                rows_left -= rows;
+                lines.push(line);
+            }
+        }
+
+        let last = lines.pop().unwrap_or_default();
+        if is_cut {
+            let count = text.chars().count();
+            let note = format!("({count} characters; `print({name})` shows all)");
+            lines.push(last.with(Paint::Faint, "…").then(end));
+            lines.push(Line::new(Paint::Faint, note));
+        } else {
+            lines.push(last.then(end));
+        }
+        lines
+    }
+}
+
+/// `a: Int = `, `twice: fn(Int) -> Int` or `struct Point`.
+fn header(db: Db<'_>, def: Definition) -> Line {
+    let name = db.hir.name(def);
+    let keyword = match def {
+        Definition::Global(id) => {
+            return typed(Line::plain(name.to_owned()), db.display_global(id))
+                .with(Paint::Faint, " = ");
+        }
+        Definition::Function(id) => {
+            return typed(Line::plain(full_name(db, id)), db.display_scheme(id));
+        }
+        Definition::Adt(id) if db.hir[id].kind == AdtKind::Enum => "enum",
+        Definition::Adt(_) => "struct",
+        Definition::Trait(_) => "trait",
+        _ => "use",
+    };
+    highlight(&format!("{keyword} {name}"))
+}
+
+/// `line: Type`
+fn typed(line: Line, ty: String) -> Line {
+    line.with(Paint::Faint, ": ").with(Paint::Type, ty)
+}

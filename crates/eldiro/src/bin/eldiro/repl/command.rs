@@ -1,0 +1,201 @@
+//! The table of `:commands`, from which parsing, `:help` and completion all follow.
+
+use clap::ValueEnum;
+
+use crate::failure::{Failure, Result};
+use crate::view::{Line, Paint, Stage};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Action {
+    Help,
+    Show,
+    Hide,
+    Stage(Stage),
+    Trace,
+    Type,
+    Doc,
+    Env,
+    Explain,
+    Time,
+    Load,
+    Save,
+    Reset,
+    Quit,
+}
+
+/// What follows a command's name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Argument {
+    Nothing,
+    Stages,
+    Code,
+    OptionalCode,
+    Name,
+    File,
+    DiagnosticCode,
+}
+
+pub(super) struct Command {
+    pub(super) name: &'static str,
+    pub(super) action: Action,
+    pub(super) argument: Argument,
+    help: &'static str,
+}
+
+/// A command as it was typed.
+pub(super) struct Call<'a> {
+    pub(super) command: &'static Command,
+    /// Whether the name ends in `!`.
+    pub(super) is_forced: bool,
+    pub(super) argument: &'a str,
+}
+
+const fn command(
+    name: &'static str,
+    action: Action,
+    argument: Argument,
+    help: &'static str,
+) -> Command {
+    Command {
+        name,
+        action,
+        argument,
+        help,
+    }
+}
+
+const fn stage(name: &'static str, stage: Stage, help: &'static str) -> Command {
+    command(name, Action::Stage(stage), Argument::OptionalCode, help)
+}
+
+/// Where a prefix fits several names, the first wins: `:t` is `:type` and `:h` is `:help`.
+#[rustfmt::skip]
+pub(super) const COMMANDS: &[Command] = &[
+    command("help",    Action::Help,    Argument::Nothing, "this list"),
+    command("show",    Action::Show,    Argument::Stages,  "print these stages for every input, or `all`"),
+    command("hide",    Action::Hide,    Argument::Stages,  "stop printing them"),
+    command("type",    Action::Type,    Argument::Code,    "the type of an expression, without running it"),
+    command("doc",     Action::Doc,     Argument::Name,    "the signature and documentation of a name"),
+    command("env",     Action::Env,     Argument::Nothing, "everything defined so far"),
+    stage("tokens",    Stage::Tokens,   "the words and signs of the text"),
+    stage("cst",       Stage::Cst,      "the concrete syntax tree, which holds every byte"),
+    stage("ast",       Stage::Ast,      "the typed view of that tree"),
+    stage("hir",       Stage::Hir,      "the tree with sugar removed and names resolved"),
+    stage("types",     Stage::Types,    "the types that inference found"),
+    stage("mir",       Stage::Mir,      "code over machine words, optimised"),
+    stage("bytecode",  Stage::Bytecode, "the instructions of the VM"),
+    stage("asm",       Stage::Asm,      "the machine code of the JIT"),
+    command("trace",   Action::Trace,   Argument::Code,    "run it, showing each instruction and its effect"),
+    command("time",    Action::Time,    Argument::Code,    "run it, and say how long that took"),
+    command("explain", Action::Explain, Argument::DiagnosticCode, "what an error means, and how to mend it"),
+    command("load",    Action::Load,    Argument::File,    "run a file and keep what it defines"),
+    command("save",    Action::Save,    Argument::File,    "write the inputs that succeeded as a script"),
+    command("reset",   Action::Reset,   Argument::Nothing, "forget everything"),
+    command("quit",    Action::Quit,    Argument::Nothing, "leave, as Ctrl-D does"),
+];
+
+const NOTES: &str = "\
+A stage's command takes code, which it does not run, or the name of a function.
+Alone, it prints the last input in full. Any command can be shortened: `:t 1`.
+
+The last value is `it`. Tab completes, Ctrl-R searches the history, Alt-Enter
+adds a line, and Ctrl-C clears the line or stops the code that is running.";
+
+/// Finds the command that a name or the start of one stands for.
+pub(super) fn find(name: &str) -> Option<&'static Command> {
+    let name = name.trim_end_matches('!');
+    let name = match name {
+        "" | "?" => "help",
+        "exit" => "quit",
+        _ => name,
+    };
+    let exact = COMMANDS.iter().find(|it| it.name == name);
+    exact.or_else(|| COMMANDS.iter().find(|it| it.name.starts_with(name)))
+}
+
+/// Reads the text after the colon.
+pub(super) fn parse(text: &str) -> Result<Call<'_>> {
+    let (name, argument) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    let command = find(name).ok_or_else(|| {
+        let near = COMMANDS
+            .iter()
+            .find(|it| strsim::osa_distance(it.name, name) == 1);
+        let hint = near.map(|it| format!("did you mean `:{}`?", it.name));
+        let hint = hint.as_deref().unwrap_or("`:help` lists them");
+        Failure::Usage(format!("there is no command `:{name}`; {hint}"))
+    })?;
+
+    let argument = argument.trim();
+    // A piped session may have comments on any line.
+    let argument = match command.argument {
+        Argument::Code | Argument::OptionalCode => argument,
+        _ if argument.starts_with('#') => "",
+        _ => argument.split(" #").next().unwrap_or(argument).trim_end(),
+    };
+    let fits = match command.argument {
+        Argument::Nothing => argument.is_empty() || command.action == Action::Help,
+        Argument::Stages | Argument::OptionalCode => true,
+        _ => !argument.is_empty(),
+    };
+    if !fits {
+        return Err(Failure::Usage(format!("write it as `{}`", command.usage())));
+    }
+    Ok(Call {
+        command,
+        is_forced: name.ends_with('!'),
+        argument,
+    })
+}
+
+/// Reads `cst, hir mir` or `all`.
+pub(super) fn parse_stages(text: &str) -> Result<Vec<Stage>> {
+    let mut stages = Vec::new();
+    for word in text.split([',', ' ', '\t']).filter(|word| !word.is_empty()) {
+        match Stage::from_str(word, true) {
+            Ok(stage) => {
+                stage.require_available()?;
+                stages.push(stage);
+            }
+            Err(_) if word == "all" => {
+                let all = Stage::value_variants().iter();
+                stages.extend(all.filter(|stage| stage.require_available().is_ok()));
+            }
+            Err(_) => {
+                let names = stage_names(Stage::value_variants());
+                return Err(Failure::Usage(format!(
+                    "there is no stage `{word}`; they are {names}"
+                )));
+            }
+        }
+    }
+    Ok(stages)
+}
+
+pub(super) fn stage_names<'a>(stages: impl IntoIterator<Item = &'a Stage>) -> String {
+    Vec::from_iter(stages.into_iter().map(|stage| stage.name())).join(", ")
+}
+
+pub(super) fn help() -> impl Iterator<Item = Line> {
+    let commands = COMMANDS.iter().map(|command| {
+        let usage = Line::new(Paint::Heading, command.usage());
+        usage.padded(18).with(Paint::Plain, command.help)
+    });
+    commands
+        .chain([Line::default()])
+        .chain(NOTES.lines().map(Line::plain))
+}
+
+impl Command {
+    fn usage(&self) -> String {
+        let argument = match self.argument {
+            Argument::Nothing => "",
+            Argument::Stages => " STAGES",
+            Argument::Code => " CODE",
+            Argument::OptionalCode => " [CODE]",
+            Argument::Name => " NAME",
+            Argument::File => " FILE",
+            Argument::DiagnosticCode => " E0301",
+        };
+        format!(":{}{argument}", self.name)
+    }
+}

@@ -1,0 +1,285 @@
+//! The REPL on a terminal: line editing, history, highlighting and indentation.
+
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use std::fs::{self, OpenOptions};
+use std::io;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use engine::cause;
+use lexer::Lexer;
+use rustyline::completion::{Completer, Pair};
+use rustyline::error::ReadlineError;
+use rustyline::highlight::{CmdKind, Highlighter};
+use rustyline::history::FileHistory;
+use rustyline::{
+    Behavior, Cmd, ColorMode, CompletionType, ConditionalEventHandler, Config, Context, Editor,
+    Event, EventContext, EventHandler, KeyCode, KeyEvent, Modifiers, RepeatCount,
+};
+
+use super::Repl;
+use super::complete::{code_start, complete};
+use super::ending::Draft;
+use crate::failure::{Failure, Result, tell};
+use crate::view::{Line, Paint, closes, opens, paint_of};
+
+const PROMPT: &str = "→ ";
+/// Lines after the first have no prompt, so they start with as much space.
+const MARGIN: &str = "  ";
+const INDENT: &str = "    ";
+const MAX_HISTORY: usize = 50_000;
+
+/// Reads and answers inputs until the user leaves.
+pub(super) fn converse(repl: Repl) -> Result {
+    let terminal = repl.terminal;
+    if !repl.is_quiet {
+        let title = Line::new(
+            Paint::Heading,
+            concat!("Eldiro ", env!("CARGO_PKG_VERSION")),
+        );
+        let hint = "  Try `1 + 2 * 3`. :help lists the commands, and Ctrl-D leaves.";
+        terminal.print([title.with(Paint::Faint, hint)])?;
+    }
+    let broken = |error| Failure::Usage(format!("cannot use the terminal: {error}"));
+    let mut editor = new_editor(repl).map_err(broken)?;
+    let mut history = open_history(&mut editor);
+
+    let prompt = (PROMPT, Line::new(Paint::Node, PROMPT).render(true));
+    loop {
+        let text = match editor.readline(&prompt) {
+            Ok(text) => text,
+            Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Eof) => return Ok(()),
+            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                tell("error: the terminal sent text that is not UTF-8\n");
+                continue;
+            }
+            Err(error) => return Err(broken(error)),
+        };
+        // Each entry is saved at once and under a lock, so that two REPLs lose none.
+        if !text.trim().is_empty()
+            && editor.add_history_entry(&text).map_err(broken)?
+            && let Some(path) = &history
+            && let Err(error) = editor.append_history(path)
+        {
+            warn_of_history(&error.to_string());
+            history = None;
+        }
+
+        let repl = editor
+            .helper_mut()
+            .expect("the helper is set")
+            .repl
+            .get_mut();
+        repl.handle(&text)?;
+        if repl.has_quit {
+            return Ok(());
+        }
+    }
+}
+
+struct Helper {
+    repl: RefCell<Repl>,
+    closer: Closer,
+    /// The line is drawn a last time, with no brackets marked, when it is entered.
+    is_final: Cell<bool>,
+}
+
+fn new_editor(repl: Repl) -> rustyline::Result<Editor<Helper, FileHistory>> {
+    let config = Config::builder()
+        .max_history_size(MAX_HISTORY)?
+        .completion_type(CompletionType::List)
+        .completion_show_all_if_ambiguous(true)
+        .tab_stop(8)
+        .behavior(match io::IsTerminal::is_terminal(&io::stdout()) {
+            true => Behavior::Stdio,
+            false => Behavior::PreferTerm,
+        })
+        .color_mode(match repl.terminal.has_color() {
+            true => ColorMode::Forced,
+            false => ColorMode::Disabled,
+        });
+    let mut editor = Editor::with_config(config.build())?;
+
+    let closer = Closer::default();
+    let handler = |handler: Box<dyn ConditionalEventHandler>| EventHandler::Conditional(handler);
+    editor.bind_sequence(
+        KeyEvent(KeyCode::Enter, Modifiers::NONE),
+        handler(Box::new(Enter::MayAccept)),
+    );
+    editor.bind_sequence(KeyEvent::ctrl('J'), handler(Box::new(Enter::MayAccept)));
+    editor.bind_sequence(
+        KeyEvent(KeyCode::Enter, Modifiers::ALT),
+        handler(Box::new(Enter::AddsLine)),
+    );
+    editor.bind_sequence(
+        KeyEvent(KeyCode::Tab, Modifiers::NONE),
+        handler(Box::new(Tab)),
+    );
+    for bracket in [')', ']', '}'] {
+        editor.bind_sequence(KeyEvent::from(bracket), handler(Box::new(closer.clone())));
+    }
+    editor.set_helper(Some(Helper {
+        repl: RefCell::new(repl),
+        closer,
+        is_final: Cell::new(false),
+    }));
+    Ok(editor)
+}
+
+/// The file that holds the history, if there can be one.
+fn open_history(editor: &mut Editor<Helper, FileHistory>) -> Option<PathBuf> {
+    let folder = dirs::data_local_dir()?.join("eldiro");
+    let path = folder.join("history");
+    // Rustyline would create the file before locking it, and so could empty another REPL's.
+    let created = fs::create_dir_all(&folder)
+        .and_then(|()| OpenOptions::new().append(true).create(true).open(&path));
+    let loaded = created.map_err(|error| cause(&error)).and_then(|_| {
+        editor
+            .load_history(&path)
+            .map_err(|error| error.to_string())
+    });
+    let warn = |cause: &String| warn_of_history(&format!("`{}`: {cause}", path.display()));
+    loaded.inspect_err(warn).ok().map(|()| path)
+}
+
+fn warn_of_history(cause: &str) {
+    tell(&format!("warning: the history will not be kept: {cause}\n"));
+}
+
+/// The space that a line starts with, after this text.
+fn indentation(before: &str) -> String {
+    match Draft::new(before) {
+        draft if draft.is_in_string() => String::new(),
+        draft => MARGIN.to_owned() + &INDENT.repeat(draft.open_brackets()),
+    }
+}
+
+/// The start of the cursor's line, if that is a later line with only space before the cursor.
+fn blank_line_start(before: &str) -> Option<usize> {
+    let start = before.rfind('\n')? + 1;
+    before[start..].trim().is_empty().then_some(start)
+}
+
+#[derive(PartialEq)]
+enum Enter {
+    MayAccept,
+    AddsLine,
+}
+
+impl ConditionalEventHandler for Enter {
+    fn handle(&self, _: &Event, _: RepeatCount, _: bool, ctx: &EventContext<'_>) -> Option<Cmd> {
+        let code = code_start(ctx.line()).map(|start| &ctx.line()[start..]);
+        let is_open = code.is_some_and(|code| Draft::new(code).is_open());
+        Some(match *self == Self::AddsLine || is_open {
+            true => Cmd::Insert(1, format!("\n{}", indentation(&ctx.line()[..ctx.pos()]))),
+            false => Cmd::AcceptLine,
+        })
+    }
+}
+
+/// Indents where there is nothing to complete.
+struct Tab;
+
+impl ConditionalEventHandler for Tab {
+    fn handle(&self, _: &Event, _: RepeatCount, _: bool, ctx: &EventContext<'_>) -> Option<Cmd> {
+        blank_line_start(&ctx.line()[..ctx.pos()]).map(|_| Cmd::Insert(1, INDENT.to_owned()))
+    }
+}
+
+/// Moves a closing bracket that starts its line back out. Rustyline's only edit that replaces text
+/// and leaves the cursor after it is a completion, so the key leaves one here and asks for it.
+#[derive(Clone, Default)]
+struct Closer(Arc<Mutex<Option<(usize, String)>>>);
+
+impl ConditionalEventHandler for Closer {
+    fn handle(
+        &self,
+        event: &Event,
+        _: RepeatCount,
+        _: bool,
+        ctx: &EventContext<'_>,
+    ) -> Option<Cmd> {
+        let &KeyEvent(KeyCode::Char(bracket), _) = event.get(0)? else {
+            return None;
+        };
+        let before = &ctx.line()[..ctx.pos()];
+        let start = blank_line_start(before).filter(|_| !Draft::new(before).is_in_string())?;
+        let text = format!("{}{bracket}", indentation(&format!("{before}{bracket}")));
+        *self.0.lock().ok()? = Some((start, text));
+        Some(Cmd::Complete)
+    }
+}
+
+impl Completer for Helper {
+    type Candidate = Pair;
+
+    fn complete(
+        &self,
+        line: &str,
+        pos: usize,
+        _: &Context<'_>,
+    ) -> rustyline::Result<(usize, Vec<Pair>)> {
+        let (start, words) = match self.closer.0.lock().ok().and_then(|mut it| it.take()) {
+            Some((start, text)) => (start, vec![text]),
+            None => complete(&mut self.repl.borrow_mut(), &line[..pos]),
+        };
+        let pair = |word: String| Pair {
+            display: word.trim_end().to_owned(),
+            replacement: word,
+        };
+        Ok((start, words.into_iter().map(pair).collect()))
+    }
+}
+
+impl Highlighter for Helper {
+    fn highlight<'l>(&self, text: &'l str, pos: usize) -> Cow<'l, str> {
+        let start = code_start(text).unwrap_or(text.len());
+        let cursor = pos.checked_sub(start).filter(|_| !self.is_final.take());
+        let tokens: Vec<_> = Lexer::new(&text[start..]).collect();
+
+        // The pair with a bracket just before the cursor, or else under it.
+        let mut open = Vec::new();
+        let mut pairs = Vec::new();
+        for (index, token) in tokens.iter().enumerate() {
+            if opens(token) {
+                open.push(index);
+            } else if closes(token) {
+                pairs.extend(open.pop().map(|opener| [opener, index]));
+            }
+        }
+        let pair_at = |offset: Option<usize>| {
+            let is_there = |&index: &usize| Some(tokens[index].range.start().into()) == offset;
+            pairs.iter().find(|pair| pair.iter().any(is_there))
+        };
+        let marked = pair_at(cursor.and_then(|it| it.checked_sub(1))).or_else(|| pair_at(cursor));
+
+        let mut line = Line::new(Paint::Heading, text[..start].to_owned());
+        for (index, token) in tokens.iter().enumerate() {
+            let is_marked = marked.is_some_and(|pair| pair.contains(&index));
+            line.push(
+                if is_marked {
+                    Paint::Match
+                } else {
+                    paint_of(token)
+                },
+                token.text.to_owned(),
+            );
+        }
+        line.render(true).into()
+    }
+
+    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
+        self.is_final.set(kind == CmdKind::ForcedRefresh);
+        true
+    }
+}
+
+impl rustyline::hint::Hinter for Helper {
+    type Hint = String;
+}
+
+impl rustyline::validate::Validator for Helper {}
+
+impl rustyline::Helper for Helper {}

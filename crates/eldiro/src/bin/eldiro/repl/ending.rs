@@ -1,0 +1,147 @@
+//! Decides where an input ends.
+
+use lexer::{Lexer, TokenKind};
+
+use crate::view::{closes, opens};
+
+const TRIPLE_QUOTE: &str = "\"\"\"";
+
+/// An input that grows line by line. Each line is lexed once, so a long input costs linear time.
+#[derive(Default)]
+pub(super) struct Draft {
+    text: String,
+    /// The text from here on is a `"""` string that is still open.
+    scanned: usize,
+    open_brackets: usize,
+    last_token: Option<TokenKind>,
+    ends_in_doc_comment: bool,
+}
+
+impl Draft {
+    pub(super) fn new(text: &str) -> Self {
+        let mut draft = Self::default();
+        text.split_inclusive('\n').for_each(|line| draft.push(line));
+        draft
+    }
+
+    pub(super) fn push(&mut self, line: &str) {
+        let stays_in_string = self.is_in_string() && !line.contains(TRIPLE_QUOTE);
+        self.text.push_str(line);
+        if !stays_in_string {
+            self.scan();
+        }
+    }
+
+    pub(super) fn into_text(self) -> String {
+        self.text
+    }
+
+    /// Whether a bracket or a `"""` is open, or a `##` comment still lacks its item.
+    pub(super) fn is_open(&self) -> bool {
+        self.open_brackets > 0
+            || self.is_in_string()
+            || (self.ends_in_doc_comment && self.last_token.is_none())
+    }
+
+    pub(super) fn is_in_string(&self) -> bool {
+        self.scanned < self.text.len()
+    }
+
+    pub(super) fn open_brackets(&self) -> usize {
+        self.open_brackets
+    }
+
+    /// Whether the input stops after an operator or `=`, and has no mistake that more could not mend.
+    pub(super) fn lacks_only_an_operand(&self) -> bool {
+        use TokenKind::*;
+        let wants_more = self.last_token.is_some_and(|kind| {
+            let is_operand = matches!(kind, Ident | Number | Float | String | FStringEnd);
+            !is_operand && !matches!(kind, RParen | RBracket | RBrace)
+        });
+        let is_valid = |text: &str| !parser::parse(text).has_errors();
+        wants_more && !is_valid(&self.text) && is_valid(&format!("{} x", self.text))
+    }
+
+    fn scan(&mut self) {
+        let start = self.scanned;
+        let brackets_before = self.open_brackets;
+        // The start of each f-string that is open, and whether it may span lines.
+        let mut f_strings = Vec::new();
+        for token in Lexer::new(&self.text[start..]) {
+            let string = (token.range.start(), token.text.contains(TRIPLE_QUOTE));
+            let unclosed = match token.kind {
+                TokenKind::Whitespace => continue,
+                TokenKind::Comment => {
+                    self.ends_in_doc_comment = token.text.starts_with("##");
+                    continue;
+                }
+                TokenKind::FStringStart => {
+                    f_strings.push(string);
+                    None
+                }
+                TokenKind::FStringEnd => f_strings.pop().filter(|_| token.text.is_empty()),
+                TokenKind::UnclosedString => Some(string),
+                _ => None,
+            };
+            self.last_token = Some(token.kind);
+            match unclosed {
+                _ if !f_strings.is_empty() => {}
+                Some((offset, true)) => {
+                    self.scanned = start + usize::from(offset);
+                    return;
+                }
+                // In `print("a)` the string has swallowed the bracket, so no more lines would help.
+                Some((_, false)) => self.open_brackets = self.open_brackets.min(brackets_before),
+                None if opens(&token) => self.open_brackets += 1,
+                None if closes(&token) => self.open_brackets = self.open_brackets.saturating_sub(1),
+                None => {}
+            }
+        }
+        self.scanned = self.text.len();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Draft;
+
+    #[test]
+    fn brackets_and_long_strings_keep_an_input_open() {
+        for text in [
+            "f(",
+            "fn f() {\n[1]\n",
+            "\"\"\"\na\n",
+            "f\"\"\"{x}\n(\n",
+            "## Adds.\n",
+        ] {
+            assert!(Draft::new(text).is_open(), "{text:?}");
+        }
+        for text in [
+            "",
+            "1 +",
+            "\"(\" # (",
+            "')'; )",
+            "\"\"\"\n(\n\"\"\"",
+            "f(\"a)",
+            "f(f\"{a)",
+        ] {
+            assert!(!Draft::new(text).is_open(), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn only_a_sound_input_may_go_on_after_an_operator() {
+        for text in ["1 +\n", "let a = # soon\n", "a &&\n"] {
+            assert!(Draft::new(text).lacks_only_an_operand(), "{text:?}");
+        }
+        for text in [
+            "let a = let b = 1 let c =\n",
+            "a;\n",
+            "true\n",
+            "a?\n",
+            "1\n",
+        ] {
+            assert!(!Draft::new(text).lacks_only_an_operand(), "{text:?}");
+        }
+    }
+}

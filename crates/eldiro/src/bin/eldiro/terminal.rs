@@ -1,0 +1,72 @@
+//! What the reader of the output can take: colour, and how many columns.
+
+use std::env;
+use std::io::{self, IsTerminal, Write};
+
+use clap::ColorChoice;
+use diagnostics::{Report, Style};
+
+use crate::failure::tell;
+use crate::view::Line;
+
+#[derive(Debug, Clone, Copy, clap::Args)]
+#[command(next_help_heading = "Output")]
+pub(crate) struct Terminal {
+    /// When to use colour; `auto` means on a terminal, unless NO_COLOR is set
+    #[arg(long, global = true, value_name = "WHEN", default_value_t)]
+    color: ColorChoice,
+    /// Lay the output out for this many columns, rather than for the terminal's
+    #[arg(long, global = true, value_name = "COLUMNS", value_parser = clap::value_parser!(u16).range(20..))]
+    width: Option<u16>,
+}
+
+impl Terminal {
+    pub(crate) fn has_color(self) -> bool {
+        self.colors(&io::stdout())
+    }
+
+    /// `None` for a pipe or a file, where nothing wraps. A window can be resized, so ask each time.
+    pub(crate) fn width(self) -> Option<usize> {
+        let measured = || {
+            let size = terminal_size::terminal_size_of(io::stdout());
+            size.map(|(width, _)| width.0)
+                .or(io::stdout().is_terminal().then_some(80))
+        };
+        self.width
+            .or_else(measured)
+            .map(|width| usize::from(width).max(20))
+    }
+
+    /// Prints to standard output as the lines come, so that a huge listing is never held whole.
+    pub(crate) fn print(self, lines: impl IntoIterator<Item = Line>) -> io::Result<()> {
+        let color = self.has_color();
+        let mut out = io::BufWriter::new(io::stdout().lock());
+        for line in lines {
+            writeln!(out, "{}", line.render(color))?;
+        }
+        out.flush()
+    }
+
+    /// Prints diagnostics to standard error.
+    pub(crate) fn report(self, report: &Report) {
+        if report.diagnostics().is_empty() {
+            return;
+        }
+        tell(&report.render(Style {
+            color: self.colors(&io::stderr()),
+            width: self.width().unwrap_or(Style::default().width),
+        }));
+    }
+
+    fn colors(self, stream: &impl IsTerminal) -> bool {
+        match self.color {
+            ColorChoice::Always => true,
+            ColorChoice::Never => false,
+            ColorChoice::Auto => {
+                stream.is_terminal()
+                    && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+                    && env::var_os("TERM").is_none_or(|name| name != "dumb")
+            }
+        }
+    }
+}

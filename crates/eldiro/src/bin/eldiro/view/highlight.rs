@@ -1,0 +1,28 @@
+//! Colours code with the compiler's own lexer.
+
+use lexer::{Lexer, Token, TokenKind};
+
+use super::{Line, Paint};
+
+pub(crate) fn highlight(code: &str) -> Line {
+    let mut line = Line::default();
+    for token in Lexer::new(code) {
+        line.push(paint_of(&token), token.text.to_owned());
+    }
+    line
+}
+
+pub(crate) fn paint_of(token: &Token<'_>) -> Paint {
+    use TokenKind::*;
+    match token.kind {
+        Comment => Paint::Faint,
+        Number | Float | TrueKw | FalseKw => Paint::Number,
+        Char | String | UnclosedString | FStringStart | FStringText | FStringEnd => Paint::Text,
+        HoleStart | HoleEnd | SpecText => Paint::Keyword,
+        Error | ForeignComment | CurlyQuoted => Paint::Bad,
+        Ident | SelfTypeKw if token.text.starts_with(char::is_uppercase) => Paint::Type,
+        Ident => Paint::Plain,
+        _ if token.text.starts_with(char::is_alphabetic) => Paint::Keyword,
+        _ => Paint::Plain,
+    }
+}

@@ -1,0 +1,118 @@
+//! The stages that can be printed.
+
+use diagnostics::Code;
+use engine::{Engine, Form, Scope, Session, Stop, Unit};
+use syntax::SyntaxNode;
+use syntax::outline::Outline;
+
+use super::{Line, highlight, tree};
+use crate::failure::{Failure, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+pub(crate) enum Stage {
+    /// The words and signs of the text
+    Tokens,
+    /// The concrete syntax tree, which holds every byte
+    Cst,
+    /// The typed view of that tree
+    Ast,
+    /// The tree with sugar removed and names resolved
+    Hir,
+    /// The type of each function and variable
+    Types,
+    /// Code over machine words, for one choice of types
+    Mir,
+    /// The instructions of the VM
+    Bytecode,
+    /// The machine code of the JIT
+    Asm,
+}
+
+/// What one stage made of a text. It owns its data, so it outlives a discarded input.
+pub(crate) enum View {
+    Tokens(String),
+    Cst(SyntaxNode),
+    Outline(Outline),
+    Listing(String),
+}
+
+impl Stage {
+    pub(crate) const TREES: [Self; 3] = [Self::Cst, Self::Ast, Self::Hir];
+
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Tokens => "Tokens",
+            Self::Cst => "CST",
+            Self::Ast => "AST",
+            Self::Hir => "HIR",
+            Self::Types => "Types",
+            Self::Mir => "MIR",
+            Self::Bytecode => "Bytecode",
+            Self::Asm => "Asm",
+        }
+    }
+
+    pub(crate) fn name(self) -> String {
+        self.title().to_lowercase()
+    }
+
+    pub(crate) fn needs_valid_code(self) -> bool {
+        self >= Self::Mir
+    }
+
+    /// Whether a diagnostic comes from this stage or one before it. Each stage has its own hundred.
+    pub(crate) fn is_spoilt_by(self, code: Code) -> bool {
+        let next_stage = match self {
+            Self::Tokens | Self::Cst | Self::Ast => 200,
+            Self::Hir => 300,
+            Self::Types | Self::Mir | Self::Bytecode | Self::Asm => u16::MAX,
+        };
+        matches!(code, Code::Error(number) if number < next_stage)
+    }
+
+    pub(crate) fn require_available(self) -> Result {
+        if self == Self::Asm && !Engine::Jit.is_available() {
+            let message = "this build has no JIT for this machine, so there is no machine code";
+            return Err(Failure::Usage(message.to_owned()));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn view(
+        self,
+        session: &Session,
+        unit: &Unit,
+        scope: Scope,
+    ) -> std::result::Result<View, Stop> {
+        let listing = |form| session.listing(unit, form, scope).map(View::Listing);
+        match self {
+            Self::Tokens => Ok(View::Tokens(session.text(unit).to_owned())),
+            Self::Cst => Ok(View::Cst(session.cst(unit))),
+            Self::Ast => Ok(View::Outline(session.ast(unit))),
+            Self::Hir => Ok(View::Outline(session.hir(unit))),
+            Self::Types => Ok(View::Listing(session.types(unit))),
+            Self::Mir => listing(Form::Mir),
+            Self::Bytecode => listing(Form::Bytecode),
+            Self::Asm => listing(Form::Asm),
+        }
+    }
+}
+
+impl View {
+    pub(crate) fn lines(&self) -> Box<dyn Iterator<Item = Line> + '_> {
+        match self {
+            Self::Tokens(text) => Box::new(tree::token_lines(text)),
+            Self::Cst(root) => Box::new(tree::cst_lines(root)),
+            Self::Outline(outline) => Box::new(tree::outline_lines(outline)),
+            Self::Listing(text) => Box::new(text.lines().map(highlight)),
+        }
+    }
+
+    pub(crate) fn into_tree(self) -> Option<Outline> {
+        match self {
+            Self::Cst(root) => Some(tree::cst_outline(&root)),
+            Self::Outline(outline) => Some(outline),
+            Self::Tokens(_) | Self::Listing(_) => None,
+        }
+    }
+}

@@ -1,0 +1,67 @@
+use expect_test::expect;
+use serde_json::Value;
+
+use crate::support::Folder;
+
+#[test]
+fn it_runs_nothing_and_warnings_do_not_fail_it() {
+    Folder::with_script("print(1)").check(&["check", "a.eld"], "", expect![""]);
+    let outcome = Folder::with_script("pub fn f() { let a = 1 }").run(&["check", "a.eld"]);
+    assert!(outcome.code == 0 && outcome.stderr.starts_with("warning[W"));
+}
+
+#[test]
+fn json_carries_ranges_and_fixes() {
+    let text = "print(\"é\"); print(1 + 2.5)\n";
+    let outcome = Folder::with_script(text).run(&["check", "--format", "json", "a.eld"]);
+    assert_eq!((outcome.code, outcome.stderr.as_str()), (1, ""));
+    let json: Value = serde_json::from_str(&outcome.stdout).unwrap();
+    expect![].assert_eq(&format!("{json:#}"));
+
+    let edit = &json[0]["fix"]["edits"][0];
+    let offset = |end| edit["range"][end]["offset"].as_u64().unwrap() as usize;
+    let mut fixed = text.to_owned();
+    fixed.replace_range(
+        offset("start")..offset("end"),
+        edit["text"].as_str().unwrap(),
+    );
+    assert_eq!(
+        Folder::with_script(fixed).run(&["a.eld"]).stdout,
+        "é\n3.5\n"
+    );
+}
+
+#[test]
+fn a_clean_file_gives_an_empty_array() {
+    let outcome = Folder::with_script("").run(&["check", "--format", "json", "a.eld"]);
+    assert_eq!((outcome.stdout.as_str(), outcome.code), ("[]\n", 0));
+}
+
+#[test]
+fn a_shared_module_is_reported_once() {
+    let folder = Folder::with_script("use m\nm::f()").with("m.eld", "pub fn f() { oops }");
+    let outcome = folder.run(&["check", "a.eld", "m.eld"]);
+    assert_eq!(
+        (outcome.stderr.matches("error[").count(), outcome.code),
+        (1, 1)
+    );
+}
+
+#[test]
+fn endless_instantiation_is_found_without_running() {
+    let folder = Folder::with_script("fn nest<T>(x: T) -> Int { 1 + nest([x]) }\nprint(nest(1))");
+    let outcome = folder.run(&["check", "a.eld"]);
+    assert!(outcome.code == 1 && outcome.stderr.contains("E0501"));
+}
+
+#[test]
+fn a_flood_of_errors_is_capped_in_text_but_not_in_json() {
+    let folder = Folder::with_script("1 + true\n".repeat(500));
+    let text = folder.run(&["check", "a.eld"]).stderr;
+    assert_eq!(text.matches("error[").count(), 50);
+    assert!(text.contains("450 more errors are not shown"));
+    let json = folder
+        .run(&["check", "a.eld", "--format", "json", "--jobs", "2"])
+        .stdout;
+    assert_eq!(json.matches("\"severity\":\"error\"").count(), 500);
+}

@@ -1,0 +1,14 @@
+//! The binary as its users meet it: through arguments, pipes, files and a terminal.
+
+#![cfg(test)]
+
+mod check;
+mod command_line;
+mod files;
+mod repl;
+mod run;
+mod show;
+mod support;
+#[cfg(unix)]
+mod terminal;
+mod test_command;

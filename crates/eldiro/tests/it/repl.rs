@@ -1,0 +1,238 @@
+//! The REPL through a pipe.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use expect_test::{Expect, expect};
+
+use crate::support::Folder;
+
+/// With definitions echoed, but no trees.
+fn check(inputs: &str, expect: Expect) {
+    Folder::new().check(&[], &format!(":hide\n{inputs}"), expect);
+}
+
+#[test]
+fn three_trees_then_the_value() {
+    Folder::new().check(&[], "1 + 2\n", expect![]);
+}
+
+#[test]
+fn trees_sit_side_by_side_and_come_before_errors() {
+    Folder::new().check(
+        &["--width", "120"],
+        "let a = let b = 1 let c =\n",
+        expect![],
+    );
+}
+
+#[test]
+fn definitions_are_echoed() {
+    check(
+        "let a = 10\nlet (b, c) = (\"x\", 'y')\nfn twice(f, x) { f(f(x)) }\nlet xs = []\n\
+         struct P { x: Int }\nimpl P { fn get(self) -> Int { self.x } }\n()\n:env\n",
+        expect![],
+    );
+}
+
+#[test]
+fn it_is_the_last_value_that_was_not_unit() {
+    let outcome = Folder::new().pipe(&["-q"], "20\nprint(it)\n1 / 0\nit + 1\nit * 2\n");
+    assert_eq!(outcome.stdout, "20: Int\n20\n21: Int\n42: Int\n");
+}
+
+#[test]
+fn a_failed_input_keeps_its_effects_but_binds_nothing() {
+    check(
+        "let xs = [1]\nlet a = 5; xs.push(2); xs[9]\na\nxs\n",
+        expect![],
+    );
+}
+
+#[test]
+fn an_operator_takes_in_the_next_line_only_if_that_is_indented() {
+    let outcome = Folder::new().pipe(&["-q"], "1 +\n  2 *\n\t3\n4 +\n5\nlet a =\n  6\na");
+    assert_eq!(
+        (outcome.stdout.as_str(), outcome.code),
+        ("7: Int\n5: Int\n6: Int\n", 1)
+    );
+}
+
+#[test]
+fn each_input_is_answered_before_the_next_is_read() {
+    let folder = Folder::new();
+    let mut command = folder.command(&["-q"]);
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all(b"let a = let b = 1 let c =\n").unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(lines.next().unwrap().unwrap().starts_with("error["));
+    drop(stdin);
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn a_program_can_read_the_lines_between_inputs() {
+    let outcome = Folder::new().pipe(&["-q"], "use std::io\nio::read_line()\nhello\n1\n");
+    assert_eq!(outcome.stdout, "Some(\"hello\"): Option<String>\n1: Int\n");
+}
+
+#[test]
+fn quit_and_exit_end_it() {
+    let folder = Folder::new();
+    assert_eq!(folder.pipe(&["-q"], "1\n:q\n2\n").stdout, "1: Int\n");
+    assert_eq!(
+        folder
+            .pipe(&["-q"], "use std::process\nprocess::exit(7)\n2\n")
+            .code,
+        7
+    );
+}
+
+#[test]
+fn looking_at_code_does_not_run_or_define_it() {
+    check(
+        "let xs = []\n:type xs.push(1)\n:hir let gone = print(1)\n:t List::map\n:t (xs.len(), 'c')\n\
+         xs.push(\"a\")\nxs\ngone\n",
+        expect![],
+    );
+}
+
+#[test]
+fn a_stage_takes_the_name_of_a_function() {
+    check(
+        "fn double(x) { x + x }\n:ast double\n:mir double\n:bytecode double\n",
+        expect![],
+    );
+}
+
+#[test]
+fn show_and_hide() {
+    check(
+        ":show tokens, types\n1\n:hide types\n:show nope\n:hide all\n2\n",
+        expect![],
+    );
+}
+
+#[test]
+fn wrong_commands_say_what_is_right() {
+    check(
+        ":laod x\n:frob\n:type\n:env all\n:cst\n:load nowhere.eld\n:doc nothing\n",
+        expect![],
+    );
+}
+
+#[test]
+fn help_fits_80_columns() {
+    let help = Folder::new().pipe(&[], ":help").stdout;
+    assert!(help.contains(":trace CODE") && help.lines().all(|line| line.chars().count() < 80));
+}
+
+#[test]
+fn doc_knows_the_library_and_the_users_comments() {
+    check(
+        "## Adds one.\nfn next(n: Int) { n + 1 }\n:doc next\n:doc List::pop\n:doc \"\".trim\n:doc std::fs::exists\n",
+        expect![],
+    );
+}
+
+#[test]
+fn time_runs_the_code() {
+    let stdout = Folder::new().pipe(&["-q"], ":time let a = 6 * 7\na").stdout;
+    assert!(
+        stdout.starts_with("ran in ") && stdout.ends_with("\n42: Int\n"),
+        "{stdout}"
+    );
+}
+
+#[test]
+fn reset_forgets_everything() {
+    let outcome = Folder::new().pipe(&["-q"], "let a = 1\n:reset\na\n2");
+    assert_eq!((outcome.stdout.as_str(), outcome.code), ("2: Int\n", 1));
+}
+
+#[test]
+fn load_keeps_definitions_and_can_be_repeated() {
+    let folder = Folder::new()
+        .with(
+            "my lib/a.eld",
+            "use b\nfn f() { b::two }\nprint(\"loaded\")",
+        )
+        .with("my lib/b.eld", "pub let two = 2");
+    let outcome = folder.pipe(&["-q"], ":load my lib/a.eld\n:load \"~/my lib/a.eld\"\nf()");
+    assert_eq!(
+        (outcome.stdout.as_str(), outcome.code),
+        ("loaded\nloaded\n2: Int\n", 0)
+    );
+}
+
+#[test]
+fn a_saved_session_prints_the_same_as_a_script() {
+    let folder = Folder::new();
+    let inputs = "use std::io\nuse std::io\nfn rate() { 2 }\nfn cost(n) { n * rate() }\nfn rate() { \"high\" }\n\
+                  oops\n1 / 0\ncost(21)\nprint(it)\nio::write(rate())\n:save s.eld\n";
+    assert_eq!(folder.pipe(&["-q"], inputs).stdout, "42: Int\n42\nhigh");
+    expect![].assert_eq(&folder.read("s.eld"));
+    let replay = folder.run(&["s.eld"]);
+    assert_eq!(
+        (replay.stdout.as_str(), replay.stderr.as_str()),
+        ("42\nhigh", "")
+    );
+}
+
+#[test]
+fn save_overwrites_only_when_asked() {
+    let folder = Folder::with_script("precious");
+    folder.check(&["-q"], "print(1)\n:save a.eld\n:save no/a.eld", expect![]);
+    assert_eq!(folder.read("a.eld"), "precious");
+    folder.pipe(&["-q"], "print(1)\n:save! a.eld");
+    assert_eq!(folder.read("a.eld"), "print(1)\n");
+}
+
+#[test]
+fn large_values_wrap_and_huge_ones_are_shortened() {
+    let folder = Folder::new();
+    folder.check(
+        &["-q", "--width", "40"],
+        "(0..3).map(|n| (n, (0..n * 9).to_list()))",
+        expect![],
+    );
+
+    let outcome = folder.pipe(&["-q"], "(0..9000).to_list()\nprint(it)");
+    let lines: Vec<_> = outcome.stdout.lines().collect();
+    assert!(lines[0].ends_with("…: List<Int>") && lines[1].contains("`print(it)` shows all"));
+    assert!(lines[2].ends_with("8999]"));
+}
+
+#[test]
+fn a_huge_tree_is_shortened_until_it_is_asked_for() {
+    let list = format!("{:?}\n", Vec::from_iter(0..300));
+    let short = Folder::new().pipe(&["--show", "ast"], &list).stdout;
+    assert!(short.contains("… `:ast` shows all") && !short.contains("Literal 299"));
+    let all = Folder::new()
+        .pipe(&["--show", "ast"], &format!("{list}:ast"))
+        .stdout;
+    assert!(all.contains("Literal 299"));
+}
+
+#[test]
+fn trace_shows_each_instruction_beside_its_source() {
+    check(
+        "fn square(n: Int) { n * n }\nlet mut a = 3\n:trace for i in 0..2 { a = square(a) + i }\na\n",
+        expect![],
+    );
+}
+
+#[test]
+fn a_long_trace_is_cut_short_but_the_code_runs_on() {
+    let stdout = Folder::new()
+        .pipe(&["-q"], ":trace (0..1000).fold(1, |a, n| a * n % 7 + 1)")
+        .stdout;
+    assert!(
+        stdout.lines().count() < 300 && stdout.contains("`:trace!`") && stdout.ends_with(": Int\n")
+    );
+}

@@ -1,0 +1,86 @@
+use expect_test::expect;
+use serde_json::Value;
+
+use crate::support::Folder;
+
+const SCRIPT: &str = "let a = 1\nprint(a)\n";
+
+#[test]
+fn tokens() {
+    Folder::with_script("let é = \"a\" # b\n").check(&["show", "tokens", "a.eld"], "", expect![]);
+}
+
+#[test]
+fn the_cst_is_the_dump_of_the_parser() {
+    let text = "fn f(é) { \"a string that is long enough to be shortened\" }\r\n)";
+    let outcome = Folder::with_script(text).run(&["show", "cst", "a.eld"]);
+    assert_eq!(
+        outcome.stdout.trim_end(),
+        parser::parse(text).debug_tree().trim_end()
+    );
+}
+
+#[test]
+fn a_stage_fails_only_for_what_it_or_an_earlier_one_finds() {
+    let stages = ["tokens", "cst", "ast", "hir", "types", "mir", "bytecode"];
+    for (text, first_to_fail) in [("(1", 0), ("a", 3), ("print(1 + true)", 4), (SCRIPT, 7)] {
+        let folder = Folder::with_script(text);
+        for (index, stage) in stages.into_iter().enumerate() {
+            let outcome = folder.run(&["show", stage, "a.eld"]);
+            let fails = index >= first_to_fail;
+            assert_eq!(outcome.code, i32::from(fails), "{stage} of {text}");
+            assert_eq!(
+                outcome.stdout.is_empty(),
+                fails && index >= 5,
+                "{stage} of {text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_listing_holds_uncalled_functions_and_the_library_on_request() {
+    let folder = Folder::with_script("pub fn idle(n: Int) -> Int { n }\nprint([2, 1].sorted())");
+    let own = folder
+        .run(&["show", "mir", "--no-optimize", "a.eld"])
+        .stdout;
+    assert!(own.contains("fn idle(") && !own.contains("fn List::sorted"));
+    let all = folder
+        .run(&["show", "mir", "--no-optimize", "--all", "a.eld"])
+        .stdout;
+    assert!(all.contains("fn List::sorted"));
+}
+
+#[test]
+fn in_dot_an_edge_joins_a_use_to_its_definition() {
+    Folder::with_script(SCRIPT).check(&["show", "hir", "--format", "dot", "a.eld"], "", expect![]);
+}
+
+#[test]
+fn text_stays_text_in_dot_and_json() {
+    let literal = r#""\N \"]} &lt; <b>""#;
+    let folder = Folder::with_script(format!("{literal}\t\n"));
+    let dot = folder
+        .run(&["show", "cst", "--format", "dot", "a.eld"])
+        .stdout;
+    assert!(
+        dot.contains(r#"[label="String\n\"\\N \\\"]} &amp;lt; <b>\"","#),
+        "{dot}"
+    );
+    assert!(dot.contains(r#"[label="Whitespace\n\\t\\n","#), "{dot}");
+
+    let json = folder
+        .run(&["show", "cst", "--format", "json", "a.eld"])
+        .stdout;
+    let json: Value = serde_json::from_str(&json).unwrap();
+    assert_eq!(json["children"][0]["children"][0]["text"], literal);
+}
+
+#[test]
+fn json_links_a_use_to_its_definition() {
+    let json = Folder::with_script(SCRIPT)
+        .run(&["show", "hir", "--format", "json", "a.eld"])
+        .stdout;
+    serde_json::from_str::<Value>(&json).unwrap();
+    expect![].assert_eq(&json.replace("{\"id\"", "\n{\"id\""));
+}

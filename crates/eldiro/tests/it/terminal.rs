@@ -1,0 +1,286 @@
+//! The REPL through a real pseudo-terminal, read back from an emulated screen.
+
+use std::io::{Read, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use vt100::Color;
+
+use crate::support::{Folder, engines};
+
+const CTRL_C: &str = "\x03";
+const CTRL_D: &str = "\x04";
+const CTRL_R: &str = "\x12";
+const UP: &str = "\x1b[A";
+const ROWS: u16 = 60;
+/// Only a test that is failing waits this long.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+struct Terminal {
+    child: Box<dyn Child + Send + Sync>,
+    keyboard: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    screen: vt100::Parser,
+    _master: Box<dyn MasterPty + Send>,
+}
+
+impl Terminal {
+    fn open(folder: &Folder, args: &[&str], columns: u16, env: &[(&str, &str)]) -> Self {
+        let size = PtySize {
+            rows: ROWS,
+            cols: columns,
+            ..PtySize::default()
+        };
+        let pair = native_pty_system().openpty(size).unwrap();
+        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_eldiro"));
+        command.args(args);
+        command.cwd(folder.path(""));
+        command.env_clear();
+        command.env("HOME", folder.path(""));
+        command.env("TERM", "xterm-256color");
+        env.iter()
+            .for_each(|(name, value)| command.env(name, value));
+
+        let (sender, output) = mpsc::channel();
+        let mut reader = pair.master.try_clone_reader().unwrap();
+        thread::spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(len @ 1..) = reader.read(&mut buffer)
+                && sender.send(buffer[..len].to_vec()).is_ok()
+            {}
+        });
+        Self {
+            child: pair.slave.spawn_command(command).unwrap(),
+            keyboard: pair.master.take_writer().unwrap(),
+            output,
+            screen: vt100::Parser::new(ROWS, columns, 0),
+            _master: pair.master,
+        }
+    }
+
+    /// A REPL that prints values only, at its prompt.
+    fn quiet(folder: &Folder) -> Self {
+        let mut terminal = Self::open(folder, &["-q"], 80, &[]);
+        terminal.press("", "→");
+        terminal
+    }
+
+    /// Types the keys, and waits until the screen ends in the text.
+    fn press(&mut self, keys: &str, ending: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        let deadline = Instant::now() + PATIENCE;
+        while !self.text().ends_with(ending) {
+            match self
+                .output
+                .recv_timeout(deadline.saturating_duration_since(Instant::now()))
+            {
+                Ok(bytes) => self.screen.process(&bytes),
+                Err(_) => panic!("the screen does not end in {ending:?}:\n{}", self.text()),
+            }
+        }
+        self
+    }
+
+    fn text(&self) -> String {
+        let rows = self.screen.screen().rows(0, u16::MAX);
+        let text: String = rows.map(|row| row.trim_end().to_owned() + "\n").collect();
+        text.trim_end().to_owned()
+    }
+
+    /// A cell of the row that the cursor is on.
+    fn cell(&self, column: u16) -> &vt100::Cell {
+        let screen = self.screen.screen();
+        screen.cell(screen.cursor_position().0, column).unwrap()
+    }
+
+    fn exit_code(&mut self) -> u32 {
+        self.child.wait().unwrap().exit_code()
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        if let Ok(None) = self.child.try_wait() {
+            self.child.kill().unwrap();
+        }
+    }
+}
+
+#[test]
+fn it_greets_and_ctrl_d_leaves_happily_even_after_an_error() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, &[], 80, &[]);
+    terminal
+        .press("", "Ctrl-D leaves.\n→")
+        .press(":hide\r", "only\n→");
+    terminal.press("oops\r1\r", "1: Int\n→").press(CTRL_D, "");
+    assert_eq!(terminal.exit_code(), 0);
+}
+
+#[test]
+fn trees_are_side_by_side_where_they_fit() {
+    for (columns, headings) in [(40, 3), (160, 1)] {
+        let folder = Folder::new();
+        let mut terminal = Terminal::open(&folder, &[], columns, &[]);
+        let text = terminal
+            .press("", "→")
+            .press("5 + 2 * 100\r", "205: Int\n→")
+            .text();
+        assert_eq!(
+            text.lines().filter(|line| line.contains("───")).count(),
+            headings,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn code_is_highlighted_and_brackets_are_matched() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::quiet(&folder);
+    terminal.press("let a = (\")\", (1))", "(1))");
+    let (keyword, name, string) = (terminal.cell(2), terminal.cell(6), terminal.cell(12));
+    assert_eq!(name.fgcolor(), Color::Default);
+    assert!(keyword.fgcolor() != Color::Default && keyword.fgcolor() != string.fgcolor());
+    let underlined: Vec<_> = (0..30)
+        .filter(|&column| terminal.cell(column).underline())
+        .collect();
+    assert_eq!(underlined, [10, 19]);
+}
+
+#[test]
+fn no_color_is_honoured() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, &[], 120, &[("NO_COLOR", "1")]);
+    terminal.press("", "→").press("oops\r(2)\r", "2: Int\n→");
+    let screen = terminal.screen.screen();
+    for (row, column) in (0..ROWS).flat_map(|row| (0..120).map(move |column| (row, column))) {
+        let cell = screen.cell(row, column).unwrap();
+        assert!(cell.fgcolor() == Color::Default && !cell.bold() && !cell.underline());
+    }
+}
+
+#[test]
+fn open_brackets_continue_and_indent_the_input() {
+    let folder = Folder::new();
+    Terminal::quiet(&folder).press(
+        "if true {\r[\r1,\r]\r} else { [] }\r",
+        "→ if true {\n      [\n          1,\n      ]\n  } else { [] }\n[1]: List<Int>\n→",
+    );
+}
+
+#[test]
+fn a_trailing_operator_is_answered_at_once_and_alt_enter_adds_a_line() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::quiet(&folder);
+    assert!(
+        terminal
+            .press("1 +\r2\r", "→ 2\n2: Int\n→")
+            .text()
+            .contains("error[")
+    );
+    terminal.press("1 +\x1b\r2\r", "→ 1 +\n  2\n3: Int\n→");
+}
+
+#[test]
+fn a_paste_is_one_input() {
+    let folder = Folder::new();
+    let paste = "\x1b[200~let a = later()\rfn later() {\r    7\r}\ra\x1b[201~\r";
+    Terminal::quiet(&folder).press(paste, "fn later() {\n    7\n}\na\n7: Int\n→");
+}
+
+#[test]
+fn tab_completes() {
+    let folder = Folder::new().with("scripts/hello.eld", "");
+    let mut terminal = Terminal::quiet(&folder);
+    terminal.press(
+        "struct Pet { nickname: String } let hamster = Pet { nickname: \"\" } 0\r",
+        "0: Int\n→",
+    );
+    for (typed, completed) in [
+        ("hams", "hamster"),
+        ("whi", "while"),
+        ("hamster.ni", "hamster.nickname"),
+        (
+            "print(hamster.nickname.to_up",
+            "print(hamster.nickname.to_upper",
+        ),
+        (
+            "[[1]].map(|row| row.sort_by_",
+            "[[1]].map(|row| row.sort_by_key",
+        ),
+        ("List::fille", "List::filled"),
+        ("use std::js", "use std::json"),
+        (":byt", ":bytecode"),
+        (":type hams", ":type hamster"),
+        (":show cst,byt", ":show cst,bytecode"),
+        (":load scripts/h", ":load scripts/hello.eld"),
+    ] {
+        terminal
+            .press(&format!("{typed}\t"), &format!("→ {completed}"))
+            .press("\x15", "\n→");
+    }
+}
+
+#[test]
+fn ctrl_c_clears_the_line_or_stops_a_loop_and_keeps_the_variables() {
+    for engine in engines() {
+        let folder = Folder::new();
+        let mut terminal = Terminal::open(&folder, &["-q", "--engine", engine], 80, &[]);
+        terminal
+            .press("", "→")
+            .press("let mut n = 0; 1\r", "1: Int\n→");
+        terminal.press("junk", "junk").press(CTRL_C, "junk\n→");
+        terminal.press("n = 5; print(\"spinning\"); loop {}\r", "\nspinning");
+        assert!(terminal.press(CTRL_C, "\n→").text().contains("interrupted"));
+        terminal.press("n\r", "5: Int\n→");
+    }
+}
+
+#[test]
+fn ctrl_c_ends_a_script_that_spins_or_waits() {
+    for script in [
+        "print(1); loop {}",
+        "use std::io; print(1); print(io::read_line())",
+    ] {
+        let folder = Folder::with_script(script);
+        let mut terminal = Terminal::open(&folder, &["a.eld"], 80, &[]);
+        terminal.press("", "1").press(CTRL_C, "");
+        assert_eq!(terminal.exit_code(), 130);
+    }
+}
+
+#[test]
+fn two_repls_share_a_history_that_lasts_and_can_be_searched() {
+    let folder = Folder::new();
+    let (mut left, mut right) = (Terminal::quiet(&folder), Terminal::quiet(&folder));
+    left.press("111\r", "111: Int\n→");
+    right.press("[\r222\r]\r", "List<Int>\n→");
+    left.press("333\r", "333: Int\n→");
+    drop((left, right));
+
+    let mut terminal = Terminal::quiet(&folder);
+    terminal
+        .press(UP, "→ 333")
+        .press(UP, "→ [\n      222\n  ]")
+        .press(CTRL_C, "\n→");
+    terminal.press(&format!("{CTRL_R}11\r"), "111: Int\n→");
+}
+
+#[test]
+fn a_history_that_cannot_be_kept_is_only_a_warning() {
+    let folder = Folder::new().with("not a folder", "");
+    let home = folder.path("not a folder");
+    let mut terminal = Terminal::open(&folder, &["-q"], 80, &[("HOME", home.to_str().unwrap())]);
+    terminal
+        .press("", "→")
+        .press("1\r", "1: Int\n→")
+        .press(UP, "→ 1");
+    assert!(
+        terminal
+            .text()
+            .starts_with("warning: the history will not be kept")
+    );
+}

@@ -1,0 +1,76 @@
+//! Replays a REPL exchange that a page shows. `UPDATE_EXPECT=1` rewrites the page.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Mutex;
+use std::{env, fs};
+
+use libtest_mimic::Failed;
+use tempfile::TempDir;
+
+use crate::eldiro;
+use crate::markdown::Block;
+
+const PROMPT: &str = "→ ";
+/// About as many columns as a page shows without scrolling.
+const WIDTH: &str = "100";
+
+pub(crate) fn check(page: &Path, block: &Block) -> Result<(), Failed> {
+    let mut lines = block.text.lines().peekable();
+    let command = lines.next_if(|line| line.starts_with("$ eldiro"));
+    let args: Vec<_> = command
+        .iter()
+        .flat_map(|it| it.split(' ').skip(2))
+        .collect();
+
+    let mut actual = command.map(|it| format!("{it}\n")).unwrap_or_default();
+    let mut inputs = String::new();
+    let mut printed = 0;
+    while let Some(first) = lines.find_map(|line| line.strip_prefix(PROMPT)) {
+        let mut input = format!("{first}\n");
+        while input.matches(['(', '[', '{']).count() > input.matches([')', ']', '}']).count()
+            && let Some(line) = lines.next()
+        {
+            input += &format!("{line}\n");
+        }
+        // A pipe shows no prompts, so each input's answer is what it adds to the output.
+        inputs += &input;
+        let output = replay(&args, &inputs)?;
+        actual += &format!("{PROMPT}{input}{}", &output[printed..]);
+        printed = output.len();
+    }
+
+    if actual == block.text {
+        Ok(())
+    } else if env::var_os("UPDATE_EXPECT").is_some() {
+        static PAGES: Mutex<()> = Mutex::new(());
+        let _lock = PAGES.lock()?;
+        let [old, new] = [&block.text, &actual].map(|text| format!("```repl\n{text}```"));
+        Ok(fs::write(
+            page,
+            fs::read_to_string(page)?.replacen(&old, &new, 1),
+        )?)
+    } else {
+        Err(format!("the REPL now prints this, which UPDATE_EXPECT=1 accepts:\n{actual}").into())
+    }
+}
+
+/// Standard output and standard error together, as a terminal shows them.
+fn replay(args: &[&str], inputs: &str) -> Result<String, Failed> {
+    let folder = TempDir::new()?;
+    let stdin = folder.path().join("inputs");
+    fs::write(&stdin, inputs)?;
+    let (mut reader, writer) = io::pipe()?;
+    let mut child = eldiro()
+        .args(["--width", WIDTH])
+        .args(args)
+        .current_dir(&folder)
+        .stdin(fs::File::open(stdin)?)
+        .stdout(writer.try_clone()?)
+        .stderr(writer)
+        .spawn()?;
+    let mut output = String::new();
+    reader.read_to_string(&mut output)?;
+    child.wait()?;
+    Ok(output)
+}

@@ -1,0 +1,35 @@
+//! The whole pipeline, with state: a [`Session`] checks texts, compiles them and runs them.
+//!
+//! - Only code that has passed every check reaches a back end, and a back end is only ever given the
+//!   runtime that its program is linked to. The unchecked words of those crates rest on this.
+//! - A session has no ties to the world but its [`Host`] and the [`Loader`] of each call, and there
+//!   is no global state. Dropping it frees everything.
+//! - Nothing here knows of a terminal: what goes wrong is returned as a [`Report`](diagnostics::Report).
+//!
+//! This crate is internal to Eldiro.
+
+#![forbid(unsafe_code)]
+
+mod compiler;
+#[cfg(not(feature = "jit"))]
+mod jit;
+mod machine;
+mod options;
+mod session;
+mod sources;
+mod stages;
+mod stop;
+mod trace;
+
+#[cfg(feature = "jit")]
+use ::jit;
+
+pub use hir::{Loader, NoModules, Source};
+pub use options::{Engine, Host, Options};
+pub use runtime::{Capabilities, InterruptHandle, Limits};
+pub use session::{Compiled, Quotes, Session, Unit};
+pub use sources::{FolderLoader, ReadError, cause, read_file, read_source};
+pub use stages::{Form, Scope};
+pub use stop::Stop;
+pub use trace::TracedStep;
+pub use vm::Resume;

@@ -1,0 +1,95 @@
+//! How a session compiles, and what its programs may touch.
+
+use std::io::{self, BufReader, IsTerminal, Write};
+use std::num::NonZeroUsize;
+
+use runtime::{Capabilities, Limits};
+
+use crate::jit;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Options {
+    pub engine: Engine,
+    /// The most threads to compile on. `None` uses the caller's rayon pool.
+    pub jobs: Option<NonZeroUsize>,
+    pub optimize: bool,
+    /// Collects garbage at every allocation, to expose a missing root.
+    pub collect_always: bool,
+    pub limits: Limits,
+}
+
+/// What runs the code. Both give the same results.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Engine {
+    Vm,
+    /// Where it is not [available](Self::is_available), the VM runs instead.
+    Jit,
+}
+
+/// A program's ties to the world. By default it has none, and its output is thrown away.
+pub struct Host {
+    pub capabilities: Capabilities,
+    pub out: Box<dyn Write + Send>,
+    pub err: Box<dyn Write + Send>,
+    /// Whether `out` may be held back until a run ends, reads input or writes to `err`.
+    pub is_buffered: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            engine: Engine::default(),
+            jobs: None,
+            optimize: true,
+            collect_always: false,
+            limits: Limits::default(),
+        }
+    }
+}
+
+impl Engine {
+    pub fn is_available(self) -> bool {
+        match self {
+            Self::Vm => true,
+            Self::Jit => jit::is_supported(),
+        }
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        match Self::Jit.is_available() {
+            true => Self::Jit,
+            false => Self::Vm,
+        }
+    }
+}
+
+impl Host {
+    /// All that this process may do, with its standard streams.
+    pub fn process(args: Vec<String>) -> Self {
+        Self {
+            capabilities: Capabilities {
+                files: true,
+                environment: true,
+                exit: true,
+                stdin: Some(Box::new(BufReader::new(io::stdin()))),
+                args,
+            },
+            out: Box::new(io::stdout()),
+            err: Box::new(io::stderr()),
+            is_buffered: !io::stdout().is_terminal(),
+        }
+    }
+}
+
+impl Default for Host {
+    fn default() -> Self {
+        Self {
+            capabilities: Capabilities::default(),
+            out: Box::new(io::sink()),
+            err: Box::new(io::sink()),
+            is_buffered: true,
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Reads sources from files. Nothing else in the pipeline does.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::{error, fmt};
+
+use hir::{Loader, Source};
+
+const MAX_SOURCE_MIB: u64 = 64;
+
+/// A source that cannot be used, and why.
+#[derive(Debug)]
+pub struct ReadError {
+    name: String,
+    fault: Fault,
+}
+
+#[derive(Debug)]
+enum Fault {
+    System(io::Error),
+    Folder,
+    TooLarge,
+    NotUtf8 { line: usize },
+}
+
+/// Finds `a::b` at `a/b.eld` under a folder, by default the current one.
+#[derive(Debug, Clone, Default)]
+pub struct FolderLoader {
+    folder: PathBuf,
+}
+
+pub fn read_file(path: &Path) -> Result<Source, ReadError> {
+    let name = path.display().to_string();
+    let fault = match File::open(path) {
+        _ if path.is_dir() => Fault::Folder,
+        Ok(file) => return read_source(&name, file),
+        Err(error) => Fault::System(error),
+    };
+    Err(ReadError { name, fault })
+}
+
+pub fn read_source(name: &str, reader: impl Read) -> Result<Source, ReadError> {
+    let name = name.to_owned();
+    match read_text(reader) {
+        Ok(text) => Ok(Source {
+            name,
+            text: text.into(),
+        }),
+        Err(fault) => Err(ReadError { name, fault }),
+    }
+}
+
+fn read_text(reader: impl Read) -> Result<String, Fault> {
+    let limit = MAX_SOURCE_MIB << 20;
+    let mut bytes = Vec::new();
+    reader
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(Fault::System)?;
+    if bytes.len() as u64 > limit {
+        return Err(Fault::TooLarge);
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = valid.split(|&byte| byte == b'\n').count();
+        Fault::NotUtf8 { line }
+    })
+}
+
+/// An error of the system as the end of a sentence: `no such file or directory`.
+pub fn cause(error: &io::Error) -> String {
+    let text = error.to_string();
+    let text = text.split(" (os error").next().unwrap_or(&text);
+    let (first, rest) = text.split_at(text.ceil_char_boundary(1));
+    first.to_lowercase() + rest
+}
+
+impl FolderLoader {
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self {
+            folder: folder.into(),
+        }
+    }
+
+    /// The loader for an entry file. It spells the folder as the file's path does, so that an import
+    /// of the entry file has the entry file's name.
+    pub fn beside(file: &Path) -> Self {
+        Self::new(file.parent().unwrap_or(Path::new("")))
+    }
+}
+
+impl Loader for FolderLoader {
+    fn load(&mut self, path: &[&str]) -> Result<Option<Source>, String> {
+        let file = self
+            .folder
+            .join(PathBuf::from_iter(path))
+            .with_extension("eld");
+        match fs::metadata(&file).map_err(|error| error.kind()) {
+            Err(ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+            _ => read_file(&file)
+                .map(Some)
+                .map_err(|error| error.to_string()),
+        }
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cannot read `{}`: ", self.name)?;
+        match &self.fault {
+            Fault::System(error) => f.write_str(&cause(error)),
+            Fault::Folder => f.write_str("it is a directory, not a file"),
+            Fault::TooLarge => write!(f, "it is larger than the limit of {MAX_SOURCE_MIB} MiB"),
+            Fault::NotUtf8 { line } => write!(
+                f,
+                "line {line} is not valid UTF-8; if the file is UTF-16 or Latin-1, save it as UTF-8"
+            ),
+        }
+    }
+}
+
+impl error::Error for ReadError {}

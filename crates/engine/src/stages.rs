@@ -1,0 +1,158 @@
+//! What each stage made of a unit, for people to read.
+
+use hir::{BodyId, Expr, ExprIdx, FunctionId, FunctionKind, Owner};
+use mir::{FuncId, Program, Site};
+use monomorph::Entry;
+use syntax::SyntaxNode;
+use syntax::outline::Outline;
+use types::{FnRef, Resolution, Ty};
+
+use crate::compiler::Compiler;
+use crate::{Session, Stop, Unit, jit};
+
+/// A stage that has a listing for each function.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Mir,
+    Bytecode,
+    Asm,
+}
+
+/// Which functions a listing holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// Those that the user wrote.
+    Own,
+    /// Also those of the library, and those generated for types.
+    Reached,
+}
+
+impl Session {
+    pub fn text(&self, unit: &Unit) -> &str {
+        self.hir.file_text(unit.module().file())
+    }
+
+    pub fn cst(&self, unit: &Unit) -> SyntaxNode {
+        self.hir.syntax(unit.module())
+    }
+
+    pub fn ast(&self, unit: &Unit) -> Outline {
+        let root = ast::Root::cast(self.cst(unit)).expect("every parse has a root");
+        ast::outline(&root)
+    }
+
+    pub fn hir(&self, unit: &Unit) -> Outline {
+        self.hir.outline(unit.module())
+    }
+
+    pub fn types(&self, unit: &Unit) -> String {
+        self.db().outline_types(unit.module())
+    }
+
+    /// The function that an input names, if that name is all that it holds.
+    pub fn named_function(&self, unit: &Unit) -> Option<&FnRef> {
+        let script = BodyId::Script(unit.module());
+        let name = self.sole_expr(unit).filter(|_| unit.is_input)?;
+        match (
+            &self.hir.body(script).db[name],
+            self.db().body(script).resolution(name)?,
+        ) {
+            (
+                Expr::VariableRef { .. } | Expr::Associated { .. },
+                Resolution::Function(function),
+            ) => Some(function),
+            _ => None,
+        }
+    }
+
+    fn sole_expr(&self, unit: &Unit) -> Option<ExprIdx> {
+        let body = self.hir.body(BodyId::Script(unit.module()));
+        match &body.db[body.root] {
+            Expr::Block { stmts, tail } if stmts.is_empty() => *tail,
+            _ => None,
+        }
+    }
+
+    /// The code of a unit's statements and functions, or of the function that it names.
+    ///
+    /// It is compiled afresh, so the session is untouched and the listing does not depend on what
+    /// has run before.
+    pub fn listing(&self, unit: &Unit, form: Form, scope: Scope) -> Result<String, Stop> {
+        unit.require_valid()?;
+        let db = self.db();
+        let mut compiler = Compiler::new(self.options.optimize);
+        let entry = match self.named_function(unit) {
+            Some(named) => {
+                let at_int = Some(self.at_int(named.function)).filter(|it| self.meets_bounds(it));
+                compiler.build(db, Entry::Function(at_int.as_ref().unwrap_or(named)))?
+            }
+            None => compiler.build(db, unit.entry())?,
+        };
+        for function in self.functions_to_list(unit) {
+            compiler.build(db, Entry::Function(&function))?;
+        }
+
+        let program = &compiler.program;
+        let is_own = |id: FuncId| {
+            let span = program[id].sites[Site::ENTRY.index()].span;
+            span.is_some_and(|span| !self.hir.is_library(span.file))
+        };
+        let others = (0..program.functions.len() as u32).map(FuncId);
+        let others = others.filter(|&id| id != entry && (scope == Scope::Reached || is_own(id)));
+        let listings = std::iter::once(entry)
+            .chain(others)
+            .map(|id| listing(program, id, form));
+        Ok(Vec::from_iter(listings).join("\n"))
+    }
+
+    /// A unit's functions, which are listed even if nothing calls them.
+    fn functions_to_list(&self, unit: &Unit) -> impl Iterator<Item = FnRef> {
+        let functions = self.hir[unit.module()].items.functions.iter().enumerate();
+        let functions = functions.filter(|(_, it)| {
+            it.kind == FunctionKind::Defined && !matches!(it.owner, Owner::Trait(_))
+        });
+        functions
+            .map(|(index, _)| self.at_int(FunctionId::new(unit.module(), index)))
+            .filter(|it| it.args.is_empty() || (unit.is_input && self.meets_bounds(it)))
+    }
+
+    fn meets_bounds(&self, function: &FnRef) -> bool {
+        let db = self.db();
+        let generics = db.signature(function.function).generics.iter();
+        generics
+            .zip(function.args.iter())
+            .all(|(generic, ty)| generic.bounds.iter().all(|&bound| db.implements(ty, bound)))
+    }
+
+    /// A generic function has no code until its types are chosen, and `Int` suits the most bounds.
+    fn at_int(&self, function: FunctionId) -> FnRef {
+        let generics = &self.db().signature(function).generics;
+        FnRef {
+            function,
+            args: generics.iter().map(|_| Ty::Int).collect(),
+        }
+    }
+}
+
+fn listing(program: &Program, id: FuncId, form: Form) -> String {
+    match form {
+        Form::Mir => program.display(&program[id]).to_string(),
+        Form::Bytecode => vm::disassemble(program, id),
+        Form::Asm => jit::disassemble(program, id),
+    }
+}
+
+/// Until `hir::Program` has these itself.
+#[allow(dead_code)]
+trait Pending {
+    fn syntax(&self, module: hir::ModuleId) -> SyntaxNode;
+    fn outline(&self, _: hir::ModuleId) -> Outline {
+        Outline::absent("Missing")
+    }
+}
+
+impl Pending for hir::Program {
+    fn syntax(&self, module: hir::ModuleId) -> SyntaxNode {
+        parser::parse(self.file_text(module.file())).syntax()
+    }
+}

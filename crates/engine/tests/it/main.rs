@@ -1,0 +1,121 @@
+//! A session as its callers use it. The language itself is tested through the binary.
+
+#![cfg(test)]
+
+use std::num::NonZeroUsize;
+use std::thread;
+
+use engine::{Engine, Form, Host, NoModules, Options, Quotes, Scope, Session, Source, Stop};
+
+fn source(text: &str) -> Source {
+    Source {
+        name: "a.eld".to_owned(),
+        text: text.into(),
+    }
+}
+
+fn sessions() -> [Session; 2] {
+    [Engine::Vm, Engine::Jit].map(|engine| {
+        let options = Options {
+            engine,
+            ..Options::default()
+        };
+        Session::new(options, Host::default())
+    })
+}
+
+/// The text of an input's value, or else the code of its first error.
+fn answer(session: &mut Session, text: &str) -> String {
+    let unit = session.add_input(source(text), &mut NoModules);
+    match session.run(&unit) {
+        Ok(()) => match session.value_of(&unit) {
+            Some(it) => session.text_of(it, Quotes::Literal).unwrap(),
+            None => String::new(),
+        },
+        Err(Stop::Error(report)) => report.diagnostics()[0].code.to_string(),
+        Err(other) => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn code_with_errors_never_runs() {
+    for mut session in sessions() {
+        let unit = session.add_file(source("print(1 + true)"), &mut NoModules);
+        assert!(matches!(session.run(&unit), Err(Stop::Error(report)) if report == *unit.report()));
+        assert!(session.listing(&unit, Form::Mir, Scope::Own).is_err());
+    }
+}
+
+#[test]
+fn by_default_a_program_can_touch_nothing() {
+    for mut session in sessions() {
+        assert_eq!(
+            answer(&mut session, "use std::process; process::exit(1)"),
+            "E0611"
+        );
+        assert_eq!(
+            answer(&mut session, "use std::io; io::read_line()"),
+            "E0611"
+        );
+    }
+}
+
+#[test]
+fn an_input_that_fails_late_in_compiling_changes_nothing() {
+    for mut session in sessions() {
+        answer(&mut session, "let xs = []");
+        answer(&mut session, "fn nest<T>(x: T) -> Int { 1 + nest([x]) }");
+        assert_eq!(
+            answer(
+                &mut session,
+                "struct A { n: Int } xs.push(A { n: 1 }); nest(1)"
+            ),
+            "E0501"
+        );
+        assert_eq!(
+            answer(
+                &mut session,
+                "struct B { s: String } xs.push(B { s: \"b\" }); xs"
+            ),
+            "[B { s: \"b\" }]"
+        );
+    }
+}
+
+#[test]
+fn code_from_a_failed_input_still_runs_where_it_was_stored() {
+    for mut session in sessions() {
+        answer(&mut session, "let fs: List<fn() -> String> = []");
+        let failing = "let a = \"set\"; fs.push(|| a); fs.push(late); panic(\"\"); let b = \"never\"; fn late() { b }";
+        assert_eq!(answer(&mut session, failing), "E0601");
+        assert_eq!(answer(&mut session, "fs[0]()"), "\"set\"");
+        assert_eq!(answer(&mut session, "fs[1]()"), "E0601");
+    }
+}
+
+#[test]
+fn a_listing_does_not_depend_on_the_threads() {
+    let functions = (0..400).map(|n| format!("pub fn f{n}(x: Int) -> Int {{ x * {n} + 1 }}\n"));
+    let text: String = functions.collect();
+    let [one, many] = [1, 3].map(|jobs| {
+        let options = Options {
+            jobs: NonZeroUsize::new(jobs),
+            ..Options::default()
+        };
+        let mut session = Session::new(options, Host::default());
+        let unit = session.add_file(source(&text), &mut NoModules);
+        session
+            .listing(&unit, Form::Bytecode, Scope::Reached)
+            .unwrap()
+    });
+    assert!(one.contains("fn f399(") && one == many);
+}
+
+#[test]
+fn a_session_moves_between_threads() {
+    for mut session in sessions() {
+        answer(&mut session, "let a = [6]");
+        let value = thread::spawn(move || answer(&mut session, "a[0] * 7"));
+        assert_eq!(value.join().unwrap(), "42");
+    }
+}
