@@ -5,6 +5,7 @@
 mod check;
 mod command_line;
 mod files;
+mod fmt;
 mod repl;
 mod run;
 mod show;

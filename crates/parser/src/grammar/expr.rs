@@ -145,6 +145,7 @@ fn infix(
 /// The power of the operator that continues the expression here, if one does.
 fn operator_power(p: &Parser<'_>, place: Place) -> Option<Power> {
     match p.current() {
+        _ if follows_bare_jump(p) => None,
         Ident => at_named_operator(p, place).then_some(Power::Named),
         AsKw => (!p.at_line_break()).then_some(Power::Cast),
         DotDot | DotDotEquals => Some(Power::Range),
@@ -157,6 +158,11 @@ fn operator_power(p: &Parser<'_>, place: Place) -> Option<Power> {
             None => BinaryOp::from_assignment(kind).map(|_| Power::Assign),
         },
     }
+}
+
+/// A `return` takes no value from the next line, and is no operand for what starts there either.
+fn follows_bare_jump(p: &Parser<'_>) -> bool {
+    matches!(p.previous().kind, ReturnKw | BreakKw) && p.at_any(EXPR_FIRST)
 }
 
 /// A name after an operand is an operator if an operand follows it too. That leaves `print x` and
@@ -214,7 +220,7 @@ fn postfix(p: &mut Parser<'_>, mut lhs: CompletedMarker) -> CompletedMarker {
     loop {
         let rule: fn(&mut Parser<'_>) -> SyntaxKind = match p.current() {
             Dot => member,
-            _ if p.at_line_break() => return lhs,
+            _ if p.at_line_break() || follows_bare_jump(p) => return lhs,
             LParen => call,
             LBracket => index,
             Question => question,

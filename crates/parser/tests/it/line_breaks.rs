@@ -11,6 +11,7 @@ fn a_line_break_ends_a_statement() {
             "a\n{ b }",
             "a\n!b",
             "return\n  a",
+            "break\n  -a",
             "use a::*\nb",
         ],
         expect![[r#"
@@ -19,6 +20,7 @@ fn a_line_break_ends_a_statement() {
             a Block[{ b }]
             a PrefixExpr[! b]
             ReturnExpr[return] a
+            BreakExpr[break] PrefixExpr[- a]
             UseDecl[use UseTree[a :: *]] b
         "#]],
     );

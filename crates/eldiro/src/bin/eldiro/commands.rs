@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod eval;
 mod explain;
+mod fmt;
 mod run;
 mod show;
 mod test;
@@ -26,6 +27,8 @@ pub(crate) enum Command {
     Check(check::Args),
     /// Run `test` blocks
     Test(test::Args),
+    /// Rewrite files in the one style
+    Fmt(fmt::Args),
     /// Print one stage of the compiler's work on a file
     Show(show::Args),
     /// Explain the code of an error or a warning
@@ -41,6 +44,7 @@ impl Command {
             Self::Eval(args) => eval::run(args, settings, terminal),
             Self::Check(args) => check::run(args, settings, terminal),
             Self::Test(args) => test::run(args, settings, terminal),
+            Self::Fmt(args) => fmt::run(args, terminal),
             Self::Show(args) => show::run(args, settings, terminal),
             Self::Explain(args) => explain::run(args, terminal),
             Self::Completions(args) => completions::run(args),

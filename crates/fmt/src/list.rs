@@ -1,0 +1,257 @@
+//! Whatever stands between brackets in a series: statements, arms, fields, arguments, elements.
+
+use syntax::SyntaxKind::{self, *};
+use syntax::{SyntaxElement, SyntaxNode};
+
+use crate::node::parts;
+use crate::piece::Piece;
+use crate::tokens::{Formatter, Spacing};
+
+/// How a series is laid out.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Style {
+    /// `(a, b)`, or each on a line with a comma.
+    Tight,
+    /// `{ a, b }`, or each on a line with a comma.
+    Padded,
+    /// `{ a, b }`, or each on a line without.
+    Declarations,
+    /// Each on a line.
+    Lines,
+    /// `{ a }`, or each on a line.
+    Statements,
+}
+
+impl Style {
+    /// The style of the series that the token `opener` opens, if it opens one.
+    pub(crate) fn of(parent: SyntaxKind, opener: SyntaxKind) -> Option<Self> {
+        Some(match (parent, opener) {
+            (ParenExpr | ParenPattern | ParenType | IndexExpr, _) => return None,
+            (_, LParen | LBracket) | (UseTree, LBrace) => Self::Tight,
+            (StructExpr | StructPattern, LBrace) => Self::Padded,
+            (StructDef | EnumDef | Variant, LBrace) => Self::Declarations,
+            (MatchExpr, LBrace) => Self::Lines,
+            (_, LBrace) => Self::Statements,
+            _ => return None,
+        })
+    }
+}
+
+/// The widest element of a list that is packed several to a line.
+const SHORT: usize = 10;
+
+struct Element<'a> {
+    /// What comes before it.
+    gap: Piece<'a>,
+    piece: Piece<'a>,
+}
+
+impl<'a> Formatter<'a> {
+    pub(crate) fn file(&mut self, root: &SyntaxNode) -> Piece<'a> {
+        let parts = parts(root);
+        self.hold_trivia(root.first_child_or_token());
+        let parts = self.skip_separators(&parts);
+        let mut file = self.opening_comments();
+        let line = self.nil.hard_line();
+        if let Some(comments) = file.as_mut().filter(|_| !parts.is_empty()) {
+            *comments += self.gap_between(line);
+        }
+        if file.is_none() && parts.is_empty() {
+            return self.nil;
+        }
+        let stmts = self.elements(parts, self.nil, line);
+        file.unwrap_or(self.nil) + self.join(&stmts, self.nil) + self.comments() + line
+    }
+
+    /// `parts` are the two brackets and all between them.
+    pub(crate) fn list(
+        &mut self,
+        parent: SyntaxKind,
+        style: Style,
+        parts: &[SyntaxElement],
+    ) -> Piece<'a> {
+        let [opener, inside @ .., closer] = parts else {
+            return self.nil;
+        };
+        let opener = self.part(opener);
+        let has_comma = inside.last().is_some_and(|last| last.kind() == Comma);
+        let inside = self.skip_separators(inside);
+        if inside.is_empty() {
+            self.drop_leading_blank_line();
+            let (comments, line) = self.closing_gap(self.nil);
+            return opener + comments.indented() + line + self.part(closer);
+        }
+
+        let was_broken = self.spacing != Spacing::SameLine;
+        let count = inside.iter().filter(|part| !is_separator(part)).count();
+        let padding = match style {
+            Style::Tight => self.nil.line_or(""),
+            Style::Lines => self.nil.hard_line(),
+            Style::Statements if count > 1 => self.nil.hard_line(),
+            _ if was_broken => self.nil.hard_line(),
+            _ => self.nil.line_or(" "),
+        };
+        let is_packed = parent == UseTree || parent == ListExpr && inside.iter().all(is_short);
+        let between = match style {
+            Style::Lines | Style::Statements => self.nil.hard_line(),
+            _ if is_packed => self.nil.line_or(" ").group(),
+            _ => self.nil.line_or(" "),
+        };
+        let first_gap = self.first_gap(padding);
+        let elements = self.elements(inside, first_gap, between);
+        let (comments, line) = self.closing_gap(padding);
+        let closer = self.part(closer);
+
+        let comma = self.nil.text(",");
+        let is_one_tuple =
+            count == 1 && has_comma && matches!(parent, TupleExpr | TuplePattern | TupleType);
+        let (separator, trailing) = match style {
+            _ if is_one_tuple => (comma, comma),
+            // The colon of `[:]` is no element.
+            _ if inside[0].kind() == Colon => (self.nil, self.nil),
+            Style::Tight | Style::Padded => (comma, comma.or_flat(self.nil)),
+            Style::Declarations => (self.nil.or_flat(comma), self.nil),
+            Style::Lines | Style::Statements => (self.nil, self.nil),
+        };
+        let contents = self.join(&elements, separator) + trailing + comments;
+        let list = opener + contents.indented() + line + closer;
+        match inside.iter().rfind(|part| !is_separator(part)) {
+            // The owner of a block makes the group.
+            _ if parent == Block => list,
+            Some(last) if parent == ArgList && !line.must_break() => {
+                self.hug(opener, &elements, last, closer, list.group())
+            }
+            _ => list.group(),
+        }
+    }
+
+    fn elements(
+        &mut self,
+        mut parts: &[SyntaxElement],
+        mut gap: Piece<'a>,
+        between: Piece<'a>,
+    ) -> Vec<Element<'a>> {
+        let mut elements = Vec::new();
+        while let [part, rest @ ..] = parts {
+            if !elements.is_empty() {
+                gap = self.gap_between(between);
+            }
+            let mut piece = self.part(part);
+            parts = self.skip_separators(rest);
+            let had_semicolon = rest.first().is_some_and(|next| next.kind() == Semicolon);
+            if had_semicolon && semicolon_matters(part, parts.first()) {
+                piece = piece.text(";");
+            }
+            elements.push(Element { gap, piece });
+        }
+        elements
+    }
+
+    fn join(&self, elements: &[Element<'a>], separator: Piece<'a>) -> Piece<'a> {
+        let pieces = elements.iter().map(|element| element.gap + element.piece);
+        pieces
+            .reduce(|all, piece| all + separator + piece)
+            .unwrap_or(self.nil)
+    }
+
+    fn skip_separators<'p>(&mut self, mut parts: &'p [SyntaxElement]) -> &'p [SyntaxElement] {
+        while let [part @ SyntaxElement::Token(token), rest @ ..] = parts
+            && is_separator(part)
+        {
+            self.skip(token);
+            parts = rest;
+        }
+        parts
+    }
+
+    /// The comments before a closing bracket, and the line break after them.
+    fn closing_gap(&mut self, usual: Piece<'a>) -> (Piece<'a>, Piece<'a>) {
+        let line = if self.has_comments() {
+            self.nil.hard_line()
+        } else {
+            usual
+        };
+        (self.comments(), line)
+    }
+
+    /// Offers the layout in which only the last argument breaks: `xs.fold(0, |a, b| {` and so on.
+    fn hug(
+        &self,
+        opener: Piece<'a>,
+        args: &[Element<'a>],
+        last_part: &SyntaxElement,
+        closer: Piece<'a>,
+        usual: Piece<'a>,
+    ) -> Piece<'a> {
+        let [others @ .., last] = args else {
+            return usual;
+        };
+        let is_text = matches!(last_part.kind(), Literal | FString);
+        let is_lone = others.is_empty() && (is_text || last_part.kind() == CallExpr);
+        let has_comments = args.iter().any(|arg| arg.gap.must_break());
+        if has_comments || !is_lone && !opens_and_closes(last_part) {
+            return usual;
+        }
+        let start = others
+            .iter()
+            .fold(opener, |start, arg| (start + arg.piece).text(", "));
+        let head = start.width + last.piece.head();
+        let (is_closure, width) = (last_part.kind() == ClosureExpr, last.piece.width);
+        let hugged = start + last.piece + closer;
+        hugged.choose(usual, move |at| {
+            // A string that fits nowhere gains nothing from a line of its own.
+            (is_text || at.fits(head)) && (is_closure || !at.fits_below(width + 1))
+        })
+    }
+}
+
+/// Whether an expression, when broken, ends its first line by opening a bracket and starts its
+/// last by closing one. It then reads well wherever it starts.
+pub(crate) fn opens_and_closes(expr: &SyntaxElement) -> bool {
+    let body = |node: &SyntaxNode| node.last_child().filter(|_| node.kind() == ClosureExpr);
+    let innermost = std::iter::successors(expr.as_node().cloned(), body).last();
+    innermost.is_some_and(|node| {
+        matches!(
+            node.kind(),
+            Block | IfExpr | MatchExpr | LoopExpr | StructExpr | ListExpr | MapExpr | TupleExpr
+        )
+    })
+}
+
+fn is_separator(part: &SyntaxElement) -> bool {
+    matches!(part.kind(), Comma | Semicolon)
+}
+
+fn is_short(part: &SyntaxElement) -> bool {
+    let Some(node) = part.as_node() else {
+        return true;
+    };
+    let (is_signed, operand) = match node.first_child() {
+        Some(operand) if node.kind() == PrefixExpr => (true, operand),
+        _ => (false, node.clone()),
+    };
+    let len = usize::from(syntax::trimmed_range(&operand).len()) + usize::from(is_signed);
+    matches!(operand.kind(), Literal | VariableRef) && len <= SHORT
+}
+
+/// Whether a line break would not do in place of the `;` after `stmt`.
+fn semicolon_matters(stmt: &SyntaxElement, next: Option<&SyntaxElement>) -> bool {
+    let Some(node) = stmt.as_node() else {
+        return false;
+    };
+    match next.and_then(SyntaxElement::as_node) {
+        // It drops the value of the block.
+        None => ast::Expr::cast(node.clone()).is_some(),
+        // The block would become the body of the item.
+        Some(next) => {
+            let is_bodyless = matches!(node.kind(), FnDef | StructDef)
+                && !parts(node)
+                    .last()
+                    .is_some_and(|last| matches!(last.kind(), Block | RBrace));
+            is_bodyless
+                && next
+                    .first_token()
+                    .is_some_and(|first| first.kind() == LBrace)
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Tokens, and the comments and blank lines between them.
+//!
+//! The formatter passes each token once, in order, and holds the comments after it until the next
+//! [`Formatter::gap`] or token. So no rule can lose a comment or move it past any token but a
+//! separator, and a rule need think of comments only where it wants them to look good.
+
+use std::iter::successors;
+
+use syntax::{SyntaxElement, SyntaxKind, SyntaxToken, TextRange};
+
+use crate::piece::{Arena, Piece};
+
+pub(crate) struct Formatter<'a> {
+    source: &'a str,
+    /// The empty piece, from which all others are built.
+    pub(crate) nil: Piece<'a>,
+    comments: Vec<Comment<'a>>,
+    /// What follows the last token or comment in the source.
+    pub(crate) spacing: Spacing,
+}
+
+struct Comment<'a> {
+    before: Spacing,
+    text: &'a str,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Spacing {
+    SameLine,
+    NextLine,
+    BlankLine,
+}
+
+impl<'a> Formatter<'a> {
+    pub(crate) fn new(source: &'a str, arena: &'a Arena<'a>) -> Self {
+        Self {
+            source,
+            nil: Piece::nil(arena),
+            comments: Vec::new(),
+            spacing: Spacing::SameLine,
+        }
+    }
+
+    pub(crate) fn token(&mut self, token: &SyntaxToken) -> Piece<'a> {
+        self.verbatim(token.text_range(), token)
+    }
+
+    /// The source text in `range`, whose final token is `last`.
+    pub(crate) fn verbatim(&mut self, range: TextRange, last: &SyntaxToken) -> Piece<'a> {
+        let text = self.nil.text(&self.source[range]);
+        let piece = match self.has_comments() {
+            false => text,
+            true if matches!(
+                last.kind(),
+                SyntaxKind::ElseKw | SyntaxKind::LBrace | SyntaxKind::RParen | SyntaxKind::RBracket
+            ) =>
+            {
+                self.gap(self.nil) + text
+            }
+            true => (self.gap(self.nil) + text).indented(),
+        };
+        self.spacing = Spacing::SameLine;
+        self.skip(last);
+        piece
+    }
+
+    /// Passes a token without writing it.
+    pub(crate) fn skip(&mut self, token: &SyntaxToken) {
+        self.hold_trivia(token.next_sibling_or_token());
+    }
+
+    pub(crate) fn hold_trivia(&mut self, first: Option<SyntaxElement>) {
+        let elements = successors(first, SyntaxElement::next_sibling_or_token);
+        for trivia in elements.take_while(|element| element.kind().is_trivia()) {
+            let text = &self.source[trivia.text_range()];
+            if trivia.kind() == SyntaxKind::Whitespace {
+                self.spacing = self.spacing.max(match text.matches('\n').count() {
+                    0 => Spacing::SameLine,
+                    1 => Spacing::NextLine,
+                    _ => Spacing::BlankLine,
+                });
+            } else {
+                let before = std::mem::replace(&mut self.spacing, Spacing::NextLine);
+                self.comments.push(Comment {
+                    before,
+                    text: text.trim_end(),
+                });
+            }
+        }
+    }
+
+    pub(crate) fn has_comments(&self) -> bool {
+        !self.comments.is_empty()
+    }
+
+    /// A space, unless comments will end the line here.
+    pub(crate) fn space(&self) -> Piece<'a> {
+        if self.has_comments() {
+            self.nil
+        } else {
+            self.nil.text(" ")
+        }
+    }
+
+    /// What goes before the next token: `usual`, or the comments and a line break.
+    pub(crate) fn gap(&mut self, usual: Piece<'a>) -> Piece<'a> {
+        if self.has_comments() {
+            self.line_with_comments()
+        } else {
+            usual
+        }
+    }
+
+    /// The gap between two statements or elements, where a blank line is kept too.
+    pub(crate) fn gap_between(&mut self, usual: Piece<'a>) -> Piece<'a> {
+        if self.spacing == Spacing::BlankLine {
+            self.line_with_comments()
+        } else {
+            self.gap(usual)
+        }
+    }
+
+    /// The gap after an opening bracket, which starts with no blank line.
+    pub(crate) fn first_gap(&mut self, usual: Piece<'a>) -> Piece<'a> {
+        self.drop_leading_blank_line();
+        self.gap(usual)
+    }
+
+    pub(crate) fn drop_leading_blank_line(&mut self) {
+        if let Some(first) = self.comments.first_mut() {
+            first.before = first.before.min(Spacing::NextLine);
+        }
+    }
+
+    /// The comments that open the file. No line break follows the last.
+    pub(crate) fn opening_comments(&mut self) -> Option<Piece<'a>> {
+        let first = self.has_comments().then(|| self.comments.remove(0))?;
+        Some(self.nil.free_text(first.text) + self.comments())
+    }
+
+    /// The comments that are held. A line break must follow, if there are any.
+    pub(crate) fn comments(&mut self) -> Piece<'a> {
+        let comments = std::mem::take(&mut self.comments).into_iter();
+        comments.fold(self.nil, |piece, it| {
+            piece + self.spaced(it.before).free_text(it.text)
+        })
+    }
+
+    fn line_with_comments(&mut self) -> Piece<'a> {
+        self.comments() + self.spaced(self.spacing)
+    }
+
+    fn spaced(&self, spacing: Spacing) -> Piece<'a> {
+        match spacing {
+            Spacing::SameLine => self.nil.free_text(" "),
+            Spacing::NextLine => self.nil.hard_line(),
+            // Two hard lines would leave indentation on the blank one.
+            Spacing::BlankLine => self.nil.free_text("\n").hard_line(),
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! What must hold of every program: tried on those of the project, on generated ones, and on both
+//! with their blanks and comments scrambled.
+
+use std::path::Path;
+
+use syntax::{SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken};
+
+/// Formats `text`, and checks that the result is the same program and is formatted.
+pub(crate) fn format_soundly(text: &str) -> String {
+    let formatted = fmt::format(text).unwrap();
+    let holds =
+        |is_true: bool, what: &str| assert!(is_true, "{what}:\n{text}\n--- became\n{formatted}");
+    let again = fmt::format(&formatted);
+    holds(again.is_ok(), "it no longer parses");
+    let again = again.unwrap();
+    holds(
+        again == formatted,
+        &format!("it changes again, to\n{again}\n--- from"),
+    );
+
+    let [before, after] = [text, &formatted].map(|text| parser::parse(text).syntax());
+    holds(shape(&before) == shape(&after), "the tree changed");
+    holds(
+        comments(&before) == comments(&after),
+        "the comments changed",
+    );
+    formatted
+}
+
+/// The tree without the tokens that the formatter may add or remove.
+fn shape(root: &SyntaxNode) -> Vec<String> {
+    let describe = |element: SyntaxElement| match element {
+        SyntaxElement::Node(node) => {
+            let tail = ast::Block::cast(node.clone()).and_then(|block| block.tail());
+            let tail = tail.or_else(|| ast::Root::cast(node.clone())?.tail());
+            Some(format!(
+                "{:?} {} {}",
+                node.kind(),
+                node.children().count(),
+                tail.is_some()
+            ))
+        }
+        SyntaxElement::Token(token) => {
+            use SyntaxKind::{Comma, Pipe, PipePipe, Semicolon};
+            let is_optional = matches!(token.kind(), Comma | Semicolon)
+                || matches!(token.kind(), Pipe | PipePipe)
+                    && token.parent()?.kind() != SyntaxKind::InfixExpr;
+            (!is_optional && !token.kind().is_trivia()).then(|| token.text().to_owned())
+        }
+    };
+    root.descendants_with_tokens()
+        .filter_map(describe)
+        .collect()
+}
+
+fn tokens(root: &SyntaxNode) -> impl Iterator<Item = SyntaxToken> {
+    root.descendants_with_tokens()
+        .filter_map(SyntaxElement::into_token)
+}
+
+fn comments(root: &SyntaxNode) -> Vec<String> {
+    let comments = tokens(root).filter(|token| token.kind() == SyntaxKind::Comment);
+    comments
+        .map(|token| token.text().trim_end().to_owned())
+        .collect()
+}
+
+/// Puts blanks, line breaks and comments after some tokens. The result may be another program.
+fn scramble(text: &str, rng: &mut fastrand::Rng) -> String {
+    const FILLERS: [&str; 6] = [
+        " ",
+        "\n",
+        "\n\n      ",
+        " # c\n",
+        " # c\n\t\t\t\t\t",
+        "\n\n # c\n # d\n\n",
+    ];
+    let one_in = rng.u32(4..40);
+    let mut scrambled = String::new();
+    for token in tokens(&parser::parse(text).syntax()) {
+        scrambled += token.text();
+        let in_string = token
+            .parent_ancestors()
+            .any(|node| node.kind() == SyntaxKind::FString);
+        if !in_string && rng.u32(..one_in) == 0 {
+            scrambled += FILLERS[rng.usize(..FILLERS.len())];
+        }
+    }
+    scrambled
+}
+
+/// Checks a program, and each of its statements scrambled. Returns how many of those were sound.
+fn check_with_variations(text: &str, rng: &mut fastrand::Rng) -> usize {
+    format_soundly(text);
+    let stmts = parser::parse(text).syntax().children();
+    let variations = stmts.map(|stmt| scramble(&stmt.to_string(), rng));
+    let sound = variations.filter(|text| fmt::format(text).is_ok());
+    sound.map(|text| format_soundly(&text)).count()
+}
+
+/// Set `ELDIRO_SEED` to try other variations.
+fn seed() -> u64 {
+    std::env::var("ELDIRO_SEED").map_or(0, |seed| seed.parse().unwrap())
+}
+
+#[test]
+fn programs_of_the_project() {
+    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+    let entries = walkdir::WalkDir::new(crates)
+        .sort_by_file_name()
+        .into_iter();
+    let mut rng = fastrand::Rng::with_seed(seed());
+    let mut variations = 0;
+    for entry in entries.filter_entry(|entry| entry.file_name() != "target") {
+        let path = entry.unwrap().into_path();
+        if path.extension().is_some_and(|it| it == "eld") {
+            let text = std::fs::read_to_string(path).unwrap();
+            // Some are there to be refused.
+            if fmt::format(&text).is_ok() {
+                variations += check_with_variations(&text, &mut rng);
+            }
+        }
+    }
+    assert!(variations > 100);
+}
+
+#[test]
+fn generated_programs() {
+    let mut rng = fastrand::Rng::with_seed(seed());
+    let programs = (0..10)
+        .map(|_| generator::program(rng.u64(..)))
+        .collect::<Vec<_>>();
+    let variations = programs
+        .iter()
+        .map(|text| check_with_variations(text, &mut rng));
+    assert!(variations.sum::<usize>() > 10);
+}
+
+#[test]
+fn token_soup_that_happens_to_parse() {
+    let pieces = "let mut a a b plus 1 0 \"s\" f\"{a}\" ( ) () [ ] [:] { } {} , ; ; : :: . .. = => -> + - - | || ! ? < > \
+        as if else match for in return fn struct use _ #c\n \n \n";
+    let pieces: Vec<_> = pieces.split(' ').collect();
+    let mut rng = fastrand::Rng::with_seed(seed());
+    let mut text = String::new();
+    // Growing a sound text a few tokens at a time reaches forms that pure chance would not.
+    for _ in 0..20_000 {
+        let spaces: Vec<_> = text
+            .match_indices(' ')
+            .map(|(at, _)| at)
+            .chain([0])
+            .collect();
+        let added: String = (0..rng.usize(1..4))
+            .flat_map(|_| [" ", pieces[rng.usize(..pieces.len())]])
+            .collect();
+        let mut longer = text.clone();
+        longer.insert_str(spaces[rng.usize(..spaces.len())], &(added + " "));
+        if fmt::format(&longer).is_ok() {
+            format_soundly(&longer);
+            text = if longer.len() < 80 {
+                longer
+            } else {
+                String::new()
+            };
+        }
+    }
+}
+
+#[test]
+fn every_width_around_the_limit() {
+    let templates = [
+        "let Some(first_value) = find(NAME, |x| { x }) else { return }",
+        "print(items.map(NAME).filter(|x| { x }), P { NAME })",
+        "total = items.rev().filter(|x| { NAME });",
+        "fn f(a: NAME) -> T { if NAME { a } else { b } }",
+        "match a { Some(value) => g(h(NAME, [value], { 1 })) }",
+    ];
+    for template in templates {
+        for len in 1..80 {
+            let formatted = format_soundly(&template.replace("NAME", &"n".repeat(len)));
+            assert!(
+                formatted.lines().all(|line| line.len() <= 100),
+                "{formatted}"
+            );
+        }
+    }
+}
