@@ -82,7 +82,7 @@ impl<'a> Formatter<'a> {
             return opener + comments.indented() + line + self.part(closer);
         }
 
-        let was_broken = self.spacing != Spacing::SameLine;
+        let was_broken = self.spacing != Spacing::Inline;
         let count = inside.iter().filter(|part| !is_separator(part)).count();
         let padding = match style {
             Style::Tight => self.nil.line_or(""),

@@ -26,8 +26,8 @@ struct Comment<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Spacing {
-    SameLine,
-    NextLine,
+    Inline,
+    Break,
     BlankLine,
 }
 
@@ -37,7 +37,7 @@ impl<'a> Formatter<'a> {
             source,
             nil: Piece::nil(arena),
             comments: Vec::new(),
-            spacing: Spacing::SameLine,
+            spacing: Spacing::Inline,
         }
     }
 
@@ -59,7 +59,7 @@ impl<'a> Formatter<'a> {
             }
             true => (self.gap(self.nil) + text).indented(),
         };
-        self.spacing = Spacing::SameLine;
+        self.spacing = Spacing::Inline;
         self.skip(last);
         piece
     }
@@ -75,12 +75,12 @@ impl<'a> Formatter<'a> {
             let text = &self.source[trivia.text_range()];
             if trivia.kind() == SyntaxKind::Whitespace {
                 self.spacing = self.spacing.max(match text.matches('\n').count() {
-                    0 => Spacing::SameLine,
-                    1 => Spacing::NextLine,
+                    0 => Spacing::Inline,
+                    1 => Spacing::Break,
                     _ => Spacing::BlankLine,
                 });
             } else {
-                let before = std::mem::replace(&mut self.spacing, Spacing::NextLine);
+                let before = std::mem::replace(&mut self.spacing, Spacing::Break);
                 self.comments.push(Comment {
                     before,
                     text: text.trim_end(),
@@ -128,7 +128,7 @@ impl<'a> Formatter<'a> {
 
     pub(crate) fn drop_leading_blank_line(&mut self) {
         if let Some(first) = self.comments.first_mut() {
-            first.before = first.before.min(Spacing::NextLine);
+            first.before = first.before.min(Spacing::Break);
         }
     }
 
@@ -152,8 +152,8 @@ impl<'a> Formatter<'a> {
 
     fn spaced(&self, spacing: Spacing) -> Piece<'a> {
         match spacing {
-            Spacing::SameLine => self.nil.free_text(" "),
-            Spacing::NextLine => self.nil.hard_line(),
+            Spacing::Inline => self.nil.free_text(" "),
+            Spacing::Break => self.nil.hard_line(),
             // Two hard lines would leave indentation on the blank one.
             Spacing::BlankLine => self.nil.free_text("\n").hard_line(),
         }

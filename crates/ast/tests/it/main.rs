@@ -1,3 +1,5 @@
+#![cfg(test)]
+
 mod literals;
 mod outline;
 mod views;

@@ -1,7 +1,7 @@
 use expect_test::expect;
 
 use crate::check;
-use crate::properties::format_soundly;
+use crate::soundness::format_soundly;
 
 #[test]
 fn spacing() {

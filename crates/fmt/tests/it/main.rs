@@ -3,9 +3,10 @@
 mod comments;
 mod layout;
 mod properties;
+mod soundness;
 
 use expect_test::Expect;
 
 fn check(text: &str, expect: Expect) {
-    expect.assert_eq(&properties::format_soundly(text));
+    expect.assert_eq(&soundness::format_soundly(text));
 }

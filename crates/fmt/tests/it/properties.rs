@@ -3,67 +3,9 @@
 
 use std::path::Path;
 
-use syntax::{SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken};
+use syntax::SyntaxKind;
 
-/// Formats `text`, and checks that the result is the same program and is formatted.
-pub(crate) fn format_soundly(text: &str) -> String {
-    let formatted = fmt::format(text).unwrap();
-    let holds =
-        |is_true: bool, what: &str| assert!(is_true, "{what}:\n{text}\n--- became\n{formatted}");
-    let again = fmt::format(&formatted);
-    holds(again.is_ok(), "it no longer parses");
-    let again = again.unwrap();
-    holds(
-        again == formatted,
-        &format!("it changes again, to\n{again}\n--- from"),
-    );
-
-    let [before, after] = [text, &formatted].map(|text| parser::parse(text).syntax());
-    holds(shape(&before) == shape(&after), "the tree changed");
-    holds(
-        comments(&before) == comments(&after),
-        "the comments changed",
-    );
-    formatted
-}
-
-/// The tree without the tokens that the formatter may add or remove.
-fn shape(root: &SyntaxNode) -> Vec<String> {
-    let describe = |element: SyntaxElement| match element {
-        SyntaxElement::Node(node) => {
-            let tail = ast::Block::cast(node.clone()).and_then(|block| block.tail());
-            let tail = tail.or_else(|| ast::Root::cast(node.clone())?.tail());
-            Some(format!(
-                "{:?} {} {}",
-                node.kind(),
-                node.children().count(),
-                tail.is_some()
-            ))
-        }
-        SyntaxElement::Token(token) => {
-            use SyntaxKind::{Comma, Pipe, PipePipe, Semicolon};
-            let is_optional = matches!(token.kind(), Comma | Semicolon)
-                || matches!(token.kind(), Pipe | PipePipe)
-                    && token.parent()?.kind() != SyntaxKind::InfixExpr;
-            (!is_optional && !token.kind().is_trivia()).then(|| token.text().to_owned())
-        }
-    };
-    root.descendants_with_tokens()
-        .filter_map(describe)
-        .collect()
-}
-
-fn tokens(root: &SyntaxNode) -> impl Iterator<Item = SyntaxToken> {
-    root.descendants_with_tokens()
-        .filter_map(SyntaxElement::into_token)
-}
-
-fn comments(root: &SyntaxNode) -> Vec<String> {
-    let comments = tokens(root).filter(|token| token.kind() == SyntaxKind::Comment);
-    comments
-        .map(|token| token.text().trim_end().to_owned())
-        .collect()
-}
+use crate::soundness::{format_soundly, tokens};
 
 /// Puts blanks, line breaks and comments after some tokens. The result may be another program.
 fn scramble(text: &str, rng: &mut fastrand::Rng) -> String {
@@ -95,7 +37,7 @@ fn check_with_variations(text: &str, rng: &mut fastrand::Rng) -> usize {
     let stmts = parser::parse(text).syntax().children();
     let variations = stmts.map(|stmt| scramble(&stmt.to_string(), rng));
     let sound = variations.filter(|text| fmt::format(text).is_ok());
-    sound.map(|text| format_soundly(&text)).count()
+    sound.inspect(|text| _ = format_soundly(text)).count()
 }
 
 /// Set `ELDIRO_SEED` to try other variations.

@@ -1,3 +1,5 @@
+#![cfg(test)]
+
 use expect_test::{Expect, expect};
 use lexer::{Lexer, TokenKind};
 

@@ -1,3 +1,5 @@
+#![cfg(test)]
+
 mod expressions;
 mod habits;
 mod items;

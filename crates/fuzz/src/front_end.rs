@@ -1,0 +1,24 @@
+//! Any text goes through every stage up to its rendered diagnostics, as a file and as a REPL input.
+
+#![no_main]
+
+use engine::{Host, NoModules, Options, Session, Source};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let tree = parser::parse(text).syntax();
+    assert_eq!(tree.to_string(), text);
+    std::hint::black_box(ast::outline(&ast::Root::cast(tree).unwrap()));
+
+    for add in [Session::add_file, Session::add_input] {
+        let mut session = Session::new(Options::default(), Host::default());
+        let source = Source {
+            name: "fuzz.eld".into(),
+            text: text.into(),
+        };
+        let unit = add(&mut session, source, &mut NoModules);
+        std::hint::black_box(unit.report().to_string());
+        if !unit.report().has_errors() {
+            std::hint::black_box(session.check_instances(&unit).is_ok());
+        }
+    }
+});
