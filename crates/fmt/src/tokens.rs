@@ -74,7 +74,8 @@ impl<'a> Formatter<'a> {
         for trivia in elements.take_while(|element| element.kind().is_trivia()) {
             let text = &self.source[trivia.text_range()];
             if trivia.kind() == SyntaxKind::Whitespace {
-                self.spacing = self.spacing.max(match text.matches('\n').count() {
+                let breaks = text.matches(['\r', '\n']).count() - text.matches("\r\n").count();
+                self.spacing = self.spacing.max(match breaks {
                     0 => Spacing::Inline,
                     1 => Spacing::Break,
                     _ => Spacing::BlankLine,

@@ -53,7 +53,7 @@ pub(crate) fn read(text: &str, errors: &mut Vec<SyntaxError>) -> Input {
         let mut blamed = range;
         let mistake = match kind {
             SyntaxKind::Whitespace => {
-                let after_break = token.text.bytes().rposition(|byte| byte == b'\n');
+                let after_break = token.text.bytes().rposition(|byte| b"\r\n".contains(&byte));
                 if after_break.is_some() || range.start() == TextSize::new(0) {
                     indent = width(&token.text[after_break.map_or(0, |at| at + 1)..]);
                     (starts_line, line_has_error) = (true, false);
@@ -129,7 +129,7 @@ pub(crate) fn read(text: &str, errors: &mut Vec<SyntaxError>) -> Input {
 fn width(blanks: &str) -> u32 {
     blanks.chars().fold(0, |column, blank| match blank {
         '\t' => (column | 3).saturating_add(1),
-        '\u{FEFF}' | '\r' => column,
+        '\u{FEFF}' => column,
         _ => column.saturating_add(1),
     })
 }

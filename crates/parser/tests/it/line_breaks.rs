@@ -7,6 +7,7 @@ fn a_line_break_ends_a_statement() {
     check(
         &[
             "a\nb",
+            "a # c\rb",
             "a\n  (b)\n  [c]",
             "a\n{ b }",
             "a\n!b",
@@ -15,6 +16,7 @@ fn a_line_break_ends_a_statement() {
             "use a::*\nb",
         ],
         expect![[r#"
+            a b
             a b
             a ParenExpr[( b )] ListExpr[[ c ]]
             a Block[{ b }]
