@@ -5,7 +5,7 @@ use std::ops::Index;
 use la_arena::{Arena, ArenaMap, Idx};
 use smol_str::SmolStr;
 
-use crate::{Expr, Pat, Sugar, TypeRef};
+use crate::{Expr, Pat, Sugar, TypeRef, Variable};
 
 /// The place of an expression in a [`Database`].
 pub type ExprIdx = Idx<Expr>;
@@ -45,6 +45,14 @@ pub struct Local {
 }
 
 impl Database {
+    /// The name that a pattern binds, if the pattern is a lone name.
+    pub fn bound_name(&self, pat: PatIdx) -> Option<&str> {
+        match self[pat] {
+            Pat::Bind(Variable::Local(local)) => Some(&self[local].name),
+            _ => None,
+        }
+    }
+
     /// What the user wrote, if lowering made this expression up.
     #[doc(hidden)]
     pub fn sugar(&self, expr: ExprIdx) -> Option<Sugar> {

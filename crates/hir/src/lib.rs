@@ -1,15 +1,55 @@
 //! The high-level IR: the program with its sugar removed and its names resolved.
+//!
+//! ```
+//! # fn main() { assert!(example().is_some()) }
+//! # fn example() -> Option<()> {
+//! let parse = parser::parse("let a = let b = (1 + a)");
+//! let root = ast::Root::cast(parse.syntax())?;
+//! let (db, stmts) = hir::lower(root);
+//!
+//! let hir::Stmt::VariableDef { pat, value, .. } = stmts[0] else { return None };
+//! assert_eq!(db.bound_name(pat), Some("a"));
+//! assert_eq!(db[value], hir::Expr::Missing);
+//!
+//! let hir::Expr::Binary { op, lhs, rhs } = db[stmts[1].expr()] else { return None };
+//! assert_eq!(op, hir::BinaryOp::Add);
+//! assert_eq!(db[lhs], hir::Expr::Literal(hir::Literal::Int(1)));
+//! assert!(matches!(&db[rhs], hir::Expr::VariableRef { var, .. } if var == "a"));
+//! # Some(()) }
+//! ```
+//!
+//! Lowering does no I/O, knows no types and accepts any text. Where a node is `Missing` or
+//! unresolved, an error has been reported and later stages stay silent. Source positions live only
+//! in source maps, so code that merely moves lowers to an equal value.
+//!
+//! A module goes through four pure steps, each of which reads only the earlier steps of other
+//! modules, so that cycles need no care:
+//!
+//! 1. `declarations` lists its items and the names that they define.
+//! 2. `imports` resolves its `use` declarations.
+//! 3. `signatures` lowers the types that its items write.
+//! 4. `lower` turns each function, test and script into a body, alone.
+//!
+//! Hidden items, the module-aware `Program` among them, serve Eldiro's own crates and may change.
 
 #![forbid(unsafe_code)]
 
 mod body;
 mod database;
+mod declarations;
+mod error;
 mod expr;
 mod ids;
+mod imports;
 mod items;
+mod lower;
+mod names;
 mod pat;
 mod program;
+mod resolver;
+mod signatures;
 mod source_map;
+mod suggest;
 mod type_ref;
 
 pub use database::{Database, ExprIdx, Local, LocalIdx, PatIdx, TypeRefIdx};
@@ -27,3 +67,15 @@ pub use crate::{
     source_map::{Reference, SourceMap},
     type_ref::{BuiltinType, TypeRef},
 };
+
+/// Lowers the top-level statements of one file, leaving out its items and any `let` with no name.
+pub fn lower(root: ast::Root) -> (Database, Vec<Stmt>) {
+    let mut program = Program::new();
+    let module = program.add_tree(root.syntax());
+    lower::standalone(&program, module)
+}
+
+/// Runs one level of a recursive pass, on a new stack if this one is nearly full.
+fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, level)
+}

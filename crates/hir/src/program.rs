@@ -1,11 +1,24 @@
 //! A whole program: the library, the host's declarations, files and REPL inputs.
-#![allow(unused_variables, clippy::unimplemented)]
+
+mod add;
+mod env;
+mod queries;
 
 use std::ops::Index;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use diagnostics::{Diagnostic, FileId, Span};
+use diagnostics::{Diagnostic, FileId};
+use smol_str::SmolStr;
+use syntax::SyntaxNode;
 
+pub(crate) use add::Probes;
+pub(crate) use env::Env;
+
+use crate::declarations::{Declarations, Fixity, declare};
+use crate::imports::{self, Imports};
+use crate::lower::{self, Lowered};
+use crate::names::{Binding, Namespace, UndoMap};
+use crate::resolver::Findings;
 use crate::*;
 
 /// Supplies the text of the modules that a program imports.
@@ -66,127 +79,273 @@ pub struct Added {
 
 /// A state that a program can return to.
 #[derive(Debug, Clone, Copy)]
-pub struct Checkpoint {}
+pub struct Checkpoint {
+    modules: usize,
+    paths: usize,
+    files: usize,
+    host_names: usize,
+    input_names: usize,
+    input_fixities: usize,
+}
 
 /// The modules of a program. Read an item with `program[id]`.
-#[derive(Default)]
-pub struct Program {}
+pub struct Program {
+    slots: Vec<Slot>,
+    /// The files that have been imported, by their module paths.
+    paths: UndoMap<String, ModuleId>,
+    /// Every file, by the name of its source.
+    files: UndoMap<String, ModuleId>,
+    host_names: UndoMap<(Namespace, SmolStr), Binding>,
+    input_names: UndoMap<(Namespace, SmolStr), Binding>,
+    input_fixities: UndoMap<SmolStr, Option<Fixity>>,
+    /// The state of `input_names` before the latest input defined `it`.
+    before_it: usize,
+}
+
+/// A module and the result of each step on it. A library module takes a step when first asked.
+struct Slot {
+    kind: ModuleKind,
+    path: String,
+    /// `None` in the library, whose texts are static.
+    source: Option<Source>,
+    syntax_errors: Vec<Diagnostic>,
+    declarations: OnceLock<Declarations>,
+    imports: OnceLock<Imports>,
+    signatures: OnceLock<(Module, Findings)>,
+    /// The script, then the functions, then the tests.
+    bodies: OnceLock<Box<[OnceLock<Box<Lowered>>]>>,
+    shared_globals: OnceLock<Box<[bool]>>,
+}
+
+impl Slot {
+    fn new(kind: ModuleKind, path: &str, source: Option<Source>) -> Self {
+        Self {
+            kind,
+            path: path.to_owned(),
+            source,
+            syntax_errors: Vec::new(),
+            declarations: OnceLock::new(),
+            imports: OnceLock::new(),
+            signatures: OnceLock::new(),
+            bodies: OnceLock::new(),
+            shared_globals: OnceLock::new(),
+        }
+    }
+}
+
+impl ModuleKind {
+    pub(crate) fn is_privileged(self) -> bool {
+        matches!(self, Self::Library | Self::Host)
+    }
+}
+
+impl Default for Program {
+    fn default() -> Self {
+        Self::new()
+    }
+}
 
 impl Program {
     /// A program that holds only the library, none of which is parsed until it is needed.
     pub fn new() -> Self {
-        Self {}
+        let slot = |file: &library::File| Slot::new(ModuleKind::Library, file.name, None);
+        Self {
+            slots: library::FILES.iter().map(slot).collect(),
+            paths: UndoMap::default(),
+            files: UndoMap::default(),
+            host_names: UndoMap::default(),
+            input_names: UndoMap::default(),
+            input_fixities: UndoMap::default(),
+            before_it: 0,
+        }
     }
-    /// Adds an embedder's declarations. Their `pub` items are in scope in every later module.
-    pub fn add_host(&mut self, source: Source) -> Added {
-        unimplemented!()
-    }
-    /// Adds an entry file and the modules that it imports.
-    pub fn add_file(&mut self, source: Source, loader: &mut dyn Loader) -> Added {
-        unimplemented!()
-    }
-    /// Adds a REPL input, which sees the names of the inputs before it.
-    pub fn add_input(&mut self, source: Source, loader: &mut dyn Loader) -> Added {
-        unimplemented!()
-    }
+
     pub fn checkpoint(&self) -> Checkpoint {
-        unimplemented!()
+        Checkpoint {
+            modules: self.slots.len(),
+            paths: self.paths.mark(),
+            files: self.files.mark(),
+            host_names: self.host_names.mark(),
+            input_names: self.input_names.mark(),
+            input_fixities: self.input_fixities.mark(),
+        }
     }
+
     /// Removes every module added since the checkpoint. Their ids will be used again.
     pub fn rollback(&mut self, checkpoint: Checkpoint) {
-        unimplemented!()
+        self.forget_names(checkpoint);
+        self.slots.truncate(checkpoint.modules);
     }
-    /// Keeps the modules added since the checkpoint, but hides their names from later inputs.
+
+    /// Keeps the modules added since the checkpoint, but hides their names from later inputs. A file
+    /// among them may not have run to its end, so the next `use` of it loads it afresh.
     pub fn forget_names(&mut self, checkpoint: Checkpoint) {
-        unimplemented!()
+        self.paths.undo_to(checkpoint.paths);
+        self.files.undo_to(checkpoint.files);
+        self.host_names.undo_to(checkpoint.host_names);
+        self.input_names.undo_to(checkpoint.input_names);
+        self.input_fixities.undo_to(checkpoint.input_fixities);
+        self.before_it = self.input_names.mark();
     }
+
     /// Lets `it` keep its earlier meaning, for a latest input whose value turned out to be `()`.
     pub fn forget_it(&mut self) {
-        unimplemented!()
+        self.input_names.undo_to(self.before_it);
     }
 
     /// One more than the highest module id.
     pub fn module_count(&self) -> usize {
-        unimplemented!()
+        self.slots.len()
     }
+
     pub fn prelude(&self) -> ModuleId {
-        unimplemented!()
+        ModuleId(library::PRELUDE as u32)
     }
+
     /// The library file with this path, such as `list` or `std::io`.
     pub fn library_module(&self, path: &str) -> Option<ModuleId> {
-        unimplemented!()
+        library::find(path).map(|index| ModuleId(index as u32))
     }
-    /// The type or trait that a module declares under this name, public or not.
-    pub fn find_type(&self, module: ModuleId, name: &str) -> Option<Definition> {
-        unimplemented!()
+
+    /// The imported file with this path, such as `geometry::shapes`.
+    pub fn file_module(&self, path: &str) -> Option<ModuleId> {
+        self.paths.get(path)
     }
-    /// The function, variable or variant that a module has under this name, public or not.
-    pub fn find_value(&self, module: ModuleId, name: &str) -> Option<Definition> {
-        unimplemented!()
+
+    pub fn kind(&self, module: ModuleId) -> ModuleKind {
+        self.slot(module).kind
     }
+
+    /// The path that imports a module, such as `std::io`; empty if nothing does.
+    pub fn module_path(&self, module: ModuleId) -> &str {
+        &self.slot(module).path
+    }
+
     pub fn file_name(&self, file: FileId) -> &str {
-        unimplemented!()
+        let slot = self.slot(ModuleId::of_file(file));
+        slot.source
+            .as_ref()
+            .map_or(&slot.path, |source| &source.name)
     }
+
     pub fn file_text(&self, file: FileId) -> &str {
-        unimplemented!()
+        let module = ModuleId::of_file(file);
+        match &self.slot(module).source {
+            Some(source) => &source.text,
+            None => library::FILES[module.index()].source,
+        }
     }
+
     pub fn is_library(&self, file: FileId) -> bool {
-        unimplemented!()
+        ModuleId::of_file(file).index() < library::FILES.len()
     }
+
     /// Whether the module may use names that start with `_` in the library: a library or host module.
     pub fn is_privileged(&self, module: ModuleId) -> bool {
-        unimplemented!()
+        self.kind(module).is_privileged()
+    }
+
+    pub fn syntax(&self, module: ModuleId) -> SyntaxNode {
+        self.declarations(module).root()
+    }
+
+    pub fn has_syntax_errors(&self, module: ModuleId) -> bool {
+        self.slot(module)
+            .syntax_errors
+            .iter()
+            .any(Diagnostic::is_error)
     }
 
     pub fn body(&self, body: BodyId) -> &Body {
-        unimplemented!()
+        &self.lowered(body).body
     }
+
     pub fn source_map(&self, body: BodyId) -> &SourceMap {
-        unimplemented!()
+        &self.lowered(body).source_map
     }
+
     /// The script, then the functions that have a body, then the tests.
     pub fn bodies(&self, module: ModuleId) -> Vec<BodyId> {
-        unimplemented!()
+        let items = &self[module].items;
+        let functions = items.functions.iter().enumerate();
+        let functions = functions.filter(|(_, function)| function.kind == FunctionKind::Defined);
+        let functions =
+            functions.map(|(index, _)| BodyId::Function(FunctionId::new(module, index)));
+        let tests = (0..items.tests.len()).map(|index| BodyId::Test(TestId::new(module, index)));
+        [BodyId::Script(module)]
+            .into_iter()
+            .chain(functions)
+            .chain(tests)
+            .collect()
     }
+
     /// Whether anything but the top-level statements of its own script may use the variable: a
     /// function, closure, test, other module or later input. If not, it can be a local.
     pub fn is_shared(&self, global: GlobalId) -> bool {
-        unimplemented!()
+        let module = global.module;
+        let find_shared = || {
+            let mut shared: Box<[bool]> = self[module]
+                .items
+                .globals
+                .iter()
+                .map(|it| it.public)
+                .collect();
+            let used = self
+                .bodies(module)
+                .into_iter()
+                .flat_map(|body| &self.lowered(body).shared_globals);
+            used.filter(|id| id.module == module)
+                .for_each(|id| shared[id.index as usize] = true);
+            shared
+        };
+        self.kind(module) != ModuleKind::File
+            || self.slot(module).shared_globals.get_or_init(find_shared)[global.index as usize]
     }
 
-    pub fn name(&self, def: Definition) -> &str {
-        unimplemented!()
+    fn slot(&self, module: ModuleId) -> &Slot {
+        &self.slots[module.index()]
     }
-    /// The name where it is defined. A built-in type has the start of the prelude.
-    pub fn span(&self, def: Definition) -> Span {
-        unimplemented!()
+
+    pub(crate) fn declarations(&self, module: ModuleId) -> &Declarations {
+        self.slot(module).declarations.get_or_init(|| {
+            let parse = parser::parse(self.file_text(module.file()));
+            declare(module, self.kind(module), &parse.syntax())
+        })
     }
-    /// The header of an `impl`, up to its brace.
-    pub fn impl_span(&self, id: ImplId) -> Span {
-        unimplemented!()
+
+    pub(crate) fn imports(&self, module: ModuleId) -> &Imports {
+        self.slot(module)
+            .imports
+            .get_or_init(|| imports::resolve(self, module, &Probes::default()))
     }
-    /// The name of a test.
-    pub fn test_span(&self, id: TestId) -> Span {
-        unimplemented!()
+
+    fn signatures(&self, module: ModuleId) -> &(Module, Findings) {
+        self.slot(module)
+            .signatures
+            .get_or_init(|| signatures::lower(self, module, 0))
     }
-    /// The `##` comment above a definition.
-    pub fn docs(&self, def: Definition) -> Option<String> {
-        unimplemented!()
-    }
-    /// Every use outside the library that can be resolved without types.
-    pub fn uses(&self, def: Definition) -> Vec<Span> {
-        unimplemented!()
-    }
-    /// The names that the next REPL input would see.
-    pub fn input_names(&self) -> Vec<(smol_str::SmolStr, Definition)> {
-        unimplemented!()
+
+    fn lowered(&self, body: BodyId) -> &Lowered {
+        let items = &self[body.module()].items;
+        let cells = self.slot(body.module()).bodies.get_or_init(|| {
+            (0..=items.functions.len() + items.tests.len())
+                .map(|_| OnceLock::new())
+                .collect()
+        });
+        let index = match body {
+            BodyId::Script(_) => 0,
+            BodyId::Function(id) => 1 + id.index as usize,
+            BodyId::Test(id) => 1 + items.functions.len() + id.index as usize,
+        };
+        cells[index].get_or_init(|| Box::new(lower::body(self, body, 0)))
     }
 }
 
 impl Index<ModuleId> for Program {
     type Output = Module;
+
     fn index(&self, id: ModuleId) -> &Module {
-        unimplemented!()
+        &self.signatures(id).0
     }
 }
 

@@ -1,0 +1,517 @@
+//! The words of each error and warning.
+
+use diagnostics::{Code, Diagnostic, Span};
+use smol_str::SmolStr;
+use text_size::TextRange;
+
+use super::{Error, Hint};
+use crate::Shape;
+use crate::suggest::{self, Expected};
+
+impl Error {
+    pub(crate) fn into_diagnostic(self, span: Span) -> Diagnostic {
+        let new = |code, message: String| Diagnostic::new(code, message, span);
+        let here = |range| Span::new(span.file, range);
+        let insertion = |offset| here(TextRange::empty(offset));
+        match self {
+            Self::Unknown {
+                expected,
+                name,
+                hint,
+            } => {
+                let code = if expected == Expected::Variant {
+                    Code::Error(215)
+                } else {
+                    Code::Error(201)
+                };
+                let error = new(code, format!("unknown {} `{name}`", expected.nouns().0))
+                    .with_label("not found in this scope");
+                match hint {
+                    None => error,
+                    Some(Hint::Similar(similar)) => did_you_mean(error, Some(similar)),
+                    Some(Hint::Replace(text)) => {
+                        error.with_fix(format!("write `{text}`"), span, text)
+                    }
+                    Some(Hint::Method { range, text }) => error.with_fix(
+                        format!("`{name}` is a method: write `{text}`"),
+                        here(range),
+                        text,
+                    ),
+                    Some(Hint::Import { path, at }) => error.with_fix(
+                        format!("add `use {path}`"),
+                        insertion(at),
+                        format!("use {path}\n"),
+                    ),
+                    Some(Hint::Note(note)) => error.with_help(note),
+                }
+            }
+            Self::NoMember {
+                parent,
+                name,
+                similar,
+                is_type,
+            } => {
+                let what = if is_type { "variant" } else { "item" };
+                did_you_mean(
+                    new(Code::Error(202), format!("{parent} has no {what} `{name}`")),
+                    similar,
+                )
+            }
+            Self::Private {
+                name,
+                noun,
+                defined,
+                item_start,
+            } => {
+                let error = new(
+                    Code::Error(203),
+                    format!("{noun} `{name}` is private to its module"),
+                )
+                .with_secondary(defined, "defined here without `pub`");
+                match item_start {
+                    Some(start) => error.with_fix("mark it `pub`", start, "pub "),
+                    None => error,
+                }
+            }
+            Self::HiddenFields { name } => new(
+                Code::Error(203),
+                format!("the fields of `{name}` are private to the library"),
+            )
+            .with_help(format!("use its functions, such as `{name}::new`")),
+
+            Self::Duplicate { what, name, first } => new(
+                Code::Error(204),
+                format!("the {what} `{name}` is defined twice"),
+            )
+            .with_label("defined again here")
+            .with_secondary(here(first), "first defined here"),
+            Self::DuplicateTypeParam { name } => new(
+                Code::Error(204),
+                format!("there is already a type parameter `{name}`"),
+            ),
+            Self::BoundTwice { name, first } => {
+                new(Code::Error(204), format!("`{name}` is bound twice"))
+                    .with_label("bound again here")
+                    .with_secondary(here(first), "first bound here")
+            }
+
+            Self::UnknownModule {
+                name,
+                files,
+                in_std,
+            } => {
+                let error = new(Code::Error(205), format!("cannot find module `{name}`"))
+                    .with_label(format!("there is no file {}", list(&files, "or")));
+                match in_std {
+                    true => error.with_fix(
+                        format!("for the library's module, write `std::{name}`"),
+                        insertion(span.range.start()),
+                        "std::",
+                    ),
+                    false => error.with_help("paths start from the folder of the entry file"),
+                }
+            }
+            Self::UnknownStdModule { name, similar } => {
+                let message = if name.is_empty() {
+                    "`std` is not a module itself".into()
+                } else {
+                    format!("`std` has no module `{name}`")
+                };
+                let modules: Vec<_> = suggest::std_modules().collect();
+                did_you_mean(new(Code::Error(205), message), similar)
+                    .with_help(format!("its modules are {}", list(&modules, "and")))
+            }
+            Self::UnreadableModule { file, reason } => {
+                new(Code::Error(205), format!("cannot load `{file}`")).with_label(reason)
+            }
+
+            Self::FileOrItem { name, file, outer } => new(
+                Code::Error(206),
+                format!("`{name}` is both the file `{file}` and an item of `{outer}`"),
+            )
+            .with_help("rename one of them"),
+            Self::AmbiguousGlob {
+                name,
+                places: [first, second],
+            } => new(
+                Code::Error(206),
+                format!("two glob imports bring a `{name}`"),
+            )
+            .with_secondary(first, "it could be this one")
+            .with_secondary(second, "or this one")
+            .with_help("import the one you mean by name, or write its path"),
+
+            Self::WrongKind {
+                name,
+                noun,
+                expected,
+                defined,
+                help,
+            } => {
+                let mut error = new(
+                    Code::Error(207),
+                    format!("expected {expected}, found {noun} `{name}`"),
+                );
+                error.help.extend(help);
+                defined.into_iter().fold(error, |error, defined| {
+                    error.with_secondary(defined, "defined here")
+                })
+            }
+
+            Self::TypeArgumentCount {
+                name,
+                expected,
+                found,
+            } => {
+                let error = new(
+                    Code::Error(208),
+                    format!("`{name}` takes {}", count(expected, "type argument")),
+                )
+                .with_label(format!("found {}", count(found, "argument")));
+                match expected {
+                    0 => error,
+                    _ => error.with_help(format!(
+                        "write `{name}<{}>`",
+                        vec!["…"; expected].join(", ")
+                    )),
+                }
+            }
+
+            Self::Immutable {
+                name,
+                bound,
+                can_add_mut,
+            } => {
+                let error = new(
+                    Code::Error(209),
+                    format!("cannot assign to `{name}`, which is not `mut`"),
+                )
+                .with_secondary(bound, "bound here");
+                match can_add_mut {
+                    true => error.with_fix(
+                        format!("declare it as `mut {name}`"),
+                        Span::new(bound.file, TextRange::empty(bound.range.start())),
+                        "mut ",
+                    ),
+                    false => error.with_help(format!(
+                        "make a variable that can change: `let mut {name} = {name}`"
+                    )),
+                }
+            }
+            Self::NotAPlace {
+                is_tuple_field: true,
+                ..
+            } => new(
+                Code::Error(210),
+                "cannot assign to a part of a tuple".into(),
+            )
+            .with_help("tuples never change; assign a whole new one, or use a struct"),
+            Self::NotAPlace { is_tuple: true, .. } => new(
+                Code::Error(210),
+                "cannot assign to several places at once".into(),
+            )
+            .with_help("assign one at a time, or bind new variables with `let (a, b) = …`"),
+            Self::NotAPlace { .. } => new(Code::Error(210), "cannot assign to this".into())
+                .with_label("not a variable, a field or an index"),
+
+            Self::OutsideLoop {
+                keyword,
+                in_closure: false,
+            } => new(Code::Error(211), format!("`{keyword}` outside a loop")),
+            Self::OutsideLoop {
+                keyword,
+                in_closure: true,
+            } => new(
+                Code::Error(211),
+                format!("`{keyword}` cannot leave a closure"),
+            )
+            .with_help("the loop is outside the closure; `return` ends the closure itself"),
+            Self::JumpInCondition { keyword } => new(
+                Code::Error(211),
+                format!("`{keyword}` in the condition of a `while`"),
+            )
+            .with_help("move it into the body, or use `loop`"),
+            Self::BreakWithValue { keyword } => new(
+                Code::Error(211),
+                format!("`break` cannot give a `{keyword}` a value"),
+            )
+            .with_help("only `loop` has a value"),
+            Self::ReturnInScript => new(Code::Error(211), "`return` outside a function".into())
+                .with_help("to end the program, `use std::process` and call `process::exit(0)`"),
+
+            Self::UnknownField {
+                owner,
+                name,
+                similar,
+                defined,
+            } => did_you_mean(
+                new(Code::Error(212), format!("`{owner}` has no field `{name}`"))
+                    .with_secondary(defined, "defined here"),
+                similar,
+            ),
+            Self::FieldTwice { name, first } => new(
+                Code::Error(212),
+                format!("the field `{name}` is written twice"),
+            )
+            .with_secondary(here(first), "first written here"),
+            Self::MissingFields {
+                owner,
+                names,
+                in_pattern,
+            } => {
+                let fields = if names.len() == 1 { "field" } else { "fields" };
+                let error = new(
+                    Code::Error(212),
+                    format!("this `{owner}` lacks the {fields} {}", list(&names, "and")),
+                );
+                if in_pattern {
+                    error.with_help("to ignore the other fields, end the pattern with `..`")
+                } else {
+                    error
+                }
+            }
+
+            Self::WrongShape {
+                name,
+                shape,
+                example,
+                defined,
+            } => {
+                let has = match shape {
+                    Shape::Unit => "no fields",
+                    Shape::Tuple => "fields in parentheses",
+                    Shape::Named => "named fields",
+                };
+                new(Code::Error(213), format!("`{name}` has {has}"))
+                    .with_secondary(defined, "defined here")
+                    .with_help(format!("write `{example}`"))
+            }
+            Self::FieldCount {
+                name,
+                expected,
+                found,
+                defined,
+            } => new(
+                Code::Error(213),
+                format!("`{name}` has {}", count(expected, "field")),
+            )
+            .with_label(format!("this pattern has {}", count(found, "field")))
+            .with_secondary(defined, "defined here"),
+            Self::RestInTuple => new(Code::Error(213), "a tuple pattern cannot hold `..`".into())
+                .with_help("write `_` for each part to ignore"),
+
+            Self::NotInEveryAlternative { name, bound } => new(
+                Code::Error(214),
+                format!("`{name}` is not bound in every alternative"),
+            )
+            .with_label(format!("this one does not bind `{name}`"))
+            .with_secondary(here(bound), "bound here"),
+            Self::MutInOneAlternative { name, first } => new(
+                Code::Error(214),
+                format!("`{name}` is `mut` in only some alternatives"),
+            )
+            .with_secondary(here(first), "first bound here"),
+            Self::VariantInCertainPattern { name } => new(
+                Code::Error(215),
+                format!("`{name}` is a variant, so it cannot name a variable here"),
+            )
+            .with_help("to test for it, use `match`, `if let` or `let … else`"),
+
+            Self::EmptyRangePattern => new(Code::Error(216), "this range matches nothing".into())
+                .with_label("it starts after its end"),
+            Self::RangePatternType => new(
+                Code::Error(216),
+                "the ends of a range pattern are two `Int`s or two `Char`s".into(),
+            )
+            .with_help("for other types, use a guard: `x if a <= x && x <= b`"),
+            Self::OpenRange => new(Code::Error(216), "this range needs both its ends".into())
+                .with_help("only an index may leave one out, as in `xs[1..]`"),
+
+            Self::NotInfix { name } => {
+                let error = new(Code::Error(217), format!("`{name}` is not an operator"));
+                match &*name {
+                    "and" => error.with_fix("write `&&`", span, "&&"),
+                    "or" => error.with_fix("write `||`", span, "||"),
+                    "xor" => error.with_fix("write `^`", span, "^"),
+                    "div" => error.with_fix("write `/`", span, "/"),
+                    "is" => error.with_fix("write `==`", span, "=="),
+                    _ => error.with_help(format!(
+                        "call it as `{name}(a, b)`, or declare `infix 8 {name}` above"
+                    )),
+                }
+            }
+            Self::MixedGrouping {
+                first,
+                second,
+                first_range,
+                level,
+            } => new(
+                Code::Error(218),
+                format!("`{first}` and `{second}` group in opposite directions"),
+            )
+            .with_secondary(here(first_range), format!("both are at level {level}"))
+            .with_help("add parentheses"),
+            Self::ChainedComparison { first_range } => {
+                new(Code::Error(218), "comparisons do not chain".into())
+                    .with_secondary(here(first_range), "the first comparison")
+                    .with_help("join them with `&&`, or add parentheses")
+            }
+
+            Self::UntypedMethodParam { name } => new(
+                Code::Error(219),
+                format!("the parameter `{name}` needs a type"),
+            )
+            .with_help("a method writes its signature in full; only a free function's is inferred"),
+            Self::UntypedExportInCycle { name } => new(
+                Code::Error(219),
+                format!("`pub let {name}` needs its type written"),
+            )
+            .with_label("this module is in a cycle of imports")
+            .with_help(format!("write `pub let {name}: Type = …`")),
+            Self::InferInSignature => new(
+                Code::Error(219),
+                "`_` is not allowed in the types of an item".into(),
+            )
+            .with_help("write the type; a free function may also leave the whole annotation out"),
+
+            Self::NoBody { name } => {
+                new(Code::Error(220), format!("function `{name}` has no body"))
+                    .with_help("only a method of a trait may leave it out")
+            }
+            Self::StructWithoutBraces { name, end } => {
+                new(Code::Error(220), format!("struct `{name}` has no braces")).with_fix(
+                    format!("for a struct with no fields, write `{name} {{}}`"),
+                    insertion(end),
+                    " {}",
+                )
+            }
+            Self::BareImpl { name } => new(
+                Code::Error(221),
+                format!("cannot add methods to `{name}` without a trait"),
+            )
+            .with_label("not a struct or an enum of this program")
+            .with_help(format!(
+                "declare a trait with the methods, and write `impl YourTrait for {name}`"
+            )),
+
+            Self::SelfOutsideMethod => new(Code::Error(222), "`self` outside a method".into())
+                .with_help(
+                    "a function in an `impl` or a trait has `self` if that is its first parameter",
+                ),
+            Self::SelfTypeOutsideImpl => new(
+                Code::Error(222),
+                "`Self` outside the methods of an `impl` or a trait".into(),
+            )
+            .with_help("write the type's name"),
+            Self::NestedPub => new(
+                Code::Error(222),
+                "only the top level of a file can be `pub`".into(),
+            ),
+            Self::NestedTest => new(
+                Code::Error(222),
+                "a test belongs at the top level of a file".into(),
+            ),
+
+            Self::UsedBeforeLet {
+                name,
+                bound,
+                is_own_value,
+            } => {
+                let help = match is_own_value {
+                    true => {
+                        "a variable is not in scope in its own value; for recursion, write a `fn`"
+                    }
+                    false => {
+                        "a top-level variable is visible only below its `let`, to functions too"
+                    }
+                };
+                new(
+                    Code::Error(223),
+                    format!("`{name}` is used before it is defined"),
+                )
+                .with_secondary(here(bound), "defined here")
+                .with_help(help)
+            }
+            Self::NestedFnCaptures { name, bound } => new(
+                Code::Error(223),
+                format!("a nested function cannot use the variable `{name}`"),
+            )
+            .with_secondary(here(bound), "it is defined outside the function")
+            .with_help("pass it as an argument, or write a closure: `let f = || …`"),
+
+            Self::UnusedVariable {
+                name,
+                is_assigned: true,
+                ..
+            } => new(
+                Code::Warning(201),
+                format!("variable `{name}` is assigned but never read"),
+            ),
+            Self::UnusedVariable {
+                name, is_shorthand, ..
+            } => {
+                let text = if is_shorthand {
+                    format!("{name}: _")
+                } else {
+                    format!("_{name}")
+                };
+                new(Code::Warning(201), format!("unused variable `{name}`")).with_fix(
+                    format!("if that is intended, write `{text}`"),
+                    span,
+                    text,
+                )
+            }
+            Self::UnusedImport { name, removal } => {
+                let warning = new(
+                    Code::Warning(202),
+                    name.map_or("unused import".into(), |name| {
+                        format!("unused import `{name}`")
+                    }),
+                );
+                removal.into_iter().fold(warning, |warning, range| {
+                    warning.with_fix("remove it", here(range), "")
+                })
+            }
+            Self::ForgottenF { name } => new(
+                Code::Warning(203),
+                format!("this string does not interpolate `{name}`"),
+            )
+            .with_fix(
+                "for an f-string, write `f` before the quote",
+                insertion(span.range.start()),
+                "f",
+            )
+            .with_help("if the braces are meant as text, a raw string `r\"…\"` says so"),
+        }
+    }
+}
+
+fn did_you_mean(error: Diagnostic, similar: Option<SmolStr>) -> Diagnostic {
+    let span = error.primary.span;
+    match similar {
+        Some(name) => error.with_fix(format!("did you mean `{name}`?"), span, name),
+        None => error,
+    }
+}
+
+fn count(number: usize, noun: &str) -> String {
+    match number {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{number} {noun}s"),
+    }
+}
+
+/// `` `a`, `b` and `c` ``
+fn list(names: &[impl AsRef<str>], conjunction: &str) -> String {
+    let quoted: Vec<_> = names
+        .iter()
+        .map(|name| format!("`{}`", name.as_ref()))
+        .collect();
+    match quoted.split_last() {
+        Some((last, rest)) if !rest.is_empty() => {
+            format!("{} {conjunction} {last}", rest.join(", "))
+        }
+        _ => quoted.concat(),
+    }
+}

@@ -1,0 +1,233 @@
+//! The last step: one function, test or script, from syntax to a [`Body`].
+
+mod expr;
+mod infix;
+mod pat;
+mod stmt;
+mod sugar;
+mod variables;
+
+use la_arena::ArenaMap;
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+use syntax::SyntaxNode;
+use text_size::TextRange;
+
+use crate::error::Error;
+use crate::names::UndoMap;
+use crate::resolver::{Findings, Resolver};
+use crate::*;
+use pat::{Bindings, PatContext};
+
+pub(crate) struct Lowered {
+    pub(crate) body: Body,
+    pub(crate) source_map: SourceMap,
+    pub(crate) findings: Findings,
+    /// The top-level variables that it uses, leaving out a script's uses outside closures.
+    pub(crate) shared_globals: Vec<GlobalId>,
+}
+
+pub(crate) fn body(program: &Program, id: BodyId, suggestions: usize) -> Lowered {
+    let declarations = program.declarations(id.module());
+    let file = declarations.root();
+    let mut ctx = Context::new(program, id, suggestions);
+    let (params, root) = match id {
+        BodyId::Script(_) => (Box::default(), ctx.script(&file, true)),
+        BodyId::Function(function) => {
+            let node = declarations.functions[function.index as usize]
+                .0
+                .node
+                .to_node(&file);
+            ctx.function(
+                function,
+                &ast::FnDef::cast(node).expect("it was declared as one"),
+            )
+        }
+        BodyId::Test(test) => {
+            let site = &declarations.tests[test.index as usize];
+            let block = ast::TestDef::cast(site.node.to_node(&file)).and_then(|it| it.body());
+            (Box::default(), ctx.required_block(block, site.name_range))
+        }
+    };
+    ctx.warn_of_unused_locals(&file);
+
+    let Resolver {
+        db,
+        source_map,
+        findings,
+        ..
+    } = ctx.resolver;
+    let body = Body {
+        db,
+        params,
+        root,
+        functions: sorted_set(ctx.functions),
+        globals: sorted_set(ctx.globals),
+    };
+    Lowered {
+        body,
+        source_map,
+        findings,
+        shared_globals: ctx.shared_globals,
+    }
+}
+
+/// A script with its top-level variables as locals, so that the database alone tells their names.
+pub(crate) fn standalone(program: &Program, module: ModuleId) -> (Database, Vec<Stmt>) {
+    let mut ctx = Context::new(program, BodyId::Script(module), 0);
+    let root = ctx.script(&program.syntax(module), false);
+    let stmts = match &ctx.resolver.db[root] {
+        Expr::Block { stmts, tail } => stmts.iter().copied().chain(tail.map(Stmt::Expr)).collect(),
+        _ => Vec::new(),
+    };
+    (ctx.resolver.db, stmts)
+}
+
+fn sorted_set<T: Ord>(mut ids: Vec<T>) -> Box<[T]> {
+    ids.sort_unstable();
+    ids.dedup();
+    ids.into()
+}
+
+struct Context<'a> {
+    resolver: Resolver<'a>,
+    program: &'a Program,
+    id: BodyId,
+    /// The local that each name means. `None` says that an item of an inner block hides it.
+    locals: UndoMap<SmolStr, Option<LocalIdx>>,
+    local_states: ArenaMap<LocalIdx, LocalState>,
+    /// The closures around the current expression, outermost first.
+    closures: Vec<Captures>,
+    innermost_loop: Loop,
+    functions: Vec<FunctionId>,
+    globals: Vec<GlobalId>,
+    shared_globals: Vec<GlobalId>,
+}
+
+struct LocalState {
+    /// How many closures are around its declaration.
+    depth: usize,
+    is_read: bool,
+    is_assigned: bool,
+}
+
+#[derive(Default)]
+struct Captures {
+    in_order: Vec<LocalIdx>,
+    seen: FxHashSet<LocalIdx>,
+}
+
+/// What a `break` or a `continue` would leave.
+enum Loop {
+    None,
+    /// Nothing, although there is a loop outside the current closure.
+    BehindClosure,
+    /// Nothing, because this is the condition of a `while`.
+    Condition,
+    Plain,
+    While,
+    /// With each `continue` met so far, since a counted `for` adds its step to them.
+    For(Vec<ExprIdx>),
+}
+
+impl<'a> Context<'a> {
+    fn new(program: &'a Program, id: BodyId, suggestions: usize) -> Self {
+        let mut resolver = Resolver::new(program, id.module(), suggestions);
+        resolver.infers = true;
+        Self {
+            resolver,
+            program,
+            id,
+            locals: UndoMap::default(),
+            local_states: ArenaMap::default(),
+            closures: Vec::new(),
+            innermost_loop: Loop::None,
+            functions: Vec::new(),
+            globals: Vec::new(),
+            shared_globals: Vec::new(),
+        }
+    }
+
+    fn script(&mut self, file: &SyntaxNode, binds_globals: bool) -> ExprIdx {
+        let tail = ast::Root::cast(file.clone()).and_then(|root| root.tail());
+        let block = self.stmts(file, tail, binds_globals);
+        self.alloc(block, syntax::trimmed_range(file))
+    }
+
+    fn function(&mut self, id: FunctionId, def: &ast::FnDef) -> (Box<[PatIdx]>, ExprIdx) {
+        let (program, function) = (self.program, &self.program[id]);
+        let names = |generics: &'a [TypeParam]| generics.iter().map(|it| it.name.clone());
+        self.resolver.scope = self.resolver.env.declarations.functions[id.index as usize]
+            .0
+            .scope;
+        self.resolver.owner = function.owner;
+        if let Owner::Impl(id) = function.owner {
+            self.resolver
+                .enter_generics(GenericOwner::Impl(id), names(&program[id].generics));
+        }
+        self.resolver
+            .enter_generics(GenericOwner::Function(id), names(&function.generics));
+
+        let mut bindings = Bindings::new(PatContext::Certain);
+        let mut params = Vec::with_capacity(function.params.len());
+        if let Some(param) = def.self_param() {
+            let range = param.token().map_or(param.range(), |it| it.text_range());
+            let local = self.new_local("self".into(), param.is_mut(), range);
+            self.local_states[local].is_read = true;
+            self.locals.insert("self".into(), Some(local));
+            params.push(self.alloc_pat(Pat::Bind(Variable::Local(local)), param.range()));
+        }
+        params.extend(
+            def.params()
+                .map(|param| self.required_pat(&mut bindings, param.pattern(), param.range())),
+        );
+        self.declare(&bindings);
+        (params.into(), self.required_block(def.body(), def.range()))
+    }
+
+    fn alloc(&mut self, expr: Expr, range: TextRange) -> ExprIdx {
+        let idx = self.resolver.db.exprs.alloc(expr);
+        self.resolver.source_map.exprs.insert(idx, range);
+        idx
+    }
+
+    fn alloc_focused(&mut self, expr: Expr, range: TextRange, focus: Option<TextRange>) -> ExprIdx {
+        let idx = self.alloc(expr, range);
+        if let Some(focus) = focus {
+            self.resolver.source_map.focus.insert(idx, focus);
+        }
+        idx
+    }
+
+    fn alloc_pat(&mut self, pat: Pat, range: TextRange) -> PatIdx {
+        let idx = self.resolver.db.pats.alloc(pat);
+        self.resolver.source_map.pats.insert(idx, range);
+        idx
+    }
+
+    fn missing(&mut self, around: TextRange) -> ExprIdx {
+        self.alloc(Expr::Missing, TextRange::empty(around.end()))
+    }
+
+    fn range_of(&self, expr: ExprIdx) -> TextRange {
+        self.resolver.source_map.expr(expr)
+    }
+
+    fn report(&mut self, range: TextRange, error: Error) {
+        self.resolver.report(range, error);
+    }
+
+    /// Lowers something whose variables end with it.
+    fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.locals.mark();
+        let result = lower(self);
+        self.locals.undo_to(mark);
+        result
+    }
+
+    fn in_loop<T>(&mut self, inner: Loop, lower: impl FnOnce(&mut Self) -> T) -> (T, Loop) {
+        let outer = std::mem::replace(&mut self.innermost_loop, inner);
+        let result = lower(self);
+        (result, std::mem::replace(&mut self.innermost_loop, outer))
+    }
+}

@@ -1,0 +1,180 @@
+//! Binary operators, and the Pratt pass that groups named ones.
+//!
+//! The parser does not know fixities. It reads `2 * 10 minus 3 + 1` as `(2 * 10) minus (3 + 1)`, so
+//! such a chain is flattened and grouped again: with `infix 9 minus`, as `minus(2 * 10, 3) + 1`.
+
+use std::iter::Peekable;
+use std::vec;
+
+use syntax::SyntaxToken;
+use text_size::TextRange;
+
+use super::Context;
+use crate::declarations::Fixity;
+use crate::error::Error;
+use crate::{BinaryOp, Expr, ExprIdx, Sugar, with_stack};
+
+/// An operator of a chain, with the operand after it.
+struct Link {
+    op: SyntaxToken,
+    /// `None` for a name that is no operator.
+    fixity: Option<Fixity>,
+    rhs: Operand,
+}
+
+/// An expression with the range of its text, parentheses included.
+type Operand = (ExprIdx, TextRange);
+
+impl Link {
+    fn level(&self) -> u8 {
+        self.fixity.map_or(0, |it| it.level)
+    }
+}
+
+impl Context<'_> {
+    pub(super) fn binary(&mut self, binary: &ast::BinaryExpr) -> ExprIdx {
+        let range = binary.range();
+        let op = binary.op();
+        let Some(builtin) = op
+            .as_ref()
+            .and_then(|op| syntax::BinaryOp::from_token(op.kind()))
+        else {
+            return self.chain(binary);
+        };
+        let (lhs, rhs) = (
+            self.required(binary.lhs(), range),
+            self.required(binary.rhs(), range),
+        );
+        self.alloc_focused(
+            Expr::Binary {
+                op: binary_op(builtin),
+                lhs,
+                rhs,
+            },
+            range,
+            op.map(|op| op.text_range()),
+        )
+    }
+
+    fn chain(&mut self, chain: &ast::BinaryExpr) -> ExprIdx {
+        let (first, rest) = chain.flatten();
+        let first = self.operand(first, TextRange::empty(chain.range().start()));
+        let link = |(op, rhs): (SyntaxToken, _)| {
+            let fixity = match syntax::BinaryOp::from_token(op.kind()) {
+                Some(builtin) => Some(Fixity {
+                    level: builtin.level(),
+                    groups_right: false,
+                }),
+                None => self.resolver.env.fixity(op.text(), op.text_range().start()),
+            };
+            Link {
+                rhs: self.operand(rhs, op.text_range()),
+                op,
+                fixity,
+            }
+        };
+        let links: Vec<_> = rest.into_iter().map(link).collect();
+        self.check_grouping(&links);
+        self.group(first, &mut links.into_iter().peekable(), 0).0
+    }
+
+    fn operand(&mut self, operand: Option<ast::Expr>, before: TextRange) -> Operand {
+        let range = operand
+            .as_ref()
+            .map_or(TextRange::empty(before.end()), ast::Expr::range);
+        (self.required(operand, before), range)
+    }
+
+    /// Checks each operator against the last one at its level with nothing looser between them.
+    fn check_grouping(&mut self, links: &[Link]) {
+        let is_comparison = |link: &Link| {
+            syntax::BinaryOp::from_token(link.op.kind()).is_some_and(|op| op.is_comparison())
+        };
+        let mut open: Vec<&Link> = Vec::new();
+        for link in links {
+            while open.pop_if(|last| last.level() > link.level()).is_some() {}
+            if let Some(last) = open.pop_if(|last| last.level() == link.level()) {
+                let [first, second] = [last, link].map(|it| it.op.text().into());
+                let first_range = last.op.text_range();
+                if last.fixity != link.fixity {
+                    self.report(
+                        link.op.text_range(),
+                        Error::MixedGrouping {
+                            first,
+                            second,
+                            first_range,
+                            level: link.level(),
+                        },
+                    );
+                } else if is_comparison(last)
+                    && is_comparison(link)
+                    && !self.program.has_syntax_errors(self.id.module())
+                {
+                    self.report(
+                        link.op.text_range(),
+                        Error::ChainedComparison { first_range },
+                    );
+                }
+            }
+            open.push(link);
+        }
+    }
+
+    fn group(
+        &mut self,
+        mut lhs: Operand,
+        links: &mut Peekable<vec::IntoIter<Link>>,
+        min_level: u8,
+    ) -> Operand {
+        while let Some(link) = links.next_if(|link| link.level() >= min_level) {
+            let groups_right = link.fixity.is_some_and(|it| it.groups_right);
+            let rhs =
+                with_stack(|| self.group(link.rhs, links, link.level() + u8::from(!groups_right)));
+            let range = lhs.1.cover(rhs.1);
+            lhs = (self.apply(&link, lhs.0, rhs.0, range), range);
+        }
+        lhs
+    }
+
+    fn apply(&mut self, link: &Link, lhs: ExprIdx, rhs: ExprIdx, range: TextRange) -> ExprIdx {
+        let focus = link.op.text_range();
+        if let Some(builtin) = syntax::BinaryOp::from_token(link.op.kind()) {
+            return self.alloc_focused(
+                Expr::Binary {
+                    op: binary_op(builtin),
+                    lhs,
+                    rhs,
+                },
+                range,
+                Some(focus),
+            );
+        }
+        if link.fixity.is_none() {
+            self.report(
+                focus,
+                Error::NotInfix {
+                    name: link.op.text().into(),
+                },
+            );
+            return self.alloc(Expr::Invalid([lhs, rhs].into()), range);
+        }
+        let callee = self.name_expr(&link.op, true);
+        let call = self.alloc_focused(
+            Expr::Call {
+                callee,
+                args: [lhs, rhs].into(),
+            },
+            range,
+            Some(focus),
+        );
+        self.resolver.db.sugar.insert(call, Sugar::NamedInfix);
+        call
+    }
+}
+
+pub(super) fn binary_op(op: syntax::BinaryOp) -> BinaryOp {
+    macro_rules! same_name {
+        ($($name:ident)*) => { match op { $(syntax::BinaryOp::$name => BinaryOp::$name),* } };
+    }
+    same_name!(Add Sub Mul Div Rem Shl Shr BitAnd BitXor BitOr Eq Ne Lt Le Gt Ge And Or)
+}

@@ -1,0 +1,489 @@
+//! Patterns, and the constructors and fields that they share with struct literals.
+
+use smol_str::SmolStr;
+use syntax::{SyntaxKind, SyntaxToken};
+use text_size::{TextRange, TextSize};
+
+use super::Context;
+use super::expr::literal;
+use crate::declarations::is_capitalised;
+use crate::error::Error;
+use crate::names::Namespace;
+use crate::resolver::{Head, Resolved};
+use crate::suggest::{self, Expected};
+use crate::*;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum PatContext {
+    /// A plain `let`, a parameter or a `for`, where every lone name binds.
+    Certain,
+    /// An arm or a conditional `let`, where a lone name may be a variant.
+    MayFail,
+}
+
+/// The names bound by one pattern, or by one list of parameters.
+pub(super) struct Bindings {
+    pub(super) context: PatContext,
+    /// The end of the top-level `let` whose variables these are.
+    pub(super) globals_at: Option<TextSize>,
+    pub(super) list: Vec<Bound>,
+    /// The indexes in `list` of what is bound so far, leaving out other alternatives of or-patterns.
+    pub(super) taken: Vec<usize>,
+}
+
+pub(super) struct Bound {
+    pub(super) name: SmolStr,
+    pub(super) range: TextRange,
+    pub(super) variable: Variable,
+    mutable: bool,
+}
+
+impl Bindings {
+    pub(super) fn new(context: PatContext) -> Self {
+        Self {
+            context,
+            globals_at: None,
+            list: Vec::new(),
+            taken: Vec::new(),
+        }
+    }
+}
+
+impl Context<'_> {
+    /// Lowers a whole pattern and brings its names into scope.
+    pub(super) fn declared_pat(
+        &mut self,
+        context: PatContext,
+        pat: Option<ast::Pattern>,
+        around: TextRange,
+    ) -> PatIdx {
+        let mut bindings = Bindings::new(context);
+        let pat = self.required_pat(&mut bindings, pat, around);
+        self.declare(&bindings);
+        pat
+    }
+
+    pub(super) fn required_pat(
+        &mut self,
+        bindings: &mut Bindings,
+        pat: Option<ast::Pattern>,
+        around: TextRange,
+    ) -> PatIdx {
+        match pat {
+            Some(pat) => with_stack(|| self.pat(bindings, &pat)),
+            None => self.alloc_pat(Pat::Invalid(Box::default()), TextRange::empty(around.end())),
+        }
+    }
+
+    fn pats(&mut self, bindings: &mut Bindings, pats: &[ast::Pattern]) -> Box<[PatIdx]> {
+        pats.iter()
+            .map(|pat| with_stack(|| self.pat(bindings, pat)))
+            .collect()
+    }
+
+    fn pat(&mut self, bindings: &mut Bindings, pat: &ast::Pattern) -> PatIdx {
+        let range = pat.range();
+        let lowered = match pat {
+            ast::Pattern::ParenPattern(it) => {
+                return self.required_pat(bindings, it.pattern(), range);
+            }
+            ast::Pattern::WildcardPattern(_) => Some(Pat::Wildcard),
+            ast::Pattern::NamePattern(it) => it
+                .name()
+                .map(|name| self.name_pat(bindings, &name, it.is_mut())),
+            ast::Pattern::RestPattern(it) => Some(it.name().map_or(Pat::Wildcard, |name| {
+                Pat::Bind(self.bind(bindings, name.text(), name.text_range(), false))
+            })),
+            ast::Pattern::LiteralPattern(it) => it.value().and_then(literal).map(Pat::Literal),
+            ast::Pattern::RangePattern(it) => self.range_pat(it),
+            ast::Pattern::TuplePattern(it) => {
+                Some(self.tuple_pat(bindings, &it.elements().collect::<Vec<_>>()))
+            }
+            ast::Pattern::ListPattern(it) => {
+                Some(self.list_pat(bindings, &it.elements().collect::<Vec<_>>()))
+            }
+            ast::Pattern::PathPattern(it) => {
+                let variant = it
+                    .path()
+                    .and_then(|path| self.constructor(&path, Shape::Unit));
+                variant.map(|variant| Pat::Variant {
+                    variant,
+                    fields: Box::default(),
+                })
+            }
+            ast::Pattern::VariantPattern(it) => Some(self.variant_pat(bindings, it)),
+            ast::Pattern::StructPattern(it) => Some(self.struct_pat(bindings, it)),
+            ast::Pattern::OrPattern(it) => Some(self.or_pat(bindings, it)),
+            _ => None,
+        };
+        self.alloc_pat(lowered.unwrap_or(Pat::Invalid(Box::default())), range)
+    }
+
+    pub(super) fn name_pat(
+        &mut self,
+        bindings: &mut Bindings,
+        name: &SyntaxToken,
+        mutable: bool,
+    ) -> Pat {
+        let (text, range) = (name.text(), name.text_range());
+        let may_fail = bindings.context == PatContext::MayFail;
+        let must_be_variant = may_fail && is_capitalised(text);
+        if mutable || !(may_fail || is_capitalised(text)) {
+            return Pat::Bind(self.bind(bindings, text, range, mutable));
+        }
+
+        let found = self.resolver.lookup(Namespace::Value, name);
+        match found.map(|binding| (binding, binding.def())) {
+            Some((binding, Some(Definition::Variant(variant)))) if may_fail => {
+                self.resolver.accept(name, binding);
+                if self.program[variant].shape == Shape::Unit {
+                    return Pat::Variant {
+                        variant,
+                        fields: Box::default(),
+                    };
+                }
+                self.report(range, Error::wrong_shape(self.program, variant));
+            }
+            // A plain `let` may shadow a variant, but in `let (a, None) = …` one is surely meant.
+            Some((_, Some(Definition::Variant(_))))
+                if text == "None" || is_inside_pattern(name) =>
+            {
+                self.report(range, Error::VariantInCertainPattern { name: text.into() });
+                let bound = Pat::Bind(self.bind(bindings, text, range, false));
+                return Pat::Invalid([self.alloc_pat(bound, range)].into());
+            }
+            _ if !must_be_variant => return Pat::Bind(self.bind(bindings, text, range, false)),
+            Some((binding, None)) => _ = self.resolver.accept(name, binding),
+            _ => self.resolver.unknown(name, Expected::Variant, Vec::new),
+        }
+        Pat::Invalid(Box::default())
+    }
+
+    pub(super) fn bind(
+        &mut self,
+        bindings: &mut Bindings,
+        name: &str,
+        range: TextRange,
+        mutable: bool,
+    ) -> Variable {
+        if let Some(index) = bindings.list.iter().position(|it| it.name == name) {
+            let first = &bindings.list[index];
+            if bindings.taken.contains(&index) {
+                self.report(
+                    range,
+                    Error::BoundTwice {
+                        name: name.into(),
+                        first: first.range,
+                    },
+                );
+            } else if first.mutable != mutable {
+                self.report(
+                    range,
+                    Error::MutInOneAlternative {
+                        name: name.into(),
+                        first: first.range,
+                    },
+                );
+            }
+            bindings.taken.push(index);
+            self.resolver
+                .refer(range, self.definition_of(first.variable));
+            return first.variable;
+        }
+        let global = bindings
+            .globals_at
+            .and_then(|end| self.resolver.env.declarations.global_before(name, end));
+        let variable = match global {
+            Some(global) => Variable::Global(global),
+            None => Variable::Local(self.new_local(name.into(), mutable, range)),
+        };
+        bindings.taken.push(bindings.list.len());
+        bindings.list.push(Bound {
+            name: name.into(),
+            range,
+            variable,
+            mutable,
+        });
+        variable
+    }
+
+    fn or_pat(&mut self, bindings: &mut Bindings, or: &ast::OrPattern) -> Pat {
+        let before = bindings.taken.len();
+        let mut alternatives = Vec::new();
+        for alternative in or.alternatives() {
+            let pat = with_stack(|| self.pat(bindings, &alternative));
+            alternatives.push((pat, alternative.range(), bindings.taken.split_off(before)));
+        }
+        let mut all: Vec<usize> = alternatives.iter().flat_map(|it| &it.2).copied().collect();
+        all.sort_unstable();
+        all.dedup();
+
+        let pats = alternatives.iter().map(|it| it.0).collect();
+        let lacking = alternatives.iter().find_map(|(_, range, taken)| {
+            Some((*range, *all.iter().find(|it| !taken.contains(it))?))
+        });
+        bindings.taken.extend(all);
+        let Some((range, index)) = lacking else {
+            return Pat::Or(pats);
+        };
+        let Bound {
+            name, range: bound, ..
+        } = &bindings.list[index];
+        self.report(
+            range,
+            Error::NotInEveryAlternative {
+                name: name.clone(),
+                bound: *bound,
+            },
+        );
+        Pat::Invalid(pats)
+    }
+
+    fn range_pat(&mut self, range: &ast::RangePattern) -> Option<Pat> {
+        let [start, end] = [range.start(), range.end()].map(|end| literal(end?.value()?));
+        let (start, end) = (start?, end?);
+        let error = match (&start, &end) {
+            (Literal::Int(start), Literal::Int(end)) => {
+                (start > end).then_some(Error::EmptyRangePattern)
+            }
+            (Literal::Char(start), Literal::Char(end)) => {
+                (start > end).then_some(Error::EmptyRangePattern)
+            }
+            _ => Some(Error::RangePatternType),
+        };
+        let Some(error) = error else {
+            return Some(Pat::Range { start, end });
+        };
+        self.report(range.range(), error);
+        None
+    }
+
+    fn tuple_pat(&mut self, bindings: &mut Bindings, elements: &[ast::Pattern]) -> Pat {
+        let pats = self.pats(bindings, elements);
+        let Some(rest) = rest_position(elements) else {
+            return Pat::Tuple(pats);
+        };
+        self.report(elements[rest].range(), Error::RestInTuple);
+        Pat::Invalid(pats)
+    }
+
+    fn list_pat(&mut self, bindings: &mut Bindings, elements: &[ast::Pattern]) -> Pat {
+        let pats = self.pats(bindings, elements);
+        match rest_position(elements) {
+            Some(rest) => Pat::List {
+                before: pats[..rest].into(),
+                rest: Some(pats[rest]),
+                after: pats[rest + 1..].into(),
+            },
+            None => Pat::List {
+                before: pats,
+                rest: None,
+                after: Box::default(),
+            },
+        }
+    }
+
+    fn variant_pat(&mut self, bindings: &mut Bindings, pat: &ast::VariantPattern) -> Pat {
+        let variant = pat
+            .path()
+            .and_then(|path| self.constructor(&path, Shape::Tuple));
+        let elements: Vec<_> = pat.elements().collect();
+        let mut fields = self.pats(bindings, &elements).into_vec();
+        let Some(variant) = variant else {
+            return Pat::Invalid(fields.into());
+        };
+
+        let expected = self.program[variant].fields.len();
+        if let Some(rest) = rest_position(&elements) {
+            let skipped = (expected + 1).saturating_sub(fields.len());
+            let wildcards: Vec<_> = (0..skipped)
+                .map(|_| self.alloc_pat(Pat::Wildcard, elements[rest].range()))
+                .collect();
+            fields.splice(rest..=rest, wildcards);
+        }
+        if fields.len() != expected {
+            let def = Definition::Variant(variant);
+            self.report(
+                pat.range(),
+                Error::FieldCount {
+                    name: self.program.name(def).into(),
+                    expected,
+                    found: fields.len(),
+                    defined: self.program.span(def),
+                },
+            );
+            return Pat::Invalid(fields.into());
+        }
+        Pat::Variant {
+            variant,
+            fields: fields.into(),
+        }
+    }
+
+    fn struct_pat(&mut self, bindings: &mut Bindings, pat: &ast::StructPattern) -> Pat {
+        let variant = pat
+            .path()
+            .and_then(|path| self.constructor(&path, Shape::Named));
+        let (names, pats): (Vec<_>, Vec<_>) = pat
+            .fields()
+            .map(|it| {
+                (
+                    it.name(),
+                    self.required_pat(bindings, it.pattern(), it.range()),
+                )
+            })
+            .unzip();
+        let needs_all = (!pat.has_rest()).then(|| (pat.range(), true));
+        let indexes = variant.and_then(|variant| self.field_indexes(variant, &names, needs_all));
+        let Some((variant, indexes)) = variant.zip(indexes) else {
+            return Pat::Invalid(pats.into());
+        };
+
+        let mut fields = vec![None; self.program[variant].fields.len()];
+        indexes
+            .into_iter()
+            .zip(pats)
+            .for_each(|(index, pat)| fields[index as usize] = Some(pat));
+        let fields = fields
+            .into_iter()
+            .map(|field| field.unwrap_or_else(|| self.alloc_pat(Pat::Wildcard, pat.range())));
+        Pat::Variant {
+            variant,
+            fields: fields.collect(),
+        }
+    }
+
+    /// The struct or variant that a path names, if its fields are written in this shape.
+    pub(super) fn constructor(&mut self, path: &ast::Path, shape: Shape) -> Option<VariantId> {
+        let (Resolved::Head(head) | Resolved::Associated(head, ..)) =
+            self.resolver.path(path, Expected::Constructor)?;
+        let def = match head {
+            Head::Def(def) => Some(def),
+            Head::SelfType => self.resolver.self_adt().map(Definition::Adt),
+        };
+        let variant = match def {
+            Some(Definition::Variant(variant)) => variant,
+            Some(Definition::Adt(adt)) if self.program[adt].kind == AdtKind::Struct => {
+                VariantId { adt, index: 0 }
+            }
+            _ => {
+                return self
+                    .resolver
+                    .wrong_kind(path.range(), head, "a struct or a variant");
+            }
+        };
+        let (module, declared) = (self.id.module(), &self.program[variant]);
+        if declared
+            .fields
+            .iter()
+            .any(|field| self.program.hides(module, variant.adt.module, &field.name))
+        {
+            self.report(
+                path.range(),
+                Error::HiddenFields {
+                    name: declared.name.clone(),
+                },
+            );
+            return None;
+        }
+        if declared.shape != shape {
+            self.report(path.range(), Error::wrong_shape(self.program, variant));
+            return None;
+        }
+        Some(variant)
+    }
+
+    /// The position of each named field. `needs_all` gives the range to blame for one left out, and
+    /// whether that is a pattern.
+    pub(super) fn field_indexes(
+        &mut self,
+        variant: VariantId,
+        names: &[Option<SyntaxToken>],
+        needs_all: Option<(TextRange, bool)>,
+    ) -> Option<Vec<u32>> {
+        let Variant {
+            name: owner,
+            fields,
+            ..
+        } = &self.program[variant];
+        let mut written: Vec<Option<TextRange>> = vec![None; fields.len()];
+        let mut indexes = Vec::with_capacity(names.len());
+        for (position, name) in names.iter().enumerate() {
+            let Some(name) = name else { continue };
+            let range = name.text_range();
+            // Fields are mostly written in order, so the search starts where this one would be.
+            let mut order = (position..fields.len()).chain(0..position.min(fields.len()));
+            let Some(index) = order.find(|&index| fields[index].name == name.text()) else {
+                let is_absent =
+                    |field: &&Field| names.iter().flatten().all(|it| it.text() != field.name);
+                let similar = self.resolver.may_suggest().then(|| {
+                    suggest::closest(
+                        name.text(),
+                        fields.iter().filter(is_absent).map(|it| &*it.name),
+                    )
+                });
+                let defined = self.program.span(Definition::Variant(variant));
+                self.report(
+                    range,
+                    Error::UnknownField {
+                        owner: owner.clone(),
+                        name: name.text().into(),
+                        similar: similar.flatten(),
+                        defined,
+                    },
+                );
+                continue;
+            };
+            self.resolver.refer(
+                range,
+                Definition::Field(FieldId {
+                    variant,
+                    index: index as u32,
+                }),
+            );
+            match written[index].replace(range) {
+                Some(first) => self.report(
+                    range,
+                    Error::FieldTwice {
+                        name: name.text().into(),
+                        first,
+                    },
+                ),
+                None => indexes.push(index as u32),
+            }
+        }
+        if indexes.len() < names.len() {
+            return None;
+        }
+        if let Some((range, in_pattern)) = needs_all.filter(|_| indexes.len() < fields.len()) {
+            let missing = fields
+                .iter()
+                .zip(written)
+                .filter(|(_, written)| written.is_none());
+            let names = missing.map(|(field, _)| field.name.clone()).collect();
+            self.report(
+                range,
+                Error::MissingFields {
+                    owner: owner.clone(),
+                    names,
+                    in_pattern,
+                },
+            );
+            return None;
+        }
+        Some(indexes)
+    }
+}
+
+fn rest_position(elements: &[ast::Pattern]) -> Option<usize> {
+    elements
+        .iter()
+        .position(|it| matches!(it, ast::Pattern::RestPattern(_)))
+}
+
+fn is_inside_pattern(name: &SyntaxToken) -> bool {
+    let mut around = name
+        .parent_ancestors()
+        .skip_while(|it| it.kind() == SyntaxKind::NamePattern);
+    around.next().and_then(ast::Pattern::cast).is_some()
+}

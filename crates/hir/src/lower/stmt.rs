@@ -1,0 +1,103 @@
+//! Blocks and `let`.
+
+use syntax::SyntaxNode;
+use text_size::TextRange;
+
+use super::Context;
+use super::pat::{Bindings, PatContext};
+use crate::error::Error;
+use crate::names::Namespace;
+use crate::{Expr, ExprIdx, PatIdx, Stmt, with_stack};
+
+impl Context<'_> {
+    pub(super) fn required_block(
+        &mut self,
+        block: Option<ast::Block>,
+        around: TextRange,
+    ) -> ExprIdx {
+        match block {
+            Some(block) => with_stack(|| self.block(&block)),
+            None => self.missing(around),
+        }
+    }
+
+    pub(super) fn block(&mut self, block: &ast::Block) -> ExprIdx {
+        let (env, outer, range) = (self.resolver.env, self.resolver.scope, block.range());
+        let lowered = self.scoped(|ctx| {
+            if let Some(scope) = env.declarations.block_scope(range.start()) {
+                ctx.resolver.scope = scope;
+                let items = env.declarations.scopes[scope]
+                    .names
+                    .iter()
+                    .chain(env.imports[scope].named.iter());
+                for (_, name, _) in items.filter(|(namespace, ..)| *namespace == Namespace::Value) {
+                    ctx.locals.insert(name.clone(), None);
+                }
+            }
+            ctx.stmts(block.syntax(), block.tail(), false)
+        });
+        self.resolver.scope = outer;
+        self.alloc(lowered, range)
+    }
+
+    pub(super) fn stmts(
+        &mut self,
+        parent: &SyntaxNode,
+        tail: Option<ast::Expr>,
+        binds_globals: bool,
+    ) -> Expr {
+        let mut stmts = Vec::new();
+        for stmt in parent.children().filter_map(ast::Stmt::cast) {
+            match stmt {
+                ast::Stmt::VariableDef(def) => stmts.extend(self.variable_def(&def, binds_globals)),
+                ast::Stmt::Expr(expr) if Some(&expr) != tail.as_ref() => {
+                    stmts.push(Stmt::Expr(self.expr(&expr)))
+                }
+                ast::Stmt::FixityDecl(decl) => {
+                    decl.name().iter().for_each(|name| self.mention(name))
+                }
+                _ => {}
+            }
+        }
+        Expr::Block {
+            stmts: stmts.into(),
+            tail: tail.map(|tail| self.expr(&tail)),
+        }
+    }
+
+    fn variable_def(&mut self, def: &ast::VariableDef, binds_globals: bool) -> Option<Stmt> {
+        let range = def.range();
+        let name = def.name();
+        let name_range = name
+            .as_ref()
+            .map(|it| it.text_range())
+            .or_else(|| Some(def.pattern()?.range()))?;
+        if !binds_globals && def.is_pub() {
+            self.report(name_range, Error::NestedPub);
+        }
+        let globals_at = binds_globals.then_some(range.end());
+        let ty = def.ty().map(|ty| self.resolver.type_ref(&ty));
+        let value = self.required(def.value(), range);
+        if let Some(otherwise) = def.else_block() {
+            return Some(self.let_else(def, ty, value, &otherwise, globals_at));
+        }
+
+        let mut bindings = Bindings {
+            globals_at,
+            ..Bindings::new(PatContext::Certain)
+        };
+        let pat = self.let_pat(&mut bindings, def);
+        self.declare(&bindings);
+        Some(Stmt::VariableDef { pat, ty, value })
+    }
+
+    pub(super) fn let_pat(&mut self, bindings: &mut Bindings, def: &ast::VariableDef) -> PatIdx {
+        match def.name() {
+            Some(name) => {
+                let pat = self.name_pat(bindings, &name, def.is_mut());
+                self.alloc_pat(pat, name.text_range())
+            }
+            None => self.required_pat(bindings, def.pattern(), def.range()),
+        }
+    }
+}

@@ -1,0 +1,291 @@
+//! Names in expressions: declaring, reading, capturing and assigning variables.
+
+use smol_str::SmolStr;
+use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
+use text_size::TextRange;
+
+use super::pat::Bindings;
+use super::{Context, LocalState};
+use crate::error::Error;
+use crate::names::Namespace;
+use crate::resolver::{Head, Resolved};
+use crate::suggest::Expected;
+use crate::*;
+
+impl Context<'_> {
+    pub(super) fn new_local(&mut self, name: SmolStr, mutable: bool, range: TextRange) -> LocalIdx {
+        let local = self.resolver.db.locals.alloc(Local {
+            name,
+            mutable,
+            captured: false,
+            generated: false,
+        });
+        self.resolver.source_map.locals.insert(local, range);
+        self.local_states.insert(
+            local,
+            LocalState {
+                depth: self.closures.len(),
+                is_read: false,
+                is_assigned: false,
+            },
+        );
+        local
+    }
+
+    /// Brings a pattern's names into scope. Top-level variables need no help: they are found by offset.
+    pub(super) fn declare(&mut self, bindings: &Bindings) {
+        for binding in &bindings.list {
+            if let Variable::Local(local) = binding.variable {
+                self.locals.insert(binding.name.clone(), Some(local));
+            }
+        }
+    }
+
+    pub(super) fn definition_of(&self, variable: Variable) -> Definition {
+        match variable {
+            Variable::Local(local) => Definition::Local(self.id, local),
+            Variable::Global(global) => Definition::Global(global),
+        }
+    }
+
+    /// Records a name that is written without being used, as in `infix 8 plus`.
+    pub(super) fn mention(&mut self, name: &SyntaxToken) {
+        let local = self
+            .locals
+            .get(name.text())
+            .flatten()
+            .map(|it| Definition::Local(self.id, it));
+        if let Some(def) = local.or_else(|| self.resolver.lookup(Namespace::Value, name)?.def()) {
+            self.resolver.refer(name.text_range(), def);
+        }
+    }
+
+    pub(super) fn name_expr(&mut self, name: &SyntaxToken, is_read: bool) -> ExprIdx {
+        let def = self.value_named(name, is_read).unwrap_or(Value::Unresolved);
+        self.alloc(
+            Expr::VariableRef {
+                var: name.text().into(),
+                def,
+            },
+            name.text_range(),
+        )
+    }
+
+    fn value_named(&mut self, name: &SyntaxToken, is_read: bool) -> Option<Value> {
+        if let Some(local) = self.locals.get(name.text()).flatten() {
+            self.resolver
+                .refer(name.text_range(), Definition::Local(self.id, local));
+            self.use_local(local, is_read);
+            return Some(Value::Local(local));
+        }
+        if name.kind() == SyntaxKind::SelfKw {
+            self.report(name.text_range(), Error::SelfOutsideMethod);
+            return None;
+        }
+        let Some(binding) = self.resolver.lookup(Namespace::Value, name) else {
+            let locals = || {
+                self.locals
+                    .iter()
+                    .filter(|it| it.1.is_some())
+                    .map(|it| it.0.clone())
+                    .collect()
+            };
+            self.resolver.unknown(name, Expected::Value, locals);
+            return None;
+        };
+        let def = self.resolver.accept(name, binding)?;
+        self.item_value(Head::Def(def), name.text_range())
+    }
+
+    fn use_local(&mut self, local: LocalIdx, is_read: bool) {
+        let state = &mut self.local_states[local];
+        state.is_read |= is_read;
+        for closure in self.closures.iter_mut().skip(state.depth).rev() {
+            if !closure.seen.insert(local) {
+                break;
+            }
+            closure.in_order.push(local);
+            self.resolver.db.locals[local].captured = true;
+        }
+    }
+
+    fn item_value(&mut self, head: Head, range: TextRange) -> Option<Value> {
+        match head {
+            Head::Def(Definition::Function(function)) => {
+                self.functions.push(function);
+                Some(Value::Function(function))
+            }
+            Head::Def(Definition::Global(global)) => {
+                self.globals.push(global);
+                if !self.closures.is_empty() || !matches!(self.id, BodyId::Script(_)) {
+                    self.shared_globals.push(global);
+                }
+                Some(Value::Global(global))
+            }
+            Head::Def(Definition::Variant(variant))
+                if self.program[variant].shape == Shape::Named =>
+            {
+                self.report(range, Error::wrong_shape(self.program, variant));
+                None
+            }
+            Head::Def(Definition::Variant(variant)) => Some(Value::Variant(variant)),
+            _ => self.resolver.wrong_kind(range, head, "a value"),
+        }
+    }
+
+    pub(super) fn path_expr(&mut self, path: &ast::Path) -> ExprIdx {
+        let range = path.range();
+        let segments: Vec<_> = path.segments().collect();
+        let var = || {
+            segments
+                .iter()
+                .map(SyntaxToken::text)
+                .collect::<Vec<_>>()
+                .join("::")
+                .into()
+        };
+        let expr = match self.resolver.path(path, Expected::Value) {
+            Some(Resolved::Associated(head, range, name)) => {
+                let ty = self
+                    .resolver
+                    .named_type(head, Box::default(), range)
+                    .unwrap_or(TypeRef::Missing);
+                Expr::Associated {
+                    ty: self.resolver.alloc_type(ty, range),
+                    name: name.text().into(),
+                }
+            }
+            Some(Resolved::Head(head)) => Expr::VariableRef {
+                var: var(),
+                def: self.item_value(head, range).unwrap_or(Value::Unresolved),
+            },
+            None => Expr::VariableRef {
+                var: var(),
+                def: Value::Unresolved,
+            },
+        };
+        self.alloc_focused(expr, range, segments.last().map(SyntaxToken::text_range))
+    }
+
+    pub(super) fn assignment(&mut self, assign: &ast::AssignExpr) -> Expr {
+        let op = assign.compound_op().map(super::infix::binary_op);
+        let place = match assign.place() {
+            Some(ast::Expr::VariableRef(it)) if let Some(name) = it.name() => {
+                self.name_expr(&name, op.is_some())
+            }
+            place => self.required(place, assign.range()),
+        };
+        let value = self.required(assign.value(), assign.range());
+        let range = self.range_of(place);
+        match self.resolver.db[place] {
+            Expr::Field { .. } | Expr::Index { .. } => {}
+            Expr::VariableRef {
+                def: Value::Local(local),
+                ..
+            } => {
+                self.local_states[local].is_assigned = true;
+                if !self.resolver.db[local].mutable {
+                    let (name, bound) = (
+                        self.resolver.db[local].name.clone(),
+                        self.resolver.source_map.local(local),
+                    );
+                    self.report(
+                        range,
+                        Error::immutable(
+                            self.program,
+                            name,
+                            diagnostics::Span::new(self.id.module().file(), bound),
+                        ),
+                    );
+                }
+            }
+            Expr::VariableRef {
+                def: Value::Global(global),
+                ..
+            } => {
+                if !self.program[global].mutable {
+                    let bound = self.program.span(Definition::Global(global));
+                    self.report(
+                        range,
+                        Error::immutable(self.program, self.program[global].name.clone(), bound),
+                    );
+                }
+            }
+            Expr::VariableRef {
+                def: Value::Unresolved,
+                ..
+            }
+            | Expr::Missing
+            | Expr::Invalid(_) => return Expr::Invalid([place, value].into()),
+            ref other => {
+                self.report(
+                    range,
+                    Error::NotAPlace {
+                        is_tuple_field: matches!(other, Expr::TupleField { .. }),
+                        is_tuple: matches!(other, Expr::Tuple(_)),
+                    },
+                );
+                return Expr::Invalid([place, value].into());
+            }
+        }
+        Expr::Assign { place, op, value }
+    }
+
+    /// Warns of `"{x}"` where `x` is a variable, which most likely lacks its `f`.
+    pub(super) fn check_for_forgotten_f(&mut self, literal: &ast::Literal) {
+        let Some(token) = literal.token() else { return };
+        let holes = token
+            .text()
+            .split('{')
+            .skip(1)
+            .filter(|_| token.text().starts_with('"'));
+        let mut names =
+            holes.filter_map(|hole| hole.split_once('}')?.0.split([':', '.', '[']).next());
+        let at = token.text_range().start();
+        let is_variable = |name: &&str| {
+            let item = || {
+                self.resolver
+                    .env
+                    .lookup(self.resolver.scope, Namespace::Value, name, at)?
+                    .def()
+            };
+            self.locals.get(*name).flatten().is_some()
+                || matches!(item(), Some(Definition::Global(_)))
+        };
+        let Some(name) = names.find(is_variable) else {
+            return;
+        };
+
+        // In `template.replace("{name}", name)` the braces are meant.
+        let calls = literal
+            .syntax()
+            .ancestors()
+            .take(3)
+            .filter_map(ast::MethodCallExpr::cast);
+        let is_searched = calls
+            .filter_map(|call| call.name())
+            .any(|it| matches!(it.text(), "replace" | "contains" | "find" | "split"));
+        if !is_searched && !token.text().contains(&format!("\\u{{{name}")) {
+            self.report(token.text_range(), Error::ForgottenF { name: name.into() });
+        }
+    }
+
+    pub(super) fn warn_of_unused_locals(&mut self, file: &SyntaxNode) {
+        let unused = self.local_states.iter().filter(|(_, state)| !state.is_read);
+        let unused: Vec<_> = unused
+            .map(|(local, state)| (local, state.is_assigned))
+            .collect();
+        for (local, is_assigned) in unused {
+            let Local {
+                name, generated, ..
+            } = &self.resolver.db[local];
+            if !generated && !name.starts_with('_') {
+                let range = self.resolver.source_map.local(local);
+                self.report(
+                    range,
+                    Error::unused_variable(file, name.clone(), range, is_assigned),
+                );
+            }
+        }
+    }
+}

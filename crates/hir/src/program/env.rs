@@ -1,0 +1,271 @@
+//! Which items a name can mean: in a scope, or inside a module, enum or trait.
+
+use smol_str::SmolStr;
+use text_size::TextSize;
+
+use crate::declarations::{Declarations, FILE_SCOPE, Fixity, ScopeId};
+use crate::imports::ScopeImports;
+use crate::names::{Binding, Namespace};
+use crate::{AdtId, AdtKind, BuiltinType, Definition, ModuleId, ModuleKind, Program, VariantId};
+
+/// The names that one module sees, local variables and type parameters aside.
+#[derive(Clone, Copy)]
+pub(crate) struct Env<'a> {
+    pub(crate) program: &'a Program,
+    pub(crate) module: ModuleId,
+    pub(crate) declarations: &'a Declarations,
+    pub(crate) imports: &'a [ScopeImports],
+}
+
+impl<'a> Env<'a> {
+    pub(crate) fn new(program: &'a Program, module: ModuleId, imports: &'a [ScopeImports]) -> Self {
+        Self {
+            program,
+            module,
+            declarations: program.declarations(module),
+            imports,
+        }
+    }
+
+    /// Looks in each scope outwards, then in earlier inputs, the host's names and the prelude.
+    pub(crate) fn lookup(
+        &self,
+        scope: ScopeId,
+        namespace: Namespace,
+        name: &str,
+        at: TextSize,
+    ) -> Option<Binding> {
+        let in_scope = |scope: ScopeId| {
+            if scope == FILE_SCOPE
+                && namespace == Namespace::Value
+                && let Some(global) = self.declarations.global_before(name, at)
+            {
+                return Some(Binding::new(Definition::Global(global), false));
+            }
+            self.item(scope, namespace, name)
+        };
+        self.declarations
+            .scope_chain(scope)
+            .find_map(in_scope)
+            .or_else(|| self.outside(namespace, name))
+    }
+
+    fn item(&self, scope: ScopeId, namespace: Namespace, name: &str) -> Option<Binding> {
+        let imports = &self.imports[scope];
+        let tables = [
+            &self.declarations.scopes[scope].names,
+            &imports.named,
+            &imports.globs,
+        ];
+        tables
+            .into_iter()
+            .find_map(|names| names.get(namespace, name))
+    }
+
+    fn outside(&self, namespace: Namespace, name: &str) -> Option<Binding> {
+        let (program, kind) = (self.program, self.program.kind(self.module));
+        let key = (namespace, SmolStr::from(name));
+        if kind == ModuleKind::Input
+            && let Some(binding) = program.input_names.get(&key)
+        {
+            return Some(binding);
+        }
+        if name.starts_with('_') && !kind.is_privileged() {
+            return None;
+        }
+        if kind != ModuleKind::Library
+            && let Some(binding) = program.host_names.get(&key)
+        {
+            return Some(binding);
+        }
+        let declared = program
+            .declarations(program.prelude())
+            .member(namespace, name);
+        declared
+            .filter(|it| it.public || kind.is_privileged())
+            .or_else(|| {
+                let def = match namespace {
+                    Namespace::Module => None,
+                    Namespace::Type => BuiltinType::ALL
+                        .into_iter()
+                        .find(|it| it.name() == name)
+                        .map(Definition::Builtin),
+                    Namespace::Value => program
+                        .prelude_variants()
+                        .find(|it| it.0 == name)
+                        .map(|it| it.1),
+                };
+                Some(Binding::new(def?, true))
+            })
+    }
+
+    /// Every name that [`Self::lookup`] would find, sorted.
+    pub(crate) fn visible(&self, scope: ScopeId, at: TextSize) -> Vec<(SmolStr, Definition)> {
+        let program = self.program;
+        let tables = self.declarations.scope_chain(scope).flat_map(|scope| {
+            [
+                &self.declarations.scopes[scope].names,
+                &self.imports[scope].named,
+                &self.imports[scope].globs,
+            ]
+        });
+        let declared = tables
+            .flat_map(|names| names.iter())
+            .chain(program.declarations(program.prelude()).members());
+        let added = program.input_names.iter().chain(program.host_names.iter());
+        let mut names: Vec<SmolStr> = declared
+            .map(|(_, name, _)| name)
+            .chain(self.declarations.globals_by_name.keys())
+            .chain(added.map(|((_, name), _)| name))
+            .chain(program.prelude_variants().map(|(name, _)| name))
+            .cloned()
+            .chain(BuiltinType::ALL.map(|it| it.name().into()))
+            .collect();
+        names.sort_unstable();
+        names.dedup();
+        let meanings = |name: SmolStr| {
+            Namespace::ALL.map(|namespace| {
+                Some((
+                    name.clone(),
+                    self.lookup(scope, namespace, &name, at)?.def()?,
+                ))
+            })
+        };
+        names.into_iter().flat_map(meanings).flatten().collect()
+    }
+
+    pub(crate) fn fixity(&self, name: &str, at: TextSize) -> Option<Fixity> {
+        let declared = self.declarations.fixities.get(name).and_then(|fixities| {
+            let above = &fixities[..fixities.partition_point(|(range, _)| range.start() <= at)];
+            above.iter().rfind(|(range, _)| range.contains(at))
+        });
+        match declared {
+            Some(&(_, fixity)) => fixity,
+            None if self.program.kind(self.module) == ModuleKind::Input => {
+                self.program.input_fixities.get(name)?
+            }
+            None => None,
+        }
+    }
+}
+
+impl Program {
+    /// The items and top-level variables in scope at an offset, sorted by name.
+    pub fn names_at(&self, module: ModuleId, offset: TextSize) -> Vec<(SmolStr, Definition)> {
+        let env = Env::new(self, module, &self.imports(module).scopes);
+        env.visible(env.declarations.scope_at(offset), offset)
+    }
+
+    /// The names that earlier inputs have defined or imported, sorted.
+    pub fn input_names(&self) -> Vec<(SmolStr, Definition)> {
+        let names = self
+            .input_names
+            .iter()
+            .filter_map(|((namespace, name), binding)| {
+                Some((name.clone(), *namespace as u8, binding.def()?))
+            });
+        let mut names: Vec<_> = names.collect();
+        names.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
+        names
+            .into_iter()
+            .map(|(name, _, def)| (name, def))
+            .collect()
+    }
+
+    /// The type or trait that a module declares under this name, public or not.
+    pub fn find_type(&self, module: ModuleId, name: &str) -> Option<Definition> {
+        self.declarations(module)
+            .member(Namespace::Type, name)?
+            .def()
+    }
+
+    /// The function, variable or variant that a module has under this name, public or not.
+    pub fn find_value(&self, module: ModuleId, name: &str) -> Option<Definition> {
+        let declarations = self.declarations(module);
+        let global = declarations
+            .global_before(name, TextSize::new(u32::MAX))
+            .map(Definition::Global);
+        global
+            .or_else(|| declarations.member(Namespace::Value, name)?.def())
+            .or_else(|| {
+                let mut variants = (0..declarations.adts.len())
+                    .flat_map(|index| self.variants(AdtId::new(module, index)));
+                variants.find(|it| it.0 == name).map(|it| it.1)
+            })
+    }
+
+    /// What `parent::*` brings into `viewer`, sorted; `None` unless the parent is a module or an enum.
+    pub fn members_seen_from(
+        &self,
+        viewer: ModuleId,
+        parent: Definition,
+    ) -> Option<Vec<(SmolStr, Definition)>> {
+        let mut members: Vec<_> = match parent {
+            Definition::Module(module) => {
+                let members = self.declarations(module).members();
+                let members = members.filter(|(_, name, binding)| {
+                    binding.public && !self.hides(viewer, module, name)
+                });
+                members
+                    .filter_map(|(_, name, binding)| Some((name.clone(), binding.def()?)))
+                    .collect()
+            }
+            Definition::Adt(adt) if self.is_enum(adt) => self
+                .variants(adt)
+                .map(|(name, def)| (name.clone(), def))
+                .collect(),
+            _ => return None,
+        };
+        members.sort_by(|a, b| a.0.cmp(&b.0));
+        Some(members)
+    }
+
+    /// What `parent::name` means in `viewer`, if the parent is a module or an enum.
+    pub(crate) fn member(
+        &self,
+        viewer: ModuleId,
+        parent: Definition,
+        namespace: Namespace,
+        name: &str,
+    ) -> Option<Binding> {
+        match parent {
+            Definition::Module(module) if !self.hides(viewer, module, name) => {
+                self.declarations(module).member(namespace, name)
+            }
+            Definition::Adt(adt) if namespace == Namespace::Value => self
+                .variants(adt)
+                .find(|it| it.0 == name)
+                .map(|it| Binding::new(it.1, true)),
+            _ => None,
+        }
+    }
+
+    /// Whether `name`, declared in `owner`, is one that the library keeps from programs.
+    pub(crate) fn hides(&self, viewer: ModuleId, owner: ModuleId, name: &str) -> bool {
+        name.starts_with('_') && self.is_privileged(owner) && !self.is_privileged(viewer)
+    }
+
+    pub(crate) fn is_enum(&self, adt: AdtId) -> bool {
+        self.declarations(adt.module).adts[adt.index as usize].kind == AdtKind::Enum
+    }
+
+    fn variants(&self, adt: AdtId) -> impl Iterator<Item = (&SmolStr, Definition)> {
+        let variants = self.declarations(adt.module).adts[adt.index as usize]
+            .variants
+            .iter();
+        let variants = variants
+            .take(if self.is_enum(adt) { usize::MAX } else { 0 })
+            .zip(0..);
+        variants.map(move |(variant, index)| {
+            (
+                &variant.site.name,
+                Definition::Variant(VariantId { adt, index }),
+            )
+        })
+    }
+
+    fn prelude_variants(&self) -> impl Iterator<Item = (&SmolStr, Definition)> {
+        let count = self.declarations(self.prelude()).adts.len();
+        (0..count).flat_map(|index| self.variants(AdtId::new(self.prelude(), index)))
+    }
+}

@@ -1,0 +1,172 @@
+//! What there is to say about a definition: its name, place, documentation and uses.
+
+use diagnostics::Span;
+use syntax::SyntaxNode;
+use text_size::TextRange;
+
+use crate::{
+    AdtKind, BodyId, Definition, GenericOwner, ImplId, ModuleId, Owner, Program, Reference, TestId,
+};
+
+impl Program {
+    pub fn name(&self, def: Definition) -> &str {
+        match def {
+            Definition::Module(module) => self
+                .module_path(module)
+                .rsplit("::")
+                .next()
+                .unwrap_or_default(),
+            Definition::Builtin(ty) => ty.name(),
+            Definition::Local(body, local) => &self.body(body).db[local].name,
+            // Read from the text, since the signature that declares it may be the one being lowered.
+            Definition::TypeParam(..) => {
+                let span = self.span(def);
+                &self.file_text(span.file)[span.range]
+            }
+            _ => def
+                .module()
+                .and_then(|module| self.declarations(module).site(def))
+                .map_or("", |site| &site.name),
+        }
+    }
+
+    /// What sort of thing a definition is, in the user's words: `struct`, `method`.
+    pub fn noun(&self, def: Definition) -> &'static str {
+        match def {
+            Definition::Module(_) => "module",
+            Definition::Builtin(_) => "type",
+            Definition::Adt(id) => {
+                match self.declarations(id.module).adts[id.index as usize].kind {
+                    AdtKind::Struct => "struct",
+                    AdtKind::Enum => "enum",
+                    AdtKind::Opaque => "type",
+                }
+            }
+            Definition::Trait(_) => "trait",
+            Definition::TypeParam(..) => "type parameter",
+            Definition::Variant(id) if self.is_enum(id.adt) => "variant",
+            Definition::Variant(_) => "struct",
+            Definition::Field(_) => "field",
+            Definition::Function(id) => {
+                match self.declarations(id.module).functions[id.index as usize].1 {
+                    Owner::Module | Owner::Block => "function",
+                    Owner::Impl(_) | Owner::Trait(_) => "method",
+                }
+            }
+            Definition::Global(_) | Definition::Local(..) => "variable",
+        }
+    }
+
+    /// The name where it is defined. A module has its start, and a built-in type the prelude's.
+    pub fn span(&self, def: Definition) -> Span {
+        let module = def.module().unwrap_or(self.prelude());
+        let range = match def {
+            Definition::Local(body, local) => Some(self.source_map(body).local(local)),
+            Definition::TypeParam(owner, index) => self.type_param_range(module, owner, index),
+            _ => self
+                .declarations(module)
+                .site(def)
+                .map(|site| site.name_range),
+        };
+        Span::new(module.file(), range.unwrap_or_default())
+    }
+
+    fn type_param_range(
+        &self,
+        module: ModuleId,
+        owner: GenericOwner,
+        index: u32,
+    ) -> Option<TextRange> {
+        let declarations = self.declarations(module);
+        let site = match owner {
+            GenericOwner::Function(id) => &declarations.functions[id.index as usize].0,
+            GenericOwner::Adt(id) => &declarations.adts[id.index as usize].site,
+            GenericOwner::Impl(id) => &declarations.impls[id.index as usize].0,
+        };
+        let mut params = crate::signatures::type_params(&site.node.to_node(&declarations.root()));
+        Some(params.nth(index as usize)?.name()?.text_range())
+    }
+
+    /// The header of an `impl`, up to its brace.
+    pub fn impl_span(&self, id: ImplId) -> Span {
+        Span::new(
+            id.module.file(),
+            self.declarations(id.module).impls[id.index as usize]
+                .0
+                .name_range,
+        )
+    }
+
+    /// The name of a test.
+    pub fn test_span(&self, id: TestId) -> Span {
+        Span::new(
+            id.module.file(),
+            self.declarations(id.module).tests[id.index as usize].name_range,
+        )
+    }
+
+    /// The whole declaration of an item, variant or field.
+    pub fn declaration(&self, def: Definition) -> Option<SyntaxNode> {
+        let declarations = self.declarations(def.module()?);
+        declarations
+            .site(def)?
+            .node
+            .try_to_node(&declarations.root())
+    }
+
+    /// The text that holds a body: a whole function, test or file.
+    pub fn body_range(&self, body: BodyId) -> TextRange {
+        let declarations = self.declarations(body.module());
+        match body {
+            BodyId::Script(_) => declarations.scopes[0].range,
+            BodyId::Function(id) => declarations.functions[id.index as usize]
+                .0
+                .node
+                .text_range(),
+            BodyId::Test(id) => declarations.tests[id.index as usize].node.text_range(),
+        }
+    }
+
+    /// The `##` comment above a definition.
+    pub fn docs(&self, def: Definition) -> Option<String> {
+        if let Definition::Module(module) = def {
+            return ast::Root::cast(self.syntax(module))?.docs();
+        }
+        let node = self.declaration(def)?;
+        match ast::Stmt::cast(node.clone()) {
+            Some(ast::Stmt::VariableDef(it)) => it.docs(),
+            Some(ast::Stmt::FnDef(it)) => it.docs(),
+            Some(ast::Stmt::StructDef(it)) => it.docs(),
+            Some(ast::Stmt::EnumDef(it)) => it.docs(),
+            Some(ast::Stmt::TraitDef(it)) => it.docs(),
+            _ if matches!(def, Definition::Variant(_)) => ast::Variant::cast(node)?.docs(),
+            _ => ast::FieldDef::cast(node)?.docs(),
+        }
+    }
+
+    /// Every use of a name in a module that can be resolved without types.
+    pub fn references(&self, module: ModuleId) -> impl Iterator<Item = Reference> {
+        let maps = self
+            .bodies(module)
+            .into_iter()
+            .map(|body| self.source_map(body));
+        [&self[module].source_map]
+            .into_iter()
+            .chain(maps)
+            .flat_map(|map| map.references())
+            .copied()
+    }
+
+    /// Every use outside the library that can be resolved without types, in the order of the text.
+    pub fn uses(&self, def: Definition) -> Vec<Span> {
+        let modules =
+            (library::FILES.len()..self.module_count()).map(|index| ModuleId(index as u32));
+        let in_module = |module: ModuleId| {
+            let uses = self.references(module).filter(move |it| it.def == def);
+            uses.map(move |it| Span::new(module.file(), it.range))
+        };
+        let mut spans: Vec<_> = modules.flat_map(in_module).collect();
+        spans.sort_by_key(|span| (span.file, span.range.start()));
+        spans
+    }
+}

@@ -1,0 +1,410 @@
+//! Resolving paths and lowering types: the work that signatures and bodies share.
+
+use diagnostics::{Diagnostic, Span};
+use smol_str::SmolStr;
+use syntax::{SyntaxKind, SyntaxToken};
+use text_size::TextRange;
+
+use crate::declarations::{FILE_SCOPE, ScopeId};
+use crate::error::Error;
+use crate::names::{Binding, Meaning, Namespace};
+use crate::program::Env;
+use crate::suggest::{self, Expected};
+use crate::*;
+
+/// What a step learns on the way to its result.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) used_imports: Vec<u32>,
+    /// How many of the errors could be given a suggestion.
+    pub(crate) unknown_names: usize,
+}
+
+pub(crate) struct Resolver<'a> {
+    pub(crate) env: Env<'a>,
+    pub(crate) scope: ScopeId,
+    /// The type parameters in scope; a `TypeRef::Param` indexes this.
+    pub(crate) generics: Vec<(SmolStr, Definition)>,
+    /// The `impl` or trait that gives `Self` a meaning, if any.
+    pub(crate) owner: Owner,
+    /// Whether `_` is a type here.
+    pub(crate) infers: bool,
+    /// For how many unknown names to look for a similar one.
+    suggestions: usize,
+    pub(crate) db: Database,
+    pub(crate) source_map: SourceMap,
+    pub(crate) findings: Findings,
+}
+
+/// What a path, or the start of one, names.
+#[derive(Clone, Copy)]
+pub(crate) enum Head {
+    Def(Definition),
+    SelfType,
+}
+
+/// What a whole path names.
+pub(crate) enum Resolved {
+    Head(Head),
+    /// `Type::name`, with the range of the type.
+    Associated(Head, TextRange, SyntaxToken),
+}
+
+impl<'a> Resolver<'a> {
+    pub(crate) fn new(program: &'a Program, module: ModuleId, suggestions: usize) -> Self {
+        Self {
+            env: Env::new(program, module, &program.imports(module).scopes),
+            scope: FILE_SCOPE,
+            generics: Vec::new(),
+            owner: Owner::Module,
+            infers: false,
+            suggestions,
+            db: Database::default(),
+            source_map: SourceMap::default(),
+            findings: Findings::default(),
+        }
+    }
+
+    pub(crate) fn report(&mut self, range: TextRange, error: Error) {
+        self.findings
+            .diagnostics
+            .push(error.into_diagnostic(Span::new(self.env.module.file(), range)));
+    }
+
+    pub(crate) fn refer(&mut self, range: TextRange, def: Definition) {
+        self.source_map.references.push(Reference { range, def });
+    }
+
+    /// Counts an unknown name, and says whether to spend time on a suggestion for it.
+    pub(crate) fn may_suggest(&mut self) -> bool {
+        self.findings.unknown_names += 1;
+        self.findings.unknown_names <= self.suggestions
+    }
+
+    pub(crate) fn lookup(&self, namespace: Namespace, name: &SyntaxToken) -> Option<Binding> {
+        let param = self
+            .generics
+            .iter()
+            .rfind(|it| namespace == Namespace::Type && it.0 == name.text());
+        match param {
+            Some(&(_, def)) => Some(Binding::new(def, false)),
+            None => self.env.lookup(
+                self.scope,
+                namespace,
+                name.text(),
+                name.text_range().start(),
+            ),
+        }
+    }
+
+    /// Records that `name` uses a binding. `None` comes with an error, as everywhere in this file.
+    pub(crate) fn accept(&mut self, name: &SyntaxToken, binding: Binding) -> Option<Definition> {
+        self.findings.used_imports.extend(binding.import);
+        match binding.meaning {
+            Meaning::Def(def) => self.refer(name.text_range(), def),
+            Meaning::Ambiguous(first, second) => {
+                let places = [first, second].map(|def| self.env.program.span(def));
+                self.report(
+                    name.text_range(),
+                    Error::AmbiguousGlob {
+                        name: name.text().into(),
+                        places,
+                    },
+                );
+            }
+            Meaning::Broken => {}
+        }
+        binding.def()
+    }
+
+    /// Reports a name that is not in scope. `locals` are further names that it may be a slip for.
+    pub(crate) fn unknown(
+        &mut self,
+        name: &SyntaxToken,
+        expected: Expected,
+        locals: impl FnOnce() -> Vec<SmolStr>,
+    ) {
+        if self
+            .env
+            .declarations
+            .scope_chain(self.scope)
+            .any(|scope| self.env.imports[scope].has_broken_glob)
+        {
+            return;
+        }
+        let error = match self.may_suggest() {
+            true => suggest::unknown_name(self, name, expected, locals()),
+            false => Error::Unknown {
+                expected,
+                name: name.text().into(),
+                hint: None,
+            },
+        };
+        self.report(name.text_range(), error);
+    }
+
+    pub(crate) fn wrong_kind<T>(
+        &mut self,
+        range: TextRange,
+        head: Head,
+        expected: &'static str,
+    ) -> Option<T> {
+        let error = match head {
+            Head::Def(def) => Error::wrong_kind(self.env.program, def, expected),
+            Head::SelfType => Error::WrongKind {
+                name: "Self".into(),
+                noun: "type",
+                expected,
+                defined: None,
+                help: None,
+            },
+        };
+        self.report(range, error);
+        None
+    }
+
+    pub(crate) fn path(&mut self, path: &ast::Path, expected: Expected) -> Option<Resolved> {
+        let mut segments = path.segments().peekable();
+        let first = segments.next()?;
+        let is_complete = path.is_complete();
+        let is_lone = is_complete && segments.peek().is_none();
+        let mut head = self.first_segment(
+            &first,
+            if is_lone {
+                expected
+            } else {
+                Expected::ModuleOrType
+            },
+        )?;
+        let mut range = first.text_range();
+        while let Some(name) = segments.next() {
+            let is_last = is_complete && segments.peek().is_none();
+            let expected = if is_last {
+                expected
+            } else {
+                Expected::ModuleOrType
+            };
+            let parent = match head {
+                Head::SelfType if matches!(expected, Expected::Value | Expected::Constructor) => {
+                    self.self_adt().map(Definition::Adt)
+                }
+                Head::SelfType => None,
+                Head::Def(def) => Some(def),
+            };
+            let is_type = !matches!(parent, Some(Definition::Module(_) | Definition::Trait(_)));
+            head = match parent.and_then(|parent| self.member(parent, &name, expected)) {
+                Some(binding) => Head::Def(self.accept_member(&name, binding)?),
+                None if is_type && expected == Expected::Value => {
+                    return Some(Resolved::Associated(head, range, name));
+                }
+                None => {
+                    let Some(parent) = parent else {
+                        return self.wrong_kind(range, head, "a module or an enum");
+                    };
+                    let suggests = self.may_suggest();
+                    let error = Error::no_member(
+                        self.env.program,
+                        self.env.module,
+                        parent,
+                        name.text(),
+                        suggests,
+                    );
+                    self.report(name.text_range(), error);
+                    return None;
+                }
+            };
+            range = range.cover(name.text_range());
+        }
+        is_complete.then_some(Resolved::Head(head))
+    }
+
+    fn first_segment(&mut self, name: &SyntaxToken, expected: Expected) -> Option<Head> {
+        if name.kind() == SyntaxKind::SelfTypeKw {
+            if matches!(self.owner, Owner::Module | Owner::Block) {
+                self.report(name.text_range(), Error::SelfTypeOutsideImpl);
+                return None;
+            }
+            return Some(Head::SelfType);
+        }
+        let found = expected
+            .namespaces()
+            .iter()
+            .filter_map(|&it| self.lookup(it, name));
+        // `Point { … }` may name a struct or a variant, and `Int(n)` a variant although `Int` is a type.
+        let Some(binding) = found.min_by_key(|it| {
+            !it.def()
+                .is_some_and(|def| expected.fits(self.env.program, def))
+        }) else {
+            self.unknown(name, expected, Vec::new);
+            return None;
+        };
+        self.accept(name, binding).map(Head::Def)
+    }
+
+    fn member(
+        &self,
+        parent: Definition,
+        name: &SyntaxToken,
+        expected: Expected,
+    ) -> Option<Binding> {
+        let Env {
+            program, module, ..
+        } = self.env;
+        if let (Definition::Trait(id), Expected::Value) = (parent, expected) {
+            let methods = program[id]
+                .methods
+                .iter()
+                .filter(|_| !program.hides(module, id.module, name.text()));
+            let method = methods
+                .copied()
+                .find(|&it| program[it].name == name.text())?;
+            return Some(Binding::new(Definition::Function(method), true));
+        }
+        expected
+            .namespaces()
+            .iter()
+            .find_map(|&it| program.member(module, parent, it, name.text()))
+    }
+
+    fn accept_member(&mut self, name: &SyntaxToken, binding: Binding) -> Option<Definition> {
+        let def = self.accept(name, binding)?;
+        if !binding.public && def.module() != Some(self.env.module) {
+            self.report(name.text_range(), Error::private(self.env.program, def));
+        }
+        Some(def)
+    }
+
+    /// The struct or enum that `Self` stands for. Only a body may ask.
+    pub(crate) fn self_adt(&self) -> Option<AdtId> {
+        let Owner::Impl(id) = self.owner else {
+            return None;
+        };
+        match self.env.program[id.module].items.db[self.env.program[id].self_ty] {
+            TypeRef::Adt { adt, .. } => Some(adt),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn trait_path(&mut self, path: &ast::Path) -> Option<TraitId> {
+        match self.path(path, Expected::Trait)? {
+            Resolved::Head(Head::Def(Definition::Trait(id))) => Some(id),
+            Resolved::Head(head) | Resolved::Associated(head, ..) => {
+                self.wrong_kind(path.range(), head, "a trait")
+            }
+        }
+    }
+
+    pub(crate) fn alloc_type(&mut self, ty: TypeRef, range: TextRange) -> TypeRefIdx {
+        let idx = self.db.type_refs.alloc(ty);
+        self.source_map.type_refs.insert(idx, range);
+        idx
+    }
+
+    /// Lowers a type that the grammar requires inside `around`.
+    pub(crate) fn required_type(&mut self, ty: Option<ast::Type>, around: TextRange) -> TypeRefIdx {
+        match ty {
+            Some(ty) => self.type_ref(&ty),
+            None => self.alloc_type(TypeRef::Missing, TextRange::empty(around.end())),
+        }
+    }
+
+    pub(crate) fn type_ref(&mut self, ty: &ast::Type) -> TypeRefIdx {
+        let range = ty.range();
+        let lowered = match ty {
+            ast::Type::ParenType(it) => return with_stack(|| self.required_type(it.ty(), range)),
+            ast::Type::PathType(it) => self.path_type(it),
+            ast::Type::TupleType(it) => Some(TypeRef::Tuple(self.type_refs(it.elements()))),
+            ast::Type::FnType(it) => {
+                let params = self.type_refs(it.params());
+                let ret = with_stack(|| self.return_type(it.return_type()));
+                Some(TypeRef::Function {
+                    params,
+                    ret: ret.unwrap_or_else(|| self.unit_type(range)),
+                })
+            }
+            ast::Type::DynType(it) => it
+                .path()
+                .and_then(|path| self.trait_path(&path))
+                .map(TypeRef::Dyn),
+            ast::Type::InferType(_) if self.infers => Some(TypeRef::Infer),
+            ast::Type::InferType(_) => {
+                self.report(range, Error::InferInSignature);
+                None
+            }
+            _ => None,
+        };
+        self.alloc_type(lowered.unwrap_or(TypeRef::Missing), range)
+    }
+
+    pub(crate) fn return_type(&mut self, ret: Option<ast::ReturnType>) -> Option<TypeRefIdx> {
+        ret.map(|ret| self.required_type(ret.ty(), ret.range()))
+    }
+
+    pub(crate) fn unit_type(&mut self, range: TextRange) -> TypeRefIdx {
+        self.alloc_type(TypeRef::Tuple(Box::default()), range)
+    }
+
+    fn type_refs(&mut self, types: impl Iterator<Item = ast::Type>) -> Box<[TypeRefIdx]> {
+        types.map(|ty| with_stack(|| self.type_ref(&ty))).collect()
+    }
+
+    fn path_type(&mut self, ty: &ast::PathType) -> Option<TypeRef> {
+        let path = ty.path()?;
+        let resolved = self.path(&path, Expected::Type);
+        let args = self.type_refs(ty.args());
+        let (Resolved::Head(head) | Resolved::Associated(head, ..)) = resolved?;
+        let found = args.len();
+        let lowered = self.named_type(head, args, path.range())?;
+        let expected = match head {
+            Head::Def(Definition::Builtin(ty)) => ty.arity(),
+            Head::Def(Definition::Adt(id)) => {
+                self.env.program.declarations(id.module).adts[id.index as usize].arity
+            }
+            Head::Def(_) | Head::SelfType => 0,
+        };
+        if found != expected {
+            let name = path.segments().last()?.text().into();
+            self.report(
+                ty.range(),
+                Error::TypeArgumentCount {
+                    name,
+                    expected,
+                    found,
+                },
+            );
+            return None;
+        }
+        Some(lowered)
+    }
+
+    pub(crate) fn named_type(
+        &mut self,
+        head: Head,
+        args: Box<[TypeRefIdx]>,
+        range: TextRange,
+    ) -> Option<TypeRef> {
+        match head {
+            Head::SelfType => Some(TypeRef::SelfType),
+            Head::Def(Definition::Builtin(ty)) => Some(TypeRef::Builtin { ty, args }),
+            Head::Def(Definition::Adt(adt)) => Some(TypeRef::Adt { adt, args }),
+            Head::Def(def @ Definition::TypeParam(..)) => Some(TypeRef::Param(
+                self.generics.iter().position(|it| it.1 == def)? as u32,
+            )),
+            Head::Def(_) => self.wrong_kind(range, head, "a type"),
+        }
+    }
+
+    /// Brings an item's type parameters into scope, after those that are there.
+    pub(crate) fn enter_generics(
+        &mut self,
+        owner: GenericOwner,
+        names: impl Iterator<Item = SmolStr>,
+    ) {
+        self.generics.extend(
+            names
+                .zip(0..)
+                .map(|(name, index)| (name, Definition::TypeParam(owner, index))),
+        );
+    }
+}

@@ -1,0 +1,351 @@
+//! The third step: a module's [`Items`], with the types that they write.
+
+use smol_str::SmolStr;
+use syntax::{SyntaxKind, SyntaxNode};
+use text_size::TextRange;
+
+use crate::declarations::{AdtSite, GlobalSite, Site};
+use crate::error::Error;
+use crate::resolver::{Findings, Resolver};
+use crate::*;
+
+pub(crate) fn lower(program: &Program, module: ModuleId, suggestions: usize) -> (Module, Findings) {
+    let declarations = program.declarations(module);
+    let mut ctx = Context {
+        resolver: Resolver::new(program, module, suggestions),
+        root: declarations.root(),
+        module,
+    };
+
+    let adts = declarations
+        .adts
+        .iter()
+        .enumerate()
+        .map(|(index, adt)| ctx.adt(AdtId::new(module, index), adt))
+        .collect();
+    let traits = declarations
+        .traits
+        .iter()
+        .map(|(site, methods)| ctx.trait_def(site, methods))
+        .collect();
+    let impls = declarations.impls.iter().enumerate();
+    let impls: Vec<_> = impls
+        .map(|(index, (site, methods))| ctx.impl_def(ImplId::new(module, index), site, methods))
+        .collect();
+    let functions = declarations.functions.iter().enumerate();
+    let functions = functions
+        .map(|(index, (site, owner))| {
+            ctx.function(FunctionId::new(module, index), site, *owner, &impls)
+        })
+        .collect();
+    let globals = declarations
+        .globals
+        .iter()
+        .map(|global| ctx.global(global))
+        .collect();
+    let tests = declarations
+        .tests
+        .iter()
+        .map(|site| Test {
+            name: site.name.clone(),
+        })
+        .collect();
+
+    let Resolver {
+        db,
+        mut source_map,
+        findings,
+        ..
+    } = ctx.resolver;
+    let imports = program.imports(module);
+    source_map.references.extend(&imports.references);
+    let module = Module {
+        kind: program.kind(module),
+        path: program.module_path(module).to_owned(),
+        items: Items {
+            db,
+            functions,
+            adts,
+            traits,
+            impls,
+            globals,
+            tests,
+            it: declarations.it,
+        },
+        source_map,
+        imports: imports.modules.clone(),
+    };
+    (module, findings)
+}
+
+/// The type parameters of any item that may have them.
+pub(crate) fn type_params(item: &SyntaxNode) -> impl Iterator<Item = ast::TypeParam> + use<> {
+    let list = item.first_child_by_kind(&|kind| kind == SyntaxKind::TypeParamList);
+    list.into_iter()
+        .flat_map(|list| list.children())
+        .filter_map(ast::TypeParam::cast)
+}
+
+struct Context<'a> {
+    resolver: Resolver<'a>,
+    root: SyntaxNode,
+    module: ModuleId,
+}
+
+impl Context<'_> {
+    /// Starts on an item, and finds its node.
+    fn enter(&mut self, site: &Site, owner: Owner) -> SyntaxNode {
+        self.resolver.scope = site.scope;
+        self.resolver.owner = owner;
+        self.resolver.generics.clear();
+        site.node.to_node(&self.root)
+    }
+
+    fn is_privileged(&self) -> bool {
+        self.resolver.env.program.is_privileged(self.module)
+    }
+
+    fn generics(&mut self, owner: GenericOwner, item: &SyntaxNode) -> Box<[TypeParam]> {
+        let mut params = Vec::new();
+        for param in type_params(item) {
+            let name = param
+                .name()
+                .map(|it| SmolStr::from(it.text()))
+                .unwrap_or_default();
+            if !name.is_empty() && self.resolver.generics.iter().any(|it| it.0 == name) {
+                self.resolver.report(
+                    param.range(),
+                    Error::DuplicateTypeParam { name: name.clone() },
+                );
+            }
+            self.resolver.generics.push((
+                name.clone(),
+                Definition::TypeParam(owner, params.len() as u32),
+            ));
+            params.push(TypeParam {
+                name,
+                bounds: self.bounds(param.bounds()),
+            });
+        }
+        params.into()
+    }
+
+    fn bounds(&mut self, paths: impl Iterator<Item = ast::Path>) -> Box<[TraitId]> {
+        paths
+            .filter_map(|path| self.resolver.trait_path(&path))
+            .collect()
+    }
+
+    fn adt(&mut self, id: AdtId, adt: &AdtSite) -> Adt {
+        let node = self.enter(&adt.site, Owner::Module);
+        let generics = self.generics(GenericOwner::Adt(id), &node);
+        let variants = adt.variants.iter().map(|variant| Variant {
+            name: variant.site.name.clone(),
+            shape: variant.shape,
+            fields: variant
+                .fields
+                .iter()
+                .map(|field| self.field(field))
+                .collect(),
+        });
+        Adt {
+            name: adt.site.name.clone(),
+            public: adt.site.public,
+            kind: adt.kind,
+            generics,
+            variants: variants.collect(),
+        }
+    }
+
+    fn field(&mut self, site: &Site) -> Field {
+        let node = site.node.to_node(&self.root);
+        let ty = ast::FieldDef::cast(node.clone())
+            .map_or_else(|| ast::Type::cast(node), |field| field.ty());
+        Field {
+            name: site.name.clone(),
+            ty: self.resolver.required_type(ty, site.name_range),
+        }
+    }
+
+    fn trait_def(&mut self, site: &Site, methods: &[FunctionId]) -> Trait {
+        let def = ast::TraitDef::cast(self.enter(site, Owner::Module));
+        let supertraits = self.bounds(def.iter().flat_map(ast::TraitDef::supertraits));
+        Trait {
+            name: site.name.clone(),
+            public: site.public,
+            supertraits,
+            methods: methods.into(),
+        }
+    }
+
+    fn impl_def(&mut self, id: ImplId, site: &Site, methods: &[FunctionId]) -> Impl {
+        let def =
+            ast::ImplDef::cast(self.enter(site, Owner::Module)).expect("it was declared as one");
+        let generics = self.generics(GenericOwner::Impl(id), def.syntax());
+        let of_trait = def.trait_path().map(|path| self.resolver.trait_path(&path));
+        let self_ty = self
+            .resolver
+            .required_type(def.self_type(), site.name_range);
+
+        let is_own_type = match self.resolver.db[self_ty] {
+            TypeRef::Adt { adt, .. } => !self.resolver.env.program.is_library(adt.module.file()),
+            TypeRef::Missing => true,
+            _ => false,
+        };
+        let is_forbidden = of_trait.is_none() && !is_own_type && !self.is_privileged();
+        if let Some(ty) = def.self_type().filter(|_| is_forbidden) {
+            let name = ty.syntax().to_string()[..ty.range().len().into()].into();
+            self.resolver.report(ty.range(), Error::BareImpl { name });
+        }
+        if is_forbidden || of_trait == Some(None) {
+            self.resolver.db.type_refs[self_ty] = TypeRef::Missing;
+        }
+        Impl {
+            generics,
+            of_trait: of_trait.flatten(),
+            self_ty,
+            methods: methods.into(),
+        }
+    }
+
+    fn function(&mut self, id: FunctionId, site: &Site, owner: Owner, impls: &[Impl]) -> Function {
+        let def = ast::FnDef::cast(self.enter(site, owner)).expect("it was declared as one");
+        if let Owner::Impl(id) = owner {
+            let names = impls[id.index as usize]
+                .generics
+                .iter()
+                .map(|it| it.name.clone());
+            self.resolver.enter_generics(GenericOwner::Impl(id), names);
+        }
+        let generics = self.generics(GenericOwner::Function(id), def.syntax());
+        let kind = self.function_kind(&def, site, owner);
+        let is_method = matches!(owner, Owner::Impl(_) | Owner::Trait(_));
+        let needs_types = is_method || kind == FunctionKind::Native;
+
+        let mut params = Vec::new();
+        let self_param = def.self_param();
+        if let Some(param) = &self_param {
+            if !is_method {
+                self.resolver
+                    .report(param.range(), Error::SelfOutsideMethod);
+            }
+            let ty = if is_method {
+                TypeRef::SelfType
+            } else {
+                TypeRef::Missing
+            };
+            params.push(Param {
+                name: "self".into(),
+                ty: Some(self.resolver.alloc_type(ty, param.range())),
+            });
+        }
+        params.extend(def.params().map(|param| self.param(&param, needs_types)));
+        let ret = self.resolver.return_type(def.return_type());
+        let ret = ret.or_else(|| needs_types.then(|| self.resolver.unit_type(site.name_range)));
+
+        Function {
+            name: site.name.clone(),
+            public: site.public,
+            owner,
+            generics,
+            has_self: is_method && self_param.is_some(),
+            params: params.into(),
+            ret,
+            kind,
+        }
+    }
+
+    fn function_kind(&mut self, def: &ast::FnDef, site: &Site, owner: Owner) -> FunctionKind {
+        if def.body().is_some() {
+            return FunctionKind::Defined;
+        }
+        if matches!(owner, Owner::Trait(_)) {
+            return FunctionKind::Required;
+        }
+        if self.is_privileged() {
+            return FunctionKind::Native;
+        }
+        if !self.resolver.env.program.has_syntax_errors(self.module) {
+            self.resolver.report(
+                site.name_range,
+                Error::NoBody {
+                    name: site.name.clone(),
+                },
+            );
+        }
+        FunctionKind::Defined
+    }
+
+    fn param(&mut self, param: &ast::Param, needs_type: bool) -> Param {
+        let name = match param.pattern() {
+            Some(ast::Pattern::NamePattern(it)) => it.name(),
+            _ => None,
+        };
+        let name: SmolStr = name.as_ref().map_or("_", |name| name.text()).into();
+        let ty = param.ty().map(|ty| self.resolver.type_ref(&ty));
+        let has_colon = || {
+            param
+                .syntax()
+                .children_with_tokens()
+                .any(|it| it.kind() == SyntaxKind::Colon)
+        };
+        if ty.is_some() || !(needs_type || has_colon()) {
+            return Param { name, ty };
+        }
+        if !has_colon() {
+            self.resolver.report(
+                param.range(),
+                Error::UntypedMethodParam { name: name.clone() },
+            );
+        }
+        Param {
+            name,
+            ty: Some(self.resolver.alloc_type(TypeRef::Missing, param.range())),
+        }
+    }
+
+    fn global(&mut self, global: &GlobalSite) -> Global {
+        let site = &global.site;
+        let def = ast::VariableDef::cast(self.enter(site, Owner::Module));
+        let ty = def.and_then(|def| written_type(&def, site.name_range));
+        let ty = ty.filter(|ty| {
+            ty.syntax()
+                .descendants()
+                .all(|it| it.kind() != SyntaxKind::InferType)
+        });
+
+        // The script lowers this type too, and has the say on its errors and the names that it uses.
+        let findings = std::mem::take(&mut self.resolver.findings);
+        let references = self.resolver.source_map.references.len();
+        let ty = ty.map(|ty| self.resolver.type_ref(&ty));
+        self.resolver.findings = findings;
+        self.resolver.source_map.references.truncate(references);
+
+        Global {
+            name: site.name.clone(),
+            public: site.public,
+            mutable: global.mutable,
+            ty,
+        }
+    }
+}
+
+/// The part of a `let`'s type that belongs to one of its names, looking through tuples.
+fn written_type(def: &ast::VariableDef, name: TextRange) -> Option<ast::Type> {
+    let mut ty = def.ty()?;
+    let Some(mut pattern) = def.pattern() else {
+        return Some(ty);
+    };
+    loop {
+        (pattern, ty) = match (pattern, ty) {
+            (ast::Pattern::NamePattern(_), ty) => return Some(ty),
+            (ast::Pattern::ParenPattern(it), ty) => (it.pattern()?, ty),
+            (pattern, ast::Type::ParenType(it)) => (pattern, it.ty()?),
+            (ast::Pattern::TuplePattern(patterns), ast::Type::TupleType(types)) => patterns
+                .elements()
+                .zip(types.elements())
+                .find(|(it, _)| it.range().contains_range(name))?,
+            _ => return None,
+        };
+    }
+}

@@ -1,0 +1,375 @@
+//! Guessing what an unknown name was meant to be.
+
+use smol_str::SmolStr;
+use syntax::{SyntaxKind, SyntaxToken};
+use text_size::TextRange;
+
+use crate::error::{Error, Hint};
+use crate::names::Namespace;
+use crate::resolver::Resolver;
+use crate::{AdtKind, Definition, ModuleId, Program};
+
+/// What a name has to be where it stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Expected {
+    Value,
+    Type,
+    Trait,
+    /// Before `::`.
+    ModuleOrType,
+    /// Before the fields of a literal or a pattern.
+    Constructor,
+    /// A lone capitalised name in a pattern.
+    Variant,
+}
+
+impl Expected {
+    pub(crate) fn namespaces(self) -> &'static [Namespace] {
+        match self {
+            Self::Value | Self::Variant => &[Namespace::Value],
+            Self::Type | Self::Trait => &[Namespace::Type],
+            Self::ModuleOrType => &[Namespace::Module, Namespace::Type],
+            Self::Constructor => &[Namespace::Type, Namespace::Value],
+        }
+    }
+
+    pub(crate) fn fits(self, program: &Program, def: Definition) -> bool {
+        match (self, def) {
+            (Self::Constructor | Self::Variant, Definition::Variant(_)) => true,
+            (Self::Constructor, Definition::Adt(adt)) => program[adt].kind == AdtKind::Struct,
+            (Self::Constructor | Self::Variant, _) => false,
+            (Self::Trait, _) => matches!(def, Definition::Trait(_)),
+            (Self::Value | Self::Type | Self::ModuleOrType, _) => {
+                self.namespaces().contains(&Namespace::of(def))
+            }
+        }
+    }
+
+    /// The noun for it, bare and with its article.
+    pub(crate) fn nouns(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Value => ("name", "a value"),
+            Self::Type => ("type", "a type"),
+            Self::Trait => ("trait", "a trait"),
+            Self::ModuleOrType => ("module or type", "a module or a type"),
+            Self::Constructor => ("struct or variant", "a struct or a variant"),
+            Self::Variant => ("variant", "a variant"),
+        }
+    }
+}
+
+/// The candidate that `name` is most likely a slip for.
+pub(crate) fn closest<'a>(
+    name: &str,
+    candidates: impl Iterator<Item = &'a str>,
+) -> Option<SmolStr> {
+    let length = name.chars().count();
+    let limit = if length > 64 { 0 } else { length / 3 };
+    let lower = name.to_lowercase();
+    let near =
+        candidates.filter(|it| *it != name && it.chars().count().abs_diff(length) <= limit + 1);
+    let scored =
+        near.map(
+            |it| match it.to_lowercase().replace('_', "") == lower.replace('_', "") {
+                true => (0, it),
+                false if limit == 0 => (usize::MAX, it),
+                false => (strsim::osa_distance(name, it), it),
+            },
+        );
+    scored
+        .min()
+        .filter(|&(distance, _)| distance <= limit)
+        .map(|(_, it)| it.into())
+}
+
+pub(crate) fn std_modules<'a>() -> impl Iterator<Item = &'a str> {
+    library::FILES
+        .iter()
+        .filter_map(|file| file.name.strip_prefix("std::"))
+}
+
+/// The most helpful error for a name that is not in scope.
+pub(crate) fn unknown_name(
+    resolver: &Resolver<'_>,
+    token: &SyntaxToken,
+    expected: Expected,
+    locals: Vec<SmolStr>,
+) -> Error {
+    let (program, name) = (resolver.env.program, token.text());
+    if expected == Expected::Value
+        && let Some(error) = out_of_reach(resolver, token)
+    {
+        return error;
+    }
+    let other = Namespace::ALL
+        .into_iter()
+        .find_map(|it| resolver.lookup(it, token)?.def());
+    let other = other.filter(|def| !matches!(def, Definition::TypeParam(..)));
+    let visible = resolver
+        .env
+        .visible(resolver.scope, token.text_range().start());
+    let hint = variant_of_visible_enum(resolver, &visible, name, expected)
+        .or_else(|| habit(token, expected));
+    if let Some(def) = other.filter(|_| hint.is_none()) {
+        return Error::wrong_kind(program, def, expected.nouns().1);
+    }
+    let similar = || {
+        let items = visible
+            .iter()
+            .chain(&resolver.generics)
+            .filter(|it| expected.fits(program, it.1));
+        closest(name, items.map(|it| &it.0).chain(&locals).map(|it| &**it)).map(Hint::Similar)
+    };
+    let hint = hint
+        .or_else(|| member_of_self(resolver, name, expected))
+        .or_else(|| importable(resolver, &visible, token, expected))
+        .or_else(similar);
+    Error::Unknown {
+        expected,
+        name: name.into(),
+        hint: hint.or_else(|| undeclared(token, expected)),
+    }
+}
+
+/// A variable that exists, but below this use or outside this nested function.
+fn out_of_reach(resolver: &Resolver<'_>, token: &SyntaxToken) -> Option<Error> {
+    let name = SmolStr::from(token.text());
+    let function = token
+        .parent_ancestors()
+        .find(|it| it.kind() == SyntaxKind::FnDef);
+    let outermost = function
+        .iter()
+        .flat_map(|it| it.ancestors().skip(1))
+        .filter(|it| it.kind() != SyntaxKind::Root)
+        .last();
+    let outermost = outermost.filter(|_| resolver.owner == crate::Owner::Block);
+    let before = outermost
+        .iter()
+        .flat_map(|it| it.descendants_with_tokens())
+        .filter_map(|it| it.into_token());
+    let before = before.take_while(|it| {
+        function
+            .as_ref()
+            .is_some_and(|function| it.text_range().end() <= function.text_range().start())
+    });
+    let binds = |it: &SyntaxToken| {
+        it.parent().is_some_and(|it| {
+            matches!(it.kind(), SyntaxKind::VariableDef | SyntaxKind::NamePattern)
+        })
+    };
+    if let Some(bound) = before.filter(|it| it.text() == name && binds(it)).last() {
+        return Some(Error::NestedFnCaptures {
+            name,
+            bound: bound.text_range(),
+        });
+    }
+
+    let declarations = resolver.env.declarations;
+    let site =
+        &declarations.globals[declarations.globals_by_name.get(&name)?[0].index as usize].site;
+    let is_own_value = site.node.text_range().contains_range(token.text_range());
+    Some(Error::UsedBeforeLet {
+        name,
+        bound: site.name_range,
+        is_own_value,
+    })
+}
+
+fn variant_of_visible_enum(
+    resolver: &Resolver<'_>,
+    visible: &[(SmolStr, Definition)],
+    name: &str,
+    expected: Expected,
+) -> Option<Hint> {
+    let (program, module) = (resolver.env.program, resolver.env.module);
+    let enums = visible.iter().filter(|it| {
+        matches!(it.1, Definition::Adt(_)) && expected.namespaces().contains(&Namespace::Value)
+    });
+    let mut owners = enums.filter(|it| {
+        program
+            .member(module, it.1, Namespace::Value, name)
+            .is_some()
+    });
+    owners
+        .next()
+        .map(|(owner, _)| Hint::Replace(format!("{owner}::{name}")))
+}
+
+fn member_of_self(resolver: &Resolver<'_>, name: &str, expected: Expected) -> Option<Hint> {
+    let program = resolver.env.program;
+    let crate::Owner::Impl(id) = resolver.owner else {
+        return None;
+    };
+    let adt = &program[(expected == Expected::Value).then(|| resolver.self_adt())??];
+    if adt.kind == AdtKind::Struct && adt.variants[0].fields.iter().any(|it| it.name == name) {
+        return Some(Hint::Replace(format!("self.{name}")));
+    }
+    let method = program[id]
+        .methods
+        .iter()
+        .map(|&it| &program[it])
+        .find(|it| it.name == name)?;
+    Some(Hint::Replace(format!(
+        "{}{name}",
+        if method.has_self { "self." } else { "Self::" }
+    )))
+}
+
+/// Something of this name in an imported module or in `std`.
+fn importable(
+    resolver: &Resolver<'_>,
+    visible: &[(SmolStr, Definition)],
+    token: &SyntaxToken,
+    expected: Expected,
+) -> Option<Hint> {
+    let (program, name) = (resolver.env.program, token.text());
+    let has = |module: ModuleId| {
+        let members = expected.namespaces().iter().filter_map(|&it| {
+            program.member(resolver.env.module, Definition::Module(module), it, name)
+        });
+        members
+            .filter(|it| it.public)
+            .any(|it| it.def().is_some_and(|def| expected.fits(program, def)))
+    };
+    if let Some((module, _)) = visible
+        .iter()
+        .find(|it| matches!(it.1, Definition::Module(module) if has(module)))
+    {
+        return Some(Hint::Replace(format!("{module}::{name}")));
+    }
+    let path = if expected == Expected::ModuleOrType && std_modules().any(|it| it == name) {
+        format!("std::{name}")
+    } else {
+        let mut paths = std_modules().map(|it| format!("std::{it}"));
+        format!(
+            "{}::{name}",
+            paths.find(|path| program.library_module(path).is_some_and(has))?
+        )
+    };
+    let first_stmt = token.parent_ancestors().last()?.first_child()?;
+    let above_docs = std::iter::successors(first_stmt.first_token(), |it| {
+        it.prev_token().filter(|it| {
+            it.text().starts_with("##")
+                || it.text().trim().is_empty() && it.text().matches('\n').count() == 1
+        })
+    });
+    let at = above_docs
+        .filter(|it| it.kind() != SyntaxKind::Whitespace)
+        .last()?
+        .text_range()
+        .start();
+    Some(Hint::Import { path, at })
+}
+
+/// `x = 1` with no `let`, or a type parameter that nothing declares.
+fn undeclared(token: &SyntaxToken, expected: Expected) -> Option<Hint> {
+    let name = token.text();
+    match expected {
+        Expected::Type if name.len() == 1 => Some(Hint::Note(format!(
+            "a type parameter is declared after the item's name, as in `fn first<{name}>(…)`"
+        ))),
+        Expected::Variant => Some(Hint::Note(
+            "a name that binds a value starts with a lower-case letter".into(),
+        )),
+        Expected::Value => {
+            let assign = ast::AssignExpr::cast(token.parent()?.parent()?)?;
+            let is_stmt = matches!(
+                assign.syntax().parent()?.kind(),
+                SyntaxKind::Root | SyntaxKind::Block
+            );
+            let is_place = assign.range().start() == token.text_range().start();
+            (is_stmt && is_place && assign.compound_op().is_none())
+                .then(|| Hint::Replace(format!("let {name}")))
+        }
+        _ => None,
+    }
+}
+
+/// A name that other languages have.
+fn habit(token: &SyntaxToken, expected: Expected) -> Option<Hint> {
+    let name = token.text();
+    let replace = |text: &str| Some(Hint::Replace(text.into()));
+    let note = |text: &str| Some(Hint::Note(text.into()));
+    if matches!(expected, Expected::Value | Expected::Variant) {
+        return match name {
+            "True" | "TRUE" => replace("true"),
+            "False" | "FALSE" => replace("false"),
+            "null" | "nil" | "NULL" | "none" | "undefined" | "nullptr" => replace("None"),
+            "println" | "puts" | "printf" | "echo" => replace("print"),
+            "eprintln" => replace("eprint"),
+            "this" => replace("self"),
+            "pass" => replace("()"),
+            "console" => note("to write a line, call `print(x)`"),
+            "range" => note("a range is written `0..n`"),
+            "format" | "sprintf" => note("an f-string formats values: `f\"x is {x}\"`"),
+            "str" | "tostring" => note("write `x.to_string()` or `f\"{x}\"`"),
+            "int" | "Int" => note("write `x as Int`, or `text.parse_int()`"),
+            "float" | "Float" => note("write `x as Float`, or `text.parse_float()`"),
+            "input" if call_of(token).is_some() => {
+                note("after `use std::io`, `io::read_line()` reads a line")
+            }
+            "Math" | "math" => note("numbers have methods: `x.sqrt()`"),
+            "len" | "abs" | "sqrt" | "floor" | "ceil" | "round" | "sum" | "sorted"
+            | "enumerate" | "sin" | "cos" => as_method(token),
+            _ => None,
+        };
+    }
+    match name {
+        "i8" | "i16" | "i32" | "i64" | "i128" | "isize" | "u8" | "u16" | "u32" | "u64" | "u128"
+        | "usize" | "int" | "long" | "Integer" => replace("Int"),
+        "f32" | "f64" | "float" | "double" | "Double" | "number" => replace("Float"),
+        "str" | "string" | "Str" => replace("String"),
+        "bool" | "boolean" | "Boolean" => replace("Bool"),
+        "char" => replace("Char"),
+        "Vec" | "Array" | "list" | "Vector" => replace("List"),
+        "HashMap" | "BTreeMap" | "Dict" | "dict" => replace("Map"),
+        "HashSet" | "BTreeSet" => replace("Set"),
+        "void" | "Void" | "Unit" if expected == Expected::Type => replace("()"),
+        "Optional" | "Maybe" => replace("Option"),
+        "PartialEq" => replace("Eq"),
+        "PartialOrd" => replace("Ord"),
+        "Debug" | "ToString" => replace("Display"),
+        "VecDeque" => note("after `use std::collections::Deque`, write `Deque`"),
+        "BinaryHeap" => note("after `use std::collections::Heap`, write `Heap`"),
+        "Box" | "Rc" | "Arc" | "RefCell" | "Cell" => note(
+            "values are shared and collected, so they need no wrapper, even in a recursive type",
+        ),
+        "Clone" | "Copy" => {
+            note("any value can be passed and stored without a bound; collections have `copy()`")
+        }
+        "Fn" | "FnMut" | "FnOnce" => {
+            note("the type of a function or a closure is written `fn(A) -> B`")
+        }
+        "Iterator" => note("`for` takes any value with a method `fn next(self) -> Option<T>`"),
+        "std" => note("import the module first, as in `use std::io`, and then write `io::…`"),
+        _ => None,
+    }
+}
+
+fn call_of(callee: &SyntaxToken) -> Option<ast::CallExpr> {
+    ast::CallExpr::cast(callee.parent()?.parent()?)
+}
+
+/// `len(x)` for `x.len()`.
+fn as_method(token: &SyntaxToken) -> Option<Hint> {
+    let call = call_of(token)?;
+    let (arg, range): (_, TextRange) = (call.args().next()?, call.range());
+    let text = arg.syntax().to_string();
+    let text = &text[..arg.range().len().into()];
+    let is_loose = matches!(
+        arg,
+        ast::Expr::BinaryExpr(_)
+            | ast::Expr::UnaryExpr(_)
+            | ast::Expr::CastExpr(_)
+            | ast::Expr::RangeExpr(_)
+    );
+    let receiver = if is_loose {
+        format!("({text})")
+    } else {
+        text.to_owned()
+    };
+    Some(Hint::Method {
+        range,
+        text: format!("{receiver}.{}()", token.text()),
+    })
+}
