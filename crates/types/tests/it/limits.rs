@@ -1,0 +1,88 @@
+//! Big and deep programs, on the small stack of a test thread.
+
+use crate::{Fixture, check_clean};
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|index| line(index) + "\n").collect()
+}
+
+fn codes(text: &str) -> Vec<String> {
+    let (_, diagnostics) = Fixture::new(text).check();
+    diagnostics.iter().map(|it| it.code.to_string()).collect()
+}
+
+#[test]
+fn a_type_that_doubles_is_one_error() {
+    let doubling = lines(100, |i| format!("let a{} = (a{i}, a{i})", i + 1));
+    assert_eq!(codes(&format!("let a0 = 1\n{doubling}")), ["E0306"]);
+    assert_eq!(codes(&format!("fn f(a0) {{ {doubling} a100 }}")), ["E0306"]);
+}
+
+#[test]
+fn a_type_that_doubles_behind_variables_is_one_error() {
+    let names = lines(60, |i| format!("let mut a{i} = None"));
+    let links = lines(59, |i| format!("a{i} = Some((a{0}, a{0}))", i + 1));
+    assert_eq!(codes(&(names + &links)), ["E0306"]);
+}
+
+#[test]
+fn deep_types_and_expressions_fit() {
+    let nesting = lines(4_000, |i| format!("let a{} = [a{i}]", i + 1));
+    check_clean(&format!("let a0 = 1\n{nesting}print(a4000 == a4000)"));
+    check_clean(&format!("print(1{})", " + 1".repeat(1_900)));
+    let (open, close) = ("Some(".repeat(300), ")".repeat(300));
+    check_clean(&format!(
+        "match {open}1{close} {{ {open}1{close} => (), _ => () }}"
+    ));
+}
+
+#[test]
+fn many_questions_can_wait_for_one_type() {
+    let uses = lines(5_000, |i| format!("let a{} = a{i}.abs() + x", i + 1));
+    check_clean(&format!("fn f(x) {{ let a0 = x\n{uses}x + 1 }}"));
+}
+
+#[test]
+fn long_chains_of_inferred_functions_fit() {
+    let chain = lines(3_000, |i| format!("fn f{i}(x) {{ f{}(x) }}", i + 1));
+    check_clean(&format!(
+        "let n = 1\nprint(f0(1))\n{chain}fn f3000(x) {{ x + n }}"
+    ));
+    check_clean(&format!("{chain}fn f3000(x) {{ f0(x) }}"));
+}
+
+#[test]
+fn wide_matches_are_checked() {
+    let variants = lines(1_000, |i| format!("V{i}"));
+    let arms = lines(999, |i| format!("(E::V{i}, {i}) => 1, (E::V{i}, _) => 2"));
+    let text =
+        format!("enum E {{ {variants} }}\nfn f(e: E) -> Int {{ match (e, 1) {{ {arms} }} }}");
+    assert_eq!(codes(&text), ["E0420"]);
+}
+
+#[test]
+fn a_match_whose_check_explodes_is_an_error() {
+    let pattern = ["true | false"; 40].join(", ");
+    let text = format!("fn f(x) {{ match x {{ ({pattern}) => () }} }}");
+    assert_eq!(codes(&text), ["E0422"]);
+}
+
+#[test]
+fn threads_do_not_change_the_result() {
+    let text = lines(600, |i| {
+        format!(
+            "fn a{i}(x) {{ [x].len() + {i}.0 }}\nfn b{i}() -> Int {{ a{i}(1).pow(true) + \"\" }}"
+        )
+    });
+    let [one, four] = [1, 4].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+        pool.build().unwrap().install(|| {
+            let fixture = Fixture::new(&text);
+            let (types, diagnostics) = fixture.check();
+            let outline = types.db(&fixture.hir).outline_types(fixture.added.module);
+            (outline, diagnostics)
+        })
+    });
+    assert!(one.1.len() >= 600);
+    assert!(one == four);
+}
