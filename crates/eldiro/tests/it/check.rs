@@ -16,7 +16,70 @@ fn json_carries_ranges_and_fixes() {
     let outcome = Folder::with_script(text).run(&["check", "--format", "json", "a.eld"]);
     assert_eq!((outcome.code, outcome.stderr.as_str()), (1, ""));
     let json: Value = serde_json::from_str(&outcome.stdout).unwrap();
-    expect![].assert_eq(&format!("{json:#}"));
+    expect![[r#"
+        [
+          {
+            "severity": "error",
+            "code": "E0301",
+            "message": "cannot add `Int` and `Float`",
+            "file": "a.eld",
+            "range": {
+              "start": {
+                "offset": 19,
+                "line": 1,
+                "column": 19
+              },
+              "end": {
+                "offset": 20,
+                "line": 1,
+                "column": 20
+              }
+            },
+            "label": "this is an `Int`",
+            "related": [
+              {
+                "file": "a.eld",
+                "range": {
+                  "start": {
+                    "offset": 23,
+                    "line": 1,
+                    "column": 23
+                  },
+                  "end": {
+                    "offset": 26,
+                    "line": 1,
+                    "column": 26
+                  }
+                },
+                "message": "this is a `Float`"
+              }
+            ],
+            "notes": [],
+            "help": [],
+            "fix": {
+              "title": "write `1.0`",
+              "edits": [
+                {
+                  "file": "a.eld",
+                  "range": {
+                    "start": {
+                      "offset": 19,
+                      "line": 1,
+                      "column": 19
+                    },
+                    "end": {
+                      "offset": 20,
+                      "line": 1,
+                      "column": 20
+                    }
+                  },
+                  "text": "1.0"
+                }
+              ]
+            }
+          }
+        ]"#]]
+    .assert_eq(&format!("{json:#}"));
 
     let edit = &json[0]["fix"]["edits"][0];
     let offset = |end| edit["range"][end]["offset"].as_u64().unwrap() as usize;

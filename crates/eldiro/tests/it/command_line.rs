@@ -56,7 +56,18 @@ fn eval_prints_the_last_value_as_print_would() {
             "{code}"
         );
     }
-    folder.check(&["eval", "1 / 0"], "", expect![]);
+    folder.check(
+        &["eval", "1 / 0"],
+        "",
+        expect![[r#"
+        error[E0603]: division by zero
+         --> <eval>:1:1
+          |
+        1 | 1 / 0
+          | ^^^^^
+        [exit 1]
+    "#]],
+    );
 }
 
 #[test]

@@ -24,7 +24,13 @@ fn an_unreadable_source_is_named_with_its_cause() {
         "utf16.eld",
         "latin1.eld",
     ];
-    folder.check(&files, "", expect![]);
+    folder.check(&files, "", expect![[r#"
+        error: cannot read `missing.eld`: no such file or directory
+        error: cannot read `folder.eld`: it is a directory, not a file
+        error: cannot read `utf16.eld`: line 1 is not valid UTF-8; if the file is UTF-16 or Latin-1, save it as UTF-8
+        error: cannot read `latin1.eld`: line 2 is not valid UTF-8; if the file is UTF-16 or Latin-1, save it as UTF-8
+        [exit 2]
+    "#]]);
 
     for command in [&["run"][..], &["show", "cst"], &["test"], &[]] {
         for file in &files[1..] {
@@ -44,20 +50,46 @@ fn a_source_past_the_size_limit_is_refused() {
         .unwrap()
         .set_len((64 << 20) + 1)
         .unwrap();
-    folder.check(&["run", "a.eld"], "", expect![]);
+    folder.check(
+        &["run", "a.eld"],
+        "",
+        expect![[r#"
+        error: cannot read `a.eld`: it is larger than the limit of 64 MiB
+        [exit 2]
+    "#]],
+    );
 }
 
 #[test]
 fn an_unreadable_module_is_blamed_on_its_import() {
     let folder = Folder::with_script("use menu::*").with("menu.eld", b"# caf\xe9");
-    folder.check(&["run", "a.eld"], "", expect![]);
+    folder.check(&["run", "a.eld"], "", expect![[r#"
+        error[E0205]: cannot load `menu.eld`
+         --> a.eld:1:5
+          |
+        1 | use menu::*
+          |     ^^^^ cannot read `menu.eld`: line 1 is not valid UTF-8; if the file is UTF-16 or Latin-1, save it as UTF-8
+        [exit 1]
+    "#]]);
 }
 
 #[test]
 fn a_file_from_windows_works_like_any_other() {
     let text = "\u{feff}let é = \"\"\"\r\n\ta\r\n\tb\r\n\t\"\"\"\r\nprint(é.len())\r\n\tprint(é.len() / 0)";
     let folder = Folder::new().with("ü ü.eld", text);
-    folder.check(&["ü ü.eld"], "", expect![]);
+    folder.check(
+        &["ü ü.eld"],
+        "",
+        expect![[r#"
+        3
+        error[E0603]: division by zero
+         --> ü ü.eld:6:8
+          |
+        6 |     print(é.len() / 0)
+          |           ^^^^^^^^^^^
+        [exit 1]
+    "#]],
+    );
     assert_eq!(folder.pipe(&["-q"], text).stdout, "3\n");
 }
 

@@ -14,7 +14,31 @@ fn check(inputs: &str, expect: Expect) {
 
 #[test]
 fn three_trees_then_the_value() {
-    Folder::new().check(&[], "1 + 2\n", expect![]);
+    Folder::new().check(
+        &[],
+        "1 + 2\n",
+        expect![[r#"
+        CST ─────────────────────
+        Root@0..5
+          InfixExpr@0..5
+            Literal@0..2
+              Number@0..1 "1"
+              Whitespace@1..2 " "
+            Plus@2..3 "+"
+            Whitespace@3..4 " "
+            Literal@4..5
+              Number@4..5 "2"
+        AST ────────────────
+        Root
+        └─ BinaryExpr
+           ├─ lhs: Literal 1
+           ├─ op:  +
+           └─ rhs: Literal 2
+        HIR ───
+        Missing
+        3: Int
+    "#]],
+    );
 }
 
 #[test]
@@ -22,7 +46,45 @@ fn trees_sit_side_by_side_and_come_before_errors() {
     Folder::new().check(
         &["--width", "120"],
         "let a = let b = 1 let c =\n",
-        expect![],
+        expect![[r#"
+            CST ───────────────────────  AST ──────────────────  HIR ───
+            Root@0..25                   Root                    Missing
+              VariableDef@0..8           ├─ VariableDef
+                LetKw@0..3 "let"         │  ├─ name:  a
+                Whitespace@3..4 " "      │  └─ value: None
+                Ident@4..5 "a"           ├─ VariableDef
+                Whitespace@5..6 " "      │  ├─ name:  b
+                Equals@6..7 "="          │  └─ value: Literal 1
+                Whitespace@7..8 " "      └─ VariableDef
+              VariableDef@8..18             ├─ name:  c
+                LetKw@8..11 "let"           └─ value: None
+                Whitespace@11..12 " "
+                Ident@12..13 "b"
+                Whitespace@13..14 " "
+                Equals@14..15 "="
+                Whitespace@15..16 " "
+                Literal@16..18
+                  Number@16..17 "1"
+                  Whitespace@17..18 " "
+              VariableDef@18..25
+                LetKw@18..21 "let"
+                Whitespace@21..22 " "
+                Ident@22..23 "c"
+                Whitespace@23..24 " "
+                Equals@24..25 "="
+            error[E0101]: expected an expression, found `let`
+             --> <input 1>:1:9
+              |
+            1 | let a = let b = 1 let c =
+              |         ^^^
+
+            error[E0101]: expected an expression after `=`
+             --> <input 1>:1:26
+              |
+            1 | let a = let b = 1 let c =
+              |                          ^
+            [exit 1]
+        "#]],
     );
 }
 
@@ -31,7 +93,22 @@ fn definitions_are_echoed() {
     check(
         "let a = 10\nlet (b, c) = (\"x\", 'y')\nfn twice(f, x) { f(f(x)) }\nlet xs = []\n\
          struct P { x: Int }\nimpl P { fn get(self) -> Int { self.x } }\n()\n:env\n",
-        expect![],
+        expect![[r#"
+            showing values only
+            a: Int = 10
+            b: String = "x"
+            c: Char = 'y'
+            twice: fn<A>(fn(A) -> A, A) -> A
+            xs: List<_> = []
+            struct P
+            P::get: fn(P) -> Int
+            a: Int = 10
+            b: String = "x"
+            c: Char = 'y'
+            twice: fn<A>(fn(A) -> A, A) -> A
+            xs: List<_> = []
+            struct P
+        "#]],
     );
 }
 
@@ -45,7 +122,24 @@ fn it_is_the_last_value_that_was_not_unit() {
 fn a_failed_input_keeps_its_effects_but_binds_nothing() {
     check(
         "let xs = [1]\nlet a = 5; xs.push(2); xs[9]\na\nxs\n",
-        expect![],
+        expect![[r#"
+            showing values only
+            xs: List<Int> = [1]
+            error[E0605]: index 9 is out of range for a list of length 2
+             --> <input 2>:1:24
+              |
+            1 | let a = 5; xs.push(2); xs[9]
+              |                        ^^^^^
+              |
+              = help: `get` gives `None` for an index that is out of range
+            error[E0201]: unknown name `a`
+             --> <input 3>:1:1
+              |
+            1 | a
+              | ^ not found in this scope
+            [1, 2]: List<Int>
+            [exit 1]
+        "#]],
     );
 }
 
@@ -98,7 +192,23 @@ fn looking_at_code_does_not_run_or_define_it() {
     check(
         "let xs = []\n:type xs.push(1)\n:hir let gone = print(1)\n:t List::map\n:t (xs.len(), 'c')\n\
          xs.push(\"a\")\nxs\ngone\n",
-        expect![],
+        expect![[r#"
+            showing values only
+            xs: List<_> = []
+            ()
+            Missing
+            fn<T, U>(List<T>, fn(T) -> U) -> List<U>
+            (Int, Char)
+            ["a"]: List<String>
+            error[E0201]: unknown name `gone`
+             --> <input 4>:1:1
+              |
+            1 | gone
+              | ^^^^ not found in this scope
+              |
+              = help: did you mean `None`?
+            [exit 1]
+        "#]],
     );
 }
 
@@ -106,7 +216,27 @@ fn looking_at_code_does_not_run_or_define_it() {
 fn a_stage_takes_the_name_of_a_function() {
     check(
         "fn double(x) { x + x }\n:ast double\n:mir double\n:bytecode double\n",
-        expect![],
+        expect![[r#"
+            showing values only
+            double: fn<A: Add>(A) -> A
+            Root
+            └─ FnDef
+               ├─ name:  double
+               ├─ param: Param
+               │  └─ pattern: NamePattern x
+               └─ body:  Block
+                  └─ BinaryExpr
+                     ├─ lhs: VariableRef x
+                     ├─ op:  +
+                     └─ rhs: VariableRef x
+            fn double<Int>(x%0: Int) -> Int {
+                %1 = x%0 + x%0
+                return %1
+            }
+            fn double<Int>(r0: x), 1 register
+               0  add             r0 = r0 + r0
+               1  return          return r0
+        "#]],
     );
 }
 
@@ -114,7 +244,20 @@ fn a_stage_takes_the_name_of_a_function() {
 fn show_and_hide() {
     check(
         ":show tokens, types\n1\n:hide types\n:show nope\n:hide all\n2\n",
-        expect![],
+        expect![[r#"
+            showing values only
+            showing tokens, types
+            Tokens ────────
+            Number 0..1 "1"
+            Types ──────
+            (value): Int
+            1: Int
+            showing tokens
+            error: there is no stage `nope`; they are tokens, cst, ast, hir, types, mir, bytecode, asm
+            showing values only
+            2: Int
+            [exit 1]
+        "#]],
     );
 }
 
@@ -122,7 +265,17 @@ fn show_and_hide() {
 fn wrong_commands_say_what_is_right() {
     check(
         ":laod x\n:frob\n:type\n:env all\n:cst\n:load nowhere.eld\n:doc nothing\n",
-        expect![],
+        expect![[r#"
+            showing values only
+            error: there is no command `:laod`; did you mean `:load`?
+            error: there is no command `:frob`; `:help` lists them
+            error: write it as `:type CODE`
+            error: write it as `:env`
+            error: there is no input yet; try `:cst 1 + 2`
+            error: cannot read `nowhere.eld`: no such file or directory
+            error: there is nothing named `nothing`
+            [exit 1]
+        "#]],
     );
 }
 
@@ -136,7 +289,17 @@ fn help_fits_80_columns() {
 fn doc_knows_the_library_and_the_users_comments() {
     check(
         "## Adds one.\nfn next(n: Int) { n + 1 }\n:doc next\n:doc List::pop\n:doc \"\".trim\n:doc std::fs::exists\n",
-        expect![],
+        expect![[r#"
+            showing values only
+            next: fn(Int) -> Int
+            fn next(n: Int) -> Int
+            Adds one.
+            fn pop(self) -> Option<T>
+            Removes and returns the last element.
+            error: there is nothing named `"".trim`
+            error: there is nothing named `std::fs::exists`
+            [exit 1]
+        "#]],
     );
 }
 
@@ -176,7 +339,16 @@ fn a_saved_session_prints_the_same_as_a_script() {
     let inputs = "use std::io\nuse std::io\nfn rate() { 2 }\nfn cost(n) { n * rate() }\nfn rate() { \"high\" }\n\
                   oops\n1 / 0\ncost(21)\nprint(it)\nio::write(rate())\n:save s.eld\n";
     assert_eq!(folder.pipe(&["-q"], inputs).stdout, "42: Int\n42\nhigh");
-    expect![].assert_eq(&folder.read("s.eld"));
+    expect![[r#"
+        use std::io
+        fn rate1() { 2 }
+        fn cost(n) { n * rate1() }
+        fn rate() { "high" }
+        let it = cost(21)
+        print(it)
+        io::write(rate())
+    "#]]
+    .assert_eq(&folder.read("s.eld"));
     let replay = folder.run(&["s.eld"]);
     assert_eq!(
         (replay.stdout.as_str(), replay.stderr.as_str()),
@@ -187,7 +359,16 @@ fn a_saved_session_prints_the_same_as_a_script() {
 #[test]
 fn save_overwrites_only_when_asked() {
     let folder = Folder::with_script("precious");
-    folder.check(&["-q"], "print(1)\n:save a.eld\n:save no/a.eld", expect![]);
+    folder.check(
+        &["-q"],
+        "print(1)\n:save a.eld\n:save no/a.eld",
+        expect![[r#"
+        1
+        error: `a.eld` exists; `:save! a.eld` replaces it
+        error: cannot write `no/a.eld`: no such file or directory
+        [exit 1]
+    "#]],
+    );
     assert_eq!(folder.read("a.eld"), "precious");
     folder.pipe(&["-q"], "print(1)\n:save! a.eld");
     assert_eq!(folder.read("a.eld"), "print(1)\n");
@@ -199,7 +380,19 @@ fn large_values_wrap_and_huge_ones_are_shortened() {
     folder.check(
         &["-q", "--width", "40"],
         "(0..3).map(|n| (n, (0..n * 9).to_list()))",
-        expect![],
+        expect![[r#"
+            [
+              (0, []),
+              (1, [0, 1, 2, 3, 4, 5, 6, 7, 8]),
+              (
+                2,
+                [
+                  0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+                  11, 12, 13, 14, 15, 16, 17
+                ]
+              )
+            ]: List<(Int, List<Int>)>
+        "#]],
     );
 
     let outcome = folder.pipe(&["-q"], "(0..9000).to_list()\nprint(it)");
@@ -223,7 +416,30 @@ fn a_huge_tree_is_shortened_until_it_is_asked_for() {
 fn trace_shows_each_instruction_beside_its_source() {
     check(
         "fn square(n: Int) { n * n }\nlet mut a = 3\n:trace for i in 0..2 { a = square(a) + i }\na\n",
-        expect![],
+        expect![[r#"
+            showing values only
+            square: fn(Int) -> Int
+            a: Int = 3
+            Source                                     Instruction                              Effect
+            i                                        0 int             r0 = 0                   r0 (i) = 0
+            for i in 0..2                            1 if_ge_imm       if r0 >= 2 goto 8
+            a                                        2 global          r1 = global a            r1 = 3
+            n * n                                    3 mul             r1 = r1 * r1             r1 = 9
+            square(a) + i                            4 add             r1 = r1 + r0             r1 = 9
+            a                                        5 set_global      global a = r1
+            for i in 0..2                            6 wrap_add_imm    r0 = r0 + 1              r0 (i) = 1
+                                                     7 if_lt_imm       if r0 < 2 goto 2
+            a                                        2 global          r1 = global a            r1 = 9
+            n * n                                    3 mul             r1 = r1 * r1             r1 = 81
+            square(a) + i                            4 add             r1 = r1 + r0             r1 = 82
+            a                                        5 set_global      global a = r1
+            for i in 0..2                            6 wrap_add_imm    r0 = r0 + 1              r0 (i) = 2
+                                                     7 if_lt_imm       if r0 < 2 goto 2
+                                                     8 int             r0 = 1                   r0 = 1
+                                                     9 set_global      global it.is_set = r0
+                                                    10 return_unit     return
+            82: Int
+        "#]],
     );
 }
 

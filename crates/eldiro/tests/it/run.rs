@@ -31,7 +31,15 @@ fn a_dash_is_standard_input() {
     folder.check(
         &["run", "-"],
         "use m\nprint(m::one)\npanic(\"no\")",
-        expect![],
+        expect![[r#"
+            1
+            error[E0601]: no
+             --> <stdin>:3:1
+              |
+            3 | panic("no")
+              | ^^^^^^^^^^^
+            [exit 1]
+        "#]],
     );
     assert_eq!(folder.pipe(&["-"], "print(2)").stdout, "2\n");
 }
@@ -46,7 +54,13 @@ fn modules_are_found_beside_the_entry_file() {
 
 #[test]
 fn exit_sets_the_code_and_keeps_the_output() {
-    check("use std::process\nprint(1)\nprocess::exit(3)", expect![]);
+    check(
+        "use std::process\nprint(1)\nprocess::exit(3)",
+        expect![[r#"
+        1
+        [exit 3]
+    "#]],
+    );
 }
 
 #[test]
@@ -55,7 +69,20 @@ fn an_error_in_the_library_blames_the_caller() {
         "fn first(xs: List<Int>) -> Int { xs.first().unwrap() }\n\
          print([[1]].map(first))\n\
          print([[]].map(|xs| first(xs)))",
-        expect![],
+        expect![[r#"
+            [1]
+            error[E0601]: called `unwrap` on `None`
+             --> a.eld:1:34
+              |
+            1 | fn first(xs: List<Int>) -> Int { xs.first().unwrap() }
+              |                                  ^^^^^^^^^^^^^^^^^^^
+              |
+              = note: call trace, innermost first:
+                        at a.eld:1:34, in `first`
+                        at a.eld:3:21, in `closure`
+                        at a.eld:3:7
+            [exit 1]
+        "#]],
     );
 }
 
@@ -66,7 +93,29 @@ fn a_long_trace_is_shortened() {
          fn odd(n: Int) -> Int { 1 + even(n - 1) }\n\
          fn dive(n: Int) -> Int { 1 / n + dive(n - 1) }\n\
          print(even(1000))",
-        expect![],
+        expect![[r#"
+            error[E0603]: division by zero
+             --> a.eld:3:26
+              |
+            3 | fn dive(n: Int) -> Int { 1 / n + dive(n - 1) }
+              |                          ^^^^^
+              |
+              = note: call trace, innermost first:
+                        at a.eld:3:26, in `dive`
+                        at a.eld:3:34, in `dive` (30 times)
+                        at a.eld:1:38, in `even`
+                        at a.eld:2:29, in `odd`
+                        at a.eld:1:60, in `even`
+                        at a.eld:2:29, in `odd`
+                        at a.eld:1:60, in `even`
+                        at a.eld:2:29, in `odd`
+                        … 992 more calls …
+                        at a.eld:1:60, in `even`
+                        at a.eld:2:29, in `odd`
+                        at a.eld:1:60, in `even`
+                        at a.eld:4:7
+            [exit 1]
+        "#]],
     );
 }
 

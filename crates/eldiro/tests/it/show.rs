@@ -7,7 +7,22 @@ const SCRIPT: &str = "let a = 1\nprint(a)\n";
 
 #[test]
 fn tokens() {
-    Folder::with_script("let é = \"a\" # b\n").check(&["show", "tokens", "a.eld"], "", expect![]);
+    Folder::with_script("let é = \"a\" # b\n").check(
+        &["show", "tokens", "a.eld"],
+        "",
+        expect![[r##"
+        LetKw      0..3   "let"
+        Whitespace 3..4   " "
+        Ident      4..6   "é"
+        Whitespace 6..7   " "
+        Equals     7..8   "="
+        Whitespace 8..9   " "
+        String     9..12  "\"a\""
+        Whitespace 12..13 " "
+        Comment    13..16 "# b"
+        Whitespace 16..17 "\n"
+    "##]],
+    );
 }
 
 #[test]
@@ -53,7 +68,14 @@ fn a_listing_holds_uncalled_functions_and_the_library_on_request() {
 
 #[test]
 fn in_dot_an_edge_joins_a_use_to_its_definition() {
-    Folder::with_script(SCRIPT).check(&["show", "hir", "--format", "dot", "a.eld"], "", expect![]);
+    Folder::with_script(SCRIPT).check(&["show", "hir", "--format", "dot", "a.eld"], "", expect![[r##"
+        digraph {
+          graph [ordering=out, nodesep=0.25, ranksep=0.35]
+          node [shape=box, style="filled,rounded", fontname=Helvetica, fontsize=11, height=0.3, width=0.3, color="#8c959f"]
+          edge [arrowhead=none, fontname=Helvetica, fontsize=9, color="#8c959f", fontcolor="#57606a"]
+          n0 [label="Missing", fillcolor="#ffcecb"]
+        }
+    "##]]);
 }
 
 #[test]
@@ -82,5 +104,9 @@ fn json_links_a_use_to_its_definition() {
         .run(&["show", "hir", "--format", "json", "a.eld"])
         .stdout;
     serde_json::from_str::<Value>(&json).unwrap();
-    expect![].assert_eq(&json.replace("{\"id\"", "\n{\"id\""));
+    expect![[r#"
+
+        {"id":0,"kind":"Missing","children":[]}
+    "#]]
+    .assert_eq(&json.replace("{\"id\"", "\n{\"id\""));
 }

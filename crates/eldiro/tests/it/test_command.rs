@@ -13,12 +13,41 @@ test "wrong sum" {
 
 #[test]
 fn each_test_has_fresh_state_and_a_failure_shows_both_values() {
-    Folder::with_script(TESTS).check(&["test", "a.eld"], "", expect![]);
+    Folder::with_script(TESTS).check(
+        &["test", "a.eld"],
+        "",
+        expect![[r#"
+        ok     a.eld: one push
+        ok     a.eld: another push
+        FAILED a.eld: wrong sum
+          | adding
+        error[E0601]: assertion failed: 2 != 3
+         --> a.eld:6:5
+          |
+        6 |     assert_eq(1 + 1, 3)
+          |     ^^^^^^^^^^^^^^^^^^^
+          |
+          = note: call trace, innermost first:
+                    at a.eld:6:5, in `test "wrong sum"`
+
+        2 passed, 1 failed
+        [exit 1]
+    "#]],
+    );
 }
 
 #[test]
 fn a_filter_picks_tests_by_name() {
-    Folder::with_script(TESTS).check(&["test", "a.eld", "--filter", "push"], "", expect![]);
+    Folder::with_script(TESTS).check(
+        &["test", "a.eld", "--filter", "push"],
+        "",
+        expect![[r#"
+        ok     a.eld: one push
+        ok     a.eld: another push
+        1 filtered out
+        2 passed, 0 failed
+    "#]],
+    );
 }
 
 #[test]
@@ -34,7 +63,15 @@ fn a_folder_is_searched_for_files_with_tests() {
             "use util\ntest \"import\" { assert_eq(util::two(), 2) }",
         )
         .with(".hidden/x.eld", "test \"no\" { assert(false) }");
-    folder.check(&["test"], "", expect![]);
+    folder.check(
+        &["test"],
+        "",
+        expect![[r#"
+        ok     deep/er.eld: import
+        ok     util.eld: two
+        2 passed, 0 failed
+    "#]],
+    );
 }
 
 #[test]
@@ -43,5 +80,22 @@ fn an_exit_or_a_broken_file_is_a_failure_and_the_rest_still_run() {
         "b.eld",
         "use std::process\ntest \"exits\" { process::exit(0) }\ntest \"fine\" {}",
     );
-    folder.check(&["test", "a.eld", "b.eld"], "", expect![]);
+    folder.check(
+        &["test", "a.eld", "b.eld"],
+        "",
+        expect![[r#"
+        error[E0201]: unknown name `oops`
+         --> a.eld:1:17
+          |
+        1 | test "broken" { oops }
+          |                 ^^^^ not found in this scope
+        FAILED b.eld: exits
+        error: `exit(0)` was called before the test ended
+
+        ok     b.eld: fine
+        1 file(s) did not compile
+        1 passed, 1 failed
+        [exit 1]
+    "#]],
+    );
 }

@@ -31,7 +31,12 @@ const MAX_PIPED_ROWS: usize = 200;
 #[command(next_help_heading = "REPL")]
 pub(crate) struct Args {
     /// What to print for each input, from tokens,cst,ast,hir,types,mir,bytecode,asm [default: cst,ast,hir]
-    #[arg(long, value_name = "STAGES", value_delimiter = ',', hide_possible_values = true)]
+    #[arg(
+        long,
+        value_name = "STAGES",
+        value_delimiter = ',',
+        hide_possible_values = true
+    )]
     show: Vec<Stage>,
     /// Print only values: no stages, and no echo of definitions
     #[arg(short, long)]
