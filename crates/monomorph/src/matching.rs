@@ -27,9 +27,16 @@ struct Matcher<'m> {
     parts: Vec<Words>,
     /// `None` for the pattern of a `let`, a parameter or a `for`.
     arms: Option<Arms<'m>>,
-    /// Each arm that several leaves lead to, by index: its start, and where its variables go.
-    shared: Vec<Option<(Label, Vec<(Variable, Locals)>)>>,
+    /// One entry for each arm.
+    shared: Vec<Option<SharedArm>>,
     done: Label,
+}
+
+/// An arm that several leaves lead to, which is written once, after the tree.
+#[derive(Clone)]
+struct SharedArm {
+    start: Label,
+    variables: Vec<(Variable, Locals)>,
 }
 
 #[derive(Clone, Copy)]
@@ -99,7 +106,10 @@ impl BodyBuilder<'_, '_, '_> {
         let mut variables = Vec::new();
         self.allot(rows[arm].0, &mut variables);
         self.labelled(|this, start| {
-            matcher.shared[arm] = Some((start, variables.clone()));
+            matcher.shared[arm] = Some(SharedArm {
+                start,
+                variables: variables.clone(),
+            });
             this.shared_arms(matcher, rows, rest);
         });
         for (variable, locals) in variables {
@@ -160,7 +170,7 @@ impl BodyBuilder<'_, '_, '_> {
         if let Some(guard) = guard {
             self.break_when(guard, false, refused);
         }
-        let Some((start, variables)) = shared else {
+        let Some(SharedArm { start, variables }) = shared else {
             return self.arm_body(matcher, arm);
         };
         for (variable, locals) in variables {
