@@ -61,6 +61,10 @@ fn read_text(reader: impl Read) -> Result<String, Fault> {
     if bytes.len() as u64 > limit {
         return Err(Fault::TooLarge);
     }
+    // UTF-16 with no byte-order mark can be valid UTF-8, but no program starts with a zero byte.
+    if bytes.iter().take(2).any(|&byte| byte == 0) {
+        return Err(Fault::NotUtf8 { line: 1 });
+    }
     String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = valid.split(|&byte| byte == b'\n').count();
@@ -114,7 +118,7 @@ impl fmt::Display for ReadError {
             Fault::TooLarge => write!(f, "it is larger than the limit of {MAX_SOURCE_MIB} MiB"),
             Fault::NotUtf8 { line } => write!(
                 f,
-                "line {line} is not valid UTF-8; if the file is UTF-16 or Latin-1, save it as UTF-8"
+                "line {line} is not UTF-8 text; if the file is UTF-16 or Latin-1, save it as UTF-8"
             ),
         }
     }

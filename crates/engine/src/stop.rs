@@ -50,7 +50,7 @@ impl Stop {
         let frames = frames(hir, mir, failure);
         let span = frames.first().map_or(fallback, |frame| frame.span);
         let mut diagnostic = Diagnostic::new(kind.code(), kind.to_string(), span);
-        if frames.iter().any(|frame| !frame.function.is_empty()) {
+        if frames.len() > 1 {
             diagnostic = diagnostic.with_note(trace(hir, &frames));
         }
         diagnostic.help.extend(kind.help().map(str::to_owned));

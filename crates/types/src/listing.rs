@@ -74,7 +74,7 @@ impl Db<'_> {
     }
 
     /// A function's name, after that of its type or trait if it has one.
-    pub(crate) fn full_name(self, id: hir::FunctionId) -> String {
+    pub fn full_name(self, id: hir::FunctionId) -> String {
         let function = &self.hir[id];
         match function.owner {
             Owner::Module | Owner::Block => function.name.to_string(),

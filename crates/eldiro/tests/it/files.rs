@@ -14,7 +14,8 @@ fn an_unreadable_source_is_named_with_its_cause() {
         .flat_map(u16::to_le_bytes)
         .collect();
     let folder = Folder::new()
-        .with("utf16.eld", utf16)
+        .with("utf16.eld", &utf16)
+        .with("no-mark.eld", &utf16[2..])
         .with("latin1.eld", b"print(1)\nprint(\"caf\xe9\")")
         .with("folder.eld/notes", "");
     let files = [
@@ -22,6 +23,7 @@ fn an_unreadable_source_is_named_with_its_cause() {
         "missing.eld",
         "folder.eld",
         "utf16.eld",
+"no-mark.eld",
         "latin1.eld",
     ];
     folder.check(&files, "", expect![[r#"

@@ -38,7 +38,7 @@ fn the_cst_is_the_dump_of_the_parser() {
 #[test]
 fn a_stage_fails_only_for_what_it_or_an_earlier_one_finds() {
     let stages = ["tokens", "cst", "ast", "hir", "types", "mir", "bytecode"];
-    for (text, first_to_fail) in [("(1", 0), ("a", 3), ("print(1 + true)", 4), (SCRIPT, 7)] {
+    for (text, first_to_fail) in [("(1", 0), ("a", 3), ("let _a = 1 + true", 4), (SCRIPT, 7)] {
         let folder = Folder::with_script(text);
         for (index, stage) in stages.into_iter().enumerate() {
             let outcome = folder.run(&["show", stage, "a.eld"]);

@@ -196,7 +196,7 @@ fn tab_completes() {
     let folder = Folder::new().with("scripts/hello.eld", "");
     let mut terminal = Terminal::quiet(&folder);
     terminal.press(
-        "struct Pet { nickname: String } let hamster = Pet { nickname: \"\" } 0\r",
+        "struct Pet { nickname: String } let hamster = Pet { nickname: \"\" }; 0\r",
         "0: Int\n→",
     );
     for (typed, completed) in [

@@ -26,6 +26,7 @@ use crate::view::{Line, Paint, Panel, Stage, View, columns};
 /// The rows of a stage that are shown unasked, on a terminal and in a pipe.
 const MAX_ROWS: usize = 48;
 const MAX_PIPED_ROWS: usize = 200;
+const MAX_PIPED_WIDTH: usize = 160;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "REPL")]
@@ -190,16 +191,17 @@ impl Repl {
         Ok(terminal.print(answer)?)
     }
 
+    /// A stage, cut down to what is shown unasked.
     fn panel(&self, stage: Stage, view: &View) -> Panel {
-        let max_rows = self.terminal.width().map_or(MAX_PIPED_ROWS, |_| MAX_ROWS);
-        let mut lines: Vec<_> = view.lines().take(max_rows + 1).collect();
-        if lines.len() > max_rows {
-            lines.truncate(max_rows - 1);
-            lines.push(Line::new(
-                Paint::Faint,
-                format!("… `:{}` shows all", stage.name()),
-            ));
-        }
+        let (rows, width) = match self.terminal.width() {
+            Some(width) => (MAX_ROWS, width),
+            None => (MAX_PIPED_ROWS, MAX_PIPED_WIDTH),
+        };
+        let lines: Vec<_> = view.lines().take(rows + 1).collect();
+        let is_cut = lines.len() > rows || lines.iter().any(|line| line.width() > width);
+        let lines = lines.into_iter().take(rows).map(|line| line.abridged(width));
+        let note = Line::new(Paint::Faint, format!("… `:{}` shows all", stage.name()));
+        let lines = lines.chain(is_cut.then_some(note)).collect();
         Panel {
             title: stage.title(),
             lines,

@@ -136,12 +136,16 @@ impl Tally {
     }
 
     fn finish(self, terminal: Terminal) -> Result {
-        let remarks = [
-            (self.filtered_out, "filtered out"),
-            (self.broken_files, "file(s) did not compile"),
-        ];
-        let remarks = remarks.into_iter().filter(|&(count, _)| count > 0);
-        terminal.print(remarks.map(|(count, what)| Line::plain(format!("{count} {what}"))))?;
+        let mut remarks = Vec::new();
+        if self.filtered_out > 0 {
+            remarks.push(format!("{} filtered out", self.filtered_out));
+        }
+        match self.broken_files {
+            0 => {}
+            1 => remarks.push("1 file did not compile".to_owned()),
+            count => remarks.push(format!("{count} files did not compile")),
+        }
+        terminal.print(remarks.into_iter().map(Line::plain))?;
 
         let succeeded = self.failed + self.broken_files == 0;
         let paint = if succeeded { Paint::Good } else { Paint::Bad };

@@ -5,7 +5,7 @@ use hir::{AdtKind, Definition};
 use types::Db;
 
 use super::Repl;
-use super::names::{defined_in, full_name};
+use super::names::defined_in;
 use crate::view::{Line, Paint, highlight, wrap};
 
 /// The most of a value that is shown unasked: bytes, and lines on a terminal.
@@ -97,7 +97,7 @@ fn header(db: Db<'_>, def: Definition) -> Line {
                 .with(Paint::Faint, " = ");
         }
         Definition::Function(id) => {
-            return typed(Line::plain(full_name(db, id)), db.display_scheme(id));
+            return typed(Line::plain(db.full_name(id)), db.display_scheme(id));
         }
         Definition::Adt(id) if db.hir[id].kind == AdtKind::Enum => "enum",
         Definition::Adt(_) => "struct",

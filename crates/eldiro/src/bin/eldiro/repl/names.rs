@@ -1,6 +1,6 @@
 //! What the inputs have defined.
 
-use hir::{AdtId, Definition, FunctionId, GlobalId, ImplId, ModuleId, Owner, TraitId};
+use hir::{AdtId, Definition, FunctionId, GlobalId, ModuleId, Owner, TraitId};
 use types::Db;
 
 /// The definitions at the top level of a module, in written order.
@@ -21,19 +21,4 @@ pub(super) fn defined_in(db: Db<'_>, module: ModuleId) -> Vec<Definition> {
         .collect();
     all.sort_by_key(|&def| db.hir.span(def).range.start());
     all
-}
-
-/// `len`, or `Stack::len` for a method.
-pub(super) fn full_name(db: Db<'_>, id: FunctionId) -> String {
-    let function = &db.hir[id];
-    match function.owner {
-        Owner::Module | Owner::Block => function.name.to_string(),
-        Owner::Trait(owner) => format!("{}::{}", db.hir[owner].name, function.name),
-        Owner::Impl(owner) => format!("{}::{}", type_name(db, owner, id), function.name),
-    }
-}
-
-fn type_name(db: Db<'_>, owner: ImplId, method: FunctionId) -> String {
-    let ty = db.display(db.impl_self(owner), &db.signature(method).generics);
-    ty.split('<').next().unwrap_or(&ty).to_owned()
 }
