@@ -61,6 +61,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    #[inline]
     fn code_token(&mut self) -> Option<TokenKind> {
         let rest = self.code.remainder();
         // In `t.0.1` the digits are two field names, not a float.
@@ -188,6 +189,7 @@ impl<'a> Lexer<'a> {
 impl<'a> Iterator for Lexer<'a> {
     type Item = Token<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Token<'a>> {
         let start = self.code.span().end;
         let kind = match self.f_strings.last() {

@@ -26,18 +26,22 @@ const STMT_KEYWORDS: TokenSet = TokenSet::new(&[
 
 const NAME_FIRST: TokenSet = TokenSet::new(&[Ident, ReservedKw]);
 
-pub(crate) fn root(p: &mut Parser<'_>) {
-    stmts(p);
-    while p.carry_on() {
-        stmts(p);
-    }
+/// Parses the next statement of the file. Returns whether there was one.
+pub(crate) fn top_level_stmt(p: &mut Parser<'_>) -> bool {
+    p.carry_on();
+    next_stmt(p)
 }
 
 fn stmts(p: &mut Parser<'_>) {
-    while !p.at(Eof) {
-        if p.eat(Semicolon) {
-            continue;
-        }
+    while next_stmt(p) {}
+}
+
+/// A `;`, or a statement and whatever wrongly follows it. Returns `false` at the end of the scope.
+fn next_stmt(p: &mut Parser<'_>) -> bool {
+    if p.at(Eof) {
+        return false;
+    }
+    if !p.eat(Semicolon) {
         p.begin_stmt();
         let ends_at_brace = stmt(p) && p.previous().kind == RBrace;
         if !ends_at_brace && !at_stmt_end(p) {
@@ -45,6 +49,7 @@ fn stmts(p: &mut Parser<'_>) {
             p.skip_until(at_stmt_end);
         }
     }
+    true
 }
 
 /// Returns whether the statement is of a sort that ends at its last brace.

@@ -42,12 +42,16 @@ pub fn parse(text: &str) -> Parse {
     brackets::pair(&mut input.tokens, &mut errors);
 
     let mut p = parser::Parser::new(text, input.tokens, errors);
-    grammar::root(&mut p);
-    let (events, mut errors) = p.finish();
+    let mut sink = sink::Sink::new(text, &input.trivia);
+    // A statement at a time, so that the events never outgrow the processor's cache.
+    while grammar::top_level_stmt(&mut p) {
+        sink.drain(&mut p.events);
+    }
 
+    let mut errors = p.into_errors();
     errors.sort_by_key(|error| error.range.start());
     Parse {
-        green: sink::build(text, &input.trivia, events),
+        green: sink.into_root(),
         errors: errors.into(),
     }
 }

@@ -72,7 +72,7 @@ impl<'a> Parser<'a> {
                 stmt_indent: 0,
             },
             operators: declarations.map(|it| &text[it[2].range]).collect(),
-            events: Vec::with_capacity(tokens.len() * 3),
+            events: Vec::new(),
             heights: Vec::new(),
             errors,
             reported_words: FxHashSet::default(),
@@ -85,8 +85,8 @@ impl<'a> Parser<'a> {
         p
     }
 
-    pub(crate) fn finish(self) -> (Vec<Event>, Vec<SyntaxError>) {
-        (self.events, self.errors)
+    pub(crate) fn into_errors(self) -> Vec<SyntaxError> {
+        self.errors
     }
 
     fn look(&mut self) {
@@ -377,11 +377,10 @@ impl Parser<'_> {
         self.look();
     }
 
-    /// Goes on after [`Self::give_up_statement`], and says whether there was a need to.
-    pub(crate) fn carry_on(&mut self) -> bool {
-        let had_given_up = std::mem::take(&mut self.has_given_up);
+    /// Goes on after [`Self::give_up_statement`].
+    pub(crate) fn carry_on(&mut self) {
+        self.has_given_up = false;
         self.look();
-        had_given_up
     }
 }
 

@@ -20,6 +20,8 @@ pub(crate) struct Pool {
     elements: Vec<Element>,
     /// A key has one slot, and a newcomer takes it over. The length is a power of two.
     recent: Vec<Option<(Key, Id)>>,
+    /// The tokens of one byte, which are two in three, by that byte.
+    tiny: [Option<(SyntaxKind, Id)>; 128],
 }
 
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -37,10 +39,25 @@ impl Pool {
         Self {
             elements: Vec::new(),
             recent: vec![None; slots],
+            tiny: [None; 128],
         }
     }
 
     pub(crate) fn token(&mut self, kind: SyntaxKind, text: &str) -> Id {
+        let &[byte @ 0..128] = text.as_bytes() else {
+            return self.any_token(kind, text);
+        };
+        match self.tiny[usize::from(byte)] {
+            Some((known, id)) if known == kind => id,
+            _ => {
+                let id = self.any_token(kind, text);
+                self.tiny[usize::from(byte)] = Some((kind, id));
+                id
+            }
+        }
+    }
+
+    fn any_token(&mut self, kind: SyntaxKind, text: &str) -> Id {
         let key = (text.len() <= 16).then(|| Key {
             kind,
             is_node: false,

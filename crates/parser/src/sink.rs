@@ -23,35 +23,7 @@ pub(crate) enum Event {
     Placeholder,
 }
 
-pub(crate) fn build(
-    text: &str,
-    trivia: &[(SyntaxKind, TextRange)],
-    mut events: Vec<Event>,
-) -> GreenNode {
-    let mut sink = Sink {
-        text,
-        trivia,
-        offset: TextSize::new(0),
-        children: Vec::new(),
-        open: Vec::new(),
-        pool: Pool::new(text.len()),
-    };
-    sink.take_trivia();
-    for index in 0..events.len() {
-        match events[index] {
-            Event::Start { .. } => sink.start(&mut events, index),
-            Event::Token { kind, end } => {
-                sink.token(kind, end);
-                sink.take_trivia();
-            }
-            Event::Finish => sink.finish(),
-            Event::Placeholder => {}
-        }
-    }
-    sink.pool.root(&sink.children)
-}
-
-struct Sink<'a> {
+pub(crate) struct Sink<'a> {
     text: &'a str,
     trivia: &'a [(SyntaxKind, TextRange)],
     offset: TextSize,
@@ -62,7 +34,40 @@ struct Sink<'a> {
     pool: Pool,
 }
 
-impl Sink<'_> {
+impl<'a> Sink<'a> {
+    pub(crate) fn new(text: &'a str, trivia: &'a [(SyntaxKind, TextRange)]) -> Self {
+        let mut sink = Self {
+            text,
+            trivia,
+            offset: TextSize::new(0),
+            children: Vec::new(),
+            open: Vec::new(),
+            pool: Pool::new(text.len()),
+        };
+        sink.take_trivia();
+        sink
+    }
+
+    /// Empties `events`, in which every node that starts must finish.
+    pub(crate) fn drain(&mut self, events: &mut Vec<Event>) {
+        for index in 0..events.len() {
+            match events[index] {
+                Event::Start { .. } => self.start(events, index),
+                Event::Token { kind, end } => {
+                    self.token(kind, end);
+                    self.take_trivia();
+                }
+                Event::Finish => self.finish(),
+                Event::Placeholder => {}
+            }
+        }
+        events.clear();
+    }
+
+    pub(crate) fn into_root(self) -> GreenNode {
+        self.pool.root(&self.children)
+    }
+
     fn start(&mut self, events: &mut [Event], mut index: usize) {
         let outermost = self.open.len();
         while let Event::Start {
