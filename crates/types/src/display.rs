@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use hir::{BodyId, Definition, FunctionId, GlobalId, ModuleKind, Owner, TraitId};
+use hir::{BodyId, Definition, Expr, FunctionId, GlobalId, ModuleKind, Owner, TraitId, Value};
 
 use crate::{Db, Generic, Ty, with_stack};
 
@@ -22,9 +22,25 @@ impl<'a> Db<'a> {
 
     /// A variable's type, with `_` for the parts that are still open in the REPL.
     pub fn display_global(self, global: GlobalId) -> String {
-        match self.open_global(global) {
+        match self.open_global(self.displayed_by(global).unwrap_or(global)) {
             Some(open) => self.display(&open.ty, &[]),
             None => self.display(&self.global(global), &[]),
+        }
+    }
+
+    /// The variable that a REPL input ends in, if `it` is that input's value.
+    fn displayed_by(self, it: GlobalId) -> Option<GlobalId> {
+        self.hir[it.module].items.it.filter(|&own| own == it)?;
+        let script = self.hir.body(BodyId::Script(it.module));
+        let Expr::Block { tail, .. } = script.db[script.root] else {
+            return None;
+        };
+        match script.db[tail?] {
+            Expr::VariableRef {
+                def: Value::Global(global),
+                ..
+            } => Some(global),
+            _ => None,
         }
     }
 

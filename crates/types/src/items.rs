@@ -223,14 +223,14 @@ impl Db<'_> {
     /// Why an `impl` may not exist, if so. Such an `impl` stays out of every lookup.
     pub(crate) fn impl_error(self, id: ImplId) -> Option<BadImpl> {
         let (block, ty) = (&self.hir[id], self.impl_self(id));
-        let is_own = matches!(ty, Ty::Adt(adt, _) if !self.hir.is_privileged(adt.module))
+        let is_own = matches!(ty, Ty::Adt(adt, _) if !self.is_library(adt.module))
             || self.hir.is_privileged(id.module);
         let builtin = block.of_trait.and_then(|it| self.lang().builtin(it));
         match (block.of_trait, builtin) {
             (_, Some(builtin @ (BuiltinTrait::Eq | BuiltinTrait::Hash))) => {
                 return Some(BadImpl::Structural(builtin));
             }
-            (None, _) if !is_own => return Some(BadImpl::ForeignType),
+
             (Some(of_trait), _) if !is_own && self.hir.is_privileged(of_trait.module) => {
                 return Some(BadImpl::ForeignTrait(of_trait));
             }

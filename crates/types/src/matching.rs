@@ -113,6 +113,8 @@ enum Domain {
     /// Lengths. The tests treat all lists from `longest` up alike.
     List {
         longest: usize,
+        /// How many elements of such a list are counted from its end.
+        suffix: usize,
     },
 }
 
@@ -298,7 +300,7 @@ impl Walker<'_> {
                         }
                     }
                     let longest = exact.max(prefix + suffix);
-                    domain = Some(Domain::List { longest });
+                    domain = Some(Domain::List { longest, suffix });
                     continue;
                 }
                 Pat::Invalid(_) | Pat::Wildcard | Pat::Bind(_) | Pat::Or(_) => continue,
@@ -335,7 +337,7 @@ impl Walker<'_> {
                     rest,
                     after,
                 },
-                Domain::List { longest },
+                Domain::List { longest, .. },
             ) => {
                 let least = before.len() + after.len();
                 least as i128..=rest.map_or(least, |_| longest) as i128
@@ -356,7 +358,7 @@ impl Walker<'_> {
             Domain::Bool => return each(2),
             Domain::Tuple(_) => return each(1),
             Domain::Adt(adt) => return each(self.db.hir[adt].variants.len()),
-            Domain::List { longest } => return each(longest + 1),
+            Domain::List { longest, .. } => return each(longest + 1),
             Domain::Int => vec![i64::MIN.into(), i128::from(i64::MAX) + 1],
             Domain::Char => vec![0, *SURROGATES.start(), SURROGATES.end() + 1, 0x11_0000],
             Domain::Endless => vec![0, i128::MAX],
@@ -398,11 +400,9 @@ impl Walker<'_> {
             Domain::Endless => "_".to_owned(),
             Domain::Tuple(1) => format!("({},)", parts[0]),
             Domain::Tuple(_) => format!("({})", parts.join(", ")),
-            Domain::List { longest } => {
+            Domain::List { longest, suffix } => {
                 if parts.len() == longest {
-                    // The first untested element may as well be where the tested ends part.
-                    let gap = parts.iter().rposition(|it| it == "_");
-                    parts.insert(gap.map_or(longest, |at| at + 1), "..".to_owned());
+                    parts.insert(longest - suffix, "..".to_owned());
                 }
                 format!("[{}]", parts.join(", "))
             }

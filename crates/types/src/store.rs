@@ -109,7 +109,7 @@ impl Types {
         for &module in modules {
             for index in 0..hir[module].items.impls.len() {
                 let (db, id) = (self.db(hir), ImplId::new(module, index));
-                // A bare `impl` of someone else's type is an error, but its calls need not be.
+                // A bare `impl` may be in error, but its calls need not be.
                 if db.impl_error(id).is_none() || hir[id].of_trait.is_none() {
                     self.impls.extend(ImplIndex::entries_of(db, id));
                 }

@@ -250,7 +250,7 @@ pub(crate) enum NotDyn {
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum BadImpl {
     Structural(BuiltinTrait),
-    ForeignType,
+
     ForeignTrait(TraitId),
     DynHasIt(TraitId),
     UnusedGeneric(u32),

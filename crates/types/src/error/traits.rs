@@ -53,7 +53,7 @@ impl Writer<'_> {
         let hir = self.db.hir;
         let (ty, name) = (self.ty(part), self.db.trait_name(of_trait));
         let builtin = self.db.lang().builtin(of_trait);
-        let is_own_type = matches!(part, Ty::Adt(adt, _) if !hir.is_privileged(adt.module));
+        let is_own_type = matches!(part, Ty::Adt(adt, _) if !self.db.is_library(adt.module));
         let is_hidden = name != hir[of_trait].name;
         let help = match (part, builtin) {
             _ if is_hidden => "for other types, use `fold`".to_owned(),
@@ -103,10 +103,7 @@ impl Writer<'_> {
                 format!("`{}` cannot be implemented by hand", builtin.name()),
                 "a type has it when all of its fields do: remove this `impl`".to_owned(),
             ),
-            BadImpl::ForeignType => (
-                format!("cannot add methods to {ty}, which this program does not declare"),
-                "declare a trait with these methods, and implement that".to_owned(),
-            ),
+
             BadImpl::ForeignTrait(id) => (
                 format!("cannot implement `{}` for {ty}", self.db.trait_name(id)),
                 "either the trait or the type must be the program's own: wrap it in a struct"

@@ -303,7 +303,11 @@ impl<'a> Writer<'a> {
     }
 
     fn missing_cases(&self, subject: &Ty, missing: &[String], has_guards: bool) -> Diagnostic {
-        let message = format!("this `match` does not cover {}", listed(missing));
+        let cases = match missing {
+            [only] if only == "_" => format!("every {}", self.ty(subject)),
+            _ => listed(missing),
+        };
+        let message = format!("this `match` does not cover {cases}");
         let mut diagnostic = self.start(Code::Error(420), message);
         if let Some(expr) = self.expr() {
             diagnostic.primary.span = self.head(expr);

@@ -179,7 +179,10 @@ impl Checker<'_> {
         operands: Operands<'_>,
     ) -> Option<Ty> {
         let error = match self.lookup(receiver, name) {
-            _ if name.is_empty() => None,
+            _ if name.is_empty() => {
+                self.abandon(&[]);
+                None
+            }
             Lookup::Undecided(_) => return None,
             Lookup::Found(function) if self.db.hir[function].has_self => {
                 let (generics, ty) = self.instantiate(expr, function, Some(receiver));
@@ -256,7 +259,7 @@ impl Checker<'_> {
         for &arg in args {
             self.operand(arg, &Ty::Error, Cause::None, operands);
         }
-        self.abandon(&[])
+        Ty::Error
     }
 
     /// Lets the wanted type decide the generics of a result before the arguments are checked, so

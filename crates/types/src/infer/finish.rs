@@ -25,7 +25,11 @@ impl Checker<'_> {
         for index in 0..self.bodies.len() {
             self.current = index;
             let types = self.finish_tables();
-            let (id, dropped) = (self.state().id, mem::take(&mut self.state_mut().dropped));
+            let (id, mut dropped) = (self.state().id, mem::take(&mut self.state_mut().dropped));
+            // Beside an error, a dropped value is more often its symptom than a mistake of its own.
+            if self.state().broken {
+                dropped.clear();
+            }
             let generics = match id {
                 BodyId::Function(function) => self.finish_signature(function),
                 BodyId::Script(_) | BodyId::Test(_) => Vec::new(),

@@ -3,15 +3,16 @@
 //! Each obligation sleeps on one variable and is retried only when that changes, so the work stays
 //! linear however many are pending.
 
+use std::cmp::Reverse;
 use std::mem;
 
 use hir::{Expr, ExprIdx, TraitId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::call::Operands;
 use super::{Checker, Level, Want};
-use crate::error::{Cause, Demand, Place, TypeError};
+use crate::error::{Cause, Demand, Place, Report, TypeError};
 use crate::impls::Fit;
 use crate::solve::Unmet;
 use crate::{BuiltinTrait, Ty};
@@ -240,6 +241,7 @@ impl Checker<'_> {
         }
         self.obligations.solving = true;
         let current = self.current;
+        let mut failures = Vec::new();
         while let Some(var) = self.table.changed.pop() {
             let Some(mut woken) = self.obligations.sleepers.remove(&var) else {
                 continue;
@@ -255,12 +257,29 @@ impl Checker<'_> {
             woken.sort_unstable();
             for index in woken {
                 if let Some(obligation) = self.obligations.all[index].take() {
+                    let earlier = self.outcome.reports.len();
                     self.retry(obligation);
+                    failures.extend(self.outcome.reports.drain(earlier..).map(|it| (index, it)));
                 }
             }
         }
+        self.report_failures(failures);
         self.current = current;
         self.obligations.solving = false;
+    }
+
+    /// Reports what waking obligations found, each with its position. In `let s = Set::new()` and
+    /// `s.insert(1.5)` both lines need a `Float` to be `Hash`: the later, which chose it, is blamed.
+    fn report_failures(&mut self, mut failures: Vec<(usize, Report)>) {
+        failures.sort_by_key(|(index, _)| Reverse(*index));
+        let mut blamed = FxHashSet::default();
+        failures.retain(|(_, report)| match &report.error {
+            TypeError::LacksTrait { part, .. } => blamed.insert(part.clone()),
+            _ => true,
+        });
+        self.outcome
+            .reports
+            .extend(failures.into_iter().map(|(_, report)| report));
     }
 
     fn retry(&mut self, obligation: Obligation) {

@@ -28,7 +28,7 @@ impl Checker<'_> {
                 self.method_call(expr, &subject, name, args, operands)?
             }
             (Need::Index, Expr::Index { index, .. }) => self.index(expr, subject, *index, operands),
-            _ if subject == Ty::Error => self.abandon(&[]),
+            _ if subject == Ty::Error => Ty::Error,
             (Need::Field, Expr::Field { name, .. }) => self.field(expr, subject, name),
             (Need::Field, Expr::TupleField { index, .. }) => match &subject {
                 Ty::Tuple(items) if (*index as usize) < items.len() => {
@@ -96,8 +96,8 @@ impl Checker<'_> {
     fn index(&mut self, expr: ExprIdx, base: Ty, index: ExprIdx, operands: Operands<'_>) -> Ty {
         match &base {
             Ty::Map(args) => {
-                self.operand(index, &args[0], Cause::Key(expr), operands);
                 self.require_key(index, &args[0]);
+                self.operand(index, &args[0], Cause::Key(expr), operands);
                 return args[1].clone();
             }
             Ty::List(_) | Ty::String => {}

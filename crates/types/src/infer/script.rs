@@ -74,7 +74,9 @@ impl Checker<'_> {
             return open.ty.substitute(&open.args());
         }
         let ty = match self.db.open_global(global) {
-            Some(open) if !self.is_displayed(expr) || self.is_used(global) => self.fix(expr, global, open),
+            Some(open) if !self.is_displayed(expr) || self.is_used(global) => {
+                self.fix(expr, global, open)
+            }
             _ if !self.db.is_undecided(global) => return self.db.global(global),
             // Only a `pub let` in a cycle of imports gets here, and that has been reported.
             _ if self.plan.is_none() => return self.abandon(&[]),
@@ -193,12 +195,14 @@ impl Checker<'_> {
     fn is_used(&self, global: GlobalId) -> bool {
         let hir = self.db.hir;
         let mentions = |body| hir.body(body).globals.binary_search(&global).is_ok();
-        hir.bodies(self.state().id.module()).into_iter().any(|body| {
-            mentions(body)
+        hir.bodies(self.state().id.module())
+            .into_iter()
+            .any(|body| {
+                mentions(body)
                 && (body != self.state().id || self.code().exprs.iter().any(|(expr, node)| {
                     matches!(node, Expr::VariableRef { def, .. } if *def == Value::Global(global))
                         && !self.is_displayed(expr)
                 }))
-        })
+            })
     }
 }

@@ -173,6 +173,7 @@ fn c(x, y) { (x?, y as Int) }
             1: E0304 cannot tell the type of `x`
             2: E0304 cannot tell the type of `x`
             3: E0304 cannot tell the type of `x`
+            3: E0304 cannot tell the type of `y`
         "#]],
     );
 }
@@ -231,7 +232,6 @@ match e { Some(1) => 1 }
             9: E0201 unknown type `Unknown`
             3: E0301 cannot add `Int` and `Float`
             6: E0311 `List<_>` has no method `pusj`
-            10: W0303 this value is computed and dropped
         "#]],
     );
 }

@@ -40,12 +40,12 @@ fn i(x: List<Bool>) { match x { [] | [true, ..] | [.., true] => () } }
             3: E0420 this `match` does not cover `Some(Light::Amber)` and `Some(Light::Green)`
             4: E0420 this `match` does not cover `(false, Light::Amber)` and `(false, Light::Green)`
             5: E0420 this `match` does not cover `[_]` and `[_, _, _, ..]`
-            6: E0420 this `match` does not cover `_`
-            7: E0420 this `match` does not cover `_`
+            6: E0420 this `match` does not cover every `Int`
+            7: E0420 this `match` does not cover every `String`
             8: E0420 this `match` does not cover `Shape::Rect { filled: false, .. }`
             9: E0420 this `match` does not cover `false`
             10: E0420 this `match` does not cover `Light::Red`, `Light::Amber` and `Light::Green`
-            11: E0420 this `match` does not cover `[false]` and `[false, false, ..]`
+            11: E0420 this `match` does not cover `[false]` and `[false, .., false]`
         "#]],
     );
 }

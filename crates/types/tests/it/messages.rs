@@ -119,14 +119,6 @@ f = [1].first()
               |
               = help: take the value out first, with `?`, `match` or `unwrap()`
 
-            warning[W0303]: this value is computed and dropped
-              --> main.eld:10:1
-               |
-            10 | "a,b".split(',')
-               | ^^^^^^^^^^^^^^^^
-               |
-               = help: `split` returns a new value and changes nothing
-
             error[E0301]: expected `String`, found `Char`
               --> main.eld:10:13
                |
@@ -159,14 +151,6 @@ fn c(n) { if n > 0 { return "yes" }; 0 }
               |                 the result is declared here
               |
               = help: remove the last `;`, which drops the value
-
-            warning[W0303]: this value is computed and dropped
-             --> main.eld:1:23
-              |
-            1 | fn a(n: Int) -> Int { n + 1; }
-              |                       ^^^^^
-              |
-              = help: use it, `print` it or `return` it
 
             error[E0301]: expected `Int`, found `()`
              --> main.eld:2:23

@@ -62,7 +62,7 @@ ys.len()
             → let xs = []
             xs: List<_> waits
             → xs
-            it: List<()>
+            it: List<_>
             → xs.push(1); xs.push("a")
             1: E0301 expected `Int`, found `String`
             → xs.push("a");
@@ -84,16 +84,18 @@ ys.len()
 
 #[test]
 fn a_waiting_variable_keeps_its_bounds() {
-    check("let m = [:]\nm[1.5] = 1\nm['c'] = 1", expect![[r#"
-        → let m = [:]
-        m: Map<_, _> waits
-        → m[1.5] = 1
-        1: E0401 `Float` does not implement `Hash`
-        1: E0401 `Float` cannot be the key of a map
-        → m['c'] = 1
-        m: Map<Char, Int>
-        it: ()
-    "#]]);
+    check(
+        "let m = [:]\nm[1.5] = 1\nm['c'] = 1",
+        expect![[r#"
+            → let m = [:]
+            m: Map<_, _> waits
+            → m[1.5] = 1
+            1: E0401 `Float` cannot be the key of a map
+            → m['c'] = 1
+            m: Map<Char, Int>
+            it: ()
+        "#]],
+    );
 }
 
 #[test]
@@ -107,7 +109,7 @@ fn only_an_unused_variable_without_effects_waits() {
             b: List<()>
             → let c = []; c
             c: List<_> waits
-            it: List<()>
+            it: List<_>
         "#]],
     );
 }
