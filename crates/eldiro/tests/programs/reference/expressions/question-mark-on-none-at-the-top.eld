@@ -1,0 +1,3 @@
+print("x".parse_int()?)
+# err: None
+# exit: 1

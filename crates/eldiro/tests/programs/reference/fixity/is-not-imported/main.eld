@@ -1,0 +1,2 @@
+use ops::*
+print(1 plus 2) # compile-error

@@ -1,0 +1,2 @@
+infix 8 plus
+pub fn plus(a: Int, b: Int) -> Int { a + b }

@@ -1,0 +1,3 @@
+use other
+pub let size = 1 # compile-error
+print(other::double())

@@ -1,0 +1,2 @@
+use main
+pub fn double() -> Int { main::size * 2 }

@@ -1,0 +1,4 @@
+use second
+print("first")
+pub let one: Int = 1
+pub fn total() { second::sum() }

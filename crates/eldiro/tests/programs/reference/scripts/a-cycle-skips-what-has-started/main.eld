@@ -1,0 +1,5 @@
+use first
+print(first::total())
+# out: second
+# out: first
+# out: 3

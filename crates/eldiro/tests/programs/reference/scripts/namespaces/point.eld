@@ -1,0 +1,1 @@
+pub let offset = 1

@@ -1,0 +1,3 @@
+let key = 1
+struct Hidden {}
+fn reveal() -> Int { key }

@@ -1,0 +1,2 @@
+fn early() -> Int { limit } # compile-error
+let limit = 1

@@ -1,0 +1,1 @@
+print(1) print(2) # compile-error

@@ -1,0 +1,11 @@
+let fixed = 1
+fixed += 1 # compile-error
+fn f(n: Int) { n = 2 } # compile-error
+for i in 0..3 { i = 1 } # compile-error
+let mut pair = (1, 2)
+pair.0 = 3 # compile-error
+let mut text = "abc"
+text[0..1] = "x" # compile-error
+f(1) = () # compile-error
+let mut n = 1
+n = "text" # compile-error

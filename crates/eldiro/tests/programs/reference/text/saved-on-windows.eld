@@ -1,0 +1,7 @@
+﻿# Saved with a byte-order mark, CRLF, tabs and a no-break space.
+let text =	"""
+	a
+	b
+	"""
+print([text])
+# out: ["a\nb"]

@@ -1,0 +1,2 @@
+let text = "open # compile-error
+print(1)

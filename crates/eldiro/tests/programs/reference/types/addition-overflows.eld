@@ -1,0 +1,1 @@
+print(Int::MAX + 1) # runtime-error

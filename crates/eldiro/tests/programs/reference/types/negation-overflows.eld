@@ -1,0 +1,2 @@
+let least = Int::MIN
+print(-least) # runtime-error

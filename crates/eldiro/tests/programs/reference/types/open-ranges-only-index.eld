@@ -1,0 +1,1 @@
+let from = 1.. # compile-error
