@@ -17,7 +17,9 @@ use crate::terminal::Terminal;
 
 pub(crate) use explain::explanation;
 
+// Only the subcommand that is called has its arguments set up, which shortens every start.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     /// Run a script
     Run(run::Args),
