@@ -4,7 +4,11 @@ impl Range {
 
     ## Whether it holds no numbers.
     fn is_empty(self) -> Bool {
-        if self._is_inclusive() { self._start() > self._end() } else { self._start() >= self._end() }
+        if self._is_inclusive() {
+            self._start() > self._end()
+        } else {
+            self._start() >= self._end()
+        }
     }
 
     ## Whether it holds `n`.

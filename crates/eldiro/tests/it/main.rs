@@ -6,6 +6,7 @@ mod check;
 mod command_line;
 mod files;
 mod fmt;
+mod library;
 mod repl;
 mod run;
 mod show;

@@ -64,7 +64,6 @@ fn format_int<'a>(cx: &mut Cx<'a>, n: i64, spec: Spec) -> Outcome<Str<'a>> {
         'X' => ("0x", format!("{n:X}")),
         'o' => ("0o", format!("{n:o}")),
         'b' => ("0b", format!("{n:b}")),
-        'e' | 'E' => ("", spec.scientific(cx, n)?),
         _ => ("", n.to_string()),
     };
     let (sign, digits) = spec.split_sign(&text);
@@ -102,7 +101,7 @@ impl Spec {
         precision.transpose()
     }
 
-    fn scientific(&self, cx: &Cx<'_>, number: impl std::fmt::LowerExp) -> Outcome<String> {
+    fn scientific(&self, cx: &Cx<'_>, number: f64) -> Outcome<String> {
         let text = match self.precision()? {
             Some(digits) => {
                 let zeros = repeated(cx, '0', digits.saturating_sub(MAX_DIGITS))?;
