@@ -4,9 +4,11 @@
 
 mod check;
 mod command_line;
+mod examples;
 mod files;
 mod fmt;
 mod library;
+mod lox;
 mod repl;
 mod run;
 mod show;
