@@ -141,18 +141,3 @@ fn listing(program: &Program, id: FuncId, form: Form) -> String {
         Form::Asm => jit::disassemble(program, id),
     }
 }
-
-/// Until `hir::Program` has these itself.
-#[allow(dead_code)]
-trait Pending {
-    fn syntax(&self, module: hir::ModuleId) -> SyntaxNode;
-    fn outline(&self, _: hir::ModuleId) -> Outline {
-        Outline::absent("Missing")
-    }
-}
-
-impl Pending for hir::Program {
-    fn syntax(&self, module: hir::ModuleId) -> SyntaxNode {
-        parser::parse(self.file_text(module.file())).syntax()
-    }
-}

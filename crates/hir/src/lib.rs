@@ -44,6 +44,7 @@ mod imports;
 mod items;
 mod lower;
 mod names;
+mod outline;
 mod pat;
 mod program;
 mod resolver;

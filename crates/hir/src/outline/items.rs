@@ -1,0 +1,243 @@
+//! The rows of items and written types.
+
+use syntax::outline::Outline;
+
+use super::Printer;
+use crate::declarations::Site;
+use crate::*;
+
+/// Where written types live, and the type parameters that they may name.
+pub(super) struct Types<'a> {
+    pub(super) printer: &'a Printer<'a>,
+    pub(super) db: &'a Database,
+    pub(super) source_map: &'a SourceMap,
+    pub(super) generics: Vec<Definition>,
+}
+
+impl Printer<'_> {
+    /// Nested items stand beside the others, as they capture nothing.
+    pub(super) fn items(&self) -> Vec<Outline> {
+        let (module, sites) = (self.module, self.program.declarations(self.module));
+        let items = &self.program[module].items;
+        let functions = (0..items.functions.len()).map(|index| FunctionId::new(module, index));
+        let functions =
+            functions.filter(|&id| matches!(self.program[id].owner, Owner::Module | Owner::Block));
+        let mut rows: Vec<_> = functions.map(|id| self.function(id)).collect();
+        rows.extend(
+            sites
+                .adts
+                .iter()
+                .enumerate()
+                .map(|(index, adt)| self.at(self.adt(AdtId::new(module, index)), &adt.site)),
+        );
+        rows.extend(
+            sites.traits.iter().enumerate().map(|(index, (site, _))| {
+                self.at(self.trait_def(TraitId::new(module, index)), site)
+            }),
+        );
+        rows.extend(
+            sites
+                .impls
+                .iter()
+                .enumerate()
+                .map(|(index, (site, _))| self.at(self.impl_def(ImplId::new(module, index)), site)),
+        );
+        rows.extend(sites.tests.iter().enumerate().map(|(index, site)| {
+            let body = self.code(BodyId::Test(TestId::new(module, index))).root();
+            self.at(
+                Outline::node("Test")
+                    .with_detail(format!("{:?}", site.name))
+                    .with_child(body),
+                site,
+            )
+        }));
+        let imports = self.program.imports(module).references.iter();
+        rows.extend(imports.filter(|it| self.is_import_leaf(it)).map(|it| {
+            self.usage("Import", self.program.name(it.def), it.def)
+                .with_range(it.range)
+        }));
+        rows
+    }
+
+    /// Whether a name in a `use` is one that it binds or globs, and not a step on the way.
+    fn is_import_leaf(&self, reference: &Reference) -> bool {
+        let token = self
+            .program
+            .syntax(self.module)
+            .covering_element(reference.range);
+        let tree = token
+            .ancestors()
+            .find_map(ast::UseTree::cast)
+            .filter(|tree| !tree.is_group());
+        let last = tree.and_then(|tree| tree.path()?.segments().last());
+        last.is_some_and(|last| last.text_range() == reference.range)
+    }
+
+    /// The type parameters in scope in an item, its `impl`'s first.
+    pub(super) fn generics(&self, owner: GenericOwner) -> Vec<Definition> {
+        let mut generics = match owner {
+            GenericOwner::Function(id) if let Owner::Impl(id) = self.program[id].owner => {
+                self.generics(GenericOwner::Impl(id))
+            }
+            _ => Vec::new(),
+        };
+        generics.extend(
+            (0..self.own_generics(owner).len() as u32)
+                .map(|index| Definition::TypeParam(owner, index)),
+        );
+        generics
+    }
+
+    fn own_generics(&self, owner: GenericOwner) -> &[TypeParam] {
+        match owner {
+            GenericOwner::Function(id) => &self.program[id].generics,
+            GenericOwner::Adt(id) => &self.program[id].generics,
+            GenericOwner::Impl(id) => &self.program[id].generics,
+        }
+    }
+
+    fn types(&self, owner: GenericOwner) -> Types<'_> {
+        let module = &self.program[self.module];
+        Types {
+            printer: self,
+            db: &module.items.db,
+            source_map: &module.source_map,
+            generics: self.generics(owner),
+        }
+    }
+
+    fn type_params(&self, owner: GenericOwner) -> impl Iterator<Item = Outline> {
+        self.own_generics(owner)
+            .iter()
+            .zip(0..)
+            .map(move |(param, index)| {
+                let row = self.definition(
+                    "TypeParam",
+                    &*param.name,
+                    Definition::TypeParam(owner, index),
+                );
+                row.with_children(param.bounds.iter().map(|&id| self.trait_use(id)))
+            })
+    }
+
+    fn at(&self, row: Outline, site: &Site) -> Outline {
+        let node = site.node.to_node(&self.program.syntax(self.module));
+        row.with_range(syntax::trimmed_range(&node))
+    }
+
+    fn trait_use(&self, id: TraitId) -> Outline {
+        self.usage("Trait", &self.program[id].name, Definition::Trait(id))
+    }
+
+    fn function(&self, id: FunctionId) -> Outline {
+        let (function, owner) = (&self.program[id], GenericOwner::Function(id));
+        let (types, code) = (self.types(owner), self.code(BodyId::Function(id)));
+        let params = function
+            .params
+            .iter()
+            .zip(&code.body.params)
+            .map(|(param, &pat)| {
+                code.pat(pat)
+                    .with_role("param")
+                    .with_children(param.ty.map(|ty| types.outline(ty)))
+            });
+        let row = self
+            .definition("Function", &*function.name, Definition::Function(id))
+            .with_children(self.type_params(owner))
+            .with_children(params)
+            .with_children(function.ret.map(|ty| types.outline(ty).with_role("ret")))
+            .with_children(
+                (function.kind == FunctionKind::Defined).then(|| code.root().with_role("body")),
+            );
+        self.at(
+            row,
+            &self.program.declarations(self.module).functions[id.index as usize].0,
+        )
+    }
+
+    fn adt(&self, id: AdtId) -> Outline {
+        let (adt, owner) = (&self.program[id], GenericOwner::Adt(id));
+        let types = self.types(owner);
+        let variants = (0..adt.variants.len() as u32).map(|index| VariantId { adt: id, index });
+        let fields = |variant: VariantId| {
+            let types = &types;
+            self.program[variant]
+                .fields
+                .iter()
+                .zip(0..)
+                .map(move |(field, index)| {
+                    let row = self.definition(
+                        "Field",
+                        &*field.name,
+                        Definition::Field(FieldId { variant, index }),
+                    );
+                    row.with_child(types.outline(field.ty))
+                })
+        };
+        let row = |label| {
+            self.definition(label, &*adt.name, Definition::Adt(id))
+                .with_children(self.type_params(owner))
+        };
+        match adt.kind {
+            AdtKind::Struct | AdtKind::Opaque => {
+                row("Struct").with_children(variants.flat_map(fields))
+            }
+            AdtKind::Enum => row("Enum").with_children(variants.map(|id| {
+                self.definition("Variant", &*self.program[id].name, Definition::Variant(id))
+                    .with_children(fields(id))
+            })),
+        }
+    }
+
+    fn trait_def(&self, id: TraitId) -> Outline {
+        let def = &self.program[id];
+        self.definition("Trait", &*def.name, Definition::Trait(id))
+            .with_children(
+                def.supertraits
+                    .iter()
+                    .map(|&id| self.trait_use(id).with_role("super")),
+            )
+            .with_children(def.methods.iter().map(|&id| self.function(id)))
+    }
+
+    fn impl_def(&self, id: ImplId) -> Outline {
+        let (def, owner) = (&self.program[id], GenericOwner::Impl(id));
+        Outline::node("Impl")
+            .with_children(self.type_params(owner))
+            .with_children(def.of_trait.map(|id| self.trait_use(id).with_role("of")))
+            .with_child(self.types(owner).outline(def.self_ty).with_role("for"))
+            .with_children(def.methods.iter().map(|&id| self.function(id)))
+    }
+}
+
+impl Types<'_> {
+    pub(super) fn outline(&self, ty: TypeRefIdx) -> Outline {
+        let printer = self.printer;
+        let named = |label, def| printer.usage(label, printer.program.name(def), def);
+        let all = |types: &[TypeRefIdx]| {
+            types
+                .iter()
+                .map(|&ty| with_stack(|| self.outline(ty)))
+                .collect::<Vec<_>>()
+        };
+        let row = match &self.db[ty] {
+            TypeRef::Missing => Outline::absent("Missing"),
+            TypeRef::Infer => Outline::node("Type").with_detail("_"),
+            TypeRef::SelfType => Outline::node("Type").with_detail("Self"),
+            TypeRef::Builtin { ty, args } => Outline::node("Type")
+                .with_detail(ty.name())
+                .with_children(all(args)),
+            TypeRef::Adt { adt, args } => {
+                named("Type", Definition::Adt(*adt)).with_children(all(args))
+            }
+            TypeRef::Param(index) => named("Type", self.generics[*index as usize]),
+            TypeRef::Dyn(id) => named("Dyn", Definition::Trait(*id)),
+            TypeRef::Tuple(parts) if parts.is_empty() => Outline::node("Type").with_detail("()"),
+            TypeRef::Tuple(parts) => Outline::node("TupleType").with_children(all(parts)),
+            TypeRef::Function { params, ret } => Outline::node("FnType")
+                .with_children(all(params))
+                .with_child(with_stack(|| self.outline(*ret)).with_role("ret")),
+        };
+        row.with_range(self.source_map.type_ref(ty))
+    }
+}
