@@ -29,7 +29,7 @@ pub use options::{Engine, Host, Options};
 pub use runtime::{Capabilities, InterruptHandle, Limits};
 pub use session::{Compiled, Quotes, Session, Unit};
 pub use sources::{FolderLoader, ReadError, cause, read_file, read_source};
-pub use stages::{Form, Scope};
+pub use stages::{Detail, Form};
 pub use stop::Stop;
 pub use trace::TracedStep;
 pub use vm::Resume;

@@ -18,13 +18,12 @@ pub enum Form {
     Asm,
 }
 
-/// Which functions a listing holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
-    /// Those that the user wrote.
-    Own,
-    /// Also those of the library, and those generated for types.
-    Reached,
+/// What a listing holds. By default, the functions that the user wrote, as they would run.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Detail {
+    /// Also the functions of the library that are reached, and those generated for types.
+    pub with_library: bool,
+    pub is_unoptimized: bool,
 }
 
 impl Session {
@@ -77,10 +76,10 @@ impl Session {
     ///
     /// It is compiled afresh, so the session is untouched and the listing does not depend on what
     /// has run before.
-    pub fn listing(&self, unit: &Unit, form: Form, scope: Scope) -> Result<String, Stop> {
+    pub fn listing(&self, unit: &Unit, form: Form, detail: Detail) -> Result<String, Stop> {
         unit.require_valid()?;
         let db = self.db();
-        let mut compiler = Compiler::new(self.options.optimize);
+        let mut compiler = Compiler::new(self.options.optimize && !detail.is_unoptimized);
         let entry = match self.named_function(unit) {
             Some(named) => {
                 let at_int = Some(self.at_int(named.function)).filter(|it| self.meets_bounds(it));
@@ -98,7 +97,7 @@ impl Session {
             span.is_some_and(|span| !self.hir.is_library(span.file))
         };
         let others = (0..program.functions.len() as u32).map(FuncId);
-        let others = others.filter(|&id| id != entry && (scope == Scope::Reached || is_own(id)));
+        let others = others.filter(|&id| id != entry && (detail.with_library || is_own(id)));
         let listings = std::iter::once(entry)
             .chain(others)
             .map(|id| listing(program, id, form));

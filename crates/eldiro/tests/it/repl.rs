@@ -397,7 +397,7 @@ fn large_values_wrap_and_huge_ones_are_shortened() {
 
     let outcome = folder.pipe(&["-q"], "(0..9000).to_list()\nprint(it)");
     let lines: Vec<_> = outcome.stdout.lines().collect();
-    assert!(lines[0].ends_with("…: List<Int>") && lines[1].contains("`print(it)` shows all"));
+    assert!(lines[0].ends_with('…') && lines[1].ends_with("`print(it)` shows all): List<Int>"));
     assert!(lines[2].ends_with("8999]"));
 }
 

@@ -5,7 +5,7 @@
 use std::num::NonZeroUsize;
 use std::thread;
 
-use engine::{Engine, Form, Host, NoModules, Options, Quotes, Scope, Session, Source, Stop};
+use engine::{Engine, Form, Host, NoModules, Options, Quotes, Detail, Session, Source, Stop};
 
 fn source(text: &str) -> Source {
     Source {
@@ -42,7 +42,7 @@ fn code_with_errors_never_runs() {
     for mut session in sessions() {
         let unit = session.add_file(source("print(1 + true)"), &mut NoModules);
         assert!(matches!(session.run(&unit), Err(Stop::Error(report)) if report == *unit.report()));
-        assert!(session.listing(&unit, Form::Mir, Scope::Own).is_err());
+        assert!(session.listing(&unit, Form::Mir, Detail::default()).is_err());
     }
 }
 
@@ -105,7 +105,7 @@ fn a_listing_does_not_depend_on_the_threads() {
         let mut session = Session::new(options, Host::default());
         let unit = session.add_file(source(&text), &mut NoModules);
         session
-            .listing(&unit, Form::Bytecode, Scope::Reached)
+            .listing(&unit, Form::Bytecode, Detail::default())
             .unwrap()
     });
     assert!(one.contains("fn f399(") && one == many);

@@ -14,7 +14,7 @@ mod trace;
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
 
-use engine::{FolderLoader, Scope, Session, Source, Stop, Unit};
+use engine::{FolderLoader, Detail, Session, Source, Stop, Unit};
 
 use crate::commands::{report, stopped};
 use crate::failure::{Failure, Result, complain};
@@ -137,7 +137,7 @@ impl Repl {
         for &stage in &self.shown {
             if !(stage.needs_valid_code() && unit.report().has_errors()) {
                 // What keeps a listing from being made also keeps the input from running, which says why.
-                let view = stage.view(&self.session, &unit, Scope::Own);
+                let view = stage.view(&self.session, &unit, Detail::default());
                 views.extend(view.ok().map(|view| (stage, view)));
             }
         }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use engine::Scope;
+use engine::Detail;
 
 use super::{report, stopped};
 use crate::failure::{Failure, Result};
@@ -48,9 +48,9 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
         report(terminal, &unit)?;
     }
 
-    let scope = if args.all { Scope::Reached } else { Scope::Own };
+    let detail = Detail { with_library: args.all, ..Detail::default() };
     let view = stage
-        .view(&session, &unit, scope)
+        .view(&session, &unit, detail)
         .map_err(|stop| stopped(terminal, stop))?;
     if format == Format::Text {
         terminal.print(view.lines())?;

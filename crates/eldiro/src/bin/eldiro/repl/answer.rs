@@ -79,8 +79,8 @@ impl Repl {
         if is_cut {
             let count = text.chars().count();
             let note = format!("({count} characters; `print({name})` shows all)");
-            lines.push(last.with(Paint::Faint, "…").then(end));
-            lines.push(Line::new(Paint::Faint, note));
+            lines.push(last.with(Paint::Faint, "…"));
+            lines.push(Line::new(Paint::Faint, note).then(end));
         } else {
             lines.push(last.then(end));
         }

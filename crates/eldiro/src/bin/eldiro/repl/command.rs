@@ -96,7 +96,8 @@ pub(super) const COMMANDS: &[Command] = &[
 
 const NOTES: &str = "\
 A stage's command takes code, which it does not run, or the name of a function.
-Alone, it prints the last input in full. Any command can be shortened: `:t 1`.
+Alone, it prints the last input in full. `:mir!`, `:bytecode!` and `:asm!`
+leave the optimiser out. Any command can be shortened: `:t 1`.
 
 The last value is `it`. Tab completes, Ctrl-R searches the history, Alt-Enter
 adds a line, and Ctrl-C clears the line or stops the code that is running.";

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use engine::{FolderLoader, Scope, Session, Source, Unit, cause};
+use engine::{FolderLoader, Detail, Session, Source, Unit, cause};
 
 use super::command::{self, Action};
 use super::script::script;
@@ -23,7 +23,7 @@ impl Repl {
             Action::Help => Ok(self.terminal.print(command::help())?),
             Action::Show => self.set_shown(argument, true),
             Action::Hide => self.set_shown(argument, false),
-            Action::Stage(stage) => self.print_stage(stage, argument),
+            Action::Stage(stage) => self.print_stage(stage, argument, call.is_forced),
             Action::Trace => self.trace(argument, call.is_forced),
             Action::Type => self.print_type(argument),
             Action::Doc => self.print_docs(argument),
@@ -65,7 +65,7 @@ impl Repl {
         }
     }
 
-    fn print_stage(&mut self, stage: Stage, code: &str) -> Result {
+    fn print_stage(&mut self, stage: Stage, code: &str, is_unoptimized: bool) -> Result {
         stage.require_available()?;
         let mut code = code.to_owned();
         if code.is_empty() {
@@ -76,7 +76,7 @@ impl Repl {
                 ))
             };
             let (source, views) = self.latest.as_ref().ok_or_else(nothing)?;
-            if let Some((_, view)) = views.iter().find(|(shown, _)| *shown == stage) {
+            if let Some((_, view)) = views.iter().find(|(shown, _)| *shown == stage && !is_unoptimized) {
                 return Ok(self.terminal.print(view.lines())?);
             }
             code = source.text.to_string();
@@ -91,7 +91,7 @@ impl Repl {
             let mut faults = unit.report().clone();
             faults.retain(|_, diagnostic| stage.is_spoilt_by(diagnostic.code));
             if !(stage.needs_valid_code() && faults.has_errors()) {
-                let view = stage.view(&repl.session, unit, Scope::Own);
+                let view = stage.view(&repl.session, unit, Detail { is_unoptimized, ..Detail::default() });
                 terminal.print(view.map_err(|stop| stopped(terminal, stop))?.lines())?;
             }
             terminal.report(&faults);
@@ -214,8 +214,7 @@ fn function_text(session: &Session, unit: &Unit) -> Option<String> {
     let hir = session.db().hir;
     let function = session.named_function(unit)?.function;
     let name = hir.span(hir::Definition::Function(function)).range;
-    let definition = parser::parse(hir.file_text(function.module.file()))
-        .syntax()
+    let definition = hir.syntax(function.module)
         .covering_element(name)
         .parent()?;
     let text = &hir.file_text(function.module.file())[syntax::trimmed_range(&definition)];

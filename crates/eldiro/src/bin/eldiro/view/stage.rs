@@ -1,7 +1,7 @@
 //! The stages that can be printed.
 
 use diagnostics::Code;
-use engine::{Engine, Form, Scope, Session, Stop, Unit};
+use engine::{Engine, Form, Detail, Session, Stop, Unit};
 use syntax::SyntaxNode;
 use syntax::outline::Outline;
 
@@ -82,9 +82,9 @@ impl Stage {
         self,
         session: &Session,
         unit: &Unit,
-        scope: Scope,
+        detail: Detail,
     ) -> std::result::Result<View, Stop> {
-        let listing = |form| session.listing(unit, form, scope).map(View::Listing);
+        let listing = |form| session.listing(unit, form, detail).map(View::Listing);
         match self {
             Self::Tokens => Ok(View::Tokens(session.text(unit).to_owned())),
             Self::Cst => Ok(View::Cst(session.cst(unit))),
