@@ -23,7 +23,7 @@ fn an_unreadable_source_is_named_with_its_cause() {
         "missing.eld",
         "folder.eld",
         "utf16.eld",
-"no-mark.eld",
+        "no-mark.eld",
         "latin1.eld",
     ];
     folder.check(&files, "", expect![[r#"

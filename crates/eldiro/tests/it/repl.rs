@@ -89,6 +89,11 @@ fn trees_sit_side_by_side_and_come_before_errors() {
 }
 
 #[test]
+fn at_80_columns_two_trees_stack_beside_the_third() {
+    Folder::new().check(&["--width", "80"], "while false { print(1) }", expect![]);
+}
+
+#[test]
 fn definitions_are_echoed() {
     check(
         "let a = 10\nlet (b, c) = (\"x\", 'y')\nfn twice(f, x) { f(f(x)) }\nlet xs = []\n\
@@ -215,7 +220,7 @@ fn looking_at_code_does_not_run_or_define_it() {
 #[test]
 fn a_stage_takes_the_name_of_a_function() {
     check(
-        "fn double(x) { x + x }\n:ast double\n:mir double\n:bytecode double\n",
+        "fn double(x) { x + x }\n:ast double\n:mir double\n:bytecode double\n:mir! double(4)\n:mir double(4)\n",
         expect![[r#"
             showing values only
             double: fn<A: Add>(A) -> A

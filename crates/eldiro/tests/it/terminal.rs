@@ -121,7 +121,7 @@ fn it_greets_and_ctrl_d_leaves_happily_even_after_an_error() {
 
 #[test]
 fn trees_are_side_by_side_where_they_fit() {
-    for (columns, headings) in [(40, 3), (160, 1)] {
+    for (columns, headings) in [(40, 3), (60, 2), (160, 1)] {
         let folder = Folder::new();
         let mut terminal = Terminal::open(&folder, &[], columns, &[]);
         let text = terminal

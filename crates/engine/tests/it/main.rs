@@ -5,7 +5,7 @@
 use std::num::NonZeroUsize;
 use std::thread;
 
-use engine::{Engine, Form, Host, NoModules, Options, Quotes, Detail, Session, Source, Stop};
+use engine::{Detail, Engine, Form, Host, NoModules, Options, Quotes, Session, Source, Stop};
 
 fn source(text: &str) -> Source {
     Source {
@@ -42,7 +42,11 @@ fn code_with_errors_never_runs() {
     for mut session in sessions() {
         let unit = session.add_file(source("print(1 + true)"), &mut NoModules);
         assert!(matches!(session.run(&unit), Err(Stop::Error(report)) if report == *unit.report()));
-        assert!(session.listing(&unit, Form::Mir, Detail::default()).is_err());
+        assert!(
+            session
+                .listing(&unit, Form::Mir, Detail::default())
+                .is_err()
+        );
     }
 }
 

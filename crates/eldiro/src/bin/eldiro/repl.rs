@@ -14,7 +14,7 @@ mod trace;
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
 
-use engine::{FolderLoader, Detail, Session, Source, Stop, Unit};
+use engine::{Detail, FolderLoader, Session, Source, Stop, Unit};
 
 use crate::commands::{report, stopped};
 use crate::failure::{Failure, Result, complain};
@@ -199,7 +199,10 @@ impl Repl {
         };
         let lines: Vec<_> = view.lines().take(rows + 1).collect();
         let is_cut = lines.len() > rows || lines.iter().any(|line| line.width() > width);
-        let lines = lines.into_iter().take(rows).map(|line| line.abridged(width));
+        let lines = lines
+            .into_iter()
+            .take(rows)
+            .map(|line| line.abridged(width));
         let note = Line::new(Paint::Faint, format!("… `:{}` shows all", stage.name()));
         let lines = lines.chain(is_cut.then_some(note)).collect();
         Panel {

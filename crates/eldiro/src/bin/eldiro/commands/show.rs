@@ -48,7 +48,10 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
         report(terminal, &unit)?;
     }
 
-    let detail = Detail { with_library: args.all, ..Detail::default() };
+    let detail = Detail {
+        with_library: args.all,
+        ..Detail::default()
+    };
     let view = stage
         .view(&session, &unit, detail)
         .map_err(|stop| stopped(terminal, stop))?;

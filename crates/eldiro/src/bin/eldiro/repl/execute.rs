@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use engine::{FolderLoader, Detail, Session, Source, Unit, cause};
+use engine::{Detail, FolderLoader, Session, Source, Unit, cause};
 
 use super::command::{self, Action};
 use super::script::script;
@@ -76,7 +76,10 @@ impl Repl {
                 ))
             };
             let (source, views) = self.latest.as_ref().ok_or_else(nothing)?;
-            if let Some((_, view)) = views.iter().find(|(shown, _)| *shown == stage && !is_unoptimized) {
+            if let Some((_, view)) = views
+                .iter()
+                .find(|(shown, _)| *shown == stage && !is_unoptimized)
+            {
                 return Ok(self.terminal.print(view.lines())?);
             }
             code = source.text.to_string();
@@ -91,7 +94,14 @@ impl Repl {
             let mut faults = unit.report().clone();
             faults.retain(|_, diagnostic| stage.is_spoilt_by(diagnostic.code));
             if !(stage.needs_valid_code() && faults.has_errors()) {
-                let view = stage.view(&repl.session, unit, Detail { is_unoptimized, ..Detail::default() });
+                let view = stage.view(
+                    &repl.session,
+                    unit,
+                    Detail {
+                        is_unoptimized,
+                        ..Detail::default()
+                    },
+                );
                 terminal.print(view.map_err(|stop| stopped(terminal, stop))?.lines())?;
             }
             terminal.report(&faults);
@@ -214,7 +224,8 @@ fn function_text(session: &Session, unit: &Unit) -> Option<String> {
     let hir = session.db().hir;
     let function = session.named_function(unit)?.function;
     let name = hir.span(hir::Definition::Function(function)).range;
-    let definition = hir.syntax(function.module)
+    let definition = hir
+        .syntax(function.module)
         .covering_element(name)
         .parent()?;
     let text = &hir.file_text(function.module.file())[syntax::trimmed_range(&definition)];

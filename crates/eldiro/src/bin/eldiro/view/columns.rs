@@ -9,22 +9,30 @@ pub(crate) struct Panel {
     pub(crate) lines: Vec<Line>,
 }
 
-/// Puts as many panels beside each other as fit, in order. With no width, each has its own rows.
+/// Puts each panel to the right of the one before; failing that, under it, where a tall first column
+/// leaves room; failing that, on rows of its own. With no width, each has its own rows.
 pub(crate) fn columns(panels: Vec<Panel>, width: Option<usize>) -> Vec<Line> {
-    let mut bands: Vec<Vec<Vec<Line>>> = Vec::new();
-    let mut used = 0;
+    let mut rows = Vec::new();
+    let mut band: Vec<Vec<Line>> = Vec::new();
     for panel in panels {
-        let column = panel.with_heading(width.unwrap_or(80));
-        used += GAP + column_width(&column);
-        match bands.last_mut() {
-            Some(band) if width.is_some_and(|width| used <= width) => band.push(column),
-            _ => {
-                used = column_width(&column);
-                bands.push(vec![column]);
-            }
+        let lines = panel.with_heading(width.unwrap_or(80));
+        let fits_after = |columns: &[Vec<Line>]| {
+            let left: usize = columns.iter().map(|it| column_width(it) + GAP).sum();
+            !columns.is_empty() && width.is_some_and(|width| left + column_width(&lines) <= width)
+        };
+        if fits_after(&band) {
+            band.push(lines);
+        } else if let Some((last, others)) = band.split_last_mut()
+            && fits_after(others)
+        {
+            last.push(Line::default());
+            last.extend(lines);
+        } else {
+            rows.extend(side_by_side(std::mem::replace(&mut band, vec![lines])));
         }
     }
-    bands.into_iter().flat_map(side_by_side).collect()
+    rows.extend(side_by_side(band));
+    rows
 }
 
 impl Panel {
@@ -42,7 +50,11 @@ fn side_by_side(band: Vec<Vec<Line>>) -> Vec<Line> {
     let mut left = 0;
     for column in band {
         let width = column_width(&column);
-        for (row, line) in rows.iter_mut().zip(column) {
+        for (row, line) in rows
+            .iter_mut()
+            .zip(column)
+            .filter(|(_, line)| line.width() > 0)
+        {
             *row = std::mem::take(row).padded(left).then(line);
         }
         left += width + GAP;

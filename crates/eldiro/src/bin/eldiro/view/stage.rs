@@ -1,7 +1,7 @@
 //! The stages that can be printed.
 
 use diagnostics::Code;
-use engine::{Engine, Form, Detail, Session, Stop, Unit};
+use engine::{Detail, Engine, Form, Session, Stop, Unit};
 use syntax::SyntaxNode;
 use syntax::outline::Outline;
 
