@@ -30,6 +30,7 @@ impl SourceFile {
         for (offset, byte) in text.bytes().enumerate() {
             match byte {
                 b'\n' => line_starts.push(offset as u32 + 1),
+                b'\r' if !text[offset..].starts_with("\r\n") => line_starts.push(offset as u32 + 1),
                 0x80..=0xbf => continuations.push(offset as u32),
                 _ => {}
             }
@@ -78,7 +79,7 @@ impl SourceFile {
 
     /// An offset in a line ending, or after the last one, moves back to the end of that line.
     fn clamp_offset(&self, offset: TextSize) -> usize {
-        let last = self.text.strip_suffix('\n').unwrap_or(&self.text).len();
+        let last = self.text.strip_suffix(['\n', '\r']).unwrap_or(&self.text).len();
         let offset = self.text.floor_char_boundary(usize::from(offset).min(last));
         let line = self.line(self.line_of(offset));
         offset.clamp(line.start, line.end)

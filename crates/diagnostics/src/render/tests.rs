@@ -68,6 +68,12 @@ fn columns_count_characters() {
 }
 
 #[test]
+fn every_kind_of_line_ending_counts() {
+    let text = "a\rb\r\nc\nd oops\r";
+    assert!(render(text, vec![error(span_of(text, "oops"))]).contains("a.eld:4:3"));
+}
+
+#[test]
 fn a_range_past_the_end_points_at_the_end() {
     check(
         "let a =\r\n",
