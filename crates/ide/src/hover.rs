@@ -1,0 +1,161 @@
+//! What a name or an expression is.
+
+use hir::{AdtId, AdtKind, Definition, GenericOwner, ModuleId, Owner, Shape, VariantId};
+use syntax::{TextRange, TextSize};
+use types::{Db, Generic, Ty};
+
+use crate::{locate, symbol};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Hover {
+    pub range: TextRange,
+    /// A declaration or a type, as Eldiro code.
+    pub code: String,
+    pub docs: Option<String>,
+}
+
+pub fn hover(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<Hover> {
+    if let Some(symbol) = symbol::symbol_at(db, module, offset) {
+        let code = match symbol.def {
+            Definition::Adt(adt) => with_members(db, adt),
+            def => describe(db, def),
+        };
+        return Some(Hover {
+            range: symbol.range,
+            code,
+            docs: docs(db, symbol.def),
+        });
+    }
+    let token =
+        locate::token_at(&db.hir.syntax(module), offset).filter(|it| !it.kind().is_trivia())?;
+    let expr = ast::Expr::cast(token.parent()?)?;
+    let (body, idx) = locate::lowered(db, module, &expr)?;
+    let ty = Some(db.body(body).expr(idx)).filter(|ty| **ty != Ty::Error)?;
+    Some(Hover {
+        range: expr.range(),
+        code: db.display(ty, db.generics(body)),
+        docs: None,
+    })
+}
+
+/// The method of an `impl` has its trait's documentation, unless it has its own.
+pub(crate) fn docs(db: Db<'_>, def: Definition) -> Option<String> {
+    if let Definition::Builtin(ty) = def {
+        return db.hir.docs(Definition::Module(
+            db.hir.library_module(&ty.name().to_lowercase())?,
+        ));
+    }
+    db.hir
+        .docs(def)
+        .or_else(|| db.hir.docs(symbol::canonical(db, def)))
+}
+
+/// A definition on one line, with every type filled in.
+pub fn describe(db: Db<'_>, def: Definition) -> String {
+    let name = db.hir.name(def);
+    let variable =
+        |is_mut: bool, ty: String| format!("let {}{name}: {ty}", if is_mut { "mut " } else { "" });
+    match def {
+        Definition::Module(module) => format!("use {}", db.hir.module_path(module)),
+        Definition::Builtin(ty) => format!("struct {name}{}", ["", "<T>", "<K, V>"][ty.arity()]),
+        Definition::Adt(id) => {
+            let keyword = if db.hir[id].kind == AdtKind::Enum {
+                "enum"
+            } else {
+                "struct"
+            };
+            format!("{keyword} {name}{}", db.display_generics(&generics(db, id)))
+        }
+        Definition::Trait(id) => format!("trait {name}{}", bounds(db, &db.hir[id].supertraits)),
+        Definition::TypeParam(owner, index) => {
+            let params = match owner {
+                GenericOwner::Function(id) => &db.hir[id].generics,
+                GenericOwner::Adt(id) => &db.hir[id].generics,
+                GenericOwner::Impl(id) => &db.hir[id].generics,
+            };
+            format!("{name}{}", bounds(db, &params[index as usize].bounds))
+        }
+        Definition::Variant(id) => format!("{}::{}", db.hir[id.adt].name, variant(db, id)),
+        Definition::Field(id) => fields(db, id.variant).swap_remove(id.index as usize),
+        Definition::Function(id) if db.is_constant(id) => {
+            format!(
+                "{}: {}",
+                db.full_name(id),
+                db.display(db.signature(id).result(), &[])
+            )
+        }
+        Definition::Function(id) => match db.hir[id].owner {
+            Owner::Module | Owner::Block => db.display_header(id),
+            Owner::Impl(_) | Owner::Trait(_) => db.display_header(id).replacen(
+                &format!("fn {name}"),
+                &format!("fn {}", db.full_name(id)),
+                1,
+            ),
+        },
+        Definition::Global(id) => variable(db.hir[id].mutable, db.display_global(id)),
+        Definition::Local(body, local) => {
+            let ty = db.display(db.body(body).local(local), db.generics(body));
+            // The variable of a counted `for` is mutable only to the compiler.
+            let before =
+                &db.hir.file_text(body.module().file())[..db.hir.span(def).range.start().into()];
+            match name {
+                "self" => format!("self: {ty}"),
+                _ => variable(
+                    db.hir.body(body).db[local].mutable && before.trim_end().ends_with("mut"),
+                    ty,
+                ),
+            }
+        }
+    }
+}
+
+fn with_members(db: Db<'_>, adt: AdtId) -> String {
+    let variants = (0..db.hir[adt].variants.len() as u32).map(|index| VariantId { adt, index });
+    let mut members: Vec<String> = match db.hir[adt].kind {
+        AdtKind::Enum => variants.map(|id| variant(db, id)).collect(),
+        AdtKind::Struct | AdtKind::Opaque => variants.flat_map(|id| fields(db, id)).collect(),
+    };
+    members.retain(|member| !(member.starts_with('_') && db.hir.is_privileged(adt.module)));
+    let header = describe(db, Definition::Adt(adt));
+    match members.is_empty() {
+        true => header,
+        false => format!("{header} {{\n    {}\n}}", members.join("\n    ")),
+    }
+}
+
+fn variant(db: Db<'_>, id: VariantId) -> String {
+    let (name, fields) = (&db.hir[id].name, fields(db, id).join(", "));
+    match db.hir[id].shape {
+        Shape::Unit => name.to_string(),
+        Shape::Tuple => format!("{name}({fields})"),
+        Shape::Named => format!("{name} {{ {fields} }}"),
+    }
+}
+
+/// Each field of a variant as it is declared.
+pub(crate) fn fields(db: Db<'_>, id: VariantId) -> Vec<String> {
+    let (variant, generics) = (&db.hir[id], generics(db, id.adt));
+    let field = |(field, ty): (&hir::Field, &Ty)| match variant.shape {
+        Shape::Named => format!("{}: {}", field.name, db.display(ty, &generics)),
+        Shape::Unit | Shape::Tuple => db.display(ty, &generics),
+    };
+    variant
+        .fields
+        .iter()
+        .zip(db.fields(id).iter())
+        .map(field)
+        .collect()
+}
+
+fn generics(db: Db<'_>, adt: AdtId) -> Vec<Generic> {
+    db.hir[adt].generics.iter().map(Generic::from).collect()
+}
+
+fn bounds(db: Db<'_>, traits: &[hir::TraitId]) -> String {
+    let names: Vec<_> = traits.iter().map(|&id| db.hir[id].name.as_str()).collect();
+    if names.is_empty() {
+        String::new()
+    } else {
+        format!(": {}", names.join(" + "))
+    }
+}

@@ -1,0 +1,32 @@
+//! What an editor asks about a program, with no protocol in it.
+//!
+//! A [`Workspace`] holds texts, and makes an [`Analysis`] of each program among them. A query is a
+//! function of a [`types::Db`], a module and a place in it, so the REPL can ask about its own program
+//! too. Queries accept broken code and any offset within the text.
+//!
+//! The crate does no I/O, runs no code, and counts in bytes: it knows nothing of lines and columns.
+//! It is internal to Eldiro.
+
+#![forbid(unsafe_code)]
+
+mod analysis;
+mod completion;
+mod highlight;
+mod hints;
+mod hover;
+mod locate;
+mod programs;
+mod signature;
+mod structure;
+mod symbol;
+mod workspace;
+
+pub use analysis::{Analysis, Location};
+pub use completion::{Completion, completions};
+pub use highlight::{Highlight, Style, highlights};
+pub use hints::{Hint, inlay_hints};
+pub use hover::{Hover, describe, hover};
+pub use signature::{SignatureHelp, signature_help};
+pub use structure::{Fold, FoldKind, Item, folds, items};
+pub use symbol::{Kind, Occurrence, definition, occurrences_of, references, symbol_at};
+pub use workspace::{Text, Workspace};

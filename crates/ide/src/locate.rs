@@ -1,0 +1,170 @@
+//! From a place in the text to the syntax and the HIR that are there.
+
+use hir::{BodyId, Definition, ExprIdx, ModuleId};
+use rustc_hash::FxHashSet;
+use syntax::SyntaxKind::*;
+use syntax::{SyntaxElement, SyntaxNode, SyntaxToken, TextRange, TextSize, trimmed_range};
+use types::Db;
+
+/// The token that holds the byte before `offset`. Rowan's own search recurses, and this does not.
+pub(crate) fn token_before(root: &SyntaxNode, offset: TextSize) -> Option<SyntaxToken> {
+    token_at(root, offset.checked_sub(1.into())?)
+}
+
+/// The token that holds the byte at `offset`.
+pub(crate) fn token_at(root: &SyntaxNode, offset: TextSize) -> Option<SyntaxToken> {
+    let byte = TextRange::at(offset, 1.into());
+    let element = root
+        .text_range()
+        .contains_range(byte)
+        .then(|| root.covering_element(byte));
+    element?.into_token()
+}
+
+/// The last token that ends at or before `offset` and is not trivia.
+pub(crate) fn code_before(root: &SyntaxNode, offset: TextSize) -> Option<SyntaxToken> {
+    let before = |token: &SyntaxToken| token_before(root, token.text_range().start());
+    let mut tokens = std::iter::successors(token_before(root, offset), before);
+    tokens.find(|token| !token.kind().is_trivia() && token.text_range().end() <= offset)
+}
+
+/// Whether a cursor at `offset` is inside `node`. One that lacks its closer goes on through its
+/// trailing blanks, which is where the user is typing.
+pub(crate) fn is_inside(node: &SyntaxNode, offset: TextSize) -> bool {
+    let range = trimmed_range(node);
+    let is_closed = || match node.kind() {
+        FnDef | TestDef => node
+            .last_child()
+            .is_some_and(|body| has_token(&body, RBrace)),
+        _ => has_token(node, RBrace) || has_token(node, RParen),
+    };
+    range.start() < offset
+        && (offset < range.end() || offset <= node.text_range().end() && !is_closed())
+}
+
+fn has_token(node: &SyntaxNode, kind: syntax::SyntaxKind) -> bool {
+    node.first_child_or_token_by_kind(&|it| it == kind)
+        .is_some()
+}
+
+/// The nodes that a cursor is inside, innermost first.
+pub(crate) fn nodes_around(
+    root: &SyntaxNode,
+    offset: TextSize,
+) -> impl Iterator<Item = SyntaxNode> + use<> {
+    let ancestors = token_before(root, offset)
+        .into_iter()
+        .flat_map(|token| token.parent_ancestors());
+    ancestors.filter(move |node| is_inside(node, offset))
+}
+
+/// The innermost function or test around `offset`, or else the script.
+pub(crate) fn body_at(db: Db<'_>, module: ModuleId, offset: TextSize) -> BodyId {
+    let bodies = db.hir.bodies(module);
+    let owners = nodes_around(&db.hir.syntax(module), offset);
+    let body_of = |owner: SyntaxNode| {
+        let mut functions = bodies.iter().skip(1).copied();
+        functions.find(|&body| db.hir.body_range(body).start() == owner.text_range().start())
+    };
+    let mut owners = owners.filter(|node| matches!(node.kind(), FnDef | TestDef));
+    owners.find_map(body_of).unwrap_or(BodyId::Script(module))
+}
+
+/// The HIR of an expression of `module`.
+pub(crate) fn lowered(db: Db<'_>, module: ModuleId, expr: &ast::Expr) -> Option<(BodyId, ExprIdx)> {
+    let inside = |expr: &ast::Expr| match expr {
+        ast::Expr::ParenExpr(paren) => paren.expr(),
+        _ => None,
+    };
+    expr_with_range(
+        db,
+        module,
+        std::iter::successors(Some(expr.clone()), inside)
+            .last()?
+            .range(),
+    )
+}
+
+/// The outermost expression that has exactly this range.
+pub(crate) fn expr_with_range(
+    db: Db<'_>,
+    module: ModuleId,
+    range: TextRange,
+) -> Option<(BodyId, ExprIdx)> {
+    let body = body_at(db, module, range.start());
+    let (code, source_map) = (db.hir.body(body), db.hir.source_map(body));
+    // A script is a block that may have the range of its only statement.
+    let is_script = |expr| expr == code.root && body == BodyId::Script(module);
+    let exprs = code.db.exprs.iter().map(|(expr, _)| expr);
+    let matching = exprs.filter(|&expr| source_map.expr(expr) == range && !is_script(expr));
+    Some((
+        body,
+        matching.max_by_key(|&expr| code.db.sugar(expr).is_none())?,
+    ))
+}
+
+/// The local variables that code at `offset` could name, the latest first.
+pub(crate) fn locals_at(db: Db<'_>, module: ModuleId, offset: TextSize) -> Vec<Definition> {
+    let root = db.hir.syntax(module);
+    let body = body_at(db, module, offset);
+    let source_map = db.hir.source_map(body);
+    let mut locals: Vec<_> = db
+        .hir
+        .body(body)
+        .db
+        .locals
+        .iter()
+        .filter(|(_, it)| !it.generated)
+        .collect();
+    locals.retain(|&(local, _)| {
+        let name = source_map.local(local);
+        name.end() < offset
+            && token_at(&root, name.start()).is_some_and(|name| is_in_scope(&name, offset))
+    });
+    locals.sort_by_key(|&(local, _)| std::cmp::Reverse(source_map.local(local).start()));
+    let mut seen = FxHashSet::default();
+    let unshadowed = locals.into_iter().filter(|(_, it)| seen.insert(&it.name));
+    unshadowed
+        .map(|(local, _)| Definition::Local(body, local))
+        .collect()
+}
+
+fn is_in_scope(name: &SyntaxToken, offset: TextSize) -> bool {
+    let Some(binder) = binder(name) else {
+        return false;
+    };
+    let in_block = |node: &SyntaxNode| {
+        let block = node
+            .children()
+            .filter(|it| it.kind() == Block)
+            .find(|it| it.text_range().start() > name.text_range().start());
+        block.is_some_and(|block| is_inside(&block, offset))
+    };
+    match binder.kind() {
+        VariableDef => {
+            let is_done = trimmed_range(&binder).end() < offset
+                && ast::VariableDef::cast(binder.clone()).is_some_and(|it| it.value().is_some());
+            is_done
+                && binder
+                    .parent()
+                    .is_some_and(|block| is_inside(&block, offset))
+        }
+        LetCondition => binder.parent().is_some_and(|it| in_block(&it)),
+        ForExpr => in_block(&binder),
+        Param | SelfParam => binder
+            .ancestors()
+            .nth(2)
+            .is_some_and(|owner| is_inside(&owner, offset)),
+        _ => offset <= binder.text_range().end(),
+    }
+}
+
+/// The `let`, parameter, `for` or arm whose pattern holds `name`.
+pub(crate) fn binder(name: &SyntaxToken) -> Option<SyntaxNode> {
+    SyntaxElement::from(name.clone()).ancestors().find(|it| {
+        matches!(
+            it.kind(),
+            VariableDef | LetCondition | ForExpr | Param | SelfParam | MatchArm
+        )
+    })
+}

@@ -1,0 +1,280 @@
+//! Names in the text, and the definitions behind them.
+
+use diagnostics::Span;
+use hir::{
+    AdtId, AdtKind, BodyId, Definition, Expr, ExprIdx, FieldId, FunctionId, GenericOwner, GlobalId,
+    ImplId, ModuleId, Owner, TraitId, VariantId,
+};
+use rustc_hash::FxHashSet;
+use syntax::{TextRange, TextSize};
+use types::{Db, Resolution, Target, Ty};
+
+use crate::locate;
+
+/// One place where a name is written. A shorthand field is two: the field and the variable.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Occurrence {
+    pub range: TextRange,
+    pub def: Definition,
+    pub is_definition: bool,
+    /// Whether it is the place of an assignment.
+    pub is_write: bool,
+}
+
+/// What sort of thing has a name, for icons and colours.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Module,
+    Struct,
+    Enum,
+    Trait,
+    Impl,
+    TypeParam,
+    Variant,
+    Field,
+    Function,
+    Method,
+    Constant,
+    Variable,
+    Test,
+    Keyword,
+}
+
+impl Kind {
+    pub(crate) fn of(db: Db<'_>, def: Definition) -> Self {
+        match def {
+            Definition::Module(_) => Self::Module,
+            Definition::Adt(id) if db.hir[id].kind == AdtKind::Enum => Self::Enum,
+            Definition::Adt(_) | Definition::Builtin(_) => Self::Struct,
+            Definition::Trait(_) => Self::Trait,
+            Definition::TypeParam(..) => Self::TypeParam,
+            Definition::Variant(_) => Self::Variant,
+            Definition::Field(_) => Self::Field,
+            Definition::Function(id) if db.is_constant(id) => Self::Constant,
+            Definition::Function(id) if db.hir[id].has_self => Self::Method,
+            Definition::Function(_) => Self::Function,
+            Definition::Global(_) | Definition::Local(..) => Self::Variable,
+        }
+    }
+}
+
+/// The name at or just before `offset`. Of a shorthand field, it is the variable.
+pub fn symbol_at(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<Occurrence> {
+    let touching = occurrences(db, module)
+        .into_iter()
+        .filter(|it| it.range.contains_inclusive(offset));
+    touching.min_by_key(|it| {
+        (
+            !it.range.contains(offset),
+            matches!(it.def, Definition::Field(_)),
+        )
+    })
+}
+
+/// Where the name at `offset` is defined. A trait's method leads to the `impl` that would run.
+pub fn definition(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<Span> {
+    let symbol = symbol_at(db, module, offset)?;
+    let def = match symbol.def {
+        Definition::Builtin(ty) => {
+            Definition::Module(db.hir.library_module(&ty.name().to_lowercase())?)
+        }
+        def if symbol.is_definition => canonical(db, def),
+        def => implementation(db, module, symbol.range).unwrap_or(def),
+    };
+    Some(db.hir.span(def))
+}
+
+fn implementation(db: Db<'_>, module: ModuleId, name: TextRange) -> Option<Definition> {
+    let body = locate::body_at(db, module, name.start());
+    let source_map = db.hir.source_map(body);
+    let exprs = db.hir.body(body).db.exprs.iter().map(|(expr, _)| expr);
+    let mut named = exprs.filter(|&expr| source_map.focus(expr) == name);
+    let Resolution::Function(callee) = named.find_map(|expr| db.body(body).resolution(expr))?
+    else {
+        return None;
+    };
+    if callee
+        .args
+        .iter()
+        .any(|arg| arg.has_params() || arg.has_error())
+    {
+        return None;
+    }
+    match db.resolve(callee)? {
+        Target::Function(target) => Some(Definition::Function(target.function)),
+        Target::Builtin(_) | Target::Dynamic => None,
+    }
+}
+
+/// Everywhere outside the library that `def` is named, its definition included.
+pub fn references(db: Db<'_>, def: Definition) -> Vec<(Span, Occurrence)> {
+    let modules = (library::FILES.len()..db.hir.module_count()).map(|index| ModuleId(index as u32));
+    let may_see = |module: &ModuleId| {
+        !matches!(def, Definition::Local(..) | Definition::TypeParam(..))
+            || def.module() == Some(*module)
+    };
+    let in_module = |module: ModuleId| {
+        let found = occurrences_of(db, module, def).into_iter();
+        found.map(move |it| (Span::new(module.file(), it.range), it))
+    };
+    modules.filter(may_see).flat_map(in_module).collect()
+}
+
+/// Where one module names `def`. A trait's method and its implementations count as one thing.
+pub fn occurrences_of(db: Db<'_>, module: ModuleId, def: Definition) -> Vec<Occurrence> {
+    let def = canonical(db, def);
+    let mut found = occurrences(db, module);
+    found.retain(|it| canonical(db, it.def) == def);
+    found
+}
+
+/// For a method in the `impl` of a trait, its declaration in the trait; anything else is itself.
+pub(crate) fn canonical(db: Db<'_>, def: Definition) -> Definition {
+    if let Definition::Function(id) = def
+        && let Owner::Impl(owner) = db.hir[id].owner
+        && let Some(of_trait) = db.hir[owner].of_trait
+        && let Some(&declared) = db.hir[of_trait]
+            .methods
+            .iter()
+            .find(|&&it| db.hir[it].name == db.hir[id].name)
+    {
+        return Definition::Function(declared);
+    }
+    def
+}
+
+/// Every name in a module that has a meaning, in the order of the text.
+pub(crate) fn occurrences(db: Db<'_>, module: ModuleId) -> Vec<Occurrence> {
+    let occurrence = |range, def, is_definition| Occurrence {
+        range,
+        def,
+        is_definition,
+        is_write: false,
+    };
+    let defined = definitions(db, module).into_iter();
+    let mut all: Vec<_> = defined
+        .map(|def| occurrence(db.hir.span(def).range, def, true))
+        .collect();
+    all.extend(
+        db.hir
+            .references(module)
+            .map(|it| occurrence(it.range, as_written(db, it.def), false)),
+    );
+
+    let mut written = FxHashSet::default();
+    for body in db.hir.bodies(module) {
+        let source_map = db.hir.source_map(body);
+        let code = &db.hir.body(body).db;
+        for (idx, expr) in code
+            .exprs
+            .iter()
+            .filter(|(idx, _)| code.sugar(*idx).is_none())
+        {
+            if let Expr::Assign { place, .. } = *expr {
+                written.insert(source_map.focus(place));
+            }
+            all.extend(
+                member(db, body, idx).map(|def| occurrence(source_map.focus(idx), def, false)),
+            );
+        }
+    }
+    all.iter_mut()
+        .for_each(|it| it.is_write = written.contains(&it.range));
+    // Half-typed items have no name, and a positional field is named by a number that is not written.
+    let text = db.hir.file_text(module.file());
+    let is_word = |word: &str| {
+        !word.is_empty()
+            && !word.contains(|c: char| c.is_ascii() && c != '_' && !c.is_alphanumeric())
+    };
+    all.retain(|it| is_word(&text[it.range]));
+    all.sort_by_key(|it| it.range.start());
+    all.dedup_by_key(|it| (it.range, it.def));
+    all
+}
+
+/// The only variant of a struct is, to the reader, the struct.
+fn as_written(db: Db<'_>, def: Definition) -> Definition {
+    match def {
+        Definition::Variant(id) if db.hir[id.adt].kind != AdtKind::Enum => Definition::Adt(id.adt),
+        _ => def,
+    }
+}
+
+/// The field, method or associated function that inference found for an expression.
+fn member(db: Db<'_>, body: BodyId, idx: ExprIdx) -> Option<Definition> {
+    let expr = &db.hir.body(body).db[idx];
+    if !matches!(
+        expr,
+        Expr::Field { .. } | Expr::MethodCall { .. } | Expr::Associated { .. }
+    ) {
+        return None;
+    }
+    let types = db.body(body);
+    match (expr, types.resolution(idx)?) {
+        (&Expr::Field { base, .. }, &Resolution::Field(index)) => {
+            let &Ty::Adt(adt, _) = types.expr(base) else {
+                return None;
+            };
+            Some(Definition::Field(FieldId {
+                variant: VariantId { adt, index: 0 },
+                index,
+            }))
+        }
+        (_, Resolution::Function(it) | Resolution::Constant(it) | Resolution::Getter(it)) => {
+            Some(Definition::Function(it.function))
+        }
+        _ => None,
+    }
+}
+
+fn definitions(db: Db<'_>, module: ModuleId) -> Vec<Definition> {
+    let items = &db.hir[module].items;
+    let mut all = Vec::new();
+    let params = |owner, count: usize| {
+        (0..count as u32).map(move |index| Definition::TypeParam(owner, index))
+    };
+    for (index, function) in items.functions.iter().enumerate() {
+        let id = FunctionId::new(module, index);
+        all.push(Definition::Function(id));
+        all.extend(params(GenericOwner::Function(id), function.generics.len()));
+    }
+    for (index, block) in items.impls.iter().enumerate() {
+        all.extend(params(
+            GenericOwner::Impl(ImplId::new(module, index)),
+            block.generics.len(),
+        ));
+    }
+    for (index, item) in items.adts.iter().enumerate() {
+        let adt = AdtId::new(module, index);
+        all.push(Definition::Adt(adt));
+        all.extend(params(GenericOwner::Adt(adt), item.generics.len()));
+        for (data, index) in item.variants.iter().zip(0..) {
+            let variant = VariantId { adt, index };
+            all.extend((item.kind == AdtKind::Enum).then_some(Definition::Variant(variant)));
+            let named = if data.shape == hir::Shape::Named {
+                data.fields.len() as u32
+            } else {
+                0
+            };
+            all.extend((0..named).map(|index| Definition::Field(FieldId { variant, index })));
+        }
+    }
+    all.extend((0..items.traits.len()).map(|index| Definition::Trait(TraitId::new(module, index))));
+    let globals = (0..items.globals.len()).map(|index| GlobalId::new(module, index));
+    all.extend(
+        globals
+            .filter(|&id| Some(id) != items.it)
+            .map(Definition::Global),
+    );
+    for body in db.hir.bodies(module) {
+        let written = db
+            .hir
+            .body(body)
+            .db
+            .locals
+            .iter()
+            .filter(|(_, local)| !local.generated);
+        all.extend(written.map(|(local, _)| Definition::Local(body, local)));
+    }
+    all
+}
