@@ -2,6 +2,7 @@
 
 mod add;
 mod env;
+mod parse;
 mod queries;
 
 use std::ops::Index;

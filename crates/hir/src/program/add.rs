@@ -100,14 +100,9 @@ impl Program {
         if kind == ModuleKind::File {
             self.files.insert(source.name.clone(), module);
         }
-        let parse = parser::parse(&source.text);
-        let root = parse.syntax();
+        let (root, syntax_errors) = super::parse::parse(&source.text, module.file());
         let mut slot = Slot::new(kind, "", Some(source));
-        slot.syntax_errors = parse.diagnostics(module.file());
-        let literal_errors =
-            ast::Root::cast(root.clone()).map(|root| ast::validate(&root, module.file()));
-        slot.syntax_errors
-            .extend(literal_errors.into_iter().flatten());
+        slot.syntax_errors = syntax_errors;
         slot.declarations
             .get_or_init(|| declare(module, kind, &root));
         self.slots.push(slot);
