@@ -70,6 +70,10 @@ impl Checker<'_> {
             Expr::Binary { op, lhs, rhs } => {
                 let left = match op {
                     BinaryOp::And | BinaryOp::Or => Want::Type(Ty::Bool, Cause::Operator(expr)),
+                    // Two lists that are being joined may hold what becomes a `dyn`.
+                    BinaryOp::Add if matches!(code[*lhs], Expr::List(_) | Expr::Binary { .. }) => {
+                        self.wanted_list(want)
+                    }
                     _ => Want::Any,
                 };
                 let left = self.expr(*lhs, &left);
@@ -234,6 +238,13 @@ impl Checker<'_> {
                 Some((ty.args().to_vec(), cause.for_part(self.code())))
             }
             _ => None,
+        }
+    }
+
+    fn wanted_list(&mut self, want: &Want) -> Want {
+        match self.wanted_parts(want, 1, |ty| matches!(ty, Ty::List(_))) {
+            Some((element, cause)) => Want::Type(Ty::List(element.into_iter().collect()), cause),
+            None => Want::Any,
         }
     }
 

@@ -84,7 +84,7 @@ fn a_value_becomes_dyn_where_one_is_expected() {
 trait Shape { fn area(self) -> Float }
 impl Shape for Int { fn area(self) -> Float { 1.0 } }
 impl Shape for Bool { fn area(self) -> Float { 0.0 } }
-let a: List<dyn Shape> = [1, true]
+let a: List<dyn Shape> = [1, true] + [2] + [false]
 let b: Option<(dyn Shape, Int)> = Some((if true { 1 } else { false }, 2))
 let c: List<dyn Shape> = [1].map(|n| n)
 fn d() -> dyn Shape { match 1 { 0 => 1, _ => return true } }
