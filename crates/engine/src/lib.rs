@@ -11,6 +11,7 @@
 #![forbid(unsafe_code)]
 
 mod compiler;
+mod embedding;
 #[cfg(not(feature = "jit"))]
 mod jit;
 mod machine;
@@ -30,6 +31,6 @@ pub use runtime::{Capabilities, InterruptHandle, Limits};
 pub use session::{Compiled, Quotes, Session, Unit};
 pub use sources::{FolderLoader, ReadError, cause, read_file, read_source};
 pub use stages::{Detail, Form};
-pub use stop::Stop;
+pub use stop::{Frame, Stop};
 pub use trace::TracedStep;
 pub use vm::Resume;

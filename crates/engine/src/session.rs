@@ -81,7 +81,7 @@ impl Session {
         self.add(true, |hir| hir.add_input(source, loader))
     }
 
-    fn add(
+    pub(crate) fn add(
         &mut self,
         is_input: bool,
         lower: impl FnOnce(&mut hir::Program) -> Added + Send,
@@ -222,7 +222,7 @@ impl Session {
         self.types.db(&self.hir)
     }
 
-    fn build(&mut self, entry: Entry<'_>) -> Result<FuncId, Stop> {
+    pub(crate) fn build(&mut self, entry: Entry<'_>) -> Result<FuncId, Stop> {
         let db = self.types.db(&self.hir);
         on_pool(&self.pool, || self.compiler.build(db, entry))
     }

@@ -23,11 +23,11 @@ pub enum Stop {
 }
 
 /// One line of a trace: a place in the user's code, and how many calls in a row were there.
-struct Frame<'a> {
+pub struct Frame<'a> {
     /// Empty at the top level.
-    function: &'a str,
-    span: Span,
-    count: usize,
+    pub function: &'a str,
+    pub span: Span,
+    pub count: usize,
 }
 
 impl Stop {
@@ -64,7 +64,7 @@ pub(crate) fn report(hir: &hir::Program, diagnostics: Vec<Diagnostic>) -> Report
     })
 }
 
-fn frames<'a>(hir: &hir::Program, mir: &'a mir::Program, failure: &Failure) -> Vec<Frame<'a>> {
+pub(crate) fn frames<'a>(hir: &hir::Program, mir: &'a mir::Program, failure: &Failure) -> Vec<Frame<'a>> {
     let mut frames: Vec<Frame<'a>> = Vec::new();
     for site in failure
         .trace()

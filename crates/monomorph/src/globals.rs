@@ -32,6 +32,11 @@ impl Globals {
         self.oldest_first.len()
     }
 
+    pub(crate) fn words(&self, global: GlobalId) -> Option<Vec<mir::GlobalId>> {
+        let slots = self.slots.get(&global).filter(|slots| slots.has_run)?;
+        Some(slots.words().collect())
+    }
+
     pub(crate) fn truncate(&mut self, len: usize) {
         for global in self.oldest_first.drain(len..) {
             self.slots.remove(&global);

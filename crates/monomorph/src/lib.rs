@@ -23,6 +23,7 @@ mod intrinsic;
 mod matching;
 mod operator;
 mod repr;
+pub mod schema;
 mod value;
 
 #[cfg(test)]
@@ -46,6 +47,7 @@ pub struct Builder {
     reprs: Reprs,
     globals: Globals,
     interned: Interned,
+    keeps_variables: bool,
 }
 
 /// The function to build.
@@ -91,6 +93,22 @@ impl Builder {
             self.rollback(program, checkpoint);
         }
         built
+    }
+
+    /// Keeps every top-level variable of later scripts where a host can reach it, even one that no
+    /// function uses.
+    pub fn keep_variables(&mut self) {
+        self.keeps_variables = true;
+    }
+
+    /// The words of a top-level variable whose `let` has been built.
+    pub fn variable_words(&self, global: hir::GlobalId) -> Option<Vec<mir::GlobalId>> {
+        self.globals.words(global)
+    }
+
+    /// Describes a concrete type, unless it has too many parts.
+    pub fn schema(&mut self, db: Db<'_>, program: &mut Program, ty: &Ty) -> Option<schema::Schema> {
+        Context::new(db, program, self).schema(ty)
     }
 
     pub fn checkpoint(&self, program: &Program) -> Checkpoint {

@@ -1,5 +1,6 @@
 //! What an embedder adds: functions to call, and objects to keep alive.
 
+use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -26,7 +27,8 @@ pub(crate) struct Host {
     /// A function is absent until it is registered, and while it runs.
     functions: Vec<Option<HostFn>>,
     indexes: FxHashMap<SmolStr, usize>,
-    roots: Vec<Root>,
+    /// In a cell so that a root can be made while objects are borrowed.
+    roots: RefCell<Vec<Root>>,
 }
 
 impl Runtime {
@@ -38,15 +40,16 @@ impl Runtime {
     }
 
     /// Keeps a reference alive. It may be null.
-    pub fn root(&mut self, word: u64) -> Root {
+    pub fn root(&self, word: u64) -> Root {
         let root = Root(Arc::new(Rooted {
             word,
             owner: self.interrupt_handle(),
         }));
-        let roots = &mut self.host.roots;
+        let mut roots = self.host.roots.borrow_mut();
         if roots.len() == roots.capacity() {
             roots.retain(Root::is_held);
-            roots.reserve(roots.len());
+            let held = roots.len();
+            roots.reserve(held);
         }
         roots.push(root.clone());
         root
@@ -78,20 +81,16 @@ impl Host {
     }
 
     pub(crate) fn mark_roots(&mut self, marker: &mut Marker) {
-        self.roots.retain(Root::is_held);
-        self.roots.iter().for_each(|root| marker.mark(root.0.word));
+        let roots = self.roots.get_mut();
+        roots.retain(Root::is_held);
+        roots.iter().for_each(|root| marker.mark(root.0.word));
     }
 }
 
 impl Cx<'_> {
-    /// See [`Runtime::root`].
-    pub fn root(&mut self, word: u64) -> Root {
-        self.runtime.root(word)
-    }
-
-    /// See [`Runtime::rooted`].
-    pub fn rooted(&self, root: &Root) -> Option<u64> {
-        self.runtime.rooted(root)
+    /// The runtime, for a host function to read its arguments through.
+    pub fn runtime(&self) -> &Runtime {
+        self.runtime
     }
 
     #[inline(never)]

@@ -93,6 +93,22 @@ impl Runtime {
         &mut self.heap
     }
 
+    /// Reads objects for the host.
+    #[inline]
+    pub fn objects(&self) -> &Heap {
+        &self.heap
+    }
+
+    /// Makes the arguments of a run. Nothing can be collected meanwhile, so garbage does not count
+    /// against the memory limit.
+    #[inline]
+    pub fn making_arguments<T>(&mut self, make: impl FnOnce(&mut Heap) -> T) -> T {
+        self.heap.allow_overdraft();
+        let made = make(&mut self.heap);
+        self.heap.end_overdraft();
+        made
+    }
+
     /// The reference to a constant, which never changes.
     pub fn constant(&self, id: ConstantId) -> u64 {
         self.constants[id.index()]
@@ -119,6 +135,13 @@ impl Runtime {
             }
             self.host.mark_roots(marker);
         });
+    }
+
+    /// Between runs, collects if enough has been allocated since the last time.
+    pub fn collect_if_due(&mut self) {
+        if self.heap.wants_collection() {
+            self.collect(&|_| {});
+        }
     }
 
     /// Collects at every allocation and overwrites what is freed, to expose a missing root.

@@ -1,0 +1,117 @@
+//! Tuples, `Option` and `Result`.
+
+use monomorph::schema::Shape;
+
+use super::{Converted, Decode, Encode, Typed, Value, Writer};
+use crate::rust_type::RustType;
+
+impl Typed for () {
+    fn rust_type() -> RustType {
+        RustType::UNIT
+    }
+}
+
+impl Encode for () {
+    #[inline]
+    fn encode(self, _: &mut Writer<'_>, _: &Shape) -> Converted<()> {
+        Ok(())
+    }
+}
+
+impl Decode for () {
+    #[inline]
+    fn decode(_: Value<'_>) -> Converted<Self> {
+        Ok(())
+    }
+}
+
+macro_rules! tuples {
+    ($(($($item:ident $at:tt),+))*) => {$(
+        impl<$($item: Typed),+> Typed for ($($item,)+) {
+            fn rust_type() -> RustType {
+                RustType::Tuple(vec![$($item::rust_type()),+])
+            }
+        }
+
+        impl<$($item: Encode),+> Encode for ($($item,)+) {
+            fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
+                $(self.$at.encode(out, out.field(shape, 0, $at)?)?;)+
+                out.assemble(shape, 0)
+            }
+        }
+
+        impl<$($item: Decode),+> Decode for ($($item,)+) {
+            fn decode(value: Value<'_>) -> Converted<Self> {
+                let (_, _, parts) = value.variant()?;
+                Ok(($($item::decode(parts[$at].value())?,)+))
+            }
+        }
+    )*};
+}
+
+tuples! {
+    (A 0)
+    (A 0, B 1)
+    (A 0, B 1, C 2)
+    (A 0, B 1, C 2, D 3)
+    (A 0, B 1, C 2, D 3, E 4)
+    (A 0, B 1, C 2, D 3, E 4, F 5)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7)
+}
+
+impl<T: Typed> Typed for Option<T> {
+    fn rust_type() -> RustType {
+        RustType::Option(Box::new(T::rust_type()))
+    }
+}
+
+impl<T: Encode> Encode for Option<T> {
+    fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
+        match self {
+            None => out.assemble(shape, 0),
+            Some(value) => encode_variant(out, shape, 1, value),
+        }
+    }
+}
+
+impl<T: Decode> Decode for Option<T> {
+    fn decode(value: Value<'_>) -> Converted<Self> {
+        let (_, _, parts) = value.variant()?;
+        parts.first().map(|part| T::decode(part.value())).transpose()
+    }
+}
+
+impl<T: Typed, E: Typed> Typed for Result<T, E> {
+    fn rust_type() -> RustType {
+        RustType::Result(Box::new([T::rust_type(), E::rust_type()]))
+    }
+}
+
+impl<T: Encode, E: Encode> Encode for Result<T, E> {
+    fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
+        match self {
+            Ok(value) => encode_variant(out, shape, 0, value),
+            Err(error) => encode_variant(out, shape, 1, error),
+        }
+    }
+}
+
+impl<T: Decode, E: Decode> Decode for Result<T, E> {
+    fn decode(value: Value<'_>) -> Converted<Self> {
+        match value.variant()? {
+            (0, _, parts) => T::decode(parts[0].value()).map(Ok),
+            (_, _, parts) => E::decode(parts[0].value()).map(Err),
+        }
+    }
+}
+
+fn encode_variant(
+    out: &mut Writer<'_>,
+    shape: &Shape,
+    variant: usize,
+    field: impl Encode,
+) -> Converted<()> {
+    field.encode(out, out.field(shape, variant, 0)?)?;
+    out.assemble(shape, variant)
+}

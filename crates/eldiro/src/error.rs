@@ -1,0 +1,246 @@
+//! What can go wrong, as data and as text.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::Range;
+
+use diagnostics::{Report, SourceFile, Span};
+use engine::{Session, Stop};
+use runtime::{Failure, FailureKind};
+
+/// Why a script did not compile, did not finish, or does not fit what the host asked of it.
+///
+/// It displays as it would on the command line, with the source lines and the call trace.
+#[derive(Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    kind: ErrorKind,
+    text: String,
+    diagnostics: Vec<Diagnostic>,
+    trace: Vec<Frame>,
+}
+
+/// The sorts of [`Error`] that a host may want to tell apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The script has errors, and none of it ran.
+    Compile,
+    /// The script failed as it ran, or a host function that it called did.
+    Runtime,
+    /// The script needed more memory than it may have.
+    MemoryLimit,
+    /// The script ran for longer than it may.
+    TimeLimit,
+    /// The script's calls nested deeper than they may.
+    DepthLimit,
+    /// An [`InterruptHandle`](crate::InterruptHandle) stopped the script.
+    Interrupted,
+    /// The script called `exit` with this code, as [`Permission::Exit`](crate::Permission) allows.
+    Exit(i32),
+    /// A name, a type, a value or a handle from the host does not fit the script.
+    Mismatch,
+}
+
+/// One error or warning about a place in a script.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Diagnostic {
+    code: String,
+    message: String,
+    is_error: bool,
+    location: Location,
+}
+
+/// One line of a call trace.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Frame {
+    function: String,
+    location: Location,
+    repeats: usize,
+}
+
+/// A place in a script.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Location {
+    file: String,
+    range: Range<usize>,
+    line: usize,
+    column: usize,
+}
+
+impl Error {
+    /// An error for a host function to return. It stops the script at the line of the call.
+    pub fn new(message: impl fmt::Display) -> Self {
+        Self::plain(ErrorKind::Runtime, message.to_string())
+    }
+
+    /// What sort of error it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The errors and warnings in the order of the text. There are none if no script is to blame.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0.diagnostics
+    }
+
+    /// The calls that were active when a script failed, innermost first.
+    pub fn trace(&self) -> &[Frame] {
+        &self.0.trace
+    }
+
+    pub(crate) fn mismatch(message: impl Into<String>) -> Self {
+        Self::plain(ErrorKind::Mismatch, message.into())
+    }
+
+    pub(crate) fn from_stop(kind: ErrorKind, stop: Stop) -> Self {
+        match stop {
+            Stop::Error(report) | Stop::Interrupted(report) => {
+                let mut error = Self::plain(kind, report.to_string());
+                error.0.diagnostics = Diagnostic::all(&report);
+                error
+            }
+            Stop::Exit(code) => {
+                Self::plain(ErrorKind::Exit(code), format!("the script exited with code {code}"))
+            }
+            Stop::Output(cause) => Self::new(format!("cannot write the script's output: {cause}")),
+        }
+    }
+
+    pub(crate) fn from_failure(session: &Session, module: hir::ModuleId, failure: &Failure) -> Self {
+        let (stop, frames) = session.explain(module, failure);
+        let mut error = Self::from_stop(ErrorKind::of(failure), stop);
+        let (hir, mut files) = (session.db().hir, HashMap::new());
+        let frame = |frame: engine::Frame<'_>| {
+            let id = frame.span.file;
+            let open = || SourceFile::new(hir.file_name(id), hir.file_text(id));
+            let location = Location::new(files.entry(id).or_insert_with(open), frame.span);
+            Frame { function: frame.function.to_owned(), location, repeats: frame.count }
+        };
+        error.0.trace = frames.into_iter().map(frame).collect();
+        error
+    }
+
+    pub(crate) fn plain(kind: ErrorKind, text: String) -> Self {
+        Self(Box::new(Details { kind, text, diagnostics: Vec::new(), trace: Vec::new() }))
+    }
+}
+
+impl ErrorKind {
+    pub(crate) fn of(failure: &Failure) -> Self {
+        match failure.kind() {
+            FailureKind::MemoryLimit { .. } | FailureKind::OutOfMemory => Self::MemoryLimit,
+            FailureKind::Time { .. } => Self::TimeLimit,
+            FailureKind::Depth => Self::DepthLimit,
+            FailureKind::Interrupt => Self::Interrupted,
+            _ => Self::Runtime,
+        }
+    }
+}
+
+impl Diagnostic {
+    /// The stable code that `eldiro explain` takes, such as `E0301`.
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
+    /// The headline.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Whether it is an error and not a warning.
+    pub fn is_error(&self) -> bool {
+        self.is_error
+    }
+
+    /// The place that it blames.
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    pub(crate) fn all(report: &Report) -> Vec<Self> {
+        let convert = |it: &diagnostics::Diagnostic| Self {
+            code: it.code.to_string(),
+            message: it.message.clone(),
+            is_error: it.is_error(),
+            location: Location::new(report.file(it.primary.span.file), it.primary.span),
+        };
+        report.diagnostics().iter().map(convert).collect()
+    }
+}
+
+impl Frame {
+    /// The function that was running, or `None` for the top level of a script.
+    pub fn function(&self) -> Option<&str> {
+        Some(self.function.as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// Where that function was.
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    /// How many calls in a row were at this place: 1, unless the function is recursive.
+    pub fn repeats(&self) -> usize {
+        self.repeats
+    }
+}
+
+impl Location {
+    /// The name that the script was loaded with, or that of a module.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The bytes of the text.
+    pub fn range(&self) -> Range<usize> {
+        self.range.clone()
+    }
+
+    /// The first line, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The first column, in characters from 1.
+    pub fn column(&self) -> usize {
+        self.column
+    }
+
+    fn new(file: &SourceFile, span: Span) -> Self {
+        let diagnostics::Position { line, column } = file.position(span.range.start());
+        Self { file: file.name().to_owned(), range: span.range.into(), line, column }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.text)
+    }
+}
+
+/// The same as `Display`, as this is what `main` and `unwrap` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// `file:line:column: code: message`
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}: {}", self.location, self.code, self.message)
+    }
+}
+
+/// `file:line:column`
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}

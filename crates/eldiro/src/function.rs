@@ -1,0 +1,121 @@
+//! A script's functions and closures, as the host holds and calls them.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use mir::FuncId;
+use runtime::Root;
+
+use crate::convert::{Converted, Decode, Description, Typed, Value};
+use crate::rust_type::RustType;
+use crate::{Error, FromScript, IntoScript, Script};
+
+/// A function of a [`Script`] whose type has been checked against the Rust signature `S`, such as
+/// `fn(i64, String) -> bool`.
+///
+/// One from [`Script::function`] follows the script through its reloads. One that was taken as a
+/// value keeps its closure alive, and works until the script is reloaded. Calling either with
+/// another script is an error.
+pub struct Function<S> {
+    target: Target,
+    signature: PhantomData<fn() -> S>,
+}
+
+/// The type of a [`Function`]: `fn(A, B) -> R`, with up to eight [`IntoScript`] parameters and a
+/// [`FromScript`] result. Write `String` for a string, and [`Serde<T>`](crate::Serde) for a struct.
+pub trait Signature: FunctionType {}
+
+impl<S: FunctionType> Signature for S {}
+
+pub trait FunctionType {
+    fn function_type() -> RustType;
+}
+
+#[derive(Clone)]
+pub(crate) enum Target {
+    /// A place in the script's list of the functions that the host has asked for.
+    Named { script: Arc<()>, index: usize },
+    Closure(Callee),
+}
+
+/// Code in one load of a script.
+#[derive(Clone)]
+pub(crate) struct Callee {
+    pub(crate) function: FuncId,
+    /// A closure's first argument.
+    pub(crate) environment: Option<(u64, Root)>,
+    pub(crate) description: Arc<Description>,
+    /// The function's type, among the description's shapes.
+    pub(crate) shape: usize,
+}
+
+impl<S> Function<S> {
+    pub(crate) fn new(target: Target) -> Self {
+        Self { target, signature: PhantomData }
+    }
+}
+
+macro_rules! arities {
+    ($(($($arg:ident: $ty:ident),*))*) => {$(
+        impl<R: FromScript, $($ty: IntoScript),*> FunctionType for fn($($ty),*) -> R {
+            fn function_type() -> RustType {
+                RustType::Function(vec![$($ty::rust_type(),)* R::rust_type()])
+            }
+        }
+
+        impl<R: FromScript, $($ty: IntoScript),*> Function<fn($($ty),*) -> R> {
+            /// Calls the function. The script stays usable after any error.
+            #[inline]
+            #[allow(clippy::too_many_arguments, reason = "it has the script function's")]
+            #[allow(unused_variables, reason = "a function may have no parameters")]
+            pub fn call(&self, script: &mut Script, $($arg: $ty),*) -> Result<R, Error> {
+                script.call(&self.target, |out, params| {
+                    $($arg.encode(out, out.shape(*params.next().expect("the signature was fitted")))?;)*
+                    Ok(())
+                })
+            }
+        }
+    )*};
+}
+
+arities! {
+    ()
+    (a: A)
+    (a: A, b: B)
+    (a: A, b: B, c: C)
+    (a: A, b: B, c: C, d: D)
+    (a: A, b: B, c: C, d: D, e: E)
+    (a: A, b: B, c: C, d: D, e: E, f: F)
+    (a: A, b: B, c: C, d: D, e: E, f: F, g: G)
+    (a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H)
+}
+
+impl<S: Signature> Typed for Function<S> {
+    fn rust_type() -> RustType {
+        S::function_type()
+    }
+}
+
+impl<S: Signature> Decode for Function<S> {
+    fn decode(value: Value<'_>) -> Converted<Self> {
+        let description = value.reader.description.clone();
+        let shape = description.schema.shapes.element_offset(value.shape);
+        let shape = shape.expect("a value's shape is one of its description's");
+        let environment = Some((value.words[1], value.reader.runtime.root(value.words[1])));
+        let function = FuncId(value.word() as u32);
+        Ok(Self::new(Target::Closure(Callee { function, environment, description, shape })))
+    }
+}
+
+impl<S> Clone for Function<S> {
+    fn clone(&self) -> Self {
+        Self::new(self.target.clone())
+    }
+}
+
+impl<S: Signature> fmt::Debug for Function<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Function<{}>", S::function_type())
+    }
+}

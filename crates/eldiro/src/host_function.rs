@@ -1,0 +1,211 @@
+//! Rust closures as functions that scripts call.
+
+use std::cell::{Ref, RefMut};
+use std::sync::Arc;
+
+use runtime::{Cx, Failure, Outcome, Rest};
+
+use crate::convert::{Converted, Decode, Description, Encode, Fault, Reader, Value, Writer};
+use crate::rust_type::RustType;
+use crate::{Error, Opaque};
+
+/// A closure or function that can be registered with an [`Engine`](crate::Engine).
+///
+/// - It is `Fn + Send + Sync + 'static`, so state that it changes goes in an atomic or a `Mutex`.
+/// - It has up to eight parameters, with their types written. Each is a
+///   [`FromScript`](crate::FromScript) type, a `&str`, or a `&T` or `&mut T` of an [`Opaque`] type.
+/// - It returns an [`IntoScript`](crate::IntoScript) type, or a `Result<T, eldiro::Error>` of one.
+///   That error stops the script, and so does a panic. Any other `Result` is the script's to handle.
+///
+/// `Marker` is inferred; it only tells the implementations apart.
+pub trait HostFunction<Marker>: Erase<Marker> {}
+
+impl<Marker, F: Erase<Marker>> HostFunction<Marker> for F {}
+
+/// Runs a host function. It is given the description of its type, and a buffer for its result.
+pub(crate) type Callback =
+    Arc<dyn Fn(&mut Cx<'_>, &Arc<Description>, &mut Vec<u64>) -> Outcome<()> + Send + Sync>;
+
+pub trait Erase<Marker> {
+    fn erase(self) -> (RustType, Callback);
+}
+
+/// A parameter. Its guard is held for the length of the call, and lends out the item.
+pub trait Param<Marker> {
+    type Guard<'a>;
+    type Item<'g>;
+
+    fn rust_type() -> RustType;
+    fn guard(value: Value<'_>) -> Converted<Self::Guard<'_>>;
+    fn item<'g>(guard: &'g mut Self::Guard<'_>) -> Self::Item<'g>;
+}
+
+/// A result.
+pub trait Answer<Marker> {
+    type Value: Encode;
+
+    fn into_value(self) -> Outcome<Self::Value>;
+}
+
+/// The marker of a value that crosses as it is.
+pub struct Plain;
+/// The marker of a borrowed parameter, and of a result that can stop the script.
+pub struct Special;
+
+impl<T: Decode> Param<Plain> for T {
+    type Guard<'a> = Option<T>;
+    type Item<'g> = T;
+
+    fn rust_type() -> RustType {
+        T::rust_type()
+    }
+
+    #[inline]
+    fn guard(value: Value<'_>) -> Converted<Option<T>> {
+        T::decode(value).map(Some)
+    }
+
+    #[inline]
+    fn item(guard: &mut Option<T>) -> T {
+        guard.take().expect("each argument is passed once")
+    }
+}
+
+impl Param<Special> for &str {
+    type Guard<'a> = &'a str;
+    type Item<'g> = &'g str;
+
+    fn rust_type() -> RustType {
+        RustType::String
+    }
+
+    #[inline]
+    fn guard(value: Value<'_>) -> Converted<&str> {
+        value.text()
+    }
+
+    #[inline]
+    fn item<'g>(guard: &'g mut &str) -> &'g str {
+        guard
+    }
+}
+
+impl<T: Opaque> Param<Special> for &T {
+    type Guard<'a> = Ref<'a, T>;
+    type Item<'g> = &'g T;
+
+    fn rust_type() -> RustType {
+        RustType::opaque::<T>()
+    }
+
+    #[inline]
+    fn guard(value: Value<'_>) -> Converted<Ref<'_, T>> {
+        value.opaque()?.try_borrow().map_err(|_| Fault::in_use::<T>())
+    }
+
+    #[inline]
+    fn item<'g>(guard: &'g mut Ref<'_, T>) -> &'g T {
+        guard
+    }
+}
+
+impl<T: Opaque> Param<Special> for &mut T {
+    type Guard<'a> = RefMut<'a, T>;
+    type Item<'g> = &'g mut T;
+
+    fn rust_type() -> RustType {
+        RustType::opaque::<T>()
+    }
+
+    #[inline]
+    fn guard(value: Value<'_>) -> Converted<RefMut<'_, T>> {
+        value.opaque()?.try_borrow_mut().map_err(|_| Fault::in_use::<T>())
+    }
+
+    #[inline]
+    fn item<'g>(guard: &'g mut RefMut<'_, T>) -> &'g mut T {
+        guard
+    }
+}
+
+impl<T: Encode> Answer<Plain> for T {
+    type Value = T;
+
+    #[inline]
+    fn into_value(self) -> Outcome<T> {
+        Ok(self)
+    }
+}
+
+impl<T: Encode> Answer<Special> for Result<T, Error> {
+    type Value = T;
+
+    #[inline]
+    fn into_value(self) -> Outcome<T> {
+        self.map_err(|error| Failure::message(error.to_string()))
+    }
+}
+
+macro_rules! arities {
+    ($(($($arg:ident: $ty:ident $marker:ident),*))*) => {$(
+        impl<Function, R, RM, $($ty, $marker),*> Erase<(R, RM, $($ty, $marker),*)> for Function
+        where
+            // The first bound lets the parameters be inferred, and the second lends them briefly.
+            Function: Fn($($ty),*) -> R + for<'g> Fn($($ty::Item<'g>),*) -> R,
+            Function: Send + Sync + 'static,
+            R: Answer<RM>,
+            $($ty: Param<$marker>,)*
+        {
+            #[allow(unused_mut, unused_variables, reason = "a function may have no parameters")]
+            fn erase(self) -> (RustType, Callback) {
+                #[allow(clippy::too_many_arguments, reason = "it has the host function's")]
+                fn call<R, $($ty),*>(function: &impl Fn($($ty),*) -> R, $($arg: $ty),*) -> R {
+                    function($($arg),*)
+                }
+
+                let result = <R::Value as crate::convert::Typed>::rust_type();
+                let ty = RustType::Function(vec![$($ty::rust_type(),)* result]);
+                let callback: Callback = Arc::new(move |cx, description, buffer| {
+                    let (params, result) = description.signature(0);
+ let mut params = params.iter();
+                    let Rest(mut words) = cx.arg();
+                    let answer = {
+                        let reader = Reader::new(cx.runtime(), description);
+                        $(let mut $arg = $ty::guard(next_arg(&reader, &mut params, &mut words))?;)*
+                        call::<R, $($ty::Item<'_>),*>(&self, $($ty::item(&mut $arg)),*)
+                    };
+                    buffer.clear();
+                    let out = &mut Writer { heap: cx, schema: &description.schema, words: buffer };
+                    answer.into_value()?.encode(out, result)?;
+                    cx.ret(Rest(buffer))
+                });
+                (ty, callback)
+            }
+        }
+    )*};
+}
+
+arities! {
+    ()
+    (a: A AM)
+    (a: A AM, b: B BM)
+    (a: A AM, b: B BM, c: C CM)
+    (a: A AM, b: B BM, c: C CM, d: D DM)
+    (a: A AM, b: B BM, c: C CM, d: D DM, e: E EM)
+    (a: A AM, b: B BM, c: C CM, d: D DM, e: E EM, f: F FM)
+    (a: A AM, b: B BM, c: C CM, d: D DM, e: E EM, f: F FM, g: G GM)
+    (a: A AM, b: B BM, c: C CM, d: D DM, e: E EM, f: F FM, g: G GM, h: H HM)
+}
+
+#[inline]
+fn next_arg<'a>(
+    reader: &'a Reader<'a>,
+    params: &mut std::slice::Iter<'_, usize>,
+    words: &mut &'a [u64],
+) -> Value<'a> {
+    let param = params.next().expect("the signature was fitted to the closure");
+    let shape = &reader.description.schema.shapes[*param];
+    let (own, rest) = words.split_at(shape.width);
+    *words = rest;
+    reader.value(shape, own)
+}

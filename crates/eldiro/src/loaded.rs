@@ -1,0 +1,248 @@
+//! One load of a script: a session, and the checks between it and the host.
+//!
+//! A value crosses only with a [`Description`], and there is one only for a type that has been
+//! fitted to the Rust type.
+
+use std::slice::Iter;
+use std::sync::Arc;
+
+use engine::{Session, Source, Unit};
+use hir::{Definition, FunctionId, GlobalId, ModuleId, Owner};
+use mir::FuncId;
+use types::{Args, FnRef, Ty};
+
+use crate::convert::{Converted, Description, Reader, Writer};
+use crate::function::Callee;
+use crate::rust_type::{Fitting, RustType};
+use crate::{Diagnostic, Engine, Error, ErrorKind, FromScript, IntoScript};
+
+pub(crate) struct Loaded {
+    session: Session,
+    /// The script's module, then the host's.
+    scopes: [ModuleId; 2],
+    statements: Option<FuncId>,
+    pub(crate) warnings: Vec<Diagnostic>,
+    /// Tells this load's closures from those of others.
+    identity: Arc<()>,
+    /// The arguments of a call, and then its results.
+    words: Vec<u64>,
+    _interruptible: Arc<runtime::InterruptHandle>,
+}
+
+impl Loaded {
+    pub(crate) fn compile(engine: &Engine, name: &str, text: &str) -> Result<Self, Error> {
+        let mut loaded = Self::new(engine)?;
+        let unit = loaded.session.add_file(source(name, text), &mut engine.modules.clone());
+        loaded.warnings = Diagnostic::all(unit.report());
+        loaded.add(&unit)?;
+        Ok(loaded)
+    }
+
+    pub(crate) fn eval<T: FromScript>(engine: &Engine, code: &str) -> Result<T, Error> {
+        let mut loaded = Self::new(engine)?;
+        let unit = loaded.session.add_input(source("<eval>", code), &mut engine.modules.clone());
+        loaded.add(&unit)?;
+        let (rust, it) = (T::rust_type(), loaded.session.db().hir[unit.module()].items.it);
+        let it = it.filter(|_| rust != RustType::UNIT);
+        let ty = it.map_or(Ty::UNIT, |it| loaded.session.db().global(it));
+        let description = loaded.describe("the value", &rust, &ty)?;
+        loaded.run()?;
+        loaded.read(it, &description)
+    }
+
+    /// Runs the top-level statements.
+    pub(crate) fn run(&mut self) -> Result<(), Error> {
+        let Some(statements) = self.statements.take() else { return Ok(()) };
+        self.session.call_words(statements, &[], &mut []).map_err(|failure| self.error(&failure))
+    }
+
+    pub(crate) fn function(&mut self, name: &str, rust: &RustType) -> Result<Callee, Error> {
+        let db = self.session.db();
+        let function = match db.hir.find_value(self.scopes[0], name) {
+            Some(Definition::Function(function)) => function,
+            Some(Definition::Global(_)) => {
+                return Err(Error::mismatch(format!("`{name}` is a variable: take it with `get`")));
+            }
+            _ => return Err(Error::mismatch(format!("the script has no function `{name}`"))),
+        };
+        let args = self.generics(function, rust).ok_or_else(|| {
+            let actual = db.display_scheme(function);
+            Error::mismatch(format!("`{name}` is `{actual}`, but the host asks for `{rust}`"))
+        })?;
+        let ty = db.signature(function).ty.substitute(&args);
+        let description = self.describe(&format!("`{name}`"), rust, &ty)?;
+        let compiled = self.session.compile_function(&FnRef { function, args });
+        let function = compiled.map_err(|stop| Error::from_stop(ErrorKind::Compile, stop))?;
+        Ok(Callee { function, environment: None, description, shape: 0 })
+    }
+
+    pub(crate) fn owns(&self, callee: &Callee) -> bool {
+        Arc::ptr_eq(&callee.description.load, &self.identity)
+    }
+
+    #[inline]
+    pub(crate) fn call<R: FromScript>(
+        &mut self,
+        callee: &Callee,
+        write_args: impl FnOnce(&mut Writer<'_>, &mut Iter<'_, usize>) -> Converted<()>,
+    ) -> Result<R, Error> {
+        let description = &callee.description;
+        let (params, result) = description.signature(callee.shape);
+        let words = &mut self.words;
+        words.clear();
+        if let Some((environment, _)) = callee.environment {
+            words.push(environment);
+        }
+        let written = self.session.runtime_mut().making_arguments(|heap| {
+            write_args(&mut Writer { heap, schema: &description.schema, words }, &mut params.iter())
+        });
+        written.inspect_err(|_| self.collect())?;
+
+        let arg_count = self.words.len();
+        self.words.resize(arg_count + result.width, 0);
+        let (args, results) = self.words.split_at_mut(arg_count);
+        if let Err(failure) = self.session.call_words(callee.function, args, results) {
+            return Err(self.error(&failure));
+        }
+        Ok(R::decode(Reader::new(self.session.runtime(), description).value(result, results))?)
+    }
+
+    pub(crate) fn variable(&self, name: &str) -> Result<GlobalId, Error> {
+        match self.session.db().hir.find_value(self.scopes[0], name) {
+            Some(Definition::Global(variable)) => Ok(variable),
+            _ => Err(Error::mismatch(format!("the script has no top-level variable `{name}`"))),
+        }
+    }
+
+    pub(crate) fn get<T: FromScript>(&mut self, variable: GlobalId) -> Result<T, Error> {
+        let description = self.describe_variable(variable, &T::rust_type())?;
+        self.read(Some(variable), &description)
+    }
+
+    pub(crate) fn set<T: IntoScript>(&mut self, variable: GlobalId, value: T) -> Result<(), Error> {
+        let hir::Global { name, mutable, .. } = &self.session.db().hir[variable];
+        if !mutable {
+            return Err(Error::mismatch(format!("cannot set `{name}`, which is not `mut`")));
+        }
+        let description = self.describe_variable(variable, &T::rust_type())?;
+        let (schema, slots, mut words) = (&description.schema, self.slots(variable)?, Vec::new());
+        let runtime = self.session.runtime_mut();
+        let written = runtime.making_arguments(|heap| {
+            value.encode(&mut Writer { heap, schema, words: &mut words }, &schema.shapes[0])
+        });
+        if written.is_ok() {
+            slots.into_iter().zip(words).for_each(|(slot, word)| runtime.set_global(slot, word));
+        }
+        runtime.collect_if_due();
+        Ok(written?)
+    }
+
+    pub(crate) fn collect(&mut self) {
+        self.session.runtime_mut().collect(&|_| {});
+    }
+
+    /// A session that has the engine's functions and types, and no script yet.
+    fn new(engine: &Engine) -> Result<Self, Error> {
+        let mut session = engine.new_session();
+        let text = engine.declarations.text().map_err(Error::mismatch)?;
+        let unit = session.add_host(source("<host>", &text));
+        let host = unit.module();
+        if unit.report().has_errors() {
+            let stop = engine::Stop::Error(unit.into_report());
+            return Err(Error::from_stop(ErrorKind::Mismatch, stop));
+        }
+        let mut loaded = Self {
+            _interruptible: engine.interrupt.watch(session.interrupt_handle()),
+            session,
+            scopes: [host; 2],
+            statements: None,
+            warnings: Vec::new(),
+            identity: Arc::new(()),
+            words: Vec::new(),
+        };
+        for index in 0..loaded.session.db().hir[host].items.functions.len() {
+            loaded.link(engine, FunctionId::new(host, index))?;
+        }
+        Ok(loaded)
+    }
+
+    /// Joins a declaration in the host's module to its closure.
+    fn link(&mut self, engine: &Engine, function: FunctionId) -> Result<(), Error> {
+        let db = self.session.db();
+        let owner = match db.hir[function].owner {
+            Owner::Impl(owner) => db.display(db.impl_self(owner), &[]),
+            _ => String::new(),
+        };
+        let own_name = db.hir[function].name.to_string();
+        let name = if owner.is_empty() { own_name.clone() } else { format!("{owner}::{own_name}") };
+        let registered = &engine.declarations.functions[&(owner, own_name)];
+        let ty = db.signature(function).ty.clone();
+        let description = self.describe(&format!("`{name}`"), &registered.ty, &ty)?;
+
+        let (callback, mut buffer) = (registered.callback.clone(), Vec::new());
+        let function: runtime::HostFn = Box::new(move |cx| callback(cx, &description, &mut buffer));
+        self.session.runtime_mut().register(&format!("host::{name}"), function);
+        Ok(())
+    }
+
+    fn add(&mut self, unit: &Unit) -> Result<(), Error> {
+        let compiled = self.session.compile_script(unit);
+        self.statements = Some(compiled.map_err(|stop| Error::from_stop(ErrorKind::Compile, stop))?);
+        self.scopes[0] = unit.module();
+        Ok(())
+    }
+
+    /// The choice of a function's generics that gives it this type and meets their bounds.
+    fn generics(&self, function: FunctionId, rust: &RustType) -> Option<Args> {
+        let db = self.session.db();
+        let types::Signature { generics, ty } = db.signature(function);
+        let args = Fitting::new(db, &self.scopes, generics.len()).fit(rust, ty)?;
+        let mut bounded = generics.iter().zip(args.iter());
+        let meets_bounds = bounded.all(|(generic, ty)| generic.bounds.iter().all(|&it| db.implements(ty, it)));
+        meets_bounds.then_some(args)
+    }
+
+    fn describe_variable(&mut self, id: GlobalId, rust: &RustType) -> Result<Arc<Description>, Error> {
+        let db = self.session.db();
+        self.describe(&format!("`{}`", db.hir[id].name), rust, &db.global(id))
+    }
+
+    /// Checks that the Rust type fits the concrete type of `what`.
+    fn describe(&mut self, what: &str, rust: &RustType, ty: &Ty) -> Result<Arc<Description>, Error> {
+        let db = self.session.db();
+        if Fitting::new(db, &self.scopes, 0).fit(rust, ty).is_none() {
+            let actual = db.display(ty, &[]);
+            return Err(Error::mismatch(format!("{what} is `{actual}`, but the host asks for `{rust}`")));
+        }
+        let schema = self.session.schema(ty);
+        let schema = schema.ok_or_else(|| Error::mismatch(format!("the type of {what} has no end")))?;
+        Ok(Arc::new(Description { schema, load: self.identity.clone() }))
+    }
+
+    /// Reads a variable, or with `None` the value `()`.
+    fn read<T: FromScript>(&self, variable: Option<GlobalId>, of: &Arc<Description>) -> Result<T, Error> {
+        let slots = variable.map(|it| self.slots(it)).transpose()?.unwrap_or_default();
+        let runtime = self.session.runtime();
+        let words: Vec<u64> = slots.into_iter().map(|slot| runtime.global(slot)).collect();
+        Ok(T::decode(Reader::new(runtime, of).value(&of.schema.shapes[0], &words))?)
+    }
+
+    fn slots(&self, variable: GlobalId) -> Result<Vec<mir::GlobalId>, Error> {
+        let name = &self.session.db().hir[variable].name;
+        let slots = self.session.variable_words(variable);
+        slots.ok_or_else(|| Error::mismatch(format!("the type of `{name}` is not known")))
+    }
+
+    #[cold]
+    fn error(&mut self, failure: &runtime::Failure) -> Error {
+        let error = Error::from_failure(&self.session, self.scopes[0], failure);
+        if error.kind() == ErrorKind::MemoryLimit {
+            self.collect();
+        }
+        error
+    }
+}
+
+fn source(name: &str, text: &str) -> Source {
+    Source { name: name.to_owned(), text: text.into() }
+}

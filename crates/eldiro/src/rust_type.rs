@@ -1,0 +1,148 @@
+//! Rust types as a script sees them, and the one check that they fit its types.
+
+use std::any::{TypeId, type_name};
+use std::fmt;
+
+use hir::{AdtKind, Definition, ModuleId, ModuleKind};
+use types::{Args, Db, Ty};
+
+use crate::Opaque;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum RustType {
+    Int,
+    Float,
+    Bool,
+    Char,
+    String,
+    List(Box<Self>),
+    Set(Box<Self>),
+    Option(Box<Self>),
+    Map(Box<[Self; 2]>),
+    Result(Box<[Self; 2]>),
+    Tuple(Vec<Self>),
+    /// The parameters, then the result.
+    Function(Vec<Self>),
+    Opaque { name: &'static str, id: TypeId },
+    /// It fits any type, as each value is checked when it is converted.
+    Serde { name: String },
+}
+
+/// Fits Rust types to a script's type, and so chooses that type's generics.
+pub(crate) struct Fitting<'a> {
+    db: Db<'a>,
+    /// Where the names of opaque and serde types are looked up, in order.
+    scopes: &'a [ModuleId],
+    generics: Vec<Option<Ty>>,
+}
+
+impl RustType {
+    pub(crate) const UNIT: Self = Self::Tuple(Vec::new());
+
+    pub(crate) fn opaque<T: Opaque>() -> Self {
+        Self::Opaque { name: T::NAME, id: TypeId::of::<T>() }
+    }
+
+    /// Names `shop::Page<shop::Order>` as `Page<Order>`.
+    pub(crate) fn serde<T>() -> Self {
+        let parts = type_name::<T>().split_inclusive(['<', ',', '(', ' ']);
+        Self::Serde { name: parts.filter_map(|part| part.rsplit("::").next()).collect() }
+    }
+
+    /// The types directly inside this one.
+    pub(crate) fn parts(&self) -> &[Self] {
+        match self {
+            Self::List(it) | Self::Set(it) | Self::Option(it) => std::slice::from_ref(it),
+            Self::Map(pair) | Self::Result(pair) => &pair[..],
+            Self::Tuple(parts) | Self::Function(parts) => parts,
+            _ => &[],
+        }
+    }
+}
+
+impl<'a> Fitting<'a> {
+    pub(crate) fn new(db: Db<'a>, scopes: &'a [ModuleId], generic_count: usize) -> Self {
+        Self { db, scopes, generics: vec![None; generic_count] }
+    }
+
+    /// The generics under which the types fit, if they do. One that nothing decides is `()`.
+    pub(crate) fn fit(mut self, rust: &RustType, ty: &Ty) -> Option<Args> {
+        let fits = self.fits(rust, ty);
+        fits.then(|| self.generics.into_iter().map(|ty| ty.unwrap_or(Ty::UNIT)).collect())
+    }
+
+    fn fits(&mut self, rust: &RustType, ty: &Ty) -> bool {
+        if let &Ty::Param(index) = ty {
+            let chosen = self.generics[index as usize].clone().or_else(|| self.translate(rust));
+            self.generics[index as usize].clone_from(&chosen);
+            return chosen.is_some_and(|chosen| self.fits(rust, &chosen));
+        }
+        if let RustType::Serde { .. } = rust {
+            return true;
+        }
+        let (parts, args) = (rust.parts(), ty.args());
+        parts.len() == args.len()
+            && self.apply(rust, args.iter().cloned().collect()).as_ref() == Some(ty)
+            && parts.iter().zip(args).all(|(part, arg)| self.fits(part, arg))
+    }
+
+    fn translate(&self, rust: &RustType) -> Option<Ty> {
+        let args = rust.parts().iter().map(|part| self.translate(part)).collect::<Option<_>>()?;
+        self.apply(rust, args)
+    }
+
+    /// The script's type that has the outermost constructor of `rust`, with these arguments.
+    fn apply(&self, rust: &RustType, args: Args) -> Option<Ty> {
+        let hir = self.db.hir;
+        let find = |name: &str, wanted: &dyn Fn(hir::AdtId) -> bool| {
+            self.scopes.iter().find_map(|&module| match hir.find_type(module, name)? {
+                Definition::Adt(adt) if wanted(adt) && hir[adt].generics.is_empty() => {
+                    Some(Ty::Adt(adt, Args::EMPTY))
+                }
+                _ => None,
+            })
+        };
+        Some(match rust {
+            RustType::Int => Ty::Int,
+            RustType::Float => Ty::Float,
+            RustType::Bool => Ty::Bool,
+            RustType::Char => Ty::Char,
+            RustType::String => Ty::String,
+            RustType::List(_) => Ty::List(args),
+            RustType::Set(_) => Ty::Set(args),
+            RustType::Map(_) => Ty::Map(args),
+            RustType::Option(_) => Ty::Adt(self.db.lang().option, args),
+            RustType::Result(_) => Ty::Adt(self.db.lang().result, args),
+            RustType::Tuple(_) => Ty::Tuple(args),
+            RustType::Function(_) => Ty::Fn(args),
+            RustType::Opaque { name, .. } => find(name, &|adt| {
+                hir[adt].kind == AdtKind::Opaque && hir[adt.module].kind == ModuleKind::Host
+            })?,
+            RustType::Serde { name } => find(name, &|_| true)?,
+        })
+    }
+}
+
+/// As a script would write it.
+impl fmt::Display for RustType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let commas = |parts: &[Self]| parts.iter().map(Self::to_string).collect::<Vec<_>>().join(", ");
+        let parts = self.parts();
+        match self {
+            Self::Int | Self::Float | Self::Bool | Self::Char | Self::String => write!(f, "{self:?}"),
+            Self::List(_) => write!(f, "List<{}>", commas(parts)),
+            Self::Set(_) => write!(f, "Set<{}>", commas(parts)),
+            Self::Option(_) => write!(f, "Option<{}>", commas(parts)),
+            Self::Map(_) => write!(f, "Map<{}>", commas(parts)),
+            Self::Result(_) => write!(f, "Result<{}>", commas(parts)),
+            Self::Tuple(_) if parts.len() == 1 => write!(f, "({},)", commas(parts)),
+            Self::Tuple(_) => write!(f, "({})", commas(parts)),
+            Self::Function(_) => {
+                let (params, result) = parts.split_at(parts.len() - 1);
+                write!(f, "fn({}) -> {}", commas(params), commas(result))
+            }
+            Self::Opaque { name, .. } => f.write_str(name),
+            Self::Serde { name } => f.write_str(name),
+        }
+    }
+}

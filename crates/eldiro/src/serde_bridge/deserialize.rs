@@ -1,0 +1,197 @@
+//! A script's value as the input of a `Deserialize`.
+
+use monomorph::schema::{Family, Kind, Variant};
+use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
+use serde::de::{Deserializer, IntoDeserializer, Visitor};
+
+use super::descend;
+use crate::convert::{Converted, Decode, Fault, Part, Value, mismatch};
+
+pub(super) struct Source<'a> {
+    pub(super) value: Value<'a>,
+    pub(super) depth: usize,
+}
+
+/// A field or an element, with the step that leads to it from its parent.
+struct Child<'a> {
+    part: Part<'a>,
+    step: Step<'a>,
+    depth: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Step<'a> {
+    Field(&'a str),
+    Index(usize),
+}
+
+/// The fields of a tuple, a struct or a variant.
+struct Fields<'a> {
+    variant: &'a Variant,
+    parts: Vec<Part<'a>>,
+    depth: usize,
+}
+
+impl<'a> Source<'a> {
+    fn fields(&self) -> Converted<Fields<'a>> {
+        let (_, variant, parts) = self.value.variant()?;
+        Ok(Fields { variant, parts, depth: self.depth })
+    }
+
+    fn family(&self) -> Option<Family> {
+        match &self.value.shape.kind {
+            Kind::Compound(compound) => Some(compound.family),
+            _ => None,
+        }
+    }
+}
+
+impl<'de> Deserializer<'de> for Source<'_> {
+    type Error = Fault;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Converted<V::Value> {
+        let Self { value, depth } = self;
+        let child = |at, part| Child { part, step: Step::Index(at), depth };
+        match &value.shape.kind {
+            Kind::Int => visitor.visit_i64(i64::decode(value)?),
+            Kind::Float => visitor.visit_f64(f64::decode(value)?),
+            Kind::Bool => visitor.visit_bool(bool::decode(value)?),
+            Kind::Char => visitor.visit_char(char::decode(value)?),
+            Kind::String => visitor.visit_str(value.text()?),
+            Kind::List { .. } | Kind::Set { .. } => {
+                let items = value.elements()?.enumerate().map(|(at, part)| child(at, part));
+                SeqDeserializer::new(items).deserialize_any(visitor)
+            }
+            Kind::Map { .. } => {
+                let entries = value.entries()?.enumerate();
+                let entries = entries.map(|(at, (key, value))| (child(at, key), child(at, value)));
+                MapDeserializer::new(entries).deserialize_any(visitor)
+            }
+            Kind::Compound(compound) => {
+                let mut fields = self.fields()?;
+                match compound.family {
+                    Family::Struct => fields.by_name().deserialize_any(visitor),
+                    Family::Tuple if fields.parts.is_empty() => visitor.visit_unit(),
+                    Family::Tuple => SeqDeserializer::new(fields.children()).deserialize_any(visitor),
+                    Family::Option => match fields.parts.pop() {
+                        Some(part) => visitor.visit_some(Source { value: part.value(), depth }),
+                        None => visitor.visit_none(),
+                    },
+                    Family::Enum if fields.parts.is_empty() => visitor.visit_str(&fields.variant.name),
+                    Family::Enum => fields.tagged().deserialize_any(visitor),
+                }
+            }
+            Kind::Function { .. } | Kind::Sealed => Err(mismatch(value.shape, "a serde value")),
+        }
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Converted<V::Value> {
+        match self.family() {
+            Some(Family::Enum) => {
+                visitor.visit_enum(MapAccessDeserializer::new(self.fields()?.tagged()))
+            }
+            _ => Err(mismatch(self.value.shape, "an enum")),
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Converted<V::Value> {
+        match self.family() {
+            Some(Family::Option) => self.deserialize_any(visitor),
+            _ => Err(mismatch(self.value.shape, "an `Option`")),
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Converted<V::Value> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Converted<V::Value> {
+        visitor.visit_unit()
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
+        unit_struct seq tuple tuple_struct map struct identifier
+    }
+}
+
+impl<'a> Fields<'a> {
+    fn children(self) -> impl Iterator<Item = Child<'a>> {
+        self.named().map(|(_, child)| child)
+    }
+
+    fn named(self) -> impl Iterator<Item = (&'a str, Child<'a>)> {
+        let names = self.variant.fields.iter().map(|field| field.name.as_str());
+        let child = move |name, part| Child { part, step: Step::Field(name), depth: self.depth };
+        names.zip(self.parts).map(move |(name, part)| (name, child(name, part)))
+    }
+
+    fn by_name<'de>(self) -> MapDeserializer<'de, impl Iterator<Item = (&'a str, Child<'a>)>, Fault> {
+        MapDeserializer::new(self.named())
+    }
+
+    /// The one entry from a variant's name to its fields, which is how serde takes an enum.
+    fn tagged<'de>(self) -> MapDeserializer<'de, std::iter::Once<(&'a str, Self)>, Fault> {
+        MapDeserializer::new(std::iter::once((self.variant.name.as_str(), self)))
+    }
+}
+
+/// Implements `Deserializer` for a wrapper whose `$with` hands each call to another deserializer.
+macro_rules! delegate {
+    ($ty:ident, |$this:ident, $call:ident| $with:expr) => {
+        impl<'de> IntoDeserializer<'de, Fault> for $ty<'_> {
+            type Deserializer = Self;
+
+            fn into_deserializer(self) -> Self {
+                self
+            }
+        }
+
+        impl<'de> Deserializer<'de> for $ty<'_> {
+            type Error = Fault;
+
+            delegate!(@methods $this, $call, $with;
+                deserialize_any() deserialize_option() deserialize_ignored_any()
+                deserialize_newtype_struct(name: &'static str)
+                deserialize_enum(name: &'static str, variants: &'static [&'static str]));
+
+            serde::forward_to_deserialize_any! {
+                bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
+                unit unit_struct seq tuple tuple_struct map struct identifier
+            }
+        }
+    };
+    (@methods $this:ident, $call:ident, $with:expr; $($method:ident($($arg:ident: $arg_ty:ty),*))*) => {$(
+        fn $method<V: Visitor<'de>>(self, $($arg: $arg_ty,)* visitor: V) -> Converted<V::Value> {
+            let $this = self;
+            macro_rules! $call {
+                ($inner:expr) => { $inner.$method($($arg,)* visitor) };
+            }
+            $with
+        }
+    )*};
+}
+
+delegate!(Child, |child, call| {
+    let value = child.part.value();
+    descend(child.depth, |depth| call!(Source { value, depth })).map_err(|fault| match child.step {
+        Step::Field(name) => fault.inside(format_args!(".{name}")),
+        Step::Index(at) => fault.inside(format_args!("[{at}]")),
+    })
+});
+
+delegate!(Fields, |fields, call| {
+    let is_positional = fields.variant.fields.first().is_some_and(|field| field.name == "0");
+    let (count, mut children) = (fields.parts.len(), fields.named());
+    match (count, is_positional) {
+        (0, _) => call!(IntoDeserializer::<Fault>::into_deserializer(())),
+        (1, true) => call!(children.next().expect("the variant has one field").1),
+        (_, true) => call!(SeqDeserializer::new(children.map(|(_, child)| child))),
+        (_, false) => call!(MapDeserializer::new(children)),
+    }
+});

@@ -1,0 +1,286 @@
+//! A `Serialize` as the source of a script's value.
+//!
+//! The `Serialize` is the host's code and may say anything, so every step is checked against the
+//! script's type.
+
+use monomorph::schema::{Compound, Family, Kind, Shape};
+use serde::ser::{self, Serialize, Serializer};
+
+use super::descend;
+use crate::convert::{Converted, Encode, Fault, Writer, mismatch};
+
+/// The words of a value. They are made on a stack of their own, which a failure takes with it.
+pub(super) fn words_of(
+    out: &mut Writer<'_>,
+    shape: &Shape,
+    depth: usize,
+    value: &(impl Serialize + ?Sized),
+) -> Converted<Vec<u64>> {
+    let mut words = Vec::new();
+    let out = &mut Writer { heap: out.heap, schema: out.schema, words: &mut words };
+    descend(depth, |depth| value.serialize(Target { out, shape, depth }))?;
+    Ok(words)
+}
+
+struct Target<'t, 'a> {
+    out: &'t mut Writer<'a>,
+    shape: &'t Shape,
+    depth: usize,
+}
+
+/// A value whose parts are still arriving. They wait outside the writer until it is whole.
+struct Parts<'t, 'a> {
+    target: Target<'t, 'a>,
+    form: Form<'t>,
+    count: usize,
+}
+
+enum Form<'t> {
+    Variant { compound: &'t Compound, index: usize, fields: Vec<Option<Vec<u64>>> },
+    /// Its reference is the writer's last word.
+    Collection { parts: [&'t Shape; 2], key: Option<Vec<u64>> },
+}
+
+impl<'t, 'a: 't> Target<'t, 'a> {
+    fn scalar(self, fits: bool, given: &str, value: impl Encode) -> Converted<()> {
+        if fits { value.encode(self.out, self.shape) } else { Err(mismatch(self.shape, given)) }
+    }
+
+    /// Starts the variant of this name, or the only one.
+    fn variant(self, family: Family, name: Option<&str>, given: &str) -> Converted<Parts<'t, 'a>> {
+        let compound = match &self.shape.kind {
+            Kind::Compound(compound) if compound.family == family => compound,
+            _ => return Err(mismatch(self.shape, given)),
+        };
+        let found = compound.variants.iter().position(|it| name.is_none_or(|name| it.name == name));
+        let index = found.ok_or_else(|| {
+            Fault::new(format!("`{}` has no variant `{}`", self.shape.name, name.unwrap_or_default()))
+        })?;
+        let fields = vec![None; compound.variants[index].fields.len()];
+        Ok(Parts { target: self, form: Form::Variant { compound, index, fields }, count: 0 })
+    }
+
+    fn collection(self, fits: bool, given: &str) -> Converted<Parts<'t, 'a>> {
+        if !fits {
+            return Err(mismatch(self.shape, given));
+        }
+        let form = Form::Collection { parts: self.out.begin(self.shape)?, key: None };
+        Ok(Parts { target: self, form, count: 0 })
+    }
+
+    fn words_of(&mut self, shape: &Shape, value: &(impl Serialize + ?Sized)) -> Converted<Vec<u64>> {
+        words_of(self.out, shape, self.depth, value)
+    }
+}
+
+impl Parts<'_, '_> {
+    /// Adds the field of this name, or else the next field or element.
+    fn add(&mut self, name: Option<&str>, value: &(impl Serialize + ?Sized)) -> Converted<()> {
+        let (target, position) = (&mut self.target, self.count.to_string());
+        self.count += 1;
+        match &mut self.form {
+            Form::Variant { compound, index, fields } => {
+                let (name, declared) = (name.unwrap_or(&position), &compound.variants[*index].fields);
+                let at = declared.iter().position(|field| field.name == name).ok_or_else(|| {
+                    Fault::new(format!("the script's `{}` has no field `{name}`", target.shape.name))
+                })?;
+                let words = target.words_of(target.out.shape(declared[at].shape), value);
+                fields[at] = Some(match compound.family {
+                    Family::Option => words?,
+                    _ => words.map_err(|fault| fault.inside(format_args!(".{name}")))?,
+                });
+                Ok(())
+            }
+            Form::Collection { parts, key } => {
+                let words = target.words_of(parts[1], value);
+                let words = words.map_err(|fault| fault.inside(format_args!("[{position}]")))?;
+                let key = match target.shape.kind {
+                    Kind::Map { .. } => key.take().ok_or_else(|| Fault::new("a value has no key"))?,
+                    _ => Vec::new(),
+                };
+                let start = target.out.words.len();
+                target.out.words.extend(key.into_iter().chain(words));
+                target.out.add(target.shape).inspect_err(|_| target.out.words.truncate(start))
+            }
+        }
+    }
+
+    fn with(mut self, value: &(impl Serialize + ?Sized)) -> Converted<()> {
+        self.add(None, value)?;
+        self.finish()
+    }
+
+    fn finish(self) -> Converted<()> {
+        let Form::Variant { compound, index, fields } = self.form else { return Ok(()) };
+        let Target { out, shape, .. } = self.target;
+        for (words, field) in fields.into_iter().zip(&compound.variants[index].fields) {
+            let field_shape = out.shape(field.shape);
+            match (words, &field_shape.kind) {
+                (Some(words), _) => out.words.extend(words),
+                (None, Kind::Compound(it)) if it.family == Family::Option => {
+                    out.assemble(field_shape, 0)?;
+                }
+                (None, _) => {
+                    let (ty, name) = (&shape.name, &field.name);
+                    return Err(Fault::new(format!("Rust gives no field `{name}` for `{ty}`")));
+                }
+            }
+        }
+        out.assemble(shape, index)
+    }
+}
+
+macro_rules! scalars {
+    ($($method:ident($ty:ty) as $as:ty => $kind:ident, $given:literal;)*) => {$(
+        fn $method(self, value: $ty) -> Converted<()> {
+            let fits = matches!(self.shape.kind, Kind::$kind);
+            self.scalar(fits, $given, <$as>::from(value))
+        }
+    )*};
+}
+
+impl<'t, 'a: 't> Serializer for Target<'t, 'a> {
+    type Ok = ();
+    type Error = Fault;
+    type SerializeSeq = Parts<'t, 'a>;
+    type SerializeTuple = Parts<'t, 'a>;
+    type SerializeTupleStruct = Parts<'t, 'a>;
+    type SerializeTupleVariant = Parts<'t, 'a>;
+    type SerializeMap = Parts<'t, 'a>;
+    type SerializeStruct = Parts<'t, 'a>;
+    type SerializeStructVariant = Parts<'t, 'a>;
+
+    scalars! {
+        serialize_bool(bool) as bool => Bool, "a `bool`";
+        serialize_i8(i8) as i64 => Int, "an integer";
+        serialize_i16(i16) as i64 => Int, "an integer";
+        serialize_i32(i32) as i64 => Int, "an integer";
+        serialize_i64(i64) as i64 => Int, "an integer";
+        serialize_u8(u8) as u64 => Int, "an integer";
+        serialize_u16(u16) as u64 => Int, "an integer";
+        serialize_u32(u32) as u64 => Int, "an integer";
+        serialize_u64(u64) as u64 => Int, "an integer";
+        serialize_f32(f32) as f64 => Float, "a float";
+        serialize_f64(f64) as f64 => Float, "a float";
+        serialize_char(char) as char => Char, "a `char`";
+        serialize_str(&str) as &str => String, "a string";
+    }
+
+    fn serialize_bytes(self, bytes: &[u8]) -> Converted<()> {
+        self.collect_seq(bytes)
+    }
+
+    fn serialize_none(self) -> Converted<()> {
+        self.variant(Family::Option, Some("None"), "an `Option`")?.finish()
+    }
+
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Converted<()> {
+        self.variant(Family::Option, Some("Some"), "an `Option`")?.with(value)
+    }
+
+    fn serialize_unit(self) -> Converted<()> {
+        self.variant(Family::Tuple, None, "`()`")?.finish()
+    }
+
+    fn serialize_unit_struct(self, _: &str) -> Converted<()> {
+        self.serialize_unit()
+    }
+
+    fn serialize_unit_variant(self, _: &str, _: u32, name: &str) -> Converted<()> {
+        self.variant(Family::Enum, Some(name), "an enum")?.finish()
+    }
+
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Converted<()> {
+        value.serialize(self)
+    }
+
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &str,
+        _: u32,
+        name: &str,
+        value: &T,
+    ) -> Converted<()> {
+        self.variant(Family::Enum, Some(name), "an enum")?.with(value)
+    }
+
+    fn serialize_seq(self, _: Option<usize>) -> Converted<Parts<'t, 'a>> {
+        let fits = matches!(self.shape.kind, Kind::List { .. } | Kind::Set { .. });
+        self.collection(fits, "a sequence")
+    }
+
+    /// Serde calls an array a tuple, too.
+    fn serialize_tuple(self, len: usize) -> Converted<Parts<'t, 'a>> {
+        match self.shape.kind {
+            Kind::List { .. } => self.serialize_seq(Some(len)),
+            _ => self.variant(Family::Tuple, None, "a tuple"),
+        }
+    }
+
+    fn serialize_tuple_struct(self, _: &str, len: usize) -> Converted<Parts<'t, 'a>> {
+        self.serialize_tuple(len)
+    }
+
+    fn serialize_tuple_variant(self, _: &str, _: u32, name: &str, _: usize) -> Converted<Parts<'t, 'a>> {
+        self.variant(Family::Enum, Some(name), "an enum")
+    }
+
+    fn serialize_map(self, _: Option<usize>) -> Converted<Parts<'t, 'a>> {
+        let fits = matches!(self.shape.kind, Kind::Map { .. });
+        self.collection(fits, "a map")
+    }
+
+    fn serialize_struct(self, _: &str, _: usize) -> Converted<Parts<'t, 'a>> {
+        self.variant(Family::Struct, None, "a struct")
+    }
+
+    fn serialize_struct_variant(self, _: &str, _: u32, name: &str, _: usize) -> Converted<Parts<'t, 'a>> {
+        self.variant(Family::Enum, Some(name), "an enum")
+    }
+}
+
+macro_rules! parts {
+    ($($trait:ident::$method:ident($($name:ident)?);)*) => {$(
+        impl ser::$trait for Parts<'_, '_> {
+            type Ok = ();
+            type Error = Fault;
+
+            fn $method<T: Serialize + ?Sized>(&mut self, $($name: &str,)? value: &T) -> Converted<()> {
+                self.add(None $(.or(Some($name)))?, value)
+            }
+
+            fn end(self) -> Converted<()> {
+                self.finish()
+            }
+        }
+    )*};
+}
+
+parts! {
+    SerializeSeq::serialize_element();
+    SerializeTuple::serialize_element();
+    SerializeTupleStruct::serialize_field();
+    SerializeTupleVariant::serialize_field();
+    SerializeStruct::serialize_field(name);
+    SerializeStructVariant::serialize_field(name);
+}
+
+impl ser::SerializeMap for Parts<'_, '_> {
+    type Ok = ();
+    type Error = Fault;
+
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, value: &T) -> Converted<()> {
+        if let Form::Collection { parts, key } = &mut self.form {
+            *key = Some(self.target.words_of(parts[0], value)?);
+        }
+        Ok(())
+    }
+
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Converted<()> {
+        self.add(None, value)
+    }
+
+    fn end(self) -> Converted<()> {
+        self.finish()
+    }
+}

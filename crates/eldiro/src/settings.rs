@@ -1,0 +1,246 @@
+//! The engine: what scripts are given, and what they are allowed.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use engine::{Capabilities, FolderLoader, Host, Loader, Options, Session, Source};
+
+use crate::declarations::{Declarations, Role};
+use crate::loaded::Loaded;
+use crate::rust_type::RustType;
+use crate::{Error, FromScript, HostFunction, InterruptHandle, Opaque, Script};
+
+/// The Rust functions and types that scripts may use, with their permissions and limits.
+///
+/// A new engine lets scripts compute and print, and nothing else. A change to an engine applies to
+/// the scripts that it loads afterwards. Engines share nothing, but a clone shares its original's
+/// functions, writers and [`InterruptHandle`].
+#[derive(Clone)]
+pub struct Engine {
+    pub(crate) declarations: Declarations,
+    pub(crate) interrupt: InterruptHandle,
+    pub(crate) modules: Modules,
+    options: Options,
+    permissions: Vec<Permission>,
+    out: SharedWriter,
+    err: SharedWriter,
+}
+
+/// Something outside the script that it can use only if [allowed](Engine::allow).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Permission {
+    /// `std::fs`, on every file that the process can reach.
+    Files,
+    /// `std::env`.
+    Environment,
+    /// Reading the process's standard input through `std::io`.
+    Stdin,
+    /// `std::process::exit`, which ends the call with [`ErrorKind::Exit`](crate::ErrorKind). It
+    /// never ends the host.
+    Exit,
+}
+
+/// What runs scripts. Both give the same results.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Backend {
+    /// The bytecode interpreter, which loads a script sooner.
+    Vm,
+    /// Machine code. It is the default with the `jit` feature; without that, or on a processor that
+    /// it does not support, the VM runs instead.
+    Jit,
+}
+
+type FindModule = dyn Fn(&[&str]) -> Result<Option<Source>, String> + Send + Sync;
+
+#[derive(Clone)]
+pub(crate) struct Modules(Arc<FindModule>);
+
+#[derive(Clone)]
+struct SharedWriter(Arc<Mutex<dyn Write + Send>>);
+
+impl Engine {
+    /// An engine with no registrations, no permissions and only the default limit on call depth.
+    /// Scripts print to the process's standard output and standard error.
+    pub fn new() -> Self {
+        Self {
+            declarations: Declarations::default(),
+            interrupt: InterruptHandle::new(),
+            modules: Modules(Arc::new(|_| Err("the host allows no modules".to_owned()))),
+            options: Options::default(),
+            permissions: Vec::new(),
+            out: SharedWriter::new(io::stdout()),
+            err: SharedWriter::new(io::stderr()),
+        }
+    }
+
+    /// Runs code on fresh state, and gives its last value. With `()` any value is dropped.
+    pub fn eval<T: FromScript>(&self, code: &str) -> Result<T, Error> {
+        Loaded::eval(self, code)
+    }
+
+    /// Checks a script and runs its top-level statements. Errors call it by `name`.
+    pub fn load(&self, name: &str, text: &str) -> Result<Script, Error> {
+        Script::new(self.clone(), name, text)
+    }
+
+    /// Gives scripts a function, or replaces one of the same name. `Order::new` names a function
+    /// of an [`Opaque`] type. [`HostFunction`] says which closures fit.
+    ///
+    /// A name that a script could not write is an error when one is loaded, here and for the other
+    /// registrations.
+    pub fn register_fn<M>(&mut self, name: &str, function: impl HostFunction<M>) -> &mut Self {
+        self.declarations.add_function(Role::Function, name, function);
+        self
+    }
+
+    /// Gives an [`Opaque`] type a method. The closure's first parameter is a `&T` or a `&mut T`.
+    pub fn register_method<M>(&mut self, name: &str, method: impl HostFunction<M>) -> &mut Self {
+        self.declarations.add_function(Role::Method, name, method);
+        self
+    }
+
+    /// Lets scripts read `value.name` of an [`Opaque`] type. The closure takes only a `&T`.
+    pub fn register_getter<M>(&mut self, name: &str, getter: impl HostFunction<M>) -> &mut Self {
+        self.declarations.add_function(Role::Getter, name, getter);
+        self
+    }
+
+    /// Makes an [`Opaque`] type known to scripts. One that a registered function mentions is known
+    /// without this.
+    pub fn register_type<T: Opaque>(&mut self) -> &mut Self {
+        self.declarations.add_types_in(&RustType::opaque::<T>());
+        self
+    }
+
+    /// Gives scripts some structs and enums, written in Eldiro. A registered function can take or
+    /// return a [`Serde`](crate::Serde) value only if its type is declared here.
+    pub fn declare_types(&mut self, text: &str) -> &mut Self {
+        self.declarations.add_text(text);
+        self
+    }
+
+    /// Grants a permission.
+    pub fn allow(&mut self, permission: Permission) -> &mut Self {
+        self.permissions.push(permission);
+        self
+    }
+
+    /// Lets `use a::b` load `a/b.eld` from this folder.
+    pub fn set_module_folder(&mut self, folder: impl AsRef<Path>) -> &mut Self {
+        let loader = FolderLoader::new(folder.as_ref());
+        self.modules = Modules(Arc::new(move |path| loader.clone().load(path)));
+        self
+    }
+
+    /// Lets `use` load modules from a closure, which is given a path such as `a::b`. It returns
+    /// `None` if there is no such module, as it may be asked about paths that name an item.
+    pub fn set_module_loader(
+        &mut self,
+        find: impl Fn(&str) -> Option<String> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.modules = Modules(Arc::new(move |path| {
+            let name = format!("{}.eld", path.join("/"));
+            Ok(find(&path.join("::")).map(|text| Source { name, text: text.into() }))
+        }));
+        self
+    }
+
+    /// Sends what `print` writes to a writer. It has all arrived when a call returns.
+    pub fn set_output(&mut self, writer: impl Write + Send + 'static) -> &mut Self {
+        self.out = SharedWriter::new(writer);
+        self
+    }
+
+    /// Sends what `eprint` writes to a writer.
+    pub fn set_error_output(&mut self, writer: impl Write + Send + 'static) -> &mut Self {
+        self.err = SharedWriter::new(writer);
+        self
+    }
+
+    /// Limits the live objects of each script, and each value that the host takes from one, to so
+    /// many bytes. Memory that an [`Opaque`] value owns indirectly is not counted.
+    pub fn set_memory_limit(&mut self, bytes: usize) -> &mut Self {
+        self.options.limits.memory = Some(bytes);
+        self
+    }
+
+    /// Limits the running time of each load, evaluation and call. A host function is not cut short.
+    pub fn set_time_limit(&mut self, limit: Duration) -> &mut Self {
+        self.options.limits.time = Some(limit);
+        self
+    }
+
+    /// Limits how deep calls may nest. An inlined call does not count, and the JIT counts by the
+    /// stack that is used, so a script may get somewhat deeper.
+    pub fn set_depth_limit(&mut self, calls: usize) -> &mut Self {
+        self.options.limits.depth = calls;
+        self
+    }
+
+    /// Chooses what runs scripts.
+    pub fn set_backend(&mut self, backend: Backend) -> &mut Self {
+        self.options.engine = match backend {
+            Backend::Vm => engine::Engine::Vm,
+            Backend::Jit => engine::Engine::Jit,
+        };
+        self
+    }
+
+    /// A handle that stops this engine's scripts, whenever they were loaded.
+    pub fn interrupt_handle(&self) -> InterruptHandle {
+        self.interrupt.clone()
+    }
+
+    pub(crate) fn new_session(&self) -> Session {
+        let allows = |permission| self.permissions.contains(&permission);
+        // Standard input has a buffer of its own, and a second would hide input from other readers.
+        let stdin = || Box::new(BufReader::with_capacity(1, io::stdin())) as Box<dyn BufRead + Send>;
+        let capabilities = Capabilities {
+            files: allows(Permission::Files),
+            environment: allows(Permission::Environment),
+            exit: allows(Permission::Exit),
+            stdin: allows(Permission::Stdin).then(stdin),
+            args: Vec::new(),
+        };
+        let (out, err) = (Box::new(self.out.clone()), Box::new(self.err.clone()));
+        Session::new(self.options, Host { capabilities, out, err, is_buffered: false })
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Engine").field("permissions", &self.permissions).finish_non_exhaustive()
+    }
+}
+
+impl Loader for Modules {
+    fn load(&mut self, path: &[&str]) -> Result<Option<Source>, String> {
+        (self.0)(path)
+    }
+}
+
+impl SharedWriter {
+    fn new(writer: impl Write + Send + 'static) -> Self {
+        Self(Arc::new(Mutex::new(writer)))
+    }
+}
+
+impl Write for SharedWriter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).flush()
+    }
+}

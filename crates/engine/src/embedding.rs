@@ -1,0 +1,63 @@
+//! What the embedding API needs of a session: calls and variables as bare words.
+//!
+//! Words are not checked. The caller makes and reads them as the [`Schema`] of their type says.
+
+use hir::{GlobalId, ModuleId, Source};
+use mir::FuncId;
+use monomorph::Entry;
+use monomorph::schema::Schema;
+use runtime::{Failure, Outcome, Runtime};
+use types::{FnRef, Ty};
+
+use crate::{Frame, Session, Stop, Unit};
+
+impl Session {
+    /// Checks a host's declarations, which every later text sees. From here on, every top-level
+    /// variable is kept where the host can reach it.
+    pub fn add_host(&mut self, source: Source) -> Unit {
+        self.compiler.builder.keep_variables();
+        self.add(false, |hir| hir.add_host(source))
+    }
+
+    pub fn compile_script(&mut self, unit: &Unit) -> Result<FuncId, Stop> {
+        self.compile(unit).map(|compiled| compiled.function)
+    }
+
+    pub fn compile_function(&mut self, function: &FnRef) -> Result<FuncId, Stop> {
+        self.build(Entry::Function(function))
+    }
+
+    /// Describes a concrete type, and readies the heap for values of it. `None` means that the type
+    /// has too many parts.
+    pub fn schema(&mut self, ty: &Ty) -> Option<Schema> {
+        let (db, program) = (self.types.db(&self.hir), &mut self.compiler.program);
+        let schema = self.compiler.builder.schema(db, program, ty)?;
+        self.machine.runtime.link(program).ok()?;
+        Some(schema)
+    }
+
+    pub fn variable_words(&self, variable: GlobalId) -> Option<Vec<mir::GlobalId>> {
+        self.compiler.builder.variable_words(variable)
+    }
+
+    #[inline]
+    pub fn runtime(&self) -> &Runtime {
+        &self.machine.runtime
+    }
+
+    #[inline]
+    pub fn runtime_mut(&mut self) -> &mut Runtime {
+        &mut self.machine.runtime
+    }
+
+    #[inline]
+    pub fn call_words(&mut self, function: FuncId, args: &[u64], results: &mut [u64]) -> Outcome<()> {
+        self.machine.call(&self.compiler.program, function, args, results)
+    }
+
+    /// A failure as a diagnostic, with its whole call trace.
+    pub fn explain(&self, module: ModuleId, failure: &Failure) -> (Stop, Vec<Frame<'_>>) {
+        let frames = crate::stop::frames(&self.hir, &self.compiler.program, failure);
+        (self.stop(module, failure), frames)
+    }
+}
