@@ -79,7 +79,11 @@ impl SourceFile {
 
     /// An offset in a line ending, or after the last one, moves back to the end of that line.
     fn clamp_offset(&self, offset: TextSize) -> usize {
-        let last = self.text.strip_suffix(['\n', '\r']).unwrap_or(&self.text).len();
+        let last = self
+            .text
+            .strip_suffix(['\n', '\r'])
+            .unwrap_or(&self.text)
+            .len();
         let offset = self.text.floor_char_boundary(usize::from(offset).min(last));
         let line = self.line(self.line_of(offset));
         offset.clamp(line.start, line.end)

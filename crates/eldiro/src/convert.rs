@@ -93,7 +93,10 @@ pub struct Fault(Box<Cause>);
 #[derive(Debug)]
 enum Cause {
     /// `path` leads from the whole value to the part that does not fit: `.items[0].price`.
-    Mismatch { path: String, message: String },
+    Mismatch {
+        path: String,
+        message: String,
+    },
     Failure(Failure),
 }
 
@@ -112,7 +115,11 @@ impl<T: Opaque> Encode for T {
 
 impl<T: Opaque + Clone> Decode for T {
     fn decode(value: Value<'_>) -> Converted<Self> {
-        Ok(value.opaque::<T>()?.try_borrow().map_err(|_| Fault::in_use::<T>())?.clone())
+        Ok(value
+            .opaque::<T>()?
+            .try_borrow()
+            .map_err(|_| Fault::in_use::<T>())?
+            .clone())
     }
 }
 
@@ -127,11 +134,17 @@ impl<'a> Value<'a> {
 impl Fault {
     #[cold]
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self(Box::new(Cause::Mismatch { path: String::new(), message: message.to_string() }))
+        Self(Box::new(Cause::Mismatch {
+            path: String::new(),
+            message: message.to_string(),
+        }))
     }
 
     pub(crate) fn in_use<T: Opaque>() -> Self {
-        Self::new(format!("one `{}` is passed twice to a function that changes it", T::NAME))
+        Self::new(format!(
+            "one `{}` is passed twice to a function that changes it",
+            T::NAME
+        ))
     }
 
     /// Notes that the fault is in a field or an element of the value.

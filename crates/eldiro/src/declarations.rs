@@ -37,7 +37,12 @@ pub(crate) enum Role {
 }
 
 impl Declarations {
-    pub(crate) fn add_function<M>(&mut self, role: Role, name: &str, function: impl HostFunction<M>) {
+    pub(crate) fn add_function<M>(
+        &mut self,
+        role: Role,
+        name: &str,
+        function: impl HostFunction<M>,
+    ) {
         let (ty, callback) = function.erase();
         self.add_types_in(&ty);
         let (owner, own_name) = match (role, ty.parts()) {
@@ -45,7 +50,9 @@ impl Declarations {
             (Role::Method, [RustType::Opaque { name: owner, .. }, _, ..])
             | (Role::Getter, [RustType::Opaque { name: owner, .. }, _]) => (*owner, name),
             (Role::Method, _) => {
-                return self.refuse(format!("the method `{name}` must take an opaque type first"));
+                return self.refuse(format!(
+                    "the method `{name}` must take an opaque type first"
+                ));
             }
             (Role::Getter, _) => {
                 return self.refuse(format!("the getter `{name}` must take only an opaque type"));
@@ -56,12 +63,21 @@ impl Declarations {
         }
         let prefix = if role == Role::Getter { "_get_" } else { "" };
         let key = (owner.to_owned(), format!("{prefix}{own_name}"));
-        self.functions.insert(key, Registered { ty, callback, has_self: role != Role::Function });
+        self.functions.insert(
+            key,
+            Registered {
+                ty,
+                callback,
+                has_self: role != Role::Function,
+            },
+        );
     }
 
     pub(crate) fn add_types_in(&mut self, ty: &RustType) {
         ty.parts().iter().for_each(|part| self.add_types_in(part));
-        let &RustType::Opaque { name, id } = ty else { return };
+        let &RustType::Opaque { name, id } = ty else {
+            return;
+        };
         if !is_name(name) {
             self.refuse(format!("{name:?} cannot be the name of a type"));
         } else if *self.opaque_types.entry(name).or_insert(id) != id {
@@ -72,12 +88,21 @@ impl Declarations {
     pub(crate) fn add_text(&mut self, text: &str) {
         let parse = parser::parse(text);
         if let Some(error) = parse.diagnostics(Default::default()).first() {
-            return self.refuse(format!("the declared types do not parse: {}", error.message));
+            return self.refuse(format!(
+                "the declared types do not parse: {}",
+                error.message
+            ));
         }
         let root = parse.syntax();
-        let mut tokens = root.descendants_with_tokens().filter_map(|it| it.into_token());
-        if let Some(name) = tokens.find(|it| it.kind() == SyntaxKind::Ident && !is_name(it.text())) {
-            return self.refuse(format!("the declared types may not use the name `{}`", name.text()));
+        let mut tokens = root
+            .descendants_with_tokens()
+            .filter_map(|it| it.into_token());
+        if let Some(name) = tokens.find(|it| it.kind() == SyntaxKind::Ident && !is_name(it.text()))
+        {
+            return self.refuse(format!(
+                "the declared types may not use the name `{}`",
+                name.text()
+            ));
         }
         for stmt in root.children().filter_map(ast::Stmt::cast) {
             let is_public = match &stmt {
@@ -96,7 +121,11 @@ impl Declarations {
             return Err(fault.clone());
         }
         let mut text = self.written_types.clone();
-        text.extend(self.opaque_types.keys().map(|name| format!("pub struct {name}\n")));
+        text.extend(
+            self.opaque_types
+                .keys()
+                .map(|name| format!("pub struct {name}\n")),
+        );
         for ((owner, name), function) in &self.functions {
             let header = function.header(name);
             text += &match owner.as_str() {
@@ -104,7 +133,11 @@ impl Declarations {
                 _ if self.opaque_types.contains_key(owner.as_str()) => {
                     format!("impl {owner} {{ {header} }}\n")
                 }
-                _ => return Err(format!("`{owner}` in `{owner}::{name}` is not an opaque type")),
+                _ => {
+                    return Err(format!(
+                        "`{owner}` in `{owner}::{name}` is not an opaque type"
+                    ));
+                }
             };
         }
         Ok(text)
@@ -122,7 +155,11 @@ impl Registered {
             'a' if self.has_self => "self".to_owned(),
             _ => format!("{letter}: {ty}"),
         });
-        format!("fn {name}({}) -> {}", params.collect::<Vec<_>>().join(", "), result[0])
+        format!(
+            "fn {name}({}) -> {}",
+            params.collect::<Vec<_>>().join(", "),
+            result[0]
+        )
     }
 }
 

@@ -102,14 +102,19 @@ impl Error {
                 error.0.diagnostics = Diagnostic::all(&report);
                 error
             }
-            Stop::Exit(code) => {
-                Self::plain(ErrorKind::Exit(code), format!("the script exited with code {code}"))
-            }
+            Stop::Exit(code) => Self::plain(
+                ErrorKind::Exit(code),
+                format!("the script exited with code {code}"),
+            ),
             Stop::Output(cause) => Self::new(format!("cannot write the script's output: {cause}")),
         }
     }
 
-    pub(crate) fn from_failure(session: &Session, module: hir::ModuleId, failure: &Failure) -> Self {
+    pub(crate) fn from_failure(
+        session: &Session,
+        module: hir::ModuleId,
+        failure: &Failure,
+    ) -> Self {
         let (stop, frames) = session.explain(module, failure);
         let mut error = Self::from_stop(ErrorKind::of(failure), stop);
         let (hir, mut files) = (session.db().hir, HashMap::new());
@@ -117,14 +122,23 @@ impl Error {
             let id = frame.span.file;
             let open = || SourceFile::new(hir.file_name(id), hir.file_text(id));
             let location = Location::new(files.entry(id).or_insert_with(open), frame.span);
-            Frame { function: frame.function.to_owned(), location, repeats: frame.count }
+            Frame {
+                function: frame.function.to_owned(),
+                location,
+                repeats: frame.count,
+            }
         };
         error.0.trace = frames.into_iter().map(frame).collect();
         error
     }
 
     pub(crate) fn plain(kind: ErrorKind, text: String) -> Self {
-        Self(Box::new(Details { kind, text, diagnostics: Vec::new(), trace: Vec::new() }))
+        Self(Box::new(Details {
+            kind,
+            text,
+            diagnostics: Vec::new(),
+            trace: Vec::new(),
+        }))
     }
 }
 
@@ -212,7 +226,12 @@ impl Location {
 
     fn new(file: &SourceFile, span: Span) -> Self {
         let diagnostics::Position { line, column } = file.position(span.range.start());
-        Self { file: file.name().to_owned(), range: span.range.into(), line, column }
+        Self {
+            file: file.name().to_owned(),
+            range: span.range.into(),
+            line,
+            column,
+        }
     }
 }
 

@@ -35,7 +35,10 @@ pub trait FunctionType {
 #[derive(Clone)]
 pub(crate) enum Target {
     /// A place in the script's list of the functions that the host has asked for.
-    Named { script: Arc<()>, index: usize },
+    Named {
+        script: Arc<()>,
+        index: usize,
+    },
     Closure(Callee),
 }
 
@@ -52,7 +55,10 @@ pub(crate) struct Callee {
 
 impl<S> Function<S> {
     pub(crate) fn new(target: Target) -> Self {
-        Self { target, signature: PhantomData }
+        Self {
+            target,
+            signature: PhantomData,
+        }
     }
 }
 
@@ -104,7 +110,12 @@ impl<S: Signature> Decode for Function<S> {
         let shape = shape.expect("a value's shape is one of its description's");
         let environment = Some((value.words[1], value.reader.runtime.root(value.words[1])));
         let function = FuncId(value.word() as u32);
-        Ok(Self::new(Target::Closure(Callee { function, environment, description, shape })))
+        Ok(Self::new(Target::Closure(Callee {
+            function,
+            environment,
+            description,
+            shape,
+        })))
     }
 }
 

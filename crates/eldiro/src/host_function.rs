@@ -100,7 +100,10 @@ impl<T: Opaque> Param<Special> for &T {
 
     #[inline]
     fn guard(value: Value<'_>) -> Converted<Ref<'_, T>> {
-        value.opaque()?.try_borrow().map_err(|_| Fault::in_use::<T>())
+        value
+            .opaque()?
+            .try_borrow()
+            .map_err(|_| Fault::in_use::<T>())
     }
 
     #[inline]
@@ -119,7 +122,10 @@ impl<T: Opaque> Param<Special> for &mut T {
 
     #[inline]
     fn guard(value: Value<'_>) -> Converted<RefMut<'_, T>> {
-        value.opaque()?.try_borrow_mut().map_err(|_| Fault::in_use::<T>())
+        value
+            .opaque()?
+            .try_borrow_mut()
+            .map_err(|_| Fault::in_use::<T>())
     }
 
     #[inline]
@@ -203,7 +209,9 @@ fn next_arg<'a>(
     params: &mut std::slice::Iter<'_, usize>,
     words: &mut &'a [u64],
 ) -> Value<'a> {
-    let param = params.next().expect("the signature was fitted to the closure");
+    let param = params
+        .next()
+        .expect("the signature was fitted to the closure");
     let shape = &reader.description.schema.shapes[*param];
     let (own, rest) = words.split_at(shape.width);
     *words = rest;

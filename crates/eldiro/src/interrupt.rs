@@ -12,11 +12,16 @@ impl InterruptHandle {
     /// Makes every script of the engine that is running now fail with
     /// [`ErrorKind::Interrupted`](crate::ErrorKind). Later calls are not affected.
     pub fn interrupt(&self) {
-        self.scripts().iter().filter_map(Weak::upgrade).for_each(|script| script.interrupt());
+        self.scripts()
+            .iter()
+            .filter_map(Weak::upgrade)
+            .for_each(|script| script.interrupt());
     }
 
     pub(crate) fn new() -> Self {
-        Self { scripts: Arc::default() }
+        Self {
+            scripts: Arc::default(),
+        }
     }
 
     /// Includes a script for as long as the result is kept.

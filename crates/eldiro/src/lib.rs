@@ -49,3 +49,7 @@ pub use interrupt::InterruptHandle;
 pub use script::Script;
 pub use serde_bridge::Serde;
 pub use settings::{Backend, Engine, Permission};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct Manual;

@@ -32,7 +32,9 @@ pub(crate) struct Loaded {
 impl Loaded {
     pub(crate) fn compile(engine: &Engine, name: &str, text: &str) -> Result<Self, Error> {
         let mut loaded = Self::new(engine)?;
-        let unit = loaded.session.add_file(source(name, text), &mut engine.modules.clone());
+        let unit = loaded
+            .session
+            .add_file(source(name, text), &mut engine.modules.clone());
         loaded.warnings = Diagnostic::all(unit.report());
         loaded.add(&unit)?;
         Ok(loaded)
@@ -40,9 +42,19 @@ impl Loaded {
 
     pub(crate) fn eval<T: FromScript>(engine: &Engine, code: &str) -> Result<T, Error> {
         let mut loaded = Self::new(engine)?;
-        let unit = loaded.session.add_input(source("<eval>", code), &mut engine.modules.clone());
+        let rust = T::rust_type();
+        // The Rust type settles what code such as `None` or `[]` leaves open.
+        if rust != RustType::UNIT
+            && !rust.has_serde()
+            && let Some(ty) = Fitting::new(loaded.session.db(), &loaded.scopes, 0).translate(&rust)
+        {
+            loaded.session.set_input_type(ty);
+        }
+        let unit = loaded
+            .session
+            .add_input(source("<eval>", code), &mut engine.modules.clone());
         loaded.add(&unit)?;
-        let (rust, it) = (T::rust_type(), loaded.session.db().hir[unit.module()].items.it);
+        let it = loaded.session.db().hir[unit.module()].items.it;
         let it = it.filter(|_| rust != RustType::UNIT);
         let ty = it.map_or(Ty::UNIT, |it| loaded.session.db().global(it));
         let description = loaded.describe("the value", &rust, &ty)?;
@@ -52,8 +64,12 @@ impl Loaded {
 
     /// Runs the top-level statements.
     pub(crate) fn run(&mut self) -> Result<(), Error> {
-        let Some(statements) = self.statements.take() else { return Ok(()) };
-        self.session.call_words(statements, &[], &mut []).map_err(|failure| self.error(&failure))
+        let Some(statements) = self.statements.take() else {
+            return Ok(());
+        };
+        self.session
+            .call_words(statements, &[], &mut [])
+            .map_err(|failure| self.error(&failure))
     }
 
     pub(crate) fn function(&mut self, name: &str, rust: &RustType) -> Result<Callee, Error> {
@@ -61,19 +77,32 @@ impl Loaded {
         let function = match db.hir.find_value(self.scopes[0], name) {
             Some(Definition::Function(function)) => function,
             Some(Definition::Global(_)) => {
-                return Err(Error::mismatch(format!("`{name}` is a variable: take it with `get`")));
+                return Err(Error::mismatch(format!(
+                    "`{name}` is a variable: take it with `get`"
+                )));
             }
-            _ => return Err(Error::mismatch(format!("the script has no function `{name}`"))),
+            _ => {
+                return Err(Error::mismatch(format!(
+                    "the script has no function `{name}`"
+                )));
+            }
         };
         let args = self.generics(function, rust).ok_or_else(|| {
             let actual = db.display_scheme(function);
-            Error::mismatch(format!("`{name}` is `{actual}`, but the host asks for `{rust}`"))
+            Error::mismatch(format!(
+                "`{name}` is `{actual}`, but the host asks for `{rust}`"
+            ))
         })?;
         let ty = db.signature(function).ty.substitute(&args);
         let description = self.describe(&format!("`{name}`"), rust, &ty)?;
         let compiled = self.session.compile_function(&FnRef { function, args });
         let function = compiled.map_err(|stop| Error::from_stop(ErrorKind::Compile, stop))?;
-        Ok(Callee { function, environment: None, description, shape: 0 })
+        Ok(Callee {
+            function,
+            environment: None,
+            description,
+            shape: 0,
+        })
     }
 
     pub(crate) fn owns(&self, callee: &Callee) -> bool {
@@ -94,7 +123,14 @@ impl Loaded {
             words.push(environment);
         }
         let written = self.session.runtime_mut().making_arguments(|heap| {
-            write_args(&mut Writer { heap, schema: &description.schema, words }, &mut params.iter())
+            write_args(
+                &mut Writer {
+                    heap,
+                    schema: &description.schema,
+                    words,
+                },
+                &mut params.iter(),
+            )
         });
         written.inspect_err(|_| self.collect())?;
 
@@ -104,13 +140,17 @@ impl Loaded {
         if let Err(failure) = self.session.call_words(callee.function, args, results) {
             return Err(self.error(&failure));
         }
-        Ok(R::decode(Reader::new(self.session.runtime(), description).value(result, results))?)
+        Ok(R::decode(
+            Reader::new(self.session.runtime(), description).value(result, results),
+        )?)
     }
 
     pub(crate) fn variable(&self, name: &str) -> Result<GlobalId, Error> {
         match self.session.db().hir.find_value(self.scopes[0], name) {
             Some(Definition::Global(variable)) => Ok(variable),
-            _ => Err(Error::mismatch(format!("the script has no top-level variable `{name}`"))),
+            _ => Err(Error::mismatch(format!(
+                "the script has no top-level variable `{name}`"
+            ))),
         }
     }
 
@@ -122,16 +162,28 @@ impl Loaded {
     pub(crate) fn set<T: IntoScript>(&mut self, variable: GlobalId, value: T) -> Result<(), Error> {
         let hir::Global { name, mutable, .. } = &self.session.db().hir[variable];
         if !mutable {
-            return Err(Error::mismatch(format!("cannot set `{name}`, which is not `mut`")));
+            return Err(Error::mismatch(format!(
+                "cannot set `{name}`, which is not `mut`"
+            )));
         }
         let description = self.describe_variable(variable, &T::rust_type())?;
         let (schema, slots, mut words) = (&description.schema, self.slots(variable)?, Vec::new());
         let runtime = self.session.runtime_mut();
         let written = runtime.making_arguments(|heap| {
-            value.encode(&mut Writer { heap, schema, words: &mut words }, &schema.shapes[0])
+            value.encode(
+                &mut Writer {
+                    heap,
+                    schema,
+                    words: &mut words,
+                },
+                &schema.shapes[0],
+            )
         });
         if written.is_ok() {
-            slots.into_iter().zip(words).for_each(|(slot, word)| runtime.set_global(slot, word));
+            slots
+                .into_iter()
+                .zip(words)
+                .for_each(|(slot, word)| runtime.set_global(slot, word));
         }
         runtime.collect_if_due();
         Ok(written?)
@@ -174,20 +226,27 @@ impl Loaded {
             _ => String::new(),
         };
         let own_name = db.hir[function].name.to_string();
-        let name = if owner.is_empty() { own_name.clone() } else { format!("{owner}::{own_name}") };
+        let name = if owner.is_empty() {
+            own_name.clone()
+        } else {
+            format!("{owner}::{own_name}")
+        };
         let registered = &engine.declarations.functions[&(owner, own_name)];
         let ty = db.signature(function).ty.clone();
         let description = self.describe(&format!("`{name}`"), &registered.ty, &ty)?;
 
         let (callback, mut buffer) = (registered.callback.clone(), Vec::new());
         let function: runtime::HostFn = Box::new(move |cx| callback(cx, &description, &mut buffer));
-        self.session.runtime_mut().register(&format!("host::{name}"), function);
+        self.session
+            .runtime_mut()
+            .register(&format!("host::{name}"), function);
         Ok(())
     }
 
     fn add(&mut self, unit: &Unit) -> Result<(), Error> {
         let compiled = self.session.compile_script(unit);
-        self.statements = Some(compiled.map_err(|stop| Error::from_stop(ErrorKind::Compile, stop))?);
+        self.statements =
+            Some(compiled.map_err(|stop| Error::from_stop(ErrorKind::Compile, stop))?);
         self.scopes[0] = unit.module();
         Ok(())
     }
@@ -198,33 +257,58 @@ impl Loaded {
         let types::Signature { generics, ty } = db.signature(function);
         let args = Fitting::new(db, &self.scopes, generics.len()).fit(rust, ty)?;
         let mut bounded = generics.iter().zip(args.iter());
-        let meets_bounds = bounded.all(|(generic, ty)| generic.bounds.iter().all(|&it| db.implements(ty, it)));
+        let meets_bounds =
+            bounded.all(|(generic, ty)| generic.bounds.iter().all(|&it| db.implements(ty, it)));
         meets_bounds.then_some(args)
     }
 
-    fn describe_variable(&mut self, id: GlobalId, rust: &RustType) -> Result<Arc<Description>, Error> {
+    fn describe_variable(
+        &mut self,
+        id: GlobalId,
+        rust: &RustType,
+    ) -> Result<Arc<Description>, Error> {
         let db = self.session.db();
         self.describe(&format!("`{}`", db.hir[id].name), rust, &db.global(id))
     }
 
     /// Checks that the Rust type fits the concrete type of `what`.
-    fn describe(&mut self, what: &str, rust: &RustType, ty: &Ty) -> Result<Arc<Description>, Error> {
+    fn describe(
+        &mut self,
+        what: &str,
+        rust: &RustType,
+        ty: &Ty,
+    ) -> Result<Arc<Description>, Error> {
         let db = self.session.db();
         if Fitting::new(db, &self.scopes, 0).fit(rust, ty).is_none() {
             let actual = db.display(ty, &[]);
-            return Err(Error::mismatch(format!("{what} is `{actual}`, but the host asks for `{rust}`")));
+            return Err(Error::mismatch(format!(
+                "{what} is `{actual}`, but the host asks for `{rust}`"
+            )));
         }
         let schema = self.session.schema(ty);
-        let schema = schema.ok_or_else(|| Error::mismatch(format!("the type of {what} has no end")))?;
-        Ok(Arc::new(Description { schema, load: self.identity.clone() }))
+        let schema =
+            schema.ok_or_else(|| Error::mismatch(format!("the type of {what} has no end")))?;
+        Ok(Arc::new(Description {
+            schema,
+            load: self.identity.clone(),
+        }))
     }
 
     /// Reads a variable, or with `None` the value `()`.
-    fn read<T: FromScript>(&self, variable: Option<GlobalId>, of: &Arc<Description>) -> Result<T, Error> {
-        let slots = variable.map(|it| self.slots(it)).transpose()?.unwrap_or_default();
+    fn read<T: FromScript>(
+        &self,
+        variable: Option<GlobalId>,
+        of: &Arc<Description>,
+    ) -> Result<T, Error> {
+        let slots = variable
+            .map(|it| self.slots(it))
+            .transpose()?
+            .unwrap_or_default();
         let runtime = self.session.runtime();
         let words: Vec<u64> = slots.into_iter().map(|slot| runtime.global(slot)).collect();
-        Ok(T::decode(Reader::new(runtime, of).value(&of.schema.shapes[0], &words))?)
+        Ok(T::decode(
+            Reader::new(runtime, of).value(&of.schema.shapes[0], &words),
+        )?)
     }
 
     fn slots(&self, variable: GlobalId) -> Result<Vec<mir::GlobalId>, Error> {
@@ -244,5 +328,8 @@ impl Loaded {
 }
 
 fn source(name: &str, text: &str) -> Source {
-    Source { name: name.to_owned(), text: text.into() }
+    Source {
+        name: name.to_owned(),
+        text: text.into(),
+    }
 }

@@ -23,9 +23,14 @@ pub enum RustType {
     Tuple(Vec<Self>),
     /// The parameters, then the result.
     Function(Vec<Self>),
-    Opaque { name: &'static str, id: TypeId },
+    Opaque {
+        name: &'static str,
+        id: TypeId,
+    },
     /// It fits any type, as each value is checked when it is converted.
-    Serde { name: String },
+    Serde {
+        name: String,
+    },
 }
 
 /// Fits Rust types to a script's type, and so chooses that type's generics.
@@ -40,13 +45,22 @@ impl RustType {
     pub(crate) const UNIT: Self = Self::Tuple(Vec::new());
 
     pub(crate) fn opaque<T: Opaque>() -> Self {
-        Self::Opaque { name: T::NAME, id: TypeId::of::<T>() }
+        Self::Opaque {
+            name: T::NAME,
+            id: TypeId::of::<T>(),
+        }
     }
 
     /// Names `shop::Page<shop::Order>` as `Page<Order>`.
     pub(crate) fn serde<T>() -> Self {
         let parts = type_name::<T>().split_inclusive(['<', ',', '(', ' ']);
-        Self::Serde { name: parts.filter_map(|part| part.rsplit("::").next()).collect() }
+        Self::Serde {
+            name: parts.filter_map(|part| part.rsplit("::").next()).collect(),
+        }
+    }
+
+    pub(crate) fn has_serde(&self) -> bool {
+        matches!(self, Self::Serde { .. }) || self.parts().iter().any(Self::has_serde)
     }
 
     /// The types directly inside this one.
@@ -62,18 +76,29 @@ impl RustType {
 
 impl<'a> Fitting<'a> {
     pub(crate) fn new(db: Db<'a>, scopes: &'a [ModuleId], generic_count: usize) -> Self {
-        Self { db, scopes, generics: vec![None; generic_count] }
+        Self {
+            db,
+            scopes,
+            generics: vec![None; generic_count],
+        }
     }
 
     /// The generics under which the types fit, if they do. One that nothing decides is `()`.
     pub(crate) fn fit(mut self, rust: &RustType, ty: &Ty) -> Option<Args> {
         let fits = self.fits(rust, ty);
-        fits.then(|| self.generics.into_iter().map(|ty| ty.unwrap_or(Ty::UNIT)).collect())
+        fits.then(|| {
+            self.generics
+                .into_iter()
+                .map(|ty| ty.unwrap_or(Ty::UNIT))
+                .collect()
+        })
     }
 
     fn fits(&mut self, rust: &RustType, ty: &Ty) -> bool {
         if let &Ty::Param(index) = ty {
-            let chosen = self.generics[index as usize].clone().or_else(|| self.translate(rust));
+            let chosen = self.generics[index as usize]
+                .clone()
+                .or_else(|| self.translate(rust));
             self.generics[index as usize].clone_from(&chosen);
             return chosen.is_some_and(|chosen| self.fits(rust, &chosen));
         }
@@ -83,11 +108,18 @@ impl<'a> Fitting<'a> {
         let (parts, args) = (rust.parts(), ty.args());
         parts.len() == args.len()
             && self.apply(rust, args.iter().cloned().collect()).as_ref() == Some(ty)
-            && parts.iter().zip(args).all(|(part, arg)| self.fits(part, arg))
+            && parts
+                .iter()
+                .zip(args)
+                .all(|(part, arg)| self.fits(part, arg))
     }
 
-    fn translate(&self, rust: &RustType) -> Option<Ty> {
-        let args = rust.parts().iter().map(|part| self.translate(part)).collect::<Option<_>>()?;
+    pub(crate) fn translate(&self, rust: &RustType) -> Option<Ty> {
+        let args = rust
+            .parts()
+            .iter()
+            .map(|part| self.translate(part))
+            .collect::<Option<_>>()?;
         self.apply(rust, args)
     }
 
@@ -95,12 +127,14 @@ impl<'a> Fitting<'a> {
     fn apply(&self, rust: &RustType, args: Args) -> Option<Ty> {
         let hir = self.db.hir;
         let find = |name: &str, wanted: &dyn Fn(hir::AdtId) -> bool| {
-            self.scopes.iter().find_map(|&module| match hir.find_type(module, name)? {
-                Definition::Adt(adt) if wanted(adt) && hir[adt].generics.is_empty() => {
-                    Some(Ty::Adt(adt, Args::EMPTY))
-                }
-                _ => None,
-            })
+            self.scopes
+                .iter()
+                .find_map(|&module| match hir.find_type(module, name)? {
+                    Definition::Adt(adt) if wanted(adt) && hir[adt].generics.is_empty() => {
+                        Some(Ty::Adt(adt, Args::EMPTY))
+                    }
+                    _ => None,
+                })
         };
         Some(match rust {
             RustType::Int => Ty::Int,
@@ -126,10 +160,18 @@ impl<'a> Fitting<'a> {
 /// As a script would write it.
 impl fmt::Display for RustType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let commas = |parts: &[Self]| parts.iter().map(Self::to_string).collect::<Vec<_>>().join(", ");
+        let commas = |parts: &[Self]| {
+            parts
+                .iter()
+                .map(Self::to_string)
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
         let parts = self.parts();
         match self {
-            Self::Int | Self::Float | Self::Bool | Self::Char | Self::String => write!(f, "{self:?}"),
+            Self::Int | Self::Float | Self::Bool | Self::Char | Self::String => {
+                write!(f, "{self:?}")
+            }
             Self::List(_) => write!(f, "List<{}>", commas(parts)),
             Self::Set(_) => write!(f, "Set<{}>", commas(parts)),
             Self::Option(_) => write!(f, "Option<{}>", commas(parts)),

@@ -32,13 +32,23 @@ impl Script {
     /// compiled for the types that the signature gives.
     pub fn function<S: Signature>(&mut self, name: &str) -> Result<Function<S>, Error> {
         let ty = S::function_type();
-        let known = self.wanted.iter().position(|it| it.name == name && it.ty == ty);
+        let known = self
+            .wanted
+            .iter()
+            .position(|it| it.name == name && it.ty == ty);
         let index = known.unwrap_or(self.wanted.len());
         if known.is_none() {
             let callee = self.loaded.function(name, &ty)?;
-            self.wanted.push(Wanted { name: name.to_owned(), ty, callee });
+            self.wanted.push(Wanted {
+                name: name.to_owned(),
+                ty,
+                callee,
+            });
         }
-        Ok(Function::new(Target::Named { script: self.identity.clone(), index }))
+        Ok(Function::new(Target::Named {
+            script: self.identity.clone(),
+            index,
+        }))
     }
 
     /// A copy of the value of a top-level variable.
@@ -59,10 +69,16 @@ impl Script {
     /// out, and run its top-level statements. Otherwise the old script goes on as it was.
     pub fn reload(&mut self, text: &str) -> Result<(), Error> {
         let mut loaded = Loaded::compile(&self.engine, &self.name, text)?;
-        let callees = self.wanted.iter().map(|wanted| loaded.function(&wanted.name, &wanted.ty));
+        let callees = self
+            .wanted
+            .iter()
+            .map(|wanted| loaded.function(&wanted.name, &wanted.ty));
         let callees = callees.collect::<Result<Vec<_>, _>>()?;
         loaded.run()?;
-        self.wanted.iter_mut().zip(callees).for_each(|(wanted, callee)| wanted.callee = callee);
+        self.wanted
+            .iter_mut()
+            .zip(callees)
+            .for_each(|(wanted, callee)| wanted.callee = callee);
         self.loaded = loaded;
         Ok(())
     }
@@ -82,7 +98,13 @@ impl Script {
         let mut loaded = Loaded::compile(&engine, name, text)?;
         loaded.run()?;
         let (name, identity) = (name.to_owned(), Arc::new(()));
-        Ok(Self { engine, name, loaded, identity, wanted: Vec::new() })
+        Ok(Self {
+            engine,
+            name,
+            loaded,
+            identity,
+            wanted: Vec::new(),
+        })
     }
 
     #[inline]
@@ -96,9 +118,13 @@ impl Script {
                 &self.wanted[*index].callee
             }
             Target::Closure(callee) if self.loaded.owns(callee) => callee,
-            Target::Named { .. } => return Err(Error::mismatch("the function is another script's")),
+            Target::Named { .. } => {
+                return Err(Error::mismatch("the function is another script's"));
+            }
             Target::Closure(_) => {
-                return Err(Error::mismatch("the closure is another script's, or from before a reload"));
+                return Err(Error::mismatch(
+                    "the closure is another script's, or from before a reload",
+                ));
             }
         };
         self.loaded.call(callee, write_args)
@@ -107,6 +133,8 @@ impl Script {
 
 impl fmt::Debug for Script {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Script").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("Script")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
     }
 }

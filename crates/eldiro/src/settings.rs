@@ -93,7 +93,8 @@ impl Engine {
     /// A name that a script could not write is an error when one is loaded, here and for the other
     /// registrations.
     pub fn register_fn<M>(&mut self, name: &str, function: impl HostFunction<M>) -> &mut Self {
-        self.declarations.add_function(Role::Function, name, function);
+        self.declarations
+            .add_function(Role::Function, name, function);
         self
     }
 
@@ -144,7 +145,10 @@ impl Engine {
     ) -> &mut Self {
         self.modules = Modules(Arc::new(move |path| {
             let name = format!("{}.eld", path.join("/"));
-            Ok(find(&path.join("::")).map(|text| Source { name, text: text.into() }))
+            Ok(find(&path.join("::")).map(|text| Source {
+                name,
+                text: text.into(),
+            }))
         }));
         self
     }
@@ -198,7 +202,8 @@ impl Engine {
     pub(crate) fn new_session(&self) -> Session {
         let allows = |permission| self.permissions.contains(&permission);
         // Standard input has a buffer of its own, and a second would hide input from other readers.
-        let stdin = || Box::new(BufReader::with_capacity(1, io::stdin())) as Box<dyn BufRead + Send>;
+        let stdin =
+            || Box::new(BufReader::with_capacity(1, io::stdin())) as Box<dyn BufRead + Send>;
         let capabilities = Capabilities {
             files: allows(Permission::Files),
             environment: allows(Permission::Environment),
@@ -207,7 +212,15 @@ impl Engine {
             args: Vec::new(),
         };
         let (out, err) = (Box::new(self.out.clone()), Box::new(self.err.clone()));
-        Session::new(self.options, Host { capabilities, out, err, is_buffered: false })
+        Session::new(
+            self.options,
+            Host {
+                capabilities,
+                out,
+                err,
+                is_buffered: false,
+            },
+        )
     }
 }
 
@@ -219,7 +232,9 @@ impl Default for Engine {
 
 impl std::fmt::Debug for Engine {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Engine").field("permissions", &self.permissions).finish_non_exhaustive()
+        f.debug_struct("Engine")
+            .field("permissions", &self.permissions)
+            .finish_non_exhaustive()
     }
 }
 
@@ -237,10 +252,16 @@ impl SharedWriter {
 
 impl Write for SharedWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).write(bytes)
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).flush()
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .flush()
     }
 }

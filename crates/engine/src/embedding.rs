@@ -19,12 +19,18 @@ impl Session {
         self.add(false, |hir| hir.add_host(source))
     }
 
+    pub fn set_input_type(&mut self, ty: Ty) {
+        self.types.set_input_type(ty);
+    }
+
     pub fn compile_script(&mut self, unit: &Unit) -> Result<FuncId, Stop> {
-        self.compile(unit).map(|compiled| compiled.function)
+        let function = self.compile(unit)?.function;
+        self.link(unit.module()).map(|()| function)
     }
 
     pub fn compile_function(&mut self, function: &FnRef) -> Result<FuncId, Stop> {
-        self.build(Entry::Function(function))
+        let built = self.build(Entry::Function(function))?;
+        self.link(function.function.module).map(|()| built)
     }
 
     /// Describes a concrete type, and readies the heap for values of it. `None` means that the type
@@ -51,13 +57,25 @@ impl Session {
     }
 
     #[inline]
-    pub fn call_words(&mut self, function: FuncId, args: &[u64], results: &mut [u64]) -> Outcome<()> {
-        self.machine.call(&self.compiler.program, function, args, results)
+    pub fn call_words(
+        &mut self,
+        function: FuncId,
+        args: &[u64],
+        results: &mut [u64],
+    ) -> Outcome<()> {
+        self.machine
+            .call_linked(&self.compiler.program, function, args, results)
     }
 
     /// A failure as a diagnostic, with its whole call trace.
     pub fn explain(&self, module: ModuleId, failure: &Failure) -> (Stop, Vec<Frame<'_>>) {
         let frames = crate::stop::frames(&self.hir, &self.compiler.program, failure);
         (self.stop(module, failure), frames)
+    }
+
+    /// Done once for each function, and not at each call.
+    fn link(&mut self, module: ModuleId) -> Result<(), Stop> {
+        let linked = self.machine.runtime.link(&self.compiler.program);
+        linked.map_err(|failure| self.stop(module, &failure))
     }
 }

@@ -57,6 +57,17 @@ impl Machine {
         results: &mut [u64],
     ) -> Outcome<()> {
         self.runtime.link(program)?;
+        self.call_linked(program, function, args, results)
+    }
+
+    #[inline]
+    pub(crate) fn call_linked(
+        &mut self,
+        program: &Program,
+        function: FuncId,
+        args: &[u64],
+        results: &mut [u64],
+    ) -> Outcome<()> {
         match &mut self.jit {
             Some(jit) => jit.call(&mut self.runtime, program, function, args, results),
             None => self

@@ -64,7 +64,11 @@ pub(crate) fn report(hir: &hir::Program, diagnostics: Vec<Diagnostic>) -> Report
     })
 }
 
-pub(crate) fn frames<'a>(hir: &hir::Program, mir: &'a mir::Program, failure: &Failure) -> Vec<Frame<'a>> {
+pub(crate) fn frames<'a>(
+    hir: &hir::Program,
+    mir: &'a mir::Program,
+    failure: &Failure,
+) -> Vec<Frame<'a>> {
     let mut frames: Vec<Frame<'a>> = Vec::new();
     for site in failure
         .trace()

@@ -96,6 +96,7 @@ pub struct Program {
     paths: UndoMap<String, ModuleId>,
     /// Every file, by the name of its source.
     files: UndoMap<String, ModuleId>,
+    has_host: bool,
     host_names: UndoMap<(Namespace, SmolStr), Binding>,
     input_names: UndoMap<(Namespace, SmolStr), Binding>,
     input_fixities: UndoMap<SmolStr, Option<Fixity>>,
@@ -154,6 +155,7 @@ impl Program {
             slots: library::FILES.iter().map(slot).collect(),
             paths: UndoMap::default(),
             files: UndoMap::default(),
+            has_host: false,
             host_names: UndoMap::default(),
             input_names: UndoMap::default(),
             input_fixities: UndoMap::default(),

@@ -35,10 +35,23 @@ pub enum Kind {
     Bool,
     Char,
     String,
-    List { layout: LayoutId, element: usize },
-    Set { layout: LayoutId, element: usize },
-    Map { layout: LayoutId, key: usize, value: usize },
-    Function { params: Vec<usize>, result: usize },
+    List {
+        layout: LayoutId,
+        element: usize,
+    },
+    Set {
+        layout: LayoutId,
+        element: usize,
+    },
+    Map {
+        layout: LayoutId,
+        key: usize,
+        value: usize,
+    },
+    Function {
+        params: Vec<usize>,
+        result: usize,
+    },
     Compound(Compound),
     /// An opaque type, a range, a `dyn`, or a type whose fields are the library's secret.
     Sealed,
@@ -101,7 +114,11 @@ impl Context<'_> {
                 return None;
             }
             let (name, width) = (self.db.display(&ty, &[]), self.scalars(&ty).len());
-            shapes.push(Shape { name, width, kind: self.kind(&ty, &mut numbering) });
+            shapes.push(Shape {
+                name,
+                width,
+                kind: self.kind(&ty, &mut numbering),
+            });
         }
         Some(Schema { shapes })
     }
@@ -118,12 +135,25 @@ impl Context<'_> {
             Ty::Bool => Kind::Bool,
             Ty::Char => Kind::Char,
             Ty::String => Kind::String,
-            Ty::List(_) => Kind::List { layout: layout(), element: arg(0) },
-            Ty::Set(_) => Kind::Set { layout: layout(), element: arg(0) },
-            Ty::Map(_) => Kind::Map { layout: layout(), key: arg(0), value: arg(1) },
+            Ty::List(_) => Kind::List {
+                layout: layout(),
+                element: arg(0),
+            },
+            Ty::Set(_) => Kind::Set {
+                layout: layout(),
+                element: arg(0),
+            },
+            Ty::Map(_) => Kind::Map {
+                layout: layout(),
+                key: arg(0),
+                value: arg(1),
+            },
             Ty::Fn(args) => {
                 let params = (0..args.len() - 1).map(&mut arg).collect();
-                Kind::Function { params, result: arg(args.len() - 1) }
+                Kind::Function {
+                    params,
+                    result: arg(args.len() - 1),
+                }
             }
             Ty::Tuple(_) => Kind::Compound(self.describe(ty, Family::Tuple, numbering)),
             &Ty::Adt(adt, _) => {
@@ -143,25 +173,37 @@ impl Context<'_> {
 
     fn describe(&mut self, ty: &Ty, family: Family, numbering: &mut Numbering) -> Compound {
         let compound = self.compound(ty);
-        let variants = compound.variants.iter().enumerate().map(|(index, variant)| {
-            let declared = match *ty {
-                Ty::Adt(adt, _) => Some(&self.db.hir[adt].variants[index]),
-                _ => None,
-            };
-            let fields = variant.fields.iter().enumerate().map(|(at, field)| Field {
-                name: declared.map_or_else(|| at.to_string().into(), |it| it.fields[at].name.clone()),
-                shape: numbering.index(&field.ty),
-                places: field.places.clone(),
+        let variants = compound
+            .variants
+            .iter()
+            .enumerate()
+            .map(|(index, variant)| {
+                let declared = match *ty {
+                    Ty::Adt(adt, _) => Some(&self.db.hir[adt].variants[index]),
+                    _ => None,
+                };
+                let fields = variant.fields.iter().enumerate().map(|(at, field)| Field {
+                    name: declared
+                        .map_or_else(|| at.to_string().into(), |it| it.fields[at].name.clone()),
+                    shape: numbering.index(&field.ty),
+                    places: field.places.clone(),
+                });
+                let name = declared.map(|it| it.name.clone()).unwrap_or_default();
+                Variant {
+                    name,
+                    fields: fields.collect(),
+                }
             });
-            let name = declared.map(|it| it.name.clone()).unwrap_or_default();
-            Variant { name, fields: fields.collect() }
-        });
         let storage = match &compound.form {
             Form::Inline { .. } => Storage::Inline,
             Form::Nullable => Storage::Nullable,
             Form::Boxed { layouts, .. } => Storage::Boxed(layouts.clone()),
         };
-        Compound { family, storage, variants: variants.collect() }
+        Compound {
+            family,
+            storage,
+            variants: variants.collect(),
+        }
     }
 }
 

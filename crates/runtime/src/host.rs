@@ -106,7 +106,7 @@ impl Cx<'_> {
         let outcome = catch(|| function(self));
         self.runtime.host.functions[index] = Some(function);
         outcome.map_err(|message| FailureKind::HostPanic {
-            function: name.to_string(),
+            function: name.trim_start_matches("host::").to_owned(),
             message,
         })?
     }

@@ -20,6 +20,7 @@ pub struct Types {
     pub(crate) open: FxHashMap<GlobalId, OpenGlobal>,
     /// The open variables that have been fixed, oldest first.
     fixed: Vec<GlobalId>,
+    pub(crate) input_type: Option<Ty>,
 }
 
 /// What checking an addition to the program found.
@@ -82,9 +83,15 @@ impl Types {
             impls: ImplIndex::default(),
             open: FxHashMap::default(),
             fixed: Vec::new(),
+            input_type: None,
         };
         types.modules.resize_with(hir.module_count(), OnceLock::new);
         types
+    }
+
+    /// Requires the value of every later input to have this concrete type.
+    pub fn set_input_type(&mut self, ty: Ty) {
+        self.input_type = Some(ty);
     }
 
     /// Checks what was just added to the program: host declarations, a file with its imports, or a

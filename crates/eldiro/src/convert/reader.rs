@@ -16,7 +16,7 @@ pub struct Description {
 }
 
 /// Nothing runs or is collected while one exists.
-pub struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     pub(crate) runtime: &'a Runtime,
     pub(crate) description: &'a Arc<Description>,
     /// The bytes that may still be copied. Shared parts are copied each time they are met, so a
@@ -54,16 +54,28 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn new(runtime: &'a Runtime, description: &'a Arc<Description>) -> Self {
         let budget = Cell::new(runtime.limits().memory.unwrap_or(usize::MAX));
-        Self { runtime, description, budget }
+        Self {
+            runtime,
+            description,
+            budget,
+        }
     }
 
     #[inline]
     pub(crate) fn value(&'a self, shape: &'a Shape, words: &'a [u64]) -> Value<'a> {
-        Value { reader: self, shape, words }
+        Value {
+            reader: self,
+            shape,
+            words,
+        }
     }
 
     fn part(&'a self, shape: usize, words: SmallVec<[u64; 4]>) -> Part<'a> {
-        Part { reader: self, shape: &self.description.schema.shapes[shape], words }
+        Part {
+            reader: self,
+            shape: &self.description.schema.shapes[shape],
+            words,
+        }
     }
 
     #[inline]
@@ -96,7 +108,12 @@ impl<'a> Value<'a> {
 
     /// The index and the fields of the variant that a tuple, a struct or an enum is.
     pub(crate) fn variant(self) -> Converted<(usize, &'a Variant, Vec<Part<'a>>)> {
-        let Kind::Compound(Compound { family, storage, variants }) = &self.shape.kind else {
+        let Kind::Compound(Compound {
+            family,
+            storage,
+            variants,
+        }) = &self.shape.kind
+        else {
             return Err(mismatch(self.shape, "a tuple, a struct or an enum"));
         };
         let (index, slots) = match storage {
@@ -110,20 +127,34 @@ impl<'a> Value<'a> {
             }
         };
         let part = |field: &Field| {
-            self.reader.part(field.shape, field.places.iter().map(|&at| slots[at as usize]).collect())
+            self.reader.part(
+                field.shape,
+                field.places.iter().map(|&at| slots[at as usize]).collect(),
+            )
         };
-        Ok((index, &variants[index], variants[index].fields.iter().map(part).collect()))
+        Ok((
+            index,
+            &variants[index],
+            variants[index].fields.iter().map(part).collect(),
+        ))
     }
 
     /// The elements of a list or a set.
     pub(crate) fn elements(self) -> Converted<impl ExactSizeIterator<Item = Part<'a>>> {
         let (element, list) = match self.shape.kind {
-            Kind::List { element, .. } => (element, Some(List::from_word(self.heap(), self.word()))),
+            Kind::List { element, .. } => {
+                (element, Some(List::from_word(self.heap(), self.word())))
+            }
             Kind::Set { element, .. } => (element, None),
             _ => return Err(mismatch(self.shape, "a list")),
         };
-        let keys = if list.is_none() { self.entry_words()? } else { Vec::new() };
-        self.reader.spend(list.map_or(0, |list| list.bytes(self.heap()).len()))?;
+        let keys = if list.is_none() {
+            self.entry_words()?
+        } else {
+            Vec::new()
+        };
+        self.reader
+            .spend(list.map_or(0, |list| list.bytes(self.heap()).len()))?;
         let width = self.reader.description.schema.shapes[element].width;
         Ok((0..list.map_or(keys.len(), List::len)).map(move |at| {
             let words = match list {
@@ -136,11 +167,16 @@ impl<'a> Value<'a> {
     }
 
     pub(crate) fn entries(self) -> Converted<impl ExactSizeIterator<Item = (Part<'a>, Part<'a>)>> {
-        let Kind::Map { key, value, .. } = self.shape.kind else { return Err(mismatch(self.shape, "a map")) };
+        let Kind::Map { key, value, .. } = self.shape.kind else {
+            return Err(mismatch(self.shape, "a map"));
+        };
         let width = self.reader.description.schema.shapes[key].width;
         Ok(self.entry_words()?.into_iter().map(move |words| {
             let (left, right) = words.split_at(width);
-            (self.reader.part(key, left.into()), self.reader.part(value, right.into()))
+            (
+                self.reader.part(key, left.into()),
+                self.reader.part(value, right.into()),
+            )
         }))
     }
 

@@ -78,7 +78,10 @@ impl<T: Encode> Encode for Option<T> {
 impl<T: Decode> Decode for Option<T> {
     fn decode(value: Value<'_>) -> Converted<Self> {
         let (_, _, parts) = value.variant()?;
-        parts.first().map(|part| T::decode(part.value())).transpose()
+        parts
+            .first()
+            .map(|part| T::decode(part.value()))
+            .transpose()
     }
 }
 

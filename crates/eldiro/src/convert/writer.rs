@@ -41,18 +41,29 @@ impl<'a> Writer<'a> {
 
     /// Replaces the fields of a variant, written in the order of their declaration, by the value.
     pub(crate) fn assemble(&mut self, shape: &Shape, variant: usize) -> Converted<()> {
-        let Compound { family, storage, variants } = compound(shape)?;
-        let places = variants[variant].fields.iter().flat_map(|field| &field.places);
+        let Compound {
+            family,
+            storage,
+            variants,
+        } = compound(shape)?;
+        let places = variants[variant]
+            .fields
+            .iter()
+            .flat_map(|field| &field.places);
         let start = self.words.len() - places.clone().count();
         let parts = &self.words[start..];
         let mut value: SmallVec<[u64; 8]> = smallvec![0; shape.width];
         match storage {
-            Storage::Boxed(layouts) => value[0] = self.heap.new_record(layouts[variant], parts)?.word(),
+            Storage::Boxed(layouts) => {
+                value[0] = self.heap.new_record(layouts[variant], parts)?.word()
+            }
             Storage::Inline | Storage::Nullable => {
                 if matches!(storage, Storage::Inline) && *family != Family::Tuple {
                     value[0] = variant as u64;
                 }
-                places.zip(parts).for_each(|(&place, &word)| value[place as usize] = word);
+                places
+                    .zip(parts)
+                    .for_each(|(&place, &word)| value[place as usize] = word);
             }
         }
         self.words.truncate(start);
@@ -81,13 +92,15 @@ impl<'a> Writer<'a> {
             _ => return Err(mismatch(shape, "a collection")),
         };
         let start = self.words.len() - first - second;
-        let (collection, (first, second)) = (self.words[start - 1], self.words[start..].split_at(first));
+        let (collection, (first, second)) =
+            (self.words[start - 1], self.words[start..].split_at(first));
         if let Kind::List { .. } = shape.kind {
             // Every element of a list takes at least one word.
             let element = if first.is_empty() { &[0] } else { first };
             List::from_word(self.heap, collection).push(self.heap, element)?;
         } else {
-            self.heap.insert(Map::from_word(self.heap, collection), first, second)?;
+            self.heap
+                .insert(Map::from_word(self.heap, collection), first, second)?;
         }
         self.words.truncate(start);
         Ok(())
@@ -95,7 +108,10 @@ impl<'a> Writer<'a> {
 }
 
 pub(crate) fn mismatch(shape: &Shape, given: &str) -> Fault {
-    Fault::new(format!("the script has `{}` where Rust has {given}", shape.name))
+    Fault::new(format!(
+        "the script has `{}` where Rust has {given}",
+        shape.name
+    ))
 }
 
 fn compound(shape: &Shape) -> Converted<&Compound> {

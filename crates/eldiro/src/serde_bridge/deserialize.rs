@@ -35,7 +35,11 @@ struct Fields<'a> {
 impl<'a> Source<'a> {
     fn fields(&self) -> Converted<Fields<'a>> {
         let (_, variant, parts) = self.value.variant()?;
-        Ok(Fields { variant, parts, depth: self.depth })
+        Ok(Fields {
+            variant,
+            parts,
+            depth: self.depth,
+        })
     }
 
     fn family(&self) -> Option<Family> {
@@ -51,7 +55,11 @@ impl<'de> Deserializer<'de> for Source<'_> {
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Converted<V::Value> {
         let Self { value, depth } = self;
-        let child = |at, part| Child { part, step: Step::Index(at), depth };
+        let child = |at, part| Child {
+            part,
+            step: Step::Index(at),
+            depth,
+        };
         match &value.shape.kind {
             Kind::Int => visitor.visit_i64(i64::decode(value)?),
             Kind::Float => visitor.visit_f64(f64::decode(value)?),
@@ -59,7 +67,10 @@ impl<'de> Deserializer<'de> for Source<'_> {
             Kind::Char => visitor.visit_char(char::decode(value)?),
             Kind::String => visitor.visit_str(value.text()?),
             Kind::List { .. } | Kind::Set { .. } => {
-                let items = value.elements()?.enumerate().map(|(at, part)| child(at, part));
+                let items = value
+                    .elements()?
+                    .enumerate()
+                    .map(|(at, part)| child(at, part));
                 SeqDeserializer::new(items).deserialize_any(visitor)
             }
             Kind::Map { .. } => {
@@ -72,12 +83,19 @@ impl<'de> Deserializer<'de> for Source<'_> {
                 match compound.family {
                     Family::Struct => fields.by_name().deserialize_any(visitor),
                     Family::Tuple if fields.parts.is_empty() => visitor.visit_unit(),
-                    Family::Tuple => SeqDeserializer::new(fields.children()).deserialize_any(visitor),
+                    Family::Tuple => {
+                        SeqDeserializer::new(fields.children()).deserialize_any(visitor)
+                    }
                     Family::Option => match fields.parts.pop() {
-                        Some(part) => visitor.visit_some(Source { value: part.value(), depth }),
+                        Some(part) => visitor.visit_some(Source {
+                            value: part.value(),
+                            depth,
+                        }),
                         None => visitor.visit_none(),
                     },
-                    Family::Enum if fields.parts.is_empty() => visitor.visit_str(&fields.variant.name),
+                    Family::Enum if fields.parts.is_empty() => {
+                        visitor.visit_str(&fields.variant.name)
+                    }
                     Family::Enum => fields.tagged().deserialize_any(visitor),
                 }
             }
@@ -106,7 +124,11 @@ impl<'de> Deserializer<'de> for Source<'_> {
         }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Converted<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        visitor: V,
+    ) -> Converted<V::Value> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -127,11 +149,19 @@ impl<'a> Fields<'a> {
 
     fn named(self) -> impl Iterator<Item = (&'a str, Child<'a>)> {
         let names = self.variant.fields.iter().map(|field| field.name.as_str());
-        let child = move |name, part| Child { part, step: Step::Field(name), depth: self.depth };
-        names.zip(self.parts).map(move |(name, part)| (name, child(name, part)))
+        let child = move |name, part| Child {
+            part,
+            step: Step::Field(name),
+            depth: self.depth,
+        };
+        names
+            .zip(self.parts)
+            .map(move |(name, part)| (name, child(name, part)))
     }
 
-    fn by_name<'de>(self) -> MapDeserializer<'de, impl Iterator<Item = (&'a str, Child<'a>)>, Fault> {
+    fn by_name<'de>(
+        self,
+    ) -> MapDeserializer<'de, impl Iterator<Item = (&'a str, Child<'a>)>, Fault> {
         MapDeserializer::new(self.named())
     }
 
@@ -186,7 +216,11 @@ delegate!(Child, |child, call| {
 });
 
 delegate!(Fields, |fields, call| {
-    let is_positional = fields.variant.fields.first().is_some_and(|field| field.name == "0");
+    let is_positional = fields
+        .variant
+        .fields
+        .first()
+        .is_some_and(|field| field.name == "0");
     let (count, mut children) = (fields.parts.len(), fields.named());
     match (count, is_positional) {
         (0, _) => call!(IntoDeserializer::<Fault>::into_deserializer(())),

@@ -17,7 +17,11 @@ pub(super) fn words_of(
     value: &(impl Serialize + ?Sized),
 ) -> Converted<Vec<u64>> {
     let mut words = Vec::new();
-    let out = &mut Writer { heap: out.heap, schema: out.schema, words: &mut words };
+    let out = &mut Writer {
+        heap: out.heap,
+        schema: out.schema,
+        words: &mut words,
+    };
     descend(depth, |depth| value.serialize(Target { out, shape, depth }))?;
     Ok(words)
 }
@@ -36,14 +40,25 @@ struct Parts<'t, 'a> {
 }
 
 enum Form<'t> {
-    Variant { compound: &'t Compound, index: usize, fields: Vec<Option<Vec<u64>>> },
+    Variant {
+        compound: &'t Compound,
+        index: usize,
+        fields: Vec<Option<Vec<u64>>>,
+    },
     /// Its reference is the writer's last word.
-    Collection { parts: [&'t Shape; 2], key: Option<Vec<u64>> },
+    Collection {
+        parts: [&'t Shape; 2],
+        key: Option<Vec<u64>>,
+    },
 }
 
 impl<'t, 'a: 't> Target<'t, 'a> {
     fn scalar(self, fits: bool, given: &str, value: impl Encode) -> Converted<()> {
-        if fits { value.encode(self.out, self.shape) } else { Err(mismatch(self.shape, given)) }
+        if fits {
+            value.encode(self.out, self.shape)
+        } else {
+            Err(mismatch(self.shape, given))
+        }
     }
 
     /// Starts the variant of this name, or the only one.
@@ -52,23 +67,49 @@ impl<'t, 'a: 't> Target<'t, 'a> {
             Kind::Compound(compound) if compound.family == family => compound,
             _ => return Err(mismatch(self.shape, given)),
         };
-        let found = compound.variants.iter().position(|it| name.is_none_or(|name| it.name == name));
+        let found = compound
+            .variants
+            .iter()
+            .position(|it| name.is_none_or(|name| it.name == name));
         let index = found.ok_or_else(|| {
-            Fault::new(format!("`{}` has no variant `{}`", self.shape.name, name.unwrap_or_default()))
+            Fault::new(format!(
+                "`{}` has no variant `{}`",
+                self.shape.name,
+                name.unwrap_or_default()
+            ))
         })?;
         let fields = vec![None; compound.variants[index].fields.len()];
-        Ok(Parts { target: self, form: Form::Variant { compound, index, fields }, count: 0 })
+        Ok(Parts {
+            target: self,
+            form: Form::Variant {
+                compound,
+                index,
+                fields,
+            },
+            count: 0,
+        })
     }
 
     fn collection(self, fits: bool, given: &str) -> Converted<Parts<'t, 'a>> {
         if !fits {
             return Err(mismatch(self.shape, given));
         }
-        let form = Form::Collection { parts: self.out.begin(self.shape)?, key: None };
-        Ok(Parts { target: self, form, count: 0 })
+        let form = Form::Collection {
+            parts: self.out.begin(self.shape)?,
+            key: None,
+        };
+        Ok(Parts {
+            target: self,
+            form,
+            count: 0,
+        })
     }
 
-    fn words_of(&mut self, shape: &Shape, value: &(impl Serialize + ?Sized)) -> Converted<Vec<u64>> {
+    fn words_of(
+        &mut self,
+        shape: &Shape,
+        value: &(impl Serialize + ?Sized),
+    ) -> Converted<Vec<u64>> {
         words_of(self.out, shape, self.depth, value)
     }
 }
@@ -79,11 +120,22 @@ impl Parts<'_, '_> {
         let (target, position) = (&mut self.target, self.count.to_string());
         self.count += 1;
         match &mut self.form {
-            Form::Variant { compound, index, fields } => {
-                let (name, declared) = (name.unwrap_or(&position), &compound.variants[*index].fields);
-                let at = declared.iter().position(|field| field.name == name).ok_or_else(|| {
-                    Fault::new(format!("the script's `{}` has no field `{name}`", target.shape.name))
-                })?;
+            Form::Variant {
+                compound,
+                index,
+                fields,
+            } => {
+                let (name, declared) =
+                    (name.unwrap_or(&position), &compound.variants[*index].fields);
+                let at = declared
+                    .iter()
+                    .position(|field| field.name == name)
+                    .ok_or_else(|| {
+                        Fault::new(format!(
+                            "the script's `{}` has no field `{name}`",
+                            target.shape.name
+                        ))
+                    })?;
                 let words = target.words_of(target.out.shape(declared[at].shape), value);
                 fields[at] = Some(match compound.family {
                     Family::Option => words?,
@@ -95,12 +147,17 @@ impl Parts<'_, '_> {
                 let words = target.words_of(parts[1], value);
                 let words = words.map_err(|fault| fault.inside(format_args!("[{position}]")))?;
                 let key = match target.shape.kind {
-                    Kind::Map { .. } => key.take().ok_or_else(|| Fault::new("a value has no key"))?,
+                    Kind::Map { .. } => {
+                        key.take().ok_or_else(|| Fault::new("a value has no key"))?
+                    }
                     _ => Vec::new(),
                 };
                 let start = target.out.words.len();
                 target.out.words.extend(key.into_iter().chain(words));
-                target.out.add(target.shape).inspect_err(|_| target.out.words.truncate(start))
+                target
+                    .out
+                    .add(target.shape)
+                    .inspect_err(|_| target.out.words.truncate(start))
             }
         }
     }
@@ -111,7 +168,14 @@ impl Parts<'_, '_> {
     }
 
     fn finish(self) -> Converted<()> {
-        let Form::Variant { compound, index, fields } = self.form else { return Ok(()) };
+        let Form::Variant {
+            compound,
+            index,
+            fields,
+        } = self.form
+        else {
+            return Ok(());
+        };
         let Target { out, shape, .. } = self.target;
         for (words, field) in fields.into_iter().zip(&compound.variants[index].fields) {
             let field_shape = out.shape(field.shape);
@@ -122,7 +186,9 @@ impl Parts<'_, '_> {
                 }
                 (None, _) => {
                     let (ty, name) = (&shape.name, &field.name);
-                    return Err(Fault::new(format!("Rust gives no field `{name}` for `{ty}`")));
+                    return Err(Fault::new(format!(
+                        "Rust gives no field `{name}` for `{ty}`"
+                    )));
                 }
             }
         }
@@ -171,11 +237,13 @@ impl<'t, 'a: 't> Serializer for Target<'t, 'a> {
     }
 
     fn serialize_none(self) -> Converted<()> {
-        self.variant(Family::Option, Some("None"), "an `Option`")?.finish()
+        self.variant(Family::Option, Some("None"), "an `Option`")?
+            .finish()
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Converted<()> {
-        self.variant(Family::Option, Some("Some"), "an `Option`")?.with(value)
+        self.variant(Family::Option, Some("Some"), "an `Option`")?
+            .with(value)
     }
 
     fn serialize_unit(self) -> Converted<()> {
@@ -201,7 +269,8 @@ impl<'t, 'a: 't> Serializer for Target<'t, 'a> {
         name: &str,
         value: &T,
     ) -> Converted<()> {
-        self.variant(Family::Enum, Some(name), "an enum")?.with(value)
+        self.variant(Family::Enum, Some(name), "an enum")?
+            .with(value)
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Converted<Parts<'t, 'a>> {
@@ -221,7 +290,13 @@ impl<'t, 'a: 't> Serializer for Target<'t, 'a> {
         self.serialize_tuple(len)
     }
 
-    fn serialize_tuple_variant(self, _: &str, _: u32, name: &str, _: usize) -> Converted<Parts<'t, 'a>> {
+    fn serialize_tuple_variant(
+        self,
+        _: &str,
+        _: u32,
+        name: &str,
+        _: usize,
+    ) -> Converted<Parts<'t, 'a>> {
         self.variant(Family::Enum, Some(name), "an enum")
     }
 
@@ -234,7 +309,13 @@ impl<'t, 'a: 't> Serializer for Target<'t, 'a> {
         self.variant(Family::Struct, None, "a struct")
     }
 
-    fn serialize_struct_variant(self, _: &str, _: u32, name: &str, _: usize) -> Converted<Parts<'t, 'a>> {
+    fn serialize_struct_variant(
+        self,
+        _: &str,
+        _: u32,
+        name: &str,
+        _: usize,
+    ) -> Converted<Parts<'t, 'a>> {
         self.variant(Family::Enum, Some(name), "an enum")
     }
 }

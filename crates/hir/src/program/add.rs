@@ -28,6 +28,7 @@ impl Program {
     /// Adds an embedder's declarations. Their `pub` items are in scope in every later module.
     pub fn add_host(&mut self, source: Source) -> Added {
         let added = self.add(ModuleKind::Host, source, &mut NoModules);
+        self.has_host = true;
         let members = self
             .declarations(added.module)
             .members()
@@ -261,7 +262,8 @@ impl Program {
     }
 
     fn unused_globals(&self, module: ModuleId, bodies: &[BodyId]) -> Vec<Diagnostic> {
-        if self.kind(module) != ModuleKind::File {
+        // A host may read any top-level variable.
+        if self.kind(module) != ModuleKind::File || self.has_host {
             return Vec::new();
         }
         let mut unused: Vec<_> = self

@@ -54,9 +54,12 @@ fn numbers() {
 
 #[test]
 fn operators_take_the_longest_match() {
-    check(&["<<= >>= ..= :: -> => ||| &&&"], expect![[r#"
+    check(
+        &["<<= >>= ..= :: -> => ||| &&&"],
+        expect![[r#"
         LessLessEquals‹<<=› GreaterGreaterEquals‹>>=› DotDotEquals‹..=› ColonColon‹::› Arrow‹->› FatArrow‹=>› PipePipe‹||› Pipe‹|› AmpAmp‹&&› Amp‹&›
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

@@ -28,7 +28,9 @@ impl BodyBuilder<'_, '_, '_> {
     pub(crate) fn declare(&mut self, variable: Variable, value: Words) {
         let hir = self.out.ctx.db.hir;
         let (name, is_mutable, is_captured) = match variable {
-            Variable::Global(id) if hir.is_shared(id) || self.out.ctx.built.keeps_variables => return self.out.define_global(id, &value),
+            Variable::Global(id) if hir.is_shared(id) || self.out.ctx.built.keeps_variables => {
+                return self.out.define_global(id, &value);
+            }
             Variable::Global(id) => (&hir[id].name, hir[id].mutable, false),
             Variable::Local(local) => {
                 let local = &self.source.body.db[local];

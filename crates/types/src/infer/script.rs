@@ -27,7 +27,8 @@ impl Checker<'_> {
         self.current = self.add_body(BodyId::Script(module), &[], Level::Script);
         let root = self.state().body.root;
         if hir[module].kind == ModuleKind::Input {
-            let value = self.fresh();
+            let wanted = self.db.types.input_type.clone();
+            let value = wanted.unwrap_or_else(|| self.fresh());
             self.returning(root, Exit::input(value.clone(), Cause::Returned(None)));
             self.globals.extend(hir[module].items.it.zip(Some(value)));
         } else {

@@ -1,0 +1,147 @@
+use eldiro::{Engine, ErrorKind, Permission};
+use expect_test::expect;
+use tempfile::TempDir;
+
+use crate::{check_error, engines};
+
+#[test]
+fn files_are_closed_until_allowed() {
+    for mut engine in engines() {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("a.txt");
+        let name = path.to_str().unwrap().to_owned();
+        engine.register_fn("path", move || name.clone());
+        let write = r#"use std::fs; fs::write(path(), "hi").unwrap(); fs::read(path()).unwrap()"#;
+        check_error(
+            engine.eval::<String>(write),
+            ErrorKind::Runtime,
+            expect![[r#"
+            error[E0611]: the host does not allow this program to use files
+             --> <eval>:1:14
+              |
+            1 | use std::fs; fs::write(path(), "hi").unwrap(); fs::read(path()).unwrap()
+              |              ^^^^^^^^^^^^^^^^^^^^^^^"#]],
+        );
+        for call in [
+            "read(path())",
+            r#"append(path(), "")"#,
+            "exists(path())",
+            r#"list(".")"#,
+        ] {
+            engine
+                .eval::<()>(&format!("use std::fs; let _ = fs::{call}"))
+                .unwrap_err();
+        }
+        assert!(!path.exists());
+
+        assert_eq!(
+            engine
+                .allow(Permission::Files)
+                .eval::<String>(write)
+                .unwrap(),
+            "hi"
+        );
+    }
+}
+
+#[test]
+fn the_environment_is_closed_until_allowed() {
+    for mut engine in engines() {
+        let code = r#"use std::env; env::var("CARGO_PKG_NAME")"#;
+        check_error(
+            engine.eval::<Option<String>>(code),
+            ErrorKind::Runtime,
+            expect![[r#"
+                error[E0611]: the host does not allow this program to read the environment
+                 --> <eval>:1:15
+                  |
+                1 | use std::env; env::var("CARGO_PKG_NAME")
+                  |               ^^^^^^^^^^^^^^^^^^^^^^^^^^"#]],
+        );
+        let name: Option<String> = engine.allow(Permission::Environment).eval(code).unwrap();
+        assert_eq!(name, std::env::var("CARGO_PKG_NAME").ok());
+    }
+}
+
+#[test]
+fn standard_input_is_closed() {
+    for engine in engines() {
+        check_error(
+            engine.eval::<()>("use std::io; io::read_line()"),
+            ErrorKind::Runtime,
+            expect![[r#"
+                error[E0611]: the host does not allow this program to read standard input
+                 --> <eval>:1:14
+                  |
+                1 | use std::io; io::read_line()
+                  |              ^^^^^^^^^^^^^^^"#]],
+        );
+        engine
+            .eval::<()>("use std::io; io::read_all()")
+            .unwrap_err();
+    }
+}
+
+#[test]
+fn exit_is_closed_until_allowed_and_then_spares_the_host() {
+    for mut engine in engines() {
+        let code = "use std::process; process::exit(3)";
+        check_error(
+            engine.eval::<()>(code),
+            ErrorKind::Runtime,
+            expect![[r#"
+            error[E0611]: the host does not allow this program to exit the process
+             --> <eval>:1:19
+              |
+            1 | use std::process; process::exit(3)
+              |                   ^^^^^^^^^^^^^^^^"#]],
+        );
+        check_error(
+            engine.allow(Permission::Exit).eval::<()>(code),
+            ErrorKind::Exit(3),
+            expect!["the script exited with code 3"],
+        );
+    }
+}
+
+#[test]
+fn modules_come_only_from_the_host() {
+    let code = "use tax::rates; rates::vat";
+    let mut engine = Engine::new();
+    check_error(
+        engine.eval::<i64>(code),
+        ErrorKind::Compile,
+        expect![[r#"
+        error[E0205]: cannot load `tax/rates.eld`
+         --> <eval>:1:5
+          |
+        1 | use tax::rates; rates::vat
+          |     ^^^^^^^^^^ the host allows no modules"#]],
+    );
+
+    engine.set_module_loader(|path| (path == "tax::rates").then(|| "pub let vat = 20".to_owned()));
+    assert_eq!(engine.eval::<i64>(code).unwrap(), 20);
+
+    let folder = TempDir::new().unwrap();
+    std::fs::create_dir(folder.path().join("tax")).unwrap();
+    std::fs::write(folder.path().join("tax/rates.eld"), "pub let vat = 7").unwrap();
+    assert_eq!(
+        engine.set_module_folder(&folder).eval::<i64>(code).unwrap(),
+        7
+    );
+}
+
+#[test]
+fn the_library_s_unchecked_calls_are_hidden() {
+    let engine = Engine::new();
+    for code in [
+        "[1]._get(9)",
+        "List::_get([1], 9)",
+        "fn peek(n: Int) -> String\npeek(1)",
+    ] {
+        assert_eq!(
+            engine.eval::<()>(code).unwrap_err().kind(),
+            ErrorKind::Compile
+        );
+    }
+}

@@ -1,0 +1,188 @@
+use std::collections::BTreeMap;
+
+use eldiro::{Engine, ErrorKind, Serde};
+use expect_test::{Expect, expect};
+use serde::{Deserialize, Serialize};
+
+use crate::{check_error, engines};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Order {
+    id: u32,
+    lines: Vec<Line>,
+    note: Option<String>,
+    payments: BTreeMap<String, Payment>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Line {
+    price: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+enum Payment {
+    Cash,
+    Card(String),
+    Split(i64, i64),
+    Later { days: u8 },
+}
+
+const TYPES: &str = "
+struct Order { payments: Map<String, Payment>, note: Option<String>, lines: List<Line>, id: Int }
+struct Line { price: Float }
+enum Payment { Later { days: Int }, Split(Int, Int), Card(String), Cash }
+";
+
+fn order() -> Order {
+    let payments = [
+        Payment::Cash,
+        Payment::Card("visa".into()),
+        Payment::Split(1, 2),
+        Payment::Later { days: 30 },
+    ];
+    Order {
+        id: 7,
+        lines: vec![Line { price: 1.5 }],
+        note: None,
+        payments: ["a", "b", "c", "d"]
+            .map(String::from)
+            .into_iter()
+            .zip(payments)
+            .collect(),
+    }
+}
+
+/// Passes an order to a script whose types have been edited.
+fn check_passing(old: &str, new: &str, text: Expect) {
+    let types = TYPES.replace(old, new);
+    let mut script = Engine::new()
+        .load("a.eld", &format!("{types}fn f(order: Order) {{}}"))
+        .unwrap();
+    let f = script.function::<fn(Serde<Order>)>("f").unwrap();
+    check_error(
+        f.call(&mut script, Serde(order())),
+        ErrorKind::Mismatch,
+        text,
+    );
+}
+
+#[test]
+fn fields_and_variants_are_matched_by_name() {
+    for engine in engines() {
+        let text = format!(
+            "{TYPES}fn show(order: Order) {{ order.note = Some(order.to_string()); order }}"
+        );
+        let mut script = engine.load("a.eld", &text).unwrap();
+        let show = script
+            .function::<fn(Serde<Order>) -> Serde<Order>>("show")
+            .unwrap();
+        let Serde(mut shown) = show.call(&mut script, Serde(order())).unwrap();
+        expect![[r#"Order { payments: ["a": Cash, "b": Card("visa"), "c": Split(1, 2), "d": Later { days: 30 }], note: None, lines: [Line { price: 1.5 }], id: 7 }"#]].assert_eq(&shown.note.take().unwrap());
+        assert_eq!(shown, order());
+    }
+}
+
+#[test]
+fn host_functions_use_declared_types() {
+    for mut engine in engines() {
+        engine
+            .declare_types(TYPES)
+            .register_fn("latest", || Serde(order()))
+            .register_fn("total", |lines: Vec<Serde<Line>>| {
+                lines.iter().map(|it| it.0.price).sum::<f64>()
+            });
+        let code = "total(latest().lines + [Line { price: 2.0 }])";
+        assert_eq!(engine.eval::<f64>(code).unwrap(), 3.5);
+    }
+}
+
+#[test]
+fn an_undeclared_type_in_a_host_function_is_an_error() {
+    let mut engine = Engine::new();
+    engine.register_fn("latest", || Serde(order()));
+    check_error(
+        engine.eval::<()>("1"),
+        ErrorKind::Mismatch,
+        expect![[r#"
+        error[E0201]: unknown type `Order`
+         --> <host>:1:20
+          |
+        1 | pub fn latest() -> Order
+          |                    ^^^^^ not found in this scope"#]],
+    );
+}
+
+#[test]
+fn a_mismatch_names_the_field() {
+    check_passing(
+        "price: Float",
+        "price: String",
+        expect!["in `lines[0].price`: the script has `String` where Rust has a float"],
+    );
+    check_passing(
+        "price: Float",
+        "cost: Float",
+        expect!["in `lines[0]`: the script's `Line` has no field `price`"],
+    );
+    check_passing(
+        "price: Float",
+        "price: Float, tax: Float",
+        expect!["in `lines[0]`: Rust gives no field `tax` for `Line`"],
+    );
+    check_passing(
+        "Card(String)",
+        "Cheque(String)",
+        expect!["in `payments[1]`: `Payment` has no variant `Card`"],
+    );
+    check_passing(
+        "Split(Int, Int)",
+        "Split(Int)",
+        expect!["in `payments[2]`: the script's `Payment` has no field `1`"],
+    );
+    check_passing(
+        "Option<String>",
+        "String",
+        expect!["in `note`: the script has `String` where Rust has an `Option`"],
+    );
+    check_passing(
+        "List<Line>",
+        "fn() -> Int",
+        expect!["in `lines`: the script has `fn() -> Int` where Rust has a sequence"],
+    );
+
+    let check_taking = |code: &str, text| {
+        check_error(
+            Engine::new().eval::<Serde<Vec<Line>>>(code),
+            ErrorKind::Mismatch,
+            text,
+        );
+    };
+    check_taking(
+        r#"struct Line { price: String }; [Line { price: "1" }]"#,
+        expect![[r#"in `[0].price`: invalid type: string "1", expected f64"#]],
+    );
+    check_taking(
+        "struct Line { cost: Float }; [Line { cost: 1.0 }]",
+        expect!["in `[0]`: missing field `price`"],
+    );
+    check_taking(
+        "[|| 1]",
+        expect!["in `[0]`: the script has `fn() -> Int` where Rust has a serde value"],
+    );
+}
+
+#[test]
+fn a_value_that_holds_itself_is_an_error() {
+    #[derive(Debug, Deserialize)]
+    struct Node {
+        #[expect(dead_code, reason = "it is never finished")]
+        next: Option<Box<Node>>,
+    }
+    let code =
+        "struct Node { next: Option<Node> }; let n = Node { next: None }; n.next = Some(n); n";
+    check_error(
+        Engine::new().eval::<Serde<Node>>(code),
+        ErrorKind::Runtime,
+        expect!["the value holds itself, or nests more than 1000 deep"],
+    );
+}
