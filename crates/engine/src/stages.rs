@@ -82,8 +82,8 @@ impl Session {
         let mut compiler = Compiler::new(self.options.optimize && !detail.is_unoptimized);
         let entry = match self.named_function(unit) {
             Some(named) => {
-                let at_int = Some(self.at_int(named.function)).filter(|it| self.meets_bounds(it));
-                compiler.build(db, Entry::Function(at_int.as_ref().unwrap_or(named)))?
+                let chosen = self.instance(named.function, &named.args);
+                compiler.build(db, Entry::Function(chosen.as_ref().unwrap_or(named)))?
             }
             None => compiler.build(db, unit.entry())?,
         };
@@ -111,25 +111,27 @@ impl Session {
             it.kind == FunctionKind::Defined && !matches!(it.owner, Owner::Trait(_))
         });
         functions
-            .map(|(index, _)| self.at_int(FunctionId::new(unit.module(), index)))
-            .filter(|it| it.args.is_empty() || (unit.is_input && self.meets_bounds(it)))
+            .filter_map(|(index, _)| self.instance(FunctionId::new(unit.module(), index), &[]))
+            .filter(|it| it.args.is_empty() || unit.is_input)
     }
 
-    fn meets_bounds(&self, function: &FnRef) -> bool {
+    /// A generic function has no code until its types are chosen. Where `known` does not say, or
+    /// has only the default `()`, this picks `Int`, if the bounds allow it.
+    fn instance(&self, function: FunctionId, known: &[Ty]) -> Option<FnRef> {
         let db = self.db();
-        let generics = db.signature(function.function).generics.iter();
-        generics
-            .zip(function.args.iter())
-            .all(|(generic, ty)| generic.bounds.iter().all(|&bound| db.implements(ty, bound)))
-    }
-
-    /// A generic function has no code until its types are chosen, and `Int` suits the most bounds.
-    fn at_int(&self, function: FunctionId) -> FnRef {
-        let generics = &self.db().signature(function).generics;
-        FnRef {
+        let generics = db.signature(function).generics.iter().enumerate();
+        let args = generics.map(|(index, generic)| {
+            let ty = known
+                .get(index)
+                .filter(|ty| !ty.is_unit())
+                .unwrap_or(&Ty::Int);
+            let fits = generic.bounds.iter().all(|&bound| db.implements(ty, bound));
+            fits.then(|| ty.clone())
+        });
+        Some(FnRef {
             function,
-            args: generics.iter().map(|_| Ty::Int).collect(),
-        }
+            args: args.collect::<Option<_>>()?,
+        })
     }
 }
 

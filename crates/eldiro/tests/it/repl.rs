@@ -362,6 +362,15 @@ fn a_saved_session_prints_the_same_as_a_script() {
 }
 
 #[test]
+fn a_saved_session_may_redefine_types_and_methods() {
+    let folder = Folder::new();
+    let inputs = "struct P { x: Int }\nimpl P { fn get(self) -> Int { self.x } }\nlet p = P { x: 1 }\nprint(p.get())\n\
+                  impl P { fn get(self) -> Int { 2 } }\nstruct P { y: Int }\nprint((P { y: 3 }.y, p.get()))\n:save s.eld";
+    assert_eq!(folder.pipe(&["-q"], inputs).stdout, "1\n(3, 2)\n");
+    assert_eq!(folder.run(&["s.eld"]).stdout, "1\n(3, 2)\n");
+}
+
+#[test]
 fn save_overwrites_only_when_asked() {
     let folder = Folder::with_script("precious");
     folder.check(

@@ -22,10 +22,20 @@ impl Repl {
         }
         if let Some(it) = self.session.value_of(unit) {
             let text = self.session.text_of(it, Quotes::Literal)?;
-            let ty = typed(Line::default(), self.session.db().display_global(it));
+            let ty = typed(Line::default(), self.type_of(unit));
             lines.extend(self.value(Line::default(), &text, ty, "it"));
         }
         Ok(lines)
+    }
+
+    /// The type of an input's value. A function that is only named keeps its type parameters.
+    pub(super) fn type_of(&self, unit: &Unit) -> String {
+        let (session, db) = (&self.session, self.session.db());
+        match (session.named_function(unit), session.value_of(unit)) {
+            (Some(named), _) => db.display_scheme(named.function),
+            (None, Some(it)) => db.display_global(it),
+            (None, None) => "()".to_owned(),
+        }
     }
 
     /// A definition on one line, which may be long.

@@ -111,15 +111,11 @@ impl Repl {
 
     fn print_type(&mut self, code: &str) -> Result {
         self.inspect(code, |repl, unit| {
-            if unit.report().has_errors() {
+            // A generic function's name alone may be an error, as nothing picks its types.
+            if unit.report().has_errors() && repl.session.named_function(unit).is_none() {
                 report(repl.terminal, unit)?;
             }
-            let (session, db) = (&repl.session, repl.session.db());
-            let ty = match (session.named_function(unit), session.value_of(unit)) {
-                (Some(named), _) => db.display_scheme(named.function),
-                (None, Some(it)) => db.display_global(it),
-                (None, None) => "()".to_owned(),
-            };
+            let ty = repl.type_of(unit);
             Ok(repl.terminal.print([Line::new(Paint::Type, ty)])?)
         })
     }
@@ -198,7 +194,7 @@ impl Repl {
             })
         })?;
 
-        // A file is stricter than a REPL: it cannot, for one, define a method twice.
+        // A file is stricter than a REPL: two of its imports, for one, cannot bring the same name.
         let source = Source {
             name: file.to_owned(),
             text: script.into(),

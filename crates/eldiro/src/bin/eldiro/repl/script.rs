@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use diagnostics::{Span, TextRange};
 use engine::Unit;
 use hir::{BodyId, Definition, Expr, Owner, Program};
-use types::Db;
+use types::{Db, Resolution, Ty};
 
 use super::names::defined_in;
 
@@ -15,7 +15,7 @@ type Edit = (Span, String);
 /// The inputs as they were typed, but for what only a REPL allows: `it` gets a `let`, an item that
 /// was later defined again gets a name of its own, and a repeated `use` is left out.
 pub(super) fn script(db: Db<'_>, inputs: &[Unit]) -> String {
-    let uses = uses(db.hir, inputs);
+    let uses = uses(db, inputs);
     let mut edits = renames(db, inputs, &uses);
     edits.extend(
         inputs
@@ -53,23 +53,45 @@ pub(super) fn script(db: Db<'_>, inputs: &[Unit]) -> String {
     script
 }
 
-fn uses(hir: &Program, inputs: &[Unit]) -> HashMap<Definition, Vec<Span>> {
+fn uses(db: Db<'_>, inputs: &[Unit]) -> HashMap<Definition, Vec<Span>> {
     let mut uses: HashMap<_, Vec<_>> = HashMap::new();
     for module in inputs.iter().map(Unit::module) {
-        let bodies = hir
-            .bodies(module)
-            .into_iter()
-            .map(|body| hir.source_map(body));
-        for it in bodies
-            .chain([&hir[module].source_map])
-            .flat_map(|map| map.references())
-        {
-            uses.entry(it.def)
+        let mut add = |def, range| {
+            uses.entry(def)
                 .or_default()
-                .push(Span::new(module.file(), it.range));
+                .push(Span::new(module.file(), range))
+        };
+        db.hir[module]
+            .source_map
+            .references()
+            .iter()
+            .for_each(|it| add(it.def, it.range));
+        for body in db.hir.bodies(module) {
+            let source_map = db.hir.source_map(body);
+            source_map
+                .references()
+                .iter()
+                .for_each(|it| add(it.def, it.range));
+            // Only types can say which method is meant.
+            for (expr, _) in db.hir.body(body).db.exprs.iter() {
+                if let Some(Resolution::Function(callee)) = db.body(body).resolution(expr) {
+                    add(
+                        Definition::Function(callee.function),
+                        source_map.focus(expr),
+                    );
+                }
+            }
         }
     }
     uses
+}
+
+/// Where no two items may have one name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Namespace<'a> {
+    Values,
+    Types,
+    MethodsOf(&'a Ty),
 }
 
 /// In a file an item is seen from everywhere, so it cannot share its name, even with a variable.
@@ -79,24 +101,30 @@ fn renames(db: Db<'_>, inputs: &[Unit], uses: &HashMap<Definition, Vec<Span>>) -
         .iter()
         .flat_map(|input| defined_in(db, input.module()))
     {
-        let is_value = match def {
-            Definition::Function(id) if db.hir[id].owner != Owner::Module => continue,
-            Definition::Function(_) | Definition::Global(_) => true,
-            _ => false,
+        let namespace = match def {
+            Definition::Function(id) => match db.hir[id].owner {
+                Owner::Module => Namespace::Values,
+                Owner::Impl(it) if db.hir[it].of_trait.is_none() => {
+                    Namespace::MethodsOf(db.impl_self(it))
+                }
+                _ => continue,
+            },
+            Definition::Global(_) => Namespace::Values,
+            _ => Namespace::Types,
         };
         namesakes
-            .entry((is_value, db.hir.name(def)))
+            .entry((namespace, db.hir.name(def)))
             .or_default()
             .push(def);
     }
 
     let mut edits = Vec::new();
-    for (&(is_value, name), defs) in &namesakes {
+    for (&(namespace, name), defs) in &namesakes {
         if defs.iter().all(|def| matches!(def, Definition::Global(_))) {
             continue;
         }
         let new_names = (1..).map(|number| format!("{name}{number}"));
-        let new_names = new_names.filter(|it| !namesakes.contains_key(&(is_value, it.as_str())));
+        let new_names = new_names.filter(|it| !namesakes.contains_key(&(namespace, it.as_str())));
         for (&def, new_name) in defs[..defs.len() - 1].iter().zip(new_names) {
             let spans = uses
                 .get(&def)
