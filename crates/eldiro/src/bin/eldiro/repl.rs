@@ -3,6 +3,7 @@
 mod answer;
 mod command;
 mod complete;
+mod doc;
 mod editor;
 mod ending;
 mod execute;

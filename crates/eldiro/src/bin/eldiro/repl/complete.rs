@@ -1,6 +1,10 @@
 //! What Tab offers.
 
+use std::fs;
+
 use clap::ValueEnum;
+use diagnostics::TextSize;
+use ide::Completion;
 use rustyline::completion::FilenameCompleter;
 
 use super::Repl;
@@ -26,20 +30,13 @@ fn split_command(line: &str) -> Option<(Argument, usize)> {
 
 /// The start of the word that ends `before`, and what could stand in its place.
 pub(super) fn complete(repl: &mut Repl, before: &str) -> (usize, Vec<String>) {
-    let start = before
-        .trim_end_matches(|c: char| c.is_alphanumeric() || c == '_')
-        .len();
+    let start = before.trim_end_matches(is_word).len();
     let mut words = match (code_start(before), split_command(before)) {
-        (Some(code), _) => repl.inspect(&before[code..], |repl, _| {
-            repl.session
-                .db()
-                .hir
-                .input_names()
-                .into_iter()
-                .map(|it| it.0.to_string())
-                .chain(syntax::KEYWORDS.iter().map(|it| it.to_string()))
-                .collect()
-        }),
+        (Some(code), _) => {
+            let names = repl.completions(&before[code..]).into_iter();
+            let modules = modules(&before[code..start]).unwrap_or_default();
+            names.map(|it| it.name).chain(modules).collect()
+        }
         (None, Some((Argument::File, _))) => return files(before),
         (None, Some((Argument::Stages, _))) => {
             let stages = Stage::value_variants().iter().map(|stage| stage.name());
@@ -55,6 +52,33 @@ pub(super) fn complete(repl: &mut Repl, before: &str) -> (usize, Vec<String>) {
     words.sort();
     words.dedup();
     (start, words)
+}
+
+impl Repl {
+    /// All that could stand in place of the word that ends the code.
+    pub(super) fn completions(&mut self, code: &str) -> Vec<Completion> {
+        self.inspect(code, |repl, unit| {
+            ide::completions(repl.session.db(), unit.module(), TextSize::of(code)).1
+        })
+    }
+}
+
+/// The files and folders that could follow `use` or `use folder::`. The editor queries read no disk.
+fn modules(before: &str) -> Option<Vec<String>> {
+    let folder = before.trim_start().strip_prefix("use ")?.trim_start();
+    let entries = fs::read_dir(format!("./{}", folder.replace("::", "/"))).ok()?;
+    let names = entries.flatten().filter_map(|entry| {
+        let name = entry.file_name().into_string().ok()?;
+        match entry.path().is_dir() {
+            true => Some(name),
+            false => name.strip_suffix(".eld").map(str::to_owned),
+        }
+    });
+    Some(names.filter(|name| name.chars().all(is_word)).collect())
+}
+
+pub(super) fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
 }
 
 fn files(before: &str) -> (usize, Vec<String>) {

@@ -13,7 +13,7 @@ use super::{Repl, new_session};
 use crate::commands::{explanation, report, stopped};
 use crate::failure::{Failure, Result, tell};
 use crate::files;
-use crate::view::{Line, Paint, Stage, highlight};
+use crate::view::{Line, Paint, Stage};
 
 impl Repl {
     pub(super) fn command(&mut self, text: &str) -> Result {
@@ -109,7 +109,7 @@ impl Repl {
         })
     }
 
-    fn print_type(&mut self, code: &str) -> Result {
+    pub(super) fn print_type(&mut self, code: &str) -> Result {
         self.inspect(code, |repl, unit| {
             // A generic function's name alone may be an error, as nothing picks its types.
             if unit.report().has_errors() && repl.session.named_function(unit).is_none() {
@@ -118,25 +118,6 @@ impl Repl {
             let ty = repl.type_of(unit);
             Ok(repl.terminal.print([Line::new(Paint::Type, ty)])?)
         })
-    }
-
-    fn print_docs(&mut self, name: &str) -> Result {
-        let docs = self.inspect(name, |repl, unit| {
-            let db = repl.session.db();
-            let f = repl.session.named_function(unit)?.function;
-            Some((
-                db.display_header(f),
-                db.hir
-                    .docs(hir::Definition::Function(f))
-                    .unwrap_or_default(),
-            ))
-        });
-        let unknown = || Failure::Usage(format!("there is nothing named `{name}`"));
-        let (header, text) = docs.ok_or_else(unknown)?;
-        let text = text.lines().map(|line| Line::plain(line.to_owned()));
-        Ok(self
-            .terminal
-            .print(header.lines().map(highlight).chain(text))?)
     }
 
     fn print_bindings(&mut self) -> Result {
