@@ -126,6 +126,7 @@ pub(crate) enum Error {
         defined: Span,
     },
     RestInTuple,
+    LetChain,
     NotInEveryAlternative {
         name: SmolStr,
         bound: TextRange,
@@ -192,6 +193,7 @@ pub(crate) enum Error {
         name: Option<SmolStr>,
         removal: Option<TextRange>,
     },
+    UncalledMain,
     ForgottenF {
         name: SmolStr,
     },
@@ -276,6 +278,13 @@ impl Error {
             name: name.into(),
             similar: suggest::closest(name, members.iter().map(|it| &*it.0)),
             is_type: !matches!(parent, Definition::Module(_) | Definition::Trait(_)),
+        }
+    }
+
+    pub(crate) fn unknown_std_module(name: &str) -> Self {
+        Self::UnknownStdModule {
+            name: name.into(),
+            similar: suggest::closest(name, suggest::std_modules()),
         }
     }
 

@@ -281,15 +281,7 @@ impl Context<'_> {
             .library_module(&format!("std::{name}"))
             .ok_or_else(|| {
                 let range = path.get(1).unwrap_or(&path[0]).text_range();
-                let similar = suggest::closest(name, suggest::std_modules());
-                Failure::Error(
-                    range,
-                    Error::UnknownStdModule {
-                        name: name.into(),
-                        similar,
-                    }
-                    .into(),
-                )
+                Failure::Error(range, Error::unknown_std_module(name).into())
             })
     }
 

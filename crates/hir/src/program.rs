@@ -8,7 +8,7 @@ mod queries;
 use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
-use diagnostics::{Diagnostic, FileId};
+use diagnostics::{Diagnostic, FileId, Span};
 use smol_str::SmolStr;
 use syntax::SyntaxNode;
 
@@ -257,6 +257,16 @@ impl Program {
             .syntax_errors
             .iter()
             .any(Diagnostic::is_error)
+    }
+
+    /// Whether a syntax error starts inside the span, which leaves its meaning a guess.
+    pub fn holds_syntax_error(&self, span: Span) -> bool {
+        let errors = &self.slot(ModuleId::of_file(span.file)).syntax_errors;
+        let start = |error: &Diagnostic| error.primary.span.range.start();
+        let next = errors.partition_point(|it| start(it) <= span.range.start());
+        errors
+            .get(next)
+            .is_some_and(|it| start(it) < span.range.end())
     }
 
     pub fn body(&self, body: BodyId) -> &Body {

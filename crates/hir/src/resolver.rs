@@ -169,15 +169,15 @@ impl<'a> Resolver<'a> {
         let first = segments.next()?;
         let is_complete = path.is_complete();
         let is_lone = is_complete && segments.peek().is_none();
-        let mut head = self.first_segment(
-            &first,
-            if is_lone {
-                expected
-            } else {
-                Expected::ModuleOrType
-            },
-        )?;
         let mut range = first.text_range();
+        let mut head = if is_lone {
+            self.first_segment(&first, expected)?
+        } else if let Some(name) = segments.next_if(|_| first.text() == "std") {
+            range = range.cover(name.text_range());
+            self.std_module(&name)?
+        } else {
+            self.first_segment(&first, Expected::ModuleOrType)?
+        };
         while let Some(name) = segments.next() {
             let is_last = is_complete && segments.peek().is_none();
             let expected = if is_last {
@@ -240,6 +240,17 @@ impl<'a> Resolver<'a> {
             return None;
         };
         self.accept(name, binding).map(Head::Def)
+    }
+
+    /// The `io` of `std::io::write`, which needs no import.
+    fn std_module(&mut self, name: &SyntaxToken) -> Option<Head> {
+        let path = format!("std::{}", name.text());
+        let Some(module) = self.env.program.library_module(&path) else {
+            self.report(name.text_range(), Error::unknown_std_module(name.text()));
+            return None;
+        };
+        self.refer(name.text_range(), Definition::Module(module));
+        Some(Head::Def(Definition::Module(module)))
     }
 
     fn member(

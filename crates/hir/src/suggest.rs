@@ -300,6 +300,7 @@ fn habit(token: &SyntaxToken, expected: Expected) -> Option<Hint> {
             "this" => replace("self"),
             "pass" => replace("()"),
             "console" => note("to write a line, call `print(x)`"),
+            "move" => note("a closure shares the variables that it uses, and needs no `move`"),
             "range" => note("a range is written `0..n`"),
             "format" | "sprintf" => note("an f-string formats values: `f\"x is {x}\"`"),
             "str" | "tostring" => note("write `x.to_string()` or `f\"{x}\"`"),
@@ -341,7 +342,6 @@ fn habit(token: &SyntaxToken, expected: Expected) -> Option<Hint> {
             note("the type of a function or a closure is written `fn(A) -> B`")
         }
         "Iterator" => note("`for` takes any value with a method `fn next(self) -> Option<T>`"),
-        "std" => note("import the module first, as in `use std::io`, and then write `io::…`"),
         _ => None,
     }
 }

@@ -242,6 +242,15 @@ fn expected(what: &str, after: SyntaxKind, found: Option<SyntaxKind>, span: Span
         ("the end of the statement" | "`,`" | "`{`", _, Some(SyntaxKind::InKw)) => {
             Some("to look for an element, write `xs.contains(x)`")
         }
+        ("`in`", _, Some(SyntaxKind::Comma)) => {
+            Some("a pair goes in parentheses: `for (key, value) in …`")
+        }
+        ("the end of the statement" | "`,`", SyntaxKind::Question, _) => {
+            Some("to choose between two values, write `if condition { a } else { b }`")
+        }
+        ("a pattern", _, Some(SyntaxKind::DotDotEquals)) => {
+            Some("a range in a pattern has both ends; or use a guard: `x if x <= 0`")
+        }
         ("`,`", _, Some(SyntaxKind::ForKw)) => Some("to build a list, write `xs.map(|x| …)`"),
         ("the end of the statement", _, Some(SyntaxKind::Colon)) => {
             Some("a variable is declared as `let name: Type = value`")
@@ -292,7 +301,7 @@ fn stray_character(found: char, span: Span) -> Diagnostic {
         '\'' => diagnostic.with_help("a `Char` is written `'a'`; there are no labels or lifetimes"),
         '`' | '$' => diagnostic.with_help("to put values in a string, write `f\"x is {x}\"`"),
         '\\' => diagnostic.with_help("outside the text of a string, nothing needs a backslash"),
-        '@' => diagnostic.with_help("to name the rest of a list, write `[first, ..rest]`"),
+        '@' => diagnostic.with_help("to name the rest of a list, write `[first, ..rest]`; to name and test a value, `x if …`"),
         _ if found.is_whitespace() => diagnostic.with_fix("write a plain space", span, " "),
         _ => diagnostic,
     }

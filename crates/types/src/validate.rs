@@ -1,6 +1,8 @@
 //! Checks and warnings that need a body's finished types.
 
-use hir::{AdtKind, Arm, BodyId, Database, Expr, ExprIdx, Pat, PatIdx, Stmt, TypeRef, Value};
+use hir::{
+    AdtKind, Arm, BodyId, Database, Expr, ExprIdx, FormatPart, Pat, PatIdx, Stmt, TypeRef, Value,
+};
 
 use crate::error::{Place, Report, TypeError};
 use crate::matching::{self, TooComplex, Verdict};
@@ -84,6 +86,7 @@ impl Validator<'_> {
             }
             Expr::Call { callee, args } => self.filled(expr, *callee, args),
             Expr::VariableRef { .. } => self.same(expr),
+            Expr::Format(parts) => parts.iter().for_each(|part| self.precision(part)),
             _ => {}
         }
     }
@@ -178,6 +181,17 @@ impl Validator<'_> {
         if self.is_object(&element) {
             let error = TypeError::SharedFill { call, element };
             self.errors.push((Place::Expr(value), error));
+        }
+    }
+
+    fn precision(&mut self, part: &FormatPart) {
+        if let FormatPart::Value { expr, spec } = part
+            && spec.precision.is_some()
+            && let ty @ (Ty::Tuple(_) | Ty::List(_) | Ty::Map(_) | Ty::Set(_) | Ty::Adt(..)) =
+                self.types.expr(*expr)
+        {
+            let error = TypeError::NoPrecision { ty: ty.clone() };
+            self.errors.push((Place::Expr(*expr), error));
         }
     }
 

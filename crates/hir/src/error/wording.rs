@@ -52,10 +52,11 @@ impl Error {
                 is_type,
             } => {
                 let what = if is_type { "variant" } else { "item" };
-                did_you_mean(
-                    new(Code::Error(202), format!("{parent} has no {what} `{name}`")),
-                    similar,
-                )
+                let error = new(Code::Error(202), format!("{parent} has no {what} `{name}`"));
+                if is_type && similar.is_none() && !parent.starts_with("enum") {
+                    return error.with_help("a pattern cannot name a constant or a function; compare in a guard: `x if x == …`");
+                }
+                did_you_mean(error, similar)
             }
             Self::Private {
                 name,
@@ -297,6 +298,11 @@ impl Error {
             )
             .with_label(format!("this pattern has {}", count(found, "field")))
             .with_secondary(defined, "defined here"),
+            Self::LetChain => new(
+                Code::Error(218),
+                "a `let` condition cannot be joined with `&&`".into(),
+            )
+            .with_help("nest a second `if`, or write a `match` with a guard"),
             Self::RestInTuple => new(Code::Error(213), "a tuple pattern cannot hold `..`".into())
                 .with_help("write `_` for each part to ignore"),
 
@@ -472,6 +478,9 @@ impl Error {
                     warning.with_fix("remove it", here(range), "")
                 })
             }
+            Self::UncalledMain => new(Code::Warning(204), "`main` is never called".into())
+                .with_label("a program starts at its top-level statements, and this has none")
+                .with_help("add `main()` at the end of the file"),
             Self::ForgottenF { name } => new(
                 Code::Warning(203),
                 format!("this string does not interpolate `{name}`"),

@@ -4,6 +4,7 @@ use text_size::{TextRange, TextSize};
 
 use super::pat::{Bindings, PatContext};
 use super::{Context, Loop};
+use crate::error::Error;
 use crate::*;
 
 /// Builds the nodes that stand for one piece of sugar.
@@ -44,7 +45,13 @@ impl<'a> Context<'a> {
     fn condition(&mut self, condition: Option<ast::Condition>, around: TextRange) -> Condition {
         match condition {
             Some(ast::Condition::LetCondition(it)) => {
-                let value = self.required(it.value(), it.range());
+                let value = match chaining_and(&it) {
+                    Some(and) => {
+                        self.report(and, Error::LetChain);
+                        self.alloc(Expr::Missing, and)
+                    }
+                    None => self.required(it.value(), it.range()),
+                };
                 Condition::Let(
                     self.declared_pat(PatContext::MayFail, it.pattern(), it.range()),
                     value,
@@ -403,4 +410,20 @@ impl Generator<'_, '_> {
         let has_more = self.compare(BinaryOp::Lt, counter);
         Stmt::Expr(self.if_or_break(has_more, step))
     }
+}
+
+/// The `&&` of `if let Some(x) = a && b`, which cannot mean to match that pattern against a `Bool`.
+fn chaining_and(condition: &ast::LetCondition) -> Option<TextRange> {
+    use ast::Pattern::{ListPattern, PathPattern, StructPattern, TuplePattern, VariantPattern};
+    let (
+        ListPattern(_) | PathPattern(_) | StructPattern(_) | TuplePattern(_) | VariantPattern(_),
+        ast::Expr::BinaryExpr(value),
+    ) = (condition.pattern()?, condition.value()?)
+    else {
+        return None;
+    };
+    let and = value
+        .op()
+        .filter(|op| op.kind() == syntax::SyntaxKind::AmpAmp)?;
+    Some(and.text_range())
 }

@@ -23,6 +23,8 @@ const PARALLEL_BODIES: usize = 512;
 
 /// Looking for a similar name reads every name in scope, so only this many errors of a module do.
 const SUGGESTIONS: usize = 50;
+/// In a longer file than this, they are fewer in proportion.
+const SUGGESTION_BYTES: usize = 100_000;
 
 impl Program {
     /// Adds an embedder's declarations. Their `pub` items are in scope in every later module.
@@ -210,13 +212,13 @@ impl Program {
 
     /// The syntax and name errors and the warnings of one module, in the order of its text.
     pub fn diagnostics(&self, module: ModuleId) -> Vec<Diagnostic> {
-        let mut all = self.slot(module).syntax_errors.clone();
-        all.extend_from_slice(&self.declarations(module).diagnostics);
+        let mut all = self.declarations(module).diagnostics.clone();
         all.extend_from_slice(&self.imports(module).diagnostics);
 
         // Steps run without suggestions, so that their results do not depend on their order. The
         // first few that met an unknown name run again with them.
-        let mut budget = SUGGESTIONS;
+        let len = self.file_text(module.file()).len().max(SUGGESTION_BYTES);
+        let mut budget = (SUGGESTIONS * SUGGESTION_BYTES).div_ceil(len);
         let findings = &self.signatures(module).1;
         if findings.unknown_names > 0 {
             all.extend(signatures::lower(self, module, budget).1.diagnostics);
@@ -234,12 +236,16 @@ impl Program {
             }
         }
 
+        all.retain(|it| !self.holds_syntax_error(it.primary.span));
+        all.splice(..0, self.slot(module).syntax_errors.iter().cloned());
+
         // In broken code the use of a name may be the very thing that is broken.
         if all.iter().any(Diagnostic::is_error) {
             all.retain(Diagnostic::is_error);
         } else {
             all.extend(self.unused_imports(module, &bodies));
             all.extend(self.unused_globals(module, &bodies));
+            all.extend(self.uncalled_main(module, &bodies));
         }
         all.sort_by_key(|diagnostic| diagnostic.primary.span.range.start());
         all
@@ -286,6 +292,18 @@ impl Program {
                     .into_diagnostic(Span::new(module.file(), site.name_range))
             })
             .collect()
+    }
+
+    fn uncalled_main(&self, module: ModuleId, bodies: &[BodyId]) -> Option<Diagnostic> {
+        let declarations = self.declarations(module);
+        let binding = declarations.member(Namespace::Value, "main")?;
+        let def @ Definition::Function(main) = binding.def()? else {
+            return None;
+        };
+        let is_called = |&body| self.body(body).functions.contains(&main);
+        let is_idle = self.kind(module) == ModuleKind::File && !declarations.has_effects;
+        (is_idle && !binding.public && !bodies.iter().any(is_called))
+            .then(|| Error::UncalledMain.into_diagnostic(self.span(def)))
     }
 
     /// Makes the top-level names and fixities of an input visible to later ones.

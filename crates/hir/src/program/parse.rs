@@ -13,7 +13,7 @@ const PIECE_BYTES: usize = 64 * 1024;
 
 const STATEMENT_STARTS: [&str; 7] = ["fn ", "pub ", "let ", "struct ", "enum ", "impl ", "trait "];
 
-/// The tree of a text, and its syntax errors and bad literals.
+/// The tree of a text, and its syntax errors and bad literals in order.
 pub(super) fn parse(text: &str, file: FileId) -> (SyntaxNode, Vec<Diagnostic>) {
     match parse_pieces(text, file, PIECE_BYTES) {
         Some(green) => (SyntaxNode::new_root(green), Vec::new()),
@@ -27,6 +27,7 @@ fn parse_whole(text: &str, file: FileId) -> (SyntaxNode, Vec<Diagnostic>) {
     if let Some(root) = ast::Root::cast(parse.syntax()) {
         diagnostics.extend(ast::validate(&root, file));
     }
+    diagnostics.sort_by_key(|it| it.primary.span.range.start());
     (parse.syntax(), diagnostics)
 }
 

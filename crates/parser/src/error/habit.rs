@@ -37,6 +37,7 @@ pub(crate) enum Habit {
     },
     RepeatedElement,
     ForInParens,
+    FnTrait,
 }
 
 impl Habit {
@@ -156,6 +157,8 @@ impl Habit {
             }
             Self::RepeatedElement => error("a list literal cannot repeat an element")
                 .with_help("write `List::filled(count, element)`"),
+            Self::FnTrait => error("functions and closures have a type, not a trait")
+                .with_help("write the parameter as `f: fn(A) -> B`"),
             Self::ForInParens => error("expected a pattern and `in` after `for`")
                 .with_help("write `for x in xs { … }` or `for i in 0..n { … }`"),
         }

@@ -269,3 +269,18 @@ pub(super) fn opt_foreign_for_head(p: &mut Parser<'_>) -> bool {
     }
     is_foreign
 }
+
+/// `Fn(A) -> B` where a trait is expected.
+pub(super) fn opt_fn_trait(p: &mut Parser<'_>) -> bool {
+    let is_there = matches!(p.nth_text(0), "Fn" | "FnMut" | "FnOnce") && p.nth(1).kind == LParen;
+    if is_there {
+        let start = p.nth(0).range.start();
+        p.node(Error, |p| {
+            p.bump();
+            p.bump_group();
+            ty::opt_return_type(p);
+        });
+        p.report(Habit::FnTrait.into(), p.range_from(start));
+    }
+    is_there
+}

@@ -160,6 +160,7 @@ fn struct_def(p: &mut Parser<'_>) {
         fields(p);
     } else if p.at_on_line(LParen) {
         p.error(Mistake::TupleStruct, p.nth(0).range);
+        p.skip_until(|_| true);
     }
 }
 

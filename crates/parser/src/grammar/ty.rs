@@ -104,6 +104,9 @@ fn dyn_type(p: &mut Parser<'_>) {
 /// Parses the name of a trait, or reports that it is missing.
 pub(super) fn trait_path(p: &mut Parser<'_>) {
     if p.at_any(PATH_FIRST) {
+        if habits::opt_fn_trait(p) {
+            return;
+        }
         path(p, false);
         reject_trait_args(p);
     } else {

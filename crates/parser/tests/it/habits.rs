@@ -43,6 +43,8 @@ fn keywords() {
             "try { a } catch e { }",
             "async fn f() { }",
             "int a = 1",
+            "fn f<F: Fn(Int) -> Int>(g: F) { }",
+            "for key, value in map { }",
         ],
         expect![[r#"
             var a = 1
@@ -78,6 +80,10 @@ fn keywords() {
             int a = 1
               1:1 E0115 a variable is declared with `let`, not `int`
               fixed: let a = 1
+            fn f<F: Fn(Int) -> Int>(g: F) { }
+              1:9 E0115 functions and closures have a type, not a trait [write the parameter as `f: fn(A) -> B`]
+            for key, value in map { }
+              1:8 E0101 expected `in`, found `,` [a pair goes in parentheses: `for (key, value) in …`]
         "#]],
     );
 }

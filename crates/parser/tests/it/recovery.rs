@@ -167,7 +167,7 @@ fn bad_tokens_raise_one_error() {
             fn f() { """abc }
               1:10 E0104 this string is never closed [end it with `"""`]
             let a = 1 ? 2 : 3
-              1:13 E0101 expected the end of the statement, found a number [put a line break or `;` between statements]
+              1:13 E0101 expected the end of the statement, found a number [to choose between two values, write `if condition { a } else { b }`]
             let a = $b + `c`
               1:9 E0105 unexpected character `$` [to put values in a string, write `f"x is {x}"`]
             f"{m[\"k\"]}"

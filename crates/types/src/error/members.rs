@@ -25,6 +25,9 @@ impl Writer<'_> {
     pub(super) fn no_field(&self, base: &Ty, name: &str) -> Diagnostic {
         let message = format!("{} has no field `{name}`", self.ty(base));
         let diagnostic = self.start(Code::Error(310), message);
+        if !self.suggests {
+            return diagnostic;
+        }
         let members = self.members(base);
         let fields: Vec<_> = names(&members, MemberKind::Field).collect();
         let method = find(&members, name).or_else(|| match habits::method(name, &members) {
@@ -63,6 +66,9 @@ impl Writer<'_> {
     pub(super) fn no_method(&self, receiver: &Ty, name: &str) -> Diagnostic {
         let message = format!("{} has no method `{name}`", self.ty(receiver));
         let diagnostic = self.start(Code::Error(311), message);
+        if !self.suggests {
+            return diagnostic;
+        }
         let members = self.members(receiver);
         if find(&members, name).is_some() {
             return diagnostic.with_help(format!(
@@ -138,14 +144,18 @@ impl Writer<'_> {
     }
 
     pub(super) fn no_associated(&self, owner: &Ty, name: &str) -> Diagnostic {
-        let members = self
-            .db
-            .associated_in(owner, self.generics, self.body.module());
+        let members = match self.suggests {
+            true => self
+                .db
+                .associated_in(owner, self.generics, self.body.module()),
+            false => Vec::new(),
+        };
+        let is_enum = matches!(owner, Ty::Adt(adt, _) if self.db.hir[*adt].kind == AdtKind::Enum);
         let variants: Vec<_> = names(&members, MemberKind::Variant).collect();
         let is_capitalised = name.starts_with(char::is_uppercase);
-        let kind = match (is_capitalised, variants.is_empty()) {
-            (true, false) => "variant",
-            (true, true) => "constant",
+        let kind = match (is_capitalised, is_enum) {
+            (true, true) => "variant",
+            (true, false) => "constant",
             (false, _) => "function",
         };
         let ty = match definition(owner) {
@@ -160,7 +170,7 @@ impl Writer<'_> {
             self.rename(diagnostic, meant)
         } else if let Some(advice) = habits::associated(owner, name) {
             diagnostic.with_help(advice)
-        } else if kind == "variant" {
+        } else if is_capitalised && !variants.is_empty() {
             diagnostic.with_help(format!("it has {}", listed(&variants)))
         } else if !functions.is_empty() {
             diagnostic.with_help(format!("it has {}", listed(&functions)))

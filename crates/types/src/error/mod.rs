@@ -124,6 +124,10 @@ pub(crate) enum TypeError {
     },
     /// The `else` of a `let` can run to its end.
     ElseFinishes,
+    /// A format such as `.2` on a value that has neither digits nor a text to cut.
+    NoPrecision {
+        ty: Ty,
+    },
     /// `same` on values that are not objects.
     NoIdentity {
         ty: Ty,
@@ -325,6 +329,7 @@ impl TypeError {
             | Self::NotBits { found: ty }
             | Self::Immutable { base: ty }
             | Self::NoIdentity { ty }
+            | Self::NoPrecision { ty }
             | Self::Endless { ty }
             | Self::BadImpl { ty, .. }
             | Self::DuplicateImpl { ty, .. }

@@ -1,6 +1,6 @@
 //! Turning reports into diagnostics: every code, and the messages that need no file of their own.
 
-use diagnostics::{Code, Diagnostic, Span, TextRange};
+use diagnostics::{Code, Diagnostic, Span, TextRange, TextSize};
 use hir::{BodyId, Database, Definition, Expr, ExprIdx, Pat, Value};
 
 use super::{Place, Report, TypeError};
@@ -9,13 +9,23 @@ use crate::{Db, Generic, MAX_TYPE_SIZE, Ty};
 
 /// The most bytes of a type or of source text that a message repeats.
 const MAX_QUOTED: usize = 160;
+/// Looking for a similar member reads them all, so only this many of the first reports do.
+const SUGGESTIONS: usize = 100;
 
 /// The diagnostics of some reports, in source order, with one of a kind for each place.
 pub(crate) fn diagnostics<'r>(
     db: Db<'_>,
     reports: impl Iterator<Item = &'r Report>,
 ) -> Vec<Diagnostic> {
-    let mut all: Vec<_> = reports.map(|report| diagnostic(db, report)).collect();
+    let mut reports: Vec<_> = reports
+        .map(|it| (span(db, it.body, it.place), it))
+        .collect();
+    reports.retain(|(span, report)| !is_echo(db, *span, report));
+    reports.sort_by_key(|(span, _)| (span.file, span.range.start()));
+    let reports = reports.iter().enumerate();
+    let mut all: Vec<_> = reports
+        .map(|(index, (_, it))| diagnostic(db, it, index < SUGGESTIONS))
+        .collect();
     all.sort_by_key(|it| {
         let Span { file, range } = it.primary.span;
         (file, range.start(), range.end(), it.code)
@@ -24,7 +34,35 @@ pub(crate) fn diagnostics<'r>(
     all
 }
 
-fn diagnostic(db: Db<'_>, report: &Report) -> Diagnostic {
+/// Whether a report most likely comes of a syntax error in the code that it blames, or just after.
+fn is_echo(db: Db<'_>, Span { file, range }: Span, report: &Report) -> bool {
+    if !db.hir.has_syntax_errors(report.body.module()) {
+        return false;
+    }
+    let after = &db.hir.file_text(file)[range.end().into()..];
+    let gap = after.len() - after.trim_start_matches(' ').len();
+    let reach = TextRange::at(range.start(), range.len() + TextSize::new(gap as u32 + 1));
+    report.error.is_warning() || db.hir.holds_syntax_error(Span::new(file, reach))
+}
+
+fn span(db: Db<'_>, body: BodyId, place: Place) -> Span {
+    let hir = db.hir;
+    let map = || hir.source_map(body);
+    let range = match place {
+        Place::Expr(expr) => map().expr(expr),
+        Place::Focus(expr) => map().focus(expr),
+        Place::Pat(pat) => map().pat(pat),
+        Place::Type(ty) => map().type_ref(ty),
+        Place::ItemType(module, ty) => {
+            return Span::new(module.file(), hir[module].source_map.type_ref(ty));
+        }
+        Place::Def(def) => return hir.span(def),
+        Place::Impl(id) => return hir.impl_span(id),
+    };
+    Span::new(body.module().file(), range)
+}
+
+fn diagnostic(db: Db<'_>, report: &Report, suggests: bool) -> Diagnostic {
     let mut generics = Vec::new();
     for (index, generic) in &report.generics {
         let index = *index as usize;
@@ -36,6 +74,7 @@ fn diagnostic(db: Db<'_>, report: &Report) -> Diagnostic {
         body: report.body,
         place: report.place,
         generics: &generics,
+        suggests,
         printer: Printer::new(db, &generics, &report.error.types()).shortened(MAX_QUOTED),
     };
     writer.describe(&report.error)
@@ -47,6 +86,7 @@ pub(super) struct Writer<'a> {
     pub(super) body: BodyId,
     pub(super) place: Place,
     pub(super) generics: &'a [Generic],
+    pub(super) suggests: bool,
     printer: Printer<'a>,
 }
 
@@ -165,6 +205,9 @@ impl<'a> Writer<'a> {
                 )
                 .with_label("only structs, lists, maps and sets are objects")
                 .with_help("to compare values, write `==`"),
+            TypeError::NoPrecision { ty } => self
+                .start(Code::Error(324), format!("{} cannot be formatted with a precision", self.a(ty)))
+                .with_help("format the numbers inside it one by one; to cut its text short, format its `to_string()`"),
 
             TypeError::LacksTrait {
                 whole,
@@ -298,7 +341,7 @@ impl<'a> Writer<'a> {
                 diagnostic
                     .with_secondary(self.def(def), format!("annotate it, as in `{name}: Type`"))
             }
-            None => diagnostic.with_help("give the value a name and a type: `let name: Type = …`"),
+            None => diagnostic.with_help("name the value and annotate it: `let name: Type = …`"),
         }
     }
 
@@ -398,20 +441,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn span(&self, place: Place) -> Span {
-        let hir = self.db.hir;
-        let map = || hir.source_map(self.body);
-        let range = match place {
-            Place::Expr(expr) => map().expr(expr),
-            Place::Focus(expr) => map().focus(expr),
-            Place::Pat(pat) => map().pat(pat),
-            Place::Type(ty) => map().type_ref(ty),
-            Place::ItemType(module, ty) => {
-                return Span::new(module.file(), hir[module].source_map.type_ref(ty));
-            }
-            Place::Def(def) => return hir.span(def),
-            Place::Impl(id) => return hir.impl_span(id),
-        };
-        Span::new(self.body.module().file(), range)
+        span(self.db, self.body, place)
     }
 
     pub(super) fn def(&self, def: Definition) -> Span {

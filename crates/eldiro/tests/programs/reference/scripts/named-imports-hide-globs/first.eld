@@ -1,0 +1,2 @@
+pub let name = "first"
+pub let only = 1

@@ -1,0 +1,2 @@
+use std::shadow # compile-error
+print(std::shadow::value) # compile-error

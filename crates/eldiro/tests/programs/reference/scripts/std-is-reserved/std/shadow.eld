@@ -1,0 +1,1 @@
+pub let value = 1

@@ -1,0 +1,3 @@
+use first::*
+use second::*
+print(name) # compile-error
