@@ -12,7 +12,7 @@ use crate::stop::report;
 pub(crate) struct Compiler {
     pub(crate) program: Program,
     pub(crate) builder: Builder,
-    optimizer: Option<Optimizer>,
+    pub(crate) optimizer: Option<Optimizer>,
 }
 
 impl Compiler {
@@ -29,9 +29,13 @@ impl Compiler {
         let first_new = self.program.functions.len();
         let built = self.builder.build(db, &mut self.program, entry);
         let function = built.map_err(|error| Stop::Error(report(db.hir, vec![*error])))?;
+        self.optimize(first_new);
+        Ok(function)
+    }
+
+    pub(crate) fn optimize(&mut self, first_new: usize) {
         if let Some(optimizer) = &mut self.optimizer {
             optimizer.run(&mut self.program, first_new);
         }
-        Ok(function)
     }
 }

@@ -8,10 +8,13 @@ use crate::{Engine, Host, Options, jit};
 pub(crate) struct Machine {
     /// Boxed because machine code holds its address.
     pub(crate) runtime: Box<Runtime>,
-    /// It is there beside a JIT too, for tracing.
-    vm: vm::Vm,
-    jit: Option<jit::Jit>,
+    backend: Backend,
     is_buffered: bool,
+}
+
+enum Backend {
+    Vm(vm::Vm),
+    Jit(jit::Jit),
 }
 
 impl Machine {
@@ -23,17 +26,18 @@ impl Machine {
         runtime.set_writer(Stream::Err, host.err);
         runtime.set_buffered(host.is_buffered);
         *runtime.capabilities_mut() = host.capabilities;
+        let jit = (options.engine == Engine::Jit).then(jit::Jit::new);
         Self {
             runtime,
             is_buffered: host.is_buffered,
-            vm: vm::Vm::new(),
-            jit: (options.engine == Engine::Jit)
-                .then(jit::Jit::new)
-                .flatten(),
+            backend: jit
+                .flatten()
+                .map_or_else(|| Backend::Vm(vm::Vm::new()), Backend::Jit),
         }
     }
 
     /// Runs a function of no arguments and no results. Its output comes between the right steps.
+    /// No bytecode is kept, so the functions that were new to the trace may change afterwards.
     pub(crate) fn trace(
         &mut self,
         program: &Program,
@@ -42,9 +46,8 @@ impl Machine {
     ) -> Outcome<()> {
         self.runtime.link(program)?;
         self.runtime.set_buffered(false);
-        let outcome = self
-            .vm
-            .trace(&mut self.runtime, program, function, &[], &mut [], watcher);
+        let outcome =
+            vm::Vm::new().trace(&mut self.runtime, program, function, &[], &mut [], watcher);
         self.runtime.set_buffered(self.is_buffered);
         outcome
     }
@@ -68,11 +71,9 @@ impl Machine {
         args: &[u64],
         results: &mut [u64],
     ) -> Outcome<()> {
-        match &mut self.jit {
-            Some(jit) => jit.call(&mut self.runtime, program, function, args, results),
-            None => self
-                .vm
-                .call(&mut self.runtime, program, function, args, results),
+        match &mut self.backend {
+            Backend::Jit(jit) => jit.call(&mut self.runtime, program, function, args, results),
+            Backend::Vm(vm) => vm.call(&mut self.runtime, program, function, args, results),
         }
     }
 }

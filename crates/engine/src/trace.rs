@@ -15,12 +15,19 @@ pub struct TracedStep<'a> {
 
 impl Session {
     /// As [`run`](Self::run), but on the VM, showing the watcher each instruction.
+    ///
+    /// New code is optimised only afterwards, as folding would leave little of it to watch.
     pub fn trace(
         &mut self,
         unit: &Unit,
         mut watcher: impl FnMut(TracedStep<'_>) -> Resume,
     ) -> Result<(), Stop> {
-        let compiled = self.compile(unit)?;
+        let first_new = self.compiler.program.functions.len();
+        let optimizer = self.compiler.optimizer.take();
+        let compiled = self.compile(unit);
+        self.compiler.optimizer = optimizer;
+        let compiled = compiled?;
+
         let program = &self.compiler.program;
         let outcome = self.machine.trace(program, compiled.function, &mut |step| {
             let function = &program[step.function];
@@ -32,6 +39,7 @@ impl Session {
             })
         });
         let result = outcome.map_err(|failure| self.stop(unit.module(), &failure));
+        self.compiler.optimize(first_new);
         self.settle(unit, compiled, result)
     }
 }

@@ -93,7 +93,10 @@ fn a_compile_error_has_codes_and_ranges() {
     };
     expect!["sum.eld:2:7: E0301: cannot add `Int` and `Float`"].assert_eq(&diagnostic.to_string());
     assert_eq!(&text[diagnostic.location().range()], "é");
-    check_error(Err::<(), _>(error), ErrorKind::Compile, expect![[r#"
+    check_error(
+        Err::<(), _>(error),
+        ErrorKind::Compile,
+        expect![[r#"
         error[E0301]: cannot add `Int` and `Float`
          --> sum.eld:2:7
           |
@@ -102,7 +105,8 @@ fn a_compile_error_has_codes_and_ranges() {
           |       |
           |       this is an `Int`
           |
-          = help: write `é as Float`"#]]);
+          = help: write `é as Float`"#]],
+    );
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod examples;
 mod files;
 mod fmt;
 mod library;
+mod limits;
 mod lox;
 mod repl;
 mod run;

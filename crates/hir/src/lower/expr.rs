@@ -1,6 +1,6 @@
 //! Expressions that lower to a node of their own.
 
-use syntax::{SyntaxKind, SyntaxToken};
+use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
 use text_size::TextRange;
 
 use super::pat::{Bindings, PatContext};
@@ -168,6 +168,9 @@ impl Context<'_> {
             .map(|it| (it.name(), self.required(it.value(), it.range())))
             .unzip();
         let head = path.map_or(literal.range(), |path| path.range());
+        // The fields that seem to be left out may be in the part that did not parse.
+        let is_broken = |node: SyntaxNode| node.kind() == SyntaxKind::Error;
+        let variant = variant.filter(|_| !literal.syntax().children().any(is_broken));
         let indexes =
             variant.and_then(|variant| self.field_indexes(variant, &names, Some((head, false))));
         match variant.zip(indexes) {

@@ -26,7 +26,8 @@ impl Repl {
 
         let members = self.members(path, found.kind);
         lines.extend((!members.is_empty()).then(Line::default));
-        let indented = |it: &Completion| Line::new(Paint::Plain, "    ").then(highlight(&it.detail));
+        let indented =
+            |it: &Completion| Line::new(Paint::Plain, "    ").then(highlight(&it.detail));
         lines.extend(members.iter().map(indented));
         Ok(self.terminal.print(lines)?)
     }
