@@ -29,8 +29,9 @@ fn an_unreadable_source_is_named_with_its_cause() {
     folder.check(&files, "", expect![[r#"
         error: cannot read `missing.eld`: no such file or directory
         error: cannot read `folder.eld`: it is a directory, not a file
-        error: cannot read `utf16.eld`: line 1 is not valid UTF-8; if the file is UTF-16 or Latin-1, save it as UTF-8
-        error: cannot read `latin1.eld`: line 2 is not valid UTF-8; if the file is UTF-16 or Latin-1, save it as UTF-8
+        error: cannot read `utf16.eld`: line 1 is not UTF-8 text; if the file is UTF-16 or Latin-1, save it as UTF-8
+        error: cannot read `no-mark.eld`: line 1 is not UTF-8 text; if the file is UTF-16 or Latin-1, save it as UTF-8
+        error: cannot read `latin1.eld`: line 2 is not UTF-8 text; if the file is UTF-16 or Latin-1, save it as UTF-8
         [exit 2]
     "#]]);
 
@@ -70,7 +71,7 @@ fn an_unreadable_module_is_blamed_on_its_import() {
          --> a.eld:1:5
           |
         1 | use menu::*
-          |     ^^^^ cannot read `menu.eld`: line 1 is not valid UTF-8; if the file is UTF-16 or Latin-1, save it as UTF-8
+          |     ^^^^ cannot read `menu.eld`: line 1 is not UTF-8 text; if the file is UTF-16 or Latin-1, save it as UTF-8
         [exit 1]
     "#]]);
 }

@@ -73,7 +73,13 @@ fn nesting_below_the_limit_fits_a_small_thread() {
 #[test]
 fn deep_json_is_refused() {
     let code = format!("std::json::parse(\"[\".repeat({DEEP}))");
-    Folder::new().check(&["eval", &code], "", expect![[r#""#]]);
+    Folder::new().check(
+        &["eval", &code],
+        "",
+        expect![[r#"
+        Err("invalid JSON: nested more than 1000 deep at line 1 column 1001")
+    "#]],
+    );
 }
 
 #[test]
@@ -132,7 +138,7 @@ fn a_huge_line_is_trimmed() {
 fn a_flood_of_errors_is_counted() {
     let outcome = Folder::with_script("let = 1\n".repeat(100_000)).run(&["a.eld"]);
     assert_eq!(outcome.stderr.matches("error[").count(), 50);
-    expect![""].assert_eq(outcome.stderr.lines().last().unwrap());
+    expect!["99950 more errors are not shown"].assert_eq(outcome.stderr.lines().last().unwrap());
 }
 
 #[test]

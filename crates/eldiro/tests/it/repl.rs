@@ -18,26 +18,29 @@ fn three_trees_then_the_value() {
         &[],
         "1 + 2\n",
         expect![[r#"
-        CST ─────────────────────
-        Root@0..5
-          InfixExpr@0..5
-            Literal@0..2
-              Number@0..1 "1"
-              Whitespace@1..2 " "
-            Plus@2..3 "+"
-            Whitespace@3..4 " "
-            Literal@4..5
-              Number@4..5 "2"
-        AST ────────────────
-        Root
-        └─ BinaryExpr
-           ├─ lhs: Literal 1
-           ├─ op:  +
-           └─ rhs: Literal 2
-        HIR ───
-        Missing
-        3: Int
-    "#]],
+            CST ─────────────────────
+            Root@0..5
+              InfixExpr@0..5
+                Literal@0..2
+                  Number@0..1 "1"
+                  Whitespace@1..2 " "
+                Plus@2..3 "+"
+                Whitespace@3..4 " "
+                Literal@4..5
+                  Number@4..5 "2"
+            AST ────────────────
+            Root
+            └─ BinaryExpr
+               ├─ lhs: Literal 1
+               ├─ op:  +
+               └─ rhs: Literal 2
+            HIR ───────────
+            Module
+            └─ Binary +
+               ├─ Literal 1
+               └─ Literal 2
+            3: Int
+        "#]],
     );
 }
 
@@ -47,14 +50,14 @@ fn trees_sit_side_by_side_and_come_before_errors() {
         &["--width", "120"],
         "let a = let b = 1 let c =\n",
         expect![[r#"
-            CST ───────────────────────  AST ──────────────────  HIR ───
-            Root@0..25                   Root                    Missing
-              VariableDef@0..8           ├─ VariableDef
-                LetKw@0..3 "let"         │  ├─ name:  a
-                Whitespace@3..4 " "      │  └─ value: None
-                Ident@4..5 "a"           ├─ VariableDef
-                Whitespace@5..6 " "      │  ├─ name:  b
-                Equals@6..7 "="          │  └─ value: Literal 1
+            CST ───────────────────────  AST ──────────────────  HIR ────────────
+            Root@0..25                   Root                    Module
+              VariableDef@0..8           ├─ VariableDef          ├─ VariableDef a
+                LetKw@0..3 "let"         │  ├─ name:  a          │  └─ Missing
+                Whitespace@3..4 " "      │  └─ value: None       ├─ VariableDef b
+                Ident@4..5 "a"           ├─ VariableDef          │  └─ Literal 1
+                Whitespace@5..6 " "      │  ├─ name:  b          └─ VariableDef c
+                Equals@6..7 "="          │  └─ value: Literal 1     └─ Missing
                 Whitespace@7..8 " "      └─ VariableDef
               VariableDef@8..18             ├─ name:  c
                 LetKw@8..11 "let"           └─ value: None
@@ -90,7 +93,33 @@ fn trees_sit_side_by_side_and_come_before_errors() {
 
 #[test]
 fn at_80_columns_two_trees_stack_beside_the_third() {
-    Folder::new().check(&["--width", "80"], "while false { print(1) }", expect![]);
+    Folder::new().check(
+        &["--width", "80"],
+        "while false { print(1) }",
+        expect![[r#"
+        CST ───────────────────────────  AST ─────────────────────────────────
+        Root@0..24                       Root
+          WhileExpr@0..24                └─ WhileExpr
+            WhileKw@0..5 "while"            ├─ condition: Literal false
+            Whitespace@5..6 " "             └─ body:      Block
+            Literal@6..12                      └─ CallExpr
+              FalseKw@6..11 "false"               ├─ callee: VariableRef print
+              Whitespace@11..12 " "               └─ arg:    Literal 1
+            Block@12..24
+              LBrace@12..13 "{"          HIR ──────────────────────────────────────
+              Whitespace@13..14 " "      Module
+              CallExpr@14..23            └─ Loop (from while)
+                VariableRef@14..19          └─ If
+                  Ident@14..19 "print"         ├─ cond: Literal false
+                ArgList@19..23                 ├─ then: Block
+                  LParen@19..20 "("            │  └─ tail: Call
+                  Literal@20..21               │     ├─ VariableRef print (prelude)
+                    Number@20..21 "1"          │     └─ Literal 1
+                  RParen@21..22 ")"            └─ else: Break
+                  Whitespace@22..23 " "
+              RBrace@23..24 "}"
+    "#]],
+    );
 }
 
 #[test]
@@ -201,7 +230,11 @@ fn looking_at_code_does_not_run_or_define_it() {
             showing values only
             xs: List<_> = []
             ()
-            Missing
+            Module
+            └─ VariableDef gone
+               └─ Call
+                  ├─ VariableRef print (prelude)
+                  └─ Literal 1
             fn<T, U>(List<T>, fn(T) -> U) -> List<U>
             (Int, Char)
             ["a"]: List<String>
@@ -241,6 +274,27 @@ fn a_stage_takes_the_name_of_a_function() {
             fn double<Int>(r0: x), 1 register
                0  add             r0 = r0 + r0
                1  return          return r0
+            fn script() {
+                %0 = call double<Int>(4)
+                global it = %0
+                global it.is_set = 1
+                return
+            }
+
+            fn double<Int>(x%0: Int) -> Int {
+                %1 = x%0 + x%0
+                return %1
+            }
+            fn script() {
+                global it = 8
+                global it.is_set = 1
+                return
+            }
+
+            fn double<Int>(x%0: Int) -> Int {
+                %1 = x%0 + x%0
+                return %1
+            }
         "#]],
     );
 }
@@ -299,11 +353,12 @@ fn doc_knows_the_library_and_the_users_comments() {
             next: fn(Int) -> Int
             fn next(n: Int) -> Int
             Adds one.
-            fn pop(self) -> Option<T>
+            fn List::pop(self) -> Option<T>
             Removes and returns the last element.
-            error: there is nothing named `"".trim`
-            error: there is nothing named `std::fs::exists`
-            [exit 1]
+            fn String::trim(self) -> String
+            Without white space at either end.
+            fn exists(path: String) -> Bool
+            Whether there is a file or folder at the path.
         "#]],
     );
 }
@@ -436,22 +491,39 @@ fn trace_shows_each_instruction_beside_its_source() {
             a: Int = 3
             Source                                     Instruction                              Effect
             i                                        0 int             r0 = 0                   r0 (i) = 0
-            for i in 0..2                            1 if_ge_imm       if r0 >= 2 goto 8
-            a                                        2 global          r1 = global a            r1 = 3
-            n * n                                    3 mul             r1 = r1 * r1             r1 = 9
-            square(a) + i                            4 add             r1 = r1 + r0             r1 = 9
-            a                                        5 set_global      global a = r1
-            for i in 0..2                            6 wrap_add_imm    r0 = r0 + 1              r0 (i) = 1
-                                                     7 if_lt_imm       if r0 < 2 goto 2
-            a                                        2 global          r1 = global a            r1 = 9
-            n * n                                    3 mul             r1 = r1 * r1             r1 = 81
-            square(a) + i                            4 add             r1 = r1 + r0             r1 = 82
-            a                                        5 set_global      global a = r1
-            for i in 0..2                            6 wrap_add_imm    r0 = r0 + 1              r0 (i) = 2
-                                                     7 if_lt_imm       if r0 < 2 goto 2
-                                                     8 int             r0 = 1                   r0 = 1
-                                                     9 set_global      global it.is_set = r0
-                                                    10 return_unit     return
+            for i in 0..2                            1 move            r1 = r0                  r1 = 0
+                                                     2 if_ge_imm       if r1 >= 2 goto 13
+            a                                        3 global          r2 = global a            r2 = 3
+            square(a)                                4 call1           r2 = square(r2)
+            ── in square, at depth 1
+            n * n                                    0 mul             r0 = r0 * r0             r0 = 9
+            square                                   1 return          return r0                r2 = 9
+            ── back in script, at depth 0
+            i                                        5 move            r3 = r0                  r3 = 0
+            square(a) + i                            6 add             r2 = r2 + r3             r2 = 9
+            a                                        7 set_global      global a = r2
+            for i in 0..2                            8 move            r2 = r0                  r2 = 0
+                                                     9 add_imm         r2 = r2 + 1              r2 = 1
+                                                    10 move            r0 = r2                  r0 (i) = 1
+                                                    11 move            r1 = r0                  r1 = 1
+                                                    12 if_lt_imm       if r1 < 2 goto 3
+            a                                        3 global          r2 = global a            r2 = 9
+            square(a)                                4 call1           r2 = square(r2)
+            ── in square, at depth 1
+            n * n                                    0 mul             r0 = r0 * r0             r0 = 81
+            square                                   1 return          return r0                r2 = 81
+            ── back in script, at depth 0
+            i                                        5 move            r3 = r0                  r3 = 1
+            square(a) + i                            6 add             r2 = r2 + r3             r2 = 82
+            a                                        7 set_global      global a = r2
+            for i in 0..2                            8 move            r2 = r0                  r2 = 1
+                                                     9 add_imm         r2 = r2 + 1              r2 = 2
+                                                    10 move            r0 = r2                  r0 (i) = 2
+                                                    11 move            r1 = r0                  r1 = 2
+                                                    12 if_lt_imm       if r1 < 2 goto 3
+                                                    13 int             r0 = 1                   r0 = 1
+                                                    14 set_global      global it.is_set = r0
+                                                    15 return_unit     return
             82: Int
         "#]],
     );

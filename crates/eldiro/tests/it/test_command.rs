@@ -17,22 +17,19 @@ fn each_test_has_fresh_state_and_a_failure_shows_both_values() {
         &["test", "a.eld"],
         "",
         expect![[r#"
-        ok     a.eld: one push
-        ok     a.eld: another push
-        FAILED a.eld: wrong sum
-          | adding
-        error[E0601]: assertion failed: 2 != 3
-         --> a.eld:6:5
-          |
-        6 |     assert_eq(1 + 1, 3)
-          |     ^^^^^^^^^^^^^^^^^^^
-          |
-          = note: call trace, innermost first:
-                    at a.eld:6:5, in `test "wrong sum"`
+            ok     a.eld: one push
+            ok     a.eld: another push
+            FAILED a.eld: wrong sum
+              | adding
+            error[E0601]: assertion failed: 2 != 3
+             --> a.eld:6:5
+              |
+            6 |     assert_eq(1 + 1, 3)
+              |     ^^^^^^^^^^^^^^^^^^^
 
-        2 passed, 1 failed
-        [exit 1]
-    "#]],
+            2 passed, 1 failed
+            [exit 1]
+        "#]],
     );
 }
 
@@ -84,18 +81,18 @@ fn an_exit_or_a_broken_file_is_a_failure_and_the_rest_still_run() {
         &["test", "a.eld", "b.eld"],
         "",
         expect![[r#"
-        error[E0201]: unknown name `oops`
-         --> a.eld:1:17
-          |
-        1 | test "broken" { oops }
-          |                 ^^^^ not found in this scope
-        FAILED b.eld: exits
-        error: `exit(0)` was called before the test ended
+            error[E0201]: unknown name `oops`
+             --> a.eld:1:17
+              |
+            1 | test "broken" { oops }
+              |                 ^^^^ not found in this scope
+            FAILED b.eld: exits
+            error: `exit(0)` was called before the test ended
 
-        ok     b.eld: fine
-        1 file(s) did not compile
-        1 passed, 1 failed
-        [exit 1]
-    "#]],
+            ok     b.eld: fine
+            1 file did not compile
+            1 passed, 1 failed
+            [exit 1]
+        "#]],
     );
 }
