@@ -1,0 +1,140 @@
+//! Copies, common subexpressions, repeated loads and dead code.
+
+use expect_test::expect;
+
+use crate::check;
+
+#[test]
+fn copies_go() {
+    let source = "fn f(a: Int) -> Int { let mut b = a; let c = b; b = c + 1; b }";
+    check(
+        source,
+        expect![[r#"
+        fn f(a%0: Int) -> Int {
+            b%1 = a%0
+            c%2 = b%1
+            %3 = c%2 + 1
+            b%1 = %3
+            %4 = b%1
+            return %4
+        }
+        =>
+        fn f(a%0: Int) -> Int {
+            %1 = a%0 + 1
+            return %1
+        }
+    "#]],
+    );
+}
+
+#[test]
+fn an_expression_is_computed_once() {
+    let source = "fn f(a: Int, b: Int) -> Int { (a * b) + (a * b) }";
+    check(
+        source,
+        expect![[r#"
+        fn f(a%0: Int, b%1: Int) -> Int {
+            %2 = a%0 * b%1
+            %3 = a%0 * b%1
+            %4 = %2 + %3
+            return %4
+        }
+        =>
+        fn f(a%0: Int, b%1: Int) -> Int {
+            %2 = a%0 * b%1
+            %3 = %2 + %2
+            return %3
+        }
+    "#]],
+    );
+}
+
+#[test]
+fn a_load_is_repeated_only_after_a_store_that_may_reach_it() {
+    let source = "
+        struct P { x: Int, y: Int }
+        fn f(p: P, q: P) -> Int { let a = p.x ^ p.y; q.y = 1; a ^ p.x ^ p.y ^ q.y }";
+    check(
+        source,
+        expect![[r#"
+        fn f(p%0: Ref, q%1: Ref) -> Int {
+            %2 = p%0.0
+            %3 = p%0.1
+            a%4 = %2 ^ %3
+            q%1.1 = 1
+            %5 = p%0.0
+            %6 = a%4 ^ %5
+            %7 = p%0.1
+            %8 = %6 ^ %7
+            %9 = q%1.1
+            %10 = %8 ^ %9
+            return %10
+        }
+        =>
+        fn f(p%0: Ref, q%1: Ref) -> Int {
+            %2 = p%0.0
+            %3 = p%0.1
+            a%4 = %2 ^ %3
+            q%1.1 = 1
+            %5 = a%4 ^ %2
+            %6 = p%0.1
+            %7 = %5 ^ %6
+            %8 = %7 ^ 1
+            return %8
+        }
+    "#]],
+    );
+}
+
+#[test]
+fn unused_work_goes_unless_it_can_fail() {
+    let source =
+        "fn f(x: Float, xs: List<Int>) { let _a = x * x; let _b = xs[3]; let _c = xs.len() }";
+    check(
+        source,
+        expect![[r#"
+        fn f(x%0: Float, xs%1: Ref) {
+            _a%2 = x%0 *. x%0
+            _b%3 = xs%1[3]
+            _c%4 = len xs%1
+            return
+        }
+        =>
+        fn f(x%0: Float, xs%1: Ref) {
+            _b%2 = xs%1[3]
+            return
+        }
+    "#]],
+    );
+}
+
+#[test]
+fn a_condition_is_tested_once() {
+    let source =
+        "fn f(a: Int, b: Int) -> Int { if a < b { if b <= a { 1 } else { 2 } } else { 3 } }";
+    check(
+        source,
+        expect![[r#"
+        fn f(a%0: Int, b%1: Int) -> Int {
+            if a%0 < b%1 {
+                if b%1 <= a%0 {
+                    %3 = 1
+                } else {
+                    %3 = 2
+                }
+                %2 = %3
+            } else {
+                %2 = 3
+            }
+            return %2
+        }
+        =>
+        fn f(a%0: Int, b%1: Int) -> Int {
+            if a%0 < b%1 {
+                return 2
+            }
+            return 3
+        }
+    "#]],
+    );
+}
