@@ -17,6 +17,7 @@ impl Generator {
             0..=1 => self.path_to(ty),
             2..=4 => self.call(ty, depth),
             5..=6 => Some(self.control(ty, depth)),
+            7..=9 if self.is_kernel => self.kernel_operation(ty, depth),
             7..=9 => self.through_generic(ty, depth),
             _ => self.operation(ty, depth),
         };
@@ -160,7 +161,7 @@ impl Generator {
             Ty::Bool => self.bool_operation(depth),
             Ty::String => self.string_operation(depth),
             Ty::List(item) => self.list_operation(item, depth)?,
-            Ty::Option(value) => self.option_operation(value, depth)?,
+            Ty::Option(value) if !self.is_kernel => self.option_operation(value, depth)?,
             Ty::Result(value) => format!("{}.ok_or(\"none\")", self.expr(&value.option(), depth)),
             Ty::Set(_) => {
                 let method = self.one_of(&["union", "intersection", "difference"]);
@@ -187,7 +188,7 @@ impl Generator {
                 ),
             };
         }
-        match self.below(17) {
+        match self.below(if self.is_numeric { 25 } else { 17 }) {
             0..=2 => format!(
                 "({a} % 1000 {} {b} % 100000)",
                 self.one_of(&["+", "-", "*"])
@@ -218,11 +219,13 @@ impl Generator {
                 "{a}.checked_{}({b}).unwrap_or(0)",
                 self.one_of(&["add", "sub", "mul"])
             ),
+            13..=16 if self.is_kernel => format!("{a}.clamp(-9, 99).rem_euclid({b} | 1)"),
             13 => {
                 let ty = self.scoring_ty(depth + 1);
                 format!("scored({})", self.expr(&ty, depth))
             }
             14 => format!("{}.score({a})", self.expr(&Ty::Dyn, depth + 1)),
+            17.. => self.guarded_operation(&a, &b),
             _ => {
                 let has_len = |ty: &Ty| matches!(ty, Ty::List(_) | Ty::Map(..) | Ty::Set(_));
                 let ty = self
@@ -233,6 +236,45 @@ impl Generator {
         }
     }
 
+    /// An operation whose operands are known to lie in ranges, which nearly always keep it from
+    /// failing. An optimiser that misjudges a range drops a check or decides a comparison wrongly.
+    fn guarded_operation(&mut self, a: &str, b: &str) -> String {
+        let (x, y, result) = (self.fresh_name(), self.fresh_name(), self.fresh_name());
+        let limit: i64 = self.one_of(&[2, 8, 64, 1000, 3_037_000_499]);
+        let (op, guard) = match self.below(7) {
+            0 => (
+                "+",
+                format!("{x} < Int::MAX - {limit} && {y} >= 0 && {y} <= {limit} + 1"),
+            ),
+            1 => ("-", format!("{x} > {y} && {y} >= 0")),
+            2 => (
+                self.one_of(&["/", "%"]),
+                format!("{y} {}", self.one_of(&["> 0", "< -1", ">= 1"])),
+            ),
+            3 => (
+                self.one_of(&["<<", ">>"]),
+                format!("!({y} < 0 || {y} > 63)"),
+            ),
+            _ => {
+                let op = self.one_of(&["+", "-", "*", "&", "|", "^"]);
+                (
+                    op,
+                    format!("{x} >= -{limit} && {x} <= {limit} && {y} > -{limit} && {y} < {limit}"),
+                )
+            }
+        };
+        let guard = if self.may_fail() {
+            guard.replace("0 &&", "-1 &&").replace("> 0", ">= 0")
+        } else {
+            guard
+        };
+        let (compare, bound) = (self.one_of(&["<", "<=", ">", ">=", "==", "!="]), self.int());
+        format!(
+            "({{\nlet ({x}, {y}) = ({a}, {b})\nif {guard} {{\nlet {result} = {x} {op} {y}\n\
+             if {result} {compare} {bound} {{ {result} }} else {{ !{result} }}\n}} else {{\n{x}\n}}\n}})"
+        )
+    }
+
     fn float_operation(&mut self, depth: u32) -> String {
         let (a, b) = (self.expr(&Ty::Float, depth), self.expr(&Ty::Float, depth));
         match self.below(10) {
@@ -241,6 +283,7 @@ impl Generator {
                 "{a}.{}()",
                 self.one_of(&["abs", "sqrt", "floor", "ceil", "round", "trunc"])
             ),
+            3 | 4 if self.is_kernel => format!("(-{a})"),
             3 => format!(
                 "{a}.{}()",
                 self.one_of(&["sin", "cos", "tan", "exp", "ln", "log2", "log10"])
@@ -271,7 +314,7 @@ impl Generator {
                     self.expr(&Ty::Bool, depth)
                 )
             }
-            3 => format!(
+            3 if !self.is_kernel => format!(
                 "{}.contains({})",
                 self.expr(&ty.list(), depth),
                 self.expr(&ty, depth)

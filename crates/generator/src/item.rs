@@ -1,18 +1,15 @@
 //! The top level of a program: its types, functions and script.
 
 use crate::ty::{Ty, commas};
-use crate::{Body, Generator, Variable};
+use crate::{Body, Generator};
 
 impl Generator {
     pub(crate) fn script(&mut self) -> String {
-        let mut parts = self.several(1, 4, |this| match this.chance(50) {
-            true => this.struct_item(),
-            false => this.enum_item(),
-        });
-        parts.extend(self.several(0, 3, |this| this.let_stmt(1)));
+        let mut parts = self.several(1, 4, Self::type_item);
+        parts.extend(self.several(1, 4, |this| this.let_stmt(1)));
         for _ in 0..=self.below(3) {
             parts.push(self.function_item());
-            parts.extend(self.several(1, 4, |this| this.stmt(3)));
+            parts.extend(self.several(2, 5, |this| this.stmt(3)));
         }
         let variables = self
             .variables
@@ -22,8 +19,16 @@ impl Generator {
         parts.join("\n")
     }
 
+    pub(crate) fn type_item(&mut self) -> String {
+        match self.chance(50) {
+            true => self.struct_item(),
+            false => self.enum_item(),
+        }
+    }
+
     fn struct_item(&mut self) -> String {
-        let fields = self.several(1, 4, |this| this.ty(1));
+        let depth = if self.is_kernel { 0 } else { 1 };
+        let fields = self.several(1, 4, |this| this.ty(depth));
         let list = commas(
             fields
                 .iter()
@@ -37,7 +42,13 @@ impl Generator {
 
     fn enum_item(&mut self) -> String {
         let most_fields = self.one_of(&[0, 1, 2, 4]);
-        let variants = self.several(1, 5, |this| this.several(0, most_fields, |this| this.ty(1)));
+        let (most_fields, depth) = match self.is_kernel {
+            true => (most_fields.min(3), 0),
+            false => (most_fields, 1),
+        };
+        let variants = self.several(1, 5, |this| {
+            this.several(0, most_fields, |this| this.ty(depth))
+        });
         let list = commas(
             variants
                 .iter()
@@ -53,12 +64,11 @@ impl Generator {
     }
 
     fn impl_item(&mut self, ty: &Ty) -> String {
+        if self.is_kernel {
+            return String::new();
+        }
         self.scoped(|this| {
-            this.variables.push(Variable {
-                name: "self".into(),
-                ty: ty.clone(),
-                is_mutable: false,
-            });
+            this.declare_as("self", ty, false);
             let (params, body) = this.callable(&[Ty::Int], &Ty::Int, 1);
             format!("impl Score for {ty} {{\nfn score(self, {params}) -> Int {body}\n}}")
         })

@@ -9,6 +9,7 @@
 
 mod expr;
 mod item;
+mod kernel;
 mod pattern;
 mod stmt;
 mod ty;
@@ -22,9 +23,11 @@ use crate::ty::Ty;
 pub fn program(seed: u64) -> String {
     let mut rng = Rng::with_seed(seed);
     let risk = [0, 0, 1, 3, 12][rng.u32(..5) as usize];
+    let is_numeric = rng.bool();
     let mut generator = Generator {
         rng,
         risk,
+        is_numeric,
         ..Generator::default()
     };
     format!(
@@ -34,11 +37,27 @@ pub fn program(seed: u64) -> String {
     )
 }
 
+/// A program for a seed whose `fn kernel(Int, Int, Float, Bool) -> Int` can be a compute shader.
+pub fn kernel(seed: u64) -> String {
+    let mut generator = Generator {
+        rng: Rng::with_seed(seed),
+        is_numeric: true,
+        is_kernel: true,
+        ..Generator::default()
+    };
+    let items = indent(&generator.kernel_file());
+    format!("{}\n{items}", include_str!("kernel.eld"))
+}
+
 #[derive(Default)]
 struct Generator {
     rng: Rng,
     /// The chance, in percent, that an operation is left free to fail.
     risk: u32,
+    /// Whether it keeps to a few types, so that more of its variables meet in arithmetic.
+    is_numeric: bool,
+    /// Whether it keeps to what a shader can do.
+    is_kernel: bool,
     name_count: usize,
     /// The fields of the structs `S0`, `S1` and so on, which are named `f0`, `f1` and so on.
     structs: Vec<Vec<Ty>>,
@@ -99,12 +118,16 @@ impl Generator {
     /// Brings a new variable into scope, and returns its name.
     fn declare(&mut self, ty: &Ty, is_mutable: bool) -> String {
         let name = self.fresh_name();
+        self.declare_as(&name, ty, is_mutable);
+        name
+    }
+
+    fn declare_as(&mut self, name: &str, ty: &Ty, is_mutable: bool) {
         self.variables.push(Variable {
-            name: name.clone(),
+            name: name.into(),
             ty: ty.clone(),
             is_mutable,
         });
-        name
     }
 
     fn find_variable(&mut self, fits: impl Fn(&Variable) -> bool) -> Option<Variable> {

@@ -3,10 +3,16 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let Some(seed) = std::env::args().nth(1).and_then(|seed| seed.parse().ok()) else {
-        eprintln!("usage: eldiro-generator SEED");
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let text = match args.as_slice() {
+        [seed] => seed.parse().ok().map(generator::program),
+        [flag, seed] if flag == "--kernel" => seed.parse().ok().map(generator::kernel),
+        _ => None,
+    };
+    let Some(text) = text else {
+        eprintln!("usage: eldiro-generator [--kernel] SEED");
         return ExitCode::from(2);
     };
-    print!("{}", generator::program(seed));
+    print!("{text}");
     ExitCode::SUCCESS
 }

@@ -25,3 +25,5 @@ fn nth<T>(links: Chain<T>, n: Int, otherwise: T) -> T {
     }
 }
 fn scored<T: Score>(value: T) -> Int { value.score(2) }
+## A number that no optimiser can see.
+fn hidden(digits: String) -> Int { digits.parse_int().unwrap() }

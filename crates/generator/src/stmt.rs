@@ -10,11 +10,14 @@ impl Generator {
             0..=4 => self.assignment(depth.min(2)),
             5..=7 => self.mutation(depth.min(2)),
             8 => self.jump(inner),
-            9..=11 if depth > 0 && self.body.loop_depth < 2 => Some(self.loop_stmt(inner)),
+            9..=11 | 16 | 17 if depth > 0 && self.body.loop_depth < 2 => {
+                Some(self.loop_stmt(inner))
+            }
             12 | 13 if depth > 0 => Some(self.branch(inner)),
             14 | 15 => {
                 let ty = self.familiar_ty();
-                Some(format!("print({})", self.expr(&ty, depth)))
+                let value = self.expr(&ty, depth);
+                Some(self.show(&value, &ty))
             }
             _ => None,
         };
@@ -42,7 +45,14 @@ impl Generator {
 
     /// The statements of a block that has no value.
     fn stmts(&mut self, depth: u32) -> String {
-        self.scoped(|this| this.several(1, 3, |this| this.stmt(depth)).join("\n") + ";")
+        self.scoped(|this| {
+            let mut stmts = this.several(1, 3, |this| this.stmt(depth));
+            let shown = this
+                .find_variable(|it| !matches!(it.ty, Ty::Fn(..)))
+                .filter(|_| this.chance(50));
+            stmts.extend(shown.map(|variable| this.show(&variable.name, &variable.ty)));
+            stmts.join("\n") + ";"
+        })
     }
 
     fn branch(&mut self, depth: u32) -> String {
@@ -79,7 +89,7 @@ impl Generator {
     }
 
     fn assignment(&mut self, depth: u32) -> Option<String> {
-        let (place, ty) = if self.chance(30) {
+        let (place, ty) = if !self.is_kernel && self.chance(30) {
             let object = self.find_variable(|it| matches!(it.ty, Ty::Struct(_) | Ty::Cell(_)))?;
             let (field, ty) = self.one_of(&self.fields(&object.ty));
             (format!("{}.{field}", object.name), ty)
@@ -176,7 +186,7 @@ impl Generator {
             ),
             Some((name, Ty::Set(key))) => (self.walked(name), (**key).clone()),
             _ => match self.below(8) {
-                0 => (self.construct(&Ty::String, 0), Ty::Char),
+                0 if !self.is_kernel => (self.construct(&Ty::String, 0), Ty::Char),
                 1 => (
                     self.one_of(&["(Int::MAX - 2)..=Int::MAX", "Int::MIN..(Int::MIN + 2)"])
                         .into(),

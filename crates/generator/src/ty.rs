@@ -38,6 +38,20 @@ impl Ty {
 
 impl Generator {
     pub(crate) fn ty(&mut self, depth: u32) -> Ty {
+        if self.is_kernel {
+            return self.kernel_ty(depth);
+        }
+        if self.is_numeric && self.chance(85) {
+            return self.one_of(&[
+                Ty::Int,
+                Ty::Int,
+                Ty::Int,
+                Ty::Int,
+                Ty::Float,
+                Ty::Bool,
+                Ty::Int.list(),
+            ]);
+        }
         if depth == 0 || self.chance(35) {
             return self.one_of(&[
                 Ty::Int,

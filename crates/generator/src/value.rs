@@ -51,6 +51,7 @@ impl Generator {
     /// Makes a new value of the type. Its parts are expressions of this depth.
     pub(crate) fn construct(&mut self, ty: &Ty, depth: u32) -> String {
         match ty {
+            Ty::Int if !self.is_kernel && self.chance(20) => format!("hidden(\"{}\")", self.int()),
             Ty::Int => match self.int() {
                 negative @ ..0 => format!("({negative})"),
                 other => other.to_string(),

@@ -1,0 +1,139 @@
+//! Runs generated programs in every way that there is, and compares what happens.
+//!
+//! The VM on unoptimised MIR is the reference. The VM on optimised MIR and the JIT must print the
+//! same and fail with the same message and call trace, also when every allocation collects. The
+//! front end runs once for all of them, so this crate cannot find its faults, except that it
+//! refuses a program. It is internal to Eldiro.
+
+#![forbid(unsafe_code)]
+
+mod run;
+
+use std::ops::Range;
+use std::panic::catch_unwind;
+
+use diagnostics::Report;
+use hir::{NoModules, Source};
+use mir::{FuncId, Program};
+use monomorph::{Builder, Entry};
+use optimizer::Optimizer;
+use rayon::prelude::*;
+use types::Types;
+
+use crate::run::{Engine, Runner, Transcript};
+
+/// Unoptimised code makes the most calls, and so tries the JIT's stack maps best, but it takes
+/// long to compile. So only one seed in this many is run that way too.
+const UNOPTIMISED_JIT_EVERY: u64 = 8;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Verdict {
+    /// Every way gave the same output.
+    SameOutput,
+    /// Every way gave the same output and then the same error.
+    SameError,
+    /// The reference met a limit on depth, memory or time, which may strike anywhere.
+    Undecided,
+    Different(String),
+}
+
+/// The verdict on each seed's program.
+pub fn check_seeds(seeds: Range<u64>) -> Vec<(u64, Verdict)> {
+    let verdict = |seed| {
+        let outcome = catch_unwind(|| check_seed(seed));
+        outcome
+            .unwrap_or_else(|_| Err("a panic".into()))
+            .unwrap_or_else(Verdict::Different)
+    };
+    seeds
+        .into_par_iter()
+        .map(|seed| (seed, verdict(seed)))
+        .collect()
+}
+
+fn check_seed(seed: u64) -> Result<Verdict, String> {
+    let (hir, plain, entry) = compile(generator::program(seed))?;
+    let expected = Runner::new(Engine::Vm).run(&hir, &plain, entry, false);
+    if expected.met_limit {
+        return Ok(Verdict::Undecided);
+    }
+    let mut optimised = plain.clone();
+    Optimizer::default().run(&mut optimised, 0);
+    let mut ways = vec![
+        (Engine::Vm, "unoptimised", &plain),
+        (Engine::Vm, "optimised", &optimised),
+        (Engine::Jit, "optimised", &optimised),
+    ];
+    if seed.is_multiple_of(UNOPTIMISED_JIT_EVERY) {
+        ways.push((Engine::Jit, "unoptimised", &plain));
+    }
+    for (engine, form, program) in ways {
+        let mut runner = Runner::new(engine);
+        for collect_always in [false, true] {
+            let actual = runner.run(&hir, program, entry, collect_always);
+            if actual != expected {
+                let difference = first_difference(&expected, &actual);
+                return Err(format!(
+                    "{engine:?}, {form}, collect-always {collect_always}: {difference}"
+                ));
+            }
+        }
+    }
+    Ok(if expected.has_failed {
+        Verdict::SameError
+    } else {
+        Verdict::SameOutput
+    })
+}
+
+fn compile(text: String) -> Result<(hir::Program, Program, FuncId), String> {
+    let mut hir = hir::Program::new();
+    let mut types = Types::new(&hir);
+    let added = hir.add_file(
+        Source {
+            name: "main.eld".into(),
+            text: text.into(),
+        },
+        &mut NoModules,
+    );
+    let checked = types.check(&hir, &added);
+    let refusal = |errors| {
+        let report = Report::new(errors, |file| (hir.file_name(file), hir.file_text(file)));
+        format!("it does not compile:\n{report}")
+    };
+    let diagnostics = added.diagnostics.iter().chain(&checked.diagnostics);
+    let errors: Vec<_> = diagnostics.filter(|it| it.is_error()).cloned().collect();
+    if !errors.is_empty() {
+        return Err(refusal(errors));
+    }
+    let mut program = Program::default();
+    let built = Builder::default().build(
+        types.db(&hir),
+        &mut program,
+        Entry::Script(&added, &checked),
+    );
+    let entry = built.map_err(|error| refusal(vec![*error]))?;
+    Ok((hir, program, entry))
+}
+
+fn first_difference(expected: &Transcript, actual: &Transcript) -> String {
+    let same = expected
+        .text
+        .lines()
+        .zip(actual.text.lines())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let excerpt = |it: &Transcript| {
+        it.text
+            .lines()
+            .skip(same)
+            .take(4)
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    format!(
+        "after {same} lines, expected\n{}\nbut found\n{}",
+        excerpt(expected),
+        excerpt(actual)
+    )
+}
