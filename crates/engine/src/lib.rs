@@ -17,6 +17,8 @@ mod jit;
 mod machine;
 mod options;
 mod session;
+#[cfg(feature = "spirv")]
+mod shader;
 mod sources;
 mod stages;
 mod stop;
@@ -30,6 +32,8 @@ pub use options::{Engine, Host, Options};
 pub use runtime::{Capabilities, InterruptHandle, Limits};
 pub use session::{Compiled, Quotes, Session, Unit};
 pub use sources::{FolderLoader, ReadError, cause, read_file, read_source};
+#[cfg(feature = "spirv")]
+pub use spirv::{Precision, Shader};
 pub use stages::{Detail, Form};
 pub use stop::{Frame, Stop};
 pub use trace::TracedStep;

@@ -24,7 +24,7 @@ pub struct Session {
     pub(crate) types: Types,
     pub(crate) compiler: Compiler,
     pub(crate) machine: Machine,
-    pool: Option<ThreadPool>,
+    pub(crate) pool: Option<ThreadPool>,
 }
 
 /// A text that has been added to a session and checked, with the modules that it brought in.
@@ -273,7 +273,7 @@ impl Unit {
     }
 }
 
-fn on_pool<T: Send>(pool: &Option<ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
+pub(crate) fn on_pool<T: Send>(pool: &Option<ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
     match pool {
         Some(pool) => pool.install(work),
         None => work(),

@@ -8,7 +8,6 @@ mod thunk;
 pub(crate) use compare::EQUAL;
 pub(crate) use thunk::{DynMethod, dyn_methods};
 
-use hir::AdtKind;
 use mir::Operand;
 use types::Ty;
 
@@ -35,7 +34,7 @@ impl Context<'_> {
     pub(crate) fn is_shared(&self, ty: &Ty) -> bool {
         match *ty {
             Ty::List(_) | Ty::Map(_) | Ty::Set(_) => true,
-            Ty::Adt(adt, _) => self.db.hir[adt].kind != AdtKind::Enum,
+            Ty::Adt(adt, _) => !self.is_value(adt),
             _ => false,
         }
     }

@@ -75,6 +75,7 @@ impl Emitter<'_, '_> {
 
     fn same(&mut self, ty: &Ty, lhs: &[Operand], rhs: &[Operand]) -> Operand {
         if self.ctx.is_shared(ty) {
+            self.ctx.note_identity(ty);
             return self.test(CompareOp::Eq, lhs[0], rhs[0]);
         }
         let ty = self.ctx.db.display(ty, &[]);

@@ -31,7 +31,7 @@ mod tests;
 
 use diagnostics::Diagnostic;
 use mir::{FuncId, Operand, Program};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use types::{BuiltinTrait, Checked, Db, FnRef, Ty};
 
@@ -48,6 +48,9 @@ pub struct Builder {
     globals: Globals,
     interned: Interned,
     keeps_variables: bool,
+    /// The structs whose sharing shows, because some code assigns a field or asks `same`.
+    has_identity: FxHashSet<hir::AdtId>,
+    avoids_heap: bool,
 }
 
 /// The function to build.
@@ -99,6 +102,16 @@ impl Builder {
     /// function uses.
     pub fn keep_variables(&mut self) {
         self.keeps_variables = true;
+    }
+
+    /// A new builder, for the same entries and a target with no heap. It flattens larger values,
+    /// and also each struct that the code built so far cannot tell from a copy.
+    pub fn avoiding_heap(self) -> Self {
+        Self {
+            has_identity: self.has_identity,
+            avoids_heap: true,
+            ..Self::default()
+        }
     }
 
     /// The words of a top-level variable whose `let` has been built.

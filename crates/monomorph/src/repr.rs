@@ -10,6 +10,8 @@
 //! | `Option` of a `Ref` that cannot be null | that `Ref`, or null |
 //! | other enum | a tag, then words that the variants share |
 //! | recursive enum; tuple or enum of many words | a `Ref` to a record |
+//!
+//! For a shader, a struct that nothing changes is flattened like a tuple.
 
 use std::sync::Arc;
 
@@ -23,6 +25,8 @@ use crate::context::Context;
 
 /// Copying more words than this costs more than an allocation saves.
 const MAX_INLINE_WORDS: usize = 8;
+/// With no heap to fall back on, the limit only stops types that double at every level.
+const MAX_WORDS_WITHOUT_HEAP: usize = 100;
 
 pub(crate) type Scalars = SmallVec<[Scalar; MAX_INLINE_WORDS]>;
 
@@ -117,6 +121,21 @@ impl Context<'_> {
         }
     }
 
+    /// Whether a copy is as good as the original.
+    pub(crate) fn is_value(&self, adt: AdtId) -> bool {
+        match self.db.hir[adt].kind {
+            AdtKind::Enum => true,
+            AdtKind::Struct => self.built.avoids_heap && !self.built.has_identity.contains(&adt),
+            AdtKind::Opaque => false,
+        }
+    }
+
+    pub(crate) fn note_identity(&mut self, ty: &Ty) {
+        if let Ty::Adt(adt, _) = *ty {
+            self.built.has_identity.insert(adt);
+        }
+    }
+
     fn fits_in_byte(&self, ty: &Ty) -> bool {
         let &Ty::Adt(adt, _) = ty else {
             return *ty == Ty::Bool;
@@ -131,13 +150,37 @@ impl Context<'_> {
     fn is_always_ref(&mut self, ty: &Ty) -> bool {
         match *ty {
             Ty::String | Ty::List(_) | Ty::Map(_) | Ty::Set(_) => true,
-            Ty::Adt(adt, _) if self.db.hir[adt].kind != AdtKind::Enum => true,
+            Ty::Adt(adt, _) if !self.is_value(adt) => true,
             Ty::Adt(adt, _) => {
-                let known = self.built.reprs.is_recursive.entry(adt);
-                *known.or_insert_with(|| holds_itself(self.db, adt))
+                let known = self.built.reprs.is_recursive.get(&adt).copied();
+                let is_recursive = known.unwrap_or_else(|| self.holds_itself(adt));
+                self.built.reprs.is_recursive.insert(adt, is_recursive);
+                is_recursive
             }
             _ => false,
         }
+    }
+
+    /// Whether a type holds itself with nothing shared in between. This reads declarations, not
+    /// instances, so it ends even for a type that holds itself at ever larger types.
+    fn holds_itself(&self, root: AdtId) -> bool {
+        let fields = |adt| variants_of(self.db, adt).flat_map(|fields| fields.iter());
+        let mut seen = FxHashSet::default();
+        let mut stack: Vec<&Ty> = fields(root).collect();
+        while let Some(ty) = stack.pop() {
+            match ty {
+                Ty::Adt(adt, _) if *adt == root => return true,
+                Ty::Adt(adt, args) if self.is_value(*adt) => {
+                    stack.extend(args.iter());
+                    if seen.insert(*adt) {
+                        stack.extend(fields(*adt));
+                    }
+                }
+                Ty::Tuple(items) => stack.extend(items.iter()),
+                _ => {}
+            }
+        }
+        false
     }
 
     fn is_non_null_ref(&mut self, ty: &Ty) -> bool {
@@ -168,7 +211,7 @@ impl Context<'_> {
             };
         }
         if !self.is_always_ref(ty) {
-            let has_tag = kind.is_some();
+            let has_tag = kind == Some(AdtKind::Enum);
             let mut slots = if has_tag {
                 vec![Scalar::Int]
             } else {
@@ -179,7 +222,11 @@ impl Context<'_> {
                 .iter()
                 .map(|it| self.place(it, &mut slots, taken))
                 .collect();
-            if slots.len() <= MAX_INLINE_WORDS {
+            let limit = match self.built.avoids_heap {
+                true => MAX_WORDS_WITHOUT_HEAP,
+                false => MAX_INLINE_WORDS,
+            };
+            if slots.len() <= limit {
                 return Compound {
                     form: Form::Inline {
                         scalars: slots.into(),
@@ -231,26 +278,4 @@ impl Context<'_> {
 
 fn variants_of<'a>(db: Db<'a>, adt: AdtId) -> impl Iterator<Item = &'a Args> {
     (0..db.hir[adt].variants.len() as u32).map(move |index| db.fields(VariantId { adt, index }))
-}
-
-/// Whether an enum holds itself with no struct or collection in between. This reads declarations,
-/// not instances, so it ends even for an enum that holds itself at ever larger types.
-fn holds_itself(db: Db<'_>, root: AdtId) -> bool {
-    let fields = |adt| variants_of(db, adt).flat_map(|fields| fields.iter());
-    let mut seen = FxHashSet::default();
-    let mut stack: Vec<&Ty> = fields(root).collect();
-    while let Some(ty) = stack.pop() {
-        match ty {
-            Ty::Adt(adt, _) if *adt == root => return true,
-            Ty::Adt(adt, args) if db.hir[*adt].kind == AdtKind::Enum => {
-                stack.extend(args.iter());
-                if seen.insert(*adt) {
-                    stack.extend(fields(*adt));
-                }
-            }
-            Ty::Tuple(items) => stack.extend(items.iter()),
-            _ => {}
-        }
-    }
-    false
 }

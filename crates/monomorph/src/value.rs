@@ -85,6 +85,7 @@ impl Emitter<'_, '_> {
     }
 
     pub(crate) fn set_field(&mut self, ty: &Ty, object: Operand, at: usize, value: &[Operand]) {
+        self.ctx.note_identity(ty);
         let compound = self.ctx.compound(ty);
         for (&slot, &value) in compound.variants[0].fields[at].places.iter().zip(value) {
             self.emit(StmtKind::SetField {

@@ -38,7 +38,7 @@ fn restructure(ctx: Context<'_>, inliner: &mut Inliner<'_>, function: &mut Funct
         Target::Shader => 64,
     };
     for _ in 0..rounds {
-        let replaced = records::run(ctx.program, function);
+        let replaced = records::run(ctx, function);
         let threaded = thread::run(function);
         let inlined = inliner.run(function);
         if !(replaced || threaded || inlined) {

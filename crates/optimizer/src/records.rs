@@ -12,17 +12,19 @@ use mir::{
 use crate::analysis::fold;
 use crate::analysis::liveness::{self, Tracked};
 use crate::edit::{copy, walk};
+use crate::{Context, Target};
 
 /// Copying a larger record slot by slot would cost more than allocating it.
 const MAX_COPIED_SLOTS: usize = 16;
 
 /// Returns whether it replaced any.
-pub(crate) fn run(program: &Program, function: &mut Function) -> bool {
+pub(crate) fn run(ctx: Context<'_>, function: &mut Function) -> bool {
+    let program = ctx.program;
     let Some(mut families) = Families::new(function) else {
         return false;
     };
     walk(&function.body, |stmt| {
-        families.inspect(program, function, &stmt.kind);
+        families.inspect(ctx, function, &stmt.kind);
     });
     families.reject_shared_writes(function);
 
@@ -133,7 +135,8 @@ impl Families {
         }
     }
 
-    fn inspect(&mut self, program: &Program, function: &Function, kind: &StmtKind) {
+    fn inspect(&mut self, ctx: Context<'_>, function: &Function, kind: &StmtKind) {
+        let program = ctx.program;
         // Code that never runs may take a record for one of another layout.
         let mut access = |object, slot: u32, value| {
             let family = self.get(object);
@@ -164,7 +167,7 @@ impl Families {
             StmtKind::Assign(dest, Rvalue::Use(Operand::Local(_))) => {
                 let family = self.get(dest);
                 let size = family.layout.map_or(0, |it| slots(program, it).len());
-                family.escapes |= size > MAX_COPIED_SLOTS;
+                family.escapes |= size > MAX_COPIED_SLOTS && ctx.target() == Target::Cpu;
             }
             StmtKind::Assign(dest, Rvalue::Use(Operand::Null)) => self.get(dest).is_nullable = true,
             StmtKind::If { cond, .. } if cond.rhs == Operand::Null => {}

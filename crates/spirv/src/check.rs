@@ -15,24 +15,20 @@ const MAX_NESTING: usize = 1000;
 const MAX_PARAMS: usize = 255;
 const MAX_CASES: usize = 16_383;
 
+/// The functions that are reached, each after those that it calls.
 type Checked = Result<Vec<FuncId>, Box<Diagnostic>>;
 
 /// Runs before the optimiser, so that what is allowed does not depend on what it can remove.
-pub(crate) fn as_written(
-    env: Environment<'_>,
-    program: &Program,
-    kernel: FuncId,
-    precision: Precision,
-) -> Checked {
+pub(crate) fn as_written(env: Environment<'_>, program: &Program, kernel: FuncId) -> Checked {
     search(env, program, kernel, &|_, kind, _| {
-        let too_precise = precision == Precision::Double;
+        let too_precise = env.precision == Precision::Double;
         let maths = single_precision_only(kind).filter(|_| too_precise);
         let maths = maths.map(|name| Problem::NeedsSinglePrecision { name });
         maths.or_else(|| unsupported(program, kind))
     })
 }
 
-/// Returns the functions that are still reached, each after those that it calls.
+/// Runs after it, when a reference that is left is one that needs a heap.
 pub(crate) fn as_optimized(env: Environment<'_>, program: &Program, kernel: FuncId) -> Checked {
     search(env, program, kernel, &|function, kind, depth| {
         let mut has_reference = false;

@@ -126,7 +126,7 @@ impl Problem {
             )
             .with_help("`--float32` makes every `Float` 32 bits wide, and allows it"),
             Self::TooLarge => error(
-                Code::Error(707),
+                Code::Error(702),
                 "this is more than SPIR-V allows in one function".to_owned(),
             )
             .with_help("split it up, with less nesting or fewer parameters and arms in each part"),

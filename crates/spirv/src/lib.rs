@@ -19,10 +19,11 @@ mod remainder;
 mod semantics;
 
 use diagnostics::{Diagnostic, FileId};
-use mir::{FuncId, Operand, Program};
+use mir::{FuncId, Program, Site};
 use optimizer::{Optimizer, Target};
 use rayon::prelude::*;
 use rspirv::binary::{Assemble, Disassemble};
+use rustc_hash::FxHashSet;
 
 pub use crate::error::SignatureError;
 
@@ -56,8 +57,7 @@ pub enum Precision {
 /// What the MIR does not say about a program.
 #[derive(Clone, Copy)]
 pub struct Environment<'a> {
-    /// For each global, its value if it is a constant.
-    pub constants: &'a [Option<Operand>],
+    pub precision: Precision,
     pub is_library: &'a dyn Fn(FileId) -> bool,
 }
 
@@ -77,20 +77,30 @@ impl Shader {
     }
 }
 
-/// The program must not have been optimised.
+/// The program must not have been optimised, and must hold the scripts that set its constants.
 pub fn compile(
     env: Environment<'_>,
     mut program: Program,
     kernel: &Kernel,
-    precision: Precision,
 ) -> Result<Shader, Box<Diagnostic>> {
     semantics::rewrite(env, &mut program);
-    check::as_written(env, &program, kernel.function, precision)?;
+    let reached = check::as_written(env, &program, kernel.function)?;
+    keep_only(&mut program, &reached);
     Optimizer::new(Target::Shader).run(&mut program, 0);
     let functions = check::as_optimized(env, &program, kernel.function)?;
 
     let can_stop = emit::functions_that_can_stop(&program, &functions);
     let pieces = (functions.par_iter()).map(|&id| emit::function(&program, &can_stop, id));
     let main = emit::main(&program, kernel);
-    Ok(Shader(link::module(main, pieces.collect(), precision)))
+    Ok(Shader(link::module(main, pieces.collect(), env.precision)))
+}
+
+/// Empties the other functions, so that the optimiser spends no time on the rest of the script.
+fn keep_only(program: &mut Program, kept: &[FuncId]) {
+    let kept = FxHashSet::from_iter(kept.iter().map(|id| id.index()));
+    for (index, function) in program.functions.iter_mut().enumerate() {
+        if !kept.contains(&index) {
+            function.body = semantics::stop(Site::ENTRY);
+        }
+    }
 }

@@ -60,6 +60,8 @@ pub(crate) struct Piece {
     pub(crate) decorations: Vec<Instruction>,
     shared_ids: FxHashMap<Shared, Word>,
     variables: Vec<Instruction>,
+    /// The id of [`Self::hidden_zero`], and the instructions that compute it on entry.
+    hidden_zero: Option<(Word, Vec<Instruction>)>,
     /// Whether the last block can take more instructions.
     is_open: bool,
 }
@@ -124,8 +126,9 @@ impl Piece {
         if self.is_open {
             self.end_block(Op::Unreachable, Vec::new());
         }
-        let variables = std::mem::take(&mut self.variables);
-        (self.function.blocks[0].instructions).splice(0..0, variables);
+        let mut prologue = std::mem::take(&mut self.variables);
+        prologue.extend(self.hidden_zero.take().into_iter().flat_map(|it| it.1));
+        (self.function.blocks[0].instructions).splice(0..0, prologue);
         self.function.end = Some(Instruction::new(Op::FunctionEnd, None, None, Vec::new()));
         self
     }
@@ -152,6 +155,29 @@ impl Piece {
 
     pub(crate) fn float(&mut self, value: f64) -> Word {
         self.shared(Shared::Float(value.to_bits()))
+    }
+
+    /// A `0.0` that a driver cannot see: the top bit of the index, which no buffer reaches.
+    ///
+    /// Given a constant, Mesa takes `0.0 + x` for `x` and `0.0 * x` for `0.0`, although the first
+    /// is wrong for `-0.0`, and the second for all that is negative, infinite or NaN.
+    pub(crate) fn hidden_zero(&mut self) -> Word {
+        if let Some((id, _)) = self.hidden_zero {
+            return id;
+        }
+        let start = self.instructions().len();
+        let operands = [self.invocation_index(), self.shared(Shared::U32(31))];
+        let bit = self.value(Op::ShiftRightLogical, Type::U32, &operands);
+        let id = self.value(Op::ConvertUToF, Type::Float, &[bit]);
+        self.name(id, "zero");
+        self.hidden_zero = Some((id, self.instructions().split_off(start)));
+        id
+    }
+
+    pub(crate) fn invocation_index(&mut self) -> Word {
+        let position = self.shared(Shared::InvocationId);
+        let position = self.value(Op::Load, Type::Position, &[position]);
+        self.value_of(Op::CompositeExtract, Type::U32, first_part_of(position))
     }
 
     pub(crate) fn name(&mut self, id: Word, name: &str) {
@@ -181,7 +207,8 @@ impl Piece {
 
     pub(crate) fn value_of(&mut self, op: Op, ty: Type, operands: Vec<Operand>) -> Word {
         let (ty, id) = (self.ty(ty), self.id());
-        self.push(Instruction::new(op, Some(ty), Some(id), operands));
+        self.instructions()
+            .push(Instruction::new(op, Some(ty), Some(id), operands));
         // Or a driver could fuse a product and a sum, and round once where the CPU rounds twice.
         if matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FNegate) {
             let operands = vec![Operand::IdRef(id), Decoration::NoContraction.into()];
@@ -200,7 +227,8 @@ impl Piece {
     }
 
     pub(crate) fn effect(&mut self, op: Op, operands: Vec<Operand>) {
-        self.push(Instruction::new(op, None, None, operands));
+        self.instructions()
+            .push(Instruction::new(op, None, None, operands));
     }
 
     pub(crate) fn store(&mut self, pointer: Word, value: Word) {
@@ -243,10 +271,15 @@ impl Piece {
         self.begin_block(merge);
     }
 
-    fn push(&mut self, instruction: Instruction) {
+    /// Those of the current block.
+    fn instructions(&mut self) -> &mut Vec<Instruction> {
         let block = self.function.blocks.last_mut();
-        (block.expect("a piece starts with a block").instructions).push(instruction);
+        &mut block.expect("a piece starts with a block").instructions
     }
+}
+
+pub(crate) fn first_part_of(id: Word) -> Vec<Operand> {
+    vec![Operand::IdRef(id), Operand::LiteralBit32(0)]
 }
 
 pub(crate) fn ids(words: &[Word]) -> Vec<Operand> {

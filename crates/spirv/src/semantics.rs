@@ -15,6 +15,7 @@ pub(crate) const STOP: StmtKind = StmtKind::Fail(Operand::Null);
 const ARITHMETIC: [&str; 3] = ["Int::", "Float::", "_check_step"];
 
 pub(crate) fn rewrite(env: Environment<'_>, program: &mut Program) {
+    let constants = optimizer::constant_globals(program.clone());
     let float_remainder = FuncId(program.functions.len() as u32);
     for function in &mut program.functions {
         let span = function.sites[Site::ENTRY.index()].span;
@@ -22,7 +23,7 @@ pub(crate) fn rewrite(env: Environment<'_>, program: &mut Program) {
             && ARITHMETIC.iter().any(|it| function.name.starts_with(it));
         let mut body = std::mem::take(&mut function.body);
         let mut rewriter = Rewriter {
-            env,
+            constants: &constants,
             function,
             is_arithmetic,
             float_remainder,
@@ -33,8 +34,13 @@ pub(crate) fn rewrite(env: Environment<'_>, program: &mut Program) {
     program.functions.push(remainder::function());
 }
 
+pub(crate) fn stop(site: Site) -> Block {
+    vec![Stmt { kind: STOP, site }]
+}
+
 struct Rewriter<'a> {
-    env: Environment<'a>,
+    /// For each global, its value if it is a constant.
+    constants: &'a [Option<Operand>],
     function: &'a mut Function,
     is_arithmetic: bool,
     float_remainder: FuncId,
@@ -42,10 +48,13 @@ struct Rewriter<'a> {
 
 impl Rewriter<'_> {
     fn block(&mut self, block: &mut Block) {
-        let failure = block.iter().find(|it| matches!(it.kind, StmtKind::Fail(_)));
-        if let Some(&Stmt { site, .. }) = failure.filter(|_| self.is_arithmetic) {
-            // The rest of the branch only builds the message.
-            return *block = vec![Stmt { kind: STOP, site }];
+        let failure = (block.iter()).position(|it| matches!(it.kind, StmtKind::Fail(_)));
+        if let Some(failure) = failure.filter(|_| self.is_arithmetic) {
+            // What follows the last test only builds the message.
+            let is_test = |stmt: &Stmt| matches!(stmt.kind, StmtKind::If { .. });
+            let last_test = block[..failure].iter().rposition(is_test);
+            let site = block[failure].site;
+            block.splice(last_test.map_or(0, |at| at + 1).., stop(site));
         }
         for mut stmt in std::mem::take(block) {
             stmt.kind.walk_blocks_mut(|inner| self.block(inner));
@@ -67,7 +76,7 @@ impl Rewriter<'_> {
         let zero = Operand::Int(0);
         vec![match rvalue {
             Rvalue::Global(global)
-                if let Some(&Some(value)) = self.env.constants.get(global.index()) =>
+                if let Some(&Some(value)) = self.constants.get(global.index()) =>
             {
                 set(value)
             }

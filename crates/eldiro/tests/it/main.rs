@@ -13,6 +13,8 @@ mod lox;
 mod repl;
 mod run;
 mod show;
+#[cfg(feature = "spirv")]
+mod spirv;
 mod support;
 #[cfg(unix)]
 mod terminal;

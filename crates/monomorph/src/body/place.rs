@@ -12,19 +12,9 @@ use crate::code::Structured;
 /// Something to read or assign, with its parts evaluated.
 enum Place {
     Variable(Variable),
-    Field {
-        ty: Ty,
-        object: Operand,
-        index: usize,
-    },
-    Element {
-        ty: Ty,
-        item: Item,
-    },
-    Entry {
-        ty: Ty,
-        map_and_key: Words,
-    },
+    Field { ty: Ty, object: Words, index: usize },
+    Element { ty: Ty, item: Item },
+    Entry { ty: Ty, map_and_key: Words },
 }
 
 impl BodyBuilder<'_, '_, '_> {
@@ -91,7 +81,7 @@ impl BodyBuilder<'_, '_, '_> {
                 let &Resolution::Field(index) = self.source.types.resolution(expr)? else {
                     return None;
                 };
-                let (ty, object) = (self.source.type_of(base), self.expr(base)[0]);
+                let (ty, object) = (self.source.type_of(base), self.expr(base));
                 Place::Field {
                     ty,
                     object,
@@ -123,7 +113,7 @@ impl BodyBuilder<'_, '_, '_> {
     fn read_place(&mut self, place: &Place) -> Words {
         match place {
             Place::Variable(variable) => self.read(*variable),
-            Place::Field { ty, object, index } => self.out.field(ty, &[*object], 0, *index),
+            Place::Field { ty, object, index } => self.out.field(ty, object, 0, *index),
             Place::Element { ty, item } => self.out.read_item(*item, ty),
             Place::Entry { ty, map_and_key } => self.out.call_library(ty, "_index", map_and_key),
         }
@@ -132,7 +122,7 @@ impl BodyBuilder<'_, '_, '_> {
     fn write_place(&mut self, place: Place, value: Words) {
         match place {
             Place::Variable(variable) => self.write(variable, &value),
-            Place::Field { ty, object, index } => self.out.set_field(&ty, object, index, &value),
+            Place::Field { ty, object, index } => self.out.set_field(&ty, object[0], index, &value),
             Place::Element { item, .. } => self.out.write_item(item, &value),
             Place::Entry { ty, map_and_key } => {
                 self.out

@@ -51,7 +51,14 @@ impl Piece {
             UnaryOp::Neg => self.value(Op::SNegate, Type::Int, &[x]),
             UnaryOp::BitNot => self.value(Op::Not, Type::Int, &[x]),
             UnaryOp::CountOnes => self.count_ones(x),
-            UnaryOp::IntToFloat => self.value(Op::ConvertSToF, Type::Float, &[x]),
+            // A driver that unrolls a loop would otherwise see its counter as a constant zero.
+            UnaryOp::IntToFloat => {
+                let (float, zero) = (
+                    self.value(Op::ConvertSToF, Type::Float, &[x]),
+                    self.hidden_zero(),
+                );
+                self.binary(BinaryOp::FloatAdd, float, zero)
+            }
             UnaryOp::FloatToInt => self.saturate(x),
             UnaryOp::FloatNeg => self.value(Op::FNegate, Type::Float, &[x]),
             UnaryOp::FloatAbs => self.maths(Maths::FAbs, &[x]),
@@ -108,10 +115,11 @@ impl Piece {
         let upper = self.binary(BinaryOp::Shr, x, half_width);
         let counts = [x, upper].map(|half| {
             let half = self.value(Op::UConvert, Type::U32, &[half]);
-            self.value(Op::BitCount, Type::U32, &[half])
+            let count = self.value(Op::BitCount, Type::U32, &[half]);
+            self.value(Op::SConvert, Type::Int, &[count])
         });
-        let total = self.value(Op::IAdd, Type::U32, &counts);
-        self.value(Op::SConvert, Type::Int, &[total])
+        // Mesa 22 compares a widened number with a constant wrongly, so the sum comes last.
+        self.value(Op::IAdd, Type::Int, &counts)
     }
 
     fn saturate(&mut self, x: Word) -> Word {

@@ -4,7 +4,7 @@ use mir::Program;
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 
-use crate::piece::{Piece, Shared, Type};
+use crate::piece::{Piece, Shared, Type, first_part_of};
 use crate::{Element, Kernel};
 
 pub(crate) fn main(program: &Program, kernel: &Kernel) -> Piece {
@@ -25,9 +25,7 @@ pub(crate) fn main(program: &Program, kernel: &Kernel) -> Piece {
         Decoration::NonReadable,
     );
 
-    let position = piece.shared(Shared::InvocationId);
-    let position = piece.value(Op::Load, Type::Position, &[position]);
-    let index = piece.value_of(Op::CompositeExtract, Type::U32, first_part_of(position));
+    let index = piece.invocation_index();
     // A dispatch is a whole number of workgroups, so it usually runs past the end.
     for buffer in inputs.iter().chain([&output]) {
         let len = piece.value_of(Op::ArrayLength, Type::U32, first_part_of(buffer.variable));
@@ -96,8 +94,4 @@ impl Buffer {
         let ty = self.element.clone().pointer(StorageClass::StorageBuffer);
         piece.value(Op::AccessChain, ty, &[self.variable, array, index])
     }
-}
-
-fn first_part_of(id: Word) -> Vec<Operand> {
-    vec![Operand::IdRef(id), Operand::LiteralBit32(0)]
 }

@@ -73,6 +73,7 @@ impl Emitter<'_> {
                 Place::Variable(variable) => self.piece.value(Op::Load, ty, &[variable]),
             },
             Operand::Int(value) => self.piece.int(value),
+            Operand::Float(0) => self.piece.hidden_zero(),
             Operand::Float(bits) => self.piece.shared(Shared::Float(bits)),
             // The checks have rejected these.
             Operand::Null | Operand::Constant(_) | Operand::Function(_) => self.piece.int(0),

@@ -7,6 +7,8 @@ mod explain;
 mod fmt;
 mod run;
 mod show;
+#[cfg(feature = "spirv")]
+mod spirv;
 mod test;
 
 use engine::{Stop, Unit};
@@ -33,6 +35,9 @@ pub(crate) enum Command {
     Fmt(fmt::Args),
     /// Print one stage of the compiler's work on a file
     Show(show::Args),
+    /// Compile a numeric function to a Vulkan compute shader
+    #[cfg(feature = "spirv")]
+    Spirv(spirv::Args),
     /// Explain the code of an error or a warning
     Explain(explain::Args),
     /// Print a script that makes a shell complete these commands
@@ -48,6 +53,8 @@ impl Command {
             Self::Test(args) => test::run(args, settings, terminal),
             Self::Fmt(args) => fmt::run(args, terminal),
             Self::Show(args) => show::run(args, settings, terminal),
+            #[cfg(feature = "spirv")]
+            Self::Spirv(args) => spirv::run(args, settings, terminal),
             Self::Explain(args) => explain::run(args, terminal),
             Self::Completions(args) => completions::run(args),
         }

@@ -1,6 +1,7 @@
-//! Finds and reads the sources that a command names.
+//! Finds, reads and replaces the files that a command names.
 
-use std::io;
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use engine::{FolderLoader, Source, cause};
@@ -50,4 +51,28 @@ pub(crate) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
+}
+
+/// Renames a finished copy over the file, so that a crash or a full disk leaves the old one whole.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A link stays a link, and its target changes.
+    let path = fs::canonicalize(path)?;
+    let metadata = fs::metadata(&path)?;
+    let folder = path.parent().filter(|_| metadata.is_file());
+    let folder = folder.ok_or_else(|| io::Error::other("it is not a regular file"))?;
+
+    let mut copy = tempfile::NamedTempFile::new_in(folder)?;
+    let file = copy.as_file_mut();
+    file.write_all(bytes)?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away; anyone else keeps the group if they can.
+        let _ = fchown(&*file, Some(metadata.uid()), Some(metadata.gid()))
+            .or_else(|_| fchown(&*file, None, Some(metadata.gid())));
+    }
+    file.set_permissions(metadata.permissions())?;
+    file.sync_all()?;
+    copy.persist(path)?;
+    Ok(())
 }

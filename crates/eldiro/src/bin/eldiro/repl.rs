@@ -10,6 +10,8 @@ mod execute;
 mod names;
 mod piped;
 mod script;
+#[cfg(feature = "spirv")]
+mod spirv;
 mod trace;
 
 use std::collections::BTreeSet;

@@ -1,6 +1,5 @@
 //! `eldiro fmt`
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -54,32 +53,8 @@ fn format_file(path: &Path, only_check: bool, terminal: Terminal) -> Result {
         writeln!(stdout, "{}", source.name)?;
         Err(Failure::Program)
     } else {
-        replace(path, &formatted).map_err(|error| {
+        files::replace(path, formatted.as_bytes()).map_err(|error| {
             Failure::Usage(format!("cannot write `{}`: {}", source.name, cause(&error)))
         })
     }
-}
-
-/// Renames a finished copy over the file, so that a crash or a full disk leaves the old text whole.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    // A link stays a link, and its target changes.
-    let path = fs::canonicalize(path)?;
-    let metadata = fs::metadata(&path)?;
-    let folder = path.parent().filter(|_| metadata.is_file());
-    let folder = folder.ok_or_else(|| io::Error::other("it is not a regular file"))?;
-
-    let mut copy = tempfile::NamedTempFile::new_in(folder)?;
-    let file = copy.as_file_mut();
-    file.write_all(text.as_bytes())?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away; anyone else keeps the group if they can.
-        let _ = fchown(&*file, Some(metadata.uid()), Some(metadata.gid()))
-            .or_else(|_| fchown(&*file, None, Some(metadata.gid())));
-    }
-    file.set_permissions(metadata.permissions())?;
-    file.sync_all()?;
-    copy.persist(path)?;
-    Ok(())
 }

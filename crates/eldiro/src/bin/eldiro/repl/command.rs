@@ -11,6 +11,8 @@ pub(super) enum Action {
     Show,
     Hide,
     Stage(Stage),
+    #[cfg(feature = "spirv")]
+    Spirv,
     Trace,
     Type,
     Doc,
@@ -85,6 +87,8 @@ pub(super) const COMMANDS: &[Command] = &[
     stage("mir",       Stage::Mir,      "code over machine words, optimised"),
     stage("bytecode",  Stage::Bytecode, "the instructions of the VM"),
     stage("asm",       Stage::Asm,      "the machine code of the JIT"),
+    #[cfg(feature = "spirv")]
+    command("spirv",   Action::Spirv,   Argument::Name,    "a function as a compute shader; `--float32` may follow"),
     command("trace",   Action::Trace,   Argument::Code,    "run it, showing each instruction and its effect"),
     command("time",    Action::Time,    Argument::Code,    "run it, and say how long that took"),
     command("explain", Action::Explain, Argument::DiagnosticCode, "what an error means, and how to mend it"),

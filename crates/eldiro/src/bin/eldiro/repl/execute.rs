@@ -24,6 +24,8 @@ impl Repl {
             Action::Show => self.set_shown(argument, true),
             Action::Hide => self.set_shown(argument, false),
             Action::Stage(stage) => self.print_stage(stage, argument, call.is_forced),
+            #[cfg(feature = "spirv")]
+            Action::Spirv => self.print_shader(argument),
             Action::Trace => self.trace(argument, call.is_forced),
             Action::Type => self.print_type(argument),
             Action::Doc => self.print_docs(argument),
