@@ -120,7 +120,10 @@ impl Machine<'_> {
                 let results = match callee {
                     Callee::Direct(id) => self.call(*id, args)?,
                     Callee::Indirect(id) => self.call(FuncId(read(id) as u32), args)?,
-                    Callee::Native(_) => return Ok(self.printed.append(&mut args)),
+                    Callee::Native(_) => {
+                        self.printed.append(&mut args);
+                        return Ok(());
+                    }
                 };
                 (dests.iter().zip(results)).for_each(|(dest, it)| frame[dest.index()] = it);
             }
