@@ -29,7 +29,7 @@ pub(crate) struct Imports {
     pub(crate) wanted: Vec<Wanted>,
 }
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(crate) struct ScopeImports {
     pub(crate) named: Names,
     pub(crate) globs: Names,

@@ -64,7 +64,9 @@ pub use crate::{
     ids::*,
     items::*,
     pat::Variable,
-    program::{Added, Checkpoint, Loader, Module, ModuleKind, NoModules, Program, Source},
+    program::{
+        Added, Checkpoint, Loader, Module, ModuleKind, NoModules, Program, Source, parse_source,
+    },
     source_map::{Reference, SourceMap},
     type_ref::{BuiltinType, TypeRef},
 };

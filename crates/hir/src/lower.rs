@@ -7,6 +7,8 @@ mod stmt;
 mod sugar;
 mod variables;
 
+use std::sync::Arc;
+
 use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
@@ -20,7 +22,7 @@ use crate::*;
 use pat::{Bindings, PatContext};
 
 pub(crate) struct Lowered {
-    pub(crate) body: Body,
+    pub(crate) body: Arc<Body>,
     pub(crate) source_map: SourceMap,
     pub(crate) findings: Findings,
     /// The top-level variables that it uses, leaving out a script's uses outside closures.
@@ -65,7 +67,7 @@ pub(crate) fn body(program: &Program, id: BodyId, suggestions: usize) -> Lowered
         globals: sorted_set(ctx.globals),
     };
     Lowered {
-        body,
+        body: Arc::new(body),
         source_map,
         findings,
         shared_globals: ctx.shared_globals,
@@ -215,6 +217,14 @@ impl<'a> Context<'a> {
 
     fn report(&mut self, range: TextRange, error: Error) {
         self.resolver.report(range, error);
+    }
+
+    /// For an error that is more often the symptom of a syntax error, if the file has one.
+    fn report_unless_broken(&mut self, range: TextRange, error: Error) {
+        match self.program.has_syntax_errors(self.id.module()) {
+            true => self.resolver.findings.has_withheld = true,
+            false => self.report(range, error),
+        }
     }
 
     /// Lowers something whose variables end with it.

@@ -4,6 +4,7 @@ mod add;
 mod env;
 mod parse;
 mod queries;
+mod reuse;
 
 use std::ops::Index;
 use std::sync::{Arc, OnceLock};
@@ -14,6 +15,7 @@ use syntax::SyntaxNode;
 
 pub(crate) use add::Probes;
 pub(crate) use env::Env;
+pub use parse::parse as parse_source;
 
 use crate::declarations::{Declarations, Fixity, declare};
 use crate::imports::{self, Imports};
@@ -27,6 +29,11 @@ pub trait Loader {
     /// Reads the module at `path`, which is `["geometry", "shapes"]` for `geometry/shapes.eld`.
     /// `Ok(None)` means that there is no such file, and `Err` says why one cannot be read.
     fn load(&mut self, path: &[&str]) -> Result<Option<Source>, String>;
+
+    /// The tree of a source and its syntax errors. An editor has them at hand.
+    fn parse(&mut self, source: &Source, file: FileId) -> (SyntaxNode, Vec<Diagnostic>) {
+        parse_source(&source.text, file)
+    }
 }
 
 /// The loader of a program that may not import files.
@@ -339,6 +346,11 @@ impl Program {
     }
 
     fn lowered(&self, body: BodyId) -> &Lowered {
+        self.lowered_cell(body)
+            .get_or_init(|| Box::new(lower::body(self, body, 0)))
+    }
+
+    fn lowered_cell(&self, body: BodyId) -> &OnceLock<Box<Lowered>> {
         let items = &self[body.module()].items;
         let cells = self.slot(body.module()).bodies.get_or_init(|| {
             (0..=items.functions.len() + items.tests.len())
@@ -350,7 +362,7 @@ impl Program {
             BodyId::Function(id) => 1 + id.index as usize,
             BodyId::Test(id) => 1 + items.functions.len() + id.index as usize,
         };
-        cells[index].get_or_init(|| Box::new(lower::body(self, body, 0)))
+        &cells[index]
     }
 }
 

@@ -13,12 +13,14 @@ use crate::suggest::{self, Expected};
 use crate::*;
 
 /// What a step learns on the way to its result.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Findings {
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) used_imports: Vec<u32>,
     /// How many of the errors could be given a suggestion.
     pub(crate) unknown_names: usize,
+    /// Whether an error was left out because of a syntax error elsewhere in the file.
+    pub(crate) has_withheld: bool,
 }
 
 pub(crate) struct Resolver<'a> {

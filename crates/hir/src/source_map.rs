@@ -1,7 +1,7 @@
 //! Where the nodes of a [`Database`](crate::Database) came from.
 
 use la_arena::ArenaMap;
-use text_size::TextRange;
+use text_size::{TextRange, TextSize};
 
 use crate::{Definition, ExprIdx, LocalIdx, PatIdx, TypeRefIdx};
 
@@ -51,5 +51,24 @@ impl SourceMap {
     /// Every use of a name that can be resolved without types.
     pub fn references(&self) -> &[Reference] {
         &self.references
+    }
+
+    /// The map of the same code, which started at `from` and now starts at `to`.
+    pub(crate) fn moved(&self, from: TextSize, to: TextSize) -> Self {
+        let mut moved = self.clone();
+        let Self {
+            exprs,
+            focus,
+            pats,
+            locals,
+            type_refs,
+            references,
+        } = &mut moved;
+        (exprs.values_mut().chain(focus.values_mut()))
+            .chain(pats.values_mut().chain(locals.values_mut()))
+            .chain(type_refs.values_mut())
+            .chain(references.iter_mut().map(|it| &mut it.range))
+            .for_each(|range| *range = *range + to - from);
+        moved
     }
 }

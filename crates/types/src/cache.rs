@@ -26,7 +26,7 @@ struct Entry {
     members: Vec<BodyId>,
     outcome: Arc<Outcome>,
     /// One for each body of the outcome.
-    code: Vec<Body>,
+    code: Vec<Arc<Body>>,
     signatures: Vec<(FunctionId, Signature)>,
     globals: Vec<(GlobalId, Ty)>,
 }
@@ -75,7 +75,7 @@ impl Cache {
         let stands = entry.members == members
             && ids()
                 .zip(&entry.code)
-                .all(|(id, code)| db.hir.body(id) == code)
+                .all(|(id, code)| db.hir.shared_body(id) == code)
             && (entry.signatures.iter()).all(|(id, it)| db.signature_cell(*id).get() == Some(it))
             && (entry.globals.iter()).all(|(id, it)| db.global_cell(*id).get() == Some(it))
             && !matches!(members[0], BodyId::Script(module) if has_new_member(module));
@@ -105,10 +105,10 @@ impl Cache {
 impl Entry {
     fn new(db: Db<'_>, done: &Done) -> Self {
         let outcome = &done.outcome;
-        let code: Vec<Body> = (outcome
+        let code: Vec<Arc<Body>> = (outcome
             .bodies
             .iter()
-            .map(|(id, _)| db.hir.body(*id).clone()))
+            .map(|(id, _)| Arc::clone(db.hir.shared_body(*id))))
         .collect();
         let mut signatures = FxHashMap::default();
         let mut globals = FxHashMap::default();

@@ -146,9 +146,7 @@ impl Context<'_> {
             .and_then(|it| it.index());
         let is_index = index.is_some_and(|index| index.syntax() == range.syntax());
         if (start.is_none() || end.is_none()) && !is_index || inclusive && end.is_none() {
-            if !self.program.has_syntax_errors(self.id.module()) {
-                self.report(range.range(), Error::OpenRange);
-            }
+            self.report_unless_broken(range.range(), Error::OpenRange);
             return Expr::Invalid(start.into_iter().chain(end).collect());
         }
         Expr::Range {

@@ -106,11 +106,8 @@ impl Context<'_> {
                             level: link.level(),
                         },
                     );
-                } else if is_comparison(last)
-                    && is_comparison(link)
-                    && !self.program.has_syntax_errors(self.id.module())
-                {
-                    self.report(
+                } else if is_comparison(last) && is_comparison(link) {
+                    self.report_unless_broken(
                         link.op.text_range(),
                         Error::ChainedComparison { first_range },
                     );

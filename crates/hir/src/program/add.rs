@@ -72,14 +72,30 @@ impl Program {
     }
 
     fn add(&mut self, kind: ModuleKind, source: Source, loader: &mut dyn Loader) -> Added {
-        let module = self.parse(kind, source);
+        let module = self.load(kind, source, loader);
+        self.lower_added(module)
+    }
+
+    /// Parses a text and all that it imports.
+    pub(super) fn load(
+        &mut self,
+        kind: ModuleKind,
+        source: Source,
+        loader: &mut dyn Loader,
+    ) -> ModuleId {
+        let module = self.parse(kind, source, loader);
         self.load_imports(module, loader);
+        module
+    }
+
+    pub(super) fn lower_added(&self, module: ModuleId) -> Added {
         let (run_order, has_cycle) = self.run_order(module);
 
-        let bodies: Vec<_> = run_order
+        let mut bodies: Vec<_> = run_order
             .iter()
             .flat_map(|&module| self.bodies(module))
             .collect();
+        bodies.retain(|&body| self.lowered_cell(body).get().is_none());
         if bodies.len() >= PARALLEL_BODIES {
             bodies.par_iter().for_each(|&body| _ = self.lowered(body));
         }
@@ -98,12 +114,12 @@ impl Program {
         }
     }
 
-    fn parse(&mut self, kind: ModuleKind, source: Source) -> ModuleId {
+    fn parse(&mut self, kind: ModuleKind, source: Source, loader: &mut dyn Loader) -> ModuleId {
         let module = ModuleId(self.slots.len() as u32);
         if kind == ModuleKind::File {
             self.files.insert(source.name.clone(), module);
         }
-        let (root, syntax_errors) = super::parse::parse(&source.text, module.file());
+        let (root, syntax_errors) = loader.parse(&source, module.file());
         let mut slot = Slot::new(kind, "", Some(source));
         slot.syntax_errors = syntax_errors;
         slot.declarations
@@ -133,7 +149,7 @@ impl Program {
                     Wanted::Probe(_) => {}
                     Wanted::Add(path) => {
                         if let Some(Ok(Some(source))) = probes.remove(&path) {
-                            self.add_import(path, source);
+                            self.add_import(path, source, loader);
                         }
                     }
                 }
@@ -141,9 +157,9 @@ impl Program {
         }
     }
 
-    fn add_import(&mut self, path: String, source: Source) {
+    fn add_import(&mut self, path: String, source: Source, loader: &mut dyn Loader) {
         let known = self.files.get(&source.name);
-        let module = known.unwrap_or_else(|| self.parse(ModuleKind::File, source));
+        let module = known.unwrap_or_else(|| self.parse(ModuleKind::File, source, loader));
         self.slots[module.index()].path.clone_from(&path);
         self.paths.insert(path, module);
     }

@@ -14,7 +14,7 @@ const PIECE_BYTES: usize = 64 * 1024;
 const STATEMENT_STARTS: [&str; 7] = ["fn ", "pub ", "let ", "struct ", "enum ", "impl ", "trait "];
 
 /// The tree of a text, and its syntax errors and bad literals in order.
-pub(super) fn parse(text: &str, file: FileId) -> (SyntaxNode, Vec<Diagnostic>) {
+pub fn parse(text: &str, file: FileId) -> (SyntaxNode, Vec<Diagnostic>) {
     match parse_pieces(text, file, PIECE_BYTES) {
         Some(green) => (SyntaxNode::new_root(green), Vec::new()),
         None => parse_whole(text, file),
