@@ -1,25 +1,28 @@
 //! One program, checked: an entry file and all that it imports.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use diagnostics::{Diagnostic, FileId, Span};
-use hir::{Added, BodyId, Loader, ModuleId, Program, Source};
+use hir::{BodyId, Loader, ModuleId, Program, Source};
 use rustc_hash::FxHashMap;
 use syntax::TextRange;
 use types::{Cache, Db, Types};
 
-use crate::workspace::{Files, Text};
-
 pub struct Analysis {
-    entry: PathBuf,
     library_folder: PathBuf,
-    hir: Program,
+    hir: Arc<Program>,
     types: Types,
-    cache: Cache,
     modules: FxHashMap<PathBuf, ModuleId>,
     diagnostics: Vec<Diagnostic>,
-    /// Every file that was looked for, and what was found.
-    inputs: FxHashMap<PathBuf, Option<Text>>,
+    rechecked: Vec<BodyId>,
+}
+
+/// What one analysis leaves to the next of the same program.
+#[derive(Default)]
+pub(crate) struct Leftovers {
+    hir: Arc<Program>,
+    types: Cache,
 }
 
 /// A range of a file, which means the same in every analysis.
@@ -30,57 +33,31 @@ pub struct Location {
 }
 
 impl Analysis {
-    pub(crate) fn new(entry: &Path, files: &Files, library_folder: &Path) -> Self {
-        let hir = Program::new();
-        let mut analysis = Self {
-            entry: entry.to_owned(),
+    pub(crate) fn new(
+        entry: Source,
+        loader: &mut dyn Loader,
+        library_folder: &Path,
+        leftovers: &mut Leftovers,
+    ) -> Self {
+        let mut hir = Program::new();
+        let added = hir.add_file_reusing(entry, loader, &leftovers.hir);
+        let mut types = Types::new(&hir);
+        let checked = types.check_reusing(&hir, &added, &mut leftovers.types);
+
+        let path = |&module: &ModuleId| (hir.file_name(module.file()).into(), module);
+        let modules = added.run_order.iter().map(path).collect();
+        let mut diagnostics = added.diagnostics;
+        diagnostics.extend(checked.diagnostics);
+        diagnostics.sort_by_key(|it| (it.primary.span.file, it.primary.span.range.start()));
+        leftovers.hir = Arc::new(hir);
+        Self {
             library_folder: library_folder.to_owned(),
-            types: Types::new(&hir),
-            hir,
-            cache: Cache::default(),
-            modules: FxHashMap::default(),
-            diagnostics: Vec::new(),
-            inputs: FxHashMap::default(),
-        };
-        analysis.rebuild(files);
-        analysis
-    }
-
-    /// Catches up with the files.
-    pub(crate) fn update(&mut self, files: &Files) {
-        let is_changed =
-            |(path, text): (&PathBuf, &Option<Text>)| files.text(path) != text.as_ref();
-        if self.inputs.iter().any(is_changed) {
-            self.rebuild(files);
+            hir: Arc::clone(&leftovers.hir),
+            types,
+            modules,
+            diagnostics,
+            rechecked: leftovers.types.checked().to_vec(),
         }
-    }
-
-    fn rebuild(&mut self, files: &Files) {
-        self.inputs.clear();
-        let mut loader = FileLoader {
-            entry: &self.entry,
-            files,
-            inputs: &mut self.inputs,
-        };
-        let source = loader.read(self.entry.clone()).ok().flatten();
-        let source = source.unwrap_or_else(|| Source {
-            name: name(&self.entry),
-            text: "".into(),
-        });
-        self.hir = Program::new();
-        let added = self.hir.add_file(source, &mut loader);
-        let path = |&module: &ModuleId| (self.path(module.file()), module);
-        self.modules = added.run_order.iter().map(path).collect();
-        self.check(added);
-    }
-
-    fn check(&mut self, added: Added) {
-        self.types = Types::new(&self.hir);
-        let checked = self.types.check_reusing(&self.hir, &added, &mut self.cache);
-        self.diagnostics = added.diagnostics;
-        self.diagnostics.extend(checked.diagnostics);
-        self.diagnostics
-            .sort_by_key(|it| (it.primary.span.file, it.primary.span.range.start()));
     }
 
     pub fn db(&self) -> Db<'_> {
@@ -94,7 +71,7 @@ impl Analysis {
 
     /// The bodies whose types the latest change made it infer again.
     pub fn rechecked(&self) -> &[BodyId] {
-        self.cache.checked()
+        &self.rechecked
     }
 
     pub fn module(&self, path: &Path) -> Option<ModuleId> {
@@ -127,33 +104,8 @@ impl Analysis {
 }
 
 /// The file of the module `a::b`, for a program whose entry is in `folder`.
-pub(crate) fn file_of<'a>(folder: &Path, module: impl IntoIterator<Item = &'a str>) -> PathBuf {
+pub fn file_of<'a>(folder: &Path, module: impl IntoIterator<Item = &'a str>) -> PathBuf {
     folder
         .join(PathBuf::from_iter(module))
         .with_extension("eld")
-}
-
-fn name(path: &Path) -> String {
-    path.to_string_lossy().into_owned()
-}
-
-struct FileLoader<'a> {
-    entry: &'a Path,
-    files: &'a Files,
-    inputs: &'a mut FxHashMap<PathBuf, Option<Text>>,
-}
-
-impl FileLoader<'_> {
-    fn read(&mut self, path: PathBuf) -> Result<Option<Source>, String> {
-        let (name, text) = (name(&path), self.files.text(&path).cloned());
-        self.inputs.insert(path, text.clone());
-        Ok(text.transpose()?.map(|text| Source { name, text }))
-    }
-}
-
-impl Loader for FileLoader<'_> {
-    fn load(&mut self, path: &[&str]) -> Result<Option<Source>, String> {
-        let folder = self.entry.parent().unwrap_or(self.entry);
-        self.read(file_of(folder, path.iter().copied()))
-    }
 }

@@ -11,22 +11,30 @@
 
 mod analysis;
 mod completion;
+mod database;
 mod highlight;
 mod hints;
 mod hover;
 mod locate;
+mod parsed;
 mod programs;
+mod refactor;
+mod search;
 mod signature;
 mod structure;
 mod symbol;
+mod tree;
 mod workspace;
 
-pub use analysis::{Analysis, Location};
+pub use analysis::{Analysis, Location, file_of};
 pub use completion::{Completion, completions};
 pub use highlight::{Highlight, Style, highlights};
 pub use hints::{Hint, inlay_hints};
 pub use hover::{Hover, describe, hover};
+pub use refactor::{Action, ActionKind, Edit, Refusal};
+pub use search::{Found, search};
 pub use signature::{SignatureHelp, signature_help};
 pub use structure::{Fold, FoldKind, Item, folds, items};
 pub use symbol::{Kind, Occurrence, definition, occurrences_of, references, symbol_at};
+pub use tree::{Stage, tree};
 pub use workspace::{Text, Workspace};

@@ -10,11 +10,12 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::file_of;
+use crate::parsed::Parsed;
 
 /// The module paths that a file's `use` declarations may load.
 pub(crate) type Imports = Vec<Vec<String>>;
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(crate) struct Programs {
     /// For each file, the entries of the programs that hold it.
     pub(crate) entries: FxHashMap<PathBuf, Vec<PathBuf>>,
@@ -22,7 +23,7 @@ pub(crate) struct Programs {
     pub(crate) missing: FxHashSet<PathBuf>,
 }
 
-pub(crate) fn find(files: &BTreeMap<&Path, &Imports>) -> Programs {
+pub(crate) fn find_programs(files: &BTreeMap<&Path, &Imports>) -> Programs {
     let folder = |path: &Path| path.parent().unwrap_or(path).to_owned();
     let imported = |base: PathBuf, file: &Path| {
         let imports = files[file].iter();
@@ -63,8 +64,8 @@ pub(crate) fn find(files: &BTreeMap<&Path, &Imports>) -> Programs {
 }
 
 /// Any start of a path in a `use` may be a file, so all are listed.
-pub(crate) fn imports(text: &str) -> Imports {
-    let root = parser::parse(text).syntax();
+pub(crate) fn find_imports(parsed: &Parsed) -> Imports {
+    let (text, root) = (&parsed.text, parsed.root());
     let mut imports = Imports::new();
     // After `use a::b`, the path `b::c` may be the file `a/b/c.eld`.
     let mut bound: FxHashMap<String, Vec<String>> = FxHashMap::default();
@@ -76,7 +77,10 @@ pub(crate) fn imports(text: &str) -> Imports {
             (start as u32).into(),
             (end as u32).into(),
         ));
-        let declaration = keyword.parent().and_then(ast::UseDecl::cast);
+        let parent = keyword
+            .parent()
+            .filter(|_| keyword.kind() == syntax::SyntaxKind::UseKw);
+        let declaration = parent.and_then(ast::UseDecl::cast);
         let Some(tree) = declaration.and_then(|it| it.tree()) else {
             continue;
         };

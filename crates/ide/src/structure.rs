@@ -30,15 +30,12 @@ pub enum FoldKind {
 }
 
 /// The top-level items and variables, each with its fields, variants or methods.
-pub fn items(text: &str) -> Vec<Item> {
-    let stmts = parser::parse(text)
-        .syntax()
-        .children()
-        .filter_map(Stmt::cast);
-    stmts.flat_map(|stmt| of_stmt(text, &stmt)).collect()
+pub fn items(root: &SyntaxNode) -> Vec<Item> {
+    let stmts = root.children().filter_map(Stmt::cast);
+    stmts.flat_map(|stmt| of_stmt(&stmt)).collect()
 }
 
-fn of_stmt(text: &str, stmt: &Stmt) -> Vec<Item> {
+fn of_stmt(stmt: &Stmt) -> Vec<Item> {
     let node = stmt.syntax();
     let field = |field: ast::FieldDef| named(field.syntax(), field.name(), Kind::Field, None);
     let variant = |it: ast::Variant| {
@@ -58,7 +55,7 @@ fn of_stmt(text: &str, stmt: &Stmt) -> Vec<Item> {
         named(it.syntax(), it.name(), kind, None)
     };
     let titled = |range: TextRange, kind, children| Item {
-        name: text[range].split_whitespace().collect::<Vec<_>>().join(" "),
+        name: words(node, range),
         kind,
         range: trimmed_range(node),
         name_range: range,
@@ -98,6 +95,12 @@ fn of_stmt(text: &str, stmt: &Stmt) -> Vec<Item> {
     item.into_iter().collect()
 }
 
+/// A part of a node's text, on one line.
+fn words(node: &SyntaxNode, range: TextRange) -> String {
+    let text = node.text().slice(range - node.text_range().start());
+    Vec::from_iter(text.to_string().split_whitespace()).join(" ")
+}
+
 fn named(
     node: &SyntaxNode,
     name: Option<SyntaxToken>,
@@ -114,12 +117,12 @@ fn named(
 }
 
 /// The pairs of brackets, and the runs of comments and of imports. Some are within one line.
-pub fn folds(text: &str) -> Vec<Fold> {
+pub fn folds(root: &SyntaxNode) -> Vec<Fold> {
     use SyntaxKind::*;
+    let text = &root.to_string();
     let mut folds: Vec<Fold> = Vec::new();
     let mut open = Vec::new();
-    for token in parser::parse(text)
-        .syntax()
+    for token in root
         .descendants_with_tokens()
         .filter_map(|it| it.into_token())
     {

@@ -1,100 +1,84 @@
 //! The texts that an editor knows, and the analyses of the programs among them.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use diagnostics::Span;
 use hir::Definition;
-use rustc_hash::FxHashMap;
-use syntax::TextSize;
+use salsa::Setter;
+use syntax::{SyntaxNode, TextSize};
 
-use crate::programs::{self, Imports, Programs};
-use crate::{Analysis, symbol};
+use crate::database::{self, File, Project, Store};
+use crate::parsed::Parsed;
+use crate::{Analysis, Location, symbol};
 
 /// The contents of a file, or why it cannot be read.
 pub type Text = Result<Arc<str>, String>;
 
 /// A program is checked when it is first asked about, and again only after one of its files changes.
 pub struct Workspace {
-    files: Files,
-    library_folder: PathBuf,
-    /// `None` after a change to the set of files or to their imports.
-    programs: Option<Programs>,
-    /// By entry file.
-    analyses: FxHashMap<PathBuf, Analysis>,
-}
-
-#[derive(Default)]
-pub(crate) struct Files(BTreeMap<PathBuf, (Text, Imports)>);
-
-impl Files {
-    pub(crate) fn text(&self, path: &Path) -> Option<&Text> {
-        self.0.get(path).map(|(text, _)| text)
-    }
+    db: Store,
+    project: Project,
 }
 
 impl Workspace {
     /// Paths under `library_folder` stand for the files of the library.
     pub fn new(library_folder: PathBuf) -> Self {
-        Self {
-            files: Files::default(),
-            library_folder,
-            programs: None,
-            analyses: FxHashMap::default(),
-        }
+        let db = Store::new();
+        let project = Project::new(&db, Default::default(), library_folder);
+        Self { db, project }
     }
 
     /// Adds or changes a file; `None` removes it.
     pub fn set(&mut self, path: &Path, text: Option<Text>) {
-        if path.starts_with(&self.library_folder) || self.files.text(path) == text.as_ref() {
+        if path.starts_with(self.project.library_folder(&self.db)) {
             return;
         }
-        let old = self.files.0.remove(path).map(|(_, imports)| imports);
-        let new = text.map(|text| {
-            let imports = text.as_deref().map(programs::imports).unwrap_or_default();
-            (text, imports)
-        });
-        if old.as_ref() != new.as_ref().map(|(_, imports)| imports) {
-            self.programs = None;
-        }
-        self.files.0.extend(new.map(|file| (path.to_owned(), file)));
+        let file = self.file(path);
+        let contents = match (file.contents(&self.db), text) {
+            (Some(Ok(old)), Some(Ok(text))) if old.text == text => return,
+            (Some(Ok(old)), Some(Ok(text))) => Some(Ok(old.edited(text))),
+            (_, text) => text.map(|text| text.map(Parsed::new)),
+        };
+        file.set_contents(&mut self.db).to(contents);
     }
 
     /// Every file that can be read, in the order of their paths.
     pub fn files(&self) -> impl Iterator<Item = (&Path, &str)> {
-        let files = self.files.0.iter();
-        files.filter_map(|(path, (text, _))| Some((path.as_path(), text.as_deref().ok()?)))
+        self.parsed().map(|(path, parsed)| (path, &*parsed.text))
+    }
+
+    /// The trees of those files.
+    pub fn trees(&self) -> impl Iterator<Item = (&Path, SyntaxNode)> {
+        self.parsed().map(|(path, parsed)| (path, parsed.root()))
     }
 
     /// The files that a `use` may mean and that have not been [set](Self::set).
-    pub fn missing_files(&mut self) -> Vec<PathBuf> {
-        self.programs().missing.iter().cloned().collect()
+    pub fn missing_files(&self) -> Vec<PathBuf> {
+        let programs = database::programs(&self.db, self.project);
+        programs.missing.iter().cloned().collect()
     }
 
     /// The programs that hold any of these files, up to date.
     pub fn analyses<'p>(&mut self, paths: impl IntoIterator<Item = &'p Path>) -> Vec<&Analysis> {
+        let files: Vec<File> = paths.into_iter().map(|path| self.file(path)).collect();
+        let (db, project) = (&self.db, self.project);
+        let analysis = |entry| database::analysis(db, project, entry);
         let mut entries = Vec::new();
-        for path in paths {
-            let known = self
-                .programs()
-                .entries
-                .get(path)
-                .cloned()
-                .unwrap_or_default();
-            known.iter().for_each(|entry| self.update(entry));
-            let holds = |entry: &PathBuf| self.analyses[entry].module(path).is_some();
+        for file in files {
+            let path = file.path(db);
+            let known = database::programs(db, project).entries.get(path);
+            let known = known.into_iter().flatten().map(|it| project.files(db)[it]);
             let count = entries.len();
-            entries.extend(known.into_iter().filter(holds));
+            entries.extend(known.filter(|&entry| analysis(entry).module(path).is_some()));
             // What looked like an import of it may be none, and the library has no entry at all.
             if entries.len() == count {
-                self.update(path);
-                entries.push(path.to_owned());
+                entries.push(file);
             }
         }
-        entries.sort();
+        entries.sort_by_key(|entry| entry.path(db));
         entries.dedup();
-        entries.iter().map(|entry| &self.analyses[entry]).collect()
+        entries.into_iter().map(analysis).collect()
     }
 
     /// The first program that holds a file, and the file's module in it.
@@ -138,37 +122,43 @@ impl Workspace {
             .collect()
     }
 
-    /// Drops all that has been worked out, and keeps the texts.
-    pub fn forget(&mut self) {
-        self.analyses.clear();
+    /// Every use of the name at `offset`, in all programs.
+    pub fn references(
+        &mut self,
+        path: &Path,
+        offset: TextSize,
+        with_definitions: bool,
+    ) -> Vec<Location> {
+        let mut all = Vec::new();
+        for (analysis, def) in self.meanings(path, offset) {
+            let found = symbol::references(analysis.db(), def).into_iter();
+            let wanted = found.filter(|(_, it)| with_definitions || !it.is_definition);
+            all.extend(wanted.map(|(span, _)| analysis.location(span)));
+        }
+        all.sort_by(|a, b| (&a.path, a.range.start()).cmp(&(&b.path, b.range.start())));
+        all.dedup();
+        all
     }
 
-    fn programs(&mut self) -> &Programs {
-        self.programs.get_or_insert_with(|| {
-            let files = self.files.0.iter();
-            let programs = programs::find(
-                &files
-                    .map(|(path, (_, imports))| (path.as_path(), imports))
-                    .collect(),
-            );
-            let is_entry = |path: &PathBuf| {
-                programs
-                    .entries
-                    .get(path)
-                    .is_some_and(|it| it.contains(path))
-            };
-            self.analyses.retain(|entry, _| is_entry(entry));
-            programs
+    fn parsed(&self) -> impl Iterator<Item = (&Path, &Parsed)> {
+        let files = self.project.files(&self.db).iter();
+        files.filter_map(|(path, file)| {
+            Some((
+                path.as_path(),
+                file.contents(&self.db).as_ref()?.as_ref().ok()?,
+            ))
         })
     }
 
-    fn update(&mut self, entry: &Path) {
-        match self.analyses.get_mut(entry) {
-            Some(analysis) => analysis.update(&self.files),
-            None => {
-                let analysis = Analysis::new(entry, &self.files, &self.library_folder);
-                self.analyses.insert(entry.to_owned(), analysis);
-            }
+    /// The input for a path, which starts with no contents.
+    fn file(&mut self, path: &Path) -> File {
+        if let Some(&file) = self.project.files(&self.db).get(path) {
+            return file;
         }
+        let file = File::new(&self.db, path.to_owned(), None, Default::default());
+        let mut files = self.project.set_files(&mut self.db).to(Default::default());
+        files.insert(path.to_owned(), file);
+        self.project.set_files(&mut self.db).to(files);
+        file
     }
 }

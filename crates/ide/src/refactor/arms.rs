@@ -1,0 +1,212 @@
+//! Adds an arm to a `match` for each case that it misses.
+
+use diagnostics::Code;
+use hir::{AdtId, AdtKind, Definition, Expr, VariantId};
+use syntax::SyntaxKind::{Comma, LBrace, Path, RBrace};
+use syntax::{SyntaxToken, TextRange, TextSize};
+use types::{Db, Ty};
+
+use super::naming::Names;
+use super::patch::{self, Patch};
+use super::{Action, ActionKind, Edit, Refusal, Site, layout, trial};
+use crate::{locate, symbol};
+
+const MISSING_CASES: Code = Code::Error(420);
+const UNREACHABLE_ARM: Code = Code::Warning(401);
+const BODY: &str = r#" => panic("not written yet")"#;
+
+pub(super) fn add_missing(site: &Site<'_>) -> Option<Action> {
+    let around = site.token()?.parent_ancestors();
+    let (expr, subject, cases) = around.filter_map(ast::MatchExpr::cast).find_map(|expr| {
+        let (body, idx) = locate::expr_with_range(site.db, site.module, expr.range())?;
+        let (types, code) = (site.db.body(body), &site.db.hir.body(body).db);
+        let Expr::Match { scrutinee, .. } = code[idx] else {
+            return None;
+        };
+        let cases = types.missing_cases(idx);
+        (!cases.is_empty()).then(|| (expr, types.expr(scrutinee), cases))
+    })?;
+    let brace = |kind| {
+        (expr.syntax())
+            .first_child_or_token_by_kind(&|it| it == kind)?
+            .into_token()
+    };
+    let arms = Arms {
+        site,
+        open: brace(LBrace)?,
+        close: brace(RBrace)?,
+        adts: adts_inside(site.db, subject),
+        expr,
+    };
+    let diagnostic = site.analysis.diagnostics().iter().find(|it| {
+        let span = it.primary.span;
+        it.code == MISSING_CASES
+            && (span.file, span.range.start()) == (site.module.file(), arms.expr.range().start())
+    });
+    let title = "Add the missing arms".to_owned();
+    Some(Action {
+        diagnostic: diagnostic.cloned(),
+        ..Action::new(ActionKind::Fix, title, arms.edits(cases))
+    })
+}
+
+/// The structs and enums that a pattern for `ty` may name, the outermost first.
+fn adts_inside(db: Db<'_>, ty: &Ty) -> Vec<AdtId> {
+    let (mut adts, mut waiting) = (Vec::new(), std::collections::VecDeque::from([ty]));
+    while let Some(ty) = waiting.pop_front() {
+        waiting.extend(ty.args());
+        if let Ty::Adt(adt, _) = *ty
+            && !adts.contains(&adt)
+        {
+            adts.push(adt);
+            let variants = 0..db.hir[adt].variants.len() as u32;
+            waiting.extend(variants.flat_map(|index| db.fields(VariantId { adt, index }).iter()));
+        }
+    }
+    adts
+}
+
+struct Arms<'a> {
+    site: &'a Site<'a>,
+    expr: ast::MatchExpr,
+    open: SyntaxToken,
+    close: SyntaxToken,
+    adts: Vec<AdtId>,
+}
+
+impl Arms<'_> {
+    fn edits(&self, cases: &[String]) -> Result<Vec<Edit>, Refusal> {
+        let site = self.site;
+        let mut names = Names::new(site, self.expr.range().start());
+        let prefixes = self.written_prefixes();
+        let patterns = cases
+            .iter()
+            .map(|it| self.respell(&mut names, &prefixes, it));
+        let patterns = patterns.collect::<Result<Vec<_>, _>>()?;
+        let patches = site.patches(self.patch(names.imports(), &patterns));
+        let diagnostics = trial::run(site.analysis, &patches)?;
+
+        // One missing case may cover another, as `(_, _)` does `(0, false)`.
+        let (text, _) = patches
+            .values()
+            .next()
+            .map(|it| it.apply(site.text))
+            .unwrap_or_default();
+        let is_needed = |pattern: &&String| {
+            !diagnostics.iter().any(|it| {
+                let span = it.primary.span;
+                it.code == UNREACHABLE_ARM
+                    && span.file == site.module.file()
+                    && text[span.range] == ***pattern
+                    && text[span.range.end().into()..].starts_with(BODY)
+                    && span.range.start() > self.open.text_range().start()
+            })
+        };
+        let needed: Vec<_> = patterns.iter().filter(is_needed).cloned().collect();
+        Ok(patch::edits(
+            &site.patches(self.patch(names.imports(), &needed)),
+        ))
+    }
+
+    /// How the arms that are there lead up to the variants of each enum: `Shape::`, `Self::`.
+    fn written_prefixes(&self) -> Vec<(AdtId, &str)> {
+        let site = self.site;
+        let patterns: Vec<_> = self.expr.arms().filter_map(|arm| arm.pattern()).collect();
+        let occurrences = symbol::occurrences(site.db, site.module).into_iter();
+        let inside = occurrences.filter(|it| self.expr.range().contains_range(it.range));
+        let prefix = |name: crate::Occurrence| {
+            let Definition::Variant(variant) = name.def else {
+                return None;
+            };
+            patterns
+                .iter()
+                .find(|it| it.range().contains_range(name.range))?;
+            let path = locate::token_at(&site.root, name.range.start())?.parent()?;
+            let start = Some(path)
+                .filter(|it| it.kind() == Path)?
+                .text_range()
+                .start();
+            let prefix = &site.text[TextRange::new(start, name.range.start())];
+            (!prefix.is_empty()).then_some((variant.adt, prefix))
+        };
+        inside.filter_map(prefix).collect()
+    }
+
+    /// A case names types as their declarations do, and this file may know them by other paths.
+    fn respell(
+        &self,
+        names: &mut Names<'_>,
+        prefixes: &[(AdtId, &str)],
+        case: &str,
+    ) -> Result<String, Refusal> {
+        const START: &str = "let ";
+        let (hir, mut text) = (self.site.db.hir, format!("{START}{case}"));
+        let paths = parser::parse(&text).syntax().descendants();
+        let paths: Vec<_> = paths.filter_map(ast::Path::cast).collect();
+        for path in paths.iter().rev() {
+            let segments: Vec<_> = path.segments().map(|it| it.text().to_owned()).collect();
+            let variant_of = |&adt: &AdtId| {
+                let mut variants = hir[adt].variants.iter();
+                let index =
+                    variants.position(|it| segments.last() == Some(&it.name.to_string()))?;
+                let is_enum = hir[adt].kind == AdtKind::Enum;
+                let is_meant = hir[adt].name == segments[0] && is_enum == (segments.len() == 2);
+                is_meant.then_some(VariantId {
+                    adt,
+                    index: index as u32,
+                })
+            };
+            let Some(id) = self.adts.iter().find_map(variant_of) else {
+                continue;
+            };
+            let spelling = match prefixes.iter().find(|it| it.0 == id.adt) {
+                Some((_, prefix)) => format!("{prefix}{}", hir[id].name),
+                None if segments.len() == 1 => names.item(Definition::Adt(id.adt))?,
+                None => names.variant(id)?,
+            };
+            text.replace_range(std::ops::Range::<usize>::from(path.range()), &spelling);
+        }
+        Ok(text.split_off(START.len()))
+    }
+
+    /// The new arms go last, laid out as the old ones are.
+    fn patch(&self, mut patch: Patch, patterns: &[String]) -> Patch {
+        let Site { text, root, .. } = self.site;
+        let (open, close) = (self.open.text_range(), self.close.text_range());
+        let last_arm = self.expr.arms().last();
+        let last_code = locate::code_before(root, close.start()).unwrap_or(self.open.clone());
+        let has_comma = last_code.kind() == Comma;
+        let arms = patterns.iter().map(|pattern| format!("{pattern}{BODY}"));
+        let inside = &text[TextRange::new(open.end(), close.start())];
+        if last_arm.is_some() && !inside.contains(layout::BREAKS) {
+            let arms = arms.collect::<Vec<_>>().join(", ");
+            let arms = if has_comma {
+                format!(" {arms},")
+            } else {
+                format!(", {arms}")
+            };
+            patch.insert(last_code.text_range().end(), arms);
+            return patch;
+        }
+
+        let closing_line = layout::new_line(text, self.expr.range().start());
+        let new_line = match last_arm.map(|arm| arm.range().start()) {
+            Some(start) if layout::starts_line(text, start) => layout::new_line(text, start),
+            _ => [&closing_line, layout::level(text)].concat(),
+        };
+        let has_commas = self
+            .expr
+            .syntax()
+            .children_with_tokens()
+            .any(|it| it.kind() == Comma);
+        let comma = if has_commas { "," } else { "" };
+        let arms: String = arms.map(|arm| format!("{new_line}{arm}{comma}")).collect();
+        let end = open.end() + TextSize::of(inside.trim_end());
+        if layout::starts_line(text, close.start()) {
+            patch.insert(end, arms);
+        } else {
+            patch.replace(TextRange::new(end, close.start()), arms + &closing_line);
+        }
+        patch
+    }
+}

@@ -1,0 +1,411 @@
+//! What running an expression may do, erring on the side of too much.
+//!
+//! Calls are followed into the program's own functions. The library is judged by its names and
+//! types, and a call of a function value may do anything.
+
+use hir::{
+    BinaryOp, BodyId, Definition, Expr, ExprIdx, FormatPart, FunctionId, GlobalId, Literal,
+    LocalIdx, Pat, PatIdx, Stmt, UnaryOp, Value,
+};
+use rustc_hash::FxHashSet;
+use types::{Db, Resolution, Ty, Walk};
+
+use crate::symbol;
+
+/// The library's methods that leave the lists, maps and sets given to them as they are.
+const READ_ONLY: &str = "all and_then any chunks cmp contains contains_key copy count difference \
+    entries enumerate expect filled filter filter_map find first flat_map fold generate get \
+    intersection is_empty is_err is_none is_ok is_some join keys last len map map_err max \
+    max_by_key min min_by_key ok ok_or or position rev same skip sorted step_by sum take to_list \
+    to_map to_set to_string union unwrap unwrap_err unwrap_or unwrap_or_else values windows zip";
+
+/// The library's methods that refuse some arguments.
+const PARTIAL: &str = "chunks clamp div expect filled generate insert pow rem rem_euclid remove \
+    repeat skip step_by swap take truncate unwrap unwrap_err windows";
+
+#[derive(Clone, Default)]
+pub(super) struct Effects {
+    reads: FxHashSet<State>,
+    writes: FxHashSet<State>,
+    /// It may read or write all that a function can reach.
+    is_unknown: bool,
+    /// It may leave by `return`, `break`, `continue` or `?`.
+    pub(super) jumps: bool,
+    /// It may end in a run-time error other than an overflow, or not end.
+    pub(super) fails: bool,
+    pub(super) overflows: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum State {
+    /// A variable that no closure captures.
+    Local(LocalIdx),
+    Captured(LocalIdx),
+    /// A top-level variable that only the script uses.
+    Private(GlobalId),
+    Shared(GlobalId),
+    /// The contents of every list, map, set and struct.
+    Heap,
+    /// All that is outside the program.
+    World,
+}
+
+impl Effects {
+    /// Whether anything but its value shows that it has run.
+    pub(super) fn acts(&self) -> bool {
+        self.is_unknown || self.jumps || !self.writes.is_empty()
+    }
+
+    /// Whether it gives the same value at any time, and does nothing else.
+    pub(super) fn is_constant(&self) -> bool {
+        !self.acts() && !self.fails && self.reads.is_empty()
+    }
+
+    /// Whether it changes something that `other` uses.
+    pub(super) fn disturbs(&self, other: &Self) -> bool {
+        let is_reachable = |it: &State| !matches!(it, State::Local(_) | State::Private(_));
+        let mut used = other.reads.iter().chain(&other.writes);
+        used.any(|it| self.writes.contains(it) || self.is_unknown && is_reachable(it))
+            || other.is_unknown && (self.is_unknown || self.writes.iter().any(is_reachable))
+    }
+
+    /// Whether the two may run in either order. Of two errors, either may be the one reported.
+    pub(super) fn commutes_with(&self, other: &Self) -> bool {
+        let interferes = |a: &Self, b: &Self| {
+            a.disturbs(b)
+                || a.jumps && (b.acts() || b.fails)
+                || a.fails && (b.is_unknown || b.writes.contains(&State::World))
+        };
+        !interferes(self, other) && !interferes(other, self)
+    }
+}
+
+/// Adds up the effects of some expressions of one body.
+pub(super) struct Survey<'a> {
+    db: Db<'a>,
+    /// The variables of the body that an assignment changes. A `for` does not change its own.
+    assigned: &'a FxHashSet<LocalIdx>,
+    body: BodyId,
+    waiting: Vec<(Frame, ExprIdx)>,
+    called: FxHashSet<FunctionId>,
+    has_called_builtins: bool,
+    effects: Effects,
+}
+
+/// Where an expression stands, seen from the code that is surveyed.
+#[derive(Clone, Copy)]
+struct Frame {
+    body: BodyId,
+    /// In a function that it calls, whose variables are that call's own.
+    is_callee: bool,
+    catches_return: bool,
+    catches_break: bool,
+}
+
+/// The variables that the text of a body assigns to.
+pub(super) fn assigned_locals(code: &hir::Database) -> FxHashSet<LocalIdx> {
+    let target = |(idx, expr): (ExprIdx, &Expr)| match *expr {
+        Expr::Assign { place, .. } if code.sugar(idx).is_none() => match code[place] {
+            Expr::VariableRef {
+                def: Value::Local(local),
+                ..
+            } => Some(local),
+            _ => None,
+        },
+        _ => None,
+    };
+    code.exprs.iter().filter_map(target).collect()
+}
+
+impl<'a> Survey<'a> {
+    pub(super) fn new(db: Db<'a>, body: BodyId, assigned: &'a FxHashSet<LocalIdx>) -> Self {
+        Self {
+            db,
+            assigned,
+            body,
+            waiting: Vec::new(),
+            called: FxHashSet::default(),
+            has_called_builtins: false,
+            effects: Effects::default(),
+        }
+    }
+
+    pub(super) fn run(&mut self, expr: ExprIdx) {
+        let frame = Frame {
+            body: self.body,
+            is_callee: false,
+            catches_return: false,
+            catches_break: false,
+        };
+        self.waiting.push((frame, expr));
+    }
+
+    /// Runs the first children of `parent`, and the patterns that take their values apart.
+    pub(super) fn run_parts(&mut self, parent: ExprIdx, parts: &[ExprIdx]) {
+        if !parts.is_empty() {
+            self.bind_all(self.body, parent);
+        }
+        parts.iter().for_each(|&part| self.run(part));
+    }
+
+    /// Prints, compares or hashes a value, or applies an operator to it.
+    pub(super) fn inspect(&mut self, ty: &Ty) {
+        if is_plain(self.db, ty) {
+            return;
+        }
+        self.effects.reads.insert(State::Heap);
+        if !std::mem::replace(&mut self.has_called_builtins, true) {
+            self.call_impls(|db, of_trait, _| db.lang().builtin(of_trait).is_some());
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Effects {
+        while let Some((frame, expr)) = self.waiting.pop() {
+            self.visit(frame, expr);
+        }
+        self.effects
+    }
+
+    fn visit(&mut self, mut frame: Frame, idx: ExprIdx) {
+        let (code, types) = (&self.db.hir.body(frame.body).db, self.db.body(frame.body));
+        match code[idx] {
+            Expr::Closure(_) => return,
+            Expr::Missing | Expr::Invalid(_) => self.effects.is_unknown = true,
+            Expr::VariableRef { def, .. } => {
+                let state = self.variable(frame, def);
+                self.effects.reads.extend(state);
+            }
+            Expr::Binary { op, lhs, rhs } => self.operator(op, types.expr(lhs), &code[rhs]),
+            Expr::Unary { op, expr } => {
+                self.inspect(types.expr(expr));
+                self.effects.overflows |= op == UnaryOp::Neg
+                    && *types.expr(expr) != Ty::Float
+                    && !matches!(code[expr], Expr::Literal(_));
+            }
+            Expr::Assign { place, op, value } => {
+                let state = match code[place] {
+                    Expr::VariableRef { def, .. } => self.variable(frame, def),
+                    _ => Some(State::Heap),
+                };
+                self.effects.writes.extend(state);
+                if let Some(op) = op {
+                    self.operator(op, types.expr(place), &code[value]);
+                }
+            }
+            Expr::Field { .. } => _ = self.effects.reads.insert(State::Heap),
+            Expr::Index { base, .. } => {
+                self.inspect(types.expr(base));
+                self.effects.fails = true;
+            }
+            Expr::Map(ref entries) => entries.iter().for_each(|it| self.inspect(types.expr(it.0))),
+            Expr::Format(ref parts) => {
+                for part in parts {
+                    if let FormatPart::Value { expr, .. } = *part {
+                        self.inspect(types.expr(expr));
+                    }
+                }
+            }
+            Expr::Call { callee, ref args } => self.call(frame, callee, args),
+            Expr::MethodCall {
+                receiver, ref args, ..
+            } => self.call(frame, idx, &[&[receiver], &**args].concat()),
+            Expr::Loop { .. } => {
+                frame.catches_break = true;
+                self.effects.fails = true;
+            }
+            Expr::For { iterable, body, .. } => {
+                self.effects.reads.insert(State::Heap);
+                self.effects.fails = true;
+                if let Some(Resolution::Walk(Walk::Next(next))) = types.resolution(idx) {
+                    self.call_function(frame, next.function, &[iterable]);
+                }
+                self.waiting.push((frame, iterable));
+                frame.catches_break = true;
+                return self.waiting.push((frame, body));
+            }
+            Expr::Break(_) | Expr::Continue => self.effects.jumps |= !frame.catches_break,
+            Expr::Return(_) | Expr::Try(_) => self.effects.jumps |= !frame.catches_return,
+            Expr::Literal(_)
+            | Expr::Associated { .. }
+            | Expr::Cast { .. }
+            | Expr::Range { .. }
+            | Expr::Tuple(_)
+            | Expr::List(_)
+            | Expr::Struct { .. }
+            | Expr::TupleField { .. }
+            | Expr::Block { .. }
+            | Expr::If { .. }
+            | Expr::Match { .. } => {}
+        }
+        self.bind_all(frame.body, idx);
+        code[idx].walk_children(|child| self.waiting.push((frame, child)));
+    }
+
+    /// Matches the patterns of a `match`, or of the `let`s of a block.
+    fn bind_all(&mut self, body: BodyId, expr: ExprIdx) {
+        match &self.db.hir.body(body).db[expr] {
+            Expr::Match { arms, .. } => arms.iter().for_each(|arm| self.bind(body, arm.pat)),
+            Expr::Block { stmts, .. } => {
+                for stmt in stmts {
+                    if let Stmt::VariableDef { pat, .. } = *stmt {
+                        self.bind(body, pat);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// A pattern may look inside a list or a struct.
+    fn bind(&mut self, body: BodyId, pat: PatIdx) {
+        let is_whole = matches!(self.db.hir.body(body).db[pat], Pat::Bind(_) | Pat::Wildcard);
+        if !is_whole && !is_plain(self.db, self.db.body(body).pat(pat)) {
+            self.effects.reads.insert(State::Heap);
+        }
+    }
+
+    fn variable(&self, frame: Frame, value: Value) -> Option<State> {
+        let hir = self.db.hir;
+        match value {
+            Value::Local(local) if !frame.is_callee && self.assigned.contains(&local) => {
+                Some(match hir.body(self.body).db[local].captured {
+                    true => State::Captured(local),
+                    false => State::Local(local),
+                })
+            }
+            Value::Global(global) if hir[global].mutable => Some(match hir.is_shared(global) {
+                true => State::Shared(global),
+                false => State::Private(global),
+            }),
+            _ => None,
+        }
+    }
+
+    fn operator(&mut self, op: BinaryOp, operand: &Ty, rhs: &Expr) {
+        self.inspect(operand);
+        if matches!(operand, Ty::Float | Ty::String) {
+            return;
+        }
+        match (op, rhs) {
+            (BinaryOp::Div | BinaryOp::Rem, Expr::Literal(Literal::Int(1..)))
+            | (BinaryOp::Shl | BinaryOp::Shr, Expr::Literal(Literal::Int(0..64))) => {}
+            (BinaryOp::Div | BinaryOp::Rem | BinaryOp::Shl | BinaryOp::Shr, _) => {
+                self.effects.fails = true;
+            }
+            (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul, _) => self.effects.overflows = true,
+            _ => {}
+        }
+    }
+
+    /// Calls what `callee` gives, or the method that it names.
+    fn call(&mut self, frame: Frame, callee: ExprIdx, args: &[ExprIdx]) {
+        let (code, types) = (&self.db.hir.body(frame.body).db, self.db.body(frame.body));
+        match (&code[callee], types.resolution(callee)) {
+            (Expr::Closure(closure), _) => {
+                let inside = Frame {
+                    catches_return: true,
+                    catches_break: true,
+                    ..frame
+                };
+                for &(pat, _) in &closure.params {
+                    self.bind(frame.body, pat);
+                }
+                self.waiting.push((inside, closure.body));
+            }
+            (
+                Expr::VariableRef {
+                    def: Value::Variant(_),
+                    ..
+                },
+                _,
+            ) => {}
+            (_, Some(Resolution::Function(it))) => self.call_function(frame, it.function, args),
+            _ => self.effects.is_unknown = true,
+        }
+    }
+
+    fn call_function(&mut self, frame: Frame, function: FunctionId, args: &[ExprIdx]) {
+        if self.db.hir.is_library(function.module.file()) {
+            return self.call_library(frame, function, args);
+        }
+        self.enter(function);
+        if let hir::Owner::Trait(_) = self.db.hir[function].owner {
+            let declared = Definition::Function(function);
+            self.call_impls(|db, _, it| {
+                symbol::canonical(db, Definition::Function(it)) == declared
+            });
+        }
+    }
+
+    /// Enters the chosen methods in the program's own `impl`s of traits.
+    fn call_impls(&mut self, is_chosen: impl Fn(Db<'_>, hir::TraitId, FunctionId) -> bool) {
+        let db = self.db;
+        for block in super::own_modules(db).flat_map(|module| &db.hir[module].items.impls) {
+            for &method in &block.methods {
+                if block.of_trait.is_some_and(|it| is_chosen(db, it, method)) {
+                    self.enter(method);
+                }
+            }
+        }
+    }
+
+    fn enter(&mut self, function: FunctionId) {
+        if self.db.hir[function].kind == hir::FunctionKind::Defined && self.called.insert(function)
+        {
+            let frame = Frame {
+                body: BodyId::Function(function),
+                is_callee: true,
+                catches_return: true,
+                catches_break: true,
+            };
+            let body = self.db.hir.body(frame.body);
+            body.params
+                .iter()
+                .for_each(|&pat| self.bind(frame.body, pat));
+            self.waiting.push((frame, body.root));
+        }
+    }
+
+    fn call_library(&mut self, frame: Frame, function: FunctionId, args: &[ExprIdx]) {
+        let db = self.db;
+        let is_in = |names: &str| names.split(' ').any(|it| it == db.hir[function].name);
+        let (params, types) = (db.signature(function).params(), db.body(frame.body));
+        // Passed as a value, it gets arguments that are not to be seen.
+        self.effects.is_unknown |= args.len() != params.len();
+        let mut holds_state = false;
+        for (&arg, param) in args.iter().zip(params) {
+            if param.as_fn().is_some() {
+                self.call(frame, arg, &[]);
+            } else {
+                self.inspect(types.expr(arg));
+                holds_state |= !is_plain(db, types.expr(arg));
+            }
+        }
+        if db.hir.module_path(function.module).starts_with("std::") {
+            self.effects.writes.extend([State::World, State::Heap]);
+        } else if function.module == db.hir.prelude()
+            && is_in("print eprint panic assert assert_eq")
+        {
+            self.effects.writes.insert(State::World);
+        } else if holds_state && !is_in(READ_ONLY) {
+            self.effects.writes.insert(State::Heap);
+        }
+        self.effects.fails |= is_in(PARTIAL);
+        self.effects.overflows |= is_in("abs add mul neg sub sum");
+    }
+}
+
+/// Whether values of the type are free of identity, of parts that can change and of the program's
+/// own operators.
+pub(super) fn is_plain(db: Db<'_>, ty: &Ty) -> bool {
+    let mut waiting = vec![ty];
+    while let Some(ty) = waiting.pop() {
+        match ty {
+            Ty::Int | Ty::Float | Ty::Bool | Ty::Char | Ty::String | Ty::Range | Ty::Tuple(_) => {}
+            Ty::Adt(adt, _) if adt.module == db.hir.prelude() => {}
+            _ => return false,
+        }
+        waiting.extend(ty.args());
+    }
+    true
+}

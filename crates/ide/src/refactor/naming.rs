@@ -1,0 +1,170 @@
+//! How to write a type, a trait or a variant at one place in a file.
+
+use std::collections::BTreeSet;
+
+use hir::{BuiltinType, Definition, VariantId};
+use syntax::{SyntaxKind, TextSize, trimmed_range};
+use types::{Generic, Ty};
+
+use super::patch::Patch;
+use super::{Refusal, Site, layout};
+
+pub(super) struct Names<'a> {
+    site: &'a Site<'a>,
+    visible: Vec<(String, Definition)>,
+    /// The paths that have to be imported for what has been written.
+    imports: BTreeSet<String>,
+}
+
+enum Piece<'t> {
+    Text(&'static str),
+    Type(&'t Ty),
+}
+
+impl<'a> Names<'a> {
+    pub(super) fn new(site: &'a Site<'a>, offset: TextSize) -> Self {
+        let visible = site.db.hir.names_at(site.module, offset).into_iter();
+        Self {
+            site,
+            visible: visible.map(|(name, def)| (name.into(), def)).collect(),
+            imports: BTreeSet::new(),
+        }
+    }
+
+    pub(super) fn is_taken(&self, name: &str) -> bool {
+        self.visible.iter().any(|(it, _)| it == name)
+    }
+
+    /// The name that `def` has here, if it is in scope.
+    pub(super) fn direct(&self, def: Definition) -> Option<String> {
+        let mut visible = self.visible.iter();
+        visible.find(|it| it.1 == def).map(|it| it.0.clone())
+    }
+
+    /// A type or a trait: by its name, through its module, or else by importing it.
+    pub(super) fn item(&mut self, def: Definition) -> Result<String, Refusal> {
+        if let Some(name) = self.direct(def) {
+            return Ok(name);
+        }
+        let hir = self.site.db.hir;
+        let name = hir.name(def).to_owned();
+        let exports = |module: &hir::ModuleId| {
+            let members = hir.members_seen_from(self.site.module, Definition::Module(*module));
+            members.is_some_and(|members| members.iter().any(|it| it.1 == def))
+        };
+        let unnameable = || Refusal::Unnameable {
+            name: name.trim_start_matches('_').to_owned(),
+        };
+        let module = def.module().filter(exports).ok_or_else(unnameable)?;
+        if let Some(module) = self.direct(Definition::Module(module)) {
+            return Ok(format!("{module}::{name}"));
+        }
+        let path = hir.module_path(module);
+        if path.is_empty() || module == hir.prelude() || self.is_taken(&name) {
+            return Err(unnameable());
+        }
+        self.imports.insert(format!("{path}::{name}"));
+        self.visible.push((name.clone(), def));
+        Ok(name)
+    }
+
+    pub(super) fn variant(&mut self, id: VariantId) -> Result<String, Refusal> {
+        let hir = self.site.db.hir;
+        match self.direct(Definition::Variant(id)) {
+            Some(name) => Ok(name),
+            None => Ok(format!(
+                "{}::{}",
+                self.item(Definition::Adt(id.adt))?,
+                hir[id].name
+            )),
+        }
+    }
+
+    pub(super) fn ty(&mut self, ty: &Ty, generics: &[Generic]) -> Result<String, Refusal> {
+        let mut text = String::new();
+        let mut waiting = vec![Piece::Type(ty)];
+        while let Some(piece) = waiting.pop() {
+            let ty = match piece {
+                Piece::Text(it) => {
+                    text += it;
+                    continue;
+                }
+                Piece::Type(it) => it,
+            };
+            text += &self.head(ty, generics)?;
+            let (open, args, close) = match (ty, ty.as_fn()) {
+                (_, Some((params, result))) => {
+                    if !result.is_unit() {
+                        waiting.extend([Piece::Type(result), Piece::Text(" -> ")]);
+                    }
+                    ("(", params, ")")
+                }
+                (Ty::Tuple(items), _) => {
+                    ("(", ty.args(), if items.len() == 1 { ",)" } else { ")" })
+                }
+                _ if ty.args().is_empty() => continue,
+                _ => ("<", ty.args(), ">"),
+            };
+            text += open;
+            waiting.push(Piece::Text(close));
+            for (index, arg) in args.iter().enumerate().rev() {
+                waiting.extend([
+                    Piece::Type(arg),
+                    Piece::Text(if index > 0 { ", " } else { "" }),
+                ]);
+            }
+        }
+        Ok(text)
+    }
+
+    /// What comes before a type's arguments.
+    fn head(&mut self, ty: &Ty, generics: &[Generic]) -> Result<String, Refusal> {
+        let builtin = match *ty {
+            Ty::Int => BuiltinType::Int,
+            Ty::Float => BuiltinType::Float,
+            Ty::Bool => BuiltinType::Bool,
+            Ty::Char => BuiltinType::Char,
+            Ty::String => BuiltinType::String,
+            Ty::Range => BuiltinType::Range,
+            Ty::List(_) => BuiltinType::List,
+            Ty::Map(_) => BuiltinType::Map,
+            Ty::Set(_) => BuiltinType::Set,
+            Ty::Tuple(_) => return Ok(String::new()),
+            Ty::Fn(_) => return Ok("fn".to_owned()),
+            Ty::Adt(adt, _) => return self.item(Definition::Adt(adt)),
+            Ty::Dyn(id) => return Ok(format!("dyn {}", self.item(Definition::Trait(id))?)),
+            Ty::Param(_) | Ty::Error | Ty::Var(_) => return Ok(self.site.db.display(ty, generics)),
+        };
+        self.item(Definition::Builtin(builtin))
+    }
+
+    /// A patch that adds the imports after the file's last, so that modules run in the same order.
+    pub(super) fn imports(&self) -> Patch {
+        let Site { text, root, .. } = self.site;
+        let line_end = layout::line_end(text);
+        let uses = root
+            .children()
+            .filter(|it| it.kind() == SyntaxKind::UseDecl);
+        let last = uses.last().map(|it| trimmed_range(&it).end());
+        let first_code = root.first_child().map(|it| it.text_range().start());
+        let mut patch = Patch::default();
+        for path in &self.imports {
+            if let Some(end) = last {
+                let rest = layout::line_after(text, end);
+                let has_code = !rest.trim_start_matches([' ', '\t', ';']).starts_with('#')
+                    && !rest.trim().is_empty();
+                let end = if has_code {
+                    end
+                } else {
+                    end + TextSize::of(rest)
+                };
+                patch.insert(end, format!("{line_end}use {path}"));
+            } else if let Some(start) = first_code {
+                let docs = layout::docs_above(root, text, start);
+                let top = docs.last().copied().unwrap_or(start);
+                patch.insert(top, format!("use {path}{line_end}"));
+            }
+        }
+        patch
+    }
+}

@@ -1,0 +1,185 @@
+//! Checks a patched program against the one that it came from.
+//!
+//! It passes if it has no new error, each name that is left leads to the same definition, and each
+//! expression that is left is still one, of the same type.
+
+use std::path::Path;
+
+use diagnostics::{Diagnostic, Span};
+use hir::{Definition, Expr, Loader, ModuleId, Program, Source};
+use rustc_hash::{FxHashMap, FxHashSet};
+use syntax::TextRange;
+use types::{Db, Resolution, Ty, Types, Walk};
+
+use super::patch::{Moves, Patches, Role};
+use super::refusal::Quote;
+use super::{Refusal, own_modules};
+use crate::{Analysis, analysis, symbol};
+
+/// Returns the diagnostics of the patched program.
+pub(super) fn run(analysis: &Analysis, patches: &Patches) -> Result<Vec<Diagnostic>, Refusal> {
+    let old = analysis.db();
+    let mut files = Files(Vec::new());
+    let mut moves = FxHashMap::default();
+    for module in own_modules(old) {
+        let (path, text) = (
+            analysis.path(module.file()),
+            old.hir.file_text(module.file()),
+        );
+        let (text, moved) = match patches.get(&path) {
+            Some(patch) => patch.apply(text),
+            None => (text.to_owned(), Moves::default()),
+        };
+        moves.insert(module, moved);
+        files.0.push(Source {
+            name: old.hir.file_name(module.file()).to_owned(),
+            text: text.into(),
+        });
+    }
+    let Some(entry) = files.0.first().cloned() else {
+        return Ok(Vec::new());
+    };
+
+    let mut hir = Program::new();
+    let added = hir.add_file(entry, &mut files);
+    no_new_error(analysis.diagnostics(), &added.diagnostics)?;
+    let mut types = Types::new(&hir);
+    let checked = types.check(&hir, &added);
+    let trial = Trial {
+        old,
+        new: types.db(&hir),
+        moves,
+    };
+    own_modules(old).try_for_each(|module| trial.same_names(module))?;
+    let diagnostics = [added.diagnostics, checked.diagnostics].concat();
+    no_new_error(analysis.diagnostics(), &diagnostics)?;
+    own_modules(old).try_for_each(|module| trial.same_exprs(module))?;
+    Ok(diagnostics)
+}
+
+/// The patched texts, the entry first.
+struct Files(Vec<Source>);
+
+impl Loader for Files {
+    fn load(&mut self, path: &[&str]) -> Result<Option<Source>, String> {
+        let entry = Path::new(&self.0[0].name);
+        let path = analysis::file_of(entry.parent().unwrap_or(entry), path.iter().copied());
+        let mut files = self.0.iter();
+        Ok(files.find(|it| it.name == path.to_string_lossy()).cloned())
+    }
+}
+
+/// Errors are counted by their codes, since a patch moves them and a new name rewords them.
+fn no_new_error(old: &[Diagnostic], new: &[Diagnostic]) -> Result<(), Refusal> {
+    let mut gained = FxHashMap::<_, isize>::default();
+    for (diagnostics, step) in [(old, -1), (new, 1)] {
+        for diagnostic in diagnostics {
+            *gained.entry(diagnostic.code).or_default() += step;
+        }
+    }
+    let known: FxHashSet<_> = old.iter().map(|it| &it.message).collect();
+    let suspects = new
+        .iter()
+        .filter(|it| it.is_error() && gained[&it.code] > 0);
+    match suspects.min_by_key(|it| known.contains(&it.message)) {
+        Some(error) => Err(Refusal::NewError {
+            message: error.message.clone(),
+        }),
+        None => Ok(()),
+    }
+}
+
+struct Trial<'a> {
+    old: Db<'a>,
+    new: Db<'a>,
+    moves: FxHashMap<ModuleId, Moves>,
+}
+
+impl Trial<'_> {
+    fn same_names(&self, module: ModuleId) -> Result<(), Refusal> {
+        let quote = |range| Quote::new(self.old, Span::new(module.file(), range));
+        let [old_name, new_name] = [self.old, self.new].map(|db| {
+            let exists = module.index() < db.hir.module_count();
+            exists.then(|| db.hir.file_name(module.file()))
+        });
+        if old_name != new_name {
+            return Err(Refusal::NewError {
+                message: "other files would be imported".to_owned(),
+            });
+        }
+
+        let mut now = FxHashMap::<_, Vec<_>>::default();
+        for (range, def) in names(self.new, module) {
+            now.entry(range).or_default().push(def);
+        }
+        for (range, def) in names(self.old, module) {
+            for image in self.moves[&module].images(range, Role::of(def)) {
+                let mut meanings = now.get(&image).into_iter().flatten();
+                if !meanings.any(|&new| self.is_same(def, new)) {
+                    return Err(Refusal::Captured(quote(range)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Ids change as code moves, so definitions are told apart by their places.
+    fn is_same(&self, old: Definition, new: Definition) -> bool {
+        let moves = old.module().and_then(|module| self.moves.get(&module));
+        let Some(moves) = moves.filter(|_| !matches!(old, Definition::Module(_))) else {
+            return old == new;
+        };
+        let images = moves.images(self.old.hir.span(old).range, Role::of(old));
+        old.module() == new.module() && images.contains(&self.new.hir.span(new).range)
+    }
+
+    fn same_exprs(&self, module: ModuleId) -> Result<(), Refusal> {
+        let mut now = FxHashMap::<_, Vec<_>>::default();
+        for (range, ty, _) in exprs(self.new, module) {
+            now.entry(range).or_default().push(ty);
+        }
+        // Writing out a function's generics may number them anew.
+        let is_alike = |a: &Ty, b: &Ty| a == b || a.substitute(&[]) == b.substitute(&[]);
+        for (range, ty, _) in exprs(self.old, module).filter(|&(.., is_kept)| is_kept) {
+            let quote = || Quote::new(self.old, Span::new(module.file(), range));
+            for image in self.moves[&module].images(range, Role::Other) {
+                let types = now.get(&image).ok_or_else(|| Refusal::Regrouped(quote()))?;
+                if !ty.has_error() && !types.iter().any(|new| is_alike(ty, new)) {
+                    return Err(Refusal::Retyped(quote()));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Every name with a meaning, and each `for` that calls a `next` without naming it.
+fn names(db: Db<'_>, module: ModuleId) -> Vec<(TextRange, Definition)> {
+    let written = symbol::occurrences(db, module).into_iter();
+    let mut names: Vec<_> = written.map(|it| (it.range, it.def)).collect();
+    for body in db.hir.bodies(module) {
+        let types = db.body(body);
+        for (expr, _) in db.hir.body(body).db.exprs.iter() {
+            if let Some(Resolution::Walk(Walk::Next(next))) = types.resolution(expr) {
+                let range = db.hir.source_map(body).expr(expr);
+                names.push((range, Definition::Function(next.function)));
+            }
+        }
+    }
+    names
+}
+
+/// Each expression's range and type, and whether its text makes it an expression wherever it
+/// stands. That is not so of a range, which the head of a `for` dissolves.
+fn exprs(db: Db<'_>, module: ModuleId) -> impl Iterator<Item = (TextRange, &Ty, bool)> {
+    db.hir.bodies(module).into_iter().flat_map(move |id| {
+        let (body, source_map, types) = (db.hir.body(id), db.hir.source_map(id), db.body(id));
+        let exprs = body.db.exprs.iter();
+        let written = exprs.filter(move |&(idx, _)| idx != body.root);
+        written.map(move |(idx, expr)| {
+            let is_kept = body.db.sugar(idx).is_none()
+                && !matches!(expr, Expr::Range { .. } | Expr::Missing | Expr::Invalid(_));
+            (source_map.expr(idx), types.expr(idx), is_kept)
+        })
+    })
+}

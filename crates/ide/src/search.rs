@@ -1,0 +1,42 @@
+//! Finding an item by its name, in every file.
+
+use crate::{Item, Kind, Location, Workspace, items};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Found {
+    pub name: String,
+    pub kind: Kind,
+    /// The type, trait or `impl` that it is a member of.
+    pub container: Option<String>,
+    pub location: Location,
+}
+
+/// The items whose names hold the query's letters in order, whatever their case; shortest first.
+pub fn search(workspace: &Workspace, query: &str) -> Vec<Found> {
+    let is_match = |item: &Item| {
+        let mut letters = item.name.chars().flat_map(char::to_lowercase);
+        let mut wanted = query.chars().flat_map(char::to_lowercase);
+        item.kind != Kind::Impl && wanted.all(|wanted| letters.any(|it| it == wanted))
+    };
+    let mut found = Vec::new();
+    for (path, root) in workspace.trees() {
+        for outer in items(&root) {
+            let members = outer.children.iter().map(|it| (it, Some(&outer.name)));
+            let all = [(&outer, None)].into_iter().chain(members);
+            found.extend(
+                all.filter(|(it, _)| is_match(it))
+                    .map(|(item, container)| Found {
+                        name: item.name.clone(),
+                        kind: item.kind,
+                        container: container.cloned(),
+                        location: Location {
+                            path: path.to_owned(),
+                            range: item.name_range,
+                        },
+                    }),
+            );
+        }
+    }
+    found.sort_by_key(|it| it.name.len());
+    found
+}

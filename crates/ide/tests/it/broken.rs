@@ -1,0 +1,146 @@
+//! Every query, at every offset of files that are broken.
+
+use std::path::Path;
+
+use ide::{Stage, Workspace};
+use syntax::{TextRange, TextSize};
+
+use crate::fixture::{MAIN, Project, offset};
+
+const BROKEN: [&str; 7] = [
+    "",
+    "struct P { x: }\nfn f(p, { let é = P { x, .. \n match p { Some(é => f\"{é + ",
+    "use a::{b as , self as c}\nlet x = let y = (x +\n\tif y { |z| -> y.} else",
+    "\u{FEFF}impl<T: > for { fn (self) -> Self:: }\r\ntrait : { fn f<T>(self, T::) }\r'😀",
+    "enum E<> { A(, B { , }\nE::B { z: E::A(1).0. }\ninfix 12 é\n1 é é 2 test \"",
+    ")]} for (a, in 0.. { break a?. as dyn [..b, ..] = f\"{:>w$}{{\" r\"\"\" use std::",
+    "use lib::*\nuse main\nlet it = Self { go }.go(go(, ) pub pub\n# file: lib.eld\npub fn go( {",
+];
+
+/// It has most kinds of syntax, so its pieces are what a file looks like while it is typed.
+pub(crate) const SOUND: &str = r#"use std::fs::{read as load}
+## A shape.
+enum Shape<T> { Dot, Line(T, T), Box { side: T } }
+struct Pen { ink: Int }
+trait Draw { fn draw(self, pen: Pen) -> String { "" } }
+impl<T: Ord> Draw for Shape<T> {
+    fn draw(self, pen: Pen) -> String {
+        match self { Shape::Box { side } if pen.ink > 0 => f"é{side:>4}", _ => "" }
+    }
+}
+infix 8 plus
+fn plus(a, b) { a + b }
+let mut ink = 1 plus 2
+fn spend(n: Int) -> Option<Int> {
+    fn twice(n) { n * 2 }
+    for i in 0..n { ink -= [i].map(|it| twice(it)).pop()? }
+    Some(ink)
+}
+test "draws" { assert((Shape::Line(1, 2) as dyn Draw).draw(Pen { ink }) == load("a").unwrap()) }
+"#;
+
+/// Each range that comes back is used to slice the text, which it must be fit for.
+fn ask_everything(workspace: &mut Workspace, text: &str, cursors: impl IntoIterator<Item = usize>) {
+    let path = Path::new(MAIN);
+    let (analysis, module) = workspace.analysis(path).unwrap();
+    let (db, whole) = (analysis.db(), TextRange::up_to(TextSize::of(text)));
+    let root = db.hir.syntax(module);
+    let mut ranges = Vec::from_iter(ide::highlights(db, module).iter().map(|it| it.range));
+    assert!(ranges.is_sorted_by(|a, b| a.end() <= b.start()));
+    ranges.extend(ide::folds(&root).iter().map(|it| it.range));
+    ranges.extend(
+        ide::inlay_hints(db, module, whole)
+            .iter()
+            .map(|it| TextRange::empty(it.offset)),
+    );
+    for item in ide::items(&root) {
+        assert!(!item.name.is_empty() && item.range.contains_range(item.name_range));
+    }
+
+    for at in cursors
+        .into_iter()
+        .filter(|&at| text.is_char_boundary(at))
+        .map(offset)
+    {
+        let (analysis, module) = workspace.analysis(path).unwrap();
+        let db = analysis.db();
+        ranges.extend(ide::hover(db, module, at).map(|it| it.range));
+        ranges.push(ide::completions(db, module, at).0);
+        if let Some(span) = ide::definition(db, module, at) {
+            _ = &db.hir.file_text(span.file)[span.range];
+        }
+        if let Some(help) = ide::signature_help(db, module, at) {
+            help.params
+                .into_iter()
+                .for_each(|param| _ = &help.label[param]);
+        }
+        if let Some(symbol) = ide::symbol_at(db, module, at) {
+            ranges.extend(
+                ide::occurrences_of(db, module, symbol.def)
+                    .iter()
+                    .map(|it| it.range),
+            );
+        }
+        let selections = [TextRange::empty(at), TextRange::new(at, whole.end())];
+        for selection in selections {
+            ide::inlay_hints(db, module, selection);
+            for stage in [Stage::Cst, Stage::Ast, Stage::Hir] {
+                ide::tree(db, module, stage, Some(selection));
+            }
+        }
+
+        let mut places = workspace.references(path, at, true);
+        places.extend(ide::search(workspace, "").into_iter().map(|it| it.location));
+        ranges.extend(workspace.prepare_rename(path, at));
+        let actions = selections.map(|it| workspace.actions(path, it)).concat();
+        let changes = actions.into_iter().map(|it| it.edits);
+        let changes = changes.chain([workspace.rename(path, at, "fresh")]);
+        places.extend(changes.flatten().flatten().map(|edit| edit.location));
+        ranges.extend(
+            places
+                .iter()
+                .filter(|it| it.path == path)
+                .map(|it| it.range),
+        );
+    }
+    for range in ranges {
+        assert!(
+            text.get(std::ops::Range::from(range)).is_some(),
+            "{range:?} of {text}"
+        );
+    }
+}
+
+#[test]
+fn every_offset_of_broken_files() {
+    for fixture in BROKEN {
+        let project = Project::new(fixture);
+        let text = &project.0[0].1;
+        ask_everything(&mut project.workspace(), text, 0..=text.len());
+    }
+}
+
+#[test]
+fn the_end_of_a_file_as_it_is_typed() {
+    assert_eq!(Project::new(SOUND).errors(), [""; 0]);
+    let mut workspace = Project::new("").workspace();
+    for (end, _) in SOUND.char_indices() {
+        workspace.set(Path::new(MAIN), Some(Ok(SOUND[..end].into())));
+        ask_everything(&mut workspace, &SOUND[..end], [end]);
+    }
+}
+
+#[test]
+fn the_gap_that_a_deleted_token_leaves() {
+    let mut workspace = Project::new("").workspace();
+    let root = parser::parse(SOUND).syntax();
+    for token in root
+        .descendants_with_tokens()
+        .filter_map(|it| it.into_token())
+    {
+        let gap = std::ops::Range::<usize>::from(token.text_range());
+        let text = [&SOUND[..gap.start], &SOUND[gap.end..]].concat();
+        workspace.set(Path::new(MAIN), Some(Ok(text.as_str().into())));
+        ask_everything(&mut workspace, &text, [gap.start]);
+    }
+}

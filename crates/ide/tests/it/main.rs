@@ -1,0 +1,10 @@
+#![cfg(test)]
+
+mod broken;
+mod completion;
+mod edits;
+mod fixture;
+mod navigation;
+mod reading;
+mod refactor;
+mod structure;

@@ -1,0 +1,262 @@
+use expect_test::{Expect, expect};
+
+use super::check_change;
+use crate::fixture::{Project, Selection};
+
+#[track_caller]
+fn check(name: &str, fixture: &str, expect: Expect) {
+    let rename = |workspace: &mut ide::Workspace, Selection { path, range }| {
+        Some(workspace.rename(&path, range.start(), name))
+    };
+    check_change(fixture, rename, expect);
+}
+
+#[test]
+fn preparing_gives_the_range_of_the_name() {
+    let mut project = Project::new("let total = 1; print(total$0)");
+    let Selection { path, range } = project.take_selection();
+    let name = project.workspace().prepare_rename(&path, range.start());
+    expect![].assert_eq(&format!("{name:?}"));
+}
+
+#[test]
+fn a_variable_and_not_its_namesakes() {
+    check(
+        "größe",
+        r"
+let n$0 = 1   # n stays in comments
+fn twice(n: Int) -> Int { n * 2 }
+let n = twice(n)
+print(n)
+",
+        expect![],
+    );
+    check(
+        "b",
+        "match (1, 2) { (1, a) | (a, _) => print(a$0) }",
+        expect![],
+    );
+    check(
+        "b",
+        r#"let Some(a$0) = Some(1) else { panic("") }; print(a)"#,
+        expect![],
+    );
+    check(
+        "b",
+        "for a$0 in 0..2 { let f = || a; print(f()) }",
+        expect![],
+    );
+    check(
+        "b",
+        r#"let [_, ..a$0] = [1] else { panic("") }; print(a)"#,
+        expect![],
+    );
+}
+
+#[test]
+fn through_f_strings() {
+    check(
+        "w",
+        r#"let n$0 = 4; print(f"n {n} {f"{n + 1}"} {n:>n$}")"#,
+        expect![],
+    );
+}
+
+#[test]
+fn a_shorthand_opens_and_closes() {
+    check(
+        "y",
+        "struct P { x: Int }; let x$0 = 1; print(P { x }.x)",
+        expect![],
+    );
+    check(
+        "y",
+        "struct P { x$0: Int }; let x = 1; let P { mut x } = P { x }; x += 1; print(x)",
+        expect![],
+    );
+    check(
+        "y",
+        "struct P { x: Int }; let P { mut x$0 } = P { x: 1 }; x += 1; print(x)",
+        expect![],
+    );
+    check(
+        "x",
+        "struct P { x: Int }; let P { x: mut y$0 } = P { x: 1 }; y += 1; print(P { x: y }.x)",
+        expect![],
+    );
+    check(
+        "y",
+        "struct P { x$0: Int }; let y = 1; print(P { x: y }.x)",
+        expect![],
+    );
+}
+
+#[test]
+fn across_modules_and_programs() {
+    check(
+        "size",
+        r"
+use shapes::{area, area as surface}
+use geometry::flat
+print(area$0(1) + surface(2) + flat::double(3))
+# file: shapes.eld
+pub fn area(side: Int) -> Int { side * side }
+# file: geometry/flat.eld
+use shapes
+pub fn double(side: Int) -> Int { 2 * shapes::area(side) }
+# file: other.eld
+use shapes::*
+print(area(4))
+",
+        expect![],
+    );
+}
+
+#[test]
+fn an_alias_alone() {
+    check(
+        "surface",
+        r"
+use shapes::{area, area as a}
+print(a$0(1) + area(2))
+# file: shapes.eld
+pub fn area(side: Int) -> Int { side * side }
+",
+        expect![],
+    );
+    check("console", "use std::io as i$0; i::write(1)", expect![]);
+}
+
+#[test]
+fn types_variants_and_generics() {
+    check(
+        "Q",
+        "struct P { x: Int }; impl P$0 { fn new() -> Self { P { x: 1 } } }; let p: P = P::new(); print(p.x)",
+        expect![],
+    );
+    check(
+        "Nil",
+        "enum L { End, More { n: Int } }; use L::*; match L::End$0 { End => print(0), More { n } => print(n) }",
+        expect![],
+    );
+    check(
+        "Item",
+        "fn first<T$0>(xs: List<T>) -> T { let x: T = xs[0]; x }; print(first([1]))",
+        expect![],
+    );
+}
+
+#[test]
+fn a_trait_method_with_its_impls() {
+    check(
+        "size",
+        r"
+trait Shape { fn area(self) -> Int }
+struct Dot {}
+impl Shape for Dot { fn area$0(self) -> Int { 0 } }
+fn of<T: Shape>(it: T) -> Int { it.area() + Shape::area(it) }
+print(of(Dot {}) + (Dot {} as dyn Shape).area() + Dot::area(Dot {}))
+",
+        expect![],
+    );
+}
+
+#[test]
+fn a_named_operator() {
+    check(
+        "sum",
+        "infix 8 plus; fn plus(a, b) { a + b }; print(1 plus$0 2 * 3)",
+        expect![],
+    );
+}
+
+#[test]
+fn capture_is_refused() {
+    check("b", "let a$0 = 1; let b = 2; print(a + b)", expect![]);
+    check(
+        "b",
+        "let b = 2; let f = |a$0| a + b; print(f(1))",
+        expect![],
+    );
+    check(
+        "max",
+        "fn larger$0(a, b) { a }; print(max(1, 2) + larger(1, 2))",
+        expect![],
+    );
+    check(
+        "None",
+        "match Some(1) { other$0 => print(1), _ => print(2) }",
+        expect![],
+    );
+    check("Int", "struct Count$0 {}; fn f(_n: Int) {}", expect![]);
+    check(
+        "b",
+        r"
+use one::*
+fn a$0() { 1 }
+print(a() + b())
+# file: one.eld
+pub fn b() { 2 }
+",
+        expect![],
+    );
+    check(
+        "to_string",
+        r#"struct P {}; impl P { fn name$0(self) -> String { "p" } }; print(P {}.to_string())"#,
+        expect![],
+    );
+}
+
+#[test]
+fn collision_is_refused() {
+    check("g", "fn f$0() {}; fn g() {}", expect![]);
+    check("y", "struct P { x$0: Int, y: Int }", expect![]);
+    check("b", "fn f(a$0: Int, b: Int) { a + b }", expect![]);
+    check(
+        "step",
+        "struct C {}; impl C { fn next$0(self) -> Option<Int> { None } }; for _ in (C {}) {}",
+        expect![],
+    );
+}
+
+#[test]
+fn harmless_shadowing_is_allowed() {
+    check("a", "let a = 1; let b$0 = a + 1; print(b)", expect![]);
+}
+
+#[test]
+fn what_cannot_be_renamed() {
+    check("x", "print$0(1)", expect![]);
+    check(
+        "x",
+        r#"struct P {}; impl Display for P { fn to_string$0(self) -> String { "" } }"#,
+        expect![],
+    );
+    check("x", "struct P {}; impl P { fn f(self$0) {} }", expect![]);
+    check("x", "let a = 1$0", expect![]);
+    check(
+        "x",
+        r"
+use one$0
+one::f()
+# file: one.eld
+pub fn f() {}
+",
+        expect![],
+    );
+}
+
+#[test]
+fn what_is_no_name() {
+    check("while", "let a$0 = 1", expect![]);
+    check("async", "let a$0 = 1", expect![]);
+    check("_", "let a$0 = 1", expect![]);
+    check("a b", "let a$0 = 1", expect![]);
+    check("", "let a$0 = 1", expect![]);
+}
+
+#[test]
+fn broken_code() {
+    check("b", "let a$0 = 1; print(a + true); let c =", expect![]);
+    check("y", "struct P { x$0: Int }; fn f(p) { p.x }", expect![]);
+}
