@@ -10,6 +10,8 @@ mod fmt;
 mod library;
 mod limits;
 mod lox;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod repl;
 mod run;
 mod show;

@@ -5,6 +5,8 @@ mod completions;
 mod eval;
 mod explain;
 mod fmt;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod run;
 mod show;
 #[cfg(feature = "spirv")]
@@ -33,6 +35,9 @@ pub(crate) enum Command {
     Test(test::Args),
     /// Rewrite files in the one style
     Fmt(fmt::Args),
+    /// Serve an editor over standard input and output
+    #[cfg(feature = "lsp")]
+    Lsp(lsp::Args),
     /// Print one stage of the compiler's work on a file
     Show(show::Args),
     /// Compile a numeric function to a Vulkan compute shader
@@ -52,6 +57,8 @@ impl Command {
             Self::Check(args) => check::run(args, settings, terminal),
             Self::Test(args) => test::run(args, settings, terminal),
             Self::Fmt(args) => fmt::run(args, terminal),
+            #[cfg(feature = "lsp")]
+            Self::Lsp(args) => lsp::run(args),
             Self::Show(args) => show::run(args, settings, terminal),
             #[cfg(feature = "spirv")]
             Self::Spirv(args) => spirv::run(args, settings, terminal),

@@ -1,0 +1,6 @@
+//! `eldiro lsp`, as an editor meets it.
+
+mod client;
+mod protocol;
+mod requests;
+mod texts;

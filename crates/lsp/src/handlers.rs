@@ -1,0 +1,118 @@
+//! One function for each request. Each turns positions into offsets, asks [`ide`], and turns back.
+
+mod edits;
+mod navigation;
+mod structure;
+pub(crate) mod tokens;
+mod typing;
+
+use std::path::PathBuf;
+
+use diagnostics::TextSize;
+use hir::ModuleId;
+use ide::Analysis;
+use lsp_server::ErrorCode;
+use lsp_types::{LspRequestMethod, TextDocumentPositionParams, Uri};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::files::{Files, path_of};
+use crate::lines::Lines;
+use crate::server::{Result, Server, decode};
+use crate::transport::error;
+
+pub(crate) fn answer(server: &mut Server, method: &str, params: Value) -> Result<Value> {
+    use LspRequestMethod::*;
+    let call = Call { server, params };
+    match LspRequestMethod::from(method) {
+        TextDocumentHover => call.to(typing::hover),
+        TextDocumentCompletion => call.to(typing::completion),
+        TextDocumentSignatureHelp => call.to(typing::signature_help),
+        TextDocumentInlayHint => call.to(typing::inlay_hints),
+        TextDocumentDefinition => call.to(navigation::definition),
+        TextDocumentReferences => call.to(navigation::references),
+        TextDocumentDocumentHighlight => call.to(navigation::highlights),
+        TextDocumentDocumentSymbol => call.to(structure::document_symbols),
+        WorkspaceSymbol => call.to(structure::workspace_symbols),
+        TextDocumentFoldingRange => call.to(structure::folds),
+        TextDocumentSemanticTokensFull => call.to(tokens::semantic_tokens),
+        TextDocumentFormatting => call.to(edits::format),
+        TextDocumentPrepareRename => call.to(edits::prepare_rename),
+        TextDocumentRename => call.to(edits::rename),
+        TextDocumentCodeAction => call.to(edits::code_actions),
+        Custom("eldiro/tree") => call.to(structure::tree),
+        _ => Err(error(
+            ErrorCode::MethodNotFound,
+            format!("there is no request `{method}`"),
+        )),
+    }
+}
+
+struct Call<'a> {
+    server: &'a mut Server,
+    params: Value,
+}
+
+impl Call<'_> {
+    fn to<P: DeserializeOwned, R: Serialize>(
+        self,
+        handler: fn(&mut Server, P) -> Result<R>,
+    ) -> Result<Value> {
+        Ok(json!(handler(self.server, decode(self.params)?)?))
+    }
+}
+
+/// A file that a request is about, in the first program that holds it.
+struct Document<'a> {
+    files: &'a Files,
+    lines: &'a Lines,
+    analysis: &'a Analysis,
+    module: ModuleId,
+}
+
+impl Server {
+    /// The path of a file, which need not be open.
+    fn path(&mut self, uri: &Uri) -> PathBuf {
+        let path = path_of(uri);
+        if self.files.lines(&path).is_none() {
+            self.files.refresh(&mut self.workspace, &path);
+            self.files.refresh_all(&mut self.workspace);
+        }
+        path
+    }
+
+    fn document(&mut self, uri: &Uri) -> Result<Document<'_>> {
+        let path = self.path(uri);
+        let missing = || {
+            error(
+                ErrorCode::InvalidParams,
+                format!("`{uri}` is neither open nor a file"),
+            )
+        };
+        let lines = self.files.lines(&path).ok_or_else(missing)?;
+        let (analysis, module) = self.workspace.analysis(&path).ok_or_else(missing)?;
+        Ok(Document {
+            files: &self.files,
+            lines,
+            analysis,
+            module,
+        })
+    }
+
+    fn cursor(&mut self, at: &TextDocumentPositionParams) -> Result<(Document<'_>, TextSize)> {
+        let document = self.document(&at.text_document.uri)?;
+        let offset = document.lines.offset(at.position);
+        Ok((document, offset))
+    }
+
+    /// The same, for a request that must not miss a file that is new on the disk.
+    fn cursor_in_workspace(
+        &mut self,
+        at: &TextDocumentPositionParams,
+    ) -> Result<(PathBuf, TextSize)> {
+        self.files.search(&mut self.workspace);
+        self.files.refresh_all(&mut self.workspace);
+        Ok((path_of(&at.text_document.uri), self.cursor(at)?.1))
+    }
+}

@@ -1,0 +1,121 @@
+//! The shape of a file: its symbols, its folds and its trees.
+
+use ide::{FoldKind, Item, Kind};
+use lsp_types::*;
+use serde::Deserialize;
+
+use crate::lines::Lines;
+use crate::server::{Result, Server};
+
+pub(super) fn document_symbols(
+    server: &mut Server,
+    params: DocumentSymbolParams,
+) -> Result<Vec<DocumentSymbol>> {
+    let doc = server.document(&params.text_document.uri)?;
+    Ok(symbols(
+        doc.lines,
+        ide::items(&doc.analysis.db().hir.syntax(doc.module)),
+    ))
+}
+
+#[expect(deprecated, reason = "the field has no default")]
+fn symbols(lines: &Lines, items: Vec<Item>) -> Vec<DocumentSymbol> {
+    let symbol = |item: Item| DocumentSymbol {
+        name: item.name,
+        kind: symbol_kind(item.kind),
+        range: lines.range(item.range),
+        selection_range: lines.range(item.name_range),
+        children: Some(symbols(lines, item.children)),
+        detail: None,
+        tags: None,
+        deprecated: None,
+    };
+    items.into_iter().map(symbol).collect()
+}
+
+pub(super) fn workspace_symbols(
+    server: &mut Server,
+    params: WorkspaceSymbolParams,
+) -> Result<Vec<SymbolInformation>> {
+    server.files.search(&mut server.workspace);
+    let symbol = |it: ide::Found| {
+        let base = BaseSymbolInformation::new(it.name, symbol_kind(it.kind), None, it.container);
+        Some(SymbolInformation::new(
+            None,
+            server.files.location(&it.location)?,
+            base,
+        ))
+    };
+    let found = ide::search(&server.workspace, &params.query);
+    Ok(found.into_iter().filter_map(symbol).collect())
+}
+
+pub(super) fn folds(server: &mut Server, params: FoldingRangeParams) -> Result<Vec<FoldingRange>> {
+    let doc = server.document(&params.text_document.uri)?;
+    let fold = |it: ide::Fold| {
+        let Range { start, end } = doc.lines.range(it.range);
+        let (kind, end_line) = match it.kind {
+            // The closer's line stays in view, since it may go on: `} else {`.
+            FoldKind::Brackets => (None, end.line.saturating_sub(1)),
+            FoldKind::Comments => (Some(FoldingRangeKind::Comment), end.line),
+            FoldKind::Imports => (Some(FoldingRangeKind::Imports), end.line),
+        };
+        let start_line = start.line;
+        (start_line < end_line).then(|| FoldingRange {
+            start_line,
+            end_line,
+            kind,
+            ..Default::default()
+        })
+    };
+    let folds = ide::folds(&doc.analysis.db().hir.syntax(doc.module));
+    let mut folds: Vec<_> = folds.into_iter().filter_map(fold).collect();
+    folds.dedup();
+    Ok(folds)
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct TreeParams {
+    text_document: TextDocumentIdentifier,
+    #[serde(with = "Stage")]
+    stage: ide::Stage,
+    range: Option<Range>,
+}
+
+#[derive(Deserialize)]
+#[serde(remote = "ide::Stage", rename_all = "lowercase")]
+enum Stage {
+    Cst,
+    Ast,
+    Hir,
+}
+
+pub(super) fn tree(server: &mut Server, params: TreeParams) -> Result<String> {
+    let doc = server.document(&params.text_document.uri)?;
+    let selection = params.range.map(|range| doc.lines.text_range(range));
+    Ok(ide::tree(
+        doc.analysis.db(),
+        doc.module,
+        params.stage,
+        selection,
+    ))
+}
+
+fn symbol_kind(kind: Kind) -> SymbolKind {
+    match kind {
+        Kind::Module => SymbolKind::Module,
+        Kind::Struct => SymbolKind::Struct,
+        Kind::Enum => SymbolKind::Enum,
+        Kind::Trait => SymbolKind::Interface,
+        Kind::Impl => SymbolKind::Object,
+        Kind::TypeParam => SymbolKind::TypeParameter,
+        Kind::Variant => SymbolKind::EnumMember,
+        Kind::Field => SymbolKind::Field,
+        Kind::Function | Kind::Test => SymbolKind::Function,
+        Kind::Method => SymbolKind::Method,
+        Kind::Constant => SymbolKind::Constant,
+        Kind::Variable => SymbolKind::Variable,
+        Kind::Keyword => SymbolKind::Key,
+    }
+}

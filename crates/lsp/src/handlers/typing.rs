@@ -1,0 +1,111 @@
+//! What helps while reading and writing a line: hovers, completions, signatures and hints.
+
+use ide::Kind;
+use lsp_types::*;
+
+use crate::server::{Result, Server};
+
+pub(super) fn hover(server: &mut Server, params: HoverParams) -> Result<Option<Hover>> {
+    let (doc, offset) = server.cursor(&params.text_document_position_params)?;
+    Ok(
+        ide::hover(doc.analysis.db(), doc.module, offset).map(|hover| {
+            let docs = hover
+                .docs
+                .map(|docs| format!("\n\n{docs}"))
+                .unwrap_or_default();
+            let contents = markdown(format!("```eldiro\n{}\n```{docs}", hover.code));
+            Hover::new(contents.into(), Some(doc.lines.range(hover.range)))
+        }),
+    )
+}
+
+pub(super) fn completion(
+    server: &mut Server,
+    params: CompletionParams,
+) -> Result<Vec<CompletionItem>> {
+    let (doc, offset) = server.cursor(&params.text_document_position_params)?;
+    let (word, completions) = ide::completions(doc.analysis.db(), doc.module, offset);
+    let word = doc.lines.range(word);
+    let item = |(rank, it): (usize, ide::Completion)| CompletionItem {
+        kind: Some(completion_kind(it.kind)),
+        detail: Some(it.detail).filter(|detail| !detail.is_empty()),
+        documentation: it.docs.map(|docs| markdown(docs).into()),
+        sort_text: Some(format!("{rank:06}")),
+        text_edit: Some(TextEdit::new(word, it.name.clone()).into()),
+        label: it.name,
+        ..Default::default()
+    };
+    Ok(completions.into_iter().enumerate().map(item).collect())
+}
+
+pub(super) fn signature_help(
+    server: &mut Server,
+    params: SignatureHelpParams,
+) -> Result<Option<SignatureHelp>> {
+    let (doc, offset) = server.cursor(&params.text_document_position_params)?;
+    Ok(
+        ide::signature_help(doc.analysis.db(), doc.module, offset).map(|help| {
+            let column = |at: usize| doc.lines.width(&help.label[..at]);
+            let labels = help
+                .params
+                .iter()
+                .map(|it| ParameterInformationLabel::Tuple((column(it.start), column(it.end))));
+            let signature = SignatureInformation {
+                parameters: Some(
+                    labels
+                        .map(|label| ParameterInformation::new(label, None))
+                        .collect(),
+                ),
+                documentation: help.docs.map(|docs| markdown(docs).into()),
+                label: help.label,
+                active_parameter: None,
+            };
+            SignatureHelp::new(
+                vec![signature],
+                Some(0),
+                Some(ActiveParameter::Int(help.active as u32)),
+            )
+        }),
+    )
+}
+
+pub(super) fn inlay_hints(server: &mut Server, params: InlayHintParams) -> Result<Vec<InlayHint>> {
+    let doc = server.document(&params.text_document.uri)?;
+    let hints = ide::inlay_hints(
+        doc.analysis.db(),
+        doc.module,
+        doc.lines.text_range(params.range),
+    );
+    let hint = |it: ide::Hint| InlayHint {
+        position: doc.lines.position(it.offset),
+        label: it.label.into(),
+        kind: Some(InlayHintKind::Type),
+        text_edits: None,
+        tooltip: None,
+        padding_left: None,
+        padding_right: None,
+        data: None,
+    };
+    Ok(hints.into_iter().map(hint).collect())
+}
+
+fn markdown(text: String) -> MarkupContent {
+    MarkupContent::new(MarkupKind::Markdown, text)
+}
+
+fn completion_kind(kind: Kind) -> CompletionItemKind {
+    match kind {
+        Kind::Module => CompletionItemKind::Module,
+        Kind::Struct | Kind::Impl => CompletionItemKind::Struct,
+        Kind::Enum => CompletionItemKind::Enum,
+        Kind::Trait => CompletionItemKind::Interface,
+        Kind::TypeParam => CompletionItemKind::TypeParameter,
+        Kind::Variant => CompletionItemKind::EnumMember,
+        Kind::Field => CompletionItemKind::Field,
+        Kind::Function | Kind::Test => CompletionItemKind::Function,
+        Kind::Method => CompletionItemKind::Method,
+        Kind::Constant => CompletionItemKind::Constant,
+        Kind::Variable => CompletionItemKind::Variable,
+        Kind::Keyword => CompletionItemKind::Keyword,
+    }
+}

@@ -1,0 +1,45 @@
+//! The language server: the [`ide`] crate behind the Language Server Protocol.
+//!
+//! One thread reads messages and another answers them in order, so every answer is about the text
+//! as it was when the question was sent. No message ends the server but `exit`.
+//!
+//! The crate depends on nothing that can run a program. It is internal to Eldiro.
+
+#![forbid(unsafe_code)]
+
+mod capabilities;
+mod files;
+mod handlers;
+mod lines;
+mod problems;
+mod server;
+mod transport;
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+/// What the server needs of the machine that it runs on.
+#[derive(Clone)]
+pub struct Host {
+    /// Reads a source file, or says why it cannot be used.
+    pub read_file: fn(&Path) -> ide::Text,
+    /// Where to put the files of the library when an editor is to show one.
+    pub library_folder: PathBuf,
+}
+
+/// How a session ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    AfterShutdown,
+    /// The client sent `exit`, or went away, without asking for `shutdown`.
+    Abrupt,
+}
+
+/// Serves one client. It fails only if `output` does.
+pub fn serve(
+    input: impl Read + Send + 'static,
+    mut output: impl Write,
+    host: Host,
+) -> io::Result<Ending> {
+    server::run(transport::Inbox::new(input), &mut output, host)
+}
