@@ -12,7 +12,7 @@ use crate::{Bench, print_table};
 const FUNCTIONS: usize = 10_000;
 
 /// Ten lines. Each function calls the one before it.
-const ELDIRO: &str = "\
+pub(crate) const ELDIRO: &str = "\
 fn step_THIS(count: Int, items: List<Int>) -> Int {
     let mut total = THIS
     for item in items {
@@ -77,7 +77,7 @@ pub(crate) fn report(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-fn repeat(template: &str, count: usize) -> String {
+pub(crate) fn repeat(template: &str, count: usize) -> String {
     let function = |this: usize| {
         template
             .replace("THIS", &this.to_string())

@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod editing;
 mod front_end;
 mod measure;
 mod programs;
@@ -42,6 +43,7 @@ enum Part {
     Programs,
     Startup,
     FrontEnd,
+    Editing,
 }
 
 /// What all the measurements share.
@@ -73,6 +75,9 @@ fn main() -> Result<()> {
     }
     if wants(Part::FrontEnd) {
         front_end::report(&bench)?;
+    }
+    if wants(Part::Editing) {
+        editing::report(&bench)?;
     }
     Ok(())
 }
