@@ -55,16 +55,14 @@ fn sound_tree(text: &str) -> Result<ast::Root, Vec<Diagnostic>> {
 fn lay_out(text: &str, root: &ast::Root) -> String {
     let arena = pretty::Arena::new();
     let file = tokens::Formatter::new(text, &arena).file(root.syntax());
-    let first_line = text.split_inclusive('\n').next().unwrap_or_default();
-    let line_end = if first_line.ends_with("\r\n") {
-        "\r\n"
-    } else {
-        "\n"
-    };
+    let first_break = &text[text.find(['\r', '\n']).unwrap_or(text.len())..];
+    let line_end = ["\r\n", "\r"]
+        .into_iter()
+        .find(|it| first_break.starts_with(it));
     let byte_order_mark = if text.starts_with('\u{FEFF}') {
         "\u{FEFF}"
     } else {
         ""
     };
-    byte_order_mark.to_owned() + &file.render(line_end)
+    byte_order_mark.to_owned() + &file.render(line_end.unwrap_or("\n"))
 }

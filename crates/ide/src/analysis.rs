@@ -10,6 +10,7 @@ use syntax::TextRange;
 use types::{Cache, Db, Types};
 
 pub struct Analysis {
+    entry: PathBuf,
     library_folder: PathBuf,
     hir: Arc<Program>,
     types: Types,
@@ -39,6 +40,7 @@ impl Analysis {
         library_folder: &Path,
         leftovers: &mut Leftovers,
     ) -> Self {
+        let entry_path = PathBuf::from(&entry.name);
         let mut hir = Program::new();
         let added = hir.add_file_reusing(entry, loader, &leftovers.hir);
         let mut types = Types::new(&hir);
@@ -51,6 +53,7 @@ impl Analysis {
         diagnostics.sort_by_key(|it| (it.primary.span.file, it.primary.span.range.start()));
         leftovers.hir = Arc::new(hir);
         Self {
+            entry: entry_path,
             library_folder: library_folder.to_owned(),
             hir: Arc::clone(&leftovers.hir),
             types,
@@ -72,6 +75,11 @@ impl Analysis {
     /// The bodies whose types the latest change made it infer again.
     pub fn rechecked(&self) -> &[BodyId] {
         &self.rechecked
+    }
+
+    /// The folder that imports are found from.
+    pub(crate) fn folder(&self) -> &Path {
+        self.entry.parent().unwrap_or(&self.entry)
     }
 
     pub fn module(&self, path: &Path) -> Option<ModuleId> {

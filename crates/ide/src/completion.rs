@@ -1,5 +1,8 @@
 //! What could be written at the cursor.
 
+mod expected;
+mod files;
+
 use std::string::String;
 
 use hir::{BuiltinType, Definition, FieldId, ModuleId, VariantId};
@@ -19,8 +22,9 @@ pub struct Completion {
     pub docs: Option<String>,
 }
 
-/// The part of a word before `offset`, and all that could stand in its place, the nearest in scope
-/// first. Matching them against the word is left to the caller.
+/// The part of a word before `offset`, and all that could stand in its place: first what has the
+/// type that is wanted there, and then the nearest in scope. Matching them against the word is left
+/// to the caller.
 pub fn completions(db: Db<'_>, module: ModuleId, offset: TextSize) -> (TextRange, Vec<Completion>) {
     let root = db.hir.syntax(module);
     let token = locate::token_before(&root, offset);
@@ -64,7 +68,7 @@ struct Context<'a> {
 impl Context<'_> {
     fn complete(&self) -> Vec<Completion> {
         let Some(previous) = locate::code_before(&self.root, self.start) else {
-            return self.in_scope();
+            return self.in_scope(None);
         };
         let Some(parent) = previous.parent() else {
             return Vec::new();
@@ -88,7 +92,7 @@ impl Context<'_> {
             | (Arrow | AsKw | DynKw | ImplKw | ForKw, _)
             | (Less | Comma, TypeArgList) => Some(self.types()),
             _ if in_type => Some(self.types()),
-            _ => Some(self.in_scope()),
+            _ => Some(self.in_scope(expected::after(self.db, self.module, &previous))),
         };
         found.unwrap_or_default()
     }
@@ -104,17 +108,7 @@ impl Context<'_> {
     /// After `path::`, or in the braces of `use path::{…}`.
     fn under_path(&self, previous: &SyntaxToken) -> Option<Vec<Completion>> {
         let hir = self.db.hir;
-        let trees = previous
-            .parent_ancestors()
-            .take_while(|it| matches!(it.kind(), Path | UseTree));
-        let mut paths: Vec<_> = trees
-            .filter_map(|node| ast::Path::cast(node.first_child().unwrap_or(node)))
-            .collect();
-        paths.dedup();
-        let segments = paths.iter().rev().flat_map(ast::Path::segments);
-        let segments: Vec<_> = segments
-            .filter(|it| it.text_range().end() <= self.start)
-            .collect();
+        let segments = segments_before(previous);
         let names: Vec<_> = segments.iter().map(SyntaxToken::text).collect();
         if names == ["std"] {
             let modules = library::FILES.iter().filter_map(|file| {
@@ -235,31 +229,32 @@ impl Context<'_> {
                     | Definition::Trait(_)
             )
         });
+        let mut seen = FxHashSet::default();
         params
             .map(|name| plain(name.text(), Kind::TypeParam))
             .chain(names.map(|(name, def)| self.of(&name, def)))
             .chain(["Self", "dyn", "fn"].map(|word| plain(word, Kind::Keyword)))
+            .filter(|it| seen.insert(it.name.clone()))
             .collect()
     }
 
-    fn in_scope(&self) -> Vec<Completion> {
+    fn in_scope(&self, wanted: Option<Ty>) -> Vec<Completion> {
+        let hir = self.db.hir;
         let locals = locate::locals_at(self.db, self.module, self.start).into_iter();
-        let mut all: Vec<_> = locals
-            .map(|def| self.of(self.db.hir.name(def), def))
-            .collect();
-        let taken: FxHashSet<_> = all.iter().map(|it| it.name.clone()).collect();
-        let mut names = self.db.hir.names_at(self.module, self.start);
-        names.sort_by_key(|(_, def)| {
-            def.module()
-                .is_none_or(|it| self.db.hir.is_library(it.file()))
-        });
-        let names = names
-            .iter()
-            .filter(|(name, _)| !taken.contains(name.as_str()));
-        all.extend(names.map(|(name, def)| self.of(name, *def)));
+        let mut all: Vec<_> = locals.map(|def| (hir.name(def), def)).collect();
+        let taken: FxHashSet<_> = all.iter().map(|&(name, _)| name).collect();
+        let mut names = hir.names_at(self.module, self.start);
+        names.sort_by_key(|(_, def)| def.module().is_none_or(|it| hir.is_library(it.file())));
+        let names = names.iter().map(|(name, def)| (name.as_str(), *def));
+        all.extend(names.filter(|(name, _)| !taken.contains(name)));
+        if wanted.is_some() {
+            all.sort_by_cached_key(|&(_, def)| expected::value_of(self.db, def) != wanted);
+        }
         let keywords = syntax::KEYWORDS.iter().filter(|word| **word != "self");
-        all.extend(keywords.map(|word| plain(word, Kind::Keyword)));
-        all
+        (all.into_iter().map(|(name, def)| self.of(name, def)))
+            .chain([plain("std", Kind::Module)])
+            .chain(keywords.map(|word| plain(word, Kind::Keyword)))
+            .collect()
     }
 
     fn of_members(&self, members: Vec<Member>) -> Vec<Completion> {
@@ -278,6 +273,21 @@ impl Context<'_> {
             docs: hover::docs(self.db, def),
         }
     }
+}
+
+/// The names of the path that leads up to `previous`, through the braces of a `use` too.
+fn segments_before(previous: &SyntaxToken) -> Vec<SyntaxToken> {
+    let trees = previous
+        .parent_ancestors()
+        .take_while(|it| matches!(it.kind(), Path | UseTree));
+    let mut paths: Vec<_> = trees
+        .filter_map(|node| ast::Path::cast(node.first_child().unwrap_or(node)))
+        .collect();
+    paths.dedup();
+    let segments = paths.iter().rev().flat_map(ast::Path::segments);
+    segments
+        .filter(|it| it.text_range().end() <= previous.text_range().end())
+        .collect()
 }
 
 fn plain(name: &str, kind: Kind) -> Completion {

@@ -2,8 +2,8 @@
 //!
 //! Only a window of top-level statements is parsed again. It holds the edit and every old error,
 //! and on each side one untouched declaration. If those two come out as they were, the edit has not
-//! leaked past them. Brackets that do not match are paired by looking at the whole file, so with
-//! any of those the whole file is parsed.
+//! leaked past them. The parser looks at the whole file to pair brackets that do not match and to
+//! know the named operators, so with any of those the whole file is parsed.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -48,6 +48,9 @@ impl Parsed {
     }
 
     fn splice(&self, text: &Arc<str>) -> Option<Self> {
+        if self.text.contains("infix") || text.contains("infix") {
+            return None;
+        }
         let old: Vec<_> = self.root().children_with_tokens().collect();
         let errors = self.errors.iter().flat_map(Diagnostic::labels);
         let dirty = errors.fold(changed(&self.text, text), |all, it| {

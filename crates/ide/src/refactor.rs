@@ -28,6 +28,7 @@ use types::Db;
 use crate::{Analysis, Location, Workspace, locate};
 use patch::{Patch, Patches};
 pub use refusal::Refusal;
+pub(crate) use rename::is_name;
 
 /// Replaces a range of a file. The edits of one change are sorted, and no two of them touch.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -16,11 +16,14 @@ pub enum Stage {
 /// only those are shown that the selection touches.
 pub fn tree(db: Db<'_>, module: ModuleId, stage: Stage, selection: Option<TextRange>) -> String {
     let root = db.hir.syntax(module);
-    let selection = selection.map(|it| without_blanks(db.hir.file_text(module.file()), it));
+    let mut selection = selection.map(|it| without_blanks(db.hir.file_text(module.file()), it));
     let outline = match stage {
         Stage::Cst => return cst(&root, selection),
         Stage::Ast => ast::outline(&ast::Root::cast(root).expect("every parse has a root")),
-        Stage::Hir => db.hir.outline(module),
+        Stage::Hir => {
+            selection = selection.map(|it| without_parens(&root, it));
+            db.hir.outline(module)
+        }
     };
     match selection {
         Some(selection) => narrowed(outline, selection).to_string(),
@@ -37,6 +40,15 @@ fn without_blanks(text: &str, selection: TextRange) -> TextRange {
         code => Some(TextSize::of(code)),
     };
     TextRange::at(start, len.unwrap_or_default())
+}
+
+/// The HIR has no node for parentheses.
+fn without_parens(root: &SyntaxNode, selection: TextRange) -> TextRange {
+    let around = root.covering_element(selection).ancestors().next();
+    let inside =
+        |node: &SyntaxNode| Some(ast::ParenExpr::cast(node.clone())?.expr()?.syntax().clone());
+    let inner = std::iter::successors(around, inside).skip(1).last();
+    inner.map_or(selection, |it| syntax::trimmed_range(&it))
 }
 
 fn cst(root: &SyntaxNode, selection: Option<TextRange>) -> String {

@@ -186,6 +186,7 @@ fn strings_of_several_lines_are_untouched() {
 fn line_ends_and_a_byte_order_mark_are_kept() {
     let formatted = format_soundly("\u{FEFF}{ # a\r\n\tb\r\n\r\n\tc }");
     assert_eq!(formatted, "\u{FEFF}{ # a\r\n    b\r\n\r\n    c\r\n}\r\n");
+    assert_eq!(format_soundly("a # b\r\r\rc"), "a # b\r\rc\r");
 }
 
 #[test]

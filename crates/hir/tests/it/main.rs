@@ -1,3 +1,5 @@
+#![cfg(test)]
+
 mod errors;
 mod inputs;
 mod limits;

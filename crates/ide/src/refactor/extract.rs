@@ -56,6 +56,9 @@ fn selected(site: &Site<'_>) -> Option<ast::Expr> {
         return None;
     };
     let parent = expr.syntax().parent()?;
+    if ast::FieldInit::cast(parent.clone()).is_some_and(|it| it.is_shorthand()) {
+        return None;
+    }
     let is_branch = match expr {
         ast::Expr::Block(_) => {
             expr.range() != range
@@ -198,16 +201,15 @@ impl Extraction<'_> {
         } else if holder.is_some_and(|it| it.kind() == MatchArm && is_tidy_arm(&it)) {
             let inside = [&new_line, layout::level(text)].concat();
             let opening = Snippet::from(format!("{{{inside}")).then(definition);
-            patch.insert(anchor.start(), opening.then(inside));
-            patch.insert(anchor.end(), format!("{new_line}}}"));
+            patch.wrap(anchor, opening.then(inside), format!("{new_line}}}"));
         } else {
-            patch.insert(
-                anchor.start(),
+            patch.wrap(
+                anchor,
                 Snippet::from("{ ").then(definition).then("; "),
+                " }",
             );
-            patch.insert(anchor.end(), " }");
         }
-        patch.replace(range, layout::label(self.outer.syntax()).then(name));
+        patch.replace(range, name);
         patch
     }
 }

@@ -13,7 +13,10 @@ pub(super) type Patches = BTreeMap<PathBuf, Patch>;
 
 /// Replacements that do not overlap, by the start and the end of the text that they replace.
 #[derive(Default)]
-pub(super) struct Patch(BTreeMap<(TextSize, TextSize), Snippet>);
+pub(super) struct Patch {
+    changes: BTreeMap<(TextSize, TextSize), Snippet>,
+    wrapped: Option<TextRange>,
+}
 
 /// New text, some of whose tokens stand for old ones.
 #[derive(Clone, Default)]
@@ -77,7 +80,10 @@ impl<T: Into<String>> From<T> for Snippet {
 
 impl Patch {
     pub(super) fn replace(&mut self, range: TextRange, with: impl Into<Snippet>) {
-        let slot = self.0.entry((range.start(), range.end())).or_default();
+        let slot = self
+            .changes
+            .entry((range.start(), range.end()))
+            .or_default();
         *slot = std::mem::take(slot).then(with);
     }
 
@@ -85,13 +91,21 @@ impl Patch {
         self.replace(TextRange::empty(offset), text);
     }
 
+    /// Puts brackets around `range`. Larger code that ended with it then ends with the closer.
+    pub(super) fn wrap(&mut self, range: TextRange, opener: Snippet, closer: impl Into<Snippet>) {
+        self.insert(range.start(), opener);
+        self.insert(range.end(), closer);
+        self.wrapped = Some(range);
+    }
+
     fn changes(&self) -> impl Iterator<Item = (TextRange, &Snippet)> {
-        let changes = self.0.iter();
+        let changes = self.changes.iter();
         changes.map(|(&(start, end), snippet)| (TextRange::new(start, end), snippet))
     }
 
     pub(super) fn apply(&self, old: &str) -> (String, Moves) {
         let (mut text, mut moves) = (String::new(), Moves::default());
+        moves.wrapped = self.wrapped;
         let mut done = TextSize::new(0);
         for (change, (range, snippet)) in self.changes().enumerate() {
             text += &old[TextRange::new(done, range.start())];
@@ -145,6 +159,7 @@ pub(super) struct Moves {
     /// By a token's old start, the changes that hold a copy of it and where each copy starts.
     starts: FxHashMap<(Role, TextSize), Vec<(usize, TextSize)>>,
     ends: FxHashMap<(Role, TextSize, usize), TextSize>,
+    wrapped: Option<TextRange>,
 }
 
 impl Moves {
@@ -157,9 +172,13 @@ impl Moves {
         });
         let mut images: Vec<_> = copies.collect();
 
-        // What is inserted at either end of the range stays outside it.
+        // What is inserted at either end of the range stays outside it, but for such a closer.
+        let takes_closer = self
+            .wrapped
+            .is_some_and(|it| range.start() < it.start() && range.end() == it.end());
         let first = (self.replaced).partition_point(|(old, _)| old.end() <= range.start());
-        let after = (self.replaced).partition_point(|(old, _)| old.start() < range.end());
+        let after = (self.replaced).partition_point(|(old, _)| old.start() < range.end())
+            + usize::from(takes_closer);
         let touched = self.replaced.get(first..after).unwrap_or_default();
         let is_inside = |(old, _): &(TextRange, _)| *old != range && range.contains_range(*old);
         if [touched.first(), touched.last()]

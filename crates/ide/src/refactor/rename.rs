@@ -95,7 +95,7 @@ fn target(site: &Site<'_>) -> Result<(SyntaxToken, Option<ast::UseTree>), Refusa
     }
 }
 
-fn is_name(text: &str) -> bool {
+pub(crate) fn is_name(text: &str) -> bool {
     let parse = parser::parse(&format!("let {text} = 0"));
     let def = parse.syntax().first_child();
     let name = def.and_then(|def| ast::VariableDef::cast(def)?.name());

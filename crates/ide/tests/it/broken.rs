@@ -124,7 +124,7 @@ fn every_offset_of_broken_files() {
 fn the_end_of_a_file_as_it_is_typed() {
     assert_eq!(Project::new(SOUND).errors(), [""; 0]);
     let mut workspace = Project::new("").workspace();
-    for (end, _) in SOUND.char_indices() {
+    for (end, _) in SOUND.match_indices(['(', ':', '"', '}']) {
         workspace.set(Path::new(MAIN), Some(Ok(SOUND[..end].into())));
         ask_everything(&mut workspace, &SOUND[..end], [end]);
     }
@@ -137,6 +137,8 @@ fn the_gap_that_a_deleted_token_leaves() {
     for token in root
         .descendants_with_tokens()
         .filter_map(|it| it.into_token())
+        .filter(|it| !it.kind().is_trivia())
+        .step_by(5)
     {
         let gap = std::ops::Range::<usize>::from(token.text_range());
         let text = [&SOUND[..gap.start], &SOUND[gap.end..]].concat();

@@ -1,20 +1,20 @@
 use expect_test::{Expect, expect};
 use ide::Kind;
 
-use crate::fixture::ask;
+use crate::fixture::{Project, Selection};
 
 /// Lists the first twelve names that start with the typed word, leaving out keywords.
 #[track_caller]
 fn check(fixture: &str, expect: Expect) {
-    let names = ask(fixture, |db, module, at| {
-        let (word, all) = ide::completions(db, module, at.start());
-        let word = &db.hir.file_text(module.file())[word];
-        let names = all
-            .into_iter()
-            .filter(|it| it.kind != Kind::Keyword)
-            .map(|it| it.name);
-        Vec::from_iter(names.filter(|name| name.starts_with(word)).take(12))
-    });
+    let mut project = Project::new(fixture);
+    let Selection { path, range } = project.take_selection();
+    let (word, all) = project.workspace().completions(&path, range.start());
+    let word = &project.0[0].1[word];
+    let names = all
+        .into_iter()
+        .filter(|it| it.kind != Kind::Keyword)
+        .map(|it| it.name);
+    let names = Vec::from_iter(names.filter(|name| name.starts_with(word)).take(12));
     expect.assert_eq(&names.join(" "));
 }
 
@@ -102,7 +102,7 @@ fn the_nearest_names_come_first() {
 fn a_type_is_offered_where_one_belongs() {
     check(
         "struct Size {}\nfn Sum() {}\nfn f<Sub>(a: S$0",
-        expect!["Sub Set Size String Sub"],
+        expect!["Sub Set Size String"],
     );
 }
 
@@ -111,4 +111,28 @@ fn text_and_new_names_get_nothing() {
     for fixture in ["# pr$0", "\"pr$0\"", "f\"pr$0\"", "let pr$0", "fn pr$0"] {
         check(fixture, expect![""]);
     }
+}
+
+#[test]
+fn what_has_the_wanted_type_comes_first() {
+    let head =
+        "struct S { n: Int }\nfn take(a: Bool, b: Int) {}\nfn f(v_int: Int, v_bool: Bool) {\n    ";
+    for code in [
+        "take(true, v$0",
+        "[1].push(v$0)",
+        "let a: Int = v$0",
+        "S { n: v$0 }",
+        "1 < v$0",
+    ] {
+        check(&format!("{head}{code}\n}}"), expect!["v_int v_bool"]);
+    }
+    check(&format!("{head}take(v$0"), expect!["v_bool v_int"]);
+}
+
+#[test]
+fn an_import_offers_files_and_folders() {
+    let files = "\n# file: a.eld\n# file: b/c.eld\n# file: b/d/e.eld\n# file: no-name.eld\n";
+    check(&format!("use $0{files}"), expect!["std a b"]);
+    check(&format!("use b::$0{files}"), expect!["c d"]);
+    check(&format!("use b::{{c, d::$0}}{files}"), expect!["e"]);
 }

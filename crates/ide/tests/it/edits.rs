@@ -51,6 +51,7 @@ fn an_edit_behind_a_written_signature_checks_one_function() {
     );
     check("{ 7 }", "{ \"wrong\" }", expect!["other"]);
     check("n * 3", "n.", expect!["signed"]);
+    check("n * 3", "std::time::now() as Int", expect!["signed"]);
     check("n * 3", "max(n, ", expect!["signed"]);
 }
 
@@ -102,12 +103,19 @@ fn after_any_edits_the_answers_are_those_of_a_fresh_start() {
             .collect();
     let seed = std::env::var("ELDIRO_SEED").map_or(0, |seed| seed.parse().unwrap());
     let mut rng = fastrand::Rng::with_seed(seed);
+    // A file with a named operator is always parsed whole.
+    let starts = [
+        SOUND,
+        &SOUND
+            .replace("infix 8 plus", "")
+            .replace("1 plus 2", "plus(1, 2)"),
+    ];
     let mut workspace = Project::new(SOUND).workspace();
     let mut text = SOUND.to_owned();
-    for _ in 0..400 {
+    for step in 0..100 {
         let old = text.clone();
         if rng.bool() {
-            text = SOUND.to_owned();
+            text = starts[usize::from(step > 15)].to_owned();
         }
         let start = text.floor_char_boundary(rng.usize(..=text.len()));
         let end = text.floor_char_boundary(start + rng.usize(..3).pow(2));

@@ -86,12 +86,10 @@ fn a_tree_is_of_the_smallest_node_around_the_selection() {
         Stage::Hir,
         fixture,
         expect![[r#"
-        Binary +
-        ├─ Literal 1
-        └─ Binary *
-           ├─ VariableRef a (1:6)
-           └─ Literal 2
-    "#]],
+            Binary *
+            ├─ VariableRef a (1:6)
+            └─ Literal 2
+        "#]],
     );
 }
 

@@ -3,6 +3,7 @@
 use ide::Kind;
 use lsp_types::*;
 
+use crate::files::path_of;
 use crate::server::{Result, Server};
 
 pub(super) fn hover(server: &mut Server, params: HoverParams) -> Result<Option<Hover>> {
@@ -23,9 +24,10 @@ pub(super) fn completion(
     server: &mut Server,
     params: CompletionParams,
 ) -> Result<Vec<CompletionItem>> {
-    let (doc, offset) = server.cursor(&params.text_document_position_params)?;
-    let (word, completions) = ide::completions(doc.analysis.db(), doc.module, offset);
-    let word = doc.lines.range(word);
+    let at = &params.text_document_position_params;
+    let (uri, offset) = (&at.text_document.uri, server.cursor(at)?.1);
+    let (word, completions) = server.workspace.completions(&path_of(uri), offset);
+    let word = server.document(uri)?.lines.range(word);
     let item = |(rank, it): (usize, ide::Completion)| CompletionItem {
         kind: Some(completion_kind(it.kind)),
         detail: Some(it.detail).filter(|detail| !detail.is_empty()),

@@ -17,7 +17,17 @@ fn f(shape: Shape) -> Int {
 	}
 }
 ",
-        expect![],
+        expect![[r#"
+            enum Shape { Dot, Circle(Float), Rect { w: Int, h: Int } }
+            fn f(shape: Shape) -> Int {
+            	match shape {
+            		Shape::Dot => 0, # nothing
+            		# more to come
+            		Shape::Circle(_) => panic("not written yet"),
+            		Shape::Rect { .. } => panic("not written yet"),
+            	}
+            }
+        "#]],
     );
     check(
         r"
@@ -25,16 +35,32 @@ match Some(true) {
   Some(true) => print($01)
 }
 ",
-        expect![],
+        expect![[r#"
+            match Some(true) {
+              Some(true) => print(1)
+              None => panic("not written yet")
+              Some(false) => panic("not written yet")
+            }
+        "#]],
     );
-    check("$0match true { true => print(1) }", expect![]);
+    check(
+        "$0match true { true => print(1) }",
+        expect![[r#"match true { true => print(1), false => panic("not written yet") }"#]],
+    );
     check(
         r"
 fn f(r: Result<Int, String>) -> Int {
     $0match r {}
 }
 ",
-        expect![],
+        expect![[r#"
+            fn f(r: Result<Int, String>) -> Int {
+                match r {
+                    Ok(_) => panic("not written yet")
+                    Err(_) => panic("not written yet")
+                }
+            }
+        "#]],
     );
 }
 
@@ -42,11 +68,15 @@ fn f(r: Result<Int, String>) -> Int {
 fn named_as_this_file_names_them() {
     check(
         "enum E { A, B }; use E::*; $0match A { A => {} }",
-        expect![],
+        expect![[
+            r#"enum E { A, B }; use E::*; match A { A => {}, B => panic("not written yet") }"#
+        ]],
     );
     check(
         "enum E { A, B }; impl E { fn f(self) { $0match self { Self::A => {} } } }",
-        expect![],
+        expect![[
+            r#"enum E { A, B }; impl E { fn f(self) { match self { Self::A => {}, Self::B => panic("not written yet") } } }"#
+        ]],
     );
     check(
         r"
@@ -56,7 +86,10 @@ $0match Some(lights::now()) { None => {}, Some(lights::Light::Red) => {} }
 pub enum Light { Red, Green }
 pub fn now() -> Light { Light::Red }
 ",
-        expect![],
+        expect![[r#"
+            use lights
+            match Some(lights::now()) { None => {}, Some(lights::Light::Red) => {}, Some(lights::Light::Green) => panic("not written yet") }
+        "#]],
     );
     check(
         r"
@@ -66,7 +99,14 @@ $0match now() {}
 pub enum Light { Red, Green }
 pub fn now() -> Light { Light::Red }
 ",
-        expect![],
+        expect![[r#"
+            use lights::now # the clock
+            use lights::Light
+            match now() {
+                Light::Red => panic("not written yet")
+                Light::Green => panic("not written yet")
+            }
+        "#]],
     );
     check(
         r"
@@ -76,25 +116,40 @@ $0match now() {}
 enum Light { Red, Green }
 pub fn now() -> Light { Light::Red }
 ",
-        expect![],
+        expect!["refused: `Light` cannot be named here"],
     );
 }
 
 #[test]
 fn beyond_enums() {
-    check("$0match (0, true) { (0, true) => {} }", expect![]);
-    check("$0match [1] { [_] => {} }", expect![]);
+    check(
+        "$0match (0, true) { (0, true) => {} }",
+        expect![[r#"match (0, true) { (0, true) => {}, (_, _) => panic("not written yet") }"#]],
+    );
+    check(
+        "$0match [1] { [_] => {} }",
+        expect![[
+            r#"match [1] { [_] => {}, [] => panic("not written yet"), [_, _, ..] => panic("not written yet") }"#
+        ]],
+    );
     check(
         "$0match Some(1) { Some(n) if n > 0 => {}, None => {} }",
-        expect![],
+        expect![[
+            r#"match Some(1) { Some(n) if n > 0 => {}, None => {}, Some(_) => panic("not written yet") }"#
+        ]],
     );
     check(
         "struct P { on: Bool, n: Int }; $0match (P { on: true, n: 1 }) { P { on: true, .. } => {} }",
-        expect![],
+        expect![[
+            r#"struct P { on: Bool, n: Int }; match (P { on: true, n: 1 }) { P { on: true, .. } => {}, P { on: false, .. } => panic("not written yet") }"#
+        ]],
     );
 }
 
 #[test]
 fn a_complete_match_needs_none() {
-    check("$0match true { true => {}, false => {} }", expect![]);
+    check(
+        "$0match true { true => {}, false => {} }",
+        expect!["not offered"],
+    );
 }

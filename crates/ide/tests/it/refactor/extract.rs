@@ -16,7 +16,15 @@ fn area(w: Int, h: Int) -> Int {
 }
 print(area(3, 4))
 ",
-        expect![],
+        expect![[r#"
+            fn area(w: Int, h: Int) -> Int {
+                # Half of the box.
+                let value = w * h
+                let half = value / 2   # rounded down
+                half
+            }
+            print(area(3, 4))
+        "#]],
     );
     check(
         r"
@@ -25,11 +33,17 @@ let a = 2
 let b = ($0a + 1$0) * 3
 print(b)
 ",
-        expect![],
+        expect![[r#"
+            let a = 2
+            let value = a + 1
+            ## The limit.
+            let b = value * 3
+            print(b)
+        "#]],
     );
     check(
         "fn f(a: Int) -> Int { 1 + $0 a * 2 $0}; print(f(2))",
-        expect![],
+        expect!["fn f(a: Int) -> Int { let value = a * 2; 1 +  value }; print(f(2))"],
     );
 }
 
@@ -44,7 +58,15 @@ print(
 	]$0,
 )
 ",
-        expect![],
+        expect![[r#"
+            let value = [
+            	1, # one
+            	2,
+            ]
+            print(
+            	value,
+            )
+        "#]],
     );
 }
 
@@ -57,32 +79,68 @@ match Some(2) {
     None => {}
 }
 ",
-        expect![],
+        expect![[r#"
+            match Some(2) {
+                Some(n) => {
+                    let value = n * n
+                    print(value)
+                },
+                None => {}
+            }
+        "#]],
     );
-    check("print([1, 2].map(|n| $0n * n$0 + 1))", expect![]);
+    check(
+        "print([1, 2].map(|n| $0n * n$0 + 1))",
+        expect!["print([1, 2].map(|n| { let value = n * n; value + 1 }))"],
+    );
 }
 
 #[test]
 fn the_name_is_telling_and_free() {
-    check("let xs = [1]; print($0xs.len()$0 + 1)", expect![]);
-    check("let value = 1; print($0value + 1$0)", expect![]);
-    check("struct P { x: Int }; print(P { x: $01 + 2$0 })", expect![]);
+    check(
+        "let xs = [1]; print($0xs.len()$0 + 1)",
+        expect!["let xs = [1]; let len = xs.len(); print(len + 1)"],
+    );
+    check(
+        "let value = 1; print($0value + 1$0)",
+        expect!["let value = 1; let value2 = value + 1; print(value2)"],
+    );
+    check(
+        "struct P { x: Int }; print(P { x: $01 + 2$0 })",
+        expect!["struct P { x: Int }; let x = 1 + 2; print(P { x: x })"],
+    );
     check(
         "struct P { x: Int }; let x = 1; print(P { $0x$0 })",
-        expect![],
+        expect!["not offered"],
     );
 }
 
 #[test]
 fn from_heads_and_holes() {
-    check("let n = 2; for i in $00..n$0 { print(i) }", expect![]);
+    check(
+        "let n = 2; for i in $00..n$0 { print(i) }",
+        expect!["let n = 2; let value = 0..n; for i in value { print(i) }"],
+    );
     check(
         "let n = 2; let mut i = 0; while i < $0n * 2$0 { i += 1 }; print(i)",
-        expect![],
+        expect![
+            "let n = 2; let mut i = 0; let value = n * 2; while i < value { i += 1 }; print(i)"
+        ],
     );
-    check(r#"let n = 2; print(f"{$0n + 1$0:>4}")"#, expect![]);
-    check("print($0Int::MAX$0)", expect![]);
-    check("$0[1].len()$0; print(1)", expect![]);
+    check(
+        r#"let n = 2; print(f"{$0n + 1$0:>4}")"#,
+        expect![[r#"let n = 2; let value = n + 1; print(f"{value:>4}")"#]],
+    );
+    check(
+        "print($0Int::MAX$0)",
+        expect![[r#"
+        let value = Int::MAX
+        print(value)"#]],
+    );
+    check(
+        "$0[1].len()$0; print(1)",
+        expect!["let len = [1].len(); print(1)"],
+    );
 }
 
 #[test]
@@ -95,7 +153,14 @@ impl Shape for Bool {}
 fn count(shapes: List<dyn Shape>) -> Int { shapes.len() }
 print(count($0[1, true]$0))
 ",
-        expect![],
+        expect![[r#"
+            trait Shape {}
+            impl Shape for Int {}
+            impl Shape for Bool {}
+            fn count(shapes: List<dyn Shape>) -> Int { shapes.len() }
+            let value: List<dyn Shape> = [1, true]
+            print(count(value))
+        "#]],
     );
 }
 
@@ -103,57 +168,78 @@ print(count($0[1, true]$0))
 fn effects_keep_their_order() {
     check(
         "let xs = [1, 2]; print((xs.pop(), $0xs.len()$0))",
-        expect![],
+        expect!["refused: `xs.len()` (main.eld:1) would run in another order, and that matters"],
     );
     check(
         r#"let xs = [1, 2]; print(f"{xs} {$0xs.pop()$0}")"#,
-        expect![],
+        expect!["refused: `xs.pop()` (main.eld:1) would run in another order, and that matters"],
     );
     check(
         "fn say(n: Int) -> Int { print(n); n }; print(say(1) + $0say(2)$0)",
-        expect![],
+        expect!["refused: `say(2)` (main.eld:1) would run in another order, and that matters"],
     );
     check(
         "fn say(n: Int) -> Int { print(n); n }; print($0say(1)$0 + say(2))",
-        expect![],
+        expect!["fn say(n: Int) -> Int { print(n); n }; let value = say(1); print(value + say(2))"],
     );
     check(
         "fn square(n: Int) -> Int { n * n }; print(square(1) + $0square(2)$0)",
-        expect![],
+        expect![
+            "fn square(n: Int) -> Int { n * n }; let value = square(2); print(square(1) + value)"
+        ],
     );
     check(
         "let mut n = 1; fn bump() -> Int { n += 1; n }; n += $0bump()$0; print(n)",
-        expect![],
+        expect!["refused: `bump()` (main.eld:1) would run in another order, and that matters"],
     );
     check(
         "let mut n = 1; fn bump() -> Int { n += 1; n }; n = $0bump()$0 * 2; print(n)",
-        expect![],
+        expect![
+            "let mut n = 1; fn bump() -> Int { n += 1; n }; let value = bump(); n = value * 2; print(n)"
+        ],
     );
 }
 
 #[test]
 fn nothing_leaves_a_branch_or_a_loop_that_it_needs() {
-    check("let n = 0; print(n != 0 && $01 / n$0 > 0)", expect![]);
+    check(
+        "let n = 0; print(n != 0 && $01 / n$0 > 0)",
+        expect![
+            "refused: `1 / n` (main.eld:1) does not always run, and the value may fail or have an effect"
+        ],
+    );
     check(
         "let xs = [1]; if true {} else if $0xs[5]$0 > 0 {}",
-        expect![],
+        expect![
+            "refused: `xs[5]` (main.eld:1) does not always run, and the value may fail or have an effect"
+        ],
     );
     check(
         "let xs = [1]; while $0xs.len()$0 > 0 { xs.clear() }",
-        expect![],
+        expect![
+            "refused: `xs.len()` (main.eld:1) is in a loop, and the value may differ each turn"
+        ],
     );
     check(
         "fn f(a: Option<Int>, n: Int) -> Option<Int> { Some(a? + $01 / n$0) }; print(f(None, 0))",
-        expect![],
+        expect![
+            "refused: `1 / n` (main.eld:1) does not always run, and the value may fail or have an effect"
+        ],
     );
-    check("match 1 { n if $0n > 0$0 => {}, _ => {} }", expect![]);
+    check(
+        "match 1 { n if $0n > 0$0 => {}, _ => {} }",
+        expect!["refused: it would cause an error: unknown name `n`"],
+    );
 }
 
 #[test]
 fn what_is_no_value() {
-    check("let xs = [1]; $0xs[0]$0 = 2", expect![]);
-    check("$0print(1)$0", expect![]);
-    check("print(1 +$0 2)", expect![]);
-    check("$0let a = 1$0", expect![]);
-    check("fn f() -> Int $0{ 1 }$0", expect![]);
+    check(
+        "let xs = [1]; $0xs[0]$0 = 2",
+        expect!["refused: this is assigned to, and a copy would not be"],
+    );
+    check("$0print(1)$0", expect!["not offered"]);
+    check("print(1 +$0 2)", expect!["not offered"]);
+    check("$0let a = 1$0", expect!["not offered"]);
+    check("fn f() -> Int $0{ 1 }$0", expect!["not offered"]);
 }

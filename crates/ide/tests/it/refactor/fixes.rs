@@ -7,28 +7,47 @@ fn check(fixture: &str, expect: Expect) {
 
 #[test]
 fn from_each_stage() {
-    check("let a = 1 $0// one", expect![]);
-    check("let a = 1; $0a = 2; print(a)", expect![]);
-    check("let total = 1; print($0totl)", expect![]);
-    check("print(1.5 + $01)", expect![]);
-    check("let _ = List::filled(2, $0[0])", expect![]);
+    check("let a = 1 $0// one", expect!["let a = 1 # one"]);
+    check(
+        "let a = 1; $0a = 2; print(a)",
+        expect!["let mut a = 1; a = 2; print(a)"],
+    );
+    check(
+        "let total = 1; print($0totl)",
+        expect!["let total = 1; print(total)"],
+    );
+    check("print(1.5 + $01)", expect!["print(1.5 + 1.0)"]);
+    check(
+        "let _ = List::filled(2, $0[0])",
+        expect!["let _ = List::generate(2, |_| [0])"],
+    );
     check(
         r"
 use std::$0io
 print(1)
 ",
-        expect![],
+        expect![[r#"
+
+            print(1)
+        "#]],
     );
     check(
         r"
 $0io::write(1)
 print(1)
 ",
-        expect![],
+        expect![[r#"
+            use std::io
+            io::write(1)
+            print(1)
+        "#]],
     );
 }
 
 #[test]
 fn only_at_the_diagnostic() {
-    check("$0let total = 1; print(totl + total)", expect![]);
+    check(
+        "$0let total = 1; print(totl + total)",
+        expect!["not offered"],
+    );
 }

@@ -16,7 +16,7 @@ fn preparing_gives_the_range_of_the_name() {
     let mut project = Project::new("let total = 1; print(total$0)");
     let Selection { path, range } = project.take_selection();
     let name = project.workspace().prepare_rename(&path, range.start());
-    expect![].assert_eq(&format!("{name:?}"));
+    expect!["Ok(21..26)"].assert_eq(&format!("{name:?}"));
 }
 
 #[test]
@@ -29,27 +29,32 @@ fn twice(n: Int) -> Int { n * 2 }
 let n = twice(n)
 print(n)
 ",
-        expect![],
+        expect![[r#"
+            let größe = 1   # n stays in comments
+            fn twice(n: Int) -> Int { n * 2 }
+            let n = twice(größe)
+            print(n)
+        "#]],
     );
     check(
         "b",
         "match (1, 2) { (1, a) | (a, _) => print(a$0) }",
-        expect![],
+        expect!["match (1, 2) { (1, b) | (b, _) => print(b) }"],
     );
     check(
         "b",
         r#"let Some(a$0) = Some(1) else { panic("") }; print(a)"#,
-        expect![],
+        expect![[r#"let Some(b) = Some(1) else { panic("") }; print(b)"#]],
     );
     check(
         "b",
         "for a$0 in 0..2 { let f = || a; print(f()) }",
-        expect![],
+        expect!["for b in 0..2 { let f = || b; print(f()) }"],
     );
     check(
         "b",
         r#"let [_, ..a$0] = [1] else { panic("") }; print(a)"#,
-        expect![],
+        expect![[r#"let [_, ..b] = [1] else { panic("") }; print(b)"#]],
     );
 }
 
@@ -58,7 +63,7 @@ fn through_f_strings() {
     check(
         "w",
         r#"let n$0 = 4; print(f"n {n} {f"{n + 1}"} {n:>n$}")"#,
-        expect![],
+        expect![[r#"let w = 4; print(f"n {w} {f"{w + 1}"} {w:>w$}")"#]],
     );
 }
 
@@ -67,27 +72,29 @@ fn a_shorthand_opens_and_closes() {
     check(
         "y",
         "struct P { x: Int }; let x$0 = 1; print(P { x }.x)",
-        expect![],
+        expect!["struct P { x: Int }; let y = 1; print(P { x: y }.x)"],
     );
     check(
         "y",
         "struct P { x$0: Int }; let x = 1; let P { mut x } = P { x }; x += 1; print(x)",
-        expect![],
+        expect![
+            "struct P { y: Int }; let x = 1; let P { y: mut x } = P { y: x }; x += 1; print(x)"
+        ],
     );
     check(
         "y",
         "struct P { x: Int }; let P { mut x$0 } = P { x: 1 }; x += 1; print(x)",
-        expect![],
+        expect!["struct P { x: Int }; let P { x: mut y } = P { x: 1 }; y += 1; print(y)"],
     );
     check(
         "x",
         "struct P { x: Int }; let P { x: mut y$0 } = P { x: 1 }; y += 1; print(P { x: y }.x)",
-        expect![],
+        expect!["struct P { x: Int }; let P { mut x } = P { x: 1 }; x += 1; print(P { x }.x)"],
     );
     check(
         "y",
         "struct P { x$0: Int }; let y = 1; print(P { x: y }.x)",
-        expect![],
+        expect!["struct P { y: Int }; let y = 1; print(P { y }.y)"],
     );
 }
 
@@ -108,7 +115,19 @@ pub fn double(side: Int) -> Int { 2 * shapes::area(side) }
 use shapes::*
 print(area(4))
 ",
-        expect![],
+        expect![[r#"
+            use shapes::{size, size as surface}
+            use geometry::flat
+            print(size(1) + surface(2) + flat::double(3))
+            # file: shapes.eld
+            pub fn size(side: Int) -> Int { side * side }
+            # file: geometry/flat.eld
+            use shapes
+            pub fn double(side: Int) -> Int { 2 * shapes::size(side) }
+            # file: other.eld
+            use shapes::*
+            print(size(4))
+        "#]],
     );
 }
 
@@ -122,9 +141,16 @@ print(a$0(1) + area(2))
 # file: shapes.eld
 pub fn area(side: Int) -> Int { side * side }
 ",
-        expect![],
+        expect![[r#"
+            use shapes::{area, area as surface}
+            print(surface(1) + area(2))
+        "#]],
     );
-    check("console", "use std::io as i$0; i::write(1)", expect![]);
+    check(
+        "console",
+        "use std::io as i$0; i::write(1)",
+        expect!["use std::io as console; console::write(1)"],
+    );
 }
 
 #[test]
@@ -132,17 +158,23 @@ fn types_variants_and_generics() {
     check(
         "Q",
         "struct P { x: Int }; impl P$0 { fn new() -> Self { P { x: 1 } } }; let p: P = P::new(); print(p.x)",
-        expect![],
+        expect![
+            "struct Q { x: Int }; impl Q { fn new() -> Self { Q { x: 1 } } }; let p: Q = Q::new(); print(p.x)"
+        ],
     );
     check(
         "Nil",
         "enum L { End, More { n: Int } }; use L::*; match L::End$0 { End => print(0), More { n } => print(n) }",
-        expect![],
+        expect![
+            "enum L { Nil, More { n: Int } }; use L::*; match L::Nil { Nil => print(0), More { n } => print(n) }"
+        ],
     );
     check(
         "Item",
         "fn first<T$0>(xs: List<T>) -> T { let x: T = xs[0]; x }; print(first([1]))",
-        expect![],
+        expect![
+            "fn first<Item>(xs: List<Item>) -> Item { let x: Item = xs[0]; x }; print(first([1]))"
+        ],
     );
 }
 
@@ -157,7 +189,13 @@ impl Shape for Dot { fn area$0(self) -> Int { 0 } }
 fn of<T: Shape>(it: T) -> Int { it.area() + Shape::area(it) }
 print(of(Dot {}) + (Dot {} as dyn Shape).area() + Dot::area(Dot {}))
 ",
-        expect![],
+        expect![[r#"
+            trait Shape { fn size(self) -> Int }
+            struct Dot {}
+            impl Shape for Dot { fn size(self) -> Int { 0 } }
+            fn of<T: Shape>(it: T) -> Int { it.size() + Shape::size(it) }
+            print(of(Dot {}) + (Dot {} as dyn Shape).size() + Dot::size(Dot {}))
+        "#]],
     );
 }
 
@@ -166,29 +204,37 @@ fn a_named_operator() {
     check(
         "sum",
         "infix 8 plus; fn plus(a, b) { a + b }; print(1 plus$0 2 * 3)",
-        expect![],
+        expect!["infix 8 sum; fn sum(a, b) { a + b }; print(1 sum 2 * 3)"],
     );
 }
 
 #[test]
 fn capture_is_refused() {
-    check("b", "let a$0 = 1; let b = 2; print(a + b)", expect![]);
+    check(
+        "b",
+        "let a$0 = 1; let b = 2; print(a + b)",
+        expect!["refused: `a` (main.eld:1) would mean something else"],
+    );
     check(
         "b",
         "let b = 2; let f = |a$0| a + b; print(f(1))",
-        expect![],
+        expect!["refused: `b` (main.eld:1) would mean something else"],
     );
     check(
         "max",
         "fn larger$0(a, b) { a }; print(max(1, 2) + larger(1, 2))",
-        expect![],
+        expect!["refused: `max` (main.eld:1) would mean something else"],
     );
     check(
         "None",
         "match Some(1) { other$0 => print(1), _ => print(2) }",
-        expect![],
+        expect!["refused: `other` (main.eld:1) would mean something else"],
     );
-    check("Int", "struct Count$0 {}; fn f(_n: Int) {}", expect![]);
+    check(
+        "Int",
+        "struct Count$0 {}; fn f(_n: Int) {}",
+        expect!["refused: `Int` (main.eld:1) would mean something else"],
+    );
     check(
         "b",
         r"
@@ -198,42 +244,70 @@ print(a() + b())
 # file: one.eld
 pub fn b() { 2 }
 ",
-        expect![],
+        expect!["refused: `b` (main.eld:3) would mean something else"],
     );
     check(
         "to_string",
         r#"struct P {}; impl P { fn name$0(self) -> String { "p" } }; print(P {}.to_string())"#,
-        expect![],
+        expect!["refused: `to_string` (main.eld:1) would mean something else"],
     );
 }
 
 #[test]
 fn collision_is_refused() {
-    check("g", "fn f$0() {}; fn g() {}", expect![]);
-    check("y", "struct P { x$0: Int, y: Int }", expect![]);
-    check("b", "fn f(a$0: Int, b: Int) { a + b }", expect![]);
+    check(
+        "g",
+        "fn f$0() {}; fn g() {}",
+        expect!["refused: it would cause an error: the name `g` is defined twice"],
+    );
+    check(
+        "y",
+        "struct P { x$0: Int, y: Int }",
+        expect!["refused: it would cause an error: the field `y` is defined twice"],
+    );
+    check(
+        "b",
+        "fn f(a$0: Int, b: Int) { a + b }",
+        expect!["refused: it would cause an error: `b` is bound twice"],
+    );
     check(
         "step",
         "struct C {}; impl C { fn next$0(self) -> Option<Int> { None } }; for _ in (C {}) {}",
-        expect![],
+        expect!["refused: `for _ in (C {}) {}` (main.eld:1) would mean something else"],
     );
 }
 
 #[test]
 fn harmless_shadowing_is_allowed() {
-    check("a", "let a = 1; let b$0 = a + 1; print(b)", expect![]);
+    check(
+        "a",
+        "let a = 1; let b$0 = a + 1; print(b)",
+        expect!["let a = 1; let a = a + 1; print(a)"],
+    );
 }
 
 #[test]
 fn what_cannot_be_renamed() {
-    check("x", "print$0(1)", expect![]);
+    check(
+        "x",
+        "print$0(1)",
+        expect!["refused: `print` belongs to the library"],
+    );
     check(
         "x",
         r#"struct P {}; impl Display for P { fn to_string$0(self) -> String { "" } }"#,
-        expect![],
+        expect!["refused: `to_string` belongs to the library"],
     );
-    check("x", "struct P {}; impl P { fn f(self$0) {} }", expect![]);
-    check("x", "let a = 1$0", expect![]);
+    check(
+        "x",
+        "struct P {}; impl P { fn f(self$0) {} }",
+        expect!["refused: there is nothing to rename here"],
+    );
+    check(
+        "x",
+        "let a = 1$0",
+        expect!["refused: there is nothing to rename here"],
+    );
     check(
         "x",
         r"
@@ -242,21 +316,41 @@ one::f()
 # file: one.eld
 pub fn f() {}
 ",
-        expect![],
+        expect!["refused: the module `one` is named after its file"],
     );
 }
 
 #[test]
 fn what_is_no_name() {
-    check("while", "let a$0 = 1", expect![]);
-    check("async", "let a$0 = 1", expect![]);
-    check("_", "let a$0 = 1", expect![]);
-    check("a b", "let a$0 = 1", expect![]);
-    check("", "let a$0 = 1", expect![]);
+    check(
+        "while",
+        "let a$0 = 1",
+        expect!["refused: `while` cannot be a name"],
+    );
+    check(
+        "async",
+        "let a$0 = 1",
+        expect!["refused: `async` cannot be a name"],
+    );
+    check("_", "let a$0 = 1", expect!["refused: `_` cannot be a name"]);
+    check(
+        "a b",
+        "let a$0 = 1",
+        expect!["refused: `a b` cannot be a name"],
+    );
+    check("", "let a$0 = 1", expect!["refused: `` cannot be a name"]);
 }
 
 #[test]
 fn broken_code() {
-    check("b", "let a$0 = 1; print(a + true); let c =", expect![]);
-    check("y", "struct P { x$0: Int }; fn f(p) { p.x }", expect![]);
+    check(
+        "b",
+        "let a$0 = 1; print(a + true); let c =",
+        expect!["let b = 1; print(b + true); let c ="],
+    );
+    check(
+        "y",
+        "struct P { x$0: Int }; fn f(p) { p.x }",
+        expect!["refused: an error hides what `x` (main.eld:1) means; fix that first"],
+    );
 }

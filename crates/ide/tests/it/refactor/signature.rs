@@ -7,12 +7,18 @@ fn check(fixture: &str, expect: Expect) {
 
 #[test]
 fn only_what_is_not_written() {
-    check("fn $0half(n) { n / 2 }", expect![]);
+    check(
+        "fn $0half(n) { n / 2 }",
+        expect!["fn half(n: Int) -> Int { n / 2 }"],
+    );
     check(
         "fn $0f(a: Int, mut b, (c, _)) { b += a + c; (b,) }",
-        expect![],
+        expect!["fn f<A>(a: Int, mut b: Int, (c, _): (Int, A)) -> (Int,) { b += a + c; (b,) }"],
     );
-    check(r#"fn $0greet(name) { print(name + "!") }"#, expect![]);
+    check(
+        r#"fn $0greet(name) { print(name + "!") }"#,
+        expect![[r#"fn greet(name: String) { print(name + "!") }"#]],
+    );
     check(
         r"
 fn $0scale(
@@ -20,7 +26,12 @@ fn $0scale(
     by,
 ) { x * by * 1.0 }
 ",
-        expect![],
+        expect![[r#"
+            fn scale(
+                x: Float,   # a length
+                by: Float,
+            ) -> Float { x * by * 1.0 }
+        "#]],
     );
 }
 
@@ -28,17 +39,25 @@ fn $0scale(
 fn with_generics_and_bounds() {
     check(
         "fn $0twice(f, x) { f(f(x)) }; print(twice(|n| n + 1, 0))",
-        expect![],
+        expect!["fn twice<A>(f: fn(A) -> A, x: A) -> A { f(f(x)) }; print(twice(|n| n + 1, 0))"],
     );
     check(
         "fn $0add(a, b) { if a < b { a + b } else { a } }",
-        expect![],
+        expect!["fn add<A: Ord + Add>(a: A, b: A) -> A { if a < b { a + b } else { a } }"],
     );
-    check("fn $0pair<T>(a: T, b) { (a, b) }", expect![]);
-    check("struct A {}; fn $0with(x) { (A {}, x) }", expect![]);
+    check(
+        "fn $0pair<T>(a: T, b) { (a, b) }",
+        expect!["fn pair<T, A>(a: T, b: A) -> (T, A) { (a, b) }"],
+    );
+    check(
+        "struct A {}; fn $0with(x) { (A {}, x) }",
+        expect!["struct A {}; fn with<A2>(x: A2) -> (A, A2) { (A {}, x) }"],
+    );
     check(
         "fn $0even(n, x) { if n == 0 { x } else { odd(n - 1, x) } }; fn odd(n, x) { even(n - 1, x) }",
-        expect![],
+        expect![
+            "fn even<A>(n: Int, x: A) -> A { if n == 0 { x } else { odd(n - 1, x) } }; fn odd(n, x) { even(n - 1, x) }"
+        ],
     );
 }
 
@@ -54,15 +73,23 @@ pub struct Circle {}
 pub struct Square {}
 pub fn unit() -> Square { Square {} }
 "#,
-        expect![],
+        expect![[r#"
+            use shapes::{unit, Circle as C}
+            use std::json
+            use shapes::Square
+            fn all() -> (Square, C, Result<json::Json, String>) { (unit(), C {}, json::parse("1")) }
+        "#]],
     );
-    check("fn $0total(x) { [x].sum() }", expect![]);
+    check(
+        "fn $0total(x) { [x].sum() }",
+        expect!["refused: `Number` cannot be named here"],
+    );
 }
 
 #[test]
 fn not_where_there_is_nothing_to_write() {
-    check("fn $0f(a: Int) -> Int { a }", expect![]);
-    check("fn $0f(a: Int) { print(a) }", expect![]);
-    check("fn f(a) { $0a + 1 }", expect![]);
-    check("fn $0f() { missing }", expect![]);
+    check("fn $0f(a: Int) -> Int { a }", expect!["not offered"]);
+    check("fn $0f(a: Int) { print(a) }", expect!["not offered"]);
+    check("fn f(a) { $0a + 1 }", expect!["not offered"]);
+    check("fn $0f() { missing }", expect!["not offered"]);
 }
