@@ -15,7 +15,8 @@ pub(crate) type Incoming = Result<Message, Malformed>;
 /// Something that is no message, with the id that it seems to have.
 pub(crate) struct Malformed {
     id: Value,
-    error: ResponseError,
+    code: ErrorCode,
+    message: String,
 }
 
 /// The messages that have arrived and have not been handled.
@@ -63,15 +64,13 @@ impl Inbox {
 
 impl Malformed {
     fn new(id: Value, code: ErrorCode, message: String) -> Self {
-        Self {
-            id,
-            error: error(code, message),
-        }
+        Self { id, code, message }
     }
 
     /// A [`Message`] cannot have the null id that this may need.
     pub(crate) fn reply(self, output: &mut dyn Write) -> io::Result<()> {
-        let body = json!({ "jsonrpc": "2.0", "id": self.id, "error": self.error }).to_string();
+        let error = error(self.code, self.message);
+        let body = json!({ "jsonrpc": "2.0", "id": self.id, "error": error }).to_string();
         write!(output, "Content-Length: {}\r\n\r\n{body}", body.len())?;
         output.flush()
     }

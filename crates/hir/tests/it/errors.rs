@@ -104,6 +104,7 @@ fn f<P: S>(a: T, b: f, c: P::X) { (S, E::A, E {}, P, S(1)) }",
               help: for any value that implements it, write `dyn T`, or add a type parameter `<T: T>`
             E0207 «f» expected a type, found function `f`
             E0202 «X» type parameter `P` has no variant `X`
+              help: a pattern cannot name a constant or a function; compare in a guard: `x if x == …`
             E0207 «S» expected a value, found struct `S`
               help: make one with `S { … }`, or name one of its functions with `S::…`
             E0213 «E::A» `A` has named fields

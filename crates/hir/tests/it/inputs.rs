@@ -73,7 +73,7 @@ fn forgetting_names_keeps_the_module() {
 fn it_is_the_latest_value_that_was_kept() {
     let mut repl = Repl::new();
     let first = repl.add("1");
-    let second = repl.add("let a = it print(a)");
+    let second = repl.add("let a = it; print(a)");
     repl.0.forget_it();
     assert_eq!(
         (repl.owner("it"), repl.owner("a")),

@@ -8,6 +8,7 @@ use crate::load;
 #[track_caller]
 fn check(fixture: &str) {
     let (program, added) = load(&fixture.replace(['^', '$'], " "));
+    assert!(!program.has_syntax_errors(added.module));
     let offsets = |mark| {
         fixture
             .match_indices(mark)
@@ -31,16 +32,16 @@ fn check(fixture: &str) {
 
 #[test]
 fn variables() {
-    check("let a = 1 let ^a = a fn f() { $a } let a = f\"{$a}\" a");
-    check("fn f(^a) { { let a = $a a } || $a }");
+    check("let a = 1 let ^a = a fn f() { $a } let a = f\"{$a}\"; a");
+    check("fn f(^a) { { let a = $a; a }; || $a }");
     check("for ^i in 0..3 { $i; continue }");
-    check("fn f(r) { let (Ok(^a) | Err($a)) = r else { return } $a }");
+    check("fn f(r) { let (Ok(^a) | Err($a)) = r else { return }; $a }");
 }
 
 #[test]
 fn a_shorthand_is_a_use_of_both_field_and_variable() {
     check("struct P { ^x: Int } let x = 1 let P { $x } = P { $x }");
-    check("struct P { x: Int } let ^x = 1 P { $x }");
+    check("struct P { x: Int } let ^x = 1; P { $x }");
 }
 
 #[test]
