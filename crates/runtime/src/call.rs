@@ -140,12 +140,20 @@ impl<'a> Cx<'a> {
         }
     }
 
-    /// The standard input, if it is granted. The output is flushed first, so that a prompt shows.
+    /// The standard input, if it is granted. If reading may wait, the output is flushed first, so
+    /// that a prompt shows.
     pub fn stdin(&mut self) -> Outcome<&mut (dyn BufRead + Send + 'static)> {
         self.commit();
-        self.flush()?;
+        if !std::mem::take(&mut self.runtime.output.is_input_ready) {
+            self.flush()?;
+        }
         let stdin = self.runtime.capabilities.stdin.as_deref_mut();
         stdin.ok_or_else(|| FailureKind::Denied(Capability::Stdin).into())
+    }
+
+    /// Says that the input's buffer holds more, so that a filter does not flush for every line.
+    pub fn note_ready_input(&mut self) {
+        self.runtime.output.is_input_ready = true;
     }
 }
 

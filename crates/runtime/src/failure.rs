@@ -71,8 +71,6 @@ pub enum Operation {
     Mul,
     Div,
     Neg,
-    Abs,
-    Pow,
 }
 
 /// Something that a program may do only if its host allows it.
@@ -181,8 +179,6 @@ impl fmt::Display for FailureKind {
                     Operation::Mul => "multiplication",
                     Operation::Div => "division",
                     Operation::Neg => "negation",
-                    Operation::Abs => "`abs`",
-                    Operation::Pow => "`pow`",
                 };
                 write!(f, "integer overflow in {operation}")
             }

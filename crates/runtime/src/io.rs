@@ -29,6 +29,8 @@ pub(crate) struct Output {
     /// Text on its way to `out`. A `BufWriter` would allocate up front, and keep what it failed to write.
     pending: Vec<u8>,
     is_buffered: bool,
+    /// Whether the next read cannot wait. A flush, such as that after a run, forgets it.
+    pub(crate) is_input_ready: bool,
 }
 
 impl Runtime {
@@ -44,7 +46,7 @@ impl Runtime {
         }
     }
 
-    /// Whether [`Stream::Out`] may be held back until the run ends, reads input or writes to
+    /// Whether [`Stream::Out`] may be held back until the run ends, waits for input or writes to
     /// [`Stream::Err`]. It may by default; a terminal wants each piece at once.
     pub fn set_buffered(&mut self, is_buffered: bool) {
         self.output.is_buffered = is_buffered;
@@ -85,6 +87,7 @@ impl Output {
 
     #[inline]
     pub(crate) fn flush(&mut self) -> Outcome<()> {
+        self.is_input_ready = false;
         if self.pending.is_empty() {
             return Ok(());
         }
@@ -101,6 +104,7 @@ impl Default for Output {
             err: Box::new(io::sink()),
             pending: Vec::new(),
             is_buffered: true,
+            is_input_ready: false,
         }
     }
 }

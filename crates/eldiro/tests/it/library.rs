@@ -1,6 +1,8 @@
 //! The parts of the library that need files, arguments or limits. The rest is in `programs/library`.
 
 use std::fs::File;
+use std::io::{Read, Write};
+use std::process::Stdio;
 
 use expect_test::expect;
 
@@ -88,4 +90,26 @@ fn a_sleep_keeps_to_the_time_limit() {
     let script = "use std::time\ntime::sleep(Float::INFINITY)";
     let output = run(&["--timeout", "0.05"], script, b"");
     assert!(output.contains("timed out") && output.contains("a.eld:2:"));
+}
+
+#[test]
+fn output_is_flushed_before_the_program_waits_for_input() {
+    let script = "use std::io\nwhile let Some(line) = io::read_line() { print(line.len()) }";
+    let folder = Folder::with_script(script);
+    let mut command = folder.command(&["run", "a.eld"]);
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = piped.spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all(b"a\nbb\nunfinished").unwrap();
+
+    let mut answers = [0; 4];
+    child
+        .stdout
+        .as_mut()
+        .unwrap()
+        .read_exact(&mut answers)
+        .unwrap();
+    assert_eq!(&answers, b"1\n2\n");
+    drop(stdin);
+    assert_eq!(child.wait_with_output().unwrap().stdout, b"10\n");
 }

@@ -84,7 +84,7 @@ impl<T> Display for Deque<T> {
 ## A priority queue that gives back its least element first.
 pub struct Heap<T> {
     # No element is less than its parent, at `(index - 1) / 2`. A type's own `cmp` can change the
-    # heap, so these indexes are checked.
+    # heap, so after a comparison the greater index is checked again.
     _items: List<T>
 }
 
@@ -99,8 +99,10 @@ impl<T: Ord> Heap<T> {
         items.push(item)
         while at > 0 {
             let parent = (at - 1) >> 1
-            if !_less(item, items[parent]) { break }
-            items.swap(at, parent)
+            let above = items[parent]
+            if !_less(item, above) { break }
+            items[at] = above
+            items._set(parent, item)
             at = parent
         }
     }
@@ -110,15 +112,23 @@ impl<T: Ord> Heap<T> {
         let items = self._items
         let last = items.pop()?
         if items.is_empty() { return Some(last) }
-        let least = items[0]
-        items[0] = last
+        let least = items._get(0)
+        items._set(0, last)
         let mut at = 0
         loop {
             let mut child = 2 * at + 1
             if child >= items.len() { break }
-            if child + 1 < items.len() && _less(items[child + 1], items[child]) { child += 1 }
-            if !_less(items[child], last) { break }
-            items.swap(at, child)
+            let mut below = items._get(child)
+            if child + 1 < items.len() {
+                let sibling = items._get(child + 1)
+                if _less(sibling, below) {
+                    below = sibling
+                    child += 1
+                }
+            }
+            if !_less(below, last) { break }
+            items[child] = last
+            items._set(at, below)
             at = child
         }
         Some(least)

@@ -41,7 +41,11 @@ fn read_through(cx: &mut Cx<'_>, last: Option<u8>) -> Outcome<Vec<u8>> {
         };
         let end = last.and_then(|last| available.iter().position(|byte| *byte == last));
         let piece = end.map_or(available, |end| &available[..=end]).to_vec();
+        let is_more_ready = piece.len() < available.len();
         stdin.consume(piece.len());
+        if is_more_ready {
+            cx.note_ready_input();
+        }
         append(cx, &mut bytes, &piece)?;
         if end.is_some() {
             return Ok(bytes);

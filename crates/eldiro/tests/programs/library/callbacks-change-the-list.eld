@@ -1,3 +1,5 @@
+use std::collections::Heap
+
 fn words() -> List<String> { List::generate(9, |index| f"word {8 - index}") }
 
 ## Runs an operation whose callback empties the list, and returns what the list then holds.
@@ -32,3 +34,14 @@ let list = []
 list.extend([Meddler { list }, Meddler { list }])
 print(list)
 # out: [meddler]
+
+# A heap that is emptied in the middle of a push gives an error, and reads no freed memory.
+struct Thief { heap: Heap<Thief> }
+impl Ord for Thief {
+    fn cmp(self, _other: Self) -> Ordering {
+        while self.heap.pop().is_some() {}
+        Less
+    }
+}
+let heap = Heap::new()
+for _ in 0..2 { heap.push(Thief { heap }) } # runtime-error
