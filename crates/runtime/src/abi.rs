@@ -22,7 +22,7 @@
 use std::mem::offset_of;
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
-use mir::{Layout, LayoutId, LocalDecl, Scalar};
+use mir::{Layout, LayoutId, LocalDecl, NativeId, Scalar};
 
 use crate::heap::{self, Heap};
 use crate::{List, Marker, Outcome, Roots, Runtime, list, map, string};
@@ -46,6 +46,13 @@ pub const KEY_COUNT: usize = offset_of!(map::RawMap, key_count);
 pub const KEY_VERSION: usize = offset_of!(map::RawMap, version);
 /// In a [`Runtime`], the pointer to the words of the globals. Only [`Runtime::link`] changes it.
 pub const GLOBALS: usize = offset_of!(Runtime, globals_start);
+
+/// Does the work of a native that has one to four arguments and at most one result, without ever
+/// collecting or failing. It ignores the arguments that the native does not have.
+pub type Shortcut = extern "C" fn(&mut Runtime, u64, u64, u64, u64) -> u64;
+pub const SHORTCUT_ARGS: usize = 4;
+/// What a shortcut returns when it has done nothing, and the native must be called after all.
+pub const DECLINED: u64 = -2_i64 as u64;
 
 /// The layout that a header names.
 pub fn layout_in(header: u64) -> LayoutId {
@@ -120,7 +127,7 @@ impl Runtime {
     }
 
     /// Code reads this in every loop and every recursion, and calls [`Self::poll`] unless it is
-    /// zero. Its address never changes.
+    /// zero. During a run, that call then fails. Its address never changes.
     #[inline]
     pub fn poll_flag(&self) -> &AtomicU32 {
         self.watch.flag()
@@ -138,6 +145,11 @@ impl Runtime {
     #[inline]
     pub fn poll(&self) -> Outcome<()> {
         self.watch.poll()
+    }
+
+    #[inline]
+    pub fn shortcut(&self, native: NativeId) -> Option<Shortcut> {
+        self.natives[native.index()].shortcut
     }
 
     /// The cell of a record, unless it is too large for one and needs [`Self::allocate_record`].

@@ -37,7 +37,7 @@ fn concat<'a>(cx: &mut Cx<'a>, strings: Rest<'a>) -> Outcome<Str<'a>> {
 
 /// Either may be null.
 fn equal(cx: &mut Cx<'_>, a: u64, b: u64) -> Outcome<bool> {
-    Walk::of(cx).equal_words(&[Scalar::Ref], &[a], &[b])
+    Walk::of(cx.runtime).equal_words(&[Scalar::Ref], &[a], &[b])
 }
 
 /// Says that an object is being printed, and whether it was not already.
@@ -62,12 +62,14 @@ fn new_map<'a>(cx: &mut Cx<'a>) -> Outcome<Map<'a>> {
 
 /// The number of the key's entry, or -1.
 fn find_key(cx: &mut Cx<'_>, map: Map<'_>, key: Rest<'_>) -> Outcome<i64> {
-    let (_, found) = Walk::of(cx).find(map, key.0)?;
+    let (_, found) = Walk::of(cx.runtime).find(map, key.0)?;
     Ok(found.map_or(-1, |at| at as i64))
 }
 
+/// The number of the key's entry, which is added with a zero value if it is new.
 fn claim_key(cx: &mut Cx<'_>, map: Map<'_>, key: Rest<'_>) -> Outcome<usize> {
-    map.claim(cx, key.0)
+    let (hash, found) = Walk::of(cx.runtime).find(map, key.0)?;
+    found.map_or_else(|| map.append(cx, hash, key.0), Ok)
 }
 
 fn remove_at(_: &mut Cx<'_>, map: Map<'_>, at: i64) -> Outcome<()> {

@@ -4,25 +4,26 @@
 //! method finds in constant space: each step remembers its ancestor at the last depth that was a
 //! power of two, and meeting that ancestor again is a cycle.
 
-use std::hash::{BuildHasher, Hasher, RandomState};
+use std::hash::Hasher;
+use std::ops::Range;
 
-use foldhash::SharedSeed;
-use foldhash::quality::FoldHasher;
 use mir::{LayoutId, Scalar};
+use smallvec::SmallVec;
 
+use crate::hash::Hash;
 use crate::limits::Watch;
 use crate::shape::{Kind, Shape};
-use crate::{Cx, FailureKind, Heap, List, Map, Obj, Outcome, Str};
+use crate::{FailureKind, Heap, List, Map, Obj, Outcome, Runtime, Str};
 
 /// Comparing maps looks up their keys, which does recurse if those hold maps in turn.
 const MAX_KEY_NESTING: u32 = 200;
 
-/// The secret that keeps anyone from choosing keys that collide. Maps keep insertion order, so a
-/// program never sees anything that depends on it.
-pub(crate) struct HashKeys {
-    seed: u64,
-    shared: SharedSeed,
-}
+/// A list or a map is walked so many rows at a time, which bounds both the steps that wait and the
+/// time between polls.
+const BATCH: usize = 32;
+
+/// The steps that wait, the next one last.
+type Pending<T> = SmallVec<[T; 4]>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Walk<'h> {
@@ -38,6 +39,8 @@ struct Path<T> {
     here: T,
     ancestor: Option<T>,
     depth: usize,
+    /// The first row of a list or a map that has not been looked at.
+    row: usize,
 }
 
 impl<T: Copy + PartialEq> Path<T> {
@@ -46,6 +49,7 @@ impl<T: Copy + PartialEq> Path<T> {
             here,
             ancestor: None,
             depth: 1,
+            row: 0,
         }
     }
 
@@ -59,49 +63,25 @@ impl<T: Copy + PartialEq> Path<T> {
             here: next,
             ancestor,
             depth: self.depth + 1,
-        }
-    }
-}
-
-impl HashKeys {
-    pub(crate) fn random() -> Self {
-        let random = RandomState::new();
-        Self {
-            seed: random.hash_one(0),
-            shared: SharedSeed::from_u64(random.hash_one(1)),
+            row: 0,
         }
     }
 
-    #[inline(always)]
-    fn hasher(&self) -> FoldHasher<'_> {
-        FoldHasher::with_seed(self.seed, &self.shared)
-    }
-
-    #[inline(always)]
-    fn words(&self, words: &[u64]) -> u64 {
-        let mut hasher = self.hasher();
-        words.iter().for_each(|word| hasher.write_u64(*word));
-        hasher.finish()
-    }
-
-    #[inline(always)]
-    fn bytes(&self, bytes: &[u8]) -> u64 {
-        let mut hasher = self.hasher();
-        hasher.write(bytes);
-        hasher.finish()
+    /// The next rows to look at, and where to go on afterwards if they are not the last.
+    fn batch(self, len: usize) -> (Range<usize>, Option<Self>) {
+        let row = len.min(self.row + BATCH);
+        (self.row..row, (row < len).then_some(Self { row, ..self }))
     }
 }
 
-/// Zero marks a removed entry. The table uses the lowest and the highest bits, so this is neither.
 #[inline(always)]
-fn nonzero(hash: u64) -> u64 {
-    hash | 1 << 48
+pub(crate) fn as_string<'a>(word: u64) -> Option<Str<'a>> {
+    (word != 0 && Obj::from_word(word).layout() == LayoutId::STRING).then(|| Str::from_word(word))
 }
 
 #[inline(always)]
-fn as_string<'a>(word: u64) -> Option<&'a str> {
-    (word != 0 && Obj::from_word(word).layout() == LayoutId::STRING)
-        .then(|| Str::from_word(word).as_str())
+fn are_same(a: &[u64], b: &[u64]) -> bool {
+    a.iter().zip(b).all(|(a, b)| a == b)
 }
 
 impl<'h> Walk<'h> {
@@ -115,38 +95,61 @@ impl<'h> Walk<'h> {
     }
 
     #[inline]
-    pub(crate) fn of(cx: &'h Cx<'_>) -> Self {
-        Self::new(&cx.runtime.heap, Some(&cx.runtime.watch))
+    pub(crate) fn of(runtime: &'h Runtime) -> Self {
+        Self::new(&runtime.heap, Some(&runtime.watch))
     }
 
     /// The hash of a key, and its entry if the map has it.
-    #[inline(always)]
-    pub(crate) fn find(self, map: Map<'_>, key: &[u64]) -> Outcome<(u64, Option<usize>)> {
-        let (keys, shape) = (&self.heap.hash_keys, self.heap.shape(map.layout()));
+    #[inline(never)]
+    pub(crate) fn find(&self, map: Map<'_>, key: &[u64]) -> Outcome<(Hash, Option<usize>)> {
+        let shape = self.heap.shape(map.layout());
         if shape.has_flat_key {
-            if let [word] = *key {
-                let hash = nonzero(keys.words(&[word]));
-                return Ok((hash, map.probe(hash, |entry| entry[0] == word)));
+            return Ok(self.find_flat(map, key));
+        }
+        if let [word @ 1..=u64::MAX] = *key {
+            if let Some(string) = as_string(word) {
+                return Ok(self.find_string(map, string));
             }
-            let hash = nonzero(keys.words(key));
-            return Ok((
-                hash,
-                map.probe(hash, |entry| entry.iter().zip(key).all(|(a, b)| a == b)),
-            ));
+            let object = Obj::from_word(word);
+            let shape = self.heap.shape(object.layout());
+            if shape.kind == Kind::Record && shape.refs.is_empty() {
+                return Ok(self.find_flat_record(map, object));
+            }
         }
-        if let [word] = *key
-            && let Some(text) = as_string(word)
-        {
-            let hash = nonzero(keys.bytes(text.as_bytes()));
-            let is_key = |entry: &[u64]| entry[0] == word || as_string(entry[0]) == Some(text);
-            return Ok((hash, map.probe(hash, is_key)));
-        }
-        let hash = nonzero(self.hash(shape.key_scalars(), key)?);
+        let hash = Hash::new(self.hash(shape.key_scalars(), key)?);
         Ok((hash, self.find_hashed(map, hash, key)?))
     }
 
+    #[inline(always)]
+    pub(crate) fn find_flat(self, map: Map<'_>, key: &[u64]) -> (Hash, Option<usize>) {
+        let hash = self.heap.hash_keys.flat(0, key);
+        (
+            hash,
+            map.probe(hash, key.len(), |other| are_same(key, other)),
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn find_string(self, map: Map<'_>, key: Str<'_>) -> (Hash, Option<usize>) {
+        let hash = self.heap.hash_keys.string(key);
+        let is_key = |other: &[u64]| other[0] == key.word() || as_string(other[0]) == Some(key);
+        (hash, map.probe(hash, 1, is_key))
+    }
+
+    #[inline(always)]
+    fn find_flat_record(self, map: Map<'_>, key: Obj<'_>) -> (Hash, Option<usize>) {
+        let slots = key.slots(self.heap);
+        let hash = self.heap.hash_keys.flat(key.layout().0.into(), slots);
+        let is_key = |other: &[u64]| {
+            other[0] != 0
+                && Obj::from_word(other[0]).layout() == key.layout()
+                && are_same(slots, Obj::from_word(other[0]).slots(self.heap))
+        };
+        (hash, map.probe(hash, 1, is_key))
+    }
+
     #[inline(never)]
-    fn find_hashed(self, map: Map<'_>, hash: u64, key: &[u64]) -> Outcome<Option<usize>> {
+    fn find_hashed(self, map: Map<'_>, hash: Hash, key: &[u64]) -> Outcome<Option<usize>> {
         if self.key_nesting > MAX_KEY_NESTING {
             return Err(FailureKind::Cycle.into());
         }
@@ -156,7 +159,7 @@ impl<'h> Walk<'h> {
         };
         let scalars = self.heap.shape(map.layout()).key_scalars();
         let mut failure = None;
-        let found = map.probe(hash, |entry| {
+        let found = map.probe(hash, key.len(), |entry| {
             inner
                 .equal_words(scalars, key, entry)
                 .unwrap_or_else(|error| {
@@ -176,7 +179,7 @@ impl<'h> Walk<'h> {
 
     /// Whether two rows of words, which may be references, are equal by structure.
     pub(crate) fn equal_words(self, scalars: &[Scalar], a: &[u64], b: &[u64]) -> Outcome<bool> {
-        let mut pending = Vec::new();
+        let mut pending = Pending::new();
         if !self.equal_row(scalars, a, b, Path::start((0, 0)), &mut pending) {
             return Ok(false);
         }
@@ -197,7 +200,7 @@ impl<'h> Walk<'h> {
         a: &[u64],
         b: &[u64],
         path: Path<(u64, u64)>,
-        pending: &mut Vec<Path<(u64, u64)>>,
+        pending: &mut Pending<Path<(u64, u64)>>,
     ) -> bool {
         scalars
             .iter()
@@ -222,7 +225,7 @@ impl<'h> Walk<'h> {
     fn equal_objects(
         self,
         path: Path<(u64, u64)>,
-        pending: &mut Vec<Path<(u64, u64)>>,
+        pending: &mut Pending<Path<(u64, u64)>>,
     ) -> Outcome<bool> {
         let (heap, (a, b)) = (self.heap, path.here);
         let shape = heap.shape(Obj::from_word(a).layout());
@@ -238,31 +241,28 @@ impl<'h> Walk<'h> {
                 if is_plain(shape) {
                     return Ok(a.bytes(heap) == b.bytes(heap));
                 }
-                let [a_rows, b_rows] =
-                    [a, b].map(|list| list.words(heap).chunks_exact(scalars.len()));
+                let (rows, rest) = path.batch(a.len());
+                pending.extend(rest);
                 a.len() == b.len()
-                    && a_rows
-                        .zip(b_rows)
-                        .rev()
-                        .all(|(a, b)| self.equal_row(scalars, a, b, path, pending))
+                    && rows.rev().all(|at| {
+                        let [a, b] = [a, b].map(|list| list.element(heap, at));
+                        self.equal_row(scalars, a, b, path, pending)
+                    })
             }
             Kind::Map => {
                 let [a, b] = [a, b].map(|word| Map::from_word(heap, word));
                 if a.len() != b.len() {
                     return Ok(false);
                 }
-                let value = 1 + shape.key_words;
-                for entry in a.hashed_entries().rev() {
-                    let Some(at) = self.find_hashed(b, entry[0], &entry[1..value])? else {
+                let (rows, rest) = path.batch(a.entry_count());
+                pending.extend(rest);
+                for (hash, entry) in rows.rev().filter_map(|at| a.hashed_entry(at)) {
+                    let (key, value) = entry.split_at(shape.key_words);
+                    let Some(at) = self.find_hashed(b, hash, key)? else {
                         return Ok(false);
                     };
-                    if !self.equal_row(
-                        &scalars[value..],
-                        &entry[value..],
-                        &b.entry(at)[value..],
-                        path,
-                        pending,
-                    ) {
+                    let other = &b.entry(at)[1 + key.len()..];
+                    if !self.equal_row(shape.value_scalars(), value, other, path, pending) {
                         return Ok(false);
                     }
                 }
@@ -276,13 +276,19 @@ impl<'h> Walk<'h> {
     #[inline(never)]
     fn hash(self, scalars: &[Scalar], key: &[u64]) -> Outcome<u64> {
         let (heap, keys) = (self.heap, &self.heap.hash_keys);
-        let mut pending = Vec::new();
+        let mut pending = Pending::new();
         let mut sum = self.hash_row(scalars, key, 0, Path::start(0), &mut pending);
-        while let Some((path, place)) = pending.pop() {
+        while let Some((path, found_at)) = pending.pop() {
             self.check(&path)?;
             let object = Obj::from_word(path.here);
             let shape = heap.shape(object.layout());
-            let place = keys.words(&[place, shape.header]);
+            let place = keys.words(&[found_at, shape.header]);
+            let (rows, rest) = path.batch(match shape.kind {
+                Kind::List if !is_plain(shape) => List::from_word(heap, path.here).len(),
+                Kind::Map => Map::from_word(heap, path.here).entry_count(),
+                _ => 0,
+            });
+            pending.extend(rest.map(|rest| (rest, found_at)));
             let mut add_row = |scalars: &[Scalar], row: &[u64], salt: u64| {
                 let hash =
                     self.hash_row(scalars, row, place.wrapping_add(salt), path, &mut pending);
@@ -292,23 +298,21 @@ impl<'h> Walk<'h> {
                 Kind::String | Kind::Opaque => {}
                 Kind::Record => add_row(&shape.scalars, object.slots(heap), 0),
                 Kind::List if is_plain(shape) => {
-                    add_row(
-                        &[Scalar::Int],
-                        &[keys.bytes(List::from_word(heap, path.here).bytes(heap))],
-                        0,
-                    );
+                    let bytes = List::from_word(heap, path.here).bytes(heap);
+                    add_row(&[Scalar::Int], &[keys.bytes(bytes)], 0);
                 }
                 Kind::List => {
-                    let rows = List::from_word(heap, path.here)
-                        .words(heap)
-                        .chunks_exact(shape.scalars.len());
-                    rows.zip(0..)
-                        .for_each(|(row, index)| add_row(&shape.scalars, row, index));
+                    let list = List::from_word(heap, path.here);
+                    rows.for_each(|at| add_row(&shape.scalars, list.element(heap, at), at as u64));
                 }
                 Kind::Map => {
-                    let value = 1 + shape.key_words;
-                    for entry in Map::from_word(heap, path.here).hashed_entries() {
-                        add_row(&shape.scalars[value..], &entry[value..], entry[0]);
+                    let map = Map::from_word(heap, path.here);
+                    for (hash, entry) in rows.filter_map(|at| map.hashed_entry(at)) {
+                        add_row(
+                            shape.value_scalars(),
+                            &entry[shape.key_words..],
+                            hash.0.into(),
+                        );
                     }
                 }
             }
@@ -323,7 +327,7 @@ impl<'h> Walk<'h> {
         row: &[u64],
         place: u64,
         path: Path<u64>,
-        pending: &mut Vec<(Path<u64>, u64)>,
+        pending: &mut Pending<(Path<u64>, u64)>,
     ) -> u64 {
         let keys = &self.heap.hash_keys;
         let mut hasher = keys.hasher();
@@ -335,7 +339,7 @@ impl<'h> Walk<'h> {
                         pending.push((path.step(word), keys.words(&[place, slot])));
                         1
                     },
-                    |text| keys.bytes(text.as_bytes()),
+                    |string| keys.string(string).0.into(),
                 ),
                 _ => word,
             });

@@ -15,6 +15,7 @@ mod call;
 mod convert;
 mod deep;
 mod failure;
+mod hash;
 mod heap;
 mod host;
 mod io;
@@ -25,6 +26,7 @@ mod map;
 mod natives;
 mod object;
 mod shape;
+mod shortcut;
 mod string;
 #[cfg(test)]
 mod tests;

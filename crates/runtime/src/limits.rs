@@ -3,9 +3,9 @@
 //! Running code never reads the clock. A time limit is kept by a thread that sleeps until the
 //! deadline and then raises the same flag that an interrupt does.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -38,6 +38,8 @@ struct Signals {
     stack_limit: AtomicUsize,
     /// In nanoseconds since the timer's epoch.
     deadline: AtomicU64,
+    /// Held while the timer raises the flag, so that a run never starts with another's alarm.
+    ringing: Mutex<()>,
     /// Whether the timer waits to be told of a deadline.
     is_idle: AtomicBool,
     is_closed: AtomicBool,
@@ -123,6 +125,10 @@ impl Watch {
 
     #[inline]
     pub(crate) fn start(&mut self) -> Outcome<()> {
+        if self.timer.is_some() {
+            // The last run has withdrawn its deadline, but the timer may have seen it just before.
+            drop(self.signals.ringing.lock());
+        }
         self.signals.flag.store(0, Relaxed);
         self.limits
             .time
@@ -148,7 +154,7 @@ impl Watch {
         if self.signals.flag.fetch_and(!ALARM, SeqCst) & INTERRUPTED != 0 {
             return Err(FailureKind::Interrupt.into());
         }
-        // The alarm may have been meant for the run before this one.
+        // Between runs, an alarm means nothing.
         match (self.limits.time, &self.timer) {
             (Some(limit), Some(timer))
                 if nanos(timer.epoch.elapsed()) >= self.signals.deadline.load(Relaxed) =>
@@ -210,9 +216,11 @@ fn keep_time(signals: &Signals, epoch: Instant) {
             thread::park_timeout(Duration::from_nanos(deadline - now));
             continue;
         }
-        if deadline != NONE {
+        let ringing = signals.ringing.lock();
+        if deadline != NONE && signals.deadline.load(SeqCst) == deadline {
             signals.raise(ALARM);
         }
+        drop(ringing);
         signals.is_idle.store(true, SeqCst);
         if signals.deadline.load(SeqCst) == deadline {
             thread::park();

@@ -2,11 +2,13 @@
 
 use mir::{Constant, GlobalId, Native, Program, Scalar};
 
-use crate::{NativeFn, Outcome, Runtime, builtins, natives};
+use crate::abi::Shortcut;
+use crate::{NativeFn, Outcome, Runtime, builtins, natives, shortcut};
 
 pub(crate) struct LinkedNative {
     pub(crate) native: Native,
     pub(crate) target: Target,
+    pub(crate) shortcut: Option<Shortcut>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,6 +37,7 @@ impl Runtime {
             self.natives.push(LinkedNative {
                 native: native.clone(),
                 target,
+                shortcut: shortcut::find(native).filter(|_| matches!(target, Target::Builtin(_))),
             });
         }
         // Even with a full heap, the code that would empty it must be able to load.

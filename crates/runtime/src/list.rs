@@ -68,28 +68,6 @@ impl Heap {
         }
         Ok(list)
     }
-
-    /// A `List<String>` of copies of the texts.
-    pub fn new_string_list<'a>(
-        &mut self,
-        texts: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Outcome<List<'a>> {
-        let texts = texts.into_iter();
-        let list = self.new_list(LayoutId::REF_LIST, texts.size_hint().0)?;
-        for text in texts {
-            let string = self.new_string(text.as_ref())?;
-            list.push(self, &[string.word()])?;
-        }
-        Ok(list)
-    }
-
-    /// A list of `Int`s or `Char`s.
-    pub fn new_int_list<'a>(&mut self, ints: impl IntoIterator<Item = i64>) -> Outcome<List<'a>> {
-        let mut ints = ints.into_iter();
-        let list = self.new_list(LayoutId::INT_LIST, ints.size_hint().0)?;
-        ints.try_for_each(|int| list.push(self, &[int as u64]))?;
-        Ok(list)
-    }
 }
 
 impl<'a> List<'a> {
@@ -170,16 +148,17 @@ impl<'a> List<'a> {
         unsafe { std::slice::from_raw_parts_mut(bytes.as_mut_ptr().cast(), bytes.len() / 8) }
     }
 
-    /// The elements of a `List<String>`. It does not borrow the heap, so one can allocate meanwhile.
+    /// The words of one element, unless it is a list of bytes.
     #[inline]
-    pub fn strings(self) -> impl Iterator<Item = &'a str> + Clone {
-        (0..).map_while(move |index| {
-            let raw = self.raw();
-            // SAFETY: the index is checked against the list as it is now.
-            let word =
-                (index < raw.len).then(|| unsafe { raw.items.cast::<u64>().add(index).read() });
-            Some(Str::from_word(word?).as_str())
-        })
+    pub(crate) fn element(self, heap: &Heap, at: usize) -> &[u64] {
+        &self.words(heap)[at * (self.stride / 8)..][..self.stride / 8]
+    }
+
+    /// The elements of a `List<String>` with a separator between them.
+    pub(crate) fn join(self, heap: &mut Heap, separator: Str<'_>) -> Outcome<Str<'a>> {
+        // SAFETY: making a string neither moves nor changes a list.
+        let strings = unsafe { &*std::ptr::from_ref(self.words(heap)) };
+        heap.join(strings, separator)
     }
 
     /// Appends the element that has these words.

@@ -1,31 +1,54 @@
 //! Maps and sets that keep their insertion order.
 //!
-//! The entries are a list, each the key's hash, the key and the value. A small map is searched
-//! from end to end; a larger one has a hash table of entry numbers. Removing an entry zeroes it,
-//! and the list is closed up once half of it is holes. Holes at the front are stepped over at
-//! once, so taking the oldest key again and again never walks past them.
+//! One buffer holds a list of entries, and after it the buckets of a chained hash table:
+//!
+//! ```text
+//! │ skipped holes │ entry │ hole │ entry │ room … │ bucket │ bucket │ …
+//! ```
+//!
+//! An entry is a [`Head`], the key and the value. Removing one zeroes it, and the list is closed up
+//! once half of it is holes. Holes at the front are stepped over at once, so taking the oldest key
+//! again and again never walks past them.
 
 use std::ptr::NonNull;
 
-use hashbrown::HashTable;
 use mir::LayoutId;
 
 use crate::deep::Walk;
+use crate::hash::Hash;
 use crate::list::RawList;
 use crate::object::Header;
-use crate::{Cx, FailureKind, Heap, Obj, Outcome};
+use crate::{FailureKind, Heap, Obj, Outcome};
 
-/// Up to this many entries, a map has no index.
-const MAX_UNINDEXED: usize = 8;
+const FIRST_CAPACITY: usize = 4;
+const BUCKETS_PER_ENTRY: usize = 2;
+
+/// The number of an entry, counting from 1 at the start of the buffer, or [`END`].
+type Link = u32;
+const END: Link = 0;
+
+/// The one bucket of a map with no buffer. It is never written.
+static NO_BUCKETS: Link = END;
 
 #[repr(C)]
 pub(crate) struct RawMap {
     pub(crate) entries: RawList,
     pub(crate) key_count: usize,
     pub(crate) version: u64,
-    /// The holes before `entries`, in the same buffer. The numbers in the index count them.
-    skipped: usize,
-    index: Option<Box<HashTable<u32>>>,
+    buckets: NonNull<Link>,
+    /// One less than the number of buckets, which is a power of two.
+    mask: u32,
+    /// The holes before `entries`.
+    skipped: u32,
+}
+
+/// The first word of an entry. It is zero only in a hole, as no hash is.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Head {
+    hash: Hash,
+    /// The next entry of the same bucket.
+    next: Link,
 }
 
 /// A reference to a map or a set, valid until the next collection.
@@ -36,33 +59,34 @@ pub struct Map<'a> {
 }
 
 impl RawMap {
-    /// The start and the size of the cell that holds the entries.
+    /// The start and the size of the cell that holds the entries and the buckets.
     pub(crate) fn buffer(&self, stride: usize) -> (NonNull<u8>, usize) {
         // SAFETY: `items` was moved forward by this much within the buffer.
-        let start = unsafe { self.entries.items.sub(self.skipped * stride) };
-        (start, (self.skipped + self.entries.capacity) * stride)
+        let start = unsafe { self.entries.items.sub(self.skipped as usize * stride) };
+        (start, buffer_bytes(self.total(), stride))
     }
 
-    pub(crate) fn index_bytes(&self) -> usize {
-        self.index
-            .as_ref()
-            .map_or(0, |index| index.allocation_size())
+    /// How many entries the buffer holds, skipped ones included.
+    fn total(&self) -> usize {
+        self.skipped as usize + self.entries.capacity
     }
+}
+
+fn buffer_bytes(total: usize, stride: usize) -> usize {
+    total * (stride + BUCKETS_PER_ENTRY * size_of::<Link>())
 }
 
 impl Heap {
     pub fn new_map<'a>(&mut self, layout: LayoutId) -> Outcome<Map<'a>> {
         let cell = self.allocate(size_of::<RawMap>())?.cast::<RawMap>();
-        let header = Header {
-            layout: layout.0,
-            tag: 0,
-        };
-        let items = NonNull::<u64>::dangling().cast();
         let entries = RawList {
-            header,
+            header: Header {
+                layout: layout.0,
+                tag: 0,
+            },
             len: 0,
             capacity: 0,
-            items,
+            items: NonNull::<u64>::dangling().cast(),
         };
         // SAFETY: the cell is new and of this size.
         unsafe {
@@ -70,8 +94,9 @@ impl Heap {
                 entries,
                 key_count: 0,
                 version: 0,
+                buckets: NonNull::from(&NO_BUCKETS),
+                mask: 0,
                 skipped: 0,
-                index: None,
             })
         };
         Ok(Map::from_word(self, Obj::from_cell(cell).word()))
@@ -128,274 +153,248 @@ impl<'a> Map<'a> {
         self.len() == 0
     }
 
+    /// The number of entries, holes included.
+    #[inline]
+    pub(crate) fn entry_count(self) -> usize {
+        self.raw().entries.len
+    }
+
     /// The words of each key followed by those of its value, in insertion order.
     pub fn entries(self, _: &Heap) -> impl Iterator<Item = &[u64]> {
         let map = Map {
             object: Obj::from_word(self.word()),
             entry_words: self.entry_words,
         };
-        map.hashed_entries().map(|entry| &entry[1..])
+        (0..map.entry_count()).filter_map(move |at| Some(map.hashed_entry(at)?.1))
     }
 
-    pub(crate) fn hashed_entries(self) -> impl DoubleEndedIterator<Item = &'a [u64]> {
-        self.words()
-            .chunks_exact(self.entry_words)
-            .filter(|entry| entry[0] != 0)
-    }
-
+    /// The hash of an entry, and the words of its key and value, unless it is a hole.
     #[inline]
-    fn words(self) -> &'a [u64] {
-        let entries = &self.raw().entries;
-        // SAFETY: the first `len` entries are initialised.
-        unsafe {
-            std::slice::from_raw_parts(
-                entries.items.cast().as_ptr(),
-                entries.len * self.entry_words,
-            )
-        }
-    }
-
-    #[inline]
-    fn words_mut(self) -> &'a mut [u64] {
-        let entries = &self.raw().entries;
-        // SAFETY: the first `len` entries are initialised, and each caller drops this at once.
-        unsafe {
-            std::slice::from_raw_parts_mut(
-                entries.items.cast().as_ptr(),
-                entries.len * self.entry_words,
-            )
-        }
+    pub(crate) fn hashed_entry(self, at: usize) -> Option<(Hash, &'a [u64])> {
+        let entry = self.entry(at);
+        // SAFETY: the entry exists, and starts with a head.
+        (entry[0] != 0).then(|| (unsafe { self.head(at).read() }.hash, &entry[1..]))
     }
 
     #[inline]
     pub(crate) fn entry(self, at: usize) -> &'a [u64] {
-        &self.words()[at * self.entry_words..][..self.entry_words]
+        assert!(at < self.entry_count(), "the map has the entry");
+        // SAFETY: the first `len` entries are initialised.
+        unsafe { std::slice::from_raw_parts(self.head(at).cast(), self.entry_words) }
     }
 
     #[inline]
     fn entry_mut(self, at: usize) -> &'a mut [u64] {
-        &mut self.words_mut()[at * self.entry_words..][..self.entry_words]
+        assert!(at < self.entry_count(), "the map has the entry");
+        // SAFETY: as in `entry`, and each caller drops this at once.
+        unsafe { std::slice::from_raw_parts_mut(self.head(at).cast(), self.entry_words) }
     }
 
-    /// The entry with this hash whose words, from the key on, pass the test.
+    #[inline(always)]
+    fn head(self, at: usize) -> *mut Head {
+        let heads = self.raw().entries.items.cast::<Head>().as_ptr();
+        heads.wrapping_add(at * self.entry_words)
+    }
+
+    #[inline(always)]
+    fn bucket(self, hash: Hash) -> *mut Link {
+        let raw = self.raw();
+        let index = (hash.0 & raw.mask) as usize;
+        raw.buckets.as_ptr().wrapping_add(index)
+    }
+
+    #[inline(always)]
+    fn target_of(self, link: Link) -> usize {
+        (link - 1 - self.raw().skipped) as usize
+    }
+
+    /// The entry with this hash whose key, of so many words, passes the test.
     #[inline(always)]
     pub(crate) fn probe(
         self,
-        hash: u64,
+        hash: Hash,
+        key_words: usize,
         mut is_key: impl FnMut(&'a [u64]) -> bool,
     ) -> Option<usize> {
-        let raw = self.raw();
-        let mut matches = |at: usize| {
-            // SAFETY: both callers below pass the number of an entry.
-            let entry = unsafe {
-                self.words()
-                    .get_unchecked(at * self.entry_words..(at + 1) * self.entry_words)
-            };
-            entry
-                .split_first()
-                .is_some_and(|(stored, rest)| *stored == hash && is_key(rest))
-        };
-        match &raw.index {
-            Some(index) => {
-                let number = index.find(hash, |&number| matches(number as usize - raw.skipped))?;
-                Some(*number as usize - raw.skipped)
+        debug_assert!(key_words < self.entry_words);
+        // SAFETY: a masked hash is a bucket, and each link leads to an entry, which has a key.
+        unsafe {
+            let mut link = *self.bucket(hash);
+            while link != END {
+                let at = self.target_of(link);
+                let head = self.head(at);
+                let key = std::slice::from_raw_parts(head.add(1).cast(), key_words);
+                if (*head).hash == hash && is_key(key) {
+                    return Some(at);
+                }
+                link = (*head).next;
             }
-            None => (0..raw.entries.len).find(|&at| matches(at)),
         }
+        None
     }
 
-    /// The entry of a key, which is added with a zero value if it is new.
-    #[inline]
-    pub(crate) fn claim(self, cx: &mut Cx<'_>, key: &[u64]) -> Outcome<usize> {
-        let (hash, found) = Walk::of(cx).find(self, key)?;
-        found.map_or_else(|| self.append(cx, hash, key), Ok)
+    #[inline(always)]
+    pub(crate) fn is_full(self) -> bool {
+        self.entry_count() == self.raw().entries.capacity
     }
 
-    #[inline(never)]
-    fn append(self, heap: &mut Heap, hash: u64, key: &[u64]) -> Outcome<usize> {
-        if self.raw().entries.len == self.raw().entries.capacity {
+    /// Adds an entry with a zero value, for a key that the map does not have.
+    #[inline(always)]
+    pub(crate) fn append(self, heap: &mut Heap, hash: Hash, key: &[u64]) -> Outcome<usize> {
+        if self.is_full() {
             self.make_room(heap)?;
         }
-        self.reserve_index(heap)?;
-        let raw = self.raw_mut();
-        let at = raw.entries.len;
-        // SAFETY: there is room for one more entry.
-        unsafe {
-            raw.entries
-                .items
-                .cast::<u64>()
-                .add(at * self.entry_words)
-                .write_bytes(0, self.entry_words)
-        };
+        let (at, raw) = (self.entry_count(), self.raw_mut());
         raw.entries.len += 1;
         raw.key_count += 1;
         raw.version += 1;
-        let entry = self.entry_mut(at);
-        entry[0] = hash;
-        entry[1..]
-            .iter_mut()
-            .zip(key)
-            .for_each(|(word, key)| *word = *key);
-        self.add_to_index(at..at + 1);
+        // SAFETY: there is room for the entry, which has a head and then words for a key.
+        unsafe {
+            let words = self.head(at).add(1).cast::<u64>();
+            words.copy_from_nonoverlapping(key.as_ptr(), key.len());
+            for slot in key.len()..self.entry_words - 1 {
+                // A plain loop would become a call of `memset`, which costs more than these few.
+                words.add(slot).write_volatile(0);
+            }
+            self.link(at, hash);
+        }
         Ok(at)
     }
 
-    /// Closes up the holes if they are many, and otherwise doubles the buffer.
-    fn make_room(self, heap: &mut Heap) -> Outcome<()> {
-        let raw = self.raw();
-        let total = raw.skipped + raw.entries.capacity;
-        if raw.key_count < total / 2 {
-            self.close_up();
-            return Ok(());
+    /// # Safety
+    ///
+    /// The entry must exist, and be in no chain.
+    #[inline(always)]
+    unsafe fn link(self, at: usize, hash: Hash) {
+        let link = 1 + self.raw().skipped + at as u32;
+        // SAFETY: a map with an entry has buckets of its own.
+        unsafe {
+            let next = self.bucket(hash).replace(link);
+            self.head(at).write(Head { hash, next });
         }
-        self.resize(heap, (total * 2).max(4))
     }
 
+    /// Closes up the holes if they are many, and otherwise doubles the buffer.
+    #[inline(never)]
+    fn make_room(self, heap: &mut Heap) -> Outcome<()> {
+        let total = self.raw().total();
+        if self.len() < total / 2 {
+            self.empty_buckets();
+        } else {
+            self.resize(heap, (total * 2).max(FIRST_CAPACITY))?;
+        }
+        self.close_up();
+        Ok(())
+    }
+
+    /// Moves to a larger buffer, whose buckets are empty. `total` is a power of two.
     fn resize(self, heap: &mut Heap, total: usize) -> Outcome<()> {
-        u32::try_from(total).map_err(|_| FailureKind::OutOfMemory)?;
+        let bucket_count = total * BUCKETS_PER_ENTRY;
+        let mask = u32::try_from(bucket_count - 1).map_err(|_| FailureKind::OutOfMemory)?;
         let (raw, stride) = (self.raw_mut(), self.entry_words * 8);
         let (start, old_bytes) = raw.buffer(stride);
-        // SAFETY: the map alone owns the buffer, and the new one is larger.
-        raw.entries.items = unsafe {
-            heap.reallocate(start, old_bytes, total * stride)?
-                .add(raw.skipped * stride)
-        };
-        raw.entries.capacity = total - raw.skipped;
+        // SAFETY: the map alone owns the buffer, and the new one has room for all of this.
+        unsafe {
+            let start = heap.reallocate(start, old_bytes, buffer_bytes(total, stride))?;
+            raw.entries.items = start.add(raw.skipped as usize * stride);
+            raw.buckets = start.add(total * stride).cast();
+            raw.buckets.write_bytes(0, bucket_count);
+        }
+        raw.entries.capacity = total - raw.skipped as usize;
+        raw.mask = mask;
         Ok(())
     }
 
-    /// Makes sure that one more entry can be indexed without allocating.
-    fn reserve_index(self, heap: &mut Heap) -> Outcome<()> {
-        let raw = self.raw();
-        let has_room = match &raw.index {
-            Some(index) => index.len() < index.capacity(),
-            None => raw.entries.len < MAX_UNINDEXED,
-        };
-        if has_room {
-            return Ok(());
+    /// It takes time in proportion to the entries, which may by now be far fewer than the buckets.
+    fn empty_buckets(self) {
+        for (hash, _) in (0..self.entry_count()).filter_map(|at| self.hashed_entry(at)) {
+            // SAFETY: a map with an entry has buckets of its own.
+            unsafe { *self.bucket(hash) = END };
         }
-        // Building it afresh reads the entries in order, where growing it would jump about.
-        let capacity = (raw.key_count + raw.key_count / 2).max(2 * MAX_UNINDEXED);
-        heap.check_room(capacity * size_of::<u64>())?;
-        let mut index = HashTable::new();
-        index
-            .try_reserve(capacity, |_| 0)
-            .map_err(|_| FailureKind::OutOfMemory)?;
-        heap.charge(index.allocation_size().saturating_sub(raw.index_bytes()))?;
-        if self.raw_mut().index.replace(Box::new(index)).is_none() {
-            heap.finalize_later(self.object);
-        }
-        self.add_to_index(0..self.raw().entries.len);
-        Ok(())
     }
 
-    #[inline]
-    fn add_to_index(self, entries: std::ops::Range<usize>) {
-        let (words, skipped) = (self.words(), self.raw().skipped);
-        let Some(index) = &mut self.raw_mut().index else {
-            return;
-        };
-        let hash_of = |number: &u32| words[(*number as usize - skipped) * self.entry_words];
-        for number in entries.map(|at| (skipped + at) as u32) {
-            if hash_of(&number) != 0 {
-                index.insert_unique(hash_of(&number), number, hash_of);
+    /// Moves the entries that are not holes to the start of the buffer, and chains them. The
+    /// buckets must be empty.
+    fn close_up(self) {
+        let stride = self.entry_words * 8;
+        let (start, _) = self.raw().buffer(stride);
+        if self.raw().skipped != 0 || self.len() != self.entry_count() {
+            // SAFETY: the buffer has room for them.
+            unsafe { self.copy_entries(start.cast().as_ptr()) };
+        }
+        let raw = self.raw_mut();
+        raw.entries.items = start;
+        raw.entries.len = raw.key_count;
+        raw.entries.capacity += std::mem::take(&mut raw.skipped) as usize;
+        // The oldest keys tend to be the most used, and this puts them first in their chains.
+        for at in (0..self.len()).rev() {
+            // SAFETY: the entry exists, and the buckets were empty.
+            unsafe { self.link(at, (*self.head(at)).hash) };
+        }
+    }
+
+    /// # Safety
+    ///
+    /// There must be room for an entry for each key. It may be the start of the map's own buffer.
+    unsafe fn copy_entries(self, mut to: *mut Head) {
+        for at in (0..self.entry_count()).filter(|at| self.entry(*at)[0] != 0) {
+            // SAFETY: `to` never gets ahead of the entry that is read.
+            unsafe {
+                to.copy_from(self.head(at), self.entry_words);
+                to = to.add(self.entry_words);
             }
         }
     }
 
     /// Removes an entry. The others keep their order, but may get new numbers.
     pub(crate) fn remove_at(self, at: usize) {
-        let hash = self.entry(at)[0];
-        if hash == 0 {
+        let Some((hash, _)) = self.hashed_entry(at) else {
             return;
+        };
+        // SAFETY: an entry that is no hole is in the chain of its hash.
+        unsafe {
+            let mut link = self.bucket(hash);
+            while self.target_of(*link) != at {
+                link = &raw mut (*self.head(self.target_of(*link))).next;
+            }
+            *link = (*self.head(at)).next;
         }
         self.entry_mut(at).fill(0);
-        let is_hole = |entry: &&[u64]| entry[0] == 0;
-        let entries = || self.words().chunks_exact(self.entry_words);
-        let leading = entries().take_while(is_hole).count();
-        let trailing = entries().skip(leading).rev().take_while(is_hole).count();
+        let is_hole = |at: &usize| self.entry(*at)[0] == 0;
+        let len = self.entry_count();
+        let leading = (0..len).take_while(is_hole).count();
+        let trailing = (leading..len).rev().take_while(is_hole).count();
 
         let raw = self.raw_mut();
-        let number = (raw.skipped + at) as u32;
-        if let Some(Ok(entry)) = raw
-            .index
-            .as_mut()
-            .map(|index| index.find_entry(hash, |it| *it == number))
-        {
-            entry.remove();
-        }
         raw.key_count -= 1;
         raw.version += 1;
-        raw.skipped += leading;
+        raw.skipped += leading as u32;
         raw.entries.capacity -= leading;
         raw.entries.len -= leading + trailing;
         // SAFETY: these entries were in the buffer.
         raw.entries.items = unsafe { raw.entries.items.add(leading * self.entry_words * 8) };
-        if raw.entries.len > 2 * raw.key_count + MAX_UNINDEXED {
+        if raw.entries.len > 2 * (raw.key_count + FIRST_CAPACITY) {
+            self.empty_buckets();
             self.close_up();
         }
     }
 
-    /// Moves the live entries to the start of the buffer.
-    fn close_up(self) {
-        let (raw, stride) = (self.raw_mut(), self.entry_words * 8);
-        let (start, _) = raw.buffer(stride);
-        let mut kept = 0;
-        for at in 0..raw.entries.len {
-            // SAFETY: both are entries in the buffer.
-            unsafe {
-                let entry = raw.entries.items.add(at * stride);
-                if entry.cast::<u64>().read() != 0 {
-                    start.add(kept * stride).copy_from(entry, stride);
-                    kept += 1;
-                }
-            }
-        }
-        raw.entries.items = start;
-        raw.entries.len = kept;
-        raw.entries.capacity += std::mem::take(&mut raw.skipped);
-        if let Some(index) = &mut raw.index {
-            // Clearing takes time in proportion to the table, so it must shrink with the map.
-            index.clear();
-            if index.capacity() > 8 * (kept + MAX_UNINDEXED) {
-                **index = HashTable::with_capacity(2 * kept);
-            }
-        }
-        self.add_to_index(0..kept);
-    }
-
     pub(crate) fn clear(self) {
+        self.empty_buckets();
         let raw = self.raw_mut();
         raw.version += u64::from(raw.key_count != 0);
-        raw.entries.len = 0;
-        let had = std::mem::take(&mut raw.key_count);
-        // A map that is refilled to the same size keeps its table, and one that shrank does not.
-        if let Some(index) = &mut raw.index {
-            if index.capacity() > 8 * (had + MAX_UNINDEXED) {
-                **index = HashTable::new();
-            }
-            index.clear();
-        }
+        (raw.entries.len, raw.key_count) = (0, 0);
     }
 
     pub(crate) fn copy(self, heap: &mut Heap) -> Outcome<Self> {
         let copy = heap.new_map(self.layout())?;
-        if self.is_empty() {
-            return Ok(copy);
-        }
-        copy.resize(heap, self.len())?;
-        let raw = copy.raw_mut();
-        for (at, entry) in self.hashed_entries().enumerate() {
-            // SAFETY: the new buffer has room for every live entry.
-            unsafe {
-                let to = raw.entries.items.cast::<u64>().add(at * self.entry_words);
-                to.as_ptr()
-                    .copy_from_nonoverlapping(entry.as_ptr(), entry.len());
-            }
-        }
-        (raw.entries.len, raw.key_count) = (self.len(), self.len());
-        if self.len() > MAX_UNINDEXED {
-            copy.reserve_index(heap)?;
+        if !self.is_empty() {
+            copy.resize(heap, self.len().next_power_of_two())?;
+            // SAFETY: the new buffer has room for every key.
+            unsafe { self.copy_entries(copy.head(0)) };
+            let raw = copy.raw_mut();
+            (raw.entries.len, raw.key_count) = (self.len(), self.len());
+            copy.close_up();
         }
         Ok(copy)
     }

@@ -72,4 +72,8 @@ impl Shape {
     pub(crate) fn key_scalars(&self) -> &[Scalar] {
         &self.scalars[1..=self.key_words]
     }
+
+    pub(crate) fn value_scalars(&self) -> &[Scalar] {
+        &self.scalars[1 + self.key_words..]
+    }
 }

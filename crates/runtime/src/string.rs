@@ -3,16 +3,22 @@
 //! A short string holds its bytes in its own cell. A long one is a prefix of a buffer, which other
 //! strings may share. Appending to the longest of them writes into the buffer's spare room, where
 //! no string can see it, so `s += x` in a loop is linear however many names `s` has.
+//!
+//! The first eight bytes can always be read, and are zero past the end. Most strings are no longer
+//! than that, and so are compared, hashed and joined as one word, with no branch on their length.
 
+use std::cmp::Ordering;
 use std::ptr::NonNull;
 
 use mir::LayoutId;
 
+use crate::hash::Hash;
 use crate::object::Header;
 use crate::{FailureKind, Heap, Obj, Outcome};
 
 #[repr(C)]
 pub(crate) struct RawString {
+    /// Its tag is the hash, or zero until that is needed.
     header: Header,
     pub(crate) len: usize,
     pub(crate) bytes: NonNull<u8>,
@@ -25,9 +31,10 @@ struct Buffer {
     capacity: usize,
 }
 
-/// The tags of a string's header.
-const INLINE: u32 = 0;
-const BUFFERED: u32 = 1;
+const HEADER: Header = Header {
+    layout: LayoutId::STRING.0,
+    tag: 0,
+};
 
 /// Up to here, copying a string costs less than sharing a buffer does.
 const MAX_INLINE: usize = 232;
@@ -52,7 +59,7 @@ impl<'a> Str<'a> {
 
     #[inline]
     fn raw(self) -> &'a RawString {
-        // SAFETY: the object is a live string, and those never change.
+        // SAFETY: the object is a live string, and `hash_with` holds no reference while it writes.
         unsafe { self.0.cast().as_ref() }
     }
 
@@ -64,10 +71,33 @@ impl<'a> Str<'a> {
     }
 
     #[inline]
+    pub(crate) fn len(self) -> usize {
+        self.raw().len
+    }
+
+    /// The first eight bytes, the first of them lowest.
+    #[inline]
+    pub(crate) fn head(self) -> u64 {
+        // SAFETY: every string has them, at the start of a word.
+        u64::from_le(unsafe { self.raw().bytes.cast().read() })
+    }
+
+    #[inline(always)]
+    pub(crate) fn hash_with(self, compute: impl FnOnce() -> Hash) -> Hash {
+        if self.0.tag() != 0 {
+            return Hash(self.0.tag());
+        }
+        let hash = compute();
+        // SAFETY: the string is live, and no reference to its header is held.
+        unsafe { self.0.cast::<Header>().as_mut().tag = hash.0 };
+        hash
+    }
+
+    #[inline]
     fn buffer(self) -> Option<NonNull<Buffer>> {
         let raw = self.raw();
         // SAFETY: the bytes of a buffered string directly follow its buffer's fields.
-        (raw.header.tag == BUFFERED).then(|| unsafe { raw.bytes.cast::<Buffer>().sub(1) })
+        (raw.len > MAX_INLINE).then(|| unsafe { raw.bytes.cast::<Buffer>().sub(1) })
     }
 
     /// The other cell that the string needs, and its size.
@@ -82,7 +112,68 @@ impl<'a> Str<'a> {
     }
 }
 
+impl PartialEq for Str<'_> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        (self.len() == other.len()) & (self.head() == other.head())
+            && (self.len() <= 8 || self.0 == other.0 || self.as_str() == other.as_str())
+    }
+}
+
+impl Eq for Str<'_> {}
+
+impl Ord for Str<'_> {
+    #[inline(always)]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let heads = self.head().swap_bytes().cmp(&other.head().swap_bytes());
+        heads.then_with(|| self.as_str().cmp(other.as_str()))
+    }
+}
+
+impl PartialOrd for Str<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl Heap {
+    /// A string of at most eight bytes of UTF-8, given as its [head](Str::head).
+    #[inline(always)]
+    pub(crate) fn short_string<'a>(&mut self, head: u64, len: usize) -> Outcome<Str<'a>> {
+        debug_assert!(len <= 8);
+        self.inline_string(len, 8, head)
+    }
+
+    /// A copy of a part of a string.
+    #[inline(always)]
+    pub(crate) fn substring<'a>(&mut self, whole: Str<'_>, part: &str) -> Outcome<Str<'a>> {
+        let bytes = whole.raw().bytes;
+        let end = (part.as_ptr().addr() + part.len()).wrapping_sub(bytes.addr().get());
+        if part.len() > 8 || !(part.len()..=whole.len()).contains(&end) {
+            return self.new_string(part);
+        }
+        // SAFETY: these eight bytes end within the string, and fields come before its start.
+        let last = u64::from_le(unsafe { bytes.add(end).sub(8).cast::<u64>().read_unaligned() });
+        self.short_string(last.unbounded_shr(64 - 8 * part.len() as u32), part.len())
+    }
+
+    /// The strings with a separator between them.
+    pub(crate) fn join<'a>(&mut self, strings: &[u64], separator: Str<'_>) -> Outcome<Str<'a>> {
+        let separators = separator
+            .len()
+            .saturating_mul(strings.len().saturating_sub(1));
+        let len = total_len(strings).saturating_add(separators);
+        let string = self.blank_string(len, len)?;
+        let mut writer = Writer::new(string, 0);
+        for (index, &word) in strings.iter().enumerate() {
+            if index > 0 {
+                writer.write(separator);
+            }
+            writer.write(Str::from_word(word));
+        }
+        Ok(string)
+    }
+
     #[inline]
     pub fn new_string<'a>(&mut self, text: &str) -> Outcome<Str<'a>> {
         let string = self.blank_string(text.len(), text.len())?;
@@ -100,18 +191,28 @@ impl Heap {
         pieces: impl IntoIterator<Item = &'p str>,
     ) -> Outcome<Str<'a>> {
         let string = self.blank_string(len, len)?;
-        // SAFETY: the string is new, and has room for `len` bytes.
-        unsafe { fill(string.raw().bytes, len, pieces) };
+        let mut writer = Writer::new(string, 0);
+        pieces.into_iter().for_each(|piece| writer.write_str(piece));
+        assert!(writer.room == 0, "the pieces are shorter than promised");
         Ok(string)
     }
 
-    /// Joins strings, in the spare room after the first if it has any.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn concat<'a>(&mut self, strings: &[u64]) -> Outcome<Str<'a>> {
-        let text = |word: &u64| Str::from_word(*word).as_str();
-        let len = strings
-            .iter()
-            .fold(0_usize, |len, word| len.saturating_add(text(word).len()));
+        let len = total_len(strings);
+        if len > 8 {
+            return self.concat_long(strings, len);
+        }
+        let strings = strings.iter().rev().map(|word| Str::from_word(*word));
+        let head = strings.fold(0_u64, |later, string| {
+            string.head() | later.unbounded_shl(8 * string.len() as u32)
+        });
+        self.short_string(head, len)
+    }
+
+    /// Joins strings, in the spare room after the first if it has any.
+    #[inline(never)]
+    fn concat_long<'a>(&mut self, strings: &[u64], len: usize) -> Outcome<Str<'a>> {
         let [first, rest @ ..] = strings else {
             return self.new_string("");
         };
@@ -127,14 +228,8 @@ impl Heap {
             if buffer.used == first_len && len <= buffer.capacity {
                 let string = self.buffered_string(len, first.raw().bytes)?;
                 buffer.used = len;
-                // SAFETY: the buffer has this room, and no string reaches into it yet.
-                unsafe {
-                    fill(
-                        first.raw().bytes.add(first_len),
-                        len - first_len,
-                        rest.iter().map(text),
-                    )
-                };
+                // No other string reaches into this part of the buffer.
+                Writer::new(string, first_len).write_all(rest);
                 return Ok(string);
             }
             // A string that is appended to once is likely to be appended to again.
@@ -143,8 +238,7 @@ impl Heap {
             }
         }
         let string = self.blank_string(len, capacity)?;
-        // SAFETY: the string is new, and has room for `len` bytes.
-        unsafe { fill(string.raw().bytes, len, strings.iter().map(text)) };
+        Writer::new(string, 0).write_all(strings);
         Ok(string)
     }
 
@@ -154,20 +248,23 @@ impl Heap {
         if len > MAX_INLINE {
             return self.blank_long_string(len, capacity);
         }
+        self.inline_string(len, len.max(8), 0)
+    }
+
+    #[inline(always)]
+    fn inline_string<'a>(&mut self, len: usize, room: usize, head: u64) -> Outcome<Str<'a>> {
         let cell = self
-            .allocate(size_of::<RawString>() + len)?
+            .allocate(size_of::<RawString>() + room)?
             .cast::<RawString>();
-        let header = Header {
-            layout: LayoutId::STRING.0,
-            tag: INLINE,
-        };
-        // SAFETY: the cell is new, and has room for the fields and then the bytes.
+        // SAFETY: the cell is new, and has room for the fields and then at least eight bytes.
         unsafe {
+            let bytes = cell.add(1).cast();
             cell.write(RawString {
-                header,
+                header: HEADER,
                 len,
-                bytes: cell.add(1).cast(),
-            })
+                bytes,
+            });
+            bytes.cast().write(head.to_le());
         };
         Ok(Str(Obj::from_cell(cell)))
     }
@@ -191,34 +288,72 @@ impl Heap {
 
     fn buffered_string<'a>(&mut self, len: usize, bytes: NonNull<u8>) -> Outcome<Str<'a>> {
         let cell = self.allocate(size_of::<RawString>())?.cast::<RawString>();
-        let header = Header {
-            layout: LayoutId::STRING.0,
-            tag: BUFFERED,
-        };
         // SAFETY: the cell is new and of this size.
-        unsafe { cell.write(RawString { header, len, bytes }) };
+        unsafe {
+            cell.write(RawString {
+                header: HEADER,
+                len,
+                bytes,
+            })
+        };
         Ok(Str(Obj::from_cell(cell)))
     }
 }
 
-/// Writes pieces that have exactly `len` bytes in all.
-///
-/// # Safety
-///
-/// There must be room for `len` bytes, which no piece overlaps.
 #[inline(always)]
-unsafe fn fill<'p>(start: NonNull<u8>, len: usize, pieces: impl IntoIterator<Item = &'p str>) {
-    let mut filled = 0;
-    for piece in pieces {
+fn total_len(strings: &[u64]) -> usize {
+    let lens = strings.iter().map(|word| Str::from_word(*word).len());
+    lens.fold(0, usize::saturating_add)
+}
+
+/// Fills the end of a string that nobody has seen yet.
+struct Writer {
+    next: NonNull<u8>,
+    room: usize,
+}
+
+impl Writer {
+    #[inline(always)]
+    fn new(string: Str<'_>, from: usize) -> Self {
+        let room = string.len().strict_sub(from);
+        // SAFETY: that is within the string.
+        let next = unsafe { string.raw().bytes.add(from) };
+        Self { next, room }
+    }
+
+    #[inline(always)]
+    fn write_all(mut self, strings: &[u64]) {
+        strings
+            .iter()
+            .for_each(|word| self.write(Str::from_word(*word)));
+    }
+
+    #[inline(always)]
+    fn write(&mut self, piece: Str<'_>) {
+        if piece.len() > 8 || self.room < 8 {
+            return self.write_str(piece.as_str());
+        }
+        // SAFETY: there is room for a word. Later pieces overwrite what is too much of it.
+        unsafe {
+            self.next.cast().write_unaligned(piece.head().to_le());
+            self.next = self.next.add(piece.len());
+        }
+        self.room -= piece.len();
+    }
+
+    #[inline(always)]
+    fn write_str(&mut self, piece: &str) {
         assert!(
-            piece.len() <= len - filled,
+            piece.len() <= self.room,
             "the pieces are longer than promised"
         );
-        // SAFETY: the piece fits in what is left of the room.
-        unsafe { copy_bytes(piece, start.add(filled)) };
-        filled += piece.len();
+        // SAFETY: the piece fits, and is not in the room, which nobody can see.
+        unsafe {
+            copy_bytes(piece, self.next);
+            self.next = self.next.add(piece.len());
+        }
+        self.room -= piece.len();
     }
-    assert!(filled == len, "the pieces are shorter than promised");
 }
 
 /// Most strings are so short that calling `memcpy` would cost more than the copy.

@@ -173,7 +173,8 @@ fn objects_of_every_size_keep_their_contents() {
             for (root, text) in f.roots.iter().zip(&texts) {
                 let heap = f.runtime.heap();
                 let list = List::from_word(heap, Obj::from_word(*root).slots(heap)[0]);
-                assert_eq!(list.strings().last(), Some(text.as_str()));
+                let last = *list.words(heap).last().unwrap();
+                assert_eq!(Str::from_word(last).as_str(), text);
             }
         }
     }

@@ -3,8 +3,6 @@
 
 use std::ptr::NonNull;
 
-use mir::LayoutId;
-
 use super::{CLASS_COUNT, Chunk, Heap, MAX_SMALL, MIN_BUDGET, Page, Run, large};
 use crate::list::RawList;
 use crate::map::RawMap;
@@ -165,10 +163,10 @@ impl Heap {
             unsafe {
                 let (word, bit) = Page::mark_of(object.cast());
                 let is_live = *word & bit != 0;
-                match (is_live, object.layout()) {
-                    (true, LayoutId::OPAQUE) => owned += object.tag() as usize,
-                    (true, _) => owned += object.cast::<RawMap>().as_ref().index_bytes(),
-                    (false, _) => finalize(object),
+                if is_live {
+                    owned += object.tag() as usize;
+                } else {
+                    finalize(object);
                 }
                 is_live
             }
@@ -219,15 +217,10 @@ impl Drop for Heap {
 
 /// # Safety
 ///
-/// The object must be an intact opaque value or map that is never used again.
+/// The object must be an intact opaque value that is never used again.
 unsafe fn finalize(object: Obj<'_>) {
-    if object.layout() == LayoutId::OPAQUE {
-        // SAFETY: the value is moved out once.
-        let value = unsafe { object.cast::<RawOpaque>().read() }.value;
-        // A panic in the host's `Drop` has been reported by its hook, and belongs to no statement.
-        let _ = crate::host::catch(|| drop(value));
-    } else {
-        // SAFETY: the map is dropped once.
-        unsafe { object.cast::<RawMap>().drop_in_place() };
-    }
+    // SAFETY: the value is moved out once.
+    let value = unsafe { object.cast::<RawOpaque>().read() }.value;
+    // A panic in the host's `Drop` has been reported by its hook, and belongs to no statement.
+    let _ = crate::host::catch(|| drop(value));
 }

@@ -16,7 +16,7 @@ pub use collect::Marker;
 use large::LargeCells;
 use page::{Chunk, Page};
 
-use crate::deep::HashKeys;
+use crate::hash::HashKeys;
 use crate::shape::Shape;
 use crate::{Failure, FailureKind, Obj, Outcome};
 
@@ -66,7 +66,7 @@ pub struct Heap {
     empty_pages: Vec<Page>,
     chunks: Vec<Chunk>,
     large: LargeCells,
-    /// The objects that own memory outside the heap: opaque values, and maps that have an index.
+    /// The opaque values, which must be dropped.
     finalizable: Vec<Obj<'static>>,
     collections: u64,
     pub(crate) hash_keys: HashKeys,

@@ -4,13 +4,17 @@
 //! there. Padding is done here, because Rust's formatter takes its fill only at compile time and
 //! panics on a width above 65,535.
 
+use std::borrow::Cow;
+
+use smol_str::format_smolstr;
+
 use crate::call::native;
 use crate::{Arg, Cx, Failure, NativeFn, Outcome, Str};
 
 pub(super) fn find(name: &str) -> Option<NativeFn> {
     Some(match name {
         "Int::_text" => native!(|cx: &mut Cx, n: i64| cx.new_string(itoa::Buffer::new().format(n))),
-        "Float::_text" => native!(|_: &mut _, x: f64| Ok(format!("{x:?}"))),
+        "Float::_text" => native!(|cx: &mut Cx, x: f64| cx.new_string(&format_smolstr!("{x:?}"))),
         "Char::_text" => native!(|cx: &mut Cx, c: char| cx.new_string(c.encode_utf8(&mut [0; 4]))),
         "Char::_quoted" => native!(|_: &mut _, c: char| Ok(format!("{c:?}"))),
         "String::_quoted" => native!(quote),
@@ -53,18 +57,17 @@ impl<'a> Arg<'a> for Spec {
     }
 }
 
-fn quote(cx: &mut Cx<'_>, text: &str) -> Outcome<String> {
-    cx.check_room(text.len())?;
-    Ok(format!("{text:?}"))
+fn quote<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<Str<'a>> {
+    super::string::quoted(cx, text, |text| format!("{text:?}"))
 }
 
 fn format_int<'a>(cx: &mut Cx<'a>, n: i64, spec: Spec) -> Outcome<Str<'a>> {
     let (radix, text) = match spec.style {
-        'x' => ("0x", format!("{n:x}")),
-        'X' => ("0x", format!("{n:X}")),
-        'o' => ("0o", format!("{n:o}")),
-        'b' => ("0b", format!("{n:b}")),
-        _ => ("", n.to_string()),
+        'x' => ("0x", format_smolstr!("{n:x}")),
+        'X' => ("0x", format_smolstr!("{n:X}")),
+        'o' => ("0o", format_smolstr!("{n:o}")),
+        'b' => ("0b", format_smolstr!("{n:b}")),
+        _ => ("", itoa::Buffer::new().format(n).into()),
     };
     let (sign, digits) = spec.split_sign(&text);
     spec.pad_number(cx, sign, if spec.alternate { radix } else { "" }, digits)
@@ -105,7 +108,7 @@ impl Spec {
         let text = match self.precision()? {
             Some(digits) => {
                 let zeros = repeated(cx, '0', digits.saturating_sub(MAX_DIGITS))?;
-                format!("{number:.*e}", digits.min(MAX_DIGITS)).replace('e', &(zeros + "e"))
+                format!("{number:.*e}", digits.min(MAX_DIGITS)).replace('e', &format!("{zeros}e"))
             }
             None => format!("{number:e}"),
         };
@@ -162,7 +165,15 @@ fn not_negative(n: i64, what: &str) -> Outcome<usize> {
         .map_err(|_| Failure::message(format!("a {what} cannot be negative, but this one is {n}")))
 }
 
-fn repeated(cx: &Cx<'_>, c: char, count: usize) -> Outcome<String> {
+fn repeated(cx: &Cx<'_>, c: char, count: usize) -> Outcome<Cow<'static, str>> {
+    let ready = match c {
+        ' ' => "                                ",
+        '0' => "00000000000000000000000000000000",
+        _ => "",
+    };
+    if let Some(text) = ready.get(..count) {
+        return Ok(text.into());
+    }
     cx.check_room(count.saturating_mul(c.len_utf8()))?;
-    Ok(c.encode_utf8(&mut [0; 4]).repeat(count))
+    Ok(c.encode_utf8(&mut [0; 4]).repeat(count).into())
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Write};
 
-use super::{append, decode};
+use super::{append, decode, string_list};
 use crate::call::native;
 use crate::{Capability, Cx, List, NativeFn, Outcome, Str};
 
@@ -70,7 +70,7 @@ fn exists(cx: &mut Cx<'_>, path: &str) -> Outcome<bool> {
 fn list<'a>(cx: &mut Cx<'a>, folder: &str) -> Outcome<Result<List<'a>, String>> {
     cx.require(Capability::Files)?;
     match sorted_names(folder) {
-        Ok(names) => cx.new_string_list(names).map(Ok),
+        Ok(names) => string_list(cx, &names, |cx, name| cx.new_string(name)).map(Ok),
         Err(error) => Ok(Err(cannot("list", folder, error))),
     }
 }

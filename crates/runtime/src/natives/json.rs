@@ -6,9 +6,9 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::{list, without_bom};
+use super::{list, string, without_bom};
 use crate::call::native;
-use crate::{Cx, Failure, List, NativeFn, Outcome};
+use crate::{Cx, Failure, List, NativeFn, Outcome, Str};
 
 pub(super) fn find(name: &str) -> Option<NativeFn> {
     Some(match name.strip_prefix("json::")? {
@@ -46,9 +46,10 @@ struct Tokenizer<'c, 'a> {
     failure: Option<Failure>,
 }
 
-fn string_text(cx: &mut Cx<'_>, text: &str) -> Outcome<String> {
-    cx.check_room(text.len())?;
-    Ok(serde_json::to_string(text).expect("every string can be written as JSON"))
+fn string_text<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<Str<'a>> {
+    string::quoted(cx, text, |text| {
+        serde_json::to_string(text).expect("every string can be written as JSON")
+    })
 }
 
 /// Fills the lists with a document's tokens, the first of them last.

@@ -13,7 +13,9 @@ pub(super) fn find(name: &str) -> Option<NativeFn> {
         "_repeat_first" => native!(repeat_first),
         "_move_last_to" => native!(move_last_to),
         "_remove_at" => native!(remove_at),
-        "_join" => native!(join),
+        "_join" => native!(|cx: &mut Cx, list: List, separator: Str| {
+            list.join(cx, separator).map(Str::word)
+        }),
         _ => return None,
     })
 }
@@ -67,16 +69,4 @@ fn remove_at(cx: &mut Cx<'_>, list: List<'_>, index: i64) -> Outcome<()> {
         .copy_within(start + list.stride().., start);
     list.truncate(cx, list.len() - 1);
     Ok(())
-}
-
-fn join<'a>(cx: &mut Cx<'a>, list: List<'a>, separator: &str) -> Outcome<Str<'a>> {
-    let separators = separator.len().saturating_mul(list.len().saturating_sub(1));
-    let len = list
-        .strings()
-        .fold(separators, |len, text| len.saturating_add(text.len()));
-    if separator.is_empty() {
-        return cx.join_strings(len, list.strings());
-    }
-    let pieces = list.strings().flat_map(|text| [separator, text]);
-    cx.join_strings(len, pieces.skip(1))
 }

@@ -1,22 +1,22 @@
 //! The methods of `String`.
 
-use std::ops::Range;
+use memchr::memmem;
 
-use super::{append, checked_range};
+use super::{append, checked_range, int_list, string_list};
 use crate::call::native;
 use crate::{Cx, Failure, FailureKind, List, NativeFn, Outcome, Str};
 
 pub(super) fn find(name: &str) -> Option<NativeFn> {
     Some(match name.strip_prefix("String::")? {
-        "_eq" => native!(|_: &mut _, a: &str, b: &str| Ok(a == b)),
-        "_compare" => native!(|_: &mut _, a: &str, b: &str| Ok(a.cmp(b) as i64)),
+        "_eq" => native!(|_: &mut _, a: Str, b: Str| Ok(a == b)),
+        "_compare" => native!(|_: &mut _, a: Str, b: Str| Ok(a.cmp(&b) as i64)),
         "_slice" => native!(slice),
         "chars" => native!(chars),
-        "bytes" => native!(|cx: &mut Cx, s: &str| cx.new_int_list(s.bytes().map(i64::from))),
-        "lines" => native!(|cx: &mut Cx, s: &str| cx.new_string_list(s.lines())),
+        "bytes" => native!(bytes),
+        "lines" => native!(lines),
         "split" => native!(split),
         "split_whitespace" => {
-            native!(|cx: &mut Cx, s: &str| cx.new_string_list(s.split_whitespace()))
+            native!(split_whitespace)
         }
         "trim" => native!(|cx: &mut Cx, s| shorten(cx, s, str::trim)),
         "trim_start" => native!(|cx: &mut Cx, s| shorten(cx, s, str::trim_start)),
@@ -28,8 +28,8 @@ pub(super) fn find(name: &str) -> Option<NativeFn> {
         "rfind" => native!(|_: &mut _, s: &str, part: &str| Ok(s.rfind(part))),
         "replace" => native!(replace),
         "repeat" => native!(repeat),
-        "to_upper" => native!(|cx: &mut Cx, s| convert(cx, s, str::to_uppercase)),
-        "to_lower" => native!(|cx: &mut Cx, s| convert(cx, s, str::to_lowercase)),
+        "to_upper" => native!(to_upper),
+        "to_lower" => native!(to_lower),
         "parse_int" => native!(|_: &mut _, s: &str| Ok(s.parse::<i64>().ok())),
         "parse_float" => native!(|_: &mut _, s: &str| Ok(s.parse::<f64>().ok())),
         _ => return None,
@@ -51,33 +51,53 @@ fn slice<'a>(_: &mut Cx<'a>, text: &'a str, start: i64, end: i64) -> Outcome<&'a
     })
 }
 
-fn chars<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<List<'a>> {
-    // Bytes know their number, so the list is allocated once.
-    if text.is_ascii() {
-        return cx.new_int_list(text.bytes().map(i64::from));
-    }
-    cx.new_int_list(text.chars().map(|c| c as i64))
+fn bytes<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<List<'a>> {
+    int_list(cx, text.len(), text.bytes().map(u64::from))
 }
 
-fn split<'a>(cx: &mut Cx<'a>, text: &str, separator: &str) -> Outcome<List<'a>> {
+fn chars<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<List<'a>> {
+    if text.is_ascii() {
+        return bytes(cx, text);
+    }
+    int_list(cx, text.chars().count(), text.chars().map(u64::from))
+}
+
+#[inline]
+fn parts<'a>(
+    cx: &mut Cx<'a>,
+    whole: Str<'a>,
+    parts: impl Iterator<Item = &'a str>,
+) -> Outcome<List<'a>> {
+    string_list(cx, parts, |cx, part| cx.substring(whole, part))
+}
+
+fn lines<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
+    parts(cx, string, string.as_str().lines())
+}
+
+fn split_whitespace<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
+    parts(cx, string, string.as_str().split_whitespace())
+}
+
+fn split<'a>(cx: &mut Cx<'a>, string: Str<'a>, separator: &'a str) -> Outcome<List<'a>> {
+    let text = string.as_str();
     let &[separator] = separator.as_bytes() else {
-        return cx.new_string_list(text.split(separator));
+        return parts(cx, string, text.split(separator));
     };
-    // Pieces are short as a rule, and then a plain scan beats setting up a search for each.
-    let count = text.bytes().filter(|byte| *byte == separator).count() + 1;
-    let mut rest = text;
-    cx.new_string_list((0..count).map(|_| {
-        let end = rest.bytes().position(|byte| byte == separator);
-        let (piece, tail) = rest.split_at(end.unwrap_or(rest.len()));
-        rest = tail.get(1..).unwrap_or_default();
-        piece
-    }))
+    // Counting is quick, and then the list is allocated once.
+    let mut ends = memchr::memchr_iter(separator, text.as_bytes());
+    let mut start = 0;
+    let pieces = (0..ends.clone().count() + 1).map(|_| {
+        let end = ends.next().unwrap_or(text.len());
+        &text[std::mem::replace(&mut start, end + 1)..end]
+    });
+    parts(cx, string, pieces)
 }
 
 fn find_first(_: &mut Cx<'_>, text: &str, part: &str) -> Outcome<Option<usize>> {
     Ok(match part.as_bytes() {
-        &[byte] => text.find(char::from(byte)),
-        _ => text.find(part),
+        &[byte] => memchr::memchr(byte, text.as_bytes()),
+        bytes => memmem::find(text.as_bytes(), bytes),
     })
 }
 
@@ -87,20 +107,86 @@ fn shorten<'a>(cx: &mut Cx<'_>, string: Str<'a>, cut: fn(&str) -> &str) -> Outco
     if part.len() == string.as_str().len() {
         return Ok(string);
     }
-    cx.new_string(part)
+    cx.substring(string, part)
 }
 
-fn convert(cx: &mut Cx<'_>, text: &str, convert: fn(&str) -> String) -> Outcome<String> {
-    cx.check_room(text.len())?;
-    Ok(convert(text))
+fn to_upper<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<Str<'a>> {
+    convert(cx, text, |_| true, str::to_uppercase)
 }
 
-fn replace<'a>(cx: &mut Cx<'a>, text: &str, old: &str, new: &str) -> Outcome<Str<'a>> {
-    let mut splicer = Splicer::new(text);
-    for (at, _) in text.match_indices(old) {
-        splicer.replace(cx, at..at + old.len(), new)?;
+fn to_lower<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<Str<'a>> {
+    // A sigma has another form at the end of a word, so words must stay whole if there is one.
+    let has_sigma = text.len() > PIECE_BYTES && text.contains('Σ');
+    convert(
+        cx,
+        text,
+        |c| !has_sigma || c.is_whitespace(),
+        str::to_lowercase,
+    )
+}
+
+/// A text between double quotes, as `quote` writes it, which must treat each character alone.
+pub(super) fn quoted<'a>(
+    cx: &mut Cx<'a>,
+    text: &str,
+    quote: fn(&str) -> String,
+) -> Outcome<Str<'a>> {
+    if text.len() <= PIECE_BYTES {
+        return cx.new_string(&quote(text));
     }
-    splicer.finish(cx)
+    let inside = |piece: &str| {
+        let quoted = quote(piece);
+        quoted[1..quoted.len() - 1].to_owned()
+    };
+    let inside = convert(cx, text, |_| true, inside)?.as_str();
+    cx.join_strings(inside.len() + 2, ["\"", inside, "\""])
+}
+
+const PIECE_BYTES: usize = 16 * 1024;
+
+/// Converts a long text in pieces, so that limits hold. A piece ends only before a `may_cut`.
+fn convert<'a>(
+    cx: &mut Cx<'a>,
+    mut text: &str,
+    may_cut: impl Fn(char) -> bool,
+    convert: impl Fn(&str) -> String,
+) -> Outcome<Str<'a>> {
+    if text.len() <= PIECE_BYTES {
+        return cx.new_string(&convert(text));
+    }
+    let mut converted = Builder::default();
+    while !text.is_empty() {
+        let least = text.ceil_char_boundary(PIECE_BYTES);
+        let len = text[least..]
+            .find(&may_cut)
+            .map_or(text.len(), |more| least + more);
+        cx.check_room(len)?;
+        converted.push(cx, &convert(&text[..len]))?;
+        text = &text[len..];
+    }
+    converted.finish(cx)
+}
+
+fn replace<'a>(cx: &mut Cx<'a>, string: Str<'a>, old: &str, new: &str) -> Outcome<Str<'a>> {
+    let text = string.as_str();
+    let mut replaced = Builder::default();
+    let mut copied = 0;
+    let mut replace_at = |at: usize| {
+        replaced.push(cx, &text[copied..at])?;
+        copied = at + old.len();
+        replaced.push(cx, new)
+    };
+    match old.as_bytes() {
+        &[byte] => memchr::memchr_iter(byte, text.as_bytes()).try_for_each(replace_at)?,
+        _ => text
+            .match_indices(old)
+            .try_for_each(|(at, _)| replace_at(at))?,
+    }
+    if copied == 0 && replaced.0.is_empty() {
+        return Ok(string);
+    }
+    replaced.push(cx, &text[copied..])?;
+    replaced.finish(cx)
 }
 
 fn repeat<'a>(cx: &mut Cx<'a>, text: &str, count: i64) -> Outcome<Str<'a>> {
@@ -121,36 +207,17 @@ fn repeat<'a>(cx: &mut Cx<'a>, text: &str, count: i64) -> Outcome<Str<'a>> {
     cx.join_strings(len, blocks.chain([&block[..len % block.len()]]))
 }
 
-/// A copy of a text with parts replaced, from left to right.
-pub(super) struct Splicer<'t> {
-    text: &'t str,
-    /// What has become of the first `copied` bytes.
-    start: Vec<u8>,
-    copied: usize,
-}
+/// A string whose length is not known until it is made.
+#[derive(Default)]
+pub(super) struct Builder(Vec<u8>);
 
-impl<'t> Splicer<'t> {
-    pub(super) fn new(text: &'t str) -> Self {
-        Self {
-            text,
-            start: Vec::new(),
-            copied: 0,
-        }
-    }
-
-    pub(super) fn replace(&mut self, cx: &Cx<'_>, old: Range<usize>, new: &str) -> Outcome<()> {
-        append(
-            cx,
-            &mut self.start,
-            self.text[self.copied..old.start].as_ref(),
-        )?;
-        self.copied = old.end;
-        append(cx, &mut self.start, new.as_bytes())
+impl Builder {
+    #[inline]
+    pub(super) fn push(&mut self, cx: &Cx<'_>, text: &str) -> Outcome<()> {
+        append(cx, &mut self.0, text.as_bytes())
     }
 
     pub(super) fn finish<'a>(self, cx: &mut Cx<'a>) -> Outcome<Str<'a>> {
-        let start = str::from_utf8(&self.start).expect("it is made of whole strings");
-        let rest = &self.text[self.copied..];
-        cx.join_strings(start.len() + rest.len(), [start, rest])
+        cx.new_string(str::from_utf8(&self.0).expect("it is made of whole strings"))
     }
 }

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
+use super::{NAP, string_list};
 use crate::call::native;
 use crate::{Capability, Cx, Failure, FailureKind, List, NativeFn, Outcome};
 
@@ -21,12 +22,9 @@ pub(super) fn find(name: &str) -> Option<NativeFn> {
     })
 }
 
-/// How long a sleep may go on after an interrupt or a deadline.
-const NAP: Duration = Duration::from_millis(10);
-
 fn args<'a>(cx: &mut Cx<'a>) -> Outcome<List<'a>> {
     let args = cx.capabilities().args.clone();
-    cx.new_string_list(args)
+    string_list(cx, &args, |cx, arg| cx.new_string(arg))
 }
 
 fn var(cx: &mut Cx<'_>, name: &str) -> Outcome<Option<String>> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use mir::{FuncId, Program};
+use runtime::abi::SHORTCUT_ARGS;
 
 use super::cpu::Handler;
 use super::handlers;
@@ -142,6 +143,13 @@ impl Code {
             Field::Dsts(list) => list.0 = self.lists.add(items(list.0)) | Dsts::LIST,
             Field::Src(_) | Field::Dst(_) | Field::FrameSize(_) => {}
         });
+        if let Instr::Native { args, .. } = &mut instr {
+            // A shortcut is always given the same number of words, so the first is repeated.
+            let registers = self.lists.get(args.0).to_vec();
+            let padding = registers.first().map(|first| [*first; SHORTCUT_ARGS]);
+            args.0 = self.lists.add(registers);
+            self.lists.0.extend(padding.into_iter().flatten());
+        }
         instr
     }
 }

@@ -352,21 +352,70 @@ impl Cpu {
         caller.dispatch();
     }
 
-    /// Returns whether it succeeded. Otherwise the handler must return.
     #[inline(always)]
-    pub(super) fn call_native(self, native: NativeId, args: Srcs, dsts: Dsts) -> bool {
-        self.pause();
-        call_native(self.machine(), native, args, dsts)
+    pub(super) fn call_native<N: Next>(self, native: NativeId, args: Srcs) {
+        if !self.take_shortcut(native, args) {
+            self.pause();
+            if !call_native(self.machine()) {
+                return;
+            }
+        }
+        // A native may take any time, so the count of instructions is no guide to when to look.
+        if self.runtime().poll_flag().load(Ordering::Relaxed) != 0 {
+            std::hint::cold_path();
+            return self.aside(Self::poll_and_go_on);
+        }
+        self.next::<N>();
+    }
+
+    /// Returns whether that did the native's work.
+    #[inline(always)]
+    fn take_shortcut(self, native: NativeId, args: Srcs) -> bool {
+        let Some(shortcut) = self.runtime().shortcut(native) else {
+            return false;
+        };
+        // SAFETY: the list of a native's arguments is padded to this length when it is loaded.
+        let registers = unsafe {
+            self.machine()
+                .lists
+                .add(args.0 as usize + 1)
+                .cast::<[u32; abi::SHORTCUT_ARGS]>()
+                .read()
+        };
+        let [a, b, c, d] = registers.map(|register| self.get(Src(register)));
+        let result = shortcut(self.runtime(), a, b, c, d);
+        if result == abi::DECLINED {
+            std::hint::cold_path();
+            return false;
+        }
+        // Reading this again is cheaper than keeping it across the call.
+        if let Instr::Native { dsts, .. } = *self.instr()
+            && dsts.0 & Dsts::LIST == 0
+        {
+            self.set(Dst(dsts.0), result);
+        }
+        true
+    }
+
+    fn poll_and_go_on(self) {
+        match self.runtime().poll() {
+            Ok(()) => self.next::<Dispatch>(),
+            Err(failure) => self.fail_with(|| failure),
+        }
     }
 }
 
+/// Calls the native of the instruction that has paused, and returns whether it succeeded. Otherwise the handler must return.
 #[inline(never)]
-fn call_native(machine: &mut Machine<'static>, native: NativeId, args: Srcs, dsts: Dsts) -> bool {
+fn call_native(machine: &mut Machine<'static>) -> bool {
     let cpu = Cpu {
         pc: machine.pc,
         fp: machine.fp,
         fuel: 0,
         machine,
+    };
+    let Instr::Native { dsts, native, args } = *cpu.instr() else {
+        return true;
     };
     let (args, only) = (cpu.list(args.0), [dsts.0]);
     let dsts = if dsts.0 & Dsts::LIST == 0 {
@@ -400,7 +449,5 @@ fn invoke(
     let (code, pc, fp) = (&machine.vm.code, machine.pc, machine.fp);
     // SAFETY: the handler has just saved the two, and is inside its instruction.
     let roots = |marker: &mut Marker| unsafe { mark_frames(code, pc, fp, marker) };
-    machine.runtime.call_native(native, args, results, &roots)?;
-    // A native may take any time, so the count of instructions is no guide to when to look.
-    machine.runtime.poll()
+    machine.runtime.call_native(native, args, results, &roots)
 }

@@ -18,7 +18,7 @@ macro_rules! ops {
                 // SAFETY: the caller knows what the instruction is. The MIR gives each operand that
                 // is used as an object a live one of the right kind, and indexes are checked here.
                 unsafe {
-                    let &Instr::$name { $($field),* } = $cpu.instr() else {
+                    let &Instr::$name { $($field,)* .. } = $cpu.instr() else {
                         std::hint::unreachable_unchecked()
                     };
                     $body
@@ -200,11 +200,7 @@ ops! { |cpu, N|
     Apply2 { dsts, frame, function, a, b } => {
         cpu.call(cpu.function(function), frame, dsts, |to| cpu.copy_out(&[a.0, b.0], to))
     },
-    Native { dsts, native, args } => {
-        if cpu.call_native(native, args, dsts) {
-            cpu.next::<N>()
-        }
-    },
+    Native { native, args } => cpu.call_native::<N>(native, args),
     Return { src } => cpu.leave(|caller, dsts| caller.set(Dst(dsts.0), cpu.word(src))),
     ReturnUnit {} => cpu.leave(|_, _| {}),
     ReturnParts { srcs } => cpu.leave(|caller, dsts| caller.copy_in(cpu.list(dsts.0 & !Dsts::LIST), cpu.list(srcs.0).iter().map(|src| cpu.word(Src(*src))))),

@@ -1,0 +1,128 @@
+//! A quick way into the natives that loops spend their time in: look-ups and short strings.
+//!
+//! Calling a native means storing its arguments and being ready for a collection or a failure,
+//! which takes longer than these do. A shortcut takes and returns bare words. Whenever anything
+//! else is needed it changes nothing and answers [`DECLINED`], and the native itself is called.
+
+use mir::Native;
+use mir::Scalar::{Int, Ref};
+
+use crate::abi::{DECLINED, SHORTCUT_ARGS, Shortcut};
+use crate::deep::{Walk, as_string};
+use crate::hash::Hash;
+use crate::{Heap, Map, Outcome, Runtime, Str};
+
+/// Makes a [`Shortcut`] of a body that may decline with `None`.
+macro_rules! shortcut {
+    (|$runtime:pat_param, $args:pat_param| $body:expr) => {{
+        extern "C" fn run(runtime: &mut Runtime, a: u64, b: u64, c: u64, d: u64) -> u64 {
+            #[inline(always)]
+            fn answer($runtime: &mut Runtime, $args: [u64; SHORTCUT_ARGS]) -> Option<u64> {
+                $body
+            }
+            answer(runtime, [a, b, c, d]).unwrap_or(DECLINED)
+        }
+        run as Shortcut
+    }};
+}
+
+/// The shortcut for `_find` or for `_claim`, where the first part hashes and looks up the key.
+macro_rules! lookup {
+    ($should_add:expr, $key_words:literal, $find:ident) => {
+        if $should_add {
+            shortcut!(|runtime, [map, key @ ..]| {
+                let (map, key) = (Map::from_word(&runtime.heap, map), &key[..$key_words]);
+                let (hash, found) = $find(runtime, map, key)?;
+                let at = match found {
+                    Some(at) => at,
+                    None if map.is_full() => return None,
+                    None => map.append(&mut runtime.heap, hash, key).ok()?,
+                };
+                Some(at as u64)
+            })
+        } else {
+            shortcut!(|runtime, [map, key @ ..]| {
+                let map = Map::from_word(&runtime.heap, map);
+                let (_, found) = $find(runtime, map, &key[..$key_words])?;
+                Some(found.map_or(-1, |at| at as i64) as u64)
+            })
+        }
+    };
+}
+
+pub(crate) fn find(native: &Native) -> Option<Shortcut> {
+    let (owner, name) = native.name.split_once("::").unwrap_or(("", &native.name));
+    let should_add = name == "_claim";
+    Some(match (owner, name, &native.params[..]) {
+        ("Map" | "Set", "_find" | "_claim", [_, key @ ..]) => match key {
+            [Int] => lookup!(should_add, 1, find_flat),
+            [Int, Int] => lookup!(should_add, 2, find_flat),
+            [Int, Int, Int] => lookup!(should_add, 3, find_flat),
+            [Ref] => lookup!(should_add, 1, find_object),
+            [_, _] => lookup!(should_add, 2, find_any),
+            [_, _, _] => lookup!(should_add, 3, find_any),
+            _ => return None,
+        },
+        ("Map" | "Set", "_remove_at", _) => shortcut!(|runtime, [map, at, ..]| {
+            Map::from_word(&runtime.heap, map).remove_at(at as usize);
+            Some(0)
+        }),
+        ("String", "_eq", _) => {
+            shortcut!(|_, [a, b, ..]| Some((Str::from_word(a) == Str::from_word(b)).into()))
+        }
+        ("String", "_compare", _) => {
+            shortcut!(|_, [a, b, ..]| Some(Str::from_word(a).cmp(&Str::from_word(b)) as u64))
+        }
+        ("String", "_slice", _) => shortcut!(|runtime, [string, start, end, _]| {
+            let string = Str::from_word(string);
+            let range = usize::try_from(start).ok()?..usize::try_from(end).ok()?;
+            let part = string.as_str().get(range)?;
+            make(runtime, |heap| heap.substring(string, part))
+        }),
+        ("", "concat", [_, _]) => {
+            shortcut!(|runtime, [a, b, ..]| make(runtime, |heap| heap.concat(&[a, b])))
+        }
+        ("", "concat", [_, _, _]) => {
+            shortcut!(|runtime, [a, b, c, _]| make(runtime, |heap| heap.concat(&[a, b, c])))
+        }
+        ("", "concat", [_, _, _, _]) => {
+            shortcut!(|runtime, strings| make(runtime, |heap| heap.concat(&strings)))
+        }
+        ("Int", "_text", _) => shortcut!(|runtime, [int, ..]| make(runtime, |heap| {
+            heap.new_string(itoa::Buffer::new().format(int as i64))
+        })),
+        ("Char", "_text", _) => shortcut!(|runtime, [code, ..]| {
+            (code < 0x80).then(|| make(runtime, |heap| heap.short_string(code, 1)))?
+        }),
+        _ => return None,
+    })
+}
+
+/// Makes a string, unless it is time to collect.
+#[inline(always)]
+fn make<'a>(runtime: &mut Runtime, new: impl FnOnce(&mut Heap) -> Outcome<Str<'a>>) -> Option<u64> {
+    if runtime.heap.wants_collection() {
+        return None;
+    }
+    Some(new(&mut runtime.heap).ok()?.word())
+}
+
+type Found = Option<(Hash, Option<usize>)>;
+
+#[inline(always)]
+fn find_flat(runtime: &Runtime, map: Map<'_>, key: &[u64]) -> Found {
+    Some(Walk::of(runtime).find_flat(map, key))
+}
+
+#[inline(always)]
+fn find_object(runtime: &Runtime, map: Map<'_>, key: &[u64]) -> Found {
+    match as_string(key[0]) {
+        Some(string) => Some(Walk::of(runtime).find_string(map, string)),
+        None => find_any(runtime, map, key),
+    }
+}
+
+#[inline(always)]
+fn find_any(runtime: &Runtime, map: Map<'_>, key: &[u64]) -> Found {
+    Walk::of(runtime).find(map, key).ok()
+}
