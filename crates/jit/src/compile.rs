@@ -4,8 +4,9 @@ use std::ptr;
 
 use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::ir::ExternalName;
 use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
-use cranelift_codegen::{CompiledCode, Context};
+use cranelift_codegen::{CompiledCode, Context, FinalizedRelocTarget};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use mir::{FuncId, Program, Scalar};
 use runtime::{Failure, Outcome, Runtime};
@@ -17,7 +18,7 @@ use crate::machine::{Effort, host_isa, is_c_callable};
 use crate::memory::CodeMemory;
 use crate::plan::Plan;
 use crate::safepoint::Safepoints;
-use crate::translate::{self, Surroundings, Translation};
+use crate::translate::{self, Surroundings, Symbol, Translation};
 
 #[derive(Default)]
 pub(crate) struct Code {
@@ -135,7 +136,7 @@ impl Code {
         let (translation, compiled) = self.translate(runtime, program, id)?;
         let address = self
             .memory
-            .add(&link_recursion(&compiled)?)
+            .add(&link(&compiled, &translation.callees)?)
             .map_err(refused)?;
         self.add_safepoints(translation, &compiled, address);
         self.addresses[id.index()] = address;
@@ -236,22 +237,23 @@ impl Compiler {
     }
 }
 
-/// Points a function's calls of itself at its start. All other addresses are in the code already.
-fn link_recursion(compiled: &CompiledCode) -> Outcome<Vec<u8>> {
+/// Fills in the addresses of calls. Only those of a function to itself are relative.
+fn link(compiled: &CompiledCode, callees: &[(usize, Symbol)]) -> Outcome<Vec<u8>> {
     let mut code = compiled.code_buffer().to_vec();
     for reloc in compiled.buffer.relocs() {
-        let field = code[reloc.offset as usize..]
-            .first_chunk_mut()
-            .expect("a call is 4 bytes or more");
-        let distance = (reloc.addend - i64::from(reloc.offset)) as i32;
-        *field = match reloc.kind {
-            Reloc::X86CallPCRel4 => distance,
-            Reloc::Arm64Call if distance >= -(1 << 27) => {
-                i32::from_le_bytes(*field) | (distance >> 2 & 0x03ff_ffff)
+        let field = &mut code[reloc.offset as usize..];
+        let to_start = reloc.addend - i64::from(reloc.offset);
+        let (bits, len) = match (reloc.kind, &reloc.target) {
+            (Reloc::Abs8, FinalizedRelocTarget::ExternalName(ExternalName::User(name))) => {
+                (callees[name.as_u32() as usize].0 as i64, 8)
             }
-            kind => return Err(refused(kind)),
+            (Reloc::X86CallPCRel4, _) => (to_start, 4),
+            (Reloc::Arm64Call, _) if to_start >= -(1 << 27) => (to_start >> 2 & 0x03ff_ffff, 4),
+            (kind, _) => return Err(refused(kind)),
+        };
+        for (byte, bits) in field[..len].iter_mut().zip(bits.to_le_bytes()) {
+            *byte |= bits;
         }
-        .to_le_bytes();
     }
     Ok(code)
 }

@@ -20,11 +20,16 @@ fn list(program: &Program, function: FuncId) -> Outcome<String> {
     let pointer = &raw mut state;
     state.code.prepare(pointer, &mut runtime, program);
     let (translation, compiled) = state.code.list(&runtime, program, function)?;
-    let names: FxHashMap<_, _> = translation
-        .symbols
-        .iter()
+    let addresses = translation.symbols.iter();
+    let mut names: FxHashMap<_, _> = addresses
         .map(|(address, symbol)| (format!("${address:#x}"), symbol.name(program)))
         .collect();
+    for (number, (_, symbol)) in translation.callees.iter().enumerate() {
+        let name = format!("userextname{number}");
+        for spelling in [format!("{name}+0"), format!("User({name})")] {
+            names.insert(spelling, symbol.name(program));
+        }
+    }
     let listing = compiled.vcode.unwrap_or_default();
     let lines = listing.lines().flat_map(|line| line.split("; "));
     let mut lines: Vec<_> = lines.filter_map(|line| reword(line, &names)).collect();
@@ -34,10 +39,7 @@ fn list(program: &Program, function: FuncId) -> Outcome<String> {
 
 /// Turns a line of Cranelift's listing into a label or an aligned instruction, if it is either.
 fn reword(line: &str, names: &FxHashMap<String, String>) -> Option<String> {
-    let line = line
-        .trim()
-        .replace("label", "block")
-        .replace("TestCase(%self)", "<itself>");
+    let line = line.trim().replace("label", "block");
     let (mnemonic, operands) = line.split_once(' ').unwrap_or((&line, ""));
     let operands = operands
         .trim()
@@ -48,6 +50,7 @@ fn reword(line: &str, names: &FxHashMap<String, String>) -> Option<String> {
         label if label.ends_with(':') => return Some(line),
         "uninit" => return None,
         "j" => "jmp",
+        "load_ext_name" => "movabsq",
         other => other,
     };
     Some(format!("  {mnemonic:<9} {operands}").trim_end().to_owned())

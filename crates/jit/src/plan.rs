@@ -59,7 +59,9 @@ impl Plan {
             has_calls: survey.has_calls,
             has_slow_paths: survey.has_slow_paths,
         };
-        if survey.size.max(function.locals.len()) > MAX_OPTIMISED_SIZE {
+        let is_huge = survey.size.max(function.locals.len()) > MAX_OPTIMISED_SIZE;
+        // Optimising a statement takes thousands of times as long as running it once.
+        if is_huge || (function.is_script && !survey.has_loops) {
             plan.put_all_in_frame(function);
         } else {
             plan.copy_roots_to_frame(function);
@@ -126,6 +128,7 @@ struct Survey {
     is_open: Vec<bool>,
     size: usize,
     has_calls: bool,
+    has_loops: bool,
     has_slow_paths: bool,
 }
 
@@ -163,8 +166,8 @@ impl Survey {
             } => {
                 (self.has_calls, self.has_slow_paths) = (true, true);
             }
-            StmtKind::Loop { .. }
-            | StmtKind::Push { .. }
+            StmtKind::Loop { .. } => self.has_loops = true,
+            StmtKind::Push { .. }
             | StmtKind::Assign(_, Rvalue::NewRecord(..) | Rvalue::NewList(..)) => {
                 self.has_slow_paths = true
             }

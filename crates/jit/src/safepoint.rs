@@ -22,7 +22,6 @@ pub(crate) enum Request {
     Compile,
     /// The stack's limit is passed, or the poll flag is up.
     Enter,
-    Poll,
     /// → a record whose slots are zero.
     NewRecord(LayoutId),
     /// → an empty list.
@@ -44,6 +43,8 @@ pub(crate) enum Fault {
     BadIndex,
     /// With a string.
     Message,
+    /// The poll flag is up.
+    Stopped,
 }
 
 #[derive(Debug)]

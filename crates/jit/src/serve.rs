@@ -73,7 +73,6 @@ unsafe fn serve(state: &mut State, safepoint: usize, pointer: *mut usize) -> Out
     let result = match frame.safepoint.request {
         Request::None => return Ok(()),
         Request::Native { .. } => return call_native(runtime, frame),
-        Request::Poll => return runtime.poll(),
         Request::Enter => {
             let limit = match frame.address() < state.stack_limit {
                 true => next_stack_limit(state, runtime, frame)?,
@@ -108,6 +107,10 @@ unsafe fn serve(state: &mut State, safepoint: usize, pointer: *mut usize) -> Out
                 }
                 .into(),
                 Fault::Message => Failure::from_string(int(0) as u64),
+                Fault::Stopped => runtime
+                    .poll()
+                    .err()
+                    .unwrap_or(FailureKind::Interrupt.into()),
             });
         }
     };

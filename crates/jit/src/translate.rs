@@ -8,9 +8,10 @@ mod call;
 mod control;
 mod heap;
 mod request;
+mod select;
 
 use cranelift_codegen::ir::{
-    AliasRegion, AliasRegionData, Block, BlockArg, InstBuilder, MemFlagsData, StackSlot,
+    AliasRegion, AliasRegionData, Block, BlockArg, FuncRef, InstBuilder, MemFlagsData, StackSlot,
     StackSlotData, StackSlotKind, Type, Value,
 };
 use cranelift_codegen::isa::CallConv;
@@ -47,13 +48,20 @@ pub(crate) struct Translation {
     pub(crate) words: StackSlot,
     /// The addresses in the code.
     pub(crate) symbols: FxHashMap<usize, Symbol>,
+    /// The addresses that are still to be put in the code, by the number of their external name.
+    pub(crate) callees: Vec<(usize, Symbol)>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Symbol {
     Named(&'static str),
+    /// The address that is so many bytes before the poll flag.
+    PollFlag {
+        offset: usize,
+    },
     Constant(ConstantId),
     Function(FuncId),
+    Native(mir::NativeId),
 }
 
 pub(crate) fn function(
@@ -87,12 +95,15 @@ pub(crate) fn function(
         site: Site::ENTRY,
         live_refs: &[],
         word_count: plan.word_count,
+        poll_count: 0,
         exit: None,
         regions: FxHashMap::default(),
+        callees: FxHashMap::default(),
         output: Translation {
             safepoints: Vec::new(),
             words,
             symbols: FxHashMap::default(),
+            callees: Vec::new(),
         },
     };
     translator.body(&args);
@@ -116,9 +127,11 @@ struct Translator<'a, 'b> {
     live_refs: &'a [Local],
     /// The frame's words so far, scratch included.
     word_count: u32,
+    poll_count: usize,
     /// The block that all failures go through.
     exit: Option<Block>,
     regions: FxHashMap<Region, AliasRegion>,
+    callees: FxHashMap<usize, FuncRef>,
     output: Translation,
 }
 
@@ -400,7 +413,10 @@ impl Symbol {
     pub(crate) fn name(self, program: &Program) -> String {
         match self {
             Self::Named(name) => format!("<{name}>"),
+            Self::PollFlag { offset: 0 } => "<poll flag>".to_owned(),
+            Self::PollFlag { offset } => format!("<poll flag>-{offset}"),
             Self::Function(id) => format!("<{}>", program[id].name),
+            Self::Native(id) => format!("<{}>", program[id].name),
             Self::Constant(id) => match &program[id] {
                 Constant::String(text) => format!("<{text:?}>"),
                 Constant::Empty(_) => format!("<constant {}>", id.0),

@@ -24,6 +24,8 @@ pub struct Function {
     pub label_count: u32,
     /// Whether an indirect call may reach it: it is a closure, a function value or a `dyn` method.
     pub is_address_taken: bool,
+    /// Whether it is the top level of a file or of an input, which is called only once.
+    pub is_script: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -107,7 +107,10 @@ pub(crate) fn build_script(
         "" => SmolStr::new_static("script"),
         path => format_smolstr!("script {path}"),
     };
-    out.finish(name, &Ty::UNIT, Words::new())
+    Function {
+        is_script: true,
+        ..out.finish(name, &Ty::UNIT, Words::new())
+    }
 }
 
 /// Evaluates the right side of a REPL `let` that had to wait for its type.

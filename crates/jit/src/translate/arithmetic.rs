@@ -69,6 +69,17 @@ impl Translator<'_, '_> {
             None
         };
         let (x, y) = (self.operand(lhs), self.operand(rhs));
+        self.binary_of_values(op, x, y, known)
+    }
+
+    /// `known` is the value of `y`, if that is a constant.
+    pub(super) fn binary_of_values(
+        &mut self,
+        op: BinaryOp,
+        x: Value,
+        y: Value,
+        known: Option<i64>,
+    ) -> Value {
         match op {
             BinaryOp::Add => self.add_or_subtract(Operation::Add, x, y, known),
             BinaryOp::Sub => self.add_or_subtract(Operation::Sub, x, y, known),
@@ -181,13 +192,9 @@ impl Translator<'_, '_> {
     }
 
     fn call_math(&mut self, function: *const (), name: &'static str, args: &[Value]) -> Value {
-        let function = self.address(function as usize, Symbol::Named(name));
-        let callee = self.b.import_signature(signature(
-            self.native,
-            args.iter().map(|_| types::F64),
-            [types::F64],
-        ));
-        let call = self.b.ins().call_indirect(callee, function, args);
+        let signature = signature(self.native, args.iter().map(|_| types::F64), [types::F64]);
+        let function = self.callee(function as usize, Symbol::Named(name), || signature);
+        let call = self.b.ins().call(function, args);
         self.b.inst_results(call)[0]
     }
 }

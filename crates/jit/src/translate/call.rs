@@ -3,12 +3,15 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{ExtFuncData, ExternalName, InstBuilder, SourceLoc, Value};
+use cranelift_codegen::ir::{
+    ExtFuncData, ExternalName, FuncRef, InstBuilder, Signature, SourceLoc, UserExternalName, Value,
+};
 use mir::{Callee, Local, NativeId, Operand};
+use runtime::abi;
 
 use super::{Region, Symbol, Translator};
 use crate::State;
-use crate::machine::{WORD, script_signature, type_of};
+use crate::machine::{Effort, WORD, script_signature, signature, type_of};
 use crate::safepoint::Request;
 
 impl Translator<'_, '_> {
@@ -24,16 +27,43 @@ impl Translator<'_, '_> {
     }
 
     fn call_native(&mut self, id: NativeId, args: &[Operand]) -> Vec<Value> {
+        let args = self.operands(args);
+        let shortcut = self.outside.runtime.shortcut(id);
+        let Some(shortcut) = shortcut.filter(|_| self.plan.effort == Effort::Full) else {
+            return self.request_native(id, &args);
+        };
+        let shortcut = self.address(shortcut as usize, Symbol::Native(id));
+        let mut words = [self.int(0); 1 + abi::SHORTCUT_ARGS];
+        words[0] = self.runtime();
+        words[1..=args.len()].copy_from_slice(&args);
+        let callee = signature(self.native, words.map(|_| WORD), [WORD]);
+        let callee = self.b.import_signature(callee);
+        let call = self.b.ins().call_indirect(callee, shortcut, &words);
+        let answer = self.b.inst_results(call)[0];
+        let is_declined = self
+            .b
+            .ins()
+            .icmp_imm_s(IntCC::Equal, answer, abi::DECLINED as i64);
+        let (join, result) = self.join();
+        self.rarely(is_declined, |this| {
+            let result = this.request_native(id, &args).pop();
+            this.jump(join, &[result.unwrap_or(answer)]);
+        });
+        self.jump(join, &[answer]);
+        self.begin(join);
+        vec![result; self.outside.program[id].results.len()]
+    }
+
+    fn request_native(&mut self, id: NativeId, args: &[Value]) -> Vec<Value> {
         let results = &self.outside.program[id].results;
         let (arg_count, result_count) = (args.len() as u32, results.len() as u32);
-        let args = self.operands(args);
         self.request(
             Request::Native {
                 id,
                 arg_count,
                 result_count,
             },
-            &args,
+            args,
         );
         (arg_count..)
             .zip(results)
@@ -55,37 +85,54 @@ impl Translator<'_, '_> {
             .iter()
             .map(|&dest| self.function.scalar_of(dest.into()))
             .collect();
-        let signature = self
-            .b
-            .import_signature(script_signature(self.native, &params, &results));
-        let code = (function != Operand::Function(self.id)).then(|| self.code_of(function));
+        let signature = script_signature(self.native, &params, &results);
         let args = self.operands(args);
-        let safepoint = self.safepoint(Request::None, &[]);
-        self.b.set_srcloc(SourceLoc::new(safepoint as u32));
-        let call = match code {
-            Some(code) => self.b.ins().call_indirect(signature, code, &args),
-            None => {
-                let name = ExternalName::testcase("self");
-                let itself = self.b.import_function(ExtFuncData {
-                    name,
-                    signature,
-                    colocated: true,
-                    patchable: false,
-                });
-                self.b.ins().call(itself, &args)
+        let safepoint = SourceLoc::new(self.safepoint(Request::None, &[]) as u32);
+        let call = match function {
+            Operand::Function(id) if id == self.id || self.outside.compiled[id.index()] != 0 => {
+                let callee = self.callee(
+                    self.outside.compiled[id.index()],
+                    Symbol::Function(id),
+                    || signature,
+                );
+                self.b.set_srcloc(safepoint);
+                self.b.ins().call(callee, &args)
+            }
+            _ => {
+                let (signature, code) =
+                    (self.b.import_signature(signature), self.look_up(function));
+                self.b.set_srcloc(safepoint);
+                self.b.ins().call_indirect(signature, code, &args)
             }
         };
         self.b.set_srcloc(SourceLoc::default());
         self.b.inst_results(call).to_vec()
     }
 
-    /// The address of a function. Unless it is known by now, the first call to need it compiles it.
-    fn code_of(&mut self, function: Operand) -> Value {
-        if let Operand::Function(id) = function
-            && self.outside.compiled[id.index()] != 0
-        {
-            return self.address(self.outside.compiled[id.index()], Symbol::Function(id));
-        }
+    /// Code at a known address, where zero stands for this function. As a plain constant, an
+    /// address that only slow paths need would be hoisted out of a loop and take up a register.
+    pub(super) fn callee(
+        &mut self,
+        address: usize,
+        symbol: Symbol,
+        signature: impl FnOnce() -> Signature,
+    ) -> FuncRef {
+        *self.callees.entry(address).or_insert_with(|| {
+            let name = UserExternalName::new(0, self.output.callees.len() as u32);
+            self.output.callees.push((address, symbol));
+            let name = ExternalName::user(self.b.func.declare_imported_user_function(name));
+            let signature = self.b.import_signature(signature());
+            self.b.import_function(ExtFuncData {
+                name,
+                signature,
+                colocated: address == 0,
+                patchable: false,
+            })
+        })
+    }
+
+    /// The address of a function, which is compiled by the first call that needs it.
+    fn look_up(&mut self, function: Operand) -> Value {
         let (index, state) = (self.operand(function), self.state());
         if self.outside.detour.is_none() {
             return self.request_word(Request::Compile, &[index]);

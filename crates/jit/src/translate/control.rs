@@ -7,7 +7,6 @@ use mir::{Block, Cond, Label, Operand, Stmt, StmtKind, SwitchArm};
 
 use super::Translator;
 use crate::plan::pushes_constants;
-use crate::safepoint::Request;
 
 /// With fewer cases, comparing each is quicker than a jump through a table.
 const MIN_TABLE_CASES: usize = 4;
@@ -50,6 +49,9 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn if_stmt(&mut self, cond: &Cond, then: &Block, otherwise: &Block) {
+        if self.select(cond, then, otherwise) {
+            return;
+        }
         let holds = self.cond(cond);
         let blocks = [self.b.create_block(), self.b.create_block()];
         self.b.ins().brif(holds, blocks[0], &[], blocks[1], &[]);
@@ -143,7 +145,7 @@ impl Translator<'_, '_> {
         }
     }
 
-    /// The poll is at the bottom, where its branch stands in for the jump back.
+    /// Every turn ends in one block, which polls.
     pub(super) fn loop_stmt(&mut self, label: Label, body: &Block) {
         let (top, site) = (self.b.create_block(), self.site);
         self.jump(top, &[]);
@@ -153,11 +155,7 @@ impl Translator<'_, '_> {
         if let Some(next_turn) = self.labels[label.0 as usize].next_turn.take() {
             self.begin(next_turn);
             self.site = site;
-            let flag = self.poll_flag();
-            self.rarely(flag, |this| {
-                this.request(Request::Poll, &[]);
-                this.jump(top, &[]);
-            });
+            self.poll();
             self.leave_for(Some(top));
         }
         self.b.seal_block(top);

@@ -22,7 +22,7 @@ impl Translator<'_, '_> {
         }
         let may_collect = !matches!(
             request,
-            Request::Compile | Request::Enter | Request::Poll | Request::Fail(_)
+            Request::Compile | Request::Enter | Request::Fail(_)
         );
         let live_refs = self.live_refs;
         let mut free_word = scratch + operands.len() as u32;
@@ -67,11 +67,9 @@ impl Translator<'_, '_> {
             _ if is_native => self.call_rust(serve::native as *const (), "native", number),
             None => self.call_rust(serve::request as *const (), "request", number),
             Some(detour) => {
-                let detour = self.address(detour, Symbol::Named("detour"));
-                let callee = self
-                    .b
-                    .import_signature(signature(CallConv::PreserveAll, [WORD], []));
-                self.b.ins().call_indirect(callee, detour, &[number]);
+                let signature = || signature(CallConv::PreserveAll, [WORD], []);
+                let detour = self.callee(detour, Symbol::Named("detour"), signature);
+                self.b.ins().call(detour, &[number]);
             }
         }
     }
@@ -88,16 +86,16 @@ impl Translator<'_, '_> {
     }
 
     fn call_rust(&mut self, function: *const (), name: &'static str, safepoint: Value) {
-        let function = self.address(function as usize, Symbol::Named(name));
+        let native = self.native;
+        let function = self.callee(function as usize, Symbol::Named(name), || {
+            signature(native, [WORD; 3], [])
+        });
         let args = [
             self.state(),
             safepoint,
             self.b.ins().get_frame_pointer(WORD),
         ];
-        let callee = self
-            .b
-            .import_signature(signature(self.native, [WORD; 3], []));
-        self.b.ins().call_indirect(callee, function, &args);
+        self.b.ins().call(function, &args);
     }
 
     /// Ends the present block, and the run.
@@ -124,15 +122,18 @@ impl Translator<'_, '_> {
         self.b.ins().trap(NEVER_REACHED);
     }
 
-    /// Not zero when the run may have to stop. A plain load could be merged with an earlier one.
-    pub(super) fn poll_flag(&mut self) -> Value {
-        let flag = self.address(
-            self.outside.runtime.poll_flag().as_ptr() as usize,
-            Symbol::Named("poll flag"),
-        );
-        self.b
-            .ins()
-            .atomic_load(types::I32, MemFlagsData::trusted(), flag)
+    /// Ends the run if it is interrupted or out of time.
+    ///
+    /// After an atomic load, or a call that returns, Cranelift would load every list's length
+    /// again. So the load is plain, and each has its own offset, which keeps it from being merged
+    /// with another. Cranelift moves only read-only loads out of a loop.
+    pub(super) fn poll(&mut self) {
+        let offset = self.poll_count;
+        self.poll_count += 1;
+        let flag = self.outside.runtime.poll_flag().as_ptr() as usize;
+        let base = self.address(flag - offset, Symbol::PollFlag { offset });
+        let flag = self.load(Region::Fixed, types::I32, base, offset);
+        self.fail_if(flag, Fault::Stopped, &[]);
     }
 
     /// A function that calls no other needs no check: there is always room for one more frame.
@@ -145,10 +146,8 @@ impl Translator<'_, '_> {
             .atomic_load(WORD, MemFlagsData::trusted(), limit);
         // The frame pointer would do, but Cranelift would keep its copy in a register for later.
         let frame = self.b.ins().stack_addr(WORD, self.output.words, 0);
-        let (is_deep, after) = (
-            self.b.ins().icmp(IntCC::UnsignedLessThan, frame, limit),
-            self.b.create_block(),
-        );
+        let is_deep = self.b.ins().icmp(IntCC::UnsignedLessThan, frame, limit);
+        let after = self.b.create_block();
         self.rarely(is_deep, |this| {
             this.request(Request::Enter, &[]);
             this.jump(after, &[]);

@@ -3,7 +3,7 @@
 //! Flat values are compared here, word by word. Anything that may be deep or cyclic goes to the
 //! runtime, which walks objects by their layouts and needs no call stack.
 
-use mir::{CompareOp, Cond, Label, Operand, Scalar};
+use mir::{CompareOp, Cond, Constant, Label, Operand, Rvalue, Scalar};
 use types::{BuiltinTrait, Ty};
 
 use crate::code::{Emitter, Structured};
@@ -12,6 +12,8 @@ use crate::repr::Form;
 
 /// A record with more fields is left to the runtime, to keep code small.
 const MAX_INLINE_FIELDS: usize = 8;
+/// Likewise a longer string literal.
+const MAX_INLINE_BYTES: usize = 3;
 
 impl Emitter<'_, '_> {
     pub(crate) fn equal(&mut self, ty: &Ty, lhs: &[Operand], rhs: &[Operand]) -> Operand {
@@ -26,9 +28,6 @@ impl Emitter<'_, '_> {
                 span,
             );
         }
-        if *ty == Ty::String {
-            return self.call_library(ty, "_eq", &[lhs[0], rhs[0]])[0];
-        }
         let result = self.copy(&[Operand::Int(0)]);
         self.labelled(|out, unequal| {
             out.break_if_unequal(ty, lhs, rhs, unequal);
@@ -39,8 +38,7 @@ impl Emitter<'_, '_> {
 
     fn break_if_unequal(&mut self, ty: &Ty, lhs: &[Operand], rhs: &[Operand], unequal: Label) {
         if *ty == Ty::String {
-            let is_equal = self.equal(ty, lhs, rhs);
-            return self.break_unless(Cond::is_true(is_equal), unequal);
+            return self.break_if_strings_differ(lhs[0], rhs[0], unequal);
         }
         if let Some(fields) = self.flat_fields(ty) {
             for (at, field) in fields.iter().enumerate() {
@@ -60,6 +58,36 @@ impl Emitter<'_, '_> {
                 Cond::new(CompareOp::Eq, lhs, rhs)
             };
             self.break_unless(cond, unequal);
+        }
+    }
+
+    /// Most strings that differ do so in length, so most comparisons need no call.
+    fn break_if_strings_differ(&mut self, lhs: Operand, rhs: Operand, unequal: Label) {
+        let break_if_differs = |out: &mut Self, part: &dyn Fn(Operand) -> Rvalue| {
+            let [lhs, rhs] = [lhs, rhs].map(|string| out.assign(Scalar::Int, part(string)));
+            out.break_if(Cond::new(CompareOp::Ne, lhs, rhs), unequal);
+        };
+        break_if_differs(self, &Rvalue::StringLen);
+        if let Some(len) = self.short_len(lhs).or(self.short_len(rhs)) {
+            for at in (0..len as i64).map(Operand::Int) {
+                break_if_differs(self, &|string| Rvalue::StringByte(string, at));
+            }
+            return;
+        }
+        self.when(Cond::new(CompareOp::Ne, lhs, rhs), |out| {
+            let is_equal = out.call_library(&Ty::String, "_eq", &[lhs, rhs])[0];
+            out.break_unless(Cond::is_true(is_equal), unequal);
+        });
+    }
+
+    /// The length of a string, if it is a literal that is best compared byte by byte.
+    fn short_len(&self, string: Operand) -> Option<usize> {
+        let Operand::Constant(id) = string else {
+            return None;
+        };
+        match &self.ctx.program[id] {
+            Constant::String(text) if text.len() <= MAX_INLINE_BYTES => Some(text.len()),
+            _ => None,
         }
     }
 
