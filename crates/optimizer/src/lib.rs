@@ -19,6 +19,7 @@ mod edit;
 mod evaluate;
 mod hoist;
 mod inline;
+mod peel;
 mod pipeline;
 mod propagate;
 mod records;

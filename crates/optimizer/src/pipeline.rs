@@ -6,8 +6,8 @@ use crate::analysis::effects;
 use crate::inline::{Inliner, Template};
 use crate::propagate::{self, Checks, StoredConstants};
 use crate::{
-    Context, Summary, Target, coalesce, compact, dead_code, divisibility, hoist, records, thread,
-    tidy,
+    Context, Summary, Target, coalesce, compact, dead_code, divisibility, hoist, peel, records,
+    thread, tidy,
 };
 
 pub(crate) fn optimize(ctx: Context<'_>, id: FuncId, function: &mut Function) -> Summary {
@@ -56,6 +56,9 @@ fn clean(ctx: Context<'_>, function: &mut Function) {
 }
 
 fn finish(ctx: Context<'_>, function: &mut Function) {
+    if ctx.target() == Target::Cpu {
+        peel::run(ctx, function);
+    }
     propagate::run(ctx, function, Checks::Remove);
     divisibility::run(function);
     dead_code::run(function);
