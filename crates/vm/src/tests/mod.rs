@@ -1,5 +1,6 @@
 mod random;
 mod size;
+mod source;
 
 use mir::{FuncId, Function, Program, Site, SiteData, Stmt, StmtKind};
 use runtime::{Outcome, Runtime};
