@@ -25,7 +25,7 @@ pub(crate) fn report(bench: &Bench) -> Result<()> {
     let mut rows = Vec::new();
     for (shape, modules) in [("20 modules", 20), ("One file", 1)] {
         let folder = bench.scratch.join(format!("project{modules}"));
-        let text = repeat(ELDIRO, FUNCTIONS / modules);
+        let text = format!("pub {}", repeat(ELDIRO, FUNCTIONS / modules));
         write_project(&folder, modules, &text)?;
         let mut check = Command::new(&bench.eldiro);
         check.args(["check", "main.eld"]).current_dir(&folder);
@@ -61,7 +61,7 @@ fn write_project(folder: &Path, modules: usize, text: &str) -> Result<()> {
     let mut main = String::new();
     for index in 0..modules {
         fs::write(folder.join(format!("part{index}.eld")), text)?;
-        main += &format!("use part{index}\n");
+        main += &format!("use part{index}\npart{index}::step_0(0, [])\n");
     }
     Ok(fs::write(folder.join("main.eld"), main)?)
 }

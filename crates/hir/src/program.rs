@@ -1,6 +1,7 @@
 //! A whole program: the library, the host's declarations, files and REPL inputs.
 
 mod add;
+mod edit;
 mod env;
 mod parse;
 mod queries;
@@ -112,17 +113,18 @@ pub struct Program {
 }
 
 /// A module and the result of each step on it. A library module takes a step when first asked.
+#[derive(Clone)]
 struct Slot {
     kind: ModuleKind,
     path: String,
     /// `None` in the library, whose texts are static.
     source: Option<Source>,
     syntax_errors: Vec<Diagnostic>,
-    declarations: OnceLock<Declarations>,
-    imports: OnceLock<Imports>,
-    signatures: OnceLock<(Module, Findings)>,
+    declarations: OnceLock<Arc<Declarations>>,
+    imports: OnceLock<Arc<Imports>>,
+    signatures: OnceLock<Arc<(Module, Findings)>>,
     /// The script, then the functions, then the tests.
-    bodies: OnceLock<Box<[OnceLock<Box<Lowered>>]>>,
+    bodies: OnceLock<Arc<[OnceLock<Arc<Lowered>>]>>,
     shared_globals: OnceLock<Box<[bool]>>,
 }
 
@@ -329,28 +331,28 @@ impl Program {
     pub(crate) fn declarations(&self, module: ModuleId) -> &Declarations {
         self.slot(module).declarations.get_or_init(|| {
             let parse = parser::parse(self.file_text(module.file()));
-            declare(module, self.kind(module), &parse.syntax())
+            Arc::new(declare(module, self.kind(module), &parse.syntax()))
         })
     }
 
     pub(crate) fn imports(&self, module: ModuleId) -> &Imports {
         self.slot(module)
             .imports
-            .get_or_init(|| imports::resolve(self, module, &Probes::default()))
+            .get_or_init(|| Arc::new(imports::resolve(self, module, &Probes::default())))
     }
 
     fn signatures(&self, module: ModuleId) -> &(Module, Findings) {
         self.slot(module)
             .signatures
-            .get_or_init(|| signatures::lower(self, module, 0))
+            .get_or_init(|| Arc::new(signatures::lower(self, module, 0)))
     }
 
     fn lowered(&self, body: BodyId) -> &Lowered {
         self.lowered_cell(body)
-            .get_or_init(|| Box::new(lower::body(self, body, 0)))
+            .get_or_init(|| Arc::new(lower::body(self, body, 0)))
     }
 
-    fn lowered_cell(&self, body: BodyId) -> &OnceLock<Box<Lowered>> {
+    fn lowered_cell(&self, body: BodyId) -> &OnceLock<Arc<Lowered>> {
         let items = &self[body.module()].items;
         let cells = self.slot(body.module()).bodies.get_or_init(|| {
             (0..=items.functions.len() + items.tests.len())

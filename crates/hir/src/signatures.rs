@@ -265,7 +265,9 @@ impl Context<'_> {
         if self.is_privileged() {
             return FunctionKind::Native;
         }
-        if !self.resolver.env.program.has_syntax_errors(self.module) {
+        if self.resolver.env.program.has_syntax_errors(self.module) {
+            self.resolver.findings.has_withheld = true;
+        } else {
             self.resolver.report(
                 site.name_range,
                 Error::NoBody {

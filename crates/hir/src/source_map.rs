@@ -53,8 +53,8 @@ impl SourceMap {
         &self.references
     }
 
-    /// The map of the same code, which started at `from` and now starts at `to`.
-    pub(crate) fn moved(&self, from: TextSize, to: TextSize) -> Self {
+    /// The map of the same code, with each offset where `shift` sends it.
+    pub(crate) fn moved(&self, shift: impl Fn(TextSize) -> TextSize) -> Self {
         let mut moved = self.clone();
         let Self {
             exprs,
@@ -68,7 +68,7 @@ impl SourceMap {
             .chain(pats.values_mut().chain(locals.values_mut()))
             .chain(type_refs.values_mut())
             .chain(references.iter_mut().map(|it| &mut it.range))
-            .for_each(|range| *range = *range + to - from);
+            .for_each(|range| *range = TextRange::new(shift(range.start()), shift(range.end())));
         moved
     }
 }

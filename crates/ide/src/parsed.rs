@@ -1,9 +1,11 @@
 //! A text with its tree, and parsing it again after an edit.
 //!
-//! Only a window of top-level statements is parsed again. It holds the edit and every old error,
-//! and on each side one untouched declaration. If those two come out as they were, the edit has not
-//! leaked past them. The parser looks at the whole file to pair brackets that do not match and to
-//! know the named operators, so with any of those the whole file is parsed.
+//! Only a window of top-level statements is parsed again. It holds the edit, all that has changed
+//! since the text last had no errors, and on each side one untouched declaration. If those two come
+//! out as they were, the edit has not leaked past them.
+//!
+//! The tree is that of the whole text, with one exception: a bracket too many is always blamed on
+//! the window, where the whole text's odd indentation could have drawn the blame elsewhere.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,6 +18,8 @@ pub(crate) struct Parsed {
     pub(crate) text: Arc<str>,
     green: GreenNode,
     errors: Vec<Diagnostic>,
+    /// Where errors may be. They are not all listed: a mistaken word is reported only once.
+    suspect: Option<TextRange>,
 }
 
 impl Parsed {
@@ -23,13 +27,14 @@ impl Parsed {
         let (root, errors) = hir::parse_source(&text, FileId::default());
         let green = root.green().into_owned();
         Self {
+            suspect: (!errors.is_empty()).then(|| root.text_range()),
             text,
             green,
             errors,
         }
     }
 
-    /// The same as [`new`](Self::new), but shares the statements that have not changed.
+    /// Like [`new`](Self::new), but shares the statements that have not changed.
     pub(crate) fn edited(&self, text: Arc<str>) -> Self {
         self.splice(&text).unwrap_or_else(|| Self::new(text))
     }
@@ -48,23 +53,24 @@ impl Parsed {
     }
 
     fn splice(&self, text: &Arc<str>) -> Option<Self> {
+        // How a line is read can depend on a fixity anywhere in the text.
         if self.text.contains("infix") || text.contains("infix") {
             return None;
         }
         let old: Vec<_> = self.root().children_with_tokens().collect();
-        let errors = self.errors.iter().flat_map(Diagnostic::labels);
-        let dirty = errors.fold(changed(&self.text, text), |all, it| {
-            all.cover(it.span.range)
-        });
+        let changed = changed(&self.text, text);
+        let dirty = self.suspect.map_or(changed, |it| it.cover(changed));
+        let is_before = |end| end < changed.start() && end <= dirty.start();
+        let is_after = |start| changed.end() < start && dirty.end() <= start;
         let is_anchor = |it: &SyntaxElement| {
             is_declaration(it) && starts_line(&self.text, it.text_range().start())
         };
         let first = old
             .iter()
-            .rposition(|it| it.text_range().end() < dirty.start() && is_anchor(it));
-        let last = old.iter().position(|it| {
-            dirty.end() + TextSize::of('\n') <= it.text_range().start() && is_anchor(it)
-        });
+            .rposition(|it| is_before(it.text_range().end()) && is_anchor(it));
+        let last = old
+            .iter()
+            .position(|it| is_after(it.text_range().start()) && is_anchor(it));
         let window: Range<usize> = first.unwrap_or(0)..last.map_or(old.len(), |last| last + 1);
 
         let start = old.get(window.start)?.text_range().start();
@@ -82,13 +88,17 @@ impl Parsed {
             })
         };
         let is_contained = first.is_none_or(|first| is_kept(first, new.first()))
-            && last.is_none_or(|last| is_kept(last, new.last()))
-            && (self.errors.is_empty() || brackets_match(&old[window.clone()]))
-            && (part.errors.is_empty() || brackets_match(&new));
-        if !is_contained && window.len() < old.len() {
+            && last.is_none_or(|last| is_kept(last, new.last()));
+        if !is_contained {
             return None;
         }
 
+        // The anchors are left out, or the next window would be wider.
+        let inner = new.iter().take(new.len() - usize::from(last.is_some()));
+        let inner = inner.skip(usize::from(first.is_some()));
+        let suspect = inner
+            .map(|it| it.text_range() + start)
+            .reduce(TextRange::cover);
         part.errors
             .iter_mut()
             .flat_map(spans)
@@ -97,6 +107,7 @@ impl Parsed {
         Some(Self {
             text: Arc::clone(text),
             green: self.green.splice_children(window, children),
+            suspect: part.suspect.and(suspect),
             errors: part.errors,
         })
     }
@@ -125,22 +136,6 @@ fn is_declaration(element: &SyntaxElement) -> bool {
 
 fn starts_line(text: &str, offset: TextSize) -> bool {
     text[..offset.into()].ends_with('\n')
-}
-
-fn brackets_match(elements: &[SyntaxElement]) -> bool {
-    use SyntaxKind::*;
-    let nodes = elements.iter().filter_map(SyntaxElement::as_node);
-    let mut awaited = Vec::new();
-    for element in nodes.flat_map(SyntaxNode::descendants_with_tokens) {
-        match element.kind() {
-            LParen => awaited.push(RParen),
-            LBracket => awaited.push(RBracket),
-            LBrace => awaited.push(RBrace),
-            kind @ (RParen | RBracket | RBrace) if awaited.pop() != Some(kind) => return false,
-            _ => {}
-        }
-    }
-    awaited.is_empty()
 }
 
 fn spans(error: &mut Diagnostic) -> impl Iterator<Item = &mut Span> {

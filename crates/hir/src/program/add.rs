@@ -65,7 +65,7 @@ impl Program {
         };
         let slot = Slot::new(ModuleKind::File, "", Some(source));
         slot.declarations
-            .get_or_init(|| declare(module, slot.kind, root));
+            .get_or_init(|| declare(module, slot.kind, root).into());
         self.slots.push(slot);
         self.load_imports(module, &mut NoModules);
         module
@@ -123,7 +123,7 @@ impl Program {
         let mut slot = Slot::new(kind, "", Some(source));
         slot.syntax_errors = syntax_errors;
         slot.declarations
-            .get_or_init(|| declare(module, kind, &root));
+            .get_or_init(|| declare(module, kind, &root).into());
         self.slots.push(slot);
         module
     }
@@ -135,7 +135,7 @@ impl Program {
         while module.index() < self.slots.len() {
             let imports = imports::resolve(self, module, &probes);
             if imports.wanted.is_empty() {
-                self.slot(module).imports.get_or_init(|| imports);
+                self.slot(module).imports.get_or_init(|| imports.into());
                 module.0 += 1;
                 continue;
             }

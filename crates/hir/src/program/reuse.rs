@@ -2,15 +2,19 @@
 //!
 //! A body follows from its own tree, from what the program declares, and from which of those
 //! declarations its place in the file can see. Where all three are as they were, only its source
-//! map has to move.
+//! map has to move. After an [`Edit`] inside a block, that holds of the signatures too, and of
+//! every body but those around the block.
 
 use std::sync::Arc;
 
 use syntax::SyntaxNode;
+use text_size::TextSize;
 
+use super::edit::{Edit, is_same};
 use crate::declarations::{Declarations, FILE_SCOPE, Fixity, ScopeId};
 use crate::lower::Lowered;
-use crate::{Added, Body, BodyId, Loader, ModuleId, ModuleKind, Program, Source};
+use crate::resolver::Findings;
+use crate::{Added, Body, BodyId, Loader, Module, ModuleId, ModuleKind, Program, Source};
 
 impl Program {
     /// Like [`add_file`](Self::add_file), with the same result, but quicker the more the program
@@ -21,11 +25,27 @@ impl Program {
         loader: &mut dyn Loader,
         earlier: &Self,
     ) -> Added {
+        let first_own = library::FILES.len();
+        self.slots[..first_own].clone_from_slice(&earlier.slots[..first_own]);
         let entry = self.load(ModuleKind::File, source, loader);
-        let modules = || (library::FILES.len()..self.module_count()).map(|it| ModuleId(it as u32));
-        if self.module_count() == earlier.module_count()
-            && modules().all(|module| self.declares_the_same(earlier, module))
+        let modules = || (first_own..self.module_count()).map(|it| ModuleId(it as u32));
+        if self.module_count() != earlier.module_count()
+            || !modules().all(|it| self.names_the_same(earlier, it))
         {
+            return self.lower_added(entry);
+        }
+
+        let edit = |module| {
+            Some((
+                module,
+                Edit::between(earlier.declarations(module), self.declarations(module))?,
+            ))
+        };
+        if let Some(edits) = modules().map(edit).collect::<Option<Vec<_>>>() {
+            edits
+                .into_iter()
+                .for_each(|(module, edit)| self.take_over_module(earlier, module, edit));
+        } else if modules().all(|it| self[it].items == earlier[it].items) {
             modules().for_each(|module| self.take_over_bodies(earlier, module));
         }
         self.lower_added(entry)
@@ -36,45 +56,83 @@ impl Program {
         &self.lowered(body).body
     }
 
-    fn declares_the_same(&self, earlier: &Self, module: ModuleId) -> bool {
+    fn names_the_same(&self, earlier: &Self, module: ModuleId) -> bool {
         let [new, old] = [self, earlier].map(|program| {
             let scopes = program.declarations(module).scopes.iter();
             scopes.map(|scope| (scope.parent, &scope.names))
         });
         new.eq(old)
             && self.imports(module).scopes == earlier.imports(module).scopes
-            && self[module].items == earlier[module].items
+            && self.module_path(module) == earlier.module_path(module)
+    }
+
+    fn take_over_module(&self, earlier: &Self, module: ModuleId, edit: Edit) {
+        let signatures = earlier.slot(module).signatures.get();
+        if let Some(signatures) = signatures.filter(|it| it.1.is_clean()) {
+            self.slot(module)
+                .signatures
+                .get_or_init(|| match (edit, &**signatures) {
+                    (Edit::None, _) => Arc::clone(signatures),
+                    (Edit::Block { .. }, (old, findings)) => {
+                        let moved = Module {
+                            kind: old.kind,
+                            path: old.path.clone(),
+                            items: old.items.clone(),
+                            source_map: old.source_map.moved(|it| edit.shift(it)),
+                            imports: old.imports.clone(),
+                        };
+                        Arc::new((moved, findings.clone()))
+                    }
+                });
+        }
+        for body in self.bodies(module) {
+            let range = earlier.body_range(body);
+            if !edit.is_within(range) {
+                self.take_over(earlier, body, range.start(), edit.shift(range.start()));
+            }
+        }
     }
 
     fn take_over_bodies(&self, earlier: &Self, module: ModuleId) {
         let versions =
             [self, earlier].map(|program| (program.declarations(module), program.syntax(module)));
         for body in self.bodies(module) {
-            // A diagnostic may point anywhere, so it is made afresh.
-            let lowered = earlier.lowered_cell(body).get();
-            let Some(lowered) = lowered
-                .filter(|it| it.findings.diagnostics.is_empty() && !it.findings.has_withheld)
-            else {
-                continue;
-            };
             let [(new, new_view), (old, old_view)] = versions
                 .each_ref()
                 .map(|(declarations, root)| find(declarations, root, body));
-            let (new_tree, old_tree) = (new.green(), old.green());
-            if new_view == old_view
-                && (std::ptr::eq(&*new_tree, &*old_tree) || new_tree == old_tree)
-            {
-                let (from, to) = (old.text_range().start(), new.text_range().start());
-                self.lowered_cell(body).get_or_init(|| {
-                    Box::new(Lowered {
-                        body: Arc::clone(&lowered.body),
-                        source_map: lowered.source_map.moved(from, to),
-                        findings: lowered.findings.clone(),
-                        shared_globals: lowered.shared_globals.clone(),
-                    })
-                });
+            if new_view == old_view && is_same(&old.green(), &new.green()) {
+                self.take_over(
+                    earlier,
+                    body,
+                    old.text_range().start(),
+                    new.text_range().start(),
+                );
             }
         }
+    }
+
+    /// Takes a body that started at `from` and now starts at `to`.
+    fn take_over(&self, earlier: &Self, body: BodyId, from: TextSize, to: TextSize) {
+        let lowered = earlier.lowered_cell(body).get();
+        let Some(lowered) = lowered.filter(|it| it.findings.is_clean()) else {
+            return;
+        };
+        self.lowered_cell(body).get_or_init(|| match from == to {
+            true => Arc::clone(lowered),
+            false => Arc::new(Lowered {
+                body: Arc::clone(&lowered.body),
+                source_map: lowered.source_map.moved(|it| it + to - from),
+                findings: lowered.findings.clone(),
+                shared_globals: lowered.shared_globals.clone(),
+            }),
+        });
+    }
+}
+
+impl Findings {
+    /// A diagnostic may point anywhere, so whatever has one is made afresh.
+    fn is_clean(&self) -> bool {
+        self.diagnostics.is_empty() && !self.has_withheld
     }
 }
 

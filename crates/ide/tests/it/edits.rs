@@ -98,7 +98,7 @@ fn everything(workspace: &mut Workspace) -> String {
 fn after_any_edits_the_answers_are_those_of_a_fresh_start() {
     let pieces: Vec<_> =
         "|ink|1|2.5|n|.|,|\n|\n\n|(|)|{|}|[|\"|\"\"\"|f\"{|#| plus |+|..|<|let ink = 'a'\n|\
-        fn twice() {}\n|nonfix plus\n|use std::io\n|pub |else|é|\r\n"
+        fn twice() {}\n|nonfix plus\n|use std::io\n|pub |else| and |é|\r\n"
             .split('|')
             .collect();
     let seed = std::env::var("ELDIRO_SEED").map_or(0, |seed| seed.parse().unwrap());
@@ -127,5 +127,16 @@ fn after_any_edits_the_answers_are_those_of_a_fresh_start() {
             everything(workspace)
         });
         assert_eq!(edited, fresh, "from\n{old}\nto\n{text}");
+    }
+}
+
+#[test]
+fn an_error_that_hid_behind_its_twin_comes_out() {
+    let rest = "\nfn b() {}\nfn c() {}\nfn d() { true and true }\n";
+    let mut workspace = Project::new("").workspace();
+    for first in ["fn a() { true and true }", "fn a() { true && true }"] {
+        let mut fresh = Project::new(&[first, rest].concat()).workspace();
+        workspace.set(Path::new(MAIN), Some(Ok([first, rest].concat().into())));
+        assert_eq!(everything(&mut workspace), everything(&mut fresh));
     }
 }
