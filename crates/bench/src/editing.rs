@@ -18,8 +18,14 @@ use crate::{Bench, print_table};
 const FUNCTIONS: usize = 1_000;
 const ROUNDS_PER_RUN: u32 = 10;
 
-/// Each is typed at the end of a line in a function's body, where it is an error, and then removed.
-const EDITS: [(&str, &str); 2] = [("a wrong type", " + true"), ("an open bracket", " + (")];
+/// Each is typed at the end of one of the middle function's ten lines, where it is an error, and is
+/// then removed.
+const EDITS: [(&str, usize, &str); 4] = [
+    ("a wrong type in a function", 1, " + true"),
+    ("an open bracket in a function", 1, " + ("),
+    ("a top-level statement", 9, "1 + true"),
+    ("a new function", 9, "fn f() -> Int { true }"),
+];
 
 pub(crate) fn report(bench: &Bench) -> Result<()> {
     let mut rows = Vec::new();
@@ -31,11 +37,9 @@ pub(crate) fn report(bench: &Bench) -> Result<()> {
         check.args(["check", "main.eld"]).current_dir(&folder);
         let mut check = [check];
         let mut editor = Editor::open(bench, &folder.join("part0.eld"), &text)?;
-        // The second line of the function in the middle.
-        let line = FUNCTIONS / modules / 2 * 10 + 1;
-        let column = text.lines().nth(line).context("the file is short")?.len();
-
-        for (edit, typed) in EDITS {
+        for (edit, line, typed) in EDITS {
+            let line = FUNCTIONS / modules / 2 * 10 + line;
+            let column = text.lines().nth(line).context("the file is short")?.len();
             let (mut cold, mut warm) = (Vec::new(), Vec::new());
             for _ in 0..bench.runs * ROUNDS_PER_RUN {
                 cold.push(race(&mut check, "", 1)?[0].seconds);

@@ -13,6 +13,7 @@ const PROJECT: &str = "
 use lib
 fn caller(n: Int) -> Int { lib::signed(n) + 1 }
 fn guess(n) { lib::inferred(n) }
+let seen = [1]
 fn other() -> Int { 7 }
 print(caller(2))
 # file: lib.eld
@@ -50,6 +51,8 @@ fn an_edit_behind_a_written_signature_checks_one_function() {
         expect!["signed"],
     );
     check("{ 7 }", "{ \"wrong\" }", expect!["other"]);
+    check("{ 7 }", "{ seen.len() + guess(1) }", expect!["other"]);
+    check("n * 3", "if n > 0 { 1", expect!["signed"]);
     check("n * 3", "n.", expect!["signed"]);
     check("n * 3", "std::time::now() as Int", expect!["signed"]);
     check("n * 3", "max(n, ", expect!["signed"]);
@@ -139,4 +142,14 @@ fn an_error_that_hid_behind_its_twin_comes_out() {
         workspace.set(Path::new(MAIN), Some(Ok([first, rest].concat().into())));
         assert_eq!(everything(&mut workspace), everything(&mut fresh));
     }
+}
+
+/// The function may be what decides the variable's type, so its signature is no firewall.
+#[test]
+fn a_variable_with_an_open_type_ties_its_users_to_the_script() {
+    let text = "let xs = []\nfn add() -> () { xs.push(1) }\nfn other() -> Int { 7 }";
+    let mut workspace = Project::new(text).workspace();
+    rechecked(&mut workspace);
+    workspace.set(Path::new(MAIN), Some(Ok(text.replace('1', "true").into())));
+    assert_eq!(rechecked(&mut workspace), ["(script)", "add"]);
 }
