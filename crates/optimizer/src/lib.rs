@@ -19,6 +19,7 @@ mod edit;
 mod evaluate;
 mod hoist;
 mod inline;
+mod lookups;
 mod peel;
 mod pipeline;
 mod propagate;

@@ -6,8 +6,8 @@ use crate::analysis::effects;
 use crate::inline::{Inliner, Template};
 use crate::propagate::{self, Checks, StoredConstants};
 use crate::{
-    Context, Summary, Target, coalesce, compact, dead_code, divisibility, hoist, peel, records,
-    thread, tidy,
+    Context, Summary, Target, coalesce, compact, dead_code, divisibility, hoist, lookups, peel,
+    records, thread, tidy,
 };
 
 pub(crate) fn optimize(ctx: Context<'_>, id: FuncId, function: &mut Function) -> Summary {
@@ -57,6 +57,7 @@ fn clean(ctx: Context<'_>, function: &mut Function) {
 
 fn finish(ctx: Context<'_>, function: &mut Function) {
     if ctx.target() == Target::Cpu {
+        lookups::run(ctx, function);
         peel::run(ctx, function);
     }
     propagate::run(ctx, function, Checks::Remove);

@@ -1,0 +1,145 @@
+//! Looks a key up once where the program asks for it twice in a row.
+//!
+//! `counts[key] = counts.get(key).unwrap_or(0) + 1` finds the key's entry and then claims it. If
+//! nothing has changed in between, only a key that was missing needs the second search:
+//!
+//! ```text
+//! at = _find(m, k); …; to = _claim(m, k)   →   …; if at < 0 { to = _claim(m, k) } else { to = at }
+//! ```
+
+use mir::{Block, Callee, CompareOp, Cond, Function, Local, Operand, Stmt, StmtKind};
+
+use crate::Context;
+use crate::analysis::effects::{self, Regions};
+use crate::edit::{copy, stmt};
+
+/// Only so many of the latest searches are tried, to keep the pass linear.
+const MAX_CANDIDATES: usize = 8;
+
+pub(crate) fn run(ctx: Context<'_>, function: &mut Function) {
+    let mut body = std::mem::take(&mut function.body);
+    let mut merger = Merger {
+        ctx,
+        function,
+        searches: Vec::new(),
+        clock: 0,
+        last_write: vec![0; function.locals.len()],
+        last_change: 0,
+        last_change_anywhere: 0,
+    };
+    merger.block(&mut body);
+    function.body = body;
+}
+
+struct Merger<'a> {
+    ctx: Context<'a>,
+    function: &'a Function,
+    /// Those that every path to this statement has made, oldest first.
+    searches: Vec<Search>,
+    /// Counts statements.
+    clock: u32,
+    last_write: Vec<u32>,
+    /// When memory last changed on a path to here. Any change counts, as a key may be mutable.
+    last_change: u32,
+    /// Likewise on any path so far, which covers those that jump.
+    last_change_anywhere: u32,
+}
+
+struct Search {
+    /// The map and the words of the key.
+    args: Vec<Operand>,
+    entry: Local,
+    time: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Lookup {
+    Find,
+    Claim,
+}
+
+impl Merger<'_> {
+    fn block(&mut self, block: &mut Block) {
+        let outer = self.searches.len();
+        block.iter_mut().for_each(|stmt| self.stmt(stmt));
+        self.searches.truncate(outer);
+    }
+
+    fn stmt(&mut self, current: &mut Stmt) {
+        self.clock += 1;
+        let writes = effects::writes(self.ctx, self.function, &current.kind);
+        let lookup = self.lookup(&current.kind);
+        let earlier = lookup.and_then(|(_, _, args)| self.earlier_entry(args));
+        for dest in current.kind.dests() {
+            self.last_write[dest.index()] = self.clock;
+        }
+        // A loop's later turns come after changes that have not been seen yet.
+        if writes != Regions::NONE || matches!(current.kind, StmtKind::Loop { .. }) {
+            (self.last_change, self.last_change_anywhere) = (self.clock, self.clock);
+        }
+        match (lookup, earlier) {
+            (Some((Lookup::Find, dest, _)), Some(entry)) => {
+                *current = copy(dest, entry.into(), current.site);
+            }
+            (Some((Lookup::Claim, dest, _)), Some(entry)) => {
+                let kind = StmtKind::If {
+                    cond: Cond::new(CompareOp::Lt, entry.into(), Operand::Int(0)),
+                    then: vec![current.clone()],
+                    otherwise: vec![copy(dest, entry.into(), current.site)],
+                };
+                *current = stmt(kind, current.site);
+            }
+            (Some((Lookup::Find, entry, args)), None) => self.searches.push(Search {
+                args: args.to_vec(),
+                entry,
+                time: self.clock,
+            }),
+            _ => self.inner_blocks(&mut current.kind),
+        }
+    }
+
+    fn inner_blocks(&mut self, kind: &mut StmtKind) {
+        let (began, before) = (self.clock, self.last_change);
+        let mut after = before;
+        kind.walk_blocks_mut(|block| {
+            self.last_change = before;
+            self.block(block);
+            if !block.last().is_some_and(|last| last.kind.is_jump()) {
+                after = after.max(self.last_change);
+            }
+        });
+        let is_jump_target = matches!(kind, StmtKind::Block { .. } | StmtKind::Loop { .. });
+        self.last_change = match self.last_change_anywhere {
+            time if is_jump_target && time > began => time,
+            _ => after,
+        };
+    }
+
+    fn lookup<'s>(&self, kind: &'s StmtKind) -> Option<(Lookup, Local, &'s [Operand])> {
+        let StmtKind::Call {
+            dests,
+            callee: Callee::Native(id),
+            args,
+        } = kind
+        else {
+            return None;
+        };
+        let lookup = match self.ctx.program[*id].name.as_str() {
+            "Map::_find" | "Set::_find" => Lookup::Find,
+            "Map::_claim" | "Set::_claim" => Lookup::Claim,
+            _ => return None,
+        };
+        Some((lookup, *dests.first()?, args))
+    }
+
+    /// The local that still holds what searching with these arguments would give.
+    fn earlier_entry(&self, args: &[Operand]) -> Option<Local> {
+        let mut candidates = self.searches.iter().rev().take(MAX_CANDIDATES);
+        let search = candidates.find(|search| search.args == args)?;
+        let mut inputs = args.iter().filter_map(|arg| arg.as_local());
+        let is_current = self.last_change < search.time
+            && self.last_write[search.entry.index()] == search.time
+            && inputs.all(|local| self.last_write[local.index()] < search.time);
+        is_current.then_some(search.entry)
+    }
+}
