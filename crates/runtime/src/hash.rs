@@ -31,10 +31,12 @@ impl Hash {
 impl HashKeys {
     pub(crate) fn random() -> Self {
         let random = RandomState::new();
-        Self {
-            seed: random.hash_one(0),
-            shared: SharedSeed::from_u64(random.hash_one(1)),
-        }
+        Self::seeded(random.hash_one(0), random.hash_one(1))
+    }
+
+    fn seeded(seed: u64, shared: u64) -> Self {
+        let shared = SharedSeed::from_u64(shared);
+        Self { seed, shared }
     }
 
     #[inline(always)]
@@ -79,5 +81,43 @@ impl HashKeys {
     #[inline(never)]
     fn long_string(&self, string: Str<'_>) -> Hash {
         Hash::new(self.bytes(string.as_str().as_bytes()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Hash, HashKeys};
+
+    const COUNT: u64 = 1 << 12;
+
+    /// How many keys share the fullest bucket of a map that holds them all.
+    fn longest_chain(hash: impl Fn(u64) -> Hash) -> usize {
+        let mut chains = vec![0; 2 * COUNT as usize];
+        for key in 0..COUNT {
+            chains[hash(key).0 as usize % (2 * COUNT as usize)] += 1;
+        }
+        chains.into_iter().max().unwrap_or(0)
+    }
+
+    #[test]
+    fn keys_that_defeat_simple_hashes_are_spread_out() {
+        let keys = HashKeys::seeded(0x9e37_79b9_7f4a_7c15, 1);
+        for shift in 0..52 {
+            assert!(longest_chain(|n| keys.flat(0, &[n << shift])) < 12);
+            assert!(longest_chain(|n| keys.flat(0, &[n << shift, n << shift])) < 12);
+        }
+        assert!(longest_chain(|n| keys.flat(0, &[n, n.wrapping_mul(31).wrapping_neg()])) < 12);
+        // Under Java's hash, all strings of as many `Aa` and `BB` collide.
+        let text = |n: u64| (0..12).flat_map(move |bit| [*b"Aa", *b"BB"][(n >> bit & 1) as usize]);
+        assert!(longest_chain(|n| Hash::new(keys.bytes(&text(n).collect::<Vec<_>>()))) < 12);
+    }
+
+    #[test]
+    fn keys_that_collide_in_one_runtime_do_not_in_another() {
+        let (known, secret) = (HashKeys::random(), HashKeys::random());
+        let bucket = |keys: &HashKeys, key| keys.flat(0, &[key]).0 % 1024;
+        let crafted = (0..).filter(|&key| bucket(&known, key) == 0).take(100);
+        let colliding = crafted.filter(|&key| bucket(&secret, key) == 0);
+        assert!(colliding.count() < 20);
     }
 }

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod bad_input;
 mod check;
 mod command_line;
 mod examples;
@@ -12,6 +13,7 @@ mod limits;
 mod lox;
 #[cfg(feature = "lsp")]
 mod lsp;
+mod memory;
 mod repl;
 mod run;
 mod show;

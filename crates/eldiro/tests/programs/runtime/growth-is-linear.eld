@@ -25,3 +25,15 @@ for i in 0..n {
     seen.insert((i, 0))
 }
 print(seen) # out: Set[(199999, 0)]
+
+let mut text = ""
+let items = []
+for i in 0..5 * n {
+    text += "é"
+    items.push(i)
+}
+print((text.len(), items.len())) # out: (2000000, 1000000)
+
+for i in 0..n { cache[i] = i }
+for i in (0..n).rev() { cache.remove(i * 7919 % n) }
+print(cache) # out: [:]
