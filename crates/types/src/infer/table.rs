@@ -106,15 +106,23 @@ impl Table {
     }
 
     fn expand(&mut self, ty: &Ty) -> Ty {
-        let ty = self.shallow(ty);
-        if !ty.has_vars() || matches!(ty, Ty::Var(_)) {
-            return ty;
+        let known = self.shallow(ty);
+        if !known.has_vars() || matches!(known, Ty::Var(_)) {
+            return known;
         }
         if self.fuel == 0 {
             return Ty::Error;
         }
         self.fuel -= 1;
-        ty.map_args(|arg| self.expand(arg))
+        let expanded = known.map_args(|arg| self.expand(arg));
+        // Kept so that the types of nested expressions share their parts.
+        if let Ty::Var(var) = *ty
+            && self.fuel > 0
+            && !expanded.has_vars()
+        {
+            self.vars.union_value(Var(var), Value::Known(expanded.clone()));
+        }
+        expanded
     }
 
     /// Makes the two types equal, or changes nothing.
@@ -212,7 +220,7 @@ impl UnifyValue for Value {
     fn unify_values(a: &Value, b: &Value) -> Result<Value, NoError> {
         Ok(match (a, b) {
             (Value::Unknown(a), Value::Unknown(b)) => Value::Unknown(*a.min(b)),
-            (known @ Value::Known(_), _) | (_, known) => known.clone(),
+            (_, known @ Value::Known(_)) | (known, _) => known.clone(),
         })
     }
 }
