@@ -22,15 +22,19 @@ pub(crate) fn of_file(root: &SyntaxNode) -> Option<String> {
 }
 
 fn continues(token: &SyntaxToken) -> bool {
-    let is_blank_line = token.text().matches('\n').nth(1).is_some();
+    let is_blank_line = line_breaks(token) > 1;
     token.kind().is_trivia() && !is_blank_line
 }
 
 fn starts_line(token: &SyntaxToken) -> bool {
     token.prev_token().is_none_or(|before| {
         let opens_file = u32::from(before.text_range().start()) == 0;
-        before.kind() == SyntaxKind::Whitespace && (opens_file || before.text().contains('\n'))
+        before.kind() == SyntaxKind::Whitespace && (opens_file || line_breaks(&before) > 0)
     })
+}
+
+fn line_breaks(token: &SyntaxToken) -> usize {
+    crate::text::lines(token.text()).count() - 1
 }
 
 fn join(tokens: &[SyntaxToken]) -> Option<String> {

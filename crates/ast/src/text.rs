@@ -4,6 +4,8 @@ use syntax::{TextRange, TextSize};
 
 use crate::error::{Errors, LiteralError};
 
+const LINE_BREAKS: [char; 2] = ['\n', '\r'];
+
 /// The rules for one string.
 pub(crate) struct Layout<'a> {
     raw: bool,
@@ -28,7 +30,7 @@ pub(crate) const WHOLE: Touches = Touches {
 impl<'a> Layout<'a> {
     /// `last_run` is the text that touches the closing quotes.
     pub(crate) fn new(opener: &str, last_run: &'a str) -> Self {
-        let last_line = last_run.rsplit_once('\n').map(|(_, line)| line);
+        let last_line = last_run.rsplit_once(LINE_BREAKS).map(|(_, line)| line);
         Self {
             raw: opener.contains('r'),
             interpolates: opener.contains('f'),
@@ -48,13 +50,10 @@ pub(crate) fn decode(
 ) -> String {
     let mut decoded = String::with_capacity(run.len());
     let mut separator = "";
-    let mut next_start = start;
-    let mut lines = run.split('\n').enumerate().peekable();
-    while let Some((index, line)) = lines.next() {
-        let mut start = next_start;
-        next_start += TextSize::of(line) + TextSize::of('\n');
+    let mut lines = lines(run).enumerate().peekable();
+    while let Some((index, (offset, mut line))) = lines.next() {
+        let mut start = start + offset;
         let is_last = lines.peek().is_none();
-        let mut line = line.strip_suffix('\r').unwrap_or(line);
 
         let after_opener = index == 0 && touches.opener && !is_last;
         let before_closer = index > 0 && touches.closer && is_last;
@@ -76,6 +75,17 @@ pub(crate) fn decode(
         decode_line(layout, line, start, &mut decoded, errors);
     }
     decoded
+}
+
+/// Each line with its offset. A line ends at LF, CRLF or CR.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (TextSize, &str)> {
+    let mut next = Some(text);
+    std::iter::from_fn(move || {
+        let rest = next.take()?;
+        let (line, ending) = rest.split_at(rest.find(LINE_BREAKS).unwrap_or(rest.len()));
+        next = ending.strip_prefix("\r\n").or(ending.get(1..));
+        Some((TextSize::of(text) - TextSize::of(rest), line))
+    })
 }
 
 fn is_blank(line: &str) -> bool {

@@ -21,13 +21,20 @@ impl Column {
 
 enum State { Plain, Quoted, AfterQuote }
 
-## The records of a file. A cell in quotes may hold commas, line breaks and doubled quotes.
+## Spreadsheets write semicolons or tabs where a comma is the decimal mark.
+fn separator(header: String) -> Char {
+    ['\t', ';', ','].max_by_key(|separator| header.chars().count(|c| c == separator)).unwrap()
+}
+
+## The records of a file. A cell in quotes may hold separators, line breaks and doubled quotes.
 fn parse_records(text: String) -> Result<List<List<String>>, String> {
+    let lines = text.lines()
+    let separator = separator(lines.first().unwrap_or(""))
     let records = []
     let mut record = []
     let mut cell = ""
     let mut state = State::Plain
-    for c in text.lines().join("\n") + "\n" {
+    for c in lines.join("\n") + "\n" {
         match (state, c) {
             (State::Quoted, '"') => state = State::AfterQuote
             (State::Quoted, _) => cell += c.to_string()
@@ -36,7 +43,7 @@ fn parse_records(text: String) -> Result<List<List<String>>, String> {
                 state = State::Quoted
             }
             (State::Plain, '"') if cell.is_empty() => state = State::Quoted
-            (_, ',' | '\n') => {
+            _ if c == separator || c == '\n' => {
                 record.push(cell.trim())
                 cell = ""
                 state = State::Plain

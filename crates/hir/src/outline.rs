@@ -89,7 +89,10 @@ struct Positions {
 
 impl Positions {
     fn new(text: &str) -> Self {
-        let breaks = text.match_indices('\n').map(|(offset, _)| offset + 1);
+        let breaks = text.match_indices(['\n', '\r']).map(|(offset, _)| offset);
+        let breaks = breaks
+            .filter(|&at| !text[at..].starts_with("\r\n"))
+            .map(|at| at + 1);
         let has_mark = text.starts_with('\u{feff}');
         let is_silent = |&offset: &usize| !text.is_char_boundary(offset) || offset == 0 && has_mark;
         Self {

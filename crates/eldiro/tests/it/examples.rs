@@ -138,6 +138,12 @@ fn csv_summary_describes_and_totals() {
 }
 
 #[test]
+fn csv_summary_takes_semicolons_and_tabs() {
+    let summary = |separator| csv_summary(&"a,b\nx,1".replace(',', separator), &[]).stdout;
+    assert_eq!([summary(";"), summary("\t")], [summary(","), summary(",")]);
+}
+
+#[test]
 fn csv_summary_names_what_is_wrong() {
     check_failure(
         csv_summary(SALES, &["--by", "town"]),

@@ -96,6 +96,15 @@ fn a_file_from_windows_works_like_any_other() {
     assert_eq!(folder.pipe(&["-q"], text).stdout, "3\n");
 }
 
+#[test]
+fn every_line_ending_means_the_same() {
+    let text = "# a comment\nlet a = \"\"\"\n  b\n\n   c\n  \"\"\"\nprint([a])\n";
+    for ending in ["\n", "\r\n", "\r"] {
+        let outcome = Folder::with_script(text.replace('\n', ending)).run(&["a.eld"]);
+        assert_eq!(outcome.stdout, "[\"b\\n\\n c\"]\n");
+    }
+}
+
 /// Commands that print, each with its input.
 const PRINTERS: &[&[&str]] = &[
     &["run", "a.eld"],

@@ -85,34 +85,30 @@ impl Writer<'_> {
                 _ => format!("`{name}` belongs to `{of_trait}`, which {ty} does not implement"),
             });
         }
-        match habits::method(name, &members) {
-            Some(Habit::Rename(new)) => return self.rename(diagnostic, new),
-            Some(Habit::Advice(advice)) => return diagnostic.with_help(advice),
-            Some(Habit::Needless(why)) => return self.remove_call(diagnostic, name, why),
-            None => {}
-        }
-        if let Some(meant) = closest(name, names(&members, MemberKind::Method)) {
-            return self.rename(diagnostic, meant);
-        }
         let conversion = match receiver {
-            Ty::Range | Ty::Set(_) => "to_list",
-            Ty::Map(_) => "entries",
-            Ty::String => "chars",
-            Ty::Int if find(&self.members(&Ty::Float), name).is_some() => {
-                return diagnostic
-                    .with_help(format!("`Float` has it: write `(n as Float).{name}()`"));
-            }
-            _ => return diagnostic,
+            Ty::Range | Ty::Set(_) => Some("to_list"),
+            Ty::Map(_) => Some("entries"),
+            Ty::String => Some("chars"),
+            _ => None,
         };
-        if find(&self.members(&Ty::list(Ty::Error)), name).is_none() {
-            return diagnostic;
+        let has = |ty: Ty| find(&self.members(&ty), name).is_some();
+        match (habits::method(name, &members), conversion) {
+            (Some(Habit::Rename(new)), _) => self.rename(diagnostic, new),
+            (Some(Habit::Advice(advice)), _) => diagnostic.with_help(advice),
+            (Some(Habit::Needless(why)), _) => self.remove_call(diagnostic, name, why),
+            (None, Some(conversion)) if has(Ty::list(Ty::Error)) => {
+                let new = format!("{conversion}().{name}");
+                let title = format!("a list has it: write `{new}`");
+                diagnostic.with_fix(title, self.span(self.place), new)
+            }
+            _ if *receiver == Ty::Int && has(Ty::Float) => {
+                diagnostic.with_help(format!("`Float` has it: write `(n as Float).{name}()`"))
+            }
+            _ => match closest(name, names(&members, MemberKind::Method)) {
+                Some(meant) => self.rename(diagnostic, meant),
+                None => diagnostic,
+            },
         }
-        let new = format!("{conversion}().{name}");
-        diagnostic.with_fix(
-            format!("a list has it: write `{new}`"),
-            self.span(self.place),
-            new,
-        )
     }
 
     /// Offers to delete `.name()`.

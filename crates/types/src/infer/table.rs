@@ -120,7 +120,8 @@ impl Table {
             && self.fuel > 0
             && !expanded.has_vars()
         {
-            self.vars.union_value(Var(var), Value::Known(expanded.clone()));
+            self.vars
+                .union_value(Var(var), Value::Known(expanded.clone()));
         }
         expanded
     }

@@ -15,7 +15,7 @@ mod test;
 
 use engine::{Stop, Unit};
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, tell};
 use crate::settings::Settings;
 use crate::terminal::Terminal;
 
@@ -85,6 +85,8 @@ pub(crate) fn stopped(terminal: Terminal, stop: Stop) -> Failure {
             Failure::Program
         }
         Stop::Interrupted(report) => {
+            // A terminal has just echoed `^C`.
+            tell("\n");
             terminal.report(&report);
             Failure::Interrupted
         }
