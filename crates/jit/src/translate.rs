@@ -10,6 +10,7 @@ mod heap;
 mod request;
 mod select;
 
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{
     AliasRegion, AliasRegionData, Block, BlockArg, FuncRef, InstBuilder, MemFlagsData, StackSlot,
     StackSlotData, StackSlotKind, Type, Value,
@@ -24,7 +25,7 @@ use runtime::{Runtime, abi};
 use rustc_hash::FxHashMap;
 
 use crate::glue;
-use crate::machine::{WORD, script_signature, type_of};
+use crate::machine::{Effort, WORD, script_signature, type_of};
 use crate::plan::{Home, Plan};
 use crate::safepoint::{Fault, Safepoint};
 
@@ -394,8 +395,14 @@ impl Translator<'_, '_> {
     /// If the condition holds, which it seldom should, runs code that ends in a jump.
     fn rarely(&mut self, cond: Value, cold_path: impl FnOnce(&mut Self)) {
         let (cold, next) = (self.b.create_block(), self.b.create_block());
-        self.b.set_cold_block(cold);
-        self.b.ins().brif(cond, cold, &[], next, &[]);
+        if self.plan.effort == Effort::Full {
+            self.b.set_cold_block(cold);
+            self.b.ins().brif(cond, cold, &[], next, &[]);
+        } else {
+            // The single-pass allocator would carry the path's operands through every later block.
+            let is_usual = self.b.ins().icmp_imm_u(IntCC::Equal, cond, 0);
+            self.b.ins().brif(is_usual, next, &[], cold, &[]);
+        }
         self.begin(cold);
         cold_path(self);
         self.begin(next);
