@@ -72,6 +72,9 @@ pub trait Opaque: Send + 'static {
 }
 
 pub trait Typed {
+    /// Whether a value is known to be one word, which spares a look at its shape.
+    const IS_WORD: bool = false;
+
     fn rust_type() -> RustType;
 }
 
@@ -101,6 +104,8 @@ enum Cause {
 }
 
 impl<T: Opaque> Typed for T {
+    const IS_WORD: bool = true;
+
     fn rust_type() -> RustType {
         RustType::opaque::<T>()
     }
@@ -125,6 +130,7 @@ impl<T: Opaque + Clone> Decode for T {
 
 impl<'a> Value<'a> {
     /// The cell catches one object being passed twice, once to be changed.
+    #[inline]
     pub(crate) fn opaque<T: Opaque>(self) -> Converted<&'a RefCell<T>> {
         let cell = Obj::from_word(self.word()).opaque(self.heap());
         cell.ok_or_else(|| Fault::new(format!("`{}` is another Rust type here", T::NAME)))

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use syntax::SyntaxKind;
 
-use crate::host_function::{Callback, HostFunction};
+use crate::host_function::{Binder, HostFunction};
 use crate::rust_type::RustType;
 
 #[derive(Clone, Default)]
@@ -25,7 +25,7 @@ pub(crate) struct Declarations {
 pub(crate) struct Registered {
     /// A [`RustType::Function`].
     pub(crate) ty: RustType,
-    pub(crate) callback: Callback,
+    pub(crate) bind: Binder,
     has_self: bool,
 }
 
@@ -43,7 +43,7 @@ impl Declarations {
         name: &str,
         function: impl HostFunction<M>,
     ) {
-        let (ty, callback) = function.erase();
+        let (ty, bind) = function.erase();
         self.add_types_in(&ty);
         let (owner, own_name) = match (role, ty.parts()) {
             (Role::Function, _) => name.split_once("::").unwrap_or(("", name)),
@@ -67,7 +67,7 @@ impl Declarations {
             key,
             Registered {
                 ty,
-                callback,
+                bind,
                 has_self: role != Role::Function,
             },
         );

@@ -3,7 +3,7 @@
 use std::cell::{Ref, RefMut};
 use std::sync::Arc;
 
-use runtime::{Cx, Failure, Outcome, Rest};
+use runtime::{Cx, Failure, HostFn, Outcome, Rest};
 
 use crate::convert::{Converted, Decode, Description, Encode, Fault, Reader, Value, Writer};
 use crate::rust_type::RustType;
@@ -22,18 +22,18 @@ pub trait HostFunction<Marker>: Erase<Marker> {}
 
 impl<Marker, F: Erase<Marker>> HostFunction<Marker> for F {}
 
-/// Runs a host function. It is given the description of its type, and a buffer for its result.
-pub(crate) type Callback =
-    Arc<dyn Fn(&mut Cx<'_>, &Arc<Description>, &mut Vec<u64>) -> Outcome<()> + Send + Sync>;
+/// Makes a host function callable from one load of a script, given its type there.
+pub(crate) type Binder = Arc<dyn Fn(Arc<Description>) -> HostFn + Send + Sync>;
 
 pub trait Erase<Marker> {
-    fn erase(self) -> (RustType, Callback);
+    fn erase(self) -> (RustType, Binder);
 }
 
 /// A parameter. Its guard is held for the length of the call, and lends out the item.
 pub trait Param<Marker> {
     type Guard<'a>;
     type Item<'g>;
+    const IS_WORD: bool = true;
 
     fn rust_type() -> RustType;
     fn guard(value: Value<'_>) -> Converted<Self::Guard<'_>>;
@@ -55,6 +55,7 @@ pub struct Special;
 impl<T: Decode> Param<Plain> for T {
     type Guard<'a> = Option<T>;
     type Item<'g> = T;
+    const IS_WORD: bool = T::IS_WORD;
 
     fn rust_type() -> RustType {
         T::rust_type()
@@ -163,7 +164,7 @@ macro_rules! arities {
             $($ty: Param<$marker>,)*
         {
             #[allow(unused_mut, unused_variables, reason = "a function may have no parameters")]
-            fn erase(self) -> (RustType, Callback) {
+            fn erase(self) -> (RustType, Binder) {
                 #[allow(clippy::too_many_arguments, reason = "it has the host function's")]
                 fn call<R, $($ty),*>(function: &impl Fn($($ty),*) -> R, $($arg: $ty),*) -> R {
                     function($($arg),*)
@@ -171,21 +172,31 @@ macro_rules! arities {
 
                 let result = <R::Value as crate::convert::Typed>::rust_type();
                 let ty = RustType::Function(vec![$($ty::rust_type(),)* result]);
-                let callback: Callback = Arc::new(move |cx, description, buffer| {
-                    let (params, result) = description.signature(0);
- let mut params = params.iter();
-                    let Rest(mut words) = cx.arg();
-                    let answer = {
-                        let reader = Reader::new(cx.runtime(), description);
-                        $(let mut $arg = $ty::guard(next_arg(&reader, &mut params, &mut words))?;)*
-                        call::<R, $($ty::Item<'_>),*>(&self, $($ty::item(&mut $arg)),*)
-                    };
-                    buffer.clear();
-                    let out = &mut Writer { heap: cx, schema: &description.schema, words: buffer };
-                    answer.into_value()?.encode(out, result)?;
-                    cx.ret(Rest(buffer))
-                });
-                (ty, callback)
+                let function = Arc::new(self);
+                let bind = move |description: Arc<Description>| -> HostFn {
+                    let (function, mut buffer) = (function.clone(), Vec::new());
+                    Box::new(move |cx: &mut Cx<'_>| {
+                        let (params, result) = description.signature(0);
+                        let mut params = params.iter();
+                        let Rest(mut words) = cx.arg();
+                        let answer = {
+                            let reader = Reader::new(cx.runtime(), &description);
+                            $(
+                                let value = next_arg(&reader, &mut params, &mut words, $ty::IS_WORD);
+                                let mut $arg = $ty::guard(value)?;
+                            )*
+                            call::<R, $($ty::Item<'_>),*>(&*function, $($ty::item(&mut $arg)),*)
+                        };
+                        buffer.clear();
+                        let (schema, words) = (&description.schema, &mut buffer);
+                        answer.into_value()?.encode(&mut Writer { heap: cx, schema, words }, result)?;
+                        match buffer[..] {
+                            [word] => cx.ret(word),
+                            _ => cx.ret(Rest(&buffer)),
+                        }
+                    })
+                };
+                (ty, Arc::new(bind))
             }
         }
     )*};
@@ -208,12 +219,13 @@ fn next_arg<'a>(
     reader: &'a Reader<'a>,
     params: &mut std::slice::Iter<'_, usize>,
     words: &mut &'a [u64],
+    is_word: bool,
 ) -> Value<'a> {
     let param = params
         .next()
         .expect("the signature was fitted to the closure");
     let shape = &reader.description.schema.shapes[*param];
-    let (own, rest) = words.split_at(shape.width);
+    let (own, rest) = words.split_at(if is_word { 1 } else { shape.width });
     *words = rest;
     reader.value(shape, own)
 }

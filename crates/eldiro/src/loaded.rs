@@ -135,7 +135,8 @@ impl Loaded {
         written.inspect_err(|_| self.collect())?;
 
         let arg_count = self.words.len();
-        self.words.resize(arg_count + result.width, 0);
+        let width = if R::IS_WORD { 1 } else { result.width };
+        self.words.resize(arg_count + width, 0);
         let (args, results) = self.words.split_at_mut(arg_count);
         if let Err(failure) = self.session.call_words(callee.function, args, results) {
             return Err(self.error(&failure));
@@ -235,8 +236,7 @@ impl Loaded {
         let ty = db.signature(function).ty.clone();
         let description = self.describe(&format!("`{name}`"), &registered.ty, &ty)?;
 
-        let (callback, mut buffer) = (registered.callback.clone(), Vec::new());
-        let function: runtime::HostFn = Box::new(move |cx| callback(cx, &description, &mut buffer));
+        let function = (registered.bind)(description);
         self.session
             .runtime_mut()
             .register(&format!("host::{name}"), function);

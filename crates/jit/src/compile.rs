@@ -31,10 +31,17 @@ pub(crate) struct Code {
     detour: Option<usize>,
     pub(crate) safepoints: Safepoints,
     largest_frame: usize,
-    /// The addresses that the code holds: of the state, the runtime and its poll flag.
-    bound_to: [usize; 3],
+    bound_to: Addresses,
     memory: CodeMemory,
     compiler: Compiler,
+}
+
+/// What the code holds as constants.
+#[derive(Default, Clone, Copy, PartialEq)]
+struct Addresses {
+    state: usize,
+    runtime: usize,
+    poll_flag: usize,
 }
 
 /// Cranelift, with the buffers that it reuses from one function to the next.
@@ -50,8 +57,11 @@ impl Code {
     /// Makes room for the program's new functions, and forgets all code if the runtime has moved.
     #[inline]
     pub(crate) fn prepare(&mut self, state: *mut State, runtime: &mut Runtime, program: &Program) {
-        let flag = runtime.poll_flag().as_ptr() as usize;
-        let bound_to = [state as usize, ptr::from_mut(runtime) as usize, flag];
+        let bound_to = Addresses {
+            state: state as usize,
+            poll_flag: runtime.poll_flag().as_ptr() as usize,
+            runtime: ptr::from_mut(runtime) as usize,
+        };
         if self.bound_to != bound_to {
             *self = Self {
                 bound_to,
@@ -110,7 +120,7 @@ impl Code {
     }
 
     fn detour(&mut self) -> Outcome<usize> {
-        let [state, ..] = self.bound_to;
+        let state = self.bound_to.state;
         let address = match self.detour {
             Some(address) => address,
             None => self.glue(|b, native| glue::detour(b, native, state))?,
@@ -165,8 +175,8 @@ impl Code {
         let surroundings = Surroundings {
             runtime,
             program,
-            state_address: self.bound_to[0],
-            runtime_address: self.bound_to[1],
+            state_address: self.bound_to.state,
+            runtime_address: self.bound_to.runtime,
             detour,
             compiled: &self.addresses,
             first_safepoint: self.safepoints.all.len(),

@@ -117,10 +117,12 @@ impl Jit {
         // or is reset here, while all that it borrows is alive, and it suspends only in
         // `serve::abandon`, with nothing on its stack to drop.
         let failure = unsafe {
-            let mut coroutine = Coroutine::with_stack_unchecked(stack.memory(), |yielder, ()| {
+            // Borrowed, so that one word is copied to the other stack and not all that it captures.
+            let body = &mut |yielder: &Yielder<(), ()>, ()| {
                 (*pointer).yielder = yielder;
                 entry.call(args, results);
-            });
+            };
+            let mut coroutine = Coroutine::with_stack_unchecked(stack.memory(), body);
             coroutine.resume(());
             coroutine.force_reset();
             (*pointer).failure.take()

@@ -47,16 +47,19 @@ impl Stack {
         &mut self.memory
     }
 
+    #[inline]
     pub(crate) fn top(&self) -> usize {
         self.memory.base().get()
     }
 
+    #[inline]
     pub(crate) fn floor(&self) -> usize {
         self.memory.limit().get() + SPARE_BYTES
     }
 
     /// Calls are not counted as they are made. Above this address there cannot be too many, and
     /// below it their frames are counted now and then.
+    #[inline]
     pub(crate) fn first_limit(&self, limits: Limits) -> usize {
         self.top()
             .saturating_sub(limits.depth.saturating_mul(SMALLEST_FRAME))

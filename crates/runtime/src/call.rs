@@ -79,6 +79,7 @@ impl Runtime {
 
 impl<'a> Cx<'a> {
     /// The signature that the function was called with.
+    #[inline]
     pub fn native(&self) -> &'a Native {
         self.native
     }
@@ -109,6 +110,7 @@ impl<'a> Cx<'a> {
     }
 
     /// Says that the call has had an effect, and must not be run again.
+    #[inline]
     pub fn commit(&mut self) {
         self.runtime.heap.allow_overdraft();
     }
@@ -160,12 +162,14 @@ impl<'a> Cx<'a> {
 impl Deref for Cx<'_> {
     type Target = Heap;
 
+    #[inline]
     fn deref(&self) -> &Heap {
         &self.runtime.heap
     }
 }
 
 impl DerefMut for Cx<'_> {
+    #[inline]
     fn deref_mut(&mut self) -> &mut Heap {
         &mut self.runtime.heap
     }

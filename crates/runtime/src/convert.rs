@@ -121,6 +121,7 @@ impl<'a> Arg<'a> for Rest<'a> {
 }
 
 impl Ret for Rest<'_> {
+    #[inline]
     fn give(self, cx: &mut Cx<'_>) -> Outcome<()> {
         self.0.iter().try_for_each(|word| word.give(cx))
     }

@@ -89,6 +89,7 @@ impl Host {
 
 impl Cx<'_> {
     /// The runtime, for a host function to read its arguments through.
+    #[inline]
     pub fn runtime(&self) -> &Runtime {
         self.runtime
     }

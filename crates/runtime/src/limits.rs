@@ -76,6 +76,7 @@ impl Default for Limits {
 
 impl Limits {
     /// The most memory that a back end should give to its stack.
+    #[inline]
     pub fn stack_bytes(&self) -> usize {
         self.memory.unwrap_or(usize::MAX).clamp(1 << 20, 1 << 30)
     }

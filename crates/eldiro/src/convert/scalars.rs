@@ -8,6 +8,8 @@ use crate::rust_type::RustType;
 macro_rules! scalars {
     ($($($ty:ty),+ => $script:ident, |$this:ident, $out:ident| $encode:expr, |$value:ident| $decode:expr;)*) => {$($(
         impl Typed for $ty {
+            const IS_WORD: bool = true;
+
             fn rust_type() -> RustType {
                 RustType::$script
             }

@@ -176,6 +176,7 @@ impl Heap {
             .map_or(usize::MAX, |limit| limit.saturating_sub(self.live))
     }
 
+    #[inline]
     pub(crate) fn allow_overdraft(&mut self) {
         self.overdraft.get_or_insert(self.live + self.allocated);
     }

@@ -160,9 +160,10 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn copy_in(self, registers: &[u32], words: impl Iterator<Item = u64>) {
-        for (&register, word) in registers.iter().zip(words) {
-            self.set(Dst(register), word);
+    pub(super) fn copy_in(self, registers: &[u32], mut words: impl Iterator<Item = u64>) {
+        // `zip` is not always inlined here, and then costs more than the copy.
+        for &register in registers {
+            self.set(Dst(register), words.next().unwrap_or_default());
             // As in `copy_out`.
             compiler_fence(Ordering::SeqCst);
         }
