@@ -230,8 +230,9 @@ impl<'a> List<'a> {
         if more <= capacity - len {
             return Ok(());
         }
-        let grown = if capacity < 16 {
-            16.min(capacity * 4).max(4)
+        // Copying a short list costs more than spare room does, unless its elements are wide.
+        let grown = if capacity < 16 && capacity * self.stride <= 64 {
+            (capacity * 4).clamp(4, 16)
         } else {
             capacity * 2
         };
