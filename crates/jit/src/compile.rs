@@ -75,6 +75,7 @@ impl Code {
         }
     }
 
+    #[inline]
     pub(crate) fn largest_frame(&self) -> usize {
         self.largest_frame
     }

@@ -43,6 +43,7 @@ impl Stack {
         })
     }
 
+    #[inline]
     pub(crate) fn memory(&mut self) -> &mut DefaultStack {
         &mut self.memory
     }
