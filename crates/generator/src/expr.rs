@@ -190,7 +190,7 @@ impl Generator {
         }
         match self.below(if self.is_numeric { 25 } else { 17 }) {
             0..=2 => format!(
-                "({a} % 1000 {} {b} % 100000)",
+                "(({a} % 1000) {} ({b} % 100000))",
                 self.one_of(&["+", "-", "*"])
             ),
             3 => format!("(({a} >> 1) {} ({b} >> 1))", self.one_of(&["+", "-"])),

@@ -27,8 +27,7 @@ impl Generator {
     }
 
     fn struct_item(&mut self) -> String {
-        let depth = if self.is_kernel { 0 } else { 1 };
-        let fields = self.several(1, 4, |this| this.ty(depth));
+        let fields = self.several(1, 4, |this| this.ty(1));
         let list = commas(
             fields
                 .iter()
@@ -42,13 +41,7 @@ impl Generator {
 
     fn enum_item(&mut self) -> String {
         let most_fields = self.one_of(&[0, 1, 2, 4]);
-        let (most_fields, depth) = match self.is_kernel {
-            true => (most_fields.min(3), 0),
-            false => (most_fields, 1),
-        };
-        let variants = self.several(1, 5, |this| {
-            this.several(0, most_fields, |this| this.ty(depth))
-        });
+        let variants = self.several(1, 5, |this| this.several(0, most_fields, |this| this.ty(1)));
         let list = commas(
             variants
                 .iter()

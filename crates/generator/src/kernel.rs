@@ -65,17 +65,16 @@ impl Generator {
         }
     }
 
-    /// Tuples and enums hold only numbers, because one of many words would live on the heap.
     pub(crate) fn kernel_ty(&mut self, depth: u32) -> Ty {
-        if depth == 0 || self.chance(65) {
+        if depth == 0 || self.chance(55) {
             return self.one_of(&[Ty::Int, Ty::Int, Ty::Int, Ty::Float, Ty::Bool, Ty::Char]);
         }
         match self.below(5) {
-            0 => self.ty(0).option(),
-            1 => Ty::Cell(Box::new(self.ty(0))),
+            0 => self.ty(depth - 1).option(),
+            1 => Ty::Cell(Box::new(self.ty(depth - 1))),
             2 if !self.structs.is_empty() => Ty::Struct(self.below(self.structs.len())),
             3 if !self.enums.is_empty() => Ty::Enum(self.below(self.enums.len())),
-            _ => Ty::Tuple(self.several(2, 3, |this| this.ty(0))),
+            _ => Ty::Tuple(self.several(2, 3, |this| this.ty(depth - 1))),
         }
     }
 

@@ -117,8 +117,8 @@ impl Problem {
                 format!("a shader cannot use `{name}`, which is not a constant"),
             )
             .with_help(
-                "a constant is a top-level `let`, without `mut`, of numbers that follow from other \
-                 constants; pass anything else as a parameter",
+                "a constant is a top-level `let` of numbers that nothing changes, made of other \
+                 constants, operators and short calls; pass anything else as a parameter",
             ),
             Self::NeedsSinglePrecision { name } => error(
                 Code::Error(706),

@@ -37,6 +37,12 @@ impl BodyBuilder<'_, '_, '_> {
                 (&local.name, local.mutable, local.captured)
             }
         };
+        // A shader's checks read statements, and must see a string or a closure where it is made.
+        let is_foreign =
+            |word: &Operand| matches!(word, Operand::Constant(_) | Operand::Function(_));
+        if self.out.ctx.built.avoids_heap && value.iter().any(is_foreign) {
+            self.copy(&value);
+        }
         let storage = match (is_mutable, is_captured) {
             (false, _) => Storage::Fixed(value),
             (true, false) => Storage::Mutable(self.copy(&value)),

@@ -117,6 +117,7 @@ fn what_needs_a_heap_or_a_host() {
         &[
             "let xs = [n]; xs[0]",
             "let s = \"a\"; s.len()",
+            "let _unused = \"a\"; n",
             "f\"{n}\".len()",
             "let m = [n: n]; m[n]",
             "let f = |x: Int| x + n; f(1)",
@@ -133,13 +134,15 @@ fn what_needs_a_heap_or_a_host() {
             let xs = [n]; xs[0]
                 error[E0702]: a shader cannot use lists --> a.eld:3:10
             let s = "a"; s.len()
-                error[E0702]: a shader cannot use strings --> a.eld:3:14
+                error[E0702]: a shader cannot use strings --> a.eld:3:5
+            let _unused = "a"; n
+                error[E0702]: a shader cannot use strings --> a.eld:3:5
             f"{n}".len()
                 error[E0702]: a shader cannot use strings --> a.eld:3:4
             let m = [n: n]; m[n]
                 error[E0702]: a shader cannot use maps or sets --> a.eld:3:9
             let f = |x: Int| x + n; f(1)
-                error[E0702]: a shader cannot use closures, function values or `dyn` --> a.eld:3:25
+                error[E0702]: a shader cannot use closures, function values or `dyn` --> a.eld:3:5
             (0..n).fold(0, |a, b| a + b)
                 error[E0702]: a shader cannot call `Range::fold` --> a.eld:3:1
             (n as dyn T).f()
