@@ -19,7 +19,7 @@ const LARGE: usize = 240;
 /// The largest function that is inlined into itself.
 const RECURSIVE: usize = 20;
 /// A shader has to inline whatever touches a record, so only this stops an explosion.
-const SHADER_LIMIT: usize = 200_000;
+const SHADER_LIMIT: usize = 20_000;
 
 /// A function as its callers copy it.
 #[derive(Debug)]

@@ -40,7 +40,11 @@ pub(crate) fn as_optimized(env: Environment<'_>, program: &Program, kernel: Func
             StmtKind::Fail(_) => Some(Problem::Panic),
             _ if has_reference => Some(Problem::SharedRecord),
             StmtKind::Call { args, .. } if args.len() > MAX_PARAMS => Some(Problem::TooLarge),
-            StmtKind::Switch { arms, .. } if arms.len() > MAX_CASES => Some(Problem::TooLarge),
+            StmtKind::Switch { arms, .. }
+                if arms.iter().map(|arm| arm.values.len()).sum::<usize>() > MAX_CASES =>
+            {
+                Some(Problem::TooLarge)
+            }
             _ => (depth > MAX_NESTING || function.param_count > MAX_PARAMS)
                 .then_some(Problem::TooLarge),
         }
