@@ -5,7 +5,7 @@ mod files;
 
 use std::string::String;
 
-use hir::{BuiltinType, Definition, FieldId, ModuleId, VariantId};
+use hir::{Definition, FieldId, ModuleId, VariantId};
 use rustc_hash::FxHashSet;
 use syntax::SyntaxKind::{self, *};
 use syntax::{SyntaxNode, SyntaxToken, TextRange, TextSize};
@@ -135,7 +135,7 @@ impl Context<'_> {
         {
             None if last.kind() == SelfTypeKw => self.self_type(body)?,
             Some(Definition::Adt(adt)) => Ty::Adt(adt, unknown(hir[adt].generics.len())),
-            Some(Definition::Builtin(builtin)) => builtin_type(builtin),
+            Some(Definition::Builtin(builtin)) => Ty::builtin(builtin, unknown(builtin.arity())),
             Some(Definition::TypeParam(..)) => {
                 let index = self
                     .db
@@ -301,19 +301,4 @@ fn plain(name: &str, kind: Kind) -> Completion {
 
 fn unknown(count: usize) -> Args {
     std::iter::repeat_n(Ty::Error, count).collect()
-}
-
-fn builtin_type(builtin: BuiltinType) -> Ty {
-    let args = unknown(builtin.arity());
-    match builtin {
-        BuiltinType::Int => Ty::Int,
-        BuiltinType::Float => Ty::Float,
-        BuiltinType::Bool => Ty::Bool,
-        BuiltinType::Char => Ty::Char,
-        BuiltinType::String => Ty::String,
-        BuiltinType::Range => Ty::Range,
-        BuiltinType::List => Ty::List(args),
-        BuiltinType::Map => Ty::Map(args),
-        BuiltinType::Set => Ty::Set(args),
-    }
 }

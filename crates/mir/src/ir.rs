@@ -368,4 +368,16 @@ impl Cond {
     pub fn is_true(value: Operand) -> Self {
         Self::new(CompareOp::Ne, value, Operand::Int(0))
     }
+
+    /// The same condition with its sides exchanged.
+    pub fn mirrored(self) -> Self {
+        let op = match self.op {
+            CompareOp::Eq | CompareOp::Ne => self.op,
+            CompareOp::Lt => CompareOp::Gt,
+            CompareOp::Le => CompareOp::Ge,
+            CompareOp::Gt => CompareOp::Lt,
+            CompareOp::Ge => CompareOp::Le,
+        };
+        Self::new(op, self.rhs, self.lhs)
+    }
 }

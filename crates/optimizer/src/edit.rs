@@ -134,15 +134,3 @@ pub(crate) fn negate(cond: Cond, scalar: Scalar) -> Option<Cond> {
     };
     Some(Cond { op, ..cond })
 }
-
-/// The same condition with its sides exchanged.
-pub(crate) fn mirror(cond: Cond) -> Cond {
-    let op = match cond.op {
-        CompareOp::Eq | CompareOp::Ne => cond.op,
-        CompareOp::Lt => CompareOp::Gt,
-        CompareOp::Le => CompareOp::Ge,
-        CompareOp::Gt => CompareOp::Lt,
-        CompareOp::Ge => CompareOp::Le,
-    };
-    Cond::new(op, cond.rhs, cond.lhs)
-}

@@ -1,10 +1,10 @@
 //! Compiles a numeric function to a Vulkan 1.1 compute shader.
 //!
-//! 1. [`semantics`] rewrites whatever can fail on the CPU into what a shader does instead. The
+//! 1. `semantics` rewrites whatever can fail on the CPU into what a shader does instead. The
 //!    optimiser comes later, so it cannot assume a failure that will not happen.
-//! 2. [`check`] rejects what a shader cannot do, as it was written.
-//! 3. The optimiser turns structs into locals, and [`check`] rejects those that are left.
-//! 4. [`emit`] builds each function on its own, and [`link`] joins them in a fixed order.
+//! 2. `check` rejects what a shader cannot do, as it was written.
+//! 3. The optimiser turns structs into locals, and `check` rejects those that are left.
+//! 4. `emit` builds each function on its own, and `link` joins them in a fixed order.
 //!
 //! The crate sees only the MIR, never talks to a device, and is internal to Eldiro.
 

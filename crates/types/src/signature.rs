@@ -1,6 +1,6 @@
 //! Written types and signatures as [`Ty`]s.
 
-use hir::{BuiltinType, Database, FunctionId, Owner, TraitId, TypeParam, TypeRef, TypeRefIdx};
+use hir::{Database, FunctionId, Owner, TraitId, TypeParam, TypeRef, TypeRefIdx};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
@@ -93,8 +93,8 @@ impl Scope {
         match &db[ty] {
             TypeRef::Missing => Ty::Error,
             TypeRef::Infer => hole(),
-            TypeRef::Builtin { ty, args } if args.is_empty() => builtin(*ty, Args::EMPTY),
-            TypeRef::Builtin { ty, args } => builtin(*ty, all(args, None)),
+            TypeRef::Builtin { ty, args } if args.is_empty() => Ty::builtin(*ty, Args::EMPTY),
+            TypeRef::Builtin { ty, args } => Ty::builtin(*ty, all(args, None)),
             TypeRef::Adt { adt, args } => Ty::Adt(*adt, all(args, None)),
             TypeRef::Param(index) => Ty::Param(self.first_param + index),
             TypeRef::SelfType => self.self_ty.clone(),
@@ -107,20 +107,6 @@ impl Scope {
     /// Translates a type written in an item, where nothing is inferred.
     pub(crate) fn lower_item(&self, db: &Database, ty: TypeRefIdx) -> Ty {
         self.lower(db, ty, &mut || Ty::Error)
-    }
-}
-
-pub(crate) fn builtin(ty: BuiltinType, args: Args) -> Ty {
-    match ty {
-        BuiltinType::Int => Ty::Int,
-        BuiltinType::Float => Ty::Float,
-        BuiltinType::Bool => Ty::Bool,
-        BuiltinType::Char => Ty::Char,
-        BuiltinType::String => Ty::String,
-        BuiltinType::Range => Ty::Range,
-        BuiltinType::List => Ty::List(args),
-        BuiltinType::Map => Ty::Map(args),
-        BuiltinType::Set => Ty::Set(args),
     }
 }
 

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use hir::{AdtId, TraitId};
+use hir::{AdtId, BuiltinType, TraitId};
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
@@ -64,6 +64,20 @@ const SHALLOW: u32 = 16;
 
 impl Ty {
     pub const UNIT: Ty = Ty::Tuple(Args::EMPTY);
+
+    pub fn builtin(ty: BuiltinType, args: Args) -> Ty {
+        match ty {
+            BuiltinType::Int => Ty::Int,
+            BuiltinType::Float => Ty::Float,
+            BuiltinType::Bool => Ty::Bool,
+            BuiltinType::Char => Ty::Char,
+            BuiltinType::String => Ty::String,
+            BuiltinType::Range => Ty::Range,
+            BuiltinType::List => Ty::List(args),
+            BuiltinType::Map => Ty::Map(args),
+            BuiltinType::Set => Ty::Set(args),
+        }
+    }
 
     pub fn list(element: Ty) -> Ty {
         Ty::List(Args::from_iter([element]))

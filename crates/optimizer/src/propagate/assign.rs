@@ -124,7 +124,7 @@ impl Propagation<'_> {
 
     fn simplify_comparison(&mut self, mut cond: Cond) -> Rvalue {
         if cond.lhs.as_local().is_none() {
-            cond = crate::edit::mirror(cond);
+            cond = cond.mirrored();
         }
         if let Some(holds) = self.known.decide(cond) {
             return Rvalue::Use(Operand::Int(holds.into()));

@@ -5,7 +5,7 @@ use mir::{BinaryOp, CompareOp, Cond, Operand, Rvalue, Scalar};
 use super::values::{Facts, Value, Values};
 use crate::analysis::fold;
 use crate::analysis::interval::Interval;
-use crate::edit::{mirror, negate};
+use crate::edit::negate;
 
 /// How many steps a proof may take, such as from `j < i` and `i < n` to `j + 1 < n`.
 const PROOF_DEPTH: u32 = 3;
@@ -33,7 +33,7 @@ impl Values<'_> {
         let cond = Cond::new(cond.op, self.read(cond.lhs), self.read(cond.rhs));
         match cond.lhs {
             Operand::Local(_) => cond,
-            _ => mirror(cond),
+            _ => cond.mirrored(),
         }
     }
 
@@ -82,7 +82,7 @@ impl Values<'_> {
                 };
                 Some(is_less == (op == CompareOp::Lt))
             }
-            CompareOp::Gt | CompareOp::Le => self.decide_directly(mirror(cond)),
+            CompareOp::Gt | CompareOp::Le => self.decide_directly(cond.mirrored()),
         }
     }
 
@@ -182,7 +182,7 @@ impl Values<'_> {
                     _ => {}
                 }
             }
-            CompareOp::Gt | CompareOp::Ge => self.assume_directly(mirror(cond), true),
+            CompareOp::Gt | CompareOp::Ge => self.assume_directly(cond.mirrored(), true),
         }
     }
 

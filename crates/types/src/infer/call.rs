@@ -6,7 +6,6 @@ use hir::{TypeRef, Value, VariantId};
 use super::{Checker, Want};
 use crate::error::{Cause, Demand, Place, TypeError};
 use crate::members::Lookup;
-use crate::signature::builtin;
 use crate::{Args, FnRef, Resolution, Ty};
 
 /// Whether the operands of an expression still have to be checked.
@@ -85,7 +84,7 @@ impl Checker<'_> {
     /// `Type::name`
     pub(super) fn associated(&mut self, expr: ExprIdx, written: TypeRefIdx, name: &str) -> Ty {
         let owner = match self.code()[written] {
-            TypeRef::Builtin { ty, .. } => builtin(ty, self.fresh_args(ty.arity())),
+            TypeRef::Builtin { ty, .. } => Ty::builtin(ty, self.fresh_args(ty.arity())),
             TypeRef::Adt { adt, .. } => {
                 Ty::Adt(adt, self.fresh_args(self.db.hir[adt].generics.len()))
             }

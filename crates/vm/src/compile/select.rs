@@ -240,7 +240,7 @@ impl Lower<'_> {
     /// A jump that is taken when the condition holds.
     pub(super) fn jump_if(&mut self, cond: Cond, to: Target) -> Instr {
         let Cond { op, lhs, rhs } = if cond.lhs.as_local().is_none() {
-            mirrored(cond)
+            cond.mirrored()
         } else {
             cond
         };
@@ -280,16 +280,4 @@ impl Lower<'_> {
 fn commutes(op: BinaryOp) -> bool {
     use BinaryOp::{Add, BitAnd, BitXor, Mul, WrappingAdd, WrappingMul};
     matches!(op, Add | Mul | WrappingAdd | WrappingMul | BitAnd | BitXor)
-}
-
-/// The same condition with its sides swapped.
-fn mirrored(cond: Cond) -> Cond {
-    let op = match cond.op {
-        CompareOp::Eq | CompareOp::Ne => cond.op,
-        CompareOp::Lt => CompareOp::Gt,
-        CompareOp::Le => CompareOp::Ge,
-        CompareOp::Gt => CompareOp::Lt,
-        CompareOp::Ge => CompareOp::Le,
-    };
-    Cond::new(op, cond.rhs, cond.lhs)
 }
