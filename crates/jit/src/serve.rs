@@ -209,12 +209,11 @@ fn extend(
 unsafe fn abandon(state: *mut State, safepoint: usize, pointer: *mut usize, mut failure: Failure) {
     // SAFETY: the caller's promise.
     unsafe {
-        for frame in (*state)
-            .code
-            .safepoints
-            .frame(safepoint, pointer)
-            .and_callers()
-        {
+        let innermost = (*state).code.safepoints.frame(safepoint, pointer);
+        // A function that stops as it is entered has not begun, so its call is to blame.
+        let is_refused_call = matches!(innermost.safepoint.request, Request::Enter)
+            && innermost.and_callers().nth(1).is_some();
+        for frame in innermost.and_callers().skip(usize::from(is_refused_call)) {
             failure.push_frame(frame.safepoint.shape.function, frame.safepoint.site);
         }
         (*state).failure = Some(failure);
