@@ -2,7 +2,7 @@
 //!
 //! A view is a node with a known kind; it holds nothing else and is cheap to clone. The tree may
 //! come from broken text, so every accessor returns an `Option` or an iterator. Where a required
-//! part is `None`, the parser or [`validate`] has already said why, and later stages stay silent.
+//! part is `None`, the parser or validation has already said why, and later stages stay silent.
 //! This crate knows neither what a name refers to nor how tightly a named operator binds.
 //! Hidden items serve Eldiro's own crates and may change.
 

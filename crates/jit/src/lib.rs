@@ -3,7 +3,7 @@
 //! - A function is compiled when it is first called, so code that never runs costs nothing.
 //! - Generated code runs on a stack of its own, and checks its depth. It never traps: every
 //!   operation that can fail is guarded by a branch.
-//! - Whatever the code cannot do itself is a [`Request`](safepoint::Request) to Rust, made at a
+//! - Whatever the code cannot do itself is a `Request` to Rust, made at a
 //!   numbered safepoint that knows its source and where the live references are.
 //! - No status is returned through calls. A failure reads its trace from the frame pointers and
 //!   abandons the stack, on which nothing needs dropping.
