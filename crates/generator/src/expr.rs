@@ -264,7 +264,7 @@ impl Generator {
             }
         };
         let guard = if self.may_fail() {
-            guard.replace("0 &&", "-1 &&").replace("> 0", ">= 0")
+            guard.replace(" 0 &&", " -1 &&").replace("> 0", ">= 0")
         } else {
             guard
         };
