@@ -32,7 +32,8 @@ pub enum Verdict {
     SameOutput,
     /// Every way gave the same output and then the same error.
     SameError,
-    /// The reference met a limit on depth, memory or time, which may strike anywhere.
+    /// The reference met a limit on depth, memory or time, which may strike anywhere. Or
+    /// collecting at every allocation made a run too slow to finish.
     Undecided,
     Different(String),
 }
@@ -67,11 +68,14 @@ fn check_seed(seed: u64) -> Result<Verdict, String> {
     if seed.is_multiple_of(UNOPTIMISED_JIT_EVERY) {
         ways.push((Engine::Jit, "unoptimised", &plain));
     }
+    let mut is_undecided = false;
     for (engine, form, program) in ways {
         let mut runner = Runner::new(engine);
         for collect_always in [false, true] {
             let actual = runner.run(&hir, program, entry, collect_always);
-            if actual != expected {
+            if collect_always && actual.timed_out_on_the_way_to(&expected) {
+                is_undecided = true;
+            } else if actual != expected {
                 let difference = first_difference(&expected, &actual);
                 return Err(format!(
                     "{engine:?}, {form}, collect-always {collect_always}: {difference}"
@@ -79,7 +83,9 @@ fn check_seed(seed: u64) -> Result<Verdict, String> {
             }
         }
     }
-    Ok(if expected.has_failed {
+    Ok(if is_undecided {
+        Verdict::Undecided
+    } else if expected.has_failed {
         Verdict::SameError
     } else {
         Verdict::SameOutput

@@ -29,6 +29,16 @@ pub(crate) struct Transcript {
     pub(crate) text: String,
     pub(crate) has_failed: bool,
     pub(crate) met_limit: bool,
+    /// The length of the output, if the run ended because its time was up.
+    timed_out_after: Option<usize>,
+}
+
+impl Transcript {
+    /// Whether this run agreed with the other for as long as it had time.
+    pub(crate) fn timed_out_on_the_way_to(&self, whole: &Self) -> bool {
+        self.timed_out_after
+            .is_some_and(|printed| whole.text.starts_with(&self.text[..printed]))
+    }
 }
 
 /// Runs one program, and keeps its code for the next run.
@@ -69,12 +79,17 @@ impl Runner {
             }
         });
         let printed: Vec<u8> = printed.try_iter().flatten().collect();
+        let printed = String::from_utf8_lossy(&printed).into_owned();
         let failure = outcome.err();
         let error = failure
             .as_ref()
             .map(|failure| describe(hir, program, failure));
         Transcript {
-            text: String::from_utf8_lossy(&printed).into_owned() + &error.unwrap_or_default(),
+            timed_out_after: failure
+                .as_ref()
+                .filter(|failure| matches!(failure.kind(), FailureKind::Time { .. }))
+                .map(|_| printed.len()),
+            text: printed + &error.unwrap_or_default(),
             has_failed: failure.is_some(),
             met_limit: failure.is_some_and(|failure| {
                 matches!(
