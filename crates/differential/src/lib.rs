@@ -1,4 +1,4 @@
-//! Runs generated programs in every way that there is, and compares what happens.
+//! Runs programs in every way that there is, and compares what happens.
 //!
 //! The VM on unoptimised MIR is the reference. The VM on optimised MIR and the JIT must print the
 //! same and fail with the same message and call trace, also when every allocation collects. The
@@ -11,6 +11,7 @@ mod run;
 
 use std::ops::Range;
 use std::panic::catch_unwind;
+use std::time::Duration;
 
 use diagnostics::Report;
 use hir::{NoModules, Source};
@@ -26,6 +27,17 @@ use crate::run::{Engine, Runner, Transcript};
 /// long to compile. So only one seed in this many is run that way too.
 const UNOPTIMISED_JIT_EVERY: u64 = 8;
 
+/// A run that must end, because the reference did, has hung after this long.
+const AMPLE_TIME: Duration = Duration::from_secs(10);
+
+/// How much work goes into one program.
+#[derive(Debug, Clone, Copy)]
+pub struct Effort {
+    /// The time for the reference, and for each run that collects at every allocation.
+    pub patience: Duration,
+    pub tries_unoptimised_jit: bool,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Verdict {
     /// Every way gave the same output.
@@ -35,16 +47,20 @@ pub enum Verdict {
     /// The reference met a limit on depth, memory or time, which may strike anywhere. Or
     /// collecting at every allocation made a run too slow to finish.
     Undecided,
+    /// The program does not compile, for these reasons.
+    Refused(String),
     Different(String),
 }
 
 /// The verdict on each seed's program.
 pub fn check_seeds(seeds: Range<u64>) -> Vec<(u64, Verdict)> {
-    let verdict = |seed| {
-        let outcome = catch_unwind(|| check_seed(seed));
-        outcome
-            .unwrap_or_else(|_| Err("a panic".into()))
-            .unwrap_or_else(Verdict::Different)
+    let verdict = |seed: u64| {
+        let effort = Effort {
+            patience: AMPLE_TIME,
+            tries_unoptimised_jit: seed.is_multiple_of(UNOPTIMISED_JIT_EVERY),
+        };
+        catch_unwind(|| check_program(&generator::program(seed), effort))
+            .unwrap_or_else(|_| Verdict::Different("a panic".into()))
     };
     seeds
         .into_par_iter()
@@ -52,11 +68,15 @@ pub fn check_seeds(seeds: Range<u64>) -> Vec<(u64, Verdict)> {
         .collect()
 }
 
-fn check_seed(seed: u64) -> Result<Verdict, String> {
-    let (hir, plain, entry) = compile(generator::program(seed))?;
-    let expected = Runner::new(Engine::Vm).run(&hir, &plain, entry, false);
+/// The verdict on a program of one file, which is granted no files, input or environment.
+pub fn check_program(text: &str, effort: Effort) -> Verdict {
+    let (hir, plain, entry) = match compile(text) {
+        Ok(compiled) => compiled,
+        Err(reasons) => return Verdict::Refused(reasons),
+    };
+    let expected = Runner::new(Engine::Vm).run(&hir, &plain, entry, false, effort.patience);
     if expected.met_limit {
-        return Ok(Verdict::Undecided);
+        return Verdict::Undecided;
     }
     let mut optimised = plain.clone();
     Optimizer::default().run(&mut optimised, 0);
@@ -65,34 +85,34 @@ fn check_seed(seed: u64) -> Result<Verdict, String> {
         (Engine::Vm, "optimised", &optimised),
         (Engine::Jit, "optimised", &optimised),
     ];
-    if seed.is_multiple_of(UNOPTIMISED_JIT_EVERY) {
+    if effort.tries_unoptimised_jit {
         ways.push((Engine::Jit, "unoptimised", &plain));
     }
     let mut is_undecided = false;
     for (engine, form, program) in ways {
         let mut runner = Runner::new(engine);
-        for collect_always in [false, true] {
-            let actual = runner.run(&hir, program, entry, collect_always);
+        for (collect_always, time) in [(false, AMPLE_TIME), (true, effort.patience)] {
+            let actual = runner.run(&hir, program, entry, collect_always, time);
             if collect_always && actual.timed_out_on_the_way_to(&expected) {
                 is_undecided = true;
             } else if actual != expected {
                 let difference = first_difference(&expected, &actual);
-                return Err(format!(
+                return Verdict::Different(format!(
                     "{engine:?}, {form}, collect-always {collect_always}: {difference}"
                 ));
             }
         }
     }
-    Ok(if is_undecided {
+    if is_undecided {
         Verdict::Undecided
     } else if expected.has_failed {
         Verdict::SameError
     } else {
         Verdict::SameOutput
-    })
+    }
 }
 
-fn compile(text: String) -> Result<(hir::Program, Program, FuncId), String> {
+fn compile(text: &str) -> Result<(hir::Program, Program, FuncId), String> {
     let mut hir = hir::Program::new();
     let mut types = Types::new(&hir);
     let added = hir.add_file(

@@ -21,7 +21,7 @@ fn main() -> ExitCode {
                 Verdict::SameOutput => same_output += 1,
                 Verdict::SameError => same_error += 1,
                 Verdict::Undecided => undecided += 1,
-                Verdict::Different(how) => {
+                Verdict::Refused(how) | Verdict::Different(how) => {
                     different += 1;
                     println!("`cargo run -p eldiro-generator -- {seed}`: {how}\n");
                 }

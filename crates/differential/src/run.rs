@@ -10,11 +10,8 @@ use mir::{FuncId, GlobalId, Program};
 use runtime::{Failure, FailureKind, Limits, Runtime, Stream};
 use vm::Vm;
 
-const LIMITS: Limits = Limits {
-    memory: Some(64 << 20),
-    time: Some(Duration::from_secs(10)),
-    depth: 1000,
-};
+const MAX_MEMORY: usize = 64 << 20;
+const MAX_DEPTH: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Engine {
@@ -50,10 +47,8 @@ pub(crate) struct Runner {
 
 impl Runner {
     pub(crate) fn new(engine: Engine) -> Self {
-        let mut runtime = Box::new(Runtime::new());
-        runtime.set_limits(LIMITS);
         Self {
-            runtime,
+            runtime: Box::new(Runtime::new()),
             vm: Vm::new(),
             jit: (engine == Engine::Jit).then(Jit::new).flatten(),
         }
@@ -65,10 +60,18 @@ impl Runner {
         program: &Program,
         entry: FuncId,
         collect_always: bool,
+        time: Duration,
     ) -> Transcript {
         let runtime = &mut *self.runtime;
         let (sender, printed) = channel();
-        runtime.set_writer(Stream::Out, Box::new(Pipe(sender)));
+        for stream in [Stream::Out, Stream::Err] {
+            runtime.set_writer(stream, Box::new(Pipe(sender.clone())));
+        }
+        runtime.set_limits(Limits {
+            memory: Some(MAX_MEMORY),
+            time: Some(time),
+            depth: MAX_DEPTH,
+        });
         runtime.set_collect_always(collect_always);
         let outcome = runtime.link(program).and_then(|()| {
             (0..program.globals.len() as u32)

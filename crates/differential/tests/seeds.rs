@@ -4,7 +4,7 @@ use differential::{Verdict, check_seeds};
 fn the_engines_agree_on_generated_programs() {
     let verdicts = check_seeds(0..200);
     for (seed, verdict) in &verdicts {
-        if let Verdict::Different(how) = verdict {
+        if let Verdict::Refused(how) | Verdict::Different(how) = verdict {
             panic!("`cargo run -p eldiro-generator -- {seed}`: {how}");
         }
     }

@@ -5,6 +5,8 @@
 #[path = "../../fmt/tests/it/soundness.rs"]
 mod soundness;
 
+mutation::mutate_trees!();
+
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if fmt::format(text).is_ok() {
         soundness::format_soundly(text);

@@ -4,6 +4,8 @@
 
 use engine::{Host, NoModules, Options, Session, Source};
 
+mutation::mutate_trees!();
+
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let tree = parser::parse(text).syntax();
     assert_eq!(tree.to_string(), text);

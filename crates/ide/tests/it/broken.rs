@@ -2,10 +2,8 @@
 
 use std::path::Path;
 
-use ide::{Stage, Workspace};
-use syntax::{TextRange, TextSize};
-
-use crate::fixture::{MAIN, Project, offset};
+use crate::fixture::{MAIN, Project};
+use crate::soundness::ask_everything;
 
 const BROKEN: [&str; 7] = [
     "",
@@ -38,78 +36,6 @@ fn spend(n: Int) -> Option<Int> {
 }
 test "draws" { assert((Shape::Line(1, 2) as dyn Draw).draw(Pen { ink }) == load("a").unwrap()) }
 "#;
-
-/// Each range that comes back is used to slice the text, which it must be fit for.
-fn ask_everything(workspace: &mut Workspace, text: &str, cursors: impl IntoIterator<Item = usize>) {
-    let path = Path::new(MAIN);
-    let (analysis, module) = workspace.analysis(path).unwrap();
-    let (db, whole) = (analysis.db(), TextRange::up_to(TextSize::of(text)));
-    let root = db.hir.syntax(module);
-    let mut ranges = Vec::from_iter(ide::highlights(db, module).iter().map(|it| it.range));
-    assert!(ranges.is_sorted_by(|a, b| a.end() <= b.start()));
-    ranges.extend(ide::folds(&root).iter().map(|it| it.range));
-    ranges.extend(
-        ide::inlay_hints(db, module, whole)
-            .iter()
-            .map(|it| TextRange::empty(it.offset)),
-    );
-    for item in ide::items(&root) {
-        assert!(!item.name.is_empty() && item.range.contains_range(item.name_range));
-    }
-
-    for at in cursors
-        .into_iter()
-        .filter(|&at| text.is_char_boundary(at))
-        .map(offset)
-    {
-        let (analysis, module) = workspace.analysis(path).unwrap();
-        let db = analysis.db();
-        ranges.extend(ide::hover(db, module, at).map(|it| it.range));
-        ranges.push(ide::completions(db, module, at).0);
-        if let Some(span) = ide::definition(db, module, at) {
-            _ = &db.hir.file_text(span.file)[span.range];
-        }
-        if let Some(help) = ide::signature_help(db, module, at) {
-            help.params
-                .into_iter()
-                .for_each(|param| _ = &help.label[param]);
-        }
-        if let Some(symbol) = ide::symbol_at(db, module, at) {
-            ranges.extend(
-                ide::occurrences_of(db, module, symbol.def)
-                    .iter()
-                    .map(|it| it.range),
-            );
-        }
-        let selections = [TextRange::empty(at), TextRange::new(at, whole.end())];
-        for selection in selections {
-            ide::inlay_hints(db, module, selection);
-            for stage in [Stage::Cst, Stage::Ast, Stage::Hir] {
-                ide::tree(db, module, stage, Some(selection));
-            }
-        }
-
-        let mut places = workspace.references(path, at, true);
-        places.extend(ide::search(workspace, "").into_iter().map(|it| it.location));
-        ranges.extend(workspace.prepare_rename(path, at));
-        let actions = selections.map(|it| workspace.actions(path, it)).concat();
-        let changes = actions.into_iter().map(|it| it.edits);
-        let changes = changes.chain([workspace.rename(path, at, "fresh")]);
-        places.extend(changes.flatten().flatten().map(|edit| edit.location));
-        ranges.extend(
-            places
-                .iter()
-                .filter(|it| it.path == path)
-                .map(|it| it.range),
-        );
-    }
-    for range in ranges {
-        assert!(
-            text.get(std::ops::Range::from(range)).is_some(),
-            "{range:?} of {text}"
-        );
-    }
-}
 
 #[test]
 fn every_offset_of_broken_files() {

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use expect_test::{Expect, expect};
 use hir::BodyId;
-use ide::{Stage, Workspace};
+use ide::Workspace;
 
 use crate::broken::SOUND;
 use crate::fixture::{MAIN, Project};
+use crate::soundness::everything;
 
 const PROJECT: &str = "
 use lib
@@ -80,20 +81,6 @@ fn a_changed_declaration_checks_the_whole_program() {
         "below() -> Int",
         expect!["inferred guess (script) (script) signed below caller other"],
     );
-}
-
-/// All that is known of `main.eld`, with its positions.
-fn everything(workspace: &mut Workspace) -> String {
-    let (analysis, module) = workspace.analysis(Path::new(MAIN)).unwrap();
-    let db = analysis.db();
-    let trees = [Stage::Cst, Stage::Hir].map(|stage| ide::tree(db, module, stage, None));
-    let hints = ide::inlay_hints(db, module, db.hir.syntax(module).text_range());
-    let colours = ide::highlights(db, module);
-    format!(
-        "{:?}\n{hints:?}\n{colours:?}\n{}",
-        analysis.diagnostics(),
-        trees.concat()
-    )
 }
 
 /// Set `ELDIRO_SEED` to try other edits.

@@ -7,4 +7,5 @@ mod fixture;
 mod navigation;
 mod reading;
 mod refactor;
+mod soundness;
 mod structure;

@@ -1,0 +1,35 @@
+//! After an edit, the editor's answers are those of a fresh start, and no question panics.
+
+#![no_main]
+
+#[expect(dead_code)]
+#[path = "../../ide/tests/it/fixture.rs"]
+mod fixture;
+#[path = "../../ide/tests/it/soundness.rs"]
+mod soundness;
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::Path;
+
+use fastrand::Rng;
+use fixture::{MAIN, Project};
+use soundness::{ask_everything, everything};
+
+mutation::mutate_trees!();
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    // The text decides the edit and the cursor, so that a finding can be run again.
+    let mut rng = Rng::with_seed(BuildHasherDefault::<DefaultHasher>::new().hash_one(text));
+    let earlier = mutation::graft(&mut rng, text, text).unwrap_or_default();
+
+    let [mut edited, mut fresh] = ["", ""].map(|text| Project::new(text).workspace());
+    edited.set(Path::new(MAIN), Some(Ok(earlier.as_str().into())));
+    edited.analysis(Path::new(MAIN));
+    let [after_edit, after_start] = [&mut edited, &mut fresh].map(|workspace| {
+        workspace.set(Path::new(MAIN), Some(Ok(text.into())));
+        everything(workspace)
+    });
+    assert_eq!(after_edit, after_start, "from\n{earlier}\nto\n{text}");
+
+    ask_everything(&mut edited, text, [rng.usize(..=text.len())]);
+});

@@ -1,0 +1,30 @@
+//! Whatever the checker accepts runs in the same way on every engine.
+
+#![no_main]
+
+use std::time::Duration;
+
+use differential::{Effort, Verdict, check_program};
+use libfuzzer_sys::Corpus;
+
+/// Many mutants loop for ever.
+const EFFORT: Effort = Effort {
+    patience: Duration::from_millis(50),
+    tries_unoptimised_jit: false,
+};
+
+/// A program that mentions one of these may differ from one run to the next.
+const UNREPEATABLE: [&str; 2] = ["time", "from_entropy"];
+
+mutation::mutate_trees!();
+
+libfuzzer_sys::fuzz_target!(|text: &str| -> Corpus {
+    if UNREPEATABLE.iter().any(|word| text.contains(word)) {
+        return Corpus::Reject;
+    }
+    match check_program(text, EFFORT) {
+        Verdict::SameOutput | Verdict::SameError => Corpus::Keep,
+        Verdict::Refused(_) | Verdict::Undecided => Corpus::Reject,
+        Verdict::Different(how) => panic!("{how}"),
+    }
+});

@@ -1,0 +1,164 @@
+//! Changes a program by its syntax tree.
+//!
+//! A changed byte nearly always ends at the parser. An expression that takes the place of another
+//! gets as far as the checker, and often runs.
+
+use std::ops::Range;
+
+use fastrand::Rng;
+use syntax::{SyntaxElement, SyntaxKind, SyntaxNode};
+
+/// One change in this many is libFuzzer's own, which tries the lexer and the parser's recovery.
+const BYTE_CHANGE_EVERY: u32 = 8;
+
+/// In a template, `@` is the part that is replaced, and `$` is any expression of the donor.
+#[rustfmt::skip]
+const EXPRESSIONS: &[&str] = &[
+    "{ @ }", "{ $; @ }", "{ let it = @; $; it }", "{ let mut it = @; (|| { it = it })(); it }",
+    "(|| @)()", "(|it| it)(@)", "(@, $).0", "[@][0]", "[@, $][1]", "[0: @][0]", "Some(@).unwrap()",
+    "Some(@)?", "(loop { break @ })", "(if true { @ } else { $ })", "(if $ { $ } else { @ })",
+    "(match @ { it => it })", "{ let it = @; print(it); it }", "{ let it = @; print(it == it); it }",
+    "{ let it = @; print(it < it); it }", "{ let it = @; print([it].to_set()); it }", "max(@, $)",
+    "{ fn id(it) { it } id(@) }", "(@ + $)", "(-@)", "(!@)", "(@ as Int)", "(@ as Float)",
+    "f\"{@:>4}\"", "Some(@)", "Ok(@)", "[@]", "(@, $)", "(|| @)", "@($)", "@[$]", "(@..$)",
+    "(return)", "(return @)", "(break)", "(continue)", "panic(\"\")", "()", "[]", "[:]", "None",
+    "0", "(-1)", "64", "Int::MAX", "Int::MIN", "(-0.0)", "Float::NAN", "\"\"", "\"é\"",
+];
+
+#[rustfmt::skip]
+const STATEMENTS: &[&str] = &[
+    "", "@\n@", "{\n@\n}", "for _ in 0..3 {\n@\n}", "(|| {\n@\n})()", "if $ {\n@\n}",
+    "fn nested() {\n@\n}\nnested()", "print($)\n@", "@\nprint($)", "$ = $\n@", "$ += $\n@",
+];
+
+#[rustfmt::skip]
+const PATTERNS: &[&str] = &["_", "it", "mut it", "@ | @", "Some(@)", "(@, _)", "[@, ..rest]", "0..=9"];
+
+#[rustfmt::skip]
+const TYPES: &[&str] = &["()", "Float", "Self", "List<@>", "Option<@>", "(@, @)", "fn() -> @"];
+
+/// Makes a fuzz target use this crate's changes.
+#[macro_export]
+macro_rules! mutate_trees {
+    () => {
+        libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], len: usize, max_len: usize, seed: u32| {
+            $crate::mutate(data, len, max_len, seed)
+        });
+        libfuzzer_sys::fuzz_crossover!(|text: &[u8], donor: &[u8], out: &mut [u8], seed: u32| {
+            $crate::cross(text, donor, out, seed).unwrap_or(0)
+        });
+    };
+}
+
+/// Parts with the same role can stand in for each other.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Statement,
+    Expression,
+    Pattern,
+    Type,
+    Operator,
+    Other(SyntaxKind),
+}
+
+struct Part {
+    role: Role,
+    range: Range<usize>,
+}
+
+/// Changes the first `len` bytes of `data` in place, and returns their new length.
+pub fn mutate(data: &mut [u8], len: usize, max_len: usize, seed: u32) -> usize {
+    let text = data[..len].to_vec();
+    (!seed.is_multiple_of(BYTE_CHANGE_EVERY))
+        .then(|| cross(&text, &text, &mut data[..max_len], seed))
+        .flatten()
+        .unwrap_or_else(|| libfuzzer_sys::fuzzer_mutate(data, len, max_len))
+}
+
+/// Writes `text` with one part changed, and returns the length, if there is a change that fits.
+pub fn cross(text: &[u8], donor: &[u8], out: &mut [u8], seed: u32) -> Option<usize> {
+    let [text, donor] = [text, donor].map(String::from_utf8_lossy);
+    let mutant = graft(&mut Rng::with_seed(seed.into()), &text, &donor)?;
+    out.get_mut(..mutant.len())?
+        .copy_from_slice(mutant.as_bytes());
+    Some(mutant.len())
+}
+
+/// `text` with one part changed, with the help of the parts of `donor`.
+pub fn graft(rng: &mut Rng, text: &str, donor: &str) -> Option<String> {
+    let Part { role, range } = rng.choice(parts(text))?;
+    let old = &text[range.clone()];
+    let spares = parts(donor);
+    let spare = |rng: &mut Rng, role: Role| {
+        let fitting = Vec::from_iter(spares.iter().filter(|spare| spare.role == role));
+        Some(&donor[rng.choice(fitting)?.range.clone()])
+    };
+    let new = match rng.choice(role.templates()) {
+        Some(template) if rng.bool() => {
+            let fill = |symbol: char| match symbol {
+                '@' => Some(old.to_owned()),
+                '$' => spare(rng, Role::Expression).map(str::to_owned),
+                _ => Some(symbol.to_string()),
+            };
+            template.chars().map(fill).collect::<Option<String>>()?
+        }
+        _ if role == Role::Statement => format!("{}\n{old}", spare(rng, role)?),
+        _ => spare(rng, role)?.to_owned(),
+    };
+    (new != old).then(|| [&text[..range.start], &new, &text[range.end..]].concat())
+}
+
+fn parts(text: &str) -> Vec<Part> {
+    let elements = parser::parse(text).syntax().descendants_with_tokens();
+    let mut parts = Vec::new();
+    for element in elements {
+        match element {
+            SyntaxElement::Node(node) => {
+                let range = Range::from(syntax::trimmed_range(&node));
+                let role = role_of(&node);
+                let parent = node.parent().map(|it| it.kind());
+                if matches!(parent, Some(SyntaxKind::Root | SyntaxKind::Block)) {
+                    parts.push(Part {
+                        role: Role::Statement,
+                        range: range.clone(),
+                    });
+                }
+                parts.push(Part { role, range });
+            }
+            SyntaxElement::Token(token) => {
+                let role = match token.kind() {
+                    kind if syntax::BinaryOp::from_token(kind).is_some() => Role::Operator,
+                    kind if kind.is_trivia() || kind.text().is_some() => continue,
+                    kind => Role::Other(kind),
+                };
+                let range = token.text_range().into();
+                parts.push(Part { role, range });
+            }
+        }
+    }
+    parts
+}
+
+fn role_of(node: &SyntaxNode) -> Role {
+    if ast::Expr::cast(node.clone()).is_some() {
+        Role::Expression
+    } else if ast::Pattern::cast(node.clone()).is_some() {
+        Role::Pattern
+    } else if ast::Type::cast(node.clone()).is_some() {
+        Role::Type
+    } else {
+        Role::Other(node.kind())
+    }
+}
+
+impl Role {
+    fn templates(self) -> &'static [&'static str] {
+        match self {
+            Self::Statement => STATEMENTS,
+            Self::Expression => EXPRESSIONS,
+            Self::Pattern => PATTERNS,
+            Self::Type => TYPES,
+            Self::Operator | Self::Other(_) => &[],
+        }
+    }
+}
