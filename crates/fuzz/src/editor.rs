@@ -5,22 +5,20 @@
 #[expect(dead_code)]
 #[path = "../../ide/tests/it/fixture.rs"]
 mod fixture;
+#[expect(dead_code)]
 #[path = "../../ide/tests/it/soundness.rs"]
 mod soundness;
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 
-use fastrand::Rng;
 use fixture::{MAIN, Project};
 use soundness::{ask_everything, everything};
 
-mutation::mutate_trees!();
+eldiro_fuzz::mutate_trees!();
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    // The text decides the edit and the cursor, so that a finding can be run again.
-    let mut rng = Rng::with_seed(BuildHasherDefault::<DefaultHasher>::new().hash_one(text));
-    let earlier = mutation::graft(&mut rng, text, text).unwrap_or_default();
+    let mut rng = eldiro_fuzz::rng_for(text);
+    let earlier = eldiro_fuzz::graft(&mut rng, text, text).unwrap_or_default();
 
     let [mut edited, mut fresh] = ["", ""].map(|text| Project::new(text).workspace());
     edited.set(Path::new(MAIN), Some(Ok(earlier.as_str().into())));

@@ -13,13 +13,10 @@ const EFFORT: Effort = Effort {
     tries_unoptimised_jit: false,
 };
 
-/// A program that mentions one of these may differ from one run to the next.
-const UNREPEATABLE: [&str; 2] = ["time", "from_entropy"];
-
-mutation::mutate_trees!();
+eldiro_fuzz::mutate_trees!();
 
 libfuzzer_sys::fuzz_target!(|text: &str| -> Corpus {
-    if UNREPEATABLE.iter().any(|word| text.contains(word)) {
+    if !eldiro_fuzz::is_repeatable(text) {
         return Corpus::Reject;
     }
     match check_program(text, EFFORT) {

@@ -5,7 +5,7 @@
 #[path = "../../fmt/tests/it/soundness.rs"]
 mod soundness;
 
-mutation::mutate_trees!();
+eldiro_fuzz::mutate_trees!();
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if fmt::format(text).is_ok() {

@@ -4,7 +4,7 @@
 
 use engine::{Host, NoModules, Options, Session, Source};
 
-mutation::mutate_trees!();
+eldiro_fuzz::mutate_trees!();
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let tree = parser::parse(text).syntax();

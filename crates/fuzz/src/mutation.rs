@@ -37,7 +37,7 @@ const PATTERNS: &[&str] = &["_", "it", "mut it", "@ | @", "Some(@)", "(@, _)", "
 #[rustfmt::skip]
 const TYPES: &[&str] = &["()", "Float", "Self", "List<@>", "Option<@>", "(@, @)", "fn() -> @"];
 
-/// Makes a fuzz target use this crate's changes.
+/// Makes a fuzz target use these changes.
 #[macro_export]
 macro_rules! mutate_trees {
     () => {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use engine::{Host, Loader, Options, Session, Source};
+use engine::{Host, Limits, Loader, Options, Session, Source};
 use hir::ModuleId;
 use ide::{Edit, Workspace};
 use syntax::{TextRange, TextSize};
@@ -86,6 +86,10 @@ impl Project {
 
     /// What `main.eld` prints, and whether it gets to its end.
     pub(crate) fn run(&self) -> (String, bool) {
+        self.run_within(Limits::default())
+    }
+
+    pub(crate) fn run_within(&self, limits: Limits) -> (String, bool) {
         let output = Output::default();
         let host = Host {
             out: Box::new(output.clone()),
@@ -94,6 +98,7 @@ impl Project {
         let options = Options {
             engine: engine::Engine::Vm,
             optimize: false,
+            limits,
             ..Options::default()
         };
         let mut session = Session::new(options, host);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use ide::{Stage, Workspace};
-use syntax::{TextRange, TextSize};
+use syntax::{SyntaxKind, TextRange, TextSize};
 
 use crate::fixture::{MAIN, offset};
 
@@ -95,4 +95,17 @@ pub(crate) fn everything(workspace: &mut Workspace) -> String {
         analysis.diagnostics(),
         trees.concat()
     )
+}
+
+/// The range of every node and token.
+pub(crate) fn selections(text: &str) -> Vec<TextRange> {
+    let root = parser::parse(text).syntax();
+    let nodes = root.descendants().map(|it| syntax::trimmed_range(&it));
+    let names = root
+        .descendants_with_tokens()
+        .filter(|it| it.kind() == SyntaxKind::Ident);
+    let mut ranges: Vec<_> = nodes.chain(names.map(|it| it.text_range())).collect();
+    ranges.sort_by_key(|it| (it.start(), it.end()));
+    ranges.dedup();
+    ranges
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use ide::ActionKind;
-use syntax::{SyntaxKind, TextRange};
+use syntax::TextRange;
 
 use crate::fixture::{MAIN, Project, offset};
+use crate::soundness::selections;
 
 /// Any two of its effects show if they are swapped, dropped or repeated.
 const DELICATE: &str = r#"
@@ -27,19 +28,6 @@ const BROKEN: [&str; 3] = [
     "use a::{b as , self as c}\nlet x = let y = (x +\n\tif y { |z| -> y.} else",
     "fn g<(a) { let t = a.0 b; match true { true => t, /* \r",
 ];
-
-/// The range of every node and token.
-fn selections(text: &str) -> Vec<TextRange> {
-    let root = parser::parse(text).syntax();
-    let nodes = root.descendants().map(|it| syntax::trimmed_range(&it));
-    let names = root
-        .descendants_with_tokens()
-        .filter(|it| it.kind() == SyntaxKind::Ident);
-    let mut ranges: Vec<_> = nodes.chain(names.map(|it| it.text_range())).collect();
-    ranges.sort_by_key(|it| (it.start(), it.end()));
-    ranges.dedup();
-    ranges
-}
 
 #[test]
 fn no_refactoring_changes_what_is_printed() {

@@ -1,0 +1,58 @@
+//! A program that runs to its end still does after any refactoring, and prints the same.
+
+#![no_main]
+
+#[expect(dead_code)]
+#[path = "../../ide/tests/it/fixture.rs"]
+mod fixture;
+#[expect(dead_code)]
+#[path = "../../ide/tests/it/soundness.rs"]
+mod soundness;
+
+use std::path::Path;
+use std::time::Duration;
+
+use engine::Limits;
+use fixture::{MAIN, Project};
+use ide::ActionKind;
+use libfuzzer_sys::Corpus;
+
+const SELECTIONS_PER_PROGRAM: usize = 12;
+
+/// Many mutants loop or recurse for ever.
+const BEFORE: Limits = Limits {
+    memory: Some(16 << 20),
+    time: Some(Duration::from_millis(20)),
+    depth: 1000,
+};
+
+/// Inlining a value may repeat its work.
+const AFTER: Limits = Limits {
+    memory: Some(256 << 20),
+    time: Some(Duration::from_secs(10)),
+    depth: 100_000,
+};
+
+eldiro_fuzz::mutate_trees!();
+
+libfuzzer_sys::fuzz_target!(|text: &str| -> Corpus {
+    let project = Project(vec![(MAIN.into(), text.to_owned())]);
+    let (printed, has_ended) = project.run_within(BEFORE);
+    if !has_ended || !eldiro_fuzz::is_repeatable(text) {
+        return Corpus::Reject;
+    }
+    let mut workspace = project.workspace();
+    let selections = soundness::selections(text);
+    for range in eldiro_fuzz::rng_for(text).choose_multiple(selections, SELECTIONS_PER_PROGRAM) {
+        let actions = workspace.actions(Path::new(MAIN), range).into_iter();
+        let refactorings = actions.filter(|action| action.kind != ActionKind::Fix);
+        for edits in refactorings.filter_map(|action| action.edits.ok()) {
+            let changed = project.edited(&edits);
+            let (printed_now, has_ended) = changed.run_within(AFTER);
+            let changed = &changed.0[0].1;
+            assert!(has_ended, "it fails:\n{text}\n--- became\n{changed}");
+            assert_eq!(printed_now, printed, "\n{text}\n--- became\n{changed}");
+        }
+    }
+    Corpus::Keep
+});
