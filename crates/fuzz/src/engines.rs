@@ -7,10 +7,11 @@ use std::time::Duration;
 use differential::{Effort, Verdict, check_program};
 use libfuzzer_sys::Corpus;
 
-/// Many mutants loop for ever.
 const EFFORT: Effort = Effort {
+    // Many mutants loop for ever.
     patience: Duration::from_millis(50),
-    tries_unoptimised_jit: false,
+    // In a small program, the optimiser folds most operations before the JIT sees them.
+    tries_unoptimised_jit: true,
 };
 
 eldiro_fuzz::mutate_trees!();

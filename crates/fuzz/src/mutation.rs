@@ -11,7 +11,7 @@ use syntax::{SyntaxElement, SyntaxKind, SyntaxNode};
 /// One change in this many is libFuzzer's own, which tries the lexer and the parser's recovery.
 const BYTE_CHANGE_EVERY: u32 = 8;
 
-/// In a template, `@` is the part that is replaced, and `$` is any expression of the donor.
+/// In a template, `@` is the old part, `$` any expression of the donor and `%` any of its statements.
 #[rustfmt::skip]
 const EXPRESSIONS: &[&str] = &[
     "{ @ }", "{ $; @ }", "{ let it = @; $; it }", "{ let mut it = @; (|| { it = it })(); it }",
@@ -23,6 +23,17 @@ const EXPRESSIONS: &[&str] = &[
     "f\"{@:>4}\"", "Some(@)", "Ok(@)", "[@]", "(@, $)", "(|| @)", "@($)", "@[$]", "(@..$)",
     "(return)", "(return @)", "(break)", "(continue)", "panic(\"\")", "()", "[]", "[:]", "None",
     "0", "(-1)", "64", "Int::MAX", "Int::MIN", "(-0.0)", "Float::NAN", "\"\"", "\"é\"",
+];
+
+/// These read a value on both sides of a change, so that a read at the wrong time shows.
+const HAZARDS: &[&str] = &[
+    "{ let it = @; @ += @; print(it); @ }",
+    "{ let it = @; @ = $; print(it); @ }",
+    "{ let it = @; @.clear(); print(it); @ }",
+    "{ let it = @\n%\nprint(it); @ }",
+    "{ print(({ @ += @ }, @)); @ }",
+    "{ print(($, @)); @ }",
+    "{ print(({\n%\n}, @)); @ }",
 ];
 
 #[rustfmt::skip]
@@ -93,11 +104,15 @@ pub fn graft(rng: &mut Rng, text: &str, donor: &str) -> Option<String> {
         let fitting = Vec::from_iter(spares.iter().filter(|spare| spare.role == role));
         Some(&donor[rng.choice(fitting)?.range.clone()])
     };
-    let new = match rng.choice(role.templates()) {
+    let new = match rng
+        .choice(role.templates())
+        .and_then(|group| rng.choice(*group))
+    {
         Some(template) if rng.bool() => {
             let fill = |symbol: char| match symbol {
                 '@' => Some(old.to_owned()),
                 '$' => spare(rng, Role::Expression).map(str::to_owned),
+                '%' => spare(rng, Role::Statement).map(str::to_owned),
                 _ => Some(symbol.to_string()),
             };
             template.chars().map(fill).collect::<Option<String>>()?
@@ -152,12 +167,13 @@ fn role_of(node: &SyntaxNode) -> Role {
 }
 
 impl Role {
-    fn templates(self) -> &'static [&'static str] {
+    /// Each group is chosen equally often.
+    fn templates(self) -> &'static [&'static [&'static str]] {
         match self {
-            Self::Statement => STATEMENTS,
-            Self::Expression => EXPRESSIONS,
-            Self::Pattern => PATTERNS,
-            Self::Type => TYPES,
+            Self::Statement => &[STATEMENTS],
+            Self::Expression => &[EXPRESSIONS, HAZARDS],
+            Self::Pattern => &[PATTERNS],
+            Self::Type => &[TYPES],
             Self::Operator | Self::Other(_) => &[],
         }
     }

@@ -16,8 +16,9 @@ use engine::Limits;
 use fixture::{MAIN, Project};
 use ide::ActionKind;
 use libfuzzer_sys::Corpus;
+use syntax::TextRange;
 
-const SELECTIONS_PER_PROGRAM: usize = 12;
+const RANDOM_SELECTIONS: usize = 8;
 
 /// Many mutants loop or recurse for ever.
 const BEFORE: Limits = Limits {
@@ -42,8 +43,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| -> Corpus {
         return Corpus::Reject;
     }
     let mut workspace = project.workspace();
-    let selections = soundness::selections(text);
-    for range in eldiro_fuzz::rng_for(text).choose_multiple(selections, SELECTIONS_PER_PROGRAM) {
+    for range in selections(text) {
         let actions = workspace.actions(Path::new(MAIN), range).into_iter();
         let refactorings = actions.filter(|action| action.kind != ActionKind::Fix);
         for edits in refactorings.filter_map(|action| action.edits.ok()) {
@@ -56,3 +56,15 @@ libfuzzer_sys::fuzz_target!(|text: &str| -> Corpus {
     }
     Corpus::Keep
 });
+
+/// Every variable, which may be inlined, and a few other places, as there are too many to try.
+fn selections(text: &str) -> Vec<TextRange> {
+    let mut rng = eldiro_fuzz::rng_for(text);
+    let others = rng.choose_multiple(soundness::selections(text), RANDOM_SELECTIONS);
+    let nodes = parser::parse(text).syntax().descendants();
+    let variables = nodes.filter_map(|node| ast::VariableDef::cast(node)?.name());
+    variables
+        .map(|name| name.text_range())
+        .chain(others)
+        .collect()
+}
