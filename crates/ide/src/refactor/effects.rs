@@ -86,10 +86,24 @@ pub(super) struct Survey<'a> {
     /// The variables of the body that an assignment changes. A `for` does not change its own.
     assigned: &'a FxHashSet<LocalIdx>,
     body: BodyId,
-    waiting: Vec<(Frame, ExprIdx)>,
-    called: FxHashSet<FunctionId>,
-    has_called_builtins: bool,
+    waiting: Vec<Step>,
+    called: FxHashSet<Callee>,
+    /// Those that have been entered and not yet left.
+    active: FxHashSet<Callee>,
     effects: Effects,
+}
+
+enum Step {
+    Visit(Frame, ExprIdx),
+    Enter(Callee),
+    Leave(Callee),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Callee {
+    Function(FunctionId),
+    /// Any of the program's own operators, `cmp`s and `to_string`s.
+    Builtins,
 }
 
 /// Where an expression stands, seen from the code that is surveyed.
@@ -125,7 +139,7 @@ impl<'a> Survey<'a> {
             body,
             waiting: Vec::new(),
             called: FxHashSet::default(),
-            has_called_builtins: false,
+            active: FxHashSet::default(),
             effects: Effects::default(),
         }
     }
@@ -137,7 +151,7 @@ impl<'a> Survey<'a> {
             catches_return: false,
             catches_break: false,
         };
-        self.waiting.push((frame, expr));
+        self.waiting.push(Step::Visit(frame, expr));
     }
 
     /// Runs the first children of `parent`, and the patterns that take their values apart.
@@ -154,14 +168,16 @@ impl<'a> Survey<'a> {
             return;
         }
         self.effects.reads.insert(State::Heap);
-        if !std::mem::replace(&mut self.has_called_builtins, true) {
-            self.call_impls(|db, of_trait, _| db.lang().builtin(of_trait).is_some());
-        }
+        self.waiting.push(Step::Enter(Callee::Builtins));
     }
 
     pub(super) fn finish(mut self) -> Effects {
-        while let Some((frame, expr)) = self.waiting.pop() {
-            self.visit(frame, expr);
+        while let Some(step) = self.waiting.pop() {
+            match step {
+                Step::Visit(frame, expr) => self.visit(frame, expr),
+                Step::Enter(callee) => self.enter(callee),
+                Step::Leave(callee) => _ = self.active.remove(&callee),
+            }
         }
         self.effects
     }
@@ -200,8 +216,12 @@ impl<'a> Survey<'a> {
             Expr::Map(ref entries) => entries.iter().for_each(|it| self.inspect(types.expr(it.0))),
             Expr::Format(ref parts) => {
                 for part in parts {
-                    if let FormatPart::Value { expr, .. } = *part {
+                    if let FormatPart::Value { expr, spec } = *part {
                         self.inspect(types.expr(expr));
+                        // A variable may hold a negative count.
+                        let mut counts = spec.width.into_iter().chain(spec.precision);
+                        self.effects.fails |=
+                            counts.any(|it| !matches!(code[it], Expr::Literal(_)));
                     }
                 }
             }
@@ -219,9 +239,9 @@ impl<'a> Survey<'a> {
                 if let Some(Resolution::Walk(Walk::Next(next))) = types.resolution(idx) {
                     self.call_function(frame, next.function, &[iterable]);
                 }
-                self.waiting.push((frame, iterable));
+                self.waiting.push(Step::Visit(frame, iterable));
                 frame.catches_break = true;
-                return self.waiting.push((frame, body));
+                return self.waiting.push(Step::Visit(frame, body));
             }
             Expr::Break(_) | Expr::Continue => self.effects.jumps |= !frame.catches_break,
             Expr::Return(_) | Expr::Try(_) => self.effects.jumps |= !frame.catches_return,
@@ -238,7 +258,7 @@ impl<'a> Survey<'a> {
             | Expr::Match { .. } => {}
         }
         self.bind_all(frame.body, idx);
-        code[idx].walk_children(|child| self.waiting.push((frame, child)));
+        code[idx].walk_children(|child| self.waiting.push(Step::Visit(frame, child)));
     }
 
     /// Matches the patterns of a `match`, or of the `let`s of a block.
@@ -310,7 +330,7 @@ impl<'a> Survey<'a> {
                 for &(pat, _) in &closure.params {
                     self.bind(frame.body, pat);
                 }
-                self.waiting.push((inside, closure.body));
+                self.waiting.push(Step::Visit(inside, closure.body));
             }
             (
                 Expr::VariableRef {
@@ -328,7 +348,7 @@ impl<'a> Survey<'a> {
         if self.db.hir.is_library(function.module.file()) {
             return self.call_library(frame, function, args);
         }
-        self.enter(function);
+        self.waiting.push(Step::Enter(Callee::Function(function)));
         if let hir::Owner::Trait(_) = self.db.hir[function].owner {
             let declared = Definition::Function(function);
             self.call_impls(|db, _, it| {
@@ -343,15 +363,30 @@ impl<'a> Survey<'a> {
         for block in super::own_modules(db).flat_map(|module| &db.hir[module].items.impls) {
             for &method in &block.methods {
                 if block.of_trait.is_some_and(|it| is_chosen(db, it, method)) {
-                    self.enter(method);
+                    self.waiting.push(Step::Enter(Callee::Function(method)));
                 }
             }
         }
     }
 
-    fn enter(&mut self, function: FunctionId) {
-        if self.db.hir[function].kind == hir::FunctionKind::Defined && self.called.insert(function)
-        {
+    fn enter(&mut self, callee: Callee) {
+        if !self.called.insert(callee) {
+            // Like a loop, a recursion may not end.
+            self.effects.fails |= self.active.contains(&callee);
+            return;
+        }
+        self.active.insert(callee);
+        self.waiting.push(Step::Leave(callee));
+        match callee {
+            Callee::Function(function) => self.run_body(function),
+            Callee::Builtins => {
+                self.call_impls(|db, of_trait, _| db.lang().builtin(of_trait).is_some());
+            }
+        }
+    }
+
+    fn run_body(&mut self, function: FunctionId) {
+        if self.db.hir[function].kind == hir::FunctionKind::Defined {
             let frame = Frame {
                 body: BodyId::Function(function),
                 is_callee: true,
@@ -362,7 +397,7 @@ impl<'a> Survey<'a> {
             body.params
                 .iter()
                 .for_each(|&pat| self.bind(frame.body, pat));
-            self.waiting.push((frame, body.root));
+            self.waiting.push(Step::Visit(frame, body.root));
         }
     }
 
@@ -379,6 +414,7 @@ impl<'a> Survey<'a> {
             } else {
                 self.inspect(types.expr(arg));
                 holds_state |= !is_plain(db, types.expr(arg));
+                self.effects.overflows |= *param == Ty::Range && is_in("len");
             }
         }
         if db.hir.module_path(function.module).starts_with("std::") {

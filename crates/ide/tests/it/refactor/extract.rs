@@ -233,6 +233,70 @@ fn nothing_leaves_a_branch_or_a_loop_that_it_needs() {
 }
 
 #[test]
+fn a_size_that_may_be_refused_stays_behind_its_guard() {
+    check(
+        r#"let w = -1; print(w >= 0 && $0f"{1:>w$}"$0 == "")"#,
+        expect![[
+            r#"refused: `f"{1:>w$}"` (main.eld:1) does not always run, and the value may fail or have an effect"#
+        ]],
+    );
+    check(
+        r#"let p = -1; print(p >= 0 && $0f"{1.5:.p$}"$0 == "")"#,
+        expect![[
+            r#"refused: `f"{1.5:.p$}"` (main.eld:1) does not always run, and the value may fail or have an effect"#
+        ]],
+    );
+    check(
+        r#"print(false && $0f"{1.5:>4.1}"$0 == "")"#,
+        expect![[r#"
+        let value = f"{1.5:>4.1}"
+        print(false && value == "")"#]],
+    );
+    check(
+        "let low = Int::MIN; print(low >= 0 && $0(low..9).len()$0 > 0)",
+        expect![
+            "refused: `(low..9).len()` (main.eld:1) does not always run, and the value may fail or have an effect"
+        ],
+    );
+}
+
+#[test]
+fn a_recursion_stays_behind_its_base_case() {
+    check(
+        "fn ends(n: Int) -> Bool { n == 0 || $0ends(n / 2)$0 }; print(ends(5))",
+        expect![
+            "refused: `ends(n / 2)` (main.eld:1) does not always run, and the value may fail or have an effect"
+        ],
+    );
+    check(
+        "fn a(n: Int) -> Bool { n == 0 || $0b(n / 2)$0 }; fn b(n: Int) -> Bool { a(n) }; print(a(5))",
+        expect![
+            "refused: `b(n / 2)` (main.eld:1) does not always run, and the value may fail or have an effect"
+        ],
+    );
+    check(
+        r#"struct N { n: Int }
+        impl Display for N {
+            fn to_string(self) -> String { f"{self.n == 0 || $0f"{N { n: self.n / 2 }}" == ""$0}" }
+        }
+        print(N { n: 5 })"#,
+        expect![[
+            r#"refused: `f"{N { n: self.n / 2 }}" == ""` (main.eld:3) does not always run, and the value may fail or have an effect"#
+        ]],
+    );
+}
+
+#[test]
+fn a_function_that_is_called_twice_is_no_recursion() {
+    check(
+        "fn half(n: Int) -> Int { n / 2 }; print(true && $0half(half(8)) < half(6)$0)",
+        expect![
+            "fn half(n: Int) -> Int { n / 2 }; let value = half(half(8)) < half(6); print(true && value)"
+        ],
+    );
+}
+
+#[test]
 fn what_is_no_value() {
     check(
         "let xs = [1]; $0xs[0]$0 = 2",
