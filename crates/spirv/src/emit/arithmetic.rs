@@ -65,7 +65,7 @@ impl Piece {
             UnaryOp::Sqrt => self.maths(Maths::Sqrt, &[x]),
             UnaryOp::Floor => self.maths(Maths::Floor, &[x]),
             UnaryOp::Ceil => self.maths(Maths::Ceil, &[x]),
-            UnaryOp::Trunc => self.maths(Maths::Trunc, &[x]),
+            UnaryOp::Trunc => self.trunc(x),
             UnaryOp::Round => self.round(x),
             UnaryOp::Sin => self.maths(Maths::Sin, &[x]),
             UnaryOp::Cos => self.maths(Maths::Cos, &[x]),
@@ -138,9 +138,16 @@ impl Piece {
             })
     }
 
+    /// Mesa 22's `Trunc` can lose the sign of a zero, and leave a large double as it is.
+    fn trunc(&mut self, x: Word) -> Word {
+        let [up, down] = [Maths::Ceil, Maths::Floor].map(|rounding| self.maths(rounding, &[x]));
+        let is_negative = self.test(x, Op::FOrdLessThan, 0.0);
+        self.choose(is_negative, up, down)
+    }
+
     /// The standard `Round` may send a half either way.
     fn round(&mut self, x: Word) -> Word {
-        let whole = self.maths(Maths::Trunc, &[x]);
+        let whole = self.trunc(x);
         let fraction = self.binary(BinaryOp::FloatSub, x, whole);
         let cases = [
             (Op::FOrdGreaterThanEqual, 1.0),
