@@ -71,6 +71,7 @@ impl Runner {
             memory: Some(MAX_MEMORY),
             time: Some(time),
             depth: MAX_DEPTH,
+            ..Limits::default()
         });
         runtime.set_collect_always(collect_always);
         let outcome = runtime.link(program).and_then(|()| {

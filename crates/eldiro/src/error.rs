@@ -42,6 +42,8 @@ pub enum ErrorKind {
     Exit(i32),
     /// A name, a type, a value or a handle from the host does not fit the script.
     Mismatch,
+    /// Eldiro has met a bug of its own. The engine and its other scripts are not affected.
+    Internal,
 }
 
 /// One error or warning about a place in a script.
@@ -93,6 +95,15 @@ impl Error {
 
     pub(crate) fn mismatch(message: impl Into<String>) -> Self {
         Self::plain(ErrorKind::Mismatch, message.into())
+    }
+
+    pub(crate) fn from_compiler(stop: Stop) -> Self {
+        let kind = match stop {
+            Stop::Interrupted(_) => ErrorKind::Interrupted,
+            _ if stop.is_internal() => ErrorKind::Internal,
+            _ => ErrorKind::Compile,
+        };
+        Self::from_stop(kind, stop)
     }
 
     pub(crate) fn from_stop(kind: ErrorKind, stop: Stop) -> Self {
@@ -149,6 +160,7 @@ impl ErrorKind {
             FailureKind::Time { .. } => Self::TimeLimit,
             FailureKind::Depth => Self::DepthLimit,
             FailureKind::Interrupt => Self::Interrupted,
+            FailureKind::Internal { .. } => Self::Internal,
             _ => Self::Runtime,
         }
     }

@@ -9,7 +9,7 @@ pub struct InterruptHandle {
 }
 
 impl InterruptHandle {
-    /// Makes every script of the engine that is running now fail with
+    /// Makes every script of the engine that is being compiled or run now fail with
     /// [`ErrorKind::Interrupted`](crate::ErrorKind). Later calls are not affected.
     pub fn interrupt(&self) {
         self.scripts()

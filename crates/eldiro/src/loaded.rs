@@ -34,7 +34,8 @@ impl Loaded {
         let mut loaded = Self::new(engine)?;
         let unit = loaded
             .session
-            .add_file(source(name, text), &mut engine.modules.clone());
+            .add_file(source(name, text), &mut engine.modules.clone())
+            .map_err(Error::from_compiler)?;
         loaded.warnings = Diagnostic::all(unit.report());
         loaded.add(&unit)?;
         Ok(loaded)
@@ -52,7 +53,8 @@ impl Loaded {
         }
         let unit = loaded
             .session
-            .add_input(source("<eval>", code), &mut engine.modules.clone());
+            .add_input(source("<eval>", code), &mut engine.modules.clone())
+            .map_err(Error::from_compiler)?;
         loaded.add(&unit)?;
         let it = loaded.session.db().hir[unit.module()].items.it;
         let it = it.filter(|_| rust != RustType::UNIT);
@@ -96,7 +98,7 @@ impl Loaded {
         let ty = db.signature(function).ty.substitute(&args);
         let description = self.describe(&format!("`{name}`"), rust, &ty)?;
         let compiled = self.session.compile_function(&FnRef { function, args });
-        let function = compiled.map_err(|stop| Error::from_stop(ErrorKind::Compile, stop))?;
+        let function = compiled.map_err(Error::from_compiler)?;
         Ok(Callee {
             function,
             environment: None,
@@ -197,15 +199,17 @@ impl Loaded {
     /// A session that has the engine's functions and types, and no script yet.
     fn new(engine: &Engine) -> Result<Self, Error> {
         let mut session = engine.new_session();
+        let interruptible = engine.interrupt.watch(session.interrupt_handle());
         let text = engine.declarations.text().map_err(Error::mismatch)?;
         let unit = session.add_host(source("<host>", &text));
+        let unit = unit.map_err(Error::from_compiler)?;
         let host = unit.module();
         if unit.report().has_errors() {
             let stop = engine::Stop::Error(unit.into_report());
             return Err(Error::from_stop(ErrorKind::Mismatch, stop));
         }
         let mut loaded = Self {
-            _interruptible: engine.interrupt.watch(session.interrupt_handle()),
+            _interruptible: interruptible,
             session,
             scopes: [host; 2],
             statements: None,
@@ -245,8 +249,7 @@ impl Loaded {
 
     fn add(&mut self, unit: &Unit) -> Result<(), Error> {
         let compiled = self.session.compile_script(unit);
-        self.statements =
-            Some(compiled.map_err(|stop| Error::from_stop(ErrorKind::Compile, stop))?);
+        self.statements = Some(compiled.map_err(Error::from_compiler)?);
         self.scopes[0] = unit.module();
         Ok(())
     }

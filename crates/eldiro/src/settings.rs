@@ -1,11 +1,12 @@
 //! The engine: what scripts are given, and what they are allowed.
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use engine::{Capabilities, FolderLoader, Host, Loader, Options, Session, Source};
+use engine::{Capabilities, FolderLoader, Host, Loader, Options, Session, Source, stdio};
 
 use crate::declarations::{Declarations, Role};
 use crate::loaded::Loaded;
@@ -72,8 +73,8 @@ impl Engine {
             modules: Modules(Arc::new(|_| Err("the host allows no modules".to_owned()))),
             options: Options::default(),
             permissions: Vec::new(),
-            out: SharedWriter::new(io::stdout()),
-            err: SharedWriter::new(io::stderr()),
+            out: SharedWriter::new(stdio::Stdout::default()),
+            err: SharedWriter::new(stdio::Stderr::default()),
         }
     }
 
@@ -154,6 +155,9 @@ impl Engine {
     }
 
     /// Sends what `print` writes to a writer. It has all arrived when a call returns.
+    ///
+    /// A write is not cut short. A writer that may block for long can give up after a moment with
+    /// [`io::ErrorKind::Interrupted`]: it is then tried again, unless the script has been stopped.
     pub fn set_output(&mut self, writer: impl Write + Send + 'static) -> &mut Self {
         self.out = SharedWriter::new(writer);
         self
@@ -172,7 +176,8 @@ impl Engine {
         self
     }
 
-    /// Limits the running time of each load, evaluation and call. A host function is not cut short.
+    /// Limits the running time of each load, evaluation and call. Compiling is not covered, and a
+    /// host function is not cut short.
     pub fn set_time_limit(&mut self, limit: Duration) -> &mut Self {
         self.options.limits.time = Some(limit);
         self
@@ -201,14 +206,11 @@ impl Engine {
 
     pub(crate) fn new_session(&self) -> Session {
         let allows = |permission| self.permissions.contains(&permission);
-        // Standard input has a buffer of its own, and a second would hide input from other readers.
-        let stdin =
-            || Box::new(BufReader::with_capacity(1, io::stdin())) as Box<dyn BufRead + Send>;
         let capabilities = Capabilities {
             files: allows(Permission::Files),
             environment: allows(Permission::Environment),
             exit: allows(Permission::Exit),
-            stdin: allows(Permission::Stdin).then(stdin),
+            stdin: allows(Permission::Stdin),
             args: Vec::new(),
         };
         let (out, err) = (Box::new(self.out.clone()), Box::new(self.err.clone()));
@@ -240,7 +242,11 @@ impl std::fmt::Debug for Engine {
 
 impl Loader for Modules {
     fn load(&mut self, path: &[&str]) -> Result<Option<Source>, String> {
-        (self.0)(path)
+        // The closure is the host's, so its panic is no bug of the compiler's.
+        catch_unwind(AssertUnwindSafe(|| (self.0)(path))).unwrap_or_else(|payload| {
+            let message = cancellation::panic_message(&*payload);
+            Err(format!("the host's module loader panicked: {message}"))
+        })
     }
 }
 

@@ -14,9 +14,9 @@ use crate::{Frame, Session, Stop, Unit};
 impl Session {
     /// Checks a host's declarations, which every later text sees. From here on, every top-level
     /// variable is kept where the host can reach it.
-    pub fn add_host(&mut self, source: Source) -> Unit {
+    pub fn add_host(&mut self, source: Source) -> Result<Unit, Stop> {
         self.compiler.builder.keep_variables();
-        self.add(false, |hir| hir.add_host(source))
+        self.add(false, source, hir::Program::add_host)
     }
 
     pub fn set_input_type(&mut self, ty: Ty) {
@@ -29,8 +29,13 @@ impl Session {
     }
 
     pub fn compile_function(&mut self, function: &FnRef) -> Result<FuncId, Stop> {
-        let built = self.build(Entry::Function(function))?;
-        self.link(function.function.module).map(|()| built)
+        let (module, is_before_run) = (function.function.module, self.runtime().is_compiling());
+        let built = self.build(module, Entry::Function(function))?;
+        if !is_before_run {
+            // The host may call it much later, and an interrupt until then is not meant for that.
+            self.runtime_mut().stop_compiling();
+        }
+        self.link(module).map(|()| built)
     }
 
     /// Describes a concrete type, and readies the heap for values of it. `None` means that the type
@@ -69,7 +74,12 @@ impl Session {
 
     /// A failure as a diagnostic, with its whole call trace.
     pub fn explain(&self, module: ModuleId, failure: &Failure) -> (Stop, Vec<Frame<'_>>) {
-        let frames = crate::stop::frames(&self.hir, &self.compiler.program, failure);
+        let frames = crate::stop::frames(
+            &self.hir,
+            &self.compiler.program,
+            failure,
+            self.options.limits,
+        );
         (self.stop(module, failure), frames)
     }
 

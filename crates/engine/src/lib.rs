@@ -12,8 +12,6 @@
 
 mod compiler;
 mod embedding;
-#[cfg(not(feature = "jit"))]
-mod jit;
 mod machine;
 mod options;
 mod session;
@@ -24,12 +22,26 @@ mod stages;
 mod stop;
 mod trace;
 
-#[cfg(feature = "jit")]
-use ::jit;
+cfg_select! {
+    all(
+        feature = "jit",
+        any(
+            target_arch = "x86_64",
+            all(target_arch = "aarch64", target_endian = "little", not(windows))
+        )
+    ) => {
+        use ::jit;
+    }
+    _ => {
+        mod no_jit;
+        use no_jit as jit;
+    }
+}
 
 pub use hir::{Loader, NoModules, Source};
+pub use jit::Jit;
 pub use options::{Engine, Host, Options};
-pub use runtime::{Capabilities, InterruptHandle, Limits};
+pub use runtime::{Capabilities, InterruptHandle, Limits, stdio};
 pub use session::{Compiled, Quotes, Session, Unit};
 pub use sources::{FolderLoader, ReadError, cause, read_file, read_source};
 #[cfg(feature = "spirv")]

@@ -1,9 +1,9 @@
 //! How a session compiles, and what its programs may touch.
 
-use std::io::{self, BufReader, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 
-use runtime::{Capabilities, Limits};
+use runtime::{Capabilities, Limits, stdio};
 
 use crate::jit;
 
@@ -19,10 +19,11 @@ pub struct Options {
 }
 
 /// What runs the code. Both give the same results.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Engine {
     Vm,
     /// Where it is not [available](Self::is_available), the VM runs instead.
+    #[default]
     Jit,
 }
 
@@ -48,20 +49,14 @@ impl Default for Options {
 }
 
 impl Engine {
-    pub fn is_available(self) -> bool {
-        match self {
-            Self::Vm => true,
-            Self::Jit => jit::is_supported(),
-        }
+    /// Whether this build can make code for it on this machine.
+    pub fn is_supported(self) -> bool {
+        self == Self::Vm || jit::is_supported()
     }
-}
 
-impl Default for Engine {
-    fn default() -> Self {
-        match Self::Jit.is_available() {
-            true => Self::Jit,
-            false => Self::Vm,
-        }
+    /// Whether this process may also run that code.
+    pub fn is_available(self) -> bool {
+        self == Self::Vm || jit::is_available()
     }
 }
 
@@ -73,11 +68,11 @@ impl Host {
                 files: true,
                 environment: true,
                 exit: true,
-                stdin: Some(Box::new(BufReader::new(io::stdin()))),
+                stdin: true,
                 args,
             },
-            out: Box::new(io::stdout()),
-            err: Box::new(io::stderr()),
+            out: Box::new(stdio::Stdout::default()),
+            err: Box::new(stdio::Stderr::default()),
             is_buffered: !io::stdout().is_terminal(),
         }
     }

@@ -1,11 +1,12 @@
 //! One program, from its texts to its heap.
 
+use cancellation::Token;
 use diagnostics::{Report, Span};
 use hir::{Added, FunctionId, GlobalId, Loader, ModuleId, Source, TestId};
 use mir::FuncId;
 use monomorph::Entry;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use runtime::{InterruptHandle, Str};
+use runtime::{InterruptHandle, Outcome, StopFlag, Str, Stream};
 use types::{Checked, Db, Types};
 
 use crate::compiler::Compiler;
@@ -18,6 +19,9 @@ const MAX_JOBS: usize = 256;
 const SMALL_PROGRAM_LEN: usize = 100_000;
 
 /// A program that grows by files and REPL inputs, and the state of its runs.
+///
+/// An interrupt or the time limit applies from when a unit is added until it has run, so it stops
+/// the compiler too.
 pub struct Session {
     pub(crate) options: Options,
     pub(crate) hir: hir::Program,
@@ -25,6 +29,8 @@ pub struct Session {
     pub(crate) compiler: Compiler,
     pub(crate) machine: Machine,
     pub(crate) pool: Option<ThreadPool>,
+    /// The state before the latest unit, until that is compiled or discarded.
+    uncompiled: Option<(hir::Checkpoint, types::Checkpoint)>,
 }
 
 /// A text that has been added to a session and checked, with the modules that it brought in.
@@ -68,46 +74,74 @@ impl Session {
             // The results do not depend on the threads, so any pool will do if this one cannot start.
             pool: pool.and_then(|pool| pool.build().ok()),
             options,
+            uncompiled: None,
         }
     }
 
-    /// Checks an entry file and the modules that it imports.
-    pub fn add_file(&mut self, source: Source, loader: &mut (dyn Loader + Send)) -> Unit {
-        self.add(false, |hir| hir.add_file(source, loader))
+    /// Checks an entry file and the modules that it imports. It fails only if that is stopped, or
+    /// meets a bug, and the session is then as it was. Errors in the text are in the unit.
+    pub fn add_file(
+        &mut self,
+        source: Source,
+        loader: &mut (dyn Loader + Send),
+    ) -> Result<Unit, Stop> {
+        self.add(false, source, |hir, source| hir.add_file(source, loader))
     }
 
-    /// Checks a REPL input, which sees the names of those before it.
-    pub fn add_input(&mut self, source: Source, loader: &mut (dyn Loader + Send)) -> Unit {
-        self.add(true, |hir| hir.add_input(source, loader))
+    /// As [`add_file`](Self::add_file), for a REPL input, which sees the names of those before it.
+    pub fn add_input(
+        &mut self,
+        source: Source,
+        loader: &mut (dyn Loader + Send),
+    ) -> Result<Unit, Stop> {
+        self.add(true, source, |hir, source| hir.add_input(source, loader))
     }
 
     pub(crate) fn add(
         &mut self,
         is_input: bool,
-        lower: impl FnOnce(&mut hir::Program) -> Added + Send,
-    ) -> Unit {
+        source: Source,
+        lower: impl FnOnce(&mut hir::Program, Source) -> Added + Send,
+    ) -> Result<Unit, Stop> {
         let before = (self.hir.checkpoint(), self.types.checkpoint());
-        let (mut added, mut checked) = on_pool(&self.pool, || {
-            let added = lower(&mut self.hir);
-            let checked = self.types.check(&self.hir, &added);
-            (added, checked)
-        });
-        let mut diagnostics = std::mem::take(&mut added.diagnostics);
-        diagnostics.append(&mut checked.diagnostics);
-        diagnostics.sort_by_key(|it| (it.primary.span.file, it.primary.span.range.start()));
-        Unit {
-            added,
-            checked,
-            is_input,
-            report: report(&self.hir, diagnostics),
-            before,
-        }
+        self.uncompiled = Some(before);
+        let check = || {
+            let mut added = lower(&mut self.hir, source.clone());
+            let mut checked = self.types.check(&self.hir, &added);
+            let mut diagnostics = std::mem::take(&mut added.diagnostics);
+            diagnostics.append(&mut checked.diagnostics);
+            diagnostics.sort_by_key(|it| (it.primary.span.file, it.primary.span.range.start()));
+            Unit {
+                added,
+                checked,
+                is_input,
+                report: report(&self.hir, diagnostics),
+                before,
+            }
+        };
+        let runtime = &mut self.machine.runtime;
+        let unit = runtime
+            .start_compiling()
+            .and_then(|()| compile_on(&self.pool, runtime.stop_flag(), check));
+        unit.map_err(|failure| {
+            self.recover();
+            Stop::while_compiling(&source.name, &source.text, &failure)
+        })
     }
 
     /// Takes back the latest unit, which has not been compiled.
     pub fn discard(&mut self, unit: &Unit) {
-        self.hir.rollback(unit.before.0);
-        self.types.rollback(unit.before.1);
+        self.uncompiled = Some(unit.before);
+        self.recover();
+    }
+
+    /// Takes back the latest unit if it has not been compiled, for a caller that has lost it.
+    pub fn recover(&mut self) {
+        if let Some((hir, types)) = self.uncompiled.take() {
+            self.hir.rollback(hir);
+            self.types.rollback(types);
+        }
+        self.machine.runtime.stop_compiling();
     }
 
     /// Hides the names of the latest input. Its types and code stay, as older values may hold them.
@@ -126,10 +160,13 @@ impl Session {
     /// The first half of [`run`](Self::run).
     pub fn compile(&mut self, unit: &Unit) -> Result<Compiled, Stop> {
         let before = self.compiler.builder.checkpoint(&self.compiler.program);
-        let built = unit.require_valid().and_then(|()| self.build(unit.entry()));
+        let built = unit
+            .require_valid()
+            .and_then(|()| self.build(unit.module(), unit.entry()));
         if built.is_err() && unit.is_input {
             self.discard(unit);
         }
+        self.uncompiled = None;
         built.map(|function| Compiled { function, before })
     }
 
@@ -164,14 +201,32 @@ impl Session {
     }
 
     /// The text of a variable of an input that has run. It may run a type's own `to_string`.
-    pub fn text_of(&mut self, variable: GlobalId, quotes: Quotes) -> Result<String, Stop> {
-        let function = self.build(Entry::Text {
+    pub fn text_of(&mut self, variable: GlobalId, quotes: Quotes) -> Result<&str, Stop> {
+        Ok(self.string_of(variable, quotes)?.as_str())
+    }
+
+    /// Writes a variable of an input that has run as `print` would, and within the same limits.
+    pub fn print(&mut self, variable: GlobalId) -> Result<(), Stop> {
+        let text = self.string_of(variable, Quotes::Bare)?;
+        let runtime = &mut self.machine.runtime;
+        let _kept = runtime.root(text.word());
+        let written = runtime
+            .start(&[], &[])
+            .and_then(|()| runtime.write_line(Stream::Out, text.as_str()));
+        let written = runtime.finish(written);
+        written.map_err(|failure| self.stop(variable.module, &failure))
+    }
+
+    /// The result lives until the next run.
+    fn string_of<'a>(&mut self, variable: GlobalId, quotes: Quotes) -> Result<Str<'a>, Stop> {
+        let entry = Entry::Text {
             global: variable,
             quoted: quotes == Quotes::Literal,
-        })?;
+        };
+        let function = self.build(variable.module, entry)?;
         let mut text = [0];
         self.call(variable.module, function, &mut text)?;
-        Ok(Str::from_word(text[0]).as_str().to_owned())
+        Ok(Str::from_word(text[0]))
     }
 
     /// Finds the few errors of a valid unit that show only when generic code meets its types.
@@ -188,7 +243,9 @@ impl Session {
             .sum();
         // Without generic code they are too rare to be worth doubling the time of a large check.
         if len <= SMALL_PROGRAM_LEN || functions.any(|it| !db.signature(it).generics.is_empty()) {
-            Compiler::new(false).build(db, unit.entry())?;
+            self.guard(unit.module(), || {
+                Compiler::new(false).build(db, unit.entry())
+            })?;
         }
         Ok(())
     }
@@ -203,7 +260,7 @@ impl Session {
 
     /// Runs a test, after [`run_compiled`](Self::run_compiled) has run the statements of its file.
     pub fn run_test(&mut self, test: TestId) -> Result<(), Stop> {
-        let function = self.build(Entry::Test(test))?;
+        let function = self.build(test.module, Entry::Test(test))?;
         self.call(test.module, function, &mut [])
     }
 
@@ -222,9 +279,37 @@ impl Session {
         self.types.db(&self.hir)
     }
 
-    pub(crate) fn build(&mut self, entry: Entry<'_>) -> Result<FuncId, Stop> {
-        let db = self.types.db(&self.hir);
-        on_pool(&self.pool, || self.compiler.build(db, entry))
+    /// Compiles the code of the next run. After an error, none of it is left.
+    pub(crate) fn build(&mut self, module: ModuleId, entry: Entry<'_>) -> Result<FuncId, Stop> {
+        let (db, runtime) = (self.types.db(&self.hir), &mut self.machine.runtime);
+        let before = self.compiler.builder.checkpoint(&self.compiler.program);
+        let build = || self.compiler.build(db, entry);
+        let built = runtime
+            .start_compiling()
+            .and_then(|()| compile_on(&self.pool, runtime.stop_flag(), build));
+        let built = built.unwrap_or_else(|failure| {
+            let Compiler {
+                builder, program, ..
+            } = &mut self.compiler;
+            builder.rollback(program, before);
+            Err(self.stop_while_compiling(module, &failure))
+        });
+        built.inspect_err(|_| self.machine.runtime.stop_compiling())
+    }
+
+    /// Runs a part of the compiler that changes nothing, so that it can be stopped.
+    pub(crate) fn guard<T: Send>(
+        &self,
+        module: ModuleId,
+        work: impl FnOnce() -> Result<T, Stop> + Send,
+    ) -> Result<T, Stop> {
+        let outcome = compile_on(&self.pool, self.machine.runtime.stop_flag(), work);
+        outcome.map_err(|failure| self.stop_while_compiling(module, &failure))?
+    }
+
+    fn stop_while_compiling(&self, module: ModuleId, failure: &runtime::Failure) -> Stop {
+        let file = module.file();
+        Stop::while_compiling(self.hir.file_name(file), self.hir.file_text(file), failure)
     }
 
     fn call(
@@ -242,7 +327,13 @@ impl Session {
     /// A failure with no place in the user's code is put at the start of `module`.
     pub(crate) fn stop(&self, module: ModuleId, failure: &runtime::Failure) -> Stop {
         let fallback = Span::new(module.file(), Default::default());
-        Stop::from_failure(&self.hir, &self.compiler.program, failure, fallback)
+        Stop::from_failure(
+            &self.hir,
+            &self.compiler.program,
+            failure,
+            self.options.limits,
+            fallback,
+        )
     }
 }
 
@@ -273,9 +364,17 @@ impl Unit {
     }
 }
 
-pub(crate) fn on_pool<T: Send>(pool: &Option<ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
-    match pool {
-        Some(pool) => pool.install(work),
+/// Runs a part of the compiler, which fails if the flag is raised or if it panics.
+fn compile_on<T: Send>(
+    pool: &Option<ThreadPool>,
+    flag: &StopFlag,
+    work: impl FnOnce() -> T + Send,
+) -> Outcome<T> {
+    flag.compile(|| match pool {
+        Some(pool) => {
+            let token = Token::current();
+            pool.install(|| token.enter(work))
+        }
         None => work(),
-    }
+    })
 }

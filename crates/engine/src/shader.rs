@@ -7,7 +7,6 @@ use spirv::{Element, Environment, Kernel, Precision, Shader, SignatureError};
 use types::{Db, FnRef, Ty};
 
 use crate::compiler::Compiler;
-use crate::session::on_pool;
 use crate::stop::report;
 use crate::{Session, Stop, Unit};
 
@@ -29,7 +28,7 @@ impl Session {
             stop(error.at(db.hir.name(def), db.hir.span(def)))
         })?;
 
-        on_pool(&self.pool, || {
+        self.guard(function.module, || {
             let build = |compiler: &mut Compiler| {
                 for unit in units {
                     compiler.build(db, unit.entry())?;

@@ -80,28 +80,29 @@ impl Session {
         unit.require_valid()?;
         let db = self.db();
         let mut compiler = Compiler::new(self.options.optimize && !detail.is_unoptimized);
-        let entry = match self.named_function(unit) {
-            Some(named) => {
-                let chosen = self.instance(named.function, &named.args);
-                compiler.build(db, Entry::Function(chosen.as_ref().unwrap_or(named)))?
+        let named = self.named_function(unit).map(|named| {
+            let chosen = self.instance(named.function, &named.args);
+            chosen.unwrap_or_else(|| named.clone())
+        });
+        let functions: Vec<_> = self.functions_to_list(unit).collect();
+        self.guard(unit.module(), || {
+            let entry = compiler.build(db, named.as_ref().map_or(unit.entry(), Entry::Function))?;
+            for function in &functions {
+                compiler.build(db, Entry::Function(function))?;
             }
-            None => compiler.build(db, unit.entry())?,
-        };
-        for function in self.functions_to_list(unit) {
-            compiler.build(db, Entry::Function(&function))?;
-        }
 
-        let program = &compiler.program;
-        let is_own = |id: FuncId| {
-            let span = program[id].sites[Site::ENTRY.index()].span;
-            span.is_some_and(|span| !self.hir.is_library(span.file))
-        };
-        let others = (0..program.functions.len() as u32).map(FuncId);
-        let others = others.filter(|&id| id != entry && (detail.with_library || is_own(id)));
-        let listings = std::iter::once(entry)
-            .chain(others)
-            .map(|id| listing(program, id, form));
-        Ok(Vec::from_iter(listings).join("\n"))
+            let program = &compiler.program;
+            let is_own = |id: FuncId| {
+                let span = program[id].sites[Site::ENTRY.index()].span;
+                span.is_some_and(|span| !db.hir.is_library(span.file))
+            };
+            let others = (0..program.functions.len() as u32).map(FuncId);
+            let others = others.filter(|&id| id != entry && (detail.with_library || is_own(id)));
+            let listings = std::iter::once(entry)
+                .chain(others)
+                .map(|id| listing(program, id, form));
+            Ok(Vec::from_iter(listings).join("\n"))
+        })
     }
 
     /// A unit's functions, which are listed even if nothing calls them.
@@ -136,6 +137,7 @@ impl Session {
 }
 
 fn listing(program: &Program, id: FuncId, form: Form) -> String {
+    cancellation::check();
     match form {
         Form::Mir => program.display(&program[id]).to_string(),
         Form::Bytecode => vm::disassemble(program, id),

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::io;
+use std::time::Duration;
 
 use diagnostics::{Diagnostic, Report, SourceFile, Span};
-use runtime::{Failure, FailureKind};
+use runtime::{Failure, FailureKind, Limits};
 
 /// A longer trace shows this many of its innermost and of its outermost lines.
 const INNERMOST_LINES: usize = 8;
@@ -36,6 +37,7 @@ impl Stop {
         hir: &hir::Program,
         mir: &mir::Program,
         failure: &Failure,
+        limits: Limits,
         fallback: Span,
     ) -> Self {
         let kind = failure.kind();
@@ -47,14 +49,51 @@ impl Stop {
             _ => Self::Error,
         };
 
-        let frames = frames(hir, mir, failure);
+        let frames = frames(hir, mir, failure, limits);
         let span = frames.first().map_or(fallback, |frame| frame.span);
         let mut diagnostic = Diagnostic::new(kind.code(), kind.to_string(), span);
         if frames.len() > 1 {
             diagnostic = diagnostic.with_note(trace(hir, &frames));
         }
+        if *kind == FailureKind::Depth && calls(&frames) < limits.depth {
+            diagnostic = diagnostic.with_note(shortfall(failure, limits));
+        }
         diagnostic.help.extend(kind.help().map(str::to_owned));
         wrap(report(hir, vec![diagnostic]))
+    }
+
+    /// The compiler was stopped, or met a bug, while it worked on this text.
+    pub(crate) fn while_compiling(name: &str, text: &str, failure: &Failure) -> Self {
+        let kind = failure.kind();
+        let mut diagnostic = Diagnostic::new(kind.code(), kind.to_string(), Span::default())
+            .with_note("this happened while the code was being compiled, so none of it has run");
+        diagnostic.help.extend(kind.help().map(str::to_owned));
+        // The report shows only the first line, and a copy of a huge text would take long.
+        let start = &text[..text.floor_char_boundary(1024)];
+        let report = Report::new(vec![diagnostic], |_| (name, start));
+        match kind {
+            FailureKind::Interrupt => Self::Interrupted(report),
+            _ => Self::Error(report),
+        }
+    }
+
+    pub fn is_timeout(&self) -> bool {
+        self.has_code_of(&FailureKind::Time {
+            limit: Duration::ZERO,
+        })
+    }
+
+    /// Whether it is a bug in Eldiro.
+    pub fn is_internal(&self) -> bool {
+        self.has_code_of(&FailureKind::Internal {
+            message: String::new(),
+        })
+    }
+
+    fn has_code_of(&self, kind: &FailureKind) -> bool {
+        let has_code =
+            |report: &Report| report.diagnostics().iter().any(|it| it.code == kind.code());
+        matches!(self, Self::Error(report) if has_code(report))
     }
 }
 
@@ -68,6 +107,7 @@ pub(crate) fn frames<'a>(
     hir: &hir::Program,
     mir: &'a mir::Program,
     failure: &Failure,
+    limits: Limits,
 ) -> Vec<Frame<'a>> {
     let mut frames: Vec<Frame<'a>> = Vec::new();
     for site in failure
@@ -87,7 +127,34 @@ pub(crate) fn frames<'a>(
             }),
         }
     }
+    if *failure.kind() == FailureKind::Depth {
+        cut_to_depth(&mut frames, limits.depth);
+    }
     frames
+}
+
+fn calls(frames: &[Frame<'_>]) -> usize {
+    frames.iter().map(|frame| frame.count).sum()
+}
+
+/// An inlined call is not counted as it is made, so a recursion may get past the limit before it is
+/// stopped. The trace ends at the call that went past it.
+fn cut_to_depth(frames: &mut Vec<Frame<'_>>, depth: usize) {
+    let mut excess = calls(frames).saturating_sub(depth.max(1));
+    frames.retain_mut(|frame| {
+        let cut = excess.min(frame.count);
+        (excess, frame.count) = (excess - cut, frame.count - cut);
+        frame.count > 0
+    });
+}
+
+/// Why the trace of a stack overflow has fewer calls than the limit allows.
+fn shortfall(failure: &Failure, limits: Limits) -> String {
+    let limit = limits.depth;
+    match failure.trace().len() < limit {
+        true => format!("the limit is {limit} calls, but these have used up the stack's memory"),
+        false => format!("the limit of {limit} calls also counts those inside the library"),
+    }
 }
 
 fn trace(hir: &hir::Program, frames: &[Frame<'_>]) -> String {
@@ -112,7 +179,7 @@ fn trace(hir: &hir::Program, frames: &[Frame<'_>]) -> String {
     }
     let (innermost, rest) = frames.split_at(INNERMOST_LINES);
     let (hidden, outermost) = rest.split_at(rest.len() - OUTERMOST_LINES);
-    let hidden: usize = hidden.iter().map(|frame| frame.count).sum();
+    let hidden = calls(hidden);
     text.extend(innermost.iter().map(&mut line));
     text += &format!("\n  … {hidden} more calls …");
     text.extend(outermost.iter().map(line));

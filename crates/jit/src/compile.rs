@@ -9,7 +9,7 @@ use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
 use cranelift_codegen::{CompiledCode, Context, FinalizedRelocTarget};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use mir::{FuncId, Program, Scalar};
-use runtime::{Failure, Outcome, Runtime};
+use runtime::{Failure, Outcome, Runtime, StopFlag, Worker};
 use rustc_hash::FxHashMap;
 
 use crate::State;
@@ -19,6 +19,9 @@ use crate::memory::CodeMemory;
 use crate::plan::Plan;
 use crate::safepoint::Safepoints;
 use crate::translate::{self, Surroundings, Symbol, Translation};
+
+/// Cranelift cannot be stopped, so it gets a function with more instructions on another thread.
+const MAX_QUICK_INSTRUCTIONS: usize = 3_000;
 
 #[derive(Default)]
 pub(crate) struct Code {
@@ -42,14 +45,15 @@ struct Addresses {
     state: usize,
     runtime: usize,
     poll_flag: usize,
+    counts_polls: bool,
 }
 
 /// Cranelift, with the buffers that it reuses from one function to the next.
 #[derive(Default)]
 struct Compiler {
     isas: [Option<OwnedTargetIsa>; 2],
-    context: Option<Box<Context>>,
-    builder_context: FunctionBuilderContext,
+    /// A compilation that fails leaves them half used, and does not put them back.
+    buffers: Option<(Box<Context>, FunctionBuilderContext)>,
     wants_listing: bool,
 }
 
@@ -60,6 +64,7 @@ impl Code {
         let bound_to = Addresses {
             state: state as usize,
             poll_flag: runtime.poll_flag().as_ptr() as usize,
+            counts_polls: runtime.counts_polls(),
             runtime: ptr::from_mut(runtime) as usize,
         };
         if self.bound_to != bound_to {
@@ -100,9 +105,10 @@ impl Code {
             .map(|param| param.scalar)
             .collect();
         let results = &program[id].results;
-        let trampoline = match is_c_callable(&params, results) {
+        // A script never calls itself, so its frame is known to be the outermost without one.
+        let trampoline = match program[id].is_script && is_c_callable(&params, results) {
             true => None,
-            false => Some(self.trampoline((params, results.clone()))?),
+            false => Some(self.trampoline(runtime, (params, results.clone()))?),
         };
         let entry = Entry {
             code: self.function(runtime, program, id)?,
@@ -111,27 +117,46 @@ impl Code {
         Ok(*self.entries[id.index()].insert(entry))
     }
 
-    fn trampoline(&mut self, words: (Vec<Scalar>, Vec<Scalar>)) -> Outcome<usize> {
+    fn trampoline(
+        &mut self,
+        runtime: &Runtime,
+        words: (Vec<Scalar>, Vec<Scalar>),
+    ) -> Outcome<usize> {
         if let Some(&address) = self.trampolines.get(&words) {
             return Ok(address);
         }
-        let address = self.glue(|b, native| glue::trampoline(b, native, &words.0, &words.1))?;
+        let (address, compiled) = self.glue(runtime, |b, native| {
+            glue::trampoline(b, native, &words.0, &words.1)
+        })?;
+        let calls = compiled.buffer.call_sites();
+        let returns = calls.map(|call| address + call.ret_addr as usize);
+        self.safepoints.trampoline_returns.extend(returns);
         self.trampolines.insert(words, address);
         Ok(address)
     }
 
-    fn detour(&mut self) -> Outcome<usize> {
+    fn detour(&mut self, runtime: &Runtime) -> Outcome<usize> {
         let state = self.bound_to.state;
         let address = match self.detour {
             Some(address) => address,
-            None => self.glue(|b, native| glue::detour(b, native, state))?,
+            None => {
+                self.glue(runtime, |b, native| glue::detour(b, native, state))?
+                    .0
+            }
         };
         Ok(*self.detour.insert(address))
     }
 
-    fn glue(&mut self, build: impl FnOnce(&mut FunctionBuilder<'_>, CallConv)) -> Outcome<usize> {
-        let ((), compiled) = self.compiler.compile(Effort::Full, build)?;
-        self.memory.add(compiled.code_buffer()).map_err(refused)
+    fn glue(
+        &mut self,
+        runtime: &Runtime,
+        build: impl FnOnce(&mut FunctionBuilder<'_>, CallConv),
+    ) -> Outcome<(usize, CompiledCode)> {
+        let ((), compiled) = self
+            .compiler
+            .compile(runtime.stop_flag(), Effort::Full, build)?;
+        let address = self.memory.add(compiled.code_buffer()).map_err(refused)?;
+        Ok((address, compiled))
     }
 
     /// The address of a function's code, which is compiled if there is none yet.
@@ -171,8 +196,12 @@ impl Code {
         program: &Program,
         id: FuncId,
     ) -> Outcome<(Translation, CompiledCode)> {
-        let plan = Plan::new(&program[id]);
-        let detour = plan.wants_detour().then(|| self.detour()).transpose()?;
+        let flag = runtime.stop_flag();
+        let plan = flag.compile(|| Plan::new(&program[id]))?;
+        let detour = plan
+            .wants_detour()
+            .then(|| self.detour(runtime))
+            .transpose()?;
         let surroundings = Surroundings {
             runtime,
             program,
@@ -182,7 +211,7 @@ impl Code {
             compiled: &self.addresses,
             first_safepoint: self.safepoints.all.len(),
         };
-        self.compiler.compile(plan.effort, |b, native| {
+        self.compiler.compile(flag, plan.effort, |b, native| {
             translate::function(b, native, &surroundings, &plan, id)
         })
     }
@@ -223,6 +252,7 @@ impl Code {
 impl Compiler {
     fn compile<T>(
         &mut self,
+        flag: &StopFlag,
         effort: Effort,
         build: impl FnOnce(&mut FunctionBuilder<'_>, CallConv) -> T,
     ) -> Outcome<(T, CompiledCode)> {
@@ -230,19 +260,31 @@ impl Compiler {
             Some(isa) => isa,
             empty => empty.insert(host_isa(effort).ok_or_else(|| refused("unknown processor"))?),
         };
-        let context = self.context.get_or_insert_with(|| Box::new(Context::new()));
+        let new_buffers = || (Box::new(Context::new()), FunctionBuilderContext::new());
+        let (mut context, mut builder_context) = self.buffers.take().unwrap_or_else(new_buffers);
         context.clear();
         context.set_disasm(self.wants_listing);
-        let mut builder = FunctionBuilder::new(&mut context.func, &mut self.builder_context);
-        let built = build(&mut builder, isa.default_call_conv());
-        builder.finalize(isa.frontend_config());
-        context
-            .compile(&**isa, &mut ControlPlane::default())
-            .map_err(|error| refused(format!("{:?}", error.inner)))?;
+        let built = flag.compile(|| {
+            let mut builder = FunctionBuilder::new(&mut context.func, &mut builder_context);
+            let built = build(&mut builder, isa.default_call_conv());
+            builder.finalize(isa.frontend_config());
+            built
+        })?;
+
+        let is_quick = context.func.dfg.num_insts() <= MAX_QUICK_INSTRUCTIONS;
+        let isa = isa.clone();
+        let generate = move || match context.compile(&*isa, &mut ControlPlane::default()) {
+            Ok(_) => Ok(context),
+            Err(error) => Err(refused(format!("{:?}", error.inner))),
+        };
+        let mut context = match is_quick {
+            true => flag.compile(generate)??,
+            false => Worker::default().run(|| flag.poll_compiling(), |_| generate())??,
+        };
         let compiled = context.take_compiled_code().expect("it was just compiled");
-        if effort == Effort::Linear {
-            // Buffers that a huge function has stretched would slow every later one.
-            (self.context, self.builder_context) = Default::default();
+        // Buffers that a huge function has stretched would slow every later one.
+        if effort == Effort::Full {
+            self.buffers = Some((context, builder_context));
         }
         Ok((built, compiled))
     }

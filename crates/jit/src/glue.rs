@@ -12,7 +12,7 @@ use crate::serve;
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
     pub(crate) code: usize,
-    /// Unless the function [needs none](crate::machine::is_c_callable).
+    /// Unless the function is a script, which [needs none](crate::machine::is_c_callable).
     pub(crate) trampoline: Option<usize>,
 }
 

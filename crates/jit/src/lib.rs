@@ -9,7 +9,12 @@
 //!   abandons the stack, on which nothing needs dropping.
 //!
 //! The JIT knows nothing of source types, and trusts the MIR as the runtime trusts its words. It
-//! is internal to Eldiro.
+//! is internal to Eldiro, and is empty on the targets that it does not support.
+
+#![cfg(any(
+    target_arch = "x86_64",
+    all(target_arch = "aarch64", target_endian = "little", not(windows))
+))]
 
 mod compile;
 mod glue;
@@ -62,10 +67,16 @@ struct State {
 // SAFETY: between runs the pointers lead only to memory that the JIT owns, and a run borrows it.
 unsafe impl Send for Jit {}
 
+/// Whether the machine [is supported](is_supported), and this process may make code to run. A
+/// sandbox may forbid that, and may do so at any time, so the answer is not kept.
+pub fn is_available() -> bool {
+    is_supported() && memory::can_be_executable()
+}
+
 impl Jit {
-    /// `None` unless the machine [is supported](is_supported).
+    /// `None` unless the JIT [is available](is_available).
     pub fn new() -> Option<Self> {
-        is_supported().then(|| Self {
+        is_available().then(|| Self {
             state: NonNull::from(Box::leak(Box::default())),
             stack: None,
         })
@@ -105,6 +116,7 @@ impl Jit {
         let state = unsafe { &mut *pointer };
         state.code.prepare(pointer, runtime, program);
         let entry = state.code.entry(runtime, program, function)?;
+        state.code.safepoints.called_directly = entry.trampoline.is_none().then_some(function);
         let stack = Stack::reuse(&mut self.stack, runtime.limits())?;
         state.stack_floor = stack.floor();
         state.set_stack_limit(runtime, stack.first_limit(runtime.limits()))?;

@@ -5,13 +5,13 @@ use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 use mir::Scalar;
 
-/// Whether the JIT can run on this machine.
+/// Whether the JIT can make code for this processor.
 pub fn is_supported() -> bool {
     // Without SSE 4.1, rounding a float would be a call to the C library.
     #[cfg(target_arch = "x86_64")]
     return std::arch::is_x86_feature_detected!("sse4.1");
     #[cfg(not(target_arch = "x86_64"))]
-    return cfg!(all(target_arch = "aarch64", target_endian = "little"));
+    return true;
 }
 
 /// How hard Cranelift works on a function.
@@ -50,10 +50,12 @@ pub(crate) fn host_isa(effort: Effort) -> Option<OwnedTargetIsa> {
     ] {
         flags.set(name, value).ok()?;
     }
-    cranelift_native::builder()
-        .ok()?
-        .finish(settings::Flags::new(flags))
-        .ok()
+    let mut isa = cranelift_native::builder().ok()?;
+    if cfg!(target_arch = "aarch64") {
+        // Cranelift signs return addresses on macOS, and a signed one is not in our table of calls.
+        isa.set("sign_return_address", "false").ok()?;
+    }
+    isa.finish(settings::Flags::new(flags)).ok()
 }
 
 /// Every word is 64 bits wide, an address included.

@@ -20,6 +20,16 @@ pub(crate) struct CodeMemory {
 // SAFETY: the mappings belong to this value alone, and to no thread in particular.
 unsafe impl Send for CodeMemory {}
 
+/// Whether the system lets memory that has been written be executed.
+pub(crate) fn can_be_executable() -> bool {
+    let page = region::alloc(1, Protection::READ_WRITE);
+    // SAFETY: the page is ours, and nothing uses it.
+    let protect = |page: Allocation| unsafe {
+        region::protect(page.as_ptr::<u8>(), page.len(), Protection::READ_EXECUTE)
+    };
+    page.and_then(protect).is_ok()
+}
+
 impl CodeMemory {
     /// Copies in code that does not depend on its address, and returns that address.
     ///

@@ -4,8 +4,8 @@
 //! call, and then the scratch words in which requests get their operands and leave their results.
 
 use mir::{FuncId, LayoutId, NativeId, Site, Stride};
-use runtime::{Marker, Operation};
-use rustc_hash::FxHashMap;
+use runtime::{FailureKind, Marker, Operation};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What Rust is asked to do. The comments give the scratch words before and after.
 #[derive(Debug)]
@@ -22,6 +22,8 @@ pub(crate) enum Request {
     Compile,
     /// The stack's limit is passed, or the poll flag is up.
     Enter,
+    /// A poll, for a runtime that counts them.
+    Poll,
     /// → a record whose slots are zero.
     NewRecord(LayoutId),
     /// → an empty list.
@@ -73,6 +75,10 @@ pub(crate) struct Safepoints {
     pub(crate) all: Vec<Safepoint>,
     /// The calls between functions. A request says its own number.
     pub(crate) by_return_address: FxHashMap<usize, u32>,
+    /// Where the calls that trampolines make return to.
+    pub(crate) trampoline_returns: FxHashSet<usize>,
+    /// The function of the present run, if Rust called it without a trampoline.
+    pub(crate) called_directly: Option<FuncId>,
 }
 
 /// An active call of a generated function.
@@ -116,11 +122,23 @@ impl Frame<'_> {
         self.word(self.safepoint.shape.scratch)
     }
 
+    /// The caller's frame pointer, and the return address.
+    #[inline]
+    fn link(self) -> [usize; 2] {
+        // SAFETY: a frame pointer leads to the caller's, and the return address is above that.
+        unsafe { self.pointer.cast::<[usize; 2]>().read() }
+    }
+
+    fn is_called_by_host(self) -> bool {
+        let [_, return_address] = self.link();
+        self.table.called_directly == Some(self.safepoint.shape.function)
+            || self.table.trampoline_returns.contains(&return_address)
+    }
+
     /// This frame, its caller, and so on out to the function that the host called.
     pub(crate) fn and_callers(self) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), |frame| {
-            // SAFETY: a frame pointer leads to the caller's, and the return address is above that.
-            let [pointer, return_address] = unsafe { frame.pointer.cast::<[usize; 2]>().read() };
+            let [pointer, return_address] = frame.link();
             let index = *frame.table.by_return_address.get(&return_address)?;
             // SAFETY: the caller is stopped at the call that it will return from.
             Some(unsafe { frame.table.frame(index as usize, pointer as *mut usize) })
@@ -129,12 +147,20 @@ impl Frame<'_> {
 
     /// Marks the live references of the whole stack.
     pub(crate) fn mark(self, marker: &mut Marker) {
+        let mut outermost = self;
         for frame in self.and_callers() {
+            outermost = frame;
+            marker.count_frame();
             let Safepoint { roots, shape, .. } = frame.safepoint;
             for index in (0..shape.constant_roots).chain(roots.iter().copied()) {
                 // SAFETY: the code stored a reference there before it came to the safepoint.
                 marker.mark(unsafe { frame.word(index).read() });
             }
+        }
+        // The frames beyond one that was not recognised would have their objects freed.
+        if !outermost.is_called_by_host() {
+            let message = "the collector cannot find the caller of some machine code".to_owned();
+            marker.give_up(FailureKind::Internal { message });
         }
     }
 }

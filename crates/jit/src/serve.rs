@@ -17,7 +17,8 @@ use crate::stack::SMALLEST_FRAME;
 pub(crate) unsafe extern "C" fn request(state: *mut State, safepoint: usize, pointer: *mut usize) {
     // SAFETY: the caller's promise.
     unsafe {
-        if let Err(failure) = serve(&mut *state, safepoint, pointer) {
+        let served = on_thread_stack(state, || serve(&mut *state, safepoint, pointer));
+        if let Err(failure) = served {
             abandon(state, safepoint, pointer, failure);
         }
     }
@@ -32,10 +33,32 @@ pub(crate) unsafe extern "C" fn native(state: *mut State, safepoint: usize, poin
     // SAFETY: the caller's promise.
     unsafe {
         let frame = (*state).code.safepoints.frame(safepoint, pointer);
-        if let Err(failure) = call_native(&mut *(*state).runtime, frame) {
+        let served = on_thread_stack(state, || call_native(&mut *(*state).runtime, frame));
+        if let Err(failure) = served {
             abandon(state, safepoint, pointer, failure);
         }
     }
+}
+
+/// Leaves the stack of generated code for a while. A request may run the host's functions, writers
+/// and destructors, or a recursive pass of the compiler, and all of those count on the thread's own
+/// stack: on its size, and on `stacker` knowing where it ends.
+///
+/// # Safety
+///
+/// As for [`request`].
+#[inline(always)]
+unsafe fn on_thread_stack<T>(state: *mut State, action: impl FnOnce() -> T) -> T {
+    struct SameThread<F>(F);
+
+    // SAFETY: the action stays on this thread. The bound is there to keep it from using the
+    // yielder, which only `abandon` does, after it has returned.
+    unsafe impl<F> Send for SameThread<F> {}
+
+    let action = SameThread(action);
+    // SAFETY: the yielder is valid during a run.
+    let yielder = unsafe { &*(*state).yielder };
+    yielder.on_parent_stack(move || { action }.0())
 }
 
 #[inline(always)]
@@ -73,6 +96,7 @@ unsafe fn serve(state: &mut State, safepoint: usize, pointer: *mut usize) -> Out
     let result = match frame.safepoint.request {
         Request::None => return Ok(()),
         Request::Native { .. } => return call_native(runtime, frame),
+        Request::Poll => return runtime.poll(),
         Request::Enter => {
             let limit = match frame.address() < state.stack_limit {
                 true => next_stack_limit(state, runtime, frame)?,
@@ -150,11 +174,9 @@ fn compile(
     function: FuncId,
     here: usize,
 ) -> Outcome<usize> {
-    // SAFETY: both are valid during a run.
-    let (program, yielder) = unsafe { (&*state.program, &*state.yielder) };
-    let (code, lent) = (&mut state.code, &mut *runtime);
-    // Recursive passes grow the thread's stack as they need, which they cannot do with ours.
-    let address = yielder.on_parent_stack(move || code.function(lent, program, function))?;
+    // SAFETY: it is valid during a run.
+    let program = unsafe { &*state.program };
+    let address = state.code.function(runtime, program, function)?;
     state.set_stack_limit(runtime, state.stack_limit)?;
     if here < state.lowest_frame() {
         return Err(FailureKind::Depth.into());

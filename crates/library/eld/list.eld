@@ -1,4 +1,8 @@
 # `for` checks the length at every turn, so it is the way to walk a list while callbacks run.
+#
+# A run can stop at a loop, a call or an allocation, and here and in the other collections none of
+# those comes between the first store of a change and the last. A function with no body is a call
+# only if it is native, and `_move_last_to` and `_move_in_heap` are exempt.
 
 impl<T> List<T> {
     ## An empty list, like `[]`.
@@ -117,8 +121,7 @@ impl<T> List<T> {
             let indexes = List::generate(keys.len(), |index| index)
             _merge_sort(indexes, |a, b| _less(keys._get(a), keys._get(b)))
         }
-        self.clear()
-        for index in order { self.push(items._get(index)) }
+        self._assign(order.map(|index| items._get(index)))
     }
 
     ## Removes, in place, the elements that fail the test.
@@ -267,11 +270,6 @@ impl<T> List<T> {
         Some(best)
     }
 
-    fn _assign(self, items: List<T>) {
-        self.clear()
-        self.extend(items)
-    }
-
     fn _show(self, out: List<String>) {
         out.push("[")
         let mut is_first = true
@@ -291,7 +289,9 @@ impl<T> List<T> {
     fn _concat(self, other: List<T>) -> List<T>
     fn _repeat_first(self, len: Int)
     fn _move_last_to(self, index: Int)
+    fn _move_in_heap(self, from: Int, to: Int)
     fn _remove_at(self, index: Int)
+    fn _assign(self, items: List<T>)
 
     # Whether `T` is an `Int`, `Float`, `Char`, `Bool` or `String`, or a tuple of those. The runtime
     # can sort such elements by their words alone.

@@ -102,21 +102,30 @@ impl Cell {
 }
 
 impl Runtime {
-    /// Begins a run: starts its clock and forgets earlier interrupts. It may collect, and keeps the
-    /// arguments alive.
+    /// Begins a run: starts its clock, and forgets the interrupts from before its code was
+    /// [compiled](Self::start_compiling). It may collect, and keeps the arguments alive.
     #[inline]
     pub fn start(&mut self, params: &[LocalDecl], args: &[u64]) -> Outcome<()> {
         if self.heap.wants_collection() {
             self.collect(&|marker| mark_words(marker, params.iter().map(|it| it.scalar), args));
         }
-        self.watch.start()
+        self.watch.start()?;
+        if self.heap.unindexed_map != 0 {
+            self.heap.finish_indexing();
+        }
+        if self.counts_polls {
+            self.arm_forced_stop();
+        }
+        Ok(())
     }
 
     /// Ends a run, however it went, and flushes its output.
     #[inline]
     pub fn finish<T>(&mut self, outcome: Outcome<T>) -> Outcome<T> {
+        let flushed = self.output.flush(&self.watch.flag);
         self.watch.finish();
-        let flushed = self.output.flush();
+        self.stdin.forget_buffer();
+        self.heap.ration_allocations(None);
         match outcome {
             Ok(value) => flushed.map(|()| value),
             Err(failure) => {
@@ -127,10 +136,11 @@ impl Runtime {
     }
 
     /// Code reads this in every loop and every recursion, and calls [`Self::poll`] unless it is
-    /// zero. During a run, that call then fails. Its address never changes.
+    /// zero. That call then fails, unless the runtime [counts polls](Self::counts_polls). Its
+    /// address never changes.
     #[inline]
     pub fn poll_flag(&self) -> &AtomicU32 {
-        self.watch.flag()
+        self.watch.flag.bits()
     }
 
     /// A word for code whose stack grows down, so that one comparison checks both the depth and
@@ -138,13 +148,13 @@ impl Runtime {
     /// limit here and then calls [`Self::poll`], in that order. Its address never changes.
     #[inline]
     pub fn stack_limit(&self) -> &AtomicUsize {
-        self.watch.stack_limit()
+        self.watch.flag.stack_limit()
     }
 
     /// Fails if the run was interrupted or is out of time. It never collects.
     #[inline]
     pub fn poll(&self) -> Outcome<()> {
-        self.watch.poll()
+        self.watch.flag.poll()
     }
 
     #[inline]
@@ -226,12 +236,16 @@ impl Runtime {
         let mut must_collect = self.heap.wants_collection();
         loop {
             if must_collect {
-                self.collect(roots);
+                self.try_collect(Some(&self.watch.flag.clone()), roots)?;
             }
             let outcome = action(self);
             let had_effects = self.heap.end_overdraft();
             match outcome {
-                Err(failure) if failure.is_memory() && !must_collect && !had_effects => {
+                Err(failure) if failure.is_memory() && !had_effects => {
+                    let has_emptied_cache = self.regexes.clear();
+                    if must_collect && !has_emptied_cache {
+                        return Err(failure);
+                    }
                     must_collect = true;
                 }
                 outcome => return outcome,

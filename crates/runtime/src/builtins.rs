@@ -4,7 +4,7 @@ use mir::Scalar;
 
 use crate::call::native;
 use crate::deep::Walk;
-use crate::{Cx, List, Map, NativeFn, Obj, Outcome, Rest, Str};
+use crate::{Cx, FailureKind, List, Map, NativeFn, Obj, Outcome, Rest, Str};
 
 pub(crate) fn find(name: &str) -> Option<NativeFn> {
     if let Some(method) = name
@@ -37,12 +37,16 @@ fn concat<'a>(cx: &mut Cx<'a>, strings: Rest<'a>) -> Outcome<Str<'a>> {
 
 /// Either may be null.
 fn equal(cx: &mut Cx<'_>, a: u64, b: u64) -> Outcome<bool> {
-    Walk::of(cx.runtime).equal_words(&[Scalar::Ref], &[a], &[b])
+    Walk::new(cx).equal_words(&[Scalar::Ref], &[a], &[b])
 }
 
 /// Says that an object is being printed, and whether it was not already.
 fn enter(cx: &mut Cx<'_>, object: Obj<'_>) -> Outcome<bool> {
-    Ok(cx.runtime.printing.insert(object.word()))
+    let printing = &mut cx.runtime.printing;
+    printing
+        .try_reserve(1)
+        .map_err(|_| FailureKind::OutOfMemory)?;
+    Ok(printing.insert(object.word()))
 }
 
 fn leave(cx: &mut Cx<'_>, object: Obj<'_>) -> Outcome<()> {
@@ -62,19 +66,18 @@ fn new_map<'a>(cx: &mut Cx<'a>) -> Outcome<Map<'a>> {
 
 /// The number of the key's entry, or -1.
 fn find_key(cx: &mut Cx<'_>, map: Map<'_>, key: Rest<'_>) -> Outcome<i64> {
-    let (_, found) = Walk::of(cx.runtime).find(map, key.0)?;
+    let (_, found) = Walk::new(cx).find(map, key.0)?;
     Ok(found.map_or(-1, |at| at as i64))
 }
 
 /// The number of the key's entry, which is added with a zero value if it is new.
 fn claim_key(cx: &mut Cx<'_>, map: Map<'_>, key: Rest<'_>) -> Outcome<usize> {
-    let (hash, found) = Walk::of(cx.runtime).find(map, key.0)?;
+    let (hash, found) = Walk::new(cx).find(map, key.0)?;
     found.map_or_else(|| map.append(cx, hash, key.0), Ok)
 }
 
-fn remove_at(_: &mut Cx<'_>, map: Map<'_>, at: i64) -> Outcome<()> {
-    map.remove_at(at as usize);
-    Ok(())
+fn remove_at(cx: &mut Cx<'_>, map: Map<'_>, at: i64) -> Outcome<()> {
+    map.remove_at(cx, at as usize)
 }
 
 fn clear(_: &mut Cx<'_>, map: Map<'_>) -> Outcome<()> {

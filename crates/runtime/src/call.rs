@@ -11,9 +11,10 @@
 //! Nothing is collected while it runs, so what it is given and what it makes live for all of `'a`.
 //! If it runs out of memory it is run again after a collection, unless it has used the output,
 //! the input or [`Cx::commit`]. So it allocates first, and changes its arguments afterwards.
+//! It polls between the pieces of any long work, but never with an argument half changed.
 
-use std::io::BufRead;
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::AtomicBool;
 
 use mir::{LayoutId, Native, NativeId};
 
@@ -61,7 +62,7 @@ impl Runtime {
             mark_words(marker, native.params.iter().copied(), args);
             roots(marker);
         };
-        self.safepoint(&roots, |runtime| {
+        let mut call = |runtime: &mut Runtime| {
             let mut cx = Cx {
                 runtime,
                 native,
@@ -70,10 +71,15 @@ impl Runtime {
                 results_given: 0,
             };
             match linked.target {
-                Target::Builtin(function) => function(&mut cx),
+                Target::Builtin(function) | Target::Completion(function) => function(&mut cx),
                 Target::Host(index) => cx.call_host(index),
             }
-        })
+        };
+        if let Target::Completion(_) = linked.target {
+            return call(self);
+        }
+        self.poll()?;
+        self.safepoint(&roots, call)
     }
 }
 
@@ -103,12 +109,6 @@ impl<'a> Cx<'a> {
         value.give(self)
     }
 
-    /// Fails if the run was interrupted or is out of time. A native that may take long calls it.
-    #[inline]
-    pub fn poll(&self) -> Outcome<()> {
-        self.runtime.poll()
-    }
-
     /// Says that the call has had an effect, and must not be run again.
     #[inline]
     pub fn commit(&mut self) {
@@ -117,16 +117,26 @@ impl<'a> Cx<'a> {
 
     pub fn write(&mut self, stream: Stream, text: &str) -> Outcome<()> {
         self.commit();
-        self.runtime.output.write(stream, text, "")
+        let Runtime { output, watch, .. } = self.runtime;
+        output.write(&watch.flag, stream, text, "")
     }
 
     pub fn write_line(&mut self, stream: Stream, text: &str) -> Outcome<()> {
         self.commit();
-        self.runtime.output.write(stream, text, "\n")
+        self.runtime.write_line(stream, text)
     }
 
     pub fn flush(&mut self) -> Outcome<()> {
-        self.runtime.output.flush()
+        self.runtime.output.flush(&self.runtime.watch.flag)
+    }
+
+    /// Runs a job that cannot poll, in such a way that a stop still ends the call.
+    pub(crate) fn on_worker<T: Send + 'static>(
+        &mut self,
+        job: impl FnOnce(&AtomicBool) -> T + Send + 'static,
+    ) -> Outcome<T> {
+        let Runtime { worker, watch, .. } = self.runtime;
+        worker.run(|| watch.flag.poll(), job)
     }
 
     pub fn capabilities(&self) -> &Capabilities {
@@ -140,22 +150,6 @@ impl<'a> Cx<'a> {
         } else {
             Err(FailureKind::Denied(capability).into())
         }
-    }
-
-    /// The standard input, if it is granted. If reading may wait, the output is flushed first, so
-    /// that a prompt shows.
-    pub fn stdin(&mut self) -> Outcome<&mut (dyn BufRead + Send + 'static)> {
-        self.commit();
-        if !std::mem::take(&mut self.runtime.output.is_input_ready) {
-            self.flush()?;
-        }
-        let stdin = self.runtime.capabilities.stdin.as_deref_mut();
-        stdin.ok_or_else(|| FailureKind::Denied(Capability::Stdin).into())
-    }
-
-    /// Says that the input's buffer holds more, so that a filter does not flush for every line.
-    pub fn note_ready_input(&mut self) {
-        self.runtime.output.is_input_ready = true;
     }
 }
 

@@ -11,9 +11,9 @@ use mir::{LayoutId, Scalar};
 use smallvec::SmallVec;
 
 use crate::hash::Hash;
-use crate::limits::Watch;
+use crate::piecewise;
 use crate::shape::{Kind, Shape};
-use crate::{FailureKind, Heap, List, Map, Obj, Outcome, Runtime, Str};
+use crate::{FailureKind, Heap, List, Map, Obj, Outcome, Str};
 
 /// Comparing maps looks up their keys, which does recurse if those hold maps in turn.
 const MAX_KEY_NESTING: u32 = 200;
@@ -28,8 +28,6 @@ type Pending<T> = SmallVec<[T; 4]>;
 #[derive(Clone, Copy)]
 pub(crate) struct Walk<'h> {
     heap: &'h Heap,
-    /// A value with much sharing can take exponential time, so a run's walks can be interrupted.
-    watch: Option<&'h Watch>,
     key_nesting: u32,
 }
 
@@ -75,8 +73,24 @@ impl<T: Copy + PartialEq> Path<T> {
 }
 
 #[inline(always)]
-pub(crate) fn as_string<'a>(word: u64) -> Option<Str<'a>> {
+fn as_string<'a>(word: u64) -> Option<Str<'a>> {
     (word != 0 && Obj::from_word(word).layout() == LayoutId::STRING).then(|| Str::from_word(word))
+}
+
+/// A short string is compared or hashed on the spot. A long one is a step of the walk, which polls.
+#[inline(always)]
+pub(crate) fn as_short_string<'a>(word: u64) -> Option<Str<'a>> {
+    as_string(word).filter(|string| string.is_short())
+}
+
+/// Makes room for all that one step can add, as the walk of a deep value may need much memory.
+#[inline]
+fn reserve<T>(pending: &mut Pending<T>, shape: &Shape) -> Outcome<()> {
+    if pending.len() >= BATCH {
+        let reserved = pending.try_reserve(BATCH * (shape.scalars.len() + 1));
+        reserved.map_err(|_| FailureKind::OutOfMemory)?;
+    }
+    Ok(())
 }
 
 #[inline(always)]
@@ -86,17 +100,11 @@ fn are_same(a: &[u64], b: &[u64]) -> bool {
 
 impl<'h> Walk<'h> {
     #[inline]
-    pub(crate) fn new(heap: &'h Heap, watch: Option<&'h Watch>) -> Self {
+    pub(crate) fn new(heap: &'h Heap) -> Self {
         Self {
             heap,
-            watch,
             key_nesting: 0,
         }
-    }
-
-    #[inline]
-    pub(crate) fn of(runtime: &'h Runtime) -> Self {
-        Self::new(&runtime.heap, Some(&runtime.watch))
     }
 
     /// The hash of a key, and its entry if the map has it.
@@ -107,7 +115,7 @@ impl<'h> Walk<'h> {
             return Ok(self.find_flat(map, key));
         }
         if let [word @ 1..=u64::MAX] = *key {
-            if let Some(string) = as_string(word) {
+            if let Some(string) = as_short_string(word) {
                 return Ok(self.find_string(map, string));
             }
             let object = Obj::from_word(word);
@@ -131,7 +139,7 @@ impl<'h> Walk<'h> {
 
     #[inline(always)]
     pub(crate) fn find_string(self, map: Map<'_>, key: Str<'_>) -> (Hash, Option<usize>) {
-        let hash = self.heap.hash_keys.string(key);
+        let hash = self.heap.hash_keys.short_string(key);
         let is_key = |other: &[u64]| other[0] == key.word() || as_string(other[0]) == Some(key);
         (hash, map.probe(hash, 1, is_key))
     }
@@ -174,7 +182,8 @@ impl<'h> Walk<'h> {
         if path.ancestor.as_ref() == Some(&path.here) {
             return Err(FailureKind::Cycle.into());
         }
-        self.watch.map_or(Ok(()), Watch::poll)
+        // A value with much sharing can take exponential time.
+        self.heap.poll()
     }
 
     /// Whether two rows of words, which may be references, are equal by structure.
@@ -211,7 +220,7 @@ impl<'h> Walk<'h> {
                 Scalar::Float => f64::from_bits(a) == f64::from_bits(b),
                 // Keys hold no floats, so each is equal to itself.
                 Scalar::Ref if a == 0 || b == 0 || (a == b && self.key_nesting > 0) => a == b,
-                Scalar::Ref => match as_string(a) {
+                Scalar::Ref => match as_short_string(a) {
                     Some(text) => as_string(b) == Some(text),
                     None => {
                         pending.push(path.step((a, b)));
@@ -230,8 +239,10 @@ impl<'h> Walk<'h> {
         let (heap, (a, b)) = (self.heap, path.here);
         let shape = heap.shape(Obj::from_word(a).layout());
         let scalars = &shape.scalars[..];
+        reserve(pending, shape)?;
         Ok(match shape.kind {
-            Kind::String | Kind::Opaque => a == b,
+            Kind::Opaque => a == b,
+            Kind::String => Str::from_word(a).equals(&heap.flag, Str::from_word(b))?,
             Kind::Record => {
                 let [a, b] = [a, b].map(|word| Obj::from_word(word).slots(heap));
                 self.equal_row(scalars, a, b, path, pending)
@@ -239,7 +250,7 @@ impl<'h> Walk<'h> {
             Kind::List => {
                 let [a, b] = [a, b].map(|word| List::from_word(heap, word));
                 if is_plain(shape) {
-                    return Ok(a.bytes(heap) == b.bytes(heap));
+                    return piecewise::equal(&heap.flag, a.bytes(heap), b.bytes(heap));
                 }
                 let (rows, rest) = path.batch(a.len());
                 pending.extend(rest);
@@ -288,6 +299,7 @@ impl<'h> Walk<'h> {
                 Kind::Map => Map::from_word(heap, path.here).entry_count(),
                 _ => 0,
             });
+            reserve(&mut pending, shape)?;
             pending.extend(rest.map(|rest| (rest, found_at)));
             let mut add_row = |scalars: &[Scalar], row: &[u64], salt: u64| {
                 let hash =
@@ -295,11 +307,15 @@ impl<'h> Walk<'h> {
                 sum = sum.wrapping_add(hash);
             };
             match shape.kind {
-                Kind::String | Kind::Opaque => {}
+                Kind::Opaque => {}
+                Kind::String => {
+                    let hash = keys.long_string(&heap.flag, Str::from_word(path.here))?;
+                    add_row(&[Scalar::Int], &[hash.0.into()], 0);
+                }
                 Kind::Record => add_row(&shape.scalars, object.slots(heap), 0),
                 Kind::List if is_plain(shape) => {
                     let bytes = List::from_word(heap, path.here).bytes(heap);
-                    add_row(&[Scalar::Int], &[keys.bytes(bytes)], 0);
+                    add_row(&[Scalar::Int], &[keys.long_bytes(&heap.flag, bytes)?], 0);
                 }
                 Kind::List => {
                     let list = List::from_word(heap, path.here);
@@ -334,12 +350,12 @@ impl<'h> Walk<'h> {
         hasher.write_u64(place);
         for ((scalar, &word), slot) in scalars.iter().zip(row).zip(0..) {
             hasher.write_u64(match scalar {
-                Scalar::Ref if word != 0 => as_string(word).map_or_else(
+                Scalar::Ref if word != 0 => as_short_string(word).map_or_else(
                     || {
                         pending.push((path.step(word), keys.words(&[place, slot])));
                         1
                     },
-                    |string| keys.string(string).0.into(),
+                    |string| keys.short_string(string).0.into(),
                 ),
                 _ => word,
             });

@@ -1,5 +1,6 @@
 //! The ways a run can end early, and the wording of each.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::time::Duration;
 
@@ -7,6 +8,11 @@ use diagnostics::Code;
 use mir::{FuncId, Site};
 
 use crate::Str;
+
+/// The most of a program's own text that goes into a message.
+const MAX_QUOTED_BYTES: usize = 1 << 20;
+/// The frames that are kept when the system has no memory to spare.
+const SHORT_TRACE_LEN: usize = 10_000;
 
 pub type Outcome<T> = Result<T, Failure>;
 
@@ -57,6 +63,10 @@ pub enum FailureKind {
     Unlinked {
         name: String,
     },
+    /// A bug in Eldiro itself, such as a panic of the compiler.
+    Internal {
+        message: String,
+    },
     /// Not an error: the program asked to end.
     Exit(i32),
     /// Not an error: nobody reads the output any more.
@@ -91,7 +101,7 @@ impl Failure {
     /// The failure of a `Fail` statement, whose operand is a string.
     #[cold]
     pub fn from_string(word: u64) -> Self {
-        Self::message(Str::from_word(word).as_str())
+        Self::message(abridged(Str::from_word(word).as_str()))
     }
 
     pub fn kind(&self) -> &FailureKind {
@@ -105,13 +115,25 @@ impl Failure {
 
     /// Adds the next frame outwards to the trace.
     pub fn push_frame(&mut self, function: FuncId, site: Site) {
-        self.0.trace.push((function, site));
+        let Details { kind, trace } = &mut *self.0;
+        let is_too_long = *kind == FailureKind::OutOfMemory && trace.len() == SHORT_TRACE_LEN;
+        if !is_too_long && trace.try_reserve(1).is_ok() {
+            trace.push((function, site));
+        }
     }
 
     pub(crate) fn is_memory(&self) -> bool {
         matches!(
             self.kind(),
             FailureKind::MemoryLimit { .. } | FailureKind::OutOfMemory
+        )
+    }
+
+    /// Whether the stop flag is its cause.
+    pub(crate) fn is_stop(&self) -> bool {
+        matches!(
+            self.kind(),
+            FailureKind::Interrupt | FailureKind::Time { .. }
         )
     }
 
@@ -151,6 +173,7 @@ impl FailureKind {
             Self::Denied(_) => 611,
             Self::Output { .. } | Self::ClosedPipe => 612,
             Self::HostPanic { .. } | Self::Unlinked { .. } => 613,
+            Self::Internal { .. } => 614,
         })
     }
 
@@ -163,6 +186,7 @@ impl FailureKind {
             Self::BadIndex { .. } => "`get` gives `None` for an index that is out of range",
             Self::Cycle => "`same(a, b)` tests whether two values are one object",
             Self::Depth => "look for a recursion that never reaches its base case",
+            Self::Internal { .. } => "this is a bug in Eldiro; please report it with the program",
             _ => return None,
         })
     }
@@ -218,6 +242,7 @@ impl fmt::Display for FailureKind {
                 write!(f, "the host function `{function}` panicked: {message}")
             }
             Self::Unlinked { name } => write!(f, "the host provides no function `{name}`"),
+            Self::Internal { message } => write!(f, "internal error: {message}"),
             Self::Exit(code) => write!(f, "the program exited with code {code}"),
             Self::ClosedPipe => f.write_str("cannot write the output: the pipe is closed"),
         }
@@ -231,6 +256,14 @@ impl fmt::Display for Failure {
 }
 
 impl std::error::Error for Failure {}
+
+/// A program's text as a message quotes it, so that no message takes long or much memory.
+pub(crate) fn abridged(text: &str) -> Cow<'_, str> {
+    match text.split_at(text.floor_char_boundary(MAX_QUOTED_BYTES)) {
+        (_, "") => text.into(),
+        (start, rest) => format!("{start}… ({} more bytes)", rest.len()).into(),
+    }
+}
 
 /// A size in the largest unit that divides it.
 struct Bytes(usize);

@@ -6,7 +6,8 @@ use std::hash::{BuildHasher, Hasher, RandomState};
 use foldhash::SharedSeed;
 use foldhash::quality::FoldHasher;
 
-use crate::Str;
+use crate::piecewise::PIECE_BYTES;
+use crate::{Outcome, StopFlag, Str};
 
 /// Keys that differ only in so many low bits of their last word get neighbouring buckets.
 const NEIGHBOUR_BITS: u32 = 6;
@@ -69,18 +70,38 @@ impl HashKeys {
         Hash::new(hasher.finish().wrapping_add(last % (1 << NEIGHBOUR_BITS)))
     }
 
-    /// A string remembers its hash.
+    /// The hash of a [short](Str::is_short) string, which remembers it.
     #[inline(always)]
-    pub(crate) fn string(&self, string: Str<'_>) -> Hash {
-        string.hash_with(|| match string.len() {
-            len @ ..=8 => Hash::new(self.words(&[string.head(), len as u64])),
-            _ => self.long_string(string),
+    pub(crate) fn short_string(&self, string: Str<'_>) -> Hash {
+        string.known_hash().unwrap_or_else(|| {
+            string.remember_hash(match string.len() {
+                len @ ..=8 => Hash::new(self.words(&[string.head(), len as u64])),
+                _ => self.text(string),
+            })
         })
     }
 
     #[inline(never)]
-    fn long_string(&self, string: Str<'_>) -> Hash {
+    fn text(&self, string: Str<'_>) -> Hash {
         Hash::new(self.bytes(string.as_str().as_bytes()))
+    }
+
+    /// The hash of any other string, which remembers it too.
+    pub(crate) fn long_string(&self, flag: &StopFlag, string: Str<'_>) -> Outcome<Hash> {
+        if let Some(hash) = string.known_hash() {
+            return Ok(hash);
+        }
+        let bits = self.long_bytes(flag, string.as_str().as_bytes())?;
+        Ok(string.remember_hash(Hash::new(bits)))
+    }
+
+    pub(crate) fn long_bytes(&self, flag: &StopFlag, bytes: &[u8]) -> Outcome<u64> {
+        let mut hasher = self.hasher();
+        for piece in bytes.chunks(PIECE_BYTES) {
+            flag.poll()?;
+            hasher.write(piece);
+        }
+        Ok(hasher.finish())
     }
 }
 

@@ -58,7 +58,7 @@ impl Runtime {
     /// The reference in a root, unless it belongs to another runtime.
     #[inline]
     pub fn rooted(&self, root: &Root) -> Option<u64> {
-        root.0.owner.is_for(self).then_some(root.0.word)
+        root.0.owner.is_for(&self.watch.flag).then_some(root.0.word)
     }
 }
 
@@ -106,19 +106,18 @@ impl Cx<'_> {
         self.commit();
         let outcome = catch(|| function(self));
         self.runtime.host.functions[index] = Some(function);
+        self.runtime.stdin.forget_buffer();
         outcome.map_err(|message| FailureKind::HostPanic {
             function: name.trim_start_matches("host::").to_owned(),
             message,
-        })?
+        })??;
+        // It may have taken any time, and was not cut short.
+        self.poll()
     }
 }
 
 /// Runs the host's code, and gives the message of its panic if there is one.
 #[inline]
 pub(crate) fn catch<T>(action: impl FnOnce() -> T) -> Result<T, String> {
-    catch_unwind(AssertUnwindSafe(action)).map_err(|payload| {
-        let text = payload.downcast_ref::<String>().map(String::as_str);
-        let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
-        text.unwrap_or("no message").to_owned()
-    })
+    catch_unwind(AssertUnwindSafe(action)).map_err(|payload| cancellation::panic_message(&*payload))
 }

@@ -1,8 +1,17 @@
 //! Where output goes, and what else of the outside world a program may touch.
 
-use std::io::{self, BufRead, Write};
+mod file;
+pub mod stdio;
+mod wait;
 
-use crate::{Capability, Failure, FailureKind, Outcome, Runtime};
+use std::io::{self, ErrorKind, Write};
+
+pub(crate) use file::File;
+pub(crate) use wait::NAP;
+
+use crate::limits::Grace;
+use crate::piecewise::PIECE_BYTES;
+use crate::{Capability, FailureKind, Outcome, Runtime, StopFlag};
 
 const BUFFER_BYTES: usize = 16 * 1024;
 
@@ -18,7 +27,8 @@ pub struct Capabilities {
     pub files: bool,
     pub environment: bool,
     pub exit: bool,
-    pub stdin: Option<Box<dyn BufRead + Send>>,
+    /// Reading the standard input of the process.
+    pub stdin: bool,
     /// What `env::args` returns.
     pub args: Vec<String>,
 }
@@ -29,8 +39,6 @@ pub(crate) struct Output {
     /// Text on its way to `out`. A `BufWriter` would allocate up front, and keep what it failed to write.
     pending: Vec<u8>,
     is_buffered: bool,
-    /// Whether the next read cannot wait. A flush, such as that after a run, forgets it.
-    pub(crate) is_input_ready: bool,
 }
 
 impl Runtime {
@@ -52,6 +60,11 @@ impl Runtime {
         self.output.is_buffered = is_buffered;
     }
 
+    /// Writes a line as part of a run.
+    pub fn write_line(&mut self, stream: Stream, text: &str) -> Outcome<()> {
+        self.output.write(&self.watch.flag, stream, text, "\n")
+    }
+
     pub fn capabilities_mut(&mut self) -> &mut Capabilities {
         &mut self.capabilities
     }
@@ -62,36 +75,41 @@ impl Capabilities {
         match capability {
             Capability::Files => self.files,
             Capability::Environment => self.environment,
-            Capability::Stdin => self.stdin.is_some(),
+            Capability::Stdin => self.stdin,
             Capability::Exit => self.exit,
         }
     }
 }
 
 impl Output {
-    pub(crate) fn write(&mut self, stream: Stream, text: &str, ending: &str) -> Outcome<()> {
+    pub(crate) fn write(
+        &mut self,
+        flag: &StopFlag,
+        stream: Stream,
+        text: &str,
+        ending: &str,
+    ) -> Outcome<()> {
         let pieces = [text.as_bytes(), ending.as_bytes()];
         if stream == Stream::Out && text.len() < BUFFER_BYTES {
             pieces
                 .iter()
                 .for_each(|piece| self.pending.extend_from_slice(piece));
             let may_wait = self.is_buffered && self.pending.len() < BUFFER_BYTES;
-            return if may_wait { Ok(()) } else { self.flush() };
+            return if may_wait { Ok(()) } else { self.flush(flag) };
         }
-        self.flush()?;
+        self.flush(flag)?;
         match stream {
-            Stream::Out => send(&mut self.out, &pieces),
-            Stream::Err => send(&mut self.err, &pieces),
+            Stream::Out => send(flag, &mut self.out, &pieces),
+            Stream::Err => send(flag, &mut self.err, &pieces),
         }
     }
 
     #[inline]
-    pub(crate) fn flush(&mut self) -> Outcome<()> {
-        self.is_input_ready = false;
+    pub(crate) fn flush(&mut self, flag: &StopFlag) -> Outcome<()> {
         if self.pending.is_empty() {
             return Ok(());
         }
-        let outcome = send(&mut self.out, &[&self.pending]);
+        let outcome = send(flag, &mut self.out, &[&self.pending]);
         self.pending.clear();
         outcome
     }
@@ -104,25 +122,40 @@ impl Default for Output {
             err: Box::new(io::sink()),
             pending: Vec::new(),
             is_buffered: true,
-            is_input_ready: false,
         }
     }
 }
 
-fn send(writer: &mut dyn Write, pieces: &[&[u8]]) -> Outcome<()> {
-    let write = || {
-        pieces
-            .iter()
-            .try_for_each(|piece| writer.write_all(piece))?;
-        writer.flush()
-    };
+fn send(flag: &StopFlag, writer: &mut dyn Write, pieces: &[&[u8]]) -> Outcome<()> {
     // The writer is the host's code, and a panic must not unwind into generated code.
-    let written = crate::host::catch(write).unwrap_or_else(|panic| Err(io::Error::other(panic)));
+    let written = crate::host::catch(|| write_all(flag, writer, pieces));
+    let written = written.unwrap_or_else(|panic| Ok(Err(io::Error::other(panic))))?;
     written.map_err(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::from(FailureKind::ClosedPipe),
-        _ => FailureKind::Output {
-            cause: error.to_string(),
+        ErrorKind::BrokenPipe => FailureKind::ClosedPipe.into(),
+        _ => {
+            let cause = error.to_string();
+            FailureKind::Output { cause }.into()
         }
-        .into(),
     })
+}
+
+/// Writes and flushes, polling as it goes. The outer error is the stop, and the inner the writer's.
+pub(crate) fn write_all(
+    flag: &StopFlag,
+    writer: &mut dyn Write,
+    pieces: &[&[u8]],
+) -> Outcome<io::Result<()>> {
+    let mut grace = Grace::default();
+    for &(mut rest) in pieces {
+        while !rest.is_empty() {
+            grace.poll(flag)?;
+            match writer.write(&rest[..rest.len().min(PIECE_BYTES)]) {
+                Ok(0) => return Ok(Err(ErrorKind::WriteZero.into())),
+                Ok(len) => rest = &rest[len..],
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Ok(Err(error)),
+            }
+        }
+    }
+    Ok(writer.flush())
 }

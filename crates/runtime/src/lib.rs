@@ -3,7 +3,9 @@
 //! - The collector is precise, never moves an object and never recurses. It runs only inside the
 //!   calls that take [`Roots`], so a native function can hold references without telling anyone.
 //! - A failure is a returned [`Failure`], never a panic, and leaves the runtime usable.
-//! - There is no global state. A new runtime owns no memory until it is used.
+//! - A run can be stopped at any time, and every value is whole afterwards (see `limits`).
+//! - The only global state is how far the process's standard input has been read. A new runtime
+//!   owns next to no memory until it is used.
 //!
 //! The runtime knows no source types and no back end. Words carry no tags, so it trusts that each
 //! word it is given is what the MIR says it is, and that a reference is to a live object of this
@@ -25,11 +27,13 @@ mod list;
 mod map;
 mod natives;
 mod object;
+mod piecewise;
 mod shape;
 mod shortcut;
 mod string;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 use mir::{ConstantId, GlobalId};
 use rustc_hash::FxHashSet;
@@ -37,15 +41,16 @@ use rustc_hash::FxHashSet;
 pub use call::{Cx, NativeFn};
 pub use convert::{Arg, Rest, Ret};
 pub use failure::{Capability, Failure, FailureKind, Operation, Outcome};
-pub use heap::{Heap, Marker};
+pub use heap::{Heap, Marker, check_system_room};
 pub use host::{HostFn, Root};
-pub use io::{Capabilities, Stream};
-pub use limits::{InterruptHandle, Limits};
+pub use io::{Capabilities, Stream, stdio};
+pub use limits::{ForcedStop, InterruptHandle, Limits, StopFlag};
 pub use list::List;
 pub use map::Map;
 pub use natives::has_native;
 pub use object::Obj;
 pub use string::Str;
+pub use worker::Worker;
 
 /// The state of one program: its objects, its top-level variables and its ties to the host.
 pub struct Runtime {
@@ -58,8 +63,14 @@ pub struct Runtime {
     natives: Vec<link::LinkedNative>,
     host: host::Host,
     output: io::Output,
+    stdin: stdio::Stdin,
     capabilities: Capabilities,
     watch: limits::Watch,
+    /// For the next run.
+    forced_stop: Option<ForcedStop>,
+    counts_polls: bool,
+    worker: Worker,
+    regexes: natives::RegexCache,
     /// The objects whose text is being made, so that one met inside itself prints as `...`.
     printing: FxHashSet<u64>,
 }
@@ -74,8 +85,9 @@ pub type Roots<'a> = &'a dyn Fn(&mut Marker);
 impl Runtime {
     /// A runtime with no capabilities, whose output is thrown away.
     pub fn new() -> Self {
+        let watch = limits::Watch::default();
         Self {
-            heap: Heap::new(),
+            heap: Heap::new(watch.flag.clone()),
             globals_start: std::ptr::null_mut(),
             globals: Vec::new(),
             ref_globals: Vec::new(),
@@ -84,7 +96,12 @@ impl Runtime {
             host: host::Host::default(),
             output: io::Output::default(),
             capabilities: Capabilities::default(),
-            watch: limits::Watch::default(),
+            stdin: stdio::Stdin::new(),
+            watch,
+            forced_stop: None,
+            counts_polls: false,
+            worker: Worker::default(),
+            regexes: natives::RegexCache::default(),
             printing: FxHashSet::default(),
         }
     }
@@ -125,10 +142,17 @@ impl Runtime {
     }
 
     /// Frees every object that cannot be reached from the roots, the top-level variables, the
-    /// constants or the host's handles.
+    /// constants or the host's handles. It is not stopped by the flag.
     pub fn collect(&mut self, roots: Roots<'_>) {
-        self.heap.collect(|marker| {
+        // Without the memory to mark with it frees nothing, which a run that needs room reports.
+        let _ = self.try_collect(None, roots);
+    }
+
+    fn try_collect(&mut self, flag: Option<&StopFlag>, roots: Roots<'_>) -> Outcome<()> {
+        let unindexed_map = self.heap.unindexed_map;
+        self.heap.collect(flag, |marker| {
             roots(marker);
+            marker.mark(unindexed_map);
             for global in &self.ref_globals {
                 marker.mark(self.globals[global.index()]);
             }
@@ -136,7 +160,7 @@ impl Runtime {
                 marker.mark(object);
             }
             self.host.mark_roots(marker);
-        });
+        })
     }
 
     /// Between runs, collects if enough has been allocated since the last time.

@@ -14,6 +14,9 @@ pub(crate) struct LinkedNative {
 #[derive(Clone, Copy)]
 pub(crate) enum Target {
     Builtin(NativeFn),
+    /// The second half of a change to a list. It allocates nothing, and is run without a poll or a
+    /// collection before it, either of which could stop the run with the change half made.
+    Completion(NativeFn),
     /// An index into the host's functions.
     Host(usize),
 }
@@ -37,7 +40,7 @@ impl Runtime {
             self.natives.push(LinkedNative {
                 native: native.clone(),
                 target,
-                shortcut: shortcut::find(native).filter(|_| matches!(target, Target::Builtin(_))),
+                shortcut: shortcut::find(native).filter(|_| !matches!(target, Target::Host(_))),
             });
         }
         // Even with a full heap, the code that would empty it must be able to load.
@@ -63,6 +66,7 @@ impl Runtime {
             builtins::find(name)
                 .or_else(|| natives::find(name))
                 .map(Target::Builtin)
+                .or_else(|| natives::find_completion(name).map(Target::Completion))
         };
         let known = self.host.find(name).map(Target::Host).or_else(builtin);
         known.unwrap_or_else(|| Target::Host(self.host.reserve(name)))

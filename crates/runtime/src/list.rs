@@ -7,7 +7,7 @@ use std::ptr::NonNull;
 use mir::LayoutId;
 
 use crate::object::Header;
-use crate::{FailureKind, Heap, Obj, Outcome, Str, heap};
+use crate::{FailureKind, Heap, Obj, Outcome, Str, heap, piecewise};
 
 #[repr(C)]
 pub(crate) struct RawList {
@@ -185,38 +185,48 @@ impl<'a> List<'a> {
         Ok(())
     }
 
-    /// Appends so many copies of the element that has these words.
-    pub fn push_copies(self, heap: &mut Heap, element: &[u64], count: usize) -> Outcome<()> {
-        if count == 0 {
-            return Ok(());
-        }
-        self.reserve(heap, count)?;
-        let first = self.end();
-        self.push(heap, element)?;
-        let (mut filled, bytes) = (self.stride, count * self.stride);
-        while filled < bytes {
-            let step = filled.min(bytes - filled);
-            // SAFETY: this doubles what is written so far, within the room that was reserved.
-            unsafe { first.add(filled).copy_from_nonoverlapping(first, step) };
-            filled += step;
-        }
-        self.update(|raw| raw.len += count - 1);
-        Ok(())
-    }
-
-    /// Appends some elements of a list of the same layout, which may be this one.
+    /// Appends some elements of a list of the same layout, which may be this one. A stop
+    /// meanwhile leaves the list as it was.
     pub fn extend(self, heap: &mut Heap, source: List<'_>, range: Range<usize>) -> Outcome<()> {
         assert_eq!(self.layout(), source.layout(), "the lists are of one type");
         self.reserve(heap, range.len())?;
         let bytes = &source.bytes(heap)[range.start * self.stride..range.end * self.stride];
         // SAFETY: there is room after the last element, where the source cannot be.
-        unsafe {
-            self.end()
-                .as_ptr()
-                .copy_from_nonoverlapping(bytes.as_ptr(), bytes.len())
-        };
+        unsafe { piecewise::copy(&heap.flag, bytes, self.end().as_ptr())? };
         self.update(|raw| raw.len += range.len());
         Ok(())
+    }
+
+    /// Replaces the elements by those of another list of the same layout, in one step.
+    pub(crate) fn assign(self, heap: &mut Heap, source: List<'_>) -> Outcome<()> {
+        assert_eq!(self.layout(), source.layout(), "the lists are of one type");
+        self.reserve(heap, source.len().saturating_sub(self.len()))?;
+        let bytes = source.bytes(heap);
+        // SAFETY: there is room for them.
+        unsafe {
+            self.raw()
+                .items
+                .as_ptr()
+                .copy_from(bytes.as_ptr(), bytes.len())
+        };
+        self.update(|raw| raw.len = bytes.len() / self.stride);
+        Ok(())
+    }
+
+    /// Takes the list as a binary heap, and moves an element to an index that is above or below
+    /// its own. Each element on the way between the two moves one step the other way.
+    ///
+    /// ```text
+    ///      a                         x
+    ///    b   c    from 4 to 0 →    a   c
+    ///   d x                       d b
+    /// ```
+    #[inline]
+    pub(crate) fn move_in_heap(self, heap: &mut Heap, from: usize, to: usize) {
+        match self.stride {
+            1 => move_in_heap(self.bytes_mut(heap), 1, from, to),
+            _ => move_in_heap(self.words_mut(heap), self.stride / 8, from, to),
+        }
     }
 
     pub fn truncate(self, _: &mut Heap, len: usize) {
@@ -255,5 +265,20 @@ impl<'a> List<'a> {
     fn end(self) -> NonNull<u8> {
         // SAFETY: the length is never above the capacity.
         unsafe { self.raw().items.add(self.len() * self.stride) }
+    }
+}
+
+/// Each element is `width` of the parts.
+#[inline(always)]
+fn move_in_heap<T>(parts: &mut [T], width: usize, from: usize, to: usize) {
+    let mut swap = |a: usize, b: usize| {
+        (0..width).for_each(|part| parts.swap(a * width + part, b * width + part));
+    };
+    let (top, mut below) = (from.min(to), from.max(to));
+    while below > top {
+        let parent = (below - 1) / 2;
+        // On the way down, the elements are passed up through the one at the bottom.
+        swap(if from < to { to } else { below }, parent);
+        below = parent;
     }
 }

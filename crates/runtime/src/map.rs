@@ -9,7 +9,12 @@
 //! An entry is a [`Head`], the key and the value. Removing one zeroes it, and the list is closed up
 //! once half of it is holes. Holes at the front are stepped over at once, so taking the oldest key
 //! again and again never walks past them.
+//!
+//! The buckets and chains are only an index, which can be made from the entries alone. Making it
+//! takes long for a large map, so a stop may cut that short. The next run then makes it first.
 
+use std::mem::MaybeUninit;
+use std::ops::Range;
 use std::ptr::NonNull;
 
 use mir::LayoutId;
@@ -18,7 +23,8 @@ use crate::deep::Walk;
 use crate::hash::Hash;
 use crate::list::RawList;
 use crate::object::Header;
-use crate::{FailureKind, Heap, Obj, Outcome};
+use crate::piecewise::{self, PIECE_BYTES, PIECE_LEN};
+use crate::{FailureKind, Heap, Obj, Outcome, StopFlag};
 
 const FIRST_CAPACITY: usize = 4;
 const BUCKETS_PER_ENTRY: usize = 2;
@@ -49,6 +55,13 @@ struct Head {
     hash: Hash,
     /// The next entry of the same bucket.
     next: Link,
+}
+
+/// What the buckets hold when a map is about to be indexed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Buckets {
+    Empty,
+    Stale,
 }
 
 /// A reference to a map or a set, valid until the next collection.
@@ -104,10 +117,19 @@ impl Heap {
 
     /// Sets the value of a key, for the host.
     pub fn insert(&mut self, map: Map<'_>, key: &[u64], value: &[u64]) -> Outcome<()> {
-        let (hash, found) = Walk::new(self, None).find(map, key)?;
+        let (hash, found) = Walk::new(self).find(map, key)?;
         let at = found.map_or_else(|| map.append(self, hash, key), Ok)?;
         map.entry_mut(at)[1 + key.len()..].copy_from_slice(value);
         Ok(())
+    }
+
+    /// Makes the index that a stop cut short.
+    #[cold]
+    pub(crate) fn finish_indexing(&mut self) {
+        let word = std::mem::take(&mut self.unindexed_map);
+        let (map, never_raised) = (Map::from_word(self, word), StopFlag::default());
+        let indexed = map.index(&never_raised, Buckets::Stale);
+        indexed.expect("only a stop makes indexing fail");
     }
 }
 
@@ -279,15 +301,14 @@ impl<'a> Map<'a> {
     fn make_room(self, heap: &mut Heap) -> Outcome<()> {
         let total = self.raw().total();
         if self.len() < total / 2 {
-            self.empty_buckets();
-        } else {
-            self.resize(heap, (total * 2).max(FIRST_CAPACITY))?;
+            return self.close_up(heap);
         }
-        self.close_up();
-        Ok(())
+        self.resize(heap, (total * 2).max(FIRST_CAPACITY))?;
+        self.remove_holes();
+        self.index_or_leave_for_next_run(heap, Buckets::Stale)
     }
 
-    /// Moves to a larger buffer, whose buckets are empty. `total` is a power of two.
+    /// Moves to a larger buffer, whose buckets are not set. `total` is a power of two.
     fn resize(self, heap: &mut Heap, total: usize) -> Outcome<()> {
         let bucket_count = total * BUCKETS_PER_ENTRY;
         let mask = u32::try_from(bucket_count - 1).map_err(|_| FailureKind::OutOfMemory)?;
@@ -298,58 +319,107 @@ impl<'a> Map<'a> {
             let start = heap.reallocate(start, old_bytes, buffer_bytes(total, stride))?;
             raw.entries.items = start.add(raw.skipped as usize * stride);
             raw.buckets = start.add(total * stride).cast();
-            raw.buckets.write_bytes(0, bucket_count);
         }
         raw.entries.capacity = total - raw.skipped as usize;
         raw.mask = mask;
         Ok(())
     }
 
-    /// It takes time in proportion to the entries, which may by now be far fewer than the buckets.
-    fn empty_buckets(self) {
+    /// Whether it is quicker to empty the buckets of the entries than all the buckets.
+    fn is_sparse(self) -> bool {
+        self.entry_count() <= self.raw().mask as usize / 32
+    }
+
+    fn empty_used_buckets(self) {
         for (hash, _) in (0..self.entry_count()).filter_map(|at| self.hashed_entry(at)) {
             // SAFETY: a map with an entry has buckets of its own.
             unsafe { *self.bucket(hash) = END };
         }
     }
 
-    /// Moves the entries that are not holes to the start of the buffer, and chains them. The
-    /// buckets must be empty.
-    fn close_up(self) {
-        let stride = self.entry_words * 8;
-        let (start, _) = self.raw().buffer(stride);
+    fn buckets_mut(self) -> &'a mut [MaybeUninit<Link>] {
+        let (raw, count) = (self.raw(), self.raw().total() * BUCKETS_PER_ENTRY);
+        if count == 0 {
+            return &mut [];
+        }
+        // SAFETY: the buffer ends with so many buckets, and each caller drops this at once.
+        unsafe { std::slice::from_raw_parts_mut(raw.buckets.cast().as_ptr(), count) }
+    }
+
+    fn close_up(self, heap: &mut Heap) -> Outcome<()> {
+        let mut buckets = Buckets::Stale;
+        if self.is_sparse() {
+            self.empty_used_buckets();
+            buckets = Buckets::Empty;
+        }
+        self.remove_holes();
+        self.index_or_leave_for_next_run(heap, buckets)
+    }
+
+    /// Moves the entries that are not holes to the start of the buffer, which spoils the index.
+    fn remove_holes(self) {
+        let (start, _) = self.raw().buffer(self.entry_words * 8);
         if self.raw().skipped != 0 || self.len() != self.entry_count() {
             // SAFETY: the buffer has room for them.
-            unsafe { self.copy_entries(start.cast().as_ptr()) };
+            unsafe { self.copy_entries(0..self.entry_count(), start.cast().as_ptr()) };
         }
         let raw = self.raw_mut();
         raw.entries.items = start;
         raw.entries.len = raw.key_count;
         raw.entries.capacity += std::mem::take(&mut raw.skipped) as usize;
-        // The oldest keys tend to be the most used, and this puts them first in their chains.
-        for at in (0..self.len()).rev() {
-            // SAFETY: the entry exists, and the buckets were empty.
-            unsafe { self.link(at, (*self.head(at)).hash) };
-        }
     }
 
+    fn index_or_leave_for_next_run(self, heap: &mut Heap, buckets: Buckets) -> Outcome<()> {
+        let indexed = self.index(&heap.flag, buckets);
+        indexed.inspect_err(|_| heap.unindexed_map = self.word())
+    }
+
+    /// Chains the entries of a map that has no holes. A small map is never stopped.
+    fn index(self, flag: &StopFlag, buckets: Buckets) -> Outcome<()> {
+        let poll = || match self.len() > PIECE_LEN {
+            true => flag.poll(),
+            false => Ok(()),
+        };
+        if buckets == Buckets::Stale {
+            for piece in self
+                .buckets_mut()
+                .chunks_mut(PIECE_BYTES / size_of::<Link>())
+            {
+                poll()?;
+                piece.fill(MaybeUninit::new(END));
+            }
+        }
+        // The oldest keys tend to be the most used, and this puts them first in their chains.
+        for piece in piecewise::ranges(self.len(), PIECE_LEN).rev() {
+            poll()?;
+            for at in piece.rev() {
+                // SAFETY: the entry exists, and the buckets were empty.
+                unsafe { self.link(at, (*self.head(at)).hash) };
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies the entries of the range that are not holes, and returns where the next would go.
+    ///
     /// # Safety
     ///
-    /// There must be room for an entry for each key. It may be the start of the map's own buffer.
-    unsafe fn copy_entries(self, mut to: *mut Head) {
-        for at in (0..self.entry_count()).filter(|at| self.entry(*at)[0] != 0) {
+    /// There must be room for them. It may be the start of the map's own buffer.
+    unsafe fn copy_entries(self, range: Range<usize>, mut to: *mut Head) -> *mut Head {
+        for at in range.filter(|at| self.entry(*at)[0] != 0) {
             // SAFETY: `to` never gets ahead of the entry that is read.
             unsafe {
                 to.copy_from(self.head(at), self.entry_words);
                 to = to.add(self.entry_words);
             }
         }
+        to
     }
 
     /// Removes an entry. The others keep their order, but may get new numbers.
-    pub(crate) fn remove_at(self, at: usize) {
+    pub(crate) fn remove_at(self, heap: &mut Heap, at: usize) -> Outcome<()> {
         let Some((hash, _)) = self.hashed_entry(at) else {
-            return;
+            return Ok(());
         };
         // SAFETY: an entry that is no hole is in the chain of its hash.
         unsafe {
@@ -374,13 +444,23 @@ impl<'a> Map<'a> {
         // SAFETY: these entries were in the buffer.
         raw.entries.items = unsafe { raw.entries.items.add(leading * self.entry_words * 8) };
         if raw.entries.len > 2 * (raw.key_count + FIRST_CAPACITY) {
-            self.empty_buckets();
-            self.close_up();
+            return self.close_up(heap);
         }
+        Ok(())
+    }
+
+    /// Whether it is large, and so near to half holes that a removal may close it up.
+    #[inline]
+    pub(crate) fn may_take_long_to_remove(self) -> bool {
+        self.entry_count() > PIECE_LEN.max(2 * self.len())
     }
 
     pub(crate) fn clear(self) {
-        self.empty_buckets();
+        if self.is_sparse() {
+            self.empty_used_buckets();
+        } else {
+            self.buckets_mut().fill(MaybeUninit::new(END));
+        }
         let raw = self.raw_mut();
         raw.version += u64::from(raw.key_count != 0);
         (raw.entries.len, raw.key_count) = (0, 0);
@@ -390,11 +470,15 @@ impl<'a> Map<'a> {
         let copy = heap.new_map(self.layout())?;
         if !self.is_empty() {
             copy.resize(heap, self.len().next_power_of_two())?;
-            // SAFETY: the new buffer has room for every key.
-            unsafe { self.copy_entries(copy.head(0)) };
+            let mut to = copy.head(0);
+            for piece in piecewise::ranges(self.entry_count(), PIECE_LEN) {
+                heap.poll()?;
+                // SAFETY: the new buffer has room for every key.
+                to = unsafe { self.copy_entries(piece, to) };
+            }
             let raw = copy.raw_mut();
             (raw.entries.len, raw.key_count) = (self.len(), self.len());
-            copy.close_up();
+            copy.index(&heap.flag, Buckets::Stale)?;
         }
         Ok(copy)
     }

@@ -125,26 +125,15 @@ impl Heap {
 
     /// An object that drops the value when it is collected, or when the heap is.
     pub fn new_opaque<'a>(&mut self, value: Box<dyn Any + Send>) -> Outcome<Obj<'a>> {
-        self.new_weighty_opaque(value, 0)
-    }
-
-    /// An opaque object whose value owns about this many further bytes, which count as heap.
-    pub fn new_weighty_opaque<'a>(
-        &mut self,
-        value: Box<dyn Any + Send>,
-        bytes: usize,
-    ) -> Outcome<Obj<'a>> {
-        let weight = u32::try_from(bytes.saturating_add(size_of_val(&*value))).unwrap_or(u32::MAX);
+        let weight = u32::try_from(size_of_val(&*value)).unwrap_or(u32::MAX);
         self.charge(weight as usize)?;
-        let cell = self.allocate(size_of::<RawOpaque>())?.cast::<RawOpaque>();
+        let cell = self.allocate_finalizable(size_of::<RawOpaque>())?;
         let header = Header {
             layout: LayoutId::OPAQUE.0,
             tag: weight,
         };
         // SAFETY: the cell is new and of this size.
-        unsafe { cell.write(RawOpaque { header, value }) };
-        let object = Obj::from_cell(cell);
-        self.finalize_later(object);
-        Ok(object)
+        unsafe { cell.cast().write(RawOpaque { header, value }) };
+        Ok(Obj::from_cell(cell))
     }
 }

@@ -8,9 +8,9 @@ use mir::Native;
 use mir::Scalar::{Int, Ref};
 
 use crate::abi::{DECLINED, SHORTCUT_ARGS, Shortcut};
-use crate::deep::{Walk, as_string};
+use crate::deep::{Walk, as_short_string};
 use crate::hash::Hash;
-use crate::{Heap, Map, Outcome, Runtime, Str};
+use crate::{Heap, List, Map, Outcome, Runtime, Str};
 
 /// Makes a [`Shortcut`] of a body that may decline with `None`.
 macro_rules! shortcut {
@@ -64,14 +64,29 @@ pub(crate) fn find(native: &Native) -> Option<Shortcut> {
             _ => return None,
         },
         ("Map" | "Set", "_remove_at", _) => shortcut!(|runtime, [map, at, ..]| {
-            Map::from_word(&runtime.heap, map).remove_at(at as usize);
+            let map = Map::from_word(&runtime.heap, map);
+            if map.may_take_long_to_remove() {
+                return None;
+            }
+            map.remove_at(&mut runtime.heap, at as usize).ok()?;
+            Some(0)
+        }),
+        ("List", "_move_in_heap", _) => shortcut!(|runtime, [list, from, to, _]| {
+            let list = List::from_word(&runtime.heap, list);
+            list.move_in_heap(&mut runtime.heap, from as usize, to as usize);
             Some(0)
         }),
         ("String", "_eq", _) => {
-            shortcut!(|_, [a, b, ..]| Some((Str::from_word(a) == Str::from_word(b)).into()))
+            shortcut!(|runtime, [a, b, ..]| {
+                let are_equal = Str::from_word(a).equals(&runtime.heap.flag, Str::from_word(b));
+                Some(are_equal.ok()?.into())
+            })
         }
         ("String", "_compare", _) => {
-            shortcut!(|_, [a, b, ..]| Some(Str::from_word(a).cmp(&Str::from_word(b)) as u64))
+            shortcut!(|runtime, [a, b, ..]| {
+                let order = Str::from_word(a).compare(&runtime.heap.flag, Str::from_word(b));
+                Some(order.ok()? as u64)
+            })
         }
         ("String", "_slice", _) => shortcut!(|runtime, [string, start, end, _]| {
             let string = Str::from_word(string);
@@ -111,18 +126,18 @@ type Found = Option<(Hash, Option<usize>)>;
 
 #[inline(always)]
 fn find_flat(runtime: &Runtime, map: Map<'_>, key: &[u64]) -> Found {
-    Some(Walk::of(runtime).find_flat(map, key))
+    Some(Walk::new(&runtime.heap).find_flat(map, key))
 }
 
 #[inline(always)]
 fn find_object(runtime: &Runtime, map: Map<'_>, key: &[u64]) -> Found {
-    match as_string(key[0]) {
-        Some(string) => Some(Walk::of(runtime).find_string(map, string)),
+    match as_short_string(key[0]) {
+        Some(string) => Some(Walk::new(&runtime.heap).find_string(map, string)),
         None => find_any(runtime, map, key),
     }
 }
 
 #[inline(always)]
 fn find_any(runtime: &Runtime, map: Map<'_>, key: &[u64]) -> Found {
-    Walk::of(runtime).find(map, key).ok()
+    Walk::new(&runtime.heap).find(map, key).ok()
 }

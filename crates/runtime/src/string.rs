@@ -14,7 +14,8 @@ use mir::LayoutId;
 
 use crate::hash::Hash;
 use crate::object::Header;
-use crate::{FailureKind, Heap, Obj, Outcome};
+use crate::piecewise::{self, PIECE_LEN, SHORT_BYTES};
+use crate::{FailureKind, Heap, Obj, Outcome, StopFlag};
 
 #[repr(C)]
 pub(crate) struct RawString {
@@ -59,7 +60,7 @@ impl<'a> Str<'a> {
 
     #[inline]
     fn raw(self) -> &'a RawString {
-        // SAFETY: the object is a live string, and `hash_with` holds no reference while it writes.
+        // SAFETY: the object is a live string, and `remember_hash` holds no reference to it.
         unsafe { self.0.cast().as_ref() }
     }
 
@@ -82,12 +83,37 @@ impl<'a> Str<'a> {
         u64::from_le(unsafe { self.raw().bytes.cast().read() })
     }
 
+    /// Whether a pass over it is too quick to need a poll. Only then should `==` be used on it.
     #[inline(always)]
-    pub(crate) fn hash_with(self, compute: impl FnOnce() -> Hash) -> Hash {
-        if self.0.tag() != 0 {
-            return Hash(self.0.tag());
+    pub(crate) fn is_short(self) -> bool {
+        self.len() <= SHORT_BYTES
+    }
+
+    #[inline(always)]
+    pub(crate) fn equals(self, flag: &StopFlag, other: Str<'_>) -> Outcome<bool> {
+        if self.is_short() {
+            return Ok(self == other);
         }
-        let hash = compute();
+        piecewise::equal(flag, self.as_str().as_bytes(), other.as_str().as_bytes())
+    }
+
+    #[inline(always)]
+    pub(crate) fn compare(self, flag: &StopFlag, other: Str<'_>) -> Outcome<Ordering> {
+        match self.head().swap_bytes().cmp(&other.head().swap_bytes()) {
+            Ordering::Equal => {
+                piecewise::compare(flag, self.as_str().as_bytes(), other.as_str().as_bytes())
+            }
+            order => Ok(order),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn known_hash(self) -> Option<Hash> {
+        (self.0.tag() != 0).then(|| Hash(self.0.tag()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn remember_hash(self, hash: Hash) -> Hash {
         // SAFETY: the string is live, and no reference to its header is held.
         unsafe { self.0.cast::<Header>().as_mut().tag = hash.0 };
         hash
@@ -122,20 +148,6 @@ impl PartialEq for Str<'_> {
 
 impl Eq for Str<'_> {}
 
-impl Ord for Str<'_> {
-    #[inline(always)]
-    fn cmp(&self, other: &Self) -> Ordering {
-        let heads = self.head().swap_bytes().cmp(&other.head().swap_bytes());
-        heads.then_with(|| self.as_str().cmp(other.as_str()))
-    }
-}
-
-impl PartialOrd for Str<'_> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
 impl Heap {
     /// A string of at most eight bytes of UTF-8, given as its [head](Str::head).
     #[inline(always)]
@@ -162,14 +174,21 @@ impl Heap {
         let separators = separator
             .len()
             .saturating_mul(strings.len().saturating_sub(1));
-        let len = total_len(strings).saturating_add(separators);
+        let mut len = separators;
+        for piece in strings.chunks(PIECE_LEN) {
+            self.poll()?;
+            len = len.saturating_add(total_len(piece));
+        }
         let string = self.blank_string(len, len)?;
-        let mut writer = Writer::new(string, 0);
+        let mut writer = Writer::new(self, string, 0);
         for (index, &word) in strings.iter().enumerate() {
-            if index > 0 {
-                writer.write(separator);
+            if index % PIECE_LEN == 0 {
+                self.poll()?;
             }
-            writer.write(Str::from_word(word));
+            if index > 0 {
+                writer.write(separator)?;
+            }
+            writer.write(Str::from_word(word))?;
         }
         Ok(string)
     }
@@ -178,12 +197,12 @@ impl Heap {
     pub fn new_string<'a>(&mut self, text: &str) -> Outcome<Str<'a>> {
         let string = self.blank_string(text.len(), text.len())?;
         // SAFETY: the string is new, and has room for the text.
-        unsafe { copy_bytes(text, string.raw().bytes) };
+        unsafe { copy_bytes(&self.flag, text, string.raw().bytes)? };
         Ok(string)
     }
 
     /// The pieces one after another. They must have `len` bytes in all, and a length that is too
-    /// great is refused before any piece is looked at.
+    /// great is refused before any piece is looked at. If they are many, each should be long.
     #[inline]
     pub fn join_strings<'a, 'p>(
         &mut self,
@@ -191,8 +210,10 @@ impl Heap {
         pieces: impl IntoIterator<Item = &'p str>,
     ) -> Outcome<Str<'a>> {
         let string = self.blank_string(len, len)?;
-        let mut writer = Writer::new(string, 0);
-        pieces.into_iter().for_each(|piece| writer.write_str(piece));
+        let mut writer = Writer::new(self, string, 0);
+        for piece in pieces {
+            writer.write_str(piece)?;
+        }
         assert!(writer.room == 0, "the pieces are shorter than promised");
         Ok(string)
     }
@@ -229,7 +250,7 @@ impl Heap {
                 let string = self.buffered_string(len, first.raw().bytes)?;
                 buffer.used = len;
                 // No other string reaches into this part of the buffer.
-                Writer::new(string, first_len).write_all(rest);
+                Writer::new(self, string, first_len).write_all(rest)?;
                 return Ok(string);
             }
             // A string that is appended to once is likely to be appended to again.
@@ -238,11 +259,11 @@ impl Heap {
             }
         }
         let string = self.blank_string(len, capacity)?;
-        Writer::new(string, 0).write_all(strings);
+        Writer::new(self, string, 0).write_all(strings)?;
         Ok(string)
     }
 
-    /// A string whose bytes the caller must write before anyone reads them.
+    /// A string whose bytes the caller must write before anyone reads them, or else leave it.
     #[inline(always)]
     fn blank_string<'a>(&mut self, len: usize, capacity: usize) -> Outcome<Str<'a>> {
         if len > MAX_INLINE {
@@ -307,29 +328,31 @@ fn total_len(strings: &[u64]) -> usize {
 }
 
 /// Fills the end of a string that nobody has seen yet.
-struct Writer {
+struct Writer<'h> {
+    flag: &'h StopFlag,
     next: NonNull<u8>,
     room: usize,
 }
 
-impl Writer {
+impl<'h> Writer<'h> {
     #[inline(always)]
-    fn new(string: Str<'_>, from: usize) -> Self {
+    fn new(heap: &'h Heap, string: Str<'_>, from: usize) -> Self {
         let room = string.len().strict_sub(from);
         // SAFETY: that is within the string.
         let next = unsafe { string.raw().bytes.add(from) };
-        Self { next, room }
+        let flag = &heap.flag;
+        Self { flag, next, room }
     }
 
     #[inline(always)]
-    fn write_all(mut self, strings: &[u64]) {
+    fn write_all(mut self, strings: &[u64]) -> Outcome<()> {
         strings
             .iter()
-            .for_each(|word| self.write(Str::from_word(*word)));
+            .try_for_each(|word| self.write(Str::from_word(*word)))
     }
 
     #[inline(always)]
-    fn write(&mut self, piece: Str<'_>) {
+    fn write(&mut self, piece: Str<'_>) -> Outcome<()> {
         if piece.len() > 8 || self.room < 8 {
             return self.write_str(piece.as_str());
         }
@@ -339,20 +362,22 @@ impl Writer {
             self.next = self.next.add(piece.len());
         }
         self.room -= piece.len();
+        Ok(())
     }
 
     #[inline(always)]
-    fn write_str(&mut self, piece: &str) {
+    fn write_str(&mut self, piece: &str) -> Outcome<()> {
         assert!(
             piece.len() <= self.room,
             "the pieces are longer than promised"
         );
         // SAFETY: the piece fits, and is not in the room, which nobody can see.
         unsafe {
-            copy_bytes(piece, self.next);
+            copy_bytes(self.flag, piece, self.next)?;
             self.next = self.next.add(piece.len());
         }
         self.room -= piece.len();
+        Ok(())
     }
 }
 
@@ -362,7 +387,7 @@ impl Writer {
 ///
 /// There must be room for the text, which it does not overlap.
 #[inline(always)]
-unsafe fn copy_bytes(text: &str, to: NonNull<u8>) {
+unsafe fn copy_bytes(flag: &StopFlag, text: &str, to: NonNull<u8>) -> Outcome<()> {
     let (from, to, len) = (text.as_ptr(), to.as_ptr(), text.len());
     // SAFETY: each copy is within the first `len` bytes of both sides.
     let copy = |at: usize, count: usize| unsafe {
@@ -373,6 +398,9 @@ unsafe fn copy_bytes(text: &str, to: NonNull<u8>) {
         1..4 => [0, len / 2, len - 1].into_iter().for_each(|at| copy(at, 1)),
         4..8 => [0, len - 4].into_iter().for_each(|at| copy(at, 4)),
         8..=16 => [0, len - 8].into_iter().for_each(|at| copy(at, 8)),
-        _ => copy(0, len),
+        17..=SHORT_BYTES => copy(0, len),
+        // SAFETY: passed on from the caller.
+        _ => return unsafe { piecewise::copy(flag, text.as_bytes(), to) },
     }
+    Ok(())
 }

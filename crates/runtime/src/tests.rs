@@ -1,3 +1,5 @@
+mod collector;
+
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -447,15 +449,20 @@ impl Write for Broken {
     }
 }
 
+fn write(runtime: &mut Runtime, stream: Stream, text: &str) {
+    let Runtime { output, watch, .. } = runtime;
+    output.write(&watch.flag, stream, text, "").unwrap();
+}
+
 #[test]
 fn output_is_held_back_but_stays_in_order() {
     let (mut runtime, log) = (Runtime::new(), Log::default());
     runtime.set_writer(Stream::Out, Box::new(log.clone()));
     runtime.set_writer(Stream::Err, Box::new(log.clone()));
-    runtime.output.write(Stream::Out, "a", "").unwrap();
+    write(&mut runtime, Stream::Out, "a");
     assert_eq!(*log.0.lock().unwrap(), b"");
-    runtime.output.write(Stream::Err, "b", "").unwrap();
-    runtime.output.write(Stream::Out, "c", "\n").unwrap();
+    write(&mut runtime, Stream::Err, "b");
+    write(&mut runtime, Stream::Out, "c\n");
     runtime.finish(Ok(())).unwrap();
     assert_eq!(*log.0.lock().unwrap(), b"abc\n");
 }
@@ -465,7 +472,7 @@ fn lost_output_is_a_failure_even_after_exit() {
     let finish = |error, outcome: Outcome<()>| {
         let mut runtime = Runtime::new();
         runtime.set_writer(Stream::Out, Box::new(Broken(error)));
-        runtime.output.write(Stream::Out, "a", "").unwrap();
+        write(&mut runtime, Stream::Out, "a");
         runtime.finish(outcome).unwrap_err().kind().clone()
     };
     assert_eq!(

@@ -293,6 +293,23 @@ impl Instr {
         )
     }
 
+    /// Whether it may change an object or a global without calling a function that has bytecode.
+    pub(crate) fn is_store(&self) -> bool {
+        matches!(
+            self,
+            Self::SetGlobal { .. }
+                | Self::SetField { .. }
+                | Self::SetItem { .. }
+                | Self::SetByte { .. }
+                | Self::SetPart { .. }
+                | Self::Push { .. }
+                | Self::PushByte { .. }
+                | Self::PushParts { .. }
+                | Self::Truncate { .. }
+                | Self::Native { .. }
+        )
+    }
+
     /// The target of a jump, conditional or not.
     pub(crate) fn target(mut self) -> Option<Target> {
         let mut target = None;

@@ -76,7 +76,10 @@ impl Vm {
                 match resume {
                     Resume::Step => {}
                     Resume::Run => return machine.run(),
-                    Resume::Stop => return Err(FailureKind::Interrupt.into()),
+                    Resume::Stop => {
+                        machine.runtime().interrupt_handle().interrupt();
+                        return machine.run().and(Err(FailureKind::Interrupt.into()));
+                    }
                 }
             }
             Ok(())

@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
             return Err(Failure::from(FailureKind::MemoryLimit { limit }).into());
         };
         self.budget.set(left);
-        Ok(())
+        Ok(self.runtime.poll()?)
     }
 }
 

@@ -170,3 +170,82 @@ fn another_thread_interrupts() {
         stopper.join().unwrap();
     }
 }
+
+#[test]
+fn an_interrupt_stops_compiling() {
+    for mut engine in engines() {
+        // The loader is asked in the middle of compiling.
+        let handle = engine.interrupt_handle();
+        engine.set_module_loader(move |_| {
+            handle.interrupt();
+            Some("pub fn f() -> Int { 1 }".to_owned())
+        });
+        check_error(
+            engine.load("a.eld", "use m\nprint(m::f())"),
+            ErrorKind::Interrupted,
+            expect![[r#"
+                error[E0610]: interrupted
+                 --> a.eld:1:1
+                  |
+                1 | use m
+                  | ^
+                  |
+                  = note: this happened while the code was being compiled, so none of it has run"#]],
+        );
+        assert_eq!(engine.eval::<i64>("6 * 7").unwrap(), 42);
+    }
+}
+
+#[test]
+fn an_interrupt_between_calls_stops_none() {
+    for engine in engines() {
+        let mut script = engine
+            .load("a.eld", "fn len(s: String) { s.trim().len() }")
+            .unwrap();
+        let len = script.function::<fn(String) -> usize>("len").unwrap();
+        engine.interrupt_handle().interrupt();
+        assert_eq!(len.call(&mut script, "x".repeat(MIB)).unwrap(), MIB);
+    }
+}
+
+#[test]
+fn a_writer_that_asks_to_be_tried_again_can_be_stopped() {
+    struct Blocked(eldiro::InterruptHandle);
+
+    impl std::io::Write for Blocked {
+        fn write(&mut self, _: &[u8]) -> std::io::Result<usize> {
+            self.0.interrupt();
+            Err(std::io::ErrorKind::Interrupted.into())
+        }
+
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+
+    for mut engine in engines() {
+        engine.set_output(Blocked(engine.interrupt_handle()));
+        check_stopped(&engine, ErrorKind::Interrupted, "print(1)");
+    }
+}
+
+#[test]
+fn a_host_function_has_the_stack_of_its_thread() {
+    fn recurse(levels: usize) -> usize {
+        let frame = std::hint::black_box([1_u8; 64 << 10]);
+        match levels {
+            0 => 0,
+            _ => recurse(levels - 1) + usize::from(std::hint::black_box(&frame)[0]),
+        }
+    }
+
+    let run = || {
+        for mut engine in engines() {
+            // The limit also makes the JIT's own stack small.
+            engine.set_memory_limit(MIB).register_fn("recurse", recurse);
+            assert_eq!(engine.eval::<usize>("recurse(100)").unwrap(), 100);
+        }
+    };
+    let thread = thread::Builder::new().stack_size(64 * MIB).spawn(run);
+    thread.unwrap().join().unwrap();
+}

@@ -52,8 +52,8 @@ fn files_are_written_read_and_listed() {
 fn text_that_is_not_utf_8_is_refused() {
     let script = "use std::{fs, io}\nprint(fs::read(\"data\"))\nio::read_line()";
     expect![[r#"
-        Err("cannot read `data`: it is not UTF-8 (byte 0xe9 at offset 3)")
-        error[E0601]: cannot read standard input: it is not UTF-8 (byte 0xe9 at offset 3)
+        Err("cannot read `data`: it is not UTF-8 (byte 0xe9 at offset 3) on line 1")
+        error[E0601]: cannot read standard input: it is not UTF-8 (byte 0xe9 at offset 3) on line 1
          --> a.eld:3:1
           |
         3 | io::read_line()
@@ -73,6 +73,9 @@ fn natives_keep_to_the_memory_limit() {
         "List::filled(10_000, text).join(\"\")",
         "regex::Regex::new(\".+\")?.replace_all(text, \"$0\".repeat(10_000))",
         "json::parse(\"[\" + \"1,\".repeat(500_000) + \"1]\")",
+        "regex::Regex::new(r\"\\w\".repeat(5000))?",
+        "regex::Regex::new(\"(a?)\".repeat(1000))?.captures(\"aaa\")",
+        "(0..5000).map(|n| regex::Regex::new(f\"a{n}+\").unwrap())",
         "fs::read(\"data\")",
         "io::read_all()",
     ] {

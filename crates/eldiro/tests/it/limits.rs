@@ -173,3 +173,48 @@ fn a_program_has_any_number_of_modules() {
     let folder = (0..1_000).fold(folder, |it, i| it.with(&format!("m{i}.eld"), module(i)));
     check_runs(folder.with("m1000.eld", "pub fn f() -> Int { 0 }"), 1_000);
 }
+
+/// Its 65,000 copies of one function would take minutes to compile in a debug build.
+fn costly_to_compile() -> String {
+    let pushes = "l.push(l[0]); ".repeat(40);
+    let levels = numbered(15, |i| {
+        format!(
+            "fn f{}<T>(x: T) -> Int {{ f{i}([x]) + f{i}(Some([x])) }} ",
+            i + 1
+        )
+    });
+    format!("fn f0<T>(x: T) -> Int {{ let l = [x]; {pushes}l.len() }} {levels}print(f15(1))\n")
+}
+
+#[test]
+fn the_time_limit_stops_compiling() {
+    let folder = Folder::with_script(costly_to_compile() + "test \"a\" {}");
+    for command in [&["run"][..], &["check"], &["test"], &["show", "mir"]] {
+        let outcome = folder.run(&[&["--timeout", "0.2"], command, &["a.eld"]].concat());
+        assert_eq!(outcome.code, 1);
+        assert!(
+            outcome.stderr.starts_with("error[E0609]"),
+            "{}",
+            outcome.stderr
+        );
+        assert!(
+            outcome.stderr.contains("was being compiled"),
+            "{}",
+            outcome.stderr
+        );
+    }
+    let inputs = format!("let a = [6]\n{}a[0] * 7\n", costly_to_compile());
+    assert_eq!(
+        folder.pipe(&["-q", "--timeout", "2"], &inputs).stdout,
+        "42: Int\n"
+    );
+}
+
+#[test]
+fn the_trace_of_a_stack_overflow_agrees_with_the_limit() {
+    let folder = Folder::with_script("fn f(n: Int) -> Int { f(n + 1) ^ n }\nf(0)");
+    for engine in engines() {
+        let stderr = folder.run(&["--engine", engine, "run", "a.eld"]).stderr;
+        assert!(stderr.contains("in `f` (999999 times)"), "{stderr}");
+    }
+}

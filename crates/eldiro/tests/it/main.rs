@@ -19,7 +19,11 @@ mod run;
 mod show;
 #[cfg(feature = "spirv")]
 mod spirv;
+#[cfg(unix)]
+mod streams;
 mod support;
+#[cfg(target_os = "linux")]
+mod system;
 #[cfg(unix)]
 mod terminal;
 mod test_command;

@@ -240,6 +240,15 @@ fn ctrl_c_clears_the_line_or_stops_a_loop_and_keeps_the_variables() {
 }
 
 #[test]
+fn ctrl_c_stops_a_read_and_the_next_line_goes_to_the_repl() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::quiet(&folder);
+    terminal.press("print(6 * 7); std::io::read_line()\r", "\n42");
+    assert!(terminal.press(CTRL_C, "\n→").text().contains("interrupted"));
+    terminal.press("1 + 1\r", "2: Int\n→");
+}
+
+#[test]
 fn ctrl_c_ends_a_script_that_spins_or_waits() {
     for script in [
         "print(1); loop {}",

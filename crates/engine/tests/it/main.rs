@@ -2,10 +2,14 @@
 
 #![cfg(test)]
 
+mod forced_stops;
+
 use std::num::NonZeroUsize;
 use std::thread;
 
-use engine::{Detail, Engine, Form, Host, NoModules, Options, Quotes, Session, Source, Stop};
+use engine::{
+    Detail, Engine, Form, Host, Loader, NoModules, Options, Quotes, Session, Source, Stop,
+};
 
 fn source(text: &str) -> Source {
     Source {
@@ -26,10 +30,10 @@ fn sessions() -> [Session; 2] {
 
 /// The text of an input's value, or else the code of its first error.
 fn answer(session: &mut Session, text: &str) -> String {
-    let unit = session.add_input(source(text), &mut NoModules);
+    let unit = session.add_input(source(text), &mut NoModules).unwrap();
     match session.run(&unit) {
         Ok(()) => match session.value_of(&unit) {
-            Some(it) => session.text_of(it, Quotes::Literal).unwrap(),
+            Some(it) => session.text_of(it, Quotes::Literal).unwrap().to_owned(),
             None => String::new(),
         },
         Err(Stop::Error(report)) => report.diagnostics()[0].code.to_string(),
@@ -40,7 +44,9 @@ fn answer(session: &mut Session, text: &str) -> String {
 #[test]
 fn code_with_errors_never_runs() {
     for mut session in sessions() {
-        let unit = session.add_file(source("print(1 + true)"), &mut NoModules);
+        let unit = session
+            .add_file(source("print(1 + true)"), &mut NoModules)
+            .unwrap();
         assert!(matches!(session.run(&unit), Err(Stop::Error(report)) if report == *unit.report()));
         assert!(
             session
@@ -107,7 +113,7 @@ fn a_listing_does_not_depend_on_the_threads() {
             ..Options::default()
         };
         let mut session = Session::new(options, Host::default());
-        let unit = session.add_file(source(&text), &mut NoModules);
+        let unit = session.add_file(source(&text), &mut NoModules).unwrap();
         session
             .listing(&unit, Form::Bytecode, Detail::default())
             .unwrap()
@@ -121,5 +127,40 @@ fn a_session_moves_between_threads() {
         answer(&mut session, "let a = [6]");
         let value = thread::spawn(move || answer(&mut session, "a[0] * 7"));
         assert_eq!(value.join().unwrap(), "42");
+    }
+}
+
+#[test]
+fn a_panic_in_the_compiler_is_an_error_that_changes_nothing() {
+    struct Faulty;
+
+    impl Loader for Faulty {
+        fn load(&mut self, _: &[&str]) -> Result<Option<Source>, String> {
+            panic!("a bug");
+        }
+    }
+
+    for mut session in sessions() {
+        answer(&mut session, "let a = 6");
+        let added = session.add_input(source("use m; let a = true"), &mut Faulty);
+        let Err(Stop::Error(report)) = added else {
+            panic!("the input was added");
+        };
+        let diagnostic = &report.diagnostics()[0];
+        assert_eq!(diagnostic.code.to_string(), "E0614");
+        assert_eq!(diagnostic.message, "internal error: a bug");
+        assert_eq!(answer(&mut session, "a * 7"), "42");
+    }
+}
+
+#[test]
+fn an_interrupt_after_checking_is_not_lost() {
+    for mut session in sessions() {
+        answer(&mut session, "let xs = []");
+        let input = source("struct A { n: Int } xs.push(A { n: 1 })");
+        let unit = session.add_input(input, &mut NoModules).unwrap();
+        session.interrupt_handle().interrupt();
+        assert!(matches!(session.run(&unit), Err(Stop::Interrupted(_))));
+        assert_eq!(answer(&mut session, "xs.push(true); xs"), "[true]");
     }
 }

@@ -22,7 +22,7 @@ impl Translator<'_, '_> {
         }
         let may_collect = !matches!(
             request,
-            Request::Compile | Request::Enter | Request::Fail(_)
+            Request::Compile | Request::Enter | Request::Poll | Request::Fail(_)
         );
         let live_refs = self.live_refs;
         let mut free_word = scratch + operands.len() as u32;
@@ -128,6 +128,9 @@ impl Translator<'_, '_> {
     /// again. So the load is plain, and each has its own offset, which keeps it from being merged
     /// with another. Cranelift moves only read-only loads out of a loop.
     pub(super) fn poll(&mut self) {
+        if self.outside.runtime.counts_polls() {
+            return self.request(Request::Poll, &[]);
+        }
         let offset = self.poll_count;
         self.poll_count += 1;
         let flag = self.outside.runtime.poll_flag().as_ptr() as usize;

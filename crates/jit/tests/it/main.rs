@@ -1,5 +1,10 @@
 //! The JIT on MIR that is built by hand. Whole programs are run on it by the `eldiro` crate's tests.
 
+#![cfg(any(
+    target_arch = "x86_64",
+    all(target_arch = "aarch64", target_endian = "little", not(windows))
+))]
+
 mod arithmetic;
 mod calls;
 mod heap;

@@ -35,8 +35,10 @@ impl<T> Deque<T> {
     ## Removes and returns the element at the front.
     fn pop_front(self) -> Option<T> {
         if self._len == 0 { return None }
-        let item = self._take(self._head)
-        self._head = self._slot(1)
+        let next = self._slot(1)
+        let item = self._slots._get(self._head)
+        self._slots._set(self._head, None)
+        self._head = next
         self._len -= 1
         item
     }
@@ -44,8 +46,11 @@ impl<T> Deque<T> {
     ## Removes and returns the element at the back.
     fn pop_back(self) -> Option<T> {
         if self._len == 0 { return None }
+        let slot = self._slot(self._len - 1)
+        let item = self._slots._get(slot)
+        self._slots._set(slot, None)
         self._len -= 1
-        self._take(self._slot(self._len))
+        item
     }
 
     ## The element at the front.
@@ -63,12 +68,6 @@ impl<T> Deque<T> {
         self._head.wrapping_add(index) & self._slots.len().wrapping_sub(1)
     }
 
-    fn _take(self, slot: Int) -> Option<T> {
-        let item = self._slots._get(slot)
-        self._slots._set(slot, None)
-        item
-    }
-
     fn _grow(self) {
         let slots: List<Option<T>> = List::filled(self._len * 2, None)
         for index in 0..self._len { slots._set(index, self._slots._get(self._slot(index))) }
@@ -83,8 +82,8 @@ impl<T> Display for Deque<T> {
 
 ## A priority queue that gives back its least element first.
 pub struct Heap<T> {
-    # No element is less than its parent, at `(index - 1) / 2`. A type's own `cmp` can change the
-    # heap, so after a comparison the greater index is checked again.
+    # No element is less than its parent, at `(index - 1) / 2`. All the comparisons of a change
+    # come before its first store, so the heap is as it was if one fails or the run is stopped.
     _items: List<T>
 }
 
@@ -95,43 +94,49 @@ impl<T: Ord> Heap<T> {
     ## Adds an element, in logarithmic time.
     fn push(self, item: T) {
         let items = self._items
-        let mut at = items.len()
-        items.push(item)
+        let len = items.len()
+        let mut at = len
         while at > 0 {
             let parent = (at - 1) >> 1
-            let above = items[parent]
-            if !_less(item, above) { break }
-            items[at] = above
-            items._set(parent, item)
+            if !_less(item, items[parent]) { break }
             at = parent
         }
+        self._require_len(len)
+        items.push(item)
+        if at != len { items._move_in_heap(len, at) }
     }
 
     ## Removes and returns the least element, in logarithmic time.
     fn pop(self) -> Option<T> {
         let items = self._items
-        let last = items.pop()?
-        if items.is_empty() { return Some(last) }
-        let least = items._get(0)
-        items._set(0, last)
+        let last = items.last()?
+        let len = items.len() - 1
         let mut at = 0
         loop {
             let mut child = 2 * at + 1
-            if child >= items.len() { break }
-            let mut below = items._get(child)
-            if child + 1 < items.len() {
-                let sibling = items._get(child + 1)
+            if child >= len { break }
+            let mut below = items[child]
+            if child + 1 < len {
+                let sibling = items[child + 1]
                 if _less(sibling, below) {
                     below = sibling
                     child += 1
                 }
             }
             if !_less(below, last) { break }
-            items[child] = last
-            items._set(at, below)
             at = child
         }
-        Some(least)
+        self._require_len(len + 1)
+        let least = Some(items._get(0))
+        items._set(0, items._get(len))
+        items._shrink(len)
+        if at != 0 { items._move_in_heap(0, at) }
+        least
+    }
+
+    # A type's own `cmp` can change the heap.
+    fn _require_len(self, len: Int) {
+        if self._items.len() != len { panic("the heap changed while two elements were compared") }
     }
 }
 

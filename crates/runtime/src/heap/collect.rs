@@ -1,147 +1,79 @@
-//! A collection: mark from the roots with an explicit stack, drop what dead objects own, and sort
-//! the pages for the allocator, which sweeps each when it gets to it.
+//! A collection: mark from the roots, drop what dead objects own, and sort the pages for the
+//! allocator, which sweeps each when it gets to it.
 
-use std::ptr::NonNull;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::{CLASS_COUNT, Chunk, Heap, MAX_SMALL, MIN_BUDGET, Page, Run, large};
-use crate::list::RawList;
-use crate::map::RawMap;
+use super::{CLASS_COUNT, Chunk, Heap, MIN_BUDGET, Marker, Page, Run};
 use crate::object::RawOpaque;
-use crate::shape::{Kind, Shape};
-use crate::{Obj, Str, abi};
+use crate::{Failure, Obj, Outcome, StopFlag};
 
 /// Up to this much live data, collect-always means every allocation.
 const ALWAYS_BELOW: usize = 64 * 1024;
-
-/// Gathers the roots of a collection.
-pub struct Marker {
-    pending: Vec<u64>,
-}
-
-impl Marker {
-    /// Keeps an object alive, with all that it refers to. Null is ignored.
-    #[inline]
-    pub fn mark(&mut self, word: u64) {
-        if word != 0 {
-            self.pending.push(word);
-        }
-    }
-
-    fn trace(&mut self, shapes: &[Shape]) {
-        while let Some(word) = self.pending.pop() {
-            let object = Obj::from_word(word);
-            // SAFETY: roots are live objects, and so is every reference in a live object.
-            unsafe { self.visit(object, &shapes[object.layout().index()]) };
-        }
-    }
-
-    /// # Safety
-    ///
-    /// The object must be live and of this shape.
-    #[inline(always)]
-    unsafe fn visit(&mut self, object: Obj<'_>, shape: &Shape) {
-        let cell = object.cast::<u8>();
-        // SAFETY: the shape says what the fields are, and the size that each buffer was made with.
-        unsafe {
-            if shape.kind == Kind::Record {
-                if set_mark(cell, abi::SLOTS + shape.stride) {
-                    self.mark_slots(cell.add(abi::SLOTS), shape);
-                }
-                return;
-            }
-            // Only a record can be large itself.
-            if !set_mark(cell, MAX_SMALL) {
-                return;
-            }
-            let buffer = match shape.kind {
-                Kind::Record | Kind::Opaque => None,
-                Kind::String => Str::from_word(object.word()).buffer_cell(),
-                Kind::List => {
-                    let list = object.cast::<RawList>().as_ref();
-                    self.mark_items(list, shape);
-                    Some((list.items, list.capacity * shape.stride))
-                }
-                Kind::Map => {
-                    let map = object.cast::<RawMap>().as_ref();
-                    self.mark_items(&map.entries, shape);
-                    Some(map.buffer(shape.stride))
-                }
-            };
-            if let Some((buffer, bytes @ 1..)) = buffer {
-                set_mark(buffer, bytes);
-            }
-        }
-    }
-
-    /// # Safety
-    ///
-    /// The list must be live and of this shape.
-    unsafe fn mark_items(&mut self, list: &RawList, shape: &Shape) {
-        if !shape.refs.is_empty() {
-            for index in (0..list.len).rev() {
-                // SAFETY: the first `len` elements are initialised.
-                unsafe { self.mark_slots(list.items.add(index * shape.stride), shape) };
-            }
-        }
-    }
-
-    /// # Safety
-    ///
-    /// The address must be that of the slots of one record, element or entry of this shape.
-    #[inline(always)]
-    unsafe fn mark_slots(&mut self, slots: NonNull<u8>, shape: &Shape) {
-        for &slot in &shape.refs {
-            // SAFETY: the shape has this slot.
-            self.mark(unsafe { slots.cast::<u64>().add(slot as usize).read() });
-        }
-    }
-}
-
-/// Returns whether the cell was unmarked until now.
-///
-/// # Safety
-///
-/// The address must be inside a small cell, or the start of a large one, as the size says.
-#[inline(always)]
-unsafe fn set_mark(cell: NonNull<u8>, bytes: usize) -> bool {
-    // SAFETY: the size tells which kind of cell it is.
-    unsafe {
-        if bytes > MAX_SMALL {
-            return !std::mem::replace(large::mark_of(cell), true);
-        }
-        let (word, bit) = Page::mark_of(cell);
-        let is_new = *word & bit == 0;
-        *word |= bit;
-        is_new
-    }
-}
+/// Clearing, counting and sorting the marks of a page take about as long as marking so many bytes.
+const PAGE_WORK: usize = 1024;
 
 impl Heap {
+    /// It fails if the flag is raised meanwhile, or if there is no memory to mark with. Nothing is
+    /// freed then, and the heap stays usable.
     #[inline(never)]
-    pub(crate) fn collect(&mut self, roots: impl FnOnce(&mut Marker)) {
+    pub(crate) fn collect(
+        &mut self,
+        flag: Option<&StopFlag>,
+        roots: impl FnOnce(&mut Marker),
+    ) -> Outcome<()> {
         self.chunks
             .iter()
             .flat_map(Chunk::pages)
             .for_each(Page::clear_marks);
-        let mut marker = Marker {
-            pending: Vec::new(),
-        };
+        let mut marker = Marker::default();
         roots(&mut marker);
-        let root_bytes = marker.pending.len() * 8;
-        marker.trace(&self.shapes);
+        self.forget_returned_loans();
+        for lease in &self.leases {
+            marker.mark(lease.string);
+        }
+        let root_work = marker.root_work;
+        let marked = marker.trace(&self.shapes, flag);
+        marked.inspect_err(|failure| self.abandon_collection(failure))?;
 
-        let owned = self.finalize_unmarked();
-        let small: usize = self
-            .chunks
-            .iter()
-            .flat_map(Chunk::pages)
-            .map(Page::marked_bytes)
-            .sum();
+        let owned = self.finalize_unmarked() + self.external.load(Relaxed);
+        let (small, held_pages) = self.survey_pages();
         self.live = small + owned + self.large.sweep(self.is_collect_always);
         self.allocated = 0;
-        self.budget = self.next_budget(self.live + root_bytes);
+        // A few survivors can hold many pages, each of which every later collection looks at.
+        let heap_work = match self.is_collect_always {
+            true => self.live,
+            false => self.live.max(held_pages * PAGE_WORK),
+        };
+        self.budget = self.next_budget(heap_work + root_work);
         self.collections += 1;
         self.sort_pages();
+        Ok(())
+    }
+
+    /// The marks no longer tell which cells are free, so the pages in use count as full until the
+    /// next collection.
+    #[cold]
+    fn abandon_collection(&mut self, failure: &Failure) {
+        self.sweeps = Default::default();
+        self.large.clear_marks();
+        self.budget = match failure.is_memory() {
+            // It would fail again at once, and keep code that frees memory from running.
+            true => self.allocated + MIN_BUDGET,
+            false => 0,
+        };
+    }
+
+    /// The bytes of the marked cells, and the number of pages in the chunks that have any.
+    fn survey_pages(&self) -> (usize, usize) {
+        let (mut bytes, mut pages) = (0, 0);
+        for chunk in &self.chunks {
+            let marked: usize = chunk.pages().map(Page::marked_bytes).sum();
+            if marked > 0 {
+                bytes += marked;
+                pages += chunk.pages().count();
+            }
+        }
+        (bytes, pages)
     }
 
     /// How much to allocate before collecting again, so that the work of marking is amortised.
@@ -212,6 +144,7 @@ impl Drop for Heap {
             // SAFETY: the pages are freed only after this, and the object is never used again.
             unsafe { finalize(object) };
         }
+        self.bequeath_to_loans();
     }
 }
 

@@ -69,6 +69,13 @@ impl LargeCells {
         }
     }
 
+    pub(super) fn clear_marks(&mut self) {
+        for head in &mut self.all {
+            // SAFETY: every head in the list is live.
+            unsafe { head.as_mut().is_marked = false };
+        }
+    }
+
     /// Frees the unmarked cells and unmarks the others. Returns the size of those.
     pub(super) fn sweep(&mut self, should_poison: bool) -> usize {
         let (mut kept, mut kept_bytes) = (0, 0);

@@ -1,24 +1,34 @@
-//! Allocation, and the accounts that decide when to collect.
+//! Allocation.
 //!
 //! A small cell comes from a page of its size class, by bumping a cursor through a run of free
 //! cells. Nothing here ever collects by itself: the heap only says when it would like to.
 
+mod accounts;
 mod collect;
 mod large;
+mod loan;
+mod mark;
 mod page;
 
+use std::cell::Cell;
 use std::mem::offset_of;
 use std::ptr::NonNull;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use mir::{Layout, LayoutId};
 
-pub use collect::Marker;
+pub(crate) use accounts::Charge;
+pub use accounts::check_system_room;
 use large::LargeCells;
+use loan::Lease;
+pub(crate) use loan::Loan;
+pub use mark::Marker;
 use page::{Chunk, Page};
 
 use crate::hash::HashKeys;
 use crate::shape::Shape;
-use crate::{Failure, FailureKind, Obj, Outcome};
+use crate::{Failure, FailureKind, Obj, Outcome, StopFlag};
 
 const CLASS_BYTES: [u16; 32] = [
     16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 112, 128, 144, 160, 192, 224, 256, 288, 320, 384,
@@ -60,6 +70,12 @@ pub struct Heap {
     /// Set while a native that cannot be run again is running: the bytes in use when it said so.
     /// They may be garbage, so they do not count against it.
     overdraft: Option<usize>,
+    /// The bytes of all the [`Charge`]s.
+    external: Arc<AtomicUsize>,
+    /// The bytes taken from the system since it was last asked whether it has more to spare.
+    unprobed: usize,
+    /// Set by a [`ForcedStop`](crate::ForcedStop).
+    allocations_left: Cell<Option<u64>>,
     is_collect_always: bool,
     shapes: Vec<Shape>,
     sweeps: [Sweep; CLASS_COUNT],
@@ -68,7 +84,12 @@ pub struct Heap {
     large: LargeCells,
     /// The opaque values, which must be dropped.
     finalizable: Vec<Obj<'static>>,
+    /// The strings that other threads may be reading.
+    leases: Vec<Arc<Lease>>,
+    /// A map whose index was being rebuilt when a run stopped, or null.
+    pub(crate) unindexed_map: u64,
     collections: u64,
+    pub(crate) flag: StopFlag,
     pub(crate) hash_keys: HashKeys,
 }
 
@@ -103,7 +124,7 @@ impl Run {
 }
 
 impl Heap {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(flag: StopFlag) -> Self {
         Self {
             runs: [Run::EMPTY; CLASS_COUNT],
             allocated: 0,
@@ -111,6 +132,9 @@ impl Heap {
             live: 0,
             limit: None,
             overdraft: None,
+            external: Arc::default(),
+            unprobed: 0,
+            allocations_left: Cell::new(None),
             is_collect_always: false,
             shapes: Vec::new(),
             sweeps: Default::default(),
@@ -118,7 +142,10 @@ impl Heap {
             chunks: Vec::new(),
             large: LargeCells::default(),
             finalizable: Vec::new(),
+            leases: Vec::new(),
+            unindexed_map: 0,
             collections: 0,
+            flag,
             hash_keys: HashKeys::random(),
         }
     }
@@ -132,59 +159,10 @@ impl Heap {
         self.collections
     }
 
-    /// Fails unless so many more bytes could be allocated. A native asks before it builds a large
-    /// Rust value, where a failed allocation would abort.
-    pub fn check_room(&self, bytes: usize) -> Outcome<()> {
-        self.check_limit(bytes)?;
-        if bytes > 1 << 24 {
-            let mut probe = Vec::<u8>::new();
-            probe
-                .try_reserve_exact(bytes)
-                .map_err(|_| FailureKind::OutOfMemory)?;
-            std::hint::black_box(&mut probe);
-        }
-        Ok(())
-    }
-
-    fn check_limit(&self, bytes: usize) -> Outcome<()> {
-        let Some(limit) = self.limit else {
-            return Ok(());
-        };
-        // Only garbage since the last collection is sure to be forgiven: if the live data were
-        // too, a loop of such natives could grow without end.
-        let forgiven = self.overdraft.filter(|_| self.live <= limit).unwrap_or(0);
-        if (self.bytes_in_use() - forgiven).saturating_add(bytes) > limit {
-            return Err(FailureKind::MemoryLimit { limit }.into());
-        }
-        Ok(())
-    }
-
-    /// Counts memory that is about to be allocated.
-    pub(crate) fn charge(&mut self, bytes: usize) -> Outcome<()> {
-        self.check_limit(bytes)?;
-        self.allocated += bytes;
-        Ok(())
-    }
-
-    pub(crate) fn set_limit(&mut self, limit: Option<usize>) {
-        self.limit = limit;
-        self.budget = self.budget.min(self.headroom());
-    }
-
-    fn headroom(&self) -> usize {
-        self.limit
-            .map_or(usize::MAX, |limit| limit.saturating_sub(self.live))
-    }
-
+    /// Fails if the run was interrupted or is out of time. Long work on objects calls it.
     #[inline]
-    pub(crate) fn allow_overdraft(&mut self) {
-        self.overdraft.get_or_insert(self.live + self.allocated);
-    }
-
-    /// Returns whether there was one.
-    #[inline]
-    pub(crate) fn end_overdraft(&mut self) -> bool {
-        self.overdraft.take().is_some()
+    pub fn poll(&self) -> Outcome<()> {
+        self.flag.poll()
     }
 
     pub(crate) fn set_collect_always(&mut self, is_on: bool) {
@@ -211,8 +189,14 @@ impl Heap {
         &self.shapes[layout.index()]
     }
 
-    pub(crate) fn finalize_later(&mut self, object: Obj<'_>) {
-        self.finalizable.push(Obj::from_word(object.word()));
+    /// The cell of an opaque object, which the caller must fill in at once.
+    pub(crate) fn allocate_finalizable(&mut self, bytes: usize) -> Outcome<NonNull<u8>> {
+        self.finalizable
+            .try_reserve(1)
+            .map_err(|_| out_of_memory())?;
+        let cell = self.allocate(bytes)?;
+        self.finalizable.push(Obj::from_cell(cell));
+        Ok(cell)
     }
 
     pub(crate) fn cursor_offset(class: u8) -> usize {
@@ -246,6 +230,7 @@ impl Heap {
     #[inline(never)]
     fn allocate_large(&mut self, bytes: usize) -> Outcome<NonNull<u8>> {
         self.check_limit(bytes)?;
+        self.note_growth(bytes)?;
         let cell = self.large.allocate(bytes).ok_or_else(out_of_memory)?;
         self.allocated += bytes;
         Ok(cell)
@@ -271,6 +256,7 @@ impl Heap {
         }
         let growth = bytes.saturating_sub(old_bytes);
         self.check_limit(growth)?;
+        self.note_growth(growth)?;
         // SAFETY: its size says that it is a large cell, and the caller gives it up.
         let new = unsafe { self.large.resize(buffer, bytes) }.ok_or_else(out_of_memory)?;
         self.allocated += growth;
@@ -285,7 +271,7 @@ impl Heap {
         let (page, mut cells) = loop {
             let sweep = &mut self.sweeps[index];
             let Some(&page) = sweep.pages.last() else {
-                let page = self.take_page(class, bytes).ok_or_else(out_of_memory)?;
+                let page = self.take_page(class, bytes)?;
                 self.sweeps[index].pages.push(page);
                 continue;
             };
@@ -312,19 +298,22 @@ impl Heap {
         Ok(page.cell(cells.start))
     }
 
-    fn take_page(&mut self, class: u8, bytes: usize) -> Option<Page> {
+    fn take_page(&mut self, class: u8, bytes: usize) -> Outcome<Page> {
         if let Some(page) = self.empty_pages.pop() {
-            return Some(page.format(class, bytes));
+            return Ok(page.format(class, bytes));
         }
         if let Some(page) = self
             .chunks
             .last_mut()
             .and_then(|chunk| chunk.cut_page(class, bytes))
         {
-            return Some(page);
+            return Ok(page);
         }
-        self.chunks.push(Chunk::new()?);
-        self.chunks.last_mut()?.cut_page(class, bytes)
+        self.note_growth(Chunk::BYTES)?;
+        let mut chunk = Chunk::new().ok_or_else(out_of_memory)?;
+        let page = chunk.cut_page(class, bytes).ok_or_else(out_of_memory)?;
+        self.chunks.push(chunk);
+        Ok(page)
     }
 }
 

@@ -39,6 +39,8 @@ pub(super) struct Chunk {
 }
 
 impl Chunk {
+    pub(super) const BYTES: usize = CHUNK.size();
+
     pub(super) fn new() -> Option<Self> {
         // SAFETY: the layout's size is not zero.
         let start = NonNull::new(unsafe { alloc::alloc(CHUNK) })?;

@@ -4,12 +4,10 @@
 //! there. Padding is done here, because Rust's formatter takes its fill only at compile time and
 //! panics on a width above 65,535.
 
-use std::borrow::Cow;
-
 use smol_str::format_smolstr;
 
 use crate::call::native;
-use crate::{Arg, Cx, Failure, NativeFn, Outcome, Str};
+use crate::{Arg, Cx, Failure, NativeFn, Outcome, Str, piecewise};
 
 pub(super) fn find(name: &str) -> Option<NativeFn> {
     Some(match name {
@@ -70,28 +68,37 @@ fn format_int<'a>(cx: &mut Cx<'a>, n: i64, spec: Spec) -> Outcome<Str<'a>> {
         _ => ("", itoa::Buffer::new().format(n).into()),
     };
     let (sign, digits) = spec.split_sign(&text);
-    spec.pad_number(cx, sign, if spec.alternate { radix } else { "" }, digits)
+    let radix = if spec.alternate { radix } else { "" };
+    spec.pad_number(cx, [sign, radix], [digits, "", ""])
 }
 
 fn format_float<'a>(cx: &mut Cx<'a>, x: f64, spec: Spec) -> Outcome<Str<'a>> {
-    let text = match spec.precision()? {
+    let precision = spec.precision()?.filter(|_| x.is_finite());
+    let text = match (spec.style, precision.map(|digits| digits.min(MAX_DIGITS))) {
         _ if !x.is_finite() => format!("{x:?}"),
-        _ if matches!(spec.style, 'e' | 'E') => spec.scientific(cx, x)?,
-        Some(digits) => {
-            let text = format!("{x:.*}", digits.min(MAX_DIGITS));
-            text + &repeated(cx, '0', digits.saturating_sub(MAX_DIGITS))?
-        }
-        None => format!("{x:?}"),
+        ('e', Some(digits)) => format!("{x:.digits$e}"),
+        ('E', Some(digits)) => format!("{x:.digits$E}"),
+        ('e', None) => format!("{x:e}"),
+        ('E', None) => format!("{x:E}"),
+        (_, Some(digits)) => format!("{x:.digits$}"),
+        (_, None) => format!("{x:?}"),
     };
     let (sign, digits) = spec.split_sign(&text);
-    spec.pad_number(cx, if x.is_nan() { "" } else { sign }, "", digits)
+    let sign = if x.is_nan() { "" } else { sign };
+    let zeros = repeated(cx, '0', precision.unwrap_or(0).saturating_sub(MAX_DIGITS))?;
+    let (mantissa, exponent) = digits.split_at(digits.find(['e', 'E']).unwrap_or(digits.len()));
+    spec.pad_number(cx, [sign, ""], [mantissa, zeros, exponent])
 }
 
 fn format_string<'a>(cx: &mut Cx<'a>, text: &str, spec: Spec) -> Outcome<Str<'a>> {
-    let cut = spec.precision()?.and_then(|n| text.char_indices().nth(n));
-    let text = cut.map_or(text, |(end, _)| &text[..end]);
-    let missing = spec.width()?.saturating_sub(text.chars().count());
-    spec.pad(cx, '<', missing, ["", "", text])
+    let text = match spec.precision()? {
+        Some(count) => piecewise::first_chars(&cx.flag, text, count)?,
+        None => text,
+    };
+    let missing = spec
+        .width()?
+        .saturating_sub(piecewise::count_chars(&cx.flag, text)?);
+    spec.pad(cx, '<', missing, &[text])
 }
 
 impl Spec {
@@ -104,20 +111,6 @@ impl Spec {
         precision.transpose()
     }
 
-    fn scientific(&self, cx: &Cx<'_>, number: f64) -> Outcome<String> {
-        let text = match self.precision()? {
-            Some(digits) => {
-                let zeros = repeated(cx, '0', digits.saturating_sub(MAX_DIGITS))?;
-                format!("{number:.*e}", digits.min(MAX_DIGITS)).replace('e', &format!("{zeros}e"))
-            }
-            None => format!("{number:e}"),
-        };
-        Ok(match self.style {
-            'E' => text.to_ascii_uppercase(),
-            _ => text,
-        })
-    }
-
     fn split_sign<'t>(&self, number: &'t str) -> (&'static str, &'t str) {
         match number.strip_prefix('-') {
             Some(digits) => ("-", digits),
@@ -128,17 +121,20 @@ impl Spec {
     fn pad_number<'a>(
         &self,
         cx: &mut Cx<'a>,
-        sign: &str,
-        radix: &str,
-        digits: &str,
+        [sign, radix]: [&str; 2],
+        [digits, more_digits, exponent]: [&str; 3],
     ) -> Outcome<Str<'a>> {
-        let len = sign.len() + radix.len() + digits.len();
+        let number = [sign, radix, digits, more_digits, exponent];
+        let len = total_len(&number);
         let missing = self.width()?.saturating_sub(len);
         if !self.zero {
-            return self.pad(cx, '>', missing, [sign, radix, digits]);
+            return self.pad(cx, '>', missing, &number);
         }
         let zeros = repeated(cx, '0', missing)?;
-        cx.join_strings(len + missing, [sign, radix, &zeros, digits])
+        cx.join_strings(
+            len + missing,
+            [sign, radix, zeros, digits, more_digits, exponent],
+        )
     }
 
     fn pad<'a>(
@@ -146,7 +142,7 @@ impl Spec {
         cx: &mut Cx<'a>,
         default_align: char,
         missing: usize,
-        [sign, radix, body]: [&str; 3],
+        body: &[&str],
     ) -> Outcome<Str<'a>> {
         let before = match (self.align, default_align) {
             ('<', _) | (' ', '<') => 0,
@@ -155,9 +151,16 @@ impl Spec {
         };
         let padding = repeated(cx, self.fill, missing)?;
         let (left, right) = padding.split_at(before * self.fill.len_utf8());
-        let pieces = [left, sign, radix, body, right];
-        cx.join_strings(pieces.iter().map(|piece| piece.len()).sum(), pieces)
+        let pieces = [left]
+            .into_iter()
+            .chain(body.iter().copied())
+            .chain([right]);
+        cx.join_strings(padding.len() + total_len(body), pieces)
     }
+}
+
+fn total_len(pieces: &[&str]) -> usize {
+    pieces.iter().map(|piece| piece.len()).sum()
 }
 
 fn not_negative(n: i64, what: &str) -> Outcome<usize> {
@@ -165,15 +168,14 @@ fn not_negative(n: i64, what: &str) -> Outcome<usize> {
         .map_err(|_| Failure::message(format!("a {what} cannot be negative, but this one is {n}")))
 }
 
-fn repeated(cx: &Cx<'_>, c: char, count: usize) -> Outcome<Cow<'static, str>> {
+fn repeated<'a>(cx: &mut Cx<'a>, c: char, count: usize) -> Outcome<&'a str> {
     let ready = match c {
         ' ' => "                                ",
         '0' => "00000000000000000000000000000000",
         _ => "",
     };
-    if let Some(text) = ready.get(..count) {
-        return Ok(text.into());
+    match ready.get(..count) {
+        Some(text) => Ok(text),
+        None => Ok(super::string::repeated(cx, c.encode_utf8(&mut [0; 4]), count)?.as_str()),
     }
-    cx.check_room(count.saturating_mul(c.len_utf8()))?;
-    Ok(c.encode_utf8(&mut [0; 4]).repeat(count).into())
 }

@@ -1,21 +1,26 @@
 //! `std::fs`.
 
 use std::fmt::Display;
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Read, Write};
+use std::fs::{self, OpenOptions};
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
 
-use super::{append, decode, string_list};
+use mir::LayoutId;
+
+use super::{append, decode, mark_len, not_utf8, sort};
 use crate::call::native;
+use crate::failure::abridged;
+use crate::io::{File, write_all};
 use crate::{Capability, Cx, List, NativeFn, Outcome, Str};
 
 pub(super) fn find(name: &str) -> Option<NativeFn> {
     Some(match name.strip_prefix("fs::")? {
         "read" => native!(read),
         "write" => {
-            native!(|cx: &mut Cx, p, text| write(cx, p, text, File::options().truncate(true)))
+            native!(|cx: &mut Cx, p, text| write(cx, p, text, OpenOptions::new().truncate(true)))
         }
         "append" => {
-            native!(|cx: &mut Cx, p, text| write(cx, p, text, File::options().append(true)))
+            native!(|cx: &mut Cx, p, text| write(cx, p, text, OpenOptions::new().append(true)))
         }
         "exists" => native!(exists),
         "list" => native!(list),
@@ -23,13 +28,12 @@ pub(super) fn find(name: &str) -> Option<NativeFn> {
     })
 }
 
+/// No system takes a longer path, and copying a huge one to ask could exhaust the memory.
+const MAX_PATH_BYTES: usize = 1 << 17;
+
 /// Reads a piece at a time, so that limits hold for a file with no end.
 fn read<'a>(cx: &mut Cx<'a>, path: &str) -> Outcome<Result<Str<'a>, String>> {
-    cx.require(Capability::Files)?;
-    // The path may be a pipe or a terminal, whose text cannot be read twice.
-    cx.commit();
-    cx.flush()?;
-    let mut file = match File::open(path) {
+    let mut file = match open(cx, path, OpenOptions::new().read(true))? {
         Ok(file) => file,
         Err(error) => return Ok(Err(cannot("read", path, error))),
     };
@@ -42,10 +46,9 @@ fn read<'a>(cx: &mut Cx<'a>, path: &str) -> Outcome<Result<Str<'a>, String>> {
             Err(error) => return Ok(Err(cannot("read", path, error))),
         }
     }
-    match decode(&bytes) {
-        Ok(text) => cx.new_string(text).map(Ok),
-        Err(cause) => Ok(Err(cannot("read", path, cause))),
-    }
+    let start = mark_len(&bytes);
+    Ok(decode(cx, &bytes[start..])?
+        .map_err(|at| cannot("read", path, not_utf8(&bytes, start + at, 1))))
 }
 
 fn write(
@@ -54,37 +57,56 @@ fn write(
     text: &str,
     options: &mut OpenOptions,
 ) -> Outcome<Result<(), String>> {
+    let written = match open(cx, path, options.write(true).create(true))? {
+        Ok(mut file) => write_all(&cx.flag, &mut file, &[text.as_bytes()])?,
+        Err(error) => Err(error),
+    };
+    Ok(written.map_err(|error| cannot("write", path, error)))
+}
+
+fn open(cx: &mut Cx<'_>, path: &str, options: &mut OpenOptions) -> Outcome<io::Result<File>> {
     cx.require(Capability::Files)?;
+    // The path may be a pipe or a terminal, which cannot be read or written twice.
     cx.commit();
     cx.flush()?;
-    let file = options.write(true).create(true).open(path);
-    let written = file.and_then(|mut file| file.write_all(text.as_bytes()));
-    Ok(written.map_err(|error| cannot("write", path, error)))
+    match to_path(path) {
+        Ok(path) => File::open(&cx.flag, options, path),
+        Err(error) => Ok(Err(error)),
+    }
 }
 
 fn exists(cx: &mut Cx<'_>, path: &str) -> Outcome<bool> {
     cx.require(Capability::Files)?;
-    Ok(fs::exists(path).unwrap_or(false))
+    Ok(to_path(path).and_then(fs::exists).unwrap_or(false))
 }
 
 fn list<'a>(cx: &mut Cx<'a>, folder: &str) -> Outcome<Result<List<'a>, String>> {
     cx.require(Capability::Files)?;
-    match sorted_names(folder) {
-        Ok(names) => string_list(cx, &names, |cx, name| cx.new_string(name)).map(Ok),
-        Err(error) => Ok(Err(cannot("list", folder, error))),
+    let entries = match to_path(folder).and_then(fs::read_dir) {
+        Ok(entries) => entries,
+        Err(error) => return Ok(Err(cannot("list", folder, error))),
+    };
+    let names = cx.new_list(LayoutId::REF_LIST, 0)?;
+    for entry in entries {
+        cx.poll()?;
+        let name = match entry {
+            // A name that is not UTF-8 cannot be opened, but leaving it out would hide the file.
+            Ok(entry) => cx.new_string(&entry.file_name().to_string_lossy())?,
+            Err(error) => return Ok(Err(cannot("list", folder, error))),
+        };
+        names.push(cx, &[name.word()])?;
+    }
+    sort::sort(cx, names)?;
+    Ok(Ok(names))
+}
+
+fn to_path(path: &str) -> io::Result<&Path> {
+    match path.len() <= MAX_PATH_BYTES {
+        true => Ok(Path::new(path)),
+        false => Err(io::Error::other("the path is too long")),
     }
 }
 
-fn sorted_names(folder: &str) -> io::Result<Vec<String>> {
-    let names = fs::read_dir(folder)?.map(|entry| {
-        let name = entry?.file_name().into_string();
-        name.map_err(|name| io::Error::other(format!("the name {name:?} is not UTF-8")))
-    });
-    let mut names = names.collect::<io::Result<Vec<_>>>()?;
-    names.sort_unstable();
-    Ok(names)
-}
-
 fn cannot(verb: &str, path: &str, cause: impl Display) -> String {
-    format!("cannot {verb} `{path}`: {cause}")
+    format!("cannot {verb} `{}`: {cause}", abridged(path))
 }

@@ -6,8 +6,9 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::{list, string, without_bom};
+use super::{list, mark_len, string};
 use crate::call::native;
+use crate::piecewise::PIECE_BYTES;
 use crate::{Cx, Failure, List, NativeFn, Outcome, Str};
 
 pub(super) fn find(name: &str) -> Option<NativeFn> {
@@ -31,9 +32,10 @@ enum Token {
     Object,
 }
 
-/// The stack of a native function is short, so every so many levels get a piece of their own.
-const LEVELS_PER_STACK: i64 = 64;
-const STACK_BYTES: usize = 1 << 20;
+/// serde_json recurses, and the thread's stack may be short. A document that could nest deeper
+/// than this is read on a stack of its own, with room for all the levels that are allowed.
+const SHALLOW_LEVELS: usize = 64;
+const STACK_BYTES_PER_LEVEL: usize = if cfg!(debug_assertions) { 8192 } else { 1024 };
 
 struct Tokenizer<'c, 'a> {
     cx: &'c mut Cx<'a>,
@@ -65,6 +67,8 @@ fn tokenize<'a>(
     for list in [codes, floats, strings] {
         list.truncate(cx, 0);
     }
+    // A string with an escape is gathered in a buffer of serde_json's, which may be as long.
+    crate::check_system_room(text.len())?;
     let mut tokenizer = Tokenizer {
         cx,
         codes,
@@ -74,9 +78,15 @@ fn tokenize<'a>(
         max_depth,
         failure: None,
     };
-    let mut reader = serde_json::Deserializer::from_str(without_bom(text));
+    let mut reader = serde_json::Deserializer::from_str(&text[mark_len(text.as_bytes())..]);
     reader.disable_recursion_limit();
-    let read = tokenizer.deserialize(&mut reader);
+    let mut openers = memchr::memchr2_iter(b'[', b'{', text.as_bytes());
+    let read = if text.len() < PIECE_BYTES && openers.nth(SHALLOW_LEVELS).is_none() {
+        tokenizer.deserialize(&mut reader)
+    } else {
+        let bytes = (max_depth as usize + SHALLOW_LEVELS) * STACK_BYTES_PER_LEVEL;
+        stacker::grow(bytes, || tokenizer.deserialize(&mut reader))
+    };
     if let Some(failure) = tokenizer.failure {
         return Err(failure);
     }
@@ -117,19 +127,11 @@ impl Tokenizer<'_, '_> {
         self.token(token, self.codes, 0)?;
         let len_at = self.codes.len() - 1;
         self.depth += 1;
-        let needs_stack = self.depth % LEVELS_PER_STACK == 0;
-        let mut elements = || {
-            while next(self)?.is_some() {
-                self.codes.words_mut(self.cx)[len_at] += 1;
-            }
-            self.depth -= 1;
-            Ok(())
-        };
-        if needs_stack {
-            stacker::grow(STACK_BYTES, elements)
-        } else {
-            elements()
+        while next(self)?.is_some() {
+            self.codes.words_mut(self.cx)[len_at] += 1;
         }
+        self.depth -= 1;
+        Ok(())
     }
 }
 

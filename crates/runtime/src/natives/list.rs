@@ -11,11 +11,20 @@ pub(super) fn find(name: &str) -> Option<NativeFn> {
         "_slice" => native!(slice),
         "_concat" => native!(concat),
         "_repeat_first" => native!(repeat_first),
-        "_move_last_to" => native!(move_last_to),
+        "_assign" => native!(|cx: &mut Cx, list: List, items: List| list.assign(cx, items)),
         "_remove_at" => native!(remove_at),
         "_join" => native!(|cx: &mut Cx, list: List, separator: Str| {
             list.join(cx, separator).map(Str::word)
         }),
+        _ => return None,
+    })
+}
+
+/// The natives that [complete a change](crate::link::Target::Completion).
+pub(crate) fn find_completion(name: &str) -> Option<NativeFn> {
+    Some(match name {
+        "List::_move_last_to" => native!(move_last_to),
+        "List::_move_in_heap" => native!(move_in_heap),
         _ => return None,
     })
 }
@@ -52,7 +61,6 @@ fn concat<'a>(cx: &mut Cx<'a>, first: List<'a>, second: List<'a>) -> Outcome<Lis
 fn repeat_first(cx: &mut Cx<'_>, list: List<'_>, len: i64) -> Outcome<()> {
     let len = len as usize;
     while list.len() < len {
-        cx.poll()?;
         list.extend(cx, list, 0..list.len().min(len - list.len()).min(1 << 16))?;
     }
     Ok(())
@@ -60,6 +68,11 @@ fn repeat_first(cx: &mut Cx<'_>, list: List<'_>, len: i64) -> Outcome<()> {
 
 fn move_last_to(cx: &mut Cx<'_>, list: List<'_>, index: i64) -> Outcome<()> {
     list.bytes_mut(cx)[index as usize * list.stride()..].rotate_right(list.stride());
+    Ok(())
+}
+
+fn move_in_heap(cx: &mut Cx<'_>, list: List<'_>, from: i64, to: i64) -> Outcome<()> {
+    list.move_in_heap(cx, from as usize, to as usize);
     Ok(())
 }
 

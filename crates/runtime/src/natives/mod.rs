@@ -1,8 +1,8 @@
 //! The functions that the library declares without a body. Their documentation is there.
 //!
 //! No argument may make one panic or abort. A result that can be much larger than the arguments is
-//! measured against the heap limit before it is built. Every wait polls, and so does all work that
-//! is slower than a pass over memory.
+//! measured against the heap limit before it is built. Every wait polls, and so does every pass over
+//! a long argument, unless it moves the elements of a list in place and so cannot be left half done.
 
 mod char;
 mod console;
@@ -11,23 +11,27 @@ mod fs;
 mod json;
 mod list;
 mod regex;
+mod search;
 mod sort;
 mod string;
 mod system;
-mod worker;
-
-use std::time::Duration;
 
 use mir::LayoutId;
 
+use crate::heap::Loan;
+use crate::piecewise::PIECE_BYTES;
 use crate::{Cx, Failure, FailureKind, List, NativeFn, Outcome, Str};
 
-/// How long a wait may go on after an interrupt or a deadline.
-const NAP: Duration = Duration::from_millis(10);
+pub(crate) use list::find_completion;
+pub(crate) use regex::RegexCache;
+
+/// A function that takes so much text may take a noticeable time.
+const LONG_TEXT_BYTES: usize = 4 << 20;
 
 /// Whether the runtime has a native function of this name.
 pub fn has_native(name: &str) -> bool {
-    crate::builtins::find(name).or_else(|| find(name)).is_some()
+    let finders = [crate::builtins::find, find, find_completion];
+    finders.iter().any(|find| find(name).is_some())
 }
 
 pub(crate) fn find(name: &str) -> Option<NativeFn> {
@@ -35,6 +39,7 @@ pub(crate) fn find(name: &str) -> Option<NativeFn> {
         console::find,
         format::find,
         string::find,
+        search::find,
         char::find,
         list::find,
         sort::find,
@@ -87,28 +92,76 @@ fn int_list<'a>(cx: &mut Cx<'a>, len: usize, ints: impl Iterator<Item = u64>) ->
     Ok(list)
 }
 
-/// Appends to a buffer outside the heap, whose size the program decides.
-fn append(cx: &Cx<'_>, buffer: &mut Vec<u8>, bytes: &[u8]) -> Outcome<()> {
-    cx.poll()?;
-    if buffer.capacity() - buffer.len() < bytes.len() {
-        cx.check_room(buffer.len() + bytes.len())?;
-        buffer
-            .try_reserve(bytes.len().max(64))
-            .map_err(|_| FailureKind::OutOfMemory)?;
+/// Makes room in a buffer outside the heap, whose size the program decides.
+#[inline]
+fn reserve<T>(cx: &Cx<'_>, buffer: &mut Vec<T>, more: usize) -> Outcome<()> {
+    if buffer.capacity() - buffer.len() < more {
+        cx.check_room((buffer.len() + more).saturating_mul(size_of::<T>()))?;
+        let reserved = buffer.try_reserve(more.max(64));
+        reserved.map_err(|_| FailureKind::OutOfMemory)?;
     }
-    buffer.extend_from_slice(bytes);
     Ok(())
 }
 
-/// The text of a file or of standard input, or where it stops being UTF-8.
-fn decode(bytes: &[u8]) -> Result<&str, String> {
-    let text = str::from_utf8(bytes).map_err(|error| {
-        let at = error.valid_up_to();
-        format!("it is not UTF-8 (byte {:#04x} at offset {at})", bytes[at])
-    })?;
-    Ok(without_bom(text))
+#[inline]
+fn append(cx: &Cx<'_>, buffer: &mut Vec<u8>, bytes: &[u8]) -> Outcome<()> {
+    reserve(cx, buffer, bytes.len())?;
+    for piece in bytes.chunks(PIECE_BYTES) {
+        cx.poll()?;
+        buffer.extend_from_slice(piece);
+    }
+    Ok(())
 }
 
-fn without_bom(text: &str) -> &str {
-    text.strip_prefix('\u{feff}').unwrap_or(text)
+/// Applies a function that cannot poll to some strings, on the worker if they are long.
+#[inline]
+fn scan<T: Send + 'static, const N: usize>(
+    cx: &mut Cx<'_>,
+    strings: [Str<'_>; N],
+    function: impl FnOnce([&str; N]) -> T + Send + 'static,
+) -> Outcome<T> {
+    if strings.iter().all(|string| string.len() < LONG_TEXT_BYTES) {
+        return Ok(function(strings.map(Str::as_str)));
+    }
+    let loans = strings.map(|string| cx.lend(string));
+    cx.on_worker(move |_| function(loans.each_ref().map(Loan::as_str)))
+}
+
+/// Makes a string of bytes that were read, or else gives the offset where they stop being UTF-8.
+fn decode<'a>(cx: &mut Cx<'a>, bytes: &[u8]) -> Outcome<Result<Str<'a>, usize>> {
+    let mut pieces = smallvec::SmallVec::<[&str; 1]>::new();
+    let mut start = 0;
+    while start < bytes.len() {
+        cx.poll()?;
+        // A character has at most three bytes after its first.
+        let least = bytes.len().min(start + PIECE_BYTES);
+        let continuation = bytes[least..]
+            .iter()
+            .take(3)
+            .take_while(|byte| **byte & 0xc0 == 0x80);
+        let end = least + continuation.count();
+        match str::from_utf8(&bytes[start..end]) {
+            Ok(piece) => pieces.push(piece),
+            Err(error) => return Ok(Err(start + error.valid_up_to())),
+        }
+        start = end;
+    }
+    cx.join_strings(bytes.len(), pieces).map(Ok)
+}
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// The length of the byte-order mark that the bytes start with, or else 0.
+fn mark_len(bytes: &[u8]) -> usize {
+    match bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) {
+        true => BYTE_ORDER_MARK.len(),
+        false => 0,
+    }
+}
+
+/// Says where some bytes stop being UTF-8, given the number of their first line.
+fn not_utf8(bytes: &[u8], at: usize, first_line: usize) -> String {
+    let line = first_line + memchr::memchr_iter(b'\n', &bytes[..at]).count();
+    let byte = bytes[at];
+    format!("it is not UTF-8 (byte {byte:#04x} at offset {at}) on line {line}")
 }

@@ -1,37 +1,27 @@
-//! The methods of `String`.
+//! The methods of `String`, apart from those that [search](super::search).
 
-use memchr::memmem;
-
-use super::{append, checked_range, int_list, string_list};
+use super::{append, checked_range, int_list, scan};
 use crate::call::native;
+use crate::piecewise;
 use crate::{Cx, Failure, FailureKind, List, NativeFn, Outcome, Str};
 
 pub(super) fn find(name: &str) -> Option<NativeFn> {
     Some(match name.strip_prefix("String::")? {
-        "_eq" => native!(|_: &mut _, a: Str, b: Str| Ok(a == b)),
-        "_compare" => native!(|_: &mut _, a: Str, b: Str| Ok(a.cmp(&b) as i64)),
+        "_eq" => native!(|cx: &mut Cx, a: Str, b: Str| a.equals(&cx.flag, b)),
+        "_compare" => native!(|cx: &mut Cx, a: Str, b: Str| Ok(a.compare(&cx.flag, b)? as i64)),
         "_slice" => native!(slice),
         "chars" => native!(chars),
         "bytes" => native!(bytes),
-        "lines" => native!(lines),
-        "split" => native!(split),
-        "split_whitespace" => {
-            native!(split_whitespace)
-        }
         "trim" => native!(|cx: &mut Cx, s| shorten(cx, s, str::trim)),
         "trim_start" => native!(|cx: &mut Cx, s| shorten(cx, s, str::trim_start)),
         "trim_end" => native!(|cx: &mut Cx, s| shorten(cx, s, str::trim_end)),
-        "starts_with" => native!(|_: &mut _, s: &str, part: &str| Ok(s.starts_with(part))),
-        "ends_with" => native!(|_: &mut _, s: &str, part: &str| Ok(s.ends_with(part))),
-        "contains" => native!(|_: &mut _, s: &str, part: &str| Ok(s.contains(part))),
-        "find" => native!(find_first),
-        "rfind" => native!(|_: &mut _, s: &str, part: &str| Ok(s.rfind(part))),
-        "replace" => native!(replace),
+        "starts_with" => native!(starts_with),
+        "ends_with" => native!(ends_with),
         "repeat" => native!(repeat),
         "to_upper" => native!(to_upper),
         "to_lower" => native!(to_lower),
-        "parse_int" => native!(|_: &mut _, s: &str| Ok(s.parse::<i64>().ok())),
-        "parse_float" => native!(|_: &mut _, s: &str| Ok(s.parse::<f64>().ok())),
+        "parse_int" => native!(parse::<i64>),
+        "parse_float" => native!(parse::<f64>),
         _ => return None,
     })
 }
@@ -56,73 +46,56 @@ fn bytes<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<List<'a>> {
 }
 
 fn chars<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<List<'a>> {
-    if text.is_ascii() {
-        return bytes(cx, text);
+    match piecewise::count_chars(&cx.flag, text)? {
+        count if count == text.len() => bytes(cx, text),
+        count => int_list(cx, count, text.chars().map(u64::from)),
     }
-    int_list(cx, text.chars().count(), text.chars().map(u64::from))
 }
 
-#[inline]
-fn parts<'a>(
-    cx: &mut Cx<'a>,
-    whole: Str<'a>,
-    parts: impl Iterator<Item = &'a str>,
-) -> Outcome<List<'a>> {
-    string_list(cx, parts, |cx, part| cx.substring(whole, part))
+fn starts_with(cx: &mut Cx<'_>, text: &str, prefix: &str) -> Outcome<bool> {
+    let start = &text.as_bytes()[..text.len().min(prefix.len())];
+    piecewise::equal(&cx.flag, start, prefix.as_bytes())
 }
 
-fn lines<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
-    parts(cx, string, string.as_str().lines())
+fn ends_with(cx: &mut Cx<'_>, text: &str, suffix: &str) -> Outcome<bool> {
+    let end = &text.as_bytes()[text.len().saturating_sub(suffix.len())..];
+    piecewise::equal(&cx.flag, end, suffix.as_bytes())
 }
 
-fn split_whitespace<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
-    parts(cx, string, string.as_str().split_whitespace())
-}
-
-fn split<'a>(cx: &mut Cx<'a>, string: Str<'a>, separator: &'a str) -> Outcome<List<'a>> {
-    let text = string.as_str();
-    let &[separator] = separator.as_bytes() else {
-        return parts(cx, string, text.split(separator));
-    };
-    // Counting is quick, and then the list is allocated once.
-    let mut ends = memchr::memchr_iter(separator, text.as_bytes());
-    let mut start = 0;
-    let pieces = (0..ends.clone().count() + 1).map(|_| {
-        let end = ends.next().unwrap_or(text.len());
-        &text[std::mem::replace(&mut start, end + 1)..end]
-    });
-    parts(cx, string, pieces)
-}
-
-fn find_first(_: &mut Cx<'_>, text: &str, part: &str) -> Outcome<Option<usize>> {
-    Ok(match part.as_bytes() {
-        &[byte] => memchr::memchr(byte, text.as_bytes()),
-        bytes => memmem::find(text.as_bytes(), bytes),
-    })
+fn parse<T: std::str::FromStr + Send + 'static>(
+    cx: &mut Cx<'_>,
+    text: Str<'_>,
+) -> Outcome<Option<T>> {
+    scan(cx, [text], |[text]| text.parse().ok())
 }
 
 /// A part of a string, which is copied only if it is not the whole.
 fn shorten<'a>(cx: &mut Cx<'_>, string: Str<'a>, cut: fn(&str) -> &str) -> Outcome<Str<'a>> {
-    let part = cut(string.as_str());
-    if part.len() == string.as_str().len() {
+    let (start, len) = scan(cx, [string], move |[text]| {
+        let part = cut(text);
+        (part.as_ptr().addr() - text.as_ptr().addr(), part.len())
+    })?;
+    if len == string.len() {
         return Ok(string);
     }
-    cx.substring(string, part)
+    cx.substring(string, &string.as_str()[start..start + len])
 }
 
 fn to_upper<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<Str<'a>> {
-    convert(cx, text, |_| true, str::to_uppercase)
+    convert(cx, text, str::to_uppercase)
 }
 
-fn to_lower<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<Str<'a>> {
-    // A sigma has another form at the end of a word, so words must stay whole if there is one.
-    let has_sigma = text.len() > PIECE_BYTES && text.contains('Σ');
-    convert(
-        cx,
-        text,
-        |c| !has_sigma || c.is_whitespace(),
-        str::to_lowercase,
-    )
+fn to_lower<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<Str<'a>> {
+    let text = string.as_str();
+    if text.len() <= PIECE_BYTES || !scan(cx, [string], |[text]| text.contains('Σ'))? {
+        return convert(cx, text, str::to_lowercase);
+    }
+    // A sigma has another form at the end of a word, so such a text cannot be cut just anywhere.
+    // The result may be longer, and then its buffer doubles.
+    cx.check_room(text.len())?;
+    crate::check_system_room(text.len().saturating_mul(2))?;
+    let lower = scan(cx, [string], |[text]| text.to_lowercase())?;
+    cx.new_string(&lower)
 }
 
 /// A text between double quotes, as `quote` writes it, which must treat each character alone.
@@ -138,17 +111,17 @@ pub(super) fn quoted<'a>(
         let quoted = quote(piece);
         quoted[1..quoted.len() - 1].to_owned()
     };
-    let inside = convert(cx, text, |_| true, inside)?.as_str();
+    let inside = convert(cx, text, inside)?.as_str();
     cx.join_strings(inside.len() + 2, ["\"", inside, "\""])
 }
 
+/// A conversion may make a text several times as long, outside the heap and its limit.
 const PIECE_BYTES: usize = 16 * 1024;
 
-/// Converts a long text in pieces, so that limits hold. A piece ends only before a `may_cut`.
+/// Converts a long text in pieces, so that limits hold.
 fn convert<'a>(
     cx: &mut Cx<'a>,
     mut text: &str,
-    may_cut: impl Fn(char) -> bool,
     convert: impl Fn(&str) -> String,
 ) -> Outcome<Str<'a>> {
     if text.len() <= PIECE_BYTES {
@@ -156,42 +129,20 @@ fn convert<'a>(
     }
     let mut converted = Builder::default();
     while !text.is_empty() {
-        let least = text.ceil_char_boundary(PIECE_BYTES);
-        let len = text[least..]
-            .find(&may_cut)
-            .map_or(text.len(), |more| least + more);
-        cx.check_room(len)?;
-        converted.push(cx, &convert(&text[..len]))?;
-        text = &text[len..];
+        let (piece, rest) = text.split_at(text.ceil_char_boundary(PIECE_BYTES));
+        converted.push(cx, &convert(piece))?;
+        text = rest;
     }
     converted.finish(cx)
-}
-
-fn replace<'a>(cx: &mut Cx<'a>, string: Str<'a>, old: &str, new: &str) -> Outcome<Str<'a>> {
-    let text = string.as_str();
-    let mut replaced = Builder::default();
-    let mut copied = 0;
-    let mut replace_at = |at: usize| {
-        replaced.push(cx, &text[copied..at])?;
-        copied = at + old.len();
-        replaced.push(cx, new)
-    };
-    match old.as_bytes() {
-        &[byte] => memchr::memchr_iter(byte, text.as_bytes()).try_for_each(replace_at)?,
-        _ => text
-            .match_indices(old)
-            .try_for_each(|(at, _)| replace_at(at))?,
-    }
-    if copied == 0 && replaced.0.is_empty() {
-        return Ok(string);
-    }
-    replaced.push(cx, &text[copied..])?;
-    replaced.finish(cx)
 }
 
 fn repeat<'a>(cx: &mut Cx<'a>, text: &str, count: i64) -> Outcome<Str<'a>> {
     let count = usize::try_from(count)
         .map_err(|_| Failure::message(format!("cannot repeat a string {count} times")))?;
+    repeated(cx, text, count)
+}
+
+pub(super) fn repeated<'a>(cx: &mut Cx<'a>, text: &str, count: usize) -> Outcome<Str<'a>> {
     let len = text.len().checked_mul(count);
     let len = len.ok_or(FailureKind::OutOfMemory)?;
     if len == 0 {
@@ -218,6 +169,7 @@ impl Builder {
     }
 
     pub(super) fn finish<'a>(self, cx: &mut Cx<'a>) -> Outcome<Str<'a>> {
-        cx.new_string(str::from_utf8(&self.0).expect("it is made of whole strings"))
+        // SAFETY: it is made of whole strings, as a push that fails ends the native function.
+        cx.new_string(unsafe { str::from_utf8_unchecked(&self.0) })
     }
 }

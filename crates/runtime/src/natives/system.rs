@@ -5,8 +5,9 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
-use super::{NAP, string_list};
+use super::string_list;
 use crate::call::native;
+use crate::io::NAP;
 use crate::{Capability, Cx, Failure, FailureKind, List, NativeFn, Outcome};
 
 pub(super) fn find(name: &str) -> Option<NativeFn> {
@@ -29,6 +30,8 @@ fn args<'a>(cx: &mut Cx<'a>) -> Outcome<List<'a>> {
 
 fn var(cx: &mut Cx<'_>, name: &str) -> Outcome<Option<String>> {
     cx.require(Capability::Environment)?;
+    // The name is copied to be asked for.
+    crate::check_system_room(name.len())?;
     match std::env::var(name) {
         Ok(value) => Ok(Some(value)),
         Err(VarError::NotPresent) => Ok(None),

@@ -154,6 +154,11 @@ fn copy_short_runs(draft: &mut Draft) {
         let Some((end, last)) = short_run(&draft.nodes, start) else {
             continue;
         };
+        // A run may stop at a backward jump, so that must not move into the middle of a change.
+        let is_store = |node: &Node| matches!(node, Node::Instr(instr, _) if instr.is_store());
+        if start <= index && draft.nodes[start..end].iter().any(is_store) {
+            continue;
+        }
         if last.falls_through() {
             resumptions.entry(end).or_insert_with(|| draft.new_label());
         }

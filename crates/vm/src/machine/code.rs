@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use mir::{FuncId, Program};
 use runtime::abi::SHORTCUT_ARGS;
+use runtime::{Outcome, Runtime};
 
 use super::cpu::Handler;
 use super::handlers;
@@ -68,24 +69,32 @@ impl Code {
 
     /// Makes room for functions that the program has gained, and loads this one.
     #[inline]
-    pub(super) fn entry_for_host(&mut self, program: &Program, function: FuncId) -> (Entry, Dsts) {
+    pub(super) fn entry_for_host(
+        &mut self,
+        runtime: &Runtime,
+        program: &Program,
+        function: FuncId,
+    ) -> Outcome<(Entry, Dsts)> {
         if self.entries.len() < program.functions.len() {
             self.entries
                 .resize(program.functions.len(), Entry::UNCOMPILED);
             self.loaded.resize_with(program.functions.len(), || None);
         }
-        (
-            self.entry(program, function),
-            self.loaded(function).host_dsts,
-        )
+        let entry = self.entry(runtime, program, function)?;
+        Ok((entry, self.loaded(function).host_dsts))
     }
 
     #[inline]
-    pub(super) fn entry(&mut self, program: &Program, function: FuncId) -> Entry {
+    pub(super) fn entry(
+        &mut self,
+        runtime: &Runtime,
+        program: &Program,
+        function: FuncId,
+    ) -> Outcome<Entry> {
         if self.loaded[function.index()].is_none() {
-            self.load(program, function);
+            self.load(runtime, program, function)?;
         }
-        self.entries[function.index()]
+        Ok(self.entries[function.index()])
     }
 
     #[inline]
@@ -107,8 +116,8 @@ impl Code {
     }
 
     #[cold]
-    fn load(&mut self, program: &Program, function: FuncId) {
-        let bytecode = compile(program, function);
+    fn load(&mut self, runtime: &Runtime, program: &Program, function: FuncId) -> Outcome<()> {
+        let bytecode = runtime.stop_flag().compile(|| compile(program, function))?;
         let slots = (0..bytecode.instrs.len()).map(|at| Slot {
             handler: handlers::choose(&bytecode.instrs[at..]),
             instr: self.relocate(&bytecode, at),
@@ -127,6 +136,7 @@ impl Code {
             bytecode,
             host_dsts,
         }));
+        Ok(())
     }
 
     fn relocate(&mut self, bytecode: &Bytecode, at: usize) -> Instr {

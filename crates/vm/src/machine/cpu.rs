@@ -364,7 +364,8 @@ impl Cpu {
         // A native may take any time, so the count of instructions is no guide to when to look.
         if self.runtime().poll_flag().load(Ordering::Relaxed) != 0 {
             std::hint::cold_path();
-            return self.aside(Self::poll_and_go_on);
+            let pc = self.pc.wrapping_add(1);
+            return Self { pc, ..self }.pause();
         }
         self.next::<N>();
     }
@@ -396,13 +397,6 @@ impl Cpu {
             self.set(Dst(dsts.0), result);
         }
         true
-    }
-
-    fn poll_and_go_on(self) {
-        match self.runtime().poll() {
-            Ok(()) => self.next::<Dispatch>(),
-            Err(failure) => self.fail_with(|| failure),
-        }
     }
 }
 

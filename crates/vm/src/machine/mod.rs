@@ -5,6 +5,9 @@
 //! nothing depends on that: after a fixed number of them control returns to [`Machine::run`], which
 //! bounds the host's stack and is also where interrupts are noticed.
 //!
+//! That may be between any two instructions, such as the stores of the two words of a closure. So
+//! a run that should stop first goes on to a call or a backward jump, where every value is whole.
+//!
 //! A frame is a [`Link`] to its caller followed by its registers:
 //!
 //! ```text
@@ -18,6 +21,7 @@ mod ops;
 mod stack;
 
 use std::mem::MaybeUninit;
+use std::sync::atomic::Ordering::Relaxed;
 
 use mir::{FuncId, Program};
 use runtime::{Failure, Outcome, Runtime};
@@ -123,7 +127,7 @@ impl<'a> Machine<'a> {
         args: &[u64],
         result_count: usize,
     ) -> Outcome<Self> {
-        let (entry, dsts) = vm.code.entry_for_host(program, function);
+        let (entry, dsts) = vm.code.entry_for_host(runtime, program, function)?;
         let limits = runtime.limits();
         vm.reserve_stack(result_count + entry.words, limits.stack_bytes())?;
         let link = Link {
@@ -174,16 +178,32 @@ impl<'a> Machine<'a> {
     #[inline]
     pub(crate) fn run(&mut self) -> Outcome<()> {
         while !self.has_halted() {
+            if self.runtime.poll_flag().load(Relaxed) != 0 {
+                self.step()?;
+                continue;
+            }
             // SAFETY: `pc` is in loaded code, and each slot has a handler for its instruction.
             unsafe { self.resume((*self.pc).handler, FUEL)? };
         }
         Ok(())
     }
 
-    /// Runs exactly one instruction.
+    /// Runs exactly one instruction, and polls if the run may stop there.
+    #[inline(never)]
     pub(crate) fn step(&mut self) -> Outcome<()> {
-        // SAFETY: `pc` is in loaded code, and the handler is the one for its instruction.
-        unsafe { self.resume(handlers::single(&(*self.pc).instr), 1) }
+        let start = self.pc;
+        // SAFETY: `pc` is in loaded code.
+        let instr = unsafe { (*start).instr };
+        if instr.is_call() {
+            self.runtime.poll()?;
+        }
+        // SAFETY: the handler is the one for the instruction.
+        unsafe { self.resume(handlers::single(&instr), 1)? };
+        if self.pc <= start && !instr.is_call() && !instr.is_return() {
+            // The jump is to blame, which has the site of its loop.
+            self.runtime.poll().inspect_err(|_| self.pc = start)?;
+        }
+        Ok(())
     }
 
     /// # Safety
@@ -191,7 +211,6 @@ impl<'a> Machine<'a> {
     /// The handler must be one for the slot at `pc`.
     #[inline]
     unsafe fn resume(&mut self, handler: cpu::Handler, fuel: usize) -> Outcome<()> {
-        self.runtime.poll()?;
         let (pc, fp) = (self.pc, self.fp);
         // SAFETY: the two registers are as the last handler, or `enter`, left them.
         unsafe { handler(pc, fp, fuel, std::ptr::from_mut(self).cast()) };

@@ -82,6 +82,7 @@ pub(super) unsafe fn mark_frames(code: &Code, pc: *const Slot, fp: *mut u64, mar
             let (function, at) = code.locate(pc);
             code.bytecode(function).roots(at).collect()
         });
+        marker.count_frame();
         for &register in registers.iter() {
             // SAFETY: a live register has been written.
             marker.mark(unsafe { fp.add(register as usize).read() });
@@ -125,7 +126,7 @@ impl Machine<'_> {
         if self.calls_left == 0 {
             return Err(FailureKind::Depth.into());
         }
-        let entry = self.vm.code.entry(self.program, function);
+        let entry = self.vm.code.entry(self.runtime, self.program, function)?;
         let offset = (self.fp.addr() - self.vm.stack.as_ptr().addr()) / 8;
         let max_bytes = self.runtime.limits().stack_bytes();
         let outcome = self

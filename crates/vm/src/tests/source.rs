@@ -14,7 +14,7 @@ fn load(text: &str) -> (Session, Unit) {
         text: text.into(),
     };
     let unit = session.add_file(source, &mut NoModules);
-    (session, unit)
+    (session, unit.unwrap())
 }
 
 /// The listing of the function `f`.

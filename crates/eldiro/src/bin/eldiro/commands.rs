@@ -15,7 +15,7 @@ mod test;
 
 use engine::{Stop, Unit};
 
-use crate::failure::{Failure, Result, tell};
+use crate::failure::{Failure, Result, tell_without_waiting};
 use crate::settings::Settings;
 use crate::terminal::Terminal;
 
@@ -79,15 +79,19 @@ pub(crate) fn report(terminal: Terminal, unit: &Unit) -> Result {
 
 /// Prints why a program stopped early.
 pub(crate) fn stopped(terminal: Terminal, stop: Stop) -> Failure {
+    let is_timeout = stop.is_timeout();
     match stop {
+        Stop::Error(report) if is_timeout => {
+            tell_without_waiting(&terminal.render(&report));
+            Failure::Program
+        }
         Stop::Error(report) => {
             terminal.report(&report);
             Failure::Program
         }
         Stop::Interrupted(report) => {
             // A terminal has just echoed `^C`.
-            tell("\n");
-            terminal.report(&report);
+            tell_without_waiting(&format!("\n{}", terminal.render(&report)));
             Failure::Interrupted
         }
         Stop::Exit(code) => Failure::Exit(code),

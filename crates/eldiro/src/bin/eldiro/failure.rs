@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use engine::cause;
+use engine::stdio::Stderr;
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -63,5 +64,19 @@ pub(crate) fn complain(message: &str) {
 
 /// Writes to standard error. If even that fails, there is nobody left to tell.
 pub(crate) fn tell(text: &str) {
-    let _ = io::stderr().write_all(text.as_bytes());
+    let _ = Stderr::default().write_all(text.as_bytes());
+}
+
+/// As [`tell`], but gives up if standard error is a pipe that nobody empties. That may be the very
+/// thing that a program was stopped for.
+pub(crate) fn tell_without_waiting(text: &str) {
+    const MAX_WAITS: u32 = 3;
+
+    let (mut stderr, mut rest, mut waits) = (Stderr::default(), text.as_bytes(), 0);
+    while !rest.is_empty() && waits < MAX_WAITS {
+        match stderr.write(rest) {
+            Ok(len @ 1..) => rest = &rest[len..],
+            _ => waits += 1,
+        }
+    }
 }

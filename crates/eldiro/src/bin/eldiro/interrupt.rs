@@ -13,7 +13,7 @@ const GRACE: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Then {
-    /// End the process, even if it is waiting for input and never sees the interrupt.
+    /// End the process, even if it is waiting outside a run and never sees the interrupt.
     Exit,
     Continue,
 }

@@ -16,6 +16,7 @@ mod trace;
 
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use engine::{Detail, FolderLoader, Session, Source, Stop, Unit};
 
@@ -100,11 +101,7 @@ pub(crate) fn run(args: Args, settings: Settings, terminal: Terminal) -> Result 
 }
 
 fn new_session(settings: &Settings) -> Session {
-    // The inputs may come from standard input too, so a program must not read ahead of its line.
-    let stdin = io::BufReader::with_capacity(1, io::stdin());
-    let mut host = engine::Host::process(Vec::new());
-    host.capabilities.stdin = Some(Box::new(stdin));
-    let session = Session::new(settings.options(), host);
+    let session = settings.session(Vec::new());
     match io::stdin().is_terminal() {
         true => stop_on_ctrl_c(&session, Then::Continue),
         false => stop_on_ctrl_c(&session, Then::Exit),
@@ -118,11 +115,11 @@ impl Repl {
         let text = text
             .trim_start_matches('\u{feff}')
             .trim_end_matches(['\r', '\n']);
-        let result = match text.trim().strip_prefix(':') {
+        let result = self.survive_panic(|repl| match text.trim().strip_prefix(':') {
             _ if text.trim().is_empty() => Ok(()),
-            Some(command) => self.command(command),
-            None => self.input(text),
-        };
+            Some(command) => repl.command(command),
+            None => repl.input(text),
+        });
         match result {
             Ok(()) => return Ok(()),
             Err(Failure::Usage(message)) => complain(&message),
@@ -134,8 +131,17 @@ impl Repl {
         Ok(())
     }
 
+    /// The session guards its own work. This is for the views and commands that ask it questions.
+    fn survive_panic<T>(&mut self, action: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        catch_unwind(AssertUnwindSafe(|| action(self))).unwrap_or_else(|payload| {
+            self.session.recover();
+            let message = cancellation::panic_message(&*payload);
+            Err(Failure::Usage(format!("internal error: {message}")))
+        })
+    }
+
     fn input(&mut self, text: &str) -> Result {
-        let unit = self.add(text);
+        let unit = self.add(text)?;
         let mut views = Vec::new();
         for &stage in &self.shown {
             if !(stage.needs_valid_code() && unit.report().has_errors()) {
@@ -152,22 +158,26 @@ impl Repl {
     }
 
     /// Checks the next input.
-    fn add(&mut self, text: &str) -> Unit {
+    fn add(&mut self, text: &str) -> Result<Unit> {
         self.count += 1;
-        self.session
-            .add_input(self.source(text), &mut FolderLoader::default())
+        self.add_source(self.source(text), FolderLoader::default())
+    }
+
+    fn add_source(&mut self, source: Source, mut loader: FolderLoader) -> Result<Unit> {
+        let unit = self.session.add_input(source, &mut loader);
+        unit.map_err(|stop| stopped(self.terminal, stop))
     }
 
     /// Checks some code and looks at it, leaving no trace of it in the session.
-    fn inspect<T>(&mut self, text: &str, look: impl FnOnce(&Self, &Unit) -> T) -> T {
+    fn inspect<T>(&mut self, text: &str, look: impl FnOnce(&Self, &Unit) -> T) -> Result<T> {
         let source = Source {
             name: "<code>".to_owned(),
             text: text.into(),
         };
-        let unit = self.session.add_input(source, &mut FolderLoader::default());
+        let unit = self.add_source(source, FolderLoader::default())?;
         let seen = look(self, &unit);
         self.session.discard(&unit);
-        seen
+        Ok(seen)
     }
 
     fn source(&self, text: &str) -> Source {

@@ -44,6 +44,7 @@ impl Settings {
             collect_always: self.collect_always,
             limits: Limits {
                 time: self.timeout,
+                times_compiling: true,
                 memory: self.max_memory,
                 ..Limits::default()
             },
@@ -53,8 +54,11 @@ impl Settings {
 
 fn engine(name: &str) -> Result<Engine, &'static str> {
     match name {
+        // That is how a shell script unsets a variable for one command.
+        "" => Ok(Engine::default()),
         "vm" => Ok(Engine::Vm),
         "jit" if Engine::Jit.is_available() => Ok(Engine::Jit),
+        "jit" if Engine::Jit.is_supported() => Err("this process may not make machine code"),
         "jit" => Err("this build has no JIT for this machine"),
         _ => Err("the engines are `vm` and `jit`"),
     }

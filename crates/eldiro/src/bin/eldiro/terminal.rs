@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 
 use clap::ColorChoice;
 use diagnostics::{Report, Style};
+use engine::stdio::Stdout;
 
 use crate::failure::tell;
 use crate::view::Line;
@@ -40,7 +41,7 @@ impl Terminal {
     /// Prints to standard output as the lines come, so that a huge listing is never held whole.
     pub(crate) fn print(self, lines: impl IntoIterator<Item = Line>) -> io::Result<()> {
         let color = self.has_color();
-        let mut out = io::BufWriter::new(io::stdout().lock());
+        let mut out = io::BufWriter::new(Stdout::default());
         for line in lines {
             writeln!(out, "{}", line.render(color))?;
         }
@@ -49,13 +50,17 @@ impl Terminal {
 
     /// Prints diagnostics to standard error.
     pub(crate) fn report(self, report: &Report) {
-        if report.diagnostics().is_empty() {
-            return;
+        if !report.diagnostics().is_empty() {
+            tell(&self.render(report));
         }
-        tell(&report.render(Style {
+    }
+
+    /// Diagnostics as standard error should get them.
+    pub(crate) fn render(self, report: &Report) -> String {
+        report.render(Style {
             color: self.colors(&io::stderr()),
             width: self.width().unwrap_or(Style::default().width),
-        }));
+        })
     }
 
     fn colors(self, stream: &impl IsTerminal) -> bool {

@@ -8,6 +8,7 @@ use diagnostics::{Diagnostic, Label, Report, Span};
 use engine::Stop;
 use serde_json::{Value, json};
 
+use super::stopped;
 use crate::failure::{Failure, Result};
 use crate::files;
 use crate::settings::Settings;
@@ -45,7 +46,9 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
             }
         };
         let mut session = settings.session(Vec::new());
-        let unit = session.add_file(source, &mut loader);
+        let unit = session
+            .add_file(source, &mut loader)
+            .map_err(|stop| stopped(terminal, stop))?;
         let late = match (!unit.report().has_errors()).then(|| session.check_instances(&unit)) {
             Some(Err(Stop::Error(report))) => Some(report),
             _ => None,

@@ -1,13 +1,12 @@
 //! `eldiro eval`
 
-use engine::{FolderLoader, Quotes, Source};
+use engine::{FolderLoader, Source};
 
 use super::{report, stopped};
 use crate::failure::Result;
 use crate::interrupt::{Then, stop_on_ctrl_c};
 use crate::settings::Settings;
 use crate::terminal::Terminal;
-use crate::view::Line;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -21,16 +20,16 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
         name: "<eval>".to_owned(),
         text: args.code.into(),
     };
+    let stopped = |stop| stopped(terminal, stop);
     let mut session = settings.session(Vec::new());
-    let unit = session.add_input(source, &mut FolderLoader::default());
+    let unit = session
+        .add_input(source, &mut FolderLoader::default())
+        .map_err(stopped)?;
     report(terminal, &unit)?;
     stop_on_ctrl_c(&session, Then::Exit);
-
-    let stopped = |stop| stopped(terminal, stop);
     session.run(&unit).map_err(stopped)?;
     if let Some(value) = session.value_of(&unit) {
-        let text = session.text_of(value, Quotes::Bare).map_err(stopped)?;
-        terminal.print([Line::plain(text)])?;
+        session.print(value).map_err(stopped)?;
     }
     Ok(())
 }

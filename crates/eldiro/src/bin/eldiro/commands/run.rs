@@ -27,7 +27,9 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
     });
 
     let mut session = settings.session(args.collect::<Result<_>>()?);
-    let unit = session.add_file(source, &mut loader);
+    let unit = session
+        .add_file(source, &mut loader)
+        .map_err(|stop| stopped(terminal, stop))?;
     report(terminal, &unit)?;
     stop_on_ctrl_c(&session, Then::Exit);
     let result = session.run(&unit).map_err(|stop| stopped(terminal, stop));

@@ -43,7 +43,9 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
 
     let (source, mut loader) = files::read(&args.file)?;
     let mut session = settings.session(Vec::new());
-    let unit = session.add_file(source, &mut loader);
+    let unit = session
+        .add_file(source, &mut loader)
+        .map_err(|stop| stopped(terminal, stop))?;
     if stage.needs_valid_code() {
         report(terminal, &unit)?;
     }

@@ -42,7 +42,9 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
     let output = args.output_file()?;
     let (source, mut loader) = files::read(&args.file)?;
     let mut session = settings.session(Vec::new());
-    let unit = session.add_file(source, &mut loader);
+    let unit = session
+        .add_file(source, &mut loader)
+        .map_err(|stop| stopped(terminal, stop))?;
     report(terminal, &unit)?;
 
     let kernel = find_kernel(&session, &unit, &args.kernel)?;

@@ -37,7 +37,7 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
     let mut tally = Tally::default();
     for root in &args.paths {
         for path in files::expand(std::slice::from_ref(root))? {
-            let Some((mut session, unit)) = load(settings, root, &path)? else {
+            let Some((mut session, unit)) = load(settings, terminal, root, &path)? else {
                 continue;
             };
             let compile = |()| {
@@ -81,7 +81,12 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
 }
 
 /// `None` for a file that was found in a folder and has no tests.
-fn load(settings: &Settings, root: &Path, path: &Path) -> Result<Option<(Session, Unit)>> {
+fn load(
+    settings: &Settings,
+    terminal: Terminal,
+    root: &Path,
+    path: &Path,
+) -> Result<Option<(Session, Unit)>> {
     let (source, mut loader) = files::read(path)?;
     if root != path && !has_tests(&source.text) {
         return Ok(None);
@@ -92,7 +97,9 @@ fn load(settings: &Settings, root: &Path, path: &Path) -> Result<Option<(Session
         loader = FolderLoader::new(folder);
     }
     let mut session = settings.session(Vec::new());
-    let unit = session.add_file(source, &mut loader);
+    let unit = session
+        .add_file(source, &mut loader)
+        .map_err(|stop| stopped(terminal, stop))?;
     Ok(Some((session, unit)))
 }
 

@@ -1,7 +1,7 @@
 //! What is printed after an input has run: its definitions and its value.
 
 use engine::{Quotes, Stop, Unit};
-use hir::{AdtKind, Definition};
+use hir::{AdtKind, Definition, GlobalId};
 use types::Db;
 
 use super::Repl;
@@ -12,6 +12,14 @@ use crate::view::{Line, Paint, highlight, wrap};
 const MAX_VALUE_LEN: usize = 10_000;
 const MAX_VALUE_LINES: usize = 24;
 
+/// As much of a value's text as is shown unasked.
+struct Excerpt {
+    start: String,
+    is_cut: bool,
+    /// Of the whole text.
+    char_count: usize,
+}
+
 impl Repl {
     pub(super) fn answer(&mut self, unit: &Unit) -> Result<Vec<Line>, Stop> {
         let mut lines = Vec::new();
@@ -21,7 +29,7 @@ impl Repl {
             }
         }
         if let Some(it) = self.session.value_of(unit) {
-            let text = self.session.text_of(it, Quotes::Literal)?;
+            let text = self.excerpt(it)?;
             let ty = typed(Line::default(), self.type_of(unit));
             lines.extend(self.value(Line::default(), &text, ty, "it"));
         }
@@ -42,8 +50,7 @@ impl Repl {
     pub(super) fn summary(&mut self, def: Definition) -> Result<Line, Stop> {
         let mut line = header(self.session.db(), def);
         if let Definition::Global(id) = def {
-            let text = self.session.text_of(id, Quotes::Literal)?;
-            line = line.then(highlight(&text[..text.floor_char_boundary(MAX_VALUE_LEN)]));
+            line = line.then(highlight(&self.excerpt(id)?.start));
         }
         Ok(line)
     }
@@ -53,7 +60,7 @@ impl Repl {
         let Definition::Global(id) = def else {
             return Ok(vec![header]);
         };
-        let text = self.session.text_of(id, Quotes::Literal)?;
+        let text = self.excerpt(id)?;
         Ok(self.value(
             header,
             &text,
@@ -62,10 +69,22 @@ impl Repl {
         ))
     }
 
-    fn value(&self, start: Line, text: &str, end: Line, name: &str) -> Vec<Line> {
-        let kept = &text[..text.floor_char_boundary(MAX_VALUE_LEN)];
-        let mut is_cut = kept.len() < text.len();
-        let mut lines = wrap(start, kept, self.terminal.width().unwrap_or(usize::MAX));
+    fn excerpt(&mut self, variable: GlobalId) -> Result<Excerpt, Stop> {
+        let text = self.session.text_of(variable, Quotes::Literal)?;
+        Ok(Excerpt {
+            start: text[..text.floor_char_boundary(MAX_VALUE_LEN)].to_owned(),
+            is_cut: text.len() > MAX_VALUE_LEN,
+            char_count: text.chars().count(),
+        })
+    }
+
+    fn value(&self, start: Line, text: &Excerpt, end: Line, name: &str) -> Vec<Line> {
+        let mut is_cut = text.is_cut;
+        let mut lines = wrap(
+            start,
+            &text.start,
+            self.terminal.width().unwrap_or(usize::MAX),
+        );
 
         if let Some(width) = self.terminal.width() {
             // A long string is one line that the terminal wraps over many rows.
@@ -87,7 +106,7 @@ impl Repl {
 
         let last = lines.pop().unwrap_or_default();
         if is_cut {
-            let count = text.chars().count();
+            let count = text.char_count;
             let note = format!("({count} characters; `print({name})` shows all)");
             lines.push(last.with(Paint::Faint, "…"));
             lines.push(Line::new(Paint::Faint, note).then(end));

@@ -57,9 +57,12 @@ pub(super) fn complete(repl: &mut Repl, before: &str) -> (usize, Vec<String>) {
 impl Repl {
     /// All that could stand in place of the word that ends the code.
     pub(super) fn completions(&mut self, code: &str) -> Vec<Completion> {
-        self.inspect(code, |repl, unit| {
-            ide::completions(repl.session.db(), unit.module(), TextSize::of(code)).1
-        })
+        let found = self.survive_panic(|repl| {
+            repl.inspect(code, |repl, unit| {
+                ide::completions(repl.session.db(), unit.module(), TextSize::of(code)).1
+            })
+        });
+        found.unwrap_or_default()
     }
 }
 

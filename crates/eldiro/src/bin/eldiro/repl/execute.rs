@@ -87,7 +87,8 @@ impl Repl {
             code = source.text.to_string();
         } else if !stage.needs_valid_code() {
             // The later stages take a function's name as it is, and list the function.
-            let definition = self.inspect(&code, |repl, unit| function_text(&repl.session, unit));
+            let definition =
+                self.inspect(&code, |repl, unit| function_text(&repl.session, unit))?;
             code = definition.unwrap_or(code);
         }
 
@@ -108,7 +109,7 @@ impl Repl {
             }
             terminal.report(&faults);
             (!faults.has_errors()).then_some(()).ok_or(Failure::Program)
-        })
+        })?
     }
 
     pub(super) fn print_type(&mut self, code: &str) -> Result {
@@ -119,7 +120,7 @@ impl Repl {
             }
             let ty = repl.type_of(unit);
             Ok(repl.terminal.print([Line::new(Paint::Type, ty)])?)
-        })
+        })?
     }
 
     fn print_bindings(&mut self) -> Result {
@@ -138,7 +139,7 @@ impl Repl {
 
     fn time(&mut self, code: &str) -> Result {
         let start = Instant::now();
-        let unit = self.add(code);
+        let unit = self.add(code)?;
         let mut times = (Duration::ZERO, Duration::ZERO);
         self.commit(unit, |session, unit| {
             let entry = session.compile(unit)?;
@@ -153,8 +154,8 @@ impl Repl {
     }
 
     fn load(&mut self, file: &str) -> Result {
-        let (source, mut loader) = files::read(&path_of(file))?;
-        let unit = self.session.add_input(source, &mut loader);
+        let (source, loader) = files::read(&path_of(file))?;
+        let unit = self.add_source(source, loader)?;
         self.commit(unit, Session::run)
     }
 
@@ -186,7 +187,7 @@ impl Repl {
             .settings
             .session(Vec::new())
             .add_file(source, &mut FolderLoader::beside(&path));
-        if unit.report().has_errors() {
+        if unit.is_ok_and(|unit| unit.report().has_errors()) {
             tell(&format!(
                 "warning: `{file}` needs editing to run as a script; `eldiro check {file}` says why\n"
             ));

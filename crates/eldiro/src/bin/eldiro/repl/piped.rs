@@ -1,8 +1,7 @@
 //! Reads inputs from a pipe or a file.
 
-use std::io::{self, BufRead};
-
 use engine::cause;
+use engine::stdio::Stdin;
 
 use super::ending::Draft;
 use crate::failure::{Failure, Result};
@@ -11,7 +10,6 @@ use crate::failure::{Failure, Result};
 pub(super) struct Piped {
     /// A line that was read to see whether it continues an input, and did not.
     ahead: Option<String>,
-    lines_read: usize,
 }
 
 impl Piped {
@@ -33,21 +31,22 @@ impl Piped {
         Ok(Some(draft.into_text()))
     }
 
-    /// Standard input is locked only for the moment, because the inputs may read from it too.
+    /// It reads no further than the line, because the inputs may read from standard input too.
     fn line(&mut self) -> Result<Option<String>> {
         if let Some(line) = self.ahead.take() {
             return Ok(Some(line));
         }
-        self.lines_read += 1;
-        let mut line = String::new();
-        match io::stdin().lock().read_line(&mut line) {
-            Ok(0) => Ok(None),
-            Ok(_) => Ok(Some(line)),
-            Err(error) => Err(Failure::Usage(format!(
-                "cannot read line {} of standard input: {}",
-                self.lines_read,
-                cause(&error)
-            ))),
-        }
+        let mut stdin = Stdin::new();
+        let number = stdin.position().line;
+        let unreadable = |cause: &str| {
+            Failure::Usage(format!(
+                "cannot read line {number} of standard input: {cause}"
+            ))
+        };
+        let bytes = stdin
+            .read_line()
+            .map_err(|error| unreadable(&cause(&error)))?;
+        let line = String::from_utf8(bytes).map_err(|_| unreadable("it is not UTF-8"))?;
+        Ok((!line.is_empty()).then_some(line))
     }
 }

@@ -29,6 +29,6 @@ impl Repl {
                 .map_err(|stop| stopped(terminal, stop))?
                 .disassemble();
             Ok(terminal.print(text.lines().map(|line| Line::plain(line.to_owned())))?)
-        })
+        })?
     }
 }

@@ -22,7 +22,7 @@ impl Repl {
             source_width: spare.clamp(20, 40),
             ..Table::default()
         };
-        let unit = self.add(code);
+        let unit = self.add(code)?;
         self.commit(unit, |session, unit| {
             let mut printed = Ok(());
             let result = session.trace(unit, |step| {

@@ -71,7 +71,7 @@ impl Stage {
     }
 
     pub(crate) fn require_available(self) -> Result {
-        if self == Self::Asm && !Engine::Jit.is_available() {
+        if self == Self::Asm && !Engine::Jit.is_supported() {
             let message = "this build has no JIT for this machine, so there is no machine code";
             return Err(Failure::Usage(message.to_owned()));
         }

@@ -1,16 +1,16 @@
-//! Stands in for the `jit` crate when its feature is off: a machine that it does not support.
+//! Stands in for the `jit` crate when its feature is off or the target is not one of its own.
 
 use mir::{FuncId, Program};
 use runtime::{Outcome, Runtime};
 
-pub(crate) enum Jit {}
+pub enum Jit {}
 
 impl Jit {
-    pub(crate) fn new() -> Option<Self> {
+    pub fn new() -> Option<Self> {
         None
     }
 
-    pub(crate) fn call(
+    pub fn call(
         &mut self,
         _: &mut Runtime,
         _: &Program,
@@ -28,4 +28,8 @@ pub(crate) fn is_supported() -> bool {
 
 pub(crate) fn disassemble(_: &Program, _: FuncId) -> String {
     String::new()
+}
+
+pub(crate) fn is_available() -> bool {
+    false
 }

@@ -1,0 +1,146 @@
+//! Stops the compiler in the middle of its work, without a `Result` in every pass.
+//!
+//! Whoever starts the work gives it a [`Signal`], and the passes call [`check`] as they go. Once the
+//! signal is raised, the next check unwinds the stack to [`catch`], as rust-analyzer's does:
+//!
+//! ```text
+//! catch(signal, || optimize(program))      gives Err(Aborted::Cancelled)
+//!     optimize → inline → block → check()  which unwinds, and prints nothing
+//! ```
+//!
+//! A panic arrives at the same place, so one rollback serves a cancelled compilation and one that
+//! met a bug. Outside `catch`, and in a build with `panic = "abort"`, a check does nothing.
+//!
+//! This crate is internal to Eldiro.
+
+#![forbid(unsafe_code)]
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+/// Says whether the work is still wanted.
+pub trait Signal: Send + Sync {
+    fn is_raised(&self) -> bool;
+}
+
+/// Why some work did not reach its end.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Aborted {
+    Cancelled,
+    /// With the message of the panic.
+    Panicked(String),
+}
+
+/// The signal that a thread obeys. A pass hands it on to the threads that it spreads work over.
+#[derive(Clone)]
+pub struct Token(Option<Arc<dyn Signal>>);
+
+/// The payload of the unwinding that [`check`] starts.
+struct Cancelled;
+
+thread_local! {
+    static CURRENT: RefCell<Token> = const { RefCell::new(Token(None)) };
+}
+
+/// Runs some work that the signal can cancel. After an error, the caller must undo or discard
+/// whatever the work was changing.
+pub fn catch<T>(signal: Arc<dyn Signal>, work: impl FnOnce() -> T) -> Result<T, Aborted> {
+    let work = AssertUnwindSafe(|| Token(Some(signal)).enter(work));
+    panic::catch_unwind(work).map_err(|payload| match payload.is::<Cancelled>() {
+        true => Aborted::Cancelled,
+        false => Aborted::Panicked(panic_message(&*payload)),
+    })
+}
+
+/// Unwinds to [`catch`] if the work has been cancelled.
+#[inline]
+pub fn check() {
+    let is_raised = |token: &Token| token.0.as_ref().is_some_and(|signal| signal.is_raised());
+    if cfg!(panic = "unwind") && CURRENT.with_borrow(is_raised) {
+        unwind();
+    }
+}
+
+#[cold]
+fn unwind() {
+    // A destructor may run a pass, and a second unwinding inside the first would abort.
+    if !std::thread::panicking() {
+        panic::resume_unwind(Box::new(Cancelled));
+    }
+}
+
+/// The text that was given to `panic!`.
+pub fn panic_message(payload: &(dyn Any + Send)) -> String {
+    let text = payload.downcast_ref::<String>().map(String::as_str);
+    let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
+    text.unwrap_or("no message").to_owned()
+}
+
+impl Token {
+    pub fn current() -> Self {
+        CURRENT.with_borrow(Self::clone)
+    }
+
+    /// Runs some work on this thread under this token.
+    pub fn enter<T>(&self, work: impl FnOnce() -> T) -> T {
+        struct Restore(Token);
+
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                CURRENT.with_borrow_mut(|current| std::mem::swap(current, &mut self.0));
+            }
+        }
+
+        let _outer = Restore(CURRENT.replace(self.clone()));
+        check();
+        work()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+    use super::*;
+
+    impl Signal for AtomicBool {
+        fn is_raised(&self) -> bool {
+            self.load(SeqCst)
+        }
+    }
+
+    #[test]
+    fn work_ends_at_the_first_check_after_the_signal() {
+        let signal = Arc::new(AtomicBool::new(false));
+        let mut steps = 0;
+        let outcome = catch(signal.clone(), || {
+            for step in 1..10 {
+                check();
+                steps = step;
+                signal.store(step == 3, SeqCst);
+            }
+        });
+        assert_eq!((outcome, steps), (Err(Aborted::Cancelled), 3));
+        // The signal is still raised, but this thread has left its token.
+        check();
+    }
+
+    #[test]
+    fn a_token_carries_the_signal_to_another_thread() {
+        let signal = Arc::new(AtomicBool::new(false));
+        let token = catch(signal.clone(), Token::current).unwrap();
+        signal.store(true, SeqCst);
+        let payload = std::thread::spawn(move || token.enter(|| ())).join();
+        assert!(payload.unwrap_err().is::<Cancelled>());
+    }
+
+    #[test]
+    fn a_panic_gives_its_message() {
+        let outcome = catch(Arc::new(AtomicBool::new(false)), || {
+            assert!("".len() == 1, "a bug");
+        });
+        assert_eq!(outcome, Err(Aborted::Panicked("a bug".to_owned())));
+    }
+}

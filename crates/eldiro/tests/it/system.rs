@@ -1,0 +1,96 @@
+//! A system that refuses: memory, or the right to execute it. And one with odd file names.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::CommandExt;
+use std::process::Output;
+
+use expect_test::expect;
+use rustix::process::{Resource, Rlimit, setrlimit};
+
+use crate::support::{Folder, engines};
+
+/// Pipes inputs to a REPL whose data may take only so much.
+fn repl_within(mebibytes: u64, engine: &str, inputs: &str) -> Output {
+    let folder = Folder::new().with("inputs", inputs);
+    let mut command = folder.command(&["-q", "--engine", engine]);
+    let bytes = Some(mebibytes << 20);
+    let limit = move || {
+        Ok(setrlimit(
+            Resource::Data,
+            Rlimit {
+                current: bytes,
+                maximum: bytes,
+            },
+        )?)
+    };
+    // SAFETY: the closure makes one system call, and allocates nothing.
+    unsafe { command.pre_exec(limit) };
+    let inputs = std::fs::File::open(folder.path("inputs")).unwrap();
+    command.stdin(inputs).output().unwrap()
+}
+
+#[test]
+fn running_out_of_memory_is_an_error_that_the_repl_survives() {
+    for code in [
+        "let xs = []; loop { xs.push([1, 2, 3, 4, 5, 6, 7, 8]) }",
+        "let m = [:]; loop { m[m.len()] = List::filled(100, 0) }",
+        "let mut s = \"x\"; loop { s += s }",
+        "enum L { Nil, Cons(List<Int>, L) } let mut l = L::Nil; loop { l = L::Cons([1, 2, 3, 4, 5, 6, 7, 8], l) }",
+        "let digits = 60_000_000; f\"{1.5:.digits$e}\".len()",
+        "let width = 60_000_000; f\"{1:0width$}\".len()",
+        "std::regex::Regex::new(r\"\\w\".repeat(60_000)).is_ok()",
+        "std::fs::read(\"/dev/zero\").is_ok()",
+    ] {
+        for engine in engines() {
+            let output = repl_within(
+                150,
+                engine,
+                &format!("fn fill() {{ {code}; }} fill()\n[6 * 7]\n"),
+            );
+            let stderr = String::from_utf8(output.stderr).unwrap();
+            assert!(stderr.contains("error[E0608]"), "{code}: {stderr}");
+            assert_eq!(output.stdout, b"[42]: List<Int>\n", "{code}: {stderr}");
+        }
+    }
+}
+
+#[test]
+fn the_default_engine_needs_no_executable_memory() {
+    let forbid = || {
+        let refuse = libc::c_ulong::from(libc::PR_MDWE_REFUSE_EXEC_GAIN);
+        // SAFETY: this request takes no pointer. A kernel that does not know it refuses it, and
+        // the test then shows only that the default engine works.
+        unsafe { libc::prctl(libc::PR_SET_MDWE, refuse, 0_u64, 0_u64, 0_u64) };
+        Ok(())
+    };
+    let folder = Folder::new();
+    let mut command = folder.command(&["eval", "(1..=100).sum()"]);
+    // SAFETY: the closure makes one system call, and allocates nothing.
+    unsafe { command.pre_exec(forbid) };
+    assert_eq!(command.output().unwrap().stdout, b"5050\n");
+}
+
+#[test]
+fn an_empty_engine_variable_counts_as_unset() {
+    let folder = Folder::new();
+    let output = folder
+        .command(&["eval", "1"])
+        .env("ELDIRO_ENGINE", "")
+        .output();
+    assert_eq!(output.unwrap().stdout, b"1\n");
+}
+
+#[test]
+fn a_name_that_is_not_utf_8_hides_no_other() {
+    let folder = Folder::new().with("b", "");
+    std::fs::write(folder.path("").join(OsStr::from_bytes(b"caf\xe9")), "").unwrap();
+    let code = "std::fs::list(\".\")?.filter(|name| !name.starts_with(\".\"))";
+    folder.check(
+        &["eval", code],
+        "",
+        expect![[r#"
+        ["b", "caf�"]
+    "#]],
+    );
+}

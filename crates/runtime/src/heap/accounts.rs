@@ -1,0 +1,157 @@
+//! How much memory a program may have: what its limit allows, and what the system can spare.
+//!
+//! The heap's own allocations can fail, but the small ones that Rust makes all around it abort the
+//! process when they do. So the heap stops growing while the system still has [`SPARE_BYTES`] to
+//! give, which is enough to report the error and to go on to the next input.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Heap;
+use crate::{FailureKind, Outcome};
+
+/// It is above the size up to which glibc adapts to the blocks that are freed, so asking for it
+/// does not change how later blocks are placed.
+const SPARE_BYTES: usize = 33 << 20;
+/// The system is asked about its spare memory each time so much has been taken from it.
+const PROBE_INTERVAL: usize = 8 << 20;
+
+/// Memory outside the heap that counts as part of it until this is dropped, on whichever thread.
+pub(crate) struct Charge {
+    total: Arc<AtomicUsize>,
+    bytes: usize,
+}
+
+impl Heap {
+    /// Fails unless so many more bytes could be allocated. A native asks before it builds a large
+    /// Rust value, where a failed allocation would abort.
+    pub fn check_room(&self, bytes: usize) -> Outcome<()> {
+        self.check_limit(bytes)?;
+        check_system_room(bytes)
+    }
+
+    /// How many more bytes the limit allows.
+    #[inline]
+    pub(crate) fn room(&self) -> usize {
+        let Some(limit) = self.limit else {
+            return usize::MAX;
+        };
+        limit.saturating_sub(self.bytes_against(limit))
+    }
+
+    pub(super) fn check_limit(&self, bytes: usize) -> Outcome<()> {
+        if let Some(left) = self.allocations_left.get() {
+            let left = left.checked_sub(1).ok_or(FailureKind::OutOfMemory)?;
+            self.allocations_left.set(Some(left));
+        }
+        match self.limit {
+            Some(limit) if self.bytes_against(limit).saturating_add(bytes) > limit => {
+                Err(FailureKind::MemoryLimit { limit }.into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn bytes_against(&self, limit: usize) -> usize {
+        // Only garbage since the last collection is sure to be forgiven: if the live data were
+        // too, a loop of natives that cannot be run again could grow without end.
+        let forgiven = self.overdraft.filter(|_| self.live <= limit).unwrap_or(0);
+        self.bytes_in_use() - forgiven
+    }
+
+    /// Counts memory that is about to be allocated, until the next collection.
+    pub(crate) fn charge(&mut self, bytes: usize) -> Outcome<()> {
+        self.check_limit(bytes)?;
+        self.note_growth(bytes)?;
+        self.allocated += bytes;
+        Ok(())
+    }
+
+    /// Counts memory that a Rust value owns, for as long as the result is kept.
+    pub(crate) fn charge_external(&mut self, bytes: usize) -> Outcome<Charge> {
+        self.charge(bytes)?;
+        self.external.fetch_add(bytes, Relaxed);
+        let total = self.external.clone();
+        Ok(Charge { total, bytes })
+    }
+
+    /// Call it before taking so many more bytes from the system.
+    pub(super) fn note_growth(&mut self, bytes: usize) -> Outcome<()> {
+        let unprobed = self.unprobed.saturating_add(bytes);
+        if unprobed < PROBE_INTERVAL {
+            self.unprobed = unprobed;
+            return Ok(());
+        }
+        probe(bytes)?;
+        self.unprobed = 0;
+        Ok(())
+    }
+
+    pub(crate) fn set_limit(&mut self, limit: Option<usize>) {
+        self.limit = limit;
+        self.budget = self.budget.min(self.headroom());
+    }
+
+    /// Lets only so many more allocations succeed, or with `None` all of them.
+    pub(crate) fn ration_allocations(&mut self, count: Option<u64>) {
+        self.allocations_left.set(count);
+    }
+
+    pub(super) fn headroom(&self) -> usize {
+        self.limit
+            .map_or(usize::MAX, |limit| limit.saturating_sub(self.live))
+    }
+
+    #[inline]
+    pub(crate) fn allow_overdraft(&mut self) {
+        self.overdraft.get_or_insert(self.live + self.allocated);
+    }
+
+    /// Returns whether there was one.
+    #[inline]
+    pub(crate) fn end_overdraft(&mut self) -> bool {
+        self.overdraft.take().is_some()
+    }
+}
+
+impl Charge {
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub(crate) fn absorb(&mut self, mut other: Self) {
+        self.bytes += std::mem::take(&mut other.bytes);
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        self.total.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+/// Fails unless the system could give so many more bytes, whatever the program's limit is.
+pub fn check_system_room(bytes: usize) -> Outcome<()> {
+    // Less than this fits in what the heap leaves spare.
+    if bytes < PROBE_INTERVAL / 2 {
+        return Ok(());
+    }
+    probe(bytes)
+}
+
+/// The block is never touched, so it costs no memory and little time.
+fn probe(bytes: usize) -> Outcome<()> {
+    let layout = Layout::array::<u8>(bytes.saturating_add(SPARE_BYTES));
+    let layout = layout.map_err(|_| FailureKind::OutOfMemory)?;
+    // SAFETY: the size is not zero, and the block is freed with the layout that it was made with.
+    unsafe {
+        let block = std::hint::black_box(System.alloc(layout));
+        if block.is_null() {
+            return Err(FailureKind::OutOfMemory.into());
+        }
+        System.dealloc(block, layout);
+    }
+    Ok(())
+}

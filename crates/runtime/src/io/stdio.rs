@@ -1,0 +1,192 @@
+//! The process's standard streams, for programs and for the command line.
+//!
+//! Unlike those of `std`, they work when the stream is non-blocking, and no call waits for long:
+//! it fails with [`ErrorKind::Interrupted`] instead, on which `write_all` and `read_to_end` go on.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, ErrorKind, Read, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::wait;
+
+macro_rules! output_stream {
+    ($name:ident, $stream:path) => {
+        #[derive(Debug, Default)]
+        pub struct $name {
+            /// Found out at the first write.
+            may_block: Option<bool>,
+        }
+
+        impl Write for $name {
+            fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+                let mut stream = $stream().lock();
+                if *self
+                    .may_block
+                    .get_or_insert_with(|| wait::may_block(&stream))
+                {
+                    return wait::write_some(&mut stream, bytes);
+                }
+                let written = stream.write(bytes)?;
+                stream.flush().map(|()| written)
+            }
+
+            /// Nothing is held back.
+            fn flush(&mut self) -> io::Result<()> {
+                Ok(())
+            }
+        }
+    };
+}
+
+output_stream!(Stdout, io::stdout);
+output_stream!(Stderr, io::stderr);
+
+/// It takes no more than it is asked for out of the buffer of [`io::stdin`], so the rest is there
+/// for the next reader, which may be a host, the REPL or another script.
+#[derive(Debug, Default)]
+pub struct Stdin {
+    buffer: Buffer,
+}
+
+/// What is known of the buffer of [`io::stdin`].
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+enum Buffer {
+    #[default]
+    Unknown,
+    Empty,
+    Filled,
+}
+
+/// A place in standard input.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Position {
+    pub(crate) offset: u64,
+    /// From 1.
+    pub line: usize,
+}
+
+struct Progress {
+    position: Position,
+    /// What a stopped run had read and not used. It comes before the rest.
+    unread: VecDeque<u8>,
+}
+
+static PROGRESS: Mutex<Progress> = Mutex::new(Progress {
+    position: Position { offset: 0, line: 1 },
+    unread: VecDeque::new(),
+});
+
+fn progress() -> MutexGuard<'static, Progress> {
+    PROGRESS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Stdin {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Where the next read starts.
+    pub fn position(&self) -> Position {
+        progress().position
+    }
+
+    /// Reads through the next line break, however long that takes. It is empty at the end.
+    pub fn read_line(&mut self) -> io::Result<Vec<u8>> {
+        let mut line = Vec::new();
+        while line.last() != Some(&b'\n') {
+            match self.read_piece(Some(b'\n'), usize::MAX, |piece| line.extend(piece)) {
+                Ok(0) => break,
+                Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(line)
+    }
+
+    /// Gives `take` what has arrived, up to the delimiter and to so many bytes. Returns its
+    /// length, which is 0 at the end of the input.
+    pub(crate) fn read_piece(
+        &mut self,
+        delimiter: Option<u8>,
+        max_len: usize,
+        take: impl FnOnce(&[u8]),
+    ) -> io::Result<usize> {
+        if self.buffer == Buffer::Empty && progress().unread.is_empty() {
+            // The long wait holds no lock, which would keep other readers from polling.
+            wait::until_readable(&io::stdin())?;
+        }
+        let mut stdin = io::stdin().lock();
+        let mut progress = progress();
+        let Progress { position, unread } = &mut *progress;
+        if !unread.is_empty() {
+            let len = position.advance(unread.fill_buf()?, delimiter, max_len, take);
+            unread.consume(len);
+            if unread.is_empty() {
+                unread.shrink_to_fit();
+            }
+            return Ok(len);
+        }
+
+        let is_ready = match std::mem::replace(&mut self.buffer, Buffer::Empty) {
+            Buffer::Filled => true,
+            Buffer::Empty => wait::is_readable(&stdin),
+            Buffer::Unknown => wait::is_readable(&stdin) || wait::fill_if_ready(&mut stdin)?,
+        };
+        if !is_ready {
+            return Err(ErrorKind::Interrupted.into());
+        }
+        let available = stdin.fill_buf().map_err(wait::retry_if_busy)?;
+        let len = position.advance(available, delimiter, max_len, take);
+        if len < available.len() {
+            self.buffer = Buffer::Filled;
+        }
+        stdin.consume(len);
+        Ok(len)
+    }
+
+    /// Puts back all that has been read since this position.
+    pub(crate) fn unread(&mut self, position: Position, mut bytes: Vec<u8>) {
+        let mut progress = progress();
+        bytes.extend(std::mem::take(&mut progress.unread));
+        (progress.position, progress.unread) = (position, bytes.into());
+    }
+
+    /// Whether the next read will not wait.
+    #[inline]
+    pub(crate) fn is_ready(&self) -> bool {
+        self.buffer == Buffer::Filled
+    }
+
+    /// Says that someone else may have read from standard input.
+    #[inline]
+    pub fn forget_buffer(&mut self) {
+        self.buffer = Buffer::Unknown;
+    }
+}
+
+impl Position {
+    /// Moves over the first piece of what is available, and returns its length.
+    fn advance(
+        &mut self,
+        available: &[u8],
+        delimiter: Option<u8>,
+        max_len: usize,
+        take: impl FnOnce(&[u8]),
+    ) -> usize {
+        let available = &available[..available.len().min(max_len)];
+        let end = delimiter.and_then(|delimiter| memchr::memchr(delimiter, available));
+        let piece = end.map_or(available, |end| &available[..=end]);
+        self.offset += piece.len() as u64;
+        self.line += memchr::memchr_iter(b'\n', piece).count();
+        take(piece);
+        piece.len()
+    }
+}
+
+impl Read for Stdin {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.read_piece(None, buffer.len(), |piece| {
+            buffer[..piece.len()].copy_from_slice(piece);
+        })
+    }
+}

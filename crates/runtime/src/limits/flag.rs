@@ -1,0 +1,178 @@
+//! The flag that stops a run, shared by the runtime with its timer and its interrupt handles.
+
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use cancellation::Aborted;
+
+use super::Limits;
+use crate::{Failure, FailureKind, Outcome};
+
+/// The bits of the flag, each a reason to stop.
+const INTERRUPTED: u32 = 1;
+const TIMED_OUT: u32 = 2;
+/// No reason to stop by itself. It sends every poll the slow way, where it is counted.
+const COUNTING: u32 = 4;
+
+/// How long output may still take once a run has been told to stop.
+const GRACE: Duration = Duration::from_millis(50);
+
+/// What long work polls to learn whether it should stop.
+#[derive(Debug, Clone, Default)]
+pub struct StopFlag(Arc<Shared>);
+
+/// Stops a runtime's present run. It outlives the runtime harmlessly.
+#[derive(Debug, Clone)]
+pub struct InterruptHandle(StopFlag);
+
+#[derive(Debug, Default)]
+struct Shared {
+    bits: AtomicU32,
+    stack_limit: AtomicUsize,
+    /// Between runs the bits mean nothing, and a poll succeeds.
+    is_armed: AtomicBool,
+    /// While polls are counted, how many more succeed.
+    polls_left: AtomicU64,
+    limits: Mutex<Limits>,
+}
+
+/// Polls for output, which is better finished than cut off if it is nearly done.
+#[derive(Default)]
+pub(crate) struct Grace {
+    stopped_at: Option<Instant>,
+}
+
+impl StopFlag {
+    /// Fails if the run was interrupted or is out of time, and goes on failing until the run ends.
+    #[inline]
+    pub fn poll(&self) -> Outcome<()> {
+        if self.0.bits.load(SeqCst) == 0 {
+            return Ok(());
+        }
+        self.poll_slowly()
+    }
+
+    /// As [`poll`](Self::poll), for compiling, which the time limit may not cover.
+    pub fn poll_compiling(&self) -> Outcome<()> {
+        match cancellation::Signal::is_raised(&*self.0) {
+            true => Err(self.reason()),
+            false => Ok(()),
+        }
+    }
+
+    /// Runs a part of the compiler, and turns a stop or a panic in it into a failure.
+    pub fn compile<T>(&self, work: impl FnOnce() -> T) -> Outcome<T> {
+        cancellation::catch(self.0.clone(), work).map_err(|aborted| match aborted {
+            Aborted::Cancelled => self.reason(),
+            Aborted::Panicked(message) => FailureKind::Internal { message }.into(),
+        })
+    }
+
+    #[cold]
+    fn poll_slowly(&self) -> Outcome<()> {
+        if !self.0.is_armed.load(Relaxed) {
+            return Ok(());
+        }
+        if self.0.bits.load(SeqCst) == COUNTING {
+            if let Some(left) = self.0.polls_left.load(SeqCst).checked_sub(1) {
+                self.count_polls(left);
+                return Ok(());
+            }
+            self.raise(INTERRUPTED);
+        }
+        Err(self.reason())
+    }
+
+    fn reason(&self) -> Failure {
+        let is_interrupted = self.0.bits.load(SeqCst) & INTERRUPTED != 0;
+        match self.0.limits().time {
+            Some(limit) if !is_interrupted => FailureKind::Time { limit }.into(),
+            _ => FailureKind::Interrupt.into(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn bits(&self) -> &AtomicU32 {
+        &self.0.bits
+    }
+
+    #[inline]
+    pub(crate) fn stack_limit(&self) -> &AtomicUsize {
+        &self.0.stack_limit
+    }
+
+    pub(super) fn interrupt_handle(&self) -> InterruptHandle {
+        InterruptHandle(self.clone())
+    }
+
+    pub(super) fn set_limits(&self, limits: Limits) {
+        *self.0.limits.lock().unwrap_or_else(PoisonError::into_inner) = limits;
+    }
+
+    #[inline]
+    pub(super) fn arm(&self) {
+        self.0.bits.store(0, Relaxed);
+        self.0.is_armed.store(true, Relaxed);
+    }
+
+    #[inline]
+    pub(super) fn disarm(&self) {
+        self.0.is_armed.store(false, Relaxed);
+    }
+
+    pub(super) fn time_out(&self) {
+        self.raise(TIMED_OUT);
+    }
+
+    /// Lets so many polls succeed, and interrupts the run at the next.
+    pub(super) fn count_polls(&self, count: u64) {
+        self.0.polls_left.store(count, SeqCst);
+        self.raise(COUNTING);
+    }
+
+    fn raise(&self, bit: u32) {
+        self.0.bits.fetch_or(bit, SeqCst);
+        self.0.stack_limit.store(usize::MAX, SeqCst);
+    }
+}
+
+impl Shared {
+    fn limits(&self) -> Limits {
+        *self.limits.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl cancellation::Signal for Shared {
+    #[inline]
+    fn is_raised(&self) -> bool {
+        let bits = self.bits.load(Relaxed);
+        let is_out_of_time = || bits & TIMED_OUT != 0 && self.limits().times_compiling;
+        bits != 0 && self.is_armed.load(Relaxed) && (bits & INTERRUPTED != 0 || is_out_of_time())
+    }
+}
+
+impl InterruptHandle {
+    /// It only stores to atomics, so a signal handler may call it.
+    pub fn interrupt(&self) {
+        self.0.raise(INTERRUPTED);
+    }
+
+    pub(crate) fn is_for(&self, flag: &StopFlag) -> bool {
+        Arc::ptr_eq(&self.0.0, &flag.0)
+    }
+}
+
+impl Grace {
+    /// Fails once the flag has been up for a while.
+    pub(crate) fn poll(&mut self, flag: &StopFlag) -> Outcome<()> {
+        flag.poll().or_else(|failure| {
+            let stopped_at = self.stopped_at.get_or_insert_with(Instant::now);
+            match stopped_at.elapsed() < GRACE {
+                true => Ok(()),
+                false => Err(failure),
+            }
+        })
+    }
+}

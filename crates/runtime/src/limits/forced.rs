@@ -1,0 +1,37 @@
+//! Stops that strike at a chosen place, so that a test can try every place without a clock.
+
+use crate::Runtime;
+
+/// Where a run is made to fail. Each counts from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ForcedStop {
+    /// An interrupt at this poll.
+    AtPoll(u64),
+    /// No memory for this allocation or any later one. Turn on
+    /// [collecting always](Runtime::set_collect_always) first, or few of them are counted.
+    AtAllocation(u64),
+}
+
+impl Runtime {
+    /// Makes the next run fail, if it gets that far.
+    pub fn force_stop(&mut self, stop: ForcedStop) {
+        self.forced_stop = Some(stop);
+        self.counts_polls = true;
+    }
+
+    /// Whether a poll may succeed although [`Self::poll_flag`] is not zero. That is so from the
+    /// first forced stop on.
+    #[inline]
+    pub fn counts_polls(&self) -> bool {
+        self.counts_polls
+    }
+
+    #[cold]
+    pub(crate) fn arm_forced_stop(&mut self) {
+        match self.forced_stop.take() {
+            Some(ForcedStop::AtPoll(count)) => self.watch.flag.count_polls(count),
+            Some(ForcedStop::AtAllocation(count)) => self.heap.ration_allocations(Some(count)),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The methods of `String` that look for a part of it.
+
+use memchr::memmem;
+use mir::LayoutId;
+
+use super::string::Builder;
+use super::{LONG_TEXT_BYTES, scan};
+use crate::call::native;
+use crate::piecewise::{self, PIECE_BYTES};
+use crate::{Cx, List, NativeFn, Outcome, Str};
+
+pub(super) fn find(name: &str) -> Option<NativeFn> {
+    Some(match name.strip_prefix("String::")? {
+        "contains" => native!(|cx: &mut Cx, text, part| {
+            scan(cx, [text, part], |[text, part]| text.contains(part))
+        }),
+        "find" => native!(|cx: &mut Cx, text, part| find_from(cx, text, part, 0)),
+        "rfind" => native!(|cx: &mut Cx, text, part| {
+            scan(cx, [text, part], |[text, part]| text.rfind(part))
+        }),
+        "lines" => native!(lines),
+        "split" => native!(split),
+        "split_whitespace" => native!(split_whitespace),
+        "replace" => native!(replace),
+        _ => return None,
+    })
+}
+
+fn find_from(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>, from: usize) -> Outcome<Option<usize>> {
+    let found = scan(cx, [text, part], move |[text, part]| {
+        let rest = &text.as_bytes()[from..];
+        match part.as_bytes() {
+            &[byte] => memchr::memchr(byte, rest),
+            bytes => memmem::find(rest, bytes),
+        }
+    })?;
+    Ok(found.map(|at| from + at))
+}
+
+/// Gives `take` the offset of each match of a pattern, from the left and with no overlaps.
+///
+/// The text is searched a window at a time, and the windows overlap by just less than the
+/// pattern, so that a match across the end of one lies within the next.
+#[inline(always)]
+fn for_each_match<'a>(
+    cx: &mut Cx<'a>,
+    string: Str<'a>,
+    pattern: Str<'a>,
+    mut take: impl FnMut(&mut Cx<'a>, usize) -> Outcome<()>,
+) -> Outcome<()> {
+    let text = string.as_str();
+    let mut start = 0;
+    match *pattern.as_str().as_bytes() {
+        [] => return text.match_indices("").try_for_each(|(at, _)| take(cx, at)),
+        [byte] => return for_each_byte(cx, text, byte, take),
+        _ if pattern.len() >= LONG_TEXT_BYTES => {
+            while let Some(at) = find_from(cx, string, pattern, start)? {
+                take(cx, at)?;
+                start = at + pattern.len();
+            }
+            return Ok(());
+        }
+        _ => {}
+    }
+    loop {
+        cx.poll()?;
+        let end = text.ceil_char_boundary(start + PIECE_BYTES + 2 * pattern.len());
+        let mut next = text.floor_char_boundary((end + 1).saturating_sub(pattern.len()));
+        for (at, _) in text[start..end].match_indices(pattern.as_str()) {
+            take(cx, start + at)?;
+            next = next.max(start + at + pattern.len());
+        }
+        if end == text.len() {
+            return Ok(());
+        }
+        start = next;
+    }
+}
+
+#[inline(always)]
+fn for_each_byte<'a>(
+    cx: &mut Cx<'a>,
+    text: &str,
+    byte: u8,
+    mut take: impl FnMut(&mut Cx<'a>, usize) -> Outcome<()>,
+) -> Outcome<()> {
+    for window in piecewise::ranges(text.len(), PIECE_BYTES) {
+        cx.poll()?;
+        for at in memchr::memchr_iter(byte, &text.as_bytes()[window.clone()]) {
+            take(cx, window.start + at)?;
+        }
+    }
+    Ok(())
+}
+
+/// Adds a copy of a part of a string to a list.
+#[inline(always)]
+fn push_part(cx: &mut Cx<'_>, list: List<'_>, whole: Str<'_>, part: &str) -> Outcome<()> {
+    cx.poll()?;
+    let part = cx.substring(whole, part)?;
+    list.push(cx, &[part.word()])
+}
+
+fn lines<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
+    let (text, list) = (string.as_str(), cx.new_list(LayoutId::REF_LIST, 0)?);
+    let mut start = 0;
+    for_each_byte(cx, text, b'\n', |cx, end| {
+        let line = &text[std::mem::replace(&mut start, end + 1)..end];
+        push_part(cx, list, string, line.strip_suffix('\r').unwrap_or(line))
+    })?;
+    if start < text.len() {
+        push_part(cx, list, string, &text[start..])?;
+    }
+    Ok(list)
+}
+
+fn split<'a>(cx: &mut Cx<'a>, string: Str<'a>, separator: Str<'a>) -> Outcome<List<'a>> {
+    let text = string.as_str();
+    // Counting is quick, and then the list is allocated once.
+    let mut count = 0;
+    if let &[byte] = separator.as_str().as_bytes() {
+        for piece in text.as_bytes().chunks(PIECE_BYTES) {
+            cx.poll()?;
+            count += memchr::memchr_iter(byte, piece).count();
+        }
+        count += 1;
+    }
+    let list = cx.new_list(LayoutId::REF_LIST, count)?;
+    let mut start = 0;
+    for_each_match(cx, string, separator, |cx, end| {
+        let part = &text[std::mem::replace(&mut start, end + separator.len())..end];
+        push_part(cx, list, string, part)
+    })?;
+    push_part(cx, list, string, &text[start..])?;
+    Ok(list)
+}
+
+fn split_whitespace<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
+    let (mut rest, list) = (string.as_str(), cx.new_list(LayoutId::REF_LIST, 0)?);
+    while rest.len() > PIECE_BYTES {
+        // The word that crosses the end of a piece may be of any length, so it is taken apart.
+        let cut = rest.ceil_char_boundary(PIECE_BYTES);
+        let whole_words = rest[..cut].trim_end_matches(|c: char| !c.is_whitespace());
+        for word in whole_words.split_whitespace() {
+            push_part(cx, list, string, word)?;
+        }
+        let end = cut + piecewise::position(&cx.flag, &rest[cut..], char::is_whitespace)?;
+        if end > whole_words.len() {
+            push_part(cx, list, string, &rest[whole_words.len()..end])?;
+        }
+        rest = &rest[end..];
+    }
+    for word in rest.split_whitespace() {
+        push_part(cx, list, string, word)?;
+    }
+    Ok(list)
+}
+
+fn replace<'a>(cx: &mut Cx<'a>, string: Str<'a>, old: Str<'a>, new: &str) -> Outcome<Str<'a>> {
+    let text = string.as_str();
+    let mut replaced = Builder::default();
+    let mut copied = None;
+    for_each_match(cx, string, old, |cx, at| {
+        replaced.push(cx, &text[copied.replace(at + old.len()).unwrap_or(0)..at])?;
+        replaced.push(cx, new)
+    })?;
+    let Some(copied) = copied else {
+        return Ok(string);
+    };
+    replaced.push(cx, &text[copied..])?;
+    replaced.finish(cx)
+}

@@ -1,0 +1,94 @@
+//! When the collector runs, and what is left when it cannot finish.
+
+use super::*;
+use crate::{ForcedStop, Marker, Roots};
+
+/// How many collections it takes to allocate 64 MiB of garbage.
+fn collections(f: &mut Fixture, roots: Roots<'_>) -> u64 {
+    f.runtime.collect(roots);
+    let before = f.runtime.heap().collections();
+    for _ in 0..64 << 10 {
+        f.runtime
+            .allocate_list(LayoutId::INT_LIST, 128, roots)
+            .unwrap();
+    }
+    f.runtime.heap().collections() - before
+}
+
+#[test]
+fn a_deep_stack_spaces_collections_out() {
+    let mut f = Fixture::default();
+    f.string("");
+    assert!(collections(&mut f, &|_| {}) > 100);
+    let deep = |marker: &mut Marker| (0..500_000).for_each(|_| marker.count_frame());
+    assert!(collections(&mut f, &deep) < 5);
+}
+
+#[test]
+fn sparse_pages_space_collections_out() {
+    let mut f = Fixture::default();
+    f.string("");
+    let heap = f.runtime.heap();
+    let lists = (0..30_000).map(|_| heap.new_list(LayoutId::INT_LIST, 250).unwrap().word());
+    let kept: Vec<u64> = Vec::from_iter(lists).into_iter().step_by(200).collect();
+    let roots = |marker: &mut Marker| kept.iter().for_each(|list| marker.mark(*list));
+    assert!(collections(&mut f, &roots) < 15);
+}
+
+#[test]
+fn a_collection_that_is_stopped_frees_nothing() {
+    let mut f = Fixture::default();
+    f.string("");
+    let list = f.runtime.heap().new_list(LayoutId::REF_LIST, 0).unwrap();
+    let roots = |marker: &mut Marker| marker.mark(list.word());
+    for polls in 0.. {
+        for _ in 0..400 {
+            let text = f.string(&list.len().to_string());
+            list.push(f.runtime.heap(), &[text]).unwrap();
+        }
+        f.runtime.force_stop(ForcedStop::AtPoll(polls * 2));
+        f.runtime.watch.start().unwrap();
+        f.runtime.arm_forced_stop();
+        let collected = f
+            .runtime
+            .try_collect(Some(&f.runtime.stop_flag().clone()), &roots);
+        if f.runtime.finish(collected).is_ok() {
+            assert!(polls > 1);
+            break;
+        }
+    }
+    for (index, word) in list.words(f.runtime.heap()).iter().enumerate() {
+        assert_eq!(Str::from_word(*word).as_str(), index.to_string());
+    }
+}
+
+#[test]
+fn roots_that_cannot_be_found_fail_the_run() {
+    let mut f = Fixture::default();
+    let text = f.string("kept");
+    f.runtime.set_collect_always(true);
+    let lost = FailureKind::Internal {
+        message: "lost".to_owned(),
+    };
+    let outcome = f
+        .runtime
+        .allocate(16, &|marker| marker.give_up(lost.clone()));
+    assert_eq!(outcome, Err(lost.into()));
+    assert_eq!(Str::from_word(text).as_str(), "kept");
+}
+
+#[test]
+fn a_loan_outlives_collections_and_the_heap() {
+    let mut f = Fixture::default();
+    f.runtime.set_collect_always(true);
+    let text = "é".repeat(10_000);
+    let [kept, returned] = [(); 2].map(|()| {
+        let string = Str::from_word(f.string(&text));
+        f.runtime.heap().lend(string)
+    });
+    drop(returned);
+    f.collect();
+    assert_eq!(f.runtime.heap().bytes_in_use() / text.len(), 1);
+    drop(f);
+    assert!(kept.as_str() == text);
+}
