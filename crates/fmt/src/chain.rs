@@ -4,7 +4,7 @@ use syntax::SyntaxKind::*;
 use syntax::{BinaryOp, SyntaxElement, SyntaxNode};
 
 use crate::node::parts;
-use crate::piece::Piece;
+use crate::piece::{Piece, Wrap};
 use crate::tokens::Formatter;
 
 /// A method call or a field, with the `?`s, indexes and calls after it.
@@ -73,6 +73,8 @@ impl<'a> Formatter<'a> {
             base += self.space();
         }
 
+        // The fields before the first call count as part of the base.
+        let mut fields: Vec<Piece<'a>> = Vec::new();
         let mut links: Vec<Link<'a>> = Vec::new();
         for node in &spine {
             let is_call = node.kind() == MethodCallExpr;
@@ -87,11 +89,20 @@ impl<'a> Formatter<'a> {
                     piece: self.nil,
                     is_call,
                 });
+            } else if node.kind() == FieldExpr {
+                fields.push(self.nil);
             }
             let piece = self.row(node.kind(), &parts(node)[1..]);
-            *links.last_mut().map_or(&mut base, |link| &mut link.piece) += piece;
+            let last_link = links.last_mut().map(|link| &mut link.piece);
+            *last_link.or(fields.last_mut()).unwrap_or(&mut base) += piece;
         }
-        base + self.links(&links)
+        base + self.filled(fields) + self.links(&links)
+    }
+
+    /// Pieces that each start with a `.`, on one line for as long as it has room.
+    fn filled(&self, pieces: impl IntoIterator<Item = Piece<'a>>) -> Piece<'a> {
+        let pieces = pieces.into_iter().map(|piece| piece.after("", Wrap::VALUE));
+        pieces.fold(self.nil, |all, piece| all + piece)
     }
 
     /// A base that is no wider than the indentation keeps the first call: `xs.map(f)`.
@@ -111,8 +122,8 @@ impl<'a> Formatter<'a> {
         if links.iter().any(|link| link.gap.must_break()) {
             return broken;
         }
-        let start = others.iter().fold(self.nil, |all, link| all + link.piece);
-        let joined = start + last.piece;
+        let start = self.filled(others.iter().map(|link| link.piece));
+        let joined = start + self.filled([last.piece]);
         if links.iter().filter(|link| link.is_call).count() < 2 {
             return joined;
         }

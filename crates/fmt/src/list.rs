@@ -2,9 +2,10 @@
 
 use syntax::SyntaxKind::{self, *};
 use syntax::{SyntaxElement, SyntaxNode};
+use unicode_width::UnicodeWidthStr;
 
 use crate::node::parts;
-use crate::piece::Piece;
+use crate::piece::{Piece, TAIL, Wrap};
 use crate::tokens::{Formatter, Spacing};
 
 /// How a series is laid out.
@@ -12,6 +13,10 @@ use crate::tokens::{Formatter, Spacing};
 pub(crate) enum Style {
     /// `(a, b)`, or each on a line with a comma.
     Tight,
+    /// The same, but broken only as a last resort: `<A, B>` and `|a, b|`.
+    Compact,
+    /// `(a)` or `[a]`, which holds one thing and takes no comma.
+    Single,
     /// `{ a, b }`, or each on a line with a comma.
     Padded,
     /// `{ a, b }`, or each on a line without.
@@ -26,7 +31,9 @@ impl Style {
     /// The style of the series that the token `opener` opens, if it opens one.
     pub(crate) fn of(parent: SyntaxKind, opener: SyntaxKind) -> Option<Self> {
         Some(match (parent, opener) {
-            (ParenExpr | ParenPattern | ParenType | IndexExpr, _) => return None,
+            (ParenExpr | ParenPattern | ParenType | IndexExpr, LParen | LBracket) => Self::Single,
+            (TypeArgList | TypeParamList, Less) | (ParamList, Pipe) => Self::Compact,
+            (TupleType | FnType, LParen) => Self::Compact,
             (_, LParen | LBracket) | (UseTree, LBrace) => Self::Tight,
             (StructExpr | StructPattern, LBrace) => Self::Padded,
             (StructDef | EnumDef | Variant, LBrace) => Self::Declarations,
@@ -82,10 +89,17 @@ impl<'a> Formatter<'a> {
             return opener + comments.indented() + line + self.part(closer);
         }
 
+        // The colon of `[:]` is no element.
+        if let [part] = inside
+            && (style == Style::Single || part.kind() == Colon)
+        {
+            return self.single(opener, part, closer);
+        }
+
         let was_broken = self.spacing != Spacing::Inline;
         let count = inside.iter().filter(|part| !is_separator(part)).count();
         let padding = match style {
-            Style::Tight => self.nil.line_or(""),
+            Style::Tight | Style::Compact | Style::Single => self.nil.line_or(""),
             Style::Lines => self.nil.hard_line(),
             Style::Statements if count > 1 => self.nil.hard_line(),
             _ if was_broken => self.nil.hard_line(),
@@ -107,21 +121,50 @@ impl<'a> Formatter<'a> {
             count == 1 && has_comma && matches!(parent, TupleExpr | TuplePattern | TupleType);
         let (separator, trailing) = match style {
             _ if is_one_tuple => (comma, comma),
-            // The colon of `[:]` is no element.
-            _ if inside[0].kind() == Colon => (self.nil, self.nil),
-            Style::Tight | Style::Padded => (comma, comma.or_flat(self.nil)),
+            Style::Tight | Style::Compact | Style::Padded => (comma, comma.or_flat(self.nil)),
             Style::Declarations => (self.nil.or_flat(comma), self.nil),
-            Style::Lines | Style::Statements => (self.nil, self.nil),
+            Style::Single | Style::Lines | Style::Statements => (self.nil, self.nil),
         };
         let contents = self.join(&elements, separator) + trailing + comments;
         let list = opener + contents.indented() + line + closer;
         match inside.iter().rfind(|part| !is_separator(part)) {
-            // The owner of a block makes the group.
-            _ if parent == Block => list,
+            // The owner of a body makes the group, so that the body breaks if the header does.
+            _ if matches!(parent, Block | StructDef | EnumDef | TraitDef | ImplDef) => list,
+            _ if style == Style::Compact && !list.must_break() => {
+                let pieces = elements.iter().map(|element| element.piece);
+                let joined = pieces.reduce(|all, piece| all.text(", ") + piece);
+                let lone_comma = if is_one_tuple { comma } else { self.nil };
+                let flat = opener + joined.unwrap_or(self.nil) + lone_comma + closer;
+                let width = flat.width;
+                list.group()
+                    .last_resort(flat, move |at| !at.fits(width + TAIL))
+            }
             Some(last) if parent == ArgList && !line.must_break() => {
                 self.hug(opener, &elements, last, closer, list.group())
             }
             _ => list.group(),
+        }
+    }
+
+    /// Brackets that hug what they hold, unless a comment stands next to one or nothing else helps.
+    fn single(
+        &mut self,
+        opener: Piece<'a>,
+        part: &SyntaxElement,
+        closer: &SyntaxElement,
+    ) -> Piece<'a> {
+        let first_gap = self.first_gap(self.nil.line_or(""));
+        let inner = self.part(part);
+        let (comments, line) = self.closing_gap(self.nil.line_or(""));
+        let closer = self.part(closer);
+        let open = (opener + (first_gap + inner + comments).indented() + line + closer).group();
+        let hugged = opener + inner + closer;
+        if first_gap.must_break() || line.must_break() {
+            open
+        } else if part.kind() == Colon {
+            hugged
+        } else {
+            open.last_resort(hugged, inner.gains_from_new_line(opener.width, Wrap::VALUE))
         }
     }
 
@@ -230,8 +273,11 @@ fn is_short(part: &SyntaxElement) -> bool {
         Some(operand) if node.kind() == PrefixExpr => (true, operand),
         _ => (false, node.clone()),
     };
-    let len = usize::from(syntax::trimmed_range(&operand).len()) + usize::from(is_signed);
-    matches!(operand.kind(), Literal | VariableRef) && len <= SHORT
+    let is_word = matches!(operand.kind(), Literal | VariableRef);
+    let word = is_word.then(|| operand.first_token()).flatten();
+    word.is_some_and(|word| {
+        word.text().width() + usize::from(is_signed) <= SHORT && !word.text().contains(['\r', '\n'])
+    })
 }
 
 /// Whether a line break would not do in place of the `;` after `stmt`.

@@ -4,7 +4,7 @@ use syntax::SyntaxKind::{self, *};
 use syntax::{SyntaxElement, SyntaxNode};
 
 use crate::list::Style;
-use crate::piece::Piece;
+use crate::piece::{Piece, Wrap};
 use crate::tokens::Formatter;
 
 /// The children that are not trivia.
@@ -28,9 +28,8 @@ impl<'a> Formatter<'a> {
             InfixExpr => self.operators(node),
             OrPattern => self.alternatives(node),
             MethodCallExpr | FieldExpr | CallExpr | IndexExpr | TryExpr => self.postfix_chain(node),
-            Block | IfExpr | WhileExpr | ForExpr | LoopExpr | FnDef | TestDef => {
-                self.whole_row(node).group()
-            }
+            Block | IfExpr | WhileExpr | ForExpr | LoopExpr | FnDef | TestDef | StructDef
+            | EnumDef | TraitDef | ImplDef => self.whole_row(node).group(),
             _ => self.whole_row(node),
         })
     }
@@ -58,39 +57,69 @@ impl<'a> Formatter<'a> {
     pub(crate) fn row(&mut self, parent: SyntaxKind, mut parts: &[SyntaxElement]) -> Piece<'a> {
         let mut row = self.nil;
         let mut previous = None;
-        while let [part, rest @ ..] = parts {
-            let is_trailing_comma = part.kind() == Comma && rest.len() == 1;
-            if let Some(comma) = part.as_token().filter(|_| is_trailing_comma) {
-                self.skip(comma);
-                parts = rest;
-                continue;
-            }
-            let before = previous.replace(part.kind());
-            if before.is_some_and(|before| is_assigned(parent, before)) {
-                row += self.right_side(part);
-                parts = rest;
-                continue;
-            }
-            if before.is_some_and(|before| has_space(parent, before, part.kind())) {
-                row += self.space();
-            }
-            // In every node that has a list, the list comes last, save for a `fn` type's result.
-            if let Some(style) = Style::of(parent, part.kind()) {
-                let len = parts
-                    .iter()
-                    .rposition(|it| it.as_token().is_some())
-                    .map_or(0, |it| it + 1);
-                row += self.list(parent, style, &parts[..len]);
-                (previous, parts) = (Some(RParen), &parts[len..]);
-                continue;
-            }
-            row += self.child(parent, part, before == Some(ElseKw));
-            parts = rest;
+        while let [part, ..] = parts {
+            let (unit, rest) = parts.split_at(unit_len(parent, previous, parts));
+            row += match previous {
+                None => self.unit(parent, None, unit),
+                Some(before) if is_assigned(parent, before) => self.right_side(part),
+                Some(before) => self.next_unit(parent, before, unit),
+            };
+            (previous, parts) = (unit.last().map(SyntaxElement::kind), rest);
         }
         row
     }
 
-    fn child(&mut self, parent: SyntaxKind, part: &SyntaxElement, follows_else: bool) -> Piece<'a> {
+    /// A unit together with the space or the line break before it.
+    fn next_unit(
+        &mut self,
+        parent: SyntaxKind,
+        before: SyntaxKind,
+        unit: &[SyntaxElement],
+    ) -> Piece<'a> {
+        if self.has_comments() {
+            return self.unit(parent, Some(before), unit);
+        }
+        let piece = self.unit(parent, Some(before), unit);
+        let first = &unit[0];
+        if first.kind() == LetElse {
+            return self.gap_before_else() + piece;
+        }
+        let separator = if has_space(parent, before, first.kind()) {
+            " "
+        } else {
+            ""
+        };
+        match wrap_before(parent, before, first) {
+            Some(wrap) => piece.after(separator, wrap),
+            None => self.nil.text(separator) + piece,
+        }
+    }
+
+    fn unit(
+        &mut self,
+        parent: SyntaxKind,
+        before: Option<SyntaxKind>,
+        unit: &[SyntaxElement],
+    ) -> Piece<'a> {
+        match (unit, Style::of(parent, unit[0].kind())) {
+            ([part], _) => self.child(parent, part, before),
+            (_, Some(style)) => self.list(parent, style, unit),
+            (_, None) => self.row(parent, unit),
+        }
+    }
+
+    /// The `else` of a `let` starts a line if only it has no room, which leaves the rest whole.
+    fn gap_before_else(&self) -> Piece<'a> {
+        let (line, space) = (self.nil.hard_line(), self.nil.text(" "));
+        line.choose(space, |at| at.fits(0) && !at.fits(" else {".len()))
+    }
+
+    fn child(
+        &mut self,
+        parent: SyntaxKind,
+        part: &SyntaxElement,
+        before: Option<SyntaxKind>,
+    ) -> Piece<'a> {
         let SyntaxElement::Node(node) = part else {
             return self.part(part);
         };
@@ -100,7 +129,7 @@ impl<'a> Formatter<'a> {
             (IfExpr | WhileExpr | ForExpr | LoopExpr | FnDef | TestDef, Block) => {
                 self.whole_row(node)
             }
-            (IfExpr, IfExpr) if follows_else => with_stack(|| self.whole_row(node)),
+            (IfExpr, IfExpr) if before == Some(ElseKw) => with_stack(|| self.whole_row(node)),
             // The extra step sets the rest of a long condition apart from the body.
             (IfExpr | WhileExpr, InfixExpr) => self.node(node).indented(),
             _ => self.node(node),
@@ -113,7 +142,7 @@ impl<'a> Formatter<'a> {
             return (self.gap(self.nil) + self.part(value)).indented();
         }
         let piece = self.part(value);
-        let beside = self.nil.text(" ") + piece;
+        let beside = piece.after(" ", Wrap::VALUE);
         if crate::list::opens_and_closes(value) {
             return beside;
         }
@@ -125,6 +154,49 @@ impl<'a> Formatter<'a> {
     }
 }
 
+/// How many of the parts are laid out as one: a list, an operator with its operand, or just one.
+fn unit_len(parent: SyntaxKind, before: Option<SyntaxKind>, parts: &[SyntaxElement]) -> usize {
+    let first = parts[0].kind();
+    if Style::of(parent, first).is_some() {
+        // In every node that has a list, the list comes last, save for a `fn` type's result.
+        let closer = parts.iter().rposition(|it| it.as_token().is_some());
+        closer.map_or(1, |closer| closer + 1)
+    } else if before.is_some() && leads_its_operand(parent, first) {
+        parts.len().min(2)
+    } else {
+        1
+    }
+}
+
+/// Whether a break at this token goes before it, as it does at a binary operator.
+fn leads_its_operand(parent: SyntaxKind, token: SyntaxKind) -> bool {
+    matches!(
+        (parent, token),
+        (ImplDef, ForKw) | (TraitDef | TypeParam, Plus) | (RangeExpr, DotDot | DotDotEquals)
+    )
+}
+
+/// The places in a row where the grammar allows a line break, which is taken as a last resort.
+fn wrap_before(parent: SyntaxKind, before: SyntaxKind, part: &SyntaxElement) -> Option<Wrap> {
+    let may_break = leads_its_operand(parent, part.kind())
+        || matches!(
+            (parent, before, part.kind()),
+            (_, Colon | Arrow | AsKw | InKw, _)
+                | (ImplDef, TypeParamList, _)
+                | (LetCondition, Equals, _)
+                | (MatchArm, _, Guard)
+        )
+        || (parent, before) == (ClosureExpr, ParamList) && part.kind() != Block;
+    let is_type = part.as_node().cloned().and_then(ast::Type::cast).is_some();
+    may_break.then_some(Wrap {
+        keeps_whole: !is_type,
+        is_in_header: matches!(
+            parent,
+            ImplDef | TraitDef | ReturnType | ForExpr | LetCondition
+        ),
+    })
+}
+
 fn is_assigned(parent: SyntaxKind, before: SyntaxKind) -> bool {
     match parent {
         VariableDef | MatchArm => matches!(before, Equals | FatArrow),
@@ -134,14 +206,13 @@ fn is_assigned(parent: SyntaxKind, before: SyntaxKind) -> bool {
 }
 
 fn has_space(parent: SyntaxKind, before: SyntaxKind, after: SyntaxKind) -> bool {
-    match (parent, before, after) {
-        (PrefixExpr | RangeExpr | RangePattern | RestPattern | LiteralPattern, ..) => false,
-        (TypeArgList | TypeParamList | ParamList, ..) => before == Comma,
-        (_, LParen | LBracket | Dot | ColonColon, _) => false,
-        (.., LParen | RParen | LBracket | RBracket | Dot | ColonColon | Colon | Question) => false,
-        (.., ArgList | ParamList | TypeArgList | TypeParamList) => false,
-        _ => true,
-    }
+    let is_tight = matches!(
+        parent,
+        PrefixExpr | RangeExpr | RangePattern | RestPattern | LiteralPattern
+    ) || matches!(before, Dot | ColonColon)
+        || matches!(after, LParen | Dot | ColonColon | Colon | Question)
+        || matches!(after, ArgList | ParamList | TypeArgList | TypeParamList);
+    !is_tight
 }
 
 fn with_stack<T>(recursive: impl FnOnce() -> T) -> T {

@@ -50,11 +50,7 @@ impl<'a> Formatter<'a> {
         let text = self.nil.text(&self.source[range]);
         let piece = match self.has_comments() {
             false => text,
-            true if matches!(
-                last.kind(),
-                SyntaxKind::ElseKw | SyntaxKind::LBrace | SyntaxKind::RParen | SyntaxKind::RBracket
-            ) =>
-            {
+            true if matches!(last.kind(), SyntaxKind::ElseKw | SyntaxKind::LBrace) => {
                 self.gap(self.nil) + text
             }
             true => (self.gap(self.nil) + text).indented(),

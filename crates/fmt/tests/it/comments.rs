@@ -52,6 +52,44 @@ fn in_lists() {
 }
 
 #[test]
+fn in_every_other_kind_of_bracket() {
+    check(
+        "let n = (\na\n- b\n# last\n)\nxs[\n# why\ni]\nlet ( # first\np): (T # last\n) = [: # none\n]
+        fn f<T # last\n>(a: List< # first\nT>) {}\n|a, # first\nb # last\n| a\n(a # inside\n+ b)",
+        expect![[r#"
+            let n = (
+                a - b
+                # last
+            )
+            xs[
+                # why
+                i
+            ]
+            let ( # first
+                p
+            ): (
+                T # last
+            ) = [
+                : # none
+            ]
+            fn f<
+                T, # last
+            >(
+                a: List< # first
+                    T,
+                >,
+            ) {}
+            |
+                a, # first
+                b, # last
+            | a
+            (a # inside
+                + b)
+        "#]],
+    );
+}
+
+#[test]
 fn in_chains() {
     check(
         "a # one\n + b\nxs\n # why\n .f() # how\n .g\nlet c = # what\n d",

@@ -4,6 +4,7 @@ mod comments;
 mod layout;
 mod properties;
 mod soundness;
+mod wrapping;
 
 use expect_test::Expect;
 

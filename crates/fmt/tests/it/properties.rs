@@ -31,11 +31,24 @@ fn scramble(text: &str, rng: &mut fastrand::Rng) -> String {
     scrambled
 }
 
-/// Checks a program, and each of its statements scrambled. Returns how many of those were sound.
+/// Makes names longer, so that lines have to break in places where they never would.
+fn lengthen(text: &str, rng: &mut fastrand::Rng) -> String {
+    let most = rng.usize(10..70);
+    let lengthened = |token: syntax::SyntaxToken| match token.kind() {
+        SyntaxKind::Ident => format!("{token}{}", "x".repeat(rng.usize(..most))),
+        _ => token.to_string(),
+    };
+    tokens(&parser::parse(text).syntax())
+        .map(lengthened)
+        .collect()
+}
+
+/// Checks a program, and variations of each of its statements. Returns how many of those were sound.
 fn check_with_variations(text: &str, rng: &mut fastrand::Rng) -> usize {
     format_soundly(text);
     let stmts = parser::parse(text).syntax().children();
-    let variations = stmts.map(|stmt| scramble(&stmt.to_string(), rng));
+    let variations =
+        stmts.flat_map(|stmt| [scramble, lengthen].map(|vary| vary(&stmt.to_string(), rng)));
     let sound = variations.filter(|text| fmt::format(text).is_ok());
     sound.inspect(|text| _ = format_soundly(text)).count()
 }
@@ -99,6 +112,10 @@ fn token_soup_that_happens_to_parse() {
         longer.insert_str(spaces[rng.usize(..spaces.len())], &(added + " "));
         if fmt::format(&longer).is_ok() {
             format_soundly(&longer);
+            let stretched = lengthen(&longer, &mut rng);
+            if fmt::format(&stretched).is_ok() {
+                format_soundly(&stretched);
+            }
             text = if longer.len() < 80 {
                 longer
             } else {
@@ -116,6 +133,18 @@ fn every_width_around_the_limit() {
         "total = items.rev().filter(|x| { NAME });",
         "fn f(a: NAME) -> T { if NAME { a } else { b } }",
         "match a { Some(value) => g(h(NAME, [value], { 1 })) }",
+        "match a { Enumeration::Variant(first, second) if NAME => result_of_it }",
+        "let mut by_name: Map<NAME, List<Option<Int>>> = [:]",
+        "fn f<T: NAME + Ord>(a: fn(NAME) -> T) -> Result<NAME, (T, T)> {}",
+        "impl<T: Display + Ord> NAME for Wrapper<NAME> { fn f(self) {} }",
+        "trait Capable: NAME + Display + NAME {}",
+        "struct Holder<NAME> { the_long_name_of_a_field: NAME }",
+        "let closure = |first: Int, NAME| NAME",
+        "for the_index_of_the_element in NAME..NAME { a }",
+        "if let Some(the_found_value) = NAME { a }",
+        "let Some(first_value) = table_of_values[NAME] else { return }",
+        "the_first_receiver.NAME.field.method(NAME as SomeLongTypeName)?.NAME",
+        "P { the_long_name_of_a_field: NAME, map: [NAME: NAME] }",
     ];
     for template in templates {
         for len in 1..80 {
