@@ -25,9 +25,19 @@ enum Fault {
 }
 
 /// Finds `a::b` at `a/b.eld` under a folder, by default the current one.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct FolderLoader {
-    folder: PathBuf,
+    /// The first of these that has the file wins.
+    folders: Vec<PathBuf>,
+    entry: Option<Entry>,
+}
+
+/// The file that a program starts from. A module that imports it must get this very source, by
+/// whatever path, or its statements would run twice.
+#[derive(Debug, Clone)]
+struct Entry {
+    name: PathBuf,
+    real_path: PathBuf,
 }
 
 pub fn read_file(path: &Path) -> Result<Source, ReadError> {
@@ -83,29 +93,58 @@ pub fn cause(error: &io::Error) -> String {
 impl FolderLoader {
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self {
-            folder: folder.into(),
+            folders: vec![folder.into()],
+            entry: None,
         }
     }
 
-    /// The loader for an entry file. It spells the folder as the file's path does, so that an import
-    /// of the entry file has the entry file's name.
+    /// The loader for an entry file. If that is a symbolic link, it looks beside the link and then
+    /// beside the real file.
     pub fn beside(file: &Path) -> Self {
-        Self::new(file.parent().unwrap_or(Path::new("")))
+        let mut loader = Self::new(file.parent().unwrap_or(Path::new(""))).with_entry(file);
+        if let Some(entry) = loader.entry.as_ref().filter(|_| file.is_symlink()) {
+            let real_folder = entry.real_path.parent().map(Path::to_owned);
+            loader.folders.extend(real_folder);
+        }
+        loader
+    }
+
+    /// Names the file that the program starts from, so that an import of it is recognised.
+    pub fn with_entry(self, file: &Path) -> Self {
+        let entry = fs::canonicalize(file).ok().map(|real_path| Entry {
+            name: file.to_owned(),
+            real_path,
+        });
+        Self { entry, ..self }
+    }
+
+    fn find(&self, module: &[&str]) -> Option<PathBuf> {
+        let relative = PathBuf::from_iter(module).with_extension("eld");
+        let mut files = self.folders.iter().map(|folder| folder.join(&relative));
+        let file = files.find(|file| !is_absent(file))?;
+        let is_file =
+            |entry: &&Entry| fs::canonicalize(&file).is_ok_and(|it| it == entry.real_path);
+        let entry = self.entry.as_ref().filter(is_file);
+        Some(entry.map_or(file, |entry| entry.name.clone()))
+    }
+}
+
+/// A file that is there but cannot be reached is not absent, so that reading it reports the cause.
+fn is_absent(file: &Path) -> bool {
+    fs::metadata(file)
+        .is_err_and(|error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory))
+}
+
+impl Default for FolderLoader {
+    fn default() -> Self {
+        Self::new("")
     }
 }
 
 impl Loader for FolderLoader {
     fn load(&mut self, path: &[&str]) -> Result<Option<Source>, String> {
-        let file = self
-            .folder
-            .join(PathBuf::from_iter(path))
-            .with_extension("eld");
-        match fs::metadata(&file).map_err(|error| error.kind()) {
-            Err(ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
-            _ => read_file(&file)
-                .map(Some)
-                .map_err(|error| error.to_string()),
-        }
+        let source = self.find(path).map(|file| read_file(&file));
+        source.transpose().map_err(|error| error.to_string())
     }
 }
 

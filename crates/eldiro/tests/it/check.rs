@@ -128,3 +128,73 @@ fn a_flood_of_errors_is_capped_in_text_but_not_in_json() {
         .stdout;
     assert_eq!(json.matches("\"severity\":\"error\"").count(), 500);
 }
+
+fn program_with_subfolder() -> Folder {
+    Folder::new()
+        .with("main.eld", "use sub::a\nprint(a::f())")
+        .with("b.eld", "pub fn g() { 1 }")
+        .with("sub/a.eld", "use b\npub fn f() { b::g() + 1 }")
+}
+
+#[test]
+fn a_module_finds_its_imports_from_its_program() {
+    // The module beside it is not the one that the program gives it.
+    let folder = program_with_subfolder().with("sub/b.eld", "pub fn other() {}");
+    folder.check(&["check", "sub/a.eld"], "", expect![""]);
+    for command in ["check", "test"] {
+        let mut from_inside = folder.command(&[command, "a.eld"]);
+        let output = from_inside
+            .current_dir(folder.path("sub"))
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+}
+
+#[test]
+fn a_module_and_its_importer_may_import_each_other() {
+    let folder = program_with_subfolder()
+        .with(
+            "sub/a.eld",
+            "use b\npub struct A {}\npub fn f() -> A { b::g() }",
+        )
+        .with("b.eld", "use sub::a::A\npub fn g() -> A { A {} }");
+    folder.check(&["check", "./sub/../sub/a.eld"], "", expect![""]);
+}
+
+#[test]
+fn a_script_under_a_program_finds_its_imports_beside_itself() {
+    let folder = program_with_subfolder()
+        .with("tools/b.eld", "pub fn other() {}")
+        .with("tools/c.eld", "pub fn h() {}")
+        .with("tools/hides.eld", "use b\nb::other()")
+        .with("tools/wrong.eld", "use c\nc::h(1)");
+    folder.check(&["check", "tools/hides.eld"], "", expect![""]);
+    let stderr = folder.run(&["check", "tools/wrong.eld"]).stderr;
+    expect!["error[E0307]: `h` takes no arguments, not 1"]
+        .assert_eq(stderr.lines().next().unwrap());
+}
+
+#[test]
+fn a_folder_is_searched_and_each_fault_is_told_once() {
+    let folder = program_with_subfolder().with(".hidden/c.eld", "oops");
+    folder.check(&["check", "."], "", expect![""]);
+    let folder = folder
+        .with("b.eld", "pub fn g() -> Int { oops }")
+        .with("sub/unused.eld", "use b\nb::g() + true");
+    let stderr = folder.run(&["check", ".", "sub/../b.eld"]).stderr;
+    let places = Vec::from_iter(stderr.lines().filter_map(|line| line.strip_prefix(" --> ")));
+    expect![[r#"
+        b.eld:1:21
+        sub/unused.eld:2:10"#]]
+    .assert_eq(&places.join("\n"));
+}
+
+#[test]
+fn in_a_folder_a_module_is_checked_as_part_of_its_importer() {
+    let folder = Folder::new()
+        .with("app/tool.eld", "use deep::a\nprint(a::f())")
+        .with("app/b.eld", "pub fn g() { 1 }")
+        .with("app/deep/a.eld", "use b\npub fn f() { b::g() }");
+    folder.check(&["check", "app"], "", expect![""]);
+}

@@ -28,7 +28,7 @@ fn an_unreadable_source_is_named_with_its_cause() {
     ];
     folder.check(&files, "", expect![[r#"
         error: cannot read `missing.eld`: no such file or directory
-        error: cannot read `folder.eld`: it is a directory, not a file
+        error: `folder.eld` is a folder with no `.eld` files
         error: cannot read `utf16.eld`: line 1 is not UTF-8 text; if the file is UTF-16 or Latin-1, save it as UTF-8
         error: cannot read `no-mark.eld`: line 1 is not UTF-8 text; if the file is UTF-16 or Latin-1, save it as UTF-8
         error: cannot read `latin1.eld`: line 2 is not UTF-8 text; if the file is UTF-16 or Latin-1, save it as UTF-8
@@ -103,6 +103,30 @@ fn every_line_ending_means_the_same() {
         let outcome = Folder::with_script(text.replace('\n', ending)).run(&["a.eld"]);
         assert_eq!(outcome.stdout, "[\"b\\n\\n c\"]\n");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_script_behind_a_link_finds_modules_beside_the_link_and_then_beside_itself() {
+    let tool = "use near\nuse far\npub fn id() -> Int { 1 }\nprint((near::name, far::name()))";
+    let folder = Folder::new()
+        .with("src/tool.eld", tool)
+        .with("src/near.eld", "pub let name = \"src\"")
+        .with("bin/near.eld", "pub let name = \"bin\"")
+        // The script is not run again for this import.
+        .with(
+            "src/far.eld",
+            "use tool\npub fn name() -> Int { tool::id() }",
+        );
+    std::os::unix::fs::symlink("../src/tool.eld", folder.path("bin/run")).unwrap();
+    folder.check(
+        &["bin/run"],
+        "",
+        expect![[r#"
+        ("bin", 1)
+    "#]],
+    );
+    folder.check(&["check", "bin/run"], "", expect![""]);
 }
 
 /// Commands that print, each with its input.

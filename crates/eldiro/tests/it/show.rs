@@ -38,8 +38,20 @@ fn the_cst_is_the_dump_of_the_parser() {
 #[test]
 fn a_stage_fails_only_for_what_it_or_an_earlier_one_finds() {
     let stages = ["tokens", "cst", "ast", "hir", "types", "mir", "bytecode"];
-    for (text, first_to_fail) in [("(1", 0), ("a", 3), ("let _a = 1 + true", 4), (SCRIPT, 7)] {
-        let folder = Folder::with_script(text);
+    let cases = [
+        ("\"a", 0),
+        ("1 $ 2", 0),
+        ("1 /* a */", 0),
+        ("+", 1),
+        ("(1", 1),
+        ("0xZZ", 2),
+        ("a", 3),
+        ("use broken\nlet a = 1", 3),
+        ("let _a = 1 + true", 4),
+        (SCRIPT, 7),
+    ];
+    for (text, first_to_fail) in cases {
+        let folder = Folder::with_script(text).with("broken.eld", "$");
         for (index, stage) in stages.into_iter().enumerate() {
             let outcome = folder.run(&["show", stage, "a.eld"]);
             let fails = index >= first_to_fail;

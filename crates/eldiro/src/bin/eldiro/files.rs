@@ -1,13 +1,18 @@
 //! Finds, reads and replaces the files that a command names.
 
-use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read, Seek, Write};
+use std::path::{self, Path, PathBuf};
 
-use engine::{FolderLoader, Source, cause};
+use diagnostics::Code;
+use engine::{FolderLoader, Session, Source, Unit, cause};
+use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
 use crate::failure::{Failure, Result};
+use crate::settings::Settings;
+
+const MODULE_NOT_FOUND: Code = Code::Error(205);
 
 /// Reads a source, with a loader for the modules beside it. `-` is standard input.
 pub(crate) fn read(path: &Path) -> Result<(Source, FolderLoader)> {
@@ -17,6 +22,64 @@ pub(crate) fn read(path: &Path) -> Result<(Source, FolderLoader)> {
     };
     let source = source.map_err(|error| Failure::Usage(error.to_string()))?;
     Ok((source, FolderLoader::beside(path)))
+}
+
+/// Checks a file that may be a script, or a module of a program whose `main.eld` lies further up.
+///
+/// A module names its imports from the folder of that `main.eld`, and a script from its own. Nothing
+/// in a file says which it is, so it is read as a module unless it fares better as a script.
+pub(crate) fn check_in_place(settings: &Settings, path: &Path, source: &Source) -> (Session, Unit) {
+    let check = |mut loader: FolderLoader| {
+        let mut session = settings.session(Vec::new());
+        let unit = session.add_file(source.clone(), &mut loader);
+        (session, unit)
+    };
+    let Some(root) = program_folder_above(path) else {
+        return check(FolderLoader::beside(path));
+    };
+    let as_module = check(FolderLoader::new(root).with_entry(path));
+    if Fit::of(&as_module.1) == Fit::Sound {
+        return as_module;
+    }
+    let as_script = check(FolderLoader::beside(path));
+    match Fit::of(&as_script.1) > Fit::of(&as_module.1) {
+        true => as_script,
+        false => as_module,
+    }
+}
+
+/// How well a file does with its imports taken from some folder, from worst to best.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    LacksModules,
+    HasErrors,
+    Sound,
+}
+
+impl Fit {
+    fn of(unit: &Unit) -> Self {
+        let mut codes = unit.report().diagnostics().iter().map(|it| it.code);
+        if codes.any(|code| code == MODULE_NOT_FOUND) {
+            Self::LacksModules
+        } else if unit.report().has_errors() {
+            Self::HasErrors
+        } else {
+            Self::Sound
+        }
+    }
+}
+
+/// The nearest folder with a `main.eld`, unless that is the file's own. It is spelled as the file's
+/// path is, with `..` where that path runs out, so that diagnostics name modules in the same way.
+fn program_folder_above(file: &Path) -> Option<PathBuf> {
+    let depth = path::absolute(file).ok()?.ancestors().skip(1).count();
+    let own = file.parent()?;
+    let folders = std::iter::successors(Some(own.to_owned()), |folder| match folder.file_name() {
+        Some(_) => folder.parent().map(Path::to_owned),
+        None => Some(folder.join("..")),
+    });
+    let nearest = folders.take(depth).find(|it| it.join("main.eld").is_file());
+    nearest.filter(|folder| folder != own)
 }
 
 /// The paths, with each folder replaced by the `.eld` files under it. Hidden entries are skipped.
@@ -39,7 +102,9 @@ pub(crate) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
                 Failure::Usage(format!("cannot read `{path}`: {cause}"))
             })?;
             let file = entry.path();
-            if file.extension().is_some_and(|it| it == "eld") && !file.is_dir() {
+            // Reading a pipe could wait for ever. A broken link is kept, so that it is reported.
+            let is_source = || file.is_file() || !file.exists();
+            if file.extension().is_some_and(|it| it == "eld") && is_source() {
                 files.push(file.strip_prefix(".").unwrap_or(file).to_owned());
             }
         }
@@ -53,26 +118,67 @@ pub(crate) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Renames a finished copy over the file, so that a crash or a full disk leaves the old one whole.
+/// Gives a file new contents, so that a crash or a full disk loses nothing.
+///
+/// A finished copy is renamed over the file, which is one step. Where a copy would not be the same
+/// file to everyone, the file itself is written, and the copy stands by until that is done.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // A link stays a link, and its target changes.
     let path = fs::canonicalize(path)?;
     let metadata = fs::metadata(&path)?;
     let folder = path.parent().filter(|_| metadata.is_file());
     let folder = folder.ok_or_else(|| io::Error::other("it is not a regular file"))?;
-
-    let mut copy = tempfile::NamedTempFile::new_in(folder)?;
-    let file = copy.as_file_mut();
-    file.write_all(bytes)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away; anyone else keeps the group if they can.
-        let _ = fchown(&*file, Some(metadata.uid()), Some(metadata.gid()))
-            .or_else(|_| fchown(&*file, None, Some(metadata.gid())));
+    // A rename asks only the folder for permission, and root needs none, so the file is asked here.
+    if metadata.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
     }
-    file.set_permissions(metadata.permissions())?;
-    file.sync_all()?;
+    let file = File::options().read(true).write(true).open(&path)?;
+
+    let mut copy = NamedTempFile::new_in(folder)?;
+    write_whole(copy.as_file_mut(), bytes)?;
+    if !take_identity(copy.as_file(), &metadata) {
+        return overwrite(file, bytes, copy);
+    }
+    copy.as_file().set_permissions(metadata.permissions())?;
     copy.persist(path)?;
     Ok(())
+}
+
+/// Gives the copy the owners of the original, and returns whether it can then stand in for it. It
+/// cannot if the original has other names, which a rename would leave with the old contents.
+#[cfg(unix)]
+fn take_identity(copy: &File, original: &Metadata) -> bool {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    original.nlink() == 1 && fchown(copy, Some(original.uid()), Some(original.gid())).is_ok()
+}
+
+/// Other systems do not tell how many names a file has.
+#[cfg(not(unix))]
+fn take_identity(_copy: &File, _original: &Metadata) -> bool {
+    false
+}
+
+/// A failure puts the old contents back. If that fails too, the copy is kept and named.
+fn overwrite(mut file: File, bytes: &[u8], copy: NamedTempFile) -> io::Result<()> {
+    let mut old = Vec::new();
+    file.read_to_end(&mut old)?;
+    let Err(error) = write_whole(&mut file, bytes) else {
+        return Ok(());
+    };
+    if write_whole(&mut file, &old).is_ok() {
+        return Err(error);
+    }
+    let (_, kept) = copy.keep()?;
+    let (cause, kept) = (cause(&error), kept.display());
+    Err(io::Error::other(format!(
+        "{cause}; its contents are safe in `{kept}`"
+    )))
+}
+
+/// The file is cut to length last, so that it keeps its room on a disk that is full.
+fn write_whole(file: &mut File, bytes: &[u8]) -> io::Result<()> {
+    file.rewind()?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)?;
+    file.sync_all()
 }

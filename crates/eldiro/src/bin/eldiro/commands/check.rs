@@ -1,11 +1,13 @@
 //! `eldiro check`
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use diagnostics::{Diagnostic, Label, Report, Span};
-use engine::Stop;
+use diagnostics::{Diagnostic, Label, Report, Span, TextRange};
+use engine::{Session, Stop};
+use hir::ModuleId;
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Result};
@@ -15,9 +17,9 @@ use crate::terminal::Terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Entry files, each checked with the modules that it imports; `-` is standard input
-    #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    /// Files, or folders to search for `.eld` files; `-` is standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 }
@@ -31,54 +33,105 @@ enum Format {
 }
 
 pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result {
-    let mut reports = Vec::new();
-    // Two of the files may import one module, whose faults are then told once.
-    let mut told = HashSet::new();
-    let mut is_any_unreadable = false;
-    for (index, path) in args.files.iter().enumerate() {
-        let (source, mut loader) = match files::read(path) {
-            Ok(read) => read,
-            Err(failure) => {
-                failure.report();
-                is_any_unreadable = true;
-                continue;
-            }
+    let mut checker = Checker {
+        settings,
+        terminal: (args.format == Format::Text).then_some(terminal),
+        reports: Vec::new(),
+        is_any_unreadable: false,
+        checked: HashSet::new(),
+        told: HashSet::new(),
+        latest: None,
+    };
+    for path in &args.paths {
+        match path.is_dir() {
+            true => checker.folder(path),
+            false => checker.file(path),
+        }
+    }
+    // The process is about to end, which frees the trees faster than walking them would.
+    std::mem::forget(checker.latest);
+
+    if args.format == Format::Json {
+        print_json(&checker.reports)?;
+    }
+    if checker.is_any_unreadable {
+        Err(Failure::Files)
+    } else if checker.reports.iter().any(Report::has_errors) {
+        Err(Failure::Program)
+    } else {
+        Ok(())
+    }
+}
+
+struct Checker<'a> {
+    settings: &'a Settings,
+    /// Where to print each report as soon as it is made.
+    terminal: Option<Terminal>,
+    reports: Vec<Report>,
+    is_any_unreadable: bool,
+    /// The real paths of the files that have been checked, as entries or as modules.
+    checked: HashSet<PathBuf>,
+    /// Two of the files may import one module, even by different paths. Its faults are told once.
+    told: HashSet<(PathBuf, TextRange, String)>,
+    latest: Option<Session>,
+}
+
+impl Checker<'_> {
+    /// A module may make sense only within its program, so one that has been imported is not checked
+    /// again by itself. Imports lead down from an entry, so the shallowest files go first.
+    fn folder(&mut self, folder: &Path) {
+        let mut paths = match files::expand(&[folder.to_owned()]) {
+            Ok(paths) => paths,
+            Err(failure) => return self.unreadable(failure),
         };
-        let mut session = settings.session(Vec::new());
-        let unit = session.add_file(source, &mut loader);
+        paths.sort_by_key(|path| (path.iter().count(), !path.ends_with("main.eld")));
+        for path in paths {
+            if !self.checked.contains(&real_path(&path)) {
+                self.file(&path);
+            }
+        }
+    }
+
+    fn file(&mut self, path: &Path) {
+        let source = match files::read(path) {
+            Ok((source, _)) => source,
+            Err(failure) => return self.unreadable(failure),
+        };
+        self.latest = None;
+        let (session, unit) = files::check_in_place(self.settings, path, &source);
+        let hir = session.db().hir;
+        let modules = (unit.module().0..hir.module_count() as u32).map(ModuleId);
+        let names = modules.map(|module| hir.file_name(module.file()));
+        let real_paths: HashMap<_, _> = names.map(|it| (it, real_path(it.as_ref()))).collect();
+
         let late = match (!unit.report().has_errors()).then(|| session.check_instances(&unit)) {
             Some(Err(Stop::Error(report))) => Some(report),
             _ => None,
         };
         for mut report in [unit.into_report()].into_iter().chain(late) {
             report.retain(|file, it| {
-                told.insert((
-                    file.name().to_owned(),
-                    it.primary.span.range,
-                    it.message.clone(),
-                ))
+                let path = real_paths.get(file.name()).cloned();
+                let path = path.unwrap_or_else(|| file.name().into());
+                self.told
+                    .insert((path, it.primary.span.range, it.message.clone()))
             });
-            if args.format == Format::Text {
+            if let Some(terminal) = self.terminal {
                 terminal.report(&report);
             }
-            reports.push(report);
+            self.reports.push(report);
         }
-        if index + 1 == args.files.len() {
-            // The process is about to end, which frees the trees faster than walking them would.
-            std::mem::forget(session);
-        }
+        self.checked.extend(real_paths.into_values());
+        self.latest = Some(session);
     }
 
-    if args.format == Format::Json {
-        print_json(&reports)?;
+    fn unreadable(&mut self, failure: Failure) {
+        failure.report();
+        self.is_any_unreadable = true;
     }
-    if is_any_unreadable {
-        Err(Failure::Files)
-    } else if reports.iter().any(Report::has_errors) {
-        Err(Failure::Program)
-    } else {
-        Ok(())
-    }
+}
+
+fn real_path(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// One diagnostic to a line, each written as it is made, because there may be very many.

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use diagnostics::{Code, Diagnostic, FileId};
 use engine::Detail;
 
 use super::{report, stopped};
@@ -70,11 +71,27 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
     }
 
     // A tree is not spoilt by what only a later stage finds.
+    let file = unit.module().file();
     let mut report = unit.into_report();
-    report.retain(|_, diagnostic| stage.is_spoilt_by(diagnostic.code));
+    report.retain(|_, diagnostic| is_found_by(stage, file, diagnostic));
     terminal.report(&report);
     match report.has_errors() {
         true => Err(Failure::Program),
         false => Ok(()),
     }
+}
+
+/// Whether the work on `file` meets an error by the end of this stage. The first three stages share
+/// a hundred codes, and read no other file.
+fn is_found_by(stage: Stage, file: FileId, diagnostic: &Diagnostic) -> bool {
+    let is_in_file = diagnostic.primary.span.file == file;
+    let is_bad_token = matches!(diagnostic.code, Code::Error(104..=106));
+    let is_bad_literal = matches!(diagnostic.code, Code::Error(120..=126));
+    stage.is_spoilt_by(diagnostic.code)
+        && match stage {
+            Stage::Tokens => is_in_file && is_bad_token,
+            Stage::Cst => is_in_file && !is_bad_literal,
+            Stage::Ast => is_in_file,
+            Stage::Hir | Stage::Types | Stage::Mir | Stage::Bytecode | Stage::Asm => true,
+        }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use engine::{FolderLoader, Host, Session, Stop, Unit};
+use engine::{Host, Session, Stop, Unit};
 use lexer::{Lexer, TokenKind};
 
 use super::{report, stopped};
@@ -82,18 +82,11 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
 
 /// `None` for a file that was found in a folder and has no tests.
 fn load(settings: &Settings, root: &Path, path: &Path) -> Result<Option<(Session, Unit)>> {
-    let (source, mut loader) = files::read(path)?;
+    let (source, _) = files::read(path)?;
     if root != path && !has_tests(&source.text) {
         return Ok(None);
     }
-    // A module in a subfolder names its imports from the folder of the program that it is part of.
-    let mut above = path.ancestors().skip(1);
-    if let Some(folder) = above.find(|folder| folder.join("main.eld").is_file()) {
-        loader = FolderLoader::new(folder);
-    }
-    let mut session = settings.session(Vec::new());
-    let unit = session.add_file(source, &mut loader);
-    Ok(Some((session, unit)))
+    Ok(Some(files::check_in_place(settings, path, &source)))
 }
 
 /// It asks only the lexer, so that a file that does not parse is still found and reported.
