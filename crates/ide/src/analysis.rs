@@ -4,13 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use diagnostics::{Diagnostic, FileId, Span};
-use hir::{BodyId, Loader, ModuleId, Program, Source};
+use hir::{Added, BodyId, Loader, ModuleId, Program, Source};
 use rustc_hash::FxHashMap;
 use syntax::TextRange;
 use types::{Cache, Db, Types};
 
+/// The first module after those of the library.
+const ENTRY: ModuleId = ModuleId(library::FILES.len() as u32);
+
 pub struct Analysis {
-    entry: PathBuf,
+    folders: Vec<PathBuf>,
     library_folder: PathBuf,
     hir: Arc<Program>,
     types: Types,
@@ -36,11 +39,11 @@ pub struct Location {
 impl Analysis {
     pub(crate) fn new(
         entry: Source,
+        folders: Vec<PathBuf>,
         loader: &mut dyn Loader,
         library_folder: &Path,
         leftovers: &mut Leftovers,
     ) -> Self {
-        let entry_path = PathBuf::from(&entry.name);
         let mut hir = Program::new();
         let added = hir.add_file_reusing(entry, loader, &leftovers.hir);
         let mut types = Types::new(&hir);
@@ -53,7 +56,7 @@ impl Analysis {
         diagnostics.sort_by_key(|it| (it.primary.span.file, it.primary.span.range.start()));
         leftovers.hir = Arc::new(hir);
         Self {
-            entry: entry_path,
+            folders,
             library_folder: library_folder.to_owned(),
             hir: Arc::clone(&leftovers.hir),
             types,
@@ -77,9 +80,25 @@ impl Analysis {
         &self.rechecked
     }
 
-    /// The folder that imports are found from.
-    pub(crate) fn folder(&self) -> &Path {
-        self.entry.parent().unwrap_or(&self.entry)
+    pub(crate) fn entry(&self) -> PathBuf {
+        self.path(ENTRY.file())
+    }
+
+    /// The folders that imports are found from, in the order that they are tried.
+    pub(crate) fn folders(&self) -> &[PathBuf] {
+        &self.folders
+    }
+
+    /// Lowers the same files again, each with the text that `edit` makes of its own.
+    pub(crate) fn reload(&self, edit: impl FnMut(ModuleId, &str) -> String) -> (Program, Added) {
+        let mut loader = EditedFiles {
+            old: &self.hir,
+            edit,
+        };
+        let entry = loader.source(ENTRY);
+        let mut hir = Program::new();
+        let added = hir.add_file(entry, &mut loader);
+        (hir, added)
     }
 
     pub fn module(&self, path: &Path) -> Option<ModuleId> {
@@ -108,6 +127,30 @@ impl Analysis {
             path: self.path(span.file),
             range: span.range,
         }
+    }
+}
+
+/// Gives each import the file that it led to in an older program.
+struct EditedFiles<'a, F> {
+    old: &'a Program,
+    edit: F,
+}
+
+impl<F: FnMut(ModuleId, &str) -> String> EditedFiles<'_, F> {
+    fn source(&mut self, module: ModuleId) -> Source {
+        Source {
+            name: self.old.file_name(module.file()).to_owned(),
+            text: (self.edit)(module, self.old.file_text(module.file())).into(),
+        }
+    }
+}
+
+impl<F: FnMut(ModuleId, &str) -> String> Loader for EditedFiles<'_, F> {
+    fn load(&mut self, path: &[&str]) -> Result<Option<Source>, String> {
+        Ok(self
+            .old
+            .file_module(&path.join("::"))
+            .map(|module| self.source(module)))
     }
 }
 

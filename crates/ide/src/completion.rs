@@ -2,16 +2,16 @@
 
 mod expected;
 mod files;
-
-use std::string::String;
+mod place;
+mod scope;
 
 use hir::{Definition, FieldId, ModuleId, VariantId};
-use rustc_hash::FxHashSet;
-use syntax::SyntaxKind::{self, *};
+use syntax::SyntaxKind::SelfTypeKw;
 use syntax::{SyntaxNode, SyntaxToken, TextRange, TextSize};
-use types::{Args, Db, Member, Ty};
+use types::{Args, Db, Member, MemberKind, Ty};
 
 use crate::{Kind, hover, locate, symbol};
+use place::{Cursor, Place, Role};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Completion {
@@ -26,89 +26,71 @@ pub struct Completion {
 /// type that is wanted there, and then the nearest in scope. Matching them against the word is left
 /// to the caller.
 pub fn completions(db: Db<'_>, module: ModuleId, offset: TextSize) -> (TextRange, Vec<Completion>) {
-    let root = db.hir.syntax(module);
-    let token = locate::token_before(&root, offset);
-    let word = token
-        .clone()
-        .filter(|it| matches!(it.kind(), Ident | Underscore) || it.kind().is_keyword());
-    let start = word.map_or(offset, |word| word.text_range().start());
-    let is_in_text = token.is_some_and(|token| match token.kind() {
-        SyntaxKind::String | Char | CurlyQuoted => offset < token.text_range().end(),
-        Comment | ForeignComment | UnclosedString | FStringStart | FStringText | HoleEnd
-        | SpecText => true,
-        Number | Float => true,
-        _ => false,
-    });
+    let cursor = Cursor::new(
+        &db.hir.syntax(module),
+        db.hir.file_text(module.file()),
+        offset,
+    );
     let ctx = Context {
         db,
         module,
-        root,
-        start,
-        offset,
+        cursor: &cursor,
     };
-    (
-        TextRange::new(start, offset),
-        if is_in_text {
-            Vec::new()
-        } else {
-            ctx.complete()
-        },
-    )
+    (cursor.word, ctx.complete().unwrap_or_default())
 }
 
 struct Context<'a> {
     db: Db<'a>,
     module: ModuleId,
-    root: SyntaxNode,
-    /// Where the word that is being typed starts.
-    start: TextSize,
-    offset: TextSize,
+    cursor: &'a Cursor,
 }
 
 impl Context<'_> {
-    fn complete(&self) -> Vec<Completion> {
-        let Some(previous) = locate::code_before(&self.root, self.start) else {
-            return self.in_scope(None);
-        };
-        let Some(parent) = previous.parent() else {
-            return Vec::new();
-        };
-        let word =
-            locate::token_before(&self.root, self.offset).filter(|_| self.start < self.offset);
-        let in_type = word
-            .and_then(|word| word.parent()?.parent())
-            .is_some_and(|it| it.kind() == PathType);
-        let found = match (previous.kind(), parent.kind()) {
-            (Dot, _) => self.members(&parent),
-            (ColonColon, _) | (LBrace | Comma, UseTree) => self.under_path(&previous),
-            (UseKw, _) => Some(vec![plain("std", Kind::Module)]),
-            (LetKw | FnKw | StructKw | EnumKw | TraitKw | MutKw | ForKw, kind)
-                if kind != ImplDef =>
-            {
-                None
+    fn complete(&self) -> Option<Vec<Completion>> {
+        match self.cursor.place()? {
+            Place::Member { receiver } => {
+                let (body, ty) = self.type_of(&receiver)?;
+                Some(self.of_members(self.db.members(ty, body)))
             }
-            (LBrace | Comma, StructExpr | StructPattern) => self.absent_fields(&parent),
-            (Colon, VariableDef | Param | FieldDef | TypeParam | TraitDef)
-            | (Arrow | AsKw | DynKw | ImplKw | ForKw, _)
-            | (Less | Comma, TypeArgList) => Some(self.types()),
-            _ if in_type => Some(self.types()),
-            _ => Some(self.in_scope(expected::after(self.db, self.module, &previous))),
-        };
-        found.unwrap_or_default()
+            Place::Field { field } => self.absent_fields(&field),
+            Place::Path { qualifier, role } if qualifier.is_empty() => self.unqualified(&role),
+            Place::Path { qualifier, role } => self.under_path(&qualifier, &role),
+            Place::Infix => Some(self.joining_words()),
+            Place::Keyword(words) => Some(keywords(words).collect()),
+        }
     }
 
-    /// After `value.`
-    fn members(&self, access: &SyntaxNode) -> Option<Vec<Completion>> {
-        let receiver = ast::Expr::cast(access.first_child()?)?;
-        let (body, idx) = locate::lowered(self.db, self.module, &receiver)?;
-        let ty = Some(self.db.body(body).expr(idx)).filter(|ty| **ty != Ty::Error)?;
-        Some(self.of_members(self.db.members(ty, body)))
+    /// Where the word that is being typed starts.
+    fn start(&self) -> TextSize {
+        self.cursor.word.start()
+    }
+
+    /// The type of an expression of the cursor's tree, and the body that it is in.
+    fn type_of(&self, expr: &ast::Expr) -> Option<(hir::BodyId, &Ty)> {
+        let range = self
+            .cursor
+            .real_range(locate::unparenthesized(expr).range());
+        let (body, idx) = locate::expr_with_range(self.db, self.module, range)?;
+        let ty = self.db.body(body).expr(idx);
+        (*ty != Ty::Error).then_some((body, ty))
+    }
+
+    /// Whether a path that ends in `def`, or goes on through it, could serve in this role.
+    fn fits(&self, role: &Role, def: Definition) -> bool {
+        use Definition::*;
+        match role {
+            Role::Statement | Role::Value | Role::Condition | Role::Import => true,
+            Role::Type => matches!(def, Module(_) | Builtin(_) | Adt(_)),
+            Role::Trait => matches!(def, Module(_) | Trait(_)),
+            Role::TypeOrTrait => matches!(def, Module(_) | Builtin(_) | Adt(_) | Trait(_)),
+            Role::Pattern(_) => matches!(def, Module(_) | Adt(_) | Variant(_)),
+            Role::Operator => matches!(def, Function(_)),
+        }
     }
 
     /// After `path::`, or in the braces of `use path::{…}`.
-    fn under_path(&self, previous: &SyntaxToken) -> Option<Vec<Completion>> {
+    fn under_path(&self, segments: &[SyntaxToken], role: &Role) -> Option<Vec<Completion>> {
         let hir = self.db.hir;
-        let segments = segments_before(previous);
         let names: Vec<_> = segments.iter().map(SyntaxToken::text).collect();
         if names == ["std"] {
             let modules = library::FILES.iter().filter_map(|file| {
@@ -124,15 +106,10 @@ impl Context<'_> {
         }
 
         let last = segments.last()?;
-        let body = locate::body_at(self.db, self.module, self.start);
-        let path = names.join("::");
-        let by_path = || {
-            hir.file_module(&path)
-                .or(hir.library_module(&path).filter(|_| names[0] == "std"))
-        };
-        let ty = match symbol::symbol_at(self.db, self.module, last.text_range().start())
-            .map(|it| it.def)
-        {
+        let body = locate::body_at(self.db, self.module, self.start());
+        let is_value = role.is_expression();
+        let symbol = symbol::symbol_at(self.db, self.module, last.text_range().start());
+        let ty = match symbol.map(|it| it.def).or_else(|| self.look_up(&names)) {
             None if last.kind() == SelfTypeKw => self.self_type(body)?,
             Some(Definition::Adt(adt)) => Ty::Adt(adt, unknown(hir[adt].generics.len())),
             Some(Definition::Builtin(builtin)) => Ty::builtin(builtin, unknown(builtin.arity())),
@@ -144,7 +121,7 @@ impl Context<'_> {
                     .rposition(|it| it.name == last.text())?;
                 Ty::Param(index as u32)
             }
-            Some(Definition::Trait(id)) => {
+            Some(Definition::Trait(id)) if is_value => {
                 let methods = hir[id]
                     .methods
                     .iter()
@@ -152,17 +129,42 @@ impl Context<'_> {
                 return Some(methods.collect());
             }
             def => {
-                let parent = def.or_else(|| by_path().map(Definition::Module))?;
-                let members = hir.members_seen_from(self.module, parent)?;
+                let members = hir.members_seen_from(self.module, def?)?;
                 return Some(
                     members
                         .iter()
+                        .filter(|(_, def)| self.fits(role, *def))
                         .map(|(name, def)| self.of(name, *def))
                         .collect(),
                 );
             }
         };
-        Some(self.of_members(self.db.associated(&ty, body)))
+        // Only an expression can name a type's functions, and nothing under a type is a type.
+        let takes_variants = matches!(role, Role::Import | Role::Pattern(_));
+        let mut members = self.db.associated(&ty, body);
+        members.retain(|it| is_value || takes_variants && it.kind == MemberKind::Variant);
+        Some(self.of_members(members))
+    }
+
+    /// The module or type that a path names. The checker gives none to the start of a broken import.
+    fn look_up(&self, path: &[&str]) -> Option<Definition> {
+        let hir = self.db.hir;
+        let mut found = None;
+        for (index, name) in path.iter().enumerate() {
+            let candidates = match found {
+                _ if index == 0 => Some(hir.names_at(self.module, self.start())),
+                Some(parent) => hir.members_seen_from(self.module, parent),
+                None => None,
+            };
+            let named = candidates.into_iter().flatten().filter(|it| it.0 == *name);
+            let mut named = named.map(|it| it.1);
+            let item = named.find(|it| matches!(it, Definition::Module(_) | Definition::Adt(_)));
+
+            let so_far = path[..=index].join("::");
+            let in_std = hir.library_module(&so_far).filter(|_| path[0] == "std");
+            found = item.or(hir.file_module(&so_far).or(in_std).map(Definition::Module));
+        }
+        found
     }
 
     fn self_type(&self, body: hir::BodyId) -> Option<Ty> {
@@ -177,11 +179,12 @@ impl Context<'_> {
     }
 
     /// In `Point { x: 1, … }`.
-    fn absent_fields(&self, literal: &SyntaxNode) -> Option<Vec<Completion>> {
+    fn absent_fields(&self, field: &SyntaxNode) -> Option<Vec<Completion>> {
+        let literal = field.parent()?;
         let name = ast::Path::cast(literal.first_child()?)?.segments().last()?;
         let def =
             symbol::symbol_at(self.db, self.module, name.text_range().start()).map(|it| it.def);
-        let own = || self.self_type(locate::body_at(self.db, self.module, self.start));
+        let own = || self.self_type(locate::body_at(self.db, self.module, self.start()));
         let variant = match def {
             Some(Definition::Variant(id)) => id,
             Some(Definition::Adt(adt)) => VariantId { adt, index: 0 },
@@ -190,11 +193,12 @@ impl Context<'_> {
                 _ => return None,
             },
         };
-        let others = literal
-            .children()
-            .skip(1)
-            .filter(|field| field.text_range().start() != self.start);
-        let given: Vec<_> = others.filter_map(|field| field.first_token()).collect();
+        let others = literal.children().filter(|it| it != field);
+        let name_of = |field: SyntaxNode| match ast::FieldInit::cast(field.clone()) {
+            Some(init) => init.name(),
+            None => ast::FieldPattern::cast(field)?.name(),
+        };
+        let given: Vec<_> = others.filter_map(name_of).collect();
         let data = self.db.hir[variant.adt]
             .variants
             .get(variant.index as usize)?;
@@ -210,51 +214,6 @@ impl Context<'_> {
                 })
                 .collect(),
         )
-    }
-
-    fn types(&self) -> Vec<Completion> {
-        let owners = locate::nodes_around(&self.root, self.offset);
-        let lists =
-            owners.filter_map(|owner| owner.first_child_by_kind(&|kind| kind == TypeParamList));
-        let params = lists
-            .flat_map(|list| list.children())
-            .filter_map(|it| ast::TypeParam::cast(it)?.name());
-        let names = self.db.hir.names_at(self.module, self.start).into_iter();
-        let names = names.filter(|(_, def)| {
-            matches!(
-                def,
-                Definition::Module(_)
-                    | Definition::Builtin(_)
-                    | Definition::Adt(_)
-                    | Definition::Trait(_)
-            )
-        });
-        let mut seen = FxHashSet::default();
-        params
-            .map(|name| plain(name.text(), Kind::TypeParam))
-            .chain(names.map(|(name, def)| self.of(&name, def)))
-            .chain(["Self", "dyn", "fn"].map(|word| plain(word, Kind::Keyword)))
-            .filter(|it| seen.insert(it.name.clone()))
-            .collect()
-    }
-
-    fn in_scope(&self, wanted: Option<Ty>) -> Vec<Completion> {
-        let hir = self.db.hir;
-        let locals = locate::locals_at(self.db, self.module, self.start).into_iter();
-        let mut all: Vec<_> = locals.map(|def| (hir.name(def), def)).collect();
-        let taken: FxHashSet<_> = all.iter().map(|&(name, _)| name).collect();
-        let mut names = hir.names_at(self.module, self.start);
-        names.sort_by_key(|(_, def)| def.module().is_none_or(|it| hir.is_library(it.file())));
-        let names = names.iter().map(|(name, def)| (name.as_str(), *def));
-        all.extend(names.filter(|(name, _)| !taken.contains(name)));
-        if wanted.is_some() {
-            all.sort_by_cached_key(|&(_, def)| expected::value_of(self.db, def) != wanted);
-        }
-        let keywords = syntax::KEYWORDS.iter().filter(|word| **word != "self");
-        (all.into_iter().map(|(name, def)| self.of(name, def)))
-            .chain([plain("std", Kind::Module)])
-            .chain(keywords.map(|word| plain(word, Kind::Keyword)))
-            .collect()
     }
 
     fn of_members(&self, members: Vec<Member>) -> Vec<Completion> {
@@ -275,19 +234,8 @@ impl Context<'_> {
     }
 }
 
-/// The names of the path that leads up to `previous`, through the braces of a `use` too.
-fn segments_before(previous: &SyntaxToken) -> Vec<SyntaxToken> {
-    let trees = previous
-        .parent_ancestors()
-        .take_while(|it| matches!(it.kind(), Path | UseTree));
-    let mut paths: Vec<_> = trees
-        .filter_map(|node| ast::Path::cast(node.first_child().unwrap_or(node)))
-        .collect();
-    paths.dedup();
-    let segments = paths.iter().rev().flat_map(ast::Path::segments);
-    segments
-        .filter(|it| it.text_range().end() <= previous.text_range().end())
-        .collect()
+fn keywords(words: &'static [&'static str]) -> impl Iterator<Item = Completion> {
+    words.iter().map(|word| plain(word, Kind::Keyword))
 }
 
 fn plain(name: &str, kind: Kind) -> Completion {

@@ -72,17 +72,18 @@ pub(crate) fn body_at(db: Db<'_>, module: ModuleId, offset: TextSize) -> BodyId 
 
 /// The HIR of an expression of `module`.
 pub(crate) fn lowered(db: Db<'_>, module: ModuleId, expr: &ast::Expr) -> Option<(BodyId, ExprIdx)> {
-    let inside = |expr: &ast::Expr| match expr {
-        ast::Expr::ParenExpr(paren) => paren.expr(),
-        _ => None,
-    };
-    expr_with_range(
-        db,
-        module,
-        std::iter::successors(Some(expr.clone()), inside)
-            .last()?
-            .range(),
-    )
+    expr_with_range(db, module, unparenthesized(expr).range())
+}
+
+/// Parentheses leave nothing of their own in the HIR.
+pub(crate) fn unparenthesized(expr: &ast::Expr) -> ast::Expr {
+    let mut expr = expr.clone();
+    while let ast::Expr::ParenExpr(paren) = &expr
+        && let Some(inner) = paren.expr()
+    {
+        expr = inner;
+    }
+    expr
 }
 
 /// The outermost expression that has exactly this range.

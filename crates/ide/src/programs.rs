@@ -3,7 +3,13 @@
 //! Nothing marks an entry file, yet imports are found from the entry's folder, so a module in a
 //! subfolder makes sense only as part of its importer's program. An entry is taken to be a file that
 //! no other program reaches. Files are tried shallowest first, and in a cycle `main.eld` wins.
+//!
+//! Links give one file several paths. Imports are followed by the paths as they are written, and a
+//! program is the set of real files that this leads to. If `app/util.eld` is a link to
+//! `shared/util.eld`, nothing imports the second path, so it looks like an entry. But all of that
+//! program is part of the one in `app`, and so it is dropped.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -15,24 +21,74 @@ use crate::parsed::Parsed;
 /// The module paths that a file's `use` declarations may load.
 pub(crate) type Imports = Vec<Vec<String>>;
 
+pub(crate) struct Importer<'a> {
+    pub(crate) real_path: &'a Path,
+    pub(crate) imports: &'a Imports,
+}
+
+type Files<'a> = BTreeMap<&'a Path, Importer<'a>>;
+
 #[derive(Default, PartialEq)]
 pub(crate) struct Programs {
-    /// For each file, the entries of the programs that hold it.
+    /// For the real path of each file, the entries of the programs that hold it.
     pub(crate) entries: FxHashMap<PathBuf, Vec<PathBuf>>,
     /// The files that a program would import if they existed.
     pub(crate) missing: FxHashSet<PathBuf>,
 }
 
-pub(crate) fn find_programs(files: &BTreeMap<&Path, &Imports>) -> Programs {
-    let folder = |path: &Path| path.parent().unwrap_or(path).to_owned();
-    let imported = |base: PathBuf, file: &Path| {
-        let imports = files[file].iter();
-        imports.map(move |module| file_of(&base, module.iter().map(String::as_str)))
+struct Program<'a> {
+    entry: &'a Path,
+    real_paths: FxHashSet<&'a Path>,
+}
+
+pub(crate) fn find_programs(files: &Files<'_>) -> Programs {
+    let mut search = Search {
+        files,
+        reached: FxHashSet::default(),
+        missing: FxHashSet::default(),
     };
-    let has_importer: FxHashSet<_> = files
-        .keys()
-        .flat_map(|file| imported(folder(file), file))
+    let candidates = likeliest_first(files).into_iter();
+    let mut found: Vec<_> = candidates
+        .filter_map(|it| search.program_from(it))
         .collect();
+
+    // A program can lie only within one that is at least as large.
+    found.sort_by_key(|it| Reverse(it.real_paths.len()));
+    let mut holders: FxHashMap<&Path, Vec<&Program<'_>>> = FxHashMap::default();
+    for program in &found {
+        let mut others = holders
+            .get(files[program.entry].real_path)
+            .into_iter()
+            .flatten();
+        if !others.any(|other| other.real_paths.is_superset(&program.real_paths)) {
+            for &path in &program.real_paths {
+                holders.entry(path).or_default().push(program);
+            }
+        }
+    }
+    let entries = holders.into_iter().map(|(path, programs)| {
+        let entries = programs.iter().map(|it| it.entry.to_owned());
+        (path.to_owned(), entries.collect())
+    });
+    Programs {
+        entries: entries.collect(),
+        missing: search.missing,
+    }
+}
+
+/// Where the imports of an entry are looked for: beside it, and then beside the real file.
+pub(crate) fn import_folders(entry: &Path, real_path: &Path) -> Vec<PathBuf> {
+    let mut folders = Vec::from([entry, real_path].map(|it| it.parent().unwrap_or(it).to_owned()));
+    folders.dedup();
+    folders
+}
+
+fn likeliest_first<'a>(files: &Files<'a>) -> Vec<&'a Path> {
+    let imported_beside = |(&path, file): (&&'a Path, &Importer<'a>)| {
+        let (folder, imports) = (path.parent().unwrap_or(path), file.imports.iter());
+        imports.map(move |module| file_of(folder, module.iter().map(String::as_str)))
+    };
+    let has_importer: FxHashSet<_> = files.iter().flat_map(imported_beside).collect();
     let mut candidates: Vec<&Path> = files.keys().copied().collect();
     candidates.sort_by_cached_key(|file| {
         (
@@ -41,26 +97,48 @@ pub(crate) fn find_programs(files: &BTreeMap<&Path, &Imports>) -> Programs {
             !file.ends_with("main.eld"),
         )
     });
+    candidates
+}
 
-    let mut programs = Programs::default();
-    for entry in candidates {
-        if programs.entries.contains_key(entry) {
-            continue;
+struct Search<'a> {
+    files: &'a Files<'a>,
+    reached: FxHashSet<&'a Path>,
+    missing: FxHashSet<PathBuf>,
+}
+
+impl<'a> Search<'a> {
+    /// `None` if an earlier program has reached the file.
+    fn program_from(&mut self, entry: &'a Path) -> Option<Program<'a>> {
+        if self.reached.contains(entry) {
+            return None;
         }
-        let mut waiting = vec![entry.to_owned()];
-        while let Some(file) = waiting.pop() {
-            let Some((&known, _)) = files.get_key_value(file.as_path()) else {
-                programs.missing.insert(file);
-                continue;
-            };
-            let entries = programs.entries.entry(file).or_default();
-            if entries.last().is_none_or(|last| last != entry) {
-                entries.push(entry.to_owned());
-                waiting.extend(imported(folder(entry), known));
+        let folders = import_folders(entry, self.files[entry].real_path);
+        let mut real_paths = FxHashSet::default();
+        let mut waiting = vec![entry];
+        while let Some(path) = waiting.pop() {
+            self.reached.insert(path);
+            let file = &self.files[path];
+            if real_paths.insert(file.real_path) {
+                waiting.extend(
+                    file.imports
+                        .iter()
+                        .filter_map(|it| self.resolve(&folders, it)),
+                );
             }
         }
+        Some(Program { entry, real_paths })
     }
-    programs
+
+    fn resolve(&mut self, folders: &[PathBuf], module: &[String]) -> Option<&'a Path> {
+        for folder in folders {
+            let path = file_of(folder, module.iter().map(String::as_str));
+            if let Some((&known, _)) = self.files.get_key_value(path.as_path()) {
+                return Some(known);
+            }
+            self.missing.insert(path);
+        }
+        None
+    }
 }
 
 /// Any start of a path in a `use` may be a file, so all are listed.

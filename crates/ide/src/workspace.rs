@@ -15,7 +15,20 @@ use crate::{Analysis, Location, symbol};
 /// The contents of a file, or why it cannot be read.
 pub type Text = Result<Arc<str>, String>;
 
+/// Is shown a text just before the compiler works on it. A test panics here to play a bug.
+pub type Probe = fn(Pass, &str);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pass {
+    Parse,
+    /// The text is that of a program's entry.
+    Check,
+}
+
 /// A program is checked when it is first asked about, and again only after one of its files changes.
+///
+/// Questions and answers name a file by its real path. A panic in the compiler leaves the workspace
+/// as it was: salsa keeps nothing of a query that did not finish, and a text is stored once parsed.
 pub struct Workspace {
     db: Store,
     project: Project,
@@ -25,8 +38,13 @@ impl Workspace {
     /// Paths under `library_folder` stand for the files of the library.
     pub fn new(library_folder: PathBuf) -> Self {
         let db = Store::new();
-        let project = Project::new(&db, Default::default(), library_folder);
+        let project = Project::new(&db, Default::default(), library_folder, |_, _| {});
         Self { db, project }
+    }
+
+    pub fn with_probe(mut self, probe: Probe) -> Self {
+        self.project.set_probe(&mut self.db).to(probe);
+        self
     }
 
     /// Adds or changes a file; `None` removes it.
@@ -34,7 +52,11 @@ impl Workspace {
         if path.starts_with(self.project.library_folder(&self.db)) {
             return;
         }
+        if let Some(Ok(text)) = &text {
+            self.project.probe(&self.db)(Pass::Parse, text);
+        }
         let file = self.file(path);
+        self.set_target(file, None);
         let contents = match (file.contents(&self.db), text) {
             (Some(Ok(old)), Some(Ok(text))) if old.text == text => return,
             (Some(Ok(old)), Some(Ok(text))) => Some(Ok(old.edited(text))),
@@ -43,12 +65,30 @@ impl Workspace {
         file.set_contents(&mut self.db).to(contents);
     }
 
-    /// Every file that can be read, in the order of their paths.
-    pub fn files(&self) -> impl Iterator<Item = (&Path, &str)> {
-        self.parsed().map(|(path, parsed)| (path, &*parsed.text))
+    /// Makes `path` another name for the file at `real_path`, until it is [set](Self::set) itself.
+    pub fn link(&mut self, path: &Path, real_path: &Path) {
+        let (file, target) = (self.file(path), self.file(real_path));
+        if file.contents(&self.db).is_some() {
+            file.set_contents(&mut self.db).to(None);
+        }
+        self.set_target(file, Some(target));
     }
 
-    /// The trees of those files.
+    /// Salsa takes even an equal value for a change.
+    fn set_target(&mut self, file: File, target: Option<File>) {
+        if *file.target(&self.db) != target {
+            file.set_target(&mut self.db).to(target);
+        }
+    }
+
+    /// Every path that leads to a file, through a link or not.
+    pub(crate) fn importable_paths(&self) -> impl Iterator<Item = &Path> {
+        let files = self.project.files(&self.db).iter();
+        let present = files.filter(|(_, file)| file.real(&self.db).contents(&self.db).is_some());
+        present.map(|(path, _)| path.as_path())
+    }
+
+    /// The tree of every file that can be read, in the order of their paths.
     pub fn trees(&self) -> impl Iterator<Item = (&Path, SyntaxNode)> {
         self.parsed().map(|(path, parsed)| (path, parsed.root()))
     }
@@ -85,6 +125,14 @@ impl Workspace {
     pub fn analysis(&mut self, path: &Path) -> Option<(&Analysis, hir::ModuleId)> {
         let analysis = *self.analyses([path]).first()?;
         Some((analysis, analysis.module(path)?))
+    }
+
+    /// What [`Self::analysis`] would be if the file had this text. It takes a check from the start.
+    pub(crate) fn analysis_if_edited(&mut self, path: &Path, text: &str) -> Option<Analysis> {
+        let (analysis, _) = self.analysis(path)?;
+        let (entry, folders) = (analysis.entry(), analysis.folders().to_vec());
+        let edited = database::source_of(path, text.into());
+        database::edited_analysis(&self.db, self.project, &entry, folders, edited)
     }
 
     /// What the name at `offset` is in each program that can use it.
@@ -155,7 +203,7 @@ impl Workspace {
         if let Some(&file) = self.project.files(&self.db).get(path) {
             return file;
         }
-        let file = File::new(&self.db, path.to_owned(), None, Default::default());
+        let file = File::new(&self.db, path.to_owned(), None, None, Default::default());
         let mut files = self.project.set_files(&mut self.db).to(Default::default());
         files.insert(path.to_owned(), file);
         self.project.set_files(&mut self.db).to(files);

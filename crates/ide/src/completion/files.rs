@@ -1,46 +1,68 @@
-//! The files and folders that a `use` could name, which no one program knows.
+//! What takes more than one checked program: the files that a `use` could name, and a second look.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use syntax::SyntaxKind::{ColonColon, Comma, LBrace, UseDecl, UseKw};
+use syntax::SyntaxKind::FieldExpr;
 use syntax::{SyntaxToken, TextRange, TextSize};
 
-use super::{Completion, completions, plain, segments_before};
-use crate::{Kind, Workspace, locate};
+use super::place::{Cursor, Place, Role};
+use super::{Completion, Context, plain};
+use crate::{Kind, Workspace, refactor};
 
 impl Workspace {
-    /// What [`completions`] finds, and in a `use` the modules that are not imported yet.
+    /// What [`completions`](super::completions) finds, and in a `use` the modules that are not
+    /// imported yet.
     pub fn completions(&mut self, path: &Path, offset: TextSize) -> (TextRange, Vec<Completion>) {
         let Some((analysis, module)) = self.analysis(path) else {
             return (TextRange::empty(offset), Vec::new());
         };
-        let (word, mut all) = completions(analysis.db(), module, offset);
-        let previous = locate::code_before(&analysis.db().hir.syntax(module), word.start());
-        let Some(folder) = previous.and_then(|it| folder_after(&it)) else {
-            return (word, all);
-        };
-        let folder = analysis.folder().join(folder);
-        let others = self.files().filter(|&(file, _)| file != path);
-        let names =
-            others.filter_map(|(file, _)| file.strip_prefix(&folder).ok()?.iter().next()?.to_str());
+        let (db, folders) = (analysis.db(), analysis.folders().to_vec());
+        let text = db.hir.file_text(module.file());
+        let cursor = &Cursor::new(&db.hir.syntax(module), text, offset);
+        let mut found = Context { db, module, cursor }.complete();
+
+        let place = cursor.place();
+        if found.is_none() && place.as_ref().is_some_and(may_need_its_word) {
+            found = self.with_placeholder(path, cursor);
+        }
+        let mut all = found.unwrap_or_default();
+        if let Some(Place::Path {
+            qualifier,
+            role: Role::Import,
+        }) = place
+        {
+            let below = PathBuf::from_iter(qualifier.iter().map(SyntaxToken::text));
+            let folders: Vec<_> = folders.iter().map(|it| it.join(&below)).collect();
+            all.extend(self.modules_in(&folders, path));
+        }
+        (cursor.word, all)
+    }
+
+    /// Completes in a copy of the program that has a name at the cursor.
+    fn with_placeholder(&mut self, path: &Path, cursor: &Cursor) -> Option<Vec<Completion>> {
+        let analysis = self.analysis_if_edited(path, &cursor.text)?;
+        let (db, module) = (analysis.db(), analysis.module(path)?);
+        Context { db, module, cursor }.complete()
+    }
+
+    /// The files and folders directly in these folders, but for the file that asks.
+    fn modules_in(&self, folders: &[PathBuf], importer: &Path) -> Vec<Completion> {
+        let others = self.importable_paths().filter(|&file| file != importer);
+        let below = others.flat_map(|file| folders.iter().flat_map(|it| file.strip_prefix(it)));
+        let names = below.filter_map(|path| path.iter().next()?.to_str());
         let names: BTreeSet<_> = names.map(|name| name.trim_end_matches(".eld")).collect();
-        let names = names
-            .into_iter()
-            .filter(|name| crate::refactor::is_name(name));
-        all.extend(names.map(|name| plain(name, Kind::Module)));
-        (word, all)
+        let names = names.into_iter().filter(|name| refactor::is_name(name));
+        names.map(|name| plain(name, Kind::Module)).collect()
     }
 }
 
-/// The part of an import's path that ends at `previous`.
-fn folder_after(previous: &SyntaxToken) -> Option<PathBuf> {
-    let is_import = previous.parent_ancestors().any(|it| it.kind() == UseDecl);
-    let awaits_name = matches!(previous.kind(), UseKw | ColonColon | LBrace | Comma);
-    (is_import && awaits_name).then(|| {
-        segments_before(previous)
-            .iter()
-            .map(SyntaxToken::text)
-            .collect()
-    })
+/// Whether the checker may skip the code before the cursor until a word is there. It loads no file
+/// for `use shapes::{}`, and takes the end of `pair.1.` for an unfinished number.
+fn may_need_its_word(place: &Place) -> bool {
+    match place {
+        Place::Member { receiver } => receiver.syntax().kind() == FieldExpr,
+        Place::Path { role, .. } => matches!(role, Role::Import),
+        Place::Field { .. } | Place::Infix | Place::Keyword(_) => false,
+    }
 }

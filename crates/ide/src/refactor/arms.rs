@@ -1,15 +1,15 @@
 //! Adds an arm to a `match` for each case that it misses.
 
 use diagnostics::Code;
-use hir::{AdtId, AdtKind, Definition, Expr, VariantId};
+use hir::{AdtId, AdtKind, Definition, Expr};
 use syntax::SyntaxKind::{Comma, LBrace, Path, RBrace};
-use syntax::{SyntaxToken, TextRange, TextSize};
-use types::{Db, Ty};
+use syntax::{SyntaxToken, TextRange, TextSize, trimmed_range};
+use types::Ty;
 
 use super::naming::Names;
 use super::patch::{self, Patch};
 use super::{Action, ActionKind, Edit, Refusal, Site, layout, trial};
-use crate::{locate, symbol};
+use crate::{locate, patterns, symbol};
 
 const MISSING_CASES: Code = Code::Error(420);
 const UNREACHABLE_ARM: Code = Code::Warning(401);
@@ -35,7 +35,7 @@ pub(super) fn add_missing(site: &Site<'_>) -> Option<Action> {
         site,
         open: brace(LBrace)?,
         close: brace(RBrace)?,
-        adts: adts_inside(site.db, subject),
+        subject,
         expr,
     };
     let diagnostic = site.analysis.diagnostics().iter().find(|it| {
@@ -50,28 +50,12 @@ pub(super) fn add_missing(site: &Site<'_>) -> Option<Action> {
     })
 }
 
-/// The structs and enums that a pattern for `ty` may name, the outermost first.
-fn adts_inside(db: Db<'_>, ty: &Ty) -> Vec<AdtId> {
-    let (mut adts, mut waiting) = (Vec::new(), std::collections::VecDeque::from([ty]));
-    while let Some(ty) = waiting.pop_front() {
-        waiting.extend(ty.args());
-        if let Ty::Adt(adt, _) = *ty
-            && !adts.contains(&adt)
-        {
-            adts.push(adt);
-            let variants = 0..db.hir[adt].variants.len() as u32;
-            waiting.extend(variants.flat_map(|index| db.fields(VariantId { adt, index }).iter()));
-        }
-    }
-    adts
-}
-
 struct Arms<'a> {
     site: &'a Site<'a>,
     expr: ast::MatchExpr,
     open: SyntaxToken,
     close: SyntaxToken,
-    adts: Vec<AdtId>,
+    subject: &'a Ty,
 }
 
 impl Arms<'_> {
@@ -139,32 +123,25 @@ impl Arms<'_> {
         prefixes: &[(AdtId, &str)],
         case: &str,
     ) -> Result<String, Refusal> {
-        const START: &str = "let ";
-        let (hir, mut text) = (self.site.db.hir, format!("{START}{case}"));
-        let paths = parser::parse(&text).syntax().descendants();
-        let paths: Vec<_> = paths.filter_map(ast::Path::cast).collect();
-        for path in paths.iter().rev() {
-            let segments: Vec<_> = path.segments().map(|it| it.text().to_owned()).collect();
-            let variant_of = |&adt: &AdtId| {
-                let mut variants = hir[adt].variants.iter();
-                let index =
-                    variants.position(|it| segments.last() == Some(&it.name.to_string()))?;
-                let is_enum = hir[adt].kind == AdtKind::Enum;
-                let is_meant = hir[adt].name == segments[0] && is_enum == (segments.len() == 2);
-                is_meant.then_some(VariantId {
-                    adt,
-                    index: index as u32,
-                })
-            };
-            let Some(id) = self.adts.iter().find_map(variant_of) else {
+        const START: &str = "if let ";
+        let (db, mut text) = (self.site.db, format!("{START}{case}"));
+        let nodes: Vec<_> = parser::parse(&text).syntax().descendants().collect();
+        for pattern in nodes
+            .iter()
+            .rev()
+            .filter(|&it| ast::Pattern::cast(it.clone()).is_some())
+        {
+            let ty = patterns::type_of(db, self.subject, pattern);
+            let Some(id) = ty.and_then(|ty| patterns::variant_of(db, &ty, pattern)) else {
                 continue;
             };
             let spelling = match prefixes.iter().find(|it| it.0 == id.adt) {
-                Some((_, prefix)) => format!("{prefix}{}", hir[id].name),
-                None if segments.len() == 1 => names.item(Definition::Adt(id.adt))?,
-                None => names.variant(id)?,
+                Some((_, prefix)) => format!("{prefix}{}", db.hir[id].name),
+                None if db.hir[id.adt].kind == AdtKind::Enum => names.variant(id)?,
+                None => names.item(Definition::Adt(id.adt))?,
             };
-            text.replace_range(std::ops::Range::<usize>::from(path.range()), &spelling);
+            let name = trimmed_range(&pattern.first_child().unwrap_or(pattern.clone()));
+            text.replace_range(std::ops::Range::<usize>::from(name), &spelling);
         }
         Ok(text.split_off(START.len()))
     }

@@ -41,7 +41,7 @@ impl<'a> Names<'a> {
         visible.find(|it| it.1 == def).map(|it| it.0.clone())
     }
 
-    /// A type or a trait: by its name, through its module, or else by importing it.
+    /// A type or a trait: by its name, through its module, or else by importing it or its module.
     pub(super) fn item(&mut self, def: Definition) -> Result<String, Refusal> {
         if let Some(name) = self.direct(def) {
             return Ok(name);
@@ -60,17 +60,41 @@ impl<'a> Names<'a> {
             return Ok(format!("{module}::{name}"));
         }
         let path = hir.module_path(module);
-        if path.is_empty() || module == hir.prelude() || self.is_taken(&name) {
-            return Err(unnameable());
+        let module_name = path.rsplit("::").next().unwrap_or(path);
+        if path.is_empty() || module == hir.prelude() {
+            Err(unnameable())
+        } else if !self.is_taken(&name) {
+            self.import(format!("{path}::{name}"), &name, def);
+            Ok(name)
+        } else if path.starts_with("std::") {
+            Ok(format!("{path}::{name}"))
+        } else if !self.is_module_name(module_name) {
+            self.import(path.to_owned(), module_name, Definition::Module(module));
+            Ok(format!("{module_name}::{name}"))
+        } else {
+            Err(unnameable())
         }
-        self.imports.insert(format!("{path}::{name}"));
-        self.visible.push((name.clone(), def));
-        Ok(name)
+    }
+
+    fn import(&mut self, path: String, name: &str, def: Definition) {
+        self.imports.insert(path);
+        self.visible.push((name.to_owned(), def));
+    }
+
+    fn is_module_name(&self, name: &str) -> bool {
+        let mut visible = self.visible.iter();
+        visible.any(|(it, def)| it == name && matches!(def, Definition::Module(_)))
     }
 
     pub(super) fn variant(&mut self, id: VariantId) -> Result<String, Refusal> {
         let hir = self.site.db.hir;
-        match self.direct(Definition::Variant(id)) {
+        // A pattern takes a name for a struct's before it takes it for a variant's.
+        let is_type = |name: &String| {
+            let mut visible = self.visible.iter();
+            visible.any(|(it, def)| it == name && matches!(def, Definition::Adt(_)))
+        };
+        let direct = self.direct(Definition::Variant(id));
+        match direct.filter(|name| !is_type(name)) {
             Some(name) => Ok(name),
             None => Ok(format!(
                 "{}::{}",

@@ -3,10 +3,8 @@
 //! It passes if it has no new error, each name that is left leads to the same definition, and each
 //! expression that is left is still one, of the same type.
 
-use std::path::Path;
-
 use diagnostics::{Diagnostic, Span};
-use hir::{Definition, Expr, Loader, ModuleId, Program, Source};
+use hir::{Definition, Expr, ModuleId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::TextRange;
 use types::{Db, Resolution, Ty, Types, Walk};
@@ -14,34 +12,21 @@ use types::{Db, Resolution, Ty, Types, Walk};
 use super::patch::{Moves, Patches, Role};
 use super::refusal::Quote;
 use super::{Refusal, own_modules};
-use crate::{Analysis, analysis, symbol};
+use crate::{Analysis, symbol};
 
 /// Returns the diagnostics of the patched program.
 pub(super) fn run(analysis: &Analysis, patches: &Patches) -> Result<Vec<Diagnostic>, Refusal> {
     let old = analysis.db();
-    let mut files = Files(Vec::new());
-    let mut moves = FxHashMap::default();
-    for module in own_modules(old) {
-        let (path, text) = (
-            analysis.path(module.file()),
-            old.hir.file_text(module.file()),
-        );
-        let (text, moved) = match patches.get(&path) {
-            Some(patch) => patch.apply(text),
-            None => (text.to_owned(), Moves::default()),
+    let unmoved = own_modules(old).map(|module| (module, Moves::default()));
+    let mut moves: FxHashMap<_, _> = unmoved.collect();
+    let (hir, added) = analysis.reload(|module, text| {
+        let Some(patch) = patches.get(&analysis.path(module.file())) else {
+            return text.to_owned();
         };
+        let (text, moved) = patch.apply(text);
         moves.insert(module, moved);
-        files.0.push(Source {
-            name: old.hir.file_name(module.file()).to_owned(),
-            text: text.into(),
-        });
-    }
-    let Some(entry) = files.0.first().cloned() else {
-        return Ok(Vec::new());
-    };
-
-    let mut hir = Program::new();
-    let added = hir.add_file(entry, &mut files);
+        text
+    });
     no_new_error(analysis.diagnostics(), &added.diagnostics)?;
     let mut types = Types::new(&hir);
     let checked = types.check(&hir, &added);
@@ -55,18 +40,6 @@ pub(super) fn run(analysis: &Analysis, patches: &Patches) -> Result<Vec<Diagnost
     no_new_error(analysis.diagnostics(), &diagnostics)?;
     own_modules(old).try_for_each(|module| trial.same_exprs(module))?;
     Ok(diagnostics)
-}
-
-/// The patched texts, the entry first.
-struct Files(Vec<Source>);
-
-impl Loader for Files {
-    fn load(&mut self, path: &[&str]) -> Result<Option<Source>, String> {
-        let entry = Path::new(&self.0[0].name);
-        let path = analysis::file_of(entry.parent().unwrap_or(entry), path.iter().copied());
-        let mut files = self.0.iter();
-        Ok(files.find(|it| it.name == path.to_string_lossy()).cloned())
-    }
 }
 
 /// Errors are counted by their codes, since a patch moves them and a new name rewords them.

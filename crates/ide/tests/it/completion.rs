@@ -68,7 +68,7 @@ fn a_path_offers_what_is_under_it() {
         expect!["new norm cmp to_string"],
     );
     check(
-        "enum E { A, B }\nmatch E::A { E::$0 }",
+        "enum E { A, B }\nprint(E::$0)",
         expect!["A B cmp to_string"],
     );
     check(
@@ -106,11 +106,187 @@ fn a_type_is_offered_where_one_belongs() {
     );
 }
 
-#[test]
-fn text_and_new_names_get_nothing() {
-    for fixture in ["# pr$0", "\"pr$0\"", "f\"pr$0\"", "let pr$0", "fn pr$0"] {
-        check(fixture, expect![""]);
+/// Not even a keyword.
+#[track_caller]
+fn check_nothing(fixture: &str) {
+    for word in ["", "p", "P"] {
+        let mut project = Project::new(&fixture.replace("$0", &format!("{word}$0")));
+        let Selection { path, range } = project.take_selection();
+        let (_, all) = project.workspace().completions(&path, range.start());
+        assert_eq!(all.first(), None, "{word:?} in {fixture}");
     }
+}
+
+#[test]
+fn text_gets_nothing() {
+    for fixture in [
+        "# $0",
+        "use # $0\n# file: a.eld\n",
+        "\"$0\"",
+        "f\"$0\"",
+        "f\"{1:$0}\"",
+        "1$0",
+    ] {
+        check_nothing(fixture);
+    }
+}
+
+#[test]
+fn a_new_name_gets_nothing() {
+    let fixtures = [
+        "let $0",
+        "let mut $0 = 1",
+        "let (a, $0) = (1, 2)",
+        "let [a, ..$0] = [1]",
+        "let Point { x: $0 } = p",
+        "fn $0",
+        "fn f($0) {}",
+        "fn f(a: Int, $0",
+        "fn f(mut $0: Int) {}",
+        "fn f((a, $0): (Int, Int)) {}",
+        "fn f<$0>() {}",
+        "fn f<T: Ord, $0>() {}",
+        "[1].map(|$0|)",
+        "[1].fold(0, |a, $0",
+        "for $0 in [1] {}",
+        "for (i, $0) in [1].enumerate() {}",
+        "struct $0",
+        "struct S<$0> {}",
+        "struct S { $0 }",
+        "struct S {\n    a: Int\n    pub $0\n}",
+        "enum $0 {}",
+        "enum E { $0 }",
+        "enum E {\n    A(Int)\n    $0\n}",
+        "enum E { A { $0 } }",
+        "trait $0",
+        "trait T { fn $0 }",
+        "impl<$0> Point {}",
+        "impl Point { fn f(self, $0) {} }",
+        "use std::fs as $0",
+        "use std::fs::{read as $0}",
+        "match Some(1) { Some($0) => 1 }",
+        "match Some(None) { Some(mut $0) => 1 }",
+        "if let Some($0) = Some(1) {}",
+        "while let Some($0",
+    ];
+    for fixture in fixtures {
+        check_nothing(&format!("{POINT}{fixture}"));
+    }
+}
+
+#[test]
+fn a_tuple_index_has_members() {
+    let head = format!("{POINT}let t = (1, Point::new(), (Point::new(), 2))\n");
+    for code in [
+        "fn a() { t.1.$0 }",
+        "t.2.0.$0",
+        "t.1.$0\nprint(1)",
+        "print(f\"{t.1.$0}\")",
+        "[Point::new()].enumerate().map(|e| e.1.$0)",
+    ] {
+        check(&format!("{head}{code}"), expect!["x y norm cmp to_string"]);
+    }
+    check(&format!("{head}t.1.to_$0"), expect!["to_string"]);
+    check(&format!("{head}t.2.$0"), expect!["0 1 cmp to_string"]);
+}
+
+#[test]
+fn a_path_ends_in_what_fits_its_place() {
+    let lib = "
+# file: lib.eld
+pub enum E { A, B(Int) }
+impl E { fn new() -> E { E::A } }
+pub trait T { fn t(self) }
+pub fn f() {}";
+    let check_with_lib =
+        |code: &str, expect| check(&format!("use lib\nuse lib::E\n{code}{lib}"), expect);
+    check(
+        "use std::json::Json::$0",
+        expect!["Null Bool Int Float String List Object"],
+    );
+    for code in [
+        "use E::$0",
+        "use lib::E::{$0}",
+        "match E::A { E::$0 }",
+        "match Some(E::A) { Some(lib::E::$0) => 1 }",
+        "if let E::$0",
+        "let E::$0(n) = E::A else { return }",
+    ] {
+        check_with_lib(code, expect!["A B"]);
+    }
+    check_with_lib("match E::A { lib::$0 }", expect!["E"]);
+    check_with_lib("fn g(e: lib::$0) {}", expect!["E"]);
+    check_with_lib("fn g<X: lib::$0>() {}", expect!["T"]);
+    check_with_lib("impl lib::$0", expect!["E T"]);
+    for code in ["fn g(e: E::$0) {}", "use lib::T::$0", "match 1 { Int::$0 }"] {
+        check_with_lib(code, expect![""]);
+    }
+}
+
+#[test]
+fn a_pattern_offers_what_could_match() {
+    let head = "enum E { A, B }\nstruct S { e: E, n: Int }\nfn f(s: S, o: Option<E>) {\n    ";
+    let check_in_f = |code: &str, expect| check(&format!("{head}{code}\n}}"), expect);
+    check_in_f("match o { $0 }", expect!["None Option Some"]);
+    check_in_f("if let $0 = o {}", expect!["None Option Some"]);
+    check_in_f("match o { None => 1, Some($0) => 2 }", expect!["E"]);
+    check_in_f("match (1, [s]) { (_, [S { e: $0 }]) => 1 }", expect!["E"]);
+    check_in_f("match s { S { mut n, $0 } => 1 }", expect!["e"]);
+}
+
+#[test]
+fn a_trait_is_offered_where_one_belongs() {
+    let head = "trait Shape {}\nstruct Size {}\nfn Sum() {}\n";
+    for code in [
+        "fn f<T: Ord + S$0>() {}",
+        "trait T: S$0",
+        "let a: dyn S$0",
+        "impl S$0 for Size {}",
+    ] {
+        check(&format!("{head}{code}"), expect!["Shape Sub"]);
+    }
+    for code in [
+        "enum E { A(S$0) }",
+        "let a: (Int, S$0)",
+        "let a: fn(S$0)",
+        "impl Shape for S$0",
+    ] {
+        check(&format!("{head}{code}"), expect!["Set Size String"]);
+    }
+}
+
+#[test]
+fn a_keyword_is_offered_where_it_can_stand() {
+    let keywords = |fixture: &str| {
+        let mut project = Project::new(fixture);
+        let Selection { path, range } = project.take_selection();
+        let (_, mut all) = project.workspace().completions(&path, range.start());
+        all.retain(|it| it.kind == Kind::Keyword);
+        format!(
+            "{}\n",
+            Vec::from_iter(all.into_iter().map(|it| it.name)).join(" ")
+        )
+    };
+    let fixtures = [
+        "print($0)",
+        "if $0",
+        "if true {} e$0 {}",
+        "for a $0",
+        "pub $0",
+        "trait T { $0 }",
+        "let a: $0",
+        "match true { $0 }",
+    ];
+    expect![[r#"
+        break continue false for if loop match return true while
+        false if let match true
+        as break continue dyn else enum false fn for if impl in infix infixr let loop match mut nonfix pub return Self struct trait true use while
+        as else for if in
+        enum fn let struct trait
+        fn
+        dyn fn
+        false true
+    "#]].assert_eq(&fixtures.map(keywords).concat());
 }
 
 #[test]
@@ -133,6 +309,11 @@ fn what_has_the_wanted_type_comes_first() {
 fn an_import_offers_files_and_folders() {
     let files = "\n# file: a.eld\n# file: b/c.eld\n# file: b/d/e.eld\n# file: no-name.eld\n";
     check(&format!("use $0{files}"), expect!["std a b"]);
+    let lib = "\n# file: lib.eld\npub enum E { A }\npub fn f() {}";
+    check(&format!("use lib::{{$0}}{lib}"), expect!["E f"]);
+    check(&format!("use lib as l\nuse l::{{$0}}{lib}"), expect!["E f"]);
+    check(&format!("use lib::{{E::{{$0}}}}{lib}"), expect!["A"]);
+    check("enum E { A }\nuse E::$0", expect!["A"]);
     check(&format!("use b::$0{files}"), expect!["c d"]);
     check(&format!("use b::{{c, d::$0}}{files}"), expect!["e"]);
 }

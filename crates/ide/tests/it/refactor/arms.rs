@@ -121,6 +121,52 @@ pub fn now() -> Light { Light::Red }
 }
 
 #[test]
+fn a_hidden_name_is_reached_by_a_longer_path() {
+    check(
+        "enum Align { None, Left }; use Align::*; $0match Some(1) { Some(_) => {} }",
+        expect![[
+            r#"enum Align { None, Left }; use Align::*; match Some(1) { Some(_) => {}, Option::None => panic("not written yet") }"#
+        ]],
+    );
+    check(
+        "struct Some { n: Int }; $0match [1].pop() { None => {} }",
+        expect![[
+            r#"struct Some { n: Int }; match [1].pop() { None => {}, Option::Some(_) => panic("not written yet") }"#
+        ]],
+    );
+    check(
+        "fn Err() {}; fn f(r: Result<Option<Int>, Int>) { $0match r { Ok(None) => {} } }",
+        expect![[
+            r#"fn Err() {}; fn f(r: Result<Option<Int>, Int>) { match r { Ok(None) => {}, Ok(Some(_)) => panic("not written yet"), Result::Err(_) => panic("not written yet") } }"#
+        ]],
+    );
+    check(
+        "use std::json::parse; struct Json {}; $0match parse(\"1\") { Err(_) => {}, Ok(std::json::Json::Null) => {} }",
+        expect![[
+            r#"use std::json::parse; struct Json {}; match parse("1") { Err(_) => {}, Ok(std::json::Json::Null) => {}, Ok(std::json::Json::Bool(_)) => panic("not written yet"), Ok(std::json::Json::Int(_)) => panic("not written yet"), Ok(std::json::Json::Float(_)) => panic("not written yet"), Ok(std::json::Json::String(_)) => panic("not written yet"), Ok(std::json::Json::List(_)) => panic("not written yet"), Ok(std::json::Json::Object(_)) => panic("not written yet") }"#
+        ]],
+    );
+    check(
+        r"
+use lights::now
+enum Light { Red, Blue }
+$0match (Light::Red, now()) { (Light::Blue, _) => {}, (Light::Red, Green) => {} }
+use lights::Light::Green
+# file: lights.eld
+pub enum Light { Red, Green }
+pub fn now() -> Light { Light::Red }
+",
+        expect![[r#"
+            use lights::now
+            enum Light { Red, Blue }
+            match (Light::Red, now()) { (Light::Blue, _) => {}, (Light::Red, Green) => {}, (Light::Red, lights::Light::Red) => panic("not written yet") }
+            use lights::Light::Green
+            use lights
+        "#]],
+    );
+}
+
+#[test]
 fn beyond_enums() {
     check(
         "$0match (0, true) { (0, true) => {} }",
