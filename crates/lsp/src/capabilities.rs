@@ -1,59 +1,10 @@
-//! What the client and the server tell each other that they can do.
+//! What the server tells the client that it can do.
 
-use std::path::PathBuf;
-
-use line_index::WideEncoding;
 use lsp_types::*;
 use serde_json::json;
 
-use crate::files::path_of;
-use crate::handlers::tokens;
-use crate::lines::Encoding;
-
-/// What the server needs to know of its client.
-pub(crate) struct Client {
-    pub(crate) encoding: Encoding,
-    pub(crate) shows_disabled_actions: bool,
-    pub(crate) watches_files: bool,
-}
-
-const ENCODINGS: [(PositionEncodingKind, Encoding); 3] = [
-    (PositionEncodingKind::UTF16, Some(WideEncoding::Utf16)),
-    (PositionEncodingKind::UTF8, None),
-    (PositionEncodingKind::UTF32, Some(WideEncoding::Utf32)),
-];
-
-impl Client {
-    pub(crate) fn new(it: ClientCapabilities) -> Self {
-        let offered = it
-            .general
-            .and_then(|it| it.position_encodings)
-            .into_iter()
-            .flatten();
-        let mut known = offered.filter_map(|kind| ENCODINGS.into_iter().find(|it| it.0 == kind));
-        let disabled = it
-            .text_document
-            .and_then(|it| it.code_action?.disabled_support);
-        let watches = it
-            .workspace
-            .and_then(|it| it.did_change_watched_files?.dynamic_registration);
-        Self {
-            encoding: known.next().map_or(Some(WideEncoding::Utf16), |it| it.1),
-            shows_disabled_actions: disabled == Some(true),
-            watches_files: watches == Some(true),
-        }
-    }
-}
-
-#[expect(deprecated, reason = "some clients send only `rootUri`")]
-pub(crate) fn roots(params: &InitializeParams) -> Vec<PathBuf> {
-    match &params.workspace_folders_initialize_params.workspace_folders {
-        Some(WorkspaceFolders::WorkspaceFolderList(folders)) if !folders.is_empty() => {
-            folders.iter().map(|folder| path_of(&folder.uri)).collect()
-        }
-        _ => params.root_uri.iter().map(path_of).collect(),
-    }
-}
+use crate::client::{Client, ENCODINGS};
+use crate::handlers::{edits, tokens};
 
 pub(crate) fn of_server(client: &Client) -> InitializeResult {
     let strings = |all: &[&str]| all.iter().map(ToString::to_string).collect::<Vec<_>>();
@@ -86,6 +37,8 @@ pub(crate) fn of_server(client: &Client) -> InitializeResult {
         code_action_kinds: Some(kinds.into()),
         ..Default::default()
     };
+    let takes_commands = client.applies_edits && !client.takes_action_literals;
+    let commands = ExecuteCommandOptions::new(strings(&[edits::APPLY_ACTION]), Default::default());
     let folders = WorkspaceFoldersServerCapabilities {
         supported: Some(true),
         change_notifications: Some(true.into()),
@@ -111,8 +64,15 @@ pub(crate) fn of_server(client: &Client) -> InitializeResult {
         semantic_tokens_provider: Some(semantic_tokens.into()),
         folding_range_provider: Some(true.into()),
         document_formatting_provider: Some(true.into()),
-        rename_provider: Some(rename.into()),
-        code_action_provider: Some(actions.into()),
+        rename_provider: Some(match client.prepares_renames {
+            true => rename.into(),
+            false => true.into(),
+        }),
+        code_action_provider: Some(match client.takes_action_literals {
+            true => actions.into(),
+            false => true.into(),
+        }),
+        execute_command_provider: takes_commands.then_some(commands),
         workspace: Some(WorkspaceOptions {
             workspace_folders: Some(folders),
             ..Default::default()
@@ -127,10 +87,9 @@ pub(crate) fn of_server(client: &Client) -> InitializeResult {
 }
 
 /// Asks the client to tell of changes to sources on the disk.
-pub(crate) fn watch_request() -> lsp_server::Request {
+pub(crate) fn watch_params() -> RegistrationParams {
     let method = DidChangeWatchedFilesNotification::METHOD.to_string();
     let options = json!({ "watchers": [{ "globPattern": "**/*.eld" }] });
     let registration = Registration::new(method.clone(), method, Some(options));
-    let params = RegistrationParams::new(vec![registration]);
-    lsp_server::Request::new(0.into(), RegistrationRequest::METHOD.into(), params)
+    RegistrationParams::new(vec![registration])
 }

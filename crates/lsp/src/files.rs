@@ -1,82 +1,135 @@
 //! Where each text comes from: an editor's buffer if there is one, or else the disk.
+//!
+//! Links give one file several names. The editor uses whichever it likes and an import uses its own,
+//! so a file is kept once, under its real path, and each name that has been seen leads there.
 
-use std::ffi::OsStr;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use ide::Workspace;
+use lsp_server::{ErrorCode, ResponseError};
 use lsp_types::{Location, Uri};
-use rustc_hash::FxHashMap;
-use walkdir::WalkDir;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Host;
+use crate::buffer::Buffer;
+use crate::disk::{self, Stamp};
 use crate::lines::{Encoding, Lines};
-
-/// An editor may be opened on a home folder, or on the root of a disk.
-const MAX_ENTRIES_SEARCHED: usize = 100_000;
+use crate::server::surviving;
+use crate::transport::error;
 
 pub(crate) struct Files {
     host: Host,
     encoding: Encoding,
-    /// The folders of the workspace.
+    /// The folders of the workspace, as the editor names them.
     pub(crate) roots: Vec<PathBuf>,
+    /// By real path.
     files: FxHashMap<PathBuf, File>,
+    names: FxHashMap<PathBuf, Name>,
+    open: FxHashMap<Uri, Open>,
+    /// The documents of which a change could not be read, so that their text is not known.
+    lost: FxHashSet<Uri>,
 }
 
 struct File {
     lines: Lines,
     origin: Origin,
+    /// Set if the compiler panicked on this text, which the workspace then does not have.
+    bug: Option<ResponseError>,
 }
 
+#[derive(PartialEq)]
 enum Origin {
-    Buffer { uri: Uri, version: i32 },
-    Disk(Stamp),
+    /// If the file is open under several names, the one that was last changed or asked about.
+    Buffer(Uri),
+    /// With the name that the editor most likely knows it by.
+    Disk(PathBuf),
     Library,
 }
 
-/// When a file was last written, and its size.
-type Stamp = (Option<SystemTime>, u64);
+/// What a path led to when it was last followed.
+struct Name {
+    real_path: PathBuf,
+    stamp: Option<Stamp>,
+}
+
+pub(crate) struct Open {
+    pub(crate) buffer: Buffer,
+    pub(crate) version: Option<i32>,
+}
 
 /// A buffer that has no file goes by its URI.
-pub(crate) fn path_of(uri: &Uri) -> PathBuf {
+pub(crate) fn name_of(uri: &Uri) -> PathBuf {
     let path = uri.to_file_path().ok().filter(|_| uri.scheme() == "file");
     path.unwrap_or_else(|| uri.as_str().into())
 }
 
+/// Looking things up.
 impl Files {
     pub(crate) fn new(host: Host, encoding: Encoding, roots: Vec<PathBuf>) -> Self {
         let of_library = |file: &library::File| {
-            let lines = Lines::new(file.source.into(), encoding);
             let path = ide::file_of(&host.library_folder, file.name.split("::"));
-            (
-                path,
-                File {
-                    lines,
-                    origin: Origin::Library,
-                },
-            )
+            let file = File {
+                lines: Lines::new(file.source.into(), encoding),
+                origin: Origin::Library,
+                bug: None,
+            };
+            (path, file)
         };
-        let files = library::FILES.iter().map(of_library).collect();
         Self {
+            files: library::FILES.iter().map(of_library).collect(),
             host,
             encoding,
             roots,
-            files,
+            names: FxHashMap::default(),
+            open: FxHashMap::default(),
+            lost: FxHashSet::default(),
         }
+    }
+
+    /// The real path of a document.
+    pub(crate) fn path(&self, uri: &Uri) -> PathBuf {
+        let name = name_of(uri);
+        self.names
+            .get(&name)
+            .map_or(name, |it| it.real_path.clone())
     }
 
     pub(crate) fn lines(&self, path: &Path) -> Option<&Lines> {
         self.files.get(path).map(|file| &file.lines)
     }
 
-    /// Spelled as the editor spelled it, if it has the file open.
+    /// Spelled as the editor spells it.
     pub(crate) fn uri(&self, path: &Path) -> Option<Uri> {
         match &self.files.get(path)?.origin {
-            Origin::Buffer { uri, .. } => Some(uri.clone()),
+            Origin::Buffer(uri) => Some(uri.clone()),
+            Origin::Disk(name) if self.leads_to(name, path) => Uri::from_file_path(name).ok(),
             Origin::Disk(_) | Origin::Library => Uri::from_file_path(path).ok(),
         }
+    }
+
+    fn leads_to(&self, name: &Path, path: &Path) -> bool {
+        self.names.get(name).is_some_and(|it| it.real_path == path)
+    }
+
+    /// [`Self::uri`], and any other document that shows the same text of the same file.
+    pub(crate) fn uris(&self, path: &Path) -> Vec<Uri> {
+        let first = self.uri(path);
+        let is_twin = |(uri, open): &(&Uri, &Open)| {
+            Some(*uri) != first.as_ref()
+                && self.path(uri) == path
+                && self
+                    .lines(path)
+                    .is_some_and(|it| *it.text == open.buffer.text())
+        };
+        let twins: Vec<_> = self
+            .open
+            .iter()
+            .filter(is_twin)
+            .map(|it| it.0.clone())
+            .collect();
+        first.into_iter().chain(twins).collect()
     }
 
     pub(crate) fn location(&self, location: &ide::Location) -> Option<Location> {
@@ -84,133 +137,233 @@ impl Files {
         Some(Location::new(self.uri(&location.path)?, range))
     }
 
-    /// `None` unless the file is open.
-    pub(crate) fn version(&self, path: &Path) -> Option<i32> {
-        match self.files.get(path)?.origin {
-            Origin::Buffer { version, .. } => Some(version),
-            Origin::Disk(_) | Origin::Library => None,
-        }
+    pub(crate) fn version(&self, uri: &Uri) -> Option<i32> {
+        self.open.get(uri)?.version
     }
 
     pub(crate) fn open_paths(&self) -> impl Iterator<Item = &Path> {
-        let paths = self.files.keys().map(PathBuf::as_path);
-        paths.filter(|path| self.version(path).is_some())
+        let open = self
+            .files
+            .iter()
+            .filter(|(_, it)| matches!(it.origin, Origin::Buffer(_)));
+        open.map(|(path, _)| path.as_path())
     }
 
-    /// Takes the text of a buffer that was opened or changed. The library cannot be changed.
-    pub(crate) fn set_buffer(
-        &mut self,
-        workspace: &mut Workspace,
-        uri: Uri,
-        version: i32,
-        lines: Lines,
-    ) {
-        let path = path_of(&uri);
-        if !path.starts_with(&self.host.library_folder) {
-            workspace.set(&path, Some(Ok(lines.text.clone())));
-            let origin = Origin::Buffer { uri, version };
-            self.files.insert(path, File { lines, origin });
+    pub(crate) fn is_in_library(&self, path: &Path) -> bool {
+        path.starts_with(&self.host.library_folder)
+    }
+
+    pub(crate) fn has_stand_ins(&self, uri: &Uri) -> bool {
+        self.open
+            .get(uri)
+            .is_some_and(|it| it.buffer.has_stand_ins())
+    }
+
+    /// The panic that kept the compiler from reading a file.
+    pub(crate) fn bug(&self, path: &Path) -> Option<ResponseError> {
+        self.files.get(path)?.bug.clone()
+    }
+
+    /// Why an edit that is made from what the server knows of a file could destroy text.
+    pub(crate) fn doubt(&self, path: &Path) -> Option<ResponseError> {
+        let lost = self
+            .lost
+            .iter()
+            .find(|uri| self.path(uri) == path)
+            .map(|uri| {
+                let message =
+                    format!("a change to `{uri}` could not be read; close and open it again");
+                error(ErrorCode::RequestFailed, message)
+            });
+        lost.or_else(|| self.bug(path))
+    }
+
+    /// The same for an edit that may have to reach any file.
+    pub(crate) fn any_doubt(&self) -> Option<ResponseError> {
+        self.files.keys().find_map(|path| self.doubt(path))
+    }
+}
+
+/// Keeping up with the editor.
+impl Files {
+    /// Takes the whole text of a document.
+    pub(crate) fn open(&mut self, workspace: &mut Workspace, uri: Uri, open: Open) {
+        self.follow(workspace, &name_of(&uri));
+        self.lost.remove(&uri);
+        self.open.insert(uri.clone(), open);
+        self.adopt(workspace, &uri);
+    }
+
+    /// A change to the buffer takes effect with [`Self::adopt`].
+    pub(crate) fn open_mut(&mut self, uri: &Uri) -> Option<&mut Open> {
+        self.open.get_mut(uri)
+    }
+
+    /// Makes a buffer the text of its file. The library cannot be changed.
+    pub(crate) fn adopt(&mut self, workspace: &mut Workspace, uri: &Uri) {
+        let path = self.path(uri);
+        if let Some(open) = self.open.get(uri).filter(|_| !self.is_in_library(&path)) {
+            let text = Ok(open.buffer.text().into());
+            self.store(workspace, path, text, Origin::Buffer(uri.clone()));
         }
     }
 
-    pub(crate) fn close(&mut self, workspace: &mut Workspace, path: &Path) {
-        if self.version(path).is_some() {
-            self.read(workspace, path, stamp(path));
+    /// Makes sure that a request about this document is answered from its own text.
+    pub(crate) fn attend_to(&mut self, workspace: &mut Workspace, uri: &Uri) {
+        if !self.open.contains_key(uri) {
+            self.refresh(workspace, &name_of(uri));
+            self.refresh_all(workspace);
+        } else if self.uri(&self.path(uri)).as_ref() != Some(uri) {
+            self.adopt(workspace, uri);
         }
     }
 
+    pub(crate) fn lose(&mut self, uri: &Uri) {
+        self.lost.insert(uri.clone());
+    }
+
+    /// For a change that does not even say which document it is to.
+    pub(crate) fn lose_all(&mut self) {
+        self.lost.extend(self.open.keys().cloned());
+    }
+
+    pub(crate) fn close(&mut self, workspace: &mut Workspace, uri: &Uri) {
+        let path = self.path(uri);
+        self.lost.remove(uri);
+        if self.open.remove(uri).is_none() || self.is_in_library(&path) {
+            return;
+        }
+        match self.open.keys().find(|it| self.path(it) == path).cloned() {
+            Some(other) => self.adopt(workspace, &other),
+            None => drop(self.files.remove(&path)),
+        }
+        self.read(workspace, &name_of(uri));
+        self.read(workspace, &path);
+    }
+}
+
+/// Keeping up with the disk.
+impl Files {
     /// Looks for new files under the roots and beside the open files.
     pub(crate) fn search(&mut self, workspace: &mut Workspace) {
-        let folders = self.open_paths().filter_map(Path::parent);
-        let mut folders: Vec<_> = folders
-            .filter(|it| it.is_absolute())
-            .map(Path::to_owned)
+        let open = self
+            .open
+            .keys()
+            .flat_map(|uri| [name_of(uri), self.path(uri)]);
+        let open = open.filter(|it| it.is_absolute() && !self.is_in_library(it));
+        let folders: FxHashSet<_> = open
+            .filter_map(|it| Some(it.parent()?.to_owned()))
             .collect();
-        folders.sort();
-        folders.dedup();
-        let roots = self
-            .roots
-            .clone()
-            .into_iter()
-            .map(|root| (root, usize::MAX));
-        for (folder, depth) in roots.chain(folders.into_iter().map(|it| (it, 1))) {
-            sources_under(&folder, depth).for_each(|path| self.refresh(workspace, &path));
+        let under_roots = self.roots.iter().flat_map(|it| disk::sources_under(it));
+        let beside_open = folders.iter().flat_map(|it| disk::sources_in(it));
+        for name in Vec::from_iter(under_roots.chain(beside_open)) {
+            self.refresh(workspace, &name);
         }
     }
 
     /// Catches up with the known files and those that they import. Not every editor watches files.
     pub(crate) fn refresh_all(&mut self, workspace: &mut Workspace) {
-        let mut paths: Vec<_> = self.files.keys().cloned().collect();
+        let mut names: Vec<_> = self.names.keys().cloned().collect();
         loop {
-            paths.iter().for_each(|path| self.refresh(workspace, path));
-            paths = workspace.missing_files();
-            paths.retain(|path| !self.files.contains_key(path) && stamp(path).is_some());
-            if paths.is_empty() {
+            names.iter().for_each(|name| self.refresh(workspace, name));
+            names = workspace.missing_files();
+            names.retain(|name| !self.names.contains_key(name) && Stamp::of(name).is_some());
+            if names.is_empty() {
                 return;
             }
         }
     }
 
-    /// Reads a file that is not open, if it is new or has changed.
-    pub(crate) fn refresh(&mut self, workspace: &mut Workspace, path: &Path) {
-        let known = match self.files.get(path).map(|file| &file.origin) {
-            Some(Origin::Buffer { .. } | Origin::Library) => return,
-            Some(Origin::Disk(stamp)) => Some(*stamp),
-            None => None,
-        };
-        let stamp = stamp(path);
-        if stamp != known {
-            self.read(workspace, path, stamp);
+    /// Reads these files, and those in these folders, even if they look as they did.
+    pub(crate) fn read_again(&mut self, workspace: &mut Workspace, changed: &[Uri]) {
+        let changed: FxHashSet<_> = changed
+            .iter()
+            .map(|it| disk::real_path(&name_of(it)))
+            .collect();
+        let is_changed = |name: &Name| name.real_path.ancestors().any(|it| changed.contains(it));
+        let names = self.names.iter().filter(|it| is_changed(it.1));
+        for name in Vec::from_iter(names.map(|it| it.0.clone())) {
+            self.read(workspace, &name);
         }
     }
 
-    fn read(&mut self, workspace: &mut Workspace, path: &Path, stamp: Option<Stamp>) {
-        let Some(stamp) = stamp else {
-            self.files.remove(path);
-            return workspace.set(path, None);
+    /// Reads a file if it is new or has changed.
+    fn refresh(&mut self, workspace: &mut Workspace, name: &Path) {
+        if Stamp::of(name) != self.names.get(name).and_then(|it| it.stamp) {
+            self.read(workspace, name);
+        }
+    }
+
+    /// Reads the file that a name leads to, unless a buffer hides it.
+    fn read(&mut self, workspace: &mut Workspace, name: &Path) {
+        let (path, stamp) = self.follow(workspace, name);
+        let old_name = match self.files.get(&path).map(|file| &file.origin) {
+            Some(Origin::Buffer(_) | Origin::Library) => return,
+            Some(Origin::Disk(old_name)) => Some(old_name.as_path()),
+            None => None,
         };
+        if stamp.is_none() {
+            self.files.remove(&path);
+            return workspace.set(&path, None);
+        }
+        // The editor knows the files under its roots, and of several names there the real one best.
+        let is_under_root = |name: &Path| self.roots.iter().any(|root| name.starts_with(root));
+        let names = [name]
+            .into_iter()
+            .chain(old_name.filter(|it| self.leads_to(it, &path)));
+        let best_name = names.max_by_key(|&it| is_under_root(it).then_some(it == path));
+        let origin = Origin::Disk(best_name.unwrap_or(name).to_owned());
+
         // Editors do not count a byte-order mark as a column.
-        let text =
-            (self.host.read_file)(path).map(|it| it.strip_prefix('\u{feff}').unwrap_or(&it).into());
+        let text = (self.host.read_file)(&path);
+        let text = text.map(|it| it.strip_prefix('\u{feff}').unwrap_or(&it).into());
+        self.store(workspace, path, text, origin);
+    }
+
+    /// Notes where a name leads. That of an open document keeps to the file that was opened.
+    fn follow(&mut self, workspace: &mut Workspace, name: &Path) -> (PathBuf, Option<Stamp>) {
+        let path = match self.open.keys().find(|uri| name_of(uri) == name) {
+            Some(uri) => self.path(uri),
+            None => disk::real_path(name),
+        };
+        if path != name {
+            // What was a file may have become a link.
+            self.files.remove(name);
+            workspace.link(name, &path);
+        }
+        for name in [name, &path] {
+            let (real_path, stamp) = (path.clone(), Stamp::of(name));
+            self.names
+                .insert(name.to_owned(), Name { real_path, stamp });
+        }
+        let stamp = self.names[&path].stamp;
+        (path, stamp)
+    }
+
+    /// The text is kept even if the compiler panics on it, so that the next change applies to it.
+    fn store(&mut self, workspace: &mut Workspace, path: PathBuf, text: ide::Text, origin: Origin) {
         let lines = Lines::new(text.clone().unwrap_or_default(), self.encoding);
-        self.files.insert(
-            path.to_owned(),
-            File {
-                lines,
-                origin: Origin::Disk(stamp),
-            },
-        );
-        workspace.set(path, Some(text));
+        let bug = surviving(|| workspace.set(&path, Some(text))).err();
+        if let Some(bug) = &bug {
+            workspace.set(&path, Some(Err(bug.message.clone())));
+        }
+        self.files.insert(path, File { lines, origin, bug });
     }
 
     /// Makes sure that an editor can open the file, which for the library means writing it out.
     pub(crate) fn reveal(&self, path: &Path) -> io::Result<()> {
-        match self.files.get(path) {
-            Some(File {
-                lines,
-                origin: Origin::Library,
-            }) if fs::read(path).ok().as_deref() != Some(lines.text.as_bytes()) => {
+        match self
+            .files
+            .get(path)
+            .filter(|file| file.origin == Origin::Library)
+        {
+            Some(File { lines, .. })
+                if fs::read(path).ok().as_deref() != Some(lines.text.as_bytes()) =>
+            {
                 fs::create_dir_all(path.parent().unwrap_or(path))?;
                 fs::write(path, &*lines.text)
             }
             _ => Ok(()),
         }
     }
-}
-
-/// `None` for anything but a regular file: reading a pipe could wait for ever.
-fn stamp(path: &Path) -> Option<Stamp> {
-    let metadata = fs::metadata(path).ok().filter(|it| it.is_file())?;
-    Some((metadata.modified().ok(), metadata.len()))
-}
-
-fn sources_under(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
-    let is_skipped = |name: &OsStr| {
-        name.as_encoded_bytes().starts_with(b".") || name == "target" || name == "node_modules"
-    };
-    (WalkDir::new(folder).max_depth(depth).into_iter())
-        .filter_entry(move |entry| entry.depth() == 0 || !is_skipped(entry.file_name()))
-        .take(MAX_ENTRIES_SEARCHED)
-        .filter_map(|entry| Some(entry.ok()?.into_path()))
-        .filter(|path| path.extension().is_some_and(|it| it == "eld"))
 }

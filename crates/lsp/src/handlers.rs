@@ -1,6 +1,6 @@
 //! One function for each request. Each turns positions into offsets, asks [`ide`], and turns back.
 
-mod edits;
+pub(crate) mod edits;
 mod navigation;
 mod structure;
 pub(crate) mod tokens;
@@ -11,13 +11,14 @@ use std::path::PathBuf;
 use diagnostics::TextSize;
 use hir::ModuleId;
 use ide::Analysis;
-use lsp_server::ErrorCode;
+use lsp_server::{ErrorCode, ResponseError};
 use lsp_types::{LspRequestMethod, TextDocumentPositionParams, Uri};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::files::{Files, path_of};
+use crate::client::Client;
+use crate::files::Files;
 use crate::lines::Lines;
 use crate::server::{Result, Server, decode};
 use crate::transport::error;
@@ -41,6 +42,7 @@ pub(crate) fn answer(server: &mut Server, method: &str, params: Value) -> Result
         TextDocumentPrepareRename => call.to(edits::prepare_rename),
         TextDocumentRename => call.to(edits::rename),
         TextDocumentCodeAction => call.to(edits::code_actions),
+        WorkspaceExecuteCommand => call.to(edits::execute_command),
         Custom("eldiro/tree") => call.to(structure::tree),
         _ => Err(error(
             ErrorCode::MethodNotFound,
@@ -65,6 +67,7 @@ impl Call<'_> {
 
 /// A file that a request is about, in the first program that holds it.
 struct Document<'a> {
+    client: &'a Client,
     files: &'a Files,
     lines: &'a Lines,
     analysis: &'a Analysis,
@@ -72,27 +75,21 @@ struct Document<'a> {
 }
 
 impl Server {
-    /// The path of a file, which need not be open.
+    /// The real path of a file, which need not be open.
     fn path(&mut self, uri: &Uri) -> PathBuf {
-        let path = path_of(uri);
-        if self.files.lines(&path).is_none() {
-            self.files.refresh(&mut self.workspace, &path);
-            self.files.refresh_all(&mut self.workspace);
-        }
-        path
+        self.files.attend_to(&mut self.workspace, uri);
+        self.files.path(uri)
     }
 
     fn document(&mut self, uri: &Uri) -> Result<Document<'_>> {
         let path = self.path(uri);
-        let missing = || {
-            error(
-                ErrorCode::InvalidParams,
-                format!("`{uri}` is neither open nor a file"),
-            )
-        };
-        let lines = self.files.lines(&path).ok_or_else(missing)?;
-        let (analysis, module) = self.workspace.analysis(&path).ok_or_else(missing)?;
+        if let Some(bug) = self.files.bug(&path) {
+            return Err(bug);
+        }
+        let lines = self.files.lines(&path).ok_or_else(|| unknown(uri))?;
+        let (analysis, module) = self.workspace.analysis(&path).ok_or_else(|| unknown(uri))?;
         Ok(Document {
+            client: &self.client,
             files: &self.files,
             lines,
             analysis,
@@ -113,6 +110,13 @@ impl Server {
     ) -> Result<(PathBuf, TextSize)> {
         self.files.search(&mut self.workspace);
         self.files.refresh_all(&mut self.workspace);
-        Ok((path_of(&at.text_document.uri), self.cursor(at)?.1))
+        Ok((self.path(&at.text_document.uri), self.cursor(at)?.1))
     }
+}
+
+fn unknown(uri: &Uri) -> ResponseError {
+    error(
+        ErrorCode::InvalidParams,
+        format!("`{uri}` is neither open nor a file"),
+    )
 }

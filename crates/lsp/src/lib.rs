@@ -1,18 +1,25 @@
 //! The language server: the [`ide`] crate behind the Language Server Protocol.
 //!
 //! One thread reads messages and another answers them in order, so every answer is about the text
-//! as it was when the question was sent. No message ends the server but `exit`.
+//! as it was when the question was sent. No message ends the server but `exit`, and a panic in the
+//! compiler costs one answer. No edit is made from a text that may differ from the editor's.
 //!
 //! The crate depends on nothing that can run a program. It is internal to Eldiro.
 
 #![forbid(unsafe_code)]
 
+mod buffer;
 mod capabilities;
+mod client;
+mod disk;
 mod files;
 mod handlers;
 mod lines;
 mod problems;
 mod server;
+mod sync;
+#[cfg(test)]
+mod tests;
 mod transport;
 
 use std::io::{self, Read, Write};

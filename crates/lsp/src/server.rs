@@ -11,12 +11,11 @@ use lsp_types::*;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::capabilities::{self, Client};
-use crate::files::{Files, path_of};
-use crate::lines::Lines;
+use crate::client::{self, Client};
+use crate::files::{Files, name_of};
 use crate::problems::Problems;
-use crate::transport::{Inbox, error};
-use crate::{Ending, Host, handlers};
+use crate::transport::{Inbox, Received, error};
+use crate::{Ending, Host, capabilities, disk, handlers};
 
 pub(crate) type Result<T> = std::result::Result<T, ResponseError>;
 
@@ -27,6 +26,7 @@ pub(crate) struct Server {
     problems: Problems,
     /// Messages for the client, other than replies.
     outbox: Vec<Message>,
+    requests_sent: i32,
 }
 
 enum State {
@@ -39,15 +39,32 @@ pub(crate) fn run(mut inbox: Inbox, mut output: &mut dyn Write, host: Host) -> i
     let mut state = State::Starting;
     while let Some(incoming) = inbox.next() {
         match incoming {
-            Err(malformed) => malformed.reply(output)?,
-            Ok(Message::Response(_)) => {}
-            Ok(Message::Notification(it)) if Told::from(&*it.method) == Told::Exit => break,
-            Ok(Message::Notification(it)) => {
-                if let State::Running(server) = &mut state {
-                    server.logging_errors(|server| server.notice(&it.method, it.params));
+            Err(malformed) => {
+                if let State::Running(server) = &mut state
+                    && malformed.may_be_change
+                {
+                    server.files.lose_all();
                 }
+                malformed.reply(output)?;
             }
-            Ok(Message::Request(request)) => {
+            Ok(Received {
+                message: Message::Response(_),
+                ..
+            }) => {}
+            Ok(Received {
+                message: Message::Notification(it),
+                body,
+            }) => match &mut state {
+                _ if Told::from(&*it.method) == Told::Exit => break,
+                State::Running(server) => {
+                    server.logging_errors(|server| server.notice(&it.method, it.params, &body));
+                }
+                State::Starting | State::ShutDown => {}
+            },
+            Ok(Received {
+                message: Message::Request(request),
+                ..
+            }) => {
                 if let State::Running(server) = &mut state {
                     server.catch_up(output)?;
                 }
@@ -58,6 +75,9 @@ pub(crate) fn run(mut inbox: Inbox, mut output: &mut dyn Write, host: Host) -> i
                     )),
                     false => state.answer(&host, &request.method, request.params),
                 };
+                if let State::Running(server) = &mut state {
+                    server.flush(output)?;
+                }
                 Message::from(Response {
                     id: request.id,
                     response_result,
@@ -83,7 +103,7 @@ impl State {
     fn answer(&mut self, host: &Host, method: &str, params: Value) -> Result<Value> {
         match (&mut *self, Asked::from(method)) {
             (Self::Starting, Asked::Initialize) => {
-                let server = Server::new(host.clone(), decode(params)?);
+                let server = Server::new(host.clone(), &params);
                 let result = json!(capabilities::of_server(&server.client));
                 *self = Self::Running(Box::new(server));
                 Ok(result)
@@ -100,7 +120,7 @@ impl State {
                 *self = Self::ShutDown;
                 Ok(Value::Null)
             }
-            (Self::Running(server), _) => surviving(|| handlers::answer(server, method, params)),
+            (Self::Running(server), _) => surviving(|| handlers::answer(server, method, params))?,
             (Self::ShutDown, _) => Err(error(
                 ErrorCode::InvalidRequest,
                 "only `exit` may follow `shutdown`",
@@ -110,46 +130,52 @@ impl State {
 }
 
 impl Server {
-    fn new(host: Host, params: InitializeParams) -> Self {
-        let roots = capabilities::roots(&params);
-        let client = Client::new(params.capabilities);
+    fn new(mut host: Host, params: &Value) -> Self {
+        let client = Client::new(&params["capabilities"]);
+        host.library_folder = disk::real_path(&host.library_folder);
+        let workspace = Workspace::new(host.library_folder.clone());
+        #[cfg(test)]
+        let workspace = workspace.with_probe(crate::tests::play_a_bug);
         Self {
-            workspace: Workspace::new(host.library_folder.clone()),
-            files: Files::new(host, client.encoding, roots),
+            workspace,
+            files: Files::new(host, client.encoding, client::roots(params)),
             client,
             problems: Problems::default(),
             outbox: Vec::new(),
+            requests_sent: 0,
         }
     }
 
-    fn notice(&mut self, method: &str, params: Value) -> Result<()> {
+    fn notice(&mut self, method: &str, params: Value, body: &[u8]) -> Result<()> {
         let Self {
             files, workspace, ..
         } = self;
         match Told::from(method) {
             Told::Initialized if self.client.watches_files => {
-                self.outbox.push(capabilities::watch_request().into())
+                self.ask::<RegistrationRequest>(capabilities::watch_params());
             }
-            Told::TextDocumentDidOpen => {
-                let DidOpenTextDocumentParams { text_document: it } = decode(params)?;
-                let lines = Lines::new(it.text.into(), self.client.encoding);
-                files.set_buffer(workspace, it.uri, it.version, lines);
-                files.search(workspace);
-            }
-            Told::TextDocumentDidChange => self.change(decode(params)?)?,
+            Told::TextDocumentDidOpen => self.open(params, body)?,
+            Told::TextDocumentDidChange => self.change(params, body)?,
             Told::TextDocumentDidClose => {
                 let DidCloseTextDocumentParams { text_document: it } = decode(params)?;
-                files.close(workspace, &path_of(&it.uri));
+                files.close(workspace, &it.uri);
             }
-            Told::WorkspaceDidChangeWatchedFiles => files.search(workspace),
+            Told::WorkspaceDidChangeWatchedFiles => {
+                let DidChangeWatchedFilesParams { changes } = decode(params)?;
+                files.read_again(
+                    workspace,
+                    &Vec::from_iter(changes.into_iter().map(|it| it.uri)),
+                );
+                files.search(workspace);
+            }
             Told::WorkspaceDidChangeWorkspaceFolders => {
                 let DidChangeWorkspaceFoldersParams { event } = decode(params)?;
                 files
                     .roots
-                    .retain(|root| event.removed.iter().all(|it| path_of(&it.uri) != *root));
+                    .retain(|root| event.removed.iter().all(|it| name_of(&it.uri) != *root));
                 files
                     .roots
-                    .extend(event.added.iter().map(|it| path_of(&it.uri)));
+                    .extend(event.added.iter().map(|it| name_of(&it.uri)));
                 files.search(workspace);
             }
             _ => {}
@@ -157,51 +183,28 @@ impl Server {
         Ok(())
     }
 
-    fn change(&mut self, params: DidChangeTextDocumentParams) -> Result<()> {
-        use TextDocumentContentChangeEvent::*;
-        let uri = params.text_document.text_document_identifier.uri;
-        let path = path_of(&uri);
-        let old = self.files.version(&path).and(self.files.lines(&path));
-        let old = old.ok_or_else(|| {
-            error(
-                ErrorCode::InvalidParams,
-                format!("`{uri}` was changed, but is not open"),
-            )
-        })?;
-        let mut lines = Lines::new(old.text.clone(), self.client.encoding);
-        for change in params.content_changes {
-            let text = match change {
-                TextDocumentContentChangeWholeDocument(whole) => whole.text,
-                TextDocumentContentChangePartial(part) => {
-                    let range = lines.text_range(part.range);
-                    [
-                        &lines.text[..range.start().into()],
-                        &part.text,
-                        &lines.text[range.end().into()..],
-                    ]
-                    .concat()
-                }
-            };
-            lines = Lines::new(text.into(), self.client.encoding);
-        }
-        self.files.set_buffer(
-            &mut self.workspace,
-            uri,
-            params.text_document.version,
-            lines,
-        );
-        Ok(())
-    }
-
     /// Reads what has changed on the disk, and sends the diagnostics that the client lacks.
-    fn catch_up(&mut self, mut output: &mut dyn Write) -> io::Result<()> {
+    fn catch_up(&mut self, output: &mut dyn Write) -> io::Result<()> {
         self.logging_errors(|server| {
             server.files.refresh_all(&mut server.workspace);
-            for params in server.problems.update(&server.files, &mut server.workspace) {
+            Ok(())
+        });
+        self.logging_errors(|server| {
+            let Self {
+                client,
+                files,
+                workspace,
+                ..
+            } = server;
+            for params in server.problems.update(client, files, workspace) {
                 server.tell::<PublishDiagnosticsNotification>(params);
             }
             Ok(())
         });
+        self.flush(output)
+    }
+
+    fn flush(&mut self, mut output: &mut dyn Write) -> io::Result<()> {
         self.outbox
             .drain(..)
             .try_for_each(|message| message.write(&mut output))
@@ -209,7 +212,7 @@ impl Server {
 
     /// For work that has no reply to carry its error.
     fn logging_errors(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
-        if let Err(ResponseError { message, .. }) = surviving(|| work(self)) {
+        if let Err(ResponseError { message, .. }) = surviving(|| work(self)).flatten() {
             self.tell::<LogMessageNotification>(LogMessageParams::new(MessageType::Error, message));
         }
     }
@@ -218,20 +221,35 @@ impl Server {
         self.outbox
             .push(lsp_server::Notification::new(N::METHOD.into(), params).into());
     }
+
+    /// The server has no use for the reply.
+    pub(crate) fn ask<R: Request>(&mut self, params: R::Params) {
+        let request = lsp_server::Request::new(self.requests_sent.into(), R::METHOD.into(), params);
+        self.outbox.push(request.into());
+        self.requests_sent += 1;
+    }
 }
 
 pub(crate) fn decode<P: DeserializeOwned>(params: Value) -> Result<P> {
-    serde_json::from_value(params).map_err(|cause| {
-        error(
-            ErrorCode::InvalidParams,
-            format!("wrong parameters: {cause}"),
-        )
-    })
+    serde_json::from_value(params).map_err(wrong_params)
 }
 
-/// A bug should cost one answer and not the session. Salsa keeps nothing of a query that panicked.
-fn surviving<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let bug = "a bug in Eldiro stopped this; the server's standard error has the details";
-    panic::catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(error(ErrorCode::InternalError, bug)))
+pub(crate) fn wrong_params(cause: serde_json::Error) -> ResponseError {
+    error(
+        ErrorCode::InvalidParams,
+        format!("wrong parameters: {cause}"),
+    )
+}
+
+/// A bug should cost one answer and not the session. A [`Workspace`] is sound after a panic.
+pub(crate) fn surviving<T>(work: impl FnOnce() -> T) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
+        let formatted = payload.downcast_ref::<String>().map(String::as_str);
+        let cause = formatted.or(payload.downcast_ref::<&str>().copied());
+        let message = format!(
+            "internal error: {}\nthis is a bug in Eldiro, and not in your program",
+            cause.unwrap_or("the compiler panicked")
+        );
+        error(ErrorCode::InternalError, message)
+    })
 }

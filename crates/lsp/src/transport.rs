@@ -6,17 +6,26 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
 use lsp_server::{ErrorCode, Message, RequestId, ResponseError};
-use lsp_types::{CancelNotification, Notification};
+use lsp_types::{CancelNotification, DidChangeTextDocumentNotification, Notification};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-pub(crate) type Incoming = Result<Message, Malformed>;
+pub(crate) type Incoming = Result<Received, Malformed>;
+
+pub(crate) struct Received {
+    /// Its strings have U+FFFD for whatever is not Unicode.
+    pub(crate) message: Message,
+    /// The JSON as it came.
+    pub(crate) body: Vec<u8>,
+}
 
 /// Something that is no message, with the id that it seems to have.
 pub(crate) struct Malformed {
     id: Value,
     code: ErrorCode,
     message: String,
+    /// Whether it seems to have been meant as a change to a document.
+    pub(crate) may_be_change: bool,
 }
 
 /// The messages that have arrived and have not been handled.
@@ -56,15 +65,22 @@ impl Inbox {
     pub(crate) fn is_cancelled(&mut self, id: &RequestId) -> bool {
         self.waiting.extend(self.receiver.try_iter());
         self.waiting.iter().any(|incoming| {
-            matches!(incoming, Ok(Message::Notification(it))
+            matches!(incoming, Ok(Received { message: Message::Notification(it), .. })
                 if it.method == CancelNotification::METHOD.as_str() && it.params["id"] == json!(id))
         })
     }
 }
 
 impl Malformed {
-    fn new(id: Value, code: ErrorCode, message: String) -> Self {
-        Self { id, code, message }
+    fn new(id: Value, code: ErrorCode, message: String, text: &str) -> Self {
+        let method = DidChangeTextDocumentNotification::METHOD;
+        let may_be_change = text.contains(&format!("{method}\""));
+        Self {
+            id,
+            code,
+            message,
+            may_be_change,
+        }
     }
 
     /// A [`Message`] cannot have the null id that this may need.
@@ -84,7 +100,7 @@ pub(crate) fn error(code: ErrorCode, message: impl Into<String>) -> ResponseErro
     }
 }
 
-fn read(input: &mut impl BufRead) -> io::Result<Option<Incoming>> {
+fn read(input: &mut BufReader<impl Read>) -> io::Result<Option<Incoming>> {
     let mut length: Option<u64> = None;
     loop {
         let mut line = Vec::new();
@@ -101,34 +117,54 @@ fn read(input: &mut impl BufRead) -> io::Result<Option<Incoming>> {
     }
     let Some(length) = length else {
         let message = "the message has no valid `Content-Length` header".to_owned();
-        return Ok(Some(Err(Malformed::new(
-            Value::Null,
-            ErrorCode::ParseError,
-            message,
-        ))));
+        // Its body is skipped with the next header, but what has arrived of it can be looked at.
+        let body = String::from_utf8_lossy(input.buffer());
+        let malformed = Malformed::new(Value::Null, ErrorCode::ParseError, message, &body);
+        return Ok(Some(Err(malformed)));
     };
     let mut body = Vec::new();
     input.take(length).read_to_end(&mut body)?;
-    Ok(Some(decode(&body)))
+    Ok(Some(decode(body)))
 }
 
-fn decode(body: &[u8]) -> Incoming {
-    let json: Value = serde_json::from_slice(body).map_err(|error| {
+fn decode(body: Vec<u8>) -> Incoming {
+    let text = without_lone_surrogates(&String::from_utf8_lossy(&body));
+    let json: Value = serde_json::from_str(&text).map_err(|error| {
         let message = format!("the message is not JSON: {error}");
-        Malformed::new(Value::Null, ErrorCode::ParseError, message)
+        Malformed::new(Value::Null, ErrorCode::ParseError, message, &text)
     })?;
     let message = match (json.get("id"), json.get("result").or(json.get("error"))) {
         (None, _) => Deserialize::deserialize(&json).map(Message::Notification),
         (Some(_), None) => Deserialize::deserialize(&json).map(Message::Request),
         (Some(_), Some(_)) => Deserialize::deserialize(&json).map(Message::Response),
     };
-    message.map_err(|error| {
+    let message = message.map_err(|error| {
         let id = json.get("id").filter(|id| id.is_number() || id.is_string());
         let message = format!("the message is not JSON-RPC: {error}");
         Malformed::new(
             id.cloned().unwrap_or_default(),
             ErrorCode::InvalidRequest,
             message,
+            &text,
         )
-    })
+    })?;
+    Ok(Received { message, body })
+}
+
+/// JSON lets a string hold half of a surrogate pair, as in `"\ud83d"`, and a Rust string cannot.
+fn without_lone_surrogates(json: &str) -> String {
+    const ESCAPE_LEN: usize = r"\u0000".len();
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix(r"\u")?.get(..4)?, 16).ok();
+    let (mut mended, mut rest) = (String::with_capacity(json.len()), json);
+    while let Some(backslash) = rest.find('\\') {
+        let (before, escape) = rest.split_at(backslash);
+        let (len, replacement) = match (unit(escape), escape.get(ESCAPE_LEN..).and_then(unit)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => (2 * ESCAPE_LEN, None),
+            (Some(0xD800..=0xDFFF), _) => (ESCAPE_LEN, Some(r"\ufffd")),
+            _ => (escape.ceil_char_boundary(2), None),
+        };
+        mended.extend([before, replacement.unwrap_or(&escape[..len])]);
+        rest = &escape[len..];
+    }
+    mended + rest
 }

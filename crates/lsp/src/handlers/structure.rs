@@ -4,33 +4,56 @@ use ide::{FoldKind, Item, Kind};
 use lsp_types::*;
 use serde::Deserialize;
 
-use crate::lines::Lines;
+use super::Document;
+use crate::client::Kinds;
 use crate::server::{Result, Server};
 
 pub(super) fn document_symbols(
     server: &mut Server,
     params: DocumentSymbolParams,
-) -> Result<Vec<DocumentSymbol>> {
-    let doc = server.document(&params.text_document.uri)?;
-    Ok(symbols(
-        doc.lines,
-        ide::items(&doc.analysis.db().hir.syntax(doc.module)),
-    ))
+) -> Result<DocumentSymbolResponse> {
+    let uri = &params.text_document.uri;
+    let doc = server.document(uri)?;
+    let symbols = symbols(&doc, ide::items(&doc.analysis.db().hir.syntax(doc.module)));
+    Ok(match doc.client.nests_symbols {
+        true => symbols.into(),
+        false => flatten(uri, None, symbols).into(),
+    })
 }
 
 #[expect(deprecated, reason = "the field has no default")]
-fn symbols(lines: &Lines, items: Vec<Item>) -> Vec<DocumentSymbol> {
+fn symbols(doc: &Document<'_>, items: Vec<Item>) -> Vec<DocumentSymbol> {
     let symbol = |item: Item| DocumentSymbol {
         name: item.name,
-        kind: symbol_kind(item.kind),
-        range: lines.range(item.range),
-        selection_range: lines.range(item.name_range),
-        children: Some(symbols(lines, item.children)),
+        kind: symbol_kind(&doc.client.document_symbol_kinds, item.kind),
+        range: doc.lines.range(item.range),
+        selection_range: doc.lines.range(item.name_range),
+        children: Some(symbols(doc, item.children)),
         detail: None,
         tags: None,
         deprecated: None,
     };
     items.into_iter().map(symbol).collect()
+}
+
+fn flatten(
+    uri: &Uri,
+    container: Option<&str>,
+    symbols: Vec<DocumentSymbol>,
+) -> Vec<SymbolInformation> {
+    let mut flat = Vec::new();
+    for symbol in symbols {
+        let members = flatten(uri, Some(&symbol.name), symbol.children.unwrap_or_default());
+        let base =
+            BaseSymbolInformation::new(symbol.name, symbol.kind, None, container.map(Into::into));
+        flat.push(SymbolInformation::new(
+            None,
+            Location::new(uri.clone(), symbol.range),
+            base,
+        ));
+        flat.extend(members);
+    }
+    flat
 }
 
 pub(super) fn workspace_symbols(
@@ -39,7 +62,8 @@ pub(super) fn workspace_symbols(
 ) -> Result<Vec<SymbolInformation>> {
     server.files.search(&mut server.workspace);
     let symbol = |it: ide::Found| {
-        let base = BaseSymbolInformation::new(it.name, symbol_kind(it.kind), None, it.container);
+        let kind = symbol_kind(&server.client.workspace_symbol_kinds, it.kind);
+        let base = BaseSymbolInformation::new(it.name, kind, None, it.container);
         Some(SymbolInformation::new(
             None,
             server.files.location(&it.location)?,
@@ -71,6 +95,7 @@ pub(super) fn folds(server: &mut Server, params: FoldingRangeParams) -> Result<V
     let folds = ide::folds(&doc.analysis.db().hir.syntax(doc.module));
     let mut folds: Vec<_> = folds.into_iter().filter_map(fold).collect();
     folds.dedup();
+    folds.truncate(doc.client.max_folds);
     Ok(folds)
 }
 
@@ -102,20 +127,20 @@ pub(super) fn tree(server: &mut Server, params: TreeParams) -> Result<String> {
     ))
 }
 
-fn symbol_kind(kind: Kind) -> SymbolKind {
+fn symbol_kind(known: &Kinds, kind: Kind) -> SymbolKind {
     match kind {
         Kind::Module => SymbolKind::Module,
-        Kind::Struct => SymbolKind::Struct,
+        Kind::Struct => known.choose(SymbolKind::Struct, SymbolKind::Class),
         Kind::Enum => SymbolKind::Enum,
         Kind::Trait => SymbolKind::Interface,
-        Kind::Impl => SymbolKind::Object,
-        Kind::TypeParam => SymbolKind::TypeParameter,
-        Kind::Variant => SymbolKind::EnumMember,
+        Kind::Impl => known.choose(SymbolKind::Object, SymbolKind::Class),
+        Kind::TypeParam => known.choose(SymbolKind::TypeParameter, SymbolKind::Class),
+        Kind::Variant => known.choose(SymbolKind::EnumMember, SymbolKind::Constant),
         Kind::Field => SymbolKind::Field,
         Kind::Function | Kind::Test => SymbolKind::Function,
         Kind::Method => SymbolKind::Method,
         Kind::Constant => SymbolKind::Constant,
         Kind::Variable => SymbolKind::Variable,
-        Kind::Keyword => SymbolKind::Key,
+        Kind::Keyword => known.choose(SymbolKind::Key, SymbolKind::Constant),
     }
 }

@@ -3,7 +3,7 @@
 use ide::Kind;
 use lsp_types::*;
 
-use crate::files::path_of;
+use crate::client::Kinds;
 use crate::server::{Result, Server};
 
 pub(super) fn hover(server: &mut Server, params: HoverParams) -> Result<Option<Hover>> {
@@ -14,7 +14,12 @@ pub(super) fn hover(server: &mut Server, params: HoverParams) -> Result<Option<H
                 .docs
                 .map(|docs| format!("\n\n{docs}"))
                 .unwrap_or_default();
-            let contents = markdown(format!("```eldiro\n{}\n```{docs}", hover.code));
+            let format = doc.client.hover_format.clone();
+            let text = match format {
+                MarkupKind::Markdown => format!("```eldiro\n{}\n```{docs}", hover.code),
+                _ => hover.code + &docs,
+            };
+            let contents = MarkupContent::new(format, text);
             Hover::new(contents.into(), Some(doc.lines.range(hover.range)))
         }),
     )
@@ -26,12 +31,17 @@ pub(super) fn completion(
 ) -> Result<Vec<CompletionItem>> {
     let at = &params.text_document_position_params;
     let (uri, offset) = (&at.text_document.uri, server.cursor(at)?.1);
-    let (word, completions) = server.workspace.completions(&path_of(uri), offset);
-    let word = server.document(uri)?.lines.range(word);
+    let (word, completions) = server
+        .workspace
+        .completions(&server.files.path(uri), offset);
+    let doc = server.document(uri)?;
+    let word = doc.lines.range(word);
     let item = |(rank, it): (usize, ide::Completion)| CompletionItem {
-        kind: Some(completion_kind(it.kind)),
+        kind: Some(completion_kind(&doc.client.completion_kinds, it.kind)),
         detail: Some(it.detail).filter(|detail| !detail.is_empty()),
-        documentation: it.docs.map(|docs| markdown(docs).into()),
+        documentation: it
+            .docs
+            .map(|docs| documentation(&doc.client.completion_format, docs)),
         sort_text: Some(format!("{rank:06}")),
         text_edit: Some(TextEdit::new(word, it.name.clone()).into()),
         label: it.name,
@@ -51,14 +61,19 @@ pub(super) fn signature_help(
             let labels = help
                 .params
                 .iter()
-                .map(|it| ParameterInformationLabel::Tuple((column(it.start), column(it.end))));
+                .map(|it| match doc.client.takes_label_offsets {
+                    true => ParameterInformationLabel::Tuple((column(it.start), column(it.end))),
+                    false => help.label[it.clone()].into(),
+                });
             let signature = SignatureInformation {
                 parameters: Some(
                     labels
                         .map(|label| ParameterInformation::new(label, None))
                         .collect(),
                 ),
-                documentation: help.docs.map(|docs| markdown(docs).into()),
+                documentation: help
+                    .docs
+                    .map(|docs| documentation(&doc.client.signature_format, docs)),
                 label: help.label,
                 active_parameter: None,
             };
@@ -91,22 +106,29 @@ pub(super) fn inlay_hints(server: &mut Server, params: InlayHintParams) -> Resul
     Ok(hints.into_iter().map(hint).collect())
 }
 
-fn markdown(text: String) -> MarkupContent {
-    MarkupContent::new(MarkupKind::Markdown, text)
+fn documentation(format: &MarkupKind, text: String) -> Documentation {
+    match format {
+        MarkupKind::Markdown => MarkupContent::new(MarkupKind::Markdown, text).into(),
+        _ => text.into(),
+    }
 }
 
-fn completion_kind(kind: Kind) -> CompletionItemKind {
+fn completion_kind(known: &Kinds, kind: Kind) -> CompletionItemKind {
     match kind {
         Kind::Module => CompletionItemKind::Module,
-        Kind::Struct | Kind::Impl => CompletionItemKind::Struct,
+        Kind::Struct | Kind::Impl => {
+            known.choose(CompletionItemKind::Struct, CompletionItemKind::Class)
+        }
         Kind::Enum => CompletionItemKind::Enum,
         Kind::Trait => CompletionItemKind::Interface,
-        Kind::TypeParam => CompletionItemKind::TypeParameter,
-        Kind::Variant => CompletionItemKind::EnumMember,
+        Kind::TypeParam => {
+            known.choose(CompletionItemKind::TypeParameter, CompletionItemKind::Class)
+        }
+        Kind::Variant => known.choose(CompletionItemKind::EnumMember, CompletionItemKind::Value),
         Kind::Field => CompletionItemKind::Field,
         Kind::Function | Kind::Test => CompletionItemKind::Function,
         Kind::Method => CompletionItemKind::Method,
-        Kind::Constant => CompletionItemKind::Constant,
+        Kind::Constant => known.choose(CompletionItemKind::Constant, CompletionItemKind::Value),
         Kind::Variable => CompletionItemKind::Variable,
         Kind::Keyword => CompletionItemKind::Keyword,
     }

@@ -46,7 +46,7 @@ impl Client {
 
     pub(super) fn start(files: &[(&str, &str)]) -> Self {
         let mut client = Self::spawn(files);
-        client.initialize(json!({}));
+        client.initialize(modern_capabilities());
         client
     }
 
@@ -58,8 +58,12 @@ impl Client {
     }
 
     pub(super) fn initialize(&mut self, capabilities: Value) -> Value {
+        self.initialize_in("", capabilities)
+    }
+
+    pub(super) fn initialize_in(&mut self, root: &str, capabilities: Value) -> Value {
         let params =
-            json!({ "processId": null, "rootUri": self.uri(""), "capabilities": capabilities });
+            json!({ "processId": null, "rootUri": self.uri(root), "capabilities": capabilities });
         let result = self.request("initialize", params);
         self.notify("initialized", json!({}));
         result
@@ -82,8 +86,12 @@ impl Client {
     }
 
     pub(super) fn send(&mut self, body: impl ToString) {
-        let body = body.to_string();
-        self.write(format!("Content-Length: {}\r\n\r\n{body}", body.len()));
+        self.send_bytes(body.to_string().as_bytes());
+    }
+
+    pub(super) fn send_bytes(&mut self, body: &[u8]) {
+        self.write(format!("Content-Length: {}\r\n\r\n", body.len()));
+        self.write(body);
     }
 
     pub(super) fn notify(&mut self, method: &str, params: Value) {
@@ -206,6 +214,28 @@ impl Drop for Client {
         _ = self.server.kill();
         _ = self.server.wait();
     }
+}
+
+fn modern_capabilities() -> Value {
+    let markdown = json!(["markdown", "plaintext"]);
+    let kinds = json!({ "valueSet": Vec::from_iter(1..=26) });
+    let signature = json!({
+        "documentationFormat": markdown,
+        "parameterInformation": { "labelOffsetSupport": true },
+    });
+    let document = json!({
+        "codeAction": { "codeActionLiteralSupport": {}, "isPreferredSupport": true },
+        "completion": {
+            "completionItem": { "documentationFormat": markdown },
+            "completionItemKind": kinds,
+        },
+        "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds },
+        "hover": { "contentFormat": markdown },
+        "publishDiagnostics": { "relatedInformation": true },
+        "rename": { "prepareSupport": true },
+        "signatureHelp": { "signatureInformation": signature },
+    });
+    json!({ "textDocument": document, "workspace": { "symbol": { "symbolKind": kinds } } })
 }
 
 fn brief(value: &Value) -> String {

@@ -90,6 +90,25 @@ fn changes_on_the_disk_are_noticed() {
 }
 
 #[test]
+fn a_file_that_keeps_its_size_and_time_is_read_again() {
+    let mut client = Client::start(&[("lib.eld", "pub fn f() {}")]);
+    client.open("a.eld", "use lib\nlib::f()");
+    client.check_diagnostics(expect![""]);
+
+    let lib = client.folder.path("my café/lib.eld");
+    let modified = fs::metadata(&lib).unwrap().modified().unwrap();
+    fs::write(&lib, "pub fn g() {}").unwrap();
+    let file = fs::File::options().write(true).open(&lib).unwrap();
+    file.set_modified(modified).unwrap();
+    let changes = json!([{ "uri": client.uri("lib.eld"), "type": 2 }]);
+    client.notify(
+        "workspace/didChangeWatchedFiles",
+        json!({ "changes": changes }),
+    );
+    client.check_diagnostics(expect!["a.eld 1:5-1:6 module `lib` has no item `f`"]);
+}
+
+#[test]
 fn a_buffer_needs_no_file_name() {
     let mut client = Client::start(&[]);
     let document =
