@@ -77,6 +77,14 @@ impl Stop {
         }
     }
 
+    /// Its diagnostics, which every stop of the compiler has.
+    pub fn into_report(self) -> Option<Report> {
+        match self {
+            Self::Error(report) | Self::Interrupted(report) => Some(report),
+            Self::Exit(_) | Self::Output(_) => None,
+        }
+    }
+
     pub fn is_timeout(&self) -> bool {
         self.has_code_of(&FailureKind::Time {
             limit: Duration::ZERO,

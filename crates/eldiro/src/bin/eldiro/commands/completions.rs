@@ -1,6 +1,6 @@
 //! `eldiro completions`
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
@@ -17,5 +17,5 @@ pub(super) fn run(args: Args) -> Result {
     // The generator panics if its writer fails, which a vector never does.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "eldiro", &mut script);
-    Ok(io::stdout().write_all(&script)?)
+    Ok(engine::stdio::Stdout::default().write_all(&script)?)
 }

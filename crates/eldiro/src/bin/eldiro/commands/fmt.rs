@@ -1,10 +1,11 @@
 //! `eldiro fmt`
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use diagnostics::Report;
 use engine::cause;
+use engine::stdio::Stdout;
 
 use crate::failure::{Failure, Result};
 use crate::files;
@@ -43,7 +44,7 @@ fn format_file(path: &Path, only_check: bool, terminal: Terminal) -> Result {
         Failure::Program
     })?;
 
-    let mut stdout = io::stdout();
+    let mut stdout = Stdout::default();
     if path == "-" && !only_check {
         stdout.write_all(formatted.as_bytes())?;
         Ok(stdout.flush()?)

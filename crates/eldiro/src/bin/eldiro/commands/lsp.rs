@@ -2,6 +2,7 @@
 
 use std::{env, io};
 
+use engine::stdio::Stdout;
 use lsp::{Ending, Host};
 
 use crate::failure::{Failure, Result};
@@ -23,7 +24,7 @@ pub(super) fn run(_: Args) -> Result {
         },
         library_folder: cache.join(concat!("eldiro/library-", env!("CARGO_PKG_VERSION"))),
     };
-    match lsp::serve(io::stdin(), io::stdout().lock(), host)? {
+    match lsp::serve(io::stdin(), io::BufWriter::new(Stdout::default()), host)? {
         Ending::AfterShutdown => Ok(()),
         Ending::Abrupt => Err(Failure::Exit(1)),
     }

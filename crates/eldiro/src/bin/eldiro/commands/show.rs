@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use engine::Detail;
+use engine::stdio::Stdout;
 
 use super::{report, stopped};
 use crate::failure::{Failure, Result};
@@ -60,7 +61,7 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
     if format == Format::Text {
         terminal.print(view.lines())?;
     } else if let Some(tree) = view.into_tree() {
-        let mut out = io::BufWriter::new(io::stdout().lock());
+        let mut out = io::BufWriter::new(Stdout::default());
         match format {
             Format::Dot => view::write_dot(&mut out, &tree)?,
             _ => view::write_json(&mut out, &tree)?,
@@ -72,8 +73,9 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
     }
 
     // A tree is not spoilt by what only a later stage finds.
+    let file = unit.module().file();
     let mut report = unit.into_report();
-    report.retain(|_, diagnostic| stage.is_spoilt_by(diagnostic.code));
+    report.retain(|_, diagnostic| stage.is_spoilt_by(diagnostic, file));
     terminal.report(&report);
     match report.has_errors() {
         true => Err(Failure::Program),

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use engine::stdio::Stdout;
 use engine::{Precision, Session, Unit, cause};
 use hir::{Definition, FunctionId, Owner};
 
@@ -59,7 +60,7 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
         Emit::Text => shader.disassemble().into_bytes(),
     };
     let Some(path) = output else {
-        let mut out = io::stdout().lock();
+        let mut out = Stdout::default();
         return Ok(out.write_all(&bytes).and_then(|()| out.flush())?);
     };
     write_whole(path, &bytes).map_err(|error| {

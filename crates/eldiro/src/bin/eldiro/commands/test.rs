@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use engine::{FolderLoader, Host, Session, Stop, Unit};
+use engine::{Compiled, Host, Session, Source, Stop, Unit};
 use lexer::{Lexer, TokenKind};
 
 use super::{report, stopped};
@@ -37,15 +37,13 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
     let mut tally = Tally::default();
     for root in &args.paths {
         for path in files::expand(std::slice::from_ref(root))? {
-            let Some((mut session, unit)) = load(settings, terminal, root, &path)? else {
+            let (source, _) = files::read(&path)?;
+            // A file that was only found in a folder need not have tests.
+            if *root != path && !has_tests(&source.text) {
                 continue;
-            };
-            let compile = |()| {
-                session
-                    .compile(&unit)
-                    .map_err(|stop| stopped(terminal, stop))
-            };
-            let Ok(script) = report(terminal, &unit).and_then(compile) else {
+            }
+            let Ok((mut session, unit, script)) = compile(settings, terminal, &path, &source)
+            else {
                 tally.broken_files += 1;
                 continue;
             };
@@ -80,27 +78,18 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
     tally.finish(terminal)
 }
 
-/// `None` for a file that was found in a folder and has no tests.
-fn load(
+/// Prints the file's diagnostics, and fails if it cannot run.
+fn compile(
     settings: &Settings,
     terminal: Terminal,
-    root: &Path,
     path: &Path,
-) -> Result<Option<(Session, Unit)>> {
-    let (source, mut loader) = files::read(path)?;
-    if root != path && !has_tests(&source.text) {
-        return Ok(None);
-    }
-    // A module in a subfolder names its imports from the folder of the program that it is part of.
-    let mut above = path.ancestors().skip(1);
-    if let Some(folder) = above.find(|folder| folder.join("main.eld").is_file()) {
-        loader = FolderLoader::new(folder);
-    }
-    let mut session = settings.session(Vec::new());
-    let unit = session
-        .add_file(source, &mut loader)
-        .map_err(|stop| stopped(terminal, stop))?;
-    Ok(Some((session, unit)))
+    source: &Source,
+) -> Result<(Session, Unit, Compiled)> {
+    let stopped = |stop| stopped(terminal, stop);
+    let (mut session, unit) = files::check_in_place(settings, path, source).map_err(stopped)?;
+    report(terminal, &unit)?;
+    let script = session.compile(&unit).map_err(stopped)?;
+    Ok((session, unit, script))
 }
 
 /// It asks only the lexer, so that a file that does not parse is still found and reported.

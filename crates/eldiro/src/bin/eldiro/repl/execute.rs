@@ -95,7 +95,7 @@ impl Repl {
         self.inspect(&code, |repl, unit| {
             let terminal = repl.terminal;
             let mut faults = unit.report().clone();
-            faults.retain(|_, diagnostic| stage.is_spoilt_by(diagnostic.code));
+            faults.retain(|_, diagnostic| stage.is_spoilt_by(diagnostic, unit.module().file()));
             if !(stage.needs_valid_code() && faults.has_errors()) {
                 let view = stage.view(
                     &repl.session,

@@ -1,6 +1,6 @@
 //! The stages that can be printed.
 
-use diagnostics::Code;
+use diagnostics::{Code, Diagnostic, FileId};
 use engine::{Detail, Engine, Form, Session, Stop, Unit};
 use syntax::SyntaxNode;
 use syntax::outline::Outline;
@@ -60,14 +60,21 @@ impl Stage {
         self >= Self::Mir
     }
 
-    /// Whether a diagnostic comes from this stage or one before it. Each stage has its own hundred.
-    pub(crate) fn is_spoilt_by(self, code: Code) -> bool {
-        let next_stage = match self {
-            Self::Tokens | Self::Cst | Self::Ast => 200,
-            Self::Hir => 300,
-            Self::Types | Self::Mir | Self::Bytecode | Self::Asm => u16::MAX,
+    /// Whether the work on `file` meets an error by the end of this stage. Each stage has its own
+    /// hundred codes, but the first three share one, and read no other file.
+    pub(crate) fn is_spoilt_by(self, diagnostic: &Diagnostic, file: FileId) -> bool {
+        let Code::Error(number) = diagnostic.code else {
+            return false;
         };
-        matches!(code, Code::Error(number) if number < next_stage)
+        let is_syntax_error = number < 200 && diagnostic.primary.span.file == file;
+        let (bad_tokens, bad_literals) = (104..=106, 120..=126);
+        match self {
+            Self::Tokens => is_syntax_error && bad_tokens.contains(&number),
+            Self::Cst => is_syntax_error && !bad_literals.contains(&number),
+            Self::Ast => is_syntax_error,
+            Self::Hir => number < 300,
+            Self::Types | Self::Mir | Self::Bytecode | Self::Asm => true,
+        }
     }
 
     pub(crate) fn require_available(self) -> Result {
