@@ -150,7 +150,7 @@ pub(crate) fn write_all(
         while !rest.is_empty() {
             grace.poll(flag)?;
             match writer.write(&rest[..rest.len().min(PIECE_BYTES)]) {
-                Ok(0) => return Ok(Err(ErrorKind::WriteZero.into())),
+                Ok(0) => return Ok(Err(io::Error::other("failed to write whole buffer"))),
                 Ok(len) => rest = &rest[len..],
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => return Ok(Err(error)),

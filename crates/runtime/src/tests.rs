@@ -155,12 +155,9 @@ fn objects_of_every_size_keep_their_contents() {
         let text = round.to_string().repeat(rng.usize(..30) * rng.usize(..30));
         let string = f.string(&text);
         let list = f.runtime.heap().new_list(LayoutId::REF_LIST, 0).unwrap();
-        list.push_copies(
-            f.runtime.heap(),
-            &[string],
-            1 + rng.usize(..20) * rng.usize(..20),
-        )
-        .unwrap();
+        for _ in 0..=rng.usize(..20) * rng.usize(..20) {
+            list.push(f.runtime.heap(), &[string]).unwrap();
+        }
         let slots = if round % 2 == 0 { 1 } else { 300 };
         let record = f.record(&vec![Ref; slots], &[list.word()]);
         f.roots.push(record);
@@ -236,7 +233,7 @@ fn a_map_behaves_like_a_list_of_distinct_keys() {
                 }
                 (_, 15..500) => assert_eq!(f.call(claim, &args), Ok(found as u64)),
                 _ => {
-                    map.remove_at(found as usize);
+                    map.remove_at(f.runtime.heap(), found as usize).unwrap();
                     model.retain(|it| *it != key);
                 }
             }
@@ -263,7 +260,7 @@ fn the_oldest_key_is_always_the_first_entry() {
         f.runtime.heap().insert(map, &[key], &[]).unwrap();
         if key >= 100 {
             assert_eq!(map.entry(0)[1], key - 100);
-            map.remove_at(0);
+            map.remove_at(f.runtime.heap(), 0).unwrap();
         }
     }
     f.collect();

@@ -347,7 +347,7 @@ fn variables_and_fields() {
 /// Only a large map polls while it is indexed, and only a long list while it is copied.
 #[test]
 fn large_collections() {
-    let read = r#"f"{x.len()} {(0..20_000).count(|key| x.contains_key(key))}""#;
+    let read = r#"f"{x.len()} {x.keys().all(|key| x.contains_key(key))}""#;
     check(&[
         Subject {
             ty: "Map<Int, Int>",
