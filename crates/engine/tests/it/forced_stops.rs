@@ -211,7 +211,7 @@ const PLACES: [Subject<'_>; 3] = [
 const READ_ONLY: &str = "
     all any back chunks contains contains_key copy count difference entries enumerate filter
     filter_map find first flat_map float fold front get int intersection is_empty join keys last len
-    map max max_by_key min min_by_key peek position rev skip sorted step_by sum take to_list to_map
+    map max max_by_key min min_by_key next peek position rev skip sorted step_by sum take to_list to_map
     to_set to_string union values windows zip";
 
 /// A subject's program on one engine.

@@ -58,7 +58,7 @@ enum Buffer {
 }
 
 /// A place in standard input.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, Copy)]
 pub struct Position {
     pub(crate) offset: u64,
     /// From 1.
@@ -94,7 +94,7 @@ impl Stdin {
     pub fn read_line(&mut self) -> io::Result<Vec<u8>> {
         let mut line = Vec::new();
         while line.last() != Some(&b'\n') {
-            match self.read_piece(Some(b'\n'), usize::MAX, |piece| line.extend(piece)) {
+            match self.read_piece(Some(b'\n'), usize::MAX, |_, piece| line.extend(piece)) {
                 Ok(0) => break,
                 Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
                 _ => {}
@@ -103,13 +103,13 @@ impl Stdin {
         Ok(line)
     }
 
-    /// Gives `take` what has arrived, up to the delimiter and to so many bytes. Returns its
-    /// length, which is 0 at the end of the input.
+    /// Gives `take` what has arrived, up to the delimiter and to so many bytes, and its place.
+    /// Returns its length, which is 0 at the end of the input.
     pub(crate) fn read_piece(
         &mut self,
         delimiter: Option<u8>,
         max_len: usize,
-        take: impl FnOnce(&[u8]),
+        take: impl FnOnce(Position, &[u8]),
     ) -> io::Result<usize> {
         if self.buffer == Buffer::Empty && progress().unread.is_empty() {
             // The long wait holds no lock, which would keep other readers from polling.
@@ -171,21 +171,24 @@ impl Position {
         available: &[u8],
         delimiter: Option<u8>,
         max_len: usize,
-        take: impl FnOnce(&[u8]),
+        take: impl FnOnce(Position, &[u8]),
     ) -> usize {
         let available = &available[..available.len().min(max_len)];
         let end = delimiter.and_then(|delimiter| memchr::memchr(delimiter, available));
         let piece = end.map_or(available, |end| &available[..=end]);
+        take(*self, piece);
         self.offset += piece.len() as u64;
-        self.line += memchr::memchr_iter(b'\n', piece).count();
-        take(piece);
+        self.line += match delimiter {
+            Some(b'\n') => usize::from(end.is_some()),
+            _ => memchr::memchr_iter(b'\n', piece).count(),
+        };
         piece.len()
     }
 }
 
 impl Read for Stdin {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.read_piece(None, buffer.len(), |piece| {
+        self.read_piece(None, buffer.len(), |_, piece| {
             buffer[..piece.len()].copy_from_slice(piece);
         })
     }

@@ -60,8 +60,18 @@ mod system {
         stream: &mut (impl AsFd + Write),
         bytes: &[u8],
     ) -> io::Result<usize> {
-        until(stream, PollFlags::OUT, NAP)?;
+        // What the host has printed by itself comes first.
         stream.flush().map_err(retry_if_busy)?;
+        // Linux can fill a pipe without waiting, which takes a third of the time of small writes.
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::io::{ReadWriteFlags, pwritev2};
+            let (pieces, at_the_end) = ([io::IoSlice::new(bytes)], u64::MAX);
+            if let Ok(len) = pwritev2(&*stream, &pieces, at_the_end, ReadWriteFlags::NOWAIT) {
+                return Ok(len);
+            }
+        }
+        until(stream, PollFlags::OUT, NAP)?;
         let written = rustix::io::write(stream, &bytes[..bytes.len().min(ATOMIC_WRITE_BYTES)]);
         written.map_err(|errno| retry_if_busy(errno.into()))
     }

@@ -1,7 +1,7 @@
 //! `std::json`. serde_json reads the text and writes its numbers and strings. The tree is built and
 //! walked in Eldiro, so nothing here depends on how the `Json` enum is laid out.
 
-use std::fmt;
+use std::{fmt, io};
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{list, mark_len, string};
 use crate::call::native;
 use crate::piecewise::PIECE_BYTES;
-use crate::{Cx, Failure, List, NativeFn, Outcome, Str};
+use crate::{Cx, Failure, List, NativeFn, Outcome, StopFlag, Str};
 
 pub(super) fn find(name: &str) -> Option<NativeFn> {
     Some(match name.strip_prefix("json::")? {
@@ -36,6 +36,10 @@ enum Token {
 /// than this is read on a stack of its own, with room for all the levels that are allowed.
 const SHALLOW_LEVELS: usize = 64;
 const STACK_BYTES_PER_LEVEL: usize = if cfg!(debug_assertions) { 8192 } else { 1024 };
+
+/// We poll between tokens, but one token of so large a document may take long by itself. It is
+/// read as a stream, which is slower but polls as it goes.
+const HUGE_DOCUMENT_BYTES: usize = 64 << 20;
 
 struct Tokenizer<'c, 'a> {
     cx: &'c mut Cx<'a>,
@@ -78,26 +82,52 @@ fn tokenize<'a>(
         max_depth,
         failure: None,
     };
-    let mut reader = serde_json::Deserializer::from_str(&text[mark_len(text.as_bytes())..]);
-    reader.disable_recursion_limit();
+    let text = &text[mark_len(text.as_bytes())..];
     let mut openers = memchr::memchr2_iter(b'[', b'{', text.as_bytes());
     let read = if text.len() < PIECE_BYTES && openers.nth(SHALLOW_LEVELS).is_none() {
-        tokenizer.deserialize(&mut reader)
+        tokenizer.document(text)
     } else {
         let bytes = (max_depth as usize + SHALLOW_LEVELS) * STACK_BYTES_PER_LEVEL;
-        stacker::grow(bytes, || tokenizer.deserialize(&mut reader))
+        stacker::grow(bytes, || tokenizer.document(text))
     };
     if let Some(failure) = tokenizer.failure {
         return Err(failure);
     }
+    cx.poll()?;
     for list in [codes, floats, strings] {
         list::reverse(cx, list)?;
     }
-    let read = read.and_then(|()| reader.end());
     Ok(read.map_err(|error| format!("invalid JSON: {error}")))
 }
 
+/// Bytes that can no longer be read once the run is stopped.
+struct Polled<'t>(&'t [u8], StopFlag);
+
+impl io::Read for Polled<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.1.poll().map_err(io::Error::other)?;
+        self.0.read(buffer)
+    }
+}
+
 impl Tokenizer<'_, '_> {
+    fn document(&mut self, text: &str) -> serde_json::Result<()> {
+        if text.len() < HUGE_DOCUMENT_BYTES {
+            return self.read_to_end(serde_json::Deserializer::from_str(text));
+        }
+        let stream = io::BufReader::new(Polled(text.as_bytes(), self.cx.flag.clone()));
+        self.read_to_end(serde_json::Deserializer::from_reader(stream))
+    }
+
+    fn read_to_end<'t>(
+        &mut self,
+        mut reader: serde_json::Deserializer<impl serde_json::de::Read<'t>>,
+    ) -> serde_json::Result<()> {
+        reader.disable_recursion_limit();
+        self.deserialize(&mut reader)?;
+        reader.end()
+    }
+
     fn keep<T, E: de::Error>(&mut self, outcome: Outcome<T>) -> Result<T, E> {
         outcome.map_err(|failure| {
             self.failure = Some(failure);

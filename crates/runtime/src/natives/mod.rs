@@ -129,7 +129,13 @@ fn scan<T: Send + 'static, const N: usize>(
 
 /// Makes a string of bytes that were read, or else gives the offset where they stop being UTF-8.
 fn decode<'a>(cx: &mut Cx<'a>, bytes: &[u8]) -> Outcome<Result<Str<'a>, usize>> {
-    let mut pieces = smallvec::SmallVec::<[&str; 1]>::new();
+    if bytes.len() <= PIECE_BYTES {
+        return match str::from_utf8(bytes) {
+            Ok(text) => cx.new_string(text).map(Ok),
+            Err(error) => Ok(Err(error.valid_up_to())),
+        };
+    }
+    let mut pieces = Vec::new();
     let mut start = 0;
     while start < bytes.len() {
         cx.poll()?;

@@ -40,8 +40,12 @@ pub(super) fn sort(cx: &mut Cx<'_>, list: List<'_>) -> Outcome<()> {
     // Equal numbers cannot be told apart, so their sort need not be stable.
     match *cx.shape(list.layout()).scalars {
         [] => {
+            let mut false_count = list.len();
+            for piece in list.bytes(cx).chunks(PIECE_BYTES) {
+                cx.poll()?;
+                false_count -= piece.iter().map(|&byte| u32::from(byte)).sum::<u32>() as usize;
+            }
             let bools = list.bytes_mut(cx);
-            let false_count = bools.iter().filter(|byte| **byte == 0).count();
             bools[..false_count].fill(0);
             bools[false_count..].fill(1);
         }
