@@ -129,7 +129,7 @@ const MAPS: [Subject<'_>; 3] = [
         new: "[:]",
         read: r#"f"{x} {x.keys().map(|key| x[key])}""#,
         changes: &[
-            r#"let m = x; let mut n = 0; loop { m.insert(0, "a"); n += 1; if n > 2 { break }; m.clear() }"#,
+            r#"let m = x; let mut n = 0; loop { m.get_or_insert(0, "a"); n += 1; if n > 2 { break }; m.clear() }"#,
             r#"for _ in 0..3 { x.clear(); x[0] = "a" }"#,
         ],
     },
