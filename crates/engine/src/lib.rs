@@ -38,8 +38,8 @@ cfg_select! {
     }
 }
 
+pub use self::jit::Jit;
 pub use hir::{Loader, NoModules, Source};
-pub use jit::Jit;
 pub use options::{Engine, Host, Options};
 pub use runtime::{Capabilities, InterruptHandle, Limits, stdio};
 pub use session::{Compiled, Quotes, Session, Unit};
