@@ -15,9 +15,11 @@ mod docs;
 mod error;
 mod expr;
 mod f_string;
+mod intent;
 mod literal;
 mod outline;
 mod pattern;
+mod position;
 mod stmt;
 mod text;
 mod ty;
@@ -29,6 +31,8 @@ pub use literal::{Literal, Value};
 #[doc(hidden)]
 pub use outline::outline;
 pub use pattern::*;
+#[doc(hidden)]
+pub use position::Position;
 pub use stmt::*;
 pub use ty::*;
 #[doc(hidden)]

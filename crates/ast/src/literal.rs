@@ -1,6 +1,6 @@
 //! What a literal is worth.
 
-use std::num::IntErrorKind;
+use std::num::{IntErrorKind, ParseIntError};
 
 use smol_str::SmolStr;
 use syntax::{SyntaxKind, SyntaxToken, TextRange, TextSize};
@@ -85,17 +85,8 @@ fn int(text: &str, negated: bool) -> Result<i64, LiteralError> {
 }
 
 fn magnitude(text: &str) -> Result<u64, LiteralError> {
-    let (radix, digits) = match text.split_at_checked(2) {
-        Some(("0x", digits)) => (16, digits),
-        Some(("0o", digits)) => (8, digits),
-        Some(("0b", digits)) => (2, digits),
-        _ => (10, text),
-    };
-    let parsed = match digits.contains('_') {
-        true => u64::from_str_radix(&digits.replace('_', ""), radix),
-        false => u64::from_str_radix(digits, radix),
-    };
-    parsed.map_err(|error| match error.kind() {
+    let (radix, digits) = split_radix(text);
+    parse_int(text).map_err(|error| match error.kind() {
         IntErrorKind::PosOverflow => LiteralError::IntOutOfRange,
         _ => bad_number(
             text,
@@ -103,6 +94,23 @@ fn magnitude(text: &str) -> Result<u64, LiteralError> {
             radix,
         ),
     })
+}
+
+fn parse_int(text: &str) -> Result<u64, ParseIntError> {
+    let (radix, digits) = split_radix(text);
+    match digits.contains('_') {
+        true => u64::from_str_radix(&digits.replace('_', ""), radix),
+        false => u64::from_str_radix(digits, radix),
+    }
+}
+
+fn split_radix(text: &str) -> (u32, &str) {
+    match text.split_at_checked(2) {
+        Some(("0x", digits)) => (16, digits),
+        Some(("0o", digits)) => (8, digits),
+        Some(("0b", digits)) => (2, digits),
+        _ => (10, text),
+    }
 }
 
 fn float(text: &str) -> Result<f64, LiteralError> {
@@ -122,7 +130,13 @@ fn bad_number(text: &str, digit: Option<char>, radix: u32) -> LiteralError {
     let without_suffix = SUFFIXES.split(' ').find_map(|suffix| {
         let number = text.strip_suffix(suffix)?.trim_end_matches('_');
         let needs_point = suffix.starts_with('f') && !number.contains(['.', 'e', 'E']);
-        Some(format!("{number}{}", if needs_point { ".0" } else { "" }))
+        let plain = format!("{number}{}", if needs_point { ".0" } else { "" });
+        let is_float = plain.replace('_', "").parse::<f64>().is_ok();
+        let is_valid = match suffix.starts_with('f') {
+            true => is_float,
+            false => parse_int(number).is_ok(),
+        };
+        is_valid.then_some(plain)
     });
     match without_suffix {
         Some(plain) => LiteralError::NumberSuffix { plain },
@@ -155,7 +169,7 @@ fn char(token: &str, start: TextSize, errors: &mut Errors) -> Result<char, Liter
     match (chars.next(), chars.next()) {
         (Some(c), None) => Ok(c),
         _ => Err(LiteralError::NotOneChar {
-            as_string: format!("{decoded:?}"),
+            as_string: Some(format!("{decoded:?}")),
         }),
     }
 }

@@ -2,7 +2,7 @@
 
 use syntax::{TextRange, TextSize};
 
-use crate::error::{Errors, LiteralError};
+use crate::error::{Backslash, Errors, LiteralError};
 
 const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 
@@ -112,7 +112,7 @@ fn decode_line(
                         chars = rest.chars();
                         Ok(brace)
                     }
-                    None => Err(LiteralError::LoneBrace),
+                    None => Err(LiteralError::LoneBrace { is_text: false }),
                 }
             }
             Some(c) => Ok(c),
@@ -135,7 +135,10 @@ fn escape(chars: &mut std::str::Chars<'_>) -> Result<char, LiteralError> {
         Some('0') => Ok('\0'),
         Some(c @ ('\\' | '"' | '\'')) => Ok(c),
         Some('u') => unicode_escape(chars).ok_or(LiteralError::BadUnicodeEscape),
-        letter => Err(LiteralError::UnknownEscape { letter }),
+        letter => Err(LiteralError::UnknownEscape {
+            letter,
+            meaning: Backslash::Unknown,
+        }),
     }
 }
 

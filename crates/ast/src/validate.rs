@@ -5,7 +5,7 @@ use rowan::{GreenNodeData, Language, NodeOrToken};
 use syntax::{Eldiro, SyntaxKind, SyntaxNode, TextSize};
 
 use crate::error::{Errors, LiteralError};
-use crate::{FString, FormatSpec, Root, literal};
+use crate::{FString, FormatSpec, Root, intent, literal};
 
 /// Reports every bad number, character, escape and format spec, in source order.
 pub fn validate(root: &Root, file: FileId) -> Vec<Diagnostic> {
@@ -27,7 +27,9 @@ pub fn validate(root: &Root, file: FileId) -> Vec<Diagnostic> {
                 if let [.., (owner, _), (SyntaxKind::Literal, _)] = stack[..] {
                     let negated = previous == SyntaxKind::Minus
                         && matches!(owner, SyntaxKind::PrefixExpr | SyntaxKind::LiteralPattern);
+                    let first = errors.len();
                     literal::value(kind, token.text(), offset, negated, &mut errors);
+                    intent::guess(token.text(), offset, &mut errors[first..]);
                 }
                 if !kind.is_trivia() {
                     previous = kind;
@@ -36,6 +38,7 @@ pub fn validate(root: &Root, file: FileId) -> Vec<Diagnostic> {
             }
         }
     }
+    intent::doubt_cut_quotes(root.syntax(), &mut errors);
     errors.sort_by_key(|(range, _)| range.start());
     let diagnostic =
         |(range, error): (_, LiteralError)| error.into_diagnostic(Span::new(file, range));
@@ -51,6 +54,9 @@ fn check_node(green: &GreenNodeData, offset: TextSize, errors: &mut Errors) {
     let mut found = Errors::new();
     if let Some(f_string) = FString::cast(node.clone()) {
         f_string.decode(&mut found);
+        if !found.is_empty() {
+            intent::guess(&node.to_string(), TextSize::new(0), &mut found);
+        }
     } else if FormatSpec::cast(node.clone()).is_some_and(|spec| spec.parse().is_none()) {
         let text = node.to_string();
         found.push((node.text_range(), LiteralError::BadSpec { text }));

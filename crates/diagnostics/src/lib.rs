@@ -11,13 +11,16 @@ mod explanation;
 mod render;
 mod report;
 mod source_file;
+mod spelling;
 
 use std::fmt;
+use std::panic::Location;
 
 pub use explanation::{Explanation, explanations};
 pub use render::Style;
 pub use report::Report;
 pub use source_file::{Position, SourceFile};
+pub use spelling::is_misspelling;
 pub use text_size::{TextRange, TextSize};
 
 /// An error or a warning about a program.
@@ -62,11 +65,15 @@ pub struct Label {
     pub message: String,
 }
 
-/// Edits that a tool may apply to remove a diagnostic.
+/// Edits that a tool may apply, unseen, to remove a diagnostic.
+///
+/// So they must say what was meant, wherever the mistake stands. Anything less is help.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fix {
     pub title: String,
     pub edits: Vec<Edit>,
+    /// The line of the compiler that offers it. The tests require a program for each such line.
+    pub origin: &'static Location<'static>,
 }
 
 /// Replaces the text of a span.
@@ -126,23 +133,48 @@ impl Diagnostic {
     }
 
     /// Offers a fix of one edit. Its title is shown as help too.
+    #[track_caller]
     pub fn with_fix(self, title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
-        self.with_edits(
-            title,
-            vec![Edit {
-                span,
-                text: text.into(),
-            }],
-        )
+        self.with_edits(title, vec![Edit::replace(span, text)])
     }
 
-    /// Offers a fix of several edits, which must not overlap.
+    /// Offers a fix of several edits, which are in source order and do not overlap.
+    #[track_caller]
     pub fn with_edits(mut self, title: impl Into<String>, edits: Vec<Edit>) -> Self {
         self.fix = Some(Fix {
             title: title.into(),
             edits,
+            origin: Location::caller(),
         });
         self
+    }
+
+    /// Takes back the edits of the fix, and keeps its title as help.
+    pub fn with_fix_as_help(mut self) -> Self {
+        self.help.extend(self.fix.take().map(|fix| fix.title));
+        self
+    }
+
+    /// Keeps the fix if the condition holds, and otherwise only its title, as help.
+    pub fn keep_fix_if(self, is_sure: bool) -> Self {
+        if is_sure {
+            self
+        } else {
+            self.with_fix_as_help()
+        }
+    }
+}
+
+impl Edit {
+    pub fn replace(span: Span, text: impl Into<String>) -> Self {
+        Self {
+            span,
+            text: text.into(),
+        }
+    }
+
+    pub fn insert(file: FileId, offset: TextSize, text: impl Into<String>) -> Self {
+        Self::replace(Span::new(file, TextRange::empty(offset)), text)
     }
 }
 

@@ -1,11 +1,58 @@
 //! The mistakes that the parser can find, and the words for them.
 
+mod doubt;
 mod habit;
+mod macros;
+pub(crate) mod raw_string;
+mod trial;
 
 use diagnostics::{Code, Diagnostic, Edit, FileId, Span};
 use syntax::{BinaryOp, SyntaxKind, TextRange, TextSize};
 
-pub(crate) use habit::Habit;
+use crate::Parse;
+use doubt::Doubt;
+pub(crate) use habit::{Borrowed, Habit, Reach};
+
+/// Judging a fix walks the tree from its root, so only this many errors of a text get one.
+const MAX_FIXES: usize = 1000;
+
+/// The errors of a text in words, with the fixes that are sure and have passed their trial.
+pub(crate) fn diagnostics(parse: &Parse, file: FileId) -> Vec<Diagnostic> {
+    let untried = untried_diagnostics(parse, file);
+    if untried.iter().all(|it| it.fix.is_none()) {
+        return untried;
+    }
+    let text = parse.syntax().to_string();
+    let failures = trial::failures(&text, &untried, |mended| {
+        untried_diagnostics(&crate::parse(mended), file)
+    });
+    let tried = untried.into_iter().zip(parse.errors.iter()).zip(failures);
+    tried
+        .map(|((diagnostic, error), has_failed)| match error.mistake {
+            _ if !has_failed => diagnostic,
+            Mistake::MissingComma => Doubt::Wrong.withdraw_fix(diagnostic),
+            _ => Doubt::Unsure.withdraw_fix(diagnostic),
+        })
+        .collect()
+}
+
+fn untried_diagnostics(parse: &Parse, file: FileId) -> Vec<Diagnostic> {
+    let root = parse.syntax();
+    let removable = doubt::removable_borrow(&parse.errors);
+    let judge = |(index, error): (usize, &SyntaxError)| {
+        let diagnostic = error.to_diagnostic(file);
+        let doubt = match diagnostic.fix {
+            None => None,
+            Some(_) if index >= MAX_FIXES => Some(Doubt::Unsure),
+            Some(_) => doubt::about(error, &root, removable),
+        };
+        match doubt {
+            Some(doubt) => doubt.withdraw_fix(diagnostic),
+            None => diagnostic,
+        }
+    };
+    parse.errors.iter().enumerate().map(judge).collect()
+}
 
 #[derive(Debug)]
 pub(crate) struct SyntaxError {
@@ -93,7 +140,7 @@ impl From<Habit> for Mistake {
 }
 
 impl SyntaxError {
-    pub(crate) fn to_diagnostic(&self, file: FileId) -> Diagnostic {
+    fn to_diagnostic(&self, file: FileId) -> Diagnostic {
         let span = Span::new(file, self.range);
         let point = |offset| Span::new(file, TextRange::empty(offset));
         let error = |code, message: &str| Diagnostic::new(code, message, span);
@@ -150,7 +197,11 @@ impl SyntaxError {
                 } else {
                     '"'
                 };
-                let straight = format!("{quote}{}{quote}", inside.as_str());
+                let inside = match quote {
+                    '"' => inside.as_str().replace("\\\"", "\"").replace('"', "\\\""),
+                    _ => inside.as_str().to_owned(),
+                };
+                let straight = format!("{quote}{inside}{quote}");
                 error(Code::Error(105), "curly quotes do not make a string").with_fix(
                     "use straight quotes",
                     span,
@@ -185,13 +236,9 @@ impl SyntaxError {
                     .with_help("write `..=` and the last value that should match")
             }
             Mistake::StructInHead => {
-                let insert = |offset, text: &str| Edit {
-                    span: point(offset),
-                    text: text.into(),
-                };
                 let edits = vec![
-                    insert(self.range.start(), "("),
-                    insert(self.range.end(), ")"),
+                    Edit::insert(file, self.range.start(), "("),
+                    Edit::insert(file, self.range.end(), ")"),
                 ];
                 error(Code::Error(110), "a struct literal needs parentheses here")
                     .with_label("its `{` would open the block")
@@ -204,7 +251,9 @@ impl SyntaxError {
                 Code::Error(112),
                 &format!("{} cannot be `pub`", describe(*keyword)),
             )
-            .with_fix("remove `pub`", span, ""),
+            .with_fix("remove `pub`", span, "")
+            // The methods of an `impl` come with its type, but nothing else here is passed on.
+            .keep_fix_if(*keyword == SyntaxKind::ImplKw),
             Mistake::MutBeforePattern => error(Code::Error(112), "`mut` goes before a name")
                 .with_help("mark each name that changes: `let (mut a, mut b) = …`"),
             Mistake::LateSelf => error(Code::Error(112), "`self` must be the first parameter"),
@@ -245,7 +294,8 @@ fn expected(what: &str, after: SyntaxKind, found: Option<SyntaxKind>, span: Span
         ("`in`", _, Some(SyntaxKind::Comma)) => {
             Some("a pair goes in parentheses: `for (key, value) in …`")
         }
-        ("the end of the statement" | "`,`", SyntaxKind::Question, _) => {
+        ("the end of the statement" | "`,`" | "`}`" | "`]`", SyntaxKind::Question, _)
+        | ("the end of the statement" | "`,`" | "`}`" | "`]`", _, Some(SyntaxKind::IfKw)) => {
             Some("to choose between two values, write `if condition { a } else { b }`")
         }
         ("a pattern", _, Some(SyntaxKind::DotDotEquals)) => {
@@ -302,6 +352,9 @@ fn stray_character(found: char, span: Span) -> Diagnostic {
         '`' | '$' => diagnostic.with_help("to put values in a string, write `f\"x is {x}\"`"),
         '\\' => diagnostic.with_help("outside the text of a string, nothing needs a backslash"),
         '@' => diagnostic.with_help("to name the rest of a list, write `[first, ..rest]`; to name and test a value, `x if …`"),
+        '\u{B}' | '\u{C}' | '\u{85}' | '\u{2028}' | '\u{2029}' => {
+            diagnostic.with_help("write a plain line break")
+        }
         _ if found.is_whitespace() => diagnostic.with_fix("write a plain space", span, " "),
         _ => diagnostic,
     }
@@ -323,7 +376,9 @@ fn foreign_comment(text: &str, ends_line: bool, span: Span) -> Diagnostic {
     match text.strip_prefix("/*").map(|rest| rest.strip_suffix("*/")) {
         None => diagnostic.with_fix("write `#`", marker, "#"),
         Some(Some(inside)) if ends_line => {
-            let comment = format!("#{}", inside.trim_end().replace('\n', "\n#"));
+            let line_end = if inside.contains('\n') { '\n' } else { '\r' };
+            let lines = inside.trim_end().split_inclusive(line_end);
+            let comment: String = lines.flat_map(|line| ["#", line]).collect();
             diagnostic.with_fix("start each line with `#`", span, comment)
         }
         Some(_) => {

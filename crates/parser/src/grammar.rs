@@ -195,7 +195,10 @@ fn list_of_arms(
                 if !is_closed {
                     break;
                 }
-                if p.at_any(elements.first) && !p.nth(0).is_broken {
+                // `c ? a : b`, `a if c else b` and `x for x in xs` are each meant as one element.
+                let goes_on = !p.nth(0).starts_line
+                    && (p.at(IfKw) || p.at(ForKw) || p.previous().kind == Question);
+                if p.at_any(elements.first) && !p.nth(0).is_broken && !goes_on {
                     p.error(
                         Mistake::MissingComma,
                         TextRange::empty(p.previous().range.end()),

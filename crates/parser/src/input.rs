@@ -3,12 +3,14 @@
 use lexer::Lexer;
 use syntax::{SyntaxKind, TextRange, TextSize};
 
-use crate::error::{Mistake, SyntaxError};
+use crate::error::{Mistake, SyntaxError, raw_string};
 
 pub(crate) struct Input {
     /// Ends with one `Eof`.
     pub(crate) tokens: Vec<Token>,
     pub(crate) trivia: Vec<(SyntaxKind, TextRange)>,
+    /// Each `r#`, which in Rust would open a string.
+    pub(crate) raw_openers: Vec<TextRange>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,9 +44,10 @@ impl Token {
 
 /// Lexes `text` and reports the tokens that are wrong wherever they stand.
 pub(crate) fn read(text: &str, errors: &mut Vec<SyntaxError>) -> Input {
-    let mut tokens = Vec::with_capacity(text.len() / 4);
+    let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 4);
     let mut trivia = Vec::with_capacity(text.len() / 6);
     let mut f_string_starts = Vec::new();
+    let mut raw_openers = Vec::new();
     let (mut starts_line, mut indent) = (true, 0);
     let mut line_has_error = false;
 
@@ -57,6 +60,15 @@ pub(crate) fn read(text: &str, errors: &mut Vec<SyntaxError>) -> Input {
                 if after_break.is_some() || range.start() == TextSize::new(0) {
                     indent = width(&token.text[after_break.map_or(0, |at| at + 1)..]);
                     (starts_line, line_has_error) = (true, false);
+                }
+                None
+            }
+            SyntaxKind::Comment => {
+                if let Some(name) = tokens.last().map(|it| it.range)
+                    && name.end() == range.start()
+                    && raw_string::is_opener(&text[name], token.text)
+                {
+                    raw_openers.push(name.cover_offset(range.start() + TextSize::of('#')));
                 }
                 None
             }
@@ -122,7 +134,11 @@ pub(crate) fn read(text: &str, errors: &mut Vec<SyntaxError>) -> Input {
         is_broken: false,
         closer: 0,
     });
-    Input { tokens, trivia }
+    Input {
+        tokens,
+        trivia,
+        raw_openers,
+    }
 }
 
 /// The columns that blanks fill, with a tab stop every four.

@@ -50,6 +50,7 @@ pub fn parse(text: &str) -> Parse {
 
     let mut errors = p.into_errors();
     errors.sort_by_key(|error| error.range.start());
+    let errors = error::raw_string::explain(text, &input.raw_openers, errors);
     Parse {
         green: sink.into_root(),
         errors: errors.into(),
@@ -83,7 +84,6 @@ impl Parse {
     /// The errors in source order. Those of literals come from `ast::validate`.
     #[doc(hidden)]
     pub fn diagnostics(&self, file: FileId) -> Vec<Diagnostic> {
-        let errors = self.errors.iter();
-        errors.map(|error| error.to_diagnostic(file)).collect()
+        error::diagnostics(self, file)
     }
 }

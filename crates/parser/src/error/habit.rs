@@ -1,7 +1,9 @@
 //! What to say about a habit from another language.
 
 use diagnostics::{Code, Diagnostic, Edit, Span};
-use syntax::TextRange;
+use syntax::{TextRange, TextSize};
+
+use super::macros;
 
 #[derive(Debug)]
 pub(crate) enum Habit {
@@ -9,12 +11,27 @@ pub(crate) enum Habit {
         wrong: Box<str>,
         right: &'static str,
     },
+    /// `++` or `--`.
+    Increment {
+        wrong: &'static str,
+        right: &'static str,
+    },
+    EqualsInCondition,
+    EqualsInField,
+    Not {
+        operand: TextRange,
+        reach: Reach,
+    },
+    IsNot {
+        is_before_none: bool,
+    },
     Statement {
         word: Box<str>,
         help: &'static str,
     },
     TypeBeforeName {
         word: Box<str>,
+        name: Box<str>,
     },
     CallWithoutParens {
         name: Box<str>,
@@ -25,7 +42,23 @@ pub(crate) enum Habit {
         right: Option<String>,
     },
     Borrow,
-    Turbofish,
+    MutableBorrow(Borrowed),
+    /// `right` says what the type arguments do, if any text can.
+    Turbofish {
+        right: Option<&'static str>,
+    },
+    /// `f'…'` or `b"…"`.
+    PrefixedString {
+        prefix: Box<str>,
+        literal: Box<str>,
+    },
+    HashedRawString,
+    /// `{code=}`
+    NamingHole {
+        code: Box<str>,
+    },
+    /// `{x!r}`
+    Conversion,
     Power,
     AnonymousFn,
     BarePoint {
@@ -38,6 +71,39 @@ pub(crate) enum Habit {
     RepeatedElement,
     ForInParens,
     FnTrait,
+}
+
+/// What follows a `&mut`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Borrowed {
+    Expression,
+    /// A collection or a struct, whose changes a caller sees.
+    SharedType,
+    /// A number or the like, which a function cannot change for its caller.
+    ValueType,
+}
+
+impl Borrowed {
+    /// Judges by the first token of the type. A lone capital is a type parameter.
+    pub(crate) fn of_type(first: &str) -> Self {
+        let is_value = matches!(
+            first,
+            "Int" | "Float" | "Bool" | "Char" | "String" | "Option" | "Result"
+        );
+        let is_named = first.starts_with(char::is_uppercase) && first.len() > 1;
+        match is_named && !is_value || matches!(first, "[" | "dyn") {
+            true => Self::SharedType,
+            false => Self::ValueType,
+        }
+    }
+}
+
+/// What a `not` applies to. It binds more loosely than a comparison, and `!` more tightly.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Reach {
+    Operand,
+    Operation,
+    Unknown,
 }
 
 impl Habit {
@@ -62,96 +128,116 @@ impl Habit {
         })
     }
 
-    pub(crate) fn of_macro(name: &str, args: &[&str]) -> Self {
-        let call = |function| Some(format!("{function}({})", interpolate(args)?));
-        let right = match name {
-            "println" | "print" => call("print"),
-            "eprintln" | "eprint" => call("eprint"),
-            "panic" | "unreachable" | "todo" | "unimplemented" => call("panic"),
-            "format" => interpolate(args),
-            "vec" => Some(format!("[{}]", args.join(", "))).filter(|list| !list.contains(';')),
-            "assert" | "assert_eq" => Some(format!("{name}({})", args.join(", "))),
-            _ => None,
-        };
+    pub(crate) fn of_macro(name: &str, inside: &str, args: &[&str]) -> Self {
         Self::Macro {
             name: name.into(),
-            right,
+            right: macros::translate(name, inside, args),
         }
     }
 
     pub(super) fn to_diagnostic(&self, span: Span) -> Diagnostic {
         let error = |message: &str| Diagnostic::new(Code::Error(115), message, span);
-        let rewrite = |error: Diagnostic, right: &str| {
-            let is_short = right.len() <= 60 && !right.contains('\n');
-            let title = if is_short {
-                format!("write `{}`", right.trim())
-            } else {
-                "write it as a call".into()
-            };
-            error.with_fix(title, span, right)
+        let write = |right: &str| match right.len() <= 60 && !right.contains(['\r', '\n']) {
+            true => format!("write `{right}`"),
+            false => "write it without the macro".to_owned(),
         };
+        let expected =
+            |right: &str, wrong: &str| error(&format!("expected `{right}`, found `{wrong}`"));
         match self {
-            Self::Spelling { wrong, right } => rewrite(
-                error(&format!("expected `{}`, found `{wrong}`", right.trim())),
-                right,
-            ),
+            Self::Spelling { wrong, right } => {
+                expected(right, wrong).with_fix(write(right), span, *right)
+            }
+            Self::Increment { wrong, right } => {
+                expected(right, wrong).with_fix(write(right), span, format!(" {right}"))
+            }
+            Self::EqualsInCondition => expected("==", "=").with_fix(write("=="), span, "=="),
+            Self::EqualsInField => expected(":", "=").with_fix(write(":"), span, ":"),
+            Self::Not { operand, reach } => not(*operand, *reach, span),
+            Self::IsNot { is_before_none } => error("there is no `is not`")
+                .with_fix("to compare values, write `!=`", span, "!=")
+                .keep_fix_if(*is_before_none),
             Self::Statement { word, help } => {
                 error(&format!("there is no `{word}` statement")).with_help(*help)
             }
-            Self::TypeBeforeName { word } => rewrite(
-                error(&format!("a variable is declared with `let`, not `{word}`")),
-                "let",
-            ),
+            Self::TypeBeforeName { word, name } => type_before_name(word, name, span),
             Self::CallWithoutParens { name, .. } if &**name == "test" => Diagnostic::new(
                 Code::Error(112),
                 "a `test` must be at the top level of its file",
                 span,
             ),
+            Self::CallWithoutParens { name, .. } if is_type_name(name) || &**name == "var" => {
+                error(&format!("expected `(` or an operator after `{name}`"))
+                    .with_help("a variable is declared with its value: `let mut name = value`")
+            }
             Self::CallWithoutParens { name, args } => {
-                let edit = |start, end, text: &str| Edit {
-                    span: Span::new(span.file, TextRange::new(start, end)),
-                    text: text.into(),
-                };
-                let name_end = span.range.start() + syntax::TextSize::of(&**name);
+                let gap = TextRange::new(span.range.start() + TextSize::of(&**name), args.start());
                 let edits = vec![
-                    edit(name_end, args.start(), "("),
-                    edit(args.end(), args.end(), ")"),
+                    Edit::replace(Span::new(span.file, gap), "("),
+                    Edit::insert(span.file, args.end(), ")"),
                 ];
+                // Any other word may be another language's keyword, or a misspelt one.
+                let is_function = matches!(
+                    &**name,
+                    "print" | "eprint" | "println" | "puts" | "echo" | "assert" | "panic"
+                );
                 error(&format!("expected `(` or an operator after `{name}`"))
                     .with_edits(format!("to call it, write `{name}(…)`"), edits)
+                    .keep_fix_if(is_function)
             }
             Self::Macro { name, right } => {
                 let error = error(&format!("`{name}!` is a macro, and Eldiro has none"));
-                match right {
-                    Some(right) => rewrite(error, right),
-                    None => error.with_help("call a function, and build text with `f\"x is {x}\"`"),
+                match (right, &**name) {
+                    (Some(right), _) => error.with_fix(write(right), span, right),
+                    (None, "vec") => error.with_help("write `List::filled(count, element)`"),
+                    (None, _) => {
+                        error.with_help("call a function, and build text with `f\"x is {x}\"`")
+                    }
                 }
             }
-            Self::Borrow => error("there are no references to take")
+            Self::Borrow | Self::MutableBorrow(_) => error("there are no references to take")
                 .with_label("lists, maps, sets and structs are already shared")
                 .with_fix("remove it", span, ""),
-            Self::Turbofish => error("type arguments cannot be written here")
-                .with_help(
+            Self::Turbofish { right } => {
+                let error = error("type arguments cannot be written here").with_help(
                     "where a type cannot be inferred, annotate a variable: `let xs: List<Int> = …`",
-                )
-                .with_fix("remove them", span, ""),
+                );
+                match *right {
+                    None => error,
+                    Some("") => error.with_fix("remove them", span, ""),
+                    Some(suffix) => error.with_fix(format!("write `parse{suffix}`"), span, suffix),
+                }
+            }
+            Self::PrefixedString { prefix, literal } => prefixed_string(prefix, literal, span),
+            Self::HashedRawString => error("a raw string takes no `#`, which starts a comment")
+                .with_help(r#"write `r"…"`, or `r"""…"""` if it holds quotes or line breaks"#),
+            Self::NamingHole { code } => error("a hole cannot end in `=`, as it can in Python")
+                .with_help(format!("to show the code too, write `{code}={{{code}:?}}`")),
+            Self::Conversion => error("a hole takes no `!r` or `!s`, as it does in Python")
+                .with_help("`{x:?}` shows a string in quotes, and `{x}` as it is"),
             Self::Power => {
                 error("there is no `**` operator").with_help("write `base.pow(exponent)`")
             }
             Self::AnonymousFn => {
                 error("a `fn` needs a name").with_help("a closure is written `|x| x + 1`")
             }
-            Self::BarePoint { right } => rewrite(
-                error("a `Float` has digits on both sides of its point"),
-                right,
-            ),
+            Self::BarePoint { right } => {
+                let is_decimal = right
+                    .chars()
+                    .all(|c| c.is_ascii_digit() || "._eE".contains(c));
+                error("a `Float` has digits on both sides of its point")
+                    .with_fix(format!("write `{right}`"), span, right)
+                    .keep_fix_if(is_decimal)
+            }
             Self::MapInBraces => {
                 error("a map is written in square brackets").with_help("write `[\"key\": value]`")
             }
             Self::SliceType { element } => {
                 let error = error("the type of a list is written `List<T>`");
                 match element {
-                    Some(element) => rewrite(error, &format!("List<{element}>")),
+                    Some(element) => {
+                        let right = format!("List<{element}>");
+                        error.with_fix(format!("write `{right}`"), span, right)
+                    }
                     None => error,
                 }
             }
@@ -165,24 +251,54 @@ impl Habit {
     }
 }
 
-/// The string that Rust's formatting arguments stand for: `"{} {:?}", a, b` is `f"{a} {b:?}"`.
-fn interpolate(args: &[&str]) -> Option<String> {
-    let Some((template, values)) = args.split_first() else {
-        return Some("\"\"".into());
+/// Whether a word that stands before a name would be its type in C or Java.
+pub(super) fn is_type_name(word: &str) -> bool {
+    const LOWER_CASE: &str = "auto bool boolean char double final float int long short str string";
+    word.starts_with(char::is_uppercase) || LOWER_CASE.split(' ').any(|it| it == word)
+}
+
+/// `word name = …`, where `span` covers the two words.
+fn type_before_name(word: &str, name: &str, span: Span) -> Diagnostic {
+    let blamed = TextRange::at(span.range.start(), TextSize::of(word));
+    let message = format!("a variable is declared with `let`, not `{word}`");
+    let error = Diagnostic::new(Code::Error(115), message, Span::new(span.file, blamed));
+    // The value of `double x = 1` does not say that it is a `Float`.
+    let right = match word {
+        "float" | "double" | "Float" | "Double" => format!("let {name}: Float"),
+        _ => format!("let {name}"),
     };
-    let mut values = values.iter();
-    let mut rest = *template;
-    let mut string = String::from(if rest.contains('{') { "f" } else { "" });
-    while let Some((text, after)) = rest.split_once('{') {
-        string.extend([text, "{"]);
-        rest = after;
-        if let Some(after) = after.strip_prefix('{') {
-            string.push('{');
-            rest = after;
-        } else if after.starts_with(['}', ':']) {
-            string.push_str(values.next()?);
+    // `global x = 1` and `set x = 1` assign to a variable that exists.
+    error
+        .with_fix(format!("write `{right}`"), span, right)
+        .keep_fix_if(is_type_name(word))
+}
+
+/// `not operand`, where `span` covers the word and the blanks after it.
+fn not(operand: TextRange, reach: Reach, span: Span) -> Diagnostic {
+    let error = Diagnostic::new(Code::Error(115), "expected `!`, found `not`", span);
+    match reach {
+        Reach::Operand => error.with_fix("write `!`", span, "!"),
+        Reach::Operation => {
+            let closer = Edit::insert(span.file, operand.end(), ")");
+            error.with_edits("write `!(…)`", vec![Edit::replace(span, "!("), closer])
         }
+        Reach::Unknown => error.with_help("write `!(…)` around a `Bool`"),
     }
-    string.push_str(rest);
-    (template.starts_with('"') && values.next().is_none()).then_some(string)
+}
+
+fn prefixed_string(prefix: &str, literal: &str, span: Span) -> Diagnostic {
+    let error = |message: String| Diagnostic::new(Code::Error(115), message, span);
+    if !matches!(prefix, "f" | "r" | "fr" | "rf") {
+        return error(format!("there is no `{prefix}` before a string"))
+            .with_help("the prefixes are `f` and `r`; `text.bytes()` gives the bytes of a string");
+    }
+    let inside = &literal[1..literal.len() - 1];
+    let has_quotes = inside.contains(['"', '\'']);
+    error(format!("a string after `{prefix}` takes double quotes"))
+        .with_fix(
+            format!("write `{prefix}\"…\"`"),
+            span,
+            format!("{prefix}\"{inside}\""),
+        )
+        .keep_fix_if(!has_quotes)
 }

@@ -115,7 +115,7 @@ fn field_init(p: &mut Parser<'_>) {
             return;
         }
         bump_name(p);
-        habits::bump_expecting(p, Colon);
+        habits::bump_field_colon(p);
         expr(p);
     });
 }
@@ -184,7 +184,9 @@ fn f_string(p: &mut Parser<'_>) -> CompletedMarker {
 
 /// `expr` or `expr:spec`.
 fn hole(p: &mut Parser<'_>) {
-    expr(p);
+    if !habits::opt_foreign_hole(p) {
+        expr(p);
+    }
     if p.at(Colon) {
         p.node(FormatSpec, |p| {
             p.bump();

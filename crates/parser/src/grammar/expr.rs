@@ -11,7 +11,7 @@ use syntax::SyntaxKind::{self, *};
 use super::atom::{ATOM_FIRST, atom};
 use super::control::BLOCK_LIKE_FIRST;
 use super::{Elements, at_stmt_end, habits, item, list, member_name, ty};
-use crate::error::Mistake;
+use crate::error::{Borrowed, Mistake};
 use crate::marker::CompletedMarker;
 use crate::parser::Parser;
 use crate::token_set::TokenSet;
@@ -101,11 +101,11 @@ fn prefix(p: &mut Parser<'_>, place: Place) -> Option<CompletedMarker> {
             operand(p);
         }),
         Ident if habits::at_not(p) => p.node(PrefixExpr, |p| {
-            habits::bump_respelled(p, Bang, 1);
-            operand(p);
+            let floor = Power::Level(BinaryOp::And.level());
+            habits::not(p, |p| expr_above(p, floor, place));
         }),
         Amp => p.node(Error, |p| {
-            habits::bump_borrow(p);
+            habits::bump_borrow(p, Borrowed::Expression);
             operand(p);
         }),
         DotDot | DotDotEquals => p.node(RangeExpr, |p| range_rest(p, false, place)),

@@ -1,4 +1,4 @@
-//! Habits from other languages. Each is one error with a fix, and where its meaning is plain the
+//! Habits from other languages. Each is one error, and where its meaning is plain the
 //! tree is that of the code that was meant: `def` stands in it as a `FnKw`.
 //!
 //! Nothing here may take a sound program for a habit. `def f(x)` could be the operator `f` between
@@ -10,7 +10,7 @@ use syntax::TextRange;
 use super::atom::LITERALS;
 use super::expr::EXPR_FIRST;
 use super::{at_stmt_end, ty};
-use crate::error::{Habit, Mistake};
+use crate::error::{Borrowed, Habit, Mistake, Reach};
 use crate::marker::CompletedMarker;
 use crate::parser::Parser;
 use crate::token_set::TokenSet;
@@ -55,22 +55,48 @@ pub(super) fn bump_expecting(p: &mut Parser<'_>, kind: SyntaxKind) {
 }
 
 /// Takes `count` tokens that should have been one `kind`.
-pub(super) fn bump_respelled(p: &mut Parser<'_>, kind: SyntaxKind, count: usize) {
-    let mut range = p.nth(0).range.cover(p.nth(count - 1).range);
-    if kind == Bang {
-        range = range.cover_offset(p.nth(1).range.start());
-    }
+fn bump_respelled(p: &mut Parser<'_>, kind: SyntaxKind, count: usize) {
+    let range = p.nth(0).range.cover(p.nth(count - 1).range);
     respell(p, kind.text().unwrap_or_default(), range);
     p.bump_as(kind, count);
 }
 
 fn respell(p: &mut Parser<'_>, right: &'static str, range: TextRange) {
-    let wrong = p.slice(range).trim_end().into();
+    let wrong = p.slice(range).into();
     p.report(Habit::Spelling { wrong, right }.into(), range);
 }
 
 pub(super) fn at_not(p: &Parser<'_>) -> bool {
     word_before_operand(p) == Some("not") && p.nth(1).kind != LetKw
+}
+
+/// `not` and what `operand` parses after it.
+pub(super) fn not(
+    p: &mut Parser<'_>,
+    operand: impl FnOnce(&mut Parser<'_>) -> Option<CompletedMarker>,
+) {
+    let (start, first) = (p.nth(0).range.start(), *p.nth(1));
+    p.bump_as(Bang, 1);
+    let kind = operand(p).map(|it| it.kind);
+    let at_operator = p.at_on_line(Ident) && !matches!(p.nth_text(0), "and" | "or");
+    let reach = match kind {
+        _ if at_operator => Reach::Unknown,
+        Some(InfixExpr | CastExpr) => Reach::Operation,
+        // `!` would flip the bits of a number.
+        Some(Literal) if first.kind == Number => Reach::Unknown,
+        _ => Reach::Operand,
+    };
+    let operand = p.range_from(first.range.start());
+    let word = TextRange::new(start, operand.start());
+    p.report(Habit::Not { operand, reach }.into(), word);
+}
+
+/// The `:` after the name of a field, or the `=` that stands in its place.
+pub(super) fn bump_field_colon(p: &mut Parser<'_>) {
+    if p.at(Equals) {
+        p.report(Habit::EqualsInField.into(), p.nth(0).range);
+    }
+    p.bump_as(Colon, 1);
 }
 
 pub(super) fn at_elif(p: &Parser<'_>) -> bool {
@@ -111,9 +137,10 @@ pub(super) fn words_side_by_side(p: &mut Parser<'_>, name: CompletedMarker, firs
     let second = *p.nth(0);
     let is_definition = second.kind == Ident && p.nth(1).kind == Equals;
     let m = name.precede(p);
-    let word = p.slice(first).into();
     if is_definition {
-        p.error(Habit::TypeBeforeName { word }.into(), first);
+        let (word, name) = (p.slice(first).into(), p.slice(second.range).into());
+        let habit = Habit::TypeBeforeName { word, name };
+        p.error(habit.into(), first.cover(second.range));
     }
     p.bump_until(|p| at_stmt_end(p) || p.at(Comma) && !p.is_top_level());
     let args = p.range_from(second.range.start());
@@ -125,12 +152,16 @@ pub(super) fn words_side_by_side(p: &mut Parser<'_>, name: CompletedMarker, firs
     m.complete(p, Error);
 }
 
-/// `println!(…)`, `fn(x) { … }`, `.5` or `{"key": value}`.
+/// `println!(…)`, `fn(x) { … }`, `f'…'`, `.5` or `{"key": value}`.
 pub(super) fn opt_foreign_expr(p: &mut Parser<'_>) -> Option<CompletedMarker> {
     let (start, next) = (p.nth(0).range, p.nth(1).kind);
     let (habit, len) = match (p.current(), next) {
         (Ident, Bang) if p.at_joined(Ident, Bang) && p.nth(2).closer().is_some() => {
             (macro_call(p), 3)
+        }
+        (Ident, Char | String) if p.at_joined(Ident, next) && is_string_prefix(p.nth_text(0)) => {
+            let (prefix, literal) = (p.nth_text(0).into(), p.nth_text(1).into());
+            (Habit::PrefixedString { prefix, literal }, 2)
         }
         (FnKw, LParen) => (
             Habit::AnonymousFn,
@@ -161,7 +192,50 @@ fn macro_call(p: &Parser<'_>) -> Habit {
         }
         n = p.past(n);
     }
-    Habit::of_macro(p.nth_text(0), &args)
+    let inside = TextRange::new(p.nth(2).range.end(), p.nth(closer).range.start());
+    Habit::of_macro(p.nth_text(0), p.slice(inside), &args)
+}
+
+fn is_string_prefix(word: &str) -> bool {
+    word.len() <= 2 && word.chars().all(|letter| "bfruBFRU".contains(letter))
+}
+
+/// The code of a hole that ends in Python's `=` or `!r`.
+pub(super) fn opt_foreign_hole(p: &mut Parser<'_>) -> bool {
+    let mut end = 0;
+    while !matches!(p.nth(end).kind, Colon | HoleEnd | FStringEnd | Eof) {
+        end = p.past(end);
+    }
+    if end < 2 {
+        return false;
+    }
+    let start = p.nth(0).range.start();
+    let habit = match (p.nth(end - 2).kind, p.nth_text(end - 1)) {
+        (_, "=") => {
+            let code = TextRange::new(start, p.nth(end - 2).range.end());
+            let code = p.slice(code).into();
+            Habit::NamingHole { code }
+        }
+        // `{!a}` and `{b && !a}` negate a variable.
+        (Bang, "r" | "s" | "a") if end > 2 && ends_operand(p.nth(end - 3).kind) => {
+            let is_operator = p.nth(end - 3).kind == Ident && end > 3;
+            if is_operator && ends_operand(p.nth(end - 4).kind) {
+                return false;
+            }
+            Habit::Conversion
+        }
+        _ => return false,
+    };
+    p.skip_until(|p| p.at(Colon));
+    p.report(habit.into(), p.range_from(start));
+    true
+}
+
+fn ends_operand(kind: SyntaxKind) -> bool {
+    const ENDS: TokenSet = LITERALS.with(&[
+        Ident, SelfKw, RParen, RBracket, RBrace, FStringEnd, Question,
+    ]);
+    ENDS.contains(kind)
 }
 
 /// The point of `1.`, where the number has been parsed.
@@ -183,24 +257,36 @@ pub(super) fn opt_trailing_point(p: &mut Parser<'_>) -> bool {
 
 /// `x++` or `x--`, where `x` has been parsed.
 pub(super) fn opt_increment(p: &mut Parser<'_>) -> bool {
-    let (kind, right) = match p.current() {
-        Plus if p.at_joined(Plus, Plus) => (PlusEquals, " += 1"),
-        Minus if p.at_joined(Minus, Minus) => (MinusEquals, " -= 1"),
+    let (kind, wrong, right) = match p.current() {
+        Plus if p.at_joined(Plus, Plus) => (PlusEquals, "++", "+= 1"),
+        Minus if p.at_joined(Minus, Minus) => (MinusEquals, "--", "-= 1"),
         _ => return false,
     };
     if EXPR_FIRST.contains(p.nth(2).kind) && !p.nth(2).starts_line {
         return false;
     }
-    respell(p, right, p.nth(0).range.cover(p.nth(1).range));
+    let range = p.nth(0).range.cover(p.nth(1).range);
+    p.report(Habit::Increment { wrong, right }.into(), range);
     p.bump_as(kind, 2);
     true
 }
 
-/// Takes a binary operator, or `===`, `!==`, `**` or the `=` of a condition, and returns the kind
-/// of its node.
+/// Takes a binary operator, or `===`, `!==`, `**`, `is not` or the `=` of a condition, and returns
+/// the kind of its node.
 pub(super) fn bump_binary_operator(p: &mut Parser<'_>) -> SyntaxKind {
     match p.current() {
-        Equals => bump_respelled(p, EqualsEquals, 1),
+        Equals => {
+            p.report(Habit::EqualsInCondition.into(), p.nth(0).range);
+            p.bump_as(EqualsEquals, 1);
+        }
+        Ident if at_is_not(p) => {
+            let is_before_none = p.nth_text(2) == "None";
+            let range = p.nth(0).range.cover(p.nth(1).range);
+            p.report(Habit::IsNot { is_before_none }.into(), range);
+            p.bump();
+            p.bump();
+            return Error;
+        }
         kind @ (EqualsEquals | BangEquals) if p.at_joined(kind, Equals) => {
             bump_respelled(p, kind, 2)
         }
@@ -214,34 +300,59 @@ pub(super) fn bump_binary_operator(p: &mut Parser<'_>) -> SyntaxKind {
     InfixExpr
 }
 
+fn at_is_not(p: &Parser<'_>) -> bool {
+    (p.nth_text(0), p.nth_text(1)) == ("is", "not")
+        && LITERALS.with(&[Ident]).contains(p.nth(2).kind)
+        && !p.nth(2).starts_line
+        && !p.is_declared_operator(2)
+}
+
 /// `&` or `&mut` before a type or a pattern, if it is there.
 pub(super) fn skip_borrow(p: &mut Parser<'_>) {
     if p.at(Amp) {
-        p.node(Error, bump_borrow);
+        p.node(Error, |p| bump_borrow(p, Borrowed::of_type(p.nth_text(2))));
     }
 }
 
-pub(super) fn bump_borrow(p: &mut Parser<'_>) {
+pub(super) fn bump_borrow(p: &mut Parser<'_>, borrowed: Borrowed) {
     let start = p.nth(0).range.start();
     p.bump();
-    p.eat(MutKw);
+    let habit = match p.eat(MutKw) && !p.at(SelfKw) {
+        true => Habit::MutableBorrow(borrowed),
+        false => Habit::Borrow,
+    };
     // The fix takes the blank after `mut` too.
     let end = if p.nth(0).starts_line {
         p.previous().range.end()
     } else {
         p.nth(0).range.start()
     };
-    p.report(Habit::Borrow.into(), TextRange::new(start, end.max(start)));
+    p.report(habit.into(), TextRange::new(start, end.max(start)));
 }
 
 /// `::<T>`
 pub(super) fn turbofish(p: &mut Parser<'_>) {
-    let start = p.nth(0).range.start();
+    let (name, start) = (p.slice(p.previous().range), p.nth(0).range.start());
+    let first = p.nth_text(2);
     p.node(Error, |p| {
         p.bump();
         ty::type_args(p);
     });
-    p.report(Habit::Turbofish.into(), p.range_from(start));
+    let range = p.range_from(start);
+    // `parse_int` gives an `Option` where Rust gives a `Result`, which only these hide.
+    let is_unwrapped =
+        p.nth(2).kind == Dot && matches!(p.nth_text(3), "unwrap" | "expect" | "unwrap_or");
+    let right = match (name, first) {
+        ("parse", "Int" | "i32" | "i64" | "isize") if is_unwrapped => Some("_int"),
+        ("parse", "Float" | "f32" | "f64") if is_unwrapped => Some("_float"),
+        // Characters may as well be collected into a string.
+        ("collect", "Vec" | "List") if !p.slice(range).to_lowercase().contains("<char>") => {
+            Some("")
+        }
+        ("sum" | "Vec" | "List" | "HashMap" | "Map" | "HashSet" | "Set", _) => Some(""),
+        _ => None,
+    };
+    p.report(Habit::Turbofish { right }.into(), range);
 }
 
 /// `[Int]`

@@ -7,14 +7,17 @@ fn comments() {
     check_errors(
         &[
             "a // b",
+            "a // the first",
             "/// a\nfn f() { }",
             "/* a\n b */\nc",
             "f(/* a */ b)",
         ],
         expect![[r#"
             a // b
+              1:3 E0106 a comment starts with `#` [for a comment, write `#`; to divide, write `/`, which rounds `Int`s towards zero]
+            a // the first
               1:3 E0106 a comment starts with `#`
-              fixed: a # b
+              fixed: a # the first
             /// a⏎fn f() { }
               1:1 E0106 a comment starts with `#`
               fixed: ## a⏎fn f() { }
@@ -60,7 +63,7 @@ fn keywords() {
               1:1 E0115 expected `fn`, found `function`
               fixed: fn f(a) { a }
             def f(a):⏎    a
-              1:1 E0115 expected `fn`, found `def`
+              1:1 E0115 expected `fn`, found `def` [write `fn`]
               1:9 E0101 expected `{`, found `:` [a block goes between braces, and a result type after `->`]
             if a { } elif b { } elif (c) { } else { }
               1:10 E0115 expected `else if`, found `elif`
@@ -113,8 +116,7 @@ fn calls() {
               1:1 E0115 expected `(` or an operator after `print`
               fixed: print(f(x))
             foo bar
-              1:1 E0115 expected `(` or an operator after `foo`
-              fixed: foo(bar)
+              1:1 E0115 expected `(` or an operator after `foo` [to call it, write `foo(…)`]
             println!("{} is {:?} {{}}", a, f(b, c))
               1:1 E0115 `println!` is a macro, and Eldiro has none
               fixed: print(f"{a} is {f(b, c):?} {{}}")
@@ -128,8 +130,7 @@ fn calls() {
               1:1 E0115 `dbg!` is a macro, and Eldiro has none [call a function, and build text with `f"x is {x}"`]
             parse::<Int>(a).collect::<List<Int>>()
               1:6 E0115 type arguments cannot be written here [where a type cannot be inferred, annotate a variable: `let xs: List<Int> = …`]
-              1:24 E0115 type arguments cannot be written here [where a type cannot be inferred, annotate a variable: `let xs: List<Int> = …`]
-              fixed: parse(a).collect()
+              1:24 E0115 type arguments cannot be written here [where a type cannot be inferred, annotate a variable: `let xs: List<Int> = …`] [remove them]
         "#]],
     );
 }
@@ -167,16 +168,18 @@ fn operators() {
 #[test]
 fn references() {
     check_errors(
-        &["f(&a, &mut b)", "fn f(&self, a: &mut T) { }"],
+        &["f(&a, &b)", "f(&mut a)", "fn f(&self, a: &mut Tree) { }"],
         expect![[r#"
-            f(&a, &mut b)
+            f(&a, &b)
               1:3 E0115 there are no references to take
               1:7 E0115 there are no references to take
               fixed: f(a, b)
-            fn f(&self, a: &mut T) { }
+            f(&mut a)
+              1:3 E0115 there are no references to take [remove it; to change a number or a string, return the new value]
+            fn f(&self, a: &mut Tree) { }
               1:6 E0115 there are no references to take
               1:16 E0115 there are no references to take
-              fixed: fn f(self, a: T) { }
+              fixed: fn f(self, a: Tree) { }
         "#]],
     );
 }

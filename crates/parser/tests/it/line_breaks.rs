@@ -135,8 +135,7 @@ fn where_a_line_may_not_break() {
             a.⏎b()
               1:3 E0101 expected a field or a method after `.` [to continue on the next line, start it with the `.`]
             let c = a⏎  plus b
-              2:3 E0115 expected `(` or an operator after `plus`
-              fixed: let c = a⏎  plus(b)
+              2:3 E0115 expected `(` or an operator after `plus` [to call it, write `plus(…)`]
             if a { 1 } else { 2 } + 3
               1:23 E0101 expected a statement, found `+` [a statement that starts with a block ends at its brace; put the block in parentheses]
         "#]],

@@ -121,7 +121,7 @@ fn an_unclosed_bracket_is_blamed_at_its_opening() {
               1:10 E0102 this `{` is never closed
             let a = (1⏎let b = 2)
               1:9 E0102 this `(` is never closed
-              2:10 E0103 this `)` closes nothing
+              2:10 E0103 this `)` closes nothing [remove it, or add its opener]
             f"{a" + b
               1:3 E0102 this `{` is never closed
         "#]],
@@ -140,8 +140,7 @@ fn closers_that_close_nothing() {
               1:6 E0103 expected `)`, found `]`
               fixed: (1, 2)
             fn f() {⏎    a⏎    }⏎    b⏎}
-              3:5 E0103 this `}` closes nothing
-              fixed: fn f() {⏎    a⏎    ⏎    b⏎}
+              3:5 E0103 this `}` closes nothing [remove it, or add its opener]
         "#]],
     );
 }
@@ -193,7 +192,7 @@ fn each_independent_mistake_is_reported() {
               1:12 E0101 expected an expression after `+`
               2:12 E0101 expected `,`
               3:5 E0102 this `(` is never closed
-              4:9 E0103 this `]` closes nothing
+              4:9 E0103 this `]` closes nothing [remove it, or add its opener]
             fn f() {⏎    let = 1⏎    g(+, +)⏎}
               2:9 E0101 expected a name, found `=`
               3:7 E0101 expected an expression, found `+`
