@@ -320,13 +320,7 @@ impl Collector {
                 .children()
                 .all(|it| it.kind() != SyntaxKind::Error)
             {
-                self.report(
-                    name.text_range(),
-                    Error::StructWithoutBraces {
-                        name: site.name.clone(),
-                        end: def.range().end(),
-                    },
-                );
+                self.report(name.text_range(), Error::struct_without_braces(def, &name));
             }
         }
         let variant = VariantSite {

@@ -1,14 +1,20 @@
 //! What can be wrong with names. `wording` has the words.
 
+mod hints;
+mod variables;
 mod wording;
 
-use diagnostics::Span;
+use diagnostics::{Edit, Span, is_misspelling};
 use smol_str::SmolStr;
-use syntax::{SyntaxKind, SyntaxNode};
+use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
 use text_size::{TextRange, TextSize};
 
 use crate::suggest::{self, Expected};
-use crate::{Definition, ModuleId, ModuleKind, Program, Shape, VariantId};
+use crate::{Definition, ModuleId, Program, Shape, VariantId};
+pub(crate) use hints::UnknownName;
+
+/// How far along its line a syntax error casts doubt on a fix, in bytes.
+const DOUBT_REACH: usize = 200;
 
 /// A `TextRange` here lies in the file of the error.
 pub(crate) enum Error {
@@ -20,14 +26,14 @@ pub(crate) enum Error {
     NoMember {
         parent: String,
         name: SmolStr,
-        similar: Option<SmolStr>,
+        similar: Option<Similar>,
         is_type: bool,
     },
     Private {
         name: SmolStr,
         noun: &'static str,
         defined: Span,
-        item_start: Option<Span>,
+        make_public: Option<Edit>,
     },
     HiddenFields {
         name: SmolStr,
@@ -51,7 +57,7 @@ pub(crate) enum Error {
     },
     UnknownStdModule {
         name: SmolStr,
-        similar: Option<SmolStr>,
+        similar: Option<Similar>,
     },
     UnreadableModule {
         file: String,
@@ -81,7 +87,9 @@ pub(crate) enum Error {
     Immutable {
         name: SmolStr,
         bound: Span,
-        can_add_mut: bool,
+        /// Whether the assignment seems meant to change what the variable was given.
+        is_copy: bool,
+        make_mutable: Option<Vec<Edit>>,
     },
     NotAPlace {
         is_tuple_field: bool,
@@ -101,7 +109,9 @@ pub(crate) enum Error {
     UnknownField {
         owner: SmolStr,
         name: SmolStr,
-        similar: Option<SmolStr>,
+        similar: Option<Similar>,
+        /// The range and the text of the field, if its name is also its value.
+        shorthand: Option<(TextRange, String)>,
         defined: Span,
     },
     FieldTwice {
@@ -143,6 +153,7 @@ pub(crate) enum Error {
     OpenRange,
     NotInfix {
         name: SmolStr,
+        fits_symbol: bool,
     },
     MixedGrouping {
         first: SmolStr,
@@ -165,7 +176,8 @@ pub(crate) enum Error {
     },
     StructWithoutBraces {
         name: SmolStr,
-        end: TextSize,
+        /// Where `{}` goes, unless fields seem to follow.
+        end: Option<TextSize>,
     },
     BareImpl {
         name: SmolStr,
@@ -186,7 +198,7 @@ pub(crate) enum Error {
     UnusedVariable {
         name: SmolStr,
         is_assigned: bool,
-        is_shorthand: bool,
+        mark_unused: Option<Vec<(TextRange, String)>>,
     },
     /// A glob has no name.
     UnusedImport {
@@ -196,15 +208,23 @@ pub(crate) enum Error {
     UncalledMain,
     ForgottenF {
         name: SmolStr,
+        is_sure: bool,
+    },
+    /// `r#"…"#`. If there is something called `r`, it compiles.
+    HashedRawString {
+        is_known: bool,
+    },
+    OctalEscape {
+        digits: SmolStr,
     },
 }
 
-/// What to try in place of an unknown name.
+/// What to try in place of an unknown name. Only an `Edit` is offered as a fix.
 pub(crate) enum Hint {
     Similar(SmolStr),
     Replace(String),
-    /// A method call in place of the call in this range.
-    Method {
+    Edit {
+        title: String,
         range: TextRange,
         text: String,
     },
@@ -213,6 +233,47 @@ pub(crate) enum Hint {
         at: TextSize,
     },
     Note(String),
+}
+
+/// A name that is written much like an unknown one.
+pub(crate) struct Similar {
+    name: SmolStr,
+    /// Whether the unknown name is a slip for this one and for no other.
+    is_sure: bool,
+}
+
+impl Similar {
+    pub(crate) fn among<'a>(
+        unknown: &str,
+        candidates: impl Iterator<Item = &'a str> + Clone,
+    ) -> Option<Self> {
+        let name = suggest::closest(unknown, candidates.clone())?;
+        let mut rivals = candidates.filter(|&it| it != name);
+        let is_sure =
+            is_misspelling(unknown, &name) && !rivals.any(|it| is_misspelling(unknown, it));
+        Some(Self { name, is_sure })
+    }
+}
+
+impl Program {
+    /// Whether a syntax error on the line of a span leaves it a guess what the code there is.
+    pub fn is_near_syntax_error(&self, span: Span) -> bool {
+        if !self.has_syntax_errors(ModuleId::of_file(span.file)) {
+            return false;
+        }
+        let text = self.file_text(span.file).as_bytes();
+        let (start, end) = (span.range.start().into(), span.range.end().into());
+        let reach = |bytes: &mut dyn Iterator<Item = &u8>| {
+            let on_line = bytes.take_while(|it| !b"\r\n".contains(it));
+            TextSize::new(on_line.take(DOUBT_REACH).count() as u32 + 1)
+        };
+        let before = reach(&mut text[..start].iter().rev());
+        let range = TextRange::new(
+            span.range.start().checked_sub(before).unwrap_or_default(),
+            span.range.end() + reach(&mut text[end..].iter()),
+        );
+        self.holds_syntax_error(Span { range, ..span })
+    }
 }
 
 impl Error {
@@ -251,14 +312,17 @@ impl Error {
         let defined = program.span(def);
         let item = program
             .declaration(def)
-            .filter(|_| !program.is_library(defined.file));
-        let item_start =
-            item.map(|it| Span::new(defined.file, TextRange::empty(it.text_range().start())));
+            .filter(|_| !program.is_privileged(ModuleId::of_file(defined.file)));
+        // The edit covers the keyword, so that those of several uses overlap.
+        let make_public = item.and_then(|it| it.first_token()).map(|keyword| {
+            let span = Span::new(defined.file, keyword.text_range());
+            Edit::replace(span, format!("pub {keyword}"))
+        });
         Self::Private {
             name: program.name(def).into(),
             noun: program.noun(def),
             defined,
-            item_start,
+            make_public,
         }
     }
 
@@ -273,10 +337,15 @@ impl Error {
             .then(|| program.members_seen_from(viewer, parent))
             .flatten()
             .unwrap_or_default();
+        // What the library does not have, it does not have under a name that is merely close.
+        let is_library = parent
+            .module()
+            .is_some_and(|it| program.is_library(it.file()));
+        let similar = Similar::among(name, members.iter().map(|it| &*it.0));
         Self::NoMember {
             parent: format!("{} `{}`", program.noun(parent), program.name(parent)),
             name: name.into(),
-            similar: suggest::closest(name, members.iter().map(|it| &*it.0)),
+            similar: similar.filter(|it| it.is_sure || !is_library),
             is_type: !matches!(parent, Definition::Module(_) | Definition::Trait(_)),
         }
     }
@@ -284,7 +353,7 @@ impl Error {
     pub(crate) fn unknown_std_module(name: &str) -> Self {
         Self::UnknownStdModule {
             name: name.into(),
-            similar: suggest::closest(name, suggest::std_modules()),
+            similar: Similar::among(name, Vec::from_iter(suggest::std_modules()).into_iter()),
         }
     }
 
@@ -304,15 +373,30 @@ impl Error {
         }
     }
 
-    pub(crate) fn immutable(program: &Program, name: SmolStr, bound: Span) -> Self {
-        let text = program.file_text(bound.file);
-        let is_rest = text[..bound.range.start().into()].ends_with("..");
-        let is_editable = program.kind(ModuleId::of_file(bound.file)) != ModuleKind::Library
-            && text[bound.range] == *name;
+    pub(crate) fn struct_without_braces(def: &ast::StructDef, name: &SyntaxToken) -> Self {
+        let last = def.syntax().last_token();
+        let tokens = std::iter::successors(last, SyntaxToken::next_token).skip(1);
+        let mut following = tokens.filter(|it| !it.kind().is_trivia()).take(2);
+        let has_fields = following.any(|it| it.kind() == SyntaxKind::Colon);
+        Self::StructWithoutBraces {
+            name: name.text().into(),
+            end: (!has_fields).then(|| def.range().end()),
+        }
+    }
+
+    /// `assigned` is the name on the left of the assignment.
+    pub(crate) fn immutable(program: &Program, name: SmolStr, bound: Span, assigned: Span) -> Self {
+        let module = ModuleId::of_file(bound.file);
+        let root = program.syntax(module);
+        let is_copy = name == "self"
+            || bound.file == assigned.file
+                && variables::is_meant_for_source(&root, bound.range, assigned.range);
+        let can_edit = !is_copy && !program.is_privileged(module);
         Self::Immutable {
             name,
             bound,
-            can_add_mut: is_editable && !is_rest,
+            is_copy,
+            make_mutable: variables::make_mutable(&root, bound).filter(|_| can_edit),
         }
     }
 
@@ -322,15 +406,10 @@ impl Error {
         range: TextRange,
         is_assigned: bool,
     ) -> Self {
-        let pattern = file
-            .covering_element(range)
-            .parent()
-            .filter(|it| it.kind() == SyntaxKind::NamePattern);
-        let field = pattern.and_then(|it| ast::FieldPattern::cast(it.parent()?));
         Self::UnusedVariable {
             name,
             is_assigned,
-            is_shorthand: field.is_some_and(|it| it.is_shorthand()),
+            mark_unused: variables::mark_unused(file, range),
         }
     }
 }

@@ -1,96 +1,161 @@
 //! Names that people bring from other languages, and what Eldiro has instead.
+//!
+//! A name is replaced only where ours means the same. Otherwise a note says what to write.
 
-use syntax::SyntaxToken;
-use text_size::TextRange;
+use ast::Position;
+use syntax::{SyntaxKind, SyntaxToken};
 
 use crate::error::Hint;
 use crate::suggest::Expected;
 
-/// A name that other languages have.
+/// What to try for a name that other languages have.
 pub(crate) fn habit(token: &SyntaxToken, expected: Expected) -> Option<Hint> {
-    let name = token.text();
-    let replace = |text: &str| Some(Hint::Replace(text.into()));
-    let note = |text: &str| Some(Hint::Note(text.into()));
-    if matches!(expected, Expected::Value | Expected::Variant) {
-        return match name {
-            "True" | "TRUE" => replace("true"),
-            "False" | "FALSE" => replace("false"),
-            "null" | "nil" | "NULL" | "none" | "undefined" | "nullptr" => replace("None"),
-            "println" | "puts" | "printf" | "echo" => replace("print"),
-            "eprintln" => replace("eprint"),
-            "this" => replace("self"),
-            "pass" => replace("()"),
-            "console" => note("to write a line, call `print(x)`"),
-            "move" => note("a closure shares the variables that it uses, and needs no `move`"),
-            "range" => note("a range is written `0..n`"),
-            "format" | "sprintf" => note("an f-string formats values: `f\"x is {x}\"`"),
-            "str" | "tostring" => note("write `x.to_string()` or `f\"{x}\"`"),
-            "int" | "Int" => note("write `x as Int`, or `text.parse_int()`"),
-            "float" | "Float" => note("write `x as Float`, or `text.parse_float()`"),
-            "input" if call_of(token).is_some() => {
-                note("after `use std::io`, `io::read_line()` reads a line")
-            }
-            "Math" | "math" => note("numbers have methods: `x.sqrt()`"),
-            "len" | "abs" | "sqrt" | "floor" | "ceil" | "round" | "sum" | "sorted"
-            | "enumerate" | "sin" | "cos" => as_method(token),
-            _ => None,
-        };
+    match expected {
+        Expected::Variant => constant(token.text()).map(replace),
+        Expected::Value => value(token),
+        _ => type_name(token, expected),
     }
+}
+
+/// Whether this is the `r` of Rust's `r#"…"#`, all the rest of which is a comment.
+pub(crate) fn opens_hashed_raw_string(name: &SyntaxToken) -> bool {
+    let is_string = |comment: SyntaxToken| {
+        let quoted = comment.text().trim_start_matches('#');
+        comment.kind() == SyntaxKind::Comment && quoted.starts_with('"')
+    };
+    matches!(name.text(), "r" | "br" | "fr" | "rf") && name.next_token().is_some_and(is_string)
+}
+
+fn replace(text: &str) -> Hint {
+    Hint::Replace(text.into())
+}
+
+fn note(text: &str) -> Hint {
+    Hint::Note(text.into())
+}
+
+fn constant(name: &str) -> Option<&'static str> {
     match name {
-        "i8" | "i16" | "i32" | "i64" | "i128" | "isize" | "u8" | "u16" | "u32" | "u64" | "u128"
-        | "usize" | "int" | "long" | "Integer" => replace("Int"),
-        "f32" | "f64" | "float" | "double" | "Double" | "number" => replace("Float"),
-        "str" | "string" | "Str" => replace("String"),
-        "bool" | "boolean" | "Boolean" => replace("Bool"),
-        "char" => replace("Char"),
-        "Vec" | "Array" | "list" | "Vector" => replace("List"),
-        "HashMap" | "BTreeMap" | "Dict" | "dict" => replace("Map"),
-        "HashSet" | "BTreeSet" => replace("Set"),
-        "void" | "Void" | "Unit" if expected == Expected::Type => replace("()"),
-        "Optional" | "Maybe" => replace("Option"),
-        "PartialEq" => replace("Eq"),
-        "PartialOrd" => replace("Ord"),
-        "Debug" | "ToString" => replace("Display"),
-        "VecDeque" => note("after `use std::collections::Deque`, write `Deque`"),
-        "BinaryHeap" => note("after `use std::collections::Heap`, write `Heap`"),
-        "Box" | "Rc" | "Arc" | "RefCell" | "Cell" => note(
-            "values are shared and collected, so they need no wrapper, even in a recursive type",
-        ),
-        "Clone" | "Copy" => {
-            note("any value can be passed and stored without a bound; collections have `copy()`")
-        }
-        "Fn" | "FnMut" | "FnOnce" => {
-            note("the type of a function or a closure is written `fn(A) -> B`")
-        }
-        "Iterator" => note("`for` takes any value with a method `fn next(self) -> Option<T>`"),
+        "True" | "TRUE" => Some("true"),
+        "False" | "FALSE" => Some("false"),
+        "null" | "nil" | "NULL" | "none" | "undefined" | "nullptr" => Some("None"),
         _ => None,
     }
 }
 
-fn call_of(callee: &SyntaxToken) -> Option<ast::CallExpr> {
-    ast::CallExpr::cast(callee.parent()?.parent()?)
+fn value(token: &SyntaxToken) -> Option<Hint> {
+    let expr = ast::Expr::cast(token.parent()?)?;
+    let position = expr.position();
+    if position == Position::Assigned {
+        return None;
+    }
+    let call = expr.syntax().parent().and_then(ast::CallExpr::cast);
+    Some(match (token.text(), call) {
+        (name, None) if let Some(ours) = constant(name) => replace(ours),
+        ("this", None) => replace("self"),
+        ("pass", None) if position == Position::Statement => replace("()"),
+        ("console", _) => note("to write a line, call `print(x)`"),
+        ("move", _) => note("a closure shares the variables that it uses, and needs no `move`"),
+        ("Math" | "math", _) => note("numbers have methods: `x.sqrt()`"),
+        ("str" | "tostring", _) => note("write `x.to_string()` or `f\"{x}\"`"),
+        ("int" | "Int", _) => note("write `x as Int`, or `text.parse_int()`"),
+        ("float" | "Float", _) => note("write `x as Float`, or `text.parse_float()`"),
+        (name, Some(call)) => function(name, &call)?,
+        (_, None) => return None,
+    })
 }
 
-/// `len(x)` for `x.len()`.
-fn as_method(token: &SyntaxToken) -> Option<Hint> {
-    let call = call_of(token)?;
-    let (arg, range): (_, TextRange) = (call.args().next()?, call.range());
-    let text = arg.syntax().to_string();
-    let text = &text[..arg.range().len().into()];
-    let is_loose = matches!(
-        arg,
-        ast::Expr::BinaryExpr(_)
-            | ast::Expr::UnaryExpr(_)
-            | ast::Expr::CastExpr(_)
-            | ast::Expr::RangeExpr(_)
-    );
-    let receiver = if is_loose {
-        format!("({text})")
-    } else {
-        text.to_owned()
+fn function(name: &str, call: &ast::CallExpr) -> Option<Hint> {
+    let mut args = call.args();
+    let only_arg = args.next().filter(|_| args.next().is_none());
+    Some(match (name, only_arg) {
+        ("println" | "puts" | "echo", Some(_)) => replace("print"),
+        ("eprintln", Some(_)) => replace("eprint"),
+        ("println" | "puts" | "echo" | "eprintln" | "printf", _) => {
+            note("`print` takes one value and ends the line: `print(f\"x is {x}\")`")
+        }
+        ("format" | "sprintf", _) => note("an f-string formats values: `f\"x is {x}\"`"),
+        ("range", _) => note("a range is written `0..n`"),
+        ("input", _) => note("after `use std::io`, `io::read_line()` reads a line"),
+        ("not", _) => note("write `!(…)`"),
+        ("list", _) => note("an empty list is `[]`; a range or a set has `to_list()`"),
+        ("round", _) => note("`x.round()` is a whole `Float`, and `f\"{x:.2}\"` has two decimals"),
+        ("len", Some(arg)) if !arg.text().is_ascii() => {
+            note("`text.len()` counts bytes, and `text.chars().len()` characters")
+        }
+        (
+            "len" | "abs" | "sqrt" | "floor" | "ceil" | "sum" | "sorted" | "enumerate" | "sin"
+            | "cos",
+            Some(arg),
+        ) => {
+            let text = format!("{}.{name}()", arg.operand_text());
+            Hint::Edit {
+                title: format!("`{name}` is a method: write `{text}`"),
+                range: call.range(),
+                text,
+            }
+        }
+        ("sum" | "sorted" | "enumerate" | "map" | "filter" | "zip" | "any" | "all", _) => {
+            Hint::Note(format!("`{name}` is a method of lists: `xs.{name}(…)`"))
+        }
+        _ => return None,
+    })
+}
+
+fn type_name(token: &SyntaxToken, expected: Expected) -> Option<Hint> {
+    let name = token.text();
+    let path = token.parent()?;
+    let ty = path.parent().filter(|it| it.kind() == SyntaxKind::PathType);
+    let around = ty.as_ref().unwrap_or(&path).parent()?.kind();
+    let is_cast = ty.is_some() && around == SyntaxKind::CastExpr;
+    let is_before_member = expected == Expected::ModuleOrType;
+    let has_args = ty.is_some_and(|ty| ty.children().count() > 1);
+    let is_bound = matches!(around, SyntaxKind::TypeParam | SyntaxKind::TraitDef);
+
+    let (ours, means_the_same) = match name {
+        "i64" | "isize" | "long" => ("Int", true),
+        // `i32::MAX` is another number, and `n as u8` wraps around.
+        "i32" | "i128" | "u64" | "u128" | "usize" | "int" | "Integer" => ("Int", !is_before_member),
+        "i8" | "i16" | "u8" | "u16" | "u32" => ("Int", !is_before_member && !is_cast),
+        "f32" | "f64" | "float" | "double" | "Double" => ("Float", true),
+        "str" | "string" | "Str" => ("String", !is_cast),
+        "bool" | "boolean" | "Boolean" => ("Bool", !is_cast),
+        "char" => ("Char", !is_cast),
+        "void" | "Void" | "Unit" if expected == Expected::Type => ("()", true),
+        "Vec" | "Array" | "list" | "Vector" => ("List", has_args || is_before_member),
+        "HashMap" | "Dict" | "dict" => ("Map", has_args || is_before_member),
+        "HashSet" => ("Set", has_args || is_before_member),
+        "Optional" | "Maybe" => ("Option", has_args),
+        // Their methods are not ours, so an `impl` needs more than another name.
+        "PartialEq" => ("Eq", is_bound),
+        "PartialOrd" => ("Ord", is_bound),
+        "Debug" | "ToString" => ("Display", is_bound),
+        _ => return type_advice(name).map(note),
     };
-    Some(Hint::Method {
-        range,
-        text: format!("{receiver}.{}()", token.text()),
+    Some(match means_the_same && expected != Expected::Constructor {
+        true => replace(ours),
+        false => Hint::Note(format!("the nearest that Eldiro has is `{ours}`")),
+    })
+}
+
+fn type_advice(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "number" => "a number is an `Int` or a `Float`",
+        "BTreeMap" | "BTreeSet" => {
+            "`Map` and `Set` keep the order of insertion; for another, sort their keys"
+        }
+        "VecDeque" => "after `use std::collections::Deque`, write `Deque`",
+        "BinaryHeap" => {
+            "after `use std::collections::Heap`, write `Heap`, which gives its least element first"
+        }
+        "Box" | "Rc" | "Arc" | "RefCell" | "Cell" => {
+            "values are shared and collected, so they need no wrapper, even in a recursive type"
+        }
+        "Clone" | "Copy" => {
+            "any value can be passed and stored without a bound; collections have `copy()`"
+        }
+        "Fn" | "FnMut" | "FnOnce" => "the type of a function or a closure is written `fn(A) -> B`",
+        "Iterator" => "`for` takes any value with a method `fn next(self) -> Option<T>`",
+        _ => return None,
     })
 }

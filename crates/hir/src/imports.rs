@@ -443,7 +443,8 @@ impl Context<'_> {
         {
             let warning = Error::UnusedImport {
                 name,
-                removal: import.removal,
+                removal: (import.removal)
+                    .filter(|_| !defs.iter().any(|&it| self.may_load_effects(it))),
             };
             self.out.if_unused[import.index as usize] =
                 Some(warning.into_diagnostic(self.span(import.range)));
@@ -493,6 +494,17 @@ impl Context<'_> {
             }
             _ => false,
         }
+    }
+
+    /// Whether the file that declares this may run code or bring an `impl`, itself or by its imports.
+    fn may_load_effects(&self, def: Definition) -> bool {
+        let is_other_file =
+            |&it: &ModuleId| it != self.module && self.program.kind(it) == ModuleKind::File;
+        def.module().filter(is_other_file).is_some_and(|module| {
+            let file = self.program.declarations(module);
+            file.has_effects
+                || !(file.impls.is_empty() && file.globals.is_empty() && file.uses.is_empty())
+        })
     }
 
     fn span(&self, range: TextRange) -> Span {

@@ -4,6 +4,7 @@ mod expr;
 mod infix;
 mod pat;
 mod stmt;
+mod strings;
 mod sugar;
 mod variables;
 

@@ -6,7 +6,7 @@ use syntax::{SyntaxKind, SyntaxToken};
 use text_size::TextRange;
 
 use crate::declarations::{FILE_SCOPE, ScopeId};
-use crate::error::Error;
+use crate::error::{Error, UnknownName};
 use crate::names::{Binding, Meaning, Namespace};
 use crate::program::Env;
 use crate::suggest::{self, Expected};
@@ -69,9 +69,10 @@ impl<'a> Resolver<'a> {
     }
 
     pub(crate) fn report(&mut self, range: TextRange, error: Error) {
-        self.findings
-            .diagnostics
-            .push(error.into_diagnostic(Span::new(self.env.module.file(), range)));
+        let span = Span::new(self.env.module.file(), range);
+        let is_understood = !self.env.program.is_near_syntax_error(span);
+        let diagnostic = error.into_diagnostic(span).keep_fix_if(is_understood);
+        self.findings.diagnostics.push(diagnostic);
     }
 
     pub(crate) fn refer(&mut self, range: TextRange, def: Definition) {
@@ -136,7 +137,7 @@ impl<'a> Resolver<'a> {
             return;
         }
         let error = match self.may_suggest() {
-            true => suggest::unknown_name(self, name, expected, locals()),
+            true => self.unknown_with_hint(name, expected, &locals()),
             false => Error::Unknown {
                 expected,
                 name: name.text().into(),
@@ -144,6 +145,25 @@ impl<'a> Resolver<'a> {
             },
         };
         self.report(name.text_range(), error);
+    }
+
+    fn unknown_with_hint(
+        &self,
+        token: &SyntaxToken,
+        expected: Expected,
+        locals: &[SmolStr],
+    ) -> Error {
+        let mut error = suggest::unknown_name(self, token, expected, locals.to_vec());
+        if let Error::Unknown { hint, .. } = &mut error {
+            let name = UnknownName {
+                resolver: self,
+                token,
+                expected,
+                locals,
+            };
+            *hint = hint.take().and_then(|hint| name.weigh(hint));
+        }
+        error
     }
 
     pub(crate) fn wrong_kind<T>(

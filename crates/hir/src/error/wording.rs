@@ -1,10 +1,9 @@
 //! The words of each error and warning.
 
-use diagnostics::{Code, Diagnostic, Span};
-use smol_str::SmolStr;
+use diagnostics::{Code, Diagnostic, Edit, Span};
 use text_size::TextRange;
 
-use super::{Error, Hint};
+use super::{Error, Hint, Similar};
 use crate::Shape;
 use crate::suggest::{self, Expected};
 
@@ -28,20 +27,12 @@ impl Error {
                     .with_label("not found in this scope");
                 match hint {
                     None => error,
-                    Some(Hint::Similar(similar)) => did_you_mean(error, Some(similar)),
-                    Some(Hint::Replace(text)) => {
-                        error.with_fix(format!("write `{text}`"), span, text)
+                    Some(Hint::Edit { title, range, text }) => {
+                        error.with_fix(title, here(range), text)
                     }
-                    Some(Hint::Method { range, text }) => error.with_fix(
-                        format!("`{name}` is a method: write `{text}`"),
-                        here(range),
-                        text,
-                    ),
-                    Some(Hint::Import { path, at }) => error.with_fix(
-                        format!("add `use {path}`"),
-                        insertion(at),
-                        format!("use {path}\n"),
-                    ),
+                    Some(Hint::Similar(name)) => error.with_help(format!("did you mean `{name}`?")),
+                    Some(Hint::Replace(text)) => error.with_help(format!("perhaps write `{text}`")),
+                    Some(Hint::Import { path, .. }) => error.with_help(format!("add `use {path}`")),
                     Some(Hint::Note(note)) => error.with_help(note),
                 }
             }
@@ -62,15 +53,15 @@ impl Error {
                 name,
                 noun,
                 defined,
-                item_start,
+                make_public,
             } => {
                 let error = new(
                     Code::Error(203),
                     format!("{noun} `{name}` is private to its module"),
                 )
                 .with_secondary(defined, "defined here without `pub`");
-                match item_start {
-                    Some(start) => error.with_fix("mark it `pub`", start, "pub "),
+                match make_public {
+                    Some(edit) => error.with_edits("mark it `pub`", vec![edit]),
                     None => error,
                 }
             }
@@ -181,20 +172,20 @@ impl Error {
             Self::Immutable {
                 name,
                 bound,
-                can_add_mut,
+                is_copy,
+                make_mutable,
             } => {
                 let error = new(
                     Code::Error(209),
                     format!("cannot assign to `{name}`, which is not `mut`"),
                 )
                 .with_secondary(bound, "bound here");
-                match can_add_mut {
-                    true => error.with_fix(
-                        format!("declare it as `mut {name}`"),
-                        Span::new(bound.file, TextRange::empty(bound.range.start())),
-                        "mut ",
+                match make_mutable {
+                    Some(edits) => error.with_edits(format!("declare it as `mut {name}`"), edits),
+                    None if is_copy => error.with_help(
+                        "`mut` would change only this name: assign to a field or an index, or return the new value",
                     ),
-                    false => error.with_help(format!(
+                    None => error.with_help(format!(
                         "make a variable that can change: `let mut {name} = {name}`"
                     )),
                 }
@@ -244,12 +235,21 @@ impl Error {
                 owner,
                 name,
                 similar,
+                shorthand,
                 defined,
-            } => did_you_mean(
-                new(Code::Error(212), format!("`{owner}` has no field `{name}`"))
-                    .with_secondary(defined, "defined here"),
-                similar,
-            ),
+            } => {
+                let error = new(Code::Error(212), format!("`{owner}` has no field `{name}`"))
+                    .with_secondary(defined, "defined here");
+                match (similar, shorthand) {
+                    (Some(Similar { name, is_sure }), Some((range, value))) => {
+                        let field = format!("{name}: {value}");
+                        error
+                            .with_fix(format!("did you mean `{field}`?"), here(range), field)
+                            .keep_fix_if(is_sure)
+                    }
+                    (similar, _) => did_you_mean(error, similar),
+                }
+            }
             Self::FieldTwice { name, first } => new(
                 Code::Error(212),
                 format!("the field `{name}` is written twice"),
@@ -333,19 +333,7 @@ impl Error {
             Self::OpenRange => new(Code::Error(216), "this range needs both its ends".into())
                 .with_help("only an index may leave one out, as in `xs[1..]`"),
 
-            Self::NotInfix { name } => {
-                let error = new(Code::Error(217), format!("`{name}` is not an operator"));
-                match &*name {
-                    "and" => error.with_fix("write `&&`", span, "&&"),
-                    "or" => error.with_fix("write `||`", span, "||"),
-                    "xor" => error.with_fix("write `^`", span, "^"),
-                    "div" => error.with_fix("write `/`", span, "/"),
-                    "is" => error.with_fix("write `==`", span, "=="),
-                    _ => error.with_help(format!(
-                        "call it as `{name}(a, b)`, or declare `infix 8 {name}` above"
-                    )),
-                }
-            }
+            Self::NotInfix { name, fits_symbol } => not_infix(&name, span).keep_fix_if(fits_symbol),
             Self::MixedGrouping {
                 first,
                 second,
@@ -385,11 +373,12 @@ impl Error {
                     .with_help("only a method of a trait may leave it out")
             }
             Self::StructWithoutBraces { name, end } => {
-                new(Code::Error(220), format!("struct `{name}` has no braces")).with_fix(
-                    format!("for a struct with no fields, write `{name} {{}}`"),
-                    insertion(end),
-                    " {}",
-                )
+                let error = new(Code::Error(220), format!("struct `{name}` has no braces"));
+                let title = format!("for a struct with no fields, write `{name} {{}}`");
+                match end {
+                    Some(end) => error.with_fix(title, insertion(end), " {}"),
+                    None => error.with_help("put its fields between `{` and `}`"),
+                }
             }
             Self::BareImpl { name } => new(
                 Code::Error(221),
@@ -454,19 +443,8 @@ impl Error {
                 format!("variable `{name}` is assigned but never read"),
             ),
             Self::UnusedVariable {
-                name, is_shorthand, ..
-            } => {
-                let text = if is_shorthand {
-                    format!("{name}: _")
-                } else {
-                    format!("_{name}")
-                };
-                new(Code::Warning(201), format!("unused variable `{name}`")).with_fix(
-                    format!("if that is intended, write `{text}`"),
-                    span,
-                    text,
-                )
-            }
+                name, mark_unused, ..
+            } => unused_variable(&name, mark_unused.unwrap_or_default(), span),
             Self::UnusedImport { name, removal } => {
                 let warning = new(
                     Code::Warning(202),
@@ -481,7 +459,7 @@ impl Error {
             Self::UncalledMain => new(Code::Warning(204), "`main` is never called".into())
                 .with_label("a program starts at its top-level statements, and this has none")
                 .with_help("add `main()` at the end of the file"),
-            Self::ForgottenF { name } => new(
+            Self::ForgottenF { name, is_sure } => new(
                 Code::Warning(203),
                 format!("this string does not interpolate `{name}`"),
             )
@@ -490,17 +468,77 @@ impl Error {
                 insertion(span.range.start()),
                 "f",
             )
+            .keep_fix_if(is_sure)
             .with_help("if the braces are meant as text, a raw string `r\"…\"` says so"),
+            Self::HashedRawString { is_known } => new(
+                if is_known {
+                    Code::Warning(205)
+                } else {
+                    Code::Error(115)
+                },
+                "a raw string takes no `#`, which starts a comment".into(),
+            )
+            .with_label("this is a name, and the rest of the line is a comment")
+            .with_help(r#"write `r"…"`, or `r"""…"""` if it holds quotes or line breaks"#),
+            Self::OctalEscape { digits } => octal_escape(&digits, span),
         }
     }
 }
 
-fn did_you_mean(error: Diagnostic, similar: Option<SmolStr>) -> Diagnostic {
+fn did_you_mean(error: Diagnostic, similar: Option<Similar>) -> Diagnostic {
+    let Some(Similar { name, is_sure }) = similar else {
+        return error;
+    };
     let span = error.primary.span;
-    match similar {
-        Some(name) => error.with_fix(format!("did you mean `{name}`?"), span, name),
-        None => error,
-    }
+    error
+        .with_fix(format!("did you mean `{name}`?"), span, name)
+        .keep_fix_if(is_sure)
+}
+
+fn not_infix(name: &str, span: Span) -> Diagnostic {
+    let error = Diagnostic::new(
+        Code::Error(217),
+        format!("`{name}` is not an operator"),
+        span,
+    );
+    let (symbol, meaning) = match name {
+        "and" => ("&&", "between `Bool`s"),
+        "or" => ("||", "between `Bool`s"),
+        "xor" => ("^", "between `Bool`s or `Int`s"),
+        "div" => ("/", "to divide"),
+        "is" => ("==", "to compare values"),
+        _ => {
+            return error.with_help(format!(
+                "call it as `{name}(a, b)`, or declare `infix 8 {name}` above"
+            ));
+        }
+    };
+    error.with_fix(format!("{meaning}, write `{symbol}`"), span, symbol)
+}
+
+fn unused_variable(name: &str, edits: Vec<(TextRange, String)>, span: Span) -> Diagnostic {
+    let warning = Diagnostic::new(
+        Code::Warning(201),
+        format!("unused variable `{name}`"),
+        span,
+    );
+    let title = match edits.first() {
+        None => return warning.with_help("if that is intended, start its name with `_`"),
+        Some((_, text)) if text.is_empty() => "if that is intended, leave the name out".to_owned(),
+        Some((_, text)) => format!("if that is intended, write `{text}`"),
+    };
+    let edit = |(range, text)| Edit::replace(Span { range, ..span }, text);
+    warning.with_edits(title, edits.into_iter().map(edit).collect())
+}
+
+fn octal_escape(digits: &str, span: Span) -> Diagnostic {
+    let message = format!(r"`\{digits}` is `\0` and two digits, not an octal escape");
+    let code = u8::from_str_radix(digits, 8).unwrap_or_default();
+    Diagnostic::new(Code::Warning(206), message, span)
+        .with_help(format!(
+            r"for the character with that code, write `\u{{{code:x}}}`"
+        ))
+        .with_help(r"for a zero before digits, write `\u{0}`")
 }
 
 fn count(number: usize, noun: &str) -> String {

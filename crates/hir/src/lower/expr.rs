@@ -45,8 +45,13 @@ impl Context<'_> {
         match expr {
             ast::Expr::Literal(it) => {
                 let value = it.value().and_then(literal);
-                if matches!(&value, Some(Literal::String(text)) if text.contains('{')) {
-                    self.check_for_forgotten_f(it);
+                if let Some(Literal::String(text)) = &value {
+                    if text.contains('{') {
+                        self.check_for_forgotten_f(it);
+                    }
+                    if text.contains('\0') {
+                        self.check_for_octal_escape(it.syntax());
+                    }
                 }
                 value.map_or(Expr::Missing, Expr::Literal)
             }
@@ -111,7 +116,13 @@ impl Context<'_> {
             },
             ast::Expr::TryExpr(it) => Expr::Try(self.required(it.expr(), range)),
             ast::Expr::FString(it) => {
-                Expr::Format(it.parts().map(|part| self.format_part(part)).collect())
+                let parts: Box<[_]> = it.parts().map(|part| self.format_part(part)).collect();
+                if (parts.iter())
+                    .any(|it| matches!(it, FormatPart::Text(text) if text.contains('\0')))
+                {
+                    self.check_for_octal_escape(it.syntax());
+                }
+                Expr::Format(parts)
             }
             ast::Expr::ClosureExpr(it) => self.closure(it),
             ast::Expr::MatchExpr(it) => Expr::Match {

@@ -12,7 +12,8 @@ use text_size::TextRange;
 use super::Context;
 use crate::declarations::Fixity;
 use crate::error::Error;
-use crate::{BinaryOp, Expr, ExprIdx, Sugar, with_stack};
+use crate::names::Namespace;
+use crate::{BinaryOp, Expr, ExprIdx, Literal, Sugar, with_stack};
 
 /// An operator of a chain, with the operand after it.
 struct Link {
@@ -20,6 +21,8 @@ struct Link {
     /// `None` for a name that is no operator.
     fixity: Option<Fixity>,
     rhs: Operand,
+    /// For a word such as `and`, whether our symbol for it would mean the same here.
+    fits_symbol: bool,
 }
 
 /// An expression with the range of its text, parentheses included.
@@ -71,9 +74,14 @@ impl Context<'_> {
                 rhs: self.operand(rhs, op.text_range()),
                 op,
                 fixity,
+                fits_symbol: false,
             }
         };
-        let links: Vec<_> = rest.into_iter().map(link).collect();
+        let mut links: Vec<_> = rest.into_iter().map(link).collect();
+        for index in 0..links.len() {
+            links[index].fits_symbol =
+                links[index].fixity.is_none() && self.fits_symbol(&links, index);
+        }
         self.check_grouping(&links);
         self.group(first, &mut links.into_iter().peekable(), 0).0
     }
@@ -83,6 +91,34 @@ impl Context<'_> {
             .as_ref()
             .map_or(TextRange::empty(before.end()), ast::Expr::range);
         (self.required(operand, before), range)
+    }
+
+    /// Whether the word at `index`, which is no operator, could be replaced by a symbol.
+    fn fits_symbol(&self, links: &[Link], index: usize) -> bool {
+        let Link { op, rhs, .. } = &links[index];
+        let is_function = self.locals.get(op.text()).flatten().is_some()
+            || self.resolver.lookup(Namespace::Value, op).is_some();
+        let neighbours = [index.checked_sub(1), Some(index + 1)];
+        let mut neighbours = neighbours.into_iter().filter_map(|it| links.get(it?));
+        let right = &self.resolver.db[rhs.0];
+        let is_bool = matches!(right, Expr::Literal(Literal::Bool(_)));
+        let is_value = matches!(right, Expr::Literal(_) | Expr::List(_) | Expr::Map(_));
+        let fits = match op.text() {
+            // `name or "nobody"` picks one of two values.
+            "and" | "or" => {
+                is_bool || !is_value || links.get(index + 1).is_some_and(|it| it.fixity.is_some())
+            }
+            // `^` binds more tightly than a comparison, and the word does not.
+            "xor" => links.len() == 1,
+            // Between lists or structs, `is` asks what `same` does.
+            "is" => {
+                let is_none = matches!(right, Expr::VariableRef { var, .. } if var == "None");
+                (is_none || matches!(right, Expr::Literal(_)))
+                    && neighbours.all(|it| matches!(it.op.text(), "and" | "or" | "&&" | "||"))
+            }
+            _ => true,
+        };
+        fits && !is_function
     }
 
     /// Checks each operator against the last one at its level with nothing looser between them.
@@ -151,6 +187,7 @@ impl Context<'_> {
                 focus,
                 Error::NotInfix {
                     name: link.op.text().into(),
+                    fits_symbol: link.fits_symbol,
                 },
             );
             return self.alloc(Expr::Invalid([lhs, rhs].into()), range);

@@ -7,10 +7,10 @@ use text_size::{TextRange, TextSize};
 use super::Context;
 use super::expr::literal;
 use crate::declarations::is_capitalised;
-use crate::error::Error;
+use crate::error::{Error, Similar};
 use crate::names::Namespace;
 use crate::resolver::{Head, Resolved};
-use crate::suggest::{self, Expected};
+use crate::suggest::Expected;
 use crate::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -416,12 +416,9 @@ impl Context<'_> {
             let Some(index) = order.find(|&index| fields[index].name == name.text()) else {
                 let is_absent =
                     |field: &&Field| names.iter().flatten().all(|it| it.text() != field.name);
-                let similar = self.resolver.may_suggest().then(|| {
-                    suggest::closest(
-                        name.text(),
-                        fields.iter().filter(is_absent).map(|it| &*it.name),
-                    )
-                });
+                let absent = fields.iter().filter(is_absent).map(|it| &*it.name);
+                let similar =
+                    (self.resolver.may_suggest()).then(|| Similar::among(name.text(), absent));
                 let defined = self.program.span(Definition::Variant(variant));
                 self.report(
                     range,
@@ -429,6 +426,7 @@ impl Context<'_> {
                         owner: owner.clone(),
                         name: name.text().into(),
                         similar: similar.flatten(),
+                        shorthand: shorthand_field(name),
                         defined,
                     },
                 );
@@ -479,6 +477,15 @@ fn rest_position(elements: &[ast::Pattern]) -> Option<usize> {
     elements
         .iter()
         .position(|it| matches!(it, ast::Pattern::RestPattern(_)))
+}
+
+/// The range and the text of the field that has this name, if it is written as `x` or `mut x`.
+fn shorthand_field(name: &SyntaxToken) -> Option<(TextRange, String)> {
+    let value = name
+        .parent()
+        .filter(|it| matches!(it.kind(), SyntaxKind::VariableRef | SyntaxKind::NamePattern))?;
+    let range = syntax::trimmed_range(&value);
+    Some((range, value.text().slice(..range.len()).to_string()))
 }
 
 fn is_inside_pattern(name: &SyntaxToken) -> bool {

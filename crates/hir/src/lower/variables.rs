@@ -62,6 +62,9 @@ impl Context<'_> {
 
     pub(super) fn name_expr(&mut self, name: &SyntaxToken, is_read: bool) -> ExprIdx {
         let def = self.value_named(name, is_read).unwrap_or(Value::Unresolved);
+        if def != Value::Unresolved && habits::opens_hashed_raw_string(name) {
+            self.report(name.text_range(), Error::HashedRawString { is_known: true });
+        }
         self.alloc(
             Expr::VariableRef {
                 var: name.text().into(),
@@ -83,6 +86,11 @@ impl Context<'_> {
             return None;
         }
         let Some(binding) = self.resolver.lookup(Namespace::Value, name) else {
+            if habits::opens_hashed_raw_string(name) {
+                let error = Error::HashedRawString { is_known: false };
+                self.report_unless_broken(name.text_range(), error);
+                return None;
+            }
             let locals = || {
                 self.locals
                     .iter()
@@ -177,6 +185,8 @@ impl Context<'_> {
         };
         let value = self.required(assign.value(), assign.range());
         let range = self.range_of(place);
+        let file = self.id.module().file();
+        let span = |range| diagnostics::Span::new(file, range);
         match self.resolver.db[place] {
             Expr::Field { .. } | Expr::Index { .. } => {}
             Expr::VariableRef {
@@ -185,17 +195,11 @@ impl Context<'_> {
             } => {
                 self.local_states[local].is_assigned = true;
                 if !self.resolver.db[local].mutable {
-                    let (name, bound) = (
-                        self.resolver.db[local].name.clone(),
-                        self.resolver.source_map.local(local),
-                    );
+                    let name = self.resolver.db[local].name.clone();
+                    let bound = span(self.resolver.source_map.local(local));
                     self.report(
                         range,
-                        Error::immutable(
-                            self.program,
-                            name,
-                            diagnostics::Span::new(self.id.module().file(), bound),
-                        ),
+                        Error::immutable(self.program, name, bound, span(range)),
                     );
                 }
             }
@@ -207,7 +211,12 @@ impl Context<'_> {
                     let bound = self.program.span(Definition::Global(global));
                     self.report(
                         range,
-                        Error::immutable(self.program, self.program[global].name.clone(), bound),
+                        Error::immutable(
+                            self.program,
+                            self.program[global].name.clone(),
+                            bound,
+                            span(range),
+                        ),
                     );
                 }
             }
@@ -229,45 +238,6 @@ impl Context<'_> {
             }
         }
         Expr::Assign { place, op, value }
-    }
-
-    /// Warns of `"{x}"` where `x` is a variable, which most likely lacks its `f`.
-    pub(super) fn check_for_forgotten_f(&mut self, literal: &ast::Literal) {
-        let Some(token) = literal.token() else { return };
-        let holes = token
-            .text()
-            .split('{')
-            .skip(1)
-            .filter(|_| token.text().starts_with('"'));
-        let mut names =
-            holes.filter_map(|hole| hole.split_once('}')?.0.split([':', '.', '[']).next());
-        let at = token.text_range().start();
-        let is_variable = |name: &&str| {
-            let item = || {
-                self.resolver
-                    .env
-                    .lookup(self.resolver.scope, Namespace::Value, name, at)?
-                    .def()
-            };
-            self.locals.get(*name).flatten().is_some()
-                || matches!(item(), Some(Definition::Global(_)))
-        };
-        let Some(name) = names.find(is_variable) else {
-            return;
-        };
-
-        // In `template.replace("{name}", name)` the braces are meant.
-        let calls = literal
-            .syntax()
-            .ancestors()
-            .take(3)
-            .filter_map(ast::MethodCallExpr::cast);
-        let is_searched = calls
-            .filter_map(|call| call.name())
-            .any(|it| matches!(it.text(), "replace" | "contains" | "find" | "split"));
-        if !is_searched && !token.text().contains(&format!("\\u{{{name}")) {
-            self.report(token.text_range(), Error::ForgottenF { name: name.into() });
-        }
     }
 
     pub(super) fn warn_of_unused_locals(&mut self, file: &SyntaxNode) {

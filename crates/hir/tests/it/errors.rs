@@ -18,7 +18,7 @@ struct Point { x: Int }",
             E0201 «totl» unknown name `totl`
               fixed: fn f(total: Strng) { total + Nane }
             E0201 «Nane» unknown name `Nane`
-              fixed: fn f(total: Strng) { totl + None }
+              help: did you mean `None`?
             E0201 «prnt» unknown name `prnt`
               fixed: print(x)
             E0201 «x» unknown name `x`
@@ -161,8 +161,8 @@ fn assignment() {
 let a = (1, 2)
 a = a
 a.0 = 1
-fn f(n: Int) { n += 1 }
-for i in 0..3 { i = 1 }
+fn f(n: Int) { n += 1; n }
+for i in 0..3 { i = 1; print(i) }
 let [..rest] = [1]
 rest = []
 f = f
@@ -174,9 +174,9 @@ b = 1",
             E0210 «a.0» cannot assign to a part of a tuple
               help: tuples never change; assign a whole new one, or use a struct
             E0209 «n» cannot assign to `n`, which is not `mut`
-              fixed: fn f(mut n: Int) { n += 1 }
+              fixed: fn f(mut n: Int) { n += 1; n }
             E0209 «i» cannot assign to `i`, which is not `mut`
-              fixed: for mut i in 0..3 { i = 1 }
+              fixed: for mut i in 0..3 { i = 1; print(i) }
             E0209 «rest» cannot assign to `rest`, which is not `mut`
               help: make a variable that can change: `let mut rest = rest`
             E0210 «f» cannot assign to this: not a variable, a field or an index
@@ -431,7 +431,7 @@ fn a_forgotten_f() {
 let x = "{y}"
 print("x is {x:>3}")
 print(r"{x}")
-print(x.replace("{x}", x))"#,
+print(x.contains("{x}"))"#,
         expect![[r#"
             W0203 «"x is {x:>3}"» this string does not interpolate `x`
               help: if the braces are meant as text, a raw string `r"…"` says so

@@ -7,7 +7,7 @@ fn check(fixture: &str, expect: Expect) {
 
 #[test]
 fn from_each_stage() {
-    check("let a = 1 $0// one", expect!["let a = 1 # one"]);
+    check("let a = 1 $0// the first", expect!["let a = 1 # the first"]);
     check(
         "let a = 1; $0a = 2; print(a)",
         expect!["let mut a = 1; a = 2; print(a)"],
@@ -41,6 +41,22 @@ print(1)
             io::write(1)
             print(1)
         "#]],
+    );
+}
+
+#[test]
+fn of_several_edits() {
+    check(
+        "match Ok(1) { Ok($0n) | Err(n) => {} }",
+        expect!["match Ok(1) { Ok(_n) | Err(_n) => {} }"],
+    );
+}
+
+#[test]
+fn not_where_the_meaning_is_in_doubt() {
+    check(
+        "let n = 7; print(n); let a = n $0// 2",
+        expect!["not offered"],
     );
 }
 
