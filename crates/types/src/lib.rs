@@ -22,6 +22,7 @@ mod impls;
 mod infer;
 mod items;
 mod lang;
+mod lints;
 mod listing;
 mod matching;
 mod members;

@@ -1,84 +1,99 @@
 //! Names that people bring from Rust, Python and JavaScript, and what Eldiro has instead.
 
-use crate::{Member, Ty};
+use crate::Ty;
 
-pub(super) enum Habit {
-    Rename(&'static str),
-    /// The call can go, for this reason.
-    Needless(&'static str),
-    Advice(&'static str),
-}
-
-/// Foreign names, and ours in order of preference.
-const RENAMES: &[(&[&str], &[&str])] = &[
+/// Foreign names, and ours in order of preference. Given the same arguments, both do the same.
+const SYNONYMS: &[(&[&str], &[&str])] = &[
     (&["length", "size", "count"], &["len"]),
     (
-        &["append", "add", "push_back", "put", "set"],
-        &["push", "insert"],
+        &["append", "add", "push", "push_back"],
+        &["push", "push_back"],
     ),
-    (&["clone"], &["copy"]),
     (
         &["includes", "has", "contains", "has_key"],
         &["contains", "contains_key"],
     ),
-    (&["delete", "discard", "erase"], &["remove"]),
     (&["items"], &["entries"]),
-    (&["empty"], &["is_empty"]),
-    (
-        &["to_uppercase", "to_ascii_uppercase", "toUpperCase", "upper"],
-        &["to_upper"],
-    ),
-    (
-        &["to_lowercase", "to_ascii_lowercase", "toLowerCase", "lower"],
-        &["to_lower"],
-    ),
-    (&["is_ascii_digit", "is_numeric", "isdigit"], &["is_digit"]),
-    (&["is_ascii_alphabetic", "isalpha"], &["is_alphabetic"]),
+    (&["to_uppercase", "toUpperCase", "upper"], &["to_upper"]),
+    (&["to_lowercase", "toLowerCase", "lower"], &["to_lower"]),
+    (&["is_ascii_digit", "isdigit"], &["is_digit"]),
+    (&["isalpha"], &["is_alphabetic"]),
     (&["strip"], &["trim"]),
     (&["lstrip", "trim_left"], &["trim_start"]),
     (&["rstrip", "trim_right"], &["trim_end"]),
     (&["splitlines"], &["lines"]),
     (&["as_bytes"], &["bytes"]),
-    (&["parse", "to_int"], &["parse_int"]),
-    (&["indexOf", "index_of", "index"], &["position", "find"]),
     (&["powi", "powf"], &["pow"]),
     (&["log"], &["ln"]),
-    (&["reduce"], &["fold"]),
     (&["some"], &["any"]),
     (&["every"], &["all"]),
     (&["reversed"], &["rev"]),
     (&["sort_unstable"], &["sort"]),
-    (&["to_vec"], &["copy", "to_list"]),
-    (&["partial_cmp", "total_cmp"], &["cmp"]),
-    (&["setdefault", "entry"], &["get_or_insert"]),
+    (&["total_cmp"], &["cmp"]),
+    (&["setdefault"], &["get_or_insert"]),
 ];
 
-/// What a call of `name` on a value with these `members` was probably meant as.
-pub(super) fn method(name: &str, members: &[Member]) -> Option<Habit> {
-    let has = |name: &str| members.iter().any(|member| member.name == name);
-    let renames = RENAMES
+/// The same for maps and sets alone: in a list, `insert` and `remove` take an index.
+const KEYED_SYNONYMS: &[(&[&str], &[&str])] = &[
+    (&["add", "append", "push", "put", "set"], &["insert"]),
+    (&["delete", "discard", "erase"], &["remove"]),
+    (&["collect", "to_vec"], &["to_list"]),
+];
+
+/// The names that a method of `receiver` may have here, best first.
+pub(super) fn synonyms(receiver: &Ty, name: &str) -> Vec<&'static str> {
+    let is_keyed = matches!(receiver, Ty::Map(_) | Ty::Set(_) | Ty::Range);
+    let rows = SYNONYMS
         .iter()
-        .filter(|(foreign, _)| foreign.contains(&name));
-    if let Some(ours) = renames.flat_map(|(_, ours)| *ours).find(|it| has(it)) {
-        return Some(Habit::Rename(ours));
-    }
-    Some(match name {
-        "iter" | "into_iter" | "iter_mut" => {
-            Habit::Needless("`for`, `map` and their kin work on the collection itself")
+        .chain(KEYED_SYNONYMS.iter().filter(|_| is_keyed));
+    let rows = rows.filter(|(foreign, _)| foreign.contains(&name));
+    rows.flat_map(|(_, ours)| *ours).copied().collect()
+}
+
+/// Advice for a method whose nearest kin here takes other arguments or does something else.
+pub(super) fn method(receiver: &Ty, name: &str) -> Option<&'static str> {
+    Some(match (receiver, name) {
+        (Ty::List(_), "append") => "`push` adds one element, and `extend` those of another list",
+        (Ty::List(_), "set" | "put") => "to replace an element, write `xs[i] = value`",
+        (Ty::List(_), "delete" | "discard" | "erase") => {
+            "`remove` takes an index; to take out a value, write `xs.retain(|x| x != value)`"
         }
-        "collect" => Habit::Needless("`map`, `filter` and their kin return lists already"),
-        "clone" | "cloned" | "copied" | "to_owned" | "into" | "as_str" | "as_ref" | "as_mut"
-        | "as_slice" | "borrow" | "borrow_mut" => {
-            Habit::Needless("values are shared freely, with no borrowing")
+        (Ty::List(_), "indexOf" | "index_of" | "index") => {
+            "`xs.position(|x| x == value)` gives the index, in an `Option`"
         }
-        "unwrap" => Habit::Needless("this is neither an `Option` nor a `Result`"),
-        "for_each" | "forEach" | "each" => Habit::Advice("write a `for` loop"),
-        "push" | "push_str" if has("chars") => Habit::Advice("grow a string with `+=`"),
-        "join" if has("chars") => Habit::Advice("call it on the list: `parts.join(separator)`"),
-        "min" | "max" if !has("len") => Habit::Advice("write `min(a, b)` or `max(a, b)`"),
-        "slice" | "substring" | "substr" => Habit::Advice("take a part with `[a..b]`"),
-        "format" | "toFixed" => Habit::Advice("use an f-string, such as `f\"{x:.2}\"`"),
-        "eq" | "equals" => Habit::Advice("write `a == b`"),
+        (Ty::List(_) | Ty::Range, "reduce") => {
+            "`fold` takes the first value, and then the function"
+        }
+        (Ty::List(_) | Ty::Map(_) | Ty::Set(_) | Ty::String, "empty") => {
+            "to test for that, write `is_empty()`"
+        }
+        (Ty::Map(_), "entry") => {
+            "write `m[k] = m.get(k).unwrap_or(0) + 1`, or `m.get_or_insert(k, []).push(x)`"
+        }
+        (Ty::String, "count") => "to count a character, write `text.chars().count(|c| c == 'a')`",
+        (Ty::String, "indexOf" | "index_of" | "index") => {
+            "`find` gives the byte offset, in an `Option`"
+        }
+        (Ty::String, "parse" | "to_int") => "`parse_int` and `parse_float` each give an `Option`",
+        (Ty::String, "push" | "push_str" | "append") => "grow a string with `+=`",
+        (Ty::String, "join") => "call it on the list: `parts.join(separator)`",
+        (Ty::String, "rev" | "reverse" | "reversed") => "write `text.chars().rev().join(\"\")`",
+        (Ty::String | Ty::Char, "to_ascii_uppercase" | "to_ascii_lowercase") => {
+            "`to_upper` and `to_lower` change the letters of every script, not those of ASCII alone"
+        }
+        (Ty::Char, "is_ascii_alphabetic") => "`is_alphabetic` is true of every script's letters",
+        (Ty::Char, "is_numeric") => "`is_digit` is true of `0` to `9` alone",
+        (Ty::Float, "asin") => "write `x.atan2((1.0 - x * x).sqrt())`",
+        (Ty::Float, "acos") => "write `(1.0 - x * x).sqrt().atan2(x)`",
+        (Ty::Float, "atan") => "write `x.atan2(1.0)`",
+        (Ty::Float, "log") => "for any base, write `x.ln() / base.ln()`",
+        (_, "partial_cmp") => "`cmp` orders all values, so it gives no `Option`",
+        (_, "iter_mut") => "to change the elements, assign to `xs[i]` in `for i in 0..xs.len()`",
+        (_, "for_each" | "forEach" | "each") => "write a `for` loop",
+        (Ty::String | Ty::Char, "min" | "max") => "write `min(a, b)` or `max(a, b)`",
+        (_, "slice" | "substring" | "substr") => "take a part with `[a..b]`",
+        (_, "format" | "toFixed") => "use an f-string, such as `f\"{x:.2}\"`",
+        (_, "eq" | "equals") => "write `a == b`",
         _ => return None,
     })
 }

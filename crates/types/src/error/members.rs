@@ -1,25 +1,22 @@
-//! Messages about fields, methods and other things that a type does not offer.
+//! Messages about fields and other things that a type does not offer.
 
-use diagnostics::{Code, Diagnostic, Span, TextRange};
-use hir::{AdtKind, Definition, Expr, FunctionId, Owner, TraitId};
+use ast::Position;
+use diagnostics::{Code, Diagnostic};
+use hir::{AdtKind, Definition, FunctionId, Owner};
 
-use super::habits::{self, Habit};
+use super::habits;
 use super::wording::{Writer, closest, listed};
 use crate::display::definition;
 use crate::{Member, MemberKind, Ty};
 
 impl Writer<'_> {
-    fn members(&self, ty: &Ty) -> Vec<Member> {
+    pub(super) fn members(&self, ty: &Ty) -> Vec<Member> {
         self.db.members_in(ty, self.generics, self.body.module())
     }
 
     /// Whether the member is one of what `ty`, an `Option` or a `Result`, holds.
-    fn is_in_payload(&self, ty: &Ty, name: &str) -> bool {
+    pub(super) fn is_in_payload(&self, ty: &Ty, name: &str) -> bool {
         (self.payload(ty)).is_some_and(|inner| find(&self.members(inner), name).is_some())
-    }
-
-    fn rename(&self, diagnostic: Diagnostic, new: &str) -> Diagnostic {
-        diagnostic.with_fix(format!("did you mean `{new}`?"), self.span(self.place), new)
     }
 
     pub(super) fn no_field(&self, base: &Ty, name: &str) -> Diagnostic {
@@ -30,19 +27,28 @@ impl Writer<'_> {
         }
         let members = self.members(base);
         let fields: Vec<_> = names(&members, MemberKind::Field).collect();
-        let method = find(&members, name).or_else(|| match habits::method(name, &members) {
-            Some(Habit::Rename(new)) => find(&members, new),
-            _ => None,
-        });
-        if let Some(method) = method.filter(|it| it.kind == MemberKind::Method) {
-            let call = format!("{}()", method.name);
-            diagnostic.with_fix(
-                format!("call the method: `{call}`"),
-                self.span(self.place),
-                call,
-            )
-        } else if let Some(meant) = closest(name, fields.iter().copied()) {
-            self.rename(diagnostic, meant)
+        let method = match self.method_taking(base, &members, name, &[]) {
+            Some(_) => Some(name),
+            None => self.synonym(base, &members, name, &[]),
+        };
+        let of_kind = members.iter().filter(|it| it.kind == MemberKind::Field);
+        if let Some(method) = method {
+            let call = format!("{method}()");
+            // `xs.length = 0` is meant to empty the list.
+            let is_read = self.position().is_some_and(|it| it != Position::Assigned);
+            diagnostic
+                .with_fix(
+                    format!("call the method: `{call}`"),
+                    self.span(self.place),
+                    call,
+                )
+                .keep_fix_if(is_read)
+        } else if find(&members, name).is_some() {
+            diagnostic.with_help(format!(
+                "`{name}` is a method: call it with its arguments, or write a closure that does"
+            ))
+        } else if closest(name, fields.iter().copied()).is_some() {
+            self.suggest_spelling(diagnostic, name, &Vec::from_iter(of_kind))
         } else if self.is_in_payload(base, name) {
             self.suggest_unwrap(diagnostic)
         } else if !fields.is_empty() {
@@ -61,82 +67,6 @@ impl Writer<'_> {
                 _ => diagnostic,
             }
         }
-    }
-
-    pub(super) fn no_method(&self, receiver: &Ty, name: &str) -> Diagnostic {
-        let message = format!("{} has no method `{name}`", self.ty(receiver));
-        let diagnostic = self.start(Code::Error(311), message);
-        if !self.suggests {
-            return diagnostic;
-        }
-        let members = self.members(receiver);
-        if find(&members, name).is_some() {
-            return diagnostic.with_help(format!(
-                "`{name}` is a field: read it with `x.{name}`, or call what it holds with `(x.{name})(…)`"
-            ));
-        }
-        if self.is_in_payload(receiver, name) {
-            return self.suggest_unwrap(diagnostic);
-        }
-        if let Some(of_trait) = self.trait_with(name) {
-            let (ty, of_trait) = (self.ty(receiver), self.db.trait_name(of_trait));
-            return diagnostic.with_help(match receiver {
-                Ty::Param(_) => format!("give {ty} the bound `{of_trait}`"),
-                _ => format!("`{name}` belongs to `{of_trait}`, which {ty} does not implement"),
-            });
-        }
-        let conversion = match receiver {
-            Ty::Range | Ty::Set(_) => Some("to_list"),
-            Ty::Map(_) => Some("entries"),
-            Ty::String => Some("chars"),
-            _ => None,
-        };
-        let has = |ty: Ty| find(&self.members(&ty), name).is_some();
-        match (habits::method(name, &members), conversion) {
-            (Some(Habit::Rename(new)), _) => self.rename(diagnostic, new),
-            (Some(Habit::Advice(advice)), _) => diagnostic.with_help(advice),
-            (Some(Habit::Needless(why)), _) => self.remove_call(diagnostic, name, why),
-            (None, Some(conversion)) if has(Ty::list(Ty::Error)) => {
-                let new = format!("{conversion}().{name}");
-                let title = format!("a list has it: write `{new}`");
-                diagnostic.with_fix(title, self.span(self.place), new)
-            }
-            _ if *receiver == Ty::Int && has(Ty::Float) => {
-                diagnostic.with_help(format!("`Float` has it: write `(n as Float).{name}()`"))
-            }
-            _ => match closest(name, names(&members, MemberKind::Method)) {
-                Some(meant) => self.rename(diagnostic, meant),
-                None => diagnostic,
-            },
-        }
-    }
-
-    /// Offers to delete `.name()`.
-    fn remove_call(&self, diagnostic: Diagnostic, name: &str, why: &str) -> Diagnostic {
-        let help = format!("{why}: remove `.{name}()`");
-        let Some(call) = self.expr() else {
-            return diagnostic.with_help(help);
-        };
-        let (whole, focus) = (self.span(super::Place::Expr(call)), self.span(self.place));
-        let before = &self.db.hir.file_text(whole.file)[..focus.range.start().into()];
-        match (&self.code()[call], before.trim_end().strip_suffix('.')) {
-            (Expr::MethodCall { args, .. }, Some(receiver)) if args.is_empty() => {
-                let range = TextRange::new((receiver.len() as u32).into(), whole.range.end());
-                diagnostic.with_fix(help, Span::new(whole.file, range), "")
-            }
-            _ => diagnostic.with_help(help),
-        }
-    }
-
-    /// A trait of this module or of one that it imports that declares a method of this name.
-    fn trait_with(&self, name: &str) -> Option<TraitId> {
-        let (hir, home) = (self.db.hir, self.body.module());
-        let modules = [home].into_iter().chain(hir[home].imports.iter().copied());
-        let mut functions = modules.flat_map(|module| &hir[module].items.functions);
-        functions.find_map(|function| match function.owner {
-            Owner::Trait(id) if function.name == name => Some(id),
-            _ => None,
-        })
     }
 
     pub(super) fn no_associated(&self, owner: &Ty, name: &str) -> Diagnostic {
@@ -162,8 +92,9 @@ impl Writer<'_> {
         let functions: Vec<_> = (names(&members, MemberKind::Function))
             .chain(names(&members, MemberKind::Constant))
             .collect();
-        if let Some(meant) = closest(name, members.iter().map(|it| it.name.as_str())) {
-            self.rename(diagnostic, meant)
+        let suggestion = self.suggest_spelling(diagnostic.clone(), name, &Vec::from_iter(&members));
+        if suggestion != diagnostic {
+            suggestion
         } else if let Some(advice) = habits::associated(owner, name) {
             diagnostic.with_help(advice)
         } else if is_capitalised && !variants.is_empty() {
@@ -214,6 +145,7 @@ impl Writer<'_> {
         let diagnostic = self.start(Code::Error(315), message);
         let help = match base {
             Ty::String => "take a list of characters once with `chars()`, or a slice with `[a..b]`",
+            _ if base.is_unit() => "that is the result of code that gives no value",
             Ty::Tuple(_) => "the parts of a tuple are `.0`, `.1` and so on",
             Ty::Set(_) => "test for an element with `contains`",
             Ty::Range => "make it a list with `to_list()`",
@@ -243,11 +175,11 @@ impl Writer<'_> {
     }
 }
 
-fn find<'m>(members: &'m [Member], name: &str) -> Option<&'m Member> {
+pub(super) fn find<'m>(members: &'m [Member], name: &str) -> Option<&'m Member> {
     members.iter().find(|member| member.name == name)
 }
 
-fn names(members: &[Member], kind: MemberKind) -> impl Iterator<Item = &str> {
+pub(super) fn names(members: &[Member], kind: MemberKind) -> impl Iterator<Item = &str> {
     let of_kind = members.iter().filter(move |member| member.kind == kind);
     of_kind.map(|member| member.name.as_str())
 }

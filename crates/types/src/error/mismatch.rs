@@ -1,12 +1,15 @@
-//! Messages about a value of the wrong type, and the likely repairs.
+//! Messages about a value of the wrong type.
 
 use diagnostics::{Code, Diagnostic};
-use hir::{BinaryOp, Definition, Expr, ExprIdx, Literal, Stmt, Sugar, UnaryOp};
+use hir::{BinaryOp, Definition, Expr, ExprIdx, Stmt, Sugar};
+use syntax::{SyntaxKind, SyntaxNode};
 
+use super::warnings::in_place_help;
 use super::wording::{Writer, counted};
 use super::{Cause, Place};
 use crate::Ty;
 use crate::infer::lacks_else;
+use crate::lints::in_place_name;
 
 impl Writer<'_> {
     pub(super) fn mismatch(&self, expected: &Ty, found: &Ty, cause: Cause) -> Diagnostic {
@@ -24,9 +27,16 @@ impl Writer<'_> {
             .start(Code::Error(301), message)
             .with_label(format!("{label} {}", self.a(found)));
         let diagnostic = self.explain_cause(diagnostic, expected, cause);
+        // A `?` makes the closure's result an `Option` or a `Result`, and a `return` any type.
+        let is_cause = |jump: &SyntaxNode| {
+            jump.kind() == SyntaxKind::ReturnExpr || self.payload(expected).is_some()
+        };
+        if let Some(jump) = self.jump_from_closure().filter(is_cause) {
+            return self.explain_jump(diagnostic, &jump);
+        }
         match self.expr() {
-            Some(expr) if found.is_unit() => self.explain_unit(diagnostic, expr),
-            Some(expr) => self.suggest(diagnostic, expr, expected, found),
+            Some(expr) if found.is_unit() => self.explain_unit(diagnostic, expr, expected),
+            Some(expr) => self.suggest(diagnostic, expr, (expected, found), cause),
             None => diagnostic,
         }
     }
@@ -79,7 +89,15 @@ impl Writer<'_> {
             (BinaryOp::Add, _, Ty::String) if is_binary => {
                 diagnostic.with_help("to join any values into text, write `f\"{a}{b}\"`")
             }
-            _ => self.suggest(diagnostic, blamed, expected, found),
+            (BinaryOp::Rem, Ty::String, _) => {
+                diagnostic.with_help("to put values in a string, write `f\"x is {x}\"`")
+            }
+            _ => self.suggest(
+                diagnostic,
+                blamed,
+                (expected, found),
+                Cause::Operand(operation),
+            ),
         })
     }
 
@@ -146,7 +164,12 @@ impl Writer<'_> {
     }
 
     /// Says why something that looks as if it had a value has none.
-    fn explain_unit(&self, mut diagnostic: Diagnostic, expr: ExprIdx) -> Diagnostic {
+    fn explain_unit(&self, mut diagnostic: Diagnostic, expr: ExprIdx, expected: &Ty) -> Diagnostic {
+        if let Some(name) = in_place_name(self.db, self.types(), expr) {
+            return diagnostic
+                .with_label(format!("`{name}` works in place, and gives `()`"))
+                .with_help(in_place_help(name));
+        }
         let code = self.code();
         let is_loop = matches!(code[expr], Expr::For { .. })
             || matches!(
@@ -164,29 +187,29 @@ impl Writer<'_> {
             ),
             Expr::Return(None) | Expr::Break(None) => ("this gives `()`", "add a value after it"),
             Expr::Assign { op: None, .. } => ("an assignment gives `()`", "to compare, write `==`"),
-            Expr::Block { stmts, .. } => return self.explain_block(diagnostic, stmts),
-            Expr::MethodCall { name, .. } if name == "sort" || name == "reverse" => (
-                "this changes the list in place and gives `()`",
-                "`sorted` and `rev` return a new list",
-            ),
+            Expr::Block { stmts, .. } => return self.explain_block(diagnostic, stmts, expected),
             _ => return diagnostic,
         };
         diagnostic.primary.span = self.head(expr);
         diagnostic.with_label(label).with_help(help)
     }
 
-    fn explain_block(&self, diagnostic: Diagnostic, stmts: &[Stmt]) -> Diagnostic {
+    fn explain_block(&self, diagnostic: Diagnostic, stmts: &[Stmt], expected: &Ty) -> Diagnostic {
         let diagnostic = diagnostic.with_label("this block ends without a value");
         let Some(Stmt::Expr(last)) = stmts.last() else {
             return diagnostic;
         };
         let mut span = self.span(Place::Expr(*last));
         let after = &self.db.hir.file_text(span.file)[span.range.end().into()..];
-        if !after.starts_with(';') || self.db.body(self.body).expr(*last).is_unit() {
+        let dropped = self.types().expr(*last);
+        if !after.starts_with(';') || dropped.is_unit() {
             return diagnostic;
         }
         span.range = diagnostics::TextRange::at(span.range.end(), 1.into());
-        diagnostic.with_fix("remove the last `;`, which drops the value", span, "")
+        let fits = dropped == expected || expected.has_vars() && dropped.same_head(expected);
+        diagnostic
+            .with_fix("remove the last `;`, which drops the value", span, "")
+            .keep_fix_if(fits)
     }
 
     /// What is inside an `Option` or an `Ok`.
@@ -194,92 +217,6 @@ impl Writer<'_> {
         let lang = self.db.lang();
         matches!(ty, Ty::Adt(adt, _) if *adt == lang.option || *adt == lang.result)
             .then(|| &ty.args()[0])
-    }
-
-    fn suggest(
-        &self,
-        diagnostic: Diagnostic,
-        expr: ExprIdx,
-        expected: &Ty,
-        found: &Ty,
-    ) -> Diagnostic {
-        let code = self.code();
-        let text = self.text(Place::Expr(expr));
-        let rewrite = |diagnostic: Diagnostic, new: String, title: &str| {
-            let title = match new.len() <= 48 && !new.contains('\n') {
-                true => format!("write `{new}`"),
-                false => title.to_owned(),
-            };
-            diagnostic.with_fix(title, self.span(Place::Expr(expr)), new)
-        };
-        let operand = match code[expr] {
-            Expr::Binary { .. } | Expr::Unary { .. } | Expr::Cast { .. } | Expr::Range { .. } => {
-                format!("({text})")
-            }
-            _ if code.sugar(expr) == Some(Sugar::NamedInfix) => format!("({text})"),
-            _ => text.to_owned(),
-        };
-        let literal = match &code[expr] {
-            Expr::Unary {
-                op: UnaryOp::Neg,
-                expr,
-            } => &code[*expr],
-            other => other,
-        };
-        let is_decimal = text
-            .chars()
-            .all(|c| c.is_ascii_digit() || c == '_' || c == '-');
-        let wrapper = match expected {
-            Ty::Adt(adt, _) if *adt == self.db.lang().option => "Some",
-            _ => "Ok",
-        };
-        match (expected, found, literal) {
-            (Ty::Float, Ty::Int, Expr::Literal(_)) if is_decimal => {
-                rewrite(diagnostic, format!("{text}.0"), "add `.0`")
-            }
-            (Ty::Int, Ty::Float, Expr::Literal(_)) if text.ends_with(".0") => {
-                rewrite(diagnostic, text[..text.len() - 2].to_owned(), "remove `.0`")
-            }
-            (Ty::Float, Ty::Int, _) => {
-                rewrite(diagnostic, format!("{operand} as Float"), "convert it with `as Float`")
-            }
-            (Ty::Int, Ty::Float | Ty::Char, _) => diagnostic.with_help("convert it with `as Int`"),
-            (Ty::String, Ty::Char, Expr::Literal(Literal::Char(c))) if *c != '"' => {
-                let new = format!("\"{}\"", &text[1..text.len() - 1]);
-                rewrite(diagnostic, new, "use double quotes")
-            }
-            (Ty::Char, Ty::String, Expr::Literal(Literal::String(s))) if s.chars().count() == 1 => {
-                let new = s.chars().map(|c| format!("{c:?}")).collect();
-                rewrite(diagnostic, new, "use single quotes")
-            }
-            (Ty::String, Ty::Int | Ty::Float | Ty::Char | Ty::Bool, _) => {
-                rewrite(diagnostic, format!("{operand}.to_string()"), "add `.to_string()`")
-            }
-            (Ty::List(_), Ty::Range | Ty::Set(_), _) => {
-                rewrite(diagnostic, format!("{operand}.to_list()"), "add `.to_list()`")
-            }
-            _ if self.payload(expected) == Some(found) => {
-                let title = format!("wrap it in `{wrapper}(…)`");
-                rewrite(diagnostic, format!("{wrapper}({text})"), &title)
-            }
-            _ if self.payload(found) == Some(expected) => self.suggest_unwrap(diagnostic),
-            _ if found.as_fn().is_some_and(|(_, result)| result == expected) => {
-                diagnostic.with_help("this is a function: call it with `(…)`")
-            }
-            (Ty::Bool, ..) => self.suggest_test(diagnostic, found),
-            (Ty::Int | Ty::Float, Ty::String, _) => {
-                diagnostic.with_help("`parse_int` and `parse_float` read a number from a string")
-            }
-            _ if matches!(expected.args().last(), Some(Ty::Dyn(_))) && expected.same_head(found) => {
-                diagnostic.with_help(
-                    "an existing value keeps its type: build a new one, as with `map(|x| x as dyn …)`",
-                )
-            }
-            (Ty::Param(_), ..) | (_, Ty::Param(_), _) => {
-                diagnostic.with_note("a type parameter stands for any type that a caller picks")
-            }
-            _ => diagnostic,
-        }
     }
 
     pub(super) fn suggest_unwrap(&self, diagnostic: Diagnostic) -> Diagnostic {
@@ -328,6 +265,16 @@ impl Writer<'_> {
                     0 => "for an empty line, write `print(\"\")`",
                     _ => "to print several values, write `print(f\"{a} {b}\")`",
                 })
+            }
+            Some(Definition::Function(it))
+                if self.db.is_library(it.module)
+                    && hir[it].name == "count"
+                    && found == 0
+                    && let Some(call) = self.expr()
+                    && matches!(self.code()[call], Expr::MethodCall { .. }) =>
+            {
+                let name = self.span(Place::Focus(call));
+                diagnostic.with_fix("to count all the elements, write `len`", name, "len")
             }
             Some(Definition::Function(it)) if hir.is_privileged(it.module) => {
                 diagnostic.with_note(format!("the signature is `{}`", self.db.display_header(it)))
@@ -402,8 +349,38 @@ impl Writer<'_> {
             Cause::Result(_) if result.is_unit() => Cause::None,
             cause => cause,
         };
-        self.explain_cause(diagnostic, result, cause)
-            .with_help(help)
+        let diagnostic = self.explain_cause(diagnostic, result, cause);
+        match self.explain_try_in_closure(diagnostic.clone()) {
+            Some(in_closure) if self.payload(result).is_none() => in_closure,
+            in_closure => in_closure.unwrap_or(diagnostic).with_help(help),
+        }
+    }
+
+    pub(super) fn not_tryable(&self, found: &Ty) -> Diagnostic {
+        let span = self.span(self.place);
+        let diagnostic = self
+            .start(
+                Code::Error(317),
+                format!("cannot use `?` on {}", self.ty(found)),
+            )
+            .with_label("`?` needs an `Option` or a `Result`");
+        let before = &self.db.hir.file_text(span.file)[..span.range.start().into()];
+        let around = self
+            .expr()
+            .and_then(|it| self.syntax(it)?.syntax().parent());
+        match around.map(|it| it.kind()) {
+            _ if found.as_fn().is_some() => {
+                diagnostic.with_help("this is a function: call it with `(…)`")
+            }
+            _ if before.ends_with(char::is_whitespace) => diagnostic
+                .with_help("to choose between two values, write `if condition { a } else { b }`"),
+            Some(SyntaxKind::Hole) => {
+                diagnostic.with_help("remove it; to quote a string, write `{x:?}`")
+            }
+            around => diagnostic
+                .with_fix("remove the `?`", span, "")
+                .keep_fix_if(around.is_some()),
+        }
     }
 
     pub(super) fn bad_cast(&self, from: &Ty, to: &Ty) -> Diagnostic {

@@ -1,9 +1,13 @@
 //! What can be wrong, as data. It points at HIR nodes, so it outlives edits that only move text.
 
+mod closures;
 mod habits;
 mod members;
+mod methods;
 mod mismatch;
+mod repairs;
 mod traits;
+mod warnings;
 mod wording;
 
 use hir::{BodyId, Database, Definition, Expr, ExprIdx, FieldId, FunctionId, ImplId, LocalIdx};
@@ -11,6 +15,7 @@ use hir::{ModuleId, PatIdx, TraitId, TypeRefIdx};
 use smol_str::SmolStr;
 
 pub(crate) use self::wording::{closest, diagnostics};
+use crate::lints::Lint;
 use crate::{BuiltinTrait, Generic, Ty};
 
 /// An error or a warning, with what it takes to put it into words.
@@ -82,6 +87,8 @@ pub(crate) enum TypeError {
     NoMethod {
         receiver: Ty,
         name: SmolStr,
+        /// The type that the code around the call asks for, if that is known.
+        wanted: Option<Ty>,
     },
     NoAssociated {
         owner: Ty,
@@ -195,6 +202,7 @@ pub(crate) enum TypeError {
         call: ExprIdx,
         element: Ty,
     },
+    Lint(Lint),
 }
 
 /// Why a type was expected: the other end of a mismatch.
@@ -289,6 +297,7 @@ impl TypeError {
                 | Self::DroppedResult
                 | Self::DroppedValue
                 | Self::SharedFill { .. }
+                | Self::Lint(_)
         )
     }
 
@@ -335,6 +344,7 @@ impl TypeError {
             | Self::DuplicateImpl { ty, .. }
             | Self::MissingCases { subject: ty, .. }
             | Self::SharedFill { element: ty, .. } => vec![ty],
+            Self::Lint(lint) => lint.ty().into_iter().collect(),
             Self::Unknown { .. }
             | Self::NeedsSignature { .. }
             | Self::TooLarge

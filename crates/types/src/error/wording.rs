@@ -1,11 +1,14 @@
 //! Turning reports into diagnostics: every code, and the messages that need no file of their own.
 
-use diagnostics::{Code, Diagnostic, Span, TextRange, TextSize};
-use hir::{BodyId, Database, Definition, Expr, ExprIdx, Pat, Value};
+use std::borrow::Cow;
+
+use diagnostics::{Code, Diagnostic, Span, TextRange, TextSize, is_misspelling};
+use hir::{BodyId, Database, Definition, Expr, ExprIdx, Pat, Sugar, Value};
 
 use super::{Place, Report, TypeError};
 use crate::display::Printer;
-use crate::{Db, Generic, MAX_TYPE_SIZE, Ty};
+use crate::lints::Jury;
+use crate::{BodyTypes, Db, Generic, MAX_TYPE_SIZE, Ty};
 
 /// The most bytes of a type or of source text that a message repeats.
 const MAX_QUOTED: usize = 160;
@@ -17,7 +20,16 @@ pub(crate) fn diagnostics<'r>(
     db: Db<'_>,
     reports: impl Iterator<Item = &'r Report>,
 ) -> Vec<Diagnostic> {
+    let mut jury = Jury::new(db);
+    let confirm = |report: &'r Report| match &report.error {
+        TypeError::Lint(lint) => Some(Cow::Owned(Report {
+            error: TypeError::Lint(jury.confirm(report, lint)?),
+            ..report.clone()
+        })),
+        _ => Some(Cow::Borrowed(report)),
+    };
     let mut reports: Vec<_> = reports
+        .filter_map(confirm)
         .map(|it| (span(db, it.body, it.place), it))
         .collect();
     reports.retain(|(span, report)| !is_echo(db, *span, report));
@@ -30,8 +42,26 @@ pub(crate) fn diagnostics<'r>(
         let Span { file, range } = it.primary.span;
         (file, range.start(), range.end(), it.code)
     });
-    all.dedup_by_key(|it| (it.primary.span, it.code));
+    all.dedup_by(|later, earlier| {
+        let is_repeat = later.primary.span == earlier.primary.span
+            && (later.code == earlier.code || says_more(earlier.code, later.code));
+        let replaces =
+            later.primary.span == earlier.primary.span && says_more(later.code, earlier.code);
+        if replaces {
+            std::mem::swap(later, earlier);
+        }
+        is_repeat || replaces
+    });
     all
+}
+
+/// Whether a diagnostic makes another about the same place needless.
+fn says_more(code: Code, other: Code) -> bool {
+    // A mismatch tells of a method that works in place, and a missing `->` of a dropped value.
+    matches!(
+        (code, other),
+        (Code::Error(301), Code::Warning(305)) | (Code::Warning(306), Code::Warning(302 | 303))
+    )
 }
 
 /// Whether a report most likely comes of a syntax error in the code that it blames, or just after.
@@ -45,7 +75,7 @@ fn is_echo(db: Db<'_>, Span { file, range }: Span, report: &Report) -> bool {
     report.error.is_warning() || db.hir.holds_syntax_error(Span::new(file, reach))
 }
 
-fn span(db: Db<'_>, body: BodyId, place: Place) -> Span {
+pub(super) fn span(db: Db<'_>, body: BodyId, place: Place) -> Span {
     let hir = db.hir;
     let map = || hir.source_map(body);
     let range = match place {
@@ -77,7 +107,9 @@ fn diagnostic(db: Db<'_>, report: &Report, suggests: bool) -> Diagnostic {
         suggests,
         printer: Printer::new(db, &generics, &report.error.types()).shortened(MAX_QUOTED),
     };
-    writer.describe(&report.error)
+    let diagnostic = writer.describe(&report.error);
+    let is_understood = !db.hir.is_near_syntax_error(diagnostic.primary.span);
+    diagnostic.keep_fix_if(is_understood)
 }
 
 /// What it takes to word one report.
@@ -140,7 +172,7 @@ impl<'a> Writer<'a> {
             TypeError::NotCallable { found } => self.not_callable(found),
             TypeError::ClosureMisfit { expected, params } => self.closure_misfit(expected, *params),
             TypeError::NoField { base, name } => self.no_field(base, name),
-            TypeError::NoMethod { receiver, name } => self.no_method(receiver, name),
+            TypeError::NoMethod { receiver, name, wanted } => self.no_method(receiver, name, wanted.as_ref()),
             TypeError::NoAssociated { owner, name } => self.no_associated(owner, name),
             TypeError::NotAMethod { receiver, function } => self.not_a_method(receiver, *function),
             TypeError::Ambiguous { candidates } => self.ambiguous(candidates),
@@ -149,13 +181,7 @@ impl<'a> Writer<'a> {
                 .start(Code::Error(315), "a range with an open end cannot be a key")
                 .with_help("only a list or a string can be sliced"),
             TypeError::NotIterable { walked, next } => self.not_iterable(walked, *next),
-            TypeError::NotTryable { found } => self
-                .start(
-                    Code::Error(317),
-                    format!("cannot use `?` on {}", self.ty(found)),
-                )
-                .with_label("`?` needs an `Option` or a `Result`")
-                .with_fix("remove the `?`", self.span(self.place), ""),
+            TypeError::NotTryable { found } => self.not_tryable(found),
             TypeError::TryMismatch {
                 operand,
                 result,
@@ -243,7 +269,9 @@ impl<'a> Writer<'a> {
                 self.missing_methods(*of_trait, missing)
             }
             TypeError::NotInTrait { of_trait, meant } => {
-                self.not_in_trait(*of_trait, meant.as_deref())
+                let is_slip = |meant| is_misspelling(self.text(self.place), meant);
+                let meant = meant.as_deref();
+                (self.not_in_trait(*of_trait, meant)).keep_fix_if(meant.is_some_and(is_slip))
             }
             TypeError::WrongSignature {
                 method,
@@ -271,19 +299,8 @@ impl<'a> Writer<'a> {
             TypeError::UnreachableCode { after } => self
                 .start(Code::Warning(301), "this code can never run")
                 .with_secondary(self.head(*after), "nothing runs after this"),
-            TypeError::DroppedResult => {
-                let span = self.span(self.place);
-                let start = Span::new(span.file, TextRange::empty(span.range.start()));
-                let diagnostic = self
-                    .start(Code::Warning(302), "this `Result` is dropped")
-                    .with_label("if it is an `Err`, nobody will know")
-                    .with_help("pass the error on with `?`, or handle it with `match`");
-                let before = &self.db.hir.file_text(span.file)[..span.range.start().into()];
-                match before.trim_end().chars().next_back() {
-                    Some('>' | '|') => diagnostic,
-                    _ => diagnostic.with_fix("to ignore it, write `let _ =`", start, "let _ = "),
-                }
-            }
+            TypeError::DroppedResult => self.dropped_result(),
+            TypeError::Lint(lint) => self.lint(lint),
             TypeError::DroppedValue => self.dropped_value(),
             TypeError::SharedFill { call, element } => self.shared_fill(*call, element),
             TypeError::UnreachableArm { catch_all } => {
@@ -366,70 +383,32 @@ impl<'a> Writer<'a> {
         })
     }
 
-    fn dropped_value(&self) -> Diagnostic {
-        let diagnostic = self.start(Code::Warning(303), "this value is computed and dropped");
-        let Some(expr) = self.expr() else {
-            return diagnostic;
-        };
-        let focus = self.span(Place::Focus(expr));
-        match &self.code()[expr] {
-            Expr::Binary {
-                op: hir::BinaryOp::Eq,
-                ..
-            } => diagnostic.with_fix("to assign, write `=`", focus, "="),
-            Expr::MethodCall { name, .. } if name == "sorted" => {
-                diagnostic.with_fix("to sort in place, write `sort`", focus, "sort")
-            }
-            Expr::MethodCall { name, .. } if name == "rev" => {
-                diagnostic.with_fix("to reverse in place, write `reverse`", focus, "reverse")
-            }
-            Expr::MethodCall { name, .. } => {
-                diagnostic.with_help(format!("`{name}` returns a new value and changes nothing"))
-            }
-            Expr::VariableRef {
-                var,
-                def: Value::Function(_),
-            } => diagnostic.with_help(format!("to call it, write `{var}(…)`")),
-            Expr::Unary {
-                op: hir::UnaryOp::Neg,
-                ..
-            } => diagnostic.with_help("to continue the line above, indent this one further"),
-            _ => diagnostic.with_help("use it, `print` it or `return` it"),
-        }
-    }
-
-    fn shared_fill(&self, call: ExprIdx, element: &Ty) -> Diagnostic {
-        let message = format!("every element will be the same {}", self.ty(element));
-        let diagnostic = self
-            .start(Code::Warning(304), message)
-            .with_label("this is made once, so changing one element changes all");
-        let Expr::Call { callee, .. } = self.code()[call] else {
-            return diagnostic;
-        };
-        let value = self.span(self.place);
-        let edit = |span, text: &str| diagnostics::Edit {
-            span,
-            text: text.to_owned(),
-        };
-        let edits = vec![
-            edit(self.span(Place::Focus(callee)), "generate"),
-            edit(
-                Span::new(value.file, TextRange::empty(value.range.start())),
-                "|_| ",
-            ),
-        ];
-        diagnostic.with_edits(
-            "to make each afresh, write `List::generate(n, |_| …)`",
-            edits,
-        )
-    }
-
     pub(super) fn start(&self, code: Code, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(code, message, self.span(self.place))
     }
 
     pub(super) fn code(&self) -> &'a Database {
         &self.db.hir.body(self.body).db
+    }
+
+    pub(super) fn types(&self) -> &'a BodyTypes {
+        self.db.body(self.body)
+    }
+
+    /// The syntax of an expression that the user wrote. Finding it walks the tree, so only the
+    /// reports that make suggestions have it.
+    pub(super) fn syntax(&self, expr: ExprIdx) -> Option<ast::Expr> {
+        let is_written = matches!(
+            self.code().sugar(expr),
+            None | Some(Sugar::NamedInfix | Sugar::IfLet)
+        );
+        let root = (self.suggests && is_written).then(|| self.db.hir.syntax(self.body.module()))?;
+        ast::Expr::at(&root, self.span(Place::Expr(expr)).range)
+    }
+
+    /// Where the expression being blamed stands.
+    pub(super) fn position(&self) -> Option<ast::Position> {
+        Some(self.syntax(self.expr()?)?.position())
     }
 
     /// The expression being blamed, if it is one.

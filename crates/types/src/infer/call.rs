@@ -208,6 +208,11 @@ impl Checker<'_> {
             Lookup::Absent => Some(TypeError::NoMethod {
                 receiver: receiver.clone(),
                 name: name.into(),
+                wanted: match operands {
+                    Operands::Unchecked(Want::Type(ty, _)) => Some(self.table.shallow(ty))
+                        .filter(|it| !matches!(it, Ty::Var(_) | Ty::Error)),
+                    _ => None,
+                },
             }),
         };
         if let Some(error) = error {

@@ -10,7 +10,7 @@ use smol_str::SmolStr;
 use super::obligation::Extent;
 use super::{Checker, Level, Outcome};
 use crate::error::Place;
-use crate::{Args, BodyTypes, Generic, Resolution, Signature, Ty, Walk, validate};
+use crate::{Args, BodyTypes, Generic, Resolution, Signature, Ty, Walk, lints, validate};
 
 impl Checker<'_> {
     pub(crate) fn finish(mut self) -> Outcome {
@@ -36,6 +36,8 @@ impl Checker<'_> {
             };
             let (types, reports) = validate::body(self.db, id, &generics, types, &dropped);
             self.outcome.reports.extend(reports);
+            let lints = lints::body(self.db, id, &generics, &types);
+            self.outcome.reports.extend(lints);
             self.outcome.bodies.push((id, Arc::new(types)));
         }
 

@@ -4,6 +4,7 @@ mod cache;
 mod control;
 mod inference;
 mod limits;
+mod lints;
 mod matching;
 mod members;
 mod messages;

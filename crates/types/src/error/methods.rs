@@ -1,0 +1,369 @@
+//! The message about a method that a type does not have, and what the call was meant as.
+//!
+//! Another method is suggested only if it does the same and takes the arguments that were written.
+
+use ast::Position;
+use diagnostics::{Code, Diagnostic, Span, TextRange, is_misspelling};
+use hir::{AdtKind, Definition, Expr, ExprIdx, FunctionId, Owner, TraitId, VariantId};
+use rustc_hash::FxHashSet;
+use syntax::SyntaxKind;
+
+use super::members::{find, names};
+use super::wording::Writer;
+use super::{Place, habits};
+use crate::lints::changes_receiver;
+use crate::{Member, MemberKind, Ty};
+
+/// A call of a method that does not exist.
+struct Call<'a> {
+    expr: ExprIdx,
+    receiver: &'a Ty,
+    name: &'a str,
+    args: &'a [ExprIdx],
+    /// The type that the code around the call asks for, if that is known.
+    wanted: Option<&'a Ty>,
+    members: Vec<Member>,
+}
+
+impl Writer<'_> {
+    pub(super) fn no_method(&self, receiver: &Ty, name: &str, wanted: Option<&Ty>) -> Diagnostic {
+        let message = format!("{} has no method `{name}`", self.ty(receiver));
+        let diagnostic = self.start(Code::Error(311), message);
+        let Some(expr) = self.expr().filter(|_| self.suggests) else {
+            return diagnostic;
+        };
+        let Expr::MethodCall { args, .. } = &self.code()[expr] else {
+            return diagnostic;
+        };
+        let members = self.members(receiver);
+        if find(&members, name).is_some() {
+            return diagnostic.with_help(format!(
+                "`{name}` is a field: read it with `x.{name}`, or call what it holds with `(x.{name})(…)`"
+            ));
+        }
+        if self.is_in_payload(receiver, name) {
+            return self.suggest_unwrap(diagnostic);
+        }
+        if let Some(of_trait) = self.trait_with(name) {
+            let (ty, of_trait) = (self.ty(receiver), self.db.trait_name(of_trait));
+            return diagnostic.with_help(match receiver {
+                Ty::Param(_) => format!("give {ty} the bound `{of_trait}`"),
+                _ => format!("`{name}` belongs to `{of_trait}`, which {ty} does not implement"),
+            });
+        }
+        let call = Call {
+            expr,
+            receiver,
+            name,
+            args,
+            wanted,
+            members,
+        };
+        self.guess_method(diagnostic, &call)
+    }
+
+    fn guess_method(&self, diagnostic: Diagnostic, call: &Call<'_>) -> Diagnostic {
+        let &Call {
+            receiver,
+            name,
+            args,
+            ..
+        } = call;
+        let place = self.span(self.place);
+        if let Some(ours) = self.synonym(receiver, &call.members, name, args) {
+            let is_library = matches!(receiver, Ty::Adt(adt, _) if self.db.is_library(adt.module))
+                || !matches!(receiver, Ty::Adt(..) | Ty::Param(_) | Ty::Dyn(_));
+            return diagnostic
+                .with_fix(format!("did you mean `{ours}`?"), place, ours)
+                .keep_fix_if(is_library);
+        }
+        if let Some(advice) = habits::method(receiver, name) {
+            return diagnostic.with_help(advice);
+        }
+        if args.is_empty() {
+            match name {
+                "clone" | "to_owned" | "to_vec" => return self.copying(diagnostic, call),
+                "iter" | "into_iter" => return self.walking(diagnostic, call),
+                _ if let Some((why, is_sure)) = self.why_needless(call) => {
+                    return self.remove_call(diagnostic, call, why).keep_fix_if(is_sure);
+                }
+                _ => {}
+            }
+        }
+        if let Some((conversion, is_sure)) = self.conversion_to_list(call) {
+            let new = format!("{conversion}().{name}");
+            return diagnostic
+                .with_fix(format!("a list has it: write `{new}`"), place, new)
+                .keep_fix_if(is_sure);
+        }
+        if *receiver == Ty::Int && find(&self.members(&Ty::Float), name).is_some() {
+            return diagnostic.with_help(format!("`Float` has it: write `(n as Float).{name}(…)`"));
+        }
+        let methods = names(&call.members, MemberKind::Method);
+        let fitting = methods.filter(|it| {
+            self.method_taking(receiver, &call.members, it, args)
+                .is_some()
+        });
+        let fitting: Vec<_> = fitting.filter_map(|it| find(&call.members, it)).collect();
+        self.suggest_spelling(diagnostic, name, &fitting)
+    }
+
+    /// Our name for a method of another language, with what must stand before it.
+    pub(super) fn synonym(
+        &self,
+        receiver: &Ty,
+        members: &[Member],
+        name: &str,
+        args: &[ExprIdx],
+    ) -> Option<&'static str> {
+        let mut synonyms = habits::synonyms(receiver, name).into_iter();
+        match synonyms.find(|it| self.method_taking(receiver, members, it, args).is_some())? {
+            // Elsewhere the length of a string counts characters, and `len` counts bytes.
+            "len" if *receiver == Ty::String => Some("chars().len"),
+            ours => Some(ours),
+        }
+    }
+
+    /// `x.clone()`. Only a value that cannot change is as good as its copy, and `copy` is shallow.
+    fn copying(&self, diagnostic: Diagnostic, call: &Call<'_>) -> Diagnostic {
+        let receiver = call.receiver;
+        match receiver {
+            Ty::List(_) | Ty::Map(_) | Ty::Set(_)
+                if receiver.args().iter().any(|it| self.holds_object(it)) =>
+            {
+                diagnostic
+                    .with_help("`copy()` makes a new collection, but its elements stay shared")
+            }
+            Ty::List(_) | Ty::Map(_) | Ty::Set(_) => {
+                diagnostic.with_fix("did you mean `copy`?", self.span(self.place), "copy")
+            }
+            _ if call.name == "to_vec" => diagnostic,
+            _ if self.holds_object(receiver) => diagnostic.with_help(
+                "structs and collections are shared: for a copy, build a new value from the parts",
+            ),
+            _ => self.remove_call(
+                diagnostic,
+                call,
+                "this value never changes, so it needs no copy",
+            ),
+        }
+    }
+
+    /// `x.iter()`, which a list stands in for unless something is to call its `next`.
+    fn walking(&self, diagnostic: Diagnostic, call: &Call<'_>) -> Diagnostic {
+        let user = self.syntax(call.expr).and_then(|it| it.syntax().parent());
+        let is_walked_once =
+            user.as_ref()
+                .is_some_and(|user| match ast::MethodCallExpr::cast(user.clone()) {
+                    Some(next) => next.name().is_some_and(|name| {
+                        let is_adaptor = matches!(name.text(), "cloned" | "copied" | "collect");
+                        is_adaptor
+                            || find(&self.members(&Ty::list(Ty::Error)), name.text()).is_some()
+                    }),
+                    None => matches!(user.kind(), SyntaxKind::ForExpr | SyntaxKind::ArgList),
+                });
+        let is_in_for = user.is_some_and(|it| it.kind() == SyntaxKind::ForExpr);
+        let why = "`for`, `map` and their kin work on the collection itself";
+        let diagnostic = match (call.receiver, list_method(call.receiver)) {
+            (Ty::List(_), _) => self.remove_call(diagnostic, call, why),
+            (_, Some(_)) if is_in_for => self.remove_call(diagnostic, call, why),
+            (_, Some(ours)) => diagnostic.with_fix(
+                format!("for a list, write `{ours}`"),
+                self.span(self.place),
+                ours,
+            ),
+            (_, None) => diagnostic,
+        };
+        diagnostic.keep_fix_if(is_walked_once)
+    }
+
+    /// Why a call with no arguments can go, and whether the program then surely means the same.
+    fn why_needless(&self, call: &Call<'_>) -> Option<(&'static str, bool)> {
+        let receiver = call.receiver;
+        let no_borrowing = "values are shared freely, with no borrowing";
+        let is_wanted = call.wanted.map(|it| it.same_head(receiver));
+        let (why, is_sure) = match (call.name, receiver) {
+            ("collect", Ty::List(element)) => {
+                // Characters are as often collected into a string.
+                let is_list = is_wanted.unwrap_or(element[0] != Ty::Char);
+                (
+                    "`map`, `filter` and their kin return lists already",
+                    is_list,
+                )
+            }
+            ("cloned" | "copied", _) => (
+                no_borrowing,
+                !receiver.args().iter().any(|it| self.holds_object(it)),
+            ),
+            ("into", _) => (
+                "nothing converts by itself",
+                is_wanted == Some(true) || *receiver == Ty::String,
+            ),
+            ("as_str", Ty::String) | ("as_slice", Ty::List(_)) | ("as_ref" | "borrow", _) => {
+                (no_borrowing, true)
+            }
+            ("as_mut" | "borrow_mut", _) => (no_borrowing, self.holds_object(receiver)),
+            ("unwrap", _) => ("this is neither an `Option` nor a `Result`", true),
+            _ => return None,
+        };
+        Some((why, is_sure && is_wanted != Some(false)))
+    }
+
+    /// Offers to delete `.name()`, with the line break before it.
+    #[track_caller]
+    fn remove_call(&self, diagnostic: Diagnostic, call: &Call<'_>, why: &str) -> Diagnostic {
+        let title = format!("{why}: remove `.{}()`", call.name);
+        let syntax = self
+            .syntax(call.expr)
+            .filter(|it| it.position() != Position::Callee);
+        let receiver =
+            syntax.and_then(|it| ast::MethodCallExpr::cast(it.syntax().clone())?.receiver());
+        let Some(receiver) = receiver else {
+            return diagnostic.with_help(title);
+        };
+        let whole = self.span(Place::Expr(call.expr));
+        let range = TextRange::new(receiver.range().end(), whole.range.end());
+        let has_comment = self.db.hir.file_text(whole.file)[range].contains('#');
+        diagnostic
+            .with_fix(title, Span { range, ..whole }, "")
+            .keep_fix_if(!has_comment)
+    }
+
+    /// The method that gives the receiver as a list, if a list has the method that was called, and
+    /// whether the result is surely of the kind that was meant.
+    fn conversion_to_list(&self, call: &Call<'_>) -> Option<(&'static str, bool)> {
+        let conversion = list_method(call.receiver)?;
+        let list = Ty::list(match call.receiver {
+            Ty::String => Ty::Char,
+            Ty::Map(entry) => Ty::Tuple(entry.clone()),
+            other => other.args().first().cloned().unwrap_or(Ty::Int),
+        });
+        let method = self.method_taking(&list, &self.members(&list), call.name, call.args)?;
+        // That would change the copy.
+        if changes_receiver(self.db, method) {
+            return None;
+        }
+        let is_sure = match (call.receiver, call.name) {
+            (Ty::Range, _) | (_, "any" | "all" | "count" | "fold") => true,
+            (Ty::String, name) => matches!(name, "enumerate" | "to_set"),
+            (Ty::Set(_), name) => matches!(
+                name,
+                "sorted" | "sum" | "min" | "max" | "join" | "find" | "enumerate"
+            ),
+            _ => false,
+        };
+        Some((conversion, is_sure))
+    }
+
+    /// The method of this name, if it takes these arguments, or would after their own fixes.
+    pub(super) fn method_taking(
+        &self,
+        receiver: &Ty,
+        members: &[Member],
+        name: &str,
+        args: &[ExprIdx],
+    ) -> Option<FunctionId> {
+        let member = find(members, name).filter(|it| it.kind == MemberKind::Method)?;
+        let Definition::Function(method) = member.def? else {
+            return None;
+        };
+        let (this, params) = self.db.signature(method).params().split_first()?;
+        let known = |param: &'_ Ty| {
+            let mut parts = this.args().iter().zip(receiver.args());
+            let part = parts.find(|(declared, _)| *declared == param);
+            match (part, param) {
+                (Some((_, actual)), _) => actual.clone(),
+                (None, Ty::Param(_)) => Ty::Error,
+                (None, _) => param.clone(),
+            }
+        };
+        let fits = |(param, &arg): (&Ty, &ExprIdx)| match (known(param), self.types().expr(arg)) {
+            (Ty::Error | Ty::Var(_) | Ty::Param(_) | Ty::Dyn(_), _) | (_, Ty::Error) => true,
+            (Ty::Float, Ty::Int) | (Ty::String, Ty::Char) => true,
+            (param, arg) => param.same_head(arg),
+        };
+        (params.len() == args.len() && params.iter().zip(args).all(fits)).then_some(method)
+    }
+
+    /// Suggests the member that `name` is written most like. Among the library's, only a slip counts:
+    /// `acos` is close to `cos`, and no use to someone who wants it.
+    pub(super) fn suggest_spelling(
+        &self,
+        diagnostic: Diagnostic,
+        name: &str,
+        members: &[&Member],
+    ) -> Diagnostic {
+        let slips: Vec<_> = members
+            .iter()
+            .filter(|it| is_misspelling(name, &it.name))
+            .collect();
+        if let [meant] = slips[..] {
+            let title = format!("did you mean `{}`?", meant.name);
+            return diagnostic.with_fix(title, self.span(self.place), &*meant.name);
+        }
+        let is_own = |it: &Member| {
+            (it.def.and_then(|it| it.module())).is_some_and(|it| !self.db.is_library(it))
+        };
+        let candidates = members
+            .iter()
+            .filter(|it| is_own(it) || is_misspelling(name, &it.name));
+        match super::closest(name, candidates.map(|it| &*it.name)) {
+            Some(meant) => diagnostic.with_help(format!("did you mean `{meant}`?")),
+            None => diagnostic,
+        }
+    }
+
+    /// Whether a value of the type is, holds or may be something that is shared and can change.
+    pub(super) fn holds_object(&self, ty: &Ty) -> bool {
+        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
+        // The type parameters in an enum's fields stand for its arguments, which are looked at too.
+        let is_generic = ty.has_params();
+        while let Some(ty) = pending.pop() {
+            match ty {
+                Ty::Adt(adt, _) if self.db.hir[*adt].kind != AdtKind::Enum => return true,
+                Ty::Adt(adt, args) => {
+                    pending.extend(args.iter());
+                    if seen.insert(*adt) {
+                        let variants = (0..self.db.hir[*adt].variants.len() as u32)
+                            .map(|index| VariantId { adt: *adt, index });
+                        pending.extend(variants.flat_map(|it| self.db.fields(it).iter()));
+                    }
+                }
+                Ty::Tuple(parts) => pending.extend(parts.iter()),
+                Ty::List(_) | Ty::Map(_) | Ty::Set(_) | Ty::Dyn(_) | Ty::Var(_) | Ty::Error => {
+                    return true;
+                }
+                Ty::Int
+                | Ty::Float
+                | Ty::Bool
+                | Ty::Char
+                | Ty::String
+                | Ty::Range
+                | Ty::Fn(_)
+                | Ty::Param(_) => {}
+            }
+        }
+        is_generic
+    }
+
+    /// A trait of this module or of one that it imports that declares a method of this name.
+    fn trait_with(&self, name: &str) -> Option<TraitId> {
+        let (hir, home) = (self.db.hir, self.body.module());
+        let modules = [home].into_iter().chain(hir[home].imports.iter().copied());
+        let mut functions = modules.flat_map(|module| &hir[module].items.functions);
+        functions.find_map(|function| match function.owner {
+            Owner::Trait(id) if function.name == name => Some(id),
+            _ => None,
+        })
+    }
+}
+
+/// The method that gives, as a list, what `for` finds in a value of the type.
+fn list_method(ty: &Ty) -> Option<&'static str> {
+    match ty {
+        Ty::Range | Ty::Set(_) => Some("to_list"),
+        Ty::Map(_) => Some("entries"),
+        Ty::String => Some("chars"),
+        _ => None,
+    }
+}

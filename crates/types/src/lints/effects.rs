@@ -1,0 +1,102 @@
+//! Whether a call surely does nothing but compute its value. What is not known to counts as an effect.
+
+use hir::{Expr, ExprIdx, FunctionId, Owner, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Checked, target};
+use crate::{Db, FnRef, Ty};
+
+/// A call that reaches more of the program's functions than this is not looked into.
+const MAX_FUNCTIONS: usize = 64;
+
+/// For each function read so far, the program's functions that it mentions, or `None` if it has an
+/// effect of its own.
+#[derive(Default)]
+pub(super) struct Summaries(FxHashMap<FunctionId, Option<Vec<FunctionId>>>);
+
+impl Summaries {
+    pub(super) fn is_pure(&mut self, body: Checked<'_>, call: ExprIdx) -> bool {
+        let db = body.db;
+        let Some(mut pending) = callees_if_pure(body, call) else {
+            return false;
+        };
+        let mut seen = FxHashSet::default();
+        while let Some(function) = pending.pop() {
+            if !seen.insert(function) {
+                continue;
+            }
+            let summary = self.0.entry(function).or_insert_with(|| {
+                let body = Checked::of(db, function)?;
+                callees_if_pure(body, db.hir.body(body.id).root)
+            });
+            match summary {
+                Some(callees) if seen.len() <= MAX_FUNCTIONS => pending.extend(&*callees),
+                _ => return false,
+            }
+        }
+        true
+    }
+}
+
+/// Whether a method of one of the built-in types changes the value that it is called on.
+pub(crate) fn changes_receiver(db: Db<'_>, method: FunctionId) -> bool {
+    db.signature(method).result().is_unit()
+        || matches!(
+            &*db.hir[method].name,
+            "pop" | "insert" | "remove" | "get_or_insert"
+        )
+}
+
+fn callees_if_pure(body: Checked<'_>, root: ExprIdx) -> Option<Vec<FunctionId>> {
+    let (mut callees, mut pending) = (Vec::new(), vec![root]);
+    while let Some(expr) = pending.pop() {
+        let node = &body.code[expr];
+        node.walk_children(|child| pending.push(child));
+        match (node, body.function(expr)) {
+            (_, Some(function)) if is_pure_in_library(body.db, function) => {}
+            (_, Some(function)) => callees.push(target(body.db, function)?.function),
+            (Expr::Assign { place, .. }, _) => {
+                let is_local = matches!(
+                    body.code[*place],
+                    Expr::VariableRef {
+                        def: Value::Local(_),
+                        ..
+                    }
+                );
+                is_local.then_some(())?;
+            }
+            (
+                Expr::Closure(_)
+                | Expr::VariableRef {
+                    def: Value::Variant(_),
+                    ..
+                },
+                _,
+            ) => {}
+            // Nothing is known of what a function value does, or of the `next` behind a `for`.
+            _ if matches!(body.types.expr(expr), Ty::Fn(_) | Ty::Error) => return None,
+            (Expr::For { iterable, .. }, _)
+                if matches!(
+                    body.types.expr(*iterable),
+                    Ty::Adt(..) | Ty::Dyn(_) | Ty::Param(_)
+                ) =>
+            {
+                return None;
+            }
+            _ => {}
+        }
+    }
+    callees.sort_unstable();
+    callees.dedup();
+    Some(callees)
+}
+
+fn is_pure_in_library(db: Db<'_>, function: &FnRef) -> bool {
+    let id = function.function;
+    let (name, module) = (&*db.hir[id].name, db.hir.module_path(id.module));
+    // `unwrap` and `expect` are also called to check that a value is there.
+    db.is_library(id.module)
+        && !module.starts_with("std::")
+        && !matches!(name, "panic" | "unwrap" | "unwrap_err" | "expect")
+        && (matches!(db.hir[id].owner, Owner::Trait(_)) || !changes_receiver(db, id))
+}
