@@ -69,7 +69,7 @@ pub fn assert(condition: Bool) {
 
 ## Ends the program with an error that shows both values, unless they are equal.
 pub fn assert_eq<T: Eq>(left: T, right: T) {
-    if left != right { panic(f"assertion failed: {left:?} != {right:?}") }
+    if left != right { panic(_describe_unequal(_pieces(left), _pieces(right))) }
 }
 
 ## The lesser value, or `a` if they tie.
@@ -90,6 +90,15 @@ pub fn _less<T: Ord>(a: T, b: T) -> Bool
 
 # Appends the pieces of the text that a value has inside another.
 pub fn _show<T>(value: T, out: List<String>)
+
+fn _pieces<T>(value: T) -> List<String> {
+    let out: List<String> = []
+    _show(value, out)
+    out
+}
+
+# The message of `assert_eq`. Where the values are long, it shows the first parts that differ.
+fn _describe_unequal(left: List<String>, right: List<String>) -> String
 
 fn _print(text: String)
 fn _eprint(text: String)

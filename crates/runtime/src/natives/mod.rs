@@ -6,6 +6,7 @@
 
 mod char;
 mod console;
+mod difference;
 mod format;
 mod fs;
 mod json;
@@ -33,6 +34,7 @@ pub fn has_native(name: &str) -> bool {
 pub(crate) fn find(name: &str) -> Option<NativeFn> {
     let modules = [
         console::find,
+        difference::find,
         format::find,
         string::find,
         char::find,
