@@ -7,6 +7,7 @@ mod check;
 mod command_line;
 mod examples;
 mod files;
+mod fixes;
 mod fmt;
 mod library;
 mod limits;
