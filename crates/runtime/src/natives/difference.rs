@@ -6,8 +6,11 @@
 
 use std::collections::HashMap;
 
+use super::reserve;
+use super::string::Builder;
 use crate::call::native;
-use crate::{Cx, List, NativeFn, Str};
+use crate::piecewise::PIECE_BYTES;
+use crate::{Cx, List, NativeFn, Outcome, Str};
 
 /// A text of more characters than this is not read at a glance.
 const MAX_SHORT: usize = 60;
@@ -15,16 +18,52 @@ const MAX_SHORT: usize = 60;
 const CONTEXT: usize = 20;
 /// Each level reads its pieces again, so what lies deeper is compared as text.
 const MAX_DEPTH: usize = 16;
+/// About what the comparison takes for each piece, besides the text.
+const BYTES_PER_PIECE: usize = 64;
 
 pub(super) fn find(name: &str) -> Option<NativeFn> {
-    let describe = native!(|cx: &mut Cx, left: List, right: List| {
-        let [left, right] = [left, right].map(|list| {
-            let words = list.words(cx).iter();
-            Vec::from_iter(words.map(|&word| Str::from_word(word).as_str()))
-        });
-        Ok(message(&left, &right))
-    });
-    (name == "_describe_unequal").then_some(describe)
+    (name == "_describe_unequal").then_some(native!(describe))
+}
+
+/// The comparison does not poll, so long values are copied and compared on the worker.
+fn describe(cx: &mut Cx<'_>, left: List<'_>, right: List<'_>) -> Outcome<String> {
+    let copies = [Text::of(cx, left)?, Text::of(cx, right)?];
+    let bytes = copies.iter().map(Text::weight).sum();
+    cx.check_room(bytes)?;
+    let describe = move || message(&copies[0].pieces(), &copies[1].pieces());
+    match bytes < PIECE_BYTES {
+        true => Ok(describe()),
+        false => cx.on_worker(move |_| describe()),
+    }
+}
+
+/// The pieces of a value, end to end.
+#[derive(Default)]
+struct Text {
+    joined: Builder,
+    ends: Vec<usize>,
+}
+
+impl Text {
+    fn of(cx: &Cx<'_>, pieces: List<'_>) -> Outcome<Self> {
+        let mut text = Self::default();
+        reserve(cx, &mut text.ends, pieces.len())?;
+        for &word in pieces.words(cx) {
+            text.joined.push(cx, Str::from_word(word).as_str())?;
+            text.ends.push(text.joined.as_str().len());
+        }
+        Ok(text)
+    }
+
+    fn weight(&self) -> usize {
+        2 * self.joined.as_str().len() + BYTES_PER_PIECE * self.ends.len()
+    }
+
+    fn pieces(&self) -> Vec<&str> {
+        let starts = std::iter::once(&0).chain(&self.ends);
+        let ranges = starts.zip(&self.ends).map(|(&start, &end)| start..end);
+        ranges.map(|range| &self.joined.as_str()[range]).collect()
+    }
 }
 
 type Pieces<'a> = &'a [&'a str];

@@ -168,8 +168,12 @@ impl Builder {
         append(cx, &mut self.0, text.as_bytes())
     }
 
-    pub(super) fn finish<'a>(self, cx: &mut Cx<'a>) -> Outcome<Str<'a>> {
+    pub(super) fn as_str(&self) -> &str {
         // SAFETY: it is made of whole strings, as a push that fails ends the native function.
-        cx.new_string(unsafe { str::from_utf8_unchecked(&self.0) })
+        unsafe { str::from_utf8_unchecked(&self.0) }
+    }
+
+    pub(super) fn finish<'a>(self, cx: &mut Cx<'a>) -> Outcome<Str<'a>> {
+        cx.new_string(self.as_str())
     }
 }
