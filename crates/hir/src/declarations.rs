@@ -340,9 +340,10 @@ impl Collector {
         let Some(name) = def.name() else { return };
         let mut seen = FxHashMap::default();
         let mut variants = Vec::new();
+        let is_pub = def.is_pub();
         for variant in def.variants() {
             let Some(name) = variant.name() else { continue };
-            let site = self.site(variant.syntax(), &name, def.is_pub());
+            let site = self.site(variant.syntax(), &name, is_pub);
             let (shape, fields) = if variant.has_braces() {
                 (Shape::Named, self.named_fields(variant.fields()))
             } else if variant.has_parens() {

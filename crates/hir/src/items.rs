@@ -35,7 +35,7 @@ pub struct Function {
 }
 
 /// Where a function is declared.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Owner {
     Module,
     Block,

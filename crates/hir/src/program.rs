@@ -3,6 +3,7 @@
 mod add;
 mod edit;
 mod env;
+mod input_names;
 mod parse;
 mod queries;
 mod reuse;
@@ -11,6 +12,7 @@ use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
 use diagnostics::{Diagnostic, FileId, Span};
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use syntax::SyntaxNode;
 
@@ -18,6 +20,7 @@ pub(crate) use add::Probes;
 pub(crate) use env::Env;
 pub use parse::parse as parse_source;
 
+use self::input_names::InputNames;
 use crate::declarations::{Declarations, Fixity, declare};
 use crate::imports::{self, Imports};
 use crate::lower::{self, Lowered};
@@ -106,7 +109,7 @@ pub struct Program {
     files: UndoMap<String, ModuleId>,
     has_host: bool,
     host_names: UndoMap<(Namespace, SmolStr), Binding>,
-    input_names: UndoMap<(Namespace, SmolStr), Binding>,
+    input_names: InputNames,
     input_fixities: UndoMap<SmolStr, Option<Fixity>>,
     /// The state of `input_names` before the latest input defined `it`.
     before_it: usize,
@@ -126,6 +129,7 @@ struct Slot {
     /// The script, then the functions, then the tests.
     bodies: OnceLock<Arc<[OnceLock<Arc<Lowered>>]>>,
     shared_globals: OnceLock<Box<[bool]>>,
+    variants: OnceLock<Arc<FxHashMap<(AdtId, SmolStr), Definition>>>,
 }
 
 impl Slot {
@@ -140,6 +144,7 @@ impl Slot {
             signatures: OnceLock::new(),
             bodies: OnceLock::new(),
             shared_globals: OnceLock::new(),
+            variants: OnceLock::new(),
         }
     }
 }
@@ -166,7 +171,7 @@ impl Program {
             files: UndoMap::default(),
             has_host: false,
             host_names: UndoMap::default(),
-            input_names: UndoMap::default(),
+            input_names: InputNames::default(),
             input_fixities: UndoMap::default(),
             before_it: 0,
         }

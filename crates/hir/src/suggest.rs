@@ -105,9 +105,7 @@ pub(crate) fn unknown_name(
         .into_iter()
         .find_map(|it| resolver.lookup(it, token)?.def());
     let other = other.filter(|def| !matches!(def, Definition::TypeParam(..)));
-    let visible = resolver
-        .env
-        .visible(resolver.scope, token.text_range().start());
+    let visible = resolver.env.visible_near(resolver.scope, token);
     let hint = variant_of_visible_enum(resolver, &visible, name, expected)
         .or_else(|| habit(token, expected));
     if let Some(def) = other.filter(|_| hint.is_none()) {

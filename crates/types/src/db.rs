@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use hir::{BodyId, FunctionId, GlobalId, ImplId, ModuleId, Program, TraitId, VariantId};
-use smallvec::SmallVec;
+use hir::{BodyId, FunctionId, GlobalId, ImplId, ModuleId, Owner, Program, VariantId};
+use rustc_hash::FxHashMap;
 
 use crate::schedule::check_signed;
 use crate::signature::Scope;
@@ -79,23 +79,24 @@ impl<'a> Db<'a> {
         })
     }
 
-    /// The traits themselves and all their supertraits, each once.
-    pub fn with_supertraits(self, traits: &[TraitId]) -> SmallVec<[TraitId; 4]> {
-        let mut all = SmallVec::new();
-        let add = |all: &mut SmallVec<[TraitId; 4]>, traits: &[TraitId]| {
-            for id in traits {
-                if !all.contains(id) {
-                    all.push(*id);
+    /// The function of this name that a trait or an `impl` has written in it.
+    pub(crate) fn method_named(self, owner: Owner, name: &str) -> Option<FunctionId> {
+        let module = match owner {
+            Owner::Trait(id) => id.module,
+            Owner::Impl(id) => id.module,
+            Owner::Module | Owner::Block => return None,
+        };
+        let methods = self.module(module).methods.get_or_init(|| {
+            let mut methods = FxHashMap::default();
+            for (index, function) in self.hir[module].items.functions.iter().enumerate() {
+                if matches!(function.owner, Owner::Trait(_) | Owner::Impl(_)) {
+                    let key = (function.owner, function.name.clone());
+                    methods.entry(key).or_insert(FunctionId::new(module, index));
                 }
             }
-        };
-        add(&mut all, traits);
-        let mut next = 0;
-        while let Some(&id) = all.get(next) {
-            add(&mut all, &self.hir[id].supertraits);
-            next += 1;
-        }
-        all
+            methods
+        });
+        methods.get(&(owner, name.into())).copied()
     }
 
     /// Whether a variable's type is neither written nor inferred yet.

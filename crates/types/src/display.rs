@@ -226,7 +226,7 @@ pub(crate) fn definition(ty: &Ty) -> Option<Definition> {
     use crate::impls::Head;
     match Head::of(ty)? {
         Head::Builtin(builtin) => Some(Definition::Builtin(builtin)),
-        Head::Adt(adt) => Some(Definition::Adt(adt)),
+        Head::Adt(adt, _) => Some(Definition::Adt(adt)),
         Head::Dyn(id) => Some(Definition::Trait(id)),
         Head::Tuple(_) | Head::Fn(_) | Head::Any => None,
     }

@@ -1,10 +1,13 @@
 //! Finding the `impl`s of a type, and the code behind a trait's method.
 
-use hir::{AdtId, BuiltinType, FunctionId, ImplId, ModuleId, ModuleKind, Owner, TraitId};
-use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
-use smol_str::SmolStr;
+mod index;
 
+use hir::{BuiltinType, ImplId, ModuleId, ModuleKind, Owner, TraitId};
+use smallvec::{SmallVec, smallvec};
+
+use self::index::Entries;
+pub(crate) use self::index::{Entry, Head, ImplIndex, Key};
+use crate::solve::Goal;
 use crate::{Args, BuiltinTrait, Db, FnRef, Ty, with_stack};
 
 /// What a call runs, once all of its types are concrete.
@@ -18,40 +21,6 @@ pub enum Target {
     Dynamic,
 }
 
-/// The `impl`s of some modules, by the outermost constructor of their type.
-#[derive(Default)]
-pub(crate) struct ImplIndex {
-    entries: FxHashMap<(Head, Key), SmallVec<[Entry; 1]>>,
-    /// The key of every entry, oldest first.
-    journal: Vec<(Head, Key)>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Key {
-    Trait(TraitId),
-    Method(SmolStr),
-    /// Every `impl`.
-    All,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Entry {
-    pub(crate) id: ImplId,
-    /// Under a method's name: the method of a bare `impl`, or its declaration in the trait.
-    pub(crate) method: Option<FunctionId>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Head {
-    Builtin(BuiltinType),
-    Adt(AdtId),
-    Tuple(usize),
-    Fn(usize),
-    Dyn(TraitId),
-    /// The head of `impl<T> Trait for T`.
-    Any,
-}
-
 /// Whether an `impl` is for a type.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Fit {
@@ -60,69 +29,6 @@ pub(crate) enum Fit {
     /// That depends on parts of the type that are still unknown.
     Maybe,
     No,
-}
-
-impl ImplIndex {
-    pub(crate) fn entries_of(db: Db<'_>, id: ImplId) -> Vec<((Head, Key), Entry)> {
-        let Some(head) = Head::of(db.impl_self(id)) else {
-            return Vec::new();
-        };
-        let block = &db.hir[id];
-        let methods = block
-            .of_trait
-            .map_or(&block.methods, |it| &db.hir[it].methods);
-        let keys = methods
-            .iter()
-            .map(|&method| (Key::Method(db.hir[method].name.clone()), Some(method)))
-            .chain(block.of_trait.map(|it| (Key::Trait(it), None)))
-            .chain([(Key::All, None)]);
-        keys.map(|(key, method)| ((head, key), Entry { id, method }))
-            .collect()
-    }
-
-    pub(crate) fn extend(&mut self, entries: Vec<((Head, Key), Entry)>) {
-        for (key, entry) in entries {
-            self.journal.push(key.clone());
-            self.entries.entry(key).or_default().push(entry);
-        }
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.journal.len()
-    }
-
-    pub(crate) fn truncate(&mut self, len: usize) {
-        for key in self.journal.drain(len.min(self.journal.len())..) {
-            self.entries.get_mut(&key).and_then(SmallVec::pop);
-        }
-    }
-
-    pub(crate) fn get(&self, head: Head, key: &Key) -> &[Entry] {
-        let entries = self.entries.get(&(head, key.clone()));
-        entries.map_or(&[], SmallVec::as_slice)
-    }
-}
-
-impl Head {
-    pub(crate) fn of(ty: &Ty) -> Option<Head> {
-        Some(match ty {
-            Ty::Int => Head::Builtin(BuiltinType::Int),
-            Ty::Float => Head::Builtin(BuiltinType::Float),
-            Ty::Bool => Head::Builtin(BuiltinType::Bool),
-            Ty::Char => Head::Builtin(BuiltinType::Char),
-            Ty::String => Head::Builtin(BuiltinType::String),
-            Ty::Range => Head::Builtin(BuiltinType::Range),
-            Ty::List(_) => Head::Builtin(BuiltinType::List),
-            Ty::Map(_) => Head::Builtin(BuiltinType::Map),
-            Ty::Set(_) => Head::Builtin(BuiltinType::Set),
-            Ty::Tuple(items) => Head::Tuple(items.len()),
-            Ty::Fn(args) => Head::Fn(args.len()),
-            Ty::Adt(adt, _) => Head::Adt(*adt),
-            Ty::Dyn(id) => Head::Dyn(*id),
-            Ty::Param(_) => Head::Any,
-            Ty::Error | Ty::Var(_) => return None,
-        })
-    }
 }
 
 impl<'a> Db<'a> {
@@ -136,16 +42,14 @@ impl<'a> Db<'a> {
         let (self_ty, own_args) = callee.args.split_first()?;
         let builtin = self.lang().builtin(of_trait);
         if let Ty::Dyn(object) = self_ty
-            && (builtin == Some(BuiltinTrait::Display)
-                || self.with_supertraits(&[*object]).contains(&of_trait))
+            && (builtin == Some(BuiltinTrait::Display) || self.extends(*object, of_trait))
         {
             return Some(Target::Dynamic);
         }
         let Some((id, impl_args)) = self.impl_of(self_ty, of_trait) else {
             return builtin.map(Target::Builtin);
         };
-        let mut methods = self.hir[id].methods.iter().copied();
-        let target = match methods.find(|&it| self.hir[it].name == method.name) {
+        let target = match self.method_named(Owner::Impl(id), &method.name) {
             Some(function) => FnRef {
                 function,
                 args: impl_args.iter().chain(own_args).cloned().collect(),
@@ -173,30 +77,47 @@ impl<'a> Db<'a> {
         })
     }
 
-    /// The `impl` of a trait that applies to a concrete type, with the arguments of its generics.
-    pub fn impl_of(self, ty: &Ty, of_trait: TraitId) -> Option<(ImplId, Args)> {
+    /// The `impl` of a trait that a checked program uses for a concrete type, with the arguments of
+    /// its generics.
+    fn impl_of(self, ty: &Ty, of_trait: TraitId) -> Option<(ImplId, Args)> {
         let mut candidates = self.trait_impls(ty, of_trait).into_iter();
         let (id, args) = candidates.find_map(|id| match self.fit(id, ty) {
             Fit::Yes(args) => Some((id, args)),
             Fit::Maybe | Fit::No => None,
         })?;
-        let mut bounds = self.impl_bounds(id, &args);
-        let applies = bounds.all(|(ty, bound)| self.implements(&ty, bound));
-        drop(bounds);
+        // Bounds matter only where the structure of the type can serve instead. For any other trait
+        // there is one `impl` that fits, and it is the one that the checker accepted.
+        let holds = |Goal {
+                         ty,
+                         of_trait: bound,
+                     }| match self.lang().builtin(of_trait) {
+            Some(BuiltinTrait::Display) => self.implements(&ty, bound),
+            Some(BuiltinTrait::Ord) => {
+                self.implements(&ty, bound) || self.implements_given_eq(&ty, bound)
+            }
+            _ => true,
+        };
+        let applies = self.impl_bounds(id, &args).all(holds);
         applies.then_some((id, args))
     }
 
     /// What an `impl` demands of its arguments.
-    pub(crate) fn impl_bounds(
-        self,
-        id: ImplId,
-        args: &[Ty],
-    ) -> impl Iterator<Item = (Ty, TraitId)> {
+    pub(crate) fn impl_bounds(self, id: ImplId, args: &[Ty]) -> impl Iterator<Item = Goal> {
         let params = self.hir[id].generics.iter().zip(args);
-        params.flat_map(|(param, ty)| param.bounds.iter().map(|&bound| (ty.clone(), bound)))
+        params.flat_map(|(param, ty)| {
+            param.bounds.iter().map(|&of_trait| Goal {
+                ty: ty.clone(),
+                of_trait,
+            })
+        })
     }
 
-    /// The `impl`s of a trait for types with the outermost constructor of `ty`.
+    /// Whether an `impl` is for every type, as `impl<T: Ord> Sorted for T` is.
+    pub(crate) fn is_blanket(self, id: ImplId) -> bool {
+        matches!(self.impl_self(id), Ty::Param(_))
+    }
+
+    /// The `impl`s of a trait that may be for `ty`.
     pub(crate) fn trait_impls(self, ty: &Ty, of_trait: TraitId) -> SmallVec<[ImplId; 2]> {
         let key = Key::Trait(of_trait);
         let mut entries = self.user_entries(ty, &key);
@@ -205,7 +126,7 @@ impl<'a> Db<'a> {
                 // The library's own `Display` and `Ord` stand beside their types, so `1 + 2` and
                 // `Some(1) == None` load no file.
                 Ty::Adt(adt, _) if self.lang().builtin(of_trait).is_some() => {
-                    entries.extend(self.entries_in(adt.module, Head::Adt(*adt), &key));
+                    entries.extend(self.entries_in(adt.module, ty, &key));
                 }
                 _ if self.lang().builtin(of_trait).is_some() => {}
                 _ => entries.extend(self.library_entries(ty, &key)),
@@ -214,48 +135,54 @@ impl<'a> Db<'a> {
         entries.iter().map(|entry| entry.id).collect()
     }
 
-    pub(crate) fn user_entries(self, ty: &Ty, key: &Key) -> SmallVec<[Entry; 2]> {
-        let mut entries = SmallVec::new();
-        let Some(head) = Head::of(ty).filter(|_| self.types.impls.len() > 0) else {
-            return entries;
-        };
-        entries.extend_from_slice(self.types.impls.get(head, key));
-        if head != Head::Any {
-            entries.extend_from_slice(self.types.impls.get(Head::Any, key));
+    /// The entries outside the library that may be for `ty`. A type that is unknown has none.
+    pub(crate) fn user_entries(self, ty: &Ty, key: &Key) -> Entries {
+        match ty {
+            Ty::Var(_) | Ty::Error => Entries::new(),
+            _ => self.types.impls.get(ty, key),
         }
-        entries
     }
 
-    pub(crate) fn library_entries(self, ty: &Ty, key: &Key) -> SmallVec<[Entry; 2]> {
-        let Some(head) = Head::of(ty) else {
-            return SmallVec::new();
-        };
+    /// The entries that may be for some type that `id` is for, from its side of the library's border.
+    pub(crate) fn rivals(self, id: ImplId, key: &Key) -> Entries {
+        let any_instance = self.impl_self(id).map_params(&mut |_| Ty::Error);
+        if self.is_library(id.module) {
+            self.library_entries(&any_instance, key)
+        } else {
+            self.types.impls.get(&any_instance, key)
+        }
+    }
+
+    pub(crate) fn library_entries(self, ty: &Ty, key: &Key) -> Entries {
         let lang = self.lang();
-        let (home, file) = match head {
-            Head::Adt(adt) if adt == lang.option => (adt.module, "option"),
-            Head::Adt(adt) if adt == lang.result => (adt.module, "result"),
-            Head::Adt(adt) => return self.entries_in(adt.module, head, key).collect(),
-            Head::Builtin(ty) => (self.hir.prelude(), library_file(ty)),
-            Head::Tuple(_) | Head::Fn(_) | Head::Dyn(_) | Head::Any => return SmallVec::new(),
+        let (home, file) = match Head::of(ty) {
+            Some(Head::Adt(adt, _)) if adt == lang.option => (adt.module, "option"),
+            Some(Head::Adt(adt, _)) if adt == lang.result => (adt.module, "result"),
+            Some(Head::Adt(adt, _)) => return self.entries_in(adt.module, ty, key),
+            Some(Head::Builtin(ty)) => (self.hir.prelude(), library_file(ty)),
+            Some(Head::Tuple(_) | Head::Fn(_) | Head::Dyn(_) | Head::Any) | None => {
+                return Entries::new();
+            }
         };
         let modules = self.hir.library_module(file).into_iter().chain([home]);
         modules
-            .flat_map(|module| self.entries_in(module, head, key))
+            .flat_map(|module| self.entries_in(module, ty, key))
             .collect()
     }
 
-    fn entries_in(self, module: ModuleId, head: Head, key: &Key) -> impl Iterator<Item = Entry> {
-        let build = || {
+    fn entries_in(self, module: ModuleId, ty: &Ty, key: &Key) -> Entries {
+        if !self.is_library(module) {
+            return Entries::new();
+        }
+        let index = self.module(module).library_impls.get_or_init(|| {
             let mut index = ImplIndex::default();
             for position in 0..self.hir[module].items.impls.len() {
-                index.extend(ImplIndex::entries_of(self, ImplId::new(module, position)));
+                let id = ImplId::new(module, position);
+                index.insert(self.impl_self(id), ImplIndex::entries_of(self, id));
             }
             index
-        };
-        let index =
-            (self.is_library(module)).then(|| self.module(module).library_impls.get_or_init(build));
-        let entries = index.map_or(&[][..], |index| index.get(head, key));
-        entries.iter().copied()
+        });
+        index.get(ty, key)
     }
 
     pub(crate) fn is_library(self, module: ModuleId) -> bool {

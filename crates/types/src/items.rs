@@ -1,34 +1,30 @@
 //! The rules for traits and `impl`s.
 
 use hir::{BodyId, Definition, FunctionId, ImplId, ModuleId, ModuleKind, TraitId, TypeRef};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{BadImpl, Demand, NotDyn, Place, Report, TypeError};
+use crate::hierarchy::cyclic_traits;
 use crate::impls::Key;
 use crate::infer::{Level, Table};
-use crate::solve::Unmet;
-use crate::{BuiltinTrait, Db, Generic, Signature, Ty};
+use crate::solve::Goal;
+use crate::{Args, BuiltinTrait, Db, Generic, Signature, Ty};
 
-/// Checks the declarations of a module whose `impl`s are in the index.
-pub(crate) fn check(db: Db<'_>, module: ModuleId) -> Vec<Report> {
+/// Checks the declarations of the modules that were added together, whose `impl`s are in the index.
+pub(crate) fn check(db: Db<'_>, modules: &[ModuleId]) -> Vec<Report> {
+    let Some(&first_module) = modules.iter().min() else {
+        return Vec::new();
+    };
     let mut checker = ItemChecker {
         db,
-        module,
+        module: first_module,
+        first_module,
+        cyclic_traits: cyclic_traits(db, modules),
+        expanded: FxHashSet::default(),
         reports: Vec::new(),
     };
-    let items = &db.hir[module].items;
-    for index in 0..items.traits.len() {
-        checker.check_trait(TraitId::new(module, index));
-    }
-    for index in 0..items.impls.len() {
-        checker.check_impl(ImplId::new(module, index));
-    }
-    for (written, ty) in items.db.type_refs.iter() {
-        if let TypeRef::Dyn(object) = *ty
-            && let Some(error) = db.dyn_error(object)
-        {
-            checker.report(Place::ItemType(module, written), &[], error);
-        }
+    for &module in modules {
+        checker.check_module(module);
     }
     checker.reports
 }
@@ -36,10 +32,34 @@ pub(crate) fn check(db: Db<'_>, module: ModuleId) -> Vec<Report> {
 struct ItemChecker<'a> {
     db: Db<'a>,
     module: ModuleId,
+    /// The modules before this one have been checked already.
+    first_module: ModuleId,
+    cyclic_traits: FxHashSet<TraitId>,
+    /// The goals whose supertraits [`Self::check_supertraits`] has asked for, each with the bounds
+    /// of the type parameters.
+    expanded: FxHashSet<(Goal, Vec<Goal>)>,
     reports: Vec<Report>,
 }
 
 impl ItemChecker<'_> {
+    fn check_module(&mut self, module: ModuleId) {
+        self.module = module;
+        let items = &self.db.hir[module].items;
+        for index in 0..items.traits.len() {
+            self.check_trait(TraitId::new(module, index));
+        }
+        for index in 0..items.impls.len() {
+            self.check_impl(ImplId::new(module, index));
+        }
+        for (written, ty) in items.db.type_refs.iter() {
+            if let TypeRef::Dyn(object) = *ty
+                && let Some(error) = self.db.dyn_error(object)
+            {
+                self.report(Place::ItemType(module, written), &[], error);
+            }
+        }
+    }
+
     fn report(&mut self, place: Place, generics: &[Generic], error: TypeError) {
         self.reports.push(Report {
             body: BodyId::Script(self.module),
@@ -56,7 +76,7 @@ impl ItemChecker<'_> {
 
     fn check_trait(&mut self, id: TraitId) {
         let db = self.db;
-        if db.with_supertraits(&db.hir[id].supertraits).contains(&id) {
+        if self.cyclic_traits.contains(&id) {
             self.report(
                 Place::Def(Definition::Trait(id)),
                 &[],
@@ -94,10 +114,7 @@ impl ItemChecker<'_> {
         let Some(of_trait) = block.of_trait else {
             return self.check_bare_impl(id);
         };
-        let rivals = db.trait_impls(ty, of_trait).into_iter();
-        let is_blanket = |id| matches!(db.impl_self(id), Ty::Param(_));
-        let mut rivals = rivals.filter(|&it| it < id || (is_blanket(it) && !is_blanket(id)));
-        if let Some(other) = rivals.find(|&other| self.overlap(id, other)) {
+        if let Some(other) = self.earlier_impl(id, of_trait) {
             let ty = ty.clone();
             let error = TypeError::DuplicateImpl {
                 ty,
@@ -107,33 +124,65 @@ impl ItemChecker<'_> {
             self.report(Place::Impl(id), &generics, error);
         }
         // A type may have an order of its own though it holds something that `==` cannot compare.
-        let supertraits = db.hir[of_trait].supertraits.iter();
-        for &supertrait in supertraits.filter(|_| db.lang().builtin(of_trait).is_none()) {
-            if let Err(Unmet::Lacks {
-                part,
-                of_trait: lacked,
-                field,
-            }) = db.solve(ty, supertrait, &generics)
-            {
-                let error = TypeError::LacksTrait {
-                    whole: ty.clone(),
-                    part,
-                    of_trait: lacked,
-                    field,
-                    demand: Demand::Bound(Definition::Trait(of_trait)),
-                };
-                self.report(Place::Impl(id), &generics, error);
-            }
+        if db.lang().builtin(of_trait).is_none() {
+            self.check_supertraits(id, of_trait, &generics);
         }
         self.check_distinct(&block.methods);
         self.check_methods(id, of_trait);
+    }
+
+    /// An `impl` of the same trait that shares a type with this one. Of two such, the one that is
+    /// blamed is the newer input's, or else the more specific, or else the later.
+    fn earlier_impl(&self, id: ImplId, of_trait: TraitId) -> Option<ImplId> {
+        let db = self.db;
+        let rank = |it: ImplId| (it.module >= self.first_module, !db.is_blanket(it), it);
+        let rivals = db.rivals(id, &Key::Trait(of_trait)).into_iter();
+        rivals
+            .map(|entry| entry.id)
+            .find(|&other| rank(other) < rank(id) && self.overlap(id, other))
+    }
+
+    /// Checks that the type of an `impl` has all that its trait requires.
+    ///
+    /// A supertrait that has an `impl` of its own needs no further look, as that is checked too. But
+    /// a blanket `impl` may have been excused by the very `impl` that is being checked:
+    ///
+    /// ```text
+    /// trait Sum: Add {}       impl<T: Total> Sum for T {}     `Add` follows from `Total`
+    /// trait Total: Sum {}     impl Total for Bool {}          `Sum` follows from the blanket `impl`
+    /// ```
+    ///
+    /// So behind a blanket `impl` the supertraits are asked for as well, and `Bool: Add` fails.
+    fn check_supertraits(&mut self, id: ImplId, of_trait: TraitId, generics: &[Generic]) {
+        let (db, ty) = (self.db, self.db.impl_self(id));
+        let bounds: Vec<Goal> = db
+            .impl_bounds(id, &Args::identity(generics.len()))
+            .collect();
+        let mut pending = vec![of_trait];
+        while let Some(subtrait) = pending.pop() {
+            for &supertrait in &db.hir[subtrait].supertraits {
+                let goal = Goal {
+                    ty: ty.clone(),
+                    of_trait: supertrait,
+                };
+                if let Err(unmet) = db.solve(ty, supertrait, generics) {
+                    let demand = Demand::Bound(Definition::Trait(subtrait));
+                    let error = unmet.into_error(ty.clone(), demand);
+                    self.report(Place::Impl(id), generics, error);
+                } else if db.rests_on_blanket(&goal, generics)
+                    && self.expanded.insert((goal, bounds.clone()))
+                {
+                    pending.push(supertrait);
+                }
+            }
+        }
     }
 
     fn check_bare_impl(&mut self, id: ImplId) {
         let db = self.db;
         for &method in &db.hir[id].methods {
             let key = Key::Method(db.hir[method].name.clone());
-            let mut entries = db.user_entries(db.impl_self(id), &key).into_iter();
+            let mut entries = db.rivals(id, &key).into_iter();
             let earlier = entries.find_map(|entry| {
                 let earlier = entry.method.filter(|&it| it < method)?;
                 // A later REPL input may define a method again, as it may any other name.
@@ -234,8 +283,7 @@ impl Db<'_> {
             (Some(of_trait), _) if !is_own && self.hir.is_privileged(of_trait.module) => {
                 return Some(BadImpl::ForeignTrait(of_trait));
             }
-            (Some(of_trait), _) if matches!(ty, Ty::Dyn(it) if self.with_supertraits(&[*it]).contains(&of_trait)) =>
-            {
+            (Some(of_trait), _) if matches!(ty, Ty::Dyn(it) if self.extends(*it, of_trait)) => {
                 return Some(BadImpl::DynHasIt(of_trait));
             }
             _ => {}
@@ -259,13 +307,18 @@ impl Db<'_> {
                     .then_some(NotDyn::MentionsSelf(method)),
             }
         };
-        let reason = self
-            .with_supertraits(&[object])
-            .into_iter()
-            .find_map(|id| match self.lang().builtin(id) {
+        let allows_dyn = |id: TraitId| &self.module(id.module).allows_dyn[id.index as usize];
+        let unproven = self.supertraits_until(&[object], |id| allows_dyn(id).get().is_some());
+        let unproven: Vec<TraitId> = unproven.collect();
+        let reason = unproven
+            .iter()
+            .find_map(|&id| match self.lang().builtin(id) {
                 Some(BuiltinTrait::Eq | BuiltinTrait::Hash) => Some(NotDyn::Structural(id)),
                 _ => self.hir[id].methods.iter().copied().find_map(method_error),
-            })?;
-        Some(TypeError::NotDyn { object, reason })
+            });
+        if reason.is_none() {
+            unproven.iter().for_each(|&id| _ = allows_dyn(id).set(()));
+        }
+        reason.map(|reason| TypeError::NotDyn { object, reason })
     }
 }

@@ -61,27 +61,59 @@ struct Candidate {
 impl Db<'_> {
     /// The fields and methods of a value of type `ty`, for code in `body`.
     pub fn members(self, ty: &Ty, body: BodyId) -> Vec<Member> {
-        self.members_in(ty, self.generics(body), body.module())
+        self.members_among(ty, self.generics(body), body.module(), usize::MAX)
     }
 
     /// The variants, functions and constants under `ty`, for code in `body`. Give [`Ty::Error`] for
     /// arguments that are not known.
     pub fn associated(self, ty: &Ty, body: BodyId) -> Vec<Member> {
-        self.associated_in(ty, self.generics(body), body.module())
+        self.associated_among(ty, self.generics(body), body.module(), usize::MAX)
     }
 
+    /// The fields and methods that an error may suggest.
     pub(crate) fn members_in(self, ty: &Ty, generics: &[Generic], from: ModuleId) -> Vec<Member> {
-        let mut members = self.fields_of(ty, from);
-        let functions = self.functions_of(ty, generics, from).into_iter();
-        members.extend(functions.filter(|it| it.kind == MemberKind::Method));
-        members
+        self.members_among(ty, generics, from, self.impls_to_suggest(from))
     }
 
+    /// The variants, functions and constants that an error may suggest.
     pub(crate) fn associated_in(
         self,
         ty: &Ty,
         generics: &[Generic],
         from: ModuleId,
+    ) -> Vec<Member> {
+        self.associated_among(ty, generics, from, self.impls_to_suggest(from))
+    }
+
+    /// A file has only so many errors with suggestions, but a REPL session may have any number.
+    fn impls_to_suggest(self, from: ModuleId) -> usize {
+        match self.hir.kind(from) {
+            hir::ModuleKind::Input => 128,
+            _ => usize::MAX,
+        }
+    }
+
+    fn members_among(
+        self,
+        ty: &Ty,
+        generics: &[Generic],
+        from: ModuleId,
+        latest_impls: usize,
+    ) -> Vec<Member> {
+        let mut members = self.fields_of(ty, from);
+        let functions = self
+            .functions_of(ty, generics, from, latest_impls)
+            .into_iter();
+        members.extend(functions.filter(|it| it.kind == MemberKind::Method));
+        members
+    }
+
+    fn associated_among(
+        self,
+        ty: &Ty,
+        generics: &[Generic],
+        from: ModuleId,
+        latest_impls: usize,
     ) -> Vec<Member> {
         let mut members = Vec::new();
         if let Ty::Adt(adt, _) = *ty
@@ -94,7 +126,7 @@ impl Db<'_> {
                 def: Some(Definition::Variant(VariantId { adt, index })),
             }));
         }
-        members.extend(self.functions_of(ty, generics, from));
+        members.extend(self.functions_of(ty, generics, from, latest_impls));
         members
     }
 
@@ -118,7 +150,9 @@ impl Db<'_> {
                     .collect()
             }
             Ty::Adt(adt, _) if self.hir[adt].kind == AdtKind::Opaque => {
-                let functions = self.functions_of(ty, &[], adt.module).into_iter();
+                let functions = self
+                    .functions_of(ty, &[], adt.module, usize::MAX)
+                    .into_iter();
                 let getter =
                     |it: Member| Some(field(it.name.strip_prefix("_get_")?.into(), it.def));
                 functions.filter_map(getter).collect()
@@ -127,9 +161,19 @@ impl Db<'_> {
         }
     }
 
-    fn functions_of(self, ty: &Ty, generics: &[Generic], from: ModuleId) -> Vec<Member> {
-        let entries = (self.user_entries(ty, &Key::All).into_iter())
-            .chain(self.library_entries(ty, &Key::All));
+    /// Of the program's own `impl`s for the type, it reads only the latest so many.
+    fn functions_of(
+        self,
+        ty: &Ty,
+        generics: &[Generic],
+        from: ModuleId,
+        latest_impls: usize,
+    ) -> Vec<Member> {
+        let own = self.user_entries(ty, &Key::All);
+        let entries = (own[own.len().saturating_sub(latest_impls)..]
+            .iter()
+            .copied())
+        .chain(self.library_entries(ty, &Key::All));
         let in_impls = entries.flat_map(|entry| {
             let block = &self.hir[entry.id];
             block
@@ -137,7 +181,9 @@ impl Db<'_> {
                 .map_or(&block.methods, |it| &self.hir[it].methods)
         });
         let builtins = BuiltinTrait::ALL.map(|it| self.lang().trait_id(it));
-        let traits = self.traits_of(ty, generics).into_iter().chain(builtins);
+        let traits = self
+            .with_supertraits(bounds_of(ty, generics))
+            .chain(builtins);
         let in_traits = traits.flat_map(|it| &self.hir[it].methods);
 
         let mut seen = FxHashSet::default();
@@ -200,8 +246,7 @@ impl Db<'_> {
         let key = Key::Method(name.into());
         let mut found: SmallVec<[Candidate; 2]> = SmallVec::new();
         let declared_in = |id: TraitId, rank| {
-            let mut methods = self.hir[id].methods.iter().copied();
-            let function = methods.find(|&it| self.hir[it].name == name)?;
+            let function = self.method_named(hir::Owner::Trait(id), name)?;
             Some(Candidate {
                 rank,
                 function,
@@ -212,8 +257,14 @@ impl Db<'_> {
         let is_decided =
             |found: &[Candidate], rank| found.iter().any(|it| it.certain && it.rank < rank);
 
-        let traits = self.traits_of(ty, generics).into_iter();
-        found.extend(traits.filter_map(|id| declared_in(id, Rank::Own)));
+        for &bound in bounds_of(ty, generics) {
+            let methods = self.methods_within(bound, name).into_iter();
+            found.extend(methods.map(|function| Candidate {
+                rank: Rank::Own,
+                function,
+                certain: true,
+            }));
+        }
         // What the library means must not depend on the program that uses it.
         if !self.is_library(from) {
             found.extend(
@@ -258,7 +309,7 @@ impl Db<'_> {
                 let mut bounds = self.impl_bounds(entry.id, &args);
                 (
                     true,
-                    bounds.any(|(ty, bound)| self.solve(&ty, bound, generics).is_err()),
+                    bounds.any(|it| self.solve(&it.ty, it.of_trait, generics).is_err()),
                 )
             }
         };
@@ -278,18 +329,6 @@ impl Db<'_> {
         })
     }
 
-    /// The traits that a type parameter or a `dyn` has by declaration.
-    fn traits_of(self, ty: &Ty, generics: &[Generic]) -> SmallVec<[TraitId; 4]> {
-        match ty {
-            Ty::Param(index) => {
-                let generic = generics.get(*index as usize);
-                self.with_supertraits(generic.map_or(&[], |it| &it.bounds))
-            }
-            Ty::Dyn(id) => self.with_supertraits(&[*id]),
-            _ => SmallVec::new(),
-        }
-    }
-
     /// The library and the host keep their names that start with `_` to themselves.
     pub(crate) fn is_visible(self, name: &str, home: ModuleId, from: ModuleId) -> bool {
         !name.starts_with('_') || !self.hir.is_privileged(home) || self.hir.is_privileged(from)
@@ -302,5 +341,14 @@ impl Db<'_> {
             && matches!(function.owner, hir::Owner::Impl(_))
             && self.hir.is_privileged(id.module)
             && !function.name.contains(char::is_lowercase)
+    }
+}
+
+/// The traits that a type parameter or a `dyn` has by declaration, without their supertraits.
+fn bounds_of<'a>(ty: &'a Ty, generics: &'a [Generic]) -> &'a [TraitId] {
+    match ty {
+        Ty::Param(index) => generics.get(*index as usize).map_or(&[], |it| &it.bounds),
+        Ty::Dyn(id) => std::slice::from_ref(id),
+        _ => &[],
     }
 }

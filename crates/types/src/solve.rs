@@ -1,14 +1,32 @@
 //! Deciding whether a type has a trait.
 //!
-//! A goal such as `List<(Int, Tree)>: Ord` is replaced by the goals that imply it until none are
-//! left. A goal that comes up again is taken to hold, which is what makes a recursive type `Eq`.
+//! A goal is replaced by the goals that imply it until none are left. At most one rule applies to
+//! each, so there is nothing to backtrack to. Given `enum Tree { Leaf, Node(List<Tree>, Int) }`:
+//!
+//! ```text
+//! Tree: Ord               by its fields
+//!     List<Tree>: Ord     by its element
+//!         Tree: Ord       met before, and taken to hold
+//!     Int: Ord
+//! ```
+//!
+//! That cycle is sound because it goes through a field: comparing two trees compares smaller ones.
+//! An `impl` asks only for the traits of parts of its type, so the one way to go round with no
+//! field is through blanket `impl`s, as in `impl<T: Egg> Hen for T` with `impl<T: Hen> Egg for T`.
+//! Such a cycle proves nothing, and [`Search::check_founded`] refuses it.
 
-use hir::{AdtId, AdtKind, FieldId, TraitId, VariantId};
-use rustc_hash::FxHashSet;
-use smallvec::{SmallVec, smallvec};
+mod memo;
+mod rules;
 
-use crate::impls::Fit;
-use crate::{BuiltinTrait, Db, Generic, MAX_TYPE_SIZE, Ty};
+use hir::{FieldId, ImplId, TraitId};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+pub(crate) use self::memo::Memo;
+use self::memo::{Answer, Environment};
+use self::rules::Rule;
+use crate::error::{Demand, TypeError};
+use crate::{BuiltinTrait, Db, Generic, MAX_TYPE_SIZE, Ty, with_stack};
 
 /// Why a type lacks a trait.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -20,29 +38,29 @@ pub(crate) enum Unmet {
         /// The innermost field that holds the part.
         field: Option<FieldId>,
     },
+    /// The part would have the trait by this `impl` only if it had the trait already.
+    Circular {
+        part: Ty,
+        of_trait: TraitId,
+        blanket: ImplId,
+    },
     /// The type unfolds into ever larger ones, like `enum Nest<T> { Deeper(Nest<(T, T)>) }`.
     Endless,
 }
 
+/// The claim that a type has a trait.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Goal {
+    pub(crate) ty: Ty,
+    pub(crate) of_trait: TraitId,
+}
+
 /// The goals that cannot be decided until more of their types is known.
-pub(crate) type Undecided = SmallVec<[(Ty, TraitId); 2]>;
+pub(crate) type Undecided = SmallVec<[Goal; 2]>;
 
-const MAX_GOALS: usize = 200_000;
-
-struct Goal {
-    ty: Ty,
-    of_trait: TraitId,
-    field: Option<FieldId>,
-}
-
-type Goals = SmallVec<[Goal; 4]>;
-
-enum Step {
-    /// It holds if the goals just added do.
-    Reduced,
-    Undecided,
-    Fails,
-}
+/// How many instances of the program's generic types one type may hold. Nothing else can make a
+/// search longer than the declarations that it reads.
+const MAX_INSTANCES: usize = 200_000;
 
 impl Db<'_> {
     /// Whether a concrete type has a trait.
@@ -58,126 +76,239 @@ impl Db<'_> {
         of_trait: TraitId,
         generics: &[Generic],
     ) -> Result<Undecided, Unmet> {
-        let mut undecided = Undecided::new();
-        let mut seen = FxHashSet::default();
-        let mut goals: Goals = smallvec![Goal {
-            ty: ty.clone(),
-            of_trait,
-            field: None
-        }];
-        while let Some(goal) = goals.pop() {
-            let is_leaf = goal.ty.size() == 1 && !matches!(goal.ty, Ty::Adt(..));
-            let may_recur = !is_leaf || self.lang().builtin(goal.of_trait).is_none();
-            if may_recur && !seen.insert((goal.ty.clone(), goal.of_trait)) {
-                continue;
-            }
-            if goal.ty.size() > MAX_TYPE_SIZE || seen.len() > MAX_GOALS {
-                return Err(Unmet::Endless);
-            }
-            match self.step(&goal, generics, &mut goals) {
-                Step::Reduced => {}
-                Step::Undecided => undecided.push((goal.ty, goal.of_trait)),
-                Step::Fails => {
-                    return Err(Unmet::Lacks {
-                        part: goal.ty,
-                        of_trait: goal.of_trait,
-                        field: goal.field,
-                    });
-                }
-            }
-        }
-        Ok(undecided)
-    }
-
-    fn step(self, goal: &Goal, generics: &[Generic], goals: &mut Goals) -> Step {
-        let builtin = self.lang().builtin(goal.of_trait);
-        match &goal.ty {
-            _ if builtin == Some(BuiltinTrait::Display) => return Step::Reduced,
-            Ty::Error => return Step::Reduced,
-            Ty::Var(_) => return Step::Undecided,
-            Ty::Param(index) => {
-                let bounds = generics.get(*index as usize).map(|it| &it.bounds[..]);
-                if self.bounds_give(bounds.unwrap_or(&[]), goal.of_trait) {
-                    return Step::Reduced;
-                }
-            }
-            Ty::Dyn(object) if self.bounds_give(&[*object], goal.of_trait) => return Step::Reduced,
-            Ty::Adt(..) => {}
-            _ => {
-                if let Some(builtin) = builtin {
-                    return self.step_builtin(goal, builtin, goals);
-                }
-            }
-        }
-        let mut uncertain = false;
-        for id in self.trait_impls(&goal.ty, goal.of_trait) {
-            match self.fit(id, &goal.ty) {
-                Fit::Yes(args) => {
-                    goals.extend(self.impl_bounds(id, &args).map(|(ty, of_trait)| Goal {
-                        ty,
-                        of_trait,
-                        field: goal.field,
-                    }));
-                    return Step::Reduced;
-                }
-                Fit::Maybe => uncertain = true,
-                Fit::No => {}
-            }
-        }
-        match builtin {
-            _ if uncertain => Step::Undecided,
-            Some(builtin) => self.step_builtin(goal, builtin, goals),
-            None => Step::Fails,
+        let search = |mode| Search::new(self, ty, generics, mode).run(ty, of_trait);
+        match search(Mode::Remembering) {
+            // Remembered answers count the instances that they share more than once. Whether the
+            // limit is met must not depend on what other threads have left in the memo.
+            Err(Unmet::Endless) => search(Mode::Afresh),
+            answer => answer,
         }
     }
 
-    /// Whether a type with these bounds has the trait. Keys are compared as well as hashed, so
-    /// `Hash` gives `Eq`.
-    pub(crate) fn bounds_give(self, bounds: &[TraitId], of_trait: TraitId) -> bool {
-        use BuiltinTrait::{Eq, Hash};
-        let lang = self.lang();
-        self.with_supertraits(bounds).iter().any(|&bound| {
-            let builtins = (lang.builtin(bound), lang.builtin(of_trait));
-            bound == of_trait || matches!(builtins, (Some(Hash), Some(Eq)))
-        })
+    /// Whether a concrete type would have a trait if every type were `Eq`. Generic code may have
+    /// been checked on that belief, because a bound of `Ord` allows `==`.
+    pub(crate) fn implements_given_eq(self, ty: &Ty, of_trait: TraitId) -> bool {
+        let search = Search::new(self, ty, &[], Mode::GivenEq);
+        search.run(ty, of_trait).is_ok()
+    }
+}
+
+impl Unmet {
+    /// The error for a `whole` that was asked for a trait.
+    pub(crate) fn into_error(self, whole: Ty, demand: Demand) -> TypeError {
+        match self {
+            Self::Lacks {
+                part,
+                of_trait,
+                field,
+            } => TypeError::LacksTrait {
+                whole,
+                part,
+                of_trait,
+                field,
+                demand,
+            },
+            Self::Circular {
+                part,
+                of_trait,
+                blanket,
+            } => TypeError::CircularImpl {
+                ty: part,
+                of_trait,
+                blanket,
+            },
+            Self::Endless => TypeError::Endless { ty: whole },
+        }
     }
 
-    /// What a library type keeps in hidden fields is not its value: two equal heaps may differ there.
-    fn hides_structure(self, id: AdtId) -> bool {
-        let adt = &self.hir[id];
-        let mut fields = adt.variants.iter().flat_map(|variant| &variant.fields);
-        adt.kind == AdtKind::Opaque
-            || (self.is_library(id.module) && fields.any(|field| field.name.starts_with('_')))
+    /// Blames a field, unless one further inside is blamed.
+    fn inside(mut self, outer: Option<FieldId>) -> Self {
+        if let Self::Lacks { field, .. } = &mut self {
+            *field = field.or(outer);
+        }
+        self
+    }
+}
+
+/// The state of one question.
+struct Search<'a> {
+    db: Db<'a>,
+    generics: &'a [Generic],
+    environment: Environment,
+    mode: Mode,
+    visited: FxHashMap<Goal, Progress>,
+    /// The goals that [`Self::check_founded`] has visited.
+    founded: FxHashMap<Goal, Progress>,
+    /// The goals to remember if the whole search succeeds. Until then they may rest on an open one.
+    proven: Vec<Goal>,
+    undecided: Undecided,
+    instance_count: usize,
+    has_met_cycle: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    /// It reads the memo and adds to it.
+    Remembering,
+    /// It only adds to the memo.
+    Afresh,
+    /// It takes every goal of `Eq` to hold, and leaves the memo alone.
+    GivenEq,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    Open,
+    Done,
+}
+
+impl<'a> Search<'a> {
+    fn new(db: Db<'a>, root: &Ty, generics: &'a [Generic], mode: Mode) -> Self {
+        Self {
+            db,
+            generics,
+            environment: Environment::new(root, generics),
+            mode,
+            visited: FxHashMap::default(),
+            founded: FxHashMap::default(),
+            proven: Vec::new(),
+            undecided: Undecided::new(),
+            instance_count: 0,
+            has_met_cycle: false,
+        }
     }
 
-    fn step_builtin(self, goal: &Goal, builtin: BuiltinTrait, goals: &mut Goals) -> Step {
-        use BuiltinTrait::{Add, Hash, Ord};
-        let part = |ty: Ty, field| Goal {
-            ty,
-            of_trait: goal.of_trait,
-            field,
+    fn run(mut self, ty: &Ty, of_trait: TraitId) -> Result<Undecided, Unmet> {
+        let ty = ty.clone();
+        self.prove(Goal { ty, of_trait })?;
+        for goal in std::mem::take(&mut self.proven) {
+            self.remember(goal, Ok(()));
+        }
+        Ok(self.undecided)
+    }
+
+    fn prove(&mut self, goal: Goal) -> Result<(), Unmet> {
+        let builtin = self.db.lang().builtin(goal.of_trait);
+        if self.mode == Mode::GivenEq && builtin == Some(BuiltinTrait::Eq) {
+            return Ok(());
+        }
+        // The commonest goals, such as `Float: Add`, are quicker to decide than to look up.
+        let is_leaf = goal.ty.size() == 1 && !matches!(goal.ty, Ty::Adt(..));
+        if is_leaf && builtin.is_some() {
+            return self.apply_rule(&goal);
+        }
+        if let Some(&progress) = self.visited.get(&goal) {
+            self.has_met_cycle |= progress == Progress::Open;
+            return Ok(());
+        }
+        if let Some(answer) = self.recall(&goal) {
+            self.visited.insert(goal, Progress::Done);
+            self.count_instances(answer.instance_count)?;
+            return answer.result;
+        }
+        if goal.ty.size() > MAX_TYPE_SIZE {
+            return Err(Unmet::Endless);
+        }
+        if matches!(&goal.ty, Ty::Adt(adt, args) if !args.is_empty() && !self.db.is_library(adt.module))
+        {
+            self.count_instances(1)?;
+        }
+
+        self.visited.insert(goal.clone(), Progress::Open);
+        let result = with_stack(|| self.apply_rule(&goal));
+        self.visited.insert(goal.clone(), Progress::Done);
+        match &result {
+            Ok(()) => self.proven.push(goal),
+            // In a cycle, the part that is blamed depends on where the search came in.
+            Err(_) if self.has_met_cycle => {}
+            Err(Unmet::Endless) => {}
+            Err(_) => self.remember(goal, result.clone()),
+        }
+        result
+    }
+
+    fn apply_rule(&mut self, goal: &Goal) -> Result<(), Unmet> {
+        match self.db.rule(goal, self.generics) {
+            Rule::Holds => {}
+            Rule::Undecided => self.undecided.push(goal.clone()),
+            Rule::Fails => {
+                return Err(Unmet::Lacks {
+                    part: goal.ty.clone(),
+                    of_trait: goal.of_trait,
+                    field: None,
+                });
+            }
+            Rule::Impl(id, args) => {
+                if self.db.is_blanket(id) {
+                    self.check_founded(goal)?;
+                }
+                for bound in self.db.impl_bounds(id, &args) {
+                    self.prove(bound)?;
+                }
+            }
+            Rule::Parts(parts) => {
+                for (ty, field) in parts {
+                    let of_trait = goal.of_trait;
+                    let result = self.prove(Goal { ty, of_trait });
+                    result.map_err(|unmet| unmet.inside(field))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if the blanket `impl`s behind a goal lead round in a circle.
+    ///
+    /// This is a search of its own because [`Self::prove`] visits each goal once, and may first
+    /// come to a member of the circle by way of a field.
+    fn check_founded(&mut self, goal: &Goal) -> Result<(), Unmet> {
+        let progress = self.founded.get(goal).copied();
+        let is_proven = || self.recall(goal).is_some_and(|it| it.result.is_ok());
+        if progress == Some(Progress::Done) || is_proven() {
+            return Ok(());
+        }
+        let (blanket, args) = match self.db.rule(goal, self.generics) {
+            Rule::Impl(id, args) if self.db.is_blanket(id) => (id, args),
+            _ => return Ok(()),
         };
-        match (&goal.ty, builtin) {
-            (Ty::Float, Hash) | (Ty::Map(_) | Ty::Set(_), Ord) => return Step::Fails,
-            (Ty::Int | Ty::Float, _) | (Ty::String | Ty::List(_), Add) => {}
-            _ if !builtin.is_structural() => return Step::Fails,
-            (Ty::Bool | Ty::Char | Ty::String | Ty::Range, _) => {}
-            (Ty::List(args) | Ty::Map(args) | Ty::Set(args) | Ty::Tuple(args), _) => {
-                goals.extend(args.iter().rev().map(|ty| part(ty.clone(), goal.field)));
-            }
-            (Ty::Adt(adt, args), _) if !self.hides_structure(*adt) => {
-                let in_library = self.is_library(adt.module);
-                for index in (0..self.hir[*adt].variants.len() as u32).rev() {
-                    let variant = VariantId { adt: *adt, index };
-                    for (index, ty) in self.fields(variant).iter().enumerate().rev() {
-                        let index = index as u32;
-                        let own = (!in_library).then_some(FieldId { variant, index });
-                        goals.push(part(ty.substitute(args), own.or(goal.field)));
-                    }
-                }
-            }
-            _ => return Step::Fails,
+        if progress == Some(Progress::Open) {
+            self.has_met_cycle = true;
+            return Err(Unmet::Circular {
+                part: goal.ty.clone(),
+                of_trait: goal.of_trait,
+                blanket,
+            });
         }
-        Step::Reduced
+        self.founded.insert(goal.clone(), Progress::Open);
+        for bound in self.db.impl_bounds(blanket, &args) {
+            with_stack(|| self.check_founded(&bound))?;
+        }
+        self.founded.insert(goal.clone(), Progress::Done);
+        Ok(())
+    }
+
+    fn count_instances(&mut self, count: usize) -> Result<(), Unmet> {
+        self.instance_count += count;
+        if self.instance_count > MAX_INSTANCES {
+            return Err(Unmet::Endless);
+        }
+        Ok(())
+    }
+
+    fn recall(&self, goal: &Goal) -> Option<Answer> {
+        if self.mode != Mode::Remembering {
+            return None;
+        }
+        self.db.types.recall(goal, &self.environment)
+    }
+
+    fn remember(&self, goal: Goal, result: Result<(), Unmet>) {
+        if self.mode != Mode::GivenEq {
+            let answer = Answer {
+                result,
+                instance_count: self.instance_count,
+            };
+            self.db.types.remember(goal, &self.environment, answer);
+        }
     }
 }

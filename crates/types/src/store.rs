@@ -3,11 +3,14 @@
 use std::sync::{Arc, OnceLock};
 
 use diagnostics::Diagnostic;
-use hir::{Added, ExprIdx, GlobalId, ImplId, Items, ModuleId, Program};
+use hir::{Added, ExprIdx, FunctionId, GlobalId, ImplId, Items, ModuleId, Owner, Program};
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
+use crate::hierarchy::{TraitMethods, TraitSet};
 use crate::impls::ImplIndex;
 use crate::infer::Outcome;
+use crate::solve::Memo;
 use crate::{Args, BodyTypes, Cache, Db, Generic, Lang, Signature, Ty};
 use crate::{error, items, schedule};
 
@@ -17,6 +20,7 @@ pub struct Types {
     pub(crate) modules: Vec<OnceLock<ModuleTypes>>,
     /// The `impl`s outside the library. Each library file has an index of its own.
     pub(crate) impls: ImplIndex,
+    pub(crate) memo: Memo,
     pub(crate) open: FxHashMap<GlobalId, OpenGlobal>,
     /// The open variables that have been fixed, oldest first.
     fixed: Vec<GlobalId>,
@@ -71,6 +75,12 @@ pub(crate) struct ModuleTypes {
     pub(crate) functions: Cells<Arc<BodyTypes>>,
     pub(crate) tests: Cells<Arc<BodyTypes>>,
     pub(crate) library_impls: OnceLock<ImplIndex>,
+    /// The functions of its traits and `impl`s.
+    pub(crate) methods: OnceLock<FxHashMap<(Owner, SmolStr), FunctionId>>,
+    pub(crate) trait_methods: OnceLock<TraitMethods>,
+    pub(crate) implied_traits: Cells<TraitSet>,
+    /// Filled for each trait that is known to allow a `dyn`.
+    pub(crate) allows_dyn: Cells<()>,
 }
 
 type Cells<T> = Box<[OnceLock<T>]>;
@@ -81,6 +91,7 @@ impl Types {
             lang: Lang::new(hir),
             modules: Vec::new(),
             impls: ImplIndex::default(),
+            memo: Memo::default(),
             open: FxHashMap::default(),
             fixed: Vec::new(),
             input_type: None,
@@ -118,7 +129,9 @@ impl Types {
                 let (db, id) = (self.db(hir), ImplId::new(module, index));
                 // A bare `impl` may be in error, but its calls need not be.
                 if db.impl_error(id).is_none() || hir[id].of_trait.is_none() {
-                    self.impls.extend(ImplIndex::entries_of(db, id));
+                    let (ty, entries) = (db.impl_self(id).clone(), ImplIndex::entries_of(db, id));
+                    self.impls.insert(&ty, entries);
+                    self.memo = Memo::default();
                 }
             }
         }
@@ -137,10 +150,7 @@ impl Types {
             self.record_waiting(&unit.outcome, &mut checked);
         }
         let db = self.db(hir);
-        let of_items: Vec<_> = modules
-            .iter()
-            .flat_map(|&it| items::check(db, it))
-            .collect();
+        let of_items = items::check(db, modules);
         let of_bodies = units.iter().flat_map(|unit| &unit.outcome.reports);
         checked.diagnostics = error::diagnostics(db, of_items.iter().chain(of_bodies));
         checked
@@ -168,7 +178,7 @@ impl Types {
     /// Checks all of a library file, which programs only ever do piece by piece and silently.
     pub fn check_library(&self, hir: &Program, module: ModuleId) -> Vec<Diagnostic> {
         let db = self.db(hir);
-        let mut reports = items::check(db, module);
+        let mut reports = items::check(db, &[module]);
         for body in schedule::signed_bodies(db, module) {
             reports.extend(schedule::check_signed(db, body).reports);
         }
@@ -197,7 +207,11 @@ impl Types {
         }
         self.open
             .retain(|global, _| global.module.index() < checkpoint.modules);
-        self.impls.truncate(checkpoint.impls);
+        if self.impls.len() > checkpoint.impls {
+            self.impls.truncate(checkpoint.impls);
+            self.memo = Memo::default();
+        }
+        self.memo.truncate(checkpoint.modules);
         self.modules.truncate(checkpoint.modules);
     }
 }
@@ -216,6 +230,10 @@ impl ModuleTypes {
             functions: cells(items.functions.len()),
             tests: cells(items.tests.len()),
             library_impls: OnceLock::new(),
+            methods: OnceLock::new(),
+            trait_methods: OnceLock::new(),
+            implied_traits: cells(items.traits.len()),
+            allows_dyn: cells(items.traits.len()),
         }
     }
 }

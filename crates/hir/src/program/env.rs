@@ -1,6 +1,8 @@
 //! Which items a name can mean: in a scope, or inside a module, enum or trait.
 
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
+use syntax::SyntaxToken;
 use text_size::TextSize;
 
 use crate::declarations::{Declarations, FILE_SCOPE, Fixity, ScopeId};
@@ -100,7 +102,27 @@ impl<'a> Env<'a> {
     }
 
     /// Every name that [`Self::lookup`] would find, sorted.
-    pub(crate) fn visible(&self, scope: ScopeId, at: TextSize) -> Vec<(SmolStr, Definition)> {
+    fn visible(&self, scope: ScopeId, at: TextSize) -> Vec<(SmolStr, Definition)> {
+        let of_inputs = self.program.input_names.iter();
+        self.visible_with(scope, at, of_inputs.map(|((_, name), _)| name.clone()))
+    }
+
+    /// The visible names that are worth comparing with an unknown one, sorted.
+    pub(crate) fn visible_near(
+        &self,
+        scope: ScopeId,
+        unknown: &SyntaxToken,
+    ) -> Vec<(SmolStr, Definition)> {
+        let of_inputs = self.program.input_names.near(unknown.text());
+        self.visible_with(scope, unknown.text_range().start(), of_inputs)
+    }
+
+    fn visible_with(
+        &self,
+        scope: ScopeId,
+        at: TextSize,
+        of_inputs: impl IntoIterator<Item = SmolStr>,
+    ) -> Vec<(SmolStr, Definition)> {
         let program = self.program;
         let tables = self.declarations.scope_chain(scope).flat_map(|scope| {
             [
@@ -112,13 +134,13 @@ impl<'a> Env<'a> {
         let declared = tables
             .flat_map(|names| names.iter())
             .chain(program.declarations(program.prelude()).members());
-        let added = program.input_names.iter().chain(program.host_names.iter());
         let mut names: Vec<SmolStr> = declared
             .map(|(_, name, _)| name)
             .chain(self.declarations.globals_by_name.keys())
-            .chain(added.map(|((_, name), _)| name))
+            .chain(program.host_names.iter().map(|((_, name), _)| name))
             .chain(program.prelude_variants().map(|(name, _)| name))
             .cloned()
+            .chain(of_inputs)
             .chain(BuiltinType::ALL.map(|it| it.name().into()))
             .collect();
         names.sort_unstable();
@@ -233,9 +255,8 @@ impl Program {
                 self.declarations(module).member(namespace, name)
             }
             Definition::Adt(adt) if namespace == Namespace::Value => self
-                .variants(adt)
-                .find(|it| it.0 == name)
-                .map(|it| Binding::new(it.1, true)),
+                .variant_named(adt, name)
+                .map(|def| Binding::new(def, true)),
             _ => None,
         }
     }
@@ -262,6 +283,20 @@ impl Program {
                 Definition::Variant(VariantId { adt, index }),
             )
         })
+    }
+
+    fn variant_named(&self, adt: AdtId, name: &str) -> Option<Definition> {
+        let by_name = self.slot(adt.module).variants.get_or_init(|| {
+            let mut by_name = FxHashMap::default();
+            for index in 0..self.declarations(adt.module).adts.len() {
+                let adt = AdtId::new(adt.module, index);
+                for (name, def) in self.variants(adt) {
+                    by_name.entry((adt, name.clone())).or_insert(def);
+                }
+            }
+            by_name.into()
+        });
+        by_name.get(&(adt, name.into())).copied()
     }
 
     fn prelude_variants(&self) -> impl Iterator<Item = (&SmolStr, Definition)> {

@@ -91,3 +91,25 @@ fn imports_and_top_level_fixities_carry_over() {
     let again = repl.0.add_input(source("input", "use m"), &mut repl.1);
     assert_eq!(again.run_order, [again.module]);
 }
+
+#[test]
+fn a_long_session_still_suggests_old_names() {
+    let mut repl = Repl::new();
+    repl.add("let größe = 1; let counter = 2; enum Colour { Red }");
+    for index in 0..300 {
+        repl.add(&format!("let filler{index} = 0"));
+    }
+    let mut suggestion = |name| {
+        let checkpoint = repl.0.checkpoint();
+        let added = repl.0.add_input(source("input", name), &mut repl.1);
+        repl.0.rollback(checkpoint);
+        let fix = added.diagnostics[0].fix.as_ref();
+        fix.map(|fix| fix.edits[0].text.clone()).unwrap_or_default()
+    };
+    for typo in ["countr", "counnter", "coumter", "cuonter", "counter_"] {
+        assert_eq!(suggestion(typo), "counter");
+    }
+    assert_eq!(suggestion("gröeß"), "größe");
+    assert_eq!(suggestion("Red"), "Colour::Red");
+    assert_eq!(suggestion("fyllar299"), "filler299");
+}

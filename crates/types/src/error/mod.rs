@@ -147,6 +147,12 @@ pub(crate) enum TypeError {
         field: Option<FieldId>,
         demand: Demand,
     },
+    /// The type would have the trait by this `impl` only if it had the trait already.
+    CircularImpl {
+        ty: Ty,
+        of_trait: TraitId,
+        blanket: ImplId,
+    },
     Endless {
         ty: Ty,
     },
@@ -339,6 +345,7 @@ impl TypeError {
             | Self::Immutable { base: ty }
             | Self::NoIdentity { ty }
             | Self::NoPrecision { ty }
+            | Self::CircularImpl { ty, .. }
             | Self::Endless { ty }
             | Self::BadImpl { ty, .. }
             | Self::DuplicateImpl { ty, .. }

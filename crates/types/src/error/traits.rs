@@ -75,6 +75,19 @@ impl Writer<'_> {
         diagnostic.with_help(help)
     }
 
+    pub(super) fn circular_impl(&self, ty: &Ty, of_trait: TraitId, blanket: ImplId) -> Diagnostic {
+        let (ty, name) = (self.ty(ty), self.db.trait_name(of_trait));
+        let diagnostic = self
+            .start(
+                Code::Error(401),
+                format!("{ty} does not implement `{name}`"),
+            )
+            .with_label("it is needed here")
+            .with_help("an `impl` cannot prove its own bound: change the bound, or name the types");
+        let why = format!("this gives `{name}` only to a type that has `{name}` already");
+        self.also(diagnostic, self.span(Place::Impl(blanket)), why)
+    }
+
     pub(super) fn not_dyn(&self, object: TraitId, reason: NotDyn) -> Diagnostic {
         let hir = self.db.hir;
         let name = self.db.trait_name(object);

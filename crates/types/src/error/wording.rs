@@ -242,6 +242,11 @@ impl<'a> Writer<'a> {
                 field,
                 demand,
             } => self.lacks_trait(whole, part, *of_trait, *field, *demand),
+            TypeError::CircularImpl {
+                ty,
+                of_trait,
+                blanket,
+            } => self.circular_impl(ty, *of_trait, *blanket),
             TypeError::Endless { ty } => self
                 .start(
                     Code::Error(402),

@@ -14,7 +14,7 @@ use super::call::Operands;
 use super::{Checker, Level, Want};
 use crate::error::{Cause, Demand, Place, Report, TypeError};
 use crate::impls::Fit;
-use crate::solve::Unmet;
+use crate::solve::{self, Unmet};
 use crate::{BuiltinTrait, Ty};
 
 #[derive(Default)]
@@ -151,7 +151,7 @@ impl Checker<'_> {
         let part = self.resolve(part, Place::Expr(expr));
         match self.db.solve(&part, of_trait, &self.generics) {
             Ok(undecided) => {
-                for (part, of_trait) in undecided {
+                for solve::Goal { ty: part, of_trait } in undecided {
                     if self.assume_only_impl(&part, of_trait) {
                         self.require_part(expr, &part, whole, of_trait, demand);
                         continue;
@@ -193,21 +193,7 @@ impl Checker<'_> {
             Demand::Key | Demand::Dyn => Place::Expr(expr),
         };
         let whole = self.resolve(whole, place);
-        let error = match unmet {
-            Unmet::Endless => TypeError::Endless { ty: whole },
-            Unmet::Lacks {
-                part,
-                of_trait,
-                field,
-            } => TypeError::LacksTrait {
-                whole,
-                part,
-                of_trait,
-                field,
-                demand,
-            },
-        };
-        self.report(place, error);
+        self.report(place, unmet.into_error(whole, demand));
     }
 
     fn sleep(&mut self, expr: ExprIdx, subject: &Ty, goal: Goal) {
@@ -274,7 +260,9 @@ impl Checker<'_> {
         failures.sort_by_key(|(index, _)| Reverse(*index));
         let mut blamed = FxHashSet::default();
         failures.retain(|(_, report)| match &report.error {
-            TypeError::LacksTrait { part, .. } => blamed.insert(part.clone()),
+            TypeError::LacksTrait { part, .. } | TypeError::CircularImpl { ty: part, .. } => {
+                blamed.insert(part.clone())
+            }
             _ => true,
         });
         self.outcome

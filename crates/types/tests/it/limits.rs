@@ -86,3 +86,42 @@ fn threads_do_not_change_the_result() {
     assert!(one.1.len() >= 600);
     assert!(one == four);
 }
+
+#[test]
+fn long_lines_of_types_and_traits_fit() {
+    let structs = lines(5_000, |i| {
+        format!("struct S{i} {{ x: Option<S{}> }}", i + 1)
+    });
+    let compare = "fn f(a: S0) -> Bool { a == a }";
+    check_clean(&format!("{structs}struct S5000 {{}}\n{compare}"));
+    let with_function = format!("{structs}struct S5000 {{ run: fn() }}\n{compare}");
+    assert_eq!(codes(&with_function), ["E0401"]);
+
+    let traits = lines(2_000, |i| {
+        format!(
+            "trait T{i}: T{0} {{}}\nimpl<X: T{0}> T{i} for X {{}}",
+            i + 1
+        )
+    });
+    let uses = "fn f<X: T0>(x: X) { x.last() }\nf(1)";
+    let text = format!("{traits}trait T2000 {{ fn last(self) {{}} }}\n{uses}\n");
+    check_clean(&format!("{text}impl T2000 for Int {{}}"));
+    assert_eq!(codes(&text), ["E0401"]);
+}
+
+#[test]
+fn a_type_with_too_many_instances_is_refused_whatever_was_asked_before() {
+    let structs = lines(17, |i| {
+        format!(
+            "struct S{}<T> {{ a: S{i}<List<T>>, b: S{i}<Option<T>> }}",
+            i + 1
+        )
+    });
+    let compare = |name, ty| format!("fn {name}(a: {ty}) -> Bool {{ a == a }}\n");
+    let halves = compare("f", "S16<List<Int>>") + &compare("g", "S16<Option<Int>>");
+    let whole = compare("h", "S17<Int>");
+    assert_eq!(
+        codes(&format!("struct S0<T> {{}}\n{structs}{halves}{whole}")),
+        ["E0402"]
+    );
+}

@@ -146,3 +146,54 @@ let new: Card = old
         "#]],
     );
 }
+
+#[test]
+fn a_blanket_impl_may_not_cover_that_of_an_earlier_input() {
+    check(
+        "
+trait T {}
+impl<X: Add> T for List<X> {}
+impl<X> T for X {}
+",
+        expect![[r#"
+            → trait T {}
+            → impl<X: Add> T for List<X> {}
+            → impl<X> T for X {}
+            1: E0405 `X` would implement `T` twice
+        "#]],
+    );
+}
+
+#[test]
+fn answers_follow_the_impls_and_types_of_later_inputs() {
+    check(
+        "
+trait T {}
+fn f<X: T>(x: X) {}
+f(1)
+impl T for Int {}; f(1); true + 1
+f(1)
+impl T for Int {}
+f(1)
+struct S {}; S {} == S {}; true + 1
+struct S { run: fn() }; fn g(s: S) -> Bool { s == s }
+",
+        expect![[r#"
+            → trait T {}
+            → fn f<X: T>(x: X) {}
+            → f(1)
+            1: E0401 `Int` does not implement `T`
+            → impl T for Int {}; f(1); true + 1
+            1: E0301 cannot add `Bool` and `Int`
+            → f(1)
+            1: E0401 `Int` does not implement `T`
+            → impl T for Int {}
+            → f(1)
+            it: ()
+            → struct S {}; S {} == S {}; true + 1
+            1: E0301 cannot add `Bool` and `Int`
+            → struct S { run: fn() }; fn g(s: S) -> Bool { s == s }
+            1: E0401 cannot use `==` on `S`
+        "#]],
+    );
+}

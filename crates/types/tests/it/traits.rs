@@ -1,6 +1,6 @@
 use expect_test::expect;
 
-use crate::{check_clean, check_errors};
+use crate::{check_clean, check_errors, check_rendered};
 
 #[test]
 fn structural_traits_follow_the_parts() {
@@ -232,6 +232,219 @@ print(Nest::Flat(1) == Nest::Flat(1))
 ",
         expect![[r#"
             2: E0402 `Nest<Int>` holds ever larger types
+        "#]],
+    );
+}
+
+#[test]
+fn an_impl_does_not_prove_itself() {
+    check_rendered(
+        "
+trait M: Add {}
+impl<T: M> M for T {}
+fn twice<T: M>(x: T) -> T { x + x }
+print(twice(true))
+",
+        expect![[r#"
+            error[E0401]: `Bool` does not implement `M`
+             --> main.eld:4:7
+              |
+            2 | impl<T: M> M for T {}
+              | ------------------ this gives `M` only to a type that has `M` already
+            3 | fn twice<T: M>(x: T) -> T { x + x }
+            4 | print(twice(true))
+              |       ^^^^^ it is needed here
+              |
+              = help: an `impl` cannot prove its own bound: change the bound, or name the types
+        "#]],
+    );
+}
+
+#[test]
+fn impls_do_not_prove_each_other() {
+    check_errors(
+        "
+use hen::*
+trait Farm { fn visit(self) {} }
+impl<T: Hen> Farm for List<T> {}
+1.cluck()
+[true].visit()
+let hen: dyn Hen = 'c'
+fn any<T>(x: T) { x.cluck() }
+fn inferred(x) { Hen::cluck(x) }
+inferred(0.5)
+# file: hen
+use egg::*
+pub trait Hen { fn cluck(self) {} }
+impl<T: Egg> Hen for T {}
+# file: egg
+use hen::*
+pub trait Egg {}
+impl<T: Hen> Egg for T {}
+",
+        expect![[r#"
+            1: E0205 cannot find module `main`
+        "#]],
+    );
+}
+
+#[test]
+fn a_bound_or_a_dyn_is_a_way_into_a_circle() {
+    check_clean(
+        "
+trait Hen { fn cluck(self) {} }
+trait Egg {}
+impl<T: Egg> Hen for T {}
+impl<T: Hen> Egg for T {}
+fn a<T: Egg>(x: T) { x.cluck() }
+fn b(x: dyn Egg) { x.cluck() }
+",
+    );
+}
+
+#[test]
+fn a_supertrait_does_not_rest_on_its_subtrait() {
+    check_errors(
+        "
+trait Sum: Add {}
+trait Total: Sum {}
+impl<T: Total> Sum for T {}
+impl Total for Bool {}
+impl Total for Int {}
+impl<T> Total for Option<T> {}
+",
+        expect![[r#"
+            4: E0401 `Bool` does not implement `Add`
+            6: E0401 `Option<T>` does not implement `Add`
+        "#]],
+    );
+}
+
+#[test]
+fn a_supertrait_is_not_excused_by_a_type_that_keeps_growing() {
+    check_errors(
+        "
+enum Nest<T> { Flat(T), Deep(Nest<(T, T)>) }
+trait Base {}
+trait Top: Base {}
+impl<A: Add, B: Eq, C: Add> Base for (A, B, C) {}
+impl Top for (Int, Nest<Int>, Bool) {}
+",
+        expect![[r#"
+            5: E0402 `(Int, Nest<Int>, Bool)` holds ever larger types
+        "#]],
+    );
+}
+
+#[test]
+fn a_cycle_through_a_field_may_pass_through_impls() {
+    check_clean(
+        "
+trait Ranked {}
+impl<T: Ord> Ranked for T {}
+struct Wrap<T> { it: T }
+impl<T: Ranked> Ord for Wrap<T> { fn cmp(self, other: Self) -> Ordering { Equal } }
+struct Ring { next: Option<Wrap<Ring>> }
+fn f(a: Ring) -> Bool { a < a }
+",
+    );
+}
+
+#[test]
+fn a_circle_is_found_though_a_field_leads_into_it_first() {
+    check_errors(
+        "
+trait Hen { fn cluck(self) {} }
+trait Egg {}
+impl<T: Ord + Egg> Hen for T {}
+impl<T: Hen> Egg for T {}
+struct Wrap<T> { it: T }
+impl<T: Egg> Ord for Wrap<T> { fn cmp(self, other: Self) -> Ordering { Equal } }
+struct Ring { next: Option<Wrap<Ring>> }
+fn f(a: Ring) { a.cluck() }
+fn g(a: Ring) -> Bool { a < a }
+",
+        expect![[r#"
+            8: E0401 `Ring` does not implement `Hen`
+            9: E0401 `Ring` does not implement `Egg`
+        "#]],
+    );
+}
+
+#[test]
+fn what_rested_on_a_failed_goal_is_not_remembered() {
+    check_errors(
+        "
+struct Outer { inner: Option<Inner>, run: fn() }
+struct Inner { outer: Outer }
+fn a(it: Outer) -> Bool { it == it }
+fn b(it: Inner) -> Bool { it == it }
+",
+        expect![[r#"
+            3: E0401 cannot use `==` on `Outer`
+            4: E0401 cannot use `==` on `Inner`
+        "#]],
+    );
+}
+
+#[test]
+fn an_answer_is_remembered_with_its_bounds() {
+    check_errors(
+        "
+struct Cell<T> { it: T }
+fn a<T: Eq>(it: Cell<T>) -> Bool { it == it }
+fn b<T>(it: Cell<T>) -> Bool { it == it }
+fn c<T: Hash>(it: Cell<T>) -> Bool { it == it }
+",
+        expect![[r#"
+            3: E0401 cannot use `==` on `Cell<T>`
+        "#]],
+    );
+}
+
+#[test]
+fn impls_are_told_apart_at_any_depth() {
+    check_errors(
+        "
+trait T { fn f(self) {} }
+impl T for List<List<Int>> {}
+impl<X> T for List<(X, Bool)> {}
+impl<X> T for List<(Int, X)> {}
+impl<X> T for (X, X) {}
+impl T for (Int, Bool) {}
+impl T for fn(Int) -> Bool {}
+[[1]].f();
+[('c', true)].f();
+(0.5, 0.5).f();
+(1, true).f();
+(|n: Int| n > 0).f();
+[[true]].f();
+(true, 1).f()
+",
+        expect![[r#"
+            4: E0405 `List<(Int, X)>` would implement `T` twice
+            13: E0311 `List<List<Bool>>` has no method `f`
+            14: E0311 `(Bool, Int)` has no method `f`
+        "#]],
+    );
+}
+
+#[test]
+fn a_method_is_found_among_many_of_its_name() {
+    check_errors(
+        "
+trait A { fn f(self) {} }
+trait B { fn f(self) {} }
+trait C { fn f(self) {} }
+trait D: A {}
+trait E: D + A + B {}
+trait F: D + A {}
+fn one<T: D>(x: T) { x.f() }
+fn two<T: E>(x: T) { x.f() }
+fn same<T: F + D>(x: T) { x.f() }
+",
+        expect![[r#"
+            8: E0314 `f` could be more than one function
         "#]],
     );
 }

@@ -1,0 +1,53 @@
+//! Cycles among functions, traits or types.
+
+/// The strongly connected components of a graph, each sorted and after those that it points to.
+/// This is Tarjan's algorithm with its recursion in a `Vec`, as call chains can be long.
+pub fn components(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    const UNSEEN: usize = 0;
+    const DONE: usize = usize::MAX;
+    // For a node on `open`, the lowest height in `open` that it is known to reach.
+    let mut low = vec![UNSEEN; edges.len()];
+    let mut open = Vec::new();
+    let mut components = Vec::new();
+    for root in 0..edges.len() {
+        let mut path = Vec::new();
+        let mut next = Some(root).filter(|&root| low[root] == UNSEEN);
+        loop {
+            if let Some(node) = next.take() {
+                open.push(node);
+                low[node] = open.len();
+                path.push((node, open.len(), edges[node].iter().peekable()));
+            }
+            let Some((node, height, targets)) = path.last_mut() else {
+                break;
+            };
+            match targets.peek() {
+                Some(&&target) if low[target] == UNSEEN => next = Some(target),
+                Some(&&target) => {
+                    low[*node] = low[*node].min(low[target]);
+                    targets.next();
+                }
+                None => {
+                    if low[*node] == *height {
+                        let mut component = open.split_off(*height - 1);
+                        component.iter().for_each(|&member| low[member] = DONE);
+                        component.sort_unstable();
+                        components.push(component);
+                    }
+                    path.pop();
+                }
+            }
+        }
+    }
+    components
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn components_come_after_their_targets() {
+        let edges = [vec![1], vec![2, 3], vec![1], vec![], vec![0, 4]];
+        let expected = [vec![3], vec![1, 2], vec![0], vec![4]];
+        assert_eq!(super::components(&edges), expected);
+    }
+}

@@ -1,0 +1,115 @@
+//! The one step that reduces a goal: a bound, an `impl`, or the structure of the type.
+
+use hir::{AdtId, AdtKind, FieldId, ImplId, TraitId, VariantId};
+use smallvec::SmallVec;
+
+use super::Goal;
+use crate::impls::Fit;
+use crate::{Args, BuiltinTrait, Db, Generic, Ty};
+
+pub(super) enum Rule {
+    Holds,
+    /// It holds if the bounds of this `impl` do, for these arguments.
+    Impl(ImplId, Args),
+    /// It holds if each of these has the trait. Those that the program declares come with their field.
+    Parts(Parts),
+    /// That depends on parts of the type that are still unknown.
+    Undecided,
+    Fails,
+}
+
+type Parts = SmallVec<[(Ty, Option<FieldId>); 4]>;
+
+impl Db<'_> {
+    pub(super) fn rule(self, goal: &Goal, generics: &[Generic]) -> Rule {
+        let builtin = self.lang().builtin(goal.of_trait);
+        match &goal.ty {
+            _ if builtin == Some(BuiltinTrait::Display) => return Rule::Holds,
+            Ty::Error => return Rule::Holds,
+            Ty::Var(_) => return Rule::Undecided,
+            Ty::Param(index) => {
+                let bounds = generics.get(*index as usize).map(|it| &it.bounds[..]);
+                if self.bounds_give(bounds.unwrap_or(&[]), goal.of_trait) {
+                    return Rule::Holds;
+                }
+            }
+            Ty::Dyn(object) if self.bounds_give(&[*object], goal.of_trait) => return Rule::Holds,
+            Ty::Adt(..) => {}
+            _ => {
+                if let Some(builtin) = builtin {
+                    return self.builtin_rule(&goal.ty, builtin);
+                }
+            }
+        }
+        let mut uncertain = false;
+        for id in self.trait_impls(&goal.ty, goal.of_trait) {
+            match self.fit(id, &goal.ty) {
+                Fit::Yes(args) => return Rule::Impl(id, args),
+                Fit::Maybe => uncertain = true,
+                Fit::No => {}
+            }
+        }
+        match builtin {
+            _ if uncertain => Rule::Undecided,
+            Some(builtin) => self.builtin_rule(&goal.ty, builtin),
+            None => Rule::Fails,
+        }
+    }
+
+    /// Whether a blanket `impl` is what would give a type a trait.
+    pub(crate) fn rests_on_blanket(self, goal: &Goal, generics: &[Generic]) -> bool {
+        matches!(self.rule(goal, generics), Rule::Impl(id, _) if self.is_blanket(id))
+    }
+
+    /// Whether a concrete type can be ordered by its parts, provided that they can.
+    pub fn has_structural_order(self, ty: &Ty) -> bool {
+        !matches!(self.builtin_rule(ty, BuiltinTrait::Ord), Rule::Fails)
+    }
+
+    /// Whether a type with these bounds has the trait. Keys are compared as well as hashed, so
+    /// `Hash` gives `Eq`.
+    pub(crate) fn bounds_give(self, bounds: &[TraitId], of_trait: TraitId) -> bool {
+        use BuiltinTrait::{Eq, Hash};
+        let lang = self.lang();
+        let gives = |wanted| bounds.iter().any(|&bound| self.extends(bound, wanted));
+        gives(of_trait) || (of_trait == lang.trait_id(Eq) && gives(lang.trait_id(Hash)))
+    }
+
+    fn builtin_rule(self, ty: &Ty, builtin: BuiltinTrait) -> Rule {
+        use BuiltinTrait::{Add, Hash, Ord};
+        match (ty, builtin) {
+            (Ty::Float, Hash) | (Ty::Map(_) | Ty::Set(_), Ord) => Rule::Fails,
+            (Ty::Int | Ty::Float, _) | (Ty::String | Ty::List(_), Add) => Rule::Holds,
+            _ if !builtin.is_structural() => Rule::Fails,
+            (Ty::Bool | Ty::Char | Ty::String | Ty::Range, _) => Rule::Holds,
+            (Ty::List(args) | Ty::Map(args) | Ty::Set(args) | Ty::Tuple(args), _) => {
+                Rule::Parts(args.iter().map(|ty| (ty.clone(), None)).collect())
+            }
+            (Ty::Adt(adt, args), _) if !self.hides_structure(*adt) => {
+                Rule::Parts(self.parts_of(*adt, args))
+            }
+            _ => Rule::Fails,
+        }
+    }
+
+    fn parts_of(self, adt: AdtId, args: &[Ty]) -> Parts {
+        let is_own = !self.is_library(adt.module);
+        let mut parts = Parts::new();
+        for index in 0..self.hir[adt].variants.len() as u32 {
+            let variant = VariantId { adt, index };
+            for (ty, index) in self.fields(variant).iter().zip(0..) {
+                let field = is_own.then_some(FieldId { variant, index });
+                parts.push((ty.substitute(args), field));
+            }
+        }
+        parts
+    }
+
+    /// What a library type keeps in hidden fields is not its value: two equal heaps may differ there.
+    fn hides_structure(self, id: AdtId) -> bool {
+        let adt = &self.hir[id];
+        let mut fields = adt.variants.iter().flat_map(|variant| &variant.fields);
+        adt.kind == AdtKind::Opaque
+            || (self.is_library(id.module) && fields.any(|field| field.name.starts_with('_')))
+    }
+}
