@@ -5,6 +5,8 @@
 //! copied to the frame whenever it is assigned. One that is only live across allocations, which
 //! seldom collect, is copied on their slow paths.
 
+mod pressure;
+
 use mir::{Block, Callee, Function, Local, Operand, Rvalue, Scalar, Stmt, StmtKind};
 
 use crate::liveness::{LiveRefs, live_refs};
@@ -12,6 +14,8 @@ use crate::machine::Effort;
 
 /// With more statements than this, the time to optimise a function grows faster than its size.
 const MAX_OPTIMISED_SIZE: usize = 10_000;
+/// Likewise with loops nested deeper than this, out of all of which Cranelift moves constants.
+const MAX_OPTIMISED_LOOP_DEPTH: usize = 32;
 /// A reference is not copied on more slow paths than this, so that code stays linear in size.
 const MAX_LATE_COPIES: u32 = 16;
 
@@ -59,11 +63,16 @@ impl Plan {
             has_calls: survey.has_calls,
             has_slow_paths: survey.has_slow_paths,
         };
-        let is_huge = survey.size.max(function.locals.len()) > MAX_OPTIMISED_SIZE;
+        let is_huge = survey.size.max(function.locals.len()) > MAX_OPTIMISED_SIZE
+            || survey.loop_depth > MAX_OPTIMISED_LOOP_DEPTH;
         // Optimising a statement takes thousands of times as long as running it once.
-        if is_huge || (function.is_script && !survey.has_loops) {
+        if is_huge || (function.is_seldom_called && survey.loop_depth == 0) {
             plan.put_all_in_frame(function);
         } else {
+            for local in pressure::crowded_out(function) {
+                plan.homes[local.index()] = Home::Word;
+                plan.give_word(local);
+            }
             plan.copy_roots_to_frame(function);
         }
         plan
@@ -128,7 +137,9 @@ struct Survey {
     is_open: Vec<bool>,
     size: usize,
     has_calls: bool,
-    has_loops: bool,
+    /// How many loops are around the present statement, and the most that are around any.
+    open_loops: usize,
+    loop_depth: usize,
     has_slow_paths: bool,
 }
 
@@ -166,13 +177,18 @@ impl Survey {
             } => {
                 (self.has_calls, self.has_slow_paths) = (true, true);
             }
-            StmtKind::Loop { .. } => self.has_loops = true,
             StmtKind::Push { .. }
             | StmtKind::Assign(_, Rvalue::NewRecord(..) | Rvalue::NewList(..)) => {
                 self.has_slow_paths = true
             }
             _ => {}
         }
+        let outer_loops = self.open_loops;
+        if let StmtKind::Loop { .. } = stmt.kind {
+            self.open_loops += 1;
+            self.loop_depth = self.loop_depth.max(self.open_loops);
+        }
         stmt.kind.walk_blocks(|block| self.block(block));
+        self.open_loops = outer_loops;
     }
 }

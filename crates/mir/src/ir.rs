@@ -24,8 +24,9 @@ pub struct Function {
     pub label_count: u32,
     /// Whether an indirect call may reach it: it is a closure, a function value or a `dyn` method.
     pub is_address_taken: bool,
-    /// Whether it is the top level of a file or of an input, which is called only once.
-    pub is_script: bool,
+    /// Whether it is called too seldom to be worth a back end's best effort: it is the top level of a
+    /// file or of an input, or a piece of a huge literal.
+    pub is_seldom_called: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 mod control;
 mod expr;
 mod format;
+mod literal;
 mod loops;
 mod place;
 mod variable;
@@ -108,7 +109,7 @@ pub(crate) fn build_script(
         path => format_smolstr!("script {path}"),
     };
     Function {
-        is_script: true,
+        is_seldom_called: true,
         ..out.finish(name, &Ty::UNIT, Words::new())
     }
 }

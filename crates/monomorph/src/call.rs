@@ -8,7 +8,7 @@ use types::{BuiltinTrait, FnRef, Target, Ty};
 
 use crate::Words;
 use crate::code::{Emitter, Structured, words};
-use crate::generated::{DynMethod, dyn_methods};
+use crate::generated::DynMethod;
 use crate::instance::{Instance, function_name};
 
 impl Emitter<'_, '_> {
@@ -71,9 +71,7 @@ impl Emitter<'_, '_> {
         args: &[Operand],
         result: &Ty,
     ) -> Words {
-        let offset = dyn_methods(self.ctx.db, object)
-            .iter()
-            .position(|&it| it == method);
+        let offset = self.ctx.dyn_methods(object).get_index_of(&method);
         let function = match offset.expect("a `dyn` has every method of its traits") {
             0 => args[0],
             offset => self.binary(BinaryOp::WrappingAdd, args[0], Operand::Int(offset as i64)),

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use types::Db;
 
 use crate::Builder;
+use crate::generated::DynMethods;
 use crate::instance::Worklist;
 
 pub(crate) struct Context<'a> {
@@ -15,6 +16,7 @@ pub(crate) struct Context<'a> {
     pub(crate) program: &'a mut Program,
     pub(crate) built: &'a mut Builder,
     pub(crate) worklist: Worklist,
+    pub(crate) dyn_methods: FxHashMap<hir::TraitId, DynMethods>,
     /// The first error, after which no further function is built.
     pub(crate) error: Option<Box<Diagnostic>>,
 }
@@ -34,6 +36,7 @@ impl<'a> Context<'a> {
             program,
             built,
             worklist: Worklist::default(),
+            dyn_methods: FxHashMap::default(),
             error: None,
         }
     }

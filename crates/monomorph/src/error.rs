@@ -10,6 +10,7 @@ pub(crate) enum Error {
     TooManyInstances,
     MatchTooComplex,
     NotComparable { ty: String },
+    NotOrdered { ty: String },
 }
 
 impl Error {
@@ -41,6 +42,13 @@ impl Error {
             )
             .with_label("this uses `==` on it")
             .with_help("it holds a function or a `dyn` value; compare with `cmp` instead"),
+            Self::NotOrdered { ty } => {
+                Diagnostic::new(Code::Error(503), format!("cannot order `{ty}`"), span)
+                    .with_label("this compares a value that holds one")
+                    .with_help(
+                        "the `impl Ord` of that value has a bound that its type arguments lack",
+                    )
+            }
         }
     }
 }

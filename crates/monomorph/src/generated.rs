@@ -3,10 +3,12 @@
 mod compare;
 mod equal;
 mod show;
+mod table;
 mod thunk;
 
 pub(crate) use compare::EQUAL;
-pub(crate) use thunk::{DynMethod, dyn_methods};
+pub(crate) use table::Table;
+pub(crate) use thunk::{DynMethod, DynMethods};
 
 use mir::Operand;
 use types::Ty;

@@ -73,7 +73,7 @@ impl Context<'_> {
         }
         let function = self.reserve();
         if let Instance::Methods(_, of_trait) = instance {
-            for _ in 1..crate::generated::dyn_methods(self.db, of_trait).len() {
+            for _ in 1..self.dyn_methods(of_trait).len() {
                 self.reserve();
             }
         }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use hir::{AdtId, AdtKind, VariantId};
 use mir::{Layout, LayoutId, Scalar, Stride};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use types::{Args, Db, Ty};
 
@@ -152,35 +152,56 @@ impl Context<'_> {
             Ty::String | Ty::List(_) | Ty::Map(_) | Ty::Set(_) => true,
             Ty::Adt(adt, _) if !self.is_value(adt) => true,
             Ty::Adt(adt, _) => {
-                let known = self.built.reprs.is_recursive.get(&adt).copied();
-                let is_recursive = known.unwrap_or_else(|| self.holds_itself(adt));
-                self.built.reprs.is_recursive.insert(adt, is_recursive);
-                is_recursive
+                if !self.built.reprs.is_recursive.contains_key(&adt) {
+                    self.find_recursive_types(adt);
+                }
+                self.built.reprs.is_recursive[&adt]
             }
             _ => false,
         }
     }
 
-    /// Whether a type holds itself with nothing shared in between. This reads declarations, not
-    /// instances, so it ends even for a type that holds itself at ever larger types.
-    fn holds_itself(&self, root: AdtId) -> bool {
-        let fields = |adt| variants_of(self.db, adt).flat_map(|fields| fields.iter());
-        let mut seen = FxHashSet::default();
-        let mut stack: Vec<&Ty> = fields(root).collect();
+    /// Decides, for a type and all that it holds, which hold themselves with nothing shared in
+    /// between. This reads declarations, not instances, so it ends even for a type that holds itself
+    /// at ever larger types.
+    fn find_recursive_types(&mut self, root: AdtId) {
+        let mut adts = vec![root];
+        let mut nodes = FxHashMap::from_iter([(root, 0)]);
+        let mut edges: Vec<Vec<usize>> = Vec::new();
+        while let Some(&adt) = adts.get(edges.len()) {
+            let mut held = self.values_held_by(adt);
+            // A type that has been decided holds no undecided one, so no new cycle runs through it.
+            held.retain(|it| !self.built.reprs.is_recursive.contains_key(it));
+            let node_of = |held: AdtId| {
+                *nodes.entry(held).or_insert_with(|| {
+                    adts.push(held);
+                    adts.len() - 1
+                })
+            };
+            edges.push(held.into_iter().map(node_of).collect());
+        }
+        for members in types::components(&edges) {
+            let is_cycle = members.len() > 1 || edges[members[0]].contains(&members[0]);
+            let verdicts = members.iter().map(|&member| (adts[member], is_cycle));
+            self.built.reprs.is_recursive.extend(verdicts);
+        }
+    }
+
+    /// The types that are copied whole and that the fields of `adt` name.
+    fn values_held_by(&self, adt: AdtId) -> Vec<AdtId> {
+        let mut held = Vec::new();
+        let mut stack: Vec<&Ty> = variants_of(self.db, adt).flat_map(|it| it.iter()).collect();
         while let Some(ty) = stack.pop() {
             match ty {
-                Ty::Adt(adt, _) if *adt == root => return true,
                 Ty::Adt(adt, args) if self.is_value(*adt) => {
+                    held.push(*adt);
                     stack.extend(args.iter());
-                    if seen.insert(*adt) {
-                        stack.extend(fields(*adt));
-                    }
                 }
                 Ty::Tuple(items) => stack.extend(items.iter()),
                 _ => {}
             }
         }
-        false
+        held
     }
 
     fn is_non_null_ref(&mut self, ty: &Ty) -> bool {

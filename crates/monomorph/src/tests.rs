@@ -239,3 +239,28 @@ fn endless_instantiation_is_an_error() {
         expect!["`Nest` is needed for ever larger types at `print(Nest::End(1))`"],
     );
 }
+
+#[test]
+fn a_long_run_of_constants_is_read_from_a_table() {
+    let text = format!("let rows = [{}]", "Some(-1), Some(2), ".repeat(200));
+    check(
+        &text,
+        "fill",
+        expect![[r#"
+        fn fill<List<Option<Int>>>(%0: Ref, %1: Ref) {
+            %2 = call read<Int>(%0)
+            %3 = %2
+            loop '0 {
+                if %3 == 0 {
+                    break '0
+                }
+                %4, %5 = call read<Option<Int>>(%0)
+                push %1, %4, %5
+                %6 = %3 -% 1
+                %3 = %6
+            }
+            return
+        }
+    "#]],
+    );
+}

@@ -156,24 +156,6 @@ impl BodyBuilder<'_, '_, '_> {
         smallvec![Operand::Function(self.out.request(instance)), Operand::Null]
     }
 
-    fn list(&mut self, ty: &Ty, items: &[ExprIdx]) -> Words {
-        let list = self.out.new_list(ty, items.len());
-        for &item in items {
-            let value = self.expr(item);
-            self.out.push(ty, list, &value);
-        }
-        smallvec![list]
-    }
-
-    fn map(&mut self, ty: &Ty, entries: &[(ExprIdx, ExprIdx)]) -> Words {
-        let map = self.out.call_library(ty, "new", &[]);
-        for &(key, value) in entries {
-            let args = [map.clone(), self.expr(key), self.expr(value)];
-            self.out.call_library(ty, "_store", &args.concat_words());
-        }
-        map
-    }
-
     /// Fields are evaluated as they are written, and stored as they are declared.
     fn record(&mut self, ty: &Ty, variant: usize, fields: &[FieldInit]) -> Words {
         let mut values = vec![Words::new(); fields.len()];

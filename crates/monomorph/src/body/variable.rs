@@ -134,13 +134,7 @@ impl BodyBuilder<'_, '_, '_> {
         let mut inner = BodyBuilder::of(&mut out, self.source.clone());
         for (local, outer) in captures {
             let own: Words = captured.by_ref().take(outer.words().len()).collect();
-            let storage = match outer {
-                Storage::Cell { scalars, .. } => Storage::Cell {
-                    cell: own[0],
-                    scalars,
-                },
-                Storage::Fixed(_) | Storage::Mutable(_) => Storage::Fixed(own),
-            };
+            let storage = outer.moved_to(own);
             inner.store(
                 Variable::Local(local),
                 &self.source.body.db[local].name,
@@ -170,11 +164,22 @@ impl BodyBuilder<'_, '_, '_> {
 
 impl Storage {
     /// What a closure must keep to reach the variable.
-    fn words(&self) -> Words {
+    pub(super) fn words(&self) -> Words {
         match self {
             Self::Fixed(value) => value.clone(),
             Self::Mutable(locals) => words(locals),
             Self::Cell { cell, .. } => smallvec![*cell],
+        }
+    }
+
+    /// The same variable in another function, which has been handed its [words](Self::words).
+    pub(super) fn moved_to(&self, words: Words) -> Self {
+        match self {
+            Self::Cell { scalars, .. } => Self::Cell {
+                cell: words[0],
+                scalars: scalars.clone(),
+            },
+            Self::Fixed(_) | Self::Mutable(_) => Self::Fixed(words),
         }
     }
 }

@@ -6,6 +6,7 @@ use types::{BuiltinTrait, Ty};
 
 use crate::call::ConcatWords;
 use crate::code::{Emitter, Structured};
+use crate::error::Error;
 use crate::instance::{Instance, instance_name};
 
 /// The variants of `Ordering`, which is one `Int`.
@@ -19,6 +20,11 @@ impl Emitter<'_, '_> {
         let args = [lhs.into(), rhs.into()];
         if let Some(own) = self.ctx.db.own_method(ty, BuiltinTrait::Ord) {
             return self.call(&own, &args)[0];
+        }
+        if !self.ctx.db.has_structural_order(ty) {
+            let (ty, span) = (self.ctx.db.display(ty, &[]), self.cause().span);
+            self.ctx.report(Error::NotOrdered { ty }, span);
+            return EQUAL;
         }
         let args = args.concat_words();
         match ty {

@@ -2,8 +2,12 @@
 //!
 //! Both kinds of value are a function's index and a `Ref`, which an indirect call passes first.
 
+use std::sync::Arc;
+
 use hir::{FunctionId, TraitId, VariantId};
+use indexmap::IndexSet;
 use mir::{FuncId, Function, Operand, Scalar};
+use rustc_hash::FxBuildHasher;
 use smallvec::smallvec;
 use smol_str::format_smolstr;
 use types::{Args, BuiltinTrait, Db, FnRef, Ty};
@@ -13,7 +17,7 @@ use crate::code::Emitter;
 use crate::context::Context;
 use crate::instance::{Cause, Instance, function_name, instance_name};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum DynMethod {
     Declared(FunctionId),
     /// Appends the text that the value has inside another.
@@ -26,20 +30,28 @@ impl DynMethod {
     }
 }
 
-/// The methods of a `dyn`, in the order of their indexes. Every type can be printed.
-pub(crate) fn dyn_methods(db: Db<'_>, object: TraitId) -> Vec<DynMethod> {
-    let traits = db.with_supertraits(&[object, db.lang().trait_id(BuiltinTrait::Display)]);
-    let methods = traits.iter().flat_map(|&id| &db.hir[id].methods);
-    methods
-        .copied()
-        .map(DynMethod::Declared)
-        .chain([DynMethod::Show])
-        .collect()
-}
+/// The methods of a `dyn`, in the order of their indexes.
+pub(crate) type DynMethods = Arc<IndexSet<DynMethod, FxBuildHasher>>;
 
 impl Context<'_> {
+    /// Every type can be printed, so there are methods for that too.
+    pub(crate) fn dyn_methods(&mut self, object: TraitId) -> DynMethods {
+        let db = self.db;
+        let methods = self.dyn_methods.entry(object).or_insert_with(|| {
+            let traits = db.with_supertraits(&[object, db.lang().trait_id(BuiltinTrait::Display)]);
+            let declared = traits.flat_map(|id| &db.hir[id].methods).copied();
+            Arc::new(
+                declared
+                    .map(DynMethod::Declared)
+                    .chain([DynMethod::Show])
+                    .collect(),
+            )
+        });
+        Arc::clone(methods)
+    }
+
     pub(crate) fn build_dyn_methods(&mut self, first: FuncId, ty: &Ty, of: TraitId, cause: Cause) {
-        for (method, index) in dyn_methods(self.db, of).into_iter().zip(first.0..) {
+        for (&method, index) in self.dyn_methods(of).iter().zip(first.0..) {
             self.program[FuncId(index)] = Emitter::new(self, cause).dyn_method(ty, method);
         }
     }

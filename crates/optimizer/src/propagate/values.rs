@@ -39,6 +39,8 @@ struct Symbol {
     origin: Option<(Rvalue, u32)>,
     /// The local to read it from, if that has not been given another value since.
     holder: Option<Local>,
+    /// It stands for a forgotten value, and nothing has read it, so nothing is known of it.
+    is_blank: bool,
 }
 
 /// What the path to the current statement has shown about a symbol.
@@ -93,6 +95,9 @@ impl<'a> Values<'a> {
             return operand;
         };
         let value = (self.locals.get(local.index())).unwrap_or_else(|| self.unknown_in(local));
+        if let Operand::Local(symbol) = value {
+            self.symbols[symbol.index()].is_blank = false;
+        }
         self.set(local, value);
         self.as_constant(value).unwrap_or(value)
     }
@@ -128,9 +133,17 @@ impl<'a> Values<'a> {
     }
 
     pub(super) fn forget(&mut self, local: Local) {
+        let needs_symbol = match self.locals.get(local.index()) {
+            None => false,
+            // Each of many nested loops forgets all that the innermost one writes.
+            Some(value) => self.symbol(value).is_none_or(|symbol| !symbol.is_blank),
+        };
         // A new symbol at once, and not at the first read, is the same one in every branch.
-        if self.locals.get(local.index()).is_some() {
+        if needs_symbol {
             self.define(local);
+            if let Some(symbol) = self.symbols.last_mut() {
+                symbol.is_blank = true;
+            }
         }
     }
 
@@ -155,6 +168,7 @@ impl<'a> Values<'a> {
             scalar,
             origin: origin.map(|expr| (expr, self.clock)),
             holder: None,
+            is_blank: false,
         });
         Local(self.symbols.len() as u32 - 1).into()
     }
