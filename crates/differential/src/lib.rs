@@ -3,25 +3,25 @@
 //! The VM on unoptimised MIR is the reference. The VM on optimised MIR and the JIT must print the
 //! same and fail with the same message and call trace, also when every allocation collects. The
 //! front end runs once for all of them, so this crate cannot find its faults, except that it
-//! refuses a program. It is internal to Eldiro.
+//! refuses a program or, given a [tangle](check_tangle), accepts one that cannot run. It is internal to Eldiro.
 
 #![forbid(unsafe_code)]
 
+mod build;
 mod run;
+mod tangle;
 
 use std::ops::Range;
 use std::panic::catch_unwind;
 use std::time::Duration;
 
-use diagnostics::Report;
-use hir::{NoModules, Source};
-use mir::{FuncId, Program};
-use monomorph::{Builder, Entry};
 use optimizer::Optimizer;
 use rayon::prelude::*;
-use types::Types;
 
+use crate::build::Build;
+pub use crate::build::Files;
 use crate::run::{Engine, Runner, Transcript};
+pub use crate::tangle::check_tangle;
 
 /// Unoptimised code makes the most calls, and so tries the JIT's stack maps best, but it takes
 /// long to compile. So only one seed in this many is run that way too.
@@ -68,12 +68,14 @@ pub fn check_seeds(seeds: Range<u64>) -> Vec<(u64, Verdict)> {
         .collect()
 }
 
-/// The verdict on a program of one file, which is granted no files, input or environment.
+/// The verdict on a program of [one file or several](Files), which is granted no files, input or environment.
 pub fn check_program(text: &str, effort: Effort) -> Verdict {
-    let (hir, plain, entry) = match compile(text) {
-        Ok(compiled) => compiled,
-        Err(reasons) => return Verdict::Refused(reasons),
+    let mut build = Build::new();
+    let entry = match build.add_files(text) {
+        Ok(entry) => entry,
+        Err(report) => return Verdict::Refused(format!("it does not compile:\n{report}")),
     };
+    let (hir, plain) = (build.hir, build.mir);
     let expected = Runner::new(Engine::Vm).run(&hir, &plain, entry, false, effort.patience);
     if expected.met_limit {
         return Verdict::Undecided;
@@ -110,36 +112,6 @@ pub fn check_program(text: &str, effort: Effort) -> Verdict {
     } else {
         Verdict::SameOutput
     }
-}
-
-fn compile(text: &str) -> Result<(hir::Program, Program, FuncId), String> {
-    let mut hir = hir::Program::new();
-    let mut types = Types::new(&hir);
-    let added = hir.add_file(
-        Source {
-            name: "main.eld".into(),
-            text: text.into(),
-        },
-        &mut NoModules,
-    );
-    let checked = types.check(&hir, &added);
-    let refusal = |errors| {
-        let report = Report::new(errors, |file| (hir.file_name(file), hir.file_text(file)));
-        format!("it does not compile:\n{report}")
-    };
-    let diagnostics = added.diagnostics.iter().chain(&checked.diagnostics);
-    let errors: Vec<_> = diagnostics.filter(|it| it.is_error()).cloned().collect();
-    if !errors.is_empty() {
-        return Err(refusal(errors));
-    }
-    let mut program = Program::default();
-    let built = Builder::default().build(
-        types.db(&hir),
-        &mut program,
-        Entry::Script(&added, &checked),
-    );
-    let entry = built.map_err(|error| refusal(vec![*error]))?;
-    Ok((hir, program, entry))
 }
 
 fn first_difference(expected: &Transcript, actual: &Transcript) -> String {

@@ -3,16 +3,32 @@
 use std::ops::Range;
 use std::process::ExitCode;
 
-use differential::{Verdict, check_seeds};
+use differential::{Verdict, check_seeds, check_tangle};
+use rayon::prelude::*;
 
 /// Progress is shown after this many seeds, which also narrows down a crash.
 const BATCH: u64 = 500;
 
 fn main() -> ExitCode {
-    let Some(seeds) = std::env::args().nth(1).and_then(|text| parse_range(&text)) else {
-        eprintln!("usage: eldiro-differential START..END");
-        return ExitCode::from(2);
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let seeds = args.last().and_then(|text| parse_range(text));
+    let fault_count = match (&args[..], seeds) {
+        ([_], Some(seeds)) => sweep_programs(seeds),
+        ([flag, _], Some(seeds)) if flag == "--tangle" => sweep_tangles(seeds),
+        _ => {
+            eprintln!("usage: eldiro-differential [--tangle] START..END");
+            return ExitCode::from(2);
+        }
     };
+    if fault_count == 0 {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
+}
+
+/// Returns the number of seeds that show a fault.
+fn sweep_programs(seeds: Range<u64>) -> usize {
     let (mut same_output, mut same_error, mut undecided, mut different) = (0, 0, 0, 0);
     for start in seeds.clone().step_by(BATCH as usize) {
         let end = seeds.end.min(start.saturating_add(BATCH));
@@ -33,11 +49,19 @@ fn main() -> ExitCode {
             seeds.start
         );
     }
-    if different == 0 {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
+    different
+}
+
+/// Returns the number of seeds that show a fault.
+fn sweep_tangles(seeds: Range<u64>) -> usize {
+    let faults: Vec<_> = (seeds.clone().into_par_iter())
+        .filter_map(|seed| Some((seed, check_tangle(seed).err()?)))
+        .collect();
+    for (seed, how) in &faults {
+        println!("`cargo run -p eldiro-generator -- --tangle {seed}`: {how}\n");
     }
+    eprintln!("{seeds:?}: {} fail", faults.len());
+    faults.len()
 }
 
 fn parse_range(text: &str) -> Option<Range<u64>> {

@@ -1,4 +1,5 @@
-use differential::{Verdict, check_seeds};
+use differential::{Verdict, check_seeds, check_tangle};
+use rayon::prelude::*;
 
 #[test]
 fn the_engines_agree_on_generated_programs() {
@@ -16,4 +17,15 @@ fn the_engines_agree_on_generated_programs() {
             .count()
     };
     assert!(count(Verdict::SameOutput) >= 100 && count(Verdict::SameError) >= 20);
+}
+
+#[test]
+fn whatever_the_checker_accepts_of_a_tangle_of_traits_runs() {
+    let printed_lines = |seed| match check_tangle(seed) {
+        Ok(count) => count,
+        Err(how) => panic!("`cargo run -p eldiro-generator -- --tangle {seed}`: {how}"),
+    };
+    let printed: usize = (0..100).into_par_iter().map(printed_lines).sum();
+    // A checker that refused everything would pass too.
+    assert!(printed >= 1000, "only {printed} lines were printed");
 }

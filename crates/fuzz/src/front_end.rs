@@ -2,7 +2,8 @@
 
 #![no_main]
 
-use engine::{Host, NoModules, Options, Session, Source};
+use differential::Files;
+use engine::{Host, Options, Session};
 
 eldiro_fuzz::mutate_trees!();
 
@@ -13,11 +14,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
     for add in [Session::add_file, Session::add_input] {
         let mut session = Session::new(Options::default(), Host::default());
-        let source = Source {
-            name: "fuzz.eld".into(),
-            text: text.into(),
-        };
-        let unit = add(&mut session, source, &mut NoModules);
+        let mut files = Files::new(text);
+        let unit = add(&mut session, files.main(), &mut files);
         std::hint::black_box(unit.report().to_string());
         if !unit.report().has_errors() {
             std::hint::black_box(session.check_instances(&unit).is_ok());

@@ -1,11 +1,13 @@
 //! What the fuzz targets share.
 
+mod files;
 mod mutation;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use fastrand::Rng;
 
+pub use files::project_files;
 pub use mutation::{cross, graft, mutate};
 
 /// The input decides a target's choices, so that a finding can be run again.

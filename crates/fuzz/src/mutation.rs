@@ -11,7 +11,11 @@ use syntax::{SyntaxElement, SyntaxKind, SyntaxNode};
 /// One change in this many is libFuzzer's own, which tries the lexer and the parser's recovery.
 const BYTE_CHANGE_EVERY: u32 = 8;
 
-/// In a template, `@` is the old part, `$` any expression of the donor and `%` any of its statements.
+/// One change in this many moves an item to another module.
+const MOVE_EVERY: u32 = 32;
+
+/// In a template, `@` is the old part. Of the donor, `$` is any expression, `%` any statement and `&`
+/// any type. `~` is one of [`OWN_TRAITS`], and `^` that or one of [`BUILTIN_TRAITS`].
 #[rustfmt::skip]
 const EXPRESSIONS: &[&str] = &[
     "{ @ }", "{ $; @ }", "{ let it = @; $; it }", "{ let mut it = @; (|| { it = it })(); it }",
@@ -42,11 +46,35 @@ const STATEMENTS: &[&str] = &[
     "fn nested() {\n@\n}\nnested()", "print($)\n@", "@\nprint($)", "$ = $\n@", "$ += $\n@",
 ];
 
+/// The templates share these few names, so that what one change declares another can use.
+const OWN_TRAITS: &[&str] = &["A", "B", "C"];
+const BUILTIN_TRAITS: &[&str] = &["Add", "Neg", "Eq", "Hash", "Ord", "Display"];
+
+const TRAITS: &[&str] = &[
+    "trait ~ {}\n@",
+    "trait ~: ^ { fn a(self) -> Int { 1 } }\n@",
+    "trait ~: ^ + ^ { fn b(self) -> Int { self.a() } }\n@",
+    "impl ~ for & {}\n@",
+    "impl ~ for dyn ~ {}\n@",
+    "impl<T> ~ for T {}\n@",
+    "impl<T: ^> ~ for T {}\n@",
+    "impl<T: ^> ~ for List<T> {}\n@",
+    "impl<T: ^> ~ for (T, &) {}\n@",
+    "impl Ord for & { fn cmp(self, other: Self) -> Ordering { Less } }\n@",
+    "{ fn f<T: ~>(it: T) { print(it + it) } f($) }\n@",
+    "{ fn f<T: ^>(it: T) { print(it == it) } f($) }\n@",
+    "{ fn f<T: ^>(it: T) { print(it < it) } f($) }\n@",
+    "{ fn f<T: ^>(it: T) { print(it.a()) } f($) }\n@",
+    "print(($ as dyn ~).a())\n@",
+];
+
+const BOUNDS: &[&str] = &["^", "@ + ^"];
+
 #[rustfmt::skip]
 const PATTERNS: &[&str] = &["_", "it", "mut it", "@ | @", "Some(@)", "(@, _)", "[@, ..rest]", "0..=9"];
 
 #[rustfmt::skip]
-const TYPES: &[&str] = &["()", "Float", "Self", "List<@>", "Option<@>", "(@, @)", "fn() -> @"];
+const TYPES: &[&str] = &["()", "Float", "Self", "List<@>", "Option<@>", "(@, @)", "fn() -> @", "dyn ~", "T"];
 
 /// Makes a fuzz target use these changes.
 #[macro_export]
@@ -68,6 +96,8 @@ enum Role {
     Expression,
     Pattern,
     Type,
+    /// A trait that is named as a bound or as a supertrait.
+    Bound,
     Operator,
     Other(SyntaxKind),
 }
@@ -97,6 +127,9 @@ pub fn cross(text: &[u8], donor: &[u8], out: &mut [u8], seed: u32) -> Option<usi
 
 /// `text` with one part changed, with the help of the parts of `donor`.
 pub fn graft(rng: &mut Rng, text: &str, donor: &str) -> Option<String> {
+    if rng.u32(..MOVE_EVERY) == 0 {
+        return move_item(rng, text);
+    }
     let Part { role, range } = rng.choice(parts(text))?;
     let old = &text[range.clone()];
     let spares = parts(donor);
@@ -113,6 +146,9 @@ pub fn graft(rng: &mut Rng, text: &str, donor: &str) -> Option<String> {
                 '@' => Some(old.to_owned()),
                 '$' => spare(rng, Role::Expression).map(str::to_owned),
                 '%' => spare(rng, Role::Statement).map(str::to_owned),
+                '&' => spare(rng, Role::Type).map(str::to_owned),
+                '^' if rng.bool() => rng.choice(BUILTIN_TRAITS).map(|&it| it.to_owned()),
+                '^' | '~' => rng.choice(OWN_TRAITS).map(|&it| it.to_owned()),
                 _ => Some(symbol.to_string()),
             };
             template.chars().map(fill).collect::<Option<String>>()?
@@ -121,6 +157,28 @@ pub fn graft(rng: &mut Rng, text: &str, donor: &str) -> Option<String> {
         _ => spare(rng, role)?.to_owned(),
     };
     (new != old).then(|| [&text[..range.start], &new, &text[range.end..]].concat())
+}
+
+/// `text` with one of its items at the end of the last module, which is made if there is none.
+fn move_item(rng: &mut Rng, text: &str) -> Option<String> {
+    use SyntaxKind::{EnumDef, FnDef, ImplDef, StructDef, TraitDef};
+
+    let nodes = parser::parse(text).syntax().children();
+    let is_item =
+        |it: &SyntaxNode| matches!(it.kind(), EnumDef | FnDef | ImplDef | StructDef | TraitDef);
+    let item = rng.choice(Vec::from_iter(nodes.filter(is_item)))?;
+    let range: Range<usize> = syntax::trimmed_range(&item).into();
+    let (moved, rest) = (
+        &text[range.clone()],
+        [&text[..range.start], &text[range.end..]].concat(),
+    );
+    let needs_pub = item.kind() != ImplDef && !moved.starts_with("pub");
+    let visibility = if needs_pub { "pub " } else { "" };
+    Some(if generator::files(text).len() > 1 {
+        format!("{rest}\n{visibility}{moved}\n")
+    } else {
+        format!("use other::*\n{rest}\n# file: other.eld\nuse main::*\n{visibility}{moved}\n")
+    })
 }
 
 fn parts(text: &str) -> Vec<Part> {
@@ -161,16 +219,25 @@ fn role_of(node: &SyntaxNode) -> Role {
         Role::Pattern
     } else if ast::Type::cast(node.clone()).is_some() {
         Role::Type
+    } else if is_bound(node) {
+        Role::Bound
     } else {
         Role::Other(node.kind())
     }
+}
+
+fn is_bound(node: &SyntaxNode) -> bool {
+    let parent = node.parent().map(|it| it.kind());
+    node.kind() == SyntaxKind::Path
+        && matches!(parent, Some(SyntaxKind::TypeParam | SyntaxKind::TraitDef))
 }
 
 impl Role {
     /// Each group is chosen equally often.
     fn templates(self) -> &'static [&'static [&'static str]] {
         match self {
-            Self::Statement => &[STATEMENTS],
+            Self::Statement => &[STATEMENTS, TRAITS],
+            Self::Bound => &[BOUNDS],
             Self::Expression => &[EXPRESSIONS, HAZARDS],
             Self::Pattern => &[PATTERNS],
             Self::Type => &[TYPES],

@@ -37,13 +37,13 @@ const AFTER: Limits = Limits {
 eldiro_fuzz::mutate_trees!();
 
 libfuzzer_sys::fuzz_target!(|text: &str| -> Corpus {
-    let project = Project(vec![(MAIN.into(), text.to_owned())]);
+    let project = Project(eldiro_fuzz::project_files(Path::new(MAIN), text));
     let (printed, has_ended) = project.run_within(BEFORE);
     if !has_ended || !eldiro_fuzz::is_repeatable(text) {
         return Corpus::Reject;
     }
     let mut workspace = project.workspace();
-    for range in selections(text) {
+    for range in selections(&project.0[0].1) {
         let actions = workspace.actions(Path::new(MAIN), range).into_iter();
         let refactorings = actions.filter(|action| action.kind != ActionKind::Fix);
         for edits in refactorings.filter_map(|action| action.edits.ok()) {

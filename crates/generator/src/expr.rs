@@ -19,6 +19,7 @@ impl Generator {
             5..=6 => Some(self.control(ty, depth)),
             7..=9 if self.is_kernel => self.kernel_operation(ty, depth),
             7..=9 => self.through_generic(ty, depth),
+            10 | 11 if !self.traits.is_empty() => self.trait_call(ty, depth),
             _ => self.operation(ty, depth),
         };
         made.unwrap_or_else(|| self.construct(ty, depth))

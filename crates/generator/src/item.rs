@@ -1,12 +1,14 @@
 //! The top level of a program: its types, functions and script.
 
 use crate::ty::{Ty, commas};
-use crate::{Body, Generator};
+use crate::{Body, Generator, indent};
 
 impl Generator {
-    pub(crate) fn script(&mut self) -> String {
+    /// The items and statements, each of which needs only those before it.
+    pub(crate) fn script(&mut self) -> Vec<String> {
         let mut parts = self.several(1, 4, Self::type_item);
         parts.extend(self.several(1, 4, |this| this.let_stmt(1)));
+        parts.extend(self.several(0, 3, Self::trait_items).concat());
         for _ in 0..=self.below(3) {
             parts.push(self.function_item());
             parts.extend(self.several(2, 5, |this| this.stmt(3)));
@@ -16,7 +18,12 @@ impl Generator {
             .iter()
             .filter(|variable| !matches!(variable.ty, Ty::Fn(..)));
         parts.extend(variables.map(|variable| format!("print({})", variable.name)));
-        parts.join("\n")
+
+        let parts = parts.iter().map(|part| indent(&exported(part)));
+        [include_str!("prelude.eld").into()]
+            .into_iter()
+            .chain(parts)
+            .collect()
     }
 
     pub(crate) fn type_item(&mut self) -> String {
@@ -81,6 +88,16 @@ impl Generator {
 
     /// The parameter list and the body of a function or a closure.
     pub(crate) fn callable(&mut self, params: &[Ty], result: &Ty, depth: u32) -> (String, String) {
+        self.with_params(params, result, |this| this.value_block(result, depth))
+    }
+
+    /// A parameter list, and what `write_body` makes with those parameters in scope.
+    pub(crate) fn with_params(
+        &mut self,
+        params: &[Ty],
+        result: &Ty,
+        write_body: impl FnOnce(&mut Self) -> String,
+    ) -> (String, String) {
         let body = Body {
             result: Some(result.clone()),
             loop_depth: 0,
@@ -92,9 +109,16 @@ impl Generator {
                     .iter()
                     .map(|ty| format!("{}: {ty}", this.declare(ty, false))),
             );
-            (params, this.value_block(result, depth))
+            (params, write_body(this))
         });
         self.body = outer;
         text
     }
+}
+
+/// A top-level part as later modules need it.
+fn exported(part: &str) -> String {
+    let keywords = ["struct ", "enum ", "trait ", "fn ", "let "];
+    let declares = keywords.iter().any(|keyword| part.starts_with(keyword));
+    format!("{}{part}", if declares { "pub " } else { "" })
 }

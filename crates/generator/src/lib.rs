@@ -3,23 +3,30 @@
 //! Generation goes from a type to an expression of that type, so nothing needs checking
 //! afterwards, and this crate knows nothing of the compiler. Loops have small bounds and a function
 //! calls only those above it, so nearly every program ends at once. It prints much of its state,
-//! and some seeds allow operations that can fail. This crate is internal to Eldiro.
+//! and some seeds allow operations that can fail. A [`tangle`] is the exception: it is meant to have
+//! errors. This crate is internal to Eldiro.
 
 #![forbid(unsafe_code)]
 
 mod expr;
+mod files;
 mod item;
 mod kernel;
 mod pattern;
 mod stmt;
+mod tangle;
+mod traits;
 mod ty;
 mod value;
 
 use fastrand::Rng;
 
+pub use crate::files::{File, files};
+use crate::tangle::Tangle;
+use crate::traits::Trait;
 use crate::ty::Ty;
 
-/// The program for a seed, which is the same on every machine.
+/// The program for a seed, which is the same on every machine. It may have several [`files`].
 pub fn program(seed: u64) -> String {
     let mut rng = Rng::with_seed(seed);
     let risk = [0, 0, 1, 3, 12][rng.u32(..5) as usize];
@@ -30,11 +37,18 @@ pub fn program(seed: u64) -> String {
         is_numeric,
         ..Generator::default()
     };
-    format!(
-        "{}\n{}",
-        include_str!("prelude.eld"),
-        indent(&generator.script())
-    )
+    let parts = generator.script();
+    generator.spread_over_modules(parts)
+}
+
+/// The lines of a program of traits and `impl`s, many of which are wrong. Each is a whole item or
+/// statement.
+pub fn tangle(seed: u64) -> Vec<String> {
+    let mut generator = Generator {
+        rng: Rng::with_seed(seed),
+        ..Generator::default()
+    };
+    Tangle::new(&mut generator).lines()
 }
 
 /// A program for a seed whose `fn kernel(Int, Int, Float, Bool) -> Int` can be a compute shader.
@@ -63,6 +77,7 @@ struct Generator {
     structs: Vec<Vec<Ty>>,
     /// The variants of the enums `E0`, `E1` and so on, which are named `V0`, `V1` and so on.
     enums: Vec<Vec<Vec<Ty>>>,
+    traits: Vec<Trait>,
     /// The variables and functions in scope.
     variables: Vec<Variable>,
     body: Body,
@@ -153,7 +168,7 @@ impl Generator {
 fn indent(text: &str) -> String {
     let mut depth = 0;
     let mut indented = String::new();
-    for line in text.lines() {
+    for line in text.lines().filter(|line| !line.is_empty()) {
         depth -= usize::from(line.starts_with('}'));
         indented += &format!("{}{line}\n", "    ".repeat(depth));
         depth += usize::from(line.ends_with('{'));
@@ -169,5 +184,20 @@ mod tests {
     fn a_seed_decides_the_program() {
         assert_eq!(program(7), program(7));
         assert_ne!(program(7), program(8));
+    }
+
+    #[test]
+    fn a_few_seeds_reach_every_kind_of_item() {
+        let text: String = (0..50).map(program).collect();
+        for part in [
+            "trait R1: R0",
+            "impl<T> R0 for T",
+            "impl<T: R0> R1 for T",
+            "impl<T: R0> R0 for List<T>",
+            "as dyn R1",
+            "# file: part2.eld",
+        ] {
+            assert!(text.contains(part), "no program has `{part}`");
+        }
     }
 }

@@ -1,4 +1,4 @@
-trait Score {
+pub trait Score {
     fn score(self, bonus: Int) -> Int
     fn label(self) -> String { f"<{self.score(1)}>" }
 }
@@ -6,24 +6,24 @@ impl Score for Int {
     fn score(self, bonus: Int) -> Int { self ^ bonus }
 }
 
-struct Cell<T> { value: T }
-enum Chain<T> { End, Link(T, Chain<T>) }
+pub struct Cell<T> { value: T }
+pub enum Chain<T> { End, Link(T, Chain<T>) }
 
-fn pick(first, a, b) { if first { a } else { b } }
-fn twice(f, x) { f(f(x)) }
-fn traced<T>(value: T) -> T {
+pub fn pick(first, a, b) { if first { a } else { b } }
+pub fn twice(f, x) { f(f(x)) }
+pub fn traced<T>(value: T) -> T {
     print(value)
     value
 }
-fn chain<T>(items: List<T>) -> Chain<T> {
+pub fn chain<T>(items: List<T>) -> Chain<T> {
     items.fold(Chain::End, |rest, item| Chain::Link(item, rest))
 }
-fn nth<T>(links: Chain<T>, n: Int, otherwise: T) -> T {
+pub fn nth<T>(links: Chain<T>, n: Int, otherwise: T) -> T {
     match links {
         Chain::End => otherwise
         Chain::Link(item, rest) => if n <= 0 { item } else { nth(rest, n - 1, otherwise) }
     }
 }
-fn scored<T: Score>(value: T) -> Int { value.score(2) }
+pub fn scored<T: Score>(value: T) -> Int { value.score(2) }
 ## A number that no optimiser can see.
-fn hidden(digits: String) -> Int { digits.parse_int().unwrap() }
+pub fn hidden(digits: String) -> Int { digits.parse_int().unwrap() }
