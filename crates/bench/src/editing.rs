@@ -11,7 +11,7 @@ use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
 use crate::front_end::{ELDIRO, repeat};
-use crate::measure::race;
+use crate::measure::{Trial, race_trials};
 use crate::{Bench, print_table};
 
 /// Of ten lines each.
@@ -35,14 +35,14 @@ pub(crate) fn report(bench: &Bench) -> Result<()> {
         write_project(&folder, modules, &text)?;
         let mut check = Command::new(&bench.eldiro);
         check.args(["check", "main.eld"]).current_dir(&folder);
-        let mut check = [check];
+        let mut check = [Trial::new(check, "")];
         let mut editor = Editor::open(bench, &folder.join("part0.eld"), &text)?;
         for (edit, line, typed) in EDITS {
             let line = FUNCTIONS / modules / 2 * 10 + line;
             let column = text.lines().nth(line).context("the file is short")?.len();
             let (mut cold, mut warm) = (Vec::new(), Vec::new());
             for _ in 0..bench.runs * ROUNDS_PER_RUN {
-                cold.push(race(&mut check, "", 1)?[0].seconds);
+                cold.push(race_trials(&mut check, 1)?[0].seconds);
                 let start = Instant::now();
                 let broken = editor.replace(line, column..column, typed)?;
                 let mended = editor.replace(line, column..column + typed.len(), "")?;

@@ -58,8 +58,8 @@ pub(crate) fn report(bench: &Bench) -> Result<()> {
     if is_installed("python3") {
         cases.push(("100,000 lines of Python", "python3 -m py_compile large.py"));
     }
-    let mut commands: Vec<_> = cases.iter().map(|(_, line)| command(bench, line)).collect();
-    let costs = race(&mut commands, "", bench.runs)?;
+    let commands: Vec<_> = cases.iter().map(|(_, line)| command(bench, line)).collect();
+    let costs = race(commands, "", bench.runs)?;
     let row = |((name, line), cost): (&(&str, &str), &Cost)| {
         let relative = cost.seconds / costs[0].seconds;
         vec![

@@ -6,6 +6,7 @@
 
 mod editing;
 mod front_end;
+mod growth;
 mod measure;
 mod programs;
 mod runner;
@@ -27,7 +28,7 @@ struct Args {
     /// The binary to time [default: a release build of this checkout]
     #[arg(long, value_name = "FILE")]
     eldiro: Option<PathBuf>,
-    /// Only these programs
+    /// Only these programs, or these inputs of `growth`
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     only: Vec<String>,
     /// Only these engines and peers
@@ -44,6 +45,7 @@ enum Part {
     Startup,
     FrontEnd,
     Editing,
+    Growth,
 }
 
 /// What all the measurements share.
@@ -78,6 +80,15 @@ fn main() -> Result<()> {
     }
     if wants(Part::Editing) {
         editing::report(&bench)?;
+    }
+    if wants(Part::Growth) {
+        // With no part named, `--only` is about the programs.
+        let only = if wants(Part::Programs) {
+            &[][..]
+        } else {
+            &args.only
+        };
+        growth::report(&bench, only)?;
     }
     Ok(())
 }

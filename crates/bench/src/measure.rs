@@ -1,6 +1,8 @@
 //! The time and memory of a process.
 
+use std::fs::File;
 use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -13,21 +15,50 @@ pub(crate) struct Cost {
     pub(crate) peak_mib: f64,
 }
 
-/// The best time and the highest memory of each command, all of which must print what is expected.
+/// A command, and what it must do for its time to count.
+pub(crate) struct Trial {
+    command: Command,
+    expected: String,
+    /// A file with errors, to give as the standard input. The command must then exit with 1.
+    bad_input: Option<PathBuf>,
+}
+
+impl Trial {
+    pub(crate) fn new(command: Command, expected: &str) -> Self {
+        Self {
+            command,
+            expected: expected.into(),
+            bad_input: None,
+        }
+    }
+
+    pub(crate) fn failing_on(mut self, input: &Path) -> Self {
+        self.command.stderr(Stdio::null());
+        self.bad_input = Some(input.into());
+        self
+    }
+}
+
+/// Like [`race_trials`], for commands that must all print the same.
+pub(crate) fn race(commands: Vec<Command>, expected: &str, runs: u32) -> Result<Vec<Cost>> {
+    let trials = commands.into_iter().map(|it| Trial::new(it, expected));
+    race_trials(&mut Vec::from_iter(trials), runs)
+}
+
+/// The best time and the highest memory of each trial.
 ///
-/// The commands take turns, so that a busy moment does not fall on one of them.
-pub(crate) fn race(commands: &mut [Command], expected: &str, runs: u32) -> Result<Vec<Cost>> {
+/// They take turns, so that a busy moment does not fall on one of them.
+pub(crate) fn race_trials(trials: &mut [Trial], runs: u32) -> Result<Vec<Cost>> {
     let mut costs = vec![
         Cost {
             seconds: f64::INFINITY,
             peak_mib: 0.0
         };
-        commands.len()
+        trials.len()
     ];
     for _ in 0..runs {
-        for (command, best) in commands.iter_mut().zip(&mut costs) {
-            let cost =
-                run(command, expected).with_context(|| format!("cannot time {command:?}"))?;
+        for (trial, best) in trials.iter_mut().zip(&mut costs) {
+            let cost = run(trial).with_context(|| format!("cannot time {:?}", trial.command))?;
             best.seconds = best.seconds.min(cost.seconds);
             best.peak_mib = best.peak_mib.max(cost.peak_mib);
         }
@@ -35,12 +66,18 @@ pub(crate) fn race(commands: &mut [Command], expected: &str, runs: u32) -> Resul
     Ok(costs)
 }
 
-fn run(command: &mut Command, expected: &str) -> Result<Cost> {
+fn run(trial: &mut Trial) -> Result<Cost> {
+    let Trial {
+        command,
+        expected,
+        bad_input,
+    } = trial;
+    let (input, exit_code) = match bad_input {
+        Some(path) => (File::open(path)?.into(), 1),
+        None => (Stdio::null(), 0),
+    };
     let start = Instant::now();
-    let mut child = command
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .spawn()?;
+    let mut child = command.stdin(input).stdout(Stdio::piped()).spawn()?;
     let mut output = String::new();
     child
         .stdout
@@ -49,7 +86,11 @@ fn run(command: &mut Command, expected: &str) -> Result<Cost> {
         .read_to_string(&mut output)?;
     let ended = child.wait4()?;
     let seconds = start.elapsed().as_secs_f64();
-    ensure!(ended.status.success(), "it ended with {}", ended.status);
+    ensure!(
+        ended.status.code() == Some(exit_code),
+        "it ended with {}",
+        ended.status
+    );
     ensure!(
         output.lines().eq(expected.lines()),
         "it printed {output:?} and not {expected:?}"
@@ -78,7 +119,7 @@ mod tests {
     fn wrong_output_gives_no_time() {
         let mut version = Command::new(env!("CARGO"));
         version.arg("--version");
-        let error = race(&mut [version], "42\n", 1).err().unwrap();
+        let error = race(vec![version], "42\n", 1).err().unwrap();
         assert!(
             format!("{error:#}").contains("and not \"42\\n\""),
             "{error:#}"

@@ -27,7 +27,7 @@ pub(crate) fn report(bench: &Bench, only: &[String]) -> Result<()> {
             .map(|it| it.command(bench, &folder))
             .collect();
         let costs = race(
-            &mut commands?,
+            commands?,
             &fs::read_to_string(folder.join("stdout"))?,
             bench.runs,
         )?;

@@ -24,7 +24,7 @@ pub(crate) fn report(bench: &Bench) -> Result<()> {
         .iter()
         .map(|it| it.command(bench, &bench.scratch))
         .collect();
-    let costs = race(&mut commands?, "1", bench.runs.saturating_mul(RUNS_PER_RUN))?;
+    let costs = race(commands?, "1", bench.runs.saturating_mul(RUNS_PER_RUN))?;
     let names = bench.runners.iter().map(|it| it.name());
     let header: Vec<_> = ["Program".into()].into_iter().chain(names).collect();
     let times = costs
