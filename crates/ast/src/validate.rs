@@ -19,6 +19,7 @@ pub fn validate(root: &Root, file: FileId) -> Vec<Diagnostic> {
         match children.next() {
             None => drop(stack.pop()),
             Some(NodeOrToken::Node(node)) => {
+                cancellation::check();
                 check_node(node, offset, &mut errors);
                 stack.push((Eldiro::kind_from_raw(node.kind()), node.children()));
             }

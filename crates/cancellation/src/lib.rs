@@ -33,7 +33,7 @@ pub enum Aborted {
     Panicked(String),
 }
 
-/// The signal that a thread obeys. A pass hands it on to the threads that it spreads work over.
+/// The signal that a thread obeys.
 #[derive(Clone)]
 pub struct Token(Option<Arc<dyn Signal>>);
 
@@ -61,6 +61,12 @@ pub fn check() {
     if cfg!(panic = "unwind") && CURRENT.with_borrow(is_raised) {
         unwind();
     }
+}
+
+/// Makes a function obey this thread's signal on whichever thread calls it.
+pub fn carry<A, T>(work: impl Fn(A) -> T) -> impl Fn(A) -> T {
+    let token = Token::current();
+    move |argument| token.enter(|| work(argument))
 }
 
 #[cold]

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
 use diagnostics::SourceFile;
-use jit::Jit;
+use engine::Jit;
 use mir::{FuncId, GlobalId, Program};
 use runtime::{Failure, FailureKind, Limits, Runtime, Stream};
 use vm::Vm;

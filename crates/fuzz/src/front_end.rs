@@ -15,10 +15,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for add in [Session::add_file, Session::add_input] {
         let mut session = Session::new(Options::default(), Host::default());
         let mut files = Files::new(text);
-        let unit = add(&mut session, files.main(), &mut files);
+        let unit = add(&mut session, files.main(), &mut files).unwrap();
         std::hint::black_box(unit.report().to_string());
         if !unit.report().has_errors() {
-            std::hint::black_box(session.check_instances(&unit).is_ok());
+            let checked = session.check_instances(&unit);
+            // A session turns a panic into an error.
+            assert!(!format!("{checked:?}").contains("E0614"));
         }
     }
 });

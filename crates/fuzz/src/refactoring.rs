@@ -24,6 +24,7 @@ const RANDOM_SELECTIONS: usize = 8;
 const BEFORE: Limits = Limits {
     memory: Some(16 << 20),
     time: Some(Duration::from_millis(20)),
+    times_compiling: false,
     depth: 1000,
 };
 
@@ -31,6 +32,7 @@ const BEFORE: Limits = Limits {
 const AFTER: Limits = Limits {
     memory: Some(256 << 20),
     time: Some(Duration::from_secs(10)),
+    times_compiling: false,
     depth: 100_000,
 };
 

@@ -79,7 +79,9 @@ pub fn lower(root: ast::Root) -> (Database, Vec<Stmt>) {
     lower::standalone(&program, module)
 }
 
-/// Runs one level of a recursive pass, on a new stack if this one is nearly full.
+/// Runs one level of a recursive pass, on a new stack if this one is nearly full. The pass may
+/// be cancelled here.
 fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    cancellation::check();
     stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, level)
 }

@@ -105,8 +105,9 @@ impl Code {
             .map(|param| param.scalar)
             .collect();
         let results = &program[id].results;
-        // A script never calls itself, so its frame is known to be the outermost without one.
-        let trampoline = match program[id].is_script && is_c_callable(&params, results) {
+        // An entry that is seldom called is a script. That never calls itself, so its frame is
+        // known to be the outermost without a trampoline.
+        let trampoline = match program[id].is_seldom_called && is_c_callable(&params, results) {
             true => None,
             false => Some(self.trampoline(runtime, (params, results.clone()))?),
         };

@@ -22,7 +22,6 @@ pub(crate) struct Stamp {
 
 /// A link may be pointed at a look-alike, and a program may set a file's time back. Both show here.
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(not(unix), expect(dead_code))]
 struct Inode {
     number: u64,
     changed: (i64, i64),

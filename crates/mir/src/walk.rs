@@ -101,12 +101,14 @@ impl StmtKind {
 impl Stmt {
     /// Visits this statement and then every statement inside it, in order.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Stmt)) {
+        cancellation::check();
         visit(self);
         self.kind
             .walk_blocks(|block| block.iter().for_each(|stmt| stmt.walk(visit)));
     }
 
     pub fn walk_mut(&mut self, visit: &mut impl FnMut(&mut Stmt)) {
+        cancellation::check();
         visit(self);
         self.kind
             .walk_blocks_mut(|block| block.iter_mut().for_each(|stmt| stmt.walk_mut(visit)));

@@ -159,6 +159,7 @@ pub(crate) trait Structured: Sized {
     }
 
     fn emit(&mut self, kind: StmtKind) {
+        cancellation::check();
         let code = self.code();
         if code.is_dead {
             return;

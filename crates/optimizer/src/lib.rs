@@ -124,6 +124,7 @@ impl Optimizer {
         let ctx = self.context(program);
         let optimize = |(id, function): &mut (_, _)| pipeline::optimize(ctx, *id, function);
         let summaries: Vec<_> = if ids.len() > 1 && size >= PARALLEL_BATCH_SIZE {
+            let optimize = cancellation::carry(optimize);
             functions.par_iter_mut().map(optimize).collect()
         } else {
             functions.iter_mut().map(optimize).collect()

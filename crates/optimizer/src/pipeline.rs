@@ -49,6 +49,7 @@ fn restructure(ctx: Context<'_>, inliner: &mut Inliner<'_>, function: &mut Funct
 }
 
 fn clean(ctx: Context<'_>, function: &mut Function) {
+    cancellation::check();
     propagate::run(ctx, function, Checks::Keep);
     dead_code::run(function);
     tidy::run(function);

@@ -52,6 +52,7 @@ pub(crate) fn read(text: &str, errors: &mut Vec<SyntaxError>) -> Input {
     let mut line_has_error = false;
 
     for token in Lexer::new(text) {
+        cancellation::check();
         let (kind, range) = (SyntaxKind::from(token.kind), token.range);
         let mut blamed = range;
         let mistake = match kind {

@@ -30,6 +30,7 @@ impl Parser<'_> {
     }
 
     fn start_above(&mut self, height: usize) -> Marker {
+        cancellation::check();
         let event = self.events.len();
         self.events.push(Event::Placeholder);
         self.heights.push(height);

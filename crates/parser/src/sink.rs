@@ -52,7 +52,10 @@ impl<'a> Sink<'a> {
     pub(crate) fn drain(&mut self, events: &mut Vec<Event>) {
         for index in 0..events.len() {
             match events[index] {
-                Event::Start { .. } => self.start(events, index),
+                Event::Start { .. } => {
+                    cancellation::check();
+                    self.start(events, index);
+                }
                 Event::Token { kind, end } => {
                     self.token(kind, end);
                     self.take_trivia();

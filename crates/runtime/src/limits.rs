@@ -93,11 +93,12 @@ impl Runtime {
     /// Says that the code of the next run is being compiled, unless that has been said already.
     /// An interrupt from now on stops the compiler or else that run.
     pub fn start_compiling(&mut self) -> Outcome<()> {
-        let watch = &mut self.watch;
-        if watch.is_compiling {
+        if self.watch.is_compiling {
             return Ok(());
         }
-        watch.arm();
+        self.watch.arm();
+        self.arm_forced_cancellation();
+        let watch = &mut self.watch;
         watch.is_compiling = true;
         match watch.limits.time.filter(|_| watch.limits.times_compiling) {
             Some(limit) => watch.set_alarm(limit.saturating_add(FREE_COMPILE_TIME)),

@@ -90,7 +90,8 @@ pub fn compile(
     let functions = check::as_optimized(env, &program, kernel.function)?;
 
     let can_stop = emit::functions_that_can_stop(&program, &functions);
-    let pieces = (functions.par_iter()).map(|&id| emit::function(&program, &can_stop, id));
+    let emit = cancellation::carry(|&id| emit::function(&program, &can_stop, id));
+    let pieces = functions.par_iter().map(emit);
     let main = emit::main(&program, kernel);
     Ok(Shader(link::module(main, pieces.collect(), env.precision)))
 }

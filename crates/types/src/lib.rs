@@ -47,7 +47,13 @@ pub use signature::{Generic, Signature};
 pub use store::{Checked, Checkpoint, Initializer, Types};
 pub use ty::{Args, MAX_TYPE_SIZE, Ty};
 
-/// Runs one level of a recursive pass, on a new piece of stack if this one is nearly full.
+/// Runs one level of a recursive pass, which may be cancelled here.
 fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    cancellation::check();
+    grow_stack(level)
+}
+
+/// Moves to a new piece of stack if this one is nearly full.
+fn grow_stack<T>(level: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, level)
 }

@@ -96,6 +96,7 @@ fn each<T: Sync>(units: &[T], check: impl Fn(&T) -> Done + Send + Sync) -> Vec<D
     if units.len() < PARALLEL_UNITS {
         units.iter().map(check).collect()
     } else {
+        let check = cancellation::carry(check);
         units.par_iter().with_min_len(32).map(check).collect()
     }
 }

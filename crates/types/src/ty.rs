@@ -9,7 +9,7 @@ use hir::{AdtId, BuiltinType, TraitId};
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
-use crate::with_stack;
+use crate::{grow_stack, with_stack};
 
 /// The most nodes that one type may have.
 pub const MAX_TYPE_SIZE: u32 = 10_000;
@@ -294,7 +294,7 @@ impl fmt::Debug for Args {
 impl Drop for Node {
     fn drop(&mut self) {
         if self.size >= SHALLOW {
-            with_stack(|| self.items.clear());
+            grow_stack(|| self.items.clear());
         }
     }
 }

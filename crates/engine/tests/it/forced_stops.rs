@@ -273,7 +273,7 @@ impl Trial {
         let outcome = self.session.call_words(change, &[], &mut []);
         if let Err(failure) = &outcome {
             let expected = match stop {
-                ForcedStop::AtPoll(_) => FailureKind::Interrupt,
+                ForcedStop::AtPoll(_) | ForcedStop::AtCheck(_) => FailureKind::Interrupt,
                 ForcedStop::AtAllocation(_) => FailureKind::OutOfMemory,
             };
             assert_eq!(*failure.kind(), expected);

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod cancelling;
 mod forced_stops;
 
 use std::num::NonZeroUsize;

@@ -97,7 +97,8 @@ impl Program {
             .collect();
         bodies.retain(|&body| self.lowered_cell(body).get().is_none());
         if bodies.len() >= PARALLEL_BODIES {
-            bodies.par_iter().for_each(|&body| _ = self.lowered(body));
+            let lower = cancellation::carry(|&body| _ = self.lowered(body));
+            bodies.par_iter().for_each(lower);
         }
 
         let mut diagnostics = Vec::new();

@@ -36,10 +36,10 @@ fn parse_pieces(text: &str, file: FileId, size: usize) -> Option<GreenNode> {
     if pieces.len() < 2 {
         return None;
     }
-    let parse = |piece| {
+    let parse = cancellation::carry(|piece| {
         let (root, diagnostics) = parse_whole(piece, file);
         diagnostics.is_empty().then(|| root.green().into_owned())
-    };
+    });
     let roots: Vec<GreenNode> = pieces.into_par_iter().map(parse).collect::<Option<_>>()?;
     let children = roots.iter().flat_map(|root| root.children());
     let children: Vec<_> = children.map(|child| child.to_owned()).collect();

@@ -103,7 +103,9 @@ impl Project {
         };
         let mut session = Session::new(options, host);
         let mut loader = self.clone();
-        let unit = session.add_file(loader.load(&["main"]).unwrap().unwrap(), &mut loader);
+        let unit = session
+            .add_file(loader.load(&["main"]).unwrap().unwrap(), &mut loader)
+            .unwrap();
         let is_ok = session.run(&unit).is_ok();
         let printed = output.0.lock().unwrap().clone();
         (String::from_utf8(printed).unwrap(), is_ok)

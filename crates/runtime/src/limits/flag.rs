@@ -35,6 +35,8 @@ struct Shared {
     is_armed: AtomicBool,
     /// While polls are counted, how many more succeed.
     polls_left: AtomicU64,
+    /// If it is not zero, the compiler is interrupted at the check that would make it so.
+    checks_left: AtomicU64,
     limits: Mutex<Limits>,
 }
 
@@ -114,6 +116,7 @@ impl StopFlag {
     #[inline]
     pub(super) fn arm(&self) {
         self.0.bits.store(0, Relaxed);
+        self.0.checks_left.store(0, Relaxed);
         self.0.is_armed.store(true, Relaxed);
     }
 
@@ -132,6 +135,11 @@ impl StopFlag {
         self.raise(COUNTING);
     }
 
+    /// Lets so many of the compiler's checks succeed, and interrupts it at the next.
+    pub(super) fn count_checks(&self, count: u64) {
+        self.0.checks_left.store(count.saturating_add(1), SeqCst);
+    }
+
     fn raise(&self, bit: u32) {
         self.0.bits.fetch_or(bit, SeqCst);
         self.0.stack_limit.store(usize::MAX, SeqCst);
@@ -147,6 +155,10 @@ impl Shared {
 impl cancellation::Signal for Shared {
     #[inline]
     fn is_raised(&self) -> bool {
+        let count_down = |left: u64| left.checked_sub(1);
+        if self.checks_left.fetch_update(Relaxed, Relaxed, count_down) == Ok(1) {
+            self.bits.fetch_or(INTERRUPTED, SeqCst);
+        }
         let bits = self.bits.load(Relaxed);
         let is_out_of_time = || bits & TIMED_OUT != 0 && self.limits().times_compiling;
         bits != 0 && self.is_armed.load(Relaxed) && (bits & INTERRUPTED != 0 || is_out_of_time())

@@ -10,6 +10,8 @@ pub enum ForcedStop {
     /// No memory for this allocation or any later one. Turn on
     /// [collecting always](Runtime::set_collect_always) first, or few of them are counted.
     AtAllocation(u64),
+    /// An interrupt at this check for cancellation, counted from the next unit that is compiled.
+    AtCheck(u64),
 }
 
 impl Runtime {
@@ -31,7 +33,14 @@ impl Runtime {
         match self.forced_stop.take() {
             Some(ForcedStop::AtPoll(count)) => self.watch.flag.count_polls(count),
             Some(ForcedStop::AtAllocation(count)) => self.heap.ration_allocations(Some(count)),
-            None => {}
+            Some(ForcedStop::AtCheck(_)) | None => {}
+        }
+    }
+
+    pub(super) fn arm_forced_cancellation(&mut self) {
+        if let Some(ForcedStop::AtCheck(count)) = self.forced_stop {
+            self.forced_stop = None;
+            self.watch.flag.count_checks(count);
         }
     }
 }

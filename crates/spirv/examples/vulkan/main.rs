@@ -50,7 +50,9 @@ fn compile(precision: Precision) -> Result<Vec<u8>> {
         text: include_str!("mandelbrot.eld").into(),
     };
     let mut session = Session::new(Options::default(), Host::default());
-    let unit = session.add_file(source, &mut NoModules);
+    let unit = session
+        .add_file(source, &mut NoModules)
+        .expect("nothing stops the compiler");
     let found = session.db().hir.find_value(unit.module(), "escape");
     let Some(Definition::Function(kernel)) = found else {
         return Err("there is no function `escape`".into());

@@ -20,7 +20,7 @@ fn load(options: Options, text: &str, name: &str) -> (Session, Unit, FunctionId)
         text: text.into(),
     };
     let mut session = Session::new(options, Host::default());
-    let unit = session.add_file(source, &mut NoModules);
+    let unit = session.add_file(source, &mut NoModules).unwrap();
     assert!(!unit.report().has_errors(), "{}", unit.report());
     let Some(Definition::Function(kernel)) = session.db().hir.find_value(unit.module(), name)
     else {

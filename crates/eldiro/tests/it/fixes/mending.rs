@@ -57,6 +57,7 @@ impl Files {
         let mut session = session(Host::default());
         session
             .add_file(self.source(MAIN).unwrap(), &mut self.clone())
+            .unwrap()
             .into_report()
     }
 
@@ -67,7 +68,9 @@ impl Files {
             out: Box::new(out.reopen().unwrap()),
             ..Host::default()
         });
-        let unit = session.add_file(self.source(MAIN).unwrap(), &mut self.clone());
+        let unit = session
+            .add_file(self.source(MAIN).unwrap(), &mut self.clone())
+            .unwrap();
         let mut printed = String::new();
         match session.run(&unit) {
             Ok(()) => _ = out.read_to_string(&mut printed).unwrap(),

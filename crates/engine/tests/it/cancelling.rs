@@ -1,0 +1,89 @@
+//! Interrupts the compiler at checks all through its stages. The session must go on as if the input
+//! had never been typed.
+
+use engine::{NoModules, Session, Stop};
+use runtime::ForcedStop;
+
+use crate::{answer, sessions, source};
+
+const EARLIER: &str = r#"
+trait Named { fn name(self) -> String }
+struct Point { x: Int, y: Int }
+fn twice<T>(item: T) -> List<T> { [item, item] }
+let origin = Point { x: 0, y: 0 }
+let waiting = []
+"#;
+
+/// It adds to what `EARLIER` declared, in each way that an input can.
+const CANCELLED: &str = r#"
+use std::collections::Heap
+enum Shape { Dot(Point), Line(Point, Point) }
+impl Named for Point { fn name(self) -> String { f"({self.x} {self.y})" } }
+fn describe(shape: Shape) -> String {
+    match shape { Shape::Dot(at) => at.name(), Shape::Line(_, _) => "line" }
+}
+waiting.push(Shape::Dot(origin))
+let heap = Heap::new()
+for n in twice(3) { heap.push(n) }
+f"{waiting.map(describe)} {heap.pop()}"
+"#;
+
+/// The same names at other types, which code left over from `CANCELLED` would get wrong.
+const INSTEAD: &str = r#"
+struct Shape { label: String }
+impl Named for Point { fn name(self) -> String { "point" } }
+let named: List<dyn Named> = [origin]
+f"{twice(Shape { label: named[0].name() })} {twice(1.5)}"
+"#;
+
+enum Ending {
+    Compiling,
+    Running,
+    Finished,
+}
+
+fn submit(session: &mut Session, text: &str) -> Ending {
+    let compiled = session
+        .add_input(source(text), &mut NoModules)
+        .and_then(|unit| Ok((session.compile(&unit)?, unit)));
+    match compiled.map(|(compiled, unit)| session.run_compiled(&unit, compiled)) {
+        Err(Stop::Interrupted(_)) => Ending::Compiling,
+        Ok(Err(Stop::Interrupted(_))) => Ending::Running,
+        Ok(Ok(())) => Ending::Finished,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn a_session_goes_on_after_an_interrupt_at_any_check() {
+    let (mut check, mut stops) = (0, [0; 2]);
+    loop {
+        for mut session in sessions() {
+            answer(&mut session, EARLIER);
+            session.runtime_mut().force_stop(ForcedStop::AtCheck(check));
+            match submit(&mut session, CANCELLED) {
+                Ending::Compiling if stops[0] % 3 == 0 => {
+                    stops[0] += 1;
+                    assert_eq!(answer(&mut session, CANCELLED), r#""[\"(0 0)\"] Some(3)""#);
+                }
+                Ending::Compiling => {
+                    stops[0] += 1;
+                    assert_eq!(
+                        answer(&mut session, INSTEAD),
+                        r#""[Shape { label: \"point\" }, Shape { label: \"point\" }] [1.5, 1.5]""#
+                    );
+                }
+                // A back end compiles a function when it is first called.
+                Ending::Running => {
+                    stops[1] += 1;
+                    assert_eq!(answer(&mut session, "twice(3).sum() + origin.x"), "6");
+                }
+                Ending::Finished => {
+                    assert!(stops[0] > 100 && stops[1] > 0, "{stops:?}");
+                    return;
+                }
+            }
+        }
+        check += 7 + check / 24;
+    }
+}
