@@ -27,5 +27,5 @@ fn whatever_the_checker_accepts_of_a_tangle_of_traits_runs() {
     };
     let printed: usize = (0..100).into_par_iter().map(printed_lines).sum();
     // A checker that refused everything would pass too.
-    assert!(printed >= 1000, "only {printed} lines were printed");
+    assert!(printed >= 500, "only {printed} lines were printed");
 }

@@ -103,8 +103,10 @@ fn a_long_session_still_suggests_old_names() {
         let checkpoint = repl.0.checkpoint();
         let added = repl.0.add_input(source("input", name), &mut repl.1);
         repl.0.rollback(checkpoint);
-        let fix = added.diagnostics[0].fix.as_ref();
-        fix.map(|fix| fix.edits[0].text.clone()).unwrap_or_default()
+        let diagnostic = &added.diagnostics[0];
+        let title = diagnostic.fix.iter().map(|fix| &fix.title);
+        let advice = title.chain(&diagnostic.help).next().unwrap();
+        advice.split('`').nth(1).unwrap().to_owned()
     };
     for typo in ["countr", "counnter", "coumter", "cuonter", "counter_"] {
         assert_eq!(suggestion(typo), "counter");

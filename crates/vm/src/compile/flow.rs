@@ -28,6 +28,7 @@ pub(super) fn simplify(mut draft: Draft) -> Draft {
 }
 
 fn tidy(draft: &mut Draft) {
+    cancellation::check();
     thread_jumps(draft);
     remove_unreachable(draft);
     remove_needless_jumps(draft);

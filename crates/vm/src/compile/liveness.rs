@@ -62,6 +62,7 @@ pub(super) fn analyse(draft: &Draft, param_count: usize) -> Liveness {
         unset_refs: Vec::new(),
     };
     for mentions in mentions.chunk_by(|a, b| a.0 == b.0) {
+        cancellation::check();
         let register = mentions[0].0;
         let spans = analysis.spans_of(register, mentions);
         let (start, end) = spans.iter().fold((u32::MAX, 0), |(start, end), span| {

@@ -82,6 +82,7 @@ fn ends_in_failure(block: &[Stmt]) -> bool {
 
 impl Lower<'_> {
     pub(super) fn emit(&mut self, instr: Instr) {
+        cancellation::check();
         self.draft.nodes.push(Node::Instr(instr, self.site));
     }
 

@@ -46,9 +46,11 @@ impl Draft {
         Target(self.label_count - 1)
     }
 
+    /// A pass over them can be cancelled.
     fn instrs(&self) -> impl Iterator<Item = (usize, Instr, Site)> {
         self.nodes
             .iter()
+            .inspect(|_| cancellation::check())
             .enumerate()
             .filter_map(|(index, node)| match *node {
                 Node::Instr(instr, site) => Some((index, instr, site)),
