@@ -38,6 +38,8 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     pub help: Vec<String>,
     pub fix: Option<Fix>,
+    /// Kept out of [`Fix`], which code outside Eldiro builds and matches field by field.
+    fix_basis: Option<FixBasis>,
 }
 
 /// The stable name of a kind of diagnostic, such as `E0301` or `W0201`.
@@ -72,8 +74,31 @@ pub struct Label {
 pub struct Fix {
     pub title: String,
     pub edits: Vec<Edit>,
-    /// The line of the compiler that offers it. The tests require a program for each such line.
-    pub origin: &'static Location<'static>,
+}
+
+/// Where a fix comes from, and what it rests on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct FixBasis {
+    origin: &'static Location<'static>,
+    assumption: Option<Assumption>,
+}
+
+/// What a fix that is made before type checking takes for granted about the operands at the blamed
+/// place. The type checker withdraws the fix if it is not so.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Assumption {
+    /// `not x`
+    NegatesBool,
+    /// `a and b`, `a or b`
+    JoinsBools,
+    /// `a === b`, which between objects asks whether they are one.
+    ComparesValues,
+    /// `x++`
+    StepsNumber,
+    /// `a div b`
+    DividesInts,
+    /// `len(x)`
+    ArgumentHasMethod,
 }
 
 /// Replaces the text of a span.
@@ -96,6 +121,7 @@ impl Diagnostic {
             notes: Vec::new(),
             help: Vec::new(),
             fix: None,
+            fix_basis: None,
         }
     }
 
@@ -144,9 +170,30 @@ impl Diagnostic {
         self.fix = Some(Fix {
             title: title.into(),
             edits,
+        });
+        self.fix_basis = Some(FixBasis {
             origin: Location::caller(),
+            assumption: None,
         });
         self
+    }
+
+    /// Makes the fix depend on the types at the blamed place.
+    pub fn assuming(mut self, assumption: impl Into<Option<Assumption>>) -> Self {
+        if let Some(basis) = &mut self.fix_basis {
+            basis.assumption = assumption.into();
+        }
+        self
+    }
+
+    /// What the fix assumes, if there is one.
+    pub fn assumption(&self) -> Option<Assumption> {
+        self.fix.as_ref().and(self.fix_basis)?.assumption
+    }
+
+    /// The line of the compiler that offers the fix. The tests require a program for each such line.
+    pub fn fix_origin(&self) -> Option<&'static Location<'static>> {
+        Some(self.fix.as_ref().and(self.fix_basis)?.origin)
     }
 
     /// Takes back the edits of the fix, and keeps its title as help.

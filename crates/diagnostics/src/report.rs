@@ -1,6 +1,6 @@
 //! Diagnostics together with their sources.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::{Diagnostic, FileId, SourceFile, Style};
@@ -18,7 +18,6 @@ impl Report {
         diagnostics: Vec<Diagnostic>,
         source: impl Fn(FileId) -> (&'a str, &'a str),
     ) -> Self {
-        let diagnostics = without_symptom_fixes(diagnostics);
         let mut files = BTreeMap::new();
         for diagnostic in &diagnostics {
             let labels = diagnostic.labels().map(|label| label.span);
@@ -51,19 +50,6 @@ impl Report {
     pub fn file(&self, file: FileId) -> &SourceFile {
         &self.files[&file]
     }
-}
-
-/// A warning about a place that an error points at is its symptom. A variable is unused because
-/// another module may not reach it, and to rename it would break that module's fix.
-fn without_symptom_fixes(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let errors = diagnostics.iter().filter(|it| it.is_error());
-    let causes = errors.flat_map(|error| &error.secondary);
-    let causes: HashSet<_> = causes.map(|label| label.span).collect();
-    let judge = |it: Diagnostic| {
-        let is_symptom = !it.is_error() && causes.contains(&it.primary.span);
-        it.keep_fix_if(!is_symptom)
-    };
-    diagnostics.into_iter().map(judge).collect()
 }
 
 impl fmt::Display for Report {

@@ -110,7 +110,7 @@ impl Session {
             let mut checked = self.types.check(&self.hir, &added);
             let mut diagnostics = std::mem::take(&mut added.diagnostics);
             diagnostics.append(&mut checked.diagnostics);
-            diagnostics.sort_by_key(|it| (it.primary.span.file, it.primary.span.range.start()));
+            let diagnostics = types::reconcile(self.types.db(&self.hir), diagnostics);
             Unit {
                 added,
                 checked,

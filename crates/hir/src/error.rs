@@ -1,6 +1,7 @@
 //! What can be wrong with names. `wording` has the words.
 
 mod hints;
+mod mentions;
 mod variables;
 mod wording;
 
@@ -12,6 +13,7 @@ use text_size::{TextRange, TextSize};
 use crate::suggest::{self, Expected};
 use crate::{Definition, ModuleId, Program, Shape, VariantId};
 pub(crate) use hints::UnknownName;
+pub(crate) use mentions::Mentions;
 
 /// How far along its line a syntax error casts doubt on a fix, in bytes.
 const DOUBT_REACH: usize = 200;
@@ -219,12 +221,17 @@ pub(crate) enum Error {
     },
 }
 
-/// What to try in place of an unknown name. Only an `Edit` is offered as a fix.
+/// What to try in place of an unknown name. Only an `Edit` or a `Method` is offered as a fix.
 pub(crate) enum Hint {
     Similar(SmolStr),
     Replace(String),
     Edit {
         title: String,
+        range: TextRange,
+        text: String,
+    },
+    /// `text` calls a method on the argument of the call at `range`.
+    Method {
         range: TextRange,
         text: String,
     },
@@ -405,11 +412,12 @@ impl Error {
         name: SmolStr,
         range: TextRange,
         is_assigned: bool,
+        mentions: &mut Mentions,
     ) -> Self {
         Self::UnusedVariable {
             name,
             is_assigned,
-            mark_unused: variables::mark_unused(file, range),
+            mark_unused: variables::mark_unused(file, range, mentions),
         }
     }
 }

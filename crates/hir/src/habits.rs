@@ -80,21 +80,14 @@ fn function(name: &str, call: &ast::CallExpr) -> Option<Hint> {
         ("not", _) => note("write `!(…)`"),
         ("list", _) => note("an empty list is `[]`; a range or a set has `to_list()`"),
         ("round", _) => note("`x.round()` is a whole `Float`, and `f\"{x:.2}\"` has two decimals"),
-        ("len", Some(arg)) if !arg.text().is_ascii() => {
-            note("`text.len()` counts bytes, and `text.chars().len()` characters")
-        }
         (
             "len" | "abs" | "sqrt" | "floor" | "ceil" | "sum" | "sorted" | "enumerate" | "sin"
             | "cos",
             Some(arg),
-        ) => {
-            let text = format!("{}.{name}()", arg.operand_text());
-            Hint::Edit {
-                title: format!("`{name}` is a method: write `{text}`"),
-                range: call.range(),
-                text,
-            }
-        }
+        ) => Hint::Method {
+            range: call.range(),
+            text: format!("{}.{name}()", arg.operand_text()),
+        },
         ("sum" | "sorted" | "enumerate" | "map" | "filter" | "zip" | "any" | "all", _) => {
             Hint::Note(format!("`{name}` is a method of lists: `xs.{name}(…)`"))
         }

@@ -53,7 +53,7 @@ impl Analysis {
         let modules = added.run_order.iter().map(path).collect();
         let mut diagnostics = added.diagnostics;
         diagnostics.extend(checked.diagnostics);
-        diagnostics.sort_by_key(|it| (it.primary.span.file, it.primary.span.range.start()));
+        let diagnostics = types::reconcile(types.db(&hir), diagnostics);
         leftovers.hir = Arc::new(hir);
         Self {
             folders,

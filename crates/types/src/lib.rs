@@ -39,6 +39,7 @@ mod validate;
 pub use body_types::{BodyTypes, FnRef, Resolution, Walk};
 pub use cache::Cache;
 pub use db::Db;
+pub use error::reconcile;
 pub use graph::components;
 pub use impls::Target;
 pub use lang::{BuiltinTrait, Lang};

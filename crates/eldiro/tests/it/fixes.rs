@@ -12,11 +12,12 @@ use std::collections::BTreeSet;
 use mending::{Files, Order};
 use origins::Origin;
 
-const PROGRAMS: [&str; 4] = [
+const PROGRAMS: [&str; 5] = [
     include_str!("fixes/syntax.txt"),
     include_str!("fixes/literals.txt"),
     include_str!("fixes/names.txt"),
     include_str!("fixes/types.txt"),
+    include_str!("fixes/assumptions.txt"),
 ];
 
 /// What the expressions and their positions may use.

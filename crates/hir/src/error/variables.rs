@@ -1,12 +1,12 @@
 //! Edits of the place where a variable is bound, which in `A(n) | B(n)` is several places.
 
 use diagnostics::{Edit, Span};
-use rowan::{GreenNodeData, NodeOrToken};
 use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
 use text_size::{TextRange, TextSize};
 
+use super::Mentions;
+
 // Each diagnostic reads the code around its variable. These bounds, in bytes, keep many of them cheap.
-const MAX_SCOPE_OF_UNUSED: TextSize = TextSize::new(16 * 1024);
 const MAX_SCOPE_OF_ASSIGNED: TextSize = TextSize::new(4 * 1024);
 const MAX_ALTERNATIVES: TextSize = TextSize::new(2 * 1024);
 
@@ -72,22 +72,18 @@ fn may_repeat(kind: SyntaxKind) -> bool {
 }
 
 /// What to write at each place that binds an unused variable, to say that this is intended.
-pub(super) fn mark_unused(root: &SyntaxNode, bound: TextRange) -> Option<Vec<(TextRange, String)>> {
+pub(super) fn mark_unused(
+    root: &SyntaxNode,
+    bound: TextRange,
+    mentions: &mut Mentions,
+) -> Option<Vec<(TextRange, String)>> {
     let name = name_at(root, bound)?;
     let scope = name.parent_ancestors().find(|it| ends_scope(it.kind()))?;
-    if hides_later_arms(&name.parent()?) {
+    let underscored = format!("_{name}");
+    if hides_later_arms(&name.parent()?) || mentions.is_in_hole(&scope, name.text()) {
         return None;
     }
-    let underscored = format!("_{name}");
-    let is_searched = scope.text_range().len() <= MAX_SCOPE_OF_UNUSED;
-    let green = scope.green();
-    let mut is_taken = !is_searched;
-    for token in is_searched.then(|| tokens(&green)).into_iter().flatten() {
-        is_taken |= token == underscored;
-        if is_in_hole(token, name.text()) {
-            return None;
-        }
-    }
+    let is_taken = mentions.is_taken(&scope, &underscored);
     // `_name` could hide another variable, and `_` cannot.
     let names = binders(&name)?;
     let mut patterns = names.iter().filter_map(SyntaxToken::parent);
@@ -157,29 +153,4 @@ fn ends_scope(kind: SyntaxKind) -> bool {
         kind,
         Root | Block | FnDef | ClosureExpr | MatchArm | IfExpr | WhileExpr | ForExpr
     )
-}
-
-/// The text of each token. A walk over the green tree allocates nothing for them.
-fn tokens(node: &GreenNodeData) -> impl Iterator<Item = &str> {
-    let mut stack = vec![node.children()];
-    std::iter::from_fn(move || {
-        loop {
-            match stack.last_mut()?.next() {
-                Some(NodeOrToken::Token(token)) => return Some(token.text()),
-                Some(NodeOrToken::Node(node)) => stack.push(node.children()),
-                None => drop(stack.pop()),
-            }
-        }
-    })
-}
-
-/// Whether a token is a string that would use the variable, if it did not lack its `f`.
-fn is_in_hole(token: &str, name: &str) -> bool {
-    if !token.starts_with('"') {
-        return false;
-    }
-    let holes = token.split('{').skip(1).filter_map(|it| it.split_once('}'));
-    let mut words =
-        holes.flat_map(|(hole, _)| hole.split(|c: char| c != '_' && !c.is_alphanumeric()));
-    words.any(|word| word == name)
 }

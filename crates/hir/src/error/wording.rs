@@ -1,6 +1,6 @@
 //! The words of each error and warning.
 
-use diagnostics::{Code, Diagnostic, Edit, Span};
+use diagnostics::{Assumption, Code, Diagnostic, Edit, Span};
 use text_size::TextRange;
 
 use super::{Error, Hint, Similar};
@@ -30,6 +30,13 @@ impl Error {
                     Some(Hint::Edit { title, range, text }) => {
                         error.with_fix(title, here(range), text)
                     }
+                    Some(Hint::Method { range, text }) => error
+                        .with_fix(
+                            format!("`{name}` is a method: write `{text}`"),
+                            here(range),
+                            text,
+                        )
+                        .assuming(Assumption::ArgumentHasMethod),
                     Some(Hint::Similar(name)) => error.with_help(format!("did you mean `{name}`?")),
                     Some(Hint::Replace(text)) => error.with_help(format!("perhaps write `{text}`")),
                     Some(Hint::Import { path, .. }) => error.with_help(format!("add `use {path}`")),
@@ -513,7 +520,14 @@ fn not_infix(name: &str, span: Span) -> Diagnostic {
             ));
         }
     };
-    error.with_fix(format!("{meaning}, write `{symbol}`"), span, symbol)
+    let assumption = match name {
+        "and" | "or" => Some(Assumption::JoinsBools),
+        "div" => Some(Assumption::DividesInts),
+        _ => None,
+    };
+    error
+        .with_fix(format!("{meaning}, write `{symbol}`"), span, symbol)
+        .assuming(assumption)
 }
 
 fn unused_variable(name: &str, edits: Vec<(TextRange, String)>, span: Span) -> Diagnostic {

@@ -6,7 +6,7 @@ use text_size::TextRange;
 
 use super::pat::Bindings;
 use super::{Context, LocalState};
-use crate::error::Error;
+use crate::error::{Error, Mentions};
 use crate::names::Namespace;
 use crate::resolver::{Head, Resolved};
 use crate::suggest::Expected;
@@ -245,6 +245,7 @@ impl Context<'_> {
         let unused: Vec<_> = unused
             .map(|(local, state)| (local, state.is_assigned))
             .collect();
+        let mut mentions = Mentions::default();
         for (local, is_assigned) in unused {
             let Local {
                 name, generated, ..
@@ -253,7 +254,7 @@ impl Context<'_> {
                 let range = self.resolver.source_map.local(local);
                 self.report(
                     range,
-                    Error::unused_variable(file, name.clone(), range, is_assigned),
+                    Error::unused_variable(file, name.clone(), range, is_assigned, &mut mentions),
                 );
             }
         }

@@ -7,7 +7,7 @@ use syntax::SyntaxNode;
 
 use super::Slot;
 use crate::declarations::{FILE_SCOPE, declare};
-use crate::error::Error;
+use crate::error::{Error, Mentions};
 use crate::imports::{self, Wanted};
 use crate::names::{Binding, Namespace};
 use crate::{
@@ -303,10 +303,17 @@ impl Program {
             .flatten()
             .filter(|site| !site.public && !site.name.starts_with('_'));
         let root = self.syntax(module);
+        let mut mentions = Mentions::default();
         unused
             .map(|site| {
-                Error::unused_variable(&root, site.name.clone(), site.name_range, false)
-                    .into_diagnostic(Span::new(module.file(), site.name_range))
+                Error::unused_variable(
+                    &root,
+                    site.name.clone(),
+                    site.name_range,
+                    false,
+                    &mut mentions,
+                )
+                .into_diagnostic(Span::new(module.file(), site.name_range))
             })
             .collect()
     }

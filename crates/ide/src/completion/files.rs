@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use syntax::SyntaxKind::FieldExpr;
 use syntax::{SyntaxToken, TextRange, TextSize};
 
 use super::place::{Cursor, Place, Role};
@@ -20,22 +19,21 @@ impl Workspace {
         let (db, folders) = (analysis.db(), analysis.folders().to_vec());
         let text = db.hir.file_text(module.file());
         let cursor = &Cursor::new(&db.hir.syntax(module), text, offset);
-        let mut found = Context { db, module, cursor }.complete();
+        let found = Context { db, module, cursor }.complete();
 
-        let place = cursor.place();
-        if found.is_none() && place.as_ref().is_some_and(may_need_its_word) {
-            found = self.with_placeholder(path, cursor);
-        }
-        let mut all = found.unwrap_or_default();
-        if let Some(Place::Path {
+        let Some(Place::Path {
             qualifier,
             role: Role::Import,
-        }) = place
-        {
-            let below = PathBuf::from_iter(qualifier.iter().map(SyntaxToken::text));
-            let folders: Vec<_> = folders.iter().map(|it| it.join(&below)).collect();
-            all.extend(self.modules_in(&folders, path));
-        }
+        }) = cursor.place()
+        else {
+            return (cursor.word, found.unwrap_or_default());
+        };
+        // The checker loads no file for `use shapes::{}` until a name is there.
+        let found = found.or_else(|| self.with_placeholder(path, cursor));
+        let mut all = found.unwrap_or_default();
+        let below = PathBuf::from_iter(qualifier.iter().map(SyntaxToken::text));
+        let folders: Vec<_> = folders.iter().map(|it| it.join(&below)).collect();
+        all.extend(self.modules_in(&folders, path));
         (cursor.word, all)
     }
 
@@ -54,15 +52,5 @@ impl Workspace {
         let names: BTreeSet<_> = names.map(|name| name.trim_end_matches(".eld")).collect();
         let names = names.into_iter().filter(|name| refactor::is_name(name));
         names.map(|name| plain(name, Kind::Module)).collect()
-    }
-}
-
-/// Whether the checker may skip the code before the cursor until a word is there. It loads no file
-/// for `use shapes::{}`, and takes the end of `pair.1.` for an unfinished number.
-fn may_need_its_word(place: &Place) -> bool {
-    match place {
-        Place::Member { receiver } => receiver.syntax().kind() == FieldExpr,
-        Place::Path { role, .. } => matches!(role, Role::Import),
-        Place::Field { .. } | Place::Infix | Place::Keyword(_) => false,
     }
 }

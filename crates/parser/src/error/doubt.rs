@@ -100,7 +100,7 @@ pub(super) fn about(
             (!is_type).then_some(Doubt::Wrong)
         }
         Mistake::Habit(Habit::BarePoint { .. }) => {
-            // The digits of `pair.0.` and of `1...5` are not those of a `Float`.
+            // The digits of `1...5` are not those of a `Float`.
             let touching = token_at(root, error.range.start().checked_sub(1.into())?)?;
             matches!(touching.kind(), Dot | DotDot).then_some(Doubt::Wrong)
         }

@@ -1,6 +1,6 @@
 //! What to say about a habit from another language.
 
-use diagnostics::{Code, Diagnostic, Edit, Span};
+use diagnostics::{Assumption, Code, Diagnostic, Edit, Span};
 use syntax::{TextRange, TextSize};
 
 use super::macros;
@@ -145,11 +145,14 @@ impl Habit {
             |right: &str, wrong: &str| error(&format!("expected `{right}`, found `{wrong}`"));
         match self {
             Self::Spelling { wrong, right } => {
-                expected(right, wrong).with_fix(write(right), span, *right)
+                let is_strict = matches!(&**wrong, "===" | "!==");
+                expected(right, wrong)
+                    .with_fix(write(right), span, *right)
+                    .assuming(is_strict.then_some(Assumption::ComparesValues))
             }
-            Self::Increment { wrong, right } => {
-                expected(right, wrong).with_fix(write(right), span, format!(" {right}"))
-            }
+            Self::Increment { wrong, right } => expected(right, wrong)
+                .with_fix(write(right), span, format!(" {right}"))
+                .assuming(Assumption::StepsNumber),
             Self::EqualsInCondition => expected("==", "=").with_fix(write("=="), span, "=="),
             Self::EqualsInField => expected(":", "=").with_fix(write(":"), span, ":"),
             Self::Not { operand, reach } => not(*operand, *reach, span),
@@ -262,9 +265,11 @@ fn type_before_name(word: &str, name: &str, span: Span) -> Diagnostic {
     let blamed = TextRange::at(span.range.start(), TextSize::of(word));
     let message = format!("a variable is declared with `let`, not `{word}`");
     let error = Diagnostic::new(Code::Error(115), message, Span::new(span.file, blamed));
-    // The value of `double x = 1` does not say that it is a `Float`.
+    // The value of `double x = 1` does not say that it is a `Float`, nor that of `int n = x` an `Int`.
     let right = match word {
         "float" | "double" | "Float" | "Double" => format!("let {name}: Float"),
+        "int" | "long" | "short" | "Int" | "Integer" => format!("let {name}: Int"),
+        "str" | "string" | "String" => format!("let {name}: String"),
         _ => format!("let {name}"),
     };
     // `global x = 1` and `set x = 1` assign to a variable that exists.
@@ -277,10 +282,14 @@ fn type_before_name(word: &str, name: &str, span: Span) -> Diagnostic {
 fn not(operand: TextRange, reach: Reach, span: Span) -> Diagnostic {
     let error = Diagnostic::new(Code::Error(115), "expected `!`, found `not`", span);
     match reach {
-        Reach::Operand => error.with_fix("write `!`", span, "!"),
+        Reach::Operand => error
+            .with_fix("write `!`", span, "!")
+            .assuming(Assumption::NegatesBool),
         Reach::Operation => {
             let closer = Edit::insert(span.file, operand.end(), ")");
-            error.with_edits("write `!(…)`", vec![Edit::replace(span, "!("), closer])
+            error
+                .with_edits("write `!(…)`", vec![Edit::replace(span, "!("), closer])
+                .assuming(Assumption::NegatesBool)
         }
         Reach::Unknown => error.with_help("write `!(…)` around a `Bool`"),
     }

@@ -219,6 +219,8 @@ fn range_rest(p: &mut Parser<'_>, has_start: bool, place: Place) {
 fn postfix(p: &mut Parser<'_>, mut lhs: CompletedMarker) -> CompletedMarker {
     loop {
         let rule: fn(&mut Parser<'_>) -> SyntaxKind = match p.current() {
+            // The digits before the point of `pair.1.` are an index.
+            Dot if lhs.kind == Literal && habits::at_trailing_point(p) => habits::trailing_point,
             Dot => member,
             _ if p.at_line_break() || follows_bare_jump(p) => return lhs,
             LParen => call,
@@ -234,9 +236,6 @@ fn postfix(p: &mut Parser<'_>, mut lhs: CompletedMarker) -> CompletedMarker {
 
 /// `.name`, `.0` or `.name(args)`.
 fn member(p: &mut Parser<'_>) -> SyntaxKind {
-    if habits::opt_trailing_point(p) {
-        return Error;
-    }
     p.bump();
     if p.at_on_line(Number) {
         if p.nth_text(0).parse::<u32>().is_err() {

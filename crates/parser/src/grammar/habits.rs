@@ -82,8 +82,6 @@ pub(super) fn not(
     let reach = match kind {
         _ if at_operator => Reach::Unknown,
         Some(InfixExpr | CastExpr) => Reach::Operation,
-        // `!` would flip the bits of a number.
-        Some(Literal) if first.kind == Number => Reach::Unknown,
         _ => Reach::Operand,
     };
     let operand = p.range_from(first.range.start());
@@ -238,21 +236,23 @@ fn ends_operand(kind: SyntaxKind) -> bool {
     ENDS.contains(kind)
 }
 
-/// The point of `1.`, where the number has been parsed.
-pub(super) fn opt_trailing_point(p: &mut Parser<'_>) -> bool {
-    let (number, point, next) = (p.previous(), p.nth(0).range, p.nth(1));
+/// Whether this is the point of `1.`, where a literal has been parsed.
+pub(super) fn at_trailing_point(p: &Parser<'_>) -> bool {
+    let (number, next) = (p.previous(), p.nth(1));
     let has_name = (next.kind == Ident || next.kind.is_keyword()) && !next.starts_line;
-    if number.kind != Number
-        || number.range.end() != point.start()
-        || has_name
-        || next.kind == Number
-    {
-        return false;
-    }
-    let right = format!("{}.0", p.slice(number.range));
-    p.report(Habit::BarePoint { right }.into(), number.range.cover(point));
+    number.kind == Number
+        && number.range.end() == p.nth(0).range.start()
+        && !has_name
+        && next.kind != Number
+}
+
+/// Takes that point, and returns the kind of the number's node.
+pub(super) fn trailing_point(p: &mut Parser<'_>) -> SyntaxKind {
+    let (number, point) = (p.previous().range, p.nth(0).range);
+    let right = format!("{}.0", p.slice(number));
+    p.report(Habit::BarePoint { right }.into(), number.cover(point));
     p.bump();
-    true
+    Error
 }
 
 /// `x++` or `x--`, where `x` has been parsed.

@@ -12,7 +12,7 @@ use super::members::{find, names};
 use super::wording::Writer;
 use super::{Place, habits};
 use crate::lints::changes_receiver;
-use crate::{Member, MemberKind, Ty};
+use crate::{Db, Member, MemberKind, Ty};
 
 /// A call of a method that does not exist.
 struct Call<'a> {
@@ -129,7 +129,7 @@ impl Writer<'_> {
         let receiver = call.receiver;
         match receiver {
             Ty::List(_) | Ty::Map(_) | Ty::Set(_)
-                if receiver.args().iter().any(|it| self.holds_object(it)) =>
+                if receiver.args().iter().any(|it| holds_object(self.db, it)) =>
             {
                 diagnostic
                     .with_help("`copy()` makes a new collection, but its elements stay shared")
@@ -138,7 +138,7 @@ impl Writer<'_> {
                 diagnostic.with_fix("did you mean `copy`?", self.span(self.place), "copy")
             }
             _ if call.name == "to_vec" => diagnostic,
-            _ if self.holds_object(receiver) => diagnostic.with_help(
+            _ if holds_object(self.db, receiver) => diagnostic.with_help(
                 "structs and collections are shared: for a copy, build a new value from the parts",
             ),
             _ => self.remove_call(
@@ -193,7 +193,7 @@ impl Writer<'_> {
             }
             ("cloned" | "copied", _) => (
                 no_borrowing,
-                !receiver.args().iter().any(|it| self.holds_object(it)),
+                !receiver.args().iter().any(|it| holds_object(self.db, it)),
             ),
             ("into", _) => (
                 "nothing converts by itself",
@@ -202,7 +202,7 @@ impl Writer<'_> {
             ("as_str", Ty::String) | ("as_slice", Ty::List(_)) | ("as_ref" | "borrow", _) => {
                 (no_borrowing, true)
             }
-            ("as_mut" | "borrow_mut", _) => (no_borrowing, self.holds_object(receiver)),
+            ("as_mut" | "borrow_mut", _) => (no_borrowing, holds_object(self.db, receiver)),
             ("unwrap", _) => ("this is neither an `Option` nor a `Result`", true),
             _ => return None,
         };
@@ -313,39 +313,6 @@ impl Writer<'_> {
         }
     }
 
-    /// Whether a value of the type is, holds or may be something that is shared and can change.
-    pub(super) fn holds_object(&self, ty: &Ty) -> bool {
-        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
-        // The type parameters in an enum's fields stand for its arguments, which are looked at too.
-        let is_generic = ty.has_params();
-        while let Some(ty) = pending.pop() {
-            match ty {
-                Ty::Adt(adt, _) if self.db.hir[*adt].kind != AdtKind::Enum => return true,
-                Ty::Adt(adt, args) => {
-                    pending.extend(args.iter());
-                    if seen.insert(*adt) {
-                        let variants = (0..self.db.hir[*adt].variants.len() as u32)
-                            .map(|index| VariantId { adt: *adt, index });
-                        pending.extend(variants.flat_map(|it| self.db.fields(it).iter()));
-                    }
-                }
-                Ty::Tuple(parts) => pending.extend(parts.iter()),
-                Ty::List(_) | Ty::Map(_) | Ty::Set(_) | Ty::Dyn(_) | Ty::Var(_) | Ty::Error => {
-                    return true;
-                }
-                Ty::Int
-                | Ty::Float
-                | Ty::Bool
-                | Ty::Char
-                | Ty::String
-                | Ty::Range
-                | Ty::Fn(_)
-                | Ty::Param(_) => {}
-            }
-        }
-        is_generic
-    }
-
     /// A trait of this module or of one that it imports that declares a method of this name.
     fn trait_with(&self, name: &str) -> Option<TraitId> {
         let (hir, home) = (self.db.hir, self.body.module());
@@ -366,4 +333,37 @@ fn list_method(ty: &Ty) -> Option<&'static str> {
         Ty::String => Some("chars"),
         _ => None,
     }
+}
+
+/// Whether a value of the type is, holds or may be something that is shared and can change.
+pub(super) fn holds_object(db: Db<'_>, ty: &Ty) -> bool {
+    let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
+    // The type parameters in an enum's fields stand for its arguments, which are looked at too.
+    let is_generic = ty.has_params();
+    while let Some(ty) = pending.pop() {
+        match ty {
+            Ty::Adt(adt, _) if db.hir[*adt].kind != AdtKind::Enum => return true,
+            Ty::Adt(adt, args) => {
+                pending.extend(args.iter());
+                if seen.insert(*adt) {
+                    let variants = (0..db.hir[*adt].variants.len() as u32)
+                        .map(|index| VariantId { adt: *adt, index });
+                    pending.extend(variants.flat_map(|it| db.fields(it).iter()));
+                }
+            }
+            Ty::Tuple(parts) => pending.extend(parts.iter()),
+            Ty::List(_) | Ty::Map(_) | Ty::Set(_) | Ty::Dyn(_) | Ty::Var(_) | Ty::Error => {
+                return true;
+            }
+            Ty::Int
+            | Ty::Float
+            | Ty::Bool
+            | Ty::Char
+            | Ty::String
+            | Ty::Range
+            | Ty::Fn(_)
+            | Ty::Param(_) => {}
+        }
+    }
+    is_generic
 }

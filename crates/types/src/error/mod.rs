@@ -1,10 +1,12 @@
 //! What can be wrong, as data. It points at HIR nodes, so it outlives edits that only move text.
 
+mod assumptions;
 mod closures;
 mod habits;
 mod members;
 mod methods;
 mod mismatch;
+mod reconcile;
 mod repairs;
 mod traits;
 mod warnings;
@@ -14,6 +16,7 @@ use hir::{BodyId, Database, Definition, Expr, ExprIdx, FieldId, FunctionId, Impl
 use hir::{ModuleId, PatIdx, TraitId, TypeRefIdx};
 use smol_str::SmolStr;
 
+pub use self::reconcile::reconcile;
 pub(crate) use self::wording::{closest, diagnostics};
 use crate::lints::Lint;
 use crate::{BuiltinTrait, Generic, Ty};

@@ -6,6 +6,7 @@ use hir::{BinaryOp, BodyId, Definition, Expr, ExprIdx, FunctionId, UnaryOp, Valu
 use syntax::SyntaxKind;
 
 use super::Place;
+use super::methods::holds_object;
 use super::wording::{Writer, span};
 use crate::lints::{Lint, Site};
 use crate::{Resolution, Ty};
@@ -165,7 +166,7 @@ impl Writer<'_> {
     fn is_made_afresh(&self, value: ExprIdx) -> bool {
         let mut pending = vec![value];
         while let Some(expr) = pending.pop() {
-            let is_object = self.holds_object(self.types().expr(expr));
+            let is_object = holds_object(self.db, self.types().expr(expr));
             match &self.code()[expr] {
                 Expr::Try(_) | Expr::Return(_) | Expr::Break(_) | Expr::Continue => return false,
                 Expr::MethodCall { name, receiver, .. }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::ops::Range;
 
-use diagnostics::{Edit, Fix, Report};
+use diagnostics::{Diagnostic, Edit, Report};
 use engine::{Engine, Host, Loader, Options, Session, Source, Stop};
 
 use super::origins::Origin;
@@ -85,12 +85,12 @@ impl Files {
         let (mut files, mut origins) = (self.clone(), Vec::new());
         for _ in 0..MAX_ROUNDS {
             let report = files.check();
-            let fixes = choose(&report, order);
-            if fixes.is_empty() {
+            let chosen = choose(&report, order);
+            if chosen.is_empty() {
                 return (files, origins);
             }
-            origins.extend(fixes.iter().map(|fix| Origin::of(fix)));
-            let mut edits: Vec<_> = fixes.iter().flat_map(|fix| &fix.edits).collect();
+            origins.extend(chosen.iter().copied().map(Origin::of));
+            let mut edits: Vec<_> = chosen.into_iter().flat_map(edits_of).collect();
             edits.sort_by_key(|edit| (edit.span.range.start(), edit.span.range.end()));
             for edit in edits.into_iter().rev() {
                 let text = files.0.get_mut(report.file(edit.span.file).name()).unwrap();
@@ -122,22 +122,26 @@ fn session(host: Host) -> Session {
     Session::new(options, host)
 }
 
-fn choose(report: &Report, order: Order) -> Vec<&Fix> {
-    let mut offered = report.diagnostics().iter().filter_map(|it| it.fix.as_ref());
+fn choose(report: &Report, order: Order) -> Vec<&Diagnostic> {
+    let mut offered = report.diagnostics().iter().filter(|it| it.fix.is_some());
     match order {
         Order::FirstAlone => Vec::from_iter(offered.next()),
         Order::LastAlone => Vec::from_iter(offered.next_back()),
         Order::AllAtOnce => {
-            let mut chosen: Vec<&Fix> = Vec::new();
-            for fix in offered {
-                let mut taken = chosen.iter().flat_map(|it| &it.edits);
-                if !taken.any(|old| fix.edits.iter().any(|new| overlap(old, new))) {
-                    chosen.push(fix);
+            let mut chosen = Vec::new();
+            for next in offered {
+                let mut taken = chosen.iter().copied().flat_map(edits_of);
+                if !taken.any(|old| edits_of(next).any(|new| overlap(old, new))) {
+                    chosen.push(next);
                 }
             }
             chosen
         }
     }
+}
+
+fn edits_of(diagnostic: &Diagnostic) -> impl Iterator<Item = &Edit> {
+    diagnostic.fix.iter().flat_map(|fix| &fix.edits)
 }
 
 fn overlap(first: &Edit, second: &Edit) -> bool {

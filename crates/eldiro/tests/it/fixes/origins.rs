@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use diagnostics::Fix;
+use diagnostics::Diagnostic;
 use walkdir::WalkDir;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,10 +15,11 @@ pub(super) struct Origin {
 }
 
 impl Origin {
-    pub(super) fn of(fix: &Fix) -> Self {
+    pub(super) fn of(diagnostic: &Diagnostic) -> Self {
+        let origin = diagnostic.fix_origin().unwrap();
         Self {
-            file: fix.origin.file().into(),
-            line: fix.origin.line(),
+            file: origin.file().into(),
+            line: origin.line(),
         }
     }
 }

@@ -67,3 +67,25 @@ fn only_at_the_diagnostic() {
         expect!["not offered"],
     );
 }
+
+#[test]
+fn not_where_the_types_speak_against_it() {
+    check("let n = 0; print($0not n)", expect!["not offered"]);
+    check(
+        "let on = true; print($0not on)",
+        expect!["let on = true; print(!on)"],
+    );
+}
+
+#[test]
+fn not_for_a_warning_that_is_the_symptom_of_an_error() {
+    check(
+        r"
+use shapes
+print(shapes::unit)
+# file: shapes.eld
+let $0unit = 1
+",
+        expect!["not offered"],
+    );
+}

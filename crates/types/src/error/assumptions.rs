@@ -1,0 +1,187 @@
+//! Checking what the fixes of earlier stages assume about types.
+//!
+//! The parser turns `not x` into `!x`, which means the same for a `Bool` and flips the bits of an
+//! `Int`. Where the types speak against such a fix, help takes its place.
+
+use diagnostics::{Assumption, Diagnostic, TextRange};
+use hir::{BodyId, Expr, ExprIdx, ModuleId, Value};
+use rustc_hash::FxHashMap;
+use syntax::{SyntaxNode, SyntaxToken};
+
+use super::members::find;
+use super::methods::holds_object;
+use crate::{Db, MemberKind, Ty};
+
+/// The types of a file's expressions, by their places.
+pub(super) struct TypedFile<'a> {
+    db: Db<'a>,
+    root: SyntaxNode,
+    exprs: FxHashMap<TextRange, (BodyId, ExprIdx)>,
+}
+
+enum Verdict {
+    Holds,
+    /// A type is not known. It may be once another error is mended, and the fix is offered then.
+    Unknown,
+    /// This help takes the place of the fix.
+    Fails(String),
+}
+
+impl<'a> TypedFile<'a> {
+    pub(super) fn new(db: Db<'a>, module: ModuleId) -> Self {
+        let mut exprs = FxHashMap::default();
+        for body in db.hir.bodies(module) {
+            let (code, source_map) = (&db.hir.body(body).db, db.hir.source_map(body));
+            // What is generated around an expression has its range too, and comes after it.
+            for (expr, _) in code.exprs.iter() {
+                exprs.entry(source_map.expr(expr)).or_insert((body, expr));
+            }
+        }
+        let root = db.hir.syntax(module);
+        Self { db, root, exprs }
+    }
+
+    /// Withdraws the fix, unless the assumption holds at the blamed place.
+    pub(super) fn judge(&self, mut diagnostic: Diagnostic, assumption: Assumption) -> Diagnostic {
+        let verdict = self.verdict(assumption, diagnostic.primary.span.range);
+        match verdict.unwrap_or(Verdict::Unknown) {
+            Verdict::Holds => diagnostic,
+            Verdict::Unknown => diagnostic.with_fix_as_help(),
+            Verdict::Fails(help) => {
+                diagnostic.fix = None;
+                diagnostic.with_help(help)
+            }
+        }
+    }
+
+    fn verdict(&self, assumption: Assumption, blamed: TextRange) -> Option<Verdict> {
+        let first_byte = TextRange::at(blamed.start(), 1.into());
+        let token = self.root.covering_element(first_byte).into_token()?;
+        let operands = token.parent()?.children().filter_map(ast::Expr::cast);
+        let operands: Vec<_> = operands.filter_map(|it| self.lowered(it)).collect();
+        let types: Vec<_> = operands.iter().filter_map(|&it| self.type_of(it)).collect();
+        let fails = |help: &str| Verdict::Fails(help.to_owned());
+        Some(match assumption {
+            Assumption::NegatesBool => match types.first()? {
+                Ty::Bool => Verdict::Holds,
+                other => fails(self.test_of(other, false)),
+            },
+            // `&&` and `||` take nothing else, so an operand of unknown type cannot go wrong unseen.
+            Assumption::JoinsBools => match types.iter().find(|ty| ***ty != Ty::Bool) {
+                None => Verdict::Holds,
+                Some(ty) => Verdict::Fails(self.instead_of_joining(token.text(), ty)),
+            },
+            Assumption::ComparesValues => {
+                let has_no_identity = operands.iter().any(|&it| self.is_bare_variant(it))
+                    || types.iter().any(|ty| !holds_object(self.db, ty));
+                match has_no_identity {
+                    true => Verdict::Holds,
+                    false => fails(
+                        "`==` and `!=` compare contents, and `same(a, b)` tells whether two are one object",
+                    ),
+                }
+            }
+            Assumption::StepsNumber => match types.first()? {
+                Ty::Int | Ty::Float => Verdict::Holds,
+                _ => fails("only a number can be counted up or down, with `+= 1` or `-= 1`"),
+            },
+            Assumption::DividesInts if types.is_empty() => Verdict::Unknown,
+            Assumption::DividesInts => match types.iter().all(|ty| **ty == Ty::Int) {
+                true => Verdict::Holds,
+                false => fails(
+                    "`/` drops the remainder only of `Int`s; for `Float`s, write `(a / b).floor()`",
+                ),
+            },
+            Assumption::ArgumentHasMethod => self.verdict_on_method(&token)?,
+        })
+    }
+
+    /// For `name(argument)`, which is to become `argument.name()`.
+    fn verdict_on_method(&self, name: &SyntaxToken) -> Option<Verdict> {
+        let call = ast::CallExpr::cast(name.parent()?.parent()?)?;
+        let (name, argument) = (name.text(), self.lowered(call.args().next()?)?);
+        let (body, ty) = (argument.0, self.type_of(argument)?);
+        let has_method = |ty: &Ty| {
+            let members = self
+                .db
+                .members_in(ty, self.db.generics(body), body.module());
+            find(&members, name).is_some_and(|it| it.kind == MemberKind::Method)
+        };
+        let is_ascii =
+            matches!(self.code(argument), Expr::Literal(hir::Literal::String(it)) if it.is_ascii());
+        Some(Verdict::Fails(match (ty, name) {
+            // Python counts characters, and Go and Lua count bytes.
+            (Ty::String, "len") if !is_ascii => {
+                "`text.len()` counts bytes, and `text.chars().len()` characters".to_owned()
+            }
+            _ if has_method(ty) => return Some(Verdict::Holds),
+            // The method's own fix puts a list in between.
+            (Ty::Range | Ty::Set(_), "sum" | "sorted" | "enumerate")
+            | (Ty::String, "enumerate") => {
+                return Some(Verdict::Holds);
+            }
+            (Ty::Int, _) if has_method(&Ty::Float) => {
+                format!("`{name}` is a method of `Float`: write `(n as Float).{name}()`")
+            }
+            (Ty::String, "sorted") => "write `text.chars().sorted()`".to_owned(),
+            (Ty::Map(_), "sum" | "sorted" | "enumerate") => format!(
+                "`{name}` is a method of lists, such as `keys()`, `values()` and `entries()`"
+            ),
+            _ => format!("`{name}` is a method, and the type of this argument does not have it"),
+        }))
+    }
+
+    fn lowered(&self, mut expr: ast::Expr) -> Option<(BodyId, ExprIdx)> {
+        while let ast::Expr::ParenExpr(paren) = &expr {
+            expr = paren.expr()?;
+        }
+        self.exprs.get(&expr.range()).copied()
+    }
+
+    fn code(&self, (body, expr): (BodyId, ExprIdx)) -> &'a Expr {
+        &self.db.hir.body(body).db[expr]
+    }
+
+    /// `None` where an error or a lack of evidence has left the type open. The latter gives `()`.
+    fn type_of(&self, (body, expr): (BodyId, ExprIdx)) -> Option<&'a Ty> {
+        let ty = self.db.body(body).expr(expr);
+        let is_open = matches!(ty, Ty::Error | Ty::Var(_) | Ty::Param(_)) || ty.is_unit();
+        (!is_open).then_some(ty)
+    }
+
+    /// Whether the expression is a variant that holds nothing, such as `None`.
+    fn is_bare_variant(&self, expr: (BodyId, ExprIdx)) -> bool {
+        matches!(
+            self.code(expr),
+            Expr::VariableRef {
+                def: Value::Variant(_),
+                ..
+            }
+        )
+    }
+
+    fn instead_of_joining(&self, word: &str, operand: &Ty) -> String {
+        let advice = match word {
+            "or" if self.is_option(operand) => "for a default, write `unwrap_or(…)`",
+            "or" => "between `Bool`s, write `||`",
+            _ => "between `Bool`s, write `&&`",
+        };
+        format!("{advice}; {}", self.test_of(operand, true))
+    }
+
+    /// How to ask of a value what other languages mean by its being true, or false.
+    fn test_of(&self, ty: &Ty, is_true: bool) -> &'static str {
+        match (ty, is_true) {
+            (Ty::Int | Ty::Float, true) => "to test a number, write `!= 0`",
+            (Ty::Int | Ty::Float, false) => "to test for zero, write `== 0`",
+            (Ty::String | Ty::List(_) | Ty::Map(_) | Ty::Set(_), _) => "test it with `is_empty()`",
+            (_, true) if self.is_option(ty) => "test it with `is_some()`",
+            (_, false) if self.is_option(ty) => "test it with `is_none()`",
+            _ => "only a `Bool` is true or false",
+        }
+    }
+
+    fn is_option(&self, ty: &Ty) -> bool {
+        matches!(ty, Ty::Adt(adt, _) if *adt == self.db.lang().option)
+    }
+}

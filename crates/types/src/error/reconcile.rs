@@ -1,0 +1,32 @@
+//! Joining what the stages have said of one program, where one knows better than another.
+
+use diagnostics::Diagnostic;
+use hir::ModuleId;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::assumptions::TypedFile;
+use crate::Db;
+
+/// Puts the diagnostics of all stages in source order, and withdraws the fixes that the types or
+/// another diagnostic speak against. Whatever offers fixes must call this first.
+pub fn reconcile(db: Db<'_>, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    diagnostics.sort_by_key(|it| (it.primary.span.file, it.primary.span.range.start()));
+    let errors = diagnostics.iter().filter(|it| it.is_error());
+    let causes = errors.flat_map(|error| &error.secondary);
+    let causes: FxHashSet<_> = causes.map(|label| label.span).collect();
+
+    let mut files = FxHashMap::default();
+    let judge = |diagnostic: Diagnostic| {
+        let span = diagnostic.primary.span;
+        if let Some(assumption) = diagnostic.assumption() {
+            let file = files.entry(span.file);
+            let file = file.or_insert_with(|| TypedFile::new(db, ModuleId::of_file(span.file)));
+            return file.judge(diagnostic, assumption);
+        }
+        // A warning about a place that an error points at is its symptom. A variable is unused
+        // because another module may not reach it, and to rename it would break that module's fix.
+        let is_symptom = !diagnostic.is_error() && causes.contains(&span);
+        diagnostic.keep_fix_if(!is_symptom)
+    };
+    diagnostics.into_iter().map(judge).collect()
+}
