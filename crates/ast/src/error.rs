@@ -1,6 +1,6 @@
 //! What can be wrong with a literal, and the words for it.
 
-use diagnostics::{Code, Diagnostic, Span};
+use diagnostics::{Assumption, Code, Diagnostic, Span};
 use syntax::{TextRange, TextSize};
 
 pub(crate) type Errors = Vec<(TextRange, LiteralError)>;
@@ -14,6 +14,8 @@ pub(crate) enum LiteralError {
     },
     NumberSuffix {
         plain: String,
+        /// Whether the suffix names integers of another range than `Int`'s.
+        has_other_width: bool,
     },
     UnknownEscape {
         letter: Option<char>,
@@ -66,9 +68,13 @@ impl LiteralError {
                 Code::Error(121),
                 &format!("`{digit}` is not a digit in base {radix}"),
             ),
-            Self::NumberSuffix { plain } => error(Code::Error(121), "a number takes no suffix")
+            Self::NumberSuffix {
+                plain,
+                has_other_width,
+            } => error(Code::Error(121), "a number takes no suffix")
                 .with_label("the only number types are `Int` and `Float`")
-                .with_fix(format!("write `{plain}`"), span, plain),
+                .with_fix(format!("write `{plain}`"), span, plain)
+                .assuming(has_other_width.then_some(Assumption::WidthIsUnused)),
             Self::UnknownEscape { letter, meaning } => unknown_escape(letter, meaning, span),
             Self::BadUnicodeEscape => error(Code::Error(122), "this escape names no character")
                 .with_help(r"write a code point in up to six hexadecimal digits: `\u{1F600}`"),

@@ -136,12 +136,13 @@ fn bad_number(text: &str, digit: Option<char>, radix: u32) -> LiteralError {
             true => is_float,
             false => parse_int(number).is_ok(),
         };
-        is_valid.then_some(plain)
+        let has_other_width = suffix.starts_with(['i', 'u']) && !matches!(suffix, "i64" | "isize");
+        is_valid.then_some(LiteralError::NumberSuffix {
+            plain,
+            has_other_width,
+        })
     });
-    match without_suffix {
-        Some(plain) => LiteralError::NumberSuffix { plain },
-        None => LiteralError::BadDigit { digit, radix },
-    }
+    without_suffix.unwrap_or(LiteralError::BadDigit { digit, radix })
 }
 
 fn string(token: &str, start: TextSize, errors: &mut Errors) -> String {

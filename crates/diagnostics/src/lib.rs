@@ -83,8 +83,8 @@ struct FixBasis {
     assumption: Option<Assumption>,
 }
 
-/// What a fix that is made before type checking takes for granted about the operands at the blamed
-/// place. The type checker withdraws the fix if it is not so.
+/// What a fix that is made before type checking takes for granted about the types. Once they
+/// are known, the fix is withdrawn unless that is so.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Assumption {
     /// `not x`
@@ -99,6 +99,10 @@ pub enum Assumption {
     DividesInts,
     /// `len(x)`
     ArgumentHasMethod,
+    /// `x += y` on a variable that is not `mut`, which in Python extends a list in place.
+    RebindsVariable,
+    /// `u32` or `1u8`, which an `Int` can stand for only if no code counts on the width.
+    WidthIsUnused,
 }
 
 /// Replaces the text of a span.
@@ -178,7 +182,7 @@ impl Diagnostic {
         self
     }
 
-    /// Makes the fix depend on the types at the blamed place.
+    /// Makes the fix depend on the types.
     pub fn assuming(mut self, assumption: impl Into<Option<Assumption>>) -> Self {
         if let Some(basis) = &mut self.fix_basis {
             basis.assumption = assumption.into();

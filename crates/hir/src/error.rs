@@ -91,6 +91,8 @@ pub(crate) enum Error {
         bound: Span,
         /// Whether the assignment seems meant to change what the variable was given.
         is_copy: bool,
+        /// Whether it starts as a list literal, and so is not another name for someone's list.
+        owns_list: bool,
         make_mutable: Option<Vec<Edit>>,
     },
     NotAPlace {
@@ -272,14 +274,14 @@ impl Program {
         let (start, end) = (span.range.start().into(), span.range.end().into());
         let reach = |bytes: &mut dyn Iterator<Item = &u8>| {
             let on_line = bytes.take_while(|it| !b"\r\n".contains(it));
-            TextSize::new(on_line.take(DOUBT_REACH).count() as u32 + 1)
+            TextSize::new(on_line.take(DOUBT_REACH).count() as u32)
         };
         let before = reach(&mut text[..start].iter().rev());
         let range = TextRange::new(
-            span.range.start().checked_sub(before).unwrap_or_default(),
+            span.range.start() - before,
             span.range.end() + reach(&mut text[end..].iter()),
         );
-        self.holds_syntax_error(Span { range, ..span })
+        self.misreadings(Span { range, ..span }).next().is_some()
     }
 }
 
@@ -403,6 +405,7 @@ impl Error {
             name,
             bound,
             is_copy,
+            owns_list: variables::starts_as_list_literal(&root, bound.range),
             make_mutable: variables::make_mutable(&root, bound).filter(|_| can_edit),
         }
     }

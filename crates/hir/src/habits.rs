@@ -26,6 +26,12 @@ pub(crate) fn opens_hashed_raw_string(name: &SyntaxToken) -> bool {
     matches!(name.text(), "r" | "br" | "fr" | "rf") && name.next_token().is_some_and(is_string)
 }
 
+/// Whether this is one of Rust's integer types that does not have the range of an `Int`.
+pub(crate) fn has_other_width(name: &str) -> bool {
+    let bits = name.strip_prefix(['i', 'u']);
+    matches!(bits, Some("8" | "16" | "32" | "128")) || matches!(name, "u64" | "usize")
+}
+
 fn replace(text: &str) -> Hint {
     Hint::Replace(text.into())
 }

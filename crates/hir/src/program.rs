@@ -283,6 +283,20 @@ impl Program {
             .is_some_and(|it| start(it) < span.range.end())
     }
 
+    /// The syntax errors that start in a span and leave the tree a guess.
+    ///
+    /// One whose fix rests on an assumption does not: `not x` is in the tree as `!x`. Its fix waits
+    /// for the types, so the fixes that make them known must not wait for it.
+    pub(crate) fn misreadings(&self, span: Span) -> impl Iterator<Item = &Diagnostic> {
+        let errors = &self.slot(ModuleId::of_file(span.file)).syntax_errors;
+        let start = |error: &Diagnostic| error.primary.span.range.start();
+        let first = errors.partition_point(|it| start(it) < span.range.start());
+        errors[first..]
+            .iter()
+            .take_while(move |it| start(it) <= span.range.end())
+            .filter(|it| it.is_error() && it.assumption().is_none())
+    }
+
     pub fn body(&self, body: BodyId) -> &Body {
         &self.lowered(body).body
     }

@@ -23,6 +23,7 @@ pub(super) const FILES: &[Shape] = &[
     Shape { name: "nested_loops", size: 60, write: nested_loops },
     Shape { name: "data_literal", size: 5000, write: data_literal },
     Shape { name: "literal_of_calls", size: 5000, write: literal_of_calls },
+    Shape { name: "unused_variables", size: 1200, write: unused_variables },
 ];
 
 /// It is piped to the REPL, and has errors.
@@ -116,6 +117,14 @@ fn row(id: Int, name: String) -> Row { Row { id, name, parts: [] } }
     Script {
         text: format!("{items}let rows = [\n{rows}]\nprint(rows.len())\n"),
         output: size.to_string(),
+    }
+}
+
+fn unused_variables(size: usize) -> Script {
+    let variables = repeat("let vTHIS = 1\n", size);
+    Script {
+        text: format!("fn f() {{\n{variables}}}\nf()\n"),
+        output: String::new(),
     }
 }
 

@@ -4,7 +4,7 @@
 //! well, and how the guess must be written where the name stands.
 
 use ast::Position;
-use diagnostics::is_misspelling;
+use diagnostics::{Span, is_misspelling};
 use smol_str::SmolStr;
 use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
 use text_size::{TextRange, TextSize};
@@ -88,7 +88,12 @@ impl UnknownName<'_> {
         let mut rivals = declared.map(|(name, _)| name).chain(self.locals);
         // A syntax error may have swallowed the declaration of the name itself.
         let env = self.resolver.env;
-        !env.program.has_syntax_errors(env.module)
+        let file = env.module.file();
+        let whole = Span::new(
+            file,
+            TextRange::up_to(TextSize::of(env.program.file_text(file))),
+        );
+        env.program.misreadings(whole).next().is_none()
             && is_misspelling(name, similar)
             && !rivals.any(|it| it != similar && is_misspelling(name, it))
     }
@@ -185,9 +190,32 @@ fn declares_for_all_uses(name: &SyntaxToken) -> bool {
     let uses: Vec<_> = names
         .filter(|it| it.text() == name.text() && it != name)
         .collect();
+    if is_assigned_above_and_in_function(name) {
+        return false;
+    }
     let scope = assignment.range().end()..block.text_range().end();
     // A function that only assigns most likely means a variable outside itself.
     assignment.position() == Position::Statement
         && (!uses.is_empty() || body.kind() == SyntaxKind::Root)
         && (uses.iter()).all(|it| scope.contains(&it.text_range().start()))
+}
+
+/// Whether the script assigns to the name, and then a function does. In Python those are two
+/// variables, and in JavaScript and Lua they are one.
+fn is_assigned_above_and_in_function(name: &SyntaxToken) -> bool {
+    let Some(root) = name.parent_ancestors().last() else {
+        return false;
+    };
+    let assigns_name = |it: &ast::AssignExpr| {
+        matches!(it.place(), Some(ast::Expr::VariableRef(place))
+            if place.name().is_some_and(|it| it.text() == name.text()))
+    };
+    let is_in_function = |it: ast::AssignExpr| {
+        let mut around = it.syntax().ancestors();
+        around.any(|it| it.kind() == SyntaxKind::FnDef)
+    };
+    let assignments = root.descendants().filter_map(ast::AssignExpr::cast);
+    let places = assignments.filter(assigns_name).map(is_in_function);
+    let mut from_script_on = places.skip_while(|&in_function| in_function);
+    from_script_on.any(|in_function| in_function)
 }

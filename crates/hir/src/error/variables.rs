@@ -66,6 +66,11 @@ pub(super) fn is_meant_for_source(
     })
 }
 
+pub(super) fn starts_as_list_literal(root: &SyntaxNode, bound: TextRange) -> bool {
+    let def = name_at(root, bound).and_then(|it| ast::VariableDef::cast(it.parent()?));
+    matches!(def.and_then(|it| it.value()), Some(ast::Expr::ListExpr(_)))
+}
+
 fn may_repeat(kind: SyntaxKind) -> bool {
     use SyntaxKind::*;
     matches!(kind, WhileExpr | ForExpr | LoopExpr | ClosureExpr)

@@ -5,6 +5,7 @@ use text_size::TextRange;
 
 use super::{Error, Hint, Similar};
 use crate::Shape;
+use crate::habits::has_other_width;
 use crate::suggest::{self, Expected};
 
 impl Error {
@@ -27,9 +28,9 @@ impl Error {
                     .with_label("not found in this scope");
                 match hint {
                     None => error,
-                    Some(Hint::Edit { title, range, text }) => {
-                        error.with_fix(title, here(range), text)
-                    }
+                    Some(Hint::Edit { title, range, text }) => error
+                        .with_fix(title, here(range), text)
+                        .assuming(has_other_width(&name).then_some(Assumption::WidthIsUnused)),
                     Some(Hint::Method { range, text }) => error
                         .with_fix(
                             format!("`{name}` is a method: write `{text}`"),
@@ -180,6 +181,7 @@ impl Error {
                 name,
                 bound,
                 is_copy,
+                owns_list,
                 make_mutable,
             } => {
                 let error = new(
@@ -188,7 +190,9 @@ impl Error {
                 )
                 .with_secondary(bound, "bound here");
                 match make_mutable {
-                    Some(edits) => error.with_edits(format!("declare it as `mut {name}`"), edits),
+                    Some(edits) => error
+                        .with_edits(format!("declare it as `mut {name}`"), edits)
+                        .assuming((!owns_list).then_some(Assumption::RebindsVariable)),
                     None if is_copy => error.with_help(
                         "`mut` would change only this name: assign to a field or an index, or return the new value",
                     ),

@@ -33,7 +33,9 @@ impl Context<'_> {
         if !is_searched && !token.text().contains(&format!("\\u{{{name}")) {
             let error = Error::ForgottenF {
                 name: name.into(),
-                is_sure: self.has_only_holes(&token) && !self.is_template(name, &token),
+                is_sure: is_finished_text(literal)
+                    && self.has_only_holes(&token)
+                    && !self.is_template(name, &token),
             };
             self.report(token.text_range(), error);
         }
@@ -113,4 +115,24 @@ fn octal_escape(mut text: &str) -> Option<&str> {
         }
         text = rest.strip_prefix('\\').unwrap_or(rest);
     }
+}
+
+/// Whether a string is shown or returned as it is. Elsewhere it may be a pattern for other code to
+/// read, as a route or a regular expression is.
+fn is_finished_text(literal: &ast::Literal) -> bool {
+    use SyntaxKind::{ArgList, Block, FnDef, InfixExpr, ParenExpr, ReturnExpr};
+    let mut around = literal.syntax().ancestors().skip(1);
+    let user = around.find(|it| !matches!(it.kind(), ParenExpr | InfixExpr));
+    user.is_some_and(|user| match user.kind() {
+        ReturnExpr => true,
+        Block => user.parent().is_some_and(|it| it.kind() == FnDef),
+        ArgList => {
+            let callee = user.first_token().and_then(|it| it.prev_token());
+            let shows = [
+                "print", "eprint", "write", "panic", "expect", "Err", "ok_or",
+            ];
+            callee.is_some_and(|it| shows.contains(&it.text()))
+        }
+        _ => false,
+    })
 }

@@ -74,6 +74,12 @@ pub(super) fn about(
         Mistake::ForeignComment { .. } => may_divide(root, &token?).then_some(Doubt::Rather(
             "for a comment, write `#`; to divide, write `/`, which rounds `Int`s towards zero",
         )),
+        Mistake::Habit(Habit::Spelling { wrong, .. }) if &**wrong == "static" => {
+            let is_local = token?.parent_ancestors().any(|it| it.kind() == Block);
+            is_local.then_some(Doubt::Rather(
+                "to keep its value between calls, declare it with `let mut` at the top level",
+            ))
+        }
         Mistake::Habit(Habit::Increment { .. }) => {
             let step = token?.parent()?;
             let is_place = matches!(

@@ -4,7 +4,7 @@
 //! `Int`. Where the types speak against such a fix, help takes its place.
 
 use diagnostics::{Assumption, Diagnostic, TextRange};
-use hir::{BodyId, Expr, ExprIdx, ModuleId, Value};
+use hir::{BinaryOp, BodyId, Expr, ExprIdx, ModuleId, UnaryOp, Value};
 use rustc_hash::FxHashMap;
 use syntax::{SyntaxNode, SyntaxToken};
 
@@ -17,6 +17,7 @@ pub(super) struct TypedFile<'a> {
     db: Db<'a>,
     root: SyntaxNode,
     exprs: FxHashMap<TextRange, (BodyId, ExprIdx)>,
+    uses_width: bool,
 }
 
 enum Verdict {
@@ -29,16 +30,22 @@ enum Verdict {
 
 impl<'a> TypedFile<'a> {
     pub(super) fn new(db: Db<'a>, module: ModuleId) -> Self {
-        let mut exprs = FxHashMap::default();
+        let (mut exprs, mut uses_width) = (FxHashMap::default(), false);
         for body in db.hir.bodies(module) {
             let (code, source_map) = (&db.hir.body(body).db, db.hir.source_map(body));
             // What is generated around an expression has its range too, and comes after it.
             for (expr, _) in code.exprs.iter() {
                 exprs.entry(source_map.expr(expr)).or_insert((body, expr));
+                uses_width |= depends_on_width(db, body, expr);
             }
         }
         let root = db.hir.syntax(module);
-        Self { db, root, exprs }
+        Self {
+            db,
+            root,
+            exprs,
+            uses_width,
+        }
     }
 
     /// Withdraws the fix, unless the assumption holds at the blamed place.
@@ -93,6 +100,16 @@ impl<'a> TypedFile<'a> {
                 ),
             },
             Assumption::ArgumentHasMethod => self.verdict_on_method(&token)?,
+            Assumption::RebindsVariable => match self.is_list_before_plus_equals(&token) {
+                Some(true) => fails(
+                    "`extend` adds to the list itself; `+=` makes a new one, and needs a `mut` variable",
+                ),
+                _ => Verdict::Holds,
+            },
+            Assumption::WidthIsUnused if self.uses_width => fails(
+                "an `Int` has 64 bits and a sign: where a result should wrap, mask it, as with `& 0xff`",
+            ),
+            Assumption::WidthIsUnused => Verdict::Holds,
         })
     }
 
@@ -131,6 +148,12 @@ impl<'a> TypedFile<'a> {
         }))
     }
 
+    fn is_list_before_plus_equals(&self, name: &SyntaxToken) -> Option<bool> {
+        let assignment = name.parent_ancestors().find_map(ast::AssignExpr::cast)?;
+        let ty = self.type_of(self.lowered(assignment.place()?)?)?;
+        Some(assignment.compound_op().is_some() && matches!(ty, Ty::List(_)))
+    }
+
     fn lowered(&self, mut expr: ast::Expr) -> Option<(BodyId, ExprIdx)> {
         while let ast::Expr::ParenExpr(paren) = &expr {
             expr = paren.expr()?;
@@ -143,9 +166,18 @@ impl<'a> TypedFile<'a> {
     }
 
     /// `None` where an error or a lack of evidence has left the type open. The latter gives `()`.
-    fn type_of(&self, (body, expr): (BodyId, ExprIdx)) -> Option<&'a Ty> {
+    fn type_of(&self, (body, mut expr): (BodyId, ExprIdx)) -> Option<&'a Ty> {
+        // As part of something broken, a block or a choice has no type, though its branches do.
+        while *self.db.body(body).expr(expr) == Ty::Error {
+            expr = match self.code((body, expr)) {
+                Expr::Block { tail, .. } => (*tail)?,
+                Expr::If { then, .. } => *then,
+                Expr::Match { arms, .. } => arms.first()?.body,
+                _ => return None,
+            };
+        }
         let ty = self.db.body(body).expr(expr);
-        let is_open = matches!(ty, Ty::Error | Ty::Var(_) | Ty::Param(_)) || ty.is_unit();
+        let is_open = matches!(ty, Ty::Var(_) | Ty::Param(_)) || ty.is_unit();
         (!is_open).then_some(ty)
     }
 
@@ -183,5 +215,39 @@ impl<'a> TypedFile<'a> {
 
     fn is_option(&self, ty: &Ty) -> bool {
         matches!(ty, Ty::Adt(adt, _) if *adt == self.db.lang().option)
+    }
+}
+
+/// Whether an operation may give another result for integers of another width.
+fn depends_on_width(db: Db<'_>, body: BodyId, expr: ExprIdx) -> bool {
+    let code = &db.hir.body(body).db;
+    match &code[expr] {
+        Expr::MethodCall { name, .. } => {
+            let prefixes = ["wrapping_", "checked_", "leading_zeros"];
+            prefixes.iter().any(|it| name.starts_with(it))
+        }
+        // `1 << n` picks a bit, and any other shift may be meant to drop some.
+        Expr::Binary {
+            op: BinaryOp::Shl,
+            lhs,
+            ..
+        } => !matches!(code[*lhs], Expr::Literal(_) | Expr::Missing),
+        Expr::Assign { op, .. } => *op == Some(BinaryOp::Shl),
+        // A variable of an unknown type, and a number with a suffix, have no type yet.
+        Expr::Unary {
+            op: UnaryOp::Not,
+            expr,
+        } => match db.body(body).expr(*expr) {
+            Ty::Error => matches!(
+                code[*expr],
+                Expr::Missing
+                    | Expr::VariableRef {
+                        def: Value::Local(_) | Value::Global(_),
+                        ..
+                    }
+            ),
+            ty => *ty == Ty::Int,
+        },
+        _ => false,
     }
 }

@@ -5,8 +5,10 @@ use diagnostics::{Code, Diagnostic};
 use hir::{AdtKind, Definition, FunctionId, Owner};
 
 use super::habits;
+use super::methods::STRING_UNITS;
 use super::wording::{Writer, closest, listed};
 use crate::display::definition;
+use crate::lints::changes_receiver;
 use crate::{Member, MemberKind, Ty};
 
 impl Writer<'_> {
@@ -32,17 +34,23 @@ impl Writer<'_> {
             None => self.synonym(base, &members, name, &[]),
         };
         let of_kind = members.iter().filter(|it| it.kind == MemberKind::Field);
-        if let Some(method) = method {
+        if method.is_some_and(|it| self.mixes_units(it)) {
+            diagnostic.with_help(STRING_UNITS)
+        } else if let Some(method) = method {
             let call = format!("{method}()");
             // `xs.length = 0` is meant to empty the list.
             let is_read = self.position().is_some_and(|it| it != Position::Assigned);
+            // `handlers.push(counter.step)` is meant to call it later.
+            let has_effect = (self.method_taking(base, &members, method, &[]))
+                .is_some_and(|it| changes_receiver(self.db, it));
+            let may_be_callback = has_effect && self.position() != Some(Position::Statement);
             diagnostic
                 .with_fix(
                     format!("call the method: `{call}`"),
                     self.span(self.place),
                     call,
                 )
-                .keep_fix_if(is_read)
+                .keep_fix_if(is_read && !may_be_callback)
         } else if find(&members, name).is_some() {
             diagnostic.with_help(format!(
                 "`{name}` is a method: call it with its arguments, or write a closure that does"

@@ -12,7 +12,12 @@ use super::members::{find, names};
 use super::wording::Writer;
 use super::{Place, habits};
 use crate::lints::changes_receiver;
-use crate::{Db, Member, MemberKind, Ty};
+use crate::{Db, Member, MemberKind, Resolution, Ty};
+
+const COUNT_CHARS: &str = "chars().len";
+
+pub(super) const STRING_UNITS: &str =
+    "`len()` counts bytes, as the positions of a slice do, and `chars().len()` characters";
 
 /// A call of a method that does not exist.
 struct Call<'a> {
@@ -71,6 +76,9 @@ impl Writer<'_> {
         } = call;
         let place = self.span(self.place);
         if let Some(ours) = self.synonym(receiver, &call.members, name, args) {
+            if self.mixes_units(ours) {
+                return diagnostic.with_help(STRING_UNITS);
+            }
             let is_library = matches!(receiver, Ty::Adt(adt, _) if self.db.is_library(adt.module))
                 || !matches!(receiver, Ty::Adt(..) | Ty::Param(_) | Ty::Dyn(_));
             return diagnostic
@@ -83,6 +91,11 @@ impl Writer<'_> {
         if args.is_empty() {
             match name {
                 "clone" | "to_owned" | "to_vec" => return self.copying(diagnostic, call),
+                "collect" if self.collects_existing_list(call) => {
+                    return diagnostic
+                        .with_fix("for a list of its own, write `copy`", place, "copy")
+                        .keep_fix_if(self.why_needless(call).is_some_and(|(_, is_sure)| is_sure));
+                }
                 "iter" | "into_iter" => return self.walking(diagnostic, call),
                 _ if let Some((why, is_sure)) = self.why_needless(call) => {
                     return self.remove_call(diagnostic, call, why).keep_fix_if(is_sure);
@@ -119,7 +132,7 @@ impl Writer<'_> {
         let mut synonyms = habits::synonyms(receiver, name).into_iter();
         match synonyms.find(|it| self.method_taking(receiver, members, it, args).is_some())? {
             // Elsewhere the length of a string counts characters, and `len` counts bytes.
-            "len" if *receiver == Ty::String => Some("chars().len"),
+            "len" if *receiver == Ty::String => Some(COUNT_CHARS),
             ours => Some(ours),
         }
     }
@@ -175,6 +188,24 @@ impl Writer<'_> {
             (_, None) => diagnostic,
         };
         diagnostic.keep_fix_if(is_walked_once)
+    }
+
+    /// Whether the receiver is a list that something else may hold, as in `xs.iter().collect()`.
+    fn collects_existing_list(&self, call: &Call<'_>) -> bool {
+        let Expr::MethodCall { receiver, .. } = self.code()[call.expr] else {
+            return false;
+        };
+        // The library's methods that are declared to return a list make a new one.
+        let is_new = matches!(self.types().resolution(receiver), Some(Resolution::Function(it))
+            if self.db.is_library(it.function.module)
+                && matches!(self.db.signature(it.function).result(), Ty::List(_)));
+        matches!(call.receiver, Ty::List(_)) && !is_new
+    }
+
+    /// Whether a synonym counts characters in a body that slices strings, which goes by bytes.
+    pub(super) fn mixes_units(&self, synonym: &str) -> bool {
+        let slices_string = |expr: &Expr| matches!(*expr, Expr::Index { base, .. } if *self.types().expr(base) == Ty::String);
+        synonym == COUNT_CHARS && self.code().exprs.values().any(slices_string)
     }
 
     /// Why a call with no arguments can go, and whether the program then surely means the same.

@@ -6,6 +6,7 @@ mod habits;
 mod members;
 mod methods;
 mod mismatch;
+mod quotients;
 mod reconcile;
 mod repairs;
 mod traits;

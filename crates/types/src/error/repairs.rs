@@ -8,6 +8,7 @@ use ast::Position;
 use diagnostics::Diagnostic;
 use hir::{BinaryOp, Definition, Expr, ExprIdx, Literal, UnaryOp};
 
+use super::quotients::is_quotient;
 use super::wording::Writer;
 use super::{Cause, Place};
 use crate::Ty;
@@ -47,8 +48,10 @@ impl Writer<'_> {
             }
             (Ty::String, Ty::Int | Ty::Float | Ty::Char | Ty::Bool, _) => {
                 let is_text = *found == Ty::Char && is_comparison;
+                // Other languages return these to say that there is no text.
+                let is_failure = matches!(cause, Cause::Result(_)) && matches!(text, "false" | "-1");
                 self.rewrite(diagnostic, expr, appended(".to_string()"), "add `.to_string()`")
-                    .keep_fix_if(is_declared || is_text || self.joins_text(cause, found))
+                    .keep_fix_if(is_declared && !is_failure || is_text || self.joins_text(cause, found))
             }
             (Ty::List(element), Ty::Range | Ty::Set(_), _) => {
                 let fits = found.args().first().unwrap_or(&Ty::Int).same_head(&element[0]);
@@ -90,7 +93,7 @@ impl Writer<'_> {
         if self.literal(expr).is_some() && is_decimal {
             return self.rewrite(diagnostic, expr, Some(format!("{text}.0")), "add `.0`");
         }
-        if self.divides(expr) {
+        if self.suggests && is_quotient(self.db, self.body, expr) {
             return diagnostic.with_help(
                 "`/` on `Int`s drops the remainder: to keep it, convert each side with `as Float`",
             );
@@ -109,10 +112,11 @@ impl Writer<'_> {
         let text = self.text(Place::Expr(expr));
         let (wrapper, is_surely_success) = match expected.args() {
             [value, error] => ("Ok", value != error),
-            // Other languages say `None` with this number.
-            _ => ("Some", text != "-1"),
+            _ => ("Some", true),
         };
-        let is_sure = is_surely_success && self.suggests && self.is_built_in(wrapper);
+        // Other languages say "none" or "failed" with this number.
+        let is_sure =
+            is_surely_success && text != "-1" && self.suggests && self.is_built_in(wrapper);
         let title = format!("wrap it in `{wrapper}(…)`");
         self.rewrite(diagnostic, expr, Some(format!("{wrapper}({text})")), &title)
             .keep_fix_if(is_sure)
@@ -156,22 +160,6 @@ impl Writer<'_> {
             Expr::Literal(literal) => Some(literal),
             _ => None,
         }
-    }
-
-    /// Whether a piece of arithmetic holds a `/`, whose remainder a conversion would not bring back.
-    fn divides(&self, expr: ExprIdx) -> bool {
-        let mut pending = vec![expr];
-        while let Some(expr) = pending.pop() {
-            match self.code()[expr] {
-                Expr::Binary {
-                    op: BinaryOp::Div, ..
-                } => return true,
-                Expr::Binary { lhs, rhs, .. } => pending.extend([lhs, rhs]),
-                Expr::Unary { expr, .. } => pending.push(expr),
-                _ => {}
-            }
-        }
-        false
     }
 
     /// Whether the expected type is written down or built in, and not taken from another value.

@@ -55,6 +55,7 @@ impl Writer<'_> {
                 }
             )
         };
+        let is_meant_for_effect = !self.may_lack_return(expr);
         match &self.code()[expr] {
             Expr::Binary {
                 op: BinaryOp::Eq, ..
@@ -67,13 +68,13 @@ impl Writer<'_> {
                 ..
             } => diagnostic
                 .with_fix("to assign, write `=`", focus, "=")
-                .keep_fix_if(self.can_be_assigned(*lhs)),
+                .keep_fix_if(is_meant_for_effect && self.can_be_assigned(*lhs)),
             Expr::MethodCall { name, receiver, .. } if name == "sorted" => diagnostic
                 .with_fix("to sort in place, write `sort`", focus, "sort")
-                .keep_fix_if(self.is_stored(*receiver)),
+                .keep_fix_if(is_meant_for_effect && self.is_stored(*receiver)),
             Expr::MethodCall { name, receiver, .. } if name == "rev" => diagnostic
                 .with_fix("to reverse in place, write `reverse`", focus, "reverse")
-                .keep_fix_if(self.is_stored(*receiver)),
+                .keep_fix_if(is_meant_for_effect && self.is_stored(*receiver)),
             Expr::MethodCall { name, .. } => {
                 diagnostic.with_help(format!("`{name}` returns a new value and changes nothing"))
             }
@@ -90,6 +91,15 @@ impl Writer<'_> {
             } => diagnostic.with_help("to continue the line above, indent this one further"),
             _ => diagnostic.with_help("use it, `print` it or `return` it"),
         }
+    }
+
+    /// Whether a dropped value ends its block and has the type that the function returns.
+    fn may_lack_return(&self, expr: ExprIdx) -> bool {
+        let BodyId::Function(function) = self.body else {
+            return false;
+        };
+        let is_last = (self.syntax(expr)).is_none_or(|it| it.syntax().next_sibling().is_none());
+        is_last && self.db.signature(function).result() == self.types().expr(expr)
     }
 
     /// Whether the value is read from somewhere, and not made for the occasion.

@@ -1,0 +1,108 @@
+//! Whether an `Int` comes from a division.
+//!
+//! Where a `Float` is wanted, `total / count` was most likely meant to keep its remainder, as it does
+//! in Python, JavaScript and Lua. Converting the result would hide that, even in a later statement.
+
+use hir::{BinaryOp, BodyId, Expr, ExprIdx, Pat, Stmt, Value, Variable};
+use rustc_hash::FxHashSet;
+
+use crate::{Db, Ty};
+
+/// Each search for the values of a variable or the results of a function reads a whole body.
+const MAX_SEARCHES: usize = 16;
+
+/// Follows the value back through arithmetic, variables and functions whose result is inferred.
+pub(super) fn is_quotient(db: Db<'_>, body: BodyId, expr: ExprIdx) -> bool {
+    let (mut pending, mut seen) = (vec![(body, expr)], FxHashSet::default());
+    let mut searches = 0..MAX_SEARCHES;
+    while let Some((body, expr)) = pending.pop() {
+        if !seen.insert((body, expr)) {
+            continue;
+        }
+        let code = &db.hir.body(body).db;
+        let is_int = *db.body(body).expr(expr) == Ty::Int;
+        match &code[expr] {
+            Expr::Assign {
+                op: Some(BinaryOp::Div),
+                ..
+            } => return true,
+            Expr::Assign { value, .. }
+            | Expr::Block {
+                tail: Some(value), ..
+            } => {
+                pending.push((body, *value));
+            }
+            Expr::If { .. } | Expr::Match { .. } => {
+                code[expr].walk_children(|part| pending.push((body, part)));
+            }
+            _ if !is_int => {}
+            Expr::Binary {
+                op: BinaryOp::Div, ..
+            } => return true,
+            Expr::Binary { .. } | Expr::Unary { .. } | Expr::MethodCall { .. } => {
+                code[expr].walk_children(|part| pending.push((body, part)));
+            }
+            Expr::VariableRef { def, .. } if searches.next().is_some() => {
+                pending.extend(values_of(db, body, *def));
+            }
+            Expr::Call { callee, .. }
+                if let Expr::VariableRef {
+                    def: Value::Function(function),
+                    ..
+                } = code[*callee]
+                    && db.hir[function].ret.is_none()
+                    && searches.next().is_some() =>
+            {
+                pending.extend(results_of(db, BodyId::Function(function)));
+            }
+            _ => {}
+        }
+    }
+    false
+}
+
+/// The initial value of a variable, and the assignments to it in the same body.
+fn values_of(db: Db<'_>, user: BodyId, def: Value) -> Vec<(BodyId, ExprIdx)> {
+    let (body, variable) = match def {
+        Value::Local(local) => (user, Variable::Local(local)),
+        Value::Global(global) => (BodyId::Script(global.module), Variable::Global(global)),
+        _ => return Vec::new(),
+    };
+    let code = &db.hir.body(body).db;
+    let mut values = Vec::new();
+    for (expr, node) in code.exprs.iter() {
+        match node {
+            Expr::Block { stmts, .. } => {
+                for stmt in stmts {
+                    if let Stmt::VariableDef {
+                        pat,
+                        ty: None,
+                        value,
+                    } = stmt
+                        && code[*pat] == Pat::Bind(variable)
+                    {
+                        values.push((body, *value));
+                    }
+                }
+            }
+            Expr::Assign { place, .. } if matches!(code[*place], Expr::VariableRef { def: it, .. } if it == def) =>
+            {
+                values.push((body, expr));
+            }
+            _ => {}
+        }
+    }
+    values
+}
+
+fn results_of(db: Db<'_>, function: BodyId) -> Vec<(BodyId, ExprIdx)> {
+    let body = db.hir.body(function);
+    let returned = body.db.exprs.values().filter_map(|it| match it {
+        Expr::Return(value) => *value,
+        _ => None,
+    });
+    returned
+        .chain([body.root])
+        .map(|it| (function, it))
+        .collect()
+}
