@@ -99,17 +99,19 @@ fn a_long_session_still_suggests_old_names() {
     for index in 0..300 {
         repl.add(&format!("let filler{index} = 0"));
     }
-    let mut suggestion = |name| {
+    let mut diagnose = |name| {
         let checkpoint = repl.0.checkpoint();
         let added = repl.0.add_input(source("input", name), &mut repl.1);
         repl.0.rollback(checkpoint);
-        let fix = added.diagnostics[0].fix.as_ref();
-        fix.map(|fix| fix.edits[0].text.clone()).unwrap_or_default()
+        added.diagnostics[0].clone()
     };
+    let help = diagnose("fyllar299").help;
+    assert_eq!(help, ["did you mean `filler299`?"]);
+
+    let mut suggestion = |name| diagnose(name).fix.unwrap().edits[0].text.clone();
     for typo in ["countr", "counnter", "coumter", "cuonter", "counter_"] {
         assert_eq!(suggestion(typo), "counter");
     }
     assert_eq!(suggestion("gröeß"), "größe");
     assert_eq!(suggestion("Red"), "Colour::Red");
-    assert_eq!(suggestion("fyllar299"), "filler299");
 }

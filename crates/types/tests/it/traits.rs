@@ -283,7 +283,11 @@ pub trait Egg {}
 impl<T: Hen> Egg for T {}
 ",
         expect![[r#"
-            1: E0205 cannot find module `main`
+            4: E0401 `Int` does not implement `Hen`
+            5: E0401 `Bool` does not implement `Hen`
+            6: E0401 `Char` does not implement `Hen`
+            7: E0401 `T` does not implement `Hen`
+            9: E0401 `Float` does not implement `Hen`
         "#]],
     );
 }
