@@ -9,6 +9,7 @@ mod origins;
 
 use std::collections::BTreeSet;
 
+use diagnostics::Fix;
 use mending::{Files, Order};
 use origins::Origin;
 
@@ -116,6 +117,15 @@ fn every_fix_has_a_program_that_it_mends() {
     }
     let untested: Vec<_> = origins::all().difference(&applied).cloned().collect();
     assert_eq!(untested, [], "these fixes need a program in `fixes/`");
+}
+
+/// The stable crates expose `Fix` through their diagnostics, so it can gain no field.
+#[test]
+fn outside_code_can_build_and_match_a_fix() {
+    let report = Files::new("print(True)").check();
+    let offered = report.diagnostics()[0].fix.clone();
+    let Fix { title, edits } = offered.clone().unwrap();
+    assert_eq!(offered, Some(Fix { title, edits }));
 }
 
 /// Checks that a program does what its comments say, and returns the fixes that it took.

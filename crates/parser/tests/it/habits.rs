@@ -82,7 +82,7 @@ fn keywords() {
               1:1 E0115 there is no `async` statement [the word is reserved for future use]
             int a = 1
               1:1 E0115 a variable is declared with `let`, not `int`
-              fixed: let a = 1
+              fixed: let a: Int = 1
             fn f<F: Fn(Int) -> Int>(g: F) { }
               1:9 E0115 functions and closures have a type, not a trait [write the parameter as `f: fn(A) -> B`]
             for key, value in map { }

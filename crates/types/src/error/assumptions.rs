@@ -74,7 +74,7 @@ impl<'a> TypedFile<'a> {
                 other => fails(self.test_of(other, false)),
             },
             // `&&` and `||` take nothing else, so an operand of unknown type cannot go wrong unseen.
-            Assumption::JoinsBools => match types.iter().find(|ty| ***ty != Ty::Bool) {
+            Assumption::JoinsBools => match types.into_iter().find(|ty| **ty != Ty::Bool) {
                 None => Verdict::Holds,
                 Some(ty) => Verdict::Fails(self.instead_of_joining(token.text(), ty)),
             },

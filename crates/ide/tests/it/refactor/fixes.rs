@@ -79,13 +79,15 @@ fn not_where_the_types_speak_against_it() {
 
 #[test]
 fn not_for_a_warning_that_is_the_symptom_of_an_error() {
+    let check = |main: &str, expect| {
+        let fixture = format!("{main}\n# file: shapes.eld\nlet $0unit = 1");
+        super::check_action("If that is intended", &fixture, expect);
+    };
+    check("use shapes; print(shapes::unit)", expect!["not offered"]);
     check(
-        r"
-use shapes
-print(shapes::unit)
-# file: shapes.eld
-let $0unit = 1
-",
-        expect!["not offered"],
+        "use shapes",
+        expect![[r#"
+        # file: shapes.eld
+        let _unit = 1"#]],
     );
 }
