@@ -1,6 +1,7 @@
 //! What can be wrong with names. `wording` has the words.
 
 mod hints;
+mod mentions;
 mod variables;
 mod wording;
 
@@ -12,6 +13,7 @@ use text_size::{TextRange, TextSize};
 use crate::suggest::{self, Expected};
 use crate::{Definition, ModuleId, Program, Shape, VariantId};
 pub(crate) use hints::UnknownName;
+pub(crate) use mentions::Mentions;
 
 /// How far along its line a syntax error casts doubt on a fix, in bytes.
 const DOUBT_REACH: usize = 200;
@@ -89,6 +91,8 @@ pub(crate) enum Error {
         bound: Span,
         /// Whether the assignment seems meant to change what the variable was given.
         is_copy: bool,
+        /// Whether it starts as a list literal, and so is not another name for someone's list.
+        owns_list: bool,
         make_mutable: Option<Vec<Edit>>,
     },
     NotAPlace {
@@ -219,12 +223,17 @@ pub(crate) enum Error {
     },
 }
 
-/// What to try in place of an unknown name. Only an `Edit` is offered as a fix.
+/// What to try in place of an unknown name. Only an `Edit` or a `Method` is offered as a fix.
 pub(crate) enum Hint {
     Similar(SmolStr),
     Replace(String),
     Edit {
         title: String,
+        range: TextRange,
+        text: String,
+    },
+    /// `text` calls a method on the argument of the call at `range`.
+    Method {
         range: TextRange,
         text: String,
     },
@@ -265,14 +274,14 @@ impl Program {
         let (start, end) = (span.range.start().into(), span.range.end().into());
         let reach = |bytes: &mut dyn Iterator<Item = &u8>| {
             let on_line = bytes.take_while(|it| !b"\r\n".contains(it));
-            TextSize::new(on_line.take(DOUBT_REACH).count() as u32 + 1)
+            TextSize::new(on_line.take(DOUBT_REACH).count() as u32)
         };
         let before = reach(&mut text[..start].iter().rev());
         let range = TextRange::new(
-            span.range.start().checked_sub(before).unwrap_or_default(),
+            span.range.start() - before,
             span.range.end() + reach(&mut text[end..].iter()),
         );
-        self.holds_syntax_error(Span { range, ..span })
+        self.misreadings(Span { range, ..span }).next().is_some()
     }
 }
 
@@ -396,6 +405,7 @@ impl Error {
             name,
             bound,
             is_copy,
+            owns_list: variables::starts_as_list_literal(&root, bound.range),
             make_mutable: variables::make_mutable(&root, bound).filter(|_| can_edit),
         }
     }
@@ -405,11 +415,12 @@ impl Error {
         name: SmolStr,
         range: TextRange,
         is_assigned: bool,
+        mentions: &mut Mentions,
     ) -> Self {
         Self::UnusedVariable {
             name,
             is_assigned,
-            mark_unused: variables::mark_unused(file, range),
+            mark_unused: variables::mark_unused(file, range, mentions),
         }
     }
 }

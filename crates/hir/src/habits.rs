@@ -26,6 +26,12 @@ pub(crate) fn opens_hashed_raw_string(name: &SyntaxToken) -> bool {
     matches!(name.text(), "r" | "br" | "fr" | "rf") && name.next_token().is_some_and(is_string)
 }
 
+/// Whether this is one of Rust's integer types that does not have the range of an `Int`.
+pub(crate) fn has_other_width(name: &str) -> bool {
+    let bits = name.strip_prefix(['i', 'u']);
+    matches!(bits, Some("8" | "16" | "32" | "128")) || matches!(name, "u64" | "usize")
+}
+
 fn replace(text: &str) -> Hint {
     Hint::Replace(text.into())
 }
@@ -80,21 +86,14 @@ fn function(name: &str, call: &ast::CallExpr) -> Option<Hint> {
         ("not", _) => note("write `!(…)`"),
         ("list", _) => note("an empty list is `[]`; a range or a set has `to_list()`"),
         ("round", _) => note("`x.round()` is a whole `Float`, and `f\"{x:.2}\"` has two decimals"),
-        ("len", Some(arg)) if !arg.text().is_ascii() => {
-            note("`text.len()` counts bytes, and `text.chars().len()` characters")
-        }
         (
             "len" | "abs" | "sqrt" | "floor" | "ceil" | "sum" | "sorted" | "enumerate" | "sin"
             | "cos",
             Some(arg),
-        ) => {
-            let text = format!("{}.{name}()", arg.operand_text());
-            Hint::Edit {
-                title: format!("`{name}` is a method: write `{text}`"),
-                range: call.range(),
-                text,
-            }
-        }
+        ) => Hint::Method {
+            range: call.range(),
+            text: format!("{}.{name}()", arg.operand_text()),
+        },
         ("sum" | "sorted" | "enumerate" | "map" | "filter" | "zip" | "any" | "all", _) => {
             Hint::Note(format!("`{name}` is a method of lists: `xs.{name}(…)`"))
         }

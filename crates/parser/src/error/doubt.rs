@@ -74,6 +74,12 @@ pub(super) fn about(
         Mistake::ForeignComment { .. } => may_divide(root, &token?).then_some(Doubt::Rather(
             "for a comment, write `#`; to divide, write `/`, which rounds `Int`s towards zero",
         )),
+        Mistake::Habit(Habit::Spelling { wrong, .. }) if &**wrong == "static" => {
+            let is_local = token?.parent_ancestors().any(|it| it.kind() == Block);
+            is_local.then_some(Doubt::Rather(
+                "to keep its value between calls, declare it with `let mut` at the top level",
+            ))
+        }
         Mistake::Habit(Habit::Increment { .. }) => {
             let step = token?.parent()?;
             let is_place = matches!(
@@ -100,7 +106,7 @@ pub(super) fn about(
             (!is_type).then_some(Doubt::Wrong)
         }
         Mistake::Habit(Habit::BarePoint { .. }) => {
-            // The digits of `pair.0.` and of `1...5` are not those of a `Float`.
+            // The digits of `1...5` are not those of a `Float`.
             let touching = token_at(root, error.range.start().checked_sub(1.into())?)?;
             matches!(touching.kind(), Dot | DotDot).then_some(Doubt::Wrong)
         }

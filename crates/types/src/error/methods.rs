@@ -12,7 +12,12 @@ use super::members::{find, names};
 use super::wording::Writer;
 use super::{Place, habits};
 use crate::lints::changes_receiver;
-use crate::{Member, MemberKind, Ty};
+use crate::{Db, Member, MemberKind, Resolution, Ty};
+
+const COUNT_CHARS: &str = "chars().len";
+
+pub(super) const STRING_UNITS: &str =
+    "`len()` counts bytes, as the positions of a slice do, and `chars().len()` characters";
 
 /// A call of a method that does not exist.
 struct Call<'a> {
@@ -71,6 +76,9 @@ impl Writer<'_> {
         } = call;
         let place = self.span(self.place);
         if let Some(ours) = self.synonym(receiver, &call.members, name, args) {
+            if self.mixes_units(ours) {
+                return diagnostic.with_help(STRING_UNITS);
+            }
             let is_library = matches!(receiver, Ty::Adt(adt, _) if self.db.is_library(adt.module))
                 || !matches!(receiver, Ty::Adt(..) | Ty::Param(_) | Ty::Dyn(_));
             return diagnostic
@@ -83,6 +91,11 @@ impl Writer<'_> {
         if args.is_empty() {
             match name {
                 "clone" | "to_owned" | "to_vec" => return self.copying(diagnostic, call),
+                "collect" if self.collects_existing_list(call) => {
+                    return diagnostic
+                        .with_fix("for a list of its own, write `copy`", place, "copy")
+                        .keep_fix_if(self.why_needless(call).is_some_and(|(_, is_sure)| is_sure));
+                }
                 "iter" | "into_iter" => return self.walking(diagnostic, call),
                 _ if let Some((why, is_sure)) = self.why_needless(call) => {
                     return self.remove_call(diagnostic, call, why).keep_fix_if(is_sure);
@@ -119,7 +132,7 @@ impl Writer<'_> {
         let mut synonyms = habits::synonyms(receiver, name).into_iter();
         match synonyms.find(|it| self.method_taking(receiver, members, it, args).is_some())? {
             // Elsewhere the length of a string counts characters, and `len` counts bytes.
-            "len" if *receiver == Ty::String => Some("chars().len"),
+            "len" if *receiver == Ty::String => Some(COUNT_CHARS),
             ours => Some(ours),
         }
     }
@@ -129,7 +142,7 @@ impl Writer<'_> {
         let receiver = call.receiver;
         match receiver {
             Ty::List(_) | Ty::Map(_) | Ty::Set(_)
-                if receiver.args().iter().any(|it| self.holds_object(it)) =>
+                if receiver.args().iter().any(|it| holds_object(self.db, it)) =>
             {
                 diagnostic
                     .with_help("`copy()` makes a new collection, but its elements stay shared")
@@ -138,7 +151,7 @@ impl Writer<'_> {
                 diagnostic.with_fix("did you mean `copy`?", self.span(self.place), "copy")
             }
             _ if call.name == "to_vec" => diagnostic,
-            _ if self.holds_object(receiver) => diagnostic.with_help(
+            _ if holds_object(self.db, receiver) => diagnostic.with_help(
                 "structs and collections are shared: for a copy, build a new value from the parts",
             ),
             _ => self.remove_call(
@@ -177,6 +190,24 @@ impl Writer<'_> {
         diagnostic.keep_fix_if(is_walked_once)
     }
 
+    /// Whether the receiver is a list that something else may hold, as in `xs.iter().collect()`.
+    fn collects_existing_list(&self, call: &Call<'_>) -> bool {
+        let Expr::MethodCall { receiver, .. } = self.code()[call.expr] else {
+            return false;
+        };
+        // The library's methods that are declared to return a list make a new one.
+        let is_new = matches!(self.types().resolution(receiver), Some(Resolution::Function(it))
+            if self.db.is_library(it.function.module)
+                && matches!(self.db.signature(it.function).result(), Ty::List(_)));
+        matches!(call.receiver, Ty::List(_)) && !is_new
+    }
+
+    /// Whether a synonym counts characters in a body that slices strings, which goes by bytes.
+    pub(super) fn mixes_units(&self, synonym: &str) -> bool {
+        let slices_string = |expr: &Expr| matches!(*expr, Expr::Index { base, .. } if *self.types().expr(base) == Ty::String);
+        synonym == COUNT_CHARS && self.code().exprs.values().any(slices_string)
+    }
+
     /// Why a call with no arguments can go, and whether the program then surely means the same.
     fn why_needless(&self, call: &Call<'_>) -> Option<(&'static str, bool)> {
         let receiver = call.receiver;
@@ -193,7 +224,7 @@ impl Writer<'_> {
             }
             ("cloned" | "copied", _) => (
                 no_borrowing,
-                !receiver.args().iter().any(|it| self.holds_object(it)),
+                !receiver.args().iter().any(|it| holds_object(self.db, it)),
             ),
             ("into", _) => (
                 "nothing converts by itself",
@@ -202,7 +233,7 @@ impl Writer<'_> {
             ("as_str", Ty::String) | ("as_slice", Ty::List(_)) | ("as_ref" | "borrow", _) => {
                 (no_borrowing, true)
             }
-            ("as_mut" | "borrow_mut", _) => (no_borrowing, self.holds_object(receiver)),
+            ("as_mut" | "borrow_mut", _) => (no_borrowing, holds_object(self.db, receiver)),
             ("unwrap", _) => ("this is neither an `Option` nor a `Result`", true),
             _ => return None,
         };
@@ -313,39 +344,6 @@ impl Writer<'_> {
         }
     }
 
-    /// Whether a value of the type is, holds or may be something that is shared and can change.
-    pub(super) fn holds_object(&self, ty: &Ty) -> bool {
-        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
-        // The type parameters in an enum's fields stand for its arguments, which are looked at too.
-        let is_generic = ty.has_params();
-        while let Some(ty) = pending.pop() {
-            match ty {
-                Ty::Adt(adt, _) if self.db.hir[*adt].kind != AdtKind::Enum => return true,
-                Ty::Adt(adt, args) => {
-                    pending.extend(args.iter());
-                    if seen.insert(*adt) {
-                        let variants = (0..self.db.hir[*adt].variants.len() as u32)
-                            .map(|index| VariantId { adt: *adt, index });
-                        pending.extend(variants.flat_map(|it| self.db.fields(it).iter()));
-                    }
-                }
-                Ty::Tuple(parts) => pending.extend(parts.iter()),
-                Ty::List(_) | Ty::Map(_) | Ty::Set(_) | Ty::Dyn(_) | Ty::Var(_) | Ty::Error => {
-                    return true;
-                }
-                Ty::Int
-                | Ty::Float
-                | Ty::Bool
-                | Ty::Char
-                | Ty::String
-                | Ty::Range
-                | Ty::Fn(_)
-                | Ty::Param(_) => {}
-            }
-        }
-        is_generic
-    }
-
     /// A trait of this module or of one that it imports that declares a method of this name.
     fn trait_with(&self, name: &str) -> Option<TraitId> {
         let (hir, home) = (self.db.hir, self.body.module());
@@ -366,4 +364,37 @@ fn list_method(ty: &Ty) -> Option<&'static str> {
         Ty::String => Some("chars"),
         _ => None,
     }
+}
+
+/// Whether a value of the type is, holds or may be something that is shared and can change.
+pub(super) fn holds_object(db: Db<'_>, ty: &Ty) -> bool {
+    let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
+    // The type parameters in an enum's fields stand for its arguments, which are looked at too.
+    let is_generic = ty.has_params();
+    while let Some(ty) = pending.pop() {
+        match ty {
+            Ty::Adt(adt, _) if db.hir[*adt].kind != AdtKind::Enum => return true,
+            Ty::Adt(adt, args) => {
+                pending.extend(args.iter());
+                if seen.insert(*adt) {
+                    let variants = (0..db.hir[*adt].variants.len() as u32)
+                        .map(|index| VariantId { adt: *adt, index });
+                    pending.extend(variants.flat_map(|it| db.fields(it).iter()));
+                }
+            }
+            Ty::Tuple(parts) => pending.extend(parts.iter()),
+            Ty::List(_) | Ty::Map(_) | Ty::Set(_) | Ty::Dyn(_) | Ty::Var(_) | Ty::Error => {
+                return true;
+            }
+            Ty::Int
+            | Ty::Float
+            | Ty::Bool
+            | Ty::Char
+            | Ty::String
+            | Ty::Range
+            | Ty::Fn(_)
+            | Ty::Param(_) => {}
+        }
+    }
+    is_generic
 }

@@ -67,3 +67,27 @@ fn only_at_the_diagnostic() {
         expect!["not offered"],
     );
 }
+
+#[test]
+fn not_where_the_types_speak_against_it() {
+    check("let n = 0; print($0not n)", expect!["not offered"]);
+    check(
+        "let on = true; print($0not on)",
+        expect!["let on = true; print(!on)"],
+    );
+}
+
+#[test]
+fn not_for_a_warning_that_is_the_symptom_of_an_error() {
+    let check = |main: &str, expect| {
+        let fixture = format!("{main}\n# file: shapes.eld\nlet $0unit = 1");
+        super::check_action("If that is intended", &fixture, expect);
+    };
+    check("use shapes; print(shapes::unit)", expect!["not offered"]);
+    check(
+        "use shapes",
+        expect![[r#"
+        # file: shapes.eld
+        let _unit = 1"#]],
+    );
+}
