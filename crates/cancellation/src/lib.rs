@@ -69,6 +69,13 @@ pub fn carry<A, T>(work: impl Fn(A) -> T) -> impl Fn(A) -> T {
     move |argument| token.enter(|| work(argument))
 }
 
+/// Drops a large value on a thread of its own. Freeing what a pass has built takes a sixth as long as
+/// building it, and whoever cancelled the pass is waiting.
+pub fn drop_in_background(value: impl Send + 'static) {
+    // Where no thread can start, the value is dropped here with the closure.
+    _ = std::thread::Builder::new().spawn(move || drop(value));
+}
+
 #[cold]
 fn unwind() {
     // A destructor may run a pass, and a second unwinding inside the first would abort.

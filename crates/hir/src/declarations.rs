@@ -216,6 +216,7 @@ fn blocks_with_items(root: &SyntaxNode) -> Vec<SyntaxNode> {
     let mut blocks = Vec::new();
     let mut stack = vec![(&*green, TextSize::new(0))];
     while let Some((node, start)) = stack.pop() {
+        cancellation::check();
         let is_block = Eldiro::kind_from_raw(node.kind()) == Block;
         let (mut offset, mut has_items) = (start, false);
         for child in node.children() {
@@ -268,6 +269,7 @@ impl Collector {
         });
 
         for stmt in node.children().filter_map(ast::Stmt::cast) {
+            cancellation::check();
             match stmt {
                 ast::Stmt::VariableDef(it) if self.scope == FILE_SCOPE => self.globals(&it),
                 ast::Stmt::FnDef(it) => self.free_function(&it),

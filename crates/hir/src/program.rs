@@ -28,6 +28,9 @@ use crate::names::{Binding, Namespace, UndoMap};
 use crate::resolver::Findings;
 use crate::*;
 
+/// The trees of more text than this, in bytes, take milliseconds to free.
+const SLOW_TO_DROP: usize = 256 * 1024;
+
 /// Supplies the text of the modules that a program imports.
 pub trait Loader {
     /// Reads the module at `path`, which is `["geometry", "shapes"]` for `geometry/shapes.eld`.
@@ -191,7 +194,13 @@ impl Program {
     /// Removes every module added since the checkpoint. Their ids will be used again.
     pub fn rollback(&mut self, checkpoint: Checkpoint) {
         self.forget_names(checkpoint);
-        self.slots.truncate(checkpoint.modules);
+        let first = checkpoint.modules.min(self.slots.len());
+        let files = (first..self.slots.len()).map(|index| ModuleId(index as u32).file());
+        let len: usize = files.map(|file| self.file_text(file).len()).sum();
+        let removed = self.slots.split_off(first);
+        if len > SLOW_TO_DROP {
+            cancellation::drop_in_background(removed);
+        }
     }
 
     /// Keeps the modules added since the checkpoint, but hides their names from later inputs. A file

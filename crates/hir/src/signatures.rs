@@ -95,6 +95,7 @@ struct Context<'a> {
 impl Context<'_> {
     /// Starts on an item, and finds its node.
     fn enter(&mut self, site: &Site, owner: Owner) -> SyntaxNode {
+        cancellation::check();
         self.resolver.scope = site.scope;
         self.resolver.owner = owner;
         self.resolver.generics.clear();

@@ -135,12 +135,14 @@ impl Builder {
     /// optimizer or back end that lives on may have seen them.
     pub fn rollback(&mut self, program: &mut Program, checkpoint: Checkpoint) {
         if program.functions.len() > checkpoint.functions {
-            program.functions.truncate(checkpoint.functions);
-            self.instances
-                .retain(|_, function| function.index() < checkpoint.functions);
+            let functions = program.functions.split_off(checkpoint.functions);
+            let instances: Vec<_> = (self.instances)
+                .extract_if(|_, function| function.index() >= checkpoint.functions)
+                .collect();
             self.globals.truncate(checkpoint.globals);
             // The HIR is rolled back too, and then an id may name another type.
-            self.reprs = Reprs::default();
+            let reprs = std::mem::take(&mut self.reprs);
+            cancellation::drop_in_background((functions, instances, reprs));
         }
     }
 

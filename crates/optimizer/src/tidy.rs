@@ -45,6 +45,7 @@ impl Tidier<'_> {
         let mut out = Vec::with_capacity(block.len());
         let mut stmts = block.into_iter().peekable();
         while let Some(current) = stmts.next() {
+            cancellation::check();
             let site = current.site;
             if current.kind.is_jump() {
                 self.jump(&mut out, current, next);

@@ -40,6 +40,7 @@ fn untried_diagnostics(parse: &Parse, file: FileId) -> Vec<Diagnostic> {
     let root = parse.syntax();
     let removable = doubt::removable_borrow(&parse.errors);
     let judge = |(index, error): (usize, &SyntaxError)| {
+        cancellation::check();
         let diagnostic = error.to_diagnostic(file);
         let doubt = match diagnostic.fix {
             None => None,

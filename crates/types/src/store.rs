@@ -14,6 +14,9 @@ use crate::solve::Memo;
 use crate::{Args, BodyTypes, Cache, Db, Generic, Lang, Signature, Ty};
 use crate::{error, items, schedule};
 
+/// The types of more functions and variables than this take milliseconds to free.
+const SLOW_TO_DROP: usize = 5_000;
+
 /// The types of a [`Program`]. Every call must be given the same program.
 pub struct Types {
     pub(crate) lang: Lang,
@@ -212,7 +215,12 @@ impl Types {
             self.memo = Memo::default();
         }
         self.memo.truncate(checkpoint.modules);
-        self.modules.truncate(checkpoint.modules);
+        let removed = (self.modules).split_off(checkpoint.modules.min(self.modules.len()));
+        let modules = removed.iter().filter_map(OnceLock::get);
+        let items = modules.map(|it| it.functions.len() + it.globals.len());
+        if items.sum::<usize>() > SLOW_TO_DROP {
+            cancellation::drop_in_background(removed);
+        }
     }
 }
 

@@ -253,6 +253,7 @@ impl Program {
             }
         }
 
+        cancellation::check();
         all.retain(|it| !self.holds_syntax_error(it.primary.span));
         all.splice(..0, self.slot(module).syntax_errors.iter().cloned());
 

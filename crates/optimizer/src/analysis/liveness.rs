@@ -104,6 +104,7 @@ impl Liveness<'_> {
     ) {
         let mut first_kept = block.len();
         for at in (0..block.len()).rev() {
+            cancellation::check();
             let stmt = &mut block[at];
             self.follow_control(&mut stmt.kind, live, keep);
             if keep(stmt, live) {

@@ -79,6 +79,7 @@ impl Propagation<'_> {
     }
 
     fn stmt(&mut self, stmt: &mut Stmt) -> bool {
+        cancellation::check();
         match &mut stmt.kind {
             StmtKind::Assign(dest, rvalue) => self.assign(*dest, rvalue),
             StmtKind::If { .. } | StmtKind::Switch { .. } => {

@@ -15,6 +15,7 @@ type TypeParam = (FunctionId, u32);
 
 pub(super) fn find(body: Checked<'_>, found: &mut Vec<(ExprIdx, Lint)>) {
     for (expr, node) in body.code.exprs.iter() {
+        cancellation::check();
         let mut suspect = |expr, callee| {
             found.push((
                 expr,
