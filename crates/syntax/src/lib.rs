@@ -7,6 +7,7 @@
 
 #![forbid(unsafe_code)]
 
+mod dropped;
 mod kind;
 mod operator;
 #[doc(hidden)]
@@ -14,6 +15,8 @@ pub mod outline;
 
 use rowan::{GreenNodeData, Language, NodeOrToken};
 
+#[doc(hidden)]
+pub use dropped::is_dropped;
 pub use kind::{KEYWORDS, SyntaxKind};
 #[doc(hidden)]
 pub use operator::{BinaryOp, UnaryOp};

@@ -50,6 +50,16 @@ pub(super) fn synonyms(receiver: &Ty, name: &str) -> Vec<&'static str> {
     rows.flat_map(|(_, ours)| *ours).copied().collect()
 }
 
+/// Whether `ours` has the effect of the foreign `name`, but may give another result. In JavaScript
+/// `add` and `set` give the collection, `push` its length, and `delete` whether the key was there.
+pub(super) fn result_differs(receiver: &Ty, name: &str, ours: &str) -> bool {
+    matches!(ours, "insert" | "remove" | "push" | "push_back")
+        && !matches!(
+            (receiver, name),
+            (Ty::Set(_), "delete") | (Ty::List(_), "append")
+        )
+}
+
 /// Advice for a method whose nearest kin here takes other arguments or does something else.
 pub(super) fn method(receiver: &Ty, name: &str) -> Option<&'static str> {
     Some(match (receiver, name) {

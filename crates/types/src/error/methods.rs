@@ -6,7 +6,7 @@ use ast::Position;
 use diagnostics::{Code, Diagnostic, Span, TextRange, is_misspelling};
 use hir::{AdtKind, Definition, Expr, ExprIdx, FunctionId, Owner, TraitId, VariantId};
 use rustc_hash::FxHashSet;
-use syntax::SyntaxKind;
+use syntax::{SyntaxKind, SyntaxNode};
 
 use super::members::{find, names};
 use super::wording::Writer;
@@ -81,6 +81,14 @@ impl Writer<'_> {
             }
             let is_library = matches!(receiver, Ty::Adt(adt, _) if self.db.is_library(adt.module))
                 || !matches!(receiver, Ty::Adt(..) | Ty::Param(_) | Ty::Dyn(_));
+            if is_library
+                && habits::result_differs(receiver, name, ours)
+                && !self.is_dropped(call.expr)
+            {
+                return diagnostic.with_help(format!(
+                    "`{ours}` has that effect, but its result may not be the one that is expected here"
+                ));
+            }
             return diagnostic
                 .with_fix(format!("did you mean `{ours}`?"), place, ours)
                 .keep_fix_if(is_library);
@@ -119,6 +127,32 @@ impl Writer<'_> {
         });
         let fitting: Vec<_> = fitting.filter_map(|it| find(&call.members, it)).collect();
         self.suggest_spelling(diagnostic, name, &fitting)
+    }
+
+    /// Whether nothing uses the value, nor the result of a function that it ends.
+    fn is_dropped(&self, expr: ExprIdx) -> bool {
+        let drops_result = |function: &SyntaxNode| {
+            let def = ast::FnDef::cast(function.clone())?;
+            // Only a free function's result is inferred.
+            if matches!(
+                function.parent()?.kind(),
+                SyntaxKind::ImplDef | SyntaxKind::TraitDef
+            ) {
+                return Some(true);
+            }
+            let (name, root) = (def.name()?, function.ancestors().last()?);
+            let mut uses = root.descendants().filter(|it| {
+                it.kind() == SyntaxKind::VariableRef
+                    && it.first_token().is_some_and(|it| it.text() == name.text())
+            });
+            let is_dropped_call = |call: SyntaxNode| {
+                call.kind() == SyntaxKind::CallExpr && syntax::is_dropped(call, |it| it == function)
+            };
+            Some(!def.is_pub() && uses.all(|it| it.parent().is_some_and(is_dropped_call)))
+        };
+        self.syntax(expr).is_some_and(|it| {
+            syntax::is_dropped(it.syntax().clone(), |it| drops_result(it) == Some(true))
+        })
     }
 
     /// Our name for a method of another language, with what must stand before it.
