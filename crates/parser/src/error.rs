@@ -4,6 +4,7 @@ mod doubt;
 mod habit;
 mod macros;
 pub(crate) mod raw_string;
+mod redeclaration;
 mod trial;
 
 use diagnostics::{Code, Diagnostic, Edit, FileId, Span};

@@ -8,7 +8,7 @@ use lexer::{Lexer, TokenKind};
 use syntax::SyntaxKind::{self, *};
 use syntax::{SyntaxNode, SyntaxToken, TextRange, TextSize};
 
-use super::{Borrowed, Habit, Mistake, SyntaxError, habit};
+use super::{Borrowed, Habit, Mistake, SyntaxError, habit, redeclaration};
 
 /// Why a fix is not offered.
 pub(super) enum Doubt {
@@ -60,9 +60,12 @@ pub(super) fn about(
     let before = || token_before(root, error.range.start());
     let after = || token_after(root, error.range.end());
     match &error.mistake {
-        Mistake::MissingComma | Mistake::SemicolonForComma => {
-            (!are_elements(root, &before()?, &after()?)).then_some(Doubt::Wrong)
+        Mistake::MissingComma | Mistake::SemicolonForComma
+            if !are_elements(root, &before()?, &after()?) =>
+        {
+            Some(Doubt::Wrong)
         }
+        Mistake::MissingComma => missing_comma(root, &before()?, &after()?),
         Mistake::StrayCloser { found } => {
             // Anywhere else, it is as likely that an opener is missing.
             let is_doubled = before().is_some_and(|it| it.kind() == *found);
@@ -80,13 +83,18 @@ pub(super) fn about(
                 "to keep its value between calls, declare it with `let mut` at the top level",
             ))
         }
+        Mistake::Habit(Habit::Spelling { wrong, .. }) if &**wrong == "var" => {
+            redeclaration::may_be_shared(&token?.parent()?, after()?.text()).then_some(Doubt::Rather(
+                "`let mut` makes a new variable for this block; to assign to one that exists, remove `var`",
+            ))
+        }
         Mistake::Habit(Habit::Increment { .. }) => {
             let step = token?.parent()?;
             let is_place = matches!(
                 step.first_child()?.kind(),
                 VariableRef | FieldExpr | IndexExpr
             );
-            (!is_place || !is_dropped(step)).then_some(Doubt::Rather(
+            (!is_place || !syntax::is_dropped(step, |_| true)).then_some(Doubt::Rather(
                 "an assignment has no value: change the variable in a statement of its own",
             ))
         }
@@ -159,6 +167,46 @@ fn are_elements(root: &SyntaxNode, last: &SyntaxToken, next: &SyntaxToken) -> bo
     }
 }
 
+/// Someone who separates elements with spaces may not mean the ones that the parser has found.
+fn missing_comma(root: &SyntaxNode, last: &SyntaxToken, next: &SyntaxToken) -> Option<Doubt> {
+    let digits = |it: &SyntaxToken| it.text().bytes().take_while(u8::is_ascii_digit).count();
+    let is_group = last.kind() == Number && digits(last) <= 3 && digits(next) == 3;
+    if is_group && !starts_line(root, next) {
+        return Some(Doubt::Rather(
+            "add a comma; to group the digits of one number, write `1_000`",
+        ));
+    }
+    let list = root.covering_element(last.text_range().cover(next.text_range()));
+    let list = list.into_node()?;
+    let is_unsure = matches!(list.kind(), ListExpr | TupleExpr | ArgList)
+        && list.children().any(|it| may_be_two(root, &it));
+    is_unsure.then_some(Doubt::Rather(
+        "add a comma after each element: without one, `a -b`, `a (b)` and `a [b]` are each one element",
+    ))
+}
+
+/// Whether an expression is spaced like two, as `1 -2` and `xs [0]` are.
+fn may_be_two(root: &SyntaxNode, expr: &SyntaxNode) -> bool {
+    let is_blank = |offset| token_at(root, offset).is_some_and(|it| it.kind().is_trivia());
+    let is_spaced = || {
+        let first = expr.first_child()?;
+        let joint = token_after(root, first.text_range().end())?;
+        let may_start = match expr.kind() {
+            InfixExpr => !is_blank(joint.text_range().end()),
+            _ => matches!(joint.kind(), LParen | LBracket),
+        };
+        Some(may_start && is_blank(syntax::trimmed_range(&first).end()))
+    };
+    match expr.kind() {
+        InfixExpr | CallExpr | IndexExpr if is_spaced() == Some(true) => true,
+        InfixExpr | PrefixExpr | ClosureExpr => expr.children().any(|it| may_be_two(root, &it)),
+        CallExpr | IndexExpr | MethodCallExpr | FieldExpr | TryExpr | CastExpr => {
+            expr.first_child().is_some_and(|it| may_be_two(root, &it))
+        }
+        _ => false,
+    }
+}
+
 fn is_call_of(args: &SyntaxNode, names: &[&str]) -> bool {
     let callee = args.parent().filter(|it| it.kind() == CallExpr);
     let callee = callee.and_then(|it| it.first_child());
@@ -213,31 +261,6 @@ fn reads_as_code(text: &str) -> bool {
         is_word(first) || is_sign || first.kind == Kind::SelfKw
     });
     starts_operand && !tokens.windows(2).any(|pair| pair.iter().all(is_word))
-}
-
-/// Whether nothing uses the value of an expression.
-fn is_dropped(mut node: SyntaxNode) -> bool {
-    while let Some(parent) = node.parent() {
-        let has = |kind| parent.children_with_tokens().any(|it| it.kind() == kind);
-        let is_branch = matches!(node.kind(), Block | IfExpr);
-        let is_last = || {
-            let mut rest = node.siblings_with_tokens(rowan::Direction::Next).skip(1);
-            !rest.any(|it| it.kind() == Semicolon || it.as_node().is_some())
-        };
-        match parent.kind() {
-            Root | TestDef | LetElse => return true,
-            Block if !is_last() => return true,
-            IfExpr if is_branch && !has(ElseKw) => return true,
-            WhileExpr | ForExpr | LoopExpr => return is_branch,
-            FnDef | ClosureExpr => return is_branch && !has(ReturnType),
-            Block | MatchArm => {}
-            IfExpr if is_branch => {}
-            MatchExpr if node.kind() == MatchArm => {}
-            _ => return false,
-        }
-        node = parent;
-    }
-    false
 }
 
 fn equals_in_condition(comparison: &SyntaxNode) -> Option<Doubt> {
