@@ -106,16 +106,27 @@ fn type_name(token: &SyntaxToken, expected: Expected) -> Option<Hint> {
     let path = token.parent()?;
     let ty = path.parent().filter(|it| it.kind() == SyntaxKind::PathType);
     let around = ty.as_ref().unwrap_or(&path).parent()?.kind();
-    let is_cast = ty.is_some() && around == SyntaxKind::CastExpr;
+    let cast = ty.as_ref().and_then(|it| ast::CastExpr::cast(it.parent()?));
+    let is_cast = cast.is_some();
+    if let Some(operand) = cast.and_then(|it| it.expr())
+        && cast_may_change(&operand, name)
+    {
+        return Some(note(match name {
+            "f32" => "the nearest that Eldiro has is `Float`, which has 64 bits",
+            _ => {
+                "the nearest that Eldiro has is `Int`, which has 64 bits and a sign, and does not wrap"
+            }
+        }));
+    }
     let is_before_member = expected == Expected::ModuleOrType;
     let has_args = ty.is_some_and(|ty| ty.children().count() > 1);
     let is_bound = matches!(around, SyntaxKind::TypeParam | SyntaxKind::TraitDef);
 
     let (ours, means_the_same) = match name {
         "i64" | "isize" | "long" => ("Int", true),
-        // `i32::MAX` is another number, and `n as u8` wraps around.
-        "i32" | "i128" | "u64" | "u128" | "usize" | "int" | "Integer" => ("Int", !is_before_member),
-        "i8" | "i16" | "u8" | "u16" | "u32" => ("Int", !is_before_member && !is_cast),
+        // `i32::MAX` is another number.
+        "int" | "Integer" | "i8" | "i16" | "i32" | "i128" | "u8" | "u16" | "u32" | "u64"
+        | "u128" | "usize" => ("Int", !is_before_member),
         "f32" | "f64" | "float" | "double" | "Double" => ("Float", true),
         "str" | "string" | "Str" => ("String", !is_cast),
         "bool" | "boolean" | "Boolean" => ("Bool", !is_cast),
@@ -135,6 +146,36 @@ fn type_name(token: &SyntaxToken, expected: Expected) -> Option<Hint> {
         true => replace(ours),
         false => Hint::Note(format!("the nearest that Eldiro has is `{ours}`")),
     })
+}
+
+/// Whether a cast to one of Rust's number types may do what one to `Int` or `Float` does not.
+fn cast_may_change(operand: &ast::Expr, target: &str) -> bool {
+    let exact = match target {
+        "i8" => -0x80..=0x7f,
+        "u8" => 0..=0xff,
+        "i16" => -0x8000..=0x7fff,
+        "u16" => 0..=0xffff,
+        "i32" => i32::MIN.into()..=i32::MAX.into(),
+        "u32" => 0..=u32::MAX.into(),
+        "u64" => 0..=i64::MAX,
+        "f32" => -(1 << 24)..=1 << 24,
+        // These make room for a result that an `Int` cannot hold.
+        "i128" | "u128" => return true,
+        // This makes an index or a count, unless the value is written as if it could be negative.
+        "usize" => {
+            let tokens = operand.syntax().descendants_with_tokens();
+            let mut tokens = tokens.filter_map(|it| it.into_token());
+            return tokens.any(|it| matches!(it.text(), "-" | "!" | "MIN"));
+        }
+        _ => return false,
+    };
+    match operand {
+        // A length is taken to fit in 32 bits.
+        ast::Expr::MethodCallExpr(call) if call.name().is_some_and(|it| it.text() == "len") => {
+            *exact.end() <= 0xffff
+        }
+        _ => !(operand.text().replace('_', "").parse::<i64>()).is_ok_and(|it| exact.contains(&it)),
+    }
 }
 
 fn type_advice(name: &str) -> Option<&'static str> {
