@@ -16,6 +16,7 @@ use rustc_hash::FxHashMap;
 use crate::error::{Place, Report, TypeError};
 use crate::{BodyTypes, Db, FnRef, Generic, Resolution, Ty};
 pub(crate) use effects::changes_receiver;
+pub(crate) use precision::shows_parts;
 pub(crate) use unit_results::in_place_name;
 
 #[derive(Debug, Clone)]

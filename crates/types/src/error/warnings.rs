@@ -8,7 +8,7 @@ use syntax::SyntaxKind;
 use super::Place;
 use super::methods::holds_object;
 use super::wording::{Writer, span};
-use crate::lints::{Lint, Site};
+use crate::lints::{Lint, Site, shows_parts};
 use crate::{Resolution, Ty};
 
 impl Writer<'_> {
@@ -234,9 +234,17 @@ impl Writer<'_> {
             Lint::GenericPrecision { found, .. } => {
                 let what = lint.ty().map_or("this".to_owned(), |ty| self.a(ty));
                 let mut diagnostic = self
-                    .start(Code::Warning(308), format!("{what} is formatted with a precision"))
-                    .with_label("its text will be cut short")
-                    .with_help("a precision suits a `Float` or a `String`: format the numbers inside one by one");
+                    .start(
+                        Code::Warning(308),
+                        format!("{what} is formatted with a precision"),
+                    )
+                    .with_label("its text will be cut short");
+                if lint.ty().is_some_and(|ty| shows_parts(self.db, ty)) {
+                    diagnostic = diagnostic.with_help("a precision suits a `Float` or a `String`: format the numbers inside one by one");
+                }
+                diagnostic = diagnostic.with_help(
+                    "if the cut is intended, pass its `to_string()`, or put `f\"{x}\"` in the hole in place of `x`",
+                );
                 if let Some(expr) = self.expr() {
                     diagnostic.primary.span = self.span(Place::Focus(expr));
                 }

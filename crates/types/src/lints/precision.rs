@@ -57,11 +57,15 @@ pub(super) fn find(body: Checked<'_>, found: &mut Vec<(ExprIdx, Lint)>) {
 fn shown(db: Db<'_>, ty: &Ty) -> Option<FnRef> {
     let is_suspect = matches!(ty, Ty::Adt(adt, args)
         if !db.hir.is_privileged(adt.module) && args.iter().any(is_cut_short));
+    is_suspect.then(|| to_string(db, ty))
+}
+
+fn to_string(db: Db<'_>, ty: &Ty) -> FnRef {
     let display = db.lang().trait_id(BuiltinTrait::Display);
-    is_suspect.then(|| FnRef {
+    FnRef {
         function: db.hir[display].methods[0],
         args: [ty.clone()].into_iter().collect(),
-    })
+    }
 }
 
 /// Whether a precision would cut the text of such a value, which nobody asks of it.
@@ -73,6 +77,16 @@ fn is_cut_short(ty: &Ty) -> bool {
         // A type that nothing decides is `()`, and has no values to format.
         _ => !ty.is_unit(),
     }
+}
+
+/// Whether the text of such a value is that of its parts, among which there may be numbers.
+pub(crate) fn shows_parts(db: Db<'_>, ty: &Ty) -> bool {
+    let Ty::Adt(adt, _) = ty else {
+        return !matches!(ty, Ty::Bool | Ty::Fn(_) | Ty::Dyn(_));
+    };
+    let has_fields = db.hir[*adt].variants.iter().any(|it| !it.fields.is_empty());
+    let own_text = target(db, &to_string(db, ty));
+    has_fields && own_text.is_none_or(|it| db.hir.is_privileged(it.function.module))
 }
 
 fn holes(node: &Expr) -> impl Iterator<Item = (ExprIdx, &hir::FormatSpec)> {

@@ -1,6 +1,6 @@
 use expect_test::expect;
 
-use crate::{check_clean, check_errors, check_rendered};
+use crate::{Fixture, check_clean, check_errors, check_rendered, render};
 
 #[test]
 fn a_question_mark_leaves_its_closure() {
@@ -241,6 +241,34 @@ print(f"{true:.2}")
             14: W0308 a `Bool` is formatted with a precision
         "#]],
     );
+}
+
+#[test]
+fn a_cut_that_is_intended_has_a_way_out() {
+    let types = r#"
+enum Light { Green }
+struct Name { text: String }
+impl Display for Name { fn to_string(self) -> String { self.text } }
+struct Point { x: Float }
+fn cell(x) { f"{x:8.8}" }
+"#;
+    let way_out = "pass its `to_string()`, or put `f\"{x}\"` in the hole";
+    for (value, has_numbers) in [
+        ("true", false),
+        ("Light::Green", false),
+        ("Name { text: \"Ada\" }", false),
+        ("Point { x: 0.5 }", true),
+        ("Some(0.5)", true),
+    ] {
+        let fixture = Fixture::new(&format!("{types}print(cell({value}))"));
+        let report = render(&fixture.hir, fixture.check().1);
+        assert!(report.contains(way_out), "{report}");
+        assert_eq!(report.contains("numbers inside"), has_numbers, "{report}");
+
+        check_clean(&format!("{types}print(cell({value}.to_string()))"));
+        let in_the_hole = types.replace("{x:", "{f\"{x}\":");
+        check_clean(&format!("{in_the_hole}print(cell({value}))"));
+    }
 }
 
 #[test]
