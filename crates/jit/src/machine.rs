@@ -61,6 +61,8 @@ pub(crate) fn host_isa(effort: Effort) -> Option<OwnedTargetIsa> {
 /// Every word is 64 bits wide, an address included.
 pub(crate) const WORD: Type = types::I64;
 
+const MAX_POPPED_WORDS: usize = 8_000;
+
 pub(crate) fn type_of(scalar: Scalar) -> Type {
     match scalar {
         Scalar::Int | Scalar::Ref => WORD,
@@ -86,8 +88,9 @@ pub(crate) fn script_signature(
     params: &[Scalar],
     results: &[Scalar],
 ) -> Signature {
-    // Cranelift's own convention returns more words in registers than C's does.
-    let convention = if is_c_callable(params, results) {
+    // Cranelift's own convention returns more words in registers than C's does. But its callee pops
+    // the arguments, and x86 has no instruction to return and pop more than 64 KiB.
+    let convention = if is_c_callable(params, results) || params.len() > MAX_POPPED_WORDS {
         native
     } else {
         CallConv::Tail

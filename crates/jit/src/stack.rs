@@ -1,7 +1,7 @@
 //! The stack that generated code runs on.
 
 use corosensei::stack::{DefaultStack, Stack as _};
-use runtime::{FailureKind, Limits, Outcome};
+use runtime::{FailureKind, Limits, Outcome, check_system_room};
 
 /// Enough for 100,000 frames of 2.5 KiB, or a million ordinary ones.
 const MAX_BYTES: usize = 256 << 20;
@@ -28,11 +28,13 @@ impl Stack {
         }
     }
 
-    /// Pages cost nothing until they are touched, but a process's address space may be capped.
+    /// Pages cost nothing until they are touched, but a process's address space may be capped. Then
+    /// the stack takes at most a third of it, and leaves the rest to the heap.
     fn new(wanted_bytes: usize) -> Outcome<Self> {
-        let sizes = std::iter::successors(Some(wanted_bytes), |bytes| Some(bytes / 8));
+        let sizes = std::iter::successors(Some(wanted_bytes), |bytes| Some(bytes / 2));
         let memory = sizes
             .take_while(|&bytes| bytes >= SPARE_BYTES)
+            .filter(|&bytes| check_system_room(3 * bytes).is_ok())
             .find_map(|bytes| {
                 DefaultStack::new((bytes + SPARE_BYTES).next_multiple_of(SPARE_BYTES)).ok()
             })

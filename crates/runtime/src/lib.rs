@@ -170,6 +170,15 @@ impl Runtime {
         }
     }
 
+    /// Gives a REPL's next input a little memory even if older variables hold all of it. Otherwise
+    /// no input could look at them or let them go.
+    pub fn make_room_for_input(&mut self) {
+        if self.heap.is_cramped() {
+            self.collect(&|_| {});
+        }
+        self.heap.make_room_for_input();
+    }
+
     /// Collects at every allocation and overwrites what is freed, to expose a missing root.
     ///
     /// So that programs with much data still end, collections are spaced out in proportion once

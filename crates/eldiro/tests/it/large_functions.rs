@@ -130,3 +130,16 @@ fn hundreds_of_variables_stay_alive_across_a_loop() {
     );
     check_prints(&program, "89700");
 }
+
+#[test]
+fn a_function_takes_more_than_64_kibibytes_of_arguments() {
+    let ty = "(Int, Float, String, Int, Int, Int, Int, Int)";
+    let params = numbered(1050, |i| format!("_p{i}: {ty},"));
+    let args = numbered(1050, |_| "row,".to_owned());
+    let program = format!(
+        "fn ends({params}) -> {ty} {{ (_p0.0, _p1.1, _p0.2 + _p1049.2, 0, 0, 0, 0, _p1049.7) }}
+        let row = (1, 0.5, [1].to_string(), 4, 5, 6, 7, 8)
+        print([ends][0]({args}))"
+    );
+    check_prints(&program, r#"(1, 0.5, "[1][1]", 0, 0, 0, 0, 8)"#);
+}

@@ -56,6 +56,35 @@ fn running_out_of_memory_is_an_error_that_the_repl_survives() {
 }
 
 #[test]
+fn a_repl_goes_on_while_its_variables_hold_all_the_memory() {
+    let inputs = "
+struct Node { next: Option<Node>, sizes: List<Int> }
+let mut chain: Option<Node> = None
+loop { chain = Some(Node { next: chain, sizes: List::filled(200, 0) }) }
+loop { chain = Some(Node { next: chain, sizes: List::filled(200, 0) }) }
+[6 * 7]
+chain = None
+(0..500_000).to_list().len()
+";
+    for engine in engines() {
+        let args = ["-q", "--engine", engine, "--max-memory", "8MiB"];
+        let under_the_flag = Folder::new().pipe(&args, inputs).stdout;
+        let under_the_system = repl_within(150, engine, inputs).stdout;
+        for printed in [under_the_flag.as_bytes(), &under_the_system] {
+            assert!(printed.ends_with(b"[42]: List<Int>\n500000: Int\n"));
+        }
+    }
+}
+
+#[test]
+fn the_stack_leaves_most_of_the_memory_to_the_heap() {
+    for engine in engines() {
+        let output = repl_within(300, engine, "List::filled(10_000_000, 0).len()\n");
+        assert_eq!(output.stdout, b"10000000: Int\n");
+    }
+}
+
+#[test]
 fn the_default_engine_needs_no_executable_memory() {
     let forbid = || {
         let refuse = libc::c_ulong::from(libc::PR_MDWE_REFUSE_EXEC_GAIN);

@@ -1,4 +1,4 @@
-## A regular expression in the dialect of Rust's `regex` crate, which searches in linear time.
+## A regular expression in the dialect of Rust's `regex` crate, which finds one match in linear time.
 pub struct Regex
 
 impl Regex {

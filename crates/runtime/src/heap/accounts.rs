@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Heap;
+use super::{Chunk, Heap};
 use crate::{FailureKind, Outcome};
 
 /// It is above the size up to which glibc adapts to the blocks that are freed, so asking for it
@@ -17,6 +17,8 @@ use crate::{FailureKind, Outcome};
 const SPARE_BYTES: usize = 33 << 20;
 /// The system is asked about its spare memory each time so much has been taken from it.
 const PROBE_INTERVAL: usize = 8 << 20;
+/// What a REPL's input may allocate however full the heap is, unless the limit is tiny.
+const INPUT_BYTES: usize = 64 << 10;
 
 /// Memory outside the heap that counts as part of it until this is dropped, on whichever thread.
 pub(crate) struct Charge {
@@ -57,8 +59,9 @@ impl Heap {
     fn bytes_against(&self, limit: usize) -> usize {
         // Only garbage since the last collection is sure to be forgiven: if the live data were
         // too, a loop of natives that cannot be run again could grow without end.
-        let forgiven = self.overdraft.filter(|_| self.live <= limit).unwrap_or(0);
-        self.bytes_in_use() - forgiven
+        let is_within = self.live.saturating_sub(self.allowance) <= limit;
+        let forgiven = self.overdraft.filter(|_| is_within).unwrap_or(0);
+        (self.bytes_in_use() - forgiven).saturating_sub(self.allowance)
     }
 
     /// Counts memory that is about to be allocated, until the next collection.
@@ -84,9 +87,29 @@ impl Heap {
             self.unprobed = unprobed;
             return Ok(());
         }
-        probe(bytes)?;
+        probe(bytes.saturating_add(SPARE_BYTES))?;
         self.unprobed = 0;
         Ok(())
+    }
+
+    /// Whether the limit leaves too little for a REPL's input, or did for the last.
+    pub(crate) fn is_cramped(&self) -> bool {
+        self.allowance > 0 || self.room() < self.input_bytes()
+    }
+
+    /// Lets a REPL's next input allocate a little, beyond the limit or out of the system's spare
+    /// memory if need be. Collect first if the heap [is cramped](Self::is_cramped).
+    pub(crate) fn make_room_for_input(&mut self) {
+        let wanted = self.bytes_in_use() + self.input_bytes();
+        self.allowance = self.limit.map_or(0, |limit| wanted.saturating_sub(limit));
+        let one_chunk_left = PROBE_INTERVAL - Chunk::BYTES - 1;
+        if self.unprobed > one_chunk_left && probe(SPARE_BYTES / 2).is_ok() {
+            self.unprobed = one_chunk_left;
+        }
+    }
+
+    fn input_bytes(&self) -> usize {
+        self.limit.map_or(0, |limit| INPUT_BYTES.min(limit / 16))
     }
 
     pub(crate) fn set_limit(&mut self, limit: Option<usize>) {
@@ -100,8 +123,8 @@ impl Heap {
     }
 
     pub(super) fn headroom(&self) -> usize {
-        self.limit
-            .map_or(usize::MAX, |limit| limit.saturating_sub(self.live))
+        let counted = self.live.saturating_sub(self.allowance);
+        (self.limit).map_or(usize::MAX, |limit| limit.saturating_sub(counted))
     }
 
     #[inline]
@@ -138,13 +161,12 @@ pub fn check_system_room(bytes: usize) -> Outcome<()> {
     if bytes < PROBE_INTERVAL / 2 {
         return Ok(());
     }
-    probe(bytes)
+    probe(bytes.saturating_add(SPARE_BYTES))
 }
 
 /// The block is never touched, so it costs no memory and little time.
 fn probe(bytes: usize) -> Outcome<()> {
-    let layout = Layout::array::<u8>(bytes.saturating_add(SPARE_BYTES));
-    let layout = layout.map_err(|_| FailureKind::OutOfMemory)?;
+    let layout = Layout::array::<u8>(bytes).map_err(|_| FailureKind::OutOfMemory)?;
     // SAFETY: the size is not zero, and the block is freed with the layout that it was made with.
     unsafe {
         let block = std::hint::black_box(System.alloc(layout));

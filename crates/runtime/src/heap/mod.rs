@@ -67,6 +67,8 @@ pub struct Heap {
     /// The bytes that the last collection kept.
     live: usize,
     limit: Option<usize>,
+    /// The bytes by which a REPL's input may pass the limit.
+    allowance: usize,
     /// Set while a native that cannot be run again is running: the bytes in use when it said so.
     /// They may be garbage, so they do not count against it.
     overdraft: Option<usize>,
@@ -131,6 +133,7 @@ impl Heap {
             budget: MIN_BUDGET,
             live: 0,
             limit: None,
+            allowance: 0,
             overdraft: None,
             external: Arc::default(),
             unprobed: 0,
@@ -283,11 +286,12 @@ impl Heap {
         };
         if self.is_collect_always {
             cells.end = cells.start + 1;
-        } else if let Some(limit) = self.limit {
-            // A run counts in full, so the runs of all classes must be a small part of the limit.
+        } else if self.limit.is_some() {
+            // A run counts in full, so the runs of all classes must be a small part of what is left.
+            // Near the limit, a longer one would call for a collection after each of its cells.
             cells.end = cells
                 .end
-                .min(cells.start + 1 + limit / (8 * CLASS_COUNT) / bytes);
+                .min(cells.start + 1 + self.room() / (8 * CLASS_COUNT) / bytes);
         }
         self.sweeps[index].next_cell = cells.end;
         self.allocated += cells.len() * bytes;

@@ -11,13 +11,9 @@ use crate::{Cx, List, NativeFn, Outcome, Str};
 
 pub(super) fn find(name: &str) -> Option<NativeFn> {
     Some(match name.strip_prefix("String::")? {
-        "contains" => native!(|cx: &mut Cx, text, part| {
-            scan(cx, [text, part], |[text, part]| text.contains(part))
-        }),
+        "contains" => native!(contains),
         "find" => native!(|cx: &mut Cx, text, part| find_from(cx, text, part, 0)),
-        "rfind" => native!(|cx: &mut Cx, text, part| {
-            scan(cx, [text, part], |[text, part]| text.rfind(part))
-        }),
+        "rfind" => native!(rfind),
         "lines" => native!(lines),
         "split" => native!(split),
         "split_whitespace" => native!(split_whitespace),
@@ -26,7 +22,38 @@ pub(super) fn find(name: &str) -> Option<NativeFn> {
     })
 }
 
+fn contains(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>) -> Outcome<bool> {
+    if text.len() < LONG_TEXT_BYTES {
+        return Ok(text.as_str().contains(part.as_str()));
+    }
+    Ok(find_from(cx, text, part, 0)?.is_some())
+}
+
+fn rfind(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>) -> Outcome<Option<usize>> {
+    if is_worth_a_glance(text, part) {
+        let start = text.len() - PIECE_BYTES;
+        if let Some(at) =
+            memmem::rfind(&text.as_str().as_bytes()[start..], part.as_str().as_bytes())
+        {
+            return Ok(Some(start + at));
+        }
+    }
+    scan(cx, [text, part], |[text, part]| text.rfind(part))
+}
+
+/// Whether to search the first piece of a long text here. Waking the worker takes far longer than
+/// finding a match that is near.
+fn is_worth_a_glance(text: Str<'_>, part: Str<'_>) -> bool {
+    text.len() >= LONG_TEXT_BYTES && part.len() < PIECE_BYTES
+}
+
 fn find_from(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>, from: usize) -> Outcome<Option<usize>> {
+    if is_worth_a_glance(text, part) {
+        let piece = &text.as_str().as_bytes()[from..text.len().min(from + PIECE_BYTES)];
+        if let Some(at) = memmem::find(piece, part.as_str().as_bytes()) {
+            return Ok(Some(from + at));
+        }
+    }
     let found = scan(cx, [text, part], move |[text, part]| {
         let rest = &text.as_bytes()[from..];
         match part.as_bytes() {

@@ -36,6 +36,23 @@ fn sparse_pages_space_collections_out() {
 }
 
 #[test]
+fn the_last_page_under_the_limit_takes_few_collections() {
+    for limit in (0..8).map(|step| (1 << 20) + step * 2_000) {
+        let mut f = Fixture::default();
+        f.string("");
+        f.runtime.heap().set_limit(Some(limit));
+        let mut kept: Vec<u64> = Vec::new();
+        loop {
+            let roots = |marker: &mut Marker| kept.iter().for_each(|list| marker.mark(*list));
+            let list = f.runtime.allocate_list(LayoutId::INT_LIST, 0, &roots);
+            let Ok(list) = list else { break };
+            kept.push(list);
+        }
+        assert!(f.runtime.heap().collections() < 10);
+    }
+}
+
+#[test]
 fn a_collection_that_is_stopped_frees_nothing() {
     let mut f = Fixture::default();
     f.string("");

@@ -164,6 +164,7 @@ impl Repl {
     }
 
     fn add_source(&mut self, source: Source, mut loader: FolderLoader) -> Result<Unit> {
+        self.session.runtime_mut().make_room_for_input();
         let unit = self.session.add_input(source, &mut loader);
         unit.map_err(|stop| stopped(self.terminal, stop))
     }

@@ -30,6 +30,8 @@ assert_eq("a".repeat(piece + 11).replace("aaa", ""), "a".repeat((piece + 11) % 3
 let long = "x".repeat(5_000_000)
 let text = " " + long + "y" + long + "y "
 assert_eq((text.find("y"), text.rfind("y"), text.contains("z")), (Some(5_000_001), Some(10_000_002), false))
+assert_eq((text.find("x"), text.rfind("x"), text.contains(" x")), (Some(1), Some(10_000_001), true))
+assert_eq((text.find(""), text.rfind("")), (Some(0), Some(text.len())))
 assert_eq(text.split(long), [" ", "y", "y "])
 assert_eq(text.trim().len(), text.len() - 2)
 assert_eq(("0".repeat(5_000_000) + "42").parse_int(), Some(42))
