@@ -129,7 +129,7 @@ impl Runtime {
         match outcome {
             Ok(value) => flushed.map(|()| value),
             Err(failure) => {
-                self.printing.clear();
+                self.printing = Default::default();
                 Err(failure.or_unflushed(flushed))
             }
         }

@@ -225,6 +225,9 @@ impl<'a> List<'a> {
     pub(crate) fn move_in_heap(self, heap: &mut Heap, from: usize, to: usize) {
         match self.stride {
             1 => move_in_heap(self.bytes_mut(heap), 1, from, to),
+            // With a constant width, the commonest elements are swapped without a loop.
+            8 => move_in_heap(self.words_mut(heap), 1, from, to),
+            16 => move_in_heap(self.words_mut(heap), 2, from, to),
             _ => move_in_heap(self.words_mut(heap), self.stride / 8, from, to),
         }
     }

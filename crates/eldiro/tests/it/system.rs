@@ -62,6 +62,7 @@ struct Node { next: Option<Node>, sizes: List<Int> }
 let mut chain: Option<Node> = None
 loop { chain = Some(Node { next: chain, sizes: List::filled(200, 0) }) }
 loop { chain = Some(Node { next: chain, sizes: List::filled(200, 0) }) }
+std::regex::Regex::new(r\"(\\w{100})(\\w{99})\").unwrap().is_match(\"\")
 [6 * 7]
 chain = None
 (0..500_000).to_list().len()

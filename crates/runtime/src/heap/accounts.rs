@@ -19,6 +19,8 @@ const SPARE_BYTES: usize = 33 << 20;
 const PROBE_INTERVAL: usize = 8 << 20;
 /// What a REPL's input may allocate however full the heap is, unless the limit is tiny.
 const INPUT_BYTES: usize = 64 << 10;
+/// So many inputs in a row may each take a chunk of the spare memory.
+const MAX_SPARE_CHUNKS_LENT: u8 = 8;
 
 /// Memory outside the heap that counts as part of it until this is dropped, on whichever thread.
 pub(crate) struct Charge {
@@ -87,8 +89,8 @@ impl Heap {
             self.unprobed = unprobed;
             return Ok(());
         }
-        probe(bytes.saturating_add(SPARE_BYTES))?;
-        self.unprobed = 0;
+        probe(bytes)?;
+        (self.unprobed, self.spare_chunks_lent) = (0, 0);
         Ok(())
     }
 
@@ -103,7 +105,8 @@ impl Heap {
         let wanted = self.bytes_in_use() + self.input_bytes();
         self.allowance = self.limit.map_or(0, |limit| wanted.saturating_sub(limit));
         let one_chunk_left = PROBE_INTERVAL - Chunk::BYTES - 1;
-        if self.unprobed > one_chunk_left && probe(SPARE_BYTES / 2).is_ok() {
+        if self.unprobed > one_chunk_left && self.spare_chunks_lent < MAX_SPARE_CHUNKS_LENT {
+            self.spare_chunks_lent += 1;
             self.unprobed = one_chunk_left;
         }
     }
@@ -161,12 +164,13 @@ pub fn check_system_room(bytes: usize) -> Outcome<()> {
     if bytes < PROBE_INTERVAL / 2 {
         return Ok(());
     }
-    probe(bytes.saturating_add(SPARE_BYTES))
+    probe(bytes)
 }
 
 /// The block is never touched, so it costs no memory and little time.
 fn probe(bytes: usize) -> Outcome<()> {
-    let layout = Layout::array::<u8>(bytes).map_err(|_| FailureKind::OutOfMemory)?;
+    let layout = Layout::array::<u8>(bytes.saturating_add(SPARE_BYTES));
+    let layout = layout.map_err(|_| FailureKind::OutOfMemory)?;
     // SAFETY: the size is not zero, and the block is freed with the layout that it was made with.
     unsafe {
         let block = std::hint::black_box(System.alloc(layout));

@@ -76,6 +76,8 @@ pub struct Heap {
     external: Arc<AtomicUsize>,
     /// The bytes taken from the system since it was last asked whether it has more to spare.
     unprobed: usize,
+    /// How often that question has been put off for a REPL's input.
+    spare_chunks_lent: u8,
     /// Set by a [`ForcedStop`](crate::ForcedStop).
     allocations_left: Cell<Option<u64>>,
     is_collect_always: bool,
@@ -137,6 +139,7 @@ impl Heap {
             overdraft: None,
             external: Arc::default(),
             unprobed: 0,
+            spare_chunks_lent: 0,
             allocations_left: Cell::new(None),
             is_collect_always: false,
             shapes: Vec::new(),

@@ -88,7 +88,7 @@ fn tokenize<'a>(
         tokenizer.document(text)
     } else {
         let bytes = (max_depth as usize + SHALLOW_LEVELS) * STACK_BYTES_PER_LEVEL;
-        stacker::grow(bytes, || tokenizer.document(text))
+        stacker::maybe_grow(bytes, bytes, || tokenizer.document(text))
     };
     if let Some(failure) = tokenizer.failure {
         return Err(failure);

@@ -9,7 +9,7 @@ use regex_automata::meta;
 use regex_automata::nfa::thompson::{self, WhichCaptures};
 use regex_syntax::ast::{self, Ast, ClassSetItem};
 use regex_syntax::hir::translate::Translator;
-use regex_syntax::hir::{Hir, HirKind};
+use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::search::Scratch;
 use crate::failure::abridged;
@@ -24,6 +24,9 @@ const MAX_LAZY_DFA_BYTES: usize = 2 << 20;
 /// The most that parsing takes for a byte of the pattern, and for a class of Unicode's.
 const PARSED_BYTES_PER_BYTE: usize = 256;
 const PARSED_BYTES_PER_CLASS: usize = 8 << 10;
+/// About the most that making the automata takes for a range of characters, and in all.
+const BUILD_BYTES_PER_RANGE: usize = 256;
+const MAX_BUILD_BYTES: usize = 4 * MAX_AUTOMATON_BYTES;
 
 /// A longer pattern is compiled on the worker.
 const MAX_SHORT_PATTERN_BYTES: usize = 32;
@@ -101,6 +104,8 @@ pub(super) fn compile(cx: &mut Cx<'_>, pattern: Str<'_>) -> Outcome<Result<Compi
 
 fn build(pattern: &str, budget: Budget) -> Result<Automata, Refusal> {
     let hir = parse(pattern, budget)?;
+    let build_bytes = positions(&hir, range_count).saturating_mul(BUILD_BYTES_PER_RANGE);
+    check_system_room(build_bytes.min(MAX_BUILD_BYTES)).map_err(Refusal::NoRoom)?;
     // The states are made twice, forwards and backwards.
     let size_limit = MAX_AUTOMATON_BYTES.min(budget.room / 2);
     let too_big = || match size_limit {
@@ -143,7 +148,7 @@ fn build(pattern: &str, budget: Budget) -> Result<Automata, Refusal> {
         with_groups,
         without_groups: without_groups.transpose()?,
         table_bytes,
-        steps: positions(&hir),
+        steps: positions(&hir, |_| 1),
     })
 }
 
@@ -210,8 +215,17 @@ impl ast::Visitor for WideClasses {
     }
 }
 
-/// How many parts a pattern has with its repetitions written out. A search may be at all of them.
-fn positions(hir: &Hir) -> usize {
+fn range_count(part: &Hir) -> usize {
+    match part.kind() {
+        // In UTF-8, even the few ranges of `.` become a dozen.
+        HirKind::Class(Class::Unicode(class)) if !class.is_ascii() => class.ranges().len() + 12,
+        _ => 1,
+    }
+}
+
+/// How many parts a pattern has with its repetitions written out, each counted by its weight. A
+/// search may be at all of them.
+fn positions(hir: &Hir, weight: impl Fn(&Hir) -> usize) -> usize {
     let (mut count, mut pending) = (0_usize, vec![(hir, 1_usize)]);
     while let Some((hir, times)) = pending.pop() {
         let repeats = match hir.kind() {
@@ -220,7 +234,7 @@ fn positions(hir: &Hir) -> usize {
             _ => 1,
         };
         let times = times.saturating_mul(repeats);
-        count = count.saturating_add(times);
+        count = count.saturating_add(times.saturating_mul(weight(hir)));
         pending.extend(hir.kind().subs().iter().map(|sub| (sub, times)));
     }
     count
