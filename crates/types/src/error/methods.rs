@@ -8,7 +8,7 @@ use hir::{AdtKind, Definition, Expr, ExprIdx, FunctionId, Owner, TraitId, Varian
 use rustc_hash::FxHashSet;
 use syntax::{SyntaxKind, SyntaxNode};
 
-use super::members::{find, names};
+use super::members::find;
 use super::wording::Writer;
 use super::{Place, habits};
 use crate::lints::changes_receiver;
@@ -120,12 +120,8 @@ impl Writer<'_> {
         if *receiver == Ty::Int && find(&self.members(&Ty::Float), name).is_some() {
             return diagnostic.with_help(format!("`Float` has it: write `(n as Float).{name}(…)`"));
         }
-        let methods = names(&call.members, MemberKind::Method);
-        let fitting = methods.filter(|it| {
-            self.method_taking(receiver, &call.members, it, args)
-                .is_some()
-        });
-        let fitting: Vec<_> = fitting.filter_map(|it| find(&call.members, it)).collect();
+        let fits = |it: &&Member| self.taking(receiver, it, args).is_some();
+        let fitting: Vec<_> = call.members.iter().filter(fits).collect();
         self.suggest_spelling(diagnostic, name, &fitting)
     }
 
@@ -328,8 +324,11 @@ impl Writer<'_> {
         name: &str,
         args: &[ExprIdx],
     ) -> Option<FunctionId> {
-        let member = find(members, name).filter(|it| it.kind == MemberKind::Method)?;
-        let Definition::Function(method) = member.def? else {
+        self.taking(receiver, find(members, name)?, args)
+    }
+
+    fn taking(&self, receiver: &Ty, member: &Member, args: &[ExprIdx]) -> Option<FunctionId> {
+        let (MemberKind::Method, Definition::Function(method)) = (member.kind, member.def?) else {
             return None;
         };
         let (this, params) = self.db.signature(method).params().split_first()?;
