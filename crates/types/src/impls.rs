@@ -1,12 +1,14 @@
 //! Finding the `impl`s of a type, and the code behind a trait's method.
 
 mod index;
+mod wide;
 
 use hir::{BuiltinType, ImplId, ModuleId, ModuleKind, Owner, TraitId};
 use smallvec::{SmallVec, smallvec};
 
 use self::index::Entries;
 pub(crate) use self::index::{Entry, Head, ImplIndex, Key};
+pub(crate) use self::wide::WideTraits;
 use crate::solve::Goal;
 use crate::{Args, BuiltinTrait, Db, FnRef, Ty, with_stack};
 
@@ -137,10 +139,19 @@ impl<'a> Db<'a> {
 
     /// The entries outside the library that may be for `ty`. A type that is unknown has none.
     pub(crate) fn user_entries(self, ty: &Ty, key: &Key) -> Entries {
-        match ty {
-            Ty::Var(_) | Ty::Error => Entries::new(),
-            _ => self.types.impls.get(ty, key),
+        if matches!(ty, Ty::Var(_) | Ty::Error) {
+            return Entries::new();
         }
+        let mut entries = self.types.impls.get(ty, key);
+        if let Key::Method(name) = key {
+            for &(of_trait, method) in self.types.wide_traits.declaring(name) {
+                let impls = self.types.impls.get(ty, &Key::Trait(of_trait));
+                let method = Some(method);
+                entries.extend(impls.into_iter().map(|it| Entry { method, ..it }));
+            }
+            entries.sort_by_key(|entry| entry.id);
+        }
+        entries
     }
 
     /// The entries that may be for some type that `id` is for, from its side of the library's border.

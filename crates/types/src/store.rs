@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::hierarchy::{TraitMethods, TraitSet};
-use crate::impls::ImplIndex;
+use crate::impls::{ImplIndex, WideTraits};
 use crate::infer::Outcome;
 use crate::solve::Memo;
 use crate::{Args, BodyTypes, Cache, Db, Generic, Lang, Signature, Ty};
@@ -23,6 +23,7 @@ pub struct Types {
     pub(crate) modules: Vec<OnceLock<ModuleTypes>>,
     /// The `impl`s outside the library. Each library file has an index of its own.
     pub(crate) impls: ImplIndex,
+    pub(crate) wide_traits: WideTraits,
     pub(crate) memo: Memo,
     pub(crate) open: FxHashMap<GlobalId, OpenGlobal>,
     /// The open variables that have been fixed, oldest first.
@@ -94,6 +95,7 @@ impl Types {
             lang: Lang::new(hir),
             modules: Vec::new(),
             impls: ImplIndex::default(),
+            wide_traits: WideTraits::default(),
             memo: Memo::default(),
             open: FxHashMap::default(),
             fixed: Vec::new(),
@@ -128,6 +130,7 @@ impl Types {
     ) -> Checked {
         self.modules.resize_with(hir.module_count(), OnceLock::new);
         for &module in modules {
+            self.wide_traits.add_module(hir, module);
             for index in 0..hir[module].items.impls.len() {
                 let (db, id) = (self.db(hir), ImplId::new(module, index));
                 // A bare `impl` may be in error, but its calls need not be.
@@ -214,6 +217,7 @@ impl Types {
             self.impls.truncate(checkpoint.impls);
             self.memo = Memo::default();
         }
+        self.wide_traits.truncate(checkpoint.modules);
         self.memo.truncate(checkpoint.modules);
         let removed = (self.modules).split_off(checkpoint.modules.min(self.modules.len()));
         let modules = removed.iter().filter_map(OnceLock::get);

@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use smol_str::SmolStr;
 
+use super::wide::is_wide;
 use crate::{Db, Ty, with_stack};
 
 #[derive(Default)]
@@ -73,9 +74,11 @@ impl ImplIndex {
             return Vec::new();
         }
         let block = &db.hir[id];
-        let methods = block
-            .of_trait
-            .map_or(&block.methods, |it| &db.hir[it].methods);
+        let methods: &[FunctionId] = match block.of_trait {
+            Some(of_trait) if is_wide(db.hir, of_trait) => &[],
+            Some(of_trait) => &db.hir[of_trait].methods,
+            None => &block.methods,
+        };
         let keys = methods
             .iter()
             .map(|&method| (Key::Method(db.hir[method].name.clone()), Some(method)))
