@@ -124,7 +124,8 @@ pub(crate) enum Error {
     },
     MissingFields {
         owner: SmolStr,
-        names: Vec<SmolStr>,
+        first: Vec<SmolStr>,
+        count: usize,
         in_pattern: bool,
     },
     WrongShape {

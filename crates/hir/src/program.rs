@@ -133,6 +133,7 @@ struct Slot {
     bodies: OnceLock<Arc<[OnceLock<Arc<Lowered>>]>>,
     shared_globals: OnceLock<Box<[bool]>>,
     variants: OnceLock<Arc<FxHashMap<(AdtId, SmolStr), Definition>>>,
+    fields: OnceLock<Arc<FxHashMap<(VariantId, SmolStr), u32>>>,
 }
 
 impl Slot {
@@ -148,6 +149,7 @@ impl Slot {
             bodies: OnceLock::new(),
             shared_globals: OnceLock::new(),
             variants: OnceLock::new(),
+            fields: OnceLock::new(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use hir::{ExprIdx, FunctionId, LocalIdx, PatIdx, TraitId};
 use la_arena::Idx;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Args, Ty};
 
@@ -19,7 +19,7 @@ pub struct BodyTypes {
     pub(crate) locals: Vec<Ty>,
     pub(crate) resolutions: FxHashMap<ExprIdx, Resolution>,
     pub(crate) coercions: FxHashMap<ExprIdx, TraitId>,
-    pub(crate) missing_cases: FxHashMap<ExprIdx, Vec<String>>,
+    pub(crate) incomplete_matches: FxHashSet<ExprIdx>,
 }
 
 /// A function with an argument for each of its generics. For a trait's method the first is `Self`,
@@ -88,11 +88,6 @@ impl BodyTypes {
     /// marked like any other, which leaves nothing for the cast itself to do.
     pub fn coercion(&self, expr: ExprIdx) -> Option<TraitId> {
         self.coercions.get(&expr).copied()
-    }
-
-    /// Patterns, as source text, that would complete a `match` that misses cases.
-    pub fn missing_cases(&self, expr: ExprIdx) -> &[String] {
-        self.missing_cases.get(&expr).map_or(&[], Vec::as_slice)
     }
 }
 

@@ -1,6 +1,8 @@
 //! The rules for traits and `impl`s.
 
-use hir::{BodyId, Definition, FunctionId, ImplId, ModuleId, ModuleKind, TraitId, TypeRef};
+use std::rc::Rc;
+
+use hir::{BodyId, Definition, FunctionId, ImplId, ModuleId, ModuleKind, Owner, TraitId, TypeRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{BadImpl, Demand, NotDyn, Place, Report, TypeError};
@@ -9,6 +11,9 @@ use crate::impls::Key;
 use crate::infer::{Level, Table};
 use crate::solve::Goal;
 use crate::{Args, BuiltinTrait, Db, Generic, Signature, Ty};
+
+/// How many of the methods that an `impl` lacks its error spells out.
+const MAX_SHOWN_METHODS: usize = 8;
 
 /// Checks the declarations of the modules that were added together, whose `impl`s are in the index.
 pub(crate) fn check(db: Db<'_>, modules: &[ModuleId]) -> Vec<Report> {
@@ -21,6 +26,7 @@ pub(crate) fn check(db: Db<'_>, modules: &[ModuleId]) -> Vec<Report> {
         first_module,
         cyclic_traits: cyclic_traits(db, modules),
         expanded: FxHashSet::default(),
+        required: FxHashMap::default(),
         reports: Vec::new(),
     };
     for &module in modules {
@@ -38,6 +44,8 @@ struct ItemChecker<'a> {
     /// The goals whose supertraits [`Self::check_supertraits`] has asked for, each with the bounds
     /// of the type parameters.
     expanded: FxHashSet<(Goal, Vec<Goal>)>,
+    /// The methods that have no default, of each trait that an `impl` has named.
+    required: FxHashMap<TraitId, Rc<[FunctionId]>>,
     reports: Vec<Report>,
 }
 
@@ -209,29 +217,38 @@ impl ItemChecker<'_> {
     }
 
     fn check_methods(&mut self, id: ImplId, of_trait: TraitId) {
-        let hir = self.db.hir;
-        let by_name = |methods: &[FunctionId]| -> FxHashMap<_, _> {
-            methods.iter().map(|&it| (&hir[it].name, it)).collect()
-        };
-        let (declared, written) = (by_name(&hir[of_trait].methods), by_name(&hir[id].methods));
-        let missing: Vec<_> = (hir[of_trait].methods.iter().copied())
-            .filter(|&it| hir[it].kind == hir::FunctionKind::Required)
-            .filter(|&it| !written.contains_key(&hir[it].name))
-            .collect();
+        let (db, hir) = (self.db, self.db.hir);
+        let declared = |name: &str| db.method_named(Owner::Trait(of_trait), name);
+        let is_required = |it: &FunctionId| hir[*it].kind == hir::FunctionKind::Required;
+        let required = Rc::clone(self.required.entry(of_trait).or_insert_with(|| {
+            let methods = hir[of_trait].methods.iter().copied().filter(is_required);
+            methods
+                .filter(|&it| declared(&hir[it].name) == Some(it))
+                .collect()
+        }));
+        let written = (hir[id].methods.iter()).filter_map(|&it| declared(&hir[it].name));
+        let written: FxHashSet<_> = written.filter(is_required).collect();
+        let missing = || required.iter().copied().filter(|it| !written.contains(it));
         let mut misspelt = 0;
         for &method in &hir[id].methods {
-            match declared.get(&hir[method].name) {
-                Some(&declaration) => self.check_conformance(id, method, declaration),
+            match declared(&hir[method].name) {
+                Some(declaration) => self.check_conformance(id, method, declaration),
                 None => {
-                    let names = missing.iter().map(|&it| hir[it].name.as_str());
+                    let names = missing().map(|it| hir[it].name.as_str());
                     let meant = crate::error::closest(&hir[method].name, names).map(Into::into);
                     misspelt += usize::from(meant.is_some());
                     self.report_method(method, TypeError::NotInTrait { of_trait, meant });
                 }
             }
         }
-        if missing.len() > misspelt {
-            let error = TypeError::MissingMethods { of_trait, missing };
+        let count = required.len() - written.len();
+        if count > misspelt {
+            let first = missing().take(MAX_SHOWN_METHODS).collect();
+            let error = TypeError::MissingMethods {
+                of_trait,
+                first,
+                count,
+            };
             self.report(Place::Impl(id), &[], error);
         }
     }

@@ -18,11 +18,11 @@
 
 use std::ops::RangeInclusive;
 
-use hir::{AdtKind, Database, Literal, Pat, PatIdx, Shape, VariantId};
+use hir::{AdtKind, BodyId, Database, Expr, ExprIdx, Literal, Pat, PatIdx, Shape, VariantId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::{Db, with_stack};
+use crate::{Db, Ty, with_stack};
 
 #[derive(Debug, Default)]
 pub(crate) struct Verdict {
@@ -38,20 +38,49 @@ pub(crate) struct TooComplex;
 
 /// The most tests that may be copied from row to row.
 const MAX_WORK: usize = 5_000_000;
-const MAX_MISSING: usize = 1_000;
+/// The search for an error's missing cases stops at this many.
+pub(crate) const MAX_REPORTED: usize = 100;
+/// An editor that writes the missing arms of one `match` is given more.
+const MAX_WRITTEN: usize = 1_000;
 
-/// Checks `arms`, which are well-typed patterns, each with whether it has a guard.
+impl Db<'_> {
+    /// Patterns, as source text, that would complete a `match` that misses cases.
+    pub fn missing_cases(self, body: BodyId, expr: ExprIdx) -> Vec<String> {
+        let (code, types) = (&self.hir.body(body).db, self.body(body));
+        match &code[expr] {
+            Expr::Match { scrutinee, arms } if types.incomplete_matches.contains(&expr) => {
+                let rows: Vec<_> = arms.iter().map(|it| (it.pat, it.guard.is_some())).collect();
+                let verdict = check(self, code, types.expr(*scrutinee), &rows, MAX_WRITTEN);
+                verdict.unwrap_or_default().missing
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// Checks `arms`, which are well-typed patterns for a `subject`, each with whether it has a guard.
 pub(crate) fn check(
     db: Db<'_>,
     code: &Database,
+    subject: &Ty,
     arms: &[(PatIdx, bool)],
+    max_missing: usize,
 ) -> Result<Verdict, TooComplex> {
+    if let (Ty::Adt(adt, _), []) = (subject, arms)
+        && db.hir[*adt].kind == AdtKind::Enum
+    {
+        return Ok(Verdict {
+            missing: all_variants(db, *adt).take(max_missing).collect(),
+            unreachable: Vec::new(),
+        });
+    }
     let mut walker = Walker {
         db,
         code,
         supposed: vec![None],
         reachable: vec![false; arms.len()],
         missing: Vec::new(),
+        max_missing,
         work: 0,
     };
     let row = |(arm, &(pat, guarded))| Row {
@@ -81,6 +110,7 @@ struct Walker<'a> {
     supposed: Vec<Option<Case>>,
     reachable: Vec<bool>,
     missing: Vec<String>,
+    max_missing: usize,
     work: usize,
 }
 
@@ -131,7 +161,7 @@ impl Walker<'_> {
 
     fn spend(&mut self, work: usize) -> Result<(), TooComplex> {
         self.work += work;
-        if self.work > MAX_WORK || self.missing.len() >= MAX_MISSING {
+        if self.work > MAX_WORK || self.missing.len() >= self.max_missing {
             return Err(TooComplex);
         }
         Ok(())
@@ -415,13 +445,12 @@ impl Walker<'_> {
 }
 
 /// A pattern for each variant of an enum: what a `match` with no arms lacks.
-pub(crate) fn all_variants(db: Db<'_>, adt: hir::AdtId) -> Option<Vec<String>> {
-    let describe = |(variant, index): (&hir::Variant, u32)| {
+fn all_variants(db: Db<'_>, adt: hir::AdtId) -> impl Iterator<Item = String> {
+    let describe = move |(variant, index): (&hir::Variant, u32)| {
         let parts = vec!["_".to_owned(); variant.fields.len()];
         describe_variant(db, VariantId { adt, index }, &parts)
     };
-    let variants = db.hir[adt].variants.iter().zip(0..);
-    (db.hir[adt].kind == AdtKind::Enum).then(|| variants.map(describe).collect())
+    db.hir[adt].variants.iter().zip(0..).map(describe)
 }
 
 fn describe_variant(db: Db<'_>, id: VariantId, parts: &[String]) -> String {

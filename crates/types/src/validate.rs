@@ -8,7 +8,7 @@ use crate::error::{Place, Report, TypeError};
 use crate::matching::{self, TooComplex, Verdict};
 use crate::{BodyTypes, Db, Generic, Resolution, Ty};
 
-/// `dropped` are the expressions whose value is not used. The tables gain the missing cases.
+/// `dropped` are the expressions whose value is not used. The tables gain the incomplete matches.
 pub(crate) fn body(
     db: Db<'_>,
     id: BodyId,
@@ -100,12 +100,9 @@ impl Validator<'_> {
             return;
         }
         let rows: Vec<_> = arms.iter().map(|it| (it.pat, it.guard.is_some())).collect();
-        let Some(mut verdict) = self.verdict(Place::Expr(scrutinee), &rows) else {
+        let Some(verdict) = self.verdict(Place::Expr(scrutinee), &subject, &rows) else {
             return;
         };
-        if let (Ty::Adt(adt, _), []) = (&subject, arms) {
-            verdict.missing = matching::all_variants(self.db, *adt).unwrap_or(verdict.missing);
-        }
         let catch_all = (arms.iter()).position(|it| {
             it.guard.is_none() && matches!(self.code[it.pat], Pat::Wildcard | Pat::Bind(_))
         });
@@ -115,7 +112,7 @@ impl Validator<'_> {
             self.errors.push((Place::Pat(arms[index].pat), error));
         }
         if !verdict.missing.is_empty() {
-            (self.types.missing_cases).insert(expr, verdict.missing.clone());
+            self.types.incomplete_matches.insert(expr);
             let error = TypeError::MissingCases {
                 subject,
                 missing: verdict.missing,
@@ -129,7 +126,9 @@ impl Validator<'_> {
         if matches!(self.code[pat], Pat::Wildcard | Pat::Bind(_)) {
             return;
         }
-        if let Some(Verdict { missing, .. }) = self.verdict(Place::Pat(pat), &[(pat, false)])
+        let subject = self.types.pat(pat).clone();
+        if let Some(Verdict { missing, .. }) =
+            self.verdict(Place::Pat(pat), &subject, &[(pat, false)])
             && !missing.is_empty()
         {
             self.errors
@@ -138,7 +137,7 @@ impl Validator<'_> {
     }
 
     /// `None` if an error has been reported for the patterns.
-    fn verdict(&mut self, place: Place, arms: &[(PatIdx, bool)]) -> Option<Verdict> {
+    fn verdict(&mut self, place: Place, subject: &Ty, arms: &[(PatIdx, bool)]) -> Option<Verdict> {
         let mut pats: Vec<PatIdx> = arms.iter().map(|&(pat, _)| pat).collect();
         while let Some(pat) = pats.pop() {
             if self.types.pat(pat).has_error() {
@@ -146,7 +145,7 @@ impl Validator<'_> {
             }
             self.code[pat].walk_children(|child| pats.push(child));
         }
-        matching::check(self.db, self.code, arms)
+        matching::check(self.db, self.code, subject, arms, matching::MAX_REPORTED)
             .map_err(|TooComplex| self.errors.push((place, TypeError::MatchTooComplex)))
             .ok()
     }

@@ -268,13 +268,18 @@ impl Error {
             .with_secondary(here(first), "first written here"),
             Self::MissingFields {
                 owner,
-                names,
+                first,
+                count,
                 in_pattern,
             } => {
-                let fields = if names.len() == 1 { "field" } else { "fields" };
+                let fields = if count == 1 { "field" } else { "fields" };
+                let names = match count - first.len() {
+                    0 => list(&first, "and"),
+                    more => format!("`{}` and {more} more", first.join("`, `")),
+                };
                 let error = new(
                     Code::Error(212),
-                    format!("this `{owner}` lacks the {fields} {}", list(&names, "and")),
+                    format!("this `{owner}` lacks the {fields} {names}"),
                 );
                 if in_pattern {
                     error.with_help("to ignore the other fields, end the pattern with `..`")

@@ -1,5 +1,6 @@
 //! Patterns, and the constructors and fields that they share with struct literals.
 
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use syntax::{SyntaxKind, SyntaxToken};
 use text_size::{TextRange, TextSize};
@@ -12,6 +13,9 @@ use crate::names::Namespace;
 use crate::resolver::{Head, Resolved};
 use crate::suggest::Expected;
 use crate::*;
+
+/// How many of the fields that are left out an error names.
+const MAX_NAMED_FIELDS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum PatContext {
@@ -373,11 +377,8 @@ impl Context<'_> {
             }
         };
         let (module, declared) = (self.id.module(), &self.program[variant]);
-        if declared
-            .fields
-            .iter()
-            .any(|field| self.program.hides(module, variant.adt.module, &field.name))
-        {
+        let is_hidden = |field: &Field| self.program.hides(module, variant.adt.module, &field.name);
+        if self.program.is_privileged(variant.adt.module) && declared.fields.iter().any(is_hidden) {
             self.report(
                 path.range(),
                 Error::HiddenFields {
@@ -406,14 +407,11 @@ impl Context<'_> {
             fields,
             ..
         } = &self.program[variant];
-        let mut written: Vec<Option<TextRange>> = vec![None; fields.len()];
+        let mut written = FxHashMap::default();
         let mut indexes = Vec::with_capacity(names.len());
-        for (position, name) in names.iter().enumerate() {
-            let Some(name) = name else { continue };
+        for name in names.iter().flatten() {
             let range = name.text_range();
-            // Fields are mostly written in order, so the search starts where this one would be.
-            let mut order = (position..fields.len()).chain(0..position.min(fields.len()));
-            let Some(index) = order.find(|&index| fields[index].name == name.text()) else {
+            let Some(index) = self.program.field_named(variant, name.text()) else {
                 let is_absent =
                     |field: &&Field| names.iter().flatten().all(|it| it.text() != field.name);
                 let absent = fields.iter().filter(is_absent).map(|it| &*it.name);
@@ -432,14 +430,9 @@ impl Context<'_> {
                 );
                 continue;
             };
-            self.resolver.refer(
-                range,
-                Definition::Field(FieldId {
-                    variant,
-                    index: index as u32,
-                }),
-            );
-            match written[index].replace(range) {
+            self.resolver
+                .refer(range, Definition::Field(FieldId { variant, index }));
+            match written.insert(index, range) {
                 Some(first) => self.report(
                     range,
                     Error::FieldTwice {
@@ -447,23 +440,24 @@ impl Context<'_> {
                         first,
                     },
                 ),
-                None => indexes.push(index as u32),
+                None => indexes.push(index),
             }
         }
         if indexes.len() < names.len() {
             return None;
         }
         if let Some((range, in_pattern)) = needs_all.filter(|_| indexes.len() < fields.len()) {
-            let missing = fields
-                .iter()
-                .zip(written)
-                .filter(|(_, written)| written.is_none());
-            let names = missing.map(|(field, _)| field.name.clone()).collect();
+            let missing =
+                (fields.iter().zip(0..)).filter(|(_, index)| !written.contains_key(index));
+            let first = missing
+                .take(MAX_NAMED_FIELDS)
+                .map(|(field, _)| field.name.clone());
             self.report(
                 range,
                 Error::MissingFields {
                     owner: owner.clone(),
-                    names,
+                    first: first.collect(),
+                    count: fields.len() - indexes.len(),
                     in_pattern,
                 },
             );

@@ -299,6 +299,25 @@ impl Program {
         by_name.get(&(adt, name.into())).copied()
     }
 
+    /// The position of a field of a struct or a variant.
+    pub(crate) fn field_named(&self, variant: VariantId, name: &str) -> Option<u32> {
+        let module = variant.adt.module;
+        let by_name = self.slot(module).fields.get_or_init(|| {
+            let mut by_name = FxHashMap::default();
+            for (index, declared) in self[module].items.adts.iter().enumerate() {
+                let adt = AdtId::new(module, index);
+                for (variant, index) in declared.variants.iter().zip(0..) {
+                    for (field, position) in variant.fields.iter().zip(0..) {
+                        let key = (VariantId { adt, index }, field.name.clone());
+                        by_name.entry(key).or_insert(position);
+                    }
+                }
+            }
+            by_name.into()
+        });
+        by_name.get(&(variant, name.into())).copied()
+    }
+
     fn prelude_variants(&self) -> impl Iterator<Item = (&SmolStr, Definition)> {
         let count = self.declarations(self.prelude()).adts.len();
         (0..count).flat_map(|index| self.variants(AdtId::new(self.prelude(), index)))

@@ -23,7 +23,7 @@ pub(super) fn add_missing(site: &Site<'_>) -> Option<Action> {
         let Expr::Match { scrutinee, .. } = code[idx] else {
             return None;
         };
-        let cases = types.missing_cases(idx);
+        let cases = site.db.missing_cases(body, idx);
         (!cases.is_empty()).then(|| (expr, types.expr(scrutinee), cases))
     })?;
     let brace = |kind| {
@@ -46,7 +46,7 @@ pub(super) fn add_missing(site: &Site<'_>) -> Option<Action> {
     let title = "Add the missing arms".to_owned();
     Some(Action {
         diagnostic: diagnostic.cloned(),
-        ..Action::new(ActionKind::Fix, title, arms.edits(cases))
+        ..Action::new(ActionKind::Fix, title, arms.edits(&cases))
     })
 }
 

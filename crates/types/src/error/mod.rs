@@ -178,7 +178,9 @@ pub(crate) enum TypeError {
     },
     MissingMethods {
         of_trait: TraitId,
-        missing: Vec<FunctionId>,
+        /// As many of them as the message shows.
+        first: Vec<FunctionId>,
+        count: usize,
     },
     NotInTrait {
         of_trait: TraitId,

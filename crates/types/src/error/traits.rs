@@ -3,7 +3,7 @@
 use diagnostics::{Code, Diagnostic};
 use hir::{Definition, FieldId, FunctionId, GenericOwner, ImplId, ModuleKind, TraitId};
 
-use super::wording::{Writer, listed};
+use super::wording::{Writer, listed_among};
 use super::{BadImpl, Demand, NotDyn, Place};
 use crate::{BuiltinTrait, Ty};
 
@@ -153,14 +153,19 @@ impl Writer<'_> {
         diagnostic
     }
 
-    pub(super) fn missing_methods(&self, of_trait: TraitId, missing: &[FunctionId]) -> Diagnostic {
-        let names: Vec<_> = missing.iter().map(|&it| &self.db.hir[it].name).collect();
+    pub(super) fn missing_methods(
+        &self,
+        of_trait: TraitId,
+        first: &[FunctionId],
+        count: usize,
+    ) -> Diagnostic {
+        let names: Vec<_> = first.iter().map(|&it| &self.db.hir[it].name).collect();
         let message = format!(
             "this `impl` of `{}` lacks {}",
             self.db.trait_name(of_trait),
-            listed(&names)
+            listed_among(&names, Some(count))
         );
-        let headers = missing.iter().take(8).map(|&it| self.db.display_header(it));
+        let headers = first.iter().map(|&it| self.db.display_header(it));
         headers.fold(
             self.start(Code::Error(407), message),
             |diagnostic, header| diagnostic.with_help(format!("add `{header} {{ … }}`")),

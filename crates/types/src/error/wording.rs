@@ -8,6 +8,7 @@ use hir::{BodyId, Database, Definition, Expr, ExprIdx, Pat, Sugar, Value};
 use super::{Place, Report, TypeError};
 use crate::display::Printer;
 use crate::lints::Jury;
+use crate::matching::MAX_REPORTED;
 use crate::{BodyTypes, Db, Generic, MAX_TYPE_SIZE, Ty};
 
 /// The most bytes of a type or of source text that a message repeats.
@@ -270,8 +271,8 @@ impl<'a> Writer<'a> {
                         "first defined here",
                     )
             }
-            TypeError::MissingMethods { of_trait, missing } => {
-                self.missing_methods(*of_trait, missing)
+            TypeError::MissingMethods { of_trait, first, count } => {
+                self.missing_methods(*of_trait, first, *count)
             }
             TypeError::NotInTrait { of_trait, meant } => {
                 let is_slip = |meant| is_misspelling(self.text(self.place), meant);
@@ -295,7 +296,7 @@ impl<'a> Writer<'a> {
             } => self.missing_cases(subject, missing, *has_guards),
             TypeError::Refutable { missing } => self
                 .start(Code::Error(421), "this pattern does not match every value")
-                .with_label(format!("it misses {}", listed(missing)))
+                .with_label(format!("it misses {}", listed_cases(missing)))
                 .with_help("use `match`, `if let` or `let … else { … }` to handle the rest"),
             TypeError::MatchTooComplex => self
                 .start(Code::Error(422), "these patterns are too complex to check")
@@ -370,7 +371,7 @@ impl<'a> Writer<'a> {
     fn missing_cases(&self, subject: &Ty, missing: &[String], has_guards: bool) -> Diagnostic {
         let cases = match missing {
             [only] if only == "_" => format!("every {}", self.ty(subject)),
-            _ => listed(missing),
+            _ => listed_cases(missing),
         };
         let message = format!("this `match` does not cover {cases}");
         let mut diagnostic = self.start(Code::Error(420), message);
@@ -491,6 +492,15 @@ impl<'a> Writer<'a> {
 
 /// A few names in backticks, joined as in a sentence.
 pub(super) fn listed(names: &[impl AsRef<str>]) -> String {
+    listed_among(names, Some(names.len()))
+}
+
+fn listed_cases(missing: &[String]) -> String {
+    listed_among(missing, Some(missing.len()).filter(|&it| it < MAX_REPORTED))
+}
+
+/// Like [`listed`], for the first `names` of so many, or of too many to count.
+pub(super) fn listed_among(names: &[impl AsRef<str>], count: Option<usize>) -> String {
     const MOST: usize = 4;
     let quote = |name: &str| match name.char_indices().nth(MAX_QUOTED) {
         Some((end, _)) => format!("`{}…`", &name[..end]),
@@ -502,8 +512,10 @@ pub(super) fn listed(names: &[impl AsRef<str>]) -> String {
         .take(shown)
         .map(|it| quote(it.as_ref()))
         .collect();
-    if names.len() > shown {
-        parts.push(format!("{} more", names.len() - shown));
+    match count {
+        Some(count) if count > shown => parts.push(format!("{} more", count - shown)),
+        Some(_) => {}
+        None => parts.push("many more".to_owned()),
     }
     match parts.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
