@@ -11,6 +11,7 @@ use text_size::TextRange;
 
 use crate::declarations::{Declarations, ScopeId, declare};
 use crate::error::Error;
+use crate::globs::{Glob, Globs};
 use crate::names::{Binding, Meaning, Names, Namespace};
 use crate::program::{Env, Probes};
 use crate::{Definition, ModuleId, ModuleKind, Program, Reference, suggest, with_stack};
@@ -32,7 +33,7 @@ pub(crate) struct Imports {
 #[derive(Default, PartialEq)]
 pub(crate) struct ScopeImports {
     pub(crate) named: Names,
-    pub(crate) globs: Names,
+    pub(crate) globs: Globs,
     /// A glob that failed might have brought any name, so none is reported as unknown.
     pub(crate) has_broken_glob: bool,
 }
@@ -406,32 +407,17 @@ impl Context<'_> {
                 self.bind_named(import, name, Namespace::of(def), binding(def));
             }
         } else {
-            let Some(members) = defs
-                .iter()
-                .find_map(|&def| self.program.members_seen_from(self.module, def))
-            else {
+            let Some(&parent) = defs.iter().find(|&&def| self.program.has_exports(def)) else {
                 let error = Error::wrong_kind(self.program, defs[0], "a module or an enum");
                 return Err(Failure::Error(import.range, error.into()));
             };
-            is_useful_anyway = self.acts_unnamed(defs[0]);
-            for (name, def) in members {
-                is_useful_anyway |= self.acts_unnamed(def);
-                let (namespace, globs) =
-                    (Namespace::of(def), &mut self.out.scopes[import.scope].globs);
-                let meaning = match globs.get(namespace, &name).map(|it| it.meaning) {
-                    None => Meaning::Def(def),
-                    Some(Meaning::Def(other)) if other != def => Meaning::Ambiguous(other, def),
-                    Some(_) => continue,
-                };
-                globs.insert(
-                    namespace,
-                    name,
-                    Binding {
-                        meaning,
-                        ..binding(def)
-                    },
-                );
-            }
+            let glob = Glob {
+                parent,
+                viewer: self.module,
+                import: import.index,
+            };
+            is_useful_anyway = self.acts_unnamed(defs[0]) || glob.brings_a_trait(self.program);
+            self.out.scopes[import.scope].globs.add(self.program, glob);
         }
 
         let name = import.name.as_ref().map(|name| SmolStr::from(name.text()));

@@ -39,6 +39,7 @@ mod database;
 mod declarations;
 mod error;
 mod expr;
+mod globs;
 mod habits;
 mod ids;
 mod imports;

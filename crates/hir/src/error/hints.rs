@@ -146,12 +146,8 @@ impl UnknownName<'_> {
     /// The names that this module declares or imports. Top-level variables come with no definition.
     fn declared(&self) -> impl Iterator<Item = (&SmolStr, Option<Definition>)> {
         let env = self.resolver.env;
-        let tables = (env.declarations.scope_chain(self.resolver.scope)).flat_map(move |scope| {
-            let imports = &env.imports[scope];
-            let declared = &env.declarations.scopes[scope].names;
-            [declared, &imports.named, &imports.globs]
-        });
-        let items = tables.flat_map(|names| names.iter());
+        let scopes = env.declarations.scope_chain(self.resolver.scope);
+        let items = scopes.flat_map(move |scope| env.items(scope));
         let wants_value = self.expected.namespaces() == [Namespace::Value];
         let globals = env.declarations.globals_by_name.keys();
         items.map(|(_, name, binding)| (name, binding.def())).chain(

@@ -334,13 +334,7 @@ impl Program {
     /// Makes the top-level names and fixities of an input visible to later ones.
     fn publish_input(&mut self, module: ModuleId) {
         let declarations = self.declarations(module);
-        let imports = &self.imports(module).scopes[FILE_SCOPE];
-        let items = [
-            &imports.globs,
-            &imports.named,
-            &declarations.scopes[FILE_SCOPE].names,
-        ];
-        let items = items.into_iter().flat_map(|names| names.iter());
+        let items = super::Env::new(self, module, &self.imports(module).scopes).items(FILE_SCOPE);
         let globals = declarations
             .globals_by_name
             .iter()

@@ -54,14 +54,20 @@ impl<'a> Env<'a> {
 
     fn item(&self, scope: ScopeId, namespace: Namespace, name: &str) -> Option<Binding> {
         let imports = &self.imports[scope];
-        let tables = [
-            &self.declarations.scopes[scope].names,
-            &imports.named,
-            &imports.globs,
-        ];
-        tables
-            .into_iter()
-            .find_map(|names| names.get(namespace, name))
+        (self.declarations.scopes[scope].names.get(namespace, name))
+            .or_else(|| imports.named.get(namespace, name))
+            .or_else(|| imports.globs.get(self.program, namespace, name))
+    }
+
+    /// The names that one scope imports or declares. Each shadows any namesake before it.
+    pub(crate) fn items(
+        self,
+        scope: ScopeId,
+    ) -> impl Iterator<Item = (Namespace, &'a SmolStr, Binding)> {
+        let imports = &self.imports[scope];
+        (imports.globs.iter(self.program))
+            .chain(imports.named.iter())
+            .chain(self.declarations.scopes[scope].names.iter())
     }
 
     fn outside(&self, namespace: Namespace, name: &str) -> Option<Binding> {
@@ -124,15 +130,8 @@ impl<'a> Env<'a> {
         of_inputs: impl IntoIterator<Item = SmolStr>,
     ) -> Vec<(SmolStr, Definition)> {
         let program = self.program;
-        let tables = self.declarations.scope_chain(scope).flat_map(|scope| {
-            [
-                &self.declarations.scopes[scope].names,
-                &self.imports[scope].named,
-                &self.imports[scope].globs,
-            ]
-        });
-        let declared = tables
-            .flat_map(|names| names.iter())
+        let declared = (self.declarations.scope_chain(scope))
+            .flat_map(|scope| self.items(scope))
             .chain(program.declarations(program.prelude()).members());
         let mut names: Vec<SmolStr> = declared
             .map(|(_, name, _)| name)
@@ -222,24 +221,38 @@ impl Program {
         viewer: ModuleId,
         parent: Definition,
     ) -> Option<Vec<(SmolStr, Definition)>> {
-        let mut members: Vec<_> = match parent {
-            Definition::Module(module) => {
-                let members = self.declarations(module).members();
-                let members = members.filter(|(_, name, binding)| {
-                    binding.public && !self.hides(viewer, module, name)
-                });
-                members
-                    .filter_map(|(_, name, binding)| Some((name.clone(), binding.def()?)))
-                    .collect()
-            }
-            Definition::Adt(adt) if self.is_enum(adt) => self
-                .variants(adt)
-                .map(|(name, def)| (name.clone(), def))
-                .collect(),
-            _ => return None,
-        };
+        let exports = self
+            .has_exports(parent)
+            .then(|| self.exports(viewer, parent))?;
+        let mut members: Vec<_> = exports
+            .into_iter()
+            .map(|(name, def)| (name.clone(), def))
+            .collect();
         members.sort_by(|a, b| a.0.cmp(&b.0));
         Some(members)
+    }
+
+    pub(crate) fn has_exports(&self, parent: Definition) -> bool {
+        match parent {
+            Definition::Adt(adt) => self.is_enum(adt),
+            _ => matches!(parent, Definition::Module(_)),
+        }
+    }
+
+    /// What `parent::*` brings into `viewer`, in no order.
+    pub(crate) fn exports(
+        &self,
+        viewer: ModuleId,
+        parent: Definition,
+    ) -> Vec<(&SmolStr, Definition)> {
+        match parent {
+            Definition::Module(module) => (self.declarations(module).members())
+                .filter(|(_, name, binding)| binding.public && !self.hides(viewer, module, name))
+                .filter_map(|(_, name, binding)| Some((name, binding.def()?)))
+                .collect(),
+            Definition::Adt(adt) => self.variants(adt).collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// What `parent::name` means in `viewer`, if the parent is a module or an enum.

@@ -189,6 +189,19 @@ pub fn h() {}",
 }
 
 #[test]
+fn a_long_row_of_globs_collides_as_a_short_one_does() {
+    let glob = |i| format!("enum E{i} {{ Own{i}, Pair{} }}\nuse E{i}::*\n", i % 10);
+    let globs: String = (0..12).map(glob).collect();
+    check(
+        &format!("{globs}use E2::*\n(Own0, Own2, Own11, Pair9, Pair1)"),
+        expect![[r#"
+            E0206 «Pair1» two glob imports bring a `Pair1`
+              help: import the one you mean by name, or write its path
+        "#]],
+    );
+}
+
+#[test]
 fn a_named_import_may_not_collide() {
     check(
         "use std::io::write
