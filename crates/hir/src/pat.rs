@@ -20,11 +20,11 @@ pub enum Pat {
     Range { start: Literal, end: Literal },
     #[doc(hidden)]
     Tuple(Box<[PatIdx]>),
-    /// A struct or a variant, with one pattern for each field in declaration order.
+    /// A struct or a variant, with the fields that are written, by position and in that order.
     #[doc(hidden)]
     Variant {
         variant: VariantId,
-        fields: Box<[PatIdx]>,
+        fields: Box<[(u32, PatIdx)]>,
     },
     /// `[before, ..rest, after]`. The rest is a `Bind` or a `Wildcard`; without it `after` is empty.
     #[doc(hidden)]
@@ -51,10 +51,10 @@ impl Pat {
     pub fn walk_children(&self, visit: impl FnMut(PatIdx)) {
         match self {
             Self::Wildcard | Self::Bind(_) | Self::Literal(_) | Self::Range { .. } => {}
-            Self::Invalid(pats)
-            | Self::Tuple(pats)
-            | Self::Or(pats)
-            | Self::Variant { fields: pats, .. } => pats.iter().copied().for_each(visit),
+            Self::Invalid(pats) | Self::Tuple(pats) | Self::Or(pats) => {
+                pats.iter().copied().for_each(visit)
+            }
+            Self::Variant { fields, .. } => fields.iter().map(|&(_, pat)| pat).for_each(visit),
             Self::List {
                 before,
                 rest,

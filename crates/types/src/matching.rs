@@ -77,7 +77,8 @@ pub(crate) fn check(
     let mut walker = Walker {
         db,
         code,
-        supposed: vec![None],
+        supposed: FxHashMap::default(),
+        part_count: 1,
         reachable: vec![false; arms.len()],
         missing: Vec::new(),
         max_missing,
@@ -107,7 +108,9 @@ struct Walker<'a> {
     db: Db<'a>,
     code: &'a Database,
     /// What each part of the value is taken to be on the way to the current node.
-    supposed: Vec<Option<Case>>,
+    supposed: FxHashMap<usize, Case>,
+    /// How many parts have a number at the current node.
+    part_count: usize,
     reachable: Vec<bool>,
     missing: Vec<String>,
     max_missing: usize,
@@ -270,7 +273,7 @@ impl Walker<'_> {
         keys: RangeInclusive<i128>,
         members: impl Iterator<Item = &'r (Option<PatIdx>, Row)>,
     ) -> Result<(), TooComplex> {
-        let first_part = self.supposed.len();
+        let first_part = self.part_count;
         let case = Case {
             domain,
             keys,
@@ -282,7 +285,12 @@ impl Walker<'_> {
         for (pat, row) in members {
             let mut row = row.clone();
             let (front, back): (&[PatIdx], &[PatIdx]) = match pat.map(|pat| &self.code[pat]) {
-                Some(Pat::Tuple(fields) | Pat::Variant { fields, .. }) => (fields, &[]),
+                Some(Pat::Tuple(items)) => (items, &[]),
+                Some(Pat::Variant { fields, .. }) => {
+                    let test = |&(at, pat)| self.test(first_part + at as usize, pat);
+                    row.tests.extend(fields.iter().rev().filter_map(test));
+                    (&[], &[])
+                }
                 Some(Pat::List { before, after, .. }) => (before, after),
                 _ => (&[], &[]),
             };
@@ -298,11 +306,11 @@ impl Walker<'_> {
                 break;
             }
         }
-        self.supposed[part] = Some(case);
-        self.supposed.resize(first_part + arity, None);
+        self.supposed.insert(part, case);
+        self.part_count += arity;
         self.walk(rows)?;
-        self.supposed.truncate(first_part);
-        self.supposed[part] = None;
+        self.part_count = first_part;
+        self.supposed.remove(&part);
         Ok(())
     }
 
@@ -414,7 +422,7 @@ impl Walker<'_> {
 
     /// A pattern for what is supposed of `part`.
     fn describe(&self, part: usize) -> String {
-        let Some(case) = &self.supposed[part] else {
+        let Some(case) = self.supposed.get(&part) else {
             return "_".to_owned();
         };
         let parts = case.first_part..case.first_part + self.arity(case);

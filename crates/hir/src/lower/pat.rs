@@ -320,7 +320,7 @@ impl Context<'_> {
         }
         Pat::Variant {
             variant,
-            fields: fields.into(),
+            fields: (0..).zip(fields).collect(),
         }
     }
 
@@ -343,18 +343,9 @@ impl Context<'_> {
             return Pat::Invalid(pats.into());
         };
 
-        let mut fields = vec![None; self.program[variant].fields.len()];
-        indexes
-            .into_iter()
-            .zip(pats)
-            .for_each(|(index, pat)| fields[index as usize] = Some(pat));
-        let fields = fields
-            .into_iter()
-            .map(|field| field.unwrap_or_else(|| self.alloc_pat(Pat::Wildcard, pat.range())));
-        Pat::Variant {
-            variant,
-            fields: fields.collect(),
-        }
+        let mut fields: Box<[_]> = indexes.into_iter().zip(pats).collect();
+        fields.sort_unstable_by_key(|&(index, _)| index);
+        Pat::Variant { variant, fields }
     }
 
     /// The struct or variant that a path names, if its fields are written in this shape.

@@ -284,23 +284,31 @@ impl Code<'_> {
             Pat::List { .. } => Outline::node("List"),
             Pat::Or(_) => Outline::node("Or"),
         };
-        node.walk_children(|child| {
-            let inner = with_stack(|| self.pat(child));
-            row.children.push(match node {
-                Pat::List { rest, .. } if *rest == Some(child) => inner.with_role("rest"),
-                Pat::Variant { variant, .. }
-                    if self.printer.program[*variant].shape == Shape::Named =>
-                {
-                    inner.with_role(
-                        self.printer.program[*variant].fields[row.children.len()]
-                            .name
-                            .to_string(),
-                    )
+        let range = self.source_map.pat(pat);
+        let outline = |child| with_stack(|| self.pat(child));
+        match node {
+            Pat::Variant { variant, fields }
+                if self.printer.program[*variant].shape == Shape::Named =>
+            {
+                let mut written = fields.iter().peekable();
+                for (field, index) in self.printer.program[*variant].fields.iter().zip(0..) {
+                    let inner = match written.next_if(|it| it.0 == index) {
+                        Some(&(_, child)) => outline(child),
+                        None => Outline::node("Wildcard").with_range(range),
+                    };
+                    row.children.push(inner.with_role(field.name.to_string()));
                 }
-                _ => inner,
-            });
-        });
-        row.with_range(self.source_map.pat(pat))
+            }
+            _ => node.walk_children(|child| {
+                row.children.push(match node {
+                    Pat::List { rest, .. } if *rest == Some(child) => {
+                        outline(child).with_role("rest")
+                    }
+                    _ => outline(child),
+                });
+            }),
+        }
+        row.with_range(range)
     }
 
     fn definition_of(&self, variable: Variable) -> Definition {

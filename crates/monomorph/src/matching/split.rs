@@ -163,19 +163,18 @@ fn cut<'i>(
 
 /// The patterns inside a pattern, each with the way to get its part of the value.
 fn children(pat: &Pat, (shortest, longest): (i64, i64)) -> Vec<(Load, PatIdx)> {
-    let fields = |variant: usize, fields: &[PatIdx]| {
-        fields
-            .iter()
-            .enumerate()
-            .map(|(index, &it)| (Load::Field { variant, index }, it))
-            .collect()
+    let field = |variant: u32, (index, pat): (u32, PatIdx)| {
+        let (variant, index) = (variant as usize, index as usize);
+        (Load::Field { variant, index }, pat)
     };
     match pat {
-        Pat::Tuple(items) => fields(0, items),
-        Pat::Variant {
-            variant,
-            fields: items,
-        } => fields(variant.index as usize, items),
+        Pat::Tuple(items) => (0..)
+            .zip(items)
+            .map(|(at, &it)| field(0, (at, it)))
+            .collect(),
+        Pat::Variant { variant, fields } => {
+            fields.iter().map(|&it| field(variant.index, it)).collect()
+        }
         Pat::List {
             before,
             rest,

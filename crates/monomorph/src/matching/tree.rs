@@ -107,7 +107,7 @@ impl Tree {
     ) -> Option<Self> {
         let nodes: usize = arms
             .iter()
-            .map(|&(pat, _)| count_nodes(&source.body.db, pat))
+            .map(|&(pat, _)| count_nodes(hir, &source.body.db, pat))
             .sum();
         let ty = arms
             .first()
@@ -222,8 +222,12 @@ impl Drop for Decision {
     }
 }
 
-fn count_nodes(db: &hir::Database, pat: PatIdx) -> usize {
-    let mut count = 1;
-    mir::recurse(|| db[pat].walk_children(|child| count += count_nodes(db, child)));
+/// A field that is left out counts as a `_` would.
+fn count_nodes(hir: &hir::Program, db: &hir::Database, pat: PatIdx) -> usize {
+    let mut count = match &db[pat] {
+        Pat::Variant { variant, fields } => 1 + hir[*variant].fields.len() - fields.len(),
+        _ => 1,
+    };
+    mir::recurse(|| db[pat].walk_children(|child| count += count_nodes(hir, db, child)));
     count
 }

@@ -42,12 +42,11 @@ impl Checker<'_> {
             Pat::Variant { variant, fields } => {
                 let args = self.fresh_args(self.db.hir[variant.adt].generics.len());
                 let parts = self.shape(pat, Ty::Adt(variant.adt, args), ty, cause);
-                let types = self.db.fields(*variant).iter();
-                check_all(
-                    self,
-                    fields,
-                    &mut types.map(|ty| ty.substitute(parts.args())),
-                );
+                let types = self.db.fields(*variant);
+                for &(index, field) in fields {
+                    let ty = types[index as usize].substitute(parts.args());
+                    with_stack(|| self.pat_in(field, &ty, cause, declares));
+                }
             }
             Pat::List {
                 before,
