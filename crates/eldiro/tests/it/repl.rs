@@ -187,6 +187,13 @@ fn an_operator_takes_in_the_next_line_only_if_that_is_indented() {
 }
 
 #[test]
+fn a_long_input_goes_on_after_each_operator() {
+    let lines = "  1 +\n".repeat(100);
+    let outcome = Folder::new().pipe(&["-q"], &format!("0 +\n{lines}  2 *\n  3\n  4\n"));
+    assert_eq!(outcome.stdout, "106: Int\n4: Int\n");
+}
+
+#[test]
 fn each_input_is_answered_before_the_next_is_read() {
     let folder = Folder::new();
     let mut command = folder.command(&["-q"]);

@@ -62,6 +62,18 @@ impl Draft {
         wants_more && !is_valid(&self.text) && is_valid(&format!("{} x", self.text))
     }
 
+    /// Whether the input stops after an operator that cannot end one. Unlike these, `*` ends a
+    /// `use` and `>` a type.
+    pub(super) fn ends_in_operator(&self) -> bool {
+        use TokenKind::*;
+        self.last_token.is_some_and(|kind| {
+            matches!(
+                kind,
+                Plus | Minus | Slash | Percent | Amp | Pipe | Caret | AmpAmp | PipePipe
+            )
+        })
+    }
+
     fn scan(&mut self) {
         let start = self.scanned;
         let brackets_before = self.open_brackets;

@@ -6,6 +6,9 @@ use engine::stdio::Stdin;
 use super::ending::Draft;
 use crate::failure::{Failure, Result};
 
+/// Looking for a mistake parses the whole input, so past this many lines an operator is enough.
+const MAX_CHECKED_LINES: usize = 32;
+
 #[derive(Default)]
 pub(super) struct Piped {
     /// A line that was read to see whether it continues an input, and did not.
@@ -20,13 +23,18 @@ impl Piped {
             return Ok(None);
         };
         let mut draft = Draft::new(&first);
-        while draft.is_open() || draft.lacks_only_an_operand() {
+        let mut line_count = 1;
+        while draft.is_open()
+            || (line_count > MAX_CHECKED_LINES && draft.ends_in_operator())
+            || draft.lacks_only_an_operand()
+        {
             let Some(line) = self.line()? else { break };
             if !draft.is_open() && !line.starts_with([' ', '\t']) {
                 self.ahead = Some(line);
                 break;
             }
             draft.push(&line);
+            line_count += 1;
         }
         Ok(Some(draft.into_text()))
     }
