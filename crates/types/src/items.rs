@@ -175,7 +175,7 @@ impl ItemChecker<'_> {
                 };
                 if let Err(unmet) = db.solve(ty, supertrait, generics) {
                     let demand = Demand::Bound(Definition::Trait(subtrait));
-                    let error = unmet.into_error(ty.clone(), demand);
+                    let error = unmet.into_error(goal, demand);
                     self.report(Place::Impl(id), generics, error);
                 } else if db.rests_on_blanket(&goal, generics)
                     && self.expanded.insert((goal, bounds.clone()))

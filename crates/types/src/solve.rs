@@ -94,8 +94,12 @@ impl Db<'_> {
 }
 
 impl Unmet {
-    /// The error for a `whole` that was asked for a trait.
-    pub(crate) fn into_error(self, whole: Ty, demand: Demand) -> TypeError {
+    /// The error for the goal that was asked for.
+    pub(crate) fn into_error(self, asked: Goal, demand: Demand) -> TypeError {
+        let Goal {
+            ty: whole,
+            of_trait: wanted,
+        } = asked;
         match self {
             Self::Lacks {
                 part,
@@ -103,6 +107,7 @@ impl Unmet {
                 field,
             } => TypeError::LacksTrait {
                 whole,
+                wanted,
                 part,
                 of_trait,
                 field,

@@ -146,6 +146,8 @@ pub(crate) enum TypeError {
 
     LacksTrait {
         whole: Ty,
+        /// What was asked of the whole. The bound of an `impl` may ask another trait of the part.
+        wanted: TraitId,
         part: Ty,
         of_trait: TraitId,
         field: Option<FieldId>,

@@ -11,17 +11,21 @@ impl Writer<'_> {
     pub(super) fn lacks_trait(
         &self,
         whole: &Ty,
+        wanted: TraitId,
         part: &Ty,
         of_trait: TraitId,
         field: Option<FieldId>,
         demand: Demand,
     ) -> Diagnostic {
         let hir = self.db.hir;
-        let (ty, name) = (self.ty(whole), self.db.trait_name(of_trait));
-        let lacks = match name {
-            "Number" if self.db.is_library(of_trait.module) => "is not a number".to_owned(),
-            _ => format!("does not implement `{name}`"),
+        // Behind a blanket `impl` the whole lacks both traits, and the inner one is the one to write.
+        let blamed = if whole == part { of_trait } else { wanted };
+        let (ty, name) = (self.ty(whole), self.db.trait_name(blamed));
+        let lack_of = |id: TraitId| match self.db.trait_name(id) {
+            "Number" if self.db.is_library(id.module) => "is not a number".to_owned(),
+            name => format!("does not implement `{name}`"),
         };
+        let lacks = lack_of(blamed);
         let message = match demand {
             Demand::Operator => format!("cannot use `{}` on {ty}", self.text(self.place)),
             Demand::Key => format!("{ty} cannot be the key of a map"),
@@ -37,7 +41,7 @@ impl Writer<'_> {
             diagnostic = self.also(diagnostic, self.def(def), format!("this asks for `{name}`"));
         }
         if whole != part {
-            let why = format!("it holds {}, which {lacks}", self.a(part));
+            let why = format!("it holds {}, which {}", self.a(part), lack_of(of_trait));
             diagnostic = match field {
                 Some(id) => {
                     let written = Place::ItemType(id.variant.adt.module, hir[id].ty);

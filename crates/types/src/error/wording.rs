@@ -238,11 +238,12 @@ impl<'a> Writer<'a> {
 
             TypeError::LacksTrait {
                 whole,
+ wanted,
                 part,
                 of_trait,
                 field,
                 demand,
-            } => self.lacks_trait(whole, part, *of_trait, *field, *demand),
+            } => self.lacks_trait(whole, *wanted, part, *of_trait, *field, *demand),
             TypeError::CircularImpl {
                 ty,
                 of_trait,

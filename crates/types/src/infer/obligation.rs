@@ -37,10 +37,10 @@ struct Obligation {
 
 #[derive(Clone)]
 enum Goal {
-    /// The subject, which is part of `whole`, must have a trait.
+    /// The subject, which is part of the type of `whole`, must have a trait.
     Bound {
         of_trait: TraitId,
-        whole: Ty,
+        whole: solve::Goal,
         demand: Demand,
     },
     /// The expression's type, `result`, follows from the subject.
@@ -134,14 +134,18 @@ impl Checker<'_> {
     }
 
     pub(super) fn require(&mut self, expr: ExprIdx, ty: &Ty, of_trait: TraitId, demand: Demand) {
-        self.require_part(expr, ty, ty, of_trait, demand);
+        let whole = solve::Goal {
+            ty: ty.clone(),
+            of_trait,
+        };
+        self.require_part(expr, ty, &whole, of_trait, demand);
     }
 
     fn require_part(
         &mut self,
         expr: ExprIdx,
         part: &Ty,
-        whole: &Ty,
+        whole: &solve::Goal,
         of_trait: TraitId,
         demand: Demand,
     ) {
@@ -187,12 +191,15 @@ impl Checker<'_> {
             && (self.table.resolve(ty)).is_some_and(|ty| db.fit(id, &ty) != Fit::Maybe)
     }
 
-    fn unmet(&mut self, expr: ExprIdx, whole: &Ty, unmet: Unmet, demand: Demand) {
+    fn unmet(&mut self, expr: ExprIdx, whole: &solve::Goal, unmet: Unmet, demand: Demand) {
         let place = match demand {
             Demand::Operator | Demand::Bound(_) => Place::Focus(expr),
             Demand::Key | Demand::Dyn => Place::Expr(expr),
         };
-        let whole = self.resolve(whole, place);
+        let whole = solve::Goal {
+            ty: self.resolve(&whole.ty, place),
+            ..*whole
+        };
         self.report(place, unmet.into_error(whole, demand));
     }
 

@@ -452,3 +452,27 @@ fn same<T: F + D>(x: T) { x.f() }
         "#]],
     );
 }
+
+#[test]
+fn the_bound_of_an_impl_is_blamed_on_the_part_alone() {
+    crate::check_rendered(
+        "
+trait Sized { fn size(self) -> Int }
+trait Packed {}
+impl<T: Sized> Packed for List<T> {}
+fn pack<P: Packed>(_p: P) {}
+pack([1])",
+        expect![[r#"
+            error[E0401]: `List<Int>` does not implement `Packed`
+             --> main.eld:5:1
+              |
+            4 | fn pack<P: Packed>(_p: P) {}
+              |    ---- this asks for `Packed`
+            5 | pack([1])
+              | ^^^^ `pack` requires that
+              |
+              = note: it holds an `Int`, which does not implement `Sized`
+              = help: write `impl Sized for Int`
+        "#]],
+    );
+}
