@@ -50,9 +50,22 @@ impl<'a> Db<'a> {
         of_trait == other || self.implied_by(of_trait).contains(other)
     }
 
-    /// The methods of this name that a trait declares or inherits, in no order.
-    pub(crate) fn methods_within(self, of_trait: TraitId, name: &str) -> SmallVec<[FunctionId; 1]> {
-        let implied = self.implied_by(of_trait);
+    /// The methods of this name that the traits declare or inherit, in no order.
+    pub(crate) fn methods_within(
+        self,
+        traits: &[TraitId],
+        name: &str,
+    ) -> SmallVec<[FunctionId; 1]> {
+        let mut union = TraitSet::default();
+        let implied = match *traits {
+            [only] => self.implied_by(only),
+            _ => {
+                traits
+                    .iter()
+                    .for_each(|&it| union.extend(self.implied_by(it)));
+                &union
+            }
+        };
         let mut found = SmallVec::new();
         for module in implied.modules() {
             let Some(namesakes) = self.trait_methods(module).get(name) else {
@@ -64,7 +77,7 @@ impl<'a> Db<'a> {
                 found.extend(inherited.map(|&(_, method)| method));
             } else {
                 let traits = self
-                    .with_supertraits(&[of_trait])
+                    .with_supertraits(traits)
                     .filter(|it| it.module == module);
                 found.extend(traits.filter_map(|it| self.method_named(Owner::Trait(it), name)));
             }

@@ -257,14 +257,12 @@ impl Db<'_> {
         let is_decided =
             |found: &[Candidate], rank| found.iter().any(|it| it.certain && it.rank < rank);
 
-        for &bound in bounds_of(ty, generics) {
-            let methods = self.methods_within(bound, name).into_iter();
-            found.extend(methods.map(|function| Candidate {
-                rank: Rank::Own,
-                function,
-                certain: true,
-            }));
-        }
+        let of_bounds = self.methods_within(bounds_of(ty, generics), name);
+        found.extend(of_bounds.into_iter().map(|function| Candidate {
+            rank: Rank::Own,
+            function,
+            certain: true,
+        }));
         // What the library means must not depend on the program that uses it.
         if !self.is_library(from) {
             found.extend(

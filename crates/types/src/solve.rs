@@ -76,6 +76,13 @@ impl Db<'_> {
         of_trait: TraitId,
         generics: &[Generic],
     ) -> Result<Undecided, Unmet> {
+        // A search starts by copying the parameter's bounds, and the memo would keep each copy.
+        if let Ty::Param(index) = *ty
+            && let Some(generic) = generics.get(index as usize)
+            && self.bounds_give(&generic.bounds, of_trait)
+        {
+            return Ok(Undecided::new());
+        }
         let search = |mode| Search::new(self, ty, generics, mode).run(ty, of_trait);
         match search(Mode::Remembering) {
             // Remembered answers count the instances that they share more than once. Whether the
@@ -227,6 +234,10 @@ impl<'a> Search<'a> {
             // In a cycle, the part that is blamed depends on where the search came in.
             Err(_) if self.has_met_cycle => {}
             Err(Unmet::Endless) => {}
+            // A goal that no rule fits is as quick to decide as to look up, and there may be one
+            // for each pair of a type and a trait.
+            Err(Unmet::Lacks { part, of_trait, .. })
+                if (part, *of_trait) == (&goal.ty, goal.of_trait) => {}
             Err(_) => self.remember(goal, result.clone()),
         }
         result
