@@ -5,9 +5,9 @@
 
 mod shapes;
 
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fs, io};
 
 use anyhow::{Result, ensure};
 
@@ -91,17 +91,21 @@ fn compiling(bench: &Bench) -> Result<Vec<Pair>> {
             })?);
         }
     }
+    for shape in shapes::MISTAKES {
+        pairs.push(pair_of(bench, shape, "check", |file, _| {
+            Trial::new(eldiro(bench, &["check"], file), "").failing()
+        })?);
+    }
     for engine in engines(bench) {
-        pairs.push(pair_of(
-            bench,
-            &shapes::SESSION,
-            &engine,
-            |file, output| {
-                let mut command = Command::new(&bench.eldiro);
-                command.args(["-q", "--engine", &engine]);
-                Trial::new(command, output).failing_on(file)
-            },
-        )?);
+        let piped = |file: &Path, output: &str| {
+            let mut command = Command::new(&bench.eldiro);
+            command.args(["-q", "--engine", &engine]);
+            Trial::new(command, output).reading(file)
+        };
+        pairs.push(pair_of(bench, &shapes::TYPOS, &engine, |file, output| {
+            piped(file, output).failing()
+        })?);
+        pairs.push(pair_of(bench, &shapes::OPERATORS, &engine, piped)?);
     }
     Ok(pairs)
 }
@@ -116,8 +120,8 @@ fn pair_of(
     let sizes = [shape.size, 10 * shape.size];
     let [small, large] = sizes.map(|size| {
         let script = (shape.write)(size);
-        let file = bench.scratch.join(format!("{}_{size}.eld", shape.name));
-        fs::write(&file, script.text).map(|()| trial(&file, &script.output))
+        let folder = bench.scratch.join(format!("{}_{size}", shape.name));
+        write_files(&folder, &script.text).map(|file| trial(&file, &script.output))
     });
     Ok(Pair {
         name: shape.name,
@@ -125,6 +129,18 @@ fn pair_of(
         sizes,
         trials: [small?, large?],
     })
+}
+
+/// Returns the entry file.
+fn write_files(folder: &Path, text: &str) -> io::Result<PathBuf> {
+    fs::create_dir_all(folder)?;
+    let mut parts = text.split("# file: ");
+    let main = folder.join("main.eld");
+    fs::write(&main, parts.next().unwrap_or_default())?;
+    for (name, text) in parts.filter_map(|part| part.split_once('\n')) {
+        fs::write(folder.join(format!("{name}.eld")), text)?;
+    }
+    Ok(main)
 }
 
 fn running(bench: &Bench) -> Vec<Pair> {

@@ -19,8 +19,9 @@ pub(crate) struct Cost {
 pub(crate) struct Trial {
     command: Command,
     expected: String,
-    /// A file with errors, to give as the standard input. The command must then exit with 1.
-    bad_input: Option<PathBuf>,
+    /// A file to give as the standard input.
+    input: Option<PathBuf>,
+    exit_code: i32,
 }
 
 impl Trial {
@@ -28,13 +29,20 @@ impl Trial {
         Self {
             command,
             expected: expected.into(),
-            bad_input: None,
+            input: None,
+            exit_code: 0,
         }
     }
 
-    pub(crate) fn failing_on(mut self, input: &Path) -> Self {
+    pub(crate) fn reading(mut self, input: &Path) -> Self {
+        self.input = Some(input.into());
+        self
+    }
+
+    /// The command is given a program with errors, and must exit with 1.
+    pub(crate) fn failing(mut self) -> Self {
         self.command.stderr(Stdio::null());
-        self.bad_input = Some(input.into());
+        self.exit_code = 1;
         self
     }
 }
@@ -70,11 +78,12 @@ fn run(trial: &mut Trial) -> Result<Cost> {
     let Trial {
         command,
         expected,
-        bad_input,
+        input,
+        exit_code,
     } = trial;
-    let (input, exit_code) = match bad_input {
-        Some(path) => (File::open(path)?.into(), 1),
-        None => (Stdio::null(), 0),
+    let input = match input {
+        Some(path) => File::open(path)?.into(),
+        None => Stdio::null(),
     };
     let start = Instant::now();
     let mut child = command.stdin(input).stdout(Stdio::piped()).spawn()?;
@@ -87,7 +96,7 @@ fn run(trial: &mut Trial) -> Result<Cost> {
     let ended = child.wait4()?;
     let seconds = start.elapsed().as_secs_f64();
     ensure!(
-        ended.status.code() == Some(exit_code),
+        ended.status.code() == Some(*exit_code),
         "it ended with {}",
         ended.status
     );

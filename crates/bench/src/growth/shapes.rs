@@ -8,6 +8,7 @@ pub(super) struct Shape {
 }
 
 pub(super) struct Script {
+    /// A line `# file: NAME` starts the module `NAME`.
     pub(super) text: String,
     pub(super) output: String,
 }
@@ -24,13 +25,33 @@ pub(super) const FILES: &[Shape] = &[
     Shape { name: "data_literal", size: 5000, write: data_literal },
     Shape { name: "literal_of_calls", size: 5000, write: literal_of_calls },
     Shape { name: "unused_variables", size: 1200, write: unused_variables },
+    Shape { name: "default_methods", size: 300, write: default_methods },
+    Shape { name: "globs_in_modules", size: 300, write: globs_in_modules },
+    Shape { name: "globs_in_functions", size: 300, write: globs_in_functions },
+    Shape { name: "struct_patterns", size: 300, write: struct_patterns },
+];
+
+/// Each is a file with errors, which is only checked.
+#[rustfmt::skip]
+pub(super) const MISTAKES: &[Shape] = &[
+    Shape { name: "unknown_methods", size: 500, write: unknown_methods },
+    Shape { name: "missing_arms", size: 300, write: missing_arms },
+    Shape { name: "missing_methods", size: 200, write: missing_methods },
+    Shape { name: "missing_fields", size: 300, write: missing_fields },
 ];
 
 /// It is piped to the REPL, and has errors.
-pub(super) const SESSION: Shape = Shape {
+pub(super) const TYPOS: Shape = Shape {
     name: "repl_typos",
     size: 500,
     write: repl_typos,
+};
+
+/// It is piped to the REPL.
+pub(super) const OPERATORS: Shape = Shape {
+    name: "repl_operators",
+    size: 190,
+    write: repl_operators,
 };
 
 fn nested_structs(size: usize) -> Script {
@@ -131,6 +152,66 @@ fn unused_variables(size: usize) -> Script {
 fn repl_typos(size: usize) -> Script {
     Script {
         text: repeat("let valueTHIS = THIS\nvaluxTHIS\n", size),
+        output: String::new(),
+    }
+}
+
+fn repl_operators(size: usize) -> Script {
+    Script {
+        text: format!("0 +\n{}  0\n", repeat("  1 +\n", size)),
+        output: format!("{size}: Int"),
+    }
+}
+
+fn default_methods(size: usize) -> Script {
+    let user = "struct STHIS {}\nimpl T for STHIS {}\n";
+    wide("trait T", "fn fTHIS(self) {}\n", user, size)
+}
+
+fn globs_in_modules(size: usize) -> Script {
+    let main = repeat("use mTHIS\nprint(mTHIS::f())\n", size);
+    let hub = repeat("pub fn hTHIS() -> Int { THIS }\n", size);
+    let module = "# file: mTHIS\nuse hub::*\npub fn f() -> Int { hTHIS() }\n";
+    Script {
+        text: format!("{main}# file: hub\n{hub}{}", repeat(module, size)),
+        output: repeat("THIS\n", size),
+    }
+}
+
+fn globs_in_functions(size: usize) -> Script {
+    let user = "fn fTHIS() -> E { use E::*; VTHIS }\n";
+    wide("enum E", "VTHIS\n", user, size)
+}
+
+fn struct_patterns(size: usize) -> Script {
+    let user = "fn gTHIS(s: S) -> Int { let S { fTHIS, .. } = s; fTHIS }\n";
+    wide("struct S", "fTHIS: Int\n", user, size)
+}
+
+fn unknown_methods(size: usize) -> Script {
+    let user = "S {}.metxTHIS()\n";
+    wide("struct S {}\nimpl S", "fn methTHIS(self) {}\n", user, size)
+}
+
+fn missing_arms(size: usize) -> Script {
+    let user = "fn fTHIS(e: E) -> Int { match e { E::VTHIS => 1 } }\n";
+    wide("enum E", "VTHIS\n", user, size)
+}
+
+fn missing_methods(size: usize) -> Script {
+    let user = "struct STHIS {}\nimpl T for STHIS {}\n";
+    wide("trait T", "fn fTHIS(self)\n", user, size)
+}
+
+fn missing_fields(size: usize) -> Script {
+    wide("struct S", "fTHIS: Int\n", "let _ = S { fTHIS: 1 }\n", size)
+}
+
+/// One item with so many members, and then as many users of it.
+fn wide(header: &str, member: &str, user: &str, size: usize) -> Script {
+    let (members, users) = (repeat(member, size), repeat(user, size));
+    Script {
+        text: format!("{header} {{\n{members}}}\n{users}"),
         output: String::new(),
     }
 }

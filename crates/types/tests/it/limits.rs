@@ -1,6 +1,10 @@
 //! Big and deep programs, on the small stack of a test thread.
 
-use crate::{Fixture, check_clean};
+use expect_test::expect;
+use hir::{NoModules, Program};
+use types::Types;
+
+use crate::{Fixture, check_clean, check_errors, source};
 
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(|index| line(index) + "\n").collect()
@@ -123,5 +127,59 @@ fn a_type_with_too_many_instances_is_refused_whatever_was_asked_before() {
     assert_eq!(
         codes(&format!("struct S0<T> {{}}\n{structs}{halves}{whole}")),
         ["E0402"]
+    );
+}
+
+#[test]
+fn the_methods_of_a_wide_trait_are_found() {
+    let defaults = lines(100, |i| format!("fn f{i}(self) -> Int {{ {i} }}"));
+    let items = format!("trait T {{ {defaults} }}\nimpl<X: Add> T for List<X> {{}}\n");
+    check_clean(&format!("{items}print([1].f0() + [1.5].f99())"));
+    assert_eq!(codes(&format!("{items}1.f0()")), ["E0311"]);
+    assert_eq!(codes(&format!("{items}[true].f0()")), ["E0401"]);
+    let rival = "trait U { fn f7(self) {} }\nimpl U for List<Int> {}";
+    assert_eq!(codes(&format!("{items}{rival}\n[1].f7()")), ["E0314"]);
+}
+
+#[test]
+fn a_wide_trait_is_forgotten_with_its_input() {
+    let (mut hir, defaults) = (
+        Program::new(),
+        lines(100, |i| format!("fn f{i}(self) {{}}")),
+    );
+    let mut types = Types::new(&hir);
+    let mut errors_of = |text: &str| {
+        let before = (hir.checkpoint(), types.checkpoint());
+        let added = hir.add_input(source("<1>", text), &mut NoModules);
+        let diagnostics = types.check(&hir, &added).diagnostics;
+        hir.rollback(before.0);
+        types.rollback(before.1);
+        Vec::from_iter(diagnostics.iter().map(|it| it.code.to_string()))
+    };
+    let input = |methods| format!("trait T {{ {methods} }}\nimpl T for Int {{}}\n1.f99()");
+    assert!(errors_of(&input(defaults.as_str())).is_empty());
+    assert_eq!(errors_of(&input("")), ["E0311"]);
+}
+
+#[test]
+fn an_error_names_a_few_of_the_many_things_that_are_missing() {
+    let variants = lines(200, |i| format!("V{i}"));
+    let methods = lines(200, |i| format!("fn f{i}(self)"));
+    let fields = lines(20, |i| format!("f{i}: Int"));
+    let text = format!(
+        "fn a(e: E) {{ match e {{ E::V1 => () }} }}
+fn b(e: E) {{ match e {{}} }}
+impl T for E {{ fn f1(self) {{}} }}
+let _ = S {{ f1: 1 }}
+enum E {{ {variants} }}\ntrait T {{ {methods} }}\nstruct S {{ {fields} }}"
+    );
+    check_errors(
+        &text,
+        expect![[r#"
+        4: E0212 this `S` lacks the fields `f0`, `f2`, `f3`, `f4`, `f5`, `f6`, `f7`, `f8`, `f9`, `f10`, `f11`, `f12`, `f13`, `f14`, `f15`, `f16` and 3 more
+        1: E0420 this `match` does not cover `E::V0`, `E::V2`, `E::V3` and many more
+        2: E0420 this `match` does not cover `E::V0`, `E::V1`, `E::V2` and many more
+        3: E0407 this `impl` of `T` lacks `f0`, `f2`, `f3` and 196 more
+    "#]],
     );
 }
