@@ -146,6 +146,8 @@ pub(crate) enum TypeError {
 
     LacksTrait {
         whole: Ty,
+        /// What was asked of the whole. The bound of an `impl` may ask another trait of the part.
+        wanted: TraitId,
         part: Ty,
         of_trait: TraitId,
         field: Option<FieldId>,
@@ -178,7 +180,9 @@ pub(crate) enum TypeError {
     },
     MissingMethods {
         of_trait: TraitId,
-        missing: Vec<FunctionId>,
+        /// As many of them as the message shows.
+        first: Vec<FunctionId>,
+        count: usize,
     },
     NotInTrait {
         of_trait: TraitId,
