@@ -157,16 +157,12 @@ fn cast_may_change(operand: &ast::Expr, target: &str) -> bool {
         "u16" => 0..=0xffff,
         "i32" => i32::MIN.into()..=i32::MAX.into(),
         "u32" => 0..=u32::MAX.into(),
-        "u64" => 0..=i64::MAX,
         "f32" => -(1 << 24)..=1 << 24,
         // These make room for a result that an `Int` cannot hold.
         "i128" | "u128" => return true,
-        // This makes an index or a count, unless the value is written as if it could be negative.
-        "usize" => {
-            let tokens = operand.syntax().descendants_with_tokens();
-            let mut tokens = tokens.filter_map(|it| it.into_token());
-            return tokens.any(|it| matches!(it.text(), "-" | "!" | "MIN"));
-        }
+        // A negative index fails in either language.
+        "usize" if is_index(operand) => return false,
+        "u64" | "usize" => 0..=i64::MAX,
         _ => return false,
     };
     match operand {
@@ -176,6 +172,12 @@ fn cast_may_change(operand: &ast::Expr, target: &str) -> bool {
         }
         _ => !(operand.text().replace('_', "").parse::<i64>()).is_ok_and(|it| exact.contains(&it)),
     }
+}
+
+/// Whether the cast of this operand is all that stands between the brackets of `xs[…]`.
+fn is_index(operand: &ast::Expr) -> bool {
+    let user = operand.syntax().ancestors().nth(2);
+    user.is_some_and(|it| it.kind() == syntax::SyntaxKind::IndexExpr)
 }
 
 fn type_advice(name: &str) -> Option<&'static str> {

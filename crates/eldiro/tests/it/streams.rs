@@ -100,11 +100,13 @@ fn a_write_to_a_full_pipe_is_stopped() {
 
 #[test]
 fn the_error_does_not_wait_for_the_same_full_pipe() {
-    let (_reader, writer) = io::pipe().unwrap();
-    let folder = Folder::with_script(FLOOD);
-    let mut command = timed(&folder, "vm", &["run", "a.eld"]);
-    command.stdout(writer.try_clone().unwrap()).stderr(writer);
-    assert_eq!(command.status().unwrap().code(), Some(1));
+    for script in [FLOOD, "panic(\"x\".repeat(500_000))"] {
+        let (_reader, writer) = io::pipe().unwrap();
+        let folder = Folder::with_script(script);
+        let mut command = timed(&folder, "vm", &["run", "a.eld"]);
+        command.stdout(writer.try_clone().unwrap()).stderr(writer);
+        assert_eq!(command.status().unwrap().code(), Some(1));
+    }
 }
 
 #[test]

@@ -1,12 +1,17 @@
 //! The ways a command ends without success, and the exit code of each.
 
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 use engine::cause;
 use engine::stdio::Stderr;
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
+
+/// How long a message waits for a full standard error. Without `--timeout` it waits for ever.
+pub(crate) static PATIENCE: OnceLock<Duration> = OnceLock::new();
 
 #[derive(Debug)]
 pub(crate) enum Failure {
@@ -41,7 +46,7 @@ impl Failure {
             // The system keeps one byte, and 256 must not come out as success.
             Self::Exit(code) => (code as u8).max((code != 0).into()),
             Self::Interrupted => Self::INTERRUPTED,
-            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => Self::CLOSED_PIPE,
+            Self::Output(error) if error.kind() == ErrorKind::BrokenPipe => Self::CLOSED_PIPE,
             Self::Output(error) => {
                 complain(&format!("cannot write the output: {}", cause(&error)));
                 1
@@ -64,19 +69,22 @@ pub(crate) fn complain(message: &str) {
 
 /// Writes to standard error. If even that fails, there is nobody left to tell.
 pub(crate) fn tell(text: &str) {
-    let _ = Stderr::default().write_all(text.as_bytes());
+    tell_within(PATIENCE.get().copied().unwrap_or(Duration::MAX), text);
 }
 
 /// As [`tell`], but gives up if standard error is a pipe that nobody empties. That may be the very
 /// thing that a program was stopped for.
 pub(crate) fn tell_without_waiting(text: &str) {
-    const MAX_WAITS: u32 = 3;
+    tell_within(Duration::from_millis(30), text);
+}
 
-    let (mut stderr, mut rest, mut waits) = (Stderr::default(), text.as_bytes(), 0);
-    while !rest.is_empty() && waits < MAX_WAITS {
+fn tell_within(patience: Duration, text: &str) {
+    let (mut stderr, mut rest, start) = (Stderr::default(), text.as_bytes(), Instant::now());
+    while !rest.is_empty() {
         match stderr.write(rest) {
             Ok(len @ 1..) => rest = &rest[len..],
-            _ => waits += 1,
+            Err(error) if error.kind() == ErrorKind::Interrupted && start.elapsed() < patience => {}
+            _ => return,
         }
     }
 }

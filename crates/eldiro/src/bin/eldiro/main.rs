@@ -68,6 +68,9 @@ fn run() -> Result {
         Err(error) if error.use_stderr() => error.exit(),
         Err(help) => return Ok(help.print()?),
     };
+    if let Some(timeout) = cli.settings.options().limits.time {
+        failure::PATIENCE.get_or_init(|| timeout);
+    }
     match cli.command {
         Some(command) => command.run(&cli.settings, cli.terminal),
         None => repl::run(cli.repl, cli.settings, cli.terminal),
