@@ -40,6 +40,7 @@ fn running_out_of_memory_is_an_error_that_the_repl_survives() {
         "let digits = 60_000_000; f\"{1.5:.digits$e}\".len()",
         "let width = 60_000_000; f\"{1:0width$}\".len()",
         "std::regex::Regex::new(r\"\\w\".repeat(60_000)).is_ok()",
+        "let rs = []; loop { rs.push(std::regex::Regex::new(f\"[a-z]{{9000}}{rs.len()}\").unwrap()) }",
         "std::fs::read(\"/dev/zero\").is_ok()",
     ] {
         for engine in engines() {

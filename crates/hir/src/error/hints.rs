@@ -13,7 +13,7 @@ use super::Hint;
 use crate::names::Namespace;
 use crate::resolver::Resolver;
 use crate::suggest::Expected;
-use crate::{Definition, Owner};
+use crate::{Definition, ModuleKind, Owner};
 
 /// The unknown name, and what is around it.
 pub(crate) struct UnknownName<'a> {
@@ -86,6 +86,9 @@ impl UnknownName<'_> {
             def.is_none_or(|def| self.expected.fits(self.resolver.env.program, def))
         });
         let mut rivals = declared.map(|(name, _)| name).chain(self.locals);
+        let distance = |other: &str| strsim::osa_distance(name, other);
+        let is_as_near =
+            |other: &str| other.len().abs_diff(name.len()) <= 1 && distance(other) == 1;
         // A syntax error may have swallowed the declaration of the name itself.
         let env = self.resolver.env;
         let file = env.module.file();
@@ -95,7 +98,7 @@ impl UnknownName<'_> {
         );
         env.program.misreadings(whole).next().is_none()
             && is_misspelling(name, similar)
-            && !rivals.any(|it| it != similar && is_misspelling(name, it))
+            && !rivals.any(|it| it != similar && (is_misspelling(name, it) || is_as_near(it)))
     }
 
     fn is_library_function(&self, name: &str) -> bool {
@@ -110,7 +113,13 @@ impl UnknownName<'_> {
         let has_self = self.locals.iter().any(|it| it == "self");
         match code {
             "self" => has_self,
-            _ if code.starts_with("let ") => declares_for_all_uses(self.token),
+            _ if code.starts_with("let ") => {
+                let env = self.resolver.env;
+                let is_input = env.program.kind(env.module) == ModuleKind::Input;
+                declares_for_all_uses(self.token, is_input)
+            }
+            // In Python, `n = 1` makes a local even if there is a field `n`.
+            _ if code.starts_with("self.") && is_assigned_like_a_local(self.token) => false,
             _ if code.starts_with("self.") => has_self && self.fits_method_of_self(),
             _ if code.contains("::") => self.owners() <= 1,
             _ => true,
@@ -166,11 +175,34 @@ fn is_distinctive(path: &str) -> bool {
         || matches!(name, "exit" | "sleep" | "read_line" | "read_all")
 }
 
+/// Whether the function around a name has `name = …`, and mentions it again afterwards.
+fn is_assigned_like_a_local(name: &SyntaxToken) -> bool {
+    let function = name
+        .parent_ancestors()
+        .find(|it| it.kind() == SyntaxKind::FnDef);
+    let variables =
+        (function.iter().flat_map(SyntaxNode::descendants)).filter_map(ast::VariableRef::cast);
+    let mentions: Vec<_> = variables
+        .filter(|it| it.name().is_some_and(|it| it.text() == name.text()))
+        .collect();
+    let last = mentions
+        .last()
+        .map_or_else(TextSize::default, |it| it.range().start());
+    mentions.iter().any(|mention| {
+        let assignment = mention.syntax().parent().and_then(ast::AssignExpr::cast);
+        assignment.is_some_and(|it| {
+            it.compound_op().is_none()
+                && it.range().start() == mention.range().start()
+                && it.range().end() <= last
+        })
+    })
+}
+
 /// Whether a `let` before the assignment to `name` would declare it for all code that mentions it.
 ///
 /// In Python, the first assignment in a function does. A `let` at any later one would start another
 /// variable, and one inside an `if` would end with it.
-fn declares_for_all_uses(name: &SyntaxToken) -> bool {
+fn declares_for_all_uses(name: &SyntaxToken, is_input: bool) -> bool {
     let Some(assignment) = name.parent().and_then(|it| ast::Expr::cast(it.parent()?)) else {
         return false;
     };
@@ -190,9 +222,14 @@ fn declares_for_all_uses(name: &SyntaxToken) -> bool {
         return false;
     }
     let scope = assignment.range().end()..block.text_range().end();
-    // A function that only assigns most likely means a variable outside itself.
+    // Code that only assigns most likely means another variable. At the top level it may instead
+    // set out a constant, or a value for later inputs.
+    let is_constant = || {
+        let parts = assignment.syntax().descendants();
+        parts.filter_map(ast::VariableRef::cast).count() == 1
+    };
     assignment.position() == Position::Statement
-        && (!uses.is_empty() || body.kind() == SyntaxKind::Root)
+        && (!uses.is_empty() || block.kind() == SyntaxKind::Root && (is_input || is_constant()))
         && (uses.iter()).all(|it| scope.contains(&it.text_range().start()))
 }
 

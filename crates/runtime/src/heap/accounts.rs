@@ -179,5 +179,22 @@ fn probe(bytes: usize) -> Outcome<()> {
         }
         System.dealloc(block, layout);
     }
+    #[cfg(unix)]
+    probe_kernel()?;
     Ok(())
+}
+
+/// The allocator may have found its block among what is free in one thread's arena, which other
+/// threads cannot count on. So the kernel must have a part of the spare memory too.
+#[cfg(unix)]
+fn probe_kernel() -> Outcome<()> {
+    use rustix::mm::{MapFlags, ProtFlags, mmap_anonymous, munmap};
+
+    let (len, access) = (SPARE_BYTES / 2, ProtFlags::READ | ProtFlags::WRITE);
+    // SAFETY: the mapping is new, and nothing else learns of it before it is removed.
+    let mapped = unsafe {
+        mmap_anonymous(std::ptr::null_mut(), len, access, MapFlags::PRIVATE)
+            .and_then(|block| munmap(block, len))
+    };
+    mapped.map_err(|_| FailureKind::OutOfMemory.into())
 }

@@ -226,12 +226,15 @@ fn depends_on_width(db: Db<'_>, body: BodyId, expr: ExprIdx) -> bool {
             let prefixes = ["wrapping_", "checked_", "leading_zeros"];
             prefixes.iter().any(|it| name.starts_with(it))
         }
-        // `1 << n` picks a bit, and any other shift may be meant to drop some.
+        // `1 << n` picks a bit, unless that is the sign. Any other shift may be meant to drop some.
         Expr::Binary {
             op: BinaryOp::Shl,
             lhs,
-            ..
-        } => !matches!(code[*lhs], Expr::Literal(_) | Expr::Missing),
+            rhs,
+        } => {
+            !matches!(code[*lhs], Expr::Literal(_) | Expr::Missing)
+                || matches!(code[*rhs], Expr::Literal(hir::Literal::Int(63..)))
+        }
         Expr::Assign { op, .. } => *op == Some(BinaryOp::Shl),
         // A variable of an unknown type, and a number with a suffix, have no type yet.
         Expr::Unary {
