@@ -33,7 +33,7 @@ enum Token {
 }
 
 /// serde_json recurses, and the thread's stack may be short. A document that could nest deeper
-/// than this is read on a stack of its own, with room for all the levels that are allowed.
+/// than this is read on a new stack, unless this one has room for all the levels that are allowed.
 const SHALLOW_LEVELS: usize = 64;
 const STACK_BYTES_PER_LEVEL: usize = if cfg!(debug_assertions) { 8192 } else { 1024 };
 
