@@ -16,11 +16,11 @@ impl Session {
     /// variable is kept where the host can reach it.
     pub fn add_host(&mut self, source: Source) -> Result<Unit, Stop> {
         self.compiler.builder.keep_variables();
-        self.add(false, source, hir::Program::add_host)
+        self.add(false, source, types::CheckedProgram::add_host)
     }
 
     pub fn set_input_type(&mut self, ty: Ty) {
-        self.types.set_input_type(ty);
+        self.program.set_input_type(ty);
     }
 
     pub fn compile_script(&mut self, unit: &Unit) -> Result<FuncId, Stop> {
@@ -41,7 +41,7 @@ impl Session {
     /// Describes a concrete type, and readies the heap for values of it. `None` means that the type
     /// has too many parts.
     pub fn schema(&mut self, ty: &Ty) -> Option<Schema> {
-        let (db, program) = (self.types.db(&self.hir), &mut self.compiler.program);
+        let (db, program) = (self.program.db(), &mut self.compiler.program);
         let schema = self.compiler.builder.schema(db, program, ty)?;
         self.machine.runtime.link(program).ok()?;
         Some(schema)
@@ -75,7 +75,7 @@ impl Session {
     /// A failure as a diagnostic, with its whole call trace.
     pub fn explain(&self, module: ModuleId, failure: &Failure) -> (Stop, Vec<Frame<'_>>) {
         let frames = crate::stop::frames(
-            &self.hir,
+            self.program.hir(),
             &self.compiler.program,
             failure,
             self.options.limits,

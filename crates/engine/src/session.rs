@@ -7,11 +7,10 @@ use mir::FuncId;
 use monomorph::Entry;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use runtime::{InterruptHandle, Outcome, StopFlag, Str, Stream};
-use types::{Checked, Db, Types};
+use types::{Addition, Checked, CheckedProgram, Db};
 
 use crate::compiler::Compiler;
 use crate::machine::Machine;
-use crate::stop::report;
 use crate::{Host, Options, Stop};
 
 /// More threads than this only get in each other's way.
@@ -24,13 +23,12 @@ const SMALL_PROGRAM_LEN: usize = 100_000;
 /// the compiler too.
 pub struct Session {
     pub(crate) options: Options,
-    pub(crate) hir: hir::Program,
-    pub(crate) types: Types,
+    pub(crate) program: CheckedProgram,
     pub(crate) compiler: Compiler,
     pub(crate) machine: Machine,
     pub(crate) pool: Option<ThreadPool>,
     /// The state before the latest unit, until that is compiled or discarded.
-    uncompiled: Option<(hir::Checkpoint, types::Checkpoint)>,
+    uncompiled: Option<types::Checkpoint>,
 }
 
 /// A text that has been added to a session and checked, with the modules that it brought in.
@@ -42,7 +40,7 @@ pub struct Unit {
     checked: Checked,
     pub(crate) is_input: bool,
     report: Report,
-    before: (hir::Checkpoint, types::Checkpoint),
+    before: types::Checkpoint,
 }
 
 /// The compiled top-level statements of a unit.
@@ -62,13 +60,11 @@ pub enum Quotes {
 
 impl Session {
     pub fn new(options: Options, host: Host) -> Self {
-        let hir = hir::Program::new();
         let pool = options
             .jobs
             .map(|jobs| ThreadPoolBuilder::new().num_threads(jobs.get().min(MAX_JOBS)));
         Self {
-            types: Types::new(&hir),
-            hir,
+            program: CheckedProgram::new(),
             compiler: Compiler::new(options.optimize),
             machine: Machine::new(&options, host),
             // The results do not depend on the threads, so any pool will do if this one cannot start.
@@ -101,21 +97,21 @@ impl Session {
         &mut self,
         is_input: bool,
         source: Source,
-        lower: impl FnOnce(&mut hir::Program, Source) -> Added + Send,
+        lower: impl FnOnce(&mut CheckedProgram, Source) -> Addition + Send,
     ) -> Result<Unit, Stop> {
-        let before = (self.hir.checkpoint(), self.types.checkpoint());
+        let before = self.program.checkpoint();
         self.uncompiled = Some(before);
         let check = || {
-            let mut added = lower(&mut self.hir, source.clone());
-            let mut checked = self.types.check(&self.hir, &added);
-            let mut diagnostics = std::mem::take(&mut added.diagnostics);
-            diagnostics.append(&mut checked.diagnostics);
-            let diagnostics = types::reconcile(self.types.db(&self.hir), diagnostics);
+            let Addition {
+                added,
+                checked,
+                diagnostics,
+            } = lower(&mut self.program, source.clone());
             Unit {
                 added,
                 checked,
                 is_input,
-                report: report(&self.hir, diagnostics),
+                report: self.program.report(diagnostics),
                 before,
             }
         };
@@ -137,16 +133,15 @@ impl Session {
 
     /// Takes back the latest unit if it has not been compiled, for a caller that has lost it.
     pub fn recover(&mut self) {
-        if let Some((hir, types)) = self.uncompiled.take() {
-            self.hir.rollback(hir);
-            self.types.rollback(types);
+        if let Some(before) = self.uncompiled.take() {
+            self.program.rollback(before);
         }
         self.machine.runtime.stop_compiling();
     }
 
     /// Hides the names of the latest input. Its types and code stay, as older values may hold them.
     pub fn forget_names(&mut self, unit: &Unit) {
-        self.hir.forget_names(unit.before.0);
+        self.program.hir_mut().forget_names(unit.before.hir);
     }
 
     /// Runs the top-level statements of the latest unit, after those of its new modules.
@@ -189,14 +184,14 @@ impl Session {
                 self.forget_names(unit);
             }
         } else if unit.is_input && self.value_of(unit).is_none() {
-            self.hir.forget_it();
+            self.program.hir_mut().forget_it();
         }
         result
     }
 
     /// The variable that holds an input's last value, unless that is `()`.
     pub fn value_of(&self, unit: &Unit) -> Option<GlobalId> {
-        let it = self.hir[unit.module()].items.it;
+        let it = self.program.hir()[unit.module()].items.it;
         it.filter(|&it| !self.db().global(it).is_unit())
     }
 
@@ -235,11 +230,11 @@ impl Session {
         let db = self.db();
         let modules = || unit.added.run_order.iter().copied();
         let mut functions = modules().flat_map(|module| {
-            (0..self.hir[module].items.functions.len())
+            (0..self.program.hir()[module].items.functions.len())
                 .map(move |index| FunctionId::new(module, index))
         });
         let len: usize = modules()
-            .map(|module| self.hir.file_text(module.file()).len())
+            .map(|module| self.program.hir().file_text(module.file()).len())
             .sum();
         // Without generic code they are too rare to be worth doubling the time of a large check.
         if len <= SMALL_PROGRAM_LEN || functions.any(|it| !db.signature(it).generics.is_empty()) {
@@ -252,7 +247,11 @@ impl Session {
 
     /// The tests of a unit's own file, with their names.
     pub fn tests(&self, unit: &Unit) -> Vec<(TestId, String)> {
-        let tests = self.hir[unit.module()].items.tests.iter().enumerate();
+        let tests = self.program.hir()[unit.module()]
+            .items
+            .tests
+            .iter()
+            .enumerate();
         let tests =
             tests.map(|(index, test)| (TestId::new(unit.module(), index), test.name.to_string()));
         tests.collect()
@@ -276,12 +275,12 @@ impl Session {
 
     /// The program's HIR and types.
     pub fn db(&self) -> Db<'_> {
-        self.types.db(&self.hir)
+        self.program.db()
     }
 
     /// Compiles the code of the next run. After an error, none of it is left.
     pub(crate) fn build(&mut self, module: ModuleId, entry: Entry<'_>) -> Result<FuncId, Stop> {
-        let (db, runtime) = (self.types.db(&self.hir), &mut self.machine.runtime);
+        let (db, runtime) = (self.program.db(), &mut self.machine.runtime);
         let before = self.compiler.builder.checkpoint(&self.compiler.program);
         let build = || self.compiler.build(db, entry);
         let built = runtime
@@ -309,7 +308,11 @@ impl Session {
 
     fn stop_while_compiling(&self, module: ModuleId, failure: &runtime::Failure) -> Stop {
         let file = module.file();
-        Stop::while_compiling(self.hir.file_name(file), self.hir.file_text(file), failure)
+        Stop::while_compiling(
+            self.program.hir().file_name(file),
+            self.program.hir().file_text(file),
+            failure,
+        )
     }
 
     fn call(
@@ -328,7 +331,7 @@ impl Session {
     pub(crate) fn stop(&self, module: ModuleId, failure: &runtime::Failure) -> Stop {
         let fallback = Span::new(module.file(), Default::default());
         Stop::from_failure(
-            &self.hir,
+            self.program.hir(),
             &self.compiler.program,
             failure,
             self.options.limits,

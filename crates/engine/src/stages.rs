@@ -28,11 +28,11 @@ pub struct Detail {
 
 impl Session {
     pub fn text(&self, unit: &Unit) -> &str {
-        self.hir.file_text(unit.module().file())
+        self.program.hir().file_text(unit.module().file())
     }
 
     pub fn cst(&self, unit: &Unit) -> SyntaxNode {
-        self.hir.syntax(unit.module())
+        self.program.hir().syntax(unit.module())
     }
 
     pub fn ast(&self, unit: &Unit) -> Outline {
@@ -41,7 +41,7 @@ impl Session {
     }
 
     pub fn hir(&self, unit: &Unit) -> Outline {
-        self.hir.outline(unit.module())
+        self.program.hir().outline(unit.module())
     }
 
     pub fn types(&self, unit: &Unit) -> String {
@@ -53,7 +53,7 @@ impl Session {
         let script = BodyId::Script(unit.module());
         let name = self.sole_expr(unit).filter(|_| unit.is_input)?;
         match (
-            &self.hir.body(script).db[name],
+            &self.program.hir().body(script).db[name],
             self.db().body(script).resolution(name)?,
         ) {
             (
@@ -65,7 +65,7 @@ impl Session {
     }
 
     fn sole_expr(&self, unit: &Unit) -> Option<ExprIdx> {
-        let body = self.hir.body(BodyId::Script(unit.module()));
+        let body = self.program.hir().body(BodyId::Script(unit.module()));
         match &body.db[body.root] {
             Expr::Block { stmts, tail } if stmts.is_empty() => *tail,
             _ => None,
@@ -107,7 +107,11 @@ impl Session {
 
     /// A unit's functions, which are listed even if nothing calls them.
     fn functions_to_list(&self, unit: &Unit) -> impl Iterator<Item = FnRef> {
-        let functions = self.hir[unit.module()].items.functions.iter().enumerate();
+        let functions = self.program.hir()[unit.module()]
+            .items
+            .functions
+            .iter()
+            .enumerate();
         let functions = functions.filter(|(_, it)| {
             it.kind == FunctionKind::Defined && !matches!(it.owner, Owner::Trait(_))
         });

@@ -35,7 +35,9 @@ impl Session {
             watcher(TracedStep {
                 step,
                 function: &function.name,
-                source: span.map_or("", |span| &self.hir.file_text(span.file)[span.range]),
+                source: span.map_or("", |span| {
+                    &self.program.hir().file_text(span.file)[span.range]
+                }),
             })
         });
         let result = outcome.map_err(|failure| self.stop(unit.module(), &failure));

@@ -29,6 +29,7 @@ mod listing;
 mod matching;
 mod members;
 mod plan;
+mod program;
 mod schedule;
 mod signature;
 mod solve;
@@ -44,8 +45,9 @@ pub use graph::components;
 pub use impls::Target;
 pub use lang::{BuiltinTrait, Lang};
 pub use members::{Member, MemberKind};
+pub use program::{Addition, CheckedProgram, Checkpoint};
 pub use signature::{Generic, Signature};
-pub use store::{Checked, Checkpoint, Initializer, Types};
+pub use store::{Checked, Initializer, Types};
 pub use ty::{Args, MAX_TYPE_SIZE, Ty};
 
 /// Runs one level of a recursive pass, which may be cancelled here.
