@@ -59,7 +59,7 @@ macro_rules! show_choice {
     ($($choice:ident { $($variant:ident)* })*) => {$(
         impl Show for $choice {
             fn show(&self) -> Outline {
-                stacker::maybe_grow(64 * 1024, 1024 * 1024, || match self {
+                cancellation::grow_stack(|| match self {
                     $(Self::$variant(it) => it.show()),*
                 })
             }

@@ -11,6 +11,9 @@
 //! A panic arrives at the same place, so one rollback serves a cancelled compilation and one that
 //! met a bug. Outside `catch`, and in a build with `panic = "abort"`, a check does nothing.
 //!
+//! A recursive pass wraps each level in [`recurse`], which makes the check and also grows the stack
+//! on demand, because the depth of the recursion is chosen by whoever wrote the input.
+//!
 //! This crate is internal to Eldiro.
 
 #![forbid(unsafe_code)]
@@ -61,6 +64,25 @@ pub fn check() {
     if cfg!(panic = "unwind") && CURRENT.with_borrow(is_raised) {
         unwind();
     }
+}
+
+/// Runs one level of a recursive pass. The pass may be cancelled here, and cannot overflow the stack.
+#[inline]
+pub fn recurse<T>(level: impl FnOnce() -> T) -> T {
+    check();
+    grow_stack(level)
+}
+
+/// Runs one level of a recursion, on a new segment of stack if the current one is nearly full.
+///
+/// It never unwinds, so it suits code that must reach its end, such as a destructor. A pass of the
+/// compiler calls [`recurse`] instead.
+#[inline]
+pub fn grow_stack<T>(level: impl FnOnce() -> T) -> T {
+    // One level, with everything that it calls before the next, must fit in the red zone.
+    const RED_ZONE: usize = 128 * 1024;
+    const SEGMENT: usize = 2 * 1024 * 1024;
+    stacker::maybe_grow(RED_ZONE, SEGMENT, level)
 }
 
 /// Makes a function obey this thread's signal on whichever thread calls it.

@@ -1,5 +1,6 @@
 //! The layout of a node. Most are their children in a row, with or without spaces between.
 
+use cancellation::grow_stack;
 use syntax::SyntaxKind::{self, *};
 use syntax::{SyntaxElement, SyntaxNode};
 
@@ -23,7 +24,7 @@ impl<'a> Formatter<'a> {
     }
 
     pub(crate) fn node(&mut self, node: &SyntaxNode) -> Piece<'a> {
-        with_stack(|| match node.kind() {
+        grow_stack(|| match node.kind() {
             FString => self.f_string(node),
             InfixExpr => self.operators(node),
             OrPattern => self.alternatives(node),
@@ -129,7 +130,7 @@ impl<'a> Formatter<'a> {
             (IfExpr | WhileExpr | ForExpr | LoopExpr | FnDef | TestDef, Block) => {
                 self.whole_row(node)
             }
-            (IfExpr, IfExpr) if before == Some(ElseKw) => with_stack(|| self.whole_row(node)),
+            (IfExpr, IfExpr) if before == Some(ElseKw) => grow_stack(|| self.whole_row(node)),
             // The extra step sets the rest of a long condition apart from the body.
             (IfExpr | WhileExpr, InfixExpr) => self.node(node).indented(),
             _ => self.node(node),
@@ -213,8 +214,4 @@ fn has_space(parent: SyntaxKind, before: SyntaxKind, after: SyntaxKind) -> bool 
         || matches!(after, LParen | Dot | ColonColon | Colon | Question)
         || matches!(after, ArgList | ParamList | TypeArgList | TypeParamList);
     !is_tight
-}
-
-fn with_stack<T>(recursive: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, recursive)
 }

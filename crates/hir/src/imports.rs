@@ -3,6 +3,7 @@
 //! Resolution is pure. When it meets a path that nobody has looked for, or a file that has not been
 //! added, it says so in [`Imports::wanted`]; the caller does that and resolves again.
 
+use cancellation::recurse;
 use diagnostics::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
@@ -14,7 +15,7 @@ use crate::error::Error;
 use crate::globs::{Glob, Globs};
 use crate::names::{Binding, Meaning, Names, Namespace};
 use crate::program::{Env, Probes};
-use crate::{Definition, ModuleId, ModuleKind, Program, Reference, suggest, with_stack};
+use crate::{Definition, ModuleId, ModuleKind, Program, Reference, suggest};
 
 #[derive(Default)]
 pub(crate) struct Imports {
@@ -137,7 +138,7 @@ fn flatten(declarations: &Declarations) -> Vec<Import> {
         if tree.is_group() {
             return tree
                 .trees()
-                .for_each(|tree| with_stack(|| visit(&tree, &path, scope, out)));
+                .for_each(|tree| recurse(|| visit(&tree, &path, scope, out)));
         }
         let Some(last) = path.last() else { return };
         let name = (!tree.is_glob()).then(|| tree.alias().unwrap_or(last.clone()));

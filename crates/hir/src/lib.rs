@@ -79,10 +79,3 @@ pub fn lower(root: ast::Root) -> (Database, Vec<Stmt>) {
     let module = program.add_tree(root.syntax());
     lower::standalone(&program, module)
 }
-
-/// Runs one level of a recursive pass, on a new stack if this one is nearly full. The pass may
-/// be cancelled here.
-fn with_stack<T>(level: impl FnOnce() -> T) -> T {
-    cancellation::check();
-    stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, level)
-}

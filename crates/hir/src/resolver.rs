@@ -1,5 +1,6 @@
 //! Resolving paths and lowering types: the work that signatures and bodies share.
 
+use cancellation::recurse;
 use diagnostics::{Diagnostic, Span};
 use smol_str::SmolStr;
 use syntax::{SyntaxKind, SyntaxToken};
@@ -345,12 +346,12 @@ impl<'a> Resolver<'a> {
     pub(crate) fn type_ref(&mut self, ty: &ast::Type) -> TypeRefIdx {
         let range = ty.range();
         let lowered = match ty {
-            ast::Type::ParenType(it) => return with_stack(|| self.required_type(it.ty(), range)),
+            ast::Type::ParenType(it) => return recurse(|| self.required_type(it.ty(), range)),
             ast::Type::PathType(it) => self.path_type(it),
             ast::Type::TupleType(it) => Some(TypeRef::Tuple(self.type_refs(it.elements()))),
             ast::Type::FnType(it) => {
                 let params = self.type_refs(it.params());
-                let ret = with_stack(|| self.return_type(it.return_type()));
+                let ret = recurse(|| self.return_type(it.return_type()));
                 Some(TypeRef::Function {
                     params,
                     ret: ret.unwrap_or_else(|| self.unit_type(range)),
@@ -379,7 +380,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn type_refs(&mut self, types: impl Iterator<Item = ast::Type>) -> Box<[TypeRefIdx]> {
-        types.map(|ty| with_stack(|| self.type_ref(&ty))).collect()
+        types.map(|ty| recurse(|| self.type_ref(&ty))).collect()
     }
 
     fn path_type(&mut self, ty: &ast::PathType) -> Option<TypeRef> {

@@ -7,7 +7,7 @@ use hir::{
 };
 use rustc_hash::FxHashSet;
 use syntax::{TextRange, TextSize};
-use types::{Db, Resolution, Target, Ty};
+use types::{Db, Dispatch, Resolution, Ty};
 
 use crate::locate;
 
@@ -101,8 +101,8 @@ fn implementation(db: Db<'_>, module: ModuleId, name: TextRange) -> Option<Defin
         return None;
     }
     match db.resolve(callee)? {
-        Target::Function(target) => Some(Definition::Function(target.function)),
-        Target::Builtin(_) | Target::Dynamic => None,
+        Dispatch::Function(target) => Some(Definition::Function(target.function)),
+        Dispatch::Builtin(_) | Dispatch::Dynamic => None,
     }
 }
 

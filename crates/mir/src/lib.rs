@@ -12,12 +12,6 @@ mod print;
 mod program;
 mod walk;
 
+pub use cancellation::recurse;
 pub use ir::*;
 pub use program::*;
-
-/// Runs one level of a recursive pass, on a new piece of stack if little is left. The pass may be
-/// cancelled here.
-pub fn recurse<T>(level: impl FnOnce() -> T) -> T {
-    cancellation::check();
-    stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, level)
-}

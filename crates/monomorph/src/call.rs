@@ -4,7 +4,7 @@ use hir::{FunctionKind, ModuleKind, Owner, TraitId};
 use mir::{BinaryOp, Callee, FuncId, Native, Operand, StmtKind};
 use smallvec::smallvec;
 use smol_str::{SmolStr, format_smolstr};
-use types::{BuiltinTrait, FnRef, Target, Ty};
+use types::{BuiltinTrait, Dispatch, FnRef, Ty};
 
 use crate::Words;
 use crate::code::{Emitter, Structured, words};
@@ -23,16 +23,16 @@ impl Emitter<'_, '_> {
             return self.zeros(&result);
         }
         match db.resolve(callee).expect("a checked call has a target") {
-            Target::Function(function)
+            Dispatch::Function(function)
                 if db.hir[function.function].kind == FunctionKind::Native =>
             {
                 self.call_bodiless(&function, args, &result)
             }
-            Target::Function(function) => {
+            Dispatch::Function(function) => {
                 self.call_instance(Instance::Function(function), &args.concat_words(), &result)
             }
-            Target::Builtin(builtin) => self.call_builtin(builtin, &callee.args[0], args),
-            Target::Dynamic => {
+            Dispatch::Builtin(builtin) => self.call_builtin(builtin, &callee.args[0], args),
+            Dispatch::Dynamic => {
                 let Ty::Dyn(object) = callee.args[0] else {
                     return self.zeros(&result);
                 };

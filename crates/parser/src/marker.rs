@@ -57,7 +57,7 @@ impl Parser<'_> {
         if self.heights.len() < 32 {
             return rule(self);
         }
-        stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, || rule(self))
+        cancellation::grow_stack(|| rule(self))
     }
 }
 

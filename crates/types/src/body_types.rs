@@ -8,7 +8,7 @@ use crate::{Args, Ty};
 
 /// The side tables of one body. A [`Ty::Param`] in them is a generic of the body's function.
 ///
-/// - An expression that never finishes has whatever type was wanted of it. So a block with no tail
+/// - An expression that never finishes has whatever type was expected of it. So a block with no tail
 ///   and a type other than `()` diverges, as does the `else` of a `let`.
 /// - A block, `if` or `match` of type `()`, and a closure that returns `()`, may end in an
 ///   expression of any type, whose value is dropped.
@@ -42,12 +42,12 @@ pub enum Resolution {
     /// A `Field` of an opaque type, whose value is the result of calling this on it.
     Getter(FnRef),
     /// A `For`.
-    Walk(Walk),
+    Iteration(Iteration),
 }
 
-/// What a `for` walks.
+/// What a `for` iterates over.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Walk {
+pub enum Iteration {
     Range,
     List,
     Set,

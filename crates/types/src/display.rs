@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
+use cancellation::recurse;
 use hir::{BodyId, Definition, Expr, FunctionId, GlobalId, ModuleKind, Owner, TraitId, Value};
 
-use crate::{Db, Generic, Ty, with_stack};
+use crate::{Db, Generic, Ty};
 
 impl<'a> Db<'a> {
     /// A type whose parameters are `generics`. What is not known shows as `_`.
@@ -195,7 +196,7 @@ impl<'a> Printer<'a> {
                 out.push('…');
                 break;
             }
-            with_stack(|| self.write(out, item));
+            recurse(|| self.write(out, item));
         }
         out.push_str(close);
     }

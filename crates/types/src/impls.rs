@@ -3,6 +3,7 @@
 mod index;
 mod wide;
 
+use cancellation::recurse;
 use hir::{BuiltinType, ImplId, ModuleId, ModuleKind, Owner, TraitId};
 use smallvec::{SmallVec, smallvec};
 
@@ -10,11 +11,11 @@ use self::index::Entries;
 pub(crate) use self::index::{Entry, Head, ImplIndex, Key};
 pub(crate) use self::wide::WideTraits;
 use crate::solve::Goal;
-use crate::{Args, BuiltinTrait, Db, FnRef, Ty, with_stack};
+use crate::{Args, BuiltinTrait, Db, FnRef, Ty};
 
 /// What a call runs, once all of its types are concrete.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Target {
+pub enum Dispatch {
     /// A native function or one with a body, which may be a trait's default.
     Function(FnRef),
     /// The method of a built-in trait, on a type that has no `impl` of it.
@@ -36,20 +37,20 @@ pub(crate) enum Fit {
 impl<'a> Db<'a> {
     /// What runs when `callee`, whose arguments are concrete, is called. There is always an answer
     /// in a program that has no errors.
-    pub fn resolve(self, callee: &FnRef) -> Option<Target> {
+    pub fn resolve(self, callee: &FnRef) -> Option<Dispatch> {
         let method = &self.hir[callee.function];
         let Owner::Trait(of_trait) = method.owner else {
-            return Some(Target::Function(callee.clone()));
+            return Some(Dispatch::Function(callee.clone()));
         };
         let (self_ty, own_args) = callee.args.split_first()?;
         let builtin = self.lang().builtin(of_trait);
         if let Ty::Dyn(object) = self_ty
             && (builtin == Some(BuiltinTrait::Display) || self.extends(*object, of_trait))
         {
-            return Some(Target::Dynamic);
+            return Some(Dispatch::Dynamic);
         }
         let Some((id, impl_args)) = self.impl_of(self_ty, of_trait) else {
-            return builtin.map(Target::Builtin);
+            return builtin.map(Dispatch::Builtin);
         };
         let target = match self.method_named(Owner::Impl(id), &method.name) {
             Some(function) => FnRef {
@@ -58,7 +59,7 @@ impl<'a> Db<'a> {
             },
             None => callee.clone(),
         };
-        Some(Target::Function(target))
+        Some(Dispatch::Function(target))
     }
 
     /// The `cmp`, `to_string`, `add` and so on that a concrete type has written for itself.
@@ -254,7 +255,7 @@ fn matches(
         _ => {
             let mut pairs = pattern.args().iter().zip(ty.args());
             pattern.same_head(ty)
-                && with_stack(|| pairs.all(|(pattern, ty)| matches(pattern, ty, args, certain)))
+                && recurse(|| pairs.all(|(pattern, ty)| matches(pattern, ty, args, certain)))
         }
     }
 }

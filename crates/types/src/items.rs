@@ -5,7 +5,7 @@ use std::rc::Rc;
 use hir::{BodyId, Definition, FunctionId, ImplId, ModuleId, ModuleKind, Owner, TraitId, TypeRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::error::{BadImpl, Demand, NotDyn, Place, Report, TypeError};
+use crate::error::{BadImpl, NotDyn, ObligationCause, Place, Report, TypeError};
 use crate::hierarchy::cyclic_traits;
 use crate::impls::Key;
 use crate::infer::{Level, Table};
@@ -174,8 +174,8 @@ impl ItemChecker<'_> {
                     of_trait: supertrait,
                 };
                 if let Err(unmet) = db.solve(ty, supertrait, generics) {
-                    let demand = Demand::Bound(Definition::Trait(subtrait));
-                    let error = unmet.into_error(goal, demand);
+                    let origin = ObligationCause::Bound(Definition::Trait(subtrait));
+                    let error = unmet.into_error(goal, origin);
                     self.report(Place::Impl(id), generics, error);
                 } else if db.rests_on_blanket(&goal, generics)
                     && self.expanded.insert((goal, bounds.clone()))

@@ -37,26 +37,15 @@ mod store;
 mod ty;
 mod validate;
 
-pub use body_types::{BodyTypes, FnRef, Resolution, Walk};
+pub use body_types::{BodyTypes, FnRef, Iteration, Resolution};
 pub use cache::Cache;
 pub use db::Db;
 pub use error::reconcile;
 pub use graph::components;
-pub use impls::Target;
+pub use impls::Dispatch;
 pub use lang::{BuiltinTrait, Lang};
 pub use members::{Member, MemberKind};
 pub use program::{Addition, CheckedProgram, Checkpoint};
 pub use signature::{Generic, Signature};
 pub use store::{Checked, Initializer, Types};
 pub use ty::{Args, MAX_TYPE_SIZE, Ty};
-
-/// Runs one level of a recursive pass, which may be cancelled here.
-fn with_stack<T>(level: impl FnOnce() -> T) -> T {
-    cancellation::check();
-    grow_stack(level)
-}
-
-/// Moves to a new piece of stack if this one is nearly full.
-fn grow_stack<T>(level: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, level)
-}

@@ -254,7 +254,7 @@ fn target(db: Db<'_>, callee: &FnRef) -> Option<FnRef> {
         .iter()
         .any(|ty| ty.has_params() || ty.has_error());
     match is_concrete.then(|| db.resolve(callee))?? {
-        crate::Target::Function(target) => Some(target),
-        crate::Target::Builtin(_) | crate::Target::Dynamic => None,
+        crate::Dispatch::Function(target) => Some(target),
+        crate::Dispatch::Builtin(_) | crate::Dispatch::Dynamic => None,
     }
 }

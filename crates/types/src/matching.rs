@@ -18,11 +18,12 @@
 
 use std::ops::RangeInclusive;
 
+use cancellation::recurse;
 use hir::{AdtKind, BodyId, Database, Expr, ExprIdx, Literal, Pat, PatIdx, Shape, VariantId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::{Db, Ty, with_stack};
+use crate::{Db, Ty};
 
 #[derive(Debug, Default)]
 pub(crate) struct Verdict {
@@ -185,7 +186,7 @@ impl Walker<'_> {
             }
         }
         match rows.first().and_then(|row| row.tests.last()) {
-            Some(&(part, _)) => with_stack(|| self.split(part, rows)),
+            Some(&(part, _)) => recurse(|| self.split(part, rows)),
             None => {
                 let case = self.describe(0);
                 self.spend(case.len())?;
@@ -426,7 +427,7 @@ impl Walker<'_> {
             return "_".to_owned();
         };
         let parts = case.first_part..case.first_part + self.arity(case);
-        let mut parts: Vec<String> = with_stack(|| parts.map(|it| self.describe(it)).collect());
+        let mut parts: Vec<String> = recurse(|| parts.map(|it| self.describe(it)).collect());
         let (start, end) = (*case.keys.start(), *case.keys.end());
         let character = |key| char::from_u32(key as u32).unwrap_or_default();
         match case.domain {

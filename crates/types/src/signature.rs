@@ -1,10 +1,11 @@
 //! Written types and signatures as [`Ty`]s.
 
+use cancellation::recurse;
 use hir::{Database, FunctionId, Owner, TraitId, TypeParam, TypeRef, TypeRefIdx};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use crate::{Args, Db, Ty, with_stack};
+use crate::{Args, Db, Ty};
 
 /// The type of a function, written or inferred.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -88,7 +89,7 @@ impl Scope {
     pub(crate) fn lower(&self, db: &Database, ty: TypeRefIdx, hole: &mut dyn FnMut() -> Ty) -> Ty {
         let mut all = |types: &[TypeRefIdx], last: Option<TypeRefIdx>| -> Args {
             let types = types.iter().copied().chain(last);
-            with_stack(|| types.map(|ty| self.lower(db, ty, hole)).collect())
+            recurse(|| types.map(|ty| self.lower(db, ty, hole)).collect())
         };
         match &db[ty] {
             TypeRef::Missing => Ty::Error,

@@ -18,6 +18,7 @@
 mod memo;
 mod rules;
 
+use cancellation::recurse;
 use hir::{FieldId, ImplId, TraitId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -25,8 +26,8 @@ use smallvec::SmallVec;
 pub(crate) use self::memo::Memo;
 use self::memo::{Answer, Environment};
 use self::rules::Rule;
-use crate::error::{Demand, TypeError};
-use crate::{BuiltinTrait, Db, Generic, MAX_TYPE_SIZE, Ty, with_stack};
+use crate::error::{ObligationCause, TypeError};
+use crate::{BuiltinTrait, Db, Generic, MAX_TYPE_SIZE, Ty};
 
 /// Why a type lacks a trait.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -102,7 +103,7 @@ impl Db<'_> {
 
 impl Unmet {
     /// The error for the goal that was asked for.
-    pub(crate) fn into_error(self, asked: Goal, demand: Demand) -> TypeError {
+    pub(crate) fn into_error(self, asked: Goal, origin: ObligationCause) -> TypeError {
         let Goal {
             ty: whole,
             of_trait: wanted,
@@ -118,7 +119,7 @@ impl Unmet {
                 part,
                 of_trait,
                 field,
-                demand,
+                origin,
             },
             Self::Circular {
                 part,
@@ -227,7 +228,7 @@ impl<'a> Search<'a> {
         }
 
         self.visited.insert(goal.clone(), Progress::Open);
-        let result = with_stack(|| self.apply_rule(&goal));
+        let result = recurse(|| self.apply_rule(&goal));
         self.visited.insert(goal.clone(), Progress::Done);
         match &result {
             Ok(()) => self.proven.push(goal),
@@ -297,7 +298,7 @@ impl<'a> Search<'a> {
         }
         self.founded.insert(goal.clone(), Progress::Open);
         for bound in self.db.impl_bounds(blanket, &args) {
-            with_stack(|| self.check_founded(&bound))?;
+            recurse(|| self.check_founded(&bound))?;
         }
         self.founded.insert(goal.clone(), Progress::Done);
         Ok(())

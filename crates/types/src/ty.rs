@@ -5,11 +5,10 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
+use cancellation::{grow_stack, recurse};
 use hir::{AdtId, BuiltinType, TraitId};
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
-
-use crate::{grow_stack, with_stack};
 
 /// The most nodes that one type may have.
 pub const MAX_TYPE_SIZE: u32 = 10_000;
@@ -142,7 +141,7 @@ impl Ty {
 
     /// The same constructor with `change` applied to each argument.
     pub(crate) fn map_args(&self, change: impl FnMut(&Ty) -> Ty) -> Ty {
-        let args = || with_stack(|| self.args().iter().map(change).collect());
+        let args = || recurse(|| self.args().iter().map(change).collect());
         match self {
             Ty::List(_) => Ty::List(args()),
             Ty::Map(_) => Ty::Map(args()),
@@ -271,7 +270,7 @@ impl PartialEq for Args {
             (Some(a), Some(b)) if Arc::ptr_eq(a, b) => true,
             (Some(a), Some(b)) if a.hash != b.hash => false,
             (Some(a), Some(b)) if a.size < SHALLOW => a.items == b.items,
-            (Some(a), Some(b)) => with_stack(|| a.items == b.items),
+            (Some(a), Some(b)) => recurse(|| a.items == b.items),
             (a, b) => a.is_none() && b.is_none(),
         }
     }
@@ -287,7 +286,7 @@ impl Hash for Args {
 
 impl fmt::Debug for Args {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        with_stack(|| f.debug_list().entries(self.iter()).finish())
+        recurse(|| f.debug_list().entries(self.iter()).finish())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Expressions that lower to a node of their own.
 
+use cancellation::recurse;
 use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
 use text_size::TextRange;
 
@@ -18,7 +19,7 @@ impl Context<'_> {
     }
 
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> ExprIdx {
-        with_stack(|| match expr {
+        recurse(|| match expr {
             ast::Expr::VariableRef(it) if let Some(name) = it.name() => self.name_expr(&name, true),
             ast::Expr::Path(it) => self.path_expr(it),
             ast::Expr::ParenExpr(it) => self.required(it.expr(), it.range()),

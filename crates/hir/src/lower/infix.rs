@@ -6,6 +6,7 @@
 use std::iter::Peekable;
 use std::vec;
 
+use cancellation::recurse;
 use syntax::SyntaxToken;
 use text_size::TextRange;
 
@@ -13,7 +14,7 @@ use super::Context;
 use crate::declarations::Fixity;
 use crate::error::Error;
 use crate::names::Namespace;
-use crate::{BinaryOp, Expr, ExprIdx, Literal, Sugar, with_stack};
+use crate::{BinaryOp, Expr, ExprIdx, Literal, Sugar};
 
 /// An operator of a chain, with the operand after it.
 struct Link {
@@ -162,7 +163,7 @@ impl Context<'_> {
         while let Some(link) = links.next_if(|link| link.level() >= min_level) {
             let groups_right = link.fixity.is_some_and(|it| it.groups_right);
             let rhs =
-                with_stack(|| self.group(link.rhs, links, link.level() + u8::from(!groups_right)));
+                recurse(|| self.group(link.rhs, links, link.level() + u8::from(!groups_right)));
             let range = lhs.1.cover(rhs.1);
             lhs = (self.apply(&link, lhs.0, rhs.0, range), range);
         }

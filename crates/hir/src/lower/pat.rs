@@ -1,5 +1,6 @@
 //! Patterns, and the constructors and fields that they share with struct literals.
 
+use cancellation::recurse;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use syntax::{SyntaxKind, SyntaxToken};
@@ -74,14 +75,14 @@ impl Context<'_> {
         around: TextRange,
     ) -> PatIdx {
         match pat {
-            Some(pat) => with_stack(|| self.pat(bindings, &pat)),
+            Some(pat) => recurse(|| self.pat(bindings, &pat)),
             None => self.alloc_pat(Pat::Invalid(Box::default()), TextRange::empty(around.end())),
         }
     }
 
     fn pats(&mut self, bindings: &mut Bindings, pats: &[ast::Pattern]) -> Box<[PatIdx]> {
         pats.iter()
-            .map(|pat| with_stack(|| self.pat(bindings, pat)))
+            .map(|pat| recurse(|| self.pat(bindings, pat)))
             .collect()
     }
 
@@ -215,7 +216,7 @@ impl Context<'_> {
         let before = bindings.taken.len();
         let mut alternatives = Vec::new();
         for alternative in or.alternatives() {
-            let pat = with_stack(|| self.pat(bindings, &alternative));
+            let pat = recurse(|| self.pat(bindings, &alternative));
             alternatives.push((pat, alternative.range(), bindings.taken.split_off(before)));
         }
         let mut all: Vec<usize> = alternatives.iter().flat_map(|it| &it.2).copied().collect();

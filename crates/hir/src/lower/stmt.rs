@@ -1,5 +1,6 @@
 //! Blocks and `let`.
 
+use cancellation::recurse;
 use syntax::SyntaxNode;
 use text_size::TextRange;
 
@@ -7,7 +8,7 @@ use super::Context;
 use super::pat::{Bindings, PatContext};
 use crate::error::Error;
 use crate::names::Namespace;
-use crate::{Expr, ExprIdx, PatIdx, Stmt, with_stack};
+use crate::{Expr, ExprIdx, PatIdx, Stmt};
 
 impl Context<'_> {
     pub(super) fn required_block(
@@ -16,7 +17,7 @@ impl Context<'_> {
         around: TextRange,
     ) -> ExprIdx {
         match block {
-            Some(block) => with_stack(|| self.block(&block)),
+            Some(block) => recurse(|| self.block(&block)),
             None => self.missing(around),
         }
     }

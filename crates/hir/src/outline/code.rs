@@ -1,5 +1,6 @@
 //! The rows of statements, expressions and patterns.
 
+use cancellation::recurse;
 use syntax::outline::Outline;
 
 use super::items::Types;
@@ -72,7 +73,7 @@ impl Code<'_> {
     fn expr(&self, expr: ExprIdx, around: Option<Sugar>) -> Outline {
         let sugar = self.body.db.sugar(expr);
         let mut row =
-            with_stack(|| self.bare_expr(expr, sugar)).with_range(self.source_map.expr(expr));
+            recurse(|| self.bare_expr(expr, sugar)).with_range(self.source_map.expr(expr));
         let is_part = sugar == around && !matches!(sugar, Some(Sugar::NamedInfix | Sugar::IfLet));
         if let Some(sugar) =
             sugar.filter(|_| !is_part && matches!(&*row.label, "Block" | "Loop" | "Match" | "Call"))
@@ -285,7 +286,7 @@ impl Code<'_> {
             Pat::Or(_) => Outline::node("Or"),
         };
         let range = self.source_map.pat(pat);
-        let outline = |child| with_stack(|| self.pat(child));
+        let outline = |child| recurse(|| self.pat(child));
         match node {
             Pat::Variant { variant, fields }
                 if self.printer.program[*variant].shape == Shape::Named =>

@@ -1,5 +1,6 @@
 //! The rows of items and written types.
 
+use cancellation::recurse;
 use syntax::outline::Outline;
 
 use super::Printer;
@@ -217,7 +218,7 @@ impl Types<'_> {
         let all = |types: &[TypeRefIdx]| {
             types
                 .iter()
-                .map(|&ty| with_stack(|| self.outline(ty)))
+                .map(|&ty| recurse(|| self.outline(ty)))
                 .collect::<Vec<_>>()
         };
         let row = match &self.db[ty] {
@@ -236,7 +237,7 @@ impl Types<'_> {
             TypeRef::Tuple(parts) => Outline::node("TupleType").with_children(all(parts)),
             TypeRef::Function { params, ret } => Outline::node("FnType")
                 .with_children(all(params))
-                .with_child(with_stack(|| self.outline(*ret)).with_role("ret")),
+                .with_child(recurse(|| self.outline(*ret)).with_role("ret")),
         };
         row.with_range(self.source_map.type_ref(ty))
     }

@@ -8,7 +8,7 @@ use hir::{
     LocalIdx, Pat, PatIdx, Stmt, UnaryOp, Value,
 };
 use rustc_hash::FxHashSet;
-use types::{Db, Resolution, Ty, Walk};
+use types::{Db, Iteration, Resolution, Ty};
 
 use crate::symbol;
 
@@ -236,7 +236,7 @@ impl<'a> Survey<'a> {
             Expr::For { iterable, body, .. } => {
                 self.effects.reads.insert(State::Heap);
                 self.effects.fails = true;
-                if let Some(Resolution::Walk(Walk::Next(next))) = types.resolution(idx) {
+                if let Some(Resolution::Iteration(Iteration::Next(next))) = types.resolution(idx) {
                     self.call_function(frame, next.function, &[iterable]);
                 }
                 self.waiting.push(Step::Visit(frame, iterable));

@@ -7,7 +7,7 @@ use diagnostics::{Diagnostic, Span};
 use hir::{Definition, Expr, ModuleId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::TextRange;
-use types::{Db, Resolution, Ty, Types, Walk};
+use types::{Db, Iteration, Resolution, Ty, Types};
 
 use super::patch::{Moves, Patches, Role};
 use super::refusal::Quote;
@@ -133,7 +133,7 @@ fn names(db: Db<'_>, module: ModuleId) -> Vec<(TextRange, Definition)> {
     for body in db.hir.bodies(module) {
         let types = db.body(body);
         for (expr, _) in db.hir.body(body).db.exprs.iter() {
-            if let Some(Resolution::Walk(Walk::Next(next))) = types.resolution(expr) {
+            if let Some(Resolution::Iteration(Iteration::Next(next))) = types.resolution(expr) {
                 let range = db.hir.source_map(body).expr(expr);
                 names.push((range, Definition::Function(next.function)));
             }

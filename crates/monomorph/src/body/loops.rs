@@ -3,7 +3,7 @@
 use hir::{Expr, ExprIdx, PatIdx};
 use mir::{BinaryOp, CompareOp, Cond, Label, Operand, Rvalue, StmtKind};
 use smallvec::smallvec;
-use types::{FnRef, Resolution, Ty, Walk};
+use types::{FnRef, Iteration, Resolution, Ty};
 
 use super::BodyBuilder;
 use crate::Words;
@@ -84,8 +84,8 @@ impl BodyBuilder<'_, '_, '_> {
         }
         let (ty, value) = (self.source.type_of(iterable), self.expr(iterable));
         match self.source.types.resolution(expr) {
-            Some(Resolution::Walk(Walk::List)) => self.walk_list(&ty, value[0], turn),
-            Some(Resolution::Walk(Walk::Next(next))) => {
+            Some(Resolution::Iteration(Iteration::List)) => self.walk_list(&ty, value[0], turn),
+            Some(Resolution::Iteration(Iteration::Next(next))) => {
                 self.walk_next(&next.substitute(&self.source.generics), value, turn);
             }
             _ => {

@@ -151,7 +151,7 @@ pub(crate) enum TypeError {
         part: Ty,
         of_trait: TraitId,
         field: Option<FieldId>,
-        demand: Demand,
+        origin: ObligationCause,
     },
     /// The type would have the trait by this `impl` only if it had the trait already.
     CircularImpl {
@@ -256,7 +256,7 @@ pub(crate) enum Cause {
 
 /// What asks for a trait.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Demand {
+pub(crate) enum ObligationCause {
     Operator,
     Key,
     Dyn,

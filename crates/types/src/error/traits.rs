@@ -4,7 +4,7 @@ use diagnostics::{Code, Diagnostic};
 use hir::{Definition, FieldId, FunctionId, GenericOwner, ImplId, ModuleKind, TraitId};
 
 use super::wording::{Writer, listed_among};
-use super::{BadImpl, Demand, NotDyn, Place};
+use super::{BadImpl, NotDyn, ObligationCause, Place};
 use crate::{BuiltinTrait, Ty};
 
 impl Writer<'_> {
@@ -15,7 +15,7 @@ impl Writer<'_> {
         part: &Ty,
         of_trait: TraitId,
         field: Option<FieldId>,
-        demand: Demand,
+        origin: ObligationCause,
     ) -> Diagnostic {
         let hir = self.db.hir;
         // Behind a blanket `impl` the whole lacks both traits, and the inner one is the one to write.
@@ -26,18 +26,18 @@ impl Writer<'_> {
             name => format!("does not implement `{name}`"),
         };
         let lacks = lack_of(blamed);
-        let message = match demand {
-            Demand::Operator => format!("cannot use `{}` on {ty}", self.text(self.place)),
-            Demand::Key => format!("{ty} cannot be the key of a map"),
-            Demand::Dyn | Demand::Bound(_) => format!("{ty} {lacks}"),
+        let message = match origin {
+            ObligationCause::Operator => format!("cannot use `{}` on {ty}", self.text(self.place)),
+            ObligationCause::Key => format!("{ty} cannot be the key of a map"),
+            ObligationCause::Dyn | ObligationCause::Bound(_) => format!("{ty} {lacks}"),
         };
-        let label = match demand {
-            Demand::Operator | Demand::Key => format!("{ty} {lacks}"),
-            Demand::Dyn => "so it cannot be the `dyn` that is expected".to_owned(),
-            Demand::Bound(def) => format!("`{}` requires that", hir.name(def)),
+        let label = match origin {
+            ObligationCause::Operator | ObligationCause::Key => format!("{ty} {lacks}"),
+            ObligationCause::Dyn => "so it cannot be the `dyn` that is expected".to_owned(),
+            ObligationCause::Bound(def) => format!("`{}` requires that", hir.name(def)),
         };
         let mut diagnostic = self.start(Code::Error(401), message).with_label(label);
-        if let Demand::Bound(def) = demand {
+        if let ObligationCause::Bound(def) = origin {
             diagnostic = self.also(diagnostic, self.def(def), format!("this asks for `{name}`"));
         }
         if whole != part {

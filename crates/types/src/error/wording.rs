@@ -242,8 +242,8 @@ impl<'a> Writer<'a> {
                 part,
                 of_trait,
                 field,
-                demand,
-            } => self.lacks_trait(whole, *wanted, part, *of_trait, *field, *demand),
+                origin,
+            } => self.lacks_trait(whole, *wanted, part, *of_trait, *field, *origin),
             TypeError::CircularImpl {
                 ty,
                 of_trait,

@@ -12,13 +12,14 @@
 //! wherever it meets a `*`. The tree does not know that two `*` can be the same parameter, so what
 //! it finds still has to be [fitted](Db::fit).
 
+use cancellation::recurse;
 use hir::{AdtId, BuiltinType, FunctionId, ImplId, TraitId};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use smol_str::SmolStr;
 
 use super::wide::is_wide;
-use crate::{Db, Ty, with_stack};
+use crate::{Db, Ty};
 
 #[derive(Default)]
 pub(crate) struct ImplIndex {
@@ -157,7 +158,7 @@ impl ImplIndex {
         let mut reached: Nodes = smallvec![child];
         for arg in ty.args() {
             for node in std::mem::take(&mut reached) {
-                with_stack(|| self.follow(node, arg, &mut reached));
+                recurse(|| self.follow(node, arg, &mut reached));
             }
         }
         ends.extend(reached);

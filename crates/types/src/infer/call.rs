@@ -3,8 +3,8 @@
 use hir::{AdtId, Definition, Expr, ExprIdx, FieldId, FunctionId, Owner, Shape, TypeRefIdx};
 use hir::{TypeRef, Value, VariantId};
 
-use super::{Checker, Want};
-use crate::error::{Cause, Demand, Place, TypeError};
+use super::{Checker, Expectation};
+use crate::error::{Cause, ObligationCause, Place, TypeError};
 use crate::members::Lookup;
 use crate::{Args, FnRef, Resolution, Ty};
 
@@ -12,7 +12,7 @@ use crate::{Args, FnRef, Resolution, Ty};
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Operands<'w> {
     /// They do, and this is wanted of the whole.
-    Unchecked(&'w Want),
+    Unchecked(&'w Expectation),
     /// They were checked with nothing wanted of them, before the receiver's type was known.
     Checked,
 }
@@ -50,7 +50,7 @@ impl Checker<'_> {
                     expr,
                     arg,
                     bound,
-                    Demand::Bound(Definition::Function(function)),
+                    ObligationCause::Bound(Definition::Function(function)),
                 );
             }
         }
@@ -63,7 +63,12 @@ impl Checker<'_> {
         let args = self.fresh_args(generics.len());
         for (generic, arg) in generics.iter().zip(args.iter()) {
             for &bound in &generic.bounds {
-                self.require(expr, arg, bound, Demand::Bound(Definition::Adt(adt)));
+                self.require(
+                    expr,
+                    arg,
+                    bound,
+                    ObligationCause::Bound(Definition::Adt(adt)),
+                );
             }
         }
         args
@@ -91,7 +96,7 @@ impl Checker<'_> {
             _ => self.annotation(written),
         };
         if owner == Ty::Error || name.is_empty() {
-            return self.abandon(&[]);
+            return self.recover(&[]);
         }
         let function = match self.lookup(&owner, name) {
             Lookup::Found(function) => function,
@@ -124,7 +129,7 @@ impl Checker<'_> {
         expr: ExprIdx,
         callee: ExprIdx,
         args: &[ExprIdx],
-        want: &Want,
+        expectation: &Expectation,
     ) -> Ty {
         let callee_ty = self.infer(callee);
         let mut ty = self.known(&callee_ty);
@@ -137,7 +142,7 @@ impl Checker<'_> {
                 let found = self.resolve(&ty, Place::Expr(callee));
                 self.report(Place::Expr(callee), TypeError::NotCallable { found });
             }
-            return self.abandon(args);
+            return self.recover(args);
         };
         let def = match (&self.code()[callee], self.state().types.resolution(callee)) {
             (_, Some(Resolution::Function(target))) => match self.code()[callee] {
@@ -160,7 +165,7 @@ impl Checker<'_> {
             params,
             result,
         };
-        let result = self.apply(&call, args, Operands::Unchecked(want));
+        let result = self.apply(&call, args, Operands::Unchecked(expectation));
         if matches!(def, Some(Definition::Function(function)) if self.never_returns(function)) {
             self.end_flow(expr);
         }
@@ -179,7 +184,7 @@ impl Checker<'_> {
     ) -> Option<Ty> {
         let error = match self.lookup(receiver, name) {
             _ if name.is_empty() => {
-                self.abandon(&[]);
+                self.recover(&[]);
                 None
             }
             Lookup::Undecided(_) => return None,
@@ -209,8 +214,10 @@ impl Checker<'_> {
                 receiver: receiver.clone(),
                 name: name.into(),
                 wanted: match operands {
-                    Operands::Unchecked(Want::Type(ty, _)) => Some(self.table.shallow(ty))
-                        .filter(|it| !matches!(it, Ty::Var(_) | Ty::Error)),
+                    Operands::Unchecked(Expectation::HasType(ty, _)) => {
+                        Some(self.table.shallow(ty))
+                            .filter(|it| !matches!(it, Ty::Var(_) | Ty::Error))
+                    }
                     _ => None,
                 },
             }),
@@ -218,7 +225,7 @@ impl Checker<'_> {
         if let Some(error) = error {
             self.report(Place::Focus(expr), error);
         }
-        Some(self.abandon_operands(args, operands))
+        Some(self.recover_operands(args, operands))
     }
 
     pub(super) fn lookup(&self, ty: &Ty, name: &str) -> Lookup {
@@ -233,12 +240,12 @@ impl Checker<'_> {
                 found: args.len(),
             };
             self.report(Place::Expr(call.expr), error);
-            self.abandon_operands(args, operands);
+            self.recover_operands(args, operands);
             self.table.poison(call.result);
             return call.result.clone();
         }
-        if let Operands::Unchecked(want) = operands {
-            self.take_hint(call.result, want);
+        if let Operands::Unchecked(expectation) = operands {
+            self.apply_expectation(call.result, expectation);
         }
         // Closures go last, since the other arguments often decide what their parameters are.
         let code = self.code();
@@ -259,7 +266,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn abandon_operands(&mut self, args: &[ExprIdx], operands: Operands<'_>) -> Ty {
+    pub(super) fn recover_operands(&mut self, args: &[ExprIdx], operands: Operands<'_>) -> Ty {
         for &arg in args {
             self.operand(arg, &Ty::Error, Cause::None, operands);
         }
@@ -268,8 +275,8 @@ impl Checker<'_> {
 
     /// Lets the wanted type decide the generics of a result before the arguments are checked, so
     /// that `Some(circle)` can be an `Option<dyn Shape>`. A misfit is reported later, on the whole.
-    pub(super) fn take_hint(&mut self, result: &Ty, want: &Want) {
-        if let Want::Type(expected, _) = want
+    pub(super) fn apply_expectation(&mut self, result: &Ty, expectation: &Expectation) {
+        if let Expectation::HasType(expected, _) = expectation
             && result.has_vars()
             && !matches!(self.known(expected), Ty::Dyn(_) | Ty::Var(_) | Ty::Error)
         {

@@ -4,8 +4,8 @@ use std::mem;
 
 use hir::{Arm, Database, Expr, ExprIdx, PatIdx, Stmt, Sugar, TypeRefIdx, Value};
 
-use super::obligation::Need;
-use super::{Checker, Want};
+use super::obligation::Projection;
+use super::{Checker, Expectation};
 use crate::Ty;
 use crate::error::{Cause, Place, TypeError};
 
@@ -86,7 +86,7 @@ impl Checker<'_> {
     pub(super) fn returning(&mut self, body: ExprIdx, exit: Exit) {
         let (result, cause) = (exit.ty.clone(), exit.cause);
         let outer = mem::replace(&mut self.frame, Frame::new(exit));
-        self.tail(body, &Want::Type(result.clone(), cause));
+        self.tail(body, &Expectation::HasType(result.clone(), cause));
         let calls = mem::take(&mut self.frame.final_calls);
         if !calls.is_empty() && self.known(&result).is_unit() {
             self.state_mut().dropped.extend(calls);
@@ -115,14 +115,14 @@ impl Checker<'_> {
     }
 
     /// An expression that gives its value to a block, a branch or a body.
-    fn tail(&mut self, expr: ExprIdx, want: &Want) -> Ty {
-        let Want::Type(expected, cause) = want else {
-            return self.expr(expr, want);
+    fn tail(&mut self, expr: ExprIdx, expectation: &Expectation) -> Ty {
+        let Expectation::HasType(expected, cause) = expectation else {
+            return self.expr(expr, expectation);
         };
         let is_result = matches!(cause, Cause::Returned(_)) && *expected == self.frame.exit.ty;
         let known = self.known(expected);
         match (is_call(self.code(), expr), known) {
-            (true, known) if known.is_unit() => return self.expr(expr, &Want::Dropped),
+            (true, known) if known.is_unit() => return self.expr(expr, &Expectation::Dropped),
             (true, Ty::Var(_)) if is_result => {
                 let ty = self.infer(expr);
                 if self.known(&ty).is_unit() {
@@ -134,7 +134,7 @@ impl Checker<'_> {
                 }
             }
             _ if is_result => self.give_result(expr, |this, ty, cause| this.check(expr, ty, cause)),
-            _ => return self.expr(expr, want),
+            _ => return self.expr(expr, expectation),
         }
         expected.clone()
     }
@@ -144,7 +144,7 @@ impl Checker<'_> {
         block: ExprIdx,
         stmts: &[Stmt],
         tail: Option<ExprIdx>,
-        want: &Want,
+        expectation: &Expectation,
     ) -> Ty {
         for stmt in stmts {
             match *stmt {
@@ -154,27 +154,27 @@ impl Checker<'_> {
                 }
                 Stmt::Expr(expr) => {
                     self.warn_if_dead(block, Place::Expr(expr));
-                    self.expr(expr, &Want::Dropped);
+                    self.expr(expr, &Expectation::Dropped);
                 }
             }
         }
         match tail {
             Some(tail) => {
                 self.warn_if_dead(block, Place::Expr(tail));
-                self.tail(tail, want)
+                self.tail(tail, expectation)
             }
             None if self.frame.flow == Flow::Live => Ty::UNIT,
-            None => self.any_type(want),
+            None => self.any_type(expectation),
         }
     }
 
     fn variable_def(&mut self, pat: PatIdx, annotation: Option<TypeRefIdx>, value: ExprIdx) {
         let first_obligation = self.obligations.len();
-        let want = annotation.map_or(Want::Any, |written| {
+        let expectation = annotation.map_or(Expectation::None, |written| {
             let cause = Cause::Declared(Place::Type(written));
-            Want::Type(self.annotation(written), cause)
+            Expectation::HasType(self.annotation(written), cause)
         });
-        let ty = self.expr(value, &want);
+        let ty = self.expr(value, &expectation);
         self.pat(pat, &ty, Some(value));
         self.wait_if_open(pat, value, first_obligation);
     }
@@ -189,9 +189,9 @@ impl Checker<'_> {
     }
 
     /// Notes that `expr` never finishes, which lets it have any type.
-    pub(super) fn diverge(&mut self, expr: ExprIdx, want: &Want) -> Ty {
+    pub(super) fn diverge(&mut self, expr: ExprIdx, expectation: &Expectation) -> Ty {
         self.end_flow(expr);
-        self.any_type(want)
+        self.any_type(expectation)
     }
 
     pub(super) fn end_flow(&mut self, expr: ExprIdx) {
@@ -200,28 +200,28 @@ impl Checker<'_> {
         }
     }
 
-    fn any_type(&mut self, want: &Want) -> Ty {
-        match want {
-            Want::Any => self.fresh(),
-            Want::Dropped => Ty::UNIT,
-            Want::Type(ty, _) => ty.clone(),
+    fn any_type(&mut self, expectation: &Expectation) -> Ty {
+        match expectation {
+            Expectation::None => self.fresh(),
+            Expectation::Dropped => Ty::UNIT,
+            Expectation::HasType(ty, _) => ty.clone(),
         }
     }
 
     /// What to ask of each branch of an `if` or `match`.
-    fn branch_want(&mut self, want: &Want) -> Want {
-        match want {
-            Want::Any => Want::Type(self.fresh(), Cause::None),
-            _ => want.clone(),
+    fn branch_expectation(&mut self, expectation: &Expectation) -> Expectation {
+        match expectation {
+            Expectation::None => Expectation::HasType(self.fresh(), Cause::None),
+            _ => expectation.clone(),
         }
     }
 
     /// Checks one branch, and returns whether it can finish.
-    fn branch(&mut self, body: ExprIdx, want: &mut Want) -> bool {
+    fn branch(&mut self, body: ExprIdx, expectation: &mut Expectation) -> bool {
         let before = mem::replace(&mut self.frame.flow, Flow::Live);
-        let was_open = matches!(want, Want::Type(ty, _) if self.is_open(ty));
-        self.tail(body, want);
-        if let Want::Type(_, cause) = want
+        let was_open = matches!(expectation, Expectation::HasType(ty, _) if self.is_open(ty));
+        self.tail(body, expectation);
+        if let Expectation::HasType(_, cause) = expectation
             && was_open
             && !matches!(cause, Cause::Returned(_))
         {
@@ -236,25 +236,25 @@ impl Checker<'_> {
         cond: ExprIdx,
         then: ExprIdx,
         otherwise: Option<ExprIdx>,
-        want: &Want,
+        expectation: &Expectation,
     ) -> Ty {
         self.check(cond, &Ty::Bool, Cause::Condition);
         let Some(otherwise) = otherwise else {
-            self.branch_without_else(then, want);
+            self.branch_without_else(then, expectation);
             return Ty::UNIT;
         };
-        let mut want = self.branch_want(want);
-        if !(self.branch(then, &mut want) | self.branch(otherwise, &mut want)) {
+        let mut expectation = self.branch_expectation(expectation);
+        if !(self.branch(then, &mut expectation) | self.branch(otherwise, &mut expectation)) {
             self.end_flow(expr);
         }
-        self.any_type(&want)
+        self.any_type(&expectation)
     }
 
-    fn branch_without_else(&mut self, body: ExprIdx, want: &Want) {
+    fn branch_without_else(&mut self, body: ExprIdx, expectation: &Expectation) {
         let dropped = self.state().dropped.len();
-        self.branch(body, &mut Want::Dropped);
+        self.branch(body, &mut Expectation::Dropped);
         // The missing `else` is about to be an error, and the value was not meant to be dropped.
-        if let Want::Type(ty, _) = want
+        if let Expectation::HasType(ty, _) = expectation
             && !matches!(self.known(ty), Ty::Var(_) | Ty::Tuple(_))
         {
             self.state_mut().dropped.truncate(dropped);
@@ -266,7 +266,7 @@ impl Checker<'_> {
         expr: ExprIdx,
         scrutinee: ExprIdx,
         arms: &[Arm],
-        want: &Want,
+        expectation: &Expectation,
     ) -> Ty {
         let code = self.code();
         let subject = self.infer(scrutinee);
@@ -275,11 +275,11 @@ impl Checker<'_> {
         {
             self.pat(arm.pat, &subject, Some(scrutinee));
             self.pat(other.pat, &subject, None);
-            self.branch_without_else(arm.body, want);
-            self.expr(other.body, &Want::Dropped);
+            self.branch_without_else(arm.body, expectation);
+            self.expr(other.body, &Expectation::Dropped);
             return Ty::UNIT;
         }
-        let mut want = self.branch_want(want);
+        let mut expectation = self.branch_expectation(expectation);
         let mut finishes = false;
         for (index, arm) in arms.iter().enumerate() {
             self.pat(arm.pat, &subject, Some(scrutinee));
@@ -289,39 +289,44 @@ impl Checker<'_> {
                 self.frame.flow = flow;
             }
             if index > 0 && code.sugar(expr) == Some(Sugar::LetElse) {
-                self.let_else(arm.body, &want);
+                self.let_else(arm.body, &expectation);
             } else {
-                finishes |= self.branch(arm.body, &mut want);
+                finishes |= self.branch(arm.body, &mut expectation);
             }
         }
         if !finishes && !arms.is_empty() {
             self.end_flow(expr);
         }
-        self.any_type(&want)
+        self.any_type(&expectation)
     }
 
-    fn let_else(&mut self, body: ExprIdx, want: &Want) {
+    fn let_else(&mut self, body: ExprIdx, expectation: &Expectation) {
         let ty = self.fresh();
-        let finishes = self.branch(body, &mut Want::Type(ty.clone(), Cause::None));
+        let finishes = self.branch(body, &mut Expectation::HasType(ty.clone(), Cause::None));
         if !finishes {
-            let wanted = self.any_type(want);
+            let wanted = self.any_type(expectation);
             _ = self.table.unify(&ty, &wanted);
         } else if self.known(&ty) != Ty::Error {
             self.report(Place::Expr(body), TypeError::ElseFinishes);
         }
     }
 
-    pub(super) fn loop_expr(&mut self, expr: ExprIdx, body: ExprIdx, want: &Want) -> Ty {
+    pub(super) fn loop_expr(
+        &mut self,
+        expr: ExprIdx,
+        body: ExprIdx,
+        expectation: &Expectation,
+    ) -> Ty {
         let is_written = self.code().sugar(expr).is_none();
-        let (ty, cause) = match want {
+        let (ty, cause) = match expectation {
             _ if !is_written => (Ty::UNIT, Cause::None),
-            Want::Type(ty, cause) => (ty.clone(), *cause),
-            Want::Any | Want::Dropped => (self.fresh(), Cause::None),
+            Expectation::HasType(ty, cause) => (ty.clone(), *cause),
+            Expectation::None | Expectation::Dropped => (self.fresh(), Cause::None),
         };
         if self.loop_body(body, ty.clone(), cause) || !is_written {
             ty
         } else {
-            self.diverge(expr, want)
+            self.diverge(expr, expectation)
         }
     }
 
@@ -333,7 +338,7 @@ impl Checker<'_> {
         body: ExprIdx,
     ) -> Ty {
         let walked = self.infer(iterable);
-        let item = self.need(expr, &walked, Need::Walk);
+        let item = self.project(expr, &walked, Projection::Item);
         self.pat(pat, &item, None);
         self.loop_body(body, Ty::UNIT, Cause::None);
         Ty::UNIT
@@ -346,13 +351,18 @@ impl Checker<'_> {
             cause,
             has_break: false,
         });
-        self.branch(body, &mut Want::Dropped);
+        self.branch(body, &mut Expectation::Dropped);
         self.frame.loops.pop().is_some_and(|it| it.has_break)
     }
 
-    pub(super) fn break_expr(&mut self, expr: ExprIdx, value: Option<ExprIdx>, want: &Want) -> Ty {
+    pub(super) fn break_expr(
+        &mut self,
+        expr: ExprIdx,
+        value: Option<ExprIdx>,
+        expectation: &Expectation,
+    ) -> Ty {
         let Some(target) = self.frame.loops.last_mut() else {
-            return self.abandon(value.as_slice());
+            return self.recover(value.as_slice());
         };
         target.has_break = true;
         let (ty, cause) = (target.ty.clone(), target.cause);
@@ -361,14 +371,19 @@ impl Checker<'_> {
         if let Some(target) = self.frame.loops.last_mut().filter(|_| was_open) {
             target.cause = Cause::Branch(value.unwrap_or(expr));
         }
-        self.diverge(expr, want)
+        self.diverge(expr, expectation)
     }
 
-    pub(super) fn return_expr(&mut self, expr: ExprIdx, value: Option<ExprIdx>, want: &Want) -> Ty {
+    pub(super) fn return_expr(
+        &mut self,
+        expr: ExprIdx,
+        value: Option<ExprIdx>,
+        expectation: &Expectation,
+    ) -> Ty {
         self.give_result(value.unwrap_or(expr), |this, ty, cause| {
             this.jump_value(expr, value, ty, cause);
         });
-        self.diverge(expr, want)
+        self.diverge(expr, expectation)
     }
 
     fn jump_value(&mut self, jump: ExprIdx, value: Option<ExprIdx>, ty: &Ty, cause: Cause) {

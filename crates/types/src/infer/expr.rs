@@ -1,35 +1,36 @@
 //! Expressions that are neither calls nor control flow.
 
+use cancellation::recurse;
 use hir::{
     BinaryOp, Closure, Expr, ExprIdx, FieldId, FieldInit, FormatPart, FormatStyle, Literal, Sugar,
     TypeRefIdx, UnaryOp, Value, VariantId,
 };
 
 use super::control::Exit;
-use super::obligation::Need;
-use super::{Checker, Want};
+use super::obligation::Projection;
+use super::{Checker, Expectation};
 use crate::body_types::slot;
-use crate::error::{Cause, Demand, Place, TypeError};
-use crate::{BuiltinTrait, MAX_TYPE_SIZE, Ty, with_stack};
+use crate::error::{Cause, ObligationCause, Place, TypeError};
+use crate::{BuiltinTrait, MAX_TYPE_SIZE, Ty};
 
 impl Checker<'_> {
     /// Checks an expression and returns the type that its context sees.
-    pub(super) fn expr(&mut self, expr: ExprIdx, want: &Want) -> Ty {
-        let mut ty = with_stack(|| self.expr_kind(expr, want));
+    pub(super) fn expr(&mut self, expr: ExprIdx, expectation: &Expectation) -> Ty {
+        let mut ty = recurse(|| self.expr_kind(expr, expectation));
         if ty.size() > MAX_TYPE_SIZE {
             self.too_large(Place::Expr(expr));
             ty = Ty::Error;
         }
         self.state_mut().types.exprs[slot(expr)] = ty.clone();
-        match want {
-            Want::Any => ty,
-            Want::Dropped => {
+        match expectation {
+            Expectation::None => ty,
+            Expectation::Dropped => {
                 if !ty.is_unit() {
                     self.state_mut().dropped.push(expr);
                 }
                 Ty::UNIT
             }
-            Want::Type(expected, cause) => {
+            Expectation::HasType(expected, cause) => {
                 self.coerce(expr, &ty, expected, *cause);
                 expected.clone()
             }
@@ -37,15 +38,15 @@ impl Checker<'_> {
     }
 
     pub(super) fn infer(&mut self, expr: ExprIdx) -> Ty {
-        self.expr(expr, &Want::Any)
+        self.expr(expr, &Expectation::None)
     }
 
     pub(super) fn check(&mut self, expr: ExprIdx, expected: &Ty, cause: Cause) {
-        self.expr(expr, &Want::Type(expected.clone(), cause));
+        self.expr(expr, &Expectation::HasType(expected.clone(), cause));
     }
 
     /// Checks the parts of something broken, so that they raise no error because of it.
-    pub(super) fn abandon(&mut self, parts: &[ExprIdx]) -> Ty {
+    pub(super) fn recover(&mut self, parts: &[ExprIdx]) -> Ty {
         self.state_mut().broken = true;
         for &part in parts {
             self.check(part, &Ty::Error, Cause::None);
@@ -53,28 +54,30 @@ impl Checker<'_> {
         Ty::Error
     }
 
-    fn expr_kind(&mut self, expr: ExprIdx, want: &Want) -> Ty {
+    fn expr_kind(&mut self, expr: ExprIdx, expectation: &Expectation) -> Ty {
         let code = self.code();
         match &code[expr] {
-            Expr::Missing => self.abandon(&[]),
-            Expr::Invalid(parts) => self.abandon(parts),
+            Expr::Missing => self.recover(&[]),
+            Expr::Invalid(parts) => self.recover(parts),
             Expr::Literal(literal) => literal_type(literal),
             Expr::VariableRef { def, .. } => match *def {
                 Value::Local(local) => self.state().types.locals[slot(local)].clone(),
                 Value::Global(global) => self.global(expr, global),
                 Value::Function(function) => self.function_value(expr, function),
                 Value::Variant(variant) => self.variant_value(expr, variant),
-                Value::Unresolved => self.abandon(&[]),
+                Value::Unresolved => self.recover(&[]),
             },
             Expr::Associated { ty, name } => self.associated(expr, *ty, name),
             Expr::Binary { op, lhs, rhs } => {
                 let left = match op {
-                    BinaryOp::And | BinaryOp::Or => Want::Type(Ty::Bool, Cause::Operator(expr)),
+                    BinaryOp::And | BinaryOp::Or => {
+                        Expectation::HasType(Ty::Bool, Cause::Operator(expr))
+                    }
                     // Two lists that are being joined may hold what becomes a `dyn`.
                     BinaryOp::Add if matches!(code[*lhs], Expr::List(_) | Expr::Binary { .. }) => {
-                        self.wanted_list(want)
+                        self.expected_list(expectation)
                     }
-                    _ => Want::Any,
+                    _ => Expectation::None,
                 };
                 let left = self.expr(*lhs, &left);
                 self.binary(expr, *op, (*lhs, left), *rhs)
@@ -95,29 +98,31 @@ impl Checker<'_> {
                 }
                 Ty::Range
             }
-            Expr::Tuple(items) => self.tuple(items, want),
-            Expr::List(items) => self.list(items, want),
-            Expr::Map(entries) => self.map(expr, entries, want),
-            Expr::Struct { variant, fields } => self.struct_literal(expr, *variant, fields, want),
+            Expr::Tuple(items) => self.tuple(items, expectation),
+            Expr::List(items) => self.list(items, expectation),
+            Expr::Map(entries) => self.map(expr, entries, expectation),
+            Expr::Struct { variant, fields } => {
+                self.struct_literal(expr, *variant, fields, expectation)
+            }
             Expr::Field { base, .. } | Expr::TupleField { base, .. } => {
                 let base = self.infer(*base);
-                self.need(expr, &base, Need::Field)
+                self.project(expr, &base, Projection::Field)
             }
             Expr::Index { base, index } => {
                 let base = self.infer(*base);
-                self.need_with(expr, &base, Need::Index, &[*index], want)
+                self.project_with(expr, &base, Projection::Index, &[*index], expectation)
             }
-            Expr::Call { callee, args } => self.call(expr, *callee, args, want),
+            Expr::Call { callee, args } => self.call(expr, *callee, args, expectation),
             Expr::MethodCall { receiver, args, .. } => {
                 let receiver = self.infer(*receiver);
-                self.need_with(expr, &receiver, Need::Method, args, want)
+                self.project_with(expr, &receiver, Projection::Method, args, expectation)
             }
             Expr::Try(operand) => {
                 let operand = self.infer(*operand);
-                self.need(expr, &operand, Need::Try(self.frame.exit.target()))
+                self.project(expr, &operand, Projection::Try(self.frame.exit.target()))
             }
             Expr::Format(parts) => self.format(parts),
-            Expr::Closure(closure) => self.closure(expr, closure, want),
+            Expr::Closure(closure) => self.closure(expr, closure, expectation),
             // The `()` of a counted `for` is judged as a whole, not where lowering put it.
             Expr::Block {
                 stmts,
@@ -125,24 +130,24 @@ impl Checker<'_> {
             } if code.sugar(expr) == Some(Sugar::CountedFor)
                 && matches!(code[*tail], Expr::Loop { .. }) =>
             {
-                self.block(expr, stmts, Some(*tail), &Want::Dropped)
+                self.block(expr, stmts, Some(*tail), &Expectation::Dropped)
             }
-            Expr::Block { stmts, tail } => self.block(expr, stmts, *tail, want),
+            Expr::Block { stmts, tail } => self.block(expr, stmts, *tail, expectation),
             Expr::If {
                 cond,
                 then,
                 otherwise,
-            } => self.if_expr(expr, *cond, *then, *otherwise, want),
-            Expr::Match { scrutinee, arms } => self.match_expr(expr, *scrutinee, arms, want),
-            Expr::Loop { body } => self.loop_expr(expr, *body, want),
+            } => self.if_expr(expr, *cond, *then, *otherwise, expectation),
+            Expr::Match { scrutinee, arms } => self.match_expr(expr, *scrutinee, arms, expectation),
+            Expr::Loop { body } => self.loop_expr(expr, *body, expectation),
             Expr::For {
                 pat,
                 iterable,
                 body,
             } => self.for_expr(expr, *pat, *iterable, *body),
-            Expr::Break(value) => self.break_expr(expr, *value, want),
-            Expr::Continue => self.diverge(expr, want),
-            Expr::Return(value) => self.return_expr(expr, *value, want),
+            Expr::Break(value) => self.break_expr(expr, *value, expectation),
+            Expr::Continue => self.diverge(expr, expectation),
+            Expr::Return(value) => self.return_expr(expr, *value, expectation),
         }
     }
 
@@ -177,8 +182,8 @@ impl Checker<'_> {
         );
         match builtin {
             _ if disagree => {}
-            Some(builtin) => self.require_builtin(expr, &left, builtin, Demand::Operator),
-            None => _ = self.need(expr, &left, Need::Bits(Ty::Int)),
+            Some(builtin) => self.require_builtin(expr, &left, builtin, ObligationCause::Operator),
+            None => _ = self.project(expr, &left, Projection::Bits(Ty::Int)),
         }
         match builtin {
             Some(BuiltinTrait::Eq | BuiltinTrait::Ord) => Ty::Bool,
@@ -192,10 +197,10 @@ impl Checker<'_> {
         let ty = self.infer(operand);
         match op {
             UnaryOp::Neg => {
-                self.require_builtin(expr, &ty, BuiltinTrait::Neg, Demand::Operator);
+                self.require_builtin(expr, &ty, BuiltinTrait::Neg, ObligationCause::Operator);
                 ty
             }
-            UnaryOp::Not => match self.need(expr, &ty, Need::Bits(Ty::Bool)) {
+            UnaryOp::Not => match self.project(expr, &ty, Projection::Bits(Ty::Bool)) {
                 Ty::Error => Ty::Error,
                 _ => ty,
             },
@@ -207,7 +212,7 @@ impl Checker<'_> {
         match target {
             Ty::Int | Ty::Float => {
                 let from = self.infer(operand);
-                self.need(expr, &from, Need::Cast(target.clone()));
+                self.project(expr, &from, Projection::Cast(target.clone()));
             }
             Ty::Dyn(_) | Ty::Error => {
                 self.check(operand, &target, Cause::Declared(Place::Type(written)));
@@ -223,13 +228,13 @@ impl Checker<'_> {
     }
 
     /// The arguments of the wanted type, if it is known and `is_right_kind`.
-    fn wanted_parts(
+    fn expected_args(
         &mut self,
-        want: &Want,
+        expectation: &Expectation,
         count: usize,
         is_right_kind: fn(&Ty) -> bool,
     ) -> Option<(Vec<Ty>, Cause)> {
-        let Want::Type(expected, cause) = want else {
+        let Expectation::HasType(expected, cause) = expectation else {
             return None;
         };
         match self.known(expected) {
@@ -241,15 +246,17 @@ impl Checker<'_> {
         }
     }
 
-    fn wanted_list(&mut self, want: &Want) -> Want {
-        match self.wanted_parts(want, 1, |ty| matches!(ty, Ty::List(_))) {
-            Some((element, cause)) => Want::Type(Ty::List(element.into_iter().collect()), cause),
-            None => Want::Any,
+    fn expected_list(&mut self, expectation: &Expectation) -> Expectation {
+        match self.expected_args(expectation, 1, |ty| matches!(ty, Ty::List(_))) {
+            Some((element, cause)) => {
+                Expectation::HasType(Ty::List(element.into_iter().collect()), cause)
+            }
+            None => Expectation::None,
         }
     }
 
-    fn tuple(&mut self, items: &[ExprIdx], want: &Want) -> Ty {
-        match self.wanted_parts(want, items.len(), |ty| matches!(ty, Ty::Tuple(_))) {
+    fn tuple(&mut self, items: &[ExprIdx], expectation: &Expectation) -> Ty {
+        match self.expected_args(expectation, items.len(), |ty| matches!(ty, Ty::Tuple(_))) {
             Some((types, cause)) => {
                 for (&item, ty) in items.iter().zip(&types) {
                     self.check(item, ty, cause);
@@ -260,9 +267,9 @@ impl Checker<'_> {
         }
     }
 
-    fn list(&mut self, items: &[ExprIdx], want: &Want) -> Ty {
+    fn list(&mut self, items: &[ExprIdx], expectation: &Expectation) -> Ty {
         let (types, mut cause) = self
-            .wanted_parts(want, 1, |ty| matches!(ty, Ty::List(_)))
+            .expected_args(expectation, 1, |ty| matches!(ty, Ty::List(_)))
             .unwrap_or_else(|| (vec![self.fresh()], Cause::None));
         for &item in items {
             self.element(item, &types[0], &mut cause);
@@ -270,9 +277,14 @@ impl Checker<'_> {
         Ty::List(types.into_iter().collect())
     }
 
-    fn map(&mut self, expr: ExprIdx, entries: &[(ExprIdx, ExprIdx)], want: &Want) -> Ty {
+    fn map(
+        &mut self,
+        expr: ExprIdx,
+        entries: &[(ExprIdx, ExprIdx)],
+        expectation: &Expectation,
+    ) -> Ty {
         let (types, cause) = self
-            .wanted_parts(want, 2, |ty| matches!(ty, Ty::Map(_)))
+            .expected_args(expectation, 2, |ty| matches!(ty, Ty::Map(_)))
             .unwrap_or_else(|| (vec![self.fresh(), self.fresh()], Cause::None));
         let (mut key_cause, mut value_cause) = (cause, cause);
         for &(key, value) in entries {
@@ -298,11 +310,11 @@ impl Checker<'_> {
         expr: ExprIdx,
         variant: VariantId,
         fields: &[FieldInit],
-        want: &Want,
+        expectation: &Expectation,
     ) -> Ty {
         let args = self.instantiate_adt(expr, variant.adt);
         let ty = Ty::Adt(variant.adt, args.clone());
-        self.take_hint(&ty, want);
+        self.apply_expectation(&ty, expectation);
         for &FieldInit { index, value } in fields {
             let expected = self.db.fields(variant)[index as usize].substitute(&args);
             self.check(value, &expected, Cause::Field(FieldId { variant, index }));
@@ -315,17 +327,17 @@ impl Checker<'_> {
             let FormatPart::Value { expr, spec } = part else {
                 continue;
             };
-            let want = match spec.style {
-                FormatStyle::Display | FormatStyle::Debug => Want::Any,
+            let expectation = match spec.style {
+                FormatStyle::Display | FormatStyle::Debug => Expectation::None,
                 FormatStyle::LowerExp | FormatStyle::UpperExp => {
-                    Want::Type(Ty::Float, Cause::FormatSpec)
+                    Expectation::HasType(Ty::Float, Cause::FormatSpec)
                 }
                 FormatStyle::LowerHex
                 | FormatStyle::UpperHex
                 | FormatStyle::Octal
-                | FormatStyle::Binary => Want::Type(Ty::Int, Cause::FormatSpec),
+                | FormatStyle::Binary => Expectation::HasType(Ty::Int, Cause::FormatSpec),
             };
-            self.expr(*expr, &want);
+            self.expr(*expr, &expectation);
             for count in spec.width.into_iter().chain(spec.precision) {
                 self.check(count, &Ty::Int, Cause::FormatSpec);
             }
@@ -333,10 +345,10 @@ impl Checker<'_> {
         Ty::String
     }
 
-    fn closure(&mut self, expr: ExprIdx, closure: &Closure, want: &Want) -> Ty {
+    fn closure(&mut self, expr: ExprIdx, closure: &Closure, expectation: &Expectation) -> Ty {
         let count = closure.params.len();
-        let wanted = self.wanted_parts(want, count + 1, |ty| matches!(ty, Ty::Fn(_)));
-        let misfit = wanted.is_none() && self.closure_misfit(expr, count, want);
+        let wanted = self.expected_args(expectation, count + 1, |ty| matches!(ty, Ty::Fn(_)));
+        let misfit = wanted.is_none() && self.closure_misfit(expr, count, expectation);
         let (types, cause) = match wanted {
             Some(wanted) => wanted,
             None if misfit => (vec![Ty::Error; count + 1], Cause::None),
@@ -367,8 +379,8 @@ impl Checker<'_> {
     }
 
     /// Reports a closure that has the wrong number of parameters, or stands where no function fits.
-    fn closure_misfit(&mut self, expr: ExprIdx, params: usize, want: &Want) -> bool {
-        let Want::Type(expected, _) = want else {
+    fn closure_misfit(&mut self, expr: ExprIdx, params: usize, expectation: &Expectation) -> bool {
+        let Expectation::HasType(expected, _) = expectation else {
             return false;
         };
         let expected = self.resolve(expected, Place::Expr(expr));

@@ -10,7 +10,7 @@ use smol_str::SmolStr;
 use super::obligation::Extent;
 use super::{Checker, Level, Outcome};
 use crate::error::Place;
-use crate::{Args, BodyTypes, Generic, Resolution, Signature, Ty, Walk, lints, validate};
+use crate::{Args, BodyTypes, Generic, Iteration, Resolution, Signature, Ty, lints, validate};
 
 impl Checker<'_> {
     pub(crate) fn finish(mut self) -> Outcome {
@@ -82,7 +82,7 @@ impl Checker<'_> {
             if let Resolution::Function(target)
             | Resolution::Constant(target)
             | Resolution::Getter(target)
-            | Resolution::Walk(Walk::Next(target)) = resolution
+            | Resolution::Iteration(Iteration::Next(target)) = resolution
             {
                 target.args = self.finish_args(&target.args, Place::Expr(expr));
             }

@@ -11,7 +11,7 @@ use smol_str::SmolStr;
 
 use super::obligation::Extent;
 use super::{Checker, Level};
-use crate::error::{Demand, Place, TypeError};
+use crate::error::{ObligationCause, Place, TypeError};
 use crate::{Args, Generic, Resolution, Ty};
 
 /// The type of a function of this unit, in terms of the unit's generics.
@@ -101,7 +101,7 @@ impl Checker<'_> {
                     expr,
                     arg,
                     bound,
-                    Demand::Bound(Definition::Function(function)),
+                    ObligationCause::Bound(Definition::Function(function)),
                 );
             }
         }

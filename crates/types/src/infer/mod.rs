@@ -3,7 +3,7 @@
 //! A unit is one function with a written signature, one recursive group of functions without, or a
 //! script with the functions that may still learn or teach something about its variables.
 //!
-//! Checking is bidirectional: what the context wants flows down as a [`Want`], which gives closures
+//! Checking is bidirectional: what the context wants flows down as a [`Expectation`], which gives closures
 //! their parameter types and lets a value become a `dyn`. What cannot be decided yet, such as
 //! `x.len()` for an unknown `x`, becomes an obligation that wakes when the type is known.
 
@@ -26,8 +26,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use self::control::lacks_else;
 use self::control::{Exit, Frame};
 use self::group::{Provisional, RecursiveUse};
-use self::obligation::{Need, Obligations};
-pub(crate) use self::table::{Clash, Level, Table};
+use self::obligation::{Obligations, Projection};
+pub(crate) use self::table::{Level, Table, UnifyError};
 use crate::body_types::slot;
 use crate::error::{Cause, Place, Report, TypeError};
 use crate::plan::Plan;
@@ -92,11 +92,11 @@ struct BodyState<'a> {
 
 /// What the context asks of an expression.
 #[derive(Debug, Clone)]
-enum Want {
-    Any,
+enum Expectation {
+    None,
     /// No value at all, so branches need not agree.
     Dropped,
-    Type(Ty, Cause),
+    HasType(Ty, Cause),
 }
 
 impl<'a> Checker<'a> {
@@ -124,7 +124,7 @@ impl<'a> Checker<'a> {
         let BodyId::Function(function) = id else {
             self.current = self.add_body(id, &[], Level::Local);
             self.frame = Frame::new(Exit::program());
-            self.expr(self.state().body.root, &Want::Dropped);
+            self.expr(self.state().body.root, &Expectation::Dropped);
             return;
         };
         let signature = self.db.signature(function);
@@ -237,7 +237,7 @@ impl<'a> Checker<'a> {
             return;
         }
         if let Ty::Dyn(object) = self.known(expected) {
-            self.need(expr, found, Need::ToDyn(object));
+            self.project(expr, found, Projection::ToDyn(object));
         } else {
             self.demand(Place::Expr(expr), found, expected, cause);
         }
@@ -245,16 +245,16 @@ impl<'a> Checker<'a> {
 
     /// Makes the two types equal, or reports that the thing at `place` has the wrong one.
     fn demand(&mut self, place: Place, found: &Ty, expected: &Ty, cause: Cause) -> bool {
-        let Err(clash) = self.table.unify(found, expected) else {
+        let Err(error) = self.table.unify(found, expected) else {
             return true;
         };
         let (found, expected) = (self.resolve(found, place), self.resolve(expected, place));
-        match clash {
-            Clash::TooLarge => self.too_large(place),
+        match error {
+            UnifyError::TooLarge => self.too_large(place),
             _ if found.has_error() || expected.has_error() => {}
-            Clash::Infinite => self.report(place, TypeError::Infinite { expected, found }),
-            Clash::Escapes => self.report(place, TypeError::Escapes { expected, found }),
-            Clash::Different => {
+            UnifyError::Infinite => self.report(place, TypeError::Infinite { expected, found }),
+            UnifyError::Escapes => self.report(place, TypeError::Escapes { expected, found }),
+            UnifyError::Different => {
                 let error = TypeError::Mismatch {
                     expected,
                     found,

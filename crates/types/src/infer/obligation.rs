@@ -11,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::call::Operands;
-use super::{Checker, Level, Want};
-use crate::error::{Cause, Demand, Place, Report, TypeError};
+use super::{Checker, Expectation, Level};
+use crate::error::{Cause, ObligationCause, Place, Report, TypeError};
 use crate::impls::Fit;
 use crate::solve::{self, Unmet};
 use crate::{BuiltinTrait, Ty};
@@ -21,7 +21,7 @@ use crate::{BuiltinTrait, Ty};
 pub(super) struct Obligations {
     /// In order of creation; `None` once dealt with.
     all: Vec<Option<Obligation>>,
-    sleepers: FxHashMap<u32, SmallVec<[usize; 2]>>,
+    blocked: FxHashMap<u32, SmallVec<[usize; 2]>>,
     solving: bool,
 }
 
@@ -41,19 +41,19 @@ enum Goal {
     Bound {
         of_trait: TraitId,
         whole: solve::Goal,
-        demand: Demand,
+        origin: ObligationCause,
     },
     /// The expression's type, `result`, follows from the subject.
-    Need { need: Need, result: Ty },
+    Projection { projection: Projection, result: Ty },
 }
 
 /// What an expression needs the type of its operand for.
 #[derive(Debug, Clone)]
-pub(super) enum Need {
+pub(super) enum Projection {
     Field,
     Method,
     Index,
-    Walk,
+    Item,
     /// With the result of the enclosing function, if there is one.
     Try(Option<(Ty, Cause)>),
     Cast(Ty),
@@ -79,22 +79,27 @@ impl Obligations {
 
 impl Checker<'_> {
     /// The type of `expr`, which follows from `subject`: now if that is known, or else later.
-    pub(super) fn need(&mut self, expr: ExprIdx, subject: &Ty, need: Need) -> Ty {
-        self.need_with(expr, subject, need, &[], &Want::Any)
+    pub(super) fn project(&mut self, expr: ExprIdx, subject: &Ty, projection: Projection) -> Ty {
+        self.project_with(expr, subject, projection, &[], &Expectation::None)
     }
 
-    /// Like [`need`](Self::need), for an expression with further operands, which it checks.
-    pub(super) fn need_with(
+    /// Like [`project`](Self::project), for an expression with further operands, which it checks.
+    pub(super) fn project_with(
         &mut self,
         expr: ExprIdx,
         subject: &Ty,
-        need: Need,
+        projection: Projection,
         operands: &[ExprIdx],
-        want: &Want,
+        expectation: &Expectation,
     ) -> Ty {
         let subject = self.known(subject);
         if !matches!(subject, Ty::Var(_))
-            && let Some(ty) = self.project(expr, &subject, &need, Operands::Unchecked(want))
+            && let Some(ty) = self.try_project(
+                expr,
+                &subject,
+                &projection,
+                Operands::Unchecked(expectation),
+            )
         {
             return ty;
         }
@@ -102,18 +107,24 @@ impl Checker<'_> {
             self.infer(operand);
         }
         let result = self.fresh();
-        self.retry_need(expr, &subject, need, result.clone());
+        self.retry_projection(expr, &subject, projection, result.clone());
         result
     }
 
-    fn retry_need(&mut self, expr: ExprIdx, subject: &Ty, need: Need, result: Ty) {
+    fn retry_projection(
+        &mut self,
+        expr: ExprIdx,
+        subject: &Ty,
+        projection: Projection,
+        result: Ty,
+    ) {
         let subject = self.table.shallow(subject);
         if !matches!(subject, Ty::Var(_))
-            && let Some(ty) = self.project(expr, &subject, &need, Operands::Checked)
+            && let Some(ty) = self.try_project(expr, &subject, &projection, Operands::Checked)
         {
             self.demand(Place::Expr(expr), &ty, &result, Cause::Usage);
         } else {
-            self.sleep(expr, &subject, Goal::Need { need, result });
+            self.defer(expr, &subject, Goal::Projection { projection, result });
         }
     }
 
@@ -122,23 +133,29 @@ impl Checker<'_> {
         expr: ExprIdx,
         ty: &Ty,
         builtin: BuiltinTrait,
-        demand: Demand,
+        origin: ObligationCause,
     ) {
         if *ty != Ty::Int {
-            self.require(expr, ty, self.db.lang().trait_id(builtin), demand);
+            self.require(expr, ty, self.db.lang().trait_id(builtin), origin);
         }
     }
 
     pub(super) fn require_key(&mut self, expr: ExprIdx, key: &Ty) {
-        self.require_builtin(expr, key, BuiltinTrait::Hash, Demand::Key);
+        self.require_builtin(expr, key, BuiltinTrait::Hash, ObligationCause::Key);
     }
 
-    pub(super) fn require(&mut self, expr: ExprIdx, ty: &Ty, of_trait: TraitId, demand: Demand) {
+    pub(super) fn require(
+        &mut self,
+        expr: ExprIdx,
+        ty: &Ty,
+        of_trait: TraitId,
+        origin: ObligationCause,
+    ) {
         let whole = solve::Goal {
             ty: ty.clone(),
             of_trait,
         };
-        self.require_part(expr, ty, &whole, of_trait, demand);
+        self.require_part(expr, ty, &whole, of_trait, origin);
     }
 
     fn require_part(
@@ -147,7 +164,7 @@ impl Checker<'_> {
         part: &Ty,
         whole: &solve::Goal,
         of_trait: TraitId,
-        demand: Demand,
+        origin: ObligationCause,
     ) {
         if self.db.lang().builtin(of_trait) == Some(BuiltinTrait::Display) {
             return;
@@ -157,18 +174,18 @@ impl Checker<'_> {
             Ok(undecided) => {
                 for solve::Goal { ty: part, of_trait } in undecided {
                     if self.assume_only_impl(&part, of_trait) {
-                        self.require_part(expr, &part, whole, of_trait, demand);
+                        self.require_part(expr, &part, whole, of_trait, origin);
                         continue;
                     }
                     let goal = Goal::Bound {
                         of_trait,
                         whole: whole.clone(),
-                        demand,
+                        origin,
                     };
-                    self.sleep(expr, &part, goal);
+                    self.defer(expr, &part, goal);
                 }
             }
-            Err(unmet) => self.unmet(expr, whole, unmet, demand),
+            Err(unmet) => self.unmet(expr, whole, unmet, origin),
         }
     }
 
@@ -191,30 +208,30 @@ impl Checker<'_> {
             && (self.table.resolve(ty)).is_some_and(|ty| db.fit(id, &ty) != Fit::Maybe)
     }
 
-    fn unmet(&mut self, expr: ExprIdx, whole: &solve::Goal, unmet: Unmet, demand: Demand) {
-        let place = match demand {
-            Demand::Operator | Demand::Bound(_) => Place::Focus(expr),
-            Demand::Key | Demand::Dyn => Place::Expr(expr),
+    fn unmet(&mut self, expr: ExprIdx, whole: &solve::Goal, unmet: Unmet, origin: ObligationCause) {
+        let place = match origin {
+            ObligationCause::Operator | ObligationCause::Bound(_) => Place::Focus(expr),
+            ObligationCause::Key | ObligationCause::Dyn => Place::Expr(expr),
         };
         let whole = solve::Goal {
             ty: self.resolve(&whole.ty, place),
             ..*whole
         };
-        self.report(place, unmet.into_error(whole, demand));
+        self.report(place, unmet.into_error(whole, origin));
     }
 
-    fn sleep(&mut self, expr: ExprIdx, subject: &Ty, goal: Goal) {
+    fn defer(&mut self, expr: ExprIdx, subject: &Ty, goal: Goal) {
         let subject = self.resolve(subject, Place::Expr(expr));
         // Only an error can leave a goal undecided with nothing unknown in it.
         let Some(blocker) = subject.vars().next() else {
-            if let Goal::Need { result, .. } = &goal {
+            if let Goal::Projection { result, .. } = &goal {
                 self.table.poison(result);
             }
             return;
         };
         let obligations = &mut self.obligations;
-        let sleepers = obligations.sleepers.entry(blocker).or_default();
-        sleepers.push(obligations.all.len());
+        let blocked = obligations.blocked.entry(blocker).or_default();
+        blocked.push(obligations.all.len());
         obligations.all.push(Some(Obligation {
             body: self.current,
             expr,
@@ -226,7 +243,7 @@ impl Checker<'_> {
 
     /// Retries every obligation whose variable has been decided.
     pub(super) fn solve(&mut self) {
-        if self.obligations.solving || self.obligations.sleepers.is_empty() {
+        if self.obligations.solving || self.obligations.blocked.is_empty() {
             if !self.obligations.solving {
                 self.table.changed.clear();
             }
@@ -236,15 +253,15 @@ impl Checker<'_> {
         let current = self.current;
         let mut failures = Vec::new();
         while let Some(var) = self.table.changed.pop() {
-            let Some(mut woken) = self.obligations.sleepers.remove(&var) else {
+            let Some(mut woken) = self.obligations.blocked.remove(&var) else {
                 continue;
             };
             if let Ty::Var(root) = self.table.shallow(&Ty::Var(var)) {
-                let sleepers = self.obligations.sleepers.entry(root).or_default();
-                if sleepers.len() < woken.len() {
-                    mem::swap(sleepers, &mut woken);
+                let blocked = self.obligations.blocked.entry(root).or_default();
+                if blocked.len() < woken.len() {
+                    mem::swap(blocked, &mut woken);
                 }
-                sleepers.extend(woken);
+                blocked.extend(woken);
                 continue;
             }
             woken.sort_unstable();
@@ -281,12 +298,14 @@ impl Checker<'_> {
         let Obligation { expr, subject, .. } = obligation;
         self.current = obligation.body;
         match obligation.goal {
-            Goal::Need { need, result } => self.retry_need(expr, &subject, need, result),
+            Goal::Projection { projection, result } => {
+                self.retry_projection(expr, &subject, projection, result)
+            }
             Goal::Bound {
                 of_trait,
                 whole,
-                demand,
-            } => self.require_part(expr, &subject, &whole, of_trait, demand),
+                origin,
+            } => self.require_part(expr, &subject, &whole, of_trait, origin),
         }
     }
 
@@ -317,13 +336,13 @@ impl Checker<'_> {
     /// Leaves only bounds on plain variables, and what waits for something outside `extent`.
     pub(super) fn settle(&mut self, extent: Extent) {
         if extent.level == Level::Local {
-            self.pin_dependents(extent);
+            self.keep_dependents_monomorphic(extent);
         }
         self.each_pending(extent, |this, obligation, level| {
             let fallback = match obligation.goal {
-                Goal::Need { need, .. } if level >= extent.level => match need {
-                    Need::Bits(fallback) => fallback,
-                    Need::ToDyn(object) => Ty::Dyn(object),
+                Goal::Projection { projection, .. } if level >= extent.level => match projection {
+                    Projection::Bits(fallback) => fallback,
+                    Projection::ToDyn(object) => Ty::Dyn(object),
                     _ => return,
                 },
                 _ => return,
@@ -336,14 +355,14 @@ impl Checker<'_> {
                 (Goal::Bound { .. }, Ty::Var(_))
             );
             if level >= extent.level && !is_plain_bound {
-                this.give_up(&obligation);
+                this.report_ambiguity(&obligation);
             }
         });
     }
 
     /// Keeps from being generalised whatever will follow from a type that the script has yet to
     /// decide: in `fn size() { items.len() }` the result is one type, not any type.
-    fn pin_dependents(&mut self, extent: Extent) {
+    fn keep_dependents_monomorphic(&mut self, extent: Extent) {
         let mut pinned = 0;
         loop {
             let mut count = 0;
@@ -352,15 +371,17 @@ impl Checker<'_> {
                     return;
                 }
                 count += 1;
-                this.table.pin(&obligation.subject);
-                let Goal::Need { need, result } = &obligation.goal else {
+                this.table.keep_monomorphic(&obligation.subject);
+                let Goal::Projection { projection, result } = &obligation.goal else {
                     return;
                 };
-                this.table.pin(result);
-                match need {
-                    Need::Try(Some((exit, _))) => this.table.pin(exit),
-                    Need::Method | Need::Index => this.code()[obligation.expr]
-                        .walk_children(|operand| this.table.pin(&this.type_of(operand))),
+                this.table.keep_monomorphic(result);
+                match projection {
+                    Projection::Try(Some((exit, _))) => this.table.keep_monomorphic(exit),
+                    Projection::Method | Projection::Index => this.code()[obligation.expr]
+                        .walk_children(|operand| {
+                            this.table.keep_monomorphic(&this.type_of(operand))
+                        }),
                     _ => {}
                 }
             });
@@ -391,7 +412,7 @@ impl Checker<'_> {
         for assign in [false, true] {
             self.each_pending(extent, |this, obligation, _| match obligation.goal {
                 Goal::Bound { of_trait, .. } if !this.db.implements(&Ty::Int, of_trait) => {
-                    this.give_up(&obligation);
+                    this.report_ambiguity(&obligation);
                 }
                 _ if assign => this.table.assign(obligation.blocker, Ty::Int),
                 _ => {}
@@ -399,7 +420,7 @@ impl Checker<'_> {
         }
     }
 
-    fn give_up(&mut self, obligation: &Obligation) {
+    fn report_ambiguity(&mut self, obligation: &Obligation) {
         let expr = obligation.expr;
         if !self.state().broken {
             let (operand, bound) = match (&obligation.goal, &self.code()[expr]) {

@@ -1,12 +1,13 @@
 //! Patterns.
 
+use cancellation::recurse;
 use hir::{ExprIdx, Pat, PatIdx, Variable};
 
 use super::Checker;
 use super::expr::literal_type;
+use crate::Ty;
 use crate::body_types::slot;
 use crate::error::{Cause, Place};
-use crate::{Ty, with_stack};
 
 impl Checker<'_> {
     /// Checks a pattern against the type of `subject`, or of a part of it.
@@ -20,7 +21,7 @@ impl Checker<'_> {
         let node = &self.code()[pat];
         let check_all = |this: &mut Self, pats: &[PatIdx], types: &mut dyn Iterator<Item = Ty>| {
             for (&pat, ty) in pats.iter().zip(types) {
-                with_stack(|| this.pat_in(pat, &ty, cause, declares));
+                recurse(|| this.pat_in(pat, &ty, cause, declares));
             }
         };
         match node {
@@ -30,7 +31,7 @@ impl Checker<'_> {
                 self.shape(pat, literal_type(literal), ty, cause);
             }
             Pat::Invalid(parts) => {
-                self.abandon(&[]);
+                self.recover(&[]);
                 self.set_pat(pat, Ty::Error);
                 check_all(self, parts, &mut std::iter::repeat(Ty::Error));
             }
@@ -45,7 +46,7 @@ impl Checker<'_> {
                 let types = self.db.fields(*variant);
                 for &(index, field) in fields {
                     let ty = types[index as usize].substitute(parts.args());
-                    with_stack(|| self.pat_in(field, &ty, cause, declares));
+                    recurse(|| self.pat_in(field, &ty, cause, declares));
                 }
             }
             Pat::List {
@@ -62,7 +63,7 @@ impl Checker<'_> {
             }
             Pat::Or(alternatives) => {
                 for (index, &alternative) in alternatives.iter().enumerate() {
-                    with_stack(|| self.pat_in(alternative, ty, cause, declares && index == 0));
+                    recurse(|| self.pat_in(alternative, ty, cause, declares && index == 0));
                 }
             }
         }

@@ -4,53 +4,59 @@ use hir::{AdtKind, Expr, ExprIdx, TraitId, VariantId};
 
 use super::Checker;
 use super::call::Operands;
-use super::obligation::Need;
-use crate::error::{Cause, Demand, Place, TypeError};
+use super::obligation::Projection;
+use crate::error::{Cause, ObligationCause, Place, TypeError};
 use crate::members::Lookup;
-use crate::{FnRef, Resolution, Ty, Walk};
+use crate::{FnRef, Iteration, Resolution, Ty};
 
 impl Checker<'_> {
     /// The type that `expr` gets from `subject`, which is no variable, or `None` if that depends on
     /// an unknown inside it.
-    pub(super) fn project(
+    pub(super) fn try_project(
         &mut self,
         expr: ExprIdx,
         subject: &Ty,
-        need: &Need,
+        projection: &Projection,
         operands: Operands<'_>,
     ) -> Option<Ty> {
         let subject = self.resolve(subject, Place::Expr(expr));
-        Some(match (need, &self.code()[expr]) {
-            (Need::Method, Expr::MethodCall { args, .. }) if subject == Ty::Error => {
-                self.abandon_operands(args, operands)
+        Some(match (projection, &self.code()[expr]) {
+            (Projection::Method, Expr::MethodCall { args, .. }) if subject == Ty::Error => {
+                self.recover_operands(args, operands)
             }
-            (Need::Method, Expr::MethodCall { name, args, .. }) => {
+            (Projection::Method, Expr::MethodCall { name, args, .. }) => {
                 self.method_call(expr, &subject, name, args, operands)?
             }
-            (Need::Index, Expr::Index { index, .. }) => self.index(expr, subject, *index, operands),
+            (Projection::Index, Expr::Index { index, .. }) => {
+                self.index(expr, subject, *index, operands)
+            }
             _ if subject == Ty::Error => Ty::Error,
-            (Need::Field, Expr::Field { name, .. }) => self.field(expr, subject, name),
-            (Need::Field, Expr::TupleField { index, .. }) => match &subject {
+            (Projection::Field, Expr::Field { name, .. }) => self.field(expr, subject, name),
+            (Projection::Field, Expr::TupleField { index, .. }) => match &subject {
                 Ty::Tuple(items) if (*index as usize) < items.len() => {
                     items[*index as usize].clone()
                 }
                 _ => self.field(expr, subject, &index.to_string()),
             },
-            (Need::Walk, Expr::For { iterable, .. }) => self.walk(expr, *iterable, subject)?,
-            (Need::Try(exit), _) => self.try_expr(expr, subject, exit.as_ref()),
-            (Need::Cast(to), _) => match (&subject, to) {
+            (Projection::Item, Expr::For { iterable, .. }) => {
+                self.item_type(expr, *iterable, subject)?
+            }
+            (Projection::Try(exit), _) => self.try_expr(expr, subject, exit.as_ref()),
+            (Projection::Cast(to), _) => match (&subject, to) {
                 (Ty::Int | Ty::Float, _) | (Ty::Char | Ty::Bool, Ty::Int) => to.clone(),
                 _ => {
                     let (from, to) = (subject, to.clone());
                     self.fail(Place::Expr(expr), TypeError::BadCast { from, to })
                 }
             },
-            (Need::Bits(_), _) => match subject {
+            (Projection::Bits(_), _) => match subject {
                 Ty::Int | Ty::Bool => subject,
                 found => self.fail(Place::Focus(expr), TypeError::NotBits { found }),
             },
-            (Need::ToDyn(object), _) => self.make_dyn(expr, subject, *object),
-            (Need::Method | Need::Index | Need::Field | Need::Walk, _) => Ty::Error,
+            (Projection::ToDyn(object), _) => self.make_dyn(expr, subject, *object),
+            (Projection::Method | Projection::Index | Projection::Field | Projection::Item, _) => {
+                Ty::Error
+            }
         })
     }
 
@@ -61,7 +67,7 @@ impl Checker<'_> {
 
     fn field(&mut self, expr: ExprIdx, base: Ty, name: &str) -> Ty {
         if name.is_empty() {
-            return self.abandon(&[]);
+            return self.recover(&[]);
         }
         let from = self.state().id.module();
         if let Ty::Adt(adt, args) = &base {
@@ -101,9 +107,9 @@ impl Checker<'_> {
                 return args[1].clone();
             }
             Ty::List(_) | Ty::String => {}
-            Ty::Error => return self.abandon_operands(&[index], operands),
+            Ty::Error => return self.recover_operands(&[index], operands),
             _ => {
-                self.abandon_operands(&[index], operands);
+                self.recover_operands(&[index], operands);
                 return self.fail(Place::Expr(expr), TypeError::NotIndexable { base });
             }
         }
@@ -123,20 +129,21 @@ impl Checker<'_> {
         }
     }
 
-    fn walk(&mut self, expr: ExprIdx, iterable: ExprIdx, walked: Ty) -> Option<Ty> {
-        let (walk, item) = match &walked {
-            Ty::Range => (Walk::Range, Ty::Int),
-            Ty::String => (Walk::String, Ty::Char),
-            Ty::List(args) => (Walk::List, args[0].clone()),
-            Ty::Set(args) => (Walk::Set, args[0].clone()),
-            Ty::Map(args) => (Walk::Map, Ty::Tuple(args.clone())),
+    fn item_type(&mut self, expr: ExprIdx, iterable: ExprIdx, walked: Ty) -> Option<Ty> {
+        let (iteration, item) = match &walked {
+            Ty::Range => (Iteration::Range, Ty::Int),
+            Ty::String => (Iteration::String, Ty::Char),
+            Ty::List(args) => (Iteration::List, args[0].clone()),
+            Ty::Set(args) => (Iteration::Set, args[0].clone()),
+            Ty::Map(args) => (Iteration::Map, Ty::Tuple(args.clone())),
             _ => {
                 let next = match self.lookup(&walked, "next") {
                     Lookup::Found(function) => Some(function),
                     Lookup::Undecided(_) => return None,
                     Lookup::Ambiguous(_) | Lookup::Absent => None,
                 };
-                let Some(found) = next.and_then(|next| self.walk_by_next(iterable, &walked, next))
+                let Some(found) =
+                    next.and_then(|next| self.iterate_by_next(iterable, &walked, next))
                 else {
                     let error = TypeError::NotIterable { walked, next };
                     return Some(self.fail(Place::Expr(iterable), error));
@@ -144,22 +151,22 @@ impl Checker<'_> {
                 found
             }
         };
-        self.resolve_to(expr, Resolution::Walk(walk));
+        self.resolve_to(expr, Resolution::Iteration(iteration));
         Some(item)
     }
 
-    fn walk_by_next(
+    fn iterate_by_next(
         &mut self,
         iterable: ExprIdx,
         walked: &Ty,
         function: hir::FunctionId,
-    ) -> Option<(Walk, Ty)> {
+    ) -> Option<(Iteration, Ty)> {
         let (args, ty) = self.instantiate(iterable, function, Some(walked));
         match ty.as_fn()? {
             ([_], Ty::Adt(adt, item))
                 if *adt == self.db.lang().option && self.db.hir[function].has_self =>
             {
-                Some((Walk::Next(FnRef { function, args }), item[0].clone()))
+                Some((Iteration::Next(FnRef { function, args }), item[0].clone()))
             }
             _ => None,
         }
@@ -190,7 +197,7 @@ impl Checker<'_> {
 
     fn make_dyn(&mut self, expr: ExprIdx, found: Ty, object: TraitId) -> Ty {
         if found != Ty::Dyn(object) {
-            self.require(expr, &found, object, Demand::Dyn);
+            self.require(expr, &found, object, ObligationCause::Dyn);
             self.state_mut().types.coercions.insert(expr, object);
         }
         Ty::Dyn(object)

@@ -9,8 +9,8 @@ use hir::{Owner, Value, Variable};
 
 use super::control::{Exit, Frame};
 use super::obligation::Extent;
-use super::{Checker, Level, Want};
-use crate::error::{Cause, Demand, Place};
+use super::{Checker, Expectation, Level};
+use crate::error::{Cause, ObligationCause, Place};
 use crate::store::OpenGlobal;
 use crate::{Generic, Resolution, Ty};
 
@@ -33,7 +33,7 @@ impl Checker<'_> {
             self.globals.extend(hir[module].items.it.zip(Some(value)));
         } else {
             self.frame = Frame::new(Exit::program());
-            self.expr(root, &Want::Dropped);
+            self.expr(root, &Expectation::Dropped);
         }
         for &function in tied {
             self.check_on_demand(function);
@@ -80,7 +80,7 @@ impl Checker<'_> {
             }
             _ if !self.db.is_undecided(global) => return self.db.global(global),
             // Only a `pub let` in a cycle of imports gets here, and that has been reported.
-            _ if self.plan.is_none() => return self.abandon(&[]),
+            _ if self.plan.is_none() => return self.recover(&[]),
             _ => {
                 self.awaited_scripts.insert(global.module);
                 self.table.fresh(Level::Script)
@@ -119,7 +119,7 @@ impl Checker<'_> {
                     expr,
                     arg,
                     bound,
-                    Demand::Bound(hir::Definition::Global(global)),
+                    ObligationCause::Bound(hir::Definition::Global(global)),
                 );
             }
         }

@@ -3,10 +3,10 @@
 //! Every walk over a type spends from a budget of [`MAX_TYPE_SIZE`] nodes. Variables let a type
 //! double at each step while its representation stays small, so nothing else bounds the work.
 
+use cancellation::recurse;
 use ena::unify::{InPlaceUnificationTable, NoError, UnifyKey, UnifyValue};
 
 use crate::ty::{MAX_TYPE_SIZE, Ty};
-use crate::with_stack;
 
 pub(crate) struct Table {
     vars: InPlaceUnificationTable<Var>,
@@ -26,7 +26,7 @@ pub(crate) enum Level {
 
 /// Why two types cannot be made equal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Clash {
+pub(crate) enum UnifyError {
     Different,
     /// A type would have to contain itself.
     Infinite,
@@ -70,7 +70,7 @@ impl Table {
     }
 
     /// Hands every unknown in `ty` over to the script.
-    pub(super) fn pin(&mut self, ty: &Ty) {
+    pub(super) fn keep_monomorphic(&mut self, ty: &Ty) {
         for var in self.resolve(ty).unwrap_or(Ty::Error).vars() {
             self.vars
                 .union_value(Var(var), Value::Unknown(Level::Script));
@@ -127,7 +127,7 @@ impl Table {
     }
 
     /// Makes the two types equal, or changes nothing.
-    pub(crate) fn unify(&mut self, a: &Ty, b: &Ty) -> Result<(), Clash> {
+    pub(crate) fn unify(&mut self, a: &Ty, b: &Ty) -> Result<(), UnifyError> {
         if a == b {
             return Ok(());
         }
@@ -144,10 +144,10 @@ impl Table {
         result
     }
 
-    fn equate(&mut self, a: &Ty, b: &Ty, steps: &mut u32) -> Result<(), Clash> {
+    fn equate(&mut self, a: &Ty, b: &Ty, steps: &mut u32) -> Result<(), UnifyError> {
         let Some(left) = steps.checked_sub(1) else {
             self.budget = SMALL_BUDGET;
-            return Err(Clash::TooLarge);
+            return Err(UnifyError::TooLarge);
         };
         *steps = left;
         match (self.shallow(a), self.shallow(b)) {
@@ -163,11 +163,11 @@ impl Table {
                 self.poison(&ty);
                 Ok(())
             }
-            (a, b) if a.same_head(&b) => with_stack(|| {
+            (a, b) if a.same_head(&b) => recurse(|| {
                 let mut pairs = a.args().iter().zip(b.args());
                 pairs.try_for_each(|(a, b)| self.equate(a, b, steps))
             }),
-            _ => Err(Clash::Different),
+            _ => Err(UnifyError::Different),
         }
     }
 
@@ -178,16 +178,16 @@ impl Table {
         }
     }
 
-    fn bind(&mut self, var: u32, ty: &Ty) -> Result<(), Clash> {
+    fn bind(&mut self, var: u32, ty: &Ty) -> Result<(), UnifyError> {
         let level = self.level(var).unwrap_or(Level::Local);
-        let ty = self.resolve(ty).ok_or(Clash::TooLarge)?;
+        let ty = self.resolve(ty).ok_or(UnifyError::TooLarge)?;
         if level == Level::Script && ty.has_params() {
-            return Err(Clash::Escapes);
+            return Err(UnifyError::Escapes);
         }
         if ty.has_vars() {
             for inner in ty.vars() {
                 if inner == var {
-                    return Err(Clash::Infinite);
+                    return Err(UnifyError::Infinite);
                 }
                 if level < Level::Local {
                     self.vars.union_value(Var(inner), Value::Unknown(level));
