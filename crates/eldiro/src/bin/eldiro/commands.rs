@@ -13,13 +13,14 @@ mod show;
 mod spirv;
 mod test;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use engine::{Stop, Unit};
+use repl::Console;
+use views::Stage;
 
 use crate::failure::{Failure, Result, tell_without_waiting};
 use crate::settings::Settings;
 use crate::terminal::Terminal;
-
-pub(crate) use explain::explanation;
 
 // Only the subcommand that is called has its arguments set up, which shortens every start.
 #[derive(clap::Subcommand)]
@@ -66,6 +67,12 @@ impl Command {
             Self::Completions(args) => completions::run(args),
         }
     }
+}
+
+/// Reads the name of a stage. The names also appear in `--help` and in the shells' completions.
+pub(crate) fn stage_parser() -> impl TypedValueParser<Value = Stage> {
+    let values = Stage::ALL.map(|stage| PossibleValue::new(stage.name()).help(stage.description()));
+    PossibleValuesParser::new(values).try_map(|name| Stage::named(&name).ok_or("no such stage"))
 }
 
 /// Prints a unit's errors and warnings, and fails if there are errors.

@@ -15,14 +15,19 @@ use crate::settings::Settings;
 
 const MODULE_NOT_FOUND: Code = Code::Error(205);
 
-/// Reads a source, with a loader for the modules beside it. `-` is standard input.
+/// Reads a source, with a loader for the modules beside it.
 pub(crate) fn read(path: &Path) -> Result<(Source, FolderLoader)> {
+    let source = read_source(path).map_err(Failure::Usage)?;
+    Ok((source, FolderLoader::beside(path)))
+}
+
+/// `-` is standard input. The error is a message for the user.
+pub(crate) fn read_source(path: &Path) -> std::result::Result<Source, String> {
     let source = match path == "-" {
         true => engine::read_source("<stdin>", Stdin::new()),
         false => engine::read_file(path),
     };
-    let source = source.map_err(|error| Failure::Usage(error.to_string()))?;
-    Ok((source, FolderLoader::beside(path)))
+    source.map_err(|error| error.to_string())
 }
 
 /// Checks a file that may be a script, or a module of a program whose `main.eld` lies further up.

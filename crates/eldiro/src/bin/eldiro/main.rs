@@ -8,11 +8,10 @@
 mod commands;
 mod failure;
 mod files;
+mod interactive;
 mod interrupt;
-mod repl;
 mod settings;
 mod terminal;
-mod view;
 
 use std::env;
 use std::ffi::OsString;
@@ -51,7 +50,7 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    repl: repl::Args,
+    repl: interactive::Args,
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
@@ -73,7 +72,7 @@ fn run() -> Result {
     }
     match cli.command {
         Some(command) => command.run(&cli.settings, cli.terminal),
-        None => repl::run(cli.repl, cli.settings, cli.terminal),
+        None => interactive::run(cli.repl, cli.settings, cli.terminal),
     }
 }
 

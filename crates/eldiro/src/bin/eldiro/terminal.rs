@@ -5,10 +5,12 @@ use std::io::{self, IsTerminal, Write};
 
 use clap::ColorChoice;
 use diagnostics::{Report, Style};
+use engine::Host;
 use engine::stdio::Stdout;
+use repl::Console;
+use views::Line;
 
 use crate::failure::tell;
-use crate::view::Line;
 
 #[derive(Debug, Clone, Copy, clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -26,33 +28,17 @@ impl Terminal {
         self.colors(&io::stdout())
     }
 
-    /// `None` for a pipe or a file, where nothing wraps. A window can be resized, so ask each time.
-    pub(crate) fn width(self) -> Option<usize> {
-        let measured = || {
-            let size = terminal_size::terminal_size_of(io::stdout());
-            size.map(|(width, _)| width.0)
-                .or(io::stdout().is_terminal().then_some(80))
-        };
-        self.width
-            .or_else(measured)
-            .map(|width| usize::from(width).max(20))
-    }
-
     /// Prints to standard output as the lines come, so that a huge listing is never held whole.
     pub(crate) fn print(self, lines: impl IntoIterator<Item = Line>) -> io::Result<()> {
         let color = self.has_color();
         let mut out = io::BufWriter::new(Stdout::default());
         for line in lines {
-            writeln!(out, "{}", line.render(color))?;
+            match color {
+                true => writeln!(out, "{}", line.to_ansi())?,
+                false => writeln!(out, "{line}")?,
+            }
         }
         out.flush()
-    }
-
-    /// Prints diagnostics to standard error.
-    pub(crate) fn report(self, report: &Report) {
-        if !report.diagnostics().is_empty() {
-            tell(&self.render(report));
-        }
     }
 
     /// Diagnostics as standard error should get them.
@@ -73,5 +59,37 @@ impl Terminal {
                     && env::var_os("TERM").is_none_or(|name| name != "dumb")
             }
         }
+    }
+}
+
+impl Console for Terminal {
+    fn width(&self) -> Option<usize> {
+        let measured = || {
+            let size = terminal_size::terminal_size_of(io::stdout());
+            size.map(|(width, _)| width.0)
+                .or(io::stdout().is_terminal().then_some(80))
+        };
+        self.width
+            .or_else(measured)
+            .map(|width| usize::from(width).max(20))
+    }
+
+    fn print_lines(&self, lines: &mut dyn Iterator<Item = Line>) -> io::Result<()> {
+        self.print(lines)
+    }
+
+    /// Prints diagnostics to standard error.
+    fn report(&self, report: &Report) {
+        if !report.diagnostics().is_empty() {
+            tell(&self.render(report));
+        }
+    }
+
+    fn warn(&self, message: &str) {
+        tell(&format!("warning: {message}\n"));
+    }
+
+    fn host(&self) -> Host {
+        Host::process(Vec::new())
     }
 }

@@ -9,6 +9,7 @@ use diagnostics::{Diagnostic, Label, Report, Span, TextRange};
 use engine::stdio::Stdout;
 use engine::{Session, Stop};
 use hir::ModuleId;
+use repl::Console;
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Result};

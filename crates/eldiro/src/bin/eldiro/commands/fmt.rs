@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use diagnostics::Report;
 use engine::cause;
 use engine::stdio::Stdout;
+use repl::Console;
 
 use crate::failure::{Failure, Result};
 use crate::files;

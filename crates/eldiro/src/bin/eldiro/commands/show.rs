@@ -5,16 +5,18 @@ use std::path::PathBuf;
 
 use engine::Detail;
 use engine::stdio::Stdout;
+use repl::Console;
+use views::Stage;
 
-use super::{report, stopped};
+use super::{report, stage_parser, stopped};
 use crate::failure::{Failure, Result};
 use crate::files;
 use crate::settings::Settings;
 use crate::terminal::Terminal;
-use crate::view::{self, Stage};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    #[arg(value_parser = stage_parser())]
     stage: Stage,
     /// The file, or `-` for standard input
     file: PathBuf,
@@ -40,7 +42,7 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
         let message = "only `cst`, `ast` and `hir` are trees; the other stages print as text";
         return Err(Failure::Usage(message.to_owned()));
     }
-    stage.require_available()?;
+    stage.require_available().map_err(Failure::Usage)?;
 
     let (source, mut loader) = files::read(&args.file)?;
     let mut session = settings.session(Vec::new());
@@ -63,8 +65,8 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
     } else if let Some(tree) = view.into_tree() {
         let mut out = io::BufWriter::new(Stdout::default());
         match format {
-            Format::Dot => view::write_dot(&mut out, &tree)?,
-            _ => view::write_json(&mut out, &tree)?,
+            Format::Dot => views::write_dot(&mut out, &tree)?,
+            _ => views::write_json(&mut out, &tree)?,
         }
         out.flush()?;
     }

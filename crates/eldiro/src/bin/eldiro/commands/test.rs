@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use engine::{Compiled, Host, Session, Source, Stop, Unit};
 use lexer::{Lexer, TokenKind};
+use views::{Line, Paint};
 
 use super::{report, stopped};
 use crate::failure::{Failure, Result, complain, tell};
@@ -13,7 +14,6 @@ use crate::files;
 use crate::interrupt::{Then, stop_on_ctrl_c};
 use crate::settings::Settings;
 use crate::terminal::Terminal;
-use crate::view::{Line, Paint};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

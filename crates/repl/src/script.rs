@@ -7,14 +7,14 @@ use engine::Unit;
 use hir::{BodyId, Definition, Expr, Owner, Program};
 use types::{Db, Resolution, Ty};
 
-use super::names::defined_in;
+use crate::names::defined_in;
 
 /// Text to put in place of a span.
 type Edit = (Span, String);
 
 /// The inputs as they were typed, but for what only a REPL allows: `it` gets a `let`, an item that
 /// was later defined again gets a name of its own, and a repeated `use` is left out.
-pub(super) fn script(db: Db<'_>, inputs: &[Unit]) -> String {
+pub(crate) fn script(db: Db<'_>, inputs: &[Unit]) -> String {
     let uses = uses(db, inputs);
     let mut edits = renames(db, inputs, &uses);
     edits.extend(

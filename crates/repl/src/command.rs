@@ -1,12 +1,11 @@
 //! The table of `:commands`, from which parsing, `:help` and completion all follow.
 
-use clap::ValueEnum;
+use views::{Line, Paint, Stage};
 
-use crate::failure::{Failure, Result};
-use crate::view::{Line, Paint, Stage};
+use crate::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Action {
+pub(crate) enum Action {
     Help,
     Show,
     Hide,
@@ -27,7 +26,7 @@ pub(super) enum Action {
 
 /// What follows a command's name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Argument {
+pub(crate) enum Argument {
     Nothing,
     Stages,
     Code,
@@ -37,19 +36,19 @@ pub(super) enum Argument {
     DiagnosticCode,
 }
 
-pub(super) struct Command {
-    pub(super) name: &'static str,
-    pub(super) action: Action,
-    pub(super) argument: Argument,
+pub(crate) struct Command {
+    pub(crate) name: &'static str,
+    pub(crate) action: Action,
+    pub(crate) argument: Argument,
     help: &'static str,
 }
 
 /// A command as it was typed.
-pub(super) struct Call<'a> {
-    pub(super) command: &'static Command,
+pub(crate) struct Call<'a> {
+    pub(crate) command: &'static Command,
     /// Whether the name ends in `!`.
-    pub(super) is_forced: bool,
-    pub(super) argument: &'a str,
+    pub(crate) is_forced: bool,
+    pub(crate) argument: &'a str,
 }
 
 const fn command(
@@ -72,7 +71,7 @@ const fn stage(name: &'static str, stage: Stage, help: &'static str) -> Command 
 
 /// Where a prefix fits several names, the first wins: `:t` is `:type` and `:h` is `:help`.
 #[rustfmt::skip]
-pub(super) const COMMANDS: &[Command] = &[
+pub(crate) const COMMANDS: &[Command] = &[
     command("help",    Action::Help,    Argument::Nothing, "this list"),
     command("show",    Action::Show,    Argument::Stages,  "print these stages for every input, or `all`"),
     command("hide",    Action::Hide,    Argument::Stages,  "stop printing them"),
@@ -107,7 +106,7 @@ The last value is `it`. Tab completes, Ctrl-R searches the history, Alt-Enter
 adds a line, and Ctrl-C clears the line or stops the code that is running.";
 
 /// Finds the command that a name or the start of one stands for.
-pub(super) fn find(name: &str) -> Option<&'static Command> {
+pub(crate) fn find(name: &str) -> Option<&'static Command> {
     let name = name.trim_end_matches('!');
     let name = match name {
         "" | "?" => "help",
@@ -119,7 +118,7 @@ pub(super) fn find(name: &str) -> Option<&'static Command> {
 }
 
 /// Reads the text after the colon.
-pub(super) fn parse(text: &str) -> Result<Call<'_>> {
+pub(crate) fn parse(text: &str) -> Result<Call<'_>> {
     let (name, argument) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
     let command = find(name).ok_or_else(|| {
         let near = COMMANDS
@@ -127,7 +126,7 @@ pub(super) fn parse(text: &str) -> Result<Call<'_>> {
             .find(|it| strsim::osa_distance(it.name, name) == 1);
         let hint = near.map(|it| format!("did you mean `:{}`?", it.name));
         let hint = hint.as_deref().unwrap_or("`:help` lists them");
-        Failure::Usage(format!("there is no command `:{name}`; {hint}"))
+        Error::Usage(format!("there is no command `:{name}`; {hint}"))
     })?;
 
     let argument = argument.trim();
@@ -143,7 +142,7 @@ pub(super) fn parse(text: &str) -> Result<Call<'_>> {
         _ => !argument.is_empty(),
     };
     if !fits {
-        return Err(Failure::Usage(format!("write it as `{}`", command.usage())));
+        return Err(Error::Usage(format!("write it as `{}`", command.usage())));
     }
     Ok(Call {
         command,
@@ -153,34 +152,32 @@ pub(super) fn parse(text: &str) -> Result<Call<'_>> {
 }
 
 /// Reads `cst, hir mir` or `all`.
-pub(super) fn parse_stages(text: &str) -> Result<Vec<Stage>> {
+pub(crate) fn parse_stages(text: &str) -> Result<Vec<Stage>> {
     let mut stages = Vec::new();
     for word in text.split([',', ' ', '\t']).filter(|word| !word.is_empty()) {
-        match Stage::from_str(word, true) {
-            Ok(stage) => {
-                stage.require_available()?;
-                stages.push(stage);
-            }
-            Err(_) if word == "all" => {
-                let all = Stage::value_variants().iter();
-                stages.extend(all.filter(|stage| stage.require_available().is_ok()));
-            }
-            Err(_) => {
-                let names = stage_names(Stage::value_variants());
-                return Err(Failure::Usage(format!(
-                    "there is no stage `{word}`; they are {names}"
-                )));
-            }
+        if word == "all" {
+            stages.extend(
+                Stage::ALL
+                    .iter()
+                    .filter(|stage| stage.require_available().is_ok()),
+            );
+            continue;
         }
+        let stage = Stage::named(word).ok_or_else(|| {
+            let names = stage_names(&Stage::ALL);
+            Error::Usage(format!("there is no stage `{word}`; they are {names}"))
+        })?;
+        stage.require_available().map_err(Error::Usage)?;
+        stages.push(stage);
     }
     Ok(stages)
 }
 
-pub(super) fn stage_names<'a>(stages: impl IntoIterator<Item = &'a Stage>) -> String {
+pub(crate) fn stage_names<'a>(stages: impl IntoIterator<Item = &'a Stage>) -> String {
     Vec::from_iter(stages.into_iter().map(|stage| stage.name())).join(", ")
 }
 
-pub(super) fn help() -> impl Iterator<Item = Line> {
+pub(crate) fn help() -> impl Iterator<Item = Line> {
     let commands = COMMANDS.iter().map(|command| {
         let usage = Line::new(Paint::Heading, command.usage());
         usage.padded(18).with(Paint::Plain, command.help)

@@ -3,13 +3,13 @@
 use lexer::{Lexer, Token, TokenKind};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Line, Paint, paint_of};
+use crate::{Line, Paint, paint_of};
 
 const INDENT: usize = 2;
 
 /// Continues `first` with the value. Brackets that do not fit in the width are opened up: plain
 /// elements fill their lines, and those with brackets or a colon get a line each.
-pub(crate) fn wrap(first: Line, text: &str, width: usize) -> Vec<Line> {
+pub fn wrap(first: Line, text: &str, width: usize) -> Vec<Line> {
     let tokens: Vec<_> = Lexer::new(text).collect();
     let mut lines = Vec::new();
     let mut line = first;
@@ -84,12 +84,12 @@ fn is_space(token: &Token<'_>) -> bool {
     token.kind == TokenKind::Whitespace
 }
 
-pub(crate) fn opens(token: &Token<'_>) -> bool {
+pub fn opens(token: &Token<'_>) -> bool {
     use TokenKind::{LBrace, LBracket, LParen};
     matches!(token.kind, LParen | LBracket | LBrace)
 }
 
-pub(crate) fn closes(token: &Token<'_>) -> bool {
+pub fn closes(token: &Token<'_>) -> bool {
     use TokenKind::{RBrace, RBracket, RParen};
     matches!(token.kind, RParen | RBracket | RBrace)
 }
@@ -102,7 +102,7 @@ mod tests {
 
     fn check(text: &str, expect: Expect) {
         let lines = wrap(Line::default(), text, 30);
-        let text: String = lines.iter().map(|line| line.render(false) + "\n").collect();
+        let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
         expect.assert_eq(&text);
     }
 

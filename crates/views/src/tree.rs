@@ -5,9 +5,9 @@ use rowan::WalkEvent;
 use syntax::outline::{Outline, Style};
 use syntax::{SyntaxElement, SyntaxKind, SyntaxNode};
 
-use super::{Line, Paint, highlight, paint_of};
+use crate::{Line, Paint, highlight, paint_of};
 
-pub(super) fn token_lines(text: &str) -> impl Iterator<Item = Line> {
+pub(crate) fn token_lines(text: &str) -> impl Iterator<Item = Line> {
     let kinds = Lexer::new(text).map(|token| format!("{:?}", token.kind).len());
     let kind_width = kinds.max().unwrap_or(0);
     let range_width = 2 * text.len().to_string().len() + "..".len();
@@ -20,7 +20,7 @@ pub(super) fn token_lines(text: &str) -> impl Iterator<Item = Line> {
 }
 
 /// The lines of rowan's own dump, made one at a time.
-pub(super) fn cst_lines(root: &SyntaxNode) -> impl Iterator<Item = Line> {
+pub(crate) fn cst_lines(root: &SyntaxNode) -> impl Iterator<Item = Line> {
     let mut depth = 0;
     root.preorder_with_tokens()
         .filter_map(move |event| match event {
@@ -59,7 +59,7 @@ fn cst_line(element: &SyntaxElement) -> Line {
     line.with(Paint::Plain, " ").with(paint, text.to_owned())
 }
 
-pub(super) fn outline_lines(outline: &Outline) -> impl Iterator<Item = Line> {
+pub(crate) fn outline_lines(outline: &Outline) -> impl Iterator<Item = Line> {
     outline.rows().map(|row| {
         let Outline { label, detail, .. } = row.outline;
         let line = Line::new(Paint::Faint, row.guides + &row.role);
@@ -75,7 +75,7 @@ pub(super) fn outline_lines(outline: &Outline) -> impl Iterator<Item = Line> {
     })
 }
 
-pub(super) fn cst_outline(root: &SyntaxNode) -> Outline {
+pub(crate) fn cst_outline(root: &SyntaxNode) -> Outline {
     // The first entry only collects the root.
     let mut open = vec![Outline::node("")];
     for event in root.preorder_with_tokens() {

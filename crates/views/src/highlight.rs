@@ -2,9 +2,9 @@
 
 use lexer::{Lexer, Token, TokenKind};
 
-use super::{Line, Paint};
+use crate::{Line, Paint};
 
-pub(crate) fn highlight(code: &str) -> Line {
+pub fn highlight(code: &str) -> Line {
     let mut line = Line::default();
     for token in Lexer::new(code) {
         line.push(paint_of(&token), token.text.to_owned());
@@ -12,7 +12,7 @@ pub(crate) fn highlight(code: &str) -> Line {
     line
 }
 
-pub(crate) fn paint_of(token: &Token<'_>) -> Paint {
+pub fn paint_of(token: &Token<'_>) -> Paint {
     use TokenKind::*;
     match token.kind {
         Comment => Paint::Faint,

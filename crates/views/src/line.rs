@@ -1,14 +1,14 @@
 //! Text that knows its colours and its width.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+use std::fmt;
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// The palette. It keeps to the terminal's own colours, which suit light and dark themes alike.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Paint {
+pub enum Paint {
     Plain,
     Faint,
     Heading,
@@ -25,25 +25,25 @@ pub(crate) enum Paint {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct Line {
+pub struct Line {
     pieces: Vec<(Paint, Cow<'static, str>)>,
 }
 
 impl Line {
-    pub(crate) fn new(paint: Paint, text: impl Into<Cow<'static, str>>) -> Self {
+    pub fn new(paint: Paint, text: impl Into<Cow<'static, str>>) -> Self {
         Self::default().with(paint, text)
     }
 
-    pub(crate) fn plain(text: impl Into<Cow<'static, str>>) -> Self {
+    pub fn plain(text: impl Into<Cow<'static, str>>) -> Self {
         Self::new(Paint::Plain, text)
     }
 
-    pub(crate) fn with(mut self, paint: Paint, text: impl Into<Cow<'static, str>>) -> Self {
+    pub fn with(mut self, paint: Paint, text: impl Into<Cow<'static, str>>) -> Self {
         self.push(paint, text);
         self
     }
 
-    pub(crate) fn push(&mut self, paint: Paint, text: impl Into<Cow<'static, str>>) {
+    pub fn push(&mut self, paint: Paint, text: impl Into<Cow<'static, str>>) {
         let text = text.into();
         match self.pieces.last_mut() {
             _ if text.is_empty() => {}
@@ -52,22 +52,22 @@ impl Line {
         }
     }
 
-    pub(crate) fn then(mut self, rest: Line) -> Self {
+    pub fn then(mut self, rest: Line) -> Self {
         self.pieces.extend(rest.pieces);
         self
     }
 
     /// The columns that it takes on a terminal.
-    pub(crate) fn width(&self) -> usize {
+    pub fn width(&self) -> usize {
         self.pieces.iter().map(|(_, text)| text.width()).sum()
     }
 
-    pub(crate) fn padded(self, width: usize) -> Self {
+    pub fn padded(self, width: usize) -> Self {
         let missing = width.saturating_sub(self.width());
         self.with(Paint::Plain, " ".repeat(missing))
     }
 
-    pub(crate) fn cut_to(self, width: usize) -> Self {
+    pub fn cut_to(self, width: usize) -> Self {
         let mut kept = Self::default();
         let mut used = 0;
         for (paint, text) in self.pieces {
@@ -81,20 +81,29 @@ impl Line {
     }
 
     /// Cuts the line to a width, ending it in `…` if anything is lost.
-    pub(crate) fn abridged(self, width: usize) -> Self {
+    pub fn abridged(self, width: usize) -> Self {
         match self.width() <= width {
             true => self,
             false => self.cut_to(width.saturating_sub(1)).with(Paint::Faint, "…"),
         }
     }
 
-    pub(crate) fn render(&self, color: bool) -> String {
-        let mut out = String::new();
-        for (paint, text) in &self.pieces {
-            let style = if color { paint.style() } else { Style::new() };
-            write!(out, "{style}{text}{style:#}").expect("a string takes any text");
-        }
-        out
+    pub fn pieces(&self) -> impl Iterator<Item = (Paint, &str)> {
+        self.pieces.iter().map(|(paint, text)| (*paint, &**text))
+    }
+
+    /// The text with its colours as ANSI escape codes. [`Display`](fmt::Display) leaves them out.
+    pub fn to_ansi(&self) -> String {
+        let styled = self
+            .pieces()
+            .map(|(paint, text)| format!("{0}{text}{0:#}", paint.style()));
+        styled.collect()
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.pieces().try_for_each(|(_, text)| f.write_str(text))
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use engine::cause;
-use lexer::Lexer;
+use repl::{Draft, Repl, code_start, highlight_input};
 use rustyline::completion::{Completer, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
@@ -18,11 +18,12 @@ use rustyline::{
     Event, EventContext, EventHandler, KeyCode, KeyEvent, Modifiers, RepeatCount,
 };
 
-use super::Repl;
-use super::complete::{code_start, complete};
-use super::ending::Draft;
+use views::{Line, Paint};
+
+use super::answer;
 use crate::failure::{Failure, Result, tell};
-use crate::view::{Line, Paint, closes, opens, paint_of};
+use crate::interrupt::{Then, stop_on_ctrl_c};
+use crate::terminal::Terminal;
 
 const PROMPT: &str = "→ ";
 /// Lines after the first have no prompt, so they start with as much space.
@@ -30,22 +31,20 @@ const MARGIN: &str = "  ";
 const INDENT: &str = "    ";
 const MAX_HISTORY: usize = 50_000;
 
+pub(super) fn greet(terminal: Terminal) -> io::Result<()> {
+    let title = concat!("Eldiro ", env!("CARGO_PKG_VERSION"));
+    let hint = "  Try `1 + 2 * 3`. :help lists the commands, and Ctrl-D leaves.";
+    terminal.print([Line::new(Paint::Heading, title).with(Paint::Faint, hint)])
+}
+
 /// Reads and answers inputs until the user leaves.
-pub(super) fn converse(repl: Repl) -> Result {
-    let terminal = repl.terminal;
-    if !repl.is_quiet {
-        let title = Line::new(
-            Paint::Heading,
-            concat!("Eldiro ", env!("CARGO_PKG_VERSION")),
-        );
-        let hint = "  Try `1 + 2 * 3`. :help lists the commands, and Ctrl-D leaves.";
-        terminal.print([title.with(Paint::Faint, hint)])?;
-    }
+pub(super) fn converse(repl: Repl, terminal: Terminal) -> Result {
+    stop_on_ctrl_c(repl.session(), Then::Continue);
     let broken = |error| Failure::Usage(format!("cannot use the terminal: {error}"));
-    let mut editor = new_editor(repl).map_err(broken)?;
+    let mut editor = new_editor(repl, terminal).map_err(broken)?;
     let mut history = open_history(&mut editor);
 
-    let prompt = (PROMPT, Line::new(Paint::Node, PROMPT).render(true));
+    let prompt = (PROMPT, Line::new(Paint::Node, PROMPT).to_ansi());
     loop {
         let text = match editor.readline(&prompt) {
             Ok(text) => text,
@@ -72,9 +71,10 @@ pub(super) fn converse(repl: Repl) -> Result {
             .expect("the helper is set")
             .repl
             .get_mut();
-        repl.handle(&text)?;
-        if repl.has_quit {
-            return Ok(());
+        match answer(repl, terminal, &text, Then::Continue) {
+            Ok(()) if repl.has_quit() => return Ok(()),
+            Ok(()) | Err(Failure::Program | Failure::Interrupted) => {}
+            Err(failure) => return Err(failure),
         }
     }
 }
@@ -86,7 +86,7 @@ struct Helper {
     is_final: Cell<bool>,
 }
 
-fn new_editor(repl: Repl) -> rustyline::Result<Editor<Helper, FileHistory>> {
+fn new_editor(repl: Repl, terminal: Terminal) -> rustyline::Result<Editor<Helper, FileHistory>> {
     let config = Config::builder()
         .max_history_size(MAX_HISTORY)?
         .completion_type(CompletionType::List)
@@ -96,7 +96,7 @@ fn new_editor(repl: Repl) -> rustyline::Result<Editor<Helper, FileHistory>> {
             true => Behavior::Stdio,
             false => Behavior::PreferTerm,
         })
-        .color_mode(match repl.terminal.has_color() {
+        .color_mode(match terminal.has_color() {
             true => ColorMode::Forced,
             false => ColorMode::Disabled,
         });
@@ -223,7 +223,7 @@ impl Completer for Helper {
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
         let (start, words) = match self.closer.0.lock().ok().and_then(|mut it| it.take()) {
             Some((start, text)) => (start, vec![text]),
-            None => complete(&mut self.repl.borrow_mut(), &line[..pos]),
+            None => self.repl.borrow_mut().complete(&line[..pos]),
         };
         let pair = |word: String| Pair {
             display: word.trim_end().to_owned(),
@@ -235,39 +235,8 @@ impl Completer for Helper {
 
 impl Highlighter for Helper {
     fn highlight<'l>(&self, text: &'l str, pos: usize) -> Cow<'l, str> {
-        let start = code_start(text).unwrap_or(text.len());
-        let cursor = pos.checked_sub(start).filter(|_| !self.is_final.take());
-        let tokens: Vec<_> = Lexer::new(&text[start..]).collect();
-
-        // The pair with a bracket just before the cursor, or else under it.
-        let mut open = Vec::new();
-        let mut pairs = Vec::new();
-        for (index, token) in tokens.iter().enumerate() {
-            if opens(token) {
-                open.push(index);
-            } else if closes(token) {
-                pairs.extend(open.pop().map(|opener| [opener, index]));
-            }
-        }
-        let pair_at = |offset: Option<usize>| {
-            let is_there = |&index: &usize| Some(tokens[index].range.start().into()) == offset;
-            pairs.iter().find(|pair| pair.iter().any(is_there))
-        };
-        let marked = pair_at(cursor.and_then(|it| it.checked_sub(1))).or_else(|| pair_at(cursor));
-
-        let mut line = Line::new(Paint::Heading, text[..start].to_owned());
-        for (index, token) in tokens.iter().enumerate() {
-            let is_marked = marked.is_some_and(|pair| pair.contains(&index));
-            line.push(
-                if is_marked {
-                    Paint::Match
-                } else {
-                    paint_of(token)
-                },
-                token.text.to_owned(),
-            );
-        }
-        line.render(true).into()
+        let cursor = (!self.is_final.take()).then_some(pos);
+        highlight_input(text, cursor).to_ansi().into()
     }
 
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {

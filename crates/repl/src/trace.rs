@@ -1,10 +1,9 @@
 //! `:trace`: each instruction between its source and the registers that it wrote.
 
 use engine::{Resume, Stop, TracedStep};
+use views::{Line, Paint, highlight};
 
-use super::Repl;
-use crate::failure::Result;
-use crate::view::{Line, Paint, highlight};
+use crate::{Repl, Result};
 
 /// The steps that are shown unasked. The code runs on to its end after them.
 const MAX_STEPS: usize = 200;
@@ -12,9 +11,9 @@ const INSTRUCTION_WIDTH: usize = 44;
 const EFFECT_WIDTH: usize = 16;
 
 impl Repl {
-    pub(super) fn trace(&mut self, code: &str, shows_all: bool) -> Result {
-        let terminal = self.terminal;
-        let spare = terminal
+    pub(crate) fn trace(&mut self, code: &str, shows_all: bool) -> Result {
+        let spare = self
+            .console
             .width()
             .unwrap_or(100)
             .saturating_sub(INSTRUCTION_WIDTH + EFFECT_WIDTH);
@@ -23,7 +22,7 @@ impl Repl {
             ..Table::default()
         };
         let unit = self.add(code)?;
-        self.commit(unit, |session, unit| {
+        self.commit(unit, |session, console, unit| {
             let mut printed = Ok(());
             let result = session.trace(unit, |step| {
                 let (lines, resume) = match table.steps < MAX_STEPS || shows_all {
@@ -33,7 +32,7 @@ impl Repl {
                         (vec![Line::new(Paint::Faint, note)], Resume::Run)
                     }
                 };
-                printed = terminal.print(lines);
+                printed = console.print_lines(&mut lines.into_iter());
                 if printed.is_ok() {
                     resume
                 } else {

@@ -10,7 +10,7 @@ use syntax::outline::{Outline, Style};
 const MAX_LABEL_LEN: usize = 60;
 
 /// A top-down picture, with a dashed edge from each use of a name to its definition.
-pub(crate) fn write_dot(out: &mut impl Write, tree: &Outline) -> io::Result<()> {
+pub fn write_dot(out: &mut impl Write, tree: &Outline) -> io::Result<()> {
     writeln!(out, "digraph {{")?;
     writeln!(out, "  graph [ordering=out, nodesep=0.25, ranksep=0.35]")?;
     writeln!(
@@ -62,7 +62,7 @@ pub(crate) fn write_dot(out: &mut impl Write, tree: &Outline) -> io::Result<()> 
 }
 
 /// Nested objects, written without recursion. Nodes are numbered in the order of the text form.
-pub(crate) fn write_json(out: &mut impl Write, tree: &Outline) -> io::Result<()> {
+pub fn write_json(out: &mut impl Write, tree: &Outline) -> io::Result<()> {
     let definitions = definitions(tree);
     let mut open = 0;
     for (index, row) in tree.rows().enumerate() {

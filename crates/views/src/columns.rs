@@ -1,17 +1,17 @@
 //! Sets titled blocks of lines side by side.
 
-use super::{Line, Paint};
+use crate::{Line, Paint};
 
 const GAP: usize = 2;
 
-pub(crate) struct Panel {
-    pub(crate) title: &'static str,
-    pub(crate) lines: Vec<Line>,
+pub struct Panel {
+    pub title: &'static str,
+    pub lines: Vec<Line>,
 }
 
 /// Puts each panel to the right of the one before; failing that, under it, where a tall first column
 /// leaves room; failing that, on rows of its own. With no width, each has its own rows.
-pub(crate) fn columns(panels: Vec<Panel>, width: Option<usize>) -> Vec<Line> {
+pub fn columns(panels: Vec<Panel>, width: Option<usize>) -> Vec<Line> {
     let mut rows = Vec::new();
     let mut band: Vec<Vec<Line>> = Vec::new();
     for panel in panels {

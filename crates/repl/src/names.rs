@@ -4,7 +4,7 @@ use hir::{AdtId, Definition, FunctionId, GlobalId, ModuleId, Owner, TraitId};
 use types::Db;
 
 /// The definitions at the top level of a module, in written order.
-pub(super) fn defined_in(db: Db<'_>, module: ModuleId) -> Vec<Definition> {
+pub(crate) fn defined_in(db: Db<'_>, module: ModuleId) -> Vec<Definition> {
     let items = &db.hir[module].items;
     let globals = (0..items.globals.len()).map(|index| GlobalId::new(module, index));
     let functions = (0..items.functions.len()).map(|index| FunctionId::new(module, index));

@@ -1,26 +1,21 @@
 //! What each `:command` does.
 
-use std::fs::OpenOptions;
-use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::io::ErrorKind;
 use std::time::{Duration, Instant};
 
-use engine::{Detail, FolderLoader, Session, Source, Unit, cause};
+use engine::{Detail, Host, Session, Source, Unit, cause};
+use views::{Line, Paint, Stage, explanation};
 
-use super::command::{self, Action};
-use super::script::script;
-use super::{Repl, new_session};
-use crate::commands::{explanation, report, stopped};
-use crate::failure::{Failure, Result, tell};
-use crate::files;
-use crate::view::{Line, Paint, Stage};
+use crate::command::{self, Action};
+use crate::script::script;
+use crate::{Error, Existing, Repl, Result, require_valid};
 
 impl Repl {
-    pub(super) fn command(&mut self, text: &str) -> Result {
+    pub(crate) fn command(&mut self, text: &str) -> Result {
         let call = command::parse(text)?;
         let argument = call.argument;
         match call.command.action {
-            Action::Help => Ok(self.terminal.print(command::help())?),
+            Action::Help => self.print(command::help()),
             Action::Show => self.set_shown(argument, true),
             Action::Hide => self.set_shown(argument, false),
             Action::Stage(stage) => self.print_stage(stage, argument, call.is_forced),
@@ -30,12 +25,13 @@ impl Repl {
             Action::Type => self.print_type(argument),
             Action::Doc => self.print_docs(argument),
             Action::Env => self.print_bindings(),
-            Action::Explain => Ok(self.terminal.print(explanation(argument)?)?),
+            Action::Explain => self.print(explanation(argument).map_err(Error::Usage)?),
             Action::Time => self.time(argument),
             Action::Load => self.load(argument),
-            Action::Save => self.save(argument, call.is_forced),
+            Action::Save if call.is_forced => self.save(argument, Existing::Replace),
+            Action::Save => self.save(argument, Existing::Keep),
             Action::Reset => {
-                self.session = new_session(&self.settings);
+                self.session = Session::new(self.config.options, self.console.host());
                 self.succeeded.clear();
                 self.latest = None;
                 self.count = 0;
@@ -50,29 +46,32 @@ impl Repl {
 
     /// Confirms what a command did.
     fn remark(&self, text: String) -> Result {
-        let line = (!self.is_quiet).then(|| Line::new(Paint::Faint, text));
-        Ok(self.terminal.print(line)?)
+        let line = (!self.config.is_quiet).then(|| Line::new(Paint::Faint, text));
+        self.print(line)
     }
 
     fn set_shown(&mut self, stages: &str, is_shown: bool) -> Result {
         let stages = command::parse_stages(stages)?;
         match (is_shown, stages.is_empty()) {
-            (true, _) => self.shown.extend(stages),
-            (false, true) => self.shown.clear(),
-            (false, false) => self.shown.retain(|stage| !stages.contains(stage)),
+            (true, _) => self.config.shown.extend(stages),
+            (false, true) => self.config.shown.clear(),
+            (false, false) => self.config.shown.retain(|stage| !stages.contains(stage)),
         }
-        match self.shown.is_empty() {
+        match self.config.shown.is_empty() {
             true => self.remark("showing values only".to_owned()),
-            false => self.remark(format!("showing {}", command::stage_names(&self.shown))),
+            false => self.remark(format!(
+                "showing {}",
+                command::stage_names(&self.config.shown)
+            )),
         }
     }
 
     fn print_stage(&mut self, stage: Stage, code: &str, is_unoptimized: bool) -> Result {
-        stage.require_available()?;
+        stage.require_available().map_err(Error::Usage)?;
         let mut code = code.to_owned();
         if code.is_empty() {
             let nothing = || {
-                Failure::Usage(format!(
+                Error::Usage(format!(
                     "there is no input yet; try `:{} 1 + 2`",
                     stage.name()
                 ))
@@ -82,7 +81,7 @@ impl Repl {
                 .iter()
                 .find(|(shown, _)| *shown == stage && !is_unoptimized)
             {
-                return Ok(self.terminal.print(view.lines())?);
+                return self.print(view.lines());
             }
             code = source.text.to_string();
         } else if !stage.needs_valid_code() {
@@ -93,7 +92,6 @@ impl Repl {
         }
 
         self.inspect(&code, |repl, unit| {
-            let terminal = repl.terminal;
             let mut faults = unit.report().clone();
             faults.retain(|_, diagnostic| stage.is_spoilt_by(diagnostic, unit.module().file()));
             if !(stage.needs_valid_code() && faults.has_errors()) {
@@ -105,34 +103,31 @@ impl Repl {
                         ..Detail::default()
                     },
                 );
-                terminal.print(view.map_err(|stop| stopped(terminal, stop))?.lines())?;
+                repl.print(view?.lines())?;
             }
-            terminal.report(&faults);
-            (!faults.has_errors()).then_some(()).ok_or(Failure::Program)
+            require_valid(&faults)
         })?
     }
 
-    pub(super) fn print_type(&mut self, code: &str) -> Result {
+    pub(crate) fn print_type(&mut self, code: &str) -> Result {
         self.inspect(code, |repl, unit| {
             // A generic function's name alone may be an error, as nothing picks its types.
-            if unit.report().has_errors() && repl.session.named_function(unit).is_none() {
-                report(repl.terminal, unit)?;
+            if repl.session.named_function(unit).is_none() {
+                require_valid(unit.report())?;
             }
             let ty = repl.type_of(unit);
-            Ok(repl.terminal.print([Line::new(Paint::Type, ty)])?)
+            repl.print([Line::new(Paint::Type, ty)])
         })?
     }
 
     fn print_bindings(&mut self) -> Result {
-        let width = self.terminal.width().unwrap_or(200);
+        let width = self.console.width().unwrap_or(200);
         let hir = self.session.db().hir;
         let mut defs: Vec<_> = hir.input_names().into_iter().map(|(_, def)| def).collect();
         defs.sort_by_key(|&def| (def.module(), hir.span(def).range.start()));
         for def in defs {
-            let line = self
-                .summary(def)
-                .map_err(|stop| stopped(self.terminal, stop))?;
-            self.terminal.print([line.abridged(width)])?;
+            let line = self.summary(def)?;
+            self.print([line.abridged(width)])?;
         }
         Ok(())
     }
@@ -141,7 +136,7 @@ impl Repl {
         let start = Instant::now();
         let unit = self.add(code)?;
         let mut times = (Duration::ZERO, Duration::ZERO);
-        self.commit(unit, |session, unit| {
+        self.commit(unit, |session, _, unit| {
             let entry = session.compile(unit)?;
             let compiled = start.elapsed();
             session.run_compiled(unit, entry)?;
@@ -150,29 +145,20 @@ impl Repl {
         })?;
         let [compiled, ran] = [times.0, times.1].map(|time| time.as_secs_f64() * 1000.0);
         let text = format!("ran in {ran:.3} ms, after {compiled:.3} ms of checking and optimising");
-        Ok(self.terminal.print([Line::new(Paint::Faint, text)])?)
+        self.print([Line::new(Paint::Faint, text)])
     }
 
     fn load(&mut self, file: &str) -> Result {
-        let (source, loader) = files::read(&path_of(file))?;
-        let unit = self.add_source(source, loader)?;
-        self.commit(unit, Session::run)
+        let source = self.files.read(file).map_err(Error::Usage)?;
+        let unit = self.add_source(source, Some(file))?;
+        self.commit(unit, |session, _, unit| session.run(unit))
     }
 
-    fn save(&mut self, file: &str, may_replace: bool) -> Result {
-        let path = path_of(file);
+    fn save(&mut self, file: &str, existing: Existing) -> Result {
         let script = script(self.session.db(), &self.succeeded);
-        let mut options = OpenOptions::new();
-        options
-            .write(true)
-            .create(true)
-            .truncate(true)
-            .create_new(!may_replace);
-        let written = options
-            .open(&path)
-            .and_then(|mut it| it.write_all(script.as_bytes()));
+        let written = self.files.write(file, &script, existing);
         written.map_err(|error| {
-            Failure::Usage(match error.kind() {
+            Error::Usage(match error.kind() {
                 ErrorKind::AlreadyExists => format!("`{file}` exists; `:save! {file}` replaces it"),
                 _ => format!("cannot write `{file}`: {}", cause(&error)),
             })
@@ -183,13 +169,11 @@ impl Repl {
             name: file.to_owned(),
             text: script.into(),
         };
-        let unit = self
-            .settings
-            .session(Vec::new())
-            .add_file(source, &mut FolderLoader::beside(&path));
+        let mut session = Session::new(self.config.options, Host::default());
+        let unit = session.add_file(source, &mut *self.files.loader(Some(file)));
         if unit.is_ok_and(|unit| unit.report().has_errors()) {
-            tell(&format!(
-                "warning: `{file}` needs editing to run as a script; `eldiro check {file}` says why\n"
+            self.console.warn(&format!(
+                "`{file}` needs editing to run as a script; `eldiro check {file}` says why"
             ));
         }
         match self.succeeded.len() {
@@ -211,14 +195,4 @@ fn function_text(session: &Session, unit: &Unit) -> Option<String> {
     let text = &hir.file_text(function.module.file())[syntax::trimmed_range(&definition)];
     (hir[function].owner == hir::Owner::Module && !hir.is_library(function.module.file()))
         .then(|| text.to_owned())
-}
-
-/// A path as people type it: perhaps in quotes, perhaps from `~`.
-fn path_of(text: &str) -> PathBuf {
-    let unquoted = text.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
-    let text = unquoted.unwrap_or(text);
-    match (text.strip_prefix("~/"), dirs::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        _ => text.into(),
-    }
 }

@@ -5,31 +5,22 @@ use engine::{Detail, Engine, Form, Session, Stop, Unit};
 use syntax::SyntaxNode;
 use syntax::outline::Outline;
 
-use super::{Line, highlight, tree};
-use crate::failure::{Failure, Result};
+use crate::{Line, highlight, tree};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
-pub(crate) enum Stage {
-    /// The words and signs of the text
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
     Tokens,
-    /// The concrete syntax tree, which holds every byte
     Cst,
-    /// The typed view of that tree
     Ast,
-    /// The tree with sugar removed and names resolved
     Hir,
-    /// The type of each function and variable
     Types,
-    /// Code over machine words, for one choice of types
     Mir,
-    /// The instructions of the VM
     Bytecode,
-    /// The machine code of the JIT
     Asm,
 }
 
 /// What one stage made of a text. It owns its data, so it outlives a discarded input.
-pub(crate) enum View {
+pub enum View {
     Tokens(String),
     Cst(SyntaxNode),
     Outline(Outline),
@@ -37,32 +28,58 @@ pub(crate) enum View {
 }
 
 impl Stage {
-    pub(crate) const TREES: [Self; 3] = [Self::Cst, Self::Ast, Self::Hir];
+    pub const ALL: [Self; 8] = [
+        Self::Tokens,
+        Self::Cst,
+        Self::Ast,
+        Self::Hir,
+        Self::Types,
+        Self::Mir,
+        Self::Bytecode,
+        Self::Asm,
+    ];
+    pub const TREES: [Self; 3] = [Self::Cst, Self::Ast, Self::Hir];
 
-    pub(crate) fn title(self) -> &'static str {
+    /// The name, the title and the description.
+    #[rustfmt::skip]
+    fn words(self) -> [&'static str; 3] {
         match self {
-            Self::Tokens => "Tokens",
-            Self::Cst => "CST",
-            Self::Ast => "AST",
-            Self::Hir => "HIR",
-            Self::Types => "Types",
-            Self::Mir => "MIR",
-            Self::Bytecode => "Bytecode",
-            Self::Asm => "Asm",
+            Self::Tokens   => ["tokens",   "Tokens",   "The words and signs of the text"],
+            Self::Cst      => ["cst",      "CST",      "The concrete syntax tree, which holds every byte"],
+            Self::Ast      => ["ast",      "AST",      "The typed view of that tree"],
+            Self::Hir      => ["hir",      "HIR",      "The tree with sugar removed and names resolved"],
+            Self::Types    => ["types",    "Types",    "The type of each function and variable"],
+            Self::Mir      => ["mir",      "MIR",      "Code over machine words, for one choice of types"],
+            Self::Bytecode => ["bytecode", "Bytecode", "The instructions of the VM"],
+            Self::Asm      => ["asm",      "Asm",      "The machine code of the JIT"],
         }
     }
 
-    pub(crate) fn name(self) -> String {
-        self.title().to_lowercase()
+    pub fn name(self) -> &'static str {
+        self.words()[0]
     }
 
-    pub(crate) fn needs_valid_code(self) -> bool {
+    pub fn title(self) -> &'static str {
+        self.words()[1]
+    }
+
+    pub fn description(self) -> &'static str {
+        self.words()[2]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL
+            .into_iter()
+            .find(|stage| stage.title().eq_ignore_ascii_case(name))
+    }
+
+    pub fn needs_valid_code(self) -> bool {
         self >= Self::Mir
     }
 
     /// Whether the work on `file` meets an error by the end of this stage. Each stage has its own
     /// hundred codes, but the first three share one, and read no other file.
-    pub(crate) fn is_spoilt_by(self, diagnostic: &Diagnostic, file: FileId) -> bool {
+    pub fn is_spoilt_by(self, diagnostic: &Diagnostic, file: FileId) -> bool {
         let Code::Error(number) = diagnostic.code else {
             return false;
         };
@@ -77,20 +94,16 @@ impl Stage {
         }
     }
 
-    pub(crate) fn require_available(self) -> Result {
+    /// The error is a message for the user.
+    pub fn require_available(self) -> Result<(), String> {
         if self == Self::Asm && !Engine::Jit.is_supported() {
             let message = "this build has no JIT for this machine, so there is no machine code";
-            return Err(Failure::Usage(message.to_owned()));
+            return Err(message.to_owned());
         }
         Ok(())
     }
 
-    pub(crate) fn view(
-        self,
-        session: &Session,
-        unit: &Unit,
-        detail: Detail,
-    ) -> std::result::Result<View, Stop> {
+    pub fn view(self, session: &Session, unit: &Unit, detail: Detail) -> Result<View, Stop> {
         let listing = |form| session.listing(unit, form, detail).map(View::Listing);
         match self {
             Self::Tokens => Ok(View::Tokens(session.text(unit).to_owned())),
@@ -106,7 +119,7 @@ impl Stage {
 }
 
 impl View {
-    pub(crate) fn lines(&self) -> Box<dyn Iterator<Item = Line> + '_> {
+    pub fn lines(&self) -> Box<dyn Iterator<Item = Line> + '_> {
         match self {
             Self::Tokens(text) => Box::new(tree::token_lines(text)),
             Self::Cst(root) => Box::new(tree::cst_lines(root)),
@@ -115,7 +128,7 @@ impl View {
         }
     }
 
-    pub(crate) fn into_tree(self) -> Option<Outline> {
+    pub fn into_tree(self) -> Option<Outline> {
         match self {
             Self::Cst(root) => Some(tree::cst_outline(&root)),
             Self::Outline(outline) => Some(outline),

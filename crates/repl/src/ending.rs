@@ -2,13 +2,13 @@
 
 use lexer::{Lexer, TokenKind};
 
-use crate::view::{closes, opens};
+use views::{closes, opens};
 
 const TRIPLE_QUOTE: &str = "\"\"\"";
 
 /// An input that grows line by line. Each line is lexed once, so a long input costs linear time.
 #[derive(Default)]
-pub(super) struct Draft {
+pub struct Draft {
     text: String,
     /// The text from here on is a `"""` string that is still open.
     scanned: usize,
@@ -18,13 +18,13 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub(super) fn new(text: &str) -> Self {
+    pub fn new(text: &str) -> Self {
         let mut draft = Self::default();
         text.split_inclusive('\n').for_each(|line| draft.push(line));
         draft
     }
 
-    pub(super) fn push(&mut self, line: &str) {
+    pub(crate) fn push(&mut self, line: &str) {
         let stays_in_string = self.is_in_string() && !line.contains(TRIPLE_QUOTE);
         self.text.push_str(line);
         if !stays_in_string {
@@ -32,27 +32,27 @@ impl Draft {
         }
     }
 
-    pub(super) fn into_text(self) -> String {
+    pub(crate) fn into_text(self) -> String {
         self.text
     }
 
     /// Whether a bracket or a `"""` is open, or a `##` comment still lacks its item.
-    pub(super) fn is_open(&self) -> bool {
+    pub fn is_open(&self) -> bool {
         self.open_brackets > 0
             || self.is_in_string()
             || (self.ends_in_doc_comment && self.last_token.is_none())
     }
 
-    pub(super) fn is_in_string(&self) -> bool {
+    pub fn is_in_string(&self) -> bool {
         self.scanned < self.text.len()
     }
 
-    pub(super) fn open_brackets(&self) -> usize {
+    pub fn open_brackets(&self) -> usize {
         self.open_brackets
     }
 
     /// Whether the input stops after an operator or `=`, and has no mistake that more could not mend.
-    pub(super) fn lacks_only_an_operand(&self) -> bool {
+    pub(crate) fn lacks_only_an_operand(&self) -> bool {
         use TokenKind::*;
         let wants_more = self.last_token.is_some_and(|kind| {
             let is_operand = matches!(kind, Ident | Number | Float | String | FStringEnd);
@@ -64,7 +64,7 @@ impl Draft {
 
     /// Whether the input stops after an operator that cannot end one. Unlike these, `*` ends a
     /// `use` and `>` a type.
-    pub(super) fn ends_in_operator(&self) -> bool {
+    pub(crate) fn ends_in_operator(&self) -> bool {
         use TokenKind::*;
         self.last_token.is_some_and(|kind| {
             matches!(

@@ -3,10 +3,10 @@
 use engine::{Quotes, Stop, Unit};
 use hir::{AdtKind, Definition, GlobalId};
 use types::Db;
+use views::{Line, Paint, highlight, wrap};
 
-use super::Repl;
-use super::names::defined_in;
-use crate::view::{Line, Paint, highlight, wrap};
+use crate::Repl;
+use crate::names::defined_in;
 
 /// The most of a value that is shown unasked: bytes, and lines on a terminal.
 const MAX_VALUE_LEN: usize = 10_000;
@@ -21,9 +21,9 @@ struct Excerpt {
 }
 
 impl Repl {
-    pub(super) fn answer(&mut self, unit: &Unit) -> Result<Vec<Line>, Stop> {
+    pub(crate) fn answer(&mut self, unit: &Unit) -> Result<Vec<Line>, Stop> {
         let mut lines = Vec::new();
-        if !self.is_quiet {
+        if !self.config.is_quiet {
             for def in defined_in(self.session.db(), unit.module()) {
                 lines.extend(self.echo(def)?);
             }
@@ -37,7 +37,7 @@ impl Repl {
     }
 
     /// The type of an input's value. A function that is only named keeps its type parameters.
-    pub(super) fn type_of(&self, unit: &Unit) -> String {
+    pub(crate) fn type_of(&self, unit: &Unit) -> String {
         let (session, db) = (&self.session, self.session.db());
         match (session.named_function(unit), session.value_of(unit)) {
             (Some(named), _) => db.display_scheme(named.function),
@@ -47,7 +47,7 @@ impl Repl {
     }
 
     /// A definition on one line, which may be long.
-    pub(super) fn summary(&mut self, def: Definition) -> Result<Line, Stop> {
+    pub(crate) fn summary(&mut self, def: Definition) -> Result<Line, Stop> {
         let mut line = header(self.session.db(), def);
         if let Definition::Global(id) = def {
             line = line.then(highlight(&self.excerpt(id)?.start));
@@ -83,10 +83,10 @@ impl Repl {
         let mut lines = wrap(
             start,
             &text.start,
-            self.terminal.width().unwrap_or(usize::MAX),
+            self.console.width().unwrap_or(usize::MAX),
         );
 
-        if let Some(width) = self.terminal.width() {
+        if let Some(width) = self.console.width() {
             // A long string is one line that the terminal wraps over many rows.
             let mut rows_left = MAX_VALUE_LINES;
             let all = std::mem::take(&mut lines);

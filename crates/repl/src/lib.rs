@@ -1,0 +1,234 @@
+//! The read-eval-print loop, without the reading: text goes in, and lines come out.
+//!
+//! For each input [`Repl::handle`] checks the text, prints the stages that are shown, runs the code
+//! and prints what it defined and its value. A text that starts with `:` is a command.
+//!
+//! ```text
+//! handle("let a = 20")    prints  a: Int = 20
+//! handle("a + 1")         prints  21: Int
+//! handle(":type it")      prints  Int
+//! handle("b")             returns an error that holds the diagnostic, and leaves no trace
+//! ```
+//!
+//! The crate knows no terminal, standard stream, signal, environment variable or disk. Its caller
+//! hands in a [`Console`] and [`Files`], and supplies the line editor, for which [`Draft`],
+//! [`highlight_input`] and [`Repl::complete`] do the thinking.
+//!
+//! This crate is internal to Eldiro.
+
+#![forbid(unsafe_code)]
+
+mod answer;
+mod command;
+mod complete;
+mod doc;
+mod ending;
+mod execute;
+mod highlight;
+mod names;
+mod ports;
+mod script;
+#[cfg(feature = "spirv")]
+mod spirv;
+mod splitter;
+mod trace;
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use diagnostics::Report;
+use engine::{Detail, Options, Session, Source, Stop, Unit};
+use views::{Line, Paint, Panel, Stage, View, columns};
+
+pub use complete::code_start;
+pub use ending::Draft;
+pub use highlight::highlight_input;
+pub use ports::{Console, Existing, Files};
+pub use splitter::Splitter;
+
+/// The rows of a stage that are shown unasked, on a terminal and in a pipe.
+const MAX_ROWS: usize = 48;
+const MAX_PIPED_ROWS: usize = 200;
+const MAX_PIPED_WIDTH: usize = 160;
+
+#[derive(Default)]
+pub struct Config {
+    pub options: Options,
+    /// The stages that are printed for each input.
+    pub shown: BTreeSet<Stage>,
+    /// Whether to leave out the echo of definitions, and the confirmation of commands.
+    pub is_quiet: bool,
+}
+
+/// Why an input or a command failed. None of it has been printed.
+#[derive(Debug)]
+pub enum Error {
+    /// A command cannot do what it was asked, and this message says why.
+    Usage(String),
+    /// The code has errors or did not run to its end, or the console takes no more.
+    Stopped(Stop),
+}
+
+type Result<T = ()> = std::result::Result<T, Error>;
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+pub struct Repl {
+    config: Config,
+    console: Box<dyn Console>,
+    files: Box<dyn Files>,
+    session: Session,
+    /// The inputs so far, failed ones included.
+    count: usize,
+    /// The inputs that ran to their end, for `:save`.
+    succeeded: Vec<Unit>,
+    /// The latest input and the stages that were shown for it, for a bare `:cst` and its kin.
+    latest: Option<(Source, Vec<(Stage, View)>)>,
+    has_quit: bool,
+}
+
+impl Repl {
+    pub fn new(config: Config, console: Box<dyn Console>, files: Box<dyn Files>) -> Self {
+        Self {
+            session: Session::new(config.options, console.host()),
+            config,
+            console,
+            files,
+            count: 0,
+            succeeded: Vec::new(),
+            latest: None,
+            has_quit: false,
+        }
+    }
+
+    /// Answers one input or command. The REPL can go on after any error.
+    pub fn handle(&mut self, text: &str) -> Result {
+        let text = text
+            .trim_start_matches('\u{feff}')
+            .trim_end_matches(['\r', '\n']);
+        self.survive_panic(|repl| match text.trim().strip_prefix(':') {
+            _ if text.trim().is_empty() => Ok(()),
+            Some(command) => repl.command(command),
+            None => repl.input(text),
+        })
+    }
+
+    /// Whether `:quit` has been given.
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
+    }
+
+    /// The session that runs the inputs, which `:reset` replaces.
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    fn print(&self, lines: impl IntoIterator<Item = Line>) -> Result {
+        let printed = self.console.print_lines(&mut lines.into_iter());
+        Ok(printed.map_err(Stop::Output)?)
+    }
+
+    /// The session guards its own work. This is for the views and commands that ask it questions.
+    fn survive_panic<T>(&mut self, action: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        catch_unwind(AssertUnwindSafe(|| action(self))).unwrap_or_else(|payload| {
+            self.session.recover();
+            let message = cancellation::panic_message(&*payload);
+            Err(Error::Usage(format!("internal error: {message}")))
+        })
+    }
+
+    fn input(&mut self, text: &str) -> Result {
+        let unit = self.add(text)?;
+        let mut views = Vec::new();
+        for &stage in &self.config.shown {
+            if !(stage.needs_valid_code() && unit.report().has_errors()) {
+                // What keeps a listing from being made also keeps the input from running, which says why.
+                let view = stage.view(&self.session, &unit, Detail::default());
+                views.extend(view.ok().map(|view| (stage, view)));
+            }
+        }
+        let panels = views.iter().map(|(stage, view)| self.panel(*stage, view));
+        self.print(columns(panels.collect(), self.console.width()))?;
+        self.latest = Some((self.source(text), views));
+        self.commit(unit, |session, _, unit| session.run(unit))
+    }
+
+    /// Checks the next input.
+    fn add(&mut self, text: &str) -> Result<Unit> {
+        self.count += 1;
+        self.add_source(self.source(text), None)
+    }
+
+    /// Checks a text. If it comes from a file, its imports are looked for beside that `path`.
+    fn add_source(&mut self, source: Source, path: Option<&str>) -> Result<Unit> {
+        self.session.runtime_mut().make_room_for_input();
+        let mut loader = self.files.loader(path);
+        Ok(self.session.add_input(source, &mut *loader)?)
+    }
+
+    /// Checks some code and looks at it, leaving no trace of it in the session.
+    fn inspect<T>(&mut self, text: &str, look: impl FnOnce(&Self, &Unit) -> T) -> Result<T> {
+        let source = Source {
+            name: "<code>".to_owned(),
+            text: text.into(),
+        };
+        let unit = self.add_source(source, None)?;
+        let seen = look(self, &unit);
+        self.session.discard(&unit);
+        Ok(seen)
+    }
+
+    fn source(&self, text: &str) -> Source {
+        Source {
+            name: format!("<input {}>", self.count),
+            text: text.into(),
+        }
+    }
+
+    /// Runs a checked input and prints its answer, or else takes it back.
+    fn commit(
+        &mut self,
+        unit: Unit,
+        run: impl FnOnce(&mut Session, &dyn Console, &Unit) -> std::result::Result<(), Stop>,
+    ) -> Result {
+        require_valid(unit.report()).inspect_err(|_| self.session.discard(&unit))?;
+        self.console.report(unit.report());
+        run(&mut self.session, &*self.console, &unit)?;
+        let answer = self
+            .answer(&unit)
+            .inspect_err(|_| self.session.forget_names(&unit))?;
+        self.succeeded.push(unit);
+        self.print(answer)
+    }
+
+    /// A stage, cut down to what is shown unasked.
+    fn panel(&self, stage: Stage, view: &View) -> Panel {
+        let (rows, width) = match self.console.width() {
+            Some(width) => (MAX_ROWS, width),
+            None => (MAX_PIPED_ROWS, MAX_PIPED_WIDTH),
+        };
+        let lines: Vec<_> = view.lines().take(rows + 1).collect();
+        let is_cut = lines.len() > rows || lines.iter().any(|line| line.width() > width);
+        let lines = lines
+            .into_iter()
+            .take(rows)
+            .map(|line| line.abridged(width));
+        let note = Line::new(Paint::Faint, format!("… `:{}` shows all", stage.name()));
+        let lines = lines.chain(is_cut.then_some(note)).collect();
+        Panel {
+            title: stage.title(),
+            lines,
+        }
+    }
+}
+
+fn require_valid(report: &Report) -> Result {
+    match report.has_errors() {
+        true => Err(Stop::Error(report.clone()).into()),
+        false => Ok(()),
+    }
+}

@@ -1,0 +1,4 @@
+//! The REPL with no terminal and no file system.
+
+mod conversation;
+mod memory;

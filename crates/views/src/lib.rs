@@ -1,0 +1,30 @@
+//! Shows what the compiler made: as coloured lines of text, or as DOT and JSON for other programs.
+//!
+//! A [`Stage`] takes a [`View`] of a checked text, and the view yields [`Line`]s. A line is a list
+//! of pieces of text, each with a [`Paint`] that says what the piece is rather than how it looks.
+//! The first line of the CST of `1 + 2` is `Root` painted as a node, then `@0..5` painted faint.
+//! The caller decides what becomes of a paint: [`Line::to_ansi`] suits a terminal, and a web page
+//! can make a `<span>` of each of the [`Line::pieces`].
+//!
+//! Nothing here knows of a terminal or does any I/O of its own. A width is always a parameter.
+//!
+//! This crate is internal to Eldiro.
+
+#![forbid(unsafe_code)]
+
+mod columns;
+mod explanation;
+mod export;
+mod highlight;
+mod line;
+mod stage;
+mod tree;
+mod value;
+
+pub use columns::{Panel, columns};
+pub use explanation::explanation;
+pub use export::{write_dot, write_json};
+pub use highlight::{highlight, paint_of};
+pub use line::{Line, Paint};
+pub use stage::{Stage, View};
+pub use value::{closes, opens, wrap};
