@@ -54,6 +54,7 @@ mod signatures;
 mod source_map;
 mod suggest;
 mod type_ref;
+mod undo_map;
 
 pub use database::{Database, ExprIdx, Local, LocalIdx, PatIdx, TypeRefIdx};
 pub use expr::{BinaryOp, Expr, Literal, Stmt, UnaryOp};

@@ -12,13 +12,12 @@ use std::sync::Arc;
 
 use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
-use smol_str::SmolStr;
 use syntax::SyntaxNode;
 use text_size::TextRange;
 
 use crate::error::Error;
-use crate::names::UndoMap;
 use crate::resolver::{Findings, Resolver};
+use crate::undo_map::UndoMap;
 use crate::*;
 use pat::{Bindings, PatContext};
 
@@ -97,7 +96,7 @@ struct Context<'a> {
     program: &'a Program,
     id: BodyId,
     /// The local that each name means. `None` says that an item of an inner block hides it.
-    locals: UndoMap<SmolStr, Option<LocalIdx>>,
+    locals: UndoMap<Option<LocalIdx>>,
     local_states: ArenaMap<LocalIdx, LocalState>,
     /// The closures around the current expression, outermost first.
     closures: Vec<Captures>,

@@ -1,7 +1,8 @@
 //! Tables from names to definitions.
-
-use std::borrow::Borrow;
-use std::hash::Hash;
+//!
+//! One name can mean up to three things at once, one in each [`Namespace`], because the place where
+//! it is written says which is wanted. After `struct Point { x: Int }` and `fn Point() {}`, the
+//! annotation in `let p: Point` means the struct and the call `Point()` means the function.
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -46,11 +47,12 @@ pub(crate) enum Meaning {
     Broken,
 }
 
+/// A name's entry in a scope.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Binding {
     pub(crate) meaning: Meaning,
     pub(crate) public: bool,
-    /// The index of the module's import that brought it.
+    /// Which of the module's imports brought the name, so that an unused import can be reported.
     pub(crate) import: Option<u32>,
 }
 
@@ -71,6 +73,7 @@ impl Binding {
     }
 }
 
+/// The names of one scope, with a table for each namespace.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Names([FxHashMap<SmolStr, Binding>; 3]);
 
@@ -88,54 +91,5 @@ impl Names {
             let names = self.0[namespace as usize].iter();
             names.map(move |(name, &binding)| (namespace, name, binding))
         })
-    }
-}
-
-/// A map whose insertions can be undone, newest first.
-#[derive(Debug)]
-pub(crate) struct UndoMap<K, V> {
-    map: FxHashMap<K, V>,
-    replaced: Vec<(K, Option<V>)>,
-}
-
-impl<K, V> Default for UndoMap<K, V> {
-    fn default() -> Self {
-        Self {
-            map: FxHashMap::default(),
-            replaced: Vec::new(),
-        }
-    }
-}
-
-impl<K: Clone + Eq + Hash, V: Copy> UndoMap<K, V> {
-    pub(crate) fn get<Q: Eq + Hash + ?Sized>(&self, key: &Q) -> Option<V>
-    where
-        K: Borrow<Q>,
-    {
-        self.map.get(key).copied()
-    }
-
-    pub(crate) fn insert(&mut self, key: K, value: V) {
-        let old = self.map.insert(key.clone(), value);
-        self.replaced.push((key, old));
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&K, V)> {
-        self.map.iter().map(|(key, &value)| (key, value))
-    }
-
-    /// The present state, for [`Self::undo_to`].
-    pub(crate) fn mark(&self) -> usize {
-        self.replaced.len()
-    }
-
-    pub(crate) fn undo_to(&mut self, mark: usize) {
-        let mark = mark.min(self.replaced.len());
-        for (key, old) in self.replaced.drain(mark..).rev() {
-            match old {
-                Some(value) => self.map.insert(key, value),
-                None => self.map.remove(&key),
-            };
-        }
     }
 }

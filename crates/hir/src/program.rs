@@ -1,11 +1,28 @@
-//! A whole program: the library, the host's declarations, files and REPL inputs.
+//! A whole program: the library, the host's declarations, files and inputs.
+//!
+//! A program is a list of modules that grows only at its end. Adding `main.eld`, which says
+//! `use shapes`, gives:
+//!
+//! ```text
+//! library files …   main.eld   shapes.eld
+//!                 ^ a checkpoint taken before
+//! ```
+//!
+//! A [`ModuleId`] is a position in that list, and the id of an item is its module and its position
+//! there. No module refers to one that a later addition brought, so taking an addition back is a
+//! truncation of the list, and a [`Checkpoint`] is only its length.
+//!
+//! The result of each step of lowering is kept in a cell of the module's [`Slot`], which the first
+//! question about it fills. This is demand-driven compilation, as with rustc's queries, and it is
+//! why a program that never names a library file never parses it.
 
 mod add;
 mod edit;
 mod env;
-mod input_names;
+mod outer;
 mod parse;
 mod queries;
+mod report;
 mod reuse;
 
 use std::ops::Index;
@@ -20,15 +37,15 @@ pub(crate) use add::Probes;
 pub(crate) use env::Env;
 pub use parse::parse as parse_source;
 
-use self::input_names::InputNames;
-use crate::declarations::{Declarations, Fixity, declare};
+use self::outer::OuterScope;
+use crate::declarations::{Declarations, declare};
 use crate::imports::{self, Imports};
 use crate::lower::{self, Lowered};
-use crate::names::{Binding, Namespace, UndoMap};
 use crate::resolver::Findings;
+use crate::undo_map::History;
 use crate::*;
 
-/// The trees of more text than this, in bytes, take milliseconds to free.
+/// The trees of more text than this, in bytes, take milliseconds to free, so another thread does it.
 const SLOW_TO_DROP: usize = 256 * 1024;
 
 /// Supplies the text of the modules that a program imports.
@@ -65,7 +82,7 @@ pub enum ModuleKind {
     Library,
     Host,
     File,
-    /// One input of a REPL.
+    /// A text that sees the names of earlier inputs, as a line of a REPL does.
     Input,
 }
 
@@ -94,28 +111,17 @@ pub struct Added {
 
 /// A state that a program can return to.
 #[derive(Debug, Clone, Copy)]
-pub struct Checkpoint {
-    modules: usize,
-    paths: usize,
-    files: usize,
-    host_names: usize,
-    input_names: usize,
-    input_fixities: usize,
-}
+pub struct Checkpoint(usize);
 
 /// The modules of a program. Read an item with `program[id]`.
 pub struct Program {
     slots: Vec<Slot>,
     /// The files that have been imported, by their module paths.
-    paths: UndoMap<String, ModuleId>,
+    paths: History<ModuleId>,
     /// Every file, by the name of its source.
-    files: UndoMap<String, ModuleId>,
+    files: History<ModuleId>,
     has_host: bool,
-    host_names: UndoMap<(Namespace, SmolStr), Binding>,
-    input_names: InputNames,
-    input_fixities: UndoMap<SmolStr, Option<Fixity>>,
-    /// The state of `input_names` before the latest input defined `it`.
-    before_it: usize,
+    outer: OuterScope,
 }
 
 /// A module and the result of each step on it. A library module takes a step when first asked.
@@ -131,7 +137,9 @@ struct Slot {
     signatures: OnceLock<Arc<(Module, Findings)>>,
     /// The script, then the functions, then the tests.
     bodies: OnceLock<Arc<[OnceLock<Arc<Lowered>>]>>,
+    /// For each top-level variable, the answer of [`Program::is_shared`].
     shared_globals: OnceLock<Box<[bool]>>,
+    /// These two tables find a variant or a field by its name, without a search of its type.
     variants: OnceLock<Arc<FxHashMap<(AdtId, SmolStr), Definition>>>,
     fields: OnceLock<Arc<FxHashMap<(VariantId, SmolStr), u32>>>,
 }
@@ -154,6 +162,18 @@ impl Slot {
     }
 }
 
+impl Checkpoint {
+    /// The number of modules that the program had.
+    pub fn module_count(self) -> usize {
+        self.0
+    }
+
+    /// Whether the module was added before the checkpoint, and so outlives a rollback to it.
+    pub fn keeps(self, module: ModuleId) -> bool {
+        module.index() < self.0
+    }
+}
+
 impl ModuleKind {
     pub(crate) fn is_privileged(self) -> bool {
         matches!(self, Self::Library | Self::Host)
@@ -172,31 +192,21 @@ impl Program {
         let slot = |file: &library::File| Slot::new(ModuleKind::Library, file.name, None);
         Self {
             slots: library::FILES.iter().map(slot).collect(),
-            paths: UndoMap::default(),
-            files: UndoMap::default(),
+            paths: History::default(),
+            files: History::default(),
             has_host: false,
-            host_names: UndoMap::default(),
-            input_names: InputNames::default(),
-            input_fixities: UndoMap::default(),
-            before_it: 0,
+            outer: OuterScope::default(),
         }
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint {
-            modules: self.slots.len(),
-            paths: self.paths.mark(),
-            files: self.files.mark(),
-            host_names: self.host_names.mark(),
-            input_names: self.input_names.mark(),
-            input_fixities: self.input_fixities.mark(),
-        }
+        Checkpoint(self.slots.len())
     }
 
     /// Removes every module added since the checkpoint. Their ids will be used again.
     pub fn rollback(&mut self, checkpoint: Checkpoint) {
         self.forget_names(checkpoint);
-        let first = checkpoint.modules.min(self.slots.len());
+        let first = checkpoint.module_count().min(self.slots.len());
         let files = (first..self.slots.len()).map(|index| ModuleId(index as u32).file());
         let len: usize = files.map(|file| self.file_text(file).len()).sum();
         let removed = self.slots.split_off(first);
@@ -208,17 +218,9 @@ impl Program {
     /// Keeps the modules added since the checkpoint, but hides their names from later inputs. A file
     /// among them may not have run to its end, so the next `use` of it loads it afresh.
     pub fn forget_names(&mut self, checkpoint: Checkpoint) {
-        self.paths.undo_to(checkpoint.paths);
-        self.files.undo_to(checkpoint.files);
-        self.host_names.undo_to(checkpoint.host_names);
-        self.input_names.undo_to(checkpoint.input_names);
-        self.input_fixities.undo_to(checkpoint.input_fixities);
-        self.before_it = self.input_names.mark();
-    }
-
-    /// Lets `it` keep its earlier meaning, for a latest input whose value turned out to be `()`.
-    pub fn forget_it(&mut self) {
-        self.input_names.undo_to(self.before_it);
+        self.paths.rollback(checkpoint);
+        self.files.rollback(checkpoint);
+        self.outer.rollback(checkpoint);
     }
 
     /// One more than the highest module id.
@@ -237,7 +239,7 @@ impl Program {
 
     /// The imported file with this path, such as `geometry::shapes`.
     pub fn file_module(&self, path: &str) -> Option<ModuleId> {
-        self.paths.get(path)
+        self.paths.get(path).map(|(_, module)| module)
     }
 
     pub fn kind(&self, module: ModuleId) -> ModuleKind {
@@ -294,10 +296,11 @@ impl Program {
             .is_some_and(|it| start(it) < span.range.end())
     }
 
-    /// The syntax errors that start in a span and leave the tree a guess.
+    /// The syntax errors in a span after which the tree may not say what the author meant.
     ///
-    /// One whose fix rests on an assumption does not: `not x` is in the tree as `!x`. Its fix waits
-    /// for the types, so the fixes that make them known must not wait for it.
+    /// An error whose fix rests on an assumption about types is left out. The parser reads `not x`
+    /// as `!x`, and that fix is offered only if `x` turns out to be a `Bool`. If the error held back
+    /// other fixes, such as the one that corrects the spelling of `x`, each would wait for the other.
     pub(crate) fn misreadings(&self, span: Span) -> impl Iterator<Item = &Diagnostic> {
         let errors = &self.slot(ModuleId::of_file(span.file)).syntax_errors;
         let start = |error: &Diagnostic| error.primary.span.range.start();
@@ -335,23 +338,22 @@ impl Program {
     /// function, closure, test, other module or later input. If not, it can be a local.
     pub fn is_shared(&self, global: GlobalId) -> bool {
         let module = global.module;
-        let find_shared = || {
-            let mut shared: Box<[bool]> = self[module]
-                .items
-                .globals
-                .iter()
-                .map(|it| it.public)
-                .collect();
-            let used = self
-                .bodies(module)
-                .into_iter()
-                .flat_map(|body| &self.lowered(body).shared_globals);
-            used.filter(|id| id.module == module)
-                .for_each(|id| shared[id.index as usize] = true);
+        if self.kind(module) != ModuleKind::File {
+            return true;
+        }
+        let shared = self.slot(module).shared_globals.get_or_init(|| {
+            let globals = &self[module].items.globals;
+            let mut shared: Box<[bool]> = globals.iter().map(|it| it.public).collect();
+            for body in self.bodies(module) {
+                for used in &self.lowered(body).shared_globals {
+                    if used.module == module {
+                        shared[used.index as usize] = true;
+                    }
+                }
+            }
             shared
-        };
-        self.kind(module) != ModuleKind::File
-            || self.slot(module).shared_globals.get_or_init(find_shared)[global.index as usize]
+        });
+        shared[global.index as usize]
     }
 
     fn slot(&self, module: ModuleId) -> &Slot {

@@ -92,10 +92,9 @@ impl Context<'_> {
                 return None;
             }
             let locals = || {
-                self.locals
-                    .iter()
-                    .filter(|it| it.1.is_some())
-                    .map(|it| it.0.clone())
+                let names = self.locals.names().iter().cloned();
+                names
+                    .filter(|it| self.locals.get(it).flatten().is_some())
                     .collect()
             };
             self.resolver.unknown(name, Expected::Value, locals);

@@ -1,4 +1,16 @@
 //! Which items a name can mean: in a scope, or inside a module, enum or trait.
+//!
+//! Scoping is lexical. A name is looked for in each of these places, and the first that has it wins:
+//!
+//! ```text
+//! each enclosing block that holds items     its declarations, its imports by name, its globs
+//! the file                                  the latest `let` above, and then the same three
+//! the outer scope                           earlier inputs and the host
+//! the prelude                               its items, the built-in types, `Some` and the like
+//! ```
+//!
+//! So a file's own `fn print` hides the prelude's. Local variables and type parameters come before
+//! all of these, and are the concern of `lower` and `resolver`.
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -8,7 +20,7 @@ use text_size::TextSize;
 use crate::declarations::{Declarations, FILE_SCOPE, Fixity, ScopeId};
 use crate::imports::ScopeImports;
 use crate::names::{Binding, Namespace};
-use crate::{AdtId, AdtKind, BuiltinType, Definition, ModuleId, ModuleKind, Program, VariantId};
+use crate::{AdtId, AdtKind, BuiltinType, Definition, ModuleId, Program, VariantId};
 
 /// The names that one module sees, local variables and type parameters aside.
 #[derive(Clone, Copy)]
@@ -29,7 +41,7 @@ impl<'a> Env<'a> {
         }
     }
 
-    /// Looks in each scope outwards, then in earlier inputs, the host's names and the prelude.
+    /// Looks in each scope outwards, then in the outer scope, and then in the prelude.
     pub(crate) fn lookup(
         &self,
         scope: ScopeId,
@@ -49,7 +61,8 @@ impl<'a> Env<'a> {
         self.declarations
             .scope_chain(scope)
             .find_map(in_scope)
-            .or_else(|| self.outside(namespace, name))
+            .or_else(|| self.outer_name(namespace, name))
+            .or_else(|| self.in_prelude(namespace, name))
     }
 
     fn item(&self, scope: ScopeId, namespace: Namespace, name: &str) -> Option<Binding> {
@@ -70,27 +83,17 @@ impl<'a> Env<'a> {
             .chain(self.declarations.scopes[scope].names.iter())
     }
 
-    fn outside(&self, namespace: Namespace, name: &str) -> Option<Binding> {
-        let (program, kind) = (self.program, self.program.kind(self.module));
-        let key = (namespace, SmolStr::from(name));
-        if kind == ModuleKind::Input
-            && let Some(binding) = program.input_names.get(&key)
-        {
-            return Some(binding);
-        }
-        if name.starts_with('_') && !kind.is_privileged() {
+    fn in_prelude(&self, namespace: Namespace, name: &str) -> Option<Binding> {
+        let program = self.program;
+        let is_privileged = program.is_privileged(self.module);
+        if name.starts_with('_') && !is_privileged {
             return None;
-        }
-        if kind != ModuleKind::Library
-            && let Some(binding) = program.host_names.get(&key)
-        {
-            return Some(binding);
         }
         let declared = program
             .declarations(program.prelude())
             .member(namespace, name);
         declared
-            .filter(|it| it.public || kind.is_privileged())
+            .filter(|it| it.public || is_privileged)
             .or_else(|| {
                 let def = match namespace {
                     Namespace::Module => None,
@@ -109,8 +112,7 @@ impl<'a> Env<'a> {
 
     /// Every name that [`Self::lookup`] would find, sorted.
     fn visible(&self, scope: ScopeId, at: TextSize) -> Vec<(SmolStr, Definition)> {
-        let of_inputs = self.program.input_names.iter();
-        self.visible_with(scope, at, of_inputs.map(|((_, name), _)| name.clone()))
+        self.visible_with(scope, at, self.program.outer.names().cloned())
     }
 
     /// The visible names that are worth comparing with an unknown one, sorted.
@@ -119,15 +121,16 @@ impl<'a> Env<'a> {
         scope: ScopeId,
         unknown: &SyntaxToken,
     ) -> Vec<(SmolStr, Definition)> {
-        let of_inputs = self.program.input_names.near(unknown.text());
-        self.visible_with(scope, unknown.text_range().start(), of_inputs)
+        let outer_names = self.outer_names_near(unknown.text());
+        self.visible_with(scope, unknown.text_range().start(), outer_names)
     }
 
+    /// Gathers the names of every place, and lets [`Self::lookup`] say which meanings are not hidden.
     fn visible_with(
         &self,
         scope: ScopeId,
         at: TextSize,
-        of_inputs: impl IntoIterator<Item = SmolStr>,
+        outer_names: impl IntoIterator<Item = SmolStr>,
     ) -> Vec<(SmolStr, Definition)> {
         let program = self.program;
         let declared = (self.declarations.scope_chain(scope))
@@ -136,10 +139,9 @@ impl<'a> Env<'a> {
         let mut names: Vec<SmolStr> = declared
             .map(|(_, name, _)| name)
             .chain(self.declarations.globals_by_name.keys())
-            .chain(program.host_names.iter().map(|((_, name), _)| name))
             .chain(program.prelude_variants().map(|(name, _)| name))
             .cloned()
-            .chain(of_inputs)
+            .chain(outer_names)
             .chain(BuiltinType::ALL.map(|it| it.name().into()))
             .collect();
         names.sort_unstable();
@@ -155,6 +157,7 @@ impl<'a> Env<'a> {
         names.into_iter().flat_map(meanings).flatten().collect()
     }
 
+    /// How `name` binds as an infix operator at an offset, if it is one there.
     pub(crate) fn fixity(&self, name: &str, at: TextSize) -> Option<Fixity> {
         let declared = self.declarations.fixities.get(name).and_then(|fixities| {
             let above = &fixities[..fixities.partition_point(|(range, _)| range.start() <= at)];
@@ -162,10 +165,7 @@ impl<'a> Env<'a> {
         });
         match declared {
             Some(&(_, fixity)) => fixity,
-            None if self.program.kind(self.module) == ModuleKind::Input => {
-                self.program.input_fixities.get(name)?
-            }
-            None => None,
+            None => self.outer_fixity(name),
         }
     }
 }
@@ -175,22 +175,6 @@ impl Program {
     pub fn names_at(&self, module: ModuleId, offset: TextSize) -> Vec<(SmolStr, Definition)> {
         let env = Env::new(self, module, &self.imports(module).scopes);
         env.visible(env.declarations.scope_at(offset), offset)
-    }
-
-    /// The names that earlier inputs have defined or imported, sorted.
-    pub fn input_names(&self) -> Vec<(SmolStr, Definition)> {
-        let names = self
-            .input_names
-            .iter()
-            .filter_map(|((namespace, name), binding)| {
-                Some((name.clone(), *namespace as u8, binding.def()?))
-            });
-        let mut names: Vec<_> = names.collect();
-        names.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
-        names
-            .into_iter()
-            .map(|(name, _, def)| (name, def))
-            .collect()
     }
 
     /// The type or trait that a module declares under this name, public or not.
@@ -284,17 +268,15 @@ impl Program {
     }
 
     fn variants(&self, adt: AdtId) -> impl Iterator<Item = (&SmolStr, Definition)> {
-        let variants = self.declarations(adt.module).adts[adt.index as usize]
-            .variants
-            .iter();
-        let variants = variants
-            .take(if self.is_enum(adt) { usize::MAX } else { 0 })
-            .zip(0..);
-        variants.map(move |(variant, index)| {
-            (
-                &variant.site.name,
-                Definition::Variant(VariantId { adt, index }),
-            )
+        let declared = &self.declarations(adt.module).adts[adt.index as usize];
+        // A struct is stored as one variant, but no path can name that.
+        let variants = match declared.kind {
+            AdtKind::Enum => &declared.variants[..],
+            AdtKind::Struct | AdtKind::Opaque => &[],
+        };
+        variants.iter().zip(0..).map(move |(variant, index)| {
+            let def = Definition::Variant(VariantId { adt, index });
+            (&variant.site.name, def)
         })
     }
 

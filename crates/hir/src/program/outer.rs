@@ -1,0 +1,232 @@
+//! The outer scope, which holds the names that a text may use without declaring or importing them.
+//!
+//! It lies between a module's own scopes and the prelude. A host's declarations enter it, and so do
+//! the top-level names and fixities of each input that the caller [exports](Program::export):
+//!
+//! ```text
+//! host       pub fn log(text: String)      log → the host's
+//! input 1    let a = 1                     a   → that of input 1
+//! input 2    fn a() {}  fn log() {}        a   → that of input 2, then that of input 1
+//!                                          log → that of input 2, then the host's
+//! ```
+//!
+//! A name keeps all of its meanings, and a module takes the newest that it may see. A third input
+//! would find both names in input 2. A file that it imports would find the host's `log` and no `a`,
+//! because a file must mean the same whoever imports it.
+
+use smol_str::SmolStr;
+use text_size::{TextRange, TextSize};
+
+use super::Env;
+use crate::declarations::{FILE_SCOPE, Fixity};
+use crate::names::{Binding, Namespace};
+use crate::undo_map::History;
+use crate::{Added, Checkpoint, Definition, Loader, ModuleId, ModuleKind};
+use crate::{NoModules, Program, Source};
+
+/// In each namespace, this many of the latest names are compared with an unknown one.
+const RECENT_NAMES: usize = 128;
+
+/// A longer name has too many neighbours to try them all.
+const MAX_RESPELT_LEN: usize = 64;
+
+const NAME_CHARS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+
+#[derive(Default)]
+pub(super) struct OuterScope {
+    names: [History<Binding>; Namespace::ALL.len()],
+    /// `None` records a `nonfix`.
+    fixities: History<Option<Fixity>>,
+}
+
+impl OuterScope {
+    pub(super) fn rollback(&mut self, checkpoint: Checkpoint) {
+        for names in &mut self.names {
+            names.rollback(checkpoint);
+        }
+        self.fixities.rollback(checkpoint);
+    }
+
+    fn extend(&mut self, author: ModuleId, names: Vec<(Namespace, SmolStr, Binding)>) {
+        for (namespace, name, binding) in names {
+            // The index of an import means nothing outside the module that wrote it.
+            let binding = Binding {
+                import: None,
+                ..binding
+            };
+            self.names[namespace as usize].insert(name, (author, binding));
+        }
+    }
+
+    /// Every name that has a meaning, once for each namespace that it is in.
+    pub(super) fn names(&self) -> impl Iterator<Item = &SmolStr> {
+        self.names.iter().flat_map(History::names)
+    }
+}
+
+impl Program {
+    /// Adds an embedder's declarations. Their `pub` items are in scope in every later module.
+    pub fn add_host(&mut self, source: Source) -> Added {
+        let added = self.add(ModuleKind::Host, source, &mut NoModules);
+        self.has_host = true;
+        let members = self.declarations(added.module).members();
+        let public = members.filter(|(_, _, binding)| binding.public);
+        let names = public.map(|(namespace, name, binding)| (namespace, name.clone(), binding));
+        self.outer.extend(added.module, names.collect());
+        added
+    }
+
+    /// Adds a text that sees the names of the inputs before it, and keeps its last value in a
+    /// variable `it`.
+    pub fn add_input(&mut self, source: Source, loader: &mut dyn Loader) -> Added {
+        let added = self.add(ModuleKind::Input, source, loader);
+        self.export(added.module);
+        let declarations = self.declarations(added.module);
+        if let Some(it) = declarations.it
+            && !declarations.globals_by_name.contains_key("it")
+        {
+            self.bind("it".into(), Definition::Global(it));
+        }
+        added
+    }
+
+    /// Lets `it` keep its earlier meaning, for a latest input whose value turned out to be `()`.
+    pub fn forget_it(&mut self) {
+        let latest = self.outer.names[Namespace::Value as usize].get("it");
+        if let Some(Definition::Global(it)) = latest.and_then(|it| it.1.def())
+            && self[it.module].items.it == Some(it)
+            && self.is_latest_input(it.module)
+        {
+            let values = &mut self.outer.names[Namespace::Value as usize];
+            values.undo_to(values.mark() - 1);
+        }
+    }
+
+    fn is_latest_input(&self, module: ModuleId) -> bool {
+        (self.slots[module.index() + 1..].iter()).all(|it| it.kind != ModuleKind::Input)
+    }
+
+    /// Puts the top-level names and fixities of the latest input in the outer scope.
+    pub fn export(&mut self, module: ModuleId) {
+        let declarations = self.declarations(module);
+        let items = Env::new(self, module, &self.imports(module).scopes).items(FILE_SCOPE);
+        let mut names: Vec<_> = items
+            .map(|(namespace, name, binding)| (namespace, name.clone(), binding))
+            .collect();
+        for (name, globals) in &declarations.globals_by_name {
+            if let Some(&last) = globals.last() {
+                let binding = Binding::new(Definition::Global(last), false);
+                names.push((Namespace::Value, name.clone(), binding));
+            }
+        }
+
+        // A fixity's range starts where its declaration ends, so the byte before is in its scope.
+        let is_top_level = |range: TextRange| {
+            declarations.scope_at(range.start() - TextSize::new(1)) == FILE_SCOPE
+        };
+        let mut fixities = Vec::new();
+        for (name, declared) in &declarations.fixities {
+            if let Some(&(_, last)) = declared.iter().rfind(|(range, _)| is_top_level(*range)) {
+                fixities.push((name.clone(), last));
+            }
+        }
+
+        self.outer.extend(module, names);
+        for (name, fixity) in fixities {
+            self.outer.fixities.insert(name, (module, fixity));
+        }
+    }
+
+    /// Makes `name` mean a definition of an input, for later inputs. A rollback that removes the
+    /// definition undoes this.
+    pub fn bind(&mut self, name: SmolStr, def: Definition) {
+        if let Some(author) = def.module() {
+            let binding = Binding::new(def, false);
+            self.outer.names[Namespace::of(def) as usize].insert(name, (author, binding));
+        }
+    }
+
+    /// What the inputs have put in the outer scope, sorted by name.
+    pub fn input_names(&self) -> Vec<(SmolStr, Definition)> {
+        let mut all = Vec::new();
+        for map in &self.outer.names {
+            for name in map.names() {
+                if let Some((author, binding)) = map.get(name)
+                    && self.kind(author) == ModuleKind::Input
+                {
+                    all.extend(binding.def().map(|def| (name.clone(), def)));
+                }
+            }
+        }
+        all.sort_by(|a, b| a.0.cmp(&b.0));
+        all
+    }
+}
+
+impl Env<'_> {
+    pub(super) fn outer_name(&self, namespace: Namespace, name: &str) -> Option<Binding> {
+        let mut versions = self.program.outer.names[namespace as usize].versions(name);
+        let (_, binding) = versions.find(|&(author, _)| {
+            self.sees_names_of(author) && !self.program.hides(self.module, author, name)
+        })?;
+        Some(binding)
+    }
+
+    pub(super) fn outer_fixity(&self, name: &str) -> Option<Fixity> {
+        let mut versions = self.program.outer.fixities.versions(name);
+        versions.find(|&(author, _)| self.sees_names_of(author))?.1
+    }
+
+    fn sees_names_of(&self, author: ModuleId) -> bool {
+        match self.program.kind(self.module) {
+            ModuleKind::Library => false,
+            ModuleKind::Host | ModuleKind::File => self.program.kind(author) == ModuleKind::Host,
+            ModuleKind::Input => true,
+        }
+    }
+
+    /// The outer names that an unknown one may be a slip for: the host's, the recent ones, and those
+    /// of any age that are one keystroke away. So a mistake costs no more after many inputs.
+    pub(super) fn outer_names_near(&self, unknown: &str) -> Vec<SmolStr> {
+        let mut near = Vec::new();
+        for map in &self.program.outer.names {
+            let is_from_host = |name: &&SmolStr| {
+                (map.get(name)).is_some_and(|(author, _)| self.program.is_privileged(author))
+            };
+            let names = map.names();
+            near.extend(names.iter().take_while(is_from_host).cloned());
+            near.extend(names.iter().rev().take(RECENT_NAMES).cloned());
+            if names.len() > RECENT_NAMES && unknown.len() <= MAX_RESPELT_LEN {
+                each_respelling(unknown, |name| {
+                    near.extend(map.get(name).map(|_| name.into()))
+                });
+            }
+        }
+        near
+    }
+}
+
+/// Visits `name` with one character added, dropped, replaced or swapped with the next.
+fn each_respelling(name: &str, mut visit: impl FnMut(&str)) {
+    let mut buffer = String::new();
+    let mut visit_joined = |parts: &[&str]| {
+        buffer.clear();
+        buffer.extend(parts.iter().copied());
+        visit(&buffer);
+    };
+    for at in name.char_indices().map(|(at, _)| at).chain([name.len()]) {
+        let (before, rest) = name.split_at(at);
+        let (this, after) = split_first_char(rest);
+        let (next, after_next) = split_first_char(after);
+        visit_joined(&[before, after]);
+        visit_joined(&[before, next, this, after_next]);
+        for other in NAME_CHARS.split_inclusive(|_| true) {
+            visit_joined(&[before, other, rest]);
+            visit_joined(&[before, other, after]);
+        }
+    }
+}
+
+fn split_first_char(text: &str) -> (&str, &str) {
+    text.split_at(text.ceil_char_boundary(1))
+}
