@@ -2,7 +2,8 @@
 
 use crate::{Database, ExprIdx, FunctionId, GlobalId, PatIdx};
 
-/// One piece of code, closures included and nested functions left out.
+/// The code of one function, test or script. It holds its closures, but a nested function has a
+/// body of its own.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Body {
     pub db: Database,

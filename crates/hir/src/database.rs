@@ -1,4 +1,8 @@
 //! The arenas that hold one body's nodes.
+//!
+//! An *arena* is a vector of nodes that name each other by index instead of by pointer: `1 + 2` is
+//! `[Literal(1), Literal(2), Binary { lhs: 0, rhs: 1, .. }]`. An index is small and can be copied,
+//! and it lets a later stage attach a fact to a node without changing the tree.
 
 use std::ops::Index;
 

@@ -101,7 +101,9 @@ pub(crate) enum Error {
     },
     OutsideLoop {
         keyword: &'static str,
-        in_closure: bool,
+    },
+    JumpOutOfClosure {
+        keyword: &'static str,
     },
     JumpInCondition {
         keyword: &'static str,
@@ -150,7 +152,7 @@ pub(crate) enum Error {
         name: SmolStr,
         first: TextRange,
     },
-    VariantInCertainPattern {
+    VariantInIrrefutablePattern {
         name: SmolStr,
     },
     EmptyRangePattern,

@@ -1,4 +1,7 @@
-//! Statements and expressions.
+//! Statements and expressions, as they are after desugaring and name resolution.
+//!
+//! There is no node for parentheses, `while`, `if let` or `let … else`. A node names its children
+//! by their indexes in the body's [`Database`](crate::Database).
 
 use smol_str::SmolStr;
 

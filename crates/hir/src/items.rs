@@ -1,4 +1,8 @@
 //! What a module declares: everything but the code in its bodies.
+//!
+//! The two are kept apart because other code depends only on the declarations. An edit inside a
+//! function with a written signature leaves these equal, so no other body needs to be checked
+//! again.
 
 use smol_str::SmolStr;
 
@@ -66,7 +70,7 @@ pub struct TypeParam {
     pub bounds: Box<[TraitId]>,
 }
 
-/// A struct or an enum.
+/// An *algebraic data type*: a struct or an enum.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Adt {
     pub name: SmolStr,
@@ -118,7 +122,7 @@ pub struct Trait {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Impl {
     pub generics: Box<[TypeParam]>,
-    /// `None` for a bare `impl`, and for one whose trait is unknown.
+    /// `None` for an inherent `impl`, which names no trait, and for one whose trait is unknown.
     pub of_trait: Option<TraitId>,
     /// `Missing` if the type or the trait is wrong.
     pub self_ty: TypeRefIdx,

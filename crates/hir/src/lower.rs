@@ -1,4 +1,27 @@
-//! The last step: one function, test or script, from syntax to a [`Body`].
+//! Lowering: turns the syntax of one function, test or script into a [`Body`].
+//!
+//! One recursive walk over the AST does three jobs.
+//!
+//! - It copies each node into an *arena*, a vector in which a node names its children by index.
+//!   Later stages keep what they learn in side tables with the same indexes. The text range of each
+//!   node goes into a separate [`SourceMap`]. The design is rust-analyzer's.
+//! - It *resolves names*, by keeping a symbol table of the variables in scope.
+//! - It *desugars*: each convenient form is rewritten in terms of a few simpler ones.
+//!
+//! ```text
+//! fn f(a) { (a + 1) * 2 }
+//!
+//! exprs                               locals
+//! 0  VariableRef a, local 0           0  a
+//! 1  Literal 1
+//! 2  Binary + of 0 and 1
+//! 3  Literal 2
+//! 4  Binary * of 2 and 3              the parentheses have no node
+//! 5  Block with tail 4                the root
+//! ```
+//!
+//! Lowering never fails. A part that the text lacks becomes [`Expr::Missing`], and a part that is
+//! wrong becomes `Expr::Invalid`, which keeps its children so that they are still checked.
 
 mod expr;
 mod infix;
@@ -19,7 +42,7 @@ use crate::error::Error;
 use crate::resolver::{Findings, Resolver};
 use crate::undo_map::UndoMap;
 use crate::*;
-use pat::{Bindings, PatContext};
+use pat::{Bindings, Mutability, PatContext};
 
 pub(crate) struct Lowered {
     pub(crate) body: Arc<Body>,
@@ -34,16 +57,11 @@ pub(crate) fn body(program: &Program, id: BodyId, suggestions: usize) -> Lowered
     let file = declarations.root();
     let mut ctx = Context::new(program, id, suggestions);
     let (params, root) = match id {
-        BodyId::Script(_) => (Box::default(), ctx.script(&file, true)),
+        BodyId::Script(_) => (Box::default(), ctx.script(&file, LetBinds::Globals)),
         BodyId::Function(function) => {
-            let node = declarations.functions[function.index as usize]
-                .0
-                .node
-                .to_node(&file);
-            ctx.function(
-                function,
-                &ast::FnDef::cast(node).expect("it was declared as one"),
-            )
+            let (site, _) = &declarations.functions[function.index as usize];
+            let def = ast::FnDef::cast(site.node.to_node(&file));
+            ctx.function(function, &def.expect("it was declared as one"))
         }
         BodyId::Test(test) => {
             let site = &declarations.tests[test.index as usize];
@@ -77,7 +95,7 @@ pub(crate) fn body(program: &Program, id: BodyId, suggestions: usize) -> Lowered
 /// A script with its top-level variables as locals, so that the database alone tells their names.
 pub(crate) fn standalone(program: &Program, module: ModuleId) -> (Database, Vec<Stmt>) {
     let mut ctx = Context::new(program, BodyId::Script(module), 0);
-    let root = ctx.script(&program.syntax(module), false);
+    let root = ctx.script(&program.syntax(module), LetBinds::Locals);
     let stmts = match &ctx.resolver.db[root] {
         Expr::Block { stmts, tail } => stmts.iter().copied().chain(tail.map(Stmt::Expr)).collect(),
         _ => Vec::new(),
@@ -91,11 +109,13 @@ fn sorted_set<T: Ord>(mut ids: Vec<T>) -> Box<[T]> {
     ids.into()
 }
 
+/// The state of lowering one body.
 struct Context<'a> {
     resolver: Resolver<'a>,
     program: &'a Program,
     id: BodyId,
-    /// The local that each name means. `None` says that an item of an inner block hides it.
+    /// The symbol table: the local that each name means here. `None` says that an item of an inner
+    /// block shadows it. Leaving a scope undoes the insertions made inside it.
     locals: UndoMap<Option<LocalIdx>>,
     local_states: ArenaMap<LocalIdx, LocalState>,
     /// The closures around the current expression, outermost first.
@@ -113,10 +133,19 @@ struct LocalState {
     is_assigned: bool,
 }
 
+/// The outer locals that a closure uses, which are its *free variables*.
 #[derive(Default)]
 struct Captures {
     in_order: Vec<LocalIdx>,
     seen: FxHashSet<LocalIdx>,
+}
+
+/// Which kind of variable the `let`s of a list of statements declare.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LetBinds {
+    Locals,
+    /// The statements are the top level of a file, so functions can see their variables.
+    Globals,
 }
 
 /// What a `break` or a `continue` would leave.
@@ -128,7 +157,7 @@ enum Loop {
     Condition,
     Plain,
     While,
-    /// With each `continue` met so far, since a counted `for` adds its step to them.
+    /// A `for`, with each `continue` met so far. A counted `for` puts its step before them.
     For(Vec<ExprIdx>),
 }
 
@@ -150,18 +179,17 @@ impl<'a> Context<'a> {
         }
     }
 
-    fn script(&mut self, file: &SyntaxNode, binds_globals: bool) -> ExprIdx {
+    fn script(&mut self, file: &SyntaxNode, binds: LetBinds) -> ExprIdx {
         let tail = ast::Root::cast(file.clone()).and_then(|root| root.tail());
-        let block = self.stmts(file, tail, binds_globals);
+        let block = self.stmts(file, tail, binds);
         self.alloc(block, syntax::trimmed_range(file))
     }
 
     fn function(&mut self, id: FunctionId, def: &ast::FnDef) -> (Box<[PatIdx]>, ExprIdx) {
         let (program, function) = (self.program, &self.program[id]);
         let names = |generics: &'a [TypeParam]| generics.iter().map(|it| it.name.clone());
-        self.resolver.scope = self.resolver.env.declarations.functions[id.index as usize]
-            .0
-            .scope;
+        let (site, _) = &self.resolver.env.declarations.functions[id.index as usize];
+        self.resolver.scope = site.scope;
         self.resolver.owner = function.owner;
         if let Owner::Impl(id) = function.owner {
             self.resolver
@@ -170,11 +198,12 @@ impl<'a> Context<'a> {
         self.resolver
             .enter_generics(GenericOwner::Function(id), names(&function.generics));
 
-        let mut bindings = Bindings::new(PatContext::Certain);
+        let mut bindings = Bindings::new(PatContext::Irrefutable);
         let mut params = Vec::with_capacity(function.params.len());
         if let Some(param) = def.self_param() {
             let range = param.token().map_or(param.range(), |it| it.text_range());
-            let local = self.new_local("self".into(), param.is_mut(), range);
+            let mutability = Mutability::from_mut_keyword(param.is_mut());
+            let local = self.new_local("self".into(), mutability, range);
             self.local_states[local].is_read = true;
             self.locals.insert("self".into(), Some(local));
             params.push(self.alloc_pat(Pat::Bind(Variable::Local(local)), param.range()));
@@ -193,6 +222,7 @@ impl<'a> Context<'a> {
         idx
     }
 
+    /// Like `alloc`, and records the token that an error about the expression should point at.
     fn alloc_focused(&mut self, expr: Expr, range: TextRange, focus: Option<TextRange>) -> ExprIdx {
         let idx = self.alloc(expr, range);
         if let Some(focus) = focus {
@@ -235,9 +265,10 @@ impl<'a> Context<'a> {
         result
     }
 
-    fn in_loop<T>(&mut self, inner: Loop, lower: impl FnOnce(&mut Self) -> T) -> (T, Loop) {
+    fn in_loop<T>(&mut self, inner: Loop, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.innermost_loop, inner);
         let result = lower(self);
-        (result, std::mem::replace(&mut self.innermost_loop, outer))
+        self.innermost_loop = outer;
+        result
     }
 }

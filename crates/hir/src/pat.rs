@@ -1,4 +1,4 @@
-//! Patterns.
+//! Patterns, with each name resolved to a variant or to the variable that it binds.
 
 use crate::{GlobalId, Literal, LocalIdx, PatIdx, VariantId};
 

@@ -1,4 +1,8 @@
-//! Where the nodes of a [`Database`](crate::Database) came from.
+//! Where in the text each node of a [`Database`](crate::Database) came from.
+//!
+//! Positions are kept apart from the nodes, so that typing a blank line changes only this map and
+//! the types of the body can be reused. A later stage reports an error at a node's index, and the
+//! map turns that into a range at the very end.
 
 use la_arena::ArenaMap;
 use text_size::{TextRange, TextSize};

@@ -217,14 +217,10 @@ impl Error {
             Self::NotAPlace { .. } => new(Code::Error(210), "cannot assign to this".into())
                 .with_label("not a variable, a field or an index"),
 
-            Self::OutsideLoop {
-                keyword,
-                in_closure: false,
-            } => new(Code::Error(211), format!("`{keyword}` outside a loop")),
-            Self::OutsideLoop {
-                keyword,
-                in_closure: true,
-            } => new(
+            Self::OutsideLoop { keyword } => {
+                new(Code::Error(211), format!("`{keyword}` outside a loop"))
+            }
+            Self::JumpOutOfClosure { keyword } => new(
                 Code::Error(211),
                 format!("`{keyword}` cannot leave a closure"),
             )
@@ -333,7 +329,7 @@ impl Error {
                 format!("`{name}` is `mut` in only some alternatives"),
             )
             .with_secondary(here(first), "first bound here"),
-            Self::VariantInCertainPattern { name } => new(
+            Self::VariantInIrrefutablePattern { name } => new(
                 Code::Error(215),
                 format!("`{name}` is a variant, so it cannot name a variable here"),
             )

@@ -1,10 +1,11 @@
-//! Expressions that lower to a node of their own.
+//! Expressions that are not sugar, so that each becomes one node of the HIR.
 
 use cancellation::recurse;
 use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
 use text_size::TextRange;
 
-use super::pat::{Bindings, PatContext};
+use super::pat::{Bindings, FieldList, PatContext};
+use super::variables::Access;
 use super::{Captures, Context, Loop};
 use crate::error::Error;
 use crate::*;
@@ -20,7 +21,9 @@ impl Context<'_> {
 
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> ExprIdx {
         recurse(|| match expr {
-            ast::Expr::VariableRef(it) if let Some(name) = it.name() => self.name_expr(&name, true),
+            ast::Expr::VariableRef(it) if let Some(name) = it.name() => {
+                self.name_expr(&name, Access::Read)
+            }
             ast::Expr::Path(it) => self.path_expr(it),
             ast::Expr::ParenExpr(it) => self.required(it.expr(), it.range()),
             ast::Expr::BinaryExpr(it) => self.binary(it),
@@ -41,36 +44,13 @@ impl Context<'_> {
         exprs.map(|expr| self.expr(&expr)).collect()
     }
 
+    /// Lowers the children of an expression and returns its node, which the caller allocates.
     fn plain(&mut self, expr: &ast::Expr, range: TextRange) -> Expr {
         let text = |name: Option<SyntaxToken>| name.map(|it| it.text().into()).unwrap_or_default();
         match expr {
-            ast::Expr::Literal(it) => {
-                let value = it.value().and_then(literal);
-                if let Some(Literal::String(text)) = &value {
-                    if text.contains('{') {
-                        self.check_for_forgotten_f(it);
-                    }
-                    if text.contains('\0') {
-                        self.check_for_octal_escape(it.syntax());
-                    }
-                }
-                value.map_or(Expr::Missing, Expr::Literal)
-            }
+            ast::Expr::Literal(it) => self.literal_expr(it),
             ast::Expr::UnaryExpr(it) if it.is_min_int() => Expr::Literal(Literal::Int(i64::MIN)),
-            ast::Expr::UnaryExpr(it) => {
-                let expr = self.required(it.expr(), range);
-                match it.builtin_op() {
-                    Some(syntax::UnaryOp::Neg) => Expr::Unary {
-                        op: UnaryOp::Neg,
-                        expr,
-                    },
-                    Some(syntax::UnaryOp::Not) => Expr::Unary {
-                        op: UnaryOp::Not,
-                        expr,
-                    },
-                    None => Expr::Invalid([expr].into()),
-                }
-            }
+            ast::Expr::UnaryExpr(it) => self.unary(it),
             ast::Expr::AssignExpr(it) => self.assignment(it),
             ast::Expr::CastExpr(it) => Expr::Cast {
                 expr: self.required(it.expr(), range),
@@ -81,10 +61,8 @@ impl Context<'_> {
             ast::Expr::ListExpr(it) => Expr::List(self.exprs(it.elements())),
             ast::Expr::MapExpr(it) => {
                 let entry = |it: ast::MapEntry| {
-                    (
-                        self.required(it.key(), it.range()),
-                        self.required(it.value(), it.range()),
-                    )
+                    let key = self.required(it.key(), it.range());
+                    (key, self.required(it.value(), it.range()))
                 };
                 Expr::Map(it.entries().map(entry).collect())
             }
@@ -116,24 +94,14 @@ impl Context<'_> {
                 args: self.exprs(it.args()),
             },
             ast::Expr::TryExpr(it) => Expr::Try(self.required(it.expr(), range)),
-            ast::Expr::FString(it) => {
-                let parts: Box<[_]> = it.parts().map(|part| self.format_part(part)).collect();
-                if (parts.iter())
-                    .any(|it| matches!(it, FormatPart::Text(text) if text.contains('\0')))
-                {
-                    self.check_for_octal_escape(it.syntax());
-                }
-                Expr::Format(parts)
-            }
+            ast::Expr::FString(it) => self.f_string(it),
             ast::Expr::ClosureExpr(it) => self.closure(it),
             ast::Expr::MatchExpr(it) => Expr::Match {
                 scrutinee: self.required(it.scrutinee(), range),
                 arms: it.arms().map(|arm| self.arm(&arm)).collect(),
             },
             ast::Expr::LoopExpr(it) => Expr::Loop {
-                body: self
-                    .in_loop(Loop::Plain, |ctx| ctx.required_block(it.body(), range))
-                    .0,
+                body: self.in_loop(Loop::Plain, |ctx| ctx.required_block(it.body(), range)),
             },
             ast::Expr::BreakExpr(it) => self.break_expr(it),
             ast::Expr::ReturnExpr(it) => {
@@ -148,16 +116,47 @@ impl Context<'_> {
         }
     }
 
+    fn literal_expr(&mut self, expr: &ast::Literal) -> Expr {
+        let value = expr.value().and_then(literal);
+        if let Some(Literal::String(text)) = &value {
+            if text.contains('{') {
+                self.check_for_forgotten_f(expr);
+            }
+            if text.contains('\0') {
+                self.check_for_octal_escape(expr.syntax());
+            }
+        }
+        value.map_or(Expr::Missing, Expr::Literal)
+    }
+
+    fn unary(&mut self, unary: &ast::UnaryExpr) -> Expr {
+        let expr = self.required(unary.expr(), unary.range());
+        let op = match unary.builtin_op() {
+            Some(syntax::UnaryOp::Neg) => UnaryOp::Neg,
+            Some(syntax::UnaryOp::Not) => UnaryOp::Not,
+            None => return Expr::Invalid([expr].into()),
+        };
+        Expr::Unary { op, expr }
+    }
+
+    fn f_string(&mut self, string: &ast::FString) -> Expr {
+        let parts: Box<[_]> = string.parts().map(|part| self.format_part(part)).collect();
+        let has_nul = |it: &FormatPart| matches!(it, FormatPart::Text(text) if text.contains('\0'));
+        if parts.iter().any(has_nul) {
+            self.check_for_octal_escape(string.syntax());
+        }
+        Expr::Format(parts)
+    }
+
     fn range(&mut self, range: &ast::RangeExpr) -> Expr {
         let [start, end] = [range.start(), range.end()].map(|end| end.map(|end| self.expr(&end)));
         let inclusive = range.is_inclusive();
-        let index = range
-            .syntax()
-            .parent()
-            .and_then(ast::IndexExpr::cast)
-            .and_then(|it| it.index());
+        // An end may be left out only in a slice, as in `xs[1..]`, and never after `..=`.
+        let parent = range.syntax().parent().and_then(ast::IndexExpr::cast);
+        let index = parent.and_then(|it| it.index());
         let is_index = index.is_some_and(|index| index.syntax() == range.syntax());
-        if (start.is_none() || end.is_none()) && !is_index || inclusive && end.is_none() {
+        let is_open = start.is_none() || end.is_none();
+        if (is_open && !is_index) || (inclusive && end.is_none()) {
             self.report_unless_broken(range.range(), Error::OpenRange);
             return Expr::Invalid(start.into_iter().chain(end).collect());
         }
@@ -182,20 +181,13 @@ impl Context<'_> {
         let is_broken = |node: SyntaxNode| node.kind() == SyntaxKind::Error;
         let variant = variant.filter(|_| !literal.syntax().children().any(is_broken));
         let indexes =
-            variant.and_then(|variant| self.field_indexes(variant, &names, Some((head, false))));
-        match variant.zip(indexes) {
-            Some((variant, indexes)) => {
-                let fields = indexes
-                    .into_iter()
-                    .zip(values)
-                    .map(|(index, value)| FieldInit { index, value });
-                Expr::Struct {
-                    variant,
-                    fields: fields.collect(),
-                }
-            }
-            None => Expr::Invalid(values.into()),
-        }
+            variant.and_then(|it| self.field_indexes(it, &names, FieldList::Literal(head)));
+        let Some((variant, indexes)) = variant.zip(indexes) else {
+            return Expr::Invalid(values.into());
+        };
+        let init = |(index, value)| FieldInit { index, value };
+        let fields = indexes.into_iter().zip(values).map(init).collect();
+        Expr::Struct { variant, fields }
     }
 
     fn format_part(&mut self, part: ast::FStringPart) -> FormatPart {
@@ -245,25 +237,22 @@ impl Context<'_> {
     }
 
     fn closure(&mut self, closure: &ast::ClosureExpr) -> Expr {
-        let barrier = if matches!(self.innermost_loop, Loop::None) {
-            Loop::None
-        } else {
-            Loop::BehindClosure
+        // A `break` in the closure cannot leave a loop around it.
+        let barrier = match self.innermost_loop {
+            Loop::None => Loop::None,
+            _ => Loop::BehindClosure,
         };
         self.closures.push(Captures::default());
-        let mut bindings = Bindings::new(PatContext::Certain);
+        let mut bindings = Bindings::new(PatContext::Irrefutable);
         let param = |it: ast::Param| {
-            (
-                self.required_pat(&mut bindings, it.pattern(), it.range()),
-                it.ty().map(|ty| self.resolver.type_ref(&ty)),
-            )
+            let pat = self.required_pat(&mut bindings, it.pattern(), it.range());
+            (pat, it.ty().map(|ty| self.resolver.type_ref(&ty)))
         };
         let params = closure.params().map(param).collect();
         let ret = self.resolver.return_type(closure.return_type());
         let body = self.scoped(|ctx| {
             ctx.declare(&bindings);
             ctx.in_loop(barrier, |ctx| ctx.required(closure.body(), closure.range()))
-                .0
         });
         let captures = self.closures.pop().unwrap_or_default().in_order.into();
         Expr::Closure(Box::new(Closure {
@@ -276,7 +265,7 @@ impl Context<'_> {
 
     fn arm(&mut self, arm: &ast::MatchArm) -> Arm {
         self.scoped(|ctx| Arm {
-            pat: ctx.declared_pat(PatContext::MayFail, arm.pattern(), arm.range()),
+            pat: ctx.declared_pat(PatContext::Refutable, arm.pattern(), arm.range()),
             guard: arm.guard().map(|guard| ctx.expr(&guard)),
             body: ctx.required(arm.body(), arm.range()),
         })
@@ -310,14 +299,8 @@ impl Context<'_> {
 
     fn outside_loop(&self, keyword: &'static str) -> Option<Error> {
         match self.innermost_loop {
-            Loop::None => Some(Error::OutsideLoop {
-                keyword,
-                in_closure: false,
-            }),
-            Loop::BehindClosure => Some(Error::OutsideLoop {
-                keyword,
-                in_closure: true,
-            }),
+            Loop::None => Some(Error::OutsideLoop { keyword }),
+            Loop::BehindClosure => Some(Error::JumpOutOfClosure { keyword }),
             Loop::Condition => Some(Error::JumpInCondition { keyword }),
             Loop::Plain | Loop::While | Loop::For(_) => None,
         }

@@ -1,7 +1,18 @@
-//! Binary operators, and the Pratt pass that groups named ones.
+//! Binary operators, and the regrouping of chains that hold a named one.
 //!
-//! The parser does not know fixities. It reads `2 * 10 minus 3 + 1` as `(2 * 10) minus (3 + 1)`, so
-//! such a chain is flattened and grouped again: with `infix 9 minus`, as `minus(2 * 10, 3) + 1`.
+//! A program may declare its own operators, as in `infix 9 minus`. The parser does not know their
+//! precedence, so it treats them all as binding most loosely, and this pass corrects the tree
+//! afterwards. Haskell does the same, and calls it *fixity resolution*.
+//!
+//! ```text
+//! written      2 * 10 minus 3 + 1
+//! parsed       (2 * 10) minus (3 + 1)
+//! flattened    2, then the links (* 10) (minus 3) (+ 1)
+//! grouped      minus(2 * 10, 3) + 1
+//! ```
+//!
+//! The grouping is the same algorithm as the parser's (Pratt, "Top Down Operator Precedence",
+//! 1973), run over the list of links instead of tokens.
 
 use std::iter::Peekable;
 use std::vec;
@@ -11,6 +22,7 @@ use syntax::SyntaxToken;
 use text_size::TextRange;
 
 use super::Context;
+use super::variables::Access;
 use crate::declarations::Fixity;
 use crate::error::Error;
 use crate::names::Namespace;
@@ -22,7 +34,8 @@ struct Link {
     /// `None` for a name that is no operator.
     fixity: Option<Fixity>,
     rhs: Operand,
-    /// For a word such as `and`, whether our symbol for it would mean the same here.
+    /// For a word from another language, such as `and`, whether Eldiro's symbol for it would mean
+    /// the same here. Only then does the error offer the symbol as a fix.
     fits_symbol: bool,
 }
 
@@ -38,26 +51,14 @@ impl Link {
 impl Context<'_> {
     pub(super) fn binary(&mut self, binary: &ast::BinaryExpr) -> ExprIdx {
         let range = binary.range();
-        let op = binary.op();
-        let Some(builtin) = op
-            .as_ref()
-            .and_then(|op| syntax::BinaryOp::from_token(op.kind()))
-        else {
+        let builtin = |op: SyntaxToken| Some((syntax::BinaryOp::from_token(op.kind())?, op));
+        let Some((op, token)) = binary.op().and_then(builtin) else {
             return self.chain(binary);
         };
-        let (lhs, rhs) = (
-            self.required(binary.lhs(), range),
-            self.required(binary.rhs(), range),
-        );
-        self.alloc_focused(
-            Expr::Binary {
-                op: binary_op(builtin),
-                lhs,
-                rhs,
-            },
-            range,
-            op.map(|op| op.text_range()),
-        )
+        let lhs = self.required(binary.lhs(), range);
+        let rhs = self.required(binary.rhs(), range);
+        let (op, focus) = (binary_op(op), Some(token.text_range()));
+        self.alloc_focused(Expr::Binary { op, lhs, rhs }, range, focus)
     }
 
     fn chain(&mut self, chain: &ast::BinaryExpr) -> ExprIdx {
@@ -122,7 +123,9 @@ impl Context<'_> {
         fits && !is_function
     }
 
-    /// Checks each operator against the last one at its level with nothing looser between them.
+    /// Reports two operators of one level that cannot be grouped: one associates to the left and
+    /// the other to the right, or both are comparisons. `open` is a stack of the operators whose
+    /// right operand has not ended, in rising order of level.
     fn check_grouping(&mut self, links: &[Link]) {
         let is_comparison = |link: &Link| {
             syntax::BinaryOp::from_token(link.op.kind()).is_some_and(|op| op.is_comparison())
@@ -134,26 +137,23 @@ impl Context<'_> {
                 let [first, second] = [last, link].map(|it| it.op.text().into());
                 let first_range = last.op.text_range();
                 if last.fixity != link.fixity {
-                    self.report(
-                        link.op.text_range(),
-                        Error::MixedGrouping {
-                            first,
-                            second,
-                            first_range,
-                            level: link.level(),
-                        },
-                    );
+                    let error = Error::MixedGrouping {
+                        first,
+                        second,
+                        first_range,
+                        level: link.level(),
+                    };
+                    self.report(link.op.text_range(), error);
                 } else if is_comparison(last) && is_comparison(link) {
-                    self.report_unless_broken(
-                        link.op.text_range(),
-                        Error::ChainedComparison { first_range },
-                    );
+                    let error = Error::ChainedComparison { first_range };
+                    self.report_unless_broken(link.op.text_range(), error);
                 }
             }
             open.push(link);
         }
     }
 
+    /// Extends `lhs` with every following link whose operator has at least `min_level`.
     fn group(
         &mut self,
         mut lhs: Operand,
@@ -162,8 +162,9 @@ impl Context<'_> {
     ) -> Operand {
         while let Some(link) = links.next_if(|link| link.level() >= min_level) {
             let groups_right = link.fixity.is_some_and(|it| it.groups_right);
-            let rhs =
-                recurse(|| self.group(link.rhs, links, link.level() + u8::from(!groups_right)));
+            // The right operand takes in operators of the same level only if they group to the right.
+            let rhs_level = link.level() + if groups_right { 0 } else { 1 };
+            let rhs = recurse(|| self.group(link.rhs, links, rhs_level));
             let range = lhs.1.cover(rhs.1);
             lhs = (self.apply(&link, lhs.0, rhs.0, range), range);
         }
@@ -173,35 +174,17 @@ impl Context<'_> {
     fn apply(&mut self, link: &Link, lhs: ExprIdx, rhs: ExprIdx, range: TextRange) -> ExprIdx {
         let focus = link.op.text_range();
         if let Some(builtin) = syntax::BinaryOp::from_token(link.op.kind()) {
-            return self.alloc_focused(
-                Expr::Binary {
-                    op: binary_op(builtin),
-                    lhs,
-                    rhs,
-                },
-                range,
-                Some(focus),
-            );
+            let op = binary_op(builtin);
+            return self.alloc_focused(Expr::Binary { op, lhs, rhs }, range, Some(focus));
         }
         if link.fixity.is_none() {
-            self.report(
-                focus,
-                Error::NotInfix {
-                    name: link.op.text().into(),
-                    fits_symbol: link.fits_symbol,
-                },
-            );
+            let (name, fits_symbol) = (link.op.text().into(), link.fits_symbol);
+            self.report(focus, Error::NotInfix { name, fits_symbol });
             return self.alloc(Expr::Invalid([lhs, rhs].into()), range);
         }
-        let callee = self.name_expr(&link.op, true);
-        let call = self.alloc_focused(
-            Expr::Call {
-                callee,
-                args: [lhs, rhs].into(),
-            },
-            range,
-            Some(focus),
-        );
+        let callee = self.name_expr(&link.op, Access::Read);
+        let args = [lhs, rhs].into();
+        let call = self.alloc_focused(Expr::Call { callee, args }, range, Some(focus));
         self.resolver.db.sugar.insert(call, Sugar::NamedInfix);
         call
     }

@@ -1,4 +1,11 @@
 //! Patterns, and the constructors and fields that they share with struct literals.
+//!
+//! A lone name in a pattern is ambiguous. In `match x { None => …, n => … }`, the first is a
+//! variant to compare with and the second is a new variable. The parser cannot tell them apart, so
+//! name resolution does it here.
+//!
+//! The names that a pattern binds are collected in [`Bindings`], and come into scope together once
+//! the whole pattern has been lowered.
 
 use cancellation::recurse;
 use rustc_hash::FxHashMap;
@@ -14,16 +21,39 @@ use crate::names::Namespace;
 use crate::resolver::{Head, Resolved};
 use crate::suggest::Expected;
 use crate::*;
+use Mutability::{Immutable, Mutable};
 
 /// How many of the fields that are left out an error names.
 const MAX_NAMED_FIELDS: usize = 16;
 
+/// Whether a pattern is allowed to fail to match.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum PatContext {
     /// A plain `let`, a parameter or a `for`, where every lone name binds.
-    Certain,
+    Irrefutable,
     /// An arm or a conditional `let`, where a lone name may be a variant.
-    MayFail,
+    Refutable,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mutability {
+    Immutable,
+    Mutable,
+}
+
+impl Mutability {
+    pub(super) fn from_mut_keyword(is_written: bool) -> Self {
+        if is_written { Mutable } else { Immutable }
+    }
+}
+
+/// Where the fields of a struct are listed, with the range to blame if one is left out.
+#[derive(Clone, Copy)]
+pub(super) enum FieldList {
+    Literal(TextRange),
+    Pattern(TextRange),
+    /// A pattern that ends in `..`, and so may leave fields out.
+    PatternWithRest,
 }
 
 /// The names bound by one pattern, or by one list of parameters.
@@ -40,7 +70,7 @@ pub(super) struct Bound {
     pub(super) name: SmolStr,
     pub(super) range: TextRange,
     pub(super) variable: Variable,
-    mutable: bool,
+    pub(super) mutability: Mutability,
 }
 
 impl Bindings {
@@ -93,11 +123,11 @@ impl Context<'_> {
                 return self.required_pat(bindings, it.pattern(), range);
             }
             ast::Pattern::WildcardPattern(_) => Some(Pat::Wildcard),
-            ast::Pattern::NamePattern(it) => it
-                .name()
-                .map(|name| self.name_pat(bindings, &name, it.is_mut())),
+            ast::Pattern::NamePattern(it) => it.name().map(|name| {
+                self.name_pat(bindings, &name, Mutability::from_mut_keyword(it.is_mut()))
+            }),
             ast::Pattern::RestPattern(it) => Some(it.name().map_or(Pat::Wildcard, |name| {
-                Pat::Bind(self.bind(bindings, name.text(), name.text_range(), false))
+                Pat::Bind(self.bind(bindings, name.text(), name.text_range(), Immutable))
             })),
             ast::Pattern::LiteralPattern(it) => it.value().and_then(literal).map(Pat::Literal),
             ast::Pattern::RangePattern(it) => self.range_pat(it),
@@ -128,13 +158,13 @@ impl Context<'_> {
         &mut self,
         bindings: &mut Bindings,
         name: &SyntaxToken,
-        mutable: bool,
+        mutability: Mutability,
     ) -> Pat {
         let (text, range) = (name.text(), name.text_range());
-        let may_fail = bindings.context == PatContext::MayFail;
+        let may_fail = bindings.context == PatContext::Refutable;
         let must_be_variant = may_fail && is_capitalised(text);
-        if mutable || !(may_fail || is_capitalised(text)) {
-            return Pat::Bind(self.bind(bindings, text, range, mutable));
+        if mutability == Mutable || !(may_fail || is_capitalised(text)) {
+            return Pat::Bind(self.bind(bindings, text, range, mutability));
         }
 
         let found = self.resolver.lookup(Namespace::Value, name);
@@ -153,65 +183,61 @@ impl Context<'_> {
             Some((_, Some(Definition::Variant(_))))
                 if text == "None" || is_inside_pattern(name) =>
             {
-                self.report(range, Error::VariantInCertainPattern { name: text.into() });
-                let bound = Pat::Bind(self.bind(bindings, text, range, false));
+                self.report(
+                    range,
+                    Error::VariantInIrrefutablePattern { name: text.into() },
+                );
+                let bound = Pat::Bind(self.bind(bindings, text, range, Immutable));
                 return Pat::Invalid([self.alloc_pat(bound, range)].into());
             }
-            _ if !must_be_variant => return Pat::Bind(self.bind(bindings, text, range, false)),
+            _ if !must_be_variant => return Pat::Bind(self.bind(bindings, text, range, Immutable)),
             Some((binding, None)) => _ = self.resolver.accept(name, binding),
             _ => self.resolver.unknown(name, Expected::Variant, Vec::new),
         }
         Pat::Invalid(Box::default())
     }
 
+    /// The variable for a name in a pattern. It is new, unless another alternative of an or-pattern
+    /// has bound the same name.
     pub(super) fn bind(
         &mut self,
         bindings: &mut Bindings,
         name: &str,
         range: TextRange,
-        mutable: bool,
+        mutability: Mutability,
     ) -> Variable {
         if let Some(index) = bindings.list.iter().position(|it| it.name == name) {
-            let first = &bindings.list[index];
+            let bound = &bindings.list[index];
+            let (name, first) = (name.into(), bound.range);
             if bindings.taken.contains(&index) {
-                self.report(
-                    range,
-                    Error::BoundTwice {
-                        name: name.into(),
-                        first: first.range,
-                    },
-                );
-            } else if first.mutable != mutable {
-                self.report(
-                    range,
-                    Error::MutInOneAlternative {
-                        name: name.into(),
-                        first: first.range,
-                    },
-                );
+                self.report(range, Error::BoundTwice { name, first });
+            } else if bound.mutability != mutability {
+                self.report(range, Error::MutInOneAlternative { name, first });
             }
             bindings.taken.push(index);
             self.resolver
-                .refer(range, self.definition_of(first.variable));
-            return first.variable;
+                .refer(range, self.definition_of(bound.variable));
+            return bound.variable;
         }
         let global = bindings
             .globals_at
             .and_then(|end| self.resolver.env.declarations.global_before(name, end));
         let variable = match global {
             Some(global) => Variable::Global(global),
-            None => Variable::Local(self.new_local(name.into(), mutable, range)),
+            None => Variable::Local(self.new_local(name.into(), mutability, range)),
         };
         bindings.taken.push(bindings.list.len());
         bindings.list.push(Bound {
             name: name.into(),
             range,
             variable,
-            mutable,
+            mutability,
         });
         variable
     }
 
+    /// `p | q`. Every alternative must bind the same names, since any of them may be the one to
+    /// match.
     fn or_pat(&mut self, bindings: &mut Bindings, or: &ast::OrPattern) -> Pat {
         let before = bindings.taken.len();
         let mut alternatives = Vec::new();
@@ -231,16 +257,9 @@ impl Context<'_> {
         let Some((range, index)) = lacking else {
             return Pat::Or(pats);
         };
-        let Bound {
-            name, range: bound, ..
-        } = &bindings.list[index];
-        self.report(
-            range,
-            Error::NotInEveryAlternative {
-                name: name.clone(),
-                bound: *bound,
-            },
-        );
+        let lacked = &bindings.list[index];
+        let (name, bound) = (lacked.name.clone(), lacked.range);
+        self.report(range, Error::NotInEveryAlternative { name, bound });
         Pat::Invalid(pats)
     }
 
@@ -308,15 +327,13 @@ impl Context<'_> {
         }
         if fields.len() != expected {
             let def = Definition::Variant(variant);
-            self.report(
-                pat.range(),
-                Error::FieldCount {
-                    name: self.program.name(def).into(),
-                    expected,
-                    found: fields.len(),
-                    defined: self.program.span(def),
-                },
-            );
+            let error = Error::FieldCount {
+                name: self.program.name(def).into(),
+                expected,
+                found: fields.len(),
+                defined: self.program.span(def),
+            };
+            self.report(pat.range(), error);
             return Pat::Invalid(fields.into());
         }
         Pat::Variant {
@@ -332,14 +349,15 @@ impl Context<'_> {
         let (names, pats): (Vec<_>, Vec<_>) = pat
             .fields()
             .map(|it| {
-                (
-                    it.name(),
-                    self.required_pat(bindings, it.pattern(), it.range()),
-                )
+                let pat = self.required_pat(bindings, it.pattern(), it.range());
+                (it.name(), pat)
             })
             .unzip();
-        let needs_all = (!pat.has_rest()).then(|| (pat.range(), true));
-        let indexes = variant.and_then(|variant| self.field_indexes(variant, &names, needs_all));
+        let list = match pat.has_rest() {
+            true => FieldList::PatternWithRest,
+            false => FieldList::Pattern(pat.range()),
+        };
+        let indexes = variant.and_then(|variant| self.field_indexes(variant, &names, list));
         let Some((variant, indexes)) = variant.zip(indexes) else {
             return Pat::Invalid(pats.into());
         };
@@ -371,12 +389,8 @@ impl Context<'_> {
         let (module, declared) = (self.id.module(), &self.program[variant]);
         let is_hidden = |field: &Field| self.program.hides(module, variant.adt.module, &field.name);
         if self.program.is_privileged(variant.adt.module) && declared.fields.iter().any(is_hidden) {
-            self.report(
-                path.range(),
-                Error::HiddenFields {
-                    name: declared.name.clone(),
-                },
-            );
+            let name = declared.name.clone();
+            self.report(path.range(), Error::HiddenFields { name });
             return None;
         }
         if declared.shape != shape {
@@ -386,19 +400,14 @@ impl Context<'_> {
         Some(variant)
     }
 
-    /// The position of each named field. `needs_all` gives the range to blame for one left out, and
-    /// whether that is a pattern.
+    /// The position of each named field in its declaration, or `None` once an error is reported.
     pub(super) fn field_indexes(
         &mut self,
         variant: VariantId,
         names: &[Option<SyntaxToken>],
-        needs_all: Option<(TextRange, bool)>,
+        list: FieldList,
     ) -> Option<Vec<u32>> {
-        let Variant {
-            name: owner,
-            fields,
-            ..
-        } = &self.program[variant];
+        let (owner, fields) = (&self.program[variant].name, &self.program[variant].fields);
         let mut written = FxHashMap::default();
         let mut indexes = Vec::with_capacity(names.len());
         for name in names.iter().flatten() {
@@ -410,52 +419,44 @@ impl Context<'_> {
                 let similar =
                     (self.resolver.may_suggest()).then(|| Similar::among(name.text(), absent));
                 let defined = self.program.span(Definition::Variant(variant));
-                self.report(
-                    range,
-                    Error::UnknownField {
-                        owner: owner.clone(),
-                        name: name.text().into(),
-                        similar: similar.flatten(),
-                        shorthand: shorthand_field(name),
-                        defined,
-                    },
-                );
+                let error = Error::UnknownField {
+                    owner: owner.clone(),
+                    name: name.text().into(),
+                    similar: similar.flatten(),
+                    shorthand: shorthand_field(name),
+                    defined,
+                };
+                self.report(range, error);
                 continue;
             };
             self.resolver
                 .refer(range, Definition::Field(FieldId { variant, index }));
             match written.insert(index, range) {
-                Some(first) => self.report(
-                    range,
-                    Error::FieldTwice {
-                        name: name.text().into(),
-                        first,
-                    },
-                ),
+                Some(first) => {
+                    let name = name.text().into();
+                    self.report(range, Error::FieldTwice { name, first });
+                }
                 None => indexes.push(index),
             }
         }
         if indexes.len() < names.len() {
             return None;
         }
-        if let Some((range, in_pattern)) = needs_all.filter(|_| indexes.len() < fields.len()) {
-            let missing =
-                (fields.iter().zip(0..)).filter(|(_, index)| !written.contains_key(index));
-            let first = missing
-                .take(MAX_NAMED_FIELDS)
-                .map(|(field, _)| field.name.clone());
-            self.report(
-                range,
-                Error::MissingFields {
-                    owner: owner.clone(),
-                    first: first.collect(),
-                    count: fields.len() - indexes.len(),
-                    in_pattern,
-                },
-            );
-            return None;
-        }
-        Some(indexes)
+        let is_complete = indexes.len() == fields.len();
+        let range = match list {
+            FieldList::Literal(range) | FieldList::Pattern(range) if !is_complete => range,
+            _ => return Some(indexes),
+        };
+        let missing = (fields.iter().zip(0..)).filter(|(_, index)| !written.contains_key(index));
+        let names = missing.map(|(field, _)| field.name.clone());
+        let error = Error::MissingFields {
+            owner: owner.clone(),
+            first: names.take(MAX_NAMED_FIELDS).collect(),
+            count: fields.len() - indexes.len(),
+            in_pattern: matches!(list, FieldList::Pattern(_)),
+        };
+        self.report(range, error);
+        None
     }
 }
 

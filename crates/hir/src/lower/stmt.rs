@@ -1,11 +1,14 @@
 //! Blocks and `let`.
+//!
+//! A `let` lowers its value before it declares its names, so that in `let x = x + 1` the second `x`
+//! is the earlier variable.
 
 use cancellation::recurse;
 use syntax::SyntaxNode;
 use text_size::TextRange;
 
-use super::Context;
-use super::pat::{Bindings, PatContext};
+use super::pat::{Bindings, Mutability, PatContext};
+use super::{Context, LetBinds};
 use crate::error::Error;
 use crate::names::Namespace;
 use crate::{Expr, ExprIdx, PatIdx, Stmt};
@@ -27,15 +30,14 @@ impl Context<'_> {
         let lowered = self.scoped(|ctx| {
             if let Some(scope) = env.declarations.block_scope(range.start()) {
                 ctx.resolver.scope = scope;
-                let items = env.declarations.scopes[scope]
-                    .names
-                    .iter()
-                    .chain(env.imports[scope].named.iter());
+                // The block's own items and imports shadow the variables around it.
+                let declared = env.declarations.scopes[scope].names.iter();
+                let items = declared.chain(env.imports[scope].named.iter());
                 for (_, name, _) in items.filter(|(namespace, ..)| *namespace == Namespace::Value) {
                     ctx.locals.insert(name.clone(), None);
                 }
             }
-            ctx.stmts(block.syntax(), block.tail(), false)
+            ctx.stmts(block.syntax(), block.tail(), LetBinds::Locals)
         });
         self.resolver.scope = outer;
         self.alloc(lowered, range)
@@ -45,12 +47,12 @@ impl Context<'_> {
         &mut self,
         parent: &SyntaxNode,
         tail: Option<ast::Expr>,
-        binds_globals: bool,
+        binds: LetBinds,
     ) -> Expr {
         let mut stmts = Vec::new();
         for stmt in parent.children().filter_map(ast::Stmt::cast) {
             match stmt {
-                ast::Stmt::VariableDef(def) => stmts.extend(self.variable_def(&def, binds_globals)),
+                ast::Stmt::VariableDef(def) => stmts.extend(self.variable_def(&def, binds)),
                 ast::Stmt::Expr(expr) if Some(&expr) != tail.as_ref() => {
                     stmts.push(Stmt::Expr(self.expr(&expr)))
                 }
@@ -66,17 +68,17 @@ impl Context<'_> {
         }
     }
 
-    fn variable_def(&mut self, def: &ast::VariableDef, binds_globals: bool) -> Option<Stmt> {
+    fn variable_def(&mut self, def: &ast::VariableDef, binds: LetBinds) -> Option<Stmt> {
         let range = def.range();
         let name = def.name();
         let name_range = name
             .as_ref()
             .map(|it| it.text_range())
             .or_else(|| Some(def.pattern()?.range()))?;
-        if !binds_globals && def.is_pub() {
+        if binds == LetBinds::Locals && def.is_pub() {
             self.report(name_range, Error::NestedPub);
         }
-        let globals_at = binds_globals.then_some(range.end());
+        let globals_at = (binds == LetBinds::Globals).then_some(range.end());
         let ty = def.ty().map(|ty| self.resolver.type_ref(&ty));
         let value = self.required(def.value(), range);
         if let Some(otherwise) = def.else_block() {
@@ -85,7 +87,7 @@ impl Context<'_> {
 
         let mut bindings = Bindings {
             globals_at,
-            ..Bindings::new(PatContext::Certain)
+            ..Bindings::new(PatContext::Irrefutable)
         };
         let pat = self.let_pat(&mut bindings, def);
         self.declare(&bindings);
@@ -95,7 +97,8 @@ impl Context<'_> {
     pub(super) fn let_pat(&mut self, bindings: &mut Bindings, def: &ast::VariableDef) -> PatIdx {
         match def.name() {
             Some(name) => {
-                let pat = self.name_pat(bindings, &name, def.is_mut());
+                let pat =
+                    self.name_pat(bindings, &name, Mutability::from_mut_keyword(def.is_mut()));
                 self.alloc_pat(pat, name.text_range())
             }
             None => self.required_pat(bindings, def.pattern(), def.range()),

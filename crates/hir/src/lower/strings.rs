@@ -1,4 +1,7 @@
 //! Warnings about strings that compile, but were written for another language or lack their `f`.
+//!
+//! These are heuristics. Each warns where a mistake is likely, and offers a fix only where it is
+//! nearly certain.
 
 use diagnostics::FileId;
 use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};

@@ -1,8 +1,21 @@
-//! `if let`, `while`, `for` and `let … else`, in terms of `match` and `loop`. [`Sugar`] shows each shape.
+//! Desugaring: rewrites `if let`, `while`, `for` and `let … else` with `match` and `loop`.
+//!
+//! *Syntactic sugar* (Landin, "The Mechanical Evaluation of Expressions", 1964) is a form that is
+//! convenient to write but adds nothing that other forms cannot say. Removing it here spares every
+//! later stage a case.
+//!
+//! ```text
+//! while n < 9 { n *= 3 }      becomes      loop { if n < 9 { n *= 3 } else { break } }
+//! ```
+//!
+//! [`Sugar`] shows what each form becomes. Every generated node is marked with the form that it
+//! came from, so that an error can speak of the `while` that the user wrote. A generated variable
+//! never enters the symbol table, so it cannot capture one of the user's names: the rewriting is
+//! *hygienic*.
 
 use text_size::{TextRange, TextSize};
 
-use super::pat::{Bindings, PatContext};
+use super::pat::{Bindings, Mutability, PatContext};
 use super::{Context, Loop};
 use crate::error::Error;
 use crate::*;
@@ -19,7 +32,7 @@ enum Condition {
     Let(PatIdx, ExprIdx),
 }
 
-/// The variables of a counted `for`.
+/// The variables of a *counted* `for`, which is one over a written range such as `0..n`.
 #[derive(Clone, Copy)]
 struct Counter {
     index: LocalIdx,
@@ -52,10 +65,8 @@ impl<'a> Context<'a> {
                     }
                     None => self.required(it.value(), it.range()),
                 };
-                Condition::Let(
-                    self.declared_pat(PatContext::MayFail, it.pattern(), it.range()),
-                    value,
-                )
+                let pat = self.declared_pat(PatContext::Refutable, it.pattern(), it.range());
+                Condition::Let(pat, value)
             }
             Some(ast::Condition::Expr(it)) => Condition::Bool(self.expr(&it)),
             _ => Condition::Bool(self.missing(around)),
@@ -65,22 +76,18 @@ impl<'a> Context<'a> {
     pub(super) fn if_expr(&mut self, expr: &ast::IfExpr) -> ExprIdx {
         let range = expr.range();
         let (condition, then) = self.scoped(|ctx| {
-            (
-                ctx.condition(expr.condition(), range),
-                ctx.required_block(expr.then_branch(), range),
-            )
+            let condition = ctx.condition(expr.condition(), range);
+            (condition, ctx.required_block(expr.then_branch(), range))
         });
         let otherwise = expr.else_branch().map(|it| self.expr(&it));
         let (pat, value) = match condition {
             Condition::Bool(cond) => {
-                return self.alloc(
-                    Expr::If {
-                        cond,
-                        then,
-                        otherwise,
-                    },
-                    range,
-                );
+                let lowered = Expr::If {
+                    cond,
+                    then,
+                    otherwise,
+                };
+                return self.alloc(lowered, range);
             }
             Condition::Let(pat, value) => (pat, value),
         };
@@ -98,16 +105,11 @@ impl<'a> Context<'a> {
     pub(super) fn while_expr(&mut self, expr: &ast::WhileExpr) -> ExprIdx {
         let range = expr.range();
         let (condition, then) = self.scoped(|ctx| {
-            let condition = ctx
-                .in_loop(Loop::Condition, |ctx| {
-                    ctx.condition(expr.condition(), range)
-                })
-                .0;
-            (
-                condition,
-                ctx.in_loop(Loop::While, |ctx| ctx.required_block(expr.body(), range))
-                    .0,
-            )
+            let condition = ctx.in_loop(Loop::Condition, |ctx| {
+                ctx.condition(expr.condition(), range)
+            });
+            let body = ctx.in_loop(Loop::While, |ctx| ctx.required_block(expr.body(), range));
+            (condition, body)
         });
         match condition {
             Condition::Bool(cond) => self.generator(Sugar::While, range).while_loop(cond, then),
@@ -129,48 +131,51 @@ impl<'a> Context<'a> {
         if let Some(ast::Expr::RangeExpr(written)) = &iterable
             && let (Some(start), Some(end)) = (written.start(), written.end())
         {
-            return self.counted_for(expr, &start, &end, written.is_inclusive());
+            return self.counted_for(expr, written, &start, &end);
         }
         let iterable = self.required(iterable, range);
         let (pat, body, _) = self.for_body(expr);
-        self.alloc(
-            Expr::For {
-                pat,
-                iterable,
-                body,
-            },
-            range,
-        )
+        let lowered = Expr::For {
+            pat,
+            iterable,
+            body,
+        };
+        self.alloc(lowered, range)
     }
 
     /// The pattern and the body of a `for`, and each `continue` in it.
     fn for_body(&mut self, expr: &ast::ForExpr) -> (PatIdx, ExprIdx, Vec<ExprIdx>) {
         self.scoped(|ctx| {
-            let pat = ctx.declared_pat(PatContext::Certain, expr.pattern(), expr.range());
-            match ctx.in_loop(Loop::For(Vec::new()), |ctx| {
-                ctx.required_block(expr.body(), expr.range())
-            }) {
-                (body, Loop::For(continues)) => (pat, body, continues),
-                (body, _) => (pat, body, Vec::new()),
-            }
+            let pat = ctx.declared_pat(PatContext::Irrefutable, expr.pattern(), expr.range());
+            ctx.in_loop(Loop::For(Vec::new()), |ctx| {
+                let body = ctx.required_block(expr.body(), expr.range());
+                match &mut ctx.innermost_loop {
+                    Loop::For(continues) => (pat, body, std::mem::take(continues)),
+                    _ => (pat, body, Vec::new()),
+                }
+            })
         })
     }
 
+    /// A `for` over the range `written`, whose ends are `start` and `end`. It becomes a loop with a
+    /// counter, so no range is ever built.
     fn counted_for(
         &mut self,
         expr: &ast::ForExpr,
+        written: &ast::RangeExpr,
         start: &ast::Expr,
         end: &ast::Expr,
-        inclusive: bool,
     ) -> ExprIdx {
+        let inclusive = written.is_inclusive();
         let start = self.expr(start);
         let end_value = self.expr(end);
         let (pat, body, continues) = self.for_body(expr);
         let head = TextRange::new(expr.range().start(), end.range().end());
         let mut make = self.generator(Sugar::CountedFor, head);
-        let (mut setup, mut turn) = (Vec::new(), Vec::new());
+        let (mut setup, mut iteration) = (Vec::new(), Vec::new());
 
-        // The user's variable can be the counter itself, unless the body could tell.
+        // The user's variable can be the counter itself, unless the body may assign to it or a
+        // closure captures it. Then each iteration needs a copy of its own.
         let db = &mut make.ctx.resolver.db;
         let index = match db[pat] {
             Pat::Bind(Variable::Local(local)) if !db[local].captured && !db[local].mutable => {
@@ -179,9 +184,10 @@ impl<'a> Context<'a> {
                 local
             }
             _ => {
-                let (index, index_pat) = make.local("index", true);
+                let (index, index_pat) = make.local("index");
+                make.ctx.resolver.db.locals[index].mutable = true;
                 setup.push(make.int_def(index_pat, start));
-                turn.push(Stmt::VariableDef {
+                iteration.push(Stmt::VariableDef {
                     pat,
                     ty: None,
                     value: make.read(index),
@@ -192,7 +198,7 @@ impl<'a> Context<'a> {
         let end = match make.ctx.resolver.db[end_value] {
             Expr::Literal(Literal::Int(constant)) => End::Constant(constant, end.range()),
             _ => {
-                let (end, end_pat) = make.local("end", false);
+                let (end, end_pat) = make.local("end");
                 setup.push(make.int_def(end_pat, end_value));
                 End::Variable(end)
             }
@@ -203,44 +209,37 @@ impl<'a> Context<'a> {
             inclusive,
         };
 
-        for written in continues {
-            let step = make.step(counter);
-            let range = make.ctx.range_of(written);
-            let tail = make.ctx.alloc(Expr::Continue, range);
-            make.ctx.resolver.db.exprs[written] = Expr::Block {
-                stmts: [step].into(),
-                tail: Some(tail),
-            };
-            make.ctx
-                .resolver
-                .db
-                .sugar
-                .insert(written, Sugar::CountedFor);
+        // A `continue` skips the step at the end of the body, so it gets one of its own.
+        for jump in continues {
+            let stmts = [make.step(counter)].into();
+            let tail = Some(make.ctx.alloc(Expr::Continue, make.ctx.range_of(jump)));
+            let db = &mut make.ctx.resolver.db;
+            db.exprs[jump] = Expr::Block { stmts, tail };
+            db.sugar.insert(jump, Sugar::CountedFor);
         }
-        turn.extend([Stmt::Expr(body), make.step(counter)]);
-        let turn = make.block(turn, None);
-        let cond = make.compare(
-            if inclusive {
-                BinaryOp::Le
-            } else {
-                BinaryOp::Lt
-            },
-            counter,
-        );
+        iteration.extend([Stmt::Expr(body), make.step(counter)]);
+        let iteration = make.block(iteration, None);
+        let cond = match inclusive {
+            true => make.compare(BinaryOp::Le, counter),
+            false => make.compare(BinaryOp::Lt, counter),
+        };
         let looped = if counter.may_overflow() {
-            let then = make.expr(Expr::Loop { body: turn });
+            let then = make.expr(Expr::Loop { body: iteration });
             make.expr(Expr::If {
                 cond,
                 then,
                 otherwise: None,
             })
         } else {
-            make.while_loop(cond, turn)
+            make.while_loop(cond, iteration)
         };
         make.range = expr.range();
         make.block(setup, Some(looped))
     }
 
+    /// `let Some(x) = value else { … }` becomes `let x = match value { Some(x) => x, _ => … }`.
+    /// Each name is thus bound twice: by the `inner` pattern of the arm, and by the `outer` pattern
+    /// of the `let`, which is the variable that the user means.
     pub(super) fn let_else(
         &mut self,
         def: &ast::VariableDef,
@@ -250,12 +249,12 @@ impl<'a> Context<'a> {
         globals_at: Option<TextSize>,
     ) -> Stmt {
         let otherwise = self.required_block(Some(otherwise.clone()), def.range());
-        let mut inner = Bindings::new(PatContext::MayFail);
+        let mut inner = Bindings::new(PatContext::Refutable);
         let first_reference = self.resolver.source_map.references.len();
         let pat = self.let_pat(&mut inner, def);
         let mut outer = Bindings {
             globals_at,
-            ..Bindings::new(PatContext::Certain)
+            ..Bindings::new(PatContext::Irrefutable)
         };
         let mut make = self.generator(Sugar::LetElse, def.range());
 
@@ -265,14 +264,12 @@ impl<'a> Context<'a> {
                 continue;
             };
             let ctx = &mut *make.ctx;
-            let mutable = std::mem::take(&mut ctx.resolver.db.locals[local].mutable);
+            ctx.resolver.db.locals[local].mutable = false;
             ctx.resolver.db.locals[local].generated = true;
-            let variable = ctx.bind(&mut outer, &binding.name, binding.range, mutable);
+            let variable = ctx.bind(&mut outer, &binding.name, binding.range, binding.mutability);
             // An or-pattern mentions its names again, and the user means the variables of the `let`.
-            let (from, to) = (
-                ctx.definition_of(binding.variable),
-                ctx.definition_of(variable),
-            );
+            let from = ctx.definition_of(binding.variable);
+            let to = ctx.definition_of(variable);
             let mentions = ctx.resolver.source_map.references[first_reference..].iter_mut();
             mentions
                 .filter(|it| it.def == from)
@@ -280,8 +277,9 @@ impl<'a> Context<'a> {
             pats.push(ctx.alloc_pat(Pat::Bind(variable), binding.range));
             values.push(make.read(local));
         }
+        // The annotation describes the matched value, so that goes through a `let` of its own.
         if ty.is_some() {
-            let (local, pat) = make.local("value", false);
+            let (local, pat) = make.local("value");
             let tail = make.read(local);
             value = make.block([Stmt::VariableDef { pat, ty, value }], Some(tail));
         }
@@ -303,7 +301,8 @@ impl<'a> Context<'a> {
 }
 
 impl Counter {
-    /// Whether the last turn may be that of `Int::MAX`, so that the loop must end before its step.
+    /// Whether the last iteration may be that of `Int::MAX`. A step after it would overflow, so
+    /// such a loop tests the counter before the step instead of after it.
     fn may_overflow(self) -> bool {
         self.inclusive && !matches!(self.end, End::Constant(end, _) if end < i64::MAX)
     }
@@ -323,14 +322,14 @@ impl Generator<'_, '_> {
         })
     }
 
-    fn local(&mut self, name: &str, mutable: bool) -> (LocalIdx, PatIdx) {
-        let local = self.ctx.new_local(name.into(), mutable, self.range);
+    /// A new immutable variable, with a pattern that binds it.
+    fn local(&mut self, name: &str) -> (LocalIdx, PatIdx) {
+        let local = self
+            .ctx
+            .new_local(name.into(), Mutability::Immutable, self.range);
         self.ctx.resolver.db.locals[local].generated = true;
-        (
-            local,
-            self.ctx
-                .alloc_pat(Pat::Bind(Variable::Local(local)), self.range),
-        )
+        let pat = Pat::Bind(Variable::Local(local));
+        (local, self.ctx.alloc_pat(pat, self.range))
     }
 
     fn read(&mut self, local: LocalIdx) -> ExprIdx {

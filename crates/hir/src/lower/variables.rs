@@ -1,10 +1,24 @@
 //! Names in expressions: declaring, reading, capturing and assigning variables.
+//!
+//! Scoping is lexical. A name is looked up first among the locals in scope, and then among the
+//! items of the enclosing blocks and the module.
+//!
+//! The same lookup is the *free-variable analysis* of closures. Each local remembers how many
+//! closures were around its declaration, and a use at a greater depth is captured by every closure
+//! in between:
+//!
+//! ```text
+//! fn f(a) { |b| |c| a + b + c }
+//!
+//! a, declared at depth 0, is captured by both closures
+//! b, declared at depth 1, is captured by the inner one
+//! ```
 
 use smol_str::SmolStr;
 use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
 use text_size::TextRange;
 
-use super::pat::Bindings;
+use super::pat::{Bindings, Mutability};
 use super::{Context, LocalState};
 use crate::error::{Error, Mentions};
 use crate::names::Namespace;
@@ -12,27 +26,39 @@ use crate::resolver::{Head, Resolved};
 use crate::suggest::Expected;
 use crate::*;
 
+/// How an expression uses a variable. One that is never read gets a warning.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    Read,
+    /// It is the target of a plain `=`.
+    Write,
+}
+
 impl Context<'_> {
-    pub(super) fn new_local(&mut self, name: SmolStr, mutable: bool, range: TextRange) -> LocalIdx {
+    pub(super) fn new_local(
+        &mut self,
+        name: SmolStr,
+        mutability: Mutability,
+        range: TextRange,
+    ) -> LocalIdx {
         let local = self.resolver.db.locals.alloc(Local {
             name,
-            mutable,
+            mutable: mutability == Mutability::Mutable,
             captured: false,
             generated: false,
         });
         self.resolver.source_map.locals.insert(local, range);
-        self.local_states.insert(
-            local,
-            LocalState {
-                depth: self.closures.len(),
-                is_read: false,
-                is_assigned: false,
-            },
-        );
+        let state = LocalState {
+            depth: self.closures.len(),
+            is_read: false,
+            is_assigned: false,
+        };
+        self.local_states.insert(local, state);
         local
     }
 
-    /// Brings a pattern's names into scope. Top-level variables need no help: they are found by offset.
+    /// Brings a pattern's names into scope. A top-level variable needs no entry, because the
+    /// resolver finds the last `let` of that name before the use.
     pub(super) fn declare(&mut self, bindings: &Bindings) {
         for binding in &bindings.list {
             if let Variable::Local(local) = binding.variable {
@@ -50,35 +76,27 @@ impl Context<'_> {
 
     /// Records a name that is written without being used, as in `infix 8 plus`.
     pub(super) fn mention(&mut self, name: &SyntaxToken) {
-        let local = self
-            .locals
-            .get(name.text())
-            .flatten()
-            .map(|it| Definition::Local(self.id, it));
+        let local = self.locals.get(name.text()).flatten();
+        let local = local.map(|it| Definition::Local(self.id, it));
         if let Some(def) = local.or_else(|| self.resolver.lookup(Namespace::Value, name)?.def()) {
             self.resolver.refer(name.text_range(), def);
         }
     }
 
-    pub(super) fn name_expr(&mut self, name: &SyntaxToken, is_read: bool) -> ExprIdx {
-        let def = self.value_named(name, is_read).unwrap_or(Value::Unresolved);
+    pub(super) fn name_expr(&mut self, name: &SyntaxToken, access: Access) -> ExprIdx {
+        let def = self.value_named(name, access).unwrap_or(Value::Unresolved);
         if def != Value::Unresolved && habits::opens_hashed_raw_string(name) {
             self.report(name.text_range(), Error::HashedRawString { is_known: true });
         }
-        self.alloc(
-            Expr::VariableRef {
-                var: name.text().into(),
-                def,
-            },
-            name.text_range(),
-        )
+        let var = name.text().into();
+        self.alloc(Expr::VariableRef { var, def }, name.text_range())
     }
 
-    fn value_named(&mut self, name: &SyntaxToken, is_read: bool) -> Option<Value> {
+    fn value_named(&mut self, name: &SyntaxToken, access: Access) -> Option<Value> {
         if let Some(local) = self.locals.get(name.text()).flatten() {
             self.resolver
                 .refer(name.text_range(), Definition::Local(self.id, local));
-            self.use_local(local, is_read);
+            self.use_local(local, access);
             return Some(Value::Local(local));
         }
         if name.kind() == SyntaxKind::SelfKw {
@@ -104,10 +122,11 @@ impl Context<'_> {
         self.item_value(Head::Def(def), name.text_range())
     }
 
-    fn use_local(&mut self, local: LocalIdx, is_read: bool) {
+    fn use_local(&mut self, local: LocalIdx, access: Access) {
         let state = &mut self.local_states[local];
-        state.is_read |= is_read;
+        state.is_read |= access == Access::Read;
         for closure in self.closures.iter_mut().skip(state.depth).rev() {
+            // If this closure has captured the variable before, so have those around it.
             if !closure.seen.insert(local) {
                 break;
             }
@@ -144,12 +163,8 @@ impl Context<'_> {
         let range = path.range();
         let segments: Vec<_> = path.segments().collect();
         let var = || {
-            segments
-                .iter()
-                .map(SyntaxToken::text)
-                .collect::<Vec<_>>()
-                .join("::")
-                .into()
+            let names: Vec<_> = segments.iter().map(SyntaxToken::text).collect();
+            names.join("::").into()
         };
         let expr = match self.resolver.path(path, Expected::Value) {
             Some(Resolved::Associated(head, range, name)) => {
@@ -174,11 +189,14 @@ impl Context<'_> {
         self.alloc_focused(expr, range, segments.last().map(SyntaxToken::text_range))
     }
 
+    /// `place = value`. A *place* is something that can be assigned to: a `mut` variable, a field
+    /// or an element.
     pub(super) fn assignment(&mut self, assign: &ast::AssignExpr) -> Expr {
         let op = assign.compound_op().map(super::infix::binary_op);
         let place = match assign.place() {
             Some(ast::Expr::VariableRef(it)) if let Some(name) = it.name() => {
-                self.name_expr(&name, op.is_some())
+                // `x += 1` reads the variable too.
+                self.name_expr(&name, op.map_or(Access::Write, |_| Access::Read))
             }
             place => self.required(place, assign.range()),
         };
@@ -186,38 +204,16 @@ impl Context<'_> {
         let range = self.range_of(place);
         let file = self.id.module().file();
         let span = |range| diagnostics::Span::new(file, range);
-        match self.resolver.db[place] {
-            Expr::Field { .. } | Expr::Index { .. } => {}
-            Expr::VariableRef {
-                def: Value::Local(local),
-                ..
-            } => {
+        let immutable = match self.resolver.db[place] {
+            Expr::Field { .. } | Expr::Index { .. } => None,
+            Expr::VariableRef { def, .. } if let Value::Local(local) = def => {
                 self.local_states[local].is_assigned = true;
-                if !self.resolver.db[local].mutable {
-                    let name = self.resolver.db[local].name.clone();
-                    let bound = span(self.resolver.source_map.local(local));
-                    self.report(
-                        range,
-                        Error::immutable(self.program, name, bound, span(range)),
-                    );
-                }
+                let Local { name, mutable, .. } = &self.resolver.db[local];
+                (!mutable).then(|| (name.clone(), span(self.resolver.source_map.local(local))))
             }
-            Expr::VariableRef {
-                def: Value::Global(global),
-                ..
-            } => {
-                if !self.program[global].mutable {
-                    let bound = self.program.span(Definition::Global(global));
-                    self.report(
-                        range,
-                        Error::immutable(
-                            self.program,
-                            self.program[global].name.clone(),
-                            bound,
-                            span(range),
-                        ),
-                    );
-                }
+            Expr::VariableRef { def, .. } if let Value::Global(global) = def => {
+                let Global { name, mutable, .. } = &self.program[global];
+                (!mutable).then(|| (name.clone(), self.program.span(Definition::Global(global))))
             }
             Expr::VariableRef {
                 def: Value::Unresolved,
@@ -226,15 +222,17 @@ impl Context<'_> {
             | Expr::Missing
             | Expr::Invalid(_) => return Expr::Invalid([place, value].into()),
             ref other => {
-                self.report(
-                    range,
-                    Error::NotAPlace {
-                        is_tuple_field: matches!(other, Expr::TupleField { .. }),
-                        is_tuple: matches!(other, Expr::Tuple(_)),
-                    },
-                );
+                let error = Error::NotAPlace {
+                    is_tuple_field: matches!(other, Expr::TupleField { .. }),
+                    is_tuple: matches!(other, Expr::Tuple(_)),
+                };
+                self.report(range, error);
                 return Expr::Invalid([place, value].into());
             }
+        };
+        if let Some((name, bound)) = immutable {
+            let error = Error::immutable(self.program, name, bound, span(range));
+            self.report(range, error);
         }
         Expr::Assign { place, op, value }
     }
@@ -251,10 +249,9 @@ impl Context<'_> {
             } = &self.resolver.db[local];
             if !generated && !name.starts_with('_') {
                 let range = self.resolver.source_map.local(local);
-                self.report(
-                    range,
-                    Error::unused_variable(file, name.clone(), range, is_assigned, &mut mentions),
-                );
+                let error =
+                    Error::unused_variable(file, name.clone(), range, is_assigned, &mut mentions);
+                self.report(range, error);
             }
         }
     }

@@ -92,7 +92,7 @@ pub(crate) enum TypeError {
         receiver: Ty,
         name: SmolStr,
         /// The type that the code around the call asks for, if that is known.
-        wanted: Option<Ty>,
+        expected: Option<Ty>,
     },
     NoAssociated {
         owner: Ty,
@@ -110,7 +110,7 @@ pub(crate) enum TypeError {
     },
     OpenRangeKey,
     NotIterable {
-        walked: Ty,
+        iterable: Ty,
         /// A method that is called `next` but has another signature.
         next: Option<FunctionId>,
     },
@@ -347,7 +347,7 @@ impl TypeError {
             | Self::NoAssociated { owner: ty, .. }
             | Self::NotAMethod { receiver: ty, .. }
             | Self::NotIndexable { base: ty }
-            | Self::NotIterable { walked: ty, .. }
+            | Self::NotIterable { iterable: ty, .. }
             | Self::NotTryable { found: ty }
             | Self::NotBits { found: ty }
             | Self::Immutable { base: ty }

@@ -173,7 +173,7 @@ impl<'a> Writer<'a> {
             TypeError::NotCallable { found } => self.not_callable(found),
             TypeError::ClosureMisfit { expected, params } => self.closure_misfit(expected, *params),
             TypeError::NoField { base, name } => self.no_field(base, name),
-            TypeError::NoMethod { receiver, name, wanted } => self.no_method(receiver, name, wanted.as_ref()),
+            TypeError::NoMethod { receiver, name, expected } => self.no_method(receiver, name, expected.as_ref()),
             TypeError::NoAssociated { owner, name } => self.no_associated(owner, name),
             TypeError::NotAMethod { receiver, function } => self.not_a_method(receiver, *function),
             TypeError::Ambiguous { candidates } => self.ambiguous(candidates),
@@ -181,7 +181,7 @@ impl<'a> Writer<'a> {
             TypeError::OpenRangeKey => self
                 .start(Code::Error(315), "a range with an open end cannot be a key")
                 .with_help("only a list or a string can be sliced"),
-            TypeError::NotIterable { walked, next } => self.not_iterable(walked, *next),
+            TypeError::NotIterable { iterable, next } => self.not_iterable(iterable, *next),
             TypeError::NotTryable { found } => self.not_tryable(found),
             TypeError::TryMismatch {
                 operand,

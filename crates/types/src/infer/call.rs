@@ -1,19 +1,30 @@
 //! Functions as values, and calls of functions, constructors and methods.
+//!
+//! Each mention of a generic function *instantiates* it, with new inference variables in place of
+//! its type parameters. A call then goes in an order that lets information flow where it is needed:
+//!
+//! ```text
+//! let ys: List<Float> = xs.map(|x| x * 2.0)      where xs: List<Float>
+//!
+//! receiver      finds `map`, instantiated as fn(List<Float>, fn(Float) -> ?0) -> List<?0>
+//! expectation   List<?0> should be List<Float>, so ?0 = Float
+//! arguments     closures last; this one is checked against fn(Float) -> Float
+//! ```
 
 use hir::{AdtId, Definition, Expr, ExprIdx, FieldId, FunctionId, Owner, Shape, TypeRefIdx};
 use hir::{TypeRef, Value, VariantId};
 
 use super::{Checker, Expectation};
-use crate::error::{Cause, ObligationCause, Place, TypeError};
+use crate::error::{Cause, Place, TypeError};
 use crate::members::Lookup;
 use crate::{Args, FnRef, Resolution, Ty};
 
 /// Whether the operands of an expression still have to be checked.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Operands<'w> {
-    /// They do, and this is wanted of the whole.
+    /// They do, and this is expected of the whole expression.
     Unchecked(&'w Expectation),
-    /// They were checked with nothing wanted of them, before the receiver's type was known.
+    /// They were checked with no expectation, because the receiver's type was not known then.
     Checked,
 }
 
@@ -26,7 +37,8 @@ impl Checker<'_> {
         ty
     }
 
-    /// Gives each generic of a function a new variable, as a method of `self_ty` if there is one.
+    /// Gives each generic of a function a new variable, and returns those with the function's type.
+    /// For a method, `self_ty` is the type that it is called on.
     pub(super) fn instantiate(
         &mut self,
         expr: ExprIdx,
@@ -45,14 +57,7 @@ impl Checker<'_> {
             self.demand(Place::Focus(expr), found, &declared, Cause::None);
         }
         for (generic, arg) in signature.generics.iter().zip(args.iter()) {
-            for &bound in &generic.bounds {
-                self.require(
-                    expr,
-                    arg,
-                    bound,
-                    ObligationCause::Bound(Definition::Function(function)),
-                );
-            }
+            self.require_bounds(expr, Definition::Function(function), arg, &generic.bounds);
         }
         let ty = signature.ty.substitute(&args);
         (args, ty)
@@ -62,14 +67,7 @@ impl Checker<'_> {
         let generics = &self.db.hir[adt].generics;
         let args = self.fresh_args(generics.len());
         for (generic, arg) in generics.iter().zip(args.iter()) {
-            for &bound in &generic.bounds {
-                self.require(
-                    expr,
-                    arg,
-                    bound,
-                    ObligationCause::Bound(Definition::Adt(adt)),
-                );
-            }
+            self.require_bounds(expr, Definition::Adt(adt), arg, &generic.bounds);
         }
         args
     }
@@ -144,20 +142,7 @@ impl Checker<'_> {
             }
             return self.recover(args);
         };
-        let def = match (&self.code()[callee], self.state().types.resolution(callee)) {
-            (_, Some(Resolution::Function(target))) => match self.code()[callee] {
-                Expr::MethodCall { .. } => None,
-                _ => Some(Definition::Function(target.function)),
-            },
-            (
-                Expr::VariableRef {
-                    def: Value::Variant(variant),
-                    ..
-                },
-                _,
-            ) => Some(Definition::Variant(*variant)),
-            _ => None,
-        };
+        let def = self.named_callee(callee);
         let call = Call {
             expr,
             def,
@@ -170,6 +155,19 @@ impl Checker<'_> {
             self.end_flow(expr);
         }
         result
+    }
+
+    /// The function or variant that `callee` names, so that an error can point at its declaration.
+    fn named_callee(&self, callee: ExprIdx) -> Option<Definition> {
+        match (&self.code()[callee], self.state().types.resolution(callee)) {
+            // In `a.b()(c)`, the resolution is that of `b`, and its result is what is called.
+            (Expr::MethodCall { .. }, _) => None,
+            (_, Some(Resolution::Function(it))) => Some(Definition::Function(it.function)),
+            (&Expr::VariableRef { def, .. }, _) if let Value::Variant(variant) = def => {
+                Some(Definition::Variant(variant))
+            }
+            _ => None,
+        }
     }
 
     /// A method call on a receiver whose outermost constructor is known, or `None` if the choice of
@@ -213,7 +211,7 @@ impl Checker<'_> {
             Lookup::Absent => Some(TypeError::NoMethod {
                 receiver: receiver.clone(),
                 name: name.into(),
-                wanted: match operands {
+                expected: match operands {
                     Operands::Unchecked(Expectation::HasType(ty, _)) => {
                         Some(self.table.shallow(ty))
                             .filter(|it| !matches!(it, Ty::Var(_) | Ty::Error))
@@ -232,6 +230,7 @@ impl Checker<'_> {
         (self.db).lookup(ty, name, &self.generics, self.state().id.module())
     }
 
+    /// Checks the arguments of a call against its parameters, and returns the type of its result.
     fn apply(&mut self, call: &Call<'_>, args: &[ExprIdx], operands: Operands<'_>) -> Ty {
         if args.len() != call.params.len() {
             let error = TypeError::Arity {
@@ -249,12 +248,15 @@ impl Checker<'_> {
         }
         // Closures go last, since the other arguments often decide what their parameters are.
         let code = self.code();
-        for closures in [false, true] {
-            for (index, (&arg, param)) in args.iter().zip(call.params).enumerate() {
-                if matches!(code[arg], Expr::Closure(_)) == closures {
-                    self.operand(arg, param, call.cause(index), operands);
-                }
-            }
+        let is_closure = |&index: &usize| matches!(code[args[index]], Expr::Closure(_));
+        let others = (0..args.len()).filter(|index| !is_closure(index));
+        for index in others.chain((0..args.len()).filter(is_closure)) {
+            self.operand(
+                args[index],
+                &call.params[index],
+                call.cause(index),
+                operands,
+            );
         }
         call.result.clone()
     }
@@ -273,8 +275,9 @@ impl Checker<'_> {
         Ty::Error
     }
 
-    /// Lets the wanted type decide the generics of a result before the arguments are checked, so
-    /// that `Some(circle)` can be an `Option<dyn Shape>`. A misfit is reported later, on the whole.
+    /// Lets the expected type decide the generics of a result before the arguments are checked, so
+    /// that `Some(circle)` can be an `Option<dyn Shape>`. If the two do not unify, nothing is
+    /// reported here: the mismatch is found afterwards, on the whole expression.
     pub(super) fn apply_expectation(&mut self, result: &Ty, expectation: &Expectation) {
         if let Expectation::HasType(expected, _) = expectation
             && result.has_vars()

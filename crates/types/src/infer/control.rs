@@ -1,4 +1,17 @@
-//! Blocks, branches, loops and jumps, and which code never finishes.
+//! The typing rules of blocks, branches, loops and jumps.
+//!
+//! The branches of an `if` or a `match` are all checked against one type. If the context expects
+//! none, it is a new variable, which the first branch decides.
+//!
+//! The same walk is a simple *reachability analysis*. An expression that never finishes, such as
+//! `return`, is said to *diverge*. The language has no type for it, like Rust's `!`: it takes
+//! whatever type is expected, and sets the [`Flow`] to dead. A branching expression diverges if all
+//! its branches do.
+//!
+//! ```text
+//! let n = if ok { 1 } else { return }     the else diverges, so it is an Int as well
+//! return; print(n)                        the flow is dead at `print`, which gets a warning
+//! ```
 
 use std::mem;
 
@@ -14,8 +27,9 @@ pub(super) struct Frame {
     pub(super) exit: Exit,
     pub(super) flow: Flow,
     loops: Vec<Loop>,
-    /// Calls that end a branch of a body whose result is not known yet. If it proves to be `()`,
-    /// their values are dropped; otherwise they are the result.
+    /// The calls that end a branch of a body whose result type is not known yet. If that proves to
+    /// be `()`, their values are dropped, so that a body may end in `set.insert(x)` on one path and
+    /// in nothing on another. Otherwise they give the result.
     final_calls: Vec<ExprIdx>,
 }
 
@@ -100,7 +114,8 @@ impl Checker<'_> {
         self.frame = outer;
     }
 
-    /// Runs `check` on a value for the result, and remembers the value if it decides that type.
+    /// Runs `check` on a value that the function returns. If that decides the result type, the
+    /// value becomes the cause that later mismatches point at.
     fn give_result(&mut self, value: ExprIdx, check: impl FnOnce(&mut Self, &Ty, Cause)) {
         let (ty, cause) = (self.frame.exit.ty.clone(), self.frame.exit.cause);
         let was_open = self.is_open(&ty);
@@ -110,11 +125,13 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether `ty` is still an unsolved variable.
     fn is_open(&mut self, ty: &Ty) -> bool {
         matches!(self.known(ty), Ty::Var(_))
     }
 
-    /// An expression that gives its value to a block, a branch or a body.
+    /// Checks an expression that gives its value to a block, a branch or a body. Where `()` is
+    /// expected, a call of any type is allowed and its value is dropped.
     fn tail(&mut self, expr: ExprIdx, expectation: &Expectation) -> Ty {
         let Expectation::HasType(expected, cause) = expectation else {
             return self.expr(expr, expectation);
@@ -200,6 +217,7 @@ impl Checker<'_> {
         }
     }
 
+    /// The type that the context expects, or a new variable if any will do.
     fn any_type(&mut self, expectation: &Expectation) -> Ty {
         match expectation {
             Expectation::None => self.fresh(),
@@ -208,7 +226,7 @@ impl Checker<'_> {
         }
     }
 
-    /// What to ask of each branch of an `if` or `match`.
+    /// What to expect of each branch of an `if` or a `match`, so that they agree.
     fn branch_expectation(&mut self, expectation: &Expectation) -> Expectation {
         match expectation {
             Expectation::None => Expectation::HasType(self.fresh(), Cause::None),
@@ -244,7 +262,9 @@ impl Checker<'_> {
             return Ty::UNIT;
         };
         let mut expectation = self.branch_expectation(expectation);
-        if !(self.branch(then, &mut expectation) | self.branch(otherwise, &mut expectation)) {
+        let then_finishes = self.branch(then, &mut expectation);
+        let else_finishes = self.branch(otherwise, &mut expectation);
+        if !then_finishes && !else_finishes {
             self.end_flow(expr);
         }
         self.any_type(&expectation)
@@ -253,7 +273,8 @@ impl Checker<'_> {
     fn branch_without_else(&mut self, body: ExprIdx, expectation: &Expectation) {
         let dropped = self.state().dropped.len();
         self.branch(body, &mut Expectation::Dropped);
-        // The missing `else` is about to be an error, and the value was not meant to be dropped.
+        // If a value is expected, the missing `else` is about to be an error. A warning that the
+        // branch's value is dropped would only repeat it.
         if let Expectation::HasType(ty, _) = expectation
             && !matches!(self.known(ty), Ty::Var(_) | Ty::Tuple(_))
         {
@@ -300,12 +321,13 @@ impl Checker<'_> {
         self.any_type(&expectation)
     }
 
+    /// Checks the `else` block of `let … else`, which must diverge.
     fn let_else(&mut self, body: ExprIdx, expectation: &Expectation) {
         let ty = self.fresh();
         let finishes = self.branch(body, &mut Expectation::HasType(ty.clone(), Cause::None));
         if !finishes {
-            let wanted = self.any_type(expectation);
-            _ = self.table.unify(&ty, &wanted);
+            let expected = self.any_type(expectation);
+            _ = self.table.unify(&ty, &expected);
         } else if self.known(&ty) != Ty::Error {
             self.report(Place::Expr(body), TypeError::ElseFinishes);
         }
@@ -323,7 +345,9 @@ impl Checker<'_> {
             Expectation::HasType(ty, cause) => (ty.clone(), *cause),
             Expectation::None | Expectation::Dropped => (self.fresh(), Cause::None),
         };
-        if self.loop_body(body, ty.clone(), cause) || !is_written {
+        // A written `loop` with no `break` never ends. A generated one is a `while` or a `for`.
+        let has_break = self.loop_body(body, ty.clone(), cause);
+        if has_break || !is_written {
             ty
         } else {
             self.diverge(expr, expectation)
@@ -337,8 +361,8 @@ impl Checker<'_> {
         iterable: ExprIdx,
         body: ExprIdx,
     ) -> Ty {
-        let walked = self.infer(iterable);
-        let item = self.project(expr, &walked, Projection::Item);
+        let iterable = self.infer(iterable);
+        let item = self.project(expr, &iterable, Projection::Item);
         self.pat(pat, &item, None);
         self.loop_body(body, Ty::UNIT, Cause::None);
         Ty::UNIT

@@ -1,4 +1,17 @@
-//! Expressions that are neither calls nor control flow.
+//! The typing rules of expressions, apart from calls and control flow.
+//!
+//! [`Checker::infer`] and [`Checker::check`] are the two directions of bidirectional checking. An
+//! expression that has parts hands the matching part of its expectation down to each:
+//!
+//! ```text
+//! let shapes: List<dyn Shape> = [circle, square]
+//!
+//! check([circle, square], List<dyn Shape>)
+//!     check(circle, dyn Shape)    infers Circle, which is coerced
+//!     check(square, dyn Shape)    infers Square, which is coerced
+//! ```
+//!
+//! With no expectation, the first element would decide the type and the second would be an error.
 
 use cancellation::recurse;
 use hir::{
@@ -45,7 +58,8 @@ impl Checker<'_> {
         self.expr(expr, &Expectation::HasType(expected.clone(), cause));
     }
 
-    /// Checks the parts of something broken, so that they raise no error because of it.
+    /// Goes on after an error. The parts are still checked for mistakes of their own, but against
+    /// the error type, which accepts anything.
     pub(super) fn recover(&mut self, parts: &[ExprIdx]) -> Ty {
         self.state_mut().broken = true;
         for &part in parts {
@@ -69,17 +83,7 @@ impl Checker<'_> {
             },
             Expr::Associated { ty, name } => self.associated(expr, *ty, name),
             Expr::Binary { op, lhs, rhs } => {
-                let left = match op {
-                    BinaryOp::And | BinaryOp::Or => {
-                        Expectation::HasType(Ty::Bool, Cause::Operator(expr))
-                    }
-                    // Two lists that are being joined may hold what becomes a `dyn`.
-                    BinaryOp::Add if matches!(code[*lhs], Expr::List(_) | Expr::Binary { .. }) => {
-                        self.expected_list(expectation)
-                    }
-                    _ => Expectation::None,
-                };
-                let left = self.expr(*lhs, &left);
+                let left = self.left_operand(expr, *op, *lhs, expectation);
                 self.binary(expr, *op, (*lhs, left), *rhs)
             }
             Expr::Unary { op, expr: operand } => self.unary(expr, *op, *operand),
@@ -123,7 +127,8 @@ impl Checker<'_> {
             }
             Expr::Format(parts) => self.format(parts),
             Expr::Closure(closure) => self.closure(expr, closure, expectation),
-            // The `()` of a counted `for` is judged as a whole, not where lowering put it.
+            // A counted `for` was lowered to a block. If its `()` is the wrong type, the error belongs
+            // on the whole `for`, not on the generated loop inside it.
             Expr::Block {
                 stmts,
                 tail: Some(tail),
@@ -151,11 +156,30 @@ impl Checker<'_> {
         }
     }
 
-    /// The right operand and the result of `expr`, an operation or a compound assignment.
+    fn left_operand(
+        &mut self,
+        expr: ExprIdx,
+        op: BinaryOp,
+        lhs: ExprIdx,
+        whole: &Expectation,
+    ) -> Ty {
+        let may_be_list = matches!(self.code()[lhs], Expr::List(_) | Expr::Binary { .. });
+        let expectation = match op {
+            BinaryOp::And | BinaryOp::Or => Expectation::HasType(Ty::Bool, Cause::Operator(expr)),
+            // In `[circle] + [square]`, the elements may have to be coerced to a `dyn`.
+            BinaryOp::Add if may_be_list => self.expected_list(whole),
+            _ => Expectation::None,
+        };
+        self.expr(lhs, &expectation)
+    }
+
+    /// Checks the right operand of `expr`, an operation or a compound assignment, and returns the
+    /// type of the operation. `left` has been checked.
     fn binary(&mut self, expr: ExprIdx, op: BinaryOp, left: (ExprIdx, Ty), rhs: ExprIdx) -> Ty {
         let (lhs, left) = left;
         let builtin = match op {
             BinaryOp::And | BinaryOp::Or => {
+                // The right operand may be skipped, so the code after `a || return` is reachable.
                 let flow = self.frame.flow;
                 self.check(rhs, &Ty::Bool, Cause::Operator(expr));
                 self.frame.flow = flow;
@@ -227,7 +251,7 @@ impl Checker<'_> {
         target
     }
 
-    /// The arguments of the wanted type, if it is known and `is_right_kind`.
+    /// The `count` type arguments of the expected type, if it is known and `is_right_kind`.
     fn expected_args(
         &mut self,
         expectation: &Expectation,
@@ -296,7 +320,8 @@ impl Checker<'_> {
         Ty::Map(types.into_iter().collect())
     }
 
-    /// One of several values of one type. The first to say anything is blamed along with the rest.
+    /// Checks one of several values that must have one type. The first to decide that type becomes
+    /// the cause, so that a later mismatch points at both.
     fn element(&mut self, item: ExprIdx, ty: &Ty, cause: &mut Cause) {
         let decides = matches!(self.known(ty), Ty::Var(_));
         self.check(item, ty, *cause);
@@ -347,10 +372,10 @@ impl Checker<'_> {
 
     fn closure(&mut self, expr: ExprIdx, closure: &Closure, expectation: &Expectation) -> Ty {
         let count = closure.params.len();
-        let wanted = self.expected_args(expectation, count + 1, |ty| matches!(ty, Ty::Fn(_)));
-        let misfit = wanted.is_none() && self.closure_misfit(expr, count, expectation);
-        let (types, cause) = match wanted {
-            Some(wanted) => wanted,
+        let expected = self.expected_args(expectation, count + 1, |ty| matches!(ty, Ty::Fn(_)));
+        let misfit = expected.is_none() && self.closure_misfit(expr, count, expectation);
+        let (types, cause) = match expected {
+            Some(expected) => expected,
             None if misfit => (vec![Ty::Error; count + 1], Cause::None),
             None => (self.fresh_args(count + 1).to_vec(), Cause::None),
         };

@@ -1,4 +1,11 @@
-//! The end of a unit: defaults for what is still unknown, and tables free of variables.
+//! The end of a unit: applies the defaults, and writes tables that hold no inference variable.
+//!
+//! While a unit is checked, its tables hold types such as `List<?0>`. This pass replaces each
+//! variable by its solution. GHC calls that *zonking*, and rustc *writeback*. A variable with no
+//! solution belongs to no value that the program looks at, as in an unused `let xs = []`, so it
+//! becomes `()`.
+//!
+//! The checks that need final types, such as the exhaustiveness of a `match`, run here too.
 
 use std::mem;
 use std::sync::Arc;
@@ -115,7 +122,8 @@ impl Checker<'_> {
         args.iter().map(|ty| self.finish_ty(ty, place)).collect()
     }
 
-    /// `ty` as the current body's tables hold it.
+    /// The final form of `ty`. It has no variables, and its type parameters are numbered as in the
+    /// current body's own signature instead of the unit's list.
     fn finish_ty(&mut self, ty: &Ty, place: Place) -> Ty {
         let mut ty = self.resolve(ty, place);
         if ty.has_vars() {
@@ -140,6 +148,6 @@ fn generic_name(index: u32) -> SmolStr {
     let letter = char::from(b'A' + (index % 26) as u8);
     match index / 26 {
         0 => smol_str::format_smolstr!("{letter}"),
-        round => smol_str::format_smolstr!("{letter}{round}"),
+        suffix => smol_str::format_smolstr!("{letter}{suffix}"),
     }
 }

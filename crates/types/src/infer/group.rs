@@ -1,7 +1,24 @@
-//! Functions whose signatures are inferred, one recursive group at a time.
+//! Generalisation: turns what is unknown in an inferred signature into type parameters.
 //!
-//! Inside its group a function has one type, apart from its written generics. Then the unknowns
-//! left in the signatures become generics, unless a top-level variable holds them.
+//! Functions are inferred one *binding group* at a time, as in Haskell (Jones, "Typing Haskell in
+//! Haskell", 1999). A group is a set of functions that call each other, directly or not, and it is
+//! checked after every other function that it mentions.
+//!
+//! ```text
+//! fn twice(f, x) { f(f(x)) }
+//!
+//! after its body    fn(fn(?0) -> ?0, ?0) -> ?0
+//! generalised       fn<A>(fn(A) -> A, A) -> A
+//! each later use    gets a new variable for A, which is called instantiation
+//! ```
+//!
+//! Inside its own group a function has just one type, apart from its written generics. Inference
+//! with *polymorphic recursion* is undecidable (Henglein, "Type Inference with Polymorphic
+//! Recursion", 1993), so a function that needs it must have a written signature.
+//!
+//! An unknown that a top-level variable also holds is not generalised. After `let items = []`,
+//! `fn add(x) { items.push(x) }` takes one type, whichever `items` turns out to hold. Its [`Level`]
+//! says so.
 
 use std::mem;
 
@@ -11,7 +28,7 @@ use smol_str::SmolStr;
 
 use super::obligation::Extent;
 use super::{Checker, Level};
-use crate::error::{ObligationCause, Place, TypeError};
+use crate::error::{Place, TypeError};
 use crate::{Args, Generic, Resolution, Ty};
 
 /// The type of a function of this unit, in terms of the unit's generics.
@@ -19,6 +36,7 @@ pub(super) struct Provisional {
     pub(super) ty: Ty,
     /// Which of the unit's generics are its own, the written ones first.
     pub(super) params: Vec<u32>,
+    /// Its index in the checker's `bodies`.
     pub(super) body: usize,
     generalised: bool,
 }
@@ -62,6 +80,8 @@ impl Checker<'_> {
         self.current = outer;
     }
 
+    /// Gives a function its provisional type, with a new variable for each part that is not
+    /// written.
     fn declare(&mut self, function: FunctionId) -> Ty {
         let params = self.add_generics(self.db.written_generics(function));
         let body = self.add_body(BodyId::Function(function), &params, Level::Local);
@@ -96,14 +116,8 @@ impl Checker<'_> {
         let (params, generalised) = (provisional.params.clone(), provisional.generalised);
         let args = self.fresh_args(params.len());
         for (&param, arg) in params.iter().zip(args.iter()) {
-            for bound in self.generics[param as usize].bounds.clone() {
-                self.require(
-                    expr,
-                    arg,
-                    bound,
-                    ObligationCause::Bound(Definition::Function(function)),
-                );
-            }
+            let bounds = self.generics[param as usize].bounds.clone();
+            self.require_bounds(expr, Definition::Function(function), arg, &bounds);
         }
         let ty = self.provisional_type(function, &args, Place::Expr(expr));
         if !generalised {
@@ -118,6 +132,7 @@ impl Checker<'_> {
         Some((args, ty))
     }
 
+    /// In a script's unit, checks a function and those that it needs when it is first mentioned.
     pub(super) fn check_on_demand(&mut self, function: FunctionId) {
         let (Some(plan), db) = (self.plan, self.db) else {
             return;
@@ -148,8 +163,9 @@ impl Checker<'_> {
         generalised && ty.is_some_and(|ty| crate::signature::diverges(&ty, &self.generics))
     }
 
-    /// A recursive call may pick its own arguments for written generics, but it has shared the
-    /// inferred parts of the type. That is sound only if the two agree now that those are known.
+    /// A recursive call may choose its own arguments for the written generics, but it has shared
+    /// the inferred parts of the function's type. That is sound only if those parts, now that they
+    /// are known, do not depend on the choice.
     fn check_written_args(&mut self, it: &RecursiveUse) {
         if it.written_args.is_empty() {
             return;
@@ -217,7 +233,8 @@ impl Checker<'_> {
         self.resolve(ty, place)
     }
 
-    /// Adds the inferred generics to a recursive call: each is passed on as it is.
+    /// Gives a recursive call its arguments for the inferred generics, which did not exist when the
+    /// call was checked. Each generic is its own argument.
     fn complete_use(&mut self, it: &RecursiveUse) {
         self.current = it.body;
         let inferred = &self.functions[&it.function].params[it.written_args.len()..];
@@ -225,7 +242,8 @@ impl Checker<'_> {
         let args = Ty::tuple(it.written_args.iter().cloned().chain(inferred));
         let args = self.resolve(&args, Place::Expr(it.expr));
 
-        // A generic that the caller does not have gets its default there, which must do.
+        // If the caller lacks one of the callee's generics, the call passes the default, `Int`,
+        // which must then meet the bounds.
         let mut foreign = args
             .params()
             .filter(|it| !self.state().params.contains_key(it));

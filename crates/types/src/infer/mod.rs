@@ -1,11 +1,42 @@
-//! Inference for one unit: the bodies that must share their inference variables.
+//! Type inference: finds a type for every expression, from the few types that are written.
 //!
-//! A unit is one function with a written signature, one recursive group of functions without, or a
-//! script with the functions that may still learn or teach something about its variables.
+//! The method is Hindley–Milner inference (Milner, "A Theory of Type Polymorphism in Programming",
+//! 1978). Each type that is not written starts as an *inference variable*, shown here as `?0`. Each
+//! use of a value gives an equation between two types, which *unification* solves at once.
 //!
-//! Checking is bidirectional: what the context wants flows down as a [`Expectation`], which gives closures
-//! their parameter types and lets a value become a `dyn`. What cannot be decided yet, such as
-//! `x.len()` for an unknown `x`, becomes an obligation that wakes when the type is known.
+//! ```text
+//! fn apply(f, x) { f(x) }
+//!
+//! declare      f: ?0, x: ?1, and the result is ?2
+//! f(x)         what is called is a function, so    ?0 = fn(?3) -> ?4
+//!              x is its argument, so               ?1 = ?3
+//!              the call is the result, so          ?2 = ?4
+//! generalise   nothing has decided ?1 or ?2, so    apply: fn<A, B>(fn(A) -> B, A) -> B
+//! ```
+//!
+//! Only functions are generalised. A variable has one type even if it holds a closure, as
+//! Vytiniotis, Peyton Jones and Schrijvers propose in "Let Should Not Be Generalised" (2010).
+//!
+//! The checker adds two things to that method.
+//!
+//! - It is *bidirectional* (Pierce and Turner, "Local Type Inference", 2000). The type that the
+//!   context expects flows down the tree as an [`Expectation`]. That gives a closure its parameter
+//!   types, lets a value be coerced to a `dyn`, and puts an error on the smallest wrong expression.
+//! - A question that has no answer yet, such as what `x.len()` means for an unknown `x`, is kept as
+//!   an *obligation* and asked again when the type is known.
+//!
+//! One [`Checker`] works on one *unit*, a set of bodies that must share their inference variables.
+//! A unit is a function with a written signature, or a recursive group of functions without, or a
+//! script together with the functions that use its unannotated variables.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`table`] | inference variables and unification |
+//! | [`expr`], [`call`], [`control`], [`pat`] | the typing rule of each kind of node |
+//! | [`obligation`], [`project`] | questions that wait for a type, and their answers |
+//! | [`group`] | generalisation |
+//! | [`script`] | top-level variables |
+//! | [`finish`] | defaults, and the final tables |
 
 mod call;
 mod control;
@@ -55,6 +86,7 @@ pub(crate) struct Unsettled {
     functions: FxHashSet<FunctionId>,
 }
 
+/// The state of inference for one unit.
 pub(crate) struct Checker<'a> {
     db: Db<'a>,
     /// The functions that are checked when first mentioned. Only a script's unit has any.
@@ -76,10 +108,12 @@ pub(crate) struct Checker<'a> {
     reported_too_large: bool,
 }
 
+/// What is known so far about one body of the unit.
 struct BodyState<'a> {
     id: BodyId,
     body: &'a Body,
     scope: Scope,
+    /// The level at which the body's new inference variables are created.
     level: Level,
     types: BodyTypes,
     /// What each of the unit's type parameters becomes in the finished tables.
@@ -90,12 +124,15 @@ struct BodyState<'a> {
     broken: bool,
 }
 
-/// What the context asks of an expression.
+/// What the context expects of an expression. `None` is what the literature calls synthesis or
+/// inference mode, and `HasType` is checking mode.
 #[derive(Debug, Clone)]
 enum Expectation {
+    /// The expression may have any type.
     None,
-    /// No value at all, so branches need not agree.
+    /// Its value is not used, so the branches of an `if` or a `match` need not agree.
     Dropped,
+    /// It must have this type. The cause lets an error point at what asked for it.
     HasType(Ty, Cause),
 }
 
@@ -137,12 +174,14 @@ impl<'a> Checker<'a> {
         self.function_body(function, &ty);
     }
 
+    /// Adds type parameters to those of the unit, and returns their indexes.
     fn add_generics(&mut self, generics: impl IntoIterator<Item = Generic>) -> Vec<u32> {
         let first = self.generics.len() as u32;
         self.generics.extend(generics);
         (first..self.generics.len() as u32).collect()
     }
 
+    /// Adds a body whose type parameters are `params`, and returns its index in `bodies`.
     fn add_body(&mut self, id: BodyId, params: &[u32], level: Level) -> usize {
         let body = self.db.hir.body(id);
         let scope = match id {
@@ -209,7 +248,8 @@ impl<'a> Checker<'a> {
         (state.scope).lower(&state.body.db, ty, &mut || table.fresh(state.level))
     }
 
-    /// The outermost constructor of `ty`, given all that can be deduced so far.
+    /// `ty` with its outermost constructor revealed, if anything seen so far decides it. Pending
+    /// obligations are tried first, because their answers may.
     fn known(&mut self, ty: &Ty) -> Ty {
         if let Ty::Var(_) = ty {
             self.solve();
@@ -217,7 +257,8 @@ impl<'a> Checker<'a> {
         self.table.shallow(ty)
     }
 
-    /// `ty` with all that is known filled in. It is the type of something at `place`.
+    /// `ty` with every solved variable replaced by its solution. If that is too large, the error is
+    /// reported at `place`.
     fn resolve(&mut self, ty: &Ty, place: Place) -> Ty {
         self.table.resolve(ty).unwrap_or_else(|| {
             self.too_large(place);
@@ -231,7 +272,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Lets the value of `expr`, of type `found`, stand where `expected` is wanted.
+    /// Lets the value of `expr`, of type `found`, stand where `expected` is expected. The language
+    /// has one coercion, from a value to a `dyn` of a trait that it implements. Any other two types
+    /// must be equal.
     fn coerce(&mut self, expr: ExprIdx, found: &Ty, expected: &Ty, cause: Cause) {
         if found == expected {
             return;
@@ -243,7 +286,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Makes the two types equal, or reports that the thing at `place` has the wrong one.
+    /// Unifies the two types, or reports that the thing at `place` has the wrong one. Returns
+    /// whether they were unified.
     fn demand(&mut self, place: Place, found: &Ty, expected: &Ty, cause: Cause) -> bool {
         let Err(error) = self.table.unify(found, expected) else {
             return true;
@@ -251,6 +295,7 @@ impl<'a> Checker<'a> {
         let (found, expected) = (self.resolve(found, place), self.resolve(expected, place));
         match error {
             UnifyError::TooLarge => self.too_large(place),
+            // An error type stands for a mistake that has been reported already.
             _ if found.has_error() || expected.has_error() => {}
             UnifyError::Infinite => self.report(place, TypeError::Infinite { expected, found }),
             UnifyError::Escapes => self.report(place, TypeError::Escapes { expected, found }),

@@ -1,12 +1,30 @@
-//! Questions that have to wait for a type, and what happens to those that are never answered.
+//! Deferred obligations: questions that must wait until a type is known.
 //!
-//! Each obligation sleeps on one variable and is retried only when that changes, so the work stays
-//! linear however many are pending.
+//! Unification solves equations, but two kinds of question are not equations. A *bound* asks
+//! whether a type implements a trait, as in Wadler and Blott, "How to Make Ad-hoc Polymorphism Less
+//! Ad Hoc" (1989). A [`Projection`] asks for the type of a field, a method call or the like.
+//! Neither can be answered about an inference variable, so the checker records an *obligation* and
+//! goes on. The term and the design are rustc's.
+//!
+//! ```text
+//! let size = |x| x.len()   x: ?0, and the call has type ?1. The obligation is blocked on ?0.
+//! size("abc")              ?0 = String, so it is retried: `String::len` gives ?1 = Int.
+//! ```
+//!
+//! Each obligation is blocked on one variable and is retried only when that changes, so the work
+//! stays linear however many are pending.
+//!
+//! Some are still pending when all the code has been seen. They end in one of three ways.
+//!
+//! - A bound on a variable in a function's signature becomes part of that signature:
+//!   `fn double(x) { x + x }` is a `fn<A: Add>(A) -> A`.
+//! - *Defaulting* picks a type, as in Haskell. If nothing calls `|x| x + x`, it takes an `Int`.
+//! - Anything else is *ambiguous*, and the user is asked for an annotation.
 
 use std::cmp::Reverse;
 use std::mem;
 
-use hir::{Expr, ExprIdx, TraitId};
+use hir::{Definition, Expr, ExprIdx, TraitId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -19,25 +37,30 @@ use crate::{BuiltinTrait, Ty};
 
 #[derive(Default)]
 pub(super) struct Obligations {
-    /// In order of creation; `None` once dealt with.
+    /// In order of creation. An obligation is taken out when it is retried.
     all: Vec<Option<Obligation>>,
+    /// For each variable, the indexes in `all` of the obligations that wait for it.
     blocked: FxHashMap<u32, SmallVec<[usize; 2]>>,
+    /// Whether `solve` is running. A retry may call it again, and that call must do nothing.
     solving: bool,
 }
 
 #[derive(Clone)]
 struct Obligation {
+    /// The body that `expr` is in, as an index into the checker's `bodies`.
     body: usize,
     expr: ExprIdx,
+    /// The type that the question is about.
     subject: Ty,
-    /// The variable that it sleeps on: the subject, or one inside it.
+    /// The variable that it waits for, which is the subject or a part of it.
     blocker: u32,
     goal: Goal,
 }
 
 #[derive(Clone)]
 enum Goal {
-    /// The subject, which is part of the type of `whole`, must have a trait.
+    /// The subject must implement a trait. `whole` is the goal that led to this one, for the error:
+    /// `List<?0>: Eq` leads to `?0: Eq`.
     Bound {
         of_trait: TraitId,
         whole: solve::Goal,
@@ -47,22 +70,29 @@ enum Goal {
     Projection { projection: Projection, result: Ty },
 }
 
-/// What an expression needs the type of its operand for.
+/// An operation whose type follows from the type of one operand, which is called its subject.
 #[derive(Debug, Clone)]
 pub(super) enum Projection {
+    /// `subject.name` or `subject.0`
     Field,
+    /// `subject.name(…)`
     Method,
+    /// `subject[…]`
     Index,
+    /// The `item` of `for item in subject`.
     Item,
-    /// With the result of the enclosing function, if there is one.
+    /// `subject?`, with the result type of the enclosing function, if there is one.
     Try(Option<(Ty, Cause)>),
+    /// `subject as Int` or `subject as Float`
     Cast(Ty),
     /// `!`, `&`, `^` or `|`, with the type to assume if nothing chooses between `Int` and `Bool`.
     Bits(Ty),
+    /// The coercion of the subject to a `dyn` of this trait.
     ToDyn(TraitId),
 }
 
-/// The obligations that a step of settling may touch.
+/// A part of the unit that has been checked to its end, so that its pending obligations can be
+/// decided: the latest group of functions, or everything.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Extent {
     pub(super) first_obligation: usize,
@@ -78,7 +108,8 @@ impl Obligations {
 }
 
 impl Checker<'_> {
-    /// The type of `expr`, which follows from `subject`: now if that is known, or else later.
+    /// The type of `expr`, which follows from `subject`. If the subject is not known yet, the
+    /// result is a new variable, which an obligation will solve.
     pub(super) fn project(&mut self, expr: ExprIdx, subject: &Ty, projection: Projection) -> Ty {
         self.project_with(expr, subject, projection, &[], &Expectation::None)
     }
@@ -135,8 +166,22 @@ impl Checker<'_> {
         builtin: BuiltinTrait,
         origin: ObligationCause,
     ) {
+        // `Int` has every built-in trait, and is common enough to deserve a shortcut.
         if *ty != Ty::Int {
             self.require(expr, ty, self.db.lang().trait_id(builtin), origin);
+        }
+    }
+
+    /// Requires a type argument of `def` to implement the bounds of its parameter.
+    pub(super) fn require_bounds(
+        &mut self,
+        expr: ExprIdx,
+        def: Definition,
+        arg: &Ty,
+        bounds: &[TraitId],
+    ) {
+        for &bound in bounds {
+            self.require(expr, arg, bound, ObligationCause::Bound(def));
         }
     }
 
@@ -144,6 +189,7 @@ impl Checker<'_> {
         self.require_builtin(expr, key, BuiltinTrait::Hash, ObligationCause::Key);
     }
 
+    /// Requires `ty` to implement a trait, now or when enough of it is known.
     pub(super) fn require(
         &mut self,
         expr: ExprIdx,
@@ -166,6 +212,7 @@ impl Checker<'_> {
         of_trait: TraitId,
         origin: ObligationCause,
     ) {
+        // Every type can be displayed.
         if self.db.lang().builtin(of_trait) == Some(BuiltinTrait::Display) {
             return;
         }
@@ -189,14 +236,12 @@ impl Checker<'_> {
         }
     }
 
-    /// When just one `impl` could be for a partly known type, the type must be that of the `impl`.
+    /// If just one `impl` could be for a partly known type, unifies the type with that of the
+    /// `impl`. Returns whether that has decided the question.
     fn assume_only_impl(&mut self, ty: &Ty, of_trait: TraitId) -> bool {
         let db = self.db;
-        if db
-            .lang()
-            .builtin(of_trait)
-            .is_some_and(|it| it.is_structural())
-        {
+        let builtin = db.lang().builtin(of_trait);
+        if builtin.is_some_and(|it| it.is_structural()) {
             return false;
         }
         let mut impls = db.trait_impls(ty, of_trait);
@@ -220,6 +265,7 @@ impl Checker<'_> {
         self.report(place, unmet.into_error(whole, origin));
     }
 
+    /// Records an obligation, blocked on the first unknown in `subject`.
     fn defer(&mut self, expr: ExprIdx, subject: &Ty, goal: Goal) {
         let subject = self.resolve(subject, Place::Expr(expr));
         // Only an error can leave a goal undecided with nothing unknown in it.
@@ -243,11 +289,11 @@ impl Checker<'_> {
 
     /// Retries every obligation whose variable has been decided.
     pub(super) fn solve(&mut self) {
-        if self.obligations.solving || self.obligations.blocked.is_empty() {
-            if !self.obligations.solving {
-                self.table.changed.clear();
-            }
+        if self.obligations.solving {
             return;
+        }
+        if self.obligations.blocked.is_empty() {
+            return self.table.changed.clear();
         }
         self.obligations.solving = true;
         let current = self.current;
@@ -256,6 +302,8 @@ impl Checker<'_> {
             let Some(mut woken) = self.obligations.blocked.remove(&var) else {
                 continue;
             };
+            // The variable was only merged with another, so its obligations now wait for the new
+            // root. Moving the shorter list into the longer keeps a chain of merges cheap.
             if let Ty::Var(root) = self.table.shallow(&Ty::Var(var)) {
                 let blocked = self.obligations.blocked.entry(root).or_default();
                 if blocked.len() < woken.len() {
@@ -278,8 +326,10 @@ impl Checker<'_> {
         self.obligations.solving = false;
     }
 
-    /// Reports what waking obligations found, each with its position. In `let s = Set::new()` and
-    /// `s.insert(1.5)` both lines need a `Float` to be `Hash`: the later, which chose it, is blamed.
+    /// Reports the errors of retried obligations. Each comes with the index of its obligation.
+    ///
+    /// After `let s = Set::new()` and `s.insert(1.5)`, both lines require `Float` to be `Hash`.
+    /// That is one mistake, so only the later line, which chose the type, is blamed.
     fn report_failures(&mut self, mut failures: Vec<(usize, Report)>) {
         failures.sort_by_key(|(index, _)| Reverse(*index));
         let mut blamed = FxHashSet::default();
@@ -333,7 +383,9 @@ impl Checker<'_> {
         self.current = current;
     }
 
-    /// Leaves only bounds on plain variables, and what waits for something outside `extent`.
+    /// Ends the obligations of `extent` that can no longer be answered: first by the default of
+    /// their operation, if it has one, and else with an error. Two kinds remain. A bound on a lone
+    /// variable may yet be generalised, and a variable of the script may yet be decided.
     pub(super) fn settle(&mut self, extent: Extent) {
         if extent.level == Level::Local {
             self.keep_dependents_monomorphic(extent);
@@ -363,7 +415,7 @@ impl Checker<'_> {
     /// Keeps from being generalised whatever will follow from a type that the script has yet to
     /// decide: in `fn size() { items.len() }` the result is one type, not any type.
     fn keep_dependents_monomorphic(&mut self, extent: Extent) {
-        let mut pinned = 0;
+        let mut previous_count = 0;
         loop {
             let mut count = 0;
             self.each_pending(extent, |this, obligation, level| {
@@ -385,7 +437,9 @@ impl Checker<'_> {
                     _ => {}
                 }
             });
-            if mem::replace(&mut pinned, count) == count {
+            // Lowering one variable may bring in the obligations that wait for it, so this is
+            // repeated until their number stops growing.
+            if mem::replace(&mut previous_count, count) == count {
                 return;
             }
         }
@@ -407,19 +461,22 @@ impl Checker<'_> {
         bounds
     }
 
-    /// Decides the unknowns that have nothing but bounds: they are `Int` if that will do.
+    /// Defaults to `Int` each unknown that has nothing but bounds. A variable may have several, so
+    /// all that `Int` fails are reported before any variable is solved.
     pub(super) fn default_bounded(&mut self, extent: Extent) {
-        for assign in [false, true] {
-            self.each_pending(extent, |this, obligation, _| match obligation.goal {
-                Goal::Bound { of_trait, .. } if !this.db.implements(&Ty::Int, of_trait) => {
-                    this.report_ambiguity(&obligation);
-                }
-                _ if assign => this.table.assign(obligation.blocker, Ty::Int),
-                _ => {}
-            });
-        }
+        self.each_pending(extent, |this, obligation, _| {
+            if let Goal::Bound { of_trait, .. } = obligation.goal
+                && !this.db.implements(&Ty::Int, of_trait)
+            {
+                this.report_ambiguity(&obligation);
+            }
+        });
+        self.each_pending(extent, |this, obligation, _| {
+            this.table.assign(obligation.blocker, Ty::Int);
+        });
     }
 
+    /// Asks for an annotation, unless an earlier error may be the reason that the type is unknown.
     fn report_ambiguity(&mut self, obligation: &Obligation) {
         let expr = obligation.expr;
         if !self.state().broken {
@@ -443,7 +500,7 @@ impl Checker<'_> {
             };
             let error = TypeError::Unknown { user: expr, bound };
             self.report(Place::Expr(operand), error);
-            // Another unknown type is another mistake.
+            // This error explains no other unknown type, so the next is reported too.
             self.state_mut().broken = false;
         }
         self.table.poison(&obligation.subject);

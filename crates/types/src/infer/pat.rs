@@ -1,4 +1,13 @@
-//! Patterns.
+//! The typing rules of patterns.
+//!
+//! A pattern is always checked against the type of the value that it matches. Its outermost shape
+//! is unified with that type, and each part is then checked against the matching argument:
+//!
+//! ```text
+//! (0, [a, ..]) against ?0     ?0 = (?1, ?2)
+//!     0 against ?1            ?1 = Int
+//!     [a, ..] against ?2      ?2 = List<?3>, and a has type ?3
+//! ```
 
 use cancellation::recurse;
 use hir::{ExprIdx, Pat, PatIdx, Variable};
@@ -9,24 +18,31 @@ use crate::Ty;
 use crate::body_types::slot;
 use crate::error::{Cause, Place};
 
+/// What a name in a pattern does. The alternatives of `A(x) | B(x)` bind the same variable, so the
+/// first gives it its type and the others must agree.
+#[derive(Clone, Copy)]
+enum Binding {
+    Declares,
+    Repeats,
+}
+
 impl Checker<'_> {
     /// Checks a pattern against the type of `subject`, or of a part of it.
     pub(super) fn pat(&mut self, pat: PatIdx, ty: &Ty, subject: Option<ExprIdx>) {
-        self.pat_in(pat, ty, Cause::Pattern(subject), true);
+        self.pat_in(pat, ty, Cause::Pattern(subject), Binding::Declares);
     }
 
-    /// `declares` is false in the later alternatives of `p | q`, which bind the same names again.
-    fn pat_in(&mut self, pat: PatIdx, ty: &Ty, cause: Cause, declares: bool) {
+    fn pat_in(&mut self, pat: PatIdx, ty: &Ty, cause: Cause, binding: Binding) {
         self.set_pat(pat, ty.clone());
         let node = &self.code()[pat];
         let check_all = |this: &mut Self, pats: &[PatIdx], types: &mut dyn Iterator<Item = Ty>| {
             for (&pat, ty) in pats.iter().zip(types) {
-                recurse(|| this.pat_in(pat, &ty, cause, declares));
+                recurse(|| this.pat_in(pat, &ty, cause, binding));
             }
         };
         match node {
             Pat::Wildcard => {}
-            Pat::Bind(variable) => self.bind(pat, *variable, ty, declares),
+            Pat::Bind(variable) => self.bind(pat, *variable, ty, binding),
             Pat::Literal(literal) | Pat::Range { start: literal, .. } => {
                 self.shape(pat, literal_type(literal), ty, cause);
             }
@@ -46,7 +62,7 @@ impl Checker<'_> {
                 let types = self.db.fields(*variant);
                 for &(index, field) in fields {
                     let ty = types[index as usize].substitute(parts.args());
-                    recurse(|| self.pat_in(field, &ty, cause, declares));
+                    recurse(|| self.pat_in(field, &ty, cause, binding));
                 }
             }
             Pat::List {
@@ -63,7 +79,12 @@ impl Checker<'_> {
             }
             Pat::Or(alternatives) => {
                 for (index, &alternative) in alternatives.iter().enumerate() {
-                    recurse(|| self.pat_in(alternative, ty, cause, declares && index == 0));
+                    let binding = if index == 0 {
+                        binding
+                    } else {
+                        Binding::Repeats
+                    };
+                    recurse(|| self.pat_in(alternative, ty, cause, binding));
                 }
             }
         }
@@ -82,10 +103,10 @@ impl Checker<'_> {
         shape
     }
 
-    fn bind(&mut self, pat: PatIdx, variable: Variable, ty: &Ty, declares: bool) {
+    fn bind(&mut self, pat: PatIdx, variable: Variable, ty: &Ty, binding: Binding) {
         match variable {
             Variable::Global(global) => self.define_global(pat, global, ty),
-            Variable::Local(local) if declares => {
+            Variable::Local(local) if let Binding::Declares = binding => {
                 self.state_mut().types.locals[slot(local)] = ty.clone();
             }
             Variable::Local(local) => {

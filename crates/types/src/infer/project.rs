@@ -1,4 +1,9 @@
-//! Expressions whose meaning depends on the type of one operand, once that type is known.
+//! The answer to each kind of [`Projection`], once the type of its subject is known.
+//!
+//! `p.x`, `xs[i]`, `s.len()` and `for c in s` mean different things for different types. For a
+//! `String`, `for` gives a `Char`; for a `Map<K, V>`, a `(K, V)`. The choice is recorded as a
+//! [`Resolution`], so that no later stage looks up a name. This is often called type-directed name
+//! resolution.
 
 use hir::{AdtKind, Expr, ExprIdx, TraitId, VariantId};
 
@@ -10,8 +15,8 @@ use crate::members::Lookup;
 use crate::{FnRef, Iteration, Resolution, Ty};
 
 impl Checker<'_> {
-    /// The type that `expr` gets from `subject`, which is no variable, or `None` if that depends on
-    /// an unknown inside it.
+    /// The type that `expr` gets from `subject`, whose outermost constructor is known. Returns
+    /// `None` if the answer depends on an unknown inside the subject.
     pub(super) fn try_project(
         &mut self,
         expr: ExprIdx,
@@ -84,6 +89,7 @@ impl Checker<'_> {
                     }
                 }
                 AdtKind::Opaque => {
+                    // An opaque type has no fields, so `value.name` calls its `_get_name`.
                     let getter = format!("_get_{name}");
                     if let Lookup::Found(function) = self.db.lookup(&base, &getter, &[], adt.module)
                     {
@@ -99,6 +105,7 @@ impl Checker<'_> {
         self.fail(Place::Focus(expr), TypeError::NoField { base, name })
     }
 
+    /// `base[index]`. A list takes an `Int` or a range, a string only a range, and a map a key.
     fn index(&mut self, expr: ExprIdx, base: Ty, index: ExprIdx, operands: Operands<'_>) -> Ty {
         match &base {
             Ty::Map(args) => {
@@ -129,23 +136,23 @@ impl Checker<'_> {
         }
     }
 
-    fn item_type(&mut self, expr: ExprIdx, iterable: ExprIdx, walked: Ty) -> Option<Ty> {
-        let (iteration, item) = match &walked {
+    /// The type of the items of a `for`. Any type with a suitable `next` method can be iterated.
+    fn item_type(&mut self, expr: ExprIdx, iterable: ExprIdx, ty: Ty) -> Option<Ty> {
+        let (iteration, item) = match &ty {
             Ty::Range => (Iteration::Range, Ty::Int),
             Ty::String => (Iteration::String, Ty::Char),
             Ty::List(args) => (Iteration::List, args[0].clone()),
             Ty::Set(args) => (Iteration::Set, args[0].clone()),
             Ty::Map(args) => (Iteration::Map, Ty::Tuple(args.clone())),
             _ => {
-                let next = match self.lookup(&walked, "next") {
+                let next = match self.lookup(&ty, "next") {
                     Lookup::Found(function) => Some(function),
                     Lookup::Undecided(_) => return None,
                     Lookup::Ambiguous(_) | Lookup::Absent => None,
                 };
-                let Some(found) =
-                    next.and_then(|next| self.iterate_by_next(iterable, &walked, next))
+                let Some(found) = next.and_then(|next| self.iterate_by_next(iterable, &ty, next))
                 else {
-                    let error = TypeError::NotIterable { walked, next };
+                    let error = TypeError::NotIterable { iterable: ty, next };
                     return Some(self.fail(Place::Expr(iterable), error));
                 };
                 found
@@ -158,10 +165,10 @@ impl Checker<'_> {
     fn iterate_by_next(
         &mut self,
         iterable: ExprIdx,
-        walked: &Ty,
+        ty: &Ty,
         function: hir::FunctionId,
     ) -> Option<(Iteration, Ty)> {
-        let (args, ty) = self.instantiate(iterable, function, Some(walked));
+        let (args, ty) = self.instantiate(iterable, function, Some(ty));
         match ty.as_fn()? {
             ([_], Ty::Adt(adt, item))
                 if *adt == self.db.lang().option && self.db.hir[function].has_self =>
@@ -172,6 +179,8 @@ impl Checker<'_> {
         }
     }
 
+    /// `operand?` gives the payload of a `Some` or an `Ok`. It passes a `None` or an `Err` on to
+    /// the caller, so that must fit the result of the enclosing function.
     fn try_expr(&mut self, expr: ExprIdx, operand: Ty, exit: Option<&(Ty, Cause)>) -> Ty {
         let lang = self.db.lang();
         let (value, passed_on) = match &operand {

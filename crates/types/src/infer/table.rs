@@ -1,7 +1,29 @@
 //! Inference variables and unification.
 //!
-//! Every walk over a type spends from a budget of [`MAX_TYPE_SIZE`] nodes. Variables let a type
-//! double at each step while its representation stays small, so nothing else bounds the work.
+//! To *unify* two types is to find values for their variables that make them equal (Robinson, "A
+//! Machine-Oriented Logic Based on the Resolution Principle", 1965). The two are compared from the
+//! outside in:
+//!
+//! ```text
+//! unify(fn(?0) -> List<?1>, fn(Int) -> List<?2>)
+//!     ?0 and Int              a variable and a type: ?0 is now Int
+//!     List<?1> and List<?2>   the same constructor: compare the arguments
+//!         ?1 and ?2           two variables: they are now one
+//! ```
+//!
+//! The variables form a *union-find* structure (Tarjan, "Efficiency of a Good But Not Linear Set
+//! Union Algorithm", 1975), which the `ena` crate supplies. Variables that have been made equal are
+//! one set, and the set's *root* holds its type once that is known. So no substitution is ever
+//! applied to the program: a reader follows a variable to its root.
+//!
+//! Each unknown variable has a [`Level`], which says whether it may be generalised. Unification
+//! gives both sides the lower level, so that generalisation need not search the environment for the
+//! variables that are still in use (Rémy, "Extension of ML Type System with a Sorted Equational
+//! Theory on Types", 1992). ML has one level for each nested `let`; Eldiro needs only two.
+//!
+//! Every walk over a type spends from a budget of [`MAX_TYPE_SIZE`] nodes. In `let b = (a, a)`,
+//! `let c = (b, b)` and so on, the type doubles with each line while its representation stays
+//! small, so nothing else would bound the work.
 
 use cancellation::recurse;
 use ena::unify::{InPlaceUnificationTable, NoError, UnifyKey, UnifyValue};
@@ -10,17 +32,22 @@ use crate::ty::{MAX_TYPE_SIZE, Ty};
 
 pub(crate) struct Table {
     vars: InPlaceUnificationTable<Var>,
-    /// The variables that have stopped being unknown roots since this was last emptied.
+    /// The variables that were solved or merged into another since this list was last emptied. The
+    /// obligations that wait for them are worth another try.
     pub(super) changed: Vec<u32>,
+    /// How many nodes one walk over a type may visit.
     budget: u32,
+    /// What is left of the budget in the current call of `resolve`.
     fuel: u32,
 }
 
-/// Who may still learn something about an unknown type. Only `Local` ones are generalised.
+/// Which code may still decide an unknown type.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Level {
-    /// It belongs to the script or follows from one that does, so it stands for one type only.
+    /// It is part of the type of a top-level variable, or follows from one. Code that has not been
+    /// checked yet may decide it, so it stands for one type and is never generalised.
     Script,
+    /// Only the function being checked can decide it. If that does not, any type will do.
     Local,
 }
 
@@ -28,7 +55,7 @@ pub(crate) enum Level {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum UnifyError {
     Different,
-    /// A type would have to contain itself.
+    /// The *occurs check* failed: a type would have to contain itself, as in `?0 = List<?0>`.
     Infinite,
     /// A top-level variable would have to hold a function's type parameter.
     Escapes,
@@ -44,7 +71,8 @@ enum Value {
     Known(Ty),
 }
 
-/// The budget after a first type has proved too large, since all that hold it would be as well.
+/// The budget once one type has proved too large. Every type that contains it is too large as well,
+/// and finding that out at full price each time would be slow.
 const SMALL_BUDGET: u32 = 100;
 
 impl Table {
@@ -69,7 +97,7 @@ impl Table {
         }
     }
 
-    /// Hands every unknown in `ty` over to the script.
+    /// Lowers every unknown in `ty` to the script's level, so that none of them is generalised.
     pub(super) fn keep_monomorphic(&mut self, ty: &Ty) {
         for var in self.resolve(ty).unwrap_or(Ty::Error).vars() {
             self.vars
@@ -77,7 +105,7 @@ impl Table {
         }
     }
 
-    /// Decides an unknown variable with no checks, for a `ty` without variables.
+    /// Solves an unknown variable. The caller has made the occurs check, or `ty` has no variables.
     pub(super) fn assign(&mut self, var: u32, ty: Ty) {
         let root = self.vars.find(Var(var));
         self.vars.union_value(root, Value::Known(ty));
@@ -115,7 +143,8 @@ impl Table {
         }
         self.fuel -= 1;
         let expanded = known.map_args(|arg| self.expand(arg));
-        // Kept so that the types of nested expressions share their parts.
+        // The variable remembers its expanded type. Later calls then return this same value, so the
+        // types of nested expressions share their parts instead of copying them.
         if let Ty::Var(var) = *ty
             && self.fuel > 0
             && !expanded.has_vars()
@@ -126,7 +155,8 @@ impl Table {
         expanded
     }
 
-    /// Makes the two types equal, or changes nothing.
+    /// Makes the two types equal. A failure is rolled back, so that an error shows the types as
+    /// they were before the attempt.
     pub(crate) fn unify(&mut self, a: &Ty, b: &Ty) -> Result<(), UnifyError> {
         if a == b {
             return Ok(());
@@ -144,6 +174,7 @@ impl Table {
         result
     }
 
+    /// The recursive part of `unify`. `steps` is what is left of the budget.
     fn equate(&mut self, a: &Ty, b: &Ty, steps: &mut u32) -> Result<(), UnifyError> {
         let Some(left) = steps.checked_sub(1) else {
             self.budget = SMALL_BUDGET;
@@ -171,13 +202,16 @@ impl Table {
         }
     }
 
-    /// Gives up on every unknown in `ty`, so that none of them raises an error of its own.
+    /// Solves every unknown in `ty` with the error type, which unifies with anything. One mistake
+    /// then gives one error, instead of another for each type that it leaves unknown.
     pub(super) fn poison(&mut self, ty: &Ty) {
         for var in self.resolve(ty).unwrap_or(Ty::Error).vars() {
             self.assign(var, Ty::Error);
         }
     }
 
+    /// Solves `var` with `ty`, after the occurs check. The variables inside `ty` become part of
+    /// `var`, so they are lowered to its level.
     fn bind(&mut self, var: u32, ty: &Ty) -> Result<(), UnifyError> {
         let level = self.level(var).unwrap_or(Level::Local);
         let ty = self.resolve(ty).ok_or(UnifyError::TooLarge)?;
