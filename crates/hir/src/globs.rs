@@ -1,4 +1,12 @@
 //! The names that the `use parent::*` declarations of one scope bring.
+//!
+//! Such a declaration is called a glob import. Two globs may bring one name, and that is an error only
+//! where the name is used, so a module can gain an item without breaking those that import it:
+//!
+//! ```text
+//! use a::*     # has f and g         f → a::f
+//! use b::*     # has g               g → ambiguous between a::g and b::g
+//! ```
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -6,13 +14,14 @@ use smol_str::SmolStr;
 use crate::names::{Binding, Meaning, Names, Namespace};
 use crate::{Definition, ModuleId, Program};
 
-/// Copying a parent's names would be slow where many scopes import it, and asking every parent
-/// would be slow where one scope imports many. So this many are asked, and the rest are copied.
-const MAX_ASKED: usize = 8;
+/// A glob can be followed at each lookup, or its names can be copied into the scope once. Following
+/// is slow where one scope has many globs, and copying where many scopes import one large module. So
+/// a scope follows its first so many globs, and copies the rest.
+const MAX_FOLLOWED: usize = 8;
 
 #[derive(Default, PartialEq)]
 pub(crate) struct Globs {
-    asked: Vec<Glob>,
+    followed: Vec<Glob>,
     /// What each name of the later globs means, given the earlier ones too.
     copied: Names,
 }
@@ -21,14 +30,15 @@ pub(crate) struct Globs {
 pub(crate) struct Glob {
     /// A module or an enum.
     pub(crate) parent: Definition,
+    /// The module that wrote the glob, which decides whether the library's hidden names come too.
     pub(crate) viewer: ModuleId,
     pub(crate) import: u32,
 }
 
 impl Globs {
     pub(crate) fn add(&mut self, program: &Program, glob: Glob) {
-        if self.asked.len() < MAX_ASKED {
-            return self.asked.push(glob);
+        if self.followed.len() < MAX_FOLLOWED {
+            return self.followed.push(glob);
         }
         for (name, def) in program.exports(glob.viewer, glob.parent) {
             let namespace = Namespace::of(def);
@@ -43,11 +53,16 @@ impl Globs {
         namespace: Namespace,
         name: &str,
     ) -> Option<Binding> {
-        let ask = |earlier, glob: &Glob| match glob.get(program, namespace, name) {
-            Some(def) => Some(glob.join(earlier, def)),
-            None => earlier,
-        };
-        (self.copied.get(namespace, name)).or_else(|| self.asked.iter().fold(None, ask))
+        if let Some(binding) = self.copied.get(namespace, name) {
+            return Some(binding);
+        }
+        let mut binding = None;
+        for glob in &self.followed {
+            if let Some(def) = glob.get(program, namespace, name) {
+                binding = Some(glob.join(binding, def));
+            }
+        }
+        binding
     }
 
     /// Each name once, in no order.
@@ -55,12 +70,14 @@ impl Globs {
         &'a self,
         program: &'a Program,
     ) -> impl Iterator<Item = (Namespace, &'a SmolStr, Binding)> {
-        let asked = (self.asked.iter()).flat_map(|it| program.exports(it.viewer, it.parent));
-        let names = asked.map(|(name, def)| (Namespace::of(def), name)).chain(
-            self.copied
-                .iter()
-                .map(|(namespace, name, _)| (namespace, name)),
-        );
+        let followed = (self.followed.iter()).flat_map(|it| program.exports(it.viewer, it.parent));
+        let names = followed
+            .map(|(name, def)| (Namespace::of(def), name))
+            .chain(
+                self.copied
+                    .iter()
+                    .map(|(namespace, name, _)| (namespace, name)),
+            );
         let bindings: FxHashMap<_, _> = names
             .filter_map(|key| Some((key, self.get(program, key.0, key.1)?)))
             .collect();
@@ -73,16 +90,10 @@ impl Glob {
         let Definition::Module(module) = self.parent else {
             return false;
         };
-        program
-            .declarations(module)
-            .traits
-            .iter()
-            .any(|(site, ..)| {
-                matches!(
-                    self.get(program, Namespace::Type, &site.name),
-                    Some(Definition::Trait(_))
-                )
-            })
+        program.declarations(module).traits.iter().any(|(site, _)| {
+            let brought = self.get(program, Namespace::Type, &site.name);
+            matches!(brought, Some(Definition::Trait(_)))
+        })
     }
 
     fn get(self, program: &Program, namespace: Namespace, name: &str) -> Option<Definition> {

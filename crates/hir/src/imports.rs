@@ -1,7 +1,18 @@
 //! The second step: what a module's `use` declarations bring into scope.
 //!
+//! One import may start from a name that another brings, in either order:
+//!
+//! ```text
+//! use Shape::Circle                 deferred in the first iteration, bound in the second
+//! use geometry::Shape               bound in the first
+//! ```
+//!
+//! So this is a fixed-point iteration, as import resolution is in rustc and rust-analyzer. Each
+//! iteration binds the imports that it can, and when one binds none, those that are left are errors.
+//! There are no re-exports, so it never has to wait for the imports of another module.
+//!
 //! Resolution is pure. When it meets a path that nobody has looked for, or a file that has not been
-//! added, it says so in [`Imports::wanted`]; the caller does that and resolves again.
+//! added, it says so in [`Imports::requests`]; the caller does that and resolves again.
 
 use cancellation::recurse;
 use diagnostics::{Diagnostic, Span};
@@ -10,7 +21,7 @@ use smol_str::SmolStr;
 use syntax::SyntaxToken;
 use text_size::TextRange;
 
-use crate::declarations::{Declarations, ScopeId, declare};
+use crate::declarations::{Declarations, FILE_SCOPE, ScopeId, declare, is_capitalised};
 use crate::error::Error;
 use crate::globs::{Glob, Globs};
 use crate::names::{Binding, Meaning, Names, Namespace};
@@ -28,7 +39,7 @@ pub(crate) struct Imports {
     pub(crate) modules: Vec<ModuleId>,
     pub(crate) references: Vec<Reference>,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    pub(crate) wanted: Vec<Wanted>,
+    pub(crate) requests: Vec<FileRequest>,
 }
 
 #[derive(Default, PartialEq)]
@@ -39,9 +50,11 @@ pub(crate) struct ScopeImports {
     pub(crate) has_broken_glob: bool,
 }
 
-/// A module path, joined by `::`, and what to do with it.
-pub(crate) enum Wanted {
+/// What the caller must do with a module path, joined by `::`, before resolving can go on.
+pub(crate) enum FileRequest {
+    /// Ask the loader whether there is such a file.
     Probe(String),
+    /// Make a module of the file that the loader found.
     Add(String),
 }
 
@@ -57,8 +70,19 @@ struct Import {
     removal: Option<TextRange>,
 }
 
+impl Import {
+    fn name(&self) -> Option<&str> {
+        self.name.as_ref().map(SyntaxToken::text)
+    }
+
+    /// The first segment, if the import looks inside it: the `a` of `use a::b` or of `use a::*`.
+    fn prefix(&self) -> Option<&str> {
+        (self.path.len() > 1 || self.name.is_none()).then(|| self.path[0].text())
+    }
+}
+
 enum Failure {
-    Wants(Vec<Wanted>),
+    LacksFiles(Vec<FileRequest>),
     Error(TextRange, Box<Error>),
     /// It starts from an import that failed.
     Silent,
@@ -86,30 +110,28 @@ pub(crate) fn resolve(program: &Program, module: ModuleId, probes: &Probes) -> I
         modules: Vec::new(),
     };
 
-    // An import may start from a name that another brings, in either order.
     loop {
-        let is_alias_of_itself = |it: &&Import| {
-            it.path.len() > 1 && it.name.as_ref().map(SyntaxToken::text) == Some(it.path[0].text())
-        };
-        let awaited = pending.iter().filter(|it| !is_alias_of_itself(it));
-        let awaited: FxHashSet<SmolStr> = awaited
-            .filter_map(|it| Some(it.name.as_ref()?.text().into()))
+        // `use a::a` brings the name that it starts from, and must not wait for itself.
+        let awaited: FxHashSet<SmolStr> = (pending.iter())
+            .filter_map(|it| it.name().filter(|&name| it.prefix() != Some(name)))
+            .map(SmolStr::from)
             .collect();
         let before = pending.len();
         pending.retain(|import| {
-            let waits = import.path.len() > 1 || import.name.is_none();
-            let waits = waits && awaited.contains(import.path[0].text());
-            waits || !ctx.try_import(import, false)
+            let is_deferred = import.prefix().is_some_and(|it| awaited.contains(it));
+            is_deferred || ctx.try_import(import).is_err()
         });
         if pending.len() == before {
             break;
         }
     }
-    if ctx.out.wanted.is_empty() {
-        // Shorter paths first: an import that fails silences those that start from it.
+    if ctx.out.requests.is_empty() {
+        // An import that fails silences those that start from it, so shorter paths go first.
         pending.sort_by_key(|import| import.path.len() + usize::from(import.name.is_none()));
         for import in &pending {
-            ctx.try_import(import, true);
+            if let Err(failure) = ctx.try_import(import) {
+                ctx.give_up(import, failure);
+            }
         }
     }
 
@@ -130,6 +152,7 @@ pub(crate) fn resolve(program: &Program, module: ModuleId, probes: &Probes) -> I
     ctx.out
 }
 
+/// Turns each `use` tree into its leaves: `use a::{b, c::*}` gives `a::b` and `a::c::*`.
 fn flatten(declarations: &Declarations) -> Vec<Import> {
     fn visit(tree: &ast::UseTree, prefix: &[SyntaxToken], scope: ScopeId, out: &mut Vec<Import>) {
         let segments = tree.path().into_iter().flat_map(|path| path.segments());
@@ -173,45 +196,42 @@ struct Context<'a> {
     declarations: &'a Declarations,
     probes: &'a Probes,
     out: Imports,
+    /// By import, the range of the name that it binds, for the error about a duplicate.
     first_named: FxHashMap<u32, TextRange>,
     /// Each imported module, after the index of its import.
     modules: Vec<(u32, ModuleId)>,
 }
 
 impl Context<'_> {
-    /// Binds what an import brings and says whether it could. Only the last try reports why not.
-    fn try_import(&mut self, import: &Import, is_last_try: bool) -> bool {
-        let failure = match self
-            .follow(import)
-            .and_then(|defs| self.bind(import, &defs))
-        {
-            Ok(()) => return true,
-            Err(failure) => failure,
-        };
-        match failure {
-            Failure::Wants(wanted) => self.out.wanted.extend(wanted),
-            Failure::Error(range, error) if is_last_try => self.report(range, *error),
-            Failure::Error(..) | Failure::Silent => {}
+    /// Binds what an import brings, or else notes any files that it lacks.
+    fn try_import(&mut self, import: &Import) -> Result<(), Failure> {
+        let mut result = (self.follow(import)).and_then(|defs| self.bind(import, &defs));
+        if let Err(Failure::LacksFiles(requests)) = &mut result {
+            self.out.requests.append(requests);
         }
-        if is_last_try {
-            let scope = &mut self.out.scopes[import.scope];
-            scope.has_broken_glob |= import.name.is_none();
-            for (name, namespace) in import
-                .name
-                .iter()
-                .flat_map(|name| Namespace::ALL.map(|it| (name, it)))
-            {
-                if scope.named.get(namespace, name.text()).is_none() {
-                    let broken = Binding {
-                        meaning: Meaning::Broken,
-                        public: false,
-                        import: None,
-                    };
-                    scope.named.insert(namespace, name.text().into(), broken);
-                }
+        result
+    }
+
+    /// Reports an import, and marks its name as broken so that no use of it is reported too.
+    fn give_up(&mut self, import: &Import, failure: Failure) {
+        if let Failure::Error(range, error) = failure {
+            self.report(range, *error);
+        }
+        let scope = &mut self.out.scopes[import.scope];
+        let Some(name) = import.name() else {
+            scope.has_broken_glob = true;
+            return;
+        };
+        let broken = Binding {
+            meaning: Meaning::Broken,
+            public: false,
+            import: None,
+        };
+        for namespace in Namespace::ALL {
+            if scope.named.get(namespace, name).is_none() {
+                scope.named.insert(namespace, name.into(), broken);
             }
         }
-        false
     }
 
     /// What the import's path names, in any namespace.
@@ -245,8 +265,11 @@ impl Context<'_> {
             )
         };
         let known = lookup(Namespace::Module).or_else(|| lookup(Namespace::Type));
+        // A plain `use a` always names a file, and nothing can shadow `std`.
         let known = known.filter(|_| !is_lone && first.text() != "std");
 
+        // After `use a::b`, the path `b::c` may name the file `a/b/c.eld`, so it is written out in
+        // full. This counts the segments that doing so adds.
         let mut expanded = 0;
         if let Some(binding) = known {
             let def = binding.def().ok_or(Failure::Silent)?;
@@ -309,9 +332,9 @@ impl Context<'_> {
             self.program.file_module(path).is_none() && !self.probes.contains_key(*path)
         };
         let unprobed = starts.iter().map(|(_, path)| path).filter(is_new);
-        let unprobed: Vec<_> = unprobed.cloned().map(Wanted::Probe).collect();
+        let unprobed: Vec<_> = unprobed.cloned().map(FileRequest::Probe).collect();
         if !unprobed.is_empty() {
-            return Err(Failure::Wants(unprobed));
+            return Err(Failure::LacksFiles(unprobed));
         }
 
         let mut files = starts
@@ -322,19 +345,15 @@ impl Context<'_> {
             let in_std = suggest::std_modules().any(|it| it == names[0]);
             let mut files: Vec<_> = starts.iter().map(|(_, path)| file_name(path)).collect();
             // A capital most likely starts the name of an item, and not of a file.
-            files.truncate(
-                names
-                    .iter()
-                    .take_while(|it| !it.starts_with(char::is_uppercase))
-                    .count()
-                    .max(1),
-            );
+            let lower_case = names.iter().take_while(|it| !is_capitalised(it));
+            files.truncate(lower_case.count().max(1));
             return Err(fail(Error::UnknownModule {
                 name: names[0].into(),
                 files,
                 in_std,
             }));
         };
+        // `a::b` is ambiguous if there is a file `a/b.eld` and also an item `b` in `a.eld`.
         if let Some((length, outer)) =
             files.find(|(length, outer)| self.declares(outer, names[*length]))
         {
@@ -351,7 +370,7 @@ impl Context<'_> {
                 file: file_name(path),
                 reason: reason.clone(),
             })),
-            (None, _) => Err(Failure::Wants(vec![Wanted::Add(path.clone())])),
+            (None, _) => Err(Failure::LacksFiles(vec![FileRequest::Add(path.clone())])),
         }
     }
 
@@ -421,9 +440,10 @@ impl Context<'_> {
             self.out.scopes[import.scope].globs.add(self.program, glob);
         }
 
-        let name = import.name.as_ref().map(|name| SmolStr::from(name.text()));
+        let name = import.name().map(SmolStr::from);
+        // A later input may use what this one imports.
         let is_top_of_input =
-            self.program.kind(self.module) == ModuleKind::Input && import.scope == 0;
+            self.program.kind(self.module) == ModuleKind::Input && import.scope == FILE_SCOPE;
         if !is_useful_anyway
             && !is_top_of_input
             && !name.as_ref().is_some_and(|it| it.starts_with('_'))
@@ -471,7 +491,8 @@ impl Context<'_> {
         );
     }
 
-    /// Whether importing this can matter although its name is never written.
+    /// Whether importing this can matter although its name is never written, as when it brings
+    /// methods or runs a script. Such an import is never called unused.
     fn acts_unnamed(&self, def: Definition) -> bool {
         match def {
             Definition::Trait(_) => true,

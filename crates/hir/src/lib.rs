@@ -18,17 +18,26 @@
 //! # Some(()) }
 //! ```
 //!
+//! Turning the AST into this form is called lowering. The design is that of rust-analyzer: nodes lie
+//! in arenas and refer to each other by index, so a later stage can keep what it learns about them in
+//! side tables. In the example the parentheses are gone, and the value that the first `let` lacks is
+//! a node like any other.
+//!
 //! Lowering does no I/O, knows no types and accepts any text. Where a node is `Missing` or
 //! unresolved, an error has been reported and later stages stay silent. Source positions live only
 //! in source maps, so code that merely moves lowers to an equal value.
 //!
-//! A module goes through four pure steps, each of which reads only the earlier steps of other
-//! modules, so that cycles need no care:
+//! A module goes through four pure steps. A step reads only the earlier steps of other modules, so
+//! modules may import each other and no step ever waits for itself. For the text
+//! `use std::io  fn greet(name: String) { io::write(name) }`:
 //!
-//! 1. `declarations` lists its items and the names that they define.
-//! 2. `imports` resolves its `use` declarations.
-//! 3. `signatures` lowers the types that its items write.
-//! 4. `lower` turns each function, test and script into a body, alone.
+//! 1. `declarations` lists the items and the names that they define: there is a function `greet`.
+//! 2. `imports` resolves the `use` declarations: `io` means a module of the library.
+//! 3. `signatures` lowers the types that the items write: `String` means the built-in type.
+//! 4. `lower` turns each function, test and script into a body, apart from all others: `name` means
+//!    the parameter, and `io::write` a function of that module.
+//!
+//! `program` holds the modules and takes them through those steps.
 //!
 //! Hidden items, the module-aware `Program` among them, serve Eldiro's own crates and may change.
 

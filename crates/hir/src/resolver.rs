@@ -1,4 +1,17 @@
 //! Resolving paths and lowering types: the work that signatures and bodies share.
+//!
+//! A path is resolved from left to right. Its first segment is looked up in the scopes, and each
+//! later one inside the definition found so far:
+//!
+//! ```text
+//! shapes::Shape::Circle     a module, then its enum, then that enum's variant
+//! shapes::Shape::unit       a module, then its enum, and then no variant of that name
+//! ```
+//!
+//! The second is no error. `unit` may be a function of an `impl`, which only the type checker can
+//! find, so the path is left [`Resolved::Associated`]. rustc calls such a path type-relative.
+//!
+//! A function here that returns `None` has reported why, unless an earlier step has.
 
 use cancellation::recurse;
 use diagnostics::{Diagnostic, Span};
@@ -17,6 +30,7 @@ use crate::*;
 #[derive(Clone, Default)]
 pub(crate) struct Findings {
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The indexes of the imports whose names were used.
     pub(crate) used_imports: Vec<u32>,
     /// How many of the errors could be given a suggestion.
     pub(crate) unknown_names: usize,
@@ -71,6 +85,7 @@ impl<'a> Resolver<'a> {
 
     pub(crate) fn report(&mut self, range: TextRange, error: Error) {
         let span = Span::new(self.env.module.file(), range);
+        // Near a syntax error the tree may not be what was meant, so a fix could make things worse.
         let is_understood = !self.env.program.is_near_syntax_error(span);
         let diagnostic = error.into_diagnostic(span).keep_fix_if(is_understood);
         self.findings.diagnostics.push(diagnostic);
@@ -86,6 +101,7 @@ impl<'a> Resolver<'a> {
         self.findings.unknown_names <= self.suggestions
     }
 
+    /// What a name means here. A type parameter hides any item.
     pub(crate) fn lookup(&self, namespace: Namespace, name: &SyntaxToken) -> Option<Binding> {
         let param = self
             .generics
@@ -102,7 +118,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Records that `name` uses a binding. `None` comes with an error, as everywhere in this file.
+    /// Records that `name` uses a binding.
     pub(crate) fn accept(&mut self, name: &SyntaxToken, binding: Binding) -> Option<Definition> {
         self.findings.used_imports.extend(binding.import);
         match binding.meaning {
@@ -129,12 +145,8 @@ impl<'a> Resolver<'a> {
         expected: Expected,
         locals: impl FnOnce() -> Vec<SmolStr>,
     ) {
-        if self
-            .env
-            .declarations
-            .scope_chain(self.scope)
-            .any(|scope| self.env.imports[scope].has_broken_glob)
-        {
+        let mut scopes = self.env.declarations.scope_chain(self.scope);
+        if scopes.any(|scope| self.env.imports[scope].has_broken_glob) {
             return;
         }
         let error = match self.may_suggest() {
@@ -187,6 +199,7 @@ impl<'a> Resolver<'a> {
         None
     }
 
+    /// Resolves a path whose last segment should be the `expected` kind of thing.
     pub(crate) fn path(&mut self, path: &ast::Path, expected: Expected) -> Option<Resolved> {
         let mut segments = path.segments().peekable();
         let first = segments.next()?;
@@ -254,11 +267,10 @@ impl<'a> Resolver<'a> {
             .namespaces()
             .iter()
             .filter_map(|&it| self.lookup(it, name));
-        // `Point { … }` may name a struct or a variant, and `Int(n)` a variant although `Int` is a type.
-        let Some(binding) = found.min_by_key(|it| {
-            !it.def()
-                .is_some_and(|def| expected.fits(self.env.program, def))
-        }) else {
+        // `Point { … }` may name a struct or a variant, and `Int(n)` a variant although `Int` is a
+        // type. So the first meaning that fits the place wins, and failing that the first of all.
+        let fits = |def| expected.fits(self.env.program, def);
+        let Some(binding) = found.min_by_key(|it| !it.def().is_some_and(fits)) else {
             self.unknown(name, expected, Vec::new);
             return None;
         };
@@ -309,7 +321,8 @@ impl<'a> Resolver<'a> {
         Some(def)
     }
 
-    /// The struct or enum that `Self` stands for. Only a body may ask.
+    /// The struct or enum that `Self` stands for. This reads the module's signatures, so it must not
+    /// be called while they are being lowered.
     pub(crate) fn self_adt(&self) -> Option<AdtId> {
         let Owner::Impl(id) = self.owner else {
             return None;

@@ -1,4 +1,17 @@
 //! The third step: a module's [`Items`], with the types that they write.
+//!
+//! This lowers all of an item but its body, and resolves each name in its types:
+//!
+//! ```text
+//! fn first<T>(items: List<T>, fallback) -> T
+//!
+//! generics    T, with no bounds
+//! params      items: Builtin(List, [Param(0)])      fallback: no type
+//! ret         Param(0)
+//! ```
+//!
+//! A type that is not written is left for inference. A method or a native function has its type
+//! looked up before any body is read, so there it is an error, or `()` for the result.
 
 use smol_str::SmolStr;
 use syntax::{SyntaxKind, SyntaxNode};
@@ -9,6 +22,7 @@ use crate::error::Error;
 use crate::resolver::{Findings, Resolver};
 use crate::*;
 
+/// Lowers the items of a module, with a suggestion for the first `suggestions` unknown names.
 pub(crate) fn lower(program: &Program, module: ModuleId, suggestions: usize) -> (Module, Findings) {
     let declarations = program.declarations(module);
     let mut ctx = Context {
@@ -198,6 +212,7 @@ impl Context<'_> {
             let name = ty.syntax().to_string()[..ty.range().len().into()].into();
             self.resolver.report(ty.range(), Error::BareImpl { name });
         }
+        // An `impl` with no type is in no lookup, so it causes no further errors.
         if is_forbidden || of_trait == Some(None) {
             self.resolver.db.type_refs[self_ty] = TypeRef::Missing;
         }
@@ -311,13 +326,15 @@ impl Context<'_> {
         let site = &global.site;
         let def = ast::VariableDef::cast(self.enter(site, Owner::Module));
         let ty = def.and_then(|def| written_type(&def, site.name_range));
+        // A type with a `_` in it has to be inferred like one that is not written.
         let ty = ty.filter(|ty| {
             ty.syntax()
                 .descendants()
                 .all(|it| it.kind() != SyntaxKind::InferType)
         });
 
-        // The script lowers this type too, and has the say on its errors and the names that it uses.
+        // The script lowers this type too, as part of its `let`. Its errors and references are
+        // dropped here so that they are not recorded twice.
         let findings = std::mem::take(&mut self.resolver.findings);
         let references = self.resolver.source_map.references.len();
         let ty = ty.map(|ty| self.resolver.type_ref(&ty));

@@ -17,7 +17,7 @@ use syntax::SyntaxNode;
 
 use super::Slot;
 use crate::declarations::declare;
-use crate::imports::{self, Wanted};
+use crate::imports::{self, FileRequest};
 use crate::{Added, Loader, ModuleId, ModuleKind, NoModules, Program, Source};
 
 /// What the loader said of each path that was looked for and has not been added.
@@ -121,20 +121,20 @@ impl Program {
         let mut module = first;
         while module.index() < self.slots.len() {
             let imports = imports::resolve(self, module, &probes);
-            if imports.wanted.is_empty() {
+            if imports.requests.is_empty() {
                 self.slot(module).imports.get_or_init(|| imports.into());
                 module.0 += 1;
                 continue;
             }
-            for wanted in imports.wanted {
-                match wanted {
-                    Wanted::Probe(path) if self.file_module(&path).is_none() => {
+            for request in imports.requests {
+                match request {
+                    FileRequest::Probe(path) if self.file_module(&path).is_none() => {
                         probes.entry(path).or_insert_with_key(|path| {
                             loader.load(&path.split("::").collect::<Vec<_>>())
                         });
                     }
-                    Wanted::Probe(_) => {}
-                    Wanted::Add(path) => {
+                    FileRequest::Probe(_) => {}
+                    FileRequest::Add(path) => {
                         if let Some(Ok(Some(source))) = probes.remove(&path) {
                             self.add_import(module, path, source, loader);
                         }

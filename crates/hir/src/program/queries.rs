@@ -1,4 +1,7 @@
 //! What there is to say about a definition: its name, place, documentation and uses.
+//!
+//! The HIR holds no positions, so these answers come from the declarations and the source maps.
+//! Error messages and the editor ask them; no later stage needs them to do its own work.
 
 use diagnostics::Span;
 use syntax::SyntaxNode;
@@ -114,7 +117,7 @@ impl Program {
             .try_to_node(&declarations.root())
     }
 
-    /// The text that holds a body: a whole function, test or file.
+    /// The range of the text that holds a body: a whole function, test or file.
     pub fn body_range(&self, body: BodyId) -> TextRange {
         let declarations = self.declarations(body.module());
         match body {
