@@ -1,10 +1,10 @@
-//! The standard library, as Eldiro source text.
+//! The standard library, as Eldiro source text, and the effects of its functions.
 //!
 //! This crate is data only: it knows nothing of the compiler, which parses a file when a program
 //! first needs it. It is internal to Eldiro. Library files may do what programs may not:
 //!
-//! - A `fn` with no body is an intrinsic, which becomes MIR directly, or a native function of the
-//!   runtime, linked by its name.
+//! - A `fn` with no body is an [`Intrinsic`], which becomes MIR directly, or a [`Native`] function
+//!   of the runtime. `functions.rs` lists both, with their effects.
 //! - A name that starts with `_` is hidden from programs.
 //! - `impl` may name a built-in type, and a function in it with an upper-case name is a constant.
 //! - A `struct` with no braces is a Rust value.
@@ -14,6 +14,10 @@
 //! checked again after one has run, unless the list is the library's own.
 
 #![forbid(unsafe_code)]
+
+mod functions;
+
+pub use functions::{Effect, Intrinsic, Native, WRITTEN_IN_ELDIRO, effects};
 
 /// One source file of the library.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -14,4 +14,5 @@ mod walk;
 
 pub use cancellation::recurse;
 pub use ir::*;
+pub use library::{Effect, Intrinsic, Native};
 pub use program::*;

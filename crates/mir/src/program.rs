@@ -4,14 +4,14 @@ use std::ops::{Index, IndexMut};
 
 use smol_str::SmolStr;
 
-use crate::{Function, Scalar};
+use crate::{Function, Native, Scalar};
 
 #[derive(Debug, Clone)]
 pub struct Program {
     pub functions: Vec<Function>,
     /// No two are equal, so objects of one shape share an id.
     pub layouts: Vec<Layout>,
-    pub natives: Vec<Native>,
+    pub natives: Vec<NativeDecl>,
     pub constants: Vec<Constant>,
     pub globals: Vec<Global>,
 }
@@ -47,7 +47,7 @@ macro_rules! table_ids {
 table_ids! {
     FuncId: functions of Function;
     LayoutId: layouts of Layout;
-    NativeId: natives of Native;
+    NativeId: natives of NativeDecl;
     ConstantId: constants of Constant;
     GlobalId: globals of Global;
 }
@@ -91,9 +91,11 @@ impl LayoutId {
 ///
 /// It may fail and may allocate, but it never calls back into the program.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Native {
-    /// What links it: `String::split`, `fs::read`, `concat`.
+pub struct NativeDecl {
+    /// `String::split`, `fs::read` or `host::price`. It is for listings, and links a host function.
     pub name: SmolStr,
+    /// Which of the runtime's functions it is. `None` is a host function, which may do anything.
+    pub native: Option<Native>,
     pub params: Vec<Scalar>,
     pub results: Vec<Scalar>,
     /// The layout of the result, if that is a list, a map or a set.

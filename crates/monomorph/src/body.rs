@@ -19,7 +19,7 @@ use self::loops::LoopScope;
 use self::variable::Storage;
 use crate::Words;
 use crate::code::{Code, Emitter, Structured};
-use crate::instance::{function_name, instance_name};
+use crate::instance::instance_name;
 
 pub(crate) struct BodyBuilder<'o, 'c, 'a> {
     pub(crate) out: &'o mut Emitter<'c, 'a>,
@@ -42,7 +42,7 @@ pub(crate) struct Source<'a> {
 
 pub(crate) fn build_function(mut out: Emitter<'_, '_>, function: &FnRef) -> Function {
     let (db, id) = (out.ctx.db, function.function);
-    let (name, signature) = (function_name(db, id), db.signature(id));
+    let (name, signature) = (db.function_name(id), db.signature(id));
     begin(
         &mut out,
         name.clone(),

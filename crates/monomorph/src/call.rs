@@ -1,15 +1,14 @@
 //! Calls, once it is known what they run.
 
-use hir::{FunctionKind, ModuleKind, Owner, TraitId};
-use mir::{BinaryOp, Callee, FuncId, Native, Operand, StmtKind};
+use hir::{FunctionKind, TraitId};
+use mir::{BinaryOp, Callee, FuncId, Intrinsic, Native, NativeDecl, Operand, StmtKind};
 use smallvec::smallvec;
-use smol_str::{SmolStr, format_smolstr};
 use types::{BuiltinTrait, Dispatch, FnRef, Ty};
 
 use crate::Words;
 use crate::code::{Emitter, Structured, words};
 use crate::generated::DynMethod;
-use crate::instance::{Instance, function_name};
+use crate::instance::Instance;
 
 impl Emitter<'_, '_> {
     /// Calls a function or method at concrete types.
@@ -79,11 +78,17 @@ impl Emitter<'_, '_> {
         self.call_words(Callee::Indirect(function), &args[1..], result)
     }
 
-    pub(crate) fn call_native(&mut self, name: &str, args: &[Operand], result: &Ty) -> Words {
+    pub(crate) fn call_native(&mut self, native: Native, args: &[Operand], result: &Ty) -> Words {
+        self.call_by_path(native.path(), args, result)
+    }
+
+    /// Calls a function of the runtime or of the host.
+    fn call_by_path(&mut self, path: &str, args: &[Operand], result: &Ty) -> Words {
         let is_collection = matches!(result, Ty::List(_) | Ty::Map(_) | Ty::Set(_));
         let result_layout = is_collection.then(|| self.ctx.collection_layout(result));
-        let native = Native {
-            name: name.into(),
+        let native = NativeDecl {
+            name: path.into(),
+            native: Native::find(path),
             params: args.iter().map(|&word| self.code.scalar_of(word)).collect(),
             results: self.ctx.scalars(result).to_vec(),
             result_layout: result_layout.map(|layout| self.ctx.layout(layout)),
@@ -103,27 +108,17 @@ impl Emitter<'_, '_> {
     }
 
     fn call_bodiless(&mut self, function: &FnRef, args: &[Words], result: &Ty) -> Words {
-        let (name, args) = (self.link_name(function), args.concat_words());
-        if let Some(value) = self.intrinsic(&name, function, &args, result) {
-            return value;
+        let path = self.ctx.db.function_path(function.function);
+        let args = args.concat_words();
+        if let Some(intrinsic) = Intrinsic::find(&path) {
+            return self.intrinsic(intrinsic, function, &args, result);
         }
         if !self.ctx.db.signature(function.function).diverges() {
-            return self.call_native(&name, &args, result);
+            return self.call_by_path(&path, &args, result);
         }
-        self.call_native(&name, &args, &Ty::UNIT);
+        self.call_by_path(&path, &args, &Ty::UNIT);
         self.unreachable();
         self.zeros(result)
-    }
-
-    /// `String::split`, `fs::read`, `_print`, or `host::price` for an embedder's function.
-    fn link_name(&self, function: &FnRef) -> SmolStr {
-        let (db, id) = (self.ctx.db, function.function);
-        let (name, module) = (function_name(db, id), &db.hir[id.module]);
-        match module.path.strip_prefix("std::") {
-            _ if module.kind == ModuleKind::Host => format_smolstr!("host::{name}"),
-            Some(path) if db.hir[id].owner == Owner::Module => format_smolstr!("{path}::{name}"),
-            _ => name,
-        }
     }
 
     /// The method of a built-in trait, on a type that has not written its own.

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use diagnostics::Diagnostic;
-use mir::{Constant, ConstantId, Layout, LayoutId, Native, NativeId, Operand, Program};
+use mir::{Constant, ConstantId, Layout, LayoutId, NativeDecl, NativeId, Operand, Program};
 use rustc_hash::FxHashMap;
 use types::Db;
 
@@ -26,7 +26,7 @@ pub(crate) struct Context<'a> {
 pub(crate) struct Interned {
     layouts: FxHashMap<Layout, u32>,
     constants: FxHashMap<Constant, u32>,
-    natives: FxHashMap<Native, u32>,
+    natives: FxHashMap<NativeDecl, u32>,
 }
 
 impl<'a> Context<'a> {
@@ -49,7 +49,7 @@ impl<'a> Context<'a> {
         ))
     }
 
-    pub(crate) fn native(&mut self, native: Native) -> NativeId {
+    pub(crate) fn native(&mut self, native: NativeDecl) -> NativeId {
         NativeId(intern(
             &mut self.program.natives,
             &mut self.built.interned.natives,

@@ -9,7 +9,7 @@ use types::{Checked, FnRef, Ty};
 use crate::body::{build_script, build_test, initial_value};
 use crate::code::Emitter;
 use crate::context::Context;
-use crate::instance::{Cause, Instance, function_name, instance_name};
+use crate::instance::{Cause, Instance, instance_name};
 use crate::{Entry, Words};
 
 impl Context<'_> {
@@ -84,6 +84,6 @@ fn forward(mut out: Emitter<'_, '_>, callee: &FnRef) -> Function {
     let signature = db.signature(callee.function);
     let args: Vec<Words> = out.params(signature.params(), &callee.args);
     let value = out.call(callee, &args);
-    let name = instance_name(db, &function_name(db, callee.function), &callee.args);
+    let name = instance_name(db, &db.function_name(callee.function), &callee.args);
     out.finish(name, &signature.result().substitute(&callee.args), value)
 }

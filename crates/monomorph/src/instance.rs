@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use diagnostics::Span;
-use hir::{AdtId, FunctionId, Owner, TraitId, VariantId};
+use hir::{AdtId, FunctionId, TraitId, VariantId};
 use mir::FuncId;
 use smol_str::{SmolStr, format_smolstr};
 use types::{Db, FnRef, MAX_TYPE_SIZE, Ty};
@@ -130,7 +130,7 @@ impl Context<'_> {
         let count = requests.len();
         if depth > MAX_DEPTH || args.iter().any(|ty| ty.size() > MAX_TYPE_SIZE) {
             let name = match origin {
-                Origin::Function(function) => function_name(self.db, function),
+                Origin::Function(function) => self.db.function_name(function),
                 Origin::Adt(adt) => self.db.hir[adt].name.clone(),
             };
             self.report(Error::EndlessInstantiation { name }, cause.span);
@@ -152,19 +152,6 @@ impl Instance {
             _ => return None,
         };
         (!args.is_empty()).then_some((origin, args))
-    }
-}
-
-/// `area` or `Point::shift`.
-pub(crate) fn function_name(db: Db<'_>, id: FunctionId) -> SmolStr {
-    let name = &db.hir[id].name;
-    match db.hir[id].owner {
-        Owner::Module | Owner::Block => name.clone(),
-        Owner::Trait(owner) => format_smolstr!("{}::{name}", db.hir[owner].name),
-        Owner::Impl(owner) => {
-            let ty = db.display(db.impl_self(owner), &db.signature(id).generics);
-            format_smolstr!("{}::{name}", ty.split('<').next().unwrap_or_default())
-        }
     }
 }
 

@@ -1,6 +1,9 @@
 //! The library functions that are declared without a body because they are MIR statements.
+//!
+//! An intrinsic is expanded where it is called, so `x.sqrt()` is one `Sqrt` operation and no call.
+//! Some depend on a type and not on a value: `_is_plain` becomes a constant for each kind of list.
 
-use mir::{BinaryOp, CompareOp, Item, Operand, Rvalue, Scalar, StmtKind, UnaryOp};
+use mir::{BinaryOp, CompareOp, Intrinsic, Item, Operand, Rvalue, Scalar, StmtKind, UnaryOp};
 use smallvec::smallvec;
 use types::{BuiltinTrait, FnRef, Ty};
 
@@ -8,63 +11,94 @@ use crate::Words;
 use crate::code::{Emitter, Structured};
 
 impl Emitter<'_, '_> {
-    /// Writes the function of this name in place. `None` means that it is a native function.
+    /// Writes the statements of an intrinsic in place of its call.
     pub(crate) fn intrinsic(
         &mut self,
-        name: &str,
+        intrinsic: Intrinsic,
         function: &FnRef,
         args: &[Operand],
         result: &Ty,
-    ) -> Option<Words> {
-        if let Some(rvalue) = rvalue(name, args) {
-            let scalar = self.ctx.scalars(result)[0];
-            return Some(smallvec![self.assign(scalar, rvalue)]);
-        }
-        let first_param = self.ctx.db.signature(function.function).params().first()?;
-        let ty = &first_param.substitute(&function.args);
+    ) -> Words {
+        use Intrinsic::*;
+        // The type of the first argument, which for a method is `self`.
+        let ty = &self.ctx.db.signature(function.function).params()[0].substitute(&function.args);
+        let unary = |op| Rvalue::Unary(op, args[0]);
+        let binary = |op| Rvalue::Binary(op, args[0], args[1]);
         let halves = || args.split_at(args.len() / 2);
-        match name {
-            "panic" => self.emit(StmtKind::Fail(args[0])),
-            "same" => return Some(smallvec![self.same(ty, halves().0, halves().1)]),
-            "_less" => return Some(smallvec![self.less(ty, halves().0, halves().1)]),
-            "_show" => {
-                let (&pieces, value) = args.split_last()?;
-                self.show(ty, value, pieces);
-            }
-            "Range::_start" | "Char::_from" => return Some(smallvec![args[0]]),
-            "Range::_end" => return Some(smallvec![args[1]]),
-            "Range::_is_inclusive" => return Some(smallvec![args[2]]),
-            "List::_is_plain" => {
-                return Some(smallvec![Operand::Int(self.is_plain(&ty.args()[0]).into())]);
-            }
-            "List::push" => self.push(ty, args[0], &args[1..]),
-            "List::_shrink" => self.emit(StmtKind::Truncate {
-                list: args[0],
-                len: args[1],
-            }),
-            "Map::_is_live" | "Set::_is_live" => {
+        let rvalue = match intrinsic {
+            IntWrappingAdd => binary(BinaryOp::WrappingAdd),
+            IntWrappingSub => binary(BinaryOp::WrappingSub),
+            IntWrappingMul => binary(BinaryOp::WrappingMul),
+            IntCountOnes => unary(UnaryOp::CountOnes),
+            FloatAbs => unary(UnaryOp::FloatAbs),
+            FloatSqrt => unary(UnaryOp::Sqrt),
+            FloatFloor => unary(UnaryOp::Floor),
+            FloatCeil => unary(UnaryOp::Ceil),
+            FloatRound => unary(UnaryOp::Round),
+            FloatTrunc => unary(UnaryOp::Trunc),
+            FloatSin => unary(UnaryOp::Sin),
+            FloatCos => unary(UnaryOp::Cos),
+            FloatTan => unary(UnaryOp::Tan),
+            FloatExp => unary(UnaryOp::Exp),
+            FloatLn => unary(UnaryOp::Ln),
+            FloatLog2 => unary(UnaryOp::Log2),
+            FloatLog10 => unary(UnaryOp::Log10),
+            FloatPow => binary(BinaryOp::Pow),
+            FloatAtan2 => binary(BinaryOp::Atan2),
+            StringLen => Rvalue::StringLen(args[0]),
+            StringByte => Rvalue::StringByte(args[0], args[1]),
+            ListLen | MapEntryCount => Rvalue::Len(args[0]),
+            MapLen => Rvalue::KeyCount(args[0]),
+            MapVersion => Rvalue::KeyVersion(args[0]),
+
+            CharFrom | RangeStart => return smallvec![args[0]],
+            RangeEnd => return smallvec![args[1]],
+            RangeIsInclusive => return smallvec![args[2]],
+            Same => return smallvec![self.same(ty, halves().0, halves().1)],
+            Less => return smallvec![self.less(ty, halves().0, halves().1)],
+            ListIsPlain => return smallvec![Operand::Int(self.is_plain(&ty.args()[0]).into())],
+            MapIsLive => {
                 let item = self.item(ty, args[0], args[1]);
                 let mark = self.assign(Scalar::Int, Rvalue::Item(item));
-                return Some(smallvec![self.test(CompareOp::Ne, mark, Operand::Int(0))]);
+                return smallvec![self.test(CompareOp::Ne, mark, Operand::Int(0))];
             }
-            "List::_get" | "Map::_key" | "Set::_key" | "Map::_value" => {
-                let item = self.part_of_element(name, ty, args);
-                return Some(self.read_item(item, result));
+            ListGet | MapKey | MapValue => {
+                let item = self.part_of_element(intrinsic, ty, args);
+                return self.read_item(item, result);
             }
-            "List::_set" | "Map::_set_value" => {
-                let item = self.part_of_element(name, ty, args);
+            ListSet | MapSetValue => {
+                let item = self.part_of_element(intrinsic, ty, args);
                 self.write_item(item, &args[2..]);
+                return Words::new();
             }
-            _ => return None,
-        }
-        Some(self.zeros(result))
+            ListPush => {
+                self.push(ty, args[0], &args[1..]);
+                return Words::new();
+            }
+            ListShrink => {
+                let (list, len) = (args[0], args[1]);
+                self.emit(StmtKind::Truncate { list, len });
+                return Words::new();
+            }
+            Show => {
+                let (value, pieces) = args.split_at(args.len() - 1);
+                self.show(ty, value, pieces[0]);
+                return Words::new();
+            }
+            Panic => {
+                self.emit(StmtKind::Fail(args[0]));
+                return self.zeros(result);
+            }
+        };
+        let scalar = self.ctx.scalars(result)[0];
+        smallvec![self.assign(scalar, rvalue)]
     }
 
-    /// A list's element, or the key or the value in a map's entry.
-    fn part_of_element(&mut self, name: &str, ty: &Ty, args: &[Operand]) -> Item {
-        let slot = match ty {
-            Ty::List(_) => 0,
-            _ if name.ends_with("_key") => 1,
+    /// A list's element, or the key or the value in a map's entry, which starts with one other word.
+    fn part_of_element(&mut self, intrinsic: Intrinsic, ty: &Ty, args: &[Operand]) -> Item {
+        let slot = match intrinsic {
+            Intrinsic::ListGet | Intrinsic::ListSet => 0,
+            Intrinsic::MapKey => 1,
             _ => 1 + self.ctx.scalars(&ty.args()[0]).len() as u32,
         };
         Item {
@@ -99,37 +133,4 @@ impl Emitter<'_, '_> {
         };
         is_builtin && self.ctx.db.own_method(ty, BuiltinTrait::Ord).is_none()
     }
-}
-
-/// The intrinsics that are one operation on their arguments.
-fn rvalue(name: &str, args: &[Operand]) -> Option<Rvalue> {
-    let unary = |op| Rvalue::Unary(op, args[0]);
-    let binary = |op| Rvalue::Binary(op, args[0], args[1]);
-    Some(match name {
-        "Int::wrapping_add" => binary(BinaryOp::WrappingAdd),
-        "Int::wrapping_sub" => binary(BinaryOp::WrappingSub),
-        "Int::wrapping_mul" => binary(BinaryOp::WrappingMul),
-        "Int::count_ones" => unary(UnaryOp::CountOnes),
-        "Float::abs" => unary(UnaryOp::FloatAbs),
-        "Float::sqrt" => unary(UnaryOp::Sqrt),
-        "Float::floor" => unary(UnaryOp::Floor),
-        "Float::ceil" => unary(UnaryOp::Ceil),
-        "Float::round" => unary(UnaryOp::Round),
-        "Float::trunc" => unary(UnaryOp::Trunc),
-        "Float::sin" => unary(UnaryOp::Sin),
-        "Float::cos" => unary(UnaryOp::Cos),
-        "Float::tan" => unary(UnaryOp::Tan),
-        "Float::exp" => unary(UnaryOp::Exp),
-        "Float::ln" => unary(UnaryOp::Ln),
-        "Float::log2" => unary(UnaryOp::Log2),
-        "Float::log10" => unary(UnaryOp::Log10),
-        "Float::pow" => binary(BinaryOp::Pow),
-        "Float::atan2" => binary(BinaryOp::Atan2),
-        "String::len" => Rvalue::StringLen(args[0]),
-        "String::_byte" => Rvalue::StringByte(args[0], args[1]),
-        "List::len" | "Map::_entry_count" | "Set::_entry_count" => Rvalue::Len(args[0]),
-        "Map::len" | "Set::len" => Rvalue::KeyCount(args[0]),
-        "Map::_version" | "Set::_version" => Rvalue::KeyVersion(args[0]),
-        _ => return None,
-    })
 }

@@ -1,7 +1,7 @@
 //! What each operator does to each type.
 
 use hir::BinaryOp as Op;
-use mir::{BinaryOp, CompareOp, Cond, Operand, Rvalue, Scalar, UnaryOp};
+use mir::{BinaryOp, CompareOp, Cond, Native, Operand, Rvalue, Scalar, UnaryOp};
 use smallvec::smallvec;
 use types::{BuiltinTrait, Ty};
 
@@ -100,7 +100,7 @@ impl Emitter<'_, '_> {
         match *strings {
             [] => self.ctx.string(""),
             [string] => string,
-            _ => self.call_native("concat", strings, &Ty::String)[0],
+            _ => self.call_native(Native::Concat, strings, &Ty::String)[0],
         }
     }
 

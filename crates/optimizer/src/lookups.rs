@@ -7,7 +7,7 @@
 //! at = _find(m, k); …; to = _claim(m, k)   →   …; if at < 0 { to = _claim(m, k) } else { to = at }
 //! ```
 
-use mir::{Block, Callee, CompareOp, Cond, Function, Local, Operand, Stmt, StmtKind};
+use mir::{Block, Callee, CompareOp, Cond, Function, Local, Native, Operand, Stmt, StmtKind};
 
 use crate::Context;
 use crate::analysis::effects::{self, Regions};
@@ -52,12 +52,6 @@ struct Search {
     time: u32,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Lookup {
-    Find,
-    Claim,
-}
-
 impl Merger<'_> {
     fn block(&mut self, block: &mut Block) {
         let outer = self.searches.len();
@@ -78,10 +72,10 @@ impl Merger<'_> {
             (self.last_change, self.last_change_anywhere) = (self.clock, self.clock);
         }
         match (lookup, earlier) {
-            (Some((Lookup::Find, dest, _)), Some(entry)) => {
+            (Some((Native::MapFind, dest, _)), Some(entry)) => {
                 *current = copy(dest, entry.into(), current.site);
             }
-            (Some((Lookup::Claim, dest, _)), Some(entry)) => {
+            (Some((Native::MapClaim, dest, _)), Some(entry)) => {
                 let kind = StmtKind::If {
                     cond: Cond::new(CompareOp::Lt, entry.into(), Operand::Int(0)),
                     then: vec![current.clone()],
@@ -89,7 +83,7 @@ impl Merger<'_> {
                 };
                 *current = stmt(kind, current.site);
             }
-            (Some((Lookup::Find, entry, args)), None) => self.searches.push(Search {
+            (Some((Native::MapFind, entry, args)), None) => self.searches.push(Search {
                 args: args.to_vec(),
                 entry,
                 time: self.clock,
@@ -115,7 +109,7 @@ impl Merger<'_> {
         };
     }
 
-    fn lookup<'s>(&self, kind: &'s StmtKind) -> Option<(Lookup, Local, &'s [Operand])> {
+    fn lookup<'s>(&self, kind: &'s StmtKind) -> Option<(Native, Local, &'s [Operand])> {
         let StmtKind::Call {
             dests,
             callee: Callee::Native(id),
@@ -124,12 +118,9 @@ impl Merger<'_> {
         else {
             return None;
         };
-        let lookup = match self.ctx.program[*id].name.as_str() {
-            "Map::_find" | "Set::_find" => Lookup::Find,
-            "Map::_claim" | "Set::_claim" => Lookup::Claim,
-            _ => return None,
-        };
-        Some((lookup, *dests.first()?, args))
+        let native = self.ctx.program[*id].native?;
+        let is_lookup = matches!(native, Native::MapFind | Native::MapClaim);
+        is_lookup.then_some((native, *dests.first()?, args))
     }
 
     /// The local that still holds what searching with these arguments would give.

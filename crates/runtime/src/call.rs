@@ -5,7 +5,7 @@
 //! ```text
 //! fn trim<'a>(_: &mut Cx<'a>, text: &'a str) -> Outcome<&'a str> { Ok(text.trim()) }
 //!
-//! "String::trim" => native!(trim),
+//! StringTrim => native!(trim),
 //! ```
 //!
 //! Nothing is collected while it runs, so what it is given and what it makes live for all of `'a`.
@@ -16,10 +16,10 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::AtomicBool;
 
-use mir::{LayoutId, Native, NativeId};
+use mir::{LayoutId, NativeDecl, NativeId};
 
 use crate::abi::mark_words;
-use crate::link::Target;
+use crate::link::Implementation;
 use crate::{
     Arg, Capabilities, Capability, FailureKind, Heap, Marker, Outcome, Ret, Roots, Runtime, Stream,
 };
@@ -29,7 +29,7 @@ pub type NativeFn = fn(&mut Cx<'_>) -> Outcome<()>;
 /// One call of a native function. It dereferences to the [`Heap`], which makes objects.
 pub struct Cx<'a> {
     pub(crate) runtime: &'a mut Runtime,
-    native: &'a Native,
+    native: &'a NativeDecl,
     /// The words that have not been taken yet.
     pub(crate) args: &'a [u64],
     pub(crate) results: &'a mut [u64],
@@ -57,7 +57,7 @@ impl Runtime {
     ) -> Outcome<()> {
         // SAFETY: only `link` changes the table, and a native has no way to call it.
         let linked = unsafe { &*std::ptr::from_ref(&self.natives[id.index()]) };
-        let native = &linked.native;
+        let native = &linked.decl;
         let roots = |marker: &mut Marker| {
             mark_words(marker, native.params.iter().copied(), args);
             roots(marker);
@@ -70,12 +70,14 @@ impl Runtime {
                 results,
                 results_given: 0,
             };
-            match linked.target {
-                Target::Builtin(function) | Target::Completion(function) => function(&mut cx),
-                Target::Host(index) => cx.call_host(index),
+            match linked.implementation {
+                Implementation::Builtin(function) | Implementation::Completion(function) => {
+                    function(&mut cx)
+                }
+                Implementation::Host(index) => cx.call_host(index),
             }
         };
-        if let Target::Completion(_) = linked.target {
+        if let Implementation::Completion(_) = linked.implementation {
             return call(self);
         }
         self.poll()?;
@@ -86,7 +88,7 @@ impl Runtime {
 impl<'a> Cx<'a> {
     /// The signature that the function was called with.
     #[inline]
-    pub fn native(&self) -> &'a Native {
+    pub fn native(&self) -> &'a NativeDecl {
         self.native
     }
 

@@ -32,8 +32,7 @@ pub(crate) struct Host {
 }
 
 impl Runtime {
-    /// Provides the native function of this name, or replaces it. Code that is already linked to a
-    /// library function of the same name keeps that one.
+    /// Provides the host function of this name, or replaces it.
     pub fn register(&mut self, name: &str, function: HostFn) {
         let index = self.host.reserve(name);
         self.host.functions[index] = Some(function);
@@ -69,10 +68,6 @@ impl Root {
 }
 
 impl Host {
-    pub(crate) fn find(&self, name: &str) -> Option<usize> {
-        self.indexes.get(name).copied()
-    }
-
     pub(crate) fn reserve(&mut self, name: &str) -> usize {
         *self.indexes.entry(name.into()).or_insert_with(|| {
             self.functions.push(None);

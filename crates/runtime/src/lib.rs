@@ -12,7 +12,6 @@
 //! runtime. That is why the crate is internal to Eldiro: the engine keeps that promise for its users.
 
 pub mod abi;
-mod builtins;
 mod call;
 mod convert;
 mod deep;
@@ -47,7 +46,6 @@ pub use io::{Capabilities, Stream, stdio};
 pub use limits::{ForcedStop, InterruptHandle, Limits, StopFlag};
 pub use list::List;
 pub use map::Map;
-pub use natives::has_native;
 pub use object::Obj;
 pub use string::Str;
 pub use worker::Worker;

@@ -1,18 +1,18 @@
 //! Takes in the tables of a program as they grow.
 
-use mir::{Constant, GlobalId, Native, Program, Scalar};
+use mir::{Constant, GlobalId, Native, NativeDecl, Program, Scalar};
 
 use crate::abi::Shortcut;
-use crate::{NativeFn, Outcome, Runtime, builtins, natives, shortcut};
+use crate::{NativeFn, Outcome, Runtime, natives, shortcut};
 
 pub(crate) struct LinkedNative {
-    pub(crate) native: Native,
-    pub(crate) target: Target,
+    pub(crate) decl: NativeDecl,
+    pub(crate) implementation: Implementation,
     pub(crate) shortcut: Option<Shortcut>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Target {
+pub(crate) enum Implementation {
     Builtin(NativeFn),
     /// The second half of a change to a list. It allocates nothing, and is run without a poll or a
     /// collection before it, either of which could stop the run with the change half made.
@@ -35,12 +35,12 @@ impl Runtime {
             self.globals.push(0);
         }
         self.globals_start = self.globals.as_mut_ptr();
-        for native in &program.natives[self.natives.len()..] {
-            let target = self.find_native(&native.name);
+        for decl in &program.natives[self.natives.len()..] {
+            let implementation = self.find_implementation(decl);
             self.natives.push(LinkedNative {
-                native: native.clone(),
-                target,
-                shortcut: shortcut::find(native).filter(|_| !matches!(target, Target::Host(_))),
+                decl: decl.clone(),
+                implementation,
+                shortcut: shortcut::find(decl),
             });
         }
         // Even with a full heap, the code that would empty it must be able to load.
@@ -61,14 +61,13 @@ impl Runtime {
         Ok(())
     }
 
-    fn find_native(&mut self, name: &str) -> Target {
-        let builtin = || {
-            builtins::find(name)
-                .or_else(|| natives::find(name))
-                .map(Target::Builtin)
-                .or_else(|| natives::find_completion(name).map(Target::Completion))
-        };
-        let known = self.host.find(name).map(Target::Host).or_else(builtin);
-        known.unwrap_or_else(|| Target::Host(self.host.reserve(name)))
+    fn find_implementation(&mut self, decl: &NativeDecl) -> Implementation {
+        match decl.native {
+            Some(native @ (Native::ListMoveLastTo | Native::ListMoveInHeap)) => {
+                Implementation::Completion(natives::bind(native))
+            }
+            Some(native) => Implementation::Builtin(natives::bind(native)),
+            None => Implementation::Host(self.host.reserve(&decl.name)),
+        }
     }
 }

@@ -4,8 +4,8 @@
 //! which takes longer than these do. A shortcut takes and returns bare words. Whenever anything
 //! else is needed it changes nothing and answers [`DECLINED`], and the native itself is called.
 
-use mir::Native;
 use mir::Scalar::{Int, Ref};
+use mir::{Native, NativeDecl};
 
 use crate::abi::{DECLINED, SHORTCUT_ARGS, Shortcut};
 use crate::deep::{Walk, as_short_string};
@@ -50,11 +50,10 @@ macro_rules! lookup {
     };
 }
 
-pub(crate) fn find(native: &Native) -> Option<Shortcut> {
-    let (owner, name) = native.name.split_once("::").unwrap_or(("", &native.name));
-    let should_add = name == "_claim";
-    Some(match (owner, name, &native.params[..]) {
-        ("Map" | "Set", "_find" | "_claim", [_, key @ ..]) => match key {
+pub(crate) fn find(decl: &NativeDecl) -> Option<Shortcut> {
+    let should_add = decl.native == Some(Native::MapClaim);
+    Some(match (decl.native?, &decl.params[..]) {
+        (Native::MapFind | Native::MapClaim, [_, key @ ..]) => match key {
             [Int] => lookup!(should_add, 1, find_flat),
             [Int, Int] => lookup!(should_add, 2, find_flat),
             [Int, Int, Int] => lookup!(should_add, 3, find_flat),
@@ -63,7 +62,7 @@ pub(crate) fn find(native: &Native) -> Option<Shortcut> {
             [_, _, _] => lookup!(should_add, 3, find_any),
             _ => return None,
         },
-        ("Map" | "Set", "_remove_at", _) => shortcut!(|runtime, [map, at, ..]| {
+        (Native::MapRemoveAt, _) => shortcut!(|runtime, [map, at, ..]| {
             let map = Map::from_word(&runtime.heap, map);
             if map.may_take_long_to_remove() {
                 return None;
@@ -71,42 +70,42 @@ pub(crate) fn find(native: &Native) -> Option<Shortcut> {
             map.remove_at(&mut runtime.heap, at as usize).ok()?;
             Some(0)
         }),
-        ("List", "_move_in_heap", _) => shortcut!(|runtime, [list, from, to, _]| {
+        (Native::ListMoveInHeap, _) => shortcut!(|runtime, [list, from, to, _]| {
             let list = List::from_word(&runtime.heap, list);
             list.move_in_heap(&mut runtime.heap, from as usize, to as usize);
             Some(0)
         }),
-        ("String", "_eq", _) => {
+        (Native::StringEq, _) => {
             shortcut!(|runtime, [a, b, ..]| {
                 let are_equal = Str::from_word(a).equals(&runtime.heap.flag, Str::from_word(b));
                 Some(are_equal.ok()?.into())
             })
         }
-        ("String", "_compare", _) => {
+        (Native::StringCompare, _) => {
             shortcut!(|runtime, [a, b, ..]| {
                 let order = Str::from_word(a).compare(&runtime.heap.flag, Str::from_word(b));
                 Some(order.ok()? as u64)
             })
         }
-        ("String", "_slice", _) => shortcut!(|runtime, [string, start, end, _]| {
+        (Native::StringSlice, _) => shortcut!(|runtime, [string, start, end, _]| {
             let string = Str::from_word(string);
             let range = usize::try_from(start).ok()?..usize::try_from(end).ok()?;
             let part = string.as_str().get(range)?;
             make(runtime, |heap| heap.substring(string, part))
         }),
-        ("", "concat", [_, _]) => {
+        (Native::Concat, [_, _]) => {
             shortcut!(|runtime, [a, b, ..]| make(runtime, |heap| heap.concat(&[a, b])))
         }
-        ("", "concat", [_, _, _]) => {
+        (Native::Concat, [_, _, _]) => {
             shortcut!(|runtime, [a, b, c, _]| make(runtime, |heap| heap.concat(&[a, b, c])))
         }
-        ("", "concat", [_, _, _, _]) => {
+        (Native::Concat, [_, _, _, _]) => {
             shortcut!(|runtime, strings| make(runtime, |heap| heap.concat(&strings)))
         }
-        ("Int", "_text", _) => shortcut!(|runtime, [int, ..]| make(runtime, |heap| {
+        (Native::IntText, _) => shortcut!(|runtime, [int, ..]| make(runtime, |heap| {
             heap.new_string(itoa::Buffer::new().format(int as i64))
         })),
-        ("Char", "_text", _) => shortcut!(|runtime, [code, ..]| {
+        (Native::CharText, _) => shortcut!(|runtime, [code, ..]| {
             (code < 0x80).then(|| make(runtime, |heap| heap.short_string(code, 1)))?
         }),
         _ => return None,

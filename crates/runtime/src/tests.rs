@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use mir::Scalar::{Float, Int, Ref};
-use mir::{Layout, LayoutId, Native, NativeId, Program, Scalar};
+use mir::{Layout, LayoutId, Native, NativeDecl, NativeId, Program, Scalar};
 
 use crate::{FailureKind, Limits, List, Map, Obj, Outcome, Runtime, Str, Stream, abi};
 
@@ -31,8 +31,9 @@ impl Fixture {
 
     fn native(&mut self, name: &str, params: &[Scalar], results: &[Scalar]) -> NativeId {
         let (params, results) = (params.to_vec(), results.to_vec());
-        self.program.natives.push(Native {
+        self.program.natives.push(NativeDecl {
             name: name.into(),
+            native: Native::find(name),
             params,
             results,
             result_layout: None,

@@ -2,8 +2,8 @@
 
 use diagnostics::Diagnostic;
 use mir::{
-    BinaryOp, Callee, Constant, FuncId, Function, Native, Operand, Program, Rvalue, Scalar, Site,
-    SiteData, Stmt, StmtKind, UnaryOp,
+    BinaryOp, Callee, Constant, FuncId, Function, NativeDecl, Operand, Program, Rvalue, Scalar,
+    Site, SiteData, Stmt, StmtKind, UnaryOp,
 };
 
 use crate::error::Problem;
@@ -90,7 +90,7 @@ fn unsupported(program: &Program, kind: &StmtKind) -> Option<Problem> {
     }
 }
 
-fn native_problem(native: &Native) -> Problem {
+fn native_problem(native: &NativeDecl) -> Problem {
     match native.name.split_once("::").unwrap_or(("", &native.name)) {
         ("", "equal") => Problem::SharedRecord,
         ("", "concat") | ("String", _) | (_, "_text" | "_format" | "_quoted") => Problem::Strings,

@@ -4,8 +4,9 @@ mod index;
 mod wide;
 
 use cancellation::recurse;
-use hir::{BuiltinType, ImplId, ModuleId, ModuleKind, Owner, TraitId};
+use hir::{BuiltinType, FunctionId, ImplId, ModuleId, ModuleKind, Owner, TraitId};
 use smallvec::{SmallVec, smallvec};
+use smol_str::{SmolStr, format_smolstr};
 
 use self::index::Entries;
 pub(crate) use self::index::{Entry, Head, ImplIndex, Key};
@@ -195,6 +196,35 @@ impl<'a> Db<'a> {
             index
         });
         index.get(ty, key)
+    }
+
+    /// `area` or `Point::shift`.
+    pub fn function_name(self, id: FunctionId) -> SmolStr {
+        let name = &self.hir[id].name;
+        match self.hir[id].owner {
+            Owner::Module | Owner::Block => name.clone(),
+            Owner::Trait(owner) => format_smolstr!("{}::{name}", self.hir[owner].name),
+            Owner::Impl(owner) => {
+                let ty = self.display(self.impl_self(owner), &self.signature(id).generics);
+                format_smolstr!("{}::{name}", ty.split('<').next().unwrap_or_default())
+            }
+        }
+    }
+
+    /// How the library's tables name a function: `String::split`, `fs::read` or `_print`. An
+    /// embedder's function is `host::price`, so that it is never taken for one of those.
+    pub fn function_path(self, id: FunctionId) -> SmolStr {
+        let (name, module) = (self.function_name(id), &self.hir[id.module]);
+        match module.path.strip_prefix("std::") {
+            _ if module.kind == ModuleKind::Host => format_smolstr!("host::{name}"),
+            Some(path) if self.hir[id].owner == Owner::Module => format_smolstr!("{path}::{name}"),
+            _ => name,
+        }
+    }
+
+    /// What a function of the library may do besides computing its result.
+    pub fn library_effects(self, id: FunctionId) -> &'static [library::Effect] {
+        library::effects(&self.hir[id.module].path, &self.function_path(id))
     }
 
     pub(crate) fn is_library(self, module: ModuleId) -> bool {

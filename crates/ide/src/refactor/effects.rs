@@ -1,27 +1,17 @@
 //! What running an expression may do, erring on the side of too much.
 //!
-//! Calls are followed into the program's own functions. The library is judged by its names and
-//! types, and a call of a function value may do anything.
+//! Calls are followed into the program's own functions. The library declares the effects of its
+//! own, and a call of a function value may do anything.
 
 use hir::{
     BinaryOp, BodyId, Definition, Expr, ExprIdx, FormatPart, FunctionId, GlobalId, Literal,
     LocalIdx, Pat, PatIdx, Stmt, UnaryOp, Value,
 };
+use library::Effect;
 use rustc_hash::FxHashSet;
 use types::{Db, Iteration, Resolution, Ty};
 
 use crate::symbol;
-
-/// The library's methods that leave the lists, maps and sets given to them as they are.
-const READ_ONLY: &str = "all and_then any chunks cmp contains contains_key copy count difference \
-    entries enumerate expect filled filter filter_map find first flat_map fold generate get \
-    intersection is_empty is_err is_none is_ok is_some join keys last len map map_err max \
-    max_by_key min min_by_key ok ok_or or position rev same skip sorted step_by sum take to_list \
-    to_map to_set to_string union unwrap unwrap_err unwrap_or unwrap_or_else values windows zip";
-
-/// The library's methods that refuse some arguments.
-const PARTIAL: &str = "chunks clamp div expect filled generate insert pow rem rem_euclid remove \
-    repeat skip step_by swap take truncate unwrap unwrap_err windows";
 
 #[derive(Clone, Default)]
 pub(super) struct Effects {
@@ -403,31 +393,30 @@ impl<'a> Survey<'a> {
 
     fn call_library(&mut self, frame: Frame, function: FunctionId, args: &[ExprIdx]) {
         let db = self.db;
-        let is_in = |names: &str| names.split(' ').any(|it| it == db.hir[function].name);
         let (params, types) = (db.signature(function).params(), db.body(frame.body));
         // Passed as a value, it gets arguments that are not to be seen.
         self.effects.is_unknown |= args.len() != params.len();
-        let mut holds_state = false;
         for (&arg, param) in args.iter().zip(params) {
             if param.as_fn().is_some() {
                 self.call(frame, arg, &[]);
             } else {
                 self.inspect(types.expr(arg));
-                holds_state |= !is_plain(db, types.expr(arg));
-                self.effects.overflows |= *param == Ty::Range && is_in("len");
+                self.effects.overflows |= *param == Ty::Range && db.hir[function].name == "len";
             }
         }
-        if db.hir.module_path(function.module).starts_with("std::") {
-            self.effects.writes.extend([State::World, State::Heap]);
-        } else if function.module == db.hir.prelude()
-            && is_in("print eprint panic assert assert_eq")
-        {
-            self.effects.writes.insert(State::World);
-        } else if holds_state && !is_in(READ_ONLY) {
-            self.effects.writes.insert(State::Heap);
+        for effect in db.library_effects(function) {
+            match effect {
+                Effect::Mutates => _ = self.effects.writes.insert(State::Heap),
+                Effect::Io => _ = self.effects.writes.insert(State::World),
+                Effect::Fails => self.effects.fails = true,
+                Effect::Overflows => self.effects.overflows = true,
+                // The library reaches the program's variables only through the callbacks above.
+                Effect::Anything => {
+                    self.effects.writes.extend([State::World, State::Heap]);
+                    self.effects.fails = true;
+                }
+            }
         }
-        self.effects.fails |= is_in(PARTIAL);
-        self.effects.overflows |= is_in("abs add mul neg sub sum");
     }
 }
 

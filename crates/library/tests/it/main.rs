@@ -4,67 +4,75 @@ mod items;
 
 use expect_test::expect;
 use items::Item;
+use library::{Effect, Intrinsic, Native, WRITTEN_IN_ELDIRO};
 
 fn all_items() -> impl Iterator<Item = Item> {
     library::FILES.iter().flat_map(items::of)
 }
 
+/// The paths in the tables of natives and of intrinsics.
+fn table_paths() -> Vec<&'static str> {
+    let natives = Native::TABLE.iter().flat_map(|row| row.1);
+    let intrinsics = Intrinsic::TABLE.iter().flat_map(|row| row.1);
+    natives.chain(intrinsics).copied().collect()
+}
+
 #[test]
-fn a_function_with_no_body_is_a_native_or_one_of_the_intrinsics() {
-    let unlinked: Vec<_> = all_items()
-        .filter(|item| item.needs_linking && !runtime::has_native(&item.path()))
-        .map(|item| item.path() + "\n")
-        .collect();
-    expect![[r#"
-        panic
-        same
-        _less
-        _show
-        Int::wrapping_add
-        Int::wrapping_sub
-        Int::wrapping_mul
-        Int::count_ones
-        Float::abs
-        Float::sqrt
-        Float::pow
-        Float::floor
-        Float::ceil
-        Float::round
-        Float::trunc
-        Float::sin
-        Float::cos
-        Float::tan
-        Float::atan2
-        Float::exp
-        Float::ln
-        Float::log2
-        Float::log10
-        Char::_from
-        String::len
-        String::_byte
-        List::len
-        List::push
-        List::_get
-        List::_set
-        List::_shrink
-        List::_is_plain
-        Range::_start
-        Range::_end
-        Range::_is_inclusive
-        Map::len
-        Map::_entry_count
-        Map::_version
-        Map::_is_live
-        Map::_key
-        Map::_value
-        Map::_set_value
-        Set::len
-        Set::_entry_count
-        Set::_version
-        Set::_is_live
-        Set::_key
-    "#]]
-    .assert_eq(&unlinked.concat());
+fn a_function_with_no_body_has_exactly_one_row() {
+    let paths = table_paths();
+    for path in all_items()
+        .filter(|it| it.needs_linking)
+        .map(|it| it.path())
+    {
+        let rows = paths.iter().filter(|it| **it == path).count();
+        assert_eq!(rows, 1, "`{path}` needs one row in `src/functions.rs`");
+    }
+}
+
+#[test]
+fn a_row_is_declared_in_the_library_unless_only_generated_code_calls_it() {
+    let bodiless = all_items().filter(|item| item.needs_linking);
+    let declared: Vec<_> = bodiless.map(|item| item.path()).collect();
+    let mut undeclared = table_paths();
+    undeclared.retain(|path| !declared.iter().any(|it| it == path));
+    expect!["concat equal enter leave"].assert_eq(&undeclared.join(" "));
+}
+
+#[test]
+fn the_names_with_effects_are_functions_that_have_a_body_or_methods_of_traits() {
+    let defined = all_items().filter(|item| item.is_public && !item.needs_linking);
+    let defined: Vec<_> = defined.map(|item| item.name).collect();
+    let names = WRITTEN_IN_ELDIRO.iter().flat_map(|row| row.1.split(' '));
+    let others = names.filter(|name| !defined.iter().any(|it| it == name));
+    expect!["div rem add mul neg sub cmp to_string"].assert_eq(&Vec::from_iter(others).join(" "));
+}
+
+#[test]
+fn every_public_function_outside_std_states_its_effects() {
+    for file in library::FILES
+        .iter()
+        .filter(|it| !it.name.starts_with("std::"))
+    {
+        let functions = items::of(file)
+            .into_iter()
+            .filter(|it| it.head.contains('('));
+        for path in functions.filter(|it| it.is_public).map(|it| it.path()) {
+            let effects = library::effects(file.name, &path);
+            assert_ne!(effects, [Effect::Anything], "`{path}` blocks refactorings");
+        }
+    }
+}
+
+#[test]
+fn a_function_that_says_nothing_may_do_anything() {
+    assert_eq!(
+        library::effects("string", "String::shout"),
+        [Effect::Anything]
+    );
+    assert_eq!(
+        library::effects("std::collections", "Heap::len"),
+        [Effect::Anything]
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! Flat values are compared here, word by word. Anything that may be deep or cyclic goes to the
 //! runtime, which walks objects by their layouts and needs no call stack.
 
-use mir::{CompareOp, Cond, Constant, Label, Operand, Rvalue, Scalar};
+use mir::{CompareOp, Cond, Constant, Label, Native, Operand, Rvalue, Scalar};
 use types::{BuiltinTrait, Ty};
 
 use crate::code::{Emitter, Structured};
@@ -53,7 +53,7 @@ impl Emitter<'_, '_> {
                 && lhs != Operand::Null
                 && rhs != Operand::Null;
             let cond = if is_deep {
-                Cond::is_true(self.call_native("equal", &[lhs, rhs], &Ty::Bool)[0])
+                Cond::is_true(self.call_native(Native::Equal, &[lhs, rhs], &Ty::Bool)[0])
             } else {
                 Cond::new(CompareOp::Eq, lhs, rhs)
             };

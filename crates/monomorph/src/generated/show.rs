@@ -4,7 +4,7 @@
 //! the time is linear however deep the value is.
 
 use hir::{AdtKind, Shape};
-use mir::{Cond, Function, Operand, Scalar};
+use mir::{Cond, Function, Native, Operand, Scalar};
 use types::{BuiltinTrait, Ty};
 
 use super::DynMethod;
@@ -47,10 +47,10 @@ impl Emitter<'_, '_> {
     pub(crate) fn show_function(mut self, ty: &Ty) -> Function {
         let (value, pieces) = (self.param(ty), self.param_word(Scalar::Ref));
         if self.may_hold_itself(ty) {
-            let is_new = self.call_native("enter", &value, &Ty::Bool)[0];
+            let is_new = self.call_native(Native::EnterPrinting, &value, &Ty::Bool)[0];
             let show = |out: &mut Self| {
                 out.show_contents(ty, &value, pieces);
-                out.call_native("leave", &value, &Ty::UNIT);
+                out.call_native(Native::LeavePrinting, &value, &Ty::UNIT);
             };
             self.if_else(Cond::is_true(is_new), show, |out| out.write("...", pieces));
         } else {

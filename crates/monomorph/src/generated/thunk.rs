@@ -15,7 +15,7 @@ use types::{Args, BuiltinTrait, Db, FnRef, Ty};
 use crate::Words;
 use crate::code::Emitter;
 use crate::context::Context;
-use crate::instance::{Cause, Instance, function_name, instance_name};
+use crate::instance::{Cause, Instance, instance_name};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum DynMethod {
@@ -69,7 +69,7 @@ impl Emitter<'_, '_> {
         self.param_word(Scalar::Ref);
         let args = self.params(signature.params(), &callee.args);
         let value = self.call(callee, &args);
-        let name = format!("value {}", function_name(db, callee.function));
+        let name = format!("value {}", db.function_name(callee.function));
         let result = signature.result().substitute(&callee.args);
         indirect(self.finish(instance_name(db, &name, &callee.args), &result, value))
     }
@@ -97,7 +97,7 @@ impl Emitter<'_, '_> {
         let signature = db.signature(function);
         let mut args = self.params(&signature.params()[1..], &generics);
         args.insert(0, self.unpack(packed, &scalars));
-        let name = format_smolstr!("dyn {}", function_name(db, function));
+        let name = format_smolstr!("dyn {}", db.function_name(function));
         let name = instance_name(db, &name, &generics);
         let value = self.call(
             &FnRef {

@@ -3,8 +3,8 @@
 use std::ops::{BitOr, BitOrAssign};
 
 use mir::{
-    BinaryOp, Callee, FuncId, Function, GlobalId, Native, Operand, Program, Rvalue, Scalar,
-    StmtKind, UnaryOp,
+    BinaryOp, Callee, Effect, FuncId, Function, GlobalId, Native, NativeDecl, Operand, Program,
+    Rvalue, Scalar, StmtKind, UnaryOp,
 };
 
 use crate::Context;
@@ -38,7 +38,6 @@ impl Region {
 impl Regions {
     pub(crate) const NONE: Self = Self(0);
     const COLLECTIONS: Self = Self((1 << 4) - 1);
-    const HEAP: Self = Self((1 << 52) - 1);
     const ALL: Self = Self(u64::MAX);
 
     pub(crate) fn contains(self, region: Region) -> bool {
@@ -137,13 +136,12 @@ pub(crate) fn is_call_of(id: FuncId, kind: &StmtKind) -> bool {
     matches!(kind, StmtKind::Call { callee, .. } if *callee == Callee::Direct(id))
 }
 
-/// A native function can change only what it is given.
-fn native_writes(native: &Native) -> Regions {
-    let (owner, name) = native.name.split_once("::").unwrap_or(("", &native.name));
-    match (owner, name) {
-        _ if !native.params.contains(&Scalar::Ref) => Regions::NONE,
-        ("", "concat" | "equal") | ("String", _) | ("Map" | "Set", "_find") => Regions::NONE,
-        ("List" | "Map" | "Set", _) => Regions::COLLECTIONS,
-        _ => Regions::HEAP,
+/// What the library's table says of a native function. A host function is not in that table.
+fn native_writes(decl: &NativeDecl) -> Regions {
+    match decl.native.map(Native::effects) {
+        Some(effects) if effects.contains(&Effect::Anything) => Regions::ALL,
+        Some(effects) if effects.contains(&Effect::Mutates) => Regions::COLLECTIONS,
+        Some(_) => Regions::NONE,
+        None => Regions::ALL,
     }
 }

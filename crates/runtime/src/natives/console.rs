@@ -3,30 +3,18 @@
 use std::io::ErrorKind;
 
 use super::{decode, mark_len, not_utf8, reserve};
-use crate::call::native;
 use crate::piecewise::PIECE_BYTES;
 use crate::stdio::Position;
-use crate::{Capability, Cx, Failure, NativeFn, Outcome, Str, Stream};
+use crate::{Capability, Cx, Failure, Outcome, Str};
 
 /// Room for a usual line.
 const MIN_PIECE_BYTES: usize = 128;
 
-pub(super) fn find(name: &str) -> Option<NativeFn> {
-    Some(match name {
-        "_print" => native!(|cx: &mut Cx, text: &str| cx.write_line(Stream::Out, text)),
-        "_eprint" => native!(|cx: &mut Cx, text: &str| cx.write_line(Stream::Err, text)),
-        "io::_write" => native!(|cx: &mut Cx, text: &str| cx.write(Stream::Out, text)),
-        "io::read_line" => native!(read_line),
-        "io::read_all" => native!(read_all),
-        _ => return None,
-    })
-}
-
-fn read_line<'a>(cx: &mut Cx<'a>) -> Outcome<Option<Str<'a>>> {
+pub(super) fn read_line<'a>(cx: &mut Cx<'a>) -> Outcome<Option<Str<'a>>> {
     read(cx, Some(b'\n'))
 }
 
-fn read_all<'a>(cx: &mut Cx<'a>) -> Outcome<Str<'a>> {
+pub(super) fn read_all<'a>(cx: &mut Cx<'a>) -> Outcome<Str<'a>> {
     read(cx, None)?.map_or_else(|| cx.new_string(""), Ok)
 }
 

@@ -8,9 +8,8 @@ use std::collections::HashMap;
 
 use super::reserve;
 use super::string::Builder;
-use crate::call::native;
 use crate::piecewise::PIECE_BYTES;
-use crate::{Cx, List, NativeFn, Outcome, Str};
+use crate::{Cx, List, Outcome, Str};
 
 /// A text of more characters than this is not read at a glance.
 const MAX_SHORT: usize = 60;
@@ -21,12 +20,8 @@ const MAX_DEPTH: usize = 16;
 /// About what the comparison takes for each piece, besides the text.
 const BYTES_PER_PIECE: usize = 64;
 
-pub(super) fn find(name: &str) -> Option<NativeFn> {
-    (name == "_describe_unequal").then_some(native!(describe))
-}
-
 /// The comparison does not poll, so long values are copied and compared on the worker.
-fn describe(cx: &mut Cx<'_>, left: List<'_>, right: List<'_>) -> Outcome<String> {
+pub(super) fn describe(cx: &mut Cx<'_>, left: List<'_>, right: List<'_>) -> Outcome<String> {
     let copies = [Text::of(cx, left)?, Text::of(cx, right)?];
     let bytes = copies.iter().map(Text::weight).sum();
     cx.check_room(bytes)?;

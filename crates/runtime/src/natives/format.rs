@@ -6,28 +6,13 @@
 
 use smol_str::format_smolstr;
 
-use crate::call::native;
-use crate::{Arg, Cx, Failure, NativeFn, Outcome, Str, piecewise};
-
-pub(super) fn find(name: &str) -> Option<NativeFn> {
-    Some(match name {
-        "Int::_text" => native!(|cx: &mut Cx, n: i64| cx.new_string(itoa::Buffer::new().format(n))),
-        "Float::_text" => native!(|cx: &mut Cx, x: f64| cx.new_string(&format_smolstr!("{x:?}"))),
-        "Char::_text" => native!(|cx: &mut Cx, c: char| cx.new_string(c.encode_utf8(&mut [0; 4]))),
-        "Char::_quoted" => native!(|_: &mut _, c: char| Ok(format!("{c:?}"))),
-        "String::_quoted" => native!(quote),
-        "Int::_format" => native!(format_int),
-        "Float::_format" => native!(format_float),
-        "String::_format" => native!(format_string),
-        _ => return None,
-    })
-}
+use crate::{Arg, Cx, Failure, Outcome, Str, piecewise};
 
 /// Every digit of an `f64` after this many is zero.
 const MAX_DIGITS: usize = 1100;
 
 /// `[[fill]align][+][#][0][width][.precision][style]`. An absent align or style is a space.
-struct Spec {
+pub(super) struct Spec {
     fill: char,
     align: char,
     plus: bool,
@@ -55,11 +40,11 @@ impl<'a> Arg<'a> for Spec {
     }
 }
 
-fn quote<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<Str<'a>> {
+pub(super) fn quote<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<Str<'a>> {
     super::string::quoted(cx, text, |text| format!("{text:?}"))
 }
 
-fn format_int<'a>(cx: &mut Cx<'a>, n: i64, spec: Spec) -> Outcome<Str<'a>> {
+pub(super) fn format_int<'a>(cx: &mut Cx<'a>, n: i64, spec: Spec) -> Outcome<Str<'a>> {
     let (radix, text) = match spec.style {
         'x' => ("0x", format_smolstr!("{n:x}")),
         'X' => ("0x", format_smolstr!("{n:X}")),
@@ -72,7 +57,7 @@ fn format_int<'a>(cx: &mut Cx<'a>, n: i64, spec: Spec) -> Outcome<Str<'a>> {
     spec.pad_number(cx, [sign, radix], [digits, "", ""])
 }
 
-fn format_float<'a>(cx: &mut Cx<'a>, x: f64, spec: Spec) -> Outcome<Str<'a>> {
+pub(super) fn format_float<'a>(cx: &mut Cx<'a>, x: f64, spec: Spec) -> Outcome<Str<'a>> {
     let precision = spec.precision()?.filter(|_| x.is_finite());
     let text = match (spec.style, precision.map(|digits| digits.min(MAX_DIGITS))) {
         _ if !x.is_finite() => format!("{x:?}"),
@@ -90,7 +75,7 @@ fn format_float<'a>(cx: &mut Cx<'a>, x: f64, spec: Spec) -> Outcome<Str<'a>> {
     spec.pad_number(cx, [sign, ""], [mantissa, zeros, exponent])
 }
 
-fn format_string<'a>(cx: &mut Cx<'a>, text: &str, spec: Spec) -> Outcome<Str<'a>> {
+pub(super) fn format_string<'a>(cx: &mut Cx<'a>, text: &str, spec: Spec) -> Outcome<Str<'a>> {
     let text = match spec.precision()? {
         Some(count) => piecewise::first_chars(&cx.flag, text, count)?,
         None => text,

@@ -8,31 +8,15 @@ use std::path::Path;
 use mir::LayoutId;
 
 use super::{append, decode, mark_len, not_utf8, sort};
-use crate::call::native;
 use crate::failure::abridged;
 use crate::io::{File, write_all};
-use crate::{Capability, Cx, List, NativeFn, Outcome, Str};
-
-pub(super) fn find(name: &str) -> Option<NativeFn> {
-    Some(match name.strip_prefix("fs::")? {
-        "read" => native!(read),
-        "write" => {
-            native!(|cx: &mut Cx, p, text| write(cx, p, text, OpenOptions::new().truncate(true)))
-        }
-        "append" => {
-            native!(|cx: &mut Cx, p, text| write(cx, p, text, OpenOptions::new().append(true)))
-        }
-        "exists" => native!(exists),
-        "list" => native!(list),
-        _ => return None,
-    })
-}
+use crate::{Capability, Cx, List, Outcome, Str};
 
 /// No system takes a longer path, and copying a huge one to ask could exhaust the memory.
 const MAX_PATH_BYTES: usize = 1 << 17;
 
 /// Reads a piece at a time, so that limits hold for a file with no end.
-fn read<'a>(cx: &mut Cx<'a>, path: &str) -> Outcome<Result<Str<'a>, String>> {
+pub(super) fn read<'a>(cx: &mut Cx<'a>, path: &str) -> Outcome<Result<Str<'a>, String>> {
     let mut file = match open(cx, path, OpenOptions::new().read(true))? {
         Ok(file) => file,
         Err(error) => return Ok(Err(cannot("read", path, error))),
@@ -49,6 +33,14 @@ fn read<'a>(cx: &mut Cx<'a>, path: &str) -> Outcome<Result<Str<'a>, String>> {
     let start = mark_len(&bytes);
     Ok(decode(cx, &bytes[start..])?
         .map_err(|at| cannot("read", path, not_utf8(&bytes, start + at, 1))))
+}
+
+pub(super) fn overwrite(cx: &mut Cx<'_>, path: &str, text: &str) -> Outcome<Result<(), String>> {
+    write(cx, path, text, OpenOptions::new().truncate(true))
+}
+
+pub(super) fn append_to(cx: &mut Cx<'_>, path: &str, text: &str) -> Outcome<Result<(), String>> {
+    write(cx, path, text, OpenOptions::new().append(true))
 }
 
 fn write(
@@ -75,12 +67,12 @@ fn open(cx: &mut Cx<'_>, path: &str, options: &mut OpenOptions) -> Outcome<io::R
     }
 }
 
-fn exists(cx: &mut Cx<'_>, path: &str) -> Outcome<bool> {
+pub(super) fn exists(cx: &mut Cx<'_>, path: &str) -> Outcome<bool> {
     cx.require(Capability::Files)?;
     Ok(to_path(path).and_then(fs::exists).unwrap_or(false))
 }
 
-fn list<'a>(cx: &mut Cx<'a>, folder: &str) -> Outcome<Result<List<'a>, String>> {
+pub(super) fn list<'a>(cx: &mut Cx<'a>, folder: &str) -> Outcome<Result<List<'a>, String>> {
     cx.require(Capability::Files)?;
     let entries = match to_path(folder).and_then(fs::read_dir) {
         Ok(entries) => entries,

@@ -4,21 +4,10 @@
 use std::{fmt, io};
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::Value;
 
 use super::{list, mark_len, string};
-use crate::call::native;
 use crate::piecewise::PIECE_BYTES;
-use crate::{Cx, Failure, List, NativeFn, Outcome, StopFlag, Str};
-
-pub(super) fn find(name: &str) -> Option<NativeFn> {
-    Some(match name.strip_prefix("json::")? {
-        "_tokenize" => native!(tokenize),
-        "_float_text" => native!(|_: &mut _, x: f64| Ok(Value::from(x).to_string())),
-        "_string_text" => native!(string_text),
-        _ => return None,
-    })
-}
+use crate::{Cx, Failure, List, Outcome, StopFlag, Str};
 
 /// The code that starts a value. A `Bool` or an `Int` is followed by its value, and a `List` or an
 /// `Object` by its length. A key is a `String`. Floats and strings go into lists of their own.
@@ -52,14 +41,14 @@ struct Tokenizer<'c, 'a> {
     failure: Option<Failure>,
 }
 
-fn string_text<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<Str<'a>> {
+pub(super) fn string_text<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<Str<'a>> {
     string::quoted(cx, text, |text| {
         serde_json::to_string(text).expect("every string can be written as JSON")
     })
 }
 
 /// Fills the lists with a document's tokens, the first of them last.
-fn tokenize<'a>(
+pub(super) fn tokenize<'a>(
     cx: &mut Cx<'a>,
     text: &str,
     max_depth: i64,

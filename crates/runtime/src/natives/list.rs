@@ -1,32 +1,11 @@
 //! The methods of `List` that move many elements at once. They see an element only as its bytes.
 
 use super::checked_range;
-use crate::call::native;
-use crate::{Cx, List, NativeFn, Outcome, Str};
+use crate::{Cx, List, Outcome};
 
-pub(super) fn find(name: &str) -> Option<NativeFn> {
-    Some(match name.strip_prefix("List::")? {
-        "extend" => native!(|cx: &mut Cx, a: List, b: List| a.extend(cx, b, 0..b.len())),
-        "reverse" => native!(reverse),
-        "_slice" => native!(slice),
-        "_concat" => native!(concat),
-        "_repeat_first" => native!(repeat_first),
-        "_assign" => native!(|cx: &mut Cx, list: List, items: List| list.assign(cx, items)),
-        "_remove_at" => native!(remove_at),
-        "_join" => native!(|cx: &mut Cx, list: List, separator: Str| {
-            list.join(cx, separator).map(Str::word)
-        }),
-        _ => return None,
-    })
-}
-
-/// The natives that [complete a change](crate::link::Target::Completion).
-pub(crate) fn find_completion(name: &str) -> Option<NativeFn> {
-    Some(match name {
-        "List::_move_last_to" => native!(move_last_to),
-        "List::_move_in_heap" => native!(move_in_heap),
-        _ => return None,
-    })
+pub(super) fn with_capacity<'a>(cx: &mut Cx<'a>, capacity: i64) -> Outcome<List<'a>> {
+    let layout = cx.result_layout();
+    cx.new_list(layout, capacity.max(0) as usize)
 }
 
 pub(super) fn reverse(cx: &mut Cx<'_>, list: List<'_>) -> Outcome<()> {
@@ -43,14 +22,19 @@ pub(super) fn reverse(cx: &mut Cx<'_>, list: List<'_>) -> Outcome<()> {
     Ok(())
 }
 
-fn slice<'a>(cx: &mut Cx<'a>, list: List<'a>, start: i64, end: i64) -> Outcome<List<'a>> {
+pub(super) fn slice<'a>(
+    cx: &mut Cx<'a>,
+    list: List<'a>,
+    start: i64,
+    end: i64,
+) -> Outcome<List<'a>> {
     let range = checked_range(start, end, list.len(), "list")?;
     let part = cx.new_list(list.layout(), range.len())?;
     part.extend(cx, list, range)?;
     Ok(part)
 }
 
-fn concat<'a>(cx: &mut Cx<'a>, first: List<'a>, second: List<'a>) -> Outcome<List<'a>> {
+pub(super) fn concat<'a>(cx: &mut Cx<'a>, first: List<'a>, second: List<'a>) -> Outcome<List<'a>> {
     let both = cx.new_list(first.layout(), first.len() + second.len())?;
     both.extend(cx, first, 0..first.len())?;
     both.extend(cx, second, 0..second.len())?;
@@ -58,7 +42,7 @@ fn concat<'a>(cx: &mut Cx<'a>, first: List<'a>, second: List<'a>) -> Outcome<Lis
 }
 
 /// Lengthens a list of one element with copies of it.
-fn repeat_first(cx: &mut Cx<'_>, list: List<'_>, len: i64) -> Outcome<()> {
+pub(super) fn repeat_first(cx: &mut Cx<'_>, list: List<'_>, len: i64) -> Outcome<()> {
     let len = len as usize;
     while list.len() < len {
         list.extend(cx, list, 0..list.len().min(len - list.len()).min(1 << 16))?;
@@ -66,17 +50,17 @@ fn repeat_first(cx: &mut Cx<'_>, list: List<'_>, len: i64) -> Outcome<()> {
     Ok(())
 }
 
-fn move_last_to(cx: &mut Cx<'_>, list: List<'_>, index: i64) -> Outcome<()> {
+pub(super) fn move_last_to(cx: &mut Cx<'_>, list: List<'_>, index: i64) -> Outcome<()> {
     list.bytes_mut(cx)[index as usize * list.stride()..].rotate_right(list.stride());
     Ok(())
 }
 
-fn move_in_heap(cx: &mut Cx<'_>, list: List<'_>, from: i64, to: i64) -> Outcome<()> {
+pub(super) fn move_in_heap(cx: &mut Cx<'_>, list: List<'_>, from: i64, to: i64) -> Outcome<()> {
     list.move_in_heap(cx, from as usize, to as usize);
     Ok(())
 }
 
-fn remove_at(cx: &mut Cx<'_>, list: List<'_>, index: i64) -> Outcome<()> {
+pub(super) fn remove_at(cx: &mut Cx<'_>, list: List<'_>, index: i64) -> Outcome<()> {
     let start = index as usize * list.stride();
     list.bytes_mut(cx)
         .copy_within(start + list.stride().., start);

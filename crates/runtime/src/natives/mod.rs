@@ -4,54 +4,32 @@
 //! measured against the heap limit before it is built. Every wait polls, and so does every pass over
 //! a long argument, unless it moves the elements of a list in place and so cannot be left half done.
 
-mod char;
+mod bind;
 mod console;
 mod difference;
 mod format;
 mod fs;
 mod json;
 mod list;
+mod map;
 mod regex;
 mod search;
 mod sort;
 mod string;
 mod system;
+mod value;
 
 use mir::LayoutId;
 
 use crate::heap::Loan;
 use crate::piecewise::PIECE_BYTES;
-use crate::{Cx, Failure, FailureKind, List, NativeFn, Outcome, Str};
+use crate::{Cx, Failure, FailureKind, List, Outcome, Str};
 
-pub(crate) use list::find_completion;
+pub(crate) use bind::bind;
 pub(crate) use regex::RegexCache;
 
 /// A function that takes so much text may take a noticeable time.
 const LONG_TEXT_BYTES: usize = 4 << 20;
-
-/// Whether the runtime has a native function of this name.
-pub fn has_native(name: &str) -> bool {
-    let finders = [crate::builtins::find, find, find_completion];
-    finders.iter().any(|find| find(name).is_some())
-}
-
-pub(crate) fn find(name: &str) -> Option<NativeFn> {
-    let modules = [
-        console::find,
-        difference::find,
-        format::find,
-        string::find,
-        search::find,
-        char::find,
-        list::find,
-        sort::find,
-        fs::find,
-        system::find,
-        json::find,
-        regex::find,
-    ];
-    modules.iter().find_map(|find| find(name))
-}
 
 /// The indexes from `start` up to `end`, if they are within `len`.
 fn checked_range(start: i64, end: i64, len: usize, of: &str) -> Outcome<std::ops::Range<usize>> {

@@ -15,21 +15,7 @@ use compile::Compiled;
 use search::{Goal, Spans};
 
 use super::string::Builder;
-use crate::call::native;
-use crate::{Arg, Cx, List, NativeFn, Obj, Outcome, Str};
-
-pub(super) fn find(name: &str) -> Option<NativeFn> {
-    Some(match name.strip_prefix("Regex::")? {
-        "new" => native!(new),
-        "is_match" => native!(is_match),
-        "find" => native!(find_first),
-        "find_all" => native!(find_all),
-        "split" => native!(split),
-        "captures" => native!(captures),
-        "replace_all" => native!(replace_all),
-        _ => return None,
-    })
-}
+use crate::{Arg, Cx, List, Obj, Outcome, Str};
 
 /// Shared by the objects that were made of one pattern, the cache, and a search on the worker.
 type Regex = Arc<Compiled>;
@@ -43,7 +29,7 @@ impl<'a> Arg<'a> for Regex {
     }
 }
 
-fn new<'a>(cx: &mut Cx<'a>, pattern: Str<'a>) -> Outcome<Result<Obj<'a>, String>> {
+pub(super) fn new<'a>(cx: &mut Cx<'a>, pattern: Str<'a>) -> Outcome<Result<Obj<'a>, String>> {
     let regex = match cx.runtime.regexes.get(pattern.as_str()) {
         Some(regex) => regex,
         None => {
@@ -59,7 +45,7 @@ fn new<'a>(cx: &mut Cx<'a>, pattern: Str<'a>) -> Outcome<Result<Obj<'a>, String>
     cx.new_opaque(Box::new(regex)).map(Ok)
 }
 
-fn is_match(cx: &mut Cx<'_>, regex: Regex, text: Str<'_>) -> Outcome<bool> {
+pub(super) fn is_match(cx: &mut Cx<'_>, regex: Regex, text: Str<'_>) -> Outcome<bool> {
     let mut is_found = false;
     search::run(cx, &regex, text, Goal::Any, |_, _| {
         is_found = true;
@@ -68,7 +54,11 @@ fn is_match(cx: &mut Cx<'_>, regex: Regex, text: Str<'_>) -> Outcome<bool> {
     Ok(is_found)
 }
 
-fn find_first<'a>(cx: &mut Cx<'a>, regex: Regex, text: Str<'a>) -> Outcome<Option<Str<'a>>> {
+pub(super) fn find_first<'a>(
+    cx: &mut Cx<'a>,
+    regex: Regex,
+    text: Str<'a>,
+) -> Outcome<Option<Str<'a>>> {
     let mut found = None;
     search::run(cx, &regex, text, Goal::First(Spans::Whole), |cx, spans| {
         found = Some(cx.new_string(&text.as_str()[spans[0]])?);
@@ -77,7 +67,7 @@ fn find_first<'a>(cx: &mut Cx<'a>, regex: Regex, text: Str<'a>) -> Outcome<Optio
     Ok(found)
 }
 
-fn find_all<'a>(cx: &mut Cx<'a>, regex: Regex, text: Str<'a>) -> Outcome<List<'a>> {
+pub(super) fn find_all<'a>(cx: &mut Cx<'a>, regex: Regex, text: Str<'a>) -> Outcome<List<'a>> {
     let list = cx.new_list(LayoutId::REF_LIST, 0)?;
     search::run(cx, &regex, text, Goal::All(Spans::Whole), |cx, spans| {
         push_text(cx, list, &text.as_str()[spans[0]])
@@ -85,7 +75,7 @@ fn find_all<'a>(cx: &mut Cx<'a>, regex: Regex, text: Str<'a>) -> Outcome<List<'a
     Ok(list)
 }
 
-fn split<'a>(cx: &mut Cx<'a>, regex: Regex, text: Str<'a>) -> Outcome<List<'a>> {
+pub(super) fn split<'a>(cx: &mut Cx<'a>, regex: Regex, text: Str<'a>) -> Outcome<List<'a>> {
     let list = cx.new_list(LayoutId::REF_LIST, 0)?;
     let mut start = 0;
     search::run(cx, &regex, text, Goal::All(Spans::Whole), |cx, spans| {
@@ -96,7 +86,11 @@ fn split<'a>(cx: &mut Cx<'a>, regex: Regex, text: Str<'a>) -> Outcome<List<'a>> 
     Ok(list)
 }
 
-fn captures<'a>(cx: &mut Cx<'a>, regex: Regex, text: Str<'a>) -> Outcome<Option<List<'a>>> {
+pub(super) fn captures<'a>(
+    cx: &mut Cx<'a>,
+    regex: Regex,
+    text: Str<'a>,
+) -> Outcome<Option<List<'a>>> {
     let mut groups = None;
     search::run(cx, &regex, text, Goal::First(Spans::Groups), |cx, spans| {
         let list = *groups.insert(cx.new_list(LayoutId::REF_LIST, spans.len())?);
@@ -106,7 +100,12 @@ fn captures<'a>(cx: &mut Cx<'a>, regex: Regex, text: Str<'a>) -> Outcome<Option<
     Ok(groups)
 }
 
-fn replace_all<'a>(cx: &mut Cx<'a>, regex: Regex, text: Str<'a>, new: &str) -> Outcome<Str<'a>> {
+pub(super) fn replace_all<'a>(
+    cx: &mut Cx<'a>,
+    regex: Regex,
+    text: Str<'a>,
+    new: &str,
+) -> Outcome<Str<'a>> {
     cx.check_room(new.len())?;
     let spans = if new.contains('$') {
         Spans::Groups

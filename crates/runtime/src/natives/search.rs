@@ -5,31 +5,17 @@ use mir::LayoutId;
 
 use super::string::Builder;
 use super::{LONG_TEXT_BYTES, scan};
-use crate::call::native;
 use crate::piecewise::{self, PIECE_BYTES};
-use crate::{Cx, List, NativeFn, Outcome, Str};
+use crate::{Cx, List, Outcome, Str};
 
-pub(super) fn find(name: &str) -> Option<NativeFn> {
-    Some(match name.strip_prefix("String::")? {
-        "contains" => native!(contains),
-        "find" => native!(|cx: &mut Cx, text, part| find_from(cx, text, part, 0)),
-        "rfind" => native!(rfind),
-        "lines" => native!(lines),
-        "split" => native!(split),
-        "split_whitespace" => native!(split_whitespace),
-        "replace" => native!(replace),
-        _ => return None,
-    })
-}
-
-fn contains(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>) -> Outcome<bool> {
+pub(super) fn contains(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>) -> Outcome<bool> {
     if text.len() < LONG_TEXT_BYTES {
         return Ok(text.as_str().contains(part.as_str()));
     }
     Ok(find_from(cx, text, part, 0)?.is_some())
 }
 
-fn rfind(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>) -> Outcome<Option<usize>> {
+pub(super) fn rfind(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>) -> Outcome<Option<usize>> {
     if is_worth_a_glance(text, part) {
         let start = text.len() - PIECE_BYTES;
         if let Some(at) =
@@ -47,7 +33,12 @@ fn is_worth_a_glance(text: Str<'_>, part: Str<'_>) -> bool {
     text.len() >= LONG_TEXT_BYTES && part.len() < PIECE_BYTES
 }
 
-fn find_from(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>, from: usize) -> Outcome<Option<usize>> {
+pub(super) fn find_from(
+    cx: &mut Cx<'_>,
+    text: Str<'_>,
+    part: Str<'_>,
+    from: usize,
+) -> Outcome<Option<usize>> {
     if is_worth_a_glance(text, part) {
         let piece = &text.as_str().as_bytes()[from..text.len().min(from + PIECE_BYTES)];
         if let Some(at) = memmem::find(piece, part.as_str().as_bytes()) {
@@ -128,7 +119,7 @@ fn push_part(cx: &mut Cx<'_>, list: List<'_>, whole: Str<'_>, part: &str) -> Out
     list.push(cx, &[part.word()])
 }
 
-fn lines<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
+pub(super) fn lines<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
     let (text, list) = (string.as_str(), cx.new_list(LayoutId::REF_LIST, 0)?);
     let mut start = 0;
     for_each_byte(cx, text, b'\n', |cx, end| {
@@ -141,7 +132,7 @@ fn lines<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
     Ok(list)
 }
 
-fn split<'a>(cx: &mut Cx<'a>, string: Str<'a>, separator: Str<'a>) -> Outcome<List<'a>> {
+pub(super) fn split<'a>(cx: &mut Cx<'a>, string: Str<'a>, separator: Str<'a>) -> Outcome<List<'a>> {
     let text = string.as_str();
     // Counting is quick, and then the list is allocated once.
     let mut count = 0;
@@ -162,7 +153,7 @@ fn split<'a>(cx: &mut Cx<'a>, string: Str<'a>, separator: Str<'a>) -> Outcome<Li
     Ok(list)
 }
 
-fn split_whitespace<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
+pub(super) fn split_whitespace<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
     let (mut rest, list) = (string.as_str(), cx.new_list(LayoutId::REF_LIST, 0)?);
     while rest.len() > PIECE_BYTES {
         // The word that crosses the end of a piece may be of any length, so it is taken apart.
@@ -183,7 +174,12 @@ fn split_whitespace<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
     Ok(list)
 }
 
-fn replace<'a>(cx: &mut Cx<'a>, string: Str<'a>, old: Str<'a>, new: &str) -> Outcome<Str<'a>> {
+pub(super) fn replace<'a>(
+    cx: &mut Cx<'a>,
+    string: Str<'a>,
+    old: Str<'a>,
+    new: &str,
+) -> Outcome<Str<'a>> {
     let text = string.as_str();
     let mut replaced = Builder::default();
     let mut copied = None;

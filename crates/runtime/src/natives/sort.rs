@@ -19,17 +19,8 @@ use std::ops::Range;
 use mir::Scalar;
 
 use super::{int_list, reserve};
-use crate::call::native;
 use crate::piecewise::{self, PIECE_BYTES, PIECE_LEN};
-use crate::{Cx, FailureKind, List, NativeFn, Outcome, StopFlag, Str};
-
-pub(super) fn find(name: &str) -> Option<NativeFn> {
-    Some(match name {
-        "List::_plain_sort" => native!(sort),
-        "List::_plain_order" => native!(order),
-        _ => return None,
-    })
-}
+use crate::{Cx, FailureKind, List, Outcome, StopFlag, Str};
 
 /// The most elements that are sorted between two polls.
 const MAX_UNPOLLED: usize = 1 << 19;
@@ -72,7 +63,7 @@ pub(super) fn sort(cx: &mut Cx<'_>, list: List<'_>) -> Outcome<()> {
 }
 
 /// The indexes of the elements, from that of the least to that of the greatest.
-fn order<'a>(cx: &mut Cx<'a>, list: List<'a>) -> Outcome<List<'a>> {
+pub(super) fn order<'a>(cx: &mut Cx<'a>, list: List<'a>) -> Outcome<List<'a>> {
     let indexes = rank(cx, list)?.into_iter().map(|(_, index)| index as u64);
     int_list(cx, list.len(), indexes)
 }

@@ -1,32 +1,10 @@
 //! The methods of `String`, apart from those that [search](super::search).
 
 use super::{append, checked_range, int_list, scan};
-use crate::call::native;
 use crate::piecewise;
-use crate::{Cx, Failure, FailureKind, List, NativeFn, Outcome, Str};
+use crate::{Cx, Failure, FailureKind, List, Outcome, Str};
 
-pub(super) fn find(name: &str) -> Option<NativeFn> {
-    Some(match name.strip_prefix("String::")? {
-        "_eq" => native!(|cx: &mut Cx, a: Str, b: Str| a.equals(&cx.flag, b)),
-        "_compare" => native!(|cx: &mut Cx, a: Str, b: Str| Ok(a.compare(&cx.flag, b)? as i64)),
-        "_slice" => native!(slice),
-        "chars" => native!(chars),
-        "bytes" => native!(bytes),
-        "trim" => native!(|cx: &mut Cx, s| shorten(cx, s, str::trim)),
-        "trim_start" => native!(|cx: &mut Cx, s| shorten(cx, s, str::trim_start)),
-        "trim_end" => native!(|cx: &mut Cx, s| shorten(cx, s, str::trim_end)),
-        "starts_with" => native!(starts_with),
-        "ends_with" => native!(ends_with),
-        "repeat" => native!(repeat),
-        "to_upper" => native!(to_upper),
-        "to_lower" => native!(to_lower),
-        "parse_int" => native!(parse::<i64>),
-        "parse_float" => native!(parse::<f64>),
-        _ => return None,
-    })
-}
-
-fn slice<'a>(_: &mut Cx<'a>, text: &'a str, start: i64, end: i64) -> Outcome<&'a str> {
+pub(super) fn slice<'a>(_: &mut Cx<'a>, text: &'a str, start: i64, end: i64) -> Outcome<&'a str> {
     let range = checked_range(start, end, text.len(), "string")?;
     text.get(range.clone()).ok_or_else(|| {
         let inside = if text.is_char_boundary(range.start) {
@@ -41,28 +19,28 @@ fn slice<'a>(_: &mut Cx<'a>, text: &'a str, start: i64, end: i64) -> Outcome<&'a
     })
 }
 
-fn bytes<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<List<'a>> {
+pub(super) fn bytes<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<List<'a>> {
     int_list(cx, text.len(), text.bytes().map(u64::from))
 }
 
-fn chars<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<List<'a>> {
+pub(super) fn chars<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<List<'a>> {
     match piecewise::count_chars(&cx.flag, text)? {
         count if count == text.len() => bytes(cx, text),
         count => int_list(cx, count, text.chars().map(u64::from)),
     }
 }
 
-fn starts_with(cx: &mut Cx<'_>, text: &str, prefix: &str) -> Outcome<bool> {
+pub(super) fn starts_with(cx: &mut Cx<'_>, text: &str, prefix: &str) -> Outcome<bool> {
     let start = &text.as_bytes()[..text.len().min(prefix.len())];
     piecewise::equal(&cx.flag, start, prefix.as_bytes())
 }
 
-fn ends_with(cx: &mut Cx<'_>, text: &str, suffix: &str) -> Outcome<bool> {
+pub(super) fn ends_with(cx: &mut Cx<'_>, text: &str, suffix: &str) -> Outcome<bool> {
     let end = &text.as_bytes()[text.len().saturating_sub(suffix.len())..];
     piecewise::equal(&cx.flag, end, suffix.as_bytes())
 }
 
-fn parse<T: std::str::FromStr + Send + 'static>(
+pub(super) fn parse<T: std::str::FromStr + Send + 'static>(
     cx: &mut Cx<'_>,
     text: Str<'_>,
 ) -> Outcome<Option<T>> {
@@ -70,7 +48,11 @@ fn parse<T: std::str::FromStr + Send + 'static>(
 }
 
 /// A part of a string, which is copied only if it is not the whole.
-fn shorten<'a>(cx: &mut Cx<'_>, string: Str<'a>, cut: fn(&str) -> &str) -> Outcome<Str<'a>> {
+pub(super) fn shorten<'a>(
+    cx: &mut Cx<'_>,
+    string: Str<'a>,
+    cut: fn(&str) -> &str,
+) -> Outcome<Str<'a>> {
     let (start, len) = scan(cx, [string], move |[text]| {
         let part = cut(text);
         (part.as_ptr().addr() - text.as_ptr().addr(), part.len())
@@ -81,11 +63,11 @@ fn shorten<'a>(cx: &mut Cx<'_>, string: Str<'a>, cut: fn(&str) -> &str) -> Outco
     cx.substring(string, &string.as_str()[start..start + len])
 }
 
-fn to_upper<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<Str<'a>> {
+pub(super) fn to_upper<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<Str<'a>> {
     convert(cx, text, str::to_uppercase)
 }
 
-fn to_lower<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<Str<'a>> {
+pub(super) fn to_lower<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<Str<'a>> {
     let text = string.as_str();
     if text.len() <= PIECE_BYTES || !scan(cx, [string], |[text]| text.contains('Σ'))? {
         return convert(cx, text, str::to_lowercase);
@@ -136,7 +118,7 @@ fn convert<'a>(
     converted.finish(cx)
 }
 
-fn repeat<'a>(cx: &mut Cx<'a>, text: &str, count: i64) -> Outcome<Str<'a>> {
+pub(super) fn repeat<'a>(cx: &mut Cx<'a>, text: &str, count: i64) -> Outcome<Str<'a>> {
     let count = usize::try_from(count)
         .map_err(|_| Failure::message(format!("cannot repeat a string {count} times")))?;
     repeated(cx, text, count)

@@ -1,34 +1,19 @@
-//! `std::env`, `std::process`, `std::time`, and the seed of `std::random`.
+//! `std::env`, `std::process` and `std::time`.
 
 use std::env::VarError;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use super::string_list;
-use crate::call::native;
 use crate::io::NAP;
-use crate::{Capability, Cx, Failure, FailureKind, List, NativeFn, Outcome};
+use crate::{Capability, Cx, Failure, FailureKind, List, Outcome};
 
-pub(super) fn find(name: &str) -> Option<NativeFn> {
-    Some(match name {
-        "env::args" => native!(args),
-        "env::var" => native!(var),
-        "process::exit" => native!(exit),
-        "time::now" => native!(now),
-        "time::clock" => native!(clock),
-        "time::sleep" => native!(sleep),
-        "random::_entropy" => native!(|_: &mut _| Ok(RandomState::new().hash_one(()))),
-        _ => return None,
-    })
-}
-
-fn args<'a>(cx: &mut Cx<'a>) -> Outcome<List<'a>> {
+pub(super) fn args<'a>(cx: &mut Cx<'a>) -> Outcome<List<'a>> {
     let args = cx.capabilities().args.clone();
     string_list(cx, &args, |cx, arg| cx.new_string(arg))
 }
 
-fn var(cx: &mut Cx<'_>, name: &str) -> Outcome<Option<String>> {
+pub(super) fn var(cx: &mut Cx<'_>, name: &str) -> Outcome<Option<String>> {
     cx.require(Capability::Environment)?;
     // The name is copied to be asked for.
     crate::check_system_room(name.len())?;
@@ -41,7 +26,7 @@ fn var(cx: &mut Cx<'_>, name: &str) -> Outcome<Option<String>> {
     }
 }
 
-fn exit(cx: &mut Cx<'_>, code: i64) -> Outcome<()> {
+pub(super) fn exit(cx: &mut Cx<'_>, code: i64) -> Outcome<()> {
     cx.require(Capability::Exit)?;
     // The system keeps only the low byte, which would turn 256 into a success.
     Err(match u8::try_from(code) {
@@ -50,19 +35,19 @@ fn exit(cx: &mut Cx<'_>, code: i64) -> Outcome<()> {
     })
 }
 
-fn now(_: &mut Cx<'_>) -> Outcome<f64> {
+pub(super) fn now(_: &mut Cx<'_>) -> Outcome<f64> {
     Ok(match UNIX_EPOCH.elapsed() {
         Ok(since) => since.as_secs_f64(),
         Err(before) => -before.duration().as_secs_f64(),
     })
 }
 
-fn clock(_: &mut Cx<'_>) -> Outcome<f64> {
+pub(super) fn clock(_: &mut Cx<'_>) -> Outcome<f64> {
     static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
     Ok(ORIGIN.elapsed().as_secs_f64())
 }
 
-fn sleep(cx: &mut Cx<'_>, seconds: f64) -> Outcome<()> {
+pub(super) fn sleep(cx: &mut Cx<'_>, seconds: f64) -> Outcome<()> {
     if seconds.is_nan() || seconds < 0.0 {
         return Err(Failure::message(format!(
             "cannot sleep for {seconds:?} seconds"

@@ -1,6 +1,7 @@
 //! Whether a call surely does nothing but compute its value. What is not known to counts as an effect.
 
-use hir::{Expr, ExprIdx, FunctionId, Owner, Value};
+use hir::{Expr, ExprIdx, FunctionId, Value};
+use library::Effect;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Checked, target};
@@ -94,9 +95,10 @@ fn callees_if_pure(body: Checked<'_>, root: ExprIdx) -> Option<Vec<FunctionId>> 
 fn is_pure_in_library(db: Db<'_>, function: &FnRef) -> bool {
     let id = function.function;
     let (name, module) = (&*db.hir[id].name, db.hir.module_path(id.module));
-    // `unwrap` and `expect` are also called to check that a value is there.
+    let is_only_failure = |effect: &Effect| matches!(effect, Effect::Fails | Effect::Overflows);
+    // `unwrap`, `expect` and `Regex::new` are also called to check a value.
     db.is_library(id.module)
         && !module.starts_with("std::")
-        && !matches!(name, "panic" | "unwrap" | "unwrap_err" | "expect")
-        && (matches!(db.hir[id].owner, Owner::Trait(_)) || !changes_receiver(db, id))
+        && !matches!(name, "unwrap" | "unwrap_err" | "expect")
+        && db.library_effects(id).iter().all(is_only_failure)
 }

@@ -20,8 +20,9 @@ pub(super) fn program(seed: u64, function_count: u32) -> Program {
         scalar: Scalar::Int,
         is_set_once: false,
     });
-    program.natives.push(Native {
+    program.natives.push(NativeDecl {
         name: "print".into(),
+        native: Some(Native::Print),
         params: vec![Scalar::Int],
         results: Vec::new(),
         result_layout: None,

@@ -33,7 +33,7 @@ const MAX_SHORT_PATTERN_BYTES: usize = 32;
 /// If keeping track of the groups may take more, searches that want none get their own automaton.
 const MAX_SHARED_TABLE_BYTES: usize = 64 << 10;
 
-pub(super) struct Compiled {
+pub(crate) struct Compiled {
     pub(super) with_groups: meta::Regex,
     pub(super) without_groups: Option<meta::Regex>,
     /// The most that a search with [`Self::with_groups`] takes to keep track of the groups.

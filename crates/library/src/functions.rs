@@ -1,0 +1,266 @@
+//! What each function of the library does besides computing its result.
+//!
+//! The library has three kinds of function. A [`Native`] is written in Rust and an [`Intrinsic`]
+//! becomes MIR in place; both are declared with no body. The rest are written in Eldiro. This file
+//! is the one place where a function's name meets its [`Effect`]s. The row
+//!
+//! ```text
+//! ListExtend = "List::extend": [Mutates];
+//! ```
+//!
+//! makes the variant `Native::ListExtend`, which the runtime must bind to a Rust function. It tells
+//! the optimiser to read a list's length again after `xs.extend(ys)`, and the editor not to move
+//! that call past `xs.len()`. Compilers know this as an effect summary, or mod/ref information.
+//!
+//! `[]` promises that a function has no effect. A row with no list promises nothing: the function
+//! may do [`Effect::Anything`], so a forgotten effect costs speed and never correctness.
+
+use Effect::{Anything, Fails, Io, Mutates, Overflows};
+
+/// Something that a call may do besides reading its arguments and making new values.
+///
+/// The effects of the callbacks and of the `cmp` or `to_string` that it runs are not included.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// It changes a list, a map or a set that it is given.
+    Mutates,
+    /// It reads or changes something that is not a value of the program, such as a file or the clock.
+    Io,
+    /// It refuses some arguments. Running out of memory or time does not count.
+    Fails,
+    /// It fails on an integer overflow, which refactorings treat more leniently than other failures.
+    Overflows,
+    /// Nothing is known about it.
+    Anything,
+}
+
+/// Defines an enum with one variant for each row, and the table of those rows.
+macro_rules! functions {
+    (@effects) => { &[Anything] };
+    (@effects $effects:tt) => { &$effects };
+    ($(#[$doc:meta])* enum $enum:ident { $($variant:ident = $($path:literal)|+ $(: $effects:tt)?;)* }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        pub enum $enum { $($variant),* }
+
+        impl $enum {
+            /// Each variant with its paths and its effects, in the order of the enum.
+            pub const TABLE: &[(Self, &[&str], &[Effect])] =
+                &[$((Self::$variant, &[$($path),+], functions!(@effects $($effects)?))),*];
+
+            /// The function with this path, such as `String::split`, `fs::read` or `_print`.
+            pub fn find(path: &str) -> Option<Self> {
+                match path {
+                    $($($path)|+ => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+
+            /// Its path, or the first if a map and a set share it.
+            pub fn path(self) -> &'static str {
+                Self::TABLE[self as usize].1[0]
+            }
+
+            pub fn effects(self) -> &'static [Effect] {
+                Self::TABLE[self as usize].2
+            }
+        }
+    };
+}
+
+functions! {
+    /// A function that the runtime provides.
+    enum Native {
+        // The library does not declare these four, because only generated code calls them.
+        Concat = "concat": [];
+        Equal = "equal": [Fails];
+        EnterPrinting = "enter": [Io];
+        LeavePrinting = "leave": [Io];
+
+        Print = "_print": [Io];
+        Eprint = "_eprint": [Io];
+        DescribeUnequal = "_describe_unequal": [];
+
+        IntText = "Int::_text": [];
+        IntFormat = "Int::_format": [Fails];
+        FloatText = "Float::_text": [];
+        FloatFormat = "Float::_format": [Fails];
+
+        CharText = "Char::_text": [];
+        CharQuoted = "Char::_quoted": [];
+        CharIsAlphabetic = "Char::_is_alphabetic": [];
+        CharIsAlphanumeric = "Char::_is_alphanumeric": [];
+        CharIsWhitespace = "Char::_is_whitespace": [];
+        CharIsUppercase = "Char::_is_uppercase": [];
+        CharIsLowercase = "Char::_is_lowercase": [];
+        CharToUpper = "Char::_to_upper": [];
+        CharToLower = "Char::_to_lower": [];
+
+        StringQuoted = "String::_quoted": [];
+        StringFormat = "String::_format": [Fails];
+        StringEq = "String::_eq": [];
+        StringCompare = "String::_compare": [];
+        StringSlice = "String::_slice": [Fails];
+        StringChars = "String::chars": [];
+        StringBytes = "String::bytes": [];
+        StringTrim = "String::trim": [];
+        StringTrimStart = "String::trim_start": [];
+        StringTrimEnd = "String::trim_end": [];
+        StringStartsWith = "String::starts_with": [];
+        StringEndsWith = "String::ends_with": [];
+        StringRepeat = "String::repeat": [Fails];
+        StringToUpper = "String::to_upper": [];
+        StringToLower = "String::to_lower": [];
+        StringParseInt = "String::parse_int": [];
+        StringParseFloat = "String::parse_float": [];
+        StringContains = "String::contains": [];
+        StringFind = "String::find": [];
+        StringRfind = "String::rfind": [];
+        StringLines = "String::lines": [];
+        StringSplit = "String::split": [];
+        StringSplitWhitespace = "String::split_whitespace": [];
+        StringReplace = "String::replace": [];
+
+        ListWithCapacity = "List::_with_capacity": [];
+        ListSlice = "List::_slice": [Fails];
+        ListConcat = "List::_concat": [];
+        ListJoin = "List::_join": [];
+        ListPlainOrder = "List::_plain_order": [];
+        ListPlainSort = "List::_plain_sort": [Mutates];
+        ListExtend = "List::extend": [Mutates];
+        ListReverse = "List::reverse": [Mutates];
+        ListRepeatFirst = "List::_repeat_first": [Mutates];
+        ListAssign = "List::_assign": [Mutates];
+        ListRemoveAt = "List::_remove_at": [Mutates];
+        ListMoveLastTo = "List::_move_last_to": [Mutates];
+        ListMoveInHeap = "List::_move_in_heap": [Mutates];
+
+        // A set is a map whose values have no words. Hashing fails on a key that contains itself.
+        MapNew = "Map::new" | "Set::new": [];
+        MapCopy = "Map::copy" | "Set::copy": [];
+        MapFind = "Map::_find" | "Set::_find": [Fails];
+        MapClaim = "Map::_claim" | "Set::_claim": [Mutates, Fails];
+        MapRemoveAt = "Map::_remove_at" | "Set::_remove_at": [Mutates];
+        MapClear = "Map::clear" | "Set::clear": [Mutates];
+
+        IoWrite = "io::_write": [Io];
+        IoReadLine = "io::read_line": [Io, Fails];
+        IoReadAll = "io::read_all": [Io, Fails];
+        FsRead = "fs::read": [Io];
+        FsWrite = "fs::write": [Io];
+        FsAppend = "fs::append": [Io];
+        FsExists = "fs::exists": [Io];
+        FsList = "fs::list": [Io];
+        EnvArgs = "env::args": [Io];
+        EnvVar = "env::var": [Io, Fails];
+        ProcessExit = "process::exit": [Io, Fails];
+        TimeNow = "time::now": [Io];
+        TimeClock = "time::clock": [Io];
+        TimeSleep = "time::sleep": [Io, Fails];
+        RandomEntropy = "random::_entropy": [Io];
+
+        JsonTokenize = "json::_tokenize": [Mutates];
+        JsonFloatText = "json::_float_text": [];
+        JsonStringText = "json::_string_text": [];
+
+        RegexNew = "Regex::new": [];
+        RegexIsMatch = "Regex::is_match": [];
+        RegexFind = "Regex::find": [];
+        RegexFindAll = "Regex::find_all": [];
+        RegexSplit = "Regex::split": [];
+        RegexCaptures = "Regex::captures": [];
+        RegexReplaceAll = "Regex::replace_all": [];
+    }
+}
+
+functions! {
+    /// A function that is replaced by MIR statements wherever it is called. The optimiser sees those
+    /// statements, so only the stages that work on source code read these effects.
+    enum Intrinsic {
+        Panic = "panic": [Io, Fails];
+        Same = "same": [];
+        Less = "_less": [];
+        Show = "_show": [Mutates];
+
+        IntWrappingAdd = "Int::wrapping_add": [];
+        IntWrappingSub = "Int::wrapping_sub": [];
+        IntWrappingMul = "Int::wrapping_mul": [];
+        IntCountOnes = "Int::count_ones": [];
+
+        FloatAbs = "Float::abs": [];
+        FloatSqrt = "Float::sqrt": [];
+        FloatFloor = "Float::floor": [];
+        FloatCeil = "Float::ceil": [];
+        FloatRound = "Float::round": [];
+        FloatTrunc = "Float::trunc": [];
+        FloatSin = "Float::sin": [];
+        FloatCos = "Float::cos": [];
+        FloatTan = "Float::tan": [];
+        FloatExp = "Float::exp": [];
+        FloatLn = "Float::ln": [];
+        FloatLog2 = "Float::log2": [];
+        FloatLog10 = "Float::log10": [];
+        FloatPow = "Float::pow": [];
+        FloatAtan2 = "Float::atan2": [];
+
+        CharFrom = "Char::_from": [];
+        StringLen = "String::len": [];
+        StringByte = "String::_byte": [];
+
+        RangeStart = "Range::_start": [];
+        RangeEnd = "Range::_end": [];
+        RangeIsInclusive = "Range::_is_inclusive": [];
+
+        ListLen = "List::len": [];
+        ListIsPlain = "List::_is_plain": [];
+        ListGet = "List::_get": [];
+        ListSet = "List::_set": [Mutates];
+        ListPush = "List::push": [Mutates];
+        ListShrink = "List::_shrink": [Mutates];
+
+        MapLen = "Map::len" | "Set::len": [];
+        MapEntryCount = "Map::_entry_count" | "Set::_entry_count": [];
+        MapVersion = "Map::_version" | "Set::_version": [];
+        MapIsLive = "Map::_is_live" | "Set::_is_live": [];
+        MapKey = "Map::_key" | "Set::_key": [];
+        MapValue = "Map::_value": [];
+        MapSetValue = "Map::_set_value": [Mutates];
+    }
+}
+
+/// The effects of the public functions outside `std` that are written in Eldiro, by their names.
+///
+/// The optimiser reads their MIR. The editor and the lints cannot do likewise, because the body of
+/// `map` pushes to a list, and only an escape analysis would show that the list is new.
+#[rustfmt::skip]
+pub const WRITTEN_IN_ELDIRO: &[(&[Effect], &str)] = &[
+    (&[Io, Fails], "assert assert_eq eprint print"),
+    (&[Mutates], "clear get_or_insert pop retain sort sort_by sort_by_key"),
+    (&[Mutates, Fails], "insert remove swap truncate"),
+    (&[Fails], "chunks clamp div expect filled generate pow rem rem_euclid skip step_by take \
+        unwrap unwrap_err windows"),
+    (&[Overflows], "abs add mul neg sub sum"),
+    (&[], "E INFINITY MAX MIN NAN PI all and_then any checked_add checked_mul checked_sub cmp \
+        contains contains_key copy count difference entries enumerate filter filter_map find first \
+        flat_map fold from_int get intersection is_alphabetic is_alphanumeric is_digit is_empty \
+        is_err is_finite is_lowercase is_nan is_none is_ok is_some is_uppercase is_whitespace join \
+        keys last len map map_err max max_by_key min min_by_key new ok ok_or or position rev \
+        reverse signum sorted split_once strip_prefix strip_suffix then to_digit to_list to_lower \
+        to_map to_set to_string to_upper union unwrap_or unwrap_or_else values zip"),
+];
+
+/// The effects of the function with this path in the library's file of this name.
+pub fn effects(file: &str, path: &str) -> &'static [Effect] {
+    if let Some(native) = Native::find(path) {
+        return native.effects();
+    }
+    if let Some(intrinsic) = Intrinsic::find(path) {
+        return intrinsic.effects();
+    }
+    let name = path.rsplit_once("::").map_or(path, |(_, name)| name);
+    let mut rows = WRITTEN_IN_ELDIRO.iter();
+    match rows.find(|(_, names)| names.split(' ').any(|it| it == name)) {
+        Some((effects, _)) if !file.starts_with("std::") => effects,
+        _ => &[Anything],
+    }
+}

@@ -1,0 +1,121 @@
+//! The Rust function behind each row of the library's table of natives.
+
+use std::hash::{BuildHasher, RandomState};
+
+use mir::Native;
+use smol_str::format_smolstr;
+
+use super::{
+    console, difference, format, fs, json, list, map, regex, search, sort, string, system, value,
+};
+use crate::call::native;
+use crate::{Cx, List, NativeFn, Str, Stream};
+
+/// The match has no catch-all arm, so a native that is declared and not bound does not compile.
+pub(crate) fn bind(native: Native) -> NativeFn {
+    use Native::*;
+    match native {
+        Concat => native!(value::concat),
+        Equal => native!(value::equal),
+        EnterPrinting => native!(value::enter_printing),
+        LeavePrinting => native!(value::leave_printing),
+
+        Print => native!(|cx: &mut Cx, text: &str| cx.write_line(Stream::Out, text)),
+        Eprint => native!(|cx: &mut Cx, text: &str| cx.write_line(Stream::Err, text)),
+        DescribeUnequal => native!(difference::describe),
+
+        IntText => native!(|cx: &mut Cx, n: i64| cx.new_string(itoa::Buffer::new().format(n))),
+        IntFormat => native!(format::format_int),
+        FloatText => native!(|cx: &mut Cx, x: f64| cx.new_string(&format_smolstr!("{x:?}"))),
+        FloatFormat => native!(format::format_float),
+
+        CharText => native!(|cx: &mut Cx, c: char| cx.new_string(c.encode_utf8(&mut [0; 4]))),
+        CharQuoted => native!(|_: &mut Cx, c: char| Ok(format!("{c:?}"))),
+        CharIsAlphabetic => native!(|_: &mut Cx, c: char| Ok(c.is_alphabetic())),
+        CharIsAlphanumeric => native!(|_: &mut Cx, c: char| Ok(c.is_alphanumeric())),
+        CharIsWhitespace => native!(|_: &mut Cx, c: char| Ok(c.is_whitespace())),
+        CharIsUppercase => native!(|_: &mut Cx, c: char| Ok(c.is_uppercase())),
+        CharIsLowercase => native!(|_: &mut Cx, c: char| Ok(c.is_lowercase())),
+        CharToUpper => native!(|_: &mut Cx, c: char| Ok(only(c.to_uppercase()).unwrap_or(c))),
+        CharToLower => native!(|_: &mut Cx, c: char| Ok(only(c.to_lowercase()).unwrap_or(c))),
+
+        StringQuoted => native!(format::quote),
+        StringFormat => native!(format::format_string),
+        StringEq => native!(|cx: &mut Cx, a: Str, b: Str| a.equals(&cx.flag, b)),
+        StringCompare => native!(|cx: &mut Cx, a: Str, b: Str| Ok(a.compare(&cx.flag, b)? as i64)),
+        StringSlice => native!(string::slice),
+        StringChars => native!(string::chars),
+        StringBytes => native!(string::bytes),
+        StringTrim => native!(|cx: &mut Cx, text| string::shorten(cx, text, str::trim)),
+        StringTrimStart => native!(|cx: &mut Cx, text| string::shorten(cx, text, str::trim_start)),
+        StringTrimEnd => native!(|cx: &mut Cx, text| string::shorten(cx, text, str::trim_end)),
+        StringStartsWith => native!(string::starts_with),
+        StringEndsWith => native!(string::ends_with),
+        StringRepeat => native!(string::repeat),
+        StringToUpper => native!(string::to_upper),
+        StringToLower => native!(string::to_lower),
+        StringParseInt => native!(string::parse::<i64>),
+        StringParseFloat => native!(string::parse::<f64>),
+        StringContains => native!(search::contains),
+        StringFind => native!(|cx: &mut Cx, text, part| search::find_from(cx, text, part, 0)),
+        StringRfind => native!(search::rfind),
+        StringLines => native!(search::lines),
+        StringSplit => native!(search::split),
+        StringSplitWhitespace => native!(search::split_whitespace),
+        StringReplace => native!(search::replace),
+
+        ListWithCapacity => native!(list::with_capacity),
+        ListSlice => native!(list::slice),
+        ListConcat => native!(list::concat),
+        ListJoin => native!(|cx: &mut Cx, list: List, glue| list.join(cx, glue).map(Str::word)),
+        ListPlainOrder => native!(sort::order),
+        ListPlainSort => native!(sort::sort),
+        ListExtend => native!(|cx: &mut Cx, a: List, b: List| a.extend(cx, b, 0..b.len())),
+        ListReverse => native!(list::reverse),
+        ListRepeatFirst => native!(list::repeat_first),
+        ListAssign => native!(|cx: &mut Cx, list: List, items: List| list.assign(cx, items)),
+        ListRemoveAt => native!(list::remove_at),
+        ListMoveLastTo => native!(list::move_last_to),
+        ListMoveInHeap => native!(list::move_in_heap),
+
+        MapNew => native!(map::new),
+        MapCopy => native!(map::copy),
+        MapFind => native!(map::find),
+        MapClaim => native!(map::claim),
+        MapRemoveAt => native!(map::remove_at),
+        MapClear => native!(map::clear),
+
+        IoWrite => native!(|cx: &mut Cx, text: &str| cx.write(Stream::Out, text)),
+        IoReadLine => native!(console::read_line),
+        IoReadAll => native!(console::read_all),
+        FsRead => native!(fs::read),
+        FsWrite => native!(fs::overwrite),
+        FsAppend => native!(fs::append_to),
+        FsExists => native!(fs::exists),
+        FsList => native!(fs::list),
+        EnvArgs => native!(system::args),
+        EnvVar => native!(system::var),
+        ProcessExit => native!(system::exit),
+        TimeNow => native!(system::now),
+        TimeClock => native!(system::clock),
+        TimeSleep => native!(system::sleep),
+        RandomEntropy => native!(|_: &mut Cx| Ok(RandomState::new().hash_one(()))),
+
+        JsonTokenize => native!(json::tokenize),
+        JsonFloatText => native!(|_: &mut Cx, x: f64| Ok(serde_json::Value::from(x).to_string())),
+        JsonStringText => native!(json::string_text),
+
+        RegexNew => native!(regex::new),
+        RegexIsMatch => native!(regex::is_match),
+        RegexFind => native!(regex::find_first),
+        RegexFindAll => native!(regex::find_all),
+        RegexSplit => native!(regex::split),
+        RegexCaptures => native!(regex::captures),
+        RegexReplaceAll => native!(regex::replace_all),
+    }
+}
+
+/// The result of a change of case, unless it is several characters, as `ß` gives `SS`.
+fn only(mut chars: impl Iterator<Item = char>) -> Option<char> {
+    chars.next().filter(|_| chars.next().is_none())
+}
