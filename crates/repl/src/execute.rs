@@ -1,13 +1,11 @@
 //! What each `:command` does.
 
-use std::io::ErrorKind;
 use std::time::{Duration, Instant};
 
-use engine::{Detail, Host, Session, Source, Unit, cause};
+use engine::{Detail, Session, Unit};
 use views::{Line, Paint, Stage, explanation};
 
 use crate::command::{self, Action};
-use crate::script::script;
 use crate::{Error, Existing, Repl, Result, require_valid};
 
 impl Repl {
@@ -33,6 +31,7 @@ impl Repl {
             Action::Reset => {
                 self.session = Session::new(self.config.options, self.console.host());
                 self.succeeded.clear();
+                self.failed_with_effects.clear();
                 self.latest = None;
                 self.count = 0;
                 self.remark("everything is forgotten".to_owned())
@@ -45,7 +44,7 @@ impl Repl {
     }
 
     /// Confirms what a command did.
-    fn remark(&self, text: String) -> Result {
+    pub(crate) fn remark(&self, text: String) -> Result {
         let line = (!self.config.is_quiet).then(|| Line::new(Paint::Faint, text));
         self.print(line)
     }
@@ -152,34 +151,6 @@ impl Repl {
         let source = self.files.read(file).map_err(Error::Usage)?;
         let unit = self.add_source(source, Some(file))?;
         self.commit(unit, |session, _, unit| session.run(unit))
-    }
-
-    fn save(&mut self, file: &str, existing: Existing) -> Result {
-        let script = script(self.session.db(), &self.succeeded);
-        let written = self.files.write(file, &script, existing);
-        written.map_err(|error| {
-            Error::Usage(match error.kind() {
-                ErrorKind::AlreadyExists => format!("`{file}` exists; `:save! {file}` replaces it"),
-                _ => format!("cannot write `{file}`: {}", cause(&error)),
-            })
-        })?;
-
-        // A file is stricter than a REPL: two of its imports, for one, cannot bring the same name.
-        let source = Source {
-            name: file.to_owned(),
-            text: script.into(),
-        };
-        let mut session = Session::new(self.config.options, Host::default());
-        let unit = session.add_file(source, &mut *self.files.loader(Some(file)));
-        if unit.is_ok_and(|unit| unit.report().has_errors()) {
-            self.console.warn(&format!(
-                "`{file}` needs editing to run as a script; `eldiro check {file}` says why"
-            ));
-        }
-        match self.succeeded.len() {
-            1 => self.remark(format!("saved 1 input to `{file}`")),
-            count => self.remark(format!("saved {count} inputs to `{file}`")),
-        }
     }
 }
 

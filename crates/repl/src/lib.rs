@@ -27,7 +27,7 @@ mod execute;
 mod highlight;
 mod names;
 mod ports;
-mod script;
+mod save;
 #[cfg(feature = "spirv")]
 mod spirv;
 mod splitter;
@@ -86,6 +86,8 @@ pub struct Repl {
     count: usize,
     /// The inputs that ran to their end, for `:save`.
     succeeded: Vec<Unit>,
+    /// The names of the inputs that failed as they ran, and whose effects `:save` cannot keep.
+    failed_with_effects: Vec<String>,
     /// The latest input and the stages that were shown for it, for a bare `:cst` and its kin.
     latest: Option<(Source, Vec<(Stage, View)>)>,
     has_quit: bool,
@@ -100,6 +102,7 @@ impl Repl {
             files,
             count: 0,
             succeeded: Vec::new(),
+            failed_with_effects: Vec::new(),
             latest: None,
             has_quit: false,
         }
@@ -197,10 +200,18 @@ impl Repl {
     ) -> Result {
         require_valid(unit.report()).inspect_err(|_| self.session.discard(&unit))?;
         self.console.report(unit.report());
-        run(&mut self.session, &*self.console, &unit)?;
-        let answer = self
-            .answer(&unit)
-            .inspect_err(|_| self.session.forget_names(&unit))?;
+        let hir = self.session.db().hir;
+        let name = hir.file_name(unit.module().file()).to_owned();
+        let may_have_effects = save::may_have_effects(hir, unit.module());
+        let answer = run(&mut self.session, &*self.console, &unit)
+            .and_then(|()| {
+                self.answer(&unit)
+                    .inspect_err(|_| self.session.forget_names(&unit))
+            })
+            .inspect_err(|_| {
+                self.failed_with_effects
+                    .extend(may_have_effects.then_some(name))
+            })?;
         self.succeeded.push(unit);
         self.print(answer)
     }

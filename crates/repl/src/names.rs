@@ -1,7 +1,7 @@
-//! What the inputs have defined.
+//! What the inputs define and use.
 
-use hir::{AdtId, Definition, FunctionId, GlobalId, ModuleId, Owner, TraitId};
-use types::Db;
+use hir::{AdtId, Definition, FunctionId, GlobalId, ModuleId, Owner, Reference, TraitId};
+use types::{Db, Iteration, Resolution};
 
 /// The definitions at the top level of a module, in written order.
 pub(crate) fn defined_in(db: Db<'_>, module: ModuleId) -> Vec<Definition> {
@@ -21,4 +21,36 @@ pub(crate) fn defined_in(db: Db<'_>, module: ModuleId) -> Vec<Definition> {
         .collect();
     all.sort_by_key(|&def| db.hir.span(def).range.start());
     all
+}
+
+/// Every use of a name in a module. The name of a method in an `impl` is a use of the trait's.
+pub(crate) fn used_in(db: Db<'_>, module: ModuleId) -> Vec<Reference> {
+    let mut uses: Vec<_> = db.hir.references(module).collect();
+    let mut add = |function, range| {
+        let def = Definition::Function(function);
+        uses.push(Reference { range, def });
+    };
+    for body in db.hir.bodies(module) {
+        // Only types can say which method is meant.
+        for (expr, _) in db.hir.body(body).db.exprs.iter() {
+            if let Some(
+                Resolution::Function(callee) | Resolution::Iteration(Iteration::Next(callee)),
+            ) = db.body(body).resolution(expr)
+            {
+                add(callee.function, db.hir.source_map(body).focus(expr));
+            }
+        }
+    }
+    for item in &db.hir[module].items.impls {
+        let declared = item.of_trait.map_or(&[][..], |it| &db.hir[it].methods);
+        for &method in &item.methods {
+            if let Some(&function) = declared
+                .iter()
+                .find(|&&it| db.hir[it].name == db.hir[method].name)
+            {
+                add(function, db.hir.span(Definition::Function(method)).range);
+            }
+        }
+    }
+    uses
 }

@@ -2,3 +2,4 @@
 
 mod conversation;
 mod memory;
+mod save;
