@@ -1,7 +1,8 @@
 //! Checking what the fixes of earlier stages assume about types.
 //!
-//! The parser turns `not x` into `!x`, which means the same for a `Bool` and flips the bits of an
-//! `Int`. Where the types speak against such a fix, help takes its place.
+//! The parser offers to turn `not x` into `!x`. That means the same for a `Bool`, but it flips the
+//! bits of an `Int`, and the parser knows no types. So the fix carries an [`Assumption`], which is
+//! tested here. If the types contradict it, the fix is replaced by help.
 
 use diagnostics::{Assumption, Diagnostic, TextRange};
 use hir::{BinaryOp, BodyId, Expr, ExprIdx, ModuleId, UnaryOp, Value};
@@ -10,13 +11,15 @@ use syntax::{SyntaxNode, SyntaxToken};
 
 use super::members::find;
 use super::methods::holds_object;
+use crate::infer::is_variant;
 use crate::{Db, MemberKind, Ty};
 
-/// The types of a file's expressions, by their places.
+/// The types of a file's expressions, found by their text ranges.
 pub(super) struct TypedFile<'a> {
     db: Db<'a>,
     root: SyntaxNode,
     exprs: FxHashMap<TextRange, (BodyId, ExprIdx)>,
+    /// Whether any operation in the file would give another result for integers of another width.
     uses_width: bool,
 }
 
@@ -71,7 +74,7 @@ impl<'a> TypedFile<'a> {
         Some(match assumption {
             Assumption::NegatesBool => match types.first()? {
                 Ty::Bool => Verdict::Holds,
-                other => fails(self.test_of(other, false)),
+                other => fails(self.test_for_false(other)),
             },
             // `&&` and `||` take nothing else, so an operand of unknown type cannot go wrong unseen.
             Assumption::JoinsBools => match types.into_iter().find(|ty| **ty != Ty::Bool) {
@@ -165,7 +168,8 @@ impl<'a> TypedFile<'a> {
         &self.db.hir.body(body).db[expr]
     }
 
-    /// `None` where an error or a lack of evidence has left the type open. The latter gives `()`.
+    /// The type of an expression, or `None` if an error or a lack of evidence has left it open. A
+    /// type with no evidence defaults to `()`, so that counts as open too.
     fn type_of(&self, (body, mut expr): (BodyId, ExprIdx)) -> Option<&'a Ty> {
         // As part of something broken, a block or a choice has no type, though its branches do.
         while *self.db.body(body).expr(expr) == Ty::Error {
@@ -182,14 +186,8 @@ impl<'a> TypedFile<'a> {
     }
 
     /// Whether the expression is a variant that holds nothing, such as `None`.
-    fn is_bare_variant(&self, expr: (BodyId, ExprIdx)) -> bool {
-        matches!(
-            self.code(expr),
-            Expr::VariableRef {
-                def: Value::Variant(_),
-                ..
-            }
-        )
+    fn is_bare_variant(&self, (body, expr): (BodyId, ExprIdx)) -> bool {
+        is_variant(&self.db.hir.body(body).db, expr)
     }
 
     fn instead_of_joining(&self, word: &str, operand: &Ty) -> String {
@@ -198,18 +196,24 @@ impl<'a> TypedFile<'a> {
             "or" => "between `Bool`s, write `||`",
             _ => "between `Bool`s, write `&&`",
         };
-        format!("{advice}; {}", self.test_of(operand, true))
+        format!("{advice}; {}", self.test_for_true(operand))
     }
 
-    /// How to ask of a value what other languages mean by its being true, or false.
-    fn test_of(&self, ty: &Ty, is_true: bool) -> &'static str {
-        match (ty, is_true) {
-            (Ty::Int | Ty::Float, true) => "to test a number, write `!= 0`",
-            (Ty::Int | Ty::Float, false) => "to test for zero, write `== 0`",
-            (Ty::String | Ty::List(_) | Ty::Map(_) | Ty::Set(_), _) => "test it with `is_empty()`",
-            (_, true) if self.is_option(ty) => "test it with `is_some()`",
-            (_, false) if self.is_option(ty) => "test it with `is_none()`",
+    /// How to test for what other languages count as true in a value of this type.
+    fn test_for_true(&self, ty: &Ty) -> &'static str {
+        match ty {
+            Ty::Int | Ty::Float => "to test a number, write `!= 0`",
+            Ty::String | Ty::List(_) | Ty::Map(_) | Ty::Set(_) => "test it with `is_empty()`",
+            _ if self.is_option(ty) => "test it with `is_some()`",
             _ => "only a `Bool` is true or false",
+        }
+    }
+
+    fn test_for_false(&self, ty: &Ty) -> &'static str {
+        match ty {
+            Ty::Int | Ty::Float => "to test for zero, write `== 0`",
+            _ if self.is_option(ty) => "test it with `is_none()`",
+            _ => self.test_for_true(ty),
         }
     }
 

@@ -1,4 +1,8 @@
-//! Mismatches that come of taking `?` or `return` in a closure for a way out of the function.
+//! Mismatches that arise when `?` or `return` in a closure is meant to leave the function around
+//! it.
+//!
+//! In `xs.map(|x| x.parse_int()? + 1)`, the `?` makes the closure return an `Option`, so the `Int`
+//! at its end is a mismatch. The cause is far from obvious, and the message says it.
 
 use diagnostics::{Diagnostic, Span};
 use rowan::WalkEvent;

@@ -2,7 +2,8 @@
 
 use crate::Ty;
 
-/// Foreign names, and ours in order of preference. Given the same arguments, both do the same.
+/// Each row has some foreign names, and then Eldiro's in order of preference. Given the same
+/// arguments, they do the same.
 const SYNONYMS: &[(&[&str], &[&str])] = &[
     (&["length", "size", "count"], &["len"]),
     (
@@ -60,7 +61,7 @@ pub(super) fn result_differs(receiver: &Ty, name: &str, ours: &str) -> bool {
         )
 }
 
-/// Advice for a method whose nearest kin here takes other arguments or does something else.
+/// Advice for a method whose nearest equivalent here takes other arguments or does something else.
 pub(super) fn method(receiver: &Ty, name: &str) -> Option<&'static str> {
     Some(match (receiver, name) {
         (Ty::List(_), "append") => "`push` adds one element, and `extend` those of another list",

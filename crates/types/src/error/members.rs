@@ -1,7 +1,7 @@
 //! Messages about fields and other things that a type does not offer.
 
 use ast::Position;
-use diagnostics::{Code, Diagnostic};
+use diagnostics::Diagnostic;
 use hir::{AdtKind, Definition, FunctionId, Owner};
 
 use super::habits;
@@ -16,14 +16,15 @@ impl Writer<'_> {
         self.db.members_in(ty, self.generics, self.body.module())
     }
 
-    /// Whether the member is one of what `ty`, an `Option` or a `Result`, holds.
+    /// Whether `ty` is an `Option` or a `Result`, and the value inside it has a member of this
+    /// name.
     pub(super) fn is_in_payload(&self, ty: &Ty, name: &str) -> bool {
         (self.payload(ty)).is_some_and(|inner| find(&self.members(inner), name).is_some())
     }
 
     pub(super) fn no_field(&self, base: &Ty, name: &str) -> Diagnostic {
         let message = format!("{} has no field `{name}`", self.ty(base));
-        let diagnostic = self.start(Code::Error(310), message);
+        let diagnostic = self.error(310, message);
         if !self.suggests {
             return diagnostic;
         }
@@ -44,12 +45,9 @@ impl Writer<'_> {
             let has_effect = (self.method_taking(base, &members, method, &[]))
                 .is_some_and(|it| changes_receiver(self.db, it));
             let may_be_callback = has_effect && self.position() != Some(Position::Statement);
+            let title = format!("call the method: `{call}`");
             diagnostic
-                .with_fix(
-                    format!("call the method: `{call}`"),
-                    self.span(self.place),
-                    call,
-                )
+                .with_fix(title, self.span(self.place), call)
                 .keep_fix_if(is_read && !may_be_callback)
         } else if find(&members, name).is_some() {
             diagnostic.with_help(format!(
@@ -96,7 +94,7 @@ impl Writer<'_> {
             Some(def) => format!("`{}`", self.db.hir.name(def)),
             None => self.ty(owner),
         };
-        let diagnostic = self.start(Code::Error(312), format!("{ty} has no {kind} `{name}`"));
+        let diagnostic = self.error(312, format!("{ty} has no {kind} `{name}`"));
         let functions: Vec<_> = (names(&members, MemberKind::Function))
             .chain(names(&members, MemberKind::Constant))
             .collect();
@@ -121,7 +119,7 @@ impl Writer<'_> {
             None => self.db.full_name(function),
         };
         let diagnostic = self
-            .start(Code::Error(313), format!("`{name}` is not a method"))
+            .error(313, format!("`{name}` is not a method"))
             .with_help(format!("call it as `{path}(…)`"));
         let label = "it does not take `self`".to_owned();
         self.also(diagnostic, self.def(Definition::Function(function)), label)
@@ -132,7 +130,7 @@ impl Writer<'_> {
             "`{}` could be more than one function",
             self.text(self.place)
         );
-        let mut diagnostic = self.start(Code::Error(314), message);
+        let mut diagnostic = self.error(314, message);
         for &candidate in candidates.iter().take(4) {
             let label = format!("it could be `{}`", self.db.full_name(candidate));
             diagnostic = self.also(diagnostic, self.def(Definition::Function(candidate)), label);
@@ -150,7 +148,7 @@ impl Writer<'_> {
             Ty::String => "a `String` can be indexed only by a range".to_owned(),
             _ => format!("cannot index {}", self.a(base)),
         };
-        let diagnostic = self.start(Code::Error(315), message);
+        let diagnostic = self.error(315, message);
         let help = match base {
             Ty::String => "take a list of characters once with `chars()`, or a slice with `[a..b]`",
             _ if base.is_unit() => "that is the result of code that gives no value",
@@ -163,22 +161,36 @@ impl Writer<'_> {
         diagnostic.with_help(help)
     }
 
-    pub(super) fn not_iterable(&self, walked: &Ty, next: Option<FunctionId>) -> Diagnostic {
-        let diagnostic = self.start(
-            Code::Error(316),
-            format!("`for` cannot walk {}", self.a(walked)),
-        );
+    pub(super) fn immutable(&self, base: &Ty) -> Diagnostic {
+        let (what, help) = match base {
+            Ty::String => (
+                "a part of a string",
+                "strings never change: build a new one",
+            ),
+            Ty::Tuple(_) => ("a part of a tuple", "tuples never change: build a new one"),
+            Ty::List(_) => (
+                "a slice",
+                "a slice is a copy: assign the elements one by one",
+            ),
+            _ => ("this field", "the host program lets it be read only"),
+        };
+        self.error(321, format!("cannot assign to {what}"))
+            .with_help(help)
+    }
+
+    pub(super) fn not_iterable(&self, ty: &Ty, next: Option<FunctionId>) -> Diagnostic {
+        let diagnostic = self.error(316, format!("`for` cannot iterate over {}", self.a(ty)));
         if let Some(next) = next {
             let label = "this would have to be `fn next(self) -> Option<T>`".to_owned();
             return self.also(diagnostic, self.def(Definition::Function(next)), label);
         }
-        if self.payload(walked).is_some() {
+        if self.payload(ty).is_some() {
             return self.suggest_unwrap(diagnostic);
         }
-        diagnostic.with_help(match walked {
+        diagnostic.with_help(match ty {
             Ty::Int => "to count, write a range such as `0..n`",
-            _ if find(&self.members(walked), "to_list").is_some() => "walk its `to_list()`",
-            _ => "it walks a range, list, set, map or string, or a value with `fn next(self) -> Option<T>`",
+            _ if find(&self.members(ty), "to_list").is_some() => "iterate over its `to_list()`",
+            _ => "it takes a range, list, set, map or string, or a value with `fn next(self) -> Option<T>`",
         })
     }
 }

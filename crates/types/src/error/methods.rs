@@ -3,7 +3,7 @@
 //! Another method is suggested only if it does the same and takes the arguments that were written.
 
 use ast::Position;
-use diagnostics::{Code, Diagnostic, Span, TextRange, is_misspelling};
+use diagnostics::{Diagnostic, Span, TextRange, is_misspelling};
 use hir::{AdtKind, Definition, Expr, ExprIdx, FunctionId, Owner, TraitId, VariantId};
 use rustc_hash::FxHashSet;
 use syntax::{SyntaxKind, SyntaxNode};
@@ -26,14 +26,14 @@ struct Call<'a> {
     name: &'a str,
     args: &'a [ExprIdx],
     /// The type that the code around the call asks for, if that is known.
-    wanted: Option<&'a Ty>,
+    expected: Option<&'a Ty>,
     members: Vec<Member>,
 }
 
 impl Writer<'_> {
-    pub(super) fn no_method(&self, receiver: &Ty, name: &str, wanted: Option<&Ty>) -> Diagnostic {
+    pub(super) fn no_method(&self, receiver: &Ty, name: &str, expected: Option<&Ty>) -> Diagnostic {
         let message = format!("{} has no method `{name}`", self.ty(receiver));
-        let diagnostic = self.start(Code::Error(311), message);
+        let diagnostic = self.error(311, message);
         let Some(expr) = self.expr().filter(|_| self.suggests) else {
             return diagnostic;
         };
@@ -61,7 +61,7 @@ impl Writer<'_> {
             receiver,
             name,
             args,
-            wanted,
+            expected,
             members,
         };
         self.guess_method(diagnostic, &call)
@@ -104,7 +104,7 @@ impl Writer<'_> {
                         .with_fix("for a list of its own, write `copy`", place, "copy")
                         .keep_fix_if(self.why_needless(call).is_some_and(|(_, is_sure)| is_sure));
                 }
-                "iter" | "into_iter" => return self.walking(diagnostic, call),
+                "iter" | "into_iter" => return self.iterating(diagnostic, call),
                 _ if let Some((why, is_sure)) = self.why_needless(call) => {
                     return self.remove_call(diagnostic, call, why).keep_fix_if(is_sure);
                 }
@@ -125,7 +125,8 @@ impl Writer<'_> {
         self.suggest_spelling(diagnostic, name, &fitting)
     }
 
-    /// Whether nothing uses the value, nor the result of a function that it ends.
+    /// Whether the value is unused. If it ends a function, that means that no caller uses the
+    /// result.
     fn is_dropped(&self, expr: ExprIdx) -> bool {
         let drops_result = |function: &SyntaxNode| {
             let def = ast::FnDef::cast(function.clone())?;
@@ -151,7 +152,7 @@ impl Writer<'_> {
         })
     }
 
-    /// Our name for a method of another language, with what must stand before it.
+    /// Eldiro's name for a method of another language. It may be a chain, such as `chars().len`.
     pub(super) fn synonym(
         &self,
         receiver: &Ty,
@@ -192,21 +193,20 @@ impl Writer<'_> {
         }
     }
 
-    /// `x.iter()`, which a list stands in for unless something is to call its `next`.
-    fn walking(&self, diagnostic: Diagnostic, call: &Call<'_>) -> Diagnostic {
+    /// `x.iter()`. Eldiro has no iterators, and a list does as well unless something calls `next`.
+    fn iterating(&self, diagnostic: Diagnostic, call: &Call<'_>) -> Diagnostic {
         let user = self.syntax(call.expr).and_then(|it| it.syntax().parent());
-        let is_walked_once =
-            user.as_ref()
-                .is_some_and(|user| match ast::MethodCallExpr::cast(user.clone()) {
-                    Some(next) => next.name().is_some_and(|name| {
-                        let is_adaptor = matches!(name.text(), "cloned" | "copied" | "collect");
-                        is_adaptor
-                            || find(&self.members(&Ty::list(Ty::Error)), name.text()).is_some()
-                    }),
-                    None => matches!(user.kind(), SyntaxKind::ForExpr | SyntaxKind::ArgList),
-                });
+        let takes_list = |method: &str| {
+            matches!(method, "cloned" | "copied" | "collect")
+                || find(&self.members(&Ty::list(Ty::Error)), method).is_some()
+        };
+        let is_iterated_once = match user.clone().and_then(ast::MethodCallExpr::cast) {
+            Some(next) => next.name().is_some_and(|name| takes_list(name.text())),
+            None => (user.as_ref())
+                .is_some_and(|it| matches!(it.kind(), SyntaxKind::ForExpr | SyntaxKind::ArgList)),
+        };
         let is_in_for = user.is_some_and(|it| it.kind() == SyntaxKind::ForExpr);
-        let why = "`for`, `map` and their kin work on the collection itself";
+        let why = "`for` and methods such as `map` work on the collection itself";
         let diagnostic = match (call.receiver, list_method(call.receiver)) {
             (Ty::List(_), _) => self.remove_call(diagnostic, call, why),
             (_, Some(_)) if is_in_for => self.remove_call(diagnostic, call, why),
@@ -217,7 +217,7 @@ impl Writer<'_> {
             ),
             (_, None) => diagnostic,
         };
-        diagnostic.keep_fix_if(is_walked_once)
+        diagnostic.keep_fix_if(is_iterated_once)
     }
 
     /// Whether the receiver is a list that something else may hold, as in `xs.iter().collect()`.
@@ -234,7 +234,8 @@ impl Writer<'_> {
 
     /// Whether a synonym counts characters in a body that slices strings, which goes by bytes.
     pub(super) fn mixes_units(&self, synonym: &str) -> bool {
-        let slices_string = |expr: &Expr| matches!(*expr, Expr::Index { base, .. } if *self.types().expr(base) == Ty::String);
+        let is_string = |expr| *self.types().expr(expr) == Ty::String;
+        let slices_string = |it: &Expr| matches!(*it, Expr::Index { base, .. } if is_string(base));
         synonym == COUNT_CHARS && self.code().exprs.values().any(slices_string)
     }
 
@@ -242,13 +243,13 @@ impl Writer<'_> {
     fn why_needless(&self, call: &Call<'_>) -> Option<(&'static str, bool)> {
         let receiver = call.receiver;
         let no_borrowing = "values are shared freely, with no borrowing";
-        let is_wanted = call.wanted.map(|it| it.same_head(receiver));
+        let is_expected = call.expected.map(|it| it.same_head(receiver));
         let (why, is_sure) = match (call.name, receiver) {
             ("collect", Ty::List(element)) => {
                 // Characters are as often collected into a string.
-                let is_list = is_wanted.unwrap_or(element[0] != Ty::Char);
+                let is_list = is_expected.unwrap_or(element[0] != Ty::Char);
                 (
-                    "`map`, `filter` and their kin return lists already",
+                    "methods such as `map` and `filter` return lists already",
                     is_list,
                 )
             }
@@ -258,7 +259,7 @@ impl Writer<'_> {
             ),
             ("into", _) => (
                 "nothing converts by itself",
-                is_wanted == Some(true) || *receiver == Ty::String,
+                is_expected == Some(true) || *receiver == Ty::String,
             ),
             ("as_str", Ty::String) | ("as_slice", Ty::List(_)) | ("as_ref" | "borrow", _) => {
                 (no_borrowing, true)
@@ -267,7 +268,7 @@ impl Writer<'_> {
             ("unwrap", _) => ("this is neither an `Option` nor a `Result`", true),
             _ => return None,
         };
-        Some((why, is_sure && is_wanted != Some(false)))
+        Some((why, is_sure && is_expected != Some(false)))
     }
 
     /// Offers to delete `.name()`, with the line break before it.
@@ -327,6 +328,7 @@ impl Writer<'_> {
         self.taking(receiver, find(members, name)?, args)
     }
 
+    /// The method behind `member`, if these arguments roughly fit its parameters.
     fn taking(&self, receiver: &Ty, member: &Member, args: &[ExprIdx]) -> Option<FunctionId> {
         let (MemberKind::Method, Definition::Function(method)) = (member.kind, member.def?) else {
             return None;
@@ -349,7 +351,7 @@ impl Writer<'_> {
         (params.len() == args.len() && params.iter().zip(args).all(fits)).then_some(method)
     }
 
-    /// Suggests the member that `name` is written most like. Among the library's, only a slip counts:
+    /// Suggests the member that `name` is written most like. Among the library's, only a typo counts:
     /// `acos` is close to `cos`, and no use to someone who wants it.
     pub(super) fn suggest_spelling(
         &self,
@@ -357,11 +359,11 @@ impl Writer<'_> {
         name: &str,
         members: &[&Member],
     ) -> Diagnostic {
-        let slips: Vec<_> = members
+        let typos: Vec<_> = members
             .iter()
             .filter(|it| is_misspelling(name, &it.name))
             .collect();
-        if let [meant] = slips[..] {
+        if let [meant] = typos[..] {
             let title = format!("did you mean `{}`?", meant.name);
             return diagnostic.with_fix(title, self.span(self.place), &*meant.name);
         }

@@ -1,4 +1,7 @@
 //! Messages about a value of the wrong type.
+//!
+//! A mismatch has two ends: the value, and whatever made another type expected. The message blames
+//! the first, labels the second, and then asks `repairs` for a next step.
 
 use diagnostics::{Code, Diagnostic};
 use hir::{BinaryOp, Definition, Expr, ExprIdx, Stmt, Sugar};
@@ -8,7 +11,7 @@ use super::warnings::in_place_help;
 use super::wording::{Writer, counted};
 use super::{Cause, Place};
 use crate::Ty;
-use crate::infer::lacks_else;
+use crate::infer::{is_variant, lacks_else};
 use crate::lints::in_place_name;
 
 impl Writer<'_> {
@@ -24,7 +27,7 @@ impl Writer<'_> {
             _ => "this is",
         };
         let diagnostic = self
-            .start(Code::Error(301), message)
+            .error(301, message)
             .with_label(format!("{label} {}", self.a(found)));
         let diagnostic = self.explain_cause(diagnostic, expected, cause);
         // A `?` makes the closure's result an `Option` or a `Result`, and a `return` any type.
@@ -72,12 +75,10 @@ impl Writer<'_> {
             true => [(lhs, left), (rhs, right)],
             false => [(rhs, right), (lhs, left)],
         };
-        let diagnostic = Diagnostic::new(Code::Error(301), message, self.span(Place::Expr(blamed)))
+        let [blamed_span, other_span] = [blamed, other].map(|it| self.span(Place::Expr(it)));
+        let diagnostic = Diagnostic::new(Code::Error(301), message, blamed_span)
             .with_label(format!("this is {}", self.a(found)))
-            .with_secondary(
-                self.span(Place::Expr(other)),
-                format!("this is {}", self.a(expected)),
-            );
+            .with_secondary(other_span, format!("this is {}", self.a(expected)));
         Some(match (op, left, right) {
             (BinaryOp::Mul, Ty::String, Ty::Int) => diagnostic.with_help("write `text.repeat(n)`"),
             (BinaryOp::Mul, Ty::List(_), Ty::Int) => {
@@ -92,15 +93,14 @@ impl Writer<'_> {
             (BinaryOp::Rem, Ty::String, _) => {
                 diagnostic.with_help("to put values in a string, write `f\"x is {x}\"`")
             }
-            _ => self.suggest(
-                diagnostic,
-                blamed,
-                (expected, found),
-                Cause::Operand(operation),
-            ),
+            _ => {
+                let cause = Cause::Operand(operation);
+                self.suggest(diagnostic, blamed, (expected, found), cause)
+            }
         })
     }
 
+    /// Points at what made the type expected, or says why it is if there is nothing to point at.
     fn explain_cause(&self, diagnostic: Diagnostic, expected: &Ty, cause: Cause) -> Diagnostic {
         let hir = self.db.hir;
         let is = |what: &str| format!("{what} {}", self.a(expected));
@@ -248,7 +248,7 @@ impl Writer<'_> {
             "{name} takes {}, not {found}",
             counted(expected, "argument")
         );
-        let mut diagnostic = self.start(Code::Error(307), message);
+        let mut diagnostic = self.error(307, message);
         if let Some(call) = self
             .expr()
             .filter(|&it| matches!(self.code()[it], Expr::MethodCall { .. }))
@@ -286,40 +286,35 @@ impl Writer<'_> {
 
     pub(super) fn not_callable(&self, found: &Ty) -> Diagnostic {
         let diagnostic = self
-            .start(Code::Error(308), format!("cannot call {}", self.a(found)))
+            .error(308, format!("cannot call {}", self.a(found)))
             .with_label("this is not a function");
-        match (self.expr().map(|it| &self.code()[it]), found) {
-            (
-                Some(
-                    Expr::Associated { .. }
-                    | Expr::VariableRef {
-                        def: hir::Value::Variant(_),
-                        ..
-                    },
-                ),
-                _,
-            ) => diagnostic.with_help("it is a value already: remove the parentheses"),
-            (_, Ty::List(_) | Ty::Map(_)) => diagnostic.with_help("to index it, write `[…]`"),
+        let is_constant =
+            |it| matches!(self.code()[it], Expr::Associated { .. }) || is_variant(self.code(), it);
+        match found {
+            _ if self.expr().is_some_and(is_constant) => {
+                diagnostic.with_help("it is a value already: remove the parentheses")
+            }
+            Ty::List(_) | Ty::Map(_) => diagnostic.with_help("to index it, write `[…]`"),
             _ => diagnostic,
         }
     }
 
     pub(super) fn closure_misfit(&self, expected: &Ty, params: usize) -> Diagnostic {
-        let Some((wanted, _)) = expected.as_fn() else {
+        let Some((expected_params, _)) = expected.as_fn() else {
             let message = format!("expected {}, found a closure", self.ty(expected));
-            return self.start(Code::Error(309), message);
+            return self.error(309, message);
         };
         let message = format!(
             "expected a closure with {}, found one with {params}",
-            counted(wanted.len(), "parameter")
+            counted(expected_params.len(), "parameter")
         );
         let mut diagnostic = self
-            .start(Code::Error(309), message)
+            .error(309, message)
             .with_label(format!("this should be {}", self.a(expected)));
         if let Some(expr) = self.expr() {
             diagnostic.primary.span = self.head(expr);
         }
-        match wanted {
+        match expected_params {
             [Ty::Tuple(items)] if items.len() == params && params > 0 => {
                 diagnostic.with_help("to take a tuple apart, write `|(a, b)|`")
             }
@@ -344,7 +339,7 @@ impl Writer<'_> {
             (false, true, _) => "drop the error, with `.ok()?`",
             (false, false, _) => "convert the error, with `.map_err(…)?`",
         };
-        let diagnostic = self.start(Code::Error(318), message);
+        let diagnostic = self.error(318, message);
         let cause = match cause {
             Cause::Result(_) if result.is_unit() => Cause::None,
             cause => cause,
@@ -359,10 +354,7 @@ impl Writer<'_> {
     pub(super) fn not_tryable(&self, found: &Ty) -> Diagnostic {
         let span = self.span(self.place);
         let diagnostic = self
-            .start(
-                Code::Error(317),
-                format!("cannot use `?` on {}", self.ty(found)),
-            )
+            .error(317, format!("cannot use `?` on {}", self.ty(found)))
             .with_label("`?` needs an `Option` or a `Result`");
         let before = &self.db.hir.file_text(span.file)[..span.range.start().into()];
         let around = self
@@ -383,24 +375,48 @@ impl Writer<'_> {
         }
     }
 
+    pub(super) fn not_bits(&self, found: &Ty) -> Diagnostic {
+        let operator = self.text(self.place);
+        let diagnostic = self
+            .error(
+                320,
+                format!("cannot use `{operator}` on {}", self.ty(found)),
+            )
+            .with_label("this needs an `Int` or a `Bool`");
+        match (found, operator) {
+            (Ty::Float, "^") => diagnostic.with_help("for a power, write `x.pow(y)`"),
+            (Ty::Set(_), "|") => diagnostic.with_help("write `a.union(b)`"),
+            (Ty::Set(_), "&") => diagnostic.with_help("write `a.intersection(b)`"),
+            _ => self.suggest_test(diagnostic, found),
+        }
+    }
+
+    pub(super) fn no_identity(&self, ty: &Ty) -> Diagnostic {
+        self.error(323, format!("cannot use `same` on {}", self.ty(ty)))
+            .with_label("only structs, lists, maps and sets are objects")
+            .with_help("to compare values, write `==`")
+    }
+
+    pub(super) fn no_precision(&self, ty: &Ty) -> Diagnostic {
+        let message = format!("{} cannot be formatted with a precision", self.a(ty));
+        self.error(324, message).with_help("format the numbers inside it one by one; to cut its text short, format its `to_string()`")
+    }
+
     pub(super) fn bad_cast(&self, from: &Ty, to: &Ty) -> Diagnostic {
         let message = format!(
             "cannot convert {} to {} with `as`",
             self.ty(from),
             self.ty(to)
         );
-        self.start(Code::Error(319), message)
-            .with_help(match (from, to) {
-                (_, Ty::String) => "write `.to_string()`",
-                (Ty::String, Ty::Int) => "write `.parse_int()`, which gives an `Option`",
-                (Ty::String, Ty::Float) => "write `.parse_float()`, which gives an `Option`",
-                (Ty::Int, Ty::Char) => "write `Char::from_int(n)`, which gives an `Option`",
-                (Ty::Int, Ty::Bool) => "write `n != 0`",
-                (Ty::Char | Ty::Bool, Ty::Float) => "write `as Int as Float`",
-                (_, Ty::Int | Ty::Float) => {
-                    "`as` converts only an `Int`, `Float`, `Char` or `Bool`"
-                }
-                _ => "`as` gives only an `Int`, a `Float` or a `dyn Trait`",
-            })
+        self.error(319, message).with_help(match (from, to) {
+            (_, Ty::String) => "write `.to_string()`",
+            (Ty::String, Ty::Int) => "write `.parse_int()`, which gives an `Option`",
+            (Ty::String, Ty::Float) => "write `.parse_float()`, which gives an `Option`",
+            (Ty::Int, Ty::Char) => "write `Char::from_int(n)`, which gives an `Option`",
+            (Ty::Int, Ty::Bool) => "write `n != 0`",
+            (Ty::Char | Ty::Bool, Ty::Float) => "write `as Int as Float`",
+            (_, Ty::Int | Ty::Float) => "`as` converts only an `Int`, `Float`, `Char` or `Bool`",
+            _ => "`as` gives only an `Int`, a `Float` or a `dyn Trait`",
+        })
     }
 }

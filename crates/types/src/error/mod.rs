@@ -1,11 +1,28 @@
-//! What can be wrong, as data. It points at HIR nodes, so it outlives edits that only move text.
+//! Type errors and warnings: what can be wrong, as data, and how it is put into words.
+//!
+//! The checker never writes a message. It records a [`Report`], which points at HIR nodes instead
+//! of text, so that it stays valid when an edit only moves the code. The words come at the very
+//! end:
+//!
+//! ```text
+//! let n: Int = "one"
+//!
+//! report       Mismatch { expected: Int, found: String, cause: Declared(the annotation) }
+//! diagnostic   error[E0301]: expected `Int`, found `String`
+//! ```
+//!
+//! The [`Cause`] is what lets the message point at the annotation as well as at the value.
+//!
+//! To add an error, add a variant to [`TypeError`]. The compiler then leads to the other places.
 
 mod assumptions;
 mod closures;
 mod habits;
+mod inference;
 mod members;
 mod methods;
 mod mismatch;
+mod patterns;
 mod quotients;
 mod reconcile;
 mod repairs;
@@ -33,6 +50,7 @@ pub(crate) struct Report {
     pub(crate) error: TypeError,
 }
 
+/// What an error blames.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Place {
     Expr(ExprIdx),
@@ -54,6 +72,7 @@ pub(crate) enum TypeError {
         found: Ty,
         cause: Cause,
     },
+    /// The occurs check failed: a type would have to contain itself.
     Infinite {
         expected: Ty,
         found: Ty,
@@ -63,11 +82,12 @@ pub(crate) enum TypeError {
         expected: Ty,
         found: Ty,
     },
-    /// Nothing says what type `user` works on.
+    /// Nothing says what type `user` works on, so it is ambiguous.
     Unknown {
         user: ExprIdx,
         bound: Option<TraitId>,
     },
+    /// The function uses polymorphic recursion, which cannot be inferred.
     NeedsSignature {
         function: FunctionId,
     },
@@ -159,6 +179,7 @@ pub(crate) enum TypeError {
         of_trait: TraitId,
         blanket: ImplId,
     },
+    /// Proving a trait for this type would need it for ever larger types.
     Endless {
         ty: Ty,
     },
@@ -199,6 +220,7 @@ pub(crate) enum TypeError {
         missing: Vec<String>,
         has_guards: bool,
     },
+    /// A pattern that may fail stands where it must not, as in a plain `let`.
     Refutable {
         missing: Vec<String>,
     },
@@ -212,6 +234,7 @@ pub(crate) enum TypeError {
     },
     DroppedResult,
     DroppedValue,
+    /// `List::filled` is given an object, which all the elements would then share.
     SharedFill {
         call: ExprIdx,
         element: Ty,
@@ -254,7 +277,7 @@ pub(crate) enum Cause {
     Usage,
 }
 
-/// What asks for a trait.
+/// Why a type is required to implement a trait.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ObligationCause {
     Operator,
@@ -264,6 +287,7 @@ pub(crate) enum ObligationCause {
     Bound(Definition),
 }
 
+/// Why a trait cannot be used with `dyn`. Rust calls these the rules of *dyn compatibility*.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum NotDyn {
     NoSelf(FunctionId),
@@ -273,10 +297,11 @@ pub(crate) enum NotDyn {
     Structural(TraitId),
 }
 
+/// Why an `impl` is not allowed.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum BadImpl {
     Structural(BuiltinTrait),
-
+    /// The *orphan rule*: neither the trait nor the type is the program's own.
     ForeignTrait(TraitId),
     DynHasIt(TraitId),
     UnusedGeneric(u32),

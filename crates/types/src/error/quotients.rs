@@ -1,20 +1,29 @@
 //! Whether an `Int` comes from a division.
 //!
-//! Where a `Float` is wanted, `total / count` was most likely meant to keep its remainder, as it does
-//! in Python, JavaScript and Lua. Converting the result would hide that, even in a later statement.
+//! Where a `Float` is expected, `total / count` was most likely meant to keep its remainder, as it
+//! does in Python, JavaScript and Lua. A fix that converts the result would hide that mistake.
+//!
+//! The division may be in an earlier statement, so the value is traced back to the expressions that
+//! it is computed from. That is a small *backward slice* (Weiser, "Program Slicing", 1981).
+//!
+//! ```text
+//! let mean = total / count    found: a division
+//! let y = mean + 1            `y` comes from `mean`
+//! let z: Float = y            the search starts here
+//! ```
 
 use hir::{BinaryOp, BodyId, Expr, ExprIdx, Pat, Stmt, Value, Variable};
 use rustc_hash::FxHashSet;
 
 use crate::{Db, Ty};
 
-/// Each search for the values of a variable or the results of a function reads a whole body.
+/// How many variables and calls are followed. Each costs a reading of a whole body.
 const MAX_SEARCHES: usize = 16;
 
 /// Follows the value back through arithmetic, variables and functions whose result is inferred.
 pub(super) fn is_quotient(db: Db<'_>, body: BodyId, expr: ExprIdx) -> bool {
     let (mut pending, mut seen) = (vec![(body, expr)], FxHashSet::default());
-    let mut searches = 0..MAX_SEARCHES;
+    let mut searches = 0;
     while let Some((body, expr)) = pending.pop() {
         if !seen.insert((body, expr)) {
             continue;
@@ -42,7 +51,8 @@ pub(super) fn is_quotient(db: Db<'_>, body: BodyId, expr: ExprIdx) -> bool {
             Expr::Binary { .. } | Expr::Unary { .. } | Expr::MethodCall { .. } => {
                 code[expr].walk_children(|part| pending.push((body, part)));
             }
-            Expr::VariableRef { def, .. } if searches.next().is_some() => {
+            Expr::VariableRef { def, .. } if searches < MAX_SEARCHES => {
+                searches += 1;
                 pending.extend(values_of(db, body, *def));
             }
             Expr::Call { callee, .. }
@@ -51,8 +61,9 @@ pub(super) fn is_quotient(db: Db<'_>, body: BodyId, expr: ExprIdx) -> bool {
                     ..
                 } = code[*callee]
                     && db.hir[function].ret.is_none()
-                    && searches.next().is_some() =>
+                    && searches < MAX_SEARCHES =>
             {
+                searches += 1;
                 pending.extend(results_of(db, BodyId::Function(function)));
             }
             _ => {}

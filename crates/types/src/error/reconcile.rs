@@ -1,4 +1,4 @@
-//! Joining what the stages have said of one program, where one knows better than another.
+//! Joins the diagnostics of all stages, where a later stage knows better than an earlier one.
 
 use diagnostics::Diagnostic;
 use hir::ModuleId;
@@ -23,8 +23,9 @@ pub fn reconcile(db: Db<'_>, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic
             let file = file.or_insert_with(|| TypedFile::new(db, ModuleId::of_file(span.file)));
             return file.judge(diagnostic, assumption);
         }
-        // A warning about a place that an error points at is its symptom. A variable is unused
-        // because another module may not reach it, and to rename it would break that module's fix.
+        // A warning about a place that an error also points at is likely a symptom of that error.
+        // For example, a private variable looks unused because another module may not reach it. The
+        // error's fix makes it `pub`, and the warning's would rename it and break that.
         let is_symptom = !diagnostic.is_error() && causes.contains(&span);
         diagnostic.keep_fix_if(!is_symptom)
     };

@@ -1,8 +1,9 @@
 //! What to do about a value of the wrong type.
 //!
-//! A conversion is a fix only where the program says which of the two types it wants. In
-//! `let n: Int = 2.0` it does. In `[1, 2.0]` the `1` may as well be the mistake, and in
-//! `answer == 42` the text was more likely meant to become a number than the number text.
+//! A conversion is offered as a fix only where the program says which of the two types it means. In
+//! `let n: Int = 2.0` it does. In `[1, 2.0]`, the `1` may as well be the mistake. And if `answer`
+//! is a `String`, then in `answer == 42` it should more likely become a number than `42` a string.
+//! In such cases the conversion is only help, which no tool applies.
 
 use ast::Position;
 use diagnostics::Diagnostic;
@@ -13,7 +14,7 @@ use super::wording::Writer;
 use super::{Cause, Place};
 use crate::Ty;
 
-/// A longer piece of code is not repeated in the title of a fix.
+/// The most bytes of code that the title of a fix repeats.
 const MAX_TITLED: usize = 48;
 
 impl Writer<'_> {

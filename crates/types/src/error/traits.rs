@@ -1,6 +1,6 @@
 //! Messages about traits and `impl`s.
 
-use diagnostics::{Code, Diagnostic};
+use diagnostics::{Diagnostic, is_misspelling};
 use hir::{Definition, FieldId, FunctionId, GenericOwner, ImplId, ModuleKind, TraitId};
 
 use super::wording::{Writer, listed_among};
@@ -8,6 +8,8 @@ use super::{BadImpl, NotDyn, ObligationCause, Place};
 use crate::{BuiltinTrait, Ty};
 
 impl Writer<'_> {
+    /// `whole` was required to implement `wanted`, and does not, because its `part` lacks
+    /// `of_trait`.
     pub(super) fn lacks_trait(
         &self,
         whole: &Ty,
@@ -18,7 +20,8 @@ impl Writer<'_> {
         origin: ObligationCause,
     ) -> Diagnostic {
         let hir = self.db.hir;
-        // Behind a blanket `impl` the whole lacks both traits, and the inner one is the one to write.
+        // With a blanket `impl`, such as `impl<T: A> B for T`, the part is the whole itself. It
+        // then lacks both traits, and `A` is the one to implement.
         let blamed = if whole == part { of_trait } else { wanted };
         let (ty, name) = (self.ty(whole), self.db.trait_name(blamed));
         let lack_of = |id: TraitId| match self.db.trait_name(id) {
@@ -36,7 +39,7 @@ impl Writer<'_> {
             ObligationCause::Dyn => "so it cannot be the `dyn` that is expected".to_owned(),
             ObligationCause::Bound(def) => format!("`{}` requires that", hir.name(def)),
         };
-        let mut diagnostic = self.start(Code::Error(401), message).with_label(label);
+        let mut diagnostic = self.error(401, message).with_label(label);
         if let ObligationCause::Bound(def) = origin {
             diagnostic = self.also(diagnostic, self.def(def), format!("this asks for `{name}`"));
         }
@@ -82,14 +85,30 @@ impl Writer<'_> {
     pub(super) fn circular_impl(&self, ty: &Ty, of_trait: TraitId, blanket: ImplId) -> Diagnostic {
         let (ty, name) = (self.ty(ty), self.db.trait_name(of_trait));
         let diagnostic = self
-            .start(
-                Code::Error(401),
-                format!("{ty} does not implement `{name}`"),
-            )
+            .error(401, format!("{ty} does not implement `{name}`"))
             .with_label("it is needed here")
             .with_help("an `impl` cannot prove its own bound: change the bound, or name the types");
         let why = format!("this gives `{name}` only to a type that has `{name}` already");
         self.also(diagnostic, self.span(Place::Impl(blanket)), why)
+    }
+
+    pub(super) fn endless(&self, ty: &Ty) -> Diagnostic {
+        self.error(402, format!("{} holds ever larger types", self.ty(ty)))
+            .with_label("so there is no end to what this would have to handle")
+            .with_help("let a recursive type mention itself with its own parameters")
+    }
+
+    pub(super) fn trait_cycle(&self) -> Diagnostic {
+        let name = self.text(self.place);
+        self.error(410, format!("`{name}` is its own supertrait"))
+            .with_help("traits that need each other can be merged into one")
+    }
+
+    pub(super) fn duplicate_method(&self, earlier: FunctionId) -> Diagnostic {
+        let (name, first) = (self.db.full_name(earlier), Definition::Function(earlier));
+        self.error(406, format!("`{name}` is defined twice"))
+            .with_label("defined again here")
+            .with_secondary(self.def(first), "first defined here")
     }
 
     pub(super) fn not_dyn(&self, object: TraitId, reason: NotDyn) -> Diagnostic {
@@ -104,10 +123,7 @@ impl Writer<'_> {
             NotDyn::Structural(it) => (Definition::Trait(it), "depends on the type of the value"),
         };
         let diagnostic = self
-            .start(
-                Code::Error(403),
-                format!("`{name}` cannot be used with `dyn`"),
-            )
+            .error(403, format!("`{name}` cannot be used with `dyn`"))
             .with_label(format!("`{}` {fault}", hir.name(def)))
             .with_help(format!("use a type parameter, `<T: {name}>`, or an enum"));
         self.also(diagnostic, self.def(def), "declared here".to_owned())
@@ -133,7 +149,7 @@ impl Writer<'_> {
             BadImpl::UnusedGeneric(index) => {
                 let name = &self.generics[index as usize].name;
                 let message = format!("the type parameter `{name}` does not appear in {ty}");
-                let mut diagnostic = self.start(Code::Error(404), message);
+                let mut diagnostic = self.error(404, message);
                 if let Place::Impl(id) = self.place {
                     diagnostic.primary.span =
                         self.def(Definition::TypeParam(GenericOwner::Impl(id), index));
@@ -141,13 +157,13 @@ impl Writer<'_> {
                 return diagnostic.with_help("declare it on the methods that use it");
             }
         };
-        self.start(Code::Error(404), message).with_help(help)
+        self.error(404, message).with_help(help)
     }
 
     pub(super) fn duplicate_impl(&self, ty: &Ty, of_trait: TraitId, other: ImplId) -> Diagnostic {
         let name = self.db.trait_name(of_trait);
         let message = format!("{} would implement `{name}` twice", self.ty(ty));
-        let diagnostic = self.start(Code::Error(405), message);
+        let diagnostic = self.error(405, message);
         let other_span = self.span(Place::Impl(other));
         let diagnostic = self.also(diagnostic, other_span, "the other `impl`".to_owned());
         if self.db.hir[other.module].kind == ModuleKind::Input && other.module != self.body.module()
@@ -169,27 +185,24 @@ impl Writer<'_> {
             self.db.trait_name(of_trait),
             listed_among(&names, Some(count))
         );
-        let headers = first.iter().map(|&it| self.db.display_header(it));
-        headers.fold(
-            self.start(Code::Error(407), message),
-            |diagnostic, header| diagnostic.with_help(format!("add `{header} {{ … }}`")),
-        )
+        let mut diagnostic = self.error(407, message);
+        for &method in first {
+            let header = self.db.display_header(method);
+            diagnostic = diagnostic.with_help(format!("add `{header} {{ … }}`"));
+        }
+        diagnostic
     }
 
     pub(super) fn not_in_trait(&self, of_trait: TraitId, meant: Option<&str>) -> Diagnostic {
         let (name, of_trait) = (self.text(self.place), self.db.trait_name(of_trait));
-        let diagnostic = self.start(
-            Code::Error(408),
-            format!("`{name}` is not a method of `{of_trait}`"),
-        );
-        match meant {
-            Some(meant) => diagnostic.with_fix(
-                format!("did you mean `{meant}`?"),
-                self.span(self.place),
-                meant,
-            ),
-            None => diagnostic.with_help("move it to an `impl` that names no trait"),
-        }
+        let diagnostic = self.error(408, format!("`{name}` is not a method of `{of_trait}`"));
+        let Some(meant) = meant else {
+            return diagnostic.with_help("move it to an `impl` that names no trait");
+        };
+        let title = format!("did you mean `{meant}`?");
+        diagnostic
+            .with_fix(title, self.span(self.place), meant)
+            .keep_fix_if(is_misspelling(name, meant))
     }
 
     pub(super) fn wrong_signature(
@@ -203,13 +216,10 @@ impl Writer<'_> {
             db.full_name(declaration)
         );
         let diagnostic = self
-            .start(Code::Error(409), message)
+            .error(409, message)
             .with_label(format!("this is `{}`", db.display_header(method)))
             .with_help(format!("write `{}`", db.display_header(declaration)));
-        self.also(
-            diagnostic,
-            self.def(Definition::Function(declaration)),
-            "declared here".to_owned(),
-        )
+        let declared = self.def(Definition::Function(declaration));
+        self.also(diagnostic, declared, "declared here".to_owned())
     }
 }

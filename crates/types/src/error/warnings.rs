@@ -1,31 +1,24 @@
 //! Messages about code that compiles, but is most likely a mistake.
 
 use ast::Position;
-use diagnostics::{Code, Diagnostic, Edit, Span};
+use diagnostics::{Diagnostic, Edit, Span};
 use hir::{BinaryOp, BodyId, Definition, Expr, ExprIdx, FunctionId, UnaryOp, Value};
 use syntax::SyntaxKind;
 
 use super::Place;
 use super::methods::holds_object;
 use super::wording::{Writer, span};
+use crate::infer::is_variant;
 use crate::lints::{Lint, Site, shows_parts};
 use crate::{Resolution, Ty};
 
 impl Writer<'_> {
     pub(super) fn dropped_result(&self) -> Diagnostic {
         let diagnostic = self
-            .start(Code::Warning(302), "this `Result` is dropped")
+            .warning(302, "this `Result` is dropped")
             .with_label("if it is an `Err`, nobody will know");
         let is_built_here = self.expr().is_some_and(|it| match self.code()[it] {
-            Expr::Call { callee, .. } => {
-                matches!(
-                    self.code()[callee],
-                    Expr::VariableRef {
-                        def: Value::Variant(_),
-                        ..
-                    }
-                )
-            }
+            Expr::Call { callee, .. } => is_variant(self.code(), callee),
             _ => false,
         });
         if is_built_here {
@@ -41,20 +34,13 @@ impl Writer<'_> {
     }
 
     pub(super) fn dropped_value(&self) -> Diagnostic {
-        let diagnostic = self.start(Code::Warning(303), "this value is computed and dropped");
+        let diagnostic = self.warning(303, "this value is computed and dropped");
         let Some(expr) = self.expr() else {
             return diagnostic;
         };
         let focus = self.span(Place::Focus(expr));
-        let is_negation = |expr| {
-            matches!(
-                self.code()[expr],
-                Expr::Unary {
-                    op: UnaryOp::Neg,
-                    ..
-                }
-            )
-        };
+        let is_negation =
+            |it| matches!(self.code()[it], Expr::Unary { op, .. } if op == UnaryOp::Neg);
         let is_meant_for_effect = !self.may_lack_return(expr);
         match &self.code()[expr] {
             Expr::Binary {
@@ -102,7 +88,7 @@ impl Writer<'_> {
         is_last && self.db.signature(function).result() == self.types().expr(expr)
     }
 
-    /// Whether the value is read from somewhere, and not made for the occasion.
+    /// Whether the value is read from a variable or a part of one, as opposed to being a temporary.
     fn is_stored(&self, mut expr: ExprIdx) -> bool {
         loop {
             expr = match self.code()[expr] {
@@ -122,38 +108,31 @@ impl Writer<'_> {
 
     /// Whether the expression is a place that was declared to change.
     fn can_be_assigned(&self, expr: ExprIdx) -> bool {
-        let is_bare = self.syntax(expr).is_some_and(|it| {
-            it.syntax()
-                .parent()
-                .is_some_and(|it| it.kind() != SyntaxKind::ParenExpr)
-        });
-        is_bare
-            && match self.code()[expr] {
-                // The counter of a `for` is mutable only for the sake of its step.
-                Expr::VariableRef {
-                    def: Value::Local(local),
-                    ..
-                } => {
-                    let bound = self.def(Definition::Local(self.body, local));
-                    let before = &self.db.hir.file_text(bound.file)[..bound.range.start().into()];
-                    self.code()[local].mutable && before.trim_end().ends_with("mut")
-                }
-                Expr::VariableRef {
-                    def: Value::Global(global),
-                    ..
-                } => self.db.hir[global].mutable,
-                Expr::Field { .. } => {
-                    matches!(self.types().resolution(expr), Some(Resolution::Field(_)))
-                }
-                Expr::Index { .. } => self.is_stored(expr),
-                _ => false,
+        let parent = self.syntax(expr).and_then(|it| it.syntax().parent());
+        if parent.is_none_or(|it| it.kind() == SyntaxKind::ParenExpr) {
+            return false;
+        }
+        match self.code()[expr] {
+            // The counter of a `for` is mutable only for the sake of its step, so the text is
+            // searched for the `mut`.
+            Expr::VariableRef { def, .. } if let Value::Local(local) = def => {
+                let bound = self.def(Definition::Local(self.body, local));
+                let before = &self.db.hir.file_text(bound.file)[..bound.range.start().into()];
+                self.code()[local].mutable && before.trim_end().ends_with("mut")
             }
+            Expr::VariableRef { def, .. } if let Value::Global(id) = def => self.db.hir[id].mutable,
+            Expr::Field { .. } => {
+                matches!(self.types().resolution(expr), Some(Resolution::Field(_)))
+            }
+            Expr::Index { .. } => self.is_stored(expr),
+            _ => false,
+        }
     }
 
     pub(super) fn shared_fill(&self, call: ExprIdx, element: &Ty) -> Diagnostic {
         let message = format!("every element will be the same {}", self.ty(element));
         let diagnostic = self
-            .start(Code::Warning(304), message)
+            .warning(304, message)
             .with_label("this is made once, so changing one element changes all");
         let (Expr::Call { callee, .. }, Some(value)) = (&self.code()[call], self.expr()) else {
             return diagnostic;
@@ -171,8 +150,8 @@ impl Writer<'_> {
             .keep_fix_if(self.is_made_afresh(value))
     }
 
-    /// Whether, as the body of a closure, the expression would give a new object at each call, with
-    /// no object of a variable in it and no jump out of it.
+    /// Whether the expression, as the body of a closure, would give a new object at each call. It
+    /// would not if it holds the object of a variable, and it cannot move there if it holds a jump.
     fn is_made_afresh(&self, value: ExprIdx) -> bool {
         let mut pending = vec![value];
         while let Some(expr) = pending.pop() {
@@ -198,7 +177,7 @@ impl Writer<'_> {
         match lint {
             Lint::InPlaceResult { method } => {
                 let message = format!("`{}` works in place, and gives `()`", name(*method));
-                self.start(Code::Warning(305), message)
+                self.warning(305, message)
                     .with_label("this `()` is used as a value")
                     .with_help(in_place_help(name(*method)))
             }
@@ -208,7 +187,7 @@ impl Writer<'_> {
             } => {
                 let message = format!("`{}` works in place, and gives `()`", name(*function));
                 let diagnostic = self
-                    .start(Code::Warning(305), message)
+                    .warning(305, message)
                     .with_label("this `()` is used as a value")
                     .with_help("to return the changed value, name it on a line after that call");
                 self.also_at(
@@ -234,10 +213,7 @@ impl Writer<'_> {
             Lint::GenericPrecision { found, .. } => {
                 let what = lint.ty().map_or("this".to_owned(), |ty| self.a(ty));
                 let mut diagnostic = self
-                    .start(
-                        Code::Warning(308),
-                        format!("{what} is formatted with a precision"),
-                    )
+                    .warning(308, format!("{what} is formatted with a precision"))
                     .with_label("its text will be cut short");
                 if lint.ty().is_some_and(|ty| shows_parts(self.db, ty)) {
                     diagnostic = diagnostic.with_help("a precision suits a `Float` or a `String`: format the numbers inside one by one");
@@ -261,28 +237,22 @@ impl Writer<'_> {
             }
             _ => "work on the fields, or on what a `match` finds inside",
         };
-        self.start(
-            Code::Warning(307),
-            format!("`{method}` calls itself without end"),
-        )
-        .with_label(format!("this runs `{method}` again, on the same value"))
-        .with_help(help)
+        self.warning(307, format!("`{method}` calls itself without end"))
+            .with_label(format!("this runs `{method}` again, on the same value"))
+            .with_help(help)
     }
 
     fn dropped_last_call(&self) -> Diagnostic {
-        self.start(
-            Code::Warning(306),
-            "this method has no `->`, so it drops its last value",
-        )
-        .with_label("this value is dropped")
-        .with_help(
-            "to return it, write `->` and its type: only a free function's result is inferred",
-        )
+        self.warning(306, "this method has no `->`, so it drops its last value")
+            .with_label("this value is dropped")
+            .with_help(
+                "to return it, write `->` and its type: only a free function's result is inferred",
+            )
     }
 
     fn idle_precision(&self, ty: &Ty) -> Diagnostic {
         let message = format!("{} is formatted with a precision", self.a(ty));
-        let diagnostic = self.start(Code::Warning(308), message);
+        let diagnostic = self.warning(308, message);
         if *ty != Ty::Int {
             return diagnostic
                 .with_label("its text will be cut short")

@@ -422,15 +422,14 @@ impl Checker<'_> {
 fn is_call(code: &Database, expr: ExprIdx) -> bool {
     match &code[expr] {
         Expr::MethodCall { .. } => true,
-        Expr::Call { callee, .. } => !matches!(
-            code[*callee],
-            Expr::VariableRef {
-                def: Value::Variant(_),
-                ..
-            }
-        ),
+        Expr::Call { callee, .. } => !is_variant(code, *callee),
         _ => false,
     }
+}
+
+/// Whether `expr` names a variant, such as `None` or the `Some` of `Some(1)`.
+pub(crate) fn is_variant(code: &Database, expr: ExprIdx) -> bool {
+    matches!(code[expr], Expr::VariableRef { def, .. } if matches!(def, Value::Variant(_)))
 }
 
 /// Whether `expr` is an `if` or `if let` written without `else`.

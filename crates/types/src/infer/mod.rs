@@ -54,8 +54,8 @@ use std::sync::Arc;
 use hir::{Body, BodyId, Database, ExprIdx, FunctionId, GlobalId, PatIdx, TypeRefIdx};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::control::lacks_else;
 use self::control::{Exit, Frame};
+pub(crate) use self::control::{is_variant, lacks_else};
 use self::group::{Provisional, RecursiveUse};
 use self::obligation::{Obligations, Projection};
 pub(crate) use self::table::{Level, Table, UnifyError};

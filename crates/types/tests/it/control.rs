@@ -153,7 +153,7 @@ for x in 3 {}
             map: fn(Map<String, Bool>) -> (String, Bool)
             string: fn(String) -> Char
             own: fn(Count) -> Float
-            7: E0316 `for` cannot walk an `Int`
+            7: E0316 `for` cannot iterate over an `Int`
         "#]],
     );
 }

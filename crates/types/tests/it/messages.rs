@@ -258,7 +258,7 @@ print(xs.enumerate().map(|i, x| i))
             3 | print(xs.iter())
               |          ^^^^
               |
-              = help: `for`, `map` and their kin work on the collection itself: remove `.iter()`
+              = help: `for` and methods such as `map` work on the collection itself: remove `.iter()`
 
             error[E0311]: `List<Int>` has no method `append`
              --> main.eld:4:4
