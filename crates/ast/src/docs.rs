@@ -1,4 +1,7 @@
-//! `##` comments. The tree holds one in the node *before* the item that it documents.
+//! Doc comments, which start with `##`.
+//!
+//! Trivia belongs to the token before it, so an item's comment lies in the node *before* the item.
+//! It is found by walking backwards through the tokens.
 
 use std::iter::successors;
 
@@ -21,6 +24,7 @@ pub(crate) fn of_file(root: &SyntaxNode) -> Option<String> {
     join(&tokens().take_while(continues).collect::<Vec<_>>())
 }
 
+/// Whether a token can be part of a block of comments, which ends at code or at a blank line.
 fn continues(token: &SyntaxToken) -> bool {
     let is_blank_line = line_breaks(token) > 1;
     token.kind().is_trivia() && !is_blank_line

@@ -49,51 +49,40 @@ pub(crate) enum Backslash {
 
 impl LiteralError {
     pub(crate) fn into_diagnostic(self, span: Span) -> Diagnostic {
-        let error = |code, message: &str| Diagnostic::new(code, message, span);
+        let error = |code, message: &str| Diagnostic::new(Code::Error(code), message, span);
         match self {
-            Self::IntOutOfRange => error(Code::Error(120), "this number does not fit in an `Int`")
+            Self::IntOutOfRange => error(120, "this number does not fit in an `Int`")
                 .with_help(format!("an `Int` goes from {} to {}", i64::MIN, i64::MAX)),
-            Self::FloatOutOfRange => {
-                error(Code::Error(120), "this number does not fit in a `Float`").with_help(
-                    "the largest `Float` is about 1.8e308; there is also `Float::INFINITY`",
-                )
-            }
-            Self::BadDigit { digit: None, .. } => {
-                error(Code::Error(121), "this number has no digits")
-            }
+            Self::FloatOutOfRange => error(120, "this number does not fit in a `Float`")
+                .with_help("the largest `Float` is about 1.8e308; there is also `Float::INFINITY`"),
+            Self::BadDigit { digit: None, .. } => error(121, "this number has no digits"),
             Self::BadDigit {
                 digit: Some(digit),
                 radix,
-            } => error(
-                Code::Error(121),
-                &format!("`{digit}` is not a digit in base {radix}"),
-            ),
+            } => error(121, &format!("`{digit}` is not a digit in base {radix}")),
             Self::NumberSuffix {
                 plain,
                 has_other_width,
-            } => error(Code::Error(121), "a number takes no suffix")
+            } => error(121, "a number takes no suffix")
                 .with_label("the only number types are `Int` and `Float`")
                 .with_fix(format!("write `{plain}`"), span, plain)
                 .assuming(has_other_width.then_some(Assumption::WidthIsUnused)),
             Self::UnknownEscape { letter, meaning } => unknown_escape(letter, meaning, span),
-            Self::BadUnicodeEscape => error(Code::Error(122), "this escape names no character")
+            Self::BadUnicodeEscape => error(122, "this escape names no character")
                 .with_help(r"write a code point in up to six hexadecimal digits: `\u{1F600}`"),
             Self::NotOneChar { as_string } => {
-                let error = error(Code::Error(123), "single quotes hold exactly one character");
+                let error = error(123, "single quotes hold exactly one character");
                 let title = "for a `String`, use double quotes";
                 match as_string {
                     Some(string) => error.with_fix(title, span, string),
                     None => error.with_help(title),
                 }
             }
-            Self::ShallowLine => error(
-                Code::Error(124),
-                "this line is indented less than the closing quotes",
-            )
-            .with_help(
-                "every line must start with the blanks that stand before the closing `\"\"\"`",
-            ),
-            Self::LoneBrace { is_text } => error(Code::Error(125), "this `}` closes no hole")
+            Self::ShallowLine => error(124, "this line is indented less than the closing quotes")
+                .with_help(
+                    "every line must start with the blanks that stand before the closing `\"\"\"`",
+                ),
+            Self::LoneBrace { is_text } => error(125, "this `}` closes no hole")
                 .with_fix("for a brace in an f-string, write `}}`", span, "}}")
                 .keep_fix_if(is_text),
             Self::BadSpec { text } => bad_spec(&text, span),

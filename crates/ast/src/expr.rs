@@ -1,4 +1,4 @@
-//! Expressions.
+//! Views of expressions.
 
 use syntax::{BinaryOp, SyntaxKind, SyntaxNode, SyntaxToken, UnaryOp};
 
@@ -58,10 +58,8 @@ view! {
 impl Path {
     /// Each is an `Ident`, a `SelfTypeKw` or, in a `use`, a `SelfKw`.
     pub fn segments(&self) -> impl Iterator<Item = SyntaxToken> + use<> {
-        let tokens = self
-            .0
-            .children_with_tokens()
-            .filter_map(|it| it.into_token());
+        let children = self.0.children_with_tokens();
+        let tokens = children.filter_map(|it| it.into_token());
         tokens.filter(|it| it.kind() != SyntaxKind::ColonColon && !it.kind().is_trivia())
     }
 
@@ -80,7 +78,7 @@ view! {
     ///
     /// The parser does not know fixities, so it binds a named operator to the left and more loosely
     /// than `||`. A chain of operators that holds a named one therefore has a named one at its top,
-    /// and [`Self::flatten`] gives the chain back for associating anew.
+    /// and [`Self::flatten`] gives the chain back for regrouping.
     BinaryExpr = InfixExpr
 }
 
@@ -107,6 +105,7 @@ impl BinaryExpr {
     /// is itself a `BinaryExpr`.
     #[doc(hidden)]
     pub fn flatten(&self) -> (Option<Expr>, Vec<(SyntaxToken, Option<Expr>)>) {
+        // An in-order traversal, with `waiting` as its stack.
         let mut operands = Vec::new();
         let mut ops = Vec::new();
         let mut waiting = Vec::new();
@@ -122,10 +121,8 @@ impl BinaryExpr {
             next = binary.rhs();
         }
         let mut operands = operands.into_iter();
-        (
-            operands.next().flatten(),
-            ops.into_iter().zip(operands).collect(),
-        )
+        let first = operands.next().flatten();
+        (first, ops.into_iter().zip(operands).collect())
     }
 }
 
@@ -150,9 +147,8 @@ impl UnaryExpr {
 
     /// Whether this is `-9223372036854775808`, whose digits alone have no value.
     pub fn is_min_int(&self) -> bool {
-        has(&self.0, SyntaxKind::Minus)
-            && child::<Literal>(&self.0).and_then(|literal| literal.negated())
-                == Some(Value::Int(i64::MIN))
+        let negated = || child::<Literal>(&self.0)?.negated();
+        has(&self.0, SyntaxKind::Minus) && negated() == Some(Value::Int(i64::MIN))
     }
 }
 

@@ -23,7 +23,7 @@ view! {
     FormatSpec
 }
 
-/// A piece of an f-string.
+/// A part of an f-string.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum FStringPart {
     /// Text as it will be printed: never empty, and with no escapes or indentation left.
@@ -161,6 +161,7 @@ impl FormatSpec {
     }
 }
 
+/// A cursor over the text of a format spec.
 struct Reader<'a, I> {
     rest: &'a str,
     /// The nodes of the names in `rest`.
@@ -186,7 +187,10 @@ impl<I: Iterator<Item = VariableRef>> Reader<'_, I> {
             self.rest = chars.as_str();
             return (fill, Some(align));
         }
-        (' ', align(first).inspect(|_| self.rest = after_first))
+        if align(first).is_some() {
+            self.rest = after_first;
+        }
+        (' ', align(first))
     }
 
     fn count(&mut self) -> Option<Count> {

@@ -1,7 +1,8 @@
-//! What the mistakes in a literal were meant as, judging by all of it.
+//! Guesses what a mistake in a literal was meant as, from the literal as a whole.
 //!
-//! In `"\d+"` the backslash is surely meant as itself. In `"C:\data\new"` it is too, but doubling it
-//! would remove the only sign that `\n` is a line break here.
+//! In `"\d+"` the backslash is surely meant as itself, so the fix doubles it. In `"C:\data\new"` it
+//! is too, but that fix is not offered: it would silence the only error, and leave the `\n` as a
+//! line break.
 
 use syntax::{SyntaxNode, TextRange, TextSize};
 
@@ -73,8 +74,9 @@ fn keeps_backslashes(literal: &str) -> bool {
     true
 }
 
-/// Withholds double quotes where the closing quote is an apostrophe, as in `'don't'`, or starts
-/// something else, as in `'''text'''` and between two labels.
+/// Withdraws the fix that turns `'…'` into a string, where the token was not meant to end at its
+/// second quote. That quote may be an apostrophe, as in `'don't'`, or part of `'''text'''`, or the
+/// start of a second loop label.
 pub(crate) fn doubt_cut_quotes(root: &SyntaxNode, errors: &mut [(TextRange, LiteralError)]) {
     let mut text = None;
     for (range, error) in errors {

@@ -1,4 +1,7 @@
-//! What a literal is worth.
+//! The value of a literal: `0x1_f` is 31, and `"a\n"` is two characters.
+//!
+//! A number is read together with the minus before it, because `-9223372036854775808` fits in an
+//! `Int` although its digits alone do not.
 
 use std::num::{IntErrorKind, ParseIntError};
 
@@ -25,6 +28,13 @@ pub enum Value {
     String(SmolStr),
 }
 
+/// Whether a minus stands before a number.
+#[derive(Clone, Copy)]
+pub(crate) enum Sign {
+    Positive,
+    Negative,
+}
+
 impl Literal {
     pub fn token(&self) -> Option<SyntaxToken> {
         token_where(&self.0, |kind| !kind.is_trivia())
@@ -38,18 +48,27 @@ impl Literal {
 
     /// The value, or `None` if the literal is not valid.
     pub fn value(&self) -> Option<Value> {
-        self.signed_value(false)
+        self.signed_value(Sign::Positive)
     }
 
     /// The value of a number with a minus before it.
     pub(crate) fn negated(&self) -> Option<Value> {
-        self.signed_value(true)
+        self.signed_value(Sign::Negative)
     }
 
-    fn signed_value(&self, negated: bool) -> Option<Value> {
+    fn signed_value(&self, sign: Sign) -> Option<Value> {
         let token = self.token()?;
         let (start, errors) = (token.text_range().start(), &mut Errors::new());
-        value(token.kind(), token.text(), start, negated, errors)
+        value(token.kind(), token.text(), start, sign, errors)
+    }
+}
+
+impl Sign {
+    fn apply<T: std::ops::Neg<Output = T>>(self, magnitude: T) -> T {
+        match self {
+            Self::Positive => magnitude,
+            Self::Negative => -magnitude,
+        }
     }
 }
 
@@ -58,15 +77,15 @@ pub(crate) fn value(
     kind: SyntaxKind,
     text: &str,
     start: TextSize,
-    negated: bool,
+    sign: Sign,
     errors: &mut Errors,
 ) -> Option<Value> {
     let errors_before = errors.len();
     let result = match kind {
         SyntaxKind::TrueKw => Ok(Value::Bool(true)),
         SyntaxKind::FalseKw => Ok(Value::Bool(false)),
-        SyntaxKind::Number => int(text, negated).map(Value::Int),
-        SyntaxKind::Float => float(text).map(|x| Value::Float(if negated { -x } else { x })),
+        SyntaxKind::Number => int(text, sign).map(Value::Int),
+        SyntaxKind::Float => float(text).map(|x| Value::Float(sign.apply(x))),
         SyntaxKind::String => Ok(Value::String(string(text, start, errors).into())),
         SyntaxKind::Char => char(text, start, errors).map(Value::Char),
         _ => return None,
@@ -78,21 +97,17 @@ pub(crate) fn value(
     result.map_err(|error| errors.push((range, error))).ok()
 }
 
-fn int(text: &str, negated: bool) -> Result<i64, LiteralError> {
+fn int(text: &str, sign: Sign) -> Result<i64, LiteralError> {
     let magnitude = i128::from(magnitude(text)?);
-    i64::try_from(if negated { -magnitude } else { magnitude })
-        .map_err(|_| LiteralError::IntOutOfRange)
+    i64::try_from(sign.apply(magnitude)).map_err(|_| LiteralError::IntOutOfRange)
 }
 
 fn magnitude(text: &str) -> Result<u64, LiteralError> {
     let (radix, digits) = split_radix(text);
+    let bad_digit = || digits.chars().find(|&c| c != '_' && !c.is_digit(radix));
     parse_int(text).map_err(|error| match error.kind() {
         IntErrorKind::PosOverflow => LiteralError::IntOutOfRange,
-        _ => bad_number(
-            text,
-            digits.chars().find(|&c| c != '_' && !c.is_digit(radix)),
-            radix,
-        ),
+        _ => bad_number(text, bad_digit(), radix),
     })
 }
 
@@ -117,14 +132,15 @@ fn float(text: &str) -> Result<f64, LiteralError> {
     match text.replace('_', "").parse::<f64>() {
         Ok(value) if value.is_finite() => Ok(value),
         Ok(_) => Err(LiteralError::FloatOutOfRange),
-        Err(_) => Err(bad_number(
-            text,
-            text.chars().rfind(|c| c.is_alphabetic()),
-            10,
-        )),
+        Err(_) => {
+            let letter = text.chars().rfind(|c| c.is_alphabetic());
+            Err(bad_number(text, letter, 10))
+        }
     }
 }
 
+/// The error for a number that does not parse. A suffix from another language, as in `1u8`, gets
+/// its own, with the number as it should be written.
 fn bad_number(text: &str, digit: Option<char>, radix: u32) -> LiteralError {
     const SUFFIXES: &str = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 f L";
     let without_suffix = SUFFIXES.split(' ').find_map(|suffix| {
@@ -153,13 +169,8 @@ fn string(token: &str, start: TextSize, errors: &mut Errors) -> String {
         .get(opener.len()..token.len() - quotes)
         .unwrap_or_default();
     let layout = Layout::new(opener, body);
-    text::decode(
-        &layout,
-        body,
-        start + TextSize::of(opener),
-        text::WHOLE,
-        errors,
-    )
+    let start = start + TextSize::of(opener);
+    text::decode(&layout, body, start, text::WHOLE, errors)
 }
 
 fn char(token: &str, start: TextSize, errors: &mut Errors) -> Result<char, LiteralError> {

@@ -1,4 +1,4 @@
-//! Patterns.
+//! Views of patterns.
 
 use syntax::{SyntaxKind, SyntaxToken};
 

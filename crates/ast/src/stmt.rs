@@ -1,4 +1,4 @@
-//! Statements and items.
+//! Views of statements and items.
 
 use syntax::{SyntaxKind, SyntaxToken};
 
@@ -114,7 +114,7 @@ impl FnDef {
         child(&self.0)
     }
 
-    /// The grammar allows a function without one anywhere; only some places make sense of it.
+    /// The grammar lets any function go without a body. Lowering reports one that needs it.
     pub fn body(&self) -> Option<Block> {
         child(&self.0)
     }

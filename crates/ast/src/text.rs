@@ -1,4 +1,14 @@
-//! The text between quotes: escapes, doubled braces, line breaks and indentation.
+//! Decodes the text between quotes: escapes, doubled braces, line breaks and indentation.
+//!
+//! In a string with three quotes, the indentation of the closing quotes is removed from every line,
+//! as in Swift. The line breaks next to the quotes are dropped too:
+//!
+//! ```text
+//! let s = """
+//!     one            the value is "one\n  two"
+//!       two
+//!     """
+//! ```
 
 use syntax::{TextRange, TextSize};
 
@@ -15,7 +25,8 @@ pub(crate) struct Layout<'a> {
     indent: Option<&'a str>,
 }
 
-/// Which of the string's quotes a run of text touches. In an f-string, holes lie between runs.
+/// Which of the string's quotes a run of text is next to. A plain string is one run, and an
+/// f-string has one between each two holes.
 #[derive(Clone, Copy)]
 pub(crate) struct Touches {
     pub(crate) opener: bool,

@@ -1,4 +1,4 @@
-//! Types as they are written.
+//! Views of types, as they are written.
 
 use syntax::SyntaxKind;
 

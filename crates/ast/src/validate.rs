@@ -1,10 +1,14 @@
-//! Finding the literals that have no value.
+//! Validation: finds the literals that have no value, such as `0xZZ` or `"\q"`.
+//!
+//! The lexer accepts these, so that one bad literal is one token and does not disturb the parser.
+//! This separate pass decodes each literal and keeps only the errors.
 
 use diagnostics::{Diagnostic, FileId, Span};
 use rowan::{GreenNodeData, Language, NodeOrToken};
 use syntax::{Eldiro, SyntaxKind, SyntaxNode, TextSize};
 
 use crate::error::{Errors, LiteralError};
+use crate::literal::Sign;
 use crate::{FString, FormatSpec, Root, intent, literal};
 
 /// Reports every bad number, character, escape and format spec, in source order.
@@ -26,10 +30,15 @@ pub fn validate(root: &Root, file: FileId) -> Vec<Diagnostic> {
             Some(NodeOrToken::Token(token)) => {
                 let kind = Eldiro::kind_from_raw(token.kind());
                 if let [.., (owner, _), (SyntaxKind::Literal, _)] = stack[..] {
-                    let negated = previous == SyntaxKind::Minus
-                        && matches!(owner, SyntaxKind::PrefixExpr | SyntaxKind::LiteralPattern);
+                    let sign = match (previous, owner) {
+                        (
+                            SyntaxKind::Minus,
+                            SyntaxKind::PrefixExpr | SyntaxKind::LiteralPattern,
+                        ) => Sign::Negative,
+                        _ => Sign::Positive,
+                    };
                     let first = errors.len();
-                    literal::value(kind, token.text(), offset, negated, &mut errors);
+                    literal::value(kind, token.text(), offset, sign, &mut errors);
                     intent::guess(token.text(), offset, &mut errors[first..]);
                 }
                 if !kind.is_trivia() {
@@ -62,9 +71,8 @@ fn check_node(green: &GreenNodeData, offset: TextSize, errors: &mut Errors) {
         let text = node.to_string();
         found.push((node.text_range(), LiteralError::BadSpec { text }));
     }
-    errors.extend(
-        found
-            .into_iter()
-            .map(|(range, error)| (range + offset, error)),
-    );
+    // The node was made a root of its own, so its ranges start at zero.
+    for (range, error) in found {
+        errors.push((range + offset, error));
+    }
 }

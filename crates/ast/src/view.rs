@@ -2,6 +2,7 @@
 
 use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
 
+/// What the generic functions below need to find a child of any view's type.
 pub(crate) trait View: Sized {
     fn accepts(kind: SyntaxKind) -> bool;
     fn from_node(node: SyntaxNode) -> Option<Self>;
@@ -83,6 +84,7 @@ macro_rules! choice {
     };
 }
 
+/// The first child that is a `V`.
 pub(crate) fn child<V: View>(node: &SyntaxNode) -> Option<V> {
     V::from_node(node.first_child_by_kind(&V::accepts)?)
 }
@@ -100,7 +102,8 @@ pub(crate) fn list<V: View>(
     list.into_iter().flat_map(|list| children(&list))
 }
 
-/// The child node at `index`. An empty node only keeps the place of a missing part.
+/// The child node at `index`, for parts that only their position tells apart, such as two operands.
+/// The parser leaves an empty node in the place of a missing part, and that counts as `None`.
 pub(crate) fn nth<V: View>(node: &SyntaxNode, index: usize) -> Option<V> {
     let child = node.children().nth(index);
     V::from_node(child.filter(|child| !child.text_range().is_empty())?)

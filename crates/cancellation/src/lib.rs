@@ -1,4 +1,4 @@
-//! Stops the compiler in the middle of its work, without a `Result` in every pass.
+//! Cooperative cancellation: stops the compiler in mid-work, without a `Result` in every pass.
 //!
 //! Whoever starts the work gives it a [`Signal`], and the passes call [`check`] as they go. Once the
 //! signal is raised, the next check unwinds the stack to [`catch`], as rust-analyzer's does:
@@ -36,7 +36,7 @@ pub enum Aborted {
     Panicked(String),
 }
 
-/// The signal that a thread obeys.
+/// A *cancellation token*: the signal that a thread obeys, in a form that can go to another thread.
 #[derive(Clone)]
 pub struct Token(Option<Arc<dyn Signal>>);
 

@@ -20,7 +20,8 @@ pub(crate) struct Excerpt {
     pub(crate) ranges: Vec<Range<usize>>,
 }
 
-/// There must be at least one range, and each must be clamped.
+/// The part of `file` that shows these ranges. There must be at least one, and each must have been
+/// through [`SourceFile::clamp`].
 pub(crate) fn excerpt(file: &SourceFile, mut ranges: Vec<Range<usize>>) -> Excerpt {
     let mut labelled = Vec::new();
     for range in &mut ranges {
@@ -35,8 +36,8 @@ pub(crate) fn excerpt(file: &SourceFile, mut ranges: Vec<Range<usize>>) -> Excer
     ends.sort_unstable();
 
     let mut text = String::new();
-    // Each copied piece's start in the file and in `text`.
-    let mut pieces = Vec::new();
+    // For each part that is copied, where it starts in the file and in `text`.
+    let mut copied = Vec::new();
     for index in labelled[0]..=labelled[labelled.len() - 1] {
         // A single line between two labelled ones is shown too.
         let is_labelled = |index| labelled.binary_search(&index).is_ok();
@@ -47,7 +48,7 @@ pub(crate) fn excerpt(file: &SourceFile, mut ranges: Vec<Range<usize>>) -> Excer
                 if part.start > copied_to {
                     text.push('…');
                 }
-                pieces.push((part.start, text.len()));
+                copied.push((part.start, text.len()));
                 copied_to = part.end;
                 text.push_str(&file.text()[part]);
             }
@@ -59,7 +60,7 @@ pub(crate) fn excerpt(file: &SourceFile, mut ranges: Vec<Range<usize>>) -> Excer
     }
 
     let moved = |offset: usize| {
-        let (from, to) = pieces[pieces.partition_point(|&(from, _)| from <= offset) - 1];
+        let (from, to) = copied[copied.partition_point(|&(from, _)| from <= offset) - 1];
         to + offset - from
     };
     Excerpt {
@@ -72,6 +73,7 @@ pub(crate) fn excerpt(file: &SourceFile, mut ranges: Vec<Range<usize>>) -> Excer
     }
 }
 
+/// All of a short line, or the parts of a long one around `ends`, where labels start and end.
 fn parts_to_show(text: &str, line: Range<usize>, ends: &[usize]) -> Vec<Range<usize>> {
     if line.len() <= MAX_LINE_LEN {
         return vec![line];

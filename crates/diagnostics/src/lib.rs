@@ -1,8 +1,24 @@
-//! The one shape that every stage gives its errors and warnings.
+//! Diagnostics: the one form that every stage gives its errors and warnings.
 //!
-//! A [`Diagnostic`] is plain data: it does not know whether a terminal, a JSON reader or an editor
-//! will show it. A [`Report`] joins diagnostics to the texts that they point into, and can be
-//! printed whatever ranges it holds. This crate does no I/O, and is internal to Eldiro.
+//! The parts of a [`Diagnostic`] are those of rustc's:
+//!
+//! ```text
+//! error[E0301]: expected `Float`, found `Int`     the code and the message
+//!  --> a.eld:1:16
+//!   |
+//! 1 | let x: Float = 1
+//!   |        -----   ^ this is an `Int`           the primary label
+//!   |        |
+//!   |        expected because of this             a secondary label
+//!   |
+//!   = help: write `1.0`                           the title of a fix
+//! ```
+//!
+//! A diagnostic is plain data: it does not know whether a terminal, a JSON reader or an editor will
+//! show it. A [`Report`] joins diagnostics to the texts that they point into, and can be printed
+//! whatever ranges it holds. Each code has a longer explanation in `explanations/`.
+//!
+//! This crate does no I/O, and is internal to Eldiro.
 
 #![forbid(unsafe_code)]
 
@@ -67,9 +83,10 @@ pub struct Label {
     pub message: String,
 }
 
-/// Edits that a tool may apply, unseen, to remove a diagnostic.
+/// Edits that remove a diagnostic.
 ///
-/// So they must say what was meant, wherever the mistake stands. Anything less is help.
+/// A tool may apply them with nobody looking, so they must give the program that was meant,
+/// wherever the mistake stands. A mere guess is offered as help instead.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fix {
     pub title: String,
@@ -83,8 +100,8 @@ struct FixBasis {
     assumption: Option<Assumption>,
 }
 
-/// What a fix that is made before type checking takes for granted about the types. Once they
-/// are known, the fix is withdrawn unless that is so.
+/// What a fix that is made before type checking assumes about the types. Once they are known, the
+/// fix is withdrawn unless the assumption holds. Each variant shows the code that is being fixed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Assumption {
     /// `not x`

@@ -1,4 +1,4 @@
-//! A report as a terminal shows it.
+//! A report as a terminal shows it. The `annotate-snippets` crate draws the source and its labels.
 
 use std::borrow::Cow;
 
@@ -91,7 +91,8 @@ impl Report {
             let ranges = labels.iter().map(|label| file.clamp(label.span.range));
             let excerpt = excerpt(file, ranges.collect());
 
-            // The renderer counts the column in the excerpt, whose line may have lost its start.
+            // The renderer counts the column in the excerpt, where a long line may have lost its
+            // start. So the location that it will print is noted, to be corrected afterwards.
             let start = labels[0].span.range.start();
             let before = excerpt.text[..excerpt.ranges[0].start].rsplit('\n').next();
             let column = before.unwrap_or_default().chars().count() + 1;
@@ -107,21 +108,15 @@ impl Report {
                 kind.span(range).label(message)
             });
             let snippet = Snippet::source(excerpt.text).path(file.name());
-            group = group.element(
-                snippet
-                    .line_start(excerpt.first_line)
-                    .annotations(annotations),
-            );
+            let snippet = snippet.line_start(excerpt.first_line);
+            group = group.element(snippet.annotations(annotations));
         }
 
         let fix = diagnostic.fix.iter().map(|fix| &fix.title);
         let fix = fix.filter(|title| !diagnostic.help.contains(title));
         let notes = diagnostic.notes.iter().map(|note| (Level::NOTE, note));
-        let help = diagnostic
-            .help
-            .iter()
-            .chain(fix)
-            .map(|help| (Level::HELP, help));
+        let help = diagnostic.help.iter().chain(fix);
+        let help = help.map(|help| (Level::HELP, help));
         let footers = notes
             .chain(help)
             .map(|(level, text)| level.message(shorten(text)));

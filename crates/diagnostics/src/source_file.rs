@@ -1,4 +1,7 @@
-//! Lines and columns.
+//! Turns byte offsets into lines and columns.
+//!
+//! The compiler keeps only offsets. To show one, a binary search in the starts of the lines gives
+//! its line, and another in the UTF-8 continuation bytes turns its bytes into characters.
 
 use std::ops::Range;
 
@@ -55,10 +58,8 @@ impl SourceFile {
         let offset = self.clamp_offset(offset);
         let line = self.line_of(offset);
         let chars_before = |offset: usize| {
-            offset
-                - self
-                    .continuations
-                    .partition_point(|&at| (at as usize) < offset)
+            let is_before = |&at: &u32| (at as usize) < offset;
+            offset - self.continuations.partition_point(is_before)
         };
         Position {
             line: line + 1,
@@ -79,11 +80,8 @@ impl SourceFile {
 
     /// An offset in a line ending, or after the last one, moves back to the end of that line.
     fn clamp_offset(&self, offset: TextSize) -> usize {
-        let last = self
-            .text
-            .strip_suffix(['\n', '\r'])
-            .unwrap_or(&self.text)
-            .len();
+        let without_last_break = self.text.strip_suffix(['\n', '\r']);
+        let last = without_last_break.unwrap_or(&self.text).len();
         let offset = self.text.floor_char_boundary(usize::from(offset).min(last));
         let line = self.line(self.line_of(offset));
         offset.clamp(line.start, line.end)

@@ -1,9 +1,13 @@
-//! Telling a typing mistake from another word.
+//! Tells a typing mistake from another word.
 //!
-//! Edit distance finds a name that is worth mentioning, but is too coarse for a fix: `totl` is one
-//! edit from `total`, and so is `acos` from `cos`, `row2` from `row1` and `item` from `items`. Names
-//! of different things tend to differ at their ends, in a digit or in a word of one letter. Fingers
-//! drop, double and swap letters anywhere.
+//! Most typos are one dropped, added or changed letter, or two swapped (Damerau, "A Technique for
+//! Computer Detection and Correction of Spelling Errors", 1964). That is enough to find a name
+//! worth mentioning, but too coarse for a fix: `totl` is one edit from `total`, but so is `acos`
+//! from `cos`, `row2` from `row1` and `item` from `items`.
+//!
+//! Names of different things tend to differ at their ends, in a digit, or in a word of one letter.
+//! So this module strips what the two names have in common at both ends, and judges the edit that
+//! is left by its kind and its place.
 
 /// A shorter name is one dropped or added letter away from too many others.
 const MIN_LEN: usize = 4;
@@ -15,16 +19,16 @@ pub fn is_misspelling(written: &str, meant: &str) -> bool {
         return false;
     }
     let [written, meant] = [written, meant].map(str::to_lowercase);
-    written.replace('_', "") == meant.replace('_', "") || is_one_slip(&written, &meant)
+    written.replace('_', "") == meant.replace('_', "") || is_one_typo(&written, &meant)
 }
 
-fn is_one_slip(written: &str, meant: &str) -> bool {
+fn is_one_typo(written: &str, meant: &str) -> bool {
     let [written, meant] = [written, meant].map(|name| Vec::from_iter(name.chars()));
     let start = common_len(written.iter(), meant.iter());
     let end = common_len(written[start..].iter().rev(), meant[start..].iter().rev());
     let typed = &written[start..written.len() - end];
-    let wanted = &meant[start..meant.len() - end];
-    if typed.iter().chain(wanted).any(|it| it.is_numeric()) {
+    let intended = &meant[start..meant.len() - end];
+    if typed.iter().chain(intended).any(|it| it.is_numeric()) {
         return false;
     }
 
@@ -32,12 +36,16 @@ fn is_one_slip(written: &str, meant: &str) -> bool {
     let after = written[written.len() - end..].first();
     let is_letter = |neighbour: Option<&char>| neighbour.is_some_and(|it| it.is_alphabetic());
     let is_inside_word = is_letter(before) && is_letter(after);
-    match (typed, wanted) {
+    match (typed, intended) {
+        // Two letters are swapped.
         ([first, second], [one, other]) => first == other && second == one && meant.len() > 2,
+        // A letter is doubled, or added.
         ([extra], []) if before == Some(extra) => meant.len() > 2,
         ([_], []) => is_inside_word && meant.len() >= MIN_LEN,
+        // A letter is dropped, unless that makes a plural singular.
         ([], ['s']) if after.is_none() => false,
         ([], [_]) => is_letter(before) && meant.len() >= MIN_LEN,
+        // A letter is changed.
         ([_], [_]) => is_inside_word && meant.len() > MIN_LEN,
         _ => false,
     }

@@ -1,6 +1,6 @@
 //! Names that people bring from other languages, and what Eldiro has instead.
 //!
-//! A name is replaced only where ours means the same. Otherwise a note says what to write.
+//! A fix is offered only where Eldiro's name means the same. Otherwise a note says what to write.
 
 use ast::Position;
 use syntax::{SyntaxKind, SyntaxToken};

@@ -12,9 +12,9 @@ mod items;
 
 use std::hash::BuildHasher;
 
+use diagnostics::SourceFile;
 use rustc_hash::FxBuildHasher;
 use syntax::outline::Outline;
-use text_size::TextSize;
 
 use crate::{BodyId, Definition, ModuleId, ModuleKind, Program};
 
@@ -24,7 +24,7 @@ impl Program {
         let printer = Printer {
             program: self,
             module,
-            positions: Positions::new(self.file_text(module.file())),
+            file: SourceFile::new("", self.file_text(module.file())),
         };
         let mut children = printer.code(BodyId::Script(module)).top_level();
         children.extend(printer.items());
@@ -36,7 +36,7 @@ impl Program {
 struct Printer<'a> {
     program: &'a Program,
     module: ModuleId,
-    positions: Positions,
+    file: SourceFile,
 }
 
 impl Printer<'_> {
@@ -55,7 +55,8 @@ impl Printer<'_> {
             _ => match def.module() {
                 None => "built in".to_owned(),
                 Some(module) if module == self.module => {
-                    self.positions.show(program.span(def).range.start())
+                    let position = self.file.position(program.span(def).range.start());
+                    format!("{}:{}", position.line, position.column)
                 }
                 Some(module)
                     if program.kind(module) == ModuleKind::File
@@ -78,36 +79,4 @@ impl Printer<'_> {
 
 fn id_of(def: Definition) -> u64 {
     FxBuildHasher.hash_one(def)
-}
-
-/// Turns offsets into lines and columns in logarithmic time, however long a line is.
-struct Positions {
-    line_starts: Vec<usize>,
-    /// The bytes that take no column: all but the first of a character, and a byte-order mark.
-    silent: Vec<usize>,
-}
-
-impl Positions {
-    fn new(text: &str) -> Self {
-        let breaks = text.match_indices(['\n', '\r']).map(|(offset, _)| offset);
-        let breaks = breaks
-            .filter(|&at| !text[at..].starts_with("\r\n"))
-            .map(|at| at + 1);
-        let has_mark = text.starts_with('\u{feff}');
-        let is_silent = |&offset: &usize| !text.is_char_boundary(offset) || offset == 0 && has_mark;
-        Self {
-            line_starts: [0].into_iter().chain(breaks).collect(),
-            silent: (0..text.len()).filter(is_silent).collect(),
-        }
-    }
-
-    fn show(&self, offset: TextSize) -> String {
-        let offset = usize::from(offset);
-        let line = self.line_starts.partition_point(|&start| start <= offset);
-        let chars_before = |offset| offset - self.silent.partition_point(|&it| it < offset);
-        format!(
-            "{line}:{}",
-            1 + chars_before(offset) - chars_before(self.line_starts[line - 1])
-        )
-    }
 }

@@ -1,4 +1,17 @@
-//! Guessing what an unknown name was meant to be.
+//! Guesses what an unknown name was meant to be.
+//!
+//! The guesses are tried from the most specific to the least, and the first that fits is given:
+//!
+//! | The name is | Example | Advice |
+//! |---|---|---|
+//! | a variable out of reach | used above its `let` | an error of its own |
+//! | a variant of a visible enum | `Red` | `Color::Red` |
+//! | from another language | `null` | `None` |
+//! | another kind of thing | a trait where a type belongs | an error of its own |
+//! | a member of `self` | `width` | `self.width` |
+//! | in a module | `read_line` | a path or a `use` |
+//! | close to a visible name | `totl` | `total` |
+//! | assigned to | `x = 1` | `let x` |
 
 use smol_str::SmolStr;
 use syntax::{SyntaxKind, SyntaxToken};
@@ -58,28 +71,28 @@ impl Expected {
     }
 }
 
-/// The candidate that `name` is most likely a slip for.
+/// The candidate that `name` is most likely a misspelling of.
+///
+/// The measure is the *edit distance*: how many letters must be added, dropped, changed or swapped
+/// (Damerau, 1964; Levenshtein, 1966). One edit is allowed for every three characters, and a name
+/// that differs only in case or underscores counts as equal.
 pub(crate) fn closest<'a>(
     name: &str,
     candidates: impl Iterator<Item = &'a str>,
 ) -> Option<SmolStr> {
     let length = name.chars().count();
+    // The distance takes quadratic time, so it is not computed for very long names.
     let limit = if length > 64 { 0 } else { length / 3 };
-    let lower = name.to_lowercase();
+    let plain = name.to_lowercase().replace('_', "");
     let near =
         candidates.filter(|it| *it != name && it.chars().count().abs_diff(length) <= limit + 1);
-    let scored =
-        near.map(
-            |it| match it.to_lowercase().replace('_', "") == lower.replace('_', "") {
-                true => (0, it),
-                false if limit == 0 => (usize::MAX, it),
-                false => (strsim::osa_distance(name, it), it),
-            },
-        );
-    scored
-        .min()
-        .filter(|&(distance, _)| distance <= limit)
-        .map(|(_, it)| it.into())
+    let distance = |candidate: &str| match candidate.to_lowercase().replace('_', "") == plain {
+        true => 0,
+        false if limit == 0 => usize::MAX,
+        false => strsim::osa_distance(name, candidate),
+    };
+    let (distance, best) = near.map(|it| (distance(it), it)).min()?;
+    (distance <= limit).then(|| best.into())
 }
 
 pub(crate) fn std_modules<'a>() -> impl Iterator<Item = &'a str> {
@@ -198,7 +211,10 @@ fn member_of_self(resolver: &Resolver<'_>, name: &str, expected: Expected) -> Op
     let crate::Owner::Impl(id) = resolver.owner else {
         return None;
     };
-    let adt = &program[(expected == Expected::Value).then(|| resolver.self_adt())??];
+    if expected != Expected::Value {
+        return None;
+    }
+    let adt = &program[resolver.self_adt()?];
     if adt.kind == AdtKind::Struct && adt.variants[0].fields.iter().any(|it| it.name == name) {
         return Some(Hint::Replace(format!("self.{name}")));
     }
@@ -207,10 +223,8 @@ fn member_of_self(resolver: &Resolver<'_>, name: &str, expected: Expected) -> Op
         .iter()
         .map(|&it| &program[it])
         .find(|it| it.name == name)?;
-    Some(Hint::Replace(format!(
-        "{}{name}",
-        if method.has_self { "self." } else { "Self::" }
-    )))
+    let prefix = if method.has_self { "self." } else { "Self::" };
+    Some(Hint::Replace(format!("{prefix}{name}")))
 }
 
 /// Something of this name in an imported module or in `std`.
@@ -239,11 +253,10 @@ fn importable(
         format!("std::{name}")
     } else {
         let mut paths = std_modules().map(|it| format!("std::{it}"));
-        format!(
-            "{}::{name}",
-            paths.find(|path| program.library_module(path).is_some_and(has))?
-        )
+        let module = paths.find(|path| program.library_module(path).is_some_and(has))?;
+        format!("{module}::{name}")
     };
+    // The `use` goes above the file's first statement, and above that statement's doc comment.
     let first_stmt = token.parent_ancestors().last()?.first_child()?;
     let above_docs = std::iter::successors(first_stmt.first_token(), |it| {
         it.prev_token().filter(|it| {

@@ -1,3 +1,5 @@
+//! The kinds of token, each with the pattern that `logos` compiles into the lexer's automaton.
+
 use logos::Logos;
 
 use crate::strings;
@@ -10,7 +12,8 @@ pub enum TokenKind {
     Whitespace,
     #[regex(r"#[^\r\n]*", allow_greedy = true)]
     Comment,
-    /// `// …` or `/* … */`: an error, but one that reads best as a comment.
+    /// `// …` or `/* … */`. These are errors, but lexing one as a comment gives one clear message
+    /// instead of an error for each word in it.
     #[regex(r"//[^\r\n]*", allow_greedy = true)]
     #[token("/*", block_comment)]
     ForeignComment,

@@ -1,13 +1,32 @@
-//! Text to tokens.
+//! The lexer: cuts text into tokens.
 //!
-//! The lexer is total and lossless: any text gives tokens, and their texts joined are that text.
-//! It reports nothing and does not know what a literal is worth. A character that starts no token
-//! is a [`TokenKind::Error`], and `0xZZ` is a number that a later stage rejects.
+//! ```text
+//! if iffy<=1.5      IfKw  Whitespace  Ident  LessEquals  Float
+//! ```
 //!
-//! An f-string is not one token. `f"a{x:>4}"` is `FStringStart FStringText HoleStart Ident Colon
-//! SpecText HoleEnd FStringEnd`, so the code in a hole is lexed like any other. Every
-//! `FStringStart` has its `FStringEnd`, which is empty if the closing quote is missing; no other
-//! token is ever empty.
+//! Each kind of token is described by a regular expression on [`TokenKind`], and the `logos` crate
+//! compiles them all into one finite automaton. Where several match, the longest match wins, so
+//! `iffy` is one name and `<=` is one operator. That rule is called *maximal munch*. Between
+//! matches of equal length, a keyword wins over a name. See Aho, Lam, Sethi and Ullman, "Compilers:
+//! Principles, Techniques, and Tools" (2nd edition, 2006), chapter 3.
+//!
+//! The lexer is total and lossless: any text gives tokens, and their texts joined are that text. It
+//! reports nothing and does not compute the value of a literal. A character that starts no token is
+//! a [`TokenKind::Error`], and `0xZZ` is a number that a later stage rejects.
+//!
+//! # F-strings
+//!
+//! A *hole* of an f-string, the part in braces, holds code, which may hold another f-string. No
+//! regular expression can describe such nesting. So the lexer keeps a stack of the open f-strings,
+//! each in a *mode* that says whether it is reading text, code or a format:
+//!
+//! ```text
+//! f"              a            {          x      :      >4        }        "
+//! FStringStart    FStringText  HoleStart  Ident  Colon  SpecText  HoleEnd  FStringEnd
+//! ```
+//!
+//! Every `FStringStart` has its `FStringEnd`, which is empty if the closing quote is missing. No
+//! other token is ever empty.
 
 #![forbid(unsafe_code)]
 
@@ -25,10 +44,11 @@ pub struct Lexer<'a> {
     code: logos::Lexer<'a, TokenKind>,
     /// The f-strings that are open, innermost last.
     f_strings: Vec<FString>,
+    /// Whether the last token was a `.`, after which digits name a tuple's field.
     after_dot: bool,
 }
 
-/// A piece of the text, with its kind and its range in bytes.
+/// One token: its kind, its text, and the range of that text in bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Token<'a> {
@@ -61,6 +81,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// The next token of ordinary code, outside the text of any f-string.
     #[inline]
     fn code_token(&mut self) -> Option<TokenKind> {
         let rest = self.code.remainder();
@@ -85,8 +106,8 @@ impl<'a> Lexer<'a> {
         next.is_none_or(u8::is_ascii)
     }
 
-    /// Extends the token just read to a whole identifier. The generated automaton knows ASCII
-    /// words only, which keeps it small.
+    /// Extends the token just read to a whole identifier, if it is the start of one with letters
+    /// outside ASCII. The automaton knows only ASCII words, which keeps it small.
     fn unicode_word(&mut self) -> Option<TokenKind> {
         let text = self.code.slice();
         let more = word_len(self.code.remainder());
@@ -119,14 +140,14 @@ impl<'a> Lexer<'a> {
         let rest = self.code.remainder();
         match rest.as_bytes() {
             [b'}', ..] if depth == 0 => return Some(self.enter(Mode::Text, TokenKind::HoleEnd)),
-            // In `{x::>8}` the second colon is the fill.
+            // `::` is part of a path, except in `{x::>8}`, where the second colon is the fill.
             [b':', b':', next, ..] if !b"<^>".contains(next) => {}
             [b':', ..] if depth == 0 => return Some(self.enter(Mode::Spec, TokenKind::Colon)),
             // In `f"{x"` the quote is better read as the end than as the start of another string.
             [b'"', ..] if rest.starts_with(quotes.closer()) && !strings::is_closed(rest) => {
                 return Some(self.end_f_string(quotes.closer().len()));
             }
-            // Blanks stop at a line break, where an f-string of one line is cut off.
+            // A whitespace token would run over a line break, where this f-string must end.
             [b' ' | b'\t', ..] if !quotes.triple => {
                 let blanks = rest.len() - rest.trim_start_matches([' ', '\t']).len();
                 return Some(self.take(blanks, TokenKind::Whitespace));
@@ -138,7 +159,8 @@ impl<'a> Lexer<'a> {
         self.code_token()
     }
 
-    /// The `width` of `{x:>width$}` is a token of its own, because it is a use of a variable.
+    /// The next token of a format specification. The `width` of `{x:>width$}` is a token of its
+    /// own, because it is a use of a variable.
     fn spec_token(&mut self, quotes: Quotes) -> TokenKind {
         let rest = self.code.remainder();
         if rest.starts_with('}') {
@@ -154,8 +176,10 @@ impl<'a> Lexer<'a> {
                 break;
             }
             let word = if starts_word(c) { word_len(here) } else { 0 };
-            match word > 0 && here[word..].starts_with('$') {
+            let is_variable = word > 0 && here[word..].starts_with('$');
+            match is_variable {
                 true if len == 0 => return self.take(word, TokenKind::Ident),
+                // The text before the variable is this token, and the variable is the next.
                 true => break,
                 false => len += word.max(c.len_utf8()),
             }
@@ -163,6 +187,7 @@ impl<'a> Lexer<'a> {
         self.take(len, TokenKind::SpecText)
     }
 
+    /// Makes the next `len` bytes a token of this kind.
     fn take(&mut self, len: usize, kind: TokenKind) -> TokenKind {
         self.code.bump(len);
         kind
@@ -206,6 +231,7 @@ impl<'a> Iterator for Lexer<'a> {
     }
 }
 
+/// Identifiers follow Unicode Standard Annex #31, as Rust's do.
 fn starts_word(c: char) -> bool {
     c == '_' || unicode_ident::is_xid_start(c)
 }

@@ -47,12 +47,14 @@ impl Quotes {
         if self.triple { TRIPLE } else { "\"" }
     }
 
-    /// Whether the string must end before `rest` although its closing quote has not come.
+    /// Whether an unclosed string must end before `rest`: at the end of the text, or at a line
+    /// break unless it has three quotes.
     pub(crate) fn is_cut_off(self, rest: &str) -> bool {
-        rest.is_empty() || !self.triple && rest.starts_with(['\r', '\n'])
+        rest.is_empty() || (!self.triple && rest.starts_with(['\r', '\n']))
     }
 
-    /// The length of the text before the closing quotes, a hole, or the place of cutting off.
+    /// The length of the plain text at the start of `text`. It ends at the closing quotes, at a
+    /// hole, or where an unclosed string is cut off.
     pub(crate) fn text_len(self, text: &str) -> usize {
         let mut rest = text.as_bytes();
         loop {

@@ -1,6 +1,8 @@
 //! Pairs the brackets before the grammar runs.
 //!
-//! In a sound file this is a plain stack. In a broken one the task is to blame the right bracket:
+//! With the pairs known, a mistake inside brackets cannot make the parser lose its place outside
+//! them. In a correct file, pairing needs only a stack. In a broken one, the task is to blame the
+//! right bracket:
 //!
 //! ```text
 //! fn f() {
@@ -10,8 +12,10 @@
 //! ```
 //!
 //! A stack would give the `}` to the `if` and blame the `fn`. But the file has one `{` too many,
-//! and the `}` is indented less than the line of the `if`, so that `{` is the unclosed one. Layout
-//! is asked only where the counts are off, so it never changes the meaning of a sound file.
+//! and the `}` is indented less than the line of the `if`, so that `{` is the unclosed one.
+//! Indentation is consulted only where the counts are off, so it never changes the meaning of a
+//! correct file. For the idea, see de Jonge, Nilsson-Nyman, Kats and Visser, "Natural and Flexible
+//! Error Recovery for Generated Parsers" (2009).
 
 use syntax::SyntaxKind::{self, *};
 
@@ -33,9 +37,13 @@ pub(crate) fn pair(tokens: &mut [Token], errors: &mut Vec<SyntaxError>) {
     pairing.run();
 }
 
-const SHAPES: usize = 5;
+// The shapes of bracket. Those from `HOLE` on have been paired by the lexer already.
+const PAREN: usize = 0;
+const SQUARE: usize = 1;
 const BRACE: usize = 2;
 const HOLE: usize = 3;
+const F_STRING: usize = 4;
+const SHAPES: usize = 5;
 
 enum Side {
     Opens(usize),
@@ -44,16 +52,16 @@ enum Side {
 
 fn side(kind: SyntaxKind) -> Option<Side> {
     Some(match kind {
-        LParen => Side::Opens(0),
-        RParen => Side::Closes(0),
-        LBracket => Side::Opens(1),
-        RBracket => Side::Closes(1),
+        LParen => Side::Opens(PAREN),
+        RParen => Side::Closes(PAREN),
+        LBracket => Side::Opens(SQUARE),
+        RBracket => Side::Closes(SQUARE),
         LBrace => Side::Opens(BRACE),
         RBrace => Side::Closes(BRACE),
         HoleStart => Side::Opens(HOLE),
         HoleEnd => Side::Closes(HOLE),
-        FStringStart => Side::Opens(4),
-        FStringEnd => Side::Closes(4),
+        FStringStart => Side::Opens(F_STRING),
+        FStringEnd => Side::Closes(F_STRING),
         _ => return None,
     })
 }
@@ -63,7 +71,8 @@ struct Pairing<'a> {
     errors: &'a mut Vec<SyntaxError>,
     /// The index and the shape of each bracket that is open.
     open: Vec<(usize, usize)>,
-    /// For each shape, openers less closers, leaving out those already blamed.
+    /// For each shape, the file's openers minus its closers, leaving out those already blamed. If
+    /// it is positive an opener must be unclosed, and if it is negative a closer must be stray.
     surplus: [isize; SHAPES],
     line_has_error: bool,
 }
@@ -89,11 +98,12 @@ impl Pairing<'_> {
             match side(token.kind) {
                 Some(Side::Opens(shape)) => self.open.push((index, shape)),
                 Some(Side::Closes(shape)) => self.close(index, shape),
+                // A definition starts here, so any `(` or `[` that is still open was never closed.
                 None if token.starts_line && NEVER_IN_PARENS.contains(token.kind) => {
                     while self.open.last().is_some_and(|&(_, shape)| shape < BRACE)
                         && !matches!(self.tokens[index - 1].kind, IfKw | WhileKw)
                     {
-                        self.give_up_innermost();
+                        self.leave_innermost_unclosed();
                     }
                 }
                 None => {}
@@ -101,17 +111,22 @@ impl Pairing<'_> {
         }
     }
 
+    /// Finds the opener of the closer at `index`. There are four outcomes: the innermost opener is
+    /// its partner, or is unclosed and is passed over, or the closer has the wrong shape, or it is
+    /// stray.
     fn close(&mut self, index: usize, shape: usize) {
         let closer = self.tokens[index];
         while let Some(&(opener_index, opener_shape)) = self.open.last() {
             let opener = self.tokens[opener_index];
             if opener_shape == shape {
                 let by_layout = shape <= BRACE && closer.starts_line;
+                // There are too many closers, and this one is indented too far: it is stray.
                 if by_layout && self.surplus[shape] < 0 && closer.indent > opener.indent {
                     break;
                 }
                 let is_outdented = by_layout && closer.indent < opener.indent;
-                if !(is_outdented && self.surplus[shape] > 0 && self.open.len() > 1) {
+                let is_unclosed = is_outdented && self.surplus[shape] > 0 && self.open.len() > 1;
+                if !is_unclosed {
                     return self.join(opener_index, index);
                 }
             } else if shape < HOLE && opener_shape >= HOLE {
@@ -121,6 +136,7 @@ impl Pairing<'_> {
                 if self.surplus[opener_shape] <= 0 {
                     break;
                 }
+                // One shape has a spare opener and the other a spare closer, as in `(a]`.
                 self.surplus[opener_shape] -= 1;
                 let mistake = Mistake::WrongCloser {
                     opener: opener.kind,
@@ -130,7 +146,7 @@ impl Pairing<'_> {
                 self.blame(index, shape, mistake);
                 return self.join(opener_index, index);
             }
-            self.give_up_innermost();
+            self.leave_innermost_unclosed();
         }
         if shape < HOLE {
             self.blame(index, shape, Mistake::StrayCloser { found: closer.kind });
@@ -142,7 +158,7 @@ impl Pairing<'_> {
         self.open.pop();
     }
 
-    fn give_up_innermost(&mut self) {
+    fn leave_innermost_unclosed(&mut self) {
         if let Some((_, shape)) = self.open.pop() {
             self.surplus[shape] -= 1;
         }

@@ -1,4 +1,9 @@
 //! The mistakes that the parser can find, and the words for them.
+//!
+//! The grammar records a [`Mistake`] as data, and it is worded only when someone asks. Many come
+//! with a fix, which tools apply unseen, so a fix must pass two tests. `doubt` looks at the code
+//! around it in the finished tree, and `trial` applies it and parses the text again. A fix that
+//! fails either becomes a line of help.
 
 mod doubt;
 mod habit;
@@ -145,28 +150,23 @@ impl SyntaxError {
     fn to_diagnostic(&self, file: FileId) -> Diagnostic {
         let span = Span::new(file, self.range);
         let point = |offset| Span::new(file, TextRange::empty(offset));
-        let error = |code, message: &str| Diagnostic::new(code, message, span);
+        let error = |code, message: &str| Diagnostic::new(Code::Error(code), message, span);
         match &self.mistake {
             Mistake::Expected { what, after, found } => expected(what, *after, *found, span),
-            Mistake::MissingComma => {
-                error(Code::Error(101), "expected `,`").with_fix("add a comma", span, ",")
-            }
+            Mistake::MissingComma => error(101, "expected `,`").with_fix("add a comma", span, ","),
             Mistake::SemicolonForComma => {
-                error(Code::Error(101), "expected `,`, found `;`").with_fix("write `,`", span, ",")
+                error(101, "expected `,`, found `;`").with_fix("write `,`", span, ",")
             }
             Mistake::Unclosed {
                 opener,
                 expected_at,
             } => {
                 let (opener, closer) = brackets(*opener);
-                error(
-                    Code::Error(102),
-                    &format!("this `{opener}` is never closed"),
-                )
-                .with_secondary(point(*expected_at), format!("expected `{closer}` by here"))
+                error(102, &format!("this `{opener}` is never closed"))
+                    .with_secondary(point(*expected_at), format!("expected `{closer}` by here"))
             }
             Mistake::StrayCloser { found } => error(
-                Code::Error(103),
+                103,
                 &format!("this {} closes nothing", describe(*found)),
             )
             .with_fix("remove it", span, ""),
@@ -177,99 +177,69 @@ impl SyntaxError {
             } => {
                 let (_, closer) = brackets(*opener);
                 error(
-                    Code::Error(103),
+                    103,
                     &format!("expected `{closer}`, found {}", describe(*found)),
                 )
                 .with_secondary(Span::new(file, *opener_range), "to close this")
                 .with_fix(format!("write `{closer}`"), span, closer)
             }
-            Mistake::UnclosedString { is_triple } => {
-                error(Code::Error(104), "this string is never closed").with_help(match is_triple {
+            Mistake::UnclosedString { is_triple } => error(104, "this string is never closed")
+                .with_help(match is_triple {
                     true => "end it with `\"\"\"`",
                     false => "end it with `\"` on the same line, or use `\"\"\"` for several lines",
-                })
-            }
+                }),
             Mistake::StrayCharacter { found } => stray_character(*found, span),
-            Mistake::CurlyQuotes { text } => {
-                let mut inside = text.chars();
-                let is_single = inside.next().is_some_and(|quote| "‘’".contains(quote));
-                inside.next_back();
-                let quote = if is_single && inside.clone().count() == 1 {
-                    '\''
-                } else {
-                    '"'
-                };
-                let inside = match quote {
-                    '"' => inside.as_str().replace("\\\"", "\"").replace('"', "\\\""),
-                    _ => inside.as_str().to_owned(),
-                };
-                let straight = format!("{quote}{inside}{quote}");
-                error(Code::Error(105), "curly quotes do not make a string").with_fix(
-                    "use straight quotes",
-                    span,
-                    straight,
-                )
-            }
+            Mistake::CurlyQuotes { text } => curly_quotes(text, span),
             Mistake::ForeignComment { text, ends_line } => foreign_comment(text, *ends_line, span),
             Mistake::KeywordAsName { word, is_reserved } => {
-                let what = if *is_reserved {
-                    "reserved for future use"
-                } else {
-                    "a keyword"
+                let what = match is_reserved {
+                    true => "reserved for future use",
+                    false => "a keyword",
                 };
-                error(
-                    Code::Error(107),
-                    &format!("`{word}` is {what}, so it cannot be a name"),
-                )
-                .with_help(format!("choose another name, such as `{word}_`"))
+                error(107, &format!("`{word}` is {what}, so it cannot be a name"))
+                    .with_help(format!("choose another name, such as `{word}_`"))
             }
-            Mistake::Chained { is_range: false } => {
-                error(Code::Error(108), "comparisons cannot be chained")
-                    .with_help("join two comparisons with `&&`: `a < b && b < c`")
-            }
-            Mistake::Chained { is_range: true } => {
-                error(Code::Error(108), "ranges cannot be chained")
-                    .with_help("for a step, write `(a..b).step_by(n)`")
-            }
-            Mistake::OpenRange => error(Code::Error(109), "this range needs both of its ends")
+            Mistake::Chained { is_range: false } => error(108, "comparisons cannot be chained")
+                .with_help("join two comparisons with `&&`: `a < b && b < c`"),
+            Mistake::Chained { is_range: true } => error(108, "ranges cannot be chained")
+                .with_help("for a step, write `(a..b).step_by(n)`"),
+            Mistake::OpenRange => error(109, "this range needs both of its ends")
                 .with_help("an end may be left out only in an index, as in `xs[1..]`"),
-            Mistake::ExclusiveRangePattern => {
-                error(Code::Error(109), "a range in a pattern includes its end")
-                    .with_help("write `..=` and the last value that should match")
-            }
+            Mistake::ExclusiveRangePattern => error(109, "a range in a pattern includes its end")
+                .with_help("write `..=` and the last value that should match"),
             Mistake::StructInHead => {
                 let edits = vec![
                     Edit::insert(file, self.range.start(), "("),
                     Edit::insert(file, self.range.end(), ")"),
                 ];
-                error(Code::Error(110), "a struct literal needs parentheses here")
+                error(110, "a struct literal needs parentheses here")
                     .with_label("its `{` would open the block")
                     .with_edits("put it in parentheses", edits)
             }
-            Mistake::TooDeep => error(Code::Error(111), "this code is nested too deeply")
+            Mistake::TooDeep => error(111, "this code is nested too deeply")
                 .with_label("more than 2,000 levels, counting brackets and chained operators")
                 .with_help("move parts of it into variables or functions"),
-            Mistake::NeedlessPub { keyword } => error(
-                Code::Error(112),
-                &format!("{} cannot be `pub`", describe(*keyword)),
-            )
-            .with_fix("remove `pub`", span, "")
-            // The methods of an `impl` come with its type, but nothing else here is passed on.
-            .keep_fix_if(*keyword == SyntaxKind::ImplKw),
-            Mistake::MutBeforePattern => error(Code::Error(112), "`mut` goes before a name")
+            Mistake::NeedlessPub { keyword } => {
+                error(112, &format!("{} cannot be `pub`", describe(*keyword)))
+                    .with_fix("remove `pub`", span, "")
+                    // The methods of an `impl` come with its type, but nothing else here is passed on.
+                    .keep_fix_if(*keyword == SyntaxKind::ImplKw)
+            }
+            Mistake::MutBeforePattern => error(112, "`mut` goes before a name")
                 .with_help("mark each name that changes: `let (mut a, mut b) = …`"),
-            Mistake::LateSelf => error(Code::Error(112), "`self` must be the first parameter"),
-            Mistake::SecondRest => error(Code::Error(112), "a pattern can have only one `..`"),
-            Mistake::BadLevel => error(Code::Error(113), "an operator's level goes from 1 to 9")
+            Mistake::LateSelf => error(112, "`self` must be the first parameter"),
+            Mistake::SecondRest => error(112, "a pattern can have only one `..`"),
+            Mistake::BadLevel => error(113, "an operator's level goes from 1 to 9")
                 .with_help("`||` is at 1, `==` at 3, `+` at 8 and `*` at 9"),
-            Mistake::TupleStruct => error(Code::Error(114), "a struct's fields need names")
+            Mistake::TupleStruct => error(114, "a struct's fields need names")
                 .with_help("write `struct Meters { value: Float }`, or an enum with one variant"),
-            Mistake::TraitArguments => error(Code::Error(114), "a trait has no type parameters"),
+            Mistake::TraitArguments => error(114, "a trait has no type parameters"),
             Mistake::Habit(habit) => habit.to_diagnostic(span),
         }
     }
 }
 
+/// "expected …, found …", with advice where the tokens suggest a common mistake.
 fn expected(what: &str, after: SyntaxKind, found: Option<SyntaxKind>, span: Span) -> Diagnostic {
     let message = match (found, after.text()) {
         (Some(found), _) => format!("expected {what}, found {}", describe(found)),
@@ -362,18 +332,30 @@ fn stray_character(found: char, span: Span) -> Diagnostic {
     }
 }
 
+fn curly_quotes(text: &str, span: Span) -> Diagnostic {
+    let mut inside = text.chars();
+    let is_single = inside.next().is_some_and(|quote| "‘’".contains(quote));
+    inside.next_back();
+    let inside = inside.as_str();
+    let straight = if is_single && inside.chars().count() == 1 {
+        format!("'{inside}'")
+    } else {
+        // Each quote inside ends up escaped once, whether or not it was before.
+        format!("\"{}\"", inside.replace("\\\"", "\"").replace('"', "\\\""))
+    };
+    Diagnostic::new(Code::Error(105), "curly quotes do not make a string", span).with_fix(
+        "use straight quotes",
+        span,
+        straight,
+    )
+}
+
 fn foreign_comment(text: &str, ends_line: bool, span: Span) -> Diagnostic {
-    let marker = Span::new(
-        span.file,
-        TextRange::at(span.range.start(), TextSize::new(2)),
-    );
+    let prefix = |len: u32| Span::new(span.file, TextRange::at(span.range.start(), len.into()));
+    let marker = prefix(2);
     let diagnostic = Diagnostic::new(Code::Error(106), "a comment starts with `#`", marker);
     if text.starts_with("///") {
-        let marker = Span::new(
-            span.file,
-            TextRange::at(span.range.start(), TextSize::new(3)),
-        );
-        return diagnostic.with_fix("write `##` to document an item", marker, "##");
+        return diagnostic.with_fix("write `##` to document an item", prefix(3), "##");
     }
     match text.strip_prefix("/*").map(|rest| rest.strip_suffix("*/")) {
         None => diagnostic.with_fix("write `#`", marker, "#"),

@@ -1,7 +1,21 @@
-//! The grammar: one function for each rule. Statements, and what all rules share, are here.
+//! The grammar, by *recursive descent*: one function for each rule.
 //!
-//! A rule is called at its first token, unless it says otherwise. It takes at least that token, and
-//! reports what is missing after it but leaves that to its caller to skip.
+//! The comment on a function shows the syntax that it parses, and its body follows that from left
+//! to right:
+//!
+//! ```text
+//! /// `loop { … }`
+//! fn loop_expr(p) { p.node(LoopExpr, |p| { p.bump(); block(p); }) }
+//! ```
+//!
+//! The parser never backtracks. It chooses a rule by looking ahead, mostly by one token. A constant
+//! such as `EXPR_FIRST` is a rule's *FIRST set*: the tokens that it can start with.
+//!
+//! A rule is called at its first token, unless it says otherwise, and takes at least that token, so
+//! the parser always makes progress. It reports what is missing after that, but leaves any skipping
+//! to its caller. A rule whose name starts with `opt_` may take nothing.
+//!
+//! This file has statements, and the parts that all rules share.
 
 mod atom;
 mod control;
@@ -28,7 +42,7 @@ const NAME_FIRST: TokenSet = TokenSet::new(&[Ident, ReservedKw]);
 
 /// Parses the next statement of the file. Returns whether there was one.
 pub(crate) fn top_level_stmt(p: &mut Parser<'_>) -> bool {
-    p.carry_on();
+    p.end_giving_up();
     next_stmt(p)
 }
 
@@ -52,7 +66,8 @@ fn next_stmt(p: &mut Parser<'_>) -> bool {
     true
 }
 
-/// Returns whether the statement is of a sort that ends at its last brace.
+/// Parses a statement. Returns whether it is of a kind that ends at its last brace, as a `fn` or an
+/// `if` does, so that another may follow on the same line.
 fn stmt(p: &mut Parser<'_>) -> bool {
     if let Some(kind) = item::opt_item(p) {
         return kind != VariableDef;
@@ -68,6 +83,7 @@ fn stmt(p: &mut Parser<'_>) -> bool {
     expr::stmt_expr(p)
 }
 
+/// Whether a statement may end here. These are also the places at which recovery stops.
 fn at_stmt_end(p: &Parser<'_>) -> bool {
     let in_condition = p.at(LetKw) && matches!(p.previous().kind, IfKw | WhileKw);
     p.at_any(STMT_KEYWORDS.with(&[Eof, Semicolon])) && !in_condition
@@ -101,7 +117,8 @@ fn at_keyword_as_name(p: &Parser<'_>) -> bool {
         && matches!(p.nth(1).kind, Equals | Colon | LParen)
 }
 
-/// Takes a word as a name. A keyword is an error, but the program is best understood with it.
+/// Takes a word as a name. A keyword is an error, but treating it as the name that was meant avoids
+/// further errors.
 fn bump_name(p: &mut Parser<'_>) {
     if !p.at(Ident) {
         p.report_word_once(Mistake::KeywordAsName {
@@ -114,8 +131,13 @@ fn bump_name(p: &mut Parser<'_>) {
 
 const PATH_FIRST: TokenSet = NAME_FIRST.with(&[SelfTypeKw]);
 
-/// `a::b::c`. In a `use`, it stops before `::*` and `::{`.
-fn path(p: &mut Parser<'_>, in_use: bool) -> CompletedMarker {
+/// `a::b::c`
+fn path(p: &mut Parser<'_>) -> CompletedMarker {
+    path_until(p, &[])
+}
+
+/// A path that ends before any `::` that is followed by one of `stops`.
+fn path_until(p: &mut Parser<'_>, stops: &[SyntaxKind]) -> CompletedMarker {
     p.node(Path, |p| {
         match p.current() {
             SelfTypeKw | SelfKw => p.bump(),
@@ -123,7 +145,7 @@ fn path(p: &mut Parser<'_>, in_use: bool) -> CompletedMarker {
         }
         while p.at_on_line(ColonColon) {
             match p.nth(1).kind {
-                Star | LBrace if in_use => break,
+                next if stops.contains(&next) => break,
                 Less => habits::turbofish(p),
                 _ => {
                     p.bump();
@@ -143,16 +165,17 @@ fn member_name(p: &mut Parser<'_>, what: &'static str) {
     }
 }
 
-/// What the elements of a bracketed list start with, and what they are called.
-struct Elements {
-    first: TokenSet,
-    name: &'static str,
-}
-
-/// The brackets at the current token, with elements that commas or, in braces, line breaks part.
+/// A list in the brackets at the current token. Its elements are separated by commas or, in braces,
+/// by line breaks. `first` is the FIRST set of an element, and `what` is its name in an error.
+///
 /// Returns whether there was exactly one element and no comma, as in `(a)`.
-fn list(p: &mut Parser<'_>, elements: Elements, mut element: impl FnMut(&mut Parser<'_>)) -> bool {
-    list_of_arms(p, elements, |p| {
+fn list(
+    p: &mut Parser<'_>,
+    first: TokenSet,
+    what: &'static str,
+    mut element: impl FnMut(&mut Parser<'_>),
+) -> bool {
+    list_of_arms(p, first, what, |p| {
         element(p);
         false
     })
@@ -161,7 +184,8 @@ fn list(p: &mut Parser<'_>, elements: Elements, mut element: impl FnMut(&mut Par
 /// Like [`list`], but `element` may return `true` to say that it needs no comma after it.
 fn list_of_arms(
     p: &mut Parser<'_>,
-    elements: Elements,
+    first: TokenSet,
+    what: &'static str,
     mut element: impl FnMut(&mut Parser<'_>) -> bool,
 ) -> bool {
     let is_closed = p.nth(0).closer().is_some();
@@ -170,22 +194,24 @@ fn list_of_arms(
         let (mut count, mut has_comma) = (0, false);
         while !p.at(Eof) {
             let (start, mut needs_comma) = (p.nth(0).range, true);
-            if p.at_any(elements.first) {
+            if p.at_any(first) {
                 needs_comma = !element(p);
                 count += 1;
-                // A token may look like the start of an element and yet not be one.
+                // If the element took no token, one must be skipped, or this loop would never end.
                 if p.nth(0).range == start && !p.at(Eof) {
                     p.skip_until(at_separator);
                 }
             } else if !is_closed && p.at_any(STMT_KEYWORDS) {
                 break;
             } else {
-                p.unexpected(elements.name);
+                p.unexpected(what);
                 if !p.at(Comma) {
                     p.skip_until(at_separator);
                 }
             }
 
+            // A separator is missing. If another element follows, the parser goes on as if the
+            // comma were there; otherwise it skips to the next one.
             if needs_comma && !p.at(Eof) && !at_separator(p) {
                 if p.at(Semicolon) {
                     p.error(Mistake::SemicolonForComma, p.nth(0).range);
@@ -198,11 +224,9 @@ fn list_of_arms(
                 // `c ? a : b`, `a if c else b` and `x for x in xs` are each meant as one element.
                 let goes_on = !p.nth(0).starts_line
                     && (p.at(IfKw) || p.at(ForKw) || p.previous().kind == Question);
-                if p.at_any(elements.first) && !p.nth(0).is_broken && !goes_on {
-                    p.error(
-                        Mistake::MissingComma,
-                        TextRange::empty(p.previous().range.end()),
-                    );
+                if p.at_any(first) && !p.nth(0).is_broken && !goes_on {
+                    let gap = TextRange::empty(p.previous().range.end());
+                    p.error(Mistake::MissingComma, gap);
                     if p.nth(0).starts_line {
                         p.resume();
                     }

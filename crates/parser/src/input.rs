@@ -1,4 +1,12 @@
-//! The tokens as the grammar wants them: apart from the trivia, each knowing its place on its line.
+//! Prepares the lexer's tokens for the grammar.
+//!
+//! The trivia goes into a list of its own, so that no rule has to skip it. But a line break can end
+//! a statement, so each token records whether it starts a line, and how far its line is indented:
+//!
+//! ```text
+//! let a = 1       `let` starts a line, at indent 0
+//!     - 2         `-` starts a line, at indent 4, so it continues the statement
+//! ```
 
 use lexer::Lexer;
 use syntax::{SyntaxKind, TextRange, TextSize};
@@ -13,6 +21,7 @@ pub(crate) struct Input {
     pub(crate) raw_openers: Vec<TextRange>,
 }
 
+/// A token that is not trivia.
 #[derive(Clone, Copy)]
 pub(crate) struct Token {
     pub(crate) kind: SyntaxKind,
@@ -22,7 +31,7 @@ pub(crate) struct Token {
     pub(crate) indent: u32,
     /// It has been reported already, so an error that it causes need not be.
     pub(crate) is_broken: bool,
-    /// For an opening bracket, the index of its closer. Zero if it has none.
+    /// For an opening bracket, the index of its closing bracket, or zero if it has none.
     pub(crate) closer: u32,
 }
 
@@ -79,33 +88,21 @@ pub(crate) fn read(text: &str, errors: &mut Vec<SyntaxError>) -> Input {
             }
             SyntaxKind::FStringEnd => {
                 blamed = f_string_starts.pop().unwrap_or(range);
-                range
-                    .is_empty()
-                    .then(|| Mistake::unclosed_string(&text[blamed]))
+                let is_unclosed = range.is_empty();
+                is_unclosed.then(|| Mistake::unclosed_string(&text[blamed]))
             }
             SyntaxKind::UnclosedString => {
                 let quotes = token.text.trim_start_matches('r').trim_start_matches('"');
                 blamed = TextRange::new(range.start(), range.end() - TextSize::of(quotes));
                 Some(Mistake::unclosed_string(&text[blamed]))
             }
-            SyntaxKind::ForeignComment => Some(Mistake::ForeignComment {
-                text: token.text.into(),
-                ends_line: ends_line(&text[range.end().into()..]),
-            }),
-            SyntaxKind::CurlyQuoted => Some(Mistake::CurlyQuotes {
-                text: token.text.into(),
-            }),
-            SyntaxKind::Error => token
-                .text
-                .chars()
-                .next()
-                .map(|found| Mistake::StrayCharacter { found }),
-            _ => None,
+            _ => lexical_mistake(kind, token.text, &text[range.end().into()..]),
         };
 
         let is_broken = mistake.is_some();
         if let Some(mistake) = mistake {
-            // After a stray quote or backslash, the rest of the line is lexed inside out.
+            // After a stray quote or backslash, the code on the rest of the line is lexed as a
+            // string and its strings as code. So only the first such error of a line is real.
             let is_independent =
                 matches!(kind, SyntaxKind::ForeignComment | SyntaxKind::CurlyQuoted);
             if is_independent || !std::mem::replace(&mut line_has_error, true) {
@@ -142,10 +139,25 @@ pub(crate) fn read(text: &str, errors: &mut Vec<SyntaxError>) -> Input {
     }
 }
 
+/// What is wrong with a token that is never allowed. `rest` is the text after it.
+fn lexical_mistake(kind: SyntaxKind, text: &str, rest: &str) -> Option<Mistake> {
+    Some(match kind {
+        SyntaxKind::ForeignComment => Mistake::ForeignComment {
+            text: text.into(),
+            ends_line: ends_line(rest),
+        },
+        SyntaxKind::CurlyQuoted => Mistake::CurlyQuotes { text: text.into() },
+        SyntaxKind::Error => Mistake::StrayCharacter {
+            found: text.chars().next()?,
+        },
+        _ => return None,
+    })
+}
+
 /// The columns that blanks fill, with a tab stop every four.
 fn width(blanks: &str) -> u32 {
     blanks.chars().fold(0, |column, blank| match blank {
-        '\t' => (column | 3).saturating_add(1),
+        '\t' => (column - column % 4).saturating_add(4),
         '\u{FEFF}' => column,
         _ => column.saturating_add(1),
     })

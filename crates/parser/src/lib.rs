@@ -1,4 +1,4 @@
-//! Text to a concrete syntax tree.
+//! The parser: turns text into a concrete syntax tree.
 //!
 //! ```
 //! let parse = parser::parse("let a = let b = 1");
@@ -7,14 +7,22 @@
 //! assert_eq!(parse.syntax().children().count(), 2);
 //! ```
 //!
-//! Parsing never fails: any text gives a tree that holds exactly that text and is at most 2,048
-//! nodes deep, in linear time. The parser does not know what a literal is worth, what a name
-//! means, or how tightly a named operator binds. Hidden items serve Eldiro's own crates and may
-//! change.
+//! It is a *recursive-descent* parser, with one function for each rule of the grammar, and *Pratt
+//! parsing* for operators. It is also *resilient*: an editor mostly sees broken code, so the parser
+//! reports a mistake, finds its place again and goes on. Above, the first `let` lacks its value,
+//! and the second is still found. The design follows rust-analyzer's; see Kladov, "Resilient LL
+//! Parsing Tutorial" (2023).
 //!
-//! The work has four steps. `input` lexes and notes each token's place on its line. `brackets`
-//! pairs the brackets, so that a mistake inside a pair stays inside it. `grammar` turns the tokens
-//! into a flat list of events, and `sink` builds the tree from those and puts the trivia back.
+//! The work has four steps, each in a module.
+//!
+//! 1. `input` runs the lexer, sets the trivia aside, and notes each token's place on its line.
+//! 2. `brackets` pairs the brackets, so that a mistake inside a pair stays inside it.
+//! 3. `grammar` turns the tokens into a flat list of events. It is the place to start reading.
+//! 4. `sink` builds the tree from the events, and puts the trivia back.
+//!
+//! Parsing never fails: any text gives a tree that holds exactly that text and is at most 2,048
+//! nodes deep, in linear time. The parser does not know the value of a literal, what a name means,
+//! or how tightly a named operator binds. Hidden items serve Eldiro's own crates and may change.
 
 #![forbid(unsafe_code)]
 
@@ -43,7 +51,7 @@ pub fn parse(text: &str) -> Parse {
 
     let mut p = parser::Parser::new(text, input.tokens, errors);
     let mut sink = sink::Sink::new(text, &input.trivia);
-    // A statement at a time, so that the events never outgrow the processor's cache.
+    // The events are drained after each statement, so that they stay in the processor's cache.
     while grammar::top_level_stmt(&mut p) {
         sink.drain(&mut p.events);
     }

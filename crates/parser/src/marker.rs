@@ -1,4 +1,11 @@
-//! Markers open and close nodes, and keep count of how deep the tree has grown.
+//! Markers, with which the grammar opens and closes nodes.
+//!
+//! A rule often learns the kind of its node only at the end: `(a)` is a `ParenExpr`, but `(a, b)`
+//! is a `TupleExpr`. So [`Parser::start`] leaves a placeholder among the events, and
+//! [`Marker::complete`] fills it in. [`CompletedMarker::precede`] wraps a finished node in a new
+//! one, which is how `a` becomes the left operand of `a + b`.
+//!
+//! Markers also count how deep the tree has grown, so that its depth can be bounded.
 
 use drop_bomb::DebugDropBomb;
 use syntax::SyntaxKind;
@@ -29,6 +36,7 @@ impl Parser<'_> {
         self.start_above(0)
     }
 
+    /// Opens a node whose first child, already parsed, has this height.
     fn start_above(&mut self, height: usize) -> Marker {
         cancellation::check();
         let event = self.events.len();
@@ -54,6 +62,7 @@ impl Parser<'_> {
 
     /// Runs a rule that may recurse, on a new stack if this one is nearly used up.
     pub(crate) fn recurse<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> T {
+        // Most code is shallow, and asking how much stack is left takes time.
         if self.heights.len() < 32 {
             return rule(self);
         }

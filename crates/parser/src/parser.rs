@@ -1,7 +1,21 @@
 //! What the grammar can do: look at tokens, take them, step into brackets and report mistakes.
 //!
-//! Inside brackets the parser shows the closer as `Eof`. No rule can run past it, and every loop
-//! that stops at `Eof` is safe anywhere.
+//! # Error recovery
+//!
+//! After a mistake the parser uses *panic-mode recovery*: it skips tokens until one at which it
+//! knows its place again, such as a comma or the start of a line (Aho, Lam, Sethi and Ullman,
+//! "Compilers", 2006, chapter 4). The skipped tokens go into an `Error` node, so the tree still
+//! holds them.
+//!
+//! ```text
+//! f(1, = 2, 3)      `= 2` becomes an Error node, and `3` is the next argument
+//! ```
+//!
+//! Two rules keep one mistake from causing many errors.
+//!
+//! - Until the next statement or element of a list, further errors are not reported.
+//! - Inside brackets, the closing bracket appears to the grammar as `Eof`. So no rule can run past
+//!   it, and every loop that stops at `Eof` is safe anywhere.
 
 use rustc_hash::FxHashSet;
 use syntax::SyntaxKind::{self, *};
@@ -28,12 +42,16 @@ pub(crate) struct Parser<'a> {
     pub(crate) heights: Vec<usize>,
 
     errors: Vec<SyntaxError>,
+    /// The keywords that have been reported for being used as a name.
     reported_words: FxHashSet<&'a str>,
-    /// Set by an error and cleared at the next statement or element: errors between are its echoes.
+    /// Set by an error, and cleared at the next statement or element. An error in between is most
+    /// likely a consequence of the first, and is not reported.
     is_recovering: bool,
-    /// The statement is too deep and has been skipped; all rules see `Eof` until they have returned.
+    /// The statement is nested too deeply and has been skipped. Every rule sees `Eof` until all
+    /// have returned.
     has_given_up: bool,
-    /// The position of the latest string without an end, which swallows closing brackets.
+    /// The position of the latest unclosed string. It may have swallowed closing brackets, so an
+    /// opener before it is not reported as unclosed.
     cut_string: Option<usize>,
 }
 
@@ -49,6 +67,7 @@ struct Scope {
     unclosed_indent: Option<u32>,
     /// In an unclosed `(` or `[` the code may belong outside, so errors in it are not trusted.
     is_muted: bool,
+    /// Whether a line break can end a statement. It cannot inside `(` or `[`.
     lines_matter: bool,
     /// The indentation of the first line of the statement or match arm.
     stmt_indent: u32,
@@ -81,7 +100,7 @@ impl<'a> Parser<'a> {
             cut_string: None,
             tokens,
         };
-        p.look();
+        p.refresh_current();
         p
     }
 
@@ -89,7 +108,7 @@ impl<'a> Parser<'a> {
         self.errors
     }
 
-    fn look(&mut self) {
+    fn refresh_current(&mut self) {
         let token = &self.tokens[self.position];
         let is_outdented = |indent| token.starts_line && token.indent <= indent;
         let is_outside = self.position >= self.scope.end
@@ -102,7 +121,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Looking.
+/// Lookahead.
 impl<'a> Parser<'a> {
     pub(crate) fn current(&self) -> SyntaxKind {
         self.current
@@ -138,7 +157,8 @@ impl<'a> Parser<'a> {
         &self.tokens[self.position.saturating_sub(1)]
     }
 
-    /// How far ahead the token after the one `n` ahead is, a pair of brackets counting as one.
+    /// The lookahead distance of the token that follows the one `n` ahead. If that one is an
+    /// opening bracket, this skips to just after its closer.
     pub(crate) fn past(&self, n: usize) -> usize {
         self.nth(n)
             .closer()
@@ -179,8 +199,9 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Taking. At `Eof` these do nothing.
+/// Consuming tokens. At `Eof` these do nothing.
 impl Parser<'_> {
+    /// Adds the current token to the open node, and moves to the next.
     pub(crate) fn bump(&mut self) {
         self.bump_as(self.current, 1);
     }
@@ -199,7 +220,7 @@ impl Parser<'_> {
         let end = token.range.end();
         self.events.push(Event::Token { kind, end });
         self.position += 1;
-        self.look();
+        self.refresh_current();
     }
 
     fn advance_to(&mut self, position: usize) {
@@ -208,6 +229,7 @@ impl Parser<'_> {
         }
     }
 
+    /// Takes the current token if it is of this kind, and returns whether it was.
     pub(crate) fn eat(&mut self, kind: SyntaxKind) -> bool {
         let is_there = self.at(kind);
         if is_there {
@@ -216,7 +238,8 @@ impl Parser<'_> {
         is_there
     }
 
-    /// Takes a `>` or a `|`, even if it is only the first half of a token, as in `List<List<Int>>`.
+    /// Takes a `>` or a `|`, even if it is only the first half of a token. The lexer's longest
+    /// match reads the end of `List<List<Int>>` as one `>>`, and only the parser knows better.
     pub(crate) fn eat_split(&mut self, kind: SyntaxKind) -> bool {
         let rest = match (kind, self.current) {
             (Greater, GreaterGreater) => Greater,
@@ -230,7 +253,7 @@ impl Parser<'_> {
         (token.kind, token.starts_line) = (rest, false);
         token.range = TextRange::new(end, token.range.end());
         self.events.push(Event::Token { kind, end });
-        self.look();
+        self.refresh_current();
         true
     }
 
@@ -253,7 +276,7 @@ impl Parser<'_> {
             end,
             outermost_end: outer.outermost_end.or(Some(end)),
             unclosed_indent: is_unclosed.then_some(opener.indent),
-            is_muted: outer.is_muted || is_unclosed && opener.kind != LBrace,
+            is_muted: outer.is_muted || (is_unclosed && opener.kind != LBrace),
             lines_matter: opener.kind == LBrace,
             stmt_indent: outer.stmt_indent,
         };
@@ -280,7 +303,7 @@ impl Parser<'_> {
             self.errors.push(mistake.at(opener.range));
         }
         self.is_recovering = true;
-        self.look();
+        self.refresh_current();
         result
     }
 }
@@ -320,25 +343,24 @@ impl Parser<'_> {
 
     /// Reports that `what` should have come. If the line has ended, that line is blamed.
     pub(crate) fn missing(&mut self, what: &'static str) {
-        self.expected(what, self.nth(0).starts_line);
+        match self.nth(0).starts_line {
+            true => self.expected(what, None, TextRange::empty(self.previous().range.end())),
+            false => self.unexpected(what),
+        }
     }
 
     /// Reports that the current token is not `what`.
     pub(crate) fn unexpected(&mut self, what: &'static str) {
-        self.expected(what, false);
+        let token = *self.nth(0);
+        self.is_recovering |= token.is_broken;
+        self.expected(what, Some(token.kind), token.range);
     }
 
-    fn expected(&mut self, what: &'static str, at_line_end: bool) {
-        let (token, previous) = (*self.nth(0), *self.previous());
-        self.is_recovering |= token.is_broken && !at_line_end
-            || self.current == Eof && self.scope.unclosed_indent.is_some();
-        let mistake = Mistake::Expected {
-            what,
-            after: previous.kind,
-            found: (!at_line_end).then_some(token.kind),
-        };
-        let line_end = TextRange::empty(previous.range.end());
-        self.error(mistake, if at_line_end { line_end } else { token.range });
+    fn expected(&mut self, what: &'static str, found: Option<SyntaxKind>, range: TextRange) {
+        // At the end of an unclosed bracket, the real error is the missing closer.
+        self.is_recovering |= self.current == Eof && self.scope.unclosed_indent.is_some();
+        let after = self.previous().kind;
+        self.error(Mistake::Expected { what, after, found }, range);
     }
 
     pub(crate) fn expect(&mut self, kind: SyntaxKind, what: &'static str) -> bool {
@@ -374,13 +396,13 @@ impl Parser<'_> {
             self.advance_to(self.position + self.past(0));
         }
         m.complete(self, Error);
-        self.look();
+        self.refresh_current();
     }
 
     /// Goes on after [`Self::give_up_statement`].
-    pub(crate) fn carry_on(&mut self) {
+    pub(crate) fn end_giving_up(&mut self) {
         self.has_given_up = false;
-        self.look();
+        self.refresh_current();
     }
 }
 

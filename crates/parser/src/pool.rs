@@ -1,8 +1,11 @@
-//! Makes green tokens and nodes, sharing the small ones that repeat.
+//! Makes green tokens and nodes, and shares the small ones that repeat.
 //!
-//! Allocating and freeing is most of the cost of a tree, and most of a program is the same few
-//! leaves. Rowan's own builder shares too, but it hashes a node by walking it, which is quadratic
-//! on `1+1+…`. Here a node is known by the ids of its children.
+//! This is *hash consing*: before a value is built, a table is asked for an equal one. In `x+x+x`,
+//! the three `VariableRef` nodes are one allocation. It pays because allocating and freeing is most
+//! of the cost of a tree, and most of a program is the same few leaves.
+//!
+//! Rowan's own builder shares too, but it hashes a node by walking it, which is quadratic on
+//! `1+1+…`. Here a node is identified by the ids of its children, so hashing takes constant time.
 
 use std::hash::BuildHasher;
 
@@ -18,12 +21,14 @@ pub(crate) struct Id(u32);
 
 pub(crate) struct Pool {
     elements: Vec<Element>,
-    /// A key has one slot, and a newcomer takes it over. The length is a power of two.
+    /// A direct-mapped cache: each key has one slot, and replaces what was there. A miss only costs
+    /// some sharing. The length is a power of two.
     recent: Vec<Option<(Key, Id)>>,
-    /// The tokens of one byte, which are two in three, by that byte.
+    /// The tokens of one byte, indexed by that byte. Two tokens in three are that short.
     tiny: [Option<(SyntaxKind, Id)>; 128],
 }
 
+/// The identity of a token of up to 16 bytes, or of a node of up to 4 children.
 #[derive(Clone, Copy, PartialEq, Hash)]
 struct Key {
     kind: SyntaxKind,

@@ -1,4 +1,26 @@
-//! Events to a green tree. Trivia goes into the node of the token before it.
+//! Builds the green tree from the grammar's events.
+//!
+//! The grammar does not build nodes. It emits a flat list of [`Event`]s, as rust-analyzer's does,
+//! and so needs to know nothing of trivia or of how a tree is stored.
+//!
+//! ```text
+//! text    events                              tree
+//! a + 1   0 Start VariableRef, parent at 3    InfixExpr
+//!         1 Token Ident                         VariableRef
+//!         2 Finish                                Ident "a"
+//!         3 Start InfixExpr                       Whitespace " "
+//!         4 Token Plus                          Plus "+"
+//!         5 Start Literal                       Whitespace " "
+//!         6 Token Number                        Literal
+//!         7 Finish                                Number "1"
+//!         8 Finish
+//! ```
+//!
+//! Event 3 comes too late, because the parser learns of the `InfixExpr` only when it sees the `+`.
+//! Inserting it at the front would shift every event. Instead, event 0 points ahead to it as its
+//! *forward parent*, and the sink opens the two in the right order.
+//!
+//! After each token, the sink adds the trivia that follows it in the text.
 
 use syntax::{GreenNode, SyntaxKind, TextRange, TextSize};
 
@@ -7,8 +29,8 @@ use crate::pool::{Id, Pool};
 /// One step of building the tree.
 #[derive(Clone, Copy)]
 pub(crate) enum Event {
-    /// Opens a node. In `a + b` the parser learns of the `InfixExpr` only after it has finished
-    /// `a`, so a node may name a parent whose `Start` lies this many events ahead.
+    /// Opens a node. `forward_parent` is the distance to the `Start` of a node that must be opened
+    /// before this one, or zero if there is none.
     Start {
         kind: SyntaxKind,
         forward_parent: u32,
@@ -71,6 +93,8 @@ impl<'a> Sink<'a> {
         self.pool.root(&self.children)
     }
 
+    /// Opens the node at `index` and its chain of forward parents, the outermost first. Each event
+    /// is erased as it is used, which also ends the loop after a distance of zero.
     fn start(&mut self, events: &mut [Event], mut index: usize) {
         let outermost = self.open.len();
         while let Event::Start {

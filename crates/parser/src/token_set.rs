@@ -1,6 +1,8 @@
+//! Sets of token kinds, for the FIRST sets of rules and for the tokens at which recovery stops.
+
 use syntax::SyntaxKind;
 
-/// A set of kinds of token.
+/// A set of kinds of token, with one bit for each kind.
 #[derive(Clone, Copy)]
 pub(crate) struct TokenSet(u128);
 
@@ -14,7 +16,7 @@ impl TokenSet {
     pub(crate) const fn with(self, kinds: &[SyntaxKind]) -> Self {
         match kinds {
             [] => self,
-            [kind, rest @ ..] => Self(self.0 | 1 << *kind as u32).with(rest),
+            [kind, rest @ ..] => Self(self.0 | (1 << *kind as u32)).with(rest),
         }
     }
 
@@ -23,6 +25,6 @@ impl TokenSet {
     }
 
     pub(crate) const fn contains(self, kind: SyntaxKind) -> bool {
-        self.0 & 1 << kind as u32 != 0
+        self.0 & (1 << kind as u32) != 0
     }
 }

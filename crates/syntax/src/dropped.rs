@@ -3,8 +3,11 @@
 use crate::SyntaxKind::*;
 use crate::SyntaxNode;
 
-/// Whether nothing uses the value of an expression. If it ends a function or a closure that has no
-/// `->`, `drops_result` is asked about that.
+/// Whether nothing uses the value of an expression.
+///
+/// The walk goes up through each node that passes the value on, such as the block that it ends. If
+/// it reaches a function or a closure that has no `->`, the tree cannot tell, and `drops_result`
+/// decides.
 pub fn is_dropped(mut node: SyntaxNode, drops_result: impl Fn(&SyntaxNode) -> bool) -> bool {
     while let Some(parent) = node.parent() {
         let has = |kind| parent.children_with_tokens().any(|it| it.kind() == kind);

@@ -1,3 +1,9 @@
+//! The kinds of token and node.
+//!
+//! Tokens and nodes share one enum, because the tree stores each kind as a plain number. The macro
+//! takes each name once, and derives the enum, the text of each fixed token and the conversion from
+//! the lexer's kinds.
+
 use lexer::TokenKind;
 
 macro_rules! syntax_kinds {
@@ -5,17 +11,17 @@ macro_rules! syntax_kinds {
         tokens { $($token:ident)* }
         keywords { $($keyword:ident = $word:literal)* }
         punctuation { $($mark:ident = $symbol:literal)* }
-        own { $($own:ident)* }
+        parser_only { $($parser_only:ident)* }
     ) => {
         /// What a token or a node of the tree is. Tokens come first.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[repr(u16)]
         #[non_exhaustive]
-        pub enum SyntaxKind { $($token,)* $($keyword,)* $($mark,)* $($own,)* }
+        pub enum SyntaxKind { $($token,)* $($keyword,)* $($mark,)* $($parser_only,)* }
 
         impl SyntaxKind {
             pub(crate) const ALL: &[Self] =
-                &[$(Self::$token,)* $(Self::$keyword,)* $(Self::$mark,)* $(Self::$own,)*];
+                &[$(Self::$token,)* $(Self::$keyword,)* $(Self::$mark,)* $(Self::$parser_only,)*];
 
             /// How a keyword or a punctuation mark is written.
             pub fn text(self) -> Option<&'static str> {
@@ -70,7 +76,7 @@ syntax_kinds! {
         ColonColon="::" Semicolon=";" Question="?" Arrow="->" FatArrow="=>" Underscore="_"
         LParen="(" RParen=")" LBracket="[" RBracket="]" LBrace="{" RBrace="}"
     }
-    own {
+    parser_only {
         // `test` is a keyword only where the parser says so, and `Eof` is never in a tree.
         TestKw Eof
 

@@ -1,9 +1,32 @@
 //! The concrete syntax tree (CST): its kinds of token and node, and the operator table.
 //!
-//! A tree holds every byte of its text. Whitespace and comments belong to the node of the token
-//! before them, so a node starts at its first real token and may end in trivia; [`trimmed_range`]
-//! leaves that out. This crate does not know the grammar: `parser` builds trees and `ast` reads
-//! them. Hidden items serve Eldiro's own crates and may change.
+//! A concrete tree holds every byte of its text, even *trivia*, which is whitespace and comments.
+//! So the formatter and the editor can rewrite a program without losing any of it. All nodes have
+//! one Rust type, and differ only in their [`SyntaxKind`]:
+//!
+//! ```text
+//! 1 + 2       Root
+//!               InfixExpr
+//!                 Literal
+//!                   Number "1"
+//!                   Whitespace " "
+//!                 Plus "+"
+//!                 Whitespace " "
+//!                 Literal
+//!                   Number "2"
+//! ```
+//!
+//! The `rowan` crate stores it as a *red-green tree*, a design from the C# compiler Roslyn
+//! (Lippert, "Persistence, Facades and Roslyn's Red-Green Trees", 2012). A [`GreenNode`] is
+//! immutable and knows only its kind, its length and its children. It has no position and no
+//! parent, so equal subtrees can be shared. A [`SyntaxNode`] is a red node: a cursor, made on the
+//! way down from the root, that adds the parent and the offset.
+//!
+//! Trivia belongs to the node of the token before it. So a node starts at its first real token and
+//! may end in trivia, which [`trimmed_range`] leaves out.
+//!
+//! This crate does not know the grammar: `parser` builds trees and `ast` reads them. Hidden items
+//! serve Eldiro's own crates and may change.
 
 #![forbid(unsafe_code)]
 
@@ -51,6 +74,7 @@ pub fn trimmed_range(node: &SyntaxNode) -> TextRange {
     TextRange::new(range.start(), range.end() - trailing_trivia(&node.green()))
 }
 
+/// The length of the trivia that ends a node. It walks green nodes, which allocates nothing.
 fn trailing_trivia(mut node: &GreenNodeData) -> TextSize {
     let mut len = TextSize::new(0);
     'descend: loop {

@@ -1,4 +1,7 @@
-//! The operator table.
+//! The operator table, which the parser, the AST and the formatter all read.
+//!
+//! Each row gives an operator's precedence level, its name, its token, and the token of its
+//! compound assignment if it has one. `*` is at 9 and `+` at 8, so `1 + 2 * 3` is `1 + (2 * 3)`.
 
 use crate::SyntaxKind;
 

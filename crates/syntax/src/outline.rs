@@ -117,8 +117,8 @@ impl Outline {
 
     /// The lines of the text form, made one at a time and without recursion.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        let siblings = |outlines| Siblings::new(outlines);
-        let mut levels = vec![siblings(std::slice::from_ref(self))];
+        // For each depth, the rows that are still to come.
+        let mut levels = vec![Siblings::new(std::slice::from_ref(self))];
         std::iter::from_fn(move || {
             while levels.last()?.rest.len() == 0 {
                 levels.pop();
@@ -137,7 +137,7 @@ impl Outline {
                 (false, false) => "   ",
             };
             let guides = (1..=depth).map(guide).collect();
-            levels.push(siblings(&outline.children));
+            levels.push(Siblings::new(&outline.children));
             Some(Row {
                 guides,
                 role,

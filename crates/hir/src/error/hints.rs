@@ -1,7 +1,8 @@
-//! Turning a guess at an unknown name into a fix, where the guess is sure.
+//! Turns a guess at an unknown name into a fix, where the guess is certain.
 //!
-//! The search stops at the first thing that fits. Here it is asked whether something else fits as
-//! well, and how the guess must be written where the name stands.
+//! `suggest` stops at the first thing that fits. This module asks whether something else fits as
+//! well, and how the guess must be written where the name stands. For `totl`, `total` is a fix if
+//! it is the only name that close, and only help if there is a `toll` too.
 
 use ast::Position;
 use diagnostics::{Span, is_misspelling};
@@ -24,10 +25,10 @@ pub(crate) struct UnknownName<'a> {
 }
 
 impl UnknownName<'_> {
-    /// The hint as an edit if it is sure, as it is if it is not, and nothing if it would mislead.
+    /// Turns the hint into an edit if it is certain, and drops it if it would mislead.
     pub(crate) fn weigh(&self, hint: Hint) -> Option<Hint> {
         let edit = match &hint {
-            Hint::Similar(similar) if self.is_sure_slip(similar) => {
+            Hint::Similar(similar) if self.is_sure_typo(similar) => {
                 self.edit(format!("did you mean `{similar}`?"), similar)
             }
             // `map` is one letter from `max`, and means something else.
@@ -80,7 +81,7 @@ impl UnknownName<'_> {
         })
     }
 
-    fn is_sure_slip(&self, similar: &str) -> bool {
+    fn is_sure_typo(&self, similar: &str) -> bool {
         let name = self.token.text();
         let declared = self.declared().filter(|(_, def)| {
             def.is_none_or(|def| self.expected.fits(self.resolver.env.program, def))
@@ -92,10 +93,8 @@ impl UnknownName<'_> {
         // A syntax error may have swallowed the declaration of the name itself.
         let env = self.resolver.env;
         let file = env.module.file();
-        let whole = Span::new(
-            file,
-            TextRange::up_to(TextSize::of(env.program.file_text(file))),
-        );
+        let length = TextSize::of(env.program.file_text(file));
+        let whole = Span::new(file, TextRange::up_to(length));
         env.program.misreadings(whole).next().is_none()
             && is_misspelling(name, similar)
             && !rivals.any(|it| it != similar && (is_misspelling(name, it) || is_as_near(it)))
@@ -157,17 +156,16 @@ impl UnknownName<'_> {
         let env = self.resolver.env;
         let scopes = env.declarations.scope_chain(self.resolver.scope);
         let items = scopes.flat_map(move |scope| env.items(scope));
-        let wants_value = self.expected.namespaces() == [Namespace::Value];
+        let expects_value = self.expected.namespaces() == [Namespace::Value];
         let globals = env.declarations.globals_by_name.keys();
-        items.map(|(_, name, binding)| (name, binding.def())).chain(
-            globals
-                .filter(move |_| wants_value)
-                .map(|name| (name, None)),
-        )
+        let globals = globals.filter(move |_| expects_value);
+        let items = items.map(|(_, name, binding)| (name, binding.def()));
+        items.chain(globals.map(|name| (name, None)))
     }
 }
 
-/// Whether the last name of a path in `std` can hardly be meant as anything else, as `parse` can.
+/// Whether the last name of a path in `std` is unlikely to mean anything else. `read_line` is such
+/// a name, and `parse` is not.
 fn is_distinctive(path: &str) -> bool {
     let (parent, name) = path.rsplit_once("::").unwrap_or_default();
     parent == "std"

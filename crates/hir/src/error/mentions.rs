@@ -1,6 +1,8 @@
-//! The words around an unused variable that decide how it may be renamed.
+//! An index of the words that decide how an unused variable may be renamed.
 //!
-//! Each function or script is read once, however many of its variables are unused.
+//! The fix for an unused `x` is to call it `_x`. That is wrong if there is another `_x` in scope,
+//! or if a string such as `"{x}"` only lacks its `f`. Each function or script is indexed once,
+//! however many of its variables are unused.
 
 use rowan::NodeOrToken;
 use rustc_hash::FxHashMap;
@@ -78,10 +80,8 @@ impl Words {
 }
 
 fn occurs(places: &Places, word: &str, scope: &SyntaxNode) -> bool {
-    let (offsets, range) = (
-        places.get(word).map_or(&[][..], Vec::as_slice),
-        scope.text_range(),
-    );
+    let offsets = places.get(word).map_or(&[][..], Vec::as_slice);
+    let range = scope.text_range();
     let first = offsets.partition_point(|&it| it < range.start());
     offsets.get(first).is_some_and(|&it| range.contains(it))
 }

@@ -1,4 +1,6 @@
-//! Edits of the place where a variable is bound, which in `A(n) | B(n)` is several places.
+//! Fixes that edit the place where a variable is bound: adding `mut`, or marking it as unused.
+//!
+//! In `A(n) | B(n)` one variable is bound in several places, and all of them must change.
 
 use diagnostics::{Edit, Span};
 use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
@@ -23,8 +25,9 @@ pub(super) fn make_mutable(root: &SyntaxNode, bound: Span) -> Option<Vec<Edit>> 
     names.into_iter().map(edit).collect()
 }
 
-/// Whether an assignment to a parameter or to a name in a pattern could only be meant for the value
-/// that it came from, as in `for x in xs { x *= 2 }`, because nothing reads the name afterwards.
+/// Whether an assignment to a parameter or a pattern's variable was surely meant to change the
+/// value that the variable came from. In `for x in xs { x *= 2 }`, nothing reads `x` afterwards, so
+/// adding `mut` would only hide the mistake.
 pub(super) fn is_meant_for_source(
     root: &SyntaxNode,
     bound: TextRange,

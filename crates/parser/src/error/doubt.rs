@@ -1,7 +1,8 @@
-//! Whether the fix of a mistake is sure, given what stands around it.
+//! Whether the fix of a mistake is certain, given the code around it.
 //!
-//! The grammar sees a mistake through a few tokens: `i++` is `i += 1`. But in `let j = i++` the value
-//! is used, and the fix would change it. Such questions are put to the finished tree.
+//! The grammar sees a mistake through a few tokens, and from those `i++` should be `i += 1`. But in
+//! `let j = i++` the value is used, and the fix would change it. Such questions are answered here,
+//! from the finished tree.
 
 use diagnostics::Diagnostic;
 use lexer::{Lexer, TokenKind};
@@ -17,7 +18,7 @@ pub(super) enum Doubt {
     /// It would mislead.
     Wrong,
     /// This help takes its place.
-    Rather(&'static str),
+    Instead(&'static str),
 }
 
 impl Doubt {
@@ -26,16 +27,17 @@ impl Doubt {
         diagnostic.help.extend(match self {
             Self::Unsure => title,
             Self::Wrong => None,
-            Self::Rather(help) => Some(help.to_owned()),
+            Self::Instead(help) => Some(help.to_owned()),
         });
         diagnostic
     }
 }
 
-/// Which kind of `&mut` in a text can go.
+/// Which kind of `&mut` may be removed from this text.
 ///
-/// Only a parameter's type tells whether a change would still reach the caller, so none can if one is
-/// of a value type. The arguments go first, while the types are still there to say so.
+/// Without its `&mut`, a function still changes its caller's list, but no longer its caller's
+/// number. Only a parameter's type tells the two apart, so if any is a value type, none is removed.
+/// Otherwise those in arguments go first, while those in the types remain as evidence.
 pub(super) fn removable_borrow(errors: &[SyntaxError]) -> Option<Borrowed> {
     let borrows = errors.iter().filter_map(|error| match error.mistake {
         Mistake::Habit(Habit::MutableBorrow(borrowed)) => Some(borrowed),
@@ -51,6 +53,7 @@ pub(super) fn removable_borrow(errors: &[SyntaxError]) -> Option<Borrowed> {
     }
 }
 
+/// The reason to doubt an error's fix, if there is one.
 pub(super) fn about(
     error: &SyntaxError,
     root: &SyntaxNode,
@@ -72,19 +75,19 @@ pub(super) fn about(
             let is_last = after().is_none_or(|next| {
                 [*found, Semicolon].contains(&next.kind()) || starts_line(root, &next)
             });
-            (!is_doubled || !is_last).then_some(Doubt::Rather("remove it, or add its opener"))
+            (!is_doubled || !is_last).then_some(Doubt::Instead("remove it, or add its opener"))
         }
-        Mistake::ForeignComment { .. } => may_divide(root, &token?).then_some(Doubt::Rather(
+        Mistake::ForeignComment { .. } => may_divide(root, &token?).then_some(Doubt::Instead(
             "for a comment, write `#`; to divide, write `/`, which rounds `Int`s towards zero",
         )),
         Mistake::Habit(Habit::Spelling { wrong, .. }) if &**wrong == "static" => {
             let is_local = token?.parent_ancestors().any(|it| it.kind() == Block);
-            is_local.then_some(Doubt::Rather(
+            is_local.then_some(Doubt::Instead(
                 "to keep its value between calls, declare it with `let mut` at the top level",
             ))
         }
         Mistake::Habit(Habit::Spelling { wrong, .. }) if &**wrong == "var" => {
-            redeclaration::may_be_shared(&token?.parent()?, after()?.text()).then_some(Doubt::Rather(
+            redeclaration::may_be_shared(&token?.parent()?, after()?.text()).then_some(Doubt::Instead(
                 "`let mut` makes a new variable for this block; to assign to one that exists, remove `var`",
             ))
         }
@@ -94,7 +97,7 @@ pub(super) fn about(
                 step.first_child()?.kind(),
                 VariableRef | FieldExpr | IndexExpr
             );
-            (!is_place || !syntax::is_dropped(step, |_| true)).then_some(Doubt::Rather(
+            (!is_place || !syntax::is_dropped(step, |_| true)).then_some(Doubt::Instead(
                 "an assignment has no value: change the variable in a statement of its own",
             ))
         }
@@ -103,7 +106,7 @@ pub(super) fn about(
             let is_argument = token?.parent()?.parent()?.kind() == ArgList;
             let is_sure =
                 removable == Some(*borrowed) && (is_argument || *borrowed != Borrowed::Expression);
-            (!is_sure).then_some(Doubt::Rather(
+            (!is_sure).then_some(Doubt::Instead(
                 "remove it; to change a number or a string, return the new value",
             ))
         }
@@ -172,7 +175,7 @@ fn missing_comma(root: &SyntaxNode, last: &SyntaxToken, next: &SyntaxToken) -> O
     let digits = |it: &SyntaxToken| it.text().bytes().take_while(u8::is_ascii_digit).count();
     let is_group = last.kind() == Number && digits(last) <= 3 && digits(next) == 3;
     if is_group && !starts_line(root, next) {
-        return Some(Doubt::Rather(
+        return Some(Doubt::Instead(
             "add a comma; to group the digits of one number, write `1_000`",
         ));
     }
@@ -180,7 +183,7 @@ fn missing_comma(root: &SyntaxNode, last: &SyntaxToken, next: &SyntaxToken) -> O
     let list = list.into_node()?;
     let is_unsure = matches!(list.kind(), ListExpr | TupleExpr | ArgList)
         && list.children().any(|it| may_be_two(root, &it));
-    is_unsure.then_some(Doubt::Rather(
+    is_unsure.then_some(Doubt::Instead(
         "add a comma after each element: without one, `a -b`, `a (b)` and `a [b]` are each one element",
     ))
 }
@@ -271,7 +274,7 @@ fn equals_in_condition(comparison: &SyntaxNode) -> Option<Doubt> {
     };
     let reads_next = comparison.parent()?.kind() == WhileExpr
         && matches!(right.kind(), CallExpr | MethodCallExpr | TryExpr);
-    (is_pattern || reads_next).then_some(Doubt::Rather(
+    (is_pattern || reads_next).then_some(Doubt::Instead(
         "to compare, write `==`; to bind a name, write `let Some(x) = …`",
     ))
 }

@@ -5,6 +5,7 @@ use syntax::{TextRange, TextSize};
 
 use super::macros;
 
+/// Syntax from another language. A field called `right` is what Eldiro has in place of it.
 #[derive(Debug)]
 pub(crate) enum Habit {
     Spelling {
@@ -43,7 +44,7 @@ pub(crate) enum Habit {
     },
     Borrow,
     MutableBorrow(Borrowed),
-    /// `right` says what the type arguments do, if any text can.
+    /// Rust's `::<T>`. `right` is the text that should replace it, if any would do the same.
     Turbofish {
         right: Option<&'static str>,
     },
@@ -98,7 +99,8 @@ impl Borrowed {
     }
 }
 
-/// What a `not` applies to. It binds more loosely than a comparison, and `!` more tightly.
+/// What a `not` applies to. Python's `not` binds more loosely than a comparison and `!` more
+/// tightly, so `not a == b` must become `!(a == b)`.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Reach {
     Operand,
@@ -137,10 +139,6 @@ impl Habit {
 
     pub(super) fn to_diagnostic(&self, span: Span) -> Diagnostic {
         let error = |message: &str| Diagnostic::new(Code::Error(115), message, span);
-        let write = |right: &str| match right.len() <= 60 && !right.contains(['\r', '\n']) {
-            true => format!("write `{right}`"),
-            false => "write it without the macro".to_owned(),
-        };
         let expected =
             |right: &str, wrong: &str| error(&format!("expected `{right}`, found `{wrong}`"));
         match self {
@@ -163,40 +161,8 @@ impl Habit {
                 error(&format!("there is no `{word}` statement")).with_help(*help)
             }
             Self::TypeBeforeName { word, name } => type_before_name(word, name, span),
-            Self::CallWithoutParens { name, .. } if &**name == "test" => Diagnostic::new(
-                Code::Error(112),
-                "a `test` must be at the top level of its file",
-                span,
-            ),
-            Self::CallWithoutParens { name, .. } if is_type_name(name) || &**name == "var" => {
-                error(&format!("expected `(` or an operator after `{name}`"))
-                    .with_help("a variable is declared with its value: `let mut name = value`")
-            }
-            Self::CallWithoutParens { name, args } => {
-                let gap = TextRange::new(span.range.start() + TextSize::of(&**name), args.start());
-                let edits = vec![
-                    Edit::replace(Span::new(span.file, gap), "("),
-                    Edit::insert(span.file, args.end(), ")"),
-                ];
-                // Any other word may be another language's keyword, or a misspelt one.
-                let is_function = matches!(
-                    &**name,
-                    "print" | "eprint" | "println" | "puts" | "echo" | "assert" | "panic"
-                );
-                error(&format!("expected `(` or an operator after `{name}`"))
-                    .with_edits(format!("to call it, write `{name}(…)`"), edits)
-                    .keep_fix_if(is_function)
-            }
-            Self::Macro { name, right } => {
-                let error = error(&format!("`{name}!` is a macro, and Eldiro has none"));
-                match (right, &**name) {
-                    (Some(right), _) => error.with_fix(write(right), span, right),
-                    (None, "vec") => error.with_help("write `List::filled(count, element)`"),
-                    (None, _) => {
-                        error.with_help("call a function, and build text with `f\"x is {x}\"`")
-                    }
-                }
-            }
+            Self::CallWithoutParens { name, args } => call_without_parens(name, *args, span),
+            Self::Macro { name, right } => macro_call(name, right.as_deref(), span),
             Self::Borrow | Self::MutableBorrow(_) => error("there are no references to take")
                 .with_label("lists, maps, sets and structs are already shared")
                 .with_fix("remove it", span, ""),
@@ -251,6 +217,50 @@ impl Habit {
             Self::ForInParens => error("expected a pattern and `in` after `for`")
                 .with_help("write `for x in xs { … }` or `for i in 0..n { … }`"),
         }
+    }
+}
+
+/// The title of a fix that writes `right`. Only a macro's replacement can be too long to repeat.
+fn write(right: &str) -> String {
+    match right.len() <= 60 && !right.contains(['\r', '\n']) {
+        true => format!("write `{right}`"),
+        false => "write it without the macro".to_owned(),
+    }
+}
+
+/// `name args`, where `span` covers both.
+fn call_without_parens(name: &str, args: TextRange, span: Span) -> Diagnostic {
+    if name == "test" {
+        let message = "a `test` must be at the top level of its file";
+        return Diagnostic::new(Code::Error(112), message, span);
+    }
+    let message = format!("expected `(` or an operator after `{name}`");
+    let error = Diagnostic::new(Code::Error(115), message, span);
+    if is_type_name(name) || name == "var" {
+        return error.with_help("a variable is declared with its value: `let mut name = value`");
+    }
+    let gap = TextRange::new(span.range.start() + TextSize::of(name), args.start());
+    let edits = vec![
+        Edit::replace(Span::new(span.file, gap), "("),
+        Edit::insert(span.file, args.end(), ")"),
+    ];
+    // Any other word may be another language's keyword, or a misspelt one.
+    let is_function = matches!(
+        name,
+        "print" | "eprint" | "println" | "puts" | "echo" | "assert" | "panic"
+    );
+    error
+        .with_edits(format!("to call it, write `{name}(…)`"), edits)
+        .keep_fix_if(is_function)
+}
+
+fn macro_call(name: &str, right: Option<&str>, span: Span) -> Diagnostic {
+    let message = format!("`{name}!` is a macro, and Eldiro has none");
+    let error = Diagnostic::new(Code::Error(115), message, span);
+    match (right, name) {
+        (Some(right), _) => error.with_fix(write(right), span, right),
+        (None, "vec") => error.with_help("write `List::filled(count, element)`"),
+        (None, _) => error.with_help("call a function, and build text with `f\"x is {x}\"`"),
     }
 }
 

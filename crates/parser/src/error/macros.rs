@@ -1,4 +1,4 @@
-//! What a call of one of Rust's macros is in Eldiro.
+//! Translates a call of one of Rust's macros: `println!("{} {:?}", a, b)` is `print(f"{a} {b:?}")`.
 
 use lexer::{Lexer, TokenKind};
 
@@ -9,16 +9,16 @@ pub(super) fn translate(name: &str, inside: &str, args: &[&str]) -> Option<Strin
     match (name, args) {
         ("vec", _) => (!has(TokenKind::Semicolon)).then(|| format!("[{inside}]")),
         ("assert", [_]) | ("assert_eq", [_, _]) => Some(format!("{name}({inside})")),
-        // An f-string has no room for them.
+        // The rest become f-strings, which cannot hold a comment.
         _ if has(TokenKind::Comment) || has(TokenKind::ForeignComment) => None,
         ("format", _) => interpolate(args),
         ("unreachable" | "todo" | "unimplemented", []) => Some(format!("panic(\"{name}\")")),
-        _ => Some(format!("{}({})", text_taker(name)?, interpolate(args)?)),
+        _ => Some(format!("{}({})", function_for(name)?, interpolate(args)?)),
     }
 }
 
 /// The function that does with a string what the macro does with its formatted arguments.
-fn text_taker(name: &str) -> Option<&'static str> {
+fn function_for(name: &str) -> Option<&'static str> {
     match name {
         "println" => Some("print"),
         "print" => Some("std::io::write"),
@@ -49,13 +49,16 @@ fn interpolate(args: &[&str]) -> Option<String> {
             [b'\\', ..] => 1,
             _ => return None,
         };
-        let piece = &special[..len];
+        let sequence = &special[..len];
         string.push_str(text);
-        match piece.strip_prefix('{').and_then(|it| it.strip_suffix('}')) {
+        match sequence
+            .strip_prefix('{')
+            .and_then(|it| it.strip_suffix('}'))
+        {
             Some(placeholder) => string.push_str(&hole(placeholder, &mut values)?),
-            None => string.push_str(piece),
+            None => string.push_str(sequence),
         }
-        if !piece.starts_with('\\') {
+        if !sequence.starts_with('\\') {
             prefix = "f";
         }
         rest = &special[len..];

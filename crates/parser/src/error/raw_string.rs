@@ -1,7 +1,7 @@
-//! Rust's `r#"…"#`, which here is the name `r` and a comment.
+//! Rust's `r#"…"#`, which Eldiro reads as the name `r` and a comment.
 //!
-//! That can be a sound program, so it is an error only where it has caused others. It then takes
-//! their place, as they speak of brackets and words that were meant as text.
+//! That can be a correct program, so it is an error only where it has caused others. It then
+//! replaces them, because they complain of brackets and words that were meant as text.
 
 use syntax::{TextRange, TextSize};
 

@@ -1,8 +1,8 @@
-//! Trying the fixes out before they are offered.
+//! Tries the fixes out before they are offered.
 //!
-//! In `def f(x): x` the first error's fix is to write `fn`, but `fn f(x): x` is no better. So the
-//! text is parsed once more with all fixes applied. Where a line then still has an error that
-//! nothing mends, the line was not understood, and its fixes are guesses.
+//! In `def f(x): x`, the fix for the first error is to write `fn`, but `fn f(x): x` is no better.
+//! So the text is parsed once more with all fixes applied. If a line then still has an error with
+//! no fix, the line was not understood, and its fixes are only guesses.
 
 use std::ops::Range;
 

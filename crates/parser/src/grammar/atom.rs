@@ -1,20 +1,19 @@
-//! The expressions that operators join.
+//! Atoms: the expressions that operators join, such as literals, names, lists and closures.
 
 use syntax::SyntaxKind::*;
 
 use super::control::{self, BLOCK_LIKE_FIRST};
-use super::expr::{EXPRS, Place, expr, expr_in};
+use super::expr::{EXPR_FIRST, Place, expr, expr_in, expr_list};
 use super::pattern::PATTERN_FIRST;
 use super::{
-    Elements, NAME_FIRST, PATH_FIRST, STMT_KEYWORDS, bump_name, habits, item, list, loose_list,
-    path, ty,
+    NAME_FIRST, PATH_FIRST, STMT_KEYWORDS, bump_name, habits, item, list, loose_list, path, ty,
 };
 use crate::error::Mistake;
 use crate::marker::CompletedMarker;
 use crate::parser::Parser;
 use crate::token_set::TokenSet;
 
-/// The last two have been reported, and stand as literals with no value.
+/// The last two are errors that have been reported, and count as literals with no value.
 pub(super) const LITERALS: TokenSet = TokenSet::new(&[
     Number,
     Float,
@@ -64,6 +63,8 @@ pub(super) fn atom(p: &mut Parser<'_>, place: Place) -> Option<CompletedMarker> 
     })
 }
 
+/// Reports a missing operand. The token that stands there is skipped, unless an enclosing rule can
+/// use it: in `let a = let b = 1`, the second `let` must be left for the next statement.
 fn missing_operand(p: &mut Parser<'_>) -> Option<CompletedMarker> {
     const RECOVERY: TokenSet =
         STMT_KEYWORDS.with(&[Eof, Comma, Colon, Semicolon, FatArrow, ElseKw, LBrace]);
@@ -78,19 +79,12 @@ fn name_or_struct(p: &mut Parser<'_>, place: Place) -> CompletedMarker {
     if !p.at(SelfTypeKw) && p.nth(1).kind != ColonColon && !opens_fields(p, 1, place) {
         return p.node(VariableRef, bump_name);
     }
-    let path = path(p, false);
+    let path = path(p);
     if !opens_fields(p, 0, place) {
         return path;
     }
     let m = path.precede(p);
-    list(
-        p,
-        Elements {
-            first: NAME_FIRST,
-            name: "a field",
-        },
-        field_init,
-    );
+    list(p, NAME_FIRST, "a field", field_init);
     if place.is_before_block() {
         p.report(Mistake::StructInHead, p.range_from(start));
     }
@@ -102,7 +96,8 @@ fn opens_fields(p: &Parser<'_>, n: usize, place: Place) -> bool {
     if p.nth(n).kind != LBrace || p.nth(n).starts_line {
         return false;
     }
-    // No block starts like this, so in a head it is a literal that lacks its parentheses.
+    // No block starts with `name:` or `name,`. So even before a block this is a struct literal,
+    // whose missing parentheses can be reported as such.
     let has_fields = p.nth(n + 1).kind == Ident && matches!(p.nth(n + 2).kind, Colon | Comma);
     has_fields || !place.is_before_block()
 }
@@ -123,18 +118,18 @@ fn field_init(p: &mut Parser<'_>) {
 /// `(a)`, `()` or `(a, b)`.
 fn paren_or_tuple(p: &mut Parser<'_>) -> CompletedMarker {
     let m = p.start();
-    let is_paren = list(p, EXPRS, |p| _ = expr(p));
+    let is_paren = expr_list(p);
     m.complete(p, if is_paren { ParenExpr } else { TupleExpr })
 }
 
-/// `[a, b]`, `[key: value]` or `[:]`.
+/// `[a, b]`, `[key: value]` or `[:]`. What follows the first element decides which it is.
 fn list_or_map(p: &mut Parser<'_>) -> CompletedMarker {
     if p.nth(1).kind == Colon {
         return p.node(MapExpr, |p| p.enclosed(Parser::bump));
     }
     let m = p.start();
     let mut kind = None;
-    list(p, EXPRS, |p| {
+    list(p, EXPR_FIRST, "an expression", |p| {
         let element = expr(p);
         let by_first_element = match p.current() {
             Colon => MapExpr,

@@ -1,11 +1,14 @@
 //! Blocks, branches, loops and jumps.
+//!
+//! The *head* of an `if`, `while`, `for` or `match` is the expression between its keyword and its
+//! `{`.
 
 use syntax::BinaryOp;
 use syntax::SyntaxKind::{self, *};
 
 use super::expr::{Place, expr, expr_in, stmt_expr};
 use super::pattern::{PATTERN_FIRST, pattern};
-use super::{Elements, at_stmt_end, habits, list_of_arms, stmts};
+use super::{at_stmt_end, habits, list_of_arms, stmts};
 use crate::marker::CompletedMarker;
 use crate::parser::Parser;
 use crate::token_set::TokenSet;
@@ -32,7 +35,8 @@ pub(super) fn at_body(p: &Parser<'_>) -> bool {
     ) && BinaryOp::from_token(next).is_none()
 }
 
-/// Views count children, so a part that is missing leaves an empty node in its place.
+/// Leaves an empty node where a part is missing. The AST finds such parts by their position, so
+/// without it the block of `while { … }` would be taken for the condition.
 fn keep_place(p: &mut Parser<'_>, part: Option<CompletedMarker>) {
     if part.is_none() {
         p.node(Error, |_| {});
@@ -120,14 +124,7 @@ pub(super) fn match_expr(p: &mut Parser<'_>) -> CompletedMarker {
         head(p, Place::Head);
         if p.at(LBrace) {
             let first = PATTERN_FIRST.with(&[Pipe]);
-            list_of_arms(
-                p,
-                Elements {
-                    first,
-                    name: "a pattern",
-                },
-                match_arm,
-            );
+            list_of_arms(p, first, "a pattern", match_arm);
         } else {
             p.missing("`{`");
         }

@@ -1,16 +1,31 @@
-//! Operators: a Pratt loop over prefix, infix and postfix forms.
+//! Operators, by *Pratt parsing* (Pratt, "Top Down Operator Precedence", 1973).
 //!
-//! Each operator has a power. [`expr_above`] parses an operand, and then takes operators for as
-//! long as they are stronger than the one whose right side it is parsing. For `1 - 2 * 3 - 4`, the
-//! call that parses the right side of the first `-` takes the `*`, but leaves the second `-` to its
-//! caller. See Pratt, "Top Down Operator Precedence" (1973).
+//! Plain recursive descent needs a function for each level of precedence. Here one loop serves them
+//! all. Each operator has a *binding power*. [`expr_above`] parses an operand, and then takes
+//! operators for as long as their power is above its `floor`. It parses the right side of each by
+//! calling itself, with that operator's power as the new floor:
+//!
+//! ```text
+//! 1 - 2 * 3 - 4         `-` has power 8 and `*` has 9
+//!
+//! expr_above(0)         takes 1, then the first `-`
+//!   expr_above(8)       takes 2, then `*`, because 9 is above 8
+//!     expr_above(9)     takes 3, and stops at `-`
+//!                       stops at `-` too, because 8 is not above 8; gives 2 * 3
+//!                       has 1 - (2 * 3), and takes the second `-`
+//!   expr_above(8)       takes 4
+//!                       gives (1 - (2 * 3)) - 4
+//! ```
+//!
+//! An operator of equal power is left to the caller, and that is what makes `-` left-associative.
+//! Assignment parses its right side with no floor, so it is right-associative.
 
 use syntax::BinaryOp;
 use syntax::SyntaxKind::{self, *};
 
 use super::atom::{ATOM_FIRST, atom};
 use super::control::BLOCK_LIKE_FIRST;
-use super::{Elements, at_stmt_end, habits, item, list, member_name, ty};
+use super::{at_stmt_end, habits, item, list, member_name, ty};
 use crate::error::{Borrowed, Mistake};
 use crate::marker::CompletedMarker;
 use crate::parser::Parser;
@@ -18,7 +33,8 @@ use crate::token_set::TokenSet;
 
 pub(super) const EXPR_FIRST: TokenSet = ATOM_FIRST.with(&[Minus, Bang, Amp, DotDot, DotDotEquals]);
 
-/// Where an expression stands, as far as that changes its grammar.
+/// Where an expression stands, as far as that changes its grammar. In `if done { … }`, for example,
+/// `done { … }` must not be read as a struct literal.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Place {
     Anywhere,
@@ -41,13 +57,16 @@ impl Place {
     }
 }
 
+/// Binding powers, from the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Power {
     None,
     Assign,
     Range,
-    /// Fixities are not known here. Lowering associates a chain that holds a named operator anew.
+    /// An operator that the program declares, as in `a minus b`. Its precedence is not known here,
+    /// so lowering regroups any chain that holds one.
     Named,
+    /// A built-in operator, with its level from the operator table.
     Level(u8),
     Cast,
     Prefix,
@@ -86,6 +105,7 @@ pub(super) fn stmt_expr(p: &mut Parser<'_>) -> bool {
     false
 }
 
+/// Parses an expression whose operators all have a power above `floor`.
 fn expr_above(p: &mut Parser<'_>, floor: Power, place: Place) -> Option<CompletedMarker> {
     p.recurse(|p| {
         let lhs = prefix(p, place)?;
@@ -93,6 +113,7 @@ fn expr_above(p: &mut Parser<'_>, floor: Power, place: Place) -> Option<Complete
     })
 }
 
+/// An operand, with its prefix and postfix operators.
 fn prefix(p: &mut Parser<'_>, place: Place) -> Option<CompletedMarker> {
     let operand = |p: &mut Parser<'_>| _ = expr_above(p, Power::Prefix, place);
     Some(match p.current() {
@@ -108,7 +129,7 @@ fn prefix(p: &mut Parser<'_>, place: Place) -> Option<CompletedMarker> {
             habits::bump_borrow(p, Borrowed::Expression);
             operand(p);
         }),
-        DotDot | DotDotEquals => p.node(RangeExpr, |p| range_rest(p, false, place)),
+        DotDot | DotDotEquals => p.node(RangeExpr, |p| range_rest(p, Start::Omitted, place)),
         _ => {
             let atom = atom(p, place)?;
             postfix(p, atom)
@@ -116,6 +137,7 @@ fn prefix(p: &mut Parser<'_>, place: Place) -> Option<CompletedMarker> {
     })
 }
 
+/// The Pratt loop: extends `lhs` with each operator whose power is above `floor`.
 fn infix(
     p: &mut Parser<'_>,
     mut lhs: CompletedMarker,
@@ -125,15 +147,12 @@ fn infix(
     let mut previous = Power::None;
     while let Some(power) = operator_power(p, place).filter(|&power| power > floor) {
         let m = lhs.precede(p);
+        // Comparisons and ranges are non-associative, so `a < b < c` is an error.
         let is_chained = power == previous
             && (power == Power::Range || power == Power::Level(BinaryOp::Eq.level()));
         if is_chained {
-            p.error(
-                Mistake::Chained {
-                    is_range: power == Power::Range,
-                },
-                p.nth(0).range,
-            );
+            let is_range = power == Power::Range;
+            p.error(Mistake::Chained { is_range }, p.nth(0).range);
         }
         let kind = operator_and_operand(p, power, place);
         lhs = m.complete(p, if is_chained { Error } else { kind });
@@ -149,9 +168,11 @@ fn operator_power(p: &Parser<'_>, place: Place) -> Option<Power> {
         Ident => at_named_operator(p, place).then_some(Power::Named),
         AsKw => (!p.at_line_break()).then_some(Power::Cast),
         DotDot | DotDotEquals => Some(Power::Range),
+        // In `if a = b`, a comparison was meant. It is reported, and parsed as one.
         Equals if place == Place::Condition => Some(Power::Level(BinaryOp::Eq.level())),
         Equals => Some(Power::Assign),
-        // These can also start an expression.
+        // These can also start an expression, so on a new line they continue this one only if that
+        // line is indented further.
         Minus | Pipe | PipePipe if !p.continues_stmt(0) => None,
         kind => match BinaryOp::from_token(kind) {
             Some(op) => Some(Power::Level(op.level())),
@@ -160,7 +181,8 @@ fn operator_power(p: &Parser<'_>, place: Place) -> Option<Power> {
     }
 }
 
-/// A `return` takes no value from the next line, and is no operand for what starts there either.
+/// Whether this token follows a `return` or `break` that has no value. It then starts the next
+/// statement, and the jump is not its left operand.
 fn follows_bare_jump(p: &Parser<'_>) -> bool {
     matches!(p.previous().kind, ReturnKw | BreakKw) && p.at_any(EXPR_FIRST)
 }
@@ -185,7 +207,7 @@ fn operator_and_operand(p: &mut Parser<'_>, power: Power, place: Place) -> Synta
             CastExpr
         }
         Power::Range => {
-            range_rest(p, true, place);
+            range_rest(p, Start::Written, place);
             RangeExpr
         }
         Power::Assign => {
@@ -202,12 +224,20 @@ fn operator_and_operand(p: &mut Parser<'_>, power: Power, place: Place) -> Synta
     }
 }
 
+/// Whether a range has a start, as `1..n` has and `..n` has not.
+#[derive(PartialEq)]
+enum Start {
+    Written,
+    Omitted,
+}
+
 /// The `..` or `..=` of a range, and its end.
-fn range_rest(p: &mut Parser<'_>, has_start: bool, place: Place) {
+fn range_rest(p: &mut Parser<'_>, start: Start, place: Place) {
     let op = *p.nth(0);
     p.bump();
     let has_end = place.has_operand(p) || op.kind == DotDotEquals;
-    if !(has_start && has_end) && place != Place::Index {
+    let is_open = start == Start::Omitted || !has_end;
+    if is_open && place != Place::Index {
         p.error(Mistake::OpenRange, op.range);
     }
     if has_end {
@@ -255,14 +285,14 @@ fn member(p: &mut Parser<'_>) -> SyntaxKind {
     MethodCallExpr
 }
 
-pub(super) const EXPRS: Elements = Elements {
-    first: EXPR_FIRST,
-    name: "an expression",
-};
+/// Expressions in brackets. Returns whether there was exactly one, and no comma.
+pub(super) fn expr_list(p: &mut Parser<'_>) -> bool {
+    list(p, EXPR_FIRST, "an expression", |p| _ = expr(p))
+}
 
 /// `(args)`
 fn call(p: &mut Parser<'_>) -> SyntaxKind {
-    p.node(ArgList, |p| _ = list(p, EXPRS, |p| _ = expr(p)));
+    p.node(ArgList, |p| _ = expr_list(p));
     CallExpr
 }
 

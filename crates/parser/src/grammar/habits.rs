@@ -1,8 +1,11 @@
-//! Habits from other languages. Each is one error, and where its meaning is plain the
-//! tree is that of the code that was meant: `def` stands in it as a `FnKw`.
+//! *Error productions*: rules for the syntax of other languages, which people write out of habit.
 //!
-//! Nothing here may take a sound program for a habit. `def f(x)` could be the operator `f` between
-//! `def` and `(x)`, so a word counts only if the name after it is not declared as an operator.
+//! Recognising `def f(x)` or `i++` gives one precise error where the grammar alone would give
+//! several vague ones. Where the meaning is plain, the tree is that of the code that was meant:
+//! `def` stands in it as a `FnKw`, so the later stages still see the function.
+//!
+//! No rule here may match a correct program. `def f(x)` could be the operator `f` between `def` and
+//! `(x)`, so a word counts only if the name after it is not declared as an operator.
 
 use syntax::SyntaxKind::{self, *};
 use syntax::TextRange;
@@ -143,16 +146,15 @@ pub(super) fn words_side_by_side(p: &mut Parser<'_>, name: CompletedMarker, firs
     p.bump_until(|p| at_stmt_end(p) || p.at(Comma) && !p.is_top_level());
     let args = p.range_from(second.range.start());
     let name = p.slice(first).into();
-    p.error(
-        Habit::CallWithoutParens { name, args }.into(),
-        first.cover(args),
-    );
+    let habit = Habit::CallWithoutParens { name, args };
+    p.error(habit.into(), first.cover(args));
     m.complete(p, Error);
 }
 
 /// `println!(…)`, `fn(x) { … }`, `f'…'`, `.5` or `{"key": value}`.
 pub(super) fn opt_foreign_expr(p: &mut Parser<'_>) -> Option<CompletedMarker> {
     let (start, next) = (p.nth(0).range, p.nth(1).kind);
+    // `len` is the number of tokens to skip, where a pair of brackets counts as one.
     let (habit, len) = match (p.current(), next) {
         (Ident, Bang) if p.at_joined(Ident, Bang) && p.nth(2).closer().is_some() => {
             (macro_call(p), 3)
@@ -161,16 +163,12 @@ pub(super) fn opt_foreign_expr(p: &mut Parser<'_>) -> Option<CompletedMarker> {
             let (prefix, literal) = (p.nth_text(0).into(), p.nth_text(1).into());
             (Habit::PrefixedString { prefix, literal }, 2)
         }
-        (FnKw, LParen) => (
-            Habit::AnonymousFn,
-            2 + usize::from(p.nth(p.past(1)).kind == LBrace),
-        ),
-        (Dot, Number) if p.at_joined(Dot, Number) => (
-            Habit::BarePoint {
-                right: format!("0.{}", p.nth_text(1)),
-            },
-            2,
-        ),
+        (FnKw, LParen) if p.nth(p.past(1)).kind == LBrace => (Habit::AnonymousFn, 3),
+        (FnKw, LParen) => (Habit::AnonymousFn, 2),
+        (Dot, Number) if p.at_joined(Dot, Number) => {
+            let right = format!("0.{}", p.nth_text(1));
+            (Habit::BarePoint { right }, 2)
+        }
         (LBrace, String | Number) if p.nth(2).kind == Colon => (Habit::MapInBraces, 1),
         _ => return None,
     };
@@ -180,6 +178,7 @@ pub(super) fn opt_foreign_expr(p: &mut Parser<'_>) -> Option<CompletedMarker> {
 }
 
 fn macro_call(p: &Parser<'_>) -> Habit {
+    // The tokens are the name, the `!`, the opening bracket, and then the arguments.
     let closer = p.past(2) - 1;
     let mut args = Vec::new();
     let (mut first, mut n) = (3, 3);
@@ -339,7 +338,8 @@ pub(super) fn turbofish(p: &mut Parser<'_>) {
         ty::type_args(p);
     });
     let range = p.range_from(start);
-    // `parse_int` gives an `Option` where Rust gives a `Result`, which only these hide.
+    // `parse_int` gives an `Option` where Rust's `parse` gives a `Result`. The fix is right only if
+    // the next call is one that both have.
     let is_unwrapped =
         p.nth(2).kind == Dot && matches!(p.nth_text(3), "unwrap" | "expect" | "unwrap_or");
     let right = match (name, first) {

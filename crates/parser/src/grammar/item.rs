@@ -5,8 +5,8 @@ use syntax::SyntaxKind::{self, *};
 use super::control::block;
 use super::expr::expr;
 use super::{
-    Elements, NAME_FIRST, PATH_FIRST, STMT_KEYWORDS, at_keyword_as_name, at_stmt_end, bump_name,
-    habits, list, loose_list, name, path, pattern, ty,
+    NAME_FIRST, PATH_FIRST, STMT_KEYWORDS, at_keyword_as_name, at_stmt_end, bump_name, habits,
+    list, loose_list, name, path_until, pattern, ty,
 };
 use crate::error::Mistake;
 use crate::parser::Parser;
@@ -96,28 +96,21 @@ fn fn_def(p: &mut Parser<'_>) {
 fn params(p: &mut Parser<'_>) {
     let first = pattern::PATTERN_FIRST.with(&[SelfKw]);
     let mut is_first = true;
-    list(
-        p,
-        Elements {
-            first,
-            name: "a parameter",
-        },
-        |p| {
-            habits::skip_borrow(p);
-            if p.at(SelfKw) || p.at(MutKw) && p.nth(1).kind == SelfKw {
-                if !is_first {
-                    p.report(Mistake::LateSelf, p.nth(0).range);
-                }
-                p.node(SelfParam, |p| {
-                    p.eat(MutKw);
-                    p.bump();
-                });
-            } else {
-                param(p);
+    list(p, first, "a parameter", |p| {
+        habits::skip_borrow(p);
+        if p.at(SelfKw) || p.at(MutKw) && p.nth(1).kind == SelfKw {
+            if !is_first {
+                p.report(Mistake::LateSelf, p.nth(0).range);
             }
-            is_first = false;
-        },
-    );
+            p.node(SelfParam, |p| {
+                p.eat(MutKw);
+                p.bump();
+            });
+        } else {
+            param(p);
+        }
+        is_first = false;
+    });
 }
 
 /// `pattern: Type`
@@ -166,22 +159,15 @@ fn struct_def(p: &mut Parser<'_>) {
 
 fn fields(p: &mut Parser<'_>) {
     let first = NAME_FIRST.with(&[PubKw]);
-    list(
-        p,
-        Elements {
-            first,
-            name: "a field",
-        },
-        |p| {
-            p.node(FieldDef, |p| {
-                p.eat(PubKw);
-                name(p, "the field's name");
-                if p.expect(Colon, "`:` and a type") || p.at_on_line(Ident) {
-                    ty::ty(p);
-                }
-            });
-        },
-    );
+    list(p, first, "a field", |p| {
+        p.node(FieldDef, |p| {
+            p.eat(PubKw);
+            name(p, "the field's name");
+            if p.expect(Colon, "`:` and a type") || p.at_on_line(Ident) {
+                ty::ty(p);
+            }
+        });
+    });
 }
 
 /// `enum Name<T> { variants }`, after the keyword.
@@ -189,14 +175,7 @@ fn enum_def(p: &mut Parser<'_>) {
     name(p, "the enum's name");
     opt_type_params(p);
     if p.at(LBrace) {
-        list(
-            p,
-            Elements {
-                first: NAME_FIRST,
-                name: "a variant",
-            },
-            variant,
-        );
+        list(p, NAME_FIRST, "a variant", variant);
     } else {
         p.missing("`{`");
     }
@@ -225,6 +204,8 @@ fn trait_def(p: &mut Parser<'_>) {
 /// `impl<T> Trait for Type { methods }` or `impl<T> Type { methods }`, after the keyword.
 fn impl_def(p: &mut Parser<'_>) {
     opt_type_params(p);
+    // Only the `for` tells `impl Trait for Type` from `impl Type`, so the parser looks ahead for
+    // it.
     let in_head = |kind| {
         PATH_FIRST
             .with(&[ColonColon, Less, Greater, Comma])
@@ -265,20 +246,13 @@ fn use_tree(p: &mut Parser<'_>) {
         return p.missing("a path");
     }
     p.node(UseTree, |p| {
-        path(p, true);
+        path_until(p, &[Star, LBrace]);
         if p.eat(AsKw) {
             name(p, "a name");
         } else if p.at_on_line(ColonColon) {
             p.bump();
             if !p.eat(Star) {
-                list(
-                    p,
-                    Elements {
-                        first,
-                        name: "a name",
-                    },
-                    use_tree,
-                );
+                list(p, first, "a name", use_tree);
             }
         }
     });
@@ -295,6 +269,7 @@ fn fixity_decl(p: &mut Parser<'_>) {
     super::member_name(p, "the name of a function");
 }
 
+/// Whether `test "…"` starts here. `test` is a *contextual keyword*: anywhere else it is a name.
 pub(super) fn at_test(p: &Parser<'_>) -> bool {
     p.at(Ident)
         && p.nth(1).kind == String

@@ -3,7 +3,7 @@
 use syntax::SyntaxKind::*;
 
 use super::atom::LITERALS;
-use super::{Elements, NAME_FIRST, PATH_FIRST, bump_name, habits, list, name, path};
+use super::{NAME_FIRST, PATH_FIRST, bump_name, habits, list, name, path};
 use crate::error::Mistake;
 use crate::marker::CompletedMarker;
 use crate::parser::Parser;
@@ -99,47 +99,33 @@ fn elements(p: &mut Parser<'_>) -> bool {
     let in_list = p.at(LBracket);
     let mut has_rest = false;
     let first = PATTERN_FIRST.with(&[DotDot]);
-    list(
-        p,
-        Elements {
-            first,
-            name: "a pattern",
-        },
-        |p| {
-            if !p.at(DotDot) {
-                return pattern(p);
+    list(p, first, "a pattern", |p| {
+        if !p.at(DotDot) {
+            return pattern(p);
+        }
+        let is_second = std::mem::replace(&mut has_rest, true);
+        if is_second {
+            p.report(Mistake::SecondRest, p.nth(0).range);
+        }
+        p.node(if is_second { Error } else { RestPattern }, |p| {
+            p.bump();
+            if in_list && p.at_any(NAME_FIRST) {
+                bump_name(p);
             }
-            let is_second = std::mem::replace(&mut has_rest, true);
-            if is_second {
-                p.report(Mistake::SecondRest, p.nth(0).range);
-            }
-            p.node(if is_second { Error } else { RestPattern }, |p| {
-                p.bump();
-                if in_list && p.at_any(NAME_FIRST) {
-                    bump_name(p);
-                }
-            });
-        },
-    )
+        });
+    })
 }
 
 /// `Shape::Empty`, `Some(x)` or `Point { x, y: 0, .. }`.
 fn path_pattern(p: &mut Parser<'_>) -> CompletedMarker {
     let m = p.start();
-    path(p, false);
+    path(p);
     let kind = if p.at_on_line(LParen) {
         elements(p);
         VariantPattern
     } else if p.at_on_line(LBrace) {
         let first = NAME_FIRST.with(&[MutKw, DotDot]);
-        list(
-            p,
-            Elements {
-                first,
-                name: "a field",
-            },
-            field_pattern,
-        );
+        list(p, first, "a field", field_pattern);
         StructPattern
     } else {
         PathPattern

@@ -2,7 +2,7 @@
 
 use syntax::SyntaxKind::*;
 
-use super::{Elements, PATH_FIRST, habits, list, loose_list, path};
+use super::{PATH_FIRST, habits, list, loose_list, path};
 use crate::error::Mistake;
 use crate::parser::Parser;
 use crate::token_set::TokenSet;
@@ -27,7 +27,7 @@ pub(super) fn ty(p: &mut Parser<'_>) {
 /// The type after `as`. In `x as Int < y` the `<` is a comparison.
 pub(super) fn cast_type(p: &mut Parser<'_>) {
     if p.at(Ident) && p.nth(1).kind == Less && matches!(p.nth_text(0), "Int" | "Float") {
-        p.node(PathType, |p| _ = path(p, false));
+        p.node(PathType, |p| _ = path(p));
     } else {
         ty(p);
     }
@@ -55,7 +55,7 @@ pub(super) fn opt_return_type(p: &mut Parser<'_>) -> bool {
 /// `Name` or `Name<A, B>`.
 fn path_type(p: &mut Parser<'_>) {
     p.node(PathType, |p| {
-        path(p, false);
+        path(p);
         if p.at_on_line(Less) {
             p.node(TypeArgList, type_args);
         }
@@ -74,14 +74,7 @@ fn paren_or_tuple_type(p: &mut Parser<'_>) {
 }
 
 pub(super) fn types_in_parens(p: &mut Parser<'_>) -> bool {
-    list(
-        p,
-        Elements {
-            first: TYPE_FIRST,
-            name: "a type",
-        },
-        ty,
-    )
+    list(p, TYPE_FIRST, "a type", ty)
 }
 
 /// `fn(A, B) -> C`
@@ -107,7 +100,7 @@ pub(super) fn trait_path(p: &mut Parser<'_>) {
         if habits::opt_fn_trait(p) {
             return;
         }
-        path(p, false);
+        path(p);
         reject_trait_args(p);
     } else {
         p.missing("a trait");
