@@ -1,23 +1,27 @@
-//! Chains of operators and of method calls, which the tree nests but the eye reads as one series.
+//! Chains of operators and of method calls.
+//!
+//! The tree nests `a.b().c()` as `(a.b()).c()`, but a reader sees one sequence, which should break
+//! at every `.` or at none. So a chain is first flattened along its *left spine*, the path down
+//! through first children, and then laid out as one group.
 
 use syntax::SyntaxKind::*;
-use syntax::{BinaryOp, SyntaxElement, SyntaxNode};
+use syntax::{BinaryOp, SyntaxNode};
 
+use crate::doc::{Doc, Wrap};
 use crate::node::parts;
-use crate::piece::{Piece, Wrap};
 use crate::tokens::Formatter;
 
 /// A method call or a field, with the `?`s, indexes and calls after it.
 struct Link<'a> {
     /// The break before its `.`.
-    gap: Piece<'a>,
-    piece: Piece<'a>,
+    gap: Doc<'a>,
+    doc: Doc<'a>,
     is_call: bool,
 }
 
 impl<'a> Formatter<'a> {
     /// `a + b - c`, broken before each operator. A named one must stay on its left operand's line.
-    pub(crate) fn operators(&mut self, node: &SyntaxNode) -> Piece<'a> {
+    pub(crate) fn operators(&mut self, node: &SyntaxNode) -> Doc<'a> {
         let level = |node: &SyntaxNode| {
             let op = ast::BinaryExpr::cast(node.clone())?.builtin_op();
             Some(op.map(BinaryOp::level))
@@ -40,7 +44,7 @@ impl<'a> Formatter<'a> {
     }
 
     /// `A | B | C`, as many to a line as fit.
-    pub(crate) fn alternatives(&mut self, node: &SyntaxNode) -> Piece<'a> {
+    pub(crate) fn alternatives(&mut self, node: &SyntaxNode) -> Doc<'a> {
         let parts = parts(node);
         let [first, others @ ..] = &parts[..] else {
             return self.nil;
@@ -60,7 +64,7 @@ impl<'a> Formatter<'a> {
     }
 
     /// `base.a().b()`, broken before each `.` from the first call on, if there are several calls.
-    pub(crate) fn postfix_chain(&mut self, node: &SyntaxNode) -> Piece<'a> {
+    pub(crate) fn postfix_chain(&mut self, node: &SyntaxNode) -> Doc<'a> {
         let is_postfix = |node: &SyntaxNode| {
             matches!(
                 node.kind(),
@@ -74,7 +78,7 @@ impl<'a> Formatter<'a> {
         }
 
         // The fields before the first call count as part of the base.
-        let mut fields: Vec<Piece<'a>> = Vec::new();
+        let mut fields: Vec<Doc<'a>> = Vec::new();
         let mut links: Vec<Link<'a>> = Vec::new();
         for node in &spine {
             let is_call = node.kind() == MethodCallExpr;
@@ -86,49 +90,52 @@ impl<'a> Formatter<'a> {
                 };
                 links.push(Link {
                     gap: self.gap(usual),
-                    piece: self.nil,
+                    doc: self.nil,
                     is_call,
                 });
             } else if node.kind() == FieldExpr {
                 fields.push(self.nil);
             }
-            let piece = self.row(node.kind(), &parts(node)[1..]);
-            let last_link = links.last_mut().map(|link| &mut link.piece);
-            *last_link.or(fields.last_mut()).unwrap_or(&mut base) += piece;
+            let doc = self.row(node.kind(), &parts(node)[1..]);
+            match (links.last_mut(), fields.last_mut()) {
+                (Some(link), _) => link.doc += doc,
+                (None, Some(field)) => *field += doc,
+                (None, None) => base += doc,
+            }
         }
         base + self.filled(fields) + self.links(&links)
     }
 
-    /// Pieces that each start with a `.`, on one line for as long as it has room.
-    fn filled(&self, pieces: impl IntoIterator<Item = Piece<'a>>) -> Piece<'a> {
-        let pieces = pieces.into_iter().map(|piece| piece.after("", Wrap::VALUE));
-        pieces.fold(self.nil, |all, piece| all + piece)
+    /// Documents that each start with a `.`, on one line for as long as it has room.
+    fn filled(&self, docs: impl IntoIterator<Item = Doc<'a>>) -> Doc<'a> {
+        let docs = docs.into_iter().map(|doc| doc.after("", Wrap::VALUE));
+        docs.fold(self.nil, |all, doc| all + doc)
     }
 
     /// A base that is no wider than the indentation keeps the first call: `xs.map(f)`.
-    fn break_after_base(&self) -> Piece<'a> {
+    fn break_after_base(&self) -> Doc<'a> {
         self.nil
             .choose(self.nil.line_or(""), |at| at.column <= at.indent)
     }
 
-    fn links(&self, links: &[Link<'a>]) -> Piece<'a> {
+    fn links(&self, links: &[Link<'a>]) -> Doc<'a> {
         let [others @ .., last] = links else {
             return self.nil;
         };
         let broken = links
             .iter()
-            .fold(self.nil, |all, link| all + link.gap + link.piece);
+            .fold(self.nil, |all, link| all + link.gap + link.doc);
         let broken = broken.indented().group();
         if links.iter().any(|link| link.gap.must_break()) {
             return broken;
         }
-        let start = self.filled(others.iter().map(|link| link.piece));
-        let joined = start + self.filled([last.piece]);
+        let start = self.filled(others.iter().map(|link| link.doc));
+        let joined = start + self.filled([last.doc]);
         if links.iter().filter(|link| link.is_call).count() < 2 {
             return joined;
         }
         // If the last call needs several lines anyway, they may as well be the only break.
-        let (head, width) = (start.width + last.piece.head(), last.piece.width);
+        let (head, width) = (start.width + last.doc.head(), last.doc.width);
         joined.choose(broken, move |at| at.fits(head) && !at.fits_below(width))
     }
 }
@@ -150,11 +157,6 @@ fn left_spine(
 
 /// `1 .0` must keep its space.
 fn would_be_float(base: &SyntaxNode, link: &SyntaxNode) -> bool {
-    let has_number = |node: &SyntaxNode| {
-        parts(node)
-            .iter()
-            .map(SyntaxElement::kind)
-            .any(|kind| kind == Number)
-    };
+    let has_number = |node: &SyntaxNode| parts(node).iter().any(|it| it.kind() == Number);
     base.kind() == Literal && has_number(base) && has_number(link)
 }

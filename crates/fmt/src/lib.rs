@@ -1,45 +1,58 @@
-//! The formatter: a program's text in, the same program in the one style out.
+//! The formatter: rewrites a program's text in the one style.
 //!
-//! It writes every token and comment in order, and changes only blanks, commas and semicolons.
-//! Line breaks mean something in this grammar, so it makes one only where the grammar ignores it,
-//! or where the source already had one after a comment. Formatting twice gives what formatting
-//! once gives. It knows no names and no types. This crate is internal to Eldiro.
+//! It is a *pretty printer* in the manner of Wadler, "A Prettier Printer" (2003). A walk over the
+//! concrete syntax tree builds a *document*, which says where lines may break. A general printer
+//! then decides where they do. `doc` explains that, `node`, `list` and `chain` hold the layout of
+//! each construct, and `tokens` carries the comments along.
+//!
+//! ```text
+//! let xs=[1,2,];print( xs )      becomes      let xs = [1, 2]
+//!                                             print(xs)
+//! ```
+//!
+//! It writes every token and comment in order, and changes only whitespace, commas and semicolons.
+//! A line break can end a statement in this grammar, so the formatter makes one only where the
+//! grammar ignores it, or where the source already had one after a comment. It is *idempotent*:
+//! formatting twice gives what formatting once gives. It knows no names and no types. This crate is
+//! internal to Eldiro.
 
 #![forbid(unsafe_code)]
 
 mod chain;
+mod doc;
 mod list;
 mod node;
-mod piece;
 mod tokens;
 
 use diagnostics::{Diagnostic, FileId};
 
 /// Formats a whole file, or returns its syntax errors, whose spans are in the default [`FileId`].
 pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
-    let mut formatted = lay_out(text, &sound_tree(text)?);
+    let mut formatted = lay_out(text, &valid_tree(text)?);
     if formatted == text {
         return Ok(formatted);
     }
-    // Braces that a pass breaks for width are broken for good in the next, which can change the
-    // best layout around them. No pass joins braces again, so the text soon settles.
+    // One pass is not idempotent. Braces that it breaks for width look to the next pass as if the
+    // user had broken them, which can change the best layout around them. So passes are repeated up
+    // to a fixed point. No pass joins braces again, so that is soon reached.
     for _ in 0..MAX_PASSES {
-        let tree = sound_tree(&formatted);
+        let tree = valid_tree(&formatted);
         debug_assert!(tree.is_ok(), "formatting broke this program:\n{text}");
         let Ok(tree) = tree else {
             return Ok(text.to_owned());
         };
         let again = lay_out(&formatted, &tree);
-        if std::mem::replace(&mut formatted, again) == formatted {
+        if again == formatted {
             break;
         }
+        formatted = again;
     }
     Ok(formatted)
 }
 
 const MAX_PASSES: usize = 8;
 
-fn sound_tree(text: &str) -> Result<ast::Root, Vec<Diagnostic>> {
+fn valid_tree(text: &str) -> Result<ast::Root, Vec<Diagnostic>> {
     let parse = parser::parse(text);
     let root = ast::Root::cast(parse.syntax()).expect("a parse is a `Root`");
     let mut errors = parse.diagnostics(FileId::default());

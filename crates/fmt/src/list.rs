@@ -1,14 +1,23 @@
-//! Whatever stands between brackets in a series: statements, arms, fields, arguments, elements.
+//! Lists in brackets: statements, arms, fields, arguments and elements.
+//!
+//! A list is one group, so it is either on one line or has a line for each element. A last argument
+//! that ends in a bracket of its own may instead *hug* the parentheses, to use Prettier's word:
+//!
+//! ```text
+//! xs.fold(0, |sum, x| {
+//!     sum + x
+//! })
+//! ```
 
 use syntax::SyntaxKind::{self, *};
 use syntax::{SyntaxElement, SyntaxNode};
 use unicode_width::UnicodeWidthStr;
 
+use crate::doc::{Doc, TAIL, Wrap};
 use crate::node::parts;
-use crate::piece::{Piece, TAIL, Wrap};
 use crate::tokens::{Formatter, Spacing};
 
-/// How a series is laid out.
+/// How a list is laid out.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Style {
     /// `(a, b)`, or each on a line with a comma.
@@ -28,7 +37,7 @@ pub(crate) enum Style {
 }
 
 impl Style {
-    /// The style of the series that the token `opener` opens, if it opens one.
+    /// The style of the list that the token `opener` opens, if it opens one.
     pub(crate) fn of(parent: SyntaxKind, opener: SyntaxKind) -> Option<Self> {
         Some(match (parent, opener) {
             (ParenExpr | ParenPattern | ParenType | IndexExpr, LParen | LBracket) => Self::Single,
@@ -49,12 +58,12 @@ const SHORT: usize = 10;
 
 struct Element<'a> {
     /// What comes before it.
-    gap: Piece<'a>,
-    piece: Piece<'a>,
+    gap: Doc<'a>,
+    doc: Doc<'a>,
 }
 
 impl<'a> Formatter<'a> {
-    pub(crate) fn file(&mut self, root: &SyntaxNode) -> Piece<'a> {
+    pub(crate) fn file(&mut self, root: &SyntaxNode) -> Doc<'a> {
         let parts = parts(root);
         self.hold_trivia(root.first_child_or_token());
         let parts = self.skip_separators(&parts);
@@ -76,7 +85,7 @@ impl<'a> Formatter<'a> {
         parent: SyntaxKind,
         style: Style,
         parts: &[SyntaxElement],
-    ) -> Piece<'a> {
+    ) -> Doc<'a> {
         let [opener, inside @ .., closer] = parts else {
             return self.nil;
         };
@@ -131,8 +140,8 @@ impl<'a> Formatter<'a> {
             // The owner of a body makes the group, so that the body breaks if the header does.
             _ if matches!(parent, Block | StructDef | EnumDef | TraitDef | ImplDef) => list,
             _ if style == Style::Compact && !list.must_break() => {
-                let pieces = elements.iter().map(|element| element.piece);
-                let joined = pieces.reduce(|all, piece| all.text(", ") + piece);
+                let docs = elements.iter().map(|element| element.doc);
+                let joined = docs.reduce(|all, doc| all.text(", ") + doc);
                 let lone_comma = if is_one_tuple { comma } else { self.nil };
                 let flat = opener + joined.unwrap_or(self.nil) + lone_comma + closer;
                 let width = flat.width;
@@ -146,13 +155,9 @@ impl<'a> Formatter<'a> {
         }
     }
 
-    /// Brackets that hug what they hold, unless a comment stands next to one or nothing else helps.
-    fn single(
-        &mut self,
-        opener: Piece<'a>,
-        part: &SyntaxElement,
-        closer: &SyntaxElement,
-    ) -> Piece<'a> {
+    /// Brackets around one thing. They stay next to it, unless a comment stands there or the line
+    /// cannot be shortened in any other way.
+    fn single(&mut self, opener: Doc<'a>, part: &SyntaxElement, closer: &SyntaxElement) -> Doc<'a> {
         let first_gap = self.first_gap(self.nil.line_or(""));
         let inner = self.part(part);
         let (comments, line) = self.closing_gap(self.nil.line_or(""));
@@ -171,29 +176,28 @@ impl<'a> Formatter<'a> {
     fn elements(
         &mut self,
         mut parts: &[SyntaxElement],
-        mut gap: Piece<'a>,
-        between: Piece<'a>,
+        mut gap: Doc<'a>,
+        between: Doc<'a>,
     ) -> Vec<Element<'a>> {
         let mut elements = Vec::new();
         while let [part, rest @ ..] = parts {
             if !elements.is_empty() {
                 gap = self.gap_between(between);
             }
-            let mut piece = self.part(part);
+            let mut doc = self.part(part);
             parts = self.skip_separators(rest);
             let had_semicolon = rest.first().is_some_and(|next| next.kind() == Semicolon);
             if had_semicolon && semicolon_matters(part, parts.first()) {
-                piece = piece.text(";");
+                doc = doc.text(";");
             }
-            elements.push(Element { gap, piece });
+            elements.push(Element { gap, doc });
         }
         elements
     }
 
-    fn join(&self, elements: &[Element<'a>], separator: Piece<'a>) -> Piece<'a> {
-        let pieces = elements.iter().map(|element| element.gap + element.piece);
-        pieces
-            .reduce(|all, piece| all + separator + piece)
+    fn join(&self, elements: &[Element<'a>], separator: Doc<'a>) -> Doc<'a> {
+        let docs = elements.iter().map(|element| element.gap + element.doc);
+        docs.reduce(|all, doc| all + separator + doc)
             .unwrap_or(self.nil)
     }
 
@@ -208,7 +212,7 @@ impl<'a> Formatter<'a> {
     }
 
     /// The comments before a closing bracket, and the line break after them.
-    fn closing_gap(&mut self, usual: Piece<'a>) -> (Piece<'a>, Piece<'a>) {
+    fn closing_gap(&mut self, usual: Doc<'a>) -> (Doc<'a>, Doc<'a>) {
         let line = if self.has_comments() {
             self.nil.hard_line()
         } else {
@@ -220,12 +224,12 @@ impl<'a> Formatter<'a> {
     /// Offers the layout in which only the last argument breaks: `xs.fold(0, |a, b| {` and so on.
     fn hug(
         &self,
-        opener: Piece<'a>,
+        opener: Doc<'a>,
         args: &[Element<'a>],
         last_part: &SyntaxElement,
-        closer: Piece<'a>,
-        usual: Piece<'a>,
-    ) -> Piece<'a> {
+        closer: Doc<'a>,
+        usual: Doc<'a>,
+    ) -> Doc<'a> {
         let [others @ .., last] = args else {
             return usual;
         };
@@ -237,10 +241,10 @@ impl<'a> Formatter<'a> {
         }
         let start = others
             .iter()
-            .fold(opener, |start, arg| (start + arg.piece).text(", "));
-        let head = start.width + last.piece.head();
-        let (is_closure, width) = (last_part.kind() == ClosureExpr, last.piece.width);
-        let hugged = start + last.piece + closer;
+            .fold(opener, |start, arg| (start + arg.doc).text(", "));
+        let head = start.width + last.doc.head();
+        let (is_closure, width) = (last_part.kind() == ClosureExpr, last.doc.width);
+        let hugged = start + last.doc + closer;
         hugged.choose(usual, move |at| {
             // A string that fits nowhere gains nothing from a line of its own.
             (is_text || at.fits(head)) && (is_closure || !at.fits_below(width + 1))
@@ -265,6 +269,7 @@ fn is_separator(part: &SyntaxElement) -> bool {
     matches!(part.kind(), Comma | Semicolon)
 }
 
+/// Whether an element is a literal or a name that is short enough to share a line with others.
 fn is_short(part: &SyntaxElement) -> bool {
     let Some(node) = part.as_node() else {
         return true;
@@ -294,10 +299,8 @@ fn semicolon_matters(stmt: &SyntaxElement, next: Option<&SyntaxElement>) -> bool
                 && !parts(node)
                     .last()
                     .is_some_and(|last| matches!(last.kind(), Block | RBrace));
-            is_bodyless
-                && next
-                    .first_token()
-                    .is_some_and(|first| first.kind() == LBrace)
+            let starts_with_brace = next.first_token().is_some_and(|it| it.kind() == LBrace);
+            is_bodyless && starts_with_brace
         }
     }
 }

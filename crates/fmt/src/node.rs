@@ -1,11 +1,15 @@
-//! The layout of a node. Most are their children in a row, with or without spaces between.
+//! The layout of a node.
+//!
+//! Most nodes are a *row*: their children from left to right, with or without a space between each
+//! two. A row is cut into *units*, each of which is one child, a bracketed list, or an operator
+//! with its operand. So `fn f(a: Int) -> Int { a }` needs no rule of its own.
 
 use cancellation::grow_stack;
 use syntax::SyntaxKind::{self, *};
 use syntax::{SyntaxElement, SyntaxNode};
 
+use crate::doc::{Doc, Wrap};
 use crate::list::Style;
-use crate::piece::{Piece, Wrap};
 use crate::tokens::Formatter;
 
 /// The children that are not trivia.
@@ -16,14 +20,14 @@ pub(crate) fn parts(node: &SyntaxNode) -> Vec<SyntaxElement> {
 }
 
 impl<'a> Formatter<'a> {
-    pub(crate) fn part(&mut self, part: &SyntaxElement) -> Piece<'a> {
+    pub(crate) fn part(&mut self, part: &SyntaxElement) -> Doc<'a> {
         match part {
             SyntaxElement::Node(node) => self.node(node),
             SyntaxElement::Token(token) => self.token(token),
         }
     }
 
-    pub(crate) fn node(&mut self, node: &SyntaxNode) -> Piece<'a> {
+    pub(crate) fn node(&mut self, node: &SyntaxNode) -> Doc<'a> {
         grow_stack(|| match node.kind() {
             FString => self.f_string(node),
             InfixExpr => self.operators(node),
@@ -36,15 +40,13 @@ impl<'a> Formatter<'a> {
     }
 
     /// A hole is part of a line of text, so it stays as it was written.
-    fn f_string(&mut self, node: &SyntaxNode) -> Piece<'a> {
+    fn f_string(&mut self, node: &SyntaxNode) -> Doc<'a> {
         let end = parts(node).pop().and_then(SyntaxElement::into_token);
-        self.verbatim(
-            syntax::trimmed_range(node),
-            &end.expect("a sound f-string ends in its quote"),
-        )
+        let end = end.expect("a valid f-string ends in its quote");
+        self.verbatim(syntax::trimmed_range(node), &end)
     }
 
-    fn whole_row(&mut self, node: &SyntaxNode) -> Piece<'a> {
+    fn whole_row(&mut self, node: &SyntaxNode) -> Doc<'a> {
         let parts = parts(node);
         // A `|` before the first pattern of an arm means nothing.
         if let (MatchArm, [SyntaxElement::Token(bar), rest @ ..]) = (node.kind(), &parts[..]) {
@@ -55,7 +57,7 @@ impl<'a> Formatter<'a> {
     }
 
     /// Some of the children of a node of kind `parent`.
-    pub(crate) fn row(&mut self, parent: SyntaxKind, mut parts: &[SyntaxElement]) -> Piece<'a> {
+    pub(crate) fn row(&mut self, parent: SyntaxKind, mut parts: &[SyntaxElement]) -> Doc<'a> {
         let mut row = self.nil;
         let mut previous = None;
         while let [part, ..] = parts {
@@ -76,14 +78,14 @@ impl<'a> Formatter<'a> {
         parent: SyntaxKind,
         before: SyntaxKind,
         unit: &[SyntaxElement],
-    ) -> Piece<'a> {
+    ) -> Doc<'a> {
         if self.has_comments() {
             return self.unit(parent, Some(before), unit);
         }
-        let piece = self.unit(parent, Some(before), unit);
+        let doc = self.unit(parent, Some(before), unit);
         let first = &unit[0];
         if first.kind() == LetElse {
-            return self.gap_before_else() + piece;
+            return self.gap_before_else() + doc;
         }
         let separator = if has_space(parent, before, first.kind()) {
             " "
@@ -91,8 +93,8 @@ impl<'a> Formatter<'a> {
             ""
         };
         match wrap_before(parent, before, first) {
-            Some(wrap) => piece.after(separator, wrap),
-            None => self.nil.text(separator) + piece,
+            Some(wrap) => doc.after(separator, wrap),
+            None => self.nil.text(separator) + doc,
         }
     }
 
@@ -101,7 +103,7 @@ impl<'a> Formatter<'a> {
         parent: SyntaxKind,
         before: Option<SyntaxKind>,
         unit: &[SyntaxElement],
-    ) -> Piece<'a> {
+    ) -> Doc<'a> {
         match (unit, Style::of(parent, unit[0].kind())) {
             ([part], _) => self.child(parent, part, before),
             (_, Some(style)) => self.list(parent, style, unit),
@@ -109,8 +111,9 @@ impl<'a> Formatter<'a> {
         }
     }
 
-    /// The `else` of a `let` starts a line if only it has no room, which leaves the rest whole.
-    fn gap_before_else(&self) -> Piece<'a> {
+    /// The `else` of a `let` moves to a new line if it alone does not fit, which leaves the rest
+    /// whole.
+    fn gap_before_else(&self) -> Doc<'a> {
         let (line, space) = (self.nil.hard_line(), self.nil.text(" "));
         line.choose(space, |at| at.fits(0) && !at.fits(" else {".len()))
     }
@@ -120,7 +123,7 @@ impl<'a> Formatter<'a> {
         parent: SyntaxKind,
         part: &SyntaxElement,
         before: Option<SyntaxKind>,
-    ) -> Piece<'a> {
+    ) -> Doc<'a> {
         let SyntaxElement::Node(node) = part else {
             return self.part(part);
         };
@@ -137,18 +140,18 @@ impl<'a> Formatter<'a> {
         }
     }
 
-    /// What follows `=` or `=>`. It moves to the next line if that keeps it in one piece.
-    fn right_side(&mut self, value: &SyntaxElement) -> Piece<'a> {
+    /// What follows `=` or `=>`. It moves to the next line if that keeps it on one line.
+    fn right_side(&mut self, value: &SyntaxElement) -> Doc<'a> {
         if self.has_comments() {
             return (self.gap(self.nil) + self.part(value)).indented();
         }
-        let piece = self.part(value);
-        let beside = piece.after(" ", Wrap::VALUE);
+        let doc = self.part(value);
+        let beside = doc.after(" ", Wrap::VALUE);
         if crate::list::opens_and_closes(value) {
             return beside;
         }
-        let below = (self.nil.hard_line() + piece).indented();
-        let width = piece.width;
+        let below = (self.nil.hard_line() + doc).indented();
+        let width = doc.width;
         below.choose(beside, move |at| {
             !at.fits(1 + width) && at.fits_below(width)
         })

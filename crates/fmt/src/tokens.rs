@@ -1,19 +1,20 @@
 //! Tokens, and the comments and blank lines between them.
 //!
-//! The formatter passes each token once, in order, and holds the comments after it until the next
-//! [`Formatter::gap`] or token. So no rule can lose a comment or move it past any token but a
-//! separator, and a rule need think of comments only where it wants them to look good.
+//! Comments can stand between any two tokens, and no layout rule should have to expect them. So the
+//! formatter passes each token once, in order, and holds the comments after it until the next
+//! [`Formatter::gap`] or token writes them. No rule can then lose a comment, or move it past any
+//! token but a separator. A rule need think of comments only where it wants them to look good.
 
 use std::iter::successors;
 
 use syntax::{SyntaxElement, SyntaxKind, SyntaxToken, TextRange};
 
-use crate::piece::{Arena, Piece};
+use crate::doc::{Arena, Doc};
 
 pub(crate) struct Formatter<'a> {
     source: &'a str,
-    /// The empty piece, from which all others are built.
-    pub(crate) nil: Piece<'a>,
+    /// The empty document, from which all others are built.
+    pub(crate) nil: Doc<'a>,
     comments: Vec<Comment<'a>>,
     /// What follows the last token or comment in the source.
     pub(crate) spacing: Spacing,
@@ -35,20 +36,20 @@ impl<'a> Formatter<'a> {
     pub(crate) fn new(source: &'a str, arena: &'a Arena<'a>) -> Self {
         Self {
             source,
-            nil: Piece::nil(arena),
+            nil: Doc::nil(arena),
             comments: Vec::new(),
             spacing: Spacing::Inline,
         }
     }
 
-    pub(crate) fn token(&mut self, token: &SyntaxToken) -> Piece<'a> {
+    pub(crate) fn token(&mut self, token: &SyntaxToken) -> Doc<'a> {
         self.verbatim(token.text_range(), token)
     }
 
     /// The source text in `range`, whose final token is `last`.
-    pub(crate) fn verbatim(&mut self, range: TextRange, last: &SyntaxToken) -> Piece<'a> {
+    pub(crate) fn verbatim(&mut self, range: TextRange, last: &SyntaxToken) -> Doc<'a> {
         let text = self.nil.text(&self.source[range]);
-        let piece = match self.has_comments() {
+        let doc = match self.has_comments() {
             false => text,
             true if matches!(last.kind(), SyntaxKind::ElseKw | SyntaxKind::LBrace) => {
                 self.gap(self.nil) + text
@@ -57,7 +58,7 @@ impl<'a> Formatter<'a> {
         };
         self.spacing = Spacing::Inline;
         self.skip(last);
-        piece
+        doc
     }
 
     /// Passes a token without writing it.
@@ -91,7 +92,7 @@ impl<'a> Formatter<'a> {
     }
 
     /// A space, unless comments will end the line here.
-    pub(crate) fn space(&self) -> Piece<'a> {
+    pub(crate) fn space(&self) -> Doc<'a> {
         if self.has_comments() {
             self.nil
         } else {
@@ -100,7 +101,7 @@ impl<'a> Formatter<'a> {
     }
 
     /// What goes before the next token: `usual`, or the comments and a line break.
-    pub(crate) fn gap(&mut self, usual: Piece<'a>) -> Piece<'a> {
+    pub(crate) fn gap(&mut self, usual: Doc<'a>) -> Doc<'a> {
         if self.has_comments() {
             self.line_with_comments()
         } else {
@@ -109,7 +110,7 @@ impl<'a> Formatter<'a> {
     }
 
     /// The gap between two statements or elements, where a blank line is kept too.
-    pub(crate) fn gap_between(&mut self, usual: Piece<'a>) -> Piece<'a> {
+    pub(crate) fn gap_between(&mut self, usual: Doc<'a>) -> Doc<'a> {
         if self.spacing == Spacing::BlankLine {
             self.line_with_comments()
         } else {
@@ -118,7 +119,7 @@ impl<'a> Formatter<'a> {
     }
 
     /// The gap after an opening bracket, which starts with no blank line.
-    pub(crate) fn first_gap(&mut self, usual: Piece<'a>) -> Piece<'a> {
+    pub(crate) fn first_gap(&mut self, usual: Doc<'a>) -> Doc<'a> {
         self.drop_leading_blank_line();
         self.gap(usual)
     }
@@ -130,24 +131,24 @@ impl<'a> Formatter<'a> {
     }
 
     /// The comments that open the file. No line break follows the last.
-    pub(crate) fn opening_comments(&mut self) -> Option<Piece<'a>> {
+    pub(crate) fn opening_comments(&mut self) -> Option<Doc<'a>> {
         let first = self.has_comments().then(|| self.comments.remove(0))?;
         Some(self.nil.free_text(first.text) + self.comments())
     }
 
     /// The comments that are held. A line break must follow, if there are any.
-    pub(crate) fn comments(&mut self) -> Piece<'a> {
+    pub(crate) fn comments(&mut self) -> Doc<'a> {
         let comments = std::mem::take(&mut self.comments).into_iter();
-        comments.fold(self.nil, |piece, it| {
-            piece + self.spaced(it.before).free_text(it.text)
+        comments.fold(self.nil, |doc, it| {
+            doc + self.spaced(it.before).free_text(it.text)
         })
     }
 
-    fn line_with_comments(&mut self) -> Piece<'a> {
+    fn line_with_comments(&mut self) -> Doc<'a> {
         self.comments() + self.spaced(self.spacing)
     }
 
-    fn spaced(&self, spacing: Spacing) -> Piece<'a> {
+    fn spaced(&self, spacing: Spacing) -> Doc<'a> {
         match spacing {
             Spacing::Inline => self.nil.free_text(" "),
             Spacing::Break => self.nil.hard_line(),

@@ -1,4 +1,8 @@
-//! Expressions of a given type. Each can take a method call as it is, so most are in parentheses.
+//! Expressions of a given type.
+//!
+//! Each `match self.below(n)` is a weighted choice between forms, and `depth` shrinks on the way
+//! down so that generation ends. Most results are in parentheses, so that the caller can put any
+//! operator or method call beside them.
 
 use crate::Generator;
 use crate::ty::{Ty, commas};
@@ -43,8 +47,7 @@ impl Generator {
                 .filter(|(_, ty)| ty == sought);
             paths.extend(fields.map(|(field, _)| format!("({name}.{field})")));
         }
-        (!paths.is_empty())
-            .then(|| paths[self.below(paths.len()).max(self.below(paths.len()))].clone())
+        self.one_of_later(&paths)
     }
 
     pub(crate) fn fields(&self, ty: &Ty) -> Vec<(String, Ty)> {
@@ -334,7 +337,7 @@ impl Generator {
             return format!("{text}[{}..{}]", self.below(3), self.below(4));
         }
         let ty = self.one_of(&[Ty::Int, Ty::Float, Ty::Char, Ty::Int.option()]);
-        // One side of a join is always short, or a loop could double a string at every turn.
+        // One side of a join is always short, or a loop could double a string at every iteration.
         match (self.below(6), self.find_variable(|it| it.ty == ty)) {
             (0 | 1, Some(variable)) => {
                 let spec = self.one_of(&["", "", ":?", ":>6", ":*^5"]);

@@ -68,7 +68,7 @@ impl Generator {
             return String::new();
         }
         self.scoped(|this| {
-            this.declare_as("self", ty, false);
+            this.declare_as("self", ty);
             let (params, body) = this.callable(&[Ty::Int], &Ty::Int, 1);
             format!("impl Score for {ty} {{\nfn score(self, {params}) -> Int {body}\n}}")
         })
@@ -82,7 +82,7 @@ impl Generator {
         let result = self.ty(2);
         let (params, body) = self.callable(&param_tys, &result, 3);
         let args = self.exprs(&param_tys, 1);
-        let name = self.declare(&Ty::Fn(param_tys, Box::new(result.clone())), false);
+        let name = self.declare(&Ty::Fn(param_tys, Box::new(result.clone())));
         format!("fn {name}({params}) -> {result} {body}\nprint({name}({args}))")
     }
 
@@ -107,7 +107,7 @@ impl Generator {
             let params = commas(
                 params
                     .iter()
-                    .map(|ty| format!("{}: {ty}", this.declare(ty, false))),
+                    .map(|ty| format!("{}: {ty}", this.declare(ty))),
             );
             (params, write_body(this))
         });

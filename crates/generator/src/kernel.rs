@@ -10,14 +10,14 @@ impl Generator {
         let mut parts = self.several(1, 3, Self::type_item);
         for ty in [Ty::Int, Ty::Float] {
             let value = self.construct(&ty, 0);
-            parts.push(format!("let {} = {value}", self.declare(&ty, false)));
+            parts.push(format!("let {} = {value}", self.declare(&ty)));
         }
         parts.extend(self.several(1, 3, |this| {
             let params = this.several(1, 3, |this| this.ty(1));
             let name = this.fresh_name();
             let result = this.ty(1);
             let text = this.digesting_function(&name, &params, &result);
-            this.declare_as(&name, &Ty::Fn(params, Box::new(result)), false);
+            this.declare_as(&name, &Ty::Fn(params, Box::new(result)));
             text
         }));
         let params = [Ty::Int, Ty::Int, Ty::Float, Ty::Bool];
@@ -28,9 +28,9 @@ impl Generator {
     fn digesting_function(&mut self, name: &str, params: &[Ty], result: &Ty) -> String {
         self.body.result = Some(result.clone());
         self.scoped(|this| {
-            let param = |ty| format!("{}: {ty}", this.declare(ty, false));
+            let param = |ty| format!("{}: {ty}", this.declare(ty));
             let params = commas(params.iter().map(param));
-            this.declare_as("digest", &Ty::Int, false);
+            this.declare_as("digest", &Ty::Int);
             let mut stmts = this.several(3, 6, |this| this.stmt(3));
             let variables = this.variables.iter();
             stmts.extend(variables.map(|it| this.show(&it.name, &it.ty)));

@@ -1,10 +1,22 @@
-//! Writes random programs that are well typed, for tests that compare one tool with another.
+//! Writes random programs that are well typed, for *differential testing*: every back end must give
+//! the same output for the same program (McKeeman, "Differential Testing for Software", 1998).
+//! Csmith does this for C (Yang, Chen, Eide and Regehr, "Finding and Understanding Bugs in C
+//! Compilers", 2011).
 //!
-//! Generation goes from a type to an expression of that type, so nothing needs checking
-//! afterwards, and this crate knows nothing of the compiler. Loops have small bounds and a function
-//! calls only those above it, so nearly every program ends at once. It prints much of its state,
-//! and some seeds allow operations that can fail. A [`tangle`] is the exception: it is meant to have
-//! errors. This crate is internal to Eldiro.
+//! Random text would hardly ever pass the type checker. So generation is *type-directed*: it runs
+//! the typing rules backwards, from a type to an expression of that type (Pałka, Claessen, Russo
+//! and Hughes, "Testing an Optimising Compiler by Generating Random Lambda Terms", 2011).
+//!
+//! ```text
+//! an Int, at depth 2            may be  (if … { … } else { … })
+//!   a Bool, at depth 1          may be  (… < …)
+//!     two Floats, at depth 0    must be variables, fields or literals, such as v3 and 2.5
+//! ```
+//!
+//! So nothing needs checking afterwards, and this crate knows nothing of the compiler. Loops have
+//! small bounds and a function calls only those above it, so nearly every program ends at once. It
+//! prints much of its state, and some seeds allow operations that can fail. A [`tangle`] is the
+//! exception: it is meant to have errors. This crate is internal to Eldiro.
 
 #![forbid(unsafe_code)]
 
@@ -99,6 +111,7 @@ struct Body {
 }
 
 impl Generator {
+    /// A random number from zero up to, but not including, `bound`.
     fn below(&mut self, bound: usize) -> usize {
         self.rng.u32(..bound as u32) as usize
     }
@@ -107,6 +120,7 @@ impl Generator {
         self.rng.u32(..100) < percent
     }
 
+    /// Decides whether the next operation is left free to fail at run time, as by overflow.
     fn may_fail(&mut self) -> bool {
         self.chance(self.risk)
     }
@@ -115,6 +129,7 @@ impl Generator {
         options[self.below(options.len())].clone()
     }
 
+    /// From `least` to `most` results of `make`.
     fn several<T>(
         &mut self,
         least: usize,
@@ -130,31 +145,34 @@ impl Generator {
         format!("v{}", self.name_count)
     }
 
-    /// Brings a new variable into scope, and returns its name.
-    fn declare(&mut self, ty: &Ty, is_mutable: bool) -> String {
+    /// Brings a new immutable variable into scope, and returns its name.
+    fn declare(&mut self, ty: &Ty) -> String {
         let name = self.fresh_name();
-        self.declare_as(&name, ty, is_mutable);
+        self.declare_as(&name, ty);
         name
     }
 
-    fn declare_as(&mut self, name: &str, ty: &Ty, is_mutable: bool) {
+    fn declare_as(&mut self, name: &str, ty: &Ty) {
         self.variables.push(Variable {
             name: name.into(),
             ty: ty.clone(),
-            is_mutable,
+            is_mutable: false,
         });
     }
 
     fn find_variable(&mut self, fits: impl Fn(&Variable) -> bool) -> Option<Variable> {
-        let found: Vec<_> = self
-            .variables
-            .iter()
-            .filter(|&variable| fits(variable))
-            .cloned()
-            .collect();
-        // The later of two, because the nearest variables are the ones that change.
-        (!found.is_empty())
-            .then(|| found[self.below(found.len()).max(self.below(found.len()))].clone())
+        let found = self.variables.iter().filter(|&variable| fits(variable));
+        let found: Vec<_> = found.cloned().collect();
+        self.one_of_later(&found)
+    }
+
+    /// Picks twice and keeps the later, because the nearest variables are the ones that change.
+    fn one_of_later<T: Clone>(&mut self, options: &[T]) -> Option<T> {
+        if options.is_empty() {
+            return None;
+        }
+        let (first, second) = (self.below(options.len()), self.below(options.len()));
+        Some(options[first.max(second)].clone())
     }
 
     fn scoped<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
@@ -165,6 +183,7 @@ impl Generator {
     }
 }
 
+/// Indents generated code by its braces.
 fn indent(text: &str) -> String {
     let mut depth = 0;
     let mut indented = String::new();

@@ -45,7 +45,7 @@ impl Generator {
             Ty::List(item) => {
                 let mut parts = self.several(0, 2, |this| this.part(item));
                 if self.chance(50) {
-                    parts.push(format!("..{}", self.declare(ty, false)));
+                    parts.push(format!("..{}", self.declare(ty)));
                 }
                 format!("[{}]", commas(parts))
             }
@@ -66,7 +66,7 @@ impl Generator {
                     fields => format!("{ty}::V{variant}({})", self.parts(fields)),
                 }
             }
-            Ty::Float | Ty::Set(_) | Ty::Map(..) | Ty::Fn(..) | Ty::Dyn => self.declare(ty, false),
+            Ty::Float | Ty::Set(_) | Ty::Map(..) | Ty::Fn(..) | Ty::Dyn => self.declare(ty),
         }
     }
 
@@ -74,7 +74,7 @@ impl Generator {
         match self.below(10) {
             0..=2 => self.pattern(ty),
             3 => "_".into(),
-            _ => self.declare(ty, false),
+            _ => self.declare(ty),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Statements, blocks and loops.
 
-use crate::Generator;
 use crate::ty::Ty;
+use crate::{Generator, Variable};
 
 impl Generator {
     pub(crate) fn stmt(&mut self, depth: u32) -> String {
@@ -29,10 +29,14 @@ impl Generator {
         let value = self.expr(&ty, depth);
         let is_mutable = self.chance(60);
         let keyword = if is_mutable { "let mut" } else { "let" };
-        format!(
-            "{keyword} {}: {ty} = {value}",
-            self.declare(&ty, is_mutable)
-        )
+        let name = self.fresh_name();
+        let stmt = format!("{keyword} {name}: {ty} = {value}");
+        self.variables.push(Variable {
+            name,
+            ty,
+            is_mutable,
+        });
+        stmt
     }
 
     pub(crate) fn value_block(&mut self, ty: &Ty, depth: u32) -> String {
@@ -134,7 +138,7 @@ impl Generator {
                     let assignment = self.assign_to(&format!("{name}[{index}]"), item, depth);
                     format!("if {name}.len() > {index} {{\n{assignment}\n}}")
                 }
-                // A loop over the list must not feed itself for ever.
+                // The limit keeps a loop over this list from growing it for ever.
                 _ => format!(
                     "if {name}.len() < 12 {{\n{name}.push({})\n}}",
                     self.expr(item, depth)
@@ -155,7 +159,7 @@ impl Generator {
 
     fn loop_stmt(&mut self, depth: u32) -> String {
         self.scoped(|this| {
-            // A jump in the head would mean an outer loop, which is best left unsaid.
+            // A `break` in the head would not belong to this loop, so none is generated there.
             let loop_depth = std::mem::take(&mut this.body.loop_depth);
             let head = this.loop_head(depth);
             this.body.loop_depth = loop_depth + 1;
@@ -167,24 +171,24 @@ impl Generator {
 
     /// All that comes before a loop's own statements.
     fn loop_head(&mut self, depth: u32) -> String {
-        let turns = self.below(6);
-        let is_walkable = |ty: &Ty| matches!(ty, Ty::List(_) | Ty::Map(..) | Ty::Set(_));
+        let iterations = self.below(6);
+        let is_collection = |ty: &Ty| matches!(ty, Ty::List(_) | Ty::Map(..) | Ty::Set(_));
         let collection = self
-            .find_variable(|it| is_walkable(&it.ty))
+            .find_variable(|it| is_collection(&it.ty))
             .filter(|_| self.chance(45));
         let (source, ty) = match collection.as_ref().map(|it| (&it.name, &it.ty)) {
             // The shape whose bounds checks an optimiser removes, though the body may shrink the list.
             Some((name, Ty::List(item))) if self.chance(50) => {
-                let index = self.declare(&Ty::Int, false);
-                let item = self.declare(item, false);
+                let index = self.declare(&Ty::Int);
+                let item = self.declare(item);
                 return format!("for {index} in 0..{name}.len() {{\nlet {item} = {name}[{index}]");
             }
             Some((name, Ty::List(item))) => (name.clone(), (**item).clone()),
             Some((name, Ty::Map(key, value))) => (
-                self.walked(name),
+                self.iterated(name),
                 Ty::Tuple(vec![(**key).clone(), (**value).clone()]),
             ),
-            Some((name, Ty::Set(key))) => (self.walked(name), (**key).clone()),
+            Some((name, Ty::Set(key))) => (self.iterated(name), (**key).clone()),
             _ => match self.below(8) {
                 0 if !self.is_kernel => (self.construct(&Ty::String, 0), Ty::Char),
                 1 => (
@@ -193,14 +197,17 @@ impl Generator {
                     Ty::Int,
                 ),
                 2 => (
-                    format!("(-1..={turns}).{}", self.one_of(&["rev()", "step_by(2)"])),
+                    format!(
+                        "(-1..={iterations}).{}",
+                        self.one_of(&["rev()", "step_by(2)"])
+                    ),
                     Ty::Int,
                 ),
                 3 | 4 => {
-                    let counter = self.declare(&Ty::Int, false);
+                    let counter = self.declare(&Ty::Int);
                     let head = match self.chance(50) {
-                        true => format!("while {counter} < {turns} {{"),
-                        false => format!("loop {{\nif {counter} >= {turns} {{ break }}"),
+                        true => format!("while {counter} < {iterations} {{"),
+                        false => format!("loop {{\nif {counter} >= {iterations} {{ break }}"),
                     };
                     return format!("let mut {counter} = 0\n{head}\n{counter} += 1");
                 }
@@ -208,14 +215,14 @@ impl Generator {
                     let (start, end) = (self.expr(&Ty::Int, depth), self.expr(&Ty::Int, depth));
                     (format!("({start} % 3)..({end} % 6)"), Ty::Int)
                 }
-                _ => (format!("0..{turns}"), Ty::Int),
+                _ => (format!("0..{iterations}"), Ty::Int),
             },
         };
-        format!("for {} in {source} {{", self.declare(&ty, false))
+        format!("for {} in {source} {{", self.declare(&ty))
     }
 
     /// A map or a set to loop over. It is an error to change the keys of the original meanwhile.
-    fn walked(&mut self, name: &str) -> String {
+    fn iterated(&mut self, name: &str) -> String {
         if self.risk > 0 {
             name.into()
         } else {

@@ -1,8 +1,9 @@
-//! Traits, `impl`s and uses that are chosen with no regard for the rules.
+//! A *tangle*: traits, `impl`s and uses that are chosen with no regard for the rules.
 //!
-//! Supertraits form cycles, `impl`s overlap or ask for their own trait, and functions use more than
-//! their bounds give. Each line stands alone, so a test can drop those that the checker refuses
-//! and see whether the rest runs. Every bound is put to use, so a wrong belief has an effect.
+//! It tests the *soundness* of the trait solver: whatever the checker accepts must run. Supertraits
+//! form cycles, `impl`s overlap or ask for their own trait, and functions use more than their
+//! bounds give. Each line stands alone, so a test can drop those that the checker refuses and run
+//! the rest. Every bound is put to use, so one that was wrongly accepted causes a failure.
 
 use crate::Generator;
 

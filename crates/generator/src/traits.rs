@@ -176,16 +176,16 @@ impl Generator {
     /// The statements with which a method of an `impl` starts.
     fn use_self(&mut self, block: &Impl, method: &Method) -> String {
         match block {
-            Impl::Exact(ty) => format!("let {} = self", self.declare(ty, false)),
+            Impl::Exact(ty) => format!("let {} = self", self.declare(ty)),
             Impl::Generic(container) => {
                 let args = self.exprs(&method.params, 0);
                 let (call, ty) =
                     container.call_inside(&format!("{}({args})", method.name), &method.result);
-                format!("let {} = {call}", self.declare(&ty, false))
+                format!("let {} = {call}", self.declare(&ty))
             }
             Impl::Blanket(Some(bound)) => self.call_some_of("self", &self.methods_within(*bound)),
             Impl::Blanket(None) => {
-                format!("let {} = f\"{{self}}\"", self.declare(&Ty::String, false))
+                format!("let {} = f\"{{self}}\"", self.declare(&Ty::String))
             }
         }
     }
@@ -195,14 +195,14 @@ impl Generator {
         let calls = self.several(0, methods.len().min(2), |this| {
             let method = this.one_of(methods);
             let args = this.exprs(&method.params, 0);
-            let result = this.declare(&method.result, false);
+            let result = this.declare(&method.result);
             format!("let {result} = {receiver}.{}({args})", method.name)
         });
         calls.join("\n")
     }
 
     /// No variable has a type that mentions `T` or `Self`, so the rest of the generator need not know
-    /// of those. `opening` turns `self` into variables of types that it does know.
+    /// of those. `opening` iterations `self` into variables of types that it does know.
     fn method_definition(
         &mut self,
         method: &Method,

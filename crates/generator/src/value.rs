@@ -3,7 +3,8 @@
 use crate::Generator;
 use crate::ty::{Ty, commas};
 
-/// Where arithmetic, an immediate operand or a conversion to `Float` changes its behaviour.
+/// Boundary values, at which arithmetic, an immediate operand or a conversion to `Float` changes
+/// its behaviour. Bugs are far likelier here than at random numbers.
 const INT_EDGES: &[i64] = &[
     i64::MAX,
     i64::MAX - 1,
@@ -98,8 +99,8 @@ impl Generator {
                     .enumerate()
                     .collect();
                 // Fields are evaluated as written, whatever their order in the declaration.
-                let turn = self.below(fields.len());
-                fields.rotate_left(turn);
+                let shift = self.below(fields.len());
+                fields.rotate_left(shift);
                 let fields = fields
                     .iter()
                     .map(|(field, ty)| format!("f{field}: {}", self.expr(ty, depth)));
@@ -125,7 +126,8 @@ impl Generator {
         format!("(|{params}| -> {result} {body})")
     }
 
-    /// A type that implements `Score`. Making one may need a `dyn Score`, so at last it is `Int`.
+    /// A type that implements `Score`. Making a value of it may need another `dyn Score`, so at
+    /// depth zero the type is `Int`, which ends the recursion.
     pub(crate) fn scoring_ty(&mut self, depth: u32) -> Ty {
         let is_own = |ty: &Ty| matches!(ty, Ty::Struct(_) | Ty::Enum(_));
         // Inside an `impl`, its own type is left out, or `score` could call itself for ever.

@@ -110,7 +110,10 @@ impl fmt::Display for Refusal {
                 )
             }
             Self::Repeated(it) => {
-                write!(f, "{it} is in a loop, and the value may differ each turn")
+                write!(
+                    f,
+                    "{it} is in a loop, and the value may differ in each iteration"
+                )
             }
             Self::Copied(it) => write!(f, "{it} has an effect or makes a new value each time"),
             Self::Deferred(it) => write!(

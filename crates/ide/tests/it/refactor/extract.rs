@@ -217,7 +217,7 @@ fn nothing_leaves_a_branch_or_a_loop_that_it_needs() {
     check(
         "let xs = [1]; while $0xs.len()$0 > 0 { xs.clear() }",
         expect![
-            "refused: `xs.len()` (main.eld:1) is in a loop, and the value may differ each turn"
+            "refused: `xs.len()` (main.eld:1) is in a loop, and the value may differ in each iteration"
         ],
     );
     check(

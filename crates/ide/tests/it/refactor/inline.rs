@@ -141,7 +141,9 @@ fn a_value_does_not_pass_a_change_to_it() {
     );
     check(
         "let mut a = 1; let b$0 = a; for _ in 0..2 { print(b); a += 1 }",
-        expect!["refused: `b` (main.eld:1) is in a loop, and the value may differ each turn"],
+        expect![
+            "refused: `b` (main.eld:1) is in a loop, and the value may differ in each iteration"
+        ],
     );
     check(
         "struct P { x: Int }; let p = P { x: 1 }; let q = p; let x$0 = p.x; q.x = 2; print(x)",
@@ -198,7 +200,9 @@ fn a_new_object_stays_one_object() {
     );
     check(
         "let xs$0 = [1]; for _ in 0..2 { print(xs.pop()) }",
-        expect!["refused: `xs` (main.eld:1) is in a loop, and the value may differ each turn"],
+        expect![
+            "refused: `xs` (main.eld:1) is in a loop, and the value may differ in each iteration"
+        ],
     );
     check(
         "let xs = [[1]]; let row$0 = xs[0]; print((row, row))",

@@ -1,8 +1,24 @@
-//! Documents of the `pretty` crate that know how wide they are.
+//! Documents: text with the places where its lines may break.
 //!
-//! `pretty` is Wadler's "A prettier printer": a group is on one line if it fits, and otherwise all
-//! of its own breaks are taken. Some of rustfmt's layouts are a choice between two arrangements
-//! that a group cannot express; with the widths known, [`Piece::choose`] makes it in constant time.
+//! This is the algebra of Wadler, "A Prettier Printer" (2003), which builds on Oppen,
+//! "Prettyprinting" (1980). The `pretty` crate implements it. A document is made of *text*,
+//! *lines*, *indentation* and *groups*. If a group fits in what is left of the line, each of its
+//! lines is printed as a space or as nothing. Otherwise all of them become line breaks, and the
+//! groups inside it decide for themselves.
+//!
+//! ```text
+//! group("f(" + indented(line + "a," + line + "b") + line + ")")
+//!
+//! if it fits:    f(a, b)        otherwise:    f(
+//!                                                 a,
+//!                                                 b
+//!                                             )
+//! ```
+//!
+//! A [`Doc`] wraps one of those documents together with its width, and adds two things.
+//!
+//! Some of rustfmt's layouts are a choice between two arrangements, which a group cannot express.
+//! With the widths known, [`Doc::choose`] makes that choice in constant time.
 //!
 //! Some breaks are allowed but ugly, and are kept for lines that nothing else shortens. In
 //!
@@ -12,11 +28,11 @@
 //!
 //! the parameters should break before the type's arguments do. But a group counts as fitting once
 //! the text after it reaches any place to break, so the parameters would stay and `Match` would get
-//! a line. [`Piece::last_resort`] hides such a place from the groups before it.
+//! a line. [`Doc::last_resort`] hides such a place from the groups before it.
 
 use std::ops::{Add, AddAssign};
 
-use pretty::{Doc, DocAllocator, RefDoc};
+use pretty::{Doc as Raw, DocAllocator, RefDoc};
 use unicode_width::UnicodeWidthStr;
 
 pub(crate) const WIDTH: usize = 100;
@@ -24,31 +40,31 @@ pub(crate) const INDENT: usize = 4;
 /// The width of what cannot be on one line. Several of these can be added without overflow.
 const UNBOUNDED: usize = usize::MAX / 16;
 
-/// Room for the punctuation that may follow a piece on its line, such as ` {}` or `));`.
+/// Room for the punctuation that may follow a document on its line, such as ` {}` or `));`.
 pub(crate) const TAIL: usize = 4;
 
 pub(crate) type Arena<'a> = pretty::Arena<'a, ()>;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Piece<'a> {
+pub(crate) struct Doc<'a> {
     arena: &'a Arena<'a>,
-    doc: RefDoc<'a, ()>,
+    raw: RefDoc<'a, ()>,
     /// The width on one line.
     pub(crate) width: usize,
     /// The width up to the first place where a line may break, if there is one.
     head: Option<usize>,
     /// The same, counting the breaks of last resort too.
-    lead: Option<usize>,
+    shortest_head: Option<usize>,
 }
 
-/// Where a piece is about to be printed.
+/// Where a document is about to be printed.
 #[derive(Clone, Copy)]
 pub(crate) struct Position {
     pub(crate) column: usize,
     pub(crate) indent: usize,
 }
 
-/// How a piece moves to a new line, when it has to.
+/// How a document moves to a new line, when it has to.
 #[derive(Clone, Copy)]
 pub(crate) struct Wrap {
     /// It moves rather than take its own breaks of last resort.
@@ -75,21 +91,21 @@ impl Position {
     }
 }
 
-impl<'a> Piece<'a> {
+impl<'a> Doc<'a> {
     pub(crate) fn nil(arena: &'a Arena<'a>) -> Self {
-        let doc = arena.nil().into_doc();
+        let raw = arena.nil().into_doc();
         Self {
             arena,
-            doc,
+            raw,
             width: 0,
             head: None,
-            lead: None,
+            shortest_head: None,
         }
     }
 
-    fn with(self, doc: Doc<'a, RefDoc<'a, ()>, ()>) -> Self {
+    fn with(self, raw: Raw<'a, RefDoc<'a, ()>, ()>) -> Self {
         Self {
-            doc: self.arena.alloc(doc),
+            raw: self.arena.alloc(raw),
             ..self
         }
     }
@@ -106,17 +122,17 @@ impl<'a> Piece<'a> {
     }
 
     fn text_of_width(self, text: &'a str, width: usize) -> Self {
-        let mut piece = Self {
+        let mut doc = Self {
             width,
             head: None,
-            lead: None,
+            shortest_head: None,
             ..self
         }
-        .with(Doc::BorrowedText(text));
+        .with(Raw::BorrowedText(text));
         if width != text.len() {
-            piece = piece.with(Doc::RenderLen(width, piece.doc));
+            doc = doc.with(Raw::RenderLen(width, doc.raw));
         }
-        self + piece
+        self + doc
     }
 
     /// Appends a line break that is always taken, and breaks every group around it.
@@ -124,10 +140,10 @@ impl<'a> Piece<'a> {
         self + Self {
             width: UNBOUNDED,
             head: Some(0),
-            lead: Some(0),
+            shortest_head: Some(0),
             ..self
         }
-        .with(Doc::Hardline)
+        .with(Raw::Hardline)
     }
 
     /// Appends a line break if the group is broken, and `flat` if it is not.
@@ -136,21 +152,21 @@ impl<'a> Piece<'a> {
         self + nil.hard_line().or_flat(nil.text(flat))
     }
 
-    /// This if the group is broken, and `flat` if it is not.
+    /// This document if the enclosing group is broken, and `flat` if it is on one line.
     pub(crate) fn or_flat(self, flat: Self) -> Self {
         Self {
             width: flat.width,
             ..self
         }
-        .with(Doc::FlatAlt(self.doc, flat.doc))
+        .with(Raw::FlatAlt(self.raw, flat.raw))
     }
 
     pub(crate) fn group(self) -> Self {
-        self.with(Doc::Group(self.doc))
+        self.with(Raw::Group(self.raw))
     }
 
     pub(crate) fn indented(self) -> Self {
-        self.with(Doc::Nest(INDENT as isize, self.doc))
+        self.with(Raw::Nest(INDENT as isize, self.raw))
     }
 
     /// `self` where `is_better` says so, and `otherwise` elsewhere. On one line the two are equal.
@@ -159,8 +175,8 @@ impl<'a> Piece<'a> {
         otherwise: Self,
         is_better: impl Fn(Position) -> bool + Copy + 'a,
     ) -> Self {
-        let (arena, better, other) = (self.arena, self.doc, otherwise.doc);
-        let doc = arena.column(move |column| {
+        let (arena, better, other) = (self.arena, self.raw, otherwise.raw);
+        let raw = arena.column(move |column| {
             let by_indent = move |indent| {
                 if is_better(Position { column, indent }) {
                     better
@@ -170,7 +186,7 @@ impl<'a> Piece<'a> {
             };
             arena.nesting(by_indent).into_doc()
         });
-        otherwise.with(Doc::FlatAlt(doc.into_doc(), other))
+        otherwise.with(Raw::FlatAlt(raw.into_doc(), other))
     }
 
     /// Like [`choose`](Self::choose), but the groups before it see only `usual`, and so break first.
@@ -183,17 +199,17 @@ impl<'a> Piece<'a> {
         // indentation that no program could reach tells the two apart.
         const MARK: isize = isize::MAX / 2;
         let chosen = self.choose(usual, is_needed);
-        let printed = self.arena.alloc(Doc::Nest(-MARK, chosen.doc));
+        let printed = self.arena.alloc(Raw::Nest(-MARK, chosen.raw));
         let by_phase = self
             .arena
             .nesting(move |indent| match indent >= MARK as usize {
                 true => printed,
-                false => usual.doc,
+                false => usual.raw,
             });
-        let piece = usual.with(Doc::Nest(MARK, by_phase.into_doc()));
+        let doc = usual.with(Raw::Nest(MARK, by_phase.into_doc()));
         Self {
-            lead: self.lead,
-            ..piece
+            shortest_head: self.shortest_head,
+            ..doc
         }
     }
 
@@ -208,22 +224,27 @@ impl<'a> Piece<'a> {
         below.last_resort(nil.text(separator) + self, gains)
     }
 
-    /// Whether a new line has room for a start of this piece that the current one has no room for,
-    /// once `before` more columns are filled. A string that fits nowhere so stays where it is.
+    /// A test of whether this document should move to a new line, once `before` more columns are
+    /// filled. It should if its first line does not fit here and would fit there. So a string that
+    /// fits nowhere stays where it is.
     pub(crate) fn gains_from_new_line(
         self,
         before: usize,
         wrap: Wrap,
     ) -> impl Fn(Position) -> bool + Copy + use<> {
-        let lead = self.lead.unwrap_or(self.width);
-        let head = if wrap.keeps_whole { self.head() } else { lead };
+        let shortest_head = self.shortest_head.unwrap_or(self.width);
+        let head = if wrap.keeps_whole {
+            self.head()
+        } else {
+            shortest_head
+        };
         let tail = if self.head.is_some() { 0 } else { TAIL };
         let extra_indent = if wrap.is_in_header { INDENT } else { 0 };
         move |at: Position| {
             let gains =
                 |width| !at.fits(before + width + tail) && at.fits_below(extra_indent + width);
             let moves_left = at.column + before > at.indent + INDENT + extra_indent;
-            moves_left && at.fits(0) && (gains(head) || gains(lead))
+            moves_left && at.fits(0) && (gains(head) || gains(shortest_head))
         }
     }
 
@@ -231,6 +252,7 @@ impl<'a> Piece<'a> {
         self.head.unwrap_or(self.width)
     }
 
+    /// Whether it holds a line break that is always taken.
     pub(crate) fn must_break(self) -> bool {
         self.width == UNBOUNDED
     }
@@ -240,32 +262,34 @@ impl<'a> Piece<'a> {
             text: String::new(),
             line_end,
         };
-        self.doc
+        self.raw
             .render_fmt(WIDTH, &mut out)
             .expect("a string takes any text");
         out.text
     }
 }
 
-impl Add for Piece<'_> {
+impl Add for Doc<'_> {
     type Output = Self;
 
     fn add(self, next: Self) -> Self {
-        match (&*self.doc, &*next.doc) {
-            (Doc::Nil, _) => next,
-            (_, Doc::Nil) => self,
+        match (&*self.raw, &*next.raw) {
+            (Raw::Nil, _) => next,
+            (_, Raw::Nil) => self,
             _ => Self {
                 width: (self.width + next.width).min(UNBOUNDED),
                 head: self.head.or(next.head.map(|head| self.width + head)),
-                lead: self.lead.or(next.lead.map(|lead| self.width + lead)),
+                shortest_head: self.shortest_head.or(next
+                    .shortest_head
+                    .map(|shortest_head| self.width + shortest_head)),
                 ..self
             }
-            .with(Doc::Append(self.doc, next.doc)),
+            .with(Raw::Append(self.raw, next.raw)),
         }
     }
 }
 
-impl AddAssign for Piece<'_> {
+impl AddAssign for Doc<'_> {
     fn add_assign(&mut self, next: Self) {
         *self = *self + next;
     }
