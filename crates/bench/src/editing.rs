@@ -18,14 +18,17 @@ use crate::{Bench, print_table};
 const FUNCTIONS: usize = 1_000;
 const ROUNDS_PER_RUN: u32 = 10;
 
-/// Each is typed at the end of one of the middle function's ten lines, where it is an error, and is
-/// then removed.
-const EDITS: [(&str, usize, &str); 4] = [
-    ("a wrong type in a function", 1, " + true"),
-    ("an open bracket in a function", 1, " + ("),
-    ("a top-level statement", 9, "1 + true"),
-    ("a new function", 9, "fn f() -> Int { true }"),
+/// Each is typed at the end of a line, where it is an error, and is then removed. The line is given
+/// by how far down the file its function is, in percent, and by its place among that function's ten.
+const EDITS: [(&str, usize, usize, &str); 6] = [
+    ("a wrong type in a function", 50, 1, " + true"),
+    ("an open bracket in a function", 50, 1, " + ("),
+    ("a top-level statement", 50, 9, "1 + true"),
+    ("a new function", 50, 9, "fn f() -> Int { true }"),
+    ("a new function at the top", 0, 9, "fn f() -> Int { true }"),
+    ("a new struct with a method", 0, 9, NEW_STRUCT),
 ];
+const NEW_STRUCT: &str = "struct S { x: Int }; impl S { fn f(self) -> Int { true } }";
 
 pub(crate) fn report(bench: &Bench) -> Result<()> {
     let mut rows = Vec::new();
@@ -37,8 +40,8 @@ pub(crate) fn report(bench: &Bench) -> Result<()> {
         check.args(["check", "main.eld"]).current_dir(&folder);
         let mut check = [Trial::new(check, "")];
         let mut editor = Editor::open(bench, &folder.join("part0.eld"), &text)?;
-        for (edit, line, typed) in EDITS {
-            let line = FUNCTIONS / modules / 2 * 10 + line;
+        for (edit, percent, line, typed) in EDITS {
+            let line = FUNCTIONS / modules * percent / 100 * 10 + line;
             let column = text.lines().nth(line).context("the file is short")?.len();
             let (mut cold, mut warm) = (Vec::new(), Vec::new());
             for _ in 0..bench.runs * ROUNDS_PER_RUN {

@@ -14,6 +14,7 @@
 //! after its `let`, so it may shadow another. This file has the result, and `collect` makes it.
 
 mod collect;
+mod renumber;
 
 use diagnostics::Diagnostic;
 use rustc_hash::FxHashMap;
@@ -21,9 +22,9 @@ use smol_str::SmolStr;
 use syntax::{Eldiro, GreenNode, SyntaxNode};
 use text_size::{TextRange, TextSize};
 
-pub(crate) use self::collect::declare;
+pub(crate) use self::collect::{declare, holds_items};
 use crate::names::{Binding, Names, Namespace};
-use crate::{AdtKind, Definition, FunctionId, GlobalId, Owner, Shape};
+use crate::{AdtKind, BodyId, Definition, FunctionId, GlobalId, Owner, Shape};
 
 /// Finds a node again in any copy of its tree, as a `SyntaxNode` cannot cross threads.
 pub(crate) type NodePtr = rowan::ast::SyntaxNodePtr<Eldiro>;
@@ -67,6 +68,8 @@ pub(crate) struct Site {
     pub(crate) name: SmolStr,
     pub(crate) name_range: TextRange,
     pub(crate) node: NodePtr,
+    /// The contents of that node, to compare with those of another version.
+    pub(crate) green: GreenNode,
     pub(crate) scope: ScopeId,
     pub(crate) public: bool,
 }
@@ -102,6 +105,13 @@ pub(crate) struct Fixity {
 /// Whether a name in a pattern that may fail is taken for a variant, even if there is none.
 pub(crate) fn is_capitalised(name: &str) -> bool {
     name.starts_with(char::is_uppercase)
+}
+
+impl Site {
+    /// Orders the items of a module as they are first numbered: by scope, and then as written.
+    pub(crate) fn position(&self) -> (ScopeId, TextSize) {
+        (self.scope, self.name_range.start())
+    }
 }
 
 impl Declarations {
@@ -166,6 +176,15 @@ impl Declarations {
         items
             .chain(globals)
             .filter_map(|(namespace, name)| Some((namespace, name, self.member(namespace, name)?)))
+    }
+
+    /// Where a function or a test is declared. A script has no site.
+    pub(crate) fn body_site(&self, body: BodyId) -> Option<&Site> {
+        match body {
+            BodyId::Script(_) => None,
+            BodyId::Function(id) => Some(&self.functions[id.index as usize].0),
+            BodyId::Test(id) => Some(&self.tests[id.index as usize]),
+        }
     }
 
     /// Where an item of this module is declared.

@@ -19,14 +19,14 @@ use crate::{Definition, ModuleId, Program};
 /// a scope follows its first so many globs, and copies the rest.
 const MAX_FOLLOWED: usize = 8;
 
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub(crate) struct Globs {
     followed: Vec<Glob>,
     /// What each name of the later globs means, given the earlier ones too.
     copied: Names,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Glob {
     /// A module or an enum.
     pub(crate) parent: Definition,

@@ -1,4 +1,8 @@
 //! Small copyable names for everything that a program defines.
+//!
+//! An id is a module and an index into one of its lists: the second function of module 30 is
+//! `FunctionId { module: ModuleId(30), index: 1 }`. In an editor an item keeps its index through
+//! edits, so the order of ids need not be that of the text; see `declarations/renumber.rs`.
 
 use diagnostics::FileId;
 
@@ -81,6 +85,26 @@ impl BodyId {
             Self::Script(module) => module,
             Self::Function(function) => function.module,
             Self::Test(test) => test.module,
+        }
+    }
+}
+
+/// An item whose header has types written in it, which it keeps in a database of its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum ItemId {
+    Function(FunctionId),
+    Adt(AdtId),
+    Impl(ImplId),
+    Global(GlobalId),
+}
+
+impl ItemId {
+    pub fn module(self) -> ModuleId {
+        match self {
+            Self::Function(FunctionId { module, .. })
+            | Self::Adt(AdtId { module, .. })
+            | Self::Impl(ImplId { module, .. })
+            | Self::Global(GlobalId { module, .. }) => module,
         }
     }
 }

@@ -42,7 +42,7 @@ pub(crate) struct Imports {
     pub(crate) requests: Vec<FileRequest>,
 }
 
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub(crate) struct ScopeImports {
     pub(crate) named: Names,
     pub(crate) globs: Globs,
@@ -255,7 +255,7 @@ impl Context<'_> {
         let first = &import.path[0];
         let mut names: Vec<_> = import.path.iter().map(SyntaxToken::text).collect();
         let is_lone = names.len() == 1 && import.name.is_some() && import.removal.is_some();
-        let env = Env::new(self.program, self.module, &self.out.scopes);
+        let env = Env::new(self.program, self.module).with_imports(&self.out.scopes);
         let lookup = |namespace| {
             env.lookup(
                 import.scope,

@@ -4,16 +4,17 @@
 //! function with a written signature leaves these equal, so no other body needs to be checked
 //! again.
 
+use std::sync::Arc;
+
 use smol_str::SmolStr;
 
 use crate::{Database, FunctionId, GlobalId, ImplId, TraitId, TypeRefIdx};
 
 /// A module's declarations, nested ones included, with no source positions. An id's index points
-/// into these lists, and every `TypeRefIdx` into `db`.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+/// into these lists, and a `TypeRefIdx` into the `db` of its item.
+#[derive(Debug, PartialEq, Eq)]
 pub struct Items {
-    pub db: Database,
-    pub functions: Vec<Function>,
+    pub functions: Vec<Arc<Function>>,
     pub adts: Vec<Adt>,
     pub traits: Vec<Trait>,
     pub impls: Vec<Impl>,
@@ -36,6 +37,7 @@ pub struct Function {
     /// `None` asks for inference. A method or a native function always has every type.
     pub ret: Option<TypeRefIdx>,
     pub kind: FunctionKind,
+    pub db: Database,
 }
 
 /// Where a function is declared.
@@ -79,6 +81,7 @@ pub struct Adt {
     pub generics: Box<[TypeParam]>,
     /// A struct has one, named as it is; an opaque type has none.
     pub variants: Box<[Variant]>,
+    pub db: Database,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -127,6 +130,7 @@ pub struct Impl {
     /// `Missing` if the type or the trait is wrong.
     pub self_ty: TypeRefIdx,
     pub methods: Box<[FunctionId]>,
+    pub db: Database,
 }
 
 /// One name bound by a top-level `let`.
@@ -137,6 +141,7 @@ pub struct Global {
     pub mutable: bool,
     /// Its type, if the `let` writes it in full.
     pub ty: Option<TypeRefIdx>,
+    pub db: Database,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -54,6 +54,8 @@ mod ids;
 mod imports;
 mod items;
 mod lower;
+#[doc(hidden)]
+pub mod memo;
 mod names;
 mod outline;
 mod pat;
@@ -76,9 +78,7 @@ pub use crate::{
     ids::*,
     items::*,
     pat::Variable,
-    program::{
-        Added, Checkpoint, Loader, Module, ModuleKind, NoModules, Program, Source, parse_source,
-    },
+    program::{Added, Checkpoint, Loader, Module, ModuleKind, NoModules, Parsed, Program, Source},
     source_map::{Reference, SourceMap},
     type_ref::{BuiltinType, TypeRef},
 };

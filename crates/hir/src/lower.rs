@@ -31,65 +31,41 @@ mod strings;
 mod sugar;
 mod variables;
 
-use std::sync::Arc;
-
 use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
 use syntax::SyntaxNode;
 use text_size::TextRange;
 
 use crate::error::Error;
-use crate::resolver::{Findings, Resolver};
+use crate::resolver::{Lowered, Resolver};
 use crate::undo_map::UndoMap;
 use crate::*;
 use pat::{Bindings, Mutability, PatContext};
 
-pub(crate) struct Lowered {
-    pub(crate) body: Arc<Body>,
-    pub(crate) source_map: SourceMap,
-    pub(crate) findings: Findings,
-    /// The top-level variables that it uses, leaving out a script's uses outside closures.
-    pub(crate) shared_globals: Vec<GlobalId>,
-}
-
-pub(crate) fn body(program: &Program, id: BodyId, suggestions: usize) -> Lowered {
-    let declarations = program.declarations(id.module());
-    let file = declarations.root();
+pub(crate) fn body(program: &Program, id: BodyId, suggestions: usize) -> Lowered<Body> {
+    let (file, node, scope) = program.code_node(id);
     let mut ctx = Context::new(program, id, suggestions);
+    ctx.resolver.scope = scope;
     let (params, root) = match id {
         BodyId::Script(_) => (Box::default(), ctx.script(&file, LetBinds::Globals)),
         BodyId::Function(function) => {
-            let (site, _) = &declarations.functions[function.index as usize];
-            let def = ast::FnDef::cast(site.node.to_node(&file));
-            ctx.function(function, &def.expect("it was declared as one"))
+            let def = ast::FnDef::cast(node).expect("it was declared as one");
+            ctx.function(function, &def)
         }
-        BodyId::Test(test) => {
-            let site = &declarations.tests[test.index as usize];
-            let block = ast::TestDef::cast(site.node.to_node(&file)).and_then(|it| it.body());
-            (Box::default(), ctx.required_block(block, site.name_range))
+        BodyId::Test(_) => {
+            let def = ast::TestDef::cast(node).expect("it was declared as one");
+            let name = def.name().map_or(def.range(), |name| name.range());
+            (Box::default(), ctx.required_block(def.body(), name))
         }
     };
     ctx.warn_of_unused_locals(&file);
-
-    let Resolver {
-        db,
-        source_map,
-        findings,
-        ..
-    } = ctx.resolver;
-    let body = Body {
+    ctx.resolver.finish(|db| Body {
         db,
         params,
         root,
         functions: sorted_set(ctx.functions),
         globals: sorted_set(ctx.globals),
-    };
-    Lowered {
-        body: Arc::new(body),
-        source_map,
-        findings,
-        shared_globals: ctx.shared_globals,
-    }
+    })
 }
 
 /// A script with its top-level variables as locals, so that the database alone tells their names.
@@ -123,7 +99,6 @@ struct Context<'a> {
     innermost_loop: Loop,
     functions: Vec<FunctionId>,
     globals: Vec<GlobalId>,
-    shared_globals: Vec<GlobalId>,
 }
 
 struct LocalState {
@@ -175,7 +150,6 @@ impl<'a> Context<'a> {
             innermost_loop: Loop::None,
             functions: Vec::new(),
             globals: Vec::new(),
-            shared_globals: Vec::new(),
         }
     }
 
@@ -188,8 +162,6 @@ impl<'a> Context<'a> {
     fn function(&mut self, id: FunctionId, def: &ast::FnDef) -> (Box<[PatIdx]>, ExprIdx) {
         let (program, function) = (self.program, &self.program[id]);
         let names = |generics: &'a [TypeParam]| generics.iter().map(|it| it.name.clone());
-        let (site, _) = &self.resolver.env.declarations.functions[id.index as usize];
-        self.resolver.scope = site.scope;
         self.resolver.owner = function.owner;
         if let Owner::Impl(id) = function.owner {
             self.resolver
@@ -251,9 +223,8 @@ impl<'a> Context<'a> {
 
     /// For an error that is more often the symptom of a syntax error, if the file has one.
     fn report_unless_broken(&mut self, range: TextRange, error: Error) {
-        match self.program.has_syntax_errors(self.id.module()) {
-            true => self.resolver.findings.has_withheld = true,
-            false => self.report(range, error),
+        if !self.program.has_syntax_errors(self.id.module()) {
+            self.report(range, error);
         }
     }
 

@@ -74,7 +74,7 @@ impl Binding {
 }
 
 /// The names of one scope, with a table for each namespace.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default)]
 pub(crate) struct Names([FxHashMap<SmolStr, Binding>; 3]);
 
 impl Names {
@@ -84,6 +84,14 @@ impl Names {
 
     pub(crate) fn insert(&mut self, namespace: Namespace, name: SmolStr, binding: Binding) {
         self.0[namespace as usize].insert(name, binding);
+    }
+
+    pub(crate) fn defs_mut(&mut self) -> impl Iterator<Item = &mut Definition> {
+        let bindings = self.0.iter_mut().flat_map(|names| names.values_mut());
+        bindings.filter_map(|binding| match &mut binding.meaning {
+            Meaning::Def(def) => Some(def),
+            Meaning::Ambiguous(..) | Meaning::Broken => None,
+        })
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Namespace, &SmolStr, Binding)> {

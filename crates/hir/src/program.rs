@@ -17,7 +17,6 @@
 //! why a program that never names a library file never parses it.
 
 mod add;
-mod edit;
 mod env;
 mod outer;
 mod parse;
@@ -35,12 +34,13 @@ use syntax::SyntaxNode;
 
 pub(crate) use add::Probes;
 pub(crate) use env::Env;
-pub use parse::parse as parse_source;
+pub use parse::Parsed;
+pub(crate) use reuse::Placed;
+pub use reuse::Read;
 
 use self::outer::OuterScope;
-use crate::declarations::{Declarations, declare};
+use crate::declarations::{Declarations, Site, declare};
 use crate::imports::{self, Imports};
-use crate::lower::{self, Lowered};
 use crate::resolver::Findings;
 use crate::undo_map::History;
 use crate::*;
@@ -54,9 +54,9 @@ pub trait Loader {
     /// `Ok(None)` means that there is no such file, and `Err` says why one cannot be read.
     fn load(&mut self, path: &[&str]) -> Result<Option<Source>, String>;
 
-    /// The tree of a source and its syntax errors. An editor has them at hand.
-    fn parse(&mut self, source: &Source, file: FileId) -> (SyntaxNode, Vec<Diagnostic>) {
-        parse_source(&source.text, file)
+    /// The tree of a source, if the loader has it at hand, as an editor does.
+    fn parsed(&self, _source: &Source) -> Option<&Parsed> {
+        None
     }
 }
 
@@ -92,8 +92,12 @@ pub struct Module {
     /// The path that imports it, such as `std::io`; empty for an entry file or an input.
     pub path: String,
     pub items: Items,
-    /// The ranges of the types in `items.db`, and the names used outside bodies.
-    pub source_map: SourceMap,
+    /// The lowered header of each function, with its source map.
+    pub(crate) headers: Vec<Placed<Arc<Function>>>,
+    /// The ranges of the types that the other items write.
+    pub(crate) source_maps: FxHashMap<ItemId, SourceMap>,
+    /// The names that are used outside functions and tests.
+    pub(crate) references: Vec<Reference>,
     /// The modules that it imports, in written order.
     pub imports: Vec<ModuleId>,
 }
@@ -122,6 +126,8 @@ pub struct Program {
     files: History<ModuleId>,
     has_host: bool,
     outer: OuterScope,
+    /// The version that this one [takes results from](crate::memo), in an editor.
+    earlier: Option<Box<Program>>,
 }
 
 /// A module and the result of each step on it. A library module takes a step when first asked.
@@ -135,14 +141,16 @@ struct Slot {
     declarations: OnceLock<Arc<Declarations>>,
     imports: OnceLock<Arc<Imports>>,
     signatures: OnceLock<Arc<(Module, Findings)>>,
-    /// The script, then the functions, then the tests.
-    bodies: OnceLock<Arc<[OnceLock<Arc<Lowered>>]>>,
+    bodies: OnceLock<Arc<BodyCells>>,
     /// For each top-level variable, the answer of [`Program::is_shared`].
     shared_globals: OnceLock<Box<[bool]>>,
     /// These two tables find a variant or a field by its name, without a search of its type.
     variants: OnceLock<Arc<FxHashMap<(AdtId, SmolStr), Definition>>>,
     fields: OnceLock<Arc<FxHashMap<(VariantId, SmolStr), u32>>>,
 }
+
+/// One list for the script, one for the functions and one for the tests.
+type BodyCells = [Box<[OnceLock<Placed<Body>>]>; 3];
 
 impl Slot {
     fn new(kind: ModuleKind, path: &str, source: Option<Source>) -> Self {
@@ -196,6 +204,7 @@ impl Program {
             files: History::default(),
             has_host: false,
             outer: OuterScope::default(),
+            earlier: None,
         }
     }
 
@@ -243,7 +252,8 @@ impl Program {
     }
 
     pub fn kind(&self, module: ModuleId) -> ModuleKind {
-        self.slot(module).kind
+        // This is not recorded as a read, since a module has one kind in every version.
+        self.slots[module.index()].kind
     }
 
     /// The path that imports a module, such as `std::io`; empty if nothing does.
@@ -312,14 +322,16 @@ impl Program {
     }
 
     pub fn body(&self, body: BodyId) -> &Body {
-        &self.lowered(body).body
+        let _read = memo::read(|| Read::Body(body));
+        self.lowered(body).value()
     }
 
     pub fn source_map(&self, body: BodyId) -> &SourceMap {
-        &self.lowered(body).source_map
+        self.lowered(body).source_map()
     }
 
-    /// The script, then the functions that have a body, then the tests.
+    /// The script, then the functions that have a body, then the tests, each by its
+    /// [position](Self::position).
     pub fn bodies(&self, module: ModuleId) -> Vec<BodyId> {
         let items = &self[module].items;
         let functions = items.functions.iter().enumerate();
@@ -327,11 +339,14 @@ impl Program {
         let functions =
             functions.map(|(index, _)| BodyId::Function(FunctionId::new(module, index)));
         let tests = (0..items.tests.len()).map(|index| BodyId::Test(TestId::new(module, index)));
-        [BodyId::Script(module)]
-            .into_iter()
-            .chain(functions)
-            .chain(tests)
-            .collect()
+        let mut bodies = vec![BodyId::Script(module)];
+        bodies.extend(functions.chain(tests));
+        let declarations = self.declarations(module);
+        bodies.sort_by_key(|&body| {
+            let position = declarations.body_site(body).map(Site::position);
+            (matches!(body, BodyId::Test(_)), position)
+        });
+        bodies
     }
 
     /// Whether anything but the top-level statements of its own script may use the variable: a
@@ -345,7 +360,7 @@ impl Program {
             let globals = &self[module].items.globals;
             let mut shared: Box<[bool]> = globals.iter().map(|it| it.public).collect();
             for body in self.bodies(module) {
-                for used in &self.lowered(body).shared_globals {
+                for used in &self.lowered(body).findings().shared_globals {
                     if used.module == module {
                         shared[used.index as usize] = true;
                     }
@@ -356,7 +371,11 @@ impl Program {
         shared[global.index as usize]
     }
 
+    /// The only way to what a module holds, so that no read can escape a [memo](crate::memo).
     fn slot(&self, module: ModuleId) -> &Slot {
+        if !self.is_library(module.file()) {
+            memo::untracked_read();
+        }
         &self.slots[module.index()]
     }
 
@@ -368,35 +387,40 @@ impl Program {
     }
 
     pub(crate) fn imports(&self, module: ModuleId) -> &Imports {
-        self.slot(module)
-            .imports
-            .get_or_init(|| Arc::new(imports::resolve(self, module, &Probes::default())))
+        self.slot(module).imports.get_or_init(|| {
+            let _pause = memo::pause();
+            Arc::new(imports::resolve(self, module, &Probes::default()))
+        })
     }
 
     fn signatures(&self, module: ModuleId) -> &(Module, Findings) {
-        self.slot(module)
-            .signatures
-            .get_or_init(|| Arc::new(signatures::lower(self, module, 0)))
+        self.slot(module).signatures.get_or_init(|| {
+            let _pause = memo::pause();
+            Arc::new(signatures::lower(self, module, 0))
+        })
     }
 
-    fn lowered(&self, body: BodyId) -> &Lowered {
-        self.lowered_cell(body)
-            .get_or_init(|| Arc::new(lower::body(self, body, 0)))
-    }
-
-    fn lowered_cell(&self, body: BodyId) -> &OnceLock<Arc<Lowered>> {
-        let items = &self[body.module()].items;
-        let cells = self.slot(body.module()).bodies.get_or_init(|| {
-            (0..=items.functions.len() + items.tests.len())
-                .map(|_| OnceLock::new())
-                .collect()
-        });
-        let index = match body {
-            BodyId::Script(_) => 0,
-            BodyId::Function(id) => 1 + id.index as usize,
-            BodyId::Test(id) => 1 + items.functions.len() + id.index as usize,
+    fn lowered(&self, body: BodyId) -> &Placed<Body> {
+        let cells = self.body_cells(body.module());
+        let (list, index) = match body {
+            BodyId::Script(_) => (0, 0),
+            BodyId::Function(id) => (1, id.index as usize),
+            BodyId::Test(id) => (2, id.index as usize),
         };
-        &cells[index]
+        cells[list][index].get_or_init(|| {
+            let earlier = self.earlier_with(body.module());
+            let earlier = earlier.and_then(|it| it.body_cells(body.module())[list].get(index));
+            let lower = || lower::body(self, body, 0);
+            self.memoise(body, earlier.and_then(OnceLock::get), lower)
+        })
+    }
+
+    fn body_cells(&self, module: ModuleId) -> &BodyCells {
+        self.slot(module).bodies.get_or_init(|| {
+            let items = &self[module].items;
+            let counts = [1, items.functions.len(), items.tests.len()];
+            Arc::new(counts.map(|count| (0..count).map(|_| OnceLock::new()).collect()))
+        })
     }
 }
 
@@ -409,11 +433,12 @@ impl Index<ModuleId> for Program {
 }
 
 macro_rules! index_items {
-    ($($id:ty => $list:ident: $item:ty),*) => {$(
+    ($($id:ty => $list:ident: $item:ident),*) => {$(
         impl Index<$id> for Program {
             type Output = $item;
 
             fn index(&self, id: $id) -> &$item {
+                let _read = memo::read(|| Read::$item(id));
                 &self[id.module].items.$list[id.index as usize]
             }
         }

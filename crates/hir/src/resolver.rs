@@ -27,15 +27,22 @@ use crate::suggest::{self, Expected};
 use crate::*;
 
 /// What a step learns on the way to its result.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Findings {
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// The indexes of the imports whose names were used.
     pub(crate) used_imports: Vec<u32>,
     /// How many of the errors could be given a suggestion.
     pub(crate) unknown_names: usize,
-    /// Whether an error was left out because of a syntax error elsewhere in the file.
-    pub(crate) has_withheld: bool,
+    /// The top-level variables that a body uses, leaving out a script's uses outside closures.
+    pub(crate) shared_globals: Vec<GlobalId>,
+}
+
+/// A body or a function's header, with all else that lowering it has given.
+pub(crate) struct Lowered<T> {
+    pub(crate) value: T,
+    pub(crate) source_map: SourceMap,
+    pub(crate) findings: Findings,
 }
 
 pub(crate) struct Resolver<'a> {
@@ -71,7 +78,7 @@ pub(crate) enum Resolved {
 impl<'a> Resolver<'a> {
     pub(crate) fn new(program: &'a Program, module: ModuleId, suggestions: usize) -> Self {
         Self {
-            env: Env::new(program, module, &program.imports(module).scopes),
+            env: Env::new(program, module),
             scope: FILE_SCOPE,
             generics: Vec::new(),
             owner: Owner::Module,
@@ -80,6 +87,15 @@ impl<'a> Resolver<'a> {
             db: Database::default(),
             source_map: SourceMap::default(),
             findings: Findings::default(),
+        }
+    }
+
+    /// Ends a step. `value` is given the nodes that have been made.
+    pub(crate) fn finish<T>(self, value: impl FnOnce(Database) -> T) -> Lowered<T> {
+        Lowered {
+            value: value(self.db),
+            source_map: self.source_map,
+            findings: self.findings,
         }
     }
 
@@ -145,8 +161,8 @@ impl<'a> Resolver<'a> {
         expected: Expected,
         locals: impl FnOnce() -> Vec<SmolStr>,
     ) {
-        let mut scopes = self.env.declarations.scope_chain(self.scope);
-        if scopes.any(|scope| self.env.imports[scope].has_broken_glob) {
+        let mut scopes = self.env.declarations().scope_chain(self.scope);
+        if scopes.any(|scope| self.env.imports(scope).has_broken_glob) {
             return;
         }
         let error = match self.may_suggest() {
@@ -327,7 +343,8 @@ impl<'a> Resolver<'a> {
         let Owner::Impl(id) = self.owner else {
             return None;
         };
-        match self.env.program[id.module].items.db[self.env.program[id].self_ty] {
+        let block = &self.env.program[id];
+        match block.db[block.self_ty] {
             TypeRef::Adt { adt, .. } => Some(adt),
             _ => None,
         }
@@ -405,9 +422,7 @@ impl<'a> Resolver<'a> {
         let lowered = self.named_type(head, args, path.range())?;
         let expected = match head {
             Head::Def(Definition::Builtin(ty)) => ty.arity(),
-            Head::Def(Definition::Adt(id)) => {
-                self.env.program.declarations(id.module).adts[id.index as usize].arity
-            }
+            Head::Def(Definition::Adt(id)) => self.env.program.arity(id),
             Head::Def(_) | Head::SelfType => 0,
         };
         if found != expected {

@@ -1,5 +1,9 @@
 //! The third step: a module's [`Items`], with the types that they write.
 //!
+//! Each item keeps those types in a database of its own, so it comes out equal whatever is added
+//! around it. Functions are by far the most numerous, so each header is also a step with a
+//! [memo](crate::memo).
+//!
 //! This lowers all of an item but its body, and resolves each name in its types:
 //!
 //! ```text
@@ -13,23 +17,24 @@
 //! A type that is not written is left for inference. A method or a native function has its type
 //! looked up before any body is read, so there it is an error, or `()` for the result.
 
+use std::mem::take;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use syntax::{SyntaxKind, SyntaxNode};
 use text_size::TextRange;
 
 use crate::declarations::{AdtSite, GlobalSite, Site};
 use crate::error::Error;
-use crate::resolver::{Findings, Resolver};
+use crate::memo::{self, Read};
+use crate::resolver::{Findings, Lowered, Resolver};
 use crate::*;
 
 /// Lowers the items of a module, with a suggestion for the first `suggestions` unknown names.
 pub(crate) fn lower(program: &Program, module: ModuleId, suggestions: usize) -> (Module, Findings) {
     let declarations = program.declarations(module);
-    let mut ctx = Context {
-        resolver: Resolver::new(program, module, suggestions),
-        root: declarations.root(),
-        module,
-    };
+    let mut ctx = Context::new(program, module, declarations.root(), suggestions);
 
     let adts = declarations
         .adts
@@ -43,19 +48,28 @@ pub(crate) fn lower(program: &Program, module: ModuleId, suggestions: usize) -> 
         .map(|(site, methods)| ctx.trait_def(site, methods))
         .collect();
     let impls = declarations.impls.iter().enumerate();
-    let impls: Vec<_> = impls
+    let impls = impls
         .map(|(index, (site, methods))| ctx.impl_def(ImplId::new(module, index), site, methods))
         .collect();
-    let functions = declarations.functions.iter().enumerate();
-    let functions = functions
-        .map(|(index, (site, owner))| {
-            ctx.function(FunctionId::new(module, index), site, *owner, &impls)
-        })
-        .collect();
-    let globals = declarations
-        .globals
-        .iter()
-        .map(|global| ctx.global(global))
+    let earlier = program.earlier_with(module).map(|it| &it[module].headers);
+    let mut headers = Vec::with_capacity(declarations.functions.len());
+    for (index, (site, owner)) in declarations.functions.iter().enumerate() {
+        let (id, findings) = (FunctionId::new(module, index), &mut ctx.resolver.findings);
+        let suggestions = suggestions.saturating_sub(findings.unknown_names);
+        let lower = || {
+            Context::new(program, module, ctx.root.clone(), suggestions).function(id, site, *owner)
+        };
+        let earlier = earlier.and_then(|it| it.get(index));
+        let header = program.memoise(BodyId::Function(id), earlier, lower);
+        let own = header.findings();
+        findings.diagnostics.extend_from_slice(&own.diagnostics);
+        findings.used_imports.extend(&own.used_imports);
+        findings.unknown_names += own.unknown_names;
+        headers.push(header);
+    }
+    let globals = declarations.globals.iter().enumerate();
+    let globals = globals
+        .map(|(index, global)| ctx.global(GlobalId::new(module, index), global))
         .collect();
     let tests = declarations
         .tests
@@ -65,20 +79,14 @@ pub(crate) fn lower(program: &Program, module: ModuleId, suggestions: usize) -> 
         })
         .collect();
 
-    let Resolver {
-        db,
-        mut source_map,
-        findings,
-        ..
-    } = ctx.resolver;
     let imports = program.imports(module);
-    source_map.references.extend(&imports.references);
+    let mut references = ctx.resolver.source_map.references;
+    references.extend(&imports.references);
     let module = Module {
         kind: program.kind(module),
         path: program.module_path(module).to_owned(),
         items: Items {
-            db,
-            functions,
+            functions: headers.iter().map(|it| Arc::clone(it.value())).collect(),
             adts,
             traits,
             impls,
@@ -86,10 +94,12 @@ pub(crate) fn lower(program: &Program, module: ModuleId, suggestions: usize) -> 
             tests,
             it: declarations.it,
         },
-        source_map,
+        headers,
+        source_maps: ctx.source_maps,
+        references,
         imports: imports.modules.clone(),
     };
-    (module, findings)
+    (module, ctx.resolver.findings)
 }
 
 /// The type parameters of any item that may have them.
@@ -100,13 +110,32 @@ pub(crate) fn type_params(item: &SyntaxNode) -> impl Iterator<Item = ast::TypePa
         .filter_map(ast::TypeParam::cast)
 }
 
+fn param_name(param: &ast::TypeParam) -> SmolStr {
+    param.name().map(|it| it.text().into()).unwrap_or_default()
+}
+
 struct Context<'a> {
     resolver: Resolver<'a>,
     root: SyntaxNode,
-    module: ModuleId,
+    source_maps: FxHashMap<ItemId, SourceMap>,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    fn new(program: &'a Program, module: ModuleId, root: SyntaxNode, suggestions: usize) -> Self {
+        Self {
+            resolver: Resolver::new(program, module, suggestions),
+            root,
+            source_maps: FxHashMap::default(),
+        }
+    }
+
+    /// Ends an item, and returns the types that it has written.
+    fn leave(&mut self, item: ItemId) -> Database {
+        let source_map = self.source_maps.entry(item).or_default();
+        source_map.type_refs = take(&mut self.resolver.source_map.type_refs);
+        take(&mut self.resolver.db)
+    }
+
     /// Starts on an item, and finds its node.
     fn enter(&mut self, site: &Site, owner: Owner) -> SyntaxNode {
         cancellation::check();
@@ -117,16 +146,14 @@ impl Context<'_> {
     }
 
     fn is_privileged(&self) -> bool {
-        self.resolver.env.program.is_privileged(self.module)
+        let env = self.resolver.env;
+        env.program.is_privileged(env.module)
     }
 
     fn generics(&mut self, owner: GenericOwner, item: &SyntaxNode) -> Box<[TypeParam]> {
         let mut params = Vec::new();
         for param in type_params(item) {
-            let name = param
-                .name()
-                .map(|it| SmolStr::from(it.text()))
-                .unwrap_or_default();
+            let name = param_name(&param);
             if !name.is_empty() && self.resolver.generics.iter().any(|it| it.0 == name) {
                 self.resolver.report(
                     param.range(),
@@ -169,6 +196,7 @@ impl Context<'_> {
             kind: adt.kind,
             generics,
             variants: variants.collect(),
+            db: self.leave(ItemId::Adt(id)),
         }
     }
 
@@ -221,16 +249,16 @@ impl Context<'_> {
             of_trait: of_trait.flatten(),
             self_ty,
             methods: methods.into(),
+            db: self.leave(ItemId::Impl(id)),
         }
     }
 
-    fn function(&mut self, id: FunctionId, site: &Site, owner: Owner, impls: &[Impl]) -> Function {
+    fn function(mut self, id: FunctionId, site: &Site, owner: Owner) -> Lowered<Arc<Function>> {
         let def = ast::FnDef::cast(self.enter(site, owner)).expect("it was declared as one");
         if let Owner::Impl(id) = owner {
-            let names = impls[id.index as usize]
-                .generics
-                .iter()
-                .map(|it| it.name.clone());
+            let _read = memo::read(|| Read::ImplCode(id));
+            let (block, _) = &self.resolver.env.declarations().impls[id.index as usize];
+            let names = type_params(&block.node.to_node(&self.root)).map(|it| param_name(&it));
             self.resolver.enter_generics(GenericOwner::Impl(id), names);
         }
         let generics = self.generics(GenericOwner::Function(id), def.syntax());
@@ -259,16 +287,19 @@ impl Context<'_> {
         let ret = self.resolver.return_type(def.return_type());
         let ret = ret.or_else(|| needs_types.then(|| self.resolver.unit_type(site.name_range)));
 
-        Function {
-            name: site.name.clone(),
-            public: site.public,
-            owner,
-            generics,
-            has_self: is_method && self_param.is_some(),
-            params: params.into(),
-            ret,
-            kind,
-        }
+        self.resolver.finish(|db| {
+            Arc::new(Function {
+                name: site.name.clone(),
+                public: site.public,
+                owner,
+                generics,
+                has_self: is_method && self_param.is_some(),
+                params: params.into(),
+                ret,
+                kind,
+                db,
+            })
+        })
     }
 
     fn function_kind(&mut self, def: &ast::FnDef, site: &Site, owner: Owner) -> FunctionKind {
@@ -281,9 +312,9 @@ impl Context<'_> {
         if self.is_privileged() {
             return FunctionKind::Native;
         }
-        if self.resolver.env.program.has_syntax_errors(self.module) {
-            self.resolver.findings.has_withheld = true;
-        } else {
+        // A body is more often lost to a syntax error than left out.
+        let env = self.resolver.env;
+        if !env.program.has_syntax_errors(env.module) {
             self.resolver.report(
                 site.name_range,
                 Error::NoBody {
@@ -322,7 +353,7 @@ impl Context<'_> {
         }
     }
 
-    fn global(&mut self, global: &GlobalSite) -> Global {
+    fn global(&mut self, id: GlobalId, global: &GlobalSite) -> Global {
         let site = &global.site;
         let def = ast::VariableDef::cast(self.enter(site, Owner::Module));
         let ty = def.and_then(|def| written_type(&def, site.name_range));
@@ -335,7 +366,7 @@ impl Context<'_> {
 
         // The script lowers this type too, as part of its `let`. Its errors and references are
         // dropped here so that they are not recorded twice.
-        let findings = std::mem::take(&mut self.resolver.findings);
+        let findings = take(&mut self.resolver.findings);
         let references = self.resolver.source_map.references.len();
         let ty = ty.map(|ty| self.resolver.type_ref(&ty));
         self.resolver.findings = findings;
@@ -346,6 +377,7 @@ impl Context<'_> {
             public: site.public,
             mutable: global.mutable,
             ty,
+            db: self.leave(ItemId::Global(id)),
         }
     }
 }

@@ -175,7 +175,7 @@ fn out_of_reach(resolver: &Resolver<'_>, token: &SyntaxToken) -> Option<Error> {
         });
     }
 
-    let declarations = resolver.env.declarations;
+    let declarations = resolver.env.declarations();
     let site =
         &declarations.globals[declarations.globals_by_name.get(&name)?[0].index as usize].site;
     let is_own_value = site.node.text_range().contains_range(token.text_range());

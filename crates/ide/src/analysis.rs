@@ -1,32 +1,27 @@
 //! One program, checked: an entry file and all that it imports.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use diagnostics::{Diagnostic, FileId, Span};
-use hir::{Added, BodyId, Loader, ModuleId, Program, Source};
+use hir::{BodyId, Loader, ModuleId, Program, Source};
 use rustc_hash::FxHashMap;
 use syntax::TextRange;
-use types::{Cache, Db, Types};
+use types::{Addition, CheckedProgram, Db};
+
+use crate::files::{Contents, FileLoader, Files};
 
 /// The first module after those of the library.
 const ENTRY: ModuleId = ModuleId(library::FILES.len() as u32);
 
 pub struct Analysis {
+    entry: PathBuf,
     folders: Vec<PathBuf>,
     library_folder: PathBuf,
-    hir: Arc<Program>,
-    types: Types,
+    program: CheckedProgram,
     modules: FxHashMap<PathBuf, ModuleId>,
     diagnostics: Vec<Diagnostic>,
-    rechecked: Vec<BodyId>,
-}
-
-/// What one analysis leaves to the next of the same program.
-#[derive(Default)]
-pub(crate) struct Leftovers {
-    hir: Arc<Program>,
-    types: Cache,
+    /// Each path that was read, with what was there.
+    reads: Vec<(PathBuf, Contents)>,
 }
 
 /// A range of a file, which means the same in every analysis.
@@ -37,37 +32,37 @@ pub struct Location {
 }
 
 impl Analysis {
+    /// Checks the loader's program, which is quicker the more it has in common with `earlier`.
     pub(crate) fn new(
-        entry: Source,
-        folders: Vec<PathBuf>,
-        loader: &mut dyn Loader,
+        mut loader: FileLoader<'_>,
         library_folder: &Path,
-        leftovers: &mut Leftovers,
+        earlier: Option<&Self>,
     ) -> Self {
-        let mut hir = Program::new();
-        let added = hir.add_file_reusing(entry, loader, &leftovers.hir);
-        let mut types = Types::new(&hir);
-        let checked = types.check_reusing(&hir, &added, &mut leftovers.types);
-
-        let path = |&module: &ModuleId| (hir.file_name(module.file()).into(), module);
-        let modules = added.run_order.iter().map(path).collect();
-        let mut diagnostics = added.diagnostics;
-        diagnostics.extend(checked.diagnostics);
-        let diagnostics = types::reconcile(types.db(&hir), diagnostics);
-        leftovers.hir = Arc::new(hir);
+        let source = loader.entry_source();
+        let (program, addition) = match earlier {
+            Some(earlier) => earlier.program.revise(source, &mut loader),
+            None => CheckedProgram::new().revise(source, &mut loader),
+        };
+        let path = |&module: &ModuleId| (program.hir().file_name(module.file()).into(), module);
         Self {
-            folders,
+            entry: loader.entry.to_owned(),
+            folders: loader.folders,
             library_folder: library_folder.to_owned(),
-            hir: Arc::clone(&leftovers.hir),
-            types,
-            modules,
-            diagnostics,
-            rechecked: leftovers.types.checked().to_vec(),
+            modules: addition.added.run_order.iter().map(path).collect(),
+            program,
+            diagnostics: addition.diagnostics,
+            reads: loader.reads,
         }
     }
 
+    /// Whether every path that it has read still leads to the same contents.
+    pub(crate) fn is_current(&self, files: &Files) -> bool {
+        let mut reads = self.reads.iter();
+        reads.all(|(path, contents)| files.read(path) == *contents)
+    }
+
     pub fn db(&self) -> Db<'_> {
-        self.types.db(&self.hir)
+        self.program.db()
     }
 
     /// The errors and warnings of all its files.
@@ -77,11 +72,11 @@ impl Analysis {
 
     /// The bodies whose types the latest change made it infer again.
     pub fn rechecked(&self) -> &[BodyId] {
-        &self.rechecked
+        self.program.rechecked()
     }
 
-    pub(crate) fn entry(&self) -> PathBuf {
-        self.path(ENTRY.file())
+    pub(crate) fn entry(&self) -> &Path {
+        &self.entry
     }
 
     /// The folders that imports are found from, in the order that they are tried.
@@ -89,16 +84,14 @@ impl Analysis {
         &self.folders
     }
 
-    /// Lowers the same files again, each with the text that `edit` makes of its own.
-    pub(crate) fn reload(&self, edit: impl FnMut(ModuleId, &str) -> String) -> (Program, Added) {
-        let mut loader = EditedFiles {
-            old: &self.hir,
-            edit,
-        };
-        let entry = loader.source(ENTRY);
-        let mut hir = Program::new();
-        let added = hir.add_file(entry, &mut loader);
-        (hir, added)
+    /// Checks the same files again, each with the text that `edit` makes of its own.
+    pub(crate) fn revise(
+        &self,
+        edit: impl FnMut(ModuleId, &str) -> String,
+    ) -> (CheckedProgram, Addition) {
+        let old = self.program.hir();
+        let mut loader = EditedFiles { old, edit };
+        self.program.revise(loader.source(ENTRY), &mut loader)
     }
 
     pub fn module(&self, path: &Path) -> Option<ModuleId> {
@@ -108,15 +101,15 @@ impl Analysis {
                 .ok()?
                 .with_extension("");
             let name: Vec<_> = name.iter().map(|part| part.to_string_lossy()).collect();
-            self.hir.library_module(&name.join("::"))
+            self.program.hir().library_module(&name.join("::"))
         };
         in_library().or_else(|| self.modules.get(path).copied())
     }
 
     /// A library file is said to lie in the workspace's library folder.
     pub fn path(&self, file: FileId) -> PathBuf {
-        let name = self.hir.file_name(file);
-        match self.hir.is_library(file) {
+        let name = self.program.hir().file_name(file);
+        match self.program.hir().is_library(file) {
             true => file_of(&self.library_folder, name.split("::")),
             false => name.into(),
         }

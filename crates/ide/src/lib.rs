@@ -11,12 +11,12 @@
 
 mod analysis;
 mod completion;
-mod database;
+mod files;
 mod highlight;
 mod hints;
 mod hover;
 mod locate;
-mod parsed;
+
 mod patterns;
 mod programs;
 mod refactor;

@@ -13,22 +13,21 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use hir::Parsed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::file_of;
-use crate::parsed::Parsed;
 
 /// The module paths that a file's `use` declarations may load.
 pub(crate) type Imports = Vec<Vec<String>>;
 
 pub(crate) struct Importer<'a> {
     pub(crate) real_path: &'a Path,
-    pub(crate) imports: &'a Imports,
+    pub(crate) imports: &'a [Vec<String>],
 }
 
 type Files<'a> = BTreeMap<&'a Path, Importer<'a>>;
 
-#[derive(Default, PartialEq)]
 pub(crate) struct Programs {
     /// For the real path of each file, the entries of the programs that hold it.
     pub(crate) entries: FxHashMap<PathBuf, Vec<PathBuf>>,
@@ -143,7 +142,7 @@ impl<'a> Search<'a> {
 
 /// Any start of a path in a `use` may be a file, so all are listed.
 pub(crate) fn find_imports(parsed: &Parsed) -> Imports {
-    let (text, root) = (&parsed.text, parsed.root());
+    let (text, root) = (parsed.text(), parsed.root());
     let mut imports = Imports::new();
     // After `use a::b`, the path `b::c` may be the file `a/b/c.eld`.
     let mut bound: FxHashMap<String, Vec<String>> = FxHashMap::default();

@@ -1,15 +1,16 @@
 //! The texts that an editor knows, and the analyses of the programs among them.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use diagnostics::Span;
 use hir::Definition;
-use salsa::Setter;
+use rustc_hash::FxHashMap;
 use syntax::{SyntaxNode, TextSize};
 
-use crate::database::{self, File, Project, Store};
-use crate::parsed::Parsed;
+use crate::files::{File, Files};
+use crate::programs::{Programs, find_programs};
 use crate::{Analysis, Location, symbol};
 
 /// The contents of a file, or why it cannot be read.
@@ -28,97 +29,117 @@ pub enum Pass {
 /// A program is checked when it is first asked about, and again only after one of its files changes.
 ///
 /// Questions and answers name a file by its real path. A panic in the compiler leaves the workspace
-/// as it was: salsa keeps nothing of a query that did not finish, and a text is stored once parsed.
+/// as it was, because a tree or an analysis is built beside the one that it then replaces.
 pub struct Workspace {
-    db: Store,
-    project: Project,
+    library_folder: PathBuf,
+    probe: Probe,
+    files: Files,
+    programs: OnceCell<Programs>,
+    /// The latest analysis of each entry, which may be out of date.
+    analyses: FxHashMap<PathBuf, Analysis>,
 }
 
 impl Workspace {
     /// Paths under `library_folder` stand for the files of the library.
     pub fn new(library_folder: PathBuf) -> Self {
-        let db = Store::new();
-        let project = Project::new(&db, Default::default(), library_folder, |_, _| {});
-        Self { db, project }
+        Self {
+            library_folder,
+            probe: |_, _| {},
+            files: Files::default(),
+            programs: OnceCell::new(),
+            analyses: FxHashMap::default(),
+        }
     }
 
-    pub fn with_probe(mut self, probe: Probe) -> Self {
-        self.project.set_probe(&mut self.db).to(probe);
-        self
+    pub fn with_probe(self, probe: Probe) -> Self {
+        Self { probe, ..self }
     }
 
     /// Adds or changes a file; `None` removes it.
     pub fn set(&mut self, path: &Path, text: Option<Text>) {
-        if path.starts_with(self.project.library_folder(&self.db)) {
+        if path.starts_with(&self.library_folder) {
             return;
         }
         if let Some(Ok(text)) = &text {
-            self.project.probe(&self.db)(Pass::Parse, text);
+            (self.probe)(Pass::Parse, text);
         }
-        let file = self.file(path);
-        self.set_target(file, None);
-        let contents = match (file.contents(&self.db), text) {
-            (Some(Ok(old)), Some(Ok(text))) if old.text == text => return,
-            (Some(Ok(old)), Some(Ok(text))) => Some(Ok(old.edited(text))),
-            (_, text) => text.map(|text| text.map(Parsed::new)),
+        let file = match (text, self.files.0.get(path)) {
+            (Some(Ok(text)), Some(File::Text(old, _))) if *old.text() == text => return,
+            (Some(Ok(text)), Some(File::Text(old, _))) => File::new(old.revise(text)),
+            (Some(Ok(text)), _) => File::new(hir::Parsed::new(text)),
+            (Some(Err(reason)), _) => File::Unreadable(reason),
+            (None, _) => File::Missing,
         };
-        file.set_contents(&mut self.db).to(contents);
+        self.store(path, file);
     }
 
     /// Makes `path` another name for the file at `real_path`, until it is [set](Self::set) itself.
     pub fn link(&mut self, path: &Path, real_path: &Path) {
-        let (file, target) = (self.file(path), self.file(real_path));
-        if file.contents(&self.db).is_some() {
-            file.set_contents(&mut self.db).to(None);
-        }
-        self.set_target(file, Some(target));
+        self.store(path, File::Link(real_path.to_owned()));
     }
 
-    /// Salsa takes even an equal value for a change.
-    fn set_target(&mut self, file: File, target: Option<File>) {
-        if *file.target(&self.db) != target {
-            file.set_target(&mut self.db).to(target);
+    fn store(&mut self, path: &Path, file: File) {
+        let old = self.files.0.get(path).unwrap_or(&File::Missing);
+        if (old.target(), old.imports()) != (file.target(), file.imports()) {
+            self.programs.take();
         }
+        self.files.0.insert(path.to_owned(), file);
+    }
+
+    fn programs(&self) -> &Programs {
+        let find = || find_programs(&self.files.importers().collect());
+        self.programs.get_or_init(find)
     }
 
     /// Every path that leads to a file, through a link or not.
     pub(crate) fn importable_paths(&self) -> impl Iterator<Item = &Path> {
-        let files = self.project.files(&self.db).iter();
-        let present = files.filter(|(_, file)| file.real(&self.db).contents(&self.db).is_some());
-        present.map(|(path, _)| path.as_path())
+        self.files.importers().map(|(path, _)| path)
     }
 
     /// The tree of every file that can be read, in the order of their paths.
     pub fn trees(&self) -> impl Iterator<Item = (&Path, SyntaxNode)> {
-        self.parsed().map(|(path, parsed)| (path, parsed.root()))
+        self.files.0.iter().filter_map(|(path, file)| match file {
+            File::Text(parsed, _) => Some((path.as_path(), parsed.root())),
+            File::Missing | File::Unreadable(_) | File::Link(_) => None,
+        })
     }
 
     /// The files that a `use` may mean and that have not been [set](Self::set).
     pub fn missing_files(&self) -> Vec<PathBuf> {
-        let programs = database::programs(&self.db, self.project);
-        programs.missing.iter().cloned().collect()
+        self.programs().missing.iter().cloned().collect()
     }
 
     /// The programs that hold any of these files, up to date.
     pub fn analyses<'p>(&mut self, paths: impl IntoIterator<Item = &'p Path>) -> Vec<&Analysis> {
-        let files: Vec<File> = paths.into_iter().map(|path| self.file(path)).collect();
-        let (db, project) = (&self.db, self.project);
-        let analysis = |entry| database::analysis(db, project, entry);
         let mut entries = Vec::new();
-        for file in files {
-            let path = file.path(db);
-            let known = database::programs(db, project).entries.get(path);
-            let known = known.into_iter().flatten().map(|it| project.files(db)[it]);
-            let count = entries.len();
-            entries.extend(known.filter(|&entry| analysis(entry).module(path).is_some()));
+        for path in paths {
+            let known = self.programs().entries.get(path);
+            let mut holders = known.cloned().unwrap_or_default();
+            holders.retain(|entry| self.update(entry).module(path).is_some());
             // What looked like an import of it may be none, and the library has no entry at all.
-            if entries.len() == count {
-                entries.push(file);
+            if holders.is_empty() {
+                self.update(path);
+                holders.push(path.to_owned());
             }
+            entries.extend(holders);
         }
-        entries.sort_by_key(|entry| entry.path(db));
+        entries.sort();
         entries.dedup();
-        entries.into_iter().map(analysis).collect()
+        entries.iter().map(|it| &self.analyses[it]).collect()
+    }
+
+    /// Checks a program again if a file that it has read has changed.
+    fn update(&mut self, entry: &Path) -> &Analysis {
+        let earlier = self.analyses.get(entry);
+        if !earlier.is_some_and(|it| it.is_current(&self.files)) {
+            if let (_, File::Text(parsed, _)) = self.files.follow(entry) {
+                (self.probe)(Pass::Check, parsed.text());
+            }
+            let loader = self.files.loader(entry);
+            let analysis = Analysis::new(loader, &self.library_folder, earlier);
+            self.analyses.insert(entry.to_owned(), analysis);
+        }
+        &self.analyses[entry]
     }
 
     /// The first program that holds a file, and the file's module in it.
@@ -127,12 +148,12 @@ impl Workspace {
         Some((analysis, analysis.module(path)?))
     }
 
-    /// What [`Self::analysis`] would be if the file had this text. It takes a check from the start.
+    /// What [`Self::analysis`] would be if the file had this text. The workspace does not keep it.
     pub(crate) fn analysis_if_edited(&mut self, path: &Path, text: &str) -> Option<Analysis> {
-        let (analysis, _) = self.analysis(path)?;
-        let (entry, folders) = (analysis.entry(), analysis.folders().to_vec());
-        let edited = database::source_of(path, text.into());
-        database::edited_analysis(&self.db, self.project, &entry, folders, edited)
+        let entry = self.analysis(path)?.0.entry().to_owned();
+        let loader = self.files.loader(&entry).with_edit(path, text);
+        let earlier = self.analyses.get(&entry);
+        Some(Analysis::new(loader, &self.library_folder, earlier))
     }
 
     /// What the name at `offset` is in each program that can use it.
@@ -186,27 +207,5 @@ impl Workspace {
         all.sort_by(|a, b| (&a.path, a.range.start()).cmp(&(&b.path, b.range.start())));
         all.dedup();
         all
-    }
-
-    fn parsed(&self) -> impl Iterator<Item = (&Path, &Parsed)> {
-        let files = self.project.files(&self.db).iter();
-        files.filter_map(|(path, file)| {
-            Some((
-                path.as_path(),
-                file.contents(&self.db).as_ref()?.as_ref().ok()?,
-            ))
-        })
-    }
-
-    /// The input for a path, which starts with no contents.
-    fn file(&mut self, path: &Path) -> File {
-        if let Some(&file) = self.project.files(&self.db).get(path) {
-            return file;
-        }
-        let file = File::new(&self.db, path.to_owned(), None, None, Default::default());
-        let mut files = self.project.set_files(&mut self.db).to(Default::default());
-        files.insert(path.to_owned(), file);
-        self.project.set_files(&mut self.db).to(files);
-        file
     }
 }

@@ -2,9 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
+use hir::memo;
 use hir::{BodyId, FunctionId, GlobalId, ImplId, ModuleId, Owner, Program, VariantId};
 use rustc_hash::FxHashMap;
 
+use crate::reuse::Read;
 use crate::schedule::check_signed;
 use crate::signature::Scope;
 use crate::store::{ModuleTypes, OpenGlobal};
@@ -14,7 +16,14 @@ use crate::{Args, BodyTypes, Generic, Initializer, Lang, Signature, Ty, Types};
 #[derive(Clone, Copy)]
 pub struct Db<'a> {
     pub hir: &'a Program,
-    pub(crate) types: &'a Types,
+    types: &'a Types,
+}
+
+impl Types {
+    /// The view that answers questions.
+    pub fn db<'a>(&'a self, hir: &'a Program) -> Db<'a> {
+        Db { hir, types: self }
+    }
 }
 
 impl<'a> Db<'a> {
@@ -23,6 +32,7 @@ impl<'a> Db<'a> {
     }
 
     pub fn signature(self, function: FunctionId) -> &'a Signature {
+        let _read = memo::read(|| Read::Signature(function));
         self.signature_cell(function)
             .get_or_init(|| self.written_signature(function))
     }
@@ -37,9 +47,10 @@ impl<'a> Db<'a> {
 
     /// The types of a variant's fields, in terms of its struct's or enum's generics.
     pub fn fields(self, variant: VariantId) -> &'a Args {
+        let _read = memo::read(|| Read::Fields(variant));
         let adt = variant.adt;
         let variants = self.module(adt.module).fields[adt.index as usize].get_or_init(|| {
-            let (db, scope) = (&self.hir[adt.module].items.db, Scope::starting_at(0));
+            let (db, scope) = (&self.hir[adt].db, Scope::starting_at(0));
             let lower = |field: &hir::Field| scope.lower_item(db, field.ty);
             let variants = self.hir[adt].variants.iter();
             variants
@@ -51,20 +62,22 @@ impl<'a> Db<'a> {
 
     /// The type that an `impl` is for, in terms of its generics.
     pub fn impl_self(self, id: ImplId) -> &'a Ty {
+        let _read = memo::read(|| Read::ImplSelf(id));
         self.module(id.module).impl_types[id.index as usize].get_or_init(|| {
-            Scope::starting_at(0).lower_item(&self.hir[id.module].items.db, self.hir[id].self_ty)
+            Scope::starting_at(0).lower_item(&self.hir[id].db, self.hir[id].self_ty)
         })
     }
 
     /// The type of a top-level variable. While it waits, its open parts have their defaults.
     pub fn global(self, global: GlobalId) -> Ty {
+        let _read = memo::read(|| Read::Global(global));
         if let Some(open) = self.types.open.get(&global) {
             return open.ty.substitute(&open.args());
         }
         match (self.global_cell(global).get(), self.hir[global].ty) {
             (Some(inferred), _) => inferred.clone(),
             (None, Some(written)) => {
-                Scope::starting_at(0).lower_item(&self.hir[global.module].items.db, written)
+                Scope::starting_at(0).lower_item(&self.hir[global].db, written)
             }
             (None, None) => Ty::Error,
         }
@@ -81,6 +94,7 @@ impl<'a> Db<'a> {
 
     /// The function of this name that a trait or an `impl` has written in it.
     pub(crate) fn method_named(self, owner: Owner, name: &str) -> Option<FunctionId> {
+        let _read = memo::read(|| Read::MethodNamed(owner, name.into()));
         let module = match owner {
             Owner::Trait(id) => id.module,
             Owner::Impl(id) => id.module,
@@ -88,11 +102,11 @@ impl<'a> Db<'a> {
         };
         let methods = self.module(module).methods.get_or_init(|| {
             let mut methods = FxHashMap::default();
-            for (index, function) in self.hir[module].items.functions.iter().enumerate() {
-                if matches!(function.owner, Owner::Trait(_) | Owner::Impl(_)) {
-                    let key = (function.owner, function.name.clone());
-                    methods.entry(key).or_insert(FunctionId::new(module, index));
-                }
+            let items = &self.hir[module].items;
+            let of_traits = items.traits.iter().flat_map(|it| &it.methods);
+            for &id in of_traits.chain(items.impls.iter().flat_map(|it| &it.methods)) {
+                let key = (self.hir[id].owner, self.hir[id].name.clone());
+                methods.entry(key).or_insert(id);
             }
             methods
         });
@@ -101,9 +115,20 @@ impl<'a> Db<'a> {
 
     /// Whether a variable's type is neither written nor inferred yet.
     pub(crate) fn is_undecided(self, global: GlobalId) -> bool {
-        self.hir[global].ty.is_none()
-            && self.global_cell(global).get().is_none()
-            && !self.types.open.contains_key(&global)
+        let answer = || {
+            self.hir[global].ty.is_none()
+                && self.global_cell(global).get().is_none()
+                && !self.types.open.contains_key(&global)
+        };
+        let _read = memo::read(|| Read::IsUndecided(global, answer()));
+        answer()
+    }
+
+    /// Whether a function's signature is neither written in full nor inferred yet.
+    pub(crate) fn awaits_inference(self, function: FunctionId) -> bool {
+        let answer = || self.is_inferred(function) && self.signature_cell(function).get().is_none();
+        let _read = memo::read(|| Read::AwaitsInference(function, answer()));
+        answer()
     }
 
     pub(crate) fn open_global(self, global: GlobalId) -> Option<&'a OpenGlobal> {
@@ -111,7 +136,17 @@ impl<'a> Db<'a> {
         open.filter(|open| open.fixed.is_none())
     }
 
+    /// This and [`module`](Self::module) are the only ways to the tables, so that no read can
+    /// escape a [memo](hir::memo).
+    pub(crate) fn types(self) -> &'a Types {
+        memo::untracked_read();
+        self.types
+    }
+
     pub(crate) fn module(self, module: ModuleId) -> &'a ModuleTypes {
+        if !self.is_library(module) {
+            memo::untracked_read();
+        }
         self.types.modules[module.index()].get_or_init(|| ModuleTypes::new(&self.hir[module].items))
     }
 

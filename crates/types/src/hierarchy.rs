@@ -6,13 +6,14 @@
 use std::collections::VecDeque;
 use std::sync::OnceLock;
 
-use hir::{FunctionId, ModuleId, Owner, TraitId};
+use hir::{FunctionId, ModuleId, Owner, TraitId, memo};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use crate::Db;
 use crate::graph::components;
+use crate::reuse::Read;
 
 /// A bit for each trait, in words of 64. Traits that require each other tend to be declared
 /// together, so even a long line of them fills few words.
@@ -47,6 +48,7 @@ impl<'a> Db<'a> {
 
     /// Whether a trait is `other` or requires it.
     pub(crate) fn extends(self, of_trait: TraitId, other: TraitId) -> bool {
+        let _read = memo::read(|| Read::Extends(of_trait, other));
         of_trait == other || self.implied_by(of_trait).contains(other)
     }
 
@@ -56,6 +58,7 @@ impl<'a> Db<'a> {
         traits: &[TraitId],
         name: &str,
     ) -> SmallVec<[FunctionId; 1]> {
+        let _read = memo::read(|| Read::MethodsWithin(traits.into(), name.into()));
         let mut union = TraitSet::default();
         let implied = match *traits {
             [only] => self.implied_by(only),

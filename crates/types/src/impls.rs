@@ -11,6 +11,7 @@ use smol_str::{SmolStr, format_smolstr};
 use self::index::Entries;
 pub(crate) use self::index::{Entry, Head, ImplIndex, Key};
 pub(crate) use self::wide::WideTraits;
+use crate::reuse::Read;
 use crate::solve::Goal;
 use crate::{Args, BuiltinTrait, Db, FnRef, Ty};
 
@@ -144,16 +145,16 @@ impl<'a> Db<'a> {
         if matches!(ty, Ty::Var(_) | Ty::Error) {
             return Entries::new();
         }
-        let mut entries = self.types.impls.get(ty, key);
+        let _read = hir::memo::read(|| Read::UserEntries(ty.clone(), key.clone()));
+        let mut entries = self.types().impls.get(ty, key);
         if let Key::Method(name) = key {
-            for &(of_trait, method) in self.types.wide_traits.declaring(name) {
-                let impls = self.types.impls.get(ty, &Key::Trait(of_trait));
+            for &(of_trait, method) in self.types().wide_traits.declaring(name) {
+                let impls = self.types().impls.get(ty, &Key::Trait(of_trait));
                 let method = Some(method);
                 entries.extend(impls.into_iter().map(|it| Entry { method, ..it }));
             }
-            entries.sort_by_key(|entry| entry.id);
         }
-        entries
+        self.in_written_order(entries)
     }
 
     /// The entries that may be for some type that `id` is for, from its side of the library's border.
@@ -162,8 +163,13 @@ impl<'a> Db<'a> {
         if self.is_library(id.module) {
             self.library_entries(&any_instance, key)
         } else {
-            self.types.impls.get(&any_instance, key)
+            self.in_written_order(self.types().impls.get(&any_instance, key))
         }
+    }
+
+    fn in_written_order(self, mut entries: Entries) -> Entries {
+        entries.sort_by_key(|entry| self.hir.position(hir::ItemId::Impl(entry.id)));
+        entries
     }
 
     pub(crate) fn library_entries(self, ty: &Ty, key: &Key) -> Entries {
@@ -228,7 +234,7 @@ impl<'a> Db<'a> {
     }
 
     pub(crate) fn is_library(self, module: ModuleId) -> bool {
-        self.hir[module].kind == ModuleKind::Library
+        self.hir.kind(module) == ModuleKind::Library
     }
 
     /// Matches the type of an `impl` against `ty`, whose variables must be resolved.

@@ -2,13 +2,16 @@
 
 use std::rc::Rc;
 
-use hir::{BodyId, Definition, FunctionId, ImplId, ModuleId, ModuleKind, Owner, TraitId, TypeRef};
+use hir::{
+    BodyId, Definition, FunctionId, ImplId, ItemId, ModuleId, ModuleKind, Owner, TraitId, TypeRef,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{BadImpl, NotDyn, ObligationCause, Place, Report, TypeError};
 use crate::hierarchy::cyclic_traits;
 use crate::impls::Key;
 use crate::infer::{Level, Table};
+use crate::reuse::Read;
 use crate::solve::Goal;
 use crate::{Args, BuiltinTrait, Db, Generic, Signature, Ty};
 
@@ -56,14 +59,17 @@ impl ItemChecker<'_> {
         for index in 0..items.traits.len() {
             self.check_trait(TraitId::new(module, index));
         }
-        for index in 0..items.impls.len() {
-            self.check_impl(ImplId::new(module, index));
-        }
-        for (written, ty) in items.db.type_refs.iter() {
-            if let TypeRef::Dyn(object) = *ty
-                && let Some(error) = self.db.dyn_error(object)
-            {
-                self.report(Place::ItemType(module, written), &[], error);
+        let impls = (0..items.impls.len()).map(|index| ImplId::new(module, index));
+        let mut impls: Vec<_> = impls.collect();
+        impls.sort_by_key(|&id| self.db.hir.position(ItemId::Impl(id)));
+        impls.into_iter().for_each(|id| self.check_impl(id));
+        for (item, types) in self.db.hir.written_types(module) {
+            for (written, ty) in types.type_refs.iter() {
+                if let TypeRef::Dyn(object) = *ty
+                    && let Some(error) = self.db.dyn_error(object)
+                {
+                    self.report(Place::ItemType(item, written), &[], error);
+                }
             }
         }
     }
@@ -143,7 +149,10 @@ impl ItemChecker<'_> {
     /// blamed is the newer input's, or else the more specific, or else the later.
     fn earlier_impl(&self, id: ImplId, of_trait: TraitId) -> Option<ImplId> {
         let db = self.db;
-        let rank = |it: ImplId| (it.module >= self.first_module, !db.is_blanket(it), it);
+        let rank = |it: ImplId| {
+            let position = db.hir.position(ItemId::Impl(it));
+            (it.module >= self.first_module, !db.is_blanket(it), position)
+        };
         let rivals = db.rivals(id, &Key::Trait(of_trait)).into_iter();
         rivals
             .map(|entry| entry.id)
@@ -192,7 +201,8 @@ impl ItemChecker<'_> {
             let key = Key::Method(db.hir[method].name.clone());
             let mut entries = db.rivals(id, &key).into_iter();
             let earlier = entries.find_map(|entry| {
-                let earlier = entry.method.filter(|&it| it < method)?;
+                let position = |it| db.hir.position(ItemId::Function(it));
+                let earlier = entry.method.filter(|&it| position(it) < position(method))?;
                 // A later REPL input may define a method again, as it may any other name.
                 let shadows =
                     earlier.module != id.module && db.hir[id.module].kind == ModuleKind::Input;
@@ -313,6 +323,7 @@ impl Db<'_> {
 
     /// Why there can be no `dyn` of a trait, if so.
     pub(crate) fn dyn_error(self, object: TraitId) -> Option<TypeError> {
+        let _read = hir::memo::read(|| Read::DynError(object));
         let method_error = |method: FunctionId| {
             let (function, signature) = (&self.hir[method], self.signature(method));
             let mut others = signature.ty.args().iter().skip(1);

@@ -14,7 +14,6 @@
 #![forbid(unsafe_code)]
 
 mod body_types;
-mod cache;
 mod db;
 mod display;
 mod error;
@@ -30,6 +29,7 @@ mod matching;
 mod members;
 mod plan;
 mod program;
+mod reuse;
 mod schedule;
 mod signature;
 mod solve;
@@ -38,7 +38,6 @@ mod ty;
 mod validate;
 
 pub use body_types::{BodyTypes, FnRef, Iteration, Resolution};
-pub use cache::Cache;
 pub use db::Db;
 pub use error::reconcile;
 pub use graph::components;

@@ -223,6 +223,7 @@ impl Db<'_> {
         let mut functions: Vec<_> = candidates.iter().map(|it| it.function).collect();
         functions.sort_unstable();
         functions.dedup();
+        functions.sort_by_key(|&it| self.hir.position(hir::ItemId::Function(it)));
         match functions[..] {
             [] => Lookup::Absent,
             [function] => Lookup::Found(function),
@@ -317,7 +318,7 @@ impl Db<'_> {
             None => Rank::Own,
             Some(id) if id.module == from => Rank::LocalTrait,
             Some(id) if self.hir[id].public => Rank::Trait,
-            Some(id) if self.hir[id.module].kind == hir::ModuleKind::Input => Rank::Trait,
+            Some(id) if self.hir.kind(id.module) == hir::ModuleKind::Input => Rank::Trait,
             Some(_) => Rank::ForeignTrait,
         };
         Some(Candidate {

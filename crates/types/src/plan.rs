@@ -27,24 +27,23 @@ impl Plan {
     pub(crate) fn new(db: Db<'_>, modules: &[ModuleId]) -> Self {
         let functions: Vec<FunctionId> = modules
             .iter()
-            .flat_map(|&module| {
-                let count = db.hir[module].items.functions.len();
-                (0..count).map(move |index| FunctionId::new(module, index))
+            .flat_map(|&module| db.hir.bodies(module))
+            .filter_map(|body| match body {
+                BodyId::Function(function) => Some(function),
+                BodyId::Script(_) | BodyId::Test(_) => None,
             })
             .filter(|&function| db.is_inferred(function))
             .collect();
         let nodes: FxHashMap<FunctionId, usize> = functions.iter().copied().zip(0..).collect();
         let body = |function| db.hir.body(BodyId::Function(function));
-        let calls: Vec<Vec<usize>> = functions
-            .iter()
-            .map(|&it| {
-                body(it)
-                    .functions
-                    .iter()
-                    .filter_map(|it| nodes.get(it).copied())
-            })
-            .map(Iterator::collect)
-            .collect();
+        let callees = |&caller: &FunctionId| {
+            let named = body(caller).functions.iter();
+            let mut callees: Vec<usize> = named.filter_map(|it| nodes.get(it).copied()).collect();
+            // The order of the groups follows this one, so it must come from the text and not the ids.
+            callees.sort_by_key(|&node| (functions[node].module, node));
+            callees
+        };
+        let calls: Vec<Vec<usize>> = functions.iter().map(callees).collect();
 
         let mut plan = Plan {
             groups: Vec::new(),

@@ -48,23 +48,40 @@ impl CheckedProgram {
     /// Checks an entry file and the modules that it imports.
     pub fn add_file(&mut self, source: Source, loader: &mut dyn Loader) -> Addition {
         let added = self.hir.add_file(source, loader);
-        self.check(added)
+        self.check(added, None)
     }
 
     /// Checks a text that sees the names of the inputs before it, and whose last value is kept.
     pub fn add_input(&mut self, source: Source, loader: &mut dyn Loader) -> Addition {
         let added = self.hir.add_input(source, loader);
-        self.check(added)
+        self.check(added, None)
     }
 
     /// Checks a host's declarations, which every later text sees.
     pub fn add_host(&mut self, source: Source) -> Addition {
         let added = self.hir.add_host(source);
-        self.check(added)
+        self.check(added, None)
     }
 
-    fn check(&mut self, mut added: Added) -> Addition {
-        let mut checked = self.types.check(&self.hir, &added);
+    /// Checks a file as a program of its own, with the same result as [`add_file`](Self::add_file)
+    /// on a new one. It [reuses](hir::memo) the work on `self`, which is either new or an earlier
+    /// result of this function.
+    pub fn revise(&self, source: Source, loader: &mut dyn Loader) -> (Self, Addition) {
+        let hir = self.hir.next_version();
+        let types = Types::new(&hir);
+        let mut next = Self { hir, types };
+        let added = next.hir.add_file(source, loader);
+        let addition = next.check(added, Some(self.db()));
+        (next, addition)
+    }
+
+    /// The bodies whose types [`revise`](Self::revise) had to infer to make this program.
+    pub fn rechecked(&self) -> &[hir::BodyId] {
+        &self.types.rechecked
+    }
+
+    fn check(&mut self, mut added: Added, earlier: Option<Db<'_>>) -> Addition {
+        let mut checked = self.types.check_after(&self.hir, &added, earlier);
         let mut diagnostics = std::mem::take(&mut added.diagnostics);
         diagnostics.append(&mut checked.diagnostics);
         Addition {

@@ -1,25 +1,35 @@
-//! Checking every body of an addition to the program, in three steps:
+//! The order in which the bodies of an addition to the program are checked. There are three steps:
 //!
 //! 1. the inferred functions that depend on no undecided variable, callees first;
 //! 2. each script, with the functions that are tied to its variables;
 //! 3. all that is left, which is behind a written signature.
 //!
-//! The units of one wave of step 1, and all those of step 3, are independent.
+//! ```text
+//! fn double(n) { n * 2 }                      step 1, first wave
+//! fn four() { double(2) }                     step 1, second wave
+//! let log = []                                step 2
+//! fn note(n) { log.push(n) }                  step 2, since it decides what `log` holds
+//! fn eight() -> Int { double(four()) }        step 3
+//! ```
+//!
+//! Step 1 is the dependency analysis of ML and Haskell: a function must be generalised before its
+//! callers are inferred. The units of one wave do not need each other, and nor do those of step 3,
+//! so they may be checked in parallel.
 
 use hir::{BodyId, FunctionId, ModuleId};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::Db;
-use crate::cache::{Cache, Done};
 use crate::infer::{Checker, Outcome};
 use crate::plan::Plan;
+use crate::reuse::Unit;
 
 /// With fewer units than this, starting threads costs more than it saves.
 const PARALLEL_UNITS: usize = 256;
 
 /// Checks the bodies of `modules`, which are in the order that their scripts run.
-pub(crate) fn check_bodies(db: Db<'_>, modules: &[ModuleId], cache: Option<&Cache>) -> Vec<Done> {
+pub(crate) fn check_bodies(db: Db<'_>, modules: &[ModuleId], earlier: Option<Db<'_>>) -> Vec<Unit> {
     let plan = Plan::new(db, modules);
     let mut done = Vec::new();
 
@@ -28,7 +38,7 @@ pub(crate) fn check_bodies(db: Db<'_>, modules: &[ModuleId], cache: Option<&Cach
     for wave in free.chunk_by(|a, b| a.depth == b.depth) {
         done.extend(each(wave, |group| {
             let members = group.functions.iter().copied().map(BodyId::Function);
-            run(db, cache, members.collect(), || {
+            Unit::new(db, earlier, members.collect(), || {
                 let mut checker = Checker::new(db, None);
                 checker.check_group(&group.functions);
                 checker.finish()
@@ -45,21 +55,27 @@ pub(crate) fn check_bodies(db: Db<'_>, modules: &[ModuleId], cache: Option<&Cach
     while let Some(first) = scripts.next() {
         let functions = tied(first).iter().copied().map(BodyId::Function);
         let members = [BodyId::Script(first)].into_iter().chain(functions);
-        done.push(run(db, cache, members.collect(), || {
+        done.push(Unit::new(db, earlier, members.collect(), || {
             let mut checker = Checker::new(db, Some(&plan));
             let mut next = Some(first);
             while let Some(module) = next {
-                checker.check_script(module, tied(module), &signed_bodies(db, module));
+                checker.check_script(module, tied(module));
                 next = checker.awaits_a_script().then(|| scripts.next()).flatten();
             }
-            checker.finish()
+            let outcome = checker.finish();
+            // A unit that spans a cycle of imports takes its scripts from the list, and depends on
+            // which of them the units before it have left.
+            if outcome.bodies.iter().any(|(id, _)| id.module() != first) {
+                hir::memo::untracked_read();
+            }
+            outcome
         }));
     }
 
     let mut rest: Vec<_> = (modules.iter().flat_map(|&it| signed_bodies(db, it))).collect();
     rest.retain(|&body| db.body_cell(body).get().is_none());
     done.extend(each(&rest, |&body| {
-        run(db, cache, vec![body], || check_signed(db, body))
+        Unit::new(db, earlier, vec![body], || check_signed(db, body))
     }));
     done
 }
@@ -80,19 +96,7 @@ pub(crate) fn signed_bodies(db: Db<'_>, module: ModuleId) -> Vec<BodyId> {
     bodies
 }
 
-fn run(
-    db: Db<'_>,
-    cache: Option<&Cache>,
-    members: Vec<BodyId>,
-    check: impl FnOnce() -> Outcome,
-) -> Done {
-    let reused = cache.and_then(|cache| cache.reuse(db, &members));
-    let done = reused.unwrap_or_else(|| Done::new(members, check()));
-    done.outcome.publish(db);
-    done
-}
-
-fn each<T: Sync>(units: &[T], check: impl Fn(&T) -> Done + Send + Sync) -> Vec<Done> {
+fn each<T: Sync>(units: &[T], check: impl Fn(&T) -> Unit + Send + Sync) -> Vec<Unit> {
     if units.len() < PARALLEL_UNITS {
         units.iter().map(check).collect()
     } else {

@@ -150,8 +150,7 @@ impl Db<'_> {
 
     pub(crate) fn written_signature(self, id: FunctionId) -> Signature {
         let (function, scope) = (&self.hir[id], self.scope(id));
-        let db = &self.hir[id.module].items.db;
-        let lower = |ty: Option<_>| ty.map_or(Ty::Error, |ty| scope.lower_item(db, ty));
+        let lower = |ty: Option<_>| ty.map_or(Ty::Error, |ty| scope.lower_item(&function.db, ty));
         let params = function.params.iter().map(|param| lower(param.ty));
         Signature {
             generics: self.written_generics(id).into(),

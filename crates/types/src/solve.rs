@@ -23,10 +23,11 @@ use hir::{FieldId, ImplId, TraitId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub(crate) use self::memo::Memo;
-use self::memo::{Answer, Environment};
+use self::memo::Answer;
+pub(crate) use self::memo::{Environment, Memo};
 use self::rules::Rule;
 use crate::error::{ObligationCause, TypeError};
+use crate::reuse::Read;
 use crate::{BuiltinTrait, Db, Generic, MAX_TYPE_SIZE, Ty};
 
 /// Why a type lacks a trait.
@@ -77,6 +78,10 @@ impl Db<'_> {
         of_trait: TraitId,
         generics: &[Generic],
     ) -> Result<Undecided, Unmet> {
+        let _read = hir::memo::read(|| {
+            let (ty, environment) = (ty.clone(), Environment::new(ty, generics));
+            Read::Solve(Goal { ty, of_trait }, environment)
+        });
         // A search starts by copying the parameter's bounds, and the memo would keep each copy.
         if let Ty::Param(index) = *ty
             && let Some(generic) = generics.get(index as usize)
@@ -316,7 +321,7 @@ impl<'a> Search<'a> {
         if self.mode != Mode::Remembering {
             return None;
         }
-        self.db.types.recall(goal, &self.environment)
+        self.db.types().recall(goal, &self.environment)
     }
 
     fn remember(&self, goal: Goal, result: Result<(), Unmet>) {
@@ -325,7 +330,7 @@ impl<'a> Search<'a> {
                 result,
                 instance_count: self.instance_count,
             };
-            self.db.types.remember(goal, &self.environment, answer);
+            self.db.types().remember(goal, &self.environment, answer);
         }
     }
 }

@@ -3,15 +3,16 @@
 use std::sync::{Arc, OnceLock};
 
 use diagnostics::Diagnostic;
-use hir::{Added, ExprIdx, FunctionId, GlobalId, ImplId, Items, ModuleId, Owner, Program};
+use hir::{Added, BodyId, ExprIdx, FunctionId, GlobalId, ImplId, Items, ModuleId, Owner, Program};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::hierarchy::{TraitMethods, TraitSet};
 use crate::impls::{ImplIndex, WideTraits};
 use crate::infer::Outcome;
+use crate::reuse::Unit;
 use crate::solve::Memo;
-use crate::{Args, BodyTypes, Cache, Db, Generic, Lang, Signature, Ty};
+use crate::{Args, BodyTypes, Db, Generic, Lang, Signature, Ty};
 use crate::{error, items, schedule};
 
 /// The types of more functions and variables than this take milliseconds to free.
@@ -29,6 +30,10 @@ pub struct Types {
     /// The open variables that have been fixed, oldest first.
     fixed: Vec<GlobalId>,
     pub(crate) input_type: Option<Ty>,
+    /// For the next version of a program that is being edited, each unit by its first body.
+    pub(crate) units: FxHashMap<BodyId, Unit>,
+    /// The bodies that could not be taken from the earlier version.
+    pub(crate) rechecked: Vec<BodyId>,
 }
 
 /// What checking an addition to the program found.
@@ -100,6 +105,8 @@ impl Types {
             open: FxHashMap::default(),
             fixed: Vec::new(),
             input_type: None,
+            units: FxHashMap::default(),
+            rechecked: Vec::new(),
         };
         types.modules.resize_with(hir.module_count(), OnceLock::new);
         types
@@ -113,21 +120,17 @@ impl Types {
     /// Checks what was just added to the program: host declarations, a file with its imports, or a
     /// REPL input. Big additions are spread over the current rayon pool.
     pub fn check(&mut self, hir: &Program, added: &Added) -> Checked {
-        self.check_with(hir, &added.run_order, None)
+        self.check_after(hir, added, None)
     }
 
-    /// Like [`check`](Self::check) for a file, but reuses what it can of the check of an earlier
-    /// version of the same program. Any host declarations must be the same in both.
-    pub fn check_reusing(&mut self, hir: &Program, added: &Added, cache: &mut Cache) -> Checked {
-        self.check_with(hir, &added.run_order, Some(cache))
-    }
-
-    fn check_with(
+    /// Like [`check`](Self::check), but reuses what it can of an earlier version of the program.
+    pub(crate) fn check_after(
         &mut self,
         hir: &Program,
-        modules: &[ModuleId],
-        mut cache: Option<&mut Cache>,
+        added: &Added,
+        earlier: Option<Db<'_>>,
     ) -> Checked {
+        let modules = &added.run_order;
         self.modules.resize_with(hir.module_count(), OnceLock::new);
         for &module in modules {
             self.wide_traits.add_module(hir, module);
@@ -142,23 +145,21 @@ impl Types {
             }
         }
 
-        let db = self.db(hir);
-        if let Some(cache) = &mut cache {
-            cache.prepare(db, modules);
-        }
-        let units = schedule::check_bodies(db, modules, cache.as_deref());
-        if let Some(cache) = cache {
-            cache.update(db, &units);
-        }
-
+        let units = schedule::check_bodies(self.db(hir), modules, earlier);
         let mut checked = Checked::default();
         for unit in &units {
-            self.record_waiting(&unit.outcome, &mut checked);
+            self.record_waiting(&unit.memo.value, &mut checked);
         }
         let db = self.db(hir);
         let of_items = items::check(db, modules);
-        let of_bodies = units.iter().flat_map(|unit| &unit.outcome.reports);
+        let of_bodies = units.iter().flat_map(|unit| &unit.memo.value.reports);
         checked.diagnostics = error::diagnostics(db, of_items.iter().chain(of_bodies));
+        if earlier.is_some() {
+            let inferred = units.iter().filter(|unit| !unit.is_reused);
+            let bodies = inferred.flat_map(|unit| &unit.memo.value.bodies);
+            self.rechecked = bodies.map(|(id, _)| *id).collect();
+            self.units = units.into_iter().map(|it| (it.members[0], it)).collect();
+        }
         checked
     }
 
@@ -189,11 +190,6 @@ impl Types {
             reports.extend(schedule::check_signed(db, body).reports);
         }
         error::diagnostics(db, reports.iter())
-    }
-
-    /// The view that answers questions.
-    pub fn db<'a>(&'a self, hir: &'a Program) -> Db<'a> {
-        Db { hir, types: self }
     }
 
     pub fn checkpoint(&self) -> Checkpoint {

@@ -1,7 +1,7 @@
 //! The walk over a tree that finds its [`Declarations`].
 
 use diagnostics::Span;
-use rowan::{Language, NodeOrToken};
+use rowan::{GreenNodeData, Language, NodeOrToken};
 use syntax::{SyntaxKind, SyntaxToken};
 
 use super::*;
@@ -46,40 +46,36 @@ pub(crate) fn declare(module: ModuleId, kind: ModuleKind, root: &SyntaxNode) -> 
 /// The blocks that need a scope of their own, in written order. Few do, so this searches the green
 /// tree, which unlike a walk over `SyntaxNode`s allocates nothing per node.
 fn blocks_with_items(root: &SyntaxNode) -> Vec<SyntaxNode> {
-    use SyntaxKind::*;
-
     let green = root.green();
     let mut blocks = Vec::new();
     let mut stack = vec![(&*green, TextSize::new(0))];
-    while let Some((node, start)) = stack.pop() {
+    while let Some((node, mut offset)) = stack.pop() {
         cancellation::check();
-        let is_block = Eldiro::kind_from_raw(node.kind()) == Block;
-        let (mut offset, mut has_items) = (start, false);
+        if Eldiro::kind_from_raw(node.kind()) == SyntaxKind::Block && holds_items(node) {
+            blocks.push(TextRange::at(offset, node.text_len()));
+        }
         for child in node.children() {
             if let NodeOrToken::Node(child) = child {
-                has_items |= is_block
-                    && matches!(
-                        Eldiro::kind_from_raw(child.kind()),
-                        FnDef
-                            | StructDef
-                            | EnumDef
-                            | ImplDef
-                            | TraitDef
-                            | UseDecl
-                            | FixityDecl
-                            | TestDef
-                    );
                 stack.push((child, offset));
             }
             offset += child.text_len();
-        }
-        if has_items {
-            blocks.push(TextRange::new(start, offset));
         }
     }
     blocks.sort_by_key(|range| range.start());
     let find = |range| root.covering_element(range).into_node();
     blocks.into_iter().filter_map(find).collect()
+}
+
+/// Whether a block declares items, and so is a scope.
+pub(crate) fn holds_items(block: &GreenNodeData) -> bool {
+    use SyntaxKind::*;
+    let mut kinds = block.children().map(|it| Eldiro::kind_from_raw(it.kind()));
+    kinds.any(|kind| {
+        matches!(
+            kind,
+            FnDef | StructDef | EnumDef | ImplDef | TraitDef | UseDecl | FixityDecl | TestDef
+        )
+    })
 }
 
 struct Collector {
@@ -258,9 +254,10 @@ impl Collector {
             .collect();
         let end = def.self_type().map_or(def.range(), |ty| ty.range()).end();
         let header = TextRange::new(def.range().start(), end);
-        self.out
-            .impls
-            .push((self.unnamed(def.syntax(), "impl", header), methods));
+        // An `impl` has no name, so a later version of it is known by its type.
+        let name = def.self_type().map(|ty| ty.syntax().to_string());
+        let site = self.unnamed(def.syntax(), name.unwrap_or_default(), header);
+        self.out.impls.push((site, methods));
     }
 
     fn test(&mut self, def: &ast::TestDef) {
@@ -362,6 +359,7 @@ impl Collector {
             name: name.into(),
             name_range,
             node: NodePtr::new(node),
+            green: node.green().into_owned(),
             scope: self.scope,
             public: false,
         }

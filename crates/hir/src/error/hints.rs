@@ -154,10 +154,10 @@ impl UnknownName<'_> {
     /// The names that this module declares or imports. Top-level variables come with no definition.
     fn declared(&self) -> impl Iterator<Item = (&SmolStr, Option<Definition>)> {
         let env = self.resolver.env;
-        let scopes = env.declarations.scope_chain(self.resolver.scope);
+        let scopes = env.declarations().scope_chain(self.resolver.scope);
         let items = scopes.flat_map(move |scope| env.items(scope));
         let expects_value = self.expected.namespaces() == [Namespace::Value];
-        let globals = env.declarations.globals_by_name.keys();
+        let globals = env.declarations().globals_by_name.keys();
         let globals = globals.filter(move |_| expects_value);
         let items = items.map(|(_, name, binding)| (name, binding.def()));
         items.chain(globals.map(|name| (name, None)))

@@ -221,7 +221,7 @@ impl Context<'_> {
         }
         let global = bindings
             .globals_at
-            .and_then(|end| self.resolver.env.declarations.global_before(name, end));
+            .and_then(|end| self.resolver.env.global_before(name, end));
         let variable = match global {
             Some(global) => Variable::Global(global),
             None => Variable::Local(self.new_local(name.into(), mutability, range)),

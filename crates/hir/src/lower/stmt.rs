@@ -9,6 +9,7 @@ use text_size::TextRange;
 
 use super::pat::{Bindings, Mutability, PatContext};
 use super::{Context, LetBinds};
+use crate::declarations::holds_items;
 use crate::error::Error;
 use crate::names::Namespace;
 use crate::{Expr, ExprIdx, PatIdx, Stmt};
@@ -28,11 +29,13 @@ impl Context<'_> {
     pub(super) fn block(&mut self, block: &ast::Block) -> ExprIdx {
         let (env, outer, range) = (self.resolver.env, self.resolver.scope, block.range());
         let lowered = self.scoped(|ctx| {
-            if let Some(scope) = env.declarations.block_scope(range.start()) {
+            if holds_items(&block.syntax().green())
+                && let Some(scope) = env.declarations().block_scope(range.start())
+            {
                 ctx.resolver.scope = scope;
                 // The block's own items and imports shadow the variables around it.
-                let declared = env.declarations.scopes[scope].names.iter();
-                let items = declared.chain(env.imports[scope].named.iter());
+                let declared = env.declarations().scopes[scope].names.iter();
+                let items = declared.chain(env.imports(scope).named.iter());
                 for (_, name, _) in items.filter(|(namespace, ..)| *namespace == Namespace::Value) {
                     ctx.locals.insert(name.clone(), None);
                 }

@@ -144,7 +144,7 @@ impl Context<'_> {
             Head::Def(Definition::Global(global)) => {
                 self.globals.push(global);
                 if !self.closures.is_empty() || !matches!(self.id, BodyId::Script(_)) {
-                    self.shared_globals.push(global);
+                    self.resolver.findings.shared_globals.push(global);
                 }
                 Some(Value::Global(global))
             }

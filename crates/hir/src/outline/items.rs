@@ -98,11 +98,15 @@ impl Printer<'_> {
     }
 
     fn types(&self, owner: GenericOwner) -> Types<'_> {
-        let module = &self.program[self.module];
+        let item = match owner {
+            GenericOwner::Function(id) => ItemId::Function(id),
+            GenericOwner::Adt(id) => ItemId::Adt(id),
+            GenericOwner::Impl(id) => ItemId::Impl(id),
+        };
         Types {
             printer: self,
-            db: &module.items.db,
-            source_map: &module.source_map,
+            db: self.program.header(item),
+            source_map: self.program.header_source_map(item),
             generics: self.generics(owner),
         }
     }

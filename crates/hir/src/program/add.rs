@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use syntax::SyntaxNode;
 
-use super::Slot;
+use super::{Slot, parse};
 use crate::declarations::declare;
 use crate::imports::{self, FileRequest};
 use crate::{Added, Loader, ModuleId, ModuleKind, NoModules, Program, Source};
@@ -53,31 +53,19 @@ impl Program {
         source: Source,
         loader: &mut dyn Loader,
     ) -> Added {
-        let module = self.load(kind, source, loader);
+        let module = self.parse(kind, source, loader);
+        self.load_imports(module, loader);
         self.lower_added(module)
     }
 
-    /// Parses a text and all that it imports.
-    pub(super) fn load(
-        &mut self,
-        kind: ModuleKind,
-        source: Source,
-        loader: &mut dyn Loader,
-    ) -> ModuleId {
-        let module = self.parse(kind, source, loader);
-        self.load_imports(module, loader);
-        module
-    }
-
     /// Lowers a loaded text and the new modules that it imports, and gathers their diagnostics.
-    pub(super) fn lower_added(&self, module: ModuleId) -> Added {
+    fn lower_added(&self, module: ModuleId) -> Added {
         let (run_order, has_cycle) = self.run_order(module);
 
-        let mut bodies: Vec<_> = run_order
+        let bodies: Vec<_> = run_order
             .iter()
             .flat_map(|&module| self.bodies(module))
             .collect();
-        bodies.retain(|&body| self.lowered_cell(body).get().is_none());
         if bodies.len() >= PARALLEL_BODIES {
             let lower = cancellation::carry(|&body| _ = self.lowered(body));
             bodies.par_iter().for_each(lower);
@@ -103,11 +91,13 @@ impl Program {
             self.files
                 .insert(source.name.as_str().into(), (module, module));
         }
-        let (root, syntax_errors) = loader.parse(&source, module.file());
+        let (root, syntax_errors) = match loader.parsed(&source) {
+            Some(parsed) => (parsed.root(), parsed.errors(module.file())),
+            None => parse::parse(&source.text, module.file()),
+        };
         let mut slot = Slot::new(kind, "", Some(source));
         slot.syntax_errors = syntax_errors;
-        slot.declarations
-            .get_or_init(|| declare(module, kind, &root).into());
+        slot.declarations = self.declare(module, kind, &root).into();
         self.slots.push(slot);
         module
     }

@@ -19,26 +19,40 @@ use text_size::TextSize;
 
 use crate::declarations::{Declarations, FILE_SCOPE, Fixity, ScopeId};
 use crate::imports::ScopeImports;
+use crate::memo::{self, Read};
 use crate::names::{Binding, Namespace};
-use crate::{AdtId, AdtKind, BuiltinType, Definition, ModuleId, Program, VariantId};
+use crate::{AdtId, AdtKind, BuiltinType, Definition, GlobalId, ModuleId, Program, VariantId};
 
 /// The names that one module sees, local variables and type parameters aside.
 #[derive(Clone, Copy)]
 pub(crate) struct Env<'a> {
     pub(crate) program: &'a Program,
     pub(crate) module: ModuleId,
-    pub(crate) declarations: &'a Declarations,
-    pub(crate) imports: &'a [ScopeImports],
+    /// The module's imports so far, while they are still being resolved.
+    partial_imports: Option<&'a [ScopeImports]>,
 }
 
 impl<'a> Env<'a> {
-    pub(crate) fn new(program: &'a Program, module: ModuleId, imports: &'a [ScopeImports]) -> Self {
+    pub(crate) fn new(program: &'a Program, module: ModuleId) -> Self {
         Self {
             program,
             module,
-            declarations: program.declarations(module),
-            imports,
+            partial_imports: None,
         }
+    }
+
+    pub(crate) fn with_imports(mut self, imports: &'a [ScopeImports]) -> Self {
+        self.partial_imports = Some(imports);
+        self
+    }
+
+    pub(crate) fn declarations(&self) -> &'a Declarations {
+        self.program.declarations(self.module)
+    }
+
+    pub(crate) fn imports(&self, scope: ScopeId) -> &'a ScopeImports {
+        let resolved = || &*self.program.imports(self.module).scopes;
+        &self.partial_imports.unwrap_or_else(resolved)[scope]
     }
 
     /// Looks in each scope outwards, then in the outer scope, and then in the prelude.
@@ -49,25 +63,32 @@ impl<'a> Env<'a> {
         name: &str,
         at: TextSize,
     ) -> Option<Binding> {
+        let _read = memo::read(|| Read::Name(scope, namespace, name.into(), at));
         let in_scope = |scope: ScopeId| {
             if scope == FILE_SCOPE
                 && namespace == Namespace::Value
-                && let Some(global) = self.declarations.global_before(name, at)
+                && let Some(global) = self.global_before(name, at)
             {
                 return Some(Binding::new(Definition::Global(global), false));
             }
             self.item(scope, namespace, name)
         };
-        self.declarations
+        self.declarations()
             .scope_chain(scope)
             .find_map(in_scope)
             .or_else(|| self.outer_name(namespace, name))
             .or_else(|| self.in_prelude(namespace, name))
     }
 
+    /// The last top-level variable of this name whose `let` ends before the offset.
+    pub(crate) fn global_before(&self, name: &str, at: TextSize) -> Option<GlobalId> {
+        let _read = memo::read(|| Read::Name(FILE_SCOPE, Namespace::Value, name.into(), at));
+        self.declarations().global_before(name, at)
+    }
+
     fn item(&self, scope: ScopeId, namespace: Namespace, name: &str) -> Option<Binding> {
-        let imports = &self.imports[scope];
-        (self.declarations.scopes[scope].names.get(namespace, name))
+        let imports = self.imports(scope);
+        (self.declarations().scopes[scope].names.get(namespace, name))
             .or_else(|| imports.named.get(namespace, name))
             .or_else(|| imports.globs.get(self.program, namespace, name))
     }
@@ -77,10 +98,10 @@ impl<'a> Env<'a> {
         self,
         scope: ScopeId,
     ) -> impl Iterator<Item = (Namespace, &'a SmolStr, Binding)> {
-        let imports = &self.imports[scope];
+        let imports = self.imports(scope);
         (imports.globs.iter(self.program))
             .chain(imports.named.iter())
-            .chain(self.declarations.scopes[scope].names.iter())
+            .chain(self.declarations().scopes[scope].names.iter())
     }
 
     fn in_prelude(&self, namespace: Namespace, name: &str) -> Option<Binding> {
@@ -133,12 +154,12 @@ impl<'a> Env<'a> {
         outer_names: impl IntoIterator<Item = SmolStr>,
     ) -> Vec<(SmolStr, Definition)> {
         let program = self.program;
-        let declared = (self.declarations.scope_chain(scope))
+        let declared = (self.declarations().scope_chain(scope))
             .flat_map(|scope| self.items(scope))
             .chain(program.declarations(program.prelude()).members());
         let mut names: Vec<SmolStr> = declared
             .map(|(_, name, _)| name)
-            .chain(self.declarations.globals_by_name.keys())
+            .chain(self.declarations().globals_by_name.keys())
             .chain(program.prelude_variants().map(|(name, _)| name))
             .cloned()
             .chain(outer_names)
@@ -159,7 +180,7 @@ impl<'a> Env<'a> {
 
     /// How `name` binds as an infix operator at an offset, if it is one there.
     pub(crate) fn fixity(&self, name: &str, at: TextSize) -> Option<Fixity> {
-        let declared = self.declarations.fixities.get(name).and_then(|fixities| {
+        let declared = self.declarations().fixities.get(name).and_then(|fixities| {
             let above = &fixities[..fixities.partition_point(|(range, _)| range.start() <= at)];
             above.iter().rfind(|(range, _)| range.contains(at))
         });
@@ -173,8 +194,8 @@ impl<'a> Env<'a> {
 impl Program {
     /// The items and top-level variables in scope at an offset, sorted by name.
     pub fn names_at(&self, module: ModuleId, offset: TextSize) -> Vec<(SmolStr, Definition)> {
-        let env = Env::new(self, module, &self.imports(module).scopes);
-        env.visible(env.declarations.scope_at(offset), offset)
+        let env = Env::new(self, module);
+        env.visible(env.declarations().scope_at(offset), offset)
     }
 
     /// The type or trait that a module declares under this name, public or not.
@@ -247,6 +268,7 @@ impl Program {
         namespace: Namespace,
         name: &str,
     ) -> Option<Binding> {
+        let _read = memo::read(|| Read::Member(viewer, parent, namespace, name.into()));
         match parent {
             Definition::Module(module) if !self.hides(viewer, module, name) => {
                 self.declarations(module).member(namespace, name)
@@ -261,6 +283,11 @@ impl Program {
     /// Whether `name`, declared in `owner`, is one that the library keeps from programs.
     pub(crate) fn hides(&self, viewer: ModuleId, owner: ModuleId, name: &str) -> bool {
         name.starts_with('_') && self.is_privileged(owner) && !self.is_privileged(viewer)
+    }
+
+    pub(crate) fn arity(&self, adt: AdtId) -> usize {
+        let _read = memo::read(|| Read::Arity(adt));
+        self.declarations(adt.module).adts[adt.index as usize].arity
     }
 
     pub(crate) fn is_enum(&self, adt: AdtId) -> bool {
@@ -296,6 +323,7 @@ impl Program {
 
     /// The position of a field of a struct or a variant.
     pub(crate) fn field_named(&self, variant: VariantId, name: &str) -> Option<u32> {
+        let _read = memo::read(|| Read::Adt(variant.adt));
         let module = variant.adt.module;
         let by_name = self.slot(module).fields.get_or_init(|| {
             let mut by_name = FxHashMap::default();

@@ -109,7 +109,7 @@ impl Program {
     /// Puts the top-level names and fixities of the latest input in the outer scope.
     pub fn export(&mut self, module: ModuleId) {
         let declarations = self.declarations(module);
-        let items = Env::new(self, module, &self.imports(module).scopes).items(FILE_SCOPE);
+        let items = Env::new(self, module).items(FILE_SCOPE);
         let mut names: Vec<_> = items
             .map(|(namespace, name, binding)| (namespace, name.clone(), binding))
             .collect();

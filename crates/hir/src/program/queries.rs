@@ -8,7 +8,8 @@ use syntax::SyntaxNode;
 use text_size::TextRange;
 
 use crate::{
-    AdtKind, BodyId, Definition, GenericOwner, ImplId, ModuleId, Owner, Program, Reference, TestId,
+    AdtKind, BodyId, Database, Definition, FunctionId, GenericOwner, ImplId, ItemId, ModuleId,
+    Owner, Program, Reference, SourceMap, TestId,
 };
 
 impl Program {
@@ -120,13 +121,48 @@ impl Program {
     /// The range of the text that holds a body: a whole function, test or file.
     pub fn body_range(&self, body: BodyId) -> TextRange {
         let declarations = self.declarations(body.module());
-        match body {
-            BodyId::Script(_) => declarations.scopes[0].range,
-            BodyId::Function(id) => declarations.functions[id.index as usize]
-                .0
-                .node
-                .text_range(),
-            BodyId::Test(id) => declarations.tests[id.index as usize].node.text_range(),
+        match declarations.body_site(body) {
+            Some(site) => site.node.text_range(),
+            None => declarations.scopes[0].range,
+        }
+    }
+
+    /// Orders items by their modules, and then as they are written, nested ones last.
+    pub fn position(&self, item: ItemId) -> impl Ord + use<> {
+        let declarations = self.declarations(item.module());
+        let site = match item {
+            ItemId::Function(id) => &declarations.functions[id.index as usize].0,
+            ItemId::Adt(id) => &declarations.adts[id.index as usize].site,
+            ItemId::Impl(id) => &declarations.impls[id.index as usize].0,
+            ItemId::Global(id) => &declarations.globals[id.index as usize].site,
+        };
+        (item.module(), site.position())
+    }
+
+    /// The types that each item of a module writes in its header.
+    pub fn written_types(&self, module: ModuleId) -> impl Iterator<Item = (ItemId, &Database)> {
+        let items = &self[module].items;
+        let functions = (0..items.functions.len()).map(move |it| FunctionId::new(module, it));
+        let others = self[module].source_maps.keys().copied();
+        let ids = functions.map(ItemId::Function).chain(others);
+        ids.map(|item| (item, self.header(item)))
+    }
+
+    /// The types that an item writes in its header.
+    pub fn header(&self, item: ItemId) -> &Database {
+        match item {
+            ItemId::Function(id) => &self[id].db,
+            ItemId::Adt(id) => &self[id].db,
+            ItemId::Impl(id) => &self[id].db,
+            ItemId::Global(id) => &self[id].db,
+        }
+    }
+
+    /// Where the types of an item's [header](Self::header) are.
+    pub fn header_source_map(&self, item: ItemId) -> &SourceMap {
+        match item {
+            ItemId::Function(id) => self[id.module].headers[id.index as usize].source_map(),
+            _ => &self[item.module()].source_maps[&item],
         }
     }
 
@@ -153,10 +189,9 @@ impl Program {
             .bodies(module)
             .into_iter()
             .map(|body| self.source_map(body));
-        [&self[module].source_map]
-            .into_iter()
-            .chain(maps)
-            .flat_map(|map| map.references())
+        let headers = self[module].headers.iter().map(|it| it.source_map());
+        (self[module].references.iter())
+            .chain(headers.chain(maps).flat_map(|map| map.references()))
             .copied()
     }
 

@@ -33,7 +33,7 @@ impl Program {
         }
         let bodies = self.bodies(module);
         for &body in &bodies {
-            let findings = &self.lowered(body).findings;
+            let findings = self.lowered(body).findings();
             if findings.unknown_names > 0 && budget > 0 {
                 all.extend(lower::body(self, body, budget).findings.diagnostics);
                 budget = budget.saturating_sub(findings.unknown_names);
@@ -63,7 +63,7 @@ impl Program {
         let mut warnings = imports.if_unused.clone();
         let findings = bodies
             .iter()
-            .map(|&body| &self.lowered(body).findings)
+            .map(|&body| self.lowered(body).findings())
             .chain([&self.signatures(module).1]);
         for &used in findings
             .flat_map(|it| &it.used_imports)

@@ -1,172 +1,201 @@
-//! Taking over the lowered bodies of an earlier version of a program, for an editor.
-//!
-//! A body follows from its own tree, from what the program declares, and from which of those
-//! declarations its place in the file can see. Where all three are as they were, only its source
-//! map has to move. After an [`Edit`] inside a block, that holds of the signatures too, and of
-//! every body but those around the block.
+//! The [memos](crate::memo) of lowering: one for each body, and one for each function's header.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use syntax::SyntaxNode;
+use smol_str::SmolStr;
+use syntax::{GreenNode, SyntaxNode};
 use text_size::TextSize;
 
-use super::edit::{Edit, is_same};
-use crate::declarations::{Declarations, FILE_SCOPE, Fixity, ScopeId};
-use crate::lower::Lowered;
-use crate::resolver::Findings;
-use crate::{Added, Body, BodyId, Loader, Module, ModuleId, ModuleKind, Program, Source};
+use super::{Env, Slot};
+use crate::declarations::{Declarations, FILE_SCOPE, ScopeId, declare};
+use crate::memo::{self, Memo};
+use crate::names::Namespace;
+use crate::resolver::Lowered;
+use crate::*;
+
+/// A question that a step has asked about the HIR.
+#[derive(Clone, PartialEq, Eq, Hash)]
+#[expect(private_interfaces, reason = "only lowering asks about names")]
+pub enum Read {
+    Untracked,
+    /// The tree of a function, test or script, and what it is declared in.
+    Code(BodyId),
+    /// The tree of an `impl`.
+    ImplCode(ImplId),
+    /// What a name means in a scope of the step's module, at an offset within the step's code.
+    Name(ScopeId, Namespace, SmolStr, TextSize),
+    /// What `parent::name` means in a module.
+    Member(ModuleId, Definition, Namespace, SmolStr),
+    /// How many type parameters a struct or an enum has.
+    Arity(AdtId),
+    Body(BodyId),
+    Function(FunctionId),
+    Adt(AdtId),
+    Trait(TraitId),
+    Impl(ImplId),
+    Global(GlobalId),
+    Test(TestId),
+}
+
+/// The memo of a step, with the place that its code has in one version of the text.
+pub(crate) struct Placed<T> {
+    memo: Arc<Memo<Lowered<T>, Read>>,
+    /// Where the code started when it was lowered, which is what the memo's offsets count from.
+    origin: TextSize,
+    start: TextSize,
+    /// An edit moves half of a file on average, so a map is only moved when it is asked for.
+    moved: OnceLock<Box<SourceMap>>,
+}
+
+impl<T> Placed<T> {
+    pub(crate) fn value(&self) -> &T {
+        &self.memo.value.value
+    }
+
+    pub(crate) fn findings(&self) -> &resolver::Findings {
+        &self.memo.value.findings
+    }
+
+    pub(crate) fn source_map(&self) -> &SourceMap {
+        let map = &self.memo.value.source_map;
+        if self.start == self.origin {
+            return map;
+        }
+        let shift = |offset| offset + self.start - self.origin;
+        self.moved.get_or_init(|| Box::new(map.moved(shift)))
+    }
+}
 
 impl Program {
-    /// Like [`add_file`](Self::add_file), with the same result, but quicker the more the program
-    /// has in common with `earlier`.
-    pub fn add_file_reusing(
-        &mut self,
-        source: Source,
-        loader: &mut dyn Loader,
-        earlier: &Self,
-    ) -> Added {
-        let first_own = library::FILES.len();
-        self.slots[..first_own].clone_from_slice(&earlier.slots[..first_own]);
-        let entry = self.load(ModuleKind::File, source, loader);
-        let modules = || (first_own..self.module_count()).map(|it| ModuleId(it as u32));
-        if self.module_count() != earlier.module_count()
-            || !modules().all(|it| self.names_the_same(earlier, it))
-        {
-            return self.lower_added(entry);
-        }
-
-        let edit = |module| {
-            Some((
-                module,
-                Edit::between(earlier.declarations(module), self.declarations(module))?,
-            ))
+    /// An empty program that reuses the work of this one when a version of the same file is added.
+    /// Neither may hold anything but files.
+    pub fn next_version(&self) -> Self {
+        let with_slots = |slots: &[Slot]| Self {
+            slots: slots.to_vec(),
+            ..Self::new()
         };
-        if let Some(edits) = modules().map(edit).collect::<Option<Vec<_>>>() {
-            edits
-                .into_iter()
-                .for_each(|(module, edit)| self.take_over_module(earlier, module, edit));
-        } else if modules().all(|it| self[it].items == earlier[it].items) {
-            modules().for_each(|module| self.take_over_bodies(earlier, module));
-        }
-        self.lower_added(entry)
-    }
-
-    /// A body that has been taken over is the same allocation, which makes comparing it cheap.
-    pub fn shared_body(&self, body: BodyId) -> &Arc<Body> {
-        &self.lowered(body).body
-    }
-
-    fn names_the_same(&self, earlier: &Self, module: ModuleId) -> bool {
-        let [new, old] = [self, earlier].map(|program| {
-            let scopes = program.declarations(module).scopes.iter();
-            scopes.map(|scope| (scope.parent, &scope.names))
-        });
-        new.eq(old)
-            && self.imports(module).scopes == earlier.imports(module).scopes
-            && self.module_path(module) == earlier.module_path(module)
-    }
-
-    fn take_over_module(&self, earlier: &Self, module: ModuleId, edit: Edit) {
-        let signatures = earlier.slot(module).signatures.get();
-        if let Some(signatures) = signatures.filter(|it| it.1.is_clean()) {
-            self.slot(module)
-                .signatures
-                .get_or_init(|| match (edit, &**signatures) {
-                    (Edit::None, _) => Arc::clone(signatures),
-                    (Edit::Block { .. }, (old, findings)) => {
-                        let moved = Module {
-                            kind: old.kind,
-                            path: old.path.clone(),
-                            items: old.items.clone(),
-                            source_map: old.source_map.moved(|it| edit.shift(it)),
-                            imports: old.imports.clone(),
-                        };
-                        Arc::new((moved, findings.clone()))
-                    }
-                });
-        }
-        for body in self.bodies(module) {
-            let range = earlier.body_range(body);
-            if !edit.is_within(range) {
-                self.take_over(earlier, body, range.start(), edit.shift(range.start()));
-            }
+        Self {
+            earlier: Some(Box::new(with_slots(&self.slots))),
+            ..with_slots(&self.slots[..library::FILES.len()])
         }
     }
 
-    fn take_over_bodies(&self, earlier: &Self, module: ModuleId) {
-        let versions =
-            [self, earlier].map(|program| (program.declarations(module), program.syntax(module)));
-        for body in self.bodies(module) {
-            let [(new, new_view), (old, old_view)] = versions
-                .each_ref()
-                .map(|(declarations, root)| find(declarations, root, body));
-            if new_view == old_view && is_same(&old.green(), &new.green()) {
-                self.take_over(
-                    earlier,
-                    body,
-                    old.text_range().start(),
-                    new.text_range().start(),
-                );
-            }
-        }
+    /// The earlier version, if it has a module outside the library with this id.
+    pub(crate) fn earlier_with(&self, module: ModuleId) -> Option<&Self> {
+        let earlier = self.earlier.as_deref()?;
+        let modules = library::FILES.len()..earlier.module_count();
+        modules.contains(&module.index()).then_some(earlier)
     }
 
-    /// Takes a body that started at `from` and now starts at `to`.
-    fn take_over(&self, earlier: &Self, body: BodyId, from: TextSize, to: TextSize) {
-        let lowered = earlier.lowered_cell(body).get();
-        let Some(lowered) = lowered.filter(|it| it.findings.is_clean()) else {
-            return;
+    /// Whether a question has the same answer here as in the earlier version.
+    pub fn is_unchanged(&self, read: &Read) -> bool {
+        let (new, Some(old)) = (self, self.earlier.as_deref()) else {
+            return false;
         };
-        self.lowered_cell(body).get_or_init(|| match from == to {
-            true => Arc::clone(lowered),
-            false => Arc::new(Lowered {
-                body: Arc::clone(&lowered.body),
-                source_map: lowered.source_map.moved(|it| it + to - from),
-                findings: lowered.findings.clone(),
-                shared_globals: lowered.shared_globals.clone(),
-            }),
+        match *read {
+            // A name is judged by `memoise`, which knows where the code has moved to.
+            Read::Untracked | Read::Name(..) => false,
+            Read::Code(body) => {
+                let [(old, old_place), (new, new_place)] = [old, new].map(|it| it.code(body));
+                old_place == new_place && is_same(&**old, &**new)
+            }
+            Read::ImplCode(id) => {
+                let [old, new] = [old, new].map(|it| &it.declarations(id.module).impls);
+                let index = id.index as usize;
+                is_same(&*old[index].0.green, &*new[index].0.green)
+            }
+            Read::Member(viewer, parent, namespace, ref name) => {
+                old.member(viewer, parent, namespace, name)
+                    == new.member(viewer, parent, namespace, name)
+            }
+            Read::Arity(id) => old.arity(id) == new.arity(id),
+            Read::Body(id) => is_same(old.body(id), new.body(id)),
+            Read::Function(id) => is_same(&old[id], &new[id]),
+            Read::Adt(id) => is_same(&old[id], &new[id]),
+            Read::Trait(id) => is_same(&old[id], &new[id]),
+            Read::Impl(id) => is_same(&old[id], &new[id]),
+            Read::Global(id) => is_same(&old[id], &new[id]),
+            Read::Test(id) => is_same(&old[id], &new[id]),
+        }
+    }
+
+    /// Lowers the code or the header of `body`, unless its memo in the earlier version still holds.
+    pub(crate) fn memoise<T>(
+        &self,
+        body: BodyId,
+        earlier: Option<&Placed<T>>,
+        lower: impl FnOnce() -> Lowered<T>,
+    ) -> Placed<T> {
+        let (module, start) = (body.module(), self.body_range(body).start());
+        let place = |memo, origin| Placed {
+            memo,
+            origin,
+            start,
+            moved: OnceLock::new(),
+        };
+        let Some(old) = self.earlier.as_deref() else {
+            return place(Memo::unrecorded(lower), start);
+        };
+        // A diagnostic may point anywhere in the program, so it cannot be moved with its code.
+        let earlier = earlier.filter(|it| it.findings().diagnostics.is_empty());
+        let is_unchanged = |read: &Read| match (read, earlier) {
+            (&Read::Name(scope, namespace, ref name, at), Some(earlier)) => {
+                let meaning = |program, start| {
+                    let at = at + start - earlier.origin;
+                    Env::new(program, module).lookup(scope, namespace, name, at)
+                };
+                meaning(old, earlier.start) == meaning(self, start)
+            }
+            _ => self.is_unchanged(read),
+        };
+        let mut origin = earlier.map_or(start, |it| it.origin);
+        let memo = Memo::reuse_or_run(earlier.map(|it| &it.memo), is_unchanged, || {
+            origin = start;
+            _ = memo::read(|| Read::Code(body));
+            lower()
         });
+        place(memo, origin)
+    }
+
+    /// The root of the file, the node that a body is lowered from, and the scope that it is in.
+    pub(crate) fn code_node(&self, body: BodyId) -> (SyntaxNode, SyntaxNode, ScopeId) {
+        let _read = memo::read(|| Read::Code(body));
+        let root = self.syntax(body.module());
+        match self.declarations(body.module()).body_site(body) {
+            Some(site) => (root.clone(), site.node.to_node(&root), site.scope),
+            None => (root.clone(), root, FILE_SCOPE),
+        }
+    }
+
+    fn code(&self, body: BodyId) -> (&GreenNode, Option<(ScopeId, Owner)>) {
+        let declarations = self.declarations(body.module());
+        let owner = match body {
+            BodyId::Function(id) => declarations.functions[id.index as usize].1,
+            BodyId::Script(_) | BodyId::Test(_) => Owner::Module,
+        };
+        match declarations.body_site(body) {
+            Some(site) => (&site.green, Some((site.scope, owner))),
+            None => (&declarations.green, None),
+        }
+    }
+
+    /// The declarations of a new module, with the ids that they had in the earlier version.
+    pub(super) fn declare(
+        &self,
+        module: ModuleId,
+        kind: ModuleKind,
+        root: &SyntaxNode,
+    ) -> Arc<Declarations> {
+        let earlier = self.earlier_with(module);
+        match earlier.and_then(|it| it.slot(module).declarations.get()) {
+            Some(earlier) if is_same(&*earlier.green, &*root.green()) => Arc::clone(earlier),
+            Some(earlier) => Arc::new(declare(module, kind, root).renumbered(earlier)),
+            None => Arc::new(declare(module, kind, root)),
+        }
     }
 }
 
-impl Findings {
-    /// A diagnostic may point anywhere, so whatever has one is made afresh.
-    fn is_clean(&self) -> bool {
-        self.diagnostics.is_empty() && !self.has_withheld
-    }
-}
-
-/// All that the place of a body decides.
-#[derive(PartialEq)]
-struct View<'a> {
-    scope: ScopeId,
-    /// Its own blocks are numbered on from here.
-    scopes_above: usize,
-    globals_above: usize,
-    fixities: Vec<(&'a str, Option<Fixity>)>,
-}
-
-fn find<'a>(
-    declarations: &'a Declarations,
-    root: &SyntaxNode,
-    body: BodyId,
-) -> (SyntaxNode, View<'a>) {
-    let site = match body {
-        BodyId::Script(_) => None,
-        BodyId::Function(id) => Some(&declarations.functions[id.index as usize].0),
-        BodyId::Test(id) => Some(&declarations.tests[id.index as usize]),
-    };
-    let node = site.map_or_else(|| root.clone(), |site| site.node.to_node(root));
-    let start = node.text_range().start();
-    let fixities = declarations.fixities.iter().filter_map(|(name, all)| {
-        let (_, fixity) = all.iter().rfind(|(range, _)| range.contains(start))?;
-        Some((name.as_str(), *fixity))
-    });
-    let view = View {
-        scope: site.map_or(FILE_SCOPE, |site| site.scope),
-        scopes_above: (declarations.scopes).partition_point(|it| it.range.start() <= start),
-        globals_above: (declarations.globals).partition_point(|it| it.visible_from <= start),
-        fixities: fixities.collect(),
-    };
-    (node, view)
+/// What has been reused is the same allocation in both versions, which spares reading it.
+fn is_same<T: PartialEq + ?Sized>(old: &T, new: &T) -> bool {
+    std::ptr::eq(old, new) || old == new
 }

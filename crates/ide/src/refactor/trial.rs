@@ -7,7 +7,7 @@ use diagnostics::{Diagnostic, Span};
 use hir::{Definition, Expr, ModuleId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::TextRange;
-use types::{Db, Iteration, Resolution, Ty, Types};
+use types::{Db, Iteration, Resolution, Ty};
 
 use super::patch::{Moves, Patches, Role};
 use super::refusal::Quote;
@@ -19,7 +19,7 @@ pub(super) fn run(analysis: &Analysis, patches: &Patches) -> Result<Vec<Diagnost
     let old = analysis.db();
     let unmoved = own_modules(old).map(|module| (module, Moves::default()));
     let mut moves: FxHashMap<_, _> = unmoved.collect();
-    let (hir, added) = analysis.reload(|module, text| {
+    let (program, addition) = analysis.revise(|module, text| {
         let Some(patch) = patches.get(&analysis.path(module.file())) else {
             return text.to_owned();
         };
@@ -27,19 +27,15 @@ pub(super) fn run(analysis: &Analysis, patches: &Patches) -> Result<Vec<Diagnost
         moves.insert(module, moved);
         text
     });
-    no_new_error(analysis.diagnostics(), &added.diagnostics)?;
-    let mut types = Types::new(&hir);
-    let checked = types.check(&hir, &added);
-    let trial = Trial {
-        old,
-        new: types.db(&hir),
-        moves,
-    };
+    let new = program.db();
+    let trial = Trial { old, new, moves };
+    // A captured name is often the cause of a type error, so the names are compared first.
+    let name_errors = own_modules(new).flat_map(|module| new.hir.diagnostics(module));
+    no_new_error(analysis.diagnostics(), &Vec::from_iter(name_errors))?;
     own_modules(old).try_for_each(|module| trial.same_names(module))?;
-    let diagnostics = [added.diagnostics, checked.diagnostics].concat();
-    no_new_error(analysis.diagnostics(), &diagnostics)?;
+    no_new_error(analysis.diagnostics(), &addition.diagnostics)?;
     own_modules(old).try_for_each(|module| trial.same_exprs(module))?;
-    Ok(diagnostics)
+    Ok(addition.diagnostics)
 }
 
 /// Errors are counted by their codes, since a patch moves them and a new name rewords them.

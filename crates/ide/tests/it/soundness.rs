@@ -90,8 +90,17 @@ pub(crate) fn everything(workspace: &mut Workspace) -> String {
     let trees = [Stage::Cst, Stage::Hir].map(|stage| ide::tree(db, module, stage, None));
     let hints = ide::inlay_hints(db, module, db.hir.syntax(module).text_range());
     let colours = ide::highlights(db, module);
+    let meaning = |it: hir::Reference| (it.range, db.hir.span(it.def));
+    let mut meanings: Vec<_> = db.hir.references(module).map(meaning).collect();
+    meanings.sort_by_key(|(range, _)| range.start());
+    let method = ide::Style::Name(ide::Kind::Method);
+    let methods = colours.iter().filter(|it| it.style == method);
+    meanings.extend(
+        methods.filter_map(|it| Some((it.range, ide::definition(db, module, it.range.start())?))),
+    );
+    let types = db.outline_types(module);
     format!(
-        "{:?}\n{hints:?}\n{colours:?}\n{}",
+        "{:?}\n{hints:?}\n{colours:?}\n{meanings:?}\n{types:?}\n{}",
         analysis.diagnostics(),
         trees.concat()
     )

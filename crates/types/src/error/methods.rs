@@ -383,9 +383,10 @@ impl Writer<'_> {
     fn trait_with(&self, name: &str) -> Option<TraitId> {
         let (hir, home) = (self.db.hir, self.body.module());
         let modules = [home].into_iter().chain(hir[home].imports.iter().copied());
-        let mut functions = modules.flat_map(|module| &hir[module].items.functions);
-        functions.find_map(|function| match function.owner {
-            Owner::Trait(id) if function.name == name => Some(id),
+        let traits = modules.flat_map(|module| &hir[module].items.traits);
+        let mut methods = traits.flat_map(|it| &it.methods).map(|&it| &hir[it]);
+        methods.find_map(|method| match method.owner {
+            Owner::Trait(id) if method.name == name => Some(id),
             _ => None,
         })
     }

@@ -123,7 +123,7 @@ impl Writer<'_> {
             }
             Cause::Param(function, index) => match hir[function].params[index as usize].ty {
                 Some(ty) => (
-                    Place::ItemType(function.module, ty),
+                    Place::ItemType(hir::ItemId::Function(function), ty),
                     "the parameter is declared here".to_owned(),
                 ),
                 None => (
@@ -132,7 +132,7 @@ impl Writer<'_> {
                 ),
             },
             Cause::Field(field) => (
-                Place::ItemType(field.variant.adt.module, hir[field].ty),
+                Place::ItemType(hir::ItemId::Adt(field.variant.adt), hir[field].ty),
                 "the field is declared here".to_owned(),
             ),
             Cause::Branch(first) => (Place::Expr(first), is("this branch gives")),

@@ -31,7 +31,7 @@ mod warnings;
 mod wording;
 
 use hir::{BodyId, Database, Definition, Expr, ExprIdx, FieldId, FunctionId, ImplId, LocalIdx};
-use hir::{ModuleId, PatIdx, TraitId, TypeRefIdx};
+use hir::{ItemId, PatIdx, TraitId, TypeRefIdx};
 use smol_str::SmolStr;
 
 pub use self::reconcile::reconcile;
@@ -60,7 +60,7 @@ pub(crate) enum Place {
     /// A type written in the body.
     Type(TypeRefIdx),
     /// A type written in a declaration.
-    ItemType(ModuleId, TypeRefIdx),
+    ItemType(ItemId, TypeRefIdx),
     Def(Definition),
     Impl(ImplId),
 }

@@ -47,7 +47,7 @@ impl Writer<'_> {
             let why = format!("it holds {}, which {}", self.a(part), lack_of(of_trait));
             diagnostic = match field {
                 Some(id) => {
-                    let written = Place::ItemType(id.variant.adt.module, hir[id].ty);
+                    let written = Place::ItemType(hir::ItemId::Adt(id.variant.adt), hir[id].ty);
                     self.also(diagnostic, self.span(written), why)
                 }
                 None => diagnostic.with_note(why),

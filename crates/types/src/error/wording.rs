@@ -90,8 +90,9 @@ pub(super) fn span(db: Db<'_>, body: BodyId, place: Place) -> Span {
         Place::Focus(expr) => map().focus(expr),
         Place::Pat(pat) => map().pat(pat),
         Place::Type(ty) => map().type_ref(ty),
-        Place::ItemType(module, ty) => {
-            return Span::new(module.file(), hir[module].source_map.type_ref(ty));
+        Place::ItemType(item, ty) => {
+            let range = hir.header_source_map(item).type_ref(ty);
+            return Span::new(item.module().file(), range);
         }
         Place::Def(def) => return hir.span(def),
         Place::Impl(id) => return hir.impl_span(id),

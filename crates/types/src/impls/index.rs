@@ -38,7 +38,7 @@ pub(crate) enum Key {
     All,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Entry {
     pub(crate) id: ImplId,
     /// Under a method's name: the method of a bare `impl`, or its declaration in the trait.
@@ -132,7 +132,7 @@ impl ImplIndex {
         }
     }
 
-    /// The entries that may be for `ty`, in the order of their `impl`s. A variable or an error in
+    /// The entries that may be for `ty`, by the ids of their `impl`s. A variable or an error in
     /// `ty` may be any type, but a type parameter is only itself.
     pub(crate) fn get(&self, ty: &Ty, key: &Key) -> Entries {
         let mut ends = Nodes::new();

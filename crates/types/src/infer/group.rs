@@ -90,7 +90,7 @@ impl Checker<'_> {
         let ty = Ty::Fn(
             (written.chain([hir[function].ret]))
                 .map(|written| match written {
-                    Some(ty) => scope.lower_item(&hir[function.module].items.db, ty),
+                    Some(ty) => scope.lower_item(&hir[function].db, ty),
                     None => self.table.fresh(Level::Local),
                 })
                 .collect(),
@@ -137,9 +137,7 @@ impl Checker<'_> {
         let (Some(plan), db) = (self.plan, self.db) else {
             return;
         };
-        let is_done = |it: FunctionId| {
-            self.functions.contains_key(&it) || db.signature_cell(it).get().is_some()
-        };
+        let is_done = |it: FunctionId| self.functions.contains_key(&it) || !db.awaits_inference(it);
         for group in plan.groups_needed_by(function, is_done) {
             self.check_group(group);
         }

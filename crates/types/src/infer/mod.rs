@@ -58,6 +58,7 @@ use self::control::{Exit, Frame};
 pub(crate) use self::control::{is_variant, lacks_else};
 use self::group::{Provisional, RecursiveUse};
 use self::obligation::{Obligations, Projection};
+pub(crate) use self::script::Unsettled;
 pub(crate) use self::table::{Level, Table, UnifyError};
 use crate::body_types::slot;
 use crate::error::{Cause, Place, Report, TypeError};
@@ -75,18 +76,8 @@ pub(crate) struct Outcome {
     pub(crate) reports: Vec<Report>,
     pub(crate) waiting: Vec<(GlobalId, OpenGlobal)>,
     pub(crate) fixed: Vec<(GlobalId, Args)>,
-    /// What still had an open type when the script's own statements had been checked.
-    pub(crate) unsettled: Unsettled,
 }
 
-/// Variables and functions whose users have to join the script's unit.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Unsettled {
-    globals: FxHashSet<GlobalId>,
-    functions: FxHashSet<FunctionId>,
-}
-
-/// The state of inference for one unit.
 pub(crate) struct Checker<'a> {
     db: Db<'a>,
     /// The functions that are checked when first mentioned. Only a script's unit has any.
@@ -211,7 +202,7 @@ impl<'a> Checker<'a> {
             self.pat(pat, ty, None);
         }
         let cause = match self.db.hir[function].ret {
-            Some(ret) => Cause::Result(Place::ItemType(function.module, ret)),
+            Some(ret) => Cause::Result(Place::ItemType(hir::ItemId::Function(function), ret)),
             None => Cause::Returned(None),
         };
         self.returning(body.root, Exit::function(result.clone(), cause));
@@ -341,12 +332,5 @@ impl Outcome {
         for (id, ty) in &self.globals {
             _ = db.global_cell(*id).set(ty.clone());
         }
-    }
-}
-
-impl Unsettled {
-    pub(crate) fn is_used_by(&self, body: &Body) -> bool {
-        body.globals.iter().any(|it| self.globals.contains(it))
-            || body.functions.iter().any(|it| self.functions.contains(it))
     }
 }

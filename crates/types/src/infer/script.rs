@@ -4,6 +4,8 @@
 //! those functions are checked inside the script's unit, each when the script first mentions it,
 //! which lets one be generic in whatever no variable holds.
 
+use std::collections::BTreeSet;
+
 use hir::{BodyId, Expr, ExprIdx, FunctionId, GlobalId, ModuleId, ModuleKind, Pat, PatIdx};
 use hir::{Owner, Value, Variable};
 
@@ -11,23 +13,42 @@ use super::control::{Exit, Frame};
 use super::obligation::Extent;
 use super::{Checker, Expectation, Level};
 use crate::error::{Cause, ObligationCause, Place};
+use crate::reuse::Read;
+use crate::schedule::signed_bodies;
 use crate::store::OpenGlobal;
-use crate::{Generic, Resolution, Ty};
+use crate::{Db, Generic, Resolution, Ty};
+
+/// The variables and functions whose types are still open once a script's statements are checked.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Unsettled {
+    globals: BTreeSet<GlobalId>,
+    functions: BTreeSet<FunctionId>,
+}
+
+impl Db<'_> {
+    /// The bodies with written signatures that have to join the script's unit.
+    pub(crate) fn users_of(self, module: ModuleId, unsettled: &Unsettled) -> Vec<BodyId> {
+        let _read = hir::memo::read(|| Read::UsersOf(module, unsettled.clone()));
+        let is_open = |id| unsettled.globals.contains(id) || self.open_global(*id).is_some();
+        let mut bodies = signed_bodies(self, module);
+        bodies.retain(|&body| {
+            let code = self.hir.body(body);
+            let mut functions = code.functions.iter();
+            code.globals.iter().any(is_open) || functions.any(|it| unsettled.functions.contains(it))
+        });
+        bodies
+    }
+}
 
 impl Checker<'_> {
     /// Checks a module's script, then `tied`, its inferred functions that depend on top-level
-    /// variables, then those of `signed` that still can teach the unit something.
-    pub(crate) fn check_script(
-        &mut self,
-        module: ModuleId,
-        tied: &[FunctionId],
-        signed: &[BodyId],
-    ) {
+    /// variables, then the other bodies that still can teach the unit something.
+    pub(crate) fn check_script(&mut self, module: ModuleId, tied: &[FunctionId]) {
         let hir = self.db.hir;
         self.current = self.add_body(BodyId::Script(module), &[], Level::Script);
         let root = self.state().body.root;
-        if hir[module].kind == ModuleKind::Input {
-            let wanted = self.db.types.input_type.clone();
+        if hir.kind(module) == ModuleKind::Input {
+            let wanted = self.db.types().input_type.clone();
             let value = wanted.unwrap_or_else(|| self.fresh());
             self.returning(root, Exit::input(value.clone(), Cause::Returned(None)));
             self.globals.extend(hir[module].items.it.zip(Some(value)));
@@ -38,13 +59,9 @@ impl Checker<'_> {
         for &function in tied {
             self.check_on_demand(function);
         }
-        self.note_unsettled();
-        for &body in signed {
-            let code = hir.body(body);
-            let mut globals = code.globals.iter();
-            if self.outcome.unsettled.is_used_by(code) || globals.any(|&it| self.is_waiting(it)) {
-                self.check_signed(body);
-            }
+        let unsettled = self.unsettled();
+        for body in self.db.users_of(module, &unsettled) {
+            self.check_signed(body);
         }
         self.awaited_scripts.remove(&module);
     }
@@ -55,15 +72,15 @@ impl Checker<'_> {
         !self.awaited_scripts.is_empty()
     }
 
-    fn note_unsettled(&mut self) {
+    fn unsettled(&mut self) -> Unsettled {
         self.solve();
         let table = &mut self.table;
         let mut is_open = |ty: &Ty| table.resolve(ty).is_some_and(|ty| ty.has_vars());
-        let unsettled = &mut self.outcome.unsettled;
         let globals = self.globals.iter().filter(|(_, ty)| is_open(ty));
-        unsettled.globals = globals.map(|(id, _)| *id).collect();
+        let globals = globals.map(|(id, _)| *id).collect();
         let functions = self.functions.iter().filter(|(_, it)| is_open(&it.ty));
-        unsettled.functions = functions.map(|(id, _)| *id).collect();
+        let functions = functions.map(|(id, _)| *id).collect();
+        Unsettled { globals, functions }
     }
 
     /// The type of a top-level variable that `expr` mentions.
@@ -98,10 +115,6 @@ impl Checker<'_> {
         }
     }
 
-    fn is_waiting(&self, global: GlobalId) -> bool {
-        self.db.open_global(global).is_some()
-    }
-
     /// Whether `expr` is the final expression of a REPL input, which only shows a variable.
     fn is_displayed(&self, expr: ExprIdx) -> bool {
         let state = self.state();
@@ -134,7 +147,7 @@ impl Checker<'_> {
         let Pat::Bind(Variable::Global(global)) = self.code()[pat] else {
             return;
         };
-        if self.db.hir[global.module].kind != ModuleKind::Input {
+        if self.db.hir.kind(global.module) != ModuleKind::Input {
             return;
         }
         let place = Place::Pat(pat);

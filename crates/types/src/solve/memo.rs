@@ -32,7 +32,7 @@ pub(super) struct Answer {
 
 /// The bounds of the type parameters that a question mentions.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Environment(Option<Arc<[(u32, TraitId)]>>);
+pub(crate) struct Environment(Option<Arc<[(u32, TraitId)]>>);
 
 impl Memo {
     /// Forgets the answers that may mention a module beyond the first so many.
@@ -88,5 +88,15 @@ impl Environment {
         bounds.sort_unstable();
         bounds.dedup();
         Self((!bounds.is_empty()).then(|| bounds.into()))
+    }
+
+    /// Type parameters with these bounds, as many as `ty` needs.
+    pub(crate) fn generics(&self, ty: &Ty) -> Vec<Generic> {
+        let count = ty.params().max().map_or(0, |last| last as usize + 1);
+        let mut generics = vec![Generic::default(); count];
+        for &(index, bound) in self.0.as_deref().unwrap_or_default() {
+            generics[index as usize].bounds.push(bound);
+        }
+        generics
     }
 }

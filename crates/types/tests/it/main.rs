@@ -1,6 +1,5 @@
 //! Each test is a small program with a snapshot of its types or of its diagnostics.
 
-mod cache;
 mod control;
 mod inference;
 mod limits;
@@ -9,6 +8,7 @@ mod matching;
 mod members;
 mod messages;
 mod repl;
+mod reuse;
 mod scripts;
 mod traits;
 
