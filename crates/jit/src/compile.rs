@@ -1,6 +1,8 @@
 //! Compiles functions one at a time, and keeps what it takes to call them.
 
-use std::ptr;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::control::ControlPlane;
@@ -8,44 +10,41 @@ use cranelift_codegen::ir::ExternalName;
 use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
 use cranelift_codegen::{CompiledCode, Context, FinalizedRelocTarget};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use mir::{FuncId, Program, Scalar};
-use runtime::{Failure, Outcome, Runtime, StopFlag, Worker};
+use mir::{FuncId, Function, Program, Scalar};
+use runtime::{Failure, Outcome, StopFlag, Worker};
 use rustc_hash::FxHashMap;
 
-use crate::State;
 use crate::glue::{self, Entry};
-use crate::machine::{Effort, host_isa, is_c_callable};
+use crate::machine::{Effort, host_isa};
 use crate::memory::CodeMemory;
 use crate::plan::Plan;
-use crate::safepoint::Safepoints;
+use crate::safepoint::{Caller, Safepoints};
 use crate::translate::{self, Surroundings, Symbol, Translation};
 
 /// Cranelift cannot be stopped, so it gets a function with more instructions on another thread.
 const MAX_QUICK_INSTRUCTIONS: usize = 3_000;
 
+/// The machine code of one program. Each function is compiled by the first call that needs it, on
+/// any thread, and never changes afterwards. Dropping it frees the code.
 #[derive(Default)]
-pub(crate) struct Code {
-    /// The start of `addresses`, where generated code can find it.
-    pub(crate) table: usize,
-    /// For each function, its code, or zero.
-    addresses: Vec<usize>,
-    entries: Vec<Option<Entry>>,
-    trampolines: FxHashMap<(Vec<Scalar>, Vec<Scalar>), usize>,
-    detour: Option<usize>,
+pub struct Code {
+    counts_polls: bool,
     pub(crate) safepoints: Safepoints,
-    largest_frame: usize,
-    bound_to: Addresses,
-    memory: CodeMemory,
-    compiler: Compiler,
+    largest_frame: AtomicUsize,
+    /// Running code takes this lock only to bind a function.
+    installed: Mutex<Installed>,
 }
 
-/// What the code holds as constants.
-#[derive(Default, Clone, Copy, PartialEq)]
-struct Addresses {
-    state: usize,
-    runtime: usize,
-    poll_flag: usize,
-    counts_polls: bool,
+/// The code that is in memory, and the means to add more.
+#[derive(Default)]
+struct Installed {
+    /// For each function, its code, or zero.
+    addresses: Vec<usize>,
+    /// By the parameters and the results of the functions that they call.
+    trampolines: FxHashMap<(Vec<Scalar>, Vec<Scalar>), usize>,
+    slow_path_stub: Option<usize>,
+    memory: CodeMemory,
+    compiler: Compiler,
 }
 
 /// Cranelift, with the buffers that it reuses from one function to the next.
@@ -58,195 +57,157 @@ struct Compiler {
 }
 
 impl Code {
-    /// Makes room for the program's new functions, and forgets all code if the runtime has moved.
-    #[inline]
-    pub(crate) fn prepare(&mut self, state: *mut State, runtime: &mut Runtime, program: &Program) {
-        let bound_to = Addresses {
-            state: state as usize,
-            poll_flag: runtime.poll_flag().as_ptr() as usize,
-            counts_polls: runtime.counts_polls(),
-            runtime: ptr::from_mut(runtime) as usize,
-        };
-        if self.bound_to != bound_to {
-            *self = Self {
-                bound_to,
-                ..Self::default()
-            };
-        }
-        if self.addresses.len() < program.functions.len() {
-            self.addresses.resize(program.functions.len(), 0);
-            self.entries.resize(program.functions.len(), None);
-            self.table = self.addresses.as_ptr() as usize;
+    /// Code that asks Rust at every poll, so that a test can force a stop at any of them.
+    pub fn counting_polls() -> Self {
+        Self {
+            counts_polls: true,
+            ..Self::default()
         }
     }
 
+    /// Notes one more runner of the code, for as long as the result is kept.
+    pub(crate) fn add_user(&self) -> Arc<()> {
+        self.lock().memory.add_user()
+    }
+
+    /// The bytes in the largest frame so far. It covers each function whose address this thread has
+    /// been given, and all that such a function calls directly.
     #[inline]
     pub(crate) fn largest_frame(&self) -> usize {
-        self.largest_frame
+        self.largest_frame.load(Relaxed)
     }
 
-    #[inline]
-    pub(crate) fn entry(
-        &mut self,
-        runtime: &Runtime,
-        program: &Program,
-        id: FuncId,
-    ) -> Outcome<Entry> {
-        match self.entries[id.index()] {
-            Some(entry) => Ok(entry),
-            None => self.new_entry(runtime, program, id),
-        }
+    /// How the host calls a function.
+    pub(crate) fn entry(&self, flag: &StopFlag, program: &Program, id: FuncId) -> Outcome<Entry> {
+        Ok(Entry {
+            trampoline: self.trampoline(flag, &program[id])?,
+            code: self.function(flag, program, id)?,
+        })
     }
 
-    fn new_entry(&mut self, runtime: &Runtime, program: &Program, id: FuncId) -> Outcome<Entry> {
-        let params: Vec<_> = program[id]
-            .params()
-            .iter()
-            .map(|param| param.scalar)
-            .collect();
-        let results = &program[id].results;
-        // An entry that is seldom called is a script. That never calls itself, so its frame is
-        // known to be the outermost without a trampoline.
-        let trampoline = match program[id].is_seldom_called && is_c_callable(&params, results) {
-            true => None,
-            false => Some(self.trampoline(runtime, (params, results.clone()))?),
-        };
-        let entry = Entry {
-            code: self.function(runtime, program, id)?,
-            trampoline,
-        };
-        Ok(*self.entries[id.index()].insert(entry))
-    }
-
-    fn trampoline(
-        &mut self,
-        runtime: &Runtime,
-        words: (Vec<Scalar>, Vec<Scalar>),
-    ) -> Outcome<usize> {
-        if let Some(&address) = self.trampolines.get(&words) {
+    fn trampoline(&self, flag: &StopFlag, function: &Function) -> Outcome<usize> {
+        let params = function.params().iter().map(|param| param.scalar);
+        let words = (params.collect(), function.results.clone());
+        let mut installed = self.lock();
+        if let Some(&address) = installed.trampolines.get(&words) {
             return Ok(address);
         }
-        let (address, compiled) = self.glue(runtime, |b, native| {
+        // A short script would otherwise start Cranelift's optimiser for this alone.
+        let effort = match function.is_seldom_called {
+            true => Effort::Linear,
+            false => Effort::Full,
+        };
+        let (address, compiled) = installed.glue(flag, effort, |b, native| {
             glue::trampoline(b, native, &words.0, &words.1)
         })?;
         let calls = compiled.buffer.call_sites();
-        let returns = calls.map(|call| address + call.ret_addr as usize);
-        self.safepoints.trampoline_returns.extend(returns);
-        self.trampolines.insert(words, address);
+        let returns = calls.map(|call| (address + call.ret_addr as usize, Caller::Host));
+        self.safepoints.add_callers(returns);
+        installed.trampolines.insert(words, address);
         Ok(address)
-    }
-
-    fn detour(&mut self, runtime: &Runtime) -> Outcome<usize> {
-        let state = self.bound_to.state;
-        let address = match self.detour {
-            Some(address) => address,
-            None => {
-                self.glue(runtime, |b, native| glue::detour(b, native, state))?
-                    .0
-            }
-        };
-        Ok(*self.detour.insert(address))
-    }
-
-    fn glue(
-        &mut self,
-        runtime: &Runtime,
-        build: impl FnOnce(&mut FunctionBuilder<'_>, CallConv),
-    ) -> Outcome<(usize, CompiledCode)> {
-        let ((), compiled) = self
-            .compiler
-            .compile(runtime.stop_flag(), Effort::Full, build)?;
-        let address = self.memory.add(compiled.code_buffer()).map_err(refused)?;
-        Ok((address, compiled))
     }
 
     /// The address of a function's code, which is compiled if there is none yet.
     pub(crate) fn function(
-        &mut self,
-        runtime: &Runtime,
+        &self,
+        flag: &StopFlag,
         program: &Program,
         id: FuncId,
     ) -> Outcome<usize> {
-        if self.addresses[id.index()] != 0 {
-            return Ok(self.addresses[id.index()]);
+        let mut installed = self.lock();
+        if let Some(&address @ 1..) = installed.addresses.get(id.index()) {
+            return Ok(address);
         }
-        let (translation, compiled) = self.translate(runtime, program, id)?;
-        let address = self
-            .memory
-            .add(&link(&compiled, &translation.callees)?)
-            .map_err(refused)?;
+        let (translation, compiled) = self.translate(&mut installed, flag, program, id)?;
+        let linked = link(&compiled, &translation.callees)?;
+        let address = installed.memory.add(&linked).map_err(refused)?;
         self.add_safepoints(translation, &compiled, address);
-        self.addresses[id.index()] = address;
+        installed.addresses[id.index()] = address;
         Ok(address)
     }
 
-    /// Compiles a function without installing it, and keeps Cranelift's listing.
-    pub(crate) fn list(
-        &mut self,
-        runtime: &Runtime,
-        program: &Program,
-        id: FuncId,
-    ) -> Outcome<(Translation, CompiledCode)> {
-        self.compiler.wants_listing = true;
-        self.translate(runtime, program, id)
+    /// Compiles a function as if it were the first, and keeps Cranelift's listing.
+    pub(crate) fn list(program: &Program, id: FuncId) -> Outcome<(Translation, CompiledCode)> {
+        let code = Self::default();
+        let mut installed = code.lock();
+        installed.compiler.wants_listing = true;
+        code.translate(&mut installed, &StopFlag::default(), program, id)
     }
 
     fn translate(
-        &mut self,
-        runtime: &Runtime,
+        &self,
+        installed: &mut Installed,
+        flag: &StopFlag,
         program: &Program,
         id: FuncId,
     ) -> Outcome<(Translation, CompiledCode)> {
-        let flag = runtime.stop_flag();
+        installed.addresses.resize(program.functions.len(), 0);
         let plan = flag.compile(|| Plan::new(&program[id]))?;
-        let detour = plan
-            .wants_detour()
-            .then(|| self.detour(runtime))
-            .transpose()?;
-        let surroundings = Surroundings {
-            runtime,
-            program,
-            state_address: self.bound_to.state,
-            runtime_address: self.bound_to.runtime,
-            detour,
-            compiled: &self.addresses,
-            first_safepoint: self.safepoints.all.len(),
+        let slow_path_stub = match plan.wants_slow_path_stub() {
+            true => Some(installed.slow_path_stub(flag)?),
+            false => None,
         };
-        self.compiler.compile(flag, plan.effort, |b, native| {
+        let surroundings = Surroundings {
+            program,
+            counts_polls: self.counts_polls,
+            slow_path_stub,
+            compiled: &installed.addresses,
+            first_safepoint: self.safepoints.all.count(),
+        };
+        installed.compiler.compile(flag, plan.effort, |b, native| {
             translate::function(b, native, &surroundings, &plan, id)
         })
     }
 
-    fn add_safepoints(
-        &mut self,
-        translation: Translation,
-        compiled: &CompiledCode,
-        address: usize,
-    ) {
-        let layout = compiled
-            .buffer
-            .frame_layout()
-            .expect("a compiled function has a frame");
+    /// The lock must be held since the translation began, so that the numbers are those it assumed.
+    fn add_safepoints(&self, translation: Translation, compiled: &CompiledCode, address: usize) {
+        let layout = compiled.buffer.frame_layout();
+        let layout = layout.expect("a compiled function has a frame");
         let words_below = layout.frame_to_fp_offset - layout.stackslots[translation.words].offset;
-        self.largest_frame = self.largest_frame.max(layout.frame_to_fp_offset as usize);
-        let first = self.safepoints.all.len() as u32;
+        (self.largest_frame).fetch_max(layout.frame_to_fp_offset as usize, Relaxed);
+        let first = self.safepoints.all.count() as u32;
         for mut safepoint in translation.safepoints {
             safepoint.shape.words_below = words_below;
             self.safepoints.all.push(safepoint);
         }
         // Only calls between functions have a source location, which is their safepoint's number.
         let locations = compiled.buffer.get_srclocs_sorted();
-        for call in compiled.buffer.call_sites() {
-            let found = locations.get(locations.partition_point(|it| it.end < call.ret_addr));
-            if let Some(location) =
-                found.filter(|it| it.start < call.ret_addr && !it.loc.is_default())
-            {
-                let return_address = address + call.ret_addr as usize;
-                self.safepoints
-                    .by_return_address
-                    .insert(return_address, first + location.loc.bits());
-            }
+        let calls = compiled.buffer.call_sites().filter_map(|call| {
+            let location = locations.get(locations.partition_point(|it| it.end < call.ret_addr))?;
+            (location.start < call.ret_addr && !location.loc.is_default()).then(|| {
+                let caller = Caller::Safepoint(first + location.loc.bits());
+                (address + call.ret_addr as usize, caller)
+            })
+        });
+        self.safepoints.add_callers(calls);
+    }
+
+    /// A failed compilation leaves nothing half done, so neither does one that panics.
+    fn lock(&self) -> MutexGuard<'_, Installed> {
+        self.installed
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Installed {
+    fn slow_path_stub(&mut self, flag: &StopFlag) -> Outcome<usize> {
+        if let Some(address) = self.slow_path_stub {
+            return Ok(address);
         }
+        let (address, _) = self.glue(flag, Effort::Full, glue::slow_path_stub)?;
+        Ok(*self.slow_path_stub.insert(address))
+    }
+
+    fn glue(
+        &mut self,
+        flag: &StopFlag,
+        effort: Effort,
+        build: impl FnOnce(&mut FunctionBuilder<'_>, CallConv),
+    ) -> Outcome<(usize, CompiledCode)> {
+        let ((), compiled) = self.compiler.compile(flag, effort, build)?;
+        let address = self.memory.add(compiled.code_buffer()).map_err(refused)?;
+        Ok((address, compiled))
     }
 }
 

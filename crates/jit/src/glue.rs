@@ -4,6 +4,7 @@ use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::FunctionBuilder;
 use mir::Scalar;
+use runtime::abi::Context;
 
 use crate::machine::{WORD, script_signature, signature, type_of};
 use crate::serve;
@@ -12,39 +13,37 @@ use crate::serve;
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
     pub(crate) code: usize,
-    /// Unless the function is a script, which [needs none](crate::machine::is_c_callable).
-    pub(crate) trampoline: Option<usize>,
+    pub(crate) trampoline: usize,
 }
 
 impl Entry {
     /// # Safety
     ///
-    /// The state must be ready for a run on the present stack, and the words must fit.
+    /// The context must be ready for a run on the present stack, and the words must fit.
     #[inline]
-    pub(crate) unsafe fn call(self, args: &[u64], results: &mut [u64]) {
-        type Trampoline = unsafe extern "C" fn(usize, *const u64, *mut u64);
-        type Direct = unsafe extern "C" fn() -> u64;
-        // SAFETY: the code was compiled with these signatures. Without a result, it leaves some
-        // word in the register, which is ignored.
+    pub(crate) unsafe fn call(self, context: &Context, args: &[u64], results: &mut [u64]) {
+        type Trampoline = unsafe extern "C" fn(usize, *const u64, *mut u64, *const Context);
+        // SAFETY: the trampoline was compiled with this signature.
         unsafe {
-            if let Some(trampoline) = self.trampoline {
-                let trampoline = std::mem::transmute::<usize, Trampoline>(trampoline);
-                return trampoline(self.code, args.as_ptr(), results.as_mut_ptr());
-            }
-            results.fill(std::mem::transmute::<usize, Direct>(self.code)());
+            let trampoline = std::mem::transmute::<usize, Trampoline>(self.trampoline);
+            trampoline(self.code, args.as_ptr(), results.as_mut_ptr(), context);
         }
     }
 }
 
-/// Calls a function with words from one array, and puts its results in another.
+/// Puts the context in the pinned register, calls a function with words from one array, and puts
+/// its results in another.
 pub(crate) fn trampoline(
     b: &mut FunctionBuilder<'_>,
     native: CallConv,
     params: &[Scalar],
     results: &[Scalar],
 ) {
-    b.func.signature = signature(native, [WORD; 3], []);
+    b.func.signature = signature(native, [WORD; 4], []);
     let pointers = begin(b);
+    // To Rust the register is an ordinary one that a callee must preserve.
+    let saved = b.ins().get_pinned_reg(WORD);
+    b.ins().set_pinned_reg(pointers[3]);
     let flags = MemFlagsData::trusted();
     let load =
         |(index, &scalar): (i32, _)| b.ins().load(type_of(scalar), flags, pointers[1], 8 * index);
@@ -54,21 +53,22 @@ pub(crate) fn trampoline(
     for (index, result) in (0..).zip(b.inst_results(call).to_vec()) {
         b.ins().store(flags, result, pointers[2], 8 * index);
     }
+    b.ins().set_pinned_reg(saved);
     b.ins().return_(&[]);
 }
 
 /// Makes a request for its caller, and leaves every register as it was. So a path that is rarely
 /// taken does not make the code around it keep its values in memory.
-pub(crate) fn detour(b: &mut FunctionBuilder<'_>, native: CallConv, state: usize) {
+pub(crate) fn slow_path_stub(b: &mut FunctionBuilder<'_>, native: CallConv) {
     b.func.signature = signature(CallConv::PreserveAll, [WORD], []);
     let safepoint = begin(b)[0];
     let own_frame = b.ins().get_frame_pointer(WORD);
     let frame = b.ins().load(WORD, MemFlagsData::trusted(), own_frame, 0);
-    let state = b.ins().iconst(WORD, state as i64);
+    let context = b.ins().get_pinned_reg(WORD);
     let request = b.ins().iconst(WORD, serve::request as *const () as i64);
     let callee = b.import_signature(signature(native, [WORD; 3], []));
     b.ins()
-        .call_indirect(callee, request, &[state, safepoint, frame]);
+        .call_indirect(callee, request, &[context, safepoint, frame]);
     b.ins().return_(&[]);
 }
 

@@ -1,10 +1,13 @@
 //! Machine code as text.
 
+use std::mem::offset_of;
+
 use mir::{FuncId, Program};
-use runtime::{Outcome, Runtime};
+use runtime::Outcome;
+use runtime::abi::Context;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::State;
+use crate::Code;
 
 /// The machine code of a function, with names in place of addresses.
 pub fn disassemble(program: &Program, function: FuncId) -> String {
@@ -14,12 +17,7 @@ pub fn disassemble(program: &Program, function: FuncId) -> String {
 }
 
 fn list(program: &Program, function: FuncId) -> Outcome<String> {
-    // With a state and a runtime of its own, the text does not depend on what has run.
-    let (mut state, mut runtime) = (State::default(), Runtime::new());
-    runtime.link(program)?;
-    let pointer = &raw mut state;
-    state.code.prepare(pointer, &mut runtime, program);
-    let (translation, compiled) = state.code.list(&runtime, program, function)?;
+    let (translation, compiled) = Code::list(program, function)?;
     let addresses = translation.symbols.iter();
     let mut names: FxHashMap<_, _> = addresses
         .map(|(address, symbol)| (format!("${address:#x}"), symbol.name(program)))
@@ -34,6 +32,7 @@ fn list(program: &Program, function: FuncId) -> Outcome<String> {
     let lines = listing.lines().flat_map(|line| line.split("; "));
     let mut lines: Vec<_> = lines.filter_map(|line| reword(line, &names)).collect();
     drop_fall_throughs(&mut lines);
+    name_context_words(&mut lines);
     Ok(lines.into_iter().map(|line| line + "\n").collect())
 }
 
@@ -54,6 +53,32 @@ fn reword(line: &str, names: &FxHashMap<String, String>) -> Option<String> {
         other => other,
     };
     Some(format!("  {mnemonic:<9} {operands}").trim_end().to_owned())
+}
+
+/// Writes `<poll flag>(%rax)` for `0x30(%rax)`, where `%rax` has just been given the context.
+fn name_context_words(lines: &mut [String]) {
+    let names = [
+        (offset_of!(Context, poll_flag), "poll flag"),
+        (offset_of!(Context, stack_limit), "stack limit"),
+        (offset_of!(Context, globals), "globals"),
+        (offset_of!(Context, constants), "constants"),
+        (offset_of!(Context, runtime), "runtime"),
+        (offset_of!(Context, functions), "functions"),
+    ];
+    for at in 1..lines.len() {
+        let Some((_, register)) = lines[at - 1].split_once(" %r15, ") else {
+            continue;
+        };
+        let base = format!("({register})");
+        for (offset, name) in names {
+            let spelt = match offset {
+                0 => format!(" {base}"),
+                1..10 => format!(" {offset}{base}"),
+                _ => format!(" {offset:#x}{base}"),
+            };
+            lines[at] = lines[at].replace(&spelt, &format!(" <{name}>{base}"));
+        }
+    }
 }
 
 /// Removes each jump to the next line, as the assembler does, and the labels that nothing names.

@@ -39,6 +39,8 @@ pub(crate) fn host_isa(effort: Effort) -> Option<OwnedTargetIsa> {
         ("enable_verifier", verify),
         // The collector and call traces follow the chain of frame pointers.
         ("preserve_frame_pointers", "true"),
+        // It holds the address of the runtime's context.
+        ("enable_pinned_reg", "true"),
         ("enable_multi_ret_implicit_sret", "true"),
         ("unwind_info", "false"),
         // Windows commits a stack one page at a time, in order.
@@ -90,7 +92,7 @@ pub(crate) fn script_signature(
 ) -> Signature {
     // Cranelift's own convention returns more words in registers than C's does. But its callee pops
     // the arguments, and x86 has no instruction to return and pop more than 64 KiB.
-    let convention = if is_c_callable(params, results) || params.len() > MAX_POPPED_WORDS {
+    let convention = if params.len() > MAX_POPPED_WORDS {
         native
     } else {
         CallConv::Tail
@@ -102,9 +104,4 @@ pub(crate) fn script_signature(
             .collect::<Vec<_>>()
     };
     signature(convention, types(params), types(results))
-}
-
-/// Whether Rust calls such a function directly, which spares a script's start one compilation.
-pub(crate) fn is_c_callable(params: &[Scalar], results: &[Scalar]) -> bool {
-    params.is_empty() && matches!(results, [] | [Scalar::Int | Scalar::Ref])
 }

@@ -1,6 +1,7 @@
 //! Memory for machine code, which is never writable and executable at once.
 
 use std::io;
+use std::sync::Arc;
 
 use region::{Allocation, Protection};
 
@@ -15,6 +16,8 @@ pub(crate) struct CodeMemory {
     chunks: Vec<Allocation>,
     /// The bytes taken of the last chunk.
     used: usize,
+    /// Has a clone for each [`Jit`](crate::Jit) that may run the code.
+    users: Arc<()>,
 }
 
 // SAFETY: the mappings belong to this value alone, and to no thread in particular.
@@ -31,10 +34,20 @@ pub(crate) fn can_be_executable() -> bool {
 }
 
 impl CodeMemory {
+    pub(crate) fn add_user(&mut self) -> Arc<()> {
+        self.users.clone()
+    }
+
     /// Copies in code that does not depend on its address, and returns that address.
     ///
-    /// The code before it on its page cannot run meanwhile, which `&mut self` stands for.
+    /// The code before it on its page cannot run meanwhile. That is no matter to the one user that
+    /// asked, but another may be running on another thread, and then the code gets a page of its own.
     pub(crate) fn add(&mut self, code: &[u8]) -> io::Result<usize> {
+        let user_count = Arc::strong_count(&self.users) - 1;
+        if user_count > 1 {
+            // The offset in the page is kept, or all functions would compete for the same cache sets.
+            self.used += region::page::size();
+        }
         let start = self.reserve(code.len())?;
         // SAFETY: the range is inside a chunk, and holds no code yet.
         unsafe {

@@ -78,7 +78,7 @@ impl Plan {
         plan
     }
 
-    pub(crate) fn wants_detour(&self) -> bool {
+    pub(crate) fn wants_slow_path_stub(&self) -> bool {
         self.effort == Effort::Full && self.has_slow_paths
     }
 

@@ -1,11 +1,27 @@
 //! The places where generated code calls out, and how to read a stack that is stopped at them.
 //!
+//! A *safepoint* is a place where the collector may run or the run may end, and for each there is a
+//! *stack map* that says which words of the frame hold references (Diwan, Moss and Hudson,
+//! "Compiler Support for Garbage Collection in a Statically Typed Language", 1992).
+//!
 //! A function keeps one array of words in its frame. It holds the references that must outlive a
 //! call, and then the scratch words in which requests get their operands and leave their results.
+//! Say that `main` has called `push_all`, which finds its list full:
+//!
+//! ```text
+//! main       words: names            stopped at a call, found by the return address below
+//!            return address, saved frame pointer
+//! push_all   words: item │ list …    stopped at a `Push`, which tells its own number
+//! ```
+//!
+//! The collector marks the words that the second safepoint lists, follows the saved frame pointer,
+//! looks up the return address, marks the words of the first, and stops at the host's trampoline.
 
-use mir::{FuncId, LayoutId, NativeId, Site, Stride};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+
+use mir::{FuncId, LayoutId, NativeId, Operand, Site, Stride};
 use runtime::{FailureKind, Marker, Operation};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// What Rust is asked to do. The comments give the scratch words before and after.
 #[derive(Debug)]
@@ -19,7 +35,7 @@ pub(crate) enum Request {
         result_count: u32,
     },
     /// A function's index → the address of its code.
-    Compile,
+    Bind,
     /// The stack's limit is passed, or the poll flag is up.
     Enter,
     /// A poll, for a runtime that counts them.
@@ -30,8 +46,8 @@ pub(crate) enum Request {
     NewList(LayoutId, u32),
     /// A list and an element →
     Push(Stride),
-    /// A list → the same, with these elements appended.
-    Extend(Stride, Box<[u64]>),
+    /// A list → the same, with these constants appended.
+    Extend(Stride, Box<[Operand]>),
     Fail(Fault),
 }
 
@@ -70,15 +86,21 @@ pub(crate) struct FrameShape {
     pub(crate) scratch: u32,
 }
 
+/// Those of all the compiled functions. One thread may add to them while others read.
 #[derive(Default)]
 pub(crate) struct Safepoints {
-    pub(crate) all: Vec<Safepoint>,
-    /// The calls between functions. A request says its own number.
-    pub(crate) by_return_address: FxHashMap<usize, u32>,
-    /// Where the calls that trampolines make return to.
-    pub(crate) trampoline_returns: FxHashSet<usize>,
-    /// The function of the present run, if Rust called it without a trampoline.
-    pub(crate) called_directly: Option<FuncId>,
+    /// By number. A request says its own number, and finds it here without a lock.
+    pub(crate) all: boxcar::Vec<Safepoint>,
+    by_return_address: RwLock<FxHashMap<usize, Caller>>,
+}
+
+/// Who has called a generated function.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Caller {
+    /// Another, which is stopped at the safepoint with this number.
+    Safepoint(u32),
+    /// A trampoline, so the frame is the outermost of its activation.
+    Host,
 }
 
 /// An active call of a generated function.
@@ -90,6 +112,18 @@ pub(crate) struct Frame<'a> {
 }
 
 impl Safepoints {
+    pub(crate) fn add_callers(&self, callers: impl Iterator<Item = (usize, Caller)>) {
+        let table = self.by_return_address.write();
+        table
+            .unwrap_or_else(PoisonError::into_inner)
+            .extend(callers);
+    }
+
+    fn callers(&self) -> RwLockReadGuard<'_, FxHashMap<usize, Caller>> {
+        let table = self.by_return_address.read();
+        table.unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// # Safety
     ///
     /// The frame must be stopped at this safepoint for as long as the result is used.
@@ -131,15 +165,17 @@ impl Frame<'_> {
 
     fn is_called_by_host(self) -> bool {
         let [_, return_address] = self.link();
-        self.table.called_directly == Some(self.safepoint.shape.function)
-            || self.table.trampoline_returns.contains(&return_address)
+        self.table.callers().get(&return_address) == Some(&Caller::Host)
     }
 
     /// This frame, its caller, and so on out to the function that the host called.
     pub(crate) fn and_callers(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(Some(self), |frame| {
+        let callers = self.table.callers();
+        std::iter::successors(Some(self), move |frame| {
             let [pointer, return_address] = frame.link();
-            let index = *frame.table.by_return_address.get(&return_address)?;
+            let Caller::Safepoint(index) = *callers.get(&return_address)? else {
+                return None;
+            };
             // SAFETY: the caller is stopped at the call that it will return from.
             Some(unsafe { frame.table.frame(index as usize, pointer as *mut usize) })
         })

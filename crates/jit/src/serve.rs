@@ -1,11 +1,13 @@
 //! The Rust functions that generated code calls.
 
 use std::slice;
+use std::sync::atomic::Ordering::Relaxed;
 
-use mir::{FuncId, Stride};
-use runtime::{Failure, FailureKind, Outcome, Runtime, abi};
+use mir::{FuncId, Operand, Stride};
+use runtime::abi::{self, Context};
+use runtime::{Failure, FailureKind, Outcome, Runtime};
 
-use crate::State;
+use crate::run::Activation;
 use crate::safepoint::{Fault, Frame, Request};
 use crate::stack::SMALLEST_FRAME;
 
@@ -14,12 +16,13 @@ use crate::stack::SMALLEST_FRAME;
 /// # Safety
 ///
 /// Only generated code may call it, during a run.
-pub(crate) unsafe extern "C" fn request(state: *mut State, safepoint: usize, pointer: *mut usize) {
+pub(crate) unsafe extern "C" fn request(context: &Context, safepoint: usize, pointer: *mut usize) {
+    let activation = context.activation.load(Relaxed) as *mut Activation<'_>;
     // SAFETY: the caller's promise.
     unsafe {
-        let served = on_thread_stack(state, || serve(&mut *state, safepoint, pointer));
+        let served = on_thread_stack(activation, || serve(&mut *activation, safepoint, pointer));
         if let Err(failure) = served {
-            abandon(state, safepoint, pointer, failure);
+            abandon(activation, safepoint, pointer, failure);
         }
     }
 }
@@ -29,13 +32,16 @@ pub(crate) unsafe extern "C" fn request(state: *mut State, safepoint: usize, poi
 /// # Safety
 ///
 /// As for [`request`].
-pub(crate) unsafe extern "C" fn native(state: *mut State, safepoint: usize, pointer: *mut usize) {
+pub(crate) unsafe extern "C" fn native(context: &Context, safepoint: usize, pointer: *mut usize) {
+    let activation = context.activation.load(Relaxed) as *mut Activation<'_>;
     // SAFETY: the caller's promise.
     unsafe {
-        let frame = (*state).code.safepoints.frame(safepoint, pointer);
-        let served = on_thread_stack(state, || call_native(&mut *(*state).runtime, frame));
+        let frame = (*activation).code.safepoints.frame(safepoint, pointer);
+        let served = on_thread_stack(activation, || {
+            call_native(&mut *(*activation).runtime, frame)
+        });
         if let Err(failure) = served {
-            abandon(state, safepoint, pointer, failure);
+            abandon(activation, safepoint, pointer, failure);
         }
     }
 }
@@ -48,7 +54,7 @@ pub(crate) unsafe extern "C" fn native(state: *mut State, safepoint: usize, poin
 ///
 /// As for [`request`].
 #[inline(always)]
-unsafe fn on_thread_stack<T>(state: *mut State, action: impl FnOnce() -> T) -> T {
+unsafe fn on_thread_stack<T>(activation: *mut Activation<'_>, action: impl FnOnce() -> T) -> T {
     struct SameThread<F>(F);
 
     // SAFETY: the action stays on this thread. The bound is there to keep it from using the
@@ -57,7 +63,7 @@ unsafe fn on_thread_stack<T>(state: *mut State, action: impl FnOnce() -> T) -> T
 
     let action = SameThread(action);
     // SAFETY: the yielder is valid during a run.
-    let yielder = unsafe { &*(*state).yielder };
+    let yielder = unsafe { &*(*activation).yielder };
     yielder.on_parent_stack(move || { action }.0())
 }
 
@@ -81,12 +87,16 @@ fn call_native(runtime: &mut Runtime, frame: Frame<'_>) -> Outcome<()> {
 /// # Safety
 ///
 /// As for [`request`].
-unsafe fn serve(state: &mut State, safepoint: usize, pointer: *mut usize) -> Outcome<()> {
+unsafe fn serve(
+    activation: &mut Activation<'_>,
+    safepoint: usize,
+    pointer: *mut usize,
+) -> Outcome<()> {
     // SAFETY: during a run the runtime is lent to us, and the frame waits for our answer.
     let (runtime, frame) = unsafe {
         (
-            &mut *state.runtime,
-            state.code.safepoints.frame(safepoint, pointer),
+            &mut *activation.runtime,
+            activation.code.safepoints.frame(safepoint, pointer),
         )
     };
     let scratch = frame.scratch();
@@ -98,15 +108,15 @@ unsafe fn serve(state: &mut State, safepoint: usize, pointer: *mut usize) -> Out
         Request::Native { .. } => return call_native(runtime, frame),
         Request::Poll => return runtime.poll(),
         Request::Enter => {
-            let limit = match frame.address() < state.stack_limit {
-                true => next_stack_limit(state, runtime, frame)?,
-                false => state.stack_limit,
+            let limit = match frame.address() < activation.stack_limit {
+                true => next_stack_limit(activation, runtime, frame)?,
+                false => activation.stack_limit,
             };
-            return state.set_stack_limit(runtime, limit);
+            return activation.set_stack_limit(runtime, limit);
         }
-        Request::Compile => {
+        Request::Bind => {
             let function = FuncId(operands(1)[0] as u32);
-            compile(state, runtime, function, pointer as usize)? as u64
+            bind(activation, runtime, function, pointer as usize)? as u64
         }
         Request::NewRecord(layout) => runtime.allocate_record(layout, roots)?,
         Request::NewList(layout, capacity) => {
@@ -116,8 +126,9 @@ unsafe fn serve(state: &mut State, safepoint: usize, pointer: *mut usize) -> Out
             let words = operands(1 + word_count(stride));
             return extend(runtime, frame, words[0], stride, &words[1..]);
         }
-        Request::Extend(stride, ref words) => {
-            return extend(runtime, frame, operands(1)[0], stride, words);
+        Request::Extend(stride, ref constants) => {
+            let words: Vec<_> = constants.iter().map(|&it| word_of(runtime, it)).collect();
+            return extend(runtime, frame, operands(1)[0], stride, &words);
         }
         Request::Fail(fault) => {
             let int = |index: usize| operands(index + 1)[index] as i64;
@@ -143,16 +154,20 @@ unsafe fn serve(state: &mut State, safepoint: usize, pointer: *mut usize) -> Out
     Ok(())
 }
 
-/// Counts the frames. If they are few enough, guesses the size of the rest from the last turn
-/// of the recursion.
-fn next_stack_limit(state: &State, runtime: &Runtime, frame: Frame<'_>) -> Outcome<usize> {
+/// Counts the frames. If they are few enough, guesses the size of the rest from the latest
+/// cycle of the recursion.
+fn next_stack_limit(
+    activation: &Activation<'_>,
+    runtime: &Runtime,
+    frame: Frame<'_>,
+) -> Outcome<usize> {
     let here = frame.address();
     let frames_left = runtime
         .limits()
         .depth
         .checked_sub(frame.and_callers().count());
     let frames_left = frames_left
-        .filter(|_| here >= state.lowest_frame())
+        .filter(|_| here >= activation.lowest_frame())
         .ok_or(FailureKind::Depth)?;
     let function = frame.safepoint.shape.function;
     let recursion = frame
@@ -165,23 +180,37 @@ fn next_stack_limit(state: &State, runtime: &Runtime, frame: Frame<'_>) -> Outco
     });
     Ok(here
         .saturating_sub(frames_left.saturating_mul(frame_bytes))
-        .max(state.lowest_frame()))
+        .max(activation.lowest_frame()))
 }
 
-fn compile(
-    state: &mut State,
+/// The address of a function. Its frame may be the largest yet, so the stack is checked again.
+fn bind(
+    activation: &mut Activation<'_>,
     runtime: &mut Runtime,
     function: FuncId,
     here: usize,
 ) -> Outcome<usize> {
-    // SAFETY: it is valid during a run.
-    let program = unsafe { &*state.program };
-    let address = state.code.function(runtime, program, function)?;
-    state.set_stack_limit(runtime, state.stack_limit)?;
-    if here < state.lowest_frame() {
+    // SAFETY: the table has a word for each function, and the code that reads it is stopped.
+    let address = unsafe { &mut *activation.table.add(function.index()) };
+    if *address == 0 {
+        *address = (activation.code).function(runtime.stop_flag(), activation.program, function)?;
+    }
+    activation.set_stack_limit(runtime, activation.stack_limit)?;
+    if here < activation.lowest_frame() {
         return Err(FailureKind::Depth.into());
     }
-    Ok(address)
+    Ok(*address)
+}
+
+/// The word of an operand that is not a local.
+fn word_of(runtime: &Runtime, operand: Operand) -> u64 {
+    match operand {
+        Operand::Int(int) => int as u64,
+        Operand::Float(bits) => bits,
+        Operand::Constant(id) => runtime.constant(id),
+        Operand::Function(id) => id.0.into(),
+        Operand::Null | Operand::Local(_) => 0,
+    }
 }
 
 fn word_count(stride: Stride) -> usize {
@@ -228,18 +257,23 @@ fn extend(
 ///
 /// As for [`request`], and no Rust frame on this stack may own anything.
 #[cold]
-unsafe fn abandon(state: *mut State, safepoint: usize, pointer: *mut usize, mut failure: Failure) {
+unsafe fn abandon(
+    activation: *mut Activation<'_>,
+    safepoint: usize,
+    pointer: *mut usize,
+    mut failure: Failure,
+) {
     // SAFETY: the caller's promise.
     unsafe {
-        let innermost = (*state).code.safepoints.frame(safepoint, pointer);
+        let innermost = (*activation).code.safepoints.frame(safepoint, pointer);
         // A function that stops as it is entered has not begun, so its call is to blame.
         let is_refused_call = matches!(innermost.safepoint.request, Request::Enter)
             && innermost.and_callers().nth(1).is_some();
         for frame in innermost.and_callers().skip(usize::from(is_refused_call)) {
             failure.push_frame(frame.safepoint.shape.function, frame.safepoint.site);
         }
-        (*state).failure = Some(failure);
-        (*(*state).yielder).suspend(());
+        (*activation).failure = Some(failure);
+        (*(*activation).yielder).suspend(());
     }
 }
 

@@ -1,4 +1,17 @@
-//! Turns one MIR function into Cranelift's IR.
+//! Turns one MIR function into Cranelift's IR, which is a graph of basic blocks in SSA form.
+//!
+//! It is one walk over the statements. `sum = a + b`, which can overflow, becomes
+//!
+//! ```text
+//!     v2, v3 = sadd_overflow v0, v1
+//!     brif v3, block1, block2
+//! block1 cold:                        ; ends the run, with the number of its safepoint
+//! block2:                             ; goes on, with v2 for `sum`
+//! ```
+//!
+//! A local that is assigned more than once is left to Cranelift's builder, which finds its values
+//! by the method of Braun and others, "Simple and Efficient Construction of Static Single Assignment
+//! Form" (2013).
 //!
 //! Cranelift lays out the second target of a branch first, so the path that should fall through is
 //! always named second.
@@ -10,6 +23,8 @@ mod heap;
 mod request;
 mod select;
 
+use std::mem::offset_of;
+
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{
     AliasRegion, AliasRegionData, Block, BlockArg, FuncRef, InstBuilder, MemFlagsData, StackSlot,
@@ -17,11 +32,8 @@ use cranelift_codegen::ir::{
 };
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, Variable};
-use mir::{
-    Constant, ConstantId, FuncId, Function, Local, Operand, Program, Rvalue, Scalar, Site, Stmt,
-    StmtKind,
-};
-use runtime::{Runtime, abi};
+use mir::{FuncId, Function, Local, Operand, Program, Rvalue, Scalar, Site, Stmt, StmtKind};
+use runtime::abi::{self, Context};
 use rustc_hash::FxHashMap;
 
 use crate::glue;
@@ -31,12 +43,10 @@ use crate::safepoint::{Fault, Safepoint};
 
 /// What a function's code refers to.
 pub(crate) struct Surroundings<'a> {
-    pub(crate) runtime: &'a Runtime,
     pub(crate) program: &'a Program,
-    pub(crate) state_address: usize,
-    pub(crate) runtime_address: usize,
-    /// The [detour](glue::detour), if slow paths are to take it.
-    pub(crate) detour: Option<usize>,
+    pub(crate) counts_polls: bool,
+    /// The [stub](glue::slow_path_stub), if slow paths are to go through it.
+    pub(crate) slow_path_stub: Option<usize>,
     /// For each function, its code, or zero.
     pub(crate) compiled: &'a [usize],
     /// The number that the function's first safepoint will have.
@@ -56,11 +66,6 @@ pub(crate) struct Translation {
 #[derive(Clone, Copy)]
 pub(crate) enum Symbol {
     Named(&'static str),
-    /// The address that is so many bytes before the poll flag.
-    PollFlag {
-        offset: usize,
-    },
-    Constant(ConstantId),
     Function(FuncId),
     Native(mir::NativeId),
 }
@@ -91,12 +96,11 @@ pub(crate) fn function(
         id,
         function,
         places,
-        labels: vec![control::Targets::default(); function.label_count as usize],
+        labels: vec![control::LabelBlocks::default(); function.label_count as usize],
         is_reachable: true,
         site: Site::ENTRY,
         live_refs: &[],
         word_count: plan.word_count,
-        poll_count: 0,
         exit: None,
         regions: FxHashMap::default(),
         callees: FxHashMap::default(),
@@ -120,7 +124,7 @@ struct Translator<'a, 'b> {
     id: FuncId,
     function: &'a Function,
     places: Vec<Place>,
-    labels: Vec<control::Targets>,
+    labels: Vec<control::LabelBlocks>,
     /// False after a jump, until the next block begins.
     is_reachable: bool,
     /// Of the present statement.
@@ -128,7 +132,6 @@ struct Translator<'a, 'b> {
     live_refs: &'a [Local],
     /// The frame's words so far, scratch included.
     word_count: u32,
-    poll_count: usize,
     /// The block that all failures go through.
     exit: Option<Block>,
     regions: FxHashMap<Region, AliasRegion>,
@@ -263,24 +266,13 @@ impl Translator<'_, '_> {
         match operand {
             Operand::Local(local) => self.local(local),
             Operand::Float(bits) => self.b.ins().f64const(f64::from_bits(bits)),
-            Operand::Constant(id) => self.address(
-                self.outside.runtime.constant(id) as usize,
-                Symbol::Constant(id),
-            ),
-            Operand::Int(_) | Operand::Null | Operand::Function(_) => {
-                self.int(self.bits(operand) as i64)
+            Operand::Constant(id) => {
+                let constants = self.context_word(offset_of!(Context, constants));
+                self.load_steady(constants, 8 * id.index())
             }
-        }
-    }
-
-    /// The word of an operand that is not a local.
-    fn bits(&self, operand: Operand) -> u64 {
-        match operand {
-            Operand::Int(int) => int as u64,
-            Operand::Float(bits) => bits,
-            Operand::Constant(id) => self.outside.runtime.constant(id),
-            Operand::Function(id) => id.0.into(),
-            Operand::Null | Operand::Local(_) => 0,
+            Operand::Int(int) => self.int(int),
+            Operand::Function(id) => self.int(id.0.into()),
+            Operand::Null => self.int(0),
         }
     }
 
@@ -322,12 +314,19 @@ impl Translator<'_, '_> {
         self.int(address as i64)
     }
 
-    fn state(&mut self) -> Value {
-        self.address(self.outside.state_address, Symbol::Named("state"))
+    /// The address of the [`Context`]. Cranelift never merges two reads of the pinned register, so
+    /// what is loaded through one is not kept in a register for another.
+    fn context(&mut self) -> Value {
+        self.b.ins().get_pinned_reg(WORD)
+    }
+
+    fn context_word(&mut self, offset: usize) -> Value {
+        let context = self.context();
+        self.load_steady(context, offset)
     }
 
     fn runtime(&mut self) -> Value {
-        self.address(self.outside.runtime_address, Symbol::Named("runtime"))
+        self.context_word(offset_of!(Context, runtime))
     }
 
     fn flags(&mut self, region: Region) -> MemFlagsData {
@@ -420,14 +419,8 @@ impl Symbol {
     pub(crate) fn name(self, program: &Program) -> String {
         match self {
             Self::Named(name) => format!("<{name}>"),
-            Self::PollFlag { offset: 0 } => "<poll flag>".to_owned(),
-            Self::PollFlag { offset } => format!("<poll flag>-{offset}"),
             Self::Function(id) => format!("<{}>", program[id].name),
             Self::Native(id) => format!("<{}>", program[id].name),
-            Self::Constant(id) => match &program[id] {
-                Constant::String(text) => format!("<{text:?}>"),
-                Constant::Empty(_) => format!("<constant {}>", id.0),
-            },
         }
     }
 }

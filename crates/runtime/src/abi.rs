@@ -1,7 +1,8 @@
 //! What generated code may know: where things are in memory, and the calls that it makes.
 //!
-//! A run is [`Runtime::start`], the code, then [`Runtime::finish`]. The calls that take [`Roots`]
-//! are the only safepoints. Offsets are in bytes, and every field is a word unless it says otherwise.
+//! This is the application binary interface between a back end and the runtime. The calls that take
+//! [`Roots`] are the only safepoints, which are the places where the collector may run. Offsets are
+//! in bytes, and every field is a word unless it says otherwise.
 //!
 //! ```text
 //! record   header  slot 0  slot 1 …
@@ -20,11 +21,13 @@
 //! ```
 
 use std::mem::offset_of;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
-use mir::{Layout, LayoutId, LocalDecl, NativeId, Scalar};
+use mir::{Layout, LayoutId, NativeId, Scalar};
 
 use crate::heap::{self, Heap};
+use crate::shape::Shape;
 use crate::{List, Marker, Outcome, Roots, Runtime, list, map, string};
 
 /// The tag of a record, a `u32` inside its header.
@@ -40,12 +43,36 @@ pub const LEN: usize = offset_of!(list::RawList, len);
 pub const CAPACITY: usize = offset_of!(list::RawList, capacity);
 /// The pointer to the elements of a list or the entries of a map. A push or a native may change it.
 pub const ITEMS: usize = offset_of!(list::RawList, items);
-/// Where the first elements are in a list made from [`Runtime::list_cell`].
+/// Where the first elements are in a list made from [`Cell::of_list`].
 pub const INLINE_ITEMS: usize = size_of::<list::RawList>();
 pub const KEY_COUNT: usize = offset_of!(map::RawMap, key_count);
 pub const KEY_VERSION: usize = offset_of!(map::RawMap, version);
 /// In a [`Runtime`], the pointer to the words of the globals. Only [`Runtime::link`] changes it.
 pub const GLOBALS: usize = offset_of!(Runtime, globals_start);
+
+/// All that machine code knows of the runtime that is running it, like Wasmtime's `VMContext`.
+///
+/// Code keeps the address of this in a register and holds no other address of a runtime, so one
+/// copy of the code serves them all. It is apart from the [`Runtime`] because other threads raise
+/// its flag.
+#[derive(Debug, Default)]
+pub struct Context {
+    /// Code reads this in every loop, and calls [`Runtime::poll`] unless it is zero. That call then
+    /// fails, unless a [`ForcedStop`](crate::ForcedStop) is counting the polls.
+    pub poll_flag: AtomicU32,
+    /// Raising the flag also sets this to `usize::MAX`, so that on a stack that grows down one
+    /// comparison checks both the depth and the flag. Code stores its real limit here and then
+    /// calls [`Runtime::poll`], in that order.
+    pub stack_limit: AtomicUsize,
+    /// The addresses of the words of the globals and of the constants, which [`Runtime::link`] sets.
+    pub globals: AtomicUsize,
+    pub constants: AtomicUsize,
+    /// These three are the back end's to set for each run: the address of the runtime, that of a
+    /// table of functions, and that of whatever else it needs when the code calls it.
+    pub runtime: AtomicUsize,
+    pub functions: AtomicUsize,
+    pub activation: AtomicUsize,
+}
 
 /// Does the work of a native that has one to four arguments and at most one result, without ever
 /// collecting or failing. It ignores the arguments that the native does not have.
@@ -53,6 +80,11 @@ pub type Shortcut = extern "C" fn(&mut Runtime, u64, u64, u64, u64) -> u64;
 pub const SHORTCUT_ARGS: usize = 4;
 /// What a shortcut returns when it has done nothing, and the native must be called after all.
 pub const DECLINED: u64 = -2_i64 as u64;
+
+/// The shortcut of a native, if it has one.
+pub fn find_shortcut(native: &mir::NativeDecl) -> Option<Shortcut> {
+    crate::shortcut::find(native)
+}
 
 /// The layout that a header names.
 pub fn layout_in(header: u64) -> LayoutId {
@@ -78,7 +110,7 @@ impl Cell {
         })
     }
 
-    /// As [`Runtime::record_cell`], for code that is compiled before there is a runtime.
+    /// The cell of a record, unless it is too large for one and needs [`Runtime::allocate_record`].
     pub fn of_record(id: LayoutId, layout: &Layout) -> Option<Self> {
         let Layout::Record { tag, slots } = layout else {
             return None;
@@ -88,6 +120,15 @@ impl Cell {
             tag: *tag,
         };
         Self::new(header.word(), SLOTS + slots.len() * 8)
+    }
+
+    /// The cell of a list with room inside it for at least so many elements, and how many that is,
+    /// unless it is too large and needs [`Runtime::allocate_list`]. Code sets [`LEN`] to zero,
+    /// [`CAPACITY`] to that number, and [`ITEMS`] to the object plus [`INLINE_ITEMS`].
+    pub fn of_list(id: LayoutId, layout: &Layout, capacity: usize) -> Option<(Self, usize)> {
+        let shape = Shape::new(id, layout);
+        let cell = Self::new(shape.header, list::inline_bytes(shape.stride, capacity)?)?;
+        Some((cell, (cell.bytes - INLINE_ITEMS) / shape.stride))
     }
 
     /// In a [`Runtime`], the address of the next free cell.
@@ -102,53 +143,16 @@ impl Cell {
 }
 
 impl Runtime {
-    /// Begins a run: starts its clock, and forgets the interrupts from before its code was
-    /// [compiled](Self::start_compiling). It may collect, and keeps the arguments alive.
+    /// Where machine code finds this runtime. Its address never changes.
     #[inline]
-    pub fn start(&mut self, params: &[LocalDecl], args: &[u64]) -> Outcome<()> {
-        if self.heap.wants_collection() {
-            self.collect(&|marker| mark_words(marker, params.iter().map(|it| it.scalar), args));
-        }
-        self.watch.start()?;
-        if self.heap.unindexed_map != 0 {
-            self.heap.finish_indexing();
-        }
-        if self.counts_polls {
-            self.arm_forced_stop();
-        }
-        Ok(())
+    pub fn context(&self) -> *const Context {
+        self.watch.flag.context()
     }
 
-    /// Ends a run, however it went, and flushes its output.
+    /// Whether [`Context::poll_flag`] is raised, so that [`Self::poll`] must be called.
     #[inline]
-    pub fn finish<T>(&mut self, outcome: Outcome<T>) -> Outcome<T> {
-        let flushed = self.output.flush(&self.watch.flag);
-        self.watch.finish();
-        self.stdin.forget_buffer();
-        self.heap.ration_allocations(None);
-        match outcome {
-            Ok(value) => flushed.map(|()| value),
-            Err(failure) => {
-                self.printing = Default::default();
-                Err(failure.or_unflushed(flushed))
-            }
-        }
-    }
-
-    /// Code reads this in every loop and every recursion, and calls [`Self::poll`] unless it is
-    /// zero. That call then fails, unless the runtime [counts polls](Self::counts_polls). Its
-    /// address never changes.
-    #[inline]
-    pub fn poll_flag(&self) -> &AtomicU32 {
-        self.watch.flag.bits()
-    }
-
-    /// A word for code whose stack grows down, so that one comparison checks both the depth and
-    /// [`Self::poll_flag`]: raising that flag also sets this to `usize::MAX`. Code stores its real
-    /// limit here and then calls [`Self::poll`], in that order. Its address never changes.
-    #[inline]
-    pub fn stack_limit(&self) -> &AtomicUsize {
-        self.watch.flag.stack_limit()
+    pub fn should_poll(&self) -> bool {
+        self.watch.flag.context().poll_flag.load(Relaxed) != 0
     }
 
     /// Fails if the run was interrupted or is out of time. It never collects.
@@ -160,21 +164,6 @@ impl Runtime {
     #[inline]
     pub fn shortcut(&self, native: NativeId) -> Option<Shortcut> {
         self.natives[native.index()].shortcut
-    }
-
-    /// The cell of a record, unless it is too large for one and needs [`Self::allocate_record`].
-    pub fn record_cell(&self, layout: LayoutId) -> Option<Cell> {
-        let shape = self.heap.shape(layout);
-        Cell::new(shape.header, SLOTS + shape.stride)
-    }
-
-    /// The cell of a list with room inside it for at least so many elements, and how many that is,
-    /// unless it is too large and needs [`Self::allocate_list`]. Code sets [`LEN`] to zero,
-    /// [`CAPACITY`] to that number, and [`ITEMS`] to the object plus [`INLINE_ITEMS`].
-    pub fn list_cell(&self, layout: LayoutId, capacity: usize) -> Option<(Cell, usize)> {
-        let shape = self.heap.shape(layout);
-        let cell = Cell::new(shape.header, list::inline_bytes(shape.stride, capacity)?)?;
-        Some((cell, (cell.bytes - INLINE_ITEMS) / shape.stride))
     }
 
     /// The fast path of allocation, for an interpreter. The cell has no header yet.

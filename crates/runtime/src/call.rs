@@ -34,6 +34,8 @@ pub struct Cx<'a> {
     pub(crate) args: &'a [u64],
     pub(crate) results: &'a mut [u64],
     pub(crate) results_given: usize,
+    /// Those of the run that made the call, with the arguments.
+    pub(crate) roots: Roots<'a>,
 }
 
 /// Makes a [`NativeFn`] of a function or closure with typed parameters.
@@ -69,6 +71,7 @@ impl Runtime {
                 args,
                 results,
                 results_given: 0,
+                roots: &roots,
             };
             match linked.implementation {
                 Implementation::Builtin(function) | Implementation::Completion(function) => {

@@ -12,6 +12,7 @@
 //! runtime. That is why the crate is internal to Eldiro: the engine keeps that promise for its users.
 
 pub mod abi;
+mod activation;
 mod call;
 mod convert;
 mod deep;
@@ -66,7 +67,8 @@ pub struct Runtime {
     watch: limits::Watch,
     /// For the next run.
     forced_stop: Option<ForcedStop>,
-    counts_polls: bool,
+    /// The runs that wait for a host function, outermost first.
+    suspended: Vec<activation::Activation>,
     worker: Worker,
     regexes: natives::RegexCache,
     /// The objects whose text is being made, so that one met inside itself prints as `...`.
@@ -97,7 +99,7 @@ impl Runtime {
             stdin: stdio::Stdin::new(),
             watch,
             forced_stop: None,
-            counts_polls: false,
+            suspended: Vec::new(),
             worker: Worker::default(),
             regexes: natives::RegexCache::default(),
             printing: FxHashSet::default(),
@@ -150,6 +152,7 @@ impl Runtime {
         let unindexed_map = self.heap.unindexed_map;
         self.heap.collect(flag, |marker| {
             roots(marker);
+            self.suspended.iter().for_each(|run| run.mark(marker));
             marker.mark(unindexed_map);
             for global in &self.ref_globals {
                 marker.mark(self.globals[global.index()]);

@@ -1,6 +1,8 @@
 //! Takes in the tables of a program as they grow.
 
 use mir::{Constant, GlobalId, Native, NativeDecl, Program, Scalar};
+use std::sync::atomic::Ordering::Relaxed;
+
 
 use crate::abi::Shortcut;
 use crate::{NativeFn, Outcome, Runtime, natives, shortcut};
@@ -48,6 +50,9 @@ impl Runtime {
         self.heap.set_limit(None);
         let outcome = self.add_constants(program);
         self.heap.set_limit(limit);
+        let context = self.watch.flag.context();
+        context.globals.store(self.globals_start as usize, Relaxed);
+        (context.constants).store(self.constants.as_ptr() as usize, Relaxed);
         outcome
     }
 

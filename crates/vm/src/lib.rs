@@ -1,4 +1,12 @@
-//! Compiles MIR to register bytecode, and runs it.
+//! Compiles MIR to bytecode, and runs it on a register machine.
+//!
+//! A register machine names its operands where a stack machine would push and pop them, so it runs
+//! fewer instructions (Ierusalimschy, de Figueiredo and Celes, "The Implementation of Lua 5.0",
+//! 2005). The body of `fn add(a: Int, b: Int) -> Int { a + b }` is one addition of two registers and
+//! a return. `eldiro show bytecode` lists it.
+//!
+//! The bytecode of a program is a [`Code`], which any number of runtimes share. Each runs it through
+//! a [`Vm`] of its own.
 //!
 //! - A register is a bare word. Which registers hold references is known for each instruction, and
 //!   nowhere stored with the values.
@@ -18,5 +26,5 @@ mod tests;
 mod trace;
 
 pub use listing::{Line, disassemble, lines};
-pub use machine::Vm;
+pub use machine::{Code, Vm};
 pub use trace::{Change, Resume, Step};

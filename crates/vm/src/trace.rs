@@ -4,8 +4,8 @@ use mir::{FuncId, Layout, Program, Scalar, Site};
 use runtime::{FailureKind, List, Map, Obj, Outcome, Runtime, Str};
 use smol_str::SmolStr;
 
-use crate::machine::Machine;
-use crate::{Vm, listing};
+use crate::machine::{Call, Machine};
+use crate::{Code, Vm, listing};
 
 /// An instruction that has just run.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,18 +40,29 @@ pub enum Resume {
 }
 
 impl Vm {
-    /// As [`Vm::call`], showing the watcher each instruction, including one that fails. Output is
-    /// not flushed between steps, so it should be unbuffered.
-    pub fn trace(
-        &mut self,
+    /// Runs a function of no arguments and no results, showing the watcher each instruction,
+    /// including one that fails. Output is not flushed between steps, so it should be unbuffered.
+    ///
+    /// The bytecode is compiled afresh and not kept, so the functions may be changed afterwards.
+    ///
+    /// # Safety
+    ///
+    /// The program must be valid MIR that the runtime has linked.
+    pub unsafe fn trace(
         runtime: &mut Runtime,
         program: &Program,
         function: FuncId,
-        args: &[u64],
-        results: &mut [u64],
         watcher: &mut dyn FnMut(Step) -> Resume,
     ) -> Outcome<()> {
-        self.drive(runtime, program, function, args, results, |machine| {
+        let mut code = Code::default();
+        code.grow(program);
+        let call = Call {
+            program,
+            code: &code,
+            function,
+            args: &[],
+        };
+        Self::new().drive(runtime, call, &mut [], |machine| {
             while let Some((function, index)) = machine.place() {
                 let (code, depth) = (machine.bytecode(function), machine.depth());
                 let line = listing::line(program, &program[function], code, index);

@@ -7,10 +7,9 @@ use cranelift_codegen::ir::{
     ExtFuncData, ExternalName, FuncRef, InstBuilder, Signature, SourceLoc, UserExternalName, Value,
 };
 use mir::{Callee, Local, NativeId, Operand};
-use runtime::abi;
+use runtime::abi::{self, Context};
 
 use super::{Region, Symbol, Translator};
-use crate::State;
 use crate::machine::{Effort, WORD, script_signature, signature, type_of};
 use crate::safepoint::Request;
 
@@ -28,7 +27,7 @@ impl Translator<'_, '_> {
 
     fn call_native(&mut self, id: NativeId, args: &[Operand]) -> Vec<Value> {
         let args = self.operands(args);
-        let shortcut = self.outside.runtime.shortcut(id);
+        let shortcut = abi::find_shortcut(&self.outside.program[id]);
         let Some(shortcut) = shortcut.filter(|_| self.plan.effort == Effort::Full) else {
             return self.request_native(id, &args);
         };
@@ -131,20 +130,20 @@ impl Translator<'_, '_> {
         })
     }
 
-    /// The address of a function, which is compiled by the first call that needs it.
+    /// The address of a function, which is bound by the first call that needs it.
     fn look_up(&mut self, function: Operand) -> Value {
-        let (index, state) = (self.operand(function), self.state());
-        if self.outside.detour.is_none() {
-            return self.request_word(Request::Compile, &[index]);
+        let index = self.operand(function);
+        if self.outside.slow_path_stub.is_none() {
+            return self.request_word(Request::Bind, &[index]);
         }
-        let table = self.load_steady(state, offset_of!(State, code.table));
+        let table = self.context_word(offset_of!(Context, functions));
         let offset = self.b.ins().ishl_imm_u(index, 3);
         let entry = self.b.ins().iadd(table, offset);
         let known = self.load(Region::Allocator, WORD, entry, 0);
         let is_missing = self.b.ins().icmp_imm_u(IntCC::Equal, known, 0);
         let (join, code) = self.join();
         self.rarely(is_missing, |this| {
-            let compiled = this.request_word(Request::Compile, &[index]);
+            let compiled = this.request_word(Request::Bind, &[index]);
             this.jump(join, &[compiled]);
         });
         self.jump(join, &[known]);

@@ -17,9 +17,9 @@ const MIN_EXTEND: usize = 16;
 
 /// Where jumps to a label go. A block is made when the first jump needs it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Targets {
+pub(super) struct LabelBlocks {
     after: Option<ir::Block>,
-    next_turn: Option<ir::Block>,
+    latch: Option<ir::Block>,
 }
 
 impl Translator<'_, '_> {
@@ -145,15 +145,15 @@ impl Translator<'_, '_> {
         }
     }
 
-    /// Every turn ends in one block, which polls.
+    /// Every iteration ends in one block, the latch, which polls.
     pub(super) fn loop_stmt(&mut self, label: Label, body: &Block) {
         let (top, site) = (self.b.create_block(), self.site);
         self.jump(top, &[]);
         self.b.switch_to_block(top);
         self.block(body);
         self.continue_stmt(label);
-        if let Some(next_turn) = self.labels[label.0 as usize].next_turn.take() {
-            self.begin(next_turn);
+        if let Some(latch) = self.labels[label.0 as usize].latch.take() {
+            self.begin(latch);
             self.site = site;
             self.poll();
             self.leave_for(Some(top));
@@ -169,7 +169,7 @@ impl Translator<'_, '_> {
 
     pub(super) fn continue_stmt(&mut self, label: Label) {
         let index = label.0 as usize;
-        self.labels[index].next_turn = self.leave_for(self.labels[index].next_turn);
+        self.labels[index].latch = self.leave_for(self.labels[index].latch);
     }
 
     fn begin_after(&mut self, label: Label) {

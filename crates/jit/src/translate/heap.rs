@@ -1,9 +1,11 @@
 //! Records, lists, strings and top-level variables.
 
+use std::mem::offset_of;
+
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value};
 use mir::{GlobalId, Item, LayoutId, Operand, Scalar, Stmt, StmtKind, Stride};
-use runtime::abi::{self, Cell};
+use runtime::abi::{self, Cell, Context};
 
 use super::{Region, Translator};
 use crate::machine::{Effort, WORD, type_of};
@@ -15,7 +17,7 @@ pub(super) fn slot_offset(slot: u32) -> usize {
 
 impl Translator<'_, '_> {
     pub(super) fn new_record(&mut self, layout: LayoutId, slots: &[Operand]) -> Value {
-        let cell = self.outside.runtime.record_cell(layout);
+        let cell = Cell::of_record(layout, &self.outside.program[layout]);
         let record = self.allocate(cell, Request::NewRecord(layout), |_, _| {});
         for (slot, &operand) in (0..).zip(slots) {
             let value = self.operand(operand);
@@ -25,11 +27,8 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn new_list(&mut self, layout: LayoutId, capacity: u32) -> Value {
-        let (cell, room) = self
-            .outside
-            .runtime
-            .list_cell(layout, capacity as usize)
-            .unzip();
+        let (cell, room) =
+            Cell::of_list(layout, &self.outside.program[layout], capacity as usize).unzip();
         self.allocate(cell, Request::NewList(layout, capacity), |this, list| {
             let (len, room) = (this.int(0), this.int(room.unwrap_or(0) as i64));
             let items = this.b.ins().iadd_imm_u(list, abi::INLINE_ITEMS as i64);
@@ -169,7 +168,7 @@ impl Translator<'_, '_> {
     /// Does many pushes of constants to one list.
     pub(super) fn extend(&mut self, pushes: &[Stmt]) {
         let mut target = None;
-        let mut words = Vec::new();
+        let mut constants = Vec::new();
         for push in pushes {
             if let StmtKind::Push {
                 list,
@@ -178,12 +177,12 @@ impl Translator<'_, '_> {
             } = push.kind
             {
                 target = Some((list, stride));
-                words.extend(values.iter().map(|&value| self.bits(value)));
+                constants.extend_from_slice(values);
             }
         }
         if let Some((list, stride)) = target {
             let list = self.operand(list);
-            self.request(Request::Extend(stride, words.into()), &[list]);
+            self.request(Request::Extend(stride, constants.into()), &[list]);
         }
     }
 
@@ -203,7 +202,6 @@ impl Translator<'_, '_> {
     }
 
     fn globals(&mut self) -> Value {
-        let runtime = self.runtime();
-        self.load_steady(runtime, abi::GLOBALS)
+        self.context_word(offset_of!(Context, globals))
     }
 }

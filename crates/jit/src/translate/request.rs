@@ -1,8 +1,11 @@
 //! Safepoints: requests to Rust, failures, and the checks of the stack and the poll flag.
 
+use std::mem::offset_of;
+
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, TrapCode, Value, types};
 use cranelift_codegen::isa::CallConv;
+use runtime::abi::Context;
 
 use super::{Region, Symbol, Translator};
 use crate::machine::{WORD, signature};
@@ -22,7 +25,7 @@ impl Translator<'_, '_> {
         }
         let may_collect = !matches!(
             request,
-            Request::Compile | Request::Enter | Request::Poll | Request::Fail(_)
+            Request::Bind | Request::Enter | Request::Poll | Request::Fail(_)
         );
         let live_refs = self.live_refs;
         let mut free_word = scratch + operands.len() as u32;
@@ -63,13 +66,13 @@ impl Translator<'_, '_> {
     pub(super) fn request(&mut self, request: Request, operands: &[Value]) {
         let is_native = matches!(request, Request::Native { .. });
         let number = self.numbered_safepoint(request, operands);
-        match self.outside.detour {
+        match self.outside.slow_path_stub {
             _ if is_native => self.call_rust(serve::native as *const (), "native", number),
             None => self.call_rust(serve::request as *const (), "request", number),
-            Some(detour) => {
+            Some(stub) => {
                 let signature = || signature(CallConv::PreserveAll, [WORD], []);
-                let detour = self.callee(detour, Symbol::Named("detour"), signature);
-                self.b.ins().call(detour, &[number]);
+                let stub = self.callee(stub, Symbol::Named("slow path"), signature);
+                self.b.ins().call(stub, &[number]);
             }
         }
     }
@@ -91,7 +94,7 @@ impl Translator<'_, '_> {
             signature(native, [WORD; 3], [])
         });
         let args = [
-            self.state(),
+            self.context(),
             safepoint,
             self.b.ins().get_frame_pointer(WORD),
         ];
@@ -125,24 +128,21 @@ impl Translator<'_, '_> {
     /// Ends the run if it is interrupted or out of time.
     ///
     /// After an atomic load, or a call that returns, Cranelift would load every list's length
-    /// again. So the load is plain, and each has its own offset, which keeps it from being merged
-    /// with another. Cranelift moves only read-only loads out of a loop.
+    /// again. So the load is plain, which is enough: Cranelift merges no two loads through the
+    /// [context](Self::context), and moves only read-only ones out of a loop.
     pub(super) fn poll(&mut self) {
-        if self.outside.runtime.counts_polls() {
+        if self.outside.counts_polls {
             return self.request(Request::Poll, &[]);
         }
-        let offset = self.poll_count;
-        self.poll_count += 1;
-        let flag = self.outside.runtime.poll_flag().as_ptr() as usize;
-        let base = self.address(flag - offset, Symbol::PollFlag { offset });
-        let flag = self.load(Region::Fixed, types::I32, base, offset);
+        let (context, offset) = (self.context(), offset_of!(Context, poll_flag));
+        let flag = self.load(Region::Fixed, types::I32, context, offset);
         self.fail_if(flag, Fault::Stopped, &[]);
     }
 
     /// A function that calls no other needs no check: there is always room for one more frame.
     pub(super) fn check_entry(&mut self) {
-        let limit = self.outside.runtime.stack_limit().as_ptr() as usize;
-        let limit = self.address(limit, Symbol::Named("stack limit"));
+        let (context, offset) = (self.context(), offset_of!(Context, stack_limit));
+        let limit = self.b.ins().iadd_imm_u(context, offset as i64);
         let limit = self
             .b
             .ins()
@@ -164,16 +164,18 @@ impl Translator<'_, '_> {
         if self.plan.constant_roots == 0 {
             return;
         }
-        let ((turn, end), next) = (self.join(), self.b.create_block());
+        let ((header, end), next) = (self.join(), self.b.create_block());
         let bytes = self.int(8 * i64::from(self.plan.constant_roots));
-        self.jump(turn, &[bytes]);
-        self.b.switch_to_block(turn);
+        self.jump(header, &[bytes]);
+        self.b.switch_to_block(header);
         let offset = self.b.ins().iadd_imm_s(end, -8);
         let words = self.b.ins().stack_addr(WORD, self.output.words, 0);
         let (address, null) = (self.b.ins().iadd(words, offset), self.int(0));
         self.store(Region::Frame, null, address, 0);
-        self.b.ins().brif(offset, turn, &[offset.into()], next, &[]);
-        self.b.seal_block(turn);
+        self.b
+            .ins()
+            .brif(offset, header, &[offset.into()], next, &[]);
+        self.b.seal_block(header);
         self.begin(next);
     }
 }

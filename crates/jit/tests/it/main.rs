@@ -10,7 +10,7 @@ mod calls;
 mod heap;
 mod limits;
 
-use jit::Jit;
+use jit::{Code, Jit};
 use mir::{
     BinaryOp, Block, Callee, CompareOp, Cond, FuncId, Function, Label, Local, LocalDecl, Operand,
     Program, Rvalue, Scalar, Site, Stmt, StmtKind,
@@ -20,15 +20,18 @@ use runtime::{Outcome, Runtime};
 struct Machine {
     program: Program,
     runtime: Box<Runtime>,
+    code: Code,
     jit: Jit,
 }
 
 impl Machine {
     fn new() -> Self {
+        let code = Code::default();
         Self {
             program: Program::default(),
             runtime: Box::default(),
-            jit: Jit::new().expect("supported"),
+            jit: Jit::new(&code).expect("supported"),
+            code,
         }
     }
 
@@ -71,13 +74,17 @@ impl Machine {
         self.runtime.link(&self.program)?;
         let args: Vec<_> = args.iter().map(|&arg| arg as u64).collect();
         let mut results = vec![0; self.program[function].results.len()];
-        self.jit.call(
-            &mut self.runtime,
-            &self.program,
-            function,
-            &args,
-            &mut results,
-        )?;
+        // SAFETY: the tests build valid MIR, and pass only numbers.
+        unsafe {
+            self.jit.call(
+                &mut self.runtime,
+                &self.program,
+                &self.code,
+                function,
+                &args,
+                &mut results,
+            )?
+        };
         Ok(results.into_iter().map(|result| result as i64).collect())
     }
 }

@@ -1,13 +1,14 @@
 //! The flag that stops a run, shared by the runtime with its timer and its interrupt handles.
 
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use cancellation::Aborted;
 
 use super::Limits;
+use crate::abi::Context;
 use crate::{Failure, FailureKind, Outcome};
 
 /// The bits of the flag, each a reason to stop.
@@ -29,8 +30,7 @@ pub struct InterruptHandle(StopFlag);
 
 #[derive(Debug, Default)]
 struct Shared {
-    bits: AtomicU32,
-    stack_limit: AtomicUsize,
+    context: Context,
     /// Between runs the bits mean nothing, and a poll succeeds.
     is_armed: AtomicBool,
     /// While polls are counted, how many more succeed.
@@ -50,7 +50,7 @@ impl StopFlag {
     /// Fails if the run was interrupted or is out of time, and goes on failing until the run ends.
     #[inline]
     pub fn poll(&self) -> Outcome<()> {
-        if self.0.bits.load(SeqCst) == 0 {
+        if self.0.context.poll_flag.load(SeqCst) == 0 {
             return Ok(());
         }
         self.poll_slowly()
@@ -77,7 +77,7 @@ impl StopFlag {
         if !self.0.is_armed.load(Relaxed) {
             return Ok(());
         }
-        if self.0.bits.load(SeqCst) == COUNTING {
+        if self.0.context.poll_flag.load(SeqCst) == COUNTING {
             if let Some(left) = self.0.polls_left.load(SeqCst).checked_sub(1) {
                 self.count_polls(left);
                 return Ok(());
@@ -88,7 +88,7 @@ impl StopFlag {
     }
 
     fn reason(&self) -> Failure {
-        let is_interrupted = self.0.bits.load(SeqCst) & INTERRUPTED != 0;
+        let is_interrupted = self.0.context.poll_flag.load(SeqCst) & INTERRUPTED != 0;
         match self.0.limits().time {
             Some(limit) if !is_interrupted => FailureKind::Time { limit }.into(),
             _ => FailureKind::Interrupt.into(),
@@ -96,13 +96,8 @@ impl StopFlag {
     }
 
     #[inline]
-    pub(crate) fn bits(&self) -> &AtomicU32 {
-        &self.0.bits
-    }
-
-    #[inline]
-    pub(crate) fn stack_limit(&self) -> &AtomicUsize {
-        &self.0.stack_limit
+    pub(crate) fn context(&self) -> &Context {
+        &self.0.context
     }
 
     pub(super) fn interrupt_handle(&self) -> InterruptHandle {
@@ -115,7 +110,7 @@ impl StopFlag {
 
     #[inline]
     pub(super) fn arm(&self) {
-        self.0.bits.store(0, Relaxed);
+        self.0.context.poll_flag.store(0, Relaxed);
         self.0.checks_left.store(0, Relaxed);
         self.0.is_armed.store(true, Relaxed);
     }
@@ -141,8 +136,8 @@ impl StopFlag {
     }
 
     fn raise(&self, bit: u32) {
-        self.0.bits.fetch_or(bit, SeqCst);
-        self.0.stack_limit.store(usize::MAX, SeqCst);
+        self.0.context.poll_flag.fetch_or(bit, SeqCst);
+        self.0.context.stack_limit.store(usize::MAX, SeqCst);
     }
 }
 
@@ -157,9 +152,9 @@ impl cancellation::Signal for Shared {
     fn is_raised(&self) -> bool {
         let count_down = |left: u64| left.checked_sub(1);
         if self.checks_left.fetch_update(Relaxed, Relaxed, count_down) == Ok(1) {
-            self.bits.fetch_or(INTERRUPTED, SeqCst);
+            self.context.poll_flag.fetch_or(INTERRUPTED, SeqCst);
         }
-        let bits = self.bits.load(Relaxed);
+        let bits = self.context.poll_flag.load(Relaxed);
         let is_out_of_time = || bits & TIMED_OUT != 0 && self.limits().times_compiling;
         bits != 0 && self.is_armed.load(Relaxed) && (bits & INTERRUPTED != 0 || is_out_of_time())
     }

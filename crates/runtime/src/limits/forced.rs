@@ -5,7 +5,7 @@ use crate::Runtime;
 /// Where a run is made to fail. Each counts from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ForcedStop {
-    /// An interrupt at this poll.
+    /// An interrupt at this poll. Machine code must have been compiled to count its polls.
     AtPoll(u64),
     /// No memory for this allocation or any later one. Turn on
     /// [collecting always](Runtime::set_collect_always) first, or few of them are counted.
@@ -18,14 +18,6 @@ impl Runtime {
     /// Makes the next run fail, if it gets that far.
     pub fn force_stop(&mut self, stop: ForcedStop) {
         self.forced_stop = Some(stop);
-        self.counts_polls = true;
-    }
-
-    /// Whether a poll may succeed although [`Self::poll_flag`] is not zero. That is so from the
-    /// first forced stop on.
-    #[inline]
-    pub fn counts_polls(&self) -> bool {
-        self.counts_polls
     }
 
     #[cold]

@@ -1,10 +1,23 @@
-//! Bytecode in the form that runs: with handlers, and with jumps as distances in bytes.
+//! Bytecode in the form that runs, which every VM of a program shares.
+//!
+//! Loading a function puts each instruction in a [`Slot`] beside its handler, and lays the slots
+//! out in one block with the lists of operands that they name:
+//!
+//! ```text
+//! │ slot 0 │ slot 1 │ … │ halt │ list │ list │ …
+//! ```
+//!
+//! The block is position-independent: a jump is a distance in bytes from its own slot, and a list
+//! is a distance in `u32`s from the slot after the one that names it. So a handler finds both from
+//! its program counter alone. The last slot ends a run. It is where the function returns to when
+//! the host has called it.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use mir::{FuncId, Program};
 use runtime::abi::SHORTCUT_ARGS;
-use runtime::{Outcome, Runtime};
+use runtime::{Outcome, StopFlag};
 
 use super::cpu::Handler;
 use super::handlers;
@@ -13,6 +26,14 @@ use crate::bytecode::{Bytecode, Lists};
 use crate::compile::compile;
 use crate::instr::{Dsts, Field, Instr};
 
+/// The bytecode of one program. Each function is compiled by the first call that needs it, on any
+/// thread, and never changes afterwards.
+#[derive(Default)]
+pub struct Code {
+    functions: Vec<OnceLock<Box<Loaded>>>,
+}
+
+#[derive(Clone, Copy)]
 #[repr(C, align(32))]
 pub(super) struct Slot {
     /// Runs this instruction, and perhaps some that follow it.
@@ -22,10 +43,21 @@ pub(super) struct Slot {
 
 const _: () = assert!(size_of::<Slot>() == 32, "two slots fill a cache line");
 
-pub(super) static HALT: Slot = Slot {
-    handler: handlers::HALT,
-    instr: Instr::Halt {},
-};
+/// The unit of a function's block.
+#[repr(C)]
+union Chunk {
+    slot: Slot,
+    lists: [u32; ITEMS_PER_CHUNK],
+}
+
+const ITEMS_PER_CHUNK: usize = size_of::<Slot>() / size_of::<u32>();
+
+pub(super) struct Loaded {
+    block: Box<[Chunk]>,
+    pub(super) bytecode: Bytecode,
+    /// Where a call by the host wants the results: in the first registers.
+    host_dsts: Dsts,
+}
 
 /// What a call needs to know of its callee.
 #[derive(Clone, Copy)]
@@ -35,77 +67,144 @@ pub(super) struct Entry {
     pub(super) words: usize,
 }
 
+/// The functions that one VM has called so far, where it can find them without synchronising.
+#[derive(Default)]
+pub(super) struct Bindings {
+    pub(super) entries: Vec<Entry>,
+    /// The function whose slots start at each address.
+    starts: BTreeMap<usize, FuncId>,
+}
+
+impl Code {
+    /// Makes room for the functions that the program has gained.
+    pub fn grow(&mut self, program: &Program) {
+        (self.functions).resize_with(program.functions.len(), OnceLock::new);
+    }
+
+    #[inline]
+    pub(super) fn loaded(&self, function: FuncId) -> &Loaded {
+        let loaded = self.functions[function.index()].get();
+        loaded.expect("a function that has started is loaded")
+    }
+
+    /// Two threads may compile the same function at once. Then the work of one is dropped, which
+    /// is better than a wait that no interrupt could end.
+    fn load(&self, flag: &StopFlag, program: &Program, function: FuncId) -> Outcome<&Loaded> {
+        let cell = &self.functions[function.index()];
+        if let Some(loaded) = cell.get() {
+            return Ok(loaded);
+        }
+        let bytecode = flag.compile(|| compile(program, function))?;
+        let loaded = Loaded::new(bytecode, program[function].results.len());
+        Ok(cell.get_or_init(|| Box::new(loaded)))
+    }
+}
+
+impl Loaded {
+    fn new(bytecode: Bytecode, result_count: usize) -> Self {
+        let mut lists = Lists::default();
+        let mut block = Vec::with_capacity(bytecode.instrs.len() + 1);
+        for at in 0..bytecode.instrs.len() {
+            let handler = handlers::choose(&bytecode.instrs[at..]);
+            let instr = relocate(&bytecode, at, &mut lists);
+            let slot = Slot { handler, instr };
+            block.push(Chunk { slot });
+        }
+        let (handler, instr) = (handlers::HALT, Instr::Halt {});
+        let slot = Slot { handler, instr };
+        block.push(Chunk { slot });
+
+        let results: Vec<u32> = (0..).take(result_count).collect();
+        let mut host_dsts = lists.add_dsts(&results);
+        if host_dsts.0 & Dsts::LIST != 0 {
+            // A return finds its list from the slot that it resumes at, which here is the halt.
+            host_dsts.0 += ITEMS_PER_CHUNK as u32;
+        }
+        (lists.0).resize(lists.0.len().next_multiple_of(ITEMS_PER_CHUNK), 0);
+        let (chunks, _) = lists.0.as_chunks();
+        block.extend(chunks.iter().map(|&lists| Chunk { lists }));
+        Self {
+            block: block.into(),
+            bytecode,
+            host_dsts,
+        }
+    }
+
+    #[inline]
+    fn start(&self) -> *const Slot {
+        self.block.as_ptr().cast()
+    }
+
+    /// The link of a frame that the host calls, whose results go before it.
+    #[inline]
+    pub(super) fn link_to_host(&self, result_count: usize) -> Link {
+        Link {
+            resume: self.start().wrapping_add(self.bytecode.instrs.len()),
+            frame: result_count as u32,
+            dsts: self.host_dsts,
+        }
+    }
+}
+
+/// Turns an instruction's jumps and lists into distances, and copies those lists to `lists`.
+fn relocate(bytecode: &Bytecode, at: usize, lists: &mut Lists) -> Instr {
+    let distance = |target: usize| {
+        let bytes = (target as i64 - at as i64) * size_of::<Slot>() as i64;
+        i32::try_from(bytes).expect("no source file makes 2 GiB of code in one function") as u32
+    };
+    // It is as far from the next slot to the first list as it is from this one to the halt.
+    let first_list = distance(bytecode.instrs.len()) / size_of::<u32>() as u32;
+    let items = |list: u32| bytecode.lists.get(list).iter().copied();
+    let mut instr = bytecode.instrs[at];
+    let is_native = matches!(instr, Instr::Native { .. });
+    instr.walk_fields(&mut |field| match field {
+        Field::Target(target) => *target = distance(*target as usize),
+        Field::Targets(list) => {
+            *list = first_list + lists.add(items(*list).map(|to| distance(to as usize)));
+        }
+        Field::Srcs(list) => {
+            // A shortcut is always given the same number of words, so the first is repeated.
+            let first = items(*list).next().filter(|_| is_native);
+            *list = first_list + lists.add(items(*list));
+            lists
+                .0
+                .extend(first.iter().flat_map(|&it| [it; SHORTCUT_ARGS]));
+        }
+        Field::Dsts(list) => list.0 = (first_list + lists.add(items(list.0))) | Dsts::LIST,
+        Field::Src(_) | Field::Dst(_) | Field::FrameSize(_) => {}
+    });
+    instr
+}
+
 impl Entry {
-    /// No stack has room for this, so the test for room is also the test for being compiled.
-    const UNCOMPILED: Self = Self {
+    /// No stack has room for this, so the test for room is also the test for being bound.
+    const UNBOUND: Self = Self {
         start: std::ptr::null(),
         words: usize::MAX,
     };
 }
 
-#[derive(Default)]
-pub(super) struct Code {
-    entries: Vec<Entry>,
-    loaded: Vec<Option<Box<Loaded>>>,
-    /// The lists of all the loaded functions.
-    lists: Lists,
-    /// The function whose slots start at each address.
-    starts: BTreeMap<usize, FuncId>,
-}
-
-struct Loaded {
-    /// Held for the entry and the frames that point into it.
-    _slots: Vec<Slot>,
-    bytecode: Bytecode,
-    /// The first registers, as many as it has results.
-    host_dsts: Dsts,
-}
-
-impl Code {
+impl Bindings {
+    /// The entry of a function, which is compiled if no VM has called it yet.
     #[inline]
-    pub(super) fn tables(&self) -> (*const Entry, *const u32) {
-        (self.entries.as_ptr(), self.lists.0.as_ptr())
-    }
-
-    /// Makes room for functions that the program has gained, and loads this one.
-    #[inline]
-    pub(super) fn entry_for_host(
+    pub(super) fn bind(
         &mut self,
-        runtime: &Runtime,
+        flag: &StopFlag,
         program: &Program,
-        function: FuncId,
-    ) -> Outcome<(Entry, Dsts)> {
-        if self.entries.len() < program.functions.len() {
-            self.entries
-                .resize(program.functions.len(), Entry::UNCOMPILED);
-            self.loaded.resize_with(program.functions.len(), || None);
-        }
-        let entry = self.entry(runtime, program, function)?;
-        Ok((entry, self.loaded(function).host_dsts))
-    }
-
-    #[inline]
-    pub(super) fn entry(
-        &mut self,
-        runtime: &Runtime,
-        program: &Program,
+        code: &Code,
         function: FuncId,
     ) -> Outcome<Entry> {
-        if self.loaded[function.index()].is_none() {
-            self.load(runtime, program, function)?;
+        if self.entries.len() < program.functions.len() {
+            self.entries.resize(program.functions.len(), Entry::UNBOUND);
         }
-        Ok(self.entries[function.index()])
-    }
-
-    #[inline]
-    fn loaded(&self, function: FuncId) -> &Loaded {
-        self.loaded[function.index()]
-            .as_ref()
-            .expect("a function that has started is loaded")
-    }
-
-    pub(super) fn bytecode(&self, function: FuncId) -> &Bytecode {
-        &self.loaded(function).bytecode
+        let entry = &mut self.entries[function.index()];
+        if entry.start.is_null() {
+            let loaded = code.load(flag, program, function)?;
+            entry.start = loaded.start();
+            entry.words = Link::WORDS + loaded.bytecode.register_count as usize;
+            self.starts.insert(entry.start.addr(), function);
+        }
+        Ok(*entry)
     }
 
     /// The function that a slot is in, and its number there.
@@ -114,52 +213,15 @@ impl Code {
         let (start, function) = found.expect("the slot is in loaded code");
         (*function, (slot.addr() - start) / size_of::<Slot>())
     }
+}
 
-    #[cold]
-    fn load(&mut self, runtime: &Runtime, program: &Program, function: FuncId) -> Outcome<()> {
-        let bytecode = runtime.stop_flag().compile(|| compile(program, function))?;
-        let slots = (0..bytecode.instrs.len()).map(|at| Slot {
-            handler: handlers::choose(&bytecode.instrs[at..]),
-            instr: self.relocate(&bytecode, at),
-        });
-        let slots: Vec<Slot> = slots.collect();
-        let results: Vec<u32> = (0..).take(program[function].results.len()).collect();
-        let host_dsts = self.lists.add_dsts(&results);
-        let words = Link::WORDS + bytecode.register_count as usize;
-        self.entries[function.index()] = Entry {
-            start: slots.as_ptr(),
-            words,
-        };
-        self.starts.insert(slots.as_ptr().addr(), function);
-        self.loaded[function.index()] = Some(Box::new(Loaded {
-            _slots: slots,
-            bytecode,
-            host_dsts,
-        }));
-        Ok(())
-    }
-
-    fn relocate(&mut self, bytecode: &Bytecode, at: usize) -> Instr {
-        let distance = |target: u32| {
-            let bytes = (i64::from(target) - at as i64) * size_of::<Slot>() as i64;
-            i32::try_from(bytes).expect("no source file makes 2 GiB of code in one function") as u32
-        };
-        let items = |list: u32| bytecode.lists.get(list).iter().copied();
-        let mut instr = bytecode.instrs[at];
-        instr.walk_fields(&mut |field| match field {
-            Field::Target(target) => *target = distance(*target),
-            Field::Targets(list) => *list = self.lists.add(items(*list).map(distance)),
-            Field::Srcs(list) => *list = self.lists.add(items(*list)),
-            Field::Dsts(list) => list.0 = self.lists.add(items(list.0)) | Dsts::LIST,
-            Field::Src(_) | Field::Dst(_) | Field::FrameSize(_) => {}
-        });
-        if let Instr::Native { args, .. } = &mut instr {
-            // A shortcut is always given the same number of words, so the first is repeated.
-            let registers = self.lists.get(args.0).to_vec();
-            let padding = registers.first().map(|first| [*first; SHORTCUT_ARGS]);
-            args.0 = self.lists.add(registers);
-            self.lists.0.extend(padding.into_iter().flatten());
-        }
-        instr
-    }
+/// Whether a run that has come to this slot is over.
+///
+/// # Safety
+///
+/// The slot must be in loaded code.
+#[inline]
+pub(super) unsafe fn is_halt(slot: *const Slot) -> bool {
+    // SAFETY: the caller's promise.
+    matches!(unsafe { &(*slot).instr }, Instr::Halt {})
 }

@@ -2,7 +2,7 @@
 //!
 //! A [`Cpu`] exists only inside a handler, so every method here may rely on three things: `pc` is
 //! a slot of loaded code, `fp` is the frame of that code's function, and each operand is one of
-//! that slot's, so that it names a register of the frame or one of the machine's lists. The MIR
+//! that slot's, so that it names a register of the frame or one of the function's lists. The MIR
 //! adds that a register is written before it is read, and holds what the instruction expects.
 
 use std::ptr::with_exposed_provenance_mut as pointer;
@@ -117,11 +117,13 @@ impl Cpu {
 
     #[inline(always)]
     pub(super) fn list<'a>(self, list: u32) -> &'a [u32] {
-        // SAFETY: a list starts with its length, and none is added while a handler reads one.
-        unsafe {
-            let start = self.machine().lists.add(list as usize);
-            std::slice::from_raw_parts(start.add(1), start.read() as usize)
-        }
+        list_at(self.pc.wrapping_add(1), list)
+    }
+
+    /// Where the call before this slot wants its results, if that is a list.
+    #[inline(always)]
+    pub(super) fn result_list<'a>(self, dsts: Dsts) -> &'a [u32] {
+        list_at(self.pc, dsts.0 & !Dsts::LIST)
     }
 
     /// The address of a field of the object in a register.
@@ -279,10 +281,8 @@ impl Cpu {
             machine: &mut Machine<'_>,
             action: impl FnOnce(&mut Runtime, Roots<'_>) -> Outcome<T>,
         ) -> Option<T> {
-            let (code, pc, fp) = (&machine.vm.code, machine.pc, machine.fp);
-            // SAFETY: the handler has just saved the two, and is inside its instruction.
-            let roots = |marker: &mut Marker| unsafe { mark_frames(code, pc, fp, marker) };
-            action(machine.runtime, &roots)
+            machine
+                .with_roots(action)
                 .map_err(|failure| machine.failure = Some(failure))
                 .ok()
         }
@@ -362,7 +362,7 @@ impl Cpu {
             }
         }
         // A native may take any time, so the count of instructions is no guide to when to look.
-        if self.runtime().poll_flag().load(Ordering::Relaxed) != 0 {
+        if self.runtime().should_poll() {
             std::hint::cold_path();
             let pc = self.pc.wrapping_add(1);
             return Self { pc, ..self }.pause();
@@ -378,8 +378,9 @@ impl Cpu {
         };
         // SAFETY: the list of a native's arguments is padded to this length when it is loaded.
         let registers = unsafe {
-            self.machine()
-                .lists
+            self.pc
+                .add(1)
+                .cast::<u32>()
                 .add(args.0 as usize + 1)
                 .cast::<[u32; abi::SHORTCUT_ARGS]>()
                 .read()
@@ -400,7 +401,8 @@ impl Cpu {
     }
 }
 
-/// Calls the native of the instruction that has paused, and returns whether it succeeded. Otherwise the handler must return.
+/// Calls the native of the instruction that has paused, and returns whether it succeeded.
+/// Otherwise the handler must return.
 #[inline(never)]
 fn call_native(machine: &mut Machine<'static>) -> bool {
     let cpu = Cpu {
@@ -426,7 +428,9 @@ fn call_native(machine: &mut Machine<'static>) -> bool {
     // SAFETY: there is a word for each argument.
     unsafe { cpu.copy_out(args, words.as_mut_ptr()) };
     let (args, results) = words.split_at_mut(args.len());
-    if let Err(failure) = invoke(cpu.machine(), native, args, results) {
+    let call =
+        |runtime: &mut Runtime, roots: Roots<'_>| runtime.call_native(native, args, results, roots);
+    if let Err(failure) = cpu.machine().with_roots(call) {
         cpu.machine().failure = Some(failure);
         return false;
     }
@@ -434,15 +438,23 @@ fn call_native(machine: &mut Machine<'static>) -> bool {
     true
 }
 
+/// The list that is so far from a slot.
 #[inline(always)]
-fn invoke(
-    machine: &mut Machine<'_>,
-    native: NativeId,
-    args: &[u64],
-    results: &mut [u64],
-) -> Outcome<()> {
-    let (code, pc, fp) = (&machine.vm.code, machine.pc, machine.fp);
-    // SAFETY: the handler has just saved the two, and is inside its instruction.
-    let roots = |marker: &mut Marker| unsafe { mark_frames(code, pc, fp, marker) };
-    machine.runtime.call_native(native, args, results, &roots)
+fn list_at<'a>(slot: *const Slot, list: u32) -> &'a [u32] {
+    // SAFETY: the list is in the same block as the slot, and starts with its length.
+    unsafe {
+        let start = slot.cast::<u32>().add(list as usize);
+        std::slice::from_raw_parts(start.add(1), start.read() as usize)
+    }
+}
+
+impl Machine<'_> {
+    /// Calls on the runtime with the roots of this run, for a handler that has paused.
+    #[inline(always)]
+    fn with_roots<T>(&mut self, action: impl FnOnce(&mut Runtime, Roots<'_>) -> T) -> T {
+        let (code, bindings, pc, fp) = (self.code, &self.vm.bindings, self.pc, self.fp);
+        // SAFETY: the handler has just saved `pc` and `fp`, and is inside its instruction.
+        let roots = |marker: &mut Marker| unsafe { mark_frames(code, bindings, pc, fp, marker) };
+        action(self.runtime, &roots)
+    }
 }

@@ -1,9 +1,17 @@
-//! The interpreter.
+//! The interpreter, which runs *threaded code* (Bell, "Threaded Code", 1973).
 //!
-//! Loaded code is a row of slots, each an instruction beside the function that runs it, and each of
-//! those functions ends by calling the next. An optimising build turns the calls into jumps, but
-//! nothing depends on that: after a fixed number of them control returns to [`Machine::run`], which
-//! bounds the host's stack and is also where interrupts are noticed.
+//! Loaded code is a row of slots, each an instruction beside its *handler*, the function that runs
+//! it. No loop dispatches on an opcode. Each handler ends by calling that of the next slot:
+//!
+//! ```text
+//! │ add_handler, r2 = r0 + r1 │ return_handler, return r2 │
+//!
+//! fn add_handler(pc, fp) { fp[2] = fp[0] + fp[1]; pc[1].handler(pc + 1, fp) }
+//! ```
+//!
+//! An optimising build turns those tail calls into jumps, but nothing depends on that. After a
+//! fixed number of them control returns to [`Machine::run`], which bounds the host's stack and is
+//! also where interrupts are noticed.
 //!
 //! That may be between any two instructions, such as the stores of the two words of a closure. So
 //! a run that should stop first goes on to a call or a backward jump, where every value is whole.
@@ -21,40 +29,49 @@ mod ops;
 mod stack;
 
 use std::mem::MaybeUninit;
-use std::sync::atomic::Ordering::Relaxed;
 
 use mir::{FuncId, Program};
 use runtime::{Failure, Outcome, Runtime};
 
 use crate::bytecode::Bytecode;
-use code::{Code, Slot};
-use stack::Link;
+pub use code::Code;
+use code::{Bindings, Slot, is_halt};
 
 /// How many instructions run between returns to [`Machine::run`]. Without optimisation each of them
 /// takes a frame of the host's stack.
 const FUEL: usize = if cfg!(debug_assertions) { 32 } else { 1024 };
 
-/// The compiled functions and the stack of one program. Making one allocates nothing.
+/// What it takes to run a [`Code`], one call at a time: a stack, and the functions bound so far.
+/// Making one allocates nothing.
 #[derive(Default)]
 pub struct Vm {
-    code: Code,
+    bindings: Bindings,
     stack: Vec<MaybeUninit<u64>>,
 }
 
-// SAFETY: the pointers in loaded code lead only into that code, which the VM owns.
+// SAFETY: its pointers lead only into loaded code, which never changes.
 unsafe impl Send for Vm {}
+
+/// A call that keeps the promises of [`Vm::call`].
+#[derive(Clone, Copy)]
+pub(crate) struct Call<'a> {
+    pub(crate) program: &'a Program,
+    pub(crate) code: &'a Code,
+    pub(crate) function: FuncId,
+    pub(crate) args: &'a [u64],
+}
 
 /// One run. While handlers are running, `pc` and `fp` are in their arguments and stale here.
 pub(crate) struct Machine<'a> {
     vm: &'a mut Vm,
     runtime: &'a mut Runtime,
     program: &'a Program,
+    code: &'a Code,
     pc: *const Slot,
     /// The first register of the innermost frame.
     fp: *mut u64,
     /// Copies of what handlers need from `vm`, to save them a load. [`Self::refresh`] renews them.
     entries: *const code::Entry,
-    lists: *const u32,
     stack_end: *mut u64,
     calls_left: usize,
     failure: Option<Failure>,
@@ -67,39 +84,46 @@ impl Vm {
 
     /// Runs a function to its end, as one run of the runtime.
     ///
-    /// A VM serves one program, which may grow between calls but must be linked into the runtime.
+    /// # Safety
+    ///
+    /// A VM must only ever be given one `code`, and that only one `program`, whose functions may be
+    /// added to but not changed. The program must be valid MIR that the runtime has linked, and each
+    /// of `args` must be a value of its parameter's source type.
     #[inline]
-    pub fn call(
+    pub unsafe fn call(
         &mut self,
         runtime: &mut Runtime,
         program: &Program,
+        code: &Code,
         function: FuncId,
         args: &[u64],
         results: &mut [u64],
     ) -> Outcome<()> {
-        self.drive(runtime, program, function, args, results, |machine| {
-            machine.run()
-        })
+        let call = Call {
+            program,
+            code,
+            function,
+            args,
+        };
+        self.drive(runtime, call, results, |machine| machine.run())
     }
 
+    /// Sets up a call, which `driver` then takes to its end.
     #[inline]
     pub(crate) fn drive(
         &mut self,
         runtime: &mut Runtime,
-        program: &Program,
-        function: FuncId,
-        args: &[u64],
+        call: Call<'_>,
         results: &mut [u64],
         driver: impl FnOnce(&mut Machine<'_>) -> Outcome<()>,
     ) -> Outcome<()> {
-        let signature = &program[function];
+        let (signature, args) = (&call.program[call.function], call.args);
         assert!(
             args.len() == signature.param_count && results.len() == signature.results.len(),
             "the words fit the function's signature"
         );
         let outcome = runtime.start(signature.params(), args).and_then(|()| {
-            let mut machine =
-                Machine::enter(self, runtime, program, function, args, results.len())?;
+            let mut machine = Machine::enter(self, runtime, call, results.len())?;
             match driver(&mut machine) {
                 Ok(()) => {
                     results
@@ -122,19 +146,18 @@ impl<'a> Machine<'a> {
     fn enter(
         vm: &'a mut Vm,
         runtime: &'a mut Runtime,
-        program: &'a Program,
-        function: FuncId,
-        args: &[u64],
+        Call {
+            program,
+            code,
+            function,
+            args,
+        }: Call<'a>,
         result_count: usize,
     ) -> Outcome<Self> {
-        let (entry, dsts) = vm.code.entry_for_host(runtime, program, function)?;
+        let entry = (vm.bindings).bind(runtime.stop_flag(), program, code, function)?;
         let limits = runtime.limits();
         vm.reserve_stack(result_count + entry.words, limits.stack_bytes())?;
-        let link = Link {
-            resume: &raw const code::HALT,
-            frame: result_count as u32,
-            dsts,
-        };
+        let link = code.loaded(function).link_to_host(result_count);
         // SAFETY: the stack has room for the results and the frame, which has the parameters.
         let fp = unsafe {
             let fp = link.push(vm.stack.as_mut_ptr().cast());
@@ -147,10 +170,10 @@ impl<'a> Machine<'a> {
             vm,
             runtime,
             program,
+            code,
             pc: entry.start,
             fp,
             entries: std::ptr::null(),
-            lists: std::ptr::null(),
             stack_end: std::ptr::null_mut(),
             calls_left: limits.depth.saturating_sub(1),
             failure: None,
@@ -161,7 +184,7 @@ impl<'a> Machine<'a> {
 
     #[inline]
     fn refresh(&mut self) {
-        (self.entries, self.lists) = self.vm.code.tables();
+        self.entries = self.vm.bindings.entries.as_ptr();
         self.stack_end = self
             .vm
             .stack
@@ -172,13 +195,14 @@ impl<'a> Machine<'a> {
 
     #[inline]
     fn has_halted(&self) -> bool {
-        std::ptr::eq(self.pc, &code::HALT)
+        // SAFETY: `pc` is in loaded code.
+        unsafe { is_halt(self.pc) }
     }
 
     #[inline]
     pub(crate) fn run(&mut self) -> Outcome<()> {
         while !self.has_halted() {
-            if self.runtime.poll_flag().load(Relaxed) != 0 {
+            if self.runtime.should_poll() {
                 self.step()?;
                 continue;
             }
@@ -219,11 +243,11 @@ impl<'a> Machine<'a> {
 
     /// The function and the number of the next instruction, until the run is over.
     pub(crate) fn place(&self) -> Option<(FuncId, usize)> {
-        (!self.has_halted()).then(|| self.vm.code.locate(self.pc))
+        (!self.has_halted()).then(|| self.vm.bindings.locate(self.pc))
     }
 
     pub(crate) fn bytecode(&self, function: FuncId) -> &Bytecode {
-        self.vm.code.bytecode(function)
+        &self.code.loaded(function).bytecode
     }
 
     /// How many calls are active outside the innermost.

@@ -4,7 +4,7 @@ use mir::FuncId;
 use runtime::{Failure, FailureKind, Operation, abi};
 
 use super::cpu::{Cpu, Dispatch, Handler, Next, Op, Then, handler};
-use crate::instr::{Dst, Dsts, Instr, Src, Srcs, Target};
+use crate::instr::{Dst, Instr, Src, Srcs, Target};
 
 /// Defines a type for each instruction, so that handlers can be put together from several.
 macro_rules! ops {
@@ -203,7 +203,7 @@ ops! { |cpu, N|
     Native { native, args } => cpu.call_native::<N>(native, args),
     Return { src } => cpu.leave(|caller, dsts| caller.set(Dst(dsts.0), cpu.word(src))),
     ReturnUnit {} => cpu.leave(|_, _| {}),
-    ReturnParts { srcs } => cpu.leave(|caller, dsts| caller.copy_in(cpu.list(dsts.0 & !Dsts::LIST), cpu.list(srcs.0).iter().map(|src| cpu.word(Src(*src))))),
+    ReturnParts { srcs } => cpu.leave(|caller, dsts| caller.copy_in(caller.result_list(dsts), cpu.list(srcs.0).iter().map(|src| cpu.word(Src(*src))))),
     Fail { message } => {
         let message = cpu.word(message);
         cpu.fail_with(move || Failure::from_string(message))

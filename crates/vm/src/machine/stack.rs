@@ -4,7 +4,7 @@ use mir::FuncId;
 use runtime::{Failure, FailureKind, Marker, Outcome};
 use rustc_hash::FxHashMap;
 
-use super::code::{Code, HALT, Slot};
+use super::code::{Bindings, Code, Slot, is_halt};
 use super::{Machine, Vm};
 use crate::instr::Dsts;
 
@@ -62,25 +62,34 @@ impl Link {
 ///
 /// The two must be those of the innermost frame of a run that is paused.
 unsafe fn frames(pc: *const Slot, fp: *mut u64) -> impl Iterator<Item = (*const Slot, *mut u64)> {
-    let innermost = (!std::ptr::eq(pc, &HALT)).then_some((pc, fp));
+    // SAFETY: `pc` is in loaded code.
+    let innermost = unsafe { !is_halt(pc) }.then_some((pc, fp));
     std::iter::successors(innermost, |&(_, fp)| {
         // SAFETY: every frame has a link, and the walk ends at the one that leads to the host.
-        let (link, caller) = unsafe { Link::pop(fp) };
-        (!std::ptr::eq(link.resume, &HALT)).then(|| (link.resume.wrapping_sub(1), caller))
+        unsafe {
+            let (link, caller) = Link::pop(fp);
+            (!is_halt(link.resume)).then(|| (link.resume.wrapping_sub(1), caller))
+        }
     })
 }
 
 /// # Safety
 ///
 /// The two must be those of the innermost frame, which is inside an instruction that allocates.
-pub(super) unsafe fn mark_frames(code: &Code, pc: *const Slot, fp: *mut u64, marker: &mut Marker) {
+pub(super) unsafe fn mark_frames(
+    code: &Code,
+    bindings: &Bindings,
+    pc: *const Slot,
+    fp: *mut u64,
+    marker: &mut Marker,
+) {
     // A deep stack is a few calls over and over.
     let mut maps = FxHashMap::<*const Slot, Vec<u32>>::default();
     // SAFETY: passed on from the caller.
     for (pc, fp) in unsafe { frames(pc, fp) } {
         let registers = maps.entry(pc).or_insert_with(|| {
-            let (function, at) = code.locate(pc);
-            code.bytecode(function).roots(at).collect()
+            let (function, at) = bindings.locate(pc);
+            code.loaded(function).bytecode.roots(at).collect()
         });
         marker.count_frame();
         for &register in registers.iter() {
@@ -126,7 +135,8 @@ impl Machine<'_> {
         if self.calls_left == 0 {
             return Err(FailureKind::Depth.into());
         }
-        let entry = self.vm.code.entry(self.runtime, self.program, function)?;
+        let flag = self.runtime.stop_flag();
+        let entry = (self.vm.bindings).bind(flag, self.program, self.code, function)?;
         let offset = (self.fp.addr() - self.vm.stack.as_ptr().addr()) / 8;
         let max_bytes = self.runtime.limits().stack_bytes();
         let outcome = self
@@ -141,7 +151,7 @@ impl Machine<'_> {
     pub(super) fn with_trace(&self, mut failure: Failure) -> Failure {
         // SAFETY: a handler saves the two before it returns.
         for (pc, _) in unsafe { frames(self.pc, self.fp) } {
-            let (function, at) = self.vm.code.locate(pc);
+            let (function, at) = self.vm.bindings.locate(pc);
             failure.push_frame(function, self.bytecode(function).origins[at].site);
         }
         failure

@@ -5,7 +5,7 @@ mod source;
 use mir::{FuncId, Function, Program, Site, SiteData, Stmt, StmtKind};
 use runtime::{Outcome, Runtime};
 
-use crate::Vm;
+use crate::{Code, Vm};
 
 fn stmt(kind: StmtKind) -> Stmt {
     Stmt {
@@ -33,6 +33,9 @@ fn run(program: &Program, args: &[u64]) -> Outcome<Vec<u64>> {
     runtime.link(program)?;
     let entry = FuncId(program.functions.len() as u32 - 1);
     let mut results = vec![0; program[entry].results.len()];
-    Vm::new().call(&mut runtime, program, entry, args, &mut results)?;
+    let mut code = Code::default();
+    code.grow(program);
+    // SAFETY: the tests build valid MIR, and pass only numbers.
+    unsafe { Vm::new().call(&mut runtime, program, &code, entry, args, &mut results)? };
     Ok(results)
 }

@@ -1,0 +1,113 @@
+//! Runs, and the stack of them that a runtime has.
+//!
+//! A run is [`Runtime::start`], the code, then [`Runtime::finish`]. While it lasts it is an
+//! *activation*, as in SpiderMonkey and Wasmtime: a stretch of frames that belong to one back end.
+//! If a host function [calls back](Cx::call_back), another activation goes on top:
+//!
+//! ```text
+//! activation 2   VM    compare ← sort_by      running: hands over its roots at each safepoint
+//!                      host function
+//! activation 1   JIT   on_tick ← main         suspended: its roots are in `Runtime::suspended`
+//! ```
+//!
+//! Only a back end can read its own frames, so each activation brings the function that marks its
+//! references. All of them share the heap, and the clock and the interrupts of the outermost.
+
+use std::mem;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use mir::LocalDecl;
+use rustc_hash::FxHashSet;
+
+use crate::abi::mark_words;
+use crate::{Cx, FailureKind, Marker, Outcome, Roots, Runtime};
+
+/// Each activation holds frames of the thread's own stack, which no other limit counts.
+const MAX_SUSPENDED: usize = 100;
+
+/// A run that waits for a host function, which has called back.
+pub(crate) struct Activation {
+    /// It lives on the stack of that call, which removes this entry before it returns.
+    roots: Roots<'static>,
+    /// The objects that this run is in the middle of printing.
+    printing: FxHashSet<u64>,
+}
+
+impl Activation {
+    pub(crate) fn mark(&self, marker: &mut Marker) {
+        (self.roots)(marker);
+        self.printing.iter().for_each(|&object| marker.mark(object));
+    }
+}
+
+impl Runtime {
+    /// Begins a run. It may collect, and keeps the arguments alive.
+    ///
+    /// The outermost run also starts the clock, and forgets the interrupts from before its code was
+    /// [compiled](Self::start_compiling).
+    #[inline]
+    pub fn start(&mut self, params: &[LocalDecl], args: &[u64]) -> Outcome<()> {
+        if self.heap.wants_collection() {
+            self.collect(&|marker| mark_words(marker, params.iter().map(|it| it.scalar), args));
+        }
+        if self.suspended.is_empty() {
+            self.watch.start()?;
+        }
+        if self.heap.unindexed_map != 0 {
+            self.heap.finish_indexing();
+        }
+        if self.forced_stop.is_some() {
+            self.arm_forced_stop();
+        }
+        Ok(())
+    }
+
+    /// Ends a run, however it went, and flushes its output.
+    #[inline]
+    pub fn finish<T>(&mut self, outcome: Outcome<T>) -> Outcome<T> {
+        let flushed = self.output.flush(&self.watch.flag);
+        self.stdin.forget_buffer();
+        if self.suspended.is_empty() {
+            self.watch.finish();
+            self.heap.ration_allocations(None);
+        }
+        match outcome {
+            Ok(value) => flushed.map(|()| value),
+            Err(failure) => {
+                self.printing = Default::default();
+                Err(failure.or_unflushed(flushed))
+            }
+        }
+    }
+}
+
+impl Cx<'_> {
+    /// Suspends the run that called this host function, so that `run` can make runs of its own, on
+    /// either back end. The arguments of the host function stay alive.
+    ///
+    /// # Safety
+    ///
+    /// Those runs may collect, so an object that the function has made must be
+    /// [rooted](Runtime::root) if it is used afterwards. `run` must not link or replace the runtime.
+    pub unsafe fn call_back<T>(
+        &mut self,
+        run: impl FnOnce(&mut Runtime) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let runtime = &mut *self.runtime;
+        if runtime.suspended.len() == MAX_SUSPENDED {
+            return Err(FailureKind::Depth.into());
+        }
+        runtime.suspended.push(Activation {
+            // SAFETY: the entry is removed below, even after a panic, while the roots are borrowed.
+            roots: unsafe { mem::transmute::<Roots<'_>, Roots<'static>>(self.roots) },
+            printing: mem::take(&mut runtime.printing),
+        });
+        // The inner runs can collect, so unlike their caller they are held to the memory limit.
+        runtime.heap.end_overdraft();
+        let outcome = catch_unwind(AssertUnwindSafe(|| run(runtime)));
+        let activation = runtime.suspended.pop();
+        runtime.printing = activation.expect("it was pushed above").printing;
+        self.commit();
+        outcome.unwrap_or_else(|panic| resume_unwind(panic))
+    }
+}
