@@ -1,13 +1,12 @@
-//! Runs programs in every way that there is, and compares what happens.
+//! Runs programs in every way that there is, and compares what happens. This is differential
+//! testing (McKeeman, "Differential Testing for Software", 1998): no one has to know the right answer.
 //!
 //! The VM on unoptimised MIR is the reference. The VM on optimised MIR and the JIT must print the
 //! same and fail with the same message and call trace, also when every allocation collects. The
 //! front end runs once for all of them, so this crate cannot find its faults, except that it
 //! refuses a program or, given a [tangle](check_tangle), accepts one that cannot run. It is internal to Eldiro.
 
-#![forbid(unsafe_code)]
-
-mod build;
+mod files;
 mod run;
 mod tangle;
 
@@ -15,12 +14,13 @@ use std::ops::Range;
 use std::panic::catch_unwind;
 use std::time::Duration;
 
-use optimizer::Optimizer;
+use engine::{Compiler, Engine, Options, Stop};
 use rayon::prelude::*;
+use runtime::StopFlag;
+use types::CheckedProgram;
 
-use crate::build::Build;
-pub use crate::build::Files;
-use crate::run::{Engine, Runner, Transcript};
+pub use crate::files::Files;
+use crate::run::{Build, Transcript, limits};
 pub use crate::tangle::check_tangle;
 
 /// Unoptimised code makes the most calls, and so tries the JIT's stack maps best, but it takes
@@ -70,18 +70,28 @@ pub fn check_seeds(seeds: Range<u64>) -> Vec<(u64, Verdict)> {
 
 /// The verdict on a program of [one file or several](Files), which is granted no files, input or environment.
 pub fn check_program(text: &str, effort: Effort) -> Verdict {
-    let mut build = Build::new();
-    let entry = match build.add_files(text) {
-        Ok(entry) => entry,
-        Err(report) => return Verdict::Refused(format!("it does not compile:\n{report}")),
+    compare(text, effort).unwrap_or_else(|stop| {
+        let report = stop.into_report().unwrap_or_default();
+        Verdict::Refused(format!("it does not compile:\n{report}"))
+    })
+}
+
+fn compare(text: &str, effort: Effort) -> Result<Verdict, Stop> {
+    let reference = Options {
+        engine: Engine::Vm,
+        optimize: false,
+        limits: limits(effort.patience),
+        ..Options::default()
     };
-    let (hir, plain) = (build.hir, build.mir);
-    let expected = Runner::new(Engine::Vm).run(&hir, &plain, entry, false, effort.patience);
+    let (mut program, mut files) = (CheckedProgram::new(), Files::new(text));
+    let compiler = Compiler::new(&reference, StopFlag::default());
+    let unit = compiler.check(&mut program, files.main(), |program, main| program.add_file(main, &mut files))?;
+    let plain = Build::new(&program, &unit, &reference)?;
+    let expected = plain.run(&reference);
     if expected.met_limit {
-        return Verdict::Undecided;
+        return Ok(Verdict::Undecided);
     }
-    let mut optimised = plain.clone();
-    Optimizer::default().run(&mut optimised, 0);
+    let optimised = Build::new(&program, &unit, &Options::default())?;
     let mut ways = vec![
         (Engine::Vm, "unoptimised", &plain),
         (Engine::Vm, "optimised", &optimised),
@@ -91,27 +101,26 @@ pub fn check_program(text: &str, effort: Effort) -> Verdict {
         ways.push((Engine::Jit, "unoptimised", &plain));
     }
     let mut is_undecided = false;
-    for (engine, form, program) in ways {
-        let mut runner = Runner::new(engine);
+    for (engine, form, build) in ways {
         for (collect_always, time) in [(false, AMPLE_TIME), (true, effort.patience)] {
-            let actual = runner.run(&hir, program, entry, collect_always, time);
+            let actual = build.run(&Options { engine, collect_always, limits: limits(time), ..reference });
             if collect_always && actual.timed_out_on_the_way_to(&expected) {
                 is_undecided = true;
             } else if actual != expected {
                 let difference = first_difference(&expected, &actual);
-                return Verdict::Different(format!(
+                return Ok(Verdict::Different(format!(
                     "{engine:?}, {form}, collect-always {collect_always}: {difference}"
-                ));
+                )));
             }
         }
     }
-    if is_undecided {
+    Ok(if is_undecided {
         Verdict::Undecided
     } else if expected.has_failed {
         Verdict::SameError
     } else {
         Verdict::SameOutput
-    }
+    })
 }
 
 fn first_difference(expected: &Transcript, actual: &Transcript) -> String {

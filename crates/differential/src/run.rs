@@ -1,24 +1,17 @@
-//! One engine, and all that a user would see of a run on it.
+//! One run, and all that a user would see of it.
 
 use std::io::{self, Write};
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 use diagnostics::SourceFile;
-use engine::Jit;
-use mir::{FuncId, GlobalId, Program};
-use runtime::{Failure, FailureKind, Limits, Runtime, Stream};
-use vm::Vm;
+use engine::{Compiler, Host, Instance, Limits, Module, Options, Script, Stop, Unit};
+use mir::Program;
+use runtime::{Failure, FailureKind, StopFlag};
+use types::CheckedProgram;
 
 const MAX_MEMORY: usize = 64 << 20;
 const MAX_DEPTH: usize = 1000;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Engine {
-    Vm,
-    /// The VM stands in where the machine is not supported.
-    Jit,
-}
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct Transcript {
@@ -38,56 +31,57 @@ impl Transcript {
     }
 }
 
-/// Runs one program, and keeps its code for the next run.
-pub(crate) struct Runner {
-    runtime: Box<Runtime>,
-    vm: Vm,
-    jit: Option<Jit>,
+/// A program compiled in one way. All its runs share the module, each with an instance of its own.
+pub(crate) struct Build<'a> {
+    program: &'a CheckedProgram,
+    module: Module,
+    script: Script,
 }
 
-impl Runner {
-    pub(crate) fn new(engine: Engine) -> Self {
-        Self {
-            runtime: Box::new(Runtime::new()),
-            vm: Vm::new(),
-            jit: (engine == Engine::Jit).then(Jit::new).flatten(),
-        }
+/// Limits that a program meets only if it runs away.
+pub(crate) fn limits(time: Duration) -> Limits {
+    Limits {
+        memory: Some(MAX_MEMORY),
+        time: Some(time),
+        depth: MAX_DEPTH,
+        ..Limits::default()
+    }
+}
+
+/// A host that grants nothing, and the end at which its output arrives.
+pub(crate) fn piped_host() -> (Host, Receiver<Vec<u8>>) {
+    let (sender, printed) = channel();
+    let host = Host {
+        out: Box::new(Pipe(sender.clone())),
+        err: Box::new(Pipe(sender)),
+        ..Host::default()
+    };
+    (host, printed)
+}
+
+impl<'a> Build<'a> {
+    pub(crate) fn new(
+        program: &'a CheckedProgram,
+        unit: &Unit,
+        options: &Options,
+    ) -> Result<Self, Stop> {
+        let mut module = Module::default();
+        let mut compiler = Compiler::new(options, StopFlag::default());
+        let script = compiler.build_script(program, &mut module, unit)?;
+        Ok(Self { program, module, script })
     }
 
-    pub(crate) fn run(
-        &mut self,
-        hir: &hir::Program,
-        program: &Program,
-        entry: FuncId,
-        collect_always: bool,
-        time: Duration,
-    ) -> Transcript {
-        let runtime = &mut *self.runtime;
-        let (sender, printed) = channel();
-        for stream in [Stream::Out, Stream::Err] {
-            runtime.set_writer(stream, Box::new(Pipe(sender.clone())));
-        }
-        runtime.set_limits(Limits {
-            memory: Some(MAX_MEMORY),
-            time: Some(time),
-            depth: MAX_DEPTH,
-            ..Limits::default()
-        });
-        runtime.set_collect_always(collect_always);
-        let outcome = runtime.link(program).and_then(|()| {
-            (0..program.globals.len() as u32)
-                .for_each(|global| runtime.set_global(GlobalId(global), 0));
-            match &mut self.jit {
-                Some(jit) => jit.call(runtime, program, entry, &[], &mut []),
-                None => self.vm.call(runtime, program, entry, &[], &mut []),
-            }
-        });
+    pub(crate) fn run(&self, options: &Options) -> Transcript {
+        let (host, printed) = piped_host();
+        let mut instance = Instance::new(&self.module, options, host);
+        // SAFETY: the instance is this module's, whose only script has no parameters.
+        let outcome = unsafe { instance.call(&self.module, self.script.function, &[], &mut []) };
         let printed: Vec<u8> = printed.try_iter().flatten().collect();
         let printed = String::from_utf8_lossy(&printed).into_owned();
         let failure = outcome.err();
         let error = failure
             .as_ref()
-            .map(|failure| describe(hir, program, failure));
+            .map(|failure| describe(self.program.hir(), self.module.mir(), failure));
         Transcript {
             timed_out_after: failure
                 .as_ref()

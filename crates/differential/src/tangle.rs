@@ -5,13 +5,15 @@
 
 use std::collections::HashSet;
 use std::panic::catch_unwind;
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use diagnostics::Report;
-use mir::FuncId;
+use engine::{Engine, Loader, Options, Session, Source, Stop, Unit};
+use runtime::FailureKind;
 
-use crate::build::Build;
-use crate::run::{Engine, Runner};
+use crate::Files;
+use crate::run::{limits, piped_host};
 
 const MODULES: [&str; 3] = ["main", "left", "right"];
 
@@ -25,10 +27,9 @@ pub fn check_tangle(seed: u64) -> Result<usize, String> {
 }
 
 fn check_as_modules(mut lines: Vec<String>) -> Result<usize, String> {
-    let mut build = Build::new();
     loop {
-        let report = match build.add_files(&spread(&lines)) {
-            Ok(entry) => return run(&build, &mut Runner::new(Engine::Vm), entry),
+        let report = match Trial::new().submit(Session::add_file, &spread(&lines))? {
+            Ok(printed) => return Ok(printed),
             Err(report) => report,
         };
         let blamed = blamed_lines(&report);
@@ -41,12 +42,10 @@ fn check_as_modules(mut lines: Vec<String>) -> Result<usize, String> {
 }
 
 fn check_as_session(lines: &[String]) -> Result<usize, String> {
-    let (mut build, mut runner) = (Build::new(), Runner::new(Engine::Vm));
+    let mut trial = Trial::new();
     let mut printed = 0;
     for line in lines {
-        if let Ok(entry) = build.add_input(line) {
-            printed += run(&build, &mut runner, entry)?;
-        }
+        printed += trial.submit(Session::add_input, line)?.unwrap_or(0);
     }
     Ok(printed)
 }
@@ -78,12 +77,43 @@ fn blamed_lines(report: &Report) -> HashSet<&str> {
     spans.filter_map(line_of).collect()
 }
 
-/// No line of a tangle can fail as it runs, but a method may call itself without end.
-fn run(build: &Build, runner: &mut Runner, entry: FuncId) -> Result<usize, String> {
-    let transcript = runner.run(&build.hir, &build.mir, entry, false, PATIENCE);
-    match (transcript.has_failed, transcript.met_limit) {
-        (false, _) => Ok(transcript.text.lines().count()),
-        (true, true) => Ok(0),
-        (true, false) => Err(format!("it fails:\n{}", transcript.text)),
+struct Trial {
+    session: Session,
+    printed: Receiver<Vec<u8>>,
+}
+
+type Add = fn(&mut Session, Source, &mut (dyn Loader + Send)) -> Result<Unit, Stop>;
+
+impl Trial {
+    fn new() -> Self {
+        let (host, printed) = piped_host();
+        let options = Options {
+            engine: Engine::Vm,
+            optimize: false,
+            limits: limits(PATIENCE),
+            ..Options::default()
+        };
+        let session = Session::new(options, host);
+        Self { session, printed }
+    }
+
+    /// The number of lines that the text printed, or why it was refused. The outer error is a fault.
+    fn submit(&mut self, add: Add, text: &str) -> Result<Result<usize, Report>, String> {
+        let mut files = Files::new(text);
+        let unit = add(&mut self.session, files.main(), &mut files);
+        let unit = match unit.and_then(|unit| self.session.compile(&unit).map(|_| unit)) {
+            Ok(unit) => unit,
+            Err(stop) if stop.is_internal() => return Err(format!("{stop:?}")),
+            Err(stop) => return Ok(Err(stop.into_report().unwrap_or_default())),
+        };
+        let outcome = self.session.run(&unit);
+        let printed = self.printed.try_iter().flatten();
+        let lines = printed.filter(|&byte| byte == b'\n').count();
+        match outcome {
+            Ok(()) => Ok(Ok(lines)),
+            // No line of a tangle can fail as it runs, but a method may call itself without end.
+            Err(stop) if stop.is_timeout() || stop.has_code_of(&FailureKind::Depth) => Ok(Ok(0)),
+            Err(stop) => Err(format!("it fails:\n{}", stop.into_report().unwrap_or_default())),
+        }
     }
 }

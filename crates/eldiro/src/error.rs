@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use diagnostics::{Report, SourceFile, Span};
-use engine::{Session, Stop};
+use engine::Stop;
 use runtime::{Failure, FailureKind};
 
 /// Why a script did not compile, did not finish, or does not fit what the host asked of it.
@@ -122,13 +122,12 @@ impl Error {
     }
 
     pub(crate) fn from_failure(
-        session: &Session,
-        module: hir::ModuleId,
+        hir: &hir::Program,
         failure: &Failure,
+        (stop, frames): (Stop, Vec<engine::Frame<'_>>),
     ) -> Self {
-        let (stop, frames) = session.explain(module, failure);
         let mut error = Self::from_stop(ErrorKind::of(failure), stop);
-        let (hir, mut files) = (session.db().hir, HashMap::new());
+        let mut files = HashMap::new();
         let frame = |frame: engine::Frame<'_>| {
             let id = frame.span.file;
             let open = || SourceFile::new(hir.file_name(id), hir.file_text(id));

@@ -1,4 +1,4 @@
-//! One load of a script: a session, and the checks between it and the host.
+//! One load of a script: its program, module and instance, and the checks between them and the host.
 //!
 //! A value crosses only with a [`Description`], and there is one only for a type that has been
 //! fitted to the Rust type.
@@ -6,10 +6,10 @@
 use std::slice::Iter;
 use std::sync::Arc;
 
-use engine::{Session, Source, Unit};
+use engine::{Compiler, Instance, Module, Source, Stop, Unit};
 use hir::{Definition, FunctionId, GlobalId, ModuleId, Owner};
 use mir::FuncId;
-use types::{Args, FnRef, Ty};
+use types::{Addition, Args, CheckedProgram, FnRef, Ty};
 
 use crate::convert::{Converted, Description, Reader, Writer};
 use crate::function::Callee;
@@ -17,7 +17,10 @@ use crate::rust_type::{Fitting, RustType};
 use crate::{Diagnostic, Engine, Error, ErrorKind, FromScript, IntoScript};
 
 pub(crate) struct Loaded {
-    session: Session,
+    program: CheckedProgram,
+    compiler: Compiler,
+    module: Module,
+    instance: Instance,
     /// The script's module, then the host's.
     scopes: [ModuleId; 2],
     statements: Option<FuncId>,
@@ -32,10 +35,7 @@ pub(crate) struct Loaded {
 impl Loaded {
     pub(crate) fn compile(engine: &Engine, name: &str, text: &str) -> Result<Self, Error> {
         let mut loaded = Self::new(engine)?;
-        let unit = loaded
-            .session
-            .add_file(source(name, text), &mut engine.modules.clone())
-            .map_err(Error::from_compiler)?;
+        let unit = loaded.check(name, text, |program, source| program.add_file(source, &mut engine.modules.clone()))?;
         loaded.warnings = Diagnostic::all(unit.report());
         loaded.add(&unit)?;
         Ok(loaded)
@@ -47,18 +47,15 @@ impl Loaded {
         // The Rust type settles what code such as `None` or `[]` leaves open.
         if rust != RustType::UNIT
             && !rust.has_serde()
-            && let Some(ty) = Fitting::new(loaded.session.db(), &loaded.scopes, 0).translate(&rust)
+            && let Some(ty) = Fitting::new(loaded.program.db(), &loaded.scopes, 0).translate(&rust)
         {
-            loaded.session.set_input_type(ty);
+            loaded.program.set_input_type(ty);
         }
-        let unit = loaded
-            .session
-            .add_input(source("<eval>", code), &mut engine.modules.clone())
-            .map_err(Error::from_compiler)?;
+        let unit = loaded.check("<eval>", code, |program, source| program.add_input(source, &mut engine.modules.clone()))?;
         loaded.add(&unit)?;
-        let it = loaded.session.db().hir[unit.module()].items.it;
+        let it = loaded.program.hir()[unit.module()].items.it;
         let it = it.filter(|_| rust != RustType::UNIT);
-        let ty = it.map_or(Ty::UNIT, |it| loaded.session.db().global(it));
+        let ty = it.map_or(Ty::UNIT, |it| loaded.program.db().global(it));
         let description = loaded.describe("the value", &rust, &ty)?;
         loaded.run()?;
         loaded.read(it, &description)
@@ -69,13 +66,13 @@ impl Loaded {
         let Some(statements) = self.statements.take() else {
             return Ok(());
         };
-        self.session
-            .call_words(statements, &[], &mut [])
-            .map_err(|failure| self.error(&failure))
+        // SAFETY: the module is the instance's own, and this is its only script.
+        let outcome = unsafe { self.instance.call(&self.module, statements, &[], &mut []) };
+        outcome.map_err(|failure| self.error(&failure))
     }
 
     pub(crate) fn function(&mut self, name: &str, rust: &RustType) -> Result<Callee, Error> {
-        let db = self.session.db();
+        let db = self.program.db();
         let function = match db.hir.find_value(self.scopes[0], name) {
             Some(Definition::Function(function)) => function,
             Some(Definition::Global(_)) => {
@@ -97,7 +94,13 @@ impl Loaded {
         })?;
         let ty = db.signature(function).ty.substitute(&args);
         let description = self.describe(&format!("`{name}`"), rust, &ty)?;
-        let compiled = self.session.compile_function(&FnRef { function, args });
+        let function = FnRef { function, args };
+        let build = || (self.compiler).build_function(&self.program, &mut self.module, &function);
+        let compiled = self.instance.compiling(build);
+        if self.statements.is_none() {
+            // The host may call it much later, and an interrupt until then is not meant for that.
+            self.instance.runtime.stop_compiling();
+        }
         let function = compiled.map_err(Error::from_compiler)?;
         Ok(Callee {
             function,
@@ -124,7 +127,7 @@ impl Loaded {
         if let Some((environment, _)) = callee.environment {
             words.push(environment);
         }
-        let written = self.session.runtime_mut().making_arguments(|heap| {
+        let written = self.instance.runtime.making_arguments(|heap| {
             write_args(
                 &mut Writer {
                     heap,
@@ -140,16 +143,19 @@ impl Loaded {
         let width = if R::IS_WORD { 1 } else { result.width };
         self.words.resize(arg_count + width, 0);
         let (args, results) = self.words.split_at_mut(arg_count);
-        if let Err(failure) = self.session.call_words(callee.function, args, results) {
+        // SAFETY: the arguments were written by the schema of the function's type. A host gets a
+        // load only after its statements have run to their end.
+        let outcome = unsafe { (self.instance).call(&self.module, callee.function, args, results) };
+        if let Err(failure) = outcome {
             return Err(self.error(&failure));
         }
         Ok(R::decode(
-            Reader::new(self.session.runtime(), description).value(result, results),
+            Reader::new(&self.instance.runtime, description).value(result, results),
         )?)
     }
 
     pub(crate) fn variable(&self, name: &str) -> Result<GlobalId, Error> {
-        match self.session.db().hir.find_value(self.scopes[0], name) {
+        match self.program.hir().find_value(self.scopes[0], name) {
             Some(Definition::Global(variable)) => Ok(variable),
             _ => Err(Error::mismatch(format!(
                 "the script has no top-level variable `{name}`"
@@ -163,7 +169,7 @@ impl Loaded {
     }
 
     pub(crate) fn set<T: IntoScript>(&mut self, variable: GlobalId, value: T) -> Result<(), Error> {
-        let hir::Global { name, mutable, .. } = &self.session.db().hir[variable];
+        let hir::Global { name, mutable, .. } = &self.program.hir()[variable];
         if !mutable {
             return Err(Error::mismatch(format!(
                 "cannot set `{name}`, which is not `mut`"
@@ -171,7 +177,7 @@ impl Loaded {
         }
         let description = self.describe_variable(variable, &T::rust_type())?;
         let (schema, slots, mut words) = (&description.schema, self.slots(variable)?, Vec::new());
-        let runtime = self.session.runtime_mut();
+        let runtime = &mut self.instance.runtime;
         let written = runtime.making_arguments(|heap| {
             value.encode(
                 &mut Writer {
@@ -193,39 +199,55 @@ impl Loaded {
     }
 
     pub(crate) fn collect(&mut self) {
-        self.session.runtime_mut().collect(&|_| {});
+        self.instance.runtime.collect(&|_| {});
     }
 
-    /// A session that has the engine's functions and types, and no script yet.
+    /// A load that has the engine's functions and types, and no script yet.
     fn new(engine: &Engine) -> Result<Self, Error> {
-        let mut session = engine.new_session();
-        let interruptible = engine.interrupt.watch(session.interrupt_handle());
-        let text = engine.declarations.text().map_err(Error::mismatch)?;
-        let unit = session.add_host(source("<host>", &text));
-        let unit = unit.map_err(Error::from_compiler)?;
-        let host = unit.module();
-        if unit.report().has_errors() {
-            let stop = engine::Stop::Error(unit.into_report());
-            return Err(Error::from_stop(ErrorKind::Mismatch, stop));
-        }
+        let module = Module::default();
+        let instance = Instance::new(&module, &engine.options, engine.host());
+        let program = CheckedProgram::new();
         let mut loaded = Self {
-            _interruptible: interruptible,
-            session,
-            scopes: [host; 2],
+            _interruptible: engine.interrupt.watch(instance.runtime.interrupt_handle()),
+            compiler: Compiler::new(&engine.options, instance.runtime.stop_flag().clone()),
+            scopes: [program.hir().prelude(); 2],
+            program,
+            module,
+            instance,
             statements: None,
             warnings: Vec::new(),
             identity: Arc::new(()),
             words: Vec::new(),
         };
-        for index in 0..loaded.session.db().hir[host].items.functions.len() {
+        loaded.compiler.keep_variables();
+        let text = engine.declarations.text().map_err(Error::mismatch)?;
+        let unit = loaded.check("<host>", &text, CheckedProgram::add_host)?;
+        let host = unit.module();
+        if unit.report().has_errors() {
+            let stop = Stop::Error(unit.into_report());
+            return Err(Error::from_stop(ErrorKind::Mismatch, stop));
+        }
+        loaded.scopes = [host; 2];
+        for index in 0..loaded.program.hir()[host].items.functions.len() {
             loaded.link(engine, FunctionId::new(host, index))?;
         }
         Ok(loaded)
     }
 
+    fn check(
+        &mut self,
+        name: &str,
+        text: &str,
+        add: impl FnOnce(&mut CheckedProgram, Source) -> Addition + Send,
+    ) -> Result<Unit, Error> {
+        let (name, text) = (name.to_owned(), text.into());
+        let check = || (self.compiler).check(&mut self.program, Source { name, text }, add);
+        self.instance.compiling(check).map_err(Error::from_compiler)
+    }
+
     /// Joins a declaration in the host's module to its closure.
     fn link(&mut self, engine: &Engine, function: FunctionId) -> Result<(), Error> {
-        let db = self.session.db();
+        let db = self.program.db();
         let owner = match db.hir[function].owner {
             Owner::Impl(owner) => db.display(db.impl_self(owner), &[]),
             _ => String::new(),
@@ -241,22 +263,21 @@ impl Loaded {
         let description = self.describe(&format!("`{name}`"), &registered.ty, &ty)?;
 
         let function = (registered.bind)(description);
-        self.session
-            .runtime_mut()
-            .register(&format!("host::{name}"), function);
+        self.instance.runtime            .register(&format!("host::{name}"), function);
         Ok(())
     }
 
     fn add(&mut self, unit: &Unit) -> Result<(), Error> {
-        let compiled = self.session.compile_script(unit);
-        self.statements = Some(compiled.map_err(Error::from_compiler)?);
+        let build = || (self.compiler).build_script(&self.program, &mut self.module, unit);
+        let script = self.instance.compiling(build);
+        self.statements = Some(script.map_err(Error::from_compiler)?.function);
         self.scopes[0] = unit.module();
         Ok(())
     }
 
     /// The choice of a function's generics that gives it this type and meets their bounds.
     fn generics(&self, function: FunctionId, rust: &RustType) -> Option<Args> {
-        let db = self.session.db();
+        let db = self.program.db();
         let types::Signature { generics, ty } = db.signature(function);
         let args = Fitting::new(db, &self.scopes, generics.len()).fit(rust, ty)?;
         let mut bounded = generics.iter().zip(args.iter());
@@ -270,7 +291,7 @@ impl Loaded {
         id: GlobalId,
         rust: &RustType,
     ) -> Result<Arc<Description>, Error> {
-        let db = self.session.db();
+        let db = self.program.db();
         self.describe(&format!("`{}`", db.hir[id].name), rust, &db.global(id))
     }
 
@@ -281,14 +302,17 @@ impl Loaded {
         rust: &RustType,
         ty: &Ty,
     ) -> Result<Arc<Description>, Error> {
-        let db = self.session.db();
+        let db = self.program.db();
         if Fitting::new(db, &self.scopes, 0).fit(rust, ty).is_none() {
             let actual = db.display(ty, &[]);
             return Err(Error::mismatch(format!(
                 "{what} is `{actual}`, but the host asks for `{rust}`"
             )));
         }
-        let schema = self.session.schema(ty);
+        let schema = self.compiler.schema(&self.program, &mut self.module, ty);
+        // The host makes objects of the type's layouts before any call would link them.
+        let linked = self.instance.link(&self.module);
+        linked.map_err(|failure| self.error(&failure))?;
         let schema =
             schema.ok_or_else(|| Error::mismatch(format!("the type of {what} has no end")))?;
         Ok(Arc::new(Description {
@@ -307,7 +331,7 @@ impl Loaded {
             .map(|it| self.slots(it))
             .transpose()?
             .unwrap_or_default();
-        let runtime = self.session.runtime();
+        let runtime = &self.instance.runtime;
         let words: Vec<u64> = slots.into_iter().map(|slot| runtime.global(slot)).collect();
         Ok(T::decode(
             Reader::new(runtime, of).value(&of.schema.shapes[0], &words),
@@ -315,24 +339,19 @@ impl Loaded {
     }
 
     fn slots(&self, variable: GlobalId) -> Result<Vec<mir::GlobalId>, Error> {
-        let name = &self.session.db().hir[variable].name;
-        let slots = self.session.variable_words(variable);
+        let name = &self.program.hir()[variable].name;
+        let slots = self.compiler.variable_words(variable);
         slots.ok_or_else(|| Error::mismatch(format!("the type of `{name}` is not known")))
     }
 
     #[cold]
     fn error(&mut self, failure: &runtime::Failure) -> Error {
-        let error = Error::from_failure(&self.session, self.scopes[0], failure);
+        let limits = self.instance.runtime.limits();
+        let explained = Stop::explain(&self.program, &self.module, limits, self.scopes[0], failure);
+        let error = Error::from_failure(self.program.hir(), failure, explained);
         if error.kind() == ErrorKind::MemoryLimit {
             self.collect();
         }
         error
-    }
-}
-
-fn source(name: &str, text: &str) -> Source {
-    Source {
-        name: name.to_owned(),
-        text: text.into(),
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use engine::{Capabilities, FolderLoader, Host, Loader, Options, Session, Source, stdio};
+use engine::{Capabilities, FolderLoader, Host, Loader, Options, Source, stdio};
 
 use crate::declarations::{Declarations, Role};
 use crate::loaded::Loaded;
@@ -23,7 +23,7 @@ pub struct Engine {
     pub(crate) declarations: Declarations,
     pub(crate) interrupt: InterruptHandle,
     pub(crate) modules: Modules,
-    options: Options,
+    pub(crate) options: Options,
     permissions: Vec<Permission>,
     out: SharedWriter,
     err: SharedWriter,
@@ -204,7 +204,8 @@ impl Engine {
         self.interrupt.clone()
     }
 
-    pub(crate) fn new_session(&self) -> Session {
+    /// What its scripts may touch.
+    pub(crate) fn host(&self) -> Host {
         let allows = |permission| self.permissions.contains(&permission);
         let capabilities = Capabilities {
             files: allows(Permission::Files),
@@ -214,15 +215,7 @@ impl Engine {
             args: Vec::new(),
         };
         let (out, err) = (Box::new(self.out.clone()), Box::new(self.err.clone()));
-        Session::new(
-            self.options,
-            Host {
-                capabilities,
-                out,
-                err,
-                is_buffered: false,
-            },
-        )
+Host { capabilities, out, err, is_buffered: false }
     }
 }
 

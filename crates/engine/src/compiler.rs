@@ -1,41 +1,219 @@
-//! From checked HIR to optimised MIR.
+//! The compiler's driver: it runs the passes in order, in such a way that they can be stopped.
 
+use std::sync::Arc;
+
+use cancellation::Token;
+use hir::{FunctionId, GlobalId, ModuleId, Source};
 use mir::{FuncId, Program};
+use monomorph::schema::Schema;
 use monomorph::{Builder, Entry};
 use optimizer::Optimizer;
-use types::Db;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use runtime::{Outcome, StopFlag};
+use types::{Addition, CheckedProgram, FnRef, Ty};
 
-use crate::Stop;
-use crate::stop::report;
+use crate::{Module, Options, Stop, Unit};
 
-/// A program in the MIR, with the state that lets it grow.
-pub(crate) struct Compiler {
-    pub(crate) program: Program,
+/// More threads than this only get in each other's way.
+const MAX_JOBS: usize = 256;
+const SMALL_PROGRAM_LEN: usize = 100_000;
+
+/// Takes texts into one [`CheckedProgram`], and from there into one [`Module`].
+///
+/// It remembers which functions it has built, and is needed only while the module is to grow. A step
+/// that is stopped, or that meets a bug, leaves the program and the module as they were.
+pub struct Compiler {
+    pub(crate) middle_end: MiddleEnd,
+    pub(crate) supervisor: Supervisor,
+}
+
+/// The compiled top-level statements of a unit, after those of the modules that it brought in.
+#[derive(Debug, Clone, Copy)]
+pub struct Script {
+    pub function: FuncId,
+    before: monomorph::Checkpoint,
+}
+
+/// The passes from checked HIR to MIR. By default the MIR is not optimised.
+#[derive(Default)]
+pub(crate) struct MiddleEnd {
     pub(crate) builder: Builder,
     pub(crate) optimizer: Option<Optimizer>,
 }
 
+/// The threads that passes run on, and the flag that stops them.
+pub(crate) struct Supervisor {
+    pool: Option<ThreadPool>,
+    pub(crate) flag: StopFlag,
+}
+
 impl Compiler {
-    pub(crate) fn new(optimize: bool) -> Self {
+    /// It stops when `flag` is raised, which is usually that of the instance that waits for it.
+    pub fn new(options: &Options, flag: StopFlag) -> Self {
+        // The results do not depend on the threads, so any pool will do if this one cannot start.
+        let pool = options.jobs.and_then(|jobs| {
+            let threads = jobs.get().min(MAX_JOBS);
+            ThreadPoolBuilder::new().num_threads(threads).build().ok()
+        });
         Self {
-            program: Program::default(),
-            builder: Builder::default(),
-            optimizer: optimize.then(Optimizer::default),
+            middle_end: MiddleEnd {
+                builder: Builder::default(),
+                optimizer: options.optimize.then(Optimizer::default),
+            },
+            supervisor: Supervisor { pool, flag },
         }
     }
 
+    /// Keeps every top-level variable of later scripts where a host can reach it, even one that no
+    /// function uses.
+    pub fn keep_variables(&mut self) {
+        self.middle_end.builder.keep_variables();
+    }
+
+    /// Runs the front end: `add` is one of the program's own ways to add a text. Mistakes in the
+    /// text are no failure, and are in the unit's report.
+    pub fn check(
+        &self,
+        program: &mut CheckedProgram,
+        source: Source,
+        add: impl FnOnce(&mut CheckedProgram, Source) -> Addition + Send,
+    ) -> Result<Unit, Stop> {
+        let before = program.checkpoint();
+        let checked = self.supervisor.run(|| {
+            let mut addition = add(program, source.clone());
+            Unit {
+                report: program.report(std::mem::take(&mut addition.diagnostics)),
+                addition,
+                before,
+                identity: Arc::default(),
+            }
+        });
+        checked.map_err(|failure| {
+            program.rollback(before);
+            Stop::while_compiling(&source.name, &source.text, &failure)
+        })
+    }
+
+    /// Finds the few errors of a valid unit that show only when generic code meets its types.
+    pub fn check_instantiations(&self, program: &CheckedProgram, unit: &Unit) -> Result<(), Stop> {
+        unit.require_valid()?;
+        let db = program.db();
+        let modules = || unit.addition.added.run_order.iter().copied();
+        let mut functions = modules().flat_map(|module| {
+            (0..db.hir[module].items.functions.len()).map(move |index| FunctionId::new(module, index))
+        });
+        let len: usize = modules().map(|it| db.hir.file_text(it.file()).len()).sum();
+        // Without generic code they are too rare to be worth doubling the time of a large check.
+        if len <= SMALL_PROGRAM_LEN || functions.any(|it| !db.signature(it).generics.is_empty()) {
+            self.supervisor.run_on(program, unit.module(), || {
+                MiddleEnd::default().build(program, &mut Program::default(), unit.entry())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Appends a unit's statements and all that they reach. It fails if the unit has errors.
+    pub fn build_script(
+        &mut self,
+        program: &CheckedProgram,
+        module: &mut Module,
+        unit: &Unit,
+    ) -> Result<Script, Stop> {
+        unit.require_valid()?;
+        let before = self.middle_end.builder.checkpoint(module.mir());
+        let function = self.build(program, module, unit.module(), unit.entry())?;
+        Ok(Script { function, before })
+    }
+
+    /// Appends a function of a valid unit at concrete types, and all that it reaches.
+    pub fn build_function(
+        &mut self,
+        program: &CheckedProgram,
+        module: &mut Module,
+        function: &FnRef,
+    ) -> Result<FuncId, Stop> {
+        let origin = function.function.module;
+        self.build(program, module, origin, Entry::Function(function))
+    }
+
+    /// A stop is blamed on the text of `origin`.
+    pub(crate) fn build(
+        &mut self,
+        program: &CheckedProgram,
+        module: &mut Module,
+        origin: ModuleId,
+        entry: Entry<'_>,
+    ) -> Result<FuncId, Stop> {
+        module.append(|mir| {
+            let before = self.middle_end.builder.checkpoint(mir);
+            let build = || self.middle_end.build(program, mir, entry);
+            let built = self.supervisor.run_on(program, origin, build);
+            built.inspect_err(|_| self.middle_end.builder.rollback(mir, before))
+        })
+    }
+
+    /// Notes that a script has not run to its end, so that later code tests whether its variables
+    /// are set.
+    pub fn abandon(&mut self, script: Script) {
+        self.middle_end.builder.script_failed(script.before);
+    }
+
+    /// Says how the values of a concrete type are laid out in words, and appends the layouts of its
+    /// objects. `None` means that the type has too many parts.
+    pub fn schema(&mut self, program: &CheckedProgram, module: &mut Module, ty: &Ty) -> Option<Schema> {
+        module.append(|mir| self.middle_end.builder.schema(program.db(), mir, ty))
+    }
+
+    /// The words of a top-level variable whose `let` has been built.
+    pub fn variable_words(&self, variable: GlobalId) -> Option<Vec<mir::GlobalId>> {
+        self.middle_end.builder.variable_words(variable)
+    }
+}
+
+impl MiddleEnd {
     /// Builds one function and all that it reaches, and optimises what is new.
-    pub(crate) fn build(&mut self, db: Db<'_>, entry: Entry<'_>) -> Result<FuncId, Stop> {
-        let first_new = self.program.functions.len();
-        let built = self.builder.build(db, &mut self.program, entry);
-        let function = built.map_err(|error| Stop::Error(report(db.hir, vec![*error])))?;
-        self.optimize(first_new);
+    pub(crate) fn build(
+        &mut self,
+        program: &CheckedProgram,
+        mir: &mut Program,
+        entry: Entry<'_>,
+    ) -> Result<FuncId, Stop> {
+        let first_new = mir.functions.len();
+        let built = self.builder.build(program.db(), mir, entry);
+        let function = built.map_err(|error| Stop::Error(program.report(vec![*error])))?;
+        self.optimize(mir, first_new);
         Ok(function)
     }
 
-    pub(crate) fn optimize(&mut self, first_new: usize) {
+    pub(crate) fn optimize(&mut self, mir: &mut Program, first_new: usize) {
         if let Some(optimizer) = &mut self.optimizer {
-            optimizer.run(&mut self.program, first_new);
+            optimizer.run(mir, first_new);
         }
+    }
+}
+
+impl Supervisor {
+    /// Runs a part of the compiler, which fails if the flag is raised or if it panics.
+    fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Outcome<T> {
+        self.flag.compile(|| match &self.pool {
+            Some(pool) => {
+                let token = Token::current();
+                pool.install(|| token.enter(work))
+            }
+            None => work(),
+        })
+    }
+
+    /// As [`run`](Self::run), and blames such a failure on the text of `origin`.
+    pub(crate) fn run_on<T: Send>(
+        &self,
+        program: &CheckedProgram,
+        origin: ModuleId,
+        work: impl FnOnce() -> Result<T, Stop> + Send,
+    ) -> Result<T, Stop> {
+        self.run(work).map_err(|failure| {
+            let (hir, file) = (program.hir(), origin.file());
+            Stop::while_compiling(hir.file_name(file), hir.file_text(file), &failure)
+        })?
     }
 }

@@ -1,26 +1,36 @@
-//! The whole pipeline, with state: a [`Session`] checks texts, compiles them and runs them.
+//! The whole pipeline, from texts to running code, as three values and the compiler between them.
 //!
-//! - Only code that has passed every check reaches a back end, and a back end is only ever given the
-//!   runtime that its program is linked to. The unchecked words of those crates rest on this.
-//! - A session has no ties to the world but its [`Host`] and the [`Loader`] of each call, and there
-//!   is no global state. Dropping it frees everything.
+//! ```text
+//! texts ── Compiler::check ──▶ CheckedProgram ── Compiler::build_* ──▶ Module ◀── call ── Instance
+//!                              HIR, types                              MIR, bytecode,     heap, globals,
+//!                                                                      machine code       limits, activations
+//! ```
+//!
+//! A [`Module`] is code and an [`Instance`] is state, as in WebAssembly, so one module can serve many
+//! instances. To run `let answer = 6 * 7`, a caller checks it into a program, builds the script of
+//! that [`Unit`] into a module, makes an instance, and calls the script. The embedding API does so
+//! itself. A [`Session`] does it for the command line and the REPL, which need only one of each.
+//!
+//! - Only code that has passed every check reaches a module. The one `unsafe` step is a call, whose
+//!   words carry no types.
+//! - An instance has no ties to the world but its [`Host`], and a check none but its [`Loader`].
+//!   There is no global state, so dropping the values frees everything.
 //! - Nothing here knows of a terminal: what goes wrong is returned as a [`Report`](diagnostics::Report).
 //!
 //! This crate is internal to Eldiro.
 
-#![forbid(unsafe_code)]
-
 mod compiler;
-mod embedding;
-mod machine;
+mod instance;
+mod listing;
+mod module;
 mod options;
 mod session;
 #[cfg(feature = "spirv")]
 mod shader;
 mod sources;
-mod stages;
 mod stop;
 mod trace;
+mod unit;
 
 cfg_select! {
     all(
@@ -38,15 +48,18 @@ cfg_select! {
     }
 }
 
-pub use self::jit::Jit;
+pub use compiler::{Compiler, Script};
+pub use instance::{Executor, Instance};
+pub use module::Module;
+pub use unit::Unit;
 pub use hir::{Loader, NoModules, Source};
 pub use options::{Engine, Host, Options};
 pub use runtime::{Capabilities, InterruptHandle, Limits, stdio};
-pub use session::{Compiled, Quotes, Session, Unit};
+pub use session::{Quotes, Session};
 pub use sources::{FolderLoader, ReadError, cause, read_file, read_source};
 #[cfg(feature = "spirv")]
 pub use spirv::{Precision, Shader};
-pub use stages::{Detail, Form};
+pub use listing::{Detail, Form};
 pub use stop::{Frame, Stop};
 pub use trace::TracedStep;
 pub use vm::Resume;

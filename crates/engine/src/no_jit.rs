@@ -3,17 +3,27 @@
 use mir::{FuncId, Program};
 use runtime::{Outcome, Runtime};
 
-pub enum Jit {}
+#[derive(Default)]
+pub(crate) struct Code {}
+
+impl Code {
+    pub(crate) fn counting_polls() -> Self {
+        Self {}
+    }
+}
+
+pub(crate) enum Jit {}
 
 impl Jit {
-    pub fn new() -> Option<Self> {
+    pub(crate) fn new(_: &Code) -> Option<Self> {
         None
     }
 
-    pub fn call(
+    pub(crate) unsafe fn call(
         &mut self,
         _: &mut Runtime,
         _: &Program,
+        _: &Code,
         _: FuncId,
         _: &[u64],
         _: &mut [u64],

@@ -1,4 +1,4 @@
-//! How a session compiles, and what its programs may touch.
+//! How code is compiled and run, and what it may touch.
 
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;

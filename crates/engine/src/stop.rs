@@ -5,7 +5,11 @@ use std::io;
 use std::time::Duration;
 
 use diagnostics::{Diagnostic, Report, SourceFile, Span};
+use hir::ModuleId;
 use runtime::{Failure, FailureKind, Limits};
+use types::CheckedProgram;
+
+use crate::Module;
 
 /// A longer trace shows this many of its innermost and of its outermost lines.
 const INNERMOST_LINES: usize = 8;
@@ -32,10 +36,23 @@ pub struct Frame<'a> {
 }
 
 impl Stop {
-    /// Blames the innermost place outside the library, or else `fallback`.
-    pub(crate) fn from_failure(
-        hir: &hir::Program,
-        mir: &mir::Program,
+    /// The failure of a run as a diagnostic, with its whole call trace. It blames the innermost
+    /// place outside the library, or else the start of `origin`.
+    pub fn explain<'a>(
+        program: &CheckedProgram,
+        module: &'a Module,
+        limits: Limits,
+        origin: ModuleId,
+        failure: &Failure,
+    ) -> (Self, Vec<Frame<'a>>) {
+        let frames = frames(program.hir(), module.mir(), failure, limits);
+        let fallback = Span::new(origin.file(), Default::default());
+        (Self::from_failure(program, &frames, failure, limits, fallback), frames)
+    }
+
+    fn from_failure(
+        program: &CheckedProgram,
+        frames: &[Frame<'_>],
         failure: &Failure,
         limits: Limits,
         fallback: Span,
@@ -49,17 +66,16 @@ impl Stop {
             _ => Self::Error,
         };
 
-        let frames = frames(hir, mir, failure, limits);
         let span = frames.first().map_or(fallback, |frame| frame.span);
         let mut diagnostic = Diagnostic::new(kind.code(), kind.to_string(), span);
         if frames.len() > 1 {
-            diagnostic = diagnostic.with_note(trace(hir, &frames));
+            diagnostic = diagnostic.with_note(trace(program.hir(), frames));
         }
-        if *kind == FailureKind::Depth && calls(&frames) < limits.depth {
+        if *kind == FailureKind::Depth && calls(frames) < limits.depth {
             diagnostic = diagnostic.with_note(shortfall(failure, limits));
         }
         diagnostic.help.extend(kind.help().map(str::to_owned));
-        wrap(report(hir, vec![diagnostic]))
+        wrap(program.report(vec![diagnostic]))
     }
 
     /// The compiler was stopped, or met a bug, while it worked on this text.
@@ -98,20 +114,15 @@ impl Stop {
         })
     }
 
-    fn has_code_of(&self, kind: &FailureKind) -> bool {
+    /// Whether it is an error of the same kind.
+    pub fn has_code_of(&self, kind: &FailureKind) -> bool {
         let has_code =
             |report: &Report| report.diagnostics().iter().any(|it| it.code == kind.code());
         matches!(self, Self::Error(report) if has_code(report))
     }
 }
 
-pub(crate) fn report(hir: &hir::Program, diagnostics: Vec<Diagnostic>) -> Report {
-    Report::new(diagnostics, |file| {
-        (hir.file_name(file), hir.file_text(file))
-    })
-}
-
-pub(crate) fn frames<'a>(
+fn frames<'a>(
     hir: &hir::Program,
     mir: &'a mir::Program,
     failure: &Failure,

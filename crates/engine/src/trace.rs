@@ -1,6 +1,6 @@
 //! Runs a unit one instruction at a time.
 
-use vm::{Resume, Step};
+use vm::{Resume, Step, Vm};
 
 use crate::{Session, Stop, Unit};
 
@@ -22,26 +22,35 @@ impl Session {
         unit: &Unit,
         mut watcher: impl FnMut(TracedStep<'_>) -> Resume,
     ) -> Result<(), Stop> {
-        let first_new = self.compiler.program.functions.len();
-        let optimizer = self.compiler.optimizer.take();
-        let compiled = self.compile(unit);
-        self.compiler.optimizer = optimizer;
-        let compiled = compiled?;
+        let first_new = self.module.mir().functions.len();
+        let optimizer = self.compiler.middle_end.optimizer.take();
+        let script = self.compile(unit);
+        self.compiler.middle_end.optimizer = optimizer;
+        let script = script?;
 
-        let program = &self.compiler.program;
-        let outcome = self.machine.trace(program, compiled.function, &mut |step| {
-            let function = &program[step.function];
+        let (hir, mir) = (self.program.hir(), self.module.mir());
+        let mut show = |step: Step| {
+            let function = &mir[step.function];
             let span = function.sites[step.site.index()].span;
             watcher(TracedStep {
                 step,
                 function: &function.name,
-                source: span.map_or("", |span| {
-                    &self.program.hir().file_text(span.file)[span.range]
-                }),
+                source: span.map_or("", |span| &hir.file_text(span.file)[span.range]),
             })
+        };
+        let outcome = self.instance.link(&self.module).and_then(|()| {
+            // Unbuffered, the output comes between the right steps.
+            let runtime = &mut self.instance.runtime;
+            let was_buffered = runtime.set_buffered(false);
+            // SAFETY: as in `run`, and the module has just been linked.
+            let outcome = unsafe { Vm::trace(runtime, mir, script.function, &mut show) };
+            runtime.set_buffered(was_buffered);
+            outcome
         });
-        let result = outcome.map_err(|failure| self.stop(unit.module(), &failure));
-        self.compiler.optimize(first_new);
-        self.settle(unit, compiled, result)
+        // The call trace is read first, as the optimiser changes the functions that it names.
+        let result = self.settle(unit, script, outcome);
+        let middle_end = &mut self.compiler.middle_end;
+        self.module.append(|mir| middle_end.optimize(mir, first_new));
+        result
     }
 }

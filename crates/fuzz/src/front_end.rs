@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let unit = add(&mut session, files.main(), &mut files).unwrap();
         std::hint::black_box(unit.report().to_string());
         if !unit.report().has_errors() {
-            let checked = session.check_instances(&unit);
+            let checked = session.compiler().check_instantiations(session.program(), &unit);
             // A session turns a panic into an error.
             assert!(!format!("{checked:?}").contains("E0614"));
         }

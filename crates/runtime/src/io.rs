@@ -56,8 +56,9 @@ impl Runtime {
 
     /// Whether [`Stream::Out`] may be held back until the run ends, waits for input or writes to
     /// [`Stream::Err`]. It may by default; a terminal wants each piece at once.
-    pub fn set_buffered(&mut self, is_buffered: bool) {
-        self.output.is_buffered = is_buffered;
+    /// Returns the earlier setting.
+    pub fn set_buffered(&mut self, is_buffered: bool) -> bool {
+        std::mem::replace(&mut self.output.is_buffered, is_buffered)
     }
 
     /// Writes a line as part of a run.

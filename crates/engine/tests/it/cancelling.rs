@@ -45,8 +45,8 @@ enum Ending {
 fn submit(session: &mut Session, text: &str) -> Ending {
     let compiled = session
         .add_input(source(text), &mut NoModules)
-        .and_then(|unit| Ok((session.compile(&unit)?, unit)));
-    match compiled.map(|(compiled, unit)| session.run_compiled(&unit, compiled)) {
+        .and_then(|unit| session.compile(&unit).map(|_| unit));
+    match compiled.map(|unit| session.run(&unit)) {
         Err(Stop::Interrupted(_)) => Ending::Compiling,
         Ok(Err(Stop::Interrupted(_))) => Ending::Running,
         Ok(Ok(())) => Ending::Finished,
@@ -60,7 +60,7 @@ fn a_session_goes_on_after_an_interrupt_at_any_check() {
     loop {
         for mut session in sessions() {
             answer(&mut session, EARLIER);
-            session.runtime_mut().force_stop(ForcedStop::AtCheck(check));
+            session.force_stop(ForcedStop::AtCheck(check));
             match submit(&mut session, CANCELLED) {
                 Ending::Compiling if stops[0] % 3 == 0 => {
                     stops[0] += 1;

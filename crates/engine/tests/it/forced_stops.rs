@@ -3,13 +3,10 @@
 
 use std::collections::BTreeSet;
 
-use engine::{Engine, Host, NoModules, Options, Session, Unit};
-use hir::Definition;
-use mir::FuncId;
+use engine::{Engine, Instance, Module, Options};
 use runtime::{FailureKind, ForcedStop, Str};
-use types::FnRef;
 
-use crate::source;
+use crate::parts::Parts;
 
 /// One kind of value, and the changes to try on it.
 struct Subject<'a> {
@@ -216,8 +213,8 @@ const READ_ONLY: &str = "
 
 /// A subject's program on one engine.
 struct Trial {
-    session: Session,
-    unit: Unit,
+    parts: Parts,
+    instance: Instance,
 }
 
 impl Trial {
@@ -229,48 +226,32 @@ impl Trial {
         for (index, change) in subject.changes.iter().enumerate() {
             text += &format!("fn change{index}() {{ {change}; }}\n");
         }
-        let mut session = Session::new(options, Host::default());
-        session.add_host(source("")).unwrap();
-        let unit = session.add_file(source(&text), &mut NoModules).unwrap();
-        assert!(!unit.report().has_errors(), "{}", unit.report());
-        // From here on the JIT's code counts its polls.
-        let never = ForcedStop::AtPoll(u64::MAX);
-        session.runtime_mut().force_stop(never);
-        session.run(&unit).unwrap();
-        Self { session, unit }
-    }
-
-    fn function(&mut self, name: &str) -> FuncId {
-        let found = self.session.db().hir.find_value(self.unit.module(), name);
-        let Some(Definition::Function(function)) = found else {
-            panic!("there is no `{name}`");
-        };
-        let args = Default::default();
-        let compiled = self.session.compile_function(&FnRef { function, args });
-        compiled.unwrap()
+        let parts = Parts::new(Module::counting_polls(), &options, "", &text);
+        let instance = parts.instantiate(&options);
+        Self { parts, instance }
     }
 
     /// Collects the garbage, which overwrites what it frees, and then reads the value.
     fn read(&mut self) -> String {
-        let (read, mut text) = (self.function("read"), [0]);
-        let runtime = self.session.runtime_mut();
+        let read = self.parts.function("read");
+        let runtime = &mut self.instance.runtime;
         runtime.collect(&|_| {});
         runtime.set_collect_always(false);
-        self.session.call_words(read, &[], &mut text).unwrap();
-        Str::from_word(text[0]).as_str().to_owned()
+        let [text] = self.parts.call(&mut self.instance, read, &[]).unwrap();
+        Str::from_word(text).as_str().to_owned()
     }
 
     /// Returns the value afterwards, and whether the change ran to its end.
     fn run(&mut self, change: usize, stop: ForcedStop) -> (String, bool) {
         let (reset, change) = (
-            self.function("reset"),
-            self.function(&format!("change{change}")),
+            self.parts.function("reset"),
+            self.parts.function(&format!("change{change}")),
         );
-        self.session.call_words(reset, &[], &mut []).unwrap();
-        let runtime = self.session.runtime_mut();
+        self.parts.call::<0>(&mut self.instance, reset, &[]).unwrap();
+        let runtime = &mut self.instance.runtime;
         runtime.set_collect_always(true);
         runtime.force_stop(stop);
-        let outcome = self.session.call_words(change, &[], &mut []);
+        let outcome = self.parts.call::<0>(&mut self.instance, change, &[]);
         if let Err(failure) = &outcome {
             let expected = match stop {
                 ForcedStop::AtPoll(_) | ForcedStop::AtCheck(_) => FailureKind::Interrupt,

@@ -1,9 +1,11 @@
-//! A session as its callers use it. The language itself is tested through the binary.
+//! The engine as its callers use it. The language itself is tested through the binary.
 
 #![cfg(test)]
 
 mod cancelling;
 mod forced_stops;
+mod instances;
+mod parts;
 
 use std::num::NonZeroUsize;
 use std::thread;
@@ -33,7 +35,7 @@ fn sessions() -> [Session; 2] {
 fn answer(session: &mut Session, text: &str) -> String {
     let unit = session.add_input(source(text), &mut NoModules).unwrap();
     match session.run(&unit) {
-        Ok(()) => match session.value_of(&unit) {
+        Ok(()) => match unit.value(session.db()) {
             Some(it) => session.text_of(it, Quotes::Literal).unwrap().to_owned(),
             None => String::new(),
         },
@@ -50,8 +52,7 @@ fn code_with_errors_never_runs() {
             .unwrap();
         assert!(matches!(session.run(&unit), Err(Stop::Error(report)) if report == *unit.report()));
         assert!(
-            session
-                .listing(&unit, Form::Mir, Detail::default())
+            session.compiler().listing(session.program(), &unit, Form::Mir, Detail::default())
                 .is_err()
         );
     }
@@ -115,8 +116,7 @@ fn a_listing_does_not_depend_on_the_threads() {
         };
         let mut session = Session::new(options, Host::default());
         let unit = session.add_file(source(&text), &mut NoModules).unwrap();
-        session
-            .listing(&unit, Form::Bytecode, Detail::default())
+        session.compiler().listing(session.program(), &unit, Form::Bytecode, Detail::default())
             .unwrap()
     });
     assert!(one.contains("fn f399(") && one == many);
@@ -164,4 +164,25 @@ fn an_interrupt_after_checking_is_not_lost() {
         assert!(matches!(session.run(&unit), Err(Stop::Interrupted(_))));
         assert_eq!(answer(&mut session, "xs.push(true); xs"), "[true]");
     }
+}
+
+#[test]
+fn a_unit_that_never_ran_leaves_no_variable_to_be_read() {
+    for mut session in sessions() {
+        let checked = session.add_input(source("let a = [1]"), &mut NoModules);
+        assert!(checked.is_ok());
+        let compiled = session.add_input(source("let b = [2]"), &mut NoModules);
+        session.compile(&compiled.unwrap()).unwrap();
+        assert_eq!(answer(&mut session, "a"), answer(&mut session, "unknown"));
+        assert_eq!(answer(&mut session, "b"), answer(&mut session, "unknown"));
+    }
+}
+
+#[test]
+#[should_panic = "the unit is the session's latest"]
+fn a_unit_of_another_session_is_refused() {
+    let [mut first, mut second] = sessions();
+    let unit = first.add_input(source("1"), &mut NoModules).unwrap();
+    second.add_input(source("2"), &mut NoModules).unwrap();
+    let _ = second.run(&unit);
 }

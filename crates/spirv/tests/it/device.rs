@@ -154,15 +154,18 @@ fn vm_function(text: &str, name: &str) -> (Vec<Ty>, Ty, impl FnMut(&[u64]) -> Op
     let kernel = FnRef { function, args };
     let entries = [Entry::Script(&added, &checked), Entry::Function(&kernel)];
     let [script, kernel] = entries.map(|entry| builder.build(db, &mut program, entry).unwrap());
-    let (mut runtime, mut vm) = (runtime::Runtime::new(), vm::Vm::new());
+    let (mut runtime, mut vm, mut code) = (runtime::Runtime::new(), vm::Vm::new(), vm::Code::default());
     runtime.link(&program).unwrap();
-    vm.call(&mut runtime, &program, script, &[], &mut [])
-        .unwrap();
+    code.grow(&program);
+    let mut run = move |function, args: &[u64], results: &mut [u64]| {
+        // SAFETY: the script runs first, and a kernel's arguments are numbers of the right kinds.
+        unsafe { vm.call(&mut runtime, &program, &code, function, args, results) }
+    };
+    run(script, &[], &mut []).unwrap();
 
     let call = move |args: &[u64]| {
         let mut result = [0];
-        let outcome = vm.call(&mut runtime, &program, kernel, args, &mut result);
-        outcome.ok().map(|()| result[0])
+        run(kernel, args, &mut result).ok().map(|()| result[0])
     };
     let signature = db.signature(function);
     (

@@ -112,7 +112,7 @@ impl Checker<'_> {
         let late = match unit.report().has_errors() {
             true => None,
             false => session
-                .check_instances(&unit)
+                .compiler().check_instantiations(session.program(), &unit)
                 .err()
                 .and_then(Stop::into_report),
         };

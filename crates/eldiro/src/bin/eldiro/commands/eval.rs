@@ -28,7 +28,7 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
     report(terminal, &unit)?;
     stop_on_ctrl_c(&session, Then::Exit);
     session.run(&unit).map_err(stopped)?;
-    if let Some(value) = session.value_of(&unit) {
+    if let Some(value) = unit.value(session.db()) {
         session.print(value).map_err(stopped)?;
     }
     Ok(())

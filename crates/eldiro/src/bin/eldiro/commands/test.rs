@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use engine::{Compiled, Host, Session, Source, Stop, Unit};
+use engine::{Host, Session, Source, Stop, Unit};
 use lexer::{Lexer, TokenKind};
 use views::{Line, Paint};
 
@@ -42,12 +42,12 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
             if *root != path && !has_tests(&source.text) {
                 continue;
             }
-            let Ok((mut session, unit, script)) = compile(settings, terminal, &path, &source)
+            let Ok((mut session, unit)) = compile(settings, terminal, &path, &source)
             else {
                 tally.broken_files += 1;
                 continue;
             };
-            for (test, name) in session.tests(&unit) {
+            for (test, name) in unit.tests(session.db()) {
                 if args
                     .filter
                     .as_ref()
@@ -57,15 +57,16 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
                     continue;
                 }
                 let output = Captured::default();
-                session.restart(Host {
+                let host = Host {
                     out: Box::new(output.clone()),
                     err: Box::new(output.clone()),
                     ..Host::process(Vec::new())
+                };
+                let result = session.restart(&unit, host).and_then(|()| {
+                    stop_on_ctrl_c(&session, Then::Exit);
+                    session.run(&unit)?;
+                    session.run_test(test)
                 });
-                stop_on_ctrl_c(&session, Then::Exit);
-                let result = session
-                    .run_compiled(&unit, script)
-                    .and_then(|()| session.run_test(test));
                 tally.record(
                     terminal,
                     &format!("{}: {name}", path.display()),
@@ -84,12 +85,12 @@ fn compile(
     terminal: Terminal,
     path: &Path,
     source: &Source,
-) -> Result<(Session, Unit, Compiled)> {
+) -> Result<(Session, Unit)> {
     let stopped = |stop| stopped(terminal, stop);
     let (mut session, unit) = files::check_in_place(settings, path, source).map_err(stopped)?;
     report(terminal, &unit)?;
-    let script = session.compile(&unit).map_err(stopped)?;
-    Ok((session, unit, script))
+    session.compile(&unit).map_err(stopped)?;
+    Ok((session, unit))
 }
 
 /// It asks only the lexer, so that a file that does not parse is still found and reported.

@@ -1,0 +1,121 @@
+//! The state that a module's code runs on.
+
+use mir::FuncId;
+use runtime::{Outcome, Runtime, Stream};
+
+use crate::{Engine, Host, Module, Options, Stop, jit};
+
+/// One life of a [`Module`]: a heap, top-level variables, limits and a stack of activations.
+///
+/// It does not own the module, which is handed to each call, so that it can be either shared or
+/// appended to between calls.
+pub struct Instance {
+    pub runtime: Runtime,
+    executor: Executor,
+    /// The version of the module that the runtime has linked.
+    linked: u64,
+}
+
+/// A stack for one back end, with the functions that it has called so far.
+///
+/// An instance has one for the host's calls. A host function that
+/// [calls back](runtime::Cx::call_back) brings another, which may be of the other engine.
+pub struct Executor(Backend);
+
+enum Backend {
+    Vm(vm::Vm),
+    Jit(jit::Jit),
+}
+
+impl Instance {
+    /// None of the module's code runs yet, and every variable is unset.
+    pub fn new(module: &Module, options: &Options, host: Host) -> Self {
+        let mut runtime = Runtime::new();
+        runtime.set_limits(options.limits);
+        runtime.set_collect_always(options.collect_always);
+        runtime.set_writer(Stream::Out, host.out);
+        runtime.set_writer(Stream::Err, host.err);
+        runtime.set_buffered(host.is_buffered);
+        *runtime.capabilities_mut() = host.capabilities;
+        Self {
+            runtime,
+            executor: Executor::new(module, options.engine),
+            linked: 0,
+        }
+    }
+
+    /// Takes in the constants, variables and layouts that are new in the module. A call does so too.
+    #[inline]
+    pub fn link(&mut self, module: &Module) -> Outcome<()> {
+        if self.linked != module.version {
+            self.runtime.link(module.mir())?;
+            self.linked = module.version;
+        }
+        Ok(())
+    }
+
+    /// Runs a function to its end, with its arguments and results as bare words.
+    ///
+    /// # Safety
+    ///
+    /// - `module` must be the one that the instance was made for, and the only one that its runtime
+    ///   has linked.
+    /// - Each of `args` must be what the [schema](crate::Compiler::schema) of its parameter says.
+    /// - Code does not test that a variable is set if its `let` was compiled earlier. So each
+    ///   [`Script`](crate::Script) compiled before the function must have run to its end on this
+    ///   instance, or have been [abandoned](crate::Compiler::abandon) before that was compiled.
+    #[inline]
+    pub unsafe fn call(
+        &mut self,
+        module: &Module,
+        function: FuncId,
+        args: &[u64],
+        results: &mut [u64],
+    ) -> Outcome<()> {
+        self.link(module)?;
+        // SAFETY: the module is linked, and the rest is the caller's promise.
+        unsafe { (self.executor).call(&mut self.runtime, module, function, args, results) }
+    }
+
+    /// Compiles the code of the next run. From here until that run ends, an interrupt is not lost,
+    /// and the time limit applies if it [covers compiling](runtime::Limits::times_compiling).
+    pub fn compiling<T>(&mut self, compile: impl FnOnce() -> Result<T, Stop>) -> Result<T, Stop> {
+        let started = self.runtime.start_compiling();
+        let started = started.map_err(|failure| Stop::while_compiling("eldiro", "", &failure));
+        (started.and_then(|()| compile())).inspect_err(|_| self.runtime.stop_compiling())
+    }
+}
+
+impl Executor {
+    /// Where the JIT is not [available](Engine::is_available), it is one for the VM.
+    pub fn new(module: &Module, engine: Engine) -> Self {
+        let jit = match engine {
+            Engine::Jit => jit::Jit::new(&module.machine_code),
+            Engine::Vm => None,
+        };
+        Self(jit.map_or_else(|| Backend::Vm(vm::Vm::new()), Backend::Jit))
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Instance::call`], and the runtime must have linked the module as it is now.
+    #[inline]
+    pub unsafe fn call(
+        &mut self,
+        runtime: &mut Runtime,
+        module: &Module,
+        function: FuncId,
+        args: &[u64],
+        results: &mut [u64],
+    ) -> Outcome<()> {
+        let Module { bytecode, machine_code, .. } = module;
+        let mir = module.mir();
+        // SAFETY: only a `Compiler` appends to a module, and it appends valid MIR and changes none.
+        unsafe {
+            match &mut self.0 {
+                Backend::Vm(vm) => vm.call(runtime, mir, bytecode, function, args, results),
+                Backend::Jit(jit) => jit.call(runtime, mir, machine_code, function, args, results),
+            }
+        }
+    }
+}

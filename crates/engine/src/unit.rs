@@ -1,0 +1,79 @@
+//! A text that has been checked, and the questions that its callers ask of it.
+
+use std::sync::Arc;
+
+use diagnostics::Report;
+use hir::{BodyId, Expr, GlobalId, ModuleId, ModuleKind, TestId};
+use monomorph::Entry;
+use types::{Addition, Db, FnRef, Resolution};
+
+use crate::Stop;
+
+/// A compilation unit: a text that has been added to a program, with the modules that it brought in.
+pub struct Unit {
+    pub(crate) addition: Addition,
+    pub(crate) report: Report,
+    /// The state of the program before it.
+    pub(crate) before: types::Checkpoint,
+    /// Tells it from every other unit, even one that has been given the same ids.
+    pub(crate) identity: Arc<()>,
+}
+
+impl Unit {
+    /// The module of the text itself.
+    pub fn module(&self) -> ModuleId {
+        self.addition.added.module
+    }
+
+    /// Its errors and warnings, in the order of the files and then of the text.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    pub fn into_report(self) -> Report {
+        self.report
+    }
+
+    /// The variable that holds an input's last value, unless that is `()`.
+    pub fn value(&self, db: Db<'_>) -> Option<GlobalId> {
+        let it = db.hir[self.module()].items.it;
+        it.filter(|&it| !db.global(it).is_unit())
+    }
+
+    /// The tests of its own file, with their names.
+    pub fn tests(&self, db: Db<'_>) -> Vec<(TestId, String)> {
+        let tests = db.hir[self.module()].items.tests.iter().enumerate();
+        tests
+            .map(|(index, test)| (TestId::new(self.module(), index), test.name.to_string()))
+            .collect()
+    }
+
+    /// The function that an input names, if that name is all that it holds.
+    pub fn named_function<'a>(&self, db: Db<'a>) -> Option<&'a FnRef> {
+        let script = BodyId::Script(self.module());
+        let body = db.hir.body(script);
+        let name = match &body.db[body.root] {
+            Expr::Block { stmts, tail } if stmts.is_empty() && self.is_input(db) => (*tail)?,
+            _ => return None,
+        };
+        let Resolution::Function(function) = db.body(script).resolution(name)? else {
+            return None;
+        };
+        matches!(body.db[name], Expr::VariableRef { .. } | Expr::Associated { .. }).then_some(function)
+    }
+
+    pub(crate) fn is_input(&self, db: Db<'_>) -> bool {
+        db.hir.kind(self.module()) == ModuleKind::Input
+    }
+
+    pub(crate) fn require_valid(&self) -> Result<(), Stop> {
+        match self.report.has_errors() {
+            true => Err(Stop::Error(self.report.clone())),
+            false => Ok(()),
+        }
+    }
+
+    pub(crate) fn entry(&self) -> Entry<'_> {
+        Entry::Script(&self.addition.added, &self.addition.checked)
+    }
+}
