@@ -85,7 +85,9 @@ fn compare(text: &str, effort: Effort) -> Result<Verdict, Stop> {
     };
     let (mut program, mut files) = (CheckedProgram::new(), Files::new(text));
     let compiler = Compiler::new(&reference, StopFlag::default());
-    let unit = compiler.check(&mut program, files.main(), |program, main| program.add_file(main, &mut files))?;
+    let unit = compiler.check(&mut program, files.main(), |program, main| {
+        program.add_file(main, &mut files)
+    })?;
     let plain = Build::new(&program, &unit, &reference)?;
     let expected = plain.run(&reference);
     if expected.met_limit {
@@ -103,7 +105,12 @@ fn compare(text: &str, effort: Effort) -> Result<Verdict, Stop> {
     let mut is_undecided = false;
     for (engine, form, build) in ways {
         for (collect_always, time) in [(false, AMPLE_TIME), (true, effort.patience)] {
-            let actual = build.run(&Options { engine, collect_always, limits: limits(time), ..reference });
+            let actual = build.run(&Options {
+                engine,
+                collect_always,
+                limits: limits(time),
+                ..reference
+            });
             if collect_always && actual.timed_out_on_the_way_to(&expected) {
                 is_undecided = true;
             } else if actual != expected {

@@ -68,7 +68,11 @@ impl<'a> Build<'a> {
         let mut module = Module::default();
         let mut compiler = Compiler::new(options, StopFlag::default());
         let script = compiler.build_script(program, &mut module, unit)?;
-        Ok(Self { program, module, script })
+        Ok(Self {
+            program,
+            module,
+            script,
+        })
     }
 
     pub(crate) fn run(&self, options: &Options) -> Transcript {

@@ -113,7 +113,10 @@ impl Trial {
             Ok(()) => Ok(Ok(lines)),
             // No line of a tangle can fail as it runs, but a method may call itself without end.
             Err(stop) if stop.is_timeout() || stop.has_code_of(&FailureKind::Depth) => Ok(Ok(0)),
-            Err(stop) => Err(format!("it fails:\n{}", stop.into_report().unwrap_or_default())),
+            Err(stop) => Err(format!(
+                "it fails:\n{}",
+                stop.into_report().unwrap_or_default()
+            )),
         }
     }
 }

@@ -26,9 +26,6 @@
 //! The default features add the `eldiro` command and the JIT. An embedder turns them off, and may
 //! turn `jit` back on.
 
-#![forbid(unsafe_code)]
-#![warn(missing_docs)]
-
 mod convert;
 mod declarations;
 mod error;

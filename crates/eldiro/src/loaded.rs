@@ -35,7 +35,9 @@ pub(crate) struct Loaded {
 impl Loaded {
     pub(crate) fn compile(engine: &Engine, name: &str, text: &str) -> Result<Self, Error> {
         let mut loaded = Self::new(engine)?;
-        let unit = loaded.check(name, text, |program, source| program.add_file(source, &mut engine.modules.clone()))?;
+        let unit = loaded.check(name, text, |program, source| {
+            program.add_file(source, &mut engine.modules.clone())
+        })?;
         loaded.warnings = Diagnostic::all(unit.report());
         loaded.add(&unit)?;
         Ok(loaded)
@@ -51,7 +53,9 @@ impl Loaded {
         {
             loaded.program.set_input_type(ty);
         }
-        let unit = loaded.check("<eval>", code, |program, source| program.add_input(source, &mut engine.modules.clone()))?;
+        let unit = loaded.check("<eval>", code, |program, source| {
+            program.add_input(source, &mut engine.modules.clone())
+        })?;
         loaded.add(&unit)?;
         let it = loaded.program.hir()[unit.module()].items.it;
         let it = it.filter(|_| rust != RustType::UNIT);
@@ -263,7 +267,9 @@ impl Loaded {
         let description = self.describe(&format!("`{name}`"), &registered.ty, &ty)?;
 
         let function = (registered.bind)(description);
-        self.instance.runtime            .register(&format!("host::{name}"), function);
+        self.instance
+            .runtime
+            .register(&format!("host::{name}"), function);
         Ok(())
     }
 

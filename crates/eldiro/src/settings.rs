@@ -215,7 +215,12 @@ impl Engine {
             args: Vec::new(),
         };
         let (out, err) = (Box::new(self.out.clone()), Box::new(self.err.clone()));
-Host { capabilities, out, err, is_buffered: false }
+        Host {
+            capabilities,
+            out,
+            err,
+            is_buffered: false,
+        }
     }
 }
 

@@ -100,7 +100,8 @@ impl Compiler {
         let db = program.db();
         let modules = || unit.addition.added.run_order.iter().copied();
         let mut functions = modules().flat_map(|module| {
-            (0..db.hir[module].items.functions.len()).map(move |index| FunctionId::new(module, index))
+            (0..db.hir[module].items.functions.len())
+                .map(move |index| FunctionId::new(module, index))
         });
         let len: usize = modules().map(|it| db.hir.file_text(it.file()).len()).sum();
         // Without generic code they are too rare to be worth doubling the time of a large check.
@@ -160,7 +161,12 @@ impl Compiler {
 
     /// Says how the values of a concrete type are laid out in words, and appends the layouts of its
     /// objects. `None` means that the type has too many parts.
-    pub fn schema(&mut self, program: &CheckedProgram, module: &mut Module, ty: &Ty) -> Option<Schema> {
+    pub fn schema(
+        &mut self,
+        program: &CheckedProgram,
+        module: &mut Module,
+        ty: &Ty,
+    ) -> Option<Schema> {
         module.append(|mir| self.middle_end.builder.schema(program.db(), mir, ty))
     }
 

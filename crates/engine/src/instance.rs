@@ -108,7 +108,11 @@ impl Executor {
         args: &[u64],
         results: &mut [u64],
     ) -> Outcome<()> {
-        let Module { bytecode, machine_code, .. } = module;
+        let Module {
+            bytecode,
+            machine_code,
+            ..
+        } = module;
         let mir = module.mir();
         // SAFETY: only a `Compiler` appends to a module, and it appends valid MIR and changes none.
         unsafe {

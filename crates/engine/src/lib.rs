@@ -49,17 +49,17 @@ cfg_select! {
 }
 
 pub use compiler::{Compiler, Script};
-pub use instance::{Executor, Instance};
-pub use module::Module;
-pub use unit::Unit;
 pub use hir::{Loader, NoModules, Source};
+pub use instance::{Executor, Instance};
+pub use listing::{Detail, Form};
+pub use module::Module;
 pub use options::{Engine, Host, Options};
 pub use runtime::{Capabilities, InterruptHandle, Limits, stdio};
 pub use session::{Quotes, Session};
 pub use sources::{FolderLoader, ReadError, cause, read_file, read_source};
 #[cfg(feature = "spirv")]
 pub use spirv::{Precision, Shader};
-pub use listing::{Detail, Form};
 pub use stop::{Frame, Stop};
 pub use trace::TracedStep;
+pub use unit::Unit;
 pub use vm::Resume;

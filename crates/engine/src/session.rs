@@ -239,9 +239,17 @@ impl Session {
     }
 
     /// Builds and runs an entry that has no parameters, between transactions.
-    fn call(&mut self, origin: ModuleId, entry: Entry<'_>, results: &mut [u64]) -> Result<(), Stop> {
+    fn call(
+        &mut self,
+        origin: ModuleId,
+        entry: Entry<'_>,
+        results: &mut [u64],
+    ) -> Result<(), Stop> {
         let is_settled = |it: &Transaction| matches!(it.state, State::Settled(_));
-        assert!(self.latest.as_ref().is_none_or(is_settled), "the latest unit has run");
+        assert!(
+            self.latest.as_ref().is_none_or(is_settled),
+            "the latest unit has run"
+        );
         let build = || (self.compiler).build(&self.program, &mut self.module, origin, entry);
         let function = self.instance.compiling(build)?;
         // SAFETY: there are no arguments, and every script has run to its end or been abandoned.

@@ -2,46 +2,52 @@
 
 use diagnostics::Diagnostic;
 use hir::{Definition, FunctionId};
-use monomorph::Entry;
+use monomorph::{Builder, Entry};
 use spirv::{Element, Environment, Kernel, Precision, Shader, SignatureError};
-use types::{Db, FnRef, Ty};
+use types::{CheckedProgram, Db, FnRef, Ty};
 
-use crate::compiler::Compiler;
-use crate::stop::report;
-use crate::{Session, Stop, Unit};
+use crate::compiler::MiddleEnd;
+use crate::{Compiler, Stop, Unit};
 
-impl Session {
-    /// Compiles a function as a kernel. Nothing runs, and the session is untouched.
+impl Compiler {
+    /// Compiles a function as a kernel. Nothing runs, and no module changes.
     ///
     /// Its constants come from the statements of `units`: a file, or the inputs that have run.
     pub fn shader(
         &self,
+        program: &CheckedProgram,
         units: &[Unit],
         function: FunctionId,
         precision: Precision,
     ) -> Result<Shader, Stop> {
         units.iter().try_for_each(Unit::require_valid)?;
-        let db = self.db();
-        let stop = |error: Diagnostic| Stop::Error(report(db.hir, vec![error]));
+        let db = program.db();
+        let stop = |error: Diagnostic| Stop::Error(program.report(vec![error]));
         let (params, result) = elements(db, function).map_err(|error| {
             let def = Definition::Function(function);
             stop(error.at(db.hir.name(def), db.hir.span(def)))
         })?;
 
-        self.guard(function.module, || {
-            let build = |compiler: &mut Compiler| {
+        self.supervisor.run_on(program, function.module, || {
+            let build = |builder: Builder| {
+                let mut middle_end = MiddleEnd {
+                    builder,
+                    optimizer: None,
+                };
+                let mut mir = mir::Program::default();
                 for unit in units {
-                    compiler.build(db, unit.entry())?;
+                    middle_end.build(program, &mut mir, unit.entry())?;
                 }
                 let args = Default::default();
-                compiler.build(db, Entry::Function(&FnRef { function, args }))
+                let kernel = Entry::Function(&FnRef { function, args });
+                let kernel = middle_end.build(program, &mut mir, kernel)?;
+                Ok((middle_end.builder, mir, kernel))
             };
             // A first build shows which structs are ever changed. The others become plain values.
-            let [mut first, mut compiler] = [false; 2].map(Compiler::new);
-            build(&mut first)?;
-            compiler.builder = first.builder.avoiding_heap();
+            let (builder, ..) = build(Builder::default())?;
+            let (_, mir, function) = build(builder.avoiding_heap())?;
             let kernel = Kernel {
-                function: build(&mut compiler)?,
+                function,
                 params,
                 result,
             };
@@ -49,7 +55,7 @@ impl Session {
                 is_library: &|file| db.hir.is_library(file),
                 precision,
             };
-            spirv::compile(env, compiler.program, &kernel).map_err(|error| stop(*error))
+            spirv::compile(env, mir, &kernel).map_err(|error| stop(*error))
         })
     }
 }

@@ -47,7 +47,10 @@ impl Stop {
     ) -> (Self, Vec<Frame<'a>>) {
         let frames = frames(program.hir(), module.mir(), failure, limits);
         let fallback = Span::new(origin.file(), Default::default());
-        (Self::from_failure(program, &frames, failure, limits, fallback), frames)
+        (
+            Self::from_failure(program, &frames, failure, limits, fallback),
+            frames,
+        )
     }
 
     fn from_failure(

@@ -50,7 +50,8 @@ impl Session {
         // The call trace is read first, as the optimiser changes the functions that it names.
         let result = self.settle(unit, script, outcome);
         let middle_end = &mut self.compiler.middle_end;
-        self.module.append(|mir| middle_end.optimize(mir, first_new));
+        self.module
+            .append(|mir| middle_end.optimize(mir, first_new));
         result
     }
 }

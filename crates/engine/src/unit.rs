@@ -59,7 +59,11 @@ impl Unit {
         let Resolution::Function(function) = db.body(script).resolution(name)? else {
             return None;
         };
-        matches!(body.db[name], Expr::VariableRef { .. } | Expr::Associated { .. }).then_some(function)
+        matches!(
+            body.db[name],
+            Expr::VariableRef { .. } | Expr::Associated { .. }
+        )
+        .then_some(function)
     }
 
     pub(crate) fn is_input(&self, db: Db<'_>) -> bool {

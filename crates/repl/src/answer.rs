@@ -28,7 +28,7 @@ impl Repl {
                 lines.extend(self.echo(def)?);
             }
         }
-        if let Some(it) = self.session.value_of(unit) {
+        if let Some(it) = unit.value(self.session.db()) {
             let text = self.excerpt(it)?;
             let ty = typed(Line::default(), self.type_of(unit));
             lines.extend(self.value(Line::default(), &text, ty, "it"));
@@ -38,8 +38,8 @@ impl Repl {
 
     /// The type of an input's value. A function that is only named keeps its type parameters.
     pub(crate) fn type_of(&self, unit: &Unit) -> String {
-        let (session, db) = (&self.session, self.session.db());
-        match (session.named_function(unit), session.value_of(unit)) {
+        let db = self.session.db();
+        match (unit.named_function(db), unit.value(db)) {
             (Some(named), _) => db.display_scheme(named.function),
             (None, Some(it)) => db.display_global(it),
             (None, None) => "()".to_owned(),

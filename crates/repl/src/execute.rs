@@ -111,7 +111,7 @@ impl Repl {
     pub(crate) fn print_type(&mut self, code: &str) -> Result {
         self.inspect(code, |repl, unit| {
             // A generic function's name alone may be an error, as nothing picks its types.
-            if repl.session.named_function(unit).is_none() {
+            if unit.named_function(repl.session.db()).is_none() {
                 require_valid(unit.report())?;
             }
             let ty = repl.type_of(unit);
@@ -136,9 +136,9 @@ impl Repl {
         let unit = self.add(code)?;
         let mut times = (Duration::ZERO, Duration::ZERO);
         self.commit(unit, |session, _, unit| {
-            let entry = session.compile(unit)?;
+            session.compile(unit)?;
             let compiled = start.elapsed();
-            session.run_compiled(unit, entry)?;
+            session.run(unit)?;
             times = (compiled, start.elapsed() - compiled);
             Ok(())
         })?;
@@ -157,7 +157,7 @@ impl Repl {
 /// The definition of the user's function that an input names.
 fn function_text(session: &Session, unit: &Unit) -> Option<String> {
     let hir = session.db().hir;
-    let function = session.named_function(unit)?.function;
+    let function = unit.named_function(session.db())?.function;
     let name = hir.span(hir::Definition::Function(function)).range;
     let definition = hir
         .syntax(function.module)

@@ -138,7 +138,7 @@ impl Repl {
     /// The session guards its own work. This is for the views and commands that ask it questions.
     fn survive_panic<T>(&mut self, action: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         catch_unwind(AssertUnwindSafe(|| action(self))).unwrap_or_else(|payload| {
-            self.session.recover();
+            self.session.discard();
             let message = cancellation::panic_message(&*payload);
             Err(Error::Usage(format!("internal error: {message}")))
         })
@@ -168,7 +168,6 @@ impl Repl {
 
     /// Checks a text. If it comes from a file, its imports are looked for beside that `path`.
     fn add_source(&mut self, source: Source, path: Option<&str>) -> Result<Unit> {
-        self.session.runtime_mut().make_room_for_input();
         let mut loader = self.files.loader(path);
         Ok(self.session.add_input(source, &mut *loader)?)
     }
@@ -181,7 +180,7 @@ impl Repl {
         };
         let unit = self.add_source(source, None)?;
         let seen = look(self, &unit);
-        self.session.discard(&unit);
+        self.session.discard();
         Ok(seen)
     }
 
@@ -198,7 +197,7 @@ impl Repl {
         unit: Unit,
         run: impl FnOnce(&mut Session, &dyn Console, &Unit) -> std::result::Result<(), Stop>,
     ) -> Result {
-        require_valid(unit.report()).inspect_err(|_| self.session.discard(&unit))?;
+        require_valid(unit.report()).inspect_err(|_| self.session.discard())?;
         self.console.report(unit.report());
         let hir = self.session.db().hir;
         let name = hir.file_name(unit.module().file()).to_owned();

@@ -17,9 +17,14 @@ impl Repl {
         self.inspect(name, |repl, unit| {
             require_valid(unit.report())?;
             let message = "`:spirv` takes the name of a function that `fn` defined";
-            let named = repl.session.named_function(unit);
+            let named = unit.named_function(repl.session.db());
             let named = named.ok_or_else(|| Error::Usage(message.to_owned()))?;
-            let shader = (repl.session).shader(&repl.succeeded, named.function, precision);
+            let shader = repl.session.compiler().shader(
+                repl.session.program(),
+                &repl.succeeded,
+                named.function,
+                precision,
+            );
             let text = shader?.disassemble();
             repl.print(text.lines().map(|line| Line::plain(line.to_owned())))
         })?

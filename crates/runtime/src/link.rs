@@ -3,7 +3,6 @@
 use mir::{Constant, GlobalId, Native, NativeDecl, Program, Scalar};
 use std::sync::atomic::Ordering::Relaxed;
 
-
 use crate::abi::Shortcut;
 use crate::{NativeFn, Outcome, Runtime, natives, shortcut};
 

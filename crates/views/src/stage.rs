@@ -106,16 +106,18 @@ impl Stage {
     pub fn view(self, session: &Session, unit: &Unit, detail: Detail) -> Result<View, Stop> {
         let (db, module) = (session.db(), unit.module());
         let listing = |form| {
-let listing = session.compiler().listing(session.program(), unit, form, detail);
-listing.map(View::Listing)
-};
+            let listing = session
+                .compiler()
+                .listing(session.program(), unit, form, detail);
+            listing.map(View::Listing)
+        };
         match self {
             Self::Tokens => Ok(View::Tokens(db.hir.file_text(module.file()).to_owned())),
             Self::Cst => Ok(View::Cst(db.hir.syntax(module))),
             Self::Ast => {
-let root = ast::Root::cast(db.hir.syntax(module)).expect("every parse has a root");
-Ok(View::Outline(ast::outline(&root)))
-}
+                let root = ast::Root::cast(db.hir.syntax(module)).expect("every parse has a root");
+                Ok(View::Outline(ast::outline(&root)))
+            }
             Self::Hir => Ok(View::Outline(db.hir.outline(module))),
             Self::Types => Ok(View::Listing(db.outline_types(module))),
             Self::Mir => listing(Form::Mir),

@@ -247,7 +247,9 @@ impl Trial {
             self.parts.function("reset"),
             self.parts.function(&format!("change{change}")),
         );
-        self.parts.call::<0>(&mut self.instance, reset, &[]).unwrap();
+        self.parts
+            .call::<0>(&mut self.instance, reset, &[])
+            .unwrap();
         let runtime = &mut self.instance.runtime;
         runtime.set_collect_always(true);
         runtime.force_stop(stop);

@@ -38,7 +38,11 @@ fn instances_on_many_threads_share_code_and_nothing_else() {
     let take = parts.function("take");
     let (parts, barrier) = (&parts, &Barrier::new(6));
     thread::scope(|scope| {
-        for (engine, stride) in [Engine::Jit, Engine::Jit, Engine::Vm].into_iter().cycle().zip([1, 3, 7, 9, 11, 13]) {
+        for (engine, stride) in [Engine::Jit, Engine::Jit, Engine::Vm]
+            .into_iter()
+            .cycle()
+            .zip([1, 3, 7, 9, 11, 13])
+        {
             scope.spawn(move || {
                 let mut instance = parts.instantiate(&options(engine));
                 barrier.wait();
@@ -56,8 +60,14 @@ fn an_instance_has_its_own_limits_and_outlives_the_one_that_compiled_its_code() 
         let mut parts = Parts::new(Module::default(), &options(engine), "", text);
         let count = parts.function("count");
         let limit = Duration::from_millis(20);
-        let (mut first, mut second) = (parts.instantiate(&options(engine)), parts.instantiate(&options(engine)));
-        first.runtime.set_limits(Limits { time: Some(limit), ..Limits::default() });
+        let (mut first, mut second) = (
+            parts.instantiate(&options(engine)),
+            parts.instantiate(&options(engine)),
+        );
+        first.runtime.set_limits(Limits {
+            time: Some(limit),
+            ..Limits::default()
+        });
         let failure = parts.call::<1>(&mut first, count, &[100]).unwrap_err();
         assert_eq!(*failure.kind(), FailureKind::Time { limit });
         assert_eq!(parts.call(&mut second, count, &[7]).unwrap(), [7]);
@@ -91,12 +101,19 @@ fn nesting(outer: Engine, inner: [Engine; 2], innermost: &str) -> (Arc<Parts>, I
     for (name, engine) in ["host::first", "host::second"].into_iter().zip(inner) {
         let parts = parts.clone();
         let mut executor = Executor::new(&parts.module, engine);
-        instance.runtime.register(name, Box::new(move |cx| {
-            let (args, mut result) = ([cx.arg::<i64>() as u64], [0]);
-            // SAFETY: this function makes no object, and the module is the runtime's.
-            unsafe { cx.call_back(|runtime| executor.call(runtime, &parts.module, nest, &args, &mut result))? };
-            cx.ret(result[0] as i64)
-        }));
+        instance.runtime.register(
+            name,
+            Box::new(move |cx| {
+                let (args, mut result) = ([cx.arg::<i64>() as u64], [0]);
+                // SAFETY: this function makes no object, and the module is the runtime's.
+                unsafe {
+                    cx.call_back(|runtime| {
+                        executor.call(runtime, &parts.module, nest, &args, &mut result)
+                    })?
+                };
+                cx.ret(result[0] as i64)
+            }),
+        );
     }
     (parts, instance, nest)
 }
@@ -122,7 +139,10 @@ fn the_time_limit_of_the_outermost_run_stops_them_all() {
     for_each_mix(|outer, inner| {
         let (parts, mut instance, nest) = nesting(outer, inner, "loop {}");
         let limit = Duration::from_millis(50);
-        instance.runtime.set_limits(Limits { time: Some(limit), ..Limits::default() });
+        instance.runtime.set_limits(Limits {
+            time: Some(limit),
+            ..Limits::default()
+        });
         let failure = parts.call::<1>(&mut instance, nest, &[2]).unwrap_err();
         assert_eq!(*failure.kind(), FailureKind::Time { limit });
     });
@@ -132,11 +152,17 @@ fn the_time_limit_of_the_outermost_run_stops_them_all() {
 fn a_failure_is_traced_through_every_activation_and_leaves_none_behind() {
     for_each_mix(|outer, inner| {
         let (parts, mut instance, nest) = nesting(outer, inner, "depth(-1)");
-        instance.runtime.set_limits(Limits { depth: 50, ..Limits::default() });
+        instance.runtime.set_limits(Limits {
+            depth: 50,
+            ..Limits::default()
+        });
         for _ in 0..2 {
             let failure = parts.call::<1>(&mut instance, nest, &[2]).unwrap_err();
             assert_eq!(*failure.kind(), FailureKind::Depth);
-            let in_nest = failure.trace().iter().filter(|(function, _)| *function == nest);
+            let in_nest = failure
+                .trace()
+                .iter()
+                .filter(|(function, _)| *function == nest);
             assert_eq!(in_nest.count(), 3);
         }
     });

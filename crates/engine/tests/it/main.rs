@@ -52,7 +52,9 @@ fn code_with_errors_never_runs() {
             .unwrap();
         assert!(matches!(session.run(&unit), Err(Stop::Error(report)) if report == *unit.report()));
         assert!(
-            session.compiler().listing(session.program(), &unit, Form::Mir, Detail::default())
+            session
+                .compiler()
+                .listing(session.program(), &unit, Form::Mir, Detail::default())
                 .is_err()
         );
     }
@@ -116,7 +118,9 @@ fn a_listing_does_not_depend_on_the_threads() {
         };
         let mut session = Session::new(options, Host::default());
         let unit = session.add_file(source(&text), &mut NoModules).unwrap();
-        session.compiler().listing(session.program(), &unit, Form::Bytecode, Detail::default())
+        session
+            .compiler()
+            .listing(session.program(), &unit, Form::Bytecode, Detail::default())
             .unwrap()
     });
     assert!(one.contains("fn f399(") && one == many);

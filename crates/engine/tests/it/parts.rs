@@ -25,11 +25,19 @@ impl Parts {
         let host = compiler.check(&mut program, source(host), CheckedProgram::add_host);
         let host = host.unwrap().into_report();
         assert!(!host.has_errors(), "{host}");
-        let unit = compiler.check(&mut program, source(text), |program, source| program.add_file(source, &mut NoModules));
+        let unit = compiler.check(&mut program, source(text), |program, source| {
+            program.add_file(source, &mut NoModules)
+        });
         let unit = unit.unwrap();
         assert!(!unit.report().has_errors(), "{}", unit.report());
         let script = compiler.build_script(&program, &mut module, &unit).unwrap();
-        Self { program, compiler, module, file: unit.module(), script }
+        Self {
+            program,
+            compiler,
+            module,
+            file: unit.module(),
+            script,
+        }
     }
 
     pub(crate) fn function(&mut self, name: &str) -> FuncId {
@@ -37,20 +45,31 @@ impl Parts {
         let Some(Definition::Function(function)) = found else {
             panic!("there is no `{name}`");
         };
-        let function = FnRef { function, args: Default::default() };
-        let built = self.compiler.build_function(&self.program, &mut self.module, &function);
+        let function = FnRef {
+            function,
+            args: Default::default(),
+        };
+        let built = self
+            .compiler
+            .build_function(&self.program, &mut self.module, &function);
         built.unwrap()
     }
 
     /// A new instance, on which the file's statements have run.
     pub(crate) fn instantiate(&self, options: &Options) -> Instance {
         let mut instance = Instance::new(&self.module, options, Host::default());
-        self.call::<0>(&mut instance, self.script.function, &[]).unwrap();
+        self.call::<0>(&mut instance, self.script.function, &[])
+            .unwrap();
         instance
     }
 
     /// Calls a function whose parameters are all `Int`s, on one of [this module's](Self::instantiate) instances.
-    pub(crate) fn call<const N: usize>(&self, instance: &mut Instance, function: FuncId, args: &[u64]) -> Outcome<[u64; N]> {
+    pub(crate) fn call<const N: usize>(
+        &self,
+        instance: &mut Instance,
+        function: FuncId,
+        args: &[u64],
+    ) -> Outcome<[u64; N]> {
         let mut results = [0; N];
         // SAFETY: any word is an `Int`, and the only script runs before anything else does.
         unsafe { instance.call(&self.module, function, args, &mut results)? };

@@ -57,7 +57,10 @@ fn compile(precision: Precision) -> Result<Vec<u8>> {
     let Some(Definition::Function(kernel)) = found else {
         return Err("there is no function `escape`".into());
     };
-    match session.compiler().shader(session.program(), &[unit], kernel, precision) {
+    match session
+        .compiler()
+        .shader(session.program(), &[unit], kernel, precision)
+    {
         Ok(shader) => Ok(shader.to_bytes()),
         Err(Stop::Error(report)) => Err(report.to_string().into()),
         Err(other) => Err(format!("{other:?}").into()),

@@ -154,7 +154,8 @@ fn vm_function(text: &str, name: &str) -> (Vec<Ty>, Ty, impl FnMut(&[u64]) -> Op
     let kernel = FnRef { function, args };
     let entries = [Entry::Script(&added, &checked), Entry::Function(&kernel)];
     let [script, kernel] = entries.map(|entry| builder.build(db, &mut program, entry).unwrap());
-    let (mut runtime, mut vm, mut code) = (runtime::Runtime::new(), vm::Vm::new(), vm::Code::default());
+    let (mut runtime, mut vm, mut code) =
+        (runtime::Runtime::new(), vm::Vm::new(), vm::Code::default());
     runtime.link(&program).unwrap();
     code.grow(&program);
     let mut run = move |function, args: &[u64], results: &mut [u64]| {

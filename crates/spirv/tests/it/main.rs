@@ -32,7 +32,9 @@ fn load(options: Options, text: &str, name: &str) -> (Session, Unit, FunctionId)
 /// The shader, or the error as a user sees it.
 fn compile(text: &str, name: &str, precision: Precision) -> Result<Shader, String> {
     let (session, unit, kernel) = load(Options::default(), text, name);
-    let shader = session.compiler().shader(session.program(), &[unit], kernel, precision);
+    let shader = session
+        .compiler()
+        .shader(session.program(), &[unit], kernel, precision);
     shader.map_err(|stop| match stop {
         Stop::Error(report) => report.to_string(),
         other => panic!("{other:?}"),

@@ -119,7 +119,10 @@ fn the_bytes_do_not_depend_on_the_threads() {
             ..Options::default()
         };
         let (session, unit, kernel) = load(options, &many_functions(), "k");
-        session.compiler().shader(session.program(), &[unit], kernel, Precision::Double).unwrap()
+        session
+            .compiler()
+            .shader(session.program(), &[unit], kernel, Precision::Double)
+            .unwrap()
     });
     assert_eq!(one.disassemble().matches("OpFunctionEnd").count(), 42);
     assert_eq!(one.to_bytes(), four.to_bytes());

@@ -20,7 +20,9 @@ fn load(text: &str) -> (Session, Unit) {
 /// The listing of the function `f`.
 fn listing(text: &str) -> String {
     let (session, unit) = load(text);
-    let listings = session.compiler().listing(session.program(), &unit, Form::Bytecode, Detail::default())
+    let listings = session
+        .compiler()
+        .listing(session.program(), &unit, Form::Bytecode, Detail::default())
         .unwrap();
     let listing = listings.split("\n\n").find(|it| it.starts_with("fn f("));
     format!("{}\n", listing.unwrap().trim_end())

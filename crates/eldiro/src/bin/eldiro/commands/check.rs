@@ -112,7 +112,8 @@ impl Checker<'_> {
         let late = match unit.report().has_errors() {
             true => None,
             false => session
-                .compiler().check_instantiations(session.program(), &unit)
+                .compiler()
+                .check_instantiations(session.program(), &unit)
                 .err()
                 .and_then(Stop::into_report),
         };

@@ -53,7 +53,9 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
         true => Precision::Single,
         false => Precision::Double,
     };
-    let shader = session.compiler().shader(session.program(), &[unit], kernel, precision);
+    let shader = session
+        .compiler()
+        .shader(session.program(), &[unit], kernel, precision);
     let shader = shader.map_err(|stop| stopped(terminal, stop))?;
     let bytes = match args.emit {
         Emit::Binary => shader.to_bytes(),

@@ -42,8 +42,7 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
             if *root != path && !has_tests(&source.text) {
                 continue;
             }
-            let Ok((mut session, unit)) = compile(settings, terminal, &path, &source)
-            else {
+            let Ok((mut session, unit)) = compile(settings, terminal, &path, &source) else {
                 tally.broken_files += 1;
                 continue;
             };
