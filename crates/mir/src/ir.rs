@@ -1,7 +1,16 @@
 //! Functions, statements and operands.
 //!
-//! Control flow is structured, as in WebAssembly. Locals can be assigned many times, and each is
-//! assigned on every path that leads to a read of it.
+//! Control flow is structured, as in WebAssembly (Haas and others, *Bringing the Web up to Speed with
+//! WebAssembly*, 2017). There is no `goto` and no graph of basic blocks: statements nest, and a jump
+//! names a `block` or a `loop` around it. So a pass is a recursive walk over a tree, and a loop never
+//! has to be discovered.
+//!
+//! The MIR is not in SSA form: a local can be assigned many times. Every function obeys these rules,
+//! which `optimizer::validate` checks:
+//!
+//! - A local is assigned on every path that leads to a read of it, and holds only its own [`Scalar`].
+//! - Each label is declared once, and a jump to it is inside the statement that declares it.
+//! - A jump is the last statement of its block, and control never reaches the end of the function.
 
 use diagnostics::Span;
 use smol_str::SmolStr;
@@ -68,7 +77,7 @@ pub struct SiteData {
 
 pub type Block = Vec<Stmt>;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct Stmt {
     pub kind: StmtKind,
     pub site: Site,
@@ -120,13 +129,13 @@ pub enum StmtKind {
         label: Label,
         body: Block,
     },
-    /// Runs its body until a `Break` leaves it. Each turn is a chance to be interrupted.
+    /// Runs its body until a `Break` leaves it. Each iteration is a chance to be interrupted.
     Loop {
         label: Label,
         body: Block,
     },
     Break(Label),
-    /// Starts the next turn of a loop.
+    /// Starts the next iteration of a loop.
     Continue(Label),
     Return(Vec<Operand>),
     /// Ends the run with an error whose message is this string.
@@ -302,6 +311,10 @@ impl Function {
         &self.locals[..self.param_count]
     }
 
+    pub fn local_ids(&self) -> impl Iterator<Item = Local> + use<> {
+        (0..self.locals.len() as u32).map(Local)
+    }
+
     pub fn scalar_of(&self, operand: Operand) -> Scalar {
         match operand {
             Operand::Local(local) => self.locals[local.index()].scalar,
@@ -316,6 +329,41 @@ impl Function {
         std::iter::successors(Some(&self.sites[site.index()]), |data| {
             data.inlined_at.map(|call| &self.sites[call.index()])
         })
+    }
+}
+
+impl Stmt {
+    pub fn new(kind: StmtKind, site: Site) -> Self {
+        Self { kind, site }
+    }
+
+    /// `dest = value`
+    pub fn copy(dest: Local, value: Operand, site: Site) -> Self {
+        Self::new(StmtKind::Assign(dest, Rvalue::Use(value)), site)
+    }
+}
+
+impl StmtKind {
+    /// `if cond { then } else { otherwise }`
+    pub fn branch(cond: Cond, then: Block, otherwise: Block) -> Self {
+        Self::If {
+            cond,
+            then,
+            otherwise,
+        }
+    }
+}
+
+/// The derived clone would overflow the stack on deeply nested code.
+impl Clone for Stmt {
+    fn clone(&self) -> Self {
+        Self::new(cancellation::grow_stack(|| self.kind.clone()), self.site)
+    }
+}
+
+impl Label {
+    pub fn index(self) -> usize {
+        self.0 as usize
     }
 }
 

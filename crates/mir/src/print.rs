@@ -1,10 +1,13 @@
 //! The text of `show mir`.
+//!
+//! A local is printed as its variable's name, if it has one, and its number: `sum%3`, `%4`. A label
+//! is `'0`. `+` is checked for overflow, `+%` wraps, and `+.` adds floats.
 
 use std::fmt::{self, Display, Formatter};
 
 use crate::{
-    BinaryOp, Callee, CompareOp, Cond, Constant, Function, Item, Label, Layout, Local, Operand,
-    Program, Rvalue, Scalar, Stmt, StmtKind, Stride, recurse,
+    BinaryOp, Callee, CompareOp, Cond, Constant, Function, Item, Label, Layout, LayoutId, Local,
+    Operand, Program, Rvalue, Scalar, Stmt, StmtKind, Stride, recurse,
 };
 
 /// Deeper code stays at this indentation, so that the text is linear in size.
@@ -13,10 +16,8 @@ const MAX_INDENT: usize = 40;
 impl Program {
     /// The listing of a function whose ids belong to this program.
     pub fn display<'a>(&'a self, function: &'a Function) -> impl Display + 'a {
-        Listing {
-            program: self,
-            function,
-        }
+        let program = self;
+        Listing { program, function }
     }
 }
 
@@ -67,9 +68,7 @@ impl Listing<'_> {
                 object,
                 slot,
                 value,
-            } => {
-                write!(f, "{}.{slot} = {}", word(object), word(value))
-            }
+            } => write!(f, "{}.{slot} = {}", word(object), word(value)),
             StmtKind::SetItem { item, value } => write!(f, "{} = {}", self.item(item), word(value)),
             StmtKind::SetGlobal(global, value) => {
                 write!(f, "global {} = {}", self.program[*global].name, word(value))
@@ -84,11 +83,8 @@ impl Listing<'_> {
                 args,
             } => {
                 if !dests.is_empty() {
-                    write!(
-                        f,
-                        "{} = ",
-                        commas(dests.iter().map(|dest| self.local(*dest)))
-                    )?;
+                    let dests = dests.iter().map(|dest| self.local(*dest));
+                    write!(f, "{} = ", commas(dests))?;
                 }
                 write!(f, "{}({})", self.callee(*callee), self.operands(args))
             }
@@ -157,13 +153,9 @@ impl Listing<'_> {
             Rvalue::KeyVersion(map) => format!("key_version {}", word(map)),
             Rvalue::Global(global) => format!("global {}", self.program[*global].name),
             Rvalue::NewRecord(layout, slots) => {
-                format!(
-                    "new {}({})",
-                    layout_name(&self.program[*layout]),
-                    self.operands(slots)
-                )
+                format!("new {}({})", self.layout(*layout), self.operands(slots))
             }
-            Rvalue::NewList(layout, _) => format!("new {}", layout_name(&self.program[*layout])),
+            Rvalue::NewList(layout, _) => format!("new {}", self.layout(*layout)),
         }
     }
 
@@ -177,24 +169,28 @@ impl Listing<'_> {
 
     fn item(&self, item: &Item) -> String {
         let check = if item.is_checked { "" } else { "unchecked " };
-        let element = format!(
-            "{}[{check}{}]",
-            self.operand(item.list),
-            self.operand(item.index)
-        );
+        let (list, index) = (self.operand(item.list), self.operand(item.index));
         match item.stride {
-            Stride::Byte | Stride::Words(1) => element,
-            Stride::Words(_) => format!("{element}.{}", item.slot),
+            Stride::Byte | Stride::Words(1) => format!("{list}[{check}{index}]"),
+            Stride::Words(_) => format!("{list}[{check}{index}].{}", item.slot),
         }
     }
 
     fn cond(&self, cond: &Cond) -> String {
-        format!(
-            "{} {} {}",
-            self.operand(cond.lhs),
-            cond.op,
-            self.operand(cond.rhs)
-        )
+        let (lhs, rhs) = (self.operand(cond.lhs), self.operand(cond.rhs));
+        format!("{lhs} {} {rhs}", cond.op)
+    }
+
+    fn layout(&self, layout: LayoutId) -> String {
+        match &self.program[layout] {
+            Layout::String => "String".to_owned(),
+            Layout::Record { tag: 0, .. } => "Record".to_owned(),
+            Layout::Record { tag, .. } => format!("Record#{tag}"),
+            Layout::List(slots) => format!("List<{}>", commas(slots)),
+            Layout::ByteList => "List<Byte>".to_owned(),
+            Layout::Map { .. } => "Map".to_owned(),
+            Layout::Opaque => "Opaque".to_owned(),
+        }
     }
 
     fn operands(&self, operands: &[Operand]) -> String {
@@ -209,7 +205,7 @@ impl Listing<'_> {
             Operand::Null => "null".to_owned(),
             Operand::Constant(constant) => match &self.program[constant] {
                 Constant::String(text) => format!("{text:?}"),
-                Constant::Empty(layout) => layout_name(&self.program[*layout]),
+                Constant::Empty(layout) => self.layout(*layout),
             },
             Operand::Function(function) => format!("&{}", self.program[function].name),
         }
@@ -269,21 +265,10 @@ fn symbol(op: BinaryOp) -> Option<&'static str> {
     })
 }
 
-fn layout_name(layout: &Layout) -> String {
-    match layout {
-        Layout::String => "String".to_owned(),
-        Layout::Record { tag: 0, .. } => "Record".to_owned(),
-        Layout::Record { tag, .. } => format!("Record#{tag}"),
-        Layout::List(slots) => format!("List<{}>", commas(slots)),
-        Layout::ByteList => "List<Byte>".to_owned(),
-        Layout::Map { .. } => "Map".to_owned(),
-        Layout::Opaque => "Opaque".to_owned(),
-    }
-}
-
-fn snake_case(op: &impl fmt::Debug) -> String {
+/// The name that a listing gives to a variant of an enum: `float_to_int` for `FloatToInt`.
+pub fn snake_case(variant: impl fmt::Debug) -> String {
     let mut name = String::new();
-    for letter in format!("{op:?}").chars() {
+    for letter in format!("{variant:?}").chars() {
         if letter.is_ascii_uppercase() && !name.is_empty() {
             name.push('_');
         }
@@ -292,12 +277,10 @@ fn snake_case(op: &impl fmt::Debug) -> String {
     name
 }
 
-fn commas(items: impl IntoIterator<Item = impl Display>) -> String {
-    items
-        .into_iter()
-        .map(|item| item.to_string())
-        .collect::<Vec<_>>()
-        .join(", ")
+/// The items as a listing shows them: `a, b, c`.
+pub fn commas(items: impl IntoIterator<Item = impl Display>) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    items.join(", ")
 }
 
 fn indent(f: &mut Formatter<'_>, depth: usize) -> fmt::Result {

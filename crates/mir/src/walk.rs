@@ -1,6 +1,25 @@
-//! The shape of statements, for passes that need nothing else.
+//! Traversals, for passes that care only about what a statement reads, writes and contains.
+//!
+//! For `if a < b { c = a + 1 }`, the operands are `a` and `b`, there is no destination, and there are
+//! two blocks, of which the second is empty. [`walk`] visits the `if` and then the assignment. Every
+//! descent into a block goes through [`recurse`], so a pass that uses these cannot overflow the stack.
 
 use crate::{Block, Callee, Cond, Item, Local, Operand, Rvalue, Stmt, StmtKind, recurse};
+
+/// Visits every statement of a block and of the blocks inside it, in the order of the text.
+pub fn walk<'a>(block: &'a [Stmt], mut visit: impl FnMut(&'a Stmt)) {
+    block.iter().for_each(|stmt| stmt.walk(&mut visit));
+}
+
+/// Like [`walk`]. A statement's blocks are visited as `visit` leaves them.
+pub fn walk_mut(block: &mut [Stmt], mut visit: impl FnMut(&mut Stmt)) {
+    block.iter_mut().for_each(|stmt| stmt.walk_mut(&mut visit));
+}
+
+/// Whether the block ends the run with an error, which is a sign that it seldom runs.
+pub fn ends_in_failure(block: &[Stmt]) -> bool {
+    matches!(block.last().map(|last| &last.kind), Some(StmtKind::Fail(_)))
+}
 
 /// Writes each traversal once, for shared and for mutable references.
 macro_rules! traversals {
@@ -89,6 +108,11 @@ traversals!(walk_operands, walk_blocks, dests, from_ref);
 traversals!(walk_operands_mut, walk_blocks_mut, dests_mut, from_mut, mut);
 
 impl StmtKind {
+    /// Visits the locals among the statement's own operands.
+    pub fn walk_reads(&self, mut visit: impl FnMut(Local)) {
+        self.walk_operands(|operand| operand.as_local().into_iter().for_each(&mut visit));
+    }
+
     /// Whether the statement always goes somewhere other than to the next one.
     pub fn is_jump(&self) -> bool {
         matches!(

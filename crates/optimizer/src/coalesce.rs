@@ -1,34 +1,44 @@
-//! Gives the two sides of a copy one local, where their values are never needed at the same time.
+//! Copy coalescing: gives the two sides of a copy one local, where their values are never needed at
+//! the same time.
 //!
-//! `t = i + 1; i = t` becomes `i = i + 1`. This is Chaitin's coalescing, and it comes last because
-//! the other passes know more about a local that is assigned once.
+//! ```text
+//! t = i + 1
+//! i = t               →     i = i + 1
+//! ```
+//!
+//! Two locals *interfere* if one is written while the other is live. The pass takes the copies one
+//! by one, those in the deepest loops first, and merges their sides unless they interfere. It comes
+//! last, because the other passes know more about a local that is assigned once.
+//!
+//! It is from Chaitin and others, *Register Allocation via Coloring* (1981).
 
 use std::cmp::Reverse;
 
+use mir::liveness::{BitSet, Liveness, Precision, Tracked};
 use mir::{Block, Function, Local, Operand, Rvalue, Stmt, StmtKind};
 
-use crate::analysis::liveness::{self, BitSet, Tracked};
+use crate::Context;
+use crate::analysis::MAX_TRACKED;
 use crate::edit::rename_locals;
 
-/// Locals that will be one.
-#[derive(Clone)]
+/// Locals that will be one. The groups are a union-find forest over the tracked locals.
 struct Group {
     members: BitSet,
     /// The locals that are live where a member is written.
-    conflicts: BitSet,
+    interference: BitSet,
     merged_into: Option<usize>,
 }
 
-/// Returns whether there were any copies.
-pub(crate) fn run(function: &mut Function) -> bool {
+pub(crate) fn run(_: &mut Context<'_>, function: &mut Function) {
     let mut copies = Vec::new();
     collect_copies(&function.body, 0, &mut copies);
     if copies.is_empty() {
-        return false;
+        return;
     }
     copies.sort_by_key(|&(loop_depth, _)| Reverse(loop_depth));
-    let tracked = Tracked::new(function, copies.iter().flat_map(|&(_, sides)| sides));
-    let mut groups = find_conflicts(function, &tracked);
+    let copied = copies.iter().flat_map(|&(_, sides)| sides);
+    let tracked = Tracked::new(function, copied, MAX_TRACKED);
+    let mut groups = find_interference(function, &tracked);
 
     // A parameter has to keep its place, and a listing reads better with names.
     let rank = |number: usize| {
@@ -49,7 +59,6 @@ pub(crate) fn run(function: &mut Function) -> bool {
         None => local,
     };
     rewrite(&mut function.body, &rename);
-    true
 }
 
 fn as_copy(kind: &StmtKind) -> Option<[Local; 2]> {
@@ -67,13 +76,13 @@ fn collect_copies(block: &[Stmt], loop_depth: usize, copies: &mut Vec<(usize, [L
     }
 }
 
-fn find_conflicts(function: &mut Function, tracked: &Tracked) -> Vec<Group> {
+fn find_interference(function: &Function, tracked: &Tracked) -> Vec<Group> {
     let alone = |number| {
         let mut members = tracked.empty_set();
         members.insert(number);
         Group {
             members,
-            conflicts: tracked.empty_set(),
+            interference: tracked.empty_set(),
             merged_into: None,
         }
     };
@@ -81,18 +90,18 @@ fn find_conflicts(function: &mut Function, tracked: &Tracked) -> Vec<Group> {
     let mut write_together = |dests: &[Local], mut live: BitSet| {
         let numbers = || dests.iter().filter_map(|&dest| tracked.number(dest));
         numbers().for_each(|number| live.insert(number));
-        numbers().for_each(|number| groups[number].conflicts.union(&live));
+        numbers().for_each(|number| groups[number].interference.union(&live));
     };
 
     let params: Vec<_> = (0..function.param_count as u32).map(Local).collect();
-    let on_entry = liveness::retain(function, tracked, |stmt, live| {
+    let mut liveness = Liveness::new(function, tracked, Precision::Conservative);
+    let on_entry = liveness.visit(function, |stmt, live| {
         let mut live = live.clone();
-        // A copy leaves its source equal to its destination, which is no conflict.
+        // A copy leaves its source equal to its destination, so the two do not interfere.
         if let Some(source) = as_copy(&stmt.kind).and_then(|[_, source]| tracked.number(source)) {
             live.remove(source);
         }
         write_together(stmt.kind.dests(), live);
-        true
     });
     write_together(&params, on_entry);
     groups
@@ -109,9 +118,11 @@ fn try_merge(groups: &mut [Group], roots: [usize; 2]) {
     let Ok([kept, other]) = groups.get_disjoint_mut(roots) else {
         return;
     };
-    if !kept.conflicts.intersects(&other.members) && !other.conflicts.intersects(&kept.members) {
+    if !kept.interference.intersects(&other.members)
+        && !other.interference.intersects(&kept.members)
+    {
         kept.members.union(&other.members);
-        kept.conflicts.union(&other.conflicts);
+        kept.interference.union(&other.interference);
         other.merged_into = Some(roots[0]);
     }
 }

@@ -1,10 +1,21 @@
-//! Drops the locals, labels and sites that nothing mentions, and numbers the rest in order.
+//! Renumbering: drops the locals, labels and sites that nothing mentions, and numbers the rest in the
+//! order in which they appear.
+//!
+//! ```text
+//! %7 = n%0 + 1                  %1 = n%0 + 1
+//! %4 = %7 * %7            →     %2 = %1 * %1
+//! return %4                     return %2
+//! ```
+//!
+//! Every pass has tables indexed by these numbers, and inlining adds many that are soon unused. The
+//! code does the same work afterwards, but later passes do less.
 
-use mir::{Function, Label, Local, Site};
+use mir::{Function, Label, Local, Site, walk_mut};
 
-use crate::edit::{label_mut, rename_locals, walk_mut};
+use crate::Context;
+use crate::edit::{label_mut, rename_locals};
 
-pub(crate) fn run(function: &mut Function) {
+pub(crate) fn run(_: &mut Context<'_>, function: &mut Function) {
     let mut locals = Numbering::new(function.locals.len(), function.param_count);
     let mut labels = Numbering::new(function.label_count as usize, 0);
     let mut sites = Numbering::new(function.sites.len(), 1);

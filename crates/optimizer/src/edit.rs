@@ -1,27 +1,11 @@
-//! Ways to build, search, copy and drop statements, however deeply they are nested.
+//! Ways to measure, change and drop statements, however deeply they are nested.
 
-use mir::{Block, CompareOp, Cond, Function, Local, Operand, Rvalue, Scalar, Site, Stmt, StmtKind};
-
-pub(crate) fn stmt(kind: StmtKind, site: Site) -> Stmt {
-    Stmt { kind, site }
-}
-
-pub(crate) fn copy(dest: Local, value: Operand, site: Site) -> Stmt {
-    stmt(StmtKind::Assign(dest, Rvalue::Use(value)), site)
-}
+use mir::{Block, CompareOp, Cond, Function, Local, Operand, Scalar, Stmt, StmtKind};
 
 /// Makes one statement of several. Tidying removes the wrapper.
 pub(crate) fn sequence(function: &mut Function, body: Block) -> StmtKind {
     let label = function.new_label();
     StmtKind::Block { label, body }
-}
-
-pub(crate) fn walk<'a>(block: &'a [Stmt], mut visit: impl FnMut(&'a Stmt)) {
-    block.iter().for_each(|stmt| stmt.walk(&mut visit));
-}
-
-pub(crate) fn walk_mut(block: &mut [Stmt], mut visit: impl FnMut(&mut Stmt)) {
-    block.iter_mut().for_each(|stmt| stmt.walk_mut(&mut visit));
 }
 
 /// Replaces each local that the statement itself reads or writes.
@@ -70,48 +54,6 @@ pub(crate) fn size_within(block: &[Stmt], limit: usize) -> Option<usize> {
         });
     }
     (size <= limit).then_some(size)
-}
-
-/// A clone that cannot overflow the stack, as the derived one can.
-pub(crate) fn duplicate(block: &[Stmt]) -> Block {
-    let inner = |block: &Block| mir::recurse(|| duplicate(block));
-    let duplicate_kind = |kind: &StmtKind| match kind {
-        StmtKind::If {
-            cond,
-            then,
-            otherwise,
-        } => StmtKind::If {
-            cond: *cond,
-            then: inner(then),
-            otherwise: inner(otherwise),
-        },
-        StmtKind::Switch {
-            value,
-            arms,
-            default,
-        } => StmtKind::Switch {
-            value: *value,
-            arms: (arms.iter())
-                .map(|arm| mir::SwitchArm {
-                    values: arm.values.clone(),
-                    body: inner(&arm.body),
-                })
-                .collect(),
-            default: inner(default),
-        },
-        StmtKind::Block { label, body } => StmtKind::Block {
-            label: *label,
-            body: inner(body),
-        },
-        StmtKind::Loop { label, body } => StmtKind::Loop {
-            label: *label,
-            body: inner(body),
-        },
-        simple => simple.clone(),
-    };
-    (block.iter())
-        .map(|original| stmt(duplicate_kind(&original.kind), original.site))
-        .collect()
 }
 
 /// A drop that cannot overflow the stack.

@@ -1,27 +1,59 @@
-//! Runs a call whose arguments are constants, if it only computes and soon returns.
+//! Compile-time evaluation: runs a call whose arguments are constants, if it only computes and soon
+//! returns.
+//!
+//! ```text
+//! a = call triangle(4)              a = 10
+//! b = call triangle(a)        →     b = 55
+//! c = call triangle(n)              c = call triangle(n)
+//! ```
+//!
+//! A small interpreter runs the callee. It gives up, and leaves the call as it is, at anything that
+//! would fail, allocate or have an effect, and when its *fuel* runs out, since no analysis can tell
+//! whether a call will end. This is the simplest case of partial evaluation: see Jones, Gomard and
+//! Sestoft, *Partial Evaluation and Automatic Program Generation* (1993).
 
-use mir::{Callee, FuncId, GlobalId, Label, Operand, Program, Rvalue, Stmt, StmtKind};
+use mir::{
+    Callee, FuncId, Function, GlobalId, Label, Operand, Program, Rvalue, Stmt, StmtKind, walk,
+};
 
 use crate::analysis::fold;
-use crate::{Context, Target};
+use crate::propagate::{self, Extra};
+use crate::{Context, StoredConstants, stored_constants};
 
-/// The results, or `None` if the call has to be left until the program runs.
-pub(crate) fn call(
-    ctx: Context<'_>,
-    globals: &dyn Fn(GlobalId) -> Option<Operand>,
-    id: FuncId,
-    args: &[Operand],
+/// One result is often the argument of the next call, so the calls are replaced in the course of a
+/// propagation. That takes time, and so it is done only if some call is known to have a result.
+pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
+    let stored = stored_constants(ctx.program, function);
+    let mut can_evaluate = false;
+    walk(&function.body, |stmt| {
+        can_evaluate = can_evaluate || results(ctx, &stored, &stmt.kind).is_some();
+    });
+    if can_evaluate {
+        propagate::run_with(ctx, function, Some(Extra::EvaluateCalls));
+    }
+}
+
+/// The results of a call, or `None` if the statement has to be left until the program runs.
+pub(crate) fn results(
+    ctx: &Context<'_>,
+    stored: &StoredConstants,
+    kind: &StmtKind,
 ) -> Option<Vec<Operand>> {
-    let fuel = match ctx.target() {
-        Target::Cpu => 256,
-        Target::Shader => 1 << 18,
-    };
-    let mut evaluator = Evaluator {
-        program: ctx.program,
-        globals,
-        fuel,
-    };
-    evaluator.call(id, args)
+    match kind {
+        StmtKind::Call {
+            callee: Callee::Direct(id),
+            args,
+            ..
+        } if args.iter().all(|arg| arg.as_local().is_none()) => {
+            let mut evaluator = Evaluator {
+                program: ctx.program,
+                globals: &|global| ctx.constant(stored, global),
+                fuel: ctx.settings().evaluation_fuel,
+            };
+            evaluator.call(*id, args)
+        }
+        _ => None,
+    }
 }
 
 struct Evaluator<'a> {
@@ -31,6 +63,7 @@ struct Evaluator<'a> {
     fuel: usize,
 }
 
+/// Where control goes after a statement.
 enum Flow {
     Next,
     Break(Label),
@@ -41,6 +74,7 @@ enum Flow {
 impl Evaluator<'_> {
     fn call(&mut self, id: FuncId, args: &[Operand]) -> Option<Vec<Operand>> {
         let function = &self.program[id];
+        // Making a large frame is work too.
         self.fuel = self.fuel.checked_sub(function.locals.len() / 4)?;
         let mut frame = args.to_vec();
         frame.resize(function.locals.len(), Operand::Null);

@@ -1,21 +1,27 @@
-//! Moves work that is the same on every turn out of its loop.
+//! Loop-invariant code motion: moves work that is the same on every iteration out of its loop.
 //!
-//! Arithmetic that cannot fail may run early and for nothing. A load may not, because its object
-//! can be null where the loop would not have reached it. So loads move only from the part of the
-//! body that every turn runs, and behind a copy of the loop's test:
+//! Arithmetic that cannot fail may run early, even if the loop would never have reached it. A load
+//! may not, because its object can be null in that case. So loads move only from the part of the
+//! body that every iteration runs, and behind a copy of the loop's test:
 //!
 //! ```text
-//! loop { if i >= n { break }; x = p.0; … }   →   if i < n { x = p.0; loop { if i >= n { break }; … } }
+//! loop {                             if i < n {
+//!     if i >= n { break }                x = p.0
+//!     x = p.0                    →       loop { if i >= n { break }; … }
+//!     …                              }
+//! }
 //! ```
+//!
+//! Inner loops are done first, so a statement can move out of several. See Aho, Lam, Sethi and
+//! Ullman, *Compilers: Principles, Techniques, and Tools* (2006), chapter 9.
 
-use mir::{Block, Cond, Function, Label, Operand, Rvalue, Stmt, StmtKind};
+use mir::{Block, Cond, Function, Label, Operand, Rvalue, Stmt, StmtKind, Usage};
 
 use crate::Context;
 use crate::analysis::effects::{self, Regions, can_fail};
-use crate::analysis::usage::Usage;
-use crate::edit::{negate, stmt};
+use crate::edit::negate;
 
-pub(crate) fn run(ctx: Context<'_>, function: &mut Function) {
+pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
     let usage = Usage::new(function);
     let mut body = std::mem::take(&mut function.body);
     let mut hoister = Hoister {
@@ -31,7 +37,7 @@ pub(crate) fn run(ctx: Context<'_>, function: &mut Function) {
 }
 
 struct Hoister<'a> {
-    ctx: Context<'a>,
+    ctx: &'a Context<'a>,
     function: &'a Function,
     usage: Usage,
     /// Counts statements, so that "inside this loop" is "since it began".
@@ -47,10 +53,10 @@ struct Loop {
     writes: Regions,
 }
 
-/// What a turn may have done by the time that it reaches a statement.
+/// What a statement may do that keeps later ones from moving ahead of it, from weakest to strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Before {
-    Nothing,
+enum Barrier {
+    None,
     /// It may have failed or changed something, which has to stay first.
     Effect,
     /// It may have gone elsewhere.
@@ -58,10 +64,10 @@ enum Before {
 }
 
 impl Hoister<'_> {
-    /// Returns the memory that the block writes, and what each of its statements may do.
-    fn block(&mut self, block: &mut Block) -> (Regions, Vec<Before>) {
+    /// Returns the memory that the block writes, and the barrier that each of its statements is.
+    fn block(&mut self, block: &mut Block) -> (Regions, Vec<Barrier>) {
         let mut writes = Regions::NONE;
-        let mut actions = Vec::with_capacity(block.len());
+        let mut barriers = Vec::with_capacity(block.len());
         for mut stmt in std::mem::replace(block, Vec::with_capacity(block.len())) {
             self.clock += 1;
             let began = self.clock;
@@ -74,49 +80,50 @@ impl Hoister<'_> {
             }
 
             if let StmtKind::Loop { label, body } = &mut stmt.kind {
-                let (inner, actions) = mir::recurse(|| self.block(body));
+                let (inner, barriers) = mir::recurse(|| self.block(body));
                 writes |= inner;
                 let info = Loop {
                     label: *label,
                     began,
                     writes: inner,
                 };
-                let guarded = self.empty_loop(&info, body, &actions, block);
+                let guarded = self.extract_invariants(&info, body, &barriers, block);
                 block.push(self.guard(guarded, stmt));
             } else {
-                (stmt.kind).walk_blocks_mut(|inner| writes |= self.block(inner).0);
+                stmt.kind
+                    .walk_blocks_mut(|inner| writes |= self.block(inner).0);
                 block.push(stmt);
             }
-            for stmt in &block[actions.len()..] {
-                actions.push(match &stmt.kind {
-                    StmtKind::Assign(_, rvalue) if !can_fail(rvalue) => Before::Nothing,
-                    StmtKind::Assign(..) => Before::Effect,
-                    _ if self.last_jump >= began => Before::Jump,
-                    _ => Before::Effect,
+            for stmt in &block[barriers.len()..] {
+                barriers.push(match &stmt.kind {
+                    StmtKind::Assign(_, rvalue) if !can_fail(rvalue) => Barrier::None,
+                    StmtKind::Assign(..) => Barrier::Effect,
+                    _ if self.last_jump >= began => Barrier::Jump,
+                    _ => Barrier::Effect,
                 });
             }
         }
-        (writes, actions)
+        (writes, barriers)
     }
 
     /// Moves statements to `before`, and returns those that need the loop's test to come first.
-    fn empty_loop(
+    fn extract_invariants(
         &mut self,
         info: &Loop,
         body: &mut Block,
-        actions: &[Before],
+        barriers: &[Barrier],
         before: &mut Block,
-    ) -> Option<(Test, Block)> {
+    ) -> Option<(ExitTest, Block)> {
         let mut test = None;
         let mut guarded = Vec::new();
-        let mut so_far = Before::Nothing;
-        for (stmt, &action) in std::mem::take(body).into_iter().zip(actions) {
+        let mut so_far = Barrier::None;
+        for (stmt, &barrier) in std::mem::take(body).into_iter().zip(barriers) {
             if let StmtKind::Assign(dest, rvalue) = &stmt.kind
                 && self.is_invariant(info, *dest, rvalue)
-                && so_far <= tolerance(rvalue)
+                && so_far <= strongest_crossable(rvalue)
             {
                 self.last_write[dest.index()] = info.began;
-                let is_free = tolerance(rvalue) == Before::Jump && guarded.is_empty();
+                let is_free = strongest_crossable(rvalue) == Barrier::Jump && guarded.is_empty();
                 if test.is_none() || is_free {
                     before.push(stmt);
                 } else {
@@ -124,9 +131,9 @@ impl Hoister<'_> {
                 }
                 continue;
             }
-            match Test::of(&stmt, info.label) {
+            match ExitTest::of(&stmt, info.label) {
                 Some(found) if body.is_empty() => test = Some(found),
-                _ => so_far = so_far.max(action),
+                _ => so_far = so_far.max(barrier),
             }
             body.push(stmt);
         }
@@ -146,23 +153,19 @@ impl Hoister<'_> {
         is_invariant && region.is_none_or(|region| !info.writes.contains(region))
     }
 
-    fn guard(&self, guarded: Option<(Test, Block)>, looping: Stmt) -> Stmt {
-        let Some((Test { cond, stays_if }, mut inside)) = guarded else {
+    /// Puts the hoisted statements and the loop behind a copy of its test.
+    fn guard(&self, guarded: Option<(ExitTest, Block)>, looping: Stmt) -> Stmt {
+        let Some((ExitTest { cond, stays_if }, mut inside)) = guarded else {
             return looping;
         };
         let site = looping.site;
         inside.push(looping);
-        let (cond, then, otherwise) = match negate(cond, self.scalar(cond.lhs)) {
-            _ if stays_if => (cond, inside, Vec::new()),
-            Some(negated) => (negated, inside, Vec::new()),
-            None => (cond, Vec::new(), inside),
+        let kind = match negate(cond, self.scalar(cond.lhs)) {
+            _ if stays_if => StmtKind::branch(cond, inside, Vec::new()),
+            Some(negated) => StmtKind::branch(negated, inside, Vec::new()),
+            None => StmtKind::branch(cond, Vec::new(), inside),
         };
-        let kind = StmtKind::If {
-            cond,
-            then,
-            otherwise,
-        };
-        stmt(kind, site)
+        Stmt::new(kind, site)
     }
 
     fn scalar(&self, operand: Operand) -> mir::Scalar {
@@ -170,27 +173,28 @@ impl Hoister<'_> {
     }
 }
 
-/// The most that the operation can be moved ahead of.
-fn tolerance(rvalue: &Rvalue) -> Before {
+/// The strongest barrier that the operation can be moved ahead of.
+fn strongest_crossable(rvalue: &Rvalue) -> Barrier {
     match rvalue {
-        _ if can_fail(rvalue) => Before::Nothing,
+        _ if can_fail(rvalue) => Barrier::None,
         // An earlier check that passed may be the reason why these need none.
-        Rvalue::Item(_) | Rvalue::StringByte(..) => Before::Nothing,
+        Rvalue::Item(_) | Rvalue::StringByte(..) => Barrier::None,
         Rvalue::Use(_) | Rvalue::Unary(..) | Rvalue::Binary(..) | Rvalue::Compare(_) => {
-            Before::Jump
+            Barrier::Jump
         }
-        _ => Before::Effect,
+        _ => Barrier::Effect,
     }
 }
 
 /// An `if` that does nothing but leave a loop.
 #[derive(Clone, Copy)]
-struct Test {
+struct ExitTest {
     cond: Cond,
+    /// The outcome of the condition for which the loop goes on.
     stays_if: bool,
 }
 
-impl Test {
+impl ExitTest {
     fn of(stmt: &Stmt, label: Label) -> Option<Self> {
         let StmtKind::If {
             cond,

@@ -1,25 +1,61 @@
-//! Replaces a call by the body of its callee, where that is worth the extra code.
+//! Inlining: replaces a call by the body of its callee, where that is worth the extra code.
 //!
-//! Each copied site is chained to the site of the call, so a trace still shows both functions.
+//! ```text
+//! fn square(x) {                                block '0 {
+//!     t = x * x                                     x = a
+//!     return t                                      t = x * x
+//! }                                     →           b = t
+//!                                                   break '0
+//! b = call square(a)                            }
+//! ```
+//!
+//! The other passes then remove the copies and the block. The saved call matters less than what they
+//! can do once they see both sides of it. Each copied site is chained to the site of the call, so a
+//! trace still shows both functions.
+//!
+//! Calls are chosen greedily under a limit on growth, as in Scheifler, *An Analysis of Inline
+//! Substitution for a Structured Programming Language* (1977).
 
-use mir::{Block, Callee, FuncId, Function, Local, Operand, Rvalue, Site, Stmt, StmtKind};
+use mir::{
+    Block, Callee, FuncId, Function, Local, Operand, Rvalue, Scalar, Site, Stmt, StmtKind, walk,
+    walk_mut,
+};
 
+use crate::Context;
 use crate::analysis::effects::is_call_of;
-use crate::edit::{self, copy, label_mut, rename_locals, size_within, stmt, walk, walk_mut};
-use crate::{Context, Target};
+use crate::edit::{self, label_mut, rename_locals, size_within};
 
 /// A callee of this many statements is no bigger than the call, so it needs no budget.
 const TINY: usize = 4;
 /// The largest callee that is inlined at an ordinary call.
 const SMALL: usize = 24;
-/// The largest in a loop, or where a record may then need no allocation.
+/// The largest callee that is inlined in a loop.
 const MEDIUM: usize = 72;
-/// The largest that is handed a known function, whose calls then become direct.
-const LARGE: usize = 240;
+/// The largest callee that is inlined when it is handed a known function.
+pub(crate) const LARGE: usize = 240;
 /// The largest function that is inlined into itself.
 const RECURSIVE: usize = 20;
-/// A shader has to inline whatever touches a record, so only this stops an explosion.
-const SHADER_LIMIT: usize = 20_000;
+
+/// What is known of a call, for [`Settings::inline_limit`](crate::Settings::inline_limit) to judge.
+#[derive(Debug)]
+pub struct CallSite {
+    pub frequency: Frequency,
+    /// Whether an argument is a known function. The callee's calls of it would become direct.
+    pub passes_function: bool,
+    /// Whether a new record goes in or comes out. It might then need no allocation.
+    pub may_save_record: bool,
+    pub callee_has_loop: bool,
+    pub callee_has_references: bool,
+}
+
+/// How often a call is likely to run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Frequency {
+    /// It is on the way to an error.
+    Cold,
+    Plain,
+    InLoop,
+}
 
 /// A function as its callers copy it.
 #[derive(Debug)]
@@ -27,31 +63,86 @@ pub(crate) struct Template {
     function: Function,
     size: usize,
     has_loop: bool,
+    has_references: bool,
     returns_new_record: bool,
 }
 
-pub(crate) struct Inliner<'a> {
-    ctx: Context<'a>,
-    /// How many statements the function may still gain.
-    budget: usize,
+pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
+    let is_record = new_records(function);
+    let mut body = std::mem::take(&mut function.body);
+    let mut calls = Vec::new();
+    collect_calls(&mut body, Frequency::Plain, &mut calls);
+    // Loops have the first claim on the budget.
+    calls.sort_by_key(|(_, frequency)| *frequency != Frequency::InLoop);
+
+    for (call, frequency) in calls {
+        if let StmtKind::Call {
+            callee: Callee::Direct(id),
+            args,
+            ..
+        } = &call.kind
+            && let Some(callee) = ctx.summary(*id).and_then(|it| it.template.as_ref())
+            && let call_site = callee.call_site(frequency, args, &is_record)
+            && callee.size <= (ctx.settings().inline_limit)(&call_site)
+            && let Some(left) = ctx
+                .inline_budget
+                .checked_sub(callee.size.saturating_sub(TINY))
+        {
+            expand(function, call, &callee.function);
+            ctx.inline_budget = left;
+            ctx.has_progressed = true;
+        }
+    }
+    function.body = body;
 }
 
-/// How often a call is likely to run.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Heat {
-    /// On the way to an error.
-    Cold,
-    Plain,
-    InLoop,
+/// Inlines a small recursive function into itself. One level is enough to save half of its calls.
+pub(crate) fn run_on_recursion(ctx: &mut Context<'_>, function: &mut Function) {
+    if size_within(&function.body, RECURSIVE).is_some()
+        && (1..=2).contains(&self_calls(ctx.id, function))
+        && let Some(template) = Template::new(function, RECURSIVE)
+        && !template.has_loop
+    {
+        let mut body = std::mem::take(&mut function.body);
+        let mut calls = Vec::new();
+        collect_calls(&mut body, Frequency::Plain, &mut calls);
+        for (call, _) in calls {
+            if is_call_of(ctx.id, &call.kind) {
+                expand(function, call, &template.function);
+            }
+        }
+        function.body = body;
+        ctx.has_progressed = true;
+    }
+}
+
+/// How many statements the function may gain. Without a budget, a chain of functions that each call
+/// the next one twice would double in size at every level.
+pub(crate) fn budget(ctx: &Context<'_>, function: &Function) -> usize {
+    let settings = ctx.settings();
+    let mut budget = settings.inline_budget;
+    walk(&function.body, |_| {
+        budget += settings.inline_budget_per_statement
+    });
+    budget
+}
+
+pub(crate) fn default_limit(call: &CallSite) -> usize {
+    match call.frequency {
+        Frequency::Cold => 1,
+        _ if call.passes_function => LARGE,
+        Frequency::InLoop => MEDIUM,
+        Frequency::Plain if call.may_save_record => 2 * SMALL,
+        // Beside the time that the callee's loop takes, the call costs next to nothing.
+        Frequency::Plain if call.callee_has_loop => SMALL / 2,
+        Frequency::Plain => SMALL,
+    }
 }
 
 impl Template {
-    pub(crate) fn for_callers(ctx: Context<'_>, id: FuncId, function: &Function) -> Option<Self> {
-        let limit = match ctx.target() {
-            Target::Cpu => LARGE,
-            Target::Shader => SHADER_LIMIT,
-        };
-        Self::new(function, limit).filter(|_| self_calls(id, function) == 0)
+    pub(crate) fn for_callers(ctx: &Context<'_>, function: &Function) -> Option<Self> {
+        let template = Self::new(function, ctx.settings().max_inlined_size);
+        template.filter(|_| self_calls(ctx.id, function) == 0)
     }
 
     fn new(function: &Function, limit: usize) -> Option<Self> {
@@ -65,130 +156,52 @@ impl Template {
             _ => {}
         });
         (size <= limit).then(|| Self {
-            function: Function {
-                name: function.name.clone(),
-                locals: function.locals.clone(),
-                results: function.results.clone(),
-                body: edit::duplicate(&function.body),
-                sites: function.sites.clone(),
-                ..*function
-            },
+            function: function.clone(),
             size,
             has_loop,
+            has_references: function.locals.iter().any(|it| it.scalar == Scalar::Ref),
             returns_new_record,
         })
     }
-}
 
-impl<'a> Inliner<'a> {
-    pub(crate) fn new(ctx: Context<'a>, function: &Function) -> Self {
-        let mut size = 0;
-        walk(&function.body, |_| size += 1);
-        let budget = match ctx.target() {
-            Target::Cpu => 2 * LARGE + 3 * size,
-            Target::Shader => SHADER_LIMIT,
-        };
-        Self { ctx, budget }
-    }
-
-    /// Returns whether it inlined anything.
-    pub(crate) fn run(&mut self, function: &mut Function) -> bool {
-        let is_record = new_records(function);
-        let mut body = std::mem::take(&mut function.body);
-        let mut calls = Vec::new();
-        collect_calls(&mut body, Heat::Plain, &mut calls);
-        // Loops have the first claim on the budget.
-        calls.sort_by_key(|(_, heat)| *heat != Heat::InLoop);
-
-        let mut inlined = false;
-        for (call, heat) in calls {
-            if let StmtKind::Call {
-                callee: Callee::Direct(id),
-                args,
-                ..
-            } = &call.kind
-                && let Some(callee) = self.ctx.summary(*id).and_then(|it| it.template.as_ref())
-                && callee.size <= self.size_limit(callee, heat, args, &is_record)
-                && self.spend(callee.size)
-            {
-                expand(function, call, &callee.function);
-                inlined = true;
-            }
+    fn call_site(&self, frequency: Frequency, args: &[Operand], is_record: &[bool]) -> CallSite {
+        CallSite {
+            frequency,
+            passes_function: args.iter().any(|arg| matches!(arg, Operand::Function(_))),
+            may_save_record: self.returns_new_record || any_marked(is_record, args),
+            callee_has_loop: self.has_loop,
+            callee_has_references: self.has_references,
         }
-        function.body = body;
-        inlined
-    }
-
-    /// One level is enough to save half of the calls of a small recursive function.
-    pub(crate) fn inline_into_itself(&self, id: FuncId, function: &mut Function) -> bool {
-        let pays = self.ctx.target() == Target::Cpu
-            && size_within(&function.body, RECURSIVE).is_some()
-            && (1..=2).contains(&self_calls(id, function));
-        let template = pays.then(|| Template::new(function, RECURSIVE)).flatten();
-        let Some(template) = template.filter(|template| !template.has_loop) else {
-            return false;
-        };
-        let mut body = std::mem::take(&mut function.body);
-        let mut calls = Vec::new();
-        collect_calls(&mut body, Heat::Plain, &mut calls);
-        for (call, _) in calls {
-            if is_call_of(id, &call.kind) {
-                expand(function, call, &template.function);
-            }
-        }
-        function.body = body;
-        true
-    }
-
-    fn size_limit(
-        &self,
-        callee: &Template,
-        heat: Heat,
-        args: &[Operand],
-        is_record: &[bool],
-    ) -> usize {
-        if self.ctx.target() == Target::Shader {
-            let mut locals = callee.function.locals.iter();
-            let has_references = locals.any(|local| local.scalar == mir::Scalar::Ref);
-            return if has_references { SHADER_LIMIT } else { SMALL };
-        }
-        let passes_function = args.iter().any(|arg| matches!(arg, Operand::Function(_)));
-        let may_save_record = callee.returns_new_record || any_marked(is_record, args);
-        match heat {
-            Heat::Cold => 1,
-            _ if passes_function => LARGE,
-            Heat::InLoop => MEDIUM,
-            // Next to its own loop, the call costs nothing.
-            Heat::Plain if callee.has_loop && !may_save_record => SMALL / 2,
-            Heat::Plain if may_save_record => 2 * SMALL,
-            Heat::Plain => SMALL,
-        }
-    }
-
-    fn spend(&mut self, size: usize) -> bool {
-        let left = self.budget.checked_sub(size.saturating_sub(TINY));
-        self.budget = left.unwrap_or(self.budget);
-        left.is_some()
     }
 }
 
-fn collect_calls<'a>(block: &'a mut Block, heat: Heat, calls: &mut Vec<(&'a mut Stmt, Heat)>) {
-    let fails = matches!(block.last().map(|last| &last.kind), Some(StmtKind::Fail(_)));
+/// Lists the calls in a block, each with a guess at how often it runs.
+fn collect_calls<'a>(
+    block: &'a mut Block,
+    frequency: Frequency,
+    calls: &mut Vec<(&'a mut Stmt, Frequency)>,
+) {
+    let fails = mir::ends_in_failure(block);
     let last_branch = block.iter().rposition(|stmt| edit::has_blocks(&stmt.kind));
     for (at, stmt) in block.iter_mut().enumerate() {
         match stmt.kind {
             StmtKind::Call { .. } if fails && Some(at) > last_branch => {
-                calls.push((stmt, Heat::Cold));
+                calls.push((stmt, Frequency::Cold));
             }
-            StmtKind::Call { .. } => calls.push((stmt, heat)),
+            StmtKind::Call { .. } => calls.push((stmt, frequency)),
             StmtKind::Loop { .. } => {
-                (stmt.kind).walk_blocks_mut(|body| collect_calls(body, Heat::InLoop, calls));
+                stmt.kind
+                    .walk_blocks_mut(|body| collect_calls(body, Frequency::InLoop, calls));
             }
-            _ => (stmt.kind).walk_blocks_mut(|inner| collect_calls(inner, heat, calls)),
+            _ => stmt
+                .kind
+                .walk_blocks_mut(|inner| collect_calls(inner, frequency, calls)),
         }
     }
 }
 
+/// Puts a copy of the callee in place of the call. Its locals, labels and sites are numbered after
+/// those of the caller.
 fn expand(caller: &mut Function, call: &mut Stmt, callee: &Function) {
     let StmtKind::Call { dests, args, .. } = &call.kind else {
         return;
@@ -207,7 +220,7 @@ fn expand(caller: &mut Function, call: &mut Stmt, callee: &Function) {
         }
     }));
 
-    let mut inlined = edit::duplicate(&callee.body);
+    let mut inlined = callee.body.clone();
     walk_mut(&mut inlined, |stmt| {
         stmt.site.0 += first_site;
         rename_locals(&mut stmt.kind, |local| Local(first_local + local.0));
@@ -218,15 +231,16 @@ fn expand(caller: &mut Function, call: &mut Stmt, callee: &Function) {
     replace_returns(&mut inlined, dests, exit);
 
     let params = (first_local..).map(Local).zip(args);
-    let mut body: Block = (params.map(|(param, arg)| copy(param, *arg, call.site))).collect();
+    let mut body: Block = (params.map(|(param, arg)| Stmt::copy(param, *arg, call.site))).collect();
     body.append(&mut inlined);
     call.kind = StmtKind::Block { label: exit, body };
 }
 
-/// Tidy code has a `return` only at the end of a block.
+/// Turns each `return` into copies and a `break`. Like any jump, it is the last of its block.
 fn replace_returns(block: &mut Block, dests: &[Local], exit: mir::Label) {
     for stmt in block.iter_mut() {
-        (stmt.kind).walk_blocks_mut(|inner| replace_returns(inner, dests, exit));
+        stmt.kind
+            .walk_blocks_mut(|inner| replace_returns(inner, dests, exit));
     }
     if let Some(Stmt {
         kind: StmtKind::Return(values),
@@ -234,8 +248,8 @@ fn replace_returns(block: &mut Block, dests: &[Local], exit: mir::Label) {
     }) = block.pop_if(|last| matches!(last.kind, StmtKind::Return(_)))
     {
         let results = dests.iter().zip(values);
-        block.extend(results.map(|(dest, value)| copy(*dest, value, site)));
-        block.push(stmt(StmtKind::Break(exit), site));
+        block.extend(results.map(|(dest, value)| Stmt::copy(*dest, value, site)));
+        block.push(Stmt::new(StmtKind::Break(exit), site));
     }
 }
 

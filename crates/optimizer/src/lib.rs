@@ -1,4 +1,20 @@
-//! Rewrites the MIR so that it does the same with less work.
+//! The optimiser: rewrites the MIR so that it does the same with less work.
+//!
+//! ```text
+//! fn square(x: Int) -> Int { x * x }
+//! fn f(a: Int) -> Int { square(a) + square(3) }
+//!
+//! fn f(a%0: Int) -> Int {                      fn f(a%0: Int) -> Int {
+//!     %1 = call square(a%0)                        %1 = a%0 * a%0
+//!     %2 = call square(3)               →          %2 = %1 + 9
+//!     %3 = %1 + %2                                 return %2
+//!     return %3                                }
+//! }
+//! ```
+//!
+//! The work is done by small passes, each in a module of its own. [`passes`] lists them and gives
+//! their order, `driver` runs them over one function, and `schedule` orders the functions. Most are
+//! as old as Allen and Cocke's *A Catalogue of Optimizing Transformations* (1972).
 //!
 //! An optimised function has the same effects in the same order as the original, and fails at the
 //! same line with the same trace. Only the depth of calls and the memory in use may differ.
@@ -6,7 +22,7 @@
 //!
 //! Each pass takes time in proportion to its function: where a better answer would cost more, a
 //! named limit settles for a worse one. This crate knows nothing of source types or of any back
-//! end, and is internal to Eldiro.
+//! end, which says what it needs in [`Settings`]. It is internal to Eldiro.
 
 #![forbid(unsafe_code)]
 
@@ -15,21 +31,23 @@ mod coalesce;
 mod compact;
 mod dead_code;
 mod divisibility;
+mod driver;
 mod edit;
 mod evaluate;
 mod hoist;
 mod inline;
 mod lookups;
+pub mod passes;
 mod peel;
-mod pipeline;
 mod propagate;
 mod records;
 mod schedule;
+mod settings;
 mod thread;
 mod tidy;
 mod validate;
 
-use mir::{FuncId, Function, GlobalId, Operand, Program};
+use mir::{FuncId, Function, GlobalId, Operand, Program, StmtKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -37,6 +55,8 @@ use crate::analysis::effects::Regions;
 use crate::inline::Template;
 use crate::schedule::Schedule;
 
+pub use crate::inline::{CallSite, Frequency};
+pub use crate::settings::Settings;
 pub use crate::validate::{Invalid, validate};
 
 /// A batch of fewer statements is done before threads would have started.
@@ -45,41 +65,43 @@ const PARALLEL_BATCH_SIZE: usize = 5_000;
 /// What has been learned about the functions of one program.
 #[derive(Debug, Default)]
 pub struct Optimizer {
-    target: Target,
-    /// By function. One that is not yet optimised has none.
+    settings: Settings,
+    /// There is one for each function. One that is not yet optimised has none.
     summaries: Vec<Option<Summary>>,
     /// The set-once globals that hold a constant, each with the function that stores it.
     constants: FxHashMap<GlobalId, (Operand, FuncId)>,
 }
 
-/// What the code will run on.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Target {
-    #[default]
-    Cpu,
-    /// It has no heap and no globals, so removing their uses is worth more time and more code.
-    Shader,
-}
+/// The set-once globals that a function stores a constant in.
+type StoredConstants = FxHashMap<GlobalId, Operand>;
 
 /// What the callers of an optimised function need to know.
 #[derive(Debug)]
 struct Summary {
+    /// The memory that a call may change.
     writes: Regions,
+    /// There is none if the function is recursive or too large to inline.
     template: Option<Template>,
 }
 
-/// All that a pass may read besides its function.
-#[derive(Clone, Copy)]
+/// All that a pass is given besides its function.
 struct Context<'a> {
     /// The functions that are being rewritten have only their signatures here.
     program: &'a Program,
     optimizer: &'a Optimizer,
+    /// The function that the pass is given.
+    id: FuncId,
+    /// How many statements that function may still gain by inlining.
+    inline_budget: usize,
+    /// A pass of a phase that repeats sets this when it changes something, to ask for another
+    /// iteration.
+    has_progressed: bool,
 }
 
 impl Optimizer {
-    pub fn new(target: Target) -> Self {
+    pub fn new(settings: Settings) -> Self {
         Self {
-            target,
+            settings,
             ..Self::default()
         }
     }
@@ -100,6 +122,17 @@ impl Optimizer {
         debug_assert_eq!(validate(program, first_new), Ok(()), "in the output");
     }
 
+    /// For each global, its value if it is set once and that follows from constants alone.
+    pub fn constant_globals(mut self, mut program: Program) -> FxHashMap<GlobalId, Operand> {
+        for id in Schedule::new(&program, 0).initializers {
+            self.learn_constants(&mut program, id);
+        }
+        let constants = self.constants.into_iter();
+        constants
+            .map(|(global, (value, _))| (global, value))
+            .collect()
+    }
+
     /// The caller may have dropped functions and used their ids again.
     fn forget_from(&mut self, first_new: usize) {
         if self.summaries.len() > first_new {
@@ -109,20 +142,23 @@ impl Optimizer {
         }
     }
 
-    /// A script calls the functions that read its constants, so it would otherwise be seen last.
+    /// Finds the constants that a script stores, ahead of its place in the schedule. It calls the
+    /// functions that read them, so it is optimised after those functions, when it would be too late.
     fn learn_constants(&mut self, program: &mut Program, id: FuncId) {
         let mut function = check_out(program, id);
-        let stored = pipeline::stored_constants(self.context(program), &mut function);
-        let stored = stored.into_iter();
-        self.constants
-            .extend(stored.map(|(global, value)| (global, (value, id))));
+        let ctx = &mut self.context(program, id);
+        driver::run_phase(ctx, passes::FIND_CONSTANTS, &mut function);
+        for (global, value) in stored_constants(program, &function) {
+            self.constants.insert(global, (value, id));
+        }
         program[id] = function;
     }
 
     fn optimize_batch(&mut self, program: &mut Program, ids: &[FuncId], size: usize) {
         let mut functions: Vec<_> = ids.iter().map(|&id| (id, check_out(program, id))).collect();
-        let ctx = self.context(program);
-        let optimize = |(id, function): &mut (_, _)| pipeline::optimize(ctx, *id, function);
+        let optimize = |(id, function): &mut (_, _)| {
+            driver::optimize(&mut self.context(program, *id), function)
+        };
         let summaries: Vec<_> = if ids.len() > 1 && size >= PARALLEL_BATCH_SIZE {
             let optimize = cancellation::carry(optimize);
             functions.par_iter_mut().map(optimize).collect()
@@ -135,42 +171,51 @@ impl Optimizer {
         }
     }
 
-    fn context<'a>(&'a self, program: &'a Program) -> Context<'a> {
+    fn context<'a>(&'a self, program: &'a Program, id: FuncId) -> Context<'a> {
         Context {
             program,
             optimizer: self,
+            id,
+            inline_budget: 0,
+            has_progressed: false,
         }
     }
 }
 
-/// For each global, its value if it is set once and that follows from constants alone.
-pub fn constant_globals(mut program: Program) -> Vec<Option<Operand>> {
-    let mut optimizer = Optimizer::new(Target::Shader);
-    for id in Schedule::new(&program, 0).initializers {
-        optimizer.learn_constants(&mut program, id);
-    }
-    let globals = (0..program.globals.len() as u32).map(GlobalId);
-    globals
-        .map(|id| optimizer.context(&program).constant(id))
-        .collect()
-}
-
 impl<'a> Context<'a> {
-    fn target(self) -> Target {
-        self.optimizer.target
+    fn settings(&self) -> &'a Settings {
+        &self.optimizer.settings
     }
 
-    fn summary(self, id: FuncId) -> Option<&'a Summary> {
+    fn summary(&self, id: FuncId) -> Option<&'a Summary> {
         self.optimizer.summaries.get(id.index())?.as_ref()
     }
 
-    fn constant(self, global: GlobalId) -> Option<Operand> {
-        let (value, _) = self.optimizer.constants.get(&global)?;
-        Some(*value)
+    /// The value of a global, if an earlier function or this one has `stored` a constant in it.
+    fn constant(&self, stored: &StoredConstants, global: GlobalId) -> Option<Operand> {
+        let known = self.optimizer.constants.get(&global);
+        known
+            .map(|(value, _)| value)
+            .or(stored.get(&global))
+            .copied()
     }
 }
 
-/// Takes a function out of the program and leaves its signature.
+fn stored_constants(program: &Program, function: &Function) -> StoredConstants {
+    let mut stored = StoredConstants::default();
+    mir::walk(&function.body, |stmt| {
+        if let StmtKind::SetGlobal(global, value) = stmt.kind
+            && program[global].is_set_once
+            && value.as_local().is_none()
+        {
+            stored.insert(global, value);
+        }
+    });
+    stored
+}
+
+/// Takes a function out of the program and leaves its signature, so that a pass can change the one
+/// while it reads the other.
 fn check_out(program: &mut Program, id: FuncId) -> Function {
     let function = &program[id];
     let signature = Function {

@@ -1,4 +1,5 @@
-//! Looks a key up once where the program asks for it twice in a row.
+//! Looks a key up once where the program asks for it twice in a row. This is common subexpression
+//! elimination for two natives that value numbering takes to be unrelated.
 //!
 //! `counts[key] = counts.get(key).unwrap_or(0) + 1` finds the key's entry and then claims it. If
 //! nothing has changed in between, only a key that was missing needs the second search:
@@ -6,17 +7,19 @@
 //! ```text
 //! at = _find(m, k); …; to = _claim(m, k)   →   …; if at < 0 { to = _claim(m, k) } else { to = at }
 //! ```
+//!
+//! The searches that every path has made are the *available expressions* of Aho, Lam, Sethi and
+//! Ullman, *Compilers: Principles, Techniques, and Tools* (2006), chapter 9.
 
 use mir::{Block, Callee, CompareOp, Cond, Function, Local, Native, Operand, Stmt, StmtKind};
 
 use crate::Context;
 use crate::analysis::effects::{self, Regions};
-use crate::edit::{copy, stmt};
 
 /// Only so many of the latest searches are tried, to keep the pass linear.
 const MAX_CANDIDATES: usize = 8;
 
-pub(crate) fn run(ctx: Context<'_>, function: &mut Function) {
+pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
     let mut body = std::mem::take(&mut function.body);
     let mut merger = Merger {
         ctx,
@@ -32,7 +35,7 @@ pub(crate) fn run(ctx: Context<'_>, function: &mut Function) {
 }
 
 struct Merger<'a> {
-    ctx: Context<'a>,
+    ctx: &'a Context<'a>,
     function: &'a Function,
     /// Those that every path to this statement has made, oldest first.
     searches: Vec<Search>,
@@ -67,21 +70,18 @@ impl Merger<'_> {
         for dest in current.kind.dests() {
             self.last_write[dest.index()] = self.clock;
         }
-        // A loop's later turns come after changes that have not been seen yet.
+        // A loop's later iterations come after changes that have not been seen yet.
         if writes != Regions::NONE || matches!(current.kind, StmtKind::Loop { .. }) {
             (self.last_change, self.last_change_anywhere) = (self.clock, self.clock);
         }
         match (lookup, earlier) {
             (Some((Native::MapFind, dest, _)), Some(entry)) => {
-                *current = copy(dest, entry.into(), current.site);
+                *current = Stmt::copy(dest, entry.into(), current.site);
             }
             (Some((Native::MapClaim, dest, _)), Some(entry)) => {
-                let kind = StmtKind::If {
-                    cond: Cond::new(CompareOp::Lt, entry.into(), Operand::Int(0)),
-                    then: vec![current.clone()],
-                    otherwise: vec![copy(dest, entry.into(), current.site)],
-                };
-                *current = stmt(kind, current.site);
+                let is_missing = Cond::new(CompareOp::Lt, entry.into(), Operand::Int(0));
+                let reuse = Stmt::copy(dest, entry.into(), current.site);
+                current.kind = StmtKind::branch(is_missing, vec![current.clone()], vec![reuse]);
             }
             (Some((Native::MapFind, entry, args)), None) => self.searches.push(Search {
                 args: args.to_vec(),

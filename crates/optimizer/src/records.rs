@@ -1,43 +1,54 @@
-//! Keeps the slots of a record in locals, when nothing outside the function can see it.
+//! Scalar replacement: keeps the slots of a record in locals, when nothing outside the function can
+//! see it.
 //!
-//! After inlining this is true of most closure environments, captured variables and iterators.
-//! Locals that are copied to one another form a family, which is replaced together or not at all.
-//! A copy then copies each slot, which is the same as sharing unless a slot is written afterwards.
-//! A family that can be null gets one more slot, which says whether it is.
+//! ```text
+//! p = new Record(a, b)              p0 = a; p1 = b
+//! p.0 = c                     →     p0 = c
+//! x = p.1                           x = p1
+//! ```
+//!
+//! An *escape analysis* decides that. A record escapes if it is passed, returned, stored in another
+//! object or compared with one. After inlining, most closure environments, captured variables and
+//! iterators do not.
+//!
+//! Locals that are copied to one another form an *alias set*, which is replaced together or not at
+//! all. A copy then copies each slot, which is the same as sharing unless a slot is written
+//! afterwards. A set that can be null gets one more slot, which says whether it is.
+//!
+//! See Choi and others, *Escape Analysis for Java* (1999). The sets are joined by union-find, as in
+//! Steensgaard, *Points-to Analysis in Almost Linear Time* (1996).
 
+use mir::liveness::{Liveness, Precision, Tracked};
 use mir::{
     Block, Function, Layout, LayoutId, Local, Operand, Program, Rvalue, Scalar, Stmt, StmtKind,
+    walk,
 };
 
-use crate::analysis::fold;
-use crate::analysis::liveness::{self, Tracked};
-use crate::edit::{copy, walk};
-use crate::{Context, Target};
+use crate::Context;
+use crate::analysis::{MAX_TRACKED, fold};
 
-/// Copying a larger record slot by slot would cost more than allocating it.
-const MAX_COPIED_SLOTS: usize = 16;
-
-/// Returns whether it replaced any.
-pub(crate) fn run(ctx: Context<'_>, function: &mut Function) -> bool {
+pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
     let program = ctx.program;
-    let Some(mut families) = Families::new(function) else {
-        return false;
+    let Some(mut sets) = AliasSets::new(function) else {
+        return;
     };
     walk(&function.body, |stmt| {
-        families.inspect(ctx, function, &stmt.kind);
+        sets.inspect(ctx, function, &stmt.kind);
     });
-    families.reject_shared_writes(function);
+    sets.reject_shared_writes(function);
 
     let mut records = vec![None; function.locals.len()];
     for (local, record) in (0..).map(Local).zip(&mut records) {
-        let family = *families.get(local);
-        if let Some(layout) = family.replaceable_layout() {
+        let set = *sets.get(local);
+        if let Some(layout) = set.replaceable_layout() {
             let first_slot = Local(function.locals.len() as u32);
             let name = function.locals[local.index()].name.clone();
             for &scalar in slots(program, layout) {
                 function.new_local(scalar, name.clone());
             }
-            let is_present = (family.is_nullable).then(|| function.new_local(Scalar::Int, None));
+            let is_present = set
+                .is_nullable
+                .then(|| function.new_local(Scalar::Int, None));
             *record = Some(Record {
                 layout,
                 first_slot,
@@ -45,13 +56,13 @@ pub(crate) fn run(ctx: Context<'_>, function: &mut Function) -> bool {
             });
         }
     }
-    let replaces_any = records.iter().any(Option::is_some);
-    if replaces_any {
+    if records.iter().any(Option::is_some) {
         rewrite(program, &records, &mut function.body);
+        ctx.has_progressed = true;
     }
-    replaces_any
 }
 
+/// The locals that stand for one local that held a record. Its slots have consecutive numbers.
 #[derive(Clone, Copy)]
 struct Record {
     layout: LayoutId,
@@ -60,7 +71,7 @@ struct Record {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Family {
+struct AliasSet {
     layout: Option<LayoutId>,
     escapes: bool,
     is_written: bool,
@@ -68,19 +79,19 @@ struct Family {
     is_nullable: bool,
 }
 
-impl Family {
+impl AliasSet {
     fn replaceable_layout(&self) -> Option<LayoutId> {
         self.layout.filter(|_| !self.escapes)
     }
 }
 
 /// A union-find forest of locals.
-struct Families {
+struct AliasSets {
     parents: Vec<usize>,
-    families: Vec<Family>,
+    sets: Vec<AliasSet>,
 }
 
-impl Families {
+impl AliasSets {
     /// `None` if the function makes no records.
     fn new(function: &Function) -> Option<Self> {
         let (mut copies, mut allocations) = (Vec::new(), Vec::new());
@@ -98,16 +109,16 @@ impl Families {
         }
         let mut this = Self {
             parents: (0..function.locals.len()).collect(),
-            families: vec![Family::default(); function.locals.len()],
+            sets: vec![AliasSet::default(); function.locals.len()],
         };
         for sides in copies {
             let [dest, source] = sides.map(|local| this.root(local));
             this.parents[dest] = source;
-            this.families[source].is_copied = true;
+            this.sets[source].is_copied = true;
         }
         for (dest, layout) in allocations {
-            let family = this.get(dest);
-            family.escapes |= family.layout.replace(layout).is_some_and(|it| it != layout);
+            let set = this.get(dest);
+            set.escapes |= set.layout.replace(layout).is_some_and(|it| it != layout);
         }
         for param in 0..function.param_count as u32 {
             this.get(Local(param)).escapes = true;
@@ -124,9 +135,9 @@ impl Families {
         at
     }
 
-    fn get(&mut self, local: Local) -> &mut Family {
+    fn get(&mut self, local: Local) -> &mut AliasSet {
         let root = self.root(local);
-        &mut self.families[root]
+        &mut self.sets[root]
     }
 
     fn escape(&mut self, operand: Operand) {
@@ -135,13 +146,14 @@ impl Families {
         }
     }
 
-    fn inspect(&mut self, ctx: Context<'_>, function: &Function, kind: &StmtKind) {
+    /// Notes what one statement does with records. Any use that is not listed here is an escape.
+    fn inspect(&mut self, ctx: &Context<'_>, function: &Function, kind: &StmtKind) {
         let program = ctx.program;
         // Code that never runs may take a record for one of another layout.
         let mut access = |object, slot: u32, value| {
-            let family = self.get(object);
-            let slots = family.layout.map_or(&[][..], |it| slots(program, it));
-            family.escapes |= slots.get(slot as usize) != Some(&function.scalar_of(value));
+            let set = self.get(object);
+            let slots = set.layout.map_or(&[][..], |it| slots(program, it));
+            set.escapes |= slots.get(slot as usize) != Some(&function.scalar_of(value));
         };
         match *kind {
             StmtKind::Assign(
@@ -165,9 +177,9 @@ impl Families {
                 self.escape(value);
             }
             StmtKind::Assign(dest, Rvalue::Use(Operand::Local(_))) => {
-                let family = self.get(dest);
-                let size = family.layout.map_or(0, |it| slots(program, it).len());
-                family.escapes |= size > MAX_COPIED_SLOTS && ctx.target() == Target::Cpu;
+                let set = self.get(dest);
+                let size = set.layout.map_or(0, |it| slots(program, it).len());
+                set.escapes |= size > ctx.settings().max_copied_slots;
             }
             StmtKind::Assign(dest, Rvalue::Use(Operand::Null)) => self.get(dest).is_nullable = true,
             StmtKind::If { cond, .. } if cond.rhs == Operand::Null => {}
@@ -184,24 +196,20 @@ impl Families {
     }
 
     /// A record that is written must have one holder at a time: each copy has to be a move.
-    fn reject_shared_writes(&mut self, function: &mut Function) {
-        let mut is_at_risk = |local| {
-            let family = self.get(local);
-            family.replaceable_layout().is_some() && family.is_written && family.is_copied
-        };
-        let locals = (0..function.locals.len() as u32).map(Local);
-        let at_risk: Vec<_> = locals.filter(|&local| is_at_risk(local)).collect();
-        if at_risk.is_empty() {
+    fn reject_shared_writes(&mut self, function: &Function) {
+        let at_risk = function.local_ids().filter(|&local| {
+            let set = self.get(local);
+            set.replaceable_layout().is_some() && set.is_written && set.is_copied
+        });
+        let tracked = Tracked::new(function, at_risk, MAX_TRACKED);
+        if tracked.locals.is_empty() {
             return;
         }
-        let tracked = Tracked::new(function, at_risk);
-        liveness::retain(function, &tracked, |stmt, live| {
+        Liveness::new(function, &tracked, Precision::Conservative).visit(function, |stmt, live| {
             if let StmtKind::Assign(_, Rvalue::Use(Operand::Local(source))) = stmt.kind {
-                let is_move = (tracked.number(source)).is_some_and(|n| !live.contains(n));
-                let family = self.get(source);
-                family.escapes |= family.is_written && !is_move;
+                let set = self.get(source);
+                set.escapes |= set.is_written && !tracked.is_dead(source, live);
             }
-            true
         });
     }
 }
@@ -218,7 +226,8 @@ fn rewrite(program: &Program, records: &[Option<Record>], block: &mut Block) {
     let slot_of = |record: Record, slot: u32| Local(record.first_slot.0 + slot);
 
     for mut stmt in std::mem::replace(block, Vec::with_capacity(block.len())) {
-        (stmt.kind).walk_blocks_mut(|inner| rewrite(program, records, inner));
+        stmt.kind
+            .walk_blocks_mut(|inner| rewrite(program, records, inner));
         if let StmtKind::If { cond, .. } | StmtKind::Assign(_, Rvalue::Compare(cond)) =
             &mut stmt.kind
             && let Some(tested) = record(cond.lhs)
@@ -227,7 +236,7 @@ fn rewrite(program: &Program, records: &[Option<Record>], block: &mut Block) {
             cond.rhs = Operand::Int(0);
         }
         let Stmt { kind, site } = &stmt;
-        let mut assign = |dest, value| block.push(copy(dest, value, *site));
+        let mut assign = |dest, value| block.push(Stmt::copy(dest, value, *site));
         match *kind {
             StmtKind::Assign(dest, Rvalue::NewRecord(_, ref values))
                 if let Some(dest) = record(dest.into()) =>

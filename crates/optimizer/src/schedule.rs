@@ -1,9 +1,15 @@
-//! The order of functions: callees come first, so that a caller inlines finished code.
+//! Orders the functions bottom-up: callees come first, so that a caller inlines finished code.
+//!
+//! This is a post-order walk of the call graph. Each function goes in the batch after the last batch
+//! that holds one of its callees:
+//!
+//! ```text
+//! main calls a and b, a calls c        →        [c, b], [a], [main]
+//! ```
 
-use mir::{Callee, FuncId, Operand, Program, StmtKind};
+use mir::{Callee, FuncId, Operand, Program, StmtKind, walk};
 
-use crate::edit::walk;
-
+#[derive(Default)]
 pub(crate) struct Schedule {
     /// The functions that store set-once globals, in the order that they are called in.
     pub(crate) initializers: Vec<FuncId>,
@@ -18,8 +24,9 @@ pub(crate) struct Batch {
     pub(crate) size: usize,
 }
 
-#[derive(Default)]
+/// A function in the call graph.
 struct Node {
+    id: FuncId,
     /// The new functions that it calls or takes as values, counted from the first new one.
     mentions: Vec<usize>,
     size: usize,
@@ -29,57 +36,50 @@ struct Node {
 impl Schedule {
     /// Searches depth first. A call that closes a cycle is left out, and so never inlined.
     pub(crate) fn new(program: &Program, first_new: usize) -> Self {
-        let ids: Vec<_> = (first_new..program.functions.len())
-            .map(|index| FuncId(index as u32))
-            .collect();
-        let nodes: Vec<_> = (ids.iter())
-            .map(|&id| Node::new(program, id, first_new))
-            .collect();
-        let mut schedule = Self {
-            initializers: Vec::new(),
-            batches: Vec::new(),
-        };
-        let mut is_seen = vec![false; nodes.len()];
-        // The first batch that can use each finished function.
-        let mut ready_at = vec![0; nodes.len()];
-        let mut stack = Vec::new();
-
+        let ids = (first_new..program.functions.len()).map(|index| FuncId(index as u32));
+        let nodes: Vec<_> = ids.map(|id| Node::new(program, id, first_new)).collect();
+        let mut schedule = Self::default();
+        let mut ready_at = vec![None; nodes.len()];
         for root in 0..nodes.len() {
-            if !std::mem::replace(&mut is_seen[root], true) {
-                stack.push((root, nodes[root].mentions.iter()));
-            }
-            while let Some((index, mentions)) = stack.last_mut() {
-                if let Some(&next) = mentions.find(|&&next| !is_seen[next]) {
-                    is_seen[next] = true;
-                    stack.push((next, nodes[next].mentions.iter()));
-                    continue;
-                }
-                let node = &nodes[*index];
-                let batch = node.mentions.iter().map(|&callee| ready_at[callee]).max();
-                let batch = batch.unwrap_or(0);
-                ready_at[*index] = batch + 1;
-                schedule.add(ids[*index], node, batch);
-                stack.pop();
-            }
+            schedule.visit(&nodes, &mut ready_at, root);
         }
         schedule
     }
 
-    fn add(&mut self, id: FuncId, node: &Node, batch: usize) {
+    /// Schedules a function after all that it mentions. Returns the first batch that can use it,
+    /// which is also remembered in `ready_at`.
+    fn visit(&mut self, nodes: &[Node], ready_at: &mut [Option<usize>], index: usize) -> usize {
+        if let Some(batch) = ready_at[index] {
+            return batch;
+        }
+        // A call that leads back here finds this, and so does not wait.
+        ready_at[index] = Some(0);
+        let node = &nodes[index];
+        let mut batch = 0;
+        for &callee in &node.mentions {
+            batch = batch.max(mir::recurse(|| self.visit(nodes, ready_at, callee)));
+        }
         if batch == self.batches.len() {
             self.batches.push(Batch::default());
         }
-        self.batches[batch].functions.push(id);
+        self.batches[batch].functions.push(node.id);
         self.batches[batch].size += node.size;
         if node.is_initializer {
-            self.initializers.push(id);
+            self.initializers.push(node.id);
         }
+        ready_at[index] = Some(batch + 1);
+        batch + 1
     }
 }
 
 impl Node {
     fn new(program: &Program, id: FuncId, first_new: usize) -> Self {
-        let mut node = Self::default();
+        let mut node = Self {
+            id,
+            mentions: Vec::new(),
+            size: 0,
+            is_initializer: false,
+        };
         walk(&program[id].body, |stmt| {
             node.size += 1;
             let mut mention = |id: FuncId| node.mentions.extend(id.index().checked_sub(first_new));

@@ -1,4 +1,5 @@
-//! Sends a branch that has just decided a value straight to the code that the value selects.
+//! Jump threading: sends a branch that has just decided a value straight to the code that the value
+//! selects.
 //!
 //! An inlined iterator makes an `Option` in two branches, and its caller takes it apart at once:
 //!
@@ -8,12 +9,17 @@
 //! ```
 //!
 //! Here the first statement is the *producer*, the second the *test*, and each way to get from
-//! the one to the other an *exit*. Removing dead code then finishes the job.
+//! the one to the other an *exit*. An arm of the test that only one exit leads to is moved there. One
+//! that several lead to stays where it is, after a new block that they break out of. Removing dead
+//! code then finishes the job.
+//!
+//! See Mueller and Whalley, *Avoiding Conditional Branches by Code Replication* (1995).
 
 use mir::{Block, Cond, Function, Label, Local, Operand, Rvalue, Site, Stmt, StmtKind};
 
+use crate::Context;
 use crate::analysis::fold;
-use crate::edit::{self, has_blocks, size_within, stmt};
+use crate::edit::{self, has_blocks, size_within};
 
 const MAX_PRODUCER_SIZE: usize = 200;
 /// The assignments between the producer and the test are copied to every exit.
@@ -22,18 +28,19 @@ const MAX_ARMS: usize = 16;
 /// The test is copied to each exit that does not know its outcome.
 const MAX_TEST_COPIES: usize = 4;
 
-/// Returns whether it changed anything.
-pub(crate) fn run(function: &mut Function) -> bool {
+pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
     let labels_before = function.label_count;
     let mut body = std::mem::take(&mut function.body);
     thread_block(function, &mut body);
     function.body = body;
-    function.label_count != labels_before
+    // Every test that is threaded adds a label.
+    ctx.has_progressed |= function.label_count != labels_before;
 }
 
 fn thread_block(function: &mut Function, block: &mut Block) {
     for mut stmt in std::mem::replace(block, Vec::with_capacity(block.len())) {
-        (stmt.kind).walk_blocks_mut(|inner| thread_block(function, inner));
+        stmt.kind
+            .walk_blocks_mut(|inner| thread_block(function, inner));
         match Plan::new(block, &stmt.kind) {
             Some(plan) => plan.apply(function, block, stmt),
             None => block.push(stmt),
@@ -90,6 +97,7 @@ struct Plan {
 }
 
 impl Plan {
+    /// `None` unless the statement is a test, follows a producer, and is worth threading.
     fn new(before: &mut [Stmt], test: &StmtKind) -> Option<Self> {
         let (local, arm_count) = match test {
             StmtKind::If { cond, .. } if cond.rhs.as_local().is_none() => (cond.lhs.as_local()?, 2),
@@ -102,7 +110,9 @@ impl Plan {
             |stmt: &&Stmt| matches!(stmt.kind, StmtKind::Assign(dest, _) if dest != local);
         let last_other = |stmts: &[Stmt]| {
             let passed = stmts.iter().rev().take(MAX_BETWEEN);
-            (stmts.len()).checked_sub(passed.take_while(is_passed_over).count() + 1)
+            stmts
+                .len()
+                .checked_sub(passed.take_while(is_passed_over).count() + 1)
         };
         let producer_at = last_other(before).filter(|&at| has_blocks(&before[at].kind))?;
         let on_entry = last_other(&before[..producer_at])
@@ -115,6 +125,7 @@ impl Plan {
         let mut arrivals = vec![0; arm_count];
         let (mut pays, mut test_copies) = (false, 0);
         for_each_exit(producer, local, on_entry, |exit| {
+            // An arm must not move into a loop, so such an exit counts as more than one.
             let weight = if exit.is_in_loop { 2 } else { 1 };
             match exit.known.arm(test) {
                 Some(arm) => arrivals[arm] += weight,
@@ -152,7 +163,8 @@ impl Plan {
                 None => {
                     let mut test = test.clone();
                     let mut entries = arms.iter_mut().map(|arm| arm.enter(site));
-                    (test.kind).walk_blocks_mut(|body| *body = entries.next().unwrap_or_default());
+                    test.kind
+                        .walk_blocks_mut(|body| *body = entries.next().unwrap_or_default());
                     exit.block.push(test);
                 }
             }
@@ -162,22 +174,23 @@ impl Plan {
         for arm in arms {
             match arm {
                 Arm::Shared(label, mut arm_body) => {
-                    body = vec![stmt(StmtKind::Block { label, body }, site)];
+                    body = vec![Stmt::new(StmtKind::Block { label, body }, site)];
                     body.append(&mut arm_body);
                 }
                 Arm::Moved(unused) | Arm::Copied(unused) => edit::discard(unused),
             }
         }
-        block.push(stmt(StmtKind::Block { label: done, body }, site));
+        block.push(Stmt::new(StmtKind::Block { label: done, body }, site));
     }
 }
 
 /// A block of the test, which now ends in a jump.
 enum Arm {
-    /// It is only the jump.
+    /// It is only the jump, so each exit gets a copy.
     Copied(Block),
+    /// At most one exit leads to it, and takes it.
     Moved(Block),
-    /// It follows the block with this label.
+    /// It follows the block with this label, and each exit breaks out of that.
     Shared(Label, Block),
 }
 
@@ -191,7 +204,7 @@ impl Arm {
     ) -> Self {
         let mut body = std::mem::take(body);
         if !body.last().is_some_and(|last| last.kind.is_jump()) {
-            body.push(stmt(StmtKind::Break(done), site));
+            body.push(Stmt::new(StmtKind::Break(done), site));
         }
         match body.len() {
             1 => Self::Copied(body),
@@ -204,7 +217,7 @@ impl Arm {
         match self {
             Self::Copied(jump) => jump.clone(),
             Self::Moved(body) => std::mem::take(body),
-            Self::Shared(label, _) => vec![stmt(StmtKind::Break(*label), site)],
+            Self::Shared(label, _) => vec![Stmt::new(StmtKind::Break(*label), site)],
         }
     }
 }
@@ -223,39 +236,64 @@ fn for_each_exit(producer: &mut Stmt, local: Local, known: Known, visit: impl Fn
         writes: 0,
         visit,
     };
-    search.compound(&mut producer.kind, known, true, false);
+    let position = Position {
+        is_last: true,
+        is_in_loop: false,
+    };
+    search.compound(&mut producer.kind, known, position);
+}
+
+/// Where a statement or a block is within the producer.
+#[derive(Clone, Copy)]
+struct Position {
+    /// Whether running off its end leaves the producer.
+    is_last: bool,
+    is_in_loop: bool,
 }
 
 struct ExitSearch<F> {
     local: Local,
     /// A `break` to one of these leaves the producer.
     labels: Vec<Label>,
+    /// How many writes of the local have been passed.
     writes: usize,
     visit: F,
 }
 
 impl<F: FnMut(Exit<'_>)> ExitSearch<F> {
-    fn compound(&mut self, kind: &mut StmtKind, known: Known, is_last: bool, is_in_loop: bool) {
-        if is_last && let Some(label) = edit::label_mut(kind) {
+    fn compound(&mut self, kind: &mut StmtKind, known: Known, position: Position) {
+        if position.is_last
+            && let Some(label) = edit::label_mut(kind)
+        {
             self.labels.push(*label);
         }
         match kind {
-            StmtKind::Loop { body, .. } => self.block(body, Known::Nothing, false, true),
-            _ => kind.walk_blocks_mut(|inner| self.block(inner, known, is_last, is_in_loop)),
+            StmtKind::Loop { body, .. } => {
+                let position = Position {
+                    is_last: false,
+                    is_in_loop: true,
+                };
+                self.block(body, Known::Nothing, position);
+            }
+            _ => kind.walk_blocks_mut(|inner| self.block(inner, known, position)),
         }
     }
 
-    fn block(&mut self, block: &mut Block, mut known: Known, is_last: bool, is_in_loop: bool) {
+    fn block(&mut self, block: &mut Block, mut known: Known, position: Position) {
         let (count, leads_out) = match block.last().map(|last| &last.kind) {
             Some(StmtKind::Break(label)) if self.labels.contains(label) => (block.len() - 1, true),
             Some(jump) if jump.is_jump() => (block.len() - 1, false),
-            _ => (block.len(), is_last),
+            _ => (block.len(), position.is_last),
         };
         for (at, Stmt { kind, .. }) in block[..count].iter_mut().enumerate() {
             if has_blocks(kind) {
                 let is_last = leads_out && at + 1 == count;
                 let writes_before = self.writes;
-                mir::recurse(|| self.compound(kind, known, is_last, is_in_loop));
+                let position = Position {
+                    is_last,
+                    ..position
+                };
+                mir::recurse(|| self.compound(kind, known, position));
                 if is_last {
                     return;
                 } else if self.writes != writes_before {
@@ -270,7 +308,7 @@ impl<F: FnMut(Exit<'_>)> ExitSearch<F> {
             (self.visit)(Exit {
                 block,
                 known,
-                is_in_loop,
+                is_in_loop: position.is_in_loop,
             });
         }
     }

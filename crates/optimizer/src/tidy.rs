@@ -1,18 +1,34 @@
-//! Puts control flow in its plainest form.
+//! Control-flow simplification: puts branches, blocks and jumps in their plainest form.
 //!
-//! Afterwards a jump is the last statement of its block and goes straight to code that does
-//! something, every `block` is broken out of, and an `if` that leaves has no `else`.
+//! ```text
+//! loop '0 {                               loop '0 {
+//!     block '1 {                              if i >= n { break '0 }
+//!         if i < n {                          i = i + 1
+//!             i = i + 1           →       }
+//!             break '1
+//!         } else { break '0 }
+//!     }
+//! }
+//! ```
+//!
+//! Afterwards a jump goes straight to code that does something, every `block` is broken out of, and
+//! an `if` that leaves has no `else`. The walk carries along the jump that running off the end of the
+//! current block amounts to. A jump to that same place can be dropped.
+//!
+//! These are the branch optimisations of Muchnick, *Advanced Compiler Design and Implementation*
+//! (1997), chapter 18, done on a tree in place of a graph.
 
 use mir::{Block, CompareOp, Cond, Function, Label, Operand, Rvalue, Site, Stmt, StmtKind};
 
-use crate::edit::{self, negate, stmt};
+use crate::Context;
+use crate::edit::{self, negate};
 
 /// A block with more early exits than this reads better than the `else`s that could replace it.
 const MAX_NESTED_EXITS: u32 = 4;
 /// A `return` of more values is not copied into the branches that lead to it.
 const MAX_COPIED_RESULTS: usize = 8;
 
-pub(crate) fn run(function: &mut Function) {
+pub(crate) fn run(_: &mut Context<'_>, function: &mut Function) {
     let body = std::mem::take(&mut function.body);
     let mut tidier = Tidier {
         function,
@@ -73,7 +89,7 @@ impl Tidier<'_> {
         if let Some(kind @ StmtKind::Return(values)) = next
             && !values.is_empty()
         {
-            out.push(stmt(kind.clone(), site));
+            out.push(Stmt::new(kind.clone(), site));
         }
     }
 
@@ -81,7 +97,7 @@ impl Tidier<'_> {
     fn destination(&self, kind: &StmtKind) -> Option<StmtKind> {
         match kind {
             StmtKind::Break(label) => {
-                let followed_by = self.labels[label.0 as usize].followed_by.as_ref();
+                let followed_by = self.labels[label.index()].followed_by.as_ref();
                 Some(followed_by.unwrap_or(kind).clone())
             }
             StmtKind::Continue(_) => Some(kind.clone()),
@@ -98,40 +114,41 @@ impl Tidier<'_> {
         if Some(&destination) == next && !has_results {
             return;
         }
-        // The back ends and the reader both look for a loop's own `break`.
+        // A loop's own `break` is kept even if it leads to another jump, because that is how later
+        // passes, the back ends and a reader recognise the loop's test.
         let is_break = matches!(jump.kind, StmtKind::Break(_));
         let ends_loop = |label: &Label| {
             self.destination(&StmtKind::Break(*label)).as_ref() == Some(&destination)
         };
         let kind = match (self.innermost_loop.filter(ends_loop), &jump.kind) {
             (Some(label), _) if is_break => StmtKind::Break(label),
-            (_, StmtKind::Break(label)) if self.labels[label.0 as usize].is_loop => jump.kind,
+            (_, StmtKind::Break(label)) if self.labels[label.index()].is_loop => jump.kind,
             _ => destination,
         };
         match kind {
-            StmtKind::Break(label) => self.labels[label.0 as usize].breaks += 1,
-            StmtKind::Continue(label) => self.labels[label.0 as usize].continues += 1,
+            StmtKind::Break(label) => self.labels[label.index()].breaks += 1,
+            StmtKind::Continue(label) => self.labels[label.index()].continues += 1,
             _ => {}
         }
-        out.push(stmt(kind, jump.site));
+        out.push(Stmt::new(kind, jump.site));
     }
 
     fn compound(&mut self, out: &mut Block, Stmt { mut kind, site }: Stmt, next: Next<'_>) {
         match kind {
             StmtKind::Block { label, body } => {
-                self.labels[label.0 as usize].followed_by = next.cloned();
+                self.labels[label.index()].followed_by = next.cloned();
                 let leave = StmtKind::Break(label);
                 let body = self.block(body, next.or(Some(&leave)));
                 self.push_block(out, label, body, site);
             }
             StmtKind::Loop { label, body } => {
-                self.labels[label.0 as usize].followed_by = next.cloned();
-                self.labels[label.0 as usize].is_loop = true;
+                self.labels[label.index()].followed_by = next.cloned();
+                self.labels[label.index()].is_loop = true;
                 let outer = self.innermost_loop.replace(label);
                 let body = self.block(body, Some(&StmtKind::Continue(label)));
                 self.innermost_loop = outer;
-                if self.falls_through(&body) || self.labels[label.0 as usize].continues > 0 {
-                    out.push(stmt(StmtKind::Loop { label, body }, site));
+                if self.falls_through(&body) || self.labels[label.index()].continues > 0 {
+                    out.push(Stmt::new(StmtKind::Loop { label, body }, site));
                 } else {
                     self.push_block(out, label, body, site);
                 }
@@ -151,6 +168,7 @@ impl Tidier<'_> {
         }
     }
 
+    /// Appends an `if`. When one branch leaves, the other moves out to follow the `if`.
     fn push_if(
         &self,
         out: &mut Block,
@@ -161,7 +179,7 @@ impl Tidier<'_> {
     ) {
         let negated = negate(cond, self.function.scalar_of(cond.lhs));
         if let Some(kind) = as_comparison(cond, negated, &then, &otherwise) {
-            return out.push(stmt(kind, site));
+            return out.push(Stmt::new(kind, site));
         }
         let mut rest = match (self.falls_through(&then), self.falls_through(&otherwise)) {
             (true, true) => Vec::new(),
@@ -174,12 +192,7 @@ impl Tidier<'_> {
             _ => (cond, then, otherwise),
         };
         if !then.is_empty() || !otherwise.is_empty() {
-            let kind = StmtKind::If {
-                cond,
-                then,
-                otherwise,
-            };
-            out.push(stmt(kind, site));
+            out.push(Stmt::new(StmtKind::branch(cond, then, otherwise), site));
         }
         out.append(&mut rest);
     }
@@ -202,7 +215,7 @@ impl Tidier<'_> {
                 _ => {}
             }
         }
-        out.push(stmt(kind, site));
+        out.push(Stmt::new(kind, site));
     }
 
     /// Turns `block { if c { a; break } b }` into `if c { a } else { b }` where it can.
@@ -212,8 +225,13 @@ impl Tidier<'_> {
                 .last()
                 .is_some_and(|it| it.kind == StmtKind::Break(label))
         };
-        let is_early_exit = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::If { then, otherwise, .. } if leaves(then) != leaves(otherwise));
-        let mut breaks = self.labels[label.0 as usize].breaks;
+        let is_early_exit = |stmt: &Stmt| match &stmt.kind {
+            StmtKind::If {
+                then, otherwise, ..
+            } => leaves(then) != leaves(otherwise),
+            _ => false,
+        };
+        let mut breaks = self.labels[label.index()].breaks;
         if leaves(&body) {
             body.pop();
             breaks -= 1;
@@ -221,7 +239,7 @@ impl Tidier<'_> {
         if breaks > MAX_NESTED_EXITS
             || (breaks > 0 && body.iter().filter(|it| is_early_exit(it)).count() != breaks as usize)
         {
-            return out.push(stmt(StmtKind::Block { label, body }, site));
+            return out.push(Stmt::new(StmtKind::Block { label, body }, site));
         }
 
         for _ in 0..breaks {
@@ -249,10 +267,11 @@ impl Tidier<'_> {
         out.append(&mut body);
     }
 
-    /// For code that is already tidy, where an `if` or a `block` always can.
+    /// Whether control can reach the end of a block that is already tidy. In such code it can always
+    /// reach the end of an `if` or a `block`, so there is no need to look inside them.
     fn falls_through(&self, block: &[Stmt]) -> bool {
         match block.last().map(|last| &last.kind) {
-            Some(StmtKind::Loop { label, .. }) => self.labels[label.0 as usize].breaks > 0,
+            Some(StmtKind::Loop { label, .. }) => self.labels[label.index()].breaks > 0,
             Some(switch @ StmtKind::Switch { .. }) => {
                 let mut any_arm = false;
                 switch.walk_blocks(|arm| any_arm = any_arm || self.falls_through(arm));

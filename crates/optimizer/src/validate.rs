@@ -1,4 +1,13 @@
-//! Checks the rules of the MIR, which the passes and the back ends rely on without looking.
+//! The verifier: checks the rules of the MIR, which the passes and the back ends rely on without
+//! looking. A debug build runs it on the optimiser's input and output.
+//!
+//! ```text
+//! if c != 0 { x = 1 }
+//! return x                  `x` may be read before it is assigned
+//! ```
+//!
+//! That rule is definite assignment, as in the Java Language Specification. The walk goes forwards
+//! with the set of assigned locals, and where paths meet it keeps those that all of them have.
 
 use std::fmt;
 
@@ -24,7 +33,7 @@ impl fmt::Debug for Invalid {
 }
 
 /// Checks `program.functions[first..]`: scalars fit, locals are assigned before they are read,
-/// labels are in scope, and control never reaches the end.
+/// labels are in scope, a jump ends its block, and control never reaches the end.
 pub fn validate(program: &Program, first: usize) -> Result<(), Invalid> {
     program.functions[first..].iter().try_for_each(|function| {
         validate_function(program, function).map_err(|problem| Invalid {
@@ -72,7 +81,10 @@ enum LabelState {
 impl Validator<'_> {
     /// Returns whether control can reach the end. Code that it cannot reach is not checked.
     fn block(&mut self, block: &[Stmt]) -> Checked<bool> {
-        for Stmt { kind, site } in block {
+        for (at, Stmt { kind, site }) in block.iter().enumerate() {
+            require(!kind.is_jump() || at + 1 == block.len(), || {
+                format!("{kind:?} is not the last statement of its block")
+            })?;
             require(site.index() < self.function.sites.len(), || {
                 format!("there is no site {}", site.0)
             })?;
@@ -130,7 +142,7 @@ impl Validator<'_> {
                 exits.extend(falls_through.then(|| self.is_assigned.version()));
             }
             StmtKind::Break(label) | StmtKind::Continue(label) => {
-                match (self.labels.get_mut(label.0 as usize), kind) {
+                match (self.labels.get_mut(label.index()), kind) {
                     (Some(LabelState::Open { breaks, .. }), StmtKind::Break(_)) => {
                         breaks.push(self.is_assigned.version());
                     }
@@ -145,7 +157,7 @@ impl Validator<'_> {
     }
 
     fn replace_label(&mut self, label: Label, state: LabelState) -> Checked<LabelState> {
-        let slot = self.labels.get_mut(label.0 as usize);
+        let slot = self.labels.get_mut(label.index());
         let slot = slot.ok_or_else(|| format!("{label} is past the label count"))?;
         Ok(std::mem::replace(slot, state))
     }
@@ -160,7 +172,9 @@ impl Validator<'_> {
             everywhere.retain(|&local| assigned.get(local));
         }
         assigned.restore(common);
-        (everywhere.into_iter()).for_each(|local| assigned.set(local, true));
+        everywhere
+            .into_iter()
+            .for_each(|local| assigned.set(local, true));
     }
 
     fn scalars_fit(&self, kind: &StmtKind) -> bool {

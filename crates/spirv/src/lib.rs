@@ -1,12 +1,22 @@
-//! Compiles a numeric function to a Vulkan 1.1 compute shader.
+//! Compiles a numeric function to a Vulkan 1.1 compute shader, in the SPIR-V format.
 //!
-//! 1. `semantics` rewrites whatever can fail on the CPU into what a shader does instead. The
+//! The *kernel* `fn double(x: Float) -> Float { x * 2.0 }` becomes a module of two functions. One is
+//! `double` itself. The other is the entry point, which each invocation runs with its own index `i`:
+//!
+//! ```text
+//! if i >= input.len() || i >= output.len() { return }
+//! output[i] = double(input[i])
+//! ```
+//!
+//! 1. `needs` says how the MIR must be built and optimised, for a machine with no heap.
+//! 2. `semantics` rewrites whatever can fail on the CPU into what a shader does instead. The
 //!    optimiser comes later, so it cannot assume a failure that will not happen.
-//! 2. `check` rejects what a shader cannot do, as it was written.
-//! 3. The optimiser turns structs into locals, and `check` rejects those that are left.
-//! 4. `emit` builds each function on its own, and `link` joins them in a fixed order.
+//! 3. `check` rejects what a shader cannot do, as it was written.
+//! 4. The optimiser turns structs into locals, and `check` rejects those that are left.
+//! 5. `emit` builds each function on its own, and `link` joins them in a fixed order.
 //!
-//! The crate sees only the MIR, never talks to a device, and is internal to Eldiro.
+//! The format is defined by the Khronos Group's *SPIR-V Specification*. The crate sees only the MIR,
+//! never talks to a device, and is internal to Eldiro.
 
 #![forbid(unsafe_code)]
 
@@ -14,13 +24,13 @@ mod check;
 mod emit;
 mod error;
 mod link;
+mod needs;
 mod piece;
 mod remainder;
 mod semantics;
 
 use diagnostics::{Diagnostic, FileId};
 use mir::{FuncId, Program, Site};
-use optimizer::{Optimizer, Target};
 use rayon::prelude::*;
 use rspirv::binary::{Assemble, Disassemble};
 use rustc_hash::FxHashSet;
@@ -86,7 +96,7 @@ pub fn compile(
     semantics::rewrite(env, &mut program);
     let reached = check::as_written(env, &program, kernel.function)?;
     keep_only(&mut program, &reached);
-    Optimizer::new(Target::Shader).run(&mut program, 0);
+    needs::optimizer().run(&mut program, 0);
     let functions = check::as_optimized(env, &program, kernel.function)?;
 
     let can_stop = emit::functions_that_can_stop(&program, &functions);

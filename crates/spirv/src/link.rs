@@ -1,4 +1,9 @@
-//! Joins pieces into a module, defining what they share in the order that they first mention it.
+//! The linker: joins pieces into a module, defining what they share in the order that they first
+//! mention it.
+//!
+//! Two pieces may each call the type `Float` by an id of their own, say 3 and 7. The linker defines
+//! the type once, and renumbers both to its id. The order of the pieces is fixed, so the bytes do not
+//! depend on which thread finished first.
 
 use rspirv::dr::{self, Builder, Instruction, Operand};
 use rspirv::spirv::{
@@ -19,7 +24,9 @@ pub(crate) fn module(main: Piece, functions: Vec<Piece>, precision: Precision) -
     // The newest version that Vulkan 1.1 has to accept.
     linker.builder.set_version(1, 3);
     linker.builder.capability(Capability::Shader);
-    (linker.builder).memory_model(AddressingModel::Logical, MemoryModel::GLSL450);
+    linker
+        .builder
+        .memory_model(AddressingModel::Logical, MemoryModel::GLSL450);
     for piece in [main].into_iter().chain(functions) {
         linker.add(piece);
     }
@@ -102,8 +109,10 @@ impl Linker {
             Shared::Buffer { binding, element } => {
                 let ty = Type::Buffer(Box::new(element));
                 let id = self.global(StorageClass::StorageBuffer, ty, None);
-                (self.builder).decorate(id, Decoration::DescriptorSet, [0_u32.into()]);
-                (self.builder).decorate(id, Decoration::Binding, [binding.into()]);
+                self.builder
+                    .decorate(id, Decoration::DescriptorSet, [0_u32.into()]);
+                self.builder
+                    .decorate(id, Decoration::Binding, [binding.into()]);
                 id
             }
             Shared::InvocationId => {
@@ -152,14 +161,16 @@ impl Linker {
             Type::Array(element) => {
                 let (stride, element) = (self.size(&element), self.ty(*element));
                 let id = self.builder.type_runtime_array(element);
-                (self.builder).decorate(id, Decoration::ArrayStride, [stride.into()]);
+                self.builder
+                    .decorate(id, Decoration::ArrayStride, [stride.into()]);
                 id
             }
             Type::Buffer(element) => {
                 let array = self.ty(Type::Array(element));
                 let id = self.builder.type_struct([array]);
                 self.builder.decorate(id, Decoration::Block, []);
-                (self.builder).member_decorate(id, 0, Decoration::Offset, [0_u32.into()]);
+                self.builder
+                    .member_decorate(id, 0, Decoration::Offset, [0_u32.into()]);
                 id
             }
             Type::Pointer(class, target) => {

@@ -47,7 +47,7 @@ pub(crate) enum Shared {
         element: Type,
     },
     InvocationId,
-    /// Set when an invocation has given up.
+    /// Set when an invocation stops early, so that each caller returns at once.
     HasStopped,
 }
 
@@ -98,17 +98,12 @@ impl Piece {
         let mut piece = Self::default();
         let id = piece.shared(what);
         piece.name(id, name);
-        let signature = piece.ty(Type::Function(
-            [std::slice::from_ref(&result), params].concat(),
-        ));
+        let signature = [std::slice::from_ref(&result), params].concat();
+        let signature = piece.ty(Type::Function(signature));
         let operands = vec![FunctionControl::NONE.into(), Operand::IdRef(signature)];
         let result = piece.ty(result);
-        piece.function.def = Some(Instruction::new(
-            Op::Function,
-            Some(result),
-            Some(id),
-            operands,
-        ));
+        let header = Instruction::new(Op::Function, Some(result), Some(id), operands);
+        piece.function.def = Some(header);
 
         let declare = |param: &Type| {
             let (ty, id) = (piece.ty(param.clone()), piece.id());
@@ -184,7 +179,14 @@ impl Piece {
         // An instruction has room for only so much text.
         let name = &name[..name.floor_char_boundary(1024)];
         let operands = vec![Operand::IdRef(id), name.into()];
-        (self.names).push(Instruction::new(Op::Name, None, None, operands));
+        self.names
+            .push(Instruction::new(Op::Name, None, None, operands));
+    }
+
+    pub(crate) fn decorate(&mut self, id: Word, decoration: Decoration) {
+        let operands = vec![Operand::IdRef(id), decoration.into()];
+        let instruction = Instruction::new(Op::Decorate, None, None, operands);
+        self.decorations.push(instruction);
     }
 
     /// A variable that starts as zero.
@@ -192,12 +194,8 @@ impl Piece {
         let pointer = self.ty(ty.clone().pointer(StorageClass::Function));
         let zero = Operand::IdRef(self.shared(Shared::Zero(ty)));
         let (id, operands) = (self.id(), vec![StorageClass::Function.into(), zero]);
-        (self.variables).push(Instruction::new(
-            Op::Variable,
-            Some(pointer),
-            Some(id),
-            operands,
-        ));
+        let variable = Instruction::new(Op::Variable, Some(pointer), Some(id), operands);
+        self.variables.push(variable);
         id
     }
 
@@ -209,10 +207,9 @@ impl Piece {
         let (ty, id) = (self.ty(ty), self.id());
         self.instructions()
             .push(Instruction::new(op, Some(ty), Some(id), operands));
-        // Or a driver could fuse a product and a sum, and round once where the CPU rounds twice.
+        // Without this a driver could fuse a product and a sum, and round once where the CPU rounds twice.
         if matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FNegate) {
-            let operands = vec![Operand::IdRef(id), Decoration::NoContraction.into()];
-            (self.decorations).push(Instruction::new(Op::Decorate, None, None, operands));
+            self.decorate(id, Decoration::NoContraction);
         }
         id
     }

@@ -1,13 +1,21 @@
-//! Spells out what a shader does where the CPU would fail, since a shader cannot.
+//! Legalisation: spells out what a shader does where the CPU would fail, since a shader cannot.
 //!
-//! Afterwards no arithmetic can fail, and a `Fail` with no message means: stop, and give 0.
+//! ```text
+//! c = a + b       →   c = a +% b
+//! c = a << b      →   n = b & 63; c = a << n
+//! c = a / b       →   if b == 0 { c = 0 } else if b == -1 { c = 0 -% a } else { c = a / b }
+//! ```
+//!
+//! Afterwards no arithmetic can fail, and a `Fail` with no message means that the invocation stops
+//! and its result is 0.
 
 use mir::{
-    BinaryOp, Block, Callee, CompareOp, Cond, FuncId, Function, Local, Operand, Program, Rvalue,
-    Scalar, Site, Stmt, StmtKind, UnaryOp,
+    BinaryOp, Block, Callee, CompareOp, Cond, FuncId, Function, GlobalId, Local, Operand, Program,
+    Rvalue, Scalar, Site, Stmt, StmtKind, UnaryOp,
 };
+use rustc_hash::FxHashMap;
 
-use crate::{Environment, remainder};
+use crate::{Environment, needs, remainder};
 
 pub(crate) const STOP: StmtKind = StmtKind::Fail(Operand::Null);
 
@@ -15,7 +23,7 @@ pub(crate) const STOP: StmtKind = StmtKind::Fail(Operand::Null);
 const ARITHMETIC: [&str; 3] = ["Int::", "Float::", "_check_step"];
 
 pub(crate) fn rewrite(env: Environment<'_>, program: &mut Program) {
-    let constants = optimizer::constant_globals(program.clone());
+    let constants = needs::optimizer().constant_globals(program.clone());
     let float_remainder = FuncId(program.functions.len() as u32);
     for function in &mut program.functions {
         let span = function.sites[Site::ENTRY.index()].span;
@@ -39,8 +47,8 @@ pub(crate) fn stop(site: Site) -> Block {
 }
 
 struct Rewriter<'a> {
-    /// For each global, its value if it is a constant.
-    constants: &'a [Option<Operand>],
+    /// The globals that are constants, with their values.
+    constants: &'a FxHashMap<GlobalId, Operand>,
     function: &'a mut Function,
     is_arithmetic: bool,
     float_remainder: FuncId,
@@ -48,7 +56,9 @@ struct Rewriter<'a> {
 
 impl Rewriter<'_> {
     fn block(&mut self, block: &mut Block) {
-        let failure = (block.iter()).position(|it| matches!(it.kind, StmtKind::Fail(_)));
+        let failure = block
+            .iter()
+            .position(|it| matches!(it.kind, StmtKind::Fail(_)));
         if let Some(failure) = failure.filter(|_| self.is_arithmetic) {
             // What follows the last test only builds the message.
             let is_test = |stmt: &Stmt| matches!(stmt.kind, StmtKind::If { .. });
@@ -75,23 +85,16 @@ impl Rewriter<'_> {
         let set = |value| StmtKind::Assign(dest, Rvalue::Use(value));
         let zero = Operand::Int(0);
         vec![match rvalue {
-            Rvalue::Global(global)
-                if let Some(&Some(value)) = self.constants.get(global.index()) =>
-            {
-                set(value)
-            }
+            Rvalue::Global(global) if let Some(&value) = self.constants.get(&global) => set(value),
             Rvalue::Unary(UnaryOp::Neg, value) => assign(WrappingSub, zero, value),
             Rvalue::Binary(Add, lhs, rhs) => assign(WrappingAdd, lhs, rhs),
             Rvalue::Binary(Sub, lhs, rhs) => assign(WrappingSub, lhs, rhs),
             Rvalue::Binary(Mul, lhs, rhs) => assign(WrappingMul, lhs, rhs),
             Rvalue::Binary(op @ (Div | Rem), lhs, rhs) => {
-                let if_divisor = |value, then, otherwise| StmtKind::If {
-                    cond: Cond::new(CompareOp::Eq, rhs, Operand::Int(value)),
-                    then: vec![Stmt { kind: then, site }],
-                    otherwise: vec![Stmt {
-                        kind: otherwise,
-                        site,
-                    }],
+                let if_divisor = |value, then, otherwise| {
+                    let cond = Cond::new(CompareOp::Eq, rhs, Operand::Int(value));
+                    let block = |kind| vec![Stmt::new(kind, site)];
+                    StmtKind::branch(cond, block(then), block(otherwise))
                 };
                 let by_minus_one = match op {
                     Div => assign(WrappingSub, zero, lhs),

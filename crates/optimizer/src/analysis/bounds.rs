@@ -1,14 +1,15 @@
-//! An interval for each local that holds everywhere in its function.
+//! Range analysis: an interval for each local that holds everywhere in its function.
 //!
 //! This is what is left to go on at the top of a loop. A counter with `i = 0` and `i = i + 1` is
 //! first taken to be 0, then up to 1, and when it keeps growing, up to the largest `Int`. It never
 //! becomes negative, because the addition would fail first.
+//!
+//! The leap to the largest `Int` is *widening*, which makes the sweeps end. It is from Cousot and
+//! Cousot, *Abstract Interpretation* (1977).
 
-use mir::{Function, Operand, StmtKind};
+use mir::{Function, Operand, StmtKind, Usage, walk};
 
 use super::interval::Interval;
-use super::usage::Usage;
-use crate::edit::walk;
 
 /// After this many sweeps, an end that still moves is taken to have no limit.
 const SWEEPS_BEFORE_WIDENING: usize = 2;

@@ -1,14 +1,18 @@
 //! What a statement does besides computing: whether it can fail, and which memory it touches.
+//!
+//! Memory is divided into 64 regions, by the kind of access and the scalar. A store of a `Float` to
+//! slot 1 of any record may change what a load of a `Float` from slot 1 of any other gives, but not a
+//! load from slot 0, nor an element of a list. This is a coarse form of Diwan, McKinley and Moss,
+//! *Type-Based Alias Analysis* (1998).
 
 use std::ops::{BitOr, BitOrAssign};
 
 use mir::{
     BinaryOp, Callee, Effect, FuncId, Function, GlobalId, Native, NativeDecl, Operand, Program,
-    Rvalue, Scalar, StmtKind, UnaryOp,
+    Rvalue, Scalar, StmtKind, UnaryOp, walk,
 };
 
 use crate::Context;
-use crate::edit::walk;
 
 /// A part of memory. Two accesses can be to one word only if they are in the same region.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -103,7 +107,7 @@ pub(crate) fn read_region(program: &Program, rvalue: &Rvalue, scalar: Scalar) ->
 }
 
 /// The memory that the statement itself may change.
-pub(crate) fn writes(ctx: Context<'_>, function: &Function, kind: &StmtKind) -> Regions {
+pub(crate) fn writes(ctx: &Context<'_>, function: &Function, kind: &StmtKind) -> Regions {
     match *kind {
         StmtKind::SetField { slot, value, .. } => {
             Region::fields(slot, function.scalar_of(value)).into()
@@ -122,7 +126,7 @@ pub(crate) fn writes(ctx: Context<'_>, function: &Function, kind: &StmtKind) -> 
     }
 }
 
-pub(crate) fn function_writes(ctx: Context<'_>, id: FuncId, function: &Function) -> Regions {
+pub(crate) fn function_writes(ctx: &Context<'_>, id: FuncId, function: &Function) -> Regions {
     let mut regions = Regions::NONE;
     walk(&function.body, |stmt| {
         if !is_call_of(id, &stmt.kind) {

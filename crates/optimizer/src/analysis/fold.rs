@@ -1,4 +1,11 @@
-//! The value of an operation on constants, and the rules of algebra.
+//! Constant folding and algebraic simplification.
+//!
+//! ```text
+//! 6 * 7       →   42              x + 0       →   x
+//! 1 / 0       stays, to fail      x /. 4.0    →   x *. 0.25
+//! ```
+//!
+//! A rule must hold for every input. So `x +. 0.0` stays, because it turns `-0.0` into `0.0`.
 
 use std::cmp::Ordering;
 

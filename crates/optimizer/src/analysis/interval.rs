@@ -1,4 +1,7 @@
-//! The least and the greatest value that a word can have.
+//! Interval arithmetic: the least and the greatest value that a word can have.
+//!
+//! If `a` is in 0..=255 and `b` in 1..=2, then `a * b` is in 0..=510, and so cannot overflow. See
+//! Moore, *Interval Analysis* (1966).
 //!
 //! A reference counts as 0 if it is null and as some positive number if it is not.
 

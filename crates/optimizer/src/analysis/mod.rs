@@ -4,6 +4,8 @@ pub(crate) mod bounds;
 pub(crate) mod effects;
 pub(crate) mod fold;
 pub(crate) mod interval;
-pub(crate) mod liveness;
 pub(crate) mod trail;
-pub(crate) mod usage;
+
+/// Liveness follows at most this many locals at a time, so that a set is a few words in a function
+/// of any size. The others count as live everywhere.
+pub(crate) const MAX_TRACKED: usize = 1024;

@@ -1,8 +1,16 @@
-//! An array that can go back to any of its earlier states.
+//! A persistent array: one that can go back to any of its earlier states.
 //!
 //! A pass that follows control flow needs one state for each branch, and copying it at every
 //! branch would be quadratic. Here each change is a node of a tree, a state is a node, and moving
-//! between two states undoes and redoes only the changes between them.
+//! between two states undoes and redoes only the changes between them:
+//!
+//! ```text
+//! 0 ── 1: x = 5 ─┬─ 2: y = 1        to go from 2 to 3, undo `y = 1` and redo `y = 2`
+//!                └─ 3: y = 2
+//! ```
+//!
+//! Prolog calls such a log of changes a trail. Keeping the branches, so that they can be entered
+//! again, is from Baker, *Shallow Binding in Lisp 1.5* (1978).
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Version(u32);
@@ -71,8 +79,8 @@ impl<T: Copy + PartialEq> Trail<T> {
         let mut versions = versions.into_iter();
         let first = versions.next().unwrap_or(self.current);
         self.restore(first);
-        let turns = versions.map(|version| self.travel(version, &mut changed).0);
-        Version(turns.fold(first.0, u32::min))
+        let forks = versions.map(|version| self.travel(version, &mut changed).0);
+        Version(forks.fold(first.0, u32::min))
     }
 
     /// Moves to a state, and returns the one at which undoing turned into redoing.

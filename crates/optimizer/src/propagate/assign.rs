@@ -4,7 +4,7 @@ use mir::{BinaryOp, CompareOp, Cond, Item, Local, Operand, Rvalue, Scalar, StmtK
 
 use super::relations::is_falsehood_test;
 use super::values::Value;
-use super::{Checks, Propagation};
+use super::{Extra, Propagation};
 use crate::analysis::effects::{self, can_fail};
 use crate::analysis::fold;
 use crate::analysis::interval::Interval;
@@ -20,7 +20,8 @@ impl Propagation<'_> {
         let value = match &expr {
             Rvalue::Use(value) => *value,
             Rvalue::NewRecord(..) | Rvalue::NewList(..) => {
-                (self.known).new_symbol(scalar, Some(expr.clone()), Interval::NOT_NULL)
+                self.known
+                    .new_symbol(scalar, Some(expr.clone()), Interval::NOT_NULL)
             }
             _ => self.known.number(&expr, scalar),
         };
@@ -44,6 +45,7 @@ impl Propagation<'_> {
         self.known.set(dest, value);
     }
 
+    /// After a store, a load from the same place is known to give the value that was stored.
     pub(super) fn store(&mut self, kind: &mut StmtKind) {
         let mut load = match *kind {
             StmtKind::SetField {
@@ -68,7 +70,8 @@ impl Propagation<'_> {
             }
             _ => None,
         };
-        (self.known).clobber(effects::writes(self.ctx, self.function, kind));
+        self.known
+            .clobber(effects::writes(self.ctx, self.function, kind));
         if let Some((load, value)) = &mut load {
             load.walk_operands_mut(|operand| *operand = self.known.read(*operand));
             let value = self.known.read(*value);
@@ -84,7 +87,7 @@ impl Propagation<'_> {
     fn simplify(&mut self, expr: Rvalue, scalar: Scalar) -> Rvalue {
         let program = self.ctx.program;
         let value = fold::constant(program, &expr).or_else(|| match expr {
-            Rvalue::Global(global) => self.constant(global),
+            Rvalue::Global(global) => self.ctx.constant(&self.stored, global),
             Rvalue::Field { .. } => (self.known.initial_slot(&expr, scalar))
                 .filter(|&value| self.known.write(value).is_some()),
             Rvalue::Tag(object) => match *self.known.origin(object)? {
@@ -165,7 +168,9 @@ impl Propagation<'_> {
 
     fn check_overflow(&self, expr: &mut Rvalue, unchecked: BinaryOp, lhs: Value, rhs: Value) {
         let [left, right] = [lhs, rhs].map(|value| self.known.interval(value));
-        if self.checks == Checks::Remove && Interval::never_overflows(unchecked, left, right) {
+        if self.extra == Some(Extra::RemoveChecks)
+            && Interval::never_overflows(unchecked, left, right)
+        {
             *expr = Rvalue::Binary(unchecked, lhs, rhs);
         }
     }
@@ -179,7 +184,8 @@ impl Propagation<'_> {
             item.is_checked = false;
         } else {
             self.known.narrow(item.index, Interval::new(0, i64::MAX));
-            (self.known).assume(Cond::new(CompareOp::Lt, item.index, len), true);
+            self.known
+                .assume(Cond::new(CompareOp::Lt, item.index, len), true);
         }
     }
 }

@@ -1,13 +1,15 @@
 //! What each loop may change, and so what has to be forgotten at its top.
+//!
+//! The writes of the whole function are listed once, in order. Those of a loop are then a range of
+//! the list, so deep nesting costs no more memory than a flat function.
 
 use std::ops::Range;
 
-use mir::{Function, Label, Local, Stmt, StmtKind};
+use mir::{Function, Label, Local, Stmt, StmtKind, Usage};
 use rustc_hash::FxHashMap;
 
 use crate::Context;
 use crate::analysis::effects::{self, Regions};
-use crate::analysis::usage::Usage;
 
 #[derive(Default)]
 pub(super) struct Loops {
@@ -17,7 +19,7 @@ pub(super) struct Loops {
 }
 
 impl Loops {
-    pub(super) fn new(ctx: Context<'_>, function: &Function, usage: &Usage) -> Self {
+    pub(super) fn new(ctx: &Context<'_>, function: &Function, usage: &Usage) -> Self {
         let mut loops = Self::default();
         loops.scan(ctx, function, usage, &function.body);
         loops
@@ -34,7 +36,7 @@ impl Loops {
 
     fn scan(
         &mut self,
-        ctx: Context<'_>,
+        ctx: &Context<'_>,
         function: &Function,
         usage: &Usage,
         block: &[Stmt],
@@ -43,11 +45,13 @@ impl Loops {
         for Stmt { kind, .. } in block {
             let first = self.writes.len();
             let dests = kind.dests().iter();
-            (self.writes).extend(dests.filter(|&&dest| usage.is_reassigned(dest)));
+            self.writes
+                .extend(dests.filter(|&&dest| usage.is_reassigned(dest)));
             let mut memory = effects::writes(ctx, function, kind);
             kind.walk_blocks(|inner| memory |= self.scan(ctx, function, usage, inner));
             if let StmtKind::Loop { label, .. } = kind {
-                (self.loops).insert(*label, (first..self.writes.len(), memory));
+                self.loops
+                    .insert(*label, (first..self.writes.len(), memory));
             }
             in_block |= memory;
         }

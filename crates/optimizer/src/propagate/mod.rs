@@ -1,8 +1,20 @@
-//! Walks a function forwards and rewrites each statement with what is known at that point.
+//! Propagation: walks a function forwards and rewrites each statement with what is known there.
 //!
-//! Constants, copies, repeated expressions, repeated loads and checks that cannot fail are one
-//! pass, because each finding leads to the next. This file follows the control flow. What is known
-//! is in [`values`] and [`relations`], and what it does to an assignment is in [`assign`].
+//! ```text
+//! n = 6 * 7                           n = 42
+//! a = x + n                           a = x + 42
+//! b = x + n                     →     b = a
+//! if a == b { r = b } else { … }      r = a
+//! ```
+//!
+//! That is constant folding, constant propagation, common subexpression elimination, copy
+//! propagation and the removal of a branch whose outcome is known. They are one pass because each
+//! finding leads to the next, which is the argument of Click and Cooper, *Combining Analyses,
+//! Combining Optimizations* (1995). Removing the assignments that are left unread is another's job.
+//!
+//! This file follows the control flow. Each branch starts from the state before it, the states are
+//! joined where branches meet, and a loop forgets at its top whatever its body may change. What is
+//! known is in [`values`] and [`relations`], and what it does to an assignment is in [`assign`].
 
 mod assign;
 mod loops;
@@ -10,39 +22,53 @@ mod relations;
 mod values;
 
 use mir::{
-    Block, Callee, Cond, Function, GlobalId, Local, Operand, Rvalue, Stmt, StmtKind, SwitchArm,
+    Block, Callee, Cond, Function, Local, Operand, Rvalue, Stmt, StmtKind, SwitchArm, Usage,
 };
-use rustc_hash::FxHashMap;
 
 use self::loops::Loops;
 use self::values::{State, Values};
 use crate::analysis::interval::Interval;
-use crate::analysis::usage::Usage;
 use crate::analysis::{bounds, effects};
-use crate::edit::{self, copy};
-use crate::{Context, evaluate};
+use crate::{Context, StoredConstants, edit, evaluate};
 
-/// What to do with an overflow check that cannot fail.
+/// Work that is a pass of its own, but needs all that propagation knows and adds to it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Checks {
-    /// It still tells later passes that the result is exact.
-    Keep,
-    Remove,
+pub(crate) enum Extra {
+    EvaluateCalls,
+    /// Until then an overflow check stays even if it cannot fail, because it tells later passes
+    /// that the result is exact.
+    RemoveChecks,
 }
 
-/// The set-once globals that a function stores a constant in.
-pub(crate) type StoredConstants = FxHashMap<GlobalId, Operand>;
+pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
+    run_with(ctx, function, None);
+}
 
-pub(crate) fn run(ctx: Context<'_>, function: &mut Function, checks: Checks) -> StoredConstants {
+/// Propagates with a [range](bounds) for each counter of a loop, which proves most of its indexes,
+/// and turns arithmetic that cannot overflow into its unchecked form.
+///
+/// ```text
+/// i = 0                                i = 0
+/// loop '0 {                            loop '0 {
+///     if i >= len { break '0 }     →       if i >= len { break '0 }
+///     xs[i] = 0                            xs[unchecked i] = 0
+///     i = i + 1                            i = i +% 1
+/// }                                    }
+/// ```
+pub(crate) fn remove_checks(ctx: &mut Context<'_>, function: &mut Function) {
+    run_with(ctx, function, Some(Extra::RemoveChecks));
+}
+
+pub(crate) fn run_with(ctx: &Context<'_>, function: &mut Function, extra: Option<Extra>) {
     let usage = Usage::new(function);
     let loops = Loops::new(ctx, function, &usage);
-    let bounds = (checks == Checks::Remove && !loops.is_empty())
+    let bounds = (extra == Some(Extra::RemoveChecks) && !loops.is_empty())
         .then(|| bounds::of_locals(function, &usage))
         .flatten();
     let mut body = std::mem::take(&mut function.body);
     let mut propagation = Propagation {
         ctx,
-        checks,
+        extra,
         known: Values::new(ctx.program, function, usage, bounds),
         loops,
         breaks: vec![Vec::new(); function.label_count as usize],
@@ -51,12 +77,11 @@ pub(crate) fn run(ctx: Context<'_>, function: &mut Function, checks: Checks) -> 
     };
     propagation.block(&mut body);
     propagation.function.body = body;
-    propagation.stored
 }
 
 struct Propagation<'a> {
-    ctx: Context<'a>,
-    checks: Checks,
+    ctx: &'a Context<'a>,
+    extra: Option<Extra>,
     function: &'a mut Function,
     known: Values<'a>,
     loops: Loops,
@@ -72,12 +97,14 @@ impl Propagation<'_> {
         if let Some(last) = end {
             edit::discard(block.drain(last + 1..));
         }
-        block.retain(
-            |stmt| !matches!(stmt.kind, StmtKind::Assign(dest, Rvalue::Use(from)) if from == dest.into()),
-        );
+        block.retain(|stmt| match stmt.kind {
+            StmtKind::Assign(dest, Rvalue::Use(source)) => source != dest.into(),
+            _ => true,
+        });
         end.is_none()
     }
 
+    /// Returns whether control can reach the next statement, as does [`Self::branch`].
     fn stmt(&mut self, stmt: &mut Stmt) -> bool {
         cancellation::check();
         match &mut stmt.kind {
@@ -87,7 +114,7 @@ impl Propagation<'_> {
             }
             StmtKind::Block { label, body } => {
                 let falls_through = mir::recurse(|| self.block(body));
-                let mut exits = std::mem::take(&mut self.breaks[label.0 as usize]);
+                let mut exits = std::mem::take(&mut self.breaks[label.index()]);
                 if falls_through && exits.is_empty() {
                     return true;
                 }
@@ -99,10 +126,10 @@ impl Propagation<'_> {
                 locals.iter().for_each(|&local| self.known.forget(local));
                 self.known.clobber(memory);
                 mir::recurse(|| self.block(body));
-                let exits = std::mem::take(&mut self.breaks[label.0 as usize]);
+                let exits = std::mem::take(&mut self.breaks[label.index()]);
                 return self.known.join(&exits);
             }
-            StmtKind::Break(label) => self.breaks[label.0 as usize].push(self.known.state()),
+            StmtKind::Break(label) => self.breaks[label.index()].push(self.known.state()),
             StmtKind::Call { .. } => self.call(stmt),
             other => {
                 other.walk_operands_mut(|operand| *operand = self.known.best_form(*operand));
@@ -188,7 +215,9 @@ impl Propagation<'_> {
         }
 
         let before = self.known.state();
-        let arms = (arms.iter_mut()).map(|arm| (arm.values.as_slice(), &mut arm.body));
+        let arms = arms
+            .iter_mut()
+            .map(|arm| (arm.values.as_slice(), &mut arm.body));
         for (values, body) in arms.chain([(&[][..], default)]) {
             self.known.restore(&before);
             let values = values.iter().copied().map(Interval::only);
@@ -203,7 +232,8 @@ impl Propagation<'_> {
     }
 
     fn call(&mut self, stmt: &mut Stmt) {
-        (stmt.kind).walk_operands_mut(|operand| *operand = self.known.best_form(*operand));
+        stmt.kind
+            .walk_operands_mut(|operand| *operand = self.known.best_form(*operand));
         let StmtKind::Call {
             dests,
             callee,
@@ -218,18 +248,21 @@ impl Propagation<'_> {
             *callee = Callee::Direct(id);
         }
 
-        if let Callee::Direct(id) = *callee
-            && args.iter().all(|arg| arg.as_local().is_none())
-            && let Some(results) = evaluate::call(self.ctx, &|it| self.constant(it), id, args)
+        if self.extra == Some(Extra::EvaluateCalls)
+            && let Some(results) = evaluate::results(self.ctx, &self.stored, &stmt.kind)
         {
-            let results = dests.iter().zip(results);
-            let mut copies = (results.map(|(&dest, value)| copy(dest, value, stmt.site))).collect();
+            let results = stmt.kind.dests().iter().zip(results);
+            let copies = results.map(|(&dest, value)| Stmt::copy(dest, value, stmt.site));
+            let mut copies = copies.collect();
             self.block(&mut copies);
             stmt.kind = edit::sequence(self.function, copies);
             return;
         }
-        dests.iter().for_each(|&dest| self.known.define(dest));
-        (self.known).clobber(effects::writes(self.ctx, self.function, &stmt.kind));
+        for &dest in stmt.kind.dests() {
+            self.known.define(dest);
+        }
+        self.known
+            .clobber(effects::writes(self.ctx, self.function, &stmt.kind));
     }
 
     /// Code that never runs may call a word that holds a function of another type.
@@ -238,9 +271,5 @@ impl Propagation<'_> {
         let params = callee.params().iter().map(|param| param.scalar);
         let results = dests.iter().map(|&dest| scalar_of(dest.into()));
         params.eq(args.iter().copied().map(scalar_of)) && results.eq(callee.results.iter().copied())
-    }
-
-    fn constant(&self, global: GlobalId) -> Option<Operand> {
-        (self.ctx.constant(global)).or_else(|| self.stored.get(&global).copied())
     }
 }

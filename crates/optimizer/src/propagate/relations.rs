@@ -1,4 +1,11 @@
 //! What the conditions and checks passed so far say about values, and what follows from that.
+//!
+//! Inside `if i < n`, the symbol of `i` is noted to be below that of `n`, and its interval ends one
+//! short of the largest `Int`. To remove the check of `xs[i - 1]`, where `n` is the length, `proves`
+//! is asked for `i - 1 < n`. It steps from `i - 1` to `i`, and finds the note.
+//!
+//! Proving such differences on demand is the idea of Bodík, Gupta and Sarkar, *ABCD: Eliminating
+//! Array Bounds Checks on Demand* (2000).
 
 use mir::{BinaryOp, CompareOp, Cond, Operand, Rvalue, Scalar};
 
@@ -75,12 +82,9 @@ impl Values<'_> {
                 Some(self.are_equal(lhs, rhs)? == (op == CompareOp::Eq))
             }
             CompareOp::Lt | CompareOp::Ge => {
-                let is_less = match () {
-                    _ if self.is_less(lhs, rhs) => true,
-                    _ if self.proves(rhs, 0, lhs, PROOF_DEPTH) => false,
-                    _ => return None,
-                };
-                Some(is_less == (op == CompareOp::Lt))
+                let is_less = self.is_less(lhs, rhs);
+                let is_decided = is_less || self.proves(rhs, 0, lhs, PROOF_DEPTH);
+                is_decided.then_some(is_less == (op == CompareOp::Lt))
             }
             CompareOp::Gt | CompareOp::Le => self.decide_directly(cond.mirrored()),
         }

@@ -1,16 +1,26 @@
-//! Which value each local holds: value numbering, done while walking the code.
+//! Value numbering: which value each local holds.
 //!
-//! A local changes, but a value does not. So `a + b` is looked up by the values of `a` and `b`, and
-//! the table never has to forget anything: an entry is of use while some local still holds its
-//! result. A load is also keyed by when its region of memory was last written.
+//! Each value that is not a constant gets a number, here called a *symbol*:
+//!
+//! ```text
+//! c = a + b       a holds v0 and b holds v1; the table learns that v0 + v1 is v2, held by c
+//! d = a           d holds v0
+//! a = 0           a holds 0, and the table is still true
+//! e = d + b       this is v0 + v1 again, so it becomes e = c
+//! ```
+//!
+//! A local changes, but a value does not, so the table never has to forget anything: an entry is of
+//! use while some local still holds its result. A load is also keyed by when its region of memory was
+//! last written.
+//!
+//! See Briggs, Cooper and Simpson, *Value Numbering* (1997).
 
-use mir::{Function, Local, Operand, Program, Rvalue, Scalar};
+use mir::{Function, Local, Operand, Program, Rvalue, Scalar, Usage};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::effects::{self, Region, Regions};
 use crate::analysis::interval::Interval;
 use crate::analysis::trail::{Trail, Version};
-use crate::analysis::usage::Usage;
 
 /// Where more than this many branches times changed locals meet, the locals are just forgotten.
 const MAX_JOIN_WORK: usize = 256;
@@ -29,6 +39,7 @@ pub(super) struct Values<'a> {
     symbols: Vec<Symbol>,
     pub(super) facts: Trail<Facts>,
     table: FxHashMap<Key, Value>,
+    /// For each region of memory, the time on `clock` at which it may last have changed.
     last_written: [u32; Region::COUNT],
     clock: u32,
 }
@@ -90,6 +101,7 @@ impl<'a> Values<'a> {
         values
     }
 
+    /// The value that an operand has here.
     pub(super) fn read(&mut self, operand: Operand) -> Value {
         let Operand::Local(local) = operand else {
             return operand;
@@ -102,7 +114,7 @@ impl<'a> Values<'a> {
         self.as_constant(value).unwrap_or(value)
     }
 
-    /// An operand that has this value here.
+    /// The opposite of [`Self::read`]: an operand that has this value here, if a local still does.
     pub(super) fn write(&self, value: Value) -> Option<Operand> {
         let Operand::Local(symbol) = value else {
             return Some(value);
@@ -222,6 +234,7 @@ impl<'a> Values<'a> {
         (self.last_written(load, scalar) <= *made && self.scalar(value) == scalar).then_some(value)
     }
 
+    /// Notes that these parts of memory may have changed, so that earlier loads are not reused.
     pub(super) fn clobber(&mut self, regions: Regions) {
         self.clock += 1;
         for region in regions.iter() {
@@ -279,6 +292,7 @@ impl<'a> Values<'a> {
             return true;
         }
 
+        // A region that the paths disagree about counts as written here.
         self.clock += 1;
         for other in others
             .iter()
@@ -291,6 +305,7 @@ impl<'a> Values<'a> {
             }
         }
 
+        // Go back to where the paths parted, and merge only the locals that have changed since.
         let mut changed = Vec::new();
         let versions = paths.iter().rev().map(|path| path.locals);
         let locals = self.locals.common_ancestor(versions, |cell| {

@@ -9,9 +9,7 @@ fn size(source: &str) -> usize {
     let (mut program, f) = build(source);
     Optimizer::default().run(&mut program, 0);
     let mut size = 0;
-    for stmt in &program[f].body {
-        stmt.walk(&mut |_| size += 1);
-    }
+    mir::walk(&program[f].body, |_| size += 1);
     // The derived drop is the one thing here that recurses without care.
     std::mem::forget(program);
     size

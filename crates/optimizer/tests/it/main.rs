@@ -1,4 +1,4 @@
-//! Each snapshot shows the function `f` before and after all of the passes.
+//! Most snapshots show the function `f` before and after all of the passes.
 
 #![cfg(test)]
 
@@ -7,6 +7,8 @@ mod constants;
 mod control;
 mod inline;
 mod limits;
+mod liveness;
+mod passes;
 mod random;
 mod records;
 mod redundancy;
@@ -15,13 +17,43 @@ mod validate;
 use expect_test::Expect;
 use mir::{FuncId, Program};
 use monomorph::{Builder, Entry};
-use optimizer::Optimizer;
+use optimizer::passes::Pass;
+use optimizer::{Optimizer, Settings};
 
 fn check(source: &str, expect: Expect) {
-    let (mut program, f) = build(source);
-    let before = program.display(&program[f]).to_string();
-    Optimizer::default().run(&mut program, 0);
-    expect.assert_eq(&format!("{before}=>\n{}", program.display(&program[f])));
+    check_without(optimizer::passes::ALL, source, expect);
+}
+
+/// Shows what one pass adds: `f` as all of the others leave it, and then with that one too.
+fn check_pass(pass: Pass, source: &str, expect: Expect) {
+    check_without(&[pass], source, expect);
+}
+
+fn check_without(skipped: &[Pass], source: &str, expect: Expect) {
+    let (program, f) = build(source);
+    let [before, after] = [skipped, &[]].map(|skipped| {
+        let program = optimized(&program, skipped);
+        program.display(&program[f]).to_string()
+    });
+    expect.assert_eq(&format!("{before}=>\n{after}"));
+}
+
+fn optimized(program: &Program, skipped: &[Pass]) -> Program {
+    let mut program = program.clone();
+    let settings = Settings {
+        skipped_passes: skipped.to_vec(),
+        ..Settings::default()
+    };
+    Optimizer::new(settings).run(&mut program, 0);
+    assert_eq!(optimizer::validate(&program, 0), Ok(()));
+    program
+}
+
+fn listing(program: &Program) -> String {
+    let functions = program.functions.iter();
+    functions
+        .map(|it| program.display(it).to_string())
+        .collect()
 }
 
 /// The MIR of the script and of `f`.

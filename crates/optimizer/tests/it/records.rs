@@ -5,7 +5,7 @@ use expect_test::expect;
 use crate::check;
 
 #[test]
-fn a_struct_that_is_replaced_on_every_turn() {
+fn a_struct_that_is_replaced_on_every_iteration() {
     let source = "
         struct V { x: Float }
         fn f(n: Int) -> Float { let mut v = V { x: 1.0 }; for _ in 0..n { v = V { x: v.x * 3.0 } }; v.x }";

@@ -42,6 +42,12 @@ fn a_label_out_of_scope() {
 }
 
 #[test]
+fn a_jump_in_the_middle_of_a_block() {
+    let problem = problem(|function| function.body.extend(function.body.last().cloned()));
+    assert!(problem.ends_with("is not the last statement of its block"));
+}
+
+#[test]
 fn a_missing_return() {
     assert_eq!(
         problem(|function| drop(function.body.pop())),

@@ -1,7 +1,17 @@
 //! Structured control flow.
 //!
 //! SPIR-V can leave only the innermost loop, and a MIR block is a loop that runs once. A jump that
-//! goes further notes its target in a variable, and each construct on the way passes it on.
+//! goes further notes its target in a variable, and each construct on the way passes it on:
+//!
+//! ```text
+//! loop '0 {                         loop {
+//!     loop '1 { break '0 }      →       loop { pending = 1; break }
+//!     …                                 if pending == 1 { pending = 0; break }
+//! }                                     …
+//!                                   }
+//! ```
+//!
+//! Erosa and Hendren move a `goto` outwards in the same way in *Taming Control Flow* (1994).
 
 use std::collections::BTreeSet;
 
@@ -12,10 +22,12 @@ use rspirv::spirv::{LoopControl, Op, Word};
 use super::Emitter;
 use crate::piece::{Shared, Type, ids};
 
+/// A SPIR-V loop that is being emitted.
 pub(super) struct Construct {
     label: Label,
+    /// The basic block after it.
     merge: Word,
-    next_turn: Word,
+    continue_target: Word,
     /// The jumps that leave it on their way further out.
     passing: BTreeSet<Jump>,
 }
@@ -24,20 +36,27 @@ pub(super) struct Construct {
 struct Jump {
     /// The position of the target among the constructs.
     depth: usize,
-    is_continue: bool,
+    edge: Edge,
+}
+
+/// The two ways out of the body of a construct.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Edge {
+    Break,
+    Continue,
 }
 
 impl Jump {
     /// Never 0, which means that no jump is pending.
     fn code(self) -> Shared {
-        Shared::U32(2 * self.depth as u32 + u32::from(self.is_continue) + 1)
+        Shared::U32(2 * self.depth as u32 + self.edge as u32 + 1)
     }
 
     fn target(self, constructs: &[Construct]) -> Word {
         let construct = &constructs[self.depth];
-        match self.is_continue {
-            true => construct.next_turn,
-            false => construct.merge,
+        match self.edge {
+            Edge::Continue => construct.continue_target,
+            Edge::Break => construct.merge,
         }
     }
 }
@@ -54,7 +73,8 @@ impl Emitter<'_> {
             }
         });
         self.piece.select(merge);
-        (self.piece).end_block(Op::BranchConditional, ids(&[cond, if_true, if_false]));
+        self.piece
+            .end_block(Op::BranchConditional, ids(&[cond, if_true, if_false]));
         let arms = [(if_true, then), (if_false, otherwise)];
         self.arms(arms.into_iter().filter(|&(label, _)| label != merge), merge);
     }
@@ -85,11 +105,15 @@ impl Emitter<'_> {
         self.piece.begin_block(merge);
     }
 
-    pub(super) fn construct(&mut self, label: Label, body: &[Stmt], repeats: bool) {
-        let [header, first, next_turn, merge] = [(); 4].map(|()| self.piece.id());
+    /// Emits a block or a loop. They differ only in the edge that the end of the body takes.
+    pub(super) fn construct(&mut self, label: Label, body: &[Stmt], at_end: Edge) {
+        let [header, first, continue_target, merge] = [(); 4].map(|()| self.piece.id());
         self.piece.branch(header);
         self.piece.begin_block(header);
-        let operands = [ids(&[merge, next_turn]), vec![LoopControl::NONE.into()]];
+        let operands = [
+            ids(&[merge, continue_target]),
+            vec![LoopControl::NONE.into()],
+        ];
         self.piece.effect(Op::LoopMerge, operands.concat());
         self.piece.branch(first);
 
@@ -97,23 +121,26 @@ impl Emitter<'_> {
         self.constructs.push(Construct {
             label,
             merge,
-            next_turn,
+            continue_target,
             passing: BTreeSet::new(),
         });
         self.block(body);
         let passing = self.constructs.pop().map(|construct| construct.passing);
-        self.piece.branch(if repeats { next_turn } else { merge });
+        self.piece.branch(match at_end {
+            Edge::Break => merge,
+            Edge::Continue => continue_target,
+        });
 
-        self.piece.begin_block(next_turn);
+        self.piece.begin_block(continue_target);
         self.piece.branch(header);
         self.piece.begin_block(merge);
         self.pass_on(passing.unwrap_or_default());
     }
 
-    pub(super) fn jump(&mut self, label: Label, is_continue: bool) {
+    pub(super) fn jump(&mut self, label: Label, edge: Edge) {
         let depth = self.constructs.iter().rposition(|it| it.label == label);
         let depth = depth.expect("a jump is inside its target");
-        let jump = Jump { depth, is_continue };
+        let jump = Jump { depth, edge };
         let innermost = self.constructs.len() - 1;
         if depth == innermost {
             return self.piece.branch(jump.target(&self.constructs));

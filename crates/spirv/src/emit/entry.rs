@@ -1,7 +1,6 @@
 //! The entry point, which applies the kernel to one index of the buffers.
 
 use mir::Program;
-use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 
 use crate::piece::{Piece, Shared, Type, first_part_of};
@@ -16,14 +15,8 @@ pub(crate) fn main(program: &Program, kernel: &Kernel) -> Piece {
             Buffer::new(&mut piece, binding, element, name, Decoration::NonWritable)
         })
         .collect();
-    let binding = inputs.len() as u32;
-    let output = Buffer::new(
-        &mut piece,
-        binding,
-        kernel.result,
-        "output",
-        Decoration::NonReadable,
-    );
+    let (binding, access) = (inputs.len() as u32, Decoration::NonReadable);
+    let output = Buffer::new(&mut piece, binding, kernel.result, "output", access);
 
     let index = piece.invocation_index();
     // A dispatch is a whole number of workgroups, so it usually runs past the end.
@@ -64,8 +57,7 @@ impl Buffer {
             element: element.clone(),
         });
         piece.name(variable, name);
-        let operands = vec![Operand::IdRef(variable), access.into()];
-        (piece.decorations).push(Instruction::new(Op::Decorate, None, None, operands));
+        piece.decorate(variable, access);
         Self { variable, element }
     }
 

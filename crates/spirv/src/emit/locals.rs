@@ -1,6 +1,10 @@
-//! Where each local lives: in an id if it can, and else in a variable.
+//! Where each local lives.
+//!
+//! SPIR-V is in SSA form: each instruction defines an id, once. A local that is [already in that
+//! form](mir::ssa_locals) is simply the id of its value. Any other gets a variable, with a load for
+//! each read and a store for each write, and the driver turns those into SSA form itself.
 
-use mir::{Function, Local, Operand, Stmt};
+use mir::{Function, Local, LocalDecl, Operand};
 use rspirv::spirv::{Op, Word};
 
 use super::Emitter;
@@ -13,22 +17,9 @@ pub(super) enum Place {
     Variable(Word),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Life {
-    Unwritten,
-    Written,
-    /// The block that wrote it has ended, so SPIR-V may no longer see that the write comes first.
-    OutOfScope,
-    NeedsVariable,
-}
-
 pub(super) fn places(piece: &mut Piece, function: &Function) -> Vec<Place> {
-    let mut lives = vec![Life::Unwritten; function.locals.len()];
-    lives[..function.param_count].fill(Life::Written);
-    scan(&function.body, &mut lives);
-
-    let place = |(life, decl): (Life, &mir::LocalDecl)| {
-        if life != Life::NeedsVariable {
+    let place = |(is_ssa, decl): (bool, &LocalDecl)| {
+        if is_ssa {
             return Place::Id(0);
         }
         let variable = piece.variable(Type::of(decl.scalar));
@@ -37,31 +28,8 @@ pub(super) fn places(piece: &mut Piece, function: &Function) -> Vec<Place> {
         }
         Place::Variable(variable)
     };
-    lives.into_iter().zip(&function.locals).map(place).collect()
-}
-
-fn scan(block: &[Stmt], lives: &mut [Life]) {
-    for Stmt { kind, .. } in block {
-        kind.walk_operands(|operand| {
-            if let Operand::Local(local) = operand
-                && lives[local.index()] != Life::Written
-            {
-                lives[local.index()] = Life::NeedsVariable;
-            }
-        });
-        for dest in kind.dests() {
-            lives[dest.index()] = match lives[dest.index()] {
-                Life::Unwritten => Life::Written,
-                _ => Life::NeedsVariable,
-            };
-        }
-        kind.walk_blocks(|inner| scan(inner, lives));
-    }
-    for dest in block.iter().flat_map(|stmt| stmt.kind.dests()) {
-        if lives[dest.index()] == Life::Written {
-            lives[dest.index()] = Life::OutOfScope;
-        }
-    }
+    let is_ssa = mir::ssa_locals(function).into_iter();
+    is_ssa.zip(&function.locals).map(place).collect()
 }
 
 impl Emitter<'_> {

@@ -8,28 +8,26 @@ mod locals;
 use mir::{Callee, FuncId, Function, Local, Operand, Program, Stmt, StmtKind};
 use rspirv::spirv::{Op, Word};
 
-use self::control::Construct;
+use self::control::{Construct, Edge};
 use self::locals::Place;
 use crate::piece::{Piece, Shared, Type, ids};
 
 pub(crate) use self::entry::main;
 
-/// Marks those that may give up, themselves or in a call. Callees come first in `functions`.
+/// Marks the functions that may stop the invocation, themselves or in a call. Callees come first in `functions`.
 pub(crate) fn functions_that_can_stop(program: &Program, functions: &[FuncId]) -> Vec<bool> {
     let mut can_stop = vec![false; program.functions.len()];
     for &id in functions {
-        for stmt in &program[id].body {
-            stmt.walk(&mut |stmt| {
-                can_stop[id.index()] |= match stmt.kind {
-                    StmtKind::Fail(_) => true,
-                    StmtKind::Call {
-                        callee: Callee::Direct(callee),
-                        ..
-                    } => can_stop[callee.index()],
-                    _ => false,
-                };
-            });
-        }
+        mir::walk(&program[id].body, |stmt| {
+            can_stop[id.index()] |= match stmt.kind {
+                StmtKind::Fail(_) => true,
+                StmtKind::Call {
+                    callee: Callee::Direct(callee),
+                    ..
+                } => can_stop[callee.index()],
+                _ => false,
+            };
+        });
     }
     can_stop
 }
@@ -95,16 +93,16 @@ impl Emitter<'_> {
                 arms,
                 default,
             } => self.switch(*value, arms, default),
-            StmtKind::Block { label, body } => self.construct(*label, body, false),
-            StmtKind::Loop { label, body } => self.construct(*label, body, true),
-            StmtKind::Break(label) => self.jump(*label, false),
-            StmtKind::Continue(label) => self.jump(*label, true),
-            StmtKind::Return(values) => self.give(values),
+            StmtKind::Block { label, body } => self.construct(*label, body, Edge::Break),
+            StmtKind::Loop { label, body } => self.construct(*label, body, Edge::Continue),
+            StmtKind::Break(label) => self.jump(*label, Edge::Break),
+            StmtKind::Continue(label) => self.jump(*label, Edge::Continue),
+            StmtKind::Return(values) => self.return_values(values),
             StmtKind::Fail(_) => {
                 let [flag, yes] =
                     [Shared::HasStopped, Shared::Bool(true)].map(|it| self.piece.shared(it));
                 self.piece.store(flag, yes);
-                give_zeros(&mut self.piece, self.function);
+                return_zeros(&mut self.piece, self.function);
             }
             // These need a reference or a global, so the checks have rejected them.
             StmtKind::SetField { .. }
@@ -120,24 +118,29 @@ impl Emitter<'_> {
         let mut operands = vec![self.piece.shared(Shared::Function(callee))];
         operands.extend(args.iter().map(|arg| self.read(*arg)));
         let results = &self.program[callee].results;
-        let result = (self.piece).value(Op::FunctionCall, Type::of_results(results), &operands);
+        let result = self
+            .piece
+            .value(Op::FunctionCall, Type::of_results(results), &operands);
 
         if self.can_stop[callee.index()] {
             let flag = self.piece.shared(Shared::HasStopped);
             let has_stopped = self.piece.value(Op::Load, Type::Bool, &[flag]);
-            (self.piece).when(has_stopped, |piece| give_zeros(piece, self.function));
+            self.piece
+                .when(has_stopped, |piece| return_zeros(piece, self.function));
         }
         if let [dest] = dests {
             return self.write(*dest, result);
         }
         for ((dest, &scalar), at) in dests.iter().zip(results).zip(0_u32..) {
             let operands = [ids(&[result]), vec![at.into()]].concat();
-            let part = (self.piece).value_of(Op::CompositeExtract, Type::of(scalar), operands);
+            let part = self
+                .piece
+                .value_of(Op::CompositeExtract, Type::of(scalar), operands);
             self.write(*dest, part);
         }
     }
 
-    fn give(&mut self, values: &[Operand]) {
+    fn return_values(&mut self, values: &[Operand]) {
         let values: Vec<_> = values.iter().map(|value| self.read(*value)).collect();
         let result = match values[..] {
             [] => return self.piece.end_block(Op::Return, Vec::new()),
@@ -151,7 +154,7 @@ impl Emitter<'_> {
     }
 }
 
-fn give_zeros(piece: &mut Piece, function: &Function) {
+fn return_zeros(piece: &mut Piece, function: &Function) {
     match Type::of_results(&function.results) {
         Type::Void => piece.end_block(Op::Return, Vec::new()),
         result => {

@@ -1,0 +1,79 @@
+//! The table of passes, and the phases that put them in order.
+//!
+//! [`crate::driver`] walks the phases. `docs/extending.md` shows how to add a pass.
+
+use mir::Function;
+
+use crate::{
+    Context, coalesce, compact, dead_code, divisibility, evaluate, hoist, inline, lookups, peel,
+    propagate, records, thread, tidy,
+};
+
+/// One transformation of a function. It takes any valid MIR and leaves valid MIR, so no pass needs
+/// another to have run, and any of them can be [skipped](crate::Settings::skipped_passes).
+#[derive(Debug, Clone, Copy)]
+pub struct Pass {
+    pub name: &'static str,
+    /// What it does, in one line.
+    pub purpose: &'static str,
+    pub(crate) run: fn(&mut Context<'_>, &mut Function),
+}
+
+/// Defines a constant for each row, and the list of them all.
+macro_rules! passes {
+    ($($constant:ident: $name:literal, $run:path, $purpose:literal;)*) => {
+        $(#[doc = $purpose]
+        pub const $constant: Pass = Pass { name: $name, purpose: $purpose, run: $run };)*
+
+        /// Every pass, once.
+        pub const ALL: &[Pass] = &[$($constant),*];
+    };
+}
+
+passes! {
+    PROPAGATE: "propagate", propagate::run, "Reuses known values, and drops tests whose outcome is known.";
+    EVALUATE: "evaluate", evaluate::run, "Runs a call with constant arguments at compile time.";
+    DEAD_CODE: "dead-code", dead_code::run, "Removes assignments that nothing reads.";
+    TIDY: "tidy", tidy::run, "Removes needless jumps, blocks and unreachable code.";
+    COMPACT: "compact", compact::run, "Drops unused locals and labels, and renumbers the rest.";
+    RECORDS: "records", records::run, "Keeps a record in locals when it does not escape.";
+    THREAD: "thread", thread::run, "Sends a branch straight to the outcome of the next test.";
+    INLINE: "inline", inline::run, "Replaces a call by the body of its callee.";
+    INLINE_RECURSION: "inline-recursion", inline::run_on_recursion, "Inlines a small function into itself, once.";
+    LOOKUPS: "lookups", lookups::run, "Searches a map once for a key that is used twice.";
+    PEEL: "peel", peel::run, "Writes out the first iteration of a loop that repeats a read.";
+    CHECKS: "checks", propagate::remove_checks, "Removes overflow and bounds checks that cannot fail.";
+    DIVISIBILITY: "divisibility", divisibility::run, "Tests divisibility by a power of two with a mask.";
+    HOIST: "hoist", hoist::run, "Moves invariant work out of a loop.";
+    COALESCE: "coalesce", coalesce::run, "Gives both sides of a copy one local, and drops the copy.";
+}
+
+/// Runs before all else on the functions that set top-level constants, to find their values.
+pub(crate) const FIND_CONSTANTS: &[Pass] = &[PROPAGATE, EVALUATE];
+
+/// Runs first, and again whenever a later phase has made progress.
+pub(crate) const SIMPLIFY: &[Pass] = &[PROPAGATE, EVALUATE, DEAD_CODE, TIDY, COMPACT];
+
+/// Repeats while it makes progress, because each of these passes makes work for the others: inlining
+/// `map` shows which closure it calls, inlining that closure keeps its environment from escaping,
+/// and replacing the environment does the same for the variables that it captured.
+pub(crate) const RESTRUCTURE: &[Pass] = &[RECORDS, THREAD, INLINE];
+
+/// Runs once, when restructuring has shown how small the function really is.
+pub(crate) const UNROLL: &[Pass] = &[INLINE_RECURSION];
+
+/// Runs once, at the end. These passes make code quicker but harder to analyse, so callers inline
+/// the function as it was before them. An overflow check, for one, tells that a counter cannot wrap.
+pub(crate) const FINISH: &[Pass] = &[
+    LOOKUPS,
+    PEEL,
+    CHECKS,
+    EVALUATE,
+    DIVISIBILITY,
+    DEAD_CODE,
+    TIDY,
+    HOIST,
+    COALESCE,
+    TIDY,
+    COMPACT,
+];

@@ -1,0 +1,28 @@
+//! What a shader needs from the stages before this one, which know nothing of shaders.
+//!
+//! A shader has no heap and no globals. A record or a global that is left after optimising is an
+//! error and not merely slow, so removing them is worth far more time and code than on a CPU.
+
+use optimizer::{Optimizer, Settings, passes};
+
+/// Whatever touches a record has to be inlined, so only this limit stops an explosion.
+const MAX_INLINED: usize = 20_000;
+/// Other functions are inlined only if they are short, since the driver has an inliner too.
+const MAX_INLINED_BY_CHOICE: usize = 24;
+
+pub(crate) fn optimizer() -> Optimizer {
+    Optimizer::new(Settings {
+        // These serve maps, lists and recursion, none of which a shader has.
+        skipped_passes: vec![passes::LOOKUPS, passes::PEEL, passes::INLINE_RECURSION],
+        max_iterations: 64,
+        evaluation_fuel: 1 << 18,
+        max_copied_slots: usize::MAX,
+        inline_limit: |call| match call.callee_has_references {
+            true => MAX_INLINED,
+            false => MAX_INLINED_BY_CHOICE,
+        },
+        max_inlined_size: MAX_INLINED,
+        inline_budget: MAX_INLINED,
+        inline_budget_per_statement: 0,
+    })
+}
