@@ -1,4 +1,8 @@
-//! A compiled function.
+//! A compiled function: its instructions, and the tables that go with them.
+//!
+//! Registers have no tags, so the collector needs a *stack map* that says which of them hold live
+//! references at an instruction. One set for each instruction would be quadratic, so the map is kept
+//! as a list of ranges, and [`Bytecode::roots`] picks those that cover the instruction.
 
 use mir::{Local, Scalar, Site};
 
@@ -12,7 +16,7 @@ pub(crate) struct Bytecode {
     /// The parameters are the first registers.
     pub(crate) register_count: u32,
     /// When each register holds a live reference, in order of start.
-    pub(crate) ref_spans: Vec<RefSpan>,
+    pub(crate) ref_ranges: Vec<RefRange>,
     /// What each instruction writes, in order.
     pub(crate) writes: Vec<Write>,
 }
@@ -20,13 +24,13 @@ pub(crate) struct Bytecode {
 #[derive(Clone, Copy)]
 pub(crate) struct Origin {
     pub(crate) site: Site,
-    /// The moment at which the instruction reads its operands. It writes at the next.
-    pub(crate) moment: u32,
+    /// The position at which the instruction reads its operands. It writes at the next.
+    pub(crate) position: u32,
 }
 
-/// From the moment that a reference is written to the last at which it may be read.
+/// From the position that a reference is written to the last at which it may be read.
 #[derive(Clone, Copy)]
-pub(crate) struct RefSpan {
+pub(crate) struct RefRange {
     pub(crate) register: u32,
     pub(crate) start: u32,
     pub(crate) end: u32,
@@ -49,16 +53,13 @@ pub(crate) struct Lists(pub(crate) Vec<u32>);
 impl Bytecode {
     /// The registers whose objects must survive a collection during this instruction.
     pub(crate) fn roots(&self, at: usize) -> impl Iterator<Item = u32> {
-        let moment = self.origins[at].moment;
+        let position = self.origins[at].position;
         // A callee keeps its own arguments alive, for just as long as it needs them.
-        let needed_until = moment + u32::from(self.instrs[at].is_call());
-        let started = self
-            .ref_spans
-            .iter()
-            .take_while(move |span| span.start <= moment);
-        started
-            .filter(move |span| span.end >= needed_until)
-            .map(|span| span.register)
+        let needed_until = position + u32::from(self.instrs[at].is_call());
+        let ranges = self.ref_ranges.iter();
+        let started = ranges.take_while(move |range| range.start <= position);
+        let live = started.filter(move |range| range.end >= needed_until);
+        live.map(|range| range.register)
     }
 
     pub(crate) fn writes_of(&self, at: usize) -> &[Write] {
@@ -99,7 +100,7 @@ impl Lists {
     pub(crate) fn walk_reads(&self, mut instr: Instr, mut visit: impl FnMut(u32)) {
         instr.walk_fields(&mut |field| match field {
             Field::Src(register) => visit(*register),
-            Field::Srcs(list) => self.get(*list).iter().for_each(|register| visit(*register)),
+            Field::Srcs(list) => self.get(*list).iter().copied().for_each(&mut visit),
             _ => {}
         });
     }
@@ -107,10 +108,7 @@ impl Lists {
     pub(crate) fn walk_writes(&self, mut instr: Instr, mut visit: impl FnMut(u32)) {
         instr.walk_fields(&mut |field| match field {
             Field::Dst(register) => visit(*register),
-            Field::Dsts(list) => self
-                .get(list.0)
-                .iter()
-                .for_each(|register| visit(*register)),
+            Field::Dsts(list) => self.get(list.0).iter().copied().for_each(&mut visit),
             _ => {}
         });
     }
@@ -118,7 +116,7 @@ impl Lists {
     pub(crate) fn walk_targets(&self, mut instr: Instr, mut visit: impl FnMut(u32)) {
         instr.walk_fields(&mut |field| match field {
             Field::Target(target) => visit(*target),
-            Field::Targets(list) => self.get(*list).iter().for_each(|target| visit(*target)),
+            Field::Targets(list) => self.get(*list).iter().copied().for_each(&mut visit),
             _ => {}
         });
     }

@@ -1,4 +1,13 @@
-//! The instruction set. The type of a field says what the instruction does with it.
+//! The instruction set.
+//!
+//! One row defines an instruction: its name, its fields, and its text in a listing.
+//!
+//! ```text
+//! AddImm { dst: Dst, a: Src, b: i64 } "{dst} = {a} + {b}";
+//! ```
+//!
+//! The type of a field says what the instruction does with it. So [`Instr::walk_fields`] can show any
+//! pass the registers and labels of any instruction, and a new row needs no change to the passes.
 
 use mir::{ConstantId, FuncId, GlobalId, LayoutId, NativeId};
 
@@ -214,7 +223,7 @@ instructions! {
     IfFloatNe { a: Src, b: Src, to: Target } "if {a} != {b} goto {to}";
     IfFloatLt { a: Src, b: Src, to: Target } "if {a} < {b} goto {to}";
     IfFloatLe { a: Src, b: Src, to: Target } "if {a} <= {b} goto {to}";
-    /// With NaN about, "not less" is not "greater or equal".
+    /// NaN fails every ordering, so "not less" is not the same as "greater or equal".
     IfNotFloatLt { a: Src, b: Src, to: Target } "if !({a} < {b}) goto {to}";
     IfNotFloatLe { a: Src, b: Src, to: Target } "if !({a} <= {b}) goto {to}";
     JumpTable { a: Src, first: i64, to: Targets } "on {a} from {first} goto {to}";

@@ -2,6 +2,7 @@
 
 use std::fmt::Write as _;
 
+use mir::print::{commas, snake_case};
 use mir::{
     Constant, ConstantId, FuncId, Function, GlobalId, Layout, LayoutId, Local, NativeId, Program,
     Site,
@@ -64,23 +65,13 @@ pub fn lines(program: &Program, id: FuncId) -> Vec<Line> {
 
 pub(crate) fn line(program: &Program, function: &Function, code: &Bytecode, at: usize) -> Line {
     let instr = code.instrs[at];
-    let mut name = String::new();
-    for letter in instr.name().chars() {
-        if letter.is_uppercase() && !name.is_empty() {
-            name.push('_');
-        }
-        name.push(letter.to_ascii_lowercase());
-    }
+    let name = snake_case(format_args!("{}", instr.name()));
+    let formula = instr.formula(&Context { program, code });
+    let mut writes = code.writes_of(at).iter();
     Line {
-        text: format!(
-            "{name:NAME_WIDTH$} {}",
-            instr.formula(&Context { program, code })
-        ),
+        text: format!("{name:NAME_WIDTH$} {formula}"),
         site: code.origins[at].site,
-        variable: code
-            .writes_of(at)
-            .iter()
-            .find_map(|write| variable(function, write.local)),
+        variable: writes.find_map(|write| variable(function, write.local)),
     }
 }
 
@@ -95,10 +86,6 @@ pub(crate) fn quoted(text: &str) -> String {
     }
 }
 
-fn commas(items: impl Iterator<Item = String>) -> String {
-    items.collect::<Vec<_>>().join(", ")
-}
-
 pub(crate) struct Context<'a> {
     program: &'a Program,
     code: &'a Bytecode,
@@ -107,26 +94,20 @@ pub(crate) struct Context<'a> {
 impl Context<'_> {
     /// Replaces each `{name}` with the text of the field of that name.
     pub(crate) fn fill(&self, template: &str, fields: &[(&str, &dyn Show)]) -> String {
-        let pieces = template
-            .split(['{', '}'])
-            .zip([false, true].into_iter().cycle());
-        let shown = pieces.map(|(piece, is_name)| {
-            match fields.iter().find(|(name, _)| is_name && *name == piece) {
-                Some((_, field)) => field.show(self),
-                None => piece.to_owned(),
+        let mut text = String::new();
+        // Splitting at the braces gives plain text and names alternately.
+        for (index, piece) in template.split(['{', '}']).enumerate() {
+            match fields.iter().find(|(name, _)| *name == piece) {
+                Some((_, field)) if index % 2 == 1 => text += &field.show(self),
+                _ => text += piece,
             }
-        });
-        shown.collect()
+        }
+        text
     }
 
     fn registers(&self, list: u32) -> String {
-        commas(
-            self.code
-                .lists
-                .get(list)
-                .iter()
-                .map(|register| format!("r{register}")),
-        )
+        let registers = self.code.lists.get(list).iter();
+        commas(registers.map(|register| format!("r{register}")))
     }
 
     fn tag(&self, layout: LayoutId) -> String {
@@ -164,7 +145,7 @@ show! {
         _ => format!("{} = ", ctx.registers(dsts.0)),
     };
     Targets => |list, ctx| match ctx.code.lists.get(list.0) {
-        [cases @ .., other] => format!("{} else {other}", commas(cases.iter().map(u32::to_string))),
+        [cases @ .., other] => format!("{} else {other}", commas(cases)),
         [] => String::new(),
     };
     Header => |header, ctx| ctx.tag(runtime::abi::layout_in(header.0));

@@ -1,24 +1,18 @@
-//! Turns a draft into bytecode: real registers in, labels and needless copies out.
+//! Turns a draft into bytecode. Virtual registers become real ones, and labels become the indexes of
+//! instructions. A copy whose two sides got the same register is left out.
 
 use mir::{Local, Site};
 
 use super::Draft;
-use super::liveness::Liveness;
+use super::live_ranges::LiveRanges;
 use super::registers::Allocation;
-use crate::bytecode::{Bytecode, Lists, Origin, RefSpan, Write};
+use crate::bytecode::{Bytecode, Lists, Origin, RefRange, Write};
 use crate::instr::{Dst, Dsts, Field, Instr};
 
-pub(super) fn emit(draft: &Draft, liveness: &Liveness, allocation: &Allocation) -> Bytecode {
+pub(super) fn emit(draft: &Draft, live: &LiveRanges, allocation: &Allocation) -> Bytecode {
     let real = |register: u32| allocation.registers[register as usize];
-    let nulls = liveness.unset_refs.iter().map(|register| {
-        (
-            0,
-            Instr::Null {
-                dst: Dst(*register),
-            },
-            Site::ENTRY,
-        )
-    });
+    let null = |&register| (0, Instr::Null { dst: Dst(register) }, Site::ENTRY);
+    let nulls = live.unset_refs.iter().map(null);
     let needed = draft.instrs().filter(
         |(_, instr, _)| !matches!(instr, Instr::Move { dst, src } if real(dst.0) == real(src.0)),
     );
@@ -27,24 +21,24 @@ pub(super) fn emit(draft: &Draft, liveness: &Liveness, allocation: &Allocation) 
     let places = draft.label_places();
     let index_of = |label: u32| {
         let before = needed.partition_point(|(index, ..)| *index < places[label as usize]);
-        (liveness.unset_refs.len() + before) as u32
+        (live.unset_refs.len() + before) as u32
     };
 
-    let ref_spans = liveness.ref_spans.iter();
-    let ref_spans = ref_spans.map(|(register, span)| RefSpan {
+    let ref_ranges = live.ref_ranges.iter();
+    let ref_ranges = ref_ranges.map(|(register, range)| RefRange {
         register: real(*register),
-        start: *span.start(),
-        end: *span.end(),
+        start: *range.start(),
+        end: *range.end(),
     });
     let mut code = Bytecode {
         instrs: Vec::new(),
         origins: Vec::new(),
         lists: Lists::default(),
         register_count: allocation.count,
-        ref_spans: ref_spans.collect(),
+        ref_ranges: ref_ranges.collect(),
         writes: Vec::new(),
     };
-    code.ref_spans.sort_by_key(|span| span.start);
+    code.ref_ranges.sort_by_key(|range| range.start);
 
     for (index, mut instr, site) in nulls.chain(needed.iter().copied()) {
         draft.lists.walk_writes(instr, |register| {
@@ -70,7 +64,7 @@ pub(super) fn emit(draft: &Draft, liveness: &Liveness, allocation: &Allocation) 
         code.instrs.push(instr);
         code.origins.push(Origin {
             site,
-            moment: 2 * index as u32,
+            position: 2 * index as u32,
         });
     }
     code

@@ -1,7 +1,8 @@
-//! Removes the jumps that flattening leaves behind.
+//! Branch optimisation: removes the jumps that lowering leaves behind.
 //!
 //! An unconditional jump does no work, so where it leads to a short run of instructions that ends
-//! in a jump of its own, a copy of that run takes its place. That is what tests loops at the bottom:
+//! in a jump of its own, a copy of that run takes its place. For a loop this is *loop inversion*, which
+//! puts the test at the bottom:
 //!
 //! ```text
 //! top:  if i >= n goto end              if i >= n goto end
@@ -9,6 +10,8 @@
 //!       goto top                        if i < n goto more
 //! end:                                  end:
 //! ```
+//!
+//! See Mueller and Whalley, *Avoiding Unconditional Jumps by Code Replication* (1992).
 
 use std::mem;
 
@@ -155,7 +158,8 @@ fn copy_short_runs(draft: &mut Draft) {
         let Some((end, last)) = short_run(&draft.nodes, start) else {
             continue;
         };
-        // A run may stop at a backward jump, so that must not move into the middle of a change.
+        // A backward jump is a safepoint, where the program may be stopped. A copy of a store would
+        // move it into the middle of a change that must not be left half made.
         let is_store = |node: &Node| matches!(node, Node::Instr(instr, _) if instr.is_store());
         if start <= index && draft.nodes[start..end].iter().any(is_store) {
             continue;

@@ -1,33 +1,32 @@
-//! Flattens structured statements into instructions and labels.
+//! Lowering: flattens structured statements into instructions and labels.
+//!
+//! ```text
+//! if a < b {                      if b <= a goto other
+//!     x = 1                       x = 1
+//! } else {                  →     goto end
+//!     x = 2                 other:
+//! }                               x = 2
+//!                           end:
+//! ```
+//!
+//! Most instructions read only registers, so a constant is loaded into a new one. Inside a loop that
+//! load is moved to before the loop. A branch that ends in a failure goes to the end of the function.
 
 use std::mem;
 
 use mir::{
     Callee, Function, Local, Operand, Program, Scalar, Site, Stmt, StmtKind, Stride, SwitchArm,
+    Usage, ends_in_failure,
 };
 
 use super::{Draft, Node};
 use crate::bytecode::Lists;
 use crate::instr::{Dst, FrameSize, Instr, Src, Srcs, Target, Targets};
 
-/// Every constant that is loaded before a loop is loaded whether or not its branch runs.
+/// The most constants that are loaded before a loop. Each is loaded whether or not its branch runs.
 const MAX_HOISTED: usize = 32;
 
 pub(super) fn lower(program: &Program, function: &Function) -> Draft {
-    let mut mentions = vec![0_u32; function.locals.len()];
-    for stmt in &function.body {
-        stmt.walk(&mut |stmt| {
-            stmt.kind
-                .dests()
-                .iter()
-                .for_each(|dest| mentions[dest.index()] += 1);
-            stmt.kind.walk_operands(|operand| {
-                if let Operand::Local(local) = operand {
-                    mentions[local.index()] += 1;
-                }
-            });
-        });
-    }
     let draft = Draft {
         nodes: Vec::new(),
         lists: Lists::default(),
@@ -38,7 +37,7 @@ pub(super) fn lower(program: &Program, function: &Function) -> Draft {
         program,
         function,
         draft,
-        mentions,
+        usage: Usage::new(function),
         site: Site::ENTRY,
         hoisted: None,
         cold: Vec::new(),
@@ -53,8 +52,7 @@ pub(super) struct Lower<'a> {
     pub(super) program: &'a Program,
     pub(super) function: &'a Function,
     pub(super) draft: Draft,
-    /// How often each local is read or written.
-    mentions: Vec<u32>,
+    usage: Usage,
     site: Site,
     /// Inside a loop, the constants to load before the outermost one.
     hoisted: Option<Vec<(Operand, Src)>>,
@@ -70,16 +68,6 @@ fn end_of(label: mir::Label) -> Target {
     Target(2 * label.0 + 1)
 }
 
-fn ends_in_failure(block: &[Stmt]) -> bool {
-    matches!(
-        block.last(),
-        Some(Stmt {
-            kind: StmtKind::Fail(_),
-            ..
-        })
-    )
-}
-
 impl Lower<'_> {
     pub(super) fn emit(&mut self, instr: Instr) {
         cancellation::check();
@@ -92,7 +80,7 @@ impl Lower<'_> {
 
     /// Whether a local is written once and read once, so that it need not exist if the two meet.
     pub(super) fn is_used_once(&self, local: Local) -> bool {
-        self.mentions[local.index()] == 2 && local.index() >= self.function.param_count
+        self.usage.reads[local.index()] == 1 && !self.usage.is_reassigned(local)
     }
 
     /// A register that holds the operand.
@@ -125,7 +113,7 @@ impl Lower<'_> {
         while let [stmt, rest @ ..] = block {
             self.site = stmt.site;
             block = match rest {
-                [next, later @ ..] if self.two_float_operations(&stmt.kind, &next.kind) => later,
+                [next, later @ ..] if self.fuse_float_operations(&stmt.kind, &next.kind) => later,
                 _ => {
                     mir::recurse(|| self.stmt(&stmt.kind));
                     rest
@@ -210,7 +198,7 @@ impl Lower<'_> {
                 self.block(body);
                 return self.place(end_of(*label));
             }
-            StmtKind::Loop { label, body } => return self.repeat(*label, body),
+            StmtKind::Loop { label, body } => return self.loop_stmt(*label, body),
             StmtKind::Break(label) => Instr::Jump { to: end_of(*label) },
             StmtKind::Continue(label) => Instr::Jump {
                 to: start_of(*label),
@@ -319,7 +307,7 @@ impl Lower<'_> {
         self.cold.extend(mem::replace(&mut self.draft.nodes, hot));
     }
 
-    fn repeat(&mut self, label: mir::Label, body: &[Stmt]) {
+    fn loop_stmt(&mut self, label: mir::Label, body: &[Stmt]) {
         let is_outermost = self.hoisted.is_none();
         self.hoisted.get_or_insert_default();
         let start = self.draft.nodes.len();
@@ -357,7 +345,8 @@ impl Lower<'_> {
         self.place(end);
     }
 
-    /// Jumps to the case that has the value: by a table where they are dense, else by halving.
+    /// Jumps to the case that has the value: by a jump table where the values are dense, and else by
+    /// binary search.
     fn search(&mut self, a: Src, cases: &[(i64, Target)], other: Target) {
         let [(first, _), _, .., (last, _)] = *cases else {
             cases

@@ -1,13 +1,21 @@
 //! From a MIR function to bytecode.
 //!
-//! 1. [`lower`] picks instructions, over as many registers as it likes, with labels for jumps.
+//! ```text
+//! fn f(n%0: Int) -> Int {                 0  mul_imm   r0 = r0 * 3
+//!     %1 = n%0 * 3                  →     1  add_imm   r0 = r0 + 1
+//!     %2 = %1 + 1                         2  return    return r0
+//!     return %2
+//! }
+//! ```
+//!
+//! 1. [`lower`] and [`select`] pick instructions over virtual registers, with labels for jumps.
 //! 2. [`flow`] shortens the jumps and moves the tests of loops to the bottom.
-//! 3. [`liveness`] finds when each register matters.
+//! 3. [`live_ranges`] finds where each virtual register holds a value that may be read.
 //! 4. [`registers`] shares out real registers, and [`emit`] puts them in.
 
 mod emit;
 mod flow;
-mod liveness;
+mod live_ranges;
 mod lower;
 mod registers;
 mod select;
@@ -20,12 +28,12 @@ use crate::instr::{Instr, Target};
 pub(crate) fn compile(program: &Program, id: FuncId) -> Bytecode {
     let function = &program[id];
     let draft = flow::simplify(lower::lower(program, function));
-    let liveness = liveness::analyse(&draft, function.param_count);
-    let allocation = registers::allocate(&draft, &liveness, function.param_count);
-    emit::emit(&draft, &liveness, &allocation)
+    let live = live_ranges::analyse(&draft, function.param_count);
+    let allocation = registers::allocate(&draft, &live, function.param_count);
+    emit::emit(&draft, &live, &allocation)
 }
 
-/// Code whose registers are the MIR's locals, followed by those that lowering added.
+/// Code over virtual registers: the MIR's locals, followed by those that lowering added.
 struct Draft {
     nodes: Vec<Node>,
     lists: Lists,

@@ -1,13 +1,24 @@
-//! Shares real registers among a draft's, by linear scan.
+//! Register allocation by linear scan: shares real registers among the virtual ones.
 //!
-//! There are as many as are needed, so nothing is ever spilled: the aim is only a small frame. A
-//! copy gets the register of its source where that is free, and then vanishes.
+//! The live intervals are taken in order of their starts. Each takes a register whose interval has
+//! ended, or else a new one:
+//!
+//! ```text
+//! a  0..=4   r0
+//! b  1..=2   r1
+//! c  3..=6   r1, since b has ended
+//! ```
+//!
+//! There are as many registers as are needed, so nothing is ever spilled: the aim is only a small
+//! frame. A copy gets the register of its source where that is free, and then vanishes.
+//!
+//! It is from Poletto and Sarkar, *Linear Scan Register Allocation* (1999).
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 use super::Draft;
-use super::liveness::Liveness;
+use super::live_ranges::LiveRanges;
 use crate::instr::Instr;
 
 pub(super) struct Allocation {
@@ -16,7 +27,7 @@ pub(super) struct Allocation {
     pub(super) count: u32,
 }
 
-pub(super) fn allocate(draft: &Draft, liveness: &Liveness, param_count: usize) -> Allocation {
+pub(super) fn allocate(draft: &Draft, live: &LiveRanges, param_count: usize) -> Allocation {
     let mut copied_from = vec![None; draft.scalars.len()];
     for (_, instr, _) in draft.instrs() {
         if let Instr::Move { dst, src } = instr {
@@ -27,14 +38,14 @@ pub(super) fn allocate(draft: &Draft, liveness: &Liveness, param_count: usize) -
     let mut registers = vec![u32::MAX; draft.scalars.len()];
     let mut free = BTreeSet::new();
     let mut busy_until = BinaryHeap::new();
-    for (register, extent) in (0..).zip(&liveness.extents[..param_count]) {
+    for (register, interval) in (0..).zip(&live.intervals[..param_count]) {
         registers[register as usize] = register;
-        busy_until.push(Reverse((extent.map_or(0, |(_, end)| end), register)));
+        busy_until.push(Reverse((interval.map_or(0, |(_, end)| end), register)));
     }
 
-    let others = liveness.extents.iter().enumerate().skip(param_count);
+    let others = live.intervals.iter().enumerate().skip(param_count);
     let mut others: Vec<_> = others
-        .filter_map(|(index, extent)| Some(((*extent)?, index)))
+        .filter_map(|(index, interval)| Some(((*interval)?, index)))
         .collect();
     others.sort_unstable();
     let mut count = param_count as u32;

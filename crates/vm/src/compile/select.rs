@@ -1,4 +1,14 @@
-//! Picks the instruction for a computation or a comparison.
+//! Instruction selection: picks the instruction for a computation or a comparison.
+//!
+//! An interpreter pays for each instruction that it dispatches, so fewer and larger ones are quicker:
+//!
+//! ```text
+//! x = 1 + y                       add_imm         x = y + 1
+//! t = a *. b; x = t +. c          float_mul_add   x = a * b + c
+//! ```
+//!
+//! The second is a *superinstruction*: see Proebsting, *Optimizing an ANSI C Interpreter with
+//! Superoperators* (1995).
 
 use mir::{BinaryOp, CompareOp, Cond, Operand, Rvalue, Scalar, StmtKind, Stride, UnaryOp};
 use runtime::abi::Cell;
@@ -12,11 +22,10 @@ impl Lower<'_> {
             Rvalue::Use(operand) => load(dst, operand),
             Rvalue::Unary(op, operand) => self.unary(dst, op, operand),
             Rvalue::Binary(op, lhs, rhs) => {
-                let swapped =
-                    |ctx: &mut Self| commutes(op).then(|| ctx.with_immediate(dst, op, rhs, lhs))?;
-                let short = self
-                    .with_immediate(dst, op, lhs, rhs)
-                    .or_else(|| swapped(self));
+                let mut short = self.with_immediate(dst, op, lhs, rhs);
+                if short.is_none() && commutes(op) {
+                    short = self.with_immediate(dst, op, rhs, lhs);
+                }
                 short.unwrap_or_else(|| self.binary(dst, op, lhs, rhs))
             }
             Rvalue::Compare(cond) => self.compare(dst, cond),
@@ -189,7 +198,7 @@ impl Lower<'_> {
     }
 
     /// Emits one instruction for two statements, if the first only feeds the second.
-    pub(super) fn two_float_operations(&mut self, first: &StmtKind, second: &StmtKind) -> bool {
+    pub(super) fn fuse_float_operations(&mut self, first: &StmtKind, second: &StmtKind) -> bool {
         use BinaryOp::{FloatAdd, FloatMul, FloatSub};
         let (
             &StmtKind::Assign(between, Rvalue::Binary(inner, a, b)),
