@@ -45,13 +45,15 @@ fn find_programs(folder: &Path) -> Vec<PathBuf> {
             programs.push(path);
         }
     }
+    assert!(!programs.is_empty(), "`{}` has no programs", folder.display());
     programs
 }
 
-/// A folder outside the package is missing when the package is tested alone, and counts as empty.
+/// A folder that is missing or empty is an error, or its tests would pass by not being there.
 fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    assert!(!paths.is_empty(), "`{}` is missing or empty", folder.display());
     paths.sort();
     paths
 }

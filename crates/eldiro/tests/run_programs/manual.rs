@@ -11,11 +11,12 @@ use crate::{eldiro, files_under, transcript};
 
 pub(crate) fn trials(root: &Path) -> Vec<Trial> {
     let mut pages = files_under(&root.join("docs"), "md");
+    assert!(!pages.is_empty(), "`docs` has no pages");
     pages.push(root.join("README.md"));
 
     let mut trials = Vec::new();
     for page in pages {
-        for block in blocks(&fs::read_to_string(&page).unwrap_or_default()) {
+        for block in blocks(&fs::read_to_string(&page).expect("a page can be read")) {
             let name = page.strip_prefix(root).unwrap_or(&page).display();
             let name = format!("{name}:{}", block.line);
             let page = page.clone();

@@ -24,7 +24,7 @@ impl Origin {
     }
 }
 
-/// The other crates are missing when the package is tested alone, and then count as empty.
+/// Every line of the compiler that offers a fix.
 pub(super) fn all() -> BTreeSet<Origin> {
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let crates = fs::read_dir(workspace.join("crates"))
@@ -44,6 +44,7 @@ pub(super) fn all() -> BTreeSet<Origin> {
             line,
         }));
     }
+    assert!(!origins.is_empty(), "the compiler's sources are missing");
     origins
 }
 
