@@ -1,4 +1,6 @@
 //! The table of `:commands`, from which parsing, `:help` and completion all follow.
+//!
+//! A new command needs a row in [`COMMANDS`], and an [`Action`] that `execute.rs` carries out.
 
 use views::{Line, Paint, Stage};
 

@@ -1,4 +1,7 @@
 //! `:doc`: what the editor's completion list would say about a name.
+//!
+//! To document `List::pop` we complete that text and pick the candidate named `pop`. To list the
+//! members of `List` we complete `List::`. So the REPL and the editor cannot disagree.
 
 use ide::{Completion, Kind};
 use views::{Line, Paint, highlight};

@@ -1,4 +1,15 @@
 //! Decides where an input ends.
+//!
+//! An input is complete at the first line that leaves no bracket and no `"""` string open:
+//!
+//! ```text
+//! fn f() {       one bracket is open, so another line is read
+//!     "}"        this brace is part of a string token, and does not count
+//! }              nothing is open, and the input is answered
+//! ```
+//!
+//! We ask the lexer and not the parser, so that a line with a mistake, such as `1 +`, is answered
+//! at once with its error rather than met with a prompt for more.
 
 use lexer::{Lexer, TokenKind};
 
@@ -51,19 +62,19 @@ impl Draft {
         self.open_brackets
     }
 
-    /// Whether the input stops after an operator or `=`, and has no mistake that more could not mend.
+    /// Whether the input stops after an operator or `=`, and would parse with an operand added.
     pub(crate) fn lacks_only_an_operand(&self) -> bool {
         use TokenKind::*;
-        let wants_more = self.last_token.is_some_and(|kind| {
+        let ends_in_no_operand = self.last_token.is_some_and(|kind| {
             let is_operand = matches!(kind, Ident | Number | Float | String | FStringEnd);
             !is_operand && !matches!(kind, RParen | RBracket | RBrace)
         });
         let is_valid = |text: &str| !parser::parse(text).has_errors();
-        wants_more && !is_valid(&self.text) && is_valid(&format!("{} x", self.text))
+        ends_in_no_operand && !is_valid(&self.text) && is_valid(&format!("{} x", self.text))
     }
 
-    /// Whether the input stops after an operator that cannot end one. Unlike these, `*` ends a
-    /// `use` and `>` a type.
+    /// Whether the last token is an operator that no valid input ends in. That leaves out `*` and
+    /// `>`, because `use a::*` and a type such as `List<Int>` end in them.
     pub(crate) fn ends_in_operator(&self) -> bool {
         use TokenKind::*;
         self.last_token.is_some_and(|kind| {
@@ -74,6 +85,8 @@ impl Draft {
         })
     }
 
+    /// Lexes the text that has not been scanned, and counts its brackets. Those in the holes of an
+    /// f-string do not count, since the string must close them itself.
     fn scan(&mut self) {
         let start = self.scanned;
         let brackets_before = self.open_brackets;
@@ -114,46 +127,4 @@ impl Draft {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::Draft;
-
-    #[test]
-    fn brackets_and_long_strings_keep_an_input_open() {
-        for text in [
-            "f(",
-            "fn f() {\n[1]\n",
-            "\"\"\"\na\n",
-            "f\"\"\"{x}\n(\n",
-            "## Adds.\n",
-        ] {
-            assert!(Draft::new(text).is_open(), "{text:?}");
-        }
-        for text in [
-            "",
-            "1 +",
-            "\"(\" # (",
-            "')'; )",
-            "\"\"\"\n(\n\"\"\"",
-            "f(\"a)",
-            "f(f\"{a)",
-        ] {
-            assert!(!Draft::new(text).is_open(), "{text:?}");
-        }
-    }
-
-    #[test]
-    fn only_a_sound_input_may_go_on_after_an_operator() {
-        for text in ["1 +\n", "let a = # soon\n", "a &&\n"] {
-            assert!(Draft::new(text).lacks_only_an_operand(), "{text:?}");
-        }
-        for text in [
-            "let a = let b = 1 let c =\n",
-            "a;\n",
-            "true\n",
-            "a?\n",
-            "1\n",
-        ] {
-            assert!(!Draft::new(text).lacks_only_an_operand(), "{text:?}");
-        }
-    }
-}
+mod tests;

@@ -1,8 +1,18 @@
 //! Groups lines into inputs where nobody presses Enter, as in a pipe.
+//!
+//! Beyond the rule of [`Draft`], an indented line continues an input that stops after an operator.
+//! So these three lines are two inputs:
+//!
+//! ```text
+//! let a = 1 +
+//!     2
+//! a
+//! ```
 
 use crate::Draft;
 
-/// Looking for a mistake parses the whole input, so past this many lines an operator is enough.
+/// To see that only an operand is missing we parse the whole input, and doing so after each line
+/// takes quadratic time. Past this many lines, a final operator is taken as proof enough.
 const MAX_CHECKED_LINES: usize = 32;
 
 #[derive(Default)]
@@ -12,8 +22,7 @@ pub struct Splitter {
 }
 
 impl Splitter {
-    /// The next input, or `None` at the end. An input that stops after an operator takes in the
-    /// next line if that is indented.
+    /// The next input, or `None` at the end. `read_line` gives a line with its line break.
     pub fn next_input<E>(
         &mut self,
         mut read_line: impl FnMut() -> Result<Option<String>, E>,

@@ -1,4 +1,11 @@
 //! `:trace`: each instruction between its source and the registers that it wrote.
+//!
+//! The VM runs one instruction at a time and reports each step, which becomes a row of a table:
+//!
+//! ```text
+//! Source          Instruction                     Effect
+//! total += i    5 add    r2 = r2 + r3             r2 = 10
+//! ```
 
 use engine::{Resume, Stop, TracedStep};
 use views::{Line, Paint, highlight};

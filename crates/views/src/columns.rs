@@ -1,4 +1,13 @@
 //! Sets titled blocks of lines side by side.
+//!
+//! The layout is greedy. The panels that share rows form a band, and each new panel takes the first
+//! of three places where it fits:
+//!
+//! ```text
+//! to the right      under the last      in a new band
+//! CST  AST  HIR     CST  AST            CST  AST
+//!                   ...  HIR            HIR
+//! ```
 
 use crate::{Line, Paint};
 
@@ -9,8 +18,7 @@ pub struct Panel {
     pub lines: Vec<Line>,
 }
 
-/// Puts each panel to the right of the one before; failing that, under it, where a tall first column
-/// leaves room; failing that, on rows of its own. With no width, each has its own rows.
+/// Lays the panels out within the width. With no width, they come one under another.
 pub fn columns(panels: Vec<Panel>, width: Option<usize>) -> Vec<Line> {
     let mut rows = Vec::new();
     let mut band: Vec<Vec<Line>> = Vec::new();

@@ -1,4 +1,7 @@
 //! Trees for other programs: Graphviz's DOT, and JSON.
+//!
+//! Both writers go through the rows of an outline in preorder, and use each row's depth to tell
+//! where a subtree ends. They do not recurse, so no tree is too deep for them.
 
 use std::collections::HashMap;
 use std::io::{self, Write};

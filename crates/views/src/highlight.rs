@@ -1,4 +1,6 @@
 //! Colours code with the compiler's own lexer.
+//!
+//! The lexer accepts any text and loses none of it, so half-typed code and listings work too.
 
 use lexer::{Lexer, Token, TokenKind};
 

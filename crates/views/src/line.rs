@@ -6,7 +6,7 @@ use std::fmt;
 use anstyle::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// The palette. It keeps to the terminal's own colours, which suit light and dark themes alike.
+/// What a piece of text is, from which its colour follows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Paint {
     Plain,
@@ -24,6 +24,7 @@ pub enum Paint {
     Match,
 }
 
+/// One line of output, as pieces of text that each have a paint.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Line {
     pieces: Vec<(Paint, Cow<'static, str>)>,
@@ -52,6 +53,7 @@ impl Line {
         }
     }
 
+    /// This line, with another joined to its end.
     pub fn then(mut self, rest: Line) -> Self {
         self.pieces.extend(rest.pieces);
         self
@@ -62,6 +64,7 @@ impl Line {
         self.pieces.iter().map(|(_, text)| text.width()).sum()
     }
 
+    /// Adds spaces until the line is at least this wide.
     pub fn padded(self, width: usize) -> Self {
         let missing = width.saturating_sub(self.width());
         self.with(Paint::Plain, " ".repeat(missing))
@@ -108,6 +111,7 @@ impl fmt::Display for Line {
 }
 
 impl Paint {
+    /// We keep to the terminal's own 16 colours, which suit light and dark themes alike.
     fn style(self) -> Style {
         match self {
             Self::Plain => Style::new(),

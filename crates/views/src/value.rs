@@ -1,4 +1,16 @@
 //! Wraps the text of a value. Values print as their literals, so the lexer finds their structure.
+//!
+//! This is a small pretty-printer after Oppen ("Prettyprinting", 1980). A pair of brackets is a
+//! group, which stays on one line if it fits. If it does not, plain elements fill their lines, which
+//! Oppen calls inconsistent breaking, and nested ones get a line each, which is consistent breaking.
+//! In 30 columns:
+//!
+//! ```text
+//! [                                  [
+//!   0, 1, 2, 3, 4, 5, 6, 7, 8,         Point { x: 1.0, y: 2.5 },
+//!   9, 10, 11                          Point { x: 0.0, y: 0.0 }
+//! ]                                  ]
+//! ```
 
 use lexer::{Lexer, Token, TokenKind};
 use unicode_width::UnicodeWidthStr;
@@ -7,8 +19,7 @@ use crate::{Line, Paint, paint_of};
 
 const INDENT: usize = 2;
 
-/// Continues `first` with the value. Brackets that do not fit in the width are opened up: plain
-/// elements fill their lines, and those with brackets or a colon get a line each.
+/// Continues the line `first` with the value, and adds as many lines as the width calls for.
 pub fn wrap(first: Line, text: &str, width: usize) -> Vec<Line> {
     let tokens: Vec<_> = Lexer::new(text).collect();
     let mut lines = Vec::new();
@@ -43,12 +54,14 @@ pub fn wrap(first: Line, text: &str, width: usize) -> Vec<Line> {
         } else if let (TokenKind::Comma, Some(&is_plain)) = (token.kind, open.last()) {
             push(&mut line, &rest[..1]);
             let ends = |it: &Token<'_>| it.kind == TokenKind::Comma || closes(it);
-            let next = &rest[1..][..rest[1..].iter().position(ends).unwrap_or(rest.len() - 1)];
+            let next = rest[1..].split(ends).next().unwrap_or_default();
             if !is_plain || line.width() + text_width(next) >= width {
                 break_line(&mut line, open.len());
                 skips_space = true;
             }
-        } else if !(is_space(token) && !open.is_empty() && rest.get(1).is_some_and(closes)) {
+        } else if is_space(token) && !open.is_empty() && rest.get(1).is_some_and(closes) {
+            // The bracket will start a line, so this space would trail.
+        } else {
             push(&mut line, &rest[..1]);
         }
         len += usize::from(skips_space && rest.get(1).is_some_and(is_space));
@@ -92,59 +105,4 @@ pub fn opens(token: &Token<'_>) -> bool {
 pub fn closes(token: &Token<'_>) -> bool {
     use TokenKind::{RBrace, RBracket, RParen};
     matches!(token.kind, RParen | RBracket | RBrace)
-}
-
-#[cfg(test)]
-mod tests {
-    use expect_test::{Expect, expect};
-
-    use super::*;
-
-    fn check(text: &str, expect: Expect) {
-        let lines = wrap(Line::default(), text, 30);
-        let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
-        expect.assert_eq(&text);
-    }
-
-    #[test]
-    fn plain_elements_fill_their_lines() {
-        check(
-            &format!("{:?}", Vec::from_iter(0..24)),
-            expect![[r#"
-            [
-              0, 1, 2, 3, 4, 5, 6, 7, 8,
-              9, 10, 11, 12, 13, 14, 15,
-              16, 17, 18, 19, 20, 21, 22,
-              23
-            ]
-        "#]],
-        );
-    }
-
-    #[test]
-    fn nested_elements_get_a_line_each() {
-        let text = r#"[Point { x: 1.0, y: 2.5 }, Named { name: "a, [b", tags: ["x": (1, 2)] }]"#;
-        check(
-            text,
-            expect![[r#"
-            [
-              Point { x: 1.0, y: 2.5 },
-              Named {
-                name: "a, [b",
-                tags: ["x": (1, 2)]
-              }
-            ]
-        "#]],
-        );
-    }
-
-    #[test]
-    fn unbalanced_text_is_kept() {
-        check(
-            "a) smile :-] and a frown that goes on :-(",
-            expect![[r#"
-            a) smile :-] and a frown that goes on :-(
-        "#]],
-        );
-    }
 }

@@ -68,7 +68,10 @@ fn every_code_is_explained(crates: &Path) -> Result<(), Failed> {
 
     let mut missing = BTreeSet::new();
     let sources = entries(crates).into_iter().map(|it| it.join("src"));
-    for file in sources.filter(|it| it.is_dir()).flat_map(|it| files_under(&it, "rs")) {
+    for file in sources
+        .filter(|it| it.is_dir())
+        .flat_map(|it| files_under(&it, "rs"))
+    {
         let text = fs::read_to_string(file)?;
         for (letter, constructor) in [('E', "Error("), ('W', "Warning(")] {
             for rest in text.split(constructor).skip(1) {

@@ -45,7 +45,11 @@ fn find_programs(folder: &Path) -> Vec<PathBuf> {
             programs.push(path);
         }
     }
-    assert!(!programs.is_empty(), "`{}` has no programs", folder.display());
+    assert!(
+        !programs.is_empty(),
+        "`{}` has no programs",
+        folder.display()
+    );
     programs
 }
 
@@ -53,7 +57,11 @@ fn find_programs(folder: &Path) -> Vec<PathBuf> {
 fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
-    assert!(!paths.is_empty(), "`{}` is missing or empty", folder.display());
+    assert!(
+        !paths.is_empty(),
+        "`{}` is missing or empty",
+        folder.display()
+    );
     paths.sort();
     paths
 }

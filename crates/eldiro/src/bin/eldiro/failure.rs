@@ -11,7 +11,7 @@ use engine::stdio::Stderr;
 pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
 
 /// How long a message waits for a full standard error. Without `--timeout` it waits for ever.
-pub(crate) static PATIENCE: OnceLock<Duration> = OnceLock::new();
+pub(crate) static STDERR_TIMEOUT: OnceLock<Duration> = OnceLock::new();
 
 #[derive(Debug)]
 pub(crate) enum Failure {
@@ -69,7 +69,7 @@ pub(crate) fn complain(message: &str) {
 
 /// Writes to standard error. If even that fails, there is nobody left to tell.
 pub(crate) fn tell(text: &str) {
-    tell_within(PATIENCE.get().copied().unwrap_or(Duration::MAX), text);
+    tell_within(STDERR_TIMEOUT.get().copied().unwrap_or(Duration::MAX), text);
 }
 
 /// As [`tell`], but gives up if standard error is a pipe that nobody empties. That may be the very
@@ -78,12 +78,12 @@ pub(crate) fn tell_without_waiting(text: &str) {
     tell_within(Duration::from_millis(30), text);
 }
 
-fn tell_within(patience: Duration, text: &str) {
+fn tell_within(timeout: Duration, text: &str) {
     let (mut stderr, mut rest, start) = (Stderr::default(), text.as_bytes(), Instant::now());
     while !rest.is_empty() {
         match stderr.write(rest) {
             Ok(len @ 1..) => rest = &rest[len..],
-            Err(error) if error.kind() == ErrorKind::Interrupted && start.elapsed() < patience => {}
+            Err(error) if error.kind() == ErrorKind::Interrupted && start.elapsed() < timeout => {}
             _ => return,
         }
     }

@@ -1,4 +1,7 @@
-//! Ctrl-C.
+//! Turns Ctrl-C into an interrupt of the running session.
+//!
+//! The handler only raises a flag. Running code notices that at its next safepoint, and stops with
+//! an error that says where it was.
 
 use std::sync::{Mutex, Once};
 use std::time::Duration;
@@ -11,6 +14,7 @@ use crate::failure::Failure;
 /// How long a script gets to flush its output and say where it was.
 const GRACE: Duration = Duration::from_millis(300);
 
+/// What follows the interrupt.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Then {
     /// End the process, even if it is waiting outside a run and never sees the interrupt.
@@ -20,16 +24,16 @@ pub(crate) enum Then {
 
 /// From now on, Ctrl-C stops whatever this session is running.
 pub(crate) fn stop_on_ctrl_c(session: &Session, then: Then) {
-    static TARGET: Mutex<Option<(InterruptHandle, Then)>> = Mutex::new(None);
+    static CURRENT: Mutex<Option<(InterruptHandle, Then)>> = Mutex::new(None);
     static HANDLER: Once = Once::new();
 
-    if let Ok(mut target) = TARGET.lock() {
-        *target = Some((session.interrupt_handle(), then));
+    if let Ok(mut current) = CURRENT.lock() {
+        *current = Some((session.interrupt_handle(), then));
     }
     HANDLER.call_once(|| {
         // Without a handler Ctrl-C still ends the process, so a failure here is not worth a word.
         let _ = ctrlc::set_handler(|| {
-            if let Some((interrupt, then)) = TARGET.lock().ok().and_then(|it| it.clone()) {
+            if let Some((interrupt, then)) = CURRENT.lock().ok().and_then(|it| it.clone()) {
                 interrupt.interrupt();
                 if then == Then::Exit {
                     thread::sleep(GRACE);

@@ -1,7 +1,11 @@
 //! The `eldiro` command: the REPL, and one module for each subcommand.
 //!
-//! All reading of files and all talk with the terminal happens in this binary. Results go to
-//! standard output and diagnostics to standard error; [`failure`] holds the exit codes.
+//! This binary is where Eldiro meets the terminal, the signals and the files that a command names.
+//! `eldiro run a.eld` is parsed here into a [`Command`], whose module reads the file, has `engine`
+//! check and run it, and prints what comes back. With no subcommand, [`interactive`] feeds the
+//! `repl` crate from a line editor or a pipe.
+//!
+//! Results go to standard output and diagnostics to standard error. [`failure`] holds the exit codes.
 
 #![forbid(unsafe_code)]
 
@@ -68,7 +72,7 @@ fn run() -> Result {
         Err(help) => return Ok(help.print()?),
     };
     if let Some(timeout) = cli.settings.options().limits.time {
-        failure::PATIENCE.get_or_init(|| timeout);
+        failure::STDERR_TIMEOUT.get_or_init(|| timeout);
     }
     match cli.command {
         Some(command) => command.run(&cli.settings, cli.terminal),

@@ -25,7 +25,7 @@ pub(crate) struct Args {
 pub(super) fn run(args: Args, terminal: Terminal) -> Result {
     let mut result = Ok(());
     for path in files::expand(&args.paths)? {
-        match format_file(&path, args.check, terminal) {
+        match format_file(&args, terminal, &path) {
             Ok(()) => {}
             Err(Failure::Program) => result = result.and(Err(Failure::Program)),
             Err(unusable @ Failure::Usage(_)) => {
@@ -38,7 +38,7 @@ pub(super) fn run(args: Args, terminal: Terminal) -> Result {
     result
 }
 
-fn format_file(path: &Path, only_check: bool, terminal: Terminal) -> Result {
+fn format_file(args: &Args, terminal: Terminal, path: &Path) -> Result {
     let (source, _) = files::read(path)?;
     let formatted = fmt::format(&source.text).map_err(|errors| {
         terminal.report(&Report::new(errors, |_| (&source.name, &source.text)));
@@ -46,12 +46,12 @@ fn format_file(path: &Path, only_check: bool, terminal: Terminal) -> Result {
     })?;
 
     let mut stdout = Stdout::default();
-    if path == "-" && !only_check {
+    if path == "-" && !args.check {
         stdout.write_all(formatted.as_bytes())?;
         Ok(stdout.flush()?)
     } else if formatted == *source.text {
         Ok(())
-    } else if only_check {
+    } else if args.check {
         writeln!(stdout, "{}", source.name)?;
         Err(Failure::Program)
     } else {

@@ -1,4 +1,7 @@
 //! The REPL on a terminal: line editing, history, highlighting and indentation.
+//!
+//! Rustyline reads the keys and draws the line. We bind Enter, Tab and the closing brackets, so that
+//! an input of several lines is edited as one text and indents itself.
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -79,6 +82,8 @@ pub(super) fn converse(repl: Repl, terminal: Terminal) -> Result {
     }
 }
 
+/// What rustyline asks for completions and colours. It owns the REPL, because rustyline owns it
+/// and completing needs the session.
 struct Helper {
     repl: RefCell<Repl>,
     closer: Closer,
@@ -188,8 +193,11 @@ impl ConditionalEventHandler for Tab {
     }
 }
 
-/// Moves a closing bracket that starts its line back out. Rustyline's only edit that replaces text
-/// and leaves the cursor after it is a completion, so the key leaves one here and asks for it.
+/// Unindents a line when a closing bracket is the first thing typed on it.
+///
+/// A key handler can only return one of rustyline's commands, and the only one that replaces text
+/// and leaves the cursor after it is completion. So the handler stores the new start of the line
+/// here and asks for a completion, which [`Helper::complete`] answers with the stored text.
 #[derive(Clone, Default)]
 struct Closer(Arc<Mutex<Option<(usize, String)>>>);
 
