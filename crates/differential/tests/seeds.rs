@@ -1,9 +1,11 @@
 use differential::{Verdict, check_seeds, check_tangle};
+use generator::sweep;
 use rayon::prelude::*;
 
 #[test]
 fn the_engines_agree_on_generated_programs() {
-    let verdicts = check_seeds(0..200);
+    let seeds = sweep(10, 200);
+    let verdicts = check_seeds(0..seeds as u64);
     for (seed, verdict) in &verdicts {
         if let Verdict::Refused(how) | Verdict::Different(how) = verdict {
             panic!("`cargo run -p eldiro-generator -- {seed}`: {how}");
@@ -16,7 +18,7 @@ fn the_engines_agree_on_generated_programs() {
             .filter(|(_, verdict)| *verdict == kind)
             .count()
     };
-    assert!(count(Verdict::SameOutput) >= 100 && count(Verdict::SameError) >= 20);
+    assert!(count(Verdict::SameOutput) >= seeds / 2 && count(Verdict::SameError) >= seeds / 10);
 }
 
 #[test]
@@ -25,7 +27,11 @@ fn whatever_the_checker_accepts_of_a_tangle_of_traits_runs() {
         Ok(count) => count,
         Err(how) => panic!("`cargo run -p eldiro-generator -- --tangle {seed}`: {how}"),
     };
-    let printed: usize = (0..100).into_par_iter().map(printed_lines).sum();
+    let seeds = sweep(8, 100);
+    let printed: usize = (0..seeds).into_par_iter().map(printed_lines).sum();
     // A checker that refused everything would pass too.
-    assert!(printed >= 500, "only {printed} lines were printed");
+    assert!(
+        printed as u64 >= 5 * seeds,
+        "only {printed} lines were printed"
+    );
 }

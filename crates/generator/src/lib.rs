@@ -38,6 +38,12 @@ use crate::tangle::Tangle;
 use crate::traits::Trait;
 use crate::ty::Ty;
 
+/// The size of a sweep: a quick sample for `cargo test`, or all of it where `ELDIRO_FULL_SWEEPS` is
+/// set, as it is in `.ci/run`.
+pub fn sweep<T>(sample: T, full: T) -> T {
+    std::env::var_os("ELDIRO_FULL_SWEEPS").map_or(sample, |_| full)
+}
+
 /// The program for a seed, which is the same on every machine. It may have several [`files`].
 pub fn program(seed: u64) -> String {
     let mut rng = Rng::with_seed(seed);

@@ -96,7 +96,7 @@ const POSITIONS: &[&str] = &[
 
 #[test]
 fn an_expression_is_mended_in_every_position() {
-    for expression in EXPRESSIONS {
+    for expression in EXPRESSIONS.iter().step_by(generator::sweep(8, 1)) {
         let block =
             |position: &&str| format!("{{\n{}\n}}\n# out: 2\n", position.replace('§', expression));
         let blocks: String = POSITIONS.iter().map(block).collect();
@@ -108,15 +108,18 @@ fn an_expression_is_mended_in_every_position() {
 fn every_fix_has_a_program_that_it_mends() {
     let mut applied = BTreeSet::new();
     let programs = PROGRAMS.join("\n").replace("\r\n", "\n");
-    for program in programs.split("\n\n") {
+    let step = generator::sweep(10, 1);
+    for program in programs.split("\n\n").step_by(step) {
         let program = program.trim_end();
         applied.extend(check(program, &Order::ALL));
         // Offsets count bytes, and the last line may lack its break.
         let foreign = format!("\u{feff}# é\n{program}").replace('\n', "\r\n");
         check(&foreign, &[Order::FirstAlone]);
     }
-    let untested: Vec<_> = origins::all().difference(&applied).cloned().collect();
-    assert_eq!(untested, [], "these fixes need a program in `fixes/`");
+    if step == 1 {
+        let untested: Vec<_> = origins::all().difference(&applied).cloned().collect();
+        assert_eq!(untested, [], "these fixes need a program in `fixes/`");
+    }
 }
 
 /// The stable crates expose `Fix` through their diagnostics, so it can gain no field.

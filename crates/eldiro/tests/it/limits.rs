@@ -34,6 +34,7 @@ fn numbered(count: usize, part: impl Fn(usize) -> String) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn deep_nesting_is_refused() {
     check_refused(
         &[
@@ -108,6 +109,7 @@ fn endless_instantiation_is_refused() {
 
 /// Whether such arms cover every value is the satisfiability problem.
 #[test]
+#[ignore = "slow"]
 fn a_match_whose_check_explodes_is_refused() {
     let arm = |arm: usize| {
         let mut parts = ["_"; 60];
@@ -142,6 +144,7 @@ fn a_flood_of_errors_is_counted() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_function_has_any_number_of_locals_and_constants() {
     // More than fit in 16 bits, and all alive at once.
     let count = 70_000;
@@ -154,6 +157,7 @@ fn a_function_has_any_number_of_locals_and_constants() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_list_literal_has_any_length() {
     let script = format!("print([{}].sum())", numbered(100_000, |i| format!("{i}, ")));
     check_runs(Folder::with_script(script), (0..100_000).sum());

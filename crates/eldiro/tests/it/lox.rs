@@ -19,7 +19,10 @@ const KEPT_FILE: &str = "limit/stack_overflow.lox";
 #[test]
 fn programs_do_as_their_comments_say() {
     let folder = std::env::var_os("LOX_TESTS").unwrap_or(OWN_TESTS.into());
-    let programs = programs_in(Path::new(&folder));
+    let mut programs = programs_in(Path::new(&folder));
+    if folder == OWN_TESTS {
+        programs.truncate(generator::sweep(1, usize::MAX));
+    }
     assert!(!programs.is_empty(), "no tests in {}", folder.display());
     let mut failures = Vec::new();
     for engine in engines() {

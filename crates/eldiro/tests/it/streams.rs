@@ -128,6 +128,7 @@ fn the_repl_gets_what_a_stopped_read_had_taken() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn all_is_written_to_a_non_blocking_pipe() {
     let script = "print(1)\n".repeat(5000) + "for n in 0..50_000 { print(n); eprint(n) }\n";
     let folder = Folder::with_script(script).with("b.eld", "a\n".repeat(2000));

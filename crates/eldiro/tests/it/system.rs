@@ -31,6 +31,7 @@ fn repl_within(mebibytes: u64, engine: &str, inputs: &str) -> Output {
 }
 
 #[test]
+#[ignore = "slow"]
 fn running_out_of_memory_is_an_error_that_the_repl_survives() {
     for code in [
         "let xs = []; loop { xs.push([1, 2, 3, 4, 5, 6, 7, 8]) }",

@@ -1,6 +1,7 @@
 //! One program, what it says of itself in comments, and the check that it is so.
 
 use std::collections::BTreeSet;
+use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Output, Stdio};
@@ -95,7 +96,7 @@ impl Case {
         if matches!(self.kind, Kind::Rejected | Kind::Tree) {
             return sets;
         }
-        if engine::Engine::Jit.is_available() {
+        if engine::Engine::Jit.is_available() && env::var_os("ELDIRO_TEST_VM_ONLY").is_none() {
             sets.push(vec!["--engine", "jit"]);
         }
         if !self.is_heavy {
@@ -107,7 +108,9 @@ impl Case {
             );
             sets.push(vec!["--engine", "vm", "--no-optimize"]);
         }
-        sets
+        // The sample is one set, and which it is varies from program to program.
+        let pick = self.stdout.as_ref().map_or(0, String::len) % sets.len();
+        generator::sweep(vec![sets[pick].clone()], sets)
     }
 
     fn spawn(&self, flags: &[&str]) -> Result<Output, Failed> {

@@ -67,11 +67,8 @@ fn every_code_is_explained(crates: &Path) -> Result<(), Failed> {
     }
 
     let mut missing = BTreeSet::new();
-    let sources = entries(crates).into_iter().map(|it| it.join("src"));
-    for file in sources
-        .filter(|it| it.is_dir())
-        .flat_map(|it| files_under(&it, "rs"))
-    {
+    let sources = entries(crates).into_iter();
+    for file in sources.flat_map(|it| files_under(&it.join("src"), "rs")) {
         let text = fs::read_to_string(file)?;
         for (letter, constructor) in [('E', "Error("), ('W', "Warning(")] {
             for rest in text.split(constructor).skip(1) {
@@ -83,6 +80,7 @@ fn every_code_is_explained(crates: &Path) -> Result<(), Failed> {
             }
         }
     }
+    assert!(!missing.is_empty(), "the compiler's sources are missing");
     missing.retain(|code| !explained.contains(code.as_str()));
     match missing.is_empty() {
         true => Ok(()),

@@ -65,10 +65,13 @@ fn programs_of_the_project() {
         .sort_by_file_name()
         .into_iter();
     let mut rng = fastrand::Rng::with_seed(seed());
+    let mut sampler = fastrand::Rng::with_seed(seed());
     let mut variations = 0;
     for entry in entries.filter_entry(|entry| entry.file_name() != "target") {
         let path = entry.unwrap().into_path();
-        if path.extension().is_some_and(|it| it == "eld") {
+        if path.extension().is_some_and(|it| it == "eld")
+            && generator::sweep(sampler.u8(..20) == 0, true)
+        {
             let text = std::fs::read_to_string(path).unwrap();
             // Some are there to be refused.
             if fmt::format(&text).is_ok() {
@@ -82,13 +85,13 @@ fn programs_of_the_project() {
 #[test]
 fn generated_programs() {
     let mut rng = fastrand::Rng::with_seed(seed());
-    let programs = (0..10)
+    let programs = (0..generator::sweep(1, 10))
         .map(|_| generator::program(rng.u64(..)))
         .collect::<Vec<_>>();
     let variations = programs
         .iter()
         .map(|text| check_with_variations(text, &mut rng));
-    assert!(variations.sum::<usize>() > 10);
+    assert!(variations.sum::<usize>() > generator::sweep(1, 10));
 }
 
 #[test]
@@ -99,7 +102,7 @@ fn token_soup_that_happens_to_parse() {
     let mut rng = fastrand::Rng::with_seed(seed());
     let mut text = String::new();
     // Growing a sound text a few tokens at a time reaches forms that pure chance would not.
-    for _ in 0..20_000 {
+    for _ in 0..generator::sweep(2000, 20_000) {
         let spaces: Vec<_> = text
             .match_indices(' ')
             .map(|(at, _)| at)

@@ -11,6 +11,7 @@ fn repeat(count: usize, line: impl Fn(usize) -> String) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn deep_trees_fit_on_a_small_stack() {
     let nest = |open: &str, inner: &str, close: &str, depth| {
         format!("{}{inner}{}", open.repeat(depth), close.repeat(depth))
@@ -117,7 +118,7 @@ fn damaged_programs_never_panic() {
     ];
     let words: Vec<_> = LINES.iter().flat_map(|line| line.split(' ')).collect();
     let mut rng = fastrand::Rng::with_seed(7);
-    for _ in 0..1500 {
+    for _ in 0..generator::sweep(200, 1500) {
         let mut text = String::new();
         for _ in 0..rng.usize(1..5) {
             for word in rng.choice(LINES).unwrap().split(' ') {

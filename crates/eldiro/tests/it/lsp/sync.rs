@@ -176,7 +176,7 @@ fn random_changes_and_formatting_lose_nothing() {
     let mut rng = fastrand::Rng::with_seed(0);
     let mut client = Client::editing("#");
     let mut text = vec![u16::from(b'#')];
-    for _ in 0..300 {
+    for _ in 0..generator::sweep(60, 300) {
         // Each change is inside a comment, so that the text stays a program.
         let in_comment = |&at: &usize| text[at - 1] > 32;
         let start = rng

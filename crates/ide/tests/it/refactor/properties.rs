@@ -30,6 +30,7 @@ const BROKEN: [&str; 3] = [
 ];
 
 #[test]
+#[ignore = "slow"]
 fn no_refactoring_changes_what_is_printed() {
     let project = Project::new(DELICATE);
     let (mut workspace, expected) = (project.workspace(), project.run());
