@@ -53,20 +53,15 @@ impl Code<'_> {
             return self.expr(stmt.expr(), around);
         };
         let range = self.source_map.pat(pat).cover(self.source_map.expr(value));
-        let (pattern, ty, value) = (
-            self.pat(pat),
-            ty.map(|ty| self.types.outline(ty)),
-            self.expr(value, around),
-        );
         let row = Outline::node("VariableDef").with_range(range);
-        match self.body.db[pat] {
+        let row = match self.body.db[pat] {
             Pat::Bind(variable) => row
                 .with_detail(self.declared(variable))
                 .with_id(id_of(self.definition_of(variable))),
-            _ => row.with_child(pattern.with_role("pat")),
-        }
-        .with_children(ty)
-        .with_child(value)
+            _ => row.with_child(self.pat(pat).with_role("pat")),
+        };
+        row.with_children(ty.map(|ty| self.types.outline(ty)))
+            .with_child(self.expr(value, around))
     }
 
     /// `around` is the sugar of the parent: only the outermost generated node says what it stands for.
@@ -75,20 +70,20 @@ impl Code<'_> {
         let mut row =
             recurse(|| self.bare_expr(expr, sugar)).with_range(self.source_map.expr(expr));
         let is_part = sugar == around && !matches!(sugar, Some(Sugar::NamedInfix | Sugar::IfLet));
-        if let Some(sugar) =
-            sugar.filter(|_| !is_part && matches!(&*row.label, "Block" | "Loop" | "Match" | "Call"))
+        let can_be_outermost = matches!(&*row.label, "Block" | "Loop" | "Match" | "Call");
+        if let Some(sugar) = sugar
+            && can_be_outermost
+            && !is_part
         {
-            row.detail = format!(
-                "(from {})",
-                match sugar {
-                    Sugar::While => "while",
-                    Sugar::WhileLet => "while let",
-                    Sugar::IfLet => "if let",
-                    Sugar::LetElse => "let else",
-                    Sugar::CountedFor => "for",
-                    Sugar::NamedInfix => "infix",
-                }
-            );
+            let written = match sugar {
+                Sugar::While => "while",
+                Sugar::WhileLet => "while let",
+                Sugar::IfLet => "if let",
+                Sugar::LetElse => "let else",
+                Sugar::CountedFor => "for",
+                Sugar::NamedInfix => "infix",
+            };
+            row.detail = format!("(from {written})");
         }
         row
     }
@@ -265,11 +260,8 @@ impl Code<'_> {
     pub(super) fn pat(&self, pat: PatIdx) -> Outline {
         let node = &self.body.db[pat];
         let mut row = match node {
-            Pat::Invalid(parts) => Outline::absent(if parts.is_empty() {
-                "Missing"
-            } else {
-                "Invalid"
-            }),
+            Pat::Invalid(parts) if parts.is_empty() => Outline::absent("Missing"),
+            Pat::Invalid(_) => Outline::absent("Invalid"),
             Pat::Wildcard => Outline::node("Wildcard"),
             Pat::Bind(variable) => self.printer.definition(
                 "Bind",
@@ -319,24 +311,21 @@ impl Code<'_> {
         }
     }
 
+    /// A variable's name as its definition shows it, such as `mut i`.
     fn declared(&self, variable: Variable) -> String {
         let (name, mutable, generated) = match variable {
-            Variable::Local(local) => (
-                &self.body.db[local].name,
-                self.body.db[local].mutable,
-                self.body.db[local].generated,
-            ),
-            Variable::Global(id) => (
-                &self.printer.program[id].name,
-                self.printer.program[id].mutable,
-                false,
-            ),
+            Variable::Local(id) => {
+                let local = &self.body.db[id];
+                (&local.name, local.mutable, local.generated)
+            }
+            Variable::Global(id) => {
+                let global = &self.printer.program[id];
+                (&global.name, global.mutable, false)
+            }
         };
-        format!(
-            "{}{name}{}",
-            if mutable { "mut " } else { "" },
-            if generated { " (generated)" } else { "" }
-        )
+        let prefix = if mutable { "mut " } else { "" };
+        let suffix = if generated { " (generated)" } else { "" };
+        format!("{prefix}{name}{suffix}")
     }
 }
 
