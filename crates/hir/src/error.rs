@@ -1,11 +1,15 @@
-//! What can be wrong with names. `wording` has the words.
+//! The errors and warnings of lowering, as data.
+//!
+//! There is one enum for each topic. The check that finds a mistake builds a variant with the
+//! facts, and `wording` turns that into a [`Diagnostic`]. To add an error, add a variant here and
+//! its arm there, and explain its code in the `diagnostics` crate.
 
 mod hints;
 mod mentions;
 mod variables;
 mod wording;
 
-use diagnostics::{Edit, Span, is_misspelling};
+use diagnostics::{Diagnostic, Edit, Span, is_misspelling};
 use smol_str::SmolStr;
 use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
 use text_size::{TextRange, TextSize};
@@ -18,8 +22,14 @@ pub(crate) use mentions::Mentions;
 /// How far along its line a syntax error casts doubt on a fix, in bytes.
 const DOUBT_REACH: usize = 200;
 
-/// A `TextRange` here lies in the file of the error.
-pub(crate) enum Error {
+/// An error or a warning of any topic. A `TextRange` in one lies in the file of the error.
+pub(crate) trait Error {
+    /// Puts it into words, with `span` as the place to blame.
+    fn into_diagnostic(self, span: Span) -> Diagnostic;
+}
+
+/// A name that cannot be found, or that means the wrong kind of thing.
+pub(crate) enum NameError {
     Unknown {
         expected: Expected,
         name: SmolStr,
@@ -40,18 +50,32 @@ pub(crate) enum Error {
     HiddenFields {
         name: SmolStr,
     },
-    Duplicate {
-        what: &'static str,
+    AmbiguousGlob {
         name: SmolStr,
-        first: TextRange,
+        places: [Span; 2],
     },
-    DuplicateTypeParam {
+    WrongKind {
         name: SmolStr,
+        noun: &'static str,
+        expected: &'static str,
+        defined: Option<Span>,
+        help: Option<String>,
     },
-    BoundTwice {
+    SelfOutsideMethod,
+    SelfTypeOutsideImpl,
+    UsedBeforeLet {
         name: SmolStr,
-        first: TextRange,
+        bound: TextRange,
+        is_own_value: bool,
     },
+    NestedFnCaptures {
+        name: SmolStr,
+        bound: TextRange,
+    },
+}
+
+/// A mistake in a `use`, or in the module that it names.
+pub(crate) enum ImportError {
     UnknownModule {
         name: SmolStr,
         files: Vec<String>,
@@ -70,22 +94,53 @@ pub(crate) enum Error {
         file: String,
         outer: String,
     },
-    AmbiguousGlob {
+    UntypedExportInCycle {
         name: SmolStr,
-        places: [Span; 2],
     },
-    WrongKind {
+    /// A glob has no name.
+    UnusedImport {
+        name: Option<SmolStr>,
+        removal: Option<TextRange>,
+    },
+}
+
+/// A mistake in a declaration, or in a written type.
+pub(crate) enum ItemError {
+    Duplicate {
+        what: &'static str,
         name: SmolStr,
-        noun: &'static str,
-        expected: &'static str,
-        defined: Option<Span>,
-        help: Option<String>,
+        first: TextRange,
+    },
+    DuplicateTypeParam {
+        name: SmolStr,
     },
     TypeArgumentCount {
         name: SmolStr,
         expected: usize,
         found: usize,
     },
+    UntypedMethodParam {
+        name: SmolStr,
+    },
+    InferInSignature,
+    NoBody {
+        name: SmolStr,
+    },
+    StructWithoutBraces {
+        name: SmolStr,
+        /// Where `{}` goes, unless fields seem to follow.
+        end: Option<TextSize>,
+    },
+    BareImpl {
+        name: SmolStr,
+    },
+    NestedPub,
+    NestedTest,
+    UncalledMain,
+}
+
+/// A bad assignment, or a variable that is never read.
+pub(crate) enum VariableError {
     Immutable {
         name: SmolStr,
         bound: Span,
@@ -99,19 +154,15 @@ pub(crate) enum Error {
         is_tuple_field: bool,
         is_tuple: bool,
     },
-    OutsideLoop {
-        keyword: &'static str,
+    UnusedVariable {
+        name: SmolStr,
+        is_assigned: bool,
+        mark_unused: Option<Vec<(TextRange, String)>>,
     },
-    JumpOutOfClosure {
-        keyword: &'static str,
-    },
-    JumpInCondition {
-        keyword: &'static str,
-    },
-    BreakWithValue {
-        keyword: &'static str,
-    },
-    ReturnInScript,
+}
+
+/// Fields of a literal or a pattern that do not match their declaration.
+pub(crate) enum FieldError {
     UnknownField {
         owner: SmolStr,
         name: SmolStr,
@@ -142,21 +193,35 @@ pub(crate) enum Error {
         found: usize,
         defined: Span,
     },
+}
+
+/// A pattern that is wrong whatever the type of its value.
+pub(crate) enum PatternError {
+    BoundTwice { name: SmolStr, first: TextRange },
     RestInTuple,
-    LetChain,
-    NotInEveryAlternative {
-        name: SmolStr,
-        bound: TextRange,
-    },
-    MutInOneAlternative {
-        name: SmolStr,
-        first: TextRange,
-    },
-    VariantInIrrefutablePattern {
-        name: SmolStr,
-    },
+    NotInEveryAlternative { name: SmolStr, bound: TextRange },
+    MutInOneAlternative { name: SmolStr, first: TextRange },
+    VariantInIrrefutablePattern { name: SmolStr },
     EmptyRangePattern,
     RangePatternType,
+}
+
+/// A misplaced jump or operator, or a string written for another language.
+pub(crate) enum ExprError {
+    OutsideLoop {
+        keyword: &'static str,
+    },
+    JumpOutOfClosure {
+        keyword: &'static str,
+    },
+    JumpInCondition {
+        keyword: &'static str,
+    },
+    BreakWithValue {
+        keyword: &'static str,
+    },
+    ReturnInScript,
+    LetChain,
     OpenRange,
     NotInfix {
         name: SmolStr,
@@ -171,48 +236,6 @@ pub(crate) enum Error {
     ChainedComparison {
         first_range: TextRange,
     },
-    UntypedMethodParam {
-        name: SmolStr,
-    },
-    UntypedExportInCycle {
-        name: SmolStr,
-    },
-    InferInSignature,
-    NoBody {
-        name: SmolStr,
-    },
-    StructWithoutBraces {
-        name: SmolStr,
-        /// Where `{}` goes, unless fields seem to follow.
-        end: Option<TextSize>,
-    },
-    BareImpl {
-        name: SmolStr,
-    },
-    SelfOutsideMethod,
-    SelfTypeOutsideImpl,
-    NestedPub,
-    NestedTest,
-    UsedBeforeLet {
-        name: SmolStr,
-        bound: TextRange,
-        is_own_value: bool,
-    },
-    NestedFnCaptures {
-        name: SmolStr,
-        bound: TextRange,
-    },
-    UnusedVariable {
-        name: SmolStr,
-        is_assigned: bool,
-        mark_unused: Option<Vec<(TextRange, String)>>,
-    },
-    /// A glob has no name.
-    UnusedImport {
-        name: Option<SmolStr>,
-        removal: Option<TextRange>,
-    },
-    UncalledMain,
     ForgottenF {
         name: SmolStr,
         is_sure: bool,
@@ -250,7 +273,7 @@ pub(crate) enum Hint {
 /// A name that is written much like an unknown one.
 pub(crate) struct Similar {
     name: SmolStr,
-    /// Whether the unknown name is a slip for this one and for no other.
+    /// Whether the unknown name is a typo for this one and for no other.
     is_sure: bool,
 }
 
@@ -288,7 +311,7 @@ impl Program {
     }
 }
 
-impl Error {
+impl NameError {
     pub(crate) fn wrong_kind(program: &Program, def: Definition, expected: &'static str) -> Self {
         let (name, noun) = (program.name(def), program.noun(def));
         let help = match (noun, expected) {
@@ -338,17 +361,15 @@ impl Error {
         }
     }
 
+    /// With a `viewer`, the error suggests a similar name among the members that it can see.
     pub(crate) fn no_member(
         program: &Program,
-        viewer: ModuleId,
         parent: Definition,
         name: &str,
-        suggests: bool,
+        viewer: Option<ModuleId>,
     ) -> Self {
-        let members = suggests
-            .then(|| program.members_seen_from(viewer, parent))
-            .flatten()
-            .unwrap_or_default();
+        let members = viewer.and_then(|viewer| program.members_seen_from(viewer, parent));
+        let members = members.unwrap_or_default();
         // What the library does not have, it does not have under a name that is merely close.
         let is_library = parent
             .module()
@@ -361,30 +382,18 @@ impl Error {
             is_type: !matches!(parent, Definition::Module(_) | Definition::Trait(_)),
         }
     }
+}
 
+impl ImportError {
     pub(crate) fn unknown_std_module(name: &str) -> Self {
         Self::UnknownStdModule {
             name: name.into(),
             similar: Similar::among(name, Vec::from_iter(suggest::std_modules()).into_iter()),
         }
     }
+}
 
-    pub(crate) fn wrong_shape(program: &Program, id: VariantId) -> Self {
-        let variant = &program[id];
-        let names: Vec<_> = variant.fields.iter().map(|it| &*it.name).collect();
-        let example = match variant.shape {
-            Shape::Unit => variant.name.to_string(),
-            Shape::Tuple => format!("{}({})", variant.name, vec!["…"; names.len()].join(", ")),
-            Shape::Named => format!("{} {{ {} }}", variant.name, names.join(", ")),
-        };
-        Self::WrongShape {
-            name: variant.name.clone(),
-            shape: variant.shape,
-            example,
-            defined: program.span(Definition::Variant(id)),
-        }
-    }
-
+impl ItemError {
     pub(crate) fn struct_without_braces(def: &ast::StructDef, name: &SyntaxToken) -> Self {
         let last = def.syntax().last_token();
         let tokens = std::iter::successors(last, SyntaxToken::next_token).skip(1);
@@ -395,7 +404,9 @@ impl Error {
             end: (!has_fields).then(|| def.range().end()),
         }
     }
+}
 
+impl VariableError {
     /// `assigned` is the name on the left of the assignment.
     pub(crate) fn immutable(program: &Program, name: SmolStr, bound: Span, assigned: Span) -> Self {
         let module = ModuleId::of_file(bound.file);
@@ -424,6 +435,24 @@ impl Error {
             name,
             is_assigned,
             mark_unused: variables::mark_unused(file, range, mentions),
+        }
+    }
+}
+
+impl FieldError {
+    pub(crate) fn wrong_shape(program: &Program, id: VariantId) -> Self {
+        let variant = &program[id];
+        let names: Vec<_> = variant.fields.iter().map(|it| &*it.name).collect();
+        let example = match variant.shape {
+            Shape::Unit => variant.name.to_string(),
+            Shape::Tuple => format!("{}({})", variant.name, vec!["…"; names.len()].join(", ")),
+            Shape::Named => format!("{} {{ {} }}", variant.name, names.join(", ")),
+        };
+        Self::WrongShape {
+            name: variant.name.clone(),
+            shape: variant.shape,
+            example,
+            defined: program.span(Definition::Variant(id)),
         }
     }
 }

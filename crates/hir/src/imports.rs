@@ -22,7 +22,7 @@ use syntax::SyntaxToken;
 use text_size::TextRange;
 
 use crate::declarations::{Declarations, FILE_SCOPE, ScopeId, declare, is_capitalised};
-use crate::error::Error;
+use crate::error::{Error, ImportError, ItemError, NameError};
 use crate::globs::{Glob, Globs};
 use crate::names::{Binding, Meaning, Names, Namespace};
 use crate::program::{Env, Probes};
@@ -83,7 +83,7 @@ impl Import {
 
 enum Failure {
     LacksFiles(Vec<FileRequest>),
-    Error(TextRange, Box<Error>),
+    Error(Box<Diagnostic>),
     /// It starts from an import that failed.
     Silent,
 }
@@ -214,8 +214,8 @@ impl Context<'_> {
 
     /// Reports an import, and marks its name as broken so that no use of it is reported too.
     fn give_up(&mut self, import: &Import, failure: Failure) {
-        if let Failure::Error(range, error) = failure {
-            self.report(range, *error);
+        if let Failure::Error(diagnostic) = failure {
+            self.out.diagnostics.push(*diagnostic);
         }
         let scope = &mut self.out.scopes[import.scope];
         let Some(name) = import.name() else {
@@ -306,7 +306,7 @@ impl Context<'_> {
             .library_module(&format!("std::{name}"))
             .ok_or_else(|| {
                 let range = path.get(1).unwrap_or(&path[0]).text_range();
-                Failure::Error(range, Error::unknown_std_module(name).into())
+                self.failure(range, ImportError::unknown_std_module(name))
             })
     }
 
@@ -324,7 +324,7 @@ impl Context<'_> {
             .intersect(import.range)
             .filter(|it| it.start() == range.start())
             .unwrap_or(import.path[0].text_range());
-        let fail = |error: Error| Failure::Error(range, error.into());
+        let fail = |error: ImportError| self.failure(range, error);
         let starts: Vec<_> = (shortest..=names.len().min(MAX_FOLDER_DEPTH))
             .map(|length| (length, names[..length].join("::")))
             .collect();
@@ -347,7 +347,7 @@ impl Context<'_> {
             // A capital most likely starts the name of an item, and not of a file.
             let lower_case = names.iter().take_while(|it| !is_capitalised(it));
             files.truncate(lower_case.count().max(1));
-            return Err(fail(Error::UnknownModule {
+            return Err(fail(ImportError::UnknownModule {
                 name: names[0].into(),
                 files,
                 in_std,
@@ -358,7 +358,7 @@ impl Context<'_> {
             files.find(|(length, outer)| self.declares(outer, names[*length]))
         {
             let file = file_name(&names[..=*length].join("::"));
-            return Err(fail(Error::FileOrItem {
+            return Err(fail(ImportError::FileOrItem {
                 name: names[*length].into(),
                 file,
                 outer: file_name(outer),
@@ -366,7 +366,7 @@ impl Context<'_> {
         }
         match (self.program.file_module(path), self.probes.get(path)) {
             (Some(module), _) => Ok((module, *length)),
-            (None, Some(Err(reason))) => Err(fail(Error::UnreadableModule {
+            (None, Some(Err(reason))) => Err(fail(ImportError::UnreadableModule {
                 file: file_name(path),
                 reason: reason.clone(),
             })),
@@ -408,10 +408,10 @@ impl Context<'_> {
             return Ok(public);
         }
         let error = match members.iter().find_map(|it| it.def()) {
-            Some(private) => Error::private(self.program, private),
-            None => Error::no_member(self.program, self.module, parent, name.text(), true),
+            Some(private) => NameError::private(self.program, private),
+            None => NameError::no_member(self.program, parent, name.text(), Some(self.module)),
         };
-        Err(Failure::Error(name.text_range(), error.into()))
+        Err(self.failure(name.text_range(), error))
     }
 
     fn bind(&mut self, import: &Import, defs: &[Definition]) -> Result<(), Failure> {
@@ -428,8 +428,8 @@ impl Context<'_> {
             }
         } else {
             let Some(&parent) = defs.iter().find(|&&def| self.program.has_exports(def)) else {
-                let error = Error::wrong_kind(self.program, defs[0], "a module or an enum");
-                return Err(Failure::Error(import.range, error.into()));
+                let error = NameError::wrong_kind(self.program, defs[0], "a module or an enum");
+                return Err(self.failure(import.range, error));
             };
             let glob = Glob {
                 parent,
@@ -448,7 +448,7 @@ impl Context<'_> {
             && !is_top_of_input
             && !name.as_ref().is_some_and(|it| it.starts_with('_'))
         {
-            let warning = Error::UnusedImport {
+            let warning = ImportError::UnusedImport {
                 name,
                 removal: (import.removal)
                     .filter(|_| !defs.iter().any(|&it| self.may_load_effects(it))),
@@ -483,7 +483,7 @@ impl Context<'_> {
         self.out.used.push(import.index);
         self.report(
             ranges[1],
-            Error::Duplicate {
+            ItemError::Duplicate {
                 what: "name",
                 name: name.text().into(),
                 first: ranges[0],
@@ -519,7 +519,11 @@ impl Context<'_> {
         Span::new(self.module.file(), range)
     }
 
-    fn report(&mut self, range: TextRange, error: Error) {
+    fn failure(&self, range: TextRange, error: impl Error) -> Failure {
+        Failure::Error(Box::new(error.into_diagnostic(self.span(range))))
+    }
+
+    fn report(&mut self, range: TextRange, error: impl Error) {
         self.out
             .diagnostics
             .push(error.into_diagnostic(self.span(range)));

@@ -217,12 +217,12 @@ impl<'a> Context<'a> {
         self.resolver.source_map.expr(expr)
     }
 
-    fn report(&mut self, range: TextRange, error: Error) {
+    fn report(&mut self, range: TextRange, error: impl Error) {
         self.resolver.report(range, error);
     }
 
     /// For an error that is more often the symptom of a syntax error, if the file has one.
-    fn report_unless_broken(&mut self, range: TextRange, error: Error) {
+    fn report_unless_broken(&mut self, range: TextRange, error: impl Error) {
         if !self.program.has_syntax_errors(self.id.module()) {
             self.report(range, error);
         }

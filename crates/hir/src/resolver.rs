@@ -20,7 +20,7 @@ use syntax::{SyntaxKind, SyntaxToken};
 use text_size::TextRange;
 
 use crate::declarations::{FILE_SCOPE, ScopeId};
-use crate::error::{Error, UnknownName};
+use crate::error::{Error, ImportError, ItemError, NameError, UnknownName};
 use crate::names::{Binding, Meaning, Namespace};
 use crate::program::Env;
 use crate::suggest::{self, Expected};
@@ -99,7 +99,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub(crate) fn report(&mut self, range: TextRange, error: Error) {
+    pub(crate) fn report(&mut self, range: TextRange, error: impl Error) {
         let span = Span::new(self.env.module.file(), range);
         // Near a syntax error the tree may not be what was meant, so a fix could make things worse.
         let is_understood = !self.env.program.is_near_syntax_error(span);
@@ -143,7 +143,7 @@ impl<'a> Resolver<'a> {
                 let places = [first, second].map(|def| self.env.program.span(def));
                 self.report(
                     name.text_range(),
-                    Error::AmbiguousGlob {
+                    NameError::AmbiguousGlob {
                         name: name.text().into(),
                         places,
                     },
@@ -167,7 +167,7 @@ impl<'a> Resolver<'a> {
         }
         let error = match self.may_suggest() {
             true => self.unknown_with_hint(name, expected, &locals()),
-            false => Error::Unknown {
+            false => NameError::Unknown {
                 expected,
                 name: name.text().into(),
                 hint: None,
@@ -181,9 +181,9 @@ impl<'a> Resolver<'a> {
         token: &SyntaxToken,
         expected: Expected,
         locals: &[SmolStr],
-    ) -> Error {
+    ) -> NameError {
         let mut error = suggest::unknown_name(self, token, expected, locals.to_vec());
-        if let Error::Unknown { hint, .. } = &mut error {
+        if let NameError::Unknown { hint, .. } = &mut error {
             let name = UnknownName {
                 resolver: self,
                 token,
@@ -202,8 +202,8 @@ impl<'a> Resolver<'a> {
         expected: &'static str,
     ) -> Option<T> {
         let error = match head {
-            Head::Def(def) => Error::wrong_kind(self.env.program, def, expected),
-            Head::SelfType => Error::WrongKind {
+            Head::Def(def) => NameError::wrong_kind(self.env.program, def, expected),
+            Head::SelfType => NameError::WrongKind {
                 name: "Self".into(),
                 noun: "type",
                 expected,
@@ -254,14 +254,8 @@ impl<'a> Resolver<'a> {
                     let Some(parent) = parent else {
                         return self.wrong_kind(range, head, "a module or an enum");
                     };
-                    let suggests = self.may_suggest();
-                    let error = Error::no_member(
-                        self.env.program,
-                        self.env.module,
-                        parent,
-                        name.text(),
-                        suggests,
-                    );
+                    let viewer = self.may_suggest().then_some(self.env.module);
+                    let error = NameError::no_member(self.env.program, parent, name.text(), viewer);
                     self.report(name.text_range(), error);
                     return None;
                 }
@@ -274,7 +268,7 @@ impl<'a> Resolver<'a> {
     fn first_segment(&mut self, name: &SyntaxToken, expected: Expected) -> Option<Head> {
         if name.kind() == SyntaxKind::SelfTypeKw {
             if matches!(self.owner, Owner::Module | Owner::Block) {
-                self.report(name.text_range(), Error::SelfTypeOutsideImpl);
+                self.report(name.text_range(), NameError::SelfTypeOutsideImpl);
                 return None;
             }
             return Some(Head::SelfType);
@@ -297,7 +291,10 @@ impl<'a> Resolver<'a> {
     fn std_module(&mut self, name: &SyntaxToken) -> Option<Head> {
         let path = format!("std::{}", name.text());
         let Some(module) = self.env.program.library_module(&path) else {
-            self.report(name.text_range(), Error::unknown_std_module(name.text()));
+            self.report(
+                name.text_range(),
+                ImportError::unknown_std_module(name.text()),
+            );
             return None;
         };
         self.refer(name.text_range(), Definition::Module(module));
@@ -332,7 +329,7 @@ impl<'a> Resolver<'a> {
     fn accept_member(&mut self, name: &SyntaxToken, binding: Binding) -> Option<Definition> {
         let def = self.accept(name, binding)?;
         if !binding.public && def.module() != Some(self.env.module) {
-            self.report(name.text_range(), Error::private(self.env.program, def));
+            self.report(name.text_range(), NameError::private(self.env.program, def));
         }
         Some(def)
     }
@@ -393,7 +390,7 @@ impl<'a> Resolver<'a> {
                 .map(TypeRef::Dyn),
             ast::Type::InferType(_) if self.infers => Some(TypeRef::Infer),
             ast::Type::InferType(_) => {
-                self.report(range, Error::InferInSignature);
+                self.report(range, ItemError::InferInSignature);
                 None
             }
             _ => None,
@@ -429,7 +426,7 @@ impl<'a> Resolver<'a> {
             let name = path.segments().last()?.text().into();
             self.report(
                 ty.range(),
-                Error::TypeArgumentCount {
+                ItemError::TypeArgumentCount {
                     name,
                     expected,
                     found,

@@ -26,7 +26,7 @@ use syntax::{SyntaxKind, SyntaxNode};
 use text_size::TextRange;
 
 use crate::declarations::{AdtSite, GlobalSite, Site};
-use crate::error::Error;
+use crate::error::{ItemError, NameError};
 use crate::memo::{self, Read};
 use crate::resolver::{Findings, Lowered, Resolver};
 use crate::*;
@@ -157,7 +157,7 @@ impl<'a> Context<'a> {
             if !name.is_empty() && self.resolver.generics.iter().any(|it| it.0 == name) {
                 self.resolver.report(
                     param.range(),
-                    Error::DuplicateTypeParam { name: name.clone() },
+                    ItemError::DuplicateTypeParam { name: name.clone() },
                 );
             }
             self.resolver.generics.push((
@@ -238,7 +238,8 @@ impl<'a> Context<'a> {
         let is_forbidden = of_trait.is_none() && !is_own_type && !self.is_privileged();
         if let Some(ty) = def.self_type().filter(|_| is_forbidden) {
             let name = ty.syntax().to_string()[..ty.range().len().into()].into();
-            self.resolver.report(ty.range(), Error::BareImpl { name });
+            self.resolver
+                .report(ty.range(), ItemError::BareImpl { name });
         }
         // An `impl` with no type is in no lookup, so it causes no further errors.
         if is_forbidden || of_trait == Some(None) {
@@ -271,7 +272,7 @@ impl<'a> Context<'a> {
         if let Some(param) = &self_param {
             if !is_method {
                 self.resolver
-                    .report(param.range(), Error::SelfOutsideMethod);
+                    .report(param.range(), NameError::SelfOutsideMethod);
             }
             let ty = if is_method {
                 TypeRef::SelfType
@@ -317,7 +318,7 @@ impl<'a> Context<'a> {
         if !env.program.has_syntax_errors(env.module) {
             self.resolver.report(
                 site.name_range,
-                Error::NoBody {
+                ItemError::NoBody {
                     name: site.name.clone(),
                 },
             );
@@ -344,7 +345,7 @@ impl<'a> Context<'a> {
         if !has_colon() {
             self.resolver.report(
                 param.range(),
-                Error::UntypedMethodParam { name: name.clone() },
+                ItemError::UntypedMethodParam { name: name.clone() },
             );
         }
         Param {

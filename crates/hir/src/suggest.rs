@@ -16,7 +16,7 @@
 use smol_str::SmolStr;
 use syntax::{SyntaxKind, SyntaxToken};
 
-use crate::error::{Error, Hint};
+use crate::error::{Hint, NameError};
 use crate::habits::habit;
 use crate::names::Namespace;
 use crate::resolver::Resolver;
@@ -107,7 +107,7 @@ pub(crate) fn unknown_name(
     token: &SyntaxToken,
     expected: Expected,
     locals: Vec<SmolStr>,
-) -> Error {
+) -> NameError {
     let (program, name) = (resolver.env.program, token.text());
     if expected == Expected::Value
         && let Some(error) = out_of_reach(resolver, token)
@@ -122,7 +122,7 @@ pub(crate) fn unknown_name(
     let hint = variant_of_visible_enum(resolver, &visible, name, expected)
         .or_else(|| habit(token, expected));
     if let Some(def) = other.filter(|_| hint.is_none()) {
-        return Error::wrong_kind(program, def, expected.nouns().1);
+        return NameError::wrong_kind(program, def, expected.nouns().1);
     }
     let similar = || {
         let items = visible
@@ -135,7 +135,7 @@ pub(crate) fn unknown_name(
         .or_else(|| member_of_self(resolver, name, expected))
         .or_else(|| importable(resolver, &visible, token, expected))
         .or_else(similar);
-    Error::Unknown {
+    NameError::Unknown {
         expected,
         name: name.into(),
         hint: hint.or_else(|| undeclared(token, expected)),
@@ -143,7 +143,7 @@ pub(crate) fn unknown_name(
 }
 
 /// A variable that exists, but below this use or outside this nested function.
-fn out_of_reach(resolver: &Resolver<'_>, token: &SyntaxToken) -> Option<Error> {
+fn out_of_reach(resolver: &Resolver<'_>, token: &SyntaxToken) -> Option<NameError> {
     let name = SmolStr::from(token.text());
     let function = token
         .parent_ancestors()
@@ -169,7 +169,7 @@ fn out_of_reach(resolver: &Resolver<'_>, token: &SyntaxToken) -> Option<Error> {
         })
     };
     if let Some(bound) = before.filter(|it| it.text() == name && binds(it)).last() {
-        return Some(Error::NestedFnCaptures {
+        return Some(NameError::NestedFnCaptures {
             name,
             bound: bound.text_range(),
         });
@@ -179,7 +179,7 @@ fn out_of_reach(resolver: &Resolver<'_>, token: &SyntaxToken) -> Option<Error> {
     let site =
         &declarations.globals[declarations.globals_by_name.get(&name)?[0].index as usize].site;
     let is_own_value = site.node.text_range().contains_range(token.text_range());
-    Some(Error::UsedBeforeLet {
+    Some(NameError::UsedBeforeLet {
         name,
         bound: site.name_range,
         is_own_value,

@@ -5,7 +5,7 @@ use rowan::{GreenNodeData, Language, NodeOrToken};
 use syntax::{SyntaxKind, SyntaxToken};
 
 use super::*;
-use crate::error::Error;
+use crate::error::{Error, ItemError};
 use crate::{AdtId, ImplId, ModuleId, ModuleKind, TraitId};
 
 pub(crate) fn declare(module: ModuleId, kind: ModuleKind, root: &SyntaxNode) -> Declarations {
@@ -157,7 +157,10 @@ impl Collector {
                 .children()
                 .all(|it| it.kind() != SyntaxKind::Error)
             {
-                self.report(name.text_range(), Error::struct_without_braces(def, &name));
+                self.report(
+                    name.text_range(),
+                    ItemError::struct_without_braces(def, &name),
+                );
             }
         }
         let variant = VariantSite {
@@ -263,7 +266,7 @@ impl Collector {
     fn test(&mut self, def: &ast::TestDef) {
         let Some(literal) = def.name() else { return };
         if self.scope != FILE_SCOPE {
-            return self.report(literal.range(), Error::NestedTest);
+            return self.report(literal.range(), ItemError::NestedTest);
         }
         let name = match literal.value() {
             Some(ast::Value::String(name)) => name,
@@ -372,14 +375,14 @@ impl Collector {
         };
         let (name, range, public) = (site.name.clone(), site.name_range, site.public);
         if public && self.scope != FILE_SCOPE {
-            self.report(range, Error::NestedPub);
+            self.report(range, ItemError::NestedPub);
         }
         let namespace = Namespace::of(def);
         let taken = self.out.scopes[self.scope].names.get(namespace, &name);
         match taken.and_then(|binding| self.out.site(binding.def()?)) {
             Some(first) => self.report(
                 range,
-                Error::Duplicate {
+                ItemError::Duplicate {
                     what: "name",
                     name,
                     first: first.name_range,
@@ -404,7 +407,7 @@ impl Collector {
         if first != site.name_range {
             self.report(
                 site.name_range,
-                Error::Duplicate {
+                ItemError::Duplicate {
                     what,
                     name: site.name.clone(),
                     first,
@@ -414,7 +417,7 @@ impl Collector {
         first == site.name_range
     }
 
-    fn report(&mut self, range: TextRange, error: Error) {
+    fn report(&mut self, range: TextRange, error: impl Error) {
         self.out
             .diagnostics
             .push(error.into_diagnostic(Span::new(self.module.file(), range)));

@@ -7,7 +7,7 @@ use text_size::TextRange;
 use super::pat::{Bindings, FieldList, PatContext};
 use super::variables::Access;
 use super::{Captures, Context, Loop};
-use crate::error::Error;
+use crate::error::ExprError;
 use crate::*;
 
 impl Context<'_> {
@@ -107,7 +107,7 @@ impl Context<'_> {
             ast::Expr::ReturnExpr(it) => {
                 let value = it.value().map(|value| self.expr(&value));
                 if self.closures.is_empty() && matches!(self.id, BodyId::Script(_)) {
-                    self.report(range, Error::ReturnInScript);
+                    self.report(range, ExprError::ReturnInScript);
                     return Expr::Invalid(value.into_iter().collect());
                 }
                 Expr::Return(value)
@@ -157,7 +157,7 @@ impl Context<'_> {
         let is_index = index.is_some_and(|index| index.syntax() == range.syntax());
         let is_open = start.is_none() || end.is_none();
         if (is_open && !is_index) || (inclusive && end.is_none()) {
-            self.report_unless_broken(range.range(), Error::OpenRange);
+            self.report_unless_broken(range.range(), ExprError::OpenRange);
             return Expr::Invalid(start.into_iter().chain(end).collect());
         }
         Expr::Range {
@@ -274,8 +274,8 @@ impl Context<'_> {
     fn break_expr(&mut self, expr: &ast::BreakExpr) -> Expr {
         let value = expr.value().map(|value| self.expr(&value));
         let error = match self.innermost_loop {
-            Loop::While if value.is_some() => Some(Error::BreakWithValue { keyword: "while" }),
-            Loop::For(_) if value.is_some() => Some(Error::BreakWithValue { keyword: "for" }),
+            Loop::While if value.is_some() => Some(ExprError::BreakWithValue { keyword: "while" }),
+            Loop::For(_) if value.is_some() => Some(ExprError::BreakWithValue { keyword: "for" }),
             _ => self.outside_loop("break"),
         };
         let Some(error) = error else {
@@ -297,11 +297,11 @@ impl Context<'_> {
         expr
     }
 
-    fn outside_loop(&self, keyword: &'static str) -> Option<Error> {
+    fn outside_loop(&self, keyword: &'static str) -> Option<ExprError> {
         match self.innermost_loop {
-            Loop::None => Some(Error::OutsideLoop { keyword }),
-            Loop::BehindClosure => Some(Error::JumpOutOfClosure { keyword }),
-            Loop::Condition => Some(Error::JumpInCondition { keyword }),
+            Loop::None => Some(ExprError::OutsideLoop { keyword }),
+            Loop::BehindClosure => Some(ExprError::JumpOutOfClosure { keyword }),
+            Loop::Condition => Some(ExprError::JumpInCondition { keyword }),
             Loop::Plain | Loop::While | Loop::For(_) => None,
         }
     }

@@ -24,7 +24,7 @@ use text_size::TextRange;
 use super::Context;
 use super::variables::Access;
 use crate::declarations::Fixity;
-use crate::error::Error;
+use crate::error::ExprError;
 use crate::names::Namespace;
 use crate::{BinaryOp, Expr, ExprIdx, Literal, Sugar};
 
@@ -137,7 +137,7 @@ impl Context<'_> {
                 let [first, second] = [last, link].map(|it| it.op.text().into());
                 let first_range = last.op.text_range();
                 if last.fixity != link.fixity {
-                    let error = Error::MixedGrouping {
+                    let error = ExprError::MixedGrouping {
                         first,
                         second,
                         first_range,
@@ -145,7 +145,7 @@ impl Context<'_> {
                     };
                     self.report(link.op.text_range(), error);
                 } else if is_comparison(last) && is_comparison(link) {
-                    let error = Error::ChainedComparison { first_range };
+                    let error = ExprError::ChainedComparison { first_range };
                     self.report_unless_broken(link.op.text_range(), error);
                 }
             }
@@ -179,7 +179,7 @@ impl Context<'_> {
         }
         if link.fixity.is_none() {
             let (name, fits_symbol) = (link.op.text().into(), link.fits_symbol);
-            self.report(focus, Error::NotInfix { name, fits_symbol });
+            self.report(focus, ExprError::NotInfix { name, fits_symbol });
             return self.alloc(Expr::Invalid([lhs, rhs].into()), range);
         }
         let callee = self.name_expr(&link.op, Access::Read);

@@ -16,7 +16,7 @@ use text_size::{TextRange, TextSize};
 use super::Context;
 use super::expr::literal;
 use crate::declarations::is_capitalised;
-use crate::error::{Error, Similar};
+use crate::error::{FieldError, NameError, PatternError, Similar};
 use crate::names::Namespace;
 use crate::resolver::{Head, Resolved};
 use crate::suggest::Expected;
@@ -177,7 +177,7 @@ impl Context<'_> {
                         fields: Box::default(),
                     };
                 }
-                self.report(range, Error::wrong_shape(self.program, variant));
+                self.report(range, FieldError::wrong_shape(self.program, variant));
             }
             // A plain `let` may shadow a variant, but in `let (a, None) = …` one is surely meant.
             Some((_, Some(Definition::Variant(_))))
@@ -185,7 +185,7 @@ impl Context<'_> {
             {
                 self.report(
                     range,
-                    Error::VariantInIrrefutablePattern { name: text.into() },
+                    PatternError::VariantInIrrefutablePattern { name: text.into() },
                 );
                 let bound = Pat::Bind(self.bind(bindings, text, range, Immutable));
                 return Pat::Invalid([self.alloc_pat(bound, range)].into());
@@ -210,9 +210,9 @@ impl Context<'_> {
             let bound = &bindings.list[index];
             let (name, first) = (name.into(), bound.range);
             if bindings.taken.contains(&index) {
-                self.report(range, Error::BoundTwice { name, first });
+                self.report(range, PatternError::BoundTwice { name, first });
             } else if bound.mutability != mutability {
-                self.report(range, Error::MutInOneAlternative { name, first });
+                self.report(range, PatternError::MutInOneAlternative { name, first });
             }
             bindings.taken.push(index);
             self.resolver
@@ -259,7 +259,7 @@ impl Context<'_> {
         };
         let lacked = &bindings.list[index];
         let (name, bound) = (lacked.name.clone(), lacked.range);
-        self.report(range, Error::NotInEveryAlternative { name, bound });
+        self.report(range, PatternError::NotInEveryAlternative { name, bound });
         Pat::Invalid(pats)
     }
 
@@ -268,12 +268,12 @@ impl Context<'_> {
         let (start, end) = (start?, end?);
         let error = match (&start, &end) {
             (Literal::Int(start), Literal::Int(end)) => {
-                (start > end).then_some(Error::EmptyRangePattern)
+                (start > end).then_some(PatternError::EmptyRangePattern)
             }
             (Literal::Char(start), Literal::Char(end)) => {
-                (start > end).then_some(Error::EmptyRangePattern)
+                (start > end).then_some(PatternError::EmptyRangePattern)
             }
-            _ => Some(Error::RangePatternType),
+            _ => Some(PatternError::RangePatternType),
         };
         let Some(error) = error else {
             return Some(Pat::Range { start, end });
@@ -287,7 +287,7 @@ impl Context<'_> {
         let Some(rest) = rest_position(elements) else {
             return Pat::Tuple(pats);
         };
-        self.report(elements[rest].range(), Error::RestInTuple);
+        self.report(elements[rest].range(), PatternError::RestInTuple);
         Pat::Invalid(pats)
     }
 
@@ -327,7 +327,7 @@ impl Context<'_> {
         }
         if fields.len() != expected {
             let def = Definition::Variant(variant);
-            let error = Error::FieldCount {
+            let error = FieldError::FieldCount {
                 name: self.program.name(def).into(),
                 expected,
                 found: fields.len(),
@@ -390,11 +390,11 @@ impl Context<'_> {
         let is_hidden = |field: &Field| self.program.hides(module, variant.adt.module, &field.name);
         if self.program.is_privileged(variant.adt.module) && declared.fields.iter().any(is_hidden) {
             let name = declared.name.clone();
-            self.report(path.range(), Error::HiddenFields { name });
+            self.report(path.range(), NameError::HiddenFields { name });
             return None;
         }
         if declared.shape != shape {
-            self.report(path.range(), Error::wrong_shape(self.program, variant));
+            self.report(path.range(), FieldError::wrong_shape(self.program, variant));
             return None;
         }
         Some(variant)
@@ -419,7 +419,7 @@ impl Context<'_> {
                 let similar =
                     (self.resolver.may_suggest()).then(|| Similar::among(name.text(), absent));
                 let defined = self.program.span(Definition::Variant(variant));
-                let error = Error::UnknownField {
+                let error = FieldError::UnknownField {
                     owner: owner.clone(),
                     name: name.text().into(),
                     similar: similar.flatten(),
@@ -434,7 +434,7 @@ impl Context<'_> {
             match written.insert(index, range) {
                 Some(first) => {
                     let name = name.text().into();
-                    self.report(range, Error::FieldTwice { name, first });
+                    self.report(range, FieldError::FieldTwice { name, first });
                 }
                 None => indexes.push(index),
             }
@@ -449,7 +449,7 @@ impl Context<'_> {
         };
         let missing = (fields.iter().zip(0..)).filter(|(_, index)| !written.contains_key(index));
         let names = missing.map(|(field, _)| field.name.clone());
-        let error = Error::MissingFields {
+        let error = FieldError::MissingFields {
             owner: owner.clone(),
             first: names.take(MAX_NAMED_FIELDS).collect(),
             count: fields.len() - indexes.len(),

@@ -10,7 +10,7 @@ use text_size::TextRange;
 use super::pat::{Bindings, Mutability, PatContext};
 use super::{Context, LetBinds};
 use crate::declarations::holds_items;
-use crate::error::Error;
+use crate::error::ItemError;
 use crate::names::Namespace;
 use crate::{Expr, ExprIdx, PatIdx, Stmt};
 
@@ -79,7 +79,7 @@ impl Context<'_> {
             .map(|it| it.text_range())
             .or_else(|| Some(def.pattern()?.range()))?;
         if binds == LetBinds::Locals && def.is_pub() {
-            self.report(name_range, Error::NestedPub);
+            self.report(name_range, ItemError::NestedPub);
         }
         let globals_at = (binds == LetBinds::Globals).then_some(range.end());
         let ty = def.ty().map(|ty| self.resolver.type_ref(&ty));

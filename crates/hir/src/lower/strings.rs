@@ -8,7 +8,7 @@ use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
 
 use super::Context;
 use crate::Definition;
-use crate::error::Error;
+use crate::error::ExprError;
 use crate::names::Namespace;
 
 /// How far from a template its `replace` is looked for, in bytes.
@@ -34,7 +34,7 @@ impl Context<'_> {
             .filter_map(|call| call.name())
             .any(|it| matches!(it.text(), "replace" | "contains" | "find" | "split"));
         if !is_searched && !token.text().contains(&format!("\\u{{{name}")) {
-            let error = Error::ForgottenF {
+            let error = ExprError::ForgottenF {
                 name: name.into(),
                 is_sure: is_finished_text(literal)
                     && self.has_only_holes(&token)
@@ -58,7 +58,7 @@ impl Context<'_> {
         for text in texts {
             if let Some(digits) = octal_escape(text.text()) {
                 let digits = digits.into();
-                return self.report(text.text_range(), Error::OctalEscape { digits });
+                return self.report(text.text_range(), ExprError::OctalEscape { digits });
             }
         }
     }

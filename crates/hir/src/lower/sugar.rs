@@ -17,7 +17,7 @@ use text_size::{TextRange, TextSize};
 
 use super::pat::{Bindings, Mutability, PatContext};
 use super::{Context, Loop};
-use crate::error::Error;
+use crate::error::ExprError;
 use crate::*;
 
 /// Builds the nodes that stand for one piece of sugar.
@@ -60,7 +60,7 @@ impl<'a> Context<'a> {
             Some(ast::Condition::LetCondition(it)) => {
                 let value = match chaining_and(&it) {
                     Some(and) => {
-                        self.report(and, Error::LetChain);
+                        self.report(and, ExprError::LetChain);
                         self.alloc(Expr::Missing, and)
                     }
                     None => self.required(it.value(), it.range()),

@@ -20,7 +20,7 @@ use text_size::TextRange;
 
 use super::pat::{Bindings, Mutability};
 use super::{Context, LocalState};
-use crate::error::{Error, Mentions};
+use crate::error::{ExprError, FieldError, Mentions, NameError, VariableError};
 use crate::names::Namespace;
 use crate::resolver::{Head, Resolved};
 use crate::suggest::Expected;
@@ -86,7 +86,10 @@ impl Context<'_> {
     pub(super) fn name_expr(&mut self, name: &SyntaxToken, access: Access) -> ExprIdx {
         let def = self.value_named(name, access).unwrap_or(Value::Unresolved);
         if def != Value::Unresolved && habits::opens_hashed_raw_string(name) {
-            self.report(name.text_range(), Error::HashedRawString { is_known: true });
+            self.report(
+                name.text_range(),
+                ExprError::HashedRawString { is_known: true },
+            );
         }
         let var = name.text().into();
         self.alloc(Expr::VariableRef { var, def }, name.text_range())
@@ -100,12 +103,12 @@ impl Context<'_> {
             return Some(Value::Local(local));
         }
         if name.kind() == SyntaxKind::SelfKw {
-            self.report(name.text_range(), Error::SelfOutsideMethod);
+            self.report(name.text_range(), NameError::SelfOutsideMethod);
             return None;
         }
         let Some(binding) = self.resolver.lookup(Namespace::Value, name) else {
             if habits::opens_hashed_raw_string(name) {
-                let error = Error::HashedRawString { is_known: false };
+                let error = ExprError::HashedRawString { is_known: false };
                 self.report_unless_broken(name.text_range(), error);
                 return None;
             }
@@ -151,7 +154,7 @@ impl Context<'_> {
             Head::Def(Definition::Variant(variant))
                 if self.program[variant].shape == Shape::Named =>
             {
-                self.report(range, Error::wrong_shape(self.program, variant));
+                self.report(range, FieldError::wrong_shape(self.program, variant));
                 None
             }
             Head::Def(Definition::Variant(variant)) => Some(Value::Variant(variant)),
@@ -222,7 +225,7 @@ impl Context<'_> {
             | Expr::Missing
             | Expr::Invalid(_) => return Expr::Invalid([place, value].into()),
             ref other => {
-                let error = Error::NotAPlace {
+                let error = VariableError::NotAPlace {
                     is_tuple_field: matches!(other, Expr::TupleField { .. }),
                     is_tuple: matches!(other, Expr::Tuple(_)),
                 };
@@ -231,7 +234,7 @@ impl Context<'_> {
             }
         };
         if let Some((name, bound)) = immutable {
-            let error = Error::immutable(self.program, name, bound, span(range));
+            let error = VariableError::immutable(self.program, name, bound, span(range));
             self.report(range, error);
         }
         Expr::Assign { place, op, value }
@@ -249,8 +252,13 @@ impl Context<'_> {
             } = &self.resolver.db[local];
             if !generated && !name.starts_with('_') {
                 let range = self.resolver.source_map.local(local);
-                let error =
-                    Error::unused_variable(file, name.clone(), range, is_assigned, &mut mentions);
+                let error = VariableError::unused_variable(
+                    file,
+                    name.clone(),
+                    range,
+                    is_assigned,
+                    &mut mentions,
+                );
                 self.report(range, error);
             }
         }

@@ -6,7 +6,7 @@
 use diagnostics::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
 
-use crate::error::{Error, Mentions};
+use crate::error::{Error, ImportError, ItemError, Mentions, VariableError};
 use crate::names::Namespace;
 use crate::{BodyId, Definition, GlobalId, ModuleId, ModuleKind, Program, lower, signatures};
 
@@ -94,7 +94,7 @@ impl Program {
         let mut mentions = Mentions::default();
         unused
             .map(|site| {
-                Error::unused_variable(
+                VariableError::unused_variable(
                     &root,
                     site.name.clone(),
                     site.name_range,
@@ -116,7 +116,7 @@ impl Program {
         let is_called = |&body| self.body(body).functions.contains(&main);
         let is_idle = self.kind(module) == ModuleKind::File && !declarations.has_effects;
         (is_idle && !binding.public && !bodies.iter().any(is_called))
-            .then(|| Error::UncalledMain.into_diagnostic(self.span(def)))
+            .then(|| ItemError::UncalledMain.into_diagnostic(self.span(def)))
     }
 
     /// In a cycle of imports no script is checked first, so a `pub let` must write its type.
@@ -130,7 +130,7 @@ impl Program {
         }
         let error = |(index, global): (usize, &crate::Global)| {
             let span = self.span(Definition::Global(GlobalId::new(module, index)));
-            Error::UntypedExportInCycle {
+            ImportError::UntypedExportInCycle {
                 name: global.name.clone(),
             }
             .into_diagnostic(span)
