@@ -29,7 +29,6 @@
 mod compile;
 mod glue;
 mod listing;
-mod liveness;
 mod machine;
 mod memory;
 mod plan;

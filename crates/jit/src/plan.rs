@@ -1,15 +1,29 @@
 //! Decides, before a function is translated, where each of its locals will live.
 //!
 //! The collector never moves an object, so it only has to find a copy of each live reference, and
-//! the code can go on using the one in a register. A reference that is live across a call is
-//! copied to the frame whenever it is assigned. One that is only live across allocations, which
-//! seldom collect, is copied on their slow paths.
+//! the code can go on using the one in a register. A statement at which the collector may run is a
+//! *safepoint*, and the references that are live there are its *roots*:
+//!
+//! ```text
+//! fn f(name: Ref, tag: Ref) -> Ref {
+//!     n = call count()            roots: name, tag
+//!     pair = new Record(name)     roots: name, tag
+//!     call log(tag)               roots: pair, since `log` looks after its own argument
+//!     return pair
+//! }
+//! ```
+//!
+//! A reference that is live across a call is copied to the frame whenever it is assigned. One that is
+//! only live across allocations, which seldom collect, is copied on their slow paths. The lists of
+//! roots become the stack maps of Diwan, Moss and Hudson, *Compiler Support for Garbage Collection in
+//! a Statically Typed Language* (1992).
 
-mod pressure;
+use std::cmp::Reverse;
 
-use mir::{Block, Callee, Function, Local, Operand, Rvalue, Scalar, Stmt, StmtKind};
+use mir::liveness::{BitSet, Liveness, Precision, Tracked};
+use mir::{Block, Callee, Function, Local, Rvalue, Scalar, Stmt, StmtKind};
+use rustc_hash::FxHashMap;
 
-use crate::liveness::{LiveRefs, live_refs};
 use crate::machine::Effort;
 
 /// With more statements than this, the time to optimise a function grows faster than its size.
@@ -18,6 +32,11 @@ const MAX_OPTIMISED_SIZE: usize = 10_000;
 const MAX_OPTIMISED_LOOP_DEPTH: usize = 32;
 /// A reference is not copied on more slow paths than this, so that code stays linear in size.
 const MAX_LATE_COPIES: u32 = 16;
+/// So many locals may be live at the average statement.
+const MAX_MEAN_PRESSURE: usize = 64;
+/// So many pairs of a local and a statement at which it is live cost the register allocator too
+/// little to be worth any slower code.
+const FREE_PAIRS: usize = 50_000;
 
 pub(crate) struct Plan {
     pub(crate) effort: Effort,
@@ -27,7 +46,8 @@ pub(crate) struct Plan {
     pub(crate) word_count: u32,
     /// So many of the first words start as null, and are always roots.
     pub(crate) constant_roots: u32,
-    pub(crate) live_refs: LiveRefs,
+    /// The roots of each safepoint, by the address of its statement.
+    pub(crate) live_refs: FxHashMap<*const Stmt, Vec<Local>>,
     /// Whether it calls MIR functions, and so must check the stack.
     pub(crate) has_calls: bool,
     has_slow_paths: bool,
@@ -45,21 +65,16 @@ pub(crate) enum Home {
 
 impl Plan {
     pub(crate) fn new(function: &Function) -> Self {
-        let mut survey = Survey {
-            homes: vec![Home::Value; function.locals.len()],
-            assigned_in: vec![None; function.locals.len()],
-            is_open: vec![true],
-            ..Survey::default()
-        };
-        survey.assigned_in[..function.param_count].fill(Some(0));
-        survey.block(&function.body);
+        let mut survey = Survey::default();
+        survey.block(&function.body, 0);
+        let home = |is_ssa| if is_ssa { Home::Value } else { Home::Variable };
         let mut plan = Self {
             effort: Effort::Full,
-            homes: survey.homes,
+            homes: mir::ssa_locals(function).into_iter().map(home).collect(),
             words: vec![None; function.locals.len()],
             word_count: 0,
             constant_roots: 0,
-            live_refs: LiveRefs::default(),
+            live_refs: FxHashMap::default(),
             has_calls: survey.has_calls,
             has_slow_paths: survey.has_slow_paths,
         };
@@ -69,10 +84,8 @@ impl Plan {
         if is_huge || (function.is_seldom_called && survey.loop_depth == 0) {
             plan.put_all_in_frame(function);
         } else {
-            for local in pressure::crowded_out(function) {
-                plan.homes[local.index()] = Home::Word;
-                plan.give_word(local);
-            }
+            let lifetimes = plan.find_roots(function);
+            plan.relieve_pressure(&lifetimes, survey.size);
             plan.copy_roots_to_frame(function);
         }
         plan
@@ -85,33 +98,66 @@ impl Plan {
     fn put_all_in_frame(&mut self, function: &Function) {
         self.effort = Effort::Linear;
         self.homes.fill(Home::Word);
-        let locals = (0..function.locals.len() as u32).map(Local);
-        let (refs, numbers): (Vec<_>, Vec<_>) =
-            locals.partition(|local| function.locals[local.index()].scalar == Scalar::Ref);
+        let (refs, numbers): (Vec<_>, Vec<_>) = function
+            .local_ids()
+            .partition(|&local| is_ref(function, local));
         self.constant_roots = refs.len() as u32;
-        refs.into_iter()
-            .chain(numbers)
-            .for_each(|local| self.give_word(local));
+        for local in refs.into_iter().chain(numbers) {
+            self.give_word(local);
+        }
+    }
+
+    /// Fills in `live_refs`. Returns, for each local, the number of statements that it is live at.
+    fn find_roots(&mut self, function: &Function) -> Vec<usize> {
+        // With every local tracked, the number of each is its own index.
+        let tracked = Tracked::new(function, function.local_ids(), usize::MAX);
+        let mut lifetimes = vec![0; function.locals.len()];
+        // A dead reference that was called live would keep its object from being collected.
+        Liveness::new(function, &tracked, Precision::Exact).visit(function, |stmt, live| {
+            // A long run of these is one statement to the register allocator.
+            if !pushes_constants(stmt) {
+                live.for_each(|local| lifetimes[local] += 1);
+            }
+            if allocates(&stmt.kind) || matches!(stmt.kind, StmtKind::Call { .. }) {
+                self.live_refs
+                    .insert(stmt, roots(function, &stmt.kind, live.clone()));
+            }
+        });
+        lifetimes
+    }
+
+    /// Keeps the locals that live longest in the frame, if too many are live at once.
+    ///
+    /// The register allocator works on every pair of a local and a place at which it is live. A
+    /// thousand variables that are live across thousands of statements would take it seconds,
+    /// though only a dozen can be in registers.
+    fn relieve_pressure(&mut self, lifetimes: &[usize], size: usize) {
+        let budget = FREE_PAIRS.max(MAX_MEAN_PRESSURE * size);
+        let mut pairs: usize = lifetimes.iter().sum();
+        let mut longest_first: Vec<_> = (0..lifetimes.len() as u32).map(Local).collect();
+        longest_first.sort_by_key(|local| Reverse(lifetimes[local.index()]));
+        for local in longest_first {
+            if pairs <= budget {
+                break;
+            }
+            pairs -= lifetimes[local.index()];
+            self.homes[local.index()] = Home::Word;
+            self.give_word(local);
+        }
     }
 
     fn copy_roots_to_frame(&mut self, function: &Function) {
-        let live_refs = live_refs(function);
+        let live_refs = std::mem::take(&mut self.live_refs);
         let mut late_copies = vec![0; function.locals.len()];
-        for stmt in &function.body {
-            stmt.walk(&mut |stmt| {
-                for &local in live_refs
-                    .get(&std::ptr::from_ref(stmt))
-                    .into_iter()
-                    .flatten()
-                {
-                    late_copies[local.index()] += 1;
-                    let is_call = matches!(stmt.kind, StmtKind::Call { .. });
-                    if is_call || late_copies[local.index()] > MAX_LATE_COPIES {
-                        self.give_word(local);
-                    }
+        mir::walk(&function.body, |stmt| {
+            let roots = live_refs.get(&std::ptr::from_ref(stmt));
+            for &local in roots.into_iter().flatten() {
+                late_copies[local.index()] += 1;
+                if !allocates(&stmt.kind) || late_copies[local.index()] > MAX_LATE_COPIES {
+                    self.give_word(local);
                 }
-            });
-        }
+            }
+        });
         self.live_refs = live_refs;
     }
 
@@ -123,72 +169,64 @@ impl Plan {
     }
 }
 
+/// The references that must survive a collection during a statement, given what is live after it.
+fn roots(function: &Function, kind: &StmtKind, mut live: BitSet) -> Vec<Local> {
+    for dest in kind.dests() {
+        live.remove(dest.index());
+    }
+    // A callee looks after its arguments, but these store theirs only after they have allocated.
+    if allocates(kind) {
+        kind.walk_reads(|local| live.insert(local.index()));
+    }
+    let mut roots = Vec::new();
+    live.for_each(|index| {
+        let local = Local(index as u32);
+        if is_ref(function, local) {
+            roots.push(local);
+        }
+    });
+    roots
+}
+
+fn is_ref(function: &Function, local: Local) -> bool {
+    function.scalar_of(local.into()) == Scalar::Ref
+}
+
+fn allocates(kind: &StmtKind) -> bool {
+    matches!(
+        kind,
+        StmtKind::Push { .. } | StmtKind::Assign(_, Rvalue::NewRecord(..) | Rvalue::NewList(..))
+    )
+}
+
 /// Whether a statement pushes only constants, as those of a list literal often do.
 pub(crate) fn pushes_constants(stmt: &Stmt) -> bool {
     matches!(&stmt.kind, StmtKind::Push { values, .. } if values.iter().all(|it| it.as_local().is_none()))
 }
 
+/// What one walk over a function tells of the work that it will be to compile.
 #[derive(Default)]
 struct Survey {
-    homes: Vec<Home>,
-    /// For each local, the number of the block that assigns it.
-    assigned_in: Vec<Option<usize>>,
-    /// For each block so far, whether the walk is still inside it.
-    is_open: Vec<bool>,
     size: usize,
-    has_calls: bool,
-    /// How many loops are around the present statement, and the most that are around any.
-    open_loops: usize,
+    /// The most loops that are around any statement.
     loop_depth: usize,
+    has_calls: bool,
     has_slow_paths: bool,
 }
 
 impl Survey {
-    fn block(&mut self, block: &Block) {
-        let number = self.is_open.len();
-        self.is_open.push(true);
+    fn block(&mut self, block: &Block, open_loops: usize) {
+        self.loop_depth = self.loop_depth.max(open_loops);
         // Pushes of constants in a row become one request.
-        self.size += block
-            .chunk_by(|a, b| pushes_constants(a) && pushes_constants(b))
-            .count();
-        for stmt in block {
-            self.stmt(stmt, number);
-        }
-        self.is_open[number] = false;
-    }
-
-    fn stmt(&mut self, stmt: &Stmt, block: usize) {
-        stmt.kind.walk_operands(|operand| {
-            if let Operand::Local(local) = operand
-                && !self.assigned_in[local.index()].is_some_and(|block| self.is_open[block])
-            {
-                self.homes[local.index()] = Home::Variable;
+        let runs = block.chunk_by(|a, b| pushes_constants(a) && pushes_constants(b));
+        self.size += runs.count();
+        for Stmt { kind, .. } in block {
+            if let StmtKind::Call { callee, .. } = kind {
+                self.has_calls |= !matches!(callee, Callee::Native(_));
             }
-        });
-        for dest in stmt.kind.dests() {
-            if self.assigned_in[dest.index()].replace(block).is_some() {
-                self.homes[dest.index()] = Home::Variable;
-            }
+            self.has_slow_paths |= self.has_calls || allocates(kind);
+            let is_loop = matches!(kind, StmtKind::Loop { .. });
+            kind.walk_blocks(|inner| self.block(inner, open_loops + usize::from(is_loop)));
         }
-        match stmt.kind {
-            StmtKind::Call {
-                callee: Callee::Direct(_) | Callee::Indirect(_),
-                ..
-            } => {
-                (self.has_calls, self.has_slow_paths) = (true, true);
-            }
-            StmtKind::Push { .. }
-            | StmtKind::Assign(_, Rvalue::NewRecord(..) | Rvalue::NewList(..)) => {
-                self.has_slow_paths = true
-            }
-            _ => {}
-        }
-        let outer_loops = self.open_loops;
-        if let StmtKind::Loop { .. } = stmt.kind {
-            self.open_loops += 1;
-            self.loop_depth = self.loop_depth.max(self.open_loops);
-        }
-        stmt.kind.walk_blocks(|block| self.block(block));
-        self.open_loops = outer_loops;
     }
 }

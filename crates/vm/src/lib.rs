@@ -25,6 +25,6 @@ mod machine;
 mod tests;
 mod trace;
 
-pub use listing::{Line, disassemble, lines};
+pub use listing::disassemble;
 pub use machine::{Code, Vm};
 pub use trace::{Change, Resume, Step};

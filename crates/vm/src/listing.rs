@@ -14,13 +14,12 @@ use crate::compile::compile;
 use crate::instr::{Dst, Dsts, FrameSize, Header, Src, Srcs, Target, Targets};
 
 /// One instruction of a listing.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Line {
+pub(crate) struct Line {
     /// Its name, padded to a column, and then what it does: `add_imm  r0 = r0 + 1`.
-    pub text: String,
-    pub site: Site,
+    pub(crate) text: String,
+    pub(crate) site: Site,
     /// The variable that it assigns, if it has a name.
-    pub variable: Option<SmolStr>,
+    pub(crate) variable: Option<SmolStr>,
 }
 
 const NAME_WIDTH: usize = 15;
@@ -53,14 +52,6 @@ pub fn disassemble(program: &Program, id: FuncId) -> String {
         };
     }
     listing
-}
-
-/// The instructions of a function. A jump names its target by its index here.
-pub fn lines(program: &Program, id: FuncId) -> Vec<Line> {
-    let code = compile(program, id);
-    (0..code.instrs.len())
-        .map(|at| line(program, &program[id], &code, at))
-        .collect()
 }
 
 pub(crate) fn line(program: &Program, function: &Function, code: &Bytecode, at: usize) -> Line {

@@ -123,11 +123,7 @@ impl Translator<'_, '_> {
     fn branches<'a>(&mut self, branches: impl Iterator<Item = (ir::Block, &'a Block)>) {
         let mut after = None;
         for (block, body) in branches {
-            if let Some(Stmt {
-                kind: StmtKind::Fail(_),
-                ..
-            }) = body.last()
-            {
+            if mir::ends_in_failure(body) {
                 self.b.set_cold_block(block);
             }
             self.begin(block);
@@ -139,7 +135,7 @@ impl Translator<'_, '_> {
 
     pub(super) fn labelled_block(&mut self, label: Label, body: &Block) {
         self.block(body);
-        if self.labels[label.0 as usize].after.is_some() {
+        if self.labels[label.index()].after.is_some() {
             self.break_stmt(label);
             self.begin_after(label);
         }
@@ -152,7 +148,7 @@ impl Translator<'_, '_> {
         self.b.switch_to_block(top);
         self.block(body);
         self.continue_stmt(label);
-        if let Some(latch) = self.labels[label.0 as usize].latch.take() {
+        if let Some(latch) = self.labels[label.index()].latch.take() {
             self.begin(latch);
             self.site = site;
             self.poll();
@@ -163,17 +159,17 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn break_stmt(&mut self, label: Label) {
-        let index = label.0 as usize;
+        let index = label.index();
         self.labels[index].after = self.leave_for(self.labels[index].after);
     }
 
     pub(super) fn continue_stmt(&mut self, label: Label) {
-        let index = label.0 as usize;
+        let index = label.index();
         self.labels[index].latch = self.leave_for(self.labels[index].latch);
     }
 
     fn begin_after(&mut self, label: Label) {
-        if let Some(after) = self.labels[label.0 as usize].after.take() {
+        if let Some(after) = self.labels[label.index()].after.take() {
             self.begin(after);
         }
     }
