@@ -89,7 +89,8 @@ impl BodyId {
     }
 }
 
-/// An item whose header has types written in it, which it keeps in a database of its own.
+/// An item with a header, which may write types and, unless it is a variable's, declare type
+/// parameters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ItemId {
     Function(FunctionId),
@@ -109,14 +110,6 @@ impl ItemId {
     }
 }
 
-/// The item that declares a type parameter.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum GenericOwner {
-    Function(FunctionId),
-    Adt(AdtId),
-    Impl(ImplId),
-}
-
 /// Anything that a name can refer to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Definition {
@@ -125,7 +118,7 @@ pub enum Definition {
     Adt(AdtId),
     Trait(TraitId),
     /// The index counts within the owner's own list.
-    TypeParam(GenericOwner, u32),
+    TypeParam(ItemId, u32),
     Variant(VariantId),
     Field(FieldId),
     Function(FunctionId),
@@ -139,9 +132,9 @@ impl Definition {
         Some(match self {
             Self::Builtin(_) => return None,
             Self::Module(module) => module,
-            Self::Adt(id) | Self::TypeParam(GenericOwner::Adt(id), _) => id.module,
-            Self::Function(id) | Self::TypeParam(GenericOwner::Function(id), _) => id.module,
-            Self::TypeParam(GenericOwner::Impl(id), _) => id.module,
+            Self::TypeParam(owner, _) => owner.module(),
+            Self::Adt(id) => id.module,
+            Self::Function(id) => id.module,
             Self::Trait(id) => id.module,
             Self::Variant(id) => id.adt.module,
             Self::Field(id) => id.variant.adt.module,

@@ -387,6 +387,7 @@ impl Context<'_> {
                 self.module,
                 ModuleKind::File,
                 &parser::parse(&source.text).syntax(),
+                None,
             )),
             (None, _) => false,
         }

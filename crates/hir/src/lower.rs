@@ -165,10 +165,10 @@ impl<'a> Context<'a> {
         self.resolver.owner = function.owner;
         if let Owner::Impl(id) = function.owner {
             self.resolver
-                .enter_generics(GenericOwner::Impl(id), names(&program[id].generics));
+                .enter_generics(ItemId::Impl(id), names(&program[id].generics));
         }
         self.resolver
-            .enter_generics(GenericOwner::Function(id), names(&function.generics));
+            .enter_generics(ItemId::Function(id), names(&function.generics));
 
         let mut bindings = Bindings::new(PatContext::Irrefutable);
         let mut params = Vec::with_capacity(function.params.len());

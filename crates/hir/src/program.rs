@@ -382,7 +382,7 @@ impl Program {
     pub(crate) fn declarations(&self, module: ModuleId) -> &Declarations {
         self.slot(module).declarations.get_or_init(|| {
             let parse = parser::parse(self.file_text(module.file()));
-            Arc::new(declare(module, self.kind(module), &parse.syntax()))
+            Arc::new(declare(module, self.kind(module), &parse.syntax(), None))
         })
     }
 

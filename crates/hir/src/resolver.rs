@@ -455,11 +455,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Brings an item's type parameters into scope, after those that are there.
-    pub(crate) fn enter_generics(
-        &mut self,
-        owner: GenericOwner,
-        names: impl Iterator<Item = SmolStr>,
-    ) {
+    pub(crate) fn enter_generics(&mut self, owner: ItemId, names: impl Iterator<Item = SmolStr>) {
         self.generics.extend(
             names
                 .zip(0..)

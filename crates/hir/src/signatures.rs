@@ -150,7 +150,7 @@ impl<'a> Context<'a> {
         env.program.is_privileged(env.module)
     }
 
-    fn generics(&mut self, owner: GenericOwner, item: &SyntaxNode) -> Box<[TypeParam]> {
+    fn generics(&mut self, owner: ItemId, item: &SyntaxNode) -> Box<[TypeParam]> {
         let mut params = Vec::new();
         for param in type_params(item) {
             let name = param_name(&param);
@@ -180,7 +180,7 @@ impl<'a> Context<'a> {
 
     fn adt(&mut self, id: AdtId, adt: &AdtSite) -> Adt {
         let node = self.enter(&adt.site, Owner::Module);
-        let generics = self.generics(GenericOwner::Adt(id), &node);
+        let generics = self.generics(ItemId::Adt(id), &node);
         let variants = adt.variants.iter().map(|variant| Variant {
             name: variant.site.name.clone(),
             shape: variant.shape,
@@ -224,7 +224,7 @@ impl<'a> Context<'a> {
     fn impl_def(&mut self, id: ImplId, site: &Site, methods: &[FunctionId]) -> Impl {
         let def =
             ast::ImplDef::cast(self.enter(site, Owner::Module)).expect("it was declared as one");
-        let generics = self.generics(GenericOwner::Impl(id), def.syntax());
+        let generics = self.generics(ItemId::Impl(id), def.syntax());
         let of_trait = def.trait_path().map(|path| self.resolver.trait_path(&path));
         let self_ty = self
             .resolver
@@ -260,9 +260,9 @@ impl<'a> Context<'a> {
             let _read = memo::read(|| Read::ImplCode(id));
             let (block, _) = &self.resolver.env.declarations().impls[id.index as usize];
             let names = type_params(&block.node.to_node(&self.root)).map(|it| param_name(&it));
-            self.resolver.enter_generics(GenericOwner::Impl(id), names);
+            self.resolver.enter_generics(ItemId::Impl(id), names);
         }
-        let generics = self.generics(GenericOwner::Function(id), def.syntax());
+        let generics = self.generics(ItemId::Function(id), def.syntax());
         let kind = self.function_kind(&def, site, owner);
         let is_method = matches!(owner, Owner::Impl(_) | Owner::Trait(_));
         let needs_types = is_method || kind == FunctionKind::Native;

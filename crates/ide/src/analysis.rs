@@ -3,25 +3,24 @@
 use std::path::{Path, PathBuf};
 
 use diagnostics::{Diagnostic, FileId, Span};
-use hir::{BodyId, Loader, ModuleId, Program, Source};
+use hir::{BodyId, ModuleId};
 use rustc_hash::FxHashMap;
 use syntax::TextRange;
-use types::{Addition, CheckedProgram, Db};
+use types::{CheckedProgram, Db};
 
-use crate::files::{Contents, FileLoader, Files};
-
-/// The first module after those of the library.
-const ENTRY: ModuleId = ModuleId(library::FILES.len() as u32);
+use crate::files::{FileLoader, Files, source_of};
+use crate::programs::import_folders;
 
 pub struct Analysis {
     entry: PathBuf,
-    folders: Vec<PathBuf>,
+    /// The folders that imports are found from, in the order that they are tried.
+    pub(crate) folders: Vec<PathBuf>,
     library_folder: PathBuf,
     program: CheckedProgram,
     modules: FxHashMap<PathBuf, ModuleId>,
     diagnostics: Vec<Diagnostic>,
-    /// Each path that was read, with what was there.
-    reads: Vec<(PathBuf, Contents)>,
+    /// The files that were looked for, as they were then. It is out of date once one of them differs.
+    pub(crate) files: Files,
 }
 
 /// A range of a file, which means the same in every analysis.
@@ -32,33 +31,46 @@ pub struct Location {
 }
 
 impl Analysis {
-    /// Checks the loader's program, which is quicker the more it has in common with `earlier`.
+    /// Checks a program, which is quicker the more it has in common with `earlier`.
     pub(crate) fn new(
-        mut loader: FileLoader<'_>,
+        files: &Files,
+        entry: &Path,
         library_folder: &Path,
         earlier: Option<&Self>,
     ) -> Self {
-        let source = loader.entry_source();
+        let real_path = files.follow(entry);
+        let folders = import_folders(entry, real_path);
+        let mut loader = FileLoader {
+            files,
+            folders: &folders,
+            read: Files::default(),
+        };
+        let source = loader.read(entry).ok().flatten();
+        let source = source.unwrap_or_else(|| source_of(real_path, "".into()));
         let (program, addition) = match earlier {
             Some(earlier) => earlier.program.revise(source, &mut loader),
             None => CheckedProgram::new().revise(source, &mut loader),
         };
         let path = |&module: &ModuleId| (program.hir().file_name(module.file()).into(), module);
         Self {
-            entry: loader.entry.to_owned(),
-            folders: loader.folders,
+            entry: entry.to_owned(),
+            files: loader.read,
+            folders,
             library_folder: library_folder.to_owned(),
             modules: addition.added.run_order.iter().map(path).collect(),
             program,
             diagnostics: addition.diagnostics,
-            reads: loader.reads,
         }
     }
 
-    /// Whether every path that it has read still leads to the same contents.
+    /// The same program as it would be with other files.
+    pub(crate) fn with_files(&self, files: &Files) -> Self {
+        Self::new(files, &self.entry, &self.library_folder, Some(self))
+    }
+
     pub(crate) fn is_current(&self, files: &Files) -> bool {
-        let mut reads = self.reads.iter();
-        reads.all(|(path, contents)| files.read(path) == *contents)
+        let mut read = self.files.0.iter();
+        read.all(|(path, file)| files.get(path) == file)
     }
 
     pub fn db(&self) -> Db<'_> {
@@ -73,25 +85,6 @@ impl Analysis {
     /// The bodies whose types the latest change made it infer again.
     pub fn rechecked(&self) -> &[BodyId] {
         self.program.rechecked()
-    }
-
-    pub(crate) fn entry(&self) -> &Path {
-        &self.entry
-    }
-
-    /// The folders that imports are found from, in the order that they are tried.
-    pub(crate) fn folders(&self) -> &[PathBuf] {
-        &self.folders
-    }
-
-    /// Checks the same files again, each with the text that `edit` makes of its own.
-    pub(crate) fn revise(
-        &self,
-        edit: impl FnMut(ModuleId, &str) -> String,
-    ) -> (CheckedProgram, Addition) {
-        let old = self.program.hir();
-        let mut loader = EditedFiles { old, edit };
-        self.program.revise(loader.source(ENTRY), &mut loader)
     }
 
     pub fn module(&self, path: &Path) -> Option<ModuleId> {
@@ -120,30 +113,6 @@ impl Analysis {
             path: self.path(span.file),
             range: span.range,
         }
-    }
-}
-
-/// Gives each import the file that it led to in an older program.
-struct EditedFiles<'a, F> {
-    old: &'a Program,
-    edit: F,
-}
-
-impl<F: FnMut(ModuleId, &str) -> String> EditedFiles<'_, F> {
-    fn source(&mut self, module: ModuleId) -> Source {
-        Source {
-            name: self.old.file_name(module.file()).to_owned(),
-            text: (self.edit)(module, self.old.file_text(module.file())).into(),
-        }
-    }
-}
-
-impl<F: FnMut(ModuleId, &str) -> String> Loader for EditedFiles<'_, F> {
-    fn load(&mut self, path: &[&str]) -> Result<Option<Source>, String> {
-        Ok(self
-            .old
-            .file_module(&path.join("::"))
-            .map(|module| self.source(module)))
     }
 }
 

@@ -1,4 +1,9 @@
 //! What could be written at the cursor.
+//!
+//! Completion has two steps, as in rust-analyzer. [`place`] decides from the syntax what sort of word
+//! belongs there, and then the checked program is asked for the words of that sort. After `p.` the
+//! place is a member of `p`, so the answer is the fields and methods of the type of `p`. After
+//! `let x: ` it is a path in the role of a type, so the answer is the types and modules in scope.
 
 mod expected;
 mod files;
@@ -26,16 +31,9 @@ pub struct Completion {
 /// type that is wanted there, and then the nearest in scope. Matching them against the word is left
 /// to the caller.
 pub fn completions(db: Db<'_>, module: ModuleId, offset: TextSize) -> (TextRange, Vec<Completion>) {
-    let cursor = Cursor::new(
-        &db.hir.syntax(module),
-        db.hir.file_text(module.file()),
-        offset,
-    );
-    let ctx = Context {
-        db,
-        module,
-        cursor: &cursor,
-    };
+    let text = db.hir.file_text(module.file());
+    let cursor = &Cursor::new(&db.hir.syntax(module), text, offset);
+    let ctx = Context { db, module, cursor };
     (cursor.word, ctx.complete().unwrap_or_default())
 }
 
@@ -93,16 +91,11 @@ impl Context<'_> {
         let hir = self.db.hir;
         let names: Vec<_> = segments.iter().map(SyntaxToken::text).collect();
         if names == ["std"] {
-            let modules = library::FILES.iter().filter_map(|file| {
-                file.name
-                    .strip_prefix("std::")
-                    .zip(hir.library_module(file.name))
-            });
-            return Some(
-                modules
-                    .map(|(name, module)| self.of(name, Definition::Module(module)))
-                    .collect(),
-            );
+            let completion = |file: &library::File| {
+                let module = Definition::Module(hir.library_module(file.name)?);
+                Some(self.of(file.name.strip_prefix("std::")?, module))
+            };
+            return Some(library::FILES.iter().filter_map(completion).collect());
         }
 
         let last = segments.last()?;
@@ -114,29 +107,19 @@ impl Context<'_> {
             Some(Definition::Adt(adt)) => Ty::Adt(adt, unknown(hir[adt].generics.len())),
             Some(Definition::Builtin(builtin)) => Ty::builtin(builtin, unknown(builtin.arity())),
             Some(Definition::TypeParam(..)) => {
-                let index = self
-                    .db
-                    .generics(body)
-                    .iter()
-                    .rposition(|it| it.name == last.text())?;
+                let mut generics = self.db.generics(body).iter();
+                let index = generics.rposition(|it| it.name == last.text())?;
                 Ty::Param(index as u32)
             }
             Some(Definition::Trait(id)) if is_value => {
-                let methods = hir[id]
-                    .methods
-                    .iter()
-                    .map(|&it| self.of(&hir[it].name, Definition::Function(it)));
-                return Some(methods.collect());
+                let completion =
+                    |&it: &hir::FunctionId| self.of(&hir[it].name, Definition::Function(it));
+                return Some(hir[id].methods.iter().map(completion).collect());
             }
             def => {
                 let members = hir.members_seen_from(self.module, def?)?;
-                return Some(
-                    members
-                        .iter()
-                        .filter(|(_, def)| self.fits(role, *def))
-                        .map(|(name, def)| self.of(name, *def))
-                        .collect(),
-                );
+                let fitting = members.iter().filter(|(_, def)| self.fits(role, *def));
+                return Some(fitting.map(|(name, def)| self.of(name, *def)).collect());
             }
         };
         // Only an expression can name a type's functions, and nothing under a type is a type.
@@ -199,21 +182,14 @@ impl Context<'_> {
             None => ast::FieldPattern::cast(field)?.name(),
         };
         let given: Vec<_> = others.filter_map(name_of).collect();
-        let data = self.db.hir[variant.adt]
-            .variants
-            .get(variant.index as usize)?;
-        let absent = data
-            .fields
-            .iter()
-            .zip(0..)
-            .filter(|(field, _)| given.iter().all(|it| it.text() != field.name));
-        Some(
-            absent
-                .map(|(field, index)| {
-                    self.of(&field.name, Definition::Field(FieldId { variant, index }))
-                })
-                .collect(),
-        )
+        let variants = &self.db.hir[variant.adt].variants;
+        let mut absent = Vec::new();
+        for (field, index) in variants.get(variant.index as usize)?.fields.iter().zip(0..) {
+            if given.iter().all(|it| it.text() != field.name) {
+                absent.push(self.of(&field.name, Definition::Field(FieldId { variant, index })));
+            }
+        }
+        Some(absent)
     }
 
     fn of_members(&self, members: Vec<Member>) -> Vec<Completion> {

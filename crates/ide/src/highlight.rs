@@ -37,26 +37,18 @@ pub fn highlights(db: Db<'_>, module: ModuleId) -> Vec<Highlight> {
     }
     let highlight = |token: SyntaxToken| {
         let range = token.text_range();
-        let name = names
-            .get(&range)
-            .filter(|_| token.kind() == SyntaxKind::Ident);
+        let name = names.get(&range);
+        let name = name.filter(|_| token.kind() == SyntaxKind::Ident);
+        let style = name.map(|it| of_name(db, it.def));
         Some(Highlight {
             range,
-            style: name
-                .map(|it| of_name(db, it.def))
-                .or_else(|| of_token(token.kind()))?,
+            style: style.or_else(|| of_token(token.kind()))?,
             is_definition: name.is_some_and(|it| it.is_definition),
-            is_from_library: name.is_some_and(|it| {
-                db.hir
-                    .is_library(it.def.module().unwrap_or(db.hir.prelude()).file())
-            }),
+            is_from_library: name.is_some_and(|it| symbol::is_from_library(db, it.def)),
         })
     };
-    let tokens = db
-        .hir
-        .syntax(module)
-        .descendants_with_tokens()
-        .filter_map(|it| it.into_token());
+    let elements = db.hir.syntax(module).descendants_with_tokens();
+    let tokens = elements.filter_map(|it| it.into_token());
     tokens.filter_map(highlight).collect()
 }
 

@@ -1,6 +1,6 @@
 //! What a name or an expression is.
 
-use hir::{AdtId, AdtKind, Definition, GenericOwner, ModuleId, Owner, Shape, VariantId};
+use hir::{AdtId, AdtKind, Definition, ModuleId, Owner, Shape, VariantId};
 use syntax::{TextRange, TextSize};
 use types::{Db, Generic, Ty};
 
@@ -41,9 +41,7 @@ pub fn hover(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<Hover> {
 /// The method of an `impl` has its trait's documentation, unless it has its own.
 pub(crate) fn docs(db: Db<'_>, def: Definition) -> Option<String> {
     if let Definition::Builtin(ty) = def {
-        return db.hir.docs(Definition::Module(
-            db.hir.library_module(&ty.name().to_lowercase())?,
-        ));
+        return db.hir.docs(symbol::home_of(db, ty)?);
     }
     db.hir
         .docs(def)
@@ -59,30 +57,22 @@ pub fn describe(db: Db<'_>, def: Definition) -> String {
         Definition::Module(module) => format!("use {}", db.hir.module_path(module)),
         Definition::Builtin(ty) => format!("struct {name}{}", ["", "<T>", "<K, V>"][ty.arity()]),
         Definition::Adt(id) => {
-            let keyword = if db.hir[id].kind == AdtKind::Enum {
-                "enum"
-            } else {
-                "struct"
+            let keyword = match db.hir[id].kind {
+                AdtKind::Enum => "enum",
+                AdtKind::Struct | AdtKind::Opaque => "struct",
             };
             format!("{keyword} {name}{}", db.display_generics(&generics(db, id)))
         }
         Definition::Trait(id) => format!("trait {name}{}", bounds(db, &db.hir[id].supertraits)),
         Definition::TypeParam(owner, index) => {
-            let params = match owner {
-                GenericOwner::Function(id) => &db.hir[id].generics,
-                GenericOwner::Adt(id) => &db.hir[id].generics,
-                GenericOwner::Impl(id) => &db.hir[id].generics,
-            };
+            let params = db.hir.type_params(owner);
             format!("{name}{}", bounds(db, &params[index as usize].bounds))
         }
         Definition::Variant(id) => format!("{}::{}", db.hir[id.adt].name, variant(db, id)),
         Definition::Field(id) => fields(db, id.variant).swap_remove(id.index as usize),
         Definition::Function(id) if db.is_constant(id) => {
-            format!(
-                "{}: {}",
-                db.full_name(id),
-                db.display(db.signature(id).result(), &[])
-            )
+            let ty = db.display(db.signature(id).result(), &[]);
+            format!("{}: {ty}", db.full_name(id))
         }
         Definition::Function(id) => match db.hir[id].owner {
             Owner::Module | Owner::Block => db.display_header(id),
@@ -139,12 +129,8 @@ pub(crate) fn fields(db: Db<'_>, id: VariantId) -> Vec<String> {
         Shape::Named => format!("{}: {}", field.name, db.display(ty, &generics)),
         Shape::Unit | Shape::Tuple => db.display(ty, &generics),
     };
-    variant
-        .fields
-        .iter()
-        .zip(db.fields(id).iter())
-        .map(field)
-        .collect()
+    let types = db.fields(id).iter();
+    variant.fields.iter().zip(types).map(field).collect()
 }
 
 fn generics(db: Db<'_>, adt: AdtId) -> Vec<Generic> {

@@ -4,6 +4,16 @@
 //! function of a [`types::Db`], a module and a place in it, so the REPL can ask about its own program
 //! too. Queries accept broken code and any offset within the text.
 //!
+//! ```text
+//! workspace.set(path, Some(Ok("let n = 1 + 2".into())));
+//! let (analysis, module) = workspace.analysis(path)?;       // parse, lower, infer
+//! hover(analysis.db(), module, 4.into())                    // `let n: Int`
+//! ```
+//!
+//! There is no second compiler here. The queries read the HIR, the source maps and the types that
+//! the command line makes, and after an edit [`hir::memo`] spares most of that work. The split
+//! between this crate and `lsp` is rust-analyzer's.
+//!
 //! The crate does no I/O, runs no code, and counts in bytes: it knows nothing of lines and columns.
 //! It is internal to Eldiro.
 

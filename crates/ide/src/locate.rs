@@ -98,10 +98,8 @@ pub(crate) fn expr_with_range(
     let is_script = |expr| expr == code.root && body == BodyId::Script(module);
     let exprs = code.db.exprs.iter().map(|(expr, _)| expr);
     let matching = exprs.filter(|&expr| source_map.expr(expr) == range && !is_script(expr));
-    Some((
-        body,
-        matching.max_by_key(|&expr| code.db.sugar(expr).is_none())?,
-    ))
+    let is_written = |&expr: &ExprIdx| code.db.sugar(expr).is_none();
+    Some((body, matching.max_by_key(is_written)?))
 }
 
 /// The local variables that code at `offset` could name, the latest first.
@@ -109,14 +107,8 @@ pub(crate) fn locals_at(db: Db<'_>, module: ModuleId, offset: TextSize) -> Vec<D
     let root = db.hir.syntax(module);
     let body = body_at(db, module, offset);
     let source_map = db.hir.source_map(body);
-    let mut locals: Vec<_> = db
-        .hir
-        .body(body)
-        .db
-        .locals
-        .iter()
-        .filter(|(_, it)| !it.generated)
-        .collect();
+    let locals = db.hir.body(body).db.locals.iter();
+    let mut locals: Vec<_> = locals.filter(|(_, it)| !it.generated).collect();
     locals.retain(|&(local, _)| {
         let name = source_map.local(local);
         name.end() < offset

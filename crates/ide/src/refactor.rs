@@ -3,7 +3,7 @@
 //! A refactoring writes a [`patch`] that touches as little text as it can, and never predicts how
 //! that text will be read. Instead a [`trial`] checks the patched program, and refuses it unless
 //! every name, expression and type has come through as it was. The one thing that a trial cannot
-//! see is the order of effects, and [`motion`] answers for that.
+//! see is the order of effects, which [`motion`] checks.
 
 mod arms;
 mod effects;
@@ -109,7 +109,7 @@ impl<'a> Site<'a> {
         Patches::from([(self.analysis.path(self.module.file()), patch)])
     }
 
-    /// The edits of a patch to this file, if it stands its trial.
+    /// The edits of a patch to this file, if it passes its trial.
     fn attempt(&self, patch: Patch) -> Result<Vec<Edit>, Refusal> {
         let patches = self.patches(patch);
         trial::run(self.analysis, &patches)?;
@@ -152,11 +152,6 @@ fn fixes(site: &Site<'_>) -> Vec<Action> {
     };
     let diagnostics = site.analysis.diagnostics().iter();
     diagnostics.filter(is_selected).filter_map(action).collect()
-}
-
-/// The modules outside the library, the entry first.
-fn own_modules(db: Db<'_>) -> impl Iterator<Item = ModuleId> {
-    (library::FILES.len()..db.hir.module_count()).map(|index| ModuleId(index as u32))
 }
 
 fn tokens(node: &SyntaxNode) -> impl Iterator<Item = SyntaxToken> + use<> {

@@ -1,4 +1,4 @@
-//! Finding an item by its name, in every file.
+//! Finding an item by its name, in every file. The match is a fuzzy one: `rdf` finds `read_file`.
 
 use crate::{Item, Kind, Location, Workspace, items};
 
@@ -23,18 +23,15 @@ pub fn search(workspace: &Workspace, query: &str) -> Vec<Found> {
         for outer in items(&root) {
             let members = outer.children.iter().map(|it| (it, Some(&outer.name)));
             let all = [(&outer, None)].into_iter().chain(members);
-            found.extend(
-                all.filter(|(it, _)| is_match(it))
-                    .map(|(item, container)| Found {
-                        name: item.name.clone(),
-                        kind: item.kind,
-                        container: container.cloned(),
-                        location: Location {
-                            path: path.to_owned(),
-                            range: item.name_range,
-                        },
-                    }),
-            );
+            for (item, container) in all.filter(|(it, _)| is_match(it)) {
+                let (path, range) = (path.to_owned(), item.name_range);
+                found.push(Found {
+                    name: item.name.clone(),
+                    kind: item.kind,
+                    container: container.cloned(),
+                    location: Location { path, range },
+                });
+            }
         }
     }
     found.sort_by_key(|it| it.name.len());

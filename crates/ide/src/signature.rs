@@ -11,7 +11,7 @@ use crate::{hover, locate, symbol};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SignatureHelp {
     pub label: String,
-    /// Where in the label each parameter stands that takes an argument.
+    /// The range in the label of each parameter, leaving out the `self` of a method call.
     pub params: Vec<Range<usize>>,
     /// Which argument the cursor is in. There may be no parameter for it.
     pub active: usize,

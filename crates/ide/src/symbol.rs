@@ -1,9 +1,20 @@
 //! Names in the text, and the definitions behind them.
+//!
+//! Going to a definition, finding references, colouring and renaming all start from one list, the
+//! [`occurrences`] of a module. It has three sources:
+//!
+//! ```text
+//! fn area(r: Rect) -> Int { r.width * r.height }
+//!
+//! `area`, the first `r`           definitions, from the HIR's items and locals
+//! `Rect`, `Int`, the later `r`s   uses that name resolution has recorded in the source maps
+//! `width`, `height`               members, which only inference can resolve
+//! ```
 
 use diagnostics::Span;
 use hir::{
-    AdtId, AdtKind, BodyId, Definition, Expr, ExprIdx, FieldId, FunctionId, GenericOwner, GlobalId,
-    ImplId, ModuleId, Owner, TraitId, VariantId,
+    AdtId, AdtKind, BodyId, BuiltinType, Definition, Expr, ExprIdx, FieldId, FunctionId, GlobalId,
+    ModuleId, Owner, Reference, TraitId, VariantId,
 };
 use rustc_hash::FxHashSet;
 use syntax::{TextRange, TextSize};
@@ -63,21 +74,15 @@ pub fn symbol_at(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<Occur
     let touching = occurrences(db, module)
         .into_iter()
         .filter(|it| it.range.contains_inclusive(offset));
-    touching.min_by_key(|it| {
-        (
-            !it.range.contains(offset),
-            matches!(it.def, Definition::Field(_)),
-        )
-    })
+    let is_field = |it: &Occurrence| matches!(it.def, Definition::Field(_));
+    touching.min_by_key(|it| (!it.range.contains(offset), is_field(it)))
 }
 
 /// Where the name at `offset` is defined. A trait's method leads to the `impl` that would run.
 pub fn definition(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<Span> {
     let symbol = symbol_at(db, module, offset)?;
     let def = match symbol.def {
-        Definition::Builtin(ty) => {
-            Definition::Module(db.hir.library_module(&ty.name().to_lowercase())?)
-        }
+        Definition::Builtin(ty) => home_of(db, ty)?,
         def if symbol.is_definition => canonical(db, def),
         def => implementation(db, module, symbol.range).unwrap_or(def),
     };
@@ -93,11 +98,8 @@ fn implementation(db: Db<'_>, module: ModuleId, name: TextRange) -> Option<Defin
     else {
         return None;
     };
-    if callee
-        .args
-        .iter()
-        .any(|arg| arg.has_params() || arg.has_error())
-    {
+    let is_unknown = |arg: &Ty| arg.has_params() || arg.has_error();
+    if callee.args.iter().any(is_unknown) {
         return None;
     }
     match db.resolve(callee)? {
@@ -108,7 +110,7 @@ fn implementation(db: Db<'_>, module: ModuleId, name: TextRange) -> Option<Defin
 
 /// Everywhere outside the library that `def` is named, its definition included.
 pub fn references(db: Db<'_>, def: Definition) -> Vec<(Span, Occurrence)> {
-    let modules = (library::FILES.len()..db.hir.module_count()).map(|index| ModuleId(index as u32));
+    let modules = db.hir.own_modules();
     let may_see = |module: &ModuleId| {
         !matches!(def, Definition::Local(..) | Definition::TypeParam(..))
             || def.module() == Some(*module)
@@ -128,6 +130,17 @@ pub fn occurrences_of(db: Db<'_>, module: ModuleId, def: Definition) -> Vec<Occu
     found
 }
 
+/// A built-in type counts as the library's.
+pub(crate) fn is_from_library(db: Db<'_>, def: Definition) -> bool {
+    def.module().is_none_or(|it| db.hir.is_library(it.file()))
+}
+
+/// The library's file for a built-in type, which stands in for its definition.
+pub(crate) fn home_of(db: Db<'_>, ty: BuiltinType) -> Option<Definition> {
+    let module = db.hir.library_module(&ty.name().to_lowercase());
+    module.map(Definition::Module)
+}
+
 /// For a method in the `impl` of a trait, its declaration in the trait; anything else is itself.
 pub(crate) fn canonical(db: Db<'_>, def: Definition) -> Definition {
     if let Definition::Function(id) = def
@@ -145,41 +158,36 @@ pub(crate) fn canonical(db: Db<'_>, def: Definition) -> Definition {
 
 /// Every name in a module that has a meaning, in the order of the text.
 pub(crate) fn occurrences(db: Db<'_>, module: ModuleId) -> Vec<Occurrence> {
-    let occurrence = |range, def, is_definition| Occurrence {
-        range,
-        def,
-        is_definition,
-        is_write: false,
-    };
-    let defined = definitions(db, module).into_iter();
-    let mut all: Vec<_> = defined
-        .map(|def| occurrence(db.hir.span(def).range, def, true))
-        .collect();
-    all.extend(
-        db.hir
-            .references(module)
-            .map(|it| occurrence(it.range, as_written(db, it.def), false)),
-    );
-
-    let mut written = FxHashSet::default();
+    let mut uses: Vec<_> = db.hir.references(module).collect();
+    let mut assigned = FxHashSet::default();
     for body in db.hir.bodies(module) {
-        let source_map = db.hir.source_map(body);
-        let code = &db.hir.body(body).db;
-        for (idx, expr) in code
-            .exprs
-            .iter()
-            .filter(|(idx, _)| code.sugar(*idx).is_none())
-        {
+        let (code, source_map) = (&db.hir.body(body).db, db.hir.source_map(body));
+        let written = code.exprs.iter().filter(|it| code.sugar(it.0).is_none());
+        for (idx, expr) in written {
             if let Expr::Assign { place, .. } = *expr {
-                written.insert(source_map.focus(place));
+                assigned.insert(source_map.focus(place));
             }
-            all.extend(
-                member(db, body, idx).map(|def| occurrence(source_map.focus(idx), def, false)),
-            );
+            let range = source_map.focus(idx);
+            uses.extend(member(db, body, idx).map(|def| Reference { range, def }));
         }
     }
-    all.iter_mut()
-        .for_each(|it| it.is_write = written.contains(&it.range));
+    let definition = |def| {
+        let range = db.hir.span(def).range;
+        Occurrence {
+            range,
+            def,
+            is_definition: true,
+            is_write: assigned.contains(&range),
+        }
+    };
+    let usage = |it: Reference| Occurrence {
+        range: it.range,
+        def: as_written(db, it.def),
+        is_definition: false,
+        is_write: assigned.contains(&it.range),
+    };
+    let definitions = definitions(db, module).into_iter().map(definition);
+    let mut all: Vec<_> = definitions.chain(uses.into_iter().map(usage)).collect();
     // Half-typed items have no name, and a positional field is named by a number that is not written.
     let text = db.hir.file_text(module.file());
     let is_word = |word: &str| {
@@ -230,50 +238,31 @@ fn member(db: Db<'_>, body: BodyId, idx: ExprIdx) -> Option<Definition> {
 fn definitions(db: Db<'_>, module: ModuleId) -> Vec<Definition> {
     let items = &db.hir[module].items;
     let mut all = Vec::new();
-    let params = |owner, count: usize| {
-        (0..count as u32).map(move |index| Definition::TypeParam(owner, index))
-    };
-    for (index, function) in items.functions.iter().enumerate() {
-        let id = FunctionId::new(module, index);
-        all.push(Definition::Function(id));
-        all.extend(params(GenericOwner::Function(id), function.generics.len()));
+    for (item, _) in db.hir.written_types(module) {
+        let params = 0..db.hir.type_params(item).len() as u32;
+        all.extend(params.map(|index| Definition::TypeParam(item, index)));
     }
-    for (index, block) in items.impls.iter().enumerate() {
-        all.extend(params(
-            GenericOwner::Impl(ImplId::new(module, index)),
-            block.generics.len(),
-        ));
-    }
+    let functions = (0..items.functions.len()).map(|index| FunctionId::new(module, index));
+    all.extend(functions.map(Definition::Function));
     for (index, item) in items.adts.iter().enumerate() {
         let adt = AdtId::new(module, index);
         all.push(Definition::Adt(adt));
-        all.extend(params(GenericOwner::Adt(adt), item.generics.len()));
         for (data, index) in item.variants.iter().zip(0..) {
             let variant = VariantId { adt, index };
             all.extend((item.kind == AdtKind::Enum).then_some(Definition::Variant(variant)));
-            let named = if data.shape == hir::Shape::Named {
-                data.fields.len() as u32
-            } else {
-                0
-            };
-            all.extend((0..named).map(|index| Definition::Field(FieldId { variant, index })));
+            if data.shape == hir::Shape::Named {
+                let indexes = 0..data.fields.len() as u32;
+                all.extend(indexes.map(|index| Definition::Field(FieldId { variant, index })));
+            }
         }
     }
     all.extend((0..items.traits.len()).map(|index| Definition::Trait(TraitId::new(module, index))));
     let globals = (0..items.globals.len()).map(|index| GlobalId::new(module, index));
-    all.extend(
-        globals
-            .filter(|&id| Some(id) != items.it)
-            .map(Definition::Global),
-    );
+    let named = globals.filter(|&id| Some(id) != items.it);
+    all.extend(named.map(Definition::Global));
     for body in db.hir.bodies(module) {
-        let written = db
-            .hir
-            .body(body)
-            .db
-            .locals
-            .iter()
-            .filter(|(_, local)| !local.generated);
+        let locals = db.hir.body(body).db.locals.iter();
+        let written = locals.filter(|(_, local)| !local.generated);
         all.extend(written.map(|(local, _)| Definition::Local(body, local)));
     }
     all

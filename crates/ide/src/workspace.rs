@@ -11,12 +11,12 @@ use syntax::{SyntaxNode, TextSize};
 
 use crate::files::{File, Files};
 use crate::programs::{Programs, find_programs};
-use crate::{Analysis, Location, symbol};
+use crate::{Analysis, Location, Occurrence, symbol};
 
 /// The contents of a file, or why it cannot be read.
 pub type Text = Result<Arc<str>, String>;
 
-/// Is shown a text just before the compiler works on it. A test panics here to play a bug.
+/// A hook that sees each text just before the compiler does. A test panics here to simulate a bug.
 pub type Probe = fn(Pass, &str);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,15 +60,13 @@ impl Workspace {
         if path.starts_with(&self.library_folder) {
             return;
         }
-        if let Some(Ok(text)) = &text {
-            (self.probe)(Pass::Parse, text);
-        }
-        let file = match (text, self.files.0.get(path)) {
-            (Some(Ok(text)), Some(File::Text(old, _))) if *old.text() == text => return,
-            (Some(Ok(text)), Some(File::Text(old, _))) => File::new(old.revise(text)),
-            (Some(Ok(text)), _) => File::new(hir::Parsed::new(text)),
-            (Some(Err(reason)), _) => File::Unreadable(reason),
-            (None, _) => File::Missing,
+        let file = match text {
+            Some(Ok(text)) => {
+                (self.probe)(Pass::Parse, &text);
+                self.files.parse(path, text)
+            }
+            Some(Err(reason)) => File::Unreadable(reason),
+            None => File::Missing,
         };
         self.store(path, file);
     }
@@ -79,9 +77,11 @@ impl Workspace {
     }
 
     fn store(&mut self, path: &Path, file: File) {
-        let old = self.files.0.get(path).unwrap_or(&File::Missing);
-        if (old.target(), old.imports()) != (file.target(), file.imports()) {
-            self.programs.take();
+        // Most edits leave a file's imports alone, and so cannot change which programs there are.
+        match (self.files.get(path), &file) {
+            (File::Text(_, old), File::Text(_, new)) if old == new => {}
+            (old, new) if old == new => {}
+            _ => self.programs = OnceCell::new(),
         }
         self.files.0.insert(path.to_owned(), file);
     }
@@ -132,11 +132,10 @@ impl Workspace {
     fn update(&mut self, entry: &Path) -> &Analysis {
         let earlier = self.analyses.get(entry);
         if !earlier.is_some_and(|it| it.is_current(&self.files)) {
-            if let (_, File::Text(parsed, _)) = self.files.follow(entry) {
+            if let File::Text(parsed, _) = self.files.get(self.files.follow(entry)) {
                 (self.probe)(Pass::Check, parsed.text());
             }
-            let loader = self.files.loader(entry);
-            let analysis = Analysis::new(loader, &self.library_folder, earlier);
+            let analysis = Analysis::new(&self.files, entry, &self.library_folder, earlier);
             self.analyses.insert(entry.to_owned(), analysis);
         }
         &self.analyses[entry]
@@ -150,10 +149,10 @@ impl Workspace {
 
     /// What [`Self::analysis`] would be if the file had this text. The workspace does not keep it.
     pub(crate) fn analysis_if_edited(&mut self, path: &Path, text: &str) -> Option<Analysis> {
-        let entry = self.analysis(path)?.0.entry().to_owned();
-        let loader = self.files.loader(&entry).with_edit(path, text);
-        let earlier = self.analyses.get(&entry);
-        Some(Analysis::new(loader, &self.library_folder, earlier))
+        let mut files = self.files.clone();
+        let file = files.parse(path, text.into());
+        files.0.insert(path.to_owned(), file);
+        Some(self.analysis(path)?.0.with_files(&files))
     }
 
     /// What the name at `offset` is in each program that can use it.
@@ -191,21 +190,15 @@ impl Workspace {
             .collect()
     }
 
-    /// Every use of the name at `offset`, in all programs.
-    pub fn references(
-        &mut self,
-        path: &Path,
-        offset: TextSize,
-        with_definitions: bool,
-    ) -> Vec<Location> {
+    /// Every place in all programs that names what is at `offset`, its definition included.
+    pub fn references(&mut self, path: &Path, offset: TextSize) -> Vec<(Location, Occurrence)> {
         let mut all = Vec::new();
         for (analysis, def) in self.meanings(path, offset) {
             let found = symbol::references(analysis.db(), def).into_iter();
-            let wanted = found.filter(|(_, it)| with_definitions || !it.is_definition);
-            all.extend(wanted.map(|(span, _)| analysis.location(span)));
+            all.extend(found.map(|(span, it)| (analysis.location(span), it)));
         }
-        all.sort_by(|a, b| (&a.path, a.range.start()).cmp(&(&b.path, b.range.start())));
-        all.dedup();
+        all.sort_by(|(a, _), (b, _)| (&a.path, a.range.start()).cmp(&(&b.path, b.range.start())));
+        all.dedup_by(|(a, _), (b, _)| a == b);
         all
     }
 }

@@ -54,7 +54,9 @@ impl Buffer {
     pub(crate) fn text(&self) -> String {
         let [wide_stand_in, byte_stand_in] = STAND_INS;
         let units = self.units.iter().copied();
-        match self.encoding {
+        // ASCII is the same in every encoding, and bytes are by far the quickest to decode.
+        let is_ascii = units.clone().fold(0, |bits, unit| bits | unit) < 0x80;
+        match self.encoding.filter(|_| !is_ascii) {
             None => {
                 let bytes: Vec<_> = units.map(|unit| unit as u8).collect();
                 let mut text = String::with_capacity(bytes.len());

@@ -2,13 +2,20 @@
 
 use diagnostics::Span;
 use rowan::{GreenNodeData, Language, NodeOrToken};
+use rustc_hash::FxHashSet;
 use syntax::{SyntaxKind, SyntaxToken};
 
 use super::*;
 use crate::error::{Error, ItemError};
 use crate::{AdtId, ImplId, ModuleId, ModuleKind, TraitId};
 
-pub(crate) fn declare(module: ModuleId, kind: ModuleKind, root: &SyntaxNode) -> Declarations {
+/// Items keep the ids that they have in `earlier`, the module's previous version in an editor.
+pub(crate) fn declare(
+    module: ModuleId,
+    kind: ModuleKind,
+    root: &SyntaxNode,
+    earlier: Option<&Declarations>,
+) -> Declarations {
     let mut collector = Collector {
         module,
         privileged: kind.is_privileged(),
@@ -31,7 +38,7 @@ pub(crate) fn declare(module: ModuleId, kind: ModuleKind, root: &SyntaxNode) -> 
         },
     };
     collector.scope(root);
-    for block in blocks_with_items(root) {
+    for block in blocks_with_items(root, earlier) {
         collector.scope(&block);
     }
     if kind == ModuleKind::Input {
@@ -40,12 +47,30 @@ pub(crate) fn declare(module: ModuleId, kind: ModuleKind, root: &SyntaxNode) -> 
     for fixities in collector.out.fixities.values_mut() {
         fixities.sort_by_key(|(range, _)| range.start());
     }
+    if let Some(earlier) = earlier {
+        collector.out.renumber(earlier);
+    }
     collector.out
 }
 
 /// The blocks that need a scope of their own, in written order. Few do, so this searches the green
 /// tree, which unlike a walk over `SyntaxNode`s allocates nothing per node.
-fn blocks_with_items(root: &SyntaxNode) -> Vec<SyntaxNode> {
+fn blocks_with_items(root: &SyntaxNode, earlier: Option<&Declarations>) -> Vec<SyntaxNode> {
+    // A function that is shared with the earlier version, and had no such block there, has none here.
+    let mut flat = FxHashSet::default();
+    if let Some(Declarations {
+        functions, scopes, ..
+    }) = earlier
+    {
+        for (site, _) in functions {
+            let scopes_before =
+                |offset| scopes[1..].partition_point(|it| it.range.start() < offset);
+            let range = site.node.text_range();
+            if scopes_before(range.start()) == scopes_before(range.end()) {
+                flat.insert(std::ptr::from_ref(&*site.green));
+            }
+        }
+    }
     let green = root.green();
     let mut blocks = Vec::new();
     let mut stack = vec![(&*green, TextSize::new(0))];
@@ -55,7 +80,9 @@ fn blocks_with_items(root: &SyntaxNode) -> Vec<SyntaxNode> {
             blocks.push(TextRange::at(offset, node.text_len()));
         }
         for child in node.children() {
-            if let NodeOrToken::Node(child) = child {
+            if let NodeOrToken::Node(child) = child
+                && !flat.contains(&std::ptr::from_ref(child))
+            {
                 stack.push((child, offset));
             }
             offset += child.text_len();

@@ -23,7 +23,7 @@ use super::{Declarations, Site};
 use crate::{Definition, Owner};
 
 impl Declarations {
-    pub(crate) fn renumbered(mut self, earlier: &Self) -> Self {
+    pub(super) fn renumber(&mut self, earlier: &Self) {
         let impls = reorder(&mut self.impls, &earlier.impls, |it| (&it.0, None));
         for (_, owner) in &mut self.functions {
             if let Owner::Impl(id) = owner {
@@ -51,7 +51,6 @@ impl Declarations {
                 _ => {}
             }
         }
-        self
     }
 }
 

@@ -19,7 +19,7 @@ impl Printer<'_> {
     pub(super) fn code(&self, id: BodyId) -> Code<'_> {
         let (body, source_map) = (self.program.body(id), self.program.source_map(id));
         let generics = match id {
-            BodyId::Function(function) => self.generics(GenericOwner::Function(function)),
+            BodyId::Function(function) => self.generics(ItemId::Function(function)),
             BodyId::Script(_) | BodyId::Test(_) => Vec::new(),
         };
         Code {

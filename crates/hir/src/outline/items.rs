@@ -75,44 +75,32 @@ impl Printer<'_> {
     }
 
     /// The type parameters in scope in an item, its `impl`'s first.
-    pub(super) fn generics(&self, owner: GenericOwner) -> Vec<Definition> {
+    pub(super) fn generics(&self, owner: ItemId) -> Vec<Definition> {
         let mut generics = match owner {
-            GenericOwner::Function(id) if let Owner::Impl(id) = self.program[id].owner => {
-                self.generics(GenericOwner::Impl(id))
+            ItemId::Function(id) if let Owner::Impl(id) = self.program[id].owner => {
+                self.generics(ItemId::Impl(id))
             }
             _ => Vec::new(),
         };
         generics.extend(
-            (0..self.own_generics(owner).len() as u32)
+            (0..self.program.type_params(owner).len() as u32)
                 .map(|index| Definition::TypeParam(owner, index)),
         );
         generics
     }
 
-    fn own_generics(&self, owner: GenericOwner) -> &[TypeParam] {
-        match owner {
-            GenericOwner::Function(id) => &self.program[id].generics,
-            GenericOwner::Adt(id) => &self.program[id].generics,
-            GenericOwner::Impl(id) => &self.program[id].generics,
-        }
-    }
-
-    fn types(&self, owner: GenericOwner) -> Types<'_> {
-        let item = match owner {
-            GenericOwner::Function(id) => ItemId::Function(id),
-            GenericOwner::Adt(id) => ItemId::Adt(id),
-            GenericOwner::Impl(id) => ItemId::Impl(id),
-        };
+    fn types(&self, owner: ItemId) -> Types<'_> {
         Types {
             printer: self,
-            db: self.program.header(item),
-            source_map: self.program.header_source_map(item),
+            db: self.program.header(owner),
+            source_map: self.program.header_source_map(owner),
             generics: self.generics(owner),
         }
     }
 
-    fn type_params(&self, owner: GenericOwner) -> impl Iterator<Item = Outline> {
-        self.own_generics(owner)
+    fn type_params(&self, owner: ItemId) -> impl Iterator<Item = Outline> {
+        self.program
+            .type_params(owner)
             .iter()
             .zip(0..)
             .map(move |(param, index)| {
@@ -135,7 +123,7 @@ impl Printer<'_> {
     }
 
     fn function(&self, id: FunctionId) -> Outline {
-        let (function, owner) = (&self.program[id], GenericOwner::Function(id));
+        let (function, owner) = (&self.program[id], ItemId::Function(id));
         let (types, code) = (self.types(owner), self.code(BodyId::Function(id)));
         let params = function
             .params
@@ -161,7 +149,7 @@ impl Printer<'_> {
     }
 
     fn adt(&self, id: AdtId) -> Outline {
-        let (adt, owner) = (&self.program[id], GenericOwner::Adt(id));
+        let (adt, owner) = (&self.program[id], ItemId::Adt(id));
         let types = self.types(owner);
         let variants = (0..adt.variants.len() as u32).map(|index| VariantId { adt: id, index });
         let fields = |variant: VariantId| {
@@ -206,7 +194,7 @@ impl Printer<'_> {
     }
 
     fn impl_def(&self, id: ImplId) -> Outline {
-        let (def, owner) = (&self.program[id], GenericOwner::Impl(id));
+        let (def, owner) = (&self.program[id], ItemId::Impl(id));
         Outline::node("Impl")
             .with_children(self.type_params(owner))
             .with_children(def.of_trait.map(|id| self.trait_use(id).with_role("of")))

@@ -16,7 +16,6 @@ use rustc_hash::FxHashMap;
 use syntax::SyntaxNode;
 
 use super::{Slot, parse};
-use crate::declarations::declare;
 use crate::imports::{self, FileRequest};
 use crate::{Added, Loader, ModuleId, ModuleKind, NoModules, Program, Source};
 
@@ -39,9 +38,8 @@ impl Program {
             name: String::new(),
             text: root.to_string().into(),
         };
-        let slot = Slot::new(ModuleKind::File, "", Some(source));
-        slot.declarations
-            .get_or_init(|| declare(module, slot.kind, root).into());
+        let mut slot = Slot::new(ModuleKind::File, "", Some(source));
+        slot.declarations = self.declare(module, slot.kind, root).into();
         self.slots.push(slot);
         self.load_imports(module, &mut NoModules);
         module

@@ -46,6 +46,7 @@ pub(super) fn parse(text: &str, file: FileId) -> (SyntaxNode, Vec<Diagnostic>) {
 }
 
 /// One version of a text that is being edited, with its tree.
+#[derive(PartialEq, Eq)]
 pub struct Parsed {
     text: Arc<str>,
     green: GreenNode,
@@ -54,6 +55,7 @@ pub struct Parsed {
     pieces: Vec<Piece>,
 }
 
+#[derive(PartialEq, Eq)]
 struct Piece {
     range: TextRange,
     /// `None` if the piece has an error when it is parsed alone.

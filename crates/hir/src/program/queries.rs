@@ -7,10 +7,8 @@ use diagnostics::Span;
 use syntax::SyntaxNode;
 use text_size::TextRange;
 
-use crate::{
-    AdtKind, BodyId, Database, Definition, FunctionId, GenericOwner, ImplId, ItemId, ModuleId,
-    Owner, Program, Reference, SourceMap, TestId,
-};
+use crate::declarations::Site;
+use crate::*;
 
 impl Program {
     pub fn name(&self, def: Definition) -> &str {
@@ -66,7 +64,7 @@ impl Program {
         let module = def.module().unwrap_or(self.prelude());
         let range = match def {
             Definition::Local(body, local) => Some(self.source_map(body).local(local)),
-            Definition::TypeParam(owner, index) => self.type_param_range(module, owner, index),
+            Definition::TypeParam(owner, index) => self.type_param_range(owner, index),
             _ => self
                 .declarations(module)
                 .site(def)
@@ -75,30 +73,15 @@ impl Program {
         Span::new(module.file(), range.unwrap_or_default())
     }
 
-    fn type_param_range(
-        &self,
-        module: ModuleId,
-        owner: GenericOwner,
-        index: u32,
-    ) -> Option<TextRange> {
-        let declarations = self.declarations(module);
-        let site = match owner {
-            GenericOwner::Function(id) => &declarations.functions[id.index as usize].0,
-            GenericOwner::Adt(id) => &declarations.adts[id.index as usize].site,
-            GenericOwner::Impl(id) => &declarations.impls[id.index as usize].0,
-        };
-        let mut params = crate::signatures::type_params(&site.node.to_node(&declarations.root()));
-        Some(params.nth(index as usize)?.name()?.text_range())
+    fn type_param_range(&self, owner: ItemId, index: u32) -> Option<TextRange> {
+        let node = self.site(owner).node.to_node(&self.syntax(owner.module()));
+        let param = crate::signatures::type_params(&node).nth(index as usize)?;
+        Some(param.name()?.text_range())
     }
 
     /// The header of an `impl`, up to its brace.
     pub fn impl_span(&self, id: ImplId) -> Span {
-        Span::new(
-            id.module.file(),
-            self.declarations(id.module).impls[id.index as usize]
-                .0
-                .name_range,
-        )
+        Span::new(id.module.file(), self.site(ItemId::Impl(id)).name_range)
     }
 
     /// The name of a test.
@@ -129,14 +112,17 @@ impl Program {
 
     /// Orders items by their modules, and then as they are written, nested ones last.
     pub fn position(&self, item: ItemId) -> impl Ord + use<> {
+        (item.module(), self.site(item).position())
+    }
+
+    fn site(&self, item: ItemId) -> &Site {
         let declarations = self.declarations(item.module());
-        let site = match item {
+        match item {
             ItemId::Function(id) => &declarations.functions[id.index as usize].0,
             ItemId::Adt(id) => &declarations.adts[id.index as usize].site,
             ItemId::Impl(id) => &declarations.impls[id.index as usize].0,
             ItemId::Global(id) => &declarations.globals[id.index as usize].site,
-        };
-        (item.module(), site.position())
+        }
     }
 
     /// The types that each item of a module writes in its header.
@@ -155,6 +141,16 @@ impl Program {
             ItemId::Adt(id) => &self[id].db,
             ItemId::Impl(id) => &self[id].db,
             ItemId::Global(id) => &self[id].db,
+        }
+    }
+
+    /// The type parameters that an item declares itself.
+    pub fn type_params(&self, item: ItemId) -> &[TypeParam] {
+        match item {
+            ItemId::Function(id) => &self[id].generics,
+            ItemId::Adt(id) => &self[id].generics,
+            ItemId::Impl(id) => &self[id].generics,
+            ItemId::Global(_) => &[],
         }
     }
 
@@ -195,15 +191,18 @@ impl Program {
             .copied()
     }
 
+    /// The modules outside the library, in the order that they were added.
+    pub fn own_modules(&self) -> impl Iterator<Item = ModuleId> + use<> {
+        (library::FILES.len()..self.module_count()).map(|index| ModuleId(index as u32))
+    }
+
     /// Every use outside the library that can be resolved without types, in the order of the text.
     pub fn uses(&self, def: Definition) -> Vec<Span> {
-        let modules =
-            (library::FILES.len()..self.module_count()).map(|index| ModuleId(index as u32));
         let in_module = |module: ModuleId| {
             let uses = self.references(module).filter(move |it| it.def == def);
             uses.map(move |it| Span::new(module.file(), it.range))
         };
-        let mut spans: Vec<_> = modules.flat_map(in_module).collect();
+        let mut spans: Vec<_> = self.own_modules().flat_map(in_module).collect();
         spans.sort_by_key(|span| (span.file, span.range.start()));
         spans
     }

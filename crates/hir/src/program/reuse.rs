@@ -189,8 +189,7 @@ impl Program {
         let earlier = self.earlier_with(module);
         match earlier.and_then(|it| it.slot(module).declarations.get()) {
             Some(earlier) if is_same(&*earlier.green, &*root.green()) => Arc::clone(earlier),
-            Some(earlier) => Arc::new(declare(module, kind, root).renumbered(earlier)),
-            None => Arc::new(declare(module, kind, root)),
+            earlier => Arc::new(declare(module, kind, root, earlier.map(Arc::as_ref))),
         }
     }
 }

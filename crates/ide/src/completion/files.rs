@@ -1,4 +1,4 @@
-//! What takes more than one checked program: the files that a `use` could name, and a second look.
+//! Completion in a `use`, which may name files that the program has not loaded.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ impl Workspace {
         let Some((analysis, module)) = self.analysis(path) else {
             return (TextRange::empty(offset), Vec::new());
         };
-        let (db, folders) = (analysis.db(), analysis.folders().to_vec());
+        let (db, folders) = (analysis.db(), analysis.folders.clone());
         let text = db.hir.file_text(module.file());
         let cursor = &Cursor::new(&db.hir.syntax(module), text, offset);
         let found = Context { db, module, cursor }.complete();

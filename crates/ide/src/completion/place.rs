@@ -82,7 +82,7 @@ impl Cursor {
         }
     }
 
-    /// `None` in a text, and where a new name goes.
+    /// `None` in a string or a comment, and where a new name goes.
     pub(super) fn place(&self) -> Option<Place> {
         let name = self.name.as_ref()?;
         let parent = name.parent()?;

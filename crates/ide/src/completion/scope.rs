@@ -8,7 +8,7 @@ use types::Ty;
 
 use super::place::Role;
 use super::{Completion, Context, expected, keywords, plain};
-use crate::{Kind, locate, patterns};
+use crate::{Kind, locate, patterns, symbol};
 
 /// The keywords that can start an expression.
 const VALUE_KEYWORDS: &[&str] = &[
@@ -61,7 +61,7 @@ impl Context<'_> {
         let mut all: Vec<_> = locals.map(|def| (db.hir.name(def), def)).collect();
         let taken: FxHashSet<_> = all.iter().map(|&(name, _)| name).collect();
         let mut names = db.hir.names_at(module, self.start());
-        names.sort_by_key(|(_, def)| def.module().is_none_or(|it| db.hir.is_library(it.file())));
+        names.sort_by_key(|&(_, def)| symbol::is_from_library(db, def));
         let names = names.iter().map(|(name, def)| (name.as_str(), *def));
         all.extend(names.filter(|(name, _)| !taken.contains(name)));
 

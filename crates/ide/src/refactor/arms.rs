@@ -1,4 +1,7 @@
 //! Adds an arm to a `match` for each case that it misses.
+//!
+//! The match checker gives the cases as text, such as `Shape::Line(_, _)`. Each is then respelt with
+//! the names that this file has for those types, and given a body that panics.
 
 use diagnostics::Code;
 use hir::{AdtId, AdtKind, Definition, Expr};

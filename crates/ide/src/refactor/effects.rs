@@ -350,7 +350,11 @@ impl<'a> Survey<'a> {
     /// Enters the chosen methods in the program's own `impl`s of traits.
     fn call_impls(&mut self, is_chosen: impl Fn(Db<'_>, hir::TraitId, FunctionId) -> bool) {
         let db = self.db;
-        for block in super::own_modules(db).flat_map(|module| &db.hir[module].items.impls) {
+        for block in db
+            .hir
+            .own_modules()
+            .flat_map(|module| &db.hir[module].items.impls)
+        {
             for &method in &block.methods {
                 if block.of_trait.is_some_and(|it| is_chosen(db, it, method)) {
                     self.waiting.push(Step::Enter(Callee::Function(method)));

@@ -1,4 +1,7 @@
 //! Gives the selected expression a name, in a `let` just before its statement.
+//!
+//! With `xs.len()` selected, `print(xs.len() + 1)` becomes `let len = xs.len()` and `print(len + 1)`.
+//! The body of a closure or of an arm is no statement, so it is first put in braces.
 
 use hir::{BodyId, ExprIdx};
 use rustc_hash::FxHashSet;
@@ -77,16 +80,10 @@ fn selected(site: &Site<'_>) -> Option<ast::Expr> {
     (!is_branch).then(|| outermost.and_then(ast::Expr::cast).unwrap_or(expr))
 }
 
-fn without_parens(expr: &ast::Expr) -> ast::Expr {
-    let inside = |expr: &ast::Expr| ast::ParenExpr::cast(expr.syntax().clone())?.expr();
-    let layers = std::iter::successors(inside(expr), inside);
-    layers.last().unwrap_or_else(|| expr.clone())
-}
-
 /// The HIR of `expr` and its type. Of a range in the head of a `for`, only the two ends are left.
 fn lowered(site: &Site<'_>, expr: &ast::Expr) -> Option<(BodyId, Vec<ExprIdx>, Ty)> {
     let find = |expr: &ast::Expr| locate::lowered(site.db, site.module, expr);
-    if let ast::Expr::RangeExpr(range) = without_parens(expr) {
+    if let ast::Expr::RangeExpr(range) = locate::unparenthesized(expr) {
         let ((body, start), (_, end)) = (find(&range.start()?)?, find(&range.end()?)?);
         return Some((body, vec![start, end], Ty::Range));
     }
@@ -105,7 +102,7 @@ fn fresh_name(expr: &ast::Expr, anchor: &SyntaxNode) -> String {
     let field = expr.syntax().parent().and_then(ast::FieldInit::cast);
     let hint = field
         .and_then(|it| it.name())
-        .or_else(|| match without_parens(expr) {
+        .or_else(|| match locate::unparenthesized(expr) {
             ast::Expr::FieldExpr(it) => it.name(),
             ast::Expr::MethodCallExpr(it) => it.name(),
             _ => None,
@@ -148,10 +145,10 @@ impl Extraction<'_> {
             return Err(Refusal::Place);
         }
         let motion = Motion::new(self.site.db, body);
-        let mut cargo = motion.cargo(parts);
-        // Moved up, a sum might overflow where the program used to pass it by.
-        cargo.effects.fails |= cargo.effects.overflows;
-        motion.check(&cargo, parts[0], whole, None)
+        let mut moved = motion.moved_value(parts);
+        // Moved out of a branch, a sum might overflow in a run that used to skip it.
+        moved.effects.fails |= moved.effects.overflows;
+        motion.check(&moved, parts[0], whole, None)
     }
 
     /// The type is written only if the value got it from its old place.
@@ -182,7 +179,7 @@ impl Extraction<'_> {
         }
 
         // Parentheses that span lines may be what keeps those lines together.
-        let inner = without_parens(&self.outer);
+        let inner = locate::unparenthesized(&self.outer);
         let is_one_line = !text[range].contains(layout::BREAKS);
         let value = if is_one_line { &inner } else { &self.outer };
         let definition =

@@ -1,4 +1,7 @@
 //! Writes a variable's value at each of its uses, and removes its `let`.
+//!
+//! `let n = a + b; n * 2` becomes `(a + b) * 2`. Parentheses are added only where the value binds
+//! less tightly than its new place requires.
 
 use std::string::String;
 
@@ -78,39 +81,39 @@ impl Inlining<'_> {
         }
 
         let motion = Motion::new(db, body);
-        let mut cargo = motion.cargo(&[value]);
-        if cargo.effects.is_constant() && !cargo.is_fresh {
+        let mut moved = motion.moved_value(&[value]);
+        if moved.effects.is_constant() && !moved.is_fresh {
             return Ok(());
         }
-        if self.uses.len() > 1 && (cargo.effects.acts() || cargo.is_fresh) {
+        if self.uses.len() > 1 && (moved.effects.acts() || moved.is_fresh) {
             return Err(Refusal::Copied(motion.quote(value)));
         }
         for node in &self.uses {
             let (user, expr) = lowered(node)?;
             let block = motion.parent(value).filter(|_| user == body);
             let block = block.ok_or_else(|| Refusal::Deferred(quote(node)))?;
-            motion.check(&cargo, expr, block, Some(value))?;
-            // If it is to fail, it has done so at its first use.
-            cargo.effects.fails = false;
+            motion.check(&moved, expr, block, Some(value))?;
+            // A value that fails would do so at its first use, so the later ones need not worry.
+            moved.effects.fails = false;
         }
         Ok(())
     }
 
     /// A named operator may bind more tightly than it looks, so more parentheses get a second try.
     fn edits(&self) -> Result<Vec<Edit>, Refusal> {
-        let attempt = |is_wary| self.site.attempt(self.patch(is_wary));
-        attempt(false).or_else(|refusal| attempt(true).map_err(|_| refusal))
+        let attempt = |parens_below| self.site.attempt(self.patch(parens_below));
+        attempt(LOOSEST).or_else(|refusal| attempt(TIGHTEST).map_err(|_| refusal))
     }
 
-    fn patch(&self, is_wary: bool) -> Patch {
+    /// A value whose binding power is below `parens_below` gets parentheses, needed or not.
+    fn patch(&self, parens_below: u8) -> Patch {
         let text = self.site.text;
         let mut patch = Patch::default();
         self.remove_def(&mut patch);
         for node in &self.uses {
             let range = syntax::trimmed_range(node);
             let mut value = layout::moved(text, self.value.syntax(), range.start());
-            if needs_parens(self.value.syntax(), node)
-                || is_wary && power(self.value.syntax()) < TIGHTEST
+            if needs_parens(self.value.syntax(), node) || power(self.value.syntax()) < parens_below
             {
                 value = value.in_parens();
             }
@@ -150,7 +153,7 @@ impl Inlining<'_> {
                 end + TextSize::of(line_end.unwrap_or("")),
             );
         }
-        // In `f() let x = 1; g()` the `let` is all that parts its neighbours.
+        // In `f() let x = 1; g()` the `let` is all that separates its neighbours.
         let code_before = before.trim_end().chars().next_back();
         let needs_semicolon = code_before.is_some_and(|c| !matches!(c, ';' | '{' | '}'))
             && kept == [""]
@@ -167,18 +170,19 @@ impl Inlining<'_> {
     }
 }
 
+const LOOSEST: u8 = 0;
 const CAST: u8 = 10;
 const PREFIX: u8 = 11;
 const TIGHTEST: u8 = 12;
 
-/// How tightly an expression holds together, on the scale of the binary operators.
+/// The binding power of an expression, on the scale of the binary operators.
 fn power(expr: &SyntaxNode) -> u8 {
     match expr.kind() {
-        InfixExpr => builtin_op(expr).map_or(0, |op| op.level()),
+        InfixExpr => builtin_op(expr).map_or(LOOSEST, |op| op.level()),
         CastExpr => CAST,
         PrefixExpr => PREFIX,
-        AssignExpr | RangeExpr | ClosureExpr | ReturnExpr | BreakExpr => 0,
-        Block | IfExpr | MatchExpr | LoopExpr | WhileExpr | ForExpr => 0,
+        AssignExpr | RangeExpr | ClosureExpr | ReturnExpr | BreakExpr => LOOSEST,
+        Block | IfExpr | MatchExpr | LoopExpr | WhileExpr | ForExpr => LOOSEST,
         _ => TIGHTEST,
     }
 }
@@ -205,7 +209,7 @@ fn needs_parens(value: &SyntaxNode, place: &SyntaxNode) -> bool {
             None => CAST,
         },
         RangeExpr => 1,
-        _ => 0,
+        _ => LOOSEST,
     };
     power(value) < least
         || value.descendants().any(|it| it.kind() == StructExpr) && is_in_head(place)

@@ -1,7 +1,17 @@
-//! Whether a value may be computed at one place instead of another.
+//! Whether a value may be computed at one place instead of another, which compilers call code motion.
 //!
 //! Extracting a variable moves a value up, and inlining one moves it down. Either way it passes the
 //! code that runs between the two places, and it may cross the border of a branch, loop or closure.
+//!
+//! ```text
+//! let n = xs.len()
+//! xs.push(1)
+//! print(n)
+//! ```
+//!
+//! To inline `n`, the check climbs from its use to the block that holds the `let`, and gathers the
+//! effects of all that runs on the way. `xs.push(1)` writes what `xs.len()` reads, so the two do not
+//! commute and the move is refused.
 
 use diagnostics::Span;
 use hir::{BinaryOp, BodyId, Expr, ExprIdx, LocalIdx, Value};
@@ -21,7 +31,7 @@ pub(super) struct Motion<'a> {
 }
 
 /// The value that is to move.
-pub(super) struct Cargo {
+pub(super) struct MovedValue {
     pub(super) effects: Effects,
     /// Whether computing it twice makes two things that can be told apart.
     pub(super) is_fresh: bool,
@@ -47,10 +57,10 @@ impl<'a> Motion<'a> {
         self.parents.get(&expr).copied()
     }
 
-    pub(super) fn cargo(&self, parts: &[ExprIdx]) -> Cargo {
+    pub(super) fn moved_value(&self, parts: &[ExprIdx]) -> MovedValue {
         let mut survey = self.survey();
         parts.iter().for_each(|&part| survey.run(part));
-        Cargo {
+        MovedValue {
             effects: survey.finish(),
             is_fresh: parts.iter().any(|&part| self.is_fresh(part)),
         }
@@ -62,16 +72,16 @@ impl<'a> Motion<'a> {
     }
 
     /// Checks a move between the place of `inner` and the start of `outer`, which holds it. If
-    /// `after` is given, the way starts just after that child of `outer`.
+    /// `after` is given, only the code is passed that follows that child of `outer`.
     pub(super) fn check(
         &self,
-        cargo: &Cargo,
+        moved: &MovedValue,
         inner: ExprIdx,
         outer: ExprIdx,
         after: Option<ExprIdx>,
     ) -> Result<(), Refusal> {
-        let (value, quote) = (&cargo.effects, || self.quote(inner));
-        let (mut before, mut each_turn) = (self.survey(), self.survey());
+        let (value, quote) = (&moved.effects, || self.quote(inner));
+        let (mut before, mut each_iteration) = (self.survey(), self.survey());
         let (mut is_conditional, mut repeats) = (false, false);
         let mut child = inner;
         while let Some(parent) = self.parent(child).filter(|_| child != outer) {
@@ -83,16 +93,16 @@ impl<'a> Motion<'a> {
                 earlier.drain(..=start);
             }
             match self.code[parent] {
-                Expr::Closure(_) if !value.is_constant() || cargo.is_fresh => {
+                Expr::Closure(_) if !value.is_constant() || moved.is_fresh => {
                     return Err(Refusal::Deferred(quote()));
                 }
                 Expr::Loop { .. } => {
                     repeats = true;
-                    each_turn.run(parent);
+                    each_iteration.run(parent);
                 }
                 Expr::For { .. } if !is_first => {
                     (repeats, is_conditional) = (true, true);
-                    each_turn.run(parent);
+                    each_iteration.run(parent);
                 }
                 Expr::If { .. }
                 | Expr::Match { .. }
@@ -122,8 +132,8 @@ impl<'a> Motion<'a> {
             child = parent;
         }
 
-        let (before, each_turn) = (before.finish(), each_turn.finish());
-        if repeats && (value.acts() || cargo.is_fresh || each_turn.disturbs(value)) {
+        let (before, each_iteration) = (before.finish(), each_iteration.finish());
+        if repeats && (value.acts() || moved.is_fresh || each_iteration.disturbs(value)) {
             Err(Refusal::Repeated(quote()))
         } else if (is_conditional || before.jumps) && (value.acts() || value.fails) {
             Err(Refusal::Skipped(quote()))

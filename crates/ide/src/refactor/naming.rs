@@ -1,4 +1,7 @@
 //! How to write a type, a trait or a variant at one place in a file.
+//!
+//! The struct `Point` of the module `shapes` is `Point` if that is in scope, and `shapes::Point` if
+//! only the module is. Otherwise the patch also adds a `use`.
 
 use std::collections::BTreeSet;
 
@@ -88,7 +91,7 @@ impl<'a> Names<'a> {
 
     pub(super) fn variant(&mut self, id: VariantId) -> Result<String, Refusal> {
         let hir = self.site.db.hir;
-        // A pattern takes a name for a struct's before it takes it for a variant's.
+        // In a pattern, a struct hides a variant of the same name.
         let is_type = |name: &String| {
             let mut visible = self.visible.iter();
             visible.any(|(it, def)| it == name && matches!(def, Definition::Adt(_)))

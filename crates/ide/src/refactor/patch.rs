@@ -1,4 +1,13 @@
-//! Edits to one file that remember where their words came from.
+//! Edits to one file that remember where their tokens came from.
+//!
+//! A [trial](super::trial) has to find each piece of the old program in the new one. Text outside the
+//! edits only shifts, but inlining copies a value, so each token of a replacement carries its old
+//! range:
+//!
+//! ```text
+//! let n = a + 1; f(n, n)          the `a` is at 8..9
+//! f(a + 1, a + 1)                 its images are 2..3 and 9..10
+//! ```
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -172,7 +181,8 @@ impl Moves {
         });
         let mut images: Vec<_> = copies.collect();
 
-        // What is inserted at either end of the range stays outside it, but for such a closer.
+        // What is inserted at either end of the range stays outside it. The exception is the closer
+        // of brackets that `Patch::wrap` has put around the last part of the range.
         let takes_closer = self
             .wrapped
             .is_some_and(|it| range.start() < it.start() && range.end() == it.end());

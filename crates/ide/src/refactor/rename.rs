@@ -1,4 +1,7 @@
 //! Gives a definition, or the alias of an import, a new name wherever the old one is written.
+//!
+//! A shorthand field is one token with two meanings, so it is written out when only one is renamed.
+//! Renaming the variable `x` to `left` turns `Point { x }` into `Point { x: left }`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -12,13 +15,13 @@ use types::Db;
 
 use super::patch::{self, Patch, Patches, Role, Snippet};
 use super::refusal::Quote;
-use super::{Edit, Refusal, Site, layout, own_modules, tokens, trial};
+use super::{Edit, Refusal, Site, layout, tokens, trial};
 use crate::{Workspace, locate, symbol};
 
 impl Workspace {
     /// The name at `offset`, if it can be changed.
     pub fn prepare_rename(&mut self, path: &Path, offset: TextSize) -> Result<TextRange, Refusal> {
-        Ok(target(&self.site(path, offset)?)?.0.text_range())
+        Ok(name_at_cursor(&self.site(path, offset)?)?.0.text_range())
     }
 
     /// Renames what is named at `offset`, in every program that can use it.
@@ -29,7 +32,7 @@ impl Workspace {
         new_name: &str,
     ) -> Result<Vec<Edit>, Refusal> {
         let site = self.site(path, offset)?;
-        let (name, alias) = target(&site)?;
+        let (name, alias) = name_at_cursor(&site)?;
         if !is_name(new_name) {
             return Err(Refusal::NotAName {
                 text: new_name.to_owned(),
@@ -72,7 +75,7 @@ impl Workspace {
 }
 
 /// The name under the cursor and, if it is an alias, the import that makes it.
-fn target(site: &Site<'_>) -> Result<(SyntaxToken, Option<ast::UseTree>), Refusal> {
+fn name_at_cursor(site: &Site<'_>) -> Result<(SyntaxToken, Option<ast::UseTree>), Refusal> {
     let (db, offset) = (site.db, site.selection.start());
     let touching = [locate::token_at, locate::token_before].map(|find| find(&site.root, offset));
     let token = touching.into_iter().flatten().find(|it| it.kind() == Ident);
@@ -87,11 +90,10 @@ fn target(site: &Site<'_>) -> Result<(SyntaxToken, Option<ast::UseTree>), Refusa
         let import = import_as(&token).ok_or(Refusal::NoName)?;
         return Ok((token, Some(import)));
     }
-    match def.module() {
-        Some(module) if db.hir.is_library(module.file()) => Err(Refusal::InLibrary { name }),
-        None => Err(Refusal::InLibrary { name }),
-        Some(_) if matches!(def, Definition::Module(_)) => Err(Refusal::Module { name }),
-        Some(_) => Ok((token, None)),
+    match def {
+        _ if symbol::is_from_library(db, def) => Err(Refusal::InLibrary { name }),
+        Definition::Module(_) => Err(Refusal::Module { name }),
+        _ => Ok((token, None)),
     }
 }
 
@@ -139,7 +141,11 @@ fn tokens_of(db: Db<'_>, def: Definition) -> Result<Vec<(Span, SyntaxToken)>, Re
     };
     let is_private = matches!(def, Definition::Local(..) | Definition::TypeParam(..));
     let mut found = Vec::new();
-    for module in own_modules(db).filter(|&it| !is_private || def.module() == Some(it)) {
+    for module in db
+        .hir
+        .own_modules()
+        .filter(|&it| !is_private || def.module() == Some(it))
+    {
         let occurrences = symbol::occurrences(db, module);
         let known: FxHashSet<_> = occurrences.iter().map(|it| it.range).collect();
         let own = occurrences.iter();

@@ -1,4 +1,6 @@
 //! Writes into a function's header the types that inference found for it.
+//!
+//! `fn first(a, b) { a }` becomes `fn first<A, B>(a: A, b: B) -> A { a }`.
 
 use hir::Definition;
 use syntax::SyntaxKind::{Ident, ParamList, RParen, TypeParamList};

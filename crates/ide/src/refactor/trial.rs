@@ -2,6 +2,15 @@
 //!
 //! It passes if it has no new error, each name that is left leads to the same definition, and each
 //! expression that is left is still one, of the same type.
+//!
+//! ```text
+//! fn f(a: Int) -> Int { let b = 1; a + b }
+//! ```
+//!
+//! Renaming `b` to `a` leaves a program that compiles, but the `a` of `a + b` would then lead to the
+//! `let` and not to the parameter, so the rename is refused. Checking the result, rather than listing
+//! every way in which a change can go wrong, is what Schäfer, Ekman and de Moor propose for names in
+//! "Sound and Extensible Renaming for Java" (2008).
 
 use diagnostics::{Diagnostic, Span};
 use hir::{Definition, Expr, ModuleId};
@@ -9,33 +18,41 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::TextRange;
 use types::{Db, Iteration, Resolution, Ty};
 
-use super::patch::{Moves, Patches, Role};
+use super::Refusal;
+use super::patch::{Moves, Patch, Patches, Role};
 use super::refusal::Quote;
-use super::{Refusal, own_modules};
 use crate::{Analysis, symbol};
 
 /// Returns the diagnostics of the patched program.
 pub(super) fn run(analysis: &Analysis, patches: &Patches) -> Result<Vec<Diagnostic>, Refusal> {
     let old = analysis.db();
-    let unmoved = own_modules(old).map(|module| (module, Moves::default()));
-    let mut moves: FxHashMap<_, _> = unmoved.collect();
-    let (program, addition) = analysis.revise(|module, text| {
-        let Some(patch) = patches.get(&analysis.path(module.file())) else {
-            return text.to_owned();
-        };
-        let (text, moved) = patch.apply(text);
+    let (mut files, mut moves) = (analysis.files.clone(), FxHashMap::default());
+    for module in old.hir.own_modules() {
+        let path = analysis.path(module.file());
+        let unchanged = Patch::default();
+        let patch = patches.get(&path).unwrap_or(&unchanged);
+        let (text, moved) = patch.apply(old.hir.file_text(module.file()));
         moves.insert(module, moved);
-        text
-    });
-    let new = program.db();
+        let file = files.parse(&path, text.into());
+        files.0.insert(path, file);
+    }
+    let patched = analysis.with_files(&files);
+    let new = patched.db();
     let trial = Trial { old, new, moves };
     // A captured name is often the cause of a type error, so the names are compared first.
-    let name_errors = own_modules(new).flat_map(|module| new.hir.diagnostics(module));
+    let name_errors = new
+        .hir
+        .own_modules()
+        .flat_map(|module| new.hir.diagnostics(module));
     no_new_error(analysis.diagnostics(), &Vec::from_iter(name_errors))?;
-    own_modules(old).try_for_each(|module| trial.same_names(module))?;
-    no_new_error(analysis.diagnostics(), &addition.diagnostics)?;
-    own_modules(old).try_for_each(|module| trial.same_exprs(module))?;
-    Ok(addition.diagnostics)
+    old.hir
+        .own_modules()
+        .try_for_each(|module| trial.same_names(module))?;
+    no_new_error(analysis.diagnostics(), patched.diagnostics())?;
+    old.hir
+        .own_modules()
+        .try_for_each(|module| trial.same_exprs(module))?;
+    Ok(patched.diagnostics().to_vec())
 }
 
 /// Errors are counted by their codes, since a patch moves them and a new name rewords them.
@@ -138,8 +155,8 @@ fn names(db: Db<'_>, module: ModuleId) -> Vec<(TextRange, Definition)> {
     names
 }
 
-/// Each expression's range and type, and whether its text makes it an expression wherever it
-/// stands. That is not so of a range, which the head of a `for` dissolves.
+/// Each expression's range and type, and whether it must still be an expression after the patch.
+/// A range need not be, because in the head of a `for` it is lowered to its two ends.
 fn exprs(db: Db<'_>, module: ModuleId) -> impl Iterator<Item = (TextRange, &Ty, bool)> {
     db.hir.bodies(module).into_iter().flat_map(move |id| {
         let (body, source_map, types) = (db.hir.body(id), db.hir.source_map(id), db.body(id));

@@ -17,7 +17,8 @@ fn check_definition(fixture: &str, expect: Expect) {
 fn check_references(fixture: &str, expect: Expect) {
     let mut project = Project::new(fixture);
     let Selection { path, range } = project.take_selection();
-    let found = project.workspace().references(&path, range.start(), true);
+    let found = project.workspace().references(&path, range.start());
+    let found: Vec<_> = found.into_iter().map(|(location, _)| location).collect();
     expect.assert_eq(&lines(found.iter().map(|it| show(&project, it))));
 }
 

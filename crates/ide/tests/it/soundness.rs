@@ -61,7 +61,7 @@ pub(crate) fn ask_everything(
             }
         }
 
-        let mut places = workspace.references(path, at, true);
+        let mut places = Vec::from_iter(workspace.references(path, at).into_iter().map(|it| it.0));
         places.extend(ide::search(workspace, "").into_iter().map(|it| it.location));
         ranges.extend(workspace.prepare_rename(path, at));
         let actions = selections.map(|it| workspace.actions(path, it)).concat();

@@ -26,12 +26,11 @@ pub(super) fn definition(
 
 pub(super) fn references(server: &mut Server, params: ReferenceParams) -> Result<Vec<Location>> {
     let (path, offset) = server.cursor_in_workspace(&params.text_document_position_params)?;
-    let found = server
-        .workspace
-        .references(&path, offset, params.context.include_declaration);
+    let found = server.workspace.references(&path, offset);
     Ok(found
         .iter()
-        .filter_map(|it| server.files.location(it))
+        .filter(|(_, it)| params.context.include_declaration || !it.is_definition)
+        .filter_map(|(location, _)| server.files.location(location))
         .collect())
 }
 

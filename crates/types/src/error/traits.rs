@@ -1,7 +1,7 @@
 //! Messages about traits and `impl`s.
 
 use diagnostics::{Diagnostic, is_misspelling};
-use hir::{Definition, FieldId, FunctionId, GenericOwner, ImplId, ModuleKind, TraitId};
+use hir::{Definition, FieldId, FunctionId, ImplId, ItemId, ModuleKind, TraitId};
 
 use super::wording::{Writer, listed_among};
 use super::{BadImpl, NotDyn, ObligationCause, Place};
@@ -152,7 +152,7 @@ impl Writer<'_> {
                 let mut diagnostic = self.error(404, message);
                 if let Place::Impl(id) = self.place {
                     diagnostic.primary.span =
-                        self.def(Definition::TypeParam(GenericOwner::Impl(id), index));
+                        self.def(Definition::TypeParam(ItemId::Impl(id), index));
                 }
                 return diagnostic.with_help("declare it on the methods that use it");
             }
