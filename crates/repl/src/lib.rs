@@ -88,7 +88,7 @@ pub struct Repl {
     succeeded: Vec<Unit>,
     /// The names of the inputs that failed as they ran, and whose effects `:save` cannot keep.
     failed_with_effects: Vec<String>,
-    /// The latest input and the stages that were shown for it, for a bare `:cst` and its kin.
+    /// The latest input and the stages that were shown for it, for a bare `:cst` or the like.
     latest: Option<(Source, Vec<(Stage, View)>)>,
     has_quit: bool,
 }

@@ -26,7 +26,7 @@ pub(crate) struct Args {
     output: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t = Emit::Binary)]
     emit: Emit,
-    /// Make every Float 32 bits wide, which allows `sin`, `exp` and their kin
+    /// Make every Float 32 bits wide, which allows `sin`, `exp` and the like
     #[arg(long)]
     float32: bool,
 }
