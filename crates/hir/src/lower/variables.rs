@@ -209,12 +209,18 @@ impl Context<'_> {
         let span = |range| diagnostics::Span::new(file, range);
         let immutable = match self.resolver.db[place] {
             Expr::Field { .. } | Expr::Index { .. } => None,
-            Expr::VariableRef { def, .. } if let Value::Local(local) = def => {
+            Expr::VariableRef {
+                def: Value::Local(local),
+                ..
+            } => {
                 self.local_states[local].is_assigned = true;
                 let Local { name, mutable, .. } = &self.resolver.db[local];
                 (!mutable).then(|| (name.clone(), span(self.resolver.source_map.local(local))))
             }
-            Expr::VariableRef { def, .. } if let Value::Global(global) = def => {
+            Expr::VariableRef {
+                def: Value::Global(global),
+                ..
+            } => {
                 let Global { name, mutable, .. } = &self.program[global];
                 (!mutable).then(|| (name.clone(), self.program.span(Definition::Global(global))))
             }

@@ -115,12 +115,18 @@ impl Writer<'_> {
         match self.code()[expr] {
             // The counter of a `for` is mutable only for the sake of its step, so the text is
             // searched for the `mut`.
-            Expr::VariableRef { def, .. } if let Value::Local(local) = def => {
+            Expr::VariableRef {
+                def: Value::Local(local),
+                ..
+            } => {
                 let bound = self.def(Definition::Local(self.body, local));
                 let before = &self.db.hir.file_text(bound.file)[..bound.range.start().into()];
                 self.code()[local].mutable && before.trim_end().ends_with("mut")
             }
-            Expr::VariableRef { def, .. } if let Value::Global(id) = def => self.db.hir[id].mutable,
+            Expr::VariableRef {
+                def: Value::Global(id),
+                ..
+            } => self.db.hir[id].mutable,
             Expr::Field { .. } => {
                 matches!(self.types().resolution(expr), Some(Resolution::Field(_)))
             }

@@ -163,9 +163,13 @@ impl Checker<'_> {
             // In `a.b()(c)`, the resolution is that of `b`, and its result is what is called.
             (Expr::MethodCall { .. }, _) => None,
             (_, Some(Resolution::Function(it))) => Some(Definition::Function(it.function)),
-            (&Expr::VariableRef { def, .. }, _) if let Value::Variant(variant) = def => {
-                Some(Definition::Variant(variant))
-            }
+            (
+                &Expr::VariableRef {
+                    def: Value::Variant(variant),
+                    ..
+                },
+                _,
+            ) => Some(Definition::Variant(variant)),
             _ => None,
         }
     }
