@@ -5,22 +5,21 @@ use syntax::{SyntaxElement, SyntaxKind};
 
 use crate::error::Errors;
 use crate::text::{self, Layout, Touches};
-use crate::view::{child, children, token};
+use crate::view::{children, token};
 use crate::{Expr, VariableRef};
 
-view! {
+views! {
     /// `f"x is {x}"`
-    FString
-}
+    FString {}
 
-view! {
     /// `{expr}` or `{expr:spec}`, in an f-string.
-    Hole
-}
+    Hole {
+        expr: Expr = child(),
+        spec: FormatSpec = child(),
+    }
 
-view! {
     /// The `:>8` of a hole.
-    FormatSpec
+    FormatSpec {}
 }
 
 /// A part of an f-string.
@@ -113,16 +112,6 @@ impl FString {
             }
         };
         elements.iter().enumerate().filter_map(part).collect()
-    }
-}
-
-impl Hole {
-    pub fn expr(&self) -> Option<Expr> {
-        child(&self.0)
-    }
-
-    pub fn spec(&self) -> Option<FormatSpec> {
-        child(&self.0)
     }
 }
 

@@ -16,7 +16,8 @@
 //!
 //! A view holds nothing but its node, and is cheap to clone. The tree may come from broken text, so
 //! every accessor returns an `Option` or an iterator. Where a required part is `None`, the parser
-//! or validation has already said why, and later stages stay silent.
+//! or validation has already said why, and later stages stay silent. Most accessors are declared in a
+//! table that reads like the grammar, in a notation that `view.rs` explains.
 //!
 //! This crate also computes the values of literals. It knows neither what a name refers to nor how
 //! tightly a named operator binds. Hidden items serve Eldiro's own crates and may change.

@@ -12,9 +12,9 @@ use crate::error::{Errors, LiteralError};
 use crate::text::{self, Layout};
 use crate::view::token_where;
 
-view! {
+views! {
     /// `42`, `1.5`, `true`, `'a'` or `"text"`.
-    Literal
+    Literal {}
 }
 
 /// The value of a literal.

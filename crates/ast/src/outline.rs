@@ -13,7 +13,7 @@ pub fn outline(root: &Root) -> Outline {
     root.show()
 }
 
-trait Show {
+pub(crate) trait Show {
     fn show(&self) -> Outline;
 }
 
@@ -53,35 +53,6 @@ macro_rules! show {
             add_detail(&mut $row, $word);
         }
     };
-}
-
-macro_rules! show_choice {
-    ($($choice:ident { $($variant:ident)* })*) => {$(
-        impl Show for $choice {
-            fn show(&self) -> Outline {
-                cancellation::grow_stack(|| match self {
-                    $(Self::$variant(it) => it.show()),*
-                })
-            }
-        }
-    )*};
-}
-
-show_choice! {
-    Stmt { VariableDef FnDef StructDef EnumDef ImplDef TraitDef UseDecl FixityDecl TestDef Expr }
-    Condition { LetCondition Expr }
-    Expr {
-        VariableRef Literal BinaryExpr CallExpr MethodCallExpr FieldExpr IndexExpr Block IfExpr
-        AssignExpr UnaryExpr ParenExpr FString Path RangeExpr CastExpr TupleExpr ListExpr MapExpr
-        StructExpr TryExpr WhileExpr ForExpr LoopExpr MatchExpr ClosureExpr ReturnExpr BreakExpr
-        ContinueExpr Error
-    }
-    Pattern {
-        WildcardPattern NamePattern LiteralPattern RangePattern ParenPattern TuplePattern
-        ListPattern RestPattern PathPattern VariantPattern StructPattern OrPattern
-    }
-    Type { PathType ParenType TupleType FnType DynType InferType }
-    FStringPart { Text Hole }
 }
 
 show! {
@@ -179,9 +150,12 @@ impl Show for SyntaxToken {
     }
 }
 
-impl Show for smol_str::SmolStr {
+impl Show for FStringPart {
     fn show(&self) -> Outline {
-        Outline::node("Text").with_detail(format!("{self:?}"))
+        match self {
+            Self::Text(text) => Outline::node("Text").with_detail(format!("{text:?}")),
+            Self::Hole(hole) => hole.show(),
+        }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use syntax::{SyntaxKind, SyntaxToken};
 
-use crate::view::{after, child, children, has, list, name, token, token_where};
-use crate::{Block, Expr, Literal, Path, Pattern, Type, docs, expr};
+use crate::view::{has, token, token_where};
+use crate::{Block, Expr, Literal, Path, Pattern, Type, docs};
 
 choice! {
     /// A statement or an item.
@@ -13,382 +13,169 @@ choice! {
     }
 }
 
-view! {
+views! {
     /// A whole file or REPL input.
-    Root
+    Root {
+        stmts: [Stmt] = children(),
+        /// The last of [`Self::stmts`], if it is an expression with no `;` after it.
+        tail: Expr = tail(),
+    }
+
+    /// `let mut name: Type = value`, or `let pattern = value else { … }`.
+    VariableDef {
+        /// The `##` comment above, without its markers.
+        docs: String = docs(),
+        is_pub: bool = has(PubKw),
+        /// The name of a plain `let`, which has no [`Self::pattern`].
+        name: SyntaxToken = name(),
+        pattern: Pattern = child(),
+        ty: Type = child(),
+        value: Expr = after(Equals),
+        else_block: Block = inside(LetElse),
+    }
+
+    /// `fn name<T>(params) -> Type { … }`
+    FnDef {
+        /// The `##` comment above, without its markers.
+        docs: String = docs(),
+        is_pub: bool = has(PubKw),
+        name: SyntaxToken = name(),
+        type_params: [TypeParam] = list(TypeParamList),
+        self_param: SelfParam = inside(ParamList),
+        /// The parameters other than `self`.
+        params: [Param] = list(ParamList),
+        return_type: ReturnType = child(),
+        /// The grammar lets any function go without a body. Lowering reports one that needs it.
+        body: Block = child(),
+    }
+
+    /// `T: Bound + Bound`
+    TypeParam {
+        name: SyntaxToken = name(),
+        bounds: [Path] = children(),
+    }
+
+    /// `self` or `mut self`.
+    SelfParam {
+        is_mut: bool = has(MutKw),
+        token: SyntaxToken = token(SelfKw),
+    }
+
+    /// `pattern: Type`, of a function or a closure.
+    Param {
+        pattern: Pattern = child(),
+        ty: Type = child(),
+    }
+
+    /// `-> Type`
+    ReturnType {
+        ty: Type = child(),
+    }
+
+    /// `struct Name<T> { fields }`
+    StructDef {
+        /// The `##` comment above, without its markers.
+        docs: String = docs(),
+        is_pub: bool = has(PubKw),
+        name: SyntaxToken = name(),
+        type_params: [TypeParam] = list(TypeParamList),
+        /// False for `struct Name`, the form that declares an opaque type.
+        has_braces: bool = has(LBrace),
+        fields: [FieldDef] = children(),
+    }
+
+    /// `name: Type`
+    FieldDef {
+        /// The `##` comment above, without its markers.
+        docs: String = docs(),
+        name: SyntaxToken = name(),
+        ty: Type = child(),
+    }
+
+    /// `enum Name<T> { variants }`
+    EnumDef {
+        /// The `##` comment above, without its markers.
+        docs: String = docs(),
+        is_pub: bool = has(PubKw),
+        name: SyntaxToken = name(),
+        type_params: [TypeParam] = list(TypeParamList),
+        variants: [Variant] = children(),
+    }
+
+    /// `Name`, `Name(types)` or `Name { fields }`.
+    Variant {
+        /// The `##` comment above, without its markers.
+        docs: String = docs(),
+        name: SyntaxToken = name(),
+        has_parens: bool = has(LParen),
+        has_braces: bool = has(LBrace),
+        /// The types between parentheses.
+        types: [Type] = children(),
+        /// The fields between braces.
+        fields: [FieldDef] = children(),
+    }
+
+    /// `impl<T> Trait for Type { … }` or `impl<T> Type { … }`.
+    ImplDef {
+        /// The `##` comment above, without its markers.
+        docs: String = docs(),
+        type_params: [TypeParam] = list(TypeParamList),
+        trait_path: Path = child(),
+        self_type: Type = child(),
+        fns: [FnDef] = children(),
+    }
+
+    /// `trait Name: Supertrait + Supertrait { … }`
+    TraitDef {
+        /// The `##` comment above, without its markers.
+        docs: String = docs(),
+        is_pub: bool = has(PubKw),
+        name: SyntaxToken = name(),
+        supertraits: [Path] = children(),
+        fns: [FnDef] = children(),
+    }
+
+    /// `use tree`
+    UseDecl {
+        tree: UseTree = child(),
+    }
+
+    /// `path`, `path as alias`, `path::*` or `path::{trees}`.
+    UseTree {
+        /// In a group this may be a lone `self`.
+        path: Path = child(),
+        alias: SyntaxToken = name(),
+        is_glob: bool = has(Star),
+        is_group: bool = has(LBrace),
+        trees: [UseTree] = children(),
+    }
+
+    /// `infix 8 name`, `infixr 8 name` or `nonfix name`.
+    FixityDecl {
+        name: SyntaxToken = name(),
+    }
+
+    /// `test "name" { … }`
+    TestDef {
+        name: Literal = child(),
+        body: Block = child(),
+    }
 }
 
 impl Root {
-    pub fn stmts(&self) -> impl Iterator<Item = Stmt> + use<> {
-        children(&self.0)
-    }
-
-    /// The last of [`Self::stmts`], if it is an expression with no `;` after it.
-    pub fn tail(&self) -> Option<Expr> {
-        expr::tail(&self.0)
-    }
-
     /// The `##` comment that opens the file and has a blank line below it.
     pub fn docs(&self) -> Option<String> {
         docs::of_file(&self.0)
     }
 }
 
-view! {
-    /// `let mut name: Type = value`, or `let pattern = value else { … }`.
-    VariableDef
-}
-
 impl VariableDef {
-    /// The `##` comment above, without its markers.
-    pub fn docs(&self) -> Option<String> {
-        docs::above(&self.0)
-    }
-
-    pub fn is_pub(&self) -> bool {
-        has(&self.0, SyntaxKind::PubKw)
-    }
-
     /// Whether `mut` stands before the plain name.
     pub fn is_mut(&self) -> bool {
         // The parser reads `var`, an error, as the `let mut` that it stands for.
         let is_var = |keyword: SyntaxToken| keyword.text() == "var";
         has(&self.0, SyntaxKind::MutKw) || token(&self.0, SyntaxKind::LetKw).is_some_and(is_var)
     }
-
-    /// The name of a plain `let`, which has no [`Self::pattern`].
-    pub fn name(&self) -> Option<SyntaxToken> {
-        name(&self.0)
-    }
-
-    pub fn pattern(&self) -> Option<Pattern> {
-        child(&self.0)
-    }
-
-    pub fn ty(&self) -> Option<Type> {
-        child(&self.0)
-    }
-
-    pub fn value(&self) -> Option<Expr> {
-        after(&self.0, SyntaxKind::Equals)
-    }
-
-    pub fn else_block(&self) -> Option<Block> {
-        list(&self.0, SyntaxKind::LetElse).next()
-    }
-}
-
-view! {
-    /// `fn name<T>(params) -> Type { … }`
-    FnDef
-}
-
-impl FnDef {
-    /// The `##` comment above, without its markers.
-    pub fn docs(&self) -> Option<String> {
-        docs::above(&self.0)
-    }
-
-    pub fn is_pub(&self) -> bool {
-        has(&self.0, SyntaxKind::PubKw)
-    }
-
-    pub fn name(&self) -> Option<SyntaxToken> {
-        name(&self.0)
-    }
-
-    pub fn type_params(&self) -> impl Iterator<Item = TypeParam> + use<> {
-        list(&self.0, SyntaxKind::TypeParamList)
-    }
-
-    pub fn self_param(&self) -> Option<SelfParam> {
-        list(&self.0, SyntaxKind::ParamList).next()
-    }
-
-    /// The parameters other than `self`.
-    pub fn params(&self) -> impl Iterator<Item = Param> + use<> {
-        list(&self.0, SyntaxKind::ParamList)
-    }
-
-    pub fn return_type(&self) -> Option<ReturnType> {
-        child(&self.0)
-    }
-
-    /// The grammar lets any function go without a body. Lowering reports one that needs it.
-    pub fn body(&self) -> Option<Block> {
-        child(&self.0)
-    }
-}
-
-view! {
-    /// `T: Bound + Bound`
-    TypeParam
-}
-
-impl TypeParam {
-    pub fn name(&self) -> Option<SyntaxToken> {
-        name(&self.0)
-    }
-
-    pub fn bounds(&self) -> impl Iterator<Item = Path> + use<> {
-        children(&self.0)
-    }
-}
-
-view! {
-    /// `self` or `mut self`.
-    SelfParam
-}
-
-impl SelfParam {
-    pub fn is_mut(&self) -> bool {
-        has(&self.0, SyntaxKind::MutKw)
-    }
-
-    pub fn token(&self) -> Option<SyntaxToken> {
-        token(&self.0, SyntaxKind::SelfKw)
-    }
-}
-
-view! {
-    /// `pattern: Type`, of a function or a closure.
-    Param
-}
-
-impl Param {
-    pub fn pattern(&self) -> Option<Pattern> {
-        child(&self.0)
-    }
-
-    pub fn ty(&self) -> Option<Type> {
-        child(&self.0)
-    }
-}
-
-view! {
-    /// `-> Type`
-    ReturnType
-}
-
-impl ReturnType {
-    pub fn ty(&self) -> Option<Type> {
-        child(&self.0)
-    }
-}
-
-view! {
-    /// `struct Name<T> { fields }`
-    StructDef
-}
-
-impl StructDef {
-    /// The `##` comment above, without its markers.
-    pub fn docs(&self) -> Option<String> {
-        docs::above(&self.0)
-    }
-
-    pub fn is_pub(&self) -> bool {
-        has(&self.0, SyntaxKind::PubKw)
-    }
-
-    pub fn name(&self) -> Option<SyntaxToken> {
-        name(&self.0)
-    }
-
-    pub fn type_params(&self) -> impl Iterator<Item = TypeParam> + use<> {
-        list(&self.0, SyntaxKind::TypeParamList)
-    }
-
-    /// False for `struct Name`, the form that declares an opaque type.
-    pub fn has_braces(&self) -> bool {
-        has(&self.0, SyntaxKind::LBrace)
-    }
-
-    pub fn fields(&self) -> impl Iterator<Item = FieldDef> + use<> {
-        children(&self.0)
-    }
-}
-
-view! {
-    /// `name: Type`
-    FieldDef
-}
-
-impl FieldDef {
-    /// The `##` comment above, without its markers.
-    pub fn docs(&self) -> Option<String> {
-        docs::above(&self.0)
-    }
-
-    pub fn name(&self) -> Option<SyntaxToken> {
-        name(&self.0)
-    }
-
-    pub fn ty(&self) -> Option<Type> {
-        child(&self.0)
-    }
-}
-
-view! {
-    /// `enum Name<T> { variants }`
-    EnumDef
-}
-
-impl EnumDef {
-    /// The `##` comment above, without its markers.
-    pub fn docs(&self) -> Option<String> {
-        docs::above(&self.0)
-    }
-
-    pub fn is_pub(&self) -> bool {
-        has(&self.0, SyntaxKind::PubKw)
-    }
-
-    pub fn name(&self) -> Option<SyntaxToken> {
-        name(&self.0)
-    }
-
-    pub fn type_params(&self) -> impl Iterator<Item = TypeParam> + use<> {
-        list(&self.0, SyntaxKind::TypeParamList)
-    }
-
-    pub fn variants(&self) -> impl Iterator<Item = Variant> + use<> {
-        children(&self.0)
-    }
-}
-
-view! {
-    /// `Name`, `Name(types)` or `Name { fields }`.
-    Variant
-}
-
-impl Variant {
-    /// The `##` comment above, without its markers.
-    pub fn docs(&self) -> Option<String> {
-        docs::above(&self.0)
-    }
-
-    pub fn name(&self) -> Option<SyntaxToken> {
-        name(&self.0)
-    }
-
-    pub fn has_parens(&self) -> bool {
-        has(&self.0, SyntaxKind::LParen)
-    }
-
-    pub fn has_braces(&self) -> bool {
-        has(&self.0, SyntaxKind::LBrace)
-    }
-
-    /// The types between parentheses.
-    pub fn types(&self) -> impl Iterator<Item = Type> + use<> {
-        children(&self.0)
-    }
-
-    /// The fields between braces.
-    pub fn fields(&self) -> impl Iterator<Item = FieldDef> + use<> {
-        children(&self.0)
-    }
-}
-
-view! {
-    /// `impl<T> Trait for Type { … }` or `impl<T> Type { … }`.
-    ImplDef
-}
-
-impl ImplDef {
-    /// The `##` comment above, without its markers.
-    pub fn docs(&self) -> Option<String> {
-        docs::above(&self.0)
-    }
-
-    pub fn type_params(&self) -> impl Iterator<Item = TypeParam> + use<> {
-        list(&self.0, SyntaxKind::TypeParamList)
-    }
-
-    pub fn trait_path(&self) -> Option<Path> {
-        child(&self.0)
-    }
-
-    pub fn self_type(&self) -> Option<Type> {
-        child(&self.0)
-    }
-
-    pub fn fns(&self) -> impl Iterator<Item = FnDef> + use<> {
-        children(&self.0)
-    }
-}
-
-view! {
-    /// `trait Name: Supertrait + Supertrait { … }`
-    TraitDef
-}
-
-impl TraitDef {
-    /// The `##` comment above, without its markers.
-    pub fn docs(&self) -> Option<String> {
-        docs::above(&self.0)
-    }
-
-    pub fn is_pub(&self) -> bool {
-        has(&self.0, SyntaxKind::PubKw)
-    }
-
-    pub fn name(&self) -> Option<SyntaxToken> {
-        name(&self.0)
-    }
-
-    pub fn supertraits(&self) -> impl Iterator<Item = Path> + use<> {
-        children(&self.0)
-    }
-
-    pub fn fns(&self) -> impl Iterator<Item = FnDef> + use<> {
-        children(&self.0)
-    }
-}
-
-view! {
-    /// `use tree`
-    UseDecl
-}
-
-impl UseDecl {
-    pub fn tree(&self) -> Option<UseTree> {
-        child(&self.0)
-    }
-}
-
-view! {
-    /// `path`, `path as alias`, `path::*` or `path::{trees}`.
-    UseTree
-}
-
-impl UseTree {
-    /// In a group this may be a lone `self`.
-    pub fn path(&self) -> Option<Path> {
-        child(&self.0)
-    }
-
-    pub fn alias(&self) -> Option<SyntaxToken> {
-        name(&self.0)
-    }
-
-    pub fn is_glob(&self) -> bool {
-        has(&self.0, SyntaxKind::Star)
-    }
-
-    pub fn is_group(&self) -> bool {
-        has(&self.0, SyntaxKind::LBrace)
-    }
-
-    pub fn trees(&self) -> impl Iterator<Item = UseTree> + use<> {
-        children(&self.0)
-    }
-}
-
-view! {
-    /// `infix 8 name`, `infixr 8 name` or `nonfix name`.
-    FixityDecl
 }
 
 impl FixityDecl {
@@ -401,24 +188,5 @@ impl FixityDecl {
     pub fn level(&self) -> Option<u8> {
         let level = token(&self.0, SyntaxKind::Number)?.text().parse().ok();
         level.filter(|level| (1..=9).contains(level))
-    }
-
-    pub fn name(&self) -> Option<SyntaxToken> {
-        name(&self.0)
-    }
-}
-
-view! {
-    /// `test "name" { … }`
-    TestDef
-}
-
-impl TestDef {
-    pub fn name(&self) -> Option<Literal> {
-        child(&self.0)
-    }
-
-    pub fn body(&self) -> Option<Block> {
-        child(&self.0)
     }
 }

@@ -1,8 +1,5 @@
 //! Views of types, as they are written.
 
-use syntax::SyntaxKind;
-
-use crate::view::{child, children, list};
 use crate::{Path, ReturnType};
 
 choice! {
@@ -10,70 +7,34 @@ choice! {
     Type { PathType, ParenType, TupleType, FnType, DynType, InferType }
 }
 
-view! {
+views! {
     /// `Int`, `Self`, `shapes::Circle` or `Map<K, V>`.
-    PathType
-}
-
-impl PathType {
-    pub fn path(&self) -> Option<Path> {
-        child(&self.0)
+    PathType {
+        path: Path = child(),
+        args: [Type] = list(TypeArgList),
     }
 
-    pub fn args(&self) -> impl Iterator<Item = Type> + use<> {
-        list(&self.0, SyntaxKind::TypeArgList)
-    }
-}
-
-view! {
     /// `(Type)`
-    ParenType
-}
-
-impl ParenType {
-    pub fn ty(&self) -> Option<Type> {
-        child(&self.0)
+    ParenType {
+        ty: Type = child(),
     }
-}
 
-view! {
     /// `()`, `(A,)` or `(A, B)`.
-    TupleType
-}
-
-impl TupleType {
-    pub fn elements(&self) -> impl Iterator<Item = Type> + use<> {
-        children(&self.0)
+    TupleType {
+        elements: [Type] = children(),
     }
-}
 
-view! {
     /// `fn(A, B) -> C`
-    FnType
-}
-
-impl FnType {
-    pub fn params(&self) -> impl Iterator<Item = Type> + use<> {
-        children(&self.0)
+    FnType {
+        params: [Type] = children(),
+        return_type: ReturnType = child(),
     }
 
-    pub fn return_type(&self) -> Option<ReturnType> {
-        child(&self.0)
-    }
-}
-
-view! {
     /// `dyn Trait`
-    DynType
-}
-
-impl DynType {
-    pub fn path(&self) -> Option<Path> {
-        child(&self.0)
+    DynType {
+        path: Path = child(),
     }
-}
 
-view! {
     /// `_`
-    InferType
+    InferType {}
 }

@@ -2,13 +2,58 @@
 
 use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
 
+use crate::Expr;
+pub(crate) use crate::docs::above as docs;
+
 /// What the generic functions below need to find a child of any view's type.
 pub(crate) trait View: Sized {
     fn accepts(kind: SyntaxKind) -> bool;
     fn from_node(node: SyntaxNode) -> Option<Self>;
 }
 
-/// Declares a view of the nodes of one kind, which has the view's name unless `= Kind` follows.
+/// Declares views and their parts. A view is of the nodes whose kind has its name, unless `= Kind`
+/// follows the name.
+///
+/// A part is written `accessor: Type = finder(argument)`. The finder is one of the functions at the
+/// end of this file, and its argument is a position or a `SyntaxKind`. For example,
+///
+/// ```text
+/// CallExpr {
+///     callee: Expr = nth(0),
+///     args: [Expr] = list(ArgList),
+/// }
+/// ```
+///
+/// declares `struct CallExpr` with these methods:
+///
+/// ```text
+/// pub fn callee(&self) -> Option<Expr> { nth(&self.0, 0) }
+/// pub fn args(&self) -> impl Iterator<Item = Expr> { list(&self.0, SyntaxKind::ArgList) }
+/// ```
+macro_rules! views {
+    ($($(#[$doc:meta])* $name:ident $(= $kind:ident)? { $($parts:tt)* })*) => {
+        $(view!($(#[$doc])* $name $(= $kind)?);)*
+        $(impl $name { accessors!($($parts)*); })*
+    };
+}
+
+macro_rules! accessors {
+    ($($(#[$doc:meta])* $name:ident: $ty:tt = $finder:ident($($index:literal)? $($kind:ident)?),)*) => {$(
+        $(#[$doc])*
+        pub fn $name(&self) -> accessor_type!($ty) {
+            $crate::view::$finder(&self.0 $(, $index)? $(, syntax::SyntaxKind::$kind)?)
+        }
+    )*};
+}
+
+/// The tree may come from broken text, so any single part may be absent.
+macro_rules! accessor_type {
+    (bool) => { bool };
+    ([$element:ty]) => { impl Iterator<Item = $element> + use<> };
+    ($part:ty) => { Option<$part> };
+}
+
+/// Declares the type of one view.
 macro_rules! view {
     ($(#[$doc:meta])* $name:ident) => { view!($(#[$doc])* $name = $name); };
     ($(#[$doc:meta])* $name:ident = $kind:ident) => {
@@ -81,6 +126,12 @@ macro_rules! choice {
                 Self::cast(node)
             }
         }
+
+        impl $crate::outline::Show for $name {
+            fn show(&self) -> syntax::outline::Outline {
+                cancellation::grow_stack(|| match self { $(Self::$variant(it) => it.show()),* })
+            }
+        }
     };
 }
 
@@ -100,6 +151,11 @@ pub(crate) fn list<V: View>(
 ) -> impl Iterator<Item = V> + use<V> {
     let list = node.first_child_by_kind(&|kind| kind == list);
     list.into_iter().flat_map(|list| children(&list))
+}
+
+/// The first `V` in the child of the kind `wrapper`, if `node` has one.
+pub(crate) fn inside<V: View>(node: &SyntaxNode, wrapper: SyntaxKind) -> Option<V> {
+    list(node, wrapper).next()
 }
 
 /// The child node at `index`, for parts that only their position tells apart, such as two operands.
@@ -137,4 +193,19 @@ pub(crate) fn has(node: &SyntaxNode, kind: SyntaxKind) -> bool {
 
 pub(crate) fn name(node: &SyntaxNode) -> Option<SyntaxToken> {
     token(node, SyntaxKind::Ident)
+}
+
+/// The last child of a block, if it is an expression with no `;` after it.
+pub(crate) fn tail(block: &SyntaxNode) -> Option<Expr> {
+    let last = block.last_child()?;
+    let mut rest = last.siblings_with_tokens(rowan::Direction::Next);
+    let is_dropped = rest.any(|element| element.kind() == SyntaxKind::Semicolon);
+    Expr::cast(last).filter(|_| !is_dropped)
+}
+
+/// The first token directly in `node` that is not trivia.
+pub(crate) fn operator(node: &SyntaxNode) -> Option<SyntaxToken> {
+    token_where(node, |kind| {
+        kind < SyntaxKind::Eof && kind != SyntaxKind::Error && !kind.is_trivia()
+    })
 }
