@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::front_end::{ELDIRO, repeat};
 use crate::measure::{Trial, race_trials};
-use crate::{Bench, print_table};
+use crate::{Bench, print_table, row};
 
 /// Of ten lines each.
 const FUNCTIONS: usize = 1_000;
@@ -54,11 +54,11 @@ pub(crate) fn report(bench: &Bench) -> Result<()> {
             }
             let (cold, warm) = (median(cold), median(warm));
             let figures = [cold * 1e3, warm * 1e3, warm / cold].map(|it| format!("{it:.2}"));
-            rows.push([&[format!("{shape}, {edit}")], &figures[..]].concat());
+            rows.push(row(&format!("{shape}, {edit}"), figures));
         }
         editor.server.wait()?;
     }
-    let header = ["10,000 lines", "Cold check, ms", "Edit, ms", "Ratio"].map(String::from);
+    let header = ["10,000 lines", "Cold check, ms", "Edit, ms", "Ratio"];
     print_table("From an edit to its diagnostics", &header, &rows);
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::measure::{Cost, race};
+use crate::measure::race;
 use crate::runner::is_installed;
 use crate::{Bench, print_table};
 
@@ -60,30 +60,29 @@ pub(crate) fn report(bench: &Bench) -> Result<()> {
     }
     let commands: Vec<_> = cases.iter().map(|(_, line)| command(bench, line)).collect();
     let costs = race(commands, "", bench.runs)?;
-    let row = |((name, line), cost): (&(&str, &str), &Cost)| {
-        let relative = cost.seconds / costs[0].seconds;
-        vec![
+    let mut rows = Vec::new();
+    for ((name, line), cost) in cases.iter().zip(&costs) {
+        rows.push(vec![
             format!("{name}: `{line}`"),
             format!("{:.3}", cost.seconds),
-            format!("{relative:.2}"),
-        ]
-    };
-    let header = ["Input", "Seconds", "Relative to the first"].map(String::from);
-    print_table(
-        "Checking",
-        &header,
-        &cases.iter().zip(&costs).map(row).collect::<Vec<_>>(),
-    );
+            format!("{:.2}", cost.seconds / costs[0].seconds),
+        ]);
+    }
+    let header = ["Input", "Seconds", "Relative to the first"];
+    print_table("Checking", &header, &rows);
     Ok(())
 }
 
+/// Numbered copies of a template, in which `THIS`, `NEXT` and `LAST` stand for the number of the
+/// copy and for those of its neighbours.
 pub(crate) fn repeat(template: &str, count: usize) -> String {
-    let function = |this: usize| {
+    let copy = |this: usize| {
         template
             .replace("THIS", &this.to_string())
+            .replace("NEXT", &(this + 1).to_string())
             .replace("LAST", &this.saturating_sub(1).to_string())
     };
-    (0..count).map(function).collect()
+    (0..count).map(copy).collect()
 }
 
 fn command(bench: &Bench, line: &str) -> Command {

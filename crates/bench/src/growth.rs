@@ -59,7 +59,7 @@ pub(crate) fn report(bench: &Bench, only: &[String]) -> Result<()> {
     ];
     for (title, pairs) in tables.into_iter().filter(|(_, pairs)| !pairs.is_empty()) {
         let rows: Result<Vec<_>> = pairs.into_iter().map(|it| measure(bench, it)).collect();
-        print_table(title, &header.map(String::from), &rows?);
+        print_table(title, &header, &rows?);
     }
     Ok(())
 }

@@ -12,12 +12,14 @@ mod programs;
 mod runner;
 mod startup;
 
+use std::borrow::Borrow;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
 
+use crate::measure::{Cost, race};
 use crate::runner::Runner;
 
 #[derive(Parser)]
@@ -55,6 +57,19 @@ struct Bench {
     runs: u32,
     /// For the files that are generated or built.
     scratch: PathBuf,
+}
+
+impl Bench {
+    /// The cost of the `main` file of a folder with each runner. All must print `expected`.
+    fn race_runners(&self, folder: &Path, expected: &str, runs: u32) -> Result<Vec<Cost>> {
+        let commands = self.runners.iter().map(|it| it.command(self, folder));
+        race(commands.collect::<Result<_>>()?, expected, runs)
+    }
+
+    /// The header of a table that has a column for each runner.
+    fn header(&self) -> Vec<String> {
+        row("Program", self.runners.iter().map(|it| it.name()))
+    }
 }
 
 fn main() -> Result<()> {
@@ -107,8 +122,13 @@ fn build_eldiro() -> Result<PathBuf> {
     Ok(target.join("release").join("eldiro"))
 }
 
+/// A row of a table, or its header.
+fn row(first: &str, others: impl IntoIterator<Item = String>) -> Vec<String> {
+    [first.to_owned()].into_iter().chain(others).collect()
+}
+
 /// Prints a table whose first column is text and whose others are figures.
-fn print_table(title: &str, header: &[String], rows: &[Vec<String>]) {
+fn print_table(title: &str, header: &[impl Borrow<str>], rows: &[Vec<String>]) {
     println!("### {title}\n\n| {} |", header.join(" | "));
     println!("|---|{}", "--:|".repeat(header.len() - 1));
     for row in rows {

@@ -1,7 +1,7 @@
 //! The time and memory of a process.
 
 use std::fs::File;
-use std::io::Read;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -57,13 +57,11 @@ pub(crate) fn race(commands: Vec<Command>, expected: &str, runs: u32) -> Result<
 ///
 /// They take turns, so that a busy moment does not fall on one of them.
 pub(crate) fn race_trials(trials: &mut [Trial], runs: u32) -> Result<Vec<Cost>> {
-    let mut costs = vec![
-        Cost {
-            seconds: f64::INFINITY,
-            peak_mib: 0.0
-        };
-        trials.len()
-    ];
+    let unmeasured = Cost {
+        seconds: f64::INFINITY,
+        peak_mib: 0.0,
+    };
+    let mut costs = vec![unmeasured; trials.len()];
     for _ in 0..runs {
         for (trial, best) in trials.iter_mut().zip(&mut costs) {
             let cost = run(trial).with_context(|| format!("cannot time {:?}", trial.command))?;
@@ -75,28 +73,18 @@ pub(crate) fn race_trials(trials: &mut [Trial], runs: u32) -> Result<Vec<Cost>> 
 }
 
 fn run(trial: &mut Trial) -> Result<Cost> {
-    let Trial {
-        command,
-        expected,
-        input,
-        exit_code,
-    } = trial;
-    let input = match input {
+    let (command, expected) = (&mut trial.command, &trial.expected);
+    let input = match &trial.input {
         Some(path) => File::open(path)?.into(),
         None => Stdio::null(),
     };
     let start = Instant::now();
     let mut child = command.stdin(input).stdout(Stdio::piped()).spawn()?;
-    let mut output = String::new();
-    child
-        .stdout
-        .take()
-        .context("no output pipe")?
-        .read_to_string(&mut output)?;
+    let output = io::read_to_string(child.stdout.take().context("no output pipe")?)?;
     let ended = child.wait4()?;
     let seconds = start.elapsed().as_secs_f64();
     ensure!(
-        ended.status.code() == Some(*exit_code),
+        ended.status.code() == Some(trial.exit_code),
         "it ended with {}",
         ended.status
     );

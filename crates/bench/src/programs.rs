@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::measure::{Cost, geometric_mean, race};
+use crate::measure::{Cost, geometric_mean};
 use crate::runner::Runner::{Jit, Lua, Luajit, Node, Rust, Vm};
-use crate::{Bench, print_table};
+use crate::{Bench, print_table, row};
 
 struct Row {
     name: String,
@@ -21,16 +21,8 @@ pub(crate) fn report(bench: &Bench, only: &[String]) -> Result<()> {
     for name in names(&suite, only)? {
         eprintln!("timing {name}");
         let folder = suite.join(&name);
-        let commands: Result<Vec<_>> = bench
-            .runners
-            .iter()
-            .map(|it| it.command(bench, &folder))
-            .collect();
-        let costs = race(
-            commands?,
-            &fs::read_to_string(folder.join("stdout"))?,
-            bench.runs,
-        )?;
+        let expected = fs::read_to_string(folder.join("stdout"))?;
+        let costs = bench.race_runners(&folder, &expected, bench.runs)?;
         rows.push(Row { name, costs });
     }
     print_times(bench, &rows);
@@ -55,16 +47,9 @@ fn names(suite: &Path, only: &[String]) -> Result<Vec<String>> {
     Ok(names)
 }
 
-fn header(bench: &Bench) -> Vec<String> {
-    ["Program".into()]
-        .into_iter()
-        .chain(bench.runners.iter().map(|it| it.name()))
-        .collect()
-}
-
 fn print_times(bench: &Bench, rows: &[Row]) {
     let column = |runner| bench.runners.iter().position(|&it| it == runner);
-    let mut header = header(bench);
+    let mut header = bench.header();
     let mut ratios = Vec::new();
     for (ours, theirs) in [(Vm, Lua), (Jit, Luajit), (Jit, Node), (Jit, Rust)] {
         if let Some(columns) = column(ours).zip(column(theirs)) {
@@ -77,37 +62,23 @@ fn print_times(bench: &Bench, rows: &[Row]) {
         let ratios = ratios
             .iter()
             .map(|&(ours, theirs)| format!("{:.2}", seconds[ours] / seconds[theirs]));
-        [name.into()]
-            .into_iter()
-            .chain(times)
-            .chain(ratios)
-            .collect()
+        row(name, times.chain(ratios))
     };
-    let mut lines: Vec<_> = rows
-        .iter()
-        .map(|row| {
-            line(
-                &row.name,
-                row.costs.iter().map(|cost| cost.seconds).collect(),
-            )
-        })
-        .collect();
+    let mut lines = Vec::new();
+    for Row { name, costs } in rows {
+        lines.push(line(name, costs.iter().map(|cost| cost.seconds).collect()));
+    }
     let mean = |column: usize| geometric_mean(rows.iter().map(|row| row.costs[column].seconds));
-    lines.push(line(
-        "**geometric mean**",
-        (0..bench.runners.len()).map(mean).collect(),
-    ));
+    let means = (0..bench.runners.len()).map(mean).collect();
+    lines.push(line("**geometric mean**", means));
     print_table("Time, in seconds", &header, &lines);
 }
 
 fn print_memory(bench: &Bench, rows: &[Row]) {
-    let line = |row: &Row| {
-        let peaks = row.costs.iter().map(|cost| format!("{:.1}", cost.peak_mib));
-        [row.name.clone()].into_iter().chain(peaks).collect()
-    };
-    print_table(
-        "Peak memory, in MiB",
-        &header(bench),
-        &rows.iter().map(line).collect::<Vec<_>>(),
-    );
+    let mut lines = Vec::new();
+    for Row { name, costs } in rows {
+        let peaks = costs.iter().map(|cost| format!("{:.1}", cost.peak_mib));
+        lines.push(row(name, peaks));
+    }
+    print_table("Peak memory, in MiB", &bench.header(), &lines);
 }

@@ -4,8 +4,7 @@ use std::fs;
 
 use anyhow::Result;
 
-use crate::measure::race;
-use crate::{Bench, print_table};
+use crate::{Bench, print_table, row};
 
 /// One run is so short that it takes many to meet a quiet moment.
 const RUNS_PER_RUN: u32 = 30;
@@ -19,18 +18,10 @@ pub(crate) fn report(bench: &Bench) -> Result<()> {
     ] {
         fs::write(bench.scratch.join(file), text)?;
     }
-    let commands: Result<Vec<_>> = bench
-        .runners
-        .iter()
-        .map(|it| it.command(bench, &bench.scratch))
-        .collect();
-    let costs = race(commands?, "1", bench.runs.saturating_mul(RUNS_PER_RUN))?;
-    let names = bench.runners.iter().map(|it| it.name());
-    let header: Vec<_> = ["Program".into()].into_iter().chain(names).collect();
-    let times = costs
-        .iter()
-        .map(|cost| format!("{:.2}", cost.seconds * 1000.0));
-    let row = ["`print(1)`".into()].into_iter().chain(times).collect();
-    print_table("Start-up, in milliseconds", &header, &[row]);
+    let runs = bench.runs.saturating_mul(RUNS_PER_RUN);
+    let costs = bench.race_runners(&bench.scratch, "1", runs)?;
+    let times = costs.iter().map(|it| format!("{:.2}", it.seconds * 1000.0));
+    let rows = [row("`print(1)`", times)];
+    print_table("Start-up, in milliseconds", &bench.header(), &rows);
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! Programs that are long or deep in one way, to load the compiler and not the engine.
 
+use crate::front_end::repeat;
+
 pub(super) struct Shape {
     pub(super) name: &'static str,
     /// The smaller of the two sizes that it is measured at.
@@ -214,13 +216,4 @@ fn wide(header: &str, member: &str, user: &str, size: usize) -> Script {
         text: format!("{header} {{\n{members}}}\n{users}"),
         output: String::new(),
     }
-}
-
-fn repeat(template: &str, count: usize) -> String {
-    let copy = |this: usize| {
-        template
-            .replace("THIS", &this.to_string())
-            .replace("NEXT", &(this + 1).to_string())
-    };
-    (0..count).map(copy).collect()
 }
