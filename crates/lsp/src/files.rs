@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use ide::Workspace;
-use lsp_server::{ErrorCode, ResponseError};
+use lsp_server::ResponseError;
 use lsp_types::{Location, Uri};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,7 +17,7 @@ use crate::buffer::Buffer;
 use crate::disk::{self, Stamp};
 use crate::lines::{Encoding, Lines};
 use crate::server::surviving;
-use crate::transport::error;
+use crate::transport::failed;
 
 pub(crate) struct Files {
     host: Host,
@@ -115,21 +115,14 @@ impl Files {
 
     /// [`Self::uri`], and any other document that shows the same text of the same file.
     pub(crate) fn uris(&self, path: &Path) -> Vec<Uri> {
-        let first = self.uri(path);
-        let is_twin = |(uri, open): &(&Uri, &Open)| {
-            Some(*uri) != first.as_ref()
-                && self.path(uri) == path
-                && self
-                    .lines(path)
-                    .is_some_and(|it| *it.text == open.buffer.text())
-        };
-        let twins: Vec<_> = self
-            .open
-            .iter()
-            .filter(is_twin)
-            .map(|it| it.0.clone())
-            .collect();
-        first.into_iter().chain(twins).collect()
+        let mut uris = Vec::from_iter(self.uri(path));
+        let is_current = |text: String| self.lines(path).is_some_and(|it| *it.text == text);
+        for (uri, open) in &self.open {
+            if !uris.contains(uri) && self.path(uri) == path && is_current(open.buffer.text()) {
+                uris.push(uri.clone());
+            }
+        }
+        uris
     }
 
     pub(crate) fn location(&self, location: &ide::Location) -> Option<Location> {
@@ -166,16 +159,12 @@ impl Files {
 
     /// Why an edit that is made from what the server knows of a file could destroy text.
     pub(crate) fn doubt(&self, path: &Path) -> Option<ResponseError> {
-        let lost = self
-            .lost
-            .iter()
-            .find(|uri| self.path(uri) == path)
-            .map(|uri| {
-                let message =
-                    format!("a change to `{uri}` could not be read; close and open it again");
-                error(ErrorCode::RequestFailed, message)
-            });
-        lost.or_else(|| self.bug(path))
+        match self.lost.iter().find(|uri| self.path(uri) == path) {
+            Some(uri) => Some(failed(format!(
+                "a change to `{uri}` could not be read; close and open it again"
+            ))),
+            None => self.bug(path),
+        }
     }
 
     /// The same for an edit that may have to reach any file.
@@ -352,18 +341,13 @@ impl Files {
 
     /// Makes sure that an editor can open the file, which for the library means writing it out.
     pub(crate) fn reveal(&self, path: &Path) -> io::Result<()> {
-        match self
-            .files
-            .get(path)
-            .filter(|file| file.origin == Origin::Library)
+        if let Some(File { lines, origin, .. }) = self.files.get(path)
+            && *origin == Origin::Library
+            && fs::read(path).ok().as_deref() != Some(lines.text.as_bytes())
         {
-            Some(File { lines, .. })
-                if fs::read(path).ok().as_deref() != Some(lines.text.as_bytes()) =>
-            {
-                fs::create_dir_all(path.parent().unwrap_or(path))?;
-                fs::write(path, &*lines.text)
-            }
-            _ => Ok(()),
+            fs::create_dir_all(path.parent().unwrap_or(path))?;
+            fs::write(path, &*lines.text)?;
         }
+        Ok(())
     }
 }

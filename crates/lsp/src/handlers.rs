@@ -21,7 +21,7 @@ use crate::client::Client;
 use crate::files::Files;
 use crate::lines::Lines;
 use crate::server::{Result, Server, decode};
-use crate::transport::error;
+use crate::transport::{error, invalid_params};
 
 pub(crate) fn answer(server: &mut Server, method: &str, params: Value) -> Result<Value> {
     use LspRequestMethod::*;
@@ -115,8 +115,5 @@ impl Server {
 }
 
 fn unknown(uri: &Uri) -> ResponseError {
-    error(
-        ErrorCode::InvalidParams,
-        format!("`{uri}` is neither open nor a file"),
-    )
+    invalid_params(format!("`{uri}` is neither open nor a file"))
 }

@@ -26,26 +26,18 @@ impl Lines {
     }
 
     /// A position past the end of its line or of the text means that end.
-    pub(crate) fn offset(
-        &self,
-        Position {
-            line,
-            character: col,
-        }: Position,
-    ) -> TextSize {
+    pub(crate) fn offset(&self, position: Position) -> TextSize {
+        let (line, col) = (position.line, position.character);
         let Some(range) = self.index().line(line) else {
             return TextSize::of(&*self.text);
         };
         let text = self.text[range].trim_end_matches(['\r', '\n']);
         let bytes = self.encoding.map_or(Some(col), |encoding| {
-            Some(
-                self.index()
-                    .to_utf8(encoding, WideLineCol { line, col })?
-                    .col,
-            )
+            let place = self.index().to_utf8(encoding, WideLineCol { line, col })?;
+            Some(place.col)
         });
-        range.start()
-            + TextSize::of(&text[..text.floor_char_boundary(bytes.unwrap_or(u32::MAX) as usize)])
+        let end = text.floor_char_boundary(bytes.unwrap_or(u32::MAX) as usize);
+        range.start() + TextSize::of(&text[..end])
     }
 
     pub(crate) fn text_range(&self, range: Range) -> TextRange {

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use crate::client::{self, Client};
 use crate::files::{Files, name_of};
 use crate::problems::Problems;
-use crate::transport::{Inbox, Received, error};
+use crate::transport::{Inbox, Received, error, invalid_params};
 use crate::{Ending, Host, capabilities, disk, handlers};
 
 pub(crate) type Result<T> = std::result::Result<T, ResponseError>;
@@ -38,7 +38,7 @@ enum State {
 pub(crate) fn run(mut inbox: Inbox, mut output: &mut dyn Write, host: Host) -> io::Result<Ending> {
     let mut state = State::Starting;
     while let Some(incoming) = inbox.next() {
-        match incoming {
+        match incoming.map(|Received { message, body }| (message, body)) {
             Err(malformed) => {
                 if let State::Running(server) = &mut state
                     && malformed.may_be_change
@@ -47,24 +47,15 @@ pub(crate) fn run(mut inbox: Inbox, mut output: &mut dyn Write, host: Host) -> i
                 }
                 malformed.reply(output)?;
             }
-            Ok(Received {
-                message: Message::Response(_),
-                ..
-            }) => {}
-            Ok(Received {
-                message: Message::Notification(it),
-                body,
-            }) => match &mut state {
+            Ok((Message::Response(_), _)) => {}
+            Ok((Message::Notification(it), body)) => match &mut state {
                 _ if Told::from(&*it.method) == Told::Exit => break,
                 State::Running(server) => {
                     server.logging_errors(|server| server.notice(&it.method, it.params, &body));
                 }
                 State::Starting | State::ShutDown => {}
             },
-            Ok(Received {
-                message: Message::Request(request),
-                ..
-            }) => {
+            Ok((Message::Request(request), _)) => {
                 if let State::Running(server) = &mut state {
                     server.catch_up(output)?;
                 }
@@ -190,13 +181,8 @@ impl Server {
             Ok(())
         });
         self.logging_errors(|server| {
-            let Self {
-                client,
-                files,
-                workspace,
-                ..
-            } = server;
-            for params in server.problems.update(client, files, workspace) {
+            let (client, files) = (&server.client, &server.files);
+            for params in server.problems.update(client, files, &mut server.workspace) {
                 server.tell::<PublishDiagnosticsNotification>(params);
             }
             Ok(())
@@ -235,10 +221,7 @@ pub(crate) fn decode<P: DeserializeOwned>(params: Value) -> Result<P> {
 }
 
 pub(crate) fn wrong_params(cause: serde_json::Error) -> ResponseError {
-    error(
-        ErrorCode::InvalidParams,
-        format!("wrong parameters: {cause}"),
-    )
+    invalid_params(format!("wrong parameters: {cause}"))
 }
 
 /// A bug should cost one answer and not the session. A [`Workspace`] is sound after a panic.

@@ -4,7 +4,6 @@
 //! leniently as is safe, and their texts are taken from the message's own bytes. If one still makes
 //! no sense, its document is marked as lost until the editor sends the whole text again.
 
-use lsp_server::ErrorCode;
 use lsp_types::Uri;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -14,7 +13,7 @@ use serde_json::Value;
 use crate::buffer::{Buffer, Range};
 use crate::files::Open;
 use crate::server::{Result, Server, decode, wrong_params};
-use crate::transport::error;
+use crate::transport::invalid_params;
 
 #[derive(Deserialize)]
 struct Message<P> {
@@ -72,8 +71,9 @@ impl Server {
         }
         let Some(open) = self.files.open_mut(&uri) else {
             self.files.lose(&uri);
-            let message = format!("`{uri}` was changed, but is not open");
-            return Err(error(ErrorCode::InvalidParams, message));
+            return Err(invalid_params(format!(
+                "`{uri}` was changed, but is not open"
+            )));
         };
         open.version = version;
         for Text { range, text } in changes {

@@ -100,6 +100,16 @@ pub(crate) fn error(code: ErrorCode, message: impl Into<String>) -> ResponseErro
     }
 }
 
+/// The reply to a request that is well formed, but cannot be carried out.
+pub(crate) fn failed(message: impl Into<String>) -> ResponseError {
+    error(ErrorCode::RequestFailed, message)
+}
+
+/// The reply to a request whose parameters make no sense.
+pub(crate) fn invalid_params(message: String) -> ResponseError {
+    error(ErrorCode::InvalidParams, message)
+}
+
 fn read(input: &mut BufReader<impl Read>) -> io::Result<Option<Incoming>> {
     let mut length: Option<u64> = None;
     loop {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use diagnostics::{TextRange, TextSize};
 use ide::{ActionKind, Refusal};
-use lsp_server::{ErrorCode, ResponseError};
+use lsp_server::ResponseError;
 use lsp_types::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ use crate::buffer::STAND_INS;
 use crate::files::Files;
 use crate::problems;
 use crate::server::{Result, Server, decode};
-use crate::transport::error;
+use crate::transport::{failed, invalid_params};
 
 /// The command that stands for a code action, for a client that knows no other form of one.
 pub(crate) const APPLY_ACTION: &str = "eldiro.applyAction";
@@ -114,15 +114,8 @@ pub(super) fn code_actions(
                 range,
                 title: action.title.clone(),
             };
-            Some(
-                Command::new(
-                    action.title,
-                    None,
-                    APPLY_ACTION.into(),
-                    Some(vec![json!(chosen)]),
-                )
-                .into(),
-            )
+            let arguments = Some(vec![json!(chosen)]);
+            Some(Command::new(action.title, None, APPLY_ACTION.into(), arguments).into())
         }
         _ => None,
     };
@@ -132,7 +125,7 @@ pub(super) fn code_actions(
 pub(super) fn execute_command(server: &mut Server, params: ExecuteCommandParams) -> Result<()> {
     if params.command != APPLY_ACTION {
         let message = format!("there is no command `{}`", params.command);
-        return Err(error(ErrorCode::InvalidParams, message));
+        return Err(invalid_params(message));
     }
     let (chosen,): (ChosenAction,) = decode(Value::from(params.arguments))?;
     let mut actions = actions(server, &chosen.uri, chosen.range)?.into_iter();
@@ -140,12 +133,9 @@ pub(super) fn execute_command(server: &mut Server, params: ExecuteCommandParams)
         .find(|it| it.title == chosen.title)
         .and_then(|it| it.edit);
     let edit = edit.filter(|_| server.files.version(&chosen.uri) == chosen.version);
-    let edit = edit.ok_or_else(|| error(ErrorCode::RequestFailed, "the text has changed since"))?;
-    server.ask::<ApplyWorkspaceEditRequest>(ApplyWorkspaceEditParams::new(
-        Some(chosen.title),
-        edit,
-        None,
-    ));
+    let edit = edit.ok_or_else(|| failed("the text has changed since"))?;
+    let params = ApplyWorkspaceEditParams::new(Some(chosen.title), edit, None);
+    server.ask::<ApplyWorkspaceEditRequest>(params);
     Ok(())
 }
 
@@ -190,7 +180,6 @@ fn action_kind(kind: ActionKind) -> CodeActionKind {
 }
 
 fn workspace_edit(files: &Files, edits: Vec<ide::Edit>) -> Result<WorkspaceEdit> {
-    let failed = |message: String| error(ErrorCode::RequestFailed, message);
     let mut changes: HashMap<Uri, Vec<TextEdit>> = HashMap::new();
     for ide::Edit { location, text } in edits {
         if let Some(doubt) = files.doubt(&location.path) {
@@ -199,9 +188,7 @@ fn workspace_edit(files: &Files, edits: Vec<ide::Edit>) -> Result<WorkspaceEdit>
         let unnamed = || failed(format!("`{}` has no URI", location.path.display()));
         let Location { uri, range } = files.location(&location).ok_or_else(unnamed)?;
         if text.contains(STAND_INS) && files.has_stand_ins(&uri) {
-            return Err(failed(
-                "it would move text that is not valid Unicode".to_owned(),
-            ));
+            return Err(failed("it would move text that is not valid Unicode"));
         }
         changes
             .entry(uri)
@@ -215,5 +202,5 @@ fn workspace_edit(files: &Files, edits: Vec<ide::Edit>) -> Result<WorkspaceEdit>
 }
 
 fn refused(refusal: Refusal) -> ResponseError {
-    error(ErrorCode::RequestFailed, refusal.to_string())
+    failed(refusal.to_string())
 }

@@ -1,10 +1,9 @@
 //! From a name to its definition and its uses.
 
-use lsp_server::ErrorCode;
 use lsp_types::*;
 
 use crate::server::{Result, Server};
-use crate::transport::error;
+use crate::transport::failed;
 
 pub(super) fn definition(
     server: &mut Server,
@@ -15,12 +14,10 @@ pub(super) fn definition(
         return Ok(None);
     };
     let location = doc.analysis.location(span);
-    doc.files.reveal(&location.path).map_err(|cause| {
-        error(
-            ErrorCode::RequestFailed,
-            format!("cannot write `{}`: {cause}", location.path.display()),
-        )
-    })?;
+    if let Err(cause) = doc.files.reveal(&location.path) {
+        let path = location.path.display();
+        return Err(failed(format!("cannot write `{path}`: {cause}")));
+    }
     Ok(doc.files.location(&location))
 }
 

@@ -8,21 +8,18 @@ use crate::server::{Result, Server};
 
 pub(super) fn hover(server: &mut Server, params: HoverParams) -> Result<Option<Hover>> {
     let (doc, offset) = server.cursor(&params.text_document_position_params)?;
-    Ok(
-        ide::hover(doc.analysis.db(), doc.module, offset).map(|hover| {
-            let docs = hover
-                .docs
-                .map(|docs| format!("\n\n{docs}"))
-                .unwrap_or_default();
-            let format = doc.client.hover_format.clone();
-            let text = match format {
-                MarkupKind::Markdown => format!("```eldiro\n{}\n```{docs}", hover.code),
-                _ => hover.code + &docs,
-            };
-            let contents = MarkupContent::new(format, text);
-            Hover::new(contents.into(), Some(doc.lines.range(hover.range)))
-        }),
-    )
+    let Some(hover) = ide::hover(doc.analysis.db(), doc.module, offset) else {
+        return Ok(None);
+    };
+    let docs = hover.docs.map_or(String::new(), |it| format!("\n\n{it}"));
+    let format = doc.client.hover_format.clone();
+    let text = match format {
+        MarkupKind::Markdown => format!("```eldiro\n{}\n```{docs}", hover.code),
+        _ => hover.code + &docs,
+    };
+    let contents = MarkupContent::new(format, text);
+    let range = doc.lines.range(hover.range);
+    Ok(Some(Hover::new(contents.into(), Some(range))))
 }
 
 pub(super) fn completion(
@@ -55,44 +52,33 @@ pub(super) fn signature_help(
     params: SignatureHelpParams,
 ) -> Result<Option<SignatureHelp>> {
     let (doc, offset) = server.cursor(&params.text_document_position_params)?;
-    Ok(
-        ide::signature_help(doc.analysis.db(), doc.module, offset).map(|help| {
-            let column = |at: usize| doc.lines.width(&help.label[..at]);
-            let labels = help
-                .params
-                .iter()
-                .map(|it| match doc.client.takes_label_offsets {
-                    true => ParameterInformationLabel::Tuple((column(it.start), column(it.end))),
-                    false => help.label[it.clone()].into(),
-                });
-            let signature = SignatureInformation {
-                parameters: Some(
-                    labels
-                        .map(|label| ParameterInformation::new(label, None))
-                        .collect(),
-                ),
-                documentation: help
-                    .docs
-                    .map(|docs| documentation(&doc.client.signature_format, docs)),
-                label: help.label,
-                active_parameter: None,
-            };
-            SignatureHelp::new(
-                vec![signature],
-                Some(0),
-                Some(ActiveParameter::Int(help.active as u32)),
-            )
-        }),
-    )
+    let Some(help) = ide::signature_help(doc.analysis.db(), doc.module, offset) else {
+        return Ok(None);
+    };
+    let column = |at: usize| doc.lines.width(&help.label[..at]);
+    let mut parameters = Vec::new();
+    for range in help.params {
+        let label = match doc.client.takes_label_offsets {
+            true => ParameterInformationLabel::Tuple((column(range.start), column(range.end))),
+            false => help.label[range].into(),
+        };
+        parameters.push(ParameterInformation::new(label, None));
+    }
+    let format = &doc.client.signature_format;
+    let signature = SignatureInformation {
+        parameters: Some(parameters),
+        documentation: help.docs.map(|docs| documentation(format, docs)),
+        label: help.label,
+        active_parameter: None,
+    };
+    let active = Some(ActiveParameter::Int(help.active as u32));
+    Ok(Some(SignatureHelp::new(vec![signature], Some(0), active)))
 }
 
 pub(super) fn inlay_hints(server: &mut Server, params: InlayHintParams) -> Result<Vec<InlayHint>> {
     let doc = server.document(&params.text_document.uri)?;
-    let hints = ide::inlay_hints(
-        doc.analysis.db(),
-        doc.module,
-        doc.lines.text_range(params.range),
-    );
+    let range = doc.lines.text_range(params.range);
+    let hints = ide::inlay_hints(doc.analysis.db(), doc.module, range);
     let hint = |it: ide::Hint| InlayHint {
         position: doc.lines.position(it.offset),
         label: it.label.into(),
