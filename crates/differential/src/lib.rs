@@ -131,23 +131,9 @@ fn compare(text: &str, effort: Effort) -> Result<Verdict, Stop> {
 }
 
 fn first_difference(expected: &Transcript, actual: &Transcript) -> String {
-    let same = expected
-        .text
-        .lines()
-        .zip(actual.text.lines())
-        .take_while(|(a, b)| a == b)
-        .count();
-    let excerpt = |it: &Transcript| {
-        it.text
-            .lines()
-            .skip(same)
-            .take(4)
-            .collect::<Vec<_>>()
-            .join("\n")
-    };
-    format!(
-        "after {same} lines, expected\n{}\nbut found\n{}",
-        excerpt(expected),
-        excerpt(actual)
-    )
+    let pairs = expected.text.lines().zip(actual.text.lines());
+    let same = pairs.take_while(|(a, b)| a == b).count();
+    let excerpt = |it: &Transcript| Vec::from_iter(it.text.lines().skip(same).take(4)).join("\n");
+    let (expected, actual) = (excerpt(expected), excerpt(actual));
+    format!("after {same} lines, expected\n{expected}\nbut found\n{actual}")
 }

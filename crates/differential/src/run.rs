@@ -13,7 +13,7 @@ use types::CheckedProgram;
 const MAX_MEMORY: usize = 64 << 20;
 const MAX_DEPTH: usize = 1000;
 
-#[derive(PartialEq, Eq)]
+#[derive(Default, PartialEq, Eq)]
 pub(crate) struct Transcript {
     /// The output, and then any error with its call trace.
     pub(crate) text: String,
@@ -81,25 +81,22 @@ impl<'a> Build<'a> {
         // SAFETY: the instance is this module's, whose only script has no parameters.
         let outcome = unsafe { instance.call(&self.module, self.script.function, &[], &mut []) };
         let printed: Vec<u8> = printed.try_iter().flatten().collect();
-        let printed = String::from_utf8_lossy(&printed).into_owned();
-        let failure = outcome.err();
-        let error = failure
-            .as_ref()
-            .map(|failure| describe(self.program.hir(), self.module.mir(), failure));
-        Transcript {
-            timed_out_after: failure
-                .as_ref()
-                .filter(|failure| matches!(failure.kind(), FailureKind::Time { .. }))
-                .map(|_| printed.len()),
-            text: printed + &error.unwrap_or_default(),
-            has_failed: failure.is_some(),
-            met_limit: failure.is_some_and(|failure| {
-                matches!(
-                    failure.kind(),
-                    FailureKind::Depth | FailureKind::MemoryLimit { .. } | FailureKind::Time { .. }
-                )
-            }),
+        let mut transcript = Transcript {
+            text: String::from_utf8_lossy(&printed).into_owned(),
+            ..Transcript::default()
+        };
+        if let Err(failure) = outcome {
+            let timed_out = matches!(failure.kind(), FailureKind::Time { .. });
+            let ran_out = matches!(
+                failure.kind(),
+                FailureKind::Depth | FailureKind::MemoryLimit { .. }
+            );
+            transcript.has_failed = true;
+            transcript.met_limit = timed_out || ran_out;
+            transcript.timed_out_after = timed_out.then_some(transcript.text.len());
+            transcript.text += &describe(self.program.hir(), self.module.mir(), &failure);
         }
+        transcript
     }
 }
 

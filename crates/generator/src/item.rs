@@ -35,14 +35,10 @@ impl Generator {
 
     fn struct_item(&mut self) -> String {
         let fields = self.several(1, 4, |this| this.ty(1));
-        let list = commas(
-            fields
-                .iter()
-                .enumerate()
-                .map(|(index, ty)| format!("f{index}: {ty}")),
-        );
         let ty = Ty::Struct(self.structs.len());
         self.structs.push(fields);
+        let field = |(name, ty)| format!("{name}: {ty}");
+        let list = commas(self.fields(&ty).into_iter().map(field));
         format!("struct {ty} {{ {list} }}\n{}", self.impl_item(&ty))
     }
 
@@ -104,11 +100,8 @@ impl Generator {
         };
         let outer = std::mem::replace(&mut self.body, body);
         let text = self.scoped(|this| {
-            let params = commas(
-                params
-                    .iter()
-                    .map(|ty| format!("{}: {ty}", this.declare(ty))),
-            );
+            let param = |ty| format!("{}: {ty}", this.declare(ty));
+            let params = commas(params.iter().map(param));
             (params, write_body(this))
         });
         self.body = outer;

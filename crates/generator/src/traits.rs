@@ -119,9 +119,7 @@ impl Generator {
             lines.push(if method.has_default {
                 self.method_definition(&method, |this| this.call_some_of("self", &callable))
             } else {
-                let params = method.params.iter().zip(0..);
-                let params: String = params.map(|(ty, at)| format!(", p{at}: {ty}")).collect();
-                format!("fn {}(self{params}) -> {}", method.name, method.result)
+                method.signature(&method.name, "self")
             });
             callable.push(method.clone());
             methods.push(method);
@@ -138,19 +136,11 @@ impl Generator {
     /// For each method that the trait has or inherits, a generic function that calls it.
     fn bounded_functions(&self, id: usize) -> String {
         let mut text = String::new();
-        for Method {
-            name,
-            params,
-            result,
-            ..
-        } in self.methods_within(id)
-        {
-            let args = commas((0..params.len()).map(|at| format!("p{at}")));
-            let params = params.iter().zip(0..);
-            let params: String = params.map(|(ty, at)| format!(", p{at}: {ty}")).collect();
-            text += &format!(
-                "\npub fn {name}_of_{id}<T: R{id}>(it: T{params}) -> {result} {{ it.{name}({args}) }}"
-            );
+        for method in self.methods_within(id) {
+            let name = &method.name;
+            let signature = method.signature(&format!("{name}_of_{id}<T: R{id}>"), "it: T");
+            let args = commas((0..method.params.len()).map(|at| format!("p{at}")));
+            text += &format!("\npub {signature} {{ it.{name}({args}) }}");
         }
         text
     }
@@ -202,7 +192,7 @@ impl Generator {
     }
 
     /// No variable has a type that mentions `T` or `Self`, so the rest of the generator need not know
-    /// of those. `opening` iterations `self` into variables of types that it does know.
+    /// of those. `opening` turns `self` into variables of types that it does know.
     fn method_definition(
         &mut self,
         method: &Method,
@@ -278,6 +268,15 @@ impl Generator {
                 .is_some_and(|it| self.implements(it, id)),
             Impl::Blanket(bound) => bound.is_none_or(|bound| self.implements(ty, bound)),
         })
+    }
+}
+
+impl Method {
+    /// The head of a function that takes `receiver` and then this method's parameters.
+    fn signature(&self, name: &str, receiver: &str) -> String {
+        let params = self.params.iter().zip(0..);
+        let params: String = params.map(|(ty, at)| format!(", p{at}: {ty}")).collect();
+        format!("fn {name}({receiver}{params}) -> {}", self.result)
     }
 }
 

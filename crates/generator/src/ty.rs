@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use self::Ty::{Bool, Char, Float, Int};
 use crate::Generator;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -42,26 +43,10 @@ impl Generator {
             return self.kernel_ty(depth);
         }
         if self.is_numeric && self.chance(85) {
-            return self.one_of(&[
-                Ty::Int,
-                Ty::Int,
-                Ty::Int,
-                Ty::Int,
-                Ty::Float,
-                Ty::Bool,
-                Ty::Int.list(),
-            ]);
+            return self.one_of(&[Int, Int, Int, Int, Float, Bool, Int.list()]);
         }
         if depth == 0 || self.chance(35) {
-            return self.one_of(&[
-                Ty::Int,
-                Ty::Int,
-                Ty::Int,
-                Ty::Float,
-                Ty::Bool,
-                Ty::Char,
-                Ty::String,
-            ]);
+            return self.one_of(&[Int, Int, Int, Float, Bool, Char, Ty::String]);
         }
         let inner = Box::new(self.ty(depth - 1));
         match self.below(16) {
@@ -88,15 +73,8 @@ impl Generator {
     }
 
     pub(crate) fn key_ty(&mut self) -> Ty {
-        let pair = Ty::Tuple(vec![Ty::Int, self.one_of(&[Ty::Int, Ty::Bool, Ty::String])]);
-        self.one_of(&[
-            Ty::Int,
-            Ty::Int,
-            Ty::String,
-            Ty::Char,
-            Ty::Int.option(),
-            pair,
-        ])
+        let pair = Ty::Tuple(vec![Int, self.one_of(&[Int, Bool, Ty::String])]);
+        self.one_of(&[Int, Int, Ty::String, Char, Int.option(), pair])
     }
 
     pub(crate) fn is_eq(&self, ty: &Ty) -> bool {

@@ -92,18 +92,14 @@ impl Generator {
             }
             Ty::Cell(value) => format!("(Cell {{ value: {} }})", self.expr(value, depth)),
             Ty::Chain(item) => format!("chain({})", self.expr(&item.list(), depth)),
-            Ty::Struct(index) => {
-                let mut fields: Vec<_> = self.structs[*index]
-                    .clone()
-                    .into_iter()
-                    .enumerate()
-                    .collect();
+            Ty::Struct(_) => {
+                let mut fields = self.fields(ty);
                 // Fields are evaluated as written, whatever their order in the declaration.
                 let shift = self.below(fields.len());
                 fields.rotate_left(shift);
                 let fields = fields
                     .iter()
-                    .map(|(field, ty)| format!("f{field}: {}", self.expr(ty, depth)));
+                    .map(|(field, ty)| format!("{field}: {}", self.expr(ty, depth)));
                 format!("({ty} {{ {} }})", commas(fields))
             }
             Ty::Enum(index) => {
