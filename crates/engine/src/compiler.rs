@@ -31,7 +31,6 @@ pub struct Compiler {
 #[derive(Debug, Clone, Copy)]
 pub struct Script {
     pub function: FuncId,
-    before: monomorph::Checkpoint,
 }
 
 /// The passes from checked HIR to MIR. By default the MIR is not optimised.
@@ -121,9 +120,8 @@ impl Compiler {
         unit: &Unit,
     ) -> Result<Script, Stop> {
         unit.require_valid()?;
-        let before = self.middle_end.builder.checkpoint(module.mir());
         let function = self.build(program, module, unit.module(), unit.entry())?;
-        Ok(Script { function, before })
+        Ok(Script { function })
     }
 
     /// Appends a function of a valid unit at concrete types, and all that it reaches.
@@ -146,17 +144,15 @@ impl Compiler {
         entry: Entry<'_>,
     ) -> Result<FuncId, Stop> {
         module.append(|mir| {
-            let before = self.middle_end.builder.checkpoint(mir);
             let build = || self.middle_end.build(program, mir, entry);
-            let built = self.supervisor.run_on(program, origin, build);
-            built.inspect_err(|_| self.middle_end.builder.rollback(mir, before))
+            self.supervisor.run_on(program, origin, build)
         })
     }
 
-    /// Notes that a script has not run to its end, so that later code tests whether its variables
+    /// Notes that the latest script has not run to its end, so that later code tests whether its variables
     /// are set.
-    pub fn abandon(&mut self, script: Script) {
-        self.middle_end.builder.script_failed(script.before);
+    pub fn abandon_script(&mut self) {
+        self.middle_end.builder.abandon_script();
     }
 
     /// Says how the values of a concrete type are laid out in words, and appends the layouts of its
@@ -185,10 +181,12 @@ impl MiddleEnd {
         entry: Entry<'_>,
     ) -> Result<FuncId, Stop> {
         let first_new = mir.functions.len();
-        let built = self.builder.build(program.db(), mir, entry);
-        let function = built.map_err(|error| Stop::Error(program.report(vec![*error])))?;
-        self.optimize(mir, first_new);
-        Ok(function)
+        let built = self.builder.build_and(program.db(), mir, entry, |mir| {
+            if let Some(optimizer) = &mut self.optimizer {
+                optimizer.run(mir, first_new);
+            }
+        });
+        built.map_err(|error| Stop::Error(program.report(vec![*error])))
     }
 
     pub(crate) fn optimize(&mut self, mir: &mut Program, first_new: usize) {

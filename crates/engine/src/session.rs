@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use hir::{GlobalId, Loader, ModuleId, Source, TestId};
+use diagnostics::Span;
+use hir::{GlobalId, Loader, ModuleId, ModuleKind, Source, TestId};
 use monomorph::Entry;
 use runtime::{ForcedStop, InterruptHandle, Outcome, Str, Stream};
 use types::{Addition, CheckedProgram, Db};
@@ -36,6 +37,7 @@ pub struct Session {
 /// How far the latest unit has got.
 struct Transaction {
     unit: Arc<()>,
+    module: ModuleId,
     before: types::Checkpoint,
     state: State,
 }
@@ -110,8 +112,20 @@ impl Session {
         source: Source,
         loader: &mut (dyn Loader + Send),
     ) -> Result<Unit, Stop> {
+        self.add_input_after(&[], source, loader)
+    }
+
+    /// As [`add_input`](Self::add_input), after copies of some statements of earlier inputs.
+    pub fn add_input_after(
+        &mut self,
+        statements: &[Span],
+        source: Source,
+        loader: &mut (dyn Loader + Send),
+    ) -> Result<Unit, Stop> {
         self.instance.runtime.make_room_for_input();
-        self.add(source, |program, source| program.add_input(source, loader))
+        self.add(source, |program, source| {
+            program.add_input_after(statements, source, loader)
+        })
     }
 
     fn add(
@@ -124,6 +138,7 @@ impl Session {
         let unit = self.instance.compiling(check)?;
         self.latest = Some(Transaction {
             unit: unit.identity.clone(),
+            module: unit.module(),
             before: unit.before,
             state: State::Checked,
         });
@@ -132,19 +147,25 @@ impl Session {
 
     /// Ends the transaction of the latest unit, and takes it back unless it has run.
     pub fn discard(&mut self) {
-        if let Some(Transaction { before, state, .. }) = self.latest.take() {
-            match state {
-                State::Checked => self.program.rollback(before),
-                State::Compiled(script) => self.fail(before, script),
-                State::Settled(_) => {}
-            }
+        match self.latest.as_ref().map(|it| (it.state, it.before)) {
+            Some((State::Checked, before)) => self.program.rollback(before),
+            Some((State::Compiled(_), _)) => self.withdraw(),
+            Some((State::Settled(_), _)) | None => {}
         }
+        self.latest = None;
         self.instance.runtime.stop_compiling();
     }
 
-    /// Hides the names of the latest input. Its types and code stay, as older values may hold them.
-    pub fn forget_names(&mut self, unit: &Unit) {
-        self.program.hir_mut().forget_names(unit.before.hir);
+    /// Counts the latest unit as failed, if it has been compiled. An input loses its names and its
+    /// `impl`s, but its types and code stay, as older values may hold them.
+    pub fn withdraw(&mut self) {
+        let is_compiled = |it: &&Transaction| !matches!(it.state, State::Checked);
+        if let Some(latest) = self.latest.as_ref().filter(is_compiled) {
+            self.compiler.abandon_script();
+            if self.program.hir().kind(latest.module) == ModuleKind::Input {
+                self.program.withdraw(latest.before, latest.module);
+            }
+        }
     }
 
     /// Compiles the latest unit, unless that is done. One that does not compile is discarded.
@@ -177,16 +198,9 @@ impl Session {
     ) -> Result<(), Stop> {
         *self.state_of(unit) = State::Settled(script);
         if outcome.is_err() {
-            self.fail(unit.before, script);
-        } else if unit.is_input(self.db()) && unit.value(self.db()).is_none() {
-            self.program.hir_mut().forget_it();
+            self.withdraw();
         }
         self.explain(unit.module(), outcome)
-    }
-
-    fn fail(&mut self, before: types::Checkpoint, script: Script) {
-        self.compiler.abandon(script);
-        self.program.hir_mut().forget_names(before.hir);
     }
 
     fn state_of(&mut self, unit: &Unit) -> &mut State {

@@ -25,6 +25,11 @@ impl Unit {
         self.addition.added.module
     }
 
+    /// The copies of earlier statements that were added in front of an input.
+    pub fn copies(&self) -> impl Iterator<Item = ModuleId> {
+        self.before.modules_until(self.module())
+    }
+
     /// Its errors and warnings, in the order of the files and then of the text.
     pub fn report(&self) -> &Report {
         &self.report
@@ -78,6 +83,6 @@ impl Unit {
     }
 
     pub(crate) fn entry(&self) -> Entry<'_> {
-        Entry::Script(&self.addition.added, &self.addition.checked)
+        Entry::Script(&self.addition.added)
     }
 }

@@ -17,6 +17,7 @@
 //! why a program that never names a library file never parses it.
 
 mod add;
+mod copies;
 mod env;
 mod outer;
 mod parse;
@@ -138,6 +139,8 @@ struct Slot {
     /// `None` in the library, whose texts are static.
     source: Option<Source>,
     syntax_errors: Vec<Diagnostic>,
+    /// If it is a [copy](Program::add_copies), what its variables and functions are copies of.
+    originals: FxHashMap<Definition, Definition>,
     declarations: OnceLock<Arc<Declarations>>,
     imports: OnceLock<Arc<Imports>>,
     signatures: OnceLock<Arc<(Module, Findings)>>,
@@ -159,6 +162,7 @@ impl Slot {
             path: path.to_owned(),
             source,
             syntax_errors: Vec::new(),
+            originals: FxHashMap::default(),
             declarations: OnceLock::new(),
             imports: OnceLock::new(),
             signatures: OnceLock::new(),
@@ -171,6 +175,16 @@ impl Slot {
 }
 
 impl Checkpoint {
+    /// The state just before a module was added.
+    pub fn before(module: ModuleId) -> Self {
+        Self(module.index())
+    }
+
+    /// The modules that were added after the checkpoint and before `end`.
+    pub fn modules_until(self, end: ModuleId) -> impl Iterator<Item = ModuleId> {
+        (self.0 as u32..end.0).map(ModuleId)
+    }
+
     /// The number of modules that the program had.
     pub fn module_count(self) -> usize {
         self.0

@@ -9,11 +9,11 @@ mod place;
 mod variable;
 
 use diagnostics::{FileId, Span, TextRange};
-use hir::{BodyId, Definition, Expr, ExprIdx, GlobalId, ModuleId, Pat, PatIdx, Stmt, Variable};
+use hir::{BodyId, Definition, Expr, ExprIdx, ModuleId, PatIdx, Stmt, Variable};
 use mir::Function;
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
-use types::{Args, BodyTypes, FnRef, Initializer, Ty};
+use types::{Args, BodyTypes, FnRef, Ty};
 
 use self::loops::LoopScope;
 use self::variable::Storage;
@@ -73,12 +73,8 @@ pub(crate) fn build_test(mut out: Emitter<'_, '_>, id: BodyId) -> Function {
     out.finish(name, &Ty::UNIT, Words::new())
 }
 
-/// Builds a module's top-level statements, but for the `let`s of variables that wait for a type.
-pub(crate) fn build_script(
-    mut out: Emitter<'_, '_>,
-    module: ModuleId,
-    waiting: &[GlobalId],
-) -> Function {
+/// Builds a module's top-level statements.
+pub(crate) fn build_script(mut out: Emitter<'_, '_>, module: ModuleId) -> Function {
     let db = out.ctx.db;
     begin(
         &mut out,
@@ -88,14 +84,10 @@ pub(crate) fn build_script(
     let mut builder = BodyBuilder::new(&mut out, BodyId::Script(module), Args::EMPTY);
     let body = builder.source.body;
     if let Expr::Block { stmts, tail } = &body.db[body.root] {
-        let waits = |pat: PatIdx| matches!(body.db[pat], Pat::Bind(Variable::Global(it)) if waiting.contains(&it));
         for stmt in stmts {
-            if !matches!(*stmt, Stmt::VariableDef { pat, .. } if waits(pat)) {
-                builder.stmt(stmt);
-            }
+            builder.stmt(stmt);
         }
         match (*tail, db.hir[module].items.it) {
-            (Some(_), Some(it)) if db.waiting(it).is_some() => {}
             (Some(tail), Some(it)) => {
                 let value = builder.value_as(tail, &db.global(it));
                 builder.out.define_global(it, &value);
@@ -112,12 +104,6 @@ pub(crate) fn build_script(
         is_seldom_called: true,
         ..out.finish(name, &Ty::UNIT, Words::new())
     }
-}
-
-/// Evaluates the right side of a REPL `let` that had to wait for its type.
-pub(crate) fn initial_value(out: &mut Emitter<'_, '_>, initializer: &Initializer) -> Words {
-    let script = BodyId::Script(initializer.global.module);
-    BodyBuilder::new(out, script, initializer.args.clone()).expr(initializer.value)
 }
 
 fn begin(out: &mut Emitter<'_, '_>, author: SmolStr, span: Span) {

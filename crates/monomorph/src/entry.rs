@@ -4,9 +4,9 @@ use diagnostics::Diagnostic;
 use hir::{Added, BodyId, FunctionKind, GlobalId, ModuleId};
 use mir::{Callee, FuncId, Function};
 use smallvec::smallvec;
-use types::{Checked, FnRef, Ty};
+use types::{FnRef, Ty};
 
-use crate::body::{build_script, build_test, initial_value};
+use crate::body::{build_script, build_test};
 use crate::code::Emitter;
 use crate::context::Context;
 use crate::instance::{Cause, Instance, instance_name};
@@ -15,7 +15,7 @@ use crate::{Entry, Words};
 impl Context<'_> {
     pub(crate) fn build(mut self, entry: Entry<'_>) -> Result<FuncId, Box<Diagnostic>> {
         let id = match entry {
-            Entry::Script(added, checked) => self.define(|out| script(out, added, checked)),
+            Entry::Script(added) => self.define(|out| script(out, added)),
             Entry::Test(test) => self.define(|out| build_test(out, BodyId::Test(test))),
             Entry::Text { global, quoted } => self.define(|out| text(out, global, quoted)),
             Entry::Function(function) => match self.db.hir[function.function].kind {
@@ -36,22 +36,15 @@ impl Context<'_> {
     }
 }
 
-fn script(mut out: Emitter<'_, '_>, added: &Added, checked: &Checked) -> Function {
-    for initializer in &checked.fixed {
-        let value = initial_value(&mut out, initializer);
-        out.define_global(initializer.global, &value);
-    }
-    for &module in added
-        .run_order
-        .iter()
-        .filter(|&&module| module != added.module)
-    {
-        if has_statements(&out, module) {
-            let script = out.ctx.define(|out| build_script(out, module, &[]));
+/// Calls the script of each module that came with the addition, and then runs its own statements.
+fn script(mut out: Emitter<'_, '_>, added: &Added) -> Function {
+    for &module in &added.run_order {
+        if module != added.module && has_statements(&out, module) {
+            let script = out.ctx.define(|out| build_script(out, module));
             out.call_words(Callee::Direct(script), &[], &Ty::UNIT);
         }
     }
-    build_script(out, added.module, &checked.waiting)
+    build_script(out, added.module)
 }
 
 fn has_statements(out: &Emitter<'_, '_>, module: ModuleId) -> bool {
@@ -61,10 +54,7 @@ fn has_statements(out: &Emitter<'_, '_>, module: ModuleId) -> bool {
 
 fn text(mut out: Emitter<'_, '_>, global: GlobalId, quoted: bool) -> Function {
     let db = out.ctx.db;
-    let value = match db.waiting(global) {
-        Some(initializer) => initial_value(&mut out, &initializer),
-        None => out.read_global(global),
-    };
+    let value = out.read_global(global);
     let ty = db.global(global);
     let text = if quoted {
         out.quoted_text(&ty, &value)

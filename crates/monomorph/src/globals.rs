@@ -3,6 +3,13 @@
 //! Reading one before its `let` has run is an error, so each has a flag. Most reads need not test
 //! it: a script is built one statement at a time, each with all that it reaches, and a function
 //! cannot run before the first statement that reaches it. So every `let` built earlier has run.
+//!
+//! ```text
+//! let a = 1
+//! print(f())            `f` is built here, when `a` has run and `b` has not
+//! let b = 2
+//! fn f() { a + b }      so it reads `a` at once, and tests the flag of `b`
+//! ```
 
 use hir::GlobalId;
 use mir::{CompareOp, Cond, Operand, Rvalue, Scalar, StmtKind};
@@ -43,14 +50,13 @@ impl Globals {
         }
     }
 
-    /// Makes later reads of the newest variables test their flags. Says whether there are any.
-    pub(crate) fn doubt_since(&mut self, len: usize) -> bool {
+    /// Makes later reads of the newest variables test their flags.
+    pub(crate) fn doubt_since(&mut self, len: usize) {
         for global in &self.oldest_first[len..] {
             self.slots
                 .entry(*global)
                 .and_modify(|slots| slots.has_run = false);
         }
-        len < self.len()
     }
 }
 

@@ -29,11 +29,13 @@ mod value;
 #[cfg(test)]
 mod tests;
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use diagnostics::Diagnostic;
 use mir::{FuncId, Operand, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use types::{BuiltinTrait, Checked, Db, FnRef, Ty};
+use types::{Db, FnRef, Ty};
 
 use crate::context::{Context, Interned};
 use crate::globals::Globals;
@@ -47,6 +49,7 @@ pub struct Builder {
     reprs: Reprs,
     globals: Globals,
     interned: Interned,
+    latest_script: Mark,
     keeps_variables: bool,
     /// The structs whose sharing shows, because some code assigns a field or asks `same`.
     has_identity: FxHashSet<hir::AdtId>,
@@ -58,7 +61,7 @@ pub struct Builder {
 pub enum Entry<'a> {
     /// Runs the top-level statements of what was just added: a file or a REPL input, after the
     /// modules that it imports. An input leaves its last value in its variable `it`.
-    Script(&'a hir::Added, &'a Checked),
+    Script(&'a hir::Added),
     /// Runs a `test` block. The script of its file must have run.
     Test(hir::TestId),
     /// A function at concrete types, taking and returning flattened values.
@@ -67,9 +70,9 @@ pub enum Entry<'a> {
     Text { global: hir::GlobalId, quoted: bool },
 }
 
-/// A state that a builder and its MIR can return to.
-#[derive(Debug, Clone, Copy)]
-pub struct Checkpoint {
+/// How many functions and variables there were when a build began.
+#[derive(Debug, Clone, Copy, Default)]
+struct Mark {
     functions: usize,
     globals: usize,
 }
@@ -78,24 +81,67 @@ pub struct Checkpoint {
 type Words = SmallVec<[Operand; 2]>;
 
 impl Builder {
-    /// Appends the entry and all that it newly reaches to `program`. An error appends no function.
+    /// Appends the entry and all that it newly reaches to `program`. After an error, a panic or a
+    /// cancellation, no function of it is left.
     pub fn build(
         &mut self,
         db: Db<'_>,
         program: &mut Program,
         entry: Entry<'_>,
     ) -> Result<FuncId, Box<Diagnostic>> {
-        if let Entry::Script(added, _) = entry
-            && overrides_generated_code(db, added)
-        {
-            self.instances.clear();
+        self.build_and(db, program, entry, |_| {})
+    }
+
+    /// Like [`build`](Self::build), with a last step such as optimising. If that step is cancelled,
+    /// the functions that it has left half rewritten are taken back too.
+    pub fn build_and(
+        &mut self,
+        db: Db<'_>,
+        program: &mut Program,
+        entry: Entry<'_>,
+        finish: impl FnOnce(&mut Program),
+    ) -> Result<FuncId, Box<Diagnostic>> {
+        let start = Mark {
+            functions: program.functions.len(),
+            globals: self.globals.len(),
+        };
+        if let Entry::Script(added) = entry {
+            self.latest_script = start;
+            if outdates_instances(db, added) {
+                self.instances.clear();
+            }
         }
-        let checkpoint = self.checkpoint(program);
-        let built = Context::new(db, program, self).build(entry);
-        if built.is_err() {
-            self.rollback(program, checkpoint);
+        let built = catch_unwind(AssertUnwindSafe(|| {
+            let function = Context::new(db, program, self).build(entry)?;
+            finish(program);
+            Ok(function)
+        }));
+        if !matches!(built, Ok(Ok(_))) {
+            self.undo(program, start);
         }
-        built
+        built.unwrap_or_else(|payload| resume_unwind(payload))
+    }
+
+    fn undo(&mut self, program: &mut Program, start: Mark) {
+        let functions = program.functions.split_off(start.functions);
+        let instances = self.take_instances_since(start);
+        self.globals.truncate(start.globals);
+        // The caller may take the text back as well, and then an id may come to name another type.
+        let reprs = std::mem::take(&mut self.reprs);
+        cancellation::drop_in_background((functions, instances, reprs));
+    }
+
+    /// Notes that the latest script has not run to its end. Its functions stay, as values may refer
+    /// to them. But they take for granted that its variables are set and that its `impl`s exist, so
+    /// later code gets new ones.
+    pub fn abandon_script(&mut self) {
+        self.globals.doubt_since(self.latest_script.globals);
+        self.take_instances_since(self.latest_script);
+    }
+
+    fn take_instances_since(&mut self, mark: Mark) -> Vec<(Instance, FuncId)> {
+        let is_newer = |_: &Instance, function: &mut FuncId| function.index() >= mark.functions;
+        self.instances.extract_if(is_newer).collect()
     }
 
     /// Keeps every top-level variable of later scripts where a host can reach it, even one that no
@@ -123,53 +169,17 @@ impl Builder {
     pub fn schema(&mut self, db: Db<'_>, program: &mut Program, ty: &Ty) -> Option<schema::Schema> {
         Context::new(db, program, self).schema(ty)
     }
-
-    pub fn checkpoint(&self, program: &Program) -> Checkpoint {
-        Checkpoint {
-            functions: program.functions.len(),
-            globals: self.globals.len(),
-        }
-    }
-
-    /// Forgets the functions and variables since the checkpoint, whose ids will be used again. No
-    /// optimizer or back end that lives on may have seen them.
-    pub fn rollback(&mut self, program: &mut Program, checkpoint: Checkpoint) {
-        if program.functions.len() > checkpoint.functions {
-            let functions = program.functions.split_off(checkpoint.functions);
-            let instances: Vec<_> = (self.instances)
-                .extract_if(|_, function| function.index() >= checkpoint.functions)
-                .collect();
-            self.globals.truncate(checkpoint.globals);
-            // The HIR is rolled back too, and then an id may name another type.
-            let reprs = std::mem::take(&mut self.reprs);
-            cancellation::drop_in_background((functions, instances, reprs));
-        }
-    }
-
-    /// Notes that a script built since the checkpoint stopped early, so that later code does not
-    /// take for granted that its variables have values.
-    pub fn script_failed(&mut self, checkpoint: Checkpoint) {
-        if self.globals.doubt_since(checkpoint.globals) {
-            self.instances
-                .retain(|_, function| function.index() < checkpoint.functions);
-        }
-    }
 }
 
-/// Whether a REPL input gives an older type its own `cmp` or `to_string`, which outdates the code
-/// that was generated for it.
-fn overrides_generated_code(db: Db<'_>, added: &hir::Added) -> bool {
+/// Whether an addition has an `impl` of an older trait for an older type. What was built before may
+/// have used an `impl` that this one replaces, or the generated `cmp` or `to_string`.
+fn outdates_instances(db: Db<'_>, added: &hir::Added) -> bool {
     added.run_order.iter().any(|&module| {
-        db.hir[module]
-            .items
-            .impls
-            .iter()
-            .enumerate()
-            .any(|(index, block)| {
-                let builtin = block.of_trait.and_then(|id| db.lang().builtin(id));
-                let ty = db.impl_self(hir::ImplId::new(module, index));
-                builtin.is_some_and(BuiltinTrait::is_structural)
-                    && !matches!(ty, Ty::Adt(adt, _) if adt.module == module)
-            })
+        let mut impls = db.hir[module].items.impls.iter().enumerate();
+        impls.any(|(index, block)| {
+            let ty = db.impl_self(hir::ImplId::new(module, index));
+            block.of_trait.is_some_and(|id| id.module != module)
+                && !matches!(ty, Ty::Adt(adt, _) if adt.module == module)
+        })
     })
 }

@@ -11,16 +11,16 @@ fn check(text: &str, prefix: &str, expect: Expect) {
         text: text.into(),
     };
     let added = hir.add_file(source, &mut hir::NoModules);
-    let checked = types.check(&hir, &added);
+    let type_errors = types.check(&hir, &added);
     let errors = added
         .diagnostics
         .iter()
-        .chain(&checked.diagnostics)
+        .chain(&type_errors)
         .filter(|it| it.is_error());
     assert_eq!(errors.map(|it| &it.message).collect::<Vec<_>>(), [""; 0]);
 
     let mut program = mir::Program::default();
-    let entry = Entry::Script(&added, &checked);
+    let entry = Entry::Script(&added);
     let listing = match Builder::default().build(types.db(&hir), &mut program, entry) {
         Ok(_) => (program.functions.iter())
             .filter(|function| function.name.starts_with(prefix))

@@ -7,6 +7,7 @@ use views::{Line, Paint, highlight, wrap};
 
 use crate::Repl;
 use crate::names::defined_in;
+use crate::waiting::Waiting;
 
 /// The most of a value that is shown unasked: bytes, and lines on a terminal.
 const MAX_VALUE_LEN: usize = 10_000;
@@ -48,7 +49,7 @@ impl Repl {
 
     /// A definition on one line, which may be long.
     pub(crate) fn summary(&mut self, def: Definition) -> Result<Line, Stop> {
-        let mut line = header(self.session.db(), def);
+        let mut line = header(self.session.db(), &self.waiting, def);
         if let Definition::Global(id) = def {
             line = line.then(highlight(&self.excerpt(id)?.start));
         }
@@ -56,7 +57,7 @@ impl Repl {
     }
 
     fn echo(&mut self, def: Definition) -> Result<Vec<Line>, Stop> {
-        let header = header(self.session.db(), def);
+        let header = header(self.session.db(), &self.waiting, def);
         let Definition::Global(id) = def else {
             return Ok(vec![header]);
         };
@@ -118,12 +119,16 @@ impl Repl {
 }
 
 /// `a: Int = `, `twice: fn(Int) -> Int` or `struct Point`.
-fn header(db: Db<'_>, def: Definition) -> Line {
+fn header(db: Db<'_>, waiting: &Waiting, def: Definition) -> Line {
     let name = db.hir.name(def);
     let keyword = match def {
         Definition::Global(id) => {
-            return typed(Line::plain(name.to_owned()), db.display_global(id))
-                .with(Paint::Faint, " = ");
+            // Once a variable has stopped waiting, the defaults are part of its type.
+            let ty = match waiting.contains(db, def) {
+                true => db.display_global(id),
+                false => db.display(&db.global(id), &[]),
+            };
+            return typed(Line::plain(name.to_owned()), ty).with(Paint::Faint, " = ");
         }
         Definition::Function(id) => {
             return typed(Line::plain(db.full_name(id)), db.display_scheme(id));

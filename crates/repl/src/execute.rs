@@ -30,6 +30,7 @@ impl Repl {
             Action::Save => self.save(argument, Existing::Keep),
             Action::Reset => {
                 self.session = Session::new(self.config.options, self.console.host());
+                self.waiting = Default::default();
                 self.succeeded.clear();
                 self.failed_with_effects.clear();
                 self.latest = None;
@@ -123,7 +124,7 @@ impl Repl {
         let width = self.console.width().unwrap_or(200);
         let hir = self.session.db().hir;
         let mut defs: Vec<_> = hir.input_names().into_iter().map(|(_, def)| def).collect();
-        defs.sort_by_key(|&def| (def.module(), hir.span(def).range.start()));
+        defs.sort_by_key(|&def| (hir.original(def).module(), hir.span(def).range.start()));
         for def in defs {
             let line = self.summary(def)?;
             self.print([line.abridged(width)])?;

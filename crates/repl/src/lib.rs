@@ -32,6 +32,7 @@ mod save;
 mod spirv;
 mod splitter;
 mod trace;
+mod waiting;
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -45,6 +46,8 @@ pub use ending::Draft;
 pub use highlight::highlight_input;
 pub use ports::{Console, Existing, Files};
 pub use splitter::Splitter;
+
+use waiting::Waiting;
 
 /// The rows of a stage that are shown unasked, on a terminal and in a pipe.
 const MAX_ROWS: usize = 48;
@@ -82,6 +85,7 @@ pub struct Repl {
     console: Box<dyn Console>,
     files: Box<dyn Files>,
     session: Session,
+    waiting: Waiting,
     /// The inputs so far, failed ones included.
     count: usize,
     /// The inputs that ran to their end, for `:save`.
@@ -97,6 +101,7 @@ impl Repl {
     pub fn new(config: Config, console: Box<dyn Console>, files: Box<dyn Files>) -> Self {
         Self {
             session: Session::new(config.options, console.host()),
+            waiting: Waiting::default(),
             config,
             console,
             files,
@@ -169,7 +174,16 @@ impl Repl {
     /// Checks a text. If it comes from a file, its imports are looked for beside that `path`.
     fn add_source(&mut self, source: Source, path: Option<&str>) -> Result<Unit> {
         let mut loader = self.files.loader(path);
-        Ok(self.session.add_input(source, &mut *loader)?)
+        let unit = self.session.add_input(source.clone(), &mut *loader)?;
+        let mentioned = self.waiting.mentioned_by(self.session.db(), unit.module());
+        if mentioned.is_empty() {
+            return Ok(unit);
+        }
+        self.session.discard();
+        let statements = self.waiting.statements_for(self.session.db(), mentioned);
+        Ok(self
+            .session
+            .add_input_after(&statements, source, &mut *loader)?)
     }
 
     /// Checks some code and looks at it, leaving no trace of it in the session.
@@ -202,11 +216,10 @@ impl Repl {
         let hir = self.session.db().hir;
         let name = hir.file_name(unit.module().file()).to_owned();
         let may_have_effects = save::may_have_effects(hir, unit.module());
-        let answer = run(&mut self.session, &*self.console, &unit)
-            .and_then(|()| {
-                self.answer(&unit)
-                    .inspect_err(|_| self.session.forget_names(&unit))
-            })
+        let ran = run(&mut self.session, &*self.console, &unit);
+        self.waiting.update(self.session.db(), &unit);
+        let answer = ran
+            .and_then(|()| self.answer(&unit).inspect_err(|_| self.session.withdraw()))
             .inspect_err(|_| {
                 self.failed_with_effects
                     .extend(may_have_effects.then_some(name))

@@ -52,5 +52,8 @@ pub(crate) fn used_in(db: Db<'_>, module: ModuleId) -> Vec<Reference> {
             }
         }
     }
+    for used in &mut uses {
+        used.def = db.hir.original(used.def);
+    }
     uses
 }

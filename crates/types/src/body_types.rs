@@ -1,10 +1,10 @@
 //! What inference learns about one body.
 
-use hir::{ExprIdx, FunctionId, LocalIdx, PatIdx, TraitId};
+use hir::{ExprIdx, FunctionId, GlobalId, LocalIdx, PatIdx, TraitId};
 use la_arena::Idx;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Args, Ty};
+use crate::{Args, Generic, Ty};
 
 /// The side tables of one body. A [`Ty::Param`] in them is a generic of the body's function.
 ///
@@ -19,7 +19,17 @@ pub struct BodyTypes {
     pub(crate) locals: Vec<Ty>,
     pub(crate) resolutions: FxHashMap<ExprIdx, Resolution>,
     pub(crate) coercions: FxHashMap<ExprIdx, TraitId>,
+    /// In a script, the top-level variables whose types needed a default.
+    pub(crate) open: FxHashMap<GlobalId, OpenType>,
     pub(crate) incomplete_matches: FxHashSet<ExprIdx>,
+}
+
+/// A type as it stood before the defaults were applied, with a [`Ty::Param`] for each part that
+/// nothing had decided. After `let m = [:]` alone it is `Map<K, V>`, where `K` must be `Hash`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct OpenType {
+    pub ty: Ty,
+    pub generics: Vec<Generic>,
 }
 
 /// A function with an argument for each of its generics. For a trait's method the first is `Self`,

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use crate::reuse::Read;
 use crate::schedule::check_signed;
 use crate::signature::Scope;
-use crate::store::{ModuleTypes, OpenGlobal};
-use crate::{Args, BodyTypes, Generic, Initializer, Lang, Signature, Ty, Types};
+use crate::store::ModuleTypes;
+use crate::{Args, BodyTypes, BuiltinTrait, Generic, Lang, OpenType, Signature, Ty, Types};
 
 /// A program together with its types.
 #[derive(Clone, Copy)]
@@ -68,12 +68,9 @@ impl<'a> Db<'a> {
         })
     }
 
-    /// The type of a top-level variable. While it waits, its open parts have their defaults.
+    /// The type of a top-level variable.
     pub fn global(self, global: GlobalId) -> Ty {
         let _read = memo::read(|| Read::Global(global));
-        if let Some(open) = self.types.open.get(&global) {
-            return open.ty.substitute(&open.args());
-        }
         match (self.global_cell(global).get(), self.hir[global].ty) {
             (Some(inferred), _) => inferred.clone(),
             (None, Some(written)) => {
@@ -83,13 +80,9 @@ impl<'a> Db<'a> {
         }
     }
 
-    /// For a REPL variable that still waits, the value to evaluate afresh where it is displayed.
-    pub fn waiting(self, global: GlobalId) -> Option<Initializer> {
-        self.open_global(global).map(|open| Initializer {
-            global,
-            value: open.value,
-            args: open.args(),
-        })
+    /// The type of a top-level variable before its defaults, if it needed any.
+    pub fn open_type(self, global: GlobalId) -> Option<&'a OpenType> {
+        self.module(global.module).script.get()?.open.get(&global)
     }
 
     /// The function of this name that a trait or an `impl` has written in it.
@@ -115,11 +108,7 @@ impl<'a> Db<'a> {
 
     /// Whether a variable's type is neither written nor inferred yet.
     pub(crate) fn is_undecided(self, global: GlobalId) -> bool {
-        let answer = || {
-            self.hir[global].ty.is_none()
-                && self.global_cell(global).get().is_none()
-                && !self.types.open.contains_key(&global)
-        };
+        let answer = || self.hir[global].ty.is_none() && self.global_cell(global).get().is_none();
         let _read = memo::read(|| Read::IsUndecided(global, answer()));
         answer()
     }
@@ -129,11 +118,6 @@ impl<'a> Db<'a> {
         let answer = || self.is_inferred(function) && self.signature_cell(function).get().is_none();
         let _read = memo::read(|| Read::AwaitsInference(function, answer()));
         answer()
-    }
-
-    pub(crate) fn open_global(self, global: GlobalId) -> Option<&'a OpenGlobal> {
-        let open = self.types.open.get(&global);
-        open.filter(|open| open.fixed.is_none())
     }
 
     /// This and [`module`](Self::module) are the only ways to the tables, so that no read can
@@ -168,14 +152,13 @@ impl<'a> Db<'a> {
     }
 }
 
-impl OpenGlobal {
-    pub(crate) fn args(&self) -> Args {
-        let defaults = || self.generics.iter().map(Generic::default_type).collect();
-        self.fixed.clone().unwrap_or_else(defaults)
-    }
-}
-
 impl Generic {
+    /// Whether its bounds only let code compare and print values, and so never make one.
+    pub fn is_structural(&self, db: Db<'_>) -> bool {
+        let builtin = |&bound| db.lang().builtin(bound);
+        (self.bounds.iter().map(builtin)).all(|it| it.is_some_and(BuiltinTrait::is_structural))
+    }
+
     /// What the parameter stands for when nothing says.
     pub(crate) fn default_type(&self) -> Ty {
         if self.bounds.is_empty() {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use cancellation::recurse;
-use hir::{BodyId, Definition, Expr, FunctionId, GlobalId, ModuleKind, Owner, TraitId, Value};
+use hir::{BodyId, Definition, FunctionId, GlobalId, ModuleKind, Owner, TraitId};
 
 use crate::{Db, Generic, Ty};
 
@@ -21,27 +21,26 @@ impl<'a> Db<'a> {
         }
     }
 
-    /// A variable's type, with `_` for the parts that are still open in the REPL.
+    /// A variable's type. That of an input shows its open parts, as in `List<_>` or `fn(A) -> A`,
+    /// unless its value may depend on their defaults, as the `0` of `[].sum()` does.
     pub fn display_global(self, global: GlobalId) -> String {
-        match self.open_global(self.displayed_by(global).unwrap_or(global)) {
-            Some(open) => self.display(&open.ty, &[]),
-            None => self.display(&self.global(global), &[]),
-        }
-    }
-
-    /// The variable that a REPL input ends in, if `it` is that input's value.
-    fn displayed_by(self, it: GlobalId) -> Option<GlobalId> {
-        self.hir[it.module].items.it.filter(|&own| own == it)?;
-        let script = self.hir.body(BodyId::Script(it.module));
-        let Expr::Block { tail, .. } = script.db[script.root] else {
-            return None;
+        let is_arithmetic = |&bound: &TraitId| {
+            let builtin = self.lang().builtin(bound);
+            self.is_library(bound.module) && !builtin.is_some_and(|it| it.is_structural())
         };
-        match script.db[tail?] {
-            Expr::VariableRef {
-                def: Value::Global(global),
-                ..
-            } => Some(global),
-            _ => None,
+        let open = self.open_type(global).filter(|open| match open.ty {
+            _ if self.hir.kind(global.module) != ModuleKind::Input => false,
+            Ty::Param(_) => false,
+            Ty::Fn(_) => true,
+            _ => !open
+                .generics
+                .iter()
+                .flat_map(|it| &it.bounds)
+                .any(is_arithmetic),
+        });
+        match open {
+            Some(open) => self.display(&open.ty, &open.generics),
+            None => self.display(&self.global(global), &[]),
         }
     }
 

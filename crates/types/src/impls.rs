@@ -1,4 +1,17 @@
 //! Finding the `impl`s of a type, and the code behind a trait's method.
+//!
+//! A search has two steps. The [index](ImplIndex) narrows all `impl`s down to a few candidates, and
+//! [`Db::fit`] matches the type of each against the one in question. That is one-way unification, or
+//! matching: only the `impl`'s parameters may be bound.
+//!
+//! ```text
+//! impl<T> Size for List<T>     against List<Int>     fits, with T = Int
+//! impl Size for List<Int>      against List<_>       may fit, once more is known
+//! impl Size for List<Int>      against Set<Int>      does not fit
+//! ```
+//!
+//! No two `impl`s of a trait share a type, which `items` checks and which is called coherence. So the
+//! first one that fits is the only one.
 
 mod index;
 mod wide;
@@ -92,13 +105,11 @@ impl<'a> Db<'a> {
         })?;
         // Bounds matter only where the structure of the type can serve instead. For any other trait
         // there is one `impl` that fits, and it is the one that the checker accepted.
-        let holds = |Goal {
-                         ty,
-                         of_trait: bound,
-                     }| match self.lang().builtin(of_trait) {
-            Some(BuiltinTrait::Display) => self.implements(&ty, bound),
+        let holds = |goal: Goal| match self.lang().builtin(of_trait) {
+            Some(BuiltinTrait::Display) => self.implements(&goal.ty, goal.of_trait),
             Some(BuiltinTrait::Ord) => {
-                self.implements(&ty, bound) || self.implements_given_eq(&ty, bound)
+                self.implements(&goal.ty, goal.of_trait)
+                    || self.implements_given_eq(&goal.ty, goal.of_trait)
             }
             _ => true,
         };
@@ -157,7 +168,25 @@ impl<'a> Db<'a> {
         self.in_written_order(entries)
     }
 
-    /// The entries that may be for some type that `id` is for, from its side of the library's border.
+    /// The `impl` of an earlier input that an input's `impl` defines again.
+    ///
+    /// Its header must be the same, bounds included. Older code was checked against that header, and
+    /// runs the new `impl` from here on without being checked again.
+    pub(crate) fn redefined_by(self, id: ImplId) -> Option<ImplId> {
+        let is_input = |it: ImplId| self.hir.kind(it.module) == ModuleKind::Input;
+        let bounds = |it: ImplId| self.hir[it].generics.iter().map(|param| &param.bounds);
+        let of_trait = self.hir[id].of_trait.filter(|_| is_input(id))?;
+        let rivals = self.rivals(id, &Key::Trait(of_trait)).into_iter();
+        rivals.map(|entry| entry.id).find(|&old| {
+            is_input(old)
+                && old.module != id.module
+                && self.impl_self(old) == self.impl_self(id)
+                && bounds(old).eq(bounds(id))
+        })
+    }
+
+    /// The entries that may share a type with the `impl`. The library's are compared only with each
+    /// other, and so are a program's.
     pub(crate) fn rivals(self, id: ImplId, key: &Key) -> Entries {
         let any_instance = self.impl_self(id).map_params(&mut |_| Ty::Error);
         if self.is_library(id.module) {
@@ -265,6 +294,8 @@ fn library_file(ty: BuiltinType) -> &'static str {
     }
 }
 
+/// Binds the parameters of `pattern` in `args`. It clears `certain` if the answer rests on a part of
+/// `ty` that is still unknown.
 fn matches(
     pattern: &Ty,
     ty: &Ty,

@@ -37,14 +37,15 @@ mod store;
 mod ty;
 mod validate;
 
-pub use body_types::{BodyTypes, FnRef, Iteration, Resolution};
+pub use body_types::{BodyTypes, FnRef, Iteration, OpenType, Resolution};
 pub use db::Db;
 pub use error::reconcile;
 pub use graph::components;
+pub use hir::Checkpoint;
 pub use impls::Dispatch;
 pub use lang::{BuiltinTrait, Lang};
 pub use members::{Member, MemberKind};
-pub use program::{Addition, CheckedProgram, Checkpoint};
+pub use program::{Addition, CheckedProgram};
 pub use signature::{Generic, Signature};
-pub use store::{Checked, Initializer, Types};
+pub use store::Types;
 pub use ty::{Args, MAX_TYPE_SIZE, Ty};

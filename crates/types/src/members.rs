@@ -232,7 +232,23 @@ impl Db<'_> {
             [.., latest] if matches!(self.hir[latest].owner, hir::Owner::Impl(_)) => {
                 Lookup::Found(latest)
             }
+            [ref older @ .., latest] if older.iter().all(|&it| self.is_shadowed_by(it, latest)) => {
+                Lookup::Found(latest)
+            }
             _ => Lookup::Ambiguous(functions),
+        }
+    }
+
+    /// Whether two methods are of traits that have one name, so that a REPL can name only the newer.
+    fn is_shadowed_by(self, older: FunctionId, newer: FunctionId) -> bool {
+        let is_input = |it: FunctionId| self.hir.kind(it.module) == hir::ModuleKind::Input;
+        match (self.hir[older].owner, self.hir[newer].owner) {
+            (hir::Owner::Trait(old), hir::Owner::Trait(new)) => {
+                self.hir[old].name == self.hir[new].name
+                    && old.module != new.module
+                    && (is_input(older) || is_input(newer))
+            }
+            _ => false,
         }
     }
 

@@ -1,4 +1,19 @@
 //! The order in which functions without a full signature are inferred.
+//!
+//! A function must be generalised before its callers are checked, or they could use it at one type
+//! only. Functions that call each other have no such order and are inferred together. So the call
+//! graph is split into its strongly connected components, callees first. This is the dependency
+//! analysis of Haskell, whose report calls the components declaration groups.
+//!
+//! ```text
+//! fn id(x) { x }                            a group at depth 0
+//! fn even(n) { n == 0 || odd(n - 1) }       one group of two, at depth 1
+//! fn odd(n) { id(n != 0) && even(n - 1) }   because this needs `id`
+//! let seen = []
+//! fn note(x) { seen.push(x) }               a group that `seen` ties to the script
+//! ```
+//!
+//! A function whose signature is written in full is in no group, as its callers need nothing more.
 
 use hir::{BodyId, FunctionId, ModuleId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,10 +31,12 @@ pub(crate) struct Plan {
 pub(crate) struct Group {
     /// In source order.
     pub(crate) functions: Vec<FunctionId>,
+    /// The groups that it calls.
     needs: Vec<usize>,
     /// Groups of one depth do not need each other.
     pub(crate) depth: usize,
-    /// Whether it depends, perhaps through others, on a variable whose type is not decided yet.
+    /// Whether it depends, perhaps through others, on a variable whose type is not decided yet. It
+    /// is then checked with the script, because each may teach the other something about that type.
     pub(crate) tied: bool,
 }
 
@@ -56,8 +73,7 @@ impl Plan {
             let functions: Vec<_> = members.iter().map(|&member| functions[member]).collect();
             let mut globals = functions.iter().flat_map(|&it| &body(it).globals);
             let needed = || needs.iter().map(|&need| &plan.groups[need]);
-            let tied = needed().any(|it| it.tied)
-                || globals.any(|&it| db.is_undecided(it) || db.open_global(it).is_some());
+            let tied = needed().any(|it| it.tied) || globals.any(|&it| db.is_undecided(it));
             let depth = needed().map(|it| it.depth + 1).max().unwrap_or(0);
             let index = plan.groups.len();
             plan.group_of

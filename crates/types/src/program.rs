@@ -1,9 +1,9 @@
 //! The whole front end as one value, which the engine, the editor and the tests all start from.
 
-use diagnostics::{Diagnostic, Report};
-use hir::{Added, Loader, Source};
+use diagnostics::{Diagnostic, Report, Span};
+use hir::{Added, Checkpoint, Definition, Loader, ModuleId, Source};
 
-use crate::{Checked, Db, Ty, Types, reconcile, store};
+use crate::{Db, Ty, Types, reconcile};
 
 /// A program's HIR together with its types.
 ///
@@ -24,16 +24,8 @@ pub struct CheckedProgram {
 #[derive(Debug, Clone)]
 pub struct Addition {
     pub added: Added,
-    pub checked: Checked,
     /// The errors and warnings of every stage, in the order of the files and then of the text.
     pub diagnostics: Vec<Diagnostic>,
-}
-
-/// A state that a [`CheckedProgram`] can return to.
-#[derive(Debug, Clone, Copy)]
-pub struct Checkpoint {
-    pub hir: hir::Checkpoint,
-    types: store::Checkpoint,
 }
 
 impl CheckedProgram {
@@ -51,10 +43,57 @@ impl CheckedProgram {
         self.check(added, None)
     }
 
-    /// Checks a text that sees the names of the inputs before it, and whose last value is kept.
+    /// Checks a text that sees the names of the inputs before it, and passes its own on to later
+    /// ones. Its last value is among those as `it`, unless that is `()`.
     pub fn add_input(&mut self, source: Source, loader: &mut dyn Loader) -> Addition {
-        let added = self.hir.add_input(source, loader);
-        self.check(added, None)
+        self.add_input_after(&[], source, loader)
+    }
+
+    /// Like [`add_input`](Self::add_input), after [copies](hir::Program::add_copies) of some earlier
+    /// statements. Their types are inferred anew, together with those of the input.
+    pub fn add_input_after(
+        &mut self,
+        statements: &[Span],
+        source: Source,
+        loader: &mut dyn Loader,
+    ) -> Addition {
+        let (first, copies) = (self.checkpoint(), self.hir.add_copies(statements));
+        let mut added = self.hir.add_input(source, loader);
+        let input = added.module;
+        added
+            .run_order
+            .splice(..0, copies.iter().map(|it| it.module));
+        added
+            .diagnostics
+            .extend(copies.into_iter().flat_map(|it| it.diagnostics));
+        let mut addition = self.check(added, None);
+        // The warnings of a copy were given for its original.
+        let is_copy = |module| !first.keeps(module) && module < input;
+        (addition.diagnostics)
+            .retain(|it| it.is_error() || !is_copy(ModuleId::of_file(it.primary.span.file)));
+
+        // An input's own `let it` wins over its value.
+        let mut variables = self.hir[input].items.globals.iter().rev().skip(1);
+        let has_own_it = variables.any(|it| it.name == "it");
+        self.hir.export(input);
+        if let Some(it) = self.hir[input].items.it
+            && !has_own_it
+            && !self.db().global(it).is_unit()
+        {
+            self.hir.bind(input, "it".into(), Definition::Global(it));
+        }
+        addition
+    }
+
+    /// Hides the names and the `impl`s of the latest input, which was added after `before` and has
+    /// failed as it ran. Its module stays, as values that it stored may need that, and so do its copies.
+    pub fn withdraw(&mut self, before: Checkpoint, input: ModuleId) {
+        self.hir.forget_names(Checkpoint::before(input));
+        // A copied function that has yet to be built may have been checked against those `impl`s.
+        let mut copies = before.modules_until(input);
+        if copies.all(|it| self.hir[it].items.functions.is_empty()) {
+            self.types.withdraw_impls(Checkpoint::before(input));
+        }
     }
 
     /// Checks a host's declarations, which every later text sees.
@@ -81,12 +120,10 @@ impl CheckedProgram {
     }
 
     fn check(&mut self, mut added: Added, earlier: Option<Db<'_>>) -> Addition {
-        let mut checked = self.types.check_after(&self.hir, &added, earlier);
         let mut diagnostics = std::mem::take(&mut added.diagnostics);
-        diagnostics.append(&mut checked.diagnostics);
+        diagnostics.extend(self.types.check_after(&self.hir, &added, earlier));
         Addition {
             added,
-            checked,
             diagnostics: reconcile(self.db(), diagnostics),
         }
     }
@@ -105,11 +142,6 @@ impl CheckedProgram {
         &self.hir
     }
 
-    /// For changing which names later texts see. A text must be added through `self`.
-    pub fn hir_mut(&mut self) -> &mut hir::Program {
-        &mut self.hir
-    }
-
     /// Joins diagnostics to the texts that they point into.
     pub fn report(&self, diagnostics: Vec<Diagnostic>) -> Report {
         Report::new(diagnostics, |file| {
@@ -118,16 +150,13 @@ impl CheckedProgram {
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint {
-            hir: self.hir.checkpoint(),
-            types: self.types.checkpoint(),
-        }
+        self.hir.checkpoint()
     }
 
     /// Removes every text that was added since the checkpoint, even one whose check was cancelled.
     pub fn rollback(&mut self, checkpoint: Checkpoint) {
-        self.hir.rollback(checkpoint.hir);
-        self.types.rollback(checkpoint.types);
+        self.hir.rollback(checkpoint);
+        self.types.rollback(checkpoint);
     }
 }
 

@@ -16,7 +16,7 @@
 //! callers are inferred. The units of one wave do not need each other, and nor do those of step 3,
 //! so they may be checked in parallel.
 
-use hir::{BodyId, FunctionId, ModuleId};
+use hir::{BodyId, FunctionId, ModuleId, ModuleKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -51,7 +51,12 @@ pub(crate) fn check_bodies(db: Db<'_>, modules: &[ModuleId], earlier: Option<Db<
         tied.entry(function.module).or_default().push(function);
     }
     let tied = |module| tied.get(&module).map_or(&[][..], Vec::as_slice);
-    let mut scripts = modules.iter().copied();
+    // Inputs that are added together are one unit, as the lines of a file are. They come last, since
+    // they may import the files.
+    let is_input = |module| db.hir.kind(module) == ModuleKind::Input;
+    let mut scripts = modules.to_vec();
+    scripts.sort_by_key(|&module| is_input(module));
+    let mut scripts = scripts.into_iter();
     while let Some(first) = scripts.next() {
         let functions = tied(first).iter().copied().map(BodyId::Function);
         let members = [BodyId::Script(first)].into_iter().chain(functions);
@@ -60,7 +65,8 @@ pub(crate) fn check_bodies(db: Db<'_>, modules: &[ModuleId], earlier: Option<Db<
             let mut next = Some(first);
             while let Some(module) = next {
                 checker.check_script(module, tied(module));
-                next = checker.awaits_a_script().then(|| scripts.next()).flatten();
+                let goes_on = checker.awaits_a_script() || is_input(module);
+                next = if goes_on { scripts.next() } else { None };
             }
             let outcome = checker.finish();
             // A unit that spans a cycle of imports takes its scripts from the list, and depends on

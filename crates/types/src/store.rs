@@ -1,18 +1,24 @@
-//! Everything known about the types of one program, and how that grows and shrinks.
+//! Everything that is known about the types of one program.
+//!
+//! The store mirrors the HIR: it has one [`ModuleTypes`] for each module, and in that one cell for
+//! each item. A cell is written once, by inference or by the first question about it, so threads
+//! share the store without locks and a library function that nothing uses is never checked.
+//!
+//! Checking an addition fills only the cells of its own modules, and of the library. So a rollback
+//! truncates the list of modules, and the few tables that span modules.
 
 use std::sync::{Arc, OnceLock};
 
 use diagnostics::Diagnostic;
-use hir::{Added, BodyId, ExprIdx, FunctionId, GlobalId, ImplId, Items, ModuleId, Owner, Program};
+use hir::{Added, BodyId, Checkpoint, FunctionId, ImplId, Items, ModuleId, Owner, Program};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::hierarchy::{TraitMethods, TraitSet};
 use crate::impls::{ImplIndex, WideTraits};
-use crate::infer::Outcome;
 use crate::reuse::Unit;
 use crate::solve::Memo;
-use crate::{Args, BodyTypes, Db, Generic, Lang, Signature, Ty};
+use crate::{Args, BodyTypes, Db, Lang, Signature, Ty};
 use crate::{error, items, schedule};
 
 /// The types of more functions and variables than this take milliseconds to free.
@@ -26,52 +32,11 @@ pub struct Types {
     pub(crate) impls: ImplIndex,
     pub(crate) wide_traits: WideTraits,
     pub(crate) memo: Memo,
-    pub(crate) open: FxHashMap<GlobalId, OpenGlobal>,
-    /// The open variables that have been fixed, oldest first.
-    fixed: Vec<GlobalId>,
     pub(crate) input_type: Option<Ty>,
     /// For the next version of a program that is being edited, each unit by its first body.
     pub(crate) units: FxHashMap<BodyId, Unit>,
     /// The bodies that could not be taken from the earlier version.
     pub(crate) rechecked: Vec<BodyId>,
-}
-
-/// What checking an addition to the program found.
-#[derive(Debug, Clone, Default)]
-pub struct Checked {
-    /// In the order of the modules' ids, then of the text.
-    pub diagnostics: Vec<Diagnostic>,
-    /// The variables of this REPL input whose `let` cannot run until a later input fixes their type.
-    pub waiting: Vec<GlobalId>,
-    /// The waiting variables of earlier inputs whose `let` must run before this one does.
-    pub fixed: Vec<Initializer>,
-}
-
-/// The value of a waiting `let`, which has no effects and mentions no variable.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Initializer {
-    pub global: GlobalId,
-    /// An expression of the script of the variable's module.
-    pub value: ExprIdx,
-    /// What to substitute into the types of `value`, where the open parts are [`Ty::Param`]s.
-    pub args: Args,
-}
-
-/// A state that [`Types`] can return to.
-#[derive(Debug, Clone, Copy)]
-pub struct Checkpoint {
-    modules: usize,
-    impls: usize,
-    fixed: usize,
-}
-
-/// A REPL variable whose type was still open at the end of its input.
-#[derive(Debug, Clone)]
-pub(crate) struct OpenGlobal {
-    pub(crate) value: ExprIdx,
-    pub(crate) generics: Box<[Generic]>,
-    pub(crate) ty: Ty,
-    pub(crate) fixed: Option<Args>,
 }
 
 /// One cell for each answer about a module. Inference fills some; the rest fill when first read.
@@ -102,8 +67,6 @@ impl Types {
             impls: ImplIndex::default(),
             wide_traits: WideTraits::default(),
             memo: Memo::default(),
-            open: FxHashMap::default(),
-            fixed: Vec::new(),
             input_type: None,
             units: FxHashMap::default(),
             rechecked: Vec::new(),
@@ -118,8 +81,9 @@ impl Types {
     }
 
     /// Checks what was just added to the program: host declarations, a file with its imports, or a
-    /// REPL input. Big additions are spread over the current rayon pool.
-    pub fn check(&mut self, hir: &Program, added: &Added) -> Checked {
+    /// REPL input. Big additions are spread over the current rayon pool. The diagnostics are in the
+    /// order of the modules' ids, and then of the text.
+    pub fn check(&mut self, hir: &Program, added: &Added) -> Vec<Diagnostic> {
         self.check_after(hir, added, None)
     }
 
@@ -129,57 +93,42 @@ impl Types {
         hir: &Program,
         added: &Added,
         earlier: Option<Db<'_>>,
-    ) -> Checked {
+    ) -> Vec<Diagnostic> {
         let modules = &added.run_order;
         self.modules.resize_with(hir.module_count(), OnceLock::new);
         for &module in modules {
             self.wide_traits.add_module(hir, module);
             for index in 0..hir[module].items.impls.len() {
-                let (db, id) = (self.db(hir), ImplId::new(module, index));
-                // A bare `impl` may be in error, but its calls need not be.
-                if db.impl_error(id).is_none() || hir[id].of_trait.is_none() {
-                    let (ty, entries) = (db.impl_self(id).clone(), ImplIndex::entries_of(db, id));
-                    self.impls.insert(&ty, entries);
-                    self.memo = Memo::default();
-                }
+                self.add_impl(hir, ImplId::new(module, index));
             }
         }
 
         let units = schedule::check_bodies(self.db(hir), modules, earlier);
-        let mut checked = Checked::default();
-        for unit in &units {
-            self.record_waiting(&unit.memo.value, &mut checked);
-        }
         let db = self.db(hir);
         let of_items = items::check(db, modules);
         let of_bodies = units.iter().flat_map(|unit| &unit.memo.value.reports);
-        checked.diagnostics = error::diagnostics(db, of_items.iter().chain(of_bodies));
+        let diagnostics = error::diagnostics(db, of_items.iter().chain(of_bodies));
         if earlier.is_some() {
             let inferred = units.iter().filter(|unit| !unit.is_reused);
             let bodies = inferred.flat_map(|unit| &unit.memo.value.bodies);
             self.rechecked = bodies.map(|(id, _)| *id).collect();
             self.units = units.into_iter().map(|it| (it.members[0], it)).collect();
         }
-        checked
+        diagnostics
     }
 
-    fn record_waiting(&mut self, outcome: &Outcome, checked: &mut Checked) {
-        for (global, open) in &outcome.waiting {
-            self.open.insert(*global, open.clone());
-            checked.waiting.push(*global);
+    fn add_impl(&mut self, hir: &Program, id: ImplId) {
+        let db = self.db(hir);
+        // A bare `impl` that is in error is entered anyway, so that its calls are not errors too.
+        if db.impl_error(id).is_some() && hir[id].of_trait.is_some() {
+            return;
         }
-        for (global, args) in &outcome.fixed {
-            let Some(open) = self.open.get_mut(global) else {
-                continue;
-            };
-            open.fixed = Some(args.clone());
-            self.fixed.push(*global);
-            checked.fixed.push(Initializer {
-                global: *global,
-                value: open.value,
-                args: args.clone(),
-            });
+        let (ty, entries) = (db.impl_self(id).clone(), ImplIndex::entries_of(db, id));
+        if let Some(old) = db.redefined_by(id) {
+            self.impls.replace(old, id.module);
         }
+        self.impls.insert(&ty, entries);
+        self.memo = Memo::default();
     }
 
     /// Checks all of a library file, which programs only ever do piece by piece and silently.
@@ -192,30 +141,19 @@ impl Types {
         error::diagnostics(db, reports.iter())
     }
 
-    pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint {
-            modules: self.modules.len(),
-            impls: self.impls.len(),
-            fixed: self.fixed.len(),
+    /// Takes the `impl`s since the checkpoint out of every search. Their modules stay.
+    pub(crate) fn withdraw_impls(&mut self, checkpoint: Checkpoint) {
+        if self.impls.rollback(checkpoint) {
+            self.memo = Memo::default();
         }
     }
 
-    /// Forgets every check since the checkpoint. Roll the program back with it.
+    /// Forgets every module since the checkpoint.
     pub fn rollback(&mut self, checkpoint: Checkpoint) {
-        for global in self.fixed.drain(checkpoint.fixed.min(self.fixed.len())..) {
-            if let Some(open) = self.open.get_mut(&global) {
-                open.fixed = None;
-            }
-        }
-        self.open
-            .retain(|global, _| global.module.index() < checkpoint.modules);
-        if self.impls.len() > checkpoint.impls {
-            self.impls.truncate(checkpoint.impls);
-            self.memo = Memo::default();
-        }
-        self.wide_traits.truncate(checkpoint.modules);
-        self.memo.truncate(checkpoint.modules);
-        let removed = (self.modules).split_off(checkpoint.modules.min(self.modules.len()));
+        self.withdraw_impls(checkpoint);
+        self.wide_traits.rollback(checkpoint);
+        self.memo.truncate(checkpoint.module_count());
+        let removed = (self.modules).split_off(checkpoint.module_count().min(self.modules.len()));
         let modules = removed.iter().filter_map(OnceLock::get);
         let items = modules.map(|it| it.functions.len() + it.globals.len());
         if items.sum::<usize>() > SLOW_TO_DROP {

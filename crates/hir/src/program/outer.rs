@@ -76,37 +76,13 @@ impl Program {
         added
     }
 
-    /// Adds a text that sees the names of the inputs before it, and keeps its last value in a
-    /// variable `it`.
+    /// Adds a text that sees the whole outer scope, and keeps its last value in a variable `it`. Its
+    /// own names do not enter that scope until they are [exported](Self::export).
     pub fn add_input(&mut self, source: Source, loader: &mut dyn Loader) -> Added {
-        let added = self.add(ModuleKind::Input, source, loader);
-        self.export(added.module);
-        let declarations = self.declarations(added.module);
-        if let Some(it) = declarations.it
-            && !declarations.globals_by_name.contains_key("it")
-        {
-            self.bind("it".into(), Definition::Global(it));
-        }
-        added
+        self.add(ModuleKind::Input, source, loader)
     }
 
-    /// Lets `it` keep its earlier meaning, for a latest input whose value turned out to be `()`.
-    pub fn forget_it(&mut self) {
-        let latest = self.outer.names[Namespace::Value as usize].get("it");
-        if let Some(Definition::Global(it)) = latest.and_then(|it| it.1.def())
-            && self[it.module].items.it == Some(it)
-            && self.is_latest_input(it.module)
-        {
-            let values = &mut self.outer.names[Namespace::Value as usize];
-            values.undo_to(values.mark() - 1);
-        }
-    }
-
-    fn is_latest_input(&self, module: ModuleId) -> bool {
-        (self.slots[module.index() + 1..].iter()).all(|it| it.kind != ModuleKind::Input)
-    }
-
-    /// Puts the top-level names and fixities of the latest input in the outer scope.
+    /// Puts the top-level names and fixities of the latest input in the outer scope, but not its `it`.
     pub fn export(&mut self, module: ModuleId) {
         let declarations = self.declarations(module);
         let items = Env::new(self, module).items(FILE_SCOPE);
@@ -137,13 +113,18 @@ impl Program {
         }
     }
 
-    /// Makes `name` mean a definition of an input, for later inputs. A rollback that removes the
-    /// definition undoes this.
-    pub fn bind(&mut self, name: SmolStr, def: Definition) {
-        if let Some(author) = def.module() {
-            let binding = Binding::new(def, false);
-            self.outer.names[Namespace::of(def) as usize].insert(name, (author, binding));
-        }
+    /// Makes `name` mean `def` for later inputs, until `author` is taken back. That must belong to
+    /// the latest addition.
+    pub fn bind(&mut self, author: ModuleId, name: SmolStr, def: Definition) {
+        let binding = Binding::new(def, false);
+        self.outer.names[Namespace::of(def) as usize].insert(name, (author, binding));
+    }
+
+    /// Whether the name of a definition still means it, or a copy of it, to the next input.
+    pub fn is_in_outer_scope(&self, def: Definition) -> bool {
+        let newest = self.outer.names[Namespace::of(def) as usize].get(self.name(def));
+        let meaning = newest.and_then(|(_, binding)| binding.def());
+        meaning.is_some_and(|it| self.original(it) == self.original(def))
     }
 
     /// What the inputs have put in the outer scope, sorted by name.

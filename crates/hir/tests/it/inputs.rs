@@ -15,6 +15,7 @@ impl Repl {
     fn add(&mut self, text: &str) -> ModuleId {
         let added = self.0.add_input(source("input", text), &mut self.1);
         assert_eq!(added.diagnostics, []);
+        self.0.export(added.module);
         added.module
     }
 
@@ -70,15 +71,31 @@ fn forgetting_names_keeps_the_module() {
 }
 
 #[test]
-fn it_is_the_latest_value_that_was_kept() {
+fn it_is_the_latest_value_that_was_bound() {
     let mut repl = Repl::new();
     let first = repl.add("1");
+    let it = repl.0[first].items.it.unwrap();
+    repl.0.bind(first, "it".into(), Definition::Global(it));
     let second = repl.add("let a = it; print(a)");
-    repl.0.forget_it();
     assert_eq!(
         (repl.owner("it"), repl.owner("a")),
         (Some(first), Some(second))
     );
+}
+
+#[test]
+fn an_imported_file_sees_the_host_but_no_input() {
+    let files = Files::new("# file: m.eld\npub fn f() { log(); a }");
+    let mut repl = Repl(Program::new(), files);
+    let host = repl.0.add_host(source("host", "pub fn log()")).module;
+    let input = repl.add("let a = 1; fn log() {}");
+    assert_eq!(repl.owner("log"), Some(input));
+
+    let added = repl.0.add_input(source("input", "use m"), &mut repl.1);
+    let messages = Vec::from_iter(added.diagnostics.iter().map(|it| &it.message));
+    assert_eq!(messages, ["unknown name `a`"]);
+    let uses = repl.0.references(added.run_order[0]);
+    assert_eq!(Vec::from_iter(uses.map(|it| it.def.module())), [Some(host)]);
 }
 
 #[test]

@@ -68,10 +68,7 @@ impl BodyBuilder<'_, '_, '_> {
             (Some(Storage::Cell { cell, scalars }), _) => {
                 self.out.read_record(cell, &scalars, true)
             }
-            (None, Variable::Global(global)) => match self.out.ctx.db.waiting(global) {
-                Some(initializer) => super::initial_value(self.out, &initializer),
-                None => self.out.read_global(global),
-            },
+            (None, Variable::Global(global)) => self.out.read_global(global),
             // Its `let` is in code that is never reached, and so is this.
             (None, Variable::Local(local)) => self.out.zeros(&self.local_type(local)),
         }

@@ -65,8 +65,8 @@ fn build(source: &str) -> (Program, FuncId) {
         text: source.into(),
     };
     let added = hir.add_file(source, &mut hir::NoModules);
-    let checked = types.check(&hir, &added);
-    let diagnostics = added.diagnostics.iter().chain(&checked.diagnostics);
+    let type_errors = types.check(&hir, &added);
+    let diagnostics = added.diagnostics.iter().chain(&type_errors);
     assert_eq!(diagnostics.into_iter().find(|it| it.is_error()), None);
     let Some(hir::Definition::Function(function)) = hir.find_value(added.module, "f") else {
         panic!("there is no function `f`");
@@ -75,7 +75,7 @@ fn build(source: &str) -> (Program, FuncId) {
     let (mut program, mut builder) = (Program::default(), Builder::default());
     let args = Default::default();
     let f = types::FnRef { function, args };
-    let entries = [Entry::Script(&added, &checked), Entry::Function(&f)];
+    let entries = [Entry::Script(&added), Entry::Function(&f)];
     let [_, f] = entries.map(|entry| builder.build(types.db(&hir), &mut program, entry).unwrap());
     (program, f)
 }

@@ -143,7 +143,7 @@ fn vm_function(text: &str, name: &str) -> (Vec<Ty>, Ty, impl FnMut(&[u64]) -> Op
         text: text.into(),
     };
     let added = hir.add_file(source, &mut hir::NoModules);
-    let checked = types.check(&hir, &added);
+    types.check(&hir, &added);
     let db = types.db(&hir);
     let Some(hir::Definition::Function(function)) = hir.find_value(added.module, name) else {
         panic!("there is no function `{name}`");
@@ -152,7 +152,7 @@ fn vm_function(text: &str, name: &str) -> (Vec<Ty>, Ty, impl FnMut(&[u64]) -> Op
     let (mut program, mut builder) = (mir::Program::default(), Builder::default());
     let args = Default::default();
     let kernel = FnRef { function, args };
-    let entries = [Entry::Script(&added, &checked), Entry::Function(&kernel)];
+    let entries = [Entry::Script(&added), Entry::Function(&kernel)];
     let [script, kernel] = entries.map(|entry| builder.build(db, &mut program, entry).unwrap());
     let (mut runtime, mut vm, mut code) =
         (runtime::Runtime::new(), vm::Vm::new(), vm::Code::default());

@@ -1,7 +1,9 @@
 //! Finding the few `impl`s that may be for a type, however many there are.
 //!
-//! The index is a discrimination tree. A type is read as the row of its constructors from left to
-//! right, with `*` for a type parameter, and rows that start alike share a path:
+//! The index is a discrimination tree, as theorem provers use (McCune, "Experiments with
+//! Discrimination-Tree Indexing and Path Indexing for Term Retrieval", 1992). A type is read as the
+//! row of its constructors from left to right, with `*` for a type parameter, and rows that start
+//! alike share a path:
 //!
 //! ```text
 //! impl Size for List<Int>           Size ─ List ─┬─ Int
@@ -13,7 +15,7 @@
 //! it finds still has to be [fitted](Db::fit).
 
 use cancellation::recurse;
-use hir::{AdtId, BuiltinType, FunctionId, ImplId, TraitId};
+use hir::{AdtId, BuiltinType, Checkpoint, FunctionId, ImplId, ModuleId, TraitId};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use smol_str::SmolStr;
@@ -25,8 +27,10 @@ use crate::{Db, Ty};
 pub(crate) struct ImplIndex {
     roots: FxHashMap<Key, NodeId>,
     nodes: Vec<Node>,
-    /// The node of every entry, oldest first.
-    journal: Vec<NodeId>,
+    /// The node and the module of every entry, oldest first.
+    journal: Vec<(NodeId, ModuleId)>,
+    /// The `impl`s that a later input has defined again, each with that input. No search finds them.
+    replaced: FxHashMap<ImplId, ModuleId>,
 }
 
 /// What an `impl` is looked up by, besides its type.
@@ -96,7 +100,7 @@ impl ImplIndex {
             let root = *self.roots.entry(key).or_insert(unused);
             let end = self.add_path(root, ty);
             self.nodes[end].entries.push(entry);
-            self.journal.push(end);
+            self.journal.push((end, entry.id.module));
         }
     }
 
@@ -121,15 +125,23 @@ impl ImplIndex {
         node
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.journal.len()
+    /// Hides an `impl` for as long as the module that replaces it stays.
+    pub(crate) fn replace(&mut self, old: ImplId, by: ModuleId) {
+        self.replaced.insert(old, by);
     }
 
-    /// Drops the latest entries. Their paths stay, and lead to nothing.
-    pub(crate) fn truncate(&mut self, len: usize) {
-        for node in self.journal.drain(len.min(self.journal.len())..) {
+    /// Drops the `impl`s since the checkpoint, and says whether there were any. Their paths stay,
+    /// and lead to nothing.
+    pub(crate) fn rollback(&mut self, checkpoint: Checkpoint) -> bool {
+        let len = self.journal.len();
+        while let Some((node, _)) = self
+            .journal
+            .pop_if(|(_, module)| !checkpoint.keeps(*module))
+        {
             self.nodes[node].entries.pop();
         }
+        self.replaced.retain(|_, by| checkpoint.keeps(*by));
+        self.journal.len() < len
     }
 
     /// The entries that may be for `ty`, by the ids of their `impl`s. A variable or an error in
@@ -140,6 +152,7 @@ impl ImplIndex {
             self.follow(root, ty, &mut ends);
         }
         let entries = ends.iter().flat_map(|&end| &self.nodes[end].entries);
+        let entries = entries.filter(|entry| !self.replaced.contains_key(&entry.id));
         let mut entries: Entries = entries.copied().collect();
         entries.sort_by_key(|entry| entry.id);
         entries

@@ -1,11 +1,12 @@
 //! The methods of traits that have many.
 //!
-//! The [index](super::ImplIndex) has an entry for each method of each `impl`, defaults included,
-//! which for such a trait is far more than was written. So its `impl`s are entered under the trait
-//! alone, and this table leads from a method's name to the trait. It would not do for every trait,
-//! as a call would then ask each of those that declare the name.
+//! The [index](super::ImplIndex) has an entry for each method of each `impl`, defaults included. A
+//! trait with 1,000 default methods and 1,000 empty `impl`s would need a million. So the `impl`s of
+//! such a wide trait are entered under the trait alone, and this table leads from a method's name to
+//! the trait. Narrow traits stay out of it, because a call would then have to ask every trait that
+//! declares the name.
 
-use hir::{FunctionId, ModuleId, Program, TraitId};
+use hir::{Checkpoint, FunctionId, ModuleId, Program, TraitId};
 use smol_str::SmolStr;
 
 use crate::hierarchy::TraitMethods;
@@ -36,9 +37,11 @@ impl WideTraits {
         }
     }
 
-    /// Forgets the traits of the modules beyond the first so many.
-    pub(crate) fn truncate(&mut self, module_count: usize) {
-        while let Some((name, _)) = self.journal.pop_if(|it| it.1.index() >= module_count) {
+    pub(crate) fn rollback(&mut self, checkpoint: Checkpoint) {
+        while let Some((name, _)) = self
+            .journal
+            .pop_if(|(_, module)| !checkpoint.keeps(*module))
+        {
             self.methods.entry(name).or_default().pop();
         }
     }

@@ -186,14 +186,12 @@ impl Checker<'_> {
     }
 
     fn variable_def(&mut self, pat: PatIdx, annotation: Option<TypeRefIdx>, value: ExprIdx) {
-        let first_obligation = self.obligations.len();
         let expectation = annotation.map_or(Expectation::None, |written| {
             let cause = Cause::Declared(Place::Type(written));
             Expectation::HasType(self.annotation(written), cause)
         });
         let ty = self.expr(value, &expectation);
         self.pat(pat, &ty, Some(value));
-        self.wait_if_open(pat, value, first_obligation);
     }
 
     fn warn_if_dead(&mut self, block: ExprIdx, place: Place) {

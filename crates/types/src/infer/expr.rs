@@ -76,7 +76,7 @@ impl Checker<'_> {
             Expr::Literal(literal) => literal_type(literal),
             Expr::VariableRef { def, .. } => match *def {
                 Value::Local(local) => self.state().types.locals[slot(local)].clone(),
-                Value::Global(global) => self.global(expr, global),
+                Value::Global(global) => self.global(global),
                 Value::Function(function) => self.function_value(expr, function),
                 Value::Variant(variant) => self.variant_value(expr, variant),
                 Value::Unresolved => self.recover(&[]),

@@ -27,6 +27,7 @@ impl Checker<'_> {
             level: Level::Script,
         };
         self.settle(everything);
+        self.note_open_types(everything);
         self.default_bounded(everything);
 
         for index in 0..self.bodies.len() {
@@ -55,11 +56,6 @@ impl Checker<'_> {
             *ty = self.finish_ty(ty, Place::Def(Definition::Global(*id)));
         }
         self.outcome.globals = globals;
-        let mut fixed = mem::take(&mut self.outcome.fixed);
-        for (id, args) in &mut fixed {
-            *args = self.finish_args(args, Place::Def(Definition::Global(*id)));
-        }
-        self.outcome.fixed = fixed;
         self.outcome
     }
 
@@ -144,7 +140,7 @@ impl Checker<'_> {
 }
 
 /// `A` to `Z`, then `A1` and so on.
-fn generic_name(index: u32) -> SmolStr {
+pub(super) fn generic_name(index: u32) -> SmolStr {
     let letter = char::from(b'A' + (index % 26) as u8);
     match index / 26 {
         0 => smol_str::format_smolstr!("{letter}"),

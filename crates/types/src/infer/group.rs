@@ -185,7 +185,7 @@ impl Checker<'_> {
         let place = Place::Def(Definition::Function(function));
         let ty = self.functions[&function].ty.clone();
         self.current = self.functions[&function].body;
-        let mut ty = self.generalise(&ty, Level::Local, bounds, place);
+        let mut ty = self.generalise(&ty, bounds, place);
 
         let mut params = self.functions[&function].params.clone();
         let mut seen: FxHashSet<u32> = params.iter().copied().collect();
@@ -210,16 +210,10 @@ impl Checker<'_> {
         self.functions.insert(function, provisional);
     }
 
-    /// Turns the unknowns of `ty` that are at `level` into nameless generics of the unit.
-    pub(super) fn generalise(
-        &mut self,
-        ty: &Ty,
-        level: Level,
-        bounds: &mut Bounds,
-        place: Place,
-    ) -> Ty {
+    /// Turns the local unknowns of `ty` into nameless generics of the unit.
+    fn generalise(&mut self, ty: &Ty, bounds: &mut Bounds, place: Place) -> Ty {
         for var in self.resolve(ty, place).vars() {
-            if self.table.level(var) == Some(level) {
+            if self.table.level(var) == Some(Level::Local) {
                 let mut bounds = bounds.remove(&var).unwrap_or_default();
                 bounds.sort_unstable();
                 let param = Ty::Param(self.generics.len() as u32);

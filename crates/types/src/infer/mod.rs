@@ -64,7 +64,6 @@ use crate::body_types::slot;
 use crate::error::{Cause, Place, Report, TypeError};
 use crate::plan::Plan;
 use crate::signature::Scope;
-use crate::store::OpenGlobal;
 use crate::{Args, BodyTypes, Db, Generic, Signature, Ty};
 
 /// All that checking a unit found.
@@ -74,8 +73,6 @@ pub(crate) struct Outcome {
     pub(crate) signatures: Vec<(FunctionId, Signature)>,
     pub(crate) globals: Vec<(GlobalId, Ty)>,
     pub(crate) reports: Vec<Report>,
-    pub(crate) waiting: Vec<(GlobalId, OpenGlobal)>,
-    pub(crate) fixed: Vec<(GlobalId, Args)>,
 }
 
 pub(crate) struct Checker<'a> {

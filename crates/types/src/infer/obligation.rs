@@ -24,7 +24,7 @@
 use std::cmp::Reverse;
 use std::mem;
 
-use hir::{Definition, Expr, ExprIdx, TraitId};
+use hir::{BodyId, Definition, Expr, ExprIdx, ModuleKind, TraitId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -464,6 +464,17 @@ impl Checker<'_> {
     /// Defaults to `Int` each unknown that has nothing but bounds. A variable may have several, so
     /// all that `Int` fails are reported before any variable is solved.
     pub(super) fn default_bounded(&mut self, extent: Extent) {
+        // In `let set = Sorted { items: [] }` a later input may still say what is sorted. Building a
+        // value calls no method, so until then it does no harm that the default lacks the trait.
+        let (db, bodies) = (self.db, &self.bodies);
+        for pending in &mut self.obligations.all {
+            pending.take_if(|it| {
+                let body = &bodies[it.body];
+                matches!(body.id, BodyId::Script(module) if db.hir.kind(module) == ModuleKind::Input)
+                    && matches!(it.goal, Goal::Bound { of_trait, .. } if !db.implements(&Ty::Int, of_trait))
+                    && matches!(body.body.db[it.expr], Expr::Struct { .. } | Expr::VariableRef { def: Value::Variant(_), .. })
+            });
+        }
         self.each_pending(extent, |this, obligation, _| {
             if let Goal::Bound { of_trait, .. } = obligation.goal
                 && !this.db.implements(&Ty::Int, of_trait)

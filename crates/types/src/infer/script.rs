@@ -1,22 +1,32 @@
 //! Top-level statements and variables.
 //!
-//! A variable with no annotation has one type, which the functions that use it help to decide. So
-//! those functions are checked inside the script's unit, each when the script first mentions it,
-//! which lets one be generic in whatever no variable holds.
+//! A variable with no annotation has one type, which the functions that use it help to decide:
+//!
+//! ```text
+//! let log = []                      List<?0>
+//! fn note(x, y) { log.push(x); y }  fn<A>(?0, A) -> A
+//! note("start", 1)                  ?0 = String
+//! ```
+//!
+//! So those functions are checked inside the script's unit, each when the script first mentions it.
+//! Such a function is generic in whatever no variable holds, here `y`. The variable's own unknowns
+//! are never generalised, or one could put a string in the list and take a number out. ML has the
+//! value restriction for the same reason, and OCaml calls an unknown such as `?0` weak.
 
 use std::collections::BTreeSet;
 
-use hir::{BodyId, Expr, ExprIdx, FunctionId, GlobalId, ModuleId, ModuleKind, Pat, PatIdx};
-use hir::{Owner, Value, Variable};
+use hir::{BodyId, FunctionId, GlobalId, ModuleId, ModuleKind, PatIdx};
+use rustc_hash::FxHashMap;
 
 use super::control::{Exit, Frame};
+use super::finish::generic_name;
+use super::group::Bounds;
 use super::obligation::Extent;
 use super::{Checker, Expectation, Level};
-use crate::error::{Cause, ObligationCause, Place};
+use crate::error::{Cause, Place};
 use crate::reuse::Read;
 use crate::schedule::signed_bodies;
-use crate::store::OpenGlobal;
-use crate::{Db, Generic, Resolution, Ty};
+use crate::{Db, Generic, OpenType, Ty};
 
 /// The variables and functions whose types are still open once a script's statements are checked.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -29,7 +39,7 @@ impl Db<'_> {
     /// The bodies with written signatures that have to join the script's unit.
     pub(crate) fn users_of(self, module: ModuleId, unsettled: &Unsettled) -> Vec<BodyId> {
         let _read = hir::memo::read(|| Read::UsersOf(module, unsettled.clone()));
-        let is_open = |id| unsettled.globals.contains(id) || self.open_global(*id).is_some();
+        let is_open = |id| unsettled.globals.contains(id);
         let mut bodies = signed_bodies(self, module);
         bodies.retain(|&body| {
             let code = self.hir.body(body);
@@ -83,30 +93,26 @@ impl Checker<'_> {
         Unsettled { globals, functions }
     }
 
-    /// The type of a top-level variable that `expr` mentions.
-    pub(super) fn global(&mut self, expr: ExprIdx, global: GlobalId) -> Ty {
+    /// The type of a top-level variable at a place that mentions it.
+    pub(super) fn global(&mut self, global: GlobalId) -> Ty {
         if let Some(ty) = self.globals.get(&global) {
             return ty.clone();
         }
-        if let Some((_, open)) = self.outcome.waiting.iter().find(|(id, _)| *id == global) {
-            return open.ty.substitute(&open.args());
+        if !self.db.is_undecided(global) {
+            return self.db.global(global);
         }
-        let ty = match self.db.open_global(global) {
-            Some(open) if !self.is_displayed(expr) || self.is_used(global) => {
-                self.fix(expr, global, open)
-            }
-            _ if !self.db.is_undecided(global) => return self.db.global(global),
-            // Only a `pub let` in a cycle of imports gets here, and that has been reported.
-            _ if self.plan.is_none() => return self.recover(&[]),
-            _ => {
-                self.awaited_scripts.insert(global.module);
-                self.table.fresh(Level::Script)
-            }
-        };
+        // Outside a script's unit, only a `pub let` in a cycle of imports can be undecided, and that
+        // has been reported.
+        if self.plan.is_none() {
+            return self.recover(&[]);
+        }
+        self.awaited_scripts.insert(global.module);
+        let ty = self.table.fresh(Level::Script);
         self.globals.insert(global, ty.clone());
         ty
     }
 
+    /// Gives a variable the type of its `let`, which must agree with any use that was checked before.
     pub(super) fn define_global(&mut self, pat: PatIdx, global: GlobalId, ty: &Ty) {
         if let Some(used_as) = self.globals.get(&global).cloned() {
             self.demand(Place::Pat(pat), ty, &used_as, Cause::Usage);
@@ -115,108 +121,51 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether `expr` is the final expression of a REPL input, which only shows a variable.
-    fn is_displayed(&self, expr: ExprIdx) -> bool {
-        let state = self.state();
-        matches!(state.id, BodyId::Script(_))
-            && matches!(self.code()[state.body.root], Expr::Block { tail, .. } if tail == Some(expr))
-    }
-
-    /// Lets this unit decide the open parts of an earlier input's variable.
-    fn fix(&mut self, expr: ExprIdx, global: GlobalId, open: &OpenGlobal) -> Ty {
-        let fresh = |_| self.table.fresh(Level::Script);
-        let args: crate::Args = open.generics.iter().map(fresh).collect();
-        for (generic, arg) in open.generics.iter().zip(args.iter()) {
-            for &bound in &generic.bounds {
-                self.require(
-                    expr,
-                    arg,
-                    bound,
-                    ObligationCause::Bound(hir::Definition::Global(global)),
-                );
+    /// Records the top-level variables whose types still have unknowns, before those get defaults.
+    pub(super) fn note_open_types(&mut self, everything: Extent) {
+        let resolved =
+            (self.globals.iter()).filter_map(|(&id, ty)| Some((id, self.table.resolve(ty)?)));
+        let open: Vec<_> = resolved.filter(|(_, ty)| ty.has_vars()).collect();
+        if open.is_empty() {
+            return;
+        }
+        let bounds = self.bounds(everything);
+        for (global, ty) in open {
+            let mut bodies = self.bodies.iter_mut();
+            if let Some(script) = bodies.find(|it| it.id == BodyId::Script(global.module)) {
+                script.types.open.insert(global, open_type(&ty, &bounds));
             }
         }
-        let ty = open.ty.substitute(&args);
-        self.outcome.fixed.push((global, args));
-        ty
+    }
+}
+
+/// Turns each unknown of `ty` into a generic. One that occurs only once needs no name.
+fn open_type(ty: &Ty, bounds: &Bounds) -> OpenType {
+    fn generalise(ty: &Ty, params: &FxHashMap<u32, u32>) -> Ty {
+        match ty {
+            Ty::Var(var) => Ty::Param(params[var]),
+            _ => ty.map_args(|arg| generalise(arg, params)),
+        }
     }
 
-    /// Makes a REPL's `let xs = []` wait for a later input to say what it holds. Its value is then
-    /// like the body of a generic function, to be instantiated once.
-    pub(super) fn wait_if_open(&mut self, pat: PatIdx, value: ExprIdx, first_obligation: usize) {
-        let Pat::Bind(Variable::Global(global)) = self.code()[pat] else {
-            return;
-        };
-        if self.db.hir.kind(global.module) != ModuleKind::Input {
-            return;
-        }
-        let place = Place::Pat(pat);
-        let Some(ty) = self.globals.get(&global).cloned() else {
-            return;
-        };
-        if !self.resolve(&ty, place).has_vars() || !self.is_inert(value) || self.is_used(global) {
-            return;
-        }
-        let mut bounds = self.bounds(Extent {
-            first_obligation,
-            first_body: self.current,
-            level: Level::Script,
-        });
-        let first = self.generics.len() as u32;
-        let ty = self.generalise(&ty, Level::Script, &mut bounds, place);
-        let generics: Box<[Generic]> = self.generics[first as usize..].into();
-        let positions = (0..generics.len() as u32).map(|at| (first + at, at));
-        self.state_mut().params.extend(positions);
-        self.globals.remove(&global);
-        let open = OpenGlobal {
-            value,
-            generics,
-            ty: ty.map_params(&mut |param| Ty::Param(param - first)),
-            fixed: None,
-        };
-        self.outcome.waiting.push((global, open));
+    let mut counts = FxHashMap::<u32, usize>::default();
+    for var in ty.vars() {
+        *counts.entry(var).or_default() += 1;
     }
-
-    /// Whether evaluating `value` later, or more than once, makes no difference.
-    fn is_inert(&self, value: ExprIdx) -> bool {
-        let (code, hir) = (self.code(), self.db.hir);
-        let mut parts = vec![value];
-        while let Some(part) = parts.pop() {
-            let is_constructor = |expr| match (&code[expr], self.state().types.resolution(expr)) {
-                (Expr::VariableRef { def, .. }, _) => matches!(def, Value::Variant(_)),
-                (Expr::Associated { name, .. }, Some(Resolution::Function(it))) => {
-                    let is_method = matches!(hir[it.function].owner, Owner::Impl(_));
-                    name == "new" && is_method && self.db.is_library(it.function.module)
-                }
-                _ => false,
-            };
-            match &code[part] {
-                Expr::Call { callee, args } if is_constructor(*callee) => parts.extend(args),
-                Expr::Unary { expr, .. } if matches!(code[*expr], Expr::Literal(_)) => {}
-                node @ (Expr::Literal(_)
-                | Expr::Tuple(_)
-                | Expr::List(_)
-                | Expr::Map(_)
-                | Expr::Struct { .. }) => node.walk_children(|child| parts.push(child)),
-                _ if is_constructor(part) => {}
-                _ => return false,
-            }
+    let (mut params, mut generics) = (FxHashMap::default(), Vec::new());
+    let mut names = (0..).map(generic_name);
+    for var in ty.vars() {
+        if let Some(count) = counts.remove(&var) {
+            params.insert(var, generics.len() as u32);
+            let name = if count > 1 { names.next() } else { None };
+            generics.push(Generic {
+                name: name.unwrap_or_default(),
+                bounds: bounds.get(&var).cloned().unwrap_or_default(),
+            });
         }
-        true
     }
-
-    /// Whether the current input does more with the variable than display it.
-    fn is_used(&self, global: GlobalId) -> bool {
-        let hir = self.db.hir;
-        let mentions = |body| hir.body(body).globals.binary_search(&global).is_ok();
-        hir.bodies(self.state().id.module())
-            .into_iter()
-            .any(|body| {
-                mentions(body)
-                && (body != self.state().id || self.code().exprs.iter().any(|(expr, node)| {
-                    matches!(node, Expr::VariableRef { def, .. } if *def == Value::Global(global))
-                        && !self.is_displayed(expr)
-                }))
-            })
+    OpenType {
+        ty: generalise(ty, &params),
+        generics,
     }
 }

@@ -1,8 +1,8 @@
 //! Big and deep programs, on the small stack of a test thread.
 
 use expect_test::expect;
-use hir::{NoModules, Program};
-use types::Types;
+use hir::NoModules;
+use types::CheckedProgram;
 
 use crate::{Fixture, check_clean, check_errors, source};
 
@@ -143,17 +143,14 @@ fn the_methods_of_a_wide_trait_are_found() {
 
 #[test]
 fn a_wide_trait_is_forgotten_with_its_input() {
-    let (mut hir, defaults) = (
-        Program::new(),
-        lines(100, |i| format!("fn f{i}(self) {{}}")),
-    );
-    let mut types = Types::new(&hir);
+    let defaults = lines(100, |i| format!("fn f{i}(self) {{}}"));
+    let mut program = CheckedProgram::new();
     let mut errors_of = |text: &str| {
-        let before = (hir.checkpoint(), types.checkpoint());
-        let added = hir.add_input(source("<1>", text), &mut NoModules);
-        let diagnostics = types.check(&hir, &added).diagnostics;
-        hir.rollback(before.0);
-        types.rollback(before.1);
+        let before = program.checkpoint();
+        let diagnostics = program
+            .add_input(source("<1>", text), &mut NoModules)
+            .diagnostics;
+        program.rollback(before);
         Vec::from_iter(diagnostics.iter().map(|it| it.code.to_string()))
     };
     let input = |methods| format!("trait T {{ {methods} }}\nimpl T for Int {{}}\n1.f99()");

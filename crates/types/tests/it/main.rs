@@ -56,7 +56,7 @@ impl Fixture {
         let mut types = Types::new(&self.hir);
         let mut diagnostics = self.added.diagnostics.clone();
         diagnostics.retain(Diagnostic::is_error);
-        diagnostics.extend(types.check(&self.hir, &self.added).diagnostics);
+        diagnostics.extend(types.check(&self.hir, &self.added));
         (types, diagnostics)
     }
 }

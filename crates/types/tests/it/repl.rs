@@ -1,115 +1,90 @@
 use std::fmt::Write;
 
 use expect_test::{Expect, expect};
-use hir::{GlobalId, NoModules, Program};
-use types::Types;
+use hir::{GlobalId, NoModules};
+use types::CheckedProgram;
 
 use crate::{brief, source};
 
-/// Checks each line as an input, and shows the variables that it defines and fixes.
+/// Checks each line as an input, and shows the variables that it defines.
 fn check(inputs: &str, expect: Expect) {
-    let mut hir = Program::new();
-    let mut types = Types::new(&hir);
+    let mut program = CheckedProgram::new();
     let mut out = String::new();
     for (number, input) in inputs.trim().lines().enumerate() {
         _ = writeln!(out, "→ {input}");
-        let checkpoints = (hir.checkpoint(), types.checkpoint());
-        let added = hir.add_input(source(&format!("<{}>", number + 1), input), &mut NoModules);
-        let checked = types.check(&hir, &added);
-        let mut errors = [added.diagnostics, checked.diagnostics].concat();
+        let checkpoint = program.checkpoint();
+        let addition =
+            program.add_input(source(&format!("<{}>", number + 1), input), &mut NoModules);
+        let mut errors = addition.diagnostics;
         errors.retain(|it| it.is_error());
         if !errors.is_empty() {
-            out += &brief(&hir, &errors);
-            hir.rollback(checkpoints.0);
-            types.rollback(checkpoints.1);
+            out += &brief(program.hir(), &errors);
+            program.rollback(checkpoint);
             continue;
         }
-        let db = types.db(&hir);
-        let count = hir[added.module].items.globals.len();
-        let defined = (0..count).map(|index| GlobalId::new(added.module, index));
-        for global in checked.fixed.iter().map(|it| it.global).chain(defined) {
-            let waits = if checked.waiting.contains(&global) {
-                " waits"
-            } else {
-                ""
-            };
-            _ = writeln!(
-                out,
-                "{}: {}{waits}",
-                hir[global].name,
-                db.display_global(global)
-            );
+        let (db, module) = (program.db(), addition.added.module);
+        for (index, global) in db.hir[module].items.globals.iter().enumerate() {
+            let id = GlobalId::new(module, index);
+            _ = write!(out, "{}: {}", global.name, db.display_global(id));
+            if db.open_type(id).is_some() {
+                _ = write!(out, ", by default {}", db.display(&db.global(id), &[]));
+            }
+            out.push('\n');
         }
     }
     expect.assert_eq(&out);
 }
 
 #[test]
-fn an_open_variable_waits_for_a_use() {
+fn a_type_that_needed_a_default_is_also_known_without_it() {
     check(
-        r#"
-let xs = []
-xs
-xs.push(1); xs.push("a")
-xs.push("a");
-xs.push(1)
-let mut best = (None, Set::new())
-fn improve() -> () { best.1.insert('c'); best = (Some(1.5), best.1) }
-let ys = []
-ys.len()
-"#,
+        "
+let xs = []; let ys = []; ys.push(1); xs
+let best = (None, Set::new())
+let swap = |a, b, unused| (b, a)
+let add = |a, b| a + b
+let zero = [].sum(); [zero]
+",
         expect![[r#"
-            → let xs = []
-            xs: List<_> waits
-            → xs
-            it: List<_>
-            → xs.push(1); xs.push("a")
-            1: E0301 expected `Int`, found `String`
-            → xs.push("a");
-            xs: List<String>
-            → xs.push(1)
-            1: E0301 expected `String`, found `Int`
-            → let mut best = (None, Set::new())
-            best: (Option<_>, Set<_>) waits
-            → fn improve() -> () { best.1.insert('c'); best = (Some(1.5), best.1) }
-            best: (Option<Float>, Set<Char>)
-            → let ys = []
-            ys: List<_> waits
-            → ys.len()
-            ys: List<()>
-            it: Int
+            → let xs = []; let ys = []; ys.push(1); xs
+            xs: List<_>, by default List<()>
+            ys: List<Int>
+            it: List<_>, by default List<()>
+            → let best = (None, Set::new())
+            best: (Option<_>, Set<_>), by default (Option<()>, Set<Int>)
+            → let swap = |a, b, unused| (b, a)
+            swap: fn(A, B, _) -> (B, A), by default fn((), (), ()) -> ((), ())
+            → let add = |a, b| a + b
+            add: fn(A, A) -> A, by default fn(Int, Int) -> Int
+            → let zero = [].sum(); [zero]
+            zero: Int, by default Int
+            it: List<Int>, by default List<Int>
         "#]],
     );
 }
 
 #[test]
-fn a_waiting_variable_keeps_its_bounds() {
+fn only_an_impl_with_the_same_header_can_be_defined_again() {
     check(
-        "let m = [:]\nm[1.5] = 1\nm['c'] = 1",
+        "
+trait T {}; impl<X: Add> T for List<X> {}
+impl<Y: Add> T for List<Y> {}
+impl<X> T for List<X> {}
+impl T for List<Int> {}
+impl<X: Add> T for List<X> {}; impl<X: Add> T for List<X> {}
+impl T for List<Bool> {}
+",
         expect![[r#"
-            → let m = [:]
-            m: Map<_, _> waits
-            → m[1.5] = 1
-            1: E0401 `Float` cannot be the key of a map
-            → m['c'] = 1
-            m: Map<Char, Int>
-            it: ()
-        "#]],
-    );
-}
-
-#[test]
-fn only_an_unused_variable_without_effects_waits() {
-    check(
-        "let a = []; print(a);\nlet b = { print(1); [] }\nlet c = []; c",
-        expect![[r#"
-            → let a = []; print(a);
-            a: List<()>
-            → let b = { print(1); [] }
-            b: List<()>
-            → let c = []; c
-            c: List<_> waits
-            it: List<_>
+            → trait T {}; impl<X: Add> T for List<X> {}
+            → impl<Y: Add> T for List<Y> {}
+            → impl<X> T for List<X> {}
+            1: E0405 `List<X>` would implement `T` twice
+            → impl T for List<Int> {}
+            1: E0405 `List<Int>` would implement `T` twice
+            → impl<X: Add> T for List<X> {}; impl<X: Add> T for List<X> {}
+            1: E0405 `List<X>` would implement `T` twice
+            → impl T for List<Bool> {}
+            1: E0405 `List<Bool>` would implement `T` twice
         "#]],
     );
 }
