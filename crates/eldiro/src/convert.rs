@@ -1,11 +1,16 @@
-//! Rust values as a script's words, and back.
+//! Rust values as a script's words, and back. This is known as marshalling.
 //!
-//! Words carry no tags, so these conversions trust that [`RustType`] was fitted to the shape that
-//! they are given. The traits are sealed to keep that true.
+//! A script's type is described by a tree of [`Shape`]s, and a conversion walks the Rust type beside
+//! it. `(7, Some("hi".to_owned()))` as an `(Int, Option<String>)` becomes two words: 7, and a
+//! reference to a new string. With `None` the second word would be null.
+//!
+//! Words carry no tags, so the conversions trust that the [`RustType`] was fitted to the shape that
+//! they are given. [`trusted`] says what keeps that true.
 
 mod collections;
 mod reader;
 mod scalars;
+mod trusted;
 mod variants;
 mod writer;
 
@@ -13,7 +18,7 @@ use std::cell::RefCell;
 use std::fmt;
 
 use monomorph::schema::Shape;
-use runtime::{Failure, Obj};
+use runtime::{Failure, Object};
 
 pub(crate) use self::reader::{Description, Part, Reader, Value};
 pub(crate) use self::writer::{Writer, mismatch};
@@ -35,6 +40,12 @@ use crate::{Error, ErrorKind};
 ///
 /// Values are copied as they cross, so neither side sees the other's later changes. The trait
 /// cannot be implemented outside this crate: use one of the last two rows.
+///
+/// ```compile_fail,E0277
+/// struct Raw(u64);
+///
+/// impl eldiro::IntoScript for Raw {}
+/// ```
 pub trait IntoScript: Encode {}
 
 /// A Rust type that can be taken from a script.
@@ -71,6 +82,10 @@ pub trait Opaque: Send + 'static {
     const NAME: &'static str;
 }
 
+/// A Rust type that stands for a type of Eldiro.
+///
+/// This trait, [`Encode`] and [`Decode`] are *sealed*: they are `pub` so that public traits can have
+/// them as bounds, but their module is private, so no other crate can implement them.
 pub trait Typed {
     /// Whether a value is known to be one word, which spares a look at its shape.
     const IS_WORD: bool = false;
@@ -113,18 +128,15 @@ impl<T: Opaque> Typed for T {
 
 impl<T: Opaque> Encode for T {
     fn encode(self, out: &mut Writer<'_>, _: &Shape) -> Converted<()> {
-        let object = out.heap.new_opaque(Box::new(RefCell::new(self)))?;
-        out.word(object.word())
+        let object = out.allocator.new_opaque(Box::new(RefCell::new(self)))?;
+        out.word(object)
     }
 }
 
 impl<T: Opaque + Clone> Decode for T {
     fn decode(value: Value<'_>) -> Converted<Self> {
-        Ok(value
-            .opaque::<T>()?
-            .try_borrow()
-            .map_err(|_| Fault::in_use::<T>())?
-            .clone())
+        let borrowed = value.opaque::<T>()?.try_borrow();
+        Ok(borrowed.map_err(|_| Fault::in_use::<T>())?.clone())
     }
 }
 
@@ -132,7 +144,10 @@ impl<'a> Value<'a> {
     /// The cell catches one object being passed twice, once to be changed.
     #[inline]
     pub(crate) fn opaque<T: Opaque>(self) -> Converted<&'a RefCell<T>> {
-        let cell = Obj::from_word(self.word()).opaque(self.heap());
+        let cell = match self.object() {
+            Object::Opaque(value) => value.downcast_ref(),
+            _ => None,
+        };
         cell.ok_or_else(|| Fault::new(format!("`{}` is another Rust type here", T::NAME)))
     }
 }

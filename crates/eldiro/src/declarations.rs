@@ -1,5 +1,8 @@
 //! An engine's registrations, and the Eldiro text that declares them to scripts.
 //!
+//! Registering `|n: i64| n * 2` as `double` adds the line `pub fn double(a: Int) -> Int` to a module
+//! that every script sees. So the compiler checks calls of the host as it checks any others.
+//!
 //! That text may use the library's unchecked internals, so nothing from the host enters it
 //! unchecked: names are single identifiers, and types are structs and enums with no hidden names.
 
@@ -63,14 +66,9 @@ impl Declarations {
         }
         let prefix = if role == Role::Getter { "_get_" } else { "" };
         let key = (owner.to_owned(), format!("{prefix}{own_name}"));
-        self.functions.insert(
-            key,
-            Registered {
-                ty,
-                bind,
-                has_self: role != Role::Function,
-            },
-        );
+        let has_self = role != Role::Function;
+        self.functions
+            .insert(key, Registered { ty, bind, has_self });
     }
 
     pub(crate) fn add_types_in(&mut self, ty: &RustType) {

@@ -1,4 +1,7 @@
 //! A script's functions and closures, as the host holds and calls them.
+//!
+//! This is a typed handle, like Wasmtime's `TypedFunc`. The signature is checked once, when the
+//! handle is made, so each call needs only to check that it is given the same script.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -8,6 +11,7 @@ use mir::FuncId;
 use runtime::Root;
 
 use crate::convert::{Converted, Decode, Description, Typed, Value};
+use crate::host_function::for_each_arity;
 use crate::rust_type::RustType;
 use crate::{Error, FromScript, IntoScript, Script};
 
@@ -18,7 +22,7 @@ use crate::{Error, FromScript, IntoScript, Script};
 /// value keeps its closure alive, and works until the script is reloaded. Calling either with
 /// another script is an error.
 pub struct Function<S> {
-    target: Target,
+    reference: FunctionRef,
     signature: PhantomData<fn() -> S>,
 }
 
@@ -32,8 +36,9 @@ pub trait FunctionType {
     fn function_type() -> RustType;
 }
 
+/// How a [`Function`] finds its code. One that has a name is looked up again after a reload.
 #[derive(Clone)]
-pub(crate) enum Target {
+pub(crate) enum FunctionRef {
     /// A place in the script's list of the functions that the host has asked for.
     Named {
         script: Arc<()>,
@@ -54,16 +59,16 @@ pub(crate) struct Callee {
 }
 
 impl<S> Function<S> {
-    pub(crate) fn new(target: Target) -> Self {
+    pub(crate) fn new(reference: FunctionRef) -> Self {
         Self {
-            target,
+            reference,
             signature: PhantomData,
         }
     }
 }
 
 macro_rules! arities {
-    ($(($($arg:ident: $ty:ident),*))*) => {$(
+    ($(($($arg:ident: $ty:ident $_marker:ident),*))*) => {$(
         impl<R: FromScript, $($ty: IntoScript),*> FunctionType for fn($($ty),*) -> R {
             fn function_type() -> RustType {
                 RustType::Function(vec![$($ty::rust_type(),)* R::rust_type()])
@@ -76,7 +81,7 @@ macro_rules! arities {
             #[allow(clippy::too_many_arguments, reason = "it has the script function's")]
             #[allow(unused_variables, reason = "a function may have no parameters")]
             pub fn call(&self, script: &mut Script, $($arg: $ty),*) -> Result<R, Error> {
-                script.call(&self.target, |out, params| {
+                script.call(&self.reference, |out, params| {
                     $($arg.encode(out, out.shape(*params.next().expect("the signature was fitted")))?;)*
                     Ok(())
                 })
@@ -85,17 +90,7 @@ macro_rules! arities {
     )*};
 }
 
-arities! {
-    ()
-    (a: A)
-    (a: A, b: B)
-    (a: A, b: B, c: C)
-    (a: A, b: B, c: C, d: D)
-    (a: A, b: B, c: C, d: D, e: E)
-    (a: A, b: B, c: C, d: D, e: E, f: F)
-    (a: A, b: B, c: C, d: D, e: E, f: F, g: G)
-    (a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H)
-}
+for_each_arity!(arities);
 
 impl<S: Signature> Typed for Function<S> {
     fn rust_type() -> RustType {
@@ -108,9 +103,9 @@ impl<S: Signature> Decode for Function<S> {
         let description = value.reader.description.clone();
         let shape = description.schema.shapes.element_offset(value.shape);
         let shape = shape.expect("a value's shape is one of its description's");
-        let environment = Some((value.words[1], value.reader.runtime.root(value.words[1])));
+        let environment = Some((value.words[1], value.root_environment()));
         let function = FuncId(value.word() as u32);
-        Ok(Self::new(Target::Closure(Callee {
+        Ok(Self::new(FunctionRef::Closure(Callee {
             function,
             environment,
             description,
@@ -121,7 +116,7 @@ impl<S: Signature> Decode for Function<S> {
 
 impl<S> Clone for Function<S> {
     fn clone(&self) -> Self {
-        Self::new(self.target.clone())
+        Self::new(self.reference.clone())
     }
 }
 

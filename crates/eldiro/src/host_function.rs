@@ -1,9 +1,17 @@
 //! Rust closures as functions that scripts call.
+//!
+//! Registering `|name: &str, n: i64| name.repeat(n as usize)` *erases* its type. What is left is the
+//! signature `fn(String, Int) -> String`, which is declared to scripts, and a wrapper that decodes
+//! two words, calls the closure and encodes its result.
+//!
+//! Rust has no variadic generics, so a macro writes that wrapper for each number of parameters. The
+//! implementations for `T` and for `&T` would overlap, so each trait takes a marker type that tells
+//! them apart and that inference chooses. Bevy's systems and axum's handlers use the same device.
 
 use std::cell::{Ref, RefMut};
 use std::sync::Arc;
 
-use runtime::{Cx, Failure, HostFn, Outcome, Rest};
+use runtime::{Failure, HostCall, HostFn, Outcome};
 
 use crate::convert::{Converted, Decode, Description, Encode, Fault, Reader, Value, Writer};
 use crate::rust_type::RustType;
@@ -25,6 +33,7 @@ impl<Marker, F: Erase<Marker>> HostFunction<Marker> for F {}
 /// Makes a host function callable from one load of a script, given its type there.
 pub(crate) type Binder = Arc<dyn Fn(Arc<Description>) -> HostFn + Send + Sync>;
 
+/// Gives the signature of a closure, and the closure in a form that no longer has its type.
 pub trait Erase<Marker> {
     fn erase(self) -> (RustType, Binder);
 }
@@ -40,8 +49,8 @@ pub trait Param<Marker> {
     fn item<'g>(guard: &'g mut Self::Guard<'_>) -> Self::Item<'g>;
 }
 
-/// A result.
-pub trait Answer<Marker> {
+/// A result of a host function.
+pub trait Return<Marker> {
     type Value: Encode;
 
     fn into_value(self) -> Outcome<Self::Value>;
@@ -101,10 +110,8 @@ impl<T: Opaque> Param<Special> for &T {
 
     #[inline]
     fn guard(value: Value<'_>) -> Converted<Ref<'_, T>> {
-        value
-            .opaque()?
-            .try_borrow()
-            .map_err(|_| Fault::in_use::<T>())
+        let borrowed = value.opaque()?.try_borrow();
+        borrowed.map_err(|_| Fault::in_use::<T>())
     }
 
     #[inline]
@@ -123,10 +130,8 @@ impl<T: Opaque> Param<Special> for &mut T {
 
     #[inline]
     fn guard(value: Value<'_>) -> Converted<RefMut<'_, T>> {
-        value
-            .opaque()?
-            .try_borrow_mut()
-            .map_err(|_| Fault::in_use::<T>())
+        let borrowed = value.opaque()?.try_borrow_mut();
+        borrowed.map_err(|_| Fault::in_use::<T>())
     }
 
     #[inline]
@@ -135,7 +140,7 @@ impl<T: Opaque> Param<Special> for &mut T {
     }
 }
 
-impl<T: Encode> Answer<Plain> for T {
+impl<T: Encode> Return<Plain> for T {
     type Value = T;
 
     #[inline]
@@ -144,7 +149,7 @@ impl<T: Encode> Answer<Plain> for T {
     }
 }
 
-impl<T: Encode> Answer<Special> for Result<T, Error> {
+impl<T: Encode> Return<Special> for Result<T, Error> {
     type Value = T;
 
     #[inline]
@@ -160,7 +165,7 @@ macro_rules! arities {
             // The first bound lets the parameters be inferred, and the second lends them briefly.
             Function: Fn($($ty),*) -> R + for<'g> Fn($($ty::Item<'g>),*) -> R,
             Function: Send + Sync + 'static,
-            R: Answer<RM>,
+            R: Return<RM>,
             $($ty: Param<$marker>,)*
         {
             #[allow(unused_mut, unused_variables, reason = "a function may have no parameters")]
@@ -175,12 +180,12 @@ macro_rules! arities {
                 let function = Arc::new(self);
                 let bind = move |description: Arc<Description>| -> HostFn {
                     let (function, mut buffer) = (function.clone(), Vec::new());
-                    Box::new(move |cx: &mut Cx<'_>| {
+                    Box::new(move |host: &mut HostCall<'_>| {
                         let (params, result) = description.signature(0);
                         let mut params = params.iter();
-                        let Rest(mut words) = cx.arg();
-                        let answer = {
-                            let reader = Reader::new(cx.runtime(), &description);
+                        let mut words = host.args;
+                        let returned = {
+                            let reader = Reader::new(host.runtime(), &description);
                             $(
                                 let value = next_arg(&reader, &mut params, &mut words, $ty::IS_WORD);
                                 let mut $arg = $ty::guard(value)?;
@@ -188,12 +193,14 @@ macro_rules! arities {
                             call::<R, $($ty::Item<'_>),*>(&*function, $($ty::item(&mut $arg)),*)
                         };
                         buffer.clear();
-                        let (schema, words) = (&description.schema, &mut buffer);
-                        answer.into_value()?.encode(&mut Writer { heap: cx, schema, words }, result)?;
+                        let mut out = Writer::new(host.allocator(), &description.schema, &mut buffer);
+                        returned.into_value()?.encode(&mut out, result)?;
                         match buffer[..] {
-                            [word] => cx.ret(word),
-                            _ => cx.ret(Rest(&buffer)),
+                            // Most results are one word, which is not worth a call of `memcpy`.
+                            [word] => host.results[0] = word,
+                            _ => host.results.copy_from_slice(&buffer),
                         }
+                        Ok(())
                     })
                 };
                 (ty, Arc::new(bind))
@@ -202,18 +209,27 @@ macro_rules! arities {
     )*};
 }
 
-arities! {
-    ()
-    (a: A AM)
-    (a: A AM, b: B BM)
-    (a: A AM, b: B BM, c: C CM)
-    (a: A AM, b: B BM, c: C CM, d: D DM)
-    (a: A AM, b: B BM, c: C CM, d: D DM, e: E EM)
-    (a: A AM, b: B BM, c: C CM, d: D DM, e: E EM, f: F FM)
-    (a: A AM, b: B BM, c: C CM, d: D DM, e: E EM, f: F FM, g: G GM)
-    (a: A AM, b: B BM, c: C CM, d: D DM, e: E EM, f: F FM, g: G GM, h: H HM)
+/// Calls a macro with each list of up to eight parameters: a name, a type and a marker for each.
+macro_rules! for_each_arity {
+    ($macro:ident) => {
+        $macro! {
+            ()
+            (a: A AM)
+            (a: A AM, b: B BM)
+            (a: A AM, b: B BM, c: C CM)
+            (a: A AM, b: B BM, c: C CM, d: D DM)
+            (a: A AM, b: B BM, c: C CM, d: D DM, e: E EM)
+            (a: A AM, b: B BM, c: C CM, d: D DM, e: E EM, f: F FM)
+            (a: A AM, b: B BM, c: C CM, d: D DM, e: E EM, f: F FM, g: G GM)
+            (a: A AM, b: B BM, c: C CM, d: D DM, e: E EM, f: F FM, g: G GM, h: H HM)
+        }
+    };
 }
+pub(crate) use for_each_arity;
 
+for_each_arity!(arities);
+
+/// Splits the next argument off the front of the words.
 #[inline]
 fn next_arg<'a>(
     reader: &'a Reader<'a>,

@@ -26,6 +26,9 @@
 //! The default features add the `eldiro` command and the JIT. An embedder turns them off, and may
 //! turn `jit` back on.
 
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+
 mod convert;
 mod declarations;
 mod error;

@@ -3,6 +3,11 @@
 //! A value crosses only with a [`Description`], and there is one only for a type that has been
 //! fitted to the Rust type.
 
+#![allow(
+    unsafe_code,
+    reason = "this file and `convert::trusted` are the crate's boundary"
+)]
+
 use std::slice::Iter;
 use std::sync::Arc;
 
@@ -131,15 +136,9 @@ impl Loaded {
         if let Some((environment, _)) = callee.environment {
             words.push(environment);
         }
-        let written = self.instance.runtime.making_arguments(|heap| {
-            write_args(
-                &mut Writer {
-                    heap,
-                    schema: &description.schema,
-                    words,
-                },
-                &mut params.iter(),
-            )
+        let written = self.instance.runtime.making_arguments(|allocator| {
+            let mut out = Writer::new(allocator, &description.schema, words);
+            write_args(&mut out, &mut params.iter())
         });
         written.inspect_err(|_| self.collect())?;
 
@@ -182,28 +181,23 @@ impl Loaded {
         let description = self.describe_variable(variable, &T::rust_type())?;
         let (schema, slots, mut words) = (&description.schema, self.slots(variable)?, Vec::new());
         let runtime = &mut self.instance.runtime;
-        let written = runtime.making_arguments(|heap| {
-            value.encode(
-                &mut Writer {
-                    heap,
-                    schema,
-                    words: &mut words,
-                },
-                &schema.shapes[0],
-            )
+        let written = runtime.making_arguments(|allocator| {
+            let mut out = Writer::new(allocator, schema, &mut words);
+            value.encode(&mut out, &schema.shapes[0])
         });
         if written.is_ok() {
-            slots
-                .into_iter()
-                .zip(words)
-                .for_each(|(slot, word)| runtime.set_global(slot, word));
+            for (slot, word) in slots.into_iter().zip(words) {
+                // SAFETY: `describe_variable` fitted `T` to the variable's type, so the words are a
+                // value of it, and this loop stores them all.
+                unsafe { runtime.set_global(slot, word) };
+            }
         }
         runtime.collect_if_due();
         Ok(written?)
     }
 
     pub(crate) fn collect(&mut self) {
-        self.instance.runtime.collect(&|_| {});
+        self.instance.runtime.collect();
     }
 
     /// A load that has the engine's functions and types, and no script yet.
@@ -267,9 +261,10 @@ impl Loaded {
         let description = self.describe(&format!("`{name}`"), &registered.ty, &ty)?;
 
         let function = (registered.bind)(description);
-        self.instance
-            .runtime
-            .register(&format!("host::{name}"), function);
+        let path = format!("host::{name}");
+        // SAFETY: `describe` fitted the closure's Rust type to this declaration, and its wrapper
+        // writes the result by that description whenever it succeeds.
+        unsafe { self.instance.runtime.register(&path, function) };
         Ok(())
     }
 

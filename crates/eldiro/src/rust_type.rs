@@ -1,4 +1,8 @@
 //! Rust types as a script sees them, and the one check that they fit its types.
+//!
+//! Fitting is matching, or one-way unification: only the script's side has variables. Fitting the
+//! Rust type `fn(Vec<f64>) -> f64` to `fn first<T>(items: List<T>) -> T` meets `T` against `f64`,
+//! chooses `Float` for it, and then finds that the result agrees.
 
 use std::any::{TypeId, type_name};
 use std::fmt;
@@ -86,12 +90,8 @@ impl<'a> Fitting<'a> {
     /// The generics under which the types fit, if they do. One that nothing decides is `()`.
     pub(crate) fn fit(mut self, rust: &RustType, ty: &Ty) -> Option<Args> {
         let fits = self.fits(rust, ty);
-        fits.then(|| {
-            self.generics
-                .into_iter()
-                .map(|ty| ty.unwrap_or(Ty::UNIT))
-                .collect()
-        })
+        let generics = self.generics.into_iter();
+        fits.then(|| generics.map(|ty| ty.unwrap_or(Ty::UNIT)).collect())
     }
 
     fn fits(&mut self, rust: &RustType, ty: &Ty) -> bool {
@@ -114,13 +114,10 @@ impl<'a> Fitting<'a> {
                 .all(|(part, arg)| self.fits(part, arg))
     }
 
+    /// The script's type that a Rust type stands for.
     pub(crate) fn translate(&self, rust: &RustType) -> Option<Ty> {
-        let args = rust
-            .parts()
-            .iter()
-            .map(|part| self.translate(part))
-            .collect::<Option<_>>()?;
-        self.apply(rust, args)
+        let args = rust.parts().iter().map(|part| self.translate(part));
+        self.apply(rust, args.collect::<Option<_>>()?)
     }
 
     /// The script's type that has the outermost constructor of `rust`, with these arguments.
@@ -161,11 +158,8 @@ impl<'a> Fitting<'a> {
 impl fmt::Display for RustType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let commas = |parts: &[Self]| {
-            parts
-                .iter()
-                .map(Self::to_string)
-                .collect::<Vec<_>>()
-                .join(", ")
+            let texts: Vec<_> = parts.iter().map(Self::to_string).collect();
+            texts.join(", ")
         };
         let parts = self.parts();
         match self {

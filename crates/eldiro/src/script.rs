@@ -1,11 +1,14 @@
 //! A loaded script, across its reloads.
+//!
+//! A reload builds a whole new [`Loaded`] beside the old one, and swaps them only once it has run.
+//! So a failed reload has nothing to undo.
 
 use std::fmt;
 use std::slice::Iter;
 use std::sync::Arc;
 
 use crate::convert::{Converted, Writer};
-use crate::function::{Callee, Target};
+use crate::function::{Callee, FunctionRef};
 use crate::loaded::Loaded;
 use crate::rust_type::RustType;
 use crate::{Diagnostic, Engine, Error, FromScript, Function, IntoScript, Signature};
@@ -17,11 +20,11 @@ pub struct Script {
     loaded: Loaded,
     /// Tells this script's [`Function`]s from those of others.
     identity: Arc<()>,
-    wanted: Vec<Wanted>,
+    exports: Vec<Export>,
 }
 
 /// A function that the host has asked for by name.
-struct Wanted {
+struct Export {
     name: String,
     ty: RustType,
     callee: Callee,
@@ -32,20 +35,18 @@ impl Script {
     /// compiled for the types that the signature gives.
     pub fn function<S: Signature>(&mut self, name: &str) -> Result<Function<S>, Error> {
         let ty = S::function_type();
-        let known = self
-            .wanted
-            .iter()
-            .position(|it| it.name == name && it.ty == ty);
-        let index = known.unwrap_or(self.wanted.len());
+        let mut exports = self.exports.iter();
+        let known = exports.position(|it| it.name == name && it.ty == ty);
+        let index = known.unwrap_or(self.exports.len());
         if known.is_none() {
             let callee = self.loaded.function(name, &ty)?;
-            self.wanted.push(Wanted {
+            self.exports.push(Export {
                 name: name.to_owned(),
                 ty,
                 callee,
             });
         }
-        Ok(Function::new(Target::Named {
+        Ok(Function::new(FunctionRef::Named {
             script: self.identity.clone(),
             index,
         }))
@@ -69,16 +70,13 @@ impl Script {
     /// out, and run its top-level statements. Otherwise the old script goes on as it was.
     pub fn reload(&mut self, text: &str) -> Result<(), Error> {
         let mut loaded = Loaded::compile(&self.engine, &self.name, text)?;
-        let callees = self
-            .wanted
-            .iter()
-            .map(|wanted| loaded.function(&wanted.name, &wanted.ty));
+        let exports = self.exports.iter();
+        let callees = exports.map(|export| loaded.function(&export.name, &export.ty));
         let callees = callees.collect::<Result<Vec<_>, _>>()?;
         loaded.run()?;
-        self.wanted
-            .iter_mut()
-            .zip(callees)
-            .for_each(|(wanted, callee)| wanted.callee = callee);
+        for (export, callee) in self.exports.iter_mut().zip(callees) {
+            export.callee = callee;
+        }
         self.loaded = loaded;
         Ok(())
     }
@@ -103,25 +101,25 @@ impl Script {
             name,
             loaded,
             identity,
-            wanted: Vec::new(),
+            exports: Vec::new(),
         })
     }
 
     #[inline]
     pub(crate) fn call<R: FromScript>(
         &mut self,
-        target: &Target,
+        reference: &FunctionRef,
         write_args: impl FnOnce(&mut Writer<'_>, &mut Iter<'_, usize>) -> Converted<()>,
     ) -> Result<R, Error> {
-        let callee = match target {
-            Target::Named { script, index } if Arc::ptr_eq(script, &self.identity) => {
-                &self.wanted[*index].callee
+        let callee = match reference {
+            FunctionRef::Named { script, index } if Arc::ptr_eq(script, &self.identity) => {
+                &self.exports[*index].callee
             }
-            Target::Closure(callee) if self.loaded.owns(callee) => callee,
-            Target::Named { .. } => {
+            FunctionRef::Closure(callee) if self.loaded.owns(callee) => callee,
+            FunctionRef::Named { .. } => {
                 return Err(Error::mismatch("the function is another script's"));
             }
-            Target::Closure(_) => {
+            FunctionRef::Closure(_) => {
                 return Err(Error::mismatch(
                     "the closure is another script's, or from before a reload",
                 ));

@@ -1,4 +1,8 @@
 //! Serde types as a script's structs and enums.
+//!
+//! Eldiro's values are one more data format to serde, with no text in between. A Rust
+//! `Size { width: 4, height: 3 }` calls `serialize_field` twice, and each call looks its name up in
+//! the shape of the script's `Size` to find where the words go.
 
 mod deserialize;
 mod serialize;
@@ -51,7 +55,7 @@ impl<T: Serialize> Encode for Serde<T> {
 
 impl<T: DeserializeOwned> Decode for Serde<T> {
     fn decode(value: Value<'_>) -> Converted<Self> {
-        T::deserialize(deserialize::Source { value, depth: 0 }).map(Self)
+        T::deserialize(deserialize::ValueDeserializer { value, depth: 0 }).map(Self)
     }
 }
 

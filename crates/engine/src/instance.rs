@@ -19,7 +19,7 @@ pub struct Instance {
 /// A stack for one back end, with the functions that it has called so far.
 ///
 /// An instance has one for the host's calls. A host function that
-/// [calls back](runtime::Cx::call_back) brings another, which may be of the other engine.
+/// [calls back](runtime::HostCall::call_back) brings another, which may be of the other engine.
 pub struct Executor(Backend);
 
 enum Backend {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use diagnostics::Span;
 use hir::{GlobalId, Loader, ModuleId, ModuleKind, Source, TestId};
 use monomorph::Entry;
-use runtime::{ForcedStop, InterruptHandle, Outcome, Str, Stream};
+use runtime::{ForcedStop, InterruptHandle, Outcome};
 use types::{Addition, CheckedProgram, Db};
 
 use crate::{Compiler, Host, Instance, Module, Options, Script, Stop, Unit};
@@ -226,30 +226,29 @@ impl Session {
 
     /// The text of a variable of a unit that has run. It may run a type's own `to_string`.
     pub fn text_of(&mut self, variable: GlobalId, quotes: Quotes) -> Result<&str, Stop> {
-        Ok(self.string_of(variable, quotes)?.as_str())
+        let word = self.string_of(variable, quotes)?;
+        // SAFETY: the result of a run is live until the next.
+        let text = unsafe { self.instance.runtime.object(word) }.text();
+        Ok(text.expect("the entry gives a string"))
     }
 
     /// Writes a variable of a unit that has run as `print` would, and within the same limits.
     pub fn print(&mut self, variable: GlobalId) -> Result<(), Stop> {
         let text = self.string_of(variable, Quotes::Bare)?;
-        let runtime = &mut self.instance.runtime;
-        let _kept = runtime.root(text.word());
-        let written = runtime
-            .start(&[], &[])
-            .and_then(|()| runtime.write_line(Stream::Out, text.as_str()));
-        let written = runtime.finish(written);
+        // SAFETY: the result of a run is live until the next.
+        let written = unsafe { self.instance.runtime.print(text) };
         self.explain(variable.module, written)
     }
 
     /// The result lives until the next run.
-    fn string_of<'a>(&mut self, variable: GlobalId, quotes: Quotes) -> Result<Str<'a>, Stop> {
+    fn string_of(&mut self, variable: GlobalId, quotes: Quotes) -> Result<u64, Stop> {
         let entry = Entry::Text {
             global: variable,
             quoted: quotes == Quotes::Literal,
         };
         let mut text = [0];
         self.call(variable.module, entry, &mut text)?;
-        Ok(Str::from_word(text[0]))
+        Ok(text[0])
     }
 
     /// Builds and runs an entry that has no parameters, between transactions.

@@ -74,7 +74,8 @@ impl Jit {
     ) -> Outcome<()> {
         let callee = &program[function];
         assert!(args.len() == callee.param_count && results.len() == callee.results.len());
-        let outcome = runtime.start(callee.params(), args).and_then(|()| {
+        // SAFETY: the caller vouches for the arguments.
+        let outcome = unsafe { runtime.start(callee.params(), args) }.and_then(|()| {
             let entry = self.entry(runtime, program, code, function)?;
             let stack = Stack::reuse(&mut self.stack, runtime.limits())?;
             let mut activation = Activation {

@@ -81,7 +81,8 @@ fn call_native(runtime: &mut Runtime, frame: Frame<'_>) -> Outcome<()> {
     // SAFETY: the frame has scratch words for the arguments and the results, and no root is there.
     let words = unsafe { slice::from_raw_parts_mut(frame.scratch(), count) };
     let (args, results) = words.split_at_mut(arg_count as usize);
-    runtime.call_native(id, args, results, &|marker| frame.mark(marker))
+    // SAFETY: the MIR gives a native the values that it declares, and the frame knows its roots.
+    unsafe { runtime.call_native(id, args, results, &|marker| frame.mark(marker)) }
 }
 
 /// # Safety
@@ -118,9 +119,11 @@ unsafe fn serve(
             let function = FuncId(operands(1)[0] as u32);
             bind(activation, runtime, function, pointer as usize)? as u64
         }
-        Request::NewRecord(layout) => runtime.allocate_record(layout, roots)?,
+        // SAFETY: the stack maps name the words of each frame that hold references.
+        Request::NewRecord(layout) => unsafe { runtime.allocate_record(layout, roots)? },
         Request::NewList(layout, capacity) => {
-            runtime.allocate_list(layout, capacity as usize, roots)?
+            // SAFETY: as for a record.
+            unsafe { runtime.allocate_list(layout, capacity as usize, roots)? }
         }
         Request::Push(stride) => {
             let words = operands(1 + word_count(stride));
@@ -141,7 +144,8 @@ unsafe fn serve(
                     len: int(1) as usize,
                 }
                 .into(),
-                Fault::Message => Failure::from_string(int(0) as u64),
+                // SAFETY: the operand of a `Fail` is a string.
+                Fault::Message => unsafe { Failure::from_string(int(0) as u64) },
                 Fault::Stopped => runtime
                     .poll()
                     .err()

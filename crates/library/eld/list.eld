@@ -1,4 +1,4 @@
-# `for` checks the length at every turn, so it is the way to walk a list while callbacks run.
+# `for` checks the length in every iteration, so it is the way to walk a list while callbacks run.
 #
 # A run can stop at a loop, a call or an allocation, and here and in the other collections none of
 # those comes between the first store of a change and the last. A function with no body is a call

@@ -76,7 +76,11 @@ pub struct Context {
 
 /// Does the work of a native that has one to four arguments and at most one result, without ever
 /// collecting or failing. It ignores the arguments that the native does not have.
-pub type Shortcut = extern "C" fn(&mut Runtime, u64, u64, u64, u64) -> u64;
+///
+/// # Safety
+///
+/// The words must be arguments of that native, as for [`Runtime::call_native`].
+pub type Shortcut = unsafe extern "C" fn(&mut Runtime, u64, u64, u64, u64) -> u64;
 pub const SHORTCUT_ARGS: usize = 4;
 /// What a shortcut returns when it has done nothing, and the native must be called after all.
 pub const DECLINED: u64 = -2_i64 as u64;
@@ -167,57 +171,83 @@ impl Runtime {
     }
 
     /// The fast path of allocation, for an interpreter. The cell has no header yet.
+    ///
+    /// # Safety
+    ///
+    /// The class and the size must be those of one [`Cell`].
     #[inline(always)]
-    pub fn bump(&mut self, class: u8, bytes: usize) -> Option<*mut u64> {
-        Some(self.heap.bump(class, bytes)?.as_ptr().cast())
+    pub unsafe fn bump(&mut self, class: u8, bytes: usize) -> Option<*mut u64> {
+        // SAFETY: passed on from the caller.
+        Some(unsafe { self.heap.bump(class, bytes) }?.as_ptr().cast())
     }
 
     /// The slow path of allocation. The cell has no header yet.
+    ///
+    /// # Safety
+    ///
+    /// See [`Roots`].
     #[inline(never)]
-    pub fn allocate(&mut self, bytes: usize, roots: Roots<'_>) -> Outcome<*mut u64> {
-        self.safepoint(roots, |runtime| {
-            Ok(runtime.heap.allocate(bytes)?.as_ptr().cast())
-        })
+    pub unsafe fn allocate(&mut self, bytes: usize, roots: Roots<'_>) -> Outcome<*mut u64> {
+        // SAFETY: passed on from the caller.
+        let cell = unsafe { self.safepoint(roots, |runtime| runtime.heap.allocate(bytes)) };
+        Ok(cell?.as_ptr().cast())
     }
 
     /// A record of any size, with its header and with every slot zero.
-    pub fn allocate_record(&mut self, layout: LayoutId, roots: Roots<'_>) -> Outcome<u64> {
-        self.safepoint(roots, |runtime| {
-            Ok(runtime.heap.new_record(layout, &[])?.word())
-        })
+    ///
+    /// # Safety
+    ///
+    /// See [`Roots`].
+    pub unsafe fn allocate_record(&mut self, layout: LayoutId, roots: Roots<'_>) -> Outcome<u64> {
+        // SAFETY: passed on from the caller.
+        let record = unsafe { self.safepoint(roots, |it| it.heap.new_record(layout, &[])) };
+        Ok(record?.word())
     }
 
     /// An empty list of any capacity.
+    ///
+    /// # Safety
+    ///
+    /// See [`Roots`].
     #[inline(never)]
-    pub fn allocate_list(
+    pub unsafe fn allocate_list(
         &mut self,
         layout: LayoutId,
         capacity: usize,
         roots: Roots<'_>,
     ) -> Outcome<u64> {
-        self.safepoint(roots, |runtime| {
-            Ok(runtime.heap.new_list(layout, capacity)?.word())
-        })
+        // SAFETY: passed on from the caller.
+        let list = unsafe { self.safepoint(roots, |it| it.heap.new_list(layout, capacity)) };
+        Ok(list?.word())
     }
 
     /// Makes room for one more element in a list whose [`LEN`] has reached its [`CAPACITY`]. It
     /// keeps the list alive, but the element must be among the roots.
+    ///
+    /// # Safety
+    ///
+    /// The word must be a live list. See also [`Roots`].
     #[inline(never)]
-    pub fn grow_list(&mut self, list: u64, roots: Roots<'_>) -> Outcome<()> {
+    pub unsafe fn grow_list(&mut self, word: u64, roots: Roots<'_>) -> Outcome<()> {
         let roots = |marker: &mut Marker| {
-            marker.mark(list);
+            marker.mark(word);
             roots(marker);
         };
-        self.safepoint(&roots, |runtime| {
-            let list = List::from_word(&runtime.heap, list);
-            list.reserve(&mut runtime.heap, 1)
-        })
+        // SAFETY: passed on from the caller, and the roots keep the list live.
+        unsafe {
+            let list = List::from_word(&self.heap, word);
+            self.safepoint(&roots, |runtime| list.reserve(&mut runtime.heap, 1))
+        }
     }
 
     /// Runs something that allocates: after a collection if one is due, and once more after a
     /// collection if memory ran out.
+    ///
+    /// # Safety
+    ///
+    /// See [`Roots`].
     #[inline(always)]
-    pub(crate) fn safepoint<T>(
+    pub(crate) unsafe fn safepoint<T>(
         &mut self,
         roots: Roots<'_>,
         mut action: impl FnMut(&mut Self) -> Outcome<T>,
@@ -225,10 +255,11 @@ impl Runtime {
         let mut must_collect = self.heap.wants_collection();
         loop {
             if must_collect {
-                self.try_collect(Some(&self.watch.flag.clone()), roots)?;
+                // SAFETY: passed on from the caller.
+                unsafe { self.try_collect(Some(&self.watch.flag.clone()), roots)? };
             }
             let outcome = action(self);
-            let had_effects = self.heap.end_overdraft();
+            let had_effects = self.heap.end_commit();
             match outcome {
                 Err(failure) if failure.is_memory() && !had_effects => {
                     let has_emptied_cache = self.regexes.clear();

@@ -2,7 +2,7 @@
 //!
 //! A run is [`Runtime::start`], the code, then [`Runtime::finish`]. While it lasts it is an
 //! *activation*, as in SpiderMonkey and Wasmtime: a stretch of frames that belong to one back end.
-//! If a host function [calls back](Cx::call_back), another activation goes on top:
+//! If a host function [calls back](HostCall::call_back), another activation goes on top:
 //!
 //! ```text
 //! activation 2   VM    compare ← sort_by      running: hands over its roots at each safepoint
@@ -20,7 +20,7 @@ use mir::LocalDecl;
 use rustc_hash::FxHashSet;
 
 use crate::abi::mark_words;
-use crate::{Cx, FailureKind, Marker, Outcome, Roots, Runtime};
+use crate::{FailureKind, HostCall, Marker, Outcome, Roots, Runtime};
 
 /// Each activation holds frames of the thread's own stack, which no other limit counts.
 const MAX_SUSPENDED: usize = 100;
@@ -45,10 +45,17 @@ impl Runtime {
     ///
     /// The outermost run also starts the clock, and forgets the interrupts from before its code was
     /// [compiled](Self::start_compiling).
+    ///
+    /// # Safety
+    ///
+    /// Each argument whose parameter is a reference must be null or live.
     #[inline]
-    pub fn start(&mut self, params: &[LocalDecl], args: &[u64]) -> Outcome<()> {
+    pub unsafe fn start(&mut self, params: &[LocalDecl], args: &[u64]) -> Outcome<()> {
         if self.heap.wants_collection() {
-            self.collect(&|marker| mark_words(marker, params.iter().map(|it| it.scalar), args));
+            let scalars = || params.iter().map(|it| it.scalar);
+            // SAFETY: passed on from the caller. As in `collect`, a failure only frees nothing.
+            let _ =
+                unsafe { self.try_collect(None, &|marker| mark_words(marker, scalars(), args)) };
         }
         if self.suspended.is_empty() {
             self.watch.start()?;
@@ -81,7 +88,7 @@ impl Runtime {
     }
 }
 
-impl Cx<'_> {
+impl HostCall<'_> {
     /// Suspends the run that called this host function, so that `run` can make runs of its own, on
     /// either back end. The arguments of the host function stay alive.
     ///
@@ -103,11 +110,11 @@ impl Cx<'_> {
             printing: mem::take(&mut runtime.printing),
         });
         // The inner runs can collect, so unlike their caller they are held to the memory limit.
-        runtime.heap.end_overdraft();
+        runtime.heap.end_commit();
         let outcome = catch_unwind(AssertUnwindSafe(|| run(runtime)));
         let activation = runtime.suspended.pop();
         runtime.printing = activation.expect("it was pushed above").printing;
-        self.commit();
+        runtime.heap.commit();
         outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }
 }

@@ -8,6 +8,9 @@
 //! StringTrim => native!(trim),
 //! ```
 //!
+//! [`native!`] wraps it in a function that takes its arguments from the call's words and gives its
+//! result back as words, so `trim` itself needs no `unsafe`.
+//!
 //! Nothing is collected while it runs, so what it is given and what it makes live for all of `'a`.
 //! If it runs out of memory it is run again after a collection, unless it has used the output,
 //! the input or [`Cx::commit`]. So it allocates first, and changes its arguments afterwards.
@@ -21,36 +24,47 @@ use mir::{LayoutId, NativeDecl, NativeId};
 use crate::abi::mark_words;
 use crate::link::Implementation;
 use crate::{
-    Arg, Capabilities, Capability, FailureKind, Heap, Marker, Outcome, Ret, Roots, Runtime, Stream,
+    Arg, Capability, FailureKind, Heap, HostCall, Marker, Outcome, Ret, Roots, Runtime, Stream,
 };
 
-pub type NativeFn = fn(&mut Cx<'_>) -> Outcome<()>;
+/// # Safety
+///
+/// The call's words must be values of the types that the function takes.
+pub(crate) type NativeFn = unsafe fn(&mut Cx<'_>) -> Outcome<()>;
 
 /// One call of a native function. It dereferences to the [`Heap`], which makes objects.
-pub struct Cx<'a> {
+pub(crate) struct Cx<'a> {
     pub(crate) runtime: &'a mut Runtime,
-    native: &'a NativeDecl,
+    /// The signature that the function was called with.
+    pub(crate) native: &'a NativeDecl,
     /// The words that have not been taken yet.
     pub(crate) args: &'a [u64],
     pub(crate) results: &'a mut [u64],
     pub(crate) results_given: usize,
-    /// Those of the run that made the call, with the arguments.
-    pub(crate) roots: Roots<'a>,
 }
 
 /// Makes a [`NativeFn`] of a function or closure with typed parameters.
 macro_rules! native {
     ($function:expr) => {
-        (|cx| $crate::call::Typed::invoke($function, cx)) as $crate::NativeFn
+        (|cx| {
+            let function = $function;
+            // SAFETY: this closure exists only as a `NativeFn`, whose caller vouches for the words.
+            unsafe { $crate::call::Typed::invoke(function, cx) }
+        }) as $crate::NativeFn
     };
 }
 pub(crate) use native;
 
 impl Runtime {
     /// Calls a native function. It keeps the arguments alive itself, so the roots are only what is
-    /// read after the call. There must be exactly as many words as the native's signature has.
+    /// read after the call.
+    ///
+    /// # Safety
+    ///
+    /// The arguments must be live values of the types that the library or the host declares, and meet
+    /// whatever the library promises of a hidden function. See also [`Roots`].
     #[inline]
-    pub fn call_native(
+    pub unsafe fn call_native(
         &mut self,
         id: NativeId,
         args: &[u64],
@@ -64,74 +78,63 @@ impl Runtime {
             mark_words(marker, native.params.iter().copied(), args);
             roots(marker);
         };
-        let mut call = |runtime: &mut Runtime| {
-            let mut cx = Cx {
-                runtime,
-                native,
-                args,
-                results,
-                results_given: 0,
-                roots: &roots,
-            };
-            match linked.implementation {
-                Implementation::Builtin(function) | Implementation::Completion(function) => {
-                    function(&mut cx)
-                }
-                Implementation::Host(index) => cx.call_host(index),
+        let mut call = |runtime: &mut Runtime| match linked.implementation {
+            Implementation::Builtin(function) | Implementation::Completion(function) => {
+                let mut cx = Cx {
+                    runtime,
+                    native,
+                    args,
+                    results,
+                    results_given: 0,
+                };
+                // SAFETY: the caller vouches for the arguments, and `bind` for the function's type.
+                unsafe { function(&mut cx) }
+            }
+            Implementation::Host(index) => {
+                let mut call = HostCall {
+                    args,
+                    results,
+                    runtime,
+                    roots: &roots,
+                };
+                call.run(index, &native.name)
             }
         };
         if let Implementation::Completion(_) = linked.implementation {
             return call(self);
         }
         self.poll()?;
-        self.safepoint(&roots, call)
+        // SAFETY: the caller vouches for its roots and for the arguments, which these add.
+        unsafe { self.safepoint(&roots, call) }
     }
 }
 
 impl<'a> Cx<'a> {
-    /// The signature that the function was called with.
-    #[inline]
-    pub fn native(&self) -> &'a NativeDecl {
-        self.native
-    }
-
     /// The layout of the list, map or set that the function returns.
-    pub fn result_layout(&self) -> LayoutId {
+    pub(crate) fn result_layout(&self) -> LayoutId {
         self.native
             .result_layout
             .expect("the native is declared to return a collection")
     }
 
-    /// Takes the next argument.
-    #[inline]
-    pub fn arg<T: Arg<'a>>(&mut self) -> T {
-        T::take(self)
-    }
-
-    /// Gives the result, or its next part.
-    #[inline]
-    pub fn ret(&mut self, value: impl Ret) -> Outcome<()> {
-        value.give(self)
-    }
-
     /// Says that the call has had an effect, and must not be run again.
     #[inline]
-    pub fn commit(&mut self) {
-        self.runtime.heap.allow_overdraft();
+    pub(crate) fn commit(&mut self) {
+        self.runtime.heap.commit();
     }
 
-    pub fn write(&mut self, stream: Stream, text: &str) -> Outcome<()> {
+    pub(crate) fn write(&mut self, stream: Stream, text: &str) -> Outcome<()> {
         self.commit();
         let Runtime { output, watch, .. } = self.runtime;
         output.write(&watch.flag, stream, text, "")
     }
 
-    pub fn write_line(&mut self, stream: Stream, text: &str) -> Outcome<()> {
+    pub(crate) fn write_line(&mut self, stream: Stream, text: &str) -> Outcome<()> {
         self.commit();
         self.runtime.write_line(stream, text)
     }
 
-    pub fn flush(&mut self) -> Outcome<()> {
+    pub(crate) fn flush(&mut self) -> Outcome<()> {
         self.runtime.output.flush(&self.runtime.watch.flag)
     }
 
@@ -144,13 +147,9 @@ impl<'a> Cx<'a> {
         worker.run(|| watch.flag.poll(), job)
     }
 
-    pub fn capabilities(&self) -> &Capabilities {
-        &self.runtime.capabilities
-    }
-
     /// Fails unless the host has granted the capability.
-    pub fn require(&self, capability: Capability) -> Outcome<()> {
-        if self.capabilities().allows(capability) {
+    pub(crate) fn require(&self, capability: Capability) -> Outcome<()> {
+        if self.runtime.capabilities.allows(capability) {
             Ok(())
         } else {
             Err(FailureKind::Denied(capability).into())
@@ -176,7 +175,10 @@ impl DerefMut for Cx<'_> {
 
 /// A function that can be a native. `Args` only tells the implementations apart.
 pub(crate) trait Typed<'a, Args> {
-    fn invoke(self, cx: &mut Cx<'a>) -> Outcome<()>;
+    /// # Safety
+    ///
+    /// As for [`NativeFn`].
+    unsafe fn invoke(self, cx: &mut Cx<'a>) -> Outcome<()>;
 }
 
 macro_rules! typed {
@@ -186,8 +188,11 @@ macro_rules! typed {
             Function: FnOnce(&mut Cx<'a>, $($ty),*) -> Outcome<R>,
         {
             #[inline(always)]
-            fn invoke(self, cx: &mut Cx<'a>) -> Outcome<()> {
-                $(let $arg = $ty::take(cx);)*
+            unsafe fn invoke(self, cx: &mut Cx<'a>) -> Outcome<()> {
+                $(
+                    // SAFETY: passed on from the caller.
+                    let $arg = unsafe { $ty::take(cx) };
+                )*
                 self(cx, $($arg),*)?.give(cx)
             }
         }

@@ -1,20 +1,34 @@
-//! Rust types as the words that Eldiro's types flatten to.
+//! Rust types as the words that Eldiro's types flatten to, which is known as marshalling.
+//!
+//! An `Option<Int>` is a tag and a number, so `Some(5)` is returned as the words `[1, 5]` and `None`
+//! as `[0, 0]`. An `Option<String>` needs no tag, because `None` can be null. These forms must agree
+//! with `monomorph/src/repr.rs`.
+//!
+//! This is the one place where a native's arguments turn from words into handles.
+
+#![expect(
+    unsafe_op_in_unsafe_fn,
+    reason = "each `take` passes on the contract of the trait"
+)]
 
 use mir::Scalar;
 
 use crate::{Cx, List, Map, Obj, Outcome, Str};
 
 /// A parameter of a native function.
-pub trait Arg<'a>: Sized {
+pub(crate) trait Arg<'a>: Sized {
     /// Whether it is one reference that is never null, so that an `Option` of it needs no tag.
     const IS_REF: bool = false;
     const WORDS: usize = 1;
 
-    fn take(cx: &mut Cx<'a>) -> Self;
+    /// # Safety
+    ///
+    /// The next words of the call must be a value of the Eldiro type that this one stands for.
+    unsafe fn take(cx: &mut Cx<'a>) -> Self;
 }
 
 /// A result of a native function.
-pub trait Ret {
+pub(crate) trait Ret {
     /// Whether it is one reference that is never null, so that an `Option` of it needs no tag.
     const IS_REF: bool = false;
     const WORDS: usize = 1;
@@ -22,14 +36,14 @@ pub trait Ret {
     fn give(self, cx: &mut Cx<'_>) -> Outcome<()>;
 }
 
-/// All the remaining words, for a last parameter or a result whose type is generic.
+/// All the remaining words, for a last parameter whose type is generic.
 #[derive(Debug, Clone, Copy)]
-pub struct Rest<'a>(pub &'a [u64]);
+pub(crate) struct Rest<'a>(pub(crate) &'a [u64]);
 
 /// A raw word.
 impl<'a> Arg<'a> for u64 {
     #[inline]
-    fn take(cx: &mut Cx<'a>) -> Self {
+    unsafe fn take(cx: &mut Cx<'a>) -> Self {
         let word = cx.args[0];
         cx.args = &cx.args[1..];
         word
@@ -51,7 +65,7 @@ macro_rules! one_word {
             const IS_REF: bool = $is_ref;
 
             #[inline]
-            fn take(cx: &mut Cx<'a>) -> Self {
+            unsafe fn take(cx: &mut Cx<'a>) -> Self {
                 let ($word, $cx) = (u64::take(cx), cx);
                 $take
             }
@@ -91,7 +105,7 @@ impl<'a> Arg<'a> for &'a str {
     const IS_REF: bool = true;
 
     #[inline]
-    fn take(cx: &mut Cx<'a>) -> Self {
+    unsafe fn take(cx: &mut Cx<'a>) -> Self {
         Str::take(cx).as_str()
     }
 }
@@ -115,15 +129,8 @@ impl Ret for String {
 
 impl<'a> Arg<'a> for Rest<'a> {
     #[inline]
-    fn take(cx: &mut Cx<'a>) -> Self {
+    unsafe fn take(cx: &mut Cx<'a>) -> Self {
         Self(std::mem::take(&mut cx.args))
-    }
-}
-
-impl Ret for Rest<'_> {
-    #[inline]
-    fn give(self, cx: &mut Cx<'_>) -> Outcome<()> {
-        self.0.iter().try_for_each(|word| word.give(cx))
     }
 }
 
@@ -148,7 +155,7 @@ impl<A: Ret, B: Ret> Ret for (A, B) {
 impl<'a, T: Arg<'a>> Arg<'a> for Option<T> {
     const WORDS: usize = if T::IS_REF { 1 } else { 1 + T::WORDS };
 
-    fn take(cx: &mut Cx<'a>) -> Self {
+    unsafe fn take(cx: &mut Cx<'a>) -> Self {
         if cx.args[0] == 0 {
             cx.args = &cx.args[Self::WORDS..];
             return None;
@@ -179,7 +186,7 @@ impl<T: Ret> Ret for Result<T, String> {
             Ok(value) => (0_u64, value).give(cx),
             Err(message) => {
                 1_u64.give(cx)?;
-                let scalars = cx.native().results.iter();
+                let scalars = cx.native.results.iter();
                 cx.results_given = scalars.take_while(|scalar| **scalar != Scalar::Ref).count();
                 message.give(cx)
             }

@@ -1,8 +1,22 @@
 //! Equality and hashing by structure, driven by layouts and without recursion.
 //!
-//! Both walk depth first. A walk that never ends follows one path that repeats, which Brent's
-//! method finds in constant space: each step remembers its ancestor at the last depth that was a
+//! To compare `[P { name: "a" }]` with another list, the walk compares the lengths and pushes each
+//! pair of elements on a stack of its own. It then pops a pair, compares the slots that are numbers
+//! or short strings, and pushes the pairs of other references. So a value of any depth can be
+//! compared, and the walk can poll between two steps.
+//!
+//! A value that contains itself would keep a depth-first walk on one path for ever. That is found in
+//! constant space by Brent's cycle detection (Richard P. Brent, "An improved Monte Carlo
+//! factorization algorithm", 1980): each step remembers its ancestor at the last depth that was a
 //! power of two, and meeting that ancestor again is a cycle.
+//!
+//! # Safety
+//!
+//! The `unsafe` functions here share one contract. Each word that a layout or a list of scalars calls
+//! a reference must be null or live, and a key must have the words of its map's key type. Every other
+//! word that they follow is read from a live object, and so is live too.
+
+#![expect(unsafe_op_in_unsafe_fn, reason = "they share the contract above")]
 
 use std::hash::Hasher;
 use std::ops::Range;
@@ -73,13 +87,13 @@ impl<T: Copy + PartialEq> Path<T> {
 }
 
 #[inline(always)]
-fn as_string<'a>(word: u64) -> Option<Str<'a>> {
+unsafe fn as_string<'a>(word: u64) -> Option<Str<'a>> {
     (word != 0 && Obj::from_word(word).layout() == LayoutId::STRING).then(|| Str::from_word(word))
 }
 
 /// A short string is compared or hashed on the spot. A long one is a step of the walk, which polls.
 #[inline(always)]
-pub(crate) fn as_short_string<'a>(word: u64) -> Option<Str<'a>> {
+pub(crate) unsafe fn as_short_string<'a>(word: u64) -> Option<Str<'a>> {
     as_string(word).filter(|string| string.is_short())
 }
 
@@ -109,12 +123,14 @@ impl<'h> Walk<'h> {
 
     /// The hash of a key, and its entry if the map has it.
     #[inline(never)]
-    pub(crate) fn find(&self, map: Map<'_>, key: &[u64]) -> Outcome<(Hash, Option<usize>)> {
+    pub(crate) unsafe fn find(&self, map: Map<'_>, key: &[u64]) -> Outcome<(Hash, Option<usize>)> {
         let shape = self.heap.shape(map.layout());
         if shape.has_flat_key {
             return Ok(self.find_flat(map, key));
         }
-        if let [word @ 1..=u64::MAX] = *key {
+        if let [word] = *key
+            && word != 0
+        {
             if let Some(string) = as_short_string(word) {
                 return Ok(self.find_string(map, string));
             }
@@ -138,14 +154,14 @@ impl<'h> Walk<'h> {
     }
 
     #[inline(always)]
-    pub(crate) fn find_string(self, map: Map<'_>, key: Str<'_>) -> (Hash, Option<usize>) {
+    pub(crate) unsafe fn find_string(self, map: Map<'_>, key: Str<'_>) -> (Hash, Option<usize>) {
         let hash = self.heap.hash_keys.short_string(key);
         let is_key = |other: &[u64]| other[0] == key.word() || as_string(other[0]) == Some(key);
         (hash, map.probe(hash, 1, is_key))
     }
 
     #[inline(always)]
-    fn find_flat_record(self, map: Map<'_>, key: Obj<'_>) -> (Hash, Option<usize>) {
+    unsafe fn find_flat_record(self, map: Map<'_>, key: Obj<'_>) -> (Hash, Option<usize>) {
         let slots = key.slots(self.heap);
         let hash = self.heap.hash_keys.flat(key.layout().0.into(), slots);
         let is_key = |other: &[u64]| {
@@ -157,7 +173,7 @@ impl<'h> Walk<'h> {
     }
 
     #[inline(never)]
-    fn find_hashed(self, map: Map<'_>, hash: Hash, key: &[u64]) -> Outcome<Option<usize>> {
+    unsafe fn find_hashed(self, map: Map<'_>, hash: Hash, key: &[u64]) -> Outcome<Option<usize>> {
         if self.key_nesting > MAX_KEY_NESTING {
             return Err(FailureKind::Cycle.into());
         }
@@ -178,6 +194,7 @@ impl<'h> Walk<'h> {
         failure.map_or(Ok(found), Err)
     }
 
+    /// Fails if the path has come back to its ancestor, or if the run must stop.
     fn check<T: PartialEq>(self, path: &Path<T>) -> Outcome<()> {
         if path.ancestor.as_ref() == Some(&path.here) {
             return Err(FailureKind::Cycle.into());
@@ -187,7 +204,12 @@ impl<'h> Walk<'h> {
     }
 
     /// Whether two rows of words, which may be references, are equal by structure.
-    pub(crate) fn equal_words(self, scalars: &[Scalar], a: &[u64], b: &[u64]) -> Outcome<bool> {
+    pub(crate) unsafe fn equal_words(
+        self,
+        scalars: &[Scalar],
+        a: &[u64],
+        b: &[u64],
+    ) -> Outcome<bool> {
         let mut pending = Pending::new();
         if !self.equal_row(scalars, a, b, Path::start((0, 0)), &mut pending) {
             return Ok(false);
@@ -203,7 +225,7 @@ impl<'h> Walk<'h> {
 
     /// Compares all that needs no further walking, and leaves the rest pending, first on top.
     #[inline]
-    fn equal_row(
+    unsafe fn equal_row(
         self,
         scalars: &[Scalar],
         a: &[u64],
@@ -231,7 +253,7 @@ impl<'h> Walk<'h> {
     }
 
     /// The two objects are of one layout.
-    fn equal_objects(
+    unsafe fn equal_objects(
         self,
         path: Path<(u64, u64)>,
         pending: &mut Pending<Path<(u64, u64)>>,
@@ -285,7 +307,7 @@ impl<'h> Walk<'h> {
     /// The sum of a hash for each row of words, salted with the place where it was found. The
     /// place of a map's value is its key, so the order of entries makes no difference.
     #[inline(never)]
-    fn hash(self, scalars: &[Scalar], key: &[u64]) -> Outcome<u64> {
+    unsafe fn hash(self, scalars: &[Scalar], key: &[u64]) -> Outcome<u64> {
         let (heap, keys) = (self.heap, &self.heap.hash_keys);
         let mut pending = Pending::new();
         let mut sum = self.hash_row(scalars, key, 0, Path::start(0), &mut pending);
@@ -337,7 +359,7 @@ impl<'h> Walk<'h> {
     }
 
     #[inline]
-    fn hash_row(
+    unsafe fn hash_row(
         self,
         scalars: &[Scalar],
         row: &[u64],

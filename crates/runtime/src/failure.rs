@@ -1,4 +1,8 @@
 //! The ways a run can end early, and the wording of each.
+//!
+//! A failure is a value that is returned, because a Rust panic cannot unwind through machine code.
+//! `1 / 0` makes one with no trace, each back end adds the frames that were active, and the engine
+//! turns those into source lines.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -98,10 +102,15 @@ impl Failure {
         FailureKind::Message(text.into()).into()
     }
 
-    /// The failure of a `Fail` statement, whose operand is a string.
+    /// The failure of a `Fail` statement, whose operand is the message.
+    ///
+    /// # Safety
+    ///
+    /// The word must be a live string.
     #[cold]
-    pub fn from_string(word: u64) -> Self {
-        Self::message(abridged(Str::from_word(word).as_str()))
+    pub unsafe fn from_string(word: u64) -> Self {
+        // SAFETY: passed on from the caller.
+        Self::message(abridged(unsafe { Str::from_word(word) }.as_str()))
     }
 
     pub fn kind(&self) -> &FailureKind {

@@ -1,5 +1,9 @@
 //! Hashes of words and of bytes, under a secret that keeps anyone from choosing keys that collide.
 //! Maps keep insertion order, so a program never sees anything that depends on the secret.
+//!
+//! Without one, an attacker could send keys that all share a bucket and make each look-up linear.
+//! That is hash flooding (Scott Crosby and Dan Wallach, "Denial of Service via Algorithmic
+//! Complexity Attacks", 2003).
 
 use std::hash::{BuildHasher, Hasher, RandomState};
 
@@ -59,8 +63,9 @@ impl HashKeys {
         hasher.finish()
     }
 
-    /// The hash of a key that is only numbers. Programs count through such keys, and the cache
-    /// serves them best if that counts through the buckets. Where each run starts stays secret.
+    /// The hash of a key that is only numbers. Programs often visit such keys in order, so the low
+    /// bits are added after hashing: keys 64 to 127 get 64 buckets in a row, which the processor's
+    /// cache serves well. Where each such row starts stays secret.
     #[inline(always)]
     pub(crate) fn flat(&self, salt: u64, words: &[u64]) -> Hash {
         let (&last, others) = words.split_last().unwrap_or((&0, &[]));

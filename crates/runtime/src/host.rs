@@ -1,4 +1,8 @@
 //! What an embedder adds: functions to call, and objects to keep alive.
+//!
+//! A script's call of `price(x)` is a native named `host::price`, which is linked to whatever has
+//! been [registered](Runtime::register) under that name. A closure that the host keeps between runs
+//! is held by a [`Root`], which other runtimes call a persistent handle.
 
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -7,20 +11,24 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use crate::{Cx, FailureKind, InterruptHandle, Marker, Outcome, Runtime};
+use crate::{Allocator, FailureKind, Marker, Outcome, Roots, Runtime};
 
-/// A native function of the host. It reads with [`Cx::arg`] and answers with [`Cx::ret`].
-pub type HostFn = Box<dyn FnMut(&mut Cx<'_>) -> Outcome<()> + Send>;
+/// A native function of the host.
+pub type HostFn = Box<dyn FnMut(&mut HostCall<'_>) -> Outcome<()> + Send>;
+
+/// One call of a host function.
+pub struct HostCall<'a> {
+    /// The references among these stay live until the function returns.
+    pub args: &'a [u64],
+    pub results: &'a mut [u64],
+    pub(crate) runtime: &'a mut Runtime,
+    /// Those of the run that made the call, with the arguments.
+    pub(crate) roots: Roots<'a>,
+}
 
 /// Keeps an object alive until its last clone is dropped. It outlives the runtime harmlessly.
 #[derive(Debug, Clone)]
-pub struct Root(Arc<Rooted>);
-
-#[derive(Debug)]
-struct Rooted {
-    word: u64,
-    owner: InterruptHandle,
-}
+pub struct Root(Arc<u64>);
 
 #[derive(Default)]
 pub(crate) struct Host {
@@ -33,18 +41,25 @@ pub(crate) struct Host {
 
 impl Runtime {
     /// Provides the host function of this name, or replaces it.
-    pub fn register(&mut self, name: &str, function: HostFn) {
+    ///
+    /// # Safety
+    ///
+    /// Whenever the function succeeds, it must have set [`HostCall::results`] to a value of the
+    /// type that the program declares for this name.
+    pub unsafe fn register(&mut self, name: &str, function: HostFn) {
         let index = self.host.reserve(name);
         self.host.functions[index] = Some(function);
     }
 
-    /// Keeps a reference alive. It may be null.
-    pub fn root(&self, word: u64) -> Root {
-        let root = Root(Arc::new(Rooted {
-            word,
-            owner: self.interrupt_handle(),
-        }));
+    /// Keeps a reference alive.
+    ///
+    /// # Safety
+    ///
+    /// The word must be null or live.
+    pub unsafe fn root(&self, word: u64) -> Root {
+        let root = Root(Arc::new(word));
         let mut roots = self.host.roots.borrow_mut();
+        // Dropped roots are removed before the list grows, which is amortised constant time.
         if roots.len() == roots.capacity() {
             roots.retain(Root::is_held);
             let held = roots.len();
@@ -52,12 +67,6 @@ impl Runtime {
         }
         roots.push(root.clone());
         root
-    }
-
-    /// The reference in a root, unless it belongs to another runtime.
-    #[inline]
-    pub fn rooted(&self, root: &Root) -> Option<u64> {
-        root.0.owner.is_for(&self.watch.flag).then_some(root.0.word)
     }
 }
 
@@ -78,27 +87,32 @@ impl Host {
     pub(crate) fn mark_roots(&mut self, marker: &mut Marker) {
         let roots = self.roots.get_mut();
         roots.retain(Root::is_held);
-        roots.iter().for_each(|root| marker.mark(root.0.word));
+        roots.iter().for_each(|root| marker.mark(*root.0));
     }
 }
 
-impl Cx<'_> {
-    /// The runtime, for a host function to read its arguments through.
+impl HostCall<'_> {
+    /// The runtime, for the function to read its arguments through.
     #[inline]
     pub fn runtime(&self) -> &Runtime {
         self.runtime
     }
 
+    /// Makes the objects of the result.
+    #[inline]
+    pub fn allocator(&mut self) -> Allocator<'_> {
+        Allocator(&mut self.runtime.heap)
+    }
+
+    /// Calls the function at this index, which is registered under this name.
     #[inline(never)]
-    pub(crate) fn call_host(&mut self, index: usize) -> Outcome<()> {
-        let name = &self.native().name;
+    pub(crate) fn run(&mut self, index: usize, name: &str) -> Outcome<()> {
         let Some(mut function) = self.runtime.host.functions[index].take() else {
-            return Err(FailureKind::Unlinked {
-                name: name.to_string(),
-            }
-            .into());
+            let name = name.to_owned();
+            return Err(FailureKind::Unlinked { name }.into());
         };
-        self.commit();
+        // Nothing is known of its effects, so it must not be run twice.
+        self.runtime.heap.commit();
         let outcome = catch(|| function(self));
         self.runtime.host.functions[index] = Some(function);
         self.runtime.stdin.forget_buffer();
@@ -107,7 +121,7 @@ impl Cx<'_> {
             message,
         })??;
         // It may have taken any time, and was not cut short.
-        self.poll()
+        self.runtime.poll()
     }
 }
 

@@ -7,11 +7,11 @@ mod wait;
 use std::io::{self, ErrorKind, Write};
 
 pub(crate) use file::File;
-pub(crate) use wait::NAP;
+pub(crate) use wait::MAX_WAIT;
 
 use crate::limits::Grace;
 use crate::piecewise::PIECE_BYTES;
-use crate::{Capability, FailureKind, Outcome, Runtime, StopFlag};
+use crate::{Capability, FailureKind, Outcome, Runtime, StopFlag, Str};
 
 const BUFFER_BYTES: usize = 16 * 1024;
 
@@ -61,8 +61,22 @@ impl Runtime {
         std::mem::replace(&mut self.output.is_buffered, is_buffered)
     }
 
+    /// Writes a string as `print` would, as a run of its own and so within the same limits.
+    ///
+    /// # Safety
+    ///
+    /// The word must be a live string.
+    pub unsafe fn print(&mut self, word: u64) -> Outcome<()> {
+        // SAFETY: the root keeps the string live if starting the run collects.
+        let (_root, text) = unsafe { (self.root(word), Str::from_word(word)) };
+        // SAFETY: the run has no arguments.
+        let started = unsafe { self.start(&[], &[]) };
+        let written = started.and_then(|()| self.write_line(Stream::Out, text.as_str()));
+        self.finish(written)
+    }
+
     /// Writes a line as part of a run.
-    pub fn write_line(&mut self, stream: Stream, text: &str) -> Outcome<()> {
+    pub(crate) fn write_line(&mut self, stream: Stream, text: &str) -> Outcome<()> {
         self.output.write(&self.watch.flag, stream, text, "\n")
     }
 

@@ -7,15 +7,27 @@
 //! - The only global state is how far the process's standard input has been read. A new runtime
 //!   owns next to no memory until it is used.
 //!
-//! The runtime knows no source types and no back end. Words carry no tags, so it trusts that each
-//! word it is given is what the MIR says it is, and that a reference is to a live object of this
-//! runtime. That is why the crate is internal to Eldiro: the engine keeps that promise for its users.
+//! For `print(a + b)` on two strings, a back end calls [`Runtime::call_native`] twice. The first call
+//! polls, collects if that is due, and joins the strings in a new object. The second writes that
+//! object to the output. The runtime knows no source types and no back end, only layouts and words.
+//!
+//! # Safety
+//!
+//! Words carry no tags, so nothing can check that one is a reference. A word is *live* if it refers
+//! to a whole object of this runtime, whose own references are live or null, and every collection
+//! since that was made has marked it.
+//!
+//! Every public function that follows a word, or keeps one for the collector, is `unsafe` and asks
+//! for a live one. The rest cannot cause undefined behaviour: a word is only a number, and an
+//! [`Object`] borrows the runtime, so it cannot outlast a collection. Inside the crate, a native is
+//! trusted to store and return values of the types that the library declares for it.
 
 pub mod abi;
 mod activation;
 mod call;
 mod convert;
 mod deep;
+mod exchange;
 mod failure;
 mod hash;
 mod heap;
@@ -38,18 +50,21 @@ mod worker;
 use mir::{ConstantId, GlobalId};
 use rustc_hash::FxHashSet;
 
-pub use call::{Cx, NativeFn};
-pub use convert::{Arg, Rest, Ret};
+pub use exchange::{Allocator, Entries, Object};
 pub use failure::{Capability, Failure, FailureKind, Operation, Outcome};
-pub use heap::{Heap, Marker, check_system_room};
-pub use host::{HostFn, Root};
+pub use heap::{Marker, check_system_room};
+pub use host::{HostCall, HostFn, Root};
 pub use io::{Capabilities, Stream, stdio};
 pub use limits::{ForcedStop, InterruptHandle, Limits, StopFlag};
-pub use list::List;
-pub use map::Map;
-pub use object::Obj;
-pub use string::Str;
 pub use worker::Worker;
+
+use call::{Cx, NativeFn};
+use convert::{Arg, Rest, Ret};
+use heap::Heap;
+use list::List;
+use map::Map;
+use object::Obj;
+use string::Str;
 
 /// The state of one program: its objects, its top-level variables and its ties to the host.
 pub struct Runtime {
@@ -80,6 +95,11 @@ pub struct Runtime {
 unsafe impl Send for Runtime {}
 
 /// Marks every reference that a back end's frames will read again.
+///
+/// # Safety
+///
+/// A function that takes one may collect, and is `unsafe`. Its caller promises that the roots mark
+/// only null or live words, and return without a panic. A word that they leave out stops being live.
 pub type Roots<'a> = &'a dyn Fn(&mut Marker);
 
 impl Runtime {
@@ -106,25 +126,14 @@ impl Runtime {
         }
     }
 
-    /// Makes objects for the host. They last until the next run unless they are its arguments or
-    /// are [rooted](Self::root), and so do the results of a run.
-    pub fn heap(&mut self) -> &mut Heap {
-        &mut self.heap
-    }
-
-    /// Reads objects for the host.
-    #[inline]
-    pub fn objects(&self) -> &Heap {
-        &self.heap
-    }
-
     /// Makes the arguments of a run. Nothing can be collected meanwhile, so garbage does not count
-    /// against the memory limit.
+    /// against the memory limit. What is made stays live until the next collection, and so do the
+    /// results of a run.
     #[inline]
-    pub fn making_arguments<T>(&mut self, make: impl FnOnce(&mut Heap) -> T) -> T {
-        self.heap.allow_overdraft();
-        let made = make(&mut self.heap);
-        self.heap.end_overdraft();
+    pub fn making_arguments<T>(&mut self, make: impl FnOnce(Allocator<'_>) -> T) -> T {
+        self.heap.commit();
+        let made = make(Allocator(&mut self.heap));
+        self.heap.end_commit();
         made
     }
 
@@ -137,18 +146,26 @@ impl Runtime {
         self.globals[id.index()]
     }
 
-    pub fn set_global(&mut self, id: GlobalId, word: u64) {
+    /// # Safety
+    ///
+    /// Before the next run or collection, the variable that this is a word of must hold a value of
+    /// its type, whose references are live.
+    pub unsafe fn set_global(&mut self, id: GlobalId, word: u64) {
         self.globals[id.index()] = word;
     }
 
-    /// Frees every object that cannot be reached from the roots, the top-level variables, the
-    /// constants or the host's handles. It is not stopped by the flag.
-    pub fn collect(&mut self, roots: Roots<'_>) {
+    /// Frees every object that cannot be reached from the top-level variables, the constants, the
+    /// host's handles or a suspended run. It is not stopped by the flag.
+    pub fn collect(&mut self) {
         // Without the memory to mark with it frees nothing, which a run that needs room reports.
-        let _ = self.try_collect(None, roots);
+        // SAFETY: these roots mark nothing.
+        let _ = unsafe { self.try_collect(None, &|_| {}) };
     }
 
-    fn try_collect(&mut self, flag: Option<&StopFlag>, roots: Roots<'_>) -> Outcome<()> {
+    /// # Safety
+    ///
+    /// See [`Roots`].
+    unsafe fn try_collect(&mut self, flag: Option<&StopFlag>, roots: Roots<'_>) -> Outcome<()> {
         let unindexed_map = self.heap.unindexed_map;
         self.heap.collect(flag, |marker| {
             roots(marker);
@@ -167,15 +184,15 @@ impl Runtime {
     /// Between runs, collects if enough has been allocated since the last time.
     pub fn collect_if_due(&mut self) {
         if self.heap.wants_collection() {
-            self.collect(&|_| {});
+            self.collect();
         }
     }
 
     /// Gives a REPL's next input a little memory even if older variables hold all of it. Otherwise
     /// no input could look at them or let them go.
     pub fn make_room_for_input(&mut self) {
-        if self.heap.is_cramped() {
-            self.collect(&|_| {});
+        if self.heap.is_nearly_full() {
+            self.collect();
         }
         self.heap.make_room_for_input();
     }

@@ -1,7 +1,11 @@
 //! Takes in the tables of a program as they grow.
+//!
+//! This is dynamic linking. The MIR says "constant 3" or "native 7", and this gives each runtime its
+//! own object for that constant and the function for that native.
+
+use std::sync::atomic::Ordering::Relaxed;
 
 use mir::{Constant, GlobalId, Native, NativeDecl, Program, Scalar};
-use std::sync::atomic::Ordering::Relaxed;
 
 use crate::abi::Shortcut;
 use crate::{NativeFn, Outcome, Runtime, natives, shortcut};

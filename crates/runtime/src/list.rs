@@ -1,5 +1,15 @@
-//! Growable lists. A list starts with its elements in its own cell, and moves them to a buffer of
-//! their own when they outgrow it.
+//! Growable lists, which are dynamic arrays with a small-buffer optimisation.
+//!
+//! A list starts with its elements in its own cell, so a short one is a single allocation. When they
+//! outgrow the cell they move to a buffer, which at least doubles each time it is full. So `push`
+//! takes amortised constant time, and the list keeps its address.
+//!
+//! ```text
+//! [1, 2]          │ header │ len 2 │ capacity │ items ─┼▶ 1 │ 2 │
+//! after growing   │ header │ len 9 │ capacity │ items ─┼─────────────▶ │ 1 │ 2 │ … │ 9 │ room │
+//! ```
+//!
+//! Elements are flattened, so a `List<(Int, Float)>` has a *stride* of two words and no tuples.
 
 use std::ops::Range;
 use std::ptr::NonNull;
@@ -7,7 +17,7 @@ use std::ptr::NonNull;
 use mir::LayoutId;
 
 use crate::object::Header;
-use crate::{FailureKind, Heap, Obj, Outcome, Str, heap, piecewise};
+use crate::{FailureKind, Heap, Obj, Outcome, heap, piecewise};
 
 #[repr(C)]
 pub(crate) struct RawList {
@@ -21,7 +31,7 @@ pub(crate) struct RawList {
 ///
 /// Its contents are borrowed through the heap, so that they cannot move while they are read.
 #[derive(Debug, Clone, Copy)]
-pub struct List<'a> {
+pub(crate) struct List<'a> {
     object: Obj<'a>,
     stride: usize,
 }
@@ -40,7 +50,7 @@ pub(crate) fn inline_bytes(stride: usize, capacity: usize) -> Option<usize> {
 impl Heap {
     /// An empty list with room for this many elements.
     #[inline]
-    pub fn new_list<'a>(&mut self, layout: LayoutId, capacity: usize) -> Outcome<List<'a>> {
+    pub(crate) fn new_list<'a>(&mut self, layout: LayoutId, capacity: usize) -> Outcome<List<'a>> {
         let stride = self.shape(layout).stride;
         let inline = inline_bytes(stride, capacity).and_then(heap::size_class);
         let bytes = inline.map_or(size_of::<RawList>(), |(_, bytes)| bytes);
@@ -71,10 +81,13 @@ impl Heap {
 }
 
 impl<'a> List<'a> {
-    /// The word must be a reference to a live list.
+    /// # Safety
+    ///
+    /// The word must refer to a list of this heap that stays live for `'a`.
     #[inline]
-    pub fn from_word(heap: &Heap, word: u64) -> Self {
-        let object = Obj::from_word(word);
+    pub(crate) unsafe fn from_word(heap: &Heap, word: u64) -> Self {
+        // SAFETY: passed on from the caller.
+        let object = unsafe { Obj::from_word(word) };
         Self {
             object,
             stride: heap.shape(object.layout()).stride,
@@ -82,17 +95,17 @@ impl<'a> List<'a> {
     }
 
     #[inline]
-    pub fn word(self) -> u64 {
+    pub(crate) fn word(self) -> u64 {
         self.object.word()
     }
 
-    pub fn layout(self) -> LayoutId {
+    pub(crate) fn layout(self) -> LayoutId {
         self.object.layout()
     }
 
     /// The bytes in an element: 1, or a multiple of 8.
     #[inline]
-    pub fn stride(self) -> usize {
+    pub(crate) fn stride(self) -> usize {
         self.stride
     }
 
@@ -109,24 +122,20 @@ impl<'a> List<'a> {
     }
 
     #[inline]
-    pub fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         self.raw().len
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.len() == 0
     }
 
     /// The elements of a list of any layout.
     #[inline]
-    pub fn bytes(self, _: &Heap) -> &[u8] {
+    pub(crate) fn bytes(self, _: &Heap) -> &[u8] {
         // SAFETY: the first `len` elements are initialised, and changing them needs the heap.
         unsafe { std::slice::from_raw_parts(self.raw().items.as_ptr(), self.len() * self.stride) }
     }
 
     /// The elements, to be rearranged whole: a reference must stay a reference.
     #[inline]
-    pub fn bytes_mut(self, _: &mut Heap) -> &mut [u8] {
+    pub(crate) fn bytes_mut(self, _: &mut Heap) -> &mut [u8] {
         // SAFETY: as in `bytes`, and the heap is borrowed uniquely.
         unsafe {
             std::slice::from_raw_parts_mut(self.raw().items.as_ptr(), self.len() * self.stride)
@@ -135,14 +144,14 @@ impl<'a> List<'a> {
 
     /// The words of all the elements, unless it is a list of bytes.
     #[inline]
-    pub fn words(self, heap: &Heap) -> &[u64] {
+    pub(crate) fn words(self, heap: &Heap) -> &[u64] {
         let bytes = self.bytes(heap);
         // SAFETY: elements start on a word.
         unsafe { std::slice::from_raw_parts(bytes.as_ptr().cast(), bytes.len() / 8) }
     }
 
     #[inline]
-    pub fn words_mut(self, heap: &mut Heap) -> &mut [u64] {
+    pub(crate) fn words_mut(self, heap: &mut Heap) -> &mut [u64] {
         let bytes = self.bytes_mut(heap);
         // SAFETY: elements start on a word.
         unsafe { std::slice::from_raw_parts_mut(bytes.as_mut_ptr().cast(), bytes.len() / 8) }
@@ -154,16 +163,9 @@ impl<'a> List<'a> {
         &self.words(heap)[at * (self.stride / 8)..][..self.stride / 8]
     }
 
-    /// The elements of a `List<String>` with a separator between them.
-    pub(crate) fn join(self, heap: &mut Heap, separator: Str<'_>) -> Outcome<Str<'a>> {
-        // SAFETY: making a string neither moves nor changes a list.
-        let strings = unsafe { &*std::ptr::from_ref(self.words(heap)) };
-        heap.join(strings, separator)
-    }
-
     /// Appends the element that has these words.
     #[inline]
-    pub fn push(self, heap: &mut Heap, element: &[u64]) -> Outcome<()> {
+    pub(crate) fn push(self, heap: &mut Heap, element: &[u64]) -> Outcome<()> {
         assert_eq!(
             element.len(),
             self.stride.div_ceil(8),
@@ -187,7 +189,12 @@ impl<'a> List<'a> {
 
     /// Appends some elements of a list of the same layout, which may be this one. A stop
     /// meanwhile leaves the list as it was.
-    pub fn extend(self, heap: &mut Heap, source: List<'_>, range: Range<usize>) -> Outcome<()> {
+    pub(crate) fn extend(
+        self,
+        heap: &mut Heap,
+        source: List<'_>,
+        range: Range<usize>,
+    ) -> Outcome<()> {
         assert_eq!(self.layout(), source.layout(), "the lists are of one type");
         self.reserve(heap, range.len())?;
         let bytes = &source.bytes(heap)[range.start * self.stride..range.end * self.stride];
@@ -232,13 +239,13 @@ impl<'a> List<'a> {
         }
     }
 
-    pub fn truncate(self, _: &mut Heap, len: usize) {
+    pub(crate) fn truncate(self, _: &mut Heap, len: usize) {
         self.update(|raw| raw.len = raw.len.min(len));
     }
 
     /// Makes room for so many more elements.
     #[inline]
-    pub fn reserve(self, heap: &mut Heap, more: usize) -> Outcome<()> {
+    pub(crate) fn reserve(self, heap: &mut Heap, more: usize) -> Outcome<()> {
         let RawList { len, capacity, .. } = self.raw();
         if more <= capacity - len {
             return Ok(());

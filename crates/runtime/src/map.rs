@@ -1,14 +1,19 @@
 //! Maps and sets that keep their insertion order.
 //!
-//! One buffer holds a list of entries, and after it the buckets of a chained hash table:
+//! The design is known as a deterministic, or insertion-ordered, hash table. One buffer holds a
+//! list of entries, and after it the buckets of a hash table with separate chaining:
 //!
 //! ```text
 //! │ skipped holes │ entry │ hole │ entry │ room … │ bucket │ bucket │ …
 //! ```
 //!
-//! An entry is a [`Head`], the key and the value. Removing one zeroes it, and the list is closed up
-//! once half of it is holes. Holes at the front are stepped over at once, so taking the oldest key
-//! again and again never walks past them.
+//! An entry is a [`Head`], the key and the value. To find `"b"`, its hash picks a bucket, which holds
+//! the number of an entry, whose head holds the number of the next one in that bucket. Iterating
+//! ignores the buckets and walks the list, which is why the order is that of insertion.
+//!
+//! Removing an entry zeroes it and so leaves a hole (a tombstone), and the list is compacted once
+//! half of it is holes. Holes at the front are stepped over at once, so taking the oldest key again
+//! and again never walks past them.
 //!
 //! The buckets and chains are only an index, which can be made from the entries alone. Making it
 //! takes long for a large map, so a stop may cut that short. The next run then makes it first.
@@ -19,7 +24,7 @@ use std::ptr::NonNull;
 
 use mir::LayoutId;
 
-use crate::deep::Walk;
+use crate::exchange::Entries;
 use crate::hash::Hash;
 use crate::list::RawList;
 use crate::object::Header;
@@ -66,7 +71,7 @@ enum Buckets {
 
 /// A reference to a map or a set, valid until the next collection.
 #[derive(Debug, Clone, Copy)]
-pub struct Map<'a> {
+pub(crate) struct Map<'a> {
     object: Obj<'a>,
     entry_words: usize,
 }
@@ -90,7 +95,7 @@ fn buffer_bytes(total: usize, stride: usize) -> usize {
 }
 
 impl Heap {
-    pub fn new_map<'a>(&mut self, layout: LayoutId) -> Outcome<Map<'a>> {
+    pub(crate) fn new_map<'a>(&mut self, layout: LayoutId) -> Outcome<Map<'a>> {
         let cell = self.allocate(size_of::<RawMap>())?.cast::<RawMap>();
         let entries = RawList {
             header: Header {
@@ -112,32 +117,33 @@ impl Heap {
                 skipped: 0,
             })
         };
-        Ok(Map::from_word(self, Obj::from_cell(cell).word()))
-    }
-
-    /// Sets the value of a key, for the host.
-    pub fn insert(&mut self, map: Map<'_>, key: &[u64], value: &[u64]) -> Outcome<()> {
-        let (hash, found) = Walk::new(self).find(map, key)?;
-        let at = found.map_or_else(|| map.append(self, hash, key), Ok)?;
-        map.entry_mut(at)[1 + key.len()..].copy_from_slice(value);
-        Ok(())
+        let entry_words = self.shape(layout).scalars.len();
+        Ok(Map {
+            object: Obj::from_cell(cell),
+            entry_words,
+        })
     }
 
     /// Makes the index that a stop cut short.
     #[cold]
     pub(crate) fn finish_indexing(&mut self) {
         let word = std::mem::take(&mut self.unindexed_map);
-        let (map, never_raised) = (Map::from_word(self, word), StopFlag::default());
+        // SAFETY: only a map is ever stored there, and the collector takes it as a root.
+        let map = unsafe { Map::from_word(self, word) };
+        let never_raised = StopFlag::default();
         let indexed = map.index(&never_raised, Buckets::Stale);
         indexed.expect("only a stop makes indexing fail");
     }
 }
 
 impl<'a> Map<'a> {
-    /// The word must be a reference to a live map or set.
+    /// # Safety
+    ///
+    /// The word must refer to a map or a set of this heap that stays live for `'a`.
     #[inline]
-    pub fn from_word(heap: &Heap, word: u64) -> Self {
-        let object = Obj::from_word(word);
+    pub(crate) unsafe fn from_word(heap: &Heap, word: u64) -> Self {
+        // SAFETY: passed on from the caller.
+        let object = unsafe { Obj::from_word(word) };
         Self {
             object,
             entry_words: heap.shape(object.layout()).scalars.len(),
@@ -145,12 +151,12 @@ impl<'a> Map<'a> {
     }
 
     #[inline]
-    pub fn word(self) -> u64 {
+    pub(crate) fn word(self) -> u64 {
         self.object.word()
     }
 
     #[inline]
-    pub fn layout(self) -> LayoutId {
+    pub(crate) fn layout(self) -> LayoutId {
         self.object.layout()
     }
 
@@ -167,12 +173,8 @@ impl<'a> Map<'a> {
     }
 
     /// The number of keys.
-    pub fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         self.raw().key_count
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.len() == 0
     }
 
     /// The number of entries, holes included.
@@ -182,12 +184,12 @@ impl<'a> Map<'a> {
     }
 
     /// The words of each key followed by those of its value, in insertion order.
-    pub fn entries(self, _: &Heap) -> impl Iterator<Item = &[u64]> {
-        let map = Map {
-            object: Obj::from_word(self.word()),
-            entry_words: self.entry_words,
-        };
-        (0..map.entry_count()).filter_map(move |at| Some(map.hashed_entry(at)?.1))
+    pub(crate) fn entries(self) -> Entries<'a> {
+        let len = self.entry_count() * self.entry_words;
+        // SAFETY: the first `entry_count` entries are initialised.
+        let words = unsafe { std::slice::from_raw_parts(self.head(0).cast::<u64>(), len) };
+        let entries = words.chunks_exact(self.entry_words);
+        entries.filter_map(|entry| (entry[0] != 0).then(|| &entry[1..]))
     }
 
     /// The hash of an entry, and the words of its key and value, unless it is a hole.
@@ -206,7 +208,7 @@ impl<'a> Map<'a> {
     }
 
     #[inline]
-    fn entry_mut(self, at: usize) -> &'a mut [u64] {
+    pub(crate) fn entry_mut(self, at: usize) -> &'a mut [u64] {
         assert!(at < self.entry_count(), "the map has the entry");
         // SAFETY: as in `entry`, and each caller drops this at once.
         unsafe { std::slice::from_raw_parts_mut(self.head(at).cast(), self.entry_words) }
@@ -226,7 +228,7 @@ impl<'a> Map<'a> {
     }
 
     #[inline(always)]
-    fn target_of(self, link: Link) -> usize {
+    fn index_of(self, link: Link) -> usize {
         (link - 1 - self.raw().skipped) as usize
     }
 
@@ -243,7 +245,7 @@ impl<'a> Map<'a> {
         unsafe {
             let mut link = *self.bucket(hash);
             while link != END {
-                let at = self.target_of(link);
+                let at = self.index_of(link);
                 let head = self.head(at);
                 let key = std::slice::from_raw_parts(head.add(1).cast(), key_words);
                 if (*head).hash == hash && is_key(key) {
@@ -296,12 +298,12 @@ impl<'a> Map<'a> {
         }
     }
 
-    /// Closes up the holes if they are many, and otherwise doubles the buffer.
+    /// Compacts the entries if many are holes, and otherwise doubles the buffer.
     #[inline(never)]
     fn make_room(self, heap: &mut Heap) -> Outcome<()> {
         let total = self.raw().total();
         if self.len() < total / 2 {
-            return self.close_up(heap);
+            return self.compact(heap);
         }
         self.resize(heap, (total * 2).max(FIRST_CAPACITY))?;
         self.remove_holes();
@@ -346,7 +348,7 @@ impl<'a> Map<'a> {
         unsafe { std::slice::from_raw_parts_mut(raw.buckets.cast().as_ptr(), count) }
     }
 
-    fn close_up(self, heap: &mut Heap) -> Outcome<()> {
+    fn compact(self, heap: &mut Heap) -> Outcome<()> {
         let mut buckets = Buckets::Stale;
         if self.is_sparse() {
             self.empty_used_buckets();
@@ -424,8 +426,8 @@ impl<'a> Map<'a> {
         // SAFETY: an entry that is no hole is in the chain of its hash.
         unsafe {
             let mut link = self.bucket(hash);
-            while self.target_of(*link) != at {
-                link = &raw mut (*self.head(self.target_of(*link))).next;
+            while self.index_of(*link) != at {
+                link = &raw mut (*self.head(self.index_of(*link))).next;
             }
             *link = (*self.head(at)).next;
         }
@@ -444,12 +446,12 @@ impl<'a> Map<'a> {
         // SAFETY: these entries were in the buffer.
         raw.entries.items = unsafe { raw.entries.items.add(leading * self.entry_words * 8) };
         if raw.entries.len > 2 * (raw.key_count + FIRST_CAPACITY) {
-            return self.close_up(heap);
+            return self.compact(heap);
         }
         Ok(())
     }
 
-    /// Whether it is large, and so near to half holes that a removal may close it up.
+    /// Whether it is large, and so near to half holes that a removal may compact it.
     #[inline]
     pub(crate) fn may_take_long_to_remove(self) -> bool {
         self.entry_count() > PIECE_LEN.max(2 * self.len())
@@ -468,7 +470,7 @@ impl<'a> Map<'a> {
 
     pub(crate) fn copy(self, heap: &mut Heap) -> Outcome<Self> {
         let copy = heap.new_map(self.layout())?;
-        if !self.is_empty() {
+        if self.len() > 0 {
             copy.resize(heap, self.len().next_power_of_two())?;
             let mut to = copy.head(0);
             for piece in piecewise::ranges(self.entry_count(), PIECE_LEN) {

@@ -1,4 +1,15 @@
 //! What all objects share, and the two simplest kinds: records and opaque values.
+//!
+//! An object starts with one word of header, which names its layout. The layout tells the collector
+//! where the references are, so the other words need no tags. A `struct Node { value: Int, next:
+//! Option<Node> }` is a record of three words:
+//!
+//! ```text
+//! │ layout id, variant │ value │ next, or null │
+//! ```
+//!
+//! [`Obj`], `Str`, `List` and `Map` are *handles*: references that the collector does not know
+//! about. They never leave this crate, and no code here holds one across a collection.
 
 use std::any::Any;
 use std::marker::PhantomData;
@@ -6,6 +17,7 @@ use std::ptr::NonNull;
 
 use mir::LayoutId;
 
+use crate::shape::Kind;
 use crate::{Heap, Outcome, abi};
 
 /// The first word of every object.
@@ -25,7 +37,7 @@ pub(crate) struct RawOpaque {
 
 /// A reference to an object of any kind, valid until the next collection.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Obj<'a>(NonNull<Header>, PhantomData<&'a ()>);
+pub(crate) struct Obj<'a>(NonNull<Header>, PhantomData<&'a ()>);
 
 impl Header {
     pub(crate) fn word(self) -> u64 {
@@ -35,9 +47,11 @@ impl Header {
 }
 
 impl<'a> Obj<'a> {
-    /// The word must be a reference to a live object.
+    /// # Safety
+    ///
+    /// The word must refer to an object that stays live for `'a`. Null is a panic.
     #[inline]
-    pub fn from_word(word: u64) -> Self {
+    pub(crate) unsafe fn from_word(word: u64) -> Self {
         let pointer = NonNull::new(std::ptr::with_exposed_provenance_mut(word as usize));
         Self(
             pointer.expect("the MIR passes no null where it promises an object"),
@@ -51,7 +65,7 @@ impl<'a> Obj<'a> {
     }
 
     #[inline]
-    pub fn word(self) -> u64 {
+    pub(crate) fn word(self) -> u64 {
         self.0.as_ptr().expose_provenance() as u64
     }
 
@@ -67,50 +81,43 @@ impl<'a> Obj<'a> {
     }
 
     #[inline]
-    pub fn layout(self) -> LayoutId {
+    pub(crate) fn layout(self) -> LayoutId {
         LayoutId(self.header().layout)
     }
 
     /// The variant of a record.
     #[inline]
-    pub fn tag(self) -> u32 {
+    pub(crate) fn tag(self) -> u32 {
         self.header().tag
     }
 
     /// The slots of a record, and none for any other object.
     #[inline]
-    pub fn slots(self, heap: &Heap) -> &'a [u64] {
+    pub(crate) fn slots(self, heap: &Heap) -> &'a [u64] {
         let count = heap.shape(self.layout()).record_slots();
         // SAFETY: the shape says how many slots follow the header. Only generated code writes to
         // them, and it does not run while the host or a native looks.
         unsafe { std::slice::from_raw_parts(self.0.add(1).cast().as_ptr(), count) }
     }
 
-    /// The Rust value in an opaque object, if it is a `T`.
+    /// The Rust value in an opaque object. It panics on any other object.
     #[inline]
-    pub fn opaque<T: Any>(self, _: &Heap) -> Option<&T> {
-        // SAFETY: the layout says that it is opaque, and borrowing the heap keeps `opaque_mut` and
-        // the collector away.
-        let raw = (self.layout() == LayoutId::OPAQUE)
-            .then(|| unsafe { self.cast::<RawOpaque>().as_ref() });
-        raw?.value.downcast_ref()
-    }
-
-    #[inline]
-    pub fn opaque_mut<T: Any>(self, _: &mut Heap) -> Option<&mut T> {
-        // SAFETY: the layout says that it is opaque, and the heap is borrowed uniquely.
-        let raw = (self.layout() == LayoutId::OPAQUE)
-            .then(|| unsafe { self.cast::<RawOpaque>().as_mut() });
-        raw?.value.downcast_mut()
+    pub(crate) fn opaque_value(self) -> &'a dyn Any {
+        assert!(self.layout() == LayoutId::OPAQUE, "the object is opaque");
+        // SAFETY: the layout says what the object holds, and nothing borrows that mutably.
+        &*unsafe { self.cast::<RawOpaque>().as_ref() }.value
     }
 }
 
 impl Heap {
     /// A record whose first slots are these words, and whose others are zero.
-    pub fn new_record<'a>(&mut self, layout: LayoutId, slots: &[u64]) -> Outcome<Obj<'a>> {
+    pub(crate) fn new_record<'a>(&mut self, layout: LayoutId, slots: &[u64]) -> Outcome<Obj<'a>> {
         let shape = self.shape(layout);
         let (header, count) = (shape.header, shape.record_slots());
-        assert!(slots.len() <= count, "the record has a slot for each word");
+        assert!(
+            shape.kind == Kind::Record && slots.len() <= count,
+            "the words fit a record"
+        );
         let cell = self.allocate(abi::SLOTS + count * 8)?.cast::<u64>();
         // SAFETY: the cell has room for the header and `count` slots.
         unsafe {
@@ -124,7 +131,7 @@ impl Heap {
     }
 
     /// An object that drops the value when it is collected, or when the heap is.
-    pub fn new_opaque<'a>(&mut self, value: Box<dyn Any + Send>) -> Outcome<Obj<'a>> {
+    pub(crate) fn new_opaque<'a>(&mut self, value: Box<dyn Any + Send>) -> Outcome<Obj<'a>> {
         let weight = u32::try_from(size_of_val(&*value)).unwrap_or(u32::MAX);
         self.charge(weight as usize)?;
         let cell = self.allocate_finalizable(size_of::<RawOpaque>())?;

@@ -26,7 +26,7 @@ pub(crate) fn pieces(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 
 /// # Safety
 ///
-/// There must be room for the bytes, which it does not overlap.
+/// `to` must have room for the bytes, and must not overlap them.
 pub(crate) unsafe fn copy(flag: &StopFlag, bytes: &[u8], to: *mut u8) -> Outcome<()> {
     for range in ranges(bytes.len(), PIECE_BYTES) {
         flag.poll()?;

@@ -1,4 +1,7 @@
 //! Layouts in the form that the collector and the deep walks read fastest.
+//!
+//! A shape is a type descriptor with a pointer map. For the layout of a `List<(Int, String)>` it has
+//! a `stride` of 16 and the `refs` `[1]`, so marking an element reads its second word and no other.
 
 use mir::{Layout, LayoutId, Scalar};
 

@@ -1,8 +1,16 @@
-//! A quick way into the natives that loops spend their time in: look-ups and short strings.
+//! Fast paths for the natives that loops spend their time in: look-ups and short strings.
 //!
 //! Calling a native means storing its arguments and being ready for a collection or a failure,
-//! which takes longer than these do. A shortcut takes and returns bare words. Whenever anything
-//! else is needed it changes nothing and answers [`DECLINED`], and the native itself is called.
+//! which takes longer than these do. A shortcut takes and returns bare words in registers. Whenever
+//! anything else is needed it changes nothing and answers [`DECLINED`], and the native itself is
+//! called. So the shortcut of `m[k] = v` finds or appends the entry, but declines if the map must grow.
+//!
+//! # Safety
+//!
+//! The `unsafe` functions here share the contract of a [`Shortcut`]: the words are the arguments of
+//! the native that it was found for.
+
+#![expect(unsafe_op_in_unsafe_fn, reason = "they share the contract above")]
 
 use mir::Scalar::{Int, Ref};
 use mir::{Native, NativeDecl};
@@ -15,9 +23,9 @@ use crate::{Heap, List, Map, Outcome, Runtime, Str};
 /// Makes a [`Shortcut`] of a body that may decline with `None`.
 macro_rules! shortcut {
     (|$runtime:pat_param, $args:pat_param| $body:expr) => {{
-        extern "C" fn run(runtime: &mut Runtime, a: u64, b: u64, c: u64, d: u64) -> u64 {
+        unsafe extern "C" fn run(runtime: &mut Runtime, a: u64, b: u64, c: u64, d: u64) -> u64 {
             #[inline(always)]
-            fn answer($runtime: &mut Runtime, $args: [u64; SHORTCUT_ARGS]) -> Option<u64> {
+            unsafe fn answer($runtime: &mut Runtime, $args: [u64; SHORTCUT_ARGS]) -> Option<u64> {
                 $body
             }
             answer(runtime, [a, b, c, d]).unwrap_or(DECLINED)
@@ -26,7 +34,8 @@ macro_rules! shortcut {
     }};
 }
 
-/// The shortcut for `_find` or for `_claim`, where the first part hashes and looks up the key.
+/// The shortcut for `_claim`, which adds a missing key, or else for `_find`. Each width of key gets
+/// its own copy, so that the loops over its words are unrolled.
 macro_rules! lookup {
     ($should_add:expr, $key_words:literal, $find:ident) => {
         if $should_add {
@@ -129,7 +138,7 @@ fn find_flat(runtime: &Runtime, map: Map<'_>, key: &[u64]) -> Found {
 }
 
 #[inline(always)]
-fn find_object(runtime: &Runtime, map: Map<'_>, key: &[u64]) -> Found {
+unsafe fn find_object(runtime: &Runtime, map: Map<'_>, key: &[u64]) -> Found {
     match as_short_string(key[0]) {
         Some(string) => Some(Walk::new(&runtime.heap).find_string(map, string)),
         None => find_any(runtime, map, key),
@@ -137,6 +146,6 @@ fn find_object(runtime: &Runtime, map: Map<'_>, key: &[u64]) -> Found {
 }
 
 #[inline(always)]
-fn find_any(runtime: &Runtime, map: Map<'_>, key: &[u64]) -> Found {
+unsafe fn find_any(runtime: &Runtime, map: Map<'_>, key: &[u64]) -> Found {
     Walk::new(&runtime.heap).find(map, key).ok()
 }

@@ -2,7 +2,14 @@
 //!
 //! A short string holds its bytes in its own cell. A long one is a prefix of a buffer, which other
 //! strings may share. Appending to the longest of them writes into the buffer's spare room, where
-//! no string can see it, so `s += x` in a loop is linear however many names `s` has.
+//! no string can see it, so `s += x` in a loop is linear however many names `s` has:
+//!
+//! ```text
+//! s          len 301 ─┐
+//! s + "!"    len 302 ─┴▶ │ used 302 │ capacity 450 │ the 301 bytes │ ! │ room │
+//! ```
+//!
+//! A second `s + "?"` finds that `used` is no longer the length of `s`, and so copies.
 //!
 //! The first eight bytes can always be read, and are zero past the end. Most strings are no longer
 //! than that, and so are compared, hashed and joined as one word, with no branch on their length.
@@ -42,19 +49,22 @@ const MAX_INLINE: usize = 232;
 
 /// A reference to a string, valid until the next collection.
 #[derive(Debug, Clone, Copy)]
-pub struct Str<'a>(Obj<'a>);
+pub(crate) struct Str<'a>(Obj<'a>);
 
 impl<'a> Str<'a> {
-    /// The word must be a reference to a live string.
+    /// # Safety
+    ///
+    /// The word must refer to a string that stays live for `'a`.
     #[inline]
-    pub fn from_word(word: u64) -> Self {
-        let object = Obj::from_word(word);
+    pub(crate) unsafe fn from_word(word: u64) -> Self {
+        // SAFETY: passed on from the caller.
+        let object = unsafe { Obj::from_word(word) };
         debug_assert_eq!(object.layout(), LayoutId::STRING);
         Self(object)
     }
 
     #[inline]
-    pub fn word(self) -> u64 {
+    pub(crate) fn word(self) -> u64 {
         self.0.word()
     }
 
@@ -65,7 +75,7 @@ impl<'a> Str<'a> {
     }
 
     #[inline]
-    pub fn as_str(self) -> &'a str {
+    pub(crate) fn as_str(self) -> &'a str {
         let raw = self.raw();
         // SAFETY: a string is made only of whole `str`s, and its first `len` bytes never change.
         unsafe { str::from_utf8_unchecked(std::slice::from_raw_parts(raw.bytes.as_ptr(), raw.len)) }
@@ -170,31 +180,41 @@ impl Heap {
     }
 
     /// The strings with a separator between them.
-    pub(crate) fn join<'a>(&mut self, strings: &[u64], separator: Str<'_>) -> Outcome<Str<'a>> {
+    ///
+    /// # Safety
+    ///
+    /// Each word must be a live string.
+    pub(crate) unsafe fn join<'a>(
+        &mut self,
+        strings: &[u64],
+        separator: Str<'_>,
+    ) -> Outcome<Str<'a>> {
         let separators = separator
             .len()
             .saturating_mul(strings.len().saturating_sub(1));
         let mut len = separators;
         for piece in strings.chunks(PIECE_LEN) {
             self.poll()?;
-            len = len.saturating_add(total_len(piece));
+            // SAFETY: passed on from the caller.
+            len = len.saturating_add(total_len(unsafe { as_strings(piece) }));
         }
         let string = self.blank_string(len, len)?;
         let mut writer = Writer::new(self, string, 0);
-        for (index, &word) in strings.iter().enumerate() {
+        // SAFETY: passed on from the caller.
+        for (index, piece) in unsafe { as_strings(strings) }.enumerate() {
             if index % PIECE_LEN == 0 {
                 self.poll()?;
             }
             if index > 0 {
                 writer.write(separator)?;
             }
-            writer.write(Str::from_word(word))?;
+            writer.write(piece)?;
         }
         Ok(string)
     }
 
     #[inline]
-    pub fn new_string<'a>(&mut self, text: &str) -> Outcome<Str<'a>> {
+    pub(crate) fn new_string<'a>(&mut self, text: &str) -> Outcome<Str<'a>> {
         let string = self.blank_string(text.len(), text.len())?;
         // SAFETY: the string is new, and has room for the text.
         unsafe { copy_bytes(&self.flag, text, string.raw().bytes)? };
@@ -204,7 +224,7 @@ impl Heap {
     /// The pieces one after another. They must have `len` bytes in all, and a length that is too
     /// great is refused before any piece is looked at. If they are many, each should be long.
     #[inline]
-    pub fn join_strings<'a, 'p>(
+    pub(crate) fn join_strings<'a, 'p>(
         &mut self,
         len: usize,
         pieces: impl IntoIterator<Item = &'p str>,
@@ -218,14 +238,19 @@ impl Heap {
         Ok(string)
     }
 
+    /// # Safety
+    ///
+    /// Each word must be a live string.
     #[inline(always)]
-    pub(crate) fn concat<'a>(&mut self, strings: &[u64]) -> Outcome<Str<'a>> {
-        let len = total_len(strings);
+    pub(crate) unsafe fn concat<'a>(&mut self, words: &[u64]) -> Outcome<Str<'a>> {
+        // SAFETY: passed on from the caller.
+        let strings = unsafe { as_strings(words) };
+        let len = total_len(strings.clone());
         if len > 8 {
             return self.concat_long(strings, len);
         }
-        let strings = strings.iter().rev().map(|word| Str::from_word(*word));
-        let head = strings.fold(0_u64, |later, string| {
+        // The result fits in one word, so each string is shifted in below those that follow it.
+        let head = strings.rfold(0_u64, |later, string| {
             string.head() | later.unbounded_shl(8 * string.len() as u32)
         });
         self.short_string(head, len)
@@ -233,11 +258,13 @@ impl Heap {
 
     /// Joins strings, in the spare room after the first if it has any.
     #[inline(never)]
-    fn concat_long<'a>(&mut self, strings: &[u64], len: usize) -> Outcome<Str<'a>> {
-        let [first, rest @ ..] = strings else {
-            return self.new_string("");
-        };
-        let first = Str::from_word(*first);
+    fn concat_long<'a>(
+        &mut self,
+        strings: impl Iterator<Item = Str<'a>> + Clone,
+        len: usize,
+    ) -> Outcome<Str<'a>> {
+        let mut rest = strings.clone();
+        let first = rest.next().expect("a long result has a first part");
         let first_len = first.raw().len;
         if len == first_len {
             return Ok(first);
@@ -322,9 +349,19 @@ impl Heap {
 }
 
 #[inline(always)]
-fn total_len(strings: &[u64]) -> usize {
-    let lens = strings.iter().map(|word| Str::from_word(*word).len());
-    lens.fold(0, usize::saturating_add)
+fn total_len<'a>(strings: impl Iterator<Item = Str<'a>>) -> usize {
+    strings.map(Str::len).fold(0, usize::saturating_add)
+}
+
+/// # Safety
+///
+/// Each word must refer to a string that stays live for `'a`.
+#[inline(always)]
+pub(crate) unsafe fn as_strings<'a>(
+    words: &[u64],
+) -> impl DoubleEndedIterator<Item = Str<'a>> + Clone {
+    // SAFETY: passed on from the caller.
+    words.iter().map(|&word| unsafe { Str::from_word(word) })
 }
 
 /// Fills the end of a string that nobody has seen yet.
@@ -345,10 +382,8 @@ impl<'h> Writer<'h> {
     }
 
     #[inline(always)]
-    fn write_all(mut self, strings: &[u64]) -> Outcome<()> {
-        strings
-            .iter()
-            .try_for_each(|word| self.write(Str::from_word(*word)))
+    fn write_all<'a>(mut self, mut strings: impl Iterator<Item = Str<'a>>) -> Outcome<()> {
+        strings.try_for_each(|string| self.write(string))
     }
 
     #[inline(always)]
@@ -393,6 +428,7 @@ unsafe fn copy_bytes(flag: &StopFlag, text: &str, to: NonNull<u8>) -> Outcome<()
     let copy = |at: usize, count: usize| unsafe {
         to.add(at).copy_from_nonoverlapping(from.add(at), count)
     };
+    // Copies of a constant size become single moves. Two that overlap cover each range of lengths.
     match len {
         0 => {}
         1..4 => [0, len / 2, len - 1].into_iter().for_each(|at| copy(at, 1)),

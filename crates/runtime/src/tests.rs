@@ -8,7 +8,9 @@ use std::time::Duration;
 use mir::Scalar::{Float, Int, Ref};
 use mir::{Layout, LayoutId, Native, NativeDecl, NativeId, Program, Scalar};
 
-use crate::{FailureKind, Limits, List, Map, Obj, Outcome, Runtime, Str, Stream, abi};
+use crate::{
+    FailureKind, HostFn, Limits, List, Map, Obj, Outcome, Roots, Runtime, Str, Stream, abi,
+};
 
 /// A runtime with the words that stand for a back end's frames.
 #[derive(Default)]
@@ -45,21 +47,48 @@ impl Fixture {
     fn call(&mut self, native: NativeId, args: &[u64]) -> Outcome<u64> {
         let mut results = vec![0; self.program[native].results.len()];
         let roots = &self.roots;
-        self.runtime
-            .call_native(native, args, &mut results, &|marker| {
-                roots.iter().for_each(|root| marker.mark(*root))
-            })?;
+        let roots = |marker: &mut crate::Marker| roots.iter().for_each(|root| marker.mark(*root));
+        // SAFETY: tests pass and keep only live words.
+        unsafe {
+            self.runtime
+                .call_native(native, args, &mut results, &roots)?
+        };
         Ok(results.first().copied().unwrap_or(0))
     }
 
     fn collect(&mut self) {
-        self.runtime
-            .collect(&|marker| self.roots.iter().for_each(|root| marker.mark(*root)));
+        let roots = self.roots.clone();
+        self.collect_from(&|marker| roots.iter().for_each(|root| marker.mark(*root)));
+    }
+
+    fn collect_from(&mut self, roots: Roots<'_>) {
+        // SAFETY: tests mark only live words.
+        unsafe { self.runtime.try_collect(None, roots) }.unwrap();
+    }
+
+    /// A `List<Int>`, made at a safepoint.
+    fn allocate_list(&mut self, capacity: usize, roots: Roots<'_>) -> Outcome<u64> {
+        // SAFETY: tests mark only live words.
+        unsafe {
+            self.runtime
+                .allocate_list(LayoutId::INT_LIST, capacity, roots)
+        }
+    }
+
+    fn insert(&mut self, map: Map<'_>, key: &[u64], value: &[u64]) -> Outcome<()> {
+        let entry = [key, value].concat();
+        // SAFETY: tests pass a live map, and words that fit its layout.
+        unsafe { crate::Allocator(&mut self.runtime.heap).add(map.word(), &entry) }
+    }
+
+    fn register(&mut self, name: &str, function: HostFn) {
+        // SAFETY: each function of the tests sets the result that it is declared with.
+        unsafe { self.runtime.register(name, function) };
     }
 
     fn string(&mut self, text: &str) -> u64 {
         self.runtime.link(&self.program).unwrap();
-        self.runtime.heap().new_string(text).unwrap().word()
+        self.runtime.heap.new_string(text).unwrap().word()
     }
 
     fn record(&mut self, slots: &[Scalar], words: &[u64]) -> u64 {
@@ -67,11 +96,7 @@ impl Fixture {
             tag: 0,
             slots: slots.to_vec(),
         });
-        self.runtime
-            .heap()
-            .new_record(layout, words)
-            .unwrap()
-            .word()
+        self.runtime.heap.new_record(layout, words).unwrap().word()
     }
 
     fn map(&mut self, key: &[Scalar], value: &[Scalar]) -> Map<'static> {
@@ -79,7 +104,7 @@ impl Fixture {
             key: key.to_vec(),
             value: value.to_vec(),
         });
-        self.runtime.heap().new_map(layout).unwrap()
+        self.runtime.heap.new_map(layout).unwrap()
     }
 
     fn equal(&mut self, a: u64, b: u64) -> Outcome<bool> {
@@ -95,6 +120,11 @@ impl Fixture {
     }
 }
 
+fn text_of<'a>(word: u64) -> &'a str {
+    // SAFETY: tests pass a live string, and are done with its text before they collect.
+    unsafe { Str::from_word(word) }.as_str()
+}
+
 fn set_first_slot(record: u64, word: u64) {
     // SAFETY: tests pass a live record that has a slot.
     unsafe {
@@ -107,8 +137,8 @@ fn set_first_slot(record: u64, word: u64) {
 
 #[test]
 fn a_runtime_is_send_and_starts_empty() {
-    let mut runtime = std::thread::spawn(Runtime::new).join().unwrap();
-    assert_eq!(runtime.heap().bytes_in_use(), 0);
+    let runtime = std::thread::spawn(Runtime::new).join().unwrap();
+    assert_eq!(runtime.heap.bytes_in_use(), 0);
 }
 
 #[test]
@@ -119,12 +149,13 @@ fn cycles_are_freed() {
         slots: vec![Ref],
     });
     for _ in 0..200_000 {
-        let record = f.runtime.allocate_record(layout, &|_| {}).unwrap();
+        // SAFETY: the roots mark nothing.
+        let record = unsafe { f.runtime.allocate_record(layout, &|_| {}) }.unwrap();
         set_first_slot(record, record);
-        assert!(f.runtime.heap().bytes_in_use() < 1 << 20);
+        assert!(f.runtime.heap.bytes_in_use() < 1 << 20);
     }
     f.collect();
-    assert_eq!(f.runtime.heap().bytes_in_use(), 0);
+    assert_eq!(f.runtime.heap.bytes_in_use(), 0);
 }
 
 #[test]
@@ -135,14 +166,14 @@ fn a_long_chain_survives_and_is_compared_without_recursion() {
         slots: vec![Ref, Int],
     });
     for _ in 0..2 {
-        let heap = f.runtime.heap();
+        let heap = &mut f.runtime.heap;
         let head = (0..100_000).fold(0, |next, n| {
             heap.new_record(layout, &[next, n]).unwrap().word()
         });
         f.roots.push(head);
     }
     f.collect();
-    assert_eq!(f.runtime.heap().bytes_in_use(), 200_000 * 24);
+    assert_eq!(f.runtime.heap.bytes_in_use(), 200_000 * 24);
     assert_eq!(f.equal(f.roots[0], f.roots[1]), Ok(true));
 }
 
@@ -152,14 +183,16 @@ fn objects_of_every_size_keep_their_contents() {
     f.runtime.set_collect_always(true);
     let mut rng = fastrand::Rng::with_seed(1);
     let mut texts = Vec::new();
-    for round in 0..2000_u64 {
-        let text = round.to_string().repeat(rng.usize(..30) * rng.usize(..30));
+    for iteration in 0..2000_u64 {
+        let text = iteration
+            .to_string()
+            .repeat(rng.usize(..30) * rng.usize(..30));
         let string = f.string(&text);
-        let list = f.runtime.heap().new_list(LayoutId::REF_LIST, 0).unwrap();
+        let list = f.runtime.heap.new_list(LayoutId::REF_LIST, 0).unwrap();
         for _ in 0..=rng.usize(..20) * rng.usize(..20) {
-            list.push(f.runtime.heap(), &[string]).unwrap();
+            list.push(&mut f.runtime.heap, &[string]).unwrap();
         }
-        let slots = if round % 2 == 0 { 1 } else { 300 };
+        let slots = if iteration % 2 == 0 { 1 } else { 300 };
         let record = f.record(&vec![Ref; slots], &[list.word()]);
         f.roots.push(record);
         texts.push(text);
@@ -168,13 +201,14 @@ fn objects_of_every_size_keep_their_contents() {
             f.roots.swap_remove(at);
             texts.swap_remove(at);
         }
-        if round % 10 == 0 {
+        if iteration % 10 == 0 {
             f.collect();
             for (root, text) in f.roots.iter().zip(&texts) {
-                let heap = f.runtime.heap();
-                let list = List::from_word(heap, Obj::from_word(*root).slots(heap)[0]);
+                let heap = &f.runtime.heap;
+                // SAFETY: each root is a record whose first slot is a list.
+                let list = unsafe { List::from_word(heap, Obj::from_word(*root).slots(heap)[0]) };
                 let last = *list.words(heap).last().unwrap();
-                assert_eq!(Str::from_word(last).as_str(), text);
+                assert_eq!(text_of(last), text);
             }
         }
     }
@@ -193,14 +227,14 @@ fn appending_is_linear_and_leaves_older_strings_alone() {
         }
     }
     assert_eq!(
-        f.runtime.heap().collections(),
+        f.runtime.heap.collections(),
         0,
         "copying each time would take 25 MB"
     );
     let branch = f.call(concat, &[middle, other]).unwrap();
-    assert_eq!(Str::from_word(text).as_str(), "ab".repeat(5000));
-    assert_eq!(Str::from_word(middle).as_str(), "ab".repeat(2500));
-    assert_eq!(Str::from_word(branch).as_str(), "ab".repeat(2500) + "!");
+    assert_eq!(text_of(text), "ab".repeat(5000));
+    assert_eq!(text_of(middle), "ab".repeat(2500));
+    assert_eq!(text_of(branch), "ab".repeat(2500) + "!");
 }
 
 #[test]
@@ -212,41 +246,34 @@ fn a_map_behaves_like_a_list_of_distinct_keys() {
         let claim = f.native("Set::_claim", &[Ref, Ref, Int], &[Int]);
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut model: Vec<u64> = Vec::new();
-        for round in 0..6000 {
+        for iteration in 0..6000 {
             f.roots = vec![map.word()];
             let oldest = model.first().copied().filter(|_| rng.u8(..4) == 0);
             let key = oldest.unwrap_or(rng.u64(..range));
             let args = [map.word(), f.string(&(key / 2).to_string()), key % 2];
             let found = f.call(find, &args).unwrap() as i64;
             assert_eq!(found >= 0, model.contains(&key));
-            let is_shrinking = round / 1000 % 2 == 1;
+            let is_shrinking = iteration / 1000 % 2 == 1;
             match (found, rng.u16(..1000)) {
                 (_, 0) => {
                     map.clear();
                     model.clear();
                 }
-                (_, 1..5) => map = map.copy(f.runtime.heap()).unwrap(),
+                (_, 1..5) => map = map.copy(&mut f.runtime.heap).unwrap(),
                 (_, 5..15) => f.collect(),
-                (-1, _) if is_shrinking && round % 8 != 0 => {}
+                (-1, _) if is_shrinking && iteration % 8 != 0 => {}
                 (-1, _) => {
                     f.call(claim, &args).unwrap();
                     model.push(key);
                 }
                 (_, 15..500) => assert_eq!(f.call(claim, &args), Ok(found as u64)),
                 _ => {
-                    map.remove_at(f.runtime.heap(), found as usize).unwrap();
+                    map.remove_at(&mut f.runtime.heap, found as usize).unwrap();
                     model.retain(|it| *it != key);
                 }
             }
-            let decode = |entry: &[u64]| {
-                Str::from_word(entry[0]).as_str().parse::<u64>().unwrap() * 2 + entry[1]
-            };
-            assert_eq!(
-                map.entries(f.runtime.heap())
-                    .map(decode)
-                    .collect::<Vec<_>>(),
-                model
-            );
+            let decode = |entry: &[u64]| text_of(entry[0]).parse::<u64>().unwrap() * 2 + entry[1];
+            assert_eq!(map.entries().map(decode).collect::<Vec<_>>(), model);
             assert_eq!(map.len(), model.len());
         }
     }
@@ -258,14 +285,14 @@ fn the_oldest_key_is_always_the_first_entry() {
     let map = f.map(&[Int], &[]);
     f.roots.push(map.word());
     for key in 0..20_000 {
-        f.runtime.heap().insert(map, &[key], &[]).unwrap();
+        f.insert(map, &[key], &[]).unwrap();
         if key >= 100 {
             assert_eq!(map.entry(0)[1], key - 100);
-            map.remove_at(f.runtime.heap(), 0).unwrap();
+            map.remove_at(&mut f.runtime.heap, 0).unwrap();
         }
     }
     f.collect();
-    assert!(f.runtime.heap().bytes_in_use() < 16 * 1024);
+    assert!(f.runtime.heap.bytes_in_use() < 16 * 1024);
 }
 
 #[test]
@@ -275,7 +302,7 @@ fn maps_are_equal_and_hash_alike_in_any_order() {
         let map = f.map(&[Int], &[Ref]);
         for (key, text) in pairs {
             let string = f.string(text);
-            f.runtime.heap().insert(map, &[key], &[string]).unwrap();
+            f.insert(map, &[key], &[string]).unwrap();
         }
         map.word()
     };
@@ -289,7 +316,7 @@ fn maps_are_equal_and_hash_alike_in_any_order() {
     assert_eq!(f.equal(maps[0], maps[2]), Ok(false));
     let set = f.map(&[Ref], &[]);
     maps.iter()
-        .for_each(|map| f.runtime.heap().insert(set, &[*map], &[]).unwrap());
+        .for_each(|map| f.insert(set, &[*map], &[]).unwrap());
     assert_eq!(set.len(), 2);
 }
 
@@ -313,10 +340,7 @@ fn a_cycle_cannot_be_compared_or_hashed() {
     });
     assert_eq!(f.equal(a, b), Err(FailureKind::Cycle.into()));
     let set = f.map(&[Ref], &[]);
-    assert_eq!(
-        f.runtime.heap().insert(set, &[a], &[]),
-        Err(FailureKind::Cycle.into())
-    );
+    assert_eq!(f.insert(set, &[a], &[]), Err(FailureKind::Cycle.into()));
 }
 
 #[test]
@@ -326,17 +350,19 @@ fn an_opaque_value_is_dropped_once_it_is_unreachable() {
     let value = Arc::new(());
     let [rooted, _, framed] = [(); 3].map(|()| {
         f.runtime
-            .heap()
+            .heap
             .new_opaque(Box::new(value.clone()))
             .unwrap()
             .word()
     });
-    let root = f.runtime.root(rooted);
+    // SAFETY: nothing has been collected since the object was made.
+    let root = unsafe { f.runtime.root(rooted) };
     f.roots.push(framed);
     f.collect();
     assert_eq!(Arc::strong_count(&value), 3);
-    assert_eq!(f.runtime.rooted(&root), Some(rooted));
-    assert_eq!(Runtime::new().rooted(&root), None);
+    // SAFETY: the root has kept it live.
+    let object = unsafe { f.runtime.object(rooted) };
+    assert!(matches!(object, crate::Object::Opaque(it) if it.is::<Arc<()>>()));
     drop(root);
     f.collect();
     assert_eq!(Arc::strong_count(&value), 2);
@@ -350,13 +376,9 @@ fn garbage_does_not_count_against_the_memory_limit() {
     f.string("");
     f.limit_memory(1 << 20);
     for _ in 0..10 {
-        f.runtime
-            .allocate_list(LayoutId::INT_LIST, 100_000, &|_| {})
-            .unwrap();
+        f.allocate_list(100_000, &|_| {}).unwrap();
     }
-    let too_big = f
-        .runtime
-        .allocate_list(LayoutId::INT_LIST, 140_000, &|_| {});
+    let too_big = f.allocate_list(140_000, &|_| {});
     assert_eq!(
         too_big,
         Err(FailureKind::MemoryLimit { limit: 1 << 20 }.into())
@@ -368,12 +390,10 @@ fn an_absurd_size_is_a_failure() {
     let mut f = Fixture::default();
     f.string("");
     for capacity in [1 << 50, 1 << 60, usize::MAX] {
-        let list = f
-            .runtime
-            .allocate_list(LayoutId::INT_LIST, capacity, &|_| {});
+        let list = f.allocate_list(capacity, &|_| {});
         assert_eq!(list, Err(FailureKind::OutOfMemory.into()));
         assert_eq!(
-            f.runtime.heap().check_room(capacity),
+            f.runtime.heap.check_room(capacity),
             Err(FailureKind::OutOfMemory.into())
         );
     }
@@ -384,11 +404,12 @@ fn a_host_function_runs_once_per_call_even_at_the_limit() {
     let mut f = Fixture::default();
     let calls = Arc::new(AtomicUsize::new(0));
     let counter = calls.clone();
-    f.runtime.register(
+    f.register(
         "make",
-        Box::new(move |cx| {
+        Box::new(move |call| {
             counter.fetch_add(1, Ordering::Relaxed);
-            cx.ret("x".repeat(600_000))
+            call.results[0] = call.allocator().new_string(&"x".repeat(600_000))?;
+            Ok(())
         }),
     );
     let make = f.native("make", &[], &[Ref]);
@@ -407,12 +428,13 @@ fn a_host_panic_and_a_missing_function_are_failures() {
         f.call(half, &[2]).unwrap_err().to_string(),
         "the host provides no function `half`"
     );
-    f.runtime.register(
+    f.register(
         "half",
-        Box::new(|cx| {
-            let n: i64 = cx.arg();
+        Box::new(|call| {
+            let n = call.args[0];
             assert!(n % 2 == 0, "{n} is odd");
-            cx.ret(n / 2)
+            call.results[0] = n / 2;
+            Ok(())
         }),
     );
     assert_eq!(
@@ -484,6 +506,29 @@ fn lost_output_is_a_failure_even_after_exit() {
     ));
 }
 
+fn start(runtime: &mut Runtime) {
+    // SAFETY: the run has no arguments.
+    unsafe { runtime.start(&[], &[]) }.unwrap();
+}
+
+#[test]
+#[should_panic = "fixed layouts"]
+fn a_program_that_redefines_the_layout_of_strings_is_not_linked() {
+    let mut program = Program::default();
+    program.layouts.reverse();
+    let _ = Runtime::new().link(&program);
+}
+
+#[test]
+#[should_panic = "fit a record"]
+fn a_constant_that_is_no_record_is_not_linked() {
+    let mut program = Program::default();
+    program
+        .constants
+        .push(mir::Constant::Empty(LayoutId::STRING));
+    let _ = Runtime::new().link(&program);
+}
+
 #[test]
 fn a_stop_applies_to_one_run() {
     let mut runtime = Runtime::new();
@@ -493,16 +538,16 @@ fn a_stop_applies_to_one_run() {
         ..Limits::default()
     });
     for _ in 0..3 {
-        runtime.start(&[], &[]).unwrap();
+        start(&mut runtime);
         let failure = std::iter::repeat_with(|| runtime.poll()).find_map(Result::err);
         assert_eq!(failure, Some(FailureKind::Time { limit }.into()));
         runtime.finish(Ok(())).unwrap();
     }
     runtime.set_limits(Limits::default());
-    runtime.start(&[], &[]).unwrap();
+    start(&mut runtime);
     assert_eq!(runtime.poll(), Ok(()));
     runtime.interrupt_handle().interrupt();
     assert_eq!(runtime.poll(), Err(FailureKind::Interrupt.into()));
-    runtime.start(&[], &[]).unwrap();
+    start(&mut runtime);
     assert_eq!(runtime.poll(), Ok(()));
 }

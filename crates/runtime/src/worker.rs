@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 
-use crate::io::NAP;
+use crate::io::MAX_WAIT;
 use crate::{Failure, FailureKind, Outcome};
 
 /// A thread that is started by the first job, and kept for the next until this is dropped.
@@ -41,7 +41,7 @@ impl Worker {
         }));
         let answer = loop {
             poll()?;
-            match answers.recv_timeout(NAP) {
+            match answers.recv_timeout(MAX_WAIT) {
                 Ok(answer) => break answer,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break Err("a thread has gone".to_owned()),

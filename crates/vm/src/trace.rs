@@ -1,7 +1,7 @@
 //! Running one instruction at a time, for a person to watch.
 
-use mir::{FuncId, Layout, Program, Scalar, Site};
-use runtime::{FailureKind, List, Map, Obj, Outcome, Runtime, Str};
+use mir::{FuncId, Program, Scalar, Site};
+use runtime::{FailureKind, Object, Outcome, Runtime};
 use smol_str::SmolStr;
 
 use crate::machine::{Call, Machine};
@@ -110,25 +110,25 @@ fn changes(
         Change {
             register: write.register,
             variable: listing::variable(&program[function], write.local),
-            value: describe(program, machine.runtime(), write.scalar, word),
+            value: describe(machine.runtime(), write.scalar, word),
         }
     });
     changes.collect()
 }
 
-fn describe(program: &Program, runtime: &mut Runtime, scalar: Scalar, word: u64) -> String {
+fn describe(runtime: &Runtime, scalar: Scalar, word: u64) -> String {
     match scalar {
         Scalar::Int => (word as i64).to_string(),
         Scalar::Float => format!("{:?}", f64::from_bits(word)),
         Scalar::Ref if word == 0 => "null".to_owned(),
-        Scalar::Ref => match &program[Obj::from_word(word).layout()] {
-            Layout::String => listing::quoted(Str::from_word(word).as_str()),
-            Layout::Record { slots, .. } => format!("record of {}", slots.len()),
-            Layout::List(_) | Layout::ByteList => {
-                format!("list of {}", List::from_word(runtime.heap(), word).len())
-            }
-            Layout::Map { .. } => format!("map of {}", Map::from_word(runtime.heap(), word).len()),
-            Layout::Opaque => "opaque".to_owned(),
+        // SAFETY: the instruction has just written this reference, and nothing has run since.
+        Scalar::Ref => match unsafe { runtime.object(word) } {
+            Object::String(text) => listing::quoted(text),
+            Object::Record { slots, .. } => format!("record of {}", slots.len()),
+            Object::Bytes(bytes) => format!("list of {}", bytes.len()),
+            Object::List { len, .. } => format!("list of {len}"),
+            Object::Map { len, .. } => format!("map of {len}"),
+            Object::Opaque(_) => "opaque".to_owned(),
         },
     }
 }

@@ -1,10 +1,13 @@
 //! Reading a script's values.
+//!
+//! A [`Value`] is some words and the shape that says what they are. Taking one apart gives a [`Part`]
+//! for each field or element, whose words are gathered from wherever its parent keeps them.
 
 use std::cell::Cell;
 use std::sync::Arc;
 
 use monomorph::schema::{Compound, Family, Field, Kind, Schema, Shape, Storage, Variant};
-use runtime::{Failure, FailureKind, Heap, List, Map, Obj, Runtime, Str};
+use runtime::{Failure, FailureKind, Object, Runtime};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Converted, mismatch};
@@ -24,6 +27,7 @@ pub(crate) struct Reader<'a> {
     budget: Cell<usize>,
 }
 
+/// A script's value, borrowed from its runtime.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     pub(crate) reader: &'a Reader<'a>,
@@ -78,6 +82,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Counts bytes that are about to be copied against the memory limit, and polls.
     #[inline]
     fn spend(&self, bytes: usize) -> Converted<()> {
         let Some(left) = self.budget.get().checked_sub(bytes) else {
@@ -96,13 +101,9 @@ impl<'a> Value<'a> {
     }
 
     #[inline]
-    pub(crate) fn heap(self) -> &'a Heap {
-        self.reader.runtime.objects()
-    }
-
-    #[inline]
     pub(crate) fn text(self) -> Converted<&'a str> {
-        let text = Str::from_word(self.word()).as_str();
+        let text = self.object().text();
+        let text = text.ok_or_else(|| mismatch(self.shape, "a string"))?;
         self.reader.spend(text.len()).map(|()| text)
     }
 
@@ -121,46 +122,42 @@ impl<'a> Value<'a> {
             Storage::Inline => (self.word() as usize, self.words),
             Storage::Nullable => (usize::from(self.word() != 0), self.words),
             Storage::Boxed(_) => {
-                let record = Obj::from_word(self.word());
-                self.reader.spend(size_of_val(record.slots(self.heap())))?;
-                (record.tag() as usize, record.slots(self.heap()))
+                let Object::Record { tag, slots } = self.object() else {
+                    return Err(mismatch(self.shape, "a record"));
+                };
+                self.reader.spend(size_of_val(slots))?;
+                (tag as usize, slots)
             }
         };
         let part = |field: &Field| {
-            self.reader.part(
-                field.shape,
-                field.places.iter().map(|&at| slots[at as usize]).collect(),
-            )
+            let words = field.places.iter().map(|&at| slots[at as usize]);
+            self.reader.part(field.shape, words.collect())
         };
-        Ok((
-            index,
-            &variants[index],
-            variants[index].fields.iter().map(part).collect(),
-        ))
+        let variant = &variants[index];
+        Ok((index, variant, variant.fields.iter().map(part).collect()))
     }
 
     /// The elements of a list or a set.
     pub(crate) fn elements(self) -> Converted<impl ExactSizeIterator<Item = Part<'a>>> {
-        let (element, list) = match self.shape.kind {
-            Kind::List { element, .. } => {
-                (element, Some(List::from_word(self.heap(), self.word())))
+        let (Kind::List { element, .. } | Kind::Set { element, .. }) = self.shape.kind else {
+            return Err(mismatch(self.shape, "a list"));
+        };
+        let (object, mut keys) = (self.object(), Vec::new());
+        let (len, size) = match object {
+            Object::Bytes(bytes) => (bytes.len(), bytes.len()),
+            Object::List { len, words } => (len, size_of_val(words)),
+            _ => {
+                keys = self.entry_words()?;
+                (keys.len(), 0)
             }
-            Kind::Set { element, .. } => (element, None),
-            _ => return Err(mismatch(self.shape, "a list")),
         };
-        let keys = if list.is_none() {
-            self.entry_words()?
-        } else {
-            Vec::new()
-        };
-        self.reader
-            .spend(list.map_or(0, |list| list.bytes(self.heap()).len()))?;
+        self.reader.spend(size)?;
         let width = self.reader.description.schema.shapes[element].width;
-        Ok((0..list.map_or(keys.len(), List::len)).map(move |at| {
-            let words = match list {
-                Some(list) if list.stride() == 1 => smallvec![list.bytes(self.heap())[at].into()],
-                Some(list) => list.words(self.heap())[at * width..][..width].into(),
-                None => keys[at].into(),
+        Ok((0..len).map(move |at| {
+            let words = match object {
+                Object::Bytes(bytes) => smallvec![bytes[at].into()],
+                Object::List { words, .. } => words[at * width..][..width].into(),
+                _ => keys[at].into(),
             };
             self.reader.part(element, words)
         }))
@@ -173,17 +170,17 @@ impl<'a> Value<'a> {
         let width = self.reader.description.schema.shapes[key].width;
         Ok(self.entry_words()?.into_iter().map(move |words| {
             let (left, right) = words.split_at(width);
-            (
-                self.reader.part(key, left.into()),
-                self.reader.part(value, right.into()),
-            )
+            let part = |shape, words: &[u64]| self.reader.part(shape, words.into());
+            (part(key, left), part(value, right))
         }))
     }
 
     fn entry_words(self) -> Converted<Vec<&'a [u64]>> {
-        let map = Map::from_word(self.heap(), self.word());
-        self.reader.spend(map.len() * size_of::<&[u64]>())?;
-        Ok(map.entries(self.heap()).collect())
+        let Object::Map { len, entries } = self.object() else {
+            return Err(mismatch(self.shape, "a map"));
+        };
+        self.reader.spend(len * size_of::<&[u64]>())?;
+        Ok(entries.collect())
     }
 }
 

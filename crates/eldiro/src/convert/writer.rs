@@ -1,22 +1,42 @@
 //! Making values for a script.
 //!
 //! A writer is a stack of words. The parts of a value are written first, and then replaced by the
-//! value that holds them.
+//! value that holds them. For a struct `Point { x: 1, y: 2 }` inside a list:
+//!
+//! ```text
+//! begin      list
+//! word, word list 1 2
+//! assemble   list point
+//! add        list
+//! ```
 
 use monomorph::schema::{Compound, Family, Kind, Schema, Shape, Storage};
-use runtime::{Heap, List, Map};
+use runtime::Allocator;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Converted, Fault};
 
 /// Nothing is collected while one exists.
 pub struct Writer<'a> {
-    pub(crate) heap: &'a mut Heap,
+    pub(crate) allocator: Allocator<'a>,
     pub(crate) schema: &'a Schema,
     pub(crate) words: &'a mut Vec<u64>,
 }
 
 impl<'a> Writer<'a> {
+    #[inline]
+    pub(crate) fn new(
+        allocator: Allocator<'a>,
+        schema: &'a Schema,
+        words: &'a mut Vec<u64>,
+    ) -> Self {
+        Self {
+            allocator,
+            schema,
+            words,
+        }
+    }
+
     #[inline]
     pub(crate) fn word(&mut self, word: u64) -> Converted<()> {
         self.words.push(word);
@@ -25,8 +45,8 @@ impl<'a> Writer<'a> {
 
     #[inline]
     pub(crate) fn text(&mut self, text: &str) -> Converted<()> {
-        let string = self.heap.new_string(text)?;
-        self.word(string.word())
+        let string = self.allocator.new_string(text)?;
+        self.word(string)
     }
 
     #[inline]
@@ -55,15 +75,15 @@ impl<'a> Writer<'a> {
         let mut value: SmallVec<[u64; 8]> = smallvec![0; shape.width];
         match storage {
             Storage::Boxed(layouts) => {
-                value[0] = self.heap.new_record(layouts[variant], parts)?.word()
+                value[0] = self.allocator.new_record(layouts[variant], parts)?
             }
             Storage::Inline | Storage::Nullable => {
                 if matches!(storage, Storage::Inline) && *family != Family::Tuple {
                     value[0] = variant as u64;
                 }
-                places
-                    .zip(parts)
-                    .for_each(|(&place, &word)| value[place as usize] = word);
+                for (&place, &word) in places.zip(parts) {
+                    value[place as usize] = word;
+                }
             }
         }
         self.words.truncate(start);
@@ -73,37 +93,15 @@ impl<'a> Writer<'a> {
 
     /// Writes an empty list, set or map, and gives the shapes of its element, or its key and value.
     pub(crate) fn begin(&mut self, shape: &Shape) -> Converted<[&'a Shape; 2]> {
-        let (word, parts) = match shape.kind {
-            Kind::List { layout, element } => (self.heap.new_list(layout, 0)?.word(), [element; 2]),
-            Kind::Set { layout, element } => (self.heap.new_map(layout)?.word(), [element; 2]),
-            Kind::Map { layout, key, value } => (self.heap.new_map(layout)?.word(), [key, value]),
+        let (layout, parts) = match shape.kind {
+            Kind::List { layout, element } | Kind::Set { layout, element } => {
+                (layout, [element; 2])
+            }
+            Kind::Map { layout, key, value } => (layout, [key, value]),
             _ => return Err(mismatch(shape, "a collection")),
         };
-        self.word(word)?;
+        self.words.push(self.allocator.new_collection(layout)?);
         Ok(parts.map(|part| self.shape(part)))
-    }
-
-    /// Moves the element, or the key and value, just written into the collection before them.
-    pub(crate) fn add(&mut self, shape: &Shape) -> Converted<()> {
-        let width = |part: usize| self.shape(part).width;
-        let (first, second) = match shape.kind {
-            Kind::List { element, .. } | Kind::Set { element, .. } => (width(element), 0),
-            Kind::Map { key, value, .. } => (width(key), width(value)),
-            _ => return Err(mismatch(shape, "a collection")),
-        };
-        let start = self.words.len() - first - second;
-        let (collection, (first, second)) =
-            (self.words[start - 1], self.words[start..].split_at(first));
-        if let Kind::List { .. } = shape.kind {
-            // Every element of a list takes at least one word.
-            let element = if first.is_empty() { &[0] } else { first };
-            List::from_word(self.heap, collection).push(self.heap, element)?;
-        } else {
-            self.heap
-                .insert(Map::from_word(self.heap, collection), first, second)?;
-        }
-        self.words.truncate(start);
-        Ok(())
     }
 }
 

@@ -1,4 +1,7 @@
 //! A script's value as the input of a `Deserialize`.
+//!
+//! The shape says what a value is, so this is a self-describing format like JSON: nearly every
+//! request goes to `deserialize_any`, and serde's own visitors report what does not fit.
 
 use monomorph::schema::{Family, Kind, Variant};
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
@@ -7,7 +10,7 @@ use serde::de::{Deserializer, IntoDeserializer, Visitor};
 use super::descend;
 use crate::convert::{Converted, Decode, Fault, Part, Value, mismatch};
 
-pub(super) struct Source<'a> {
+pub(super) struct ValueDeserializer<'a> {
     pub(super) value: Value<'a>,
     pub(super) depth: usize,
 }
@@ -32,7 +35,7 @@ struct Fields<'a> {
     depth: usize,
 }
 
-impl<'a> Source<'a> {
+impl<'a> ValueDeserializer<'a> {
     fn fields(&self) -> Converted<Fields<'a>> {
         let (_, variant, parts) = self.value.variant()?;
         Ok(Fields {
@@ -50,7 +53,7 @@ impl<'a> Source<'a> {
     }
 }
 
-impl<'de> Deserializer<'de> for Source<'_> {
+impl<'de> Deserializer<'de> for ValueDeserializer<'_> {
     type Error = Fault;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Converted<V::Value> {
@@ -87,7 +90,7 @@ impl<'de> Deserializer<'de> for Source<'_> {
                         SeqDeserializer::new(fields.children()).deserialize_any(visitor)
                     }
                     Family::Option => match fields.parts.pop() {
-                        Some(part) => visitor.visit_some(Source {
+                        Some(part) => visitor.visit_some(ValueDeserializer {
                             value: part.value(),
                             depth,
                         }),
@@ -209,7 +212,10 @@ macro_rules! delegate {
 
 delegate!(Child, |child, call| {
     let value = child.part.value();
-    descend(child.depth, |depth| call!(Source { value, depth })).map_err(|fault| match child.step {
+    descend(child.depth, |depth| {
+        call!(ValueDeserializer { value, depth })
+    })
+    .map_err(|fault| match child.step {
         Step::Field(name) => fault.inside(format_args!(".{name}")),
         Step::Index(at) => fault.inside(format_args!("[{at}]")),
     })

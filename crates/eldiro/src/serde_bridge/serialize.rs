@@ -17,16 +17,20 @@ pub(super) fn words_of(
     value: &(impl Serialize + ?Sized),
 ) -> Converted<Vec<u64>> {
     let mut words = Vec::new();
-    let out = &mut Writer {
-        heap: out.heap,
-        schema: out.schema,
-        words: &mut words,
-    };
-    descend(depth, |depth| value.serialize(Target { out, shape, depth }))?;
+    let out = &mut Writer::new(out.allocator.reborrow(), out.schema, &mut words);
+    descend(depth, |depth| {
+        value.serialize(ValueSerializer { out, shape, depth })
+    })?;
+    assert_eq!(
+        words.len(),
+        shape.width,
+        "a serializer that succeeds writes one value"
+    );
     Ok(words)
 }
 
-struct Target<'t, 'a> {
+/// Writes one value, which must be of this shape.
+struct ValueSerializer<'t, 'a> {
     out: &'t mut Writer<'a>,
     shape: &'t Shape,
     depth: usize,
@@ -34,7 +38,7 @@ struct Target<'t, 'a> {
 
 /// A value whose parts are still arriving. They wait outside the writer until it is whole.
 struct Parts<'t, 'a> {
-    target: Target<'t, 'a>,
+    serializer: ValueSerializer<'t, 'a>,
     form: Form<'t>,
     count: usize,
 }
@@ -52,7 +56,7 @@ enum Form<'t> {
     },
 }
 
-impl<'t, 'a: 't> Target<'t, 'a> {
+impl<'t, 'a: 't> ValueSerializer<'t, 'a> {
     fn scalar(self, fits: bool, given: &str, value: impl Encode) -> Converted<()> {
         if fits {
             value.encode(self.out, self.shape)
@@ -67,20 +71,14 @@ impl<'t, 'a: 't> Target<'t, 'a> {
             Kind::Compound(compound) if compound.family == family => compound,
             _ => return Err(mismatch(self.shape, given)),
         };
-        let found = compound
-            .variants
-            .iter()
-            .position(|it| name.is_none_or(|name| it.name == name));
-        let index = found.ok_or_else(|| {
-            Fault::new(format!(
-                "`{}` has no variant `{}`",
-                self.shape.name,
-                name.unwrap_or_default()
-            ))
-        })?;
+        let mut variants = compound.variants.iter();
+        let Some(index) = variants.position(|it| name.is_none_or(|name| it.name == name)) else {
+            let (ty, name) = (&self.shape.name, name.unwrap_or_default());
+            return Err(Fault::new(format!("`{ty}` has no variant `{name}`")));
+        };
         let fields = vec![None; compound.variants[index].fields.len()];
         Ok(Parts {
-            target: self,
+            serializer: self,
             form: Form::Variant {
                 compound,
                 index,
@@ -99,25 +97,18 @@ impl<'t, 'a: 't> Target<'t, 'a> {
             key: None,
         };
         Ok(Parts {
-            target: self,
+            serializer: self,
             form,
             count: 0,
         })
-    }
-
-    fn words_of(
-        &mut self,
-        shape: &Shape,
-        value: &(impl Serialize + ?Sized),
-    ) -> Converted<Vec<u64>> {
-        words_of(self.out, shape, self.depth, value)
     }
 }
 
 impl Parts<'_, '_> {
     /// Adds the field of this name, or else the next field or element.
     fn add(&mut self, name: Option<&str>, value: &(impl Serialize + ?Sized)) -> Converted<()> {
-        let (target, position) = (&mut self.target, self.count.to_string());
+        let ValueSerializer { out, shape, depth } = &mut self.serializer;
+        let position = self.count.to_string();
         self.count += 1;
         match &mut self.form {
             Form::Variant {
@@ -125,18 +116,15 @@ impl Parts<'_, '_> {
                 index,
                 fields,
             } => {
-                let (name, declared) =
-                    (name.unwrap_or(&position), &compound.variants[*index].fields);
-                let at = declared
-                    .iter()
-                    .position(|field| field.name == name)
-                    .ok_or_else(|| {
-                        Fault::new(format!(
-                            "the script's `{}` has no field `{name}`",
-                            target.shape.name
-                        ))
-                    })?;
-                let words = target.words_of(target.out.shape(declared[at].shape), value);
+                let name = name.unwrap_or(&position);
+                let declared = &compound.variants[*index].fields;
+                let Some(at) = declared.iter().position(|field| field.name == name) else {
+                    let ty = &shape.name;
+                    let message = format!("the script's `{ty}` has no field `{name}`");
+                    return Err(Fault::new(message));
+                };
+                let field_shape = out.shape(declared[at].shape);
+                let words = words_of(out, field_shape, *depth, value);
                 fields[at] = Some(match compound.family {
                     Family::Option => words?,
                     _ => words.map_err(|fault| fault.inside(format_args!(".{name}")))?,
@@ -144,20 +132,16 @@ impl Parts<'_, '_> {
                 Ok(())
             }
             Form::Collection { parts, key } => {
-                let words = target.words_of(parts[1], value);
+                let words = words_of(out, parts[1], *depth, value);
                 let words = words.map_err(|fault| fault.inside(format_args!("[{position}]")))?;
-                let key = match target.shape.kind {
+                let key = match shape.kind {
                     Kind::Map { .. } => {
                         key.take().ok_or_else(|| Fault::new("a value has no key"))?
                     }
                     _ => Vec::new(),
                 };
-                let start = target.out.words.len();
-                target.out.words.extend(key.into_iter().chain(words));
-                target
-                    .out
-                    .add(target.shape)
-                    .inspect_err(|_| target.out.words.truncate(start))
+                out.words.extend(key.into_iter().chain(words));
+                out.add(shape)
             }
         }
     }
@@ -176,7 +160,7 @@ impl Parts<'_, '_> {
         else {
             return Ok(());
         };
-        let Target { out, shape, .. } = self.target;
+        let ValueSerializer { out, shape, .. } = self.serializer;
         for (words, field) in fields.into_iter().zip(&compound.variants[index].fields) {
             let field_shape = out.shape(field.shape);
             match (words, &field_shape.kind) {
@@ -205,7 +189,7 @@ macro_rules! scalars {
     )*};
 }
 
-impl<'t, 'a: 't> Serializer for Target<'t, 'a> {
+impl<'t, 'a: 't> Serializer for ValueSerializer<'t, 'a> {
     type Ok = ();
     type Error = Fault;
     type SerializeSeq = Parts<'t, 'a>;
@@ -352,7 +336,8 @@ impl ser::SerializeMap for Parts<'_, '_> {
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, value: &T) -> Converted<()> {
         if let Form::Collection { parts, key } = &mut self.form {
-            *key = Some(self.target.words_of(parts[0], value)?);
+            let ValueSerializer { out, depth, .. } = &mut self.serializer;
+            *key = Some(words_of(out, parts[0], *depth, value)?);
         }
         Ok(())
     }

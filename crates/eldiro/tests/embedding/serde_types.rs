@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
 
 use eldiro::{Engine, ErrorKind, Serde};
 use expect_test::{Expect, expect};
@@ -185,4 +186,48 @@ fn a_value_that_holds_itself_is_an_error() {
         ErrorKind::Runtime,
         expect!["the value holds itself, or nests more than 1000 deep"],
     );
+}
+
+/// A map that interrupts its script while it is being written, and ignores the failures that follow.
+struct Stubborn {
+    handle: eldiro::InterruptHandle,
+    accepted: Arc<Mutex<i64>>,
+}
+
+impl Serialize for Stubborn {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeMap;
+
+        let mut map = serializer.serialize_map(None)?;
+        for key in 0..20_000 {
+            // The map is full, so the next key makes it grow and rebuild its index.
+            if key == 8192 {
+                self.handle.interrupt();
+            }
+            *self.accepted.lock().unwrap() += i64::from(map.serialize_entry(&key, &key).is_ok());
+        }
+        map.end()
+    }
+}
+
+#[test]
+fn a_map_takes_no_more_entries_once_its_script_is_stopped() {
+    #[derive(Serialize)]
+    struct Table {
+        rows: Stubborn,
+    }
+
+    for mut engine in engines() {
+        let (handle, accepted) = (engine.interrupt_handle(), Arc::new(Mutex::new(0)));
+        let count = accepted.clone();
+        engine.declare_types("struct Table { rows: Map<Int, Int> }");
+        engine.register_fn("table", move || {
+            let (handle, accepted) = (handle.clone(), accepted.clone());
+            let rows = Stubborn { handle, accepted };
+            Serde(Table { rows })
+        });
+        let error = engine.eval::<i64>("table().rows.len()").unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Interrupted);
+        assert_eq!(*count.lock().unwrap(), 8192);
+    }
 }

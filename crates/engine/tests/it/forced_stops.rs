@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use engine::{Engine, Instance, Module, Options};
-use runtime::{FailureKind, ForcedStop, Str};
+use runtime::{FailureKind, ForcedStop};
 
 use crate::parts::Parts;
 
@@ -235,10 +235,12 @@ impl Trial {
     fn read(&mut self) -> String {
         let read = self.parts.function("read");
         let runtime = &mut self.instance.runtime;
-        runtime.collect(&|_| {});
+        runtime.collect();
         runtime.set_collect_always(false);
         let [text] = self.parts.call(&mut self.instance, read, &[]).unwrap();
-        Str::from_word(text).as_str().to_owned()
+        // SAFETY: the result of a run is live until the next.
+        let text = unsafe { self.instance.runtime.object(text) }.text();
+        text.unwrap().to_owned()
     }
 
     /// Returns the value afterwards, and whether the change ran to its end.

@@ -101,19 +101,19 @@ fn nesting(outer: Engine, inner: [Engine; 2], innermost: &str) -> (Arc<Parts>, I
     for (name, engine) in ["host::first", "host::second"].into_iter().zip(inner) {
         let parts = parts.clone();
         let mut executor = Executor::new(&parts.module, engine);
-        instance.runtime.register(
-            name,
-            Box::new(move |cx| {
-                let (args, mut result) = ([cx.arg::<i64>() as u64], [0]);
-                // SAFETY: this function makes no object, and the module is the runtime's.
-                unsafe {
-                    cx.call_back(|runtime| {
-                        executor.call(runtime, &parts.module, nest, &args, &mut result)
-                    })?
-                };
-                cx.ret(result[0] as i64)
-            }),
-        );
+        let function: runtime::HostFn = Box::new(move |call| {
+            let (args, mut result) = ([call.args[0]], [0]);
+            // SAFETY: this function makes no object, and the module is the runtime's.
+            unsafe {
+                call.call_back(|runtime| {
+                    executor.call(runtime, &parts.module, nest, &args, &mut result)
+                })?
+            };
+            call.results[0] = result[0];
+            Ok(())
+        });
+        // SAFETY: any word is an `Int`.
+        unsafe { instance.runtime.register(name, function) };
     }
     (parts, instance, nest)
 }

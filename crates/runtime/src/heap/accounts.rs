@@ -20,7 +20,7 @@ const PROBE_INTERVAL: usize = 8 << 20;
 /// What a REPL's input may allocate however full the heap is, unless the limit is tiny.
 const INPUT_BYTES: usize = 64 << 10;
 /// So many inputs in a row may each take a chunk of the spare memory.
-const MAX_SPARE_CHUNKS_LENT: u8 = 8;
+const MAX_SPARE_CHUNKS_USED: u8 = 8;
 
 /// Memory outside the heap that counts as part of it until this is dropped, on whichever thread.
 pub(crate) struct Charge {
@@ -31,7 +31,7 @@ pub(crate) struct Charge {
 impl Heap {
     /// Fails unless so many more bytes could be allocated. A native asks before it builds a large
     /// Rust value, where a failed allocation would abort.
-    pub fn check_room(&self, bytes: usize) -> Outcome<()> {
+    pub(crate) fn check_room(&self, bytes: usize) -> Outcome<()> {
         self.check_limit(bytes)?;
         check_system_room(bytes)
     }
@@ -59,11 +59,11 @@ impl Heap {
     }
 
     fn bytes_against(&self, limit: usize) -> usize {
-        // Only garbage since the last collection is sure to be forgiven: if the live data were
-        // too, a loop of natives that cannot be run again could grow without end.
+        // What was in use at a commit is exempt only while the last collection found the live data
+        // within the limit. Otherwise a loop of natives that commit could grow without end.
         let is_within = self.live.saturating_sub(self.allowance) <= limit;
-        let forgiven = self.overdraft.filter(|_| is_within).unwrap_or(0);
-        (self.bytes_in_use() - forgiven).saturating_sub(self.allowance)
+        let exempt = self.bytes_at_commit.filter(|_| is_within).unwrap_or(0);
+        (self.bytes_in_use() - exempt).saturating_sub(self.allowance)
     }
 
     /// Counts memory that is about to be allocated, until the next collection.
@@ -90,23 +90,23 @@ impl Heap {
             return Ok(());
         }
         probe(bytes)?;
-        (self.unprobed, self.spare_chunks_lent) = (0, 0);
+        (self.unprobed, self.spare_chunks_used) = (0, 0);
         Ok(())
     }
 
     /// Whether the limit leaves too little for a REPL's input, or did for the last.
-    pub(crate) fn is_cramped(&self) -> bool {
+    pub(crate) fn is_nearly_full(&self) -> bool {
         self.allowance > 0 || self.room() < self.input_bytes()
     }
 
     /// Lets a REPL's next input allocate a little, beyond the limit or out of the system's spare
-    /// memory if need be. Collect first if the heap [is cramped](Self::is_cramped).
+    /// memory if need be. Collect first if the heap [is nearly full](Self::is_nearly_full).
     pub(crate) fn make_room_for_input(&mut self) {
         let wanted = self.bytes_in_use() + self.input_bytes();
         self.allowance = self.limit.map_or(0, |limit| wanted.saturating_sub(limit));
         let one_chunk_left = PROBE_INTERVAL - Chunk::BYTES - 1;
-        if self.unprobed > one_chunk_left && self.spare_chunks_lent < MAX_SPARE_CHUNKS_LENT {
-            self.spare_chunks_lent += 1;
+        if self.unprobed > one_chunk_left && self.spare_chunks_used < MAX_SPARE_CHUNKS_USED {
+            self.spare_chunks_used += 1;
             self.unprobed = one_chunk_left;
         }
     }
@@ -125,20 +125,24 @@ impl Heap {
         self.allocations_left.set(count);
     }
 
+    /// How much the limit leaves beside the data that the last collection kept.
     pub(super) fn headroom(&self) -> usize {
         let counted = self.live.saturating_sub(self.allowance);
         (self.limit).map_or(usize::MAX, |limit| limit.saturating_sub(counted))
     }
 
+    /// Says that the work in progress cannot be retried after a collection. The bytes now in use may
+    /// all be garbage, so until [`Self::end_commit`] they do not count against the limit.
     #[inline]
-    pub(crate) fn allow_overdraft(&mut self) {
-        self.overdraft.get_or_insert(self.live + self.allocated);
+    pub(crate) fn commit(&mut self) {
+        self.bytes_at_commit
+            .get_or_insert(self.live + self.allocated);
     }
 
-    /// Returns whether there was one.
+    /// Counts every byte again, and returns whether there had been a commit.
     #[inline]
-    pub(crate) fn end_overdraft(&mut self) -> bool {
-        self.overdraft.take().is_some()
+    pub(crate) fn end_commit(&mut self) -> bool {
+        self.bytes_at_commit.take().is_some()
     }
 }
 

@@ -1,9 +1,13 @@
 //! A collection: mark from the roots, drop what dead objects own, and sort the pages for the
 //! allocator, which sweeps each when it gets to it.
+//!
+//! The work is proportional to the live data, so the next collection is put off until at least as
+//! much again has been allocated. With 1 MiB live it comes after 2 MiB, and with 100 MiB after 108.
+//! That makes the cost of collecting a constant for each byte that is allocated.
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{CLASS_COUNT, Chunk, Heap, MIN_BUDGET, Marker, Page, Run};
+use super::{CLASS_COUNT, Chunk, Heap, MIN_BUDGET, Marker, POISON, Page, Run};
 use crate::object::RawOpaque;
 use crate::{Failure, Obj, Outcome, StopFlag};
 
@@ -27,17 +31,18 @@ impl Heap {
             .for_each(Page::clear_marks);
         let mut marker = Marker::default();
         roots(&mut marker);
-        self.forget_returned_loans();
-        for lease in &self.leases {
-            marker.mark(lease.string);
+        self.release_unused_pins();
+        for pin in &self.pins {
+            marker.mark(pin.string);
         }
         let root_work = marker.root_work;
         let marked = marker.trace(&self.shapes, flag);
         marked.inspect_err(|failure| self.abandon_collection(failure))?;
 
         let owned = self.finalize_unmarked() + self.external.load(Relaxed);
+        let poison = self.is_collect_always.then_some(POISON);
         let (small, held_pages) = self.survey_pages();
-        self.live = small + owned + self.large.sweep(self.is_collect_always);
+        self.live = small + owned + self.large.sweep(poison);
         self.allocated = 0;
         // A few survivors can hold many pages, each of which every later collection looks at.
         let heap_work = match self.is_collect_always {
@@ -144,7 +149,7 @@ impl Drop for Heap {
             // SAFETY: the pages are freed only after this, and the object is never used again.
             unsafe { finalize(object) };
         }
-        self.bequeath_to_loans();
+        self.hand_over_to_pins();
     }
 }
 

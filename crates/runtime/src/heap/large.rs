@@ -1,4 +1,6 @@
 //! Cells too large for a page. Each is an allocation of its own, with its mark in front of it.
+//!
+//! This is known as a large-object space.
 
 use std::alloc::{self, Layout};
 use std::ptr::NonNull;
@@ -76,8 +78,10 @@ impl LargeCells {
         }
     }
 
-    /// Frees the unmarked cells and unmarks the others. Returns the size of those.
-    pub(super) fn sweep(&mut self, should_poison: bool) -> usize {
+    /// Frees the unmarked cells and unmarks the others. Returns the size of those that are kept.
+    ///
+    /// With a `poison`, each cell is filled with that byte before it is freed.
+    pub(super) fn sweep(&mut self, poison: Option<u8>) -> usize {
         let (mut kept, mut kept_bytes) = (0, 0);
         self.all.retain_mut(|pointer| {
             // SAFETY: every head in the list is live.
@@ -92,11 +96,8 @@ impl LargeCells {
             let layout = layout(bytes).expect("the cell was allocated with this layout");
             // SAFETY: nothing refers to the cell, and it leaves the list now.
             unsafe {
-                if should_poison {
-                    pointer
-                        .add(1)
-                        .cast::<u8>()
-                        .write_bytes(super::POISON, bytes);
+                if let Some(poison) = poison {
+                    pointer.add(1).cast::<u8>().write_bytes(poison, bytes);
                 }
                 alloc::dealloc(pointer.as_ptr().cast(), layout);
             }
@@ -109,6 +110,6 @@ impl LargeCells {
 impl Drop for LargeCells {
     fn drop(&mut self) {
         // Between collections nothing is marked.
-        self.sweep(false);
+        self.sweep(None);
     }
 }

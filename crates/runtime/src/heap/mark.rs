@@ -1,7 +1,7 @@
 //! Marking: finds every object that the roots lead to.
 //!
-//! It keeps a stack of its own, so the depth of the data does not matter. A long list is looked at
-//! a slice at a time, so its length does not matter either:
+//! This is a depth-first traversal with an explicit mark stack, so the depth of the data does not
+//! matter. A long list is looked at a slice at a time, so its length does not matter either:
 //!
 //! ```text
 //! pending: [list]           slices: []                 visit the list
@@ -24,7 +24,7 @@ const POLL_INTERVAL: usize = 1 << 14;
 /// Finding the roots of a frame takes about as long as marking so many bytes.
 const FRAME_WORK: usize = 32;
 
-/// Gathers the roots of a collection.
+/// Gathers the roots of a collection. Only a [`Roots`](crate::Roots) is ever given one.
 #[derive(Default)]
 pub struct Marker {
     pending: Vec<u64>,
@@ -89,9 +89,11 @@ impl Marker {
                 let Some(word) = self.pending.pop() else {
                     break;
                 };
-                let object = Obj::from_word(word);
                 // SAFETY: roots are live objects, and so is every reference in a live object.
-                unsafe { self.visit(object, &shapes[object.layout().index()]) };
+                unsafe {
+                    let object = Obj::from_word(word);
+                    self.visit(object, &shapes[object.layout().index()]);
+                }
             }
         }
     }

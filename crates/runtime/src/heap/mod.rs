@@ -1,14 +1,28 @@
-//! Allocation.
+//! The heap: a segregated-fits allocator under a precise, non-moving mark-and-sweep collector.
 //!
-//! A small cell comes from a page of its size class, by bumping a cursor through a run of free
-//! cells. Nothing here ever collects by itself: the heap only says when it would like to.
+//! Memory is cut into *cells*, and each page holds cells of one *size class*. A record of two fields
+//! takes 24 bytes, so it comes from a page of 24-byte cells. The allocator finds a *run* of free
+//! cells there and bumps a cursor through it, which is a comparison and an addition:
+//!
+//! ```text
+//! page of 24-byte cells   │ marks │ live │ live │ new │ free │ free │ live │ free │ …
+//!                                                     ▲ cursor      ▲ limit
+//! ```
+//!
+//! At the limit it reads the page's marks to find the next run, which is *lazy sweeping*. A cell
+//! that is too large for any class is an allocation of its own. Nothing here ever collects by
+//! itself, because only a back end knows the roots: the heap only says when it would like to.
+//!
+//! Mark-and-sweep is from John McCarthy's "Recursive Functions of Symbolic Expressions and Their
+//! Computation by Machine, Part I" (1960). Size classes, mark bitmaps and lazy sweeping are in Jones,
+//! Hosking and Moss, *The Garbage Collection Handbook* (2011).
 
 mod accounts;
 mod collect;
 mod large;
-mod loan;
 mod mark;
 mod page;
+mod pin;
 
 use std::cell::Cell;
 use std::mem::offset_of;
@@ -21,15 +35,16 @@ use mir::{Layout, LayoutId};
 pub(crate) use accounts::Charge;
 pub use accounts::check_system_room;
 use large::LargeCells;
-use loan::Lease;
-pub(crate) use loan::Loan;
 pub use mark::Marker;
 use page::{Chunk, Page};
+use pin::Pin;
+pub(crate) use pin::PinnedStr;
 
 use crate::hash::HashKeys;
 use crate::shape::Shape;
 use crate::{Failure, FailureKind, Obj, Outcome, StopFlag};
 
+/// The size of the cells of each class. Most objects are small, so those sizes are closest together.
 const CLASS_BYTES: [u16; 32] = [
     16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 112, 128, 144, 160, 192, 224, 256, 288, 320, 384,
     448, 512, 640, 768, 896, 1024, 1152, 1344, 1600, 1792, 2016,
@@ -54,11 +69,12 @@ const CLASS_OF_WORDS: [u8; MAX_SMALL / 8 + 1] = {
 /// The least that is allocated between collections. A small heap stays in the processor's cache.
 const MIN_BUDGET: usize = 512 * 1024;
 
-/// As part of a header it is no layout, and as a pointer it is no address.
+/// What dead cells are filled with when every allocation collects. As part of a header it is no
+/// layout and as a pointer it is no address, so a use after free shows at once.
 const POISON: u8 = 0xdb;
 
 /// The objects of one runtime.
-pub struct Heap {
+pub(crate) struct Heap {
     runs: [Run; CLASS_COUNT],
     /// The bytes handed out since the last collection, counting each run in full.
     allocated: usize,
@@ -69,15 +85,14 @@ pub struct Heap {
     limit: Option<usize>,
     /// The bytes by which a REPL's input may pass the limit.
     allowance: usize,
-    /// Set while a native that cannot be run again is running: the bytes in use when it said so.
-    /// They may be garbage, so they do not count against it.
-    overdraft: Option<usize>,
+    /// The bytes that were in use when the running native [committed](Self::commit), if it has.
+    bytes_at_commit: Option<usize>,
     /// The bytes of all the [`Charge`]s.
     external: Arc<AtomicUsize>,
     /// The bytes taken from the system since it was last asked whether it has more to spare.
     unprobed: usize,
     /// How often that question has been put off for a REPL's input.
-    spare_chunks_lent: u8,
+    spare_chunks_used: u8,
     /// Set by a [`ForcedStop`](crate::ForcedStop).
     allocations_left: Cell<Option<u64>>,
     is_collect_always: bool,
@@ -89,7 +104,7 @@ pub struct Heap {
     /// The opaque values, which must be dropped.
     finalizable: Vec<Obj<'static>>,
     /// The strings that other threads may be reading.
-    leases: Vec<Arc<Lease>>,
+    pins: Vec<Arc<Pin>>,
     /// A map whose index was being rebuilt when a run stopped, or null.
     pub(crate) unindexed_map: u64,
     collections: u64,
@@ -136,10 +151,10 @@ impl Heap {
             live: 0,
             limit: None,
             allowance: 0,
-            overdraft: None,
+            bytes_at_commit: None,
             external: Arc::default(),
             unprobed: 0,
-            spare_chunks_lent: 0,
+            spare_chunks_used: 0,
             allocations_left: Cell::new(None),
             is_collect_always: false,
             shapes: Vec::new(),
@@ -148,7 +163,7 @@ impl Heap {
             chunks: Vec::new(),
             large: LargeCells::default(),
             finalizable: Vec::new(),
-            leases: Vec::new(),
+            pins: Vec::new(),
             unindexed_map: 0,
             collections: 0,
             flag,
@@ -157,17 +172,18 @@ impl Heap {
     }
 
     /// The bytes that objects take, garbage since the last collection included.
-    pub fn bytes_in_use(&self) -> usize {
+    pub(crate) fn bytes_in_use(&self) -> usize {
         self.live + self.allocated
     }
 
-    pub fn collections(&self) -> u64 {
+    #[cfg(test)]
+    pub(crate) fn collections(&self) -> u64 {
         self.collections
     }
 
     /// Fails if the run was interrupted or is out of time. Long work on objects calls it.
     #[inline]
-    pub fn poll(&self) -> Outcome<()> {
+    pub(crate) fn poll(&self) -> Outcome<()> {
         self.flag.poll()
     }
 
@@ -181,10 +197,16 @@ impl Heap {
 
     #[inline]
     pub(crate) fn wants_collection(&self) -> bool {
-        self.allocated > self.budget || self.budget == 0 && self.is_collect_always
+        self.allocated > self.budget || (self.budget == 0 && self.is_collect_always)
     }
 
     pub(crate) fn add_layouts(&mut self, layouts: &[Layout]) {
+        // Natives allocate with the first few layouts, so the collector must agree about those.
+        let is_standard = || layouts.starts_with(&mir::Program::default().layouts);
+        assert!(
+            !self.shapes.is_empty() || is_standard(),
+            "a program starts with the fixed layouts"
+        );
         let new = (0..).zip(layouts).skip(self.shapes.len());
         self.shapes
             .extend(new.map(|(id, layout)| Shape::new(LayoutId(id), layout)));
@@ -209,9 +231,13 @@ impl Heap {
         offset_of!(Self, runs) + usize::from(class) * size_of::<Run>()
     }
 
+    /// Takes the next cell of the class's run, unless that is used up.
+    ///
+    /// # Safety
+    ///
     /// `bytes` must be the size of the class's cells.
     #[inline(always)]
-    pub(crate) fn bump(&mut self, class: u8, bytes: usize) -> Option<NonNull<u8>> {
+    pub(crate) unsafe fn bump(&mut self, class: u8, bytes: usize) -> Option<NonNull<u8>> {
         let run = &mut self.runs[usize::from(class) % CLASS_COUNT];
         let cell = run.cursor;
         if cell == run.limit {
@@ -225,12 +251,11 @@ impl Heap {
     /// Uninitialised memory, aligned to a word. It stays until a collection does not mark it.
     #[inline(always)]
     pub(crate) fn allocate(&mut self, bytes: usize) -> Outcome<NonNull<u8>> {
-        match size_class(bytes) {
-            Some((class, bytes)) => self
-                .bump(class, bytes)
-                .map_or_else(|| self.refill(class, bytes), Ok),
-            None => self.allocate_large(bytes),
-        }
+        let Some((class, bytes)) = size_class(bytes) else {
+            return self.allocate_large(bytes);
+        };
+        // SAFETY: `size_class` has just paired the two.
+        unsafe { self.bump(class, bytes) }.map_or_else(|| self.refill(class, bytes), Ok)
     }
 
     #[inline(never)]
@@ -292,9 +317,8 @@ impl Heap {
         } else if self.limit.is_some() {
             // A run counts in full, so the runs of all classes must be a small part of what is left.
             // Near the limit, a longer one would call for a collection after each of its cells.
-            cells.end = cells
-                .end
-                .min(cells.start + 1 + self.room() / (8 * CLASS_COUNT) / bytes);
+            let share = self.room() / (8 * CLASS_COUNT);
+            cells.end = cells.end.min(cells.start + 1 + share / bytes);
         }
         self.sweeps[index].next_cell = cells.end;
         self.allocated += cells.len() * bytes;
@@ -309,10 +333,8 @@ impl Heap {
         if let Some(page) = self.empty_pages.pop() {
             return Ok(page.format(class, bytes));
         }
-        if let Some(page) = self
-            .chunks
-            .last_mut()
-            .and_then(|chunk| chunk.cut_page(class, bytes))
+        if let Some(chunk) = self.chunks.last_mut()
+            && let Some(page) = chunk.cut_page(class, bytes)
         {
             return Ok(page);
         }

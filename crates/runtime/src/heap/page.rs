@@ -1,5 +1,6 @@
 //! Pages of equal cells, and the chunks that pages are cut from.
 //!
+//! The marks are a bitmap at the start of the page, with one bit for each cell.
 //! A page is aligned to its size, so masking any address inside a cell finds the page's marks.
 //! The marks of the last collection double as the map of free cells: sweeping a page is reading
 //! them, and never touches a dead object.
@@ -32,6 +33,13 @@ struct Head {
 #[derive(Clone, Copy)]
 pub(super) struct Page(NonNull<Head>);
 
+#[derive(PartialEq)]
+enum Mark {
+    Clear,
+    Set,
+}
+
+/// Pages are taken from the system, and given back, [`CHUNK_PAGES`] at a time.
 pub(super) struct Chunk {
     start: NonNull<u8>,
     /// Later pages have never been touched, so they take no memory yet.
@@ -130,15 +138,17 @@ impl Page {
 
     /// The first unmarked cells in a row, starting from this index.
     pub(super) fn free_run(self, from: usize) -> Option<Range<usize>> {
-        let start = self.find_mark(from, false);
-        let end = self.find_mark(start, true);
+        let start = self.find_cell(from, Mark::Clear);
+        let end = self.find_cell(start, Mark::Set);
         (start < end).then_some(start..end)
     }
 
-    /// The first cell from this index whose mark is as wanted, or else the number of cells.
-    fn find_mark(self, from: usize, wanted: bool) -> usize {
+    /// The first cell from this index whose mark is this one, or else the number of cells.
+    fn find_cell(self, from: usize, mark: Mark) -> usize {
         let head = self.head();
-        let (count, flip) = (head.cell_count as usize, if wanted { 0 } else { u64::MAX });
+        let count = head.cell_count as usize;
+        // The search is for a set bit, so the bits are inverted to find a clear one.
+        let flip = if mark == Mark::Set { 0 } else { u64::MAX };
         let mut index = from;
         while index < count {
             let bits = (head.marks[index / 64] ^ flip) >> (index % 64);

@@ -1,4 +1,4 @@
-//! Waits for a pipe, a terminal or a socket that last only a [`NAP`], so that the caller can poll.
+//! Waits for a pipe, a terminal or a socket that end after [`MAX_WAIT`], so the caller can poll.
 //!
 //! A read or a write that could not be made in that time fails with [`ErrorKind::Interrupted`],
 //! which every caller of `Read` and `Write` takes to mean "try again". On systems other than Unix
@@ -8,7 +8,7 @@ use std::io::{self, ErrorKind};
 use std::time::Duration;
 
 /// How long a wait may go on after an interrupt or a deadline.
-pub(crate) const NAP: Duration = Duration::from_millis(10);
+pub(crate) const MAX_WAIT: Duration = Duration::from_millis(10);
 
 pub(super) use system::*;
 
@@ -33,7 +33,7 @@ mod system {
     use rustix::fs::{FileType, OFlags, fcntl_getfl, fcntl_setfl, fstat};
     use rustix::io::Errno;
 
-    use super::{NAP, retry_if_busy};
+    use super::{MAX_WAIT, retry_if_busy};
 
     /// A pipe that is ready takes this much without blocking.
     const ATOMIC_WRITE_BYTES: usize = if cfg!(target_os = "linux") { 4096 } else { 512 };
@@ -52,7 +52,7 @@ mod system {
     }
 
     pub(in crate::io) fn until_readable(stream: &impl AsFd) -> io::Result<()> {
-        until(stream, PollFlags::IN, NAP)
+        until(stream, PollFlags::IN, MAX_WAIT)
     }
 
     /// Writes what the stream can take without blocking, past any buffer that it has.
@@ -71,7 +71,7 @@ mod system {
                 return Ok(len);
             }
         }
-        until(stream, PollFlags::OUT, NAP)?;
+        until(stream, PollFlags::OUT, MAX_WAIT)?;
         let written = rustix::io::write(stream, &bytes[..bytes.len().min(ATOMIC_WRITE_BYTES)]);
         written.map_err(|errno| retry_if_busy(errno.into()))
     }
@@ -100,7 +100,7 @@ mod system {
             if !has_no_reader && error.kind() != ErrorKind::WouldBlock {
                 return error;
             }
-            std::thread::sleep(NAP);
+            std::thread::sleep(MAX_WAIT);
             ErrorKind::Interrupted.into()
         })
     }

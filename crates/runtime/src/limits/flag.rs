@@ -165,10 +165,6 @@ impl InterruptHandle {
     pub fn interrupt(&self) {
         self.0.raise(INTERRUPTED);
     }
-
-    pub(crate) fn is_for(&self, flag: &StopFlag) -> bool {
-        Arc::ptr_eq(&self.0.0, &flag.0)
-    }
 }
 
 impl Grace {

@@ -9,7 +9,7 @@ use super::{
     console, difference, format, fs, json, list, map, regex, search, sort, string, system, value,
 };
 use crate::call::native;
-use crate::{Cx, List, NativeFn, Str, Stream};
+use crate::{Cx, List, Map, NativeFn, Str, Stream};
 
 /// The match has no catch-all arm, so a native that is declared and not bound does not compile.
 pub(crate) fn bind(native: Native) -> NativeFn {
@@ -67,7 +67,7 @@ pub(crate) fn bind(native: Native) -> NativeFn {
         ListWithCapacity => native!(list::with_capacity),
         ListSlice => native!(list::slice),
         ListConcat => native!(list::concat),
-        ListJoin => native!(|cx: &mut Cx, list: List, glue| list.join(cx, glue).map(Str::word)),
+        ListJoin => native!(list::join),
         ListPlainOrder => native!(sort::order),
         ListPlainSort => native!(sort::sort),
         ListExtend => native!(|cx: &mut Cx, a: List, b: List| a.extend(cx, b, 0..b.len())),
@@ -82,7 +82,7 @@ pub(crate) fn bind(native: Native) -> NativeFn {
         MapCopy => native!(map::copy),
         MapFind => native!(map::find),
         MapClaim => native!(map::claim),
-        MapRemoveAt => native!(map::remove_at),
+        MapRemoveAt => native!(|cx: &mut Cx, map: Map, at: i64| map.remove_at(cx, at as usize)),
         MapClear => native!(map::clear),
 
         IoWrite => native!(|cx: &mut Cx, text: &str| cx.write(Stream::Out, text)),

@@ -9,7 +9,8 @@ use std::collections::HashMap;
 use super::reserve;
 use super::string::Builder;
 use crate::piecewise::PIECE_BYTES;
-use crate::{Cx, List, Outcome, Str};
+use crate::string::as_strings;
+use crate::{Cx, List, Outcome};
 
 /// A text of more characters than this is not read at a glance.
 const MAX_SHORT: usize = 60;
@@ -43,8 +44,9 @@ impl Text {
     fn of(cx: &Cx<'_>, pieces: List<'_>) -> Outcome<Self> {
         let mut text = Self::default();
         reserve(cx, &mut text.ends, pieces.len())?;
-        for &word in pieces.words(cx) {
-            text.joined.push(cx, Str::from_word(word).as_str())?;
+        // SAFETY: the library declares both arguments to be lists of strings.
+        for piece in unsafe { as_strings(pieces.words(cx)) } {
+            text.joined.push(cx, piece.as_str())?;
             text.ends.push(text.joined.as_str().len());
         }
         Ok(text)
@@ -88,7 +90,7 @@ fn message(left: Pieces<'_>, right: Pieces<'_>) -> String {
         .filter(|it| !it.is_empty());
     format!(
         "assertion failed: {left} != {right}\nthey first differ at {}\n left: {}\nright: {}",
-        Vec::from_iter(place).join(", "),
+        place.collect::<Vec<_>>().join(", "),
         found.left,
         found.right
     )

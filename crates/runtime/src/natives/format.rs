@@ -26,16 +26,19 @@ pub(super) struct Spec {
 impl<'a> Arg<'a> for Spec {
     const WORDS: usize = 9;
 
-    fn take(cx: &mut Cx<'a>) -> Self {
-        Self {
-            fill: cx.arg(),
-            align: cx.arg(),
-            plus: cx.arg(),
-            alternate: cx.arg(),
-            zero: cx.arg(),
-            width: cx.arg(),
-            precision: cx.arg(),
-            style: cx.arg(),
+    unsafe fn take(cx: &mut Cx<'a>) -> Self {
+        // SAFETY: `_format` is declared with these parameters, in this order.
+        unsafe {
+            Self {
+                fill: Arg::take(cx),
+                align: Arg::take(cx),
+                plus: Arg::take(cx),
+                alternate: Arg::take(cx),
+                zero: Arg::take(cx),
+                width: Arg::take(cx),
+                precision: Arg::take(cx),
+                style: Arg::take(cx),
+            }
         }
     }
 }

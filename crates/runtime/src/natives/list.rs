@@ -1,7 +1,7 @@
 //! The methods of `List` that move many elements at once. They see an element only as its bytes.
 
 use super::checked_range;
-use crate::{Cx, List, Outcome};
+use crate::{Cx, List, Outcome, Str};
 
 pub(super) fn with_capacity<'a>(cx: &mut Cx<'a>, capacity: i64) -> Outcome<List<'a>> {
     let layout = cx.result_layout();
@@ -16,6 +16,7 @@ pub(super) fn reverse(cx: &mut Cx<'_>, list: List<'_>) -> Outcome<()> {
     let words = list.words_mut(cx);
     words.reverse();
     if list.stride() > 8 {
+        // That has also reversed the words inside each element.
         let elements = words.chunks_exact_mut(list.stride() / 8);
         elements.for_each(<[u64]>::reverse);
     }
@@ -41,6 +42,14 @@ pub(super) fn concat<'a>(cx: &mut Cx<'a>, first: List<'a>, second: List<'a>) -> 
     Ok(both)
 }
 
+/// The elements of a `List<String>` with a separator between them.
+pub(super) fn join<'a>(cx: &mut Cx<'a>, list: List<'a>, separator: Str<'a>) -> Outcome<Str<'a>> {
+    let strings = std::ptr::from_ref(list.words(cx));
+    // SAFETY: the library declares `_join` only for lists of strings, and making a string neither
+    // moves nor changes a list.
+    unsafe { cx.join(&*strings, separator) }
+}
+
 /// Lengthens a list of one element with copies of it.
 pub(super) fn repeat_first(cx: &mut Cx<'_>, list: List<'_>, len: i64) -> Outcome<()> {
     let len = len as usize;
@@ -50,6 +59,7 @@ pub(super) fn repeat_first(cx: &mut Cx<'_>, list: List<'_>, len: i64) -> Outcome
     Ok(())
 }
 
+/// The second half of `insert`, which has pushed the new element to make room for it.
 pub(super) fn move_last_to(cx: &mut Cx<'_>, list: List<'_>, index: i64) -> Outcome<()> {
     list.bytes_mut(cx)[index as usize * list.stride()..].rotate_right(list.stride());
     Ok(())

@@ -11,18 +11,16 @@ pub(super) fn new<'a>(cx: &mut Cx<'a>) -> Outcome<Map<'a>> {
 
 /// The number of the key's entry, or -1.
 pub(super) fn find(cx: &mut Cx<'_>, map: Map<'_>, key: Rest<'_>) -> Outcome<i64> {
-    let (_, found) = Walk::new(cx).find(map, key.0)?;
+    // SAFETY: the library declares the key to be of the map's key type.
+    let (_, found) = unsafe { Walk::new(cx).find(map, key.0)? };
     Ok(found.map_or(-1, |at| at as i64))
 }
 
 /// The number of the key's entry, which is added with a zero value if it is new.
 pub(super) fn claim(cx: &mut Cx<'_>, map: Map<'_>, key: Rest<'_>) -> Outcome<usize> {
-    let (hash, found) = Walk::new(cx).find(map, key.0)?;
+    // SAFETY: as in `find`.
+    let (hash, found) = unsafe { Walk::new(cx).find(map, key.0)? };
     found.map_or_else(|| map.append(cx, hash, key.0), Ok)
-}
-
-pub(super) fn remove_at(cx: &mut Cx<'_>, map: Map<'_>, at: i64) -> Outcome<()> {
-    map.remove_at(cx, at as usize)
 }
 
 pub(super) fn clear(_: &mut Cx<'_>, map: Map<'_>) -> Outcome<()> {

@@ -1,4 +1,5 @@
-//! The functions that the library declares without a body. Their documentation is there.
+//! The functions that the library declares without a body. Their documentation is there, and
+//! `docs/extending.md` says how to add one.
 //!
 //! No argument may make one panic or abort. A result that can be much larger than the arguments is
 //! measured against the heap limit before it is built. Every wait polls, and so does every pass over
@@ -21,7 +22,7 @@ mod value;
 
 use mir::LayoutId;
 
-use crate::heap::Loan;
+use crate::heap::PinnedStr;
 use crate::piecewise::PIECE_BYTES;
 use crate::{Cx, Failure, FailureKind, List, Outcome, Str};
 
@@ -103,8 +104,8 @@ fn scan<T: Send + 'static, const N: usize>(
     if strings.iter().all(|string| string.len() < LONG_TEXT_BYTES) {
         return Ok(function(strings.map(Str::as_str)));
     }
-    let loans = strings.map(|string| cx.lend(string));
-    cx.on_worker(move |_| function(loans.each_ref().map(Loan::as_str)))
+    let pinned = strings.map(|string| cx.pin(string));
+    cx.on_worker(move |_| function(pinned.each_ref().map(PinnedStr::as_str)))
 }
 
 /// Makes a string of bytes that were read, or else gives the offset where they stop being UTF-8.

@@ -1,4 +1,7 @@
-//! `std::regex`.
+//! `std::regex`, on the `regex-automata` crate, whose searches take time linear in the text.
+//!
+//! That crate neither polls nor knows the memory limit. So [`compile`] bounds the size of a pattern
+//! before it is built, and [`search`] sends any search that may be long to the worker thread.
 
 mod cache;
 mod compile;
@@ -23,8 +26,11 @@ type Regex = Arc<Compiled>;
 impl<'a> Arg<'a> for Regex {
     const IS_REF: bool = true;
 
-    fn take(cx: &mut Cx<'a>) -> Self {
-        let regex = Obj::take(cx).opaque::<Self>(cx);
+    unsafe fn take(cx: &mut Cx<'a>) -> Self {
+        // SAFETY: a `Regex` is one reference.
+        let regex = unsafe { Obj::take(cx) }
+            .opaque_value()
+            .downcast_ref::<Self>();
         regex.expect("only `Regex::new` makes a `Regex`").clone()
     }
 }
@@ -79,7 +85,8 @@ pub(super) fn split<'a>(cx: &mut Cx<'a>, regex: Regex, text: Str<'a>) -> Outcome
     let list = cx.new_list(LayoutId::REF_LIST, 0)?;
     let mut start = 0;
     search::run(cx, &regex, text, Goal::All(Spans::Whole), |cx, spans| {
-        let piece = std::mem::replace(&mut start, spans[0].end)..spans[0].start;
+        let piece = start..spans[0].start;
+        start = spans[0].end;
         push_text(cx, list, &text.as_str()[piece])
     })?;
     push_text(cx, list, &text.as_str()[start..])?;
@@ -112,12 +119,8 @@ pub(super) fn replace_all<'a>(
     } else {
         Spans::Whole
     };
-    let index_of = |name: &str| {
-        regex
-            .with_groups
-            .group_info()
-            .to_index(PatternID::ZERO, name)
-    };
+    let groups = regex.automata.with_groups.group_info();
+    let index_of = |name: &str| groups.to_index(PatternID::ZERO, name);
     let (mut replaced, mut copied) = (Builder::default(), 0);
     let mut plain = String::new();
     search::run(cx, &regex, text, Goal::All(spans), |cx, spans| {

@@ -16,7 +16,7 @@ pub(super) fn contains(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>) -> Outcome
 }
 
 pub(super) fn rfind(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>) -> Outcome<Option<usize>> {
-    if is_worth_a_glance(text, part) {
+    if should_search_nearby_first(text, part) {
         let start = text.len() - PIECE_BYTES;
         if let Some(at) =
             memmem::rfind(&text.as_str().as_bytes()[start..], part.as_str().as_bytes())
@@ -29,7 +29,7 @@ pub(super) fn rfind(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>) -> Outcome<Op
 
 /// Whether to search the first piece of a long text here. Waking the worker takes far longer than
 /// finding a match that is near.
-fn is_worth_a_glance(text: Str<'_>, part: Str<'_>) -> bool {
+fn should_search_nearby_first(text: Str<'_>, part: Str<'_>) -> bool {
     text.len() >= LONG_TEXT_BYTES && part.len() < PIECE_BYTES
 }
 
@@ -39,7 +39,7 @@ pub(super) fn find_from(
     part: Str<'_>,
     from: usize,
 ) -> Outcome<Option<usize>> {
-    if is_worth_a_glance(text, part) {
+    if should_search_nearby_first(text, part) {
         let piece = &text.as_str().as_bytes()[from..text.len().min(from + PIECE_BYTES)];
         if let Some(at) = memmem::find(piece, part.as_str().as_bytes()) {
             return Ok(Some(from + at));
@@ -123,7 +123,8 @@ pub(super) fn lines<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
     let (text, list) = (string.as_str(), cx.new_list(LayoutId::REF_LIST, 0)?);
     let mut start = 0;
     for_each_byte(cx, text, b'\n', |cx, end| {
-        let line = &text[std::mem::replace(&mut start, end + 1)..end];
+        let line = &text[start..end];
+        start = end + 1;
         push_part(cx, list, string, line.strip_suffix('\r').unwrap_or(line))
     })?;
     if start < text.len() {
@@ -146,7 +147,8 @@ pub(super) fn split<'a>(cx: &mut Cx<'a>, string: Str<'a>, separator: Str<'a>) ->
     let list = cx.new_list(LayoutId::REF_LIST, count)?;
     let mut start = 0;
     for_each_match(cx, string, separator, |cx, end| {
-        let part = &text[std::mem::replace(&mut start, end + separator.len())..end];
+        let part = &text[start..end];
+        start = end + separator.len();
         push_part(cx, list, string, part)
     })?;
     push_part(cx, list, string, &text[start..])?;
@@ -182,9 +184,11 @@ pub(super) fn replace<'a>(
 ) -> Outcome<Str<'a>> {
     let text = string.as_str();
     let mut replaced = Builder::default();
+    // The end of the last match, once there has been one.
     let mut copied = None;
     for_each_match(cx, string, old, |cx, at| {
-        replaced.push(cx, &text[copied.replace(at + old.len()).unwrap_or(0)..at])?;
+        replaced.push(cx, &text[copied.unwrap_or(0)..at])?;
+        copied = Some(at + old.len());
         replaced.push(cx, new)
     })?;
     let Some(copied) = copied else {

@@ -1,8 +1,9 @@
 //! Sorting of plain elements: those whose order is that of their words, each an `Int`, a `Float` or
 //! a string. No code of the program runs, so the order is total and Rust's sort cannot panic.
 //!
-//! It is a radix sort from the most significant end. Each element gets a number made of its start,
-//! those are sorted, and each run of ties goes on with what comes next:
+//! It is an MSD (most significant digit first) radix sort, whose digits are 64-bit numbers.
+//! Each element gets a number made of its first seven bytes, those numbers are sorted, and each run
+//! of ties goes on with the bytes that come next:
 //!
 //! ```text
 //! "pineapple tart"   pineapp     "pear"             done
@@ -10,7 +11,8 @@
 //! "pineapple jam"    pineapp     "pineapple jam"    jam        "pineapple tart"
 //! ```
 //!
-//! Where that sets only a few elements apart each time, the rest are compared in a merge sort.
+//! Where each pass sets only a few elements apart, this would be quadratic, so the rest are then
+//! compared in a merge sort.
 
 use std::cmp::Ordering;
 use std::hash::{BuildHasher, RandomState};
@@ -24,12 +26,13 @@ use crate::{Cx, FailureKind, List, Outcome, StopFlag, Str};
 
 /// The most elements that are sorted between two polls.
 const MAX_UNPOLLED: usize = 1 << 19;
-/// After so many rounds that each left most of the elements tied, they are compared instead.
-const MAX_POOR_ROUNDS: u32 = 3;
+/// After so many passes that each left most of the elements tied, they are compared instead.
+const MAX_POOR_PASSES: u32 = 3;
 
 pub(super) fn sort(cx: &mut Cx<'_>, list: List<'_>) -> Outcome<()> {
     // Equal numbers cannot be told apart, so their sort need not be stable.
     match *cx.shape(list.layout()).scalars {
+        // A list of bytes is a `List<Bool>`, so counting sorts it.
         [] => {
             let mut false_count = list.len();
             for piece in list.bytes(cx).chunks(PIECE_BYTES) {
@@ -154,7 +157,7 @@ struct Ties {
     range: Range<usize>,
     slot: usize,
     offset: usize,
-    poor_rounds: u32,
+    poor_passes: u32,
 }
 
 /// The list that is being sorted.
@@ -184,11 +187,11 @@ fn rank(cx: &Cx<'_>, list: List<'_>) -> Outcome<Vec<Ranked>> {
         range: 0..list.len(),
         slot: 0,
         offset: 0,
-        poor_rounds: 0,
+        poor_passes: 0,
     }];
     while let Some(mut ties) = pending.pop() {
         let tied = &mut ranked[ties.range.clone()];
-        if ties.poor_rounds == MAX_POOR_ROUNDS {
+        if ties.poor_passes == MAX_POOR_PASSES {
             let mut spare = Vec::new();
             reserve(cx, &mut spare, tied.len() / 2)?;
             spare.resize(tied.len() / 2, (0, 0));
@@ -217,7 +220,11 @@ impl<'a> Elements<'a> {
     }
 
     fn text(self, index: usize, slot: usize) -> &'a [u8] {
-        Str::from_word(self.word(index, slot)).as_str().as_bytes()
+        debug_assert!(self.scalars[slot] == Scalar::Ref, "the slot holds a string");
+        // SAFETY: the library sorts only plain elements here, whose references are all strings.
+        unsafe { Str::from_word(self.word(index, slot)) }
+            .as_str()
+            .as_bytes()
     }
 
     /// Steps over the bytes that all the ties share, and sorts them by what comes next.
@@ -254,14 +261,14 @@ impl<'a> Elements<'a> {
             Ties {
                 slot: ties.slot,
                 offset: ties.offset + PREFIX_BYTES,
-                poor_rounds: ties.poor_rounds + u32::from(range.len() > ties.range.len() / 4 * 3),
+                poor_passes: ties.poor_passes + u32::from(range.len() > ties.range.len() / 4 * 3),
                 range,
             }
         } else {
             Ties {
                 slot: ties.slot + 1,
                 offset: 0,
-                poor_rounds: 0,
+                poor_passes: 0,
                 range,
             }
         };

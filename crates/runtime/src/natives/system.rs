@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use super::string_list;
-use crate::io::NAP;
+use crate::io::MAX_WAIT;
 use crate::{Capability, Cx, Failure, FailureKind, List, Outcome};
 
 pub(super) fn args<'a>(cx: &mut Cx<'a>) -> Outcome<List<'a>> {
-    let args = cx.capabilities().args.clone();
+    let args = cx.runtime.capabilities.args.clone();
     string_list(cx, &args, |cx, arg| cx.new_string(arg))
 }
 
@@ -58,7 +58,7 @@ pub(super) fn sleep(cx: &mut Cx<'_>, seconds: f64) -> Outcome<()> {
     let start = Instant::now();
     while let Some(left) = duration.checked_sub(start.elapsed()) {
         cx.poll()?;
-        std::thread::sleep(left.min(NAP));
+        std::thread::sleep(left.min(MAX_WAIT));
     }
     Ok(())
 }

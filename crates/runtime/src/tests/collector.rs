@@ -5,14 +5,12 @@ use crate::{ForcedStop, Marker, Roots};
 
 /// How many collections it takes to allocate 64 MiB of garbage.
 fn collections(f: &mut Fixture, roots: Roots<'_>) -> u64 {
-    f.runtime.collect(roots);
-    let before = f.runtime.heap().collections();
+    f.collect_from(roots);
+    let before = f.runtime.heap.collections();
     for _ in 0..64 << 10 {
-        f.runtime
-            .allocate_list(LayoutId::INT_LIST, 128, roots)
-            .unwrap();
+        f.allocate_list(128, roots).unwrap();
     }
-    f.runtime.heap().collections() - before
+    f.runtime.heap.collections() - before
 }
 
 #[test]
@@ -28,7 +26,7 @@ fn a_deep_stack_spaces_collections_out() {
 fn sparse_pages_space_collections_out() {
     let mut f = Fixture::default();
     f.string("");
-    let heap = f.runtime.heap();
+    let heap = &mut f.runtime.heap;
     let lists = (0..30_000).map(|_| heap.new_list(LayoutId::INT_LIST, 250).unwrap().word());
     let kept: Vec<u64> = Vec::from_iter(lists).into_iter().step_by(200).collect();
     let roots = |marker: &mut Marker| kept.iter().for_each(|list| marker.mark(*list));
@@ -40,15 +38,15 @@ fn the_last_page_under_the_limit_takes_few_collections() {
     for limit in (0..8).map(|step| (1 << 20) + step * 2_000) {
         let mut f = Fixture::default();
         f.string("");
-        f.runtime.heap().set_limit(Some(limit));
+        f.runtime.heap.set_limit(Some(limit));
         let mut kept: Vec<u64> = Vec::new();
         loop {
             let roots = |marker: &mut Marker| kept.iter().for_each(|list| marker.mark(*list));
-            let list = f.runtime.allocate_list(LayoutId::INT_LIST, 0, &roots);
+            let list = f.allocate_list(0, &roots);
             let Ok(list) = list else { break };
             kept.push(list);
         }
-        assert!(f.runtime.heap().collections() < 10);
+        assert!(f.runtime.heap.collections() < 10);
     }
 }
 
@@ -56,26 +54,26 @@ fn the_last_page_under_the_limit_takes_few_collections() {
 fn a_collection_that_is_stopped_frees_nothing() {
     let mut f = Fixture::default();
     f.string("");
-    let list = f.runtime.heap().new_list(LayoutId::REF_LIST, 0).unwrap();
+    let list = f.runtime.heap.new_list(LayoutId::REF_LIST, 0).unwrap();
     let roots = |marker: &mut Marker| marker.mark(list.word());
     for polls in 0.. {
         for _ in 0..400 {
             let text = f.string(&list.len().to_string());
-            list.push(f.runtime.heap(), &[text]).unwrap();
+            list.push(&mut f.runtime.heap, &[text]).unwrap();
         }
         f.runtime.force_stop(ForcedStop::AtPoll(polls * 2));
         f.runtime.watch.start().unwrap();
         f.runtime.arm_forced_stop();
-        let collected = f
-            .runtime
-            .try_collect(Some(&f.runtime.stop_flag().clone()), &roots);
+        let flag = f.runtime.stop_flag().clone();
+        // SAFETY: the roots mark the list, which every collection so far has marked.
+        let collected = unsafe { f.runtime.try_collect(Some(&flag), &roots) };
         if f.runtime.finish(collected).is_ok() {
             assert!(polls > 1);
             break;
         }
     }
-    for (index, word) in list.words(f.runtime.heap()).iter().enumerate() {
-        assert_eq!(Str::from_word(*word).as_str(), index.to_string());
+    for (index, word) in list.words(&f.runtime.heap).iter().enumerate() {
+        assert_eq!(text_of(*word), index.to_string());
     }
 }
 
@@ -87,25 +85,28 @@ fn roots_that_cannot_be_found_fail_the_run() {
     let lost = FailureKind::Internal {
         message: "lost".to_owned(),
     };
-    let outcome = f
-        .runtime
-        .allocate(16, &|marker| marker.give_up(lost.clone()));
+    // SAFETY: the roots mark nothing.
+    let outcome = unsafe {
+        f.runtime
+            .allocate(16, &|marker| marker.give_up(lost.clone()))
+    };
     assert_eq!(outcome, Err(lost.into()));
-    assert_eq!(Str::from_word(text).as_str(), "kept");
+    assert_eq!(text_of(text), "kept");
 }
 
 #[test]
-fn a_loan_outlives_collections_and_the_heap() {
+fn a_pinned_string_outlives_collections_and_the_heap() {
     let mut f = Fixture::default();
     f.runtime.set_collect_always(true);
     let text = "é".repeat(10_000);
-    let [kept, returned] = [(); 2].map(|()| {
-        let string = Str::from_word(f.string(&text));
-        f.runtime.heap().lend(string)
+    let [kept, released] = [(); 2].map(|()| {
+        // SAFETY: the string has just been made.
+        let string = unsafe { Str::from_word(f.string(&text)) };
+        f.runtime.heap.pin(string)
     });
-    drop(returned);
+    drop(released);
     f.collect();
-    assert_eq!(f.runtime.heap().bytes_in_use() / text.len(), 1);
+    assert_eq!(f.runtime.heap.bytes_in_use() / text.len(), 1);
     drop(f);
     assert!(kept.as_str() == text);
 }

@@ -386,7 +386,8 @@ impl Cpu {
                 .read()
         };
         let [a, b, c, d] = registers.map(|register| self.get(Src(register)));
-        let result = shortcut(self.runtime(), a, b, c, d);
+        // SAFETY: the MIR gives a native the values that it declares.
+        let result = unsafe { shortcut(self.runtime(), a, b, c, d) };
         if result == abi::DECLINED {
             std::hint::cold_path();
             return false;
@@ -428,8 +429,10 @@ fn call_native(machine: &mut Machine<'static>) -> bool {
     // SAFETY: there is a word for each argument.
     unsafe { cpu.copy_out(args, words.as_mut_ptr()) };
     let (args, results) = words.split_at_mut(args.len());
-    let call =
-        |runtime: &mut Runtime, roots: Roots<'_>| runtime.call_native(native, args, results, roots);
+    // SAFETY: the MIR gives a native the values that it declares, and the roots are the machine's.
+    let call = |runtime: &mut Runtime, roots: Roots<'_>| unsafe {
+        runtime.call_native(native, args, results, roots)
+    };
     if let Err(failure) = cpu.machine().with_roots(call) {
         cpu.machine().failure = Some(failure);
         return false;

@@ -122,7 +122,8 @@ impl Vm {
             args.len() == signature.param_count && results.len() == signature.results.len(),
             "the words fit the function's signature"
         );
-        let outcome = runtime.start(signature.params(), args).and_then(|()| {
+        // SAFETY: a `Call` is made only by `call` and `trace`, whose callers vouch for the arguments.
+        let outcome = unsafe { runtime.start(signature.params(), args) }.and_then(|()| {
             let mut machine = Machine::enter(self, runtime, call, results.len())?;
             match driver(&mut machine) {
                 Ok(()) => {

@@ -306,10 +306,9 @@ impl Cpu {
     fn grow_list(self, list: u64) {
         std::hint::cold_path();
         self.aside(move |cpu| {
-            if cpu
-                .safepoint(move |runtime, roots| runtime.grow_list(list, roots))
-                .is_some()
-            {
+            // SAFETY: the MIR pushes only to a list, and the roots are the machine's.
+            let grown = cpu.safepoint(move |it, roots| unsafe { it.grow_list(list, roots) });
+            if grown.is_some() {
                 cpu.retry();
             }
         });
@@ -335,8 +334,8 @@ fn new_record_slowly(cpu: Cpu) {
         srcs,
         ..
     } = cpu.instr()
-        && let Some(cell) =
-            cpu.safepoint(move |runtime, roots| runtime.allocate(bytes.into(), roots))
+        // SAFETY: the roots are the machine's.
+        && let Some(cell) = cpu.safepoint(move |runtime, roots| unsafe { runtime.allocate(bytes.into(), roots) })
     {
         // SAFETY: the cell has room for the header and the slots.
         unsafe {

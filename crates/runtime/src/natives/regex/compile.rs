@@ -34,15 +34,19 @@ const MAX_SHORT_PATTERN_BYTES: usize = 32;
 const MAX_SHARED_TABLE_BYTES: usize = 64 << 10;
 
 pub(crate) struct Compiled {
+    pub(super) automata: Automata,
+    /// What the searches of each automaton keep for the next.
+    pub(super) scratch: Mutex<[Option<Box<Scratch>>; 2]>,
+    pub(super) charge: Charge,
+}
+
+pub(super) struct Automata {
     pub(super) with_groups: meta::Regex,
     pub(super) without_groups: Option<meta::Regex>,
     /// The most that a search with [`Self::with_groups`] takes to keep track of the groups.
     pub(super) table_bytes: usize,
     /// The most steps that a search takes for a byte of text.
     pub(super) steps: usize,
-    /// What the searches of each automaton keep for the next.
-    pub(super) scratch: Mutex<[Option<Box<Scratch>>; 2]>,
-    pub(super) charge: Charge,
 }
 
 /// What there is memory for.
@@ -50,13 +54,6 @@ pub(crate) struct Compiled {
 struct Budget {
     room: usize,
     limit: usize,
-}
-
-struct Automata {
-    with_groups: meta::Regex,
-    without_groups: Option<meta::Regex>,
-    table_bytes: usize,
-    steps: usize,
 }
 
 enum Refusal {
@@ -74,7 +71,7 @@ pub(super) fn compile(cx: &mut Cx<'_>, pattern: Str<'_>) -> Outcome<Result<Compi
     let automata = if pattern.len() <= MAX_SHORT_PATTERN_BYTES && !pattern.as_str().contains('{') {
         build(pattern.as_str(), budget)
     } else {
-        let pattern = cx.lend(pattern);
+        let pattern = cx.pin(pattern);
         cx.on_worker(move |_| build(pattern.as_str(), budget))?
     };
     let automata = match automata {
@@ -82,22 +79,13 @@ pub(super) fn compile(cx: &mut Cx<'_>, pattern: Str<'_>) -> Outcome<Result<Compi
         Err(Refusal::Invalid(message)) => return Ok(Err(message)),
         Err(Refusal::NoRoom(failure)) => return Err(failure),
     };
-    let all = [
-        Some(&automata.with_groups),
-        automata.without_groups.as_ref(),
-    ];
-    let bytes: usize = all
-        .into_iter()
-        .flatten()
-        .map(meta::Regex::memory_usage)
-        .sum();
+    let without_groups = automata.without_groups.as_ref();
+    let bytes =
+        automata.with_groups.memory_usage() + without_groups.map_or(0, meta::Regex::memory_usage);
     Ok(Ok(Compiled {
         // A regex does not count the structs that it is made of.
         charge: cx.charge_external(bytes + (8 << 10))?,
-        with_groups: automata.with_groups,
-        without_groups: automata.without_groups,
-        table_bytes: automata.table_bytes,
-        steps: automata.steps,
+        automata,
         scratch: Mutex::default(),
     }))
 }

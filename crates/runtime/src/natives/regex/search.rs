@@ -1,7 +1,7 @@
 //! Finds the matches of a regex, in a way that limits can cut short.
 //!
 //! Matches are found in batches. A search that is sure to be quick fills each batch on the spot.
-//! Any other is sent to the worker with a loan of the text, and comes back with the batch.
+//! Any other is sent to the worker with the text pinned, and comes back with the batch.
 
 use std::sync::PoisonError;
 use std::sync::atomic::Ordering::Relaxed;
@@ -63,15 +63,14 @@ pub(super) fn run<'a>(
     mut take: impl FnMut(&mut Cx<'a>, &[Span]) -> Outcome<()>,
 ) -> Outcome<()> {
     let mut search = Search::new(cx, regex, goal)?;
-    let steps = regex
-        .steps
-        .saturating_mul(1 + search.span_count() / GROUPS_PER_STEP);
+    let slowdown = 1 + search.span_count() / GROUPS_PER_STEP;
+    let steps = regex.automata.steps.saturating_mul(slowdown);
     while let Some(next) = search.next {
         if (text.len() - next + 1).saturating_mul(steps) <= MAX_QUICK_STEPS {
             // Each search is quick, but all of them together can still be quadratic.
             search.fill_batch(text.as_str(), QUICK_BATCH_LEN, || cx.poll().is_err());
         } else {
-            let text = cx.lend(text);
+            let text = cx.pin(text);
             search = cx.on_worker(move |is_abandoned| {
                 search.fill_batch(text.as_str(), WORKER_BATCH_LEN, || {
                     is_abandoned.load(Relaxed)
@@ -98,9 +97,9 @@ impl Goal {
 
     /// The automaton to search with, and the index of its scratch.
     fn automaton(self, regex: &Regex) -> (&meta::Regex, usize) {
-        match &regex.without_groups {
+        match &regex.automata.without_groups {
             Some(automaton) if self.spans() == Spans::Whole => (automaton, 1),
-            _ => (&regex.with_groups, 0),
+            _ => (&regex.automata.with_groups, 0),
         }
     }
 }
@@ -109,13 +108,10 @@ impl Search {
     fn new(cx: &Cx<'_>, regex: &Regex, goal: Goal) -> Outcome<Self> {
         let (automaton, index) = goal.automaton(regex);
         let kept = regex.scratch.lock().unwrap_or_else(PoisonError::into_inner)[index].take();
-        if index == 0 && regex.table_bytes > 0 {
+        let table_bytes = regex.automata.table_bytes;
+        if index == 0 && table_bytes > 0 {
             let charge = kept.as_ref().and_then(|scratch| scratch.charge.as_ref());
-            cx.check_room(
-                regex
-                    .table_bytes
-                    .saturating_sub(charge.map_or(0, Charge::bytes)),
-            )?;
+            cx.check_room(table_bytes.saturating_sub(charge.map_or(0, Charge::bytes)))?;
         }
         let scratch = kept.unwrap_or_else(|| {
             Box::new(Scratch {
@@ -138,7 +134,7 @@ impl Search {
     fn span_count(&self) -> usize {
         match self.goal.spans() {
             Spans::Whole => 1,
-            Spans::Groups => self.regex.with_groups.captures_len(),
+            Spans::Groups => self.regex.automata.with_groups.captures_len(),
         }
     }
 
@@ -207,9 +203,7 @@ impl Search {
             scratch.charge = Some(growth);
         }
         let (_, index) = self.goal.automaton(&self.regex);
-        self.regex
-            .scratch
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)[index] = Some(self.scratch);
+        let kept = self.regex.scratch.lock();
+        kept.unwrap_or_else(PoisonError::into_inner)[index] = Some(self.scratch);
     }
 }
