@@ -1,17 +1,31 @@
-//! Patterns: a `match` becomes a decision tree (`tree`), and the tree becomes branches (here).
+//! Writing the decision tree of a `match`, which [`types::matching`] builds, as branches.
+//!
+//! A test becomes a `switch` or a chain of comparisons. An arm that one leaf leads to is written at
+//! that leaf. An arm that several lead to is written once, after a block that those leaves break out
+//! of, so no code that someone wrote is copied but for guards:
+//!
+//! ```text
+//! match (a, b) {                 block 'done {
+//!     (0, 0) => 1                    block 'shared {
+//!     _ => 2                             if a == 0 {
+//! }                                          if b == 0 { result = 1; break 'done }
+//!                                            else { break 'shared }
+//!                                        } else { break 'shared }
+//!                                    }
+//!                                    result = 2; break 'done
+//!                                }
+//! ```
 //!
 //! Every part of the value is read once, as soon as its parent's shape is known. So a guard that
 //! changes the value cannot make a later test read a field or an element that is not there.
 
-mod split;
-mod tree;
-
+use cancellation::recurse;
 use hir::{Arm, ExprIdx, Pat, PatIdx, Variable};
 use mir::{BinaryOp, CompareOp, Cond, Label, Local, Operand, StmtKind};
-use smallvec::smallvec;
+use rustc_hash::FxHashMap;
 use types::Ty;
+use types::matching::{Case, Clause, Decision, DecisionId, Keys, PartId, Projection, Test, Tree};
 
-use self::tree::{Case, Decision, Key, Load, PartId, Tree};
 use crate::Words;
 use crate::body::BodyBuilder;
 use crate::code::{Locals, Structured, words};
@@ -23,24 +37,19 @@ const MAX_LISTED_VALUES: u64 = 128;
 /// The state of writing one tree.
 struct Matcher<'m> {
     tree: &'m Tree,
-    /// The value of each part, on the path being written.
-    parts: Vec<Words>,
+    clauses: &'m [Clause],
     /// `None` for the pattern of a `let`, a parameter or a `for`.
-    arms: Option<Arms<'m>>,
-    /// One entry for each arm.
-    shared: Vec<Option<SharedArm>>,
+    bodies: Option<Bodies<'m>>,
+    /// The value of each part, on the path being written.
+    parts: FxHashMap<PartId, Words>,
+    /// The arms that several leaves lead to: the label that leads to each, and its variables.
+    shared: FxHashMap<usize, (Label, Vec<(Variable, Locals)>)>,
     done: Label,
 }
 
-/// An arm that several leaves lead to, which is written once, after the tree.
-#[derive(Clone)]
-struct SharedArm {
-    start: Label,
-    variables: Vec<(Variable, Locals)>,
-}
-
+/// The arms of a `match`, and the locals in which each leaves its value of type `ty`.
 #[derive(Clone, Copy)]
-struct Arms<'m> {
+struct Bodies<'m> {
     arms: &'m [Arm],
     ty: &'m Ty,
     result: &'m [Local],
@@ -48,21 +57,11 @@ struct Arms<'m> {
 
 impl BodyBuilder<'_, '_, '_> {
     pub(crate) fn match_expr(&mut self, scrutinee: ExprIdx, arms: &[Arm], ty: &Ty) -> Words {
-        let (value, result) = (self.expr(scrutinee), self.out.locals(ty));
-        let rows: Vec<_> = arms
-            .iter()
-            .map(|arm| (arm.pat, arm.guard.is_some()))
-            .collect();
-        self.decide(
-            &rows,
-            value,
-            Some(Arms {
-                arms,
-                ty,
-                result: &result,
-            }),
-        );
-        words(&result)
+        let value = self.expr(scrutinee);
+        let result = &self.out.locals(ty);
+        let clauses: Vec<_> = arms.iter().map(Clause::from).collect();
+        self.decide(&clauses, value, Some(Bodies { arms, ty, result }));
+        words(result)
     }
 
     /// Declares the variables of a pattern that cannot fail.
@@ -70,47 +69,46 @@ impl BodyBuilder<'_, '_, '_> {
         match self.source.body.db[pat] {
             Pat::Wildcard => {}
             Pat::Bind(variable) => self.declare(variable, value),
-            _ => self.decide(&[(pat, false)], value, None),
+            _ => self.decide(&[Clause { pat, guard: None }], value, None),
         }
     }
 
-    fn decide(&mut self, rows: &[(PatIdx, bool)], value: Words, arms: Option<Arms<'_>>) {
-        let Some(tree) = Tree::new(self.out.ctx.db.hir, &self.source, rows) else {
+    fn decide(&mut self, clauses: &[Clause], value: Words, bodies: Option<Bodies<'_>>) {
+        let code = &self.source.body.db;
+        let Some(tree) = &self.out.ctx.db.decision_tree(code, clauses) else {
             let span = self.out.cause().span;
             self.out.ctx.report(Error::MatchTooComplex, span);
             return self.out.unreachable();
         };
-        let mut parts = vec![Words::new(); tree.part_types.len()];
-        parts[0] = value;
-        let shared: Vec<usize> = (0..rows.len())
-            .filter(|&arm| tree.leaves[arm] > 1)
+        let shared: Vec<usize> = (0..clauses.len())
+            .filter(|&arm| tree.leaf_counts[arm] > 1)
             .collect();
         self.labelled(|this, done| {
             let mut matcher = Matcher {
-                tree: &tree,
-                parts,
-                arms,
-                shared: Vec::new(),
+                tree,
+                clauses,
+                bodies,
+                parts: FxHashMap::from_iter([(0, value)]),
+                shared: FxHashMap::default(),
                 done,
             };
-            matcher.shared.resize(rows.len(), None);
-            this.shared_arms(&mut matcher, rows, &shared);
+            this.tree_inside(&mut matcher, &shared);
         });
     }
 
-    /// Writes the tree inside one block for each shared arm, with the arm after that block.
-    fn shared_arms(&mut self, matcher: &mut Matcher<'_>, rows: &[(PatIdx, bool)], rest: &[usize]) {
-        let Some((&arm, rest)) = rest.split_last() else {
-            return self.alternatives(matcher);
+    /// Writes the tree inside one block for each of the `shared` arms, with the arm after its block.
+    fn tree_inside(&mut self, matcher: &mut Matcher<'_>, shared: &[usize]) {
+        let Some((&arm, inner)) = shared.split_last() else {
+            for &root in &matcher.tree.roots {
+                self.labelled(|this, next| this.decision(matcher, root, next));
+            }
+            return self.out.unreachable();
         };
         let mut variables = Vec::new();
-        self.allot(rows[arm].0, &mut variables);
+        self.make_locals(matcher.clauses[arm].pat, &mut variables);
         self.labelled(|this, start| {
-            matcher.shared[arm] = Some(SharedArm {
-                start,
-                variables: variables.clone(),
-            });
-            this.shared_arms(matcher, rows, rest);
+            matcher.shared.insert(arm, (start, variables.clone()));
+            this.tree_inside(matcher, inner);
         });
         for (variable, locals) in variables {
             self.declare(variable, words(&locals));
@@ -119,40 +117,34 @@ impl BodyBuilder<'_, '_, '_> {
     }
 
     /// Makes locals for the variables that a pattern binds.
-    fn allot(&mut self, pat: PatIdx, variables: &mut Vec<(Variable, Locals)>) {
+    fn make_locals(&mut self, pat: PatIdx, variables: &mut Vec<(Variable, Locals)>) {
         let body = self.source.body;
-        mir::recurse(|| match &body.db[pat] {
+        recurse(|| match &body.db[pat] {
             Pat::Bind(it) => variables.push((*it, self.out.locals(&self.source.pat_type(pat)))),
-            Pat::Or(choices) => self.allot(choices[0], variables),
-            other => other.walk_children(|child| self.allot(child, variables)),
+            Pat::Or(alternatives) => self.make_locals(alternatives[0], variables),
+            other => other.walk_children(|child| self.make_locals(child, variables)),
         });
     }
 
-    fn alternatives(&mut self, matcher: &mut Matcher<'_>) {
-        for decision in &matcher.tree.alternatives {
-            self.labelled(|this, next| this.decision(matcher, decision, next));
-        }
-        self.out.unreachable();
-    }
-
     /// Writes a decision, every path of which ends in a jump. With no match, that is to `next`.
-    fn decision(&mut self, matcher: &mut Matcher<'_>, decision: &Decision, next: Label) {
-        match decision {
-            Decision::NoMatch => self.emit(StmtKind::Break(next)),
+    fn decision(&mut self, matcher: &mut Matcher<'_>, decision: DecisionId, next: Label) {
+        recurse(|| match &matcher.tree.decisions[decision] {
+            Decision::NoMatch | Decision::Pruned => self.emit(StmtKind::Break(next)),
             Decision::Arm {
                 arm,
                 bindings,
                 otherwise,
             } => {
                 self.labelled(|this, refused| this.leaf(matcher, *arm, bindings, refused));
-                if let Some(otherwise) = otherwise {
-                    mir::recurse(|| self.decision(matcher, otherwise, next));
+                if let Some(otherwise) = *otherwise {
+                    self.decision(matcher, otherwise, next);
                 }
             }
-            Decision::Test { part, cases } => self.cases(matcher, *part, cases, next),
-        }
+            Decision::Test(test) => self.cases(matcher, test, next),
+        });
     }
 
+    /// Takes an arm, or breaks to `refused` if its guard fails.
     fn leaf(
         &mut self,
         matcher: &Matcher<'_>,
@@ -160,58 +152,68 @@ impl BodyBuilder<'_, '_, '_> {
         bindings: &[(Variable, PartId)],
         refused: Label,
     ) {
-        let guard = matcher.arms.and_then(|arms| arms.arms[arm].guard);
-        let shared = &matcher.shared[arm];
+        let (guard, shared) = (matcher.clauses[arm].guard, matcher.shared.get(&arm));
         if guard.is_some() || shared.is_none() {
-            for &(variable, part) in bindings {
-                self.declare(variable, matcher.parts[part].clone());
+            for (variable, part) in bindings {
+                self.declare(*variable, matcher.parts[part].clone());
             }
         }
         if let Some(guard) = guard {
             self.break_when(guard, false, refused);
         }
-        let Some(SharedArm { start, variables }) = shared else {
+        let Some((start, variables)) = shared else {
             return self.arm_body(matcher, arm);
         };
         for (variable, locals) in variables {
             for (_, part) in bindings.iter().filter(|(bound, _)| bound == variable) {
-                self.set(locals, &matcher.parts[*part]);
+                self.set(locals, &matcher.parts[part]);
             }
         }
         self.emit(StmtKind::Break(*start));
     }
 
     fn arm_body(&mut self, matcher: &Matcher<'_>, arm: usize) {
-        if let Some(Arms { arms, ty, result }) = matcher.arms {
+        if let Some(Bodies { arms, ty, result }) = matcher.bodies {
             self.branch(arms[arm].body, ty, result);
         }
         self.emit(StmtKind::Break(matcher.done));
     }
 
-    /// Tests a part against each case but the last, which takes what is left.
-    fn cases(&mut self, matcher: &mut Matcher<'_>, part: PartId, cases: &[Case], next: Label) {
-        let (ty, value) = (&matcher.tree.part_types[part], matcher.parts[part].clone());
-        let subject = match ty {
+    /// Tests a part against each case but the one with the most keys, which takes what is left.
+    fn cases(&mut self, matcher: &mut Matcher<'_>, test: &Test, next: Label) {
+        let ty = &self.source.pat_type(test.pat);
+        let value = matcher.parts[&test.part].clone();
+        let key = match ty {
             Ty::Adt(..) | Ty::Tuple(_) => self.out.tag(ty, &value),
             Ty::List(_) => self.out.len(value[0]),
             _ => value[0],
         };
-        let mut enter = |this: &mut Self, index: usize| {
-            for &(child, load) in &cases[index].loads {
-                matcher.parts[child] = this.load(ty, &value, subject, load);
-            }
-            mir::recurse(|| this.decision(matcher, &cases[index].then, next));
-        };
+        let mut cases: Vec<&Case> = test.cases.iter().collect();
+        let widest = (0..cases.len()).max_by_key(|&index| key_count(cases[index]));
+        cases[widest.unwrap_or(0)..].rotate_left(1);
         let tested = &cases[..cases.len() - 1];
-        if let Some(values) = tested.iter().map(listed_values).collect() {
-            return self.switch(subject, values, enter);
+
+        let mut enter = |this: &mut Self, index: usize| {
+            for &(part, projection) in &cases[index].parts {
+                let words = this.project(ty, &value, key, projection);
+                matcher.parts.insert(part, words);
+            }
+            this.decision(matcher, cases[index].then, next);
+        };
+        let is_short = |keys: &Keys| keys.end().abs_diff(*keys.start()) < MAX_LISTED_VALUES;
+        if test.literals.is_empty() && tested.iter().all(|case| case.keys.iter().all(is_short)) {
+            let listed = |case: &&Case| case.keys.iter().cloned().flatten().collect();
+            return self.switch(key, tested.iter().map(listed).collect(), enter);
         }
         for (index, case) in tested.iter().enumerate() {
             self.labelled(|this, miss| {
                 this.labelled(|this, hit| {
-                    case.keys
-                        .iter()
-                        .for_each(|key| this.break_on_key(ty, subject, key, hit));
+                    for keys in &case.keys {
+                        match test.literals.get(*keys.start() as usize) {
+                            Some(literal) => this.break_if_equal(ty, key, literal, hit),
+                            None => this.break_if_within(key, keys, hit),
+                        }
+                    }
                     this.emit(StmtKind::Break(miss));
                 });
                 enter(this, index);
@@ -220,52 +222,39 @@ impl BodyBuilder<'_, '_, '_> {
         enter(self, tested.len());
     }
 
-    fn break_on_key(&mut self, ty: &Ty, subject: Operand, key: &Key, hit: Label) {
-        match *key {
-            Key::Literal(ref literal) => {
-                let literal = self.literal(literal);
-                let cond = self
-                    .out
-                    .comparison(CompareOp::Eq, ty, &[subject], &[literal]);
-                self.break_if(cond, hit);
-            }
-            Key::Between(low, high) => {
-                self.when(
-                    Cond::new(CompareOp::Ge, subject, Operand::Int(low)),
-                    |this| {
-                        this.break_if(Cond::new(CompareOp::Le, subject, Operand::Int(high)), hit);
-                    },
-                );
-            }
-        }
+    fn break_if_equal(&mut self, ty: &Ty, value: Operand, literal: &hir::Literal, hit: Label) {
+        let literal = self.literal(literal);
+        let cond = self.out.comparison(CompareOp::Eq, ty, &[value], &[literal]);
+        self.break_if(cond, hit);
     }
 
-    fn load(&mut self, ty: &Ty, value: &[Operand], len: Operand, load: Load) -> Words {
+    fn break_if_within(&mut self, key: Operand, keys: &Keys, hit: Label) {
+        let from_start = Cond::new(CompareOp::Ge, key, Operand::Int(*keys.start()));
+        let up_to_end = Cond::new(CompareOp::Le, key, Operand::Int(*keys.end()));
+        self.when(from_start, |this| this.break_if(up_to_end, hit));
+    }
+
+    /// Reads a part of a value. For a list, `len` is its length.
+    fn project(&mut self, ty: &Ty, value: &[Operand], len: Operand, part: Projection) -> Words {
         let number = |number: usize| Operand::Int(number as i64);
-        let index = match load {
-            Load::Field { variant, index } => return self.out.field(ty, value, variant, index),
-            Load::Rest { before, after } => {
+        let index = match part {
+            Projection::Field { variant, index } => {
+                return self.out.field(ty, value, variant, index);
+            }
+            Projection::Rest { before, after } => {
                 let end = self.binary(BinaryOp::WrappingSub, len, number(after));
-                let args: Words = smallvec![value[0], number(before), end];
+                let args = [value[0], number(before), end];
                 return self.out.call_library(ty, "_slice", &args);
             }
-            Load::FromStart(index) => number(index),
-            Load::FromEnd(count) => self.binary(BinaryOp::WrappingSub, len, number(count)),
+            Projection::FromStart(index) => number(index),
+            Projection::FromEnd(count) => self.binary(BinaryOp::WrappingSub, len, number(count)),
         };
         let item = self.out.item(ty, value[0], index);
         self.out.read_item(item, &ty.args()[0])
     }
 }
 
-fn listed_values(case: &Case) -> Option<Vec<i64>> {
-    let mut values = Vec::new();
-    for key in &case.keys {
-        match *key {
-            Key::Between(low, high) if high.abs_diff(low) < MAX_LISTED_VALUES => {
-                values.extend(low..=high);
-            }
-            _ => return None,
-        }
-    }
-    Some(values)
+fn key_count(case: &Case) -> u128 {
+    let count = |keys: &Keys| u128::from(keys.end().abs_diff(*keys.start())) + 1;
+    case.keys.iter().map(count).sum()
 }

@@ -25,7 +25,7 @@ mod items;
 mod lang;
 mod lints;
 mod listing;
-mod matching;
+pub mod matching;
 mod members;
 mod plan;
 mod program;

@@ -1,11 +1,11 @@
 //! Checks and warnings that need a body's finished types.
 
 use hir::{
-    AdtKind, Arm, BodyId, Database, Expr, ExprIdx, FormatPart, Pat, PatIdx, Stmt, TypeRef, Value,
+    AdtKind, Arm, BodyId, Database, Expr, ExprIdx, FormatPart, PatIdx, Stmt, TypeRef, Value,
 };
 
 use crate::error::{Place, Report, TypeError};
-use crate::matching::{self, TooComplex, Verdict};
+use crate::matching::{Clause, Coverage, MAX_REPORTED};
 use crate::{BodyTypes, Db, Generic, Resolution, Ty};
 
 /// `dropped` are the expressions whose value is not used. The tables gain the incomplete matches.
@@ -99,23 +99,21 @@ impl Validator<'_> {
         if self.code.sugar(expr).is_some() || is_empty || subject.has_error() {
             return;
         }
-        let rows: Vec<_> = arms.iter().map(|it| (it.pat, it.guard.is_some())).collect();
-        let Some(verdict) = self.verdict(Place::Expr(scrutinee), &subject, &rows) else {
+        let clauses: Vec<_> = arms.iter().map(Clause::from).collect();
+        let Some(coverage) = self.coverage(Place::Expr(scrutinee), &subject, &clauses) else {
             return;
         };
-        let catch_all = (arms.iter()).position(|it| {
-            it.guard.is_none() && matches!(self.code[it.pat], Pat::Wildcard | Pat::Bind(_))
-        });
-        for index in verdict.unreachable {
+        let catch_all = clauses.iter().position(|it| it.is_catch_all(self.code));
+        for index in coverage.unreachable {
             let catch_all = catch_all.filter(|&at| at < index).map(|at| arms[at].pat);
             let error = TypeError::UnreachableArm { catch_all };
             self.errors.push((Place::Pat(arms[index].pat), error));
         }
-        if !verdict.missing.is_empty() {
+        if !coverage.missing.is_empty() {
             self.types.incomplete_matches.insert(expr);
             let error = TypeError::MissingCases {
                 subject,
-                missing: verdict.missing,
+                missing: coverage.missing,
                 has_guards: arms.iter().any(|it| it.guard.is_some()),
             };
             self.errors.push((Place::Expr(expr), error));
@@ -123,12 +121,12 @@ impl Validator<'_> {
     }
 
     fn irrefutable(&mut self, pat: PatIdx) {
-        if matches!(self.code[pat], Pat::Wildcard | Pat::Bind(_)) {
+        let clause = Clause { pat, guard: None };
+        if clause.is_catch_all(self.code) {
             return;
         }
         let subject = self.types.pat(pat).clone();
-        if let Some(Verdict { missing, .. }) =
-            self.verdict(Place::Pat(pat), &subject, &[(pat, false)])
+        if let Some(Coverage { missing, .. }) = self.coverage(Place::Pat(pat), &subject, &[clause])
             && !missing.is_empty()
         {
             self.errors
@@ -137,17 +135,19 @@ impl Validator<'_> {
     }
 
     /// `None` if an error has been reported for the patterns.
-    fn verdict(&mut self, place: Place, subject: &Ty, arms: &[(PatIdx, bool)]) -> Option<Verdict> {
-        let mut pats: Vec<PatIdx> = arms.iter().map(|&(pat, _)| pat).collect();
+    fn coverage(&mut self, place: Place, subject: &Ty, clauses: &[Clause]) -> Option<Coverage> {
+        let mut pats: Vec<PatIdx> = clauses.iter().map(|it| it.pat).collect();
         while let Some(pat) = pats.pop() {
             if self.types.pat(pat).has_error() {
                 return None;
             }
             self.code[pat].walk_children(|child| pats.push(child));
         }
-        matching::check(self.db, self.code, subject, arms, matching::MAX_REPORTED)
-            .map_err(|TooComplex| self.errors.push((place, TypeError::MatchTooComplex)))
-            .ok()
+        let coverage = self.db.coverage(self.code, subject, clauses, MAX_REPORTED);
+        if coverage.is_none() {
+            self.errors.push((place, TypeError::MatchTooComplex));
+        }
+        coverage
     }
 
     fn place(&mut self, place: ExprIdx) {

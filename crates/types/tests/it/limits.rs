@@ -66,9 +66,17 @@ fn wide_matches_are_checked() {
 
 #[test]
 fn a_match_whose_check_explodes_is_an_error() {
-    let pattern = ["true | false"; 40].join(", ");
-    let text = format!("fn f(x) {{ match x {{ ({pattern}) => () }} }}");
-    assert_eq!(codes(&text), ["E0422"]);
+    let codes_with = |part: &str, more_arms: &str| {
+        let pattern = [part; 40].join(", ");
+        codes(&format!(
+            "fn f(x) {{ match x {{ ({pattern}) => (), {more_arms} }} }}"
+        ))
+    };
+    assert_eq!(codes_with("None | Some(true | false)", ""), ["E0422"]);
+    assert_eq!(codes_with("None | Some(true | false)", "_ => ()"), [""; 0]);
+    assert_eq!(codes_with("None | Some(true)", ""), ["E0420"]);
+    // These alternatives go on alike, so they share one branch.
+    assert_eq!(codes_with("true | false", ""), [""; 0]);
 }
 
 #[test]

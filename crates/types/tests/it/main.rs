@@ -1,6 +1,7 @@
 //! Each test is a small program with a snapshot of its types or of its diagnostics.
 
 mod control;
+mod decision_trees;
 mod inference;
 mod limits;
 mod lints;
