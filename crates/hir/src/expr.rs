@@ -5,7 +5,7 @@
 
 use smol_str::SmolStr;
 
-use crate::{ExprIdx, FunctionId, GlobalId, LocalIdx, PatIdx, TypeRefIdx, VariantId};
+use crate::{ExprIdx, FunctionId, GlobalId, LocalIdx, PatIdx, TypeRefIdx, Variable, VariantId};
 
 /// A statement. Items are not statements: they are collected apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -317,6 +317,31 @@ impl UnaryOp {
 }
 
 impl Expr {
+    /// The variable that this names, if it is the name of one.
+    #[doc(hidden)]
+    pub fn as_variable(&self) -> Option<Variable> {
+        let Self::VariableRef { def, .. } = *self else {
+            return None;
+        };
+        match def {
+            Value::Local(local) => Some(Variable::Local(local)),
+            Value::Global(global) => Some(Variable::Global(global)),
+            Value::Function(_) | Value::Variant(_) | Value::Unresolved => None,
+        }
+    }
+
+    /// The variant that this names, as a value or as the function that makes one.
+    #[doc(hidden)]
+    pub fn as_variant(&self) -> Option<VariantId> {
+        match *self {
+            Self::VariableRef {
+                def: Value::Variant(variant),
+                ..
+            } => Some(variant),
+            _ => None,
+        }
+    }
+
     /// Visits the expressions directly inside this one, in the order of evaluation.
     #[doc(hidden)]
     pub fn walk_children(&self, mut visit: impl FnMut(ExprIdx)) {

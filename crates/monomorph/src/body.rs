@@ -1,4 +1,18 @@
 //! Translating the code that someone wrote: a function, a closure, a test or a script.
+//!
+//! The translation is *syntax-directed*. Each kind of expression has one rule, which writes the
+//! statements that compute it and returns the words that hold its value. Every operation gets a local
+//! of its own, as in three-address code:
+//!
+//! ```text
+//! let mut n = 0          n%1 = 0
+//! n += x                 %5 = n%1
+//!                        %6 = %5 + x%4
+//!                        n%1 = %6
+//! ```
+//!
+//! A generic body is translated once for each choice of its types. It is never copied for that:
+//! [`Source`] puts the chosen types into each type that it reads from the checker's tables.
 
 mod control;
 mod expr;
@@ -43,11 +57,7 @@ pub(crate) struct Source<'a> {
 pub(crate) fn build_function(mut out: Emitter<'_, '_>, function: &FnRef) -> Function {
     let (db, id) = (out.ctx.db, function.function);
     let (name, signature) = (db.function_name(id), db.signature(id));
-    begin(
-        &mut out,
-        name.clone(),
-        db.hir.span(Definition::Function(id)),
-    );
+    out.begin(&name, db.hir.span(Definition::Function(id)));
     let args = out.params(signature.params(), &function.args);
     let result = signature.result().substitute(&function.args);
 
@@ -57,18 +67,12 @@ pub(crate) fn build_function(mut out: Emitter<'_, '_>, function: &FnRef) -> Func
     out.finish(instance_name(db, &name, &function.args), &result, value)
 }
 
-pub(crate) fn build_test(mut out: Emitter<'_, '_>, id: BodyId) -> Function {
-    let hir = out.ctx.db.hir;
-    let name = match id {
-        BodyId::Test(test) => format_smolstr!("test {:?}", hir[test].name),
-        BodyId::Script(_) | BodyId::Function(_) => SmolStr::default(),
-    };
+pub(crate) fn build_test(mut out: Emitter<'_, '_>, test: hir::TestId) -> Function {
+    let (hir, id) = (out.ctx.db.hir, BodyId::Test(test));
+    let name = format_smolstr!("test {:?}", hir[test].name);
     let root = hir.body(id).root;
-    begin(
-        &mut out,
-        name.clone(),
-        Span::new(id.module().file(), hir.source_map(id).expr(root)),
-    );
+    let range = hir.source_map(id).expr(root);
+    out.begin(&name, Span::new(id.module().file(), range));
     BodyBuilder::new(&mut out, id, Args::EMPTY).effect(root);
     out.finish(name, &Ty::UNIT, Words::new())
 }
@@ -76,11 +80,8 @@ pub(crate) fn build_test(mut out: Emitter<'_, '_>, id: BodyId) -> Function {
 /// Builds a module's top-level statements.
 pub(crate) fn build_script(mut out: Emitter<'_, '_>, module: ModuleId) -> Function {
     let db = out.ctx.db;
-    begin(
-        &mut out,
-        SmolStr::default(),
-        Span::new(module.file(), TextRange::default()),
-    );
+    let start = Span::new(module.file(), TextRange::default());
+    out.begin(&SmolStr::default(), start);
     let mut builder = BodyBuilder::new(&mut out, BodyId::Script(module), Args::EMPTY);
     let body = builder.source.body;
     if let Expr::Block { stmts, tail } = &body.db[body.root] {
@@ -106,26 +107,17 @@ pub(crate) fn build_script(mut out: Emitter<'_, '_>, module: ModuleId) -> Functi
     }
 }
 
-fn begin(out: &mut Emitter<'_, '_>, author: SmolStr, span: Span) {
-    out.code.author = author;
-    out.code.span = Some(span);
-    out.code.site();
-}
-
 impl<'o, 'c, 'a> BodyBuilder<'o, 'c, 'a> {
     fn new(out: &'o mut Emitter<'c, 'a>, id: BodyId, generics: Args) -> Self {
         let db = out.ctx.db;
-        let (body, types, map) = (db.hir.body(id), db.body(id), db.hir.source_map(id));
-        Self::of(
-            out,
-            Source {
-                body,
-                types,
-                map,
-                file: id.module().file(),
-                generics,
-            },
-        )
+        let source = Source {
+            body: db.hir.body(id),
+            types: db.body(id),
+            map: db.hir.source_map(id),
+            file: id.module().file(),
+            generics,
+        };
+        Self::of(out, source)
     }
 
     fn of(out: &'o mut Emitter<'c, 'a>, source: Source<'a>) -> Self {
@@ -167,24 +159,15 @@ impl<'o, 'c, 'a> BodyBuilder<'o, 'c, 'a> {
         let Source { map, file, .. } = self.source;
         let (whole, focus) = (map.expr(expr), map.focus(expr));
         // In a chain over several lines, the line to blame is that of the method or operator.
-        let lead = usize::from(whole.start())..usize::from(focus.start());
-        let lead = self
-            .out
-            .ctx
-            .db
-            .hir
-            .file_text(file)
-            .get(lead)
-            .unwrap_or_default();
-        let start = if lead.contains('\n') {
-            focus.start()
-        } else {
-            whole.start()
+        let text = self.out.ctx.db.hir.file_text(file);
+        let start = match text.get(usize::from(whole.start())..usize::from(focus.start())) {
+            Some(before_focus) if before_focus.contains('\n') => focus.start(),
+            _ => whole.start(),
         };
         let span = Span::new(file, TextRange::new(start.min(whole.end()), whole.end()));
 
         let outer = self.out.code.span.replace(span);
-        let built = mir::recurse(|| build(self));
+        let built = cancellation::recurse(|| build(self));
         self.out.code.span = outer;
         built
     }
@@ -199,11 +182,11 @@ impl Structured for BodyBuilder<'_, '_, '_> {
 impl Source<'_> {
     /// The type of an expression's value, after it has become a `dyn` if it does.
     pub(crate) fn type_of(&self, expr: ExprIdx) -> Ty {
-        self.types
-            .coercion(expr)
-            .map_or_else(|| self.own_type(expr), Ty::Dyn)
+        let coercion = self.types.coercion(expr);
+        coercion.map_or_else(|| self.own_type(expr), Ty::Dyn)
     }
 
+    /// The type of an expression before that.
     fn own_type(&self, expr: ExprIdx) -> Ty {
         self.types.expr(expr).substitute(&self.generics)
     }

@@ -1,4 +1,8 @@
 //! Calls, once it is known what they run.
+//!
+//! Here every type is concrete, so the method of a trait is found at compile time, which is *static
+//! dispatch*. With `T` chosen to be `Point`, `x.to_string()` is a direct call of `Point`'s own method,
+//! or else of the code that is generated for it. Only a `dyn` and a function value need an indirect call.
 
 use hir::{FunctionKind, TraitId};
 use mir::{BinaryOp, Callee, FuncId, Intrinsic, Native, NativeDecl, Operand, StmtKind};
@@ -13,11 +17,7 @@ use crate::instance::Instance;
 impl Emitter<'_, '_> {
     /// Calls a function or method at concrete types.
     pub(crate) fn call(&mut self, callee: &FnRef, args: &[Words]) -> Words {
-        let db = self.ctx.db;
-        let result = db
-            .signature(callee.function)
-            .result()
-            .substitute(&callee.args);
+        let (db, result) = (self.ctx.db, self.result_of(callee));
         if self.is_dead() {
             return self.zeros(&result);
         }
@@ -28,7 +28,7 @@ impl Emitter<'_, '_> {
                 self.call_bodiless(&function, args, &result)
             }
             Dispatch::Function(function) => {
-                self.call_instance(Instance::Function(function), &args.concat_words(), &result)
+                self.call_instance(Instance::Function(function), &args.concat(), &result)
             }
             Dispatch::Builtin(builtin) => self.call_builtin(builtin, &callee.args[0], args),
             Dispatch::Dynamic => {
@@ -36,12 +36,17 @@ impl Emitter<'_, '_> {
                     return self.zeros(&result);
                 };
                 let method = DynMethod::Declared(callee.function);
-                self.call_dyn(object, method, &args.concat_words(), &result)
+                self.call_dyn(object, method, &args.concat(), &result)
             }
         }
     }
 
-    /// Calls a function that the library defines for a built-in type, such as `_walk`.
+    pub(crate) fn result_of(&self, callee: &FnRef) -> Ty {
+        let signature = self.ctx.db.signature(callee.function);
+        signature.result().substitute(&callee.args)
+    }
+
+    /// Calls a function that the library defines for a built-in type, such as `_slice`.
     pub(crate) fn call_library(&mut self, ty: &Ty, name: &str, args: &[Operand]) -> Words {
         let method = self.library_method(ty, name);
         self.call(&method, &[args.into()])
@@ -89,7 +94,7 @@ impl Emitter<'_, '_> {
         let native = NativeDecl {
             name: path.into(),
             native: Native::find(path),
-            params: args.iter().map(|&word| self.code.scalar_of(word)).collect(),
+            params: self.code.scalars_of(args).to_vec(),
             results: self.ctx.scalars(result).to_vec(),
             result_layout: result_layout.map(|layout| self.ctx.layout(layout)),
         };
@@ -107,9 +112,10 @@ impl Emitter<'_, '_> {
         words(&dests)
     }
 
+    /// Calls a function that the library or the host declares without a body.
     fn call_bodiless(&mut self, function: &FnRef, args: &[Words], result: &Ty) -> Words {
         let path = self.ctx.db.function_path(function.function);
-        let args = args.concat_words();
+        let args = args.concat();
         if let Some(intrinsic) = Intrinsic::find(&path) {
             return self.intrinsic(intrinsic, function, &args, result);
         }
@@ -129,15 +135,5 @@ impl Emitter<'_, '_> {
             BuiltinTrait::Neg => self.negate(ty, &args[0]),
             _ => self.arithmetic(builtin, ty, &args[0], &args[1]),
         }
-    }
-}
-
-pub(crate) trait ConcatWords {
-    fn concat_words(&self) -> Words;
-}
-
-impl ConcatWords for [Words] {
-    fn concat_words(&self) -> Words {
-        self.iter().flatten().copied().collect()
     }
 }

@@ -1,4 +1,16 @@
 //! Writing the statements of one function.
+//!
+//! The MIR has nested blocks and no `goto`, so it is written by nested closures:
+//!
+//! ```text
+//! out.labelled(|out, done| {           block '0 {
+//!     out.break_if(cond, done);            if … { break '0 }
+//!     out.set(&result, &value);            %1 = …
+//! });                                  }
+//! ```
+//!
+//! The writer knows when control cannot reach the current point, as after a `return`, and drops the
+//! statements that it is given there. So its callers need no special case for code that diverges.
 
 use std::mem;
 
@@ -14,7 +26,9 @@ use types::Ty;
 
 use crate::Words;
 use crate::context::Context;
+use crate::error::Error;
 use crate::instance::Cause;
+use crate::repr::Scalars;
 
 /// Writes a function whose types are concrete, with or without source code behind it.
 pub(crate) struct Emitter<'c, 'a> {
@@ -32,7 +46,7 @@ pub(crate) struct Code {
     /// Whether control cannot get here, in which case statements are not written.
     is_dead: bool,
     /// The labels that a `Break` leads to.
-    left: FxHashSet<Label>,
+    break_targets: FxHashSet<Label>,
     /// The source of the next statement, and the name that traces give the function.
     pub(crate) span: Option<Span>,
     pub(crate) author: SmolStr,
@@ -49,26 +63,37 @@ impl<'c, 'a> Emitter<'c, 'a> {
         }
     }
 
+    /// Starts a function that has source code, which traces call `author`.
+    pub(crate) fn begin(&mut self, author: &SmolStr, span: Span) {
+        self.code.author = author.clone();
+        self.code.span = Some(span);
+        self.code.site();
+    }
+
+    /// Refuses the program, and blames the nearest place in it that led here.
+    pub(crate) fn report(&mut self, error: Error) {
+        let span = self.cause().span;
+        self.ctx.report(error, span);
+    }
+
     /// Why a function that is requested from here is needed.
     pub(crate) fn cause(&self) -> Cause {
-        let mut cause = self.cause;
-        if let Some(span) = self
-            .code
-            .span
-            .filter(|span| !self.ctx.db.hir.is_library(span.file))
-        {
-            cause.span = span;
+        match self.code.span {
+            Some(span) if !self.ctx.db.hir.is_library(span.file) => self.cause.at(span),
+            _ => self.cause,
         }
-        cause
     }
 
     /// Adds a parameter, which must come before any other local.
     pub(crate) fn param(&mut self, ty: &Ty) -> Words {
-        self.ctx
-            .scalars(ty)
-            .iter()
-            .map(|&scalar| self.param_word(scalar))
-            .collect()
+        let scalars = self.ctx.scalars(ty).into_iter();
+        scalars.map(|scalar| self.param_word(scalar)).collect()
+    }
+
+    /// Adds a parameter for each of the types, with `generics` for their type parameters.
+    pub(crate) fn params(&mut self, types: &[Ty], generics: &[Ty]) -> Vec<Words> {
+        let param = |ty: &Ty| self.param(&ty.substitute(generics));
+        types.iter().map(param).collect()
     }
 
     pub(crate) fn param_word(&mut self, scalar: Scalar) -> Operand {
@@ -90,21 +115,14 @@ impl<'c, 'a> Emitter<'c, 'a> {
     }
 
     pub(crate) fn locals(&mut self, ty: &Ty) -> Locals {
-        self.ctx
-            .scalars(ty)
-            .iter()
-            .map(|&scalar| self.local(scalar))
-            .collect()
+        let scalars = self.ctx.scalars(ty).into_iter();
+        scalars.map(|scalar| self.local(scalar)).collect()
     }
 
     /// Stands in for the value of code that never finishes.
     pub(crate) fn zeros(&mut self, ty: &Ty) -> Words {
-        self.ctx
-            .scalars(ty)
-            .iter()
-            .copied()
-            .map(Operand::zero)
-            .collect()
+        let scalars = self.ctx.scalars(ty).into_iter();
+        scalars.map(Operand::zero).collect()
     }
 
     pub(crate) fn fail(&mut self, message: &str) {
@@ -148,6 +166,10 @@ impl Code {
     pub(crate) fn scalar_of(&self, word: Operand) -> Scalar {
         self.function.scalar_of(word)
     }
+
+    pub(crate) fn scalars_of(&self, value: &[Operand]) -> Scalars {
+        value.iter().map(|&word| self.scalar_of(word)).collect()
+    }
 }
 
 /// Statements and nested control flow, for anything that writes [`Code`].
@@ -165,7 +187,7 @@ pub(crate) trait Structured: Sized {
             return;
         }
         if let StmtKind::Break(label) = kind {
-            code.left.insert(label);
+            code.break_targets.insert(label);
         }
         code.is_dead = kind.is_jump();
         let site = code.site();
@@ -201,13 +223,21 @@ pub(crate) trait Structured: Sized {
 
     /// Puts a value in new locals.
     fn copy(&mut self, value: &[Operand]) -> Locals {
-        let scalars: SmallVec<[_; 2]> = value.iter().map(|&it| self.code().scalar_of(it)).collect();
-        let locals: Locals = scalars
-            .into_iter()
-            .map(|scalar| self.local(scalar))
-            .collect();
+        let scalars = self.code().scalars_of(value).into_iter();
+        let locals: Locals = scalars.map(|scalar| self.local(scalar)).collect();
         self.set(&locals, value);
         locals
+    }
+
+    /// Stores words in some slots of a record.
+    fn set_slots(&mut self, object: Operand, slots: impl Iterator<Item = u32>, value: &[Operand]) {
+        for (slot, &value) in slots.zip(value) {
+            self.emit(StmtKind::SetField {
+                object,
+                slot,
+                value,
+            });
+        }
     }
 
     fn when(&mut self, cond: Cond, then: impl FnOnce(&mut Self)) {
@@ -263,9 +293,8 @@ pub(crate) trait Structured: Sized {
         match arms.as_mut_slice() {
             [] => self.code().block.extend(default),
             [SwitchArm { values, body }] if values.len() == 1 => {
-                let cond = Cond::new(CompareOp::Eq, value, Operand::Int(values[0]));
                 self.emit(StmtKind::If {
-                    cond,
+                    cond: is_equal(value, values[0]),
                     then: mem::take(body),
                     otherwise: default,
                 });
@@ -283,28 +312,29 @@ pub(crate) trait Structured: Sized {
     fn labelled(&mut self, body: impl FnOnce(&mut Self, Label)) {
         let code = self.code();
         let (label, start) = (code.function.new_label(), code.block.len());
-        mir::recurse(|| body(self, label));
+        cancellation::recurse(|| body(self, label));
         let code = self.code();
-        if code.left.remove(&label) {
+        if code.break_targets.remove(&label) {
             let body = code.block.split_off(start);
             code.is_dead = false;
             self.emit(StmtKind::Block { label, body });
         }
     }
 
+    /// Writes a loop, which goes round until something breaks to its label.
     fn repeat(&mut self, body: impl FnOnce(&mut Self, Label)) {
         let label = self.code().function.new_label();
         let (body, _) = self.nested(|this| body(this, label));
         self.emit(StmtKind::Loop { label, body });
         let code = self.code();
-        code.is_dead = !code.left.remove(&label);
+        code.is_dead = !code.break_targets.remove(&label);
     }
 
     /// Writes a block apart, and says whether its end is dead.
     fn nested(&mut self, body: impl FnOnce(&mut Self)) -> (Block, bool) {
         let code = self.code();
         let (outer, was_dead, span) = (mem::take(&mut code.block), code.is_dead, code.span);
-        mir::recurse(|| body(self));
+        cancellation::recurse(|| body(self));
         let code = self.code();
         code.span = span;
         (
@@ -318,6 +348,10 @@ impl Structured for Emitter<'_, '_> {
     fn code(&mut self) -> &mut Code {
         &mut self.code
     }
+}
+
+pub(crate) fn is_equal(word: Operand, number: i64) -> Cond {
+    Cond::new(CompareOp::Eq, word, Operand::Int(number))
 }
 
 pub(crate) fn words(locals: &[Local]) -> Words {

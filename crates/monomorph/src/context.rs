@@ -1,4 +1,7 @@
-//! The state of one build, and the program's tables.
+//! The state of one build, and the program's tables of layouts, constants and native functions.
+//!
+//! The entries of those tables are *interned*: an equal entry is added only once, so two `"a"` in
+//! different functions are one constant.
 
 use std::hash::Hash;
 
@@ -42,28 +45,19 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn layout(&mut self, layout: Layout) -> LayoutId {
-        LayoutId(intern(
-            &mut self.program.layouts,
-            &mut self.built.interned.layouts,
-            layout,
-        ))
+        let index = &mut self.built.interned.layouts;
+        LayoutId(intern(&mut self.program.layouts, index, layout))
     }
 
     pub(crate) fn native(&mut self, native: NativeDecl) -> NativeId {
-        NativeId(intern(
-            &mut self.program.natives,
-            &mut self.built.interned.natives,
-            native,
-        ))
+        let index = &mut self.built.interned.natives;
+        NativeId(intern(&mut self.program.natives, index, native))
     }
 
     pub(crate) fn constant(&mut self, constant: Constant) -> Operand {
         let index = &mut self.built.interned.constants;
-        Operand::Constant(ConstantId(intern(
-            &mut self.program.constants,
-            index,
-            constant,
-        )))
+        let id = ConstantId(intern(&mut self.program.constants, index, constant));
+        Operand::Constant(id)
     }
 
     pub(crate) fn string(&mut self, text: &str) -> Operand {

@@ -4,25 +4,25 @@ use diagnostics::Diagnostic;
 use hir::{Added, BodyId, FunctionKind, GlobalId, ModuleId};
 use mir::{Callee, FuncId, Function};
 use smallvec::smallvec;
-use types::{FnRef, Ty};
+use types::Ty;
 
+use crate::Entry;
 use crate::body::{build_script, build_test};
 use crate::code::Emitter;
 use crate::context::Context;
-use crate::instance::{Cause, Instance, instance_name};
-use crate::{Entry, Words};
+use crate::instance::{Cause, Instance};
 
 impl Context<'_> {
     pub(crate) fn build(mut self, entry: Entry<'_>) -> Result<FuncId, Box<Diagnostic>> {
         let id = match entry {
             Entry::Script(added) => self.define(|out| script(out, added)),
-            Entry::Test(test) => self.define(|out| build_test(out, BodyId::Test(test))),
+            Entry::Test(test) => self.define(|out| build_test(out, test)),
             Entry::Text { global, quoted } => self.define(|out| text(out, global, quoted)),
             Entry::Function(function) => match self.db.hir[function.function].kind {
                 FunctionKind::Defined => {
                     self.request(Instance::Function(function.clone()), Cause::default())
                 }
-                _ => self.define(|out| forward(out, function)),
+                _ => self.define(|out| out.forward("", function)),
             },
         };
         self.build_pending();
@@ -66,14 +66,4 @@ fn text(mut out: Emitter<'_, '_>, global: GlobalId, quoted: bool) -> Function {
         &Ty::String,
         smallvec![text],
     )
-}
-
-/// Gives a body to a function that has none of its own.
-fn forward(mut out: Emitter<'_, '_>, callee: &FnRef) -> Function {
-    let db = out.ctx.db;
-    let signature = db.signature(callee.function);
-    let args: Vec<Words> = out.params(signature.params(), &callee.args);
-    let value = out.call(callee, &args);
-    let name = instance_name(db, &db.function_name(callee.function), &callee.args);
-    out.finish(name, &signature.result().substitute(&callee.args), value)
 }

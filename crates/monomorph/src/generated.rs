@@ -1,4 +1,8 @@
-//! The code that a type needs and no one wrote.
+//! The code that a type needs and no one wrote, much as Rust's `derive` would write it.
+//!
+//! It follows the structure of the type, and is made only for the types that the program compares or
+//! prints. `(1, 2) < (1, 3)` requests a function `cmp<(Int, Int)>`, which compares the first fields and
+//! then the second. A field whose type has a method of its own calls that.
 
 mod compare;
 mod equal;
@@ -18,20 +22,25 @@ use crate::context::Context;
 
 impl Emitter<'_, '_> {
     /// Writes one branch for each variant that a value may be.
-    fn each_variant(&mut self, ty: &Ty, value: &[Operand], mut arm: impl FnMut(&mut Self, usize)) {
+    fn each_variant(&mut self, ty: &Ty, value: &[Operand], arm: impl FnMut(&mut Self, usize)) {
         let Some(last) = self.ctx.compound(ty).variants.len().checked_sub(1) else {
             return self.unreachable();
         };
         let tag = self.tag(ty, value);
-        self.switch(
-            tag,
-            (0..last as i64).map(|tag| vec![tag]).collect(),
-            &mut arm,
-        );
+        let all_but_last = (0..last as i64).map(|tag| vec![tag]).collect();
+        self.switch(tag, all_but_last, arm);
     }
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// The declaration of a variant, which a tuple does not have.
+    pub(crate) fn declared_variant(&self, ty: &Ty, index: usize) -> Option<&'a hir::Variant> {
+        match *ty {
+            Ty::Adt(adt, _) => Some(&self.db.hir[adt].variants[index]),
+            _ => None,
+        }
+    }
+
     /// Whether values have an identity: a change made through one name shows through the others.
     pub(crate) fn is_shared(&self, ty: &Ty) -> bool {
         match *ty {

@@ -12,12 +12,12 @@
 //! ```
 
 use hir::GlobalId;
-use mir::{CompareOp, Cond, Operand, Rvalue, Scalar, StmtKind};
+use mir::{Operand, Rvalue, Scalar, StmtKind};
 use rustc_hash::FxHashMap;
 use smol_str::format_smolstr;
 
 use crate::Words;
-use crate::code::{Emitter, Structured};
+use crate::code::{Emitter, Structured, is_equal};
 use crate::context::Context;
 
 #[derive(Default)]
@@ -110,16 +110,11 @@ impl Emitter<'_, '_> {
     pub(crate) fn define_global(&mut self, global: GlobalId, value: &[Operand]) {
         // What the initialiser reaches may run before the variable is set.
         self.ctx.build_pending();
-        let slots = self.ctx.slots(global);
+        let mut slots = self.ctx.slots(global);
         self.store_global(slots, value);
         self.emit(StmtKind::SetGlobal(slots.flag, Operand::Int(1)));
-        self.ctx.built.globals.slots.insert(
-            global,
-            Slots {
-                has_run: true,
-                ..slots
-            },
-        );
+        slots.has_run = true;
+        self.ctx.built.globals.slots.insert(global, slots);
     }
 
     pub(crate) fn read_global(&mut self, global: GlobalId) -> Words {
@@ -145,7 +140,7 @@ impl Emitter<'_, '_> {
         if !slots.has_run {
             let flag = self.assign(Scalar::Int, Rvalue::Global(slots.flag));
             let name = &self.ctx.db.hir[global].name;
-            self.when(Cond::new(CompareOp::Eq, flag, Operand::Int(0)), |out| {
+            self.when(is_equal(flag, 0), |out| {
                 out.fail(&format!("`{name}` is used before its `let` has run"));
             });
         }

@@ -1,4 +1,12 @@
 //! The functions that still need building, and the limits that keep their number finite.
+//!
+//! This is a worklist algorithm. To call `double<Float>`, code *requests* that instance and is given
+//! its id at once. The body is built later, and may request others. Each instance is built once, so
+//! ordinary recursion ends by itself.
+//!
+//! *Polymorphic recursion* does not. Given `fn f<T>(x: T) -> Int { f([x]) }`, building `f<Int>`
+//! requests `f<List<Int>>`, which requests `f<List<List<Int>>>`. So each request remembers the one that
+//! caused it, and a function that is its own ancestor at ever larger types is refused.
 
 use std::iter::successors;
 
@@ -48,9 +56,12 @@ pub(crate) struct Cause {
     request: Option<usize>,
 }
 
+/// A generic instance that has been requested.
 struct Request {
     origin: Origin,
+    /// The size of its type arguments.
     size: u32,
+    /// How often that size has grown, among its ancestors of the same origin.
     depth: u32,
     parent: Option<usize>,
 }
@@ -82,6 +93,7 @@ impl Context<'_> {
         function
     }
 
+    /// An id for a function whose body is filled in later.
     pub(crate) fn reserve(&mut self) -> FuncId {
         self.program.functions.push(mir::Function::default());
         FuncId(self.program.functions.len() as u32 - 1)
@@ -112,6 +124,7 @@ impl Context<'_> {
         self.error.get_or_insert_with(|| Box::new(error.at(span)));
     }
 
+    /// Records a request, reports it if it breaks a limit, and returns its position.
     fn check_growth(&mut self, origin: Origin, args: &[Ty], cause: Cause) -> usize {
         let requests = &mut self.worklist.generic_requests;
         let size = args.iter().map(Ty::size).fold(0, u32::saturating_add);
@@ -141,6 +154,12 @@ impl Context<'_> {
     }
 }
 
+impl Cause {
+    pub(crate) fn at(self, span: Span) -> Self {
+        Self { span, ..self }
+    }
+}
+
 impl Instance {
     /// Any endless chain of instances passes through generic functions or types for ever.
     fn generic_origin(&self) -> Option<(Origin, &[Ty])> {
@@ -167,8 +186,6 @@ pub(crate) fn instance_name(db: Db<'_>, name: &str, args: &[Ty]) -> SmolStr {
             db.display(ty, &[])
         }
     };
-    format_smolstr!(
-        "{name}<{}>",
-        args.iter().map(display).collect::<Vec<_>>().join(", ")
-    )
+    let args: Vec<_> = args.iter().map(display).collect();
+    format_smolstr!("{name}<{}>", args.join(", "))
 }

@@ -76,8 +76,7 @@ impl BodyBuilder<'_, '_, '_> {
     fn decide(&mut self, clauses: &[Clause], value: Words, bodies: Option<Bodies<'_>>) {
         let code = &self.source.body.db;
         let Some(tree) = &self.out.ctx.db.decision_tree(code, clauses) else {
-            let span = self.out.cause().span;
-            self.out.ctx.report(Error::MatchTooComplex, span);
+            self.out.report(Error::MatchTooComplex);
             return self.out.unreachable();
         };
         let shared: Vec<usize> = (0..clauses.len())
@@ -159,7 +158,7 @@ impl BodyBuilder<'_, '_, '_> {
             }
         }
         if let Some(guard) = guard {
-            self.break_when(guard, false, refused);
+            self.break_if_false(guard, refused);
         }
         let Some((start, variables)) = shared else {
             return self.arm_body(matcher, arm);

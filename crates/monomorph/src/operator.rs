@@ -1,4 +1,7 @@
 //! What each operator does to each type.
+//!
+//! The MIR has no overloading, so this is where it is resolved. `a + b` becomes `+` for an `Int`, `+.`
+//! for a `Float`, a native call for a `String`, and a call of its `add` for a type with an `impl Add`.
 
 use hir::BinaryOp as Op;
 use mir::{BinaryOp, CompareOp, Cond, Native, Operand, Rvalue, Scalar, UnaryOp};
@@ -6,7 +9,7 @@ use smallvec::smallvec;
 use types::{BuiltinTrait, Ty};
 
 use crate::Words;
-use crate::code::{Emitter, Structured};
+use crate::code::{Emitter, Structured, is_equal};
 use crate::generated::EQUAL;
 
 impl Emitter<'_, '_> {
@@ -44,7 +47,7 @@ impl Emitter<'_, '_> {
                 Cond::new(op, lhs[0], rhs[0])
             }
             CompareOp::Eq => Cond::is_true(self.equal(ty, lhs, rhs)),
-            CompareOp::Ne => Cond::new(CompareOp::Eq, self.equal(ty, lhs, rhs), Operand::Int(0)),
+            CompareOp::Ne => is_equal(self.equal(ty, lhs, rhs), 0),
             _ => Cond::new(op, self.compare(ty, lhs, rhs), EQUAL),
         }
     }
@@ -109,12 +112,8 @@ impl Emitter<'_, '_> {
     }
 
     fn call_own_operator(&mut self, op: BuiltinTrait, ty: &Ty, args: &[Words]) -> Words {
-        let method = self
-            .ctx
-            .db
-            .own_method(ty, op)
-            .expect("a checked operator has an `impl`");
-        self.call(&method, args)
+        let method = self.ctx.db.own_method(ty, op);
+        self.call(&method.expect("a checked operator has an `impl`"), args)
     }
 }
 

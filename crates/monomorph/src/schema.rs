@@ -173,27 +173,20 @@ impl Context<'_> {
 
     fn describe(&mut self, ty: &Ty, family: Family, numbering: &mut Numbering) -> Compound {
         let compound = self.compound(ty);
-        let variants = compound
-            .variants
-            .iter()
-            .enumerate()
-            .map(|(index, variant)| {
-                let declared = match *ty {
-                    Ty::Adt(adt, _) => Some(&self.db.hir[adt].variants[index]),
-                    _ => None,
-                };
-                let fields = variant.fields.iter().enumerate().map(|(at, field)| Field {
-                    name: declared
-                        .map_or_else(|| at.to_string().into(), |it| it.fields[at].name.clone()),
-                    shape: numbering.index(&field.ty),
-                    places: field.places.clone(),
-                });
-                let name = declared.map(|it| it.name.clone()).unwrap_or_default();
-                Variant {
-                    name,
-                    fields: fields.collect(),
-                }
+        let mut variants = Vec::new();
+        for (index, variant) in compound.variants.iter().enumerate() {
+            let declared = self.declared_variant(ty, index);
+            let fields = variant.fields.iter().enumerate().map(|(at, field)| Field {
+                name: declared
+                    .map_or_else(|| at.to_string().into(), |it| it.fields[at].name.clone()),
+                shape: numbering.index(&field.ty),
+                places: field.places.clone(),
             });
+            variants.push(Variant {
+                name: declared.map(|it| it.name.clone()).unwrap_or_default(),
+                fields: fields.collect(),
+            });
+        }
         let storage = match &compound.form {
             Form::Inline { .. } => Storage::Inline,
             Form::Nullable => Storage::Nullable,
@@ -202,7 +195,7 @@ impl Context<'_> {
         Compound {
             family,
             storage,
-            variants: variants.collect(),
+            variants,
         }
     }
 }

@@ -1,4 +1,8 @@
-//! Making flattened values and taking them apart.
+//! Making flattened values and taking them apart, by the layouts that `repr` chooses.
+//!
+//! For a value that is held inline this writes no code, and only rearranges words. `Some(7)` is the
+//! words `1, 7`, its tag is the first of them and its field is the second. Only a record on the heap
+//! needs an allocation, loads and stores.
 
 use mir::{CompareOp, Constant, Item, Layout, Operand, Rvalue, Scalar, StmtKind};
 use smallvec::smallvec;
@@ -20,33 +24,30 @@ impl Emitter<'_, '_> {
     /// Makes a variant of an enum, or a tuple, range or struct as variant 0.
     pub(crate) fn construct(&mut self, ty: &Ty, variant: usize, fields: &[Words]) -> Words {
         let compound = self.ctx.compound(ty);
-        let parts = fields.iter().flatten().copied();
+        let mut parts = fields.iter().flatten().copied();
         match &compound.form {
             Form::Inline { scalars, has_tag } => {
                 let mut value: Words = scalars.iter().copied().map(Operand::zero).collect();
                 if *has_tag {
                     value[0] = Operand::Int(variant as i64);
                 }
-                let places = compound.variants[variant]
-                    .fields
-                    .iter()
-                    .flat_map(|it| &it.places);
-                places
-                    .zip(parts)
-                    .for_each(|(&place, word)| value[place as usize] = word);
+                let layout = &compound.variants[variant].fields;
+                for (&place, word) in layout.iter().flat_map(|it| &it.places).zip(parts) {
+                    value[place as usize] = word;
+                }
                 value
             }
-            Form::Nullable => parts.chain([Operand::Null]).take(1).collect(),
+            Form::Nullable => smallvec![parts.next().unwrap_or(Operand::Null)],
             Form::Boxed {
                 layouts,
                 is_mutable,
             } => {
                 let (layout, slots) = (layouts[variant], parts.collect::<Vec<_>>());
-                smallvec![if slots.is_empty() && !is_mutable {
-                    self.ctx.constant(Constant::Empty(layout))
-                } else {
-                    self.assign(Scalar::Ref, Rvalue::NewRecord(layout, slots))
-                }]
+                if slots.is_empty() && !is_mutable {
+                    // Nothing can tell two such records apart, so one constant serves for all.
+                    return smallvec![self.ctx.constant(Constant::Empty(layout))];
+                }
+                smallvec![self.assign(Scalar::Ref, Rvalue::NewRecord(layout, slots))]
             }
         }
     }
@@ -67,49 +68,40 @@ impl Emitter<'_, '_> {
         let compound = self.ctx.compound(ty);
         let field = &compound.variants[variant].fields[at];
         let Form::Boxed { is_mutable, .. } = compound.form else {
-            return field
-                .places
-                .iter()
-                .map(|&place| value[place as usize])
-                .collect();
+            return field.places.iter().map(|&at| value[at as usize]).collect();
         };
-        let slots = field.places.iter().zip(self.ctx.scalars(&field.ty));
-        let read = |slot| Rvalue::Field {
-            object: value[0],
-            slot,
-            is_mutable,
-        };
-        slots
-            .map(|(&slot, scalar)| self.assign(scalar, read(slot)))
-            .collect()
+        let slots = field
+            .places
+            .iter()
+            .copied()
+            .zip(self.ctx.scalars(&field.ty));
+        self.read_slots(value[0], slots, is_mutable)
     }
 
     pub(crate) fn set_field(&mut self, ty: &Ty, object: Operand, at: usize, value: &[Operand]) {
         self.ctx.note_identity(ty);
         let compound = self.ctx.compound(ty);
-        for (&slot, &value) in compound.variants[0].fields[at].places.iter().zip(value) {
-            self.emit(StmtKind::SetField {
-                object,
-                slot,
-                value,
-            });
-        }
+        let slots = &compound.variants[0].fields[at].places;
+        self.set_slots(object, slots.iter().copied(), value);
     }
 
     /// Puts words in a new record.
     pub(crate) fn new_record(&mut self, words: &[Operand]) -> Operand {
-        let slots = words
-            .iter()
-            .map(|&word| self.code.scalar_of(word))
-            .collect();
+        let slots = self.code.scalars_of(words).to_vec();
         let layout = self.ctx.layout(Layout::Record { tag: 0, slots });
         self.assign(Scalar::Ref, Rvalue::NewRecord(layout, words.to_vec()))
     }
 
-    pub(crate) fn read_record(
+    /// Reads the words of a [new record](Self::new_record) that may have been assigned since.
+    pub(crate) fn read_mutable_record(&mut self, object: Operand, of: &[Scalar]) -> Words {
+        let is_mutable = true;
+        self.read_slots(object, (0..).zip(of.iter().copied()), is_mutable)
+    }
+
+    fn read_slots(
         &mut self,
         object: Operand,
-        of: &[Scalar],
+        slots: impl Iterator<Item = (u32, Scalar)>,
         is_mutable: bool,
     ) -> Words {
         let read = |slot| Rvalue::Field {
@@ -117,10 +109,8 @@ impl Emitter<'_, '_> {
             slot,
             is_mutable,
         };
-        of.iter()
-            .zip(0..)
-            .map(|(&scalar, slot)| self.assign(scalar, read(slot)))
-            .collect()
+        let words = slots.map(|(slot, scalar)| self.assign(scalar, read(slot)));
+        words.collect()
     }
 
     /// Makes one `Ref` of any words: the environment of a closure, or the value inside a `dyn`.
@@ -133,9 +123,10 @@ impl Emitter<'_, '_> {
     }
 
     pub(crate) fn unpack(&mut self, packed: Operand, scalars: &[Scalar]) -> Words {
+        let is_mutable = false;
         match scalars {
             [Scalar::Ref] => smallvec![packed],
-            _ => self.read_record(packed, scalars, false),
+            _ => self.read_slots(packed, (0..).zip(scalars.iter().copied()), is_mutable),
         }
     }
 
@@ -172,6 +163,7 @@ impl Emitter<'_, '_> {
     /// Reads a value that starts at `first`.
     pub(crate) fn read_item(&mut self, first: Item, ty: &Ty) -> Words {
         let scalars = self.ctx.scalars(ty);
+        // A `()` has no words to read, but an index that is out of range must still fail.
         if scalars.is_empty() && first.is_checked {
             self.assign(Scalar::Int, Rvalue::Item(first));
         }

@@ -94,6 +94,14 @@ impl BodyTypes {
         self.resolutions.get(&expr)
     }
 
+    /// The function that an expression names, or the method that it calls.
+    pub fn function(&self, expr: ExprIdx) -> Option<&FnRef> {
+        match self.resolution(expr)? {
+            Resolution::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
     /// The trait whose `dyn` the expression's value turns into. The operand of `as dyn Trait` is
     /// marked like any other, which leaves nothing for the cast itself to do.
     pub fn coercion(&self, expr: ExprIdx) -> Option<TraitId> {

@@ -1,7 +1,16 @@
 //! Cycles among functions, traits or types.
+//!
+//! A *strongly connected component* is a largest set of nodes that can all reach each other. If `a`
+//! calls `b`, `b` and `c` call each other, and `b` calls `d`, the components are `{d}`, `{b, c}` and
+//! `{a}`, and that is an order in which to infer their types.
+//!
+//! The algorithm is from Robert Tarjan, "Depth-First Search and Linear Graph Algorithms" (1972). A
+//! depth-first search keeps the nodes whose component is still open on a stack, and notes for each how
+//! far down that stack it can reach. When the search leaves a node that reaches no lower than itself,
+//! that node and all above it are one component.
 
 /// The strongly connected components of a graph, each sorted and after those that it points to.
-/// This is Tarjan's algorithm with its recursion in a `Vec`, as call chains can be long.
+/// The search keeps its path in a `Vec` and does not recurse, as call chains can be long.
 pub fn components(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
     const UNSEEN: usize = 0;
     const DONE: usize = usize::MAX;

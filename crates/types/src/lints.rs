@@ -1,9 +1,10 @@
 //! Warnings about code that is well typed, but most likely does not do what it seems to.
 //!
-//! Some need two bodies: `p((1.0, 2.0))` is a mistake only if `p` formats its argument with `.2`. No
-//! body may depend on the code behind another's signature, so there are two steps. [`body`] notes
-//! what one body shows, suspicions included. When all bodies are checked, a [`Jury`] looks for the
-//! evidence in the others, and drops the suspicions that have none.
+//! Some are *interprocedural*: `p((1.0, 2.0))` is a mistake only if `p` formats its argument with `.2`.
+//! No body may depend on the code behind another's signature, so there are two steps. [`body`] notes
+//! what one body shows, and that includes lints that are only suspected. When all bodies are checked,
+//! [`Jury::confirm`] looks for the evidence in *summaries* of the functions that are called, and drops
+//! the lints that have none. Each function is summarised once, however many calls it has.
 
 mod effects;
 mod precision;
@@ -14,7 +15,7 @@ use hir::{BodyId, Database, ExprIdx, FunctionId, FunctionKind};
 use rustc_hash::FxHashMap;
 
 use crate::error::{Place, Report, TypeError};
-use crate::{BodyTypes, Db, FnRef, Generic, Resolution, Ty};
+use crate::{BodyTypes, Db, FnRef, Generic, Ty};
 pub(crate) use effects::changes_receiver;
 pub(crate) use precision::shows_parts;
 pub(crate) use unit_results::in_place_name;
@@ -103,58 +104,46 @@ pub(crate) struct Jury<'a> {
     shown_params: Searches,
 }
 
-/// What one kind of search has found in each function.
-#[derive(Default)]
-struct Searches(FxHashMap<FunctionId, Option<Site>>);
+/// One kind of search through a function, with what it has found in each so far.
+struct Searches {
+    search: fn(Db<'_>, FunctionId) -> Option<Site>,
+    found: FxHashMap<FunctionId, Option<Site>>,
+}
 
 impl Searches {
-    fn get(
-        &mut self,
-        db: Db<'_>,
-        function: FunctionId,
-        search: fn(Db<'_>, FunctionId) -> Option<Site>,
-    ) -> Option<Site> {
-        *self
-            .0
-            .entry(function)
-            .or_insert_with(|| search(db, function))
+    fn get(&mut self, db: Db<'_>, function: FunctionId) -> Option<Site> {
+        let entry = self.found.entry(function);
+        *entry.or_insert_with(|| (self.search)(db, function))
     }
 }
 
 impl<'a> Jury<'a> {
     pub(crate) fn new(db: Db<'a>) -> Self {
+        let searches = |search| Searches {
+            search,
+            found: FxHashMap::default(),
+        };
         Self {
             db,
             effects: effects::Summaries::default(),
             precisions: precision::Summaries::default(),
-            in_place_endings: Searches::default(),
-            dropped_endings: Searches::default(),
-            shown_params: Searches::default(),
+            in_place_endings: searches(unit_results::in_place_ending),
+            dropped_endings: searches(unit_results::dropped_ending),
+            shown_params: searches(recursion::shown_param),
         }
     }
 
     /// The lint of a report with its evidence, or `None` if there is none.
     pub(crate) fn confirm(&mut self, report: &Report, lint: &Lint) -> Option<Lint> {
         let db = self.db;
-        Some(match lint {
-            &Lint::WrappedInPlaceResult { function, .. } => Lint::WrappedInPlaceResult {
+        let mut lint = lint.clone();
+        match &mut lint {
+            Lint::WrappedInPlaceResult {
                 function,
-                last_call: Some(self.in_place_endings.get(
-                    db,
-                    function,
-                    unit_results::in_place_ending,
-                )?),
-            },
-            Lint::UsedMethodResult { method, .. } => {
-                let function = target(db, method)?.function;
-                Lint::UsedMethodResult {
-                    method: method.clone(),
-                    last_call: Some(self.dropped_endings.get(
-                        db,
-                        function,
-                        unit_results::dropped_ending,
-                    )?),
-                }
+                last_call,
+            } => *last_call = Some(self.in_place_endings.get(db, *function)?),
+            Lint::UsedMethodResult { method, last_call } => {
+                *last_call = Some(self.dropped_endings.get(db, target(db, method)?.function)?);
             }
             Lint::DroppedLastCall => {
                 let (BodyId::Function(method), Place::Expr(call)) = (report.body, report.place)
@@ -162,29 +151,21 @@ impl<'a> Jury<'a> {
                     return None;
                 };
                 let body = Checked::of(db, method)?;
-                let is_idle =
-                    unit_results::lacks_arrow(db, method) && self.effects.is_pure(body, call);
-                is_idle.then_some(Lint::DroppedLastCall)?
-            }
-            Lint::GenericPrecision { callee, .. } => Lint::GenericPrecision {
-                callee: callee.clone(),
-                found: Some(self.precisions.misfit(db, callee)?),
-            },
-            Lint::ShownByHelper { method, helper, .. } => {
-                let function = target(db, helper)?.function;
-                Lint::ShownByHelper {
-                    method: *method,
-                    helper: helper.clone(),
-                    hole: Some(
-                        self.shown_params
-                            .get(db, function, recursion::shown_param)?,
-                    ),
+                if !unit_results::lacks_arrow(db, method) || !self.effects.is_pure(body, call) {
+                    return None;
                 }
+            }
+            Lint::GenericPrecision { callee, found } => {
+                *found = Some(self.precisions.misfit(db, callee)?);
+            }
+            Lint::ShownByHelper { helper, hole, .. } => {
+                *hole = Some(self.shown_params.get(db, target(db, helper)?.function)?);
             }
             Lint::InPlaceResult { .. }
             | Lint::EndlessRecursion { .. }
-            | Lint::IdlePrecision { .. } => lint.clone(),
-        })
+            | Lint::IdlePrecision { .. } => {}
+        }
+        Some(lint)
     }
 }
 
@@ -215,23 +196,15 @@ impl<'a> Checked<'a> {
         })
     }
 
-    /// The function that an expression names, or the method that it calls.
-    fn function(self, expr: ExprIdx) -> Option<&'a FnRef> {
-        match self.types.resolution(expr)? {
-            Resolution::Function(function) => Some(function),
-            _ => None,
-        }
-    }
-
     /// The function that an expression calls by name, as a method or not.
     fn callee(self, call: ExprIdx) -> Option<&'a FnRef> {
         match self.code[call] {
             hir::Expr::Call { callee, .. }
                 if !matches!(self.code[callee], hir::Expr::MethodCall { .. }) =>
             {
-                self.function(callee)
+                self.types.function(callee)
             }
-            hir::Expr::MethodCall { .. } => self.function(call),
+            hir::Expr::MethodCall { .. } => self.types.function(call),
             _ => None,
         }
     }
@@ -249,11 +222,14 @@ fn target(db: Db<'_>, callee: &FnRef) -> Option<FnRef> {
     if !matches!(db.hir[callee.function].owner, hir::Owner::Trait(_)) {
         return Some(callee.clone());
     }
-    let is_concrete = !callee
+    if callee
         .args
         .iter()
-        .any(|ty| ty.has_params() || ty.has_error());
-    match is_concrete.then(|| db.resolve(callee))?? {
+        .any(|it| it.has_params() || it.has_error())
+    {
+        return None;
+    }
+    match db.resolve(callee)? {
         crate::Dispatch::Function(target) => Some(target),
         crate::Dispatch::Builtin(_) | crate::Dispatch::Dynamic => None,
     }

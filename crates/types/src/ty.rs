@@ -1,4 +1,9 @@
 //! Types as values.
+//!
+//! A type is an immutable tree: `Map<String, List<Int>>` is `Map([String, List([Int])])`. Subtrees are
+//! shared, and each caches its size, its hash and whether it holds a parameter, a variable or an error.
+//! So substitution skips the parts that it would not change, and most comparisons end at a pointer or
+//! a hash. Unlike interning, this needs no table that threads would have to share.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};

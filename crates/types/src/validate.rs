@@ -1,8 +1,10 @@
 //! Checks and warnings that need a body's finished types.
+//!
+//! While inference runs, the type of `x` in `match x { … }` may still be unknown. So every rule that
+//! only reads types, and teaches inference nothing, waits for this pass: that patterns cover all
+//! values, that the target of an assignment can change, and that a dropped value was not the point.
 
-use hir::{
-    AdtKind, Arm, BodyId, Database, Expr, ExprIdx, FormatPart, PatIdx, Stmt, TypeRef, Value,
-};
+use hir::{AdtKind, Arm, BodyId, Database, Expr, ExprIdx, FormatPart, PatIdx, Stmt, TypeRef};
 
 use crate::error::{Place, Report, TypeError};
 use crate::matching::{Clause, Coverage, MAX_REPORTED};
@@ -30,11 +32,10 @@ pub(crate) fn body(
         validator.expr(expr);
     }
     for (written, ty) in body.db.type_refs.iter() {
-        if let TypeRef::Dyn(object) = *ty {
-            let error = db.dyn_error(object);
-            validator
-                .errors
-                .extend(Some(Place::Type(written)).zip(error));
+        if let TypeRef::Dyn(object) = *ty
+            && let Some(error) = db.dyn_error(object)
+        {
+            validator.report(Place::Type(written), error);
         }
     }
     for &expr in dropped {
@@ -58,6 +59,10 @@ struct Validator<'a> {
 }
 
 impl Validator<'_> {
+    fn report(&mut self, place: Place, error: TypeError) {
+        self.errors.push((place, error));
+    }
+
     fn expr(&mut self, expr: ExprIdx) {
         match &self.code[expr] {
             Expr::Match { scrutinee, arms } => self.match_expr(expr, *scrutinee, arms),
@@ -80,8 +85,7 @@ impl Validator<'_> {
                     && (start.is_none() || end.is_none())
                     && matches!(self.types.expr(*base), Ty::Map(it) if it[0] == Ty::Range)
                 {
-                    self.errors
-                        .push((Place::Expr(*index), TypeError::OpenRangeKey));
+                    self.report(Place::Expr(*index), TypeError::OpenRangeKey);
                 }
             }
             Expr::Call { callee, args } => self.filled(expr, *callee, args),
@@ -107,7 +111,7 @@ impl Validator<'_> {
         for index in coverage.unreachable {
             let catch_all = catch_all.filter(|&at| at < index).map(|at| arms[at].pat);
             let error = TypeError::UnreachableArm { catch_all };
-            self.errors.push((Place::Pat(arms[index].pat), error));
+            self.report(Place::Pat(arms[index].pat), error);
         }
         if !coverage.missing.is_empty() {
             self.types.incomplete_matches.insert(expr);
@@ -116,10 +120,11 @@ impl Validator<'_> {
                 missing: coverage.missing,
                 has_guards: arms.iter().any(|it| it.guard.is_some()),
             };
-            self.errors.push((Place::Expr(expr), error));
+            self.report(Place::Expr(expr), error);
         }
     }
 
+    /// Checks a pattern that has no other arm to fall back on, such as that of a `let`.
     fn irrefutable(&mut self, pat: PatIdx) {
         let clause = Clause { pat, guard: None };
         if clause.is_catch_all(self.code) {
@@ -129,8 +134,7 @@ impl Validator<'_> {
         if let Some(Coverage { missing, .. }) = self.coverage(Place::Pat(pat), &subject, &[clause])
             && !missing.is_empty()
         {
-            self.errors
-                .push((Place::Pat(pat), TypeError::Refutable { missing }));
+            self.report(Place::Pat(pat), TypeError::Refutable { missing });
         }
     }
 
@@ -145,11 +149,12 @@ impl Validator<'_> {
         }
         let coverage = self.db.coverage(self.code, subject, clauses, MAX_REPORTED);
         if coverage.is_none() {
-            self.errors.push((place, TypeError::MatchTooComplex));
+            self.report(place, TypeError::MatchTooComplex);
         }
         coverage
     }
 
+    /// Refuses to assign to a part of a string or a tuple, to a slice or to a getter.
     fn place(&mut self, place: ExprIdx) {
         let (Expr::Field { base, .. } | Expr::TupleField { base, .. } | Expr::Index { base, .. }) =
             self.code[place]
@@ -164,11 +169,11 @@ impl Validator<'_> {
             _ => matches!(self.types.resolution(place), Some(Resolution::Getter(_))),
         };
         if is_fixed {
-            self.errors
-                .push((Place::Expr(place), TypeError::Immutable { base }));
+            self.report(Place::Expr(place), TypeError::Immutable { base });
         }
     }
 
+    /// Catches `List::filled(n, [])`, whose elements would all be one list.
     fn filled(&mut self, call: ExprIdx, callee: ExprIdx, args: &[ExprIdx]) {
         let (Expr::Associated { name, .. }, &[_, value]) = (&self.code[callee], args) else {
             return;
@@ -179,10 +184,11 @@ impl Validator<'_> {
         let element = self.types.expr(value).clone();
         if self.is_object(&element) {
             let error = TypeError::SharedFill { call, element };
-            self.errors.push((Place::Expr(value), error));
+            self.report(Place::Expr(value), error);
         }
     }
 
+    /// Catches `{pair:.2}`, which would cut the text short and not round the numbers in it.
     fn precision(&mut self, part: &FormatPart) {
         if let FormatPart::Value { expr, spec } = part
             && spec.precision.is_some()
@@ -190,12 +196,13 @@ impl Validator<'_> {
                 self.types.expr(*expr)
         {
             let error = TypeError::NoPrecision { ty: ty.clone() };
-            self.errors.push((Place::Expr(*expr), error));
+            self.report(Place::Expr(*expr), error);
         }
     }
 
+    /// Catches `same(1, 1)`, as only values that are shared have an identity.
     fn same(&mut self, expr: ExprIdx) {
-        if let Some(Resolution::Function(target)) = self.types.resolution(expr)
+        if let Some(target) = self.types.function(expr)
             && target.function.module == self.db.hir.prelude()
             && self.db.hir[target.function].name == "same"
             && let [ty] = &target.args[..]
@@ -203,7 +210,7 @@ impl Validator<'_> {
             && !self.is_object(ty)
         {
             let error = TypeError::NoIdentity { ty: ty.clone() };
-            self.errors.push((Place::Expr(expr), error));
+            self.report(Place::Expr(expr), error);
         }
     }
 
@@ -217,21 +224,20 @@ impl Validator<'_> {
     }
 
     fn calls_library(&self, expr: ExprIdx) -> bool {
-        matches!(self.types.resolution(expr),
-            Some(Resolution::Function(it)) if self.db.is_library(it.function.module))
+        let function = self.types.function(expr);
+        function.is_some_and(|it| self.db.is_library(it.function.module))
     }
 
+    /// Warns of a `Result` that nothing looks at, and of a value that is computed for nothing.
     fn dropped(&mut self, expr: ExprIdx) {
         let ty = self.types.expr(expr);
         if ty.has_error() || ty.is_unit() {
             return;
         }
         if matches!(ty, Ty::Adt(adt, _) if *adt == self.db.lang().result) {
-            self.errors
-                .push((Place::Expr(expr), TypeError::DroppedResult));
+            self.report(Place::Expr(expr), TypeError::DroppedResult);
         } else if self.code.sugar(expr).is_none() && self.has_no_effect(expr) {
-            self.errors
-                .push((Place::Expr(expr), TypeError::DroppedValue));
+            self.report(Place::Expr(expr), TypeError::DroppedValue);
         }
     }
 
@@ -241,13 +247,7 @@ impl Validator<'_> {
             let node = &self.code[part];
             let is_pure = match node {
                 Expr::Closure(_) => continue,
-                Expr::Call { callee, .. } => matches!(
-                    self.code[*callee],
-                    Expr::VariableRef {
-                        def: Value::Variant(_),
-                        ..
-                    }
-                ),
+                Expr::Call { callee, .. } => self.code[*callee].as_variant().is_some(),
                 Expr::MethodCall { receiver, name, .. } => {
                     self.calls_library(part) && only_computes(self.types.expr(*receiver), name)
                 }

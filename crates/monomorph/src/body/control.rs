@@ -1,4 +1,19 @@
 //! Blocks, conditions and early returns.
+//!
+//! A condition is translated to *jumping code* (Aho, Lam, Sethi and Ullman, "Compilers: Principles,
+//! Techniques, and Tools", 2006): `&&`, `||` and `!` only choose where to go, and compute no `Bool`.
+//!
+//! ```text
+//! if a < 1 && b < 2 {        block '0 {
+//!     10                         block '1 {
+//! } else {                           if a%0 < 1 {} else { break '1 }
+//!     20                             if b%1 < 2 {} else { break '1 }
+//! }                                  %2 = 10
+//!                                    break '0
+//!                                }
+//!                                %2 = 20
+//!                            }
+//! ```
 
 use hir::{BinaryOp, Expr, ExprIdx, Stmt, UnaryOp};
 use mir::{CompareOp, Cond, Label, Local, Operand, StmtKind};
@@ -38,7 +53,7 @@ impl BodyBuilder<'_, '_, '_> {
         if self.is_lazy(cond) {
             self.labelled(|this, done| {
                 this.labelled(|this, is_false| {
-                    this.break_when(cond, false, is_false);
+                    this.break_if_false(cond, is_false);
                     then(this);
                     this.emit(StmtKind::Break(done));
                 });
@@ -61,14 +76,18 @@ impl BodyBuilder<'_, '_, '_> {
     pub(super) fn lazy_operator(&mut self, expr: ExprIdx) -> Words {
         let result = self.copy(&[Operand::Int(0)]);
         self.labelled(|this, is_false| {
-            this.break_when(expr, false, is_false);
+            this.break_if_false(expr, is_false);
             this.set(&result, &[Operand::Int(1)]);
         });
         words(&result)
     }
 
-    /// Leaves a block if a `Bool` is `wanted`, with no value in between for `&&`, `||` and `!`.
-    pub(crate) fn break_when(&mut self, expr: ExprIdx, wanted: bool, label: Label) {
+    pub(crate) fn break_if_false(&mut self, cond: ExprIdx, label: Label) {
+        self.break_when(cond, false, label);
+    }
+
+    /// Leaves a block if the value of a `Bool` is `wanted`.
+    fn break_when(&mut self, expr: ExprIdx, wanted: bool, label: Label) {
         self.at(expr, |this| match this.source.body.db[expr] {
             Expr::Unary {
                 op: UnaryOp::Not,
@@ -79,9 +98,11 @@ impl BodyBuilder<'_, '_, '_> {
                 lhs,
                 rhs,
             } => {
+                // This value of the left side decides the whole, so the right side is skipped.
                 let decisive = op == BinaryOp::Or;
                 this.labelled(|this, skip| {
-                    this.break_when(lhs, decisive, if decisive == wanted { label } else { skip });
+                    let if_decided = if decisive == wanted { label } else { skip };
+                    this.break_when(lhs, decisive, if_decided);
                     this.break_when(rhs, wanted, label);
                 });
             }
@@ -94,10 +115,8 @@ impl BodyBuilder<'_, '_, '_> {
 
     pub(super) fn return_expr(&mut self, value: Option<ExprIdx>) -> Words {
         let result = self.result.clone().unwrap_or(Ty::UNIT);
-        let value = value
-            .map(|value| self.value_as(value, &result))
-            .unwrap_or_default();
-        self.emit(StmtKind::Return(value.into_vec()));
+        let value = value.map(|value| self.value_as(value, &result).into_vec());
+        self.emit(StmtKind::Return(value.unwrap_or_default()));
         Words::new()
     }
 
@@ -110,33 +129,29 @@ impl BodyBuilder<'_, '_, '_> {
             variant::OK
         };
         let tag = self.out.tag(&ty, &value);
-        self.when(
-            Cond::new(CompareOp::Ne, tag, Operand::Int(success as i64)),
-            |this| {
-                let error = (!is_option).then(|| this.out.field(&ty, &value, variant::ERR, 0));
-                this.propagate(&ty, error);
-            },
-        );
+        let has_failed = Cond::new(CompareOp::Ne, tag, Operand::Int(success as i64));
+        self.when(has_failed, |this| {
+            let error = (!is_option).then(|| this.out.field(&ty, &value, variant::ERR, 0));
+            this.propagate(&ty, error);
+        });
         self.out.field(&ty, &value, success, 0)
     }
 
     /// Passes on the `None`, or the `Err` with this error, that `?` found in a value of type `ty`.
     fn propagate(&mut self, ty: &Ty, error: Option<Words>) {
-        let stmt = match (&self.result, error) {
-            (Some(result), None) => {
-                StmtKind::Return(self.out.construct(result, variant::NONE, &[]).into_vec())
-            }
-            (Some(result), Some(error)) => StmtKind::Return(
-                self.out
-                    .construct(result, variant::ERR, &[error])
-                    .into_vec(),
-            ),
+        let returned = match (&self.result, error) {
+            (Some(result), None) => self.out.construct(result, variant::NONE, &[]),
+            (Some(result), Some(error)) => self.out.construct(result, variant::ERR, &[error]),
             (None, None) => return self.out.fail("`?` found `None`"),
-            (None, Some(error)) => StmtKind::Fail(self.out.text(&ty.args()[1], &error)),
+            (None, Some(error)) => {
+                let message = self.out.text(&ty.args()[1], &error);
+                return self.emit(StmtKind::Fail(message));
+            }
         };
-        self.emit(stmt);
+        self.emit(StmtKind::Return(returned.into_vec()));
     }
 
+    /// Whether a condition is made with `&&`, `||` or `!`, and so is better as jumping code.
     fn is_lazy(&self, cond: ExprIdx) -> bool {
         matches!(
             self.source.body.db[cond],

@@ -1,17 +1,17 @@
 //! Expressions that compute a value from their parts.
 
-use hir::{BinaryOp, Expr, ExprIdx, FieldInit, Literal, UnaryOp, Value, Variable};
+use hir::{BinaryOp, Expr, ExprIdx, FieldInit, Literal, UnaryOp};
 use mir::{Callee, Operand};
 use smallvec::smallvec;
 use types::{FnRef, Resolution, Ty};
 
 use super::BodyBuilder;
 use crate::Words;
-use crate::call::ConcatWords;
 use crate::code::Structured;
 use crate::instance::Instance;
 
 impl BodyBuilder<'_, '_, '_> {
+    /// Writes the code of an expression, and returns its value.
     pub(crate) fn expr(&mut self, expr: ExprIdx) -> Words {
         if self.is_dead() {
             return self.out.zeros(&self.source.type_of(expr));
@@ -27,6 +27,7 @@ impl BodyBuilder<'_, '_, '_> {
         })
     }
 
+    /// Writes the code of an expression whose value is dropped.
     pub(crate) fn effect(&mut self, expr: ExprIdx) {
         self.expr(expr);
     }
@@ -56,28 +57,10 @@ impl BodyBuilder<'_, '_, '_> {
     }
 
     fn evaluate(&mut self, expr: ExprIdx, ty: &Ty) -> Words {
-        let body = self.source.body;
-        match &body.db[expr] {
+        let node = &self.source.body.db[expr];
+        match node {
             Expr::Literal(literal) => smallvec![self.literal(literal)],
-            Expr::VariableRef {
-                def: Value::Local(local),
-                ..
-            } => self.read(Variable::Local(*local)),
-            Expr::VariableRef {
-                def: Value::Global(id),
-                ..
-            } => self.read(Variable::Global(*id)),
-            Expr::VariableRef {
-                def: Value::Variant(variant),
-                ..
-            } => match ty.as_fn() {
-                Some((_, result)) => self.plain(Instance::Constructor(*variant, result.clone())),
-                None => self.out.construct(ty, variant.index as usize, &[]),
-            },
-            Expr::VariableRef { .. } | Expr::Associated { .. } => match self.named_function(expr) {
-                Some(function) => self.plain(Instance::FunctionValue(function)),
-                None => self.call_resolved(expr, &[]),
-            },
+            Expr::VariableRef { .. } | Expr::Associated { .. } => self.name(expr, ty),
             Expr::Binary {
                 op: BinaryOp::And | BinaryOp::Or,
                 ..
@@ -151,8 +134,19 @@ impl BodyBuilder<'_, '_, '_> {
         exprs.iter().map(|&expr| self.expr(expr)).collect()
     }
 
-    /// A function value that captures nothing.
-    fn plain(&mut self, instance: Instance) -> Words {
+    /// The value of a name or a path: a variable, a variant, a function or a constant.
+    fn name(&mut self, expr: ExprIdx, ty: &Ty) -> Words {
+        let node = &self.source.body.db[expr];
+        if let Some(variable) = node.as_variable() {
+            return self.read(variable);
+        }
+        let instance = match (node.as_variant(), ty.as_fn(), self.named_function(expr)) {
+            (Some(variant), None, _) => return self.out.construct(ty, variant.index as usize, &[]),
+            (Some(variant), Some((_, result)), _) => Instance::Constructor(variant, result.clone()),
+            (None, _, Some(function)) => Instance::FunctionValue(function),
+            (None, _, None) => return self.call_resolved(expr, &[]),
+        };
+        // Such a function value captures nothing, so it has no environment.
         smallvec![Operand::Function(self.out.request(instance)), Operand::Null]
     }
 
@@ -166,11 +160,7 @@ impl BodyBuilder<'_, '_, '_> {
     }
 
     fn call(&mut self, callee: ExprIdx, args: &[ExprIdx], result: &Ty) -> Words {
-        if let Expr::VariableRef {
-            def: Value::Variant(variant),
-            ..
-        } = self.source.body.db[callee]
-        {
+        if let Some(variant) = self.source.body.db[callee].as_variant() {
             let fields = self.exprs(args);
             return self.out.construct(result, variant.index as usize, &fields);
         }
@@ -179,17 +169,15 @@ impl BodyBuilder<'_, '_, '_> {
             let args = self.exprs(args);
             return self.out.call(&function, &args);
         }
-        let words = self.exprs(&[&[callee], args].concat()).concat_words();
+        let words = self.exprs(&[&[callee], args].concat()).concat();
         self.out
             .call_words(Callee::Indirect(words[0]), &words[1..], result)
     }
 
     /// The function that a name, a path or a method call stands for.
     pub(super) fn named_function(&self, expr: ExprIdx) -> Option<FnRef> {
-        match self.source.types.resolution(expr)? {
-            Resolution::Function(function) => Some(function.substitute(&self.source.generics)),
-            _ => None,
-        }
+        let function = self.source.types.function(expr)?;
+        Some(function.substitute(&self.source.generics))
     }
 
     /// Calls the method, getter or constant that the type checker chose for an expression.

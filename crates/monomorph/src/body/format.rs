@@ -1,4 +1,11 @@
 //! F-strings.
+//!
+//! Each `{…}` becomes a string, and one native call joins them all, so no partial result is made:
+//!
+//! ```text
+//! f"n is {n}"        %1 = native Int::_text(n%0)
+//!                    %2 = native concat("n is ", %1)
+//! ```
 
 use hir::{Align, ExprIdx, FormatPart, FormatSpec, FormatStyle};
 use mir::Operand;
@@ -11,28 +18,34 @@ impl BodyBuilder<'_, '_, '_> {
     pub(super) fn format(&mut self, parts: &[FormatPart]) -> Operand {
         let piece = |part: &FormatPart| match part {
             FormatPart::Text(text) => self.out.ctx.string(text),
-            FormatPart::Value { expr, spec } => self.at(*expr, |this| this.hole(*expr, spec)),
+            FormatPart::Value { expr, spec } => {
+                self.at(*expr, |this| this.interpolate(*expr, spec))
+            }
         };
         let pieces: Vec<Operand> = parts.iter().map(piece).collect();
         self.out.concat(&pieces)
     }
 
-    fn hole(&mut self, expr: ExprIdx, spec: &FormatSpec) -> Operand {
+    /// The text of one `{expr:spec}`.
+    fn interpolate(&mut self, expr: ExprIdx, spec: &FormatSpec) -> Operand {
         let (ty, value) = (self.source.type_of(expr), self.expr(expr));
-        let is_plain = FormatSpec {
-            style: FormatStyle::Display,
-            ..*spec
-        } == FormatSpec::default();
-        let text = match spec.style {
-            FormatStyle::Display | FormatStyle::Debug if is_plain => None,
-            _ if matches!(ty, Ty::Int | Ty::Float) => return self.apply(spec, &ty, value[0]),
-            _ => Some(spec),
+        let only_style = FormatSpec {
+            style: spec.style,
+            ..FormatSpec::default()
         };
-        let unpadded = match spec.style {
+        let is_plain =
+            *spec == only_style && matches!(spec.style, FormatStyle::Display | FormatStyle::Debug);
+        if !is_plain && matches!(ty, Ty::Int | Ty::Float) {
+            return self.apply(spec, &ty, value[0]);
+        }
+        let text = match spec.style {
             FormatStyle::Debug => self.out.quoted_text(&ty, &value),
             _ => self.out.text(&ty, &value),
         };
-        text.map_or(unpadded, |spec| self.apply(spec, &Ty::String, unpadded))
+        if is_plain {
+            return text;
+        }
+        self.apply(spec, &Ty::String, text)
     }
 
     /// Formats a number or a string as a spec asks.
@@ -55,10 +68,8 @@ impl BodyBuilder<'_, '_, '_> {
         let letter = |letter: char| Operand::Int(letter as i64);
         let mut args = vec![value, letter(spec.fill.unwrap_or(' ')), letter(align)];
         args.extend([spec.plus, spec.alternate, spec.zero].map(|flag| Operand::Int(flag.into())));
-        args.push(
-            spec.width
-                .map_or(Operand::Int(0), |width| self.expr(width)[0]),
-        );
+        let width = spec.width.map(|width| self.expr(width)[0]);
+        args.push(width.unwrap_or(Operand::Int(0)));
 
         let option = self.out.ctx.db.lang().option_of(Ty::Int);
         args.extend(match spec.precision.map(|precision| self.expr(precision)) {

@@ -4,7 +4,7 @@
 //! [table](Table). A long run of other rows is cut into functions, because a back end needs
 //! kilobytes of memory for each statement of the function that it is working on.
 
-use hir::{Expr, ExprIdx, Literal, UnaryOp, Value, Variable};
+use hir::{Expr, ExprIdx, Literal, UnaryOp, Variable};
 use indexmap::IndexMap;
 use mir::{Callee, Function, Operand, Scalar};
 use rustc_hash::FxBuildHasher;
@@ -12,7 +12,7 @@ use smallvec::{SmallVec, smallvec};
 use types::Ty;
 
 use super::variable::Storage;
-use super::{BodyBuilder, Source, begin};
+use super::{BodyBuilder, Source};
 use crate::Words;
 use crate::code::Emitter;
 use crate::generated::Table;
@@ -101,17 +101,14 @@ impl BodyBuilder<'_, '_, '_> {
         captures: &Captures,
     ) {
         let (id, cause) = (self.out.ctx.reserve(), self.out.cause());
-        let (author, span) = (self.out.code.author.clone(), self.out.code.span);
+        let span = self.out.code.span;
         let mut out = Emitter::new(self.out.ctx, cause);
-        begin(&mut out, author, span.unwrap_or_default());
+        out.begin(&self.out.code.author, span.unwrap_or_default());
         let target = out.param_word(Scalar::Ref);
         let mut args = vec![collection];
         let mut inner = BodyBuilder::of(&mut out, self.source.clone());
         for (&variable, storage) in captures {
-            let scalars = storage
-                .words()
-                .into_iter()
-                .map(|it| self.out.code.scalar_of(it));
+            let scalars = self.out.code.scalars_of(&storage.words()).into_iter();
             let params = scalars.map(|scalar| inner.out.param_word(scalar)).collect();
             inner.variables.insert(variable, storage.moved_to(params));
             args.extend(storage.words());
@@ -135,20 +132,13 @@ impl BodyBuilder<'_, '_, '_> {
         while let Some(expr) = pending.pop() {
             let node = &self.source.body.db[expr];
             node.walk_children(|child| pending.push(child));
-            let variable = match *node {
-                Expr::Assign { .. } | Expr::Try(_) | Expr::Return(_) => return None,
-                Expr::Break(_) | Expr::Continue => return None,
-                Expr::VariableRef {
-                    def: Value::Local(it),
-                    ..
-                } => Variable::Local(it),
-                Expr::VariableRef {
-                    def: Value::Global(it),
-                    ..
-                } => Variable::Global(it),
-                _ => continue,
-            };
-            if let Some(storage) = self.variables.get(&variable) {
+            let is_jump = matches!(node, Expr::Return(_) | Expr::Break(_) | Expr::Continue);
+            if is_jump || matches!(node, Expr::Assign { .. } | Expr::Try(_)) {
+                return None;
+            }
+            if let Some(variable) = node.as_variable()
+                && let Some(storage) = self.variables.get(&variable)
+            {
                 captures.insert(variable, storage.clone());
             }
         }
@@ -194,18 +184,13 @@ impl<'a> Source<'a> {
             Datum::Collection => table.collection(&ty, parts.len() / ty.args().len()),
             Datum::Compound(variant) => table.compound(&ty, variant),
         }
-        mir::recurse(|| parts.into_iter().for_each(|part| self.write(part, table)));
+        cancellation::recurse(|| parts.into_iter().for_each(|part| self.write(part, table)));
     }
 
     fn datum(&self, expr: ExprIdx) -> Option<(Datum<'a>, Parts)> {
         let db = &self.body.db;
-        let variant_named_by = |expr: ExprIdx| match db[expr] {
-            Expr::VariableRef {
-                def: Value::Variant(variant),
-                ..
-            } => Some(Datum::Compound(variant.index as usize)),
-            _ => None,
-        };
+        let variant_named_by =
+            |expr: ExprIdx| Some(Datum::Compound(db[expr].as_variant()?.index as usize));
         Some(match &db[expr] {
             _ if self.types.coercion(expr).is_some() => return None,
             Expr::Literal(literal) => (Datum::of(literal), Parts::new()),

@@ -1,27 +1,40 @@
 //! `loop`, and the `for`s that the HIR could not lower without types.
+//!
+//! A `for` over a list counts through it, and one over a range counts from end to end, even under `rev`
+//! and `step_by`. Neither makes an iterator. Any other calls `next` until that gives `None`.
+//!
+//! ```text
+//! for x in xs { … }        %2 = 0
+//!                          loop '0 {
+//!                              %3 = len xs%0
+//!                              if %2 >= %3 { break '0 }
+//!                              x%4 = xs%0[unchecked %2]
+//!                              …
+//!                              %2 = %2 +% 1
+//!                          }
+//! ```
 
 use hir::{Expr, ExprIdx, PatIdx};
 use mir::{BinaryOp, CompareOp, Cond, Label, Operand, Rvalue, StmtKind};
-use smallvec::smallvec;
 use types::{FnRef, Iteration, Resolution, Ty};
 
 use super::BodyBuilder;
 use crate::Words;
-use crate::code::{Locals, Structured, words};
+use crate::code::{Locals, Structured, is_equal, words};
 use crate::value::variant;
 
 /// Where `break` and `continue` go.
 #[derive(Clone)]
 pub(super) struct LoopScope {
     exit: Label,
-    next_turn: StmtKind,
+    next_iteration: StmtKind,
     ty: Ty,
     result: Locals,
 }
 
-/// The parts of a `for` that do not depend on what it walks.
+/// The parts of a `for` that do not depend on what it iterates over.
 #[derive(Clone, Copy)]
-struct Turn {
+struct ForLoop {
     pat: PatIdx,
     body: ExprIdx,
 }
@@ -40,16 +53,13 @@ impl BodyBuilder<'_, '_, '_> {
     pub(super) fn loop_expr(&mut self, body: ExprIdx, ty: &Ty) -> Words {
         let result = self.out.locals(ty);
         self.repeat(|this, exit| {
-            let (next_turn, ty, result) = (StmtKind::Continue(exit), ty.clone(), result.clone());
-            this.loop_body(
-                LoopScope {
-                    exit,
-                    next_turn,
-                    ty,
-                    result,
-                },
-                body,
-            );
+            let scope = LoopScope {
+                exit,
+                next_iteration: StmtKind::Continue(exit),
+                ty: ty.clone(),
+                result: result.clone(),
+            };
+            this.loop_body(scope, body);
         });
         words(&result)
     }
@@ -65,7 +75,7 @@ impl BodyBuilder<'_, '_, '_> {
 
     pub(super) fn continue_expr(&mut self) -> Words {
         let scope = self.innermost_loop();
-        self.emit(scope.next_turn);
+        self.emit(scope.next_iteration);
         Words::new()
     }
 
@@ -76,85 +86,78 @@ impl BodyBuilder<'_, '_, '_> {
         iterable: ExprIdx,
         body: ExprIdx,
     ) -> Words {
-        let turn = Turn { pat, body };
-        if self.is_steps(iterable, true) {
+        let for_loop = ForLoop { pat, body };
+        if self.is_steps(iterable) {
             let steps = self.steps(iterable);
-            self.walk_steps(steps, turn);
+            self.for_steps(steps, for_loop);
             return Words::new();
         }
         let (ty, value) = (self.source.type_of(iterable), self.expr(iterable));
         match self.source.types.resolution(expr) {
-            Some(Resolution::Iteration(Iteration::List)) => self.walk_list(&ty, value[0], turn),
+            Some(Resolution::Iteration(Iteration::List)) => self.for_list(&ty, value[0], for_loop),
             Some(Resolution::Iteration(Iteration::Next(next))) => {
-                self.walk_next(&next.substitute(&self.source.generics), value, turn);
+                self.for_iterator(&next.substitute(&self.source.generics), value, for_loop);
             }
             _ => {
                 let start = self.out.library_method(&ty, "_walk");
-                let next = self.out.library_method(&self.result_of(&start), "next");
-                let walker = self.out.call(&start, &[value]);
-                self.walk_next(&next, walker, turn);
+                let next = self.out.library_method(&self.out.result_of(&start), "next");
+                let iterator = self.out.call(&start, &[value]);
+                self.for_iterator(&next, iterator, for_loop);
             }
         }
         Words::new()
     }
 
-    /// The length is read at every turn, as the body may change it.
-    fn walk_list(&mut self, ty: &Ty, list: Operand, turn: Turn) {
+    /// The length is read in every iteration, as the body may change it.
+    fn for_list(&mut self, ty: &Ty, list: Operand, for_loop: ForLoop) {
         let index = self.copy(&[Operand::Int(0)])[0];
         self.repeat(|this, exit| {
             let len = this.out.len(list);
             this.break_if(Cond::new(CompareOp::Ge, index.into(), len), exit);
             let item = this.out.item(ty, list, index.into());
             let element = this.out.read_item(item, &ty.args()[0]);
-            this.turn(turn, element, exit);
+            this.iteration(for_loop, element, exit);
             let next = Rvalue::Binary(BinaryOp::WrappingAdd, index.into(), Operand::Int(1));
             this.emit(StmtKind::Assign(index, next));
         });
     }
 
-    fn walk_next(&mut self, next: &FnRef, walker: Words, turn: Turn) {
-        let option = self.result_of(next);
+    fn for_iterator(&mut self, next: &FnRef, iterator: Words, for_loop: ForLoop) {
+        let option = self.out.result_of(next);
         self.repeat(|this, exit| {
-            let found = this.out.call(next, &[walker]);
+            let found = this.out.call(next, &[iterator]);
             let tag = this.out.tag(&option, &found);
-            this.break_if(
-                Cond::new(CompareOp::Eq, tag, Operand::Int(variant::NONE as i64)),
-                exit,
-            );
+            this.break_if(is_equal(tag, variant::NONE as i64), exit);
             let element = this.out.field(&option, &found, variant::SOME, 0);
-            this.turn(turn, element, exit);
+            this.iteration(for_loop, element, exit);
         });
     }
 
-    fn walk_steps(&mut self, steps: Steps, turn: Turn) {
+    fn for_steps(&mut self, steps: Steps, for_loop: ForLoop) {
         let (first, last, advance) = match steps.is_reversed {
             false => (steps.low, steps.high, BinaryOp::WrappingAdd),
             true => (steps.high, steps.low, BinaryOp::WrappingSub),
         };
         let number = self.copy(&[first])[0];
-        self.when(
-            Cond::new(CompareOp::Eq, steps.is_empty, Operand::Int(0)),
-            |this| {
-                this.repeat(|this, exit| {
-                    let element = this.copy(&[number.into()]);
-                    this.turn(turn, words(&element), exit);
-                    this.break_if(Cond::new(CompareOp::Eq, number.into(), last), exit);
-                    this.emit(StmtKind::Assign(
-                        number,
-                        Rvalue::Binary(advance, number.into(), steps.step),
-                    ));
-                });
-            },
-        );
+        self.when(is_equal(steps.is_empty, 0), |this| {
+            this.repeat(|this, exit| {
+                let element = this.copy(&[number.into()]);
+                this.iteration(for_loop, words(&element), exit);
+                this.break_if(Cond::new(CompareOp::Eq, number.into(), last), exit);
+                let next = Rvalue::Binary(advance, number.into(), steps.step);
+                this.emit(StmtKind::Assign(number, next));
+            });
+        });
     }
 
     /// Whether an expression is a range under any number of `rev`s and at most one `step_by`.
-    fn is_steps(&self, expr: ExprIdx, may_step: bool) -> bool {
-        match self.adaptor(expr) {
-            Some((receiver, None)) => mir::recurse(|| self.is_steps(receiver, may_step)),
-            Some((receiver, Some(_))) => may_step && self.is_steps(receiver, false),
-            None => self.source.type_of(expr) == Ty::Range,
+    fn is_steps(&self, mut expr: ExprIdx) -> bool {
+        let mut step_count = 0;
+        while let Some((receiver, step)) = self.adaptor(expr) {
+            step_count += usize::from(step.is_some());
+            expr = receiver;
         }
+        step_count <= 1 && self.source.type_of(expr) == Ty::Range
     }
 
     fn steps(&mut self, expr: ExprIdx) -> Steps {
@@ -164,38 +167,29 @@ impl BodyBuilder<'_, '_, '_> {
                 let is_empty = this.out.call_library(&Ty::Range, "is_empty", &range)[0];
                 let past_end = this.binary(BinaryOp::WrappingAdd, range[1], range[2]);
                 let high = this.binary(BinaryOp::WrappingSub, past_end, Operand::Int(1));
-                let step = Operand::Int(1);
                 return Steps {
                     is_empty,
                     low: range[0],
                     high,
-                    step,
+                    step: Operand::Int(1),
                     is_reversed: false,
                 };
             };
-            let steps = this.steps(receiver);
+            let mut steps = this.steps(receiver);
             let Some(step) = step else {
-                return Steps {
-                    is_reversed: !steps.is_reversed,
-                    ..steps
-                };
+                steps.is_reversed = !steps.is_reversed;
+                return steps;
             };
-            let step = this.expr(step)[0];
-            let args: Words = smallvec![steps.low, steps.high, step];
+            // The far end moves in to the last number that a whole count of steps reaches.
+            steps.step = this.expr(step)[0];
+            let args = [steps.low, steps.high, steps.step];
             let rest = this.out.call_library(&Ty::Range, "_left_over", &args)[0];
             if steps.is_reversed {
-                Steps {
-                    low: this.binary(BinaryOp::WrappingAdd, steps.low, rest),
-                    step,
-                    ..steps
-                }
+                steps.low = this.binary(BinaryOp::WrappingAdd, steps.low, rest);
             } else {
-                Steps {
-                    high: this.binary(BinaryOp::WrappingSub, steps.high, rest),
-                    step,
-                    ..steps
-                }
+                steps.high = this.binary(BinaryOp::WrappingSub, steps.high, rest);
             }
+            steps
         })
     }
 
@@ -214,19 +208,18 @@ impl BodyBuilder<'_, '_, '_> {
             .then(|| (*receiver, args.first().copied()))
     }
 
-    fn turn(&mut self, turn: Turn, element: Words, exit: Label) {
-        self.bind(turn.pat, element);
+    /// Writes one iteration of a `for`.
+    fn iteration(&mut self, for_loop: ForLoop, element: Words, exit: Label) {
+        self.bind(for_loop.pat, element);
         self.labelled(|this, end| {
-            let (next_turn, result) = (StmtKind::Break(end), Locals::new());
-            this.loop_body(
-                LoopScope {
-                    exit,
-                    next_turn,
-                    ty: Ty::UNIT,
-                    result,
-                },
-                turn.body,
-            );
+            // `continue` must not skip the step to the next element, which follows the body.
+            let scope = LoopScope {
+                exit,
+                next_iteration: StmtKind::Break(end),
+                ty: Ty::UNIT,
+                result: Locals::new(),
+            };
+            this.loop_body(scope, for_loop.body);
         });
     }
 
@@ -237,18 +230,7 @@ impl BodyBuilder<'_, '_, '_> {
     }
 
     fn innermost_loop(&self) -> LoopScope {
-        self.loops
-            .last()
-            .expect("the HIR has `break` and `continue` only inside loops")
-            .clone()
-    }
-
-    fn result_of(&self, function: &FnRef) -> Ty {
-        self.out
-            .ctx
-            .db
-            .signature(function.function)
-            .result()
-            .substitute(&function.args)
+        let scope = self.loops.last().cloned();
+        scope.expect("the HIR has `break` and `continue` only inside loops")
     }
 }

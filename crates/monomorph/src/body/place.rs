@@ -1,12 +1,15 @@
 //! Fields, indexes and assignment.
+//!
+//! A *place*, which C calls an lvalue, is something that can be read or assigned. Its parts are
+//! evaluated once and kept, so in `xs[next()] += 1` there is one call of `next` for both the load and
+//! the store.
 
-use hir::{BinaryOp, Expr, ExprIdx, Value, Variable};
+use hir::{BinaryOp, Expr, ExprIdx, Variable};
 use mir::{Item, Operand, Rvalue, Scalar};
 use types::{Resolution, Ty};
 
 use super::BodyBuilder;
 use crate::Words;
-use crate::call::ConcatWords;
 use crate::code::Structured;
 
 /// Something to read or assign, with its parts evaluated.
@@ -14,16 +17,14 @@ enum Place {
     Variable(Variable),
     Field { ty: Ty, object: Words, index: usize },
     Element { ty: Ty, item: Item },
-    Entry { ty: Ty, map_and_key: Words },
+    Entry { ty: Ty, map_and_key: Vec<Operand> },
 }
 
 impl BodyBuilder<'_, '_, '_> {
     /// The value of a field, a getter, an element or a slice.
     pub(super) fn read_part(&mut self, expr: ExprIdx) -> Words {
-        match (
-            &self.source.body.db[expr],
-            self.source.types.resolution(expr),
-        ) {
+        let resolution = self.source.types.resolution(expr);
+        match (&self.source.body.db[expr], resolution) {
             (&Expr::Field { base, .. }, Some(Resolution::Getter(_))) => {
                 let object = self.expr(base);
                 self.call_resolved(expr, &[object])
@@ -63,39 +64,19 @@ impl BodyBuilder<'_, '_, '_> {
     }
 
     fn place(&mut self, expr: ExprIdx) -> Place {
-        self.try_place(expr)
-            .expect("only a variable, a field or an index is a place")
-    }
-
-    fn try_place(&mut self, expr: ExprIdx) -> Option<Place> {
-        Some(match self.source.body.db[expr] {
-            Expr::VariableRef {
-                def: Value::Local(it),
-                ..
-            } => Place::Variable(Variable::Local(it)),
-            Expr::VariableRef {
-                def: Value::Global(it),
-                ..
-            } => Place::Variable(Variable::Global(it)),
-            Expr::Field { base, .. } => {
-                let &Resolution::Field(index) = self.source.types.resolution(expr)? else {
-                    return None;
-                };
-                let (ty, object) = (self.source.type_of(base), self.expr(base));
-                Place::Field {
-                    ty,
-                    object,
-                    index: index as usize,
-                }
-            }
-            Expr::Index { base, index } => {
+        let node = &self.source.body.db[expr];
+        match (node, self.source.types.resolution(expr)) {
+            (&Expr::Field { base, .. }, Some(&Resolution::Field(index))) => Place::Field {
+                ty: self.source.type_of(base),
+                object: self.expr(base),
+                index: index as usize,
+            },
+            (&Expr::Index { base, index }, _) => {
                 let ty = self.source.type_of(base);
-                let words = [self.expr(base), self.expr(index)].concat_words();
+                let words = [self.expr(base), self.expr(index)].concat();
                 if let Ty::Map(_) = ty {
-                    return Some(Place::Entry {
-                        ty,
-                        map_and_key: words,
-                    });
+                    let map_and_key = words;
+                    return Place::Entry { ty, map_and_key };
                 }
                 let item = Item {
                     is_checked: true,
@@ -106,8 +87,8 @@ impl BodyBuilder<'_, '_, '_> {
                     item,
                 }
             }
-            _ => return None,
-        })
+            _ => Place::Variable(node.as_variable().expect("any other place is a variable")),
+        }
     }
 
     fn read_place(&mut self, place: &Place) -> Words {
@@ -125,8 +106,8 @@ impl BodyBuilder<'_, '_, '_> {
             Place::Field { ty, object, index } => self.out.set_field(&ty, object[0], index, &value),
             Place::Element { item, .. } => self.out.write_item(item, &value),
             Place::Entry { ty, map_and_key } => {
-                self.out
-                    .call_library(&ty, "_store", &[map_and_key, value].concat_words());
+                let args = [&map_and_key, &value[..]].concat();
+                self.out.call_library(&ty, "_store", &args);
             }
         }
     }
@@ -152,10 +133,7 @@ impl BodyBuilder<'_, '_, '_> {
             None if ty == Ty::String => self.assign(Scalar::Int, Rvalue::StringLen(whole)),
             None => self.out.len(whole),
         };
-        self.out.call_library(
-            &ty,
-            "_slice",
-            &[whole, start.unwrap_or(Operand::Int(0)), end],
-        )
+        let start = start.unwrap_or(Operand::Int(0));
+        self.out.call_library(&ty, "_slice", &[whole, start, end])
     }
 }

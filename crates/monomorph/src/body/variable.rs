@@ -1,12 +1,23 @@
 //! Where variables live, and how closures share them.
+//!
+//! This is *closure conversion*, with flat closures. A closure becomes a function of its own, whose
+//! first parameter is an *environment*: a record with a copy of each variable that it captures. A copy
+//! would not see later assignments, so a variable that is both captured and mutable lives in a *cell*
+//! on the heap, and what is copied is the pointer to that:
+//!
+//! ```text
+//! let mut n = 0          n%1 = new Record(0)                  the cell
+//! || { n += step }       %2 = new Record(n%1, step%0)         the environment
+//!                        return &f::closure, %2
+//! ```
 
 use hir::{Closure, LocalIdx, Variable};
-use mir::{Function, Operand, Scalar, StmtKind};
+use mir::{Function, Operand, Scalar};
 use smallvec::smallvec;
 use smol_str::{SmolStr, format_smolstr};
 use types::Ty;
 
-use super::{BodyBuilder, begin};
+use super::BodyBuilder;
 use crate::Words;
 use crate::code::{Emitter, Locals, Structured, words};
 use crate::repr::Scalars;
@@ -46,16 +57,10 @@ impl BodyBuilder<'_, '_, '_> {
         let storage = match (is_mutable, is_captured) {
             (false, _) => Storage::Fixed(value),
             (true, false) => Storage::Mutable(self.copy(&value)),
-            (true, true) => {
-                let scalars = value
-                    .iter()
-                    .map(|&word| self.out.code.scalar_of(word))
-                    .collect();
-                Storage::Cell {
-                    cell: self.out.new_record(&value),
-                    scalars,
-                }
-            }
+            (true, true) => Storage::Cell {
+                cell: self.out.new_record(&value),
+                scalars: self.out.code.scalars_of(&value),
+            },
         };
         self.store(variable, name, storage);
     }
@@ -66,26 +71,21 @@ impl BodyBuilder<'_, '_, '_> {
             (Some(Storage::Fixed(value)), _) => value,
             (Some(Storage::Mutable(locals)), _) => words(&self.copy(&words(&locals))),
             (Some(Storage::Cell { cell, scalars }), _) => {
-                self.out.read_record(cell, &scalars, true)
+                self.out.read_mutable_record(cell, &scalars)
             }
             (None, Variable::Global(global)) => self.out.read_global(global),
             // Its `let` is in code that is never reached, and so is this.
-            (None, Variable::Local(local)) => self.out.zeros(&self.local_type(local)),
+            (None, Variable::Local(local)) => {
+                let ty = self.source.types.local(local);
+                self.out.zeros(&ty.substitute(&self.source.generics))
+            }
         }
     }
 
     pub(super) fn write(&mut self, variable: Variable, value: &[Operand]) {
         match (self.variables.get(&variable).cloned(), variable) {
             (Some(Storage::Mutable(locals)), _) => self.set(&locals, value),
-            (Some(Storage::Cell { cell, .. }), _) => {
-                for (&value, slot) in value.iter().zip(0..) {
-                    self.emit(StmtKind::SetField {
-                        object: cell,
-                        slot,
-                        value,
-                    });
-                }
-            }
+            (Some(Storage::Cell { cell, .. }), _) => self.set_slots(cell, 0.., value),
             (None, Variable::Global(global)) => self.out.write_global(global, value),
             (Some(Storage::Fixed(_)), _) | (None, Variable::Local(_)) => self.out.unreachable(),
         }
@@ -94,14 +94,8 @@ impl BodyBuilder<'_, '_, '_> {
     pub(super) fn closure(&mut self, closure: &Closure, ty: &Ty) -> Words {
         let stored = |&local| Some((local, self.variables.get(&Variable::Local(local))?.clone()));
         let captures: Vec<_> = closure.captures.iter().filter_map(stored).collect();
-        let captured: Vec<_> = captures
-            .iter()
-            .flat_map(|(_, storage)| storage.words())
-            .collect();
-        let scalars: Vec<_> = captured
-            .iter()
-            .map(|&word| self.out.code.scalar_of(word))
-            .collect();
+        let captured: Words = captures.iter().flat_map(|(_, it)| it.words()).collect();
+        let scalars = self.out.code.scalars_of(&captured);
 
         let id = self.out.ctx.reserve();
         self.out.ctx.program[id] = self.closure_function(closure, ty, captures, &scalars);
@@ -123,7 +117,7 @@ impl BodyBuilder<'_, '_, '_> {
         };
         let (cause, span) = (self.out.cause(), self.out.code.span.unwrap_or_default());
         let mut out = Emitter::new(self.out.ctx, cause);
-        begin(&mut out, name.clone(), span);
+        out.begin(&name, span);
         let environment = out.param_word(Scalar::Ref);
         let args = out.params(params, &[]);
 
@@ -131,12 +125,8 @@ impl BodyBuilder<'_, '_, '_> {
         let mut inner = BodyBuilder::of(&mut out, self.source.clone());
         for (local, outer) in captures {
             let own: Words = captured.by_ref().take(outer.words().len()).collect();
-            let storage = outer.moved_to(own);
-            inner.store(
-                Variable::Local(local),
-                &self.source.body.db[local].name,
-                storage,
-            );
+            let name = &self.source.body.db[local].name;
+            inner.store(Variable::Local(local), name, outer.moved_to(own));
         }
         let params = closure.params.iter().map(|&(pat, _)| pat).zip(args);
         let value = inner.function_body(params, closure.body, result);
@@ -149,13 +139,6 @@ impl BodyBuilder<'_, '_, '_> {
     fn store(&mut self, variable: Variable, name: &SmolStr, storage: Storage) {
         self.out.code.name(&storage.words(), name);
         self.variables.insert(variable, storage);
-    }
-
-    fn local_type(&self, local: LocalIdx) -> Ty {
-        self.source
-            .types
-            .local(local)
-            .substitute(&self.source.generics)
     }
 }
 

@@ -1,10 +1,10 @@
-//! `cmp`: variants in the order of their declaration, then fields from the first.
+//! `cmp`, in lexicographic order: variants go by the order of their declaration, and two values of
+//! one variant by the first field in which they differ.
 
 use mir::{BinaryOp, CompareOp, Cond, Function, Operand, StmtKind};
 use smallvec::smallvec;
 use types::{BuiltinTrait, Ty};
 
-use crate::call::ConcatWords;
 use crate::code::{Emitter, Structured};
 use crate::error::Error;
 use crate::instance::{Instance, instance_name};
@@ -22,11 +22,11 @@ impl Emitter<'_, '_> {
             return self.call(&own, &args)[0];
         }
         if !self.ctx.db.has_structural_order(ty) {
-            let (ty, span) = (self.ctx.db.display(ty, &[]), self.cause().span);
-            self.ctx.report(Error::NotOrdered { ty }, span);
+            let ty = self.ctx.db.display(ty, &[]);
+            self.report(Error::NotOrdered { ty });
             return EQUAL;
         }
-        let args = args.concat_words();
+        let args = args.concat();
         match ty {
             Ty::Int | Ty::Bool | Ty::Char => self.compare_words(lhs[0], rhs[0], |_| EQUAL),
             Ty::Float => self.compare_words(lhs[0], rhs[0], |out| {
@@ -61,10 +61,8 @@ impl Emitter<'_, '_> {
         }
         self.each_variant(ty, &lhs, |out, variant| {
             for (at, field) in compound.variants[variant].fields.iter().enumerate() {
-                let (lhs, rhs) = (
-                    out.field(ty, &lhs, variant, at),
-                    out.field(ty, &rhs, variant, at),
-                );
+                let lhs = out.field(ty, &lhs, variant, at);
+                let rhs = out.field(ty, &rhs, variant, at);
                 out.return_if_unequal(&field.ty, &lhs, &rhs);
             }
         });
@@ -79,6 +77,7 @@ impl Emitter<'_, '_> {
         });
     }
 
+    /// Orders two numbers. `neither` gives the result if neither is less than the other.
     fn compare_words(
         &mut self,
         lhs: Operand,

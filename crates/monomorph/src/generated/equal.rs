@@ -20,13 +20,8 @@ impl Emitter<'_, '_> {
         let db = self.ctx.db;
         // `T: Ord` allows `==`, yet a type that has none may have written its own `cmp`.
         if !db.implements(ty, db.lang().trait_id(BuiltinTrait::Eq)) {
-            let span = self.cause().span;
-            self.ctx.report(
-                Error::NotComparable {
-                    ty: db.display(ty, &[]),
-                },
-                span,
-            );
+            let ty = db.display(ty, &[]);
+            self.report(Error::NotComparable { ty });
         }
         let result = self.copy(&[Operand::Int(0)]);
         self.labelled(|out, unequal| {
@@ -43,7 +38,7 @@ impl Emitter<'_, '_> {
         if let Some(fields) = self.flat_fields(ty) {
             for (at, field) in fields.iter().enumerate() {
                 let (lhs, rhs) = (self.field(ty, lhs, 0, at), self.field(ty, rhs, 0, at));
-                mir::recurse(|| self.break_if_unequal(field, &lhs, &rhs, unequal));
+                cancellation::recurse(|| self.break_if_unequal(field, &lhs, &rhs, unequal));
             }
             return;
         }
@@ -100,14 +95,10 @@ impl Emitter<'_, '_> {
         let [variant] = compound.variants.as_slice() else {
             return None;
         };
-        let fields: Vec<Ty> = variant
-            .fields
-            .iter()
-            .map(|field| field.ty.clone())
-            .collect();
+        let fields: Vec<Ty> = variant.fields.iter().map(|it| it.ty.clone()).collect();
         let is_flat = |ty: &Ty| *ty == Ty::String || !self.ctx.scalars(ty).contains(&Scalar::Ref);
         let is_inline = matches!(compound.form, Form::Inline { has_tag: false, .. });
-        (fields.len() <= MAX_INLINE_FIELDS && (is_inline || fields.iter().all(is_flat)))
-            .then_some(fields)
+        let is_small = fields.len() <= MAX_INLINE_FIELDS;
+        (is_small && (is_inline || fields.iter().all(is_flat))).then_some(fields)
     }
 }

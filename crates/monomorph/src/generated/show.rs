@@ -1,7 +1,10 @@
 //! Values as text.
 //!
 //! A value that has parts appends its pieces to one list of strings, which is joined at the end, so
-//! the time is linear however deep the value is.
+//! the time is linear however deep the value is. For `Some(1)` the pieces are `Some(`, `1` and `)`.
+//!
+//! A value may hold itself. So the runtime keeps the set of those that are being printed, and one
+//! that is met again is written `...`.
 
 use hir::{AdtKind, Shape};
 use mir::{Cond, Function, Native, Operand, Scalar};
@@ -104,10 +107,7 @@ impl Emitter<'_, '_> {
     fn show_variant(&mut self, ty: &Ty, value: &[Operand], variant: usize, pieces: Operand) {
         let compound = self.ctx.compound(ty);
         let fields = &compound.variants[variant].fields;
-        let declared = match ty {
-            Ty::Adt(adt, _) => Some(&self.ctx.db.hir[*adt].variants[variant]),
-            _ => None,
-        };
+        let declared = self.ctx.declared_variant(ty, variant);
         let (open, close) = match declared.map(|it| it.shape) {
             Some(Shape::Unit) => ("", ""),
             Some(Shape::Named) if fields.is_empty() => (" {", "}"),
@@ -139,14 +139,14 @@ impl Emitter<'_, '_> {
     fn may_hold_itself(&mut self, ty: &Ty) -> bool {
         fn mentions_declared(ty: &Ty) -> bool {
             matches!(ty, Ty::Adt(..) | Ty::Dyn(_))
-                || mir::recurse(|| ty.args().iter().any(mentions_declared))
+                || cancellation::recurse(|| ty.args().iter().any(mentions_declared))
         }
         match ty {
             _ if !self.ctx.is_shared(ty) => false,
-            Ty::Adt(..) => self.ctx.compound(ty).variants[0]
-                .fields
-                .iter()
-                .any(|it| mentions_declared(&it.ty)),
+            Ty::Adt(..) => {
+                let fields = &self.ctx.compound(ty).variants[0].fields;
+                fields.iter().any(|it| mentions_declared(&it.ty))
+            }
             _ => mentions_declared(ty),
         }
     }

@@ -9,20 +9,19 @@
 //! ```
 //!
 //! A number is its digits and a space. A string, a list or a map starts with its length, and any
-//! other value with the index of its variant. Only the types and variants that occur get code, so a table needs
-//! no function that the literal would not have needed.
+//! other value with the index of its variant. Only the types and variants that occur get code, so a
+//! table needs no function that the literal would not have needed.
 
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
-use mir::{BinaryOp, Callee, CompareOp, Cond, FuncId, Operand, Rvalue, Scalar, StmtKind};
+use mir::{BinaryOp, Callee, FuncId, Operand, Rvalue, Scalar};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::smallvec;
 use types::Ty;
 
 use crate::Words;
-use crate::call::ConcatWords;
-use crate::code::{Code, Emitter, Structured, words};
+use crate::code::{Code, Emitter, Structured, is_equal, words};
 use crate::instance::instance_name;
 use crate::value::variant::SOME;
 
@@ -119,7 +118,7 @@ impl Emitter<'_, '_> {
     /// Adds an element to a list, or a key and its value to a map.
     pub(crate) fn append_row(&mut self, ty: &Ty, collection: Operand, row: &[Words]) {
         if let Ty::Map(_) = ty {
-            let args = [smallvec![collection], row.concat_words()].concat_words();
+            let args = [&[collection], &row[0][..], &row[1][..]].concat();
             self.call_library(ty, "_store", &args);
         } else {
             self.push(ty, collection, &row[0]);
@@ -180,10 +179,7 @@ impl Decoder<'_, '_> {
             let byte = out.assign(Scalar::Int, Rvalue::StringByte(text, position[0].into()));
             let next = out.binary(BinaryOp::WrappingAdd, position[0].into(), Operand::Int(1));
             out.set(&position, &[next]);
-            out.break_if(
-                Cond::new(CompareOp::Eq, byte, Operand::Int(b' '.into())),
-                digits,
-            );
+            out.break_if(is_equal(byte, b' '.into()), digits);
             let digit = out.binary(BinaryOp::WrappingSub, byte, Operand::Int(b'0'.into()));
             let tens = out.binary(BinaryOp::WrappingMul, value[0].into(), Operand::Int(10));
             let sum = out.binary(BinaryOp::WrappingAdd, tens, digit);
@@ -224,10 +220,7 @@ impl Decoder<'_, '_> {
         }
         let left = self.out.copy(&len);
         self.repeat(|this, rows| {
-            this.break_if(
-                Cond::new(CompareOp::Eq, left[0].into(), Operand::Int(0)),
-                rows,
-            );
+            this.break_if(is_equal(left[0].into(), 0), rows);
             let row: Vec<_> = ty.args().iter().map(|part| this.read(part)).collect();
             this.out.append_row(ty, collection, &row);
             let fewer = this.binary(BinaryOp::WrappingSub, left[0].into(), Operand::Int(1));
@@ -244,27 +237,20 @@ impl Decoder<'_, '_> {
     }
 
     fn reader(&self, ty: &Ty) -> Option<FuncId> {
-        let ty = if matches!(ty, Ty::Bool | Ty::Char) {
-            &Ty::Int
-        } else {
-            ty
-        };
-        self.readers.get(ty).copied()
+        match ty {
+            Ty::Bool | Ty::Char => self.reader(&Ty::Int),
+            _ => self.readers.get(ty).copied(),
+        }
     }
 
     fn text_and_position(&mut self) -> (Operand, Operand) {
-        let slots = self
-            .out
-            .read_record(self.cursor, &[Scalar::Ref, Scalar::Int], true);
+        let scalars = [Scalar::Ref, Scalar::Int];
+        let slots = self.out.read_mutable_record(self.cursor, &scalars);
         (slots[TEXT as usize], slots[POSITION as usize])
     }
 
     fn move_to(&mut self, position: Operand) {
-        self.emit(StmtKind::SetField {
-            object: self.cursor,
-            slot: POSITION,
-            value: position,
-        });
+        self.set_slots(self.cursor, POSITION.., &[position]);
     }
 }
 

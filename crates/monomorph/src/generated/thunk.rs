@@ -1,6 +1,18 @@
-//! The functions behind function values and `dyn` values.
+//! The *thunks* behind function values and `dyn` values: small functions that adapt one calling
+//! convention to another.
 //!
-//! Both kinds of value are a function's index and a `Ref`, which an indirect call passes first.
+//! Both kinds of value are a function's index and a `Ref`, which an indirect call passes first. A
+//! closure finds its captured variables there. A named function has no such parameter, so as a value it
+//! is a thunk that drops the `Ref` and makes the real call.
+//!
+//! For a `dyn`, the `Ref` holds the value. The thunks of all its methods get consecutive indexes, so
+//! they are the *virtual method table*, and to find a method is to add to the index of the first:
+//!
+//! ```text
+//! (n as dyn Pair).right()        %1 = new Record(n%0)
+//!                                %2 = &dyn Pair::left<Int> +% 1
+//!                                %3 = call *%2(%1)
+//! ```
 
 use std::sync::Arc;
 
@@ -40,12 +52,8 @@ impl Context<'_> {
         let methods = self.dyn_methods.entry(object).or_insert_with(|| {
             let traits = db.with_supertraits(&[object, db.lang().trait_id(BuiltinTrait::Display)]);
             let declared = traits.flat_map(|id| &db.hir[id].methods).copied();
-            Arc::new(
-                declared
-                    .map(DynMethod::Declared)
-                    .chain([DynMethod::Show])
-                    .collect(),
-            )
+            let methods = declared.map(DynMethod::Declared).chain([DynMethod::Show]);
+            Arc::new(methods.collect())
         });
         Arc::clone(methods)
     }
@@ -64,14 +72,17 @@ impl Emitter<'_, '_> {
     }
 
     pub(crate) fn function_value(mut self, callee: &FnRef) -> Function {
-        let db = self.ctx.db;
-        let signature = db.signature(callee.function);
         self.param_word(Scalar::Ref);
-        let args = self.params(signature.params(), &callee.args);
-        let value = self.call(callee, &args);
-        let name = format!("value {}", db.function_name(callee.function));
-        let result = signature.result().substitute(&callee.args);
-        indirect(self.finish(instance_name(db, &name, &callee.args), &result, value))
+        indirect(self.forward("value ", callee))
+    }
+
+    /// Finishes a function that passes its arguments on, and names it after the callee.
+    pub(crate) fn forward(mut self, prefix: &str, callee: &FnRef) -> Function {
+        let db = self.ctx.db;
+        let args = self.params(db.signature(callee.function).params(), &callee.args);
+        let (value, result) = (self.call(callee, &args), self.result_of(callee));
+        let name = format!("{prefix}{}", db.function_name(callee.function));
+        self.finish(instance_name(db, &name, &callee.args), &result, value)
     }
 
     pub(crate) fn constructor(mut self, variant: VariantId, ty: &Ty) -> Function {
@@ -99,21 +110,12 @@ impl Emitter<'_, '_> {
         args.insert(0, self.unpack(packed, &scalars));
         let name = format_smolstr!("dyn {}", db.function_name(function));
         let name = instance_name(db, &name, &generics);
-        let value = self.call(
-            &FnRef {
-                function,
-                args: generics,
-            },
-            &args,
-        );
+        let callee = FnRef {
+            function,
+            args: generics,
+        };
+        let value = self.call(&callee, &args);
         indirect(self.finish(name, signature.result(), value))
-    }
-
-    pub(crate) fn params(&mut self, types: &[Ty], generics: &[Ty]) -> Vec<Words> {
-        types
-            .iter()
-            .map(|ty| self.param(&ty.substitute(generics)))
-            .collect()
     }
 }
 

@@ -1,6 +1,9 @@
-//! Whether a call surely does nothing but compute its value. What is not known to counts as an effect.
+//! Whether a call surely does nothing but compute its value, which is a *purity analysis*.
+//!
+//! It is conservative: whatever is not known to be pure counts as an effect. A call is pure if no
+//! function that it can reach assigns to anything but a local, or calls an impure one of the library.
 
-use hir::{Expr, ExprIdx, FunctionId, Value};
+use hir::{Expr, ExprIdx, FunctionId, Variable};
 use library::Effect;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -53,27 +56,15 @@ fn callees_if_pure(body: Checked<'_>, root: ExprIdx) -> Option<Vec<FunctionId>> 
     while let Some(expr) = pending.pop() {
         let node = &body.code[expr];
         node.walk_children(|child| pending.push(child));
-        match (node, body.function(expr)) {
+        match (node, body.types.function(expr)) {
             (_, Some(function)) if is_pure_in_library(body.db, function) => {}
             (_, Some(function)) => callees.push(target(body.db, function)?.function),
             (Expr::Assign { place, .. }, _) => {
-                let is_local = matches!(
-                    body.code[*place],
-                    Expr::VariableRef {
-                        def: Value::Local(_),
-                        ..
-                    }
-                );
-                is_local.then_some(())?;
+                let Some(Variable::Local(_)) = body.code[*place].as_variable() else {
+                    return None;
+                };
             }
-            (
-                Expr::Closure(_)
-                | Expr::VariableRef {
-                    def: Value::Variant(_),
-                    ..
-                },
-                _,
-            ) => {}
+            _ if matches!(node, Expr::Closure(_)) || node.as_variant().is_some() => {}
             // Nothing is known of what a function value does, or of the `next` behind a `for`.
             _ if matches!(body.types.expr(expr), Ty::Fn(_) | Ty::Error) => return None,
             (Expr::For { iterable, .. }, _)

@@ -16,33 +16,22 @@ type TypeParam = (FunctionId, u32);
 pub(super) fn find(body: Checked<'_>, found: &mut Vec<(ExprIdx, Lint)>) {
     for (expr, node) in body.code.exprs.iter() {
         cancellation::check();
-        let mut suspect = |expr, callee| {
-            found.push((
-                expr,
-                Lint::GenericPrecision {
-                    callee,
-                    found: None,
-                },
-            ))
+        let suspect = |expr, callee| {
+            let found = None;
+            (expr, Lint::GenericPrecision { callee, found })
         };
-        if let Some(callee) = body.function(expr)
+        if let Some(callee) = body.types.function(expr)
             && callee.args.iter().any(is_cut_short)
         {
+            let name = &*body.db.hir[callee.function].name;
             if !body.db.hir.is_privileged(callee.function.module) {
-                suspect(expr, callee.clone());
-            } else if matches!(
-                &*body.db.hir[callee.function].name,
-                "print" | "eprint" | "to_string"
-            ) {
-                shown(body.db, &callee.args[0])
-                    .into_iter()
-                    .for_each(|it| suspect(expr, it));
+                found.push(suspect(expr, callee.clone()));
+            } else if matches!(name, "print" | "eprint" | "to_string") {
+                found.extend(shown(body.db, &callee.args[0]).map(|it| suspect(expr, it)));
             }
         }
         for (value, _) in holes(node) {
-            shown(body.db, body.types.expr(value))
-                .into_iter()
-                .for_each(|it| suspect(value, it));
+            found.extend(shown(body.db, body.types.expr(value)).map(|it| suspect(value, it)));
         }
         for value in precise_holes(node) {
             let ty = body.types.expr(value).clone();
@@ -121,6 +110,8 @@ impl Summaries {
         suspects.find_map(|(ty, index)| Some((ty.clone(), self.hole(db, (function, index))?)))
     }
 
+    /// Searches the functions that a type parameter is passed to, and remembers the answer for
+    /// each parameter on the way, so that all searches together take linear time.
     fn hole(&mut self, db: Db<'_>, start: TypeParam) -> Option<Site> {
         let mut came_from = FxHashMap::from_iter([(start, None)]);
         let mut pending = vec![start];
@@ -159,7 +150,7 @@ impl Summaries {
                         .or_insert(Some(body.site(value)));
                 }
             }
-            let Some(callee) = body.function(expr) else {
+            let Some(callee) = body.types.function(expr) else {
                 continue;
             };
             for (ty, position) in callee.args.iter().zip(0..) {

@@ -4,7 +4,7 @@
 //! call of `to_string` from `to_string`. `self < other` in `cmp` and `self + other` in `add` are alike.
 
 use hir::{BinaryOp, BodyId, Expr, ExprIdx, FormatPart, FunctionId, LocalIdx, Owner, Pat, PatIdx};
-use hir::{Stmt, UnaryOp, Value, Variable};
+use hir::{Stmt, UnaryOp, Variable};
 use rustc_hash::FxHashMap;
 
 use super::{Checked, Lint, Site};
@@ -21,15 +21,12 @@ pub(super) fn find(body: Checked<'_>, found: &mut Vec<(ExprIdx, Lint)>) {
         if let Some(culprit) = search.recursion(expr) {
             found.push((culprit, Lint::EndlessRecursion { method }));
         } else if let Some(helper) = search.helper(expr) {
-            let (helper, hole) = (helper.clone(), None);
-            found.push((
-                expr,
-                Lint::ShownByHelper {
-                    method,
-                    helper,
-                    hole,
-                },
-            ));
+            let lint = Lint::ShownByHelper {
+                method,
+                helper: helper.clone(),
+                hole: None,
+            };
+            found.push((expr, lint));
         }
     }
 }
@@ -61,7 +58,10 @@ impl<'a> Search<'a> {
     /// `None` if the body changes something, and so may take another path the second time.
     fn new(body: Checked<'a>, builtin: BuiltinTrait) -> Option<Self> {
         let nodes = || body.code.exprs.values();
-        let assigns_outside = |node: &Expr| matches!(node, Expr::Assign { place, .. } if local(body, *place).is_none());
+        let assigns_outside = |node: &Expr| match *node {
+            Expr::Assign { place, .. } => local(body, place).is_none(),
+            _ => false,
+        };
         (!nodes().any(assigns_outside)).then(|| Self {
             body,
             builtin,
@@ -73,7 +73,8 @@ impl<'a> Search<'a> {
     /// The function that a `to_string` hands its `self` to, with nothing else.
     fn helper(&self, call: ExprIdx) -> Option<&'a FnRef> {
         let callee = self.body.callee(call)?;
-        let is_given_self = matches!(arguments(&self.body.code[call])[..], [only] if self.position(only) == Some(0));
+        let args = arguments(&self.body.code[call]);
+        let is_given_self = matches!(args[..], [only] if self.position(only) == Some(0));
         (self.builtin == BuiltinTrait::Display && is_given_self).then_some(callee)
     }
 
@@ -189,7 +190,8 @@ fn arguments(call: &Expr) -> Vec<ExprIdx> {
 
 /// Whether this is a variant that surely shows what it holds.
 fn is_wrapper(callee: &Expr) -> bool {
-    matches!(callee, Expr::VariableRef { var, def: Value::Variant(_) } if matches!(&**var, "Some" | "Ok" | "Err"))
+    callee.as_variant().is_some()
+        && matches!(callee, Expr::VariableRef { var, .. } if matches!(&**var, "Some" | "Ok" | "Err"))
 }
 
 fn is_branch(node: &Expr) -> bool {
@@ -205,12 +207,9 @@ fn is_branch(node: &Expr) -> bool {
 }
 
 fn local(body: Checked<'_>, expr: ExprIdx) -> Option<LocalIdx> {
-    match body.code[expr] {
-        Expr::VariableRef {
-            def: Value::Local(local),
-            ..
-        } => Some(local),
-        _ => None,
+    match body.code[expr].as_variable()? {
+        Variable::Local(local) => Some(local),
+        Variable::Global(_) => None,
     }
 }
 

@@ -1,10 +1,13 @@
-//! A `()` that is taken for a value: that of `xs.sort()`, or of a method that lacks its `->`.
+//! A `()` that is taken for a value.
+//!
+//! `let sorted = xs.sort()` is well typed, but `sort` changes its list in place, so `sorted` is `()`.
+//! The same happens with a method that ends in a value, but whose author forgot its `->`.
 
-use hir::{BodyId, Expr, ExprIdx, FunctionId, Owner, Pat, Stmt, Value, Variable};
+use hir::{BodyId, Expr, ExprIdx, FunctionId, Owner, Pat, Stmt, Variable};
 
 use super::{Checked, Lint, Site};
 use crate::infer::lacks_else;
-use crate::{BodyTypes, Db, Resolution, Ty};
+use crate::{BodyTypes, Db, Ty};
 
 pub(super) fn find(body: Checked<'_>, found: &mut Vec<(ExprIdx, Lint)>) {
     for (user, _) in body.code.exprs.iter() {
@@ -27,10 +30,8 @@ pub(super) fn find(body: Checked<'_>, found: &mut Vec<(ExprIdx, Lint)>) {
 
 /// The name of the method that `call` calls, if that is the library's and only changes a value.
 pub(crate) fn in_place_name<'a>(db: Db<'a>, types: &BodyTypes, call: ExprIdx) -> Option<&'a str> {
-    match types.resolution(call)? {
-        Resolution::Function(it) if is_in_place(db, it.function) => Some(&db.hir[it.function].name),
-        _ => None,
-    }
+    let method = types.function(call)?.function;
+    is_in_place(db, method).then_some(&db.hir[method].name)
 }
 
 /// The call that ends a function with an inferred result, if it works in place.
@@ -143,14 +144,7 @@ fn operands(body: Checked<'_>, user: ExprIdx, mut visit: impl FnMut(ExprIdx)) {
             }
         }
         // `Ok(xs.push(1))` is a way to write two statements.
-        Expr::Call { callee, .. }
-            if matches!(
-                code[*callee],
-                Expr::VariableRef {
-                    def: Value::Variant(_),
-                    ..
-                }
-            ) => {}
+        Expr::Call { callee, .. } if code[*callee].as_variant().is_some() => {}
         Expr::If { cond: head, .. }
         | Expr::Match {
             scrutinee: head, ..
