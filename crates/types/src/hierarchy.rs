@@ -1,7 +1,9 @@
 //! Which traits require which.
 //!
-//! Each trait that is asked about keeps the set of all that it implies, made from the sets of its
-//! supertraits. So a question about the last of a long line of traits does not walk the line.
+//! Given `trait A: B` and `trait B: C`, a bound `T: A` also gives `T` the methods of `B` and `C`. So we
+//! need the *transitive closure* of the supertraits. Each trait that is asked about keeps its own as a
+//! bit set, made by joining those of its supertraits. That way a question about the last of a long
+//! chain of traits does not walk the chain.
 
 use std::collections::VecDeque;
 use std::sync::OnceLock;

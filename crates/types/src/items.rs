@@ -1,4 +1,14 @@
-//! The rules for traits and `impl`s.
+//! The rules for traits and `impl`s, which are checked before any body.
+//!
+//! - *Coherence*: no type has two `impl`s of one trait. `impl<T> Size for List<T>` and
+//!   `impl Size for List<Int>` *overlap*, which we learn by unifying their types.
+//! - The *orphan rule*: a program may implement a trait of the library only for a type of its own.
+//! - *Conformance*: an `impl` has each method that its trait requires, with the trait's signature, and
+//!   its type has the supertraits.
+//! - *Object safety*: there is a `dyn` of a trait only if its methods can be called without knowing the
+//!   type inside.
+//!
+//! Thanks to coherence, the solver never has to choose between `impl`s.
 
 use std::rc::Rc;
 
@@ -91,11 +101,8 @@ impl ItemChecker<'_> {
     fn check_trait(&mut self, id: TraitId) {
         let db = self.db;
         if self.cyclic_traits.contains(&id) {
-            self.report(
-                Place::Def(Definition::Trait(id)),
-                &[],
-                TypeError::TraitCycle,
-            );
+            let place = Place::Def(Definition::Trait(id));
+            self.report(place, &[], TypeError::TraitCycle);
         }
         self.check_distinct(&db.hir[id].methods);
     }
@@ -119,11 +126,8 @@ impl ItemChecker<'_> {
         let generics: Vec<Generic> = block.generics.iter().map(Generic::from).collect();
         if let Some(reason) = db.impl_error(id) {
             let ty = ty.clone();
-            return self.report(
-                Place::Impl(id),
-                &generics,
-                TypeError::BadImpl { ty, reason },
-            );
+            let error = TypeError::BadImpl { ty, reason };
+            return self.report(Place::Impl(id), &generics, error);
         }
         let Some(of_trait) = block.of_trait else {
             return self.check_bare_impl(id);
@@ -195,6 +199,7 @@ impl ItemChecker<'_> {
         }
     }
 
+    /// Checks that no method of an `impl` without a trait is defined twice for some type.
     fn check_bare_impl(&mut self, id: ImplId) {
         let db = self.db;
         for &method in &db.hir[id].methods {
@@ -226,6 +231,7 @@ impl ItemChecker<'_> {
         table.unify(&a, &b).is_ok()
     }
 
+    /// Checks that an `impl` has all the methods that its trait requires, and no others.
     fn check_methods(&mut self, id: ImplId, of_trait: TraitId) {
         let (db, hir) = (self.db, self.db.hir);
         let declared = |name: &str| db.method_named(Owner::Trait(of_trait), name);
@@ -252,6 +258,7 @@ impl ItemChecker<'_> {
             }
         }
         let count = required.len() - written.len();
+        // A method that is only misspelt has been reported, and is not missing as well.
         if count > misspelt {
             let first = missing().take(MAX_SHOWN_METHODS).collect();
             let error = TypeError::MissingMethods {
@@ -263,6 +270,7 @@ impl ItemChecker<'_> {
         }
     }
 
+    /// Checks that a method has the signature of its declaration, and demands no further bounds.
     fn check_conformance(&mut self, id: ImplId, method: FunctionId, declaration: FunctionId) {
         let db = self.db;
         let (found, declared): (&Signature, _) = (db.signature(method), db.signature(declaration));
@@ -284,13 +292,11 @@ impl ItemChecker<'_> {
             && (own.iter().zip(promised))
                 .all(|(own, promised)| own.bounds.iter().all(|&it| is_promised(promised, it)));
         if !conforms && !expected.has_error() && !found.ty.has_error() {
-            self.report_method(
+            let error = TypeError::WrongSignature {
                 method,
-                TypeError::WrongSignature {
-                    method,
-                    declaration,
-                },
-            );
+                declaration,
+            };
+            self.report_method(method, error);
         }
     }
 }
@@ -306,7 +312,6 @@ impl Db<'_> {
             (_, Some(builtin @ (BuiltinTrait::Eq | BuiltinTrait::Hash))) => {
                 return Some(BadImpl::Structural(builtin));
             }
-
             (Some(of_trait), _) if !is_own && self.hir.is_privileged(of_trait.module) => {
                 return Some(BadImpl::ForeignTrait(of_trait));
             }
@@ -327,12 +332,14 @@ impl Db<'_> {
         let method_error = |method: FunctionId| {
             let (function, signature) = (&self.hir[method], self.signature(method));
             let mut others = signature.ty.args().iter().skip(1);
-            match () {
-                _ if !function.has_self => Some(NotDyn::NoSelf(method)),
-                _ if !function.generics.is_empty() => Some(NotDyn::Generic(method)),
-                _ => others
-                    .any(Ty::has_params)
-                    .then_some(NotDyn::MentionsSelf(method)),
+            if !function.has_self {
+                Some(NotDyn::NoSelf(method))
+            } else if !function.generics.is_empty() {
+                Some(NotDyn::Generic(method))
+            } else if others.any(Ty::has_params) {
+                Some(NotDyn::MentionsSelf(method))
+            } else {
+                None
             }
         };
         let allows_dyn = |id: TraitId| &self.module(id.module).allows_dyn[id.index as usize];

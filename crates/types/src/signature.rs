@@ -1,4 +1,13 @@
 //! Written types and signatures as [`Ty`]s.
+//!
+//! A signature is a *type scheme*: a function type with a list of generics, to which [`Ty::Param`]
+//! refers by position. Those of the `impl` or the trait come first. So in
+//!
+//! ```text
+//! impl<T> List<T> { fn map<U>(self, f: fn(T) -> U) -> List<U> }
+//! ```
+//!
+//! `T` is `Param(0)` and `U` is `Param(1)`, and a call chooses them by substituting one list of types.
 
 use cancellation::recurse;
 use hir::{Database, FunctionId, Owner, TraitId, TypeParam, TypeRef, TypeRefIdx};

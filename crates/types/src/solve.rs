@@ -1,7 +1,9 @@
-//! Deciding whether a type has a trait.
+//! The trait solver, which decides whether a type has a trait.
 //!
-//! A goal is replaced by the goals that imply it until none are left. At most one rule applies to
-//! each, so there is nothing to backtrack to. Given `enum Tree { Leaf, Node(List<Tree>, Int) }`:
+//! Traits are type classes (Philip Wadler and Stephen Blott, "How to make ad-hoc polymorphism less ad
+//! hoc", 1989), and solving is *backward chaining*, as in Prolog: a goal is replaced by the goals that
+//! imply it until none are left. At most one rule applies to each, so there is nothing to backtrack
+//! to. Given `enum Tree { Leaf, Node(List<Tree>, Int) }`:
 //!
 //! ```text
 //! Tree: Ord               by its fields
@@ -10,10 +12,13 @@
 //!     Int: Ord
 //! ```
 //!
-//! That cycle is sound because it goes through a field: comparing two trees compares smaller ones.
-//! An `impl` asks only for the traits of parts of its type, so the one way to go round with no
-//! field is through blanket `impl`s, as in `impl<T: Egg> Hen for T` with `impl<T: Hen> Egg for T`.
-//! Such a cycle proves nothing, and [`Search::check_founded`] refuses it.
+//! To accept a goal that is met again inside its own proof is *coinduction*. It is sound here because
+//! the cycle goes through a field: comparing two trees compares smaller ones. An `impl` asks only for
+//! the traits of parts of its type, so the one way to make a cycle with no field is through blanket
+//! `impl`s, as in `impl<T: Egg> Hen for T` with `impl<T: Hen> Egg for T`. Such a cycle proves nothing,
+//! and [`Search::check_well_founded`] refuses it.
+//!
+//! `rules` makes one step, and `memo` keeps the answers for later questions.
 
 mod memo;
 mod rules;
@@ -155,12 +160,13 @@ struct Search<'a> {
     environment: Environment,
     mode: Mode,
     visited: FxHashMap<Goal, Progress>,
-    /// The goals that [`Self::check_founded`] has visited.
-    founded: FxHashMap<Goal, Progress>,
+    /// The goals that [`Self::check_well_founded`] has visited.
+    well_founded: FxHashMap<Goal, Progress>,
     /// The goals to remember if the whole search succeeds. Until then they may rest on an open one.
     proven: Vec<Goal>,
     undecided: Undecided,
     instance_count: usize,
+    /// Whether a goal was met inside its own proof, after which no failure is remembered.
     has_met_cycle: bool,
 }
 
@@ -176,6 +182,7 @@ enum Mode {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Progress {
+    /// The search is inside the proof of this goal.
     Open,
     Done,
 }
@@ -188,7 +195,7 @@ impl<'a> Search<'a> {
             environment: Environment::new(root, generics),
             mode,
             visited: FxHashMap::default(),
-            founded: FxHashMap::default(),
+            well_founded: FxHashMap::default(),
             proven: Vec::new(),
             undecided: Undecided::new(),
             instance_count: 0,
@@ -205,6 +212,7 @@ impl<'a> Search<'a> {
         Ok(self.undecided)
     }
 
+    /// Proves a goal, unless it has been met in this search or decided in an earlier one.
     fn prove(&mut self, goal: Goal) -> Result<(), Unmet> {
         let builtin = self.db.lang().builtin(goal.of_trait);
         if self.mode == Mode::GivenEq && builtin == Some(BuiltinTrait::Eq) {
@@ -262,7 +270,7 @@ impl<'a> Search<'a> {
             }
             Rule::Impl(id, args) => {
                 if self.db.is_blanket(id) {
-                    self.check_founded(goal)?;
+                    self.check_well_founded(goal)?;
                 }
                 for bound in self.db.impl_bounds(id, &args) {
                     self.prove(bound)?;
@@ -279,12 +287,12 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Fails if the blanket `impl`s behind a goal lead round in a circle.
+    /// Fails if the blanket `impl`s behind a goal form a cycle.
     ///
     /// This is a search of its own because [`Self::prove`] visits each goal once, and may first
-    /// come to a member of the circle by way of a field.
-    fn check_founded(&mut self, goal: &Goal) -> Result<(), Unmet> {
-        let progress = self.founded.get(goal).copied();
+    /// come to a member of the cycle by way of a field.
+    fn check_well_founded(&mut self, goal: &Goal) -> Result<(), Unmet> {
+        let progress = self.well_founded.get(goal).copied();
         let is_proven = || self.recall(goal).is_some_and(|it| it.result.is_ok());
         if progress == Some(Progress::Done) || is_proven() {
             return Ok(());
@@ -301,11 +309,11 @@ impl<'a> Search<'a> {
                 blanket,
             });
         }
-        self.founded.insert(goal.clone(), Progress::Open);
+        self.well_founded.insert(goal.clone(), Progress::Open);
         for bound in self.db.impl_bounds(blanket, &args) {
-            recurse(|| self.check_founded(&bound))?;
+            recurse(|| self.check_well_founded(&bound))?;
         }
-        self.founded.insert(goal.clone(), Progress::Done);
+        self.well_founded.insert(goal.clone(), Progress::Done);
         Ok(())
     }
 

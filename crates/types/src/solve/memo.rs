@@ -1,6 +1,8 @@
 //! The goals that have been decided, shared by every body and every thread.
 //!
-//! Without it, each `==` on a type would read all the types that it holds again.
+//! Logic programming calls this *tabling*. Without it, each `==` on a type would read all the types
+//! that it holds again. `List<T>: Eq` holds in one function and not in another, so the key of an answer
+//! includes the bounds of the type parameters in its goal.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 

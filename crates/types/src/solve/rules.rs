@@ -1,4 +1,10 @@
-//! The one step that reduces a goal: a bound, an `impl`, or the structure of the type.
+//! The one step that reduces a goal to simpler ones.
+//!
+//! | Goal | Rule | What is left to prove |
+//! |---|---|---|
+//! | `T: Eq`, inside `fn f<T: Ord>` | a bound, or a supertrait of one | nothing |
+//! | `List<P>: Size`, given `impl<T: Size> Size for List<T>` | an `impl` | `P: Size` |
+//! | `(Int, P): Ord` | the structure of the type | `Int: Ord` and `P: Ord` |
 
 use hir::{AdtId, AdtKind, FieldId, ImplId, TraitId, VariantId};
 use smallvec::SmallVec;
@@ -41,16 +47,16 @@ impl Db<'_> {
                 }
             }
         }
-        let mut uncertain = false;
+        let mut is_uncertain = false;
         for id in self.trait_impls(&goal.ty, goal.of_trait) {
             match self.fit(id, &goal.ty) {
                 Fit::Yes(args) => return Rule::Impl(id, args),
-                Fit::Maybe => uncertain = true,
+                Fit::Maybe => is_uncertain = true,
                 Fit::No => {}
             }
         }
         match builtin {
-            _ if uncertain => Rule::Undecided,
+            _ if is_uncertain => Rule::Undecided,
             Some(builtin) => self.builtin_rule(&goal.ty, builtin),
             None => Rule::Fails,
         }
