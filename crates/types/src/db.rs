@@ -1,4 +1,7 @@
 //! The questions that can be asked about a checked program.
+//!
+//! Each is a *query*: it is answered when it is first asked, and the answer is kept. So the signature
+//! of a library function that no program calls is never worked out.
 
 use std::sync::{Arc, OnceLock};
 

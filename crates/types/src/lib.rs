@@ -1,4 +1,15 @@
-//! Type inference: Hindley–Milner with trait bounds, method lookup and match checking.
+//! The type checker: Hindley–Milner inference with traits, method lookup and match checking.
+//!
+//! Given `fn add(a, b) { a + b }`, it finds `fn<A: Add>(A, A) -> A`. The method is from Robin Milner,
+//! "A Theory of Type Polymorphism in Programming" (1978). The work goes in this order:
+//!
+//! | Step | Modules |
+//! |---|---|
+//! | Turn written types into [`Ty`]s, and check traits and `impl`s | `signature`, `items` |
+//! | Order the bodies, so that an inferred function comes before its users | `plan`, `schedule` |
+//! | Infer each body, asking what a method is and whether a type has a trait | `infer`, `members`, `solve` |
+//! | Check what needs finished types | `validate`, [`matching`], `lints` |
+//! | Put the mistakes into words | `error` |
 //!
 //! [`Types`] grows beside a [`hir::Program`]: after adding text to the program, call
 //! [`Types::check`], then ask questions through a [`Db`]. This crate is internal to Eldiro.

@@ -1,4 +1,12 @@
 //! The methods, associated functions and fields of a type.
+//!
+//! *Method resolution* finds what `value.name` calls. It gathers *candidates* of that name from the
+//! bounds of a type parameter, from the `impl`s that fit the type and from the built-in traits, and
+//! gives each a [`Rank`]. The best rank wins, and two functions of that rank are an ambiguity.
+//!
+//! So if a program implements a trait with a method `sum` for `List<Int>`, then `[1].sum()` is that
+//! method and `[1.5].sum()` is the library's. While the type of the elements is unknown the answer is
+//! [`Lookup::Undecided`], and inference asks again later.
 
 use hir::{AdtKind, BodyId, Definition, FieldId, FunctionId, ModuleId, TraitId, VariantId};
 use rustc_hash::FxHashSet;
