@@ -189,7 +189,7 @@ impl<'a> Map<'a> {
         // SAFETY: the first `entry_count` entries are initialised.
         let words = unsafe { std::slice::from_raw_parts(self.head(0).cast::<u64>(), len) };
         let entries = words.chunks_exact(self.entry_words);
-        entries.filter_map(|entry| (entry[0] != 0).then(|| &entry[1..]))
+        entries.filter_map(|entry| (entry[0] != 0).then_some(&entry[1..]))
     }
 
     /// The hash of an entry, and the words of its key and value, unless it is a hole.
