@@ -1,11 +1,10 @@
 //! Interrupts the compiler at checks all through its stages. The session must go on as if the input
 //! had never been typed.
 
-use diagnostics::Span;
-use engine::{NoModules, Session, Stop};
+use engine::{Session, Stop};
 use runtime::ForcedStop;
 
-use crate::{answer, sessions, source};
+use crate::{add, answer, sessions};
 
 const EARLIER: &str = r#"
 trait Named { fn name(self) -> String }
@@ -43,18 +42,8 @@ enum Ending {
     Finished,
 }
 
-/// Runs an input after a copy of the `let` of `waiting`, as the REPL would.
 fn submit(session: &mut Session, text: &str) -> Ending {
-    let hir = session.db().hir;
-    let names = hir.input_names();
-    let &(_, waiting) = names.iter().find(|it| it.0 == "waiting").unwrap();
-    let statement = Span {
-        range: hir.declaration(waiting).unwrap().text_range(),
-        ..hir.span(waiting)
-    };
-    let compiled = session
-        .add_input_after(&[statement], source(text), &mut NoModules)
-        .and_then(|unit| session.compile(&unit).map(|_| unit));
+    let compiled = add(session, text).and_then(|unit| session.compile(&unit).map(|_| unit));
     match compiled.map(|unit| session.run(&unit)) {
         Err(Stop::Interrupted(_)) => Ending::Compiling,
         Ok(Err(Stop::Interrupted(_))) => Ending::Running,
@@ -73,8 +62,7 @@ fn a_session_goes_on_after_an_interrupt_at_any_check() {
             match submit(&mut session, CANCELLED) {
                 Ending::Compiling if stops[0] % 3 == 0 => {
                     stops[0] += 1;
-                    assert!(matches!(submit(&mut session, CANCELLED), Ending::Finished));
-                    assert_eq!(answer(&mut session, "it"), r#""[\"(0 0)\"] Some(3)""#);
+                    assert_eq!(answer(&mut session, CANCELLED), r#""[\"(0 0)\"] Some(3)""#);
                 }
                 Ending::Compiling => {
                     stops[0] += 1;

@@ -31,9 +31,24 @@ fn sessions() -> [Session; 2] {
     })
 }
 
+/// Adds an input after copies of the `let`s whose types are still open, much as the REPL does.
+fn add(session: &mut Session, text: &str) -> Result<engine::Unit, Stop> {
+    let db = session.db();
+    let mut statements = Vec::new();
+    for (name, def) in db.hir.input_names() {
+        let is_open = matches!(def, hir::Definition::Global(id) if db.open_type(id).is_some());
+        if is_open && name != "it" {
+            let range = db.hir.declaration(def).unwrap().text_range();
+            statements.push(diagnostics::Span::new(db.hir.span(def).file, range));
+        }
+    }
+    statements.sort_by_key(|span| (span.file, span.range.start()));
+    session.add_input_after(&statements, source(text), &mut NoModules)
+}
+
 /// The text of an input's value, or else the code of its first error.
 fn answer(session: &mut Session, text: &str) -> String {
-    let unit = session.add_input(source(text), &mut NoModules).unwrap();
+    let unit = add(session, text).unwrap();
     match session.run(&unit) {
         Ok(()) => match unit.value(session.db()) {
             Some(it) => session.text_of(it, Quotes::Literal).unwrap().to_owned(),
@@ -162,8 +177,7 @@ fn a_panic_in_the_compiler_is_an_error_that_changes_nothing() {
 fn an_interrupt_after_checking_is_not_lost() {
     for mut session in sessions() {
         answer(&mut session, "let xs = []");
-        let input = source("struct A { n: Int } xs.push(A { n: 1 })");
-        let unit = session.add_input(input, &mut NoModules).unwrap();
+        let unit = add(&mut session, "struct A { n: Int } xs.push(A { n: 1 })").unwrap();
         session.interrupt_handle().interrupt();
         assert!(matches!(session.run(&unit), Err(Stop::Interrupted(_))));
         assert_eq!(answer(&mut session, "xs.push(true); xs"), "[true]");
