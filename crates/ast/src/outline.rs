@@ -175,10 +175,7 @@ fn add_detail(row: &mut Outline, text: &str) {
 /// The text of a node on one line, without comments.
 fn source(node: &SyntaxNode) -> String {
     let mut text = String::new();
-    for token in node
-        .descendants_with_tokens()
-        .filter_map(|it| it.into_token())
-    {
+    for token in syntax::tokens(node) {
         if !token.kind().is_trivia() {
             for c in token.text().chars() {
                 match c.is_control() {

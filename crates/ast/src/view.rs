@@ -1,6 +1,7 @@
 //! The machinery shared by all views: how they are declared and how they find their parts.
 
 use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
+pub(crate) use syntax::{child_token as token, has_token as has};
 
 use crate::Expr;
 pub(crate) use crate::docs::above as docs;
@@ -176,19 +177,11 @@ pub(crate) fn node_after<V: View>(token: &SyntaxToken) -> Option<V> {
     V::from_node(node.filter(|node| !node.text_range().is_empty())?)
 }
 
-pub(crate) fn token(node: &SyntaxNode, kind: SyntaxKind) -> Option<SyntaxToken> {
-    token_where(node, |it| it == kind)
-}
-
 pub(crate) fn token_where(
     node: &SyntaxNode,
     wanted: impl Fn(SyntaxKind) -> bool,
 ) -> Option<SyntaxToken> {
     node.first_child_or_token_by_kind(&wanted)?.into_token()
-}
-
-pub(crate) fn has(node: &SyntaxNode, kind: SyntaxKind) -> bool {
-    token(node, kind).is_some()
 }
 
 pub(crate) fn name(node: &SyntaxNode) -> Option<SyntaxToken> {

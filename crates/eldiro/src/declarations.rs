@@ -92,9 +92,7 @@ impl Declarations {
             ));
         }
         let root = parse.syntax();
-        let mut tokens = root
-            .descendants_with_tokens()
-            .filter_map(|it| it.into_token());
+        let mut tokens = syntax::tokens(&root);
         if let Some(name) = tokens.find(|it| it.kind() == SyntaxKind::Ident && !is_name(it.text()))
         {
             return self.refuse(format!(

@@ -9,7 +9,7 @@ use std::ops::Index;
 use la_arena::{Arena, ArenaMap, Idx};
 use smol_str::SmolStr;
 
-use crate::{Expr, Pat, Sugar, TypeRef, Variable};
+use crate::{Expr, Pat, Sugar, TypeRef, Value, Variable};
 
 /// The place of an expression in a [`Database`].
 pub type ExprIdx = Idx<Expr>;
@@ -53,6 +53,15 @@ impl Database {
     pub fn bound_name(&self, pat: PatIdx) -> Option<&str> {
         match self[pat] {
             Pat::Bind(Variable::Local(local)) => Some(&self[local].name),
+            _ => None,
+        }
+    }
+
+    /// What an expression refers to, if it is a lone name.
+    #[doc(hidden)]
+    pub fn referent(&self, expr: ExprIdx) -> Option<Value> {
+        match self[expr] {
+            Expr::VariableRef { def, .. } => Some(def),
             _ => None,
         }
     }

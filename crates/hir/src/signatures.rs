@@ -333,12 +333,7 @@ impl<'a> Context<'a> {
         };
         let name: SmolStr = name.as_ref().map_or("_", |name| name.text()).into();
         let ty = param.ty().map(|ty| self.resolver.type_ref(&ty));
-        let has_colon = || {
-            param
-                .syntax()
-                .children_with_tokens()
-                .any(|it| it.kind() == SyntaxKind::Colon)
-        };
+        let has_colon = || syntax::has_token(param.syntax(), SyntaxKind::Colon);
         if ty.is_some() || !(needs_type || has_colon()) {
             return Param { name, ty };
         }

@@ -154,10 +154,7 @@ fn out_of_reach(resolver: &Resolver<'_>, token: &SyntaxToken) -> Option<NameErro
         .filter(|it| it.kind() != SyntaxKind::Root)
         .last();
     let outermost = outermost.filter(|_| resolver.owner == crate::Owner::Block);
-    let before = outermost
-        .iter()
-        .flat_map(|it| it.descendants_with_tokens())
-        .filter_map(|it| it.into_token());
+    let before = outermost.iter().flat_map(syntax::tokens);
     let before = before.take_while(|it| {
         function
             .as_ref()

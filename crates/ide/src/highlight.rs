@@ -47,8 +47,7 @@ pub fn highlights(db: Db<'_>, module: ModuleId) -> Vec<Highlight> {
             is_from_library: name.is_some_and(|it| symbol::is_from_library(db, it.def)),
         })
     };
-    let elements = db.hir.syntax(module).descendants_with_tokens();
-    let tokens = elements.filter_map(|it| it.into_token());
+    let tokens = syntax::tokens(&db.hir.syntax(module));
     tokens.filter_map(highlight).collect()
 }
 

@@ -39,7 +39,7 @@ fn hint(db: Db<'_>, root: &SyntaxNode, name: Occurrence) -> Option<Hint> {
         Definition::Local(body, local) => (db.body(body).local(local).clone(), db.generics(body)),
         _ => return None,
     };
-    let binder = locate::binder(&locate::token_at(root, name.range.start())?)?;
+    let binder = locate::binder(&syntax::token_at(root, name.range.start())?)?;
     let is_told = match binder.kind() {
         SyntaxKind::VariableDef => ast::VariableDef::cast(binder).is_some_and(|it| {
             it.ty().is_some()

@@ -27,7 +27,7 @@ pub fn hover(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<Hover> {
         });
     }
     let token =
-        locate::token_at(&db.hir.syntax(module), offset).filter(|it| !it.kind().is_trivia())?;
+        syntax::token_at(&db.hir.syntax(module), offset).filter(|it| !it.kind().is_trivia())?;
     let expr = ast::Expr::cast(token.parent()?)?;
     let (body, idx) = locate::lowered(db, module, &expr)?;
     let ty = Some(db.body(body).expr(idx)).filter(|ty| **ty != Ty::Error)?;

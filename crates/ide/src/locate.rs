@@ -3,23 +3,11 @@
 use hir::{BodyId, Definition, ExprIdx, ModuleId};
 use rustc_hash::FxHashSet;
 use syntax::SyntaxKind::*;
-use syntax::{SyntaxElement, SyntaxNode, SyntaxToken, TextRange, TextSize, trimmed_range};
+use syntax::{
+    SyntaxElement, SyntaxNode, SyntaxToken, TextRange, TextSize, has_token, token_at, token_before,
+    trimmed_range,
+};
 use types::Db;
-
-/// The token that holds the byte before `offset`. Rowan's own search recurses, and this does not.
-pub(crate) fn token_before(root: &SyntaxNode, offset: TextSize) -> Option<SyntaxToken> {
-    token_at(root, offset.checked_sub(1.into())?)
-}
-
-/// The token that holds the byte at `offset`.
-pub(crate) fn token_at(root: &SyntaxNode, offset: TextSize) -> Option<SyntaxToken> {
-    let byte = TextRange::at(offset, 1.into());
-    let element = root
-        .text_range()
-        .contains_range(byte)
-        .then(|| root.covering_element(byte));
-    element?.into_token()
-}
 
 /// The last token that ends at or before `offset` and is not trivia.
 pub(crate) fn code_before(root: &SyntaxNode, offset: TextSize) -> Option<SyntaxToken> {
@@ -40,11 +28,6 @@ pub(crate) fn is_inside(node: &SyntaxNode, offset: TextSize) -> bool {
     };
     range.start() < offset
         && (offset < range.end() || offset <= node.text_range().end() && !is_closed())
-}
-
-fn has_token(node: &SyntaxNode, kind: syntax::SyntaxKind) -> bool {
-    node.first_child_or_token_by_kind(&|it| it == kind)
-        .is_some()
 }
 
 /// The nodes that a cursor is inside, innermost first.

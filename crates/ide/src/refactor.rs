@@ -25,7 +25,7 @@ use hir::ModuleId;
 use syntax::{SyntaxNode, SyntaxToken, TextRange};
 use types::Db;
 
-use crate::{Analysis, Location, Workspace, locate};
+use crate::{Analysis, Location, Workspace};
 use patch::{Patch, Patches};
 pub use refusal::Refusal;
 pub(crate) use rename::is_name;
@@ -101,8 +101,8 @@ impl<'a> Site<'a> {
     /// The token where the selection starts or, if that is blank, the one that ends there.
     fn token(&self) -> Option<SyntaxToken> {
         let start = self.selection.start();
-        let at = locate::token_at(&self.root, start).filter(|it| !it.kind().is_trivia());
-        at.or_else(|| locate::token_before(&self.root, start))
+        let at = syntax::token_at(&self.root, start).filter(|it| !it.kind().is_trivia());
+        at.or_else(|| syntax::token_before(&self.root, start))
     }
 
     fn patches(&self, patch: Patch) -> Patches {
@@ -152,9 +152,4 @@ fn fixes(site: &Site<'_>) -> Vec<Action> {
     };
     let diagnostics = site.analysis.diagnostics().iter();
     diagnostics.filter(is_selected).filter_map(action).collect()
-}
-
-fn tokens(node: &SyntaxNode) -> impl Iterator<Item = SyntaxToken> + use<> {
-    node.descendants_with_tokens()
-        .filter_map(|it| it.into_token())
 }

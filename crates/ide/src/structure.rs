@@ -122,10 +122,7 @@ pub fn folds(root: &SyntaxNode) -> Vec<Fold> {
     let text = &root.to_string();
     let mut folds: Vec<Fold> = Vec::new();
     let mut open = Vec::new();
-    for token in root
-        .descendants_with_tokens()
-        .filter_map(|it| it.into_token())
-    {
+    for token in syntax::tokens(root) {
         let (range, parent) = (token.text_range(), token.parent());
         match token.kind() {
             LParen | LBracket | LBrace => open.push((parent, range)),

@@ -35,6 +35,7 @@ mod kind;
 mod operator;
 #[doc(hidden)]
 pub mod outline;
+mod search;
 
 use rowan::{GreenNodeData, Language, NodeOrToken};
 
@@ -44,6 +45,8 @@ pub use kind::{KEYWORDS, SyntaxKind};
 #[doc(hidden)]
 pub use operator::{BinaryOp, UnaryOp};
 pub use rowan::{GreenNode, TextRange, TextSize};
+#[doc(hidden)]
+pub use search::{child_token, has_token, token_at, token_before, tokens};
 
 /// Ties rowan's trees to [`SyntaxKind`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

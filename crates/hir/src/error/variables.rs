@@ -99,8 +99,7 @@ pub(super) fn mark_unused(
 
     let edit = |name: SyntaxToken| {
         let parent = name.parent()?;
-        let mut tokens = parent.children_with_tokens();
-        let keyword = tokens.find(|it| it.kind() == SyntaxKind::MutKw);
+        let keyword = syntax::child_token(&parent, SyntaxKind::MutKw);
         let range = name.text_range();
         let with_mut = keyword.map_or(range, |it| range.cover(it.text_range()));
         Some(match parent.kind() {

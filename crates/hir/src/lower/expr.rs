@@ -320,11 +320,6 @@ pub(super) fn literal(value: ast::Value) -> Option<Literal> {
 
 /// The token that says most about an expression, to blame when all of it would be too much.
 fn focus(expr: &ast::Expr) -> Option<SyntaxToken> {
-    let token = |kind| {
-        expr.syntax()
-            .first_child_or_token_by_kind(&|it| it == kind)?
-            .into_token()
-    };
     match expr {
         ast::Expr::UnaryExpr(it) => it.op(),
         ast::Expr::AssignExpr(it) => it.op(),
@@ -332,8 +327,8 @@ fn focus(expr: &ast::Expr) -> Option<SyntaxToken> {
         ast::Expr::MethodCallExpr(it) => it.name(),
         ast::Expr::FieldExpr(it) => it.name().or_else(|| it.index_token()),
         ast::Expr::StructExpr(it) => it.path()?.segments().last(),
-        ast::Expr::CastExpr(_) => token(SyntaxKind::AsKw),
-        ast::Expr::TryExpr(_) => token(SyntaxKind::Question),
+        ast::Expr::CastExpr(_) => syntax::child_token(expr.syntax(), SyntaxKind::AsKw),
+        ast::Expr::TryExpr(_) => syntax::child_token(expr.syntax(), SyntaxKind::Question),
         _ => None,
     }
 }

@@ -51,8 +51,7 @@ impl Program {
         };
 
         let mut blanked = String::new();
-        let elements = self.syntax(from).descendants_with_tokens();
-        for token in elements.filter_map(|it| it.into_token()) {
+        for token in syntax::tokens(&self.syntax(from)) {
             if token.kind().is_trivia() || is_copied(token.text_range()) {
                 blanked += token.text();
             } else {

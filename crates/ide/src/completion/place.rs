@@ -7,7 +7,7 @@
 use syntax::SyntaxKind::*;
 use syntax::{SyntaxNode, SyntaxToken, TextRange, TextSize};
 
-use crate::{locate, patterns};
+use crate::patterns;
 
 const PLACEHOLDER: &str = "placeholder";
 
@@ -64,11 +64,11 @@ impl Role {
 impl Cursor {
     pub(super) fn new(root: &SyntaxNode, text: &str, offset: TextSize) -> Self {
         let offset = TextSize::of(&text[..text.floor_char_boundary(offset.into())]);
-        let word = locate::token_before(root, offset)
+        let word = syntax::token_before(root, offset)
             .filter(|it| matches!(it.kind(), Ident | Underscore) || it.kind().is_keyword());
         let start = word.map_or(offset, |word| word.text_range().start());
         let text = [&text[..start.into()], PLACEHOLDER, &text[offset.into()..]].concat();
-        let name = locate::token_at(&parser::parse(&text).syntax(), start)
+        let name = syntax::token_at(&parser::parse(&text).syntax(), start)
             .filter(|it| it.kind() == Ident && it.text_range().start() == start);
         let word = TextRange::new(start, offset);
         Self { word, text, name }
@@ -124,10 +124,9 @@ impl Cursor {
 fn role_of(path: &SyntaxNode) -> Option<Role> {
     let owner = path.parent()?;
     let is_first_in_impl = || {
-        let has_for = |it: &SyntaxNode| it.children_with_tokens().any(|it| it.kind() == ForKw);
         owner
             .parent()
-            .is_some_and(|it| it.kind() == ImplDef && !has_for(&it))
+            .is_some_and(|it| it.kind() == ImplDef && !syntax::has_token(&it, ForKw))
     };
     Some(match owner.kind() {
         UseTree => Role::Import,
@@ -160,8 +159,7 @@ fn qualifier(name: &SyntaxToken) -> Vec<SyntaxToken> {
 
 fn is_shorthand(name: &SyntaxNode) -> bool {
     name.parent().is_some_and(|field| {
-        let has_colon = field.children_with_tokens().any(|it| it.kind() == Colon);
-        matches!(field.kind(), FieldInit | FieldPattern) && !has_colon
+        matches!(field.kind(), FieldInit | FieldPattern) && !syntax::has_token(&field, Colon)
     })
 }
 
@@ -189,10 +187,10 @@ fn starts_statement(expr: &SyntaxNode) -> bool {
 
 fn previous_on_line(token: &SyntaxToken) -> Option<SyntaxToken> {
     let root = token.parent_ancestors().last()?;
-    let previous = locate::token_before(&root, token.text_range().start())?;
+    let previous = syntax::token_before(&root, token.text_range().start())?;
     match previous.kind() {
         Whitespace if previous.text().contains(['\r', '\n']) => None,
-        Whitespace => locate::token_before(&root, previous.text_range().start()),
+        Whitespace => syntax::token_before(&root, previous.text_range().start()),
         _ => Some(previous),
     }
 }

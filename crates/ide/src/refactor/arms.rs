@@ -29,15 +29,11 @@ pub(super) fn add_missing(site: &Site<'_>) -> Option<Action> {
         let cases = site.db.missing_cases(body, idx);
         (!cases.is_empty()).then(|| (expr, types.expr(scrutinee), cases))
     })?;
-    let brace = |kind| {
-        (expr.syntax())
-            .first_child_or_token_by_kind(&|it| it == kind)?
-            .into_token()
-    };
+
     let arms = Arms {
         site,
-        open: brace(LBrace)?,
-        close: brace(RBrace)?,
+        open: syntax::child_token(expr.syntax(), LBrace)?,
+        close: syntax::child_token(expr.syntax(), RBrace)?,
         subject,
         expr,
     };
@@ -108,7 +104,7 @@ impl Arms<'_> {
             patterns
                 .iter()
                 .find(|it| it.range().contains_range(name.range))?;
-            let path = locate::token_at(&site.root, name.range.start())?.parent()?;
+            let path = syntax::token_at(&site.root, name.range.start())?.parent()?;
             let start = Some(path)
                 .filter(|it| it.kind() == Path)?
                 .text_range()
@@ -174,11 +170,7 @@ impl Arms<'_> {
             Some(start) if layout::starts_line(text, start) => layout::new_line(text, start),
             _ => [&closing_line, layout::level(text)].concat(),
         };
-        let has_commas = self
-            .expr
-            .syntax()
-            .children_with_tokens()
-            .any(|it| it.kind() == Comma);
+        let has_commas = syntax::has_token(self.expr.syntax(), Comma);
         let comma = if has_commas { "," } else { "" };
         let arms: String = arms.map(|arm| format!("{new_line}{arm}{comma}")).collect();
         let end = open.end() + TextSize::of(inside.trim_end());

@@ -109,11 +109,8 @@ struct Frame {
 /// The variables that the text of a body assigns to.
 pub(super) fn assigned_locals(code: &hir::Database) -> FxHashSet<LocalIdx> {
     let target = |(idx, expr): (ExprIdx, &Expr)| match *expr {
-        Expr::Assign { place, .. } if code.sugar(idx).is_none() => match code[place] {
-            Expr::VariableRef {
-                def: Value::Local(local),
-                ..
-            } => Some(local),
+        Expr::Assign { place, .. } if code.sugar(idx).is_none() => match code.referent(place)? {
+            Value::Local(local) => Some(local),
             _ => None,
         },
         _ => None,
@@ -322,13 +319,7 @@ impl<'a> Survey<'a> {
                 }
                 self.waiting.push(Step::Visit(inside, closure.body));
             }
-            (
-                Expr::VariableRef {
-                    def: Value::Variant(_),
-                    ..
-                },
-                _,
-            ) => {}
+            _ if let Some(Value::Variant(_)) = code.referent(callee) => {}
             (_, Some(Resolution::Function(it))) => self.call_function(frame, it.function, args),
             _ => self.effects.is_unknown = true,
         }

@@ -9,13 +9,13 @@ use syntax::SyntaxKind::{
     Block, ClosureExpr, FieldDef, FieldExpr, FieldInit, FnDef, ForExpr, Guard, Ident, IfExpr,
     LetElse, LoopExpr, MatchArm, MethodCallExpr, ParenExpr, Root, TestDef, WhileExpr,
 };
-use syntax::{SyntaxNode, SyntaxToken, TextRange, TextSize, trimmed_range};
+use syntax::{SyntaxNode, SyntaxToken, TextRange, TextSize, tokens, trimmed_range};
 use types::Ty;
 
 use super::motion::Motion;
 use super::naming::Names;
 use super::patch::{Patch, Snippet};
-use super::{Action, ActionKind, Edit, Refusal, Site, layout, tokens};
+use super::{Action, ActionKind, Edit, Refusal, Site, layout};
 use crate::locate;
 
 pub(super) fn variable(site: &Site<'_>) -> Option<Action> {

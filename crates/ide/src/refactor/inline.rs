@@ -23,7 +23,7 @@ pub(super) fn variable(site: &Site<'_>) -> Option<Action> {
     if !is_variable || !is_here || !symbol.range.contains_range(site.selection) {
         return None;
     }
-    let name = locate::token_at(&site.root, site.db.hir.span(symbol.def).range.start())?;
+    let name = syntax::token_at(&site.root, site.db.hir.span(symbol.def).range.start())?;
     let def = ast::VariableDef::cast(name.parent()?).filter(|it| it.else_block().is_none())?;
     let occurrences = symbol::occurrences_of(site.db, site.module, symbol.def).into_iter();
     let uses = occurrences.filter(|it| !it.is_definition);
@@ -33,7 +33,7 @@ pub(super) fn variable(site: &Site<'_>) -> Option<Action> {
         value: def.value()?,
         def,
         uses: uses
-            .map(|it| locate::token_at(&site.root, it.range.start())?.parent())
+            .map(|it| syntax::token_at(&site.root, it.range.start())?.parent())
             .collect::<Option<_>>()?,
     };
     let edits = inlining.may_move().and_then(|()| inlining.edits());

@@ -56,7 +56,7 @@ pub(super) fn level(text: &str) -> &str {
 /// The comments in `node`, without those that trail it.
 pub(super) fn comments(node: &SyntaxNode) -> impl Iterator<Item = SyntaxToken> + use<> {
     let end = trimmed_range(node).end();
-    let inside = super::tokens(node).take_while(move |it| it.text_range().end() < end);
+    let inside = syntax::tokens(node).take_while(move |it| it.text_range().end() < end);
     inside.filter(|it| it.kind().is_trivia() && it.kind() != Whitespace)
 }
 
@@ -66,7 +66,7 @@ pub(super) fn has_comment(node: &SyntaxNode) -> bool {
 
 /// The start of each `##` comment above the item at `offset`, the top one last.
 pub(super) fn docs_above(root: &SyntaxNode, text: &str, offset: TextSize) -> Vec<TextSize> {
-    let before = |offset| crate::locate::token_before(root, offset);
+    let before = |offset| syntax::token_before(root, offset);
     let tokens = std::iter::successors(before(offset), |it| before(it.text_range().start()));
     let attached =
         tokens.take_while(|it| it.kind().is_trivia() && it.text().matches('\n').count() < 2);
@@ -80,7 +80,7 @@ pub(super) fn docs_above(root: &SyntaxNode, text: &str, offset: TextSize) -> Vec
 pub(super) fn moved(text: &str, node: &SyntaxNode, to: TextSize) -> Snippet {
     let range = trimmed_range(node);
     let (old, new) = (indent(text, range.start()), indent(text, to));
-    let tokens = super::tokens(node).take_while(|it| it.text_range().end() <= range.end());
+    let tokens = syntax::tokens(node).take_while(|it| it.text_range().end() <= range.end());
     tokens.fold(Snippet::default(), |snippet, token| {
         let word = token.text();
         let last_line = word.rfind(BREAKS).filter(|_| token.kind() == Whitespace);

@@ -168,13 +168,7 @@ impl<'a> Motion<'a> {
                 }
                 Expr::Tuple(ref parts) => waiting.extend(parts),
                 Expr::Call { callee, ref args }
-                    if matches!(
-                        self.code[callee],
-                        Expr::VariableRef {
-                            def: Value::Variant(_),
-                            ..
-                        }
-                    ) =>
+                    if let Some(Value::Variant(_)) = self.code.referent(callee) =>
                 {
                     waiting.extend(args);
                 }

@@ -10,12 +10,12 @@ use diagnostics::Span;
 use hir::{Definition, Owner};
 use rustc_hash::FxHashSet;
 use syntax::SyntaxKind::{ColonColon, Dot, Ident, MutKw, UseDecl};
-use syntax::{SyntaxNode, SyntaxToken, TextRange, TextSize, trimmed_range};
+use syntax::{SyntaxNode, SyntaxToken, TextRange, TextSize, tokens, trimmed_range};
 use types::Db;
 
 use super::patch::{self, Patch, Patches, Role, Snippet};
 use super::refusal::Quote;
-use super::{Edit, Refusal, Site, layout, tokens, trial};
+use super::{Edit, Refusal, Site, layout, trial};
 use crate::{Workspace, locate, symbol};
 
 impl Workspace {
@@ -77,7 +77,7 @@ impl Workspace {
 /// The name under the cursor and, if it is an alias, the import that makes it.
 fn name_at_cursor(site: &Site<'_>) -> Result<(SyntaxToken, Option<ast::UseTree>), Refusal> {
     let (db, offset) = (site.db, site.selection.start());
-    let touching = [locate::token_at, locate::token_before].map(|find| find(&site.root, offset));
+    let touching = [syntax::token_at, syntax::token_before].map(|find| find(&site.root, offset));
     let token = touching.into_iter().flatten().find(|it| it.kind() == Ident);
     let token = token.ok_or(Refusal::NoName)?;
     if let Some(import) = token.parent().and_then(ast::UseTree::cast) {
@@ -123,7 +123,7 @@ fn alias_tokens(site: &Site<'_>, import: &ast::UseTree) -> Vec<SyntaxToken> {
         &site.text[it.range] == alias.text() && site.db.hir.name(it.def) != alias.text()
     });
     let mut found: Vec<_> = aliased
-        .filter_map(|it| locate::token_at(&site.root, it.range.start()))
+        .filter_map(|it| syntax::token_at(&site.root, it.range.start()))
         .filter(|it| import_as(it).as_ref() == Some(import))
         .collect();
     found.dedup();

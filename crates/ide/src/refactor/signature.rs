@@ -4,12 +4,12 @@
 
 use hir::Definition;
 use syntax::SyntaxKind::{Ident, ParamList, RParen, TypeParamList};
-use syntax::{SyntaxNode, TextRange, trimmed_range};
+use syntax::{SyntaxNode, TextRange, tokens, trimmed_range};
 use types::{Generic, Signature};
 
 use super::naming::Names;
 use super::patch::Patch;
-use super::{Action, ActionKind, Refusal, Site, tokens};
+use super::{Action, ActionKind, Refusal, Site};
 use crate::symbol;
 
 pub(super) fn write(site: &Site<'_>) -> Option<Action> {
@@ -19,7 +19,7 @@ pub(super) fn write(site: &Site<'_>) -> Option<Action> {
         .find_map(ast::FnDef::cast)?;
     let header = TextRange::new(function.range().start(), function.body()?.range().start());
     let params = (function.syntax()).first_child_by_kind(&|kind| kind == ParamList)?;
-    let is_closed = params.children_with_tokens().any(|it| it.kind() == RParen);
+    let is_closed = syntax::has_token(&params, RParen);
     if !header.contains_range(site.selection) || !is_closed {
         return None;
     }

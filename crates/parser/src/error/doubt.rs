@@ -7,7 +7,7 @@
 use diagnostics::Diagnostic;
 use lexer::{Lexer, TokenKind};
 use syntax::SyntaxKind::{self, *};
-use syntax::{SyntaxNode, SyntaxToken, TextRange, TextSize};
+use syntax::{SyntaxNode, SyntaxToken, TextSize, token_at};
 
 use super::{Borrowed, Habit, Mistake, SyntaxError, habit, redeclaration};
 
@@ -60,8 +60,8 @@ pub(super) fn about(
     removable: Option<Borrowed>,
 ) -> Option<Doubt> {
     let token = token_at(root, error.range.start());
-    let before = || token_before(root, error.range.start());
-    let after = || token_after(root, error.range.end());
+    let before = || code_before(root, error.range.start());
+    let after = || code_after(root, error.range.end());
     match &error.mistake {
         Mistake::MissingComma | Mistake::SemicolonForComma
             if !are_elements(root, &before()?, &after()?) =>
@@ -118,7 +118,7 @@ pub(super) fn about(
         }
         Mistake::Habit(Habit::BarePoint { .. }) => {
             // The digits of `1...5` are not those of a `Float`.
-            let touching = token_at(root, error.range.start().checked_sub(1.into())?)?;
+            let touching = syntax::token_before(root, error.range.start())?;
             matches!(touching.kind(), Dot | DotDot).then_some(Doubt::Wrong)
         }
         Mistake::Habit(Habit::CallWithoutParens { args, .. }) => {
@@ -163,7 +163,7 @@ fn are_elements(root: &SyntaxNode, last: &SyntaxToken, next: &SyntaxToken) -> bo
         }
         // A comma would turn `(a b)` into a tuple, and `[1, 2; 3, 4]` is a matrix.
         TupleExpr | ListExpr => {
-            let is_semicolon = token_after(root, last.text_range().end()).as_ref() != Some(next);
+            let is_semicolon = code_after(root, last.text_range().end()).as_ref() != Some(next);
             !is_semicolon && (list.kind() == ListExpr || has(Comma))
         }
         _ => true,
@@ -193,7 +193,7 @@ fn may_be_two(root: &SyntaxNode, expr: &SyntaxNode) -> bool {
     let is_blank = |offset| token_at(root, offset).is_some_and(|it| it.kind().is_trivia());
     let is_spaced = || {
         let first = expr.first_child()?;
-        let joint = token_after(root, first.text_range().end())?;
+        let joint = code_after(root, first.text_range().end())?;
         let may_start = match expr.kind() {
             InfixExpr => !is_blank(joint.text_range().end()),
             _ => matches!(joint.kind(), LParen | LBracket),
@@ -230,7 +230,7 @@ fn may_divide(root: &SyntaxNode, comment: &SyntaxToken) -> bool {
         let bracket = around.find(|it| matches!(it.kind(), Block | ParenExpr));
         return reads_as_divisor && bracket.is_some_and(|it| it.kind() == ParenExpr);
     }
-    let Some(dividend) = token_before(root, comment.text_range().start()) else {
+    let Some(dividend) = code_before(root, comment.text_range().start()) else {
         return false;
     };
     reads_as_divisor && may_end_number(&dividend)
@@ -279,20 +279,13 @@ fn equals_in_condition(comparison: &SyntaxNode) -> Option<Doubt> {
     ))
 }
 
-/// The token that holds the byte at `offset`.
-fn token_at(root: &SyntaxNode, offset: TextSize) -> Option<SyntaxToken> {
-    let byte = TextRange::at(offset, TextSize::new(1));
-    let is_inside = root.text_range().contains_range(byte);
-    is_inside.then(|| root.covering_element(byte).into_token())?
-}
-
-fn token_before(root: &SyntaxNode, offset: TextSize) -> Option<SyntaxToken> {
-    let ending_at = |end: TextSize| token_at(root, end.checked_sub(TextSize::new(1))?);
+fn code_before(root: &SyntaxNode, offset: TextSize) -> Option<SyntaxToken> {
+    let ending_at = |end| syntax::token_before(root, end);
     std::iter::successors(ending_at(offset), |it| ending_at(it.text_range().start()))
         .find(|it| !it.kind().is_trivia())
 }
 
-fn token_after(root: &SyntaxNode, offset: TextSize) -> Option<SyntaxToken> {
+fn code_after(root: &SyntaxNode, offset: TextSize) -> Option<SyntaxToken> {
     std::iter::successors(token_at(root, offset), |it| {
         token_at(root, it.text_range().end())
     })
@@ -300,8 +293,6 @@ fn token_after(root: &SyntaxNode, offset: TextSize) -> Option<SyntaxToken> {
 }
 
 fn starts_line(root: &SyntaxNode, token: &SyntaxToken) -> bool {
-    let before = token.text_range().start().checked_sub(TextSize::new(1));
-    before
-        .and_then(|it| token_at(root, it))
+    syntax::token_before(root, token.text_range().start())
         .is_none_or(|it| it.kind() == SyntaxKind::Whitespace && it.text().contains(['\r', '\n']))
 }

@@ -59,12 +59,9 @@ impl Writer<'_> {
         {
             root = Some(*base);
         }
-        let variable = root.and_then(|root| match self.code()[root] {
-            Expr::VariableRef { def, .. } => match def {
-                Value::Local(local) => Some(Definition::Local(self.body, local)),
-                Value::Global(global) => Some(Definition::Global(global)),
-                _ => None,
-            },
+        let variable = root.and_then(|root| match self.code().referent(root)? {
+            Value::Local(local) => Some(Definition::Local(self.body, local)),
+            Value::Global(global) => Some(Definition::Global(global)),
             _ => None,
         });
         let message = match (bound, self.short_text(self.place)) {

@@ -56,10 +56,7 @@ pub(super) fn is_quotient(db: Db<'_>, body: BodyId, expr: ExprIdx) -> bool {
                 pending.extend(values_of(db, body, *def));
             }
             Expr::Call { callee, .. }
-                if let Expr::VariableRef {
-                    def: Value::Function(function),
-                    ..
-                } = code[*callee]
+                if let Some(Value::Function(function)) = code.referent(*callee)
                     && db.hir[function].ret.is_none()
                     && searches < MAX_SEARCHES =>
             {
@@ -96,8 +93,7 @@ fn values_of(db: Db<'_>, user: BodyId, def: Value) -> Vec<(BodyId, ExprIdx)> {
                     }
                 }
             }
-            Expr::Assign { place, .. } if matches!(code[*place], Expr::VariableRef { def: it, .. } if it == def) =>
-            {
+            Expr::Assign { place, .. } if code.referent(*place) == Some(def) => {
                 values.push((body, expr));
             }
             _ => {}

@@ -108,22 +108,16 @@ fn new_editor(repl: Repl, terminal: Terminal) -> rustyline::Result<Editor<Helper
     let mut editor = Editor::with_config(config.build())?;
 
     let closer = Closer::default();
-    let handler = |handler: Box<dyn ConditionalEventHandler>| EventHandler::Conditional(handler);
-    editor.bind_sequence(
-        KeyEvent(KeyCode::Enter, Modifiers::NONE),
-        handler(Box::new(Enter::MayAccept)),
-    );
-    editor.bind_sequence(KeyEvent::ctrl('J'), handler(Box::new(Enter::MayAccept)));
-    editor.bind_sequence(
-        KeyEvent(KeyCode::Enter, Modifiers::ALT),
-        handler(Box::new(Enter::AddsLine)),
-    );
-    editor.bind_sequence(
-        KeyEvent(KeyCode::Tab, Modifiers::NONE),
-        handler(Box::new(Tab)),
-    );
+    let mut bind = |key: KeyEvent, handler: Box<dyn ConditionalEventHandler>| {
+        editor.bind_sequence(key, EventHandler::Conditional(handler));
+    };
+    let enter = |modifiers| KeyEvent(KeyCode::Enter, modifiers);
+    bind(enter(Modifiers::NONE), Box::new(Enter::MayAccept));
+    bind(KeyEvent::ctrl('J'), Box::new(Enter::MayAccept));
+    bind(enter(Modifiers::ALT), Box::new(Enter::AddsLine));
+    bind(KeyEvent(KeyCode::Tab, Modifiers::NONE), Box::new(Tab));
     for bracket in [')', ']', '}'] {
-        editor.bind_sequence(KeyEvent::from(bracket), handler(Box::new(closer.clone())));
+        bind(KeyEvent::from(bracket), Box::new(closer.clone()));
     }
     editor.set_helper(Some(Helper {
         repl: RefCell::new(repl),
