@@ -228,7 +228,7 @@ fn after_any_change_of_declarations_the_answers_are_those_of_a_fresh_start() {
     let mut files = [Vec::<String>::new(), Vec::new()];
     let mut workspace = Project::new("").workspace();
     let mut old = String::new();
-    for _ in 0..generator::sweep(15, 150) {
+    for _ in 0..generator::sweep(40, 150) {
         let lines = &mut files[rng.usize(..3) / 2];
         let [at, other] = [(); 2].map(|()| rng.usize(..lines.len().max(1)));
         let line = pool[rng.usize(..pool.len())].to_owned();
