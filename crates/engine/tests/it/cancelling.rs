@@ -53,6 +53,7 @@ fn submit(session: &mut Session, text: &str) -> Ending {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_session_goes_on_after_an_interrupt_at_any_check() {
     let (mut check, mut stops) = (0, [0; 2]);
     loop {

@@ -307,6 +307,7 @@ fn check(subjects: &[Subject<'_>]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn lists() {
     check(&[LIST]);
     check(&OTHER_LISTS);

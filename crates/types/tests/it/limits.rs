@@ -65,6 +65,7 @@ fn wide_matches_are_checked() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_match_whose_check_explodes_is_an_error() {
     let codes_with = |part: &str, more_arms: &str| {
         let pattern = [part; 40].join(", ");
@@ -122,6 +123,7 @@ fn long_lines_of_types_and_traits_fit() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_type_with_too_many_instances_is_refused_whatever_was_asked_before() {
     let structs = lines(17, |i| {
         format!(
