@@ -45,7 +45,7 @@ impl Compiler {
             };
             // A first build shows which structs are ever changed. The others become plain values.
             let (builder, ..) = build(Builder::default())?;
-            let (_, mir, function) = build(builder.avoiding_heap())?;
+            let (_, mir, function) = build(builder.restart_with(spirv::REPRESENTATION))?;
             let kernel = Kernel {
                 function,
                 params,

@@ -42,6 +42,8 @@ use crate::globals::Globals;
 use crate::instance::Instance;
 use crate::repr::Reprs;
 
+pub use crate::repr::Representation;
+
 /// What has been built so far. Every call must be given the same programs.
 #[derive(Default)]
 pub struct Builder {
@@ -53,7 +55,7 @@ pub struct Builder {
     keeps_variables: bool,
     /// The structs whose sharing shows, because some code assigns a field or asks `same`.
     has_identity: FxHashSet<hir::AdtId>,
-    avoids_heap: bool,
+    representation: Representation,
 }
 
 /// The function to build.
@@ -150,12 +152,12 @@ impl Builder {
         self.keeps_variables = true;
     }
 
-    /// A new builder, for the same entries and a target with no heap. It flattens larger values,
-    /// and also each struct that the code built so far cannot tell from a copy.
-    pub fn avoiding_heap(self) -> Self {
+    /// A new builder, for building the same entries again in another representation. Only a whole
+    /// build shows which structs can be told from their copies, so that much is remembered.
+    pub fn restart_with(self, representation: Representation) -> Self {
         Self {
             has_identity: self.has_identity,
-            avoids_heap: true,
+            representation,
             ..Self::default()
         }
     }

@@ -11,7 +11,10 @@
 //! | other enum | a tag, then words that the variants share |
 //! | recursive enum; tuple or enum of many words | a `Ref` to a record |
 //!
-//! For a shader, a struct that nothing changes is flattened like a tuple.
+//! So `Option<(Int, Float)>` is three words: a tag, an `Int` and a `Float`. `Option<String>` is one.
+//! Flattening is also called unboxing, and Rust calls the use of null for `None` a niche.
+//!
+//! A back end can move the line between words and records with a [`Representation`].
 
 use std::sync::Arc;
 
@@ -25,10 +28,30 @@ use crate::context::Context;
 
 /// Copying more words than this costs more than an allocation saves.
 const MAX_INLINE_WORDS: usize = 8;
-/// With no heap to fall back on, the limit only stops types that double at every level.
-const MAX_WORDS_WITHOUT_HEAP: usize = 100;
 
 pub(crate) type Scalars = SmallVec<[Scalar; MAX_INLINE_WORDS]>;
+
+/// The choices of representation that depend on the back end.
+#[derive(Debug, Clone, Copy)]
+pub struct Representation {
+    /// A tuple or an enum of more words than this is a record on the heap.
+    pub max_inline_words: usize,
+    /// Whether a struct is flattened like a tuple, if no code can tell it from a copy.
+    pub flattens_structs: bool,
+    /// Whether a `let` of a string or a function is a statement. Otherwise the constant stands in
+    /// for the variable, and the MIR does not show where it was bound.
+    pub assigns_constants: bool,
+}
+
+impl Default for Representation {
+    fn default() -> Self {
+        Self {
+            max_inline_words: MAX_INLINE_WORDS,
+            flattens_structs: false,
+            assigns_constants: false,
+        }
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Reprs {
@@ -125,7 +148,10 @@ impl Context<'_> {
     pub(crate) fn is_value(&self, adt: AdtId) -> bool {
         match self.db.hir[adt].kind {
             AdtKind::Enum => true,
-            AdtKind::Struct => self.built.avoids_heap && !self.built.has_identity.contains(&adt),
+            AdtKind::Struct => {
+                self.built.representation.flattens_structs
+                    && !self.built.has_identity.contains(&adt)
+            }
             AdtKind::Opaque => false,
         }
     }
@@ -243,11 +269,7 @@ impl Context<'_> {
                 .iter()
                 .map(|it| self.place(it, &mut slots, taken))
                 .collect();
-            let limit = match self.built.avoids_heap {
-                true => MAX_WORDS_WITHOUT_HEAP,
-                false => MAX_INLINE_WORDS,
-            };
-            if slots.len() <= limit {
+            if slots.len() <= self.built.representation.max_inline_words {
                 return Compound {
                     form: Form::Inline {
                         scalars: slots.into(),

@@ -36,6 +36,7 @@ use rspirv::binary::{Assemble, Disassemble};
 use rustc_hash::FxHashSet;
 
 pub use crate::error::SignatureError;
+pub use crate::needs::REPRESENTATION;
 
 /// The number of indexes that one workgroup handles.
 pub const WORKGROUP_SIZE: u32 = 64;

@@ -3,7 +3,17 @@
 //! A shader has no heap and no globals. A record or a global that is left after optimising is an
 //! error and not merely slow, so removing them is worth far more time and code than on a CPU.
 
+use monomorph::Representation;
 use optimizer::{Optimizer, Settings, passes};
+
+/// How the program that is given to [`compile`](crate::compile) must have been built.
+pub const REPRESENTATION: Representation = Representation {
+    // With no heap to fall back on, the limit only stops types that double at every level.
+    max_inline_words: 100,
+    flattens_structs: true,
+    // The checks read statements, and should blame a string or a closure where it is made.
+    assigns_constants: true,
+};
 
 /// Whatever touches a record has to be inlined, so only this limit stops an explosion.
 const MAX_INLINED: usize = 20_000;

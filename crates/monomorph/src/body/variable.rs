@@ -48,10 +48,9 @@ impl BodyBuilder<'_, '_, '_> {
                 (&local.name, local.mutable, local.captured)
             }
         };
-        // A shader's checks read statements, and must see a string or a closure where it is made.
-        let is_foreign =
+        let is_constant =
             |word: &Operand| matches!(word, Operand::Constant(_) | Operand::Function(_));
-        if self.out.ctx.built.avoids_heap && value.iter().any(is_foreign) {
+        if self.out.ctx.built.representation.assigns_constants && value.iter().any(is_constant) {
             self.copy(&value);
         }
         let storage = match (is_mutable, is_captured) {
