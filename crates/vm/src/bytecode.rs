@@ -115,8 +115,8 @@ impl Lists {
 
     pub(crate) fn walk_targets(&self, mut instr: Instr, mut visit: impl FnMut(u32)) {
         instr.walk_fields(&mut |field| match field {
-            Field::Target(target) => visit(*target),
-            Field::Targets(list) => self.get(*list).iter().copied().for_each(&mut visit),
+            Field::Label(target) => visit(*target),
+            Field::Labels(list) => self.get(*list).iter().copied().for_each(&mut visit),
             _ => {}
         });
     }

@@ -21,17 +21,18 @@ pub(crate) struct Src(pub(crate) u32);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Dst(pub(crate) u32);
 
-/// Where to jump: a label while compiling, an index in bytecode, a distance once loaded.
+/// Where a jump goes. It is a mere number in a draft, the index of an instruction in bytecode, and a
+/// distance in bytes once the code is loaded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Target(pub(crate) u32);
+pub(crate) struct Label(pub(crate) u32);
 
 /// One of the function's [`Lists`](crate::bytecode::Lists), of registers that are read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Srcs(pub(crate) u32);
 
-/// A list of targets. The last is for values that have none of their own.
+/// A list of labels. The last is for values that have none of their own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Targets(pub(crate) u32);
+pub(crate) struct Labels(pub(crate) u32);
 
 /// Where a call's results go: one register, or with [`Self::LIST`] set, a list of any length.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,10 +54,10 @@ impl Dsts {
 pub(crate) enum Field<'a> {
     Src(&'a mut u32),
     Dst(&'a mut u32),
-    Target(&'a mut u32),
+    Label(&'a mut u32),
     Srcs(&'a mut u32),
     Dsts(&'a mut Dsts),
-    Targets(&'a mut u32),
+    Labels(&'a mut u32),
     FrameSize(&'a mut u32),
 }
 
@@ -78,7 +79,7 @@ macro_rules! fields {
 }
 
 fields! {
-    roles: Src, Dst, Target, Srcs, Targets, FrameSize;
+    roles: Src, Dst, Label, Srcs, Labels, FrameSize;
     plain: u8, u16, u32, i64, f64, Header, ConstantId, FuncId, GlobalId, LayoutId, NativeId
 }
 
@@ -210,23 +211,23 @@ instructions! {
     FloatLt { dst: Dst, a: Src, b: Src } "{dst} = {a} < {b}";
     FloatLe { dst: Dst, a: Src, b: Src } "{dst} = {a} <= {b}";
 
-    Jump { to: Target } "goto {to}";
-    IfEq { a: Src, b: Src, to: Target } "if {a} == {b} goto {to}";
-    IfNe { a: Src, b: Src, to: Target } "if {a} != {b} goto {to}";
-    IfLt { a: Src, b: Src, to: Target } "if {a} < {b} goto {to}";
-    IfLe { a: Src, b: Src, to: Target } "if {a} <= {b} goto {to}";
-    IfEqImm { a: Src, b: i64, to: Target } "if {a} == {b} goto {to}";
-    IfNeImm { a: Src, b: i64, to: Target } "if {a} != {b} goto {to}";
-    IfLtImm { a: Src, b: i64, to: Target } "if {a} < {b} goto {to}";
-    IfGeImm { a: Src, b: i64, to: Target } "if {a} >= {b} goto {to}";
-    IfFloatEq { a: Src, b: Src, to: Target } "if {a} == {b} goto {to}";
-    IfFloatNe { a: Src, b: Src, to: Target } "if {a} != {b} goto {to}";
-    IfFloatLt { a: Src, b: Src, to: Target } "if {a} < {b} goto {to}";
-    IfFloatLe { a: Src, b: Src, to: Target } "if {a} <= {b} goto {to}";
+    Jump { to: Label } "goto {to}";
+    IfEq { a: Src, b: Src, to: Label } "if {a} == {b} goto {to}";
+    IfNe { a: Src, b: Src, to: Label } "if {a} != {b} goto {to}";
+    IfLt { a: Src, b: Src, to: Label } "if {a} < {b} goto {to}";
+    IfLe { a: Src, b: Src, to: Label } "if {a} <= {b} goto {to}";
+    IfEqImm { a: Src, b: i64, to: Label } "if {a} == {b} goto {to}";
+    IfNeImm { a: Src, b: i64, to: Label } "if {a} != {b} goto {to}";
+    IfLtImm { a: Src, b: i64, to: Label } "if {a} < {b} goto {to}";
+    IfGeImm { a: Src, b: i64, to: Label } "if {a} >= {b} goto {to}";
+    IfFloatEq { a: Src, b: Src, to: Label } "if {a} == {b} goto {to}";
+    IfFloatNe { a: Src, b: Src, to: Label } "if {a} != {b} goto {to}";
+    IfFloatLt { a: Src, b: Src, to: Label } "if {a} < {b} goto {to}";
+    IfFloatLe { a: Src, b: Src, to: Label } "if {a} <= {b} goto {to}";
     /// NaN fails every ordering, so "not less" is not the same as "greater or equal".
-    IfNotFloatLt { a: Src, b: Src, to: Target } "if !({a} < {b}) goto {to}";
-    IfNotFloatLe { a: Src, b: Src, to: Target } "if !({a} <= {b}) goto {to}";
-    JumpTable { a: Src, first: i64, to: Targets } "on {a} from {first} goto {to}";
+    IfNotFloatLt { a: Src, b: Src, to: Label } "if !({a} < {b}) goto {to}";
+    IfNotFloatLe { a: Src, b: Src, to: Label } "if !({a} <= {b}) goto {to}";
+    JumpTable { a: Src, first: i64, to: Labels } "on {a} from {first} goto {to}";
 
     Field { dst: Dst, object: Src, slot: u32 } "{dst} = {object}.{slot}";
     SetField { object: Src, slot: u32, src: Src } "{object}.{slot} = {src}";
@@ -320,18 +321,18 @@ impl Instr {
     }
 
     /// The target of a jump, conditional or not.
-    pub(crate) fn target(mut self) -> Option<Target> {
+    pub(crate) fn target(mut self) -> Option<Label> {
         let mut target = None;
         self.walk_fields(&mut |field| {
-            if let Field::Target(to) = field {
-                target = Some(Target(*to));
+            if let Field::Label(to) = field {
+                target = Some(Label(*to));
             }
         });
         target
     }
 
     /// For a conditional jump, one to another target that is taken exactly when this one is not.
-    pub(crate) fn inverted(self, to: Target) -> Option<Self> {
+    pub(crate) fn inverted(self, to: Label) -> Option<Self> {
         Some(match self {
             Self::IfEq { a, b, .. } => Self::IfNe { a, b, to },
             Self::IfNe { a, b, .. } => Self::IfEq { a, b, to },

@@ -11,7 +11,7 @@ use smol_str::SmolStr;
 
 use crate::bytecode::Bytecode;
 use crate::compile::compile;
-use crate::instr::{Dst, Dsts, FrameSize, Header, Src, Srcs, Target, Targets};
+use crate::instr::{Dst, Dsts, FrameSize, Header, Label, Labels, Src, Srcs};
 
 /// One instruction of a listing.
 pub(crate) struct Line {
@@ -128,14 +128,14 @@ macro_rules! show {
 show! {
     u8, u16, u32, i64, f64 => |number, _| format!("{number:?}");
     Src, Dst => |register, _| format!("r{}", register.0);
-    Target, FrameSize, LayoutId => |number, _| number.0.to_string();
+    Label, FrameSize, LayoutId => |number, _| number.0.to_string();
     Srcs => |list, ctx| ctx.registers(list.0);
     Dsts => |dsts, ctx| match dsts.0 & Dsts::LIST {
         0 => format!("r{} = ", dsts.0),
         _ if ctx.code.lists.get(dsts.0).is_empty() => String::new(),
         _ => format!("{} = ", ctx.registers(dsts.0)),
     };
-    Targets => |list, ctx| match ctx.code.lists.get(list.0) {
+    Labels => |list, ctx| match ctx.code.lists.get(list.0) {
         [cases @ .., other] => format!("{} else {other}", commas(cases)),
         [] => String::new(),
     };

@@ -55,10 +55,10 @@ pub(super) fn emit(draft: &Draft, live: &LiveRanges, allocation: &Allocation) ->
         };
         instr.walk_fields(&mut |field| match field {
             Field::Src(register) | Field::Dst(register) => *register = real(*register),
-            Field::Target(label) => *label = index_of(*label),
+            Field::Label(label) => *label = index_of(*label),
             Field::Srcs(list) => *list = copy(*list, &real),
             Field::Dsts(list) => list.0 = copy(list.0, &real) | Dsts::LIST,
-            Field::Targets(list) => *list = copy(*list, &index_of),
+            Field::Labels(list) => *list = copy(*list, &index_of),
             Field::FrameSize(size) => *size = allocation.count,
         });
         code.instrs.push(instr);

@@ -18,7 +18,7 @@ use std::mem;
 use rustc_hash::FxHashMap;
 
 use super::{Draft, Node};
-use crate::instr::{Field, Instr, Target};
+use crate::instr::{Field, Instr, Label};
 
 /// The most instructions that are copied to save one jump.
 const MAX_COPIED: usize = 5;
@@ -68,8 +68,8 @@ fn thread_jumps(draft: &mut Draft) {
             continue;
         };
         instr.walk_fields(&mut |field| match field {
-            Field::Target(label) => redirect(label),
-            Field::Targets(list) => draft.lists.get_mut(*list).iter_mut().for_each(redirect),
+            Field::Label(label) => redirect(label),
+            Field::Labels(list) => draft.lists.get_mut(*list).iter_mut().for_each(redirect),
             _ => {}
         });
     }
@@ -208,7 +208,7 @@ fn short_run(nodes: &[Node], start: usize) -> Option<(usize, Instr)> {
 
 /// Ends a copy whose last instruction is a conditional jump, so that it goes on where the original
 /// does. A jump backwards is the likely way, so it gets the condition and saves a step.
-fn end_copy(nodes: &mut Vec<Node>, resumption: Target, is_ahead: impl Fn(Target) -> bool) {
+fn end_copy(nodes: &mut Vec<Node>, resumption: Label, is_ahead: impl Fn(Label) -> bool) {
     let Some(Node::Instr(last, site)) = nodes.last_mut() else {
         return;
     };

@@ -21,7 +21,7 @@ use mir::{
 
 use super::{Draft, Node};
 use crate::bytecode::Lists;
-use crate::instr::{Dst, FrameSize, Instr, Src, Srcs, Target, Targets};
+use crate::instr::{Dst, FrameSize, Instr, Label, Labels, Src, Srcs};
 
 /// The most constants that are loaded before a loop. Each is loaded whether or not its branch runs.
 const MAX_HOISTED: usize = 32;
@@ -60,12 +60,12 @@ pub(super) struct Lower<'a> {
     cold: Vec<Node>,
 }
 
-fn start_of(label: mir::Label) -> Target {
-    Target(2 * label.0)
+fn start_of(label: mir::Label) -> Label {
+    Label(2 * label.0)
 }
 
-fn end_of(label: mir::Label) -> Target {
-    Target(2 * label.0 + 1)
+fn end_of(label: mir::Label) -> Label {
+    Label(2 * label.0 + 1)
 }
 
 impl Lower<'_> {
@@ -74,7 +74,7 @@ impl Lower<'_> {
         self.draft.nodes.push(Node::Instr(instr, self.site));
     }
 
-    fn place(&mut self, label: Target) {
+    fn place(&mut self, label: Label) {
         self.draft.nodes.push(Node::Label(label));
     }
 
@@ -299,7 +299,7 @@ impl Lower<'_> {
         self.place(end);
     }
 
-    fn cold_block(&mut self, label: Target, block: &[Stmt]) {
+    fn cold_block(&mut self, label: Label, block: &[Stmt]) {
         let hot = mem::replace(&mut self.draft.nodes, vec![Node::Label(label)]);
         let hoisted = self.hoisted.take();
         self.block(block);
@@ -327,10 +327,10 @@ impl Lower<'_> {
 
     fn switch(&mut self, value: Operand, arms: &[SwitchArm], default: &[Stmt]) {
         let (other, end) = (self.draft.new_label(), self.draft.new_label());
-        let labels: Vec<Target> = arms.iter().map(|_| self.draft.new_label()).collect();
+        let labels: Vec<Label> = arms.iter().map(|_| self.draft.new_label()).collect();
         let cases = arms.iter().zip(&labels);
         let cases = cases.flat_map(|(arm, label)| arm.values.iter().map(|value| (*value, *label)));
-        let mut cases: Vec<(i64, Target)> = cases.collect();
+        let mut cases: Vec<(i64, Label)> = cases.collect();
         cases.sort_unstable_by_key(|(value, _)| *value);
         debug_assert_eq!(self.function.scalar_of(value), Scalar::Int);
         let value = self.src(value);
@@ -347,7 +347,7 @@ impl Lower<'_> {
 
     /// Jumps to the case that has the value: by a jump table where the values are dense, and else by
     /// binary search.
-    fn search(&mut self, a: Src, cases: &[(i64, Target)], other: Target) {
+    fn search(&mut self, a: Src, cases: &[(i64, Label)], other: Label) {
         let [(first, _), _, .., (last, _)] = *cases else {
             cases
                 .iter()
@@ -360,7 +360,7 @@ impl Lower<'_> {
             cases
                 .iter()
                 .for_each(|(value, to)| table[value.abs_diff(first) as usize] = to.0);
-            let to = Targets(self.draft.lists.add(table));
+            let to = Labels(self.draft.lists.add(table));
             return self.emit(Instr::JumpTable { a, first, to });
         }
         let (low, high) = cases.split_at(cases.len() / 2);

@@ -23,7 +23,7 @@ mod select;
 use mir::{FuncId, Program, Scalar, Site};
 
 use crate::bytecode::{Bytecode, Lists};
-use crate::instr::{Instr, Target};
+use crate::instr::{Instr, Label};
 
 pub(crate) fn compile(program: &Program, id: FuncId) -> Bytecode {
     let function = &program[id];
@@ -44,14 +44,14 @@ struct Draft {
 
 #[derive(Clone, Copy)]
 enum Node {
-    Label(Target),
+    Label(Label),
     Instr(Instr, Site),
 }
 
 impl Draft {
-    fn new_label(&mut self) -> Target {
+    fn new_label(&mut self) -> Label {
         self.label_count += 1;
-        Target(self.label_count - 1)
+        Label(self.label_count - 1)
     }
 
     /// A pass over them can be cancelled.

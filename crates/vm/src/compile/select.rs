@@ -14,7 +14,7 @@ use mir::{BinaryOp, CompareOp, Cond, Operand, Rvalue, Scalar, StmtKind, Stride, 
 use runtime::abi::Cell;
 
 use super::lower::{Lower, load};
-use crate::instr::{Dst, Header, Instr, Target};
+use crate::instr::{Dst, Header, Instr, Label};
 
 impl Lower<'_> {
     pub(super) fn rvalue(&mut self, dst: Dst, rvalue: &Rvalue) -> Instr {
@@ -247,7 +247,7 @@ impl Lower<'_> {
     }
 
     /// A jump that is taken when the condition holds.
-    pub(super) fn jump_if(&mut self, cond: Cond, to: Target) -> Instr {
+    pub(super) fn jump_if(&mut self, cond: Cond, to: Label) -> Instr {
         let Cond { op, lhs, rhs } = if cond.lhs.as_local().is_none() {
             cond.mirrored()
         } else {

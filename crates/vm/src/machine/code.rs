@@ -158,8 +158,8 @@ fn relocate(bytecode: &Bytecode, at: usize, lists: &mut Lists) -> Instr {
     let mut instr = bytecode.instrs[at];
     let is_native = matches!(instr, Instr::Native { .. });
     instr.walk_fields(&mut |field| match field {
-        Field::Target(target) => *target = distance(*target as usize),
-        Field::Targets(list) => {
+        Field::Label(target) => *target = distance(*target as usize),
+        Field::Labels(list) => {
             *list = first_list + lists.add(items(*list).map(|to| distance(to as usize)));
         }
         Field::Srcs(list) => {

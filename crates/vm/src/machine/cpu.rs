@@ -14,7 +14,7 @@ use runtime::{Failure, FailureKind, Marker, Operation, Outcome, Roots, Runtime, 
 use super::Machine;
 use super::code::Slot;
 use super::stack::{Link, mark_frames};
-use crate::instr::{Dst, Dsts, FrameSize, Instr, Src, Srcs, Target};
+use crate::instr::{Dst, Dsts, FrameSize, Instr, Label, Src, Srcs};
 
 pub(super) type Handler = unsafe fn(*const Slot, *mut u64, usize, *mut Machine<'static>);
 
@@ -204,14 +204,14 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn jump(self, to: Target) {
+    pub(super) fn jump(self, to: Label) {
         // SAFETY: a loaded target is the distance to a slot of the same function.
         let pc = unsafe { self.pc.byte_offset(to.0 as i32 as isize) };
         Self { pc, ..self }.dispatch();
     }
 
     #[inline(always)]
-    pub(super) fn jump_if<N: Next>(self, condition: bool, to: Target) {
+    pub(super) fn jump_if<N: Next>(self, condition: bool, to: Label) {
         if condition {
             // This keeps it a branch, which is predicted. Selecting the next slot by arithmetic
             // would make all that follows wait for the comparison.

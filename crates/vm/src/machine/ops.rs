@@ -4,7 +4,7 @@ use mir::FuncId;
 use runtime::{Failure, FailureKind, Operation, abi};
 
 use super::cpu::{Cpu, Dispatch, Handler, Next, Op, Then, handler};
-use crate::instr::{Dst, Instr, Src, Srcs, Target};
+use crate::instr::{Dst, Instr, Label, Src, Srcs};
 
 /// Defines a type for each instruction, so that handlers can be put together from several.
 macro_rules! ops {
@@ -138,7 +138,7 @@ ops! { |cpu, N|
     JumpTable { a, first, to } => {
         let targets = cpu.list(to.0);
         let case = (cpu.int(a).wrapping_sub(first) as u64).min(targets.len() as u64 - 1);
-        cpu.jump(Target(*targets.get_unchecked(case as usize)))
+        cpu.jump(Label(*targets.get_unchecked(case as usize)))
     },
 
     Field { dst, object, slot } => cpu.put::<N>(dst, *cpu.slot(object, slot)),
