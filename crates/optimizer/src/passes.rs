@@ -1,6 +1,6 @@
 //! The table of passes, and the phases that put them in order.
 //!
-//! [`crate::driver`] walks the phases. `docs/extending.md` shows how to add a pass.
+//! `driver.rs` walks the phases. `docs/extending.md` shows how to add a pass.
 
 use mir::Function;
 
