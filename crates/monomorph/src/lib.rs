@@ -1,8 +1,23 @@
 //! Builds the MIR from a checked program, one copy of a function for each choice of its types.
 //!
-//! A [`Builder`] starts at an [`Entry`] and builds only what that reaches. On the way it flattens
-//! every value into words (`repr`), turns a `match` into a decision tree (`matching`), and writes
-//! the code that no one wrote: `==`, `cmp` and printing for each type (`generated`).
+//! This is *monomorphisation*, as in C++, Rust and MLton. No code is left that works on an unknown type,
+//! so no value needs a tag or a box to say what it is:
+//!
+//! ```text
+//! fn double(x) { x + x }        fn double<Int>(x%0: Int) -> Int {
+//! double(1)                         %1 = x%0 + x%0
+//! double(0.5)                       return %1
+//!                               }
+//!                               fn double<Float>(x%0: Float) -> Float {
+//!                                   %1 = x%0 +. x%0
+//!                                   return %1
+//!                               }
+//! ```
+//!
+//! A [`Builder`] starts at an [`Entry`] and builds only what that reaches (`instance`). It translates
+//! each body (`body`), flattens every value into words (`repr`), writes the decision tree of each
+//! `match` as branches (`matching`), and adds the code that no one wrote: `==`, `cmp` and printing for
+//! each type (`generated`).
 //!
 //! The program must have no errors. The output is plain rather than fast, as making it fast is the
 //! optimizer's job, and this crate does not know which back end will run it. It is internal to

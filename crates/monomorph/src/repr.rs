@@ -1,4 +1,7 @@
-//! How each type is flattened into words.
+//! How each type is flattened into words, which is its *representation*.
+//!
+//! Values are *unboxed* wherever nobody could tell. `(1, Some(2.5))` is the three words `1, 1, 2.5`
+//! and allocates nothing, whether it is in variables, in a list or in a field.
 //!
 //! | Type | Words |
 //! |---|---|
@@ -7,7 +10,7 @@
 //! | string, list, map, set, struct, opaque type | a `Ref` |
 //! | function, `dyn` | the index of a function, and a `Ref` to pass it |
 //! | tuple, range | those of its parts |
-//! | `Option` of a `Ref` that cannot be null | that `Ref`, or null |
+//! | `Option` of a `Ref` that cannot be null | that `Ref`, or null, which is a *niche* |
 //! | other enum | a tag, then words that the variants share |
 //! | recursive enum; tuple or enum of many words | a `Ref` to a record |
 //!
@@ -109,11 +112,9 @@ impl Context<'_> {
         if let Some(compound) = self.built.reprs.compounds.get(ty) {
             return compound.clone();
         }
-        let compound = Arc::new(mir::recurse(|| self.arrange(ty)));
-        self.built
-            .reprs
-            .compounds
-            .insert(ty.clone(), compound.clone());
+        let compound = Arc::new(cancellation::recurse(|| self.arrange(ty)));
+        let compounds = &mut self.built.reprs.compounds;
+        compounds.insert(ty.clone(), compound.clone());
         compound
     }
 
@@ -236,6 +237,7 @@ impl Context<'_> {
                 && matches!(self.compound(ty).form, Form::Boxed { .. })
     }
 
+    /// Chooses the cheapest form that fits: a nullable `Ref`, inline words, or else a record.
     fn arrange(&mut self, ty: &Ty) -> Compound {
         let (variants, kind) = match ty {
             Ty::Adt(adt, args) => {
