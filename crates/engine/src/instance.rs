@@ -63,7 +63,7 @@ impl Instance {
     /// - Each of `args` must be what the [schema](crate::Compiler::schema) of its parameter says.
     /// - Code does not test that a variable is set if its `let` was compiled earlier. So each
     ///   [`Script`](crate::Script) compiled before the function must have run to its end on this
-    ///   instance, or have been [abandoned](crate::Compiler::abandon) before that was compiled.
+    ///   instance, or have been [abandoned](crate::Compiler::abandon_script) before that was compiled.
     #[inline]
     pub unsafe fn call(
         &mut self,
