@@ -156,10 +156,14 @@ impl<'a> Db<'a> {
 }
 
 impl Generic {
-    /// Whether its bounds only let code compare and print values, and so never make one.
-    pub fn is_structural(&self, db: Db<'_>) -> bool {
-        let builtin = |&bound| db.lang().builtin(bound);
-        (self.bounds.iter().map(builtin)).all(|it| it.is_some_and(BuiltinTrait::is_structural))
+    /// Whether a bound may let code make a value of its default type out of nothing, as `Add` lets
+    /// `sum`. Comparing and printing cannot, and a trait that the default lacks cannot be used at all.
+    pub fn may_make_values(&self, db: Db<'_>) -> bool {
+        self.bounds.iter().any(|&bound| {
+            let builtin = db.lang().builtin(bound);
+            !builtin.is_some_and(BuiltinTrait::is_structural)
+                && db.implements(&self.default_type(), bound)
+        })
     }
 
     /// What the parameter stands for when nothing says.

@@ -54,9 +54,8 @@ pub(super) fn mentions_in(db: Db<'_>, body: BodyId) -> Vec<Definition> {
 pub(super) fn can_change(db: Db<'_>, variable: GlobalId) -> bool {
     let open = db.open_type(variable);
     let ty = open.map_or_else(|| db.global(variable), |it| it.ty.clone());
-    // A bound such as `Add` lets `sum` make a value out of nothing.
     let has_no_values = |ty: &Ty| match (ty, open) {
-        (&Ty::Param(index), Some(open)) => open.generics[index as usize].is_structural(db),
+        (&Ty::Param(index), Some(open)) => !open.generics[index as usize].may_make_values(db),
         _ => false,
     };
     let mut parts = vec![(ty, db.hir[variable].mutable)];

@@ -91,6 +91,7 @@ trait T {}; struct W<X: T> { items: List<X> }
 let w = W { items: [] }
 w.items.push(1)
 impl T for Char {}
+(w.items.len(), w == w)
 w.items.push('c'); w
 "#,
         expect![[r#"
@@ -108,6 +109,8 @@ w.items.push('c'); w
             → w.items.push(1)
             E0401: `Int` does not implement `T`
             → impl T for Char {}
+            → (w.items.len(), w == w)
+            (0, true): (Int, Bool)
             → w.items.push('c'); w
             W { items: ['c'] }: W<Char>
         "#]],
