@@ -36,6 +36,10 @@ pub(crate) struct Glob {
 }
 
 impl Globs {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.followed.is_empty()
+    }
+
     pub(crate) fn add(&mut self, program: &Program, glob: Glob) {
         if self.followed.len() < MAX_FOLLOWED {
             return self.followed.push(glob);

@@ -74,7 +74,7 @@ impl Binding {
 }
 
 /// The names of one scope, with a table for each namespace.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct Names([FxHashMap<SmolStr, Binding>; 3]);
 
 impl Names {

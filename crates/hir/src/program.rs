@@ -147,6 +147,8 @@ struct Slot {
     bodies: OnceLock<Arc<BodyCells>>,
     /// For each top-level variable, the answer of [`Program::is_shared`].
     shared_globals: OnceLock<Box<[bool]>>,
+    /// The answer of [`Program::has_same_names`].
+    has_same_names: OnceLock<bool>,
     /// These two tables find a variant or a field by its name, without a search of its type.
     variants: OnceLock<Arc<FxHashMap<(AdtId, SmolStr), Definition>>>,
     fields: OnceLock<Arc<FxHashMap<(VariantId, SmolStr), u32>>>,
@@ -168,6 +170,7 @@ impl Slot {
             signatures: OnceLock::new(),
             bodies: OnceLock::new(),
             shared_globals: OnceLock::new(),
+            has_same_names: OnceLock::new(),
             variants: OnceLock::new(),
             fields: OnceLock::new(),
         }

@@ -58,13 +58,15 @@ impl Buffer {
         let is_ascii = units.clone().fold(0, |bits, unit| bits | unit) < 0x80;
         match self.encoding.filter(|_| !is_ascii) {
             None => {
-                let bytes: Vec<_> = units.map(|unit| unit as u8).collect();
-                let mut text = String::with_capacity(bytes.len());
-                for chunk in bytes.utf8_chunks() {
-                    text += chunk.valid();
-                    text.extend(chunk.invalid().iter().map(|_| byte_stand_in));
-                }
-                text
+                let bytes = units.map(|unit| unit as u8).collect();
+                String::from_utf8(bytes).unwrap_or_else(|error| {
+                    let mut text = String::new();
+                    for chunk in error.as_bytes().utf8_chunks() {
+                        text += chunk.valid();
+                        text.extend(chunk.invalid().iter().map(|_| byte_stand_in));
+                    }
+                    text
+                })
             }
             Some(WideEncoding::Utf16) => {
                 let chars = char::decode_utf16(units.map(|unit| unit as u16));

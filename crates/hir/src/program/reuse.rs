@@ -144,7 +144,8 @@ impl Program {
                     let at = at + start - earlier.origin;
                     Env::new(program, module).lookup(scope, namespace, name, at)
                 };
-                meaning(old, earlier.start) == meaning(self, start)
+                self.has_same_names(old, module)
+                    || meaning(old, earlier.start) == meaning(self, start)
             }
             _ => self.is_unchanged(read),
         };
@@ -155,6 +156,18 @@ impl Program {
             lower()
         });
         place(memo, origin)
+    }
+
+    /// Whether every name in a module means what it did, as it does in most files after an edit to
+    /// one. A glob looks into another module, so with one the names must be compared one by one.
+    fn has_same_names(&self, old: &Self, module: ModuleId) -> bool {
+        *self.slot(module).has_same_names.get_or_init(|| {
+            let [old_scopes, new_scopes] = [old, self].map(|it| &it.imports(module).scopes);
+            std::ptr::eq(old.declarations(module), self.declarations(module))
+                && old_scopes.iter().zip(new_scopes).all(|(old, new)| {
+                    old.named == new.named && old.globs.is_empty() && new.globs.is_empty()
+                })
+        })
     }
 
     /// The root of the file, the node that a body is lowered from, and the scope that it is in.

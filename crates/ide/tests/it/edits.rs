@@ -164,6 +164,23 @@ fn a_new_declaration_reaches_those_whose_names_it_captures() {
     );
 }
 
+#[test]
+fn a_file_that_is_not_edited_sees_its_imports_change() {
+    for import in ["use lib::max", "use lib::*"] {
+        let mut workspace = Project::new("").workspace();
+        for name in ["max", "least", "max"] {
+            let project = Project::new(&format!(
+                "{import}\nfn f() -> Int {{ max(1) }}\n# file: lib.eld\npub fn {name}(n) {{ n }}\n"
+            ));
+            for (path, text) in &project.0 {
+                workspace.set(path, Some(Ok(text.as_str().into())));
+            }
+            let fresh = everything(&mut project.workspace());
+            assert_eq!(everything(&mut workspace), fresh, "{import}, {name}");
+        }
+    }
+}
+
 /// Declarations that use, hide, repeat and contradict each other. Either file may hold any of them.
 const DECLARATIONS: &str = r#"use lib::*
 use lib::{a, P}
