@@ -145,11 +145,9 @@ impl Shared {
     fn limits(&self) -> Limits {
         *self.limits.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
 
-impl cancellation::Signal for Shared {
-    #[inline]
-    fn is_raised(&self) -> bool {
+    #[cold]
+    fn stops_compiling(&self) -> bool {
         let count_down = |left: u64| left.checked_sub(1);
         if self.checks_left.fetch_update(Relaxed, Relaxed, count_down) == Ok(1) {
             self.context.poll_flag.fetch_or(INTERRUPTED, SeqCst);
@@ -157,6 +155,16 @@ impl cancellation::Signal for Shared {
         let bits = self.context.poll_flag.load(Relaxed);
         let is_out_of_time = || bits & TIMED_OUT != 0 && self.limits().times_compiling;
         bits != 0 && self.is_armed.load(Relaxed) && (bits & INTERRUPTED != 0 || is_out_of_time())
+    }
+}
+
+impl cancellation::Signal for Shared {
+    /// The compiler asks at every node, so the usual answer takes only two loads.
+    #[inline]
+    fn is_raised(&self) -> bool {
+        let is_quiet =
+            self.context.poll_flag.load(Relaxed) == 0 && self.checks_left.load(Relaxed) == 0;
+        !is_quiet && self.stops_compiling()
     }
 }
 

@@ -66,8 +66,8 @@ impl Checker<'_> {
         let mut types = mem::take(&mut self.state_mut().types);
         let (id, is_open) = (self.state().id, |ty: &Ty| ty.has_vars() || ty.has_params());
         for (index, ty) in types.exprs.iter_mut().enumerate() {
-            cancellation::check();
             if is_open(ty) {
+                cancellation::check();
                 *ty = self.finish_ty(ty, Place::Expr(idx(index)));
             }
         }
