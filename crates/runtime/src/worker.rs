@@ -3,6 +3,7 @@
 //! It runs on another thread while the run waits and polls. A run that is stopped leaves the
 //! thread behind, which ends with its job.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -23,7 +24,8 @@ struct Thread {
     is_abandoned: Arc<AtomicBool>,
 }
 
-type Job = Box<dyn FnOnce(&AtomicBool) + Send>;
+type Job<T = ()> = Box<dyn FnOnce(&AtomicBool) -> T + Send>;
+type Answer = Box<dyn Any + Send>;
 
 impl Worker {
     /// Waits for a job for as long as `poll` succeeds. The job is given a flag that says when
@@ -33,6 +35,13 @@ impl Worker {
         poll: impl Fn() -> Outcome<()>,
         job: impl FnOnce(&AtomicBool) -> T + Send + 'static,
     ) -> Outcome<T> {
+        let answer =
+            self.run_erased(&poll, Box::new(|is_abandoned| Box::new(job(is_abandoned))))?;
+        Ok(*answer.downcast().expect("the job returns a `T`"))
+    }
+
+    /// A channel is a lot of code, so all jobs share one type of answer.
+    fn run_erased(&mut self, poll: &dyn Fn() -> Outcome<()>, job: Job<Answer>) -> Outcome<Answer> {
         let thread = self.thread.take().map_or_else(Thread::spawn, Ok)?;
         let (sender, answers) = mpsc::sync_channel(1);
         // If the thread has gone, the sender is dropped with the job, and the wait notices that.
