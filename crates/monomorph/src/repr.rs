@@ -15,7 +15,6 @@
 //! | recursive enum; tuple or enum of many words | a `Ref` to a record |
 //!
 //! So `Option<(Int, Float)>` is three words: a tag, an `Int` and a `Float`. `Option<String>` is one.
-//! Flattening is also called unboxing, and Rust calls the use of null for `None` a niche.
 //!
 //! A back end can move the line between words and records with a [`Representation`].
 

@@ -111,7 +111,7 @@ print(g_THIS(0))
 }
 
 fn nested_loops(size: usize) -> Script {
-    // The optimiser cannot know that each loop has one turn.
+    // The optimiser cannot know that each loop has one iteration.
     let start = "let zero = std::env::args().len()\nlet mut sum = 0\n";
     let loops = repeat("for i_THIS in 0..zero + 1 { sum += i_THIS\n", size);
     Script {

@@ -53,8 +53,8 @@ struct Generator<'a> {
     in_scope: Vec<Local>,
     /// The labels around this point, and whether each is a loop's.
     labels: Vec<(Label, bool)>,
-    /// Counts the turns of all loops, so that they end.
-    turns: Local,
+    /// Counts the iterations of all loops, so that they end.
+    iterations: Local,
     /// Every `Int` that is computed is mixed into this, which is returned.
     digest: Local,
 }
@@ -73,17 +73,17 @@ fn generate(rng: &mut Rng, program: &Program, is_entry: bool) -> Function {
         .collect();
     function.param_count = in_scope.len();
     function.results = [vec![Int], scalars(rng)].concat();
-    let [turns, digest] = [(); 2].map(|()| function.new_local(Int, None));
+    let [iterations, digest] = [(); 2].map(|()| function.new_local(Int, None));
     let mut g = Generator {
         rng,
         program,
         function,
         in_scope,
         labels: Vec::new(),
-        turns,
+        iterations,
         digest,
     };
-    let mut body = [turns, digest]
+    let mut body = [iterations, digest]
         .map(|it| assign(it, Rvalue::Use(Operand::Int(0))))
         .to_vec();
     (0..12).for_each(|_| g.stmt(&mut body, 3));
@@ -297,17 +297,18 @@ impl Generator<'_> {
                 }
             }
             choice => {
-                let (label, is_loop, turns) = (self.function.new_label(), choice == 3, self.turns);
+                let (label, is_loop, iterations) =
+                    (self.function.new_label(), choice == 3, self.iterations);
                 self.labels.push((label, is_loop));
                 let body = self.block(depth);
                 self.labels.pop();
                 let count = assign(
-                    turns,
-                    Rvalue::Binary(BinaryOp::Add, turns.into(), Operand::Int(1)),
+                    iterations,
+                    Rvalue::Binary(BinaryOp::Add, iterations.into(), Operand::Int(1)),
                 );
                 let cond = Cond::new(
                     CompareOp::Gt,
-                    turns.into(),
+                    iterations.into(),
                     Operand::Int(4 * i64::from(label.0 + 1)),
                 );
                 let exit = stmt(StmtKind::If {
