@@ -193,6 +193,7 @@ macro_rules! typed {
                     // SAFETY: passed on from the caller.
                     let $arg = unsafe { $ty::take(cx) };
                 )*
+                debug_assert!(cx.args.is_empty(), "`{}` declares more", cx.native.name);
                 self(cx, $($arg),*)?.give(cx)
             }
         }

@@ -59,23 +59,37 @@ impl Ret for u64 {
     }
 }
 
+/// In a debug build, catches a Rust type that cannot be the one which the library declares.
+#[inline]
+fn check_declared(cx: &Cx<'_>, declared: &[Scalar], at: usize, scalar: Scalar) {
+    let name = &cx.native.name;
+    debug_assert_eq!(
+        declared.get(at),
+        Some(&scalar),
+        "`{name}` declares another type"
+    );
+}
+
 macro_rules! one_word {
-    ($($ty:ty, is_ref: $is_ref:literal, |$cx:pat_param, $word:ident| $take:expr, |$value:ident| $give:expr;)*) => {$(
+    ($($ty:ty, $scalar:ident, |$cx:pat_param, $word:ident| $take:expr, |$value:ident| $give:expr;)*) => {$(
         impl<'a> Arg<'a> for $ty {
-            const IS_REF: bool = $is_ref;
+            const IS_REF: bool = matches!(Scalar::$scalar, Scalar::Ref);
 
             #[inline]
             unsafe fn take(cx: &mut Cx<'a>) -> Self {
+                let declared = &cx.native.params;
+                check_declared(cx, declared, declared.len() - cx.args.len(), Scalar::$scalar);
                 let ($word, $cx) = (u64::take(cx), cx);
                 $take
             }
         }
 
         impl<'a> Ret for $ty {
-            const IS_REF: bool = $is_ref;
+            const IS_REF: bool = matches!(Scalar::$scalar, Scalar::Ref);
 
             #[inline]
             fn give(self, cx: &mut Cx<'_>) -> Outcome<()> {
+                check_declared(cx, &cx.native.results, cx.results_given, Scalar::$scalar);
                 let $value = self;
                 u64::give($give, cx)
             }
@@ -84,20 +98,20 @@ macro_rules! one_word {
 }
 
 one_word! {
-    i64, is_ref: false, |_, word| word as i64, |int| int as u64;
-    f64, is_ref: false, |_, word| f64::from_bits(word), |float| float.to_bits();
-    bool, is_ref: false, |_, word| word != 0, |flag| flag.into();
-    char, is_ref: false, |_, word| char::from_u32(word as u32).unwrap_or_default(), |c| c.into();
-    Obj<'a>, is_ref: true, |_, word| Obj::from_word(word), |object| object.word();
-    Str<'a>, is_ref: true, |_, word| Str::from_word(word), |string| string.word();
-    List<'a>, is_ref: true, |cx, word| List::from_word(cx, word), |list| list.word();
-    Map<'a>, is_ref: true, |cx, word| Map::from_word(cx, word), |map| map.word();
+    i64, Int, |_, word| word as i64, |int| int as u64;
+    f64, Float, |_, word| f64::from_bits(word), |float| float.to_bits();
+    bool, Int, |_, word| word != 0, |flag| flag.into();
+    char, Int, |_, word| char::from_u32(word as u32).unwrap_or_default(), |c| c.into();
+    Obj<'a>, Ref, |_, word| Obj::from_word(word), |object| object.word();
+    Str<'a>, Ref, |_, word| Str::from_word(word), |string| string.word();
+    List<'a>, Ref, |cx, word| List::from_word(cx, word), |list| list.word();
+    Map<'a>, Ref, |cx, word| Map::from_word(cx, word), |map| map.word();
 }
 
 impl Ret for usize {
     #[inline]
     fn give(self, cx: &mut Cx<'_>) -> Outcome<()> {
-        (self as u64).give(cx)
+        (self as i64).give(cx)
     }
 }
 
