@@ -36,6 +36,7 @@ let named: List<dyn Named> = [origin]
 f"{twice(Shape { label: named[0].name() })} {twice(1.5)}"
 "#;
 
+#[derive(PartialEq)]
 enum Ending {
     Compiling,
     Running,
@@ -52,37 +53,47 @@ fn submit(session: &mut Session, text: &str) -> Ending {
     }
 }
 
+/// Interrupts `CANCELLED` at its n-th check, and sees that the session can go on.
+fn interrupt(mut session: Session, check: u64) -> Ending {
+    answer(&mut session, EARLIER);
+    session.force_stop(ForcedStop::AtCheck(check));
+    let ending = submit(&mut session, CANCELLED);
+    match ending {
+        Ending::Compiling if check.is_multiple_of(3) => {
+            assert_eq!(answer(&mut session, CANCELLED), r#""[\"(0 0)\"] Some(3)""#);
+        }
+        Ending::Compiling => assert_eq!(
+            answer(&mut session, INSTEAD),
+            r#""[Shape { label: \"point\" }, Shape { label: \"point\" }] [1.5, 1.5]""#
+        ),
+        // A back end compiles a function when it is first called.
+        Ending::Running => assert_eq!(answer(&mut session, "twice(3).sum() + origin.x"), "6"),
+        Ending::Finished => {}
+    }
+    ending
+}
+
 #[test]
 #[ignore = "slow"]
 fn a_session_goes_on_after_an_interrupt_at_any_check() {
-    let (mut check, mut stops) = (0, [0; 2]);
-    loop {
-        for mut session in sessions() {
-            answer(&mut session, EARLIER);
-            session.force_stop(ForcedStop::AtCheck(check));
-            match submit(&mut session, CANCELLED) {
-                Ending::Compiling if stops[0] % 3 == 0 => {
-                    stops[0] += 1;
-                    assert_eq!(answer(&mut session, CANCELLED), r#""[\"(0 0)\"] Some(3)""#);
-                }
-                Ending::Compiling => {
-                    stops[0] += 1;
-                    assert_eq!(
-                        answer(&mut session, INSTEAD),
-                        r#""[Shape { label: \"point\" }, Shape { label: \"point\" }] [1.5, 1.5]""#
-                    );
-                }
-                // A back end compiles a function when it is first called.
-                Ending::Running => {
-                    stops[1] += 1;
-                    assert_eq!(answer(&mut session, "twice(3).sum() + origin.x"), "6");
-                }
-                Ending::Finished => {
-                    assert!(stops[0] > 100 && stops[1] > 0, "{stops:?}");
-                    return;
-                }
-            }
+    let endings = |check| sessions().map(|session| interrupt(session, check));
+    let (mut check, mut step, mut rounds) = (0, 7, 0);
+    let mut has_stopped_running = [false; 2];
+    // The steps grow, and the checks of a back end are few and come last. So a step that leads past
+    // the end is tried again at half its length.
+    while step > 0 {
+        let endings = endings(check + step);
+        if endings.contains(&Ending::Finished) {
+            step /= 2;
+            continue;
         }
-        check += 7 + check / 24;
+        for (flag, ending) in has_stopped_running.iter_mut().zip(endings) {
+            *flag |= ending == Ending::Running;
+        }
+        check += step;
+        step += step.div_ceil(24);
+        rounds += 1;
     }
+    assert!(rounds > 50, "{rounds}");
+    assert_eq!(has_stopped_running, [true; 2]);
 }
