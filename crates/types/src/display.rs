@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use cancellation::recurse;
-use hir::{BodyId, Definition, FunctionId, GlobalId, ModuleKind, Owner, TraitId};
+use hir::{BodyId, Definition, FunctionId, GlobalId, ModuleId, ModuleKind, Owner, TraitId};
 
 use crate::{Db, Generic, Ty};
 
@@ -203,8 +203,8 @@ impl<'a> Printer<'a> {
     fn write_name(&self, out: &mut String, def: Definition) {
         let hir = self.db.hir;
         let name = hir.name(def);
-        let mut rivals = (self.named.iter()).filter(|&&(it, other)| it == name && other != def);
-        let Some(module) = def.module().filter(|_| rivals.next().is_some()) else {
+        let rivals = || (self.named.iter()).filter(|&&(it, other)| it == name && other != def);
+        let Some(module) = def.module().filter(|_| rivals().next().is_some()) else {
             return out.push_str(name);
         };
         let file = module.file();
@@ -218,6 +218,12 @@ impl<'a> Printer<'a> {
                 write!(out, "{name}@{}:{line}", hir.file_name(file))
             }
         };
+        // A REPL can load one file twice.
+        let is_later_load =
+            |it: ModuleId| it > module && hir.file_name(it.file()) == hir.file_name(file);
+        if rivals().any(|(_, rival)| rival.module().is_some_and(is_later_load)) {
+            out.push_str(" (older)");
+        }
     }
 }
 

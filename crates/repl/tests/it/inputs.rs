@@ -20,6 +20,7 @@ fn check(inputs: &str, expect: Expect) {
             "m.eld",
             "pub let none = []\npub trait Half { fn half(self) -> Int }",
         ),
+        ("point.eld", "struct P {}"),
         (
             "half.eld",
             "use m::Half\nimpl Half for Int { fn half(self) -> Int { self / 2 } }",
@@ -427,6 +428,28 @@ fn a_trait_or_an_impl_can_be_loaded_twice() {
             Int::half: fn(Int) -> Int
             → 4.half()
             2: Int
+        "#]],
+    );
+}
+
+#[test]
+fn an_error_tells_apart_the_types_of_two_loads() {
+    check(
+        r#"
+:load point.eld
+let p = P {}
+:load point.eld
+p == P {}
+"#,
+        expect![[r#"
+            → :load point.eld
+            struct P
+            → let p = P {}
+            p: P = P {}
+            → :load point.eld
+            struct P
+            → p == P {}
+            E0301: cannot compare `P@point.eld (older)` with `P@point.eld`
         "#]],
     );
 }
