@@ -1,5 +1,10 @@
 //! The standard library, as Eldiro source text, and the effects of its functions.
 //!
+//! ```text
+//! eld/string.eld    fn trim(self) -> String              declares a native function
+//! functions.rs      StringTrim = "String::trim": [];     says that it has no effects
+//! ```
+//!
 //! This crate is data only: it knows nothing of the compiler, which parses a file when a program
 //! first needs it. It is internal to Eldiro. Library files may do what programs may not:
 //!

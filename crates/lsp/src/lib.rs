@@ -1,5 +1,11 @@
 //! The language server: the [`ide`] crate behind the Language Server Protocol.
 //!
+//! ```text
+//! the editor sends    textDocument/hover, with a URL, a line and a column
+//! this crate asks     `ide`, with a path and a byte offset
+//! the editor gets     the answer as JSON, with its range in lines and columns again
+//! ```
+//!
 //! One thread reads messages and another answers them in order, so every answer is about the text
 //! as it was when the question was sent. No message ends the server but `exit`, and a panic in the
 //! compiler costs one answer. No edit is made from a text that may differ from the editor's.
