@@ -551,3 +551,12 @@ fn a_stop_applies_to_one_run() {
     start(&mut runtime);
     assert_eq!(runtime.poll(), Ok(()));
 }
+
+#[test]
+#[cfg(debug_assertions)]
+#[should_panic = "`String::trim` declares another type"]
+fn a_native_whose_types_differ_from_its_declaration_is_caught() {
+    let mut f = Fixture::default();
+    let trim = f.native("String::trim", &[Int], &[Ref]);
+    _ = f.call(trim, &[1]);
+}
