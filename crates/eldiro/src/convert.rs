@@ -142,13 +142,13 @@ impl<T: Opaque + Clone> Decode for T {
 
 impl<'a> Value<'a> {
     /// The cell catches one object being passed twice, once to be changed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn opaque<T: Opaque>(self) -> Converted<&'a RefCell<T>> {
         let cell = match self.object() {
             Object::Opaque(value) => value.downcast_ref(),
             _ => None,
         };
-        cell.ok_or_else(|| Fault::new(format!("`{}` is another Rust type here", T::NAME)))
+        cell.ok_or_else(|| Fault::new(format_args!("`{}` is another Rust type here", T::NAME)))
     }
 }
 

@@ -108,7 +108,7 @@ impl<T: Opaque> Param<Special> for &T {
         RustType::opaque::<T>()
     }
 
-    #[inline]
+    #[inline(always)]
     fn guard(value: Value<'_>) -> Converted<Ref<'_, T>> {
         let borrowed = value.opaque()?.try_borrow();
         borrowed.map_err(|_| Fault::in_use::<T>())
@@ -128,7 +128,7 @@ impl<T: Opaque> Param<Special> for &mut T {
         RustType::opaque::<T>()
     }
 
-    #[inline]
+    #[inline(always)]
     fn guard(value: Value<'_>) -> Converted<RefMut<'_, T>> {
         let borrowed = value.opaque()?.try_borrow_mut();
         borrowed.map_err(|_| Fault::in_use::<T>())

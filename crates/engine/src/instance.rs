@@ -64,7 +64,7 @@ impl Instance {
     /// - Code does not test that a variable is set if its `let` was compiled earlier. So each
     ///   [`Script`](crate::Script) compiled before the function must have run to its end on this
     ///   instance, or have been [abandoned](crate::Compiler::abandon_script) before that was compiled.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn call(
         &mut self,
         module: &Module,
@@ -99,7 +99,7 @@ impl Executor {
     /// # Safety
     ///
     /// As for [`Instance::call`], and the runtime must have linked the module as it is now.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn call(
         &mut self,
         runtime: &mut Runtime,

@@ -78,6 +78,8 @@ impl Code {
     }
 
     /// How the host calls a function.
+    #[cold]
+    #[inline(never)]
     pub(crate) fn entry(&self, flag: &StopFlag, program: &Program, id: FuncId) -> Outcome<Entry> {
         Ok(Entry {
             trampoline: self.trampoline(flag, &program[id])?,
