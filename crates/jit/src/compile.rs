@@ -1,8 +1,9 @@
 //! Compiles functions one at a time, and keeps what it takes to call them.
 
+use std::collections::hash_map;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::control::ControlPlane;
@@ -24,6 +25,12 @@ use crate::translate::{self, Surroundings, Symbol, Translation};
 /// Cranelift cannot be stopped, so it gets a function with more instructions on another thread.
 const MAX_QUICK_INSTRUCTIONS: usize = 3_000;
 
+/// The parameters and the results of a function, which are all that its trampoline depends on.
+type Words = (Vec<Scalar>, Vec<Scalar>);
+
+/// Compiling a trampoline is a tenth of the cost of a small program, so programs copy them from here.
+static TRAMPOLINES: LazyLock<Mutex<FxHashMap<Words, CompiledCode>>> = LazyLock::new(Mutex::default);
+
 /// The machine code of one program. Each function is compiled by the first call that needs it, on
 /// any thread, and never changes afterwards. Dropping it frees the code.
 #[derive(Default)]
@@ -40,8 +47,7 @@ pub struct Code {
 struct Installed {
     /// For each function, its code, or zero.
     addresses: Vec<usize>,
-    /// By the parameters and the results of the functions that they call.
-    trampolines: FxHashMap<(Vec<Scalar>, Vec<Scalar>), usize>,
+    trampolines: FxHashMap<Words, usize>,
     slow_path_stub: Option<usize>,
     memory: CodeMemory,
     compiler: Compiler,
@@ -94,14 +100,25 @@ impl Code {
         if let Some(&address) = installed.trampolines.get(&words) {
             return Ok(address);
         }
-        // A short script would otherwise start Cranelift's optimiser for this alone.
-        let effort = match function.is_seldom_called {
-            true => Effort::Linear,
-            false => Effort::Full,
+        let mut compiled = TRAMPOLINES.lock().unwrap_or_else(PoisonError::into_inner);
+        let compiled = match compiled.entry(words.clone()) {
+            hash_map::Entry::Occupied(known) => known.into_mut(),
+            hash_map::Entry::Vacant(new) => {
+                // A short script would otherwise start Cranelift's optimiser for this alone.
+                let effort = match function.is_seldom_called {
+                    true => Effort::Linear,
+                    false => Effort::Full,
+                };
+                let ((), compiled) = installed.compiler.compile(flag, effort, |b, native| {
+                    glue::trampoline(b, native, &words.0, &words.1)
+                })?;
+                new.insert(compiled)
+            }
         };
-        let (address, compiled) = installed.glue(flag, effort, |b, native| {
-            glue::trampoline(b, native, &words.0, &words.1)
-        })?;
+        let address = installed
+            .memory
+            .add(compiled.code_buffer())
+            .map_err(refused)?;
         let calls = compiled.buffer.call_sites();
         let returns = calls.map(|call| (address + call.ret_addr as usize, Caller::Host));
         self.safepoints.add_callers(returns);
@@ -197,19 +214,9 @@ impl Installed {
         if let Some(address) = self.slow_path_stub {
             return Ok(address);
         }
-        let (address, _) = self.glue(flag, Effort::Full, glue::slow_path_stub)?;
-        Ok(*self.slow_path_stub.insert(address))
-    }
-
-    fn glue(
-        &mut self,
-        flag: &StopFlag,
-        effort: Effort,
-        build: impl FnOnce(&mut FunctionBuilder<'_>, CallConv),
-    ) -> Outcome<(usize, CompiledCode)> {
-        let ((), compiled) = self.compiler.compile(flag, effort, build)?;
+        let ((), compiled) = (self.compiler).compile(flag, Effort::Full, glue::slow_path_stub)?;
         let address = self.memory.add(compiled.code_buffer()).map_err(refused)?;
-        Ok((address, compiled))
+        Ok(*self.slow_path_stub.insert(address))
     }
 }
 
