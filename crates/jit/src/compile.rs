@@ -83,7 +83,7 @@ impl Code {
         self.largest_frame.load(Relaxed)
     }
 
-    /// How the host calls a function.
+    /// How the host calls a function. Inlined, it would put the compiler's frame into every call.
     #[cold]
     #[inline(never)]
     pub(crate) fn entry(&self, flag: &StopFlag, program: &Program, id: FuncId) -> Outcome<Entry> {

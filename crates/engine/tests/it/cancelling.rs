@@ -77,7 +77,7 @@ fn interrupt(mut session: Session, check: u64) -> Ending {
 #[ignore = "slow"]
 fn a_session_goes_on_after_an_interrupt_at_any_check() {
     let endings = |check| sessions().map(|session| interrupt(session, check));
-    let (mut check, mut step, mut rounds) = (0, 7, 0);
+    let (mut check, mut step, mut compiling_stops) = (0, 7, 0);
     let mut has_stopped_running = [false; 2];
     // The steps grow, and the checks of a back end are few and come last. So a step that leads past
     // the end is tried again at half its length.
@@ -89,11 +89,11 @@ fn a_session_goes_on_after_an_interrupt_at_any_check() {
         }
         for (flag, ending) in has_stopped_running.iter_mut().zip(endings) {
             *flag |= ending == Ending::Running;
+            compiling_stops += usize::from(ending == Ending::Compiling);
         }
         check += step;
         step += step.div_ceil(24);
-        rounds += 1;
     }
-    assert!(rounds > 50, "{rounds}");
+    assert!(compiling_stops > 100, "{compiling_stops}");
     assert_eq!(has_stopped_running, [true; 2]);
 }
