@@ -199,7 +199,8 @@ impl MiddleEnd {
 impl Supervisor {
     /// Runs a part of the compiler, which fails if the flag is raised or if it panics.
     fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Outcome<T> {
-        self.flag.compile(|| match &self.pool {
+        let pool = self.pool.as_ref().filter(|_| !observation::is_observing());
+        self.flag.compile(|| match pool {
             Some(pool) => {
                 let token = Token::current();
                 pool.install(|| token.enter(work))
