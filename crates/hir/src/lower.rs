@@ -37,6 +37,7 @@ use syntax::SyntaxNode;
 use text_size::TextRange;
 
 use crate::error::Error;
+use crate::resolver::steps::Step;
 use crate::resolver::{Lowered, Resolver};
 use crate::undo_map::UndoMap;
 use crate::*;
@@ -46,6 +47,8 @@ pub(crate) fn body(program: &Program, id: BodyId, suggestions: usize) -> Lowered
     let (file, node, scope) = program.code_node(id);
     let mut ctx = Context::new(program, id, suggestions);
     ctx.resolver.scope = scope;
+    ctx.resolver.note(Step::Body(id));
+    ctx.resolver.depth = 1;
     let (params, root) = match id {
         BodyId::Script(_) => (Box::default(), ctx.script(&file, LetBinds::Globals)),
         BodyId::Function(function) => {
@@ -178,6 +181,8 @@ impl<'a> Context<'a> {
             let local = self.new_local("self".into(), mutability, range);
             self.local_states[local].is_read = true;
             self.locals.insert("self".into(), Some(local));
+            self.resolver
+                .note(Step::Declare(Variable::Local(local), range));
             params.push(self.alloc_pat(Pat::Bind(Variable::Local(local)), param.range()));
         }
         params.extend(
@@ -228,10 +233,14 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Lowers something whose variables end with it.
-    fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+    /// Lowers a construct whose variables end with it.
+    fn scoped<T>(&mut self, construct: &'static str, lower: impl FnOnce(&mut Self) -> T) -> T {
         let mark = self.locals.mark();
+        self.resolver.note(Step::Enter(construct));
+        self.resolver.depth += 1;
         let result = lower(self);
+        self.resolver.depth -= 1;
+        self.resolver.note(Step::Leave(&self.locals, mark));
         self.locals.undo_to(mark);
         result
     }

@@ -34,7 +34,7 @@ use smol_str::SmolStr;
 use syntax::SyntaxNode;
 
 pub(crate) use add::Probes;
-pub(crate) use env::Env;
+pub(crate) use env::{Env, Tier};
 pub use parse::Parsed;
 pub(crate) use reuse::Placed;
 pub use reuse::Read;

@@ -13,16 +13,20 @@
 //!
 //! A function here that returns `None` has reported why, unless an earlier step has.
 
+pub(crate) mod steps;
+
 use cancellation::recurse;
 use diagnostics::{Diagnostic, Span};
+use observation::{Observer, Topic};
 use smol_str::SmolStr;
 use syntax::{SyntaxKind, SyntaxToken};
 use text_size::TextRange;
 
+use self::steps::Step;
 use crate::declarations::{FILE_SCOPE, ScopeId};
 use crate::error::{Error, ImportError, ItemError, NameError, UnknownName};
 use crate::names::{Binding, Meaning, Namespace};
-use crate::program::Env;
+use crate::program::{Env, Tier};
 use crate::suggest::{self, Expected};
 use crate::*;
 
@@ -59,6 +63,9 @@ pub(crate) struct Resolver<'a> {
     pub(crate) db: Database,
     pub(crate) source_map: SourceMap,
     pub(crate) findings: Findings,
+    pub(crate) observer: Observer,
+    /// How far the observer's rows are indented: by the body, and by each scope.
+    pub(crate) depth: usize,
 }
 
 /// What a path, or the start of one, names.
@@ -87,6 +94,9 @@ impl<'a> Resolver<'a> {
             db: Database::default(),
             source_map: SourceMap::default(),
             findings: Findings::default(),
+            // A run with suggestions repeats one that has been seen.
+            observer: Observer::of(Topic::Resolve).only_if(|| suggestions == 0),
+            depth: 0,
         }
     }
 
@@ -119,19 +129,23 @@ impl<'a> Resolver<'a> {
 
     /// What a name means here. A type parameter hides any item.
     pub(crate) fn lookup(&self, namespace: Namespace, name: &SyntaxToken) -> Option<Binding> {
-        let param = self
-            .generics
-            .iter()
-            .rfind(|it| namespace == Namespace::Type && it.0 == name.text());
-        match param {
-            Some(&(_, def)) => Some(Binding::new(def, false)),
-            None => self.env.lookup(
-                self.scope,
-                namespace,
-                name.text(),
-                name.text_range().start(),
-            ),
+        self.note(Step::Lookup(namespace, name));
+        if namespace == Namespace::Type && !self.generics.is_empty() {
+            let param = self.generics.iter().rfind(|it| it.0 == name.text());
+            let found = param.map(|&(_, def)| Binding::new(def, false));
+            self.note(Step::Searched(Tier::TypeParams, found));
+            if found.is_some() {
+                return found;
+            }
         }
+        self.lookup_item(namespace, name)
+    }
+
+    /// The rest of a lookup that has found no local variable or type parameter.
+    pub(crate) fn lookup_item(&self, namespace: Namespace, name: &SyntaxToken) -> Option<Binding> {
+        let (text, at) = (name.text(), name.text_range().start());
+        let note = |tier, found| self.note(Step::Searched(tier, found));
+        self.env.search(self.scope, namespace, text, at, note)
     }
 
     /// Records that `name` uses a binding.
@@ -245,7 +259,12 @@ impl<'a> Resolver<'a> {
                 Head::Def(def) => Some(def),
             };
             let is_type = !matches!(parent, Some(Definition::Module(_) | Definition::Trait(_)));
-            head = match parent.and_then(|parent| self.member(parent, &name, expected)) {
+            let member = parent.and_then(|parent| {
+                let found = self.member(parent, &name, expected);
+                self.note(Step::Member(parent, &name, found));
+                found
+            });
+            head = match member {
                 Some(binding) => Head::Def(self.accept_member(&name, binding)?),
                 None if is_type && expected == Expected::Value => {
                     return Some(Resolved::Associated(head, range, name));

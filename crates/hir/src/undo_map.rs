@@ -70,6 +70,11 @@ impl<V: Copy> UndoMap<V> {
         self.entries.len()
     }
 
+    /// The names that have been inserted since a mark, oldest first.
+    pub(crate) fn names_since(&self, mark: usize) -> impl DoubleEndedIterator<Item = &SmolStr> {
+        self.entries[mark..].iter().map(|entry| &entry.name)
+    }
+
     pub(crate) fn undo_to(&mut self, mark: usize) {
         for Entry { name, shadows, .. } in self.entries.drain(mark..).rev() {
             if let Some(older) = shadows {

@@ -19,11 +19,13 @@
 
 #![forbid(unsafe_code)]
 
+mod quote;
 mod row;
 
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 
+pub use quote::quote;
 pub use row::Row;
 
 /// A part of the compiler that can be watched.

@@ -21,6 +21,7 @@ use syntax::SyntaxKind::{self, *};
 
 use crate::error::{Mistake, SyntaxError};
 use crate::input::Token;
+use crate::parser::steps::{note_bracket, note_early_error};
 use crate::token_set::TokenSet;
 
 /// Sets each opener's `closer`, and reports the closers that close nothing. The grammar reports
@@ -103,7 +104,7 @@ impl Pairing<'_> {
                     while self.open.last().is_some_and(|&(_, shape)| shape < BRACE)
                         && !matches!(self.tokens[index - 1].kind, IfKw | WhileKw)
                     {
-                        self.leave_innermost_unclosed();
+                        self.leave_innermost_unclosed("is left unclosed, as a definition starts");
                     }
                 }
                 None => {}
@@ -129,6 +130,8 @@ impl Pairing<'_> {
                 if !is_unclosed {
                     return self.join(opener_index, index);
                 }
+                self.leave_innermost_unclosed("is left unclosed, as the closer is indented less");
+                continue;
             } else if shape < HOLE && opener_shape >= HOLE {
                 // The lexer has settled where a hole ends: nothing in it closes anything outside.
                 break;
@@ -144,12 +147,22 @@ impl Pairing<'_> {
                     found: closer.kind,
                 };
                 self.blame(index, shape, mistake);
+                note_bracket(
+                    &closer,
+                    "is taken for the closer, as no better one is spare",
+                );
                 return self.join(opener_index, index);
             }
-            self.leave_innermost_unclosed();
+            self.leave_innermost_unclosed(
+                "is left unclosed, as a closer of another shape comes first",
+            );
         }
         if shape < HOLE {
             self.blame(index, shape, Mistake::StrayCloser { found: closer.kind });
+            note_bracket(
+                &closer,
+                "is paired with nothing, as there are too many closers",
+            );
         }
     }
 
@@ -158,8 +171,9 @@ impl Pairing<'_> {
         self.open.pop();
     }
 
-    fn leave_innermost_unclosed(&mut self) {
-        if let Some((_, shape)) = self.open.pop() {
+    fn leave_innermost_unclosed(&mut self, why: &str) {
+        if let Some((opener, shape)) = self.open.pop() {
+            note_bracket(&self.tokens[opener], why);
             self.surplus[shape] -= 1;
         }
     }
@@ -168,7 +182,9 @@ impl Pairing<'_> {
         self.surplus[shape] += 1;
         self.tokens[closer].is_broken = true;
         if !std::mem::replace(&mut self.line_has_error, true) {
-            self.errors.push(mistake.at(self.tokens[closer].range));
+            let error = mistake.at(self.tokens[closer].range);
+            note_early_error(&error);
+            self.errors.push(error);
         }
     }
 }

@@ -28,9 +28,11 @@ mod ty;
 use syntax::SyntaxKind::{self, *};
 use syntax::TextRange;
 
+pub(crate) use self::expr::Power;
 use crate::error::Mistake;
 use crate::marker::CompletedMarker;
 use crate::parser::Parser;
+use crate::parser::steps::Step;
 use crate::token_set::TokenSet;
 
 /// The keywords that start a statement wherever they stand.
@@ -108,6 +110,7 @@ fn name(p: &mut Parser<'_>, what: &'static str) {
         bump_name(p);
     } else {
         p.missing(what);
+        p.note(Step::Recover("skips nothing, and goes on without the name"));
     }
 }
 
@@ -125,6 +128,7 @@ fn bump_name(p: &mut Parser<'_>) {
             word: p.nth_text(0).into(),
             is_reserved: p.at(ReservedKw),
         });
+        p.note(Step::Recover("takes the keyword for a name"));
     }
     p.bump_as(Ident, 1);
 }
@@ -215,6 +219,7 @@ fn list_of_arms(
             if needs_comma && !p.at(Eof) && !at_separator(p) {
                 if p.at(Semicolon) {
                     p.error(Mistake::SemicolonForComma, p.nth(0).range);
+                    p.note(Step::Recover("takes the `;` for a comma"));
                     p.bump_as(Comma, 1);
                     continue;
                 }
@@ -227,6 +232,9 @@ fn list_of_arms(
                 if p.at_any(first) && !p.nth(0).is_broken && !goes_on {
                     let gap = TextRange::empty(p.previous().range.end());
                     p.error(Mistake::MissingComma, gap);
+                    p.note(Step::Recover(
+                        "assumes the comma, as an element starts here",
+                    ));
                     if p.nth(0).starts_line {
                         p.resume();
                     }

@@ -12,6 +12,7 @@ use lexer::Lexer;
 use syntax::{SyntaxKind, TextRange, TextSize};
 
 use crate::error::{Mistake, SyntaxError, raw_string};
+use crate::parser::steps::note_early_error;
 
 pub(crate) struct Input {
     /// Ends with one `Eof`.
@@ -106,7 +107,9 @@ pub(crate) fn read(text: &str, errors: &mut Vec<SyntaxError>) -> Input {
             let is_independent =
                 matches!(kind, SyntaxKind::ForeignComment | SyntaxKind::CurlyQuoted);
             if is_independent || !std::mem::replace(&mut line_has_error, true) {
-                errors.push(mistake.at(blamed));
+                let error = mistake.at(blamed);
+                note_early_error(&error);
+                errors.push(error);
             }
         }
         if kind.is_trivia() {

@@ -11,6 +11,7 @@ use drop_bomb::DebugDropBomb;
 use syntax::SyntaxKind;
 
 use crate::parser::Parser;
+use crate::parser::steps::Step;
 use crate::sink::Event;
 
 /// 2,000 levels of nesting, with room for the statement around them and the leaves inside. Rowan
@@ -33,15 +34,17 @@ pub(crate) struct CompletedMarker {
 
 impl Parser<'_> {
     pub(crate) fn start(&mut self) -> Marker {
-        self.start_above(0)
+        self.start_above(0, Step::Start(None))
     }
 
     /// Opens a node whose first child, already parsed, has this height.
-    fn start_above(&mut self, height: usize) -> Marker {
+    #[inline]
+    fn start_above(&mut self, height: usize, step: Step) -> Marker {
         cancellation::check();
         let event = self.events.len();
         self.events.push(Event::Placeholder);
         self.heights.push(height);
+        self.note(step);
         if self.heights.len() + height > MAX_DEPTH {
             self.give_up_statement();
         }
@@ -55,7 +58,7 @@ impl Parser<'_> {
         kind: SyntaxKind,
         contents: impl FnOnce(&mut Self),
     ) -> CompletedMarker {
-        let m = self.start();
+        let m = self.start_above(0, Step::Start(Some(kind)));
         contents(self);
         m.complete(self, kind)
     }
@@ -83,6 +86,7 @@ impl Marker {
         if let Some(parent) = p.heights.last_mut() {
             *parent = height.max(*parent);
         }
+        p.note(Step::Finish(kind, self.event));
         CompletedMarker {
             kind,
             event: self.event,
@@ -94,7 +98,7 @@ impl Marker {
 impl CompletedMarker {
     /// Opens a node that begins with this one.
     pub(crate) fn precede(self, p: &mut Parser<'_>) -> Marker {
-        let parent = p.start_above(self.height);
+        let parent = p.start_above(self.height, Step::Precede(self.kind, self.event));
         if let Event::Start { forward_parent, .. } = &mut p.events[self.event] {
             *forward_parent = (parent.event - self.event) as u32;
         }

@@ -17,10 +17,14 @@
 //! - Inside brackets, the closing bracket appears to the grammar as `Eof`. So no rule can run past
 //!   it, and every loop that stops at `Eof` is safe anywhere.
 
-use rustc_hash::FxHashSet;
+pub(crate) mod steps;
+
+use observation::{Observer, Topic};
+use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::SyntaxKind::{self, *};
 use syntax::{TextRange, TextSize};
 
+use self::steps::Step;
 use crate::error::{Mistake, SyntaxError};
 use crate::input::Token;
 use crate::marker::CompletedMarker;
@@ -53,6 +57,10 @@ pub(crate) struct Parser<'a> {
     /// The position of the latest unclosed string. It may have swallowed closing brackets, so an
     /// opener before it is not reported as unclosed.
     cut_string: Option<usize>,
+
+    observer: Observer,
+    /// For the observer alone: the offset of each node, by the event that opened it.
+    node_starts: FxHashMap<usize, TextSize>,
 }
 
 /// The innermost brackets, or the whole text.
@@ -98,6 +106,8 @@ impl<'a> Parser<'a> {
             is_recovering: false,
             has_given_up: false,
             cut_string: None,
+            observer: Observer::of(Topic::Parse),
+            node_starts: FxHashMap::default(),
             tokens,
         };
         p.refresh_current();
@@ -209,17 +219,21 @@ impl Parser<'_> {
     /// Takes `count` joined tokens as one of another kind.
     pub(crate) fn bump_as(&mut self, kind: SyntaxKind, count: usize) {
         if self.current != Eof {
-            self.position += count - 1;
-            self.advance(kind);
+            self.advance_by(kind, count);
         }
     }
 
     fn advance(&mut self, kind: SyntaxKind) {
-        let token = &self.tokens[self.position];
-        self.is_recovering |= token.is_broken;
-        let end = token.range.end();
+        self.advance_by(kind, 1);
+    }
+
+    fn advance_by(&mut self, kind: SyntaxKind, count: usize) {
+        let (first, last) = (self.position, &self.tokens[self.position + count - 1]);
+        self.is_recovering |= last.is_broken;
+        let end = last.range.end();
         self.events.push(Event::Token { kind, end });
-        self.position += 1;
+        self.position += count;
+        self.note(Step::Token(kind, first));
         self.refresh_current();
     }
 
@@ -249,10 +263,12 @@ impl Parser<'_> {
             _ => return self.eat(kind),
         };
         let token = &mut self.tokens[self.position];
-        let end = token.range.start() + TextSize::new(1);
+        let half = TextRange::at(token.range.start(), TextSize::new(1));
+        let end = half.end();
         (token.kind, token.starts_line) = (rest, false);
         token.range = TextRange::new(end, token.range.end());
         self.events.push(Event::Token { kind, end });
+        self.note(Step::Split(kind, half));
         self.refresh_current();
         true
     }
@@ -300,8 +316,11 @@ impl Parser<'_> {
                 opener: opener.kind,
                 expected_at: self.previous().range.end(),
             };
-            self.errors.push(mistake.at(opener.range));
+            self.push_error(mistake.at(opener.range));
         }
+        self.note(Step::Recover(
+            "goes on as if the closing bracket stood here",
+        ));
         self.is_recovering = true;
         self.refresh_current();
         result
@@ -329,9 +348,19 @@ impl Parser<'_> {
 
     /// Reports a mistake whose meaning is plain, so that parsing goes on as usual.
     pub(crate) fn report(&mut self, mistake: Mistake, range: TextRange) {
-        if !self.is_recovering && !self.scope.is_muted && !self.has_given_up {
-            self.errors.push(mistake.at(range));
+        let error = mistake.at(range);
+        if self.scope.is_muted {
+            self.note_error(&error, Some("it is inside an unclosed bracket"));
+        } else if self.is_recovering || self.has_given_up {
+            self.note_error(&error, Some("it may follow from the last one"));
+        } else {
+            self.push_error(error);
         }
+    }
+
+    fn push_error(&mut self, error: SyntaxError) {
+        self.note_error(&error, None);
+        self.errors.push(error);
     }
 
     /// Reports the current word, unless it has been reported before.
@@ -367,6 +396,7 @@ impl Parser<'_> {
         let is_there = self.eat(kind);
         if !is_there {
             self.missing(what);
+            self.note(Step::Recover("skips nothing, and goes on without it"));
         }
         is_there
     }
@@ -377,10 +407,12 @@ impl Parser<'_> {
     }
 
     pub(crate) fn bump_until(&mut self, stop: impl Fn(&Self) -> bool) {
+        let start = self.nth(0).range.start();
         self.bump_group();
         while self.current != Eof && !stop(self) {
             self.bump_group();
         }
+        self.note(Step::Skip(start));
     }
 
     /// Keeps the rest of a top-level statement that is nested too deeply as flat tokens.
@@ -388,7 +420,10 @@ impl Parser<'_> {
         if self.has_given_up {
             return;
         }
-        self.errors.push(Mistake::TooDeep.at(self.nth(0).range));
+        self.push_error(Mistake::TooDeep.at(self.nth(0).range));
+        self.note(Step::Recover(
+            "keeps the rest of the statement as flat tokens",
+        ));
         self.has_given_up = true;
         let m = self.start();
         self.advance_to(self.scope.outermost_end.unwrap_or(0));

@@ -1,9 +1,12 @@
 //! What inference learns about one body.
 
+use std::sync::Arc;
+
 use hir::{ExprIdx, FunctionId, GlobalId, LocalIdx, PatIdx, TraitId};
 use la_arena::Idx;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::infer::history::History;
 use crate::{Args, Generic, Ty};
 
 /// The side tables of one body. A [`Ty::Param`] in them is a generic of the body's function.
@@ -22,6 +25,8 @@ pub struct BodyTypes {
     /// In a script, the top-level variables whose types needed a default.
     pub(crate) open: FxHashMap<GlobalId, OpenType>,
     pub(crate) incomplete_matches: FxHashSet<ExprIdx>,
+    /// How the types were found, if that was kept. The bodies of a unit share it.
+    pub(crate) history: Option<Arc<History>>,
 }
 
 /// A type as it stood before the defaults were applied, with a [`Ty::Param`] for each part that

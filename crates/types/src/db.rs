@@ -43,7 +43,7 @@ impl<'a> Db<'a> {
     /// The side tables of a body. One of the library is checked when first asked for.
     pub fn body(self, body: BodyId) -> &'a BodyTypes {
         self.body_cell(body).get_or_init(|| {
-            let checked = check_signed(self, body).bodies.pop();
+            let checked = check_signed(self, body, false).bodies.pop();
             checked.map(|(_, types)| types).unwrap_or_default()
         })
     }

@@ -47,10 +47,7 @@ impl<'a> Db<'a> {
     /// A function's type, such as `fn<A: Add>(A, A) -> A`.
     pub fn display_scheme(self, function: FunctionId) -> String {
         let signature = self.signature(function);
-        let printer = Printer::new(self, &signature.generics, &[&signature.ty]);
-        let ty = printer.ty(&signature.ty);
-        let generics = self.display_generics(&signature.generics);
-        ty.replacen("fn", &format!("fn{generics}"), 1)
+        Printer::new(self, &signature.generics, &[&signature.ty]).scheme(&signature.ty)
     }
 
     /// A function's header, such as `fn add<A: Add>(a: A, b: A) -> A`.
@@ -116,6 +113,7 @@ pub(crate) struct Printer<'a> {
     /// The named types that are to be written, by name.
     named: Vec<(&'a str, Definition)>,
     limit: usize,
+    names_unknowns: bool,
 }
 
 impl<'a> Printer<'a> {
@@ -134,12 +132,37 @@ impl<'a> Printer<'a> {
             generics,
             named,
             limit: usize::MAX,
+            names_unknowns: false,
         }
     }
 
     /// Cuts each type short after about `limit` bytes.
     pub(crate) fn shortened(self, limit: usize) -> Self {
         Self { limit, ..self }
+    }
+
+    /// Writes an inference variable as `?3` instead of `_`.
+    pub(crate) fn naming_unknowns(self) -> Self {
+        Self {
+            names_unknowns: true,
+            ..self
+        }
+    }
+
+    /// A function's type, with the generics after the `fn`.
+    pub(crate) fn scheme(&self, ty: &Ty) -> String {
+        let generics = self.db.display_generics(self.generics);
+        self.ty(ty).replacen("fn", &format!("fn{generics}"), 1)
+    }
+
+    /// A type in backticks after "a" or "an".
+    pub(crate) fn with_article(&self, ty: &Ty) -> String {
+        let name = self.ty(ty);
+        match name.chars().next() {
+            _ if ty.is_unit() => "`()`".to_owned(),
+            Some('A' | 'E' | 'I' | 'O') => format!("an `{name}`"),
+            _ => format!("a `{name}`"),
+        }
     }
 
     pub(crate) fn ty(&self, ty: &Ty) -> String {
@@ -150,6 +173,7 @@ impl<'a> Printer<'a> {
 
     fn write(&self, out: &mut String, ty: &Ty) {
         match ty {
+            Ty::Var(var) if self.names_unknowns => _ = write!(out, "?{var}"),
             Ty::Error | Ty::Var(_) => out.push('_'),
             Ty::Param(index) => {
                 let generic = self

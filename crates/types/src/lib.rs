@@ -9,7 +9,7 @@
 //! | Order the bodies, so that an inferred function comes before its users | `plan`, `schedule` |
 //! | Infer each body, asking what a method is and whether a type has a trait | `infer`, `members`, `solve` |
 //! | Check what needs finished types | `validate`, [`matching`], `lints` |
-//! | Put the mistakes into words | `error` |
+//! | Put the mistakes into words, and say where a type came from | `error`, `origin` |
 //!
 //! [`Types`] grows beside a [`hir::Program`]: after adding text to the program, call
 //! [`Types::check`], then ask questions through a [`Db`]. This crate is internal to Eldiro.
@@ -38,6 +38,7 @@ mod lints;
 mod listing;
 pub mod matching;
 mod members;
+mod origin;
 mod plan;
 mod program;
 mod reuse;

@@ -36,10 +36,12 @@
 //! cannot leave a branch out, so there a tree that is too big gives way to one tree for each arm.
 //!
 //! `compile` builds the tree, `column` finds the cases of one test, and `missing` spells the paths.
+//! `steps` prints the tree for `eldiro steps match`.
 
 mod column;
 mod compile;
 mod missing;
+pub(crate) mod steps;
 
 use std::ops::RangeInclusive;
 

@@ -128,6 +128,11 @@ impl CheckedProgram {
         }
     }
 
+    /// Makes every later check remember how it found each type, which [`Db::why`] needs.
+    pub fn keep_history(&mut self) {
+        self.types.keeps_history = true;
+    }
+
     /// Requires the value of every later input to have this concrete type.
     pub fn set_input_type(&mut self, ty: Ty) {
         self.types.set_input_type(ty);

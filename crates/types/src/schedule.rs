@@ -29,7 +29,12 @@ use crate::reuse::Unit;
 const PARALLEL_UNITS: usize = 256;
 
 /// Checks the bodies of `modules`, which are in the order that their scripts run.
-pub(crate) fn check_bodies(db: Db<'_>, modules: &[ModuleId], earlier: Option<Db<'_>>) -> Vec<Unit> {
+pub(crate) fn check_bodies(
+    db: Db<'_>,
+    modules: &[ModuleId],
+    earlier: Option<Db<'_>>,
+    keeps_history: bool,
+) -> Vec<Unit> {
     let plan = Plan::new(db, modules);
     let mut done = Vec::new();
 
@@ -39,7 +44,7 @@ pub(crate) fn check_bodies(db: Db<'_>, modules: &[ModuleId], earlier: Option<Db<
         done.extend(each(wave, |group| {
             let members = group.functions.iter().copied().map(BodyId::Function);
             Unit::new(db, earlier, members.collect(), || {
-                let mut checker = Checker::new(db, None);
+                let mut checker = Checker::new(db, None, keeps_history);
                 checker.check_group(&group.functions);
                 checker.finish()
             })
@@ -61,7 +66,7 @@ pub(crate) fn check_bodies(db: Db<'_>, modules: &[ModuleId], earlier: Option<Db<
         let functions = tied(first).iter().copied().map(BodyId::Function);
         let members = [BodyId::Script(first)].into_iter().chain(functions);
         done.push(Unit::new(db, earlier, members.collect(), || {
-            let mut checker = Checker::new(db, Some(&plan));
+            let mut checker = Checker::new(db, Some(&plan), keeps_history);
             let mut next = Some(first);
             while let Some(module) = next {
                 checker.check_script(module, tied(module));
@@ -81,13 +86,15 @@ pub(crate) fn check_bodies(db: Db<'_>, modules: &[ModuleId], earlier: Option<Db<
     let mut rest: Vec<_> = (modules.iter().flat_map(|&it| signed_bodies(db, it))).collect();
     rest.retain(|&body| db.body_cell(body).get().is_none());
     done.extend(each(&rest, |&body| {
-        Unit::new(db, earlier, vec![body], || check_signed(db, body))
+        Unit::new(db, earlier, vec![body], || {
+            check_signed(db, body, keeps_history)
+        })
     }));
     done
 }
 
-pub(crate) fn check_signed(db: Db<'_>, body: BodyId) -> Outcome {
-    let mut checker = Checker::new(db, None);
+pub(crate) fn check_signed(db: Db<'_>, body: BodyId, keeps_history: bool) -> Outcome {
+    let mut checker = Checker::new(db, None, keeps_history);
     checker.check_signed(body);
     checker.finish()
 }
@@ -103,7 +110,7 @@ pub(crate) fn signed_bodies(db: Db<'_>, module: ModuleId) -> Vec<BodyId> {
 }
 
 fn each<T: Sync>(units: &[T], check: impl Fn(&T) -> Unit + Send + Sync) -> Vec<Unit> {
-    if units.len() < PARALLEL_UNITS {
+    if units.len() < PARALLEL_UNITS || observation::is_observing() {
         units.iter().map(check).collect()
     } else {
         let check = cancellation::carry(check);

@@ -33,6 +33,8 @@ pub struct Types {
     pub(crate) wide_traits: WideTraits,
     pub(crate) memo: Memo,
     pub(crate) input_type: Option<Ty>,
+    /// Whether every check keeps its history, even if it finds no mistake.
+    pub(crate) keeps_history: bool,
     /// For the next version of a program that is being edited, each unit by its first body.
     pub(crate) units: FxHashMap<BodyId, Unit>,
     /// The bodies that could not be taken from the earlier version.
@@ -68,6 +70,7 @@ impl Types {
             wide_traits: WideTraits::default(),
             memo: Memo::default(),
             input_type: None,
+            keeps_history: false,
             units: FxHashMap::default(),
             rechecked: Vec::new(),
         };
@@ -103,7 +106,7 @@ impl Types {
             }
         }
 
-        let units = schedule::check_bodies(self.db(hir), modules, earlier);
+        let units = self.check_bodies(hir, modules, earlier);
         let db = self.db(hir);
         let of_items = items::check(db, modules);
         let of_bodies = units.iter().flat_map(|unit| &unit.memo.value.reports);
@@ -115,6 +118,26 @@ impl Types {
             self.units = units.into_iter().map(|it| (it.members[0], it)).collect();
         }
         diagnostics
+    }
+
+    /// A mismatch is explained from the history of inference, which takes time to keep. So most
+    /// checks run without, and one that finds a mismatch runs again. An editor would lose its reuse
+    /// by that, and an observer would see each step twice, so for them it is kept from the start.
+    fn check_bodies(
+        &mut self,
+        hir: &Program,
+        modules: &[ModuleId],
+        earlier: Option<Db<'_>>,
+    ) -> Vec<Unit> {
+        let keeps_history = self.keeps_history || earlier.is_some() || observation::is_observing();
+        let units = schedule::check_bodies(self.db(hir), modules, earlier, keeps_history);
+        if keeps_history || !units.iter().any(|unit| unit.memo.value.has_mismatch()) {
+            return units;
+        }
+        for module in modules {
+            self.modules[module.index()].take();
+        }
+        schedule::check_bodies(self.db(hir), modules, None, true)
     }
 
     fn add_impl(&mut self, hir: &Program, id: ImplId) {
@@ -136,7 +159,7 @@ impl Types {
         let db = self.db(hir);
         let mut reports = items::check(db, &[module]);
         for body in schedule::signed_bodies(db, module) {
-            reports.extend(schedule::check_signed(db, body).reports);
+            reports.extend(schedule::check_signed(db, body, false).reports);
         }
         error::diagnostics(db, reports.iter())
     }

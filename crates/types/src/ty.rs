@@ -105,6 +105,13 @@ impl Ty {
         args.split_last().map(|(result, params)| (params, result))
     }
 
+    pub(crate) fn as_var(&self) -> Option<u32> {
+        match *self {
+            Ty::Var(var) => Some(var),
+            _ => None,
+        }
+    }
+
     pub fn is_unit(&self) -> bool {
         matches!(self, Ty::Tuple(items) if items.is_empty())
     }

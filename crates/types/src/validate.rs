@@ -5,9 +5,10 @@
 //! values, that the target of an assignment can change, and that a dropped value was not the point.
 
 use hir::{AdtKind, Arm, BodyId, Database, Expr, ExprIdx, FormatPart, PatIdx, Stmt, TypeRef};
+use observation::{Observer, Topic};
 
 use crate::error::{Place, Report, TypeError};
-use crate::matching::{Clause, Coverage, MAX_REPORTED};
+use crate::matching::{Clause, Coverage, MAX_REPORTED, steps};
 use crate::{BodyTypes, Db, Generic, Resolution, Ty};
 
 /// `dropped` are the expressions whose value is not used. The tables gain the incomplete matches.
@@ -21,6 +22,7 @@ pub(crate) fn body(
     let body = db.hir.body(id);
     let mut validator = Validator {
         db,
+        id,
         code: &body.db,
         types,
         errors: Vec::new(),
@@ -53,6 +55,7 @@ pub(crate) fn body(
 
 struct Validator<'a> {
     db: Db<'a>,
+    id: BodyId,
     code: &'a Database,
     types: BodyTypes,
     errors: Vec<(Place, TypeError)>,
@@ -99,14 +102,24 @@ impl Validator<'_> {
         let subject = self.types.expr(scrutinee).clone();
         let is_empty = matches!(subject, Ty::Adt(adt, _)
             if self.db.hir[adt].kind == AdtKind::Enum && self.db.hir[adt].variants.is_empty());
+        if is_empty || subject.has_error() {
+            return;
+        }
+        let observer = Observer::of(Topic::Match);
         // Lowering ends the matches that it makes with `_`.
-        if self.code.sugar(expr).is_some() || is_empty || subject.has_error() {
+        if self.code.sugar(expr).is_some() {
+            if observer.is_on() && self.are_well_typed(arms.iter().map(|it| it.pat)) {
+                steps::report(self.db, observer, self.id, expr, &Coverage::default());
+            }
             return;
         }
         let clauses: Vec<_> = arms.iter().map(Clause::from).collect();
         let Some(coverage) = self.coverage(Place::Expr(scrutinee), &subject, &clauses) else {
             return;
         };
+        if observer.is_on() {
+            steps::report(self.db, observer, self.id, expr, &coverage);
+        }
         let catch_all = clauses.iter().position(|it| it.is_catch_all(self.code));
         for index in coverage.unreachable {
             let catch_all = catch_all.filter(|&at| at < index).map(|at| arms[at].pat);
@@ -140,18 +153,25 @@ impl Validator<'_> {
 
     /// `None` if an error has been reported for the patterns.
     fn coverage(&mut self, place: Place, subject: &Ty, clauses: &[Clause]) -> Option<Coverage> {
-        let mut pats: Vec<PatIdx> = clauses.iter().map(|it| it.pat).collect();
-        while let Some(pat) = pats.pop() {
-            if self.types.pat(pat).has_error() {
-                return None;
-            }
-            self.code[pat].walk_children(|child| pats.push(child));
+        if !self.are_well_typed(clauses.iter().map(|it| it.pat)) {
+            return None;
         }
         let coverage = self.db.coverage(self.code, subject, clauses, MAX_REPORTED);
         if coverage.is_none() {
             self.report(place, TypeError::MatchTooComplex);
         }
         coverage
+    }
+
+    fn are_well_typed(&self, pats: impl Iterator<Item = PatIdx>) -> bool {
+        let mut pending = Vec::from_iter(pats);
+        while let Some(pat) = pending.pop() {
+            if self.types.pat(pat).has_error() {
+                return false;
+            }
+            self.code[pat].walk_children(|child| pending.push(child));
+        }
+        true
     }
 
     /// Refuses to assign to a part of a string or a tuple, to a slice or to a getter.

@@ -26,6 +26,7 @@ use super::variables::Access;
 use crate::declarations::Fixity;
 use crate::error::ExprError;
 use crate::names::Namespace;
+use crate::resolver::steps::Step;
 use crate::{BinaryOp, Expr, ExprIdx, Literal, Sugar};
 
 /// An operator of a chain, with the operand after it.
@@ -80,12 +81,18 @@ impl Context<'_> {
             }
         };
         let mut links: Vec<_> = rest.into_iter().map(link).collect();
+        self.resolver.note(Step::Chain(chain.range()));
+        self.resolver.depth += 1;
         for index in 0..links.len() {
+            self.resolver
+                .note(Step::Fixity(&links[index].op, links[index].fixity));
             links[index].fits_symbol =
                 links[index].fixity.is_none() && self.fits_symbol(&links, index);
         }
         self.check_grouping(&links);
-        self.group(first, &mut links.into_iter().peekable(), 0).0
+        let (grouped, _) = self.group(first, &mut links.into_iter().peekable(), 0);
+        self.resolver.depth -= 1;
+        grouped
     }
 
     fn operand(&mut self, operand: Option<ast::Expr>, before: TextRange) -> Operand {
@@ -165,6 +172,7 @@ impl Context<'_> {
             // The right operand takes in operators of the same level only if they group to the right.
             let rhs_level = link.level() + if groups_right { 0 } else { 1 };
             let rhs = recurse(|| self.group(link.rhs, links, rhs_level));
+            self.resolver.note(Step::Group(lhs.1, &link.op, rhs.1));
             let range = lhs.1.cover(rhs.1);
             lhs = (self.apply(&link, lhs.0, rhs.0, range), range);
         }

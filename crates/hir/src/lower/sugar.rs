@@ -75,7 +75,7 @@ impl<'a> Context<'a> {
 
     pub(super) fn if_expr(&mut self, expr: &ast::IfExpr) -> ExprIdx {
         let range = expr.range();
-        let (condition, then) = self.scoped(|ctx| {
+        let (condition, then) = self.scoped("an `if`", |ctx| {
             let condition = ctx.condition(expr.condition(), range);
             (condition, ctx.required_block(expr.then_branch(), range))
         });
@@ -104,7 +104,7 @@ impl<'a> Context<'a> {
 
     pub(super) fn while_expr(&mut self, expr: &ast::WhileExpr) -> ExprIdx {
         let range = expr.range();
-        let (condition, then) = self.scoped(|ctx| {
+        let (condition, then) = self.scoped("a `while`", |ctx| {
             let condition = ctx.in_loop(Loop::Condition, |ctx| {
                 ctx.condition(expr.condition(), range)
             });
@@ -145,7 +145,7 @@ impl<'a> Context<'a> {
 
     /// The pattern and the body of a `for`, and each `continue` in it.
     fn for_body(&mut self, expr: &ast::ForExpr) -> (PatIdx, ExprIdx, Vec<ExprIdx>) {
-        self.scoped(|ctx| {
+        self.scoped("a `for`", |ctx| {
             let pat = ctx.declared_pat(PatContext::Irrefutable, expr.pattern(), expr.range());
             ctx.in_loop(Loop::For(Vec::new()), |ctx| {
                 let body = ctx.required_block(expr.body(), expr.range());

@@ -22,6 +22,7 @@ use super::pat::{Bindings, Mutability};
 use super::{Context, LocalState};
 use crate::error::{ExprError, FieldError, Mentions, NameError, VariableError};
 use crate::names::Namespace;
+use crate::resolver::steps::Step;
 use crate::resolver::{Head, Resolved};
 use crate::suggest::Expected;
 use crate::*;
@@ -61,6 +62,8 @@ impl Context<'_> {
     /// resolver finds the last `let` of that name before the use.
     pub(super) fn declare(&mut self, bindings: &Bindings) {
         for binding in &bindings.list {
+            self.resolver
+                .note(Step::Declare(binding.variable, binding.range));
             if let Variable::Local(local) = binding.variable {
                 self.locals.insert(binding.name.clone(), Some(local));
             }
@@ -96,7 +99,10 @@ impl Context<'_> {
     }
 
     fn value_named(&mut self, name: &SyntaxToken, access: Access) -> Option<Value> {
-        if let Some(local) = self.locals.get(name.text()).flatten() {
+        self.resolver.note(Step::Lookup(Namespace::Value, name));
+        let local = self.locals.get(name.text()).flatten();
+        self.resolver.note(Step::Locals(self.locals.names(), local));
+        if let Some(local) = local {
             self.resolver
                 .refer(name.text_range(), Definition::Local(self.id, local));
             self.use_local(local, access);
@@ -106,7 +112,7 @@ impl Context<'_> {
             self.report(name.text_range(), NameError::SelfOutsideMethod);
             return None;
         }
-        let Some(binding) = self.resolver.lookup(Namespace::Value, name) else {
+        let Some(binding) = self.resolver.lookup_item(Namespace::Value, name) else {
             if habits::opens_hashed_raw_string(name) {
                 let error = ExprError::HashedRawString { is_known: false };
                 self.report_unless_broken(name.text_range(), error);
@@ -128,13 +134,14 @@ impl Context<'_> {
     fn use_local(&mut self, local: LocalIdx, access: Access) {
         let state = &mut self.local_states[local];
         state.is_read |= access == Access::Read;
-        for closure in self.closures.iter_mut().skip(state.depth).rev() {
+        for (index, closure) in self.closures.iter_mut().enumerate().skip(state.depth).rev() {
             // If this closure has captured the variable before, so have those around it.
             if !closure.seen.insert(local) {
                 break;
             }
             closure.in_order.push(local);
             self.resolver.db.locals[local].captured = true;
+            self.resolver.note(Step::Capture(local, index + 1));
         }
     }
 

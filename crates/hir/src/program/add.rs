@@ -64,7 +64,7 @@ impl Program {
             .iter()
             .flat_map(|&module| self.bodies(module))
             .collect();
-        if bodies.len() >= PARALLEL_BODIES {
+        if bodies.len() >= PARALLEL_BODIES && !observation::is_observing() {
             let lower = cancellation::carry(|&body| _ = self.lowered(body));
             bodies.par_iter().for_each(lower);
         }

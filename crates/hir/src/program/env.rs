@@ -23,6 +23,15 @@ use crate::memo::{self, Read};
 use crate::names::{Binding, Namespace};
 use crate::{AdtId, AdtKind, BuiltinType, Definition, GlobalId, ModuleId, Program, VariantId};
 
+/// One of the places in which a name is looked for.
+#[derive(Clone, Copy)]
+pub(crate) enum Tier {
+    TypeParams,
+    Scope(ScopeId),
+    Outer,
+    Prelude,
+}
+
 /// The names that one module sees, local variables and type parameters aside.
 #[derive(Clone, Copy)]
 pub(crate) struct Env<'a> {
@@ -63,6 +72,18 @@ impl<'a> Env<'a> {
         name: &str,
         at: TextSize,
     ) -> Option<Binding> {
+        self.search(scope, namespace, name, at, |_, _| {})
+    }
+
+    /// Like [`Self::lookup`], and tells `note` what each place had.
+    pub(crate) fn search(
+        &self,
+        scope: ScopeId,
+        namespace: Namespace,
+        name: &str,
+        at: TextSize,
+        note: impl Fn(Tier, Option<Binding>),
+    ) -> Option<Binding> {
         let _read = memo::read(|| Read::Name(scope, namespace, name.into(), at));
         let in_scope = |scope: ScopeId| {
             if scope == FILE_SCOPE
@@ -73,11 +94,15 @@ impl<'a> Env<'a> {
             }
             self.item(scope, namespace, name)
         };
+        let noted = |tier, found| {
+            note(tier, found);
+            found
+        };
         self.declarations()
             .scope_chain(scope)
-            .find_map(in_scope)
-            .or_else(|| self.outer_name(namespace, name))
-            .or_else(|| self.in_prelude(namespace, name))
+            .find_map(|scope| noted(Tier::Scope(scope), in_scope(scope)))
+            .or_else(|| noted(Tier::Outer, self.outer_name(namespace, name)))
+            .or_else(|| noted(Tier::Prelude, self.in_prelude(namespace, name)))
     }
 
     /// The last top-level variable of this name whose `let` ends before the offset.

@@ -11,6 +11,7 @@ use super::{
 use crate::error::Mistake;
 use crate::marker::CompletedMarker;
 use crate::parser::Parser;
+use crate::parser::steps::Step;
 use crate::token_set::TokenSet;
 
 /// The last two are errors that have been reported, and count as literals with no value.
@@ -70,7 +71,13 @@ fn missing_operand(p: &mut Parser<'_>) -> Option<CompletedMarker> {
         STMT_KEYWORDS.with(&[Eof, Comma, Colon, Semicolon, FatArrow, ElseKw, LBrace]);
     p.missing("an expression");
     let belongs_to_caller = p.at_any(RECOVERY) || p.nth(0).starts_line;
-    (!belongs_to_caller).then(|| p.skip_until(|_| true))
+    if belongs_to_caller {
+        p.note(Step::Recover(
+            "skips nothing, as an enclosing rule can use what comes next",
+        ));
+        return None;
+    }
+    Some(p.skip_until(|_| true))
 }
 
 /// `name`, `a::b` or `Point { x: 1, y }`.

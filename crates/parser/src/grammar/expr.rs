@@ -20,6 +20,8 @@
 //! An operator of equal power is left to the caller, and that is what makes `-` left-associative.
 //! Assignment parses its right side with no floor, so it is right-associative.
 
+use std::fmt;
+
 use syntax::BinaryOp;
 use syntax::SyntaxKind::{self, *};
 
@@ -29,6 +31,7 @@ use super::{at_stmt_end, habits, item, list, member_name, ty};
 use crate::error::{Borrowed, Mistake};
 use crate::marker::CompletedMarker;
 use crate::parser::Parser;
+use crate::parser::steps::Step;
 use crate::token_set::TokenSet;
 
 pub(super) const EXPR_FIRST: TokenSet = ATOM_FIRST.with(&[Minus, Bang, Amp, DotDot, DotDotEquals]);
@@ -59,7 +62,7 @@ impl Place {
 
 /// Binding powers, from the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Power {
+pub(crate) enum Power {
     None,
     Assign,
     Range,
@@ -70,6 +73,21 @@ enum Power {
     Level(u8),
     Cast,
     Prefix,
+}
+
+/// A built-in operator shows its level, and the other powers are numbered around those.
+impl fmt::Display for Power {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::None => f.write_str("0"),
+            Self::Assign => f.write_str("0.1"),
+            Self::Range => f.write_str("0.2"),
+            Self::Named => f.write_str("0.3"),
+            Self::Level(level) => level.fmt(f),
+            Self::Cast => f.write_str("10"),
+            Self::Prefix => f.write_str("11"),
+        }
+    }
 }
 
 /// Parses an expression, or reports that one is missing.
@@ -145,7 +163,7 @@ fn infix(
     place: Place,
 ) -> CompletedMarker {
     let mut previous = Power::None;
-    while let Some(power) = operator_power(p, place).filter(|&power| power > floor) {
+    while let Some(power) = operator_above(p, floor, place) {
         let m = lhs.precede(p);
         // Comparisons and ranges are non-associative, so `a < b < c` is an error.
         let is_chained = power == previous
@@ -159,6 +177,15 @@ fn infix(
         previous = power;
     }
     lhs
+}
+
+/// The power of the next operator, if that is above `floor`.
+fn operator_above(p: &mut Parser<'_>, floor: Power, place: Place) -> Option<Power> {
+    let power = operator_power(p, place);
+    if power.is_some() || floor > Power::None {
+        p.note(Step::Compare { power, floor });
+    }
+    power.filter(|&power| power > floor)
 }
 
 /// The power of the operator that continues the expression here, if one does.

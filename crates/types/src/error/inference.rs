@@ -11,6 +11,7 @@ impl Writer<'_> {
         let (found, expected) = (self.ty(found), self.ty(expected));
         self.error(302, "this would need a type that contains itself")
             .with_label(format!("{found} cannot be the same as {expected}"))
+            .with_note("a `?` with a number stands for one type that is not known yet")
             .with_help("for nested data, declare a recursive `struct` or `enum`")
     }
 

@@ -106,7 +106,16 @@ impl Writer<'_> {
         let is = |what: &str| format!("{what} {}", self.a(expected));
         let because = || "expected because of this".to_owned();
         let (place, label) = match cause {
-            Cause::None | Cause::Operand(_) | Cause::Returned(None) | Cause::Pattern(None) => {
+            Cause::None
+            | Cause::Receiver(_)
+            | Cause::Argument(..)
+            | Cause::Called
+            | Cause::OnlyImpl(_)
+            | Cause::FirstBranch
+            | Cause::FirstElement
+            | Cause::Operand(_)
+            | Cause::Returned(None)
+            | Cause::Pattern(None) => {
                 return diagnostic;
             }
             Cause::Declared(place) => (place, because()),

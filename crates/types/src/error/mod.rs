@@ -22,6 +22,7 @@ mod inference;
 mod members;
 mod methods;
 mod mismatch;
+mod origins;
 mod patterns;
 mod quotients;
 mod reconcile;
@@ -35,7 +36,7 @@ use hir::{ItemId, PatIdx, TraitId, TypeRefIdx};
 use smol_str::SmolStr;
 
 pub use self::reconcile::reconcile;
-pub(crate) use self::wording::{closest, diagnostics};
+pub(crate) use self::wording::{closest, diagnostics, span};
 use crate::lints::Lint;
 use crate::{BuiltinTrait, Generic, Ty};
 
@@ -51,7 +52,7 @@ pub(crate) struct Report {
 }
 
 /// What an error blames.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Place {
     Expr(ExprIdx),
     /// An expression's operator, or the name of its field or method.
@@ -252,7 +253,19 @@ pub(crate) enum Cause {
     /// An inferred result, with the value that decided it.
     Returned(Option<ExprIdx>),
     Param(FunctionId, u32),
+    /// The receiver of this method, or the type before the `::` of this function.
+    Receiver(FunctionId),
+    /// An argument of this call, whose callee is a value and so declares no parameters.
+    Argument(ExprIdx, u32),
+    /// The value is called, so it must be a function.
+    Called,
     Field(FieldId),
+    /// This is the only `impl` that could give a partly known type a trait that it needs.
+    OnlyImpl(ImplId),
+    /// The first branch or `break`, which decides the type of all.
+    FirstBranch,
+    /// The first element, key or value of a literal, which decides the type of all.
+    FirstElement,
     /// An earlier branch or `break`.
     Branch(ExprIdx),
     /// An earlier element, key or value of a literal.

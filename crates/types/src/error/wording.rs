@@ -82,7 +82,7 @@ fn is_cascade(db: Db<'_>, Span { file, range }: Span, report: &Report) -> bool {
     report.error.is_warning() || db.hir.holds_syntax_error(Span::new(file, reach))
 }
 
-pub(super) fn span(db: Db<'_>, body: BodyId, place: Place) -> Span {
+pub(crate) fn span(db: Db<'_>, body: BodyId, place: Place) -> Span {
     let hir = db.hir;
     let map = || hir.source_map(body);
     let range = match place {
@@ -107,13 +107,18 @@ fn diagnostic(db: Db<'_>, report: &Report, suggests: bool) -> Diagnostic {
         generics.resize(generics.len().max(index + 1), Generic::default());
         generics[index] = generic.clone();
     }
+    let mut printer = Printer::new(db, &generics, &report.error.types()).shortened(MAX_QUOTED);
+    // Only names show that one unknown stands on both sides.
+    if let TypeError::Infinite { .. } = report.error {
+        printer = printer.naming_unknowns();
+    }
     let writer = Writer {
         db,
         body: report.body,
         place: report.place,
         generics: &generics,
         suggests,
-        printer: Printer::new(db, &generics, &report.error.types()).shortened(MAX_QUOTED),
+        printer,
     };
     let diagnostic = writer.describe(&report.error);
     let is_understood = !db.hir.is_near_syntax_error(diagnostic.primary.span);
@@ -138,7 +143,10 @@ impl<'a> Writer<'a> {
                 expected,
                 found,
                 cause,
-            } => self.mismatch(expected, found, *cause),
+            } => {
+                let diagnostic = self.mismatch(expected, found, *cause);
+                self.explain_origins(diagnostic, expected, found, *cause)
+            }
             TypeError::Infinite { expected, found } => self.infinite(expected, found),
             TypeError::Escapes { expected, found } => self.escapes(expected, found),
             TypeError::Unknown { user, bound } => self.unknown(*user, *bound),
@@ -287,7 +295,6 @@ impl<'a> Writer<'a> {
     /// The span of an expression without its branches, which can run for pages.
     pub(super) fn head(&self, expr: ExprIdx) -> Span {
         let mut span = self.span(Place::Expr(expr));
-        let text = self.text(Place::Expr(expr));
         let length = match self.code()[expr] {
             Expr::If { cond: head, .. }
             | Expr::Match {
@@ -295,14 +302,21 @@ impl<'a> Writer<'a> {
             }
             | Expr::For { iterable: head, .. } => {
                 let end = self.span(Place::Expr(head)).range.end();
-                end.checked_sub(span.range.start()).map(usize::from)
+                end.checked_sub(span.range.start())
             }
             _ => None,
         };
-        let first_line = || text.lines().next().map(|line| line.trim_end().len());
-        if let Some(length) = length.or_else(first_line).filter(|&it| it < text.len()) {
-            span.range = TextRange::at(span.range.start(), (length as u32).into());
-        }
+        let Some(length) = length else {
+            return self.first_line(span);
+        };
+        span.range = TextRange::at(span.range.start(), length.min(span.range.len()));
+        span
+    }
+
+    pub(super) fn first_line(&self, mut span: Span) -> Span {
+        let text = &self.db.hir.file_text(span.file)[span.range];
+        let line = text.lines().next().unwrap_or_default().trim_end();
+        span.range = TextRange::at(span.range.start(), TextSize::of(line));
         span
     }
 
@@ -333,12 +347,7 @@ impl<'a> Writer<'a> {
 
     /// A type in backticks after "a" or "an".
     pub(super) fn a(&self, ty: &Ty) -> String {
-        let name = self.printer.ty(ty);
-        match name.chars().next() {
-            _ if ty.is_unit() => "`()`".to_owned(),
-            Some('A' | 'E' | 'I' | 'O') => format!("an `{name}`"),
-            _ => format!("a `{name}`"),
-        }
+        self.printer.with_article(ty)
     }
 }
 

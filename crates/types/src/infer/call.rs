@@ -14,6 +14,7 @@
 use hir::{AdtId, Definition, Expr, ExprIdx, FieldId, FunctionId, Owner, Shape, TypeRefIdx};
 use hir::{TypeRef, Value, VariantId};
 
+use super::steps::Step;
 use super::{Checker, Expectation};
 use crate::error::{Cause, Place, TypeError};
 use crate::members::Lookup;
@@ -38,34 +39,44 @@ impl Checker<'_> {
     }
 
     /// Gives each generic of a function a new variable, and returns those with the function's type.
-    /// For a method, `self_ty` is the type that it is called on.
+    /// For a method, `self_ty` is the type that it is called on, and what has that type.
     pub(super) fn instantiate(
         &mut self,
         expr: ExprIdx,
         function: FunctionId,
-        self_ty: Option<&Ty>,
+        self_ty: Option<(&Ty, Place)>,
     ) -> (Args, Ty) {
         let signature = self.db.signature(function);
-        let args = self.fresh_args(signature.generics.len());
+        let args = self.type_arguments(signature.generics.len());
+        let ty = signature.ty.substitute(&args);
+        self.note(Step::Instantiate(
+            expr,
+            Definition::Function(function),
+            &args,
+            &ty,
+        ));
         let declared = match self.db.hir[function].owner {
             Owner::Impl(id) => Some(self.db.impl_self(id)),
             Owner::Trait(_) => Some(&Ty::Param(0)),
             Owner::Module | Owner::Block => None,
         };
-        if let Some((found, declared)) = self_ty.zip(declared) {
+        if let Some(((found, place), declared)) = self_ty.zip(declared) {
             let declared = declared.substitute(&args);
-            self.demand(Place::Focus(expr), found, &declared, Cause::None);
+            self.demand(place, found, &declared, Cause::Receiver(function));
         }
         for (generic, arg) in signature.generics.iter().zip(args.iter()) {
             self.require_bounds(expr, Definition::Function(function), arg, &generic.bounds);
         }
-        let ty = signature.ty.substitute(&args);
         (args, ty)
     }
 
     pub(super) fn instantiate_adt(&mut self, expr: ExprIdx, adt: AdtId) -> Args {
         let generics = &self.db.hir[adt].generics;
-        let args = self.fresh_args(generics.len());
+        let args = self.type_arguments(generics.len());
+        if !generics.is_empty() {
+            let ty = Ty::Adt(adt, args.clone());
+            self.note(Step::Instantiate(expr, Definition::Adt(adt), &args, &ty));
+        }
         for (generic, arg) in generics.iter().zip(args.iter()) {
             self.require_bounds(expr, Definition::Adt(adt), arg, &generic.bounds);
         }
@@ -86,11 +97,12 @@ impl Checker<'_> {
 
     /// `Type::name`
     pub(super) fn associated(&mut self, expr: ExprIdx, written: TypeRefIdx, name: &str) -> Ty {
-        let owner = match self.code()[written] {
-            TypeRef::Builtin { ty, .. } => Ty::builtin(ty, self.fresh_args(ty.arity())),
-            TypeRef::Adt { adt, .. } => {
-                Ty::Adt(adt, self.fresh_args(self.db.hir[adt].generics.len()))
-            }
+        let (hir, place) = (self.db.hir, Place::Type(written));
+        let node = &self.code()[written];
+        let mut args = |count| self.fresh_args(count, "the type arguments of", place);
+        let owner = match *node {
+            TypeRef::Builtin { ty, .. } => Ty::builtin(ty, args(ty.arity())),
+            TypeRef::Adt { adt, .. } => Ty::Adt(adt, args(hir[adt].generics.len())),
             _ => self.annotation(written),
         };
         if owner == Ty::Error || name.is_empty() {
@@ -108,7 +120,7 @@ impl Checker<'_> {
                 return Ty::Error;
             }
         };
-        let (args, ty) = self.instantiate(expr, function, Some(&owner));
+        let (args, ty) = self.instantiate(expr, function, Some((&owner, place)));
         let target = FnRef { function, args };
         match ty.as_fn() {
             Some((_, value)) if self.db.is_constant(function) => {
@@ -132,8 +144,9 @@ impl Checker<'_> {
         let callee_ty = self.infer(callee);
         let mut ty = self.known(&callee_ty);
         if let Ty::Var(_) = ty {
-            ty = Ty::Fn(self.fresh_args(args.len() + 1));
-            self.demand(Place::Expr(callee), &callee_ty, &ty, Cause::None);
+            let place = Place::Expr(callee);
+            ty = Ty::Fn(self.fresh_args(args.len() + 1, "the parameters and result of", place));
+            self.demand(place, &callee_ty, &ty, Cause::Called);
         }
         let Some((params, result)) = ty.as_fn() else {
             if ty != Ty::Error {
@@ -179,7 +192,7 @@ impl Checker<'_> {
     pub(super) fn method_call(
         &mut self,
         expr: ExprIdx,
-        receiver: &Ty,
+        (operand, receiver): (ExprIdx, &Ty),
         name: &str,
         args: &[ExprIdx],
         operands: Operands<'_>,
@@ -191,7 +204,8 @@ impl Checker<'_> {
             }
             Lookup::Undecided(_) => return None,
             Lookup::Found(function) if self.db.hir[function].has_self => {
-                let (generics, ty) = self.instantiate(expr, function, Some(receiver));
+                let self_ty = Some((receiver, Place::Expr(operand)));
+                let (generics, ty) = self.instantiate(expr, function, self_ty);
                 let target = FnRef {
                     function,
                     args: generics,
@@ -248,7 +262,7 @@ impl Checker<'_> {
             return call.result.clone();
         }
         if let Operands::Unchecked(expectation) = operands {
-            self.apply_expectation(call.result, expectation);
+            self.apply_expectation(call.expr, call.result, expectation);
         }
         // Closures go last, since the other arguments often decide what their parameters are.
         let code = self.code();
@@ -282,12 +296,17 @@ impl Checker<'_> {
     /// Lets the expected type decide the generics of a result before the arguments are checked, so
     /// that `Some(circle)` can be an `Option<dyn Shape>`. If the two do not unify, nothing is
     /// reported here: the mismatch is found afterwards, on the whole expression.
-    pub(super) fn apply_expectation(&mut self, result: &Ty, expectation: &Expectation) {
-        if let Expectation::HasType(expected, _) = expectation
+    pub(super) fn apply_expectation(
+        &mut self,
+        expr: ExprIdx,
+        result: &Ty,
+        expectation: &Expectation,
+    ) {
+        if let Expectation::HasType(expected, cause) = expectation
             && result.has_vars()
             && !matches!(self.known(expected), Ty::Dyn(_) | Ty::Var(_) | Ty::Error)
         {
-            _ = self.table.unify(result, expected);
+            _ = self.unify(Place::Expr(expr), result, expected, *cause);
         }
     }
 
@@ -311,7 +330,7 @@ impl Call<'_> {
         match self.def {
             Some(Definition::Function(function)) => Cause::Param(function, index),
             Some(Definition::Variant(variant)) => Cause::Field(FieldId { variant, index }),
-            _ => Cause::None,
+            _ => Cause::Argument(self.expr, index),
         }
     }
 }

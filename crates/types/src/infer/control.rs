@@ -17,6 +17,7 @@ use std::mem;
 
 use hir::{Arm, Database, Expr, ExprIdx, PatIdx, Stmt, Sugar, TypeRefIdx, Value};
 
+use super::history::Source;
 use super::obligation::Projection;
 use super::{Checker, Expectation};
 use crate::Ty;
@@ -181,7 +182,7 @@ impl Checker<'_> {
                 self.tail(tail, expectation)
             }
             None if self.frame.flow == Flow::Live => Ty::UNIT,
-            None => self.any_type(expectation),
+            None => self.any_type(block, expectation),
         }
     }
 
@@ -192,6 +193,11 @@ impl Checker<'_> {
         });
         let ty = self.expr(value, &expectation);
         self.pat(pat, &ty, Some(value));
+        let annotation = annotation.map(Place::Type);
+        self.keep_source(
+            pat,
+            annotation.map_or(Source::Value(value), Source::Annotation),
+        );
     }
 
     fn warn_if_dead(&mut self, block: ExprIdx, place: Place) {
@@ -206,7 +212,7 @@ impl Checker<'_> {
     /// Notes that `expr` never finishes, which lets it have any type.
     pub(super) fn diverge(&mut self, expr: ExprIdx, expectation: &Expectation) -> Ty {
         self.end_flow(expr);
-        self.any_type(expectation)
+        self.any_type(expr, expectation)
     }
 
     pub(super) fn end_flow(&mut self, expr: ExprIdx) {
@@ -216,18 +222,21 @@ impl Checker<'_> {
     }
 
     /// The type that the context expects, or a new variable if any will do.
-    fn any_type(&mut self, expectation: &Expectation) -> Ty {
+    fn any_type(&mut self, expr: ExprIdx, expectation: &Expectation) -> Ty {
         match expectation {
-            Expectation::None => self.fresh(),
+            Expectation::None => self.fresh("the type of", Place::Expr(expr)),
             Expectation::Dropped => Ty::UNIT,
             Expectation::HasType(ty, _) => ty.clone(),
         }
     }
 
     /// What to expect of each branch of an `if` or a `match`, so that they agree.
-    fn branch_expectation(&mut self, expectation: &Expectation) -> Expectation {
+    fn branch_expectation(&mut self, expr: ExprIdx, expectation: &Expectation) -> Expectation {
         match expectation {
-            Expectation::None => Expectation::HasType(self.fresh(), Cause::None),
+            Expectation::None => {
+                let ty = self.fresh("the branches of", Place::Expr(expr));
+                Expectation::HasType(ty, Cause::FirstBranch)
+            }
             _ => expectation.clone(),
         }
     }
@@ -259,13 +268,13 @@ impl Checker<'_> {
             self.branch_without_else(then, expectation);
             return Ty::UNIT;
         };
-        let mut expectation = self.branch_expectation(expectation);
+        let mut expectation = self.branch_expectation(expr, expectation);
         let then_finishes = self.branch(then, &mut expectation);
         let else_finishes = self.branch(otherwise, &mut expectation);
         if !then_finishes && !else_finishes {
             self.end_flow(expr);
         }
-        self.any_type(&expectation)
+        self.any_type(expr, &expectation)
     }
 
     fn branch_without_else(&mut self, body: ExprIdx, expectation: &Expectation) {
@@ -293,15 +302,17 @@ impl Checker<'_> {
             && lacks_else(code, expr)
         {
             self.pat(arm.pat, &subject, Some(scrutinee));
+            self.keep_source(arm.pat, Source::Value(scrutinee));
             self.pat(other.pat, &subject, None);
             self.branch_without_else(arm.body, expectation);
             self.expr(other.body, &Expectation::Dropped);
             return Ty::UNIT;
         }
-        let mut expectation = self.branch_expectation(expectation);
+        let mut expectation = self.branch_expectation(expr, expectation);
         let mut finishes = false;
         for (index, arm) in arms.iter().enumerate() {
             self.pat(arm.pat, &subject, Some(scrutinee));
+            self.keep_source(arm.pat, Source::Value(scrutinee));
             if let Some(guard) = arm.guard {
                 let flow = self.frame.flow;
                 self.check(guard, &Ty::Bool, Cause::Condition);
@@ -316,16 +327,16 @@ impl Checker<'_> {
         if !finishes && !arms.is_empty() {
             self.end_flow(expr);
         }
-        self.any_type(&expectation)
+        self.any_type(expr, &expectation)
     }
 
     /// Checks the `else` block of `let … else`, which must diverge.
     fn let_else(&mut self, body: ExprIdx, expectation: &Expectation) {
-        let ty = self.fresh();
+        let ty = self.fresh("the type of", Place::Expr(body));
         let finishes = self.branch(body, &mut Expectation::HasType(ty.clone(), Cause::None));
         if !finishes {
-            let expected = self.any_type(expectation);
-            _ = self.table.unify(&ty, &expected);
+            let expected = self.any_type(body, expectation);
+            _ = self.unify(Place::Expr(body), &ty, &expected, Cause::None);
         } else if self.known(&ty) != Ty::Error {
             self.report(Place::Expr(body), TypeError::ElseFinishes);
         }
@@ -341,7 +352,10 @@ impl Checker<'_> {
         let (ty, cause) = match expectation {
             _ if !is_written => (Ty::UNIT, Cause::None),
             Expectation::HasType(ty, cause) => (ty.clone(), *cause),
-            Expectation::None | Expectation::Dropped => (self.fresh(), Cause::None),
+            Expectation::None | Expectation::Dropped => (
+                self.fresh("the value of", Place::Expr(expr)),
+                Cause::FirstBranch,
+            ),
         };
         // A written `loop` with no `break` never ends. A generated one is a `while` or a `for`.
         let has_break = self.loop_body(body, ty.clone(), cause);
@@ -362,6 +376,7 @@ impl Checker<'_> {
         let iterable = self.infer(iterable);
         let item = self.project(expr, &iterable, Projection::Item);
         self.pat(pat, &item, None);
+        self.keep_source(pat, Source::Items(expr));
         self.loop_body(body, Ty::UNIT, Cause::None);
         Ty::UNIT
     }

@@ -20,6 +20,7 @@ use hir::{
 };
 
 use super::control::Exit;
+use super::history::Source;
 use super::obligation::Projection;
 use super::{Checker, Expectation};
 use crate::body_types::slot;
@@ -76,7 +77,7 @@ impl Checker<'_> {
             Expr::Literal(literal) => literal_type(literal),
             Expr::VariableRef { def, .. } => match *def {
                 Value::Local(local) => self.state().types.locals[slot(local)].clone(),
-                Value::Global(global) => self.global(global),
+                Value::Global(global) => self.global(expr, global),
                 Value::Function(function) => self.function_value(expr, function),
                 Value::Variant(variant) => self.variant_value(expr, variant),
                 Value::Unresolved => self.recover(&[]),
@@ -103,7 +104,7 @@ impl Checker<'_> {
                 Ty::Range
             }
             Expr::Tuple(items) => self.tuple(items, expectation),
-            Expr::List(items) => self.list(items, expectation),
+            Expr::List(items) => self.list(expr, items, expectation),
             Expr::Map(entries) => self.map(expr, entries, expectation),
             Expr::Struct { variant, fields } => {
                 self.struct_literal(expr, *variant, fields, expectation)
@@ -291,10 +292,13 @@ impl Checker<'_> {
         }
     }
 
-    fn list(&mut self, items: &[ExprIdx], expectation: &Expectation) -> Ty {
+    fn list(&mut self, expr: ExprIdx, items: &[ExprIdx], expectation: &Expectation) -> Ty {
         let (types, mut cause) = self
             .expected_args(expectation, 1, |ty| matches!(ty, Ty::List(_)))
-            .unwrap_or_else(|| (vec![self.fresh()], Cause::None));
+            .unwrap_or_else(|| {
+                let element = self.fresh("the elements of", Place::Expr(expr));
+                (vec![element], Cause::FirstElement)
+            });
         for &item in items {
             self.element(item, &types[0], &mut cause);
         }
@@ -309,7 +313,10 @@ impl Checker<'_> {
     ) -> Ty {
         let (types, cause) = self
             .expected_args(expectation, 2, |ty| matches!(ty, Ty::Map(_)))
-            .unwrap_or_else(|| (vec![self.fresh(), self.fresh()], Cause::None));
+            .unwrap_or_else(|| {
+                let parts = self.fresh_args(2, "the keys and values of", Place::Expr(expr));
+                (parts.to_vec(), Cause::FirstElement)
+            });
         let (mut key_cause, mut value_cause) = (cause, cause);
         for &(key, value) in entries {
             self.element(key, &types[0], &mut key_cause);
@@ -339,7 +346,7 @@ impl Checker<'_> {
     ) -> Ty {
         let args = self.instantiate_adt(expr, variant.adt);
         let ty = Ty::Adt(variant.adt, args.clone());
-        self.apply_expectation(&ty, expectation);
+        self.apply_expectation(expr, &ty, expectation);
         for &FieldInit { index, value } in fields {
             let expected = self.db.fields(variant)[index as usize].substitute(&args);
             self.check(value, &expected, Cause::Field(FieldId { variant, index }));
@@ -377,7 +384,13 @@ impl Checker<'_> {
         let (types, cause) = match expected {
             Some(expected) => expected,
             None if misfit => (vec![Ty::Error; count + 1], Cause::None),
-            None => (self.fresh_args(count + 1).to_vec(), Cause::None),
+            None => {
+                let role = "the parameters and result of";
+                (
+                    self.fresh_args(count + 1, role, Place::Expr(expr)).to_vec(),
+                    Cause::None,
+                )
+            }
         };
         let written = |this: &mut Self, annotation: Option<TypeRefIdx>, ty: &Ty| {
             annotation.map_or(ty.clone(), |annotation| {
@@ -389,6 +402,8 @@ impl Checker<'_> {
         for (&(pat, annotation), ty) in closure.params.iter().zip(&types) {
             let ty = written(self, annotation, ty);
             self.pat(pat, &ty, None);
+            let annotation = annotation.map(Place::Type);
+            self.keep_source(pat, annotation.map_or(Source::Uses, Source::Annotation));
         }
         let result = written(self, closure.ret, &types[count]);
         let result_cause = match closure.ret {

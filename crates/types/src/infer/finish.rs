@@ -29,10 +29,12 @@ impl Checker<'_> {
         self.settle(everything);
         self.note_open_types(everything);
         self.default_bounded(everything);
+        let history = self.take_history().map(Arc::new);
 
         for index in 0..self.bodies.len() {
             self.current = index;
-            let types = self.finish_tables();
+            let mut types = self.finish_tables();
+            types.history.clone_from(&history);
             let (id, mut dropped) = (self.state().id, mem::take(&mut self.state_mut().dropped));
             // Beside an error, a dropped value is more often its symptom than a mistake of its own.
             if self.state().broken {
@@ -98,7 +100,18 @@ impl Checker<'_> {
         let Some(provisional) = self.functions.remove(&function) else {
             return self.db.signature(function).generics.to_vec();
         };
-        let own = provisional.params.iter();
+        let generics = self.named_generics(function, &provisional.params);
+        let signature = Signature {
+            generics: generics.as_slice().into(),
+            ty: self.finish_ty(&provisional.ty, Place::Def(Definition::Function(function))),
+        };
+        self.outcome.signatures.push((function, signature));
+        generics
+    }
+
+    /// The generics of an inferred function, with a free letter for each that was not written.
+    pub(super) fn named_generics(&self, function: FunctionId, params: &[u32]) -> Vec<Generic> {
+        let own = params.iter();
         let mut generics: Vec<_> = own.map(|&at| self.generics[at as usize].clone()).collect();
         let written = &self.db.hir[function].generics;
         let is_free = |name: &SmolStr| written.iter().all(|it| it.name != *name);
@@ -106,11 +119,6 @@ impl Checker<'_> {
         for (generic, name) in generics[written.len()..].iter_mut().zip(names) {
             generic.name = name;
         }
-        let signature = Signature {
-            generics: generics.as_slice().into(),
-            ty: self.finish_ty(&provisional.ty, Place::Def(Definition::Function(function))),
-        };
-        self.outcome.signatures.push((function, signature));
         generics
     }
 
@@ -124,7 +132,9 @@ impl Checker<'_> {
         let mut ty = self.resolve(ty, place);
         if ty.has_vars() {
             for var in ty.vars() {
-                self.table.assign(var, Ty::UNIT);
+                if self.table.level(var).is_some() {
+                    self.default_to(var, Ty::UNIT, place);
+                }
             }
             ty = self.resolve(&ty, place);
         }

@@ -26,9 +26,11 @@ use hir::{BodyId, Definition, ExprIdx, FunctionId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
+use super::history::Solution;
 use super::obligation::Extent;
+use super::steps::Step;
 use super::{Checker, Level};
-use crate::error::{Place, TypeError};
+use crate::error::{Cause, Place, TypeError};
 use crate::{Args, Generic, Resolution, Ty};
 
 /// The type of a function of this unit, in terms of the unit's generics.
@@ -85,16 +87,24 @@ impl Checker<'_> {
     fn declare(&mut self, function: FunctionId) -> Ty {
         let params = self.add_generics(self.db.written_generics(function));
         let body = self.add_body(BodyId::Function(function), &params, Level::Local);
-        let (hir, scope) = (self.db.hir, &self.bodies[body].scope);
-        let written = hir[function].params.iter().map(|param| param.ty);
+        self.current = body;
+        let (header, name) = (
+            &self.db.hir[function],
+            Place::Def(Definition::Function(function)),
+        );
+        let pats = self.state().body.params.iter().map(|&it| Place::Pat(it));
+        let written = header.params.iter().zip(pats);
+        let parts = written.map(|(param, pat)| (param.ty, "the parameter", pat));
         let ty = Ty::Fn(
-            (written.chain([hir[function].ret]))
-                .map(|written| match written {
-                    Some(ty) => scope.lower_item(&hir[function].db, ty),
-                    None => self.table.fresh(Level::Local),
+            (parts.chain([(header.ret, "the result of", name)]))
+                .map(|(written, role, place)| match written {
+                    Some(ty) => self.state().scope.lower_item(&header.db, ty),
+                    None => self.fresh(role, place),
                 })
                 .collect(),
         );
+        self.note(Step::Declare(function, &ty));
+        self.keep_open_type(BodyId::Function(function), name, &ty);
         let provisional = Provisional {
             ty: ty.clone(),
             params,
@@ -114,12 +124,18 @@ impl Checker<'_> {
         self.check_on_demand(function);
         let provisional = self.functions.get(&function)?;
         let (params, generalised) = (provisional.params.clone(), provisional.generalised);
-        let args = self.fresh_args(params.len());
+        let args = self.type_arguments(params.len());
+        let ty = self.provisional_type(function, &args, Place::Expr(expr));
+        self.note(Step::Instantiate(
+            expr,
+            Definition::Function(function),
+            &args,
+            &ty,
+        ));
         for (&param, arg) in params.iter().zip(args.iter()) {
             let bounds = self.generics[param as usize].bounds.clone();
             self.require_bounds(expr, Definition::Function(function), arg, &bounds);
         }
-        let ty = self.provisional_type(function, &args, Place::Expr(expr));
         if !generalised {
             self.recursive_uses.push(RecursiveUse {
                 body: self.current,
@@ -170,8 +186,9 @@ impl Checker<'_> {
         }
         self.current = it.body;
         let ty = self.provisional_type(it.function, &it.written_args, Place::Expr(it.expr));
-        if self.table.unify(&ty, &it.ty).is_err() {
-            self.needs_signature(it.function, Place::Expr(it.expr));
+        let place = Place::Expr(it.expr);
+        if self.unify(place, &ty, &it.ty, Cause::Usage).is_err() {
+            self.needs_signature(it.function, place);
         }
     }
 
@@ -185,7 +202,8 @@ impl Checker<'_> {
         let place = Place::Def(Definition::Function(function));
         let ty = self.functions[&function].ty.clone();
         self.current = self.functions[&function].body;
-        let mut ty = self.generalise(&ty, bounds, place);
+        let inferred_type = self.resolve(&ty, place);
+        let mut ty = self.generalise(function, &inferred_type, bounds);
 
         let mut params = self.functions[&function].params.clone();
         let mut seen: FxHashSet<u32> = params.iter().copied().collect();
@@ -208,21 +226,23 @@ impl Checker<'_> {
             generalised: true,
         };
         self.functions.insert(function, provisional);
+        self.note(Step::Generalize(function, &inferred_type));
     }
 
-    /// Turns the local unknowns of `ty` into nameless generics of the unit.
-    fn generalise(&mut self, ty: &Ty, bounds: &mut Bounds, place: Place) -> Ty {
-        for var in self.resolve(ty, place).vars() {
+    /// Turns the local unknowns of a function's resolved type into nameless generics of the unit.
+    fn generalise(&mut self, function: FunctionId, ty: &Ty, bounds: &mut Bounds) -> Ty {
+        for var in ty.vars() {
             if self.table.level(var) == Some(Level::Local) {
                 let mut bounds = bounds.remove(&var).unwrap_or_default();
                 bounds.sort_unstable();
                 let param = Ty::Param(self.generics.len() as u32);
                 self.table.assign(var, param);
+                self.keep_solution(var, Solution::Generalised(function));
                 let name = SmolStr::default();
                 self.generics.push(Generic { name, bounds });
             }
         }
-        self.resolve(ty, place)
+        self.resolve(ty, Place::Def(Definition::Function(function)))
     }
 
     /// Gives a recursive call its arguments for the inferred generics, which did not exist when the

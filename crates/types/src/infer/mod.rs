@@ -37,29 +37,35 @@
 //! | [`group`] | generalisation |
 //! | [`script`] | top-level variables |
 //! | [`finish`] | defaults, and the final tables |
+//! | [`history`], [`steps`] | the record and the words that explain all this to a user |
 
 mod call;
 mod control;
 mod expr;
 mod finish;
 mod group;
+pub(crate) mod history;
 mod obligation;
 mod pat;
 mod project;
 mod script;
+mod steps;
 mod table;
 
 use std::sync::Arc;
 
-use hir::{Body, BodyId, Database, ExprIdx, FunctionId, GlobalId, PatIdx, TypeRefIdx};
+use hir::{Body, BodyId, Database, Expr, ExprIdx, FunctionId, GlobalId, PatIdx, TypeRefIdx};
+use observation::{Observer, Topic};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::control::{Exit, Frame};
 pub(crate) use self::control::{is_variant, lacks_else};
 use self::group::{Provisional, RecursiveUse};
+use self::history::{History, Source};
 use self::obligation::{Obligations, Projection};
 pub(crate) use self::script::Unsettled;
-pub(crate) use self::table::{Level, Table, UnifyError};
+use self::steps::Step;
+pub(crate) use self::table::{Level, Side, Table, UnifyError};
 use crate::body_types::slot;
 use crate::error::{Cause, Place, Report, TypeError};
 use crate::plan::Plan;
@@ -94,6 +100,10 @@ pub(crate) struct Checker<'a> {
     frame: Frame,
     outcome: Outcome,
     reported_too_large: bool,
+    history: Option<Box<History>>,
+    observer: Observer,
+    /// The body that the observer's latest row was about.
+    last_observed: Option<BodyId>,
 }
 
 /// What is known so far about one body of the unit.
@@ -125,7 +135,7 @@ enum Expectation {
 }
 
 impl<'a> Checker<'a> {
-    pub(crate) fn new(db: Db<'a>, plan: Option<&'a Plan>) -> Self {
+    pub(crate) fn new(db: Db<'a>, plan: Option<&'a Plan>, keeps_history: bool) -> Self {
         Self {
             db,
             plan,
@@ -141,6 +151,9 @@ impl<'a> Checker<'a> {
             frame: Frame::new(Exit::program()),
             outcome: Outcome::default(),
             reported_too_large: false,
+            history: keeps_history.then(Box::default),
+            observer: Observer::of(Topic::Infer).only_if(|| keeps_history),
+            last_observed: None,
         }
     }
 
@@ -195,11 +208,20 @@ impl<'a> Checker<'a> {
             return;
         };
         let body = self.state().body;
-        for (&pat, ty) in body.params.iter().zip(params) {
+        let written = |ty| Place::ItemType(hir::ItemId::Function(function), ty);
+        let header = &self.db.hir[function];
+        for ((&pat, ty), param) in body.params.iter().zip(params).zip(&header.params) {
             self.pat(pat, ty, None);
+            self.keep_source(
+                pat,
+                param
+                    .ty
+                    .map(written)
+                    .map_or(Source::Uses, Source::Annotation),
+            );
         }
-        let cause = match self.db.hir[function].ret {
-            Some(ret) => Cause::Result(Place::ItemType(hir::ItemId::Function(function), ret)),
+        let cause = match header.ret {
+            Some(ret) => Cause::Result(written(ret)),
             None => Cause::Returned(None),
         };
         self.returning(body.root, Exit::function(result.clone(), cause));
@@ -221,19 +243,37 @@ impl<'a> Checker<'a> {
         self.state().types.exprs[slot(expr)].clone()
     }
 
-    fn fresh(&mut self) -> Ty {
-        self.table.fresh(self.state().level)
+    /// A new variable. `role` tells an observer what it is to `place`, as in "the elements of".
+    fn fresh(&mut self, role: &'static str, place: Place) -> Ty {
+        let var = self.table.fresh(self.state().level);
+        self.note(Step::Fresh(std::slice::from_ref(&var), role, place));
+        var
     }
 
-    fn fresh_args(&mut self, count: usize) -> Args {
-        (0..count).map(|_| self.fresh()).collect()
+    fn fresh_args(&mut self, count: usize, role: &'static str, place: Place) -> Args {
+        let vars = self.type_arguments(count);
+        if count > 0 {
+            self.note(Step::Fresh(&vars, role, place));
+        }
+        vars
+    }
+
+    /// New variables for an instantiation, which reports them itself.
+    fn type_arguments(&mut self, count: usize) -> Args {
+        let level = self.state().level;
+        (0..count).map(|_| self.table.fresh(level)).collect()
     }
 
     /// A type written in the current body.
     fn annotation(&mut self, ty: TypeRefIdx) -> Ty {
         let state = &self.bodies[self.current];
         let table = &mut self.table;
-        (state.scope).lower(&state.body.db, ty, &mut || table.fresh(state.level))
+        let lowered = (state.scope).lower(&state.body.db, ty, &mut || table.fresh(state.level));
+        if lowered.has_vars() {
+            let holes = Vec::from_iter(lowered.vars().map(Ty::Var));
+            self.note(Step::Fresh(&holes, "each `_` of", Place::Type(ty)));
+        }
+        lowered
     }
 
     /// `ty` with its outermost constructor revealed, if anything seen so far decides it. Pending
@@ -265,6 +305,10 @@ impl<'a> Checker<'a> {
     /// must be equal.
     fn coerce(&mut self, expr: ExprIdx, found: &Ty, expected: &Ty, cause: Cause) {
         if found == expected {
+            // An expression that hands its expectation down has the expected type by construction.
+            if self.observer.is_on() && !passes_expectation_on(&self.code()[expr]) {
+                self.note(Step::Unify(Place::Expr(expr), found, expected, cause));
+            }
             return;
         }
         if let Ty::Dyn(object) = self.known(expected) {
@@ -277,7 +321,7 @@ impl<'a> Checker<'a> {
     /// Unifies the two types, or reports that the thing at `place` has the wrong one. Returns
     /// whether they were unified.
     fn demand(&mut self, place: Place, found: &Ty, expected: &Ty, cause: Cause) -> bool {
-        let Err(error) = self.table.unify(found, expected) else {
+        let Err(error) = self.unify(place, found, expected, cause) else {
             return true;
         };
         let (found, expected) = (self.resolve(found, place), self.resolve(expected, place));
@@ -316,7 +360,25 @@ impl<'a> Checker<'a> {
     }
 }
 
+fn passes_expectation_on(expr: &Expr) -> bool {
+    matches!(
+        expr,
+        Expr::Block { .. }
+            | Expr::If { .. }
+            | Expr::Match { .. }
+            | Expr::Loop { .. }
+            | Expr::Break(_)
+            | Expr::Continue
+            | Expr::Return(_)
+    )
+}
+
 impl Outcome {
+    pub(crate) fn has_mismatch(&self) -> bool {
+        let mut errors = self.reports.iter().map(|it| &it.error);
+        errors.any(|it| matches!(it, TypeError::Mismatch { .. }))
+    }
+
     /// Makes the results known to everything that is checked later.
     pub(crate) fn publish(&self, db: Db<'_>) {
         // Two threads may check one library body at once; they get equal results.

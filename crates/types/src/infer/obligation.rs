@@ -29,6 +29,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::call::Operands;
+use super::steps::Step;
 use super::{Checker, Expectation, Level};
 use crate::error::{Cause, ObligationCause, Place, Report, TypeError};
 use crate::impls::Fit;
@@ -58,7 +59,7 @@ struct Obligation {
 }
 
 #[derive(Clone)]
-enum Goal {
+pub(super) enum Goal {
     /// The subject must implement a trait. `whole` is the goal that led to this one, for the error:
     /// `List<?0>: Eq` leads to `?0: Eq`.
     Bound {
@@ -137,7 +138,7 @@ impl Checker<'_> {
         for &operand in operands {
             self.infer(operand);
         }
-        let result = self.fresh();
+        let result = self.fresh("the type of", Place::Expr(expr));
         self.retry_projection(expr, &subject, projection, result.clone());
         result
     }
@@ -167,8 +168,10 @@ impl Checker<'_> {
         origin: ObligationCause,
     ) {
         // `Int` has every built-in trait, and is common enough to deserve a shortcut.
-        if *ty != Ty::Int {
-            self.require(expr, ty, self.db.lang().trait_id(builtin), origin);
+        let of_trait = self.db.lang().trait_id(builtin);
+        match ty {
+            Ty::Int => self.note(Step::Require(expr, ty, of_trait, Some(true))),
+            _ => self.require(expr, ty, of_trait, origin),
         }
     }
 
@@ -217,10 +220,15 @@ impl Checker<'_> {
             return;
         }
         let part = self.resolve(part, Place::Expr(expr));
-        match self.db.solve(&part, of_trait, &self.generics) {
+        let solved = self.db.solve(&part, of_trait, &self.generics);
+        let answer = solved
+            .as_ref()
+            .map_or(Some(false), |open| open.is_empty().then_some(true));
+        self.note(Step::Require(expr, &part, of_trait, answer));
+        match solved {
             Ok(undecided) => {
                 for solve::Goal { ty: part, of_trait } in undecided {
-                    if self.assume_only_impl(&part, of_trait) {
+                    if self.assume_only_impl(expr, &part, of_trait) {
                         self.require_part(expr, &part, whole, of_trait, origin);
                         continue;
                     }
@@ -238,7 +246,7 @@ impl Checker<'_> {
 
     /// If just one `impl` could be for a partly known type, unifies the type with that of the
     /// `impl`. Returns whether that has decided the question.
-    fn assume_only_impl(&mut self, ty: &Ty, of_trait: TraitId) -> bool {
+    fn assume_only_impl(&mut self, expr: ExprIdx, ty: &Ty, of_trait: TraitId) -> bool {
         let db = self.db;
         let builtin = db.lang().builtin(of_trait);
         if builtin.is_some_and(|it| it.is_structural()) {
@@ -247,9 +255,11 @@ impl Checker<'_> {
         let mut impls = db.trait_impls(ty, of_trait);
         impls.retain(|id| db.fit(*id, ty) != Fit::No);
         let [id] = impls[..] else { return false };
-        let args = self.fresh_args(db.hir[id].generics.len());
+        let place = Place::Focus(expr);
+        let args = self.fresh_args(db.hir[id].generics.len(), "the `impl` that serves", place);
         let declared = db.impl_self(id).substitute(&args);
-        self.table.unify(ty, &declared).is_ok()
+        self.unify(place, ty, &declared, Cause::OnlyImpl(id))
+            .is_ok()
             && (self.table.resolve(ty)).is_some_and(|ty| db.fit(id, &ty) != Fit::Maybe)
     }
 
@@ -275,6 +285,7 @@ impl Checker<'_> {
             }
             return;
         };
+        self.note(Step::Defer(expr, &subject, &goal, blocker));
         let obligations = &mut self.obligations;
         let blocked = obligations.blocked.entry(blocker).or_default();
         blocked.push(obligations.all.len());
@@ -347,6 +358,7 @@ impl Checker<'_> {
     fn retry(&mut self, obligation: Obligation) {
         let Obligation { expr, subject, .. } = obligation;
         self.current = obligation.body;
+        self.note(Step::Resume(expr, &subject, &obligation.goal));
         match obligation.goal {
             Goal::Projection { projection, result } => {
                 self.retry_projection(expr, &subject, projection, result)
@@ -399,7 +411,7 @@ impl Checker<'_> {
                 },
                 _ => return,
             };
-            this.table.assign(obligation.blocker, fallback);
+            this.default_to(obligation.blocker, fallback, Place::Focus(obligation.expr));
         });
         self.each_pending(extent, |this, obligation, level| {
             let is_plain_bound = matches!(
@@ -483,7 +495,7 @@ impl Checker<'_> {
             }
         });
         self.each_pending(extent, |this, obligation, _| {
-            this.table.assign(obligation.blocker, Ty::Int);
+            this.default_to(obligation.blocker, Ty::Int, Place::Focus(obligation.expr));
         });
     }
 

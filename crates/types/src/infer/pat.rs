@@ -14,6 +14,7 @@ use hir::{ExprIdx, Pat, PatIdx, Variable};
 
 use super::Checker;
 use super::expr::literal_type;
+use super::steps::Step;
 use crate::Ty;
 use crate::body_types::slot;
 use crate::error::{Cause, Place};
@@ -52,12 +53,14 @@ impl Checker<'_> {
                 check_all(self, parts, &mut std::iter::repeat(Ty::Error));
             }
             Pat::Tuple(items) => {
-                let shape = Ty::Tuple(self.fresh_args(items.len()));
+                let shape =
+                    Ty::Tuple(self.fresh_args(items.len(), "the parts of", Place::Pat(pat)));
                 let parts = self.shape(pat, shape, ty, cause);
                 check_all(self, items, &mut parts.args().iter().cloned());
             }
             Pat::Variant { variant, fields } => {
-                let args = self.fresh_args(self.db.hir[variant.adt].generics.len());
+                let count = self.db.hir[variant.adt].generics.len();
+                let args = self.fresh_args(count, "the type arguments of", Place::Pat(pat));
                 let parts = self.shape(pat, Ty::Adt(variant.adt, args), ty, cause);
                 let types = self.db.fields(*variant);
                 for &(index, field) in fields {
@@ -70,7 +73,7 @@ impl Checker<'_> {
                 rest,
                 after,
             } => {
-                let shape = Ty::List(self.fresh_args(1));
+                let shape = Ty::List(self.fresh_args(1, "the elements of", Place::Pat(pat)));
                 let list = self.shape(pat, shape, ty, cause);
                 let mut elements = std::iter::repeat(list.args()[0].clone());
                 check_all(self, before, &mut elements);
@@ -104,6 +107,7 @@ impl Checker<'_> {
     }
 
     fn bind(&mut self, pat: PatIdx, variable: Variable, ty: &Ty, binding: Binding) {
+        self.note(Step::Bind(pat, ty));
         match variable {
             Variable::Global(global) => self.define_global(pat, global, ty),
             Variable::Local(local) if let Binding::Declares = binding => {

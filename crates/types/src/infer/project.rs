@@ -29,9 +29,14 @@ impl Checker<'_> {
             (Projection::Method, Expr::MethodCall { args, .. }) if subject == Ty::Error => {
                 self.recover_operands(args, operands)
             }
-            (Projection::Method, Expr::MethodCall { name, args, .. }) => {
-                self.method_call(expr, &subject, name, args, operands)?
-            }
+            (
+                Projection::Method,
+                Expr::MethodCall {
+                    receiver,
+                    name,
+                    args,
+                },
+            ) => self.method_call(expr, (*receiver, &subject), name, args, operands)?,
             (Projection::Index, Expr::Index { index, .. }) => {
                 self.index(expr, subject, *index, operands)
             }
@@ -93,7 +98,8 @@ impl Checker<'_> {
                     let getter = format!("_get_{name}");
                     if let Lookup::Found(function) = self.db.lookup(&base, &getter, &[], adt.module)
                     {
-                        let (args, ty) = self.instantiate(expr, function, Some(&base));
+                        let self_ty = Some((&base, Place::Focus(expr)));
+                        let (args, ty) = self.instantiate(expr, function, self_ty);
                         self.resolve_to(expr, Resolution::Getter(FnRef { function, args }));
                         return ty.as_fn().map_or(Ty::Error, |(_, value)| value.clone());
                     }
@@ -124,14 +130,20 @@ impl Checker<'_> {
             Operands::Unchecked(_) => self.infer(index),
             Operands::Checked => self.type_of(index),
         };
+        let place = Place::Expr(index);
         match (self.known(&position), &base) {
             (Ty::Range, _) => base,
             (Ty::Error, _) => Ty::Error,
             (_, Ty::List(element)) => {
-                self.demand(Place::Expr(index), &position, &Ty::Int, Cause::Index);
+                self.demand(place, &position, &Ty::Int, Cause::Index);
                 element[0].clone()
             }
-            _ if self.table.unify(&position, &Ty::Range).is_ok() => base,
+            _ if self
+                .unify(place, &position, &Ty::Range, Cause::Index)
+                .is_ok() =>
+            {
+                base
+            }
             _ => self.fail(Place::Expr(expr), TypeError::NotIndexable { base }),
         }
     }
@@ -168,7 +180,7 @@ impl Checker<'_> {
         ty: &Ty,
         function: hir::FunctionId,
     ) -> Option<(Iteration, Ty)> {
-        let (args, ty) = self.instantiate(iterable, function, Some(ty));
+        let (args, ty) = self.instantiate(iterable, function, Some((ty, Place::Expr(iterable))));
         match ty.as_fn()? {
             ([_], Ty::Adt(adt, item))
                 if *adt == self.db.lang().option && self.db.hir[function].has_self =>
@@ -183,23 +195,25 @@ impl Checker<'_> {
     /// the caller, so that must fit the result of the enclosing function.
     fn try_expr(&mut self, expr: ExprIdx, operand: Ty, exit: Option<&(Ty, Cause)>) -> Ty {
         let lang = self.db.lang();
+        let place = Place::Focus(expr);
+        let mut payload = || self.fresh("the success that is not passed on by", place);
         let (value, passed_on) = match &operand {
-            Ty::Adt(adt, args) if *adt == lang.option => (&args[0], lang.option_of(self.fresh())),
+            Ty::Adt(adt, args) if *adt == lang.option => (&args[0], lang.option_of(payload())),
             Ty::Adt(adt, args) if *adt == lang.result => {
-                (&args[0], lang.result_of(self.fresh(), args[1].clone()))
+                (&args[0], lang.result_of(payload(), args[1].clone()))
             }
-            _ => return self.fail(Place::Focus(expr), TypeError::NotTryable { found: operand }),
+            _ => return self.fail(place, TypeError::NotTryable { found: operand }),
         };
         let value = value.clone();
         if let Some((result, cause)) = exit
-            && self.table.unify(&passed_on, result).is_err()
+            && self.unify(place, &passed_on, result, *cause).is_err()
         {
             let error = TypeError::TryMismatch {
                 operand,
                 result: self.resolve(result, Place::Expr(expr)),
                 cause: *cause,
             };
-            self.report(Place::Focus(expr), error);
+            self.report(place, error);
         }
         value
     }

@@ -15,13 +15,14 @@
 
 use std::collections::BTreeSet;
 
-use hir::{BodyId, FunctionId, GlobalId, ModuleId, ModuleKind, PatIdx};
+use hir::{BodyId, ExprIdx, FunctionId, GlobalId, ModuleId, ModuleKind, PatIdx};
 use rustc_hash::FxHashMap;
 
 use super::control::{Exit, Frame};
 use super::finish::generic_name;
 use super::group::Bounds;
 use super::obligation::Extent;
+use super::steps::Step;
 use super::{Checker, Expectation, Level};
 use crate::error::{Cause, Place};
 use crate::reuse::Read;
@@ -59,7 +60,7 @@ impl Checker<'_> {
         let root = self.state().body.root;
         if hir.kind(module) == ModuleKind::Input {
             let wanted = self.db.types().input_type.clone();
-            let value = wanted.unwrap_or_else(|| self.fresh());
+            let value = wanted.unwrap_or_else(|| self.fresh("the value of", Place::Expr(root)));
             self.returning(root, Exit::input(value.clone(), Cause::Returned(None)));
             self.globals.extend(hir[module].items.it.zip(Some(value)));
         } else {
@@ -94,7 +95,7 @@ impl Checker<'_> {
     }
 
     /// The type of a top-level variable at a place that mentions it.
-    pub(super) fn global(&mut self, global: GlobalId) -> Ty {
+    pub(super) fn global(&mut self, expr: ExprIdx, global: GlobalId) -> Ty {
         if let Some(ty) = self.globals.get(&global) {
             return ty.clone();
         }
@@ -108,6 +109,12 @@ impl Checker<'_> {
         }
         self.awaited_scripts.insert(global.module);
         let ty = self.table.fresh(Level::Script);
+        let vars = std::slice::from_ref(&ty);
+        self.note(Step::Fresh(
+            vars,
+            "the top-level variable",
+            Place::Expr(expr),
+        ));
         self.globals.insert(global, ty.clone());
         ty
     }

@@ -39,6 +39,33 @@ pub(crate) struct Table {
     budget: u32,
     /// What is left of the budget in the current call of `resolve`.
     fuel: u32,
+    /// What the current unification has done so far, if its caller has asked.
+    findings: Option<Vec<Finding>>,
+}
+
+/// One thing that a unification did. `met` is a variable as the types held it, which may since have
+/// been merged into another.
+pub(super) enum Finding {
+    Merged {
+        met: [u32; 2],
+        lost: u32,
+        kept: u32,
+    },
+    /// A variable took the type that stood opposite it, on `side`. `path` leads there from the whole
+    /// type, by the positions of arguments, and has the outermost last.
+    Solved {
+        met: u32,
+        root: u32,
+        side: Side,
+        path: Vec<usize>,
+    },
+}
+
+/// One of the two types of an equation, which is written `found = expected`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Found,
+    Expected,
 }
 
 /// Which code may still decide an unknown type.
@@ -82,6 +109,7 @@ impl Table {
             changed: Vec::new(),
             budget: MAX_TYPE_SIZE,
             fuel: 0,
+            findings: None,
         }
     }
 
@@ -133,6 +161,20 @@ impl Table {
         Some(resolved)
     }
 
+    /// The start of `ty` with all that is known filled in. Unlike `resolve` it has no effect on later
+    /// results, so an observer may call it.
+    pub(super) fn peek(&mut self, ty: &Ty) -> Ty {
+        fn fill(table: &mut Table, ty: &Ty, fuel: &mut u32) -> Ty {
+            let known = table.shallow(ty);
+            if *fuel == 0 || !known.has_vars() {
+                return known;
+            }
+            *fuel -= 1;
+            known.map_args(|arg| fill(table, arg, fuel))
+        }
+        fill(self, ty, &mut { SMALL_BUDGET })
+    }
+
     fn expand(&mut self, ty: &Ty) -> Ty {
         let known = self.shallow(ty);
         if !known.has_vars() || matches!(known, Ty::Var(_)) {
@@ -174,6 +216,18 @@ impl Table {
         result
     }
 
+    /// Like [`unify`](Self::unify), and says what that did.
+    pub(super) fn unify_with_findings(
+        &mut self,
+        found: &Ty,
+        expected: &Ty,
+    ) -> (Result<(), UnifyError>, Vec<Finding>) {
+        self.findings = Some(Vec::new());
+        let result = self.unify(found, expected);
+        let findings = self.findings.take().filter(|_| result.is_ok());
+        (result, findings.unwrap_or_default())
+    }
+
     /// The recursive part of `unify`. `steps` is what is left of the budget.
     fn equate(&mut self, a: &Ty, b: &Ty, steps: &mut u32) -> Result<(), UnifyError> {
         let Some(left) = steps.checked_sub(1) else {
@@ -181,24 +235,50 @@ impl Table {
             return Err(UnifyError::TooLarge);
         };
         *steps = left;
+        let met = [a, b].map(|ty| ty.as_var().unwrap_or_default());
         match (self.shallow(a), self.shallow(b)) {
             (a, b) if a == b => Ok(()),
             (Ty::Var(a), Ty::Var(b)) => {
                 self.vars.union(Var(a), Var(b));
-                let root = self.vars.find(Var(a));
-                self.changed.push(if root.0 == a { b } else { a });
+                let kept = self.vars.find(Var(a)).0;
+                let lost = if kept == a { b } else { a };
+                self.changed.push(lost);
+                self.add_finding(|| Finding::Merged { met, lost, kept });
                 Ok(())
             }
-            (Ty::Var(var), ty) | (ty, Ty::Var(var)) => self.bind(var, &ty),
+            (Ty::Var(root), ty) => {
+                self.add_finding(|| Finding::solved(met[0], root, Side::Expected));
+                self.bind(root, &ty)
+            }
+            (ty, Ty::Var(root)) => {
+                self.add_finding(|| Finding::solved(met[1], root, Side::Found));
+                self.bind(root, &ty)
+            }
             (Ty::Error, ty) | (ty, Ty::Error) => {
                 self.poison(&ty);
                 Ok(())
             }
-            (a, b) if a.same_head(&b) => recurse(|| {
-                let mut pairs = a.args().iter().zip(b.args());
-                pairs.try_for_each(|(a, b)| self.equate(a, b, steps))
-            }),
+            (a, b) if a.same_head(&b) => recurse(|| self.equate_args(&a, &b, steps)),
             _ => Err(UnifyError::Different),
+        }
+    }
+
+    fn equate_args(&mut self, a: &Ty, b: &Ty, steps: &mut u32) -> Result<(), UnifyError> {
+        for (position, (a, b)) in a.args().iter().zip(b.args()).enumerate() {
+            let earlier = self.findings.as_ref().map_or(0, Vec::len);
+            self.equate(a, b, steps)?;
+            for finding in self.findings.iter_mut().flat_map(|it| &mut it[earlier..]) {
+                if let Finding::Solved { path, .. } = finding {
+                    path.push(position);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_finding(&mut self, finding: impl FnOnce() -> Finding) {
+        if let Some(findings) = &mut self.findings {
+            findings.push(finding());
         }
     }
 
@@ -230,6 +310,18 @@ impl Table {
         }
         self.assign(var, ty);
         Ok(())
+    }
+}
+
+impl Finding {
+    fn solved(met: u32, root: u32, side: Side) -> Self {
+        let path = Vec::new();
+        Self::Solved {
+            met,
+            root,
+            side,
+            path,
+        }
     }
 }
 

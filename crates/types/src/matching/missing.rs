@@ -107,15 +107,11 @@ impl Search<'_> {
             return "_".to_owned();
         };
         let (start, end) = (*keys.start(), *keys.end());
-        let character = |key| char::from_u32(key as u32).unwrap_or_default();
         match *domain {
             Domain::Literal => "_".to_owned(),
             _ if is_unnamed(*domain, case) => "_".to_owned(),
             Domain::Bool => (start == 1).to_string(),
-            Domain::Int if start == end => start.to_string(),
-            Domain::Int => format!("{start}..={end}"),
-            Domain::Char if start == end => format!("{:?}", character(start)),
-            Domain::Char => format!("{:?}..={:?}", character(start), character(end)),
+            Domain::Int | Domain::Char => spell_range(*domain, keys),
             Domain::Tuple(1) => format!("({},)", self.spell_parts(case, 1)[0]),
             Domain::Tuple(count) => format!("({})", self.spell_parts(case, count).join(", ")),
             Domain::List { suffix } => {
@@ -161,7 +157,19 @@ fn is_unnamed(domain: Domain, case: &Case) -> bool {
     }
 }
 
-fn spell_variant(hir: &Program, id: VariantId, fields: &[String]) -> String {
+/// The numbers or the characters that some keys stand for.
+pub(super) fn spell_range(domain: Domain, keys: &Keys) -> String {
+    let spell = |&key: &i64| match domain {
+        Domain::Char => format!("{:?}", char::from_u32(key as u32).unwrap_or_default()),
+        _ => key.to_string(),
+    };
+    match keys.start() == keys.end() {
+        true => spell(keys.start()),
+        false => format!("{}..={}", spell(keys.start()), spell(keys.end())),
+    }
+}
+
+pub(super) fn spell_variant(hir: &Program, id: VariantId, fields: &[String]) -> String {
     let (adt, variant) = (&hir[id.adt], &hir[id]);
     let name = match adt.kind {
         AdtKind::Enum if id.adt.module != hir.prelude() => {
