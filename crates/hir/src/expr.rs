@@ -5,7 +5,10 @@
 
 use smol_str::SmolStr;
 
-use crate::{ExprIdx, FunctionId, GlobalId, LocalIdx, PatIdx, TypeRefIdx, Variable, VariantId};
+use crate::{
+    BodyId, Definition, ExprIdx, FunctionId, GlobalId, LocalIdx, PatIdx, TypeRefIdx, Variable,
+    VariantId,
+};
 
 /// A statement. Items are not statements: they are collected apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -278,6 +281,19 @@ pub enum FormatStyle {
     Binary,
     LowerExp,
     UpperExp,
+}
+
+impl Value {
+    /// What a name in this body refers to, unless it is unresolved.
+    pub(crate) fn definition(self, body: BodyId) -> Option<Definition> {
+        match self {
+            Self::Local(local) => Some(Definition::Local(body, local)),
+            Self::Global(id) => Some(Definition::Global(id)),
+            Self::Function(id) => Some(Definition::Function(id)),
+            Self::Variant(id) => Some(Definition::Variant(id)),
+            Self::Unresolved => None,
+        }
+    }
 }
 
 impl BinaryOp {

@@ -77,6 +77,7 @@ pub use crate::{
     expr::{Align, Arm, Closure, FieldInit, FormatPart, FormatSpec, FormatStyle, Value},
     ids::*,
     items::*,
+    outline::Node,
     pat::Variable,
     program::{Added, Checkpoint, Loader, Module, ModuleKind, NoModules, Parsed, Program, Source},
     source_map::{Reference, SourceMap},

@@ -1,6 +1,6 @@
 //! Patterns, with each name resolved to a variant or to the variable that it binds.
 
-use crate::{GlobalId, Literal, LocalIdx, PatIdx, VariantId};
+use crate::{BodyId, Definition, GlobalId, Literal, LocalIdx, PatIdx, VariantId};
 
 /// A pattern. Its variants are internal and may change.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -43,6 +43,16 @@ pub enum Pat {
 pub enum Variable {
     Local(LocalIdx),
     Global(GlobalId),
+}
+
+impl Variable {
+    /// The definition of a variable that a pattern of this body binds.
+    pub(crate) fn definition(self, body: BodyId) -> Definition {
+        match self {
+            Self::Local(local) => Definition::Local(body, local),
+            Self::Global(global) => Definition::Global(global),
+        }
+    }
 }
 
 impl Pat {

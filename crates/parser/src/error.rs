@@ -147,7 +147,7 @@ impl From<Habit> for Mistake {
 }
 
 impl SyntaxError {
-    fn to_diagnostic(&self, file: FileId) -> Diagnostic {
+    pub(crate) fn to_diagnostic(&self, file: FileId) -> Diagnostic {
         let span = Span::new(file, self.range);
         let point = |offset| Span::new(file, TextRange::empty(offset));
         let error = |code, message: &str| Diagnostic::new(Code::Error(code), message, span);

@@ -15,15 +15,18 @@ use std::fmt;
 
 use crate::TextRange;
 
-/// A row, `role: label detail`, and the rows below it.
+/// A row, `role: index label detail facts`, and the rows below it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Outline {
     /// What this is to its parent: `lhs`.
     pub role: Option<Cow<'static, str>>,
+    /// Where the node lies in the arenas of its body.
+    pub index: Option<ArenaIndex>,
     /// The type of a node, or the text of a leaf. It holds no line break.
     pub label: Cow<'static, str>,
     /// What follows the label: a name, a value, where a name was defined. It may be empty.
     pub detail: String,
+    pub facts: Vec<Fact>,
     pub style: Style,
     pub range: Option<TextRange>,
     /// Marks a definition that other rows may link to.
@@ -31,6 +34,28 @@ pub struct Outline {
     /// The `id` of the definition that this row uses, which may lie outside the tree.
     pub link: Option<u64>,
     pub children: Vec<Outline>,
+}
+
+/// A place in one of the four arenas of a body. Each arena counts from zero, so each has its own
+/// prefix: `#2`, `pat2`, `local2` and `type2`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ArenaIndex {
+    Expr(u32),
+    Pat(u32),
+    Local(u32),
+    Type(u32),
+}
+
+/// Something that is known about a node, kept apart from its detail so that a program can read it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Fact {
+    /// The index of the local variable that it binds or uses.
+    Local(u32),
+    Type(String),
+    /// The `dyn` type that its value is converted to.
+    Coercion(String),
+    /// The function, `impl` or field that the types chose for it.
+    Choice(String),
 }
 
 /// What sort of thing a label is, for colouring.
@@ -44,7 +69,7 @@ pub enum Style {
     Absent,
 }
 
-/// One line of the text form: `guides`, `role`, the label and the detail.
+/// One line of the text form: `guides`, `role` and the outline's [heading](Outline::heading).
 pub struct Row<'a> {
     /// The box-drawing characters that start the line.
     pub guides: String,
@@ -70,8 +95,10 @@ impl Outline {
     fn new(style: Style, label: Cow<'static, str>) -> Self {
         Self {
             role: None,
+            index: None,
             label,
             detail: String::new(),
+            facts: Vec::new(),
             style,
             range: None,
             id: None,
@@ -87,6 +114,16 @@ impl Outline {
 
     pub fn with_detail(mut self, detail: impl Into<String>) -> Self {
         self.detail = detail.into();
+        self
+    }
+
+    pub fn with_index(mut self, index: ArenaIndex) -> Self {
+        self.index = Some(index);
+        self
+    }
+
+    pub fn with_facts(mut self, facts: impl IntoIterator<Item = Fact>) -> Self {
+        self.facts.extend(facts);
         self
     }
 
@@ -113,6 +150,20 @@ impl Outline {
     pub fn with_children(mut self, children: impl IntoIterator<Item = Outline>) -> Self {
         self.children.extend(children);
         self
+    }
+
+    /// The text of this row alone, without its role: `#2 Binary + : Int`.
+    pub fn heading(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| {
+            if let Some(index) = self.index {
+                write!(f, "{index} ")?;
+            }
+            f.write_str(&self.label)?;
+            if !self.detail.is_empty() {
+                write!(f, " {}", self.detail)?;
+            }
+            self.facts.iter().try_for_each(|fact| write!(f, " {fact}"))
+        })
     }
 
     /// The lines of the text form, made one at a time and without recursion.
@@ -165,10 +216,38 @@ impl<'a> Siblings<'a> {
 
 impl fmt::Display for Row<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{}", self.guides, self.role, self.outline.label)?;
-        match self.outline.detail.as_str() {
-            "" => Ok(()),
-            detail => write!(f, " {detail}"),
+        write!(f, "{}{}{}", self.guides, self.role, self.outline.heading())
+    }
+}
+
+impl ArenaIndex {
+    /// The name of the arena, and the position in it.
+    pub fn parts(self) -> (&'static str, u32) {
+        match self {
+            Self::Expr(index) => ("expr", index),
+            Self::Pat(index) => ("pat", index),
+            Self::Local(index) => ("local", index),
+            Self::Type(index) => ("type", index),
+        }
+    }
+}
+
+impl fmt::Display for ArenaIndex {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self, self.parts()) {
+            (Self::Expr(_), (_, index)) => write!(f, "#{index}"),
+            (_, (arena, index)) => write!(f, "{arena}{index}"),
+        }
+    }
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Local(index) => ArenaIndex::Local(*index).fmt(f),
+            Self::Type(ty) => write!(f, ": {ty}"),
+            Self::Coercion(ty) => write!(f, "as {ty}"),
+            Self::Choice(choice) => write!(f, "⇒ {choice}"),
         }
     }
 }

@@ -1,4 +1,6 @@
-//! The text of `eldiro show types`.
+//! The text of `eldiro show types`. The tree of `eldiro show typed` is in `typed`.
+
+mod typed;
 
 use std::fmt::Write;
 

@@ -1,18 +1,17 @@
-//! The rows of statements, expressions and patterns.
+//! The rows of statements and expressions.
 
-use cancellation::recurse;
-use syntax::outline::Outline;
+use syntax::outline::{ArenaIndex, Outline};
 
 use super::items::Types;
-use super::{Printer, id_of};
+use super::{Layout, Printer, position};
 use crate::*;
 
 pub(super) struct Code<'a> {
-    printer: &'a Printer<'a>,
-    id: BodyId,
+    pub(super) printer: &'a Printer<'a>,
+    pub(super) id: BodyId,
     pub(super) body: &'a Body,
-    source_map: &'a SourceMap,
-    types: Types<'a>,
+    pub(super) source_map: &'a SourceMap,
+    pub(super) types: Types<'a>,
 }
 
 impl Printer<'_> {
@@ -32,6 +31,7 @@ impl Printer<'_> {
                 db: &body.db,
                 source_map,
                 generics,
+                is_in_body: true,
             },
         }
     }
@@ -53,27 +53,40 @@ impl Code<'_> {
             return self.expr(stmt.expr(), around);
         };
         let range = self.source_map.pat(pat).cover(self.source_map.expr(value));
-        let row = Outline::node("VariableDef").with_range(range);
-        let row = match self.body.db[pat] {
-            Pat::Bind(variable) => row
-                .with_detail(self.declared(variable))
-                .with_id(id_of(self.definition_of(variable))),
-            _ => row.with_child(self.pat(pat).with_role("pat")),
+        let row = match (&self.body.db[pat], self.printer.layout) {
+            (Pat::Bind(_), Layout::Tree) => Outline {
+                label: "VariableDef".into(),
+                ..self.pat(pat)
+            },
+            _ => Outline::node("VariableDef").with_child(self.pat(pat).with_role("pat")),
         };
-        row.with_children(ty.map(|ty| self.types.outline(ty)))
-            .with_child(self.expr(value, around))
+        row.with_range(range)
+            .with_children(ty.map(|ty| self.written_type(ty)))
+            .with_child(self.printer.named("value", self.expr(value, around)))
     }
 
-    /// `around` is the sugar of the parent: only the outermost generated node says what it stands for.
+    fn written_type(&self, ty: TypeRefIdx) -> Outline {
+        self.printer.named("ty", self.types.outline(ty))
+    }
+
+    /// An expression as the child of a node, whose sugar is `around`.
     fn expr(&self, expr: ExprIdx, around: Option<Sugar>) -> Outline {
+        let index = ArenaIndex::Expr(position(expr));
+        self.printer.child(index, || self.expr_row(expr, around))
+    }
+
+    pub(super) fn expr_row(&self, expr: ExprIdx, around: Option<Sugar>) -> Outline {
         let sugar = self.body.db.sugar(expr);
-        let mut row =
-            recurse(|| self.bare_expr(expr, sugar)).with_range(self.source_map.expr(expr));
+        let mut row = self
+            .bare_expr(expr, sugar)
+            .with_index(ArenaIndex::Expr(position(expr)))
+            .with_facts((self.printer.facts)(Node::Expr(self.id, expr)))
+            .with_range(self.source_map.expr(expr));
+        // In a tree only the outermost generated node says what it stands for.
         let is_part = sugar == around && !matches!(sugar, Some(Sugar::NamedInfix | Sugar::IfLet));
         let can_be_outermost = matches!(&*row.label, "Block" | "Loop" | "Match" | "Call");
         if let Some(sugar) = sugar
-            && can_be_outermost
-            && !is_part
+            && (can_be_outermost && !is_part || self.printer.layout == Layout::Flat)
         {
             let written = match sugar {
                 Sugar::While => "while",
@@ -83,7 +96,8 @@ impl Code<'_> {
                 Sugar::CountedFor => "for",
                 Sugar::NamedInfix => "infix",
             };
-            row.detail = format!("(from {written})");
+            let gap = if row.detail.is_empty() { "" } else { " " };
+            row.detail += &format!("{gap}(from {written})");
         }
         row
     }
@@ -92,28 +106,34 @@ impl Code<'_> {
         let node = &self.body.db[expr];
         let child = |expr: ExprIdx| self.expr(expr, sugar);
         let part = |role: &'static str, expr: &ExprIdx| child(*expr).with_role(role);
-        // For a node whose children need no roles.
-        let plain = |label: &'static str, detail: &str| {
+        let named = |role: &'static str, child: Outline| self.printer.named(role, child);
+        // For a node whose children need no roles in a tree. The last role serves all that are left.
+        let plain = |label: &'static str, detail: &str, roles: &[&'static str]| {
             let mut row = Outline::node(label).with_detail(detail);
-            node.walk_children(|expr| row.children.push(child(expr)));
+            node.walk_children(|expr| {
+                let role = roles[row.children.len().min(roles.len() - 1)];
+                row.children.push(named(role, child(expr)));
+            });
             row
         };
         match node {
             Expr::Missing => Outline::absent("Missing"),
-            Expr::Invalid(parts) => {
-                Outline::absent("Invalid").with_children(parts.iter().copied().map(child))
-            }
-            Expr::Literal(value) => plain("Literal", &literal(value)),
+            Expr::Invalid(parts) => Outline::absent("Invalid")
+                .with_children(parts.iter().map(|&it| named("parts", child(it)))),
+            Expr::Literal(value) => Outline::node("Literal").with_detail(literal(value)),
             Expr::VariableRef { var, def } => self.variable_ref(var, *def),
-            Expr::Associated { ty, name } => {
-                plain("Associated", name).with_child(self.types.outline(*ty))
-            }
-            Expr::Binary { op, .. } => plain("Binary", op.symbol()),
-            Expr::Unary { op, .. } => plain("Unary", op.symbol()),
+            Expr::Associated { ty, name } => Outline::node("Associated")
+                .with_detail(&**name)
+                .with_child(self.written_type(*ty)),
+            Expr::Binary { op, .. } => plain("Binary", op.symbol(), &["lhs", "rhs"]),
+            Expr::Unary { op, .. } => plain("Unary", op.symbol(), &["expr"]),
             Expr::Assign { op, .. } => {
-                plain("Assign", &format!("{}=", op.map_or("", BinaryOp::symbol)))
+                let symbol = format!("{}=", op.map_or("", BinaryOp::symbol));
+                plain("Assign", &symbol, &["place", "value"])
             }
-            Expr::Cast { ty, .. } => plain("Cast", "").with_child(self.types.outline(*ty)),
+            Expr::Cast { ty, .. } => {
+                plain("Cast", "", &["expr"]).with_child(self.written_type(*ty))
+            }
             Expr::Range {
                 start,
                 end,
@@ -122,8 +142,9 @@ impl Code<'_> {
                 .with_detail(if *inclusive { "..=" } else { ".." })
                 .with_children(start.iter().map(|it| part("start", it)))
                 .with_children(end.iter().map(|it| part("end", it))),
-            Expr::Tuple(parts) => plain("Tuple", if parts.is_empty() { "()" } else { "" }),
-            Expr::List(_) => plain("List", ""),
+            Expr::Tuple(parts) if parts.is_empty() => Outline::node("Tuple").with_detail("()"),
+            Expr::Tuple(_) => plain("Tuple", "", &["elements"]),
+            Expr::List(_) => plain("List", "", &["elements"]),
             Expr::Map(entries) => Outline::node("Map").with_children(
                 entries
                     .iter()
@@ -137,17 +158,24 @@ impl Code<'_> {
                 self.variant("Struct", *variant)
                     .with_children(fields.iter().map(field))
             }
-            Expr::Field { name, .. } => plain("Field", name),
-            Expr::TupleField { index, .. } => plain("TupleField", &index.to_string()),
-            Expr::Index { .. } => plain("Index", ""),
-            Expr::Call { .. } => plain("Call", ""),
-            Expr::MethodCall { name, .. } => plain("MethodCall", name),
-            Expr::Try(_) => plain("Try", ""),
-            Expr::Format(parts) => Outline::node("Format")
-                .with_children(parts.iter().map(|part| self.format_part(part))),
+            Expr::Field { name, .. } => plain("Field", name, &["base"]),
+            Expr::TupleField { index, .. } => plain("TupleField", &index.to_string(), &["base"]),
+            Expr::Index { .. } => plain("Index", "", &["base", "index"]),
+            Expr::Call { .. } => plain("Call", "", &["callee", "args"]),
+            Expr::MethodCall { name, .. } => plain("MethodCall", name, &["receiver", "args"]),
+            Expr::Try(_) => plain("Try", "", &["expr"]),
+            Expr::Format(parts) => Outline::node("Format").with_children(
+                parts
+                    .iter()
+                    .map(|part| named("parts", self.format_part(part))),
+            ),
             Expr::Closure(closure) => self.closure(closure),
             Expr::Block { stmts, tail } => Outline::node("Block")
-                .with_children(stmts.iter().map(|&stmt| self.stmt(stmt, sugar)))
+                .with_children(
+                    stmts
+                        .iter()
+                        .map(|&stmt| named("stmts", self.stmt(stmt, sugar))),
+                )
                 .with_children(tail.iter().map(|it| part("tail", it))),
             Expr::If {
                 cond,
@@ -159,15 +187,15 @@ impl Code<'_> {
             Expr::Match { scrutinee, arms } => {
                 let arm = |arm: &Arm| {
                     Outline::node("Arm")
-                        .with_child(self.pat(arm.pat))
+                        .with_child(named("pat", self.pat(arm.pat)))
                         .with_children(arm.guard.iter().map(|it| part("if", it)))
-                        .with_child(child(arm.body))
+                        .with_child(named("body", child(arm.body)))
                 };
                 Outline::node("Match")
-                    .with_child(child(*scrutinee))
-                    .with_children(arms.iter().map(arm))
+                    .with_child(named("scrutinee", child(*scrutinee)))
+                    .with_children(arms.iter().map(|it| named("arms", arm(it))))
             }
-            Expr::Loop { .. } => plain("Loop", ""),
+            Expr::Loop { .. } => plain("Loop", "", &["body"]),
             Expr::For {
                 pat,
                 iterable,
@@ -177,26 +205,20 @@ impl Code<'_> {
                 part("in", iterable),
                 part("body", body),
             ]),
-            Expr::Break(_) => plain("Break", ""),
-            Expr::Continue => plain("Continue", ""),
-            Expr::Return(_) => plain("Return", ""),
+            Expr::Break(_) => plain("Break", "", &["value"]),
+            Expr::Continue => Outline::node("Continue"),
+            Expr::Return(_) => plain("Return", "", &["value"]),
         }
     }
 
     fn variable_ref(&self, name: &str, value: Value) -> Outline {
-        let def = match value {
-            Value::Local(local) => Definition::Local(self.id, local),
-            Value::Global(id) => Definition::Global(id),
-            Value::Function(id) => Definition::Function(id),
-            Value::Variant(id) => Definition::Variant(id),
-            Value::Unresolved => {
-                return Outline::node("VariableRef").with_detail(format!("{name} (unknown)"));
-            }
-        };
-        self.printer.usage("VariableRef", name, def)
+        match value.definition(self.id) {
+            Some(def) => self.printer.usage("VariableRef", name, def),
+            None => Outline::node("VariableRef").with_detail(format!("{name} (unknown)")),
+        }
     }
 
-    fn variant(&self, label: &'static str, id: VariantId) -> Outline {
+    pub(super) fn variant(&self, label: &'static str, id: VariantId) -> Outline {
         let program = self.printer.program;
         let def = if program.is_enum(id.adt) {
             Definition::Variant(id)
@@ -217,7 +239,7 @@ impl Code<'_> {
         let param = |&(pat, ty): &(PatIdx, Option<TypeRefIdx>)| {
             self.pat(pat)
                 .with_role("param")
-                .with_children(ty.map(|ty| self.types.outline(ty)))
+                .with_children(ty.map(|ty| self.written_type(ty)))
         };
         Outline::node("Closure")
             .with_children(closure.captures.iter().map(capture))
@@ -251,85 +273,14 @@ impl Code<'_> {
         let counts = [("width", spec.width), ("precision", spec.precision)].into_iter();
         Outline::node("Spec")
             .with_detail(flags.into_iter().flatten().collect::<Vec<_>>().join(", "))
-            .with_child(self.expr(expr, None))
+            .with_child(self.printer.named("expr", self.expr(expr, None)))
             .with_children(
                 counts.filter_map(|(role, count)| Some(self.expr(count?, None).with_role(role))),
             )
     }
-
-    pub(super) fn pat(&self, pat: PatIdx) -> Outline {
-        let node = &self.body.db[pat];
-        let mut row = match node {
-            Pat::Invalid(parts) if parts.is_empty() => Outline::absent("Missing"),
-            Pat::Invalid(_) => Outline::absent("Invalid"),
-            Pat::Wildcard => Outline::node("Wildcard"),
-            Pat::Bind(variable) => self.printer.definition(
-                "Bind",
-                self.declared(*variable),
-                self.definition_of(*variable),
-            ),
-            Pat::Literal(value) => Outline::node("Literal").with_detail(literal(value)),
-            Pat::Range { start, end } => {
-                Outline::node("Range").with_detail(format!("{}..={}", literal(start), literal(end)))
-            }
-            Pat::Tuple(_) => Outline::node("Tuple"),
-            Pat::Variant { variant, .. } => self.variant("Variant", *variant),
-            Pat::List { .. } => Outline::node("List"),
-            Pat::Or(_) => Outline::node("Or"),
-        };
-        let range = self.source_map.pat(pat);
-        let outline = |child| recurse(|| self.pat(child));
-        match node {
-            Pat::Variant { variant, fields }
-                if self.printer.program[*variant].shape == Shape::Named =>
-            {
-                let mut written = fields.iter().peekable();
-                for (field, index) in self.printer.program[*variant].fields.iter().zip(0..) {
-                    let inner = match written.next_if(|it| it.0 == index) {
-                        Some(&(_, child)) => outline(child),
-                        None => Outline::node("Wildcard").with_range(range),
-                    };
-                    row.children.push(inner.with_role(field.name.to_string()));
-                }
-            }
-            _ => node.walk_children(|child| {
-                row.children.push(match node {
-                    Pat::List { rest, .. } if *rest == Some(child) => {
-                        outline(child).with_role("rest")
-                    }
-                    _ => outline(child),
-                });
-            }),
-        }
-        row.with_range(range)
-    }
-
-    fn definition_of(&self, variable: Variable) -> Definition {
-        match variable {
-            Variable::Local(local) => Definition::Local(self.id, local),
-            Variable::Global(global) => Definition::Global(global),
-        }
-    }
-
-    /// A variable's name as its definition shows it, such as `mut i`.
-    fn declared(&self, variable: Variable) -> String {
-        let (name, mutable, generated) = match variable {
-            Variable::Local(id) => {
-                let local = &self.body.db[id];
-                (&local.name, local.mutable, local.generated)
-            }
-            Variable::Global(id) => {
-                let global = &self.printer.program[id];
-                (&global.name, global.mutable, false)
-            }
-        };
-        let prefix = if mutable { "mut " } else { "" };
-        let suffix = if generated { " (generated)" } else { "" };
-        format!("{prefix}{name}{suffix}")
-    }
 }
 
-fn literal(value: &Literal) -> String {
+pub(super) fn literal(value: &Literal) -> String {
     match value {
         Literal::Int(value) => value.to_string(),
         Literal::Float(value) => format!("{value:?}"),

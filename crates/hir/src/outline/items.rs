@@ -1,9 +1,8 @@
 //! The rows of items and written types.
 
-use cancellation::recurse;
-use syntax::outline::Outline;
+use syntax::outline::{ArenaIndex, Outline};
 
-use super::Printer;
+use super::{Printer, position};
 use crate::declarations::Site;
 use crate::*;
 
@@ -13,6 +12,8 @@ pub(super) struct Types<'a> {
     pub(super) db: &'a Database,
     pub(super) source_map: &'a SourceMap,
     pub(super) generics: Vec<Definition>,
+    /// A header has arenas of its own. Its indexes would be taken for the body's, so are not shown.
+    pub(super) is_in_body: bool,
 }
 
 impl Printer<'_> {
@@ -95,6 +96,7 @@ impl Printer<'_> {
             db: self.program.header(owner),
             source_map: self.program.header_source_map(owner),
             generics: self.generics(owner),
+            is_in_body: false,
         }
     }
 
@@ -136,6 +138,7 @@ impl Printer<'_> {
             });
         let row = self
             .definition("Function", &*function.name, Definition::Function(id))
+            .with_facts((self.facts)(Node::Function(id)))
             .with_children(self.type_params(owner))
             .with_children(params)
             .with_children(function.ret.map(|ty| types.outline(ty).with_role("ret")))
@@ -204,16 +207,22 @@ impl Printer<'_> {
 }
 
 impl Types<'_> {
+    /// A type as the child of a node.
     pub(super) fn outline(&self, ty: TypeRefIdx) -> Outline {
+        let index = ArenaIndex::Type(position(ty));
+        self.printer.child(index, || self.row(ty))
+    }
+
+    pub(super) fn row(&self, ty: TypeRefIdx) -> Outline {
         let printer = self.printer;
         let named = |label, def| printer.usage(label, printer.program.name(def), def);
         let all = |types: &[TypeRefIdx]| {
             types
                 .iter()
-                .map(|&ty| recurse(|| self.outline(ty)))
+                .map(|&ty| printer.named("args", self.outline(ty)))
                 .collect::<Vec<_>>()
         };
-        let row = match &self.db[ty] {
+        let mut row = match &self.db[ty] {
             TypeRef::Missing => Outline::absent("Missing"),
             TypeRef::Infer => Outline::node("Type").with_detail("_"),
             TypeRef::SelfType => Outline::node("Type").with_detail("Self"),
@@ -229,8 +238,9 @@ impl Types<'_> {
             TypeRef::Tuple(parts) => Outline::node("TupleType").with_children(all(parts)),
             TypeRef::Function { params, ret } => Outline::node("FnType")
                 .with_children(all(params))
-                .with_child(recurse(|| self.outline(*ret)).with_role("ret")),
+                .with_child(self.outline(*ret).with_role("ret")),
         };
+        row.index = self.is_in_body.then(|| ArenaIndex::Type(position(ty)));
         row.with_range(self.source_map.type_ref(ty))
     }
 }
