@@ -136,6 +136,6 @@ fn damaged_programs_never_panic() {
             check_invariants(&program, body, has_errors, &text);
         }
         show(&program, &added.diagnostics);
-        program.outline(added.module);
+        crate::arena::assert_agrees_with_tree(&program, added.module);
     }
 }

@@ -1,5 +1,6 @@
 #![cfg(test)]
 
+mod arena;
 mod errors;
 mod inputs;
 mod limits;

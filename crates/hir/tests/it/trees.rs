@@ -13,13 +13,13 @@ fn parentheses_leave_no_node() {
     check(
         "(5 + (a * 100))",
         expect![[r#"
-        Module
-        └─ Binary +
-           ├─ Literal 5
-           └─ Binary *
-              ├─ VariableRef a (unknown)
-              └─ Literal 100
-    "#]],
+            Module
+            └─ #4 Binary +
+               ├─ #0 Literal 5
+               └─ #3 Binary *
+                  ├─ #1 VariableRef a (unknown)
+                  └─ #2 Literal 100
+        "#]],
     );
 }
 
@@ -28,14 +28,14 @@ fn a_name_points_at_its_definition() {
     check(
         "let one = 1 let two = one + one",
         expect![[r#"
-        Module
-        ├─ VariableDef one
-        │  └─ Literal 1
-        └─ VariableDef two
-           └─ Binary +
-              ├─ VariableRef one (1:5)
-              └─ VariableRef one (1:5)
-    "#]],
+            Module
+            ├─ pat0 VariableDef one
+            │  └─ #0 Literal 1
+            └─ pat1 VariableDef two
+               └─ #3 Binary +
+                  ├─ #1 VariableRef one (1:5)
+                  └─ #2 VariableRef one (1:5)
+        "#]],
     );
 }
 
@@ -44,14 +44,14 @@ fn a_missing_value_is_shown() {
     check(
         "let a = let b = 1 let c =",
         expect![[r#"
-        Module
-        ├─ VariableDef a
-        │  └─ Missing
-        ├─ VariableDef b
-        │  └─ Literal 1
-        └─ VariableDef c
-           └─ Missing
-    "#]],
+            Module
+            ├─ pat0 VariableDef a
+            │  └─ #0 Missing
+            ├─ pat1 VariableDef b
+            │  └─ #1 Literal 1
+            └─ pat2 VariableDef c
+               └─ #2 Missing
+        "#]],
     );
 }
 
@@ -62,7 +62,7 @@ fn a_nameless_let_is_dropped() {
 1",
         expect![[r#"
             Module
-            └─ Literal 1
+            └─ #0 Literal 1
         "#]],
     );
 }
@@ -72,12 +72,12 @@ fn the_least_int_is_one_literal() {
     check(
         "[-9223372036854775808, -1]",
         expect![[r#"
-        Module
-        └─ List
-           ├─ Literal -9223372036854775808
-           └─ Unary -
-              └─ Literal 1
-    "#]],
+            Module
+            └─ #3 List
+               ├─ #0 Literal -9223372036854775808
+               └─ #2 Unary -
+                  └─ #1 Literal 1
+        "#]],
     );
 }
 
@@ -86,16 +86,16 @@ fn while_is_a_loop() {
     check(
         "while true { print(1) }",
         expect![[r#"
-        Module
-        └─ Loop (from while)
-           └─ If
-              ├─ cond: Literal true
-              ├─ then: Block
-              │  └─ tail: Call
-              │     ├─ VariableRef print (prelude)
-              │     └─ Literal 1
-              └─ else: Break
-    "#]],
+            Module
+            └─ #7 Loop (from while)
+               └─ #6 If
+                  ├─ cond: #0 Literal true
+                  ├─ then: #4 Block
+                  │  └─ tail: #3 Call
+                  │     ├─ #1 VariableRef print (prelude)
+                  │     └─ #2 Literal 1
+                  └─ else: #5 Break
+        "#]],
     );
 }
 
@@ -104,28 +104,28 @@ fn a_counted_for_steps_at_each_continue() {
     check(
         "for i in 0..10 { continue }",
         expect![[r#"
-        Module
-        └─ Block (from for)
-           ├─ VariableDef mut i
-           │  ├─ Type Int
-           │  └─ Literal 0
-           └─ tail: Loop
-              └─ If
-                 ├─ cond: Binary <
-                 │  ├─ VariableRef i (1:5)
-                 │  └─ Literal 10
-                 ├─ then: Block
-                 │  ├─ Block
-                 │  │  └─ tail: Block (from for)
-                 │  │     ├─ Assign +=
-                 │  │     │  ├─ VariableRef i (1:5)
-                 │  │     │  └─ Literal 1
-                 │  │     └─ tail: Continue
-                 │  └─ Assign +=
-                 │     ├─ VariableRef i (1:5)
-                 │     └─ Literal 1
-                 └─ else: Break
-    "#]],
+            Module
+            └─ #18 Block (from for)
+               ├─ pat0 VariableDef mut i local0
+               │  ├─ type0 Type Int
+               │  └─ #0 Literal 0
+               └─ tail: #17 Loop
+                  └─ #16 If
+                     ├─ cond: #14 Binary <
+                     │  ├─ #12 VariableRef i (1:5) local0
+                     │  └─ #13 Literal 10
+                     ├─ then: #11 Block
+                     │  ├─ #3 Block
+                     │  │  └─ tail: #2 Block (from for)
+                     │  │     ├─ #6 Assign +=
+                     │  │     │  ├─ #4 VariableRef i (1:5) local0
+                     │  │     │  └─ #5 Literal 1
+                     │  │     └─ tail: #7 Continue
+                     │  └─ #10 Assign +=
+                     │     ├─ #8 VariableRef i (1:5) local0
+                     │     └─ #9 Literal 1
+                     └─ else: #15 Break
+        "#]],
     );
 }
 
@@ -134,28 +134,28 @@ fn a_captured_counter_is_fresh_each_turn() {
     check(
         "for i in 0..3 { || i }",
         expect![[r#"
-        Module
-        └─ Block (from for)
-           ├─ VariableDef mut index (generated)
-           │  ├─ Type Int
-           │  └─ Literal 0
-           └─ tail: Loop
-              └─ If
-                 ├─ cond: Binary <
-                 │  ├─ VariableRef index (generated)
-                 │  └─ Literal 3
-                 ├─ then: Block
-                 │  ├─ VariableDef i
-                 │  │  └─ VariableRef index (generated)
-                 │  ├─ Block
-                 │  │  └─ tail: Closure
-                 │  │     ├─ Capture i (1:5)
-                 │  │     └─ body: VariableRef i (1:5)
-                 │  └─ Assign +=
-                 │     ├─ VariableRef index (generated)
-                 │     └─ Literal 1
-                 └─ else: Break
-    "#]],
+            Module
+            └─ #16 Block (from for)
+               ├─ pat1 VariableDef mut index (generated) local1
+               │  ├─ type0 Type Int
+               │  └─ #0 Literal 0
+               └─ tail: #15 Loop
+                  └─ #14 If
+                     ├─ cond: #12 Binary <
+                     │  ├─ #10 VariableRef index (generated) local1
+                     │  └─ #11 Literal 3
+                     ├─ then: #9 Block
+                     │  ├─ pat0 VariableDef i local0
+                     │  │  └─ #5 VariableRef index (generated) local1
+                     │  ├─ #4 Block
+                     │  │  └─ tail: #3 Closure
+                     │  │     ├─ Capture i (1:5) local0
+                     │  │     └─ body: #2 VariableRef i (1:5) local0
+                     │  └─ #8 Assign +=
+                     │     ├─ #6 VariableRef index (generated) local1
+                     │     └─ #7 Literal 1
+                     └─ else: #13 Break
+        "#]],
     );
 }
 
@@ -164,31 +164,31 @@ fn an_inclusive_for_stops_before_it_could_overflow() {
     check(
         "for i in 0..=Int::MAX {}",
         expect![[r#"
-        Module
-        └─ Block (from for)
-           ├─ VariableDef mut i
-           │  ├─ Type Int
-           │  └─ Literal 0
-           ├─ VariableDef end (generated)
-           │  ├─ Type Int
-           │  └─ Associated MAX
-           │     └─ Type Int
-           └─ tail: If
-              ├─ cond: Binary <=
-              │  ├─ VariableRef i (1:5)
-              │  └─ VariableRef end (generated)
-              └─ then: Loop
-                 └─ Block
-                    ├─ Block
-                    └─ If
-                       ├─ cond: Binary <
-                       │  ├─ VariableRef i (1:5)
-                       │  └─ VariableRef end (generated)
-                       ├─ then: Assign +=
-                       │  ├─ VariableRef i (1:5)
-                       │  └─ Literal 1
-                       └─ else: Break
-    "#]],
+            Module
+            └─ #17 Block (from for)
+               ├─ pat0 VariableDef mut i local0
+               │  ├─ type1 Type Int
+               │  └─ #0 Literal 0
+               ├─ pat1 VariableDef end (generated) local1
+               │  ├─ type2 Type Int
+               │  └─ #1 Associated MAX
+               │     └─ type0 Type Int
+               └─ tail: #16 If
+                  ├─ cond: #14 Binary <=
+                  │  ├─ #12 VariableRef i (1:5) local0
+                  │  └─ #13 VariableRef end (generated) local1
+                  └─ then: #15 Loop
+                     └─ #11 Block
+                        ├─ #2 Block
+                        └─ #10 If
+                           ├─ cond: #8 Binary <
+                           │  ├─ #6 VariableRef i (1:5) local0
+                           │  └─ #7 VariableRef end (generated) local1
+                           ├─ then: #5 Assign +=
+                           │  ├─ #3 VariableRef i (1:5) local0
+                           │  └─ #4 Literal 1
+                           └─ else: #9 Break
+        "#]],
     );
 }
 
@@ -199,29 +199,29 @@ fn conditional_lets_are_matches() {
 while let [_, ..rest] = [] { rest }",
         expect![[r#"
             Module
-            ├─ Match (from if let)
-            │  ├─ VariableRef None (prelude)
+            ├─ #5 Match (from if let)
+            │  ├─ #0 VariableRef None (prelude)
             │  ├─ Arm
-            │  │  ├─ Variant Some (prelude)
-            │  │  │  └─ Bind x
-            │  │  └─ Block (from if let)
-            │  │     └─ Block
-            │  │        └─ tail: VariableRef x (1:13)
+            │  │  ├─ pat1 Variant Some (prelude)
+            │  │  │  └─ pat0 Bind x local0
+            │  │  └─ #3 Block (from if let)
+            │  │     └─ #2 Block
+            │  │        └─ tail: #1 VariableRef x (1:13) local0
             │  └─ Arm
-            │     ├─ Wildcard
-            │     └─ Tuple ()
-            └─ Loop (from while let)
-               └─ Match
-                  ├─ List
+            │     ├─ pat2 Wildcard
+            │     └─ #4 Tuple ()
+            └─ #11 Loop (from while let)
+               └─ #10 Match
+                  ├─ #6 List
                   ├─ Arm
-                  │  ├─ List
-                  │  │  ├─ Wildcard
-                  │  │  └─ rest: Bind rest
-                  │  └─ Block
-                  │     └─ tail: VariableRef rest (2:17)
+                  │  ├─ pat5 List
+                  │  │  ├─ pat3 Wildcard
+                  │  │  └─ rest: pat4 Bind rest local1
+                  │  └─ #8 Block
+                  │     └─ tail: #7 VariableRef rest (2:17) local1
                   └─ Arm
-                     ├─ Wildcard
-                     └─ Break
+                     ├─ pat6 Wildcard
+                     └─ #9 Break
         "#]],
     );
 }
@@ -233,28 +233,28 @@ fn let_else_passes_its_names_out() {
         expect![[r#"
             Module
             └─ VariableDef
-               ├─ pat: Tuple
-               │  ├─ Bind a
-               │  └─ Bind mut b
-               └─ Match (from let else)
-                  ├─ Tuple ()
+               ├─ pat: pat9 Tuple
+               │  ├─ pat7 Bind a
+               │  └─ pat8 Bind mut b
+               └─ #8 Match (from let else)
+                  ├─ #0 Tuple ()
                   ├─ Arm
-                  │  ├─ Tuple
-                  │  │  ├─ Or
-                  │  │  │  ├─ Variant Ok (prelude)
-                  │  │  │  │  └─ Bind a (generated)
-                  │  │  │  └─ Variant Err (prelude)
-                  │  │  │     └─ Bind a (generated)
-                  │  │  └─ Bind b (generated)
-                  │  └─ Tuple
-                  │     ├─ VariableRef a (generated)
-                  │     └─ VariableRef b (generated)
+                  │  ├─ pat6 Tuple
+                  │  │  ├─ pat4 Or
+                  │  │  │  ├─ pat1 Variant Ok (prelude)
+                  │  │  │  │  └─ pat0 Bind a (generated) local0
+                  │  │  │  └─ pat3 Variant Err (prelude)
+                  │  │  │     └─ pat2 Bind a (generated) local0
+                  │  │  └─ pat5 Bind b (generated) local1
+                  │  └─ #7 Tuple
+                  │     ├─ #5 VariableRef a (generated) local0
+                  │     └─ #6 VariableRef b (generated) local1
                   └─ Arm
-                     ├─ Wildcard
-                     └─ Block
-                        └─ tail: Call
-                           ├─ VariableRef panic (prelude)
-                           └─ Literal 1
+                     ├─ pat10 Wildcard
+                     └─ #4 Block
+                        └─ tail: #3 Call
+                           ├─ #1 VariableRef panic (prelude)
+                           └─ #2 Literal 1
         "#]],
     );
 }
@@ -268,21 +268,21 @@ infixr 1 max
 1 max 2 max 3",
         expect![[r#"
             Module
-            ├─ Binary +
-            │  ├─ Call (from infix)
-            │  │  ├─ VariableRef min (prelude)
-            │  │  ├─ Binary *
-            │  │  │  ├─ Literal 2
-            │  │  │  └─ Literal 3
-            │  │  └─ Literal 4
-            │  └─ Literal 5
-            └─ Call (from infix)
-               ├─ VariableRef max (prelude)
-               ├─ Literal 1
-               └─ Call (from infix)
-                  ├─ VariableRef max (prelude)
-                  ├─ Literal 2
-                  └─ Literal 3
+            ├─ #7 Binary +
+            │  ├─ #6 Call (from infix)
+            │  │  ├─ #5 VariableRef min (prelude)
+            │  │  ├─ #4 Binary *
+            │  │  │  ├─ #0 Literal 2
+            │  │  │  └─ #1 Literal 3
+            │  │  └─ #2 Literal 4
+            │  └─ #3 Literal 5
+            └─ #14 Call (from infix)
+               ├─ #13 VariableRef max (prelude)
+               ├─ #8 Literal 1
+               └─ #12 Call (from infix)
+                  ├─ #11 VariableRef max (prelude)
+                  ├─ #9 Literal 2
+                  └─ #10 Literal 3
         "#]],
     );
 }
@@ -292,21 +292,21 @@ fn captures_pass_through_outer_closures() {
     check(
         "fn f(a, b) { |c| || a + c }",
         expect![[r#"
-        Module
-        └─ Function f
-           ├─ param: Bind a
-           ├─ param: Bind b
-           └─ body:  Block
-              └─ tail: Closure
-                 ├─ Capture a (1:6)
-                 ├─ param: Bind c
-                 └─ body:  Closure
-                    ├─ Capture a (1:6)
-                    ├─ Capture c (1:15)
-                    └─ body: Binary +
-                       ├─ VariableRef a (1:6)
-                       └─ VariableRef c (1:15)
-    "#]],
+            Module
+            └─ Function f
+               ├─ param: pat0 Bind a local0
+               ├─ param: pat1 Bind b local1
+               └─ body:  #5 Block
+                  └─ tail: #4 Closure
+                     ├─ Capture a (1:6) local0
+                     ├─ param: pat2 Bind c local2
+                     └─ body:  #3 Closure
+                        ├─ Capture a (1:6) local0
+                        ├─ Capture c (1:15) local2
+                        └─ body: #2 Binary +
+                           ├─ #0 VariableRef a (1:6) local0
+                           └─ #1 VariableRef c (1:15) local2
+        "#]],
     );
 }
 
@@ -317,15 +317,15 @@ fn an_f_string_keeps_its_specs() {
 f"a{w}{w:*>w$.2?}""#,
         expect![[r#"
             Module
-            ├─ VariableDef w
-            │  └─ Literal 3
-            └─ Format
+            ├─ pat0 VariableDef w
+            │  └─ #0 Literal 3
+            └─ #5 Format
                ├─ Text "a"
-               ├─ VariableRef w (1:5)
+               ├─ #1 VariableRef w (1:5)
                └─ Spec fill '*', Right, Debug
-                  ├─ VariableRef w (1:5)
-                  ├─ width:     VariableRef w (1:5)
-                  └─ precision: Literal 2
+                  ├─ #2 VariableRef w (1:5)
+                  ├─ width:     #3 VariableRef w (1:5)
+                  └─ precision: #4 Literal 2
         "#]],
     );
 }
@@ -358,26 +358,26 @@ test "t" {}"#,
             ├─ Trait S
             │  ├─ super: Trait Display (prelude)
             │  └─ Function f
-            │     ├─ param: Bind self
+            │     ├─ param: pat0 Bind self local0
             │     │  └─ Type Self
             │     └─ ret:   Type ()
             ├─ Impl
             │  ├─ of:  Trait S (4:7)
             │  ├─ for: Type E (3:6)
             │  └─ Function f
-            │     ├─ param: Bind self
+            │     ├─ param: pat0 Bind self local0
             │     │  └─ Type Self
             │     ├─ ret:   Type ()
-            │     └─ body:  Block
+            │     └─ body:  #3 Block
             │        └─ VariableDef
-            │           ├─ pat: Variant P (2:8)
+            │           ├─ pat: pat2 Variant P (2:8)
             │           │  ├─ x: Wildcard
-            │           │  └─ y: Bind y
-            │           └─ Struct P (2:8)
-            │              ├─ y: Literal 1
-            │              └─ x: VariableRef Self::A (3:10)
+            │           │  └─ y: pat1 Bind y local1
+            │           └─ #2 Struct P (2:8)
+            │              ├─ y: #0 Literal 1
+            │              └─ x: #1 VariableRef Self::A (3:10)
             └─ Test "t"
-               └─ Block
+               └─ #0 Block
         "#]],
     );
 }
@@ -387,12 +387,12 @@ fn columns_count_characters() {
     check(
         "\u{feff}let é = 1 let b = é b",
         expect![[r#"
-        Module
-        ├─ VariableDef é
-        │  └─ Literal 1
-        ├─ VariableDef b
-        │  └─ VariableRef é (1:5)
-        └─ Missing
-    "#]],
+            Module
+            ├─ pat0 VariableDef é
+            │  └─ #0 Literal 1
+            ├─ pat1 VariableDef b
+            │  └─ #1 VariableRef é (1:5)
+            └─ #2 Missing
+        "#]],
     );
 }
