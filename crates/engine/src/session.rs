@@ -86,6 +86,11 @@ impl Session {
         &self.compiler
     }
 
+    /// Makes every later check remember how it found each type, so that it can be asked why.
+    pub fn keep_history(&mut self) {
+        self.program.keep_history();
+    }
+
     /// Stops whatever this session is running, from any thread, until it is restarted.
     pub fn interrupt_handle(&self) -> InterruptHandle {
         self.instance.runtime.interrupt_handle()

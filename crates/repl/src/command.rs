@@ -2,7 +2,7 @@
 //!
 //! A new command needs a row in [`COMMANDS`], and an [`Action`] that `execute.rs` carries out.
 
-use views::{Line, Paint, Stage};
+use views::{Format, Line, Paint, Stage};
 
 use crate::{Error, Result};
 
@@ -12,6 +12,8 @@ pub(crate) enum Action {
     Show,
     Hide,
     Stage(Stage),
+    Steps,
+    Why,
     #[cfg(feature = "spirv")]
     Spirv,
     Trace,
@@ -33,6 +35,8 @@ pub(crate) enum Argument {
     Stages,
     Code,
     OptionalCode,
+    /// The name of a pass, and then optional code.
+    Pass,
     Name,
     File,
     DiagnosticCode,
@@ -71,7 +75,8 @@ const fn stage(name: &'static str, stage: Stage, help: &'static str) -> Command 
     command(name, Action::Stage(stage), Argument::OptionalCode, help)
 }
 
-/// Where a prefix fits several names, the first wins: `:t` is `:type` and `:h` is `:help`.
+/// In the order of `:help`. Where a prefix fits several names, the first wins: `:t` is `:type` and
+/// `:h` is `:help`. A new command must come after every older one that starts as it does.
 #[rustfmt::skip]
 pub(crate) const COMMANDS: &[Command] = &[
     command("help",    Action::Help,    Argument::Nothing, "this list"),
@@ -83,13 +88,19 @@ pub(crate) const COMMANDS: &[Command] = &[
     stage("tokens",    Stage::Tokens,   "the words and signs of the text"),
     stage("cst",       Stage::Cst,      "the concrete syntax tree, which holds every byte"),
     stage("ast",       Stage::Ast,      "the typed view of that tree"),
-    stage("hir",       Stage::Hir,      "the tree with sugar removed and names resolved"),
+    stage("hir",       Stage::Hir,      "the tree with names resolved and less sugar"),
+    stage("arena",     Stage::Arena,    "the nodes of that tree, in order of allocation"),
     stage("types",     Stage::Types,    "the types that inference found"),
+    stage("typed",     Stage::Typed,    "the HIR with types and the chosen methods"),
     stage("mir",       Stage::Mir,      "code over machine words, optimised"),
     stage("bytecode",  Stage::Bytecode, "the instructions of the VM"),
+    stage("cfg",       Stage::Cfg,      "the basic blocks of the bytecode, and their edges"),
+    stage("clif",      Stage::Clif,     "the IR that the JIT hands to Cranelift"),
     stage("asm",       Stage::Asm,      "the machine code of the JIT"),
     #[cfg(feature = "spirv")]
     command("spirv",   Action::Spirv,   Argument::Name,    "a function as a compute shader; `--float32` may follow"),
+    command("steps",   Action::Steps,   Argument::Pass,    "each step of parse, resolve, infer, match or optimize"),
+    command("why",     Action::Why,     Argument::Name,    "the chain of places that gave it its type"),
     command("trace",   Action::Trace,   Argument::Code,    "run it, showing each instruction and its effect"),
     command("time",    Action::Time,    Argument::Code,    "run it, and say how long that took"),
     command("explain", Action::Explain, Argument::DiagnosticCode, "what an error means, and how to mend it"),
@@ -101,8 +112,10 @@ pub(crate) const COMMANDS: &[Command] = &[
 
 const NOTES: &str = "\
 A stage's command takes code, which it does not run, or the name of a function.
-Alone, it prints the last input in full. `:mir!`, `:bytecode!` and `:asm!`
-leave the optimiser out. Any command can be shortened: `:t 1`.
+Alone, it prints the last input in full. `--function NAME`, `--lines 3-9`,
+`--depth 2` and `--no-trivia` pick a part, and `--format` is json or dot.
+From `:mir` on, a `!` leaves the optimiser out, and `--skip-pass NAME` one pass.
+`:steps!` and `:trace!` print all steps. Any command can be shortened: `:t 1`.
 
 The last value is `it`. Tab completes, Ctrl-R searches the history, Alt-Enter
 adds a line, and Ctrl-C clears the line or stops the code that is running.";
@@ -134,7 +147,7 @@ pub(crate) fn parse(text: &str) -> Result<Call<'_>> {
     let argument = argument.trim();
     // A piped session may have comments on any line.
     let argument = match command.argument {
-        Argument::Code | Argument::OptionalCode => argument,
+        Argument::Code | Argument::OptionalCode | Argument::Pass => argument,
         _ if argument.starts_with('#') => "",
         _ => argument.split(" #").next().unwrap_or(argument).trim_end(),
     };
@@ -161,7 +174,7 @@ pub(crate) fn parse_stages(text: &str) -> Result<Vec<Stage>> {
             stages.extend(
                 Stage::ALL
                     .iter()
-                    .filter(|stage| stage.require_available().is_ok()),
+                    .filter(|stage| stage.require_available(Format::Text).is_ok()),
             );
             continue;
         }
@@ -169,7 +182,7 @@ pub(crate) fn parse_stages(text: &str) -> Result<Vec<Stage>> {
             let names = stage_names(&Stage::ALL);
             Error::Usage(format!("there is no stage `{word}`; they are {names}"))
         })?;
-        stage.require_available().map_err(Error::Usage)?;
+        stage.require_available(Format::Text).map_err(Error::Usage)?;
         stages.push(stage);
     }
     Ok(stages)
@@ -182,7 +195,7 @@ pub(crate) fn stage_names<'a>(stages: impl IntoIterator<Item = &'a Stage>) -> St
 pub(crate) fn help() -> impl Iterator<Item = Line> {
     let commands = COMMANDS.iter().map(|command| {
         let usage = Line::new(Paint::Heading, command.usage());
-        usage.padded(18).with(Paint::Plain, command.help)
+        usage.padded(21).with(Paint::Plain, command.help)
     });
     commands
         .chain([Line::default()])
@@ -196,6 +209,7 @@ impl Command {
             Argument::Stages => " STAGES",
             Argument::Code => " CODE",
             Argument::OptionalCode => " [CODE]",
+            Argument::Pass => " STAGE [CODE]",
             Argument::Name => " NAME",
             Argument::File => " FILE",
             Argument::DiagnosticCode => " E0301",

@@ -2,7 +2,7 @@
 
 use diagnostics::TextSize;
 use ide::Completion;
-use views::Stage;
+use views::{Pass, Stage};
 
 use crate::command::{self, Argument, COMMANDS};
 use crate::{Repl, Result};
@@ -13,6 +13,10 @@ pub fn code_start(line: &str) -> Option<usize> {
         None if line.trim_start().starts_with(':') => None,
         None => Some(0),
         Some((Argument::Code | Argument::OptionalCode | Argument::Name, start)) => Some(start),
+        Some((Argument::Pass, start)) => {
+            let (_, code) = line[start..].trim_start().split_once(char::is_whitespace)?;
+            Some(line.len() - code.len())
+        }
         Some(_) => None,
     }
 }
@@ -38,6 +42,9 @@ impl Repl {
             (None, Some((Argument::Stages, _))) => {
                 let stages = Stage::ALL.iter().map(|stage| stage.name());
                 stages.chain(["all"]).map(str::to_owned).collect()
+            }
+            (None, Some((Argument::Pass, _))) => {
+                Vec::from(Pass::ALL.map(|pass| format!("{} ", pass.name())))
             }
             (None, Some((Argument::DiagnosticCode, _))) => diagnostics::explanations()
                 .map(|it| it.code.to_owned())

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use engine::{Detail, Session, Unit};
-use views::{Line, Paint, Stage, explanation};
+use views::{Line, Paint, explanation};
 
 use crate::command::{self, Action};
-use crate::{Error, Existing, Repl, Result, require_valid};
+use crate::look::{Latest, Subject};
+use crate::{Error, Existing, Repl, Result, new_session, require_valid};
 
 impl Repl {
     pub(crate) fn command(&mut self, text: &str) -> Result {
@@ -17,6 +17,8 @@ impl Repl {
             Action::Show => self.set_shown(argument, true),
             Action::Hide => self.set_shown(argument, false),
             Action::Stage(stage) => self.print_stage(stage, argument, call.is_forced),
+            Action::Steps => self.print_steps(argument, call.is_forced),
+            Action::Why => self.print_why(argument),
             #[cfg(feature = "spirv")]
             Action::Spirv => self.print_shader(argument),
             Action::Trace => self.trace(argument, call.is_forced),
@@ -29,7 +31,7 @@ impl Repl {
             Action::Save if call.is_forced => self.save(argument, Existing::Replace),
             Action::Save => self.save(argument, Existing::Keep),
             Action::Reset => {
-                self.session = Session::new(self.config.options, self.console.host());
+                self.session = new_session(&self.config, &*self.console);
                 self.waiting = Default::default();
                 self.succeeded.clear();
                 self.failed_with_effects.clear();
@@ -64,49 +66,6 @@ impl Repl {
                 command::stage_names(&self.config.shown)
             )),
         }
-    }
-
-    fn print_stage(&mut self, stage: Stage, code: &str, is_unoptimized: bool) -> Result {
-        stage.require_available().map_err(Error::Usage)?;
-        let mut code = code.to_owned();
-        if code.is_empty() {
-            let nothing = || {
-                Error::Usage(format!(
-                    "there is no input yet; try `:{} 1 + 2`",
-                    stage.name()
-                ))
-            };
-            let (source, views) = self.latest.as_ref().ok_or_else(nothing)?;
-            if let Some((_, view)) = views
-                .iter()
-                .find(|(shown, _)| *shown == stage && !is_unoptimized)
-            {
-                return self.print(view.lines());
-            }
-            code = source.text.to_string();
-        } else if !stage.needs_valid_code() {
-            // The later stages take a function's name as it is, and list the function.
-            let definition =
-                self.inspect(&code, |repl, unit| function_text(&repl.session, unit))?;
-            code = definition.unwrap_or(code);
-        }
-
-        self.inspect(&code, |repl, unit| {
-            let mut faults = unit.report().clone();
-            faults.retain(|_, diagnostic| stage.is_spoilt_by(diagnostic, unit.module().file()));
-            if !(stage.needs_valid_code() && faults.has_errors()) {
-                let view = stage.view(
-                    &repl.session,
-                    unit,
-                    Detail {
-                        is_unoptimized,
-                        ..Detail::default()
-                    },
-                );
-                repl.print(view?.lines())?;
-            }
-            require_valid(&faults)
-        })?
     }
 
     pub(crate) fn print_type(&mut self, code: &str) -> Result {
@@ -150,21 +109,9 @@ impl Repl {
 
     fn load(&mut self, file: &str) -> Result {
         let source = self.files.read(file).map_err(Error::Usage)?;
-        let unit = self.add_source(source, Some(file))?;
+        let unit = self.add_source(source.clone(), Some(file))?;
+        let subject = Subject { source, path: Some(file.to_owned()) };
+        self.latest = Some(Latest { subject, views: Vec::new() });
         self.commit(unit, |session, _, unit| session.run(unit))
     }
-}
-
-/// The definition of the user's function that an input names.
-fn function_text(session: &Session, unit: &Unit) -> Option<String> {
-    let hir = session.db().hir;
-    let function = unit.named_function(session.db())?.function;
-    let name = hir.span(hir::Definition::Function(function)).range;
-    let definition = hir
-        .syntax(function.module)
-        .covering_element(name)
-        .parent()?;
-    let text = &hir.file_text(function.module.file())[syntax::trimmed_range(&definition)];
-    (hir[function].owner == hir::Owner::Module && !hir.is_library(function.module.file()))
-        .then(|| text.to_owned())
 }

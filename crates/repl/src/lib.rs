@@ -24,8 +24,11 @@ mod complete;
 mod doc;
 mod ending;
 mod execute;
+mod flags;
 mod highlight;
+mod look;
 mod names;
+mod panel;
 mod ports;
 mod save;
 #[cfg(feature = "spirv")]
@@ -36,10 +39,11 @@ mod waiting;
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
 
-use diagnostics::Report;
-use engine::{Detail, Options, Session, Source, Stop, Unit};
-use views::{Line, Paint, Panel, Stage, View, columns};
+use diagnostics::{Report, Span};
+use engine::{Options, Session, Source, Stop, Unit};
+use views::{Line, Request, Stage, columns};
 
 pub use complete::code_start;
 pub use ending::Draft;
@@ -47,12 +51,9 @@ pub use highlight::highlight_input;
 pub use ports::{Console, Existing, Files};
 pub use splitter::Splitter;
 
+use look::{Latest, Subject};
+use panel::panel;
 use waiting::Waiting;
-
-/// The rows of a stage that are shown unasked, on a terminal and in a pipe.
-const MAX_ROWS: usize = 48;
-const MAX_PIPED_ROWS: usize = 200;
-const MAX_PIPED_WIDTH: usize = 160;
 
 #[derive(Default)]
 pub struct Config {
@@ -82,7 +83,7 @@ impl From<Stop> for Error {
 
 pub struct Repl {
     config: Config,
-    console: Box<dyn Console>,
+    console: Rc<dyn Console>,
     files: Box<dyn Files>,
     session: Session,
     waiting: Waiting,
@@ -92,18 +93,18 @@ pub struct Repl {
     succeeded: Vec<Unit>,
     /// The names of the inputs that failed as they ran, and whose effects `:save` cannot keep.
     failed_with_effects: Vec<String>,
-    /// The latest input and the stages that were shown for it, for a bare `:cst` or the like.
-    latest: Option<(Source, Vec<(Stage, View)>)>,
+    /// What a bare `:cst` or the like is about.
+    latest: Option<Latest>,
     has_quit: bool,
 }
 
 impl Repl {
     pub fn new(config: Config, console: Box<dyn Console>, files: Box<dyn Files>) -> Self {
         Self {
-            session: Session::new(config.options, console.host()),
+            session: new_session(&config, &*console),
             waiting: Waiting::default(),
             config,
-            console,
+            console: console.into(),
             files,
             count: 0,
             succeeded: Vec::new(),
@@ -155,13 +156,15 @@ impl Repl {
         for &stage in &self.config.shown {
             if !(stage.needs_valid_code() && unit.report().has_errors()) {
                 // What keeps a listing from being made also keeps the input from running, which says why.
-                let view = stage.view(&self.session, &unit, Detail::default());
+                let view = stage.view(&self.session, (&unit, unit.module()), Request::default());
                 views.extend(view.ok().map(|view| (stage, view)));
             }
         }
-        let panels = views.iter().map(|(stage, view)| self.panel(*stage, view));
-        self.print(columns(panels.collect(), self.console.width()))?;
-        self.latest = Some((self.source(text), views));
+        let width = self.console.width();
+        let panels = views.iter().map(|(stage, view)| panel(*stage, view, width));
+        self.print(columns(panels.collect(), width))?;
+        let subject = Subject { source: self.source(text), path: None };
+        self.latest = Some(Latest { subject, views });
         self.commit(unit, |session, _, unit| session.run(unit))
     }
 
@@ -173,26 +176,30 @@ impl Repl {
 
     /// Checks a text. If it comes from a file, its imports are looked for beside that `path`.
     fn add_source(&mut self, source: Source, path: Option<&str>) -> Result<Unit> {
+        Ok(self.add_with_copies(source, path)?.0)
+    }
+
+    /// Also returns the waiting statements that were copied in front of the text.
+    fn add_with_copies(&mut self, source: Source, path: Option<&str>) -> Result<(Unit, Vec<Span>)> {
         let mut loader = self.files.loader(path);
         let unit = self.session.add_input(source.clone(), &mut *loader)?;
         let mentioned = self.waiting.mentioned_by(self.session.db(), unit.module());
         if mentioned.is_empty() {
-            return Ok(unit);
+            return Ok((unit, Vec::new()));
         }
         self.session.discard();
         let statements = self.waiting.statements_for(self.session.db(), mentioned);
-        Ok(self
-            .session
-            .add_input_after(&statements, source, &mut *loader)?)
+        let unit = self.session.add_input_after(&statements, source, &mut *loader)?;
+        Ok((unit, statements))
     }
 
     /// Checks some code and looks at it, leaving no trace of it in the session.
     fn inspect<T>(&mut self, text: &str, look: impl FnOnce(&Self, &Unit) -> T) -> Result<T> {
-        let source = Source {
-            name: "<code>".to_owned(),
-            text: text.into(),
-        };
-        let unit = self.add_source(source, None)?;
+        self.inspect_subject(Subject::code(text), look)
+    }
+
+    fn inspect_subject<T>(&mut self, subject: Subject, look: impl FnOnce(&Self, &Unit) -> T) -> Result<T> {
+        let unit = self.add_source(subject.source, subject.path.as_deref())?;
         let seen = look(self, &unit);
         self.session.discard();
         Ok(seen)
@@ -227,26 +234,12 @@ impl Repl {
         self.succeeded.push(unit);
         self.print(answer)
     }
+}
 
-    /// A stage, cut down to what is shown unasked.
-    fn panel(&self, stage: Stage, view: &View) -> Panel {
-        let (rows, width) = match self.console.width() {
-            Some(width) => (MAX_ROWS, width),
-            None => (MAX_PIPED_ROWS, MAX_PIPED_WIDTH),
-        };
-        let lines: Vec<_> = view.lines().take(rows + 1).collect();
-        let is_cut = lines.len() > rows || lines.iter().any(|line| line.width() > width);
-        let lines = lines
-            .into_iter()
-            .take(rows)
-            .map(|line| line.abridged(width));
-        let note = Line::new(Paint::Faint, format!("… `:{}` shows all", stage.name()));
-        let lines = lines.chain(is_cut.then_some(note)).collect();
-        Panel {
-            title: stage.title(),
-            lines,
-        }
-    }
+fn new_session(config: &Config, console: &dyn Console) -> Session {
+    let mut session = Session::new(config.options, console.host());
+    session.keep_history();
+    session
 }
 
 fn require_valid(report: &Report) -> Result {

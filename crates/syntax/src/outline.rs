@@ -152,6 +152,18 @@ impl Outline {
         self
     }
 
+    /// A copy of this row alone.
+    pub fn without_children(&self) -> Self {
+        Self {
+            role: self.role.clone(),
+            label: self.label.clone(),
+            detail: self.detail.clone(),
+            facts: self.facts.clone(),
+            children: Vec::new(),
+            ..*self
+        }
+    }
+
     /// The text of this row alone, without its role: `#2 Binary + : Int`.
     pub fn heading(&self) -> impl fmt::Display {
         fmt::from_fn(|f| {

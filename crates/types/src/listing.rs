@@ -2,77 +2,73 @@
 
 mod typed;
 
-use std::fmt::Write;
-
+use diagnostics::Span;
 use hir::{BodyId, Definition, GlobalId, ModuleId, Owner};
+use observation::Row;
 
 use crate::{Db, Generic};
 
 impl Db<'_> {
     /// The type of every variable and function of a module, in source order. The locals of each
-    /// function stand indented under it.
-    pub fn outline_types(self, module: ModuleId) -> String {
+    /// function stand below it.
+    pub fn outline_types(self, module: ModuleId) -> Vec<Row> {
         let hir = self.hir;
-        let start = |def| hir.span(def).range.start();
         let mut entries = Vec::new();
         for index in 0..hir[module].items.globals.len() {
             let global = GlobalId::new(module, index);
             if hir[module].items.it != Some(global) {
-                let line = format!("{}: {}\n", hir[global].name, self.display_global(global));
-                entries.push((start(Definition::Global(global)), line));
+                let text = format!("{}: {}", hir[global].name, self.display_global(global));
+                let span = hir.span(Definition::Global(global));
+                entries.push(vec![Row::new("variable", text).with_span(span)]);
             }
         }
         for body in hir.bodies(module) {
-            let (position, mut text) = match body {
+            let heading = match body {
                 BodyId::Script(_) => {
-                    entries.extend(self.local_lines(body));
+                    entries.extend(self.local_rows(body).into_iter().map(|row| vec![row]));
                     continue;
                 }
-                BodyId::Function(function) => (
-                    start(Definition::Function(function)),
-                    format!(
-                        "{}: {}\n",
-                        self.full_name(function),
-                        self.display_scheme(function)
-                    ),
-                ),
-                BodyId::Test(test) => (
-                    hir.test_span(test).range.start(),
-                    format!("test {:?}\n", hir[test].name),
-                ),
+                BodyId::Function(function) => {
+                    let (name, ty) = (self.full_name(function), self.display_scheme(function));
+                    let span = hir.span(Definition::Function(function));
+                    Row::new("signature", format!("{name}: {ty}")).with_span(span)
+                }
+                BodyId::Test(test) => {
+                    let text = format!("test {:?}", hir[test].name);
+                    Row::new("test", text).with_span(hir.test_span(test))
+                }
             };
-            text.extend(self.local_lines(body).into_iter().map(|(_, line)| line));
-            entries.push((position, text));
+            entries.push([vec![heading], self.local_rows(body)].concat());
         }
-        entries.sort_by_key(|(position, _)| *position);
-        let mut text: String = entries.into_iter().map(|(_, text)| text).collect();
+        entries.sort_by_key(|rows| rows[0].span.map(|span| span.range.start()));
+        let mut rows = entries.concat();
 
-        let script = hir.body(BodyId::Script(module));
+        let (id, script) = (BodyId::Script(module), hir.body(BodyId::Script(module)));
         if let hir::Expr::Block {
             tail: Some(tail), ..
         } = script.db[script.root]
-            && let ty = self.body(BodyId::Script(module)).expr(tail)
+            && let ty = self.body(id).expr(tail)
             && !ty.is_unit()
         {
-            _ = writeln!(text, "(value): {}", self.display(ty, &[]));
+            let span = Span::new(module.file(), hir.source_map(id).expr(tail));
+            let text = format!("(value): {}", self.display(ty, &[]));
+            rows.push(Row::new("value", text).with_span(span));
         }
-        text
+        rows
     }
 
-    fn local_lines(self, body: BodyId) -> Vec<(diagnostics::TextSize, String)> {
-        let (types, source_map) = (self.body(body), self.hir.source_map(body));
+    fn local_rows(self, body: BodyId) -> Vec<Row> {
         let locals = self.hir.body(body).db.locals.iter();
-        let mut lines: Vec<_> = (locals.filter(|(_, local)| !local.generated))
+        let mut rows: Vec<_> = (locals.filter(|(_, local)| !local.generated))
             .map(|(id, local)| {
-                let ty = self.display(types.local(id), self.generics(body));
-                (
-                    source_map.local(id).start(),
-                    format!("  {}: {ty}\n", local.name),
-                )
+                let ty = self.display(self.body(body).local(id), self.generics(body));
+                let span = self.hir.span(Definition::Local(body, id));
+                let row = Row::new("variable", format!("{}: {ty}", local.name));
+                row.with_span(span).with_depth(1)
             })
             .collect();
-        lines.sort_by_key(|(position, _)| *position);
-        lines
+        rows.sort_by_key(|row| row.span.map(|span| span.range.start()));
+        rows
     }
 
     /// A function's name, after that of its type or trait if it has one.

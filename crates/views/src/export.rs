@@ -7,13 +7,13 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use serde_json::json;
-use syntax::outline::{Outline, Style};
+use syntax::outline::{Fact, Outline, Style};
 
 /// A box shows no more characters than this.
 const MAX_LABEL_LEN: usize = 60;
 
 /// A top-down picture, with a dashed edge from each use of a name to its definition.
-pub fn write_dot(out: &mut impl Write, tree: &Outline) -> io::Result<()> {
+pub(crate) fn write_dot(out: &mut impl Write, tree: &Outline) -> io::Result<()> {
     writeln!(out, "digraph {{")?;
     writeln!(out, "  graph [ordering=out, nodesep=0.25, ranksep=0.35]")?;
     writeln!(
@@ -37,10 +37,16 @@ pub fn write_dot(out: &mut impl Write, tree: &Outline) -> io::Result<()> {
             Style::Leaf => "#ffffff",
             Style::Absent => "#ffcecb",
         };
-        let label = match node.detail.as_str() {
-            "" => dot_text(&node.label),
-            detail => format!("{}\\n{}", dot_text(&node.label), dot_text(detail)),
-        };
+        let mut label = node
+            .index
+            .map_or(String::new(), |index| format!("{index} "));
+        label += &dot_text(&node.label);
+        let facts = node.facts.iter().map(Fact::to_string);
+        for line in [node.detail.clone()].into_iter().chain(facts) {
+            if !line.is_empty() {
+                label += &format!("\\n{}", dot_text(&line));
+            }
+        }
         writeln!(out, "  n{index} [label=\"{label}\", fillcolor=\"{fill}\"]")?;
 
         ancestors.truncate(row.depth);
@@ -65,7 +71,7 @@ pub fn write_dot(out: &mut impl Write, tree: &Outline) -> io::Result<()> {
 }
 
 /// Nested objects, written without recursion. Nodes are numbered in the order of the text form.
-pub fn write_json(out: &mut impl Write, tree: &Outline) -> io::Result<()> {
+pub(crate) fn write_json(out: &mut impl Write, tree: &Outline) -> io::Result<()> {
     let definitions = definitions(tree);
     let mut open = 0;
     for (index, row) in tree.rows().enumerate() {
@@ -88,6 +94,18 @@ pub fn write_json(out: &mut impl Write, tree: &Outline) -> io::Result<()> {
         }
         if let Some(definition) = node.link.and_then(|id| definitions.get(&id)) {
             write!(out, ",\"definition\":{definition}")?;
+        }
+        if let Some((arena, index)) = node.index.map(|it| it.parts()) {
+            write!(out, ",\"arena\":\"{arena}\",\"index\":{index}")?;
+        }
+        for fact in &node.facts {
+            let (name, value) = match fact {
+                Fact::Local(index) => ("local", json!(index)),
+                Fact::Type(ty) => ("type", json!(ty)),
+                Fact::Coercion(ty) => ("coercion", json!(ty)),
+                Fact::Choice(choice) => ("choice", json!(choice)),
+            };
+            write!(out, ",\"{name}\":{value}")?;
         }
         write!(out, ",\"children\":[")?;
     }

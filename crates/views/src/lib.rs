@@ -6,6 +6,8 @@
 //! The caller decides what becomes of a paint: [`Line::to_ansi`] suits a terminal, and a web page
 //! can make a `<span>` of each of the [`Line::pieces`].
 //!
+//! A [`Pass`] prints the steps on the way to a stage instead, and a [`Selection`] picks a part of either.
+//!
 //! Nothing here knows of a terminal or does any I/O of its own. A width is always a parameter.
 //!
 //! This crate is internal to Eldiro.
@@ -15,16 +17,26 @@
 mod columns;
 mod explanation;
 mod export;
+mod flow_graph;
 mod highlight;
 mod line;
+mod rows;
+mod selection;
 mod stage;
+mod steps;
+mod tokens;
 mod tree;
 mod value;
+mod view;
+mod why;
 
 pub use columns::{Panel, columns};
 pub use explanation::explanation;
-pub use export::{write_dot, write_json};
 pub use highlight::{highlight, paint_of};
 pub use line::{Line, Paint};
-pub use stage::{Stage, View};
+pub use selection::{Filter, LineRange, Selection};
+pub use stage::Stage;
+pub use steps::{Output, Pass};
 pub use value::{closes, opens, wrap};
+pub use view::{Format, Request, View};
+pub use why::{definitions_named, why};

@@ -2,10 +2,9 @@
 
 use diagnostics::{Code, Diagnostic, FileId};
 use engine::{Detail, Engine, Form, Session, Stop, Unit};
-use syntax::SyntaxNode;
-use syntax::outline::Outline;
+use hir::ModuleId;
 
-use crate::{Line, highlight, tree};
+use crate::{Format, Request, View};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -13,31 +12,32 @@ pub enum Stage {
     Cst,
     Ast,
     Hir,
+    Arena,
     Types,
+    Typed,
     Mir,
     Bytecode,
+    Cfg,
+    Clif,
     Asm,
 }
 
-/// What one stage made of a text. It owns its data, so it outlives a discarded input.
-pub enum View {
-    Tokens(String),
-    Cst(SyntaxNode),
-    Outline(Outline),
-    Listing(String),
-}
-
 impl Stage {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 12] = [
         Self::Tokens,
         Self::Cst,
         Self::Ast,
         Self::Hir,
+        Self::Arena,
         Self::Types,
+        Self::Typed,
         Self::Mir,
         Self::Bytecode,
+        Self::Cfg,
+        Self::Clif,
         Self::Asm,
     ];
+    /// Those that the REPL prints unless it is told otherwise.
     pub const TREES: [Self; 3] = [Self::Cst, Self::Ast, Self::Hir];
 
     /// The name, the title and the description.
@@ -47,10 +47,14 @@ impl Stage {
             Self::Tokens   => ["tokens",   "Tokens",   "The words and signs of the text"],
             Self::Cst      => ["cst",      "CST",      "The concrete syntax tree, which holds every byte"],
             Self::Ast      => ["ast",      "AST",      "The typed view of that tree"],
-            Self::Hir      => ["hir",      "HIR",      "The tree with sugar removed and names resolved"],
+            Self::Hir      => ["hir",      "HIR",      "The tree with names resolved and less sugar"],
+            Self::Arena    => ["arena",    "Arena",    "The nodes of that tree, in order of allocation"],
             Self::Types    => ["types",    "Types",    "The type of each function and variable"],
+            Self::Typed    => ["typed",    "Typed",    "The HIR with types and the chosen methods"],
             Self::Mir      => ["mir",      "MIR",      "Code over machine words, for one choice of types"],
             Self::Bytecode => ["bytecode", "Bytecode", "The instructions of the VM"],
+            Self::Cfg      => ["cfg",      "CFG",      "The basic blocks of the bytecode, and the edges between them"],
+            Self::Clif     => ["clif",     "CLIF",     "The IR that the JIT hands to Cranelift"],
             Self::Asm      => ["asm",      "Asm",      "The machine code of the JIT"],
         }
     }
@@ -89,59 +93,53 @@ impl Stage {
             Self::Tokens => is_syntax_error && bad_tokens.contains(&number),
             Self::Cst => is_syntax_error && !bad_literals.contains(&number),
             Self::Ast => is_syntax_error,
-            Self::Hir => number < 300,
-            Self::Types | Self::Mir | Self::Bytecode | Self::Asm => true,
+            Self::Hir | Self::Arena => number < 300,
+            _ => true,
         }
     }
 
     /// The error is a message for the user.
-    pub fn require_available(self) -> Result<(), String> {
-        if self == Self::Asm && !Engine::Jit.is_supported() {
+    pub fn require_available(self, format: Format) -> Result<(), String> {
+        if self >= Self::Clif && !Engine::Jit.is_supported() {
             let message = "this build has no JIT for this machine, so there is no machine code";
             return Err(message.to_owned());
         }
-        Ok(())
+        format.require_drawable(Self::TREES.contains(&self) || matches!(self, Self::Typed | Self::Cfg))
     }
 
-    pub fn view(self, session: &Session, unit: &Unit, detail: Detail) -> Result<View, Stop> {
-        let (db, module) = (session.db(), unit.module());
-        let listing = |form| {
-            let listing = session
-                .compiler()
-                .listing(session.program(), unit, form, detail);
-            listing.map(View::Listing)
+    /// `module` is the unit's own, or that of the function which the unit names.
+    pub fn view(
+        self,
+        session: &Session,
+        (unit, module): (&Unit, ModuleId),
+        request: Request,
+    ) -> Result<View, Stop> {
+        let (db, file) = (session.db(), module.file());
+        let (compiler, program) = (session.compiler(), session.program());
+        let detail = Detail {
+            focus: request.selection.focus,
+            ..request.detail
         };
-        match self {
-            Self::Tokens => Ok(View::Tokens(db.hir.file_text(module.file()).to_owned())),
-            Self::Cst => Ok(View::Cst(db.hir.syntax(module))),
+        let form = match self {
+            Self::Tokens => return Ok(View::Tokens(db.hir.file_text(file).to_owned())),
+            Self::Cst => return Ok(View::Cst(db.hir.syntax(module))),
             Self::Ast => {
                 let root = ast::Root::cast(db.hir.syntax(module)).expect("every parse has a root");
-                Ok(View::Outline(ast::outline(&root)))
+                return Ok(View::Outline(ast::outline(&root)));
             }
-            Self::Hir => Ok(View::Outline(db.hir.outline(module))),
-            Self::Types => Ok(View::Listing(db.outline_types(module))),
-            Self::Mir => listing(Form::Mir),
-            Self::Bytecode => listing(Form::Bytecode),
-            Self::Asm => listing(Form::Asm),
-        }
-    }
-}
-
-impl View {
-    pub fn lines(&self) -> Box<dyn Iterator<Item = Line> + '_> {
-        match self {
-            Self::Tokens(text) => Box::new(tree::token_lines(text)),
-            Self::Cst(root) => Box::new(tree::cst_lines(root)),
-            Self::Outline(outline) => Box::new(tree::outline_lines(outline)),
-            Self::Listing(text) => Box::new(text.lines().map(highlight)),
-        }
-    }
-
-    pub fn into_tree(self) -> Option<Outline> {
-        match self {
-            Self::Cst(root) => Some(tree::cst_outline(&root)),
-            Self::Outline(outline) => Some(outline),
-            Self::Tokens(_) | Self::Listing(_) => None,
-        }
+            Self::Hir => return Ok(View::Outline(db.hir.outline(module))),
+            Self::Arena => return Ok(View::Table(db.hir.arena(module), file)),
+            Self::Types => return Ok(View::Table(db.outline_types(module), file)),
+            Self::Typed => return Ok(View::Outline(db.typed_outline(module))),
+            Self::Cfg if request.format != Format::Text => {
+                return Ok(View::Graphs(compiler.flow_graphs(program, unit, detail)?, file));
+            }
+            Self::Mir => Form::Mir,
+            Self::Bytecode => Form::Bytecode,
+            Self::Cfg => Form::Cfg,
+            Self::Clif => Form::Clif,
+            Self::Asm => Form::Asm,
+        };
+        Ok(View::Listing(compiler.listing(program, unit, form, detail)?, file))
     }
 }

@@ -205,13 +205,7 @@ impl crate::Program {
     pub fn body_row(&self, body: BodyId) -> Row {
         let file = body.module().file();
         let title = match body {
-            // A script has no span, as that would hold the functions too.
-            BodyId::Script(_) => {
-                return Row::new(
-                    "body",
-                    format!("the statements of {}", self.file_name(file)),
-                );
-            }
+            BodyId::Script(_) => format!("the statements of {}", self.file_name(file)),
             BodyId::Function(function) => {
                 let def = Definition::Function(function);
                 format!("the {} {}", self.noun(def), quote(self.name(def)))

@@ -16,7 +16,7 @@ mod test;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use engine::{Stop, Unit};
 use repl::Console;
-use views::Stage;
+use views::{Format, Stage};
 
 use crate::failure::{Failure, Result, tell_without_waiting};
 use crate::settings::Settings;
@@ -40,7 +40,11 @@ pub(crate) enum Command {
     #[cfg(feature = "lsp")]
     Lsp(lsp::Args),
     /// Print one stage of the compiler's work on a file
-    Show(show::Args),
+    Show(show::ShowArgs),
+    /// Print the steps that one stage takes on a file
+    Steps(show::StepsArgs),
+    /// Explain how a variable or a function got its type
+    Why(show::WhyArgs),
     /// Compile a numeric function to a Vulkan compute shader
     #[cfg(feature = "spirv")]
     Spirv(spirv::Args),
@@ -60,7 +64,9 @@ impl Command {
             Self::Fmt(args) => fmt::run(args, terminal),
             #[cfg(feature = "lsp")]
             Self::Lsp(args) => lsp::run(args),
-            Self::Show(args) => show::run(args, settings, terminal),
+            Self::Show(args) => show::show(args, settings, terminal),
+            Self::Steps(args) => show::steps(args, settings, terminal),
+            Self::Why(args) => show::why(args, settings, terminal),
             #[cfg(feature = "spirv")]
             Self::Spirv(args) => spirv::run(args, settings, terminal),
             Self::Explain(args) => explain::run(args, terminal),
@@ -73,6 +79,11 @@ impl Command {
 pub(crate) fn stage_parser() -> impl TypedValueParser<Value = Stage> {
     let values = Stage::ALL.map(|stage| PossibleValue::new(stage.name()).help(stage.description()));
     PossibleValuesParser::new(values).try_map(|name| Stage::named(&name).ok_or("no such stage"))
+}
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    let names = PossibleValuesParser::new(Format::ALL.map(Format::name));
+    names.try_map(|name| Format::named(&name).ok_or("no such format"))
 }
 
 /// Prints a unit's errors and warnings, and fails if there are errors.

@@ -1,86 +1,161 @@
-//! `eldiro show`
+//! `eldiro show`, `eldiro steps` and `eldiro why`, which look at a file without running it.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use engine::Detail;
-use engine::stdio::Stdout;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use engine::{Detail, Session, Unit};
 use repl::Console;
-use views::Stage;
+use views::{Filter, Format, LineRange, Output, Pass, Request, Stage};
 
-use super::{report, stage_parser, stopped};
+use super::{format_parser, report, stage_parser, stopped};
 use crate::failure::{Failure, Result};
 use crate::files;
 use crate::settings::Settings;
 use crate::terminal::Terminal;
 
 #[derive(clap::Args)]
-pub(crate) struct Args {
+pub(crate) struct ShowArgs {
     #[arg(value_parser = stage_parser())]
     stage: Stage,
-    /// The file, or `-` for standard input
-    file: PathBuf,
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[command(flatten)]
+    part: Part,
+    /// Leave out whitespace and comments
+    #[arg(long)]
+    no_trivia: bool,
     /// List the library's functions that the file reaches, too
     #[arg(long)]
     all: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Text,
-    /// A tree for Graphviz
-    Dot,
-    /// A tree as nested objects
-    Json,
+#[derive(clap::Args)]
+pub(crate) struct StepsArgs {
+    #[arg(value_parser = pass_parser(), value_name = "STAGE")]
+    pass: Pass,
+    #[command(flatten)]
+    part: Part,
+    /// Watch the optimiser on the library's functions that the file reaches, too
+    #[arg(long)]
+    all: bool,
 }
 
-pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result {
-    let Args { stage, format, .. } = args;
-    if format != Format::Text && !Stage::TREES.contains(&stage) {
-        let message = "only `cst`, `ast` and `hir` are trees; the other stages print as text";
-        return Err(Failure::Usage(message.to_owned()));
-    }
-    stage.require_available().map_err(Failure::Usage)?;
+#[derive(clap::Args)]
+pub(crate) struct WhyArgs {
+    #[command(flatten)]
+    part: Part,
+    /// A variable or a function; each one of that name is explained
+    name: String,
+}
 
-    let (source, mut loader) = files::read(&args.file)?;
+#[derive(clap::Args)]
+struct Part {
+    /// The file, or `-` for standard input
+    file: PathBuf,
+    #[arg(long, value_parser = format_parser(), default_value = "text")]
+    format: Format,
+    /// Only this function, as `area` or `Circle::area`
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// Only these lines, as `7` or `3-9`
+    #[arg(long, value_name = "RANGE")]
+    lines: Option<LineRange>,
+    /// Only so many levels below the outermost
+    #[arg(long, value_name = "LEVELS")]
+    depth: Option<usize>,
+}
+
+pub(super) fn show(args: ShowArgs, settings: &Settings, terminal: Terminal) -> Result {
+    let (stage, format) = (args.stage, args.part.format);
+    stage.require_available(format).map_err(Failure::Usage)?;
+    let stopped = |stop| stopped(terminal, stop);
+
+    let (source, mut loader) = files::read(&args.part.file)?;
     let mut session = settings.session(Vec::new());
-    let unit = session
-        .add_file(source, &mut loader)
-        .map_err(|stop| stopped(terminal, stop))?;
-    if stage.needs_valid_code() {
-        report(terminal, &unit)?;
-    }
+    let unit = session.add_file(source, &mut loader).map_err(stopped)?;
+    let mut request = args.part.request(&session, &unit, args.all)?;
+    request.selection.hides_trivia = args.no_trivia;
+    with_errors(stage, &unit, terminal, || {
+        let view = stage.view(&session, (&unit, unit.module()), request);
+        Ok(terminal.print(view.map_err(stopped)?.lines(request.selection, format))?)
+    })
+}
 
-    let detail = Detail {
-        with_library: args.all,
-        ..Detail::default()
+pub(super) fn steps(args: StepsArgs, settings: &Settings, terminal: Terminal) -> Result {
+    (args.part.format.require_drawable(false)).map_err(Failure::Usage)?;
+    let stopped = |stop| stopped(terminal, stop);
+
+    let (source, mut loader) = files::read(&args.part.file)?;
+    let mut session = settings.session(Vec::new());
+    let mut add = |session: &mut Session| session.add_file(source.clone(), &mut loader);
+    let unit = add(&mut session).map_err(stopped)?;
+    let request = args.part.request(&session, &unit, args.all)?;
+    let output = Output {
+        print: Box::new(move |lines| terminal.print(lines)),
+        limit: None,
     };
-    let view = stage
-        .view(&session, &unit, detail)
-        .map_err(|stop| stopped(terminal, stop))?;
-    if format == Format::Text {
-        terminal.print(view.lines())?;
-    } else if let Some(tree) = view.into_tree() {
-        let mut out = io::BufWriter::new(Stdout::default());
-        match format {
-            Format::Dot => views::write_dot(&mut out, &tree)?,
-            _ => views::write_json(&mut out, &tree)?,
-        }
-        out.flush()?;
-    }
-    if stage.needs_valid_code() {
-        return Ok(());
-    }
+    with_errors(args.pass.stage(), &unit, terminal, || {
+        let subject = (&unit, unit.module());
+        (args.pass.trace(&mut session, subject, request, output, add)).map_err(stopped)
+    })
+}
 
+pub(super) fn why(args: WhyArgs, settings: &Settings, terminal: Terminal) -> Result {
+    (args.part.format.require_drawable(false)).map_err(Failure::Usage)?;
+    let (source, mut loader) = files::read(&args.part.file)?;
+    let mut session = settings.session(Vec::new());
+    session.keep_history();
+    let unit = session.add_file(source, &mut loader);
+    let unit = unit.map_err(|stop| stopped(terminal, stop))?;
+    let request = args.part.request(&session, &unit, false)?;
+
+    let (db, module, name) = (session.db(), unit.module(), &args.name);
+    let defs = views::definitions_named(db, module, name, request.selection.focus);
+    if defs.is_empty() {
+        let message = format!("no variable or function there is called `{name}`");
+        return Err(Failure::Usage(message));
+    }
+    with_errors(Stage::Types, &unit, terminal, || {
+        Ok(terminal.print(views::why(db, module, &defs, request))?)
+    })
+}
+
+/// Prints a stage along with the errors that concern it. If it needs valid code, they stop it.
+fn with_errors(stage: Stage, unit: &Unit, terminal: Terminal, print: impl FnOnce() -> Result) -> Result {
+    if stage.needs_valid_code() {
+        report(terminal, unit)?;
+        return print();
+    }
+    print()?;
     // A tree is not spoilt by what only a later stage finds.
-    let file = unit.module().file();
-    let mut report = unit.into_report();
-    report.retain(|_, diagnostic| stage.is_spoilt_by(diagnostic, file));
+    let mut report = unit.report().clone();
+    report.retain(|_, diagnostic| stage.is_spoilt_by(diagnostic, unit.module().file()));
     terminal.report(&report);
     match report.has_errors() {
         true => Err(Failure::Program),
         false => Ok(()),
     }
+}
+
+impl Part {
+    fn request(&self, session: &Session, unit: &Unit, with_library: bool) -> Result<Request> {
+        let filter = Filter {
+            function: self.function.clone(),
+            lines: self.lines,
+            depth: self.depth,
+            hides_trivia: false,
+        };
+        let root = session.db().hir.syntax(unit.module());
+        Ok(Request {
+            selection: filter.select(&root, None).map_err(Failure::Usage)?,
+            format: self.format,
+            detail: Detail {
+                with_library,
+                ..Detail::default()
+            },
+        })
+    }
+}
+
+fn pass_parser() -> impl TypedValueParser<Value = Pass> {
+    let values = Pass::ALL.map(|pass| PossibleValue::new(pass.name()).help(pass.description()));
+    PossibleValuesParser::new(values).try_map(|name| Pass::named(&name).ok_or("no such stage"))
 }
