@@ -7,7 +7,8 @@ use hir::{FunctionId, GlobalId, ModuleId, Source};
 use mir::{FuncId, Program};
 use monomorph::schema::Schema;
 use monomorph::{Builder, Entry};
-use optimizer::Optimizer;
+use optimizer::passes::PassSet;
+use optimizer::{Optimizer, Settings};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use runtime::{Outcome, StopFlag};
 use types::{Addition, CheckedProgram, FnRef, Ty};
@@ -25,6 +26,7 @@ const SMALL_PROGRAM_LEN: usize = 100_000;
 pub struct Compiler {
     pub(crate) middle_end: MiddleEnd,
     pub(crate) supervisor: Supervisor,
+    pub(crate) skipped_passes: PassSet,
 }
 
 /// The compiled top-level statements of a unit, after those of the modules that it brought in.
@@ -57,9 +59,10 @@ impl Compiler {
         Self {
             middle_end: MiddleEnd {
                 builder: Builder::default(),
-                optimizer: options.optimize.then(Optimizer::default),
+                optimizer: options.optimize.then(|| optimizer(options.skipped_passes)),
             },
             supervisor: Supervisor { pool, flag },
+            skipped_passes: options.skipped_passes,
         }
     }
 
@@ -170,6 +173,13 @@ impl Compiler {
     pub fn variable_words(&self, variable: GlobalId) -> Option<Vec<mir::GlobalId>> {
         self.middle_end.builder.variable_words(variable)
     }
+}
+
+pub(crate) fn optimizer(skipped_passes: PassSet) -> Optimizer {
+    Optimizer::new(Settings {
+        skipped_passes: skipped_passes.iter().collect(),
+        ..Settings::default()
+    })
 }
 
 impl MiddleEnd {

@@ -51,8 +51,9 @@ cfg_select! {
 pub use compiler::{Compiler, Script};
 pub use hir::{Loader, NoModules, Source};
 pub use instance::{Executor, Instance};
-pub use listing::{Detail, Form};
+pub use listing::{BasicBlock, Detail, FlowGraph, Form};
 pub use module::Module;
+pub use optimizer::passes::PassSet;
 pub use options::{Engine, Host, Options};
 pub use runtime::{Capabilities, InterruptHandle, Limits, stdio};
 pub use session::{Quotes, Session};
@@ -62,4 +63,4 @@ pub use spirv::{Precision, Shader};
 pub use stop::{Frame, Stop};
 pub use trace::TracedStep;
 pub use unit::Unit;
-pub use vm::Resume;
+pub use vm::{Edge, Resume};

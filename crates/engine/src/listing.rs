@@ -1,12 +1,20 @@
 //! The code of a unit, for people to read.
 
+mod flow_graph;
+mod source;
+
+use diagnostics::{Span, TextRange};
 use hir::{FunctionId, FunctionKind, Owner};
-use mir::{FuncId, Program, Site};
+use mir::listing::Selection;
+use mir::{FuncId, Program};
 use monomorph::Entry;
-use optimizer::Optimizer;
+use observation::Row;
+use optimizer::passes::PassSet;
 use types::{CheckedProgram, Db, FnRef, Ty};
 
-use crate::compiler::MiddleEnd;
+pub use self::flow_graph::{BasicBlock, FlowGraph};
+use self::source::Annotator;
+use crate::compiler::{MiddleEnd, optimizer};
 use crate::{Compiler, Stop, Unit, jit};
 
 /// A stage that has a listing for each function.
@@ -14,6 +22,10 @@ use crate::{Compiler, Stop, Unit, jit};
 pub enum Form {
     Mir,
     Bytecode,
+    /// The bytecode, cut into basic blocks.
+    Cfg,
+    /// The IR that the JIT hands to Cranelift.
+    Clif,
     Asm,
 }
 
@@ -23,46 +35,112 @@ pub struct Detail {
     /// Also the functions of the library that are reached, and those generated for types.
     pub with_library: bool,
     pub is_unoptimized: bool,
+    /// The passes to leave out, besides those that the compiler's options do.
+    pub skipped_passes: PassSet,
+    /// Only the code that came from this part of the unit's own text.
+    pub focus: Option<TextRange>,
 }
 
 impl Compiler {
     /// The code of a unit's statements and functions, or of the function that it names.
     ///
-    /// It is compiled afresh, so the listing does not depend on what has run before.
+    /// Each function starts with a row of the kind `function`. Deeper ones follow: `instruction`,
+    /// the `source` line above it, `label`, `end` for a closing brace, `data`, and `gap` where the
+    /// focus leaves some out. A graph has `block` and `edge`. If there is no code, a `note` says so.
     pub fn listing(
         &self,
         program: &CheckedProgram,
         unit: &Unit,
         form: Form,
         detail: Detail,
-    ) -> Result<String, Stop> {
+    ) -> Result<Vec<Row>, Stop> {
+        let functions = self.list_each(program, unit, detail, |annotator, mir, id| {
+            let lines = match form {
+                Form::Mir => mir.lines(&mir[id]),
+                Form::Bytecode => vm::disassemble(mir, id),
+                Form::Cfg => return FlowGraph::new(annotator, mir, id).into_rows(),
+                Form::Clif => jit::cranelift_ir(mir, id),
+                Form::Asm => jit::disassemble(mir, id),
+            };
+            annotator.rows(&mir[id], annotator.selection.limit(&mir[id], lines))
+        })?;
+        if functions.is_empty() {
+            let text = "# no code comes from there: it is unused, generic or optimised away";
+            return Ok(vec![Row::new("note", text)]);
+        }
+        Ok(functions.into_iter().flatten().collect())
+    }
+
+    /// The listing of [`Form::Cfg`] as graphs, to be drawn.
+    pub fn flow_graphs(
+        &self,
+        program: &CheckedProgram,
+        unit: &Unit,
+        detail: Detail,
+    ) -> Result<Vec<FlowGraph>, Stop> {
+        self.list_each(program, unit, detail, FlowGraph::new)
+    }
+
+    /// Optimises the code that a listing would hold. Inside [`observation::observe`], each pass that
+    /// changes one of its functions gives a row whose kind is the name of the pass. Before that come
+    /// its reasons, of the kinds `inlined`, `not-inlined`, `check-removed` and `check-kept`.
+    pub fn watch_optimizer(
+        &self,
+        program: &CheckedProgram,
+        unit: &Unit,
+        detail: Detail,
+    ) -> Result<(), Stop> {
+        self.list_each(program, unit, detail, |_, _, _| ())
+            .map(drop)
+    }
+
+    /// Compiles a unit afresh, so that nothing depends on what has run before, and calls `list` for
+    /// each function that is wanted.
+    fn list_each<T: Send>(
+        &self,
+        program: &CheckedProgram,
+        unit: &Unit,
+        detail: Detail,
+        list: impl Fn(&mut Annotator<'_>, &Program, FuncId) -> T + Sync,
+    ) -> Result<Vec<T>, Stop> {
         unit.require_valid()?;
         let db = program.db();
-        let (mut middle_end, mut mir) = (MiddleEnd::default(), Program::default());
-        if self.middle_end.optimizer.is_some() && !detail.is_unoptimized {
-            middle_end.optimizer = Some(Optimizer::default());
-        }
+        let is_optimized = self.middle_end.optimizer.is_some() && !detail.is_unoptimized;
+        let skipped_passes = self.skipped_passes | detail.skipped_passes;
+        let mut optimizer = is_optimized.then(|| optimizer(skipped_passes));
         let named = unit.named_function(db).map(|named| {
             let chosen = instantiate(db, named.function, &named.args);
             chosen.unwrap_or_else(|| named.clone())
         });
+        let file = unit.module().file();
         self.supervisor.run_on(program, unit.module(), || {
+            let (mut unoptimized, mut mir) = (MiddleEnd::default(), Program::default());
             let entry = named.as_ref().map_or(unit.entry(), Entry::Function);
-            let entry = middle_end.build(program, &mut mir, entry)?;
+            let selection = Selection {
+                entry: unoptimized.build(program, &mut mir, entry)?,
+                is_library: &|file| db.hir.is_library(file),
+                with_library: detail.with_library,
+                focus: detail.focus.map(|range| Span::new(file, range)),
+            };
+            let mut optimize = |mir: &mut Program, first_new| {
+                if let Some(optimizer) = &mut optimizer {
+                    optimizer.run_observed(mir, first_new, Some(&selection));
+                }
+            };
+            optimize(&mut mir, 0);
             for function in functions_to_list(db, unit) {
-                middle_end.build(program, &mut mir, Entry::Function(&function))?;
+                let first_new = mir.functions.len();
+                unoptimized.build(program, &mut mir, Entry::Function(&function))?;
+                optimize(&mut mir, first_new);
             }
 
-            let is_own = |id: FuncId| {
-                let span = mir[id].sites[Site::ENTRY.index()].span;
-                span.is_some_and(|span| !db.hir.is_library(span.file))
-            };
+            let mut annotator = Annotator::new(db.hir, &selection, file);
             let others = (0..mir.functions.len() as u32).map(FuncId);
-            let others = others.filter(|&id| id != entry && (detail.with_library || is_own(id)));
-            let listings = std::iter::once(entry)
-                .chain(others)
-                .map(|id| listing(&mir, id, form));
-            Ok(Vec::from_iter(listings).join("\n"))
+            let ids = std::iter::once(selection.entry)
+                .chain(others.filter(|&id| id != selection.entry))
+                .filter(|&id| selection.has_function(id, &mir[id]))
+                .inspect(|_| cancellation::check());
+            Ok(ids.map(|id| list(&mut annotator, &mir, id)).collect())
         })
     }
 }
@@ -90,13 +168,4 @@ fn instantiate(db: Db<'_>, function: FunctionId, known: &[Ty]) -> Option<FnRef> 
         function,
         args: args.collect::<Option<_>>()?,
     })
-}
-
-fn listing(program: &Program, id: FuncId, form: Form) -> String {
-    cancellation::check();
-    match form {
-        Form::Mir => program.display(&program[id]).to_string(),
-        Form::Bytecode => vm::disassemble(program, id),
-        Form::Asm => jit::disassemble(program, id),
-    }
 }

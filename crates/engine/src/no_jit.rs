@@ -1,5 +1,6 @@
 //! Stands in for the `jit` crate when its feature is off or the target is not one of its own.
 
+use mir::listing::Line;
 use mir::{FuncId, Program};
 use runtime::{Outcome, Runtime};
 
@@ -36,8 +37,12 @@ pub(crate) fn is_supported() -> bool {
     false
 }
 
-pub(crate) fn disassemble(_: &Program, _: FuncId) -> String {
-    String::new()
+pub(crate) fn disassemble(_: &Program, _: FuncId) -> Vec<Line> {
+    Vec::new()
+}
+
+pub(crate) fn cranelift_ir(_: &Program, _: FuncId) -> Vec<Line> {
+    Vec::new()
 }
 
 pub(crate) fn is_available() -> bool {

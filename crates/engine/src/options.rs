@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 
+use optimizer::passes::PassSet;
 use runtime::{Capabilities, Limits, stdio};
 
 use crate::jit;
@@ -13,6 +14,8 @@ pub struct Options {
     /// The most threads to compile on. `None` uses the caller's rayon pool.
     pub jobs: Option<NonZeroUsize>,
     pub optimize: bool,
+    /// The passes that the optimiser leaves out.
+    pub skipped_passes: PassSet,
     /// Collects garbage at every allocation, to expose a missing root.
     pub collect_always: bool,
     pub limits: Limits,
@@ -42,6 +45,7 @@ impl Default for Options {
             engine: Engine::default(),
             jobs: None,
             optimize: true,
+            skipped_passes: PassSet::default(),
             collect_always: false,
             limits: Limits::default(),
         }

@@ -36,6 +36,8 @@ static TRAMPOLINES: LazyLock<Mutex<FxHashMap<Words, CompiledCode>>> = LazyLock::
 #[derive(Default)]
 pub struct Code {
     counts_polls: bool,
+    /// Such code is only read, and never runs.
+    is_for_listing: bool,
     pub(crate) safepoints: Safepoints,
     largest_frame: AtomicUsize,
     /// Running code takes this lock only to bind a function.
@@ -59,7 +61,6 @@ struct Compiler {
     isas: [Option<OwnedTargetIsa>; 2],
     /// A compilation that fails leaves them half used, and does not put them back.
     buffers: Option<(Box<Context>, FunctionBuilderContext)>,
-    wants_listing: bool,
 }
 
 impl Code {
@@ -145,11 +146,13 @@ impl Code {
         Ok(address)
     }
 
-    /// Compiles a function as if it were the first, and keeps Cranelift's listing.
+    /// Compiles a function as if it were the first, and notes where each instruction came from.
     pub(crate) fn list(program: &Program, id: FuncId) -> Outcome<(Translation, CompiledCode)> {
-        let code = Self::default();
+        let code = Self {
+            is_for_listing: true,
+            ..Self::default()
+        };
         let mut installed = code.lock();
-        installed.compiler.wants_listing = true;
         code.translate(&mut installed, &StopFlag::default(), program, id)
     }
 
@@ -169,6 +172,7 @@ impl Code {
         let surroundings = Surroundings {
             program,
             counts_polls: self.counts_polls,
+            is_for_listing: self.is_for_listing,
             slow_path_stub,
             compiled: &installed.addresses,
             first_safepoint: self.safepoints.all.count(),
@@ -234,7 +238,6 @@ impl Compiler {
         let new_buffers = || (Box::new(Context::new()), FunctionBuilderContext::new());
         let (mut context, mut builder_context) = self.buffers.take().unwrap_or_else(new_buffers);
         context.clear();
-        context.set_disasm(self.wants_listing);
         let built = flag.compile(|| {
             let mut builder = FunctionBuilder::new(&mut context.func, &mut builder_context);
             let built = build(&mut builder, isa.default_call_conv());

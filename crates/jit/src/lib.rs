@@ -39,7 +39,7 @@ mod stack;
 mod translate;
 
 pub use compile::Code;
-pub use listing::disassemble;
+pub use listing::{cranelift_ir, disassemble};
 pub use machine::is_supported;
 pub use run::Jit;
 

@@ -1,107 +1,132 @@
-//! Machine code as text.
+//! The text of `show clif` and `show asm`.
+//!
+//! Both come from one compilation, which is the usual one but for the [origins](Origin) that it
+//! keeps. An instruction's origin gives its line of source, and a comment: the statement of the MIR
+//! that it starts, or the name of what it reads or calls.
 
-use std::mem::offset_of;
+#[cfg(any(target_arch = "aarch64", test))]
+mod aarch64;
+mod clif;
+mod disassembly;
+#[cfg(target_arch = "x86_64")]
+mod x86_64;
 
-use mir::{FuncId, Program};
-use runtime::Outcome;
-use runtime::abi::Context;
-use rustc_hash::{FxHashMap, FxHashSet};
+use cranelift_codegen::ir::{ExternalName, SourceLoc};
+use cranelift_codegen::{CompiledCode, FinalizedRelocTarget};
+use mir::listing::{Line, LineKind};
+use mir::{FuncId, Program, Site};
 
+#[cfg(target_arch = "aarch64")]
+use self::aarch64::decode;
+use self::disassembly::MachineCode;
+#[cfg(target_arch = "x86_64")]
+use self::x86_64::decode;
 use crate::Code;
+use crate::translate::{Origin, Translation};
 
-/// The machine code of a function, with names in place of addresses.
-pub fn disassemble(program: &Program, function: FuncId) -> String {
-    let listing =
-        list(program, function).unwrap_or_else(|failure| format!("  {}\n", failure.kind()));
-    format!("fn {}\n{listing}", program[function].name)
+const COMMENT_COLUMN: usize = 44;
+
+/// A line of either listing, before its origin is looked up.
+struct Entry {
+    kind: LineKind,
+    text: String,
+    location: SourceLoc,
+    comment: Option<String>,
 }
 
-fn list(program: &Program, function: FuncId) -> Outcome<String> {
-    let (translation, compiled) = Code::list(program, function)?;
-    let addresses = translation.symbols.iter();
-    let mut names: FxHashMap<_, _> = addresses
-        .map(|(address, symbol)| (format!("${address:#x}"), symbol.name(program)))
-        .collect();
-    for (number, (_, symbol)) in translation.callees.iter().enumerate() {
-        let name = format!("userextname{number}");
-        for spelling in [format!("{name}+0"), format!("User({name})")] {
-            names.insert(spelling, symbol.name(program));
-        }
-    }
-    let listing = compiled.vcode.unwrap_or_default();
-    let lines = listing.lines().flat_map(|line| line.split("; "));
-    let mut lines: Vec<_> = lines.filter_map(|line| reword(line, &names)).collect();
-    drop_fall_throughs(&mut lines);
-    name_context_words(&mut lines);
-    Ok(lines.into_iter().map(|line| line + "\n").collect())
+/// The IR of a function as it is handed to Cranelift, with names in place of addresses.
+pub fn cranelift_ir(program: &Program, id: FuncId) -> Vec<Line> {
+    list(program, id, |translation, _| {
+        clif::entries(program, translation)
+    })
 }
 
-/// Turns a line of Cranelift's listing into a label or an aligned instruction, if it is either.
-fn reword(line: &str, names: &FxHashMap<String, String>) -> Option<String> {
-    let line = line.trim().replace("label", "block");
-    let (mnemonic, operands) = line.split_once(' ').unwrap_or((&line, ""));
-    let operands = operands
-        .trim()
-        .split(", ")
-        .map(|it| names.get(it).map_or(it, String::as_str));
-    let operands = operands.collect::<Vec<_>>().join(", ");
-    let mnemonic = match mnemonic {
-        label if label.ends_with(':') => return Some(line),
-        "uninit" => return None,
-        "j" => "jmp",
-        "load_ext_name" => "movabsq",
-        other => other,
-    };
-    Some(format!("  {mnemonic:<9} {operands}").trim_end().to_owned())
-}
-
-/// Writes `<poll flag>(%rax)` for `0x30(%rax)`, where `%rax` has just been given the context.
-fn name_context_words(lines: &mut [String]) {
-    let names = [
-        (offset_of!(Context, poll_flag), "poll flag"),
-        (offset_of!(Context, stack_limit), "stack limit"),
-        (offset_of!(Context, globals), "globals"),
-        (offset_of!(Context, constants), "constants"),
-        (offset_of!(Context, runtime), "runtime"),
-        (offset_of!(Context, functions), "functions"),
-    ];
-    for at in 1..lines.len() {
-        let Some((_, register)) = lines[at - 1].split_once(" %r15, ") else {
-            continue;
-        };
-        let base = format!("({register})");
-        for (offset, name) in names {
-            let spelt = match offset {
-                0 => format!(" {base}"),
-                1..10 => format!(" {offset}{base}"),
-                _ => format!(" {offset:#x}{base}"),
+/// The machine code of a function, decoded from its bytes, with names in place of addresses.
+pub fn disassemble(program: &Program, id: FuncId) -> Vec<Line> {
+    list(program, id, |translation, compiled| {
+        let relocations = compiled.buffer.relocs().iter().filter_map(|reloc| {
+            let FinalizedRelocTarget::ExternalName(ExternalName::User(name)) = reloc.target else {
+                return None;
             };
-            lines[at] = lines[at].replace(&spelt, &format!(" <{name}>{base}"));
-        }
-    }
+            let (_, symbol) = translation.callees[name.as_u32() as usize];
+            Some((reloc.offset as usize, symbol.name(program)))
+        });
+        let locations = compiled.buffer.get_srclocs_sorted().iter().map(|it| {
+            // The prologue has no location, and belongs to the first origin: the function itself.
+            let is_prologue = it.start == 0 && it.loc.is_default();
+            let location = if is_prologue {
+                SourceLoc::new(0)
+            } else {
+                it.loc
+            };
+            (it.start as usize..it.end as usize, location)
+        });
+        let addresses = translation.symbols.iter();
+        let code = MachineCode {
+            bytes: compiled.code_buffer(),
+            relocations: relocations.collect(),
+            addresses: (addresses.map(|(at, it)| (format!("{at:#x}"), it.name(program)))).collect(),
+            locations: locations.collect(),
+        };
+        code.entries(decode)
+    })
 }
 
-/// Removes each jump to the next line, as the assembler does, and the labels that nothing names.
-fn drop_fall_throughs(lines: &mut Vec<String>) {
-    let mut kept: Vec<String> = Vec::new();
-    for line in lines.drain(..) {
-        if let Some(label) = line.strip_suffix(':') {
-            kept.pop_if(
-                |last| matches!(*words(last).collect::<Vec<_>>(), ["jmp" | "b", to] if to == label),
-            );
+fn list(
+    program: &Program,
+    id: FuncId,
+    entries: impl FnOnce(&mut Translation, &CompiledCode) -> Vec<Entry>,
+) -> Vec<Line> {
+    let heading = Line::new(LineKind::Function, 0, format!("fn {}", program[id].name));
+    let mut lines = vec![heading.with_site(Site::ENTRY)];
+    match Code::list(program, id) {
+        Ok((mut translation, compiled)) => {
+            let entries = entries(&mut translation, &compiled);
+            lines.extend(annotate(entries, translation.origins));
         }
-        kept.push(line);
+        Err(failure) => lines.push(Line::new(LineKind::Gap, 1, failure.kind().to_string())),
     }
-    let instructions = kept.iter().filter(|line| !line.ends_with(':'));
-    let named: FxHashSet<_> = instructions.flat_map(|line| words(line)).collect();
-    let is_needed = |line: &&String| {
-        line.strip_suffix(':')
-            .is_none_or(|label| named.contains(label))
-    };
-    lines.extend(kept.iter().filter(is_needed).cloned());
+    lines
 }
 
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
+fn annotate(entries: Vec<Entry>, mut origins: Vec<Origin>) -> Vec<Line> {
+    let mut lines = Vec::with_capacity(entries.len());
+    for entry in entries {
+        let origin = origins.get_mut(entry.location.bits() as usize);
+        let (site, note) = origin.map_or((None, None), |it| (Some(it.site), it.note.take()));
+        let note = note.filter(|note| !(note.starts_with('<') && entry.text.contains(note)));
+        let comments: Vec<_> = note.into_iter().chain(entry.comment).collect();
+        let text = match comments.as_slice() {
+            [] => entry.text,
+            _ => format!("{:COMMENT_COLUMN$} # {}", entry.text, comments.join("; ")),
+        };
+        let depth = if entry.kind == LineKind::Instruction {
+            2
+        } else {
+            1
+        };
+        lines.push(Line::new(entry.kind, depth, text).with_site(site));
+    }
+
+    // An instruction with no origin, such as a constant or a move, prepares for the next in its block.
+    let mut next = None;
+    for line in lines.iter_mut().rev() {
+        next = line
+            .site
+            .or(next)
+            .filter(|_| line.kind == LineKind::Instruction);
+        line.site = next;
+    }
+    lines
+}
+
+impl Entry {
+    fn new(kind: LineKind, text: String) -> Self {
+        Self {
+            kind,
+            text,
+            location: SourceLoc::default(),
+            comment: None,
+        }
+    }
 }

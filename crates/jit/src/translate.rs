@@ -20,6 +20,7 @@ mod arithmetic;
 mod call;
 mod control;
 mod heap;
+mod origin;
 mod request;
 mod select;
 
@@ -27,8 +28,8 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{
-    AliasRegion, AliasRegionData, Block, BlockArg, FuncRef, InstBuilder, MemFlagsData, StackSlot,
-    StackSlotData, StackSlotKind, Type, Value,
+    self, AliasRegion, AliasRegionData, Block, BlockArg, FuncRef, InstBuilder, MemFlagsData,
+    StackSlot, StackSlotData, StackSlotKind, Type, Value,
 };
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, Variable};
@@ -36,6 +37,7 @@ use mir::{FuncId, Function, Local, Operand, Program, Rvalue, Scalar, Site, Stmt,
 use runtime::abi::{self, Context};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::origin::Origin;
 use crate::glue;
 use crate::machine::{Effort, WORD, script_signature, type_of};
 use crate::plan::{Home, Plan};
@@ -45,6 +47,8 @@ use crate::safepoint::{Fault, Safepoint};
 pub(crate) struct Surroundings<'a> {
     pub(crate) program: &'a Program,
     pub(crate) counts_polls: bool,
+    /// Whether to keep [origins](Origin).
+    pub(crate) is_for_listing: bool,
     /// The [stub](glue::slow_path_stub), if slow paths are to go through it.
     pub(crate) slow_path_stub: Option<usize>,
     /// For each function, its code, or zero.
@@ -61,6 +65,9 @@ pub(crate) struct Translation {
     pub(crate) symbols: FxHashMap<usize, Symbol>,
     /// The addresses that are still to be put in the code, by the number of their external name.
     pub(crate) callees: Vec<(usize, Symbol)>,
+    /// Only for a listing: the IR before Cranelift works on it, and what its source locations mean.
+    pub(crate) ir: Option<Box<ir::Function>>,
+    pub(crate) origins: Vec<Origin>,
 }
 
 #[derive(Clone, Copy)]
@@ -109,9 +116,14 @@ pub(crate) fn function(
             words,
             symbols: FxHashMap::default(),
             callees: Vec::new(),
+            ir: None,
+            origins: Vec::new(),
         },
     };
     translator.body(&args);
+    if outside.is_for_listing {
+        translator.output.ir = Some(Box::new(translator.b.func.clone()));
+    }
     translator.output
 }
 
@@ -164,6 +176,7 @@ enum Region {
 
 impl Translator<'_, '_> {
     fn body(&mut self, args: &[Value]) {
+        self.locate(|_| None);
         self.clear_constant_roots();
         for (index, &arg) in (0..).zip(args) {
             self.assign(Local(index), arg);
@@ -265,9 +278,15 @@ impl Translator<'_, '_> {
     fn operand(&mut self, operand: Operand) -> Value {
         match operand {
             Operand::Local(local) => self.local(local),
-            Operand::Float(bits) => self.b.ins().f64const(f64::from_bits(bits)),
+            Operand::Float(bits) => {
+                let value = f64::from_bits(bits);
+                self.noted(
+                    |_| format!("{value:?}"),
+                    |this| this.b.ins().f64const(value),
+                )
+            }
             Operand::Constant(id) => {
-                let constants = self.context_word(offset_of!(Context, constants));
+                let constants = self.context_word(offset_of!(Context, constants), "constants");
                 self.load_steady(constants, 8 * id.index())
             }
             Operand::Int(int) => self.int(int),
@@ -306,12 +325,13 @@ impl Translator<'_, '_> {
     }
 
     fn int(&mut self, int: i64) -> Value {
-        self.b.ins().iconst(WORD, int)
+        self.unlocated(|this| this.b.ins().iconst(WORD, int))
     }
 
     fn address(&mut self, address: usize, symbol: Symbol) -> Value {
         self.output.symbols.insert(address, symbol);
-        self.int(address as i64)
+        let name = |this: &Self| symbol.name(this.outside.program);
+        self.noted(name, |this| this.b.ins().iconst(WORD, address as i64))
     }
 
     /// The address of the [`Context`]. Cranelift never merges two reads of the pinned register, so
@@ -320,13 +340,13 @@ impl Translator<'_, '_> {
         self.b.ins().get_pinned_reg(WORD)
     }
 
-    fn context_word(&mut self, offset: usize) -> Value {
+    fn context_word(&mut self, offset: usize, name: &'static str) -> Value {
         let context = self.context();
-        self.load_steady(context, offset)
+        self.named(name, |this| this.load_steady(context, offset))
     }
 
     fn runtime(&mut self) -> Value {
-        self.context_word(offset_of!(Context, runtime))
+        self.context_word(offset_of!(Context, runtime), "runtime")
     }
 
     fn flags(&mut self, region: Region) -> MemFlagsData {
@@ -334,7 +354,10 @@ impl Translator<'_, '_> {
         let region = self.regions.entry(region).or_insert_with(|| {
             self.b.func.dfg.alias_regions.insert(AliasRegionData {
                 user_id,
-                description: "".into(),
+                description: match self.outside.is_for_listing {
+                    true => format!("{region:?}").into(),
+                    false => "".into(),
+                },
             })
         });
         MemFlagsData::trusted().with_alias_region(Some(*region))

@@ -12,10 +12,12 @@
 //! - Each label is declared once, and a jump to it is inside the statement that declares it.
 //! - A jump is the last statement of its block, and control never reaches the end of the function.
 
+use std::sync::Arc;
+
 use diagnostics::Span;
 use smol_str::SmolStr;
 
-use crate::{ConstantId, FuncId, GlobalId, LayoutId, NativeId};
+use crate::{ConstantId, FuncId, GlobalId, LayoutId, NativeId, Subject};
 
 #[derive(Debug, Clone, Default)]
 pub struct Function {
@@ -36,6 +38,10 @@ pub struct Function {
     /// Whether it is called too seldom to be worth a back end's best effort: it is the top level of a
     /// file or of an input, or a piece of a huge literal.
     pub is_seldom_called: bool,
+    /// For listings, the parameters that are the tag of an enum, each with its index.
+    pub param_tags: Vec<(usize, Arc<Subject>)>,
+    /// Likewise, if the first result is one.
+    pub result_tag: Option<Arc<Subject>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -65,7 +71,7 @@ pub struct Label(pub u32);
 pub struct Site(pub u32);
 
 /// The source of a statement: one line of a call trace.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct SiteData {
     /// `None` in code generated for a type, which traces leave out.
     pub span: Option<Span>,
@@ -73,6 +79,7 @@ pub struct SiteData {
     pub function: SmolStr,
     /// The call that this code replaced, which is the next line of the trace.
     pub inlined_at: Option<Site>,
+    pub subject: Option<Arc<Subject>>,
 }
 
 pub type Block = Vec<Stmt>;
@@ -322,6 +329,10 @@ impl Function {
             Operand::Float(_) => Scalar::Float,
             Operand::Null | Operand::Constant(_) => Scalar::Ref,
         }
+    }
+
+    pub fn subject(&self, site: Site) -> Option<&Subject> {
+        self.sites[site.index()].subject.as_deref()
     }
 
     /// The lines of a call trace that one site stands for, innermost first.

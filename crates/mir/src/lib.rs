@@ -7,9 +7,9 @@
 //! ```text
 //! fn pick(pair%0: Int, pair%1: Float) -> (Int, Float) {
 //!     if pair%0 > 0 {
-//!         return 1, pair%1
+//!         return 1, pair%1  # Option::Some
 //!     }
-//!     return 0, 0.0
+//!     return 0, 0.0  # Option::None
 //! }
 //! ```
 //!
@@ -24,9 +24,11 @@
 #![forbid(unsafe_code)]
 
 mod ir;
+pub mod listing;
 pub mod liveness;
 pub mod print;
 mod program;
+mod subject;
 mod usage;
 mod walk;
 
@@ -34,5 +36,6 @@ pub use cancellation::recurse;
 pub use ir::*;
 pub use library::{Effect, Intrinsic, Native};
 pub use program::*;
+pub use subject::{RecordNames, Subject, VariantNames};
 pub use usage::{Usage, ssa_locals};
 pub use walk::{ends_in_failure, walk, walk_mut};

@@ -106,8 +106,8 @@ pub struct NativeDecl {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Constant {
     String(SmolStr),
-    /// A record with no slots: a variant of a boxed enum that has no fields.
-    Empty(LayoutId),
+    /// A record with no slots: a variant of a boxed enum that has no fields. The name is for listings.
+    Empty(LayoutId, SmolStr),
 }
 
 /// One word of a top-level variable. It starts as zero.

@@ -22,7 +22,7 @@ mod loops;
 mod place;
 mod variable;
 
-use diagnostics::{FileId, Span, TextRange};
+use diagnostics::{FileId, Span, TextRange, TextSize};
 use hir::{BodyId, Definition, Expr, ExprIdx, ModuleId, PatIdx, Stmt, Variable};
 use mir::Function;
 use rustc_hash::FxHashMap;
@@ -91,7 +91,7 @@ pub(crate) fn build_script(mut out: Emitter<'_, '_>, module: ModuleId) -> Functi
         match (*tail, db.hir[module].items.it) {
             (Some(tail), Some(it)) => {
                 let value = builder.value_as(tail, &db.global(it));
-                builder.out.define_global(it, &value);
+                builder.at_end(tail, |this| this.out.define_global(it, &value));
             }
             (Some(tail), None) => builder.effect(tail),
             (None, _) => {}
@@ -138,7 +138,10 @@ impl<'o, 'c, 'a> BodyBuilder<'o, 'c, 'a> {
     ) -> Words {
         self.result = Some(result.clone());
         params.for_each(|(pat, value)| self.bind(pat, value));
-        self.value_as(root, result)
+        let value = self.value_as(root, result);
+        // What is left to write is the `return`.
+        self.out.code.span = Some(self.end_of(root));
+        value
     }
 
     fn stmt(&mut self, stmt: &Stmt) {
@@ -170,6 +173,34 @@ impl<'o, 'c, 'a> BodyBuilder<'o, 'c, 'a> {
         let built = cancellation::recurse(|| build(self));
         self.out.code.span = outer;
         built
+    }
+
+    /// For the statements that pass on an expression's value, which a listing shows under its last line.
+    pub(crate) fn at_end(&mut self, expr: ExprIdx, build: impl FnOnce(&mut Self)) {
+        let outer = self.out.code.span.replace(self.end_of(expr));
+        build(self);
+        self.out.code.span = outer;
+    }
+
+    /// Where an expression gets its value. In a block that is the tail, or else the closing brace.
+    fn end_of(&self, mut expr: ExprIdx) -> Span {
+        let Source {
+            body, map, file, ..
+        } = self.source;
+        while let Expr::Block {
+            tail: Some(tail), ..
+        } = body.db[expr]
+        {
+            expr = tail;
+        }
+        let mut range = map.expr(expr);
+        // A block that lowering has made need not have braces.
+        if let Expr::Block { .. } = body.db[expr]
+            && self.out.ctx.db.hir.file_text(file)[range].ends_with('}')
+        {
+            range = TextRange::new(range.end() - TextSize::of('}'), range.end());
+        }
+        Span::new(file, range)
     }
 }
 

@@ -5,7 +5,7 @@
 //! or else of the code that is generated for it. Only a `dyn` and a function value need an indirect call.
 
 use hir::{FunctionKind, TraitId};
-use mir::{BinaryOp, Callee, FuncId, Intrinsic, Native, NativeDecl, Operand, StmtKind};
+use mir::{BinaryOp, Callee, FuncId, Intrinsic, Native, NativeDecl, Operand, StmtKind, Subject};
 use smallvec::smallvec;
 use types::{BuiltinTrait, Dispatch, FnRef, Ty};
 
@@ -80,7 +80,13 @@ impl Emitter<'_, '_> {
             0 => args[0],
             offset => self.binary(BinaryOp::WrappingAdd, args[0], Operand::Int(offset as i64)),
         };
-        self.call_words(Callee::Indirect(function), &args[1..], result)
+        let name = match method {
+            DynMethod::Declared(method) => self.ctx.db.function_name(method),
+            DynMethod::Show => "show".into(),
+        };
+        self.about(Some(Subject::Method(name).into()), |this| {
+            this.call_words(Callee::Indirect(function), &args[1..], result)
+        })
     }
 
     pub(crate) fn call_native(&mut self, native: Native, args: &[Operand], result: &Ty) -> Words {

@@ -13,11 +13,12 @@
 //! statements that it is given there. So its callers need no special case for code that diverges.
 
 use std::mem;
+use std::sync::Arc;
 
 use diagnostics::Span;
 use mir::{
     BinaryOp, Block, CompareOp, Cond, Function, Label, Local, Operand, Rvalue, Scalar, Site,
-    SiteData, Stmt, StmtKind, SwitchArm,
+    SiteData, Stmt, StmtKind, Subject, SwitchArm,
 };
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -50,6 +51,7 @@ pub(crate) struct Code {
     /// The source of the next statement, and the name that traces give the function.
     pub(crate) span: Option<Span>,
     pub(crate) author: SmolStr,
+    subject: Option<Arc<Subject>>,
 }
 
 pub(crate) type Locals = SmallVec<[Local; 2]>;
@@ -86,6 +88,9 @@ impl<'c, 'a> Emitter<'c, 'a> {
 
     /// Adds a parameter, which must come before any other local.
     pub(crate) fn param(&mut self, ty: &Ty) -> Words {
+        let function = &mut self.code.function;
+        let tag = self.ctx.tag_subject(ty);
+        (function.param_tags).extend(tag.map(|tag| (function.param_count, tag)));
         let scalars = self.ctx.scalars(ty).into_iter();
         scalars.map(|scalar| self.param_word(scalar)).collect()
     }
@@ -110,6 +115,7 @@ impl<'c, 'a> Emitter<'c, 'a> {
             name,
             results,
             body: self.code.block,
+            result_tag: self.ctx.tag_subject(result),
             ..self.code.function
         }
     }
@@ -117,6 +123,16 @@ impl<'c, 'a> Emitter<'c, 'a> {
     pub(crate) fn locals(&mut self, ty: &Ty) -> Locals {
         let scalars = self.ctx.scalars(ty).into_iter();
         scalars.map(|scalar| self.local(scalar)).collect()
+    }
+
+    /// Assigns a value of a known type, so that a listing can name its variant.
+    pub(crate) fn set_value(&mut self, ty: &Ty, locals: &[Local], value: &[Operand]) {
+        let ([first, locals @ ..], [word, value @ ..]) = (locals, value) else {
+            return;
+        };
+        let subject = self.ctx.tag_subject(ty);
+        self.about(subject, |this| this.set(&[*first], &[*word]));
+        self.set(locals, value);
     }
 
     /// Stands in for the value of code that never finishes.
@@ -141,14 +157,20 @@ impl<'c, 'a> Emitter<'c, 'a> {
 impl Code {
     /// The site of the current span. The first call makes [`Site::ENTRY`].
     pub(crate) fn site(&mut self) -> Site {
+        let address = |subject: &Option<Arc<Subject>>| subject.as_ref().map(Arc::as_ptr);
         match self.function.sites.last() {
-            Some(last) if last.span == self.span => Site(self.function.sites.len() as u32 - 1),
+            Some(last)
+                if last.span == self.span && address(&last.subject) == address(&self.subject) =>
+            {
+                Site(self.function.sites.len() as u32 - 1)
+            }
             _ => {
                 let function = self.author.clone();
                 self.function.new_site(SiteData {
                     span: self.span,
                     function,
                     inlined_at: None,
+                    subject: self.subject.clone(),
                 })
             }
         }
@@ -192,6 +214,14 @@ pub(crate) trait Structured: Sized {
         code.is_dead = kind.is_jump();
         let site = code.site();
         code.block.push(Stmt { kind, site });
+    }
+
+    /// Gives a subject to the statements that `write` adds, but not to the blocks inside them.
+    fn about<T>(&mut self, subject: Option<Arc<Subject>>, write: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = mem::replace(&mut self.code().subject, subject);
+        let written = write(self);
+        self.code().subject = outer;
+        written
     }
 
     fn local(&mut self, scalar: Scalar) -> Local {
@@ -334,7 +364,7 @@ pub(crate) trait Structured: Sized {
     fn nested(&mut self, body: impl FnOnce(&mut Self)) -> (Block, bool) {
         let code = self.code();
         let (outer, was_dead, span) = (mem::take(&mut code.block), code.is_dead, code.span);
-        cancellation::recurse(|| body(self));
+        cancellation::recurse(|| self.about(None, body));
         let code = self.code();
         code.span = span;
         (

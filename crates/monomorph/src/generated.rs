@@ -28,7 +28,8 @@ impl Emitter<'_, '_> {
         };
         let tag = self.tag(ty, value);
         let all_but_last = (0..last as i64).map(|tag| vec![tag]).collect();
-        self.switch(tag, all_but_last, arm);
+        let subject = self.ctx.test_subject(ty);
+        self.about(subject, |this| this.switch(tag, all_but_last, arm));
     }
 }
 

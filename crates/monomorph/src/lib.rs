@@ -39,6 +39,7 @@ mod matching;
 mod operator;
 mod repr;
 pub mod schema;
+mod subject;
 mod value;
 
 #[cfg(test)]

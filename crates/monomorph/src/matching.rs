@@ -172,10 +172,12 @@ impl BodyBuilder<'_, '_, '_> {
     }
 
     fn arm_body(&mut self, matcher: &Matcher<'_>, arm: usize) {
-        if let Some(Bodies { arms, ty, result }) = matcher.bodies {
-            self.branch(arms[arm].body, ty, result);
-        }
-        self.emit(StmtKind::Break(matcher.done));
+        let leave = |this: &mut Self| this.emit(StmtKind::Break(matcher.done));
+        let Some(Bodies { arms, ty, result }) = matcher.bodies else {
+            return leave(self);
+        };
+        self.branch(arms[arm].body, ty, result);
+        self.at_end(arms[arm].body, leave);
     }
 
     /// Tests a part against each case but the one with the most keys, which takes what is left.
@@ -202,7 +204,8 @@ impl BodyBuilder<'_, '_, '_> {
         let is_short = |keys: &Keys| keys.end().abs_diff(*keys.start()) < MAX_LISTED_VALUES;
         if test.literals.is_empty() && tested.iter().all(|case| case.keys.iter().all(is_short)) {
             let listed = |case: &&Case| case.keys.iter().cloned().flatten().collect();
-            return self.switch(key, tested.iter().map(listed).collect(), enter);
+            let (keys, subject) = (tested.iter().map(listed), self.out.ctx.test_subject(ty));
+            return self.about(subject, |this| this.switch(key, keys.collect(), enter));
         }
         for (index, case) in tested.iter().enumerate() {
             self.labelled(|this, miss| {

@@ -27,6 +27,7 @@ use smallvec::{SmallVec, smallvec};
 use types::{Args, Db, Ty};
 
 use crate::context::Context;
+use crate::subject::Subjects;
 
 /// Copying more words than this costs more than an allocation saves.
 const MAX_INLINE_WORDS: usize = 8;
@@ -66,6 +67,7 @@ pub(crate) struct Reprs {
 pub(crate) struct Compound {
     pub(crate) form: Form,
     pub(crate) variants: Vec<Variant>,
+    pub(crate) subjects: Subjects,
 }
 
 pub(crate) enum Form {
@@ -111,7 +113,16 @@ impl Context<'_> {
         if let Some(compound) = self.built.reprs.compounds.get(ty) {
             return compound.clone();
         }
-        let compound = Arc::new(cancellation::recurse(|| self.arrange(ty)));
+        let (form, variants) = cancellation::recurse(|| self.arrange(ty));
+        let subjects = match *ty {
+            Ty::Adt(adt, _) => Subjects::new(&self.db.hir[adt], &form, &variants),
+            _ => Subjects::default(),
+        };
+        let compound = Arc::new(Compound {
+            form,
+            variants,
+            subjects,
+        });
         let compounds = &mut self.built.reprs.compounds;
         compounds.insert(ty.clone(), compound.clone());
         compound
@@ -173,7 +184,7 @@ impl Context<'_> {
     }
 
     /// Whether a value is one `Ref` whatever its parts are, which is what ends recursion.
-    fn is_always_ref(&mut self, ty: &Ty) -> bool {
+    pub(crate) fn is_always_ref(&mut self, ty: &Ty) -> bool {
         match *ty {
             Ty::String | Ty::List(_) | Ty::Map(_) | Ty::Set(_) => true,
             Ty::Adt(adt, _) if !self.is_value(adt) => true,
@@ -237,7 +248,7 @@ impl Context<'_> {
     }
 
     /// Chooses the cheapest form that fits: a nullable `Ref`, inline words, or else a record.
-    fn arrange(&mut self, ty: &Ty) -> Compound {
+    fn arrange(&mut self, ty: &Ty) -> (Form, Vec<Variant>) {
         let (variants, kind) = match ty {
             Ty::Adt(adt, args) => {
                 let fields = variants_of(self.db, *adt).map(|fields| fields.substitute(args));
@@ -253,10 +264,7 @@ impl Context<'_> {
             let variants = variants
                 .iter()
                 .map(|fields| self.place(fields, &mut Vec::new(), 0));
-            return Compound {
-                form: Form::Nullable,
-                variants: variants.collect(),
-            };
+            return (Form::Nullable, variants.collect());
         }
         if !self.is_always_ref(ty) {
             let has_tag = kind == Some(AdtKind::Enum);
@@ -271,13 +279,8 @@ impl Context<'_> {
                 .map(|it| self.place(it, &mut slots, taken))
                 .collect();
             if slots.len() <= self.built.representation.max_inline_words {
-                return Compound {
-                    form: Form::Inline {
-                        scalars: slots.into(),
-                        has_tag,
-                    },
-                    variants,
-                };
+                let scalars = slots.into();
+                return (Form::Inline { scalars, has_tag }, variants);
             }
         }
         let boxed = variants.iter().zip(0..).map(|(fields, tag)| {
@@ -287,13 +290,11 @@ impl Context<'_> {
         });
         let (variants, layouts) = boxed.unzip();
         let is_mutable = kind == Some(AdtKind::Struct);
-        Compound {
-            form: Form::Boxed {
-                layouts,
-                is_mutable,
-            },
-            variants,
-        }
+        let form = Form::Boxed {
+            layouts,
+            is_mutable,
+        };
+        (form, variants)
     }
 
     /// Finds a slot for each word of one variant, using those after the first `taken` where their

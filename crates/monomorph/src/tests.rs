@@ -76,11 +76,11 @@ fn a_recursive_enum_is_a_record() {
         text,
         "f",
         expect![[r#"
-        fn f() -> Ref {
-            %0 = new Record#1(1, Record)
-            return %0
-        }
-    "#]],
+            fn f() -> Ref {
+                %0 = new Chain::Link(1, Chain::End)
+                return %0
+            }
+        "#]],
     );
 }
 
@@ -95,34 +95,34 @@ fn a_match_tests_each_part_once() {
         text,
         "f",
         expect![[r#"
-        fn f(a%0: Int, a%1: Int, b%2: Int) -> Int {
-            block '0 {
-                block '1 {
-                    if a%0 == 0 {
-                        if b%2 == 0 {
-                            %3 = 1
-                            break '0
-                        } else {
-                            break '1
-                        }
-                    } else {
-                        switch b%2 {
-                            1, 2 => {
-                                %3 = a%1
+            fn f(a%0: Int, a%1: Int, b%2: Int) -> Int {
+                block '0 {
+                    block '1 {
+                        if a%0 == 0 {  # Option::None
+                            if b%2 == 0 {
+                                %3 = 1
                                 break '0
-                            }
-                            _ => {
+                            } else {
                                 break '1
+                            }
+                        } else {
+                            switch b%2 {
+                                1, 2 => {
+                                    %3 = a%1
+                                    break '0
+                                }
+                                _ => {
+                                    break '1
+                                }
                             }
                         }
                     }
+                    %3 = 3
+                    break '0
                 }
-                %3 = 3
-                break '0
+                return %3
             }
-            return %3
-        }
-    "#]],
+        "#]],
     );
 }
 
@@ -210,13 +210,13 @@ fn a_dyn_call_adds_to_the_first_method() {
         text,
         "f",
         expect![[r#"
-        fn f(n%0: Int) -> Int {
-            %1 = new Record(n%0)
-            %2 = &dyn Pair::left<Int> +% 1
-            %3 = call *%2(%1)
-            return %3
-        }
-    "#]],
+            fn f(n%0: Int) -> Int {
+                %1 = new Record(n%0)
+                %2 = &dyn Pair::left<Int> +% 1
+                %3 = call *%2(%1)  # Pair::right
+                return %3
+            }
+        "#]],
     );
 }
 

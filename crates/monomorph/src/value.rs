@@ -43,11 +43,14 @@ impl Emitter<'_, '_> {
                 is_mutable,
             } => {
                 let (layout, slots) = (layouts[variant], parts.collect::<Vec<_>>());
+                let subject = compound.subjects.record(variant);
                 if slots.is_empty() && !is_mutable {
                     // Nothing can tell two such records apart, so one constant serves for all.
-                    return smallvec![self.ctx.constant(Constant::Empty(layout))];
+                    let name = subject.and_then(|it| it.record()).unwrap_or_default();
+                    return smallvec![self.ctx.constant(Constant::Empty(layout, name.into()))];
                 }
-                smallvec![self.assign(Scalar::Ref, Rvalue::NewRecord(layout, slots))]
+                let record = Rvalue::NewRecord(layout, slots);
+                smallvec![self.about(subject, |this| this.assign(Scalar::Ref, record))]
             }
         }
     }
@@ -75,14 +78,16 @@ impl Emitter<'_, '_> {
             .iter()
             .copied()
             .zip(self.ctx.scalars(&field.ty));
-        self.read_slots(value[0], slots, is_mutable)
+        let subject = compound.subjects.record(variant);
+        self.about(subject, |this| this.read_slots(value[0], slots, is_mutable))
     }
 
     pub(crate) fn set_field(&mut self, ty: &Ty, object: Operand, at: usize, value: &[Operand]) {
         self.ctx.note_identity(ty);
         let compound = self.ctx.compound(ty);
-        let slots = &compound.variants[0].fields[at].places;
-        self.set_slots(object, slots.iter().copied(), value);
+        let slots = compound.variants[0].fields[at].places.iter().copied();
+        let subject = compound.subjects.record(0);
+        self.about(subject, |this| this.set_slots(object, slots, value));
     }
 
     /// Puts words in a new record.

@@ -45,6 +45,9 @@ pub(crate) fn run_phase(ctx: &mut Context<'_>, phase: &[Pass], function: &mut Fu
         cancellation::check();
         if !skipped.iter().any(|skipped| skipped.name == pass.name) {
             (pass.run)(ctx, function);
+            if let Some(watcher) = &mut ctx.watcher {
+                watcher.pass_has_run(pass, function);
+            }
         }
     }
     std::mem::take(&mut ctx.has_progressed)

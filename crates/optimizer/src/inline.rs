@@ -17,13 +17,14 @@
 //! Substitution for a Structured Programming Language* (1977).
 
 use mir::{
-    Block, Callee, FuncId, Function, Local, Operand, Rvalue, Scalar, Site, Stmt, StmtKind, walk,
-    walk_mut,
+    Block, Callee, FuncId, Function, Local, Operand, Rvalue, Scalar, Site, Stmt, StmtKind, Subject,
+    walk, walk_mut,
 };
 
 use crate::Context;
 use crate::analysis::effects::is_call_of;
 use crate::edit::{self, label_mut, rename_locals, size_within};
+use crate::watch::statements;
 
 /// A callee of this many statements is no bigger than the call, so it needs no budget.
 const TINY: usize = 4;
@@ -57,6 +58,33 @@ pub enum Frequency {
     InLoop,
 }
 
+/// The size, in statements, of the largest callee that is worth inlining at some kind of call.
+#[derive(Debug, Clone, Copy)]
+pub struct Limit {
+    size: usize,
+    /// That kind of call, in words.
+    applies_to: &'static str,
+}
+
+/// Why a call is not inlined.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Refusal {
+    UnknownCallee,
+    /// The callee is not optimised yet, which happens only in a cycle of calls.
+    InCycle,
+    Recursive,
+    /// No copy was kept of the callee, as it is over this size.
+    Huge(usize),
+    OverLimit {
+        size: usize,
+        limit: Limit,
+    },
+    OverBudget {
+        size: usize,
+        budget: usize,
+    },
+}
+
 /// A function as its callers copy it.
 #[derive(Debug)]
 pub(crate) struct Template {
@@ -76,24 +104,83 @@ pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
     calls.sort_by_key(|(_, frequency)| *frequency != Frequency::InLoop);
 
     for (call, frequency) in calls {
-        if let StmtKind::Call {
-            callee: Callee::Direct(id),
-            args,
-            ..
-        } = &call.kind
-            && let Some(callee) = ctx.summary(*id).and_then(|it| it.template.as_ref())
-            && let call_site = callee.call_site(frequency, args, &is_record)
-            && callee.size <= (ctx.settings().inline_limit)(&call_site)
-            && let Some(left) = ctx
-                .inline_budget
-                .checked_sub(callee.size.saturating_sub(TINY))
-        {
+        let StmtKind::Call { callee, args, .. } = &call.kind else {
+            continue;
+        };
+        let choice = match *callee {
+            Callee::Direct(id) => choose(ctx, id, |it| it.call_site(frequency, args, &is_record)),
+            Callee::Indirect(_) => Err(Refusal::UnknownCallee),
+            Callee::Native(_) => continue,
+        };
+        explain(ctx, function, call.site, *callee, choice);
+        if let Ok((callee, _)) = choice {
             expand(function, call, &callee.function);
-            ctx.inline_budget = left;
+            ctx.inline_budget -= callee.growth();
             ctx.has_progressed = true;
         }
     }
     function.body = body;
+}
+
+/// The code to put in place of a call, with the limit that it is within.
+type Choice<'a> = Result<(&'a Template, Limit), Refusal>;
+
+fn choose<'a>(
+    ctx: &Context<'a>,
+    callee: FuncId,
+    call_site: impl FnOnce(&Template) -> CallSite,
+) -> Choice<'a> {
+    let template = match ctx.summary(callee) {
+        Some(summary) => summary.template.as_ref().map_err(|refusal| *refusal)?,
+        None if callee == ctx.id => return Err(Refusal::Recursive),
+        None => return Err(Refusal::InCycle),
+    };
+    let limit = (ctx.settings().inline_limit)(&call_site(template));
+    let (size, budget) = (template.size, ctx.inline_budget);
+    if size > limit.size {
+        Err(Refusal::OverLimit { size, limit })
+    } else if template.growth() > budget {
+        Err(Refusal::OverBudget { size, budget })
+    } else {
+        Ok((template, limit))
+    }
+}
+
+fn explain(
+    ctx: &mut Context<'_>,
+    caller: &Function,
+    site: Site,
+    callee: Callee,
+    choice: Choice<'_>,
+) {
+    let Some(watcher) = &mut ctx.watcher else {
+        return;
+    };
+    let callee = match (callee, caller.subject(site).and_then(Subject::method)) {
+        (Callee::Direct(id), _) => format!("`{}`", ctx.program[id].name),
+        (_, Some(method)) => format!("`{method}` of a `dyn`"),
+        (_, None) => "a function value".to_owned(),
+    };
+    let compare = |size, word, limit: Limit| {
+        let (size, calls) = (statements(size), limit.applies_to);
+        format!("has {size}, {word} the limit of {} for {calls}", limit.size)
+    };
+    let reason = match choice {
+        Ok((template, limit)) => compare(template.size, "within", limit),
+        Err(Refusal::OverLimit { size, limit }) => compare(size, "over", limit),
+        Err(Refusal::UnknownCallee) => "is not known to be one function here".to_owned(),
+        Err(Refusal::InCycle) => "leads back here, and is not optimised yet".to_owned(),
+        Err(Refusal::Recursive) => "calls itself".to_owned(),
+        Err(Refusal::Huge(limit)) => format!("is over the limit of {limit} for any call"),
+        Err(Refusal::OverBudget { size, budget }) => {
+            format!("has {size} statements, and the budget for growth is down to {budget}")
+        }
+    };
+    let text = format!("{callee} {reason}");
+    match choice {
+        Ok(_) => watcher.explain("inlined", caller, site, |_| text),
+        Err(_) => watcher.explain_once("not-inlined", caller, site, text),
+    }
 }
 
 /// Inlines a small recursive function into itself. One level is enough to save half of its calls.
@@ -108,6 +195,9 @@ pub(crate) fn run_on_recursion(ctx: &mut Context<'_>, function: &mut Function) {
         collect_calls(&mut body, Frequency::Plain, &mut calls);
         for (call, _) in calls {
             if is_call_of(ctx.id, &call.kind) {
+                let limit = Limit::new(RECURSIVE, "one level of recursion");
+                let callee = Callee::Direct(ctx.id);
+                explain(ctx, function, call.site, callee, Ok((&template, limit)));
                 expand(function, call, &template.function);
             }
         }
@@ -127,22 +217,38 @@ pub(crate) fn budget(ctx: &Context<'_>, function: &Function) -> usize {
     budget
 }
 
-pub(crate) fn default_limit(call: &CallSite) -> usize {
-    match call.frequency {
-        Frequency::Cold => 1,
-        _ if call.passes_function => LARGE,
-        Frequency::InLoop => MEDIUM,
-        Frequency::Plain if call.may_save_record => 2 * SMALL,
+pub(crate) fn default_limit(call: &CallSite) -> Limit {
+    let (size, applies_to) = match call.frequency {
+        Frequency::Cold => (1, "a call on the way to an error"),
+        _ if call.passes_function => (LARGE, "a call that passes a known function"),
+        Frequency::InLoop => (MEDIUM, "a call in a loop"),
+        Frequency::Plain if call.may_save_record => (2 * SMALL, "a call with a new record"),
         // Beside the time that the callee's loop takes, the call costs next to nothing.
-        Frequency::Plain if call.callee_has_loop => SMALL / 2,
-        Frequency::Plain => SMALL,
+        Frequency::Plain if call.callee_has_loop => (SMALL / 2, "a callee with a loop"),
+        Frequency::Plain => (SMALL, "an ordinary call"),
+    };
+    Limit { size, applies_to }
+}
+
+impl Limit {
+    pub fn new(size: usize, applies_to: &'static str) -> Self {
+        Self { size, applies_to }
     }
 }
 
 impl Template {
-    pub(crate) fn for_callers(ctx: &Context<'_>, function: &Function) -> Option<Self> {
-        let template = Self::new(function, ctx.settings().max_inlined_size);
-        template.filter(|_| self_calls(ctx.id, function) == 0)
+    pub(crate) fn for_callers(ctx: &Context<'_>, function: &Function) -> Result<Self, Refusal> {
+        let limit = ctx.settings().max_inlined_size;
+        let template = Self::new(function, limit).ok_or(Refusal::Huge(limit))?;
+        match self_calls(ctx.id, function) {
+            0 => Ok(template),
+            _ => Err(Refusal::Recursive),
+        }
+    }
+
+    /// What a copy takes from its caller's budget.
+    fn growth(&self) -> usize {
+        self.size.saturating_sub(TINY)
     }
 
     fn new(function: &Function, limit: usize) -> Option<Self> {

@@ -14,7 +14,8 @@
 //!
 //! The work is done by small passes, each in a module of its own. [`passes`] lists them and gives
 //! their order, `driver` runs them over one function, and `schedule` orders the functions. Most are
-//! as old as Allen and Cocke's *A Catalogue of Optimizing Transformations* (1972).
+//! as old as Allen and Cocke's *A Catalogue of Optimizing Transformations* (1972). `watch` tells an
+//! observer what each of them changed, and why.
 //!
 //! An optimised function has the same effects in the same order as the original, and fails at the
 //! same line with the same trace. Only the depth of calls and the memory in use may differ.
@@ -46,16 +47,19 @@ mod settings;
 mod thread;
 mod tidy;
 mod validate;
+mod watch;
 
+use mir::listing::Selection;
 use mir::{FuncId, Function, GlobalId, Operand, Program, StmtKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::effects::Regions;
-use crate::inline::Template;
-use crate::schedule::Schedule;
+use crate::inline::{Refusal, Template};
+use crate::schedule::{Batch, Schedule};
+use crate::watch::Watcher;
 
-pub use crate::inline::{CallSite, Frequency};
+pub use crate::inline::{CallSite, Frequency, Limit};
 pub use crate::settings::Settings;
 pub use crate::validate::{Invalid, validate};
 
@@ -80,8 +84,8 @@ type StoredConstants = FxHashMap<GlobalId, Operand>;
 struct Summary {
     /// The memory that a call may change.
     writes: Regions,
-    /// There is none if the function is recursive or too large to inline.
-    template: Option<Template>,
+    /// What to put in place of a call, or why there is nothing.
+    template: Result<Template, Refusal>,
 }
 
 /// All that a pass is given besides its function.
@@ -96,6 +100,8 @@ struct Context<'a> {
     /// A pass of a phase that repeats sets this when it changes something, to ask for another
     /// iteration.
     has_progressed: bool,
+    /// There is one only while somebody watches this function being optimised.
+    watcher: Option<Watcher<'a>>,
 }
 
 impl Optimizer {
@@ -108,16 +114,27 @@ impl Optimizer {
 
     /// Rewrites `program.functions[first_new..]` in place.
     pub fn run(&mut self, program: &mut Program, first_new: usize) {
+        self.run_observed(program, first_new, None);
+    }
+
+    /// As [`run`](Self::run), and tells the [observer](observation::Observer) what is done to the
+    /// selected code.
+    pub fn run_observed(
+        &mut self,
+        program: &mut Program,
+        first_new: usize,
+        selection: Option<&Selection<'_>>,
+    ) {
         debug_assert_eq!(validate(program, first_new), Ok(()), "in the input");
         self.forget_from(first_new);
         self.summaries.resize_with(program.functions.len(), || None);
 
         let schedule = Schedule::new(program, first_new);
         for &id in &schedule.initializers {
-            self.learn_constants(program, id);
+            self.learn_constants(program, id, selection);
         }
         for batch in &schedule.batches {
-            self.optimize_batch(program, &batch.functions, batch.size);
+            self.optimize_batch(program, batch, selection);
         }
         debug_assert_eq!(validate(program, first_new), Ok(()), "in the output");
     }
@@ -125,7 +142,7 @@ impl Optimizer {
     /// For each global, its value if it is set once and that follows from constants alone.
     pub fn constant_globals(mut self, mut program: Program) -> FxHashMap<GlobalId, Operand> {
         for id in Schedule::new(&program, 0).initializers {
-            self.learn_constants(&mut program, id);
+            self.learn_constants(&mut program, id, None);
         }
         let constants = self.constants.into_iter();
         constants
@@ -144,9 +161,14 @@ impl Optimizer {
 
     /// Finds the constants that a script stores, ahead of its place in the schedule. It calls the
     /// functions that read them, so it is optimised after those functions, when it would be too late.
-    fn learn_constants(&mut self, program: &mut Program, id: FuncId) {
+    fn learn_constants(
+        &mut self,
+        program: &mut Program,
+        id: FuncId,
+        selection: Option<&Selection<'_>>,
+    ) {
         let mut function = check_out(program, id);
-        let ctx = &mut self.context(program, id);
+        let ctx = &mut self.context(program, id, &function, selection);
         driver::run_phase(ctx, passes::FIND_CONSTANTS, &mut function);
         for (global, value) in stored_constants(program, &function) {
             self.constants.insert(global, (value, id));
@@ -154,12 +176,20 @@ impl Optimizer {
         program[id] = function;
     }
 
-    fn optimize_batch(&mut self, program: &mut Program, ids: &[FuncId], size: usize) {
+    fn optimize_batch(
+        &mut self,
+        program: &mut Program,
+        batch: &Batch,
+        selection: Option<&Selection<'_>>,
+    ) {
+        let ids = &batch.functions;
         let mut functions: Vec<_> = ids.iter().map(|&id| (id, check_out(program, id))).collect();
         let optimize = |(id, function): &mut (_, _)| {
-            driver::optimize(&mut self.context(program, *id), function)
+            let mut ctx = self.context(program, *id, function, selection);
+            driver::optimize(&mut ctx, function)
         };
-        let summaries: Vec<_> = if ids.len() > 1 && size >= PARALLEL_BATCH_SIZE {
+        let is_large = ids.len() > 1 && batch.size >= PARALLEL_BATCH_SIZE;
+        let summaries: Vec<_> = if is_large && !observation::is_observing() {
             let optimize = cancellation::carry(optimize);
             functions.par_iter_mut().map(optimize).collect()
         } else {
@@ -171,13 +201,20 @@ impl Optimizer {
         }
     }
 
-    fn context<'a>(&'a self, program: &'a Program, id: FuncId) -> Context<'a> {
+    fn context<'a>(
+        &'a self,
+        program: &'a Program,
+        id: FuncId,
+        function: &Function,
+        selection: Option<&'a Selection<'a>>,
+    ) -> Context<'a> {
         Context {
             program,
             optimizer: self,
             id,
             inline_budget: 0,
             has_progressed: false,
+            watcher: selection.and_then(|it| Watcher::new(program, it, id, function)),
         }
     }
 }
@@ -219,6 +256,8 @@ fn stored_constants(program: &Program, function: &Function) -> StoredConstants {
 fn check_out(program: &mut Program, id: FuncId) -> Function {
     let function = &program[id];
     let signature = Function {
+        name: function.name.clone(),
+        param_tags: function.param_tags.clone(),
         param_count: function.param_count,
         locals: function.params().to_vec(),
         results: function.results.clone(),

@@ -2,6 +2,9 @@
 //!
 //! `driver.rs` walks the phases. `docs/extending.md` shows how to add a pass.
 
+use std::ops::BitOr;
+use std::str::FromStr;
+
 use mir::Function;
 
 use crate::{
@@ -46,6 +49,46 @@ passes! {
     DIVISIBILITY: "divisibility", divisibility::run, "Tests divisibility by a power of two with a mask.";
     HOIST: "hoist", hoist::run, "Moves invariant work out of a loop.";
     COALESCE: "coalesce", coalesce::run, "Gives both sides of a copy one local, and drops the copy.";
+}
+
+/// Some of the passes, as a user names them.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct PassSet {
+    /// One for each row of [`ALL`].
+    bits: u64,
+}
+
+impl PassSet {
+    pub fn iter(self) -> impl Iterator<Item = Pass> {
+        let passes = ALL.iter().enumerate();
+        passes.filter_map(move |(at, &pass)| (self.bits >> at & 1 == 1).then_some(pass))
+    }
+}
+
+impl BitOr for PassSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        let bits = self.bits | other.bits;
+        Self { bits }
+    }
+}
+
+/// Reads one name, or several with commas between them. The error is a message for the user.
+impl FromStr for PassSet {
+    type Err = String;
+
+    fn from_str(names: &str) -> Result<Self, String> {
+        let mut bits = 0;
+        for name in names.split(',').map(str::trim) {
+            let Some(at) = ALL.iter().position(|pass| pass.name == name) else {
+                let known = mir::print::commas(ALL.iter().map(|pass| pass.name));
+                return Err(format!("there is no pass `{name}`; the passes are {known}"));
+            };
+            bits |= 1 << at;
+        }
+        Ok(Self { bits })
+    }
 }
 
 /// Runs before all else on the functions that set top-level constants, to find their values.

@@ -1,6 +1,6 @@
 //! What the user of the optimiser can choose: which passes run, and how much each may spend.
 
-use crate::inline::{self, CallSite};
+use crate::inline::{self, CallSite, Limit};
 use crate::passes::Pass;
 
 /// The defaults suit code that is compiled just before it runs, where a call and an allocation are
@@ -14,8 +14,8 @@ pub struct Settings {
     pub evaluation_fuel: usize,
     /// A record that is copied between locals is replaced only if it has at most this many slots.
     pub max_copied_slots: usize,
-    /// The size, in statements, of the largest callee that is worth inlining at a call.
-    pub inline_limit: fn(&CallSite) -> usize,
+    /// The largest callee that is worth inlining at a call.
+    pub inline_limit: fn(&CallSite) -> Limit,
     /// The most that `inline_limit` ever gives. No copy is kept of a larger function.
     pub max_inlined_size: usize,
     /// How many statements any function may gain by inlining.

@@ -4,7 +4,7 @@
 //! error and not merely slow, so removing them is worth far more time and code than on a CPU.
 
 use monomorph::Representation;
-use optimizer::{Optimizer, Settings, passes};
+use optimizer::{Limit, Optimizer, Settings, passes};
 
 /// How the program that is given to [`compile`](crate::compile) must have been built.
 pub const REPRESENTATION: Representation = Representation {
@@ -28,8 +28,8 @@ pub(crate) fn optimizer() -> Optimizer {
         evaluation_fuel: 1 << 18,
         max_copied_slots: usize::MAX,
         inline_limit: |call| match call.callee_has_references {
-            true => MAX_INLINED,
-            false => MAX_INLINED_BY_CHOICE,
+            true => Limit::new(MAX_INLINED, "a callee that holds references"),
+            false => Limit::new(MAX_INLINED_BY_CHOICE, "an ordinary call"),
         },
         max_inlined_size: MAX_INLINED,
         inline_budget: MAX_INLINED,

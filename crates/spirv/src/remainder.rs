@@ -20,11 +20,7 @@ pub(crate) fn function() -> Function {
         name: "Float::rem".into(),
         param_count: 2,
         results: vec![Scalar::Float],
-        sites: vec![SiteData {
-            span: None,
-            function: "".into(),
-            inlined_at: None,
-        }],
+        sites: vec![SiteData::default()],
         ..Function::default()
     };
     let [x, y, rest, least, part, half] = ["x", "y", "rest", "least", "part", "half"]

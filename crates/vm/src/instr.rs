@@ -46,6 +46,10 @@ pub(crate) struct FrameSize(pub(crate) u32);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Header(pub(crate) u64);
 
+/// Which word of a record is read or written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct RecordSlot(pub(crate) u32);
+
 impl Dsts {
     pub(crate) const LIST: u32 = 1 << 31;
 }
@@ -80,7 +84,7 @@ macro_rules! fields {
 
 fields! {
     roles: Src, Dst, Label, Srcs, Labels, FrameSize;
-    plain: u8, u16, u32, i64, f64, Header, ConstantId, FuncId, GlobalId, LayoutId, NativeId
+    plain: u8, u16, u32, i64, f64, Header, RecordSlot, ConstantId, FuncId, GlobalId, LayoutId, NativeId
 }
 
 impl AsField for Dsts {
@@ -229,8 +233,8 @@ instructions! {
     IfNotFloatLe { a: Src, b: Src, to: Label } "if !({a} <= {b}) goto {to}";
     JumpTable { a: Src, first: i64, to: Labels } "on {a} from {first} goto {to}";
 
-    Field { dst: Dst, object: Src, slot: u32 } "{dst} = {object}.{slot}";
-    SetField { object: Src, slot: u32, src: Src } "{object}.{slot} = {src}";
+    Field { dst: Dst, object: Src, slot: RecordSlot } "{dst} = {object}.{slot}";
+    SetField { object: Src, slot: RecordSlot, src: Src } "{object}.{slot} = {src}";
     Tag { dst: Dst, object: Src } "{dst} = tag({object})";
     Len { dst: Dst, object: Src } "{dst} = len({object})";
     StringLen { dst: Dst, object: Src } "{dst} = len({object})";
@@ -248,8 +252,8 @@ instructions! {
     PushByte { list: Src, src: Src } "{list}.push({src})";
     PushParts { list: Src, srcs: Srcs } "{list}.push({srcs})";
     Truncate { list: Src, len: Src } "{list}.truncate({len})";
-    NewRecord { dst: Dst, header: Header, class: u8, bytes: u16, srcs: Srcs } "{dst} = record({srcs}){header}";
-    NewLarge { dst: Dst, layout: LayoutId, srcs: Srcs } "{dst} = record({srcs})";
+    NewRecord { dst: Dst, header: Header, class: u8, bytes: u16, srcs: Srcs } "{dst} = {header}({srcs})";
+    NewLarge { dst: Dst, layout: LayoutId, srcs: Srcs } "{dst} = {layout}({srcs})";
     NewList { dst: Dst, layout: LayoutId, capacity: u32 } "{dst} = list(capacity {capacity})";
 
     Call { dsts: Dsts, frame: FrameSize, function: FuncId, args: Srcs } "{dsts}{function}({args})";

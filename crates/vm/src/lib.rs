@@ -18,6 +18,7 @@
 
 mod bytecode;
 mod compile;
+mod flow_graph;
 mod instr;
 mod listing;
 mod machine;
@@ -25,6 +26,7 @@ mod machine;
 mod tests;
 mod trace;
 
+pub use flow_graph::{BasicBlock, Edge, FlowGraph, flow_graph};
 pub use listing::disassemble;
 pub use machine::{Code, Vm};
 pub use trace::{Change, Resume, Step};

@@ -5,6 +5,8 @@
 mod cancelling;
 mod forced_stops;
 mod instances;
+mod listings;
+mod optimizer_steps;
 mod parts;
 
 use std::num::NonZeroUsize;
@@ -138,7 +140,7 @@ fn a_listing_does_not_depend_on_the_threads() {
             .listing(session.program(), &unit, Form::Bytecode, Detail::default())
             .unwrap()
     });
-    assert!(one.contains("fn f399(") && one == many);
+    assert!(one.iter().any(|row| row.text.contains("fn f399(")) && one == many);
 }
 
 #[test]

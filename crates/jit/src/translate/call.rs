@@ -4,8 +4,10 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{
-    ExtFuncData, ExternalName, FuncRef, InstBuilder, Signature, SourceLoc, UserExternalName, Value,
+    ExtFuncData, ExternalName, FuncRef, Inst, InstBuilder, Signature, SourceLoc, UserExternalName,
+    Value,
 };
+use cranelift_frontend::FunctionBuilder;
 use mir::{Callee, Local, NativeId, Operand};
 use runtime::abi::{self, Context};
 
@@ -37,7 +39,10 @@ impl Translator<'_, '_> {
         words[1..=args.len()].copy_from_slice(&args);
         let callee = signature(self.native, words.map(|_| WORD), [WORD]);
         let callee = self.b.import_signature(callee);
-        let call = self.b.ins().call_indirect(callee, shortcut, &words);
+        let name = |this: &Self| Symbol::Native(id).name(this.outside.program);
+        let call = self.noted(name, |this| {
+            this.b.ins().call_indirect(callee, shortcut, &words)
+        });
         let answer = self.b.inst_results(call)[0];
         let is_declined = self
             .b
@@ -86,7 +91,7 @@ impl Translator<'_, '_> {
             .collect();
         let signature = script_signature(self.native, &params, &results);
         let args = self.operands(args);
-        let safepoint = SourceLoc::new(self.safepoint(Request::None, &[]) as u32);
+        let safepoint = self.safepoint(Request::None, &[]);
         let call = match function {
             Operand::Function(id) if id == self.id || self.outside.compiled[id.index()] != 0 => {
                 let callee = self.callee(
@@ -94,18 +99,35 @@ impl Translator<'_, '_> {
                     Symbol::Function(id),
                     || signature,
                 );
-                self.b.set_srcloc(safepoint);
-                self.b.ins().call(callee, &args)
+                self.at_safepoint(safepoint, function, |b| b.ins().call(callee, &args))
             }
             _ => {
                 let (signature, code) =
                     (self.b.import_signature(signature), self.look_up(function));
-                self.b.set_srcloc(safepoint);
-                self.b.ins().call_indirect(signature, code, &args)
+                self.at_safepoint(safepoint, function, |b| {
+                    b.ins().call_indirect(signature, code, &args)
+                })
             }
         };
-        self.b.set_srcloc(SourceLoc::default());
         self.b.inst_results(call).to_vec()
+    }
+
+    /// Writes a call with its safepoint as its source location, by which its return address is
+    /// found. A listing needs no return address, and has the callee's name there.
+    fn at_safepoint(
+        &mut self,
+        safepoint: usize,
+        callee: Operand,
+        write: impl FnOnce(&mut FunctionBuilder<'_>) -> Inst,
+    ) -> Inst {
+        if self.outside.is_for_listing {
+            let name = |this: &Self| this.callee_name(callee);
+            return self.noted(name, |this| write(this.b));
+        }
+        self.b.set_srcloc(SourceLoc::new(safepoint as u32));
+        let call = write(self.b);
+        self.b.set_srcloc(SourceLoc::default());
+        call
     }
 
     /// Code at a known address, where zero stands for this function. As a plain constant, an
@@ -136,7 +158,7 @@ impl Translator<'_, '_> {
         if self.outside.slow_path_stub.is_none() {
             return self.request_word(Request::Bind, &[index]);
         }
-        let table = self.context_word(offset_of!(Context, functions));
+        let table = self.context_word(offset_of!(Context, functions), "functions");
         let offset = self.b.ins().ishl_imm_u(index, 3);
         let entry = self.b.ins().iadd(table, offset);
         let known = self.load(Region::Allocator, WORD, entry, 0);

@@ -34,6 +34,7 @@ impl Translator<'_, '_> {
                     return;
                 }
                 self.site = stmt.site;
+                self.locate(|this| this.describe(stmt));
                 self.live_refs = self
                     .plan
                     .live_refs
@@ -151,6 +152,7 @@ impl Translator<'_, '_> {
         if let Some(latch) = self.labels[label.index()].latch.take() {
             self.begin(latch);
             self.site = site;
+            self.locate(|_| None);
             self.poll();
             self.leave_for(Some(top));
         }

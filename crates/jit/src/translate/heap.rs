@@ -202,6 +202,6 @@ impl Translator<'_, '_> {
     }
 
     fn globals(&mut self) -> Value {
-        self.context_word(offset_of!(Context, globals))
+        self.context_word(offset_of!(Context, globals), "globals")
     }
 }

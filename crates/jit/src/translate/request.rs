@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, TrapCode, Value, types};
 use cranelift_codegen::isa::CallConv;
+use mir::Site;
 use runtime::abi::Context;
 
 use super::{Region, Symbol, Translator};
@@ -58,23 +59,35 @@ impl Translator<'_, '_> {
         self.output.safepoints.len() - 1
     }
 
-    fn numbered_safepoint(&mut self, request: Request, operands: &[Value]) -> Value {
-        let number = self.outside.first_safepoint + self.safepoint(request, operands);
-        self.int(number as i64)
+    /// Makes a safepoint, and has `leave` hand its number to Rust.
+    fn with_safepoint(
+        &mut self,
+        request: Request,
+        operands: &[Value],
+        leave: impl FnOnce(&mut Self, Value),
+    ) {
+        let index = self.safepoint(request, operands);
+        let number = (self.outside.first_safepoint + index) as i64;
+        let purpose = |this: &Self| this.purpose(&this.output.safepoints[index].request);
+        self.noted(purpose, |this| {
+            let number = this.b.ins().iconst(WORD, number);
+            leave(this, number);
+        });
     }
 
     pub(super) fn request(&mut self, request: Request, operands: &[Value]) {
         let is_native = matches!(request, Request::Native { .. });
-        let number = self.numbered_safepoint(request, operands);
-        match self.outside.slow_path_stub {
-            _ if is_native => self.call_rust(serve::native as *const (), "native", number),
-            None => self.call_rust(serve::request as *const (), "request", number),
-            Some(stub) => {
-                let signature = || signature(CallConv::PreserveAll, [WORD], []);
-                let stub = self.callee(stub, Symbol::Named("slow path"), signature);
-                self.b.ins().call(stub, &[number]);
+        self.with_safepoint(request, operands, |this, number| {
+            match this.outside.slow_path_stub {
+                _ if is_native => this.call_rust(serve::native as *const (), "native", number),
+                None => this.call_rust(serve::request as *const (), "request", number),
+                Some(stub) => {
+                    let signature = || signature(CallConv::PreserveAll, [WORD], []);
+                    let stub = this.callee(stub, Symbol::Named("slow path"), signature);
+                    this.b.ins().call(stub, &[number]);
+                }
             }
-        }
+        });
     }
 
     pub(super) fn request_word(&mut self, request: Request, operands: &[Value]) -> Value {
@@ -103,10 +116,11 @@ impl Translator<'_, '_> {
 
     /// Ends the present block, and the run.
     pub(super) fn fail(&mut self, fault: Fault, operands: &[Value]) {
-        let number = self.numbered_safepoint(Request::Fail(fault), operands);
-        let exit = self.exit.unwrap_or_else(|| self.join().0);
-        self.exit = Some(exit);
-        self.jump(exit, &[number]);
+        self.with_safepoint(Request::Fail(fault), operands, |this, number| {
+            let exit = this.exit.unwrap_or_else(|| this.join().0);
+            this.exit = Some(exit);
+            this.jump(exit, &[number]);
+        });
     }
 
     pub(super) fn fail_if(&mut self, cond: Value, fault: Fault, operands: &[Value]) {
@@ -117,6 +131,8 @@ impl Translator<'_, '_> {
         let Some(exit) = self.exit else { return };
         self.b.set_cold_block(exit);
         self.begin(exit);
+        self.site = Site::ENTRY;
+        self.locate(|_| Some("every failure ends here".to_owned()));
         self.call_rust(
             serve::request as *const (),
             "request",
@@ -135,18 +151,19 @@ impl Translator<'_, '_> {
             return self.request(Request::Poll, &[]);
         }
         let (context, offset) = (self.context(), offset_of!(Context, poll_flag));
-        let flag = self.load(Region::Fixed, types::I32, context, offset);
-        self.fail_if(flag, Fault::Stopped, &[]);
+        self.named("poll flag", |this| {
+            let flag = this.load(Region::Fixed, types::I32, context, offset);
+            this.fail_if(flag, Fault::Stopped, &[]);
+        });
     }
 
     /// A function that calls no other needs no check: there is always room for one more frame.
     pub(super) fn check_entry(&mut self) {
         let (context, offset) = (self.context(), offset_of!(Context, stack_limit));
         let limit = self.b.ins().iadd_imm_u(context, offset as i64);
-        let limit = self
-            .b
-            .ins()
-            .atomic_load(WORD, MemFlagsData::trusted(), limit);
+        let limit = self.named("stack limit", |this| {
+            (this.b.ins()).atomic_load(WORD, MemFlagsData::trusted(), limit)
+        });
         // The frame pointer would do, but Cranelift would keep its copy in a register for later.
         let frame = self.b.ins().stack_addr(WORD, self.output.words, 0);
         let is_deep = self.b.ins().icmp(IntCC::UnsignedLessThan, frame, limit);

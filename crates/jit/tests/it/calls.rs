@@ -80,13 +80,17 @@ fn the_jit_can_move_to_another_thread_and_the_runtime_to_another_address() {
 fn a_listing_names_what_the_code_refers_to() {
     let mut machine = Machine::new();
     let function = machine.add(1, &[Int], &[], vec![count_down(0, Vec::new()), ret(&[])]);
-    let listing = jit::disassemble(&machine.program, function);
+    let list = || {
+        let lines = jit::disassemble(&machine.program, function).into_iter();
+        String::from_iter(lines.map(|line| line.text + "\n"))
+    };
+    let listing = list();
     assert!(
         listing.starts_with("fn f0\n") && listing.contains("ret"),
         "{listing}"
     );
     if cfg!(target_arch = "x86_64") {
         assert!(listing.contains("<poll flag>"), "{listing}");
-        assert_eq!(listing, jit::disassemble(&machine.program, function));
+        assert_eq!(listing, list());
     }
 }

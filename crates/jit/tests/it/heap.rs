@@ -111,7 +111,7 @@ fn a_long_literal_is_data() {
     body.extend([assign(0, item(1, var(0))), ret(&[var(0)])]);
     let function = machine.add(1, &[Int, Ref], &[Int], body);
     assert_eq!(machine.call(function, &[99_999]).unwrap(), [199_998]);
-    assert!(jit::disassemble(&machine.program, function).lines().count() < 200);
+    assert!(jit::disassemble(&machine.program, function).len() < 200);
 }
 
 #[test]

@@ -13,7 +13,7 @@ mod limits;
 use jit::{Code, Jit};
 use mir::{
     BinaryOp, Block, Callee, CompareOp, Cond, FuncId, Function, Label, Local, LocalDecl, Operand,
-    Program, Rvalue, Scalar, Site, Stmt, StmtKind,
+    Program, Rvalue, Scalar, Site, SiteData, Stmt, StmtKind,
 };
 use runtime::{Outcome, Runtime};
 
@@ -64,6 +64,7 @@ impl Machine {
                 .collect(),
             results: results.to_vec(),
             body,
+            sites: vec![SiteData::default(); count as usize + 1],
             label_count: 2,
             ..Function::default()
         });

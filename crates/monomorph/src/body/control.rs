@@ -69,7 +69,7 @@ impl BodyBuilder<'_, '_, '_> {
     /// Leaves the value of one branch in the locals that all branches share.
     pub(crate) fn branch(&mut self, expr: ExprIdx, ty: &Ty, result: &[Local]) {
         let value = self.value_as(expr, ty);
-        self.set(result, &value);
+        self.at_end(expr, |this| this.out.set_value(ty, result, &value));
     }
 
     /// The value of `&&` or `||`.
@@ -130,10 +130,12 @@ impl BodyBuilder<'_, '_, '_> {
         };
         let tag = self.out.tag(&ty, &value);
         let has_failed = Cond::new(CompareOp::Ne, tag, Operand::Int(success as i64));
-        self.when(has_failed, |this| {
+        let give_up = |this: &mut Self| {
             let error = (!is_option).then(|| this.out.field(&ty, &value, variant::ERR, 0));
             this.propagate(&ty, error);
-        });
+        };
+        let subject = self.out.ctx.test_subject(&ty);
+        self.about(subject, |this| this.when(has_failed, give_up));
         self.out.field(&ty, &value, success, 0)
     }
 

@@ -127,7 +127,9 @@ impl BodyBuilder<'_, '_, '_> {
         self.repeat(|this, exit| {
             let found = this.out.call(next, &[iterator]);
             let tag = this.out.tag(&option, &found);
-            this.break_if(is_equal(tag, variant::NONE as i64), exit);
+            let is_done = is_equal(tag, variant::NONE as i64);
+            let subject = this.out.ctx.test_subject(&option);
+            this.about(subject, |this| this.break_if(is_done, exit));
             let element = this.out.field(&option, &found, variant::SOME, 0);
             this.iteration(for_loop, element, exit);
         });

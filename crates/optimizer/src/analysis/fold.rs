@@ -16,7 +16,7 @@ pub(crate) fn constant(program: &Program, rvalue: &Rvalue) -> Option<Operand> {
     let text = |operand| match operand {
         Operand::Constant(id) => match &program[id] {
             Constant::String(text) => Some(text.as_bytes()),
-            Constant::Empty(_) => None,
+            Constant::Empty(..) => None,
         },
         _ => None,
     };
@@ -40,7 +40,7 @@ pub(crate) fn constant(program: &Program, rvalue: &Rvalue) -> Option<Operand> {
             Some(Operand::Int((*byte).into()))
         }
         Rvalue::Tag(Operand::Constant(id)) => match program[id] {
-            Constant::Empty(layout) => tag(&program[layout]),
+            Constant::Empty(layout, _) => tag(&program[layout]),
             Constant::String(_) => None,
         },
         _ => None,

@@ -19,7 +19,7 @@ impl Interval {
     pub(crate) const BOOL: Self = Self::new(0, 1);
     pub(crate) const NOT_NULL: Self = Self::new(1, i64::MAX);
     /// No machine has the memory for more elements.
-    const LENGTH: Self = Self::new(0, 1 << 56);
+    pub(crate) const LENGTH: Self = Self::new(0, 1 << 56);
     const BYTE: Self = Self::new(0, 255);
 
     pub(crate) const fn new(min: i64, max: i64) -> Self {

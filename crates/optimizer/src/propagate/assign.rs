@@ -2,6 +2,7 @@
 
 use mir::{BinaryOp, CompareOp, Cond, Item, Local, Operand, Rvalue, Scalar, StmtKind, UnaryOp};
 
+use super::explain::Evidence;
 use super::relations::is_falsehood_test;
 use super::values::Value;
 use super::{Extra, Propagation};
@@ -27,6 +28,7 @@ impl Propagation<'_> {
         };
         // If it was computed before, any check of it has passed.
         if let Some(earlier) = self.known.write(value) {
+            self.evidence = (!matches!(expr, Rvalue::Use(_))).then_some(Evidence::Repeated);
             *rvalue = Rvalue::Use(self.known.as_constant(value).unwrap_or(earlier));
             return self.known.set(dest, value);
         }
@@ -166,8 +168,9 @@ impl Propagation<'_> {
         }
     }
 
-    fn check_overflow(&self, expr: &mut Rvalue, unchecked: BinaryOp, lhs: Value, rhs: Value) {
+    fn check_overflow(&mut self, expr: &mut Rvalue, unchecked: BinaryOp, lhs: Value, rhs: Value) {
         let [left, right] = [lhs, rhs].map(|value| self.known.interval(value));
+        self.evidence = Some(Evidence::Operands(left, right));
         if self.extra == Some(Extra::RemoveChecks)
             && Interval::never_overflows(unchecked, left, right)
         {
@@ -180,7 +183,9 @@ impl Propagation<'_> {
             return;
         }
         let len = self.known.number(&Rvalue::Len(item.list), Scalar::Int);
-        if self.known.interval(item.index).min >= 0 && self.known.is_less(item.index, len) {
+        let index = self.known.interval(item.index);
+        self.evidence = Some(Evidence::Index(index));
+        if index.min >= 0 && self.known.is_less(item.index, len) {
             item.is_checked = false;
         } else {
             self.known.narrow(item.index, Interval::new(0, i64::MAX));

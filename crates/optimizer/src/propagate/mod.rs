@@ -17,14 +17,17 @@
 //! known is in [`values`] and [`relations`], and what it does to an assignment is in [`assign`].
 
 mod assign;
+mod explain;
 mod loops;
 mod relations;
 mod values;
 
 use mir::{
-    Block, Callee, Cond, Function, Local, Operand, Rvalue, Stmt, StmtKind, SwitchArm, Usage,
+    Block, Callee, Cond, Function, Local, Operand, Rvalue, Site, SiteData, Stmt, StmtKind,
+    SwitchArm, Usage,
 };
 
+use self::explain::Evidence;
 use self::loops::Loops;
 use self::values::{State, Values};
 use crate::analysis::interval::Interval;
@@ -73,6 +76,7 @@ pub(crate) fn run_with(ctx: &Context<'_>, function: &mut Function, extra: Option
         loops,
         breaks: vec![Vec::new(); function.label_count as usize],
         stored: StoredConstants::default(),
+        evidence: None,
         function,
     };
     propagation.block(&mut body);
@@ -88,6 +92,8 @@ struct Propagation<'a> {
     /// By label, the state at each `break` so far.
     breaks: Vec<Vec<State>>,
     stored: StoredConstants,
+    /// What decided the fate of the latest check.
+    evidence: Option<Evidence>,
 }
 
 impl Propagation<'_> {
@@ -107,10 +113,17 @@ impl Propagation<'_> {
     /// Returns whether control can reach the next statement, as does [`Self::branch`].
     fn stmt(&mut self, stmt: &mut Stmt) -> bool {
         cancellation::check();
+        match self.ctx.watcher {
+            Some(_) => self.rewrite_and_explain(stmt),
+            None => self.rewrite(stmt),
+        }
+    }
+
+    fn rewrite(&mut self, stmt: &mut Stmt) -> bool {
         match &mut stmt.kind {
             StmtKind::Assign(dest, rvalue) => self.assign(*dest, rvalue),
             StmtKind::If { .. } | StmtKind::Switch { .. } => {
-                return mir::recurse(|| self.branch(&mut stmt.kind));
+                return mir::recurse(|| self.branch(stmt));
             }
             StmtKind::Block { label, body } => {
                 let falls_through = mir::recurse(|| self.block(body));
@@ -139,14 +152,14 @@ impl Propagation<'_> {
         !stmt.kind.is_jump()
     }
 
-    fn branch(&mut self, kind: &mut StmtKind) -> bool {
+    fn branch(&mut self, Stmt { kind, site }: &mut Stmt) -> bool {
         let mut exits = Vec::new();
         let taken = match kind {
             StmtKind::If {
                 cond,
                 then,
                 otherwise,
-            } => self.visit_if(cond, [then, otherwise], &mut exits),
+            } => self.visit_if(cond, site, [then, otherwise], &mut exits),
             StmtKind::Switch {
                 value,
                 arms,
@@ -167,6 +180,7 @@ impl Propagation<'_> {
     fn visit_if(
         &mut self,
         cond: &mut Cond,
+        site: &mut Site,
         [then, otherwise]: [&mut Block; 2],
         exits: &mut Vec<State>,
     ) -> Option<Block> {
@@ -177,6 +191,14 @@ impl Propagation<'_> {
         let before = self.known.state();
         let (written, is_inverted) = self.known.write_cond(tested);
         *cond = written;
+        // It may now test the comparison that a tag came from, whose numbers are not tags.
+        if self.function.subject(*site).is_some() && self.known.comparison_behind(tested).is_some()
+        {
+            *site = self.function.new_site(SiteData {
+                subject: None,
+                ..self.function.sites[site.index()].clone()
+            });
+        }
         for (branch, holds) in [(&mut *then, true), (&mut *otherwise, false)] {
             self.known.restore(&before);
             self.known.assume(tested, holds);

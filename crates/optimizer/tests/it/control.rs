@@ -12,30 +12,30 @@ fn an_option_that_is_taken_apart_at_once() {
     check(
         source,
         expect![[r#"
-        fn f(n%0: Int) -> Int {
-            %1, h%2 = call half(n%0)
-            block '0 {
-                if %1 == 0 {
-                    %3 = 0
-                    break '0
-                } else {
-                    %4 = h%2 + 1
-                    %3 = %4
-                    break '0
+            fn f(n%0: Int) -> Int {
+                %1, h%2 = call half(n%0)
+                block '0 {
+                    if %1 == 0 {  # Option::None
+                        %3 = 0
+                        break '0
+                    } else {
+                        %4 = h%2 + 1
+                        %3 = %4
+                        break '0
+                    }
                 }
+                return %3
             }
-            return %3
-        }
-        =>
-        fn f(n%0: Int) -> Int {
-            if n%0 < 0 {
-                return 0
+            =>
+            fn f(n%0: Int) -> Int {
+                if n%0 < 0 {
+                    return 0
+                }
+                %1 = n%0 >> 1
+                %2 = %1 +% 1
+                return %2
             }
-            %1 = n%0 >> 1
-            %2 = %1 +% 1
-            return %2
-        }
-    "#]],
+        "#]],
     );
 }
 
@@ -46,47 +46,47 @@ fn an_ordering_that_is_matched_at_once() {
     check(
         source,
         expect![[r#"
-        fn f(a%0: Int, b%1: Int) -> Int {
-            block '0 {
+            fn f(a%0: Int, b%1: Int) -> Int {
+                block '0 {
+                    if a%0 < b%1 {
+                        %2 = 0
+                        break '0
+                    }
+                    if a%0 > b%1 {
+                        %2 = 2
+                        break '0
+                    }
+                    %2 = 1
+                }
+                block '1 {
+                    switch %2 {
+                        0 => {  # Ordering::Less
+                            %3 = 10
+                            break '1
+                        }
+                        1 => {  # Ordering::Equal
+                            %3 = 20
+                            break '1
+                        }
+                        _ => {  # Ordering::Greater
+                            %3 = 30
+                            break '1
+                        }
+                    }
+                }
+                return %3
+            }
+            =>
+            fn f(a%0: Int, b%1: Int) -> Int {
                 if a%0 < b%1 {
-                    %2 = 0
-                    break '0
+                    return 10
                 }
                 if a%0 > b%1 {
-                    %2 = 2
-                    break '0
+                    return 30
                 }
-                %2 = 1
+                return 20
             }
-            block '1 {
-                switch %2 {
-                    0 => {
-                        %3 = 10
-                        break '1
-                    }
-                    1 => {
-                        %3 = 20
-                        break '1
-                    }
-                    _ => {
-                        %3 = 30
-                        break '1
-                    }
-                }
-            }
-            return %3
-        }
-        =>
-        fn f(a%0: Int, b%1: Int) -> Int {
-            if a%0 < b%1 {
-                return 10
-            }
-            if a%0 > b%1 {
-                return 30
-            }
-            return 20
-        }
-    "#]],
+        "#]],
     );
 }
 
@@ -99,34 +99,34 @@ fn an_iterator_is_a_loop() {
     check(
         source,
         expect![[r#"
-        fn f(n%0: Int) -> Int {
-            bits%1 = 0
-            %2 = new Record(n%0)
-            loop '0 {
-                %3, i%4 = call Down::next(%2)
-                if %3 == 0 {
-                    break '0
+            fn f(n%0: Int) -> Int {
+                bits%1 = 0
+                %2 = new Down(n%0)
+                loop '0 {
+                    %3, i%4 = call Down::next(%2)
+                    if %3 == 0 {  # Option::None
+                        break '0
+                    }
+                    %5 = bits%1
+                    %6 = %5 ^ i%4
+                    bits%1 = %6
                 }
-                %5 = bits%1
-                %6 = %5 ^ i%4
-                bits%1 = %6
+                %7 = bits%1
+                return %7
             }
-            %7 = bits%1
-            return %7
-        }
-        =>
-        fn f(n%0: Int) -> Int {
-            bits%1 = 0
-            loop '0 {
-                if n%0 <= 0 {
-                    break '0
+            =>
+            fn f(n%0: Int) -> Int {
+                bits%1 = 0
+                loop '0 {
+                    if n%0 <= 0 {
+                        break '0
+                    }
+                    n%0 = n%0 -% 1
+                    bits%1 = bits%1 ^ n%0
                 }
-                n%0 = n%0 -% 1
-                bits%1 = bits%1 ^ n%0
+                return bits%1
             }
-            return bits%1
-        }
-    "#]],
+        "#]],
     );
 }
 
@@ -179,49 +179,49 @@ fn a_load_leaves_the_loop_behind_its_test() {
     check(
         source,
         expect![[r#"
-        fn f(p%0: Ref, k%1: Int, n%2: Int) -> Float {
-            s%3 = 0.0
-            index%4 = 0
-            loop '0 {
-                %5 = index%4
-                if %5 < n%2 {
-                    %6 = index%4
-                    %7 = s%3
-                    %8 = int_to_float k%1
-                    %9 = p%0.0
-                    %10 = %8 *. %9
-                    %11 = %7 +. %10
-                    s%3 = %11
-                    %12 = index%4
-                    %13 = %12 + 1
-                    index%4 = %13
-                } else {
-                    break '0
-                }
-            }
-            %14 = s%3
-            return %14
-        }
-        =>
-        fn f(p%0: Ref, k%1: Int, n%2: Int) -> Float {
-            s%3 = 0.0
-            index%4 = 0
-            %5 = int_to_float k%1
-            if index%4 < n%2 {
-                %6 = p%0.0
-                %7 = %5 *. %6
+            fn f(p%0: Ref, k%1: Int, n%2: Int) -> Float {
+                s%3 = 0.0
+                index%4 = 0
                 loop '0 {
-                    if index%4 >= n%2 {
+                    %5 = index%4
+                    if %5 < n%2 {
+                        %6 = index%4
+                        %7 = s%3
+                        %8 = int_to_float k%1
+                        %9 = p%0.x
+                        %10 = %8 *. %9
+                        %11 = %7 +. %10
+                        s%3 = %11
+                        %12 = index%4
+                        %13 = %12 + 1
+                        index%4 = %13
+                    } else {
                         break '0
                     }
-                    s%3 = s%3 +. %7
-                    index%4 = index%4 +% 1
+                }
+                %14 = s%3
+                return %14
+            }
+            =>
+            fn f(p%0: Ref, k%1: Int, n%2: Int) -> Float {
+                s%3 = 0.0
+                index%4 = 0
+                %5 = int_to_float k%1
+                if index%4 < n%2 {
+                    %6 = p%0.x
+                    %7 = %5 *. %6
+                    loop '0 {
+                        if index%4 >= n%2 {
+                            break '0
+                        }
+                        s%3 = s%3 +. %7
+                        index%4 = index%4 +% 1
+                    }
+                    return s%3
                 }
                 return s%3
             }
-            return s%3
-        }
-    "#]],
+        "#]],
     );
 }
 

@@ -121,15 +121,15 @@ fn a_known_dyn_is_called_directly() {
     check(
         source,
         expect![[r#"
-        fn f(n%0: Int) -> Int {
-            %1 = new Record(n%0)
-            %2 = call *&dyn Sized::size<Row>(%1)
-            return %2
-        }
-        =>
-        fn f(n%0: Int) -> Int {
-            return n%0
-        }
-    "#]],
+            fn f(n%0: Int) -> Int {
+                %1 = new Row(n%0)
+                %2 = call *&dyn Sized::size<Row>(%1)  # Sized::size
+                return %2
+            }
+            =>
+            fn f(n%0: Int) -> Int {
+                return n%0
+            }
+        "#]],
     );
 }

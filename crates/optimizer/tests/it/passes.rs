@@ -144,3 +144,12 @@ fn a_counter_needs_no_checks() {
     "#]],
     );
 }
+
+#[test]
+fn the_course_has_a_row_for_each_pass() {
+    let page = include_str!("../../../../docs/course/08-optimisation.md");
+    for pass in passes::ALL {
+        let row = format!("| `{}` | {} |", pass.name, pass.purpose);
+        assert!(page.contains(&row), "the table of passes needs\n{row}");
+    }
+}

@@ -12,44 +12,44 @@ fn a_struct_that_is_replaced_on_every_iteration() {
     check(
         source,
         expect![[r#"
-        fn f(n%0: Int) -> Float {
-            %1 = new Record(1.0)
-            v%2 = %1
-            index%3 = 0
-            loop '0 {
-                %4 = index%3
-                if %4 < n%0 {
-                    %5 = index%3
-                    %6 = v%2
-                    %7 = %6.0
-                    %8 = %7 *. 3.0
-                    %9 = new Record(%8)
-                    v%2 = %9
-                    %10 = index%3
-                    %11 = %10 + 1
-                    index%3 = %11
-                } else {
-                    break '0
+            fn f(n%0: Int) -> Float {
+                %1 = new V(1.0)
+                v%2 = %1
+                index%3 = 0
+                loop '0 {
+                    %4 = index%3
+                    if %4 < n%0 {
+                        %5 = index%3
+                        %6 = v%2
+                        %7 = %6.x
+                        %8 = %7 *. 3.0
+                        %9 = new V(%8)
+                        v%2 = %9
+                        %10 = index%3
+                        %11 = %10 + 1
+                        index%3 = %11
+                    } else {
+                        break '0
+                    }
                 }
+                %12 = v%2
+                %13 = %12.x
+                return %13
             }
-            %12 = v%2
-            %13 = %12.0
-            return %13
-        }
-        =>
-        fn f(n%0: Int) -> Float {
-            v%1 = 1.0
-            index%2 = 0
-            loop '0 {
-                if index%2 >= n%0 {
-                    break '0
+            =>
+            fn f(n%0: Int) -> Float {
+                v%1 = 1.0
+                index%2 = 0
+                loop '0 {
+                    if index%2 >= n%0 {
+                        break '0
+                    }
+                    v%1 = v%1 *. 3.0
+                    index%2 = index%2 +% 1
                 }
-                v%1 = v%1 *. 3.0
-                index%2 = index%2 +% 1
+                return v%1
             }
-            return v%1
-        }
-    "#]],
+        "#]],
     );
 }
 
@@ -61,56 +61,56 @@ fn an_optional_struct() {
     check(
         source,
         expect![[r#"
-        fn f(n%0: Int) -> Int {
-            last%1 = null
-            x%2 = 0
-            loop '0 {
-                %3 = x%2
-                if %3 < n%0 {
-                    %4 = x%2
-                    %5 = new Record(%4)
-                    last%1 = %5
-                    %6 = x%2
-                    %7 = %6 + 1
-                    x%2 = %7
-                } else {
-                    break '0
+            fn f(n%0: Int) -> Int {
+                last%1 = null
+                x%2 = 0
+                loop '0 {
+                    %3 = x%2
+                    if %3 < n%0 {
+                        %4 = x%2
+                        %5 = new V(%4)
+                        last%1 = %5
+                        %6 = x%2
+                        %7 = %6 + 1
+                        x%2 = %7
+                    } else {
+                        break '0
+                    }
                 }
-            }
-            v%8 = last%1
-            block '1 {
-                %10 = v%8 != null
-                if %10 == 0 {
-                    %11 = neg 1
-                    %9 = %11
-                    break '1
-                } else {
-                    %12 = v%8.0
-                    %9 = %12
-                    break '1
+                v%8 = last%1
+                block '1 {
+                    %10 = v%8 != null
+                    if %10 == 0 {  # Option::None
+                        %11 = neg 1
+                        %9 = %11
+                        break '1
+                    } else {
+                        %12 = v%8.x
+                        %9 = %12
+                        break '1
+                    }
                 }
+                return %9
             }
-            return %9
-        }
-        =>
-        fn f(n%0: Int) -> Int {
-            last%1 = 0
-            %2 = 0
-            x%3 = 0
-            loop '0 {
-                if x%3 >= n%0 {
-                    break '0
+            =>
+            fn f(n%0: Int) -> Int {
+                last%1 = 0
+                %2 = 0
+                x%3 = 0
+                loop '0 {
+                    if x%3 >= n%0 {
+                        break '0
+                    }
+                    last%1 = x%3
+                    %2 = 1
+                    x%3 = x%3 +% 1
                 }
-                last%1 = x%3
-                %2 = 1
-                x%3 = x%3 +% 1
+                if %2 != 0 {
+                    return last%1
+                }
+                return -1
             }
-            if %2 != 0 {
-                return last%1
-            }
-            return -1
-        }
-    "#]],
+        "#]],
     );
 }
 
@@ -122,30 +122,30 @@ fn a_shared_struct_that_changes_stays() {
     check(
         source,
         expect![[r#"
-        fn f(c%0: Int) -> Int {
-            a%1 = new Record(1)
-            if c%0 != 0 {
-                b%2 = a%1
-            } else {
-                %3 = new Record(2)
-                b%2 = %3
+            fn f(c%0: Int) -> Int {
+                a%1 = new V(1)
+                if c%0 != 0 {
+                    b%2 = a%1
+                } else {
+                    %3 = new V(2)
+                    b%2 = %3
+                }
+                b%2.x = 3
+                %4 = a%1.x
+                return %4
             }
-            b%2.0 = 3
-            %4 = a%1.0
-            return %4
-        }
-        =>
-        fn f(c%0: Int) -> Int {
-            a%1 = new Record(1)
-            if c%0 != 0 {
-                b%2 = a%1
-            } else {
-                b%2 = new Record(2)
+            =>
+            fn f(c%0: Int) -> Int {
+                a%1 = new V(1)
+                if c%0 != 0 {
+                    b%2 = a%1
+                } else {
+                    b%2 = new V(2)
+                }
+                b%2.x = 3
+                %3 = a%1.x
+                return %3
             }
-            b%2.0 = 3
-            %3 = a%1.0
-            return %3
-        }
-    "#]],
+        "#]],
     );
 }

@@ -57,32 +57,32 @@ fn a_load_is_repeated_only_after_a_store_that_may_reach_it() {
     check(
         source,
         expect![[r#"
-        fn f(p%0: Ref, q%1: Ref) -> Int {
-            %2 = p%0.0
-            %3 = p%0.1
-            a%4 = %2 ^ %3
-            q%1.1 = 1
-            %5 = p%0.0
-            %6 = a%4 ^ %5
-            %7 = p%0.1
-            %8 = %6 ^ %7
-            %9 = q%1.1
-            %10 = %8 ^ %9
-            return %10
-        }
-        =>
-        fn f(p%0: Ref, q%1: Ref) -> Int {
-            %2 = p%0.0
-            %3 = p%0.1
-            a%4 = %2 ^ %3
-            q%1.1 = 1
-            %5 = a%4 ^ %2
-            %6 = p%0.1
-            %7 = %5 ^ %6
-            %8 = %7 ^ 1
-            return %8
-        }
-    "#]],
+            fn f(p%0: Ref, q%1: Ref) -> Int {
+                %2 = p%0.x
+                %3 = p%0.y
+                a%4 = %2 ^ %3
+                q%1.y = 1
+                %5 = p%0.x
+                %6 = a%4 ^ %5
+                %7 = p%0.y
+                %8 = %6 ^ %7
+                %9 = q%1.y
+                %10 = %8 ^ %9
+                return %10
+            }
+            =>
+            fn f(p%0: Ref, q%1: Ref) -> Int {
+                %2 = p%0.x
+                %3 = p%0.y
+                a%4 = %2 ^ %3
+                q%1.y = 1
+                %5 = a%4 ^ %2
+                %6 = p%0.y
+                %7 = %5 ^ %6
+                %8 = %7 ^ 1
+                return %8
+            }
+        "#]],
     );
 }
 

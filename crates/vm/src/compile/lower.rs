@@ -21,7 +21,7 @@ use mir::{
 
 use super::{Draft, Node};
 use crate::bytecode::Lists;
-use crate::instr::{Dst, FrameSize, Instr, Label, Labels, Src, Srcs};
+use crate::instr::{Dst, FrameSize, Instr, Label, Labels, RecordSlot, Src, Srcs};
 
 /// The most constants that are loaded before a loop. Each is loaded whether or not its branch runs.
 const MAX_HOISTED: usize = 32;
@@ -132,7 +132,7 @@ impl Lower<'_> {
                 value,
             } => Instr::SetField {
                 object: self.src(*object),
-                slot: *slot,
+                slot: RecordSlot(*slot),
                 src: self.src(*value),
             },
             StmtKind::SetItem { item, value } => {

@@ -14,7 +14,7 @@ use mir::{BinaryOp, CompareOp, Cond, Operand, Rvalue, Scalar, StmtKind, Stride, 
 use runtime::abi::Cell;
 
 use super::lower::{Lower, load};
-use crate::instr::{Dst, Header, Instr, Label};
+use crate::instr::{Dst, Header, Instr, Label, RecordSlot};
 
 impl Lower<'_> {
     pub(super) fn rvalue(&mut self, dst: Dst, rvalue: &Rvalue) -> Instr {
@@ -32,7 +32,7 @@ impl Lower<'_> {
             Rvalue::Field { object, slot, .. } => Instr::Field {
                 dst,
                 object: self.src(object),
-                slot,
+                slot: RecordSlot(slot),
             },
             Rvalue::Tag(object) => Instr::Tag {
                 dst,

@@ -141,8 +141,8 @@ ops! { |cpu, N|
         cpu.jump(Label(*targets.get_unchecked(case as usize)))
     },
 
-    Field { dst, object, slot } => cpu.put::<N>(dst, *cpu.slot(object, slot)),
-    SetField { object, slot, src } => cpu.store::<N, _>(cpu.slot(object, slot), cpu.word(src)),
+    Field { dst, object, slot } => cpu.put::<N>(dst, *cpu.slot(object, slot.0)),
+    SetField { object, slot, src } => cpu.store::<N, _>(cpu.slot(object, slot.0), cpu.word(src)),
     Tag { dst, object } => cpu.put::<N>(dst, u64::from(*cpu.field::<u32>(object, abi::TAG))),
     Len { dst, object } => cpu.put::<N>(dst, *cpu.field::<usize>(object, abi::LEN) as u64),
     StringLen { dst, object } => cpu.put::<N>(dst, *cpu.field::<usize>(object, abi::STRING_LEN) as u64),

@@ -15,13 +15,8 @@ fn stmt(kind: StmtKind) -> Stmt {
 }
 
 fn empty_function() -> Function {
-    let site = SiteData {
-        span: None,
-        function: "".into(),
-        inlined_at: None,
-    };
     Function {
-        sites: vec![site],
+        sites: vec![SiteData::default()],
         ..Function::default()
     }
 }

@@ -17,15 +17,18 @@ fn load(text: &str) -> (Session, Unit) {
     (session, unit.unwrap())
 }
 
-/// The listing of the function `f`.
+/// The listing of the function `f`, without its source.
 fn listing(text: &str) -> String {
     let (session, unit) = load(text);
-    let listings = session
+    let rows = session
         .compiler()
         .listing(session.program(), &unit, Form::Bytecode, Detail::default())
         .unwrap();
-    let listing = listings.split("\n\n").find(|it| it.starts_with("fn f("));
-    format!("{}\n", listing.unwrap().trim_end())
+    let mut functions = rows.chunk_by(|_, next| next.kind != "function");
+    let rows = functions.find(|it| it[0].text.starts_with("fn f("));
+    let code = rows.unwrap().iter().filter(|row| row.kind != "source");
+    code.map(|row| format!("{}{}\n", "  ".repeat(row.depth), row.text))
+        .collect()
 }
 
 fn check(text: &str, expected: Expect) {
@@ -153,7 +156,7 @@ fn a_failure_is_moved_out_of_the_way() {
             fn f(r0: stack, r1: name), 3 registers
                0  string_len      r2 = len(r1)
                1  if_eq_imm       if r2 == 0 goto 7
-               2  field           r0 = r0.0
+               2  field           r0 = r0.items
                3  constant        r2 = "!"
                4  native          r1 = concat(r1, r2)
                5  push            r0.push(r1)

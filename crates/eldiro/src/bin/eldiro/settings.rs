@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::builder::FalseyValueParser;
-use engine::{Engine, Host, Limits, Options, Session};
+use engine::{Engine, Host, Limits, Options, PassSet, Session};
 
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Compiling and running")]
@@ -25,6 +25,9 @@ pub(crate) struct Settings {
     /// Leave the MIR as it is built: no folding and no inlining
     #[arg(long, global = true, env = "ELDIRO_NO_OPTIMIZE", value_parser = FalseyValueParser::new())]
     no_optimize: bool,
+    /// Leave out a pass of the optimiser, such as `inline`; may be repeated
+    #[arg(long, global = true, value_name = "NAME")]
+    skip_pass: Vec<PassSet>,
     /// Collect garbage at every allocation, to test the collector
     #[arg(long, global = true, env = "ELDIRO_COLLECT_ALWAYS", value_parser = FalseyValueParser::new())]
     collect_always: bool,
@@ -41,6 +44,7 @@ impl Settings {
             engine: self.engine.unwrap_or_default(),
             jobs: self.jobs,
             optimize: !self.no_optimize,
+            skipped_passes: (self.skip_pass.iter()).fold(PassSet::default(), |all, &it| all | it),
             collect_always: self.collect_always,
             limits: Limits {
                 time: self.timeout,

@@ -89,9 +89,8 @@ impl Generator {
     /// Every statement has a site of its own, named after it.
     fn push(&mut self, block: &mut Block, kind: StmtKind) {
         let site = self.function.new_site(SiteData {
-            span: None,
             function: format!("f{}:{}", self.id, self.function.sites.len()).into(),
-            inlined_at: None,
+            ..SiteData::default()
         });
         block.push(Stmt { kind, site });
     }
