@@ -36,7 +36,9 @@ views! {
     /// than `||`. A chain of operators that holds a named one therefore has a named one at its top,
     /// and [`Self::flatten`] gives the chain back for regrouping.
     BinaryExpr = InfixExpr {
+        /// The left operand.
         lhs: Expr = nth(0),
+        /// The right operand.
         rhs: Expr = nth(1),
         /// An `Ident` for a named operator.
         op: SyntaxToken = operator(),
@@ -44,58 +46,75 @@ views! {
 
     /// `-expr` or `!expr`.
     UnaryExpr = PrefixExpr {
+        /// The operand.
         expr: Expr = child(),
+        /// The `-` or the `!`.
         op: SyntaxToken = operator(),
     }
 
     /// `place = value` or `place += value`.
     AssignExpr {
+        /// What is assigned to.
         place: Expr = nth(0),
+        /// What follows the operator.
         value: Expr = nth(1),
+        /// The `=`, or the `+=` or the like.
         op: SyntaxToken = operator(),
     }
 
     /// `start..end` or `start..=end`. In an index, either end may be left out.
     RangeExpr {
+        /// The `..` or the `..=`.
         op: SyntaxToken = operator(),
+        /// Whether it is written with `..=`.
         is_inclusive: bool = has(DotDotEquals),
     }
 
     /// `expr as Type`
     CastExpr {
+        /// The value to convert.
         expr: Expr = nth(0),
+        /// The type to convert it to.
         ty: Type = child(),
     }
 
     /// `(expr)`
     ParenExpr {
+        /// What the parentheses hold.
         expr: Expr = child(),
     }
 
     /// `()`, `(a,)` or `(a, b)`.
     TupleExpr {
+        /// The elements, in order.
         elements: [Expr] = children(),
     }
 
     /// `[a, b]`
     ListExpr {
+        /// The elements, in order.
         elements: [Expr] = children(),
     }
 
     /// `[key: value]` or `[:]`.
     MapExpr {
+        /// The entries, in order.
         entries: [MapEntry] = children(),
     }
 
     /// `key: value`
     MapEntry {
+        /// What comes before the colon.
         key: Expr = nth(0),
+        /// What follows the colon.
         value: Expr = after(Colon),
     }
 
     /// `Point { x: 1, y }`
     StructExpr {
+        /// The struct or the variant.
         path: Path = child(),
+        /// The fields, in written order.
         fields: [FieldInit] = children(),
     }
 
@@ -107,32 +126,43 @@ views! {
 
     /// `callee(args)`
     CallExpr {
+        /// What is called.
         callee: Expr = nth(0),
+        /// The arguments, in order.
         args: [Expr] = list(ArgList),
     }
 
     /// `receiver.name(args)`
     MethodCallExpr {
+        /// What comes before the dot.
         receiver: Expr = nth(0),
+        /// The method's name.
         name: SyntaxToken = name(),
+        /// The arguments, without the receiver.
         args: [Expr] = list(ArgList),
     }
 
     /// `receiver.name` or `receiver.0`.
     FieldExpr {
+        /// What comes before the dot.
         receiver: Expr = nth(0),
+        /// The field's name, unless it is a number.
         name: SyntaxToken = name(),
+        /// The number of a tuple's field.
         index_token: SyntaxToken = token(Number),
     }
 
     /// `receiver[index]`
     IndexExpr {
+        /// What is indexed.
         receiver: Expr = nth(0),
+        /// What the brackets hold.
         index: Expr = nth(1),
     }
 
     /// `expr?`
     TryExpr {
+        /// What comes before the `?`.
         expr: Expr = child(),
     }
 
@@ -146,7 +176,9 @@ views! {
 
     /// `if condition { … } else …`
     IfExpr {
+        /// What is tested.
         condition: Condition = nth(0),
+        /// The block that runs if the test passes.
         then_branch: Block = nth(1),
         /// A [`Block`] or another [`IfExpr`].
         else_branch: Expr = nth(2),
@@ -154,54 +186,71 @@ views! {
 
     /// `let pattern = value`, after `if` or `while`.
     LetCondition {
+        /// What the value must match.
         pattern: Pattern = child(),
+        /// What follows the `=`.
         value: Expr = after(Equals),
     }
 
     /// `while condition { … }`
     WhileExpr {
+        /// What is tested before each iteration.
         condition: Condition = nth(0),
+        /// The block that is repeated.
         body: Block = nth(1),
     }
 
     /// `for pattern in iterable { … }`
     ForExpr {
+        /// What each element is bound to.
         pattern: Pattern = child(),
+        /// What follows `in`.
         iterable: Expr = after(InKw),
     }
 
     /// `loop { … }`
     LoopExpr {
+        /// The block that is repeated.
         body: Block = child(),
     }
 
     /// `match scrutinee { arms }`
     MatchExpr {
+        /// The value that is matched.
         scrutinee: Expr = nth(0),
+        /// The arms, in order.
         arms: [MatchArm] = children(),
     }
 
     /// `pattern if guard => body`
     MatchArm {
+        /// What the value must match.
         pattern: Pattern = child(),
+        /// The condition after `if`.
         guard: Expr = inside(Guard),
+        /// What follows the `=>`.
         body: Expr = after(FatArrow),
     }
 
     /// `|params| body` or `|params| -> Type { … }`.
     ClosureExpr {
+        /// The parameters, in order.
         params: [Param] = list(ParamList),
+        /// The `-> Type`, if it is written.
         return_type: ReturnType = child(),
+        /// What a call evaluates.
         body: Expr = child(),
     }
 
     /// `return value`
     ReturnExpr {
+        /// The result, if one is written.
         value: Expr = child(),
     }
 
     /// `break value`
     BreakExpr {
+        /// The value of the loop, if one is written.
         value: Expr = child(),
     }
 
@@ -210,6 +259,7 @@ views! {
 }
 
 impl VariableRef {
+    /// The name, or the keyword `self`.
     pub fn name(&self) -> Option<SyntaxToken> {
         token_where(&self.0, |kind| !kind.is_trivia())
     }
@@ -286,20 +336,24 @@ impl AssignExpr {
 }
 
 impl RangeExpr {
+    /// What comes before the dots.
     pub fn start(&self) -> Option<Expr> {
         Expr::cast(self.0.first_child_or_token()?.into_node()?)
     }
 
+    /// What follows the dots.
     pub fn end(&self) -> Option<Expr> {
         node_after(&self.op()?)
     }
 }
 
 impl FieldInit {
+    /// Whether it is a lone name, with no colon.
     pub fn is_shorthand(&self) -> bool {
         name(&self.0).is_none()
     }
 
+    /// The field's name, in either form.
     pub fn name(&self) -> Option<SyntaxToken> {
         name(&self.0).or_else(|| child::<VariableRef>(&self.0)?.name())
     }
@@ -313,6 +367,7 @@ impl FieldExpr {
 }
 
 impl ForExpr {
+    /// The block that is repeated.
     pub fn body(&self) -> Option<Block> {
         Block::cast(self.0.last_child()?)
     }

@@ -14,7 +14,9 @@ views! {
 
     /// `{expr}` or `{expr:spec}`, in an f-string.
     Hole {
+        /// The value to print.
         expr: Expr = child(),
+        /// How to print it, if that is written.
         spec: FormatSpec = child(),
     }
 
@@ -27,6 +29,7 @@ views! {
 pub enum FStringPart {
     /// Text as it will be printed: never empty, and with no escapes or indentation left.
     Text(SmolStr),
+    /// A value to be put in.
     Hole(Hole),
 }
 
@@ -36,6 +39,7 @@ pub enum FStringPart {
 pub struct Spec {
     /// A space unless another is written.
     pub fill: char,
+    /// Where the value stands within the width.
     pub align: Option<Align>,
     /// `+`: a sign on positive numbers too.
     pub plus: bool,
@@ -43,23 +47,31 @@ pub struct Spec {
     pub alternate: bool,
     /// `0`: padded with zeros after the sign.
     pub zero: bool,
+    /// The least number of characters.
     pub width: Option<Count>,
+    /// What follows the dot.
     pub precision: Option<Count>,
+    /// The letter at the end.
     pub notation: Notation,
 }
 
 /// `<`, `^` or `>`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Align {
+    /// `<`
     Left,
+    /// `^`
     Center,
+    /// `>`
     Right,
 }
 
 /// A width or a precision: `8` or `name$`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Count {
+    /// A number.
     Fixed(u16),
+    /// The variable that holds the number.
     Variable(VariableRef),
 }
 
@@ -86,6 +98,7 @@ pub enum Notation {
 }
 
 impl FString {
+    /// The runs of text and the holes, in order.
     pub fn parts(&self) -> impl Iterator<Item = FStringPart> + use<> {
         self.decode(&mut Errors::new()).into_iter()
     }

@@ -23,6 +23,7 @@
 //! tightly a named operator binds. Hidden items serve Eldiro's own crates and may change.
 
 #![forbid(unsafe_code)]
+#![deny(missing_docs)]
 
 #[macro_use]
 mod view;
@@ -31,10 +32,12 @@ mod docs;
 mod error;
 mod expr;
 mod f_string;
+mod fold;
 mod intent;
 mod literal;
 mod outline;
 mod pattern;
+#[doc(hidden)]
 mod position;
 mod stmt;
 mod text;
@@ -43,6 +46,7 @@ mod validate;
 
 pub use expr::*;
 pub use f_string::{Align, Count, FString, FStringPart, FormatSpec, Hole, Notation, Spec};
+pub use fold::fold;
 pub use literal::{Literal, Value};
 #[doc(hidden)]
 pub use outline::outline;

@@ -21,10 +21,15 @@ views! {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
+    /// An integer.
     Int(i64),
+    /// A floating-point number.
     Float(f64),
+    /// `true` or `false`.
     Bool(bool),
+    /// A character.
     Char(char),
+    /// A string, with its escapes decoded.
     String(SmolStr),
 }
 
@@ -36,6 +41,7 @@ pub(crate) enum Sign {
 }
 
 impl Literal {
+    /// The literal as it is written.
     pub fn token(&self) -> Option<SyntaxToken> {
         token_where(&self.0, |kind| !kind.is_trivia())
     }

@@ -1,6 +1,7 @@
 //! Views of statements and items.
 
-use syntax::{SyntaxKind, SyntaxToken};
+use diagnostics::FileId;
+use syntax::{SourceError, SyntaxKind, SyntaxToken};
 
 use crate::view::{has, token, token_where};
 use crate::{Block, Expr, Literal, Path, Pattern, Type, docs};
@@ -16,6 +17,7 @@ choice! {
 views! {
     /// A whole file or REPL input.
     Root {
+        /// Every top-level statement and item, the [`Self::tail`] included.
         stmts: [Stmt] = children(),
         /// The last of [`Self::stmts`], if it is an expression with no `;` after it.
         tail: Expr = tail(),
@@ -25,12 +27,17 @@ views! {
     VariableDef {
         /// The `##` comment above, without its markers.
         docs: String = docs(),
+        /// Whether it starts with `pub`.
         is_pub: bool = has(PubKw),
         /// The name of a plain `let`, which has no [`Self::pattern`].
         name: SyntaxToken = name(),
+        /// The pattern of a `let` that has no plain [`Self::name`].
         pattern: Pattern = child(),
+        /// The type after the colon, if one is written.
         ty: Type = child(),
+        /// What follows the `=`.
         value: Expr = after(Equals),
+        /// The block that runs if the pattern does not match.
         else_block: Block = inside(LetElse),
     }
 
@@ -38,12 +45,17 @@ views! {
     FnDef {
         /// The `##` comment above, without its markers.
         docs: String = docs(),
+        /// Whether it starts with `pub`.
         is_pub: bool = has(PubKw),
+        /// The function's name.
         name: SyntaxToken = name(),
+        /// The type parameters, in order.
         type_params: [TypeParam] = list(TypeParamList),
+        /// The `self` of a method that takes one.
         self_param: SelfParam = inside(ParamList),
         /// The parameters other than `self`.
         params: [Param] = list(ParamList),
+        /// The `-> Type`, if it is written.
         return_type: ReturnType = child(),
         /// The grammar lets any function go without a body. Lowering reports one that needs it.
         body: Block = child(),
@@ -51,24 +63,31 @@ views! {
 
     /// `T: Bound + Bound`
     TypeParam {
+        /// The parameter's name.
         name: SyntaxToken = name(),
+        /// The traits after the colon.
         bounds: [Path] = children(),
     }
 
     /// `self` or `mut self`.
     SelfParam {
+        /// Whether it starts with `mut`.
         is_mut: bool = has(MutKw),
+        /// The keyword `self`.
         token: SyntaxToken = token(SelfKw),
     }
 
     /// `pattern: Type`, of a function or a closure.
     Param {
+        /// What the argument is bound to.
         pattern: Pattern = child(),
+        /// The type after the colon, if one is written.
         ty: Type = child(),
     }
 
     /// `-> Type`
     ReturnType {
+        /// What follows the arrow.
         ty: Type = child(),
     }
 
@@ -76,11 +95,15 @@ views! {
     StructDef {
         /// The `##` comment above, without its markers.
         docs: String = docs(),
+        /// Whether it starts with `pub`.
         is_pub: bool = has(PubKw),
+        /// The struct's name.
         name: SyntaxToken = name(),
+        /// The type parameters, in order.
         type_params: [TypeParam] = list(TypeParamList),
         /// False for `struct Name`, the form that declares an opaque type.
         has_braces: bool = has(LBrace),
+        /// The fields, in order.
         fields: [FieldDef] = children(),
     }
 
@@ -88,7 +111,9 @@ views! {
     FieldDef {
         /// The `##` comment above, without its markers.
         docs: String = docs(),
+        /// The field's name.
         name: SyntaxToken = name(),
+        /// The field's type.
         ty: Type = child(),
     }
 
@@ -96,9 +121,13 @@ views! {
     EnumDef {
         /// The `##` comment above, without its markers.
         docs: String = docs(),
+        /// Whether it starts with `pub`.
         is_pub: bool = has(PubKw),
+        /// The enum's name.
         name: SyntaxToken = name(),
+        /// The type parameters, in order.
         type_params: [TypeParam] = list(TypeParamList),
+        /// The variants, in order.
         variants: [Variant] = children(),
     }
 
@@ -106,8 +135,11 @@ views! {
     Variant {
         /// The `##` comment above, without its markers.
         docs: String = docs(),
+        /// The variant's name.
         name: SyntaxToken = name(),
+        /// Whether its fields are positional.
         has_parens: bool = has(LParen),
+        /// Whether its fields have names.
         has_braces: bool = has(LBrace),
         /// The types between parentheses.
         types: [Type] = children(),
@@ -119,9 +151,13 @@ views! {
     ImplDef {
         /// The `##` comment above, without its markers.
         docs: String = docs(),
+        /// The type parameters, in order.
         type_params: [TypeParam] = list(TypeParamList),
+        /// The trait before `for`, if there is one.
         trait_path: Path = child(),
+        /// The type that gets the methods.
         self_type: Type = child(),
+        /// The methods, in order.
         fns: [FnDef] = children(),
     }
 
@@ -129,14 +165,19 @@ views! {
     TraitDef {
         /// The `##` comment above, without its markers.
         docs: String = docs(),
+        /// Whether it starts with `pub`.
         is_pub: bool = has(PubKw),
+        /// The trait's name.
         name: SyntaxToken = name(),
+        /// The traits after the colon.
         supertraits: [Path] = children(),
+        /// The methods, with and without a default.
         fns: [FnDef] = children(),
     }
 
     /// `use tree`
     UseDecl {
+        /// What is imported.
         tree: UseTree = child(),
     }
 
@@ -144,20 +185,27 @@ views! {
     UseTree {
         /// In a group this may be a lone `self`.
         path: Path = child(),
+        /// The name after `as`.
         alias: SyntaxToken = name(),
+        /// Whether it ends in `*`.
         is_glob: bool = has(Star),
+        /// Whether it ends in braces.
         is_group: bool = has(LBrace),
+        /// What those braces hold.
         trees: [UseTree] = children(),
     }
 
     /// `infix 8 name`, `infixr 8 name` or `nonfix name`.
     FixityDecl {
+        /// The function that it is about.
         name: SyntaxToken = name(),
     }
 
     /// `test "name" { … }`
     TestDef {
+        /// The string that names the test.
         name: Literal = child(),
+        /// The test's code.
         body: Block = child(),
     }
 }
@@ -166,6 +214,12 @@ impl Root {
     /// The `##` comment that opens the file and has a blank line below it.
     pub fn docs(&self) -> Option<String> {
         docs::of_file(&self.0)
+    }
+
+    /// The numbers, characters, escapes and format specs that have no value, in the order of the
+    /// text. The parser accepts these.
+    pub fn literal_errors(&self) -> Vec<SourceError> {
+        SourceError::among(crate::validate(self, FileId::default()))
     }
 }
 

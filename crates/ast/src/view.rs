@@ -68,6 +68,7 @@ macro_rules! view {
                 (node.kind() == syntax::SyntaxKind::$kind).then(|| Self(node))
             }
 
+            /// The node that this is a view of.
             pub fn syntax(&self) -> &syntax::SyntaxNode {
                 &self.0
             }
@@ -96,7 +97,9 @@ macro_rules! choice {
         $(#[$doc])*
         #[derive(Debug, Clone, PartialEq, Eq, Hash)]
         #[non_exhaustive]
-        pub enum $name { $($variant($variant)),* }
+        pub enum $name {
+            $(#[doc = concat!("See [`", stringify!($variant), "`].")] $variant($variant)),*
+        }
 
         impl $name {
             /// Views `node` as this type, if it is one.
@@ -108,6 +111,7 @@ macro_rules! choice {
                 None
             }
 
+            /// The node that this is a view of.
             pub fn syntax(&self) -> &syntax::SyntaxNode {
                 match self { $(Self::$variant(it) => it.syntax()),* }
             }

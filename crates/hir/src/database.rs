@@ -39,6 +39,7 @@ pub struct Database {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Local {
+    /// Its name, which other locals of the body may share.
     pub name: SmolStr,
     /// Whether anything may assign to it, the step of a counted `for` included.
     pub mutable: bool,

@@ -1,7 +1,8 @@
 //! Statements and expressions, as they are after desugaring and name resolution.
 //!
-//! There is no node for parentheses, `while`, `if let` or `let … else`. A node names its children
-//! by their indexes in the body's [`Database`](crate::Database).
+//! There is no node for parentheses, `while`, `if let` or `let … else`. `For`, `Try`, `Format` and an
+//! `Assign` with an operator are sugar too, but they remain until the types are known. A node names
+//! its children by their indexes in the body's [`Database`](crate::Database).
 
 use smol_str::SmolStr;
 
@@ -16,8 +17,11 @@ use crate::{
 pub enum Stmt {
     /// `let pat: ty = value`
     VariableDef {
+        /// What the value is bound to.
         pat: PatIdx,
+        /// The type, if one is written.
         ty: Option<TypeRefIdx>,
+        /// What follows the `=`.
         value: ExprIdx,
     },
     /// An expression evaluated for its effect.
@@ -30,19 +34,29 @@ pub enum Stmt {
 pub enum Expr {
     /// A part that the text lacks. Its error has been reported.
     Missing,
+    /// A number, `true`, `false`, a character or a plain string.
     Literal(Literal),
     /// A name or a path, such as `x` or `io::write`, with what it refers to.
     VariableRef {
+        /// The name or the path, as it is written.
         var: SmolStr,
+        /// Its type is internal. A tool asks [`Expression::definition`](crate::tools::Expression::definition).
         def: Value,
     },
+    /// `lhs op rhs`
     Binary {
+        /// The operator.
         op: BinaryOp,
+        /// The left operand.
         lhs: ExprIdx,
+        /// The right operand.
         rhs: ExprIdx,
     },
+    /// `op expr`
     Unary {
+        /// The operator.
         op: UnaryOp,
+        /// The operand.
         expr: ExprIdx,
     },
     /// Something wrong, whose error has been reported, with the parts still worth checking.
@@ -50,10 +64,7 @@ pub enum Expr {
     Invalid(Box<[ExprIdx]>),
     /// `Type::name`, where `name` is no variant. The type has no arguments written.
     #[doc(hidden)]
-    Associated {
-        ty: TypeRefIdx,
-        name: SmolStr,
-    },
+    Associated { ty: TypeRefIdx, name: SmolStr },
     /// `place = value` or `place op= value`. The place is a `mut` variable, `Field` or `Index`.
     #[doc(hidden)]
     Assign {
@@ -62,10 +73,7 @@ pub enum Expr {
         value: ExprIdx,
     },
     #[doc(hidden)]
-    Cast {
-        expr: ExprIdx,
-        ty: TypeRefIdx,
-    },
+    Cast { expr: ExprIdx, ty: TypeRefIdx },
     /// An end is absent only directly inside an `Index`.
     #[doc(hidden)]
     Range {
@@ -88,20 +96,11 @@ pub enum Expr {
     },
     /// The name is empty in half-typed code; so is a method's.
     #[doc(hidden)]
-    Field {
-        base: ExprIdx,
-        name: SmolStr,
-    },
+    Field { base: ExprIdx, name: SmolStr },
     #[doc(hidden)]
-    TupleField {
-        base: ExprIdx,
-        index: u32,
-    },
+    TupleField { base: ExprIdx, index: u32 },
     #[doc(hidden)]
-    Index {
-        base: ExprIdx,
-        index: ExprIdx,
-    },
+    Index { base: ExprIdx, index: ExprIdx },
     #[doc(hidden)]
     Call {
         callee: ExprIdx,
@@ -138,9 +137,7 @@ pub enum Expr {
         arms: Box<[Arm]>,
     },
     #[doc(hidden)]
-    Loop {
-        body: ExprIdx,
-    },
+    Loop { body: ExprIdx },
     /// A `for` over anything but a written range.
     #[doc(hidden)]
     For {
@@ -162,10 +159,15 @@ pub enum Expr {
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub enum Literal {
+    /// An integer.
     Int(i64),
+    /// A floating-point number.
     Float(f64),
+    /// `true` or `false`.
     Bool(bool),
+    /// A character.
     Char(char),
+    /// A string, with its escapes decoded.
     String(SmolStr),
 }
 
@@ -174,6 +176,7 @@ impl Eq for Literal {}
 
 /// What a name in an expression refers to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Value {
     Local(LocalIdx),
     Global(GlobalId),
@@ -189,23 +192,41 @@ pub enum Value {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub enum BinaryOp {
+    /// `+`
     Add,
+    /// `-`
     Sub,
+    /// `*`
     Mul,
+    /// `/`
     Div,
+    /// `%`
     Rem,
+    /// `<<`
     Shl,
+    /// `>>`
     Shr,
+    /// `&`
     BitAnd,
+    /// `^`
     BitXor,
+    /// `|`
     BitOr,
+    /// `==`
     Eq,
+    /// `!=`
     Ne,
+    /// `<`
     Lt,
+    /// `<=`
     Le,
+    /// `>`
     Gt,
+    /// `>=`
     Ge,
+    /// `&&`
     And,
+    /// `||`
     Or,
 }
 
@@ -213,11 +234,14 @@ pub enum BinaryOp {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub enum UnaryOp {
+    /// `-`
     Neg,
+    /// `!`
     Not,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct FieldInit {
     /// The field's position in its declaration.
     pub index: u32,
@@ -225,6 +249,7 @@ pub struct FieldInit {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Arm {
     pub pat: PatIdx,
     pub guard: Option<ExprIdx>,
@@ -232,6 +257,7 @@ pub struct Arm {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Closure {
     pub params: Box<[(PatIdx, Option<TypeRefIdx>)]>,
     pub ret: Option<TypeRefIdx>,
@@ -241,6 +267,7 @@ pub struct Closure {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum FormatPart {
     Text(SmolStr),
     Value { expr: ExprIdx, spec: FormatSpec },
@@ -248,6 +275,7 @@ pub enum FormatPart {
 
 /// What follows the colon in `{x:*^+#08.3?}`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct FormatSpec {
     pub fill: Option<char>,
     pub align: Option<Align>,
@@ -264,6 +292,7 @@ pub struct FormatSpec {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[doc(hidden)]
 pub enum Align {
     Left,
     Center,
@@ -271,6 +300,7 @@ pub enum Align {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[doc(hidden)]
 pub enum FormatStyle {
     #[default]
     Display,

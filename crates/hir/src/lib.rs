@@ -1,4 +1,7 @@
-//! The high-level IR: the program with its sugar removed and its names resolved.
+//! The high-level IR: the program in arenas, with its names resolved and much of its sugar removed.
+//!
+//! A tool that asks about functions, calls and names starts at [`tools::File`]. [`lower()`] gives the
+//! arenas themselves, for the top-level statements:
 //!
 //! ```
 //! # fn main() { assert!(example().is_some()) }
@@ -23,6 +26,10 @@
 //! side tables. In the example the parentheses are gone, and the value that the first `let` lacks is
 //! a node like any other.
 //!
+//! `while`, `if let`, `let … else`, named operators and a `for` over a written range are rewritten
+//! in terms of other nodes. Any other `for`, `?` and f-strings remain, because what they do depends on
+//! types. So does `+=`, which must evaluate its place only once.
+//!
 //! Lowering does no I/O, knows no types and accepts any text. Where a node is `Missing` or
 //! unresolved, an error has been reported and later stages stay silent. Source positions live only
 //! in source maps, so code that merely moves lowers to an equal value.
@@ -42,7 +49,9 @@
 //! Hidden items, the module-aware `Program` among them, serve Eldiro's own crates and may change.
 
 #![forbid(unsafe_code)]
+#![deny(missing_docs)]
 
+#[doc(hidden)]
 mod body;
 mod database;
 mod declarations;
@@ -50,20 +59,27 @@ mod error;
 mod expr;
 mod globs;
 mod habits;
+#[doc(hidden)]
 mod ids;
 mod imports;
+#[doc(hidden)]
 mod items;
 mod lower;
 #[doc(hidden)]
 pub mod memo;
 mod names;
+#[doc(hidden)]
 mod outline;
 mod pat;
+#[doc(hidden)]
 mod program;
 mod resolver;
 mod signatures;
+#[doc(hidden)]
 mod source_map;
 mod suggest;
+pub mod tools;
+#[doc(hidden)]
 mod type_ref;
 mod undo_map;
 
@@ -85,8 +101,13 @@ pub use crate::{
 };
 
 /// Lowers the top-level statements of one file, leaving out its items and any `let` with no name.
+/// [`tools::File`] has the functions too.
 pub fn lower(root: ast::Root) -> (Database, Vec<Stmt>) {
     let mut program = Program::new();
     let module = program.add_tree(root.syntax());
     lower::standalone(&program, module)
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/tools.md")]
+struct Manual;

@@ -39,6 +39,7 @@ pub enum Pat {
 }
 
 /// What a name in a pattern binds.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Variable {
     Local(LocalIdx),

@@ -29,6 +29,7 @@
 //! other token is ever empty.
 
 #![forbid(unsafe_code)]
+#![deny(missing_docs)]
 
 mod kind;
 mod strings;
@@ -52,8 +53,11 @@ pub struct Lexer<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Token<'a> {
+    /// What sort of token it is.
     pub kind: TokenKind,
+    /// The piece of the text that it covers.
     pub text: &'a str,
+    /// Where that piece lies.
     pub range: TextRange,
 }
 
@@ -73,6 +77,7 @@ enum Mode {
 }
 
 impl<'a> Lexer<'a> {
+    /// Starts at the beginning of the text.
     pub fn new(text: &'a str) -> Self {
         Self {
             code: TokenKind::lexer(text),

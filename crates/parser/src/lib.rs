@@ -2,7 +2,7 @@
 //!
 //! ```
 //! let parse = parser::parse("let a = let b = 1");
-//! assert!(parse.has_errors());
+//! assert_eq!(parse.errors()[0].message(), "expected an expression, found `let`");
 //! assert_eq!(parse.syntax().to_string(), "let a = let b = 1");
 //! assert_eq!(parse.syntax().children().count(), 2);
 //! ```
@@ -25,6 +25,7 @@
 //! or how tightly a named operator binds. Hidden items serve Eldiro's own crates and may change.
 
 #![forbid(unsafe_code)]
+#![deny(missing_docs)]
 
 mod brackets;
 mod error;
@@ -42,6 +43,8 @@ use diagnostics::{Diagnostic, FileId};
 use syntax::{GreenNode, SyntaxNode};
 
 use crate::error::SyntaxError;
+
+pub use syntax::SourceError;
 
 /// Parses a file or a REPL input of less than 4 GiB.
 pub fn parse(text: &str) -> Parse {
@@ -85,8 +88,20 @@ impl Parse {
         tree
     }
 
+    /// Whether there are any [errors](Self::errors).
     pub fn has_errors(&self) -> bool {
         !self.errors.is_empty()
+    }
+
+    /// The syntax errors, in the order of the text. A bad literal, such as `0xZZ`, is not among
+    /// them: `ast::Root::literal_errors` finds those.
+    pub fn errors(&self) -> Vec<SourceError> {
+        let errors = self.errors.iter();
+        SourceError::among(
+            errors
+                .map(|it| it.to_diagnostic(FileId::default()))
+                .collect(),
+        )
     }
 
     /// The errors in source order. Those of literals come from `ast::validate`.

@@ -11,13 +11,18 @@ macro_rules! syntax_kinds {
         tokens { $($token:ident)* }
         keywords { $($keyword:ident = $word:literal)* }
         punctuation { $($mark:ident = $symbol:literal)* }
-        parser_only { $($parser_only:ident)* }
+        parser_only { $($(#[$doc:meta])* $parser_only:ident)* }
     ) => {
         /// What a token or a node of the tree is. Tokens come first.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[repr(u16)]
         #[non_exhaustive]
-        pub enum SyntaxKind { $($token,)* $($keyword,)* $($mark,)* $($parser_only,)* }
+        pub enum SyntaxKind {
+            $(#[doc = concat!("The lexer's [`TokenKind::", stringify!($token), "`].")] $token,)*
+            $(#[doc = concat!("`", $word, "`")] $keyword,)*
+            $(#[doc = concat!("`", $symbol, "`")] $mark,)*
+            $($(#[$doc])* $parser_only,)*
+        }
 
         impl SyntaxKind {
             pub(crate) const ALL: &[Self] =
@@ -32,6 +37,7 @@ macro_rules! syntax_kinds {
                 }
             }
 
+            /// Whether this is a keyword, or a word that is kept to become one.
             pub fn is_keyword(self) -> bool {
                 matches!(self, $(Self::$keyword)|* | Self::ReservedKw | Self::TestKw)
             }
@@ -77,21 +83,168 @@ syntax_kinds! {
         LParen="(" RParen=")" LBracket="[" RBracket="]" LBrace="{" RBrace="}"
     }
     parser_only {
-        // `test` is a keyword only where the parser says so, and `Eof` is never in a tree.
-        TestKw Eof
+        /// `test`, which is a keyword only where the parser says so.
+        TestKw
+        /// The end of the text. It is never in a tree.
+        Eof
 
-        Root VariableDef LetElse FnDef StructDef EnumDef ImplDef TraitDef UseDecl FixityDecl TestDef
-        TypeParamList TypeParam ParamList Param SelfParam ReturnType FieldDef Variant UseTree
+        /// A whole file or REPL input.
+        Root
+        /// `let pattern = value`
+        VariableDef
+        /// The `else { … }` of a `let`.
+        LetElse
+        /// `fn name(params) { … }`
+        FnDef
+        /// `struct Name { fields }`
+        StructDef
+        /// `enum Name { variants }`
+        EnumDef
+        /// `impl Trait for Type { … }`
+        ImplDef
+        /// `trait Name { … }`
+        TraitDef
+        /// `use tree`
+        UseDecl
+        /// `infix 8 name`
+        FixityDecl
+        /// `test "name" { … }`
+        TestDef
+        /// `<T, U>`, where they are declared.
+        TypeParamList
+        /// `T: Bound`
+        TypeParam
+        /// The parameters of a function or a closure.
+        ParamList
+        /// `pattern: Type`
+        Param
+        /// `self` or `mut self`, as a parameter.
+        SelfParam
+        /// `-> Type`
+        ReturnType
+        /// `name: Type`
+        FieldDef
+        /// A variant of an enum, where it is declared.
+        Variant
+        /// `path`, `path::*` or `path::{trees}`, in a `use`.
+        UseTree
 
-        Literal FString Hole FormatSpec VariableRef Path InfixExpr PrefixExpr AssignExpr RangeExpr
-        CastExpr ParenExpr TupleExpr ListExpr MapExpr MapEntry StructExpr FieldInit CallExpr
-        MethodCallExpr ArgList FieldExpr IndexExpr TryExpr Block IfExpr LetCondition WhileExpr
-        ForExpr LoopExpr MatchExpr MatchArm Guard ClosureExpr ReturnExpr BreakExpr ContinueExpr
+        /// `42`, `true` or `"text"`.
+        Literal
+        /// `f"x is {x}"`
+        FString
+        /// The `{x}` of an f-string.
+        Hole
+        /// The `:>8` of a hole.
+        FormatSpec
+        /// A lone name, as an expression.
+        VariableRef
+        /// `a::b`
+        Path
+        /// `a + b` or `a plus b`.
+        InfixExpr
+        /// `-a` or `!a`.
+        PrefixExpr
+        /// `a = b` or `a += b`.
+        AssignExpr
+        /// `a..b`
+        RangeExpr
+        /// `a as Type`
+        CastExpr
+        /// `(a)`
+        ParenExpr
+        /// `(a, b)`
+        TupleExpr
+        /// `[a, b]`
+        ListExpr
+        /// `[key: value]`
+        MapExpr
+        /// The `key: value` of a map.
+        MapEntry
+        /// `Point { x: 1 }`
+        StructExpr
+        /// The `x: 1` of a struct literal.
+        FieldInit
+        /// `f(a)`
+        CallExpr
+        /// `a.name(b)`
+        MethodCallExpr
+        /// The arguments of a call, with their parentheses.
+        ArgList
+        /// `a.name` or `a.0`.
+        FieldExpr
+        /// `a[b]`
+        IndexExpr
+        /// `a?`
+        TryExpr
+        /// `{ stmts }`
+        Block
+        /// `if condition { … } else …`
+        IfExpr
+        /// `let pattern = value`, after `if` or `while`.
+        LetCondition
+        /// `while condition { … }`
+        WhileExpr
+        /// `for pattern in iterable { … }`
+        ForExpr
+        /// `loop { … }`
+        LoopExpr
+        /// `match value { arms }`
+        MatchExpr
+        /// `pattern => body`
+        MatchArm
+        /// The `if condition` of an arm.
+        Guard
+        /// `|params| body`
+        ClosureExpr
+        /// `return value`
+        ReturnExpr
+        /// `break value`
+        BreakExpr
+        /// `continue`
+        ContinueExpr
 
-        WildcardPattern NamePattern LiteralPattern RangePattern ParenPattern TuplePattern
-        ListPattern RestPattern PathPattern VariantPattern StructPattern FieldPattern OrPattern
+        /// `_`
+        WildcardPattern
+        /// `x`, `mut x` or `None`.
+        NamePattern
+        /// `1` or `-1`, as a pattern.
+        LiteralPattern
+        /// `1..=9`
+        RangePattern
+        /// `(pattern)`
+        ParenPattern
+        /// `(a, b)`, as a pattern.
+        TuplePattern
+        /// `[a, ..rest]`
+        ListPattern
+        /// `..` or `..rest`.
+        RestPattern
+        /// `Shape::Empty`
+        PathPattern
+        /// `Some(x)`
+        VariantPattern
+        /// `Point { x, .. }`
+        StructPattern
+        /// The `x: pattern` of a struct pattern.
+        FieldPattern
+        /// `a | b`, as a pattern.
+        OrPattern
 
-        PathType TypeArgList ParenType TupleType FnType DynType InferType
+        /// `Int` or `List<Int>`.
+        PathType
+        /// The `<Int>` of `List<Int>`.
+        TypeArgList
+        /// `(Type)`
+        ParenType
+        /// `(A, B)`
+        TupleType
+        /// `fn(A) -> B`
+        FnType
+        /// `dyn Trait`
+        DynType
+        /// `_`, as a type.
+        InferType
     }
 }
 

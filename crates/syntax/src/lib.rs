@@ -29,9 +29,12 @@
 //! serve Eldiro's own crates and may change.
 
 #![forbid(unsafe_code)]
+#![deny(missing_docs)]
 
 mod dropped;
+mod error;
 mod kind;
+#[doc(hidden)]
 mod operator;
 #[doc(hidden)]
 pub mod outline;
@@ -41,6 +44,7 @@ use rowan::{GreenNodeData, Language, NodeOrToken};
 
 #[doc(hidden)]
 pub use dropped::is_dropped;
+pub use error::SourceError;
 pub use kind::{KEYWORDS, SyntaxKind};
 #[doc(hidden)]
 pub use operator::{BinaryOp, UnaryOp};
@@ -52,8 +56,11 @@ pub use search::{child_token, has_token, token_at, token_before, tokens};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Eldiro {}
 
+/// A node of a tree, which knows its parent and its range.
 pub type SyntaxNode = rowan::SyntaxNode<Eldiro>;
+/// A leaf of a tree, with its text.
 pub type SyntaxToken = rowan::SyntaxToken<Eldiro>;
+/// A node or a token.
 pub type SyntaxElement = rowan::SyntaxElement<Eldiro>;
 
 impl Language for Eldiro {

@@ -1,5 +1,6 @@
 #![cfg(test)]
 
+mod fold;
 mod literals;
 mod outline;
 mod views;

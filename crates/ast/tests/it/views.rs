@@ -60,3 +60,12 @@ fn a_doc_comment_on_the_first_item_is_not_the_files() {
     };
     assert_eq!((root.docs(), f.docs()), (None, Some("Item.".into())));
 }
+
+#[test]
+fn bad_literals_are_errors_with_ranges() {
+    let text = r#"0xZZ + "a\q" + 1"#;
+    let errors = root(text).literal_errors();
+    let blamed: Vec<_> = errors.iter().map(|it| &text[it.range()]).collect();
+    assert_eq!(blamed, ["0xZZ", r"\q"]);
+    assert_eq!(parser::parse(text).errors(), []);
+}

@@ -137,5 +137,6 @@ fn damaged_programs_never_panic() {
         }
         show(&program, &added.diagnostics);
         crate::arena::assert_agrees_with_tree(&program, added.module);
+        crate::tools::assert_is_consistent(&text);
     }
 }

@@ -5,7 +5,9 @@ mod errors;
 mod inputs;
 mod limits;
 mod modules;
+mod tools;
 mod trees;
+mod unused_variables;
 mod uses;
 
 use std::fmt::Write;
