@@ -73,6 +73,12 @@ impl SourceFile {
         format!("{}:{line}:{column}", self.name)
     }
 
+    /// The line of a [`Position`], without its ending.
+    pub fn line_range(&self, line: usize) -> TextRange {
+        let Range { start, end } = self.line(line - 1);
+        TextRange::new(TextSize::new(start as u32), TextSize::new(end as u32))
+    }
+
     /// The nearest range that can be shown.
     pub fn clamp(&self, range: TextRange) -> Range<usize> {
         self.clamp_offset(range.start())..self.clamp_offset(range.end())

@@ -37,7 +37,8 @@ pub struct Detail {
     pub is_unoptimized: bool,
     /// The passes to leave out, besides those that the compiler's options do.
     pub skipped_passes: PassSet,
-    /// Only the code that came from this part of the unit's own text.
+    /// Only the code that came from this part of the unit's text, or of the text of the function that
+    /// it names.
     pub focus: Option<TextRange>,
 }
 
@@ -112,7 +113,10 @@ impl Compiler {
             let chosen = instantiate(db, named.function, &named.args);
             chosen.unwrap_or_else(|| named.clone())
         });
-        let file = unit.module().file();
+        let module = named
+            .as_ref()
+            .map_or(unit.module(), |it| it.function.module);
+        let file = module.file();
         self.supervisor.run_on(program, unit.module(), || {
             let (mut unoptimized, mut mir) = (MiddleEnd::default(), Program::default());
             let entry = named.as_ref().map_or(unit.entry(), Entry::Function);

@@ -182,7 +182,9 @@ pub(crate) fn parse_stages(text: &str) -> Result<Vec<Stage>> {
             let names = stage_names(&Stage::ALL);
             Error::Usage(format!("there is no stage `{word}`; they are {names}"))
         })?;
-        stage.require_available(Format::Text).map_err(Error::Usage)?;
+        stage
+            .require_available(Format::Text)
+            .map_err(Error::Usage)?;
         stages.push(stage);
     }
     Ok(stages)

@@ -110,8 +110,14 @@ impl Repl {
     fn load(&mut self, file: &str) -> Result {
         let source = self.files.read(file).map_err(Error::Usage)?;
         let unit = self.add_source(source.clone(), Some(file))?;
-        let subject = Subject { source, path: Some(file.to_owned()) };
-        self.latest = Some(Latest { subject, views: Vec::new() });
+        let subject = Subject {
+            source,
+            path: Some(file.to_owned()),
+        };
+        self.latest = Some(Latest {
+            subject,
+            views: Vec::new(),
+        });
         self.commit(unit, |session, _, unit| session.run(unit))
     }
 }

@@ -42,7 +42,10 @@ impl Flags {
         loop {
             let (before, last) = last_word(code);
             // The end of a string or of a block is code, whatever comes before it.
-            if !last.chars().all(|c| c.is_alphanumeric() || "_:,-=".contains(c)) {
+            if !last
+                .chars()
+                .all(|c| c.is_alphanumeric() || "_:,-=".contains(c))
+            {
                 return Ok((flags, code));
             }
             let (earlier, word) = last_word(before);
@@ -62,7 +65,12 @@ impl Flags {
 
     fn set(&mut self, name: &str, example: Option<&str>, value: &str) -> Result {
         let usage = |why: String| Error::Usage(format!("`{name}`: {why}"));
-        let by_example = || usage(format!("write it as `{name} {}`", example.unwrap_or_default()));
+        let by_example = || {
+            usage(format!(
+                "write it as `{name} {}`",
+                example.unwrap_or_default()
+            ))
+        };
         let (filter, request) = (&mut self.filter, &mut self.request);
         match name {
             _ if example.is_some() == value.is_empty() => return Err(by_example()),
@@ -86,7 +94,9 @@ impl Flags {
 
 /// The name and the example of the flag that a word is, and the value after its `=`.
 fn flag(word: &str) -> Option<(&'static str, Option<&'static str>, Option<&str>)> {
-    let (name, attached) = word.split_once('=').map_or((word, None), |(a, b)| (a, Some(b)));
+    let (name, attached) = word
+        .split_once('=')
+        .map_or((word, None), |(a, b)| (a, Some(b)));
     let &(name, example) = FLAGS.iter().find(|it| it.0 == name)?;
     Some((name, example, attached))
 }

@@ -163,7 +163,10 @@ impl Repl {
         let width = self.console.width();
         let panels = views.iter().map(|(stage, view)| panel(*stage, view, width));
         self.print(columns(panels.collect(), width))?;
-        let subject = Subject { source: self.source(text), path: None };
+        let subject = Subject {
+            source: self.source(text),
+            path: None,
+        };
         self.latest = Some(Latest { subject, views });
         self.commit(unit, |session, _, unit| session.run(unit))
     }
@@ -189,7 +192,9 @@ impl Repl {
         }
         self.session.discard();
         let statements = self.waiting.statements_for(self.session.db(), mentioned);
-        let unit = self.session.add_input_after(&statements, source, &mut *loader)?;
+        let unit = self
+            .session
+            .add_input_after(&statements, source, &mut *loader)?;
         Ok((unit, statements))
     }
 
@@ -198,7 +203,11 @@ impl Repl {
         self.inspect_subject(Subject::code(text), look)
     }
 
-    fn inspect_subject<T>(&mut self, subject: Subject, look: impl FnOnce(&Self, &Unit) -> T) -> Result<T> {
+    fn inspect_subject<T>(
+        &mut self,
+        subject: Subject,
+        look: impl FnOnce(&Self, &Unit) -> T,
+    ) -> Result<T> {
         let unit = self.add_source(subject.source, subject.path.as_deref())?;
         let seen = look(self, &unit);
         self.session.discard();

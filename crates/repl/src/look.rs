@@ -41,7 +41,12 @@ impl Subject {
 }
 
 impl Repl {
-    pub(crate) fn print_stage(&mut self, stage: Stage, argument: &str, is_unoptimized: bool) -> Result {
+    pub(crate) fn print_stage(
+        &mut self,
+        stage: Stage,
+        argument: &str,
+        is_unoptimized: bool,
+    ) -> Result {
         let (mut flags, code) = Flags::split(argument)?;
         let format = flags.request.format;
         flags.request.detail.is_unoptimized = is_unoptimized;
@@ -49,8 +54,14 @@ impl Repl {
         let subject = self.subject(code, &mut flags, stage.name())?;
 
         let is_as_printed = !stage.needs_valid_code() || argument.is_empty() && !is_unoptimized;
-        if let Some(latest) = self.latest.as_ref().filter(|it| it.subject.source == subject.source)
-            && let Some((_, view)) = latest.views.iter().find(|it| it.0 == stage && is_as_printed)
+        if let Some(latest) = self
+            .latest
+            .as_ref()
+            .filter(|it| it.subject.source == subject.source)
+            && let Some((_, view)) = latest
+                .views
+                .iter()
+                .find(|it| it.0 == stage && is_as_printed)
         {
             let root = parser::parse(&subject.source.text).syntax();
             let selection = flags.filter.select(&root, None).map_err(Error::Usage)?;
@@ -76,7 +87,9 @@ impl Repl {
         let (name, argument) = first_word(argument);
         let pass = Pass::named(name).ok_or_else(|| {
             let names = Pass::ALL.map(Pass::name).join(", ");
-            Error::Usage(format!("there are no steps of `{name}`; write one of {names} first"))
+            Error::Usage(format!(
+                "there are no steps of `{name}`; write one of {names} first"
+            ))
         })?;
         let (mut flags, code) = Flags::split(argument)?;
         let format = flags.request.format;
@@ -92,7 +105,9 @@ impl Repl {
         }
 
         let console = Rc::clone(&self.console);
-        let note = format!("… cut after {MAX_STEPS} lines; `:steps!` shows all, and `--lines` or `--depth` a part");
+        let note = format!(
+            "… cut after {MAX_STEPS} lines; `:steps!` shows all, and `--lines` or `--depth` a part"
+        );
         let output = Output {
             print: Box::new(move |lines| console.print_lines(&mut lines.into_iter())),
             limit: (!is_whole && format == Format::Text).then_some((MAX_STEPS, note)),
@@ -102,18 +117,31 @@ impl Repl {
         traced
     }
 
-    fn trace_pass(&mut self, pass: Pass, subject: Subject, within: Option<TextRange>, flags: &Flags, output: Output) -> Result {
+    fn trace_pass(
+        &mut self,
+        pass: Pass,
+        subject: Subject,
+        within: Option<TextRange>,
+        flags: &Flags,
+        output: Output,
+    ) -> Result {
         let Subject { source, path } = subject;
         let (unit, copied) = self.add_with_copies(source.clone(), path.as_deref())?;
         let faults = faults(&unit, pass.stage(), within.is_some());
-        let function = self.named_function(&unit).filter(|_| pass == Pass::Optimize);
+        let function = self
+            .named_function(&unit)
+            .filter(|_| pass == Pass::Optimize);
         let module = function.map_or(unit.module(), |it| it.module);
         let request = self.request(flags, module, within)?;
         if !(pass.stage().needs_valid_code() && faults.has_errors()) {
             let mut loader = self.files.loader(path.as_deref());
-            pass.trace(&mut self.session, (&unit, module), request, output, |session| {
-                session.add_input_after(&copied, source, &mut *loader)
-            })?;
+            pass.trace(
+                &mut self.session,
+                (&unit, module),
+                request,
+                output,
+                |session| session.add_input_after(&copied, source, &mut *loader),
+            )?;
         }
         require_valid(&faults)
     }
@@ -122,9 +150,10 @@ impl Repl {
         let (mut flags, name) = Flags::split(argument)?;
         (flags.request.format.require_drawable(false)).map_err(Error::Usage)?;
         let function = match flags.filter.function.take() {
-            Some(name) => Some(self.function_named(&name)?.ok_or_else(|| {
-                Error::Usage(format!("there is no function `{name}`"))
-            })?),
+            Some(name) => Some(
+                self.function_named(&name)?
+                    .ok_or_else(|| Error::Usage(format!("there is no function `{name}`")))?,
+            ),
             None => None,
         };
         let named_function = self.function_named(name)?.map(Definition::Function);
@@ -141,12 +170,20 @@ impl Repl {
             (None, Some(def)) if flags.filter.lines.is_none() => vec![def],
             // A local variable is taken from the latest input that has one of that name.
             (None, _) => {
-                let inputs = self.succeeded.iter().rev().map(|unit| locals_of(unit.module(), None));
-                inputs.flatten().find(|it| !it.is_empty()).unwrap_or_default()
+                let inputs = self
+                    .succeeded
+                    .iter()
+                    .rev()
+                    .map(|unit| locals_of(unit.module(), None));
+                inputs
+                    .flatten()
+                    .find(|it| !it.is_empty())
+                    .unwrap_or_default()
             }
         };
         let Some(module) = defs.first().and_then(|def| def.module()) else {
-            let message = format!("no variable or function is called `{name}`; `:why` takes a name");
+            let message =
+                format!("no variable or function is called `{name}`; `:why` takes a name");
             return Err(Error::Usage(message));
         };
         flags.request.selection.depth = flags.filter.depth;
@@ -165,16 +202,26 @@ impl Repl {
             return Ok(Subject::code(code));
         }
         if flags.filter.function.is_some() && !is_in_latest(flags) {
-            return Ok(Subject::code(&flags.filter.function.take().unwrap_or_default()));
+            return Ok(Subject::code(
+                &flags.filter.function.take().unwrap_or_default(),
+            ));
         }
         let nothing = || Error::Usage(format!("there is no input yet; try `:{command} 1 + 2`"));
         latest.cloned().ok_or_else(nothing)
     }
 
-    fn request(&self, flags: &Flags, module: ModuleId, within: Option<TextRange>) -> Result<Request> {
+    fn request(
+        &self,
+        flags: &Flags,
+        module: ModuleId,
+        within: Option<TextRange>,
+    ) -> Result<Request> {
         let root = self.session.db().hir.syntax(module);
         let selection = flags.filter.select(&root, within).map_err(Error::Usage)?;
-        Ok(Request { selection, ..flags.request })
+        Ok(Request {
+            selection,
+            ..flags.request
+        })
     }
 
     fn function_named(&mut self, name: &str) -> Result<Option<FunctionId>> {
@@ -195,7 +242,9 @@ impl Repl {
     fn range_of(&self, function: FunctionId) -> TextRange {
         let hir = self.session.db().hir;
         let declaration = hir.declaration(Definition::Function(function));
-        declaration.map_or(hir.body_range(BodyId::Function(function)), |it| syntax::trimmed_range(&it))
+        declaration.map_or(hir.body_range(BodyId::Function(function)), |it| {
+            syntax::trimmed_range(&it)
+        })
     }
 
     /// The whole input or file in which a function was written.
@@ -203,7 +252,9 @@ impl Repl {
         let (db, file) = (self.session.db(), function.module.file());
         if db.hir.is_library(file) {
             let name = db.full_name(function);
-            return Err(Error::Usage(format!("`{name}` is in the library, whose steps are not shown")));
+            return Err(Error::Usage(format!(
+                "`{name}` is in the library, whose steps are not shown"
+            )));
         }
         let source = Source {
             name: db.hir.file_name(file).to_owned(),

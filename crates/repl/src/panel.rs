@@ -20,7 +20,10 @@ pub(crate) fn panel(stage: Stage, view: &View, width: Option<usize>) -> Panel {
     let is_cut = selection != Selection::default()
         || lines.len() > rows
         || lines.iter().any(|line| line.width() > width);
-    let lines = lines.into_iter().take(rows).map(|line| line.abridged(width));
+    let lines = lines
+        .into_iter()
+        .take(rows)
+        .map(|line| line.abridged(width));
     let note = Line::new(Paint::Faint, format!("… `:{}` shows all", stage.name()));
     Panel {
         title: stage.title(),
@@ -40,5 +43,8 @@ fn fitting(view: &View, rows: usize) -> Selection {
         return Selection::default();
     }
     let depths = (MIN_DEPTH..rows).map(|depth| down_to(Some(depth)));
-    depths.take_while(fits).last().unwrap_or(down_to(Some(MIN_DEPTH)))
+    depths
+        .take_while(fits)
+        .last()
+        .unwrap_or(down_to(Some(MIN_DEPTH)))
 }

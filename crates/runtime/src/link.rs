@@ -63,7 +63,7 @@ impl Runtime {
         for constant in &program.constants[self.constants.len()..] {
             self.constants.push(match constant {
                 Constant::String(text) => self.heap.new_string(text)?.word(),
-                Constant::Empty(layout) => self.heap.new_record(*layout, &[])?.word(),
+                Constant::Empty(layout, _) => self.heap.new_record(*layout, &[])?.word(),
             });
         }
         Ok(())

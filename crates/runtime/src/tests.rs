@@ -525,7 +525,7 @@ fn a_constant_that_is_no_record_is_not_linked() {
     let mut program = Program::default();
     program
         .constants
-        .push(mir::Constant::Empty(LayoutId::STRING));
+        .push(mir::Constant::Empty(LayoutId::STRING, "".into()));
     let _ = Runtime::new().link(&program);
 }
 

@@ -5,11 +5,12 @@ use std::io::{self, Write};
 
 use diagnostics::FileId;
 use engine::{BasicBlock, FlowGraph};
-use observation::Row;
 use serde_json::{Value, json};
 
+use crate::rows::row_json;
+
 /// One picture with a frame for each function, a box for each block and an arrow for each edge.
-pub fn write_flow_dot(out: &mut impl Write, graphs: &[FlowGraph]) -> io::Result<()> {
+pub(crate) fn write_flow_dot(out: &mut impl Write, graphs: &[FlowGraph]) -> io::Result<()> {
     writeln!(out, "digraph {{")?;
     writeln!(
         out,
@@ -54,7 +55,11 @@ pub fn write_flow_dot(out: &mut impl Write, graphs: &[FlowGraph]) -> io::Result<
 
 /// An array of functions, each with its `blocks`. A block has an `id`, its `rows` and its `edges`.
 /// Only what came from `file` has a range.
-pub fn write_flow_json(out: &mut impl Write, graphs: &[FlowGraph], file: FileId) -> io::Result<()> {
+pub(crate) fn write_flow_json(
+    out: &mut impl Write,
+    graphs: &[FlowGraph],
+    file: FileId,
+) -> io::Result<()> {
     let function = |graph: &FlowGraph| {
         let mut object = row_json(&graph.heading, file);
         object["blocks"] = graph.blocks.iter().map(|it| block_json(it, file)).collect();
@@ -70,14 +75,6 @@ fn block_json(block: &BasicBlock, file: FileId) -> Value {
     object["id"] = block.start.into();
     object["rows"] = block.rows.iter().map(|row| row_json(row, file)).collect();
     object["edges"] = edges.collect();
-    object
-}
-
-fn row_json(row: &Row, file: FileId) -> Value {
-    let mut object = json!({ "kind": row.kind, "text": row.text });
-    if let Some(span) = row.span.filter(|span| span.file == file) {
-        object["range"] = json!([span.range.start(), span.range.end()].map(u32::from));
-    }
     object
 }
 

@@ -91,7 +91,10 @@ impl RowWriter {
             object["depth"] = row.depth.into();
             return out.push(json.push(object));
         }
-        if !std::mem::take(&mut self.is_first) && matches!(row.kind, "function" | "name") && row.depth == 0 {
+        if !std::mem::take(&mut self.is_first)
+            && matches!(row.kind, "function" | "name")
+            && row.depth == 0
+        {
             out.push(Line::default());
         }
         let indent = "  ".repeat(row.depth.min(MAX_INDENT));
@@ -144,8 +147,15 @@ fn sentence(text: &str) -> Line {
 
 /// Only a row about `file` has a range.
 pub(crate) fn row_json(row: &Row, file: FileId) -> Value {
-    let lines = Vec::from_iter(std::iter::once(&row.text).chain(&row.detail).map(String::as_str));
-    let range = row.span.filter(|span| span.file == file).map(|span| span.range);
+    let lines = Vec::from_iter(
+        std::iter::once(&row.text)
+            .chain(&row.detail)
+            .map(String::as_str),
+    );
+    let range = row
+        .span
+        .filter(|span| span.file == file)
+        .map(|span| span.range);
     entry_json(row.kind, &lines.join("\n"), range)
 }
 

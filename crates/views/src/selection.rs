@@ -37,7 +37,11 @@ pub struct LineRange {
 impl Filter {
     /// `within` is a part of the text that has been picked in another way. The error is a message for
     /// the user.
-    pub fn select(&self, root: &SyntaxNode, within: Option<TextRange>) -> Result<Selection, String> {
+    pub fn select(
+        &self,
+        root: &SyntaxNode,
+        within: Option<TextRange>,
+    ) -> Result<Selection, String> {
         let function = self.function.as_ref().map(|name| find_function(root, name));
         let lines = self.lines.map(|lines| lines.range_in(&root.to_string()));
         let mut focus = within;
@@ -57,7 +61,8 @@ impl Filter {
 impl Selection {
     /// Whether something that begins at this offset is in focus.
     pub(crate) fn has_start(self, start: TextSize) -> bool {
-        self.focus.is_none_or(|focus| focus.contains_inclusive(start))
+        self.focus
+            .is_none_or(|focus| focus.contains_inclusive(start))
     }
 
     /// Whether a part of a range is in focus.
@@ -83,9 +88,14 @@ impl LineRange {
         let file = SourceFile::new("", text);
         let count = file.position(TextSize::of(text)).line;
         if self.first > count {
-            return Err(format!("there is no line {}; the last is {count}", self.first));
+            return Err(format!(
+                "there is no line {}; the last is {count}",
+                self.first
+            ));
         }
-        Ok(file.line_range(self.first).cover(file.line_range(self.last.min(count))))
+        Ok(file
+            .line_range(self.first)
+            .cover(file.line_range(self.last.min(count))))
     }
 }
 
@@ -95,7 +105,11 @@ impl FromStr for LineRange {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (first, last) = text.split_once('-').unwrap_or((text, text));
-        let last = if last.is_empty() { Ok(usize::MAX) } else { last.parse() };
+        let last = if last.is_empty() {
+            Ok(usize::MAX)
+        } else {
+            last.parse()
+        };
         match (first.parse(), last) {
             (Ok(first @ 1..), Ok(last)) if first <= last => Ok(Self { first, last }),
             _ => Err("write a line as `7`, or lines as `3-9` or `3-`".to_owned()),
@@ -106,22 +120,34 @@ impl FromStr for LineRange {
 /// Looks in the syntax alone, so that it works on broken code too.
 fn find_function(root: &SyntaxNode, wanted: &str) -> Result<TextRange, String> {
     let named = |function: ast::FnDef| Some((full_name(&function)?, function.range()));
-    let all = Vec::from_iter(root.descendants().filter_map(ast::FnDef::cast).filter_map(named));
+    let all = Vec::from_iter(
+        root.descendants()
+            .filter_map(ast::FnDef::cast)
+            .filter_map(named),
+    );
     let listed = |functions: &[&(String, TextRange)]| {
-        let names = functions.iter().take(MAX_LISTED).map(|it| format!("`{}`", it.0));
+        let names = functions
+            .iter()
+            .take(MAX_LISTED)
+            .map(|it| format!("`{}`", it.0));
         let rest = (functions.len() > MAX_LISTED).then(|| "…".to_owned());
         Vec::from_iter(names.chain(rest)).join(", ")
     };
     if let Some((_, range)) = all.iter().find(|it| it.0 == wanted) {
         return Ok(*range);
     }
-    let methods = Vec::from_iter(all.iter().filter(|it| it.0.rsplit("::").next() == Some(wanted)));
+    let methods = Vec::from_iter(
+        all.iter()
+            .filter(|it| it.0.rsplit("::").next() == Some(wanted)),
+    );
     match methods[..] {
         [(_, range)] => Ok(*range),
         [] if all.is_empty() => Err(format!("there is no function `{wanted}`, nor any other")),
         [] => {
             let names = listed(&Vec::from_iter(&all));
-            Err(format!("there is no function `{wanted}`; there are {names}"))
+            Err(format!(
+                "there is no function `{wanted}`; there are {names}"
+            ))
         }
         _ => Err(format!("`{wanted}` could be {}", listed(&methods))),
     }
@@ -130,7 +156,12 @@ fn find_function(root: &SyntaxNode, wanted: &str) -> Result<TextRange, String> {
 /// A function's name, after that of its type or trait if it has one.
 fn full_name(function: &ast::FnDef) -> Option<String> {
     let name = function.name()?;
-    let owner = match function.syntax().ancestors().skip(1).find_map(ast::Stmt::cast) {
+    let owner = match function
+        .syntax()
+        .ancestors()
+        .skip(1)
+        .find_map(ast::Stmt::cast)
+    {
         Some(ast::Stmt::TraitDef(it)) => it.name(),
         Some(ast::Stmt::ImplDef(it)) if let Some(ast::Type::PathType(ty)) = it.self_type() => {
             ty.path().and_then(|path| path.segments().last())

@@ -104,7 +104,9 @@ impl Stage {
             let message = "this build has no JIT for this machine, so there is no machine code";
             return Err(message.to_owned());
         }
-        format.require_drawable(Self::TREES.contains(&self) || matches!(self, Self::Typed | Self::Cfg))
+        format.require_drawable(
+            Self::TREES.contains(&self) || matches!(self, Self::Typed | Self::Cfg),
+        )
     }
 
     /// `module` is the unit's own, or that of the function which the unit names.
@@ -132,7 +134,10 @@ impl Stage {
             Self::Types => return Ok(View::Table(db.outline_types(module), file)),
             Self::Typed => return Ok(View::Outline(db.typed_outline(module))),
             Self::Cfg if request.format != Format::Text => {
-                return Ok(View::Graphs(compiler.flow_graphs(program, unit, detail)?, file));
+                return Ok(View::Graphs(
+                    compiler.flow_graphs(program, unit, detail)?,
+                    file,
+                ));
             }
             Self::Mir => Form::Mir,
             Self::Bytecode => Form::Bytecode,
@@ -140,6 +145,9 @@ impl Stage {
             Self::Clif => Form::Clif,
             Self::Asm => Form::Asm,
         };
-        Ok(View::Listing(compiler.listing(program, unit, form, detail)?, file))
+        Ok(View::Listing(
+            compiler.listing(program, unit, form, detail)?,
+            file,
+        ))
     }
 }

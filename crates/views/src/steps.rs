@@ -34,7 +34,13 @@ pub struct Output {
 }
 
 impl Pass {
-    pub const ALL: [Self; 5] = [Self::Parse, Self::Resolve, Self::Infer, Self::Match, Self::Optimize];
+    pub const ALL: [Self; 5] = [
+        Self::Parse,
+        Self::Resolve,
+        Self::Infer,
+        Self::Match,
+        Self::Optimize,
+    ];
 
     /// The name, the description, and what is said if there are no steps.
     #[rustfmt::skip]
@@ -101,7 +107,10 @@ impl Pass {
             Self::Parse => (FileId::default(), None),
             // The optimiser selects for itself, as it knows where inlined code came from.
             Self::Optimize => {
-                selection = Selection { focus: None, ..selection };
+                selection = Selection {
+                    focus: None,
+                    ..selection
+                };
                 (module.file(), None)
             }
             _ => {
@@ -122,17 +131,24 @@ impl Pass {
         }));
 
         let sink = Rc::clone(&stream);
-        let outcome = observe(topic, move |row| sink.borrow_mut().push(row), || match self {
-            Self::Parse => {
-                parser::parse(&text);
-                Ok(())
-            }
-            Self::Resolve | Self::Infer | Self::Match => add_again(session).map(drop),
-            Self::Optimize => {
-                let detail = Detail { focus: request.selection.focus, ..request.detail };
-                (session.compiler()).watch_optimizer(session.program(), unit, detail)
-            }
-        });
+        let outcome = observe(
+            topic,
+            move |row| sink.borrow_mut().push(row),
+            || match self {
+                Self::Parse => {
+                    parser::parse(&text);
+                    Ok(())
+                }
+                Self::Resolve | Self::Infer | Self::Match => add_again(session).map(drop),
+                Self::Optimize => {
+                    let detail = Detail {
+                        focus: request.selection.focus,
+                        ..request.detail
+                    };
+                    (session.compiler()).watch_optimizer(session.program(), unit, detail)
+                }
+            },
+        );
         let note = (request.format == Format::Text && outcome.is_ok()).then_some(self.words()[2]);
         let printed = stream.borrow_mut().finish(note);
         outcome.and(printed.map_err(Stop::Output))
@@ -186,7 +202,8 @@ impl Stream {
     fn finish(&mut self, note_if_empty: Option<&str>) -> io::Result<()> {
         self.writer.finish(&mut self.batch);
         if let Some(note) = note_if_empty.filter(|_| self.count + self.batch.len() == 0) {
-            self.batch.push(Line::new(Paint::Faint, format!("no steps: {note}")));
+            self.batch
+                .push(Line::new(Paint::Faint, format!("no steps: {note}")));
         }
         self.flush();
         std::mem::replace(&mut self.result, Ok(()))

@@ -18,11 +18,13 @@ pub(crate) fn lines(text: &str, selection: Selection) -> impl Iterator<Item = Li
 }
 
 pub(crate) fn json(text: &str, selection: Selection) -> impl Iterator<Item = Line> {
-    JsonArray::of(selected(text, selection).map(|token| {
-        entry_json(&format!("{:?}", token.kind), token.text, Some(token.range))
-    }))
+    JsonArray::of(
+        selected(text, selection)
+            .map(|token| entry_json(&format!("{:?}", token.kind), token.text, Some(token.range))),
+    )
 }
 
 fn selected(text: &str, selection: Selection) -> impl Iterator<Item = Token<'_>> {
-    Lexer::new(text).filter(move |it| selection.touches(it.range) && selection.has_kind(it.kind.into()))
+    Lexer::new(text)
+        .filter(move |it| selection.touches(it.range) && selection.has_kind(it.kind.into()))
 }

@@ -36,7 +36,10 @@ fn cst_elements(
             if selection.touches(range) && selection.has_kind(element.kind()) && is_shown(level) {
                 let node = element.as_node();
                 let is_cut = node.is_some() && level > 0 && !is_shown(level + 1);
-                open.extend(node.filter(|_| !is_cut).map(|it| (it.children_with_tokens(), level)));
+                open.extend(
+                    node.filter(|_| !is_cut)
+                        .map(|it| (it.children_with_tokens(), level)),
+                );
                 return Some((element, depth, is_cut));
             }
         }

@@ -60,7 +60,8 @@ impl Format {
 
     /// The error is a message for the user.
     pub fn require_drawable(self, is_drawable: bool) -> Result<(), String> {
-        let message = "only `cst`, `ast`, `hir`, `typed` and `cfg` can be drawn; use `text` or `json`";
+        let message =
+            "only `cst`, `ast`, `hir`, `typed` and `cfg` can be drawn; use `text` or `json`";
         match self == Self::Dot && !is_drawable {
             true => Err(message.to_owned()),
             false => Ok(()),
@@ -73,7 +74,11 @@ impl View {
         matches!(self, Self::Cst(_) | Self::Outline(_))
     }
 
-    pub fn lines(&self, selection: Selection, format: Format) -> Box<dyn Iterator<Item = Line> + '_> {
+    pub fn lines(
+        &self,
+        selection: Selection,
+        format: Format,
+    ) -> Box<dyn Iterator<Item = Line> + '_> {
         let export = |tree: Outline| match format {
             Format::Dot => written(|out| write_dot(out, &tree)),
             _ => written(|out| write_json(out, &tree)),
@@ -92,9 +97,14 @@ impl View {
                 Box::new(Vec::from_iter(tree::outline_lines(&pruned)).into_iter())
             }
             (Self::Outline(outline), _) => export(tree::prune(outline, selection, false)),
-            (Self::Table(rows, file), _) => Box::new(listed(selection, *file).all(rows.iter().cloned())),
+            (Self::Table(rows, file), _) => {
+                Box::new(listed(selection, *file).all(rows.iter().cloned()))
+            }
             (Self::Listing(rows, file), _) => {
-                let selection = Selection { focus: None, ..selection };
+                let selection = Selection {
+                    focus: None,
+                    ..selection
+                };
                 Box::new(listed(selection, *file).all(rows.iter().cloned()))
             }
             (Self::Graphs(graphs, _), Format::Dot) => written(|out| write_flow_dot(out, graphs)),

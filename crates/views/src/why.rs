@@ -8,12 +8,22 @@ use crate::rows::{Layout, RowWriter};
 use crate::{Line, Request, Selection};
 
 /// The variables and functions of a module that have this name and are in focus, in written order.
-pub fn definitions_named(db: Db<'_>, module: ModuleId, name: &str, focus: Option<TextRange>) -> Vec<Definition> {
+pub fn definitions_named(
+    db: Db<'_>,
+    module: ModuleId,
+    name: &str,
+    focus: Option<TextRange>,
+) -> Vec<Definition> {
     let hir = db.hir;
     let globals = (0..hir[module].items.globals.len()).map(|index| GlobalId::new(module, index));
     let mut all = Vec::from_iter(globals.map(Definition::Global));
     for body in hir.bodies(module) {
-        let written = hir.body(body).db.locals.iter().filter(|(_, local)| !local.generated);
+        let written = hir
+            .body(body)
+            .db
+            .locals
+            .iter()
+            .filter(|(_, local)| !local.generated);
         all.extend(written.map(|(local, _)| Definition::Local(body, local)));
         if let BodyId::Function(function) = body {
             all.push(Definition::Function(function));
@@ -30,8 +40,21 @@ pub fn definitions_named(db: Db<'_>, module: ModuleId, name: &str, focus: Option
 }
 
 /// Explains some definitions of one module.
-pub fn why<'a>(db: Db<'a>, module: ModuleId, defs: &'a [Definition], request: Request) -> impl Iterator<Item = Line> + 'a {
-    let selection = Selection { focus: None, ..request.selection };
-    let writer = RowWriter::new(Layout::Explanation, request.format, selection, module.file());
+pub fn why<'a>(
+    db: Db<'a>,
+    module: ModuleId,
+    defs: &'a [Definition],
+    request: Request,
+) -> impl Iterator<Item = Line> + 'a {
+    let selection = Selection {
+        focus: None,
+        ..request.selection
+    };
+    let writer = RowWriter::new(
+        Layout::Explanation,
+        request.format,
+        selection,
+        module.file(),
+    );
     writer.all(defs.iter().flat_map(move |&def| db.why(def)))
 }

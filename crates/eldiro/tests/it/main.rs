@@ -19,6 +19,7 @@ mod memory;
 mod repl;
 mod run;
 mod show;
+mod skip_pass;
 #[cfg(feature = "spirv")]
 mod spirv;
 #[cfg(unix)]

@@ -39,7 +39,9 @@ pub(crate) fn run(args: Args, settings: Settings, terminal: Terminal) -> Result 
         shown.extend(Stage::TREES);
     }
     for stage in &shown {
-        stage.require_available(views::Format::Text).map_err(Failure::Usage)?;
+        stage
+            .require_available(views::Format::Text)
+            .map_err(Failure::Usage)?;
     }
     let config = Config {
         options: settings.options(),

@@ -119,7 +119,12 @@ pub(super) fn why(args: WhyArgs, settings: &Settings, terminal: Terminal) -> Res
 }
 
 /// Prints a stage along with the errors that concern it. If it needs valid code, they stop it.
-fn with_errors(stage: Stage, unit: &Unit, terminal: Terminal, print: impl FnOnce() -> Result) -> Result {
+fn with_errors(
+    stage: Stage,
+    unit: &Unit,
+    terminal: Terminal,
+    print: impl FnOnce() -> Result,
+) -> Result {
     if stage.needs_valid_code() {
         report(terminal, unit)?;
         return print();
