@@ -51,6 +51,7 @@
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
+// All that a hidden module exports is internal, so `missing_docs` passes over it.
 #[doc(hidden)]
 mod body;
 mod database;

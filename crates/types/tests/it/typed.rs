@@ -25,7 +25,8 @@ fn check_choices(text: &str, expect: Expect) {
     for node in tree.rows().map(|row| row.outline) {
         for fact in &node.facts {
             if let Fact::Choice(_) | Fact::Coercion(_) = fact {
-                writeln!(lines, "{} {fact}", &text[node.range.unwrap()]).unwrap();
+                let range = node.range.expect("an expression has a range");
+                _ = writeln!(lines, "{} {fact}", &text[range]);
             }
         }
     }
