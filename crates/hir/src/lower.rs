@@ -234,13 +234,18 @@ impl<'a> Context<'a> {
     }
 
     /// Lowers a construct whose variables end with it.
-    fn scoped<T>(&mut self, construct: &'static str, lower: impl FnOnce(&mut Self) -> T) -> T {
+    fn scoped<T>(
+        &mut self,
+        construct: &'static str,
+        range: TextRange,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let mark = self.locals.mark();
-        self.resolver.note(Step::Enter(construct));
+        self.resolver.note(Step::Enter(construct, range));
         self.resolver.depth += 1;
         let result = lower(self);
         self.resolver.depth -= 1;
-        self.resolver.note(Step::Leave(&self.locals, mark));
+        self.resolver.note(Step::Leave(&self.locals, mark, range));
         self.locals.undo_to(mark);
         result
     }

@@ -48,7 +48,8 @@ pub enum Variable {
 
 impl Variable {
     /// The definition of a variable that a pattern of this body binds.
-    pub(crate) fn definition(self, body: BodyId) -> Definition {
+    #[doc(hidden)]
+    pub fn definition(self, body: BodyId) -> Definition {
         match self {
             Self::Local(local) => Definition::Local(body, local),
             Self::Global(global) => Definition::Global(global),

@@ -1,6 +1,6 @@
 //! The items of the prelude that the language itself relies on.
 
-use hir::{AdtId, Definition, Program, TraitId};
+use hir::{AdtId, BinaryOp, Definition, Program, TraitId};
 
 use crate::{Args, Ty};
 
@@ -101,5 +101,20 @@ impl BuiltinTrait {
     /// Whether a type has the trait when all of its parts do.
     pub fn is_structural(self) -> bool {
         matches!(self, Self::Eq | Self::Hash | Self::Ord | Self::Display)
+    }
+
+    /// The trait that gives an operator. Those of logic and of bits have none.
+    pub(crate) fn of_operator(op: BinaryOp) -> Option<Self> {
+        match op {
+            BinaryOp::Add => Some(Self::Add),
+            BinaryOp::Sub => Some(Self::Sub),
+            BinaryOp::Mul => Some(Self::Mul),
+            BinaryOp::Div => Some(Self::Div),
+            BinaryOp::Rem => Some(Self::Rem),
+            BinaryOp::Eq | BinaryOp::Ne => Some(Self::Eq),
+            BinaryOp::Lt | BinaryOp::Le | BinaryOp::Gt | BinaryOp::Ge => Some(Self::Ord),
+            BinaryOp::And | BinaryOp::Or | BinaryOp::Shl | BinaryOp::Shr => None,
+            BinaryOp::BitAnd | BinaryOp::BitXor | BinaryOp::BitOr => None,
+        }
     }
 }

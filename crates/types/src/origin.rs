@@ -26,7 +26,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::wording::{code_at, requirement};
 use crate::error::{Cause, Place};
-use crate::infer::history::{Equation, History, Solution, Source, definition};
+use crate::infer::history::{Equation, History, Solution, Source};
 use crate::infer::{Side, is_variant};
 use crate::{Db, Iteration, Resolution, Ty};
 
@@ -291,7 +291,7 @@ impl<'a> Walk<'a> {
         let (mut parents, mut pending) = (FxHashMap::default(), vec![whole]);
         let mut pat = loop {
             let pat = pending.pop()?;
-            if matches!(code[pat], Pat::Bind(variable) if definition(body, variable) == def) {
+            if matches!(code[pat], Pat::Bind(variable) if variable.definition(body) == def) {
                 break pat;
             }
             code[pat].walk_children(|part| {

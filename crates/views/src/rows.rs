@@ -16,6 +16,8 @@ const MAX_INDENT: usize = 40;
 pub(crate) enum Layout {
     /// Code, which is coloured as such.
     Listing,
+    /// The same, but a `#` starts an index and not a comment.
+    Table,
     /// Sentences, each after its kind in a column of this width. With a file, its place comes first.
     Trace(usize, Option<SourceFile>),
     /// Sentences alone.
@@ -65,8 +67,8 @@ impl RowWriter {
         while self.ancestors.pop_if(|it| it.0 >= row.depth).is_some() {}
         let is_selected = match row.span {
             _ if self.selection.focus.is_none() => true,
-            // A heading such as that of a script holds all else, and belongs to no one line.
-            _ if row.kind == "body" => false,
+            // The range of a script holds the functions too.
+            _ if row.kind == "script" => false,
             Some(span) => span.file == self.file && self.selection.has_start(span.range.start()),
             None => self.ancestors.last().is_some_and(|it| it.1),
         };
@@ -100,6 +102,10 @@ impl RowWriter {
         let indent = "  ".repeat(row.depth.min(MAX_INDENT));
         out.push(match &self.layout {
             Layout::Listing => Line::plain(indent).then(highlight(&row.text)),
+            Layout::Table => {
+                let pieces = row.text.split_inclusive('#');
+                pieces.fold(Line::plain(indent), |line, it| line.then(highlight(it)))
+            }
             Layout::Explanation => Line::plain(indent).then(sentence(&row.text)),
             Layout::Trace(width, file) => {
                 let place = file.as_ref().map(|file| {
@@ -128,7 +134,7 @@ impl RowWriter {
 fn paint_of_kind(kind: &str) -> Paint {
     match kind {
         "error" | "fail" | "missing" | "unreachable" => Paint::Bad,
-        "body" | "match" => Paint::Heading,
+        "script" | "body" | "match" => Paint::Heading,
         _ => Paint::Node,
     }
 }

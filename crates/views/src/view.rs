@@ -83,7 +83,7 @@ impl View {
             Format::Dot => written(|out| write_dot(out, &tree)),
             _ => written(|out| write_json(out, &tree)),
         };
-        let listed = |selection, file| RowWriter::new(Layout::Listing, format, selection, file);
+        let listed = |layout, selection, file| RowWriter::new(layout, format, selection, file);
         match (self, format) {
             (Self::Tokens(text), Format::Text) => Box::new(tokens::lines(text, selection)),
             (Self::Tokens(text), _) => Box::new(tokens::json(text, selection)),
@@ -98,14 +98,14 @@ impl View {
             }
             (Self::Outline(outline), _) => export(tree::prune(outline, selection, false)),
             (Self::Table(rows, file), _) => {
-                Box::new(listed(selection, *file).all(rows.iter().cloned()))
+                Box::new(listed(Layout::Table, selection, *file).all(rows.iter().cloned()))
             }
             (Self::Listing(rows, file), _) => {
                 let selection = Selection {
                     focus: None,
                     ..selection
                 };
-                Box::new(listed(selection, *file).all(rows.iter().cloned()))
+                Box::new(listed(Layout::Listing, selection, *file).all(rows.iter().cloned()))
             }
             (Self::Graphs(graphs, _), Format::Dot) => written(|out| write_flow_dot(out, graphs)),
             (Self::Graphs(graphs, file), _) => written(|out| write_flow_json(out, graphs, *file)),

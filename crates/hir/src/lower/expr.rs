@@ -250,7 +250,7 @@ impl Context<'_> {
         };
         let params = closure.params().map(param).collect();
         let ret = self.resolver.return_type(closure.return_type());
-        let body = self.scoped("a closure", |ctx| {
+        let body = self.scoped("a closure", closure.range(), |ctx| {
             ctx.declare(&bindings);
             ctx.in_loop(barrier, |ctx| ctx.required(closure.body(), closure.range()))
         });
@@ -264,7 +264,7 @@ impl Context<'_> {
     }
 
     fn arm(&mut self, arm: &ast::MatchArm) -> Arm {
-        self.scoped("an arm", |ctx| Arm {
+        self.scoped("an arm", arm.range(), |ctx| Arm {
             pat: ctx.declared_pat(PatContext::Refutable, arm.pattern(), arm.range()),
             guard: arm.guard().map(|guard| ctx.expr(&guard)),
             body: ctx.required(arm.body(), arm.range()),

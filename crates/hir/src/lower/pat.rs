@@ -216,7 +216,7 @@ impl Context<'_> {
             }
             bindings.taken.push(index);
             self.resolver
-                .refer(range, self.definition_of(bound.variable));
+                .refer(range, bound.variable.definition(self.id));
             return bound.variable;
         }
         let global = bindings

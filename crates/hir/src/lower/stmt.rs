@@ -28,7 +28,7 @@ impl Context<'_> {
 
     pub(super) fn block(&mut self, block: &ast::Block) -> ExprIdx {
         let (env, outer, range) = (self.resolver.env, self.resolver.scope, block.range());
-        let lowered = self.scoped("a block", |ctx| {
+        let lowered = self.scoped("a block", range, |ctx| {
             if holds_items(&block.syntax().green())
                 && let Some(scope) = env.declarations().block_scope(range.start())
             {

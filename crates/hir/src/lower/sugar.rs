@@ -75,7 +75,7 @@ impl<'a> Context<'a> {
 
     pub(super) fn if_expr(&mut self, expr: &ast::IfExpr) -> ExprIdx {
         let range = expr.range();
-        let (condition, then) = self.scoped("an `if`", |ctx| {
+        let (condition, then) = self.scoped("an `if`", range, |ctx| {
             let condition = ctx.condition(expr.condition(), range);
             (condition, ctx.required_block(expr.then_branch(), range))
         });
@@ -104,7 +104,7 @@ impl<'a> Context<'a> {
 
     pub(super) fn while_expr(&mut self, expr: &ast::WhileExpr) -> ExprIdx {
         let range = expr.range();
-        let (condition, then) = self.scoped("a `while`", |ctx| {
+        let (condition, then) = self.scoped("a `while`", range, |ctx| {
             let condition = ctx.in_loop(Loop::Condition, |ctx| {
                 ctx.condition(expr.condition(), range)
             });
@@ -145,7 +145,7 @@ impl<'a> Context<'a> {
 
     /// The pattern and the body of a `for`, and each `continue` in it.
     fn for_body(&mut self, expr: &ast::ForExpr) -> (PatIdx, ExprIdx, Vec<ExprIdx>) {
-        self.scoped("a `for`", |ctx| {
+        self.scoped("a `for`", expr.range(), |ctx| {
             let pat = ctx.declared_pat(PatContext::Irrefutable, expr.pattern(), expr.range());
             ctx.in_loop(Loop::For(Vec::new()), |ctx| {
                 let body = ctx.required_block(expr.body(), expr.range());
@@ -268,8 +268,8 @@ impl<'a> Context<'a> {
             ctx.resolver.db.locals[local].generated = true;
             let variable = ctx.bind(&mut outer, &binding.name, binding.range, binding.mutability);
             // An or-pattern mentions its names again, and the user means the variables of the `let`.
-            let from = ctx.definition_of(binding.variable);
-            let to = ctx.definition_of(variable);
+            let from = binding.variable.definition(ctx.id);
+            let to = variable.definition(ctx.id);
             let mentions = ctx.resolver.source_map.references[first_reference..].iter_mut();
             mentions
                 .filter(|it| it.def == from)

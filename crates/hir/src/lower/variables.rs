@@ -70,13 +70,6 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn definition_of(&self, variable: Variable) -> Definition {
-        match variable {
-            Variable::Local(local) => Definition::Local(self.id, local),
-            Variable::Global(global) => Definition::Global(global),
-        }
-    }
-
     /// Records a name that is written without being used, as in `infix 8 plus`.
     pub(super) fn mention(&mut self, name: &SyntaxToken) {
         let local = self.locals.get(name.text()).flatten();

@@ -38,7 +38,11 @@ impl Program {
         let mut rows = Vec::new();
         for body in bodies {
             let code = printer.code(body);
-            rows.push(row("body", &code.heading()));
+            let is_script = matches!(body, BodyId::Script(_));
+            rows.push(row(
+                if is_script { "script" } else { "body" },
+                &code.heading(),
+            ));
             for node in code.nodes() {
                 let (arena, _) = node.index.expect("it came from an arena").parts();
                 rows.push(row(arena, &node).with_depth(1));

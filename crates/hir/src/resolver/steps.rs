@@ -28,9 +28,9 @@ const MAX_LISTED: usize = 8;
 pub(crate) enum Step<'a> {
     Body(BodyId),
     /// It has opened the scope of this construct.
-    Enter(&'static str),
+    Enter(&'static str, TextRange),
     /// It closes a scope, which began at this mark of the symbol table.
-    Leave(&'a UndoMap<Option<LocalIdx>>, usize),
+    Leave(&'a UndoMap<Option<LocalIdx>>, usize, TextRange),
     Declare(Variable, TextRange),
     /// It starts to search for a name.
     Lookup(Namespace, &'a SyntaxToken),
@@ -66,15 +66,13 @@ impl Resolver<'_> {
         };
         match step {
             Step::Body(body) => self.env.program.body_row(body),
-            Step::Enter(what) => {
-                Row::new("enter", format!("the scope of {what}")).with_depth(self.depth)
-            }
-            Step::Leave(locals, mark) => {
+            Step::Enter(what, range) => row("enter", format!("the scope of {what}"), range),
+            Step::Leave(locals, mark, range) => {
                 let text = match list(locals.names_since(mark)) {
                     names if names.is_empty() => "the scope".to_owned(),
                     names => format!("the scope, and forget {names}"),
                 };
-                Row::new("leave", text).with_depth(self.depth)
+                row("leave", text, range)
             }
             Step::Declare(Variable::Local(local), range) => {
                 row("declare", self.local(local), range)
@@ -204,14 +202,21 @@ impl crate::Program {
     #[doc(hidden)]
     pub fn body_row(&self, body: BodyId) -> Row {
         let file = body.module().file();
-        let title = match body {
-            BodyId::Script(_) => format!("the statements of {}", self.file_name(file)),
+        let (kind, title) = match body {
+            BodyId::Script(_) => (
+                "script",
+                format!("the statements of {}", self.file_name(file)),
+            ),
             BodyId::Function(function) => {
                 let def = Definition::Function(function);
-                format!("the {} {}", self.noun(def), quote(self.name(def)))
+                (
+                    "body",
+                    format!("the {} {}", self.noun(def), quote(self.name(def))),
+                )
             }
-            BodyId::Test(test) => format!("the test {:?}", self[test].name),
+            BodyId::Test(test) => ("body", format!("the test {:?}", self[test].name)),
         };
-        Row::new("body", title).with_span(Span::new(file, self.body_range(body)))
+        let range = syntax::trimmed_range(&self.code_node(body).1);
+        Row::new(kind, title).with_span(Span::new(file, range))
     }
 }

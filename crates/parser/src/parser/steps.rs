@@ -19,6 +19,7 @@ use super::Parser;
 use crate::error::SyntaxError;
 use crate::grammar::Power;
 use crate::input::Token;
+use crate::sink::Event;
 
 /// Something that the parser has just done.
 pub(crate) enum Step {
@@ -134,7 +135,15 @@ impl Parser<'_> {
     }
 
     fn node_range(&self, event: usize) -> TextRange {
-        self.range_from(self.node_starts.get(&event).copied().unwrap_or_default())
+        let start = self.node_starts.get(&event).copied().unwrap_or_default();
+        let end = self.events[event..]
+            .iter()
+            .rev()
+            .find_map(|event| match *event {
+                Event::Token { end, .. } => Some(end),
+                _ => None,
+            });
+        TextRange::new(start, end.unwrap_or(start).max(start))
     }
 
     fn quote(&self, range: TextRange) -> String {

@@ -191,14 +191,7 @@ impl Checker<'_> {
                 self.check(rhs, &Ty::Int, Cause::Operator(expr));
                 return Ty::Int;
             }
-            BinaryOp::BitAnd | BinaryOp::BitXor | BinaryOp::BitOr => None,
-            BinaryOp::Add => Some(BuiltinTrait::Add),
-            BinaryOp::Sub => Some(BuiltinTrait::Sub),
-            BinaryOp::Mul => Some(BuiltinTrait::Mul),
-            BinaryOp::Div => Some(BuiltinTrait::Div),
-            BinaryOp::Rem => Some(BuiltinTrait::Rem),
-            BinaryOp::Eq | BinaryOp::Ne => Some(BuiltinTrait::Eq),
-            BinaryOp::Lt | BinaryOp::Le | BinaryOp::Gt | BinaryOp::Ge => Some(BuiltinTrait::Ord),
+            _ => BuiltinTrait::of_operator(op),
         };
         let reports = self.outcome.reports.len();
         self.check(rhs, &left, Cause::Operand(expr));

@@ -11,7 +11,7 @@
 //!
 //! A program without mistakes is checked without a history, unless a REPL or an editor holds it.
 
-use hir::{BodyId, Definition, ExprIdx, FunctionId, Pat, PatIdx, Variable};
+use hir::{BodyId, Definition, ExprIdx, FunctionId, Pat, PatIdx};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
@@ -147,7 +147,7 @@ impl Checker<'_> {
         while let Some(pat) = pending.pop() {
             code[pat].walk_children(|part| pending.push(part));
             if let Pat::Bind(variable) = code[pat] {
-                (history.binders).insert(definition(body, variable), (whole, source));
+                (history.binders).insert(variable.definition(body), (whole, source));
             }
         }
     }
@@ -160,7 +160,7 @@ impl Checker<'_> {
             let exprs = (code.exprs.iter()).map(|(it, _)| (Place::Expr(it), types.expr(it)));
             let variables = code.pats.iter().filter_map(|(it, pat)| match *pat {
                 Pat::Bind(variable) => {
-                    Some((Place::Def(definition(state.id, variable)), types.pat(it)))
+                    Some((Place::Def(variable.definition(state.id)), types.pat(it)))
                 }
                 _ => None,
             });
@@ -193,12 +193,5 @@ impl History {
                 }
             }
         }
-    }
-}
-
-pub(crate) fn definition(body: BodyId, variable: Variable) -> Definition {
-    match variable {
-        Variable::Local(local) => Definition::Local(body, local),
-        Variable::Global(global) => Definition::Global(global),
     }
 }

@@ -15,7 +15,7 @@
 
 use std::collections::BTreeSet;
 
-use hir::{BodyId, ExprIdx, FunctionId, GlobalId, ModuleId, ModuleKind, PatIdx};
+use hir::{BodyId, Expr, ExprIdx, FunctionId, GlobalId, ModuleId, ModuleKind, PatIdx};
 use rustc_hash::FxHashMap;
 
 use super::control::{Exit, Frame};
@@ -59,7 +59,15 @@ impl Checker<'_> {
         self.current = self.add_body(BodyId::Script(module), &[], Level::Script);
         let root = self.state().body.root;
         if hir.kind(module) == ModuleKind::Input {
-            let wanted = self.db.types().input_type.clone();
+            // An input that only defines items needs no variable for its value.
+            let is_empty =
+                matches!(&self.code()[root], Expr::Block { stmts, tail: None } if stmts.is_empty());
+            let wanted = self
+                .db
+                .types()
+                .input_type
+                .clone()
+                .or(is_empty.then_some(Ty::UNIT));
             let value = wanted.unwrap_or_else(|| self.fresh("the value of", Place::Expr(root)));
             self.returning(root, Exit::input(value.clone(), Cause::Returned(None)));
             self.globals.extend(hir[module].items.it.zip(Some(value)));

@@ -131,7 +131,8 @@ impl Checker<'_> {
             ),
             Step::Default(var, ty, place) => {
                 let (ty, code) = (self.show(ty), code(place));
-                let text = format!("?{var} := {ty}, as nothing has decided it for {code}");
+                let var = self.show(&Ty::Var(var));
+                let text = format!("{var} := {ty}, as nothing has decided it for {code}");
                 ("default", text, place)
             }
             Step::Generalize(function, before) => {

@@ -11,8 +11,8 @@
 //! no answer yet, and the row names the bound that promises one.
 
 use hir::{
-    BinaryOp, BodyId, Expr, ExprIdx, FormatPart, FormatStyle, FunctionId, ImplId, ModuleId, Node,
-    Owner, TraitId, UnaryOp,
+    BodyId, Expr, ExprIdx, FormatPart, FormatStyle, FunctionId, ImplId, ModuleId, Node, Owner,
+    TraitId, UnaryOp,
 };
 use syntax::outline::{Fact, Outline};
 
@@ -210,22 +210,5 @@ impl Describer<'_> {
             db.trait_name(block.of_trait?),
             db.display(db.impl_self(id), &generics)
         ))
-    }
-}
-
-impl BuiltinTrait {
-    /// The trait that gives an operator. Those of logic and of bits have none.
-    pub(crate) fn of_operator(op: BinaryOp) -> Option<Self> {
-        match op {
-            BinaryOp::Add => Some(Self::Add),
-            BinaryOp::Sub => Some(Self::Sub),
-            BinaryOp::Mul => Some(Self::Mul),
-            BinaryOp::Div => Some(Self::Div),
-            BinaryOp::Rem => Some(Self::Rem),
-            BinaryOp::Eq | BinaryOp::Ne => Some(Self::Eq),
-            BinaryOp::Lt | BinaryOp::Le | BinaryOp::Gt | BinaryOp::Ge => Some(Self::Ord),
-            BinaryOp::And | BinaryOp::Or | BinaryOp::Shl | BinaryOp::Shr => None,
-            BinaryOp::BitAnd | BinaryOp::BitXor | BinaryOp::BitOr => None,
-        }
     }
 }

@@ -23,7 +23,6 @@ use super::{
 };
 use crate::Db;
 use crate::error::{Place, span};
-use crate::infer::history::definition;
 use crate::origin::code_at;
 
 /// The most values that one case lists.
@@ -134,14 +133,15 @@ impl Writer<'_> {
                     let pattern = code_at(self.db, self.body, Place::Pat(pat));
                     let mut text = format!("arm {}, {pattern}", arm + 1);
                     for (index, (variable, part)) in bindings.iter().enumerate() {
-                        let name = self.db.hir.name(definition(self.body, *variable));
+                        let name = self.db.hir.name(variable.definition(self.body));
                         let lead = if index == 0 { " with" } else { "," };
                         text += &format!("{lead} {name} = {}", self.names[part]);
                     }
                     text
                 });
                 if let Some((guard, otherwise)) = guard.map(Place::Expr).zip(*otherwise) {
-                    let text = || format!("unless {} fails:", code_at(self.db, self.body, guard));
+                    let text =
+                        || format!("but if {} is false:", code_at(self.db, self.body, guard));
                     self.row(depth, "guard", Some(guard), text);
                     recurse(|| self.decision(tree, otherwise, depth + 1));
                 }

@@ -217,6 +217,9 @@ fn sentence(
 
 /// The code at a place, in backticks.
 pub(crate) fn code_at(db: Db<'_>, body: BodyId, place: Place) -> String {
+    if matches!(body, BodyId::Script(_)) && place == Place::Expr(db.hir.body(body).root) {
+        return "the input".to_owned();
+    }
     let span = span(db, body, place);
     quote(&db.hir.file_text(span.file)[span.range])
 }

@@ -12,6 +12,7 @@ mod repl;
 mod reuse;
 mod scripts;
 mod traits;
+mod typed;
 
 use std::fmt::Write;
 
@@ -85,8 +86,9 @@ fn check_types(text: &str, expect: Expect) {
     let (types, diagnostics) = fixture.check();
     let outline = types.db(&fixture.hir).outline_types(fixture.added.module);
     let items = outline
-        .split_inclusive('\n')
-        .filter(|line| !line.starts_with(' '));
+        .iter()
+        .filter(|row| row.depth == 0)
+        .map(|row| format!("{}\n", row.text));
     expect.assert_eq(&(items.collect::<String>() + &brief(&fixture.hir, &diagnostics)));
 }
 
