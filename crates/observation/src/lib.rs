@@ -21,6 +21,8 @@
 
 mod quote;
 mod row;
+#[cfg(test)]
+mod tests;
 
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;

@@ -22,6 +22,7 @@ mod show;
 mod skip_pass;
 #[cfg(feature = "spirv")]
 mod spirv;
+mod steps;
 #[cfg(unix)]
 mod streams;
 mod support;

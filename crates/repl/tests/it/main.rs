@@ -2,5 +2,6 @@
 
 mod conversation;
 mod inputs;
+mod looking;
 mod memory;
 mod save;

@@ -8,6 +8,7 @@ mod lints;
 mod matching;
 mod members;
 mod messages;
+mod origins;
 mod repl;
 mod reuse;
 mod scripts;

@@ -1,0 +1,86 @@
+//! The commands that look at code: what they take, and that they leave no trace.
+
+use expect_test::{Expect, expect};
+use repl::Config;
+
+use crate::memory::Memory;
+
+fn converse(inputs: &str) -> String {
+    let memory = Memory::default();
+    let config = Config {
+        is_quiet: true,
+        ..Config::default()
+    };
+    memory.converse(&mut memory.repl(config), inputs)
+}
+
+fn check(inputs: &str, expect: Expect) {
+    expect.assert_eq(&converse(inputs));
+}
+
+const POINT: &str = "struct P { x: Int }\n\
+    impl P { fn get(self) -> Int { self.x }; fn twice(self) -> Int { self.get() * 2 } }\n";
+
+#[test]
+fn every_command_takes_a_method() {
+    let stages = ["tokens", "cst", "ast", "hir", "arena", "typed", "mir", "steps parse"];
+    for command in stages.into_iter().chain(["steps resolve", "steps infer"]) {
+        let output = converse(&format!("{POINT}:{command} P::get\n"));
+        assert!(output.contains("self") && !output.contains("error"), "{output}");
+        assert!(!output.contains("twice") || command.contains("parse") || command == "mir", "{output}");
+    }
+    check(&format!("{POINT}:steps infer P::twice\nP {{ x: 2 }}.twice()\n"), expect![]);
+}
+
+#[test]
+fn flags_stand_before_or_after_the_code() {
+    let same = ["--depth 1 (1)", "(1) --depth 1", "--depth=1 --no-trivia (1)", "(1) --no-trivia --depth=1"];
+    for argument in same {
+        assert_eq!(converse(&format!(":ast {argument}\n")), "Root\n└─ ParenExpr …\n");
+    }
+    check(":ast --depth 1 --x\n:ast \"a --depth 1\"\n", expect![]);
+}
+
+#[test]
+fn a_wrong_flag_says_how_to_write_it() {
+    let inputs = ":cst 1 --depth\n:cst --lines 3-1 1\n:cst --format xml 1\n:mir --skip-pass nope 1\n\
+                  :arena --format dot 1\n:steps\n:steps lex 1\n:steps infer\n:why 1 + 2\n:steps infer print\n";
+    check(inputs, expect![]);
+}
+
+#[test]
+fn with_no_code_a_function_is_found_in_the_latest_input_or_by_its_name() {
+    let inputs = "fn f() { 1 }; fn g() { 2 }\n:types --function g\n3\n:types --function f\n:types\n";
+    check(inputs, expect![]);
+}
+
+#[test]
+fn the_steps_of_an_input_include_the_definitions_that_wait_for_it() {
+    check("let xs = []\n:steps infer xs.push(1)\n:type xs\n:why xs\n", expect![]);
+}
+
+#[test]
+fn why_finds_a_local_variable() {
+    let inputs = "fn f(n) { n + 1 }\nfn g(n) { !n && true }\n:why n --depth 0\n:why n --function f --depth 0\n";
+    check(inputs, expect![]);
+}
+
+#[test]
+fn a_long_trace_is_cut_unless_all_of_it_is_asked_for() {
+    let code = "1; ".repeat(200);
+    let cut = converse(&format!(":steps parse {code}\n"));
+    assert_eq!(cut.lines().count(), 401);
+    expect![].assert_eq(cut.lines().last().unwrap());
+    assert_eq!(converse(&format!(":steps! parse {code}\n")).lines().count(), 800);
+}
+
+#[test]
+fn a_tall_tree_is_shown_in_outline_to_its_last_line() {
+    let body = String::from_iter((0..29).map(|n| format!("    print(a * {n} + 1)\n")));
+    let mut memory = Memory::default();
+    memory.width = Some(100);
+    let inputs = format!(":show cst\nfn f(a) {{\n{body}    a\n}}\n");
+    let output = memory.converse(&mut memory.repl(Config::default()), &inputs);
+    assert_eq!(output.matches("CallExpr").count(), 29, "{output}");
+    assert!(output.contains("RBrace") && output.contains("`:cst` shows all"), "{output}");
+}
