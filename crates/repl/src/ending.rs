@@ -9,7 +9,8 @@
 //! ```
 //!
 //! We ask the lexer and not the parser, so that a line with a mistake, such as `1 +`, is answered
-//! at once with its error rather than met with a prompt for more.
+//! at once with its error rather than met with a prompt for more. To see what becomes of a bracket
+//! that is never closed, the user gives the input up with two empty lines.
 
 use lexer::{Lexer, TokenKind};
 
@@ -26,9 +27,14 @@ pub struct Draft {
     open_brackets: usize,
     last_token: Option<TokenKind>,
     ends_in_doc_comment: bool,
+    /// How many of the last lines hold only space.
+    empty_lines: usize,
 }
 
 impl Draft {
+    /// What an editor starts each later line with. It is as wide as a prompt, which is drawn over it.
+    pub const MARGIN: &str = "  ";
+
     pub fn new(text: &str) -> Self {
         let mut draft = Self::default();
         text.split_inclusive('\n').for_each(|line| draft.push(line));
@@ -38,9 +44,17 @@ impl Draft {
     pub(crate) fn push(&mut self, line: &str) {
         let stays_in_string = self.is_in_string() && !line.contains(TRIPLE_QUOTE);
         self.text.push_str(line);
+        self.empty_lines = match line.trim().is_empty() {
+            true => self.empty_lines + 1,
+            false => 0,
+        };
         if !stays_in_string {
             self.scan();
         }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.text.len()
     }
 
     pub(crate) fn into_text(self) -> String {
@@ -52,6 +66,11 @@ impl Draft {
         self.open_brackets > 0
             || self.is_in_string()
             || (self.ends_in_doc_comment && self.last_token.is_none())
+    }
+
+    /// Whether it ends in two empty lines. Inside a `"""` string those are only text.
+    pub fn is_given_up(&self) -> bool {
+        self.empty_lines >= 2 && !self.is_in_string()
     }
 
     pub fn is_in_string(&self) -> bool {

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use std::{env, fs};
 
 use libtest_mimic::Failed;
+use repl::Draft;
 use tempfile::TempDir;
 
 use crate::eldiro;
@@ -28,13 +29,16 @@ pub(crate) fn check(page: &Path, block: &Block) -> Result<(), Failed> {
     let mut printed = 0;
     while let Some(first) = lines.find_map(|line| line.strip_prefix(PROMPT)) {
         let mut input = format!("{first}\n");
-        while input.matches(['(', '[', '{']).count() > input.matches([')', ']', '}']).count()
-            && let Some(line) = lines.next()
+        while Draft::new(&input).is_open()
+            && let Some(line) = lines.next_if(|line| continues(&input, line))
         {
             input += &format!("{line}\n");
         }
         // A pipe shows no prompts, so each input's answer is what it adds to the output.
         inputs += &input;
+        if Draft::new(&input).is_open() {
+            inputs += "\n\n";
+        }
         let output = replay(&args, &inputs)?;
         actual += &format!("{PROMPT}{input}{}", &output[printed..]);
         printed = output.len();
@@ -53,6 +57,11 @@ pub(crate) fn check(page: &Path, block: &Block) -> Result<(), Failed> {
     } else {
         Err(format!("the REPL now prints this, which UPDATE_EXPECT=1 accepts:\n{actual}").into())
     }
+}
+
+/// Whether a line belongs to an open input, rather than to the answer to one that stays open.
+fn continues(input: &str, line: &str) -> bool {
+    line.is_empty() || line.starts_with([' ', ')', ']', '}']) || Draft::new(input).is_in_string()
 }
 
 /// Standard output and standard error together, as a terminal shows them.
