@@ -1,11 +1,14 @@
 //! Colours an input while it is being typed.
 
-use lexer::Lexer;
+use lexer::{Lexer, TokenKind};
 use views::{Line, Paint, closes, opens, paint_of};
 
-use crate::code_start;
+use crate::{Draft, code_start};
+
+const CONTINUATION_PROMPT: &str = "… ";
 
 /// Paints a command's name and the code, and marks the pair of brackets at the cursor's offset.
+/// A prompt takes the place of each [margin](Draft::MARGIN).
 pub fn highlight_input(text: &str, cursor: Option<usize>) -> Line {
     let start = code_start(text).unwrap_or(text.len());
     let cursor = cursor.and_then(|cursor| cursor.checked_sub(start));
@@ -27,15 +30,33 @@ pub fn highlight_input(text: &str, cursor: Option<usize>) -> Line {
     };
     let marked = pair_at(cursor.and_then(|it| it.checked_sub(1))).or_else(|| pair_at(cursor));
 
+    // Pasted lines have no margin, and the indentation of some of them is not to be taken for one.
+    let is_space = |index: usize| tokens[index].kind == TokenKind::Whitespace;
+    let is_pasted = |&index: &usize| {
+        let last_line = tokens[index].text.rsplit_once('\n');
+        is_space(index) && last_line.is_some_and(|(_, space)| !space.starts_with(Draft::MARGIN))
+    };
+    let first_typed = (0..tokens.len()).rfind(is_pasted).map_or(0, |it| it + 1);
+
     let mut line = Line::new(Paint::Heading, text[..start].to_owned());
     for (index, token) in tokens.iter().enumerate() {
-        let is_marked = marked.is_some_and(|pair| pair.contains(&index));
-        let paint = if is_marked {
-            Paint::Match
+        if marked.is_some_and(|pair| pair.contains(&index)) {
+            line.push(Paint::Match, token.text.to_owned());
+        } else if is_space(index) && index >= first_typed {
+            push_with_prompts(&mut line, token.text);
         } else {
-            paint_of(token)
-        };
-        line.push(paint, token.text.to_owned());
+            line.push(paint_of(token), token.text.to_owned());
+        }
     }
     line
+}
+
+fn push_with_prompts(line: &mut Line, space: &str) {
+    for (index, piece) in space.split(&format!("\n{}", Draft::MARGIN)).enumerate() {
+        if index > 0 {
+            line.push(Paint::Plain, "\n");
+            line.push(Paint::Faint, CONTINUATION_PROMPT);
+        }
+        line.push(Paint::Plain, piece.to_owned());
+    }
 }

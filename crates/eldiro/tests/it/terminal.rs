@@ -14,6 +14,8 @@ const CTRL_C: &str = "\x03";
 const CTRL_D: &str = "\x04";
 const CTRL_R: &str = "\x12";
 const UP: &str = "\x1b[A";
+const BACKSPACE: &str = "\x7f";
+const CTRL_E: &str = "\x05";
 const ROWS: u16 = 60;
 /// Only a test that is failing waits this long.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -69,18 +71,31 @@ impl Terminal {
 
     /// Types the keys, and waits until the screen ends in the text.
     fn press(&mut self, keys: &str, ending: &str) -> &mut Self {
+        self.press_until(keys, ending, |it| it.text().ends_with(ending))
+    }
+
+    fn press_until(&mut self, keys: &str, goal: &str, is_met: impl Fn(&Self) -> bool) -> &mut Self {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         let deadline = Instant::now() + PATIENCE;
-        while !self.text().ends_with(ending) {
+        while !is_met(self) {
             match self
                 .output
                 .recv_timeout(deadline.saturating_duration_since(Instant::now()))
             {
                 Ok(bytes) => self.screen.process(&bytes),
-                Err(_) => panic!("the screen does not end in {ending:?}:\n{}", self.text()),
+                Err(_) => panic!("the screen does not show {goal:?}:\n{}", self.text()),
             }
         }
         self
+    }
+
+    /// Types the keys, and waits until the cursor is at the end of a row with this text.
+    fn press_to_row(&mut self, keys: &str, row: &str) -> &mut Self {
+        self.press_until(keys, row, |it| {
+            let (at, column) = it.screen.screen().cursor_position();
+            let shown = it.text().lines().nth(at.into()) == Some(row);
+            shown && usize::from(column) == row.chars().count()
+        })
     }
 
     fn text(&self) -> String {
@@ -167,7 +182,7 @@ fn open_brackets_continue_and_indent_the_input() {
     let folder = Folder::new();
     Terminal::quiet(&folder).press(
         "if true {\r[\r1,\r]\r} else { [] }\r",
-        "→ if true {\n      [\n          1,\n      ]\n  } else { [] }\n[1]: List<Int>\n→",
+        "→ if true {\n…     [\n…         1,\n…     ]\n… } else { [] }\n[1]: List<Int>\n→",
     );
 }
 
@@ -181,7 +196,45 @@ fn a_trailing_operator_is_answered_at_once_and_alt_enter_adds_a_line() {
             .text()
             .contains("error[")
     );
-    terminal.press("1 +\x1b\r2\r", "→ 1 +\n  2\n3: Int\n→");
+    terminal.press("1 +\x1b\r2\r", "→ 1 +\n… 2\n3: Int\n→");
+}
+
+#[test]
+fn two_empty_lines_submit_an_open_input() {
+    for env in [&[][..], &[("NO_COLOR", "1")]] {
+        let folder = Folder::new();
+        let mut terminal = Terminal::open(&folder, &["-q"], 80, env);
+        terminal.press("", "→").press("[1, (2]\r\r", "(2]\n…\n…");
+        assert!(terminal.press("\r", "\n→").text().contains("error["));
+        terminal.press(UP, "\n→ [1, (2]").press(CTRL_C, "\n→");
+        terminal.press("[\r\r1\r\r]\r", "[1]: List<Int>\n→");
+        terminal.press("\"\"\"a\r\r\rb\"\"\".lines().len()\r", "4: Int\n→");
+    }
+}
+
+#[test]
+fn backspace_at_a_continuation_prompt_joins_the_lines() {
+    let folder = Folder::new();
+    let keys = format!("(1\r{}2)\r", BACKSPACE.repeat(5));
+    Terminal::quiet(&folder).press(&keys, "→ (12)\n12: Int\n→");
+}
+
+#[test]
+fn an_input_taller_than_the_screen_can_be_edited() {
+    // Some lines wrap, and one is just as wide as the screen.
+    let line = |n: usize| format!("  + {n}{}\r", " ".repeat(n.saturating_sub(5)));
+    let lines: String = (1..=80).map(line).collect();
+    for env in [&[][..], &[("NO_COLOR", "1")]] {
+        let folder = Folder::new();
+        let mut terminal = Terminal::open(&folder, &["-q"], 80, env);
+        terminal
+            .press("", "→")
+            .press(&format!("\x1b[200~(1\r{lines}  )\x1b[201~"), "… )")
+            .press_to_row(&format!("{}{CTRL_E}", UP.repeat(78)), "… + 3")
+            .press_to_row(&format!("{}{CTRL_E}", UP.repeat(3)), "→ (1")
+            .press_to_row("0000", "→ (10000")
+            .press("\r", "… )\n13240: Int\n→");
+    }
 }
 
 #[test]
@@ -273,7 +326,7 @@ fn two_repls_share_a_history_that_lasts_and_can_be_searched() {
     let mut terminal = Terminal::quiet(&folder);
     terminal
         .press(UP, "→ 333")
-        .press(UP, "→ [\n      222\n  ]")
+        .press(UP, "→ [\n…     222\n… ]")
         .press(CTRL_C, "\n→");
     terminal.press(&format!("{CTRL_R}11\r"), "111: Int\n→");
 }

@@ -2,6 +2,7 @@
 
 mod disk;
 mod editor;
+mod viewport;
 
 use std::io::{self, IsTerminal};
 

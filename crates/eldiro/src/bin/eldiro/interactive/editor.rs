@@ -1,7 +1,11 @@
 //! The REPL on a terminal: line editing, history, highlighting and indentation.
 //!
-//! Rustyline reads the keys and draws the line. We bind Enter, Tab and the closing brackets, so that
-//! an input of several lines is edited as one text and indents itself.
+//! Rustyline reads the keys and draws the line. We bind Enter, Tab, Backspace and the closing
+//! brackets, so that an input of several lines is edited as one text and indents itself.
+//!
+//! Rustyline has no continuation prompt and does not scroll, but it lets a highlighter choose what
+//! is printed for the text. Ours draws the prompt over each line's margin, and leaves out the rows
+//! that are off the screen.
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -24,13 +28,13 @@ use rustyline::{
 use views::{Line, Paint};
 
 use super::answer;
+use super::viewport::{TAB_STOP, Viewport};
 use crate::failure::{Failure, Result, tell};
 use crate::interrupt::{Then, stop_on_ctrl_c};
 use crate::terminal::Terminal;
 
 const PROMPT: &str = "→ ";
-/// Lines after the first have no prompt, so they start with as much space.
-const MARGIN: &str = "  ";
+const CLEAR_ROW: &str = "\r\x1b[K";
 const INDENT: &str = "    ";
 const MAX_HISTORY: usize = 50_000;
 
@@ -47,9 +51,11 @@ pub(super) fn converse(repl: Repl, terminal: Terminal) -> Result {
     let mut editor = new_editor(repl, terminal).map_err(broken)?;
     let mut history = open_history(&mut editor);
 
-    let prompt = (PROMPT, Line::new(Paint::Node, PROMPT).to_ansi());
+    let prompt = Line::new(Paint::Node, PROMPT);
+    let prompt = (PROMPT, styled(&prompt, terminal.has_color()));
     loop {
         let text = match editor.readline(&prompt) {
+            Ok(text) if is_given_up(&text) => text.trim_end().to_owned(),
             Ok(text) => text,
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => return Ok(()),
@@ -86,7 +92,10 @@ pub(super) fn converse(repl: Repl, terminal: Terminal) -> Result {
 /// and completing needs the session.
 struct Helper {
     repl: RefCell<Repl>,
-    closer: Closer,
+    rewriter: Rewriter,
+    has_color: bool,
+    /// It changes while the history is searched.
+    prompt_width: Cell<usize>,
     /// The line is drawn a last time, with no brackets marked, when it is entered.
     is_final: Cell<bool>,
 }
@@ -96,18 +105,16 @@ fn new_editor(repl: Repl, terminal: Terminal) -> rustyline::Result<Editor<Helper
         .max_history_size(MAX_HISTORY)?
         .completion_type(CompletionType::List)
         .completion_show_all_if_ambiguous(true)
-        .tab_stop(8)
+        .tab_stop(TAB_STOP)
         .behavior(match io::IsTerminal::is_terminal(&io::stdout()) {
             true => Behavior::Stdio,
             false => Behavior::PreferTerm,
         })
-        .color_mode(match terminal.has_color() {
-            true => ColorMode::Forced,
-            false => ColorMode::Disabled,
-        });
+        // Without it the highlighter is not asked, which has more to do than to colour.
+        .color_mode(ColorMode::Forced);
     let mut editor = Editor::with_config(config.build())?;
 
-    let closer = Closer::default();
+    let rewriter = Rewriter::default();
     let mut bind = |key: KeyEvent, handler: Box<dyn ConditionalEventHandler>| {
         editor.bind_sequence(key, EventHandler::Conditional(handler));
     };
@@ -116,12 +123,15 @@ fn new_editor(repl: Repl, terminal: Terminal) -> rustyline::Result<Editor<Helper
     bind(KeyEvent::ctrl('J'), Box::new(Enter::MayAccept));
     bind(enter(Modifiers::ALT), Box::new(Enter::AddsLine));
     bind(KeyEvent(KeyCode::Tab, Modifiers::NONE), Box::new(Tab));
-    for bracket in [')', ']', '}'] {
-        bind(KeyEvent::from(bracket), Box::new(closer.clone()));
+    let backspace = KeyEvent(KeyCode::Backspace, Modifiers::NONE);
+    for key in [')'.into(), ']'.into(), '}'.into(), backspace] {
+        bind(key, Box::new(rewriter.clone()));
     }
     editor.set_helper(Some(Helper {
         repl: RefCell::new(repl),
-        closer,
+        rewriter,
+        has_color: terminal.has_color(),
+        prompt_width: Cell::new(0),
         is_final: Cell::new(false),
     }));
     Ok(editor)
@@ -147,11 +157,23 @@ fn warn_of_history(cause: &str) {
     tell(&format!("warning: the history will not be kept: {cause}\n"));
 }
 
+fn styled(line: &Line, has_color: bool) -> String {
+    match has_color {
+        true => line.to_ansi(),
+        false => line.to_string(),
+    }
+}
+
+/// Whether Enter after this text makes a second empty line.
+fn is_given_up(text: &str) -> bool {
+    Draft::new(&format!("{text}\n")).is_given_up()
+}
+
 /// The space that a line starts with, after this text.
 fn indentation(before: &str) -> String {
     match Draft::new(before) {
         draft if draft.is_in_string() => String::new(),
-        draft => MARGIN.to_owned() + &INDENT.repeat(draft.open_brackets()),
+        draft => Draft::MARGIN.to_owned() + &INDENT.repeat(draft.open_brackets()),
     }
 }
 
@@ -171,7 +193,8 @@ impl ConditionalEventHandler for Enter {
     fn handle(&self, _: &Event, _: RepeatCount, _: bool, ctx: &EventContext<'_>) -> Option<Cmd> {
         let code = code_start(ctx.line()).map(|start| &ctx.line()[start..]);
         let is_open = code.is_some_and(|code| Draft::new(code).is_open());
-        Some(match *self == Self::AddsLine || is_open {
+        let goes_on = is_open && !(ctx.pos() == ctx.line().len() && is_given_up(ctx.line()));
+        Some(match *self == Self::AddsLine || goes_on {
             true => Cmd::Insert(1, format!("\n{}", indentation(&ctx.line()[..ctx.pos()]))),
             false => Cmd::AcceptLine,
         })
@@ -187,15 +210,16 @@ impl ConditionalEventHandler for Tab {
     }
 }
 
-/// Unindents a line when a closing bracket is the first thing typed on it.
+/// Unindents a line when a closing bracket is the first thing typed on it, and lets Backspace take
+/// a line's margin together with the line break before it.
 ///
 /// A key handler can only return one of rustyline's commands, and the only one that replaces text
 /// and leaves the cursor after it is completion. So the handler stores the new start of the line
 /// here and asks for a completion, which [`Helper::complete`] answers with the stored text.
 #[derive(Clone, Default)]
-struct Closer(Arc<Mutex<Option<(usize, String)>>>);
+struct Rewriter(Arc<Mutex<Option<(usize, String)>>>);
 
-impl ConditionalEventHandler for Closer {
+impl ConditionalEventHandler for Rewriter {
     fn handle(
         &self,
         event: &Event,
@@ -203,13 +227,16 @@ impl ConditionalEventHandler for Closer {
         _: bool,
         ctx: &EventContext<'_>,
     ) -> Option<Cmd> {
-        let &KeyEvent(KeyCode::Char(bracket), _) = event.get(0)? else {
-            return None;
-        };
         let before = &ctx.line()[..ctx.pos()];
         let start = blank_line_start(before).filter(|_| !Draft::new(before).is_in_string())?;
-        let text = format!("{}{bracket}", indentation(&format!("{before}{bracket}")));
-        *self.0.lock().ok()? = Some((start, text));
+        *self.0.lock().ok()? = Some(match event.get(0)?.0 {
+            KeyCode::Char(bracket) => {
+                let indentation = indentation(&format!("{before}{bracket}"));
+                (start, format!("{indentation}{bracket}"))
+            }
+            _ if before[start..] == *Draft::MARGIN => (start - 1, String::new()),
+            _ => return None,
+        });
         Some(Cmd::Complete)
     }
 }
@@ -223,7 +250,7 @@ impl Completer for Helper {
         pos: usize,
         _: &Context<'_>,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let (start, words) = match self.closer.0.lock().ok().and_then(|mut it| it.take()) {
+        let (start, words) = match self.rewriter.0.lock().ok().and_then(|mut it| it.take()) {
             Some((start, text)) => (start, vec![text]),
             None => self.repl.borrow_mut().complete(&line[..pos]),
         };
@@ -237,13 +264,32 @@ impl Completer for Helper {
 
 impl Highlighter for Helper {
     fn highlight<'l>(&self, text: &'l str, pos: usize) -> Cow<'l, str> {
-        let cursor = (!self.is_final.take()).then_some(pos);
-        highlight_input(text, cursor).to_ansi().into()
+        let is_final = self.is_final.take();
+        let input = highlight_input(text, (!is_final).then_some(pos));
+        if is_final && pos == text.len() {
+            return styled(&input, self.has_color).into();
+        }
+        let cursor = text[..pos].chars().count();
+        let visible = Viewport::measure().scroll(&input, self.prompt_width.get(), cursor);
+        // The prompt has been printed already, and belongs to the first row.
+        let start = if visible.has_first_row { "" } else { CLEAR_ROW };
+        format!("{start}{}", styled(&visible.text, self.has_color)).into()
     }
 
-    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
+    fn highlight_prompt<'b, 's: 'b, 'p: 'b>(
+        &'s self,
+        prompt: &'p str,
+        is_ours: bool,
+    ) -> Cow<'b, str> {
+        let plain = if is_ours { PROMPT } else { prompt };
+        self.prompt_width.set(Line::plain(plain.to_owned()).width());
+        prompt.into()
+    }
+
+    /// Whether a key calls for drawing the input again.
+    fn highlight_char(&self, text: &str, _: usize, kind: CmdKind) -> bool {
         self.is_final.set(kind == CmdKind::ForcedRefresh);
-        true
+        self.has_color || text.contains('\n') || text.len() >= Viewport::measure().columns()
     }
 }
 
