@@ -90,6 +90,8 @@ mod tests {
     use engine::Edge;
     use expect_test::expect;
 
+    use observation::Row;
+
     use super::*;
 
     /// One block, whose second edge leads out of the focus.

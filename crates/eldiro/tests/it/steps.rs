@@ -25,7 +25,10 @@ print(first([P { x: other::ONE }.half()]))
 ";
 
 fn folder(script: &str) -> Folder {
-    Folder::with_script(script).with("other.eld", "pub let ONE = match 0 { hidden => hidden + 1 }")
+    Folder::with_script(script).with(
+        "other.eld",
+        "pub let ONE = match 0 { hidden => hidden + 1 }",
+    )
 }
 
 fn check(command: &str, expect: Expect) {
@@ -36,11 +39,18 @@ fn check(command: &str, expect: Expect) {
 fn rows(script: &str, command: &str) -> Vec<Value> {
     let args = Vec::from_iter(command.split(' ').chain(["--format", "json"]));
     let outcome = folder(script).run(&args);
-    assert!(outcome.code <= 1 && !outcome.stderr.contains("E0614"), "{}", outcome.stderr);
+    assert!(
+        outcome.code <= 1 && !outcome.stderr.contains("E0614"),
+        "{}",
+        outcome.stderr
+    );
     let rows: Vec<Value> = serde_json::from_str(&outcome.stdout).unwrap();
     for row in &rows {
         assert!(row["kind"].is_string() && row["text"].is_string(), "{row}");
-        assert!(row["range"].is_null() || code(script, row).is_some(), "{row}");
+        assert!(
+            row["range"].is_null() || code(script, row).is_some(),
+            "{row}"
+        );
     }
     rows
 }
@@ -55,7 +65,10 @@ fn each_pass_has_its_kinds_and_leaves_out_imports() {
     let kinds = PASSES.map(|pass| {
         let rows = rows(SCRIPT, &format!("steps {pass} a.eld"));
         let is_imported = |row: &Value| row["text"].as_str().unwrap().contains("hidden");
-        assert!(pass == "optimize" || !rows.iter().any(is_imported), "{pass}");
+        assert!(
+            pass == "optimize" || !rows.iter().any(is_imported),
+            "{pass}"
+        );
         let kinds = BTreeSet::from_iter(rows.iter().map(|row| row["kind"].as_str().unwrap()));
         format!("{pass}: {}\n", Vec::from_iter(kinds).join(" "))
     });
@@ -64,12 +77,19 @@ fn each_pass_has_its_kinds_and_leaves_out_imports() {
 
 #[test]
 fn a_file_as_it_was_saved_has_the_same_steps_about_the_same_code() {
-    let saved = format!("\u{feff}{}", SCRIPT.trim_end().replace('\n', "\r\n").replace("    ", "\t"));
+    let saved = format!(
+        "\u{feff}{}",
+        SCRIPT
+            .trim_end()
+            .replace('\n', "\r\n")
+            .replace("    ", "\t")
+    );
     let commands = PASSES.map(|pass| format!("steps {pass} a.eld --lines 8"));
     for command in commands.iter().map(String::as_str).chain(["why a.eld é"]) {
         let [clean, saved] = [SCRIPT, &saved].map(|script| {
             let rows = rows(script, command).into_iter();
-            let words = |row: &Value| code(script, row).map(|it| it.replace(char::is_whitespace, ""));
+            let words =
+                |row: &Value| code(script, row).map(|it| it.replace(char::is_whitespace, ""));
             Vec::from_iter(rows.map(|row| (row["kind"].clone(), words(&row))))
         });
         assert!(!clean.is_empty(), "{command}");
@@ -79,11 +99,16 @@ fn a_file_as_it_was_saved_has_the_same_steps_about_the_same_code() {
 
 #[test]
 fn every_listing_is_an_array_of_rows_with_ranges() {
-    let jit = engine::Engine::Jit.is_supported().then_some(["clif", "asm"]);
+    let jit = engine::Engine::Jit
+        .is_supported()
+        .then_some(["clif", "asm"]);
     let stages = ["tokens", "arena", "types", "mir", "bytecode", "cfg"];
     for stage in stages.into_iter().chain(jit.into_iter().flatten()) {
         let rows = rows(SCRIPT, &format!("show {stage} a.eld --function half"));
-        assert!(rows.iter().any(|row| code(SCRIPT, row).is_some()), "{stage}");
+        assert!(
+            rows.iter().any(|row| code(SCRIPT, row).is_some()),
+            "{stage}"
+        );
     }
 }
 
@@ -96,7 +121,10 @@ fn the_front_end_can_be_watched_on_any_text() {
             script.remove(script.floor_char_boundary(rng.usize(..script.len())));
         }
         let errors = |command: &[&str]| Folder::with_script(&script).run(command).stderr;
-        assert_eq!(errors(&["steps", "infer", "a.eld"]), errors(&["show", "types", "a.eld"]));
+        assert_eq!(
+            errors(&["steps", "infer", "a.eld"]),
+            errors(&["show", "types", "a.eld"])
+        );
         for pass in ["parse", "resolve", "infer"] {
             assert!(!rows(&script, &format!("steps {pass} a.eld")).is_empty());
         }
@@ -134,7 +162,10 @@ fn a_part_of_a_trace_keeps_its_headings() {
 
 #[test]
 fn a_part_of_a_tree_keeps_the_nodes_around_it() {
-    check("show cst a.eld --function P::half --depth 2 --no-trivia", expect![]);
+    check(
+        "show cst a.eld --function P::half --depth 2 --no-trivia",
+        expect![],
+    );
     check("show ast a.eld --depth 1", expect![]);
     check("show hir a.eld --lines 5 --depth 2", expect![]);
     check("show types a.eld --lines 8-", expect![]);

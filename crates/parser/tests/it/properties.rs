@@ -61,13 +61,22 @@ fn the_steps_of_a_parse_are_its_tree_in_postorder() {
         assert_eq!(count(&["start", "precede"]), count(&["finish"]), "{text:?}");
         assert_eq!(count(&["error"]) > 0, parse.has_errors(), "{text:?}");
 
-        let ends = rows.iter().filter(|it| matches!(it.kind, "token" | "finish"));
+        let ends = rows
+            .iter()
+            .filter(|it| matches!(it.kind, "token" | "finish"));
         let observed = ends.map(|row| row.text.split(' ').next().unwrap().to_owned());
-        let built = parse.syntax().preorder_with_tokens().filter_map(|event| match event {
-            rowan::WalkEvent::Leave(SyntaxElement::Node(node)) if node.parent().is_none() => None,
-            rowan::WalkEvent::Leave(it) if !it.kind().is_trivia() => Some(format!("{:?}", it.kind())),
-            _ => None,
-        });
+        let built = parse
+            .syntax()
+            .preorder_with_tokens()
+            .filter_map(|event| match event {
+                rowan::WalkEvent::Leave(SyntaxElement::Node(node)) if node.parent().is_none() => {
+                    None
+                }
+                rowan::WalkEvent::Leave(it) if !it.kind().is_trivia() => {
+                    Some(format!("{:?}", it.kind()))
+                }
+                _ => None,
+            });
         assert_eq!(Vec::from_iter(observed), Vec::from_iter(built), "{text:?}");
     }
 }

@@ -23,20 +23,46 @@ const POINT: &str = "struct P { x: Int }\n\
 
 #[test]
 fn every_command_takes_a_method() {
-    let stages = ["tokens", "cst", "ast", "hir", "arena", "typed", "mir", "steps parse"];
+    let stages = [
+        "tokens",
+        "cst",
+        "ast",
+        "hir",
+        "arena",
+        "typed",
+        "mir",
+        "steps parse",
+    ];
     for command in stages.into_iter().chain(["steps resolve", "steps infer"]) {
         let output = converse(&format!("{POINT}:{command} P::get\n"));
-        assert!(output.contains("self") && !output.contains("error"), "{output}");
-        assert!(!output.contains("twice") || command.contains("parse") || command == "mir", "{output}");
+        assert!(
+            output.contains("self") && !output.contains("error"),
+            "{output}"
+        );
+        assert!(
+            !output.contains("twice") || command.contains("parse") || command == "mir",
+            "{output}"
+        );
     }
-    check(&format!("{POINT}:steps infer P::twice\nP {{ x: 2 }}.twice()\n"), expect![]);
+    check(
+        &format!("{POINT}:steps infer P::twice\nP {{ x: 2 }}.twice()\n"),
+        expect![],
+    );
 }
 
 #[test]
 fn flags_stand_before_or_after_the_code() {
-    let same = ["--depth 1 (1)", "(1) --depth 1", "--depth=1 --no-trivia (1)", "(1) --no-trivia --depth=1"];
+    let same = [
+        "--depth 1 (1)",
+        "(1) --depth 1",
+        "--depth=1 --no-trivia (1)",
+        "(1) --no-trivia --depth=1",
+    ];
     for argument in same {
-        assert_eq!(converse(&format!(":ast {argument}\n")), "Root\n└─ ParenExpr …\n");
+        assert_eq!(
+            converse(&format!(":ast {argument}\n")),
+            "Root\n└─ ParenExpr …\n"
+        );
     }
     check(":ast --depth 1 --x\n:ast \"a --depth 1\"\n", expect![]);
 }
@@ -50,13 +76,17 @@ fn a_wrong_flag_says_how_to_write_it() {
 
 #[test]
 fn with_no_code_a_function_is_found_in_the_latest_input_or_by_its_name() {
-    let inputs = "fn f() { 1 }; fn g() { 2 }\n:types --function g\n3\n:types --function f\n:types\n";
+    let inputs =
+        "fn f() { 1 }; fn g() { 2 }\n:types --function g\n3\n:types --function f\n:types\n";
     check(inputs, expect![]);
 }
 
 #[test]
 fn the_steps_of_an_input_include_the_definitions_that_wait_for_it() {
-    check("let xs = []\n:steps infer xs.push(1)\n:type xs\n:why xs\n", expect![]);
+    check(
+        "let xs = []\n:steps infer xs.push(1)\n:type xs\n:why xs\n",
+        expect![],
+    );
 }
 
 #[test]
@@ -71,7 +101,10 @@ fn a_long_trace_is_cut_unless_all_of_it_is_asked_for() {
     let cut = converse(&format!(":steps parse {code}\n"));
     assert_eq!(cut.lines().count(), 401);
     expect![].assert_eq(cut.lines().last().unwrap());
-    assert_eq!(converse(&format!(":steps! parse {code}\n")).lines().count(), 800);
+    assert_eq!(
+        converse(&format!(":steps! parse {code}\n")).lines().count(),
+        800
+    );
 }
 
 #[test]
@@ -82,5 +115,8 @@ fn a_tall_tree_is_shown_in_outline_to_its_last_line() {
     let inputs = format!(":show cst\nfn f(a) {{\n{body}    a\n}}\n");
     let output = memory.converse(&mut memory.repl(Config::default()), &inputs);
     assert_eq!(output.matches("CallExpr").count(), 29, "{output}");
-    assert!(output.contains("RBrace") && output.contains("`:cst` shows all"), "{output}");
+    assert!(
+        output.contains("RBrace") && output.contains("`:cst` shows all"),
+        "{output}"
+    );
 }

@@ -30,7 +30,10 @@ fn check_why(text: &str, expect: Expect) {
     program.keep_history();
     let addition = program.add_file(source("main.eld", text), &mut NoModules);
     assert!(!addition.has_errors(), "{:?}", addition.diagnostics);
-    let def: Definition = program.hir().find_value(addition.added.module, "x").unwrap();
+    let def: Definition = program
+        .hir()
+        .find_value(addition.added.module, "x")
+        .unwrap();
     let rows = program.db().why(def).into_iter();
     let lines = rows.map(|row| format!("{}{}\n", "  ".repeat(row.depth), row.text));
     expect.assert_eq(&String::from_iter(lines));
@@ -112,7 +115,12 @@ fn a_chain_as_long_as_the_program_is_cut() {
     let text = format!("let a0 = 1\n{}let x = a2000", String::from_iter(aliases));
     let mut program = CheckedProgram::new();
     program.keep_history();
-    let module = program.add_file(source("main.eld", &text), &mut NoModules).added.module;
-    let rows = program.db().why(program.hir().find_value(module, "x").unwrap());
+    let module = program
+        .add_file(source("main.eld", &text), &mut NoModules)
+        .added
+        .module;
+    let rows = program
+        .db()
+        .why(program.hir().find_value(module, "x").unwrap());
     assert_eq!((rows.len(), rows.last().unwrap().kind), (503, "cut"));
 }
