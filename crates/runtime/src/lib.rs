@@ -52,7 +52,7 @@ use rustc_hash::FxHashSet;
 
 pub use exchange::{Allocator, Entries, Object};
 pub use failure::{Capability, Failure, FailureKind, Operation, Outcome};
-pub use heap::{Marker, check_system_room};
+pub use heap::{Anatomy, Cells, Collection, Label, Marker, Marking, RootKind, check_system_room};
 pub use host::{HostCall, HostFn, Root};
 pub use io::{Capabilities, Stream, stdio};
 pub use limits::{ForcedStop, InterruptHandle, Limits, StopFlag};
@@ -142,6 +142,11 @@ impl Runtime {
         self.constants[id.index()]
     }
 
+    /// Whether the global has been linked.
+    pub fn has_global(&self, id: GlobalId) -> bool {
+        id.index() < self.globals.len()
+    }
+
     pub fn global(&self, id: GlobalId) -> u64 {
         self.globals[id.index()]
     }
@@ -168,15 +173,18 @@ impl Runtime {
     unsafe fn try_collect(&mut self, flag: Option<&StopFlag>, roots: Roots<'_>) -> Outcome<()> {
         let unindexed_map = self.heap.unindexed_map;
         self.heap.collect(flag, |marker| {
+            marker.begin_roots(RootKind::Stack);
             roots(marker);
             self.suspended.iter().for_each(|run| run.mark(marker));
-            marker.mark(unindexed_map);
-            for global in &self.ref_globals {
+            for &global in &self.ref_globals {
+                marker.begin_roots(RootKind::Global(global));
                 marker.mark(self.globals[global.index()]);
             }
-            for &object in self.constants.iter().chain(&self.printing) {
-                marker.mark(object);
-            }
+            marker.begin_roots(RootKind::Constants);
+            self.constants.iter().for_each(|&it| marker.mark(it));
+            marker.begin_roots(RootKind::Handles);
+            marker.mark(unindexed_map);
+            self.printing.iter().for_each(|&it| marker.mark(it));
             self.host.mark_roots(marker);
         })
     }

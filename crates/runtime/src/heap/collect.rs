@@ -25,20 +25,37 @@ impl Heap {
         flag: Option<&StopFlag>,
         roots: impl FnOnce(&mut Marker),
     ) -> Outcome<()> {
+        let mut report = self.watcher.is_some().then(|| self.begin_report());
+        self.collections += 1;
         self.chunks
             .iter()
             .flat_map(Chunk::pages)
             .for_each(Page::clear_marks);
         let mut marker = Marker::default();
+        marker.root_starts = report.is_some().then(Vec::new);
         roots(&mut marker);
         self.release_unused_pins();
         for pin in &self.pins {
             marker.mark(pin.string);
         }
         let root_work = marker.root_work;
-        let marked = marker.trace(&self.shapes, flag);
-        marked.inspect_err(|failure| self.abandon_collection(failure))?;
+        let marked = match &mut report {
+            Some(report) => report.trace(marker, &self.shapes, flag),
+            None => marker.trace(&self.shapes, flag, |_| {}),
+        };
+        let marked = marked.inspect_err(|failure| self.abandon_collection(failure));
+        let freed_labels = marked.map(|()| {
+            let labels = self.take_unmarked_labels();
+            self.free_unmarked(root_work);
+            labels
+        });
+        if let Some(report) = report {
+            self.end_report(report, &freed_labels);
+        }
+        freed_labels.map(drop)
+    }
 
+    fn free_unmarked(&mut self, root_work: usize) {
         let owned = self.finalize_unmarked() + self.external.load(Relaxed);
         let poison = self.is_collect_always.then_some(POISON);
         let (small, held_pages) = self.survey_pages();
@@ -50,9 +67,7 @@ impl Heap {
             false => self.live.max(held_pages * PAGE_WORK),
         };
         self.budget = self.next_budget(heap_work + root_work);
-        self.collections += 1;
         self.sort_pages();
-        Ok(())
     }
 
     /// The marks no longer tell which cells are free, so the pages in use count as full until the

@@ -71,6 +71,11 @@ impl LargeCells {
         }
     }
 
+    pub(super) fn sizes(&self) -> impl Iterator<Item = usize> {
+        // SAFETY: every head in the list is live.
+        self.all.iter().map(|head| unsafe { head.as_ref() }.bytes)
+    }
+
     pub(super) fn clear_marks(&mut self) {
         for head in &mut self.all {
             // SAFETY: every head in the list is live.

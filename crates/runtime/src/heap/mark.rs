@@ -11,7 +11,7 @@
 
 use std::ptr::NonNull;
 
-use super::{MAX_SMALL, Page, large};
+use super::{MAX_SMALL, Page, RootKind, large};
 use crate::list::RawList;
 use crate::map::RawMap;
 use crate::shape::{Kind, Shape};
@@ -34,6 +34,8 @@ pub struct Marker {
     pub(super) root_work: usize,
     /// Why some live object may stay unmarked.
     failure: Option<Failure>,
+    /// Where in `pending` each kind of root starts, if the collection is watched.
+    pub(super) root_starts: Option<Vec<(RootKind, usize)>>,
 }
 
 impl Marker {
@@ -56,6 +58,25 @@ impl Marker {
         self.failure.get_or_insert_with(|| reason.into());
     }
 
+    /// Says what the next roots are.
+    #[inline]
+    pub(crate) fn begin_roots(&mut self, kind: RootKind) {
+        if let Some(starts) = &mut self.root_starts {
+            starts.push((kind, self.pending.len()));
+        }
+    }
+
+    /// Takes back the roots of a watched collection, so that they can be traced one at a time.
+    pub(super) fn take_roots(&mut self) -> Vec<(RootKind, Vec<u64>)> {
+        let starts = self.root_starts.take().unwrap_or_default().into_iter();
+        let roots = starts
+            .rev()
+            .map(|(kind, start)| (kind, self.pending.split_off(start)));
+        let mut roots = Vec::from_iter(roots.filter(|(_, words)| !words.is_empty()));
+        roots.reverse();
+        roots
+    }
+
     #[inline(always)]
     fn push(&mut self, word: u64) {
         if word != 0 && (self.pending.len() < self.pending.capacity() || self.grow()) {
@@ -73,9 +94,14 @@ impl Marker {
     }
 
     /// Marks all that the roots lead to. After a failure the marks mean nothing.
-    pub(super) fn trace(mut self, shapes: &[Shape], flag: Option<&StopFlag>) -> Outcome<()> {
+    pub(super) fn trace(
+        &mut self,
+        shapes: &[Shape],
+        flag: Option<&StopFlag>,
+        mut on_mark: impl FnMut(u64),
+    ) -> Outcome<()> {
         loop {
-            if let Some(failure) = self.failure {
+            if let Some(failure) = self.failure.take() {
                 return Err(failure);
             }
             flag.map_or(Ok(()), StopFlag::poll)?;
@@ -90,47 +116,44 @@ impl Marker {
                     break;
                 };
                 // SAFETY: roots are live objects, and so is every reference in a live object.
-                unsafe {
+                let is_new = unsafe {
                     let object = Obj::from_word(word);
-                    self.visit(object, &shapes[object.layout().index()]);
+                    self.visit(object, &shapes[object.layout().index()])
+                };
+                if is_new {
+                    on_mark(word);
                 }
             }
         }
     }
 
+    /// Returns whether the object was unmarked until now.
+    ///
     /// # Safety
     ///
     /// The object must be live and of this shape.
     #[inline(always)]
-    unsafe fn visit(&mut self, object: Obj<'static>, shape: &Shape) {
+    unsafe fn visit(&mut self, object: Obj<'static>, shape: &Shape) -> bool {
         let cell = object.cast::<u8>();
         // SAFETY: the shape says what the fields are, and the size that each buffer was made with.
         unsafe {
             if shape.kind == Kind::Record {
-                if set_mark(cell, abi::SLOTS + shape.stride) {
+                let is_new = set_mark(cell, known_bytes(shape));
+                if is_new {
                     self.push_slots(cell.add(abi::SLOTS), shape);
                 }
-                return;
+                return is_new;
             }
-            // Only a record can be large itself.
-            if !set_mark(cell, MAX_SMALL) {
-                return;
+            if !set_mark(cell, known_bytes(shape)) {
+                return false;
             }
-            let buffer = match shape.kind {
-                Kind::Record | Kind::Opaque => None,
-                Kind::String => Str::from_word(object.word()).buffer_cell(),
-                Kind::List => {
-                    let list = object.cast::<RawList>().as_ref();
-                    Some((list.items, list.capacity * shape.stride))
-                }
-                Kind::Map => Some(object.cast::<RawMap>().as_ref().buffer(shape.stride)),
-            };
-            if let Some((buffer, bytes @ 1..)) = buffer {
+            if let Some((buffer, bytes @ 1..)) = buffer_of(object, shape) {
                 set_mark(buffer, bytes);
             }
             if !shape.refs.is_empty() {
                 self.push_slice(object, 0, shape);
             }
+            true
         }
     }
 
@@ -162,6 +185,50 @@ impl Marker {
             // SAFETY: the shape has this slot.
             self.push(unsafe { slots.cast::<u64>().add(slot as usize).read() });
         }
+    }
+}
+
+/// A size that tells whether an object's own cell is large. Only a record's can be.
+#[inline(always)]
+pub(super) fn known_bytes(shape: &Shape) -> usize {
+    match shape.kind {
+        Kind::Record => abi::SLOTS + shape.stride,
+        _ => MAX_SMALL,
+    }
+}
+
+/// Where an object's contents start and how much room they have, unless they are its own fields.
+///
+/// # Safety
+///
+/// The object must be live and of this shape.
+#[inline(always)]
+pub(super) unsafe fn buffer_of(object: Obj<'_>, shape: &Shape) -> Option<(NonNull<u8>, usize)> {
+    // SAFETY: the shape says what the fields are.
+    unsafe {
+        match shape.kind {
+            Kind::Record | Kind::Opaque => None,
+            Kind::String => Str::from_word(object.word()).buffer_cell(),
+            Kind::List => {
+                let list = object.cast::<RawList>().as_ref();
+                Some((list.items, list.capacity * shape.stride))
+            }
+            Kind::Map => Some(object.cast::<RawMap>().as_ref().buffer(shape.stride)),
+        }
+    }
+}
+
+/// # Safety
+///
+/// The object must be of this shape, and its cell must not have been freed.
+pub(super) unsafe fn is_marked(object: Obj<'_>, shape: &Shape) -> bool {
+    // SAFETY: the size tells which kind of cell it is.
+    unsafe {
+        if known_bytes(shape) > MAX_SMALL {
+            return *large::mark_of(object.cast());
+        }
+        let (word, bit) = Page::mark_of(object.cast());
+        *word & bit != 0
     }
 }
 

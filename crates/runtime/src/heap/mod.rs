@@ -18,13 +18,15 @@
 //! Hosking and Moss, *The Garbage Collection Handbook* (2011).
 
 mod accounts;
+mod anatomy;
 mod collect;
 mod large;
 mod mark;
 mod page;
 mod pin;
+mod watch;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::mem::offset_of;
 use std::ptr::NonNull;
 use std::sync::Arc;
@@ -34,11 +36,14 @@ use mir::{Layout, LayoutId};
 
 pub(crate) use accounts::Charge;
 pub use accounts::check_system_room;
+pub use anatomy::Anatomy;
 use large::LargeCells;
 pub use mark::Marker;
 use page::{Chunk, Page};
 use pin::Pin;
 pub(crate) use pin::PinnedStr;
+pub use watch::{Cells, Collection, Label, Marking, RootKind};
+use watch::{Labels, Watcher};
 
 use crate::hash::HashKeys;
 use crate::shape::Shape;
@@ -108,6 +113,9 @@ pub(crate) struct Heap {
     /// A map whose index was being rebuilt when a run stopped, or null.
     pub(crate) unindexed_map: u64,
     collections: u64,
+    watcher: Option<Watcher>,
+    /// In a cell so that a label can be given while objects are borrowed.
+    labels: RefCell<Labels>,
     pub(crate) flag: StopFlag,
     pub(crate) hash_keys: HashKeys,
 }
@@ -166,6 +174,8 @@ impl Heap {
             pins: Vec::new(),
             unindexed_map: 0,
             collections: 0,
+            watcher: None,
+            labels: RefCell::default(),
             flag,
             hash_keys: HashKeys::random(),
         }

@@ -105,6 +105,15 @@ impl Page {
         unsafe { &mut *self.0.as_ptr() }
     }
 
+    /// # Safety
+    ///
+    /// The address must be inside a page.
+    #[inline(always)]
+    pub(super) unsafe fn holding(address: NonNull<u8>) -> Self {
+        // SAFETY: the page that holds the address starts this far before it.
+        Self(unsafe { address.sub(address.addr().get() % PAGE_BYTES) }.cast())
+    }
+
     /// The word and the bit that mark a cell.
     ///
     /// # Safety
@@ -113,8 +122,8 @@ impl Page {
     #[inline(always)]
     pub(super) unsafe fn mark_of<'a>(address: NonNull<u8>) -> (&'a mut u64, u64) {
         let offset = address.addr().get() % PAGE_BYTES;
-        // SAFETY: the page that holds the address starts this far before it.
-        let head = Self(unsafe { address.sub(offset) }.cast()).head();
+        // SAFETY: passed on from the caller.
+        let head = unsafe { Self::holding(address) }.head();
         let index = ((offset - size_of::<Head>()) as u64 * u64::from(head.reciprocal)) >> 32;
         (
             &mut head.marks[(index / 64) as usize % MARK_WORDS],
@@ -124,6 +133,14 @@ impl Page {
 
     pub(super) fn class(self) -> u8 {
         self.head().class
+    }
+
+    pub(super) fn cell_count(self) -> usize {
+        self.head().cell_count as usize
+    }
+
+    pub(super) fn cell_bytes(self) -> usize {
+        self.head().cell_bytes as usize
     }
 
     pub(super) fn clear_marks(self) {
@@ -141,6 +158,10 @@ impl Page {
         let start = self.find_cell(from, Mark::Clear);
         let end = self.find_cell(start, Mark::Set);
         (start < end).then_some(start..end)
+    }
+
+    pub(super) fn free_runs(self, from: usize) -> impl Iterator<Item = Range<usize>> {
+        std::iter::successors(self.free_run(from), move |run| self.free_run(run.end))
     }
 
     /// The first cell from this index whose mark is this one, or else the number of cells.
@@ -170,12 +191,10 @@ impl Page {
 
     /// Overwrites every unmarked cell, so that a use of one shows at once.
     pub(super) fn poison(self) {
-        let mut from = 0;
-        while let Some(run) = self.free_run(from) {
-            let bytes = run.len() * self.head().cell_bytes as usize;
+        for run in self.free_runs(0) {
+            let bytes = run.len() * self.cell_bytes();
             // SAFETY: these cells are in the page, and dead.
             unsafe { self.cell(run.start).write_bytes(super::POISON, bytes) };
-            from = run.end;
         }
     }
 }

@@ -110,3 +110,29 @@ fn a_pinned_string_outlives_collections_and_the_heap() {
     drop(f);
     assert!(kept.as_str() == text);
 }
+
+#[test]
+fn a_report_accounts_for_every_cell() {
+    let mut rng = fastrand::Rng::with_seed(17);
+    let mut f = Fixture::default();
+    f.string("");
+    let mut kept_before = f.runtime.collect_and_report().kept.count;
+    let mut held = Vec::new();
+    for _ in 0..30 {
+        let count = rng.usize(..3_000);
+        for _ in 0..count {
+            // Each of these takes one cell, of one of many sizes.
+            let string = f.runtime.heap.new_string(&"a".repeat(rng.usize(..200)));
+            // SAFETY: it has just been made.
+            held.push(unsafe { f.runtime.root(string.unwrap().word()) });
+        }
+        held.retain(|_| rng.bool());
+
+        let collection = f.runtime.collect_and_report();
+        let marked: usize = collection.markings.iter().map(|it| it.objects).sum();
+        assert_eq!((marked, collection.kept.count), (held.len(), held.len()));
+        assert_eq!(collection.freed.count, kept_before + count - held.len());
+        assert_eq!(collection.kept.bytes, f.runtime.heap.bytes_in_use());
+        kept_before = held.len();
+    }
+}
