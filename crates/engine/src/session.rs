@@ -72,6 +72,19 @@ impl Session {
         }
     }
 
+    /// A session that keeps debug information, so that its [heap](Self::heap) and its
+    /// [traces](Self::trace) can be shown in the terms of the source.
+    pub fn inspectable(options: Options, host: Host) -> Self {
+        let mut session = Self::new(options, host);
+        session.compiler.middle_end.builder.keep_debug_info();
+        session
+    }
+
+    /// Keeps a file's top-level variables after its script has ended, as those of an input are.
+    pub fn keep_variables(&mut self) {
+        self.compiler.keep_variables();
+    }
+
     pub fn program(&self) -> &CheckedProgram {
         &self.program
     }
@@ -186,21 +199,16 @@ impl Session {
         let script = self.compile(unit)?;
         // SAFETY: a script has no parameters, and each one before it has been settled or discarded.
         let outcome = unsafe { (self.instance).call(&self.module, script.function, &[], &mut []) };
-        self.settle(unit, script, outcome)
+        self.settle(unit, script, &outcome);
+        self.explain(unit.module(), outcome)
     }
 
     /// Ends the transaction of a unit that has run.
-    pub(crate) fn settle(
-        &mut self,
-        unit: &Unit,
-        script: Script,
-        outcome: Outcome<()>,
-    ) -> Result<(), Stop> {
+    pub(crate) fn settle(&mut self, unit: &Unit, script: Script, outcome: &Outcome<()>) {
         *self.state_of(unit) = State::Settled(script);
         if outcome.is_err() {
             self.withdraw();
         }
-        self.explain(unit.module(), outcome)
     }
 
     fn state_of(&mut self, unit: &Unit) -> &mut State {
@@ -271,7 +279,17 @@ impl Session {
     }
 
     fn explain(&self, origin: ModuleId, outcome: Outcome<()>) -> Result<(), Stop> {
+        self.explain_in(&self.module, origin, outcome)
+    }
+
+    /// `module` has the functions that ran, whose sites the call trace refers to.
+    pub(crate) fn explain_in(
+        &self,
+        module: &Module,
+        origin: ModuleId,
+        outcome: Outcome<()>,
+    ) -> Result<(), Stop> {
         let limits = self.options.limits;
-        outcome.map_err(|it| Stop::explain(&self.program, &self.module, limits, origin, &it).0)
+        outcome.map_err(|it| Stop::explain(&self.program, module, limits, origin, &it).0)
     }
 }

@@ -1,9 +1,9 @@
 //! Running one instruction at a time, for a person to watch.
 
-use mir::{FuncId, Program, Scalar, Site};
-use runtime::{FailureKind, Object, Outcome, Runtime};
-use smol_str::SmolStr;
+use mir::{FuncId, GlobalId, Local, Program, Scalar, Site};
+use runtime::{FailureKind, Outcome, Runtime};
 
+use crate::instr::Instr;
 use crate::machine::{Call, Machine};
 use crate::{Code, Vm, listing};
 
@@ -18,15 +18,28 @@ pub struct Step {
     pub text: String,
     pub site: Site,
     /// The registers that it wrote. Those of a `return` are the caller's.
-    pub changes: Vec<Change>,
+    pub changes: Option<Changes>,
+    /// The global that it wrote.
+    pub global: Option<GlobalId>,
+    /// The parameters of the function that it called.
+    pub call: Option<Changes>,
+    pub is_return: bool,
+}
+
+/// Registers of one function. Their references are live until the watcher returns.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Changes {
+    pub function: FuncId,
+    pub registers: Vec<Change>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Change {
     pub register: u32,
-    pub variable: Option<SmolStr>,
-    /// A number, a quoted string, or a sketch of an object such as `list of 3`.
-    pub value: String,
+    /// Past the function's last local if the register is one that compiling added.
+    pub local: Local,
+    pub scalar: Scalar,
+    pub word: u64,
 }
 
 /// What to do after a step.
@@ -52,7 +65,7 @@ impl Vm {
         runtime: &mut Runtime,
         program: &Program,
         function: FuncId,
-        watcher: &mut dyn FnMut(Step) -> Resume,
+        watcher: &mut dyn FnMut(Step, &Runtime) -> Resume,
     ) -> Outcome<()> {
         let mut code = Code::default();
         code.grow(program);
@@ -73,16 +86,24 @@ impl Vm {
                     place if instr.is_return() => place.map(|(caller, next)| (caller, next - 1)),
                     _ => Some((function, index)),
                 };
-                let changes =
-                    writer.map_or_else(Vec::new, |writer| changes(program, machine, writer));
-                let resume = watcher(Step {
+                let callee = machine
+                    .place()
+                    .filter(|_| outcome.is_ok() && instr.is_call());
+                let step = Step {
                     function,
                     depth,
                     index,
                     text: line.text,
                     site: line.site,
-                    changes,
-                });
+                    changes: writer.map(|writer| changes(machine, writer)),
+                    global: match instr {
+                        Instr::SetGlobal { global, .. } => Some(global),
+                        _ => None,
+                    },
+                    call: callee.map(|(callee, _)| arguments(program, machine, callee)),
+                    is_return: instr.is_return(),
+                };
+                let resume = watcher(step, machine.runtime());
                 outcome?;
                 match resume {
                     Resume::Step => {}
@@ -99,36 +120,31 @@ impl Vm {
 }
 
 /// What an instruction of the innermost function has just written.
-fn changes(
-    program: &Program,
-    machine: &mut Machine<'_>,
-    (function, index): (FuncId, usize),
-) -> Vec<Change> {
-    let writes = machine.bytecode(function).writes_of(index).to_vec();
-    let changes = writes.into_iter().map(|write| {
-        let word = machine.register(write.register);
-        Change {
-            register: write.register,
-            variable: listing::variable(&program[function], write.local),
-            value: describe(machine.runtime(), write.scalar, word),
-        }
+fn changes(machine: &Machine<'_>, (function, index): (FuncId, usize)) -> Changes {
+    let writes = machine.bytecode(function).writes_of(index).iter();
+    let registers = writes.map(|write| Change {
+        register: write.register,
+        local: write.local,
+        scalar: write.scalar,
+        word: machine.register(write.register),
     });
-    changes.collect()
+    Changes {
+        function,
+        registers: registers.collect(),
+    }
 }
 
-fn describe(runtime: &Runtime, scalar: Scalar, word: u64) -> String {
-    match scalar {
-        Scalar::Int => (word as i64).to_string(),
-        Scalar::Float => format!("{:?}", f64::from_bits(word)),
-        Scalar::Ref if word == 0 => "null".to_owned(),
-        // SAFETY: the instruction has just written this reference, and nothing has run since.
-        Scalar::Ref => match unsafe { runtime.object(word) } {
-            Object::String(text) => listing::quoted(text),
-            Object::Record { slots, .. } => format!("record of {}", slots.len()),
-            Object::Bytes(bytes) => format!("list of {}", bytes.len()),
-            Object::List { len, .. } => format!("list of {len}"),
-            Object::Map { len, .. } => format!("map of {len}"),
-            Object::Opaque(_) => "opaque".to_owned(),
-        },
+/// The parameters of the innermost function, which has just been called.
+fn arguments(program: &Program, machine: &Machine<'_>, function: FuncId) -> Changes {
+    let params = (0..).zip(program[function].params());
+    let registers = params.map(|(register, param)| Change {
+        register,
+        local: Local(register),
+        scalar: param.scalar,
+        word: machine.register(register),
+    });
+    Changes {
+        function,
+        registers: registers.collect(),
     }
 }

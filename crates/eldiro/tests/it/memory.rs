@@ -1,5 +1,7 @@
 //! The collector at full size. These run on the default engine, as a debug VM would take too long.
 
+mod views;
+
 use crate::support::Folder;
 
 fn output(flags: &[&str], script: &str) -> String {

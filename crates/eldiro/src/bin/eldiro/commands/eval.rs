@@ -2,6 +2,7 @@
 
 use engine::{FolderLoader, Source};
 
+use super::running::GcLog;
 use super::{report, stopped};
 use crate::failure::Result;
 use crate::interrupt::{Then, stop_on_ctrl_c};
@@ -10,6 +11,8 @@ use crate::terminal::Terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    #[command(flatten)]
+    gc_log: GcLog,
     /// Statements; the value of the last is printed unless it is `()`
     #[arg(allow_hyphen_values = true)]
     code: String,
@@ -22,6 +25,7 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
     };
     let stopped = |stop| stopped(terminal, stop);
     let mut session = settings.session(Vec::new());
+    args.gc_log.attach(&mut session);
     let unit = session
         .add_input(source, &mut FolderLoader::default())
         .map_err(stopped)?;

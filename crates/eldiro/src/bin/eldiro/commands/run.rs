@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use super::running::GcLog;
 use super::{report, stopped};
 use crate::failure::{Failure, Result};
 use crate::files;
@@ -11,6 +12,8 @@ use crate::terminal::Terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    #[command(flatten)]
+    gc_log: GcLog,
     /// The script, or `-` for standard input; all that follows goes to the script
     // One list, so that flags after the file are the script's even if they are also ours.
     #[arg(value_names = ["FILE", "ARGS"], required = true, num_args = 1.., trailing_var_arg = true)]
@@ -21,12 +24,13 @@ pub(crate) struct Args {
 pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result {
     let mut words = args.words.into_iter();
     let (source, mut loader) = files::read(words.next().unwrap_or_default().as_ref())?;
-    let args = words.map(|word| {
+    let script_args = words.map(|word| {
         let not_utf8 = |word| Failure::Usage(format!("the argument {word:?} is not UTF-8"));
         word.into_string().map_err(not_utf8)
     });
 
-    let mut session = settings.session(args.collect::<Result<_>>()?);
+    let mut session = settings.session(script_args.collect::<Result<_>>()?);
+    args.gc_log.attach(&mut session);
     let unit = session
         .add_file(source, &mut loader)
         .map_err(|stop| stopped(terminal, stop))?;

@@ -1,0 +1,220 @@
+//! What the MIR forgets and a debugger needs: the source types of words, and the code as it was
+//! before the optimiser.
+//!
+//! It does the job of DWARF. For `let found = xs.pop()` on a `List<Bool>` it says that two locals
+//! are the words of an `Option<Bool>`, and [`Representations`] says that the first of those is a tag.
+//! So `1, 0` can be shown as `Some(false)`.
+//!
+//! Nothing is recorded unless a builder is [asked to](Builder::keep_debug_info), and the code is the
+//! same either way.
+
+use std::sync::Arc;
+
+use mir::{FuncId, Function, Local, Operand, Program, Scalar};
+use smol_str::SmolStr;
+use types::{Db, Ty};
+
+use crate::Builder;
+use crate::code::{Emitter, words};
+use crate::context::Context;
+use crate::repr::Form;
+
+#[derive(Default)]
+pub struct DebugInfo {
+    pub(crate) is_on: bool,
+    /// A copy of each function as it was built, under the same id.
+    unoptimized: Vec<Function>,
+    /// [`Function::debug_info`] is an index into these.
+    functions: Vec<FunctionInfo>,
+}
+
+#[derive(Default)]
+pub struct FunctionInfo {
+    locals: Vec<Option<Arc<TypedWords>>>,
+    /// What the `Ref` of a closure or a `dyn` packs, if this is its function.
+    pub environment: Option<Environment>,
+}
+
+/// The words of one value in a function.
+pub struct TypedWords {
+    pub words: Vec<Operand>,
+    pub meaning: Meaning,
+}
+
+#[derive(Clone)]
+pub enum Meaning {
+    Value(Ty),
+    /// The index of a variant of this type.
+    Tag(Ty),
+    /// A reference to the record that holds a captured, mutable variable of this type.
+    Cell(Ty),
+}
+
+pub enum Environment {
+    Captures(Vec<(SmolStr, Meaning)>),
+    /// The value inside a `dyn`.
+    Dyn(Ty),
+}
+
+/// Where a top-level variable is among the program's globals.
+pub struct VariableSlots {
+    pub variable: hir::GlobalId,
+    /// It is zero until the `let` has run.
+    pub flag: mir::GlobalId,
+    pub words: Vec<mir::GlobalId>,
+}
+
+/// Answers questions about how types are flattened, without adding to anybody's program.
+#[derive(Default)]
+pub struct Representations {
+    builder: Builder,
+    program: Program,
+}
+
+/// Where the fields of a tuple, a range, a struct or an enum are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Placement {
+    Inline,
+    /// Inline, after a first word that is the index of the variant.
+    Tagged,
+    Nullable,
+    Boxed,
+}
+
+impl Builder {
+    /// Records debug information for all that is built from now on.
+    pub fn keep_debug_info(&mut self) {
+        self.debug_info.is_on = true;
+    }
+
+    pub fn debug_info(&self) -> &DebugInfo {
+        &self.debug_info
+    }
+
+    /// Every top-level variable that has a place in the program, oldest first.
+    pub fn variables(&self) -> Vec<VariableSlots> {
+        self.globals.all().collect()
+    }
+}
+
+impl DebugInfo {
+    /// The program with the functions that were built, in place of those that were optimised.
+    pub fn unoptimized(&self, program: &Program) -> Program {
+        let functions = program.functions.iter().enumerate();
+        let functions =
+            functions.map(|(at, function)| self.unoptimized.get(at).unwrap_or(function));
+        Program {
+            functions: functions.cloned().collect(),
+            layouts: program.layouts.clone(),
+            natives: program.natives.clone(),
+            constants: program.constants.clone(),
+            globals: program.globals.clone(),
+        }
+    }
+
+    pub fn function(&self, id: FuncId) -> Option<&FunctionInfo> {
+        let index = self.unoptimized.get(id.index())?.debug_info?;
+        Some(&self.functions[index])
+    }
+
+    /// Copies the new functions, before the optimiser gets them.
+    pub(crate) fn copy_functions(&mut self, program: &Program, first_new: usize) {
+        if self.is_on {
+            // A build that was taken back may have left some.
+            self.unoptimized.truncate(first_new);
+            let new = &program.functions[self.unoptimized.len()..];
+            self.unoptimized.extend_from_slice(new);
+        }
+    }
+
+    pub(crate) fn add(&mut self, function: FunctionInfo) -> Option<usize> {
+        self.is_on.then(|| {
+            self.functions.push(function);
+            self.functions.len() - 1
+        })
+    }
+}
+
+impl FunctionInfo {
+    /// The value that a local is a word of.
+    pub fn value_of(&self, local: Local) -> Option<&TypedWords> {
+        self.locals.get(local.index())?.as_deref()
+    }
+}
+
+impl Emitter<'_, '_> {
+    #[inline]
+    pub(crate) fn keeps_debug_info(&self) -> bool {
+        self.ctx.built.debug_info.is_on
+    }
+
+    #[inline]
+    pub(crate) fn note_locals(&mut self, locals: &[Local], ty: &Ty) {
+        if self.keeps_debug_info() {
+            self.note_type(&words(locals), ty);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn note_type(&mut self, words: &[Operand], ty: &Ty) {
+        self.note(words, || Meaning::Value(ty.clone()));
+    }
+
+    /// Says what some words are. A local keeps its first meaning, which is the innermost: the `x`
+    /// of `Some(x)` is a word of the option too.
+    #[inline]
+    pub(crate) fn note(&mut self, words: &[Operand], meaning: impl FnOnce() -> Meaning) {
+        if !self.keeps_debug_info() || words.iter().all(|word| word.as_local().is_none()) {
+            return;
+        }
+        let value = Arc::new(TypedWords {
+            words: words.to_vec(),
+            meaning: meaning(),
+        });
+        let locals = &mut self.code.debug_info.locals;
+        for local in words.iter().filter_map(|word| word.as_local()) {
+            locals.resize(locals.len().max(local.index() + 1), None);
+            locals[local.index()].get_or_insert_with(|| value.clone());
+        }
+    }
+
+    pub(crate) fn note_environment(&mut self, environment: impl FnOnce() -> Environment) {
+        self.code.debug_info.environment = self.keeps_debug_info().then(environment);
+    }
+}
+
+impl Representations {
+    pub fn scalars(&mut self, db: Db<'_>, ty: &Ty) -> Vec<Scalar> {
+        self.context(db).scalars(ty).to_vec()
+    }
+
+    /// `None` for a type that has no fields to show, such as a list or an opaque type.
+    pub fn placement(&mut self, db: Db<'_>, ty: &Ty) -> Option<Placement> {
+        let has_fields = match *ty {
+            Ty::Adt(adt, _) => db.hir[adt].kind != hir::AdtKind::Opaque,
+            _ => matches!(ty, Ty::Tuple(_) | Ty::Range),
+        };
+        has_fields.then(|| match self.context(db).compound(ty).form {
+            Form::Inline { has_tag: false, .. } => Placement::Inline,
+            Form::Inline { has_tag: true, .. } => Placement::Tagged,
+            Form::Nullable => Placement::Nullable,
+            Form::Boxed { .. } => Placement::Boxed,
+        })
+    }
+
+    /// The type of each field of a variant, and where its words are among the value's words or the
+    /// record's slots. It is `None` if the type has no such variant.
+    pub fn fields(&mut self, db: Db<'_>, ty: &Ty, variant: usize) -> Option<Vec<(Ty, Vec<usize>)>> {
+        self.placement(db, ty)?;
+        let compound = self.context(db).compound(ty);
+        let fields = compound.variants.get(variant)?.fields.iter().map(|field| {
+            let places = field.places.iter().map(|&place| place as usize);
+            (field.ty.clone(), places.collect())
+        });
+        Some(fields.collect())
+    }
+
+    fn context<'a>(&'a mut self, db: Db<'a>) -> Context<'a> {
+        Context::new(db, &mut self.program, &mut self.builder)
+    }
+}
