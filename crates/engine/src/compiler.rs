@@ -188,12 +188,6 @@ impl MiddleEnd {
         });
         built.map_err(|error| Stop::Error(program.report(vec![*error])))
     }
-
-    pub(crate) fn optimize(&mut self, mir: &mut Program, first_new: usize) {
-        if let Some(optimizer) = &mut self.optimizer {
-            optimizer.run(mir, first_new);
-        }
-    }
 }
 
 impl Supervisor {

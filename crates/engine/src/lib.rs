@@ -20,6 +20,7 @@
 //! This crate is internal to Eldiro.
 
 mod compiler;
+mod inspect;
 mod instance;
 mod listing;
 mod module;
@@ -50,16 +51,21 @@ cfg_select! {
 
 pub use compiler::{Compiler, Script};
 pub use hir::{Loader, NoModules, Source};
+pub use inspect::{
+    CollectionView, HeapField, HeapObject, HeapRoot, HeapView, MarkedFrom, Place, Text,
+};
 pub use instance::{Executor, Instance};
 pub use listing::{Detail, Form};
 pub use module::Module;
 pub use options::{Engine, Host, Options};
-pub use runtime::{Capabilities, InterruptHandle, Limits, stdio};
+pub use runtime::{
+    Capabilities, Cells, Collection, InterruptHandle, Label, Limits, RootKind, stdio,
+};
 pub use session::{Quotes, Session};
 pub use sources::{FolderLoader, ReadError, cause, read_file, read_source};
 #[cfg(feature = "spirv")]
 pub use spirv::{Precision, Shader};
 pub use stop::{Frame, Stop};
-pub use trace::TracedStep;
+pub use trace::{Effect, TracedStep};
 pub use unit::Unit;
 pub use vm::Resume;

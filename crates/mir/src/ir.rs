@@ -36,6 +36,8 @@ pub struct Function {
     /// Whether it is called too seldom to be worth a back end's best effort: it is the top level of a
     /// file or of an input, or a piece of a huge literal.
     pub is_seldom_called: bool,
+    /// Where its builder keeps the source types of its locals, if that was asked to.
+    pub debug_info: Option<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

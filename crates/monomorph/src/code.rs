@@ -26,6 +26,7 @@ use types::Ty;
 
 use crate::Words;
 use crate::context::Context;
+use crate::debug_info::FunctionInfo;
 use crate::error::Error;
 use crate::instance::Cause;
 use crate::repr::Scalars;
@@ -50,6 +51,7 @@ pub(crate) struct Code {
     /// The source of the next statement, and the name that traces give the function.
     pub(crate) span: Option<Span>,
     pub(crate) author: SmolStr,
+    pub(crate) debug_info: FunctionInfo,
 }
 
 pub(crate) type Locals = SmallVec<[Local; 2]>;
@@ -87,7 +89,9 @@ impl<'c, 'a> Emitter<'c, 'a> {
     /// Adds a parameter, which must come before any other local.
     pub(crate) fn param(&mut self, ty: &Ty) -> Words {
         let scalars = self.ctx.scalars(ty).into_iter();
-        scalars.map(|scalar| self.param_word(scalar)).collect()
+        let value: Words = scalars.map(|scalar| self.param_word(scalar)).collect();
+        self.note_type(&value, ty);
+        value
     }
 
     /// Adds a parameter for each of the types, with `generics` for their type parameters.
@@ -110,13 +114,16 @@ impl<'c, 'a> Emitter<'c, 'a> {
             name,
             results,
             body: self.code.block,
+            debug_info: self.ctx.built.debug_info.add(self.code.debug_info),
             ..self.code.function
         }
     }
 
     pub(crate) fn locals(&mut self, ty: &Ty) -> Locals {
         let scalars = self.ctx.scalars(ty).into_iter();
-        scalars.map(|scalar| self.local(scalar)).collect()
+        let locals: Locals = scalars.map(|scalar| self.local(scalar)).collect();
+        self.note_locals(&locals, ty);
+        locals
     }
 
     /// Stands in for the value of code that never finishes.

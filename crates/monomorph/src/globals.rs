@@ -19,6 +19,7 @@ use smol_str::format_smolstr;
 use crate::Words;
 use crate::code::{Emitter, Structured, is_equal};
 use crate::context::Context;
+use crate::debug_info::VariableSlots;
 
 #[derive(Default)]
 pub(crate) struct Globals {
@@ -42,6 +43,14 @@ impl Globals {
     pub(crate) fn words(&self, global: GlobalId) -> Option<Vec<mir::GlobalId>> {
         let slots = self.slots.get(&global).filter(|slots| slots.has_run)?;
         Some(slots.words().collect())
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = VariableSlots> {
+        self.oldest_first.iter().map(|&variable| VariableSlots {
+            variable,
+            flag: self.slots[&variable].flag,
+            words: self.slots[&variable].words().collect(),
+        })
     }
 
     pub(crate) fn truncate(&mut self, len: usize) {

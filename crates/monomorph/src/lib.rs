@@ -29,6 +29,7 @@ mod body;
 mod call;
 mod code;
 mod context;
+pub mod debug_info;
 mod entry;
 mod error;
 mod generated;
@@ -71,6 +72,7 @@ pub struct Builder {
     /// The structs whose sharing shows, because some code assigns a field or asks `same`.
     has_identity: FxHashSet<hir::AdtId>,
     representation: Representation,
+    debug_info: debug_info::DebugInfo,
 }
 
 /// The function to build.
@@ -130,6 +132,7 @@ impl Builder {
         }
         let built = catch_unwind(AssertUnwindSafe(|| {
             let function = Context::new(db, program, self).build(entry)?;
+            self.debug_info.copy_functions(program, start.functions);
             finish(program);
             Ok(function)
         }));

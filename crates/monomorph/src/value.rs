@@ -10,6 +10,7 @@ use types::Ty;
 
 use crate::Words;
 use crate::code::{Emitter, Structured};
+use crate::debug_info::Meaning;
 use crate::repr::Form;
 
 /// The variants of the prelude's enums.
@@ -55,12 +56,14 @@ impl Emitter<'_, '_> {
     /// The index of a value's variant.
     pub(crate) fn tag(&mut self, ty: &Ty, value: &[Operand]) -> Operand {
         let compound = self.ctx.compound(ty);
-        match compound.form {
+        let tag = match compound.form {
             _ if compound.variants.len() <= 1 => Operand::Int(0),
             Form::Inline { .. } => value[0],
             Form::Nullable => self.test(CompareOp::Ne, value[0], Operand::Null),
             Form::Boxed { .. } => self.assign(Scalar::Int, Rvalue::Tag(value[0])),
-        }
+        };
+        self.note(&[tag], || Meaning::Tag(ty.clone()));
+        tag
     }
 
     /// Reads a field of a value that is known to be this variant.
@@ -75,7 +78,9 @@ impl Emitter<'_, '_> {
             .iter()
             .copied()
             .zip(self.ctx.scalars(&field.ty));
-        self.read_slots(value[0], slots, is_mutable)
+        let read = self.read_slots(value[0], slots, is_mutable);
+        self.note_type(&read, &field.ty);
+        read
     }
 
     pub(crate) fn set_field(&mut self, ty: &Ty, object: Operand, at: usize, value: &[Operand]) {
@@ -168,9 +173,11 @@ impl Emitter<'_, '_> {
             self.assign(Scalar::Int, Rvalue::Item(first));
         }
         let items = scalars.into_iter().zip(items_from(first));
-        items
+        let read: Words = items
             .map(|(scalar, item)| self.assign(scalar, Rvalue::Item(item)))
-            .collect()
+            .collect();
+        self.note_type(&read, ty);
+        read
     }
 
     pub(crate) fn write_item(&mut self, first: Item, value: &[Operand]) {

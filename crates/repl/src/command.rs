@@ -15,6 +15,8 @@ pub(crate) enum Action {
     #[cfg(feature = "spirv")]
     Spirv,
     Trace,
+    Heap,
+    Gc,
     Type,
     Doc,
     Env,
@@ -34,6 +36,8 @@ pub(crate) enum Argument {
     Code,
     OptionalCode,
     Name,
+    OptionalName,
+    Flags,
     File,
     DiagnosticCode,
 }
@@ -97,6 +101,8 @@ pub(crate) const COMMANDS: &[Command] = &[
     command("save",    Action::Save,    Argument::File,    "write the inputs that succeeded as a script"),
     command("reset",   Action::Reset,   Argument::Nothing, "forget everything"),
     command("quit",    Action::Quit,    Argument::Nothing, "leave, as Ctrl-D does"),
+    command("heap",    Action::Heap,    Argument::OptionalName, "the objects that the variables lead to, or that one does"),
+    command("gc",      Action::Gc,      Argument::Flags,   "collect garbage, and say what was marked and freed"),
 ];
 
 const NOTES: &str = "\
@@ -140,7 +146,9 @@ pub(crate) fn parse(text: &str) -> Result<Call<'_>> {
     };
     let fits = match command.argument {
         Argument::Nothing => argument.is_empty() || command.action == Action::Help,
-        Argument::Stages | Argument::OptionalCode => true,
+        Argument::Stages | Argument::OptionalCode | Argument::OptionalName | Argument::Flags => {
+            true
+        }
         _ => !argument.is_empty(),
     };
     if !fits {
@@ -192,7 +200,8 @@ pub(crate) fn help() -> impl Iterator<Item = Line> {
 impl Command {
     fn usage(&self) -> String {
         let argument = match self.argument {
-            Argument::Nothing => "",
+            Argument::Nothing | Argument::Flags => "",
+            Argument::OptionalName => " [NAME]",
             Argument::Stages => " STAGES",
             Argument::Code => " CODE",
             Argument::OptionalCode => " [CODE]",

@@ -12,7 +12,10 @@ pub fn code_start(line: &str) -> Option<usize> {
     match split_command(line) {
         None if line.trim_start().starts_with(':') => None,
         None => Some(0),
-        Some((Argument::Code | Argument::OptionalCode | Argument::Name, start)) => Some(start),
+        Some((
+            Argument::Code | Argument::OptionalCode | Argument::Name | Argument::OptionalName,
+            start,
+        )) => Some(start),
         Some(_) => None,
     }
 }

@@ -20,6 +20,8 @@ impl Repl {
             #[cfg(feature = "spirv")]
             Action::Spirv => self.print_shader(argument),
             Action::Trace => self.trace(argument, call.is_forced),
+            Action::Heap => self.print_heap(argument),
+            Action::Gc => self.collect(argument),
             Action::Type => self.print_type(argument),
             Action::Doc => self.print_docs(argument),
             Action::Env => self.print_bindings(),
@@ -29,7 +31,7 @@ impl Repl {
             Action::Save if call.is_forced => self.save(argument, Existing::Replace),
             Action::Save => self.save(argument, Existing::Keep),
             Action::Reset => {
-                self.session = Session::new(self.config.options, self.console.host());
+                self.session = Session::inspectable(self.config.options, self.console.host());
                 self.waiting = Default::default();
                 self.succeeded.clear();
                 self.failed_with_effects.clear();

@@ -24,6 +24,8 @@ mod complete;
 mod doc;
 mod ending;
 mod execute;
+mod flags;
+mod heap;
 mod highlight;
 mod names;
 mod ports;
@@ -100,7 +102,7 @@ pub struct Repl {
 impl Repl {
     pub fn new(config: Config, console: Box<dyn Console>, files: Box<dyn Files>) -> Self {
         Self {
-            session: Session::new(config.options, console.host()),
+            session: Session::inspectable(config.options, console.host()),
             waiting: Waiting::default(),
             config,
             console,

@@ -102,7 +102,7 @@ fn definitions(tree: &Outline) -> HashMap<u64, usize> {
 }
 
 /// Text that Graphviz shows as it is: inside quotes it gives `\`, `"` and `&` a meaning.
-fn dot_text(text: &str) -> String {
+pub(crate) fn dot_text(text: &str) -> String {
     let is_blank = text.trim().is_empty();
     let mut out = String::new();
     for (count, c) in text.chars().enumerate() {

@@ -17,6 +17,7 @@ mod explanation;
 mod export;
 mod highlight;
 mod line;
+pub mod running;
 mod stage;
 mod tree;
 mod value;

@@ -27,4 +27,4 @@ mod trace;
 
 pub use listing::disassemble;
 pub use machine::{Code, Vm};
-pub use trace::{Change, Resume, Step};
+pub use trace::{Change, Changes, Resume, Step};

@@ -29,3 +29,4 @@ mod system;
 #[cfg(unix)]
 mod terminal;
 mod test_command;
+mod trace;

@@ -496,41 +496,41 @@ fn trace_shows_each_instruction_beside_its_source() {
             showing values only
             square: fn(Int) -> Int
             a: Int = 3
-            Source                                     Instruction                              Effect
-            i                                        0 int             r0 = 0                   r0 (i) = 0
-            for i in 0..2                            1 move            r1 = r0                  r1 = 0
-                                                     2 if_ge_imm       if r1 >= 2 goto 13
-            a                                        3 global          r2 = global a            r2 = 3
-            square(a)                                4 call1           r2 = square(r2)
-            ── in square, at depth 1
-            n * n                                    0 mul             r0 = r0 * r0             r0 = 9
-            square                                   1 return          return r0                r2 = 9
+            Source                  Instruction                         Effect
+            i                     0 int          r0 = 0                 r0 (i) = 0
+            for i in 0..2         1 move         r1 = r0                r1 = 0
+                                  2 if_ge_imm    if r1 >= 2 goto 13
+            a                     3 global       r2 = global a          r2 = 3
+            square(a)             4 call1        r2 = square(r2)
+            ── in square(n = 3), at depth 1
+            n * n                 0 mul          r0 = r0 * r0           r0 = 9
+            square                1 return       return r0              r2 = 9
             ── back in script, at depth 0
-            i                                        5 move            r3 = r0                  r3 = 0
-            square(a) + i                            6 add             r2 = r2 + r3             r2 = 9
-            a                                        7 set_global      global a = r2
-            for i in 0..2                            8 move            r2 = r0                  r2 = 0
-                                                     9 add_imm         r2 = r2 + 1              r2 = 1
-                                                    10 move            r0 = r2                  r0 (i) = 1
-                                                    11 move            r1 = r0                  r1 = 1
-                                                    12 if_lt_imm       if r1 < 2 goto 3
-            a                                        3 global          r2 = global a            r2 = 9
-            square(a)                                4 call1           r2 = square(r2)
-            ── in square, at depth 1
-            n * n                                    0 mul             r0 = r0 * r0             r0 = 81
-            square                                   1 return          return r0                r2 = 81
+            i                     5 move         r3 = r0                r3 = 0
+            square(a) + i         6 add          r2 = r2 + r3           r2 = 9
+            a                     7 set_global   global a = r2          a = 9
+            for i in 0..2         8 move         r2 = r0                r2 = 0
+                                  9 add_imm      r2 = r2 + 1            r2 = 1
+                                 10 move         r0 = r2                r0 (i) = 1
+                                 11 move         r1 = r0                r1 = 1
+                                 12 if_lt_imm    if r1 < 2 goto 3
+            a                     3 global       r2 = global a          r2 = 9
+            square(a)             4 call1        r2 = square(r2)
+            ── in square(n = 9), at depth 1
+            n * n                 0 mul          r0 = r0 * r0           r0 = 81
+            square                1 return       return r0              r2 = 81
             ── back in script, at depth 0
-            i                                        5 move            r3 = r0                  r3 = 1
-            square(a) + i                            6 add             r2 = r2 + r3             r2 = 82
-            a                                        7 set_global      global a = r2
-            for i in 0..2                            8 move            r2 = r0                  r2 = 1
-                                                     9 add_imm         r2 = r2 + 1              r2 = 2
-                                                    10 move            r0 = r2                  r0 (i) = 2
-                                                    11 move            r1 = r0                  r1 = 2
-                                                    12 if_lt_imm       if r1 < 2 goto 3
-                                                    13 int             r0 = 1                   r0 = 1
-                                                    14 set_global      global it.is_set = r0
-                                                    15 return_unit     return
+            i                     5 move         r3 = r0                r3 = 1
+            square(a) + i         6 add          r2 = r2 + r3           r2 = 82
+            a                     7 set_global   global a = r2          a = 82
+            for i in 0..2         8 move         r2 = r0                r2 = 1
+                                  9 add_imm      r2 = r2 + 1            r2 = 2
+                                 10 move         r0 = r2                r0 (i) = 2
+                                 11 move         r1 = r0                r1 = 2
+                                 12 if_lt_imm    if r1 < 2 goto 3
+                                 13 int          r0 = 1
+                                 14 set_global   global it.is_set = r0
+                                 15 return_unit  return
             82: Int
         "#]],
     );

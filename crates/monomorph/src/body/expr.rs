@@ -19,6 +19,7 @@ impl BodyBuilder<'_, '_, '_> {
         self.at(expr, |this| {
             let ty = this.source.own_type(expr);
             let value = this.evaluate(expr, &ty);
+            this.out.note_type(&value, &ty);
             match this.source.types.coercion(expr) {
                 _ if this.is_dead() => this.out.zeros(&this.source.type_of(expr)),
                 Some(object) if ty != Ty::Dyn(object) => this.out.make_dyn(&ty, object, &value),

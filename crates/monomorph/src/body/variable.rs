@@ -15,11 +15,12 @@ use hir::{Closure, LocalIdx, Variable};
 use mir::{Function, Operand, Scalar};
 use smallvec::smallvec;
 use smol_str::{SmolStr, format_smolstr};
-use types::Ty;
+use types::{Db, Ty};
 
-use super::BodyBuilder;
+use super::{BodyBuilder, Source};
 use crate::Words;
 use crate::code::{Emitter, Locals, Structured, words};
+use crate::debug_info::{Environment, Meaning};
 use crate::repr::Scalars;
 
 #[derive(Clone)]
@@ -120,6 +121,14 @@ impl BodyBuilder<'_, '_, '_> {
         let environment = out.param_word(Scalar::Ref);
         let args = out.params(params, &[]);
 
+        let (db, source) = (out.ctx.db, &self.source);
+        out.note_environment(|| {
+            let named = captures.iter().map(|(local, storage)| {
+                let meaning = storage.meaning(db, source, Variable::Local(*local));
+                (source.body.db[*local].name.clone(), meaning)
+            });
+            Environment::Captures(named.collect())
+        });
         let mut captured = out.unpack(environment, scalars).into_iter();
         let mut inner = BodyBuilder::of(&mut out, self.source.clone());
         for (local, outer) in captures {
@@ -136,7 +145,9 @@ impl BodyBuilder<'_, '_, '_> {
     }
 
     fn store(&mut self, variable: Variable, name: &SmolStr, storage: Storage) {
-        self.out.code.name(&storage.words(), name);
+        let (db, words) = (self.out.ctx.db, storage.words());
+        self.out.code.name(&words, name);
+        (self.out).note(&words, || storage.meaning(db, &self.source, variable));
         self.variables.insert(variable, storage);
     }
 }
@@ -148,6 +159,17 @@ impl Storage {
             Self::Fixed(value) => value.clone(),
             Self::Mutable(locals) => words(locals),
             Self::Cell { cell, .. } => smallvec![*cell],
+        }
+    }
+
+    fn meaning(&self, db: Db<'_>, source: &Source<'_>, variable: Variable) -> Meaning {
+        let ty = match variable {
+            Variable::Global(id) => db.global(id),
+            Variable::Local(local) => source.types.local(local).substitute(&source.generics),
+        };
+        match self {
+            Self::Cell { .. } => Meaning::Cell(ty),
+            Self::Fixed(_) | Self::Mutable(_) => Meaning::Value(ty),
         }
     }
 

@@ -27,6 +27,7 @@ use types::{Args, BuiltinTrait, Db, FnRef, Ty};
 use crate::Words;
 use crate::code::Emitter;
 use crate::context::Context;
+use crate::debug_info::Environment;
 use crate::instance::{Cause, Instance, instance_name};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -98,6 +99,7 @@ impl Emitter<'_, '_> {
         let db = self.ctx.db;
         let generics = Args::from_iter([ty.clone()]);
         let (packed, scalars) = (self.param_word(Scalar::Ref), self.ctx.scalars(ty));
+        self.note_environment(|| Environment::Dyn(ty.clone()));
         let DynMethod::Declared(function) = method else {
             let pieces = self.param_word(Scalar::Ref);
             let value = self.unpack(packed, &scalars);

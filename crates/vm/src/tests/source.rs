@@ -169,10 +169,8 @@ fn trace(text: &str, resume: impl Fn(usize) -> Resume) -> (String, bool) {
     let mut lines = Vec::new();
     let outcome = session.trace(&unit, |traced| {
         let step = traced.step;
-        let changes = step
-            .changes
-            .iter()
-            .map(|it| format!("  r{} ← {}", it.register, it.value));
+        let effects = traced.effects.iter();
+        let changes = effects.map(|it| format!("  r{} ← {}", it.registers[0], it.value));
         lines.push(format!(
             "{} {}{}\n",
             step.depth,
@@ -191,7 +189,7 @@ fn a_trace_shows_each_step_and_what_it_wrote() {
     let (steps, is_ok) = trace(&format!("{COUNTDOWN} print(f(1))"), |_| Resume::Step);
     assert!(is_ok);
     expect![[r#"
-        0 int             r0 = 1  r0 ← 1
+        0 int             r0 = 1
         0 call1           r0 = f(r0)
         1 if_ne_imm       if r0 != 0 goto 3
         1 sub_imm         r1 = r0 - 1  r1 ← 0

@@ -8,6 +8,7 @@ mod fmt;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod run;
+mod running;
 mod show;
 #[cfg(feature = "spirv")]
 mod spirv;
@@ -41,6 +42,10 @@ pub(crate) enum Command {
     Lsp(lsp::Args),
     /// Print one stage of the compiler's work on a file
     Show(show::Args),
+    /// Run a script on the VM, showing each instruction and its effect
+    Trace(running::TraceArgs),
+    /// Run a script, and show the objects that its variables then lead to
+    Heap(running::HeapArgs),
     /// Compile a numeric function to a Vulkan compute shader
     #[cfg(feature = "spirv")]
     Spirv(spirv::Args),
@@ -61,6 +66,8 @@ impl Command {
             #[cfg(feature = "lsp")]
             Self::Lsp(args) => lsp::run(args),
             Self::Show(args) => show::run(args, settings, terminal),
+            Self::Trace(args) => running::trace(args, settings, terminal),
+            Self::Heap(args) => running::heap(args, settings, terminal),
             #[cfg(feature = "spirv")]
             Self::Spirv(args) => spirv::run(args, settings, terminal),
             Self::Explain(args) => explain::run(args, terminal),
