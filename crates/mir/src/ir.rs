@@ -42,6 +42,8 @@ pub struct Function {
     pub param_tags: Vec<(usize, Arc<Subject>)>,
     /// Likewise, if the first result is one.
     pub result_tag: Option<Arc<Subject>>,
+    /// Where its builder keeps the source types of its locals, if that was asked to.
+    pub debug_info: Option<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -27,6 +27,7 @@ use types::Ty;
 
 use crate::Words;
 use crate::context::Context;
+use crate::debug_info::FunctionInfo;
 use crate::error::Error;
 use crate::instance::Cause;
 use crate::repr::Scalars;
@@ -52,6 +53,7 @@ pub(crate) struct Code {
     pub(crate) span: Option<Span>,
     pub(crate) author: SmolStr,
     subject: Option<Arc<Subject>>,
+    pub(crate) debug_info: FunctionInfo,
 }
 
 pub(crate) type Locals = SmallVec<[Local; 2]>;
@@ -92,7 +94,9 @@ impl<'c, 'a> Emitter<'c, 'a> {
         let tag = self.ctx.tag_subject(ty);
         (function.param_tags).extend(tag.map(|tag| (function.param_count, tag)));
         let scalars = self.ctx.scalars(ty).into_iter();
-        scalars.map(|scalar| self.param_word(scalar)).collect()
+        let value: Words = scalars.map(|scalar| self.param_word(scalar)).collect();
+        self.note_type(&value, ty);
+        value
     }
 
     /// Adds a parameter for each of the types, with `generics` for their type parameters.
@@ -116,13 +120,16 @@ impl<'c, 'a> Emitter<'c, 'a> {
             results,
             body: self.code.block,
             result_tag: self.ctx.tag_subject(result),
+            debug_info: self.ctx.built.debug_info.add(self.code.debug_info),
             ..self.code.function
         }
     }
 
     pub(crate) fn locals(&mut self, ty: &Ty) -> Locals {
         let scalars = self.ctx.scalars(ty).into_iter();
-        scalars.map(|scalar| self.local(scalar)).collect()
+        let locals: Locals = scalars.map(|scalar| self.local(scalar)).collect();
+        self.note_locals(&locals, ty);
+        locals
     }
 
     /// Assigns a value of a known type, so that a listing can name its variant.

@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use engine::Session;
 use views::{Line, Paint, explanation};
 
 use crate::command::{self, Action};
 use crate::look::{Latest, Subject};
-use crate::{Error, Existing, Repl, Result, new_session, require_valid};
+use crate::{Error, Existing, Repl, Result, require_valid};
 
 impl Repl {
     pub(crate) fn command(&mut self, text: &str) -> Result {
@@ -22,6 +23,8 @@ impl Repl {
             #[cfg(feature = "spirv")]
             Action::Spirv => self.print_shader(argument),
             Action::Trace => self.trace(argument, call.is_forced),
+            Action::Heap => self.print_heap(argument),
+            Action::Gc => self.collect(argument),
             Action::Type => self.print_type(argument),
             Action::Doc => self.print_docs(argument),
             Action::Env => self.print_bindings(),
@@ -31,7 +34,7 @@ impl Repl {
             Action::Save if call.is_forced => self.save(argument, Existing::Replace),
             Action::Save => self.save(argument, Existing::Keep),
             Action::Reset => {
-                self.session = new_session(&self.config, &*self.console);
+                self.session = Session::inspectable(self.config.options, self.console.host());
                 self.waiting = Default::default();
                 self.succeeded.clear();
                 self.failed_with_effects.clear();

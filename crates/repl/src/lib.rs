@@ -25,6 +25,7 @@ mod doc;
 mod ending;
 mod execute;
 mod flags;
+mod heap;
 mod highlight;
 mod look;
 mod names;
@@ -101,7 +102,7 @@ pub struct Repl {
 impl Repl {
     pub fn new(config: Config, console: Box<dyn Console>, files: Box<dyn Files>) -> Self {
         Self {
-            session: new_session(&config, &*console),
+            session: Session::inspectable(config.options, console.host()),
             waiting: Waiting::default(),
             config,
             console: console.into(),
@@ -243,12 +244,6 @@ impl Repl {
         self.succeeded.push(unit);
         self.print(answer)
     }
-}
-
-fn new_session(config: &Config, console: &dyn Console) -> Session {
-    let mut session = Session::new(config.options, console.host());
-    session.keep_history();
-    session
 }
 
 fn require_valid(report: &Report) -> Result {

@@ -22,6 +22,7 @@ mod highlight;
 mod line;
 mod rows;
 mod selection;
+pub mod running;
 mod stage;
 mod steps;
 mod tokens;

@@ -29,4 +29,4 @@ mod trace;
 pub use flow_graph::{BasicBlock, Edge, FlowGraph, flow_graph};
 pub use listing::disassemble;
 pub use machine::{Code, Vm};
-pub use trace::{Change, Resume, Step};
+pub use trace::{Change, Changes, Resume, Step};

@@ -31,3 +31,4 @@ mod system;
 #[cfg(unix)]
 mod terminal;
 mod test_command;
+mod trace;

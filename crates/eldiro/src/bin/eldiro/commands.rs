@@ -8,6 +8,7 @@ mod fmt;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod run;
+mod running;
 mod show;
 #[cfg(feature = "spirv")]
 mod spirv;
@@ -45,6 +46,10 @@ pub(crate) enum Command {
     Steps(show::StepsArgs),
     /// Explain how a variable or a function got its type
     Why(show::WhyArgs),
+    /// Run a script on the VM, showing each instruction and its effect
+    Trace(running::TraceArgs),
+    /// Run a script, and show the objects that its variables then lead to
+    Heap(running::HeapArgs),
     /// Compile a numeric function to a Vulkan compute shader
     #[cfg(feature = "spirv")]
     Spirv(spirv::Args),
@@ -67,6 +72,8 @@ impl Command {
             Self::Show(args) => show::show(args, settings, terminal),
             Self::Steps(args) => show::steps(args, settings, terminal),
             Self::Why(args) => show::why(args, settings, terminal),
+            Self::Trace(args) => running::trace(args, settings, terminal),
+            Self::Heap(args) => running::heap(args, settings, terminal),
             #[cfg(feature = "spirv")]
             Self::Spirv(args) => spirv::run(args, settings, terminal),
             Self::Explain(args) => explain::run(args, terminal),
