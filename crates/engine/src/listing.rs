@@ -65,7 +65,8 @@ impl Compiler {
             annotator.rows(&mir[id], annotator.selection.limit(&mir[id], lines))
         })?;
         if functions.is_empty() {
-            let text = "# no code comes from there: it is unused, generic or optimised away";
+            let text =
+                "# no code comes from there; it may be optimised away, or generic and never called";
             return Ok(vec![Row::new("note", text)]);
         }
         Ok(functions.into_iter().flatten().collect())

@@ -23,7 +23,7 @@ mod place;
 mod variable;
 
 use diagnostics::{FileId, Span, TextRange, TextSize};
-use hir::{BodyId, Definition, Expr, ExprIdx, ModuleId, PatIdx, Stmt, Variable};
+use hir::{BodyId, Definition, Expr, ExprIdx, ModuleId, Pat, PatIdx, Stmt, Variable};
 use mir::Function;
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
@@ -137,7 +137,13 @@ impl<'o, 'c, 'a> BodyBuilder<'o, 'c, 'a> {
         result: &Ty,
     ) -> Words {
         self.result = Some(result.clone());
-        params.for_each(|(pat, value)| self.bind(pat, value));
+        for (pat, value) in params {
+            // A `mut` parameter is copied at once, and the optimiser may keep either of the two.
+            if let Pat::Bind(Variable::Local(local)) = self.source.body.db[pat] {
+                self.out.code.name(&value, &self.source.body.db[local].name);
+            }
+            self.bind(pat, value);
+        }
         let value = self.value_as(root, result);
         // What is left to write is the `return`.
         self.out.code.span = Some(self.end_of(root));

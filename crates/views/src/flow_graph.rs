@@ -8,6 +8,10 @@ use engine::{BasicBlock, FlowGraph};
 use observation::Row;
 use serde_json::{Value, json};
 
+/// A box shows no more than this, as Graphviz may refuse a label of over 16 KiB.
+const MAX_ROWS: usize = 60;
+const MAX_ROW_CHARS: usize = 120;
+
 /// One picture with a frame for each function, a box for each block and an arrow for each edge.
 pub fn write_flow_dot(out: &mut impl Write, graphs: &[FlowGraph]) -> io::Result<()> {
     writeln!(out, "digraph {{")?;
@@ -25,8 +29,7 @@ pub fn write_flow_dot(out: &mut impl Write, graphs: &[FlowGraph]) -> io::Result<
         writeln!(out, "    label=\"{}\"", escape(&graph.heading.text))?;
         let mut drawn: HashSet<_> = graph.blocks.iter().map(|block| block.start).collect();
         for block in &graph.blocks {
-            let (from, rows) = (block.start, block.rows.iter());
-            let lines = String::from_iter(rows.map(|row| escape(&row.text) + "\\l"));
+            let (from, lines) = (block.start, label(&block.rows));
             writeln!(
                 out,
                 "    f{index}_{from} [label=\"block {from}\\l{lines}\"]"
@@ -81,8 +84,22 @@ fn row_json(row: &Row, file: FileId) -> Value {
     object
 }
 
+/// `\l` ends a line that is set to the left.
+fn label(rows: &[Row]) -> String {
+    let shown = rows.iter().take(MAX_ROWS);
+    let mut label = String::from_iter(shown.map(|row| escape(&row.text) + "\\l"));
+    if rows.len() > MAX_ROWS {
+        label += &format!("… and {} more lines\\l", rows.len() - MAX_ROWS);
+    }
+    label
+}
+
 /// Inside quotes, Graphviz gives `\`, `"` and `&` a meaning. A row has no control characters.
 fn escape(text: &str) -> String {
+    let text = match text.char_indices().nth(MAX_ROW_CHARS) {
+        Some((end, _)) => &format!("{}…", &text[..end]),
+        None => text,
+    };
     let text = text.replace('\\', "\\\\").replace('"', "\\\"");
     text.replace('&', "&amp;")
 }

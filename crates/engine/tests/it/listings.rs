@@ -258,7 +258,7 @@ fn a_focus_with_no_code_says_so() {
         Form::Mir,
         "«fn id<T>(x: T) -> T { x }»\nprint(1)",
         expect![[r#"
-            # no code comes from there: it is unused, generic or optimised away
+            # no code comes from there; it may be optimised away, or generic and never called
         "#]],
     );
 }
@@ -276,48 +276,48 @@ fn a_graph_has_an_edge_for_each_way_out_of_a_block() {
         Form::Cfg,
         text,
         expect![[r#"
-        fn f(r0, r1: k), 3 registers
-          block 0
-            # 2: while n < 100 {
-             0  int             r2 = 0
-             1  if_ge_imm       if r0 >= 100 goto 10
-            -> block 10 if true
-            -> block 2 if false
-          block 2, after 0, 3, 6
-            # 3: n = match k { 1 | 3 => n * 2, 2 => n + k, _ => return 0 }
-             2  jump_table      on r1 from 1 goto 3, 6, 3 else 9
-            -> block 3 if 1, 3
-            -> block 6 if 2
-            -> block 9 if other
-          block 3, after 2
-            # 3: n = match k { 1 | 3 => n * 2, 2 => n + k, _ => return 0 }
-             3  mul_imm         r0 = r0 * 2
-            # 2: while n < 100 {
-             4  if_lt_imm       if r0 < 100 goto 2
-            -> block 2 if true
-            -> block 5 if false
-          block 5, after 3
-            # 2: while n < 100 {
-             5  jump            goto 10
-            -> block 10
-          block 6, after 2
-            # 3: n = match k { 1 | 3 => n * 2, 2 => n + k, _ => return 0 }
-             6  wrap_add_imm    r0 = r0 + 2
-            # 2: while n < 100 {
-             7  if_lt_imm       if r0 < 100 goto 2
-            -> block 2 if true
-            -> block 8 if false
-          block 8, after 6
-            # 2: while n < 100 {
-             8  jump            goto 10
-            -> block 10
-          block 9, after 2
-            # 3: n = match k { 1 | 3 => n * 2, 2 => n + k, _ => return 0 }
-             9  return          return r2
-          block 10, after 0, 5, 8
-            # 5: n
-            10  return          return r0
-    "#]],
+            fn f(r0: n, r1: k), 3 registers
+              block 0
+                # 2: while n < 100 {
+                 0  int             r2 = 0
+                 1  if_ge_imm       if r0 >= 100 goto 10
+                -> block 10 if true
+                -> block 2 if false
+              block 2, after 0, 3, 6
+                # 3: n = match k { 1 | 3 => n * 2, 2 => n + k, _ => return 0 }
+                 2  jump_table      on r1 from 1 goto 3, 6, 3 else 9
+                -> block 3 if 1, 3
+                -> block 6 if 2
+                -> block 9 if other
+              block 3, after 2
+                # 3: n = match k { 1 | 3 => n * 2, 2 => n + k, _ => return 0 }
+                 3  mul_imm         r0 = r0 * 2                # n
+                # 2: while n < 100 {
+                 4  if_lt_imm       if r0 < 100 goto 2
+                -> block 2 if true
+                -> block 5 if false
+              block 5, after 3
+                # 2: while n < 100 {
+                 5  jump            goto 10
+                -> block 10
+              block 6, after 2
+                # 3: n = match k { 1 | 3 => n * 2, 2 => n + k, _ => return 0 }
+                 6  wrap_add_imm    r0 = r0 + 2                # n
+                # 2: while n < 100 {
+                 7  if_lt_imm       if r0 < 100 goto 2
+                -> block 2 if true
+                -> block 8 if false
+              block 8, after 6
+                # 2: while n < 100 {
+                 8  jump            goto 10
+                -> block 10
+              block 9, after 2
+                # 3: n = match k { 1 | 3 => n * 2, 2 => n + k, _ => return 0 }
+                 9  return          return r2
+              block 10, after 0, 5, 8
+                # 5: n
+                10  return          return r0
+        "#]],
     );
 }
 

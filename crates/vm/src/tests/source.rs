@@ -101,11 +101,11 @@ fn float_operations_pair_up_and_constants_leave_the_loop() {
             x
         }",
         expect![[r#"
-            fn f(r0, r1: c), 4 registers
+            fn f(r0: x, r1: c), 4 registers
                0  float           r2 = 100.0
                1  float           r3 = 1.5
                2  if_not_float_lt if !(r0 < r2) goto 5
-               3  float_mul_add   r0 = r0 * r3 + r1
+               3  float_mul_add   r0 = r0 * r3 + r1          # x
                4  if_float_lt     if r0 < r2 goto 3
                5  return          return r0
         "#]],
