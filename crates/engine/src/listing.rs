@@ -66,7 +66,8 @@ impl Compiler {
             annotator.rows(&mir[id], annotator.selection.limit(&mir[id], lines))
         })?;
         if functions.is_empty() {
-            let text = "# no code comes from there: it is unused, generic or optimised away";
+            let text =
+                "# no code comes from there; it may be optimised away, or generic and never called";
             return Ok(vec![Row::new("note", text)]);
         }
         Ok(functions.into_iter().flatten().collect())
@@ -83,8 +84,8 @@ impl Compiler {
     }
 
     /// Optimises the code that a listing would hold. Inside [`observation::observe`], each pass that
-    /// changes one of its functions gives a row whose kind is the name of the pass. Before that come
-    /// its reasons, of the kinds `inlined`, `not-inlined`, `check-removed` and `check-kept`.
+    /// changes one of its functions gives a row whose kind is the name of the pass. Rows of that kind
+    /// before it give its reasons to inline a call or not, and to remove a check or keep it.
     pub fn watch_optimizer(
         &self,
         program: &CheckedProgram,

@@ -73,10 +73,12 @@ impl Session {
     }
 
     /// A session that keeps debug information, so that its [heap](Self::heap) and its
-    /// [traces](Self::trace) can be shown in the terms of the source.
+    /// [traces](Self::trace) can be shown in the terms of the source, and the history of inference, so
+    /// that it can be asked [why](Db::why).
     pub fn inspectable(options: Options, host: Host) -> Self {
         let mut session = Self::new(options, host);
         session.compiler.middle_end.builder.keep_debug_info();
+        session.program.keep_history();
         session
     }
 
@@ -97,11 +99,6 @@ impl Session {
     /// For what is made of the program without changing it, such as listings and shaders.
     pub fn compiler(&self) -> &Compiler {
         &self.compiler
-    }
-
-    /// Makes every later check remember how it found each type, so that it can be asked why.
-    pub fn keep_history(&mut self) {
-        self.program.keep_history();
     }
 
     /// Stops whatever this session is running, from any thread, until it is restarted.

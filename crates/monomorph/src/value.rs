@@ -81,10 +81,10 @@ impl Emitter<'_, '_> {
             .iter()
             .copied()
             .zip(self.ctx.scalars(&field.ty));
-let subject = compound.subjects.record(variant);
-let read = self.about(subject, |this| this.read_slots(value[0], slots, is_mutable));
-self.note_type(&read, &field.ty);
-read
+        let subject = compound.subjects.record(variant);
+        let read = self.about(subject, |this| this.read_slots(value[0], slots, is_mutable));
+        self.note_type(&read, &field.ty);
+        read
     }
 
     pub(crate) fn set_field(&mut self, ty: &Ty, object: Operand, at: usize, value: &[Operand]) {

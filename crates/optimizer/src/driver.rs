@@ -44,9 +44,12 @@ pub(crate) fn run_phase(ctx: &mut Context<'_>, phase: &[Pass], function: &mut Fu
     for pass in phase {
         cancellation::check();
         if !skipped.iter().any(|skipped| skipped.name == pass.name) {
+            if let Some(watcher) = &mut ctx.watcher {
+                watcher.pass = pass.name;
+            }
             (pass.run)(ctx, function);
             if let Some(watcher) = &mut ctx.watcher {
-                watcher.pass_has_run(pass, function);
+                watcher.pass_has_run(function);
             }
         }
     }

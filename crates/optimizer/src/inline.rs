@@ -176,10 +176,9 @@ fn explain(
             format!("has {size} statements, and the budget for growth is down to {budget}")
         }
     };
-    let text = format!("{callee} {reason}");
     match choice {
-        Ok(_) => watcher.explain("inlined", caller, site, |_| text),
-        Err(_) => watcher.explain_once("not-inlined", caller, site, text),
+        Ok(_) => watcher.explain(caller, site, |_| format!("inlined, as {callee} {reason}")),
+        Err(_) => watcher.explain_once(caller, site, format!("not inlined, as {callee} {reason}")),
     }
 }
 

@@ -4,7 +4,7 @@
 //! describe its own changes. A pass adds only what the difference cannot show, which is its reasons:
 //!
 //! ```text
-//! inlined   f: `square` has 2 statements, within the limit of 24 for an ordinary call
+//! inline    f: inlined, as `square` has 2 statements, within the limit of 24 for an ordinary call
 //! inline    f: 2 → 7 statements
 //!           - %1 = call square(a%0)
 //!           + block '0 {
@@ -20,8 +20,6 @@ use observation::{Observer, Row, Topic};
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, ChangeTag};
 
-use crate::passes::Pass;
-
 /// So many unchanged lines are shown on each side of a change.
 const CONTEXT_LINES: usize = 2;
 /// A longer diff is cut short.
@@ -31,6 +29,8 @@ pub(crate) struct Watcher<'a> {
     observer: Observer,
     program: &'a Program,
     selection: &'a Selection<'a>,
+    /// The name of the pass that is running, which is the kind of every row about it.
+    pub(crate) pass: &'static str,
     /// The function as the last pass left it, and its number of statements.
     lines: Vec<Line>,
     size: usize,
@@ -51,13 +51,14 @@ impl<'a> Watcher<'a> {
             observer,
             program,
             selection,
+            pass: "",
             lines: selection.limit(function, program.lines(function)),
             size: size(function),
             said: FxHashSet::default(),
         })
     }
 
-    pub(crate) fn pass_has_run(&mut self, pass: &Pass, function: &Function) {
+    pub(crate) fn pass_has_run(&mut self, function: &Function) {
         if !self.observer.is_on() {
             return;
         }
@@ -69,7 +70,7 @@ impl<'a> Watcher<'a> {
                 before => format!("{}: {before} → {}", function.name, statements(size)),
             };
             let span = self.span(function, Site::ENTRY);
-            (self.observer).record(|| Row::new(pass.name, text).with_span(span).with_detail(diff));
+            (self.observer).record(|| Row::new(self.pass, text).with_span(span).with_detail(diff));
         }
         (self.lines, self.size) = (lines, size);
     }
@@ -77,7 +78,6 @@ impl<'a> Watcher<'a> {
     /// Gives the reason for a decision about the statement at a site.
     pub(crate) fn explain(
         &self,
-        kind: &'static str,
         function: &Function,
         site: Site,
         text: impl FnOnce(&Printer<'_>) -> String,
@@ -86,20 +86,14 @@ impl<'a> Watcher<'a> {
         self.observer.only_if(is_in_focus).record(|| {
             let text = text(&Printer::new(self.program, function));
             let text = format!("{}: {text}", function.name);
-            Row::new(kind, text).with_span(self.span(function, site))
+            Row::new(self.pass, text).with_span(self.span(function, site))
         });
     }
 
     /// For a decision that is made again each time that its pass runs.
-    pub(crate) fn explain_once(
-        &mut self,
-        kind: &'static str,
-        function: &Function,
-        site: Site,
-        text: String,
-    ) {
+    pub(crate) fn explain_once(&mut self, function: &Function, site: Site, text: String) {
         if self.said.insert((self.span(function, site), text.clone())) {
-            self.explain(kind, function, site, |_| text);
+            self.explain(function, site, |_| text);
         }
     }
 

@@ -107,13 +107,13 @@ pub(crate) const COMMANDS: &[Command] = &[
     command("why",     Action::Why,     Argument::Name,    "the chain of places that gave it its type"),
     command("trace",   Action::Trace,   Argument::Code,    "run it, showing each instruction and its effect"),
     command("time",    Action::Time,    Argument::Code,    "run it, and say how long that took"),
+    command("heap",    Action::Heap,    Argument::OptionalName, "the objects that the variables lead to, or that one does"),
+    command("gc",      Action::Gc,      Argument::Flags,   "collect garbage, and say what was marked and freed"),
     command("explain", Action::Explain, Argument::DiagnosticCode, "what an error means, and how to mend it"),
     command("load",    Action::Load,    Argument::File,    "run a file and keep what it defines"),
     command("save",    Action::Save,    Argument::File,    "write the inputs that succeeded as a script"),
     command("reset",   Action::Reset,   Argument::Nothing, "forget everything"),
     command("quit",    Action::Quit,    Argument::Nothing, "leave, as Ctrl-D does"),
-    command("heap",    Action::Heap,    Argument::OptionalName, "the objects that the variables lead to, or that one does"),
-    command("gc",      Action::Gc,      Argument::Flags,   "collect garbage, and say what was marked and freed"),
 ];
 
 const NOTES: &str = "\

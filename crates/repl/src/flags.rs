@@ -1,14 +1,16 @@
-//! The flags of the commands that look at code, which are those of `eldiro show`.
+//! The flags of the commands, which are those of the command line.
 //!
 //! They stand before or after the code, as in `:cst --depth 2 f` or `:cfg f --format dot`. Only known
 //! names count, so `:ast --x` still shows a double negation.
+
+use std::num::NonZeroUsize;
 
 use views::{Filter, Format, Request};
 
 use crate::{Error, Result};
 
 /// Each flag, with an example of its value if it takes one.
-const FLAGS: [(&str, Option<&str>); 7] = [
+const FLAGS: [(&str, Option<&str>); 8] = [
     ("--function", Some("area")),
     ("--lines", Some("3-9")),
     ("--depth", Some("2")),
@@ -16,6 +18,7 @@ const FLAGS: [(&str, Option<&str>); 7] = [
     ("--format", Some("json")),
     ("--skip-pass", Some("inline")),
     ("--all", None),
+    ("--limit", Some("50")),
 ];
 
 #[derive(Default)]
@@ -23,12 +26,20 @@ pub(crate) struct Flags {
     pub(crate) filter: Filter,
     /// Its selection is empty, as the filter has yet to meet a text.
     pub(crate) request: Request,
+    pub(crate) limit: Option<usize>,
 }
 
 impl Flags {
     /// Takes the flags off both ends of an argument, and returns them with the code between.
-    pub(crate) fn split(mut code: &str) -> Result<(Self, &str)> {
+    /// `accepted` names the command's own flags, with spaces between.
+    pub(crate) fn split<'a>(mut code: &'a str, accepted: &str) -> Result<(Self, &'a str)> {
         let mut flags = Self::default();
+        let mut set = |name: &str, example, value| match accepted.contains(name) {
+            true => flags.set(name, example, value),
+            false => Err(Error::Usage(format!(
+                "this command has no `{name}`; it takes {accepted}"
+            ))),
+        };
         while let (word, rest) = first_word(code)
             && let Some((name, example, attached)) = flag(word)
         {
@@ -36,7 +47,7 @@ impl Flags {
                 (Some(_), None) => first_word(rest),
                 _ => (attached.unwrap_or_default(), rest),
             };
-            flags.set(name, example, value)?;
+            set(name, example, value)?;
             code = rest;
         }
         loop {
@@ -51,16 +62,23 @@ impl Flags {
             let (earlier, word) = last_word(before);
             code = match (flag(last), flag(word)) {
                 (Some((name, example, attached)), _) => {
-                    flags.set(name, example, attached.unwrap_or_default())?;
+                    set(name, example, attached.unwrap_or_default())?;
                     before
                 }
                 (None, Some((name, example @ Some(_), None))) => {
-                    flags.set(name, example, last)?;
+                    set(name, example, last)?;
                     earlier
                 }
                 _ => return Ok((flags, code)),
             };
         }
+    }
+
+    /// The format, for a command that cannot draw.
+    pub(crate) fn text_or_json(&self) -> Result<Format> {
+        let format = self.request.format;
+        format.require_drawable(false).map_err(Error::Usage)?;
+        Ok(format)
     }
 
     fn set(&mut self, name: &str, example: Option<&str>, value: &str) -> Result {
@@ -77,6 +95,14 @@ impl Flags {
             "--function" => filter.function = Some(value.to_owned()),
             "--lines" => filter.lines = Some(value.parse().map_err(usage)?),
             "--depth" => filter.depth = Some(value.parse().map_err(|_| by_example())?),
+            "--limit" => {
+                self.limit = Some(
+                    value
+                        .parse::<NonZeroUsize>()
+                        .map_err(|_| by_example())?
+                        .get(),
+                )
+            }
             "--no-trivia" => filter.hides_trivia = true,
             "--format" => {
                 let unknown = || usage("the formats are text, dot and json".to_owned());

@@ -47,7 +47,8 @@ impl Repl {
         argument: &str,
         is_unoptimized: bool,
     ) -> Result {
-        let (mut flags, code) = Flags::split(argument)?;
+        let accepted = "--function --lines --depth --no-trivia --format --skip-pass --all";
+        let (mut flags, code) = Flags::split(argument, accepted)?;
         let format = flags.request.format;
         flags.request.detail.is_unoptimized = is_unoptimized;
         stage.require_available(format).map_err(Error::Usage)?;
@@ -91,9 +92,9 @@ impl Repl {
                 "there are no steps of `{name}`; write one of {names} first"
             ))
         })?;
-        let (mut flags, code) = Flags::split(argument)?;
-        let format = flags.request.format;
-        format.require_drawable(false).map_err(Error::Usage)?;
+        let accepted = "--function --lines --depth --format --skip-pass --all";
+        let (mut flags, code) = Flags::split(argument, accepted)?;
+        let format = flags.text_or_json()?;
         let mut subject = self.subject(code, &mut flags, &format!("steps {name}"))?;
 
         // The front end has done its work on a named function, so its text must go through again.
@@ -147,8 +148,8 @@ impl Repl {
     }
 
     pub(crate) fn print_why(&mut self, argument: &str) -> Result {
-        let (mut flags, name) = Flags::split(argument)?;
-        (flags.request.format.require_drawable(false)).map_err(Error::Usage)?;
+        let (mut flags, name) = Flags::split(argument, "--function --lines --depth --format")?;
+        flags.text_or_json()?;
         let function = match flags.filter.function.take() {
             Some(name) => Some(
                 self.function_named(&name)?

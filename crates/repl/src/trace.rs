@@ -11,14 +11,13 @@ const NOTE: &str = "… and so on; `:trace!` shows every step";
 
 impl Repl {
     pub(crate) fn trace(&mut self, argument: &str, shows_all: bool) -> Result {
-        let mut flags = Flags::default();
-        let code = flags.read(argument)?;
+        let (flags, code) = Flags::split(argument, "--format --limit")?;
         if code.is_empty() {
             return Err(Error::Usage("write it as `:trace CODE`".to_owned()));
         }
         let limit = flags.limit.or((!shows_all).then_some(MAX_STEPS));
         let style = TraceStyle {
-            format: flags.format()?,
+            format: flags.text_or_json()?,
             width: self.console.width(),
             limit: limit.map(|limit| (limit, NOTE)),
         };

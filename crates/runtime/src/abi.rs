@@ -90,12 +90,6 @@ pub fn find_shortcut(native: &mir::NativeDecl) -> Option<Shortcut> {
     crate::shortcut::find(native)
 }
 
-/// The layout that a header names.
-pub fn layout_in(header: u64) -> LayoutId {
-    let [a, b, c, d, ..] = header.to_ne_bytes();
-    LayoutId(u32::from_ne_bytes([a, b, c, d]))
-}
-
 /// How to allocate one kind of small object without a call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Cell {

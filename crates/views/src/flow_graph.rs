@@ -5,9 +5,14 @@ use std::io::{self, Write};
 
 use diagnostics::FileId;
 use engine::{BasicBlock, FlowGraph};
+use observation::Row;
 use serde_json::{Value, json};
 
 use crate::rows::row_json;
+
+/// A box shows no more than this, as Graphviz may refuse a label of over 16 KiB.
+const MAX_ROWS: usize = 60;
+const MAX_ROW_CHARS: usize = 120;
 
 /// One picture with a frame for each function, a box for each block and an arrow for each edge.
 pub(crate) fn write_flow_dot(out: &mut impl Write, graphs: &[FlowGraph]) -> io::Result<()> {
@@ -26,8 +31,7 @@ pub(crate) fn write_flow_dot(out: &mut impl Write, graphs: &[FlowGraph]) -> io::
         writeln!(out, "    label=\"{}\"", escape(&graph.heading.text))?;
         let mut drawn: HashSet<_> = graph.blocks.iter().map(|block| block.start).collect();
         for block in &graph.blocks {
-            let (from, rows) = (block.start, block.rows.iter());
-            let lines = String::from_iter(rows.map(|row| escape(&row.text) + "\\l"));
+            let (from, lines) = (block.start, label(&block.rows));
             writeln!(
                 out,
                 "    f{index}_{from} [label=\"block {from}\\l{lines}\"]"
@@ -78,8 +82,22 @@ fn block_json(block: &BasicBlock, file: FileId) -> Value {
     object
 }
 
+/// `\l` ends a line that is set to the left.
+fn label(rows: &[Row]) -> String {
+    let shown = rows.iter().take(MAX_ROWS);
+    let mut label = String::from_iter(shown.map(|row| escape(&row.text) + "\\l"));
+    if rows.len() > MAX_ROWS {
+        label += &format!("… and {} more lines\\l", rows.len() - MAX_ROWS);
+    }
+    label
+}
+
 /// Inside quotes, Graphviz gives `\`, `"` and `&` a meaning. A row has no control characters.
 fn escape(text: &str) -> String {
+    let text = match text.char_indices().nth(MAX_ROW_CHARS) {
+        Some((end, _)) => &format!("{}…", &text[..end]),
+        None => text,
+    };
     let text = text.replace('\\', "\\\\").replace('"', "\\\"");
     text.replace('&', "&amp;")
 }
@@ -89,8 +107,6 @@ mod tests {
     use diagnostics::{Span, TextRange};
     use engine::Edge;
     use expect_test::expect;
-
-    use observation::Row;
 
     use super::*;
 

@@ -188,14 +188,14 @@ impl JsonArray {
         })
     }
 
-    fn push(&mut self, element: Value) -> Line {
+    pub(crate) fn push(&mut self, element: Value) -> Line {
         match self.last.replace(element) {
             Some(previous) => Line::plain(format!("{previous},")),
             None => Line::plain("["),
         }
     }
 
-    fn finish(self) -> Vec<Line> {
+    pub(crate) fn finish(self) -> Vec<Line> {
         match self.last {
             Some(last) => vec![Line::plain(last.to_string()), Line::plain("]")],
             None => vec![Line::plain("[]")],

@@ -8,15 +8,8 @@ use engine::Place;
 use serde_json::{Value, json};
 
 pub use collection::{collection_lines, log_line};
-pub use heap::{HeapFormat, heap_lines};
+pub use heap::heap_lines;
 pub use trace::{TraceStyle, print_trace};
-
-/// For what is no graph, and so has no DOT.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    Text,
-    Json,
-}
 
 /// `1 cell` or `2 cells`.
 fn counted(count: usize, noun: &str) -> String {

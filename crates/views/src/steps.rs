@@ -84,7 +84,7 @@ impl Pass {
             Self::Resolve => (Topic::Resolve, "declare".len()),
             Self::Infer => (Topic::Infer, "instantiate".len()),
             Self::Match => (Topic::Match, "unreachable".len()),
-            Self::Optimize => (Topic::Optimize, "divisibility".len()),
+            Self::Optimize => (Topic::Optimize, "propagate".len()),
         }
     }
 

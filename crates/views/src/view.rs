@@ -60,8 +60,7 @@ impl Format {
 
     /// The error is a message for the user.
     pub fn require_drawable(self, is_drawable: bool) -> Result<(), String> {
-        let message =
-            "only `cst`, `ast`, `hir`, `typed` and `cfg` can be drawn; use `text` or `json`";
+        let message = "only `cst`, `ast`, `hir`, `typed`, `cfg` and `heap` can be drawn; use `text` or `json`";
         match self == Self::Dot && !is_drawable {
             true => Err(message.to_owned()),
             false => Ok(()),

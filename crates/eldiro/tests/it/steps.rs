@@ -177,7 +177,7 @@ fn a_part_that_is_not_there_is_refused() {
     check("show hir a.eld --function second", expect![]);
     check("show hir a.eld --lines 11-12", expect![]);
     check("steps parse a.eld --function first --lines 2", expect![]);
-    check("steps match a.eld --format dot", expect![]);
+    check("show arena a.eld --format dot", expect![]);
     check("why a.eld xs --function half", expect![]);
 }
 

@@ -24,7 +24,7 @@ fn steps(text: &str, skipped: Option<&str>) -> Vec<Row> {
     rows.take()
 }
 
-/// The rows whose kinds contain a word, each with the code that it is about.
+/// The rows whose texts contain a word, each with the code that it is about.
 fn check_reasons(word: &str, text: &str, expect: Expect) {
     let source = text.replace(['«', '»'], "");
     let line = |row: &Row| {
@@ -32,7 +32,7 @@ fn check_reasons(word: &str, text: &str, expect: Expect) {
         format!("{} at `{code}`: {}\n", row.kind, row.text)
     };
     let rows = steps(text, None);
-    let rows = rows.iter().filter(|row| row.kind.contains(word));
+    let rows = rows.iter().filter(|row| row.text.contains(word));
     expect.assert_eq(&rows.map(line).collect::<String>());
 }
 
@@ -100,7 +100,7 @@ fn each_check_has_a_reason() {
         total ^ xs[n] ^ xs[n] ^ xs[n & 7] ^ (total * 2)
     }";
     check_reasons(
-        "check-",
+        "the check",
         text,
         expect![[r#"
         check-removed at `2 + 2`: f: overflow in `four%2 = 2 + 2`: the result is always 4

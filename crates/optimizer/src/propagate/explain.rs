@@ -3,8 +3,8 @@
 //! The rewriting leaves behind the [`Evidence`] that it went by, and this file only words it:
 //!
 //! ```text
-//! check-removed   f: overflow in `%3 = i%1 + 1`: with 0..=9 and 1, the result fits
-//! check-kept      f: bounds in `%4 = xs%0[n%2]`: the index may be negative
+//! checks   f: removed the check for overflow in `%3 = i%1 + 1`: with 0..=9 and 1, the result fits
+//! checks   f: kept the check for bounds in `%4 = xs%0[n%2]`: the index may be negative
 //! ```
 
 use mir::{BinaryOp, Operand, Rvalue, Stmt, StmtKind};
@@ -32,15 +32,16 @@ impl Propagation<'_> {
         let before = stmt.clone();
         self.evidence = None;
         let goes_on = self.rewrite(stmt);
-        let (kind, reason) = match check_of(&stmt.kind) {
-            None => ("check-removed", why_removed(self.evidence, &stmt.kind)),
-            Some(_) if self.extra == Some(Extra::RemoveChecks) => {
-                ("check-kept", why_kept(self.evidence))
-            }
+        let (verdict, reason) = match check_of(&stmt.kind) {
+            None => ("removed", why_removed(self.evidence, &stmt.kind)),
+            Some(_) if self.extra == Some(Extra::RemoveChecks) => ("kept", why_kept(self.evidence)),
             Some(_) => return goes_on,
         };
-        watcher.explain(kind, self.function, stmt.site, |printer| {
-            format!("{check} in `{}`: {reason}", printer.head(&before))
+        watcher.explain(self.function, stmt.site, |printer| {
+            format!(
+                "{verdict} the check for {check} in `{}`: {reason}",
+                printer.head(&before)
+            )
         });
         goes_on
     }

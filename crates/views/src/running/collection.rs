@@ -3,9 +3,9 @@
 use engine::{Cells, Collection, CollectionView, Label, MarkedFrom, RootKind};
 use serde_json::{Value, json};
 
+use super::counted;
 use super::heap::{label, labels_json, root_json};
-use super::{Format, counted};
-use crate::{Line, Paint};
+use crate::{Format, Line, Paint};
 
 const WIDTH: usize = 80;
 
@@ -53,7 +53,7 @@ pub fn collection_lines(view: &CollectionView, format: Format) -> Vec<Line> {
 pub fn log_line(collection: &Collection, format: Format) -> String {
     let pause = collection.pause.as_secs_f64() * 1000.0;
     match format {
-        Format::Text => format!("{}; {pause:.2} ms", summary(collection)),
+        Format::Text | Format::Dot => format!("{}; {pause:.2} ms", summary(collection)),
         Format::Json => {
             let mut object = totals_json(collection);
             object["pause_ms"] = json!(pause);

@@ -14,23 +14,16 @@ use serde_json::{Value, json};
 
 use super::{counted, with_place};
 use crate::export::dot_text;
-use crate::{Line, Paint};
+use crate::{Format, Line, Paint};
 
 /// So many of an object's referrers are named in text.
 const MAX_REFERRERS: usize = 6;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum HeapFormat {
-    Text,
-    Dot,
-    Json,
-}
-
-pub fn heap_lines(heap: &HeapView, format: HeapFormat) -> Vec<Line> {
+pub fn heap_lines(heap: &HeapView, format: Format) -> Vec<Line> {
     match format {
-        HeapFormat::Text => text(heap),
-        HeapFormat::Dot => dot(heap).into_iter().map(Line::plain).collect(),
-        HeapFormat::Json => vec![Line::plain(json(heap).to_string())],
+        Format::Text => text(heap),
+        Format::Dot => dot(heap).into_iter().map(Line::plain).collect(),
+        Format::Json => vec![Line::plain(json(heap).to_string())],
     }
 }
 

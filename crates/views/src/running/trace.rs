@@ -12,8 +12,9 @@ use std::io;
 use engine::{Effect, Resume, Session, Stop, TracedStep, Unit};
 use serde_json::{Value, json};
 
-use super::{Format, with_place};
-use crate::{Line, Paint, highlight};
+use super::with_place;
+use crate::rows::JsonArray;
+use crate::{Format, Line, Paint, highlight};
 
 const MAX_WIDTH: usize = 80;
 const NAME_WIDTH: usize = 12;
@@ -36,18 +37,16 @@ pub fn print_trace(
     mut print: impl FnMut(Vec<Line>) -> io::Result<()>,
 ) -> Result<(), Stop> {
     let mut table = Table::new(style.width);
+    let mut array = JsonArray::default();
     let (mut steps, mut printed) = (0, Ok(()));
     let result = session.trace(unit, |step| {
         let note = style.limit.filter(|&(limit, _)| steps == limit);
-        let element = |value| {
-            let before = if steps == 0 { '[' } else { ',' };
-            vec![Line::plain(format!("{before}{value}"))]
-        };
+        let mut element = |value| vec![array.push(value)];
         printed = print(match (style.format, note) {
-            (Format::Text, None) => table.rows(&step, steps == 0),
-            (Format::Text, Some((_, note))) => vec![Line::new(Paint::Faint, note)],
             (Format::Json, None) => element(step_json(&step)),
             (Format::Json, Some((_, note))) => element(json!({ "kind": "note", "text": note })),
+            (_, None) => table.rows(&step, steps == 0),
+            (_, Some((_, note))) => vec![Line::new(Paint::Faint, note)],
         });
         steps += 1;
         match (&printed, note) {
@@ -57,7 +56,7 @@ pub fn print_trace(
         }
     });
     if style.format == Format::Json && steps > 0 {
-        printed = printed.and_then(|()| print(vec![Line::plain("]")]));
+        printed = printed.and_then(|()| print(array.finish()));
     }
     printed.map_err(Stop::Output).and(result)
 }

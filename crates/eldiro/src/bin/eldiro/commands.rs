@@ -88,8 +88,11 @@ pub(crate) fn stage_parser() -> impl TypedValueParser<Value = Stage> {
     PossibleValuesParser::new(values).try_map(|name| Stage::named(&name).ok_or("no such stage"))
 }
 
-fn format_parser() -> impl TypedValueParser<Value = Format> {
-    let names = PossibleValuesParser::new(Format::ALL.map(Format::name));
+fn format_parser(has_dot: bool) -> impl TypedValueParser<Value = Format> {
+    let formats = Format::ALL
+        .into_iter()
+        .filter(|&it| has_dot || it != Format::Dot);
+    let names = PossibleValuesParser::new(formats.map(Format::name));
     names.try_map(|name| Format::named(&name).ok_or("no such format"))
 }
 

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use engine::stdio::Stderr;
 use engine::{Host, Session, Stop, Unit};
 use repl::Console;
-use views::running::{self, TraceStyle, heap_lines, log_line, print_trace};
+use views::Format;
+use views::running::{TraceStyle, heap_lines, log_line, print_trace};
 
-use super::{report, stopped};
+use super::{format_parser, report, stopped};
 use crate::failure::{Failure, Result, tell};
 use crate::files;
 use crate::interrupt::{Then, stop_on_ctrl_c};
@@ -19,7 +20,7 @@ use crate::terminal::Terminal;
 pub(crate) struct TraceArgs {
     /// The script, or `-` for standard input
     file: PathBuf,
-    #[arg(long, value_enum, default_value_t = Format::Text)]
+    #[arg(long, value_parser = format_parser(false), default_value = "text")]
     format: Format,
     /// Show only so many steps, and then run on
     #[arg(long, value_name = "N")]
@@ -32,8 +33,8 @@ pub(crate) struct HeapArgs {
     file: PathBuf,
     /// Show only what this variable leads to
     name: Option<String>,
-    #[arg(long, value_enum, default_value_t = HeapFormat::Text)]
-    format: HeapFormat,
+    #[arg(long, value_parser = format_parser(true), default_value = "text")]
+    format: Format,
     /// Show up to so many objects, and so many elements of each
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
@@ -45,41 +46,15 @@ pub(crate) struct GcLog {
     #[arg(long)]
     gc_log: bool,
     /// The form of those lines [default: text]
-    #[arg(long, value_enum, requires = "gc_log")]
+    #[arg(long, value_parser = format_parser(false), requires = "gc_log")]
     format: Option<Format>,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum HeapFormat {
-    Text,
-    /// A graph for Graphviz
-    Dot,
-    Json,
-}
-
-/// Who reads standard output.
-#[derive(PartialEq)]
-enum Reader {
-    Person,
-    /// It could not parse what the script prints, which therefore goes to standard error.
-    Program,
-}
-
 pub(super) fn trace(args: TraceArgs, settings: &Settings, terminal: Terminal) -> Result {
-    let reader = match args.format {
-        Format::Text => Reader::Person,
-        Format::Json => Reader::Program,
-    };
-    let (mut session, unit) = load(&args.file, reader, settings, terminal)?;
+    let (mut session, unit) = load(&args.file, args.format, settings, terminal)?;
     let note = "… and so on; without `--limit` every step is shown";
     let style = TraceStyle {
-        format: args.format.into(),
+        format: args.format,
         width: terminal.width(),
         limit: args.limit.map(|limit| (limit.get(), note)),
     };
@@ -88,12 +63,8 @@ pub(super) fn trace(args: TraceArgs, settings: &Settings, terminal: Terminal) ->
 }
 
 pub(super) fn heap(args: HeapArgs, settings: &Settings, terminal: Terminal) -> Result {
-    let (format, reader) = match args.format {
-        HeapFormat::Text => (running::HeapFormat::Text, Reader::Person),
-        HeapFormat::Dot => (running::HeapFormat::Dot, Reader::Program),
-        HeapFormat::Json => (running::HeapFormat::Json, Reader::Program),
-    };
-    let (mut session, unit) = load(&args.file, reader, settings, terminal)?;
+    let format = args.format;
+    let (mut session, unit) = load(&args.file, format, settings, terminal)?;
     session.keep_variables();
     match session.run(&unit) {
         Ok(()) | Err(Stop::Exit(0)) => {}
@@ -105,13 +76,14 @@ pub(super) fn heap(args: HeapArgs, settings: &Settings, terminal: Terminal) -> R
 
 fn load(
     file: &Path,
-    reader: Reader,
+    format: Format,
     settings: &Settings,
     terminal: Terminal,
 ) -> Result<(Session, Unit)> {
     let (source, mut loader) = files::read(file)?;
     let mut host = Host::process(Vec::new());
-    if reader == Reader::Program {
+    // A program that reads our output could not parse what the script prints.
+    if format != Format::Text {
         host.out = Box::new(Stderr::default());
     }
     let mut session = Session::inspectable(settings.options(), host);
@@ -125,17 +97,8 @@ fn load(
 impl GcLog {
     pub(super) fn attach(&self, session: &mut Session) {
         if self.gc_log {
-            let format = self.format.unwrap_or(Format::Text).into();
+            let format = self.format.unwrap_or_default();
             session.watch_collections(move |it| tell(&(log_line(&it, format) + "\n")));
-        }
-    }
-}
-
-impl From<Format> for running::Format {
-    fn from(format: Format) -> Self {
-        match format {
-            Format::Text => Self::Text,
-            Format::Json => Self::Json,
         }
     }
 }

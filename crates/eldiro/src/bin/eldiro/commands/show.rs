@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use engine::{Detail, Session, Unit};
+use engine::{Detail, Host, Session, Unit};
 use repl::Console;
 use views::{Filter, Format, LineRange, Output, Pass, Request, Stage};
 
@@ -19,6 +19,8 @@ pub(crate) struct ShowArgs {
     stage: Stage,
     #[command(flatten)]
     part: Part,
+    #[arg(long, value_parser = format_parser(true), default_value = "text")]
+    format: Format,
     /// Leave out whitespace and comments
     #[arg(long)]
     no_trivia: bool,
@@ -33,6 +35,8 @@ pub(crate) struct StepsArgs {
     pass: Pass,
     #[command(flatten)]
     part: Part,
+    #[arg(long, value_parser = format_parser(false), default_value = "text")]
+    format: Format,
     /// Watch the optimiser on the library's functions that the file reaches, too
     #[arg(long)]
     all: bool,
@@ -44,14 +48,14 @@ pub(crate) struct WhyArgs {
     part: Part,
     /// A variable or a function; each one of that name is explained
     name: String,
+    #[arg(long, value_parser = format_parser(false), default_value = "text")]
+    format: Format,
 }
 
 #[derive(clap::Args)]
 struct Part {
     /// The file, or `-` for standard input
     file: PathBuf,
-    #[arg(long, value_parser = format_parser(), default_value = "text")]
-    format: Format,
     /// Only this function, as `area` or `Circle::area`
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
@@ -64,14 +68,14 @@ struct Part {
 }
 
 pub(super) fn show(args: ShowArgs, settings: &Settings, terminal: Terminal) -> Result {
-    let (stage, format) = (args.stage, args.part.format);
+    let (stage, format) = (args.stage, args.format);
     stage.require_available(format).map_err(Failure::Usage)?;
     let stopped = |stop| stopped(terminal, stop);
 
     let (source, mut loader) = files::read(&args.part.file)?;
     let mut session = settings.session(Vec::new());
     let unit = session.add_file(source, &mut loader).map_err(stopped)?;
-    let mut request = args.part.request(&session, &unit, args.all)?;
+    let mut request = args.part.request(&session, &unit, format, args.all)?;
     request.selection.hides_trivia = args.no_trivia;
     with_errors(stage, &unit, terminal, || {
         let view = stage.view(&session, (&unit, unit.module()), request);
@@ -80,14 +84,13 @@ pub(super) fn show(args: ShowArgs, settings: &Settings, terminal: Terminal) -> R
 }
 
 pub(super) fn steps(args: StepsArgs, settings: &Settings, terminal: Terminal) -> Result {
-    (args.part.format.require_drawable(false)).map_err(Failure::Usage)?;
     let stopped = |stop| stopped(terminal, stop);
 
     let (source, mut loader) = files::read(&args.part.file)?;
     let mut session = settings.session(Vec::new());
     let mut add = |session: &mut Session| session.add_file(source.clone(), &mut loader);
     let unit = add(&mut session).map_err(stopped)?;
-    let request = args.part.request(&session, &unit, args.all)?;
+    let request = args.part.request(&session, &unit, args.format, args.all)?;
     let output = Output {
         print: Box::new(move |lines| terminal.print(lines)),
         limit: None,
@@ -99,13 +102,11 @@ pub(super) fn steps(args: StepsArgs, settings: &Settings, terminal: Terminal) ->
 }
 
 pub(super) fn why(args: WhyArgs, settings: &Settings, terminal: Terminal) -> Result {
-    (args.part.format.require_drawable(false)).map_err(Failure::Usage)?;
     let (source, mut loader) = files::read(&args.part.file)?;
-    let mut session = settings.session(Vec::new());
-    session.keep_history();
+    let mut session = Session::inspectable(settings.options(), Host::default());
     let unit = session.add_file(source, &mut loader);
     let unit = unit.map_err(|stop| stopped(terminal, stop))?;
-    let request = args.part.request(&session, &unit, false)?;
+    let request = args.part.request(&session, &unit, args.format, false)?;
 
     let (db, module, name) = (session.db(), unit.module(), &args.name);
     let defs = views::definitions_named(db, module, name, request.selection.focus);
@@ -141,7 +142,13 @@ fn with_errors(
 }
 
 impl Part {
-    fn request(&self, session: &Session, unit: &Unit, with_library: bool) -> Result<Request> {
+    fn request(
+        &self,
+        session: &Session,
+        unit: &Unit,
+        format: Format,
+        with_library: bool,
+    ) -> Result<Request> {
         let filter = Filter {
             function: self.function.clone(),
             lines: self.lines,
@@ -151,7 +158,7 @@ impl Part {
         let root = session.db().hir.syntax(unit.module());
         Ok(Request {
             selection: filter.select(&root, None).map_err(Failure::Usage)?,
-            format: self.format,
+            format,
             detail: Detail {
                 with_library,
                 ..Detail::default()
