@@ -120,7 +120,7 @@ const NOTES: &str = "\
 A stage's command takes code, which it does not run, or the name of a function.
 Alone, it prints the last input in full. `--function NAME`, `--lines 3-9`,
 `--depth 2` and `--no-trivia` pick a part, and `--format` is json or dot.
-From `:mir` on, a `!` leaves the optimiser out, and `--skip-pass NAME` one pass.
+From `:mir` on, `!` leaves the optimiser out, and `--skip-pass NAME` one pass.
 `:steps!` and `:trace!` print all steps. Any command can be shortened: `:t 1`.
 
 The last value is `it`. Tab completes, Ctrl-R searches the history, Alt-Enter

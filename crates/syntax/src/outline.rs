@@ -34,6 +34,8 @@ pub struct Outline {
     /// The `id` of the definition that this row uses, which may lie outside the tree.
     pub link: Option<u64>,
     pub children: Vec<Outline>,
+    /// Whether it has children that are left out for being too deep.
+    pub is_cut: bool,
 }
 
 /// A place in one of the four arenas of a body. Each arena counts from zero, so each has its own
@@ -103,6 +105,7 @@ impl Outline {
             range: None,
             id: None,
             link: None,
+            is_cut: false,
             children: Vec::new(),
         }
     }

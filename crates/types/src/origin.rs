@@ -22,7 +22,7 @@ use std::collections::VecDeque;
 
 use hir::{BinaryOp, BodyId, Definition, Expr, ExprIdx, FieldId, FunctionId, ItemId};
 use hir::{Pat, PatIdx, Value, VariantId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub(crate) use self::wording::{code_at, requirement};
 use crate::error::{Cause, Place};
@@ -104,9 +104,8 @@ struct Walk<'a> {
     /// From the cursor's type to the part that is being followed.
     path: Path,
     links: Vec<Link>,
-    /// The type of a deferred operation is a variable that the operation itself solves. The second
-    /// time that the walk meets it, it must look at the operands instead.
-    visited: FxHashSet<(BodyId, u32)>,
+    /// Each link that seems to decide the part: its position, and its equation with the history of that.
+    decisions: Vec<(usize, usize, &'a History)>,
 }
 
 impl<'a> Walk<'a> {
@@ -115,7 +114,7 @@ impl<'a> Walk<'a> {
             db,
             path,
             links: Vec::new(),
-            visited: FxHashSet::default(),
+            decisions: Vec::new(),
         }
     }
 
@@ -160,12 +159,10 @@ impl<'a> Walk<'a> {
         Some(Cursor::Expr(body, expr))
     }
 
-    /// Goes on at the inference variable that the path meets in `ty`, if it meets a new one.
+    /// Goes on at the inference variable that the path meets in `ty`, if it meets one.
     fn variable_in(&mut self, body: BodyId, place: Place, ty: &Ty) -> Option<Cursor<'a>> {
         let (leaf, rest) = leaf_on(ty, &self.path)?;
-        let var = leaf
-            .as_var()
-            .filter(|&var| self.visited.insert((body, var)))?;
+        let var = leaf.as_var()?;
         self.path.truncate(rest);
         Some(Cursor::Unknown(body, place, var))
     }
@@ -177,15 +174,26 @@ impl<'a> Walk<'a> {
     }
 
     fn expr(&mut self, body: BodyId, expr: ExprIdx) -> Option<Cursor<'a>> {
-        let (code, types) = (&self.db.hir.body(body).db, self.db.body(body));
+        let code = &self.db.hir.body(body).db;
         match code.referent(expr) {
             Some(Value::Local(it)) => return Some(Cursor::Definition(Definition::Local(body, it))),
             Some(Value::Global(it)) => return Some(Cursor::Definition(Definition::Global(it))),
             _ => {}
         }
+        if let Expr::Tuple(items) = &code[expr]
+            && let Some(position) = self.path.pop()
+        {
+            return Some(Cursor::Expr(body, *items.get(position)?));
+        }
         if let Some(unknown) = self.variable_at(body, Place::Expr(expr)) {
             return Some(unknown);
         }
+        self.operands(body, expr)
+    }
+
+    /// Follows the typing rule of an expression backwards.
+    fn operands(&mut self, body: BodyId, expr: ExprIdx) -> Option<Cursor<'a>> {
+        let (code, types) = (&self.db.hir.body(body).db, self.db.body(body));
         match (&code[expr], types.resolution(expr)) {
             (Expr::MethodCall { args, .. }, Some(Resolution::Function(callee))) => {
                 self.path.push(1 + args.len());
@@ -212,9 +220,6 @@ impl<'a> Walk<'a> {
                 _ => self.inside(body, base, 0),
             },
             (&Expr::Try(operand), _) => self.inside(body, operand, 0),
-            (Expr::Tuple(items), _) if let Some(position) = self.path.pop() => {
-                Some(Cursor::Expr(body, *items.get(position)?))
-            }
             (&Expr::Binary { op, lhs, .. }, _) if keeps_type(op) => Some(Cursor::Expr(body, lhs)),
             (
                 &Expr::Unary { expr: inner, .. }
@@ -340,6 +345,7 @@ impl<'a> Walk<'a> {
         let mut queue = VecDeque::from([start]);
         let (mut var, solution) = loop {
             let Some(var) = queue.pop_front() else {
+                self.was_unknown_until(history, usize::MAX);
                 return self.end(body, place, Reason::Undecided);
             };
             if let Some(solution) = history.solutions.get(&var) {
@@ -363,12 +369,18 @@ impl<'a> Walk<'a> {
         }
         self.links[first..].reverse();
 
+        let solved_at = match *solution {
+            Solution::Unified { equation, .. } => equation,
+            Solution::Default(..) | Solution::Generalised(_) => usize::MAX,
+        };
+        self.was_unknown_until(history, solved_at);
         match *solution {
             Solution::Unified {
                 equation,
                 side,
                 ref path,
             } => {
+                self.decisions.push((self.links.len(), equation, history));
                 let equation = &history.equations[equation];
                 self.link(
                     equation.body,
@@ -386,6 +398,18 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// An equation such as `?0 = List<?1>` solves a variable and leaves the elements unknown. If they
+    /// prove to be decided later, it has only passed them on.
+    fn was_unknown_until(&mut self, history: &History, equation: usize) {
+        let is_earlier =
+            |it: &mut (usize, usize, &History)| std::ptr::eq(it.2, history) && it.1 < equation;
+        while let Some((link, ..)) = self.decisions.pop_if(is_earlier) {
+            if let Reason::Decides(cause) = self.links[link].reason {
+                self.links[link].reason = Reason::Merges(cause);
+            }
+        }
+    }
+
     fn found(&mut self, equation: &Equation) -> Option<Cursor<'a>> {
         let Equation { body, place, .. } = *equation;
         match place {
@@ -394,7 +418,7 @@ impl<'a> Walk<'a> {
             _ if let Some(unknown) = self.variable_in(body, place, &equation.found) => {
                 Some(unknown)
             }
-            Place::Expr(expr) => Some(Cursor::Expr(body, expr)),
+            Place::Expr(expr) => self.operands(body, expr),
             Place::Type(_) => self.end(body, place, Reason::Written),
             Place::Pat(_) => self.end(body, place, Reason::Intrinsic),
             _ => None,
@@ -406,7 +430,13 @@ impl<'a> Walk<'a> {
         if let Some(unknown) = self.variable_in(body, place, &equation.expected) {
             return Some(unknown);
         }
-        // The cause of a whole is handed down to its parts, and the path would not fit those.
+        if let Place::Expr(expr) = place
+            && let Some((position, whole)) = self.history(body)?.elements.get(&(body, expr))
+        {
+            self.path.push(*position);
+            return Some(Cursor::Side(whole, Side::Expected));
+        }
+        // A pattern or a closure hands its cause down to its parts, and the path would not fit those.
         let is_whole = |expr| self.db.body(body).expr(expr).same_head(&equation.expected);
         let code = &self.db.hir.body(body).db;
         match equation.cause {

@@ -107,6 +107,9 @@ pub(crate) fn write_json(out: &mut impl Write, tree: &Outline) -> io::Result<()>
             };
             write!(out, ",\"{name}\":{value}")?;
         }
+        if node.is_cut {
+            write!(out, ",\"cut\":true")?;
+        }
         write!(out, ",\"children\":[")?;
     }
     writeln!(out, "{}", "]}".repeat(open))

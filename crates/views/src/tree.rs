@@ -96,46 +96,51 @@ pub(crate) fn outline_lines(outline: &Outline) -> impl Iterator<Item = Line> {
             true => line,
             false => line.with(Paint::Plain, " ").then(highlight(detail)),
         };
-        row.outline.facts.iter().fold(line, |line, fact| {
+        let line = row.outline.facts.iter().fold(line, |line, fact| {
             let paint = match fact {
                 Fact::Local(_) => Paint::Faint,
                 Fact::Type(_) | Fact::Coercion(_) => Paint::Type,
                 Fact::Choice(_) => Paint::Plain,
             };
             line.with(paint, format!(" {fact}"))
-        })
+        });
+        line.with(Paint::Faint, if row.outline.is_cut { CUT_MARK } else { "" })
     })
 }
 
 pub(crate) fn cst_outline(root: &SyntaxNode, selection: Selection) -> Outline {
-    from_preorder(cst_elements(root, selection).map(|(element, depth, _)| {
-        let kind = format!("{:?}", element.kind());
-        let outline = match &element {
-            SyntaxElement::Node(_) => Outline::node(kind),
-            SyntaxElement::Token(token) => Outline::leaf(kind).with_detail(token.text()),
-        };
-        (outline.with_range(element.text_range()), depth)
-    }))
+    from_preorder(
+        cst_elements(root, selection).map(|(element, depth, is_cut)| {
+            let kind = format!("{:?}", element.kind());
+            let outline = match &element {
+                SyntaxElement::Node(_) => Outline::node(kind),
+                SyntaxElement::Token(token) => Outline::leaf(kind).with_detail(token.text()),
+            };
+            (
+                Outline {
+                    is_cut,
+                    ..outline.with_range(element.text_range())
+                },
+                depth,
+            )
+        }),
+    )
 }
 
-/// A copy of the selected part of a tree, which may show where children were cut off.
-pub(crate) fn prune(root: &Outline, selection: Selection, marks_cuts: bool) -> Outline {
+/// A copy of the selected part of a tree.
+pub(crate) fn prune(root: &Outline, selection: Selection) -> Outline {
     let mut pending = vec![(root, 0, 0)];
     from_preorder(std::iter::from_fn(|| {
         let (node, depth, level) = pending.pop()?;
         let mut copy = node.without_children();
-        let mut is_cut = false;
         for child in node.children.iter().rev() {
             let level = level_below(level, child.range, selection);
             if child.range.is_none_or(|range| selection.touches(range)) {
                 match selection.has_depth(level) {
                     true => pending.push((child, depth + 1, level)),
-                    false => is_cut = true,
+                    false => copy.is_cut = true,
                 }
             }
-        }
-        if is_cut && marks_cuts {
-            copy.detail = (copy.detail + CUT_MARK).trim_start().to_owned();
         }
         Some((copy, depth))
     }))

@@ -60,7 +60,7 @@ impl Format {
 
     /// The error is a message for the user.
     pub fn require_drawable(self, is_drawable: bool) -> Result<(), String> {
-        let message = "only `cst`, `ast`, `hir`, `typed`, `cfg` and `heap` can be drawn; use `text` or `json`";
+        let message = "this cannot be drawn; `cst`, `ast`, `hir` and `typed` are trees, and `cfg` and `heap` graphs";
         match self == Self::Dot && !is_drawable {
             true => Err(message.to_owned()),
             false => Ok(()),
@@ -92,10 +92,10 @@ impl View {
                 Box::new(tree::outline_lines(outline))
             }
             (Self::Outline(outline), Format::Text) => {
-                let pruned = tree::prune(outline, selection, true);
+                let pruned = tree::prune(outline, selection);
                 Box::new(Vec::from_iter(tree::outline_lines(&pruned)).into_iter())
             }
-            (Self::Outline(outline), _) => export(tree::prune(outline, selection, false)),
+            (Self::Outline(outline), _) => export(tree::prune(outline, selection)),
             (Self::Table(rows, file), _) => {
                 Box::new(listed(Layout::Table, selection, *file).all(rows.iter().cloned()))
             }

@@ -34,11 +34,11 @@ fn three_trees_then_the_value() {
                ├─ lhs: Literal 1
                ├─ op:  +
                └─ rhs: Literal 2
-            HIR ───────────
+            HIR ──────────────
             Module
-            └─ Binary +
-               ├─ Literal 1
-               └─ Literal 2
+            └─ #2 Binary +
+               ├─ #0 Literal 1
+               └─ #1 Literal 2
             3: Int
         "#]],
     );
@@ -50,14 +50,14 @@ fn trees_sit_side_by_side_and_come_before_errors() {
         &["--width", "120"],
         "let a = let b = 1 let c =\n",
         expect![[r#"
-            CST ───────────────────────  AST ──────────────────  HIR ────────────
+            CST ───────────────────────  AST ──────────────────  HIR ─────────────────
             Root@0..25                   Root                    Module
-              VariableDef@0..8           ├─ VariableDef          ├─ VariableDef a
-                LetKw@0..3 "let"         │  ├─ name:  a          │  └─ Missing
-                Whitespace@3..4 " "      │  └─ value: None       ├─ VariableDef b
-                Ident@4..5 "a"           ├─ VariableDef          │  └─ Literal 1
-                Whitespace@5..6 " "      │  ├─ name:  b          └─ VariableDef c
-                Equals@6..7 "="          │  └─ value: Literal 1     └─ Missing
+              VariableDef@0..8           ├─ VariableDef          ├─ pat0 VariableDef a
+                LetKw@0..3 "let"         │  ├─ name:  a          │  └─ #0 Missing
+                Whitespace@3..4 " "      │  └─ value: None       ├─ pat1 VariableDef b
+                Ident@4..5 "a"           ├─ VariableDef          │  └─ #1 Literal 1
+                Whitespace@5..6 " "      │  ├─ name:  b          └─ pat2 VariableDef c
+                Equals@6..7 "="          │  └─ value: Literal 1     └─ #2 Missing
                 Whitespace@7..8 " "      └─ VariableDef
               VariableDef@8..18             ├─ name:  c
                 LetKw@8..11 "let"           └─ value: None
@@ -97,28 +97,28 @@ fn at_80_columns_two_trees_stack_beside_the_third() {
         &["--width", "80"],
         "while false { print(1) }",
         expect![[r#"
-        CST ───────────────────────────  AST ─────────────────────────────────
-        Root@0..24                       Root
-          WhileExpr@0..24                └─ WhileExpr
-            WhileKw@0..5 "while"            ├─ condition: Literal false
-            Whitespace@5..6 " "             └─ body:      Block
-            Literal@6..12                      └─ CallExpr
-              FalseKw@6..11 "false"               ├─ callee: VariableRef print
-              Whitespace@11..12 " "               └─ arg:    Literal 1
-            Block@12..24
-              LBrace@12..13 "{"          HIR ──────────────────────────────────────
-              Whitespace@13..14 " "      Module
-              CallExpr@14..23            └─ Loop (from while)
-                VariableRef@14..19          └─ If
-                  Ident@14..19 "print"         ├─ cond: Literal false
-                ArgList@19..23                 ├─ then: Block
-                  LParen@19..20 "("            │  └─ tail: Call
-                  Literal@20..21               │     ├─ VariableRef print (prelude)
-                    Number@20..21 "1"          │     └─ Literal 1
-                  RParen@21..22 ")"            └─ else: Break
-                  Whitespace@22..23 " "
-              RBrace@23..24 "}"
-    "#]],
+            CST ───────────────────────────  AST ─────────────────────────────────
+            Root@0..24                       Root
+              WhileExpr@0..24                └─ WhileExpr
+                WhileKw@0..5 "while"            ├─ condition: Literal false
+                Whitespace@5..6 " "             └─ body:      Block
+                Literal@6..12                      └─ CallExpr
+                  FalseKw@6..11 "false"               ├─ callee: VariableRef print
+                  Whitespace@11..12 " "               └─ arg:    Literal 1
+                Block@12..24
+                  LBrace@12..13 "{"          HIR ─────────────────────────────────────────
+                  Whitespace@13..14 " "      Module
+                  CallExpr@14..23            └─ #7 Loop (from while)
+                    VariableRef@14..19          └─ #6 If
+                      Ident@14..19 "print"         ├─ cond: #0 Literal false
+                    ArgList@19..23                 ├─ then: #4 Block
+                      LParen@19..20 "("            │  └─ tail: #3 Call
+                      Literal@20..21               │     ├─ #1 VariableRef print (prelude)
+                        Number@20..21 "1"          │     └─ #2 Literal 1
+                      RParen@21..22 ")"            └─ else: #5 Break
+                      Whitespace@22..23 " "
+                  RBrace@23..24 "}"
+        "#]],
     );
 }
 
@@ -238,10 +238,10 @@ fn looking_at_code_does_not_run_or_define_it() {
             xs: List<_> = []
             ()
             Module
-            └─ VariableDef gone
-               └─ Call
-                  ├─ VariableRef print (prelude)
-                  └─ Literal 1
+            └─ pat0 VariableDef gone
+               └─ #2 Call
+                  ├─ #0 VariableRef print (prelude)
+                  └─ #1 Literal 1
             fn<T, U>(List<T>, fn(T) -> U) -> List<U>
             (Int, Char)
             ["a"]: List<String>
@@ -275,32 +275,38 @@ fn a_stage_takes_the_name_of_a_function() {
                      ├─ op:  +
                      └─ rhs: VariableRef x
             fn double<Int>(x%0: Int) -> Int {
-                %1 = x%0 + x%0
-                return %1
+              # 1: fn double(x) { x + x }
+              %1 = x%0 + x%0
+              return %1
             }
             fn double<Int>(r0: x), 1 register
+              # 1: fn double(x) { x + x }
                0  add             r0 = r0 + r0
                1  return          return r0
             fn script() {
-                %0 = call double<Int>(4)
-                global it = %0
-                global it.is_set = 1
-                return
+              # 1: double(4)
+              %0 = call double<Int>(4)
+              global it = %0
+              global it.is_set = 1
+              return
             }
 
             fn double<Int>(x%0: Int) -> Int {
-                %1 = x%0 + x%0
-                return %1
+              # 1: fn double(x) { x + x }
+              %1 = x%0 + x%0
+              return %1
             }
             fn script() {
-                global it = 8
-                global it.is_set = 1
-                return
+              # 1: double(4)
+              global it = 8
+              global it.is_set = 1
+              return
             }
 
             fn double<Int>(x%0: Int) -> Int {
-                %1 = x%0 + x%0
-                return %1
+              # 1: fn double(x) { x + x }
+              %1 = x%0 + x%0
+              return %1
             }
         "#]],
     );
@@ -319,7 +325,7 @@ fn show_and_hide() {
             (value): Int
             1: Int
             showing tokens
-            error: there is no stage `nope`; they are tokens, cst, ast, hir, types, mir, bytecode, asm
+            error: there is no stage `nope`; they are tokens, cst, ast, hir, arena, types, typed, mir, bytecode, cfg, clif, asm
             showing values only
             2: Int
             [exit 1]
@@ -504,7 +510,7 @@ fn trace_shows_each_instruction_beside_its_source() {
             square(a)             4 call1        r2 = square(r2)
             ── in square(n = 3), at depth 1
             n * n                 0 mul          r0 = r0 * r0           r0 = 9
-            square                1 return       return r0              r2 = 9
+                                  1 return       return r0              r2 = 9
             ── back in script, at depth 0
             i                     5 move         r3 = r0                r3 = 0
             square(a) + i         6 add          r2 = r2 + r3           r2 = 9
@@ -518,7 +524,7 @@ fn trace_shows_each_instruction_beside_its_source() {
             square(a)             4 call1        r2 = square(r2)
             ── in square(n = 9), at depth 1
             n * n                 0 mul          r0 = r0 * r0           r0 = 81
-            square                1 return       return r0              r2 = 81
+                                  1 return       return r0              r2 = 81
             ── back in script, at depth 0
             i                     5 move         r3 = r0                r3 = 1
             square(a) + i         6 add          r2 = r2 + r3           r2 = 82

@@ -86,15 +86,15 @@ fn in_dot_an_edge_joins_a_use_to_its_definition() {
           node [shape=box, style="filled,rounded", fontname=Helvetica, fontsize=11, height=0.3, width=0.3, color="#8c959f"]
           edge [arrowhead=none, fontname=Helvetica, fontsize=9, color="#8c959f", fontcolor="#57606a"]
           n0 [label="Module", fillcolor="#ddf4ff"]
-          n1 [label="VariableDef\na", fillcolor="#ddf4ff"]
+          n1 [label="pat0 VariableDef\na", fillcolor="#ddf4ff"]
           n0 -> n1 [label=" "]
-          n2 [label="Literal\n1", fillcolor="#ddf4ff"]
+          n2 [label="#0 Literal\n1", fillcolor="#ddf4ff"]
           n1 -> n2 [label=" "]
-          n3 [label="Call", fillcolor="#ddf4ff"]
+          n3 [label="#3 Call", fillcolor="#ddf4ff"]
           n0 -> n3 [label=" "]
-          n4 [label="VariableRef\nprint (prelude)", fillcolor="#ddf4ff"]
+          n4 [label="#1 VariableRef\nprint (prelude)", fillcolor="#ddf4ff"]
           n3 -> n4 [label=" "]
-          n5 [label="VariableRef\na (1:5)", fillcolor="#ddf4ff"]
+          n5 [label="#2 VariableRef\na (1:5)", fillcolor="#ddf4ff"]
           n3 -> n5 [label=" "]
           n5 -> n1 [style=dashed, color="#8250df", arrowhead=vee, arrowsize=0.7, constraint=false]
         }
@@ -130,11 +130,11 @@ fn json_links_a_use_to_its_definition() {
     expect![[r#"
 
         {"id":0,"kind":"Module","children":[
-        {"id":1,"kind":"VariableDef","text":"a","range":[4,9],"children":[
-        {"id":2,"kind":"Literal","text":"1","range":[8,9],"children":[]}]},
-        {"id":3,"kind":"Call","range":[10,18],"children":[
-        {"id":4,"kind":"VariableRef","text":"print (prelude)","range":[10,15],"children":[]},
-        {"id":5,"kind":"VariableRef","text":"a (1:5)","range":[16,17],"definition":1,"children":[]}]}]}
+        {"id":1,"kind":"VariableDef","text":"a","range":[4,9],"arena":"pat","index":0,"children":[
+        {"id":2,"kind":"Literal","text":"1","range":[8,9],"arena":"expr","index":0,"children":[]}]},
+        {"id":3,"kind":"Call","range":[10,18],"arena":"expr","index":3,"children":[
+        {"id":4,"kind":"VariableRef","text":"print (prelude)","range":[10,15],"arena":"expr","index":1,"children":[]},
+        {"id":5,"kind":"VariableRef","text":"a (1:5)","range":[16,17],"definition":1,"arena":"expr","index":2,"children":[]}]}]}
     "#]]
     .assert_eq(&json.replace("{\"id\"", "\n{\"id\""));
 }

@@ -64,7 +64,7 @@ fn code<'a>(script: &'a str, row: &Value) -> Option<&'a str> {
 fn each_pass_has_its_kinds_and_leaves_out_imports() {
     let kinds = PASSES.map(|pass| {
         let rows = rows(SCRIPT, &format!("steps {pass} a.eld"));
-        let is_imported = |row: &Value| row["text"].as_str().unwrap().contains("hidden");
+        let is_imported = |row: &Value| row["text"].as_str().unwrap().contains("`hidden`");
         assert!(
             pass == "optimize" || !rows.iter().any(is_imported),
             "{pass}"
@@ -72,7 +72,14 @@ fn each_pass_has_its_kinds_and_leaves_out_imports() {
         let kinds = BTreeSet::from_iter(rows.iter().map(|row| row["kind"].as_str().unwrap()));
         format!("{pass}: {}\n", Vec::from_iter(kinds).join(" "))
     });
-    expect![].assert_eq(&kinds.concat());
+    expect![[r#"
+        parse: compare finish precede start token
+        resolve: body declare enter found leave lookup member miss script
+        infer: assume bind body fresh generalize instantiate require script signature solve unify
+        match: arm case match test
+        optimize: checks compact dead-code inline propagate thread tidy
+    "#]]
+    .assert_eq(&kinds.concat());
 }
 
 #[test]
@@ -155,34 +162,154 @@ fn a_reader_that_has_had_enough_ends_the_trace() {
 
 #[test]
 fn a_part_of_a_trace_keeps_its_headings() {
-    check("steps resolve a.eld --lines 8 --depth 2", expect![]);
-    check("steps infer a.eld --function first --depth 1", expect![]);
-    check("steps match a.eld --function half", expect![]);
+    check(
+        "steps resolve a.eld --lines 8 --depth 2",
+        expect![[r#"
+        7:1    body     the function `first`
+        7:14   enter      the scope of a block
+        8:11   lookup       `xs` among values
+        8:16   enter        the scope of an arm
+        8:16   leave        the scope, and forget `é`
+        8:36   enter        the scope of an arm
+        8:36   leave        the scope
+    "#]],
+    );
+    check(
+        "steps infer a.eld --function first --depth 1",
+        expect![[r#"
+        7:1    body         the function `first`
+        7:10   fresh          ?0 for the parameter `xs`
+        7:4    fresh          ?1 for the result of `first`
+        7:4    assume         `first`: fn(?0) -> ?1
+        7:10   bind           `xs`: ?0
+        8:16   fresh          ?2 for the elements of `[é, ..]`
+        8:16   unify          `[é, ..]`: List<?2> = ?0, to fit the matched value `xs`
+        8:17   bind           `é`: ?2
+        8:27   instantiate    `Option` with fresh ?3: Option<?3>
+        8:32   unify          `é`: ?2 = ?3, to fit field 0 of `Some`
+        8:27   unify          `Some(é)`: Option<?3> = ?1, to fit the result
+        8:36   fresh          ?4 for the elements of `[]`
+        8:42   instantiate    `Option` with fresh ?5: Option<?5>
+        8:42   unify          `None`: Option<?5> = Option<?3>, to fit the result
+        7:4    generalize     `first`: fn(List<?3>) -> Option<?3> becomes fn<A>(List<A>) -> Option<A>
+    "#]],
+    );
+    check(
+        "steps match a.eld --function half",
+        expect![[r#"
+        no steps: there is no `match` with well-typed patterns
+    "#]],
+    );
 }
 
 #[test]
 fn a_part_of_a_tree_keeps_the_nodes_around_it() {
     check(
         "show cst a.eld --function P::half --depth 2 --no-trivia",
-        expect![],
+        expect![[r#"
+            Root@0..207
+              ImplDef@30..97
+                FnDef@59..95
+                  FnKw@59..61 "fn"
+                  Ident@62..66 "half"
+                  ParamList@66..73 …
+                  ReturnType@73..80 …
+                  Block@80..95 …
+        "#]],
     );
-    check("show ast a.eld --depth 1", expect![]);
-    check("show hir a.eld --lines 5 --depth 2", expect![]);
-    check("show types a.eld --lines 8-", expect![]);
-    check("show tokens a.eld --lines 4", expect![]);
+    check(
+        "show ast a.eld --depth 1",
+        expect![[r#"
+        Root
+        ├─ UseDecl …
+        ├─ StructDef …
+        ├─ ImplDef …
+        ├─ FnDef …
+        └─ CallExpr …
+    "#]],
+    );
+    check(
+        "show hir a.eld --lines 5 --depth 2",
+        expect![[r#"
+            Module
+            └─ Impl
+               └─ Function half
+                  ├─ param: pat0 Bind self local0 …
+                  ├─ ret:   Type Int
+                  └─ body:  #4 Block …
+        "#]],
+    );
+    check(
+        "show types a.eld --lines 8-",
+        expect![[r#"
+        first: fn<A>(List<A>) -> Option<A>
+          é: A
+    "#]],
+    );
+    check(
+        "show tokens a.eld --lines 4",
+        expect![[r##"
+        Whitespace 38..43   "\n    "
+        Comment    43..54   "# The half."
+    "##]],
+    );
 }
 
 #[test]
 fn a_part_that_is_not_there_is_refused() {
-    check("show hir a.eld --function second", expect![]);
-    check("show hir a.eld --lines 11-12", expect![]);
-    check("steps parse a.eld --function first --lines 2", expect![]);
-    check("show arena a.eld --format dot", expect![]);
-    check("why a.eld xs --function half", expect![]);
+    check(
+        "show hir a.eld --function second",
+        expect![[r#"
+        error: there is no function `second`; there are `P::half`, `first`
+        [exit 2]
+    "#]],
+    );
+    check(
+        "show hir a.eld --lines 11-12",
+        expect![[r#"
+        error: there is no line 11; the last is 10
+        [exit 2]
+    "#]],
+    );
+    check(
+        "steps parse a.eld --function first --lines 2",
+        expect![[r#"
+        error: those lines are outside the function
+        [exit 2]
+    "#]],
+    );
+    check(
+        "show arena a.eld --format dot",
+        expect![[r#"
+            error: this cannot be drawn; `cst`, `ast`, `hir` and `typed` are trees, and `cfg` and `heap` graphs
+            [exit 2]
+        "#]],
+    );
+    check(
+        "why a.eld xs --function half",
+        expect![[r#"
+        error: no variable or function there is called `xs`
+        [exit 2]
+    "#]],
+    );
 }
 
 #[test]
 fn why_explains_each_variable_of_a_name() {
     let folder = Folder::with_script("fn f(n) { n * 2.0 }\nlet n = f(1.0) as Int\n");
-    folder.check(&["why", "a.eld", "n"], "", expect![]);
+    folder.check(
+        &["why", "a.eld", "n"],
+        "",
+        expect![[r#"
+        n: Float
+          why Float
+            `2.0` must fit the left operand `n`, which decides it (1:15)
+            `2.0` is a `Float` (1:15)
+
+        n: Int
+          why Int
+            `n` comes from `f(1.0) as Int` (2:9)
+            `Int` is written here (2:19)
+    "#]],
+    );
 }

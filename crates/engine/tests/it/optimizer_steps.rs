@@ -82,12 +82,12 @@ fn each_call_has_one_reason() {
         "inlined",
         text,
         expect![[r#"
-        inlined at `loops(i)`: f: `loops` has 18 statements, within the limit of 72 for a call in a loop
-        inlined at `small(n)`: f: `small` has 2 statements, within the limit of 24 for an ordinary call
-        not-inlined at `loops(n)`: f: `loops` has 18 statements, over the limit of 12 for a callee with a loop
-        not-inlined at `down(n)`: f: `down` calls itself
-        not-inlined at `g(n)`: f: a function value is not known to be one function here
-    "#]],
+            inline at `loops(i)`: f: inlined, as `loops` has 18 statements, within the limit of 72 for a call in a loop
+            inline at `small(n)`: f: inlined, as `small` has 2 statements, within the limit of 24 for an ordinary call
+            inline at `loops(n)`: f: not inlined, as `loops` has 18 statements, over the limit of 12 for a callee with a loop
+            inline at `down(n)`: f: not inlined, as `down` calls itself
+            inline at `g(n)`: f: not inlined, as a function value is not known to be one function here
+        "#]],
     );
 }
 
@@ -103,16 +103,16 @@ fn each_check_has_a_reason() {
         "the check",
         text,
         expect![[r#"
-        check-removed at `2 + 2`: f: overflow in `four%2 = 2 + 2`: the result is always 4
-        check-removed at `n / four`: f: division in `%3 = n%1 / four%2`: the right side is a known, safe number
-        check-removed at `xs[n]`: f: bounds in `%19 = xs%0[n%1]`: the same check has been passed already
-        check-kept at `7 % n`: f: division in `%3 = rem 7, n%1`: the right side is not a known, safe number
-        check-removed at `xs[i]`: f: bounds in `%8 = xs%0[i%6]`: the index is known to be at least 0, and below the length
-        check-removed at `for i in 0..xs.len()`: f: overflow in `%10 = i%6 + 1`: with 0..=MAX_LEN-1 and 1, the result fits
-        check-kept at `xs[n]`: f: bounds in `%11 = xs%0[n%1]`: the index may be negative
-        check-kept at `xs[n & 7]`: f: bounds in `%15 = xs%0[%14]`: the index is not known to be below the length
-        check-kept at `total * 2`: f: overflow in `%17 = total%5 * 2`: with any `Int` and 2, it may not fit
-    "#]],
+            propagate at `2 + 2`: f: removed the check for overflow in `four%2 = 2 + 2`: the result is always 4
+            propagate at `n / four`: f: removed the check for division in `%3 = n%1 / four%2`: the right side is a known, safe number
+            propagate at `xs[n]`: f: removed the check for bounds in `%19 = xs%0[n%1]`: the same check has been passed already
+            checks at `7 % n`: f: kept the check for division in `%3 = rem 7, n%1`: the right side is not a known, safe number
+            checks at `xs[i]`: f: removed the check for bounds in `%8 = xs%0[i%6]`: the index is known to be at least 0, and below the length
+            checks at `for i in 0..xs.len()`: f: removed the check for overflow in `%10 = i%6 + 1`: with 0..=MAX_LEN-1 and 1, the result fits
+            checks at `xs[n]`: f: kept the check for bounds in `%11 = xs%0[n%1]`: the index may be negative
+            checks at `xs[n & 7]`: f: kept the check for bounds in `%15 = xs%0[%14]`: the index is not known to be below the length
+            checks at `total * 2`: f: kept the check for overflow in `%17 = total%5 * 2`: with any `Int` and 2, it may not fit
+        "#]],
     );
 }
 

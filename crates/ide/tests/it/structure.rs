@@ -86,9 +86,9 @@ fn a_tree_is_of_the_smallest_node_around_the_selection() {
         Stage::Hir,
         fixture,
         expect![[r#"
-            Binary *
-            ├─ VariableRef a (1:6)
-            └─ Literal 2
+            #3 Binary *
+            ├─ #1 VariableRef a (1:6) local0
+            └─ #2 Literal 2
         "#]],
     );
 }
@@ -108,9 +108,9 @@ fn a_tree_of_several_statements_leaves_out_the_others() {
         Stage::Hir,
         "1\n$02\n3$0\n4",
         expect![[r#"
-        Module
-        ├─ Literal 2
-        └─ Literal 3
-    "#]],
+            Module
+            ├─ #1 Literal 2
+            └─ #2 Literal 3
+        "#]],
     );
 }

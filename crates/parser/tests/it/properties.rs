@@ -64,6 +64,8 @@ fn the_steps_of_a_parse_are_its_tree_in_postorder() {
         let ends = rows
             .iter()
             .filter(|it| matches!(it.kind, "token" | "finish"));
+        // The end of an f-string that has no closing quote is empty, and the tree leaves it out.
+        let ends = ends.filter(|it| it.kind == "finish" || !it.span.unwrap().range.is_empty());
         let observed = ends.map(|row| row.text.split(' ').next().unwrap().to_owned());
         let built = parse
             .syntax()

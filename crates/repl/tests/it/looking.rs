@@ -39,14 +39,22 @@ fn every_command_takes_a_method() {
             output.contains("self") && !output.contains("error"),
             "{output}"
         );
-        assert!(
-            !output.contains("twice") || command.contains("parse") || command == "mir",
-            "{output}"
-        );
+        // A listing quotes the whole line.
+        let mut lines = output.lines().filter(|line| !line.contains("# 1: "));
+        assert!(!lines.any(|line| line.contains("twice")), "{output}");
     }
     check(
         &format!("{POINT}:steps infer P::twice\nP {{ x: 2 }}.twice()\n"),
-        expect![],
+        expect![[r#"
+            body         the method `twice`
+            bind           `self`: P
+            signature      `P::get`: fn(P) -> Int
+            unify          `self`: P = P, to fit the `Self` of `P::get`
+            unify          `2`: Int = Int, to fit the left operand `self.get()`
+            require        `*` needs Int: Mul, which holds
+            unify          `self.get() * 2`: Int = Int, to fit the declared result
+            4: Int
+        "#]],
     );
 }
 
@@ -64,35 +72,95 @@ fn flags_stand_before_or_after_the_code() {
             "Root\n└─ ParenExpr …\n"
         );
     }
-    check(":ast --depth 1 --x\n:ast \"a --depth 1\"\n", expect![]);
+    check(
+        ":ast --depth 1 --x\n:ast \"a --depth 1\"\n",
+        expect![[r#"
+        Root
+        └─ UnaryExpr …
+        Root
+        └─ Literal "a --depth 1"
+    "#]],
+    );
 }
 
 #[test]
 fn a_wrong_flag_says_how_to_write_it() {
     let inputs = ":cst 1 --depth\n:cst --lines 3-1 1\n:cst --format xml 1\n:mir --skip-pass nope 1\n\
                   :arena --format dot 1\n:steps\n:steps lex 1\n:steps infer\n:why 1 + 2\n:steps infer print\n";
-    check(inputs, expect![]);
+    check(
+        inputs,
+        expect![[r#"
+            error: `--depth`: write it as `--depth 2`
+            error: `--lines`: write a line as `7`, or lines as `3-9` or `3-`
+            error: `--format`: the formats are text, dot and json
+            error: `--skip-pass`: there is no pass `nope`; the passes are propagate, evaluate, dead-code, tidy, compact, records, thread, inline, inline-recursion, lookups, peel, checks, divisibility, hoist, coalesce
+            error: this cannot be drawn; `cst`, `ast`, `hir` and `typed` are trees, and `cfg` and `heap` graphs
+            error: write it as `:steps STAGE [CODE]`
+            error: there are no steps of `lex`; write one of parse, resolve, infer, match, optimize first
+            error: there is no input yet; try `:steps infer 1 + 2`
+            error: no variable or function is called `1 + 2`; `:why` takes a name
+            error: `print` is in the library, whose steps are not shown
+        "#]],
+    );
 }
 
 #[test]
 fn with_no_code_a_function_is_found_in_the_latest_input_or_by_its_name() {
     let inputs =
         "fn f() { 1 }; fn g() { 2 }\n:types --function g\n3\n:types --function f\n:types\n";
-    check(inputs, expect![]);
+    check(
+        inputs,
+        expect![[r#"
+        g: fn() -> Int
+        3: Int
+        f: fn() -> Int
+        (value): Int
+    "#]],
+    );
 }
 
 #[test]
 fn the_steps_of_an_input_include_the_definitions_that_wait_for_it() {
     check(
         "let xs = []\n:steps infer xs.push(1)\n:type xs\n:why xs\n",
-        expect![],
+        expect![[r#"
+            script       the statements of <input 1>
+            fresh          ?0 for the value of the input
+            fresh          ?1 for the elements of `[]`
+            bind           `xs`: List<?1>
+            unify          the input: () = ?0, to fit the result
+            solve            ?0 := ()
+            script       the statements of <code>
+            fresh          ?2 for the value of the input
+            instantiate    `List::push` with fresh ?3: fn(List<?3>, ?3)
+            unify          `xs`: List<?1> = List<?3>, to fit the `Self` of `List::push`
+            solve            ?1 := ?3
+            unify          `1`: Int = ?3, to fit the parameter `item` of `List::push`
+            solve            ?3 := Int
+            unify          `xs.push(1)`: () = ?2, to fit the result
+            solve            ?2 := ()
+            List<_>
+            xs: List<_>
+              why List<_>
+                `xs` comes from `[]` (<input 1>:1:10)
+                `[]` is a `List<_>` (<input 1>:1:10)
+              why _ for the elements
+                `xs` comes from `[]` (<input 1>:1:10)
+                nothing decides it for `[]` (<input 1>:1:10)
+        "#]],
     );
 }
 
 #[test]
 fn why_finds_a_local_variable() {
     let inputs = "fn f(n) { n + 1 }\nfn g(n) { !n && true }\n:why n --depth 0\n:why n --function f --depth 0\n";
-    check(inputs, expect![]);
+    check(
+        inputs,
+        expect![[r#"
+        n: Bool
+        n: Int
+    "#]],
+    );
 }
 
 #[test]
@@ -100,7 +168,8 @@ fn a_long_trace_is_cut_unless_all_of_it_is_asked_for() {
     let code = "1; ".repeat(200);
     let cut = converse(&format!(":steps parse {code}\n"));
     assert_eq!(cut.lines().count(), 401);
-    expect![].assert_eq(cut.lines().last().unwrap());
+    expect!["… cut after 400 lines; `:steps!` shows all, and `--lines` or `--depth` a part"]
+        .assert_eq(cut.lines().last().unwrap());
     assert_eq!(
         converse(&format!(":steps! parse {code}\n")).lines().count(),
         800

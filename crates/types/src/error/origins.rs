@@ -32,7 +32,8 @@ impl Writer<'_> {
             let span_of = |link: &Link| span(self.db, link.body, link.place);
             let is_visible = |link: &&Link| {
                 let (span, blamed) = (span_of(link), diagnostic.primary.span);
-                let is_blamed = span.file == blamed.file && blamed.range.contains_range(span.range);
+                let is_blamed =
+                    span.file == blamed.file && blamed.range.intersect(span.range).is_some();
                 !is_blamed && !self.db.hir.is_privileged(hir::ModuleId::of_file(span.file))
             };
             let first = |test: fn(Reason) -> bool| {

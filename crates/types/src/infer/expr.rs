@@ -30,6 +30,9 @@ use crate::{BuiltinTrait, MAX_TYPE_SIZE, Ty};
 impl Checker<'_> {
     /// Checks an expression and returns the type that its context sees.
     pub(super) fn expr(&mut self, expr: ExprIdx, expectation: &Expectation) -> Ty {
+        if let (Some(_), Expectation::HasType(expected, cause)) = (&self.history, expectation) {
+            self.keep_expectation(expr, expected, *cause);
+        }
         let mut ty = recurse(|| self.expr_kind(expr, expectation));
         if ty.size() > MAX_TYPE_SIZE {
             self.too_large(Place::Expr(expr));

@@ -11,7 +11,9 @@
 //!
 //! A program without mistakes is checked without a history, unless a REPL or an editor holds it.
 
-use hir::{BodyId, Definition, ExprIdx, FunctionId, Pat, PatIdx};
+use std::sync::Arc;
+
+use hir::{BodyId, Definition, Expr, ExprIdx, FunctionId, Pat, PatIdx};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
@@ -30,6 +32,8 @@ pub(crate) struct History {
     pub(crate) solutions: FxHashMap<u32, Solution>,
     /// The type that each expression, variable and function first had, if that held variables.
     pub(crate) open_types: FxHashMap<(BodyId, Place), Ty>,
+    /// For each element of a literal, its position in the literal's type, and what was expected of that.
+    pub(crate) elements: FxHashMap<(BodyId, ExprIdx), (usize, Arc<Equation>)>,
     /// For each variable of the program, the whole pattern that binds it.
     pub(crate) binders: FxHashMap<Definition, (PatIdx, Source)>,
 }
@@ -134,6 +138,34 @@ impl Checker<'_> {
     pub(super) fn keep_open_type(&mut self, body: BodyId, place: Place, ty: &Ty) {
         if let Some(history) = self.history.as_mut().filter(|_| ty.has_vars()) {
             history.open_types.insert((body, place), ty.clone());
+        }
+    }
+
+    /// A literal hands the parts of its expectation to its elements, which lose sight of the whole.
+    #[cold]
+    pub(super) fn keep_expectation(&mut self, literal: ExprIdx, expected: &Ty, cause: Cause) {
+        let elements = match &self.code()[literal] {
+            Expr::Tuple(items) => Vec::from_iter(items.iter().copied().zip(0..)),
+            Expr::List(items) => Vec::from_iter(items.iter().map(|&item| (item, 0))),
+            Expr::Map(entries) => {
+                Vec::from_iter(entries.iter().flat_map(|&(k, v)| [(k, 0), (v, 1)]))
+            }
+            _ => return,
+        };
+        let body = self.state().id;
+        let whole = Arc::new(Equation {
+            body,
+            place: Place::Expr(literal),
+            found: expected.clone(),
+            expected: expected.clone(),
+            cause,
+            holds: true,
+        });
+        if let Some(history) = &mut self.history {
+            let entries = elements
+                .into_iter()
+                .map(|(it, at)| ((body, it), (at, Arc::clone(&whole))));
+            history.elements.extend(entries);
         }
     }
 

@@ -277,6 +277,6 @@ pub(crate) fn requirement(db: Db<'_>, body: BodyId, cause: Cause) -> String {
         Cause::Index => "an index".to_owned(),
         Cause::RangeEnd => "the end of a range".to_owned(),
         Cause::FormatSpec => "its format".to_owned(),
-        Cause::Usage => "what was assumed of it".to_owned(),
+        Cause::Usage => "its uses so far".to_owned(),
     }
 }

@@ -112,6 +112,8 @@ f = [1].first()
             error[E0301]: expected `Int`, found `Option<Int>`
              --> main.eld:9:5
               |
+            8 | let mut f = 0
+              |             - the `Int` comes from here
             9 | f = [1].first()
               | -   ^^^^^^^^^^^ this is an `Option<Int>`
               | |

@@ -57,6 +57,7 @@ fn a_mismatch_points_at_the_use_that_fixed_the_expected_type() {
 fn the_part_that_clashes_is_followed_and_not_another_of_its_type() {
     check_origins(r#"let m = [:]; m[1] = «2»; m[3] = "a""#);
     check_origins(r#"let m = [:]; m[«1»] = 2; m["a"] = 3"#);
+    check_origins(r#"let g = []; g.push(«[(1, 2)]»); g.push([(3, "a")])"#);
     check_origins(r#"let ps = []; ps.push(«(1, 2)»); ps.push((3, "a"))"#);
 }
 
@@ -64,7 +65,7 @@ fn the_part_that_clashes_is_followed_and_not_another_of_its_type() {
 fn the_origin_may_be_in_another_body() {
     check_origins(r#"let ys = []; ys.push(«1»); fn f() -> Int { ys.push("a"); 0 }"#);
     check_origins(r#"let ys = []; fn add() { ys.push(«1») }; add(); ys.push("a")"#);
-    check_origins(r#"fn f(x) { [«1»].contains(x) }; f("a")"#);
+    check_origins(r#"fn f(x) { [1].contains(«x») }; f("a")"#);
 }
 
 #[test]
@@ -91,7 +92,20 @@ fn why_follows_patterns_fields_and_results() {
     check_why(
         "struct P<T> { a: Float, b: T }\nfn name() -> String { \"\" }\n\
          let (_, P { b, .. }) = (0, P { a: 0.5, b: name() })\nlet x = (b, P { a: 0.5, b: 1 }.a)",
-        expect![],
+        expect![[r#"
+            x: (String, Float)
+              why (String, Float)
+                `x` comes from `(b, P { a: 0.5, b: 1 }.a)` (4:9)
+                `(b, P { a: 0.5, b: 1 }.a)` is a `(_, _)` (4:9)
+              why String for `.0`
+                `x` comes from `(b, P { a: 0.5, b: 1 }.a)` (4:9)
+                `b` comes from `(0, P { a: 0.5, b: name() })` (3:24)
+                `name()` must fit the field `b` of `P`, which decides it (3:43)
+                the signature is `fn name() -> String` (2:4)
+              why Float for `.1`
+                `x` comes from `(b, P { a: 0.5, b: 1 }.a)` (4:9)
+                `Float` is written here (1:18)
+        "#]],
     );
 }
 
@@ -99,14 +113,64 @@ fn why_follows_patterns_fields_and_results() {
 fn why_follows_a_deferred_method_and_a_loop() {
     check_why(
         "let first = |s| s.chars()\nlet x = []\nfor c in first(\"a\") { x.push(c) }",
-        expect![],
+        expect![[r#"
+            x: List<Char>
+              why List<Char>
+                `x` comes from `[]` (2:9)
+                `[]` is a `List<_>` (2:9)
+              why Char for the elements
+                `x` comes from `[]` (2:9)
+                `x` must fit the `Self` of `List::push` (3:23)
+                `c` must fit the parameter `item` of `List::push`, which decides it (3:30)
+                `c` comes from `first("a")` (3:10)
+                `s.chars()` must fit the result (1:17)
+                `s.chars()` must fit its uses so far, which decides it (1:17)
+                the signature is `fn chars(self) -> List<Char>` (the library)
+        "#]],
     );
 }
 
 #[test]
 fn why_tells_of_generalisation_and_defaults() {
-    check_why("fn x(a, b) { b + 1.0; a }", expect![]);
-    check_why("let x = (|n| n + n, [])", expect![]);
+    check_why(
+        "fn x(a, b) { b + 1.0; a }",
+        expect![[r#"
+        x: fn<A>(A, Float) -> A
+          why A for the parameter `a`
+            `a` must fit the result (1:23)
+            nothing decides it, so `x` is generic in it (1:4)
+          why Float for the parameter `b`
+            `1.0` must fit the left operand `b`, which decides it (1:18)
+            `1.0` is a `Float` (1:18)
+          why A for the result
+            nothing decides it, so `x` is generic in it (1:4)
+    "#]],
+    );
+    check_why(
+        "let x = (|n| n + n, [])",
+        expect![[r#"
+            x: (fn(Int) -> Int, List<()>)
+              why (fn(Int) -> Int, List<()>)
+                `x` comes from `(|n| n + n, [])` (1:9)
+                `(|n| n + n, [])` is a `(_, _)` (1:9)
+              why fn(Int) -> Int for `.0`
+                `x` comes from `(|n| n + n, [])` (1:9)
+                `|n| n + n` is a `fn(_) -> _` (1:10)
+              why Int for parameter 1 of fn(Int) -> Int
+                `x` comes from `(|n| n + n, [])` (1:9)
+                nothing decides it, and `+` has a default (1:16)
+              why Int for the result of fn(Int) -> Int
+                `x` comes from `(|n| n + n, [])` (1:9)
+                `n + n` must fit the result (1:14)
+                nothing decides it, and `+` has a default (1:16)
+              why List<()> for `.1`
+                `x` comes from `(|n| n + n, [])` (1:9)
+                `[]` is a `List<_>` (1:21)
+              why () for the elements of List<()>
+                `x` comes from `(|n| n + n, [])` (1:9)
+                nothing decides it for `[]` (1:21)
+        "#]],
+    );
 }
 
 #[test]

@@ -116,9 +116,9 @@ fn structure() {
         .assert_eq(&client.show(&found));
     let params = json!({ "stage": "hir", "range": range((2, 4), (2, 9)) });
     expect![[r#"
-        Binary *
-        ├─ VariableRef w (2:13)
-        └─ VariableRef h (2:21)
+        #2 Binary *
+        ├─ #0 VariableRef w (2:13) local0
+        └─ #1 VariableRef h (2:21) local1
     "#]]
     .assert_eq(
         client

@@ -152,11 +152,11 @@ fn bad_arguments_are_named() {
             no variable refers to the heap
             error: there is no top-level variable `print`
             error: write it as `:heap [--format text|dot|json] [--limit N] [NAME]`
-            error: here `--format` takes `text`, `dot` or `json`
-            error: `--limit` takes a number above zero
-            error: write it as `:heap [--format text|dot|json] [--limit N] [NAME]`
+            error: `--format`: the formats are text, dot and json
+            error: `--limit`: write it as `--limit 50`
+            error: this command has no `--all`; it takes --format --limit
             error: write it as `:gc [--format text|json]`
-            error: here `--format` takes `text` or `json`
+            error: this cannot be drawn; `cst`, `ast`, `hir` and `typed` are trees, and `cfg` and `heap` graphs
         "#]],
     );
 }
