@@ -18,12 +18,13 @@ pub fn validate(root: &Root, file: FileId) -> Vec<Diagnostic> {
     let green = root.syntax().green();
     let mut stack = vec![(SyntaxKind::Root, green.children())];
     let mut offset = root.syntax().text_range().start();
-    let mut previous = SyntaxKind::Eof;
+    let (mut previous, mut node_count) = (SyntaxKind::Eof, 0);
     while let Some((_, children)) = stack.last_mut() {
         match children.next() {
             None => drop(stack.pop()),
             Some(NodeOrToken::Node(node)) => {
-                cancellation::check();
+                cancellation::check_at_intervals(node_count);
+                node_count += 1;
                 check_node(node, offset, &mut errors);
                 stack.push((Eldiro::kind_from_raw(node.kind()), node.children()));
             }

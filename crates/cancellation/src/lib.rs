@@ -66,6 +66,14 @@ pub fn check() {
     }
 }
 
+/// A [`check`] for a loop whose turns take hardly longer than that does. It is made in one turn of many.
+#[inline]
+pub fn check_at_intervals(turn: usize) {
+    if turn.is_multiple_of(64) {
+        check();
+    }
+}
+
 /// Runs one level of a recursive pass. The pass may be cancelled here, and cannot overflow the stack.
 #[inline]
 pub fn recurse<T>(level: impl FnOnce() -> T) -> T {

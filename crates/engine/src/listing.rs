@@ -114,10 +114,7 @@ impl Compiler {
             let chosen = instantiate(db, named.function, &named.args);
             chosen.unwrap_or_else(|| named.clone())
         });
-        let module = named
-            .as_ref()
-            .map_or(unit.module(), |it| it.function.module);
-        let file = module.file();
+        let file = unit.listed_module(db).file();
         self.supervisor.run_on(program, unit.module(), || {
             let (mut unoptimized, mut mir) = (MiddleEnd::default(), Program::default());
             let entry = named.as_ref().map_or(unit.entry(), Entry::Function);
@@ -141,7 +138,9 @@ impl Compiler {
 
             let mut annotator = Annotator::new(db.hir, &selection, file);
             let others = (0..mir.functions.len() as u32).map(FuncId);
-            let ids = std::iter::once(selection.entry)
+            let ids = (!unit.has_no_script(db))
+                .then_some(selection.entry)
+                .into_iter()
                 .chain(others.filter(|&id| id != selection.entry))
                 .filter(|&id| selection.has_function(id, &mir[id]))
                 .inspect(|_| cancellation::check());

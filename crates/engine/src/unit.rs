@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use diagnostics::Report;
-use hir::{BodyId, Expr, GlobalId, ModuleId, ModuleKind, TestId};
+use hir::{BodyId, Expr, FunctionId, GlobalId, ModuleId, ModuleKind, TestId};
 use monomorph::Entry;
-use types::{Addition, Db, FnRef, Resolution};
+use types::{Addition, Db, Dispatch, FnRef, Resolution};
 
 use crate::Stop;
 
@@ -69,6 +69,28 @@ impl Unit {
             Expr::VariableRef { .. } | Expr::Associated { .. }
         )
         .then_some(function)
+    }
+
+    /// Where the code of the [named function](Self::named_function) is written. For a trait's method
+    /// that is in the `impl`, if the name picks one.
+    pub fn named_definition(&self, db: Db<'_>) -> Option<FunctionId> {
+        let named = self.named_function(db)?;
+        Some(match db.resolve(named) {
+            Some(Dispatch::Function(target)) => target.function,
+            _ => named.function,
+        })
+    }
+
+    /// The text that a listing's lines and ranges refer to.
+    pub fn listed_module(&self, db: Db<'_>) -> ModuleId {
+        self.named_definition(db)
+            .map_or(self.module(), |it| it.module)
+    }
+
+    /// Whether it is an input that only defines items, and so has nothing to run.
+    pub(crate) fn has_no_script(&self, db: Db<'_>) -> bool {
+        let body = db.hir.body(BodyId::Script(self.module()));
+        self.is_input(db) && self.addition.added.run_order.len() == 1 && body.is_empty()
     }
 
     pub(crate) fn is_input(&self, db: Db<'_>) -> bool {

@@ -1,6 +1,6 @@
 //! A function's, test's or script's code.
 
-use crate::{Database, ExprIdx, FunctionId, GlobalId, PatIdx};
+use crate::{Database, Expr, ExprIdx, FunctionId, GlobalId, PatIdx};
 
 /// The code of one function, test or script. It holds its closures, but a nested function has a
 /// body of its own.
@@ -35,4 +35,11 @@ pub enum Sugar {
     CountedFor,
     /// The call `name(a, b)` for `a name b`.
     NamedInfix,
+}
+
+impl Body {
+    /// Whether it has no statement and no value.
+    pub fn is_empty(&self) -> bool {
+        matches!(&self.db[self.root], Expr::Block { stmts, tail: None } if stmts.is_empty())
+    }
 }

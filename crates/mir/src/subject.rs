@@ -83,7 +83,7 @@ impl Subject {
     }
 
     /// The variant that is left when those with these tags are ruled out, if there is just one.
-    pub fn only_other_variant(&self, tags: impl Iterator<Item = i64>) -> Option<String> {
+    pub(crate) fn only_other_variant(&self, tags: impl Iterator<Item = i64>) -> Option<String> {
         let Self::Test(names) = self else {
             return None;
         };

@@ -19,16 +19,16 @@
 
 #![forbid(unsafe_code)]
 
-mod quote;
 mod row;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 
-pub use quote::quote;
 pub use row::Row;
+pub use words::{counted, first_few, quote, string_literal};
 
 /// A part of the compiler that can be watched.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -20,11 +20,11 @@ use mir::{
     Block, Callee, FuncId, Function, Local, Operand, Rvalue, Scalar, Site, Stmt, StmtKind, Subject,
     walk, walk_mut,
 };
+use observation::counted;
 
 use crate::Context;
 use crate::analysis::effects::is_call_of;
 use crate::edit::{self, label_mut, rename_locals, size_within};
-use crate::watch::statements;
 
 /// A callee of this many statements is no bigger than the call, so it needs no budget.
 const TINY: usize = 4;
@@ -162,7 +162,7 @@ fn explain(
         (_, None) => "a function value".to_owned(),
     };
     let compare = |size, word, limit: Limit| {
-        let (size, calls) = (statements(size), limit.applies_to);
+        let (size, calls) = (counted(size, "statement"), limit.applies_to);
         format!("has {size}, {word} the limit of {} for {calls}", limit.size)
     };
     let reason = match choice {

@@ -16,7 +16,7 @@ use diagnostics::Span;
 use mir::listing::{Line, Selection};
 use mir::print::Printer;
 use mir::{FuncId, Function, Program, Site};
-use observation::{Observer, Row, Topic};
+use observation::{Observer, Row, Topic, counted};
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, ChangeTag};
 
@@ -66,8 +66,14 @@ impl<'a> Watcher<'a> {
         let (diff, size) = (diff(&self.lines, &lines), size(function));
         if !diff.is_empty() {
             let text = match self.size {
-                before if before == size => format!("{}: {}", function.name, statements(size)),
-                before => format!("{}: {before} → {}", function.name, statements(size)),
+                before if before == size => {
+                    format!("{}: {}", function.name, counted(size, "statement"))
+                }
+                before => format!(
+                    "{}: {before} → {}",
+                    function.name,
+                    counted(size, "statement")
+                ),
             };
             let span = self.span(function, Site::ENTRY);
             (self.observer).record(|| Row::new(self.pass, text).with_span(span).with_detail(diff));
@@ -100,11 +106,6 @@ impl<'a> Watcher<'a> {
     fn span(&self, function: &Function, site: Site) -> Option<Span> {
         self.selection.source(function, site)?.span
     }
-}
-
-/// `1 statement`, or `2 statements`.
-pub(crate) fn statements(count: usize) -> String {
-    format!("{count} statement{}", if count == 1 { "" } else { "s" })
 }
 
 fn size(function: &Function) -> usize {

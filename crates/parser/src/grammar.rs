@@ -209,7 +209,11 @@ fn list_of_arms(
                 break;
             } else {
                 p.unexpected(what);
-                if !p.at(Comma) {
+                if p.at(Comma) {
+                    p.note(Step::Recover(
+                        "skips nothing, and goes on without the element",
+                    ));
+                } else {
                     p.skip_until(at_separator);
                 }
             }

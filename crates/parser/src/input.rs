@@ -61,8 +61,8 @@ pub(crate) fn read(text: &str, errors: &mut Vec<SyntaxError>) -> Input {
     let (mut starts_line, mut indent) = (true, 0);
     let mut line_has_error = false;
 
-    for token in Lexer::new(text) {
-        cancellation::check();
+    for (count, token) in Lexer::new(text).enumerate() {
+        cancellation::check_at_intervals(count);
         let (kind, range) = (SyntaxKind::from(token.kind), token.range);
         let mut blamed = range;
         let mistake = match kind {

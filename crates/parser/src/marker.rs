@@ -34,17 +34,17 @@ pub(crate) struct CompletedMarker {
 
 impl Parser<'_> {
     pub(crate) fn start(&mut self) -> Marker {
-        self.start_above(0, Step::Start(None))
+        let m = self.start_above(0);
+        self.note(Step::Start(None, m.event));
+        m
     }
 
     /// Opens a node whose first child, already parsed, has this height.
     #[inline]
-    fn start_above(&mut self, height: usize, step: Step) -> Marker {
-        cancellation::check();
+    fn start_above(&mut self, height: usize) -> Marker {
         let event = self.events.len();
         self.events.push(Event::Placeholder);
         self.heights.push(height);
-        self.note(step);
         if self.heights.len() + height > MAX_DEPTH {
             self.give_up_statement();
         }
@@ -58,7 +58,8 @@ impl Parser<'_> {
         kind: SyntaxKind,
         contents: impl FnOnce(&mut Self),
     ) -> CompletedMarker {
-        let m = self.start_above(0, Step::Start(Some(kind)));
+        let m = self.start_above(0);
+        self.note(Step::Start(Some(kind), m.event));
         contents(self);
         m.complete(self, kind)
     }
@@ -98,7 +99,8 @@ impl Marker {
 impl CompletedMarker {
     /// Opens a node that begins with this one.
     pub(crate) fn precede(self, p: &mut Parser<'_>) -> Marker {
-        let parent = p.start_above(self.height, Step::Precede(self.kind, self.event));
+        let parent = p.start_above(self.height);
+        p.note(Step::Precede(self.kind, self.event, parent.event));
         if let Event::Start { forward_parent, .. } = &mut p.events[self.event] {
             *forward_parent = (parent.event - self.event) as u32;
         }

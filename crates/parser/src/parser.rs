@@ -227,7 +227,9 @@ impl Parser<'_> {
         self.advance_by(kind, 1);
     }
 
+    #[inline]
     fn advance_by(&mut self, kind: SyntaxKind, count: usize) {
+        cancellation::check_at_intervals(self.position);
         let (first, last) = (self.position, &self.tokens[self.position + count - 1]);
         self.is_recovering |= last.is_broken;
         let end = last.range.end();

@@ -26,9 +26,6 @@ use syntax::{GreenNode, SyntaxKind, TextRange, TextSize};
 
 use crate::pool::{Id, Pool};
 
-/// An event takes hardly longer than a check for cancellation does.
-const EVENTS_PER_CHECK: usize = 64;
-
 /// One step of building the tree.
 #[derive(Clone, Copy)]
 pub(crate) enum Event {
@@ -76,9 +73,7 @@ impl<'a> Sink<'a> {
     /// Empties `events`, in which every node that starts must finish.
     pub(crate) fn drain(&mut self, events: &mut Vec<Event>) {
         for index in 0..events.len() {
-            if index % EVENTS_PER_CHECK == 0 {
-                cancellation::check();
-            }
+            cancellation::check_at_intervals(index);
             match events[index] {
                 Event::Start { .. } => self.start(events, index),
                 Event::Token { kind, end } => {

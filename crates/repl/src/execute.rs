@@ -6,7 +6,6 @@ use engine::Session;
 use views::{Line, Paint, explanation};
 
 use crate::command::{self, Action};
-use crate::look::{Latest, Subject};
 use crate::{Error, Existing, Repl, Result, require_valid};
 
 impl Repl {
@@ -38,7 +37,7 @@ impl Repl {
                 self.waiting = Default::default();
                 self.succeeded.clear();
                 self.failed_with_effects.clear();
-                self.latest = None;
+                self.latest_failure = None;
                 self.count = 0;
                 self.remark("everything is forgotten".to_owned())
             }
@@ -112,15 +111,7 @@ impl Repl {
 
     fn load(&mut self, file: &str) -> Result {
         let source = self.files.read(file).map_err(Error::Usage)?;
-        let unit = self.add_source(source.clone(), Some(file))?;
-        let subject = Subject {
-            source,
-            path: Some(file.to_owned()),
-        };
-        self.latest = Some(Latest {
-            subject,
-            views: Vec::new(),
-        });
+        let unit = self.add_latest(source, Some(file))?;
         self.commit(unit, |session, _, unit| session.run(unit))
     }
 }

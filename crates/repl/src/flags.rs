@@ -5,6 +5,7 @@
 
 use std::num::NonZeroUsize;
 
+use lexer::{Lexer, TokenKind};
 use views::{Filter, Format, Request};
 
 use crate::{Error, Result};
@@ -49,6 +50,12 @@ impl Flags {
             };
             set(name, example, value)?;
             code = rest;
+        }
+        if Lexer::new(code)
+            .last()
+            .is_some_and(|it| it.kind == TokenKind::Comment)
+        {
+            return Ok((flags, code));
         }
         loop {
             let (before, last) = last_word(code);

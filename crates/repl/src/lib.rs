@@ -35,6 +35,7 @@ mod save;
 #[cfg(feature = "spirv")]
 mod spirv;
 mod splitter;
+mod subject;
 mod trace;
 mod waiting;
 
@@ -52,8 +53,8 @@ pub use highlight::highlight_input;
 pub use ports::{Console, Existing, Files};
 pub use splitter::Splitter;
 
-use look::{Latest, Subject};
 use panel::panel;
+use subject::Text;
 use waiting::Waiting;
 
 #[derive(Default)]
@@ -94,8 +95,8 @@ pub struct Repl {
     succeeded: Vec<Unit>,
     /// The names of the inputs that failed as they ran, and whose effects `:save` cannot keep.
     failed_with_effects: Vec<String>,
-    /// What a bare `:cst` or the like is about.
-    latest: Option<Latest>,
+    /// The latest input, unless it is the last of those that succeeded.
+    latest_failure: Option<Text>,
     has_quit: bool,
 }
 
@@ -110,7 +111,7 @@ impl Repl {
             count: 0,
             succeeded: Vec::new(),
             failed_with_effects: Vec::new(),
-            latest: None,
+            latest_failure: None,
             has_quit: false,
         }
     }
@@ -157,25 +158,29 @@ impl Repl {
         for &stage in &self.config.shown {
             if !(stage.needs_valid_code() && unit.report().has_errors()) {
                 // What keeps a listing from being made also keeps the input from running, which says why.
-                let view = stage.view(&self.session, (&unit, unit.module()), Request::default());
+                let view = stage.view(&self.session, &unit, Request::default());
                 views.extend(view.ok().map(|view| (stage, view)));
             }
         }
         let width = self.console.width();
         let panels = views.iter().map(|(stage, view)| panel(*stage, view, width));
         self.print(columns(panels.collect(), width))?;
-        let subject = Subject {
-            source: self.source(text),
-            path: None,
-        };
-        self.latest = Some(Latest { subject, views });
         self.commit(unit, |session, _, unit| session.run(unit))
     }
 
     /// Checks the next input.
     fn add(&mut self, text: &str) -> Result<Unit> {
         self.count += 1;
-        self.add_source(self.source(text), None)
+        self.add_latest(self.source(text), None)
+    }
+
+    /// Checks a text that is going to run. It counts as failed until it has.
+    fn add_latest(&mut self, source: Source, path: Option<&str>) -> Result<Unit> {
+        self.latest_failure = Some(Text {
+            source: source.clone(),
+            path: path.map(str::to_owned),
+        });
+        self.add_source(source, path)
     }
 
     /// Checks a text. If it comes from a file, its imports are looked for beside that `path`.
@@ -201,15 +206,11 @@ impl Repl {
 
     /// Checks some code and looks at it, leaving no trace of it in the session.
     fn inspect<T>(&mut self, text: &str, look: impl FnOnce(&Self, &Unit) -> T) -> Result<T> {
-        self.inspect_subject(Subject::code(text), look)
+        self.inspect_text(Text::code(text), look)
     }
 
-    fn inspect_subject<T>(
-        &mut self,
-        subject: Subject,
-        look: impl FnOnce(&Self, &Unit) -> T,
-    ) -> Result<T> {
-        let unit = self.add_source(subject.source, subject.path.as_deref())?;
+    fn inspect_text<T>(&mut self, text: Text, look: impl FnOnce(&Self, &Unit) -> T) -> Result<T> {
+        let unit = self.add_source(text.source, text.path.as_deref())?;
         let seen = look(self, &unit);
         self.session.discard();
         Ok(seen)
@@ -242,6 +243,7 @@ impl Repl {
                     .extend(may_have_effects.then_some(name))
             })?;
         self.succeeded.push(unit);
+        self.latest_failure = None;
         self.print(answer)
     }
 }

@@ -10,8 +10,8 @@
 //! ```
 //!
 //! An input that leaves a bracket open ends before a `:command`, or at two empty lines. But a
-//! function may have two empty lines in it too. So we read on, and go back to them only if the
-//! bracket is never closed.
+//! function may have two empty lines in it too, and a line of a map may start with `:t`. So we read on,
+//! and go back only if the bracket is never closed. Only one command is sure to end another.
 
 use std::collections::VecDeque;
 
@@ -47,12 +47,11 @@ impl Splitter {
             let Some(line) = self.next_line(&mut read_line)? else {
                 break;
             };
-            let may_end = draft.is_given_up() && could_start_an_input(&line);
+            let at_command = is_command(&line) && !draft.is_in_string();
+            let may_end = at_command || (draft.is_given_up() && could_start_an_input(&line));
             let ends = match draft.is_open() {
                 // We go back only once, or many open inputs would take quadratic time.
-                true => {
-                    (may_end && was_read_before) || (is_command(&line) && !draft.is_in_string())
-                }
+                true => (may_end && was_read_before) || (at_command && is_command(&first)),
                 false => !line.starts_with([' ', '\t']),
             };
             if ends {
@@ -124,6 +123,7 @@ mod tests {
     #[test]
     fn a_command_ends_an_open_input() {
         check(":cst [1, (2]\n|:ast f(\n\n\n|1\n|:cst 2)\n");
+        check("[1\n:t + 1]\n|[1, (2]\n|:cst\n");
         check("[\n:\n]\n|[1\n: 2]\n");
     }
 }

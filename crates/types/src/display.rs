@@ -7,6 +7,9 @@ use hir::{BodyId, Definition, FunctionId, GlobalId, ModuleId, ModuleKind, Owner,
 
 use crate::{Db, Generic, Ty};
 
+/// The most bytes of a type that a step or an explanation shows.
+pub(crate) const MAX_TYPE_LEN: usize = 100;
+
 impl<'a> Db<'a> {
     /// A type whose parameters are `generics`. What is not known shows as `_`.
     pub fn display(self, ty: &Ty, generics: &[Generic]) -> String {

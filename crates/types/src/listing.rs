@@ -10,7 +10,7 @@ use crate::{Db, Generic};
 
 impl Db<'_> {
     /// The type of every variable and function of a module, in source order. The locals of each
-    /// function stand below it.
+    /// function stand below it, and those of the top-level statements come last.
     pub fn outline_types(self, module: ModuleId) -> Vec<Row> {
         let hir = self.hir;
         let mut entries = Vec::new();
@@ -24,10 +24,7 @@ impl Db<'_> {
         }
         for body in hir.bodies(module) {
             let heading = match body {
-                BodyId::Script(_) => {
-                    entries.extend(self.local_rows(body).into_iter().map(|row| vec![row]));
-                    continue;
-                }
+                BodyId::Script(_) => continue,
                 BodyId::Function(function) => {
                     let (name, ty) = (self.full_name(function), self.display_scheme(function));
                     let span = hir.span(Definition::Function(function));
@@ -44,6 +41,9 @@ impl Db<'_> {
         let mut rows = entries.concat();
 
         let (id, script) = (BodyId::Script(module), hir.body(BodyId::Script(module)));
+        let locals = self.local_rows(id);
+        rows.extend(locals.first().map(|_| Row::new("script", "(statements)")));
+        rows.extend(locals);
         if let hir::Expr::Block {
             tail: Some(tail), ..
         } = script.db[script.root]

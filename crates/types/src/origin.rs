@@ -252,8 +252,22 @@ impl<'a> Walk<'a> {
             BodyId::Function(function),
             Place::Def(Definition::Function(function)),
         );
-        self.variable_at(body, place)
-            .or_else(|| self.end(body, place, Reason::Signature(function)))
+        let header = &self.db.hir[function];
+        let written = self
+            .path
+            .last()
+            .and_then(|&position| match header.params.get(position) {
+                Some(param) => param.ty,
+                None => header.ret,
+            });
+        self.variable_at(body, place).or_else(|| match written {
+            Some(ty) if !self.db.is_library(function.module) => self.end(
+                body,
+                Place::ItemType(ItemId::Function(function), ty),
+                Reason::Written,
+            ),
+            _ => self.end(body, place, Reason::Signature(function)),
+        })
     }
 
     fn variable(&mut self, def: Definition) -> Option<Cursor<'a>> {
@@ -273,14 +287,16 @@ impl<'a> Walk<'a> {
                 self.lift(body, whole, def)?;
                 return self.items(body, expr, iterable);
             }
-            Some(&(_, Source::Annotation(written))) => {
-                return (self.variable_at(body, place))
-                    .or_else(|| self.end(body, written, Reason::Written));
+            Some(&(whole, source @ (Source::Annotation(_) | Source::Uses))) => {
+                self.lift(body, whole, def)?;
+                return self
+                    .variable_at(body, Place::Pat(whole))
+                    .or_else(|| match source {
+                        Source::Annotation(written) => self.end(body, written, Reason::Written),
+                        _ => self.end(body, place, Reason::Intrinsic),
+                    });
             }
-            Some((_, Source::Uses)) | None => {
-                return (self.variable_at(body, place))
-                    .or_else(|| self.end(body, place, Reason::Intrinsic));
-            }
+            None => return self.end(body, place, Reason::Intrinsic),
         };
         if !matches!(def, Definition::Local(_, local) if code[local].generated) {
             self.link(body, Place::Expr(value), Reason::Binds(def));
@@ -448,7 +464,9 @@ impl<'a> Walk<'a> {
                         Some(Cursor::Expr(body, lhs))
                     }
                     (&Expr::Index { base, .. }, _) => self.inside(body, base, 0),
-                    (&Expr::Call { callee, .. }, Cause::Argument(_, index)) => {
+                    (&Expr::Call { callee, ref args }, Cause::Argument(_, index))
+                        if place == Place::Expr(args[index as usize]) =>
+                    {
                         self.inside(body, callee, index as usize)
                     }
                     _ => None,

@@ -101,12 +101,16 @@ pub(crate) fn check_signed(db: Db<'_>, body: BodyId, keeps_history: bool) -> Out
 
 pub(crate) fn signed_bodies(db: Db<'_>, module: ModuleId) -> Vec<BodyId> {
     let mut bodies = db.hir.bodies(module);
-    bodies.retain(|&body| match body {
+    bodies.retain(|&body| is_signed(db, body));
+    bodies
+}
+
+pub(crate) fn is_signed(db: Db<'_>, body: BodyId) -> bool {
+    match body {
         BodyId::Script(_) => false,
         BodyId::Function(function) => !db.is_inferred(function),
         BodyId::Test(_) => true,
-    });
-    bodies
+    }
 }
 
 fn each<T: Sync>(units: &[T], check: impl Fn(&T) -> Unit + Send + Sync) -> Vec<Unit> {

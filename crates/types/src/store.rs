@@ -130,14 +130,21 @@ impl Types {
         earlier: Option<Db<'_>>,
     ) -> Vec<Unit> {
         let keeps_history = self.keeps_history || earlier.is_some() || observation::is_observing();
-        let units = schedule::check_bodies(self.db(hir), modules, earlier, keeps_history);
+        let mut units = schedule::check_bodies(self.db(hir), modules, earlier, keeps_history);
         if keeps_history || !units.iter().any(|unit| unit.memo.value.has_mismatch()) {
             return units;
         }
         for module in modules {
             self.modules[module.index()].take();
         }
-        schedule::check_bodies(self.db(hir), modules, None, true)
+        // No type comes from behind a written signature, so such a body is not checked again for others.
+        let db = self.db(hir);
+        units.retain(|unit| {
+            schedule::is_signed(db, unit.members[0]) && !unit.memo.value.has_mismatch()
+        });
+        units.iter().for_each(|unit| unit.memo.value.publish(db));
+        units.extend(schedule::check_bodies(db, modules, None, true));
+        units
     }
 
     fn add_impl(&mut self, hir: &Program, id: ImplId) {

@@ -122,13 +122,17 @@ fn definitions(tree: &Outline) -> HashMap<u64, usize> {
         .collect()
 }
 
-/// Text that Graphviz shows as it is: inside quotes it gives `\`, `"` and `&` a meaning.
 pub(crate) fn dot_text(text: &str) -> String {
+    dot_text_up_to(text, MAX_LABEL_LEN)
+}
+
+/// Text that Graphviz shows as it is: inside quotes it gives `\`, `"` and `&` a meaning.
+pub(crate) fn dot_text_up_to(text: &str, max_chars: usize) -> String {
     let is_blank = text.trim().is_empty();
     let mut out = String::new();
     for (count, c) in text.chars().enumerate() {
         match c {
-            _ if count == MAX_LABEL_LEN => return out + "…",
+            _ if count == max_chars => return out + "…",
             '\\' | '"' => out.extend(['\\', c]),
             '&' => out.push_str("&amp;"),
             ' ' if is_blank => out.push('·'),

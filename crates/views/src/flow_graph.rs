@@ -8,6 +8,7 @@ use engine::{BasicBlock, FlowGraph};
 use observation::Row;
 use serde_json::{Value, json};
 
+use crate::export::dot_text_up_to;
 use crate::rows::row_json;
 
 /// A box shows no more than this, as Graphviz may refuse a label of over 16 KiB.
@@ -92,14 +93,8 @@ fn label(rows: &[Row]) -> String {
     label
 }
 
-/// Inside quotes, Graphviz gives `\`, `"` and `&` a meaning. A row has no control characters.
 fn escape(text: &str) -> String {
-    let text = match text.char_indices().nth(MAX_ROW_CHARS) {
-        Some((end, _)) => &format!("{}…", &text[..end]),
-        None => text,
-    };
-    let text = text.replace('\\', "\\\\").replace('"', "\\\"");
-    text.replace('&', "&amp;")
+    dot_text_up_to(text, MAX_ROW_CHARS)
 }
 
 #[cfg(test)]

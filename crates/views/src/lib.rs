@@ -37,7 +37,7 @@ pub use highlight::{highlight, paint_of};
 pub use line::{Line, Paint};
 pub use selection::{Filter, LineRange, Selection};
 pub use stage::Stage;
-pub use steps::{Output, Pass};
+pub use steps::{Output, Pass, trace_optimizer};
 pub use value::{closes, opens, wrap};
 pub use view::{Format, Request, View};
 pub use why::{definitions_named, why};

@@ -34,6 +34,8 @@ pub(crate) struct RowWriter {
     ancestors: Vec<(usize, bool, Option<Row>)>,
     json: Option<JsonArray>,
     is_first: bool,
+    /// Whether the last row was too deep.
+    is_cutting: bool,
 }
 
 impl RowWriter {
@@ -45,6 +47,7 @@ impl RowWriter {
             ancestors: Vec::new(),
             json: (format == Format::Json).then(JsonArray::default),
             is_first: true,
+            is_cutting: false,
         }
     }
 
@@ -60,9 +63,18 @@ impl RowWriter {
         })
     }
 
-    pub(crate) fn push(&mut self, row: Row, out: &mut Vec<Line>) {
+    pub(crate) fn push(&mut self, mut row: Row, out: &mut Vec<Line>) {
         if !self.selection.has_depth(row.depth) {
+            // Code with a part silently missing would read as another program.
+            let is_code = matches!(self.layout, Layout::Listing) && self.json.is_none();
+            if is_code && !std::mem::replace(&mut self.is_cutting, true) {
+                out.push(Line::new(Paint::Faint, indent(row.depth) + "…"));
+            }
             return;
+        }
+        self.is_cutting = false;
+        if !self.selection.has_depth(row.depth + 1) {
+            row.detail.clear();
         }
         while self.ancestors.pop_if(|it| it.0 >= row.depth).is_some() {}
         let is_selected = match row.span {
@@ -99,7 +111,7 @@ impl RowWriter {
         {
             out.push(Line::default());
         }
-        let indent = "  ".repeat(row.depth.min(MAX_INDENT));
+        let indent = indent(row.depth);
         out.push(match &self.layout {
             Layout::Listing => Line::plain(indent).then(highlight(&row.text)),
             Layout::Table => {
@@ -129,6 +141,10 @@ impl RowWriter {
             Line::new(paint, format!("    {line}"))
         }));
     }
+}
+
+fn indent(depth: usize) -> String {
+    "  ".repeat(depth.min(MAX_INDENT))
 }
 
 fn paint_of_kind(kind: &str) -> Paint {

@@ -5,16 +5,12 @@ mod heap;
 mod trace;
 
 use engine::Place;
+use observation::counted;
 use serde_json::{Value, json};
 
 pub use collection::{collection_lines, log_line};
 pub use heap::heap_lines;
 pub use trace::{TraceStyle, print_trace};
-
-/// `1 cell` or `2 cells`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
 
 fn with_place(mut object: Value, place: Option<&Place>) -> Value {
     if let Some(Place { file, range }) = place {

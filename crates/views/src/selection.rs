@@ -5,9 +5,6 @@ use std::str::FromStr;
 use diagnostics::{SourceFile, TextRange, TextSize};
 use syntax::{SyntaxKind, SyntaxNode};
 
-/// The most functions that an error lists.
-const MAX_LISTED: usize = 12;
-
 /// What a user asks to see. By default, everything.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Filter {
@@ -126,12 +123,7 @@ fn find_function(root: &SyntaxNode, wanted: &str) -> Result<TextRange, String> {
             .filter_map(named),
     );
     let listed = |functions: &[&(String, TextRange)]| {
-        let names = functions
-            .iter()
-            .take(MAX_LISTED)
-            .map(|it| format!("`{}`", it.0));
-        let rest = (functions.len() > MAX_LISTED).then(|| "…".to_owned());
-        Vec::from_iter(names.chain(rest)).join(", ")
+        observation::first_few(functions.iter().map(|it| format!("`{}`", it.0)), ", ")
     };
     if let Some((_, range)) = all.iter().find(|it| it.0 == wanted) {
         return Ok(*range);

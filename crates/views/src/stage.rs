@@ -1,8 +1,9 @@
 //! The stages that can be printed.
 
 use diagnostics::{Code, Diagnostic, FileId};
-use engine::{Detail, Engine, Form, Session, Stop, Unit};
+use engine::{Engine, Form, Session, Stop, Unit};
 use hir::ModuleId;
+use types::Db;
 
 use crate::{Format, Request, View};
 
@@ -109,41 +110,42 @@ impl Stage {
         )
     }
 
-    /// `module` is the unit's own, or that of the function which the unit names.
-    pub fn view(
-        self,
-        session: &Session,
-        (unit, module): (&Unit, ModuleId),
-        request: Request,
-    ) -> Result<View, Stop> {
-        let (db, file) = (session.db(), module.file());
+    /// What a stage of the front end made of a module. The later ones need a unit.
+    pub fn view_of_module(self, db: Db<'_>, module: ModuleId) -> Option<View> {
+        let file = module.file();
+        Some(match self {
+            Self::Tokens => View::Tokens(db.hir.file_text(file).to_owned()),
+            Self::Cst => View::Cst(db.hir.syntax(module)),
+            Self::Ast => View::Outline(ast::outline(&ast::Root::cast(db.hir.syntax(module))?)),
+            Self::Hir => View::Outline(db.hir.outline(module)),
+            Self::Arena => View::Table(db.hir.arena(module), file),
+            Self::Types => View::Table(db.outline_types(module), file),
+            Self::Typed => View::Outline(db.typed_outline(module)),
+            Self::Mir | Self::Bytecode | Self::Cfg | Self::Clif | Self::Asm => return None,
+        })
+    }
+
+    pub fn view(self, session: &Session, unit: &Unit, request: Request) -> Result<View, Stop> {
+        if let Some(view) = self.view_of_module(session.db(), unit.module()) {
+            return Ok(view);
+        }
         let (compiler, program) = (session.compiler(), session.program());
-        let detail = Detail {
-            focus: request.selection.focus,
-            ..request.detail
-        };
+        let (detail, file) = (
+            request.focused_detail(),
+            unit.listed_module(session.db()).file(),
+        );
         let form = match self {
-            Self::Tokens => return Ok(View::Tokens(db.hir.file_text(file).to_owned())),
-            Self::Cst => return Ok(View::Cst(db.hir.syntax(module))),
-            Self::Ast => {
-                let root = ast::Root::cast(db.hir.syntax(module)).expect("every parse has a root");
-                return Ok(View::Outline(ast::outline(&root)));
-            }
-            Self::Hir => return Ok(View::Outline(db.hir.outline(module))),
-            Self::Arena => return Ok(View::Table(db.hir.arena(module), file)),
-            Self::Types => return Ok(View::Table(db.outline_types(module), file)),
-            Self::Typed => return Ok(View::Outline(db.typed_outline(module))),
             Self::Cfg if request.format != Format::Text => {
                 return Ok(View::Graphs(
                     compiler.flow_graphs(program, unit, detail)?,
                     file,
                 ));
             }
-            Self::Mir => Form::Mir,
             Self::Bytecode => Form::Bytecode,
             Self::Cfg => Form::Cfg,
             Self::Clif => Form::Clif,
             Self::Asm => Form::Asm,
+            _ => Form::Mir,
         };
         Ok(View::Listing(
             compiler.listing(program, unit, form, detail)?,

@@ -6,8 +6,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::rc::Rc;
 
 use diagnostics::{FileId, SourceFile};
-use engine::{Detail, Session, Stop, Unit};
-use hir::ModuleId;
+use engine::{Options, Session, Stop, Unit};
 use observation::{Row, Topic, observe};
 
 use crate::rows::{Layout, RowWriter};
@@ -63,7 +62,6 @@ impl Pass {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        let name = if name == "optimise" { "optimize" } else { name };
         Self::ALL.into_iter().find(|pass| pass.name() == name)
     }
 
@@ -88,38 +86,37 @@ impl Pass {
         }
     }
 
-    /// Runs the pass once more on the session's latest unit, and prints its steps.
-    ///
-    /// `module` is the text that ranges refer to. `add_again` adds the unit's text as it was added
-    /// before; the first time has shown which files it brings, and which of them are the user's.
+    /// The error is a message for the user.
+    pub fn require_available(self, options: &Options) -> Result<(), String> {
+        match self == Self::Optimize && !options.optimize {
+            true => Err("the optimiser is turned off, so it takes no steps".to_owned()),
+            false => Ok(()),
+        }
+    }
+
+    /// Prints the steps that the pass takes in `files` while `work` runs. The last of those has this
+    /// text, and is what ranges refer to. The parser needs the text alone, so it is run directly.
     pub fn trace(
         self,
-        session: &mut Session,
-        (unit, module): (&Unit, ModuleId),
+        text: &str,
+        files: RangeInclusive<FileId>,
         request: Request,
         output: Output,
-        add_again: impl FnOnce(&mut Session) -> Result<Unit, Stop>,
+        work: impl FnOnce() -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let text = session.db().hir.file_text(module.file()).to_owned();
         let (topic, kind_width) = self.topic();
-        let mut selection = request.selection;
-        let (file, files) = match self {
-            Self::Parse => (FileId::default(), None),
+        let (file, files, focus) = match self {
+            Self::Parse => (FileId::default(), None, request.selection.focus),
             // The optimiser selects for itself, as it knows where inlined code came from.
-            Self::Optimize => {
-                selection = Selection {
-                    focus: None,
-                    ..selection
-                };
-                (module.file(), None)
-            }
-            _ => {
-                let first = unit.copies().next().unwrap_or(module);
-                (module.file(), Some(first.file()..=module.file()))
-            }
+            Self::Optimize => (*files.end(), None, None),
+            _ => (*files.end(), Some(files), request.selection.focus),
+        };
+        let selection = Selection {
+            focus,
+            ..request.selection
         };
         let has_lines = text.trim_end().contains(['\r', '\n']);
-        let layout = Layout::Trace(kind_width, has_lines.then(|| SourceFile::new("", &text)));
+        let layout = Layout::Trace(kind_width, has_lines.then(|| SourceFile::new("", text)));
         let stream = Rc::new(RefCell::new(Stream {
             writer: RowWriter::new(layout, request.format, selection, file),
             files,
@@ -136,23 +133,30 @@ impl Pass {
             move |row| sink.borrow_mut().push(row),
             || match self {
                 Self::Parse => {
-                    parser::parse(&text);
+                    parser::parse(text);
                     Ok(())
                 }
-                Self::Resolve | Self::Infer | Self::Match => add_again(session).map(drop),
-                Self::Optimize => {
-                    let detail = Detail {
-                        focus: request.selection.focus,
-                        ..request.detail
-                    };
-                    (session.compiler()).watch_optimizer(session.program(), unit, detail)
-                }
+                _ => work(),
             },
         );
         let note = (request.format == Format::Text && outcome.is_ok()).then_some(self.words()[2]);
         let printed = stream.borrow_mut().finish(note);
         outcome.and(printed.map_err(Stop::Output))
     }
+}
+
+/// Prints the steps of the optimiser on the code that a listing of the unit would hold.
+pub fn trace_optimizer(
+    session: &Session,
+    unit: &Unit,
+    request: Request,
+    output: Output,
+) -> Result<(), Stop> {
+    let file = unit.listed_module(session.db()).file();
+    let text = session.db().hir.file_text(file);
+    Pass::Optimize.trace(text, file..=file, request, output, || {
+        (session.compiler()).watch_optimizer(session.program(), unit, request.focused_detail())
+    })
 }
 
 struct Stream {

@@ -43,6 +43,15 @@ pub struct Request {
     pub detail: Detail,
 }
 
+impl Request {
+    pub(crate) fn focused_detail(self) -> Detail {
+        Detail {
+            focus: self.selection.focus,
+            ..self.detail
+        }
+    }
+}
+
 impl Format {
     pub const ALL: [Self; 3] = [Self::Text, Self::Dot, Self::Json];
 

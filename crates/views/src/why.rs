@@ -2,10 +2,14 @@
 
 use diagnostics::TextRange;
 use hir::{BodyId, Definition, GlobalId, ModuleId};
+use observation::Row;
 use types::Db;
 
 use crate::rows::{Layout, RowWriter};
 use crate::{Line, Request, Selection};
+
+/// The most definitions that are explained at once.
+const MAX_EXPLAINED: usize = 20;
 
 /// The variables and functions of a module that have this name and are in focus, in written order.
 pub fn definitions_named(
@@ -56,5 +60,16 @@ pub fn why<'a>(
         selection,
         module.file(),
     );
-    writer.all(defs.iter().flat_map(move |&def| db.why(def)))
+    let (explained, rest) = defs.split_at(defs.len().min(MAX_EXPLAINED));
+    let note = format!(
+        "… and {} more of that name; `--function` or `--lines` picks some",
+        rest.len()
+    );
+    let note = rest.first().map(|_| Row::new("note", note));
+    writer.all(
+        explained
+            .iter()
+            .flat_map(move |&def| db.why(def))
+            .chain(note),
+    )
 }

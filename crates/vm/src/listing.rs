@@ -23,8 +23,6 @@ pub(crate) struct Line {
 
 const NAME_WIDTH: usize = 15;
 const COMMENT_COLUMN: usize = 42;
-/// A longer string is cut short.
-const MAX_CHARS: usize = 40;
 
 /// The bytecode of a function, with a heading and numbered lines.
 pub fn disassemble(program: &Program, id: FuncId) -> Vec<listing::Line> {
@@ -42,8 +40,10 @@ pub(crate) fn heading(function: &Function, code: &Bytecode) -> listing::Line {
             None => format!("r{register}"),
         });
     let (name, params, count) = (&function.name, commas(params), code.register_count);
-    let plural = if count == 1 { "" } else { "s" };
-    let text = format!("fn {name}({params}), {count} register{plural}");
+    let text = format!(
+        "fn {name}({params}), {}",
+        observation::counted(count as usize, "register")
+    );
     listing::Line::new(LineKind::Function, 0, text).with_site(Site::ENTRY)
 }
 
@@ -135,13 +135,6 @@ pub(crate) fn variable(function: &Function, local: Local) -> Option<SmolStr> {
     function.locals.get(local.index())?.name.clone()
 }
 
-pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(MAX_CHARS) {
-        Some((end, _)) => format!("{:?}…", &text[..end]),
-        None => format!("{text:?}"),
-    }
-}
-
 pub(crate) struct Context<'a> {
     program: &'a Program,
     code: &'a Bytecode,
@@ -213,7 +206,7 @@ show! {
     NativeId => |id, ctx| ctx.program[id].name.to_string();
     GlobalId => |id, ctx| ctx.program[id].name.to_string();
     ConstantId => |id, ctx| match &ctx.program[id] {
-        Constant::String(text) => quoted(text),
+        Constant::String(text) => observation::string_literal(text),
         Constant::Empty(_, name) => name.to_string(),
     };
 }

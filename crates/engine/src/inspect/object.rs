@@ -8,8 +8,6 @@ use types::Ty;
 use super::reader::{Piece, Reader, Reference, Role, Word, text, untyped};
 
 const WORD_BYTES: usize = size_of::<u64>();
-/// A longer string is cut short.
-const MAX_CHARS: usize = 40;
 
 /// A field of a record, an element of a list or a set, an entry of a map, or the text of a string.
 pub(super) struct Entry {
@@ -65,7 +63,15 @@ impl<'a> Reader<'a> {
         let len = match (object, &self.mir[anatomy.layout]) {
             (Object::String(string), _) => {
                 let key = Key::Name("text".to_owned());
-                return (vec![Entry::new(key, vec![quoted(string)], &[], 0)], 0);
+                return (
+                    vec![Entry::new(
+                        key,
+                        vec![text(observation::string_literal(string))],
+                        &[],
+                        0,
+                    )],
+                    0,
+                );
             }
             (Object::Record { .. }, _) => return (self.fields(reference), 0),
             (Object::Bytes(bytes), _) => {
@@ -191,11 +197,4 @@ fn words(bits: &[u64], scalars: &[Scalar]) -> Vec<Word> {
     words
         .map(|(&bits, &scalar)| Word { bits, scalar })
         .collect()
-}
-
-fn quoted(string: &str) -> Piece {
-    match string.char_indices().nth(MAX_CHARS) {
-        Some((end, _)) => text(format!("{:?}…", &string[..end])),
-        None => text(format!("{string:?}")),
-    }
 }

@@ -94,7 +94,7 @@ impl Context<'_> {
     fn value_named(&mut self, name: &SyntaxToken, access: Access) -> Option<Value> {
         self.resolver.note(Step::Lookup(Namespace::Value, name));
         let local = self.locals.get(name.text()).flatten();
-        self.resolver.note(Step::Locals(self.locals.names(), local));
+        self.resolver.note(Step::Locals(&self.locals, local));
         if let Some(local) = local {
             self.resolver
                 .refer(name.text_range(), Definition::Local(self.id, local));

@@ -186,7 +186,9 @@ impl Code<'_> {
                 .with_children(otherwise.iter().map(|it| part("else", it))),
             Expr::Match { scrutinee, arms } => {
                 let arm = |arm: &Arm| {
+                    let map = self.printer.program.source_map(self.id);
                     Outline::node("Arm")
+                        .with_range(map.pat(arm.pat).cover(map.expr(arm.body)))
                         .with_child(named("pat", self.pat(arm.pat)))
                         .with_children(arm.guard.iter().map(|it| part("if", it)))
                         .with_child(named("body", child(arm.body)))

@@ -120,6 +120,16 @@ impl Printer<'_> {
         row.with_range(syntax::trimmed_range(&node))
     }
 
+    /// A variant or a field.
+    fn member(&self, label: &'static str, name: &str, def: Definition) -> Outline {
+        let mut row = self.definition(label, name, def);
+        row.range = self
+            .program
+            .declaration(def)
+            .map(|it| syntax::trimmed_range(&it));
+        row
+    }
+
     fn trait_use(&self, id: TraitId) -> Outline {
         self.usage("Trait", &self.program[id].name, Definition::Trait(id))
     }
@@ -162,11 +172,8 @@ impl Printer<'_> {
                 .iter()
                 .zip(0..)
                 .map(move |(field, index)| {
-                    let row = self.definition(
-                        "Field",
-                        &*field.name,
-                        Definition::Field(FieldId { variant, index }),
-                    );
+                    let def = Definition::Field(FieldId { variant, index });
+                    let row = self.member("Field", &field.name, def);
                     row.with_child(types.outline(field.ty))
                 })
         };
@@ -179,7 +186,7 @@ impl Printer<'_> {
                 row("Struct").with_children(variants.flat_map(fields))
             }
             AdtKind::Enum => row("Enum").with_children(variants.map(|id| {
-                self.definition("Variant", &*self.program[id].name, Definition::Variant(id))
+                self.member("Variant", &self.program[id].name, Definition::Variant(id))
                     .with_children(fields(id))
             })),
         }

@@ -63,9 +63,15 @@ impl Program {
         let uses = Vec::from_iter(self.references(from).filter(|it| is_copied(it.range)));
         for Reference { range, def } in uses {
             let is_qualified = source.text[..range.start().into()].ends_with("::");
-            if !is_qualified && !matches!(def, Definition::Local(..) | Definition::Field(_)) {
+            let name = &source.text[range];
+            let is_found_anyway = match def {
+                Definition::Local(..) | Definition::Field(_) => true,
+                _ if def.module() == Some(from) => is_copied(self.span(def).range),
+                _ => self.is_library(self.span(def).file) && !self.outer.has(name),
+            };
+            if !is_qualified && !is_found_anyway {
                 let def = copies.get(&self.original(def)).copied().unwrap_or(def);
-                self.bind(module, source.text[range].into(), def);
+                self.bind(module, name.into(), def);
             }
         }
         let blanked = Source {

@@ -59,6 +59,10 @@ impl OuterScope {
     }
 
     /// Every name that has a meaning, once for each namespace that it is in.
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.names.iter().any(|map| map.get(name).is_some())
+    }
+
     pub(super) fn names(&self) -> impl Iterator<Item = &SmolStr> {
         self.names.iter().flat_map(History::names)
     }

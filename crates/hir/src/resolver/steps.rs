@@ -9,7 +9,7 @@
 //! ```
 
 use diagnostics::Span;
-use observation::{Row, quote};
+use observation::{Row, first_few, quote};
 use smol_str::SmolStr;
 use syntax::SyntaxToken;
 use text_size::TextRange;
@@ -21,8 +21,7 @@ use crate::program::Tier;
 use crate::undo_map::UndoMap;
 use crate::{BodyId, Definition, LocalIdx, ModuleKind, Variable};
 
-/// The most names that one row lists.
-const MAX_LISTED: usize = 8;
+type Locals = UndoMap<Option<LocalIdx>>;
 
 /// Something that resolution has just done.
 pub(crate) enum Step<'a> {
@@ -30,12 +29,12 @@ pub(crate) enum Step<'a> {
     /// It has opened the scope of this construct.
     Enter(&'static str, TextRange),
     /// It closes a scope, which began at this mark of the symbol table.
-    Leave(&'a UndoMap<Option<LocalIdx>>, usize, TextRange),
+    Leave(&'a Locals, usize, TextRange),
     Declare(Variable, TextRange),
     /// It starts to search for a name.
     Lookup(Namespace, &'a SyntaxToken),
-    /// It has searched the local variables, which have these names.
-    Locals(&'a [SmolStr], Option<LocalIdx>),
+    /// It has searched the local variables.
+    Locals(&'a Locals, Option<LocalIdx>),
     Searched(Tier, Option<Binding>),
     /// It has searched a module, an enum or a trait for the next segment of a path.
     Member(Definition, &'a SyntaxToken, Option<Binding>),
@@ -50,6 +49,13 @@ pub(crate) enum Step<'a> {
 impl Resolver<'_> {
     #[inline]
     pub(crate) fn note(&self, step: Step<'_>) {
+        if self.observer.is_on() {
+            self.record(step);
+        }
+    }
+
+    #[cold]
+    fn record(&self, step: Step<'_>) {
         self.observer.record(|| self.describe(step));
     }
 
@@ -68,7 +74,7 @@ impl Resolver<'_> {
             Step::Body(body) => self.env.program.body_row(body),
             Step::Enter(what, range) => row("enter", format!("the scope of {what}"), range),
             Step::Leave(locals, mark, range) => {
-                let text = match list(locals.names_since(mark)) {
+                let text = match variables(locals, locals.names_since(mark)) {
                     names if names.is_empty() => "the scope".to_owned(),
                     names => format!("the scope, and forget {names}"),
                 };
@@ -90,9 +96,13 @@ impl Resolver<'_> {
                 let text = format!("{} among {among}", quote(name.text()));
                 row("lookup", text, name.text_range())
             }
-            Step::Locals([], None) => outcome("the local variables, as there are none", None),
-            Step::Locals(names, found) => {
-                let place = format!("the local variables ({})", list(names.iter()));
+            Step::Locals(locals, found) => {
+                let place = match variables(locals, locals.names().iter()) {
+                    names if names.is_empty() => {
+                        "the local variables, as there are none".to_owned()
+                    }
+                    names => format!("the local variables ({names})"),
+                };
                 outcome(&place, found.map(|local| self.local(local)))
             }
             Step::Searched(tier, found) => {
@@ -189,12 +199,13 @@ impl Resolver<'_> {
     }
 }
 
-/// The last few of some names, newest first.
-fn list<'a>(names: impl DoubleEndedIterator<Item = &'a SmolStr>) -> String {
-    let mut names = names.rev();
-    let mut listed = Vec::from_iter(names.by_ref().take(MAX_LISTED).map(|it| quote(it)));
-    listed.extend(names.next().map(|_| "…".to_owned()));
-    listed.join(", ")
+/// The last few of some names, newest first. The table also has an entry for each item of a block, so
+/// that it hides any variable outside.
+fn variables<'a>(locals: &Locals, names: impl DoubleEndedIterator<Item = &'a SmolStr>) -> String {
+    let names = names
+        .rev()
+        .filter(|name| locals.get(name).flatten().is_some());
+    first_few(names.map(|name| quote(name)), ", ")
 }
 
 impl crate::Program {

@@ -23,10 +23,10 @@ use crate::sink::Event;
 
 /// Something that the parser has just done.
 pub(crate) enum Step {
-    /// It has opened a node, whose kind a rule may learn only at the end.
-    Start(Option<SyntaxKind>),
-    /// It has opened a node around the finished one that began at this event.
-    Precede(SyntaxKind, usize),
+    /// It has opened a node at this event, whose kind a rule may learn only at the end.
+    Start(Option<SyntaxKind>, usize),
+    /// It has opened a node at the second event, around the finished one that began at the first.
+    Precede(SyntaxKind, usize, usize),
     /// It has taken the tokens from this position on as one.
     Token(SyntaxKind, usize),
     /// It has taken the first half of a token.
@@ -44,6 +44,13 @@ pub(crate) enum Step {
 impl Parser<'_> {
     #[inline]
     pub(crate) fn note(&mut self, step: Step) {
+        if self.observer.is_on() {
+            self.record(step);
+        }
+    }
+
+    #[cold]
+    fn record(&mut self, step: Step) {
         let observer = self.observer;
         observer.record(|| self.describe(step));
     }
@@ -61,9 +68,8 @@ impl Parser<'_> {
 
     fn describe(&mut self, step: Step) -> Row {
         let (next, depth) = (self.nth(0).range, self.heights.len());
-        let opened = self.events.len().saturating_sub(1);
         let (kind, text, range) = match step {
-            Step::Start(kind) => {
+            Step::Start(kind, opened) => {
                 self.node_starts.insert(opened, next.start());
                 let text = kind.map_or("a node whose kind is not known yet".to_owned(), |kind| {
                     format!("{kind:?}")
@@ -71,7 +77,7 @@ impl Parser<'_> {
                 let row = row("start", text, TextRange::empty(next.start()));
                 return row.with_depth(depth - 1);
             }
-            Step::Precede(kind, event) => {
+            Step::Precede(kind, event, opened) => {
                 let range = self.node_range(event);
                 self.node_starts.insert(opened, range.start());
                 let text = format!("a node around {kind:?} {}", self.quote(range));

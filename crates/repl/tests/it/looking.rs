@@ -189,3 +189,54 @@ fn a_tall_tree_is_shown_in_outline_to_its_last_line() {
         "{output}"
     );
 }
+
+#[test]
+fn the_method_of_a_trait_is_found_in_its_impl() {
+    let setup = "struct P { x: Int }\ntrait S { fn a(self) -> Int; fn b(self) -> Int { self.a() + 7 } }\n\
+                 impl S for P { fn a(self) -> Int { self.x * 5 } }\n\
+                 impl Neg for P { fn neg(self) -> P { P { x: 9 } } }\n";
+    for (name, literal) in [
+        ("P::a", "5"),
+        ("P::neg", "9"),
+        ("--function neg", "9"),
+        ("S::b", "7"),
+    ] {
+        for command in ["hir", "steps parse", "steps infer"] {
+            let output = converse(&format!("{setup}:{command} {name}\n"));
+            let has = |form: String| output.contains(&form);
+            assert!(
+                has(format!("Literal {literal}")) || has(format!("`{literal}`")),
+                "{name}: {output}"
+            );
+        }
+    }
+    check(
+        &format!("{setup}:mir --function a\n:cst --function z\n:mir S::b\n"),
+        expect![],
+    );
+}
+
+#[test]
+fn an_earlier_input_is_shown_as_it_was_checked_then() {
+    check(
+        "let n = 1\nlet n = [n]; n\n:types\n:steps resolve\n",
+        expect![],
+    );
+    check(
+        "let ys = []\nys.push(1)\n:steps infer --depth 1\n",
+        expect![],
+    );
+    check(
+        "enum E { A }\nlet n = 1\nfn f(e) { match e { E::A => n } }\nenum E { B }\nlet n = 0.5\n\
+         :steps match f\n:steps infer f --depth 1\n",
+        expect![],
+    );
+}
+
+#[test]
+fn a_name_from_the_library_is_only_a_word_unless_a_function_is_asked_for() {
+    check(
+        ":tokens min\n:types --function min --depth 0\n:ast 1 # --all\n",
+        expect![],
+    );
+}

@@ -324,7 +324,11 @@ impl Cause {
     /// The cause for a part of the expected type, such as the element of an expected list.
     pub(crate) fn for_part(self, code: &Database) -> Cause {
         match self {
-            Cause::Declared(_) | Cause::Result(_) | Cause::Param(..) | Cause::Field(_) => self,
+            Cause::Declared(_)
+            | Cause::Result(_)
+            | Cause::Param(..)
+            | Cause::Argument(..)
+            | Cause::Field(_) => self,
             Cause::Returned(Some(expr))
             | Cause::Branch(expr)
             | Cause::Element(expr)

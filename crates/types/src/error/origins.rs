@@ -22,11 +22,6 @@ impl Writer<'_> {
         let Some((path, parts)) = clash(expected, found).filter(|_| self.suggests) else {
             return diagnostic;
         };
-        // These causes name a variable or a call, which says nothing of where its type was chosen.
-        let is_indirect = matches!(
-            cause,
-            Cause::Assigned(_) | Cause::Param(..) | Cause::Key(_) | Cause::Argument(..)
-        );
         for (side, part) in [Side::Expected, Side::Found].into_iter().zip(parts) {
             let chain = origin::of_mismatch(self.db, self.body, self.place, side, path.clone());
             let span_of = |link: &Link| span(self.db, link.body, link.place);
@@ -42,9 +37,16 @@ impl Writer<'_> {
             };
             let decides =
                 first(|it| matches!(it, Reason::Decides(by) if !matches!(by, Cause::Receiver(_))));
-            let declares = first(|it| matches!(it, Reason::Binds(_) | Reason::Written));
-            let Some(link) = decides.or(declares.filter(|_| side == Side::Expected && is_indirect))
-            else {
+            // Some causes name a variable or a call, which says nothing of where its type was chosen.
+            let declares = || match (cause, side) {
+                (Cause::Operand(_), _) => first(|it| matches!(it, Reason::Binds(_))),
+                (
+                    Cause::Assigned(_) | Cause::Param(..) | Cause::Key(_) | Cause::Argument(..),
+                    Side::Expected,
+                ) => first(|it| matches!(it, Reason::Binds(_) | Reason::Written)),
+                _ => None,
+            };
+            let Some(link) = decides.or_else(declares) else {
                 continue;
             };
             let span = span_of(link);

@@ -13,7 +13,7 @@
 
 use std::sync::Arc;
 
-use hir::{BodyId, Definition, Expr, ExprIdx, FunctionId, Pat, PatIdx};
+use hir::{BodyId, Database, Definition, Expr, ExprIdx, FunctionId, Pat, PatIdx};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
@@ -30,7 +30,7 @@ pub(crate) struct History {
     /// For each variable, those that it was made equal to, and by which equation.
     pub(crate) merges: FxHashMap<u32, Vec<(u32, usize)>>,
     pub(crate) solutions: FxHashMap<u32, Solution>,
-    /// The type that each expression, variable and function first had, if that held variables.
+    /// The type that each expression, pattern and function first had, if that held variables.
     pub(crate) open_types: FxHashMap<(BodyId, Place), Ty>,
     /// For each element of a literal, its position in the literal's type, and what was expected of that.
     pub(crate) elements: FxHashMap<(BodyId, ExprIdx), (usize, Arc<Equation>)>,
@@ -170,17 +170,11 @@ impl Checker<'_> {
     }
 
     /// Records where the variables of a pattern come from.
+    #[inline]
     pub(super) fn keep_source(&mut self, whole: PatIdx, source: Source) {
-        let (body, code) = (self.state().id, self.code());
-        let Some(history) = &mut self.history else {
-            return;
-        };
-        let mut pending = vec![whole];
-        while let Some(pat) = pending.pop() {
-            code[pat].walk_children(|part| pending.push(part));
-            if let Pat::Bind(variable) = code[pat] {
-                (history.binders).insert(variable.definition(body), (whole, source));
-            }
+        if let Some(history) = &mut self.history {
+            let state = &self.bodies[self.current];
+            history.add_binders(state.id, &state.body.db, whole, source);
         }
     }
 
@@ -190,13 +184,8 @@ impl Checker<'_> {
         for state in &self.bodies {
             let (code, types) = (&state.body.db, &state.types);
             let exprs = (code.exprs.iter()).map(|(it, _)| (Place::Expr(it), types.expr(it)));
-            let variables = code.pats.iter().filter_map(|(it, pat)| match *pat {
-                Pat::Bind(variable) => {
-                    Some((Place::Def(variable.definition(state.id)), types.pat(it)))
-                }
-                _ => None,
-            });
-            let open = exprs.chain(variables).filter(|(_, ty)| ty.has_vars());
+            let pats = (code.pats.iter()).map(|(it, _)| (Place::Pat(it), types.pat(it)));
+            let open = exprs.chain(pats).filter(|(_, ty)| ty.has_vars());
             (history.open_types).extend(open.map(|(place, ty)| ((state.id, place), ty.clone())));
         }
         Some(*history)
@@ -204,6 +193,16 @@ impl Checker<'_> {
 }
 
 impl History {
+    fn add_binders(&mut self, body: BodyId, code: &Database, whole: PatIdx, source: Source) {
+        let mut pending = vec![whole];
+        while let Some(pat) = pending.pop() {
+            code[pat].walk_children(|part| pending.push(part));
+            if let Pat::Bind(variable) = code[pat] {
+                (self.binders).insert(variable.definition(body), (whole, source));
+            }
+        }
+    }
+
     fn add(&mut self, added: Equation, findings: Vec<Finding>) {
         let equation = self.equations.len();
         self.equations.push(added);

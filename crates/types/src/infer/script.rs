@@ -15,7 +15,7 @@
 
 use std::collections::BTreeSet;
 
-use hir::{BodyId, Expr, ExprIdx, FunctionId, GlobalId, ModuleId, ModuleKind, PatIdx};
+use hir::{BodyId, ExprIdx, FunctionId, GlobalId, ModuleId, ModuleKind, PatIdx};
 use rustc_hash::FxHashMap;
 
 use super::control::{Exit, Frame};
@@ -60,8 +60,7 @@ impl Checker<'_> {
         let root = self.state().body.root;
         if hir.kind(module) == ModuleKind::Input {
             // An input that only defines items needs no variable for its value.
-            let is_empty =
-                matches!(&self.code()[root], Expr::Block { stmts, tail: None } if stmts.is_empty());
+            let is_empty = self.state().body.is_empty();
             let wanted = self
                 .db
                 .types()

@@ -15,13 +15,10 @@ use observation::{Row, quote};
 use super::Checker;
 use super::obligation::{Goal, Projection};
 use super::table::{Finding, UnifyError};
-use crate::display::Printer;
+use crate::display::{MAX_TYPE_LEN, Printer};
 use crate::error::{Cause, Place, span};
 use crate::origin::{code_at, requirement};
 use crate::{Generic, Ty};
-
-/// The most bytes of a type that a row shows.
-const MAX_TYPE_LEN: usize = 100;
 
 /// Something that the checker has just done, or is about to.
 pub(super) enum Step<'a> {

@@ -13,8 +13,8 @@
 
 use cancellation::recurse;
 use diagnostics::Span;
-use hir::{AdtKind, Arm, BodyId, Expr, ExprIdx, Literal, Shape, VariantId};
-use observation::{Observer, Row, quote};
+use hir::{AdtKind, Arm, BodyId, Expr, ExprIdx, Literal, Pat, Shape, VariantId};
+use observation::{Observer, Row, first_few, quote, string_literal};
 use rustc_hash::FxHashMap;
 
 use super::missing::{spell_range, spell_variant};
@@ -25,8 +25,8 @@ use crate::Db;
 use crate::error::{Place, span};
 use crate::origin::code_at;
 
-/// The most values that one case lists.
-const MAX_LISTED: usize = 8;
+/// Of a run of variants, only so many are spelt, which is more than a row lists.
+const MAX_SPELT: usize = 16;
 /// The name of a part is cut at its start once it has more characters than this.
 const MAX_NAME_LEN: usize = 40;
 
@@ -130,7 +130,15 @@ impl Writer<'_> {
             } => {
                 let Arm { pat, guard, .. } = self.arms[*arm];
                 self.row(depth, "arm", Some(Place::Pat(pat)), || {
-                    let pattern = code_at(self.db, self.body, Place::Pat(pat));
+                    // A `_` that lowering made has no text of its own.
+                    let pattern = match self.db.hir.body(self.body).db[pat] {
+                        Pat::Wildcard => quote("_"),
+                        _ => code_at(self.db, self.body, Place::Pat(pat)),
+                    };
+                    let mut bindings = bindings.clone();
+                    bindings.sort_by_key(|it| {
+                        self.db.hir.span(it.0.definition(self.body)).range.start()
+                    });
                     let mut text = format!("arm {}, {pattern}", arm + 1);
                     for (index, (variable, part)) in bindings.iter().enumerate() {
                         let name = self.db.hir.name(variable.definition(self.body));
@@ -203,15 +211,15 @@ impl Writer<'_> {
         if case.is_default && matches!(test.domain, Domain::Literal | Domain::Int | Domain::Char) {
             return "any other".to_owned();
         }
-        let mut values = case.keys.iter().flat_map(|keys| self.spell(test, keys));
-        let mut listed = Vec::from_iter(values.by_ref().take(MAX_LISTED));
-        listed.extend(values.next().map(|_| "…".to_owned()));
-        listed.join(" | ")
+        first_few(
+            case.keys.iter().flat_map(|keys| self.spell(test, keys)),
+            " | ",
+        )
     }
 
     fn spell(&self, test: &Test, keys: &Keys) -> Vec<String> {
         let (start, end) = (*keys.start(), *keys.end());
-        let each = keys.clone().take(MAX_LISTED + 1);
+        let each = keys.clone().take(MAX_SPELT);
         match test.domain {
             Domain::Adt(adt) => Vec::from_iter(each.map(|index| {
                 let variant = VariantId {
@@ -223,7 +231,7 @@ impl Writer<'_> {
             })),
             Domain::Bool => Vec::from_iter(each.map(|key| (key == 1).to_string())),
             Domain::Literal => vec![match test.literals.get(start as usize) {
-                Some(Literal::String(text)) => format!("{text:?}"),
+                Some(Literal::String(text)) => string_literal(text),
                 Some(Literal::Float(value)) => format!("{value:?}"),
                 _ => "any other".to_owned(),
             }],

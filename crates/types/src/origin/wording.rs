@@ -17,14 +17,12 @@ use observation::{Row, quote};
 use rustc_hash::FxHashMap;
 
 use super::{Link, Path, Reason, of_definition};
-use crate::display::Printer;
+use crate::display::{MAX_TYPE_LEN, Printer};
 use crate::error::{Cause, Place, span};
 use crate::{Db, Generic, Ty};
 
 /// The most parts of one type that are explained.
 const MAX_PARTS: usize = 32;
-/// The most bytes of a type that a row shows.
-const MAX_TYPE_LEN: usize = 100;
 
 impl Db<'_> {
     /// Explains the type of a variable or a function, with a chain for each of its parts that has an
@@ -149,9 +147,12 @@ impl Writer<'_> {
                 SourceFile::new(hir.file_name(span.file), hir.file_text(span.file))
             });
             let position = file.position(span.range.start());
-            let location = match hir.kind(hir::ModuleId::of_file(span.file)) {
+            let module = hir::ModuleId::of_file(span.file);
+            let location = match hir.kind(module) {
                 _ if hir.is_library(span.file) => "the library".to_owned(),
-                hir::ModuleKind::File if span.file == self.home => {
+                hir::ModuleKind::File
+                    if span.file == self.home && hir.module_path(module).is_empty() =>
+                {
                     format!("{}:{}", position.line, position.column)
                 }
                 _ => file.location(span.range.start()),
@@ -172,7 +173,12 @@ fn sentence(
     }: &Link,
 ) -> (&'static str, String) {
     let code = code_at(db, body, place);
-    let must_fit = |cause| format!("{code} must fit {}", requirement(db, body, cause));
+    let subject = if let Place::Type(_) = place {
+        "the type "
+    } else {
+        ""
+    };
+    let must_fit = |cause| format!("{subject}{code} must fit {}", requirement(db, body, cause));
     match reason {
         Reason::Binds(def) => (
             "bind",
@@ -252,7 +258,7 @@ pub(crate) fn requirement(db: Db<'_>, body: BodyId, cause: Cause) -> String {
             format!("its only candidate, {}", code_at(db, body, Place::Impl(id)))
         }
         Cause::FirstBranch => "the type of all branches".to_owned(),
-        Cause::FirstElement => "the type of all elements".to_owned(),
+        Cause::FirstElement => "the others of its literal".to_owned(),
         Cause::Branch(first) => format!("the branch {}", code(first)),
         Cause::Element(first) => format!("the element {}", code(first)),
         Cause::Assigned(place) => format!("the assignment to {}", code(place)),

@@ -88,7 +88,7 @@ fn check_types(text: &str, expect: Expect) {
     let outline = types.db(&fixture.hir).outline_types(fixture.added.module);
     let items = outline
         .iter()
-        .filter(|row| row.depth == 0)
+        .filter(|row| row.depth == 0 && row.kind != "script")
         .map(|row| format!("{}\n", row.text));
     expect.assert_eq(&(items.collect::<String>() + &brief(&fixture.hir, &diagnostics)));
 }

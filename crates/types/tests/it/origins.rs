@@ -46,6 +46,7 @@ fn a_mismatch_points_at_the_use_that_fixed_the_expected_type() {
     check_origins(r#"let n = 1; let ys = []; let zs = ys; zs.push(«n»); ys.push("a")"#);
     check_origins(r#"let ys = [«1», 2]; ys[0] = "a""#);
     check_origins(r#"let mut best = None; best = Some(«1»); best = Some("a")"#);
+    check_origins(r#"[«(1, "a")»].map(|(n, _)| n + "b")"#);
     check_origins(r#"let id = |x| x; id(«1»); id("a")"#);
     check_origins(r#"fn pick<T>(a: T, b: T) -> T { a }; pick(«1», "a")"#);
     check_origins(r#"fn f(x) { if «x» { print(1) }; x == "a" }"#);
@@ -71,6 +72,7 @@ fn the_origin_may_be_in_another_body() {
 #[test]
 fn with_no_unknown_on_the_way_it_points_at_the_variables_value_or_annotation() {
     check_origins(r#"let mut n = «0»; n = "a""#);
+    check_origins(r#"let mut sum = «0»; let count = «2.0»; sum / count"#);
     check_origins(r#"fn f(ys: «List<Int>») { ys.push("a") }"#);
 }
 
@@ -83,7 +85,7 @@ fn the_found_type_has_an_origin_too() {
 fn a_plain_mismatch_gets_no_more_labels() {
     check_origins(r#"let n = 1; let s: String = n"#);
     check_origins(r#"let xs = [1, "a"]"#);
-    check_origins(r#"let n = 1; n + "a""#);
+    check_origins(r#"fn f(n: Int) -> Int { n + "a" }"#);
     check_origins(r#"fn f(n: Int) {}; f("a")"#);
 }
 

@@ -22,8 +22,8 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
 use clap::error::ErrorKind;
+use clap::{Args, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::Command;
 use crate::failure::{Failure, Result};
@@ -54,6 +54,12 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(clap::Args)]
+struct Flags {
+    #[command(flatten)]
     repl: interactive::Args,
     #[command(flatten)]
     settings: Settings,
@@ -66,23 +72,32 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result {
-    let cli = match parse(env::args_os().collect()) {
+    let Cli { command, flags } = match parse(env::args_os().collect()) {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => error.exit(),
         Err(help) => return Ok(help.print()?),
     };
-    if let Some(timeout) = cli.settings.options().limits.time {
+    if let Some(timeout) = flags.settings.options().limits.time {
         failure::STDERR_TIMEOUT.get_or_init(|| timeout);
     }
-    match cli.command {
-        Some(command) => command.run(&cli.settings, cli.terminal),
-        None => interactive::run(cli.repl, cli.settings, cli.terminal),
+    match command {
+        Some(command) => command.run(&flags.settings, flags.terminal),
+        None => interactive::run(flags.repl, flags.settings, flags.terminal),
     }
 }
 
 /// `eldiro FILE` is short for `eldiro run FILE`. A word that looks like no file is more likely a
 /// mistyped command, and keeps clap's suggestion.
 fn parse(mut args: Vec<OsString>) -> std::result::Result<Cli, clap::Error> {
+    if args
+        .get(1)
+        .is_some_and(|word| Path::new(word).extension().is_some_and(|it| it == "eld"))
+    {
+        args.insert(1, "run".into());
+    }
+    if let Some(cli) = parse_quickly(&args) {
+        return Ok(cli);
+    }
     let error = match Cli::try_parse_from(&args) {
         Err(error) if error.kind() == ErrorKind::InvalidSubcommand => error,
         other => return other,
@@ -94,4 +109,15 @@ fn parse(mut args: Vec<OsString>) -> std::result::Result<Cli, clap::Error> {
     }
     args.insert(1, "run".into());
     Cli::try_parse_from(args)
+}
+
+/// Clap copies the flags into every subcommand, which is a twentieth of the time of a short run. So it
+/// first gets only those that are mentioned. Help and errors need them all, and are left to the caller.
+fn parse_quickly(args: &[OsString]) -> Option<Cli> {
+    let all = Command::augment_subcommands(clap::Command::new("eldiro"));
+    let mentioned = all
+        .get_subcommands()
+        .filter(|it| args.iter().any(|arg| arg == it.get_name()));
+    let command = Flags::augment_args(clap::Command::new("eldiro")).subcommands(mentioned.cloned());
+    Cli::from_arg_matches_mut(&mut command.try_get_matches_from(args).ok()?).ok()
 }

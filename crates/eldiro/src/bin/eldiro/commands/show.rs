@@ -78,12 +78,14 @@ pub(super) fn show(args: ShowArgs, settings: &Settings, terminal: Terminal) -> R
     let mut request = args.part.request(&session, &unit, format, args.all)?;
     request.selection.hides_trivia = args.no_trivia;
     with_errors(stage, &unit, terminal, || {
-        let view = stage.view(&session, (&unit, unit.module()), request);
+        let view = stage.view(&session, &unit, request);
         Ok(terminal.print(view.map_err(stopped)?.lines(request.selection, format))?)
     })
 }
 
 pub(super) fn steps(args: StepsArgs, settings: &Settings, terminal: Terminal) -> Result {
+    let pass = args.pass;
+    (pass.require_available(&settings.options())).map_err(Failure::Usage)?;
     let stopped = |stop| stopped(terminal, stop);
 
     let (source, mut loader) = files::read(&args.part.file)?;
@@ -95,9 +97,15 @@ pub(super) fn steps(args: StepsArgs, settings: &Settings, terminal: Terminal) ->
         print: Box::new(move |lines| terminal.print(lines)),
         limit: None,
     };
-    with_errors(args.pass.stage(), &unit, terminal, || {
-        let subject = (&unit, unit.module());
-        (args.pass.trace(&mut session, subject, request, output, add)).map_err(stopped)
+    let file = unit.module().file();
+    with_errors(pass.stage(), &unit, terminal, || {
+        let traced = match pass {
+            Pass::Optimize => views::trace_optimizer(&session, &unit, request, output),
+            _ => pass.trace(&source.text, file..=file, request, output, || {
+                add(&mut session).map(drop)
+            }),
+        };
+        traced.map_err(stopped)
     })
 }
 
