@@ -97,15 +97,17 @@ fn a_compile_error_has_codes_and_ranges() {
         Err::<(), _>(error),
         ErrorKind::Compile,
         expect![[r#"
-        error[E0301]: cannot add `Int` and `Float`
-         --> sum.eld:2:7
-          |
-        2 | print(é + 2.5)
-          |       ^   --- this is a `Float`
-          |       |
-          |       this is an `Int`
-          |
-          = help: write `é as Float`"#]],
+            error[E0301]: cannot add `Int` and `Float`
+             --> sum.eld:2:7
+              |
+            1 | let é = 1
+              |         - the `Int` comes from here
+            2 | print(é + 2.5)
+              |       ^   --- this is a `Float`
+              |       |
+              |       this is an `Int`
+              |
+              = help: write `é as Float`"#]],
     );
 }
 

@@ -99,7 +99,12 @@ fn a_wrong_flag_says_how_to_write_it() {
             error: there are no steps of `lex`; write one of parse, resolve, infer, match, optimize first
             error: there is no input yet; try `:steps infer 1 + 2`
             error: no variable or function is called `1 + 2`; `:why` takes a name
-            error: `print` is in the library, whose steps are not shown
+            script       the statements of <code>
+            fresh          ?0 for the value of the input
+            instantiate    `print` with fresh ?1: fn(?1)
+            unify          `print`: fn(?1) = ?0, to fit the result
+            solve            ?0 := fn(?1)
+            default        ?1 := (), as nothing has decided it for `print`
         "#]],
     );
 }
@@ -212,7 +217,23 @@ fn the_method_of_a_trait_is_found_in_its_impl() {
     }
     check(
         &format!("{setup}:mir --function a\n:cst --function z\n:mir S::b\n"),
-        expect![],
+        expect![[r#"
+            fn S::a<P>(%0: Ref) -> Int {
+              # 1, inlined from P::a: impl S for P { fn a(self) -> Int { self.x * 5 } }
+              %1 = %0.x
+              %2 = %1 * 5
+              return %2
+            }
+
+            fn P::a(self%0: Ref) -> Int {
+              # 1: impl S for P { fn a(self) -> Int { self.x * 5 } }
+              %1 = self%0.x
+              %2 = %1 * 5
+              return %2
+            }
+            error: there is no function `z`
+            # no code comes from there; it may be optimised away, or generic and never called
+        "#]],
     );
 }
 
@@ -220,16 +241,54 @@ fn the_method_of_a_trait_is_found_in_its_impl() {
 fn an_earlier_input_is_shown_as_it_was_checked_then() {
     check(
         "let n = 1\nlet n = [n]; n\n:types\n:steps resolve\n",
-        expect![],
+        expect![[r#"
+            [1]: List<Int>
+            n: List<Int>
+            (value): List<Int>
+            script   the statements of <input 2>
+            lookup     `n` among values
+            miss         not in the local variables, as there are none
+            miss         not in this input
+            found        in the earlier inputs: `let n = 1`
+            declare    the top-level variable `n`
+            lookup     `n` among values
+            miss         not in the local variables, as there are none
+            found        in this input: `let n = [n]`
+        "#]],
     );
     check(
         "let ys = []\nys.push(1)\n:steps infer --depth 1\n",
-        expect![],
+        expect![[r#"
+            script       the statements of <input 1>
+            fresh          ?0 for the value of the input
+            fresh          ?1 for the elements of `[]`
+            bind           `ys`: List<?1>
+            unify          the input: () = ?0, to fit the result
+            script       the statements of <input 2>
+            fresh          ?2 for the value of the input
+            instantiate    `List::push` with fresh ?3: fn(List<?3>, ?3)
+            unify          `ys`: List<?1> = List<?3>, to fit the `Self` of `List::push`
+            unify          `1`: Int = ?3, to fit the parameter `item` of `List::push`
+            unify          `ys.push(1)`: () = ?2, to fit the result
+        "#]],
     );
     check(
         "enum E { A }\nlet n = 1\nfn f(e) { match e { E::A => n } }\nenum E { B }\nlet n = 0.5\n\
          :steps match f\n:steps infer f --depth 1\n",
-        expect![],
+        expect![[r#"
+            match        `e`
+            test           the variant of e
+            case             E::A
+            arm                arm 1, `E::A`
+            body         the function `f`
+            fresh          ?0 for the parameter `e`
+            fresh          ?1 for the result of `f`
+            assume         `f`: fn(?0) -> ?1
+            bind           `e`: ?0
+            unify          `E::A`: E = ?0, to fit the matched value `e`
+            unify          `n`: Int = ?1, to fit the result
+            generalize     `f`: fn(E) -> Int has no unknown to generalise
+        "#]],
     );
 }
 
@@ -237,6 +296,11 @@ fn an_earlier_input_is_shown_as_it_was_checked_then() {
 fn a_name_from_the_library_is_only_a_word_unless_a_function_is_asked_for() {
     check(
         ":tokens min\n:types --function min --depth 0\n:ast 1 # --all\n",
-        expect![],
+        expect![[r#"
+            Ident 0..3 "min"
+            min: fn<T: Ord>(T, T) -> T
+            Root
+            └─ Literal 1
+        "#]],
     );
 }

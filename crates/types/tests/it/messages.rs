@@ -24,6 +24,8 @@ let y = 0.5 * n
             error[E0301]: cannot multiply `Float` by `Int`
              --> main.eld:3:15
               |
+            2 | let n = 3
+              |         - the `Int` comes from here
             3 | let y = 0.5 * n
               |         ---   ^ this is an `Int`
               |         |

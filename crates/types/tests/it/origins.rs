@@ -103,7 +103,7 @@ fn why_follows_patterns_fields_and_results() {
                 `x` comes from `(b, P { a: 0.5, b: 1 }.a)` (4:9)
                 `b` comes from `(0, P { a: 0.5, b: name() })` (3:24)
                 `name()` must fit the field `b` of `P`, which decides it (3:43)
-                the signature is `fn name() -> String` (2:4)
+                `String` is written here (2:14)
               why Float for `.1`
                 `x` comes from `(b, P { a: 0.5, b: 1 }.a)` (4:9)
                 `Float` is written here (1:18)
