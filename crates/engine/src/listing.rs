@@ -117,6 +117,7 @@ impl Compiler {
         let file = unit.listed_module(db).file();
         self.supervisor.run_on(program, unit.module(), || {
             let (mut unoptimized, mut mir) = (MiddleEnd::default(), Program::default());
+            unoptimized.builder.keep_debug_info();
             let entry = named.as_ref().map_or(unit.entry(), Entry::Function);
             let selection = Selection {
                 entry: unoptimized.build(program, &mut mir, entry)?,

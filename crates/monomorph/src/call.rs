@@ -84,7 +84,10 @@ impl Emitter<'_, '_> {
             DynMethod::Declared(method) => self.ctx.db.function_name(method),
             DynMethod::Show => "show".into(),
         };
-        self.about(Some(Subject::Method(name).into()), |this| {
+        let subject = self
+            .keeps_debug_info()
+            .then(|| Subject::Method(name).into());
+        self.about(subject, |this| {
             this.call_words(Callee::Indirect(function), &args[1..], result)
         })
     }

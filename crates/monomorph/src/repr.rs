@@ -115,7 +115,9 @@ impl Context<'_> {
         }
         let (form, variants) = cancellation::recurse(|| self.arrange(ty));
         let subjects = match *ty {
-            Ty::Adt(adt, _) => Subjects::new(&self.db.hir[adt], &form, &variants),
+            Ty::Adt(adt, _) if self.built.debug_info.is_on => {
+                Subjects::new(&self.db.hir[adt], &form, &variants)
+            }
             _ => Subjects::default(),
         };
         let compound = Arc::new(Compound {

@@ -1,6 +1,7 @@
 //! The names of a type's variants and fields, which listings put in place of tags and slots.
 //!
 //! They are gathered once for each type, so a statement that needs them costs one shared pointer.
+//! Only a builder that keeps [debug information](crate::debug_info) gathers any.
 
 use std::sync::Arc;
 
@@ -58,17 +59,18 @@ impl Subjects {
 impl Context<'_> {
     /// For a test of which variant a value is.
     pub(crate) fn test_subject(&mut self, ty: &Ty) -> Option<Arc<Subject>> {
-        self.is_enum(ty)
+        self.has_named_variants(ty)
             .then(|| self.compound(ty).subjects.test.clone())?
     }
 
     /// For the first word of a value, if that is a tag.
     pub(crate) fn tag_subject(&mut self, ty: &Ty) -> Option<Arc<Subject>> {
-        (self.is_enum(ty) && !self.is_always_ref(ty))
+        (self.has_named_variants(ty) && !self.is_always_ref(ty))
             .then(|| self.compound(ty).subjects.tag.clone())?
     }
 
-    fn is_enum(&self, ty: &Ty) -> bool {
-        matches!(*ty, Ty::Adt(adt, _) if self.db.hir[adt].kind == AdtKind::Enum)
+    fn has_named_variants(&self, ty: &Ty) -> bool {
+        self.built.debug_info.is_on
+            && matches!(*ty, Ty::Adt(adt, _) if self.db.hir[adt].kind == AdtKind::Enum)
     }
 }

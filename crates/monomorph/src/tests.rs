@@ -21,7 +21,9 @@ fn check(text: &str, prefix: &str, expect: Expect) {
 
     let mut program = mir::Program::default();
     let entry = Entry::Script(&added);
-    let listing = match Builder::default().build(types.db(&hir), &mut program, entry) {
+    let mut builder = Builder::default();
+    builder.keep_debug_info();
+    let listing = match builder.build(types.db(&hir), &mut program, entry) {
         Ok(_) => (program.functions.iter())
             .filter(|function| function.name.starts_with(prefix))
             .map(|function| program.display(function).to_string())

@@ -75,6 +75,7 @@ impl Parser<'_> {
 }
 
 impl Marker {
+    #[inline]
     pub(crate) fn complete(mut self, p: &mut Parser<'_>, kind: SyntaxKind) -> CompletedMarker {
         self.bomb.defuse();
         p.events[self.event] = Event::Start {

@@ -73,6 +73,7 @@ fn build(source: &str) -> (Program, FuncId) {
     };
 
     let (mut program, mut builder) = (Program::default(), Builder::default());
+    builder.keep_debug_info();
     let args = Default::default();
     let f = types::FnRef { function, args };
     let entries = [Entry::Script(&added), Entry::Function(&f)];

@@ -43,6 +43,7 @@ Examples:
   eldiro game.eld easy              run a script with an argument
   eldiro eval '(1..=100).sum()'     print one value
   eldiro show hir a.eld --format dot | dot -Tpng -o a.png
+  eldiro steps infer a.eld          each step of type inference
   eldiro test . --filter parse      run some of the tests under this folder
   eldiro explain E0301              what an error means, and how to mend it";
 
