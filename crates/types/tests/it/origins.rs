@@ -1,7 +1,7 @@
 //! Where a type came from: in the labels of a mismatch, and in the answer to "why".
 
 use expect_test::{Expect, expect};
-use hir::{Definition, NoModules};
+use hir::NoModules;
 use types::CheckedProgram;
 
 use crate::{Fixture, source};
@@ -30,10 +30,10 @@ fn check_why(text: &str, expect: Expect) {
     program.keep_history();
     let addition = program.add_file(source("main.eld", text), &mut NoModules);
     assert!(!addition.has_errors(), "{:?}", addition.diagnostics);
-    let def: Definition = program
+    let def = program
         .hir()
         .find_value(addition.added.module, "x")
-        .unwrap();
+        .expect("the text defines `x`");
     let rows = program.db().why(def).into_iter();
     let lines = rows.map(|row| format!("{}{}\n", "  ".repeat(row.depth), row.text));
     expect.assert_eq(&String::from_iter(lines));
