@@ -1,6 +1,6 @@
 //! A function's, test's or script's code.
 
-use crate::{Database, Expr, ExprIdx, FunctionId, GlobalId, PatIdx};
+use crate::{Database, Expr, ExprIdx, FunctionId, GlobalId, LocalIdx, PatIdx};
 
 /// The code of one function, test or script. It holds its closures, but a nested function has a
 /// body of its own.
@@ -38,6 +38,12 @@ pub enum Sugar {
 }
 
 impl Body {
+    /// The local variables that stand in the text, without those that lowering made.
+    pub fn written_locals(&self) -> impl Iterator<Item = LocalIdx> {
+        let locals = self.db.locals.iter();
+        locals.filter_map(|(id, local)| (!local.generated).then_some(id))
+    }
+
     /// Whether it has no statement and no value.
     pub fn is_empty(&self) -> bool {
         matches!(&self.db[self.root], Expr::Block { stmts, tail: None } if stmts.is_empty())

@@ -58,12 +58,12 @@ impl Db<'_> {
     }
 
     fn local_rows(self, body: BodyId) -> Vec<Row> {
-        let locals = self.hir.body(body).db.locals.iter();
-        let mut rows: Vec<_> = (locals.filter(|(_, local)| !local.generated))
-            .map(|(id, local)| {
+        let code = self.hir.body(body);
+        let mut rows: Vec<_> = (code.written_locals())
+            .map(|id| {
                 let ty = self.display(self.body(body).local(id), self.generics(body));
                 let span = self.hir.span(Definition::Local(body, id));
-                let row = Row::new("variable", format!("{}: {ty}", local.name));
+                let row = Row::new("variable", format!("{}: {ty}", code.db[id].name));
                 row.with_span(span).with_depth(1)
             })
             .collect();

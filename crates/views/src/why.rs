@@ -22,13 +22,8 @@ pub fn definitions_named(
     let globals = (0..hir[module].items.globals.len()).map(|index| GlobalId::new(module, index));
     let mut all = Vec::from_iter(globals.map(Definition::Global));
     for body in hir.bodies(module) {
-        let written = hir
-            .body(body)
-            .db
-            .locals
-            .iter()
-            .filter(|(_, local)| !local.generated);
-        all.extend(written.map(|(local, _)| Definition::Local(body, local)));
+        let written = hir.body(body).written_locals();
+        all.extend(written.map(|local| Definition::Local(body, local)));
         if let BodyId::Function(function) = body {
             all.push(Definition::Function(function));
         }

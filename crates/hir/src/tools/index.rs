@@ -26,13 +26,8 @@ impl Index {
         let mut definitions = items(program, module);
         let mut accesses = FxHashMap::default();
         for id in program.bodies(module) {
-            let written = program
-                .body(id)
-                .db
-                .locals
-                .iter()
-                .filter(|it| !it.1.generated);
-            definitions.extend(written.map(|(local, _)| Definition::Local(id, local)));
+            let written = program.body(id).written_locals();
+            definitions.extend(written.map(|local| Definition::Local(id, local)));
             index.params.extend(params(program.body(id), id));
             accesses.extend(accesses_in(program, id));
         }

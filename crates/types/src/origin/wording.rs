@@ -2,13 +2,14 @@
 //!
 //! ```text
 //! ys: List<Int>
-//!   why a `List<Int>`
-//!     1:10  `ys` gets its value from `[]`
-//!     1:10  `[]` is a `List<Int>`
-//!   why an `Int`
-//!     1:14  `ys` must fit the `self` of `push`
-//!     1:22  `1` must fit the parameter `value` of `push`
-//!     1:22  `1` is an `Int`
+//!   why List<Int>
+//!     `ys` comes from `[]` (1:10)
+//!     `[]` is a `List<_>` (1:10)
+//!   why Int for the elements
+//!     `ys` comes from `[]` (1:10)
+//!     `ys` must fit the `Self` of `List::push` (1:14)
+//!     `1` must fit the parameter `item` of `List::push`, which decides it (1:22)
+//!     `1` is an `Int` (1:22)
 //! ```
 
 use diagnostics::{FileId, SourceFile};
