@@ -7,6 +7,8 @@ pub(crate) type Errors = Vec<(TextRange, LiteralError)>;
 
 pub(crate) enum LiteralError {
     IntOutOfRange,
+    TooManyBits,
+    NegatedBitPattern,
     FloatOutOfRange,
     BadDigit {
         digit: Option<char>,
@@ -53,6 +55,11 @@ impl LiteralError {
         match self {
             Self::IntOutOfRange => error(120, "this number does not fit in an `Int`")
                 .with_help(format!("an `Int` goes from {} to {}", i64::MIN, i64::MAX)),
+            Self::TooManyBits => error(120, "this number does not fit in an `Int`")
+                .with_help("an `Int` has 64 bits, which is 16 hexadecimal digits"),
+            Self::NegatedBitPattern => error(120, "this number does not fit in an `Int`")
+                .with_label("after a minus it is a number, not a pattern of bits")
+                .with_help("its highest bit makes it negative already, so leave the minus out"),
             Self::FloatOutOfRange => error(120, "this number does not fit in a `Float`")
                 .with_help("the largest `Float` is about 1.8e308; there is also `Float::INFINITY`"),
             Self::BadDigit { digit: None, .. } => error(121, "this number has no digits"),

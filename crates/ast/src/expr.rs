@@ -3,7 +3,9 @@
 use syntax::{BinaryOp, SyntaxKind, SyntaxToken, UnaryOp};
 
 use crate::view::{child, has, name, node_after, token_where};
-use crate::{FString, Literal, Param, Pattern, ReturnType, Stmt, Type, Value};
+use crate::{
+    FString, Literal, Param, Pattern, ReturnType, Stmt, Type, TypeArgList, Value, VariableDef,
+};
 
 choice! {
     /// An expression.
@@ -11,13 +13,13 @@ choice! {
         VariableRef, Literal, BinaryExpr, CallExpr, MethodCallExpr, FieldExpr, IndexExpr, Block,
         IfExpr, AssignExpr, UnaryExpr, ParenExpr, FString, Path, RangeExpr, CastExpr, TupleExpr,
         ListExpr, MapExpr, StructExpr, TryExpr, WhileExpr, ForExpr, LoopExpr, MatchExpr,
-        ClosureExpr, ReturnExpr, BreakExpr, ContinueExpr, Error,
+        ClosureExpr, ReturnExpr, BreakExpr, ContinueExpr, YieldExpr, DiscardExpr, Error,
     }
 }
 
 choice! {
     /// The head of an `if` or a `while`.
-    Condition { LetCondition, Expr }
+    Condition { LetCondition, LetChain, Expr }
 }
 
 views! {
@@ -90,6 +92,9 @@ views! {
         elements: [Expr] = children(),
     }
 
+    /// The `_` of `(a, _) = value`. The parser accepts one in any parentheses.
+    DiscardExpr {}
+
     /// `[a, b]`
     ListExpr {
         /// The elements, in order.
@@ -110,12 +115,20 @@ views! {
         value: Expr = after(Colon),
     }
 
-    /// `Point { x: 1, y }`
+    /// `Point { x: 1, y, ..base }`
     StructExpr {
         /// The struct or the variant.
         path: Path = child(),
         /// The fields, in written order.
         fields: [FieldInit] = children(),
+        /// Where the other fields come from, if that is written.
+        base: StructBase = child(),
+    }
+
+    /// `..base`, at the end of a struct literal.
+    StructBase {
+        /// What follows the dots.
+        value: Expr = child(),
     }
 
     /// `name: value`, or the shorthand `name`.
@@ -128,8 +141,18 @@ views! {
     CallExpr {
         /// What is called.
         callee: Expr = nth(0),
-        /// The arguments, in order.
+        /// The arguments that have no name, in order.
         args: [Expr] = list(ArgList),
+        /// The arguments that follow those, in written order.
+        named_args: [NamedArg] = list(ArgList),
+    }
+
+    /// `name: value`, among the arguments of a call.
+    NamedArg {
+        /// The parameter's name.
+        name: SyntaxToken = name(),
+        /// What follows the colon.
+        value: Expr = child(),
     }
 
     /// `receiver.name(args)`
@@ -138,8 +161,10 @@ views! {
         receiver: Expr = nth(0),
         /// The method's name.
         name: SyntaxToken = name(),
-        /// The arguments, without the receiver.
+        /// The arguments that have no name, without the receiver.
         args: [Expr] = list(ArgList),
+        /// The arguments that follow those, in written order.
+        named_args: [NamedArg] = list(ArgList),
     }
 
     /// `receiver.name` or `receiver.0`.
@@ -184,7 +209,16 @@ views! {
         else_branch: Expr = nth(2),
     }
 
+    /// `let Some(n) = o && n > 0`, after `if` or `while`.
+    LetChain {
+        /// The conditions between the `&&`s, in order. None is itself a chain.
+        links: [Condition] = children(),
+    }
+
     /// `let pattern = value`, after `if` or `while`.
+    ///
+    /// Where only names can tell whether an `&&` after a lone `let` starts a chain, the value holds
+    /// it: if the pattern is made of lower-case names, or if the condition has a named operator.
     LetCondition {
         /// What the value must match.
         pattern: Pattern = child(),
@@ -192,24 +226,30 @@ views! {
         value: Expr = after(Equals),
     }
 
-    /// `while condition { … }`
+    /// `'label: while condition { … }`
     WhileExpr {
+        /// The label with its quote, if one is written.
+        label: SyntaxToken = token(Label),
         /// What is tested before each iteration.
         condition: Condition = nth(0),
         /// The block that is repeated.
         body: Block = nth(1),
     }
 
-    /// `for pattern in iterable { … }`
+    /// `'label: for pattern in iterable { … }`
     ForExpr {
+        /// The label with its quote, if one is written.
+        label: SyntaxToken = token(Label),
         /// What each element is bound to.
         pattern: Pattern = child(),
         /// What follows `in`.
         iterable: Expr = after(InKw),
     }
 
-    /// `loop { … }`
+    /// `'label: loop { … }`
     LoopExpr {
+        /// The label with its quote, if one is written.
+        label: SyntaxToken = token(Label),
         /// The block that is repeated.
         body: Block = child(),
     }
@@ -232,7 +272,7 @@ views! {
         body: Expr = after(FatArrow),
     }
 
-    /// `|params| body` or `|params| -> Type { … }`.
+    /// `|params| body`, `|params| -> Type { … }`, or what follows the name of a `let fn`.
     ClosureExpr {
         /// The parameters, in order.
         params: [Param] = list(ParamList),
@@ -248,14 +288,25 @@ views! {
         value: Expr = child(),
     }
 
-    /// `break value`
+    /// `yield value`
+    YieldExpr {
+        /// The element that the generator gives.
+        value: Expr = child(),
+    }
+
+    /// `break 'label value`
     BreakExpr {
+        /// The label of the loop to leave, if one is written.
+        label: SyntaxToken = token(Label),
         /// The value of the loop, if one is written.
         value: Expr = child(),
     }
 
-    /// `continue`
-    ContinueExpr {}
+    /// `continue 'label`
+    ContinueExpr {
+        /// The label of the loop to go on with, if one is written.
+        label: SyntaxToken = token(Label),
+    }
 }
 
 impl VariableRef {
@@ -271,6 +322,11 @@ impl Path {
         let children = self.0.children_with_tokens();
         let tokens = children.filter_map(|it| it.into_token());
         tokens.filter(|it| it.kind() != SyntaxKind::ColonColon && !it.kind().is_trivia())
+    }
+
+    /// The `<A, B>` after a path that names a trait, if it is written.
+    pub fn trait_args(&self) -> Option<TypeArgList> {
+        TypeArgList::cast(self.0.next_sibling()?)
     }
 
     /// False for the half-written `a::`.
@@ -363,6 +419,14 @@ impl FieldExpr {
     /// The position in a tuple.
     pub fn index(&self) -> Option<u32> {
         self.index_token()?.text().parse().ok()
+    }
+}
+
+impl ClosureExpr {
+    /// The name by which the closure of a `let fn` calls itself.
+    pub fn own_name(&self) -> Option<SyntaxToken> {
+        let def = VariableDef::cast(self.0.parent()?)?;
+        def.name().filter(|_| def.is_fn())
     }
 }
 

@@ -76,7 +76,7 @@ fn keeps_backslashes(literal: &str) -> bool {
 
 /// Withdraws the fix that turns `'…'` into a string, where the token was not meant to end at its
 /// second quote. That quote may be an apostrophe, as in `'don't'`, or part of `'''text'''`, or the
-/// start of a second loop label.
+/// start of a second lifetime.
 pub(crate) fn doubt_cut_quotes(root: &SyntaxNode, errors: &mut [(TextRange, LiteralError)]) {
     let mut text = None;
     for (range, error) in errors {

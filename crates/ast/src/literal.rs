@@ -1,7 +1,8 @@
 //! The value of a literal: `0x1_f` is 31, and `"a\n"` is two characters.
 //!
 //! A number is read together with the minus before it, because `-9223372036854775808` fits in an
-//! `Int` although its digits alone do not.
+//! `Int` although its digits alone do not. With no minus, a hexadecimal or binary number is a
+//! pattern of up to 64 bits, so `0xffff_ffff_ffff_ffff` is -1.
 
 use std::num::{IntErrorKind, ParseIntError};
 
@@ -104,14 +105,27 @@ pub(crate) fn value(
 }
 
 fn int(text: &str, sign: Sign) -> Result<i64, LiteralError> {
-    let magnitude = i128::from(magnitude(text)?);
-    i64::try_from(sign.apply(magnitude)).map_err(|_| LiteralError::IntOutOfRange)
+    let magnitude = magnitude(text)?;
+    match (sign, is_bit_pattern(text)) {
+        (Sign::Positive, true) => Ok(magnitude.cast_signed()),
+        (_, is_bit_pattern) => {
+            i64::try_from(sign.apply(i128::from(magnitude))).map_err(|_| match is_bit_pattern {
+                true => LiteralError::NegatedBitPattern,
+                false => LiteralError::IntOutOfRange,
+            })
+        }
+    }
+}
+
+fn is_bit_pattern(text: &str) -> bool {
+    matches!(split_radix(text), (2 | 16, _))
 }
 
 fn magnitude(text: &str) -> Result<u64, LiteralError> {
     let (radix, digits) = split_radix(text);
     let bad_digit = || digits.chars().find(|&c| c != '_' && !c.is_digit(radix));
     parse_int(text).map_err(|error| match error.kind() {
+        IntErrorKind::PosOverflow if is_bit_pattern(text) => LiteralError::TooManyBits,
         IntErrorKind::PosOverflow => LiteralError::IntOutOfRange,
         _ => bad_number(text, bad_digit(), radix),
     })

@@ -58,7 +58,8 @@ macro_rules! show {
 show! {
     Root { all stmts }
     VariableDef {
-        flag is_pub "pub", flag is_mut "mut", either name pattern, opt ty, one value, opt else_block
+        flag is_pub "pub", flag is_mut "mut", flag is_fn "fn", either name pattern, opt ty,
+        one value, opt else_block
     }
     FnDef {
         flag is_pub "pub", one name, all type_params "type_param", opt self_param,
@@ -66,13 +67,17 @@ show! {
     }
     TypeParam: source {}
     SelfParam: source {}
-    Param { one pattern, opt ty }
+    Param { one pattern, opt ty, opt default }
     StructDef { flag is_pub "pub", one name, all type_params "type_param", all fields "field" }
-    FieldDef { one name, one ty }
+    FieldDef { one name, one ty, opt default }
     EnumDef { flag is_pub "pub", one name, all type_params "type_param", all variants "variant" }
     Variant { one name, all types "type", all fields "field" }
     ImplDef { all type_params "type_param", opt trait_path, one self_type, all fns "fn" }
-    TraitDef { flag is_pub "pub", one name, all supertraits "supertrait", all fns "fn" }
+    TraitDef {
+        flag is_pub "pub", one name, all type_params "type_param", all supertraits "supertrait",
+        all fns "fn"
+    }
+    TypeAlias { flag is_pub "pub", one name, all type_params "type_param", one ty }
     UseDecl { one tree }
     UseTree: source {}
     FixityDecl { one keyword, opt level, one name }
@@ -81,7 +86,7 @@ show! {
     Error: source {}
     Literal: source {}
     VariableRef: source {}
-    Path: source {}
+    Path: source { opt trait_args }
     FString { all parts }
     Hole { one expr, opt spec }
     FormatSpec: source {}
@@ -92,28 +97,33 @@ show! {
     CastExpr { one expr, one ty }
     ParenExpr { one expr }
     TupleExpr { all elements }
+    DiscardExpr {}
     ListExpr { all elements }
     MapExpr { all entries }
     MapEntry { one key, one value }
-    StructExpr { one path, all fields "field" }
+    StructExpr { one path, all fields "field", opt base }
+    StructBase { one value }
     FieldInit { one name, one value }
-    CallExpr { one callee, all args "arg" }
-    MethodCallExpr { one receiver, one name, all args "arg" }
+    CallExpr { one callee, all args "arg", all named_args "named_arg" }
+    NamedArg { one name, one value }
+    MethodCallExpr { one receiver, one name, all args "arg", all named_args "named_arg" }
     FieldExpr { one receiver, either name index_token }
     IndexExpr { one receiver, one index }
     TryExpr { one expr }
     Block { all stmts }
     IfExpr { one condition, one then_branch, opt else_branch }
+    LetChain { all links }
     LetCondition { one pattern, one value }
-    WhileExpr { one condition, one body }
-    ForExpr { one pattern, one iterable, one body }
-    LoopExpr { one body }
+    WhileExpr { opt label, one condition, one body }
+    ForExpr { opt label, one pattern, one iterable, one body }
+    LoopExpr { opt label, one body }
     MatchExpr { one scrutinee, all arms "arm" }
     MatchArm { one pattern, opt guard, one body }
     ClosureExpr { all params "param", opt return_type, one body }
     ReturnExpr { opt value }
-    BreakExpr { opt value }
-    ContinueExpr {}
+    YieldExpr { one value }
+    BreakExpr { opt label, opt value }
+    ContinueExpr { opt label }
 
     WildcardPattern {}
     NamePattern: source {}
@@ -130,6 +140,7 @@ show! {
     OrPattern { all alternatives }
 
     PathType: source {}
+    TypeArgList: source {}
     ParenType: source {}
     TupleType: source {}
     FnType: source {}

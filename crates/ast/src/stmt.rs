@@ -3,14 +3,14 @@
 use diagnostics::FileId;
 use syntax::{SourceError, SyntaxKind, SyntaxToken};
 
-use crate::view::{has, token, token_where};
+use crate::view::{after, child, has, token, token_where};
 use crate::{Block, Expr, Literal, Path, Pattern, Type, docs};
 
 choice! {
     /// A statement or an item.
     Stmt {
         VariableDef, FnDef, StructDef, EnumDef, ImplDef, TraitDef, UseDecl, FixityDecl, TestDef,
-        Expr,
+        TypeAlias, Expr,
     }
 }
 
@@ -23,20 +23,20 @@ views! {
         tail: Expr = tail(),
     }
 
-    /// `let mut name: Type = value`, or `let pattern = value else { … }`.
+    /// `let mut name: Type = value`, `let pattern = value else { … }` or `let fn name() { … }`.
     VariableDef {
         /// The `##` comment above, without its markers.
         docs: String = docs(),
         /// Whether it starts with `pub`.
         is_pub: bool = has(PubKw),
+        /// Whether it is a `let fn`, whose [`Self::value`] is a closure.
+        is_fn: bool = has(FnKw),
         /// The name of a plain `let`, which has no [`Self::pattern`].
         name: SyntaxToken = name(),
         /// The pattern of a `let` that has no plain [`Self::name`].
         pattern: Pattern = child(),
         /// The type after the colon, if one is written.
         ty: Type = child(),
-        /// What follows the `=`.
-        value: Expr = after(Equals),
         /// The block that runs if the pattern does not match.
         else_block: Block = inside(LetElse),
     }
@@ -77,12 +77,14 @@ views! {
         token: SyntaxToken = token(SelfKw),
     }
 
-    /// `pattern: Type`, of a function or a closure.
+    /// `pattern: Type = default`, of a function or a closure.
     Param {
         /// What the argument is bound to.
         pattern: Pattern = child(),
         /// The type after the colon, if one is written.
         ty: Type = child(),
+        /// The value for a call that leaves it out. Only a function's parameter can have one.
+        default: Expr = after(Equals),
     }
 
     /// `-> Type`
@@ -107,7 +109,7 @@ views! {
         fields: [FieldDef] = children(),
     }
 
-    /// `name: Type`
+    /// `name: Type = default`
     FieldDef {
         /// The `##` comment above, without its markers.
         docs: String = docs(),
@@ -115,6 +117,8 @@ views! {
         name: SyntaxToken = name(),
         /// The field's type.
         ty: Type = child(),
+        /// The value for a literal that leaves it out, if one is written.
+        default: Expr = after(Equals),
     }
 
     /// `enum Name<T> { variants }`
@@ -161,7 +165,7 @@ views! {
         fns: [FnDef] = children(),
     }
 
-    /// `trait Name: Supertrait + Supertrait { … }`
+    /// `trait Name<T>: Supertrait + Supertrait { … }`
     TraitDef {
         /// The `##` comment above, without its markers.
         docs: String = docs(),
@@ -169,10 +173,26 @@ views! {
         is_pub: bool = has(PubKw),
         /// The trait's name.
         name: SyntaxToken = name(),
+        /// The type parameters, in order.
+        type_params: [TypeParam] = list(TypeParamList),
         /// The traits after the colon.
         supertraits: [Path] = children(),
         /// The methods, with and without a default.
         fns: [FnDef] = children(),
+    }
+
+    /// `type Name<T> = Type`
+    TypeAlias {
+        /// The `##` comment above, without its markers.
+        docs: String = docs(),
+        /// Whether it starts with `pub`.
+        is_pub: bool = has(PubKw),
+        /// The new name.
+        name: SyntaxToken = name(),
+        /// The type parameters, in order.
+        type_params: [TypeParam] = list(TypeParamList),
+        /// The type that it stands for.
+        ty: Type = child(),
     }
 
     /// `use tree`
@@ -224,6 +244,11 @@ impl Root {
 }
 
 impl VariableDef {
+    /// What follows the `=`, or the name of a `let fn`.
+    pub fn value(&self) -> Option<Expr> {
+        after(&self.0, SyntaxKind::Equals).or_else(|| child(&self.0).map(Expr::ClosureExpr))
+    }
+
     /// Whether `mut` stands before the plain name.
     pub fn is_mut(&self) -> bool {
         // The parser reads `var`, an error, as the `let mut` that it stands for.

@@ -16,6 +16,12 @@ views! {
         args: [Type] = list(TypeArgList),
     }
 
+    /// `<A, B>`, after the name of a type or a trait.
+    TypeArgList {
+        /// The types, in order.
+        types: [Type] = children(),
+    }
+
     /// `(Type)`
     ParenType {
         /// What the parentheses hold.
@@ -36,7 +42,7 @@ views! {
         return_type: ReturnType = child(),
     }
 
-    /// `dyn Trait`
+    /// `dyn Trait` or `dyn Trait<A>`.
     DynType {
         /// The trait.
         path: Path = child(),

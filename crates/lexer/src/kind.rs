@@ -35,6 +35,8 @@ pub enum TokenKind {
     /// Anything between single quotes, however long.
     #[regex(r"'([^'\\\r\n]|\\[^\r\n])*'")]
     Char,
+    /// The name of a loop with the quote before it, as in `'rows`.
+    Label,
     /// A string with its quotes: plain or raw, on one line or between triple quotes.
     #[regex(r#"r?("|""")"#, strings::finish)]
     String,
@@ -142,7 +144,8 @@ pub enum TokenKind {
     /// `while`
     #[token("while")]
     WhileKw,
-    /// A word kept for later versions of the language.
+    /// A word that can name a field but nothing else. The parser makes keywords of `type` and
+    /// `yield`, and the others are kept for later versions of the language.
     #[regex(
         "async|await|const|macro|mod|static|super|try|type|where|yield",
         priority = 10

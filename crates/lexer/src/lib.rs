@@ -32,6 +32,7 @@
 #![deny(missing_docs)]
 
 mod kind;
+mod labels;
 mod strings;
 
 use logos::Logos;
@@ -45,8 +46,8 @@ pub struct Lexer<'a> {
     code: logos::Lexer<'a, TokenKind>,
     /// The f-strings that are open, innermost last.
     f_strings: Vec<FString>,
-    /// Whether the last token was a `.`, after which digits name a tuple's field.
-    after_dot: bool,
+    /// The kind of the last token.
+    previous: TokenKind,
 }
 
 /// One token: its kind, its text, and the range of that text in bytes.
@@ -82,7 +83,7 @@ impl<'a> Lexer<'a> {
         Self {
             code: TokenKind::lexer(text),
             f_strings: Vec::new(),
-            after_dot: false,
+            previous: TokenKind::Whitespace,
         }
     }
 
@@ -91,8 +92,13 @@ impl<'a> Lexer<'a> {
     fn code_token(&mut self) -> Option<TokenKind> {
         let rest = self.code.remainder();
         // In `t.0.1` the digits are two field names, not a float.
-        if self.after_dot && rest.starts_with(|c: char| c.is_ascii_digit()) {
+        if self.previous == TokenKind::Dot && rest.starts_with(|c: char| c.is_ascii_digit()) {
             return Some(self.take(word_len(rest), TokenKind::Number));
+        }
+        if rest.starts_with('\'')
+            && let Some(len) = labels::len(&self.code.source()[..self.code.span().end], rest)
+        {
+            return Some(self.take(len, TokenKind::Label));
         }
         let kind = self.code.next()?.unwrap_or(TokenKind::Error);
         let text = self.code.slice();
@@ -147,6 +153,7 @@ impl<'a> Lexer<'a> {
             [b'}', ..] if depth == 0 => return Some(self.enter(Mode::Text, TokenKind::HoleEnd)),
             // `::` is part of a path, except in `{x::>8}`, where the second colon is the fill.
             [b':', b':', next, ..] if !b"<^>".contains(next) => {}
+            [b':', ..] if self.previous == TokenKind::Label => {}
             [b':', ..] if depth == 0 => return Some(self.enter(Mode::Spec, TokenKind::Colon)),
             // In `f"{x"` the quote is better read as the end than as the start of another string.
             [b'"', ..] if rest.starts_with(quotes.closer()) && !strings::is_closed(rest) => {
@@ -227,7 +234,7 @@ impl<'a> Iterator for Lexer<'a> {
             Some(&f_string) => self.f_string_token(f_string)?,
         };
         let end = self.code.span().end;
-        self.after_dot = kind == TokenKind::Dot;
+        self.previous = kind;
         Some(Token {
             kind,
             text: &self.code.source()[start..end],

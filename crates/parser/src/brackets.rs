@@ -102,7 +102,7 @@ impl Pairing<'_> {
                 // A definition starts here, so any `(` or `[` that is still open was never closed.
                 None if token.starts_line && NEVER_IN_PARENS.contains(token.kind) => {
                     while self.open.last().is_some_and(|&(_, shape)| shape < BRACE)
-                        && !matches!(self.tokens[index - 1].kind, IfKw | WhileKw)
+                        && !matches!(self.tokens[index - 1].kind, IfKw | WhileKw | AmpAmp)
                     {
                         self.leave_innermost_unclosed("is left unclosed, as a definition starts");
                     }

@@ -121,7 +121,23 @@ pub(crate) enum Mistake {
     SecondRest,
     BadLevel,
     TupleStruct,
-    TraitArguments,
+    BareYield,
+    LabelWithoutColon,
+    LabelWithoutLoop,
+    OrInChain,
+    LooseInChain,
+    MisplacedLet,
+    PositionalAfterNamed,
+    NamedSelf,
+    ClosureDefault,
+    BaseNotLast,
+    MissingBase,
+    MutLetFn,
+    GenericLetFn,
+    SelfInLetFn,
+    AssociatedType {
+        name: Box<str>,
+    },
     Habit(Habit),
 }
 
@@ -233,7 +249,38 @@ impl SyntaxError {
                 .with_help("`||` is at 1, `==` at 3, `+` at 8 and `*` at 9"),
             Mistake::TupleStruct => error(114, "a struct's fields need names")
                 .with_help("write `struct Meters { value: Float }`, or an enum with one variant"),
-            Mistake::TraitArguments => error(114, "a trait has no type parameters"),
+            Mistake::AssociatedType { name } => error(114, "there are no associated types")
+                .with_help(format!("give the trait a parameter: `trait Source<{name}> {{ … }}` and `impl Source<Int> for …`")),
+            Mistake::BareYield => error(101, "`yield` needs a value")
+                .with_help("start it on the same line; to give nothing, write `yield ()`"),
+            Mistake::LabelWithoutColon => {
+                let edit = Edit::insert(file, self.range.end(), ":");
+                error(116, "a label needs a `:` before its loop").with_edits("add the colon", vec![edit])
+            }
+            Mistake::LabelWithoutLoop => error(116, "only a loop can have a label")
+                .with_help("write it before `for`, `while` or `loop`; a `loop` that ends in `break` runs once"),
+            Mistake::OrInChain => error(117, "a condition with `let` can be joined only by `&&`")
+                .with_help("put `a || b` in parentheses; to try another pattern, write `else if let`"),
+            Mistake::LooseInChain => error(117, "this needs parentheses in a condition with `let`")
+                .with_label("its operator binds more loosely than `&&`"),
+            Mistake::MisplacedLet => error(117, "a `let` cannot be tested here")
+                .with_help("it must be the condition of an `if` or a `while`, or be joined to that by `&&` alone"),
+            Mistake::PositionalAfterNamed => error(118, "this argument has no name, but follows one that has")
+                .with_help("move it before the named ones, or name it too"),
+            Mistake::NamedSelf => error(118, "`self` cannot be passed by name")
+                .with_help("pass it first, with no name"),
+            Mistake::ClosureDefault => error(118, "a closure's parameter cannot have a default")
+                .with_help("declare a function with `fn`"),
+            Mistake::BaseNotLast => error(119, "`..` and its value must come last in a struct literal")
+                .with_help("move it after the fields, which win over it"),
+            Mistake::MissingBase => error(119, "expected a value after `..`")
+                .with_help("write `..other` to copy the other fields; those with a default can just be left out"),
+            Mistake::MutLetFn => error(112, "a `let fn` cannot be `mut`").with_fix("remove `mut`", span, ""),
+            Mistake::GenericLetFn => error(112, "a `let fn` cannot have type parameters")
+                .with_label("it is a closure, which has one type")
+                .with_help("declare a generic function with `fn` alone"),
+            Mistake::SelfInLetFn => error(112, "a `let fn` cannot take `self`")
+                .with_help("inside a method, it can use `self` as any closure can"),
             Mistake::Habit(habit) => habit.to_diagnostic(span),
         }
     }
@@ -282,12 +329,14 @@ fn expected(what: &str, after: SyntaxKind, found: Option<SyntaxKind>, span: Span
             Some("to continue on the next line, start it with the `.`")
         }
         ("a field", _, Some(SyntaxKind::FnKw)) => Some("methods go in an `impl` block"),
-        ("a field", _, Some(SyntaxKind::DotDot)) => Some("a struct literal names every field"),
         ("a type", _, Some(SyntaxKind::ImplKw)) => {
             Some("write `dyn Trait`, or declare a type parameter: `fn f<T: Trait>(x: T)`")
         }
-        ("an expression", SyntaxKind::AmpAmp, Some(SyntaxKind::LetKw)) => {
-            Some("`let` must come first in a condition; nest a second `if`")
+        ("an expression", SyntaxKind::LParen, Some(SyntaxKind::LetKw)) => {
+            Some("a `let` in a condition takes no parentheses")
+        }
+        ("a statement", _, Some(SyntaxKind::Underscore)) => {
+            Some("to drop a value, write `let _ = …`")
         }
         _ => None,
     };
@@ -320,7 +369,7 @@ fn stray_character(found: char, span: Span) -> Diagnostic {
         '≥' => replace(">="),
         '“' | '”' => replace("\""),
         '~' => replace("!"),
-        '\'' => diagnostic.with_help("a `Char` is written `'a'`; there are no labels or lifetimes"),
+        '\'' => diagnostic.with_help("a `Char` is written `'a'`, and a label `'name:`; there are no lifetimes"),
         '`' | '$' => diagnostic.with_help("to put values in a string, write `f\"x is {x}\"`"),
         '\\' => diagnostic.with_help("outside the text of a string, nothing needs a backslash"),
         '@' => diagnostic.with_help("to name the rest of a list, write `[first, ..rest]`; to name and test a value, `x if …`"),
@@ -384,6 +433,7 @@ fn describe(kind: SyntaxKind) -> String {
         SyntaxKind::Ident => "a name",
         SyntaxKind::Number | SyntaxKind::Float => "a number",
         SyntaxKind::Char => "a character",
+        SyntaxKind::Label => "a label",
         SyntaxKind::String | SyntaxKind::FStringStart => "a string",
         SyntaxKind::FStringEnd => "the end of the string",
         SyntaxKind::HoleEnd => "`}`",

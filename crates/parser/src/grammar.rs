@@ -18,6 +18,8 @@
 //! This file has statements, and the parts that all rules share.
 
 mod atom;
+mod call;
+mod condition;
 mod control;
 mod expr;
 mod habits;
@@ -41,6 +43,11 @@ const STMT_KEYWORDS: TokenSet = TokenSet::new(&[
 ]);
 
 const NAME_FIRST: TokenSet = TokenSet::new(&[Ident, ReservedKw]);
+
+/// The tokens that an operand can end with.
+const OPERAND_LAST: TokenSet = atom::LITERALS.with(&[
+    Ident, SelfKw, RParen, RBracket, RBrace, FStringEnd, Question,
+]);
 
 /// Parses the next statement of the file. Returns whether there was one.
 pub(crate) fn top_level_stmt(p: &mut Parser<'_>) -> bool {
@@ -71,8 +78,9 @@ fn next_stmt(p: &mut Parser<'_>) -> bool {
 /// Parses a statement. Returns whether it is of a kind that ends at its last brace, as a `fn` or an
 /// `if` does, so that another may follow on the same line.
 fn stmt(p: &mut Parser<'_>) -> bool {
+    let is_let_fn = p.nth(if p.at(PubKw) { 2 } else { 1 }).kind == FnKw;
     if let Some(kind) = item::opt_item(p) {
-        return kind != VariableDef;
+        return kind != VariableDef || is_let_fn;
     }
     if habits::opt_foreign_stmt(p) {
         return false;
@@ -87,17 +95,16 @@ fn stmt(p: &mut Parser<'_>) -> bool {
 
 /// Whether a statement may end here. These are also the places at which recovery stops.
 fn at_stmt_end(p: &Parser<'_>) -> bool {
-    let in_condition = p.at(LetKw) && matches!(p.previous().kind, IfKw | WhileKw);
+    let in_condition = p.at(LetKw) && matches!(p.previous().kind, IfKw | WhileKw | AmpAmp);
     p.at_any(STMT_KEYWORDS.with(&[Eof, Semicolon])) && !in_condition
         || p.nth(0).starts_line
+        || item::at_type_alias(p)
         || item::at_test(p) && p.nth(2).kind == LBrace
 }
 
 /// Whether a statement begins here whatever came before, judging by two tokens alone.
 pub(crate) fn surely_starts_stmt(p: &Parser<'_>) -> bool {
-    const ENDS: TokenSet = atom::LITERALS.with(&[
-        Ident, SelfKw, RParen, RBracket, RBrace, FStringEnd, Question, Greater, Semicolon,
-    ]);
+    const ENDS: TokenSet = OPERAND_LAST.with(&[Greater, Semicolon]);
     const STARTS: TokenSet = STMT_KEYWORDS
         .union(control::BLOCK_LIKE_FIRST)
         .with(&[Ident]);
@@ -126,11 +133,19 @@ fn bump_name(p: &mut Parser<'_>) {
     if !p.at(Ident) {
         p.report_word_once(Mistake::KeywordAsName {
             word: p.nth_text(0).into(),
-            is_reserved: p.at(ReservedKw),
+            is_reserved: !syntax::KEYWORDS.contains(&p.nth_text(0)),
         });
         p.note(Step::Recover("takes the keyword for a name"));
     }
     p.bump_as(Ident, 1);
+}
+
+/// Takes the name of a field, which may be a reserved word too, or reports that `what` is missing.
+fn field_name(p: &mut Parser<'_>, what: &'static str) {
+    match p.current() {
+        ReservedKw => p.bump_as(Ident, 1),
+        _ => name(p, what),
+    }
 }
 
 const PATH_FIRST: TokenSet = NAME_FIRST.with(&[SelfTypeKw]);

@@ -150,6 +150,11 @@ impl<'a> Parser<'a> {
         self.at(kind) && !self.at_line_break()
     }
 
+    /// Whether this reserved word is next.
+    pub(crate) fn at_reserved(&self, word: &str) -> bool {
+        self.at(ReservedKw) && self.nth_text(0) == word
+    }
+
     /// The token `n` ahead, whatever the scope.
     pub(crate) fn nth(&self, n: usize) -> &Token {
         &self.tokens[(self.position + n).min(self.tokens.len() - 1)]

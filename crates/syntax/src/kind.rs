@@ -39,7 +39,7 @@ macro_rules! syntax_kinds {
 
             /// Whether this is a keyword, or a word that is kept to become one.
             pub fn is_keyword(self) -> bool {
-                matches!(self, $(Self::$keyword)|* | Self::ReservedKw | Self::TestKw)
+                matches!(self, $(Self::$keyword)|* | Self::ReservedKw | Self::TestKw | Self::TypeKw | Self::YieldKw)
             }
         }
 
@@ -54,16 +54,16 @@ macro_rules! syntax_kinds {
             }
         }
 
-        /// The words that are keywords everywhere.
+        /// The words that start or continue a form of the grammar, and can name no variable.
         #[doc(hidden)]
-        pub const KEYWORDS: &[&str] = &[$($word),*];
+        pub const KEYWORDS: &[&str] = &[$($word,)* "type", "yield"];
     };
 }
 
 syntax_kinds! {
     tokens {
         Whitespace Comment ForeignComment Ident Number Float Char String UnclosedString CurlyQuoted
-        FStringStart FStringText HoleStart SpecText HoleEnd FStringEnd ReservedKw Error
+        FStringStart FStringText HoleStart SpecText HoleEnd FStringEnd Label ReservedKw Error
     }
     keywords {
         AsKw="as" BreakKw="break" ContinueKw="continue" DynKw="dyn" ElseKw="else" EnumKw="enum"
@@ -85,12 +85,16 @@ syntax_kinds! {
     parser_only {
         /// `test`, which is a keyword only where the parser says so.
         TestKw
+        /// `type`, where it names no field.
+        TypeKw
+        /// `yield`, where it names no field.
+        YieldKw
         /// The end of the text. It is never in a tree.
         Eof
 
         /// A whole file or REPL input.
         Root
-        /// `let pattern = value`
+        /// `let pattern = value` or `let fn name(params) { … }`.
         VariableDef
         /// The `else { … }` of a `let`.
         LetElse
@@ -104,6 +108,8 @@ syntax_kinds! {
         ImplDef
         /// `trait Name { … }`
         TraitDef
+        /// `type Name = Type`
+        TypeAlias
         /// `use tree`
         UseDecl
         /// `infix 8 name`
@@ -116,13 +122,13 @@ syntax_kinds! {
         TypeParam
         /// The parameters of a function or a closure.
         ParamList
-        /// `pattern: Type`
+        /// `pattern: Type = default`
         Param
         /// `self` or `mut self`, as a parameter.
         SelfParam
         /// `-> Type`
         ReturnType
-        /// `name: Type`
+        /// `name: Type = default`
         FieldDef
         /// A variant of an enum, where it is declared.
         Variant
@@ -155,6 +161,8 @@ syntax_kinds! {
         ParenExpr
         /// `(a, b)`
         TupleExpr
+        /// `_`, as a part of a tuple that is assigned to.
+        DiscardExpr
         /// `[a, b]`
         ListExpr
         /// `[key: value]`
@@ -165,12 +173,16 @@ syntax_kinds! {
         StructExpr
         /// The `x: 1` of a struct literal.
         FieldInit
+        /// The `..base` of a struct literal.
+        StructBase
         /// `f(a)`
         CallExpr
         /// `a.name(b)`
         MethodCallExpr
         /// The arguments of a call, with their parentheses.
         ArgList
+        /// `name: value`, among the arguments of a call.
+        NamedArg
         /// `a.name` or `a.0`.
         FieldExpr
         /// `a[b]`
@@ -183,6 +195,8 @@ syntax_kinds! {
         IfExpr
         /// `let pattern = value`, after `if` or `while`.
         LetCondition
+        /// Conditions joined by `&&`, at least one of which is a `let`.
+        LetChain
         /// `while condition { … }`
         WhileExpr
         /// `for pattern in iterable { … }`
@@ -195,13 +209,15 @@ syntax_kinds! {
         MatchArm
         /// The `if condition` of an arm.
         Guard
-        /// `|params| body`
+        /// `|params| body`, or what follows the name of a `let fn`.
         ClosureExpr
         /// `return value`
         ReturnExpr
-        /// `break value`
+        /// `yield value`
+        YieldExpr
+        /// `break 'label value`
         BreakExpr
-        /// `continue`
+        /// `continue 'label`
         ContinueExpr
 
         /// `_`
@@ -233,7 +249,7 @@ syntax_kinds! {
 
         /// `Int` or `List<Int>`.
         PathType
-        /// The `<Int>` of `List<Int>`.
+        /// The `<Int>` of a type such as `List<Int>`, or of a trait such as `From<Int>`.
         TypeArgList
         /// `(Type)`
         ParenType

@@ -120,7 +120,7 @@ impl Habit {
             "try" | "throw" | "raise" => {
                 "return a `Result` and pass errors on with `?`, or call `panic`"
             }
-            "type" => "declare a `struct` or an `enum`; there are no type aliases",
+            "type" => return None,
             _ if is_reserved => "the word is reserved for future use",
             _ => return None,
         };

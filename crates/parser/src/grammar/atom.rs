@@ -1,12 +1,15 @@
 //! Atoms: the expressions that operators join, such as literals, names, lists and closures.
 
 use syntax::SyntaxKind::*;
+use syntax::TextRange;
 
 use super::control::{self, BLOCK_LIKE_FIRST};
-use super::expr::{EXPR_FIRST, Place, expr, expr_in, expr_list};
+use super::expr::{EXPR_FIRST, Place, expr, expr_in};
+use super::item::Owner;
 use super::pattern::PATTERN_FIRST;
 use super::{
-    NAME_FIRST, PATH_FIRST, STMT_KEYWORDS, bump_name, habits, item, list, loose_list, path, ty,
+    NAME_FIRST, PATH_FIRST, STMT_KEYWORDS, bump_name, condition, field_name, habits, item, list,
+    loose_list, path, ty,
 };
 use crate::error::Mistake;
 use crate::marker::CompletedMarker;
@@ -44,6 +47,7 @@ pub(super) fn atom(p: &mut Parser<'_>, place: Place) -> Option<CompletedMarker> 
         return Some(foreign);
     }
     Some(match p.current() {
+        ReservedKw if p.at_reserved("yield") => control::yield_expr(p, place),
         Ident | ReservedKw | SelfTypeKw => name_or_struct(p, place),
         SelfKw => p.node(VariableRef, Parser::bump),
         FStringStart => f_string(p),
@@ -52,15 +56,14 @@ pub(super) fn atom(p: &mut Parser<'_>, place: Place) -> Option<CompletedMarker> 
         Pipe | PipePipe => closure(p, place),
         LBrace if !(place.is_before_block() && control::at_body(p)) => control::block(p)?,
         IfKw => control::if_expr(p),
-        WhileKw => control::while_expr(p),
-        ForKw => control::for_expr(p),
-        LoopKw => control::loop_expr(p),
+        keyword @ (WhileKw | ForKw | LoopKw) => control::loop_expr(p, keyword),
+        Label => control::labelled(p, place),
         MatchKw => control::match_expr(p),
         ReturnKw => control::jump(p, ReturnExpr, place),
         BreakKw => control::jump(p, BreakExpr, place),
-        ContinueKw => p.node(ContinueExpr, Parser::bump),
+        ContinueKw => control::jump(p, ContinueExpr, place),
         _ if p.at_any(LITERALS) => p.node(Literal, Parser::bump),
-        _ => return missing_operand(p),
+        _ => return condition::opt_misplaced_let(p, place).or_else(|| missing_operand(p)),
     })
 }
 
@@ -80,7 +83,7 @@ fn missing_operand(p: &mut Parser<'_>) -> Option<CompletedMarker> {
     Some(p.skip_until(|_| true))
 }
 
-/// `name`, `a::b` or `Point { x: 1, y }`.
+/// `name`, `a::b` or `Point { x: 1, y, ..base }`.
 fn name_or_struct(p: &mut Parser<'_>, place: Place) -> CompletedMarker {
     let start = p.nth(0).range.start();
     if !p.at(SelfTypeKw) && p.nth(1).kind != ColonColon && !opens_fields(p, 1, place) {
@@ -91,7 +94,7 @@ fn name_or_struct(p: &mut Parser<'_>, place: Place) -> CompletedMarker {
         return path;
     }
     let m = path.precede(p);
-    list(p, NAME_FIRST, "a field", field_init);
+    struct_fields(p);
     if place.is_before_block() {
         p.report(Mistake::StructInHead, p.range_from(start));
     }
@@ -103,10 +106,49 @@ fn opens_fields(p: &Parser<'_>, n: usize, place: Place) -> bool {
     if p.nth(n).kind != LBrace || p.nth(n).starts_line {
         return false;
     }
-    // No block starts with `name:` or `name,`. So even before a block this is a struct literal,
+    // No block starts with `name:`, `name,` or `..`. So even before a block this is a struct literal,
     // whose missing parentheses can be reported as such.
-    let has_fields = p.nth(n + 1).kind == Ident && matches!(p.nth(n + 2).kind, Colon | Comma);
+    let has_fields = match p.nth(n + 1).kind {
+        Ident => matches!(p.nth(n + 2).kind, Colon | Comma),
+        ReservedKw => p.nth(n + 2).kind == Colon,
+        first => first == DotDot && p.nth(n + 2).kind == Ident,
+    };
     has_fields || !place.is_before_block()
+}
+
+/// `{ fields, ..base }`
+fn struct_fields(p: &mut Parser<'_>) {
+    let mut base = None;
+    list(p, NAME_FIRST.with(&[DotDot]), "a field", |p| {
+        if let Some(base) = base.take() {
+            p.report(Mistake::BaseNotLast, base);
+        }
+        let start = p.nth(0).range.start();
+        if p.at(DotDot) {
+            struct_base(p);
+            base = Some(p.range_from(start));
+        } else {
+            field_init(p);
+        }
+    });
+}
+
+/// `..base`
+fn struct_base(p: &mut Parser<'_>) {
+    // After `name: value`, the dots would have made a range. One rule holds for all fields.
+    if !matches!(p.previous().kind, LBrace | Comma) {
+        p.report(
+            Mistake::MissingComma,
+            TextRange::empty(p.previous().range.end()),
+        );
+    }
+    p.node(StructBase, |p| {
+        p.bump();
+        match p.at(Eof) {
+            true => p.report(Mistake::MissingBase, p.previous().range),
+            false => _ = expr(p),
+        }
+    });
 }
 
 /// `name: value` or `name`.
@@ -116,7 +158,7 @@ fn field_init(p: &mut Parser<'_>) {
             p.node(VariableRef, bump_name);
             return;
         }
-        bump_name(p);
+        field_name(p, "a field");
         habits::bump_field_colon(p);
         expr(p);
     });
@@ -125,7 +167,16 @@ fn field_init(p: &mut Parser<'_>) {
 /// `(a)`, `()` or `(a, b)`.
 fn paren_or_tuple(p: &mut Parser<'_>) -> CompletedMarker {
     let m = p.start();
-    let is_paren = expr_list(p);
+    // Whether a `_` is part of an assignment's left side is for lowering to check.
+    let is_paren = list(
+        p,
+        EXPR_FIRST.with(&[Underscore]),
+        "an expression",
+        |p| match p.current() {
+            Underscore => _ = p.node(DiscardExpr, Parser::bump),
+            _ => _ = expr(p),
+        },
+    );
     m.complete(p, if is_paren { ParenExpr } else { TupleExpr })
 }
 
@@ -159,13 +210,13 @@ fn closure(p: &mut Parser<'_>, place: Place) -> CompletedMarker {
     p.node(ClosureExpr, |p| {
         p.node(ParamList, |p| {
             if !p.eat(PipePipe) {
-                loose_list(p, PATTERN_FIRST, Pipe, item::param);
+                loose_list(p, PATTERN_FIRST, Pipe, |p| item::param(p, Owner::Closure));
             }
         });
         if ty::opt_return_type(p) {
             control::block(p);
         } else {
-            expr_in(p, place);
+            expr_in(p, place.unchained());
         }
     })
 }

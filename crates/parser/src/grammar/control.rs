@@ -6,15 +6,19 @@
 use syntax::BinaryOp;
 use syntax::SyntaxKind::{self, *};
 
+use super::atom::atom;
+use super::condition::condition;
 use super::expr::{Place, expr, expr_in, stmt_expr};
 use super::pattern::{PATTERN_FIRST, pattern};
 use super::{at_stmt_end, habits, list_of_arms, stmts};
+use crate::error::Mistake;
 use crate::marker::CompletedMarker;
 use crate::parser::Parser;
 use crate::token_set::TokenSet;
 
-pub(super) const BLOCK_LIKE_FIRST: TokenSet =
-    TokenSet::new(&[LBrace, IfKw, WhileKw, ForKw, LoopKw, MatchKw]);
+const LOOP_FIRST: TokenSet = TokenSet::new(&[WhileKw, ForKw, LoopKw]);
+
+pub(super) const BLOCK_LIKE_FIRST: TokenSet = LOOP_FIRST.with(&[LBrace, IfKw, MatchKw, Label]);
 
 /// Parses `{ stmts }`, or reports that it is missing.
 pub(super) fn block(p: &mut Parser<'_>) -> Option<CompletedMarker> {
@@ -44,7 +48,7 @@ fn keep_place(p: &mut Parser<'_>, part: Option<CompletedMarker>) {
 }
 
 /// The expression before a block, and whatever stands wrongly between the two.
-fn head(p: &mut Parser<'_>, place: Place) -> Option<CompletedMarker> {
+pub(super) fn head(p: &mut Parser<'_>, place: Place) -> Option<CompletedMarker> {
     let head = expr_in(p, place)?;
     if p.at(LBrace) || at_stmt_end(p) {
         return Some(head);
@@ -55,19 +59,10 @@ fn head(p: &mut Parser<'_>, place: Place) -> Option<CompletedMarker> {
     Some(m.complete(p, Error))
 }
 
-/// `condition { … }` or `let pattern = value { … }`.
+/// `condition { … }`
 fn condition_and_block(p: &mut Parser<'_>) {
-    if p.at(LetKw) {
-        p.node(LetCondition, |p| {
-            p.bump();
-            pattern(p);
-            p.expect(Equals, "`=`");
-            head(p, Place::Head);
-        });
-    } else {
-        let condition = head(p, Place::Condition);
-        keep_place(p, condition);
-    }
+    let condition = condition(p);
+    keep_place(p, condition);
     let block = block(p);
     keep_place(p, block);
 }
@@ -86,35 +81,48 @@ pub(super) fn if_expr(p: &mut Parser<'_>) -> CompletedMarker {
     })
 }
 
-/// `while condition { … }`
-pub(super) fn while_expr(p: &mut Parser<'_>) -> CompletedMarker {
-    p.node(WhileExpr, |p| {
-        p.bump();
-        condition_and_block(p);
-    })
-}
-
-/// `for pattern in iterable { … }`
-pub(super) fn for_expr(p: &mut Parser<'_>) -> CompletedMarker {
-    p.node(ForExpr, |p| {
-        p.bump();
-        if !habits::opt_foreign_for_head(p) {
-            pattern(p);
-            p.expect(InKw, "`in`");
-            let iterable = head(p, Place::Head);
-            keep_place(p, iterable);
+/// `loop { … }`, `while condition { … }` or `for pattern in iterable { … }`, with any label before
+/// it. `keyword` tells which.
+pub(super) fn loop_expr(p: &mut Parser<'_>, keyword: SyntaxKind) -> CompletedMarker {
+    let (kind, rest): (_, fn(&mut Parser<'_>)) = match keyword {
+        WhileKw => (WhileExpr, condition_and_block),
+        ForKw => (ForExpr, for_head_and_block),
+        _ => (LoopExpr, |p| _ = block(p)),
+    };
+    p.node(kind, |p| {
+        if p.eat(Label) && !p.eat(Colon) {
+            p.report(Mistake::LabelWithoutColon, p.previous().range);
         }
-        let block = block(p);
-        keep_place(p, block);
+        p.bump();
+        rest(p);
     })
 }
 
-/// `loop { … }`
-pub(super) fn loop_expr(p: &mut Parser<'_>) -> CompletedMarker {
-    p.node(LoopExpr, |p| {
+/// `'label:` and the loop that it names.
+pub(super) fn labelled(p: &mut Parser<'_>, place: Place) -> CompletedMarker {
+    let keyword = p.nth(if p.nth(1).kind == Colon { 2 } else { 1 }).kind;
+    if LOOP_FIRST.contains(keyword) {
+        return loop_expr(p, keyword);
+    }
+    p.error(Mistake::LabelWithoutLoop, p.nth(0).range);
+    p.node(Error, |p| {
         p.bump();
-        block(p);
+        if p.eat(Colon) && p.at_any(BLOCK_LIKE_FIRST) {
+            p.recurse(|p| atom(p, place));
+        }
     })
+}
+
+/// `pattern in iterable { … }`
+fn for_head_and_block(p: &mut Parser<'_>) {
+    if !habits::opt_foreign_for_head(p) {
+        pattern(p);
+        p.expect(InKw, "`in`");
+        let iterable = head(p, Place::Head);
+        keep_place(p, iterable);
+    }
+    let block = block(p);
+    keep_place(p, block);
 }
 
 /// `match scrutinee { arms }`
@@ -156,12 +164,36 @@ fn match_arm(p: &mut Parser<'_>) -> bool {
     is_block_like
 }
 
-/// `return` or `break`, with a value only from its own line.
+/// `return value`, `break 'label value` or `continue 'label`. Each part may be left out.
 pub(super) fn jump(p: &mut Parser<'_>, kind: SyntaxKind, place: Place) -> CompletedMarker {
     p.node(kind, |p| {
         p.bump();
-        if !p.nth(0).starts_line && place.has_operand(p) {
-            expr_in(p, place);
+        // In `break 'a: loop { … }` the label starts the value.
+        let starts_loop = p.nth(1).kind == Colon && LOOP_FIRST.contains(p.nth(2).kind);
+        if kind != ReturnExpr && !p.nth(0).starts_line && !starts_loop {
+            p.eat(Label);
+        }
+        if kind != ContinueExpr {
+            opt_value(p, place);
         }
     })
+}
+
+/// `yield value`
+pub(super) fn yield_expr(p: &mut Parser<'_>, place: Place) -> CompletedMarker {
+    p.node(YieldExpr, |p| {
+        p.bump_as(YieldKw, 1);
+        if !opt_value(p, place) {
+            p.error(Mistake::BareYield, p.previous().range);
+        }
+    })
+}
+
+/// The value of a jump or a `yield`, which starts on the same line. Returns whether it was there.
+fn opt_value(p: &mut Parser<'_>, place: Place) -> bool {
+    let is_there = !p.nth(0).starts_line && place.has_operand(p);
+    if is_there {
+        expr_in(p, place.unchained());
+    }
+    is_there
 }

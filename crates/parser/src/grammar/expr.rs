@@ -26,8 +26,9 @@ use syntax::BinaryOp;
 use syntax::SyntaxKind::{self, *};
 
 use super::atom::{ATOM_FIRST, atom};
+use super::call::call;
 use super::control::BLOCK_LIKE_FIRST;
-use super::{at_stmt_end, habits, item, list, member_name, ty};
+use super::{at_stmt_end, habits, item, member_name, ty};
 use crate::error::{Borrowed, Mistake};
 use crate::marker::CompletedMarker;
 use crate::parser::Parser;
@@ -45,13 +46,23 @@ pub(super) enum Place {
     Head,
     /// The same, and the value must be a `Bool`.
     Condition,
+    /// The same, as one link of a `let` chain, which ends at `&&`.
+    Link,
     /// Directly in `xs[…]`, where a range may be open.
     Index,
 }
 
 impl Place {
     pub(super) fn is_before_block(self) -> bool {
-        matches!(self, Self::Head | Self::Condition)
+        matches!(self, Self::Head | Self::Condition | Self::Link)
+    }
+
+    /// The place of a closure's body or a jump's value, which takes in any `&&` after it.
+    pub(super) fn unchained(self) -> Self {
+        match self {
+            Self::Link => Self::Head,
+            _ => self,
+        }
     }
 
     /// Whether an operand that may be left out is there.
@@ -195,8 +206,11 @@ fn operator_power(p: &Parser<'_>, place: Place) -> Option<Power> {
         Ident => at_named_operator(p, place).then_some(Power::Named),
         AsKw => (!p.at_line_break()).then_some(Power::Cast),
         DotDot | DotDotEquals => Some(Power::Range),
+        AmpAmp | PipePipe if place == Place::Link => None,
         // In `if a = b`, a comparison was meant. It is reported, and parsed as one.
-        Equals if place == Place::Condition => Some(Power::Level(BinaryOp::Eq.level())),
+        Equals if matches!(place, Place::Condition | Place::Link) => {
+            Some(Power::Level(BinaryOp::Eq.level()))
+        }
         Equals => Some(Power::Assign),
         // These can also start an expression, so on a new line they continue this one only if that
         // line is indented further.
@@ -211,7 +225,7 @@ fn operator_power(p: &Parser<'_>, place: Place) -> Option<Power> {
 /// Whether this token follows a `return` or `break` that has no value. It then starts the next
 /// statement, and the jump is not its left operand.
 fn follows_bare_jump(p: &Parser<'_>) -> bool {
-    matches!(p.previous().kind, ReturnKw | BreakKw) && p.at_any(EXPR_FIRST)
+    matches!(p.previous().kind, ReturnKw | BreakKw | Label) && p.at_any(EXPR_FIRST)
 }
 
 /// A name after an operand is an operator if an operand follows it too. That leaves `print x` and
@@ -301,7 +315,11 @@ fn member(p: &mut Parser<'_>) -> SyntaxKind {
         p.bump();
         return FieldExpr;
     }
-    member_name(p, "a field or a method");
+    let is_call = p.nth(1).kind == LParen && !p.nth(1).starts_line;
+    match p.at_on_line(ReservedKw) && !is_call {
+        true => p.bump_as(Ident, 1),
+        false => member_name(p, "a field or a method"),
+    }
     if p.at(ColonColon) && p.nth(1).kind == Less {
         habits::turbofish(p);
     }
@@ -310,17 +328,6 @@ fn member(p: &mut Parser<'_>) -> SyntaxKind {
     }
     call(p);
     MethodCallExpr
-}
-
-/// Expressions in brackets. Returns whether there was exactly one, and no comma.
-pub(super) fn expr_list(p: &mut Parser<'_>) -> bool {
-    list(p, EXPR_FIRST, "an expression", |p| _ = expr(p))
-}
-
-/// `(args)`
-fn call(p: &mut Parser<'_>) -> SyntaxKind {
-    p.node(ArgList, |p| _ = expr_list(p));
-    CallExpr
 }
 
 /// `[index]`

@@ -12,7 +12,7 @@ use syntax::TextRange;
 
 use super::atom::LITERALS;
 use super::expr::EXPR_FIRST;
-use super::{at_stmt_end, ty};
+use super::{OPERAND_LAST, at_stmt_end, ty};
 use crate::error::{Borrowed, Habit, Mistake, Reach};
 use crate::marker::CompletedMarker;
 use crate::parser::Parser;
@@ -115,6 +115,7 @@ pub(super) fn opt_foreign_stmt(p: &mut Parser<'_>) -> bool {
     let next = p.nth(1);
     let opens_form = !next.starts_line && (next.kind == LBrace || next.kind.is_keyword());
     let word = match word_before_operand(p) {
+        _ if p.at_reserved("yield") => return false,
         _ if p.at(ReservedKw) && opens_form => p.nth_text(0),
         Some(word) if next.kind != LetKw => word,
         _ => return false,
@@ -214,9 +215,9 @@ pub(super) fn opt_foreign_hole(p: &mut Parser<'_>) -> bool {
             Habit::NamingHole { code }
         }
         // `{!a}` and `{b && !a}` negate a variable.
-        (Bang, "r" | "s" | "a") if end > 2 && ends_operand(p.nth(end - 3).kind) => {
+        (Bang, "r" | "s" | "a") if end > 2 && OPERAND_LAST.contains(p.nth(end - 3).kind) => {
             let is_operator = p.nth(end - 3).kind == Ident && end > 3;
-            if is_operator && ends_operand(p.nth(end - 4).kind) {
+            if is_operator && OPERAND_LAST.contains(p.nth(end - 4).kind) {
                 return false;
             }
             Habit::Conversion
@@ -226,13 +227,6 @@ pub(super) fn opt_foreign_hole(p: &mut Parser<'_>) -> bool {
     p.skip_until(|p| p.at(Colon));
     p.report(habit.into(), p.range_from(start));
     true
-}
-
-fn ends_operand(kind: SyntaxKind) -> bool {
-    const ENDS: TokenSet = LITERALS.with(&[
-        Ident, SelfKw, RParen, RBracket, RBrace, FStringEnd, Question,
-    ]);
-    ENDS.contains(kind)
 }
 
 /// Whether this is the point of `1.`, where a literal has been parsed.

@@ -5,23 +5,28 @@ use syntax::SyntaxKind::{self, *};
 use super::control::block;
 use super::expr::expr;
 use super::{
-    NAME_FIRST, PATH_FIRST, STMT_KEYWORDS, at_keyword_as_name, at_stmt_end, bump_name, habits,
-    list, loose_list, name, path_until, pattern, ty,
+    NAME_FIRST, PATH_FIRST, STMT_KEYWORDS, at_keyword_as_name, at_stmt_end, bump_name, field_name,
+    habits, list, loose_list, name, path_until, pattern, ty,
 };
 use crate::error::Mistake;
 use crate::parser::Parser;
+use crate::token_set::TokenSet;
 
 /// Parses a `let` or an item if one starts here, and returns its kind.
 pub(super) fn opt_item(p: &mut Parser<'_>) -> Option<SyntaxKind> {
     if at_test(p) {
         return Some(p.node(TestDef, test_def).kind);
     }
-    if !p.at_any(STMT_KEYWORDS) && habits::foreign_keyword(p).is_none() {
+    if !p.at_any(STMT_KEYWORDS) && !at_type_alias(p) && habits::foreign_keyword(p).is_none() {
         return None;
     }
     let m = p.start();
     let pub_range = p.nth(0).range;
     let is_pub = p.eat(PubKw);
+    if at_type_alias(p) {
+        type_alias(p);
+        return Some(m.complete(p, TypeAlias).kind);
+    }
     let keyword = habits::foreign_keyword(p).unwrap_or(p.current());
     let (kind, rest): (_, fn(&mut Parser<'_>)) = match keyword {
         LetKw => (VariableDef, variable_def),
@@ -33,7 +38,7 @@ pub(super) fn opt_item(p: &mut Parser<'_>) -> Option<SyntaxKind> {
         UseKw => (UseDecl, use_tree),
         InfixKw | InfixrKw | NonfixKw => (FixityDecl, fixity_decl),
         _ => {
-            p.missing("`fn`, `struct`, `enum`, `trait` or `let`");
+            p.missing("`fn`, `struct`, `enum`, `trait`, `type` or `let`");
             return Some(m.complete(p, Error).kind);
         }
     };
@@ -48,6 +53,13 @@ pub(super) fn opt_item(p: &mut Parser<'_>) -> Option<SyntaxKind> {
 /// `let mut name: Type = value` or `let pattern = value else { … }`, after the keyword.
 fn variable_def(p: &mut Parser<'_>) {
     let has_mut = p.at(MutKw);
+    let keyword = usize::from(has_mut);
+    if p.nth(keyword).kind == FnKw
+        && !p.nth(keyword).starts_line
+        && NAME_FIRST.contains(p.nth(keyword + 1).kind)
+    {
+        return let_fn(p);
+    }
     let starts_pattern = matches!(p.nth(1).kind, LParen | LBrace | ColonColon | Pipe);
     if has_mut || !starts_pattern && (p.at_any(NAME_FIRST) || at_keyword_as_name(p)) {
         p.eat(MutKw);
@@ -74,16 +86,29 @@ fn variable_def(p: &mut Parser<'_>) {
     }
 }
 
+/// `let fn name(params) -> Type { … }`, after the `let`. All that follows the name is a closure.
+fn let_fn(p: &mut Parser<'_>) {
+    if p.at(MutKw) {
+        p.report(Mistake::MutLetFn, p.nth(0).range);
+        p.node(Error, Parser::bump);
+    }
+    p.bump();
+    bump_name(p);
+    if p.at(Less) {
+        p.report(Mistake::GenericLetFn, p.nth(0).range);
+        p.node(Error, opt_type_params);
+    }
+    p.node(ClosureExpr, |p| {
+        signature(p, Owner::Closure);
+        block(p);
+    });
+}
+
 /// `fn name<T>(params) -> Type { … }`, after the keyword. The body may be left out.
 fn fn_def(p: &mut Parser<'_>) {
     name(p, "the function's name");
     opt_type_params(p);
-    if p.at(LParen) {
-        p.node(ParamList, params);
-    } else {
-        p.missing("`(`");
-    }
-    ty::opt_return_type(p);
+    signature(p, Owner::Function);
     if !p.at(LBrace) && !at_stmt_end(p) {
         p.unexpected("`{`");
         p.skip_until(|p| p.at(LBrace) || at_stmt_end(p));
@@ -93,13 +118,32 @@ fn fn_def(p: &mut Parser<'_>) {
     }
 }
 
-fn params(p: &mut Parser<'_>) {
+/// What parameters belong to. Those of a closure have no defaults, and none is `self`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Owner {
+    Function,
+    Closure,
+}
+
+/// `(params) -> Type`
+fn signature(p: &mut Parser<'_>, owner: Owner) {
+    if p.at(LParen) {
+        p.node(ParamList, |p| params(p, owner));
+    } else {
+        p.missing("`(`");
+    }
+    ty::opt_return_type(p);
+}
+
+fn params(p: &mut Parser<'_>, owner: Owner) {
     let first = pattern::PATTERN_FIRST.with(&[SelfKw]);
     let mut is_first = true;
     list(p, first, "a parameter", |p| {
         habits::skip_borrow(p);
         if p.at(SelfKw) || p.at(MutKw) && p.nth(1).kind == SelfKw {
-            if !is_first {
+            if owner == Owner::Closure {
+                p.report(Mistake::SelfInLetFn, p.nth(0).range);
+            } else if !is_first {
                 p.report(Mistake::LateSelf, p.nth(0).range);
             }
             p.node(SelfParam, |p| {
@@ -107,18 +151,36 @@ fn params(p: &mut Parser<'_>) {
                 p.bump();
             });
         } else {
-            param(p);
+            param(p, owner);
         }
         is_first = false;
     });
 }
 
-/// `pattern: Type`
-pub(super) fn param(p: &mut Parser<'_>) {
+/// `pattern: Type = default`
+pub(super) fn param(p: &mut Parser<'_>, owner: Owner) {
     p.node(Param, |p| {
         pattern::single_pattern(p);
         ty::opt_annotation(p);
+        match owner {
+            Owner::Function => opt_default(p),
+            Owner::Closure if p.at(Equals) => closure_default(p),
+            Owner::Closure => {}
+        }
     });
+}
+
+/// `= default`
+fn opt_default(p: &mut Parser<'_>) {
+    if p.eat(Equals) {
+        expr(p);
+    }
+}
+
+/// Skips a default that a closure's parameter cannot have. An operator in it could be the `|`.
+fn closure_default(p: &mut Parser<'_>) {
+    p.error(Mistake::ClosureDefault, p.nth(0).range);
+    p.skip_until(|p| p.at(Pipe) || p.at(Comma) || at_stmt_end(p));
 }
 
 /// `<T: Bound + Bound, U>`
@@ -162,10 +224,11 @@ fn fields(p: &mut Parser<'_>) {
     list(p, first, "a field", |p| {
         p.node(FieldDef, |p| {
             p.eat(PubKw);
-            name(p, "the field's name");
+            field_name(p, "the field's name");
             if p.expect(Colon, "`:` and a type") || p.at_on_line(Ident) {
                 ty::ty(p);
             }
+            opt_default(p);
         });
     });
 }
@@ -193,10 +256,10 @@ fn variant(p: &mut Parser<'_>) {
     });
 }
 
-/// `trait Name: Supertrait { methods }`, after the keyword.
+/// `trait Name<T>: Supertrait { methods }`, after the keyword.
 fn trait_def(p: &mut Parser<'_>) {
     name(p, "the trait's name");
-    ty::reject_trait_args(p);
+    opt_type_params(p);
     opt_bounds(p);
     methods(p);
 }
@@ -206,12 +269,12 @@ fn impl_def(p: &mut Parser<'_>) {
     opt_type_params(p);
     // Only the `for` tells `impl Trait for Type` from `impl Type`, so the parser looks ahead for
     // it.
-    let in_head = |kind| {
-        PATH_FIRST
-            .with(&[ColonColon, Less, Greater, Comma])
-            .contains(kind)
-    };
-    let after_head = (0..).map(|n| p.nth(n).kind).find(|&kind| !in_head(kind));
+    const IN_HEAD: TokenSet =
+        ty::TYPE_FIRST.with(&[ColonColon, Less, Greater, GreaterGreater, Comma, Arrow]);
+    let ahead = std::iter::successors(Some(0), |&n| Some(p.past(n)));
+    let after_head = ahead
+        .map(|n| p.nth(n).kind)
+        .find(|&kind| !IN_HEAD.contains(kind));
     if after_head == Some(ForKw) {
         ty::trait_path(p);
         p.expect(ForKw, "`for`");
@@ -231,12 +294,32 @@ fn methods(p: &mut Parser<'_>) {
             if at_method(p) {
                 p.resume();
                 opt_item(p);
+            } else if p.at_reserved("type") {
+                p.resume();
+                let name = p.nth_text(1).into();
+                p.error(Mistake::AssociatedType { name }, p.nth(0).range);
+                p.skip_until(|p| at_method(p) || p.nth(0).starts_line);
             } else if !p.eat(Semicolon) {
                 p.unexpected("`fn`");
                 p.skip_until(at_method);
             }
         }
     });
+}
+
+/// Whether `type Name` starts here. Before anything else, the word is a field or a mistake.
+pub(super) fn at_type_alias(p: &Parser<'_>) -> bool {
+    p.at_reserved("type") && p.nth(1).kind == Ident && !p.nth(1).starts_line
+}
+
+/// `type Name<T> = Type`
+fn type_alias(p: &mut Parser<'_>) {
+    p.bump_as(TypeKw, 1);
+    p.bump();
+    opt_type_params(p);
+    if p.expect(Equals, "`=` and a type") {
+        ty::ty(p);
+    }
 }
 
 /// `path`, `path as name`, `path::*` or `path::{trees}`.

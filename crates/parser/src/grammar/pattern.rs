@@ -3,7 +3,7 @@
 use syntax::SyntaxKind::*;
 
 use super::atom::LITERALS;
-use super::{NAME_FIRST, PATH_FIRST, bump_name, habits, list, name, path};
+use super::{NAME_FIRST, PATH_FIRST, bump_name, field_name, habits, list, name, path};
 use crate::error::Mistake;
 use crate::marker::CompletedMarker;
 use crate::parser::Parser;
@@ -140,7 +140,7 @@ fn field_pattern(p: &mut Parser<'_>) {
     }
     p.node(FieldPattern, |p| {
         if p.at_any(NAME_FIRST) && p.nth(1).kind == Colon {
-            bump_name(p);
+            field_name(p, "a field");
             p.bump();
             pattern(p);
         } else {

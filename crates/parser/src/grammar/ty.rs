@@ -3,11 +3,11 @@
 use syntax::SyntaxKind::*;
 
 use super::{PATH_FIRST, habits, list, loose_list, path};
-use crate::error::Mistake;
 use crate::parser::Parser;
 use crate::token_set::TokenSet;
 
-const TYPE_FIRST: TokenSet = PATH_FIRST.with(&[LParen, FnKw, DynKw, Underscore, Amp, LBracket]);
+pub(super) const TYPE_FIRST: TokenSet =
+    PATH_FIRST.with(&[LParen, FnKw, DynKw, Underscore, Amp, LBracket]);
 
 /// Parses a type, or reports that one is missing.
 pub(super) fn ty(p: &mut Parser<'_>) {
@@ -56,10 +56,15 @@ pub(super) fn opt_return_type(p: &mut Parser<'_>) -> bool {
 fn path_type(p: &mut Parser<'_>) {
     p.node(PathType, |p| {
         path(p);
-        if p.at_on_line(Less) {
-            p.node(TypeArgList, type_args);
-        }
+        opt_type_args(p);
     });
+}
+
+/// `<A, B>`
+fn opt_type_args(p: &mut Parser<'_>) {
+    if p.at_on_line(Less) {
+        p.node(TypeArgList, type_args);
+    }
 }
 
 pub(super) fn type_args(p: &mut Parser<'_>) {
@@ -94,23 +99,15 @@ fn dyn_type(p: &mut Parser<'_>) {
     });
 }
 
-/// Parses the name of a trait, or reports that it is missing.
+/// Parses `Trait` or `Trait<A, B>`, or reports that it is missing.
 pub(super) fn trait_path(p: &mut Parser<'_>) {
     if p.at_any(PATH_FIRST) {
         if habits::opt_fn_trait(p) {
             return;
         }
         path(p);
-        reject_trait_args(p);
+        opt_type_args(p);
     } else {
         p.missing("a trait");
-    }
-}
-
-pub(super) fn reject_trait_args(p: &mut Parser<'_>) {
-    if p.at_on_line(Less) {
-        let start = p.nth(0).range.start();
-        p.node(Error, type_args);
-        p.report(Mistake::TraitArguments, p.range_from(start));
     }
 }
