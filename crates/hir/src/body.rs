@@ -15,6 +15,8 @@ pub struct Body {
     pub functions: Box<[FunctionId]>,
     /// The top-level variables that it reads or assigns, sorted, each once.
     pub globals: Box<[GlobalId]>,
+    /// Whether it holds a `yield` outside its closures.
+    pub is_generator: bool,
 }
 
 /// The syntax that a generated expression stands for, so that errors can use the user's words.

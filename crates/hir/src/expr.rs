@@ -65,13 +65,17 @@ pub enum Expr {
     /// `Type::name`, where `name` is no variant. The type has no arguments written.
     #[doc(hidden)]
     Associated { ty: TypeRefIdx, name: SmolStr },
-    /// `place = value` or `place op= value`. The place is a `mut` variable, `Field` or `Index`.
+    /// `place = value` or `place op= value`. The place is a `mut` variable, `Field` or `Index`. With no
+    /// operator it may also be a `Tuple` of places, among which `Discard` is one.
     #[doc(hidden)]
     Assign {
         place: ExprIdx,
         op: Option<BinaryOp>,
         value: ExprIdx,
     },
+    /// The `_` in `(a, _) = pair`.
+    #[doc(hidden)]
+    Discard,
     #[doc(hidden)]
     Cast { expr: ExprIdx, ty: TypeRefIdx },
     /// An end is absent only directly inside an `Index`.
@@ -88,11 +92,13 @@ pub enum Expr {
     List(Box<[ExprIdx]>),
     #[doc(hidden)]
     Map(Box<[(ExprIdx, ExprIdx)]>),
-    /// A struct, or a variant with named fields. Every field is here once, in written order.
+    /// A struct, or a variant with named fields. The fields are in written order. Each that is left out
+    /// comes from `base`, or else has a default.
     #[doc(hidden)]
     Struct {
         variant: VariantId,
         fields: Box<[FieldInit]>,
+        base: Option<ExprIdx>,
     },
     /// The name is empty in half-typed code; so is a method's.
     #[doc(hidden)]
@@ -112,6 +118,9 @@ pub enum Expr {
         name: SmolStr,
         args: Box<[ExprIdx]>,
     },
+    /// `name: value`. Only the last arguments of a call are named, and no name is there twice.
+    #[doc(hidden)]
+    Named { name: SmolStr, value: ExprIdx },
     /// `expr?`
     #[doc(hidden)]
     Try(ExprIdx),
@@ -131,6 +140,10 @@ pub enum Expr {
         then: ExprIdx,
         otherwise: Option<ExprIdx>,
     },
+    /// Whether the value fits the pattern, which it then binds. It is always one of the operands that
+    /// `&&` joins into the condition of an `If`.
+    #[doc(hidden)]
+    Let { pat: PatIdx, value: ExprIdx },
     #[doc(hidden)]
     Match {
         scrutinee: ExprIdx,
@@ -145,14 +158,18 @@ pub enum Expr {
         iterable: ExprIdx,
         body: ExprIdx,
     },
-    /// Leaves the innermost `Loop` or `For` body. Only a written `loop` is given a value.
+    /// Leaves a `Loop` or a `For`. The target counts the loops in between, so 0 is the innermost. Only
+    /// a written `loop` is given a value.
     #[doc(hidden)]
-    Break(Option<ExprIdx>),
+    Break { target: u32, value: Option<ExprIdx> },
     #[doc(hidden)]
-    Continue,
+    Continue { target: u32 },
     /// Leaves the innermost closure, function or test. A script cannot return.
     #[doc(hidden)]
     Return(Option<ExprIdx>),
+    /// Suspends the innermost closure or function, which is a generator.
+    #[doc(hidden)]
+    Yield(ExprIdx),
 }
 
 /// The value of a literal.
@@ -264,6 +281,10 @@ pub struct Closure {
     pub body: ExprIdx,
     /// The outer locals that it or a closure inside it uses, in order of first use.
     pub captures: Box<[LocalIdx]>,
+    /// The variable by which the closure of a `let fn` calls itself. It is not among the captures.
+    pub own_name: Option<LocalIdx>,
+    /// Whether its own body holds a `yield`.
+    pub is_generator: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -396,12 +417,16 @@ impl Expr {
             | Self::Literal(_)
             | Self::VariableRef { .. }
             | Self::Associated { .. }
-            | Self::Continue => {}
+            | Self::Discard
+            | Self::Continue { .. } => {}
             Self::Unary { expr, .. }
             | Self::Cast { expr, .. }
             | Self::Field { base: expr, .. }
             | Self::TupleField { base: expr, .. }
             | Self::Loop { body: expr }
+            | Self::Named { value: expr, .. }
+            | Self::Let { value: expr, .. }
+            | Self::Yield(expr)
             | Self::Try(expr) => visit(*expr),
             Self::Binary {
                 lhs: first,
@@ -445,7 +470,10 @@ impl Expr {
                 .iter()
                 .flat_map(|&(key, value)| [key, value])
                 .for_each(visit),
-            Self::Struct { fields, .. } => fields.iter().map(|field| field.value).for_each(visit),
+            Self::Struct { fields, base, .. } => {
+                let values = fields.iter().map(|field| field.value);
+                values.chain(*base).for_each(visit)
+            }
             Self::Format(parts) => {
                 for part in parts {
                     if let FormatPart::Value { expr, spec } = part {
@@ -472,7 +500,9 @@ impl Expr {
                     arm.guard.into_iter().chain([arm.body]).for_each(&mut visit);
                 }
             }
-            Self::Break(value) | Self::Return(value) => value.iter().copied().for_each(visit),
+            Self::Break { value, .. } | Self::Return(value) => {
+                value.iter().copied().for_each(visit)
+            }
         }
     }
 }

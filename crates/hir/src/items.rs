@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use crate::{Database, FunctionId, GlobalId, ImplId, TraitId, TypeRefIdx};
+use crate::{Database, FunctionId, GlobalId, ImplId, TraitId, TraitRef, TypeRefIdx};
 
 /// A module's declarations, nested ones included, with no source positions. An id's index points
 /// into these lists, and a `TypeRefIdx` into the `db` of its item.
@@ -57,6 +57,9 @@ pub enum FunctionKind {
     Native,
     /// A trait's method with no default.
     Required,
+    /// The default of a parameter or a field. It takes nothing, and has the owner and the type
+    /// parameters of what it belongs to.
+    Default,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -64,12 +67,13 @@ pub struct Param {
     /// `_` if the pattern is not a plain name.
     pub name: SmolStr,
     pub ty: Option<TypeRefIdx>,
+    pub default: Option<FunctionId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TypeParam {
     pub name: SmolStr,
-    pub bounds: Box<[TraitId]>,
+    pub bounds: Box<[TraitRef]>,
 }
 
 /// An *algebraic data type*: a struct or an enum.
@@ -112,21 +116,24 @@ pub struct Field {
     /// A positional field is named by its number.
     pub name: SmolStr,
     pub ty: TypeRefIdx,
+    pub default: Option<FunctionId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Trait {
     pub name: SmolStr,
     pub public: bool,
-    pub supertraits: Box<[TraitId]>,
+    pub generics: Box<[TypeParam]>,
+    pub supertraits: Box<[TraitRef]>,
     pub methods: Box<[FunctionId]>,
+    pub db: Database,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Impl {
     pub generics: Box<[TypeParam]>,
     /// `None` for an inherent `impl`, which names no trait, and for one whose trait is unknown.
-    pub of_trait: Option<TraitId>,
+    pub of_trait: Option<TraitRef>,
     /// `Missing` if the type or the trait is wrong.
     pub self_ty: TypeRefIdx,
     pub methods: Box<[FunctionId]>,
@@ -147,6 +154,13 @@ pub struct Global {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Test {
     pub name: SmolStr,
+}
+
+impl Impl {
+    /// The trait that it names, without the arguments.
+    pub fn trait_id(&self) -> Option<TraitId> {
+        self.of_trait.as_ref().map(|it| it.id)
+    }
 }
 
 impl Function {

@@ -98,7 +98,7 @@ pub use crate::{
     pat::Variable,
     program::{Added, Checkpoint, Loader, Module, ModuleKind, NoModules, Parsed, Program, Source},
     source_map::{Reference, SourceMap},
-    type_ref::{BuiltinType, TypeRef},
+    type_ref::{BuiltinType, TraitRef, TypeRef},
 };
 
 /// Lowers the top-level statements of one file, leaving out its items and any `let` with no name.

@@ -68,6 +68,7 @@ pub(crate) fn body(program: &Program, id: BodyId, suggestions: usize) -> Lowered
         root,
         functions: sorted_set(ctx.functions),
         globals: sorted_set(ctx.globals),
+        is_generator: false,
     })
 }
 

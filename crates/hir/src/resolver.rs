@@ -366,6 +366,11 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    pub(crate) fn trait_ref(&mut self, path: &ast::Path) -> Option<TraitRef> {
+        let (id, args) = (self.trait_path(path)?, Box::default());
+        Some(TraitRef { id, args })
+    }
+
     pub(crate) fn trait_path(&mut self, path: &ast::Path) -> Option<TraitId> {
         match self.path(path, Expected::Trait)? {
             Resolved::Head(Head::Def(Definition::Trait(id))) => Some(id),
@@ -405,7 +410,7 @@ impl<'a> Resolver<'a> {
             }
             ast::Type::DynType(it) => it
                 .path()
-                .and_then(|path| self.trait_path(&path))
+                .and_then(|path| self.trait_ref(&path))
                 .map(TypeRef::Dyn),
             ast::Type::InferType(_) if self.infers => Some(TypeRef::Infer),
             ast::Type::InferType(_) => {

@@ -172,9 +172,9 @@ impl<'a> Context<'a> {
         params.into()
     }
 
-    fn bounds(&mut self, paths: impl Iterator<Item = ast::Path>) -> Box<[TraitId]> {
+    fn bounds(&mut self, paths: impl Iterator<Item = ast::Path>) -> Box<[TraitRef]> {
         paths
-            .filter_map(|path| self.resolver.trait_path(&path))
+            .filter_map(|path| self.resolver.trait_ref(&path))
             .collect()
     }
 
@@ -207,6 +207,7 @@ impl<'a> Context<'a> {
         Field {
             name: site.name.clone(),
             ty: self.resolver.required_type(ty, site.name_range),
+            default: None,
         }
     }
 
@@ -216,8 +217,10 @@ impl<'a> Context<'a> {
         Trait {
             name: site.name.clone(),
             public: site.public,
+            generics: Box::default(),
             supertraits,
             methods: methods.into(),
+            db: take(&mut self.resolver.db),
         }
     }
 
@@ -225,7 +228,7 @@ impl<'a> Context<'a> {
         let def =
             ast::ImplDef::cast(self.enter(site, Owner::Module)).expect("it was declared as one");
         let generics = self.generics(ItemId::Impl(id), def.syntax());
-        let of_trait = def.trait_path().map(|path| self.resolver.trait_path(&path));
+        let of_trait = def.trait_path().map(|path| self.resolver.trait_ref(&path));
         let self_ty = self
             .resolver
             .required_type(def.self_type(), site.name_range);
@@ -282,6 +285,7 @@ impl<'a> Context<'a> {
             params.push(Param {
                 name: "self".into(),
                 ty: Some(self.resolver.alloc_type(ty, param.range())),
+                default: None,
             });
         }
         params.extend(def.params().map(|param| self.param(&param, needs_types)));
@@ -335,7 +339,11 @@ impl<'a> Context<'a> {
         let ty = param.ty().map(|ty| self.resolver.type_ref(&ty));
         let has_colon = || syntax::has_token(param.syntax(), SyntaxKind::Colon);
         if ty.is_some() || !(needs_type || has_colon()) {
-            return Param { name, ty };
+            return Param {
+                name,
+                ty,
+                default: None,
+            };
         }
         if !has_colon() {
             self.resolver.report(
@@ -346,6 +354,7 @@ impl<'a> Context<'a> {
         Param {
             name,
             ty: Some(self.resolver.alloc_type(TypeRef::Missing, param.range())),
+            default: None,
         }
     }
 

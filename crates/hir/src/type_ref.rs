@@ -18,7 +18,7 @@ pub enum TypeRef {
         adt: AdtId,
         args: Box<[TypeRefIdx]>,
     },
-    /// A type parameter. In a method, those of its `impl` are counted first, then its own.
+    /// A type parameter. In a method, those of its `impl` or trait are counted first, then its own.
     Param(u32),
     /// `Self`, in a trait or an `impl`.
     SelfType,
@@ -28,7 +28,15 @@ pub enum TypeRef {
         params: Box<[TypeRefIdx]>,
         ret: TypeRefIdx,
     },
-    Dyn(TraitId),
+    Dyn(TraitRef),
+}
+
+/// A written trait with its arguments, such as `Parser<Int>`. Their number is right, except that the
+/// trait of an operator has one or none.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TraitRef {
+    pub id: TraitId,
+    pub args: Box<[TypeRefIdx]>,
 }
 
 /// A type that no source text declares.
@@ -43,10 +51,11 @@ pub enum BuiltinType {
     Map,
     Set,
     Range,
+    Bytes,
 }
 
 impl BuiltinType {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Int,
         Self::Float,
         Self::Bool,
@@ -56,6 +65,7 @@ impl BuiltinType {
         Self::Map,
         Self::Set,
         Self::Range,
+        Self::Bytes,
     ];
 
     pub fn name(self) -> &'static str {
@@ -69,13 +79,15 @@ impl BuiltinType {
             Self::Map => "Map",
             Self::Set => "Set",
             Self::Range => "Range",
+            Self::Bytes => "Bytes",
         }
     }
 
     /// How many type arguments it takes.
     pub fn arity(self) -> usize {
         match self {
-            Self::Int | Self::Float | Self::Bool | Self::Char | Self::String | Self::Range => 0,
+            Self::Int | Self::Float | Self::Bool | Self::Char => 0,
+            Self::String | Self::Range | Self::Bytes => 0,
             Self::List | Self::Set => 1,
             Self::Map => 2,
         }

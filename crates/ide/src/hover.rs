@@ -137,8 +137,11 @@ fn generics(db: Db<'_>, adt: AdtId) -> Vec<Generic> {
     db.hir[adt].generics.iter().map(Generic::from).collect()
 }
 
-fn bounds(db: Db<'_>, traits: &[hir::TraitId]) -> String {
-    let names: Vec<_> = traits.iter().map(|&id| db.hir[id].name.as_str()).collect();
+fn bounds(db: Db<'_>, traits: &[hir::TraitRef]) -> String {
+    let names: Vec<_> = traits
+        .iter()
+        .map(|it| db.hir[it.id].name.as_str())
+        .collect();
     if names.is_empty() {
         String::new()
     } else {

@@ -145,7 +145,7 @@ pub(crate) fn home_of(db: Db<'_>, ty: BuiltinType) -> Option<Definition> {
 pub(crate) fn canonical(db: Db<'_>, def: Definition) -> Definition {
     if let Definition::Function(id) = def
         && let Owner::Impl(owner) = db.hir[id].owner
-        && let Some(of_trait) = db.hir[owner].of_trait
+        && let Some(of_trait) = db.hir[owner].trait_id()
         && let Some(&declared) = db.hir[of_trait]
             .methods
             .iter()

@@ -17,6 +17,9 @@ impl Ordering {
     fn then(self, other: Ordering) -> Ordering { if self == Equal { other } else { self } }
 }
 
+## A lazy sequence, which is walked once.
+pub struct Iter<T> { _resume: fn() -> Option<T> }
+
 ## Gives `==`. Every type has it, by structure, unless it holds a function or a `dyn`.
 pub trait Eq {}
 

@@ -150,6 +150,11 @@ impl<'o, 'c, 'a> BodyBuilder<'o, 'c, 'a> {
         value
     }
 
+    /// Suspends the generator, whose `next` then gives this value.
+    fn yield_words(&mut self, _: Words) {
+        self.out.fail("generators cannot run yet");
+    }
+
     fn stmt(&mut self, stmt: &Stmt) {
         match *stmt {
             Stmt::VariableDef { pat, value, .. } => {

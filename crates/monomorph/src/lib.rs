@@ -199,7 +199,7 @@ fn outdates_instances(db: Db<'_>, added: &hir::Added) -> bool {
         let mut impls = db.hir[module].items.impls.iter().enumerate();
         impls.any(|(index, block)| {
             let ty = db.impl_self(hir::ImplId::new(module, index));
-            block.of_trait.is_some_and(|id| id.module != module)
+            block.trait_id().is_some_and(|id| id.module != module)
                 && !matches!(ty, Ty::Adt(adt, _) if adt.module == module)
         })
     })

@@ -42,7 +42,7 @@ pub(crate) fn used_in(db: Db<'_>, module: ModuleId) -> Vec<Reference> {
         }
     }
     for item in &db.hir[module].items.impls {
-        let declared = item.of_trait.map_or(&[][..], |it| &db.hir[it].methods);
+        let declared = item.trait_id().map_or(&[][..], |it| &db.hir[it].methods);
         for &method in &item.methods {
             if let Some(&function) = declared
                 .iter()

@@ -64,6 +64,7 @@ pub enum Resolution {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Iteration {
     Range,
+    /// A list or `Bytes`.
     List,
     Set,
     Map,

@@ -43,7 +43,7 @@ impl<'a> Db<'a> {
         std::iter::from_fn(move || {
             let mut waiting = std::iter::from_fn(|| pending.pop_front());
             let next = waiting.find(|&it| seen.insert(it) && !is_known(it))?;
-            pending.extend(&self.hir[next].supertraits);
+            pending.extend(self.hir[next].supertraits.iter().map(|it| it.id));
             Some(next)
         })
     }
@@ -120,7 +120,9 @@ impl<'a> Db<'a> {
             while let Some(id) = pending.pop() {
                 match cell(id).get() {
                     Some(known) => implied.extend(known),
-                    None if implied.insert(id) => pending.extend(&self.hir[id].supertraits),
+                    None if implied.insert(id) => {
+                        pending.extend(self.hir[id].supertraits.iter().map(|it| it.id))
+                    }
                     None => {}
                 }
             }
@@ -145,7 +147,7 @@ pub(crate) fn cyclic_traits(db: Db<'_>, modules: &[ModuleId]) -> FxHashSet<Trait
     let required_by = |&id: &TraitId| {
         let supertraits = db.hir[id].supertraits.iter();
         supertraits
-            .filter_map(|it| nodes.get(it).copied())
+            .filter_map(|it| nodes.get(&it.id).copied())
             .collect()
     };
     let edges: Vec<Vec<usize>> = traits.iter().map(required_by).collect();

@@ -88,7 +88,7 @@ impl<'a> Db<'a> {
     /// those of the `impl`; append the function's own, if it has any.
     pub fn library_method(self, ty: &Ty, name: &str) -> Option<FnRef> {
         let entries = self.library_entries(ty, &Key::Method(name.into()));
-        let mut bare = (entries.iter()).filter(|entry| self.hir[entry.id].of_trait.is_none());
+        let mut bare = (entries.iter()).filter(|entry| self.hir[entry.id].trait_id().is_none());
         bare.find_map(|entry| match self.fit(entry.id, ty) {
             Fit::Yes(args) => entry.method.map(|function| FnRef { function, args }),
             Fit::Maybe | Fit::No => None,
@@ -121,7 +121,7 @@ impl<'a> Db<'a> {
     pub(crate) fn impl_bounds(self, id: ImplId, args: &[Ty]) -> impl Iterator<Item = Goal> {
         let params = self.hir[id].generics.iter().zip(args);
         params.flat_map(|(param, ty)| {
-            param.bounds.iter().map(|&of_trait| Goal {
+            param.bounds.iter().map(|it| it.id).map(|of_trait| Goal {
                 ty: ty.clone(),
                 of_trait,
             })
@@ -175,7 +175,7 @@ impl<'a> Db<'a> {
     pub(crate) fn redefined_by(self, id: ImplId) -> Option<ImplId> {
         let is_input = |it: ImplId| self.hir.kind(it.module) == ModuleKind::Input;
         let bounds = |it: ImplId| self.hir[it].generics.iter().map(|param| &param.bounds);
-        let of_trait = self.hir[id].of_trait.filter(|_| is_input(id))?;
+        let of_trait = self.hir[id].trait_id().filter(|_| is_input(id))?;
         let rivals = self.rivals(id, &Key::Trait(of_trait)).into_iter();
         rivals.map(|entry| entry.id).find(|&old| {
             is_input(old)
@@ -206,6 +206,7 @@ impl<'a> Db<'a> {
         let (home, file) = match Head::of(ty) {
             Some(Head::Adt(adt, _)) if adt == lang.option => (adt.module, "option"),
             Some(Head::Adt(adt, _)) if adt == lang.result => (adt.module, "result"),
+            Some(Head::Adt(adt, _)) if adt == lang.iter => (adt.module, "iter"),
             Some(Head::Adt(adt, _)) => return self.entries_in(adt.module, ty, key),
             Some(Head::Builtin(ty)) => (self.hir.prelude(), library_file(ty)),
             Some(Head::Tuple(_) | Head::Fn(_) | Head::Dyn(_) | Head::Any) | None => {
@@ -291,6 +292,7 @@ fn library_file(ty: BuiltinType) -> &'static str {
         BuiltinType::Map => "map",
         BuiltinType::Set => "set",
         BuiltinType::Range => "range",
+        BuiltinType::Bytes => "bytes",
     }
 }
 

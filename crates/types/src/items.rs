@@ -75,8 +75,8 @@ impl ItemChecker<'_> {
         impls.into_iter().for_each(|id| self.check_impl(id));
         for (item, types) in self.db.hir.written_types(module) {
             for (written, ty) in types.type_refs.iter() {
-                if let TypeRef::Dyn(object) = *ty
-                    && let Some(error) = self.db.dyn_error(object)
+                if let TypeRef::Dyn(object) = ty
+                    && let Some(error) = self.db.dyn_error(object.id)
                 {
                     self.report(Place::ItemType(item, written), &[], error);
                 }
@@ -129,7 +129,7 @@ impl ItemChecker<'_> {
             let error = TypeError::BadImpl { ty, reason };
             return self.report(Place::Impl(id), &generics, error);
         }
-        let Some(of_trait) = block.of_trait else {
+        let Some(of_trait) = block.trait_id() else {
             return self.check_bare_impl(id);
         };
         if let Some(other) = self.earlier_impl(id, of_trait) {
@@ -181,7 +181,7 @@ impl ItemChecker<'_> {
             .collect();
         let mut pending = vec![of_trait];
         while let Some(subtrait) = pending.pop() {
-            for &supertrait in &db.hir[subtrait].supertraits {
+            for supertrait in db.hir[subtrait].supertraits.iter().map(|it| it.id) {
                 let goal = Goal {
                     ty: ty.clone(),
                     of_trait: supertrait,
@@ -211,7 +211,7 @@ impl ItemChecker<'_> {
                 // A later REPL input may define a method again, as it may any other name.
                 let shadows =
                     earlier.module != id.module && db.hir[id.module].kind == ModuleKind::Input;
-                let clashes = db.hir[entry.id].of_trait.is_none() && self.overlap(id, entry.id);
+                let clashes = db.hir[entry.id].trait_id().is_none() && self.overlap(id, entry.id);
                 (clashes && !shadows).then_some(earlier)
             });
             if let Some(earlier) = earlier {
@@ -307,8 +307,8 @@ impl Db<'_> {
         let (block, ty) = (&self.hir[id], self.impl_self(id));
         let is_own = matches!(ty, Ty::Adt(adt, _) if !self.is_library(adt.module))
             || self.hir.is_privileged(id.module);
-        let builtin = block.of_trait.and_then(|it| self.lang().builtin(it));
-        match (block.of_trait, builtin) {
+        let builtin = block.trait_id().and_then(|it| self.lang().builtin(it));
+        match (block.trait_id(), builtin) {
             (_, Some(builtin @ (BuiltinTrait::Eq | BuiltinTrait::Hash))) => {
                 return Some(BadImpl::Structural(builtin));
             }

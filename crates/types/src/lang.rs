@@ -4,12 +4,13 @@ use hir::{AdtId, BinaryOp, Definition, Program, TraitId};
 
 use crate::{Args, Ty};
 
-/// The ids of the prelude's enums and traits.
+/// The ids of the prelude's types and traits.
 #[derive(Debug, Clone)]
 pub struct Lang {
     pub option: AdtId,
     pub result: AdtId,
     pub ordering: AdtId,
+    pub iter: AdtId,
     traits: [TraitId; BuiltinTrait::ALL.len()],
 }
 
@@ -39,14 +40,15 @@ impl Lang {
             Some(Definition::Trait(id)) => Some(id),
             _ => None,
         };
-        let [option, result, ordering] = ["Option", "Result", "Ordering"]
-            .map(|name| adt(name).expect("the prelude declares the built-in enums"));
+        let [option, result, ordering, iter] = ["Option", "Result", "Ordering", "Iter"]
+            .map(|name| adt(name).expect("the prelude declares the built-in types"));
         let traits = BuiltinTrait::ALL
             .map(|it| of_trait(it.name()).expect("the prelude declares the built-in traits"));
         Self {
             option,
             result,
             ordering,
+            iter,
             traits,
         }
     }

@@ -185,7 +185,7 @@ impl Db<'_> {
         let in_impls = entries.flat_map(|entry| {
             let block = &self.hir[entry.id];
             block
-                .of_trait
+                .trait_id()
                 .map_or(&block.methods, |it| &self.hir[it].methods)
         });
         let builtins = BuiltinTrait::ALL.map(|it| self.lang().trait_id(it));
@@ -336,7 +336,7 @@ impl Db<'_> {
                 )
             }
         };
-        let rank = match self.hir[entry.id].of_trait {
+        let rank = match self.hir[entry.id].trait_id() {
             _ if unmet => Rank::Unmet,
             _ if self.is_library(entry.id.module) => Rank::Library,
             None => Rank::Own,

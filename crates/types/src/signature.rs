@@ -61,7 +61,7 @@ impl From<&TypeParam> for Generic {
     fn from(param: &TypeParam) -> Self {
         Self {
             name: param.name.clone(),
-            bounds: param.bounds.iter().copied().collect(),
+            bounds: param.bounds.iter().map(|it| it.id).collect(),
         }
     }
 }
@@ -110,7 +110,7 @@ impl Scope {
             TypeRef::SelfType => self.self_ty.clone(),
             TypeRef::Tuple(items) => Ty::Tuple(all(items, None)),
             TypeRef::Function { params, ret } => Ty::Fn(all(params, Some(*ret))),
-            TypeRef::Dyn(id) => Ty::Dyn(*id),
+            TypeRef::Dyn(it) => Ty::Dyn(it.id),
         }
     }
 

@@ -150,7 +150,7 @@ impl Types {
     fn add_impl(&mut self, hir: &Program, id: ImplId) {
         let db = self.db(hir);
         // A bare `impl` that is in error is entered anyway, so that its calls are not errors too.
-        if db.impl_error(id).is_some() && hir[id].of_trait.is_some() {
+        if db.impl_error(id).is_some() && hir[id].trait_id().is_some() {
             return;
         }
         let (ty, entries) = (db.impl_self(id).clone(), ImplIndex::entries_of(db, id));

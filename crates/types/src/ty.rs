@@ -27,6 +27,7 @@ pub enum Ty {
     Char,
     String,
     Range,
+    Bytes,
     /// `[element]`
     List(Args),
     /// `[key, value]`
@@ -77,6 +78,7 @@ impl Ty {
             BuiltinType::Char => Ty::Char,
             BuiltinType::String => Ty::String,
             BuiltinType::Range => Ty::Range,
+            BuiltinType::Bytes => Ty::Bytes,
             BuiltinType::List => Ty::List(args),
             BuiltinType::Map => Ty::Map(args),
             BuiltinType::Set => Ty::Set(args),
@@ -103,6 +105,11 @@ impl Ty {
     pub fn as_fn(&self) -> Option<(&[Ty], &Ty)> {
         let Ty::Fn(args) = self else { return None };
         args.split_last().map(|(result, params)| (params, result))
+    }
+
+    /// The type of an element of a list or of `Bytes`.
+    pub fn element(&self) -> &Ty {
+        self.args().first().unwrap_or(&Ty::Int)
     }
 
     pub(crate) fn as_var(&self) -> Option<u32> {

@@ -34,8 +34,8 @@ pub(crate) fn body(
         validator.expr(expr);
     }
     for (written, ty) in body.db.type_refs.iter() {
-        if let TypeRef::Dyn(object) = *ty
-            && let Some(error) = db.dyn_error(object)
+        if let TypeRef::Dyn(object) = ty
+            && let Some(error) = db.dyn_error(object.id)
         {
             validator.report(Place::Type(written), error);
         }
@@ -184,7 +184,9 @@ impl Validator<'_> {
         let base = self.types.expr(base).clone();
         let is_fixed = match (&self.code[place], &base) {
             _ if self.types.expr(place).has_error() => false,
-            (Expr::Index { index, .. }, Ty::List(_)) => *self.types.expr(*index) == Ty::Range,
+            (Expr::Index { index, .. }, Ty::List(_) | Ty::Bytes) => {
+                *self.types.expr(*index) == Ty::Range
+            }
             (_, Ty::String | Ty::Tuple(_)) => true,
             _ => matches!(self.types.resolution(place), Some(Resolution::Getter(_))),
         };
@@ -237,7 +239,7 @@ impl Validator<'_> {
     /// Whether values of the type are shared and can change.
     fn is_object(&self, ty: &Ty) -> bool {
         match ty {
-            Ty::List(_) | Ty::Map(_) | Ty::Set(_) => true,
+            Ty::List(_) | Ty::Map(_) | Ty::Set(_) | Ty::Bytes => true,
             Ty::Adt(adt, _) => self.db.hir[*adt].kind != AdtKind::Enum,
             _ => false,
         }

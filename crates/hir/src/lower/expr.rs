@@ -187,7 +187,11 @@ impl Context<'_> {
         };
         let init = |(index, value)| FieldInit { index, value };
         let fields = indexes.into_iter().zip(values).map(init).collect();
-        Expr::Struct { variant, fields }
+        Expr::Struct {
+            variant,
+            fields,
+            base: None,
+        }
     }
 
     fn format_part(&mut self, part: ast::FStringPart) -> FormatPart {
@@ -260,6 +264,8 @@ impl Context<'_> {
             ret,
             body,
             captures,
+            own_name: None,
+            is_generator: false,
         }))
     }
 
@@ -279,7 +285,7 @@ impl Context<'_> {
             _ => self.outside_loop("break"),
         };
         let Some(error) = error else {
-            return Expr::Break(value);
+            return Expr::Break { target: 0, value };
         };
         self.report(expr.range(), error);
         Expr::Invalid(value.into_iter().collect())
@@ -290,7 +296,7 @@ impl Context<'_> {
             self.report(range, error);
             return self.alloc(Expr::Invalid(Box::default()), range);
         }
-        let expr = self.alloc(Expr::Continue, range);
+        let expr = self.alloc(Expr::Continue { target: 0 }, range);
         if let Loop::For(continues) = &mut self.innermost_loop {
             continues.push(expr);
         }

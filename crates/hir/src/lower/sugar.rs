@@ -115,7 +115,10 @@ impl<'a> Context<'a> {
             Condition::Bool(cond) => self.generator(Sugar::While, range).while_loop(cond, then),
             Condition::Let(pat, value) => {
                 let mut make = self.generator(Sugar::WhileLet, range);
-                let leave = make.expr(Expr::Break(None));
+                let leave = make.expr(Expr::Break {
+                    target: 0,
+                    value: None,
+                });
                 let body = make.match_or(value, pat, then, leave);
                 make.expr(Expr::Loop { body })
             }
@@ -212,7 +215,10 @@ impl<'a> Context<'a> {
         // A `continue` skips the step at the end of the body, so it gets one of its own.
         for jump in continues {
             let stmts = [make.step(counter)].into();
-            let tail = Some(make.ctx.alloc(Expr::Continue, make.ctx.range_of(jump)));
+            let tail = Some(
+                make.ctx
+                    .alloc(Expr::Continue { target: 0 }, make.ctx.range_of(jump)),
+            );
             let db = &mut make.ctx.resolver.db;
             db.exprs[jump] = Expr::Block { stmts, tail };
             db.sugar.insert(jump, Sugar::CountedFor);
@@ -373,7 +379,10 @@ impl Generator<'_, '_> {
 
     /// `if cond { then } else { break }`
     fn if_or_break(&mut self, cond: ExprIdx, then: ExprIdx) -> ExprIdx {
-        let otherwise = Some(self.expr(Expr::Break(None)));
+        let otherwise = Some(self.expr(Expr::Break {
+            target: 0,
+            value: None,
+        }));
         self.expr(Expr::If {
             cond,
             then,

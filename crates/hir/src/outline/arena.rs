@@ -87,7 +87,7 @@ impl Code<'_> {
         Some(match program[id].db[program[id].self_ty] {
             TypeRef::Builtin { ty, .. } => ty.name(),
             TypeRef::Adt { adt, .. } => &program[adt].name,
-            TypeRef::Dyn(of_trait) => &program[of_trait].name,
+            TypeRef::Dyn(ref of_trait) => &program[of_trait.id].name,
             TypeRef::Param(index) => &program.type_params(ItemId::Impl(id))[index as usize].name,
             _ => "_",
         })

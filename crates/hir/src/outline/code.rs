@@ -150,7 +150,9 @@ impl Code<'_> {
                     .iter()
                     .flat_map(|(key, value)| [part("key", key), part("value", value)]),
             ),
-            Expr::Struct { variant, fields } => {
+            Expr::Struct {
+                variant, fields, ..
+            } => {
                 let declared = &self.printer.program[*variant].fields;
                 let field = |it: &FieldInit| {
                     child(it.value).with_role(declared[it.index as usize].name.to_string())
@@ -207,8 +209,13 @@ impl Code<'_> {
                 part("in", iterable),
                 part("body", body),
             ]),
-            Expr::Break(_) => plain("Break", "", &["value"]),
-            Expr::Continue => Outline::node("Continue"),
+            Expr::Break { .. } => plain("Break", "", &["value"]),
+            Expr::Continue { .. } => Outline::node("Continue"),
+            Expr::Yield(_) => plain("Yield", "", &["value"]),
+            Expr::Discard => Outline::node("Discard"),
+            Expr::Named { name, .. } => plain("Named", name, &["value"]),
+            Expr::Let { pat, value } => Outline::node("Let")
+                .with_children([self.pat(*pat).with_role("pat"), part("value", value)]),
             Expr::Return(_) => plain("Return", "", &["value"]),
         }
     }

@@ -111,7 +111,7 @@ impl Printer<'_> {
                     &*param.name,
                     Definition::TypeParam(owner, index),
                 );
-                row.with_children(param.bounds.iter().map(|&id| self.trait_use(id)))
+                row.with_children(param.bounds.iter().map(|it| self.trait_use(it.id)))
             })
     }
 
@@ -198,7 +198,7 @@ impl Printer<'_> {
             .with_children(
                 def.supertraits
                     .iter()
-                    .map(|&id| self.trait_use(id).with_role("super")),
+                    .map(|it| self.trait_use(it.id).with_role("super")),
             )
             .with_children(def.methods.iter().map(|&id| self.function(id)))
     }
@@ -207,7 +207,7 @@ impl Printer<'_> {
         let (def, owner) = (&self.program[id], ItemId::Impl(id));
         Outline::node("Impl")
             .with_children(self.type_params(owner))
-            .with_children(def.of_trait.map(|id| self.trait_use(id).with_role("of")))
+            .with_children(def.trait_id().map(|id| self.trait_use(id).with_role("of")))
             .with_child(self.types(owner).outline(def.self_ty).with_role("for"))
             .with_children(def.methods.iter().map(|&id| self.function(id)))
     }
@@ -240,7 +240,7 @@ impl Types<'_> {
                 named("Type", Definition::Adt(*adt)).with_children(all(args))
             }
             TypeRef::Param(index) => named("Type", self.generics[*index as usize]),
-            TypeRef::Dyn(id) => named("Dyn", Definition::Trait(*id)),
+            TypeRef::Dyn(it) => named("Dyn", Definition::Trait(it.id)),
             TypeRef::Tuple(parts) if parts.is_empty() => Outline::node("Type").with_detail("()"),
             TypeRef::Tuple(parts) => Outline::node("TupleType").with_children(all(parts)),
             TypeRef::Function { params, ret } => Outline::node("FnType")

@@ -86,8 +86,8 @@ impl<'a> Expression<'a> {
             Expr::If { .. } => ExpressionKind::If,
             Expr::Match { .. } => ExpressionKind::Match,
             Expr::Loop { .. } | Expr::For { .. } => ExpressionKind::Loop,
-            Expr::Break(_) => ExpressionKind::Break,
-            Expr::Continue => ExpressionKind::Continue,
+            Expr::Break { .. } => ExpressionKind::Break,
+            Expr::Continue { .. } => ExpressionKind::Continue,
             Expr::Return(_) => ExpressionKind::Return,
             Expr::Cast { .. }
             | Expr::Range { .. }
@@ -98,6 +98,10 @@ impl<'a> Expression<'a> {
             | Expr::TupleField { .. }
             | Expr::Index { .. }
             | Expr::Try(_)
+            | Expr::Yield(_)
+            | Expr::Discard
+            | Expr::Named { .. }
+            | Expr::Let { .. }
             | Expr::Format(_) => ExpressionKind::Other,
         }
     }

@@ -230,8 +230,12 @@ impl<'a> Survey<'a> {
                 frame.catches_break = true;
                 return self.waiting.push(Step::Visit(frame, body));
             }
-            Expr::Break(_) | Expr::Continue => self.effects.jumps |= !frame.catches_break,
-            Expr::Return(_) | Expr::Try(_) => self.effects.jumps |= !frame.catches_return,
+            Expr::Break { .. } | Expr::Continue { .. } => {
+                self.effects.jumps |= !frame.catches_break
+            }
+            Expr::Return(_) | Expr::Try(_) | Expr::Yield(_) => {
+                self.effects.jumps |= !frame.catches_return
+            }
             Expr::Literal(_)
             | Expr::Associated { .. }
             | Expr::Cast { .. }
@@ -239,6 +243,9 @@ impl<'a> Survey<'a> {
             | Expr::Tuple(_)
             | Expr::List(_)
             | Expr::Struct { .. }
+            | Expr::Discard
+            | Expr::Named { .. }
+            | Expr::Let { .. }
             | Expr::TupleField { .. }
             | Expr::Block { .. }
             | Expr::If { .. }
@@ -347,7 +354,7 @@ impl<'a> Survey<'a> {
             .flat_map(|module| &db.hir[module].items.impls)
         {
             for &method in &block.methods {
-                if block.of_trait.is_some_and(|it| is_chosen(db, it, method)) {
+                if block.trait_id().is_some_and(|it| is_chosen(db, it, method)) {
                     self.waiting.push(Step::Enter(Callee::Function(method)));
                 }
             }

@@ -153,6 +153,7 @@ impl<'a> Names<'a> {
             Ty::Char => BuiltinType::Char,
             Ty::String => BuiltinType::String,
             Ty::Range => BuiltinType::Range,
+            Ty::Bytes => BuiltinType::Bytes,
             Ty::List(_) => BuiltinType::List,
             Ty::Map(_) => BuiltinType::Map,
             Ty::Set(_) => BuiltinType::Set,

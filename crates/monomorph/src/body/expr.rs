@@ -92,7 +92,9 @@ impl BodyBuilder<'_, '_, '_> {
             }
             Expr::List(items) => self.list(ty, items),
             Expr::Map(entries) => self.map(ty, entries),
-            Expr::Struct { variant, fields } => self.record(ty, variant.index as usize, fields),
+            Expr::Struct {
+                variant, fields, ..
+            } => self.record(ty, variant.index as usize, fields),
             Expr::Field { .. } | Expr::Index { .. } => self.read_part(expr),
             &Expr::TupleField { base, index } => {
                 let tuple = self.expr(base);
@@ -122,9 +124,16 @@ impl BodyBuilder<'_, '_, '_> {
                 iterable,
                 body,
             } => self.for_expr(expr, pat, iterable, body),
-            &Expr::Break(value) => self.break_expr(value),
-            Expr::Continue => self.continue_expr(),
-            Expr::Missing | Expr::Invalid(_) => {
+            &Expr::Break { target, value } => self.break_expr(target, value),
+            &Expr::Continue { target } => self.continue_expr(target),
+            &Expr::Named { value, .. } => self.expr(value),
+            &Expr::Yield(value) => {
+                let value = self.expr(value);
+                self.yield_words(value);
+                Words::new()
+            }
+            // These two are parts of an assignment and of a condition, which do not ask for their values.
+            Expr::Discard | Expr::Let { .. } | Expr::Missing | Expr::Invalid(_) => {
                 self.out.unreachable();
                 Words::new()
             }

@@ -132,8 +132,11 @@ impl BodyBuilder<'_, '_, '_> {
         while let Some(expr) = pending.pop() {
             let node = &self.source.body.db[expr];
             node.walk_children(|child| pending.push(child));
-            let is_jump = matches!(node, Expr::Return(_) | Expr::Break(_) | Expr::Continue);
-            if is_jump || matches!(node, Expr::Assign { .. } | Expr::Try(_)) {
+            let is_jump = matches!(
+                node,
+                Expr::Return(_) | Expr::Break { .. } | Expr::Continue { .. }
+            );
+            if is_jump || matches!(node, Expr::Assign { .. } | Expr::Try(_) | Expr::Yield(_)) {
                 return None;
             }
             if let Some(variable) = node.as_variable()
@@ -207,7 +210,9 @@ impl<'a> Source<'a> {
             Expr::List(items) => (Datum::Collection, Parts::from_slice(items)),
             Expr::Map(entries) => (Datum::Collection, keys_and_values(entries)),
             Expr::Tuple(items) => (Datum::Compound(0), Parts::from_slice(items)),
-            Expr::Struct { variant, fields } => {
+            Expr::Struct {
+                variant, fields, ..
+            } => {
                 let mut fields = Vec::from_iter(fields);
                 fields.sort_by_key(|field| field.index);
                 let values = fields.iter().map(|field| field.value).collect();

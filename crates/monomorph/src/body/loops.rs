@@ -64,8 +64,8 @@ impl BodyBuilder<'_, '_, '_> {
         words(&result)
     }
 
-    pub(super) fn break_expr(&mut self, value: Option<ExprIdx>) -> Words {
-        let scope = self.innermost_loop();
+    pub(super) fn break_expr(&mut self, target: u32, value: Option<ExprIdx>) -> Words {
+        let scope = self.enclosing_loop(target);
         if let Some(value) = value {
             self.branch(value, &scope.ty, &scope.result);
         }
@@ -73,8 +73,8 @@ impl BodyBuilder<'_, '_, '_> {
         Words::new()
     }
 
-    pub(super) fn continue_expr(&mut self) -> Words {
-        let scope = self.innermost_loop();
+    pub(super) fn continue_expr(&mut self, target: u32) -> Words {
+        let scope = self.enclosing_loop(target);
         self.emit(scope.next_iteration);
         Words::new()
     }
@@ -115,7 +115,7 @@ impl BodyBuilder<'_, '_, '_> {
             let len = this.out.len(list);
             this.break_if(Cond::new(CompareOp::Ge, index.into(), len), exit);
             let item = this.out.item(ty, list, index.into());
-            let element = this.out.read_item(item, &ty.args()[0]);
+            let element = this.out.read_item(item, ty.element());
             this.iteration(for_loop, element, exit);
             let next = Rvalue::Binary(BinaryOp::WrappingAdd, index.into(), Operand::Int(1));
             this.emit(StmtKind::Assign(index, next));
@@ -231,8 +231,8 @@ impl BodyBuilder<'_, '_, '_> {
         self.loops.pop();
     }
 
-    fn innermost_loop(&self) -> LoopScope {
-        let scope = self.loops.last().cloned();
+    fn enclosing_loop(&self, loops_between: u32) -> LoopScope {
+        let scope = self.loops.iter().nth_back(loops_between as usize).cloned();
         scope.expect("the HIR has `break` and `continue` only inside loops")
     }
 }

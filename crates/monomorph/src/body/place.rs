@@ -83,7 +83,7 @@ impl BodyBuilder<'_, '_, '_> {
                     ..self.out.item(&ty, words[0], words[1])
                 };
                 Place::Element {
-                    ty: ty.args()[0].clone(),
+                    ty: ty.element().clone(),
                     item,
                 }
             }

@@ -12,7 +12,7 @@
 //! ```
 
 use hir::{Closure, LocalIdx, Variable};
-use mir::{Function, Operand, Scalar};
+use mir::{FuncId, Function, Operand, Scalar};
 use smallvec::smallvec;
 use smol_str::{SmolStr, format_smolstr};
 use types::{Db, Ty};
@@ -98,12 +98,13 @@ impl BodyBuilder<'_, '_, '_> {
         let scalars = self.out.code.scalars_of(&captured);
 
         let id = self.out.ctx.reserve();
-        self.out.ctx.program[id] = self.closure_function(closure, ty, captures, &scalars);
+        self.out.ctx.program[id] = self.closure_function(id, closure, ty, captures, &scalars);
         smallvec![Operand::Function(id), self.out.pack(&captured)]
     }
 
     fn closure_function(
         &mut self,
+        id: FuncId,
         closure: &Closure,
         ty: &Ty,
         captures: Vec<(LocalIdx, Storage)>,
@@ -135,6 +136,10 @@ impl BodyBuilder<'_, '_, '_> {
             let own: Words = captured.by_ref().take(outer.words().len()).collect();
             let name = &self.source.body.db[local].name;
             inner.store(Variable::Local(local), name, outer.moved_to(own));
+        }
+        if let Some(local) = closure.own_name {
+            let itself = Storage::Fixed(smallvec![Operand::Function(id), environment]);
+            inner.variables.insert(Variable::Local(local), itself);
         }
         let params = closure.params.iter().map(|&(pat, _)| pat).zip(args);
         let value = inner.function_body(params, closure.body, result);

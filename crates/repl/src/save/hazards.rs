@@ -39,7 +39,7 @@ pub(super) fn find(db: Db<'_>, inputs: &[ModuleId], script: &Script) -> Vec<(Mod
         }
         for (index, item) in db.hir[input].items.impls.iter().enumerate() {
             if let Ty::Adt(adt, _) = db.impl_self(hir::ImplId::new(input, index))
-                && built_in.contains(&item.of_trait)
+                && built_in.contains(&item.trait_id())
             {
                 changed.insert(*adt);
             }

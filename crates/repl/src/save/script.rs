@@ -179,7 +179,7 @@ fn new_names(
             Definition::Function(id) => match db.hir[id].owner {
                 Owner::Module => Namespace::Values,
                 Owner::Trait(it) => Namespace::Trait(it),
-                Owner::Impl(it) if db.hir[it].of_trait.is_none() => {
+                Owner::Impl(it) if db.hir[it].trait_id().is_none() => {
                     Namespace::MethodsOf(db.impl_self(it))
                 }
                 _ => continue,

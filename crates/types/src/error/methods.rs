@@ -419,7 +419,13 @@ pub(super) fn holds_object(db: Db<'_>, ty: &Ty) -> bool {
                 }
             }
             Ty::Tuple(parts) => pending.extend(parts.iter()),
-            Ty::List(_) | Ty::Map(_) | Ty::Set(_) | Ty::Dyn(_) | Ty::Var(_) | Ty::Error => {
+            Ty::List(_)
+            | Ty::Map(_)
+            | Ty::Set(_)
+            | Ty::Bytes
+            | Ty::Dyn(_)
+            | Ty::Var(_)
+            | Ty::Error => {
                 return true;
             }
             Ty::Int

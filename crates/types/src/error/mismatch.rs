@@ -194,7 +194,9 @@ impl Writer<'_> {
                 "this loop gives `()` when it ends",
                 "add a value after it, or use `loop`, which ends only by `break`",
             ),
-            Expr::Return(None) | Expr::Break(None) => ("this gives `()`", "add a value after it"),
+            Expr::Return(None) | Expr::Break { value: None, .. } => {
+                ("this gives `()`", "add a value after it")
+            }
             Expr::Assign { op: None, .. } => ("an assignment gives `()`", "to compare, write `==`"),
             Expr::Block { stmts, .. } => return self.explain_block(diagnostic, stmts, expected),
             _ => return diagnostic,

@@ -163,7 +163,9 @@ impl Writer<'_> {
         while let Some(expr) = pending.pop() {
             let is_object = holds_object(self.db, self.types().expr(expr));
             match &self.code()[expr] {
-                Expr::Try(_) | Expr::Return(_) | Expr::Break(_) | Expr::Continue => return false,
+                Expr::Try(_) | Expr::Return(_) | Expr::Break { .. } | Expr::Continue { .. } => {
+                    return false;
+                }
                 Expr::MethodCall { name, receiver, .. }
                     if matches!(&**name, "copy" | "len") && self.is_stored(*receiver) => {}
                 Expr::VariableRef {

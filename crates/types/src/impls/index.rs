@@ -79,7 +79,7 @@ impl ImplIndex {
             return Vec::new();
         }
         let block = &db.hir[id];
-        let methods: &[FunctionId] = match block.of_trait {
+        let methods: &[FunctionId] = match block.trait_id() {
             Some(of_trait) if is_wide(db.hir, of_trait) => &[],
             Some(of_trait) => &db.hir[of_trait].methods,
             None => &block.methods,
@@ -87,7 +87,7 @@ impl ImplIndex {
         let keys = methods
             .iter()
             .map(|&method| (Key::Method(db.hir[method].name.clone()), Some(method)))
-            .chain(block.of_trait.map(|it| (Key::Trait(it), None)))
+            .chain(block.trait_id().map(|it| (Key::Trait(it), None)))
             .chain([(Key::All, None)]);
         keys.map(|(key, method)| (key, Entry { id, method }))
             .collect()
@@ -204,6 +204,7 @@ impl Head {
             Ty::Char => Head::Builtin(BuiltinType::Char),
             Ty::String => Head::Builtin(BuiltinType::String),
             Ty::Range => Head::Builtin(BuiltinType::Range),
+            Ty::Bytes => Head::Builtin(BuiltinType::Bytes),
             Ty::List(_) => Head::Builtin(BuiltinType::List),
             Ty::Map(_) => Head::Builtin(BuiltinType::Map),
             Ty::Set(_) => Head::Builtin(BuiltinType::Set),

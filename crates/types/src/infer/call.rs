@@ -78,7 +78,12 @@ impl Checker<'_> {
             self.note(Step::Instantiate(expr, Definition::Adt(adt), &args, &ty));
         }
         for (generic, arg) in generics.iter().zip(args.iter()) {
-            self.require_bounds(expr, Definition::Adt(adt), arg, &generic.bounds);
+            self.require_bounds(
+                expr,
+                Definition::Adt(adt),
+                arg,
+                &crate::Generic::from(generic).bounds,
+            );
         }
         args
     }

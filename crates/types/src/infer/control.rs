@@ -28,6 +28,7 @@ pub(super) struct Frame {
     pub(super) exit: Exit,
     pub(super) flow: Flow,
     loops: Vec<Loop>,
+    item: Option<Ty>,
     /// The calls that end a branch of a body whose result type is not known yet. If that proves to
     /// be `()`, their values are dropped, so that a body may end in `set.insert(x)` on one path and
     /// in nothing on another. Otherwise they give the result.
@@ -64,6 +65,7 @@ impl Frame {
             exit,
             flow: Flow::Live,
             loops: Vec::new(),
+            item: None,
             final_calls: Vec::new(),
         }
     }
@@ -98,7 +100,33 @@ impl Exit {
 
 impl Checker<'_> {
     /// Checks the whole body of a function or closure.
-    pub(super) fn returning(&mut self, body: ExprIdx, exit: Exit) {
+    pub(super) fn returning(
+        &mut self,
+        body: ExprIdx,
+        is_generator: bool,
+        result: Ty,
+        cause: Cause,
+    ) {
+        if !is_generator {
+            return self.valued_body(body, Exit::function(result, cause));
+        }
+        let item = self.fresh("the items of", Place::Expr(body));
+        let iter = Ty::Adt(self.db.lang().iter, [item.clone()].into_iter().collect());
+        self.demand(Place::Expr(body), &iter, &result, cause);
+        let outer = mem::replace(&mut self.frame, Frame::new(Exit::function(Ty::UNIT, cause)));
+        self.frame.item = Some(item);
+        self.expr(body, &Expectation::Dropped);
+        self.frame = outer;
+    }
+
+    pub(super) fn yield_expr(&mut self, _: ExprIdx, value: ExprIdx) -> Ty {
+        let item = self.frame.item.clone().unwrap_or(Ty::Error);
+        self.check(value, &item, Cause::None);
+        Ty::UNIT
+    }
+
+    /// Checks a body whose value is its result.
+    pub(super) fn valued_body(&mut self, body: ExprIdx, exit: Exit) {
         let (result, cause) = (exit.ty.clone(), exit.cause);
         let outer = mem::replace(&mut self.frame, Frame::new(exit));
         self.tail(body, &Expectation::HasType(result.clone(), cause));
@@ -395,18 +423,20 @@ impl Checker<'_> {
     pub(super) fn break_expr(
         &mut self,
         expr: ExprIdx,
+        loops_between: u32,
         value: Option<ExprIdx>,
         expectation: &Expectation,
     ) -> Ty {
-        let Some(target) = self.frame.loops.last_mut() else {
+        let Some(depth) = (self.frame.loops.len()).checked_sub(loops_between as usize + 1) else {
             return self.recover(value.as_slice());
         };
+        let target = &mut self.frame.loops[depth];
         target.has_break = true;
         let (ty, cause) = (target.ty.clone(), target.cause);
         let was_open = self.is_open(&ty);
         self.jump_value(expr, value, &ty, cause);
-        if let Some(target) = self.frame.loops.last_mut().filter(|_| was_open) {
-            target.cause = Cause::Branch(value.unwrap_or(expr));
+        if was_open {
+            self.frame.loops[depth].cause = Cause::Branch(value.unwrap_or(expr));
         }
         self.diverge(expr, expectation)
     }

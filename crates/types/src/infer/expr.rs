@@ -19,7 +19,6 @@ use hir::{
     TypeRefIdx, UnaryOp, Value, VariantId,
 };
 
-use super::control::Exit;
 use super::history::Source;
 use super::obligation::Projection;
 use super::{Checker, Expectation};
@@ -109,9 +108,9 @@ impl Checker<'_> {
             Expr::Tuple(items) => self.tuple(items, expectation),
             Expr::List(items) => self.list(expr, items, expectation),
             Expr::Map(entries) => self.map(expr, entries, expectation),
-            Expr::Struct { variant, fields } => {
-                self.struct_literal(expr, *variant, fields, expectation)
-            }
+            Expr::Struct {
+                variant, fields, ..
+            } => self.struct_literal(expr, *variant, fields, expectation),
             Expr::Field { base, .. } | Expr::TupleField { base, .. } => {
                 let base = self.infer(*base);
                 self.project(expr, &base, Projection::Field)
@@ -154,8 +153,17 @@ impl Checker<'_> {
                 iterable,
                 body,
             } => self.for_expr(expr, *pat, *iterable, *body),
-            Expr::Break(value) => self.break_expr(expr, *value, expectation),
-            Expr::Continue => self.diverge(expr, expectation),
+            Expr::Break { target, value } => self.break_expr(expr, *target, *value, expectation),
+            Expr::Yield(value) => self.yield_expr(expr, *value),
+            Expr::Discard => self.fresh("the type of", Place::Expr(expr)),
+            Expr::Named { value, .. } => self.infer(*value),
+            Expr::Let { pat, value } => {
+                let subject = self.infer(*value);
+                self.pat(*pat, &subject, Some(*value));
+                self.keep_source(*pat, Source::Value(*value));
+                Ty::Bool
+            }
+            Expr::Continue { .. } => self.diverge(expr, expectation),
             Expr::Return(value) => self.return_expr(expr, *value, expectation),
         }
     }
@@ -407,11 +415,15 @@ impl Checker<'_> {
             None if matches!(self.known(&result), Ty::Var(_)) => Cause::Returned(None),
             None => cause,
         };
-        self.returning(closure.body, Exit::function(result, result_cause));
+        let ty = Ty::Fn(types.into_iter().collect());
+        if let Some(local) = closure.own_name {
+            self.state_mut().types.locals[slot(local)] = ty.clone();
+        }
+        self.returning(closure.body, closure.is_generator, result, result_cause);
         if misfit {
             return Ty::Error;
         }
-        Ty::Fn(types.into_iter().collect())
+        ty
     }
 
     /// Reports a closure that has the wrong number of parameters, or stands where no function fits.

@@ -224,7 +224,7 @@ impl<'a> Checker<'a> {
             Some(ret) => Cause::Result(written(ret)),
             None => Cause::Returned(None),
         };
-        self.returning(body.root, Exit::function(result.clone(), cause));
+        self.returning(body.root, body.is_generator, result.clone(), cause);
     }
 
     fn state(&self) -> &BodyState<'a> {
@@ -367,8 +367,8 @@ fn passes_expectation_on(expr: &Expr) -> bool {
             | Expr::If { .. }
             | Expr::Match { .. }
             | Expr::Loop { .. }
-            | Expr::Break(_)
-            | Expr::Continue
+            | Expr::Break { .. }
+            | Expr::Continue { .. }
             | Expr::Return(_)
     )
 }

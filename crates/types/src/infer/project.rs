@@ -119,7 +119,7 @@ impl Checker<'_> {
                 self.operand(index, &args[0], Cause::Key(expr), operands);
                 return args[1].clone();
             }
-            Ty::List(_) | Ty::String => {}
+            Ty::List(_) | Ty::String | Ty::Bytes => {}
             Ty::Error => return self.recover_operands(&[index], operands),
             _ => {
                 self.recover_operands(&[index], operands);
@@ -134,9 +134,9 @@ impl Checker<'_> {
         match (self.known(&position), &base) {
             (Ty::Range, _) => base,
             (Ty::Error, _) => Ty::Error,
-            (_, Ty::List(element)) => {
+            (_, Ty::List(_) | Ty::Bytes) => {
                 self.demand(place, &position, &Ty::Int, Cause::Index);
-                element[0].clone()
+                base.element().clone()
             }
             _ if self
                 .unify(place, &position, &Ty::Range, Cause::Index)
@@ -153,7 +153,7 @@ impl Checker<'_> {
         let (iteration, item) = match &ty {
             Ty::Range => (Iteration::Range, Ty::Int),
             Ty::String => (Iteration::String, Ty::Char),
-            Ty::List(args) => (Iteration::List, args[0].clone()),
+            Ty::List(_) | Ty::Bytes => (Iteration::List, ty.element().clone()),
             Ty::Set(args) => (Iteration::Set, args[0].clone()),
             Ty::Map(args) => (Iteration::Map, Ty::Tuple(args.clone())),
             _ => {

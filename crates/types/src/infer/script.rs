@@ -68,7 +68,7 @@ impl Checker<'_> {
                 .clone()
                 .or(is_empty.then_some(Ty::UNIT));
             let value = wanted.unwrap_or_else(|| self.fresh("the value of", Place::Expr(root)));
-            self.returning(root, Exit::input(value.clone(), Cause::Returned(None)));
+            self.valued_body(root, Exit::input(value.clone(), Cause::Returned(None)));
             self.globals.extend(hir[module].items.it.zip(Some(value)));
         } else {
             self.frame = Frame::new(Exit::program());

@@ -43,7 +43,7 @@ fn implemented_trait(body: Checked<'_>, method: FunctionId) -> Option<BuiltinTra
     let Owner::Impl(id) = body.db.hir[method].owner else {
         return None;
     };
-    body.db.lang().builtin(body.db.hir[id].of_trait?)
+    body.db.lang().builtin(body.db.hir[id].trait_id()?)
 }
 
 struct Search<'a> {

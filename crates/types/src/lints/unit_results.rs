@@ -152,7 +152,7 @@ fn operands(body: Checked<'_>, user: ExprIdx, mut visit: impl FnMut(ExprIdx)) {
         | Expr::For { iterable: head, .. } => visit(*head),
         Expr::Closure(_)
         | Expr::Loop { .. }
-        | Expr::Break(_)
+        | Expr::Break { .. }
         | Expr::Return(_)
         | Expr::Invalid(_) => {}
         other => other.walk_children(visit),

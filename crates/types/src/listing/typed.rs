@@ -207,7 +207,7 @@ impl Describer<'_> {
         Some(format!(
             "impl{} {} for {}",
             db.display_generics(&generics),
-            db.trait_name(block.of_trait?),
+            db.trait_name(block.trait_id()?),
             db.display(db.impl_self(id), &generics)
         ))
     }

@@ -85,9 +85,9 @@ impl Db<'_> {
         use BuiltinTrait::{Add, Hash, Ord};
         match (ty, builtin) {
             (Ty::Float, Hash) | (Ty::Map(_) | Ty::Set(_), Ord) => Rule::Fails,
-            (Ty::Int | Ty::Float, _) | (Ty::String | Ty::List(_), Add) => Rule::Holds,
+            (Ty::Int | Ty::Float, _) | (Ty::String | Ty::List(_) | Ty::Bytes, Add) => Rule::Holds,
             _ if !builtin.is_structural() => Rule::Fails,
-            (Ty::Bool | Ty::Char | Ty::String | Ty::Range, _) => Rule::Holds,
+            (Ty::Bool | Ty::Char | Ty::String | Ty::Range | Ty::Bytes, _) => Rule::Holds,
             (Ty::List(args) | Ty::Map(args) | Ty::Set(args) | Ty::Tuple(args), _) => {
                 Rule::Parts(args.iter().map(|ty| (ty.clone(), None)).collect())
             }
