@@ -4,7 +4,7 @@
 //! at every `.` or at none. So a chain is first flattened along its *left spine*, the path down
 //! through first children, and then laid out as one group.
 
-use syntax::SyntaxKind::*;
+use syntax::SyntaxKind::{self, *};
 use syntax::{BinaryOp, SyntaxNode};
 
 use crate::doc::{Doc, Wrap};
@@ -43,17 +43,26 @@ impl<'a> Formatter<'a> {
         (first + rest.indented()).group()
     }
 
+    /// `let p = a && b`, on one line or broken before each `&&`.
+    pub(crate) fn let_chain(&mut self, node: &SyntaxNode) -> Doc<'a> {
+        self.separated(node, AmpAmp, self.nil.line_or(" ")).group()
+    }
+
     /// `A | B | C`, as many to a line as fit.
     pub(crate) fn alternatives(&mut self, node: &SyntaxNode) -> Doc<'a> {
+        self.separated(node, Pipe, self.nil.line_or(" ").group())
+    }
+
+    /// The children of a node, with `line` before each `separator`.
+    fn separated(&mut self, node: &SyntaxNode, separator: SyntaxKind, line: Doc<'a>) -> Doc<'a> {
         let parts = parts(node);
         let [first, others @ ..] = &parts[..] else {
             return self.nil;
         };
         let first = self.part(first);
-        let line = self.nil.line_or(" ").group();
         let mut rest = self.nil;
         for part in others {
-            rest += if part.kind() == Pipe {
+            rest += if part.kind() == separator {
                 self.gap(line)
             } else {
                 self.space()

@@ -128,7 +128,10 @@ impl<'a> Formatter<'a> {
         let comma = self.nil.text(",");
         let is_one_tuple =
             count == 1 && has_comma && matches!(parent, TupleExpr | TuplePattern | TupleType);
+        let last = inside.iter().rfind(|part| !is_separator(part));
         let (separator, trailing) = match style {
+            // Nothing can be added after the `..base` of a struct literal.
+            _ if last.is_some_and(|it| it.kind() == StructBase) => (comma, self.nil),
             _ if is_one_tuple => (comma, comma),
             Style::Tight | Style::Compact | Style::Padded => (comma, comma.or_flat(self.nil)),
             Style::Declarations => (self.nil.or_flat(comma), self.nil),
@@ -136,7 +139,7 @@ impl<'a> Formatter<'a> {
         };
         let contents = self.join(&elements, separator) + trailing + comments;
         let list = opener + contents.indented() + line + closer;
-        match inside.iter().rfind(|part| !is_separator(part)) {
+        match last {
             // The owner of a body makes the group, so that the body breaks if the header does.
             _ if matches!(parent, Block | StructDef | EnumDef | TraitDef | ImplDef) => list,
             _ if style == Style::Compact && !list.must_break() => {
@@ -243,7 +246,8 @@ impl<'a> Formatter<'a> {
             .iter()
             .fold(opener, |start, arg| (start + arg.doc).text(", "));
         let head = start.width + last.doc.head();
-        let (is_closure, width) = (last_part.kind() == ClosureExpr, last.doc.width);
+        let is_closure = endings(last_part).any(|it| it.kind() == ClosureExpr);
+        let width = last.doc.width;
         let hugged = start + last.doc + closer;
         hugged.choose(usual, move |at| {
             // A string that fits nowhere gains nothing from a line of its own.
@@ -255,13 +259,18 @@ impl<'a> Formatter<'a> {
 /// Whether an expression, when broken, ends its first line by opening a bracket and starts its
 /// last by closing one. It then reads well wherever it starts.
 pub(crate) fn opens_and_closes(expr: &SyntaxElement) -> bool {
-    let body = |node: &SyntaxNode| node.last_child().filter(|_| node.kind() == ClosureExpr);
-    let innermost = std::iter::successors(expr.as_node().cloned(), body).last();
-    innermost.is_some_and(|node| {
+    endings(expr).last().is_some_and(|node| {
         matches!(
             node.kind(),
             Block | IfExpr | MatchExpr | LoopExpr | StructExpr | ListExpr | MapExpr | TupleExpr
         )
+    })
+}
+
+/// An expression or a named argument, and each value or closure's body that it ends in.
+fn endings(part: &SyntaxElement) -> impl Iterator<Item = SyntaxNode> + use<> {
+    std::iter::successors(part.as_node().cloned(), |node| {
+        (node.last_child()).filter(|_| matches!(node.kind(), ClosureExpr | NamedArg))
     })
 }
 

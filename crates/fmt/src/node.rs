@@ -31,6 +31,9 @@ impl<'a> Formatter<'a> {
         grow_stack(|| match node.kind() {
             FString => self.f_string(node),
             InfixExpr => self.operators(node),
+            LetChain => self.let_chain(node),
+            // What follows the name of a `let fn` looks like the rest of a function.
+            ClosureExpr if is_let_fn_closure(node) => self.row(FnDef, &parts(node)).group(),
             OrPattern => self.alternatives(node),
             MethodCallExpr | FieldExpr | CallExpr | IndexExpr | TryExpr => self.postfix_chain(node),
             Block | IfExpr | WhileExpr | ForExpr | LoopExpr | FnDef | TestDef | StructDef
@@ -135,7 +138,7 @@ impl<'a> Formatter<'a> {
             }
             (IfExpr, IfExpr) if before == Some(ElseKw) => grow_stack(|| self.whole_row(node)),
             // The extra step sets the rest of a long condition apart from the body.
-            (IfExpr | WhileExpr, InfixExpr) => self.node(node).indented(),
+            (IfExpr | WhileExpr, InfixExpr | LetChain) => self.node(node).indented(),
             _ => self.node(node),
         }
     }
@@ -158,18 +161,25 @@ impl<'a> Formatter<'a> {
     }
 }
 
-/// How many of the parts are laid out as one: a list, an operator with its operand, or just one.
+/// How many of the parts are laid out as one: a list, an operator with its operand, a trait with
+/// its arguments, or just one.
 fn unit_len(parent: SyntaxKind, before: Option<SyntaxKind>, parts: &[SyntaxElement]) -> usize {
     let first = parts[0].kind();
     if Style::of(parent, first).is_some() {
         // In every node that has a list, the list comes last, save for a `fn` type's result.
         let closer = parts.iter().rposition(|it| it.as_token().is_some());
         closer.map_or(1, |closer| closer + 1)
-    } else if before.is_some() && leads_its_operand(parent, first) {
-        parts.len().min(2)
+    } else if before.is_some() {
+        let len = 1 + usize::from(leads_its_operand(parent, first));
+        let has_args = parts.get(len).is_some_and(|it| it.kind() == TypeArgList);
+        parts.len().min(len + usize::from(has_args))
     } else {
         1
     }
+}
+
+fn is_let_fn_closure(node: &SyntaxNode) -> bool {
+    ast::ClosureExpr::cast(node.clone()).is_some_and(|it| it.own_name().is_some())
 }
 
 /// Whether a break at this token goes before it, as it does at a binary operator.
@@ -182,6 +192,10 @@ fn leads_its_operand(parent: SyntaxKind, token: SyntaxKind) -> bool {
 
 /// The places in a row where the grammar allows a line break, which is taken as a last resort.
 fn wrap_before(parent: SyntaxKind, before: SyntaxKind, part: &SyntaxElement) -> Option<Wrap> {
+    // A label stays with its loop.
+    if matches!(part.kind(), WhileKw | ForKw | LoopKw) && before == Colon {
+        return None;
+    }
     let may_break = leads_its_operand(parent, part.kind())
         || matches!(
             (parent, before, part.kind()),
@@ -203,7 +217,9 @@ fn wrap_before(parent: SyntaxKind, before: SyntaxKind, part: &SyntaxElement) -> 
 
 fn is_assigned(parent: SyntaxKind, before: SyntaxKind) -> bool {
     match parent {
-        VariableDef | MatchArm => matches!(before, Equals | FatArrow),
+        VariableDef | MatchArm | TypeAlias | Param | FieldDef => {
+            matches!(before, Equals | FatArrow)
+        }
         AssignExpr => before == Equals || syntax::BinaryOp::from_assignment(before).is_some(),
         _ => false,
     }
@@ -212,9 +228,10 @@ fn is_assigned(parent: SyntaxKind, before: SyntaxKind) -> bool {
 fn has_space(parent: SyntaxKind, before: SyntaxKind, after: SyntaxKind) -> bool {
     let is_tight = matches!(
         parent,
-        PrefixExpr | RangeExpr | RangePattern | RestPattern | LiteralPattern
+        PrefixExpr | StructBase | RangeExpr | RangePattern | RestPattern | LiteralPattern
     ) || matches!(before, Dot | ColonColon)
         || matches!(after, LParen | Dot | ColonColon | Colon | Question)
-        || matches!(after, ArgList | ParamList | TypeArgList | TypeParamList);
+        || matches!(after, ArgList | ParamList | TypeArgList | TypeParamList)
+        || (parent, before, after) == (VariableDef, Ident, ClosureExpr);
     !is_tight
 }

@@ -324,6 +324,12 @@ fn expected(what: &str, after: SyntaxKind, found: Option<SyntaxKind>, span: Span
         ("the end of the statement", _, Some(SyntaxKind::Colon)) => {
             Some("a variable is declared as `let name: Type = value`")
         }
+        (
+            "the end of the statement",
+            SyntaxKind::Ident | SyntaxKind::RBracket,
+            Some(SyntaxKind::Comma),
+        ) => Some("several values go in parentheses, as in `(a, b) = (b, a)`"),
+        ("`{`", _, Some(SyntaxKind::Comma)) => Some("to join two conditions, write `&&`"),
         ("the end of the statement", ..) => Some("put a line break or `;` between statements"),
         ("a field or a method", _, None) => {
             Some("to continue on the next line, start it with the `.`")

@@ -20,7 +20,7 @@ pub fn paint_of(token: &Token<'_>) -> Paint {
         Comment => Paint::Faint,
         Number | Float | TrueKw | FalseKw => Paint::Number,
         Char | String | UnclosedString | FStringStart | FStringText | FStringEnd => Paint::Text,
-        HoleStart | HoleEnd | SpecText => Paint::Keyword,
+        HoleStart | HoleEnd | SpecText | Label => Paint::Keyword,
         Error | ForeignComment | CurlyQuoted => Paint::Bad,
         Ident | SelfTypeKw if token.text.starts_with(char::is_uppercase) => Paint::Type,
         Ident => Paint::Plain,

@@ -218,3 +218,34 @@ fn deep_and_long_programs_need_no_big_stack() {
         assert_eq!(visible(&fmt::format(&program).unwrap()), visible(&program));
     }
 }
+
+#[test]
+fn labels_aliases_defaults_and_names() {
+    check(
+        "'a :for x in xs{if x{continue  'a};yield  x}
+        let n='b:loop{break  'b  'c'}
+        pub  type Grid < T >=List<List<T>>
+        let  fn walk (n:Int)->Int{walk(n)}
+        trait Parser <T> :From <T>+Add<T>{fn f(self,n:Int=1)->dyn Parser <T>}
+        impl<T> Index <(T,T),T> for Grid<T>{}
+        struct O{type:Int=1,yield:List<Int>=[]}
+        f(1,a :2,b:O{type:o . type,.. o,})
+        (a,_)=(1,2)
+        if let Some(a)=b&&a&&let [c]=d{}",
+        expect![[r#"
+            'a: for x in xs {
+                if x { continue 'a }
+                yield x
+            }
+            let n = 'b: loop { break 'b 'c' }
+            pub type Grid<T> = List<List<T>>
+            let fn walk(n: Int) -> Int { walk(n) }
+            trait Parser<T>: From<T> + Add<T> { fn f(self, n: Int = 1) -> dyn Parser<T> }
+            impl<T> Index<(T, T), T> for Grid<T> {}
+            struct O { type: Int = 1, yield: List<Int> = [] }
+            f(1, a: 2, b: O { type: o.type, ..o })
+            (a, _) = (1, 2)
+            if let Some(a) = b && a && let [c] = d {}
+        "#]],
+    );
+}

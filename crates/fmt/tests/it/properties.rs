@@ -97,7 +97,7 @@ fn generated_programs() {
 #[test]
 fn token_soup_that_happens_to_parse() {
     let pieces = "let mut a a b plus 1 0 \"s\" f\"{a}\" ( ) () [ ] [:] { } {} , ; ; : :: . .. = => -> + - - | || ! ? < > \
-        as if else match for in return fn struct use _ #c\n \n \n";
+        as if else match for in return fn struct use _ && yield type loop break 'a 'a: #c\n \n \n";
     let pieces: Vec<_> = pieces.split(' ').collect();
     let mut rng = fastrand::Rng::with_seed(seed());
     let mut text = String::new();
@@ -147,6 +147,16 @@ fn every_width_around_the_limit() {
         "if let Some(the_found_value) = NAME { a }",
         "let Some(first_value) = table_of_values[NAME] else { return }",
         "the_first_receiver.NAME.field.method(NAME as SomeLongTypeName)?.NAME",
+        "if let Some(the_found_value) = NAME && NAME && let Ok(other) = f(NAME) { a }",
+        "'the_outer_loop: for the_index_of_the_element in NAME { continue 'the_outer_loop }",
+        "type TheNameOfTheAlias<T> = Map<NAME, List<NAME>>",
+        "let fn walk_the_graph(first: NAME) -> Option<NAME> { NAME }",
+        "fn f(the_long_name_of_a_parameter: NAME = NAME) {}",
+        "struct Holder { the_long_name_of_a_field: NAME = NAME }",
+        "call(NAME, the_long_name_of_a_parameter: NAME, last: |x| { NAME })",
+        "impl<T> Convert<NAME, T> for Wrapper<NAME> {}",
+        "trait Capable<T>: Parser<NAME> + Index<NAME, T> {}",
+        "P { the_long_name_of_a_field: NAME, ..NAME }",
         "P { the_long_name_of_a_field: NAME, map: [NAME: NAME] }",
     ];
     for template in templates {

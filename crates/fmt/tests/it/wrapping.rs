@@ -151,3 +151,53 @@ fn a_string_that_fits_nowhere_moves_nothing() {
         "#]],
     );
 }
+
+#[test]
+fn let_chains_named_arguments_and_bases() {
+    check(
+        "if let Some(customer) = customers.get(identifier) && customer.is_active && let Ok(order) = latest_order(customer) { ship(order) }
+        fn pad(text: String, width: Int = default_width_of_the_terminal(), fill: Char = ' ', align: Align = Align::Left) {}
+        let options = Options { the_number_of_results: 10, the_name_of_the_file: name, is_verbose: true, ..defaults }
+        retry(connection, attempts: 3, action: |attempt| { print(attempt); connect(connection) })
+        let fn walk(node: Int, depth_of_the_node: Int, seen_so_far: Set<Int>, edges: Map<Int, List<Int>>) -> Int { 1 }
+        while let Some(a) = b # first
+            # second
+            && a { 1 }",
+        expect![[r#"
+            if let Some(customer) = customers.get(identifier)
+                    && customer.is_active
+                    && let Ok(order) = latest_order(customer) {
+                ship(order)
+            }
+            fn pad(
+                text: String,
+                width: Int = default_width_of_the_terminal(),
+                fill: Char = ' ',
+                align: Align = Align::Left,
+            ) {}
+            let options = Options {
+                the_number_of_results: 10,
+                the_name_of_the_file: name,
+                is_verbose: true,
+                ..defaults
+            }
+            retry(connection, attempts: 3, action: |attempt| {
+                print(attempt)
+                connect(connection)
+            })
+            let fn walk(
+                node: Int,
+                depth_of_the_node: Int,
+                seen_so_far: Set<Int>,
+                edges: Map<Int, List<Int>>,
+            ) -> Int {
+                1
+            }
+            while let Some(a) = b # first
+                    # second
+                    && a {
+                1
+            }
+        "#]],
+    );
+}

@@ -177,3 +177,25 @@ fn any_text_is_covered_by_its_tokens() {
         assert_eq!((joined, open_f_strings), (text, 0));
     }
 }
+
+#[test]
+fn a_label_is_told_from_quoted_text_by_what_is_around_it() {
+    check(
+        &[
+            "'a: loop { break 'a 'b' }",
+            "'é :\nfor 'b: # it's",
+            "continue 'rows break 'r' ['a': 'b']",
+            "'a: { break 'a }",
+            "'a while",
+            "'no: never' 'wait for me' 'a",
+        ],
+        expect![[r#"
+            Label‹'a› Colon‹:› LoopKw‹loop› LBrace‹{› BreakKw‹break› Label‹'a› Char‹'b'› RBrace‹}›
+            Label‹'é› Colon‹:› Whitespace‹⏎› ForKw‹for› Label‹'b› Colon‹:› Comment‹# it's›
+            ContinueKw‹continue› Label‹'rows› BreakKw‹break› Char‹'r'› LBracket‹[› Char‹'a'› Colon‹:› Char‹'b'› RBracket‹]›
+            Label‹'a› Colon‹:› LBrace‹{› BreakKw‹break› Label‹'a› RBrace‹}›
+            Label‹'a› WhileKw‹while›
+            Char‹'no: never'› Char‹'wait for me'› Error‹'a›
+        "#]],
+    );
+}

@@ -72,6 +72,14 @@ pub(crate) enum Habit {
     RepeatedElement,
     ForInParens,
     FnTrait,
+    /// `outer: for …`
+    UnquotedLabel {
+        name: Box<str>,
+    },
+    /// `yield from` or `yield*`.
+    Delegation,
+    /// `<Item = Int>`
+    TypeBinding,
 }
 
 /// What follows a `&mut`.
@@ -120,6 +128,7 @@ impl Habit {
             "try" | "throw" | "raise" => {
                 "return a `Result` and pass errors on with `?`, or call `panic`"
             }
+            "typedef" | "typealias" => "write `type Name = Type`",
             "type" => return None,
             _ if is_reserved => "the word is reserved for future use",
             _ => return None,
@@ -214,6 +223,13 @@ impl Habit {
                 .with_help("write `List::filled(count, element)`"),
             Self::FnTrait => error("functions and closures have a type, not a trait")
                 .with_help("write the parameter as `f: fn(A) -> B`"),
+            Self::UnquotedLabel { name } => error("a label starts with a quote").with_help(
+                format!("write `'{name}:` here, and `break '{name}` or `continue '{name}` inside"),
+            ),
+            Self::Delegation => error("a `yield` gives one element")
+                .with_help("to give all of a sequence, write `for x in xs { yield x }`"),
+            Self::TypeBinding => error("a type between `<` and `>` takes no `=`")
+                .with_help("a trait has parameters, which are given by position: `Source<Int>`"),
             Self::ForInParens => error("expected a pattern and `in` after `for`")
                 .with_help("write `for x in xs { … }` or `for i in 0..n { … }`"),
         }
@@ -308,8 +324,9 @@ fn not(operand: TextRange, reach: Reach, span: Span) -> Diagnostic {
 fn prefixed_string(prefix: &str, literal: &str, span: Span) -> Diagnostic {
     let error = |message: String| Diagnostic::new(Code::Error(115), message, span);
     if !matches!(prefix, "f" | "r" | "fr" | "rf") {
-        return error(format!("there is no `{prefix}` before a string"))
-            .with_help("the prefixes are `f` and `r`; `text.bytes()` gives the bytes of a string");
+        return error(format!("there is no `{prefix}` before a string")).with_help(
+            "the prefixes are `f` and `r`; `text.to_bytes()` gives the bytes of a string",
+        );
     }
     let inside = &literal[1..literal.len() - 1];
     let has_quotes = inside.contains(['"', '\'']);

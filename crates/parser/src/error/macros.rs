@@ -11,6 +11,12 @@ pub(super) fn translate(name: &str, inside: &str, args: &[&str]) -> Option<Strin
         ("assert", [_]) | ("assert_eq", [_, _]) => Some(format!("{name}({inside})")),
         // The rest become f-strings, which cannot hold a comment.
         _ if has(TokenKind::Comment) || has(TokenKind::ForeignComment) => None,
+        ("assert", [test, message @ ..]) => {
+            Some(format!("assert({test}, {})", interpolate(message)?))
+        }
+        ("assert_eq", [a, b, message @ ..]) => {
+            Some(format!("assert_eq({a}, {b}, {})", interpolate(message)?))
+        }
         ("format", _) => interpolate(args),
         ("unreachable" | "todo" | "unimplemented", []) => Some(format!("panic(\"{name}\")")),
         _ => Some(format!("{}({})", function_for(name)?, interpolate(args)?)),

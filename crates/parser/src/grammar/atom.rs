@@ -143,7 +143,7 @@ fn struct_base(p: &mut Parser<'_>) {
         );
     }
     p.node(StructBase, |p| {
-        p.bump();
+        habits::bump_base_dots(p);
         match p.at(Eof) {
             true => p.report(Mistake::MissingBase, p.previous().range),
             false => _ = expr(p),

@@ -16,7 +16,7 @@ use crate::marker::CompletedMarker;
 use crate::parser::Parser;
 use crate::token_set::TokenSet;
 
-const LOOP_FIRST: TokenSet = TokenSet::new(&[WhileKw, ForKw, LoopKw]);
+pub(super) const LOOP_FIRST: TokenSet = TokenSet::new(&[WhileKw, ForKw, LoopKw]);
 
 pub(super) const BLOCK_LIKE_FIRST: TokenSet = LOOP_FIRST.with(&[LBrace, IfKw, MatchKw, Label]);
 
@@ -183,7 +183,7 @@ pub(super) fn jump(p: &mut Parser<'_>, kind: SyntaxKind, place: Place) -> Comple
 pub(super) fn yield_expr(p: &mut Parser<'_>, place: Place) -> CompletedMarker {
     p.node(YieldExpr, |p| {
         p.bump_as(YieldKw, 1);
-        if !opt_value(p, place) {
+        if !habits::opt_delegation(p, |p| _ = opt_value(p, place)) && !opt_value(p, place) {
             p.error(Mistake::BareYield, p.previous().range);
         }
     })

@@ -11,6 +11,7 @@ use syntax::SyntaxKind::{self, *};
 use syntax::TextRange;
 
 use super::atom::LITERALS;
+use super::control::LOOP_FIRST;
 use super::expr::EXPR_FIRST;
 use super::{OPERAND_LAST, at_stmt_end, ty};
 use crate::error::{Borrowed, Habit, Mistake, Reach};
@@ -110,9 +111,16 @@ pub(super) fn at_elif(p: &Parser<'_>) -> bool {
         }
 }
 
-/// Skips a statement that starts with a word such as `class`, `import` or `try`.
+/// Skips a statement that starts with a word such as `class`, `import` or `try`, or with a label
+/// that has no quote.
 pub(super) fn opt_foreign_stmt(p: &mut Parser<'_>) -> bool {
     let next = p.nth(1);
+    if p.at(Ident) && next.kind == Colon && LOOP_FIRST.contains(p.nth(2).kind) {
+        let name = p.nth_text(0).into();
+        p.error(Habit::UnquotedLabel { name }.into(), p.nth(0).range);
+        p.skip_until(at_stmt_end);
+        return true;
+    }
     let opens_form = !next.starts_line && (next.kind == LBrace || next.kind.is_keyword());
     let word = match word_before_operand(p) {
         _ if p.at_reserved("yield") => return false,
@@ -347,6 +355,43 @@ pub(super) fn turbofish(p: &mut Parser<'_>) {
         _ => None,
     };
     p.report(Habit::Turbofish { right }.into(), range);
+}
+
+/// The `from` or `*` with which Python and JavaScript yield all of a sequence, and that sequence.
+pub(super) fn opt_delegation(p: &mut Parser<'_>, sequence: impl FnOnce(&mut Parser<'_>)) -> bool {
+    let is_there =
+        p.at_on_line(Star) || !p.nth(0).starts_line && word_before_operand(p) == Some("from");
+    if is_there {
+        p.report(
+            Habit::Delegation.into(),
+            p.previous().range.cover(p.nth(0).range),
+        );
+        p.node(Error, |p| {
+            p.bump();
+            sequence(p);
+        });
+    }
+    is_there
+}
+
+/// The `..` before the base of a struct literal, or JavaScript's `...`.
+pub(super) fn bump_base_dots(p: &mut Parser<'_>) {
+    match p.at_joined(DotDot, Dot) {
+        true => bump_respelled(p, DotDot, 2),
+        false => p.bump(),
+    }
+}
+
+/// The `= Type` of Rust's `Iterator<Item = Int>` or `trait Add<R = Self>`, if it is there.
+pub(super) fn skip_type_binding(p: &mut Parser<'_>) {
+    let ends_argument = matches!(p.nth(p.past(1)).kind, Greater | GreaterGreater | Comma);
+    if p.at(Equals) && ends_argument {
+        p.report(Habit::TypeBinding.into(), p.nth(0).range);
+        p.node(Error, |p| {
+            p.bump();
+            p.bump_group();
+        });
+    }
 }
 
 /// `[Int]`

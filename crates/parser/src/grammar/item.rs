@@ -296,7 +296,7 @@ fn methods(p: &mut Parser<'_>) {
                 opt_item(p);
             } else if p.at_reserved("type") {
                 p.resume();
-                let name = p.nth_text(1).into();
+                let name = if at_type_alias(p) { p.nth_text(1) } else { "T" }.into();
                 p.error(Mistake::AssociatedType { name }, p.nth(0).range);
                 p.skip_until(|p| at_method(p) || p.nth(0).starts_line);
             } else if !p.eat(Semicolon) {

@@ -222,3 +222,80 @@ fn forms_that_are_refused() {
         "#]],
     );
 }
+
+#[test]
+fn named_arguments_bases_and_tuples_of_places() {
+    check(
+        &[
+            "a.f(1, b: 2, c: |x| x)",
+            r#"f"{g(a: 1):>4}""#,
+            "P { type: p.type, y, ..p }",
+            "P {\n  x: 1\n  ..p\n}",
+            "let P { where: a, .. } = p",
+            "(a, (_, b[0])) = c",
+        ],
+        expect![[r#"
+            MethodCallExpr[a . f ArgList[( 1 , NamedArg[b : 2] , NamedArg[c : ClosureExpr[ParamList[| Param[x] |] x]] )]]
+            FString[f" Hole[{ CallExpr[g ArgList[( NamedArg[a : 1] )]] FormatSpec[: >4] }] "]
+            StructExpr[P { FieldInit[type : FieldExpr[p . type]] , FieldInit[y] , StructBase[.. p] }]
+            StructExpr[P { FieldInit[x : RangeExpr[1 .. p]] }]
+            VariableDef[let StructPattern[P { FieldPattern[where : a] , .. }] = p]
+            AssignExpr[TupleExpr[( a , TupleExpr[( DiscardExpr[_] , IndexExpr[b [ 0 ]] )] )] = c]
+        "#]],
+    );
+}
+
+#[test]
+fn mistakes_in_arguments_and_bases() {
+    check_errors(
+        &[
+            "f(a: 1, 2, 3)",
+            "P::f(self: p)",
+            "f(a:)",
+            "|a = 1, b| a",
+            "P { ..p, x: 1 }",
+            "P { ..p, ..q }",
+            "P { x: 1, .. }",
+            "P { ...p }",
+            "P {\n  x\n  ..p\n}",
+            "P { type }",
+            "p.type()",
+            "if a == P { ..p } { }",
+            "_ = f()",
+            "a, b = b, a",
+        ],
+        expect![[r#"
+            f(a: 1, 2, 3)
+              1:9 E0118 this argument has no name, but follows one that has [move it before the named ones, or name it too]
+            P::f(self: p)
+              1:6 E0118 `self` cannot be passed by name [pass it first, with no name]
+            f(a:)
+              1:5 E0101 expected an expression, found `)`
+            |a = 1, b| a
+              1:4 E0118 a closure's parameter cannot have a default [declare a function with `fn`]
+            P { ..p, x: 1 }
+              1:5 E0119 `..` and its value must come last in a struct literal [move it after the fields, which win over it]
+            P { ..p, ..q }
+              1:5 E0119 `..` and its value must come last in a struct literal [move it after the fields, which win over it]
+            P { x: 1, .. }
+              1:11 E0119 expected a value after `..` [write `..other` to copy the other fields; those with a default can just be left out]
+            P { ...p }
+              1:5 E0115 expected `..`, found `...`
+              fixed: P { ..p }
+            P {⏎  x⏎  ..p⏎}
+              2:4 E0101 expected `,`
+              fixed: P {⏎  x,⏎  ..p⏎}
+            P { type }
+              1:5 E0107 `type` is a keyword, so it cannot be a name [choose another name, such as `type_`]
+            p.type()
+              1:3 E0107 `type` is a keyword, so it cannot be a name [choose another name, such as `type_`]
+            if a == P { ..p } { }
+              1:9 E0110 a struct literal needs parentheses here
+              fixed: if a == (P { ..p }) { }
+            _ = f()
+              1:1 E0101 expected a statement, found `_` [to drop a value, write `let _ = …`]
+            a, b = b, a
+              1:2 E0101 expected the end of the statement, found `,` [several values go in parentheses, as in `(a, b) = (b, a)`]
+        "#]],
+    );
+}

@@ -243,3 +243,39 @@ fn other_forms() {
         "#]],
     );
 }
+
+#[test]
+fn other_spellings_of_generators_labels_and_aliases() {
+    check_errors(
+        &[
+            "yield from xs",
+            "yield* walk(x)",
+            "outer: for x in xs { break outer }",
+            "typealias Id = Int",
+            "let a: dyn Source<Item = Int> = b",
+            "trait Scale<R = Self> { }",
+            r#"assert!(a, "got {}", b)"#,
+            r#"assert_eq!(a, b, "why")"#,
+        ],
+        expect![[r#"
+            yield from xs
+              1:1 E0115 a `yield` gives one element [to give all of a sequence, write `for x in xs { yield x }`]
+            yield* walk(x)
+              1:1 E0115 a `yield` gives one element [to give all of a sequence, write `for x in xs { yield x }`]
+            outer: for x in xs { break outer }
+              1:1 E0115 a label starts with a quote [write `'outer:` here, and `break 'outer` or `continue 'outer` inside]
+            typealias Id = Int
+              1:1 E0115 there is no `typealias` statement [write `type Name = Type`]
+            let a: dyn Source<Item = Int> = b
+              1:24 E0115 a type between `<` and `>` takes no `=` [a trait has parameters, which are given by position: `Source<Int>`]
+            trait Scale<R = Self> { }
+              1:15 E0115 a type between `<` and `>` takes no `=` [a trait has parameters, which are given by position: `Source<Int>`]
+            assert!(a, "got {}", b)
+              1:1 E0115 `assert!` is a macro, and Eldiro has none
+              fixed: assert(a, f"got {b}")
+            assert_eq!(a, b, "why")
+              1:1 E0115 `assert_eq!` is a macro, and Eldiro has none
+              fixed: assert_eq(a, b, "why")
+        "#]],
+    );
+}

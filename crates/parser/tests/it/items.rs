@@ -120,12 +120,19 @@ fn forms_that_are_refused() {
             "pub 1",
             "fn f(a, self) { }",
             "struct Meters(Float)",
-            "trait Into<T> { }",
-            "impl From<Int> for P { }",
+            "trait Source {\n  type Item\n  fn next(self) -> Item\n}",
+            "impl Source for P { type Item = Int; fn next(self) { } }",
+            "type Id",
+            "let mut fn f() { }",
+            "let fn f<T>(x: T) { }",
+            "let fn f(self) { }",
+            "let fn f(a: Int = 1 + 2, b) { }",
+            "let fn f()",
+            "fn f(where: Int) { }",
             r#"fn f() { test "a" { } }"#,
             "let type = 1\nprint(type)",
             "let in = 1",
-            "struct P { type: Int }",
+            "struct P { in: Int }",
         ],
         expect![[r#"
             infix 10 plus
@@ -136,23 +143,62 @@ fn forms_that_are_refused() {
               1:1 E0112 `impl` cannot be `pub`
               fixed:  impl P { }
             pub 1
-              1:5 E0101 expected `fn`, `struct`, `enum`, `trait` or `let`, found a number
+              1:5 E0101 expected `fn`, `struct`, `enum`, `trait`, `type` or `let`, found a number
             fn f(a, self) { }
               1:9 E0112 `self` must be the first parameter
             struct Meters(Float)
               1:14 E0114 a struct's fields need names [write `struct Meters { value: Float }`, or an enum with one variant]
-            trait Into<T> { }
-              1:11 E0114 a trait has no type parameters
-            impl From<Int> for P { }
-              1:10 E0114 a trait has no type parameters
+            trait Source {⏎  type Item⏎  fn next(self) -> Item⏎}
+              2:3 E0114 there are no associated types [give the trait a parameter: `trait Source<Item> { … }` and `impl Source<Int> for …`]
+            impl Source for P { type Item = Int; fn next(self) { } }
+              1:21 E0114 there are no associated types [give the trait a parameter: `trait Source<Item> { … }` and `impl Source<Int> for …`]
+            type Id
+              1:8 E0101 expected `=` and a type
+            let mut fn f() { }
+              1:5 E0112 a `let fn` cannot be `mut`
+              fixed: let  fn f() { }
+            let fn f<T>(x: T) { }
+              1:9 E0112 a `let fn` cannot have type parameters [declare a generic function with `fn` alone]
+            let fn f(self) { }
+              1:10 E0112 a `let fn` cannot take `self` [inside a method, it can use `self` as any closure can]
+            let fn f(a: Int = 1 + 2, b) { }
+              1:17 E0118 a closure's parameter cannot have a default [declare a function with `fn`]
+            let fn f()
+              1:11 E0101 expected `{` after `)`
+            fn f(where: Int) { }
+              1:6 E0107 `where` is reserved for future use, so it cannot be a name [choose another name, such as `where_`]
             fn f() { test "a" { } }
               1:10 E0112 a `test` must be at the top level of its file
             let type = 1⏎print(type)
-              1:5 E0107 `type` is reserved for future use, so it cannot be a name [choose another name, such as `type_`]
+              1:5 E0107 `type` is a keyword, so it cannot be a name [choose another name, such as `type_`]
             let in = 1
               1:5 E0107 `in` is a keyword, so it cannot be a name [choose another name, such as `in_`]
-            struct P { type: Int }
-              1:12 E0107 `type` is reserved for future use, so it cannot be a name [choose another name, such as `type_`]
+            struct P { in: Int }
+              1:12 E0101 expected a field, found `in`
+        "#]],
+    );
+}
+
+#[test]
+fn aliases_trait_arguments_and_defaults() {
+    check(
+        &[
+            "pub type Grid<T> = List<T> type Id = Int",
+            "trait Parser<T>: From<T> + Eq { }",
+            "impl<T: Into<T>> Index<(T, fn() -> T), List<T>> for P { }",
+            "let a: dyn Parser<Int>= b",
+            "fn f(a: Int = 1, b: List<Int>= []) { }",
+            "struct P {\n  type: Int = 1\n  yield: Int\n}",
+            "pub let fn walk(a) -> Int { a } walk",
+        ],
+        expect![[r#"
+            TypeAlias[pub type Grid TypeParamList[< TypeParam[T] >] = PathType[List TypeArgList[< PathType[T] >]]] TypeAlias[type Id = PathType[Int]]
+            TraitDef[trait Parser TypeParamList[< TypeParam[T] >] : From TypeArgList[< PathType[T] >] + Eq { }]
+            ImplDef[impl TypeParamList[< TypeParam[T : Into TypeArgList[< PathType[T] >]] >] Index TypeArgList[< TupleType[( PathType[T] , FnType[fn ( ) ReturnType[-> PathType[T]]] )] , PathType[List TypeArgList[< PathType[T] >]] >] for PathType[P] { }]
+            VariableDef[let a : DynType[dyn Parser TypeArgList[< PathType[Int] >]] = b]
+            FnDef[fn f ParamList[( Param[a : PathType[Int] = 1] , Param[b : PathType[List TypeArgList[< PathType[Int] >]] = ListExpr[[ ]]] )] Block[{ }]]
+            StructDef[struct P { FieldDef[type : PathType[Int] = 1] FieldDef[yield : PathType[Int]] }]
+            VariableDef[pub let fn walk ClosureExpr[ParamList[( Param[a] )] ReturnType[-> PathType[Int]] Block[{ a }]]] walk
         "#]],
     );
 }

@@ -18,6 +18,9 @@ const NESTINGS: &[(&str, &str, &str)] = &[
     ("f\"{", "1", "}\""),
     ("fn f() {", "1", "}"),
     ("match a { _ => ", "1", "}"),
+    ("yield ", "1", ""),
+    ("'a: loop {", "1", "}"),
+    ("if let A = ", "1", " { }"),
 ];
 
 fn nest((before, core, after): (&str, &str, &str), times: usize) -> String {
@@ -86,6 +89,10 @@ fn length_is_not_depth() {
     assert_eq!(codes(&format!("[{}]", "1,".repeat(20_000))), []);
     assert_eq!(
         codes(&format!("match a {{ {}1 => a }}", "0|".repeat(20_000))),
+        []
+    );
+    assert_eq!(
+        codes(&format!("if {}a {{ }}", "let A = a && ".repeat(5_000))),
         []
     );
     assert_eq!(codes(&"let a = 1 ".repeat(5_000)), []);

@@ -1,8 +1,10 @@
 #![cfg(test)]
 
+mod conditions;
 mod expressions;
 mod habits;
 mod items;
+mod jumps;
 mod limits;
 mod line_breaks;
 mod properties;

@@ -7,7 +7,7 @@ use observation::{Row, Topic, observe};
 use syntax::{SyntaxElement, TextSize};
 
 const PIECES: &str = "let mut pub fn struct enum impl trait use infix nonfix test if else match for \
-    in while loop return break as dyn self Self type var def not elif print a B _ 1 1.5 'a' \"s\" \
+    in while loop return break as dyn self Self type yield 'a 'a: && continue var def not elif print a B _ 1 1.5 'a' \"s\" \
     \" \"\"\" f\" f\"{ ( ) [ ] { } < > >> , ; : :: . .. ..= = == => -> + - * & | || ! ? # // /* é \\ \n \n";
 
 fn random_texts() -> impl Iterator<Item = String> {

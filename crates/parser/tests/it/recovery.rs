@@ -155,7 +155,7 @@ fn bad_tokens_raise_one_error() {
             "let a = 1 ? 2 : 3",
             "let a = $b + `c`",
             r#"f"{m[\"k\"]}""#,
-            "'outer: loop { }",
+            "fn f(x: 'a) { }",
             "a − b",
         ],
         expect![[r#"
@@ -171,8 +171,8 @@ fn bad_tokens_raise_one_error() {
               1:9 E0105 unexpected character `$` [to put values in a string, write `f"x is {x}"`]
             f"{m[\"k\"]}"
               1:6 E0105 unexpected character `\` [outside the text of a string, nothing needs a backslash]
-            'outer: loop { }
-              1:1 E0105 unexpected character `'` [a `Char` is written `'a'`; there are no labels or lifetimes]
+            fn f(x: 'a) { }
+              1:9 E0105 unexpected character `'` [a `Char` is written `'a'`, and a label `'name:`; there are no lifetimes]
             a − b
               1:3 E0105 unexpected character `−` (U+2212)
               fixed: a - b
