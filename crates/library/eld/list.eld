@@ -159,6 +159,13 @@ impl<T> List<T> {
         results
     }
 
+    ## The values inside each `Ok` that `f` returns, or else the first `Err`, at which it stops.
+    fn try_map<U, E>(self, f: fn(T) -> Result<U, E>) -> Result<List<U>, E> {
+        let results: List<U> = List::_with_capacity(self.len())
+        for item in self { results.push(f(item)?) }
+        Ok(results)
+    }
+
     ## Combines the elements from the left: `f` takes the value so far and the next element.
     fn fold<A>(self, initial: A, f: fn(A, T) -> A) -> A {
         let mut value = initial

@@ -11,6 +11,9 @@ impl String {
     ## The bytes of its UTF-8 encoding.
     fn bytes(self) -> List<Int>
 
+    ## Its UTF-8 encoding, at one byte an element.
+    fn to_bytes(self) -> Bytes
+
     ## The lines, without their `\n` or `\r\n`. The last line break is optional.
     fn lines(self) -> List<String>
 

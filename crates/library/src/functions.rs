@@ -22,7 +22,7 @@ use Effect::{Anything, Fails, Io, Mutates, Overflows};
 /// The effects of the callbacks and of the `cmp` or `to_string` that it runs are not included.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
-    /// It changes a list, a map or a set that it is given.
+    /// It changes a collection that it is given.
     Mutates,
     /// It reads or changes something that is not a value of the program, such as a file or the clock.
     Io,
@@ -56,7 +56,7 @@ macro_rules! functions {
                 }
             }
 
-            /// Its path, or the first if a map and a set share it.
+            /// Its path, or the first if two types share it.
             pub fn path(self) -> &'static str {
                 Self::TABLE[self as usize].1[0]
             }
@@ -79,6 +79,7 @@ functions! {
 
         Print = "_print": [Io];
         Eprint = "_eprint": [Io];
+        AddMessage = "_add_message": [];
         DescribeUnequal = "_describe_unequal": [];
 
         IntText = "Int::_text": [];
@@ -103,6 +104,7 @@ functions! {
         StringSlice = "String::_slice": [Fails];
         StringChars = "String::chars": [];
         StringBytes = "String::bytes": [];
+        StringToBytes = "String::to_bytes": [];
         StringTrim = "String::trim": [];
         StringTrimStart = "String::trim_start": [];
         StringTrimEnd = "String::trim_end": [];
@@ -121,19 +123,28 @@ functions! {
         StringSplitWhitespace = "String::split_whitespace": [];
         StringReplace = "String::replace": [];
 
-        ListWithCapacity = "List::_with_capacity": [];
-        ListSlice = "List::_slice": [Fails];
-        ListConcat = "List::_concat": [];
+        // `Bytes` is a list whose elements take one byte each.
+        ListWithCapacity = "List::_with_capacity" | "Bytes::_with_capacity": [];
+        ListSlice = "List::_slice" | "Bytes::_slice": [Fails];
+        ListConcat = "List::_concat" | "Bytes::_concat": [];
         ListJoin = "List::_join": [];
         ListPlainOrder = "List::_plain_order": [];
         ListPlainSort = "List::_plain_sort": [Mutates];
-        ListExtend = "List::extend": [Mutates];
+        ListExtend = "List::extend" | "Bytes::extend": [Mutates];
         ListReverse = "List::reverse": [Mutates];
-        ListRepeatFirst = "List::_repeat_first": [Mutates];
+        ListRepeatFirst = "List::_repeat_first" | "Bytes::_repeat_first": [Mutates];
         ListAssign = "List::_assign": [Mutates];
         ListRemoveAt = "List::_remove_at": [Mutates];
         ListMoveLastTo = "List::_move_last_to": [Mutates];
         ListMoveInHeap = "List::_move_in_heap": [Mutates];
+
+        BytesCompare = "Bytes::_compare": [];
+        BytesToHex = "Bytes::to_hex": [];
+        BytesToText = "Bytes::to_text": [];
+        BytesToTextLossy = "Bytes::to_text_lossy": [];
+        BytesWrite = "Bytes::_write": [Mutates];
+        BytesFloatFromBits = "Bytes::_float_from_bits": [];
+        BytesFloatToBits = "Bytes::_float_to_bits": [];
 
         // A set is a map whose values have no words. Hashing fails on a key that contains itself.
         MapNew = "Map::new" | "Set::new": [];
@@ -211,12 +222,13 @@ functions! {
         RangeEnd = "Range::_end": [];
         RangeIsInclusive = "Range::_is_inclusive": [];
 
-        ListLen = "List::len": [];
+        ListLen = "List::len" | "Bytes::len": [];
         ListIsPlain = "List::_is_plain": [];
-        ListGet = "List::_get": [];
+        ListGet = "List::_get" | "Bytes::_get": [];
         ListSet = "List::_set": [Mutates];
-        ListPush = "List::push": [Mutates];
+        ListPush = "List::push" | "Bytes::_push": [Mutates];
         ListShrink = "List::_shrink": [Mutates];
+        BytesSetChecked = "Bytes::_set_checked": [Mutates, Fails];
 
         MapLen = "Map::len" | "Set::len": [];
         MapEntryCount = "Map::_entry_count" | "Set::_entry_count": [];
@@ -236,9 +248,9 @@ functions! {
 pub const WRITTEN_IN_ELDIRO: &[(&[Effect], &str)] = &[
     (&[Io, Fails], "assert assert_eq eprint print"),
     (&[Mutates], "clear get_or_insert pop retain sort sort_by sort_by_key"),
-    (&[Mutates, Fails], "insert remove swap truncate"),
-    (&[Fails], "chunks clamp div expect filled generate pow rem rem_euclid skip step_by take \
-        unwrap unwrap_err windows"),
+    (&[Mutates, Fails], "insert push push_float push_int remove swap truncate write_float write_int"),
+    (&[Fails], "chunks clamp div expect filled from_list generate pow read_float read_int rem \
+        rem_euclid skip step_by take unwrap unwrap_err windows"),
     (&[Overflows], "abs add mul neg sub sum"),
     (&[], "E INFINITY MAX MIN NAN PI all and_then any checked_add checked_mul checked_sub cmp \
         contains contains_key copy count difference entries enumerate filter filter_map find first \
@@ -246,7 +258,7 @@ pub const WRITTEN_IN_ELDIRO: &[(&[Effect], &str)] = &[
         is_err is_finite is_lowercase is_nan is_none is_ok is_some is_uppercase is_whitespace join \
         keys last len map map_err max max_by_key min min_by_key new ok ok_or or position rev \
         reverse signum sorted split_once strip_prefix strip_suffix then to_digit to_list to_lower \
-        to_map to_set to_string to_upper union unwrap_or unwrap_or_else values zip"),
+        to_map to_set to_string to_upper try_map union unwrap_or unwrap_or_else values zip"),
 ];
 
 /// The effects of the function with this path in the library's file of this name.
@@ -257,7 +269,11 @@ pub fn effects(file: &str, path: &str) -> &'static [Effect] {
     if let Some(intrinsic) = Intrinsic::find(path) {
         return intrinsic.effects();
     }
-    let name = path.rsplit_once("::").map_or(path, |(_, name)| name);
+    // An iterator runs the code of its source, so `Iter::sum` is not like the `sum` of a list.
+    let name = match path.rsplit_once("::") {
+        Some(("Iter", _)) | None => path,
+        Some((_, name)) => name,
+    };
     let mut rows = WRITTEN_IN_ELDIRO.iter();
     match rows.find(|(_, names)| names.split(' ').any(|it| it == name)) {
         Some((effects, _)) if !file.starts_with("std::") => effects,

@@ -71,6 +71,14 @@ impl Emitter<'_, '_> {
                 self.write_item(item, &args[2..]);
                 return Words::new();
             }
+            BytesSetChecked => {
+                let item = Item {
+                    is_checked: true,
+                    ..self.item(ty, args[0], args[1])
+                };
+                self.write_item(item, &args[2..]);
+                return Words::new();
+            }
             ListPush => {
                 self.push(ty, args[0], &args[1..]);
                 return Words::new();

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `()` | none |
 //! | `Int`, `Bool`, `Char`; `Float` | an `Int`; a `Float` |
-//! | string, list, map, set, struct, opaque type | a `Ref` |
+//! | string, list, `Bytes`, map, set, struct, opaque type | a `Ref` |
 //! | function, `dyn` | the index of a function, and a `Ref` to pass it |
 //! | tuple, range | those of its parts |
 //! | `Option` of a `Ref` that cannot be null | that `Ref`, or null, which is a *niche* |
@@ -140,6 +140,9 @@ impl Context<'_> {
     }
 
     pub(crate) fn collection_layout(&mut self, collection: &Ty) -> Layout {
+        if *collection == Ty::Bytes {
+            return Layout::ByteList;
+        }
         let args = collection.args();
         let first = self.scalars(&args[0]).to_vec();
         match collection {
@@ -188,7 +191,7 @@ impl Context<'_> {
     /// Whether a value is one `Ref` whatever its parts are, which is what ends recursion.
     pub(crate) fn is_always_ref(&mut self, ty: &Ty) -> bool {
         match *ty {
-            Ty::String | Ty::List(_) | Ty::Map(_) | Ty::Set(_) => true,
+            Ty::String | Ty::Bytes | Ty::List(_) | Ty::Map(_) | Ty::Set(_) => true,
             Ty::Adt(adt, _) if !self.is_value(adt) => true,
             Ty::Adt(adt, _) => {
                 if !self.built.reprs.is_recursive.contains_key(&adt) {

@@ -39,6 +39,11 @@ pub enum Kind {
         layout: LayoutId,
         element: usize,
     },
+    /// Its element is an `Int`, which must fit in a byte.
+    Bytes {
+        layout: LayoutId,
+        element: usize,
+    },
     Set {
         layout: LayoutId,
         element: usize,
@@ -138,6 +143,10 @@ impl Context<'_> {
             Ty::List(_) => Kind::List {
                 layout: layout(),
                 element: arg(0),
+            },
+            Ty::Bytes => Kind::Bytes {
+                layout: layout(),
+                element: numbering.index(&Ty::Int),
             },
             Ty::Set(_) => Kind::Set {
                 layout: layout(),

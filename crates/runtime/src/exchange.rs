@@ -27,7 +27,7 @@ pub enum Object<'a> {
         tag: u32,
         slots: &'a [u64],
     },
-    /// A list that takes one byte for each element, such as a `List<Bool>`.
+    /// A list that takes one byte for each element, such as `Bytes` or a `List<Bool>`.
     Bytes(&'a [u8]),
     List {
         len: usize,
@@ -107,6 +107,11 @@ impl Allocator<'_> {
     #[inline]
     pub fn new_string(&mut self, text: &str) -> Outcome<u64> {
         self.0.new_string(text).map(Str::word)
+    }
+
+    /// A list of bytes. It panics on any other layout.
+    pub fn new_bytes(&mut self, layout: LayoutId, bytes: &[u8]) -> Outcome<u64> {
+        self.0.new_bytes(layout, bytes).map(List::word)
     }
 
     /// A record whose first slots are these words. It is live only if its references are.

@@ -78,6 +78,13 @@ impl Heap {
         }
         Ok(list)
     }
+
+    /// A copy of some bytes, as a list of a layout that takes one for each element.
+    pub(crate) fn new_bytes<'a>(&mut self, layout: LayoutId, bytes: &[u8]) -> Outcome<List<'a>> {
+        let list = self.new_list(layout, bytes.len())?;
+        list.extend_from_bytes(self, bytes)?;
+        Ok(list)
+    }
 }
 
 impl<'a> List<'a> {
@@ -201,6 +208,16 @@ impl<'a> List<'a> {
         // SAFETY: there is room after the last element, where the source cannot be.
         unsafe { piecewise::copy(&heap.flag, bytes, self.end().as_ptr())? };
         self.update(|raw| raw.len += range.len());
+        Ok(())
+    }
+
+    /// Appends to a list of bytes. A stop meanwhile leaves the list as it was.
+    pub(crate) fn extend_from_bytes(self, heap: &mut Heap, bytes: &[u8]) -> Outcome<()> {
+        assert_eq!(self.stride, 1, "it is a list of bytes");
+        self.reserve(heap, bytes.len())?;
+        // SAFETY: there is room after the last element, where the source cannot be.
+        unsafe { piecewise::copy(&heap.flag, bytes, self.end().as_ptr())? };
+        self.update(|raw| raw.len += bytes.len());
         Ok(())
     }
 

@@ -96,6 +96,7 @@ impl Reader<'_> {
             }
             (Object::Map { len: 0, .. }, Role::Value(Ty::Map(_))) => ("[:", "]"),
             (_, Role::Value(Ty::Set(_))) => ("{", "}"),
+            (_, Role::Value(Ty::Bytes)) => ("Bytes[", "]"),
             _ => ("[", "]"),
         };
         let (entries, omitted) = self.entries(reference, MAX_ELEMENTS);

@@ -18,6 +18,15 @@ impl Item {
             owner => format!("{owner}::{}", self.name),
         }
     }
+
+    /// Each is the word before a colon, as no type of a parameter has one.
+    pub(crate) fn parameter_names(&self) -> Vec<&str> {
+        let (_, list) = self.head.split_once('(').unwrap_or_default();
+        let before_colons = list.rsplit(": ").skip(1);
+        let mut names = Vec::from_iter(before_colons.filter_map(|it| it.rsplit(' ').next()));
+        names.reverse();
+        names
+    }
 }
 
 /// The items of a file, apart from the methods of traits and of their `impl`s.
@@ -45,6 +54,7 @@ pub(crate) fn of(file: &library::File) -> Vec<Item> {
         while head.matches('(').count() > head.matches(')').count() {
             head = format!("{head} {}", lines.next().expect("it is closed").trim());
         }
+        let head = head.replace("( ", "(").replace(", )", ")");
         let owner = match (is_top_level, implemented_type(block)) {
             (true, _) => module,
             (false, Some(ty)) => ty,

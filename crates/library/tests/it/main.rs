@@ -2,7 +2,7 @@
 
 mod items;
 
-use expect_test::expect;
+use expect_test::{expect, expect_file};
 use items::Item;
 use library::{Effect, Intrinsic, Native, WRITTEN_IN_ELDIRO};
 
@@ -92,6 +92,19 @@ fn the_reference_has_a_row_for_every_public_item() {
         .filter(|row| !reference.contains(row))
         .collect();
     assert!(missing.is_empty(), "it lacks:\n{}", missing.join("\n"));
+}
+
+/// A call may name any parameter, so a line of this file may be added but never changed.
+#[test]
+fn the_names_of_parameters_stay() {
+    let mut lines = String::new();
+    for item in all_items().filter(|item| item.is_public) {
+        let names = item.parameter_names();
+        if !names.is_empty() {
+            lines += &format!("{}({})\n", item.path(), names.join(", "));
+        }
+    }
+    expect_file!["parameters.txt"].assert_eq(&lines);
 }
 
 /// A method is written with a dot and no `self`, and any other function of a type with its path.

@@ -34,7 +34,7 @@ impl Emitter<'_, '_> {
                 let [lhs, rhs] = [lhs[0], rhs[0]].map(|it| out.test(CompareOp::Ne, it, it));
                 out.compare(&Ty::Bool, &[lhs], &[rhs])
             }),
-            Ty::String => {
+            Ty::String | Ty::Bytes => {
                 let sign = self.call_library(ty, "_compare", &args)[0];
                 self.binary(BinaryOp::WrappingAdd, sign, EQUAL)
             }

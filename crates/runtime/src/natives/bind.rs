@@ -6,7 +6,8 @@ use mir::Native;
 use smol_str::format_smolstr;
 
 use super::{
-    console, difference, format, fs, json, list, map, regex, search, sort, string, system, value,
+    bytes, console, difference, format, fs, json, list, map, regex, search, sort, string, system,
+    value,
 };
 use crate::call::native;
 use crate::{Cx, List, Map, NativeFn, Str, Stream};
@@ -22,6 +23,7 @@ pub(crate) fn bind(native: Native) -> NativeFn {
 
         Print => native!(|cx: &mut Cx, text: &str| cx.write_line(Stream::Out, text)),
         Eprint => native!(|cx: &mut Cx, text: &str| cx.write_line(Stream::Err, text)),
+        AddMessage => native!(difference::add_message),
         DescribeUnequal => native!(difference::describe),
 
         IntText => native!(|cx: &mut Cx, n: i64| cx.new_string(itoa::Buffer::new().format(n))),
@@ -46,6 +48,7 @@ pub(crate) fn bind(native: Native) -> NativeFn {
         StringSlice => native!(string::slice),
         StringChars => native!(string::chars),
         StringBytes => native!(string::bytes),
+        StringToBytes => native!(bytes::from_text),
         StringTrim => native!(|cx: &mut Cx, text| string::shorten(cx, text, str::trim)),
         StringTrimStart => native!(|cx: &mut Cx, text| string::shorten(cx, text, str::trim_start)),
         StringTrimEnd => native!(|cx: &mut Cx, text| string::shorten(cx, text, str::trim_end)),
@@ -77,6 +80,14 @@ pub(crate) fn bind(native: Native) -> NativeFn {
         ListRemoveAt => native!(list::remove_at),
         ListMoveLastTo => native!(list::move_last_to),
         ListMoveInHeap => native!(list::move_in_heap),
+
+        BytesCompare => native!(bytes::compare),
+        BytesToHex => native!(bytes::to_hex),
+        BytesToText => native!(bytes::to_text),
+        BytesToTextLossy => native!(bytes::to_text_lossy),
+        BytesWrite => native!(bytes::write),
+        BytesFloatFromBits => native!(bytes::float_from_bits),
+        BytesFloatToBits => native!(bytes::float_to_bits),
 
         MapNew => native!(map::new),
         MapCopy => native!(map::copy),

@@ -10,7 +10,7 @@ use super::reserve;
 use super::string::Builder;
 use crate::piecewise::PIECE_BYTES;
 use crate::string::as_strings;
-use crate::{Cx, List, Outcome};
+use crate::{Cx, List, Outcome, Str};
 
 /// A text of more characters than this is not read at a glance.
 const MAX_SHORT: usize = 60;
@@ -31,6 +31,14 @@ pub(super) fn describe(cx: &mut Cx<'_>, left: List<'_>, right: List<'_>) -> Outc
         true => Ok(describe()),
         false => cx.on_worker(move |_| describe()),
     }
+}
+
+/// Puts the program's own message, if it gives one, at the end of the first line of a failure.
+pub(super) fn add_message<'a>(cx: &mut Cx<'a>, failure: &str, message: &str) -> Outcome<Str<'a>> {
+    let (headline, rest) = failure.split_at(failure.find('\n').unwrap_or(failure.len()));
+    let colon = if message.is_empty() { "" } else { ": " };
+    let len = failure.len() + colon.len() + message.len();
+    cx.join_strings(len, [headline, colon, message, rest])
 }
 
 /// The pieces of a value, end to end.
@@ -242,7 +250,7 @@ impl Difference {
     }
 }
 
-/// A list, map, set, tuple, struct or variant, one level deep.
+/// A collection, a tuple, a struct or a variant, one level deep.
 struct Compound<'a> {
     opener: &'a str,
     is_unordered: bool,
@@ -267,6 +275,7 @@ impl<'a> Compound<'a> {
     fn of(value: Pieces<'a>) -> Option<Self> {
         let (is_set, value) = match value {
             ["Set", rest @ ..] => (true, rest),
+            ["Bytes", rest @ ..] => (false, rest),
             ["[:]"] => (true, &["[", "]"][..]),
             _ => (false, value),
         };

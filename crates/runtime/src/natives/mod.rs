@@ -6,6 +6,7 @@
 //! a long argument, unless it moves the elements of a list in place and so cannot be left half done.
 
 mod bind;
+mod bytes;
 mod console;
 mod difference;
 mod format;
@@ -118,22 +119,30 @@ fn decode<'a>(cx: &mut Cx<'a>, bytes: &[u8]) -> Outcome<Result<Str<'a>, usize>> 
     }
     let mut pieces = Vec::new();
     let mut start = 0;
-    while start < bytes.len() {
+    for piece in utf8_pieces(bytes) {
         cx.poll()?;
+        match str::from_utf8(piece) {
+            Ok(piece) => pieces.push(piece),
+            Err(error) => return Ok(Err(start + error.valid_up_to())),
+        }
+        start += piece.len();
+    }
+    cx.join_strings(bytes.len(), pieces).map(Ok)
+}
+
+/// Cuts bytes that may be UTF-8 into pieces, never inside a character.
+fn utf8_pieces(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
         // A character has at most three bytes after its first.
-        let least = bytes.len().min(start + PIECE_BYTES);
+        let least = bytes.len().min(PIECE_BYTES);
         let continuation = bytes[least..]
             .iter()
             .take(3)
             .take_while(|byte| **byte & 0xc0 == 0x80);
-        let end = least + continuation.count();
-        match str::from_utf8(&bytes[start..end]) {
-            Ok(piece) => pieces.push(piece),
-            Err(error) => return Ok(Err(start + error.valid_up_to())),
-        }
-        start = end;
-    }
-    cx.join_strings(bytes.len(), pieces).map(Ok)
+        let piece;
+        (piece, bytes) = bytes.split_at(least + continuation.count());
+        (!piece.is_empty()).then_some(piece)
+    })
 }
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
