@@ -7,6 +7,7 @@
 //! Words carry no tags, so the conversions trust that the [`RustType`] was fitted to the shape that
 //! they are given. [`trusted`] says what keeps that true.
 
+mod bytes;
 mod collections;
 mod reader;
 mod scalars;
@@ -20,6 +21,7 @@ use std::fmt;
 use monomorph::schema::Shape;
 use runtime::{Failure, Object};
 
+pub use self::bytes::Bytes;
 pub(crate) use self::reader::{Description, Part, Reader, Value};
 pub(crate) use self::writer::{Writer, mismatch};
 use crate::rust_type::RustType;
@@ -34,6 +36,7 @@ use crate::{Error, ErrorKind};
 /// | `String`, `&str` | `String` |
 /// | `()`, tuples of up to eight, `Option`, `Result` | the same |
 /// | `Vec` | `List` |
+/// | [`Bytes`] | `Bytes` |
 /// | `HashMap`, `BTreeMap`; `HashSet`, `BTreeSet` | `Map`; `Set` |
 /// | [`Serde<T>`](crate::Serde) | a struct or an enum with the same fields |
 /// | an [`Opaque`] type | a type with only the methods that are registered |

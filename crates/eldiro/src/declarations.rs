@@ -4,7 +4,8 @@
 //! that every script sees. So the compiler checks calls of the host as it checks any others.
 //!
 //! That text may use the library's unchecked internals, so nothing from the host enters it
-//! unchecked: names are single identifiers, and types are structs and enums with no hidden names.
+//! unchecked: names are single identifiers, and types are structs and enums with no hidden names,
+//! whose defaults declare nothing.
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
@@ -29,7 +30,8 @@ pub(crate) struct Registered {
     /// A [`RustType::Function`].
     pub(crate) ty: RustType,
     pub(crate) bind: Binder,
-    has_self: bool,
+    /// The name of each parameter, `self` included.
+    params: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,10 +45,11 @@ impl Declarations {
     pub(crate) fn add_function<M>(
         &mut self,
         role: Role,
-        name: &str,
+        head: &str,
         function: impl HostFunction<M>,
     ) {
         let (ty, bind) = function.erase();
+        let (name, written_params) = split_head(head);
         self.add_types_in(&ty);
         let (owner, own_name) = match (role, ty.parts()) {
             (Role::Function, _) => name.split_once("::").unwrap_or(("", name)),
@@ -66,9 +69,10 @@ impl Declarations {
         }
         let prefix = if role == Role::Getter { "_get_" } else { "" };
         let key = (owner.to_owned(), format!("{prefix}{own_name}"));
-        let has_self = role != Role::Function;
-        self.functions
-            .insert(key, Registered { ty, bind, has_self });
+        match parameter_names(role, ty.parts().len() - 1, written_params) {
+            Ok(params) => drop(self.functions.insert(key, Registered { ty, bind, params })),
+            Err(fault) => self.refuse(format!("in `{head}`, {fault}")),
+        }
     }
 
     pub(crate) fn add_types_in(&mut self, ty: &RustType) {
@@ -106,6 +110,15 @@ impl Declarations {
                 ast::Stmt::EnumDef(it) => it.is_pub(),
                 _ => return self.refuse("only structs and enums can be declared".to_owned()),
             };
+            let mut inner = stmt
+                .syntax()
+                .descendants()
+                .skip(1)
+                .filter_map(ast::Stmt::cast);
+            if inner.any(|it| !matches!(it, ast::Stmt::VariableDef(_) | ast::Stmt::Expr(_))) {
+                return self
+                    .refuse("the default of a declared field may not hold an item".to_owned());
+            }
             let visibility = if is_public { "" } else { "pub " };
             self.written_types += &format!("{visibility}{}\n", &text[stmt.range()]);
         }
@@ -147,16 +160,55 @@ impl Declarations {
 impl Registered {
     fn header(&self, name: &str) -> String {
         let (params, result) = self.ty.parts().split_at(self.ty.parts().len() - 1);
-        let params = params.iter().zip('a'..).map(|(ty, letter)| match letter {
-            'a' if self.has_self => "self".to_owned(),
-            _ => format!("{letter}: {ty}"),
-        });
+        let params = self
+            .params
+            .iter()
+            .zip(params)
+            .map(|(name, ty)| match name.as_str() {
+                "self" => name.clone(),
+                _ => format!("{name}: {ty}"),
+            });
         format!(
             "fn {name}({}) -> {}",
             params.collect::<Vec<_>>().join(", "),
             result[0]
         )
     }
+}
+
+/// Takes `pad(text, width)` apart. The list may be missing.
+fn split_head(head: &str) -> (&str, Option<Vec<&str>>) {
+    match head.strip_suffix(')').and_then(|it| it.split_once('(')) {
+        Some((name, list)) => {
+            let params = list.trim().split_terminator(',').map(str::trim);
+            (name, Some(params.collect()))
+        }
+        None => (head, None),
+    }
+}
+
+/// The names of so many parameters. Those that the host does not name get a letter each.
+fn parameter_names(
+    role: Role,
+    count: usize,
+    written: Option<Vec<&str>>,
+) -> Result<Vec<String>, String> {
+    let mut names = Vec::from_iter((role != Role::Function).then(|| "self".to_owned()));
+    let Some(written) = written else {
+        names.extend(('a'..).take(count).skip(names.len()).map(String::from));
+        return Ok(names);
+    };
+    if let Some(name) = written.iter().find(|name| !is_name(name)) {
+        return Err(format!("{name:?} cannot be the name of a parameter"));
+    }
+    let (given, wanted) = (written.len(), count - names.len());
+    if given != wanted {
+        return Err(format!(
+            "the number of parameters is {given}, but the closure has {wanted} to name"
+        ));
+    }
+    names.extend(written.into_iter().map(String::from));
+    Ok(names)
 }
 
 /// Whether the text is one identifier that a script can see.

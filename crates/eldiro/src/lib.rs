@@ -41,7 +41,7 @@ mod script;
 mod serde_bridge;
 mod settings;
 
-pub use convert::{FromScript, IntoScript, Opaque};
+pub use convert::{Bytes, FromScript, IntoScript, Opaque};
 pub use error::{Diagnostic, Error, ErrorKind, Frame, Location};
 pub use function::{Function, Signature};
 pub use host_function::HostFunction;

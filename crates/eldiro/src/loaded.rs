@@ -12,7 +12,7 @@ use std::slice::Iter;
 use std::sync::Arc;
 
 use engine::{Compiler, Instance, Module, Source, Stop, Unit};
-use hir::{Definition, FunctionId, GlobalId, ModuleId, Owner};
+use hir::{Definition, FunctionId, FunctionKind, GlobalId, ModuleId, Owner};
 use mir::FuncId;
 use types::{Addition, Args, CheckedProgram, FnRef, Ty};
 
@@ -95,14 +95,11 @@ impl Loaded {
                 )));
             }
         };
-        let args = self.generics(function, rust).ok_or_else(|| {
-            let actual = db.display_scheme(function);
-            Error::mismatch(format!(
-                "`{name}` is `{actual}`, but the host asks for `{rust}`"
-            ))
-        })?;
+        let what = format!("`{name}`");
+        let args = self.generics(function, rust);
+        let args = args.ok_or_else(|| misfit(&what, &db.display_scheme(function), rust))?;
         let ty = db.signature(function).ty.substitute(&args);
-        let description = self.describe(&format!("`{name}`"), rust, &ty)?;
+        let description = self.describe(&what, rust, &ty)?;
         let function = FnRef { function, args };
         let build = || (self.compiler).build_function(&self.program, &mut self.module, &function);
         let compiled = self.instance.compiling(build);
@@ -227,7 +224,11 @@ impl Loaded {
         }
         loaded.scopes = [host; 2];
         for index in 0..loaded.program.hir()[host].items.functions.len() {
-            loaded.link(engine, FunctionId::new(host, index))?;
+            let function = FunctionId::new(host, index);
+            // The others are the defaults of fields.
+            if loaded.program.hir()[function].kind == FunctionKind::Native {
+                loaded.link(engine, function)?;
+            }
         }
         Ok(loaded)
     }
@@ -305,10 +306,7 @@ impl Loaded {
     ) -> Result<Arc<Description>, Error> {
         let db = self.program.db();
         if Fitting::new(db, &self.scopes, 0).fit(rust, ty).is_none() {
-            let actual = db.display(ty, &[]);
-            return Err(Error::mismatch(format!(
-                "{what} is `{actual}`, but the host asks for `{rust}`"
-            )));
+            return Err(misfit(what, &db.display(ty, &[]), rust));
         }
         let schema = self.compiler.schema(&self.program, &mut self.module, ty);
         // The host makes objects of the type's layouts before any call would link them.
@@ -355,4 +353,14 @@ impl Loaded {
         }
         error
     }
+}
+
+fn misfit(what: &str, actual: &str, rust: &RustType) -> Error {
+    let remark = match actual == rust.to_string() {
+        true => ": two different types have one name",
+        false => "",
+    };
+    Error::mismatch(format!(
+        "{what} is `{actual}`, but the host asks for `{rust}`{remark}"
+    ))
 }

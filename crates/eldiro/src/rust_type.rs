@@ -19,6 +19,7 @@ pub enum RustType {
     Bool,
     Char,
     String,
+    Bytes,
     List(Box<Self>),
     Set(Box<Self>),
     Option(Box<Self>),
@@ -139,6 +140,7 @@ impl<'a> Fitting<'a> {
             RustType::Bool => Ty::Bool,
             RustType::Char => Ty::Char,
             RustType::String => Ty::String,
+            RustType::Bytes => Ty::Bytes,
             RustType::List(_) => Ty::List(args),
             RustType::Set(_) => Ty::Set(args),
             RustType::Map(_) => Ty::Map(args),
@@ -163,7 +165,7 @@ impl fmt::Display for RustType {
         };
         let parts = self.parts();
         match self {
-            Self::Int | Self::Float | Self::Bool | Self::Char | Self::String => {
+            Self::Int | Self::Float | Self::Bool | Self::Char | Self::String | Self::Bytes => {
                 write!(f, "{self:?}")
             }
             Self::List(_) => write!(f, "List<{}>", commas(parts)),

@@ -91,6 +91,9 @@ impl Engine {
     /// Gives scripts a function, or replaces one of the same name. `Order::new` names a function
     /// of an [`Opaque`] type. [`HostFunction`] says which closures fit.
     ///
+    /// A script passes arguments by the names that `pad(text, width)` lists. With no list, the
+    /// parameters are `a`, `b` and so on.
+    ///
     /// A name that a script could not write is an error when one is loaded, here and for the other
     /// registrations.
     pub fn register_fn<M>(&mut self, name: &str, function: impl HostFunction<M>) -> &mut Self {
@@ -99,7 +102,8 @@ impl Engine {
         self
     }
 
-    /// Gives an [`Opaque`] type a method. The closure's first parameter is a `&T` or a `&mut T`.
+    /// Gives an [`Opaque`] type a method. The closure's first parameter is a `&T` or a `&mut T`,
+    /// which a list of names such as `pay(cents)` leaves out.
     pub fn register_method<M>(&mut self, name: &str, method: impl HostFunction<M>) -> &mut Self {
         self.declarations.add_function(Role::Method, name, method);
         self
@@ -118,8 +122,9 @@ impl Engine {
         self
     }
 
-    /// Gives scripts some structs and enums, written in Eldiro. A registered function can take or
-    /// return a [`Serde`](crate::Serde) value only if its type is declared here.
+    /// Gives scripts some structs and enums, written in Eldiro, whose fields may have defaults. A
+    /// registered function can take or return a [`Serde`](crate::Serde) value only if its type is
+    /// declared here.
     pub fn declare_types(&mut self, text: &str) -> &mut Self {
         self.declarations.add_text(text);
         self

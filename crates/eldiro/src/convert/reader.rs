@@ -107,6 +107,13 @@ impl<'a> Value<'a> {
         self.reader.spend(text.len()).map(|()| text)
     }
 
+    pub(crate) fn bytes(self) -> Converted<&'a [u8]> {
+        let Object::Bytes(bytes) = self.object() else {
+            return Err(mismatch(self.shape, "bytes"));
+        };
+        self.reader.spend(bytes.len()).map(|()| bytes)
+    }
+
     /// The index and the fields of the variant that a tuple, a struct or an enum is.
     pub(crate) fn variant(self) -> Converted<(usize, &'a Variant, Vec<Part<'a>>)> {
         let Kind::Compound(Compound {
@@ -137,9 +144,11 @@ impl<'a> Value<'a> {
         Ok((index, variant, variant.fields.iter().map(part).collect()))
     }
 
-    /// The elements of a list or a set.
+    /// The elements of a list, a set or `Bytes`.
     pub(crate) fn elements(self) -> Converted<impl ExactSizeIterator<Item = Part<'a>>> {
-        let (Kind::List { element, .. } | Kind::Set { element, .. }) = self.shape.kind else {
+        let (Kind::List { element, .. } | Kind::Set { element, .. } | Kind::Bytes { element, .. }) =
+            self.shape.kind
+        else {
             return Err(mismatch(self.shape, "a list"));
         };
         let (object, mut keys) = (self.object(), Vec::new());

@@ -43,6 +43,12 @@ impl Writer<'_> {
     pub(crate) fn add(&mut self, shape: &Shape) -> Converted<()> {
         let width = match shape.kind {
             Kind::List { element, .. } | Kind::Set { element, .. } => self.shape(element).width,
+            Kind::Bytes { .. } => {
+                if let Some(number) = self.words.pop_if(|word| u8::try_from(*word).is_err()) {
+                    return Err(mismatch(shape, &format!("the element {}", number as i64)));
+                }
+                1
+            }
             Kind::Map { key, value, .. } => self.shape(key).width + self.shape(value).width,
             _ => return Err(mismatch(shape, "a collection")),
         };

@@ -49,6 +49,14 @@ impl<'a> Writer<'a> {
         self.word(string)
     }
 
+    pub(crate) fn bytes(&mut self, shape: &Shape, bytes: &[u8]) -> Converted<()> {
+        let Kind::Bytes { layout, .. } = shape.kind else {
+            return Err(mismatch(shape, "bytes"));
+        };
+        let list = self.allocator.new_bytes(layout, bytes)?;
+        self.word(list)
+    }
+
     #[inline]
     pub(crate) fn shape(&self, index: usize) -> &'a Shape {
         &self.schema.shapes[index]
@@ -91,12 +99,12 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// Writes an empty list, set or map, and gives the shapes of its element, or its key and value.
+    /// Writes an empty collection, and gives the shapes of its element, or its key and value.
     pub(crate) fn begin(&mut self, shape: &Shape) -> Converted<[&'a Shape; 2]> {
         let (layout, parts) = match shape.kind {
-            Kind::List { layout, element } | Kind::Set { layout, element } => {
-                (layout, [element; 2])
-            }
+            Kind::List { layout, element }
+            | Kind::Set { layout, element }
+            | Kind::Bytes { layout, element } => (layout, [element; 2]),
             Kind::Map { layout, key, value } => (layout, [key, value]),
             _ => return Err(mismatch(shape, "a collection")),
         };

@@ -69,7 +69,7 @@ impl<'de> Deserializer<'de> for ValueDeserializer<'_> {
             Kind::Bool => visitor.visit_bool(bool::decode(value)?),
             Kind::Char => visitor.visit_char(char::decode(value)?),
             Kind::String => visitor.visit_str(value.text()?),
-            Kind::List { .. } | Kind::Set { .. } => {
+            Kind::List { .. } | Kind::Set { .. } | Kind::Bytes { .. } => {
                 let items = value
                     .elements()?
                     .enumerate()

@@ -217,7 +217,10 @@ impl<'t, 'a: 't> Serializer for ValueSerializer<'t, 'a> {
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Converted<()> {
-        self.collect_seq(bytes)
+        match self.shape.kind {
+            Kind::Bytes { .. } => self.out.bytes(self.shape, bytes),
+            _ => self.collect_seq(bytes),
+        }
     }
 
     fn serialize_none(self) -> Converted<()> {
@@ -258,14 +261,17 @@ impl<'t, 'a: 't> Serializer for ValueSerializer<'t, 'a> {
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Converted<Parts<'t, 'a>> {
-        let fits = matches!(self.shape.kind, Kind::List { .. } | Kind::Set { .. });
+        let fits = matches!(
+            self.shape.kind,
+            Kind::List { .. } | Kind::Set { .. } | Kind::Bytes { .. }
+        );
         self.collection(fits, "a sequence")
     }
 
     /// Serde calls an array a tuple, too.
     fn serialize_tuple(self, len: usize) -> Converted<Parts<'t, 'a>> {
         match self.shape.kind {
-            Kind::List { .. } => self.serialize_seq(Some(len)),
+            Kind::List { .. } | Kind::Bytes { .. } => self.serialize_seq(Some(len)),
             _ => self.variant(Family::Tuple, None, "a tuple"),
         }
     }

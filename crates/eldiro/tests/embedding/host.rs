@@ -59,6 +59,37 @@ fn functions_take_and_return_values() {
 }
 
 #[test]
+fn arguments_can_be_named() {
+    for mut engine in engines() {
+        let _alive = add_accounts(&mut engine);
+        engine
+            .register_fn("minus", |a: i64, b: i64| a - b)
+            .register_fn("pad(text, width)", |text: &str, width: usize| {
+                format!("{text:>width$}")
+            })
+            .register_fn("Account::empty()", || 0)
+            .register_method("fee(percent)", |_: &Account, percent: i64| percent * 2);
+        let code = r#"fn fee(it: Account) { it.fee(percent: 1) }
+            (minus(b: 1, a: 3), pad(width: 3, text: "a"), Account::empty())"#;
+        assert_eq!(
+            engine.eval::<(i64, String, i64)>(code).unwrap(),
+            (2, "  a".to_owned(), 0)
+        );
+    }
+}
+
+#[test]
+fn a_declared_field_can_have_a_default() {
+    for mut engine in engines() {
+        engine
+            .declare_types("struct Page { size: Int = usual_size() * 2, tags: List<String> = [] }")
+            .register_fn("usual_size", || 10);
+        let page = engine.eval::<String>("Page {}.to_string()").unwrap();
+        assert_eq!(page, "Page { size: 20, tags: [] }");
+    }
+}
+
+#[test]
 fn calls_are_checked_at_load() {
     let mut engine = Engine::new();
     engine.register_fn("double", |n: i64| n * 2);
@@ -302,6 +333,22 @@ fn a_registration_that_cannot_work_is_an_error() {
     );
     check_refused(
         |it| it.declare_types("fn f() { List::_get([1], 9) }"),
+        expect!["the declared types may not use the name `_get`"],
+    );
+    check_refused(
+        |it| it.register_fn("twice(n: Int)", |n: i64| n),
+        expect![[r#"in `twice(n: Int)`, "n: Int" cannot be the name of a parameter"#]],
+    );
+    check_refused(
+        |it| it.register_fn("twice(m, n)", |n: i64| n),
+        expect!["in `twice(m, n)`, the number of parameters is 2, but the closure has 1 to name"],
+    );
+    check_refused(
+        |it| it.declare_types("struct A { b: Int = { fn raw() -> Int; raw() } }"),
+        expect!["the default of a declared field may not hold an item"],
+    );
+    check_refused(
+        |it| it.declare_types(r#"struct A { b: String = f"{[1]._get(9)}" }"#),
         expect!["the declared types may not use the name `_get`"],
     );
     check_refused(

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod bytes;
 mod functions;
 mod host;
 mod limits;

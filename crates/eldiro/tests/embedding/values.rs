@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt::Debug;
 
-use eldiro::{ErrorKind, FromScript, IntoScript};
+use eldiro::{Bytes, ErrorKind, FromScript, IntoScript};
 use expect_test::expect;
 
 use crate::{check_error, engines};
@@ -53,6 +53,9 @@ fn tuples_options_and_results() {
 fn collections() {
     check(vec![true, false], "[true, false]");
     check(vec![(), ()], "[(), ()]");
+    check(vec![0_u8, 255], "[0, 255]");
+    check(Bytes(vec![0, 255]), "Bytes::from_list([0, 255])");
+    check(Some(Bytes::default()), "Some(Bytes::new())");
     check(vec![vec![1.5], vec![]], "[[1.5], []]");
     check(
         vec![Some(('a', "b".to_owned())), None],

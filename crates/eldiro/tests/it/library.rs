@@ -69,6 +69,9 @@ fn natives_keep_to_the_memory_limit() {
         r#""x".repeat(1 << 30)"#,
         r#"{ let width = 1 << 30; f"{1:width$}" }"#,
         "List::filled(1 << 30, 0)",
+        "Bytes::filled(1 << 30, 0)",
+        "Bytes::filled(3 << 20, 0).to_hex()",
+        "Bytes::filled(2 << 20, 255).to_text_lossy()",
         "text.replace(\"x\", text)",
         "List::filled(10_000, text).join(\"\")",
         "regex::Regex::new(\".+\")?.replace_all(text, \"$0\".repeat(10_000))",
@@ -86,6 +89,12 @@ fn natives_keep_to_the_memory_limit() {
         let is_refused = output.contains("limit of 4 MiB") && output.contains("a.eld:3:");
         assert!(is_refused, "{code}: {output:.500}");
     }
+}
+
+#[test]
+fn a_byte_takes_one_byte() {
+    let script = "print(Bytes::filled(3 << 20, 7).len())";
+    assert_eq!(run(&["--max-memory", "4MiB"], script, b""), "3145728\n");
 }
 
 #[test]

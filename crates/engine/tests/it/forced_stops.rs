@@ -98,6 +98,22 @@ const OTHER_LISTS: [Subject<'_>; 3] = [
     },
 ];
 
+/// It is full, so it grows with the first byte.
+const BYTES: Subject<'_> = Subject {
+    ty: "Bytes",
+    new: "Bytes::filled(1000, 1)",
+    read: "x.to_hex()",
+    changes: &[
+        "x.push(2)",
+        "x.extend(x)",
+        "x[3] = 2",
+        "x.push_int(-2, size: 8)",
+        "x.write_int(1, -2, size: 4, signed: true, big_endian: true)",
+        "x.push_float(0.1, size: 4)",
+        "x.write_float(1, 0.1, size: 8)",
+    ],
+};
+
 const MAPS: [Subject<'_>; 3] = [
     // It is full, so a new key makes it grow.
     Subject {
@@ -207,9 +223,10 @@ const PLACES: [Subject<'_>; 3] = [
 /// The methods that change no collection.
 const READ_ONLY: &str = "
     all any back chunks contains contains_key copy count difference entries enumerate filter
-    filter_map find first flat_map float fold front get int intersection is_empty join keys last len
-    map max max_by_key min min_by_key next peek position rev skip sorted step_by sum take to_list to_map
-    to_set to_string union values windows zip";
+    filter_map find first flat_map float fold front get int intersection is_empty iter join keys last
+    len map max max_by_key min min_by_key next peek position read_float read_int rev skip sorted
+    step_by sum take to_hex to_list to_map to_set to_string to_text to_text_lossy try_map union values
+    windows zip";
 
 /// A subject's program on one engine.
 struct Trial {
@@ -314,6 +331,11 @@ fn lists() {
 }
 
 #[test]
+fn bytes() {
+    check(&[BYTES]);
+}
+
+#[test]
 fn maps_and_sets() {
     check(&MAPS);
     check(&[SET]);
@@ -360,6 +382,7 @@ fn large_collections() {
 fn every_method_of_a_collection_is_tried_or_known_to_change_nothing() {
     let files = [
         ("list", vec![&LIST]),
+        ("bytes", vec![&BYTES]),
         ("map", MAPS.iter().collect()),
         ("set", vec![&SET]),
         ("std::collections", DEQUES.iter().chain(&HEAPS).collect()),
@@ -372,7 +395,9 @@ fn every_method_of_a_collection_is_tried_or_known_to_change_nothing() {
         let lines = library::FILES[library::find(path).unwrap()].source.lines();
         for head in lines.filter_map(|line| line.strip_prefix("    fn ")) {
             let name = head.split(['(', '<']).next().unwrap();
-            if head.contains("(self") && !name.starts_with('_') && !read_only.contains(name) {
+            // A head that ends here has its parameters on the lines below.
+            let is_method = head.contains("(self") || head.ends_with('(');
+            if is_method && !name.starts_with('_') && !read_only.contains(name) {
                 let call = format!(".{name}(");
                 assert!(changes.contains(&call), "`{name}` of `{path}` is not tried");
             }

@@ -1,0 +1,41 @@
+//! Rows of bytes, which cross in one copy.
+
+use monomorph::schema::Shape;
+
+use super::{Converted, Decode, Encode, Typed, Value, Writer};
+use crate::rust_type::RustType;
+
+/// Passes bytes to or from a script as its `Bytes`. A bare `Vec<u8>` is a `List<Int>`, which takes
+/// eight times the room.
+///
+/// ```
+/// use eldiro::Bytes;
+///
+/// let mut engine = eldiro::Engine::new();
+/// engine.register_fn("magic", || Bytes(b"PK".to_vec()));
+/// let Bytes(bytes) = engine.eval("magic() + Bytes::filled(2, 0)")?;
+/// assert_eq!(bytes, b"PK\0\0");
+/// # Ok::<(), eldiro::Error>(())
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Bytes(pub Vec<u8>);
+
+impl Typed for Bytes {
+    const IS_WORD: bool = true;
+
+    fn rust_type() -> RustType {
+        RustType::Bytes
+    }
+}
+
+impl Encode for Bytes {
+    fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
+        out.bytes(shape, &self.0)
+    }
+}
+
+impl Decode for Bytes {
+    fn decode(value: Value<'_>) -> Converted<Self> {
+        Ok(Self(value.bytes()?.to_vec()))
+    }
+}
