@@ -2,14 +2,15 @@
 
 use crate::{Database, Expr, ExprIdx, FunctionId, GlobalId, LocalIdx, PatIdx};
 
-/// The code of one function, test or script. It holds its closures, but a nested function has a
+/// The code of one function, default, test or script. It holds its closures, but a nested function has a
 /// body of its own.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Body {
     pub db: Database,
     /// One pattern for each of the function's parameters, `self` included.
     pub params: Box<[PatIdx]>,
-    /// A block, or `Missing` for a function with no body. A script's tail is its final expression.
+    /// A block, `Missing` for a function with no body, or the value of a default. A script's tail is
+    /// its final expression.
     pub root: ExprIdx,
     /// The functions that it names, sorted, each once. Method calls need types and are not here.
     pub functions: Box<[FunctionId]>,

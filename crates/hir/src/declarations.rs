@@ -13,6 +13,7 @@
 //! An item is visible in all of its scope, so two of one name are an error. A variable is visible only
 //! after its `let`, so it may shadow another. This file has the result, and `collect` makes it.
 
+mod blocks;
 mod collect;
 mod renumber;
 
@@ -22,9 +23,10 @@ use smol_str::SmolStr;
 use syntax::{Eldiro, GreenNode, SyntaxNode};
 use text_size::{TextRange, TextSize};
 
-pub(crate) use self::collect::{declare, holds_items};
+pub(crate) use self::blocks::holds_items;
+pub(crate) use self::collect::declare;
 use crate::names::{Binding, Names, Namespace};
-use crate::{AdtKind, BodyId, Definition, FunctionId, GlobalId, Owner, Shape};
+use crate::{AdtKind, BodyId, Definition, FunctionId, GlobalId, ItemId, Owner, Shape};
 
 /// Finds a node again in any copy of its tree, as a `SyntaxNode` cannot cross threads.
 pub(crate) type NodePtr = rowan::ast::SyntaxNodePtr<Eldiro>;
@@ -38,8 +40,11 @@ pub(crate) struct Declarations {
     /// The file, then each block that holds items, outer ones first.
     pub(crate) scopes: Vec<Scope>,
     pub(crate) functions: Vec<(Site, Owner)>,
+    /// Those of the functions that are defaults, by the start of their parameter or field.
+    pub(crate) defaults: FxHashMap<TextSize, DefaultSite>,
     pub(crate) adts: Vec<AdtSite>,
-    pub(crate) traits: Vec<(Site, Box<[FunctionId]>)>,
+    pub(crate) aliases: Vec<AliasSite>,
+    pub(crate) traits: Vec<TraitSite>,
     pub(crate) impls: Vec<(Site, Box<[FunctionId]>)>,
     pub(crate) globals: Vec<GlobalSite>,
     pub(crate) tests: Vec<Site>,
@@ -87,6 +92,26 @@ pub(crate) struct VariantSite {
     pub(crate) fields: Vec<Site>,
 }
 
+pub(crate) struct AliasSite {
+    pub(crate) site: Site,
+    pub(crate) arity: usize,
+}
+
+pub(crate) struct TraitSite {
+    pub(crate) site: Site,
+    pub(crate) arity: usize,
+    pub(crate) methods: Box<[FunctionId]>,
+}
+
+/// The default of a parameter or a field is a function of its own, so it sees the names around the
+/// declaration wherever it is used. The node of its [`Site`] is the whole parameter or field.
+#[derive(Clone, Copy)]
+pub(crate) struct DefaultSite {
+    pub(crate) function: FunctionId,
+    /// The function that has the parameter, or the type that has the field.
+    pub(crate) item: ItemId,
+}
+
 pub(crate) struct GlobalSite {
     /// Its node is the whole `let`.
     pub(crate) site: Site,
@@ -105,6 +130,15 @@ pub(crate) struct Fixity {
 /// Whether a name in a pattern that may fail is taken for a variant, even if there is none.
 pub(crate) fn is_capitalised(name: &str) -> bool {
     name.starts_with(char::is_uppercase)
+}
+
+/// The name of a parameter, or `_` if its pattern is not a plain name.
+pub(crate) fn param_name(param: &ast::Param) -> SmolStr {
+    let name = match param.pattern() {
+        Some(ast::Pattern::NamePattern(it)) => it.name(),
+        _ => None,
+    };
+    name.as_ref().map_or("_", |name| name.text()).into()
 }
 
 impl Site {
@@ -178,6 +212,17 @@ impl Declarations {
             .filter_map(|(namespace, name)| Some((namespace, name, self.member(namespace, name)?)))
     }
 
+    /// The item that a function belongs to, if it is a default.
+    pub(crate) fn default_of(&self, function: FunctionId) -> Option<ItemId> {
+        let (site, _) = &self.functions[function.index as usize];
+        Some(self.defaults.get(&site.node.text_range().start())?.item)
+    }
+
+    /// The default of a parameter or a field.
+    pub(crate) fn default_in(&self, node: &SyntaxNode) -> Option<FunctionId> {
+        Some(self.defaults.get(&node.text_range().start())?.function)
+    }
+
     /// Where a function or a test is declared. A script has no site.
     pub(crate) fn body_site(&self, body: BodyId) -> Option<&Site> {
         match body {
@@ -193,7 +238,8 @@ impl Declarations {
             |id: crate::VariantId| &self.adts[id.adt.index as usize].variants[id.index as usize];
         Some(match def {
             Definition::Adt(id) => &self.adts[id.index as usize].site,
-            Definition::Trait(id) => &self.traits[id.index as usize].0,
+            Definition::Alias(id) => &self.aliases[id.index as usize].site,
+            Definition::Trait(id) => &self.traits[id.index as usize].site,
             Definition::Variant(id) => &variant(id).site,
             Definition::Field(id) => &variant(id.variant).fields[id.index as usize],
             Definition::Function(id) => &self.functions[id.index as usize].0,
@@ -201,7 +247,8 @@ impl Declarations {
             Definition::Module(_)
             | Definition::Builtin(_)
             | Definition::TypeParam(..)
-            | Definition::Local(..) => return None,
+            | Definition::Local(..)
+            | Definition::Label(..) => return None,
         })
     }
 }

@@ -150,10 +150,17 @@ pub(crate) enum VariableError {
         owns_list: bool,
         make_mutable: Option<Vec<Edit>>,
     },
+    AssignedLetFn {
+        name: SmolStr,
+        bound: Span,
+    },
     NotAPlace {
         is_tuple_field: bool,
-        is_tuple: bool,
     },
+    CompoundOnTuple {
+        op: SmolStr,
+    },
+    DiscardAsValue,
     UnusedVariable {
         name: SmolStr,
         is_assigned: bool,
@@ -181,6 +188,9 @@ pub(crate) enum FieldError {
         count: usize,
         in_pattern: bool,
     },
+    BaseOfVariant {
+        name: SmolStr,
+    },
     WrongShape {
         name: SmolStr,
         shape: Shape,
@@ -206,22 +216,78 @@ pub(crate) enum PatternError {
     RangePatternType,
 }
 
-/// A misplaced jump or operator, or a string written for another language.
-pub(crate) enum ExprError {
+/// A mistake in the default of a parameter or a field.
+pub(crate) enum DefaultError {
+    Untyped {
+        name: SmolStr,
+    },
+    /// `first` is the first parameter with a default.
+    NotLast {
+        name: SmolStr,
+        first: TextRange,
+    },
+    InImplOfTrait,
+    NamesSibling {
+        name: SmolStr,
+        noun: &'static str,
+        declared: TextRange,
+    },
+    Exit {
+        keyword: &'static str,
+    },
+}
+
+/// A `type` alias that cannot be expanded.
+pub(crate) enum AliasError {
+    /// `through` is the next alias of the cycle, if it has several.
+    Cycle {
+        name: SmolStr,
+        through: Option<Span>,
+    },
+    TooLarge {
+        limit: usize,
+    },
+    Bound,
+}
+
+/// A `break`, `continue`, `return` or `yield` that has nowhere to go.
+pub(crate) enum JumpError {
     OutsideLoop {
         keyword: &'static str,
     },
-    JumpOutOfClosure {
+    OutOfClosure {
         keyword: &'static str,
     },
-    JumpInCondition {
+    InCondition {
         keyword: &'static str,
+    },
+    UnknownLabel {
+        name: SmolStr,
+        similar: Option<Similar>,
     },
     BreakWithValue {
         keyword: &'static str,
     },
     ReturnInScript,
-    LetChain,
+    YieldOutsideFunction,
+    ValueFromGenerator {
+        first_yield: TextRange,
+    },
+}
+
+/// A misplaced operator or argument, or a string written for another language.
+pub(crate) enum ExprError {
+    ArgumentTwice {
+        name: SmolStr,
+        first: TextRange,
+    },
+    NamedWithEquals {
+        name: SmolStr,
+        value_start: TextSize,
+    },
+    LooseInChain {
+        name: SmolStr,
+    },
     OpenRange,
     NotInfix {
         name: SmolStr,
@@ -321,9 +387,14 @@ impl NameError {
             ("struct", "a value") => Some(format!(
                 "make one with `{name} {{ … }}`, or name one of its functions with `{name}::…`"
             )),
-            ("enum" | "module" | "type", "a value") | ("enum", "a struct or a variant") => {
+            ("enum" | "module" | "type" | "type alias", "a value")
+            | ("enum", "a struct or a variant") => {
                 Some(format!("name something in it with `{name}::…`"))
             }
+            ("type alias", "a module or an enum") => {
+                Some("a `use` cannot look through an alias; name the enum itself".to_owned())
+            }
+            ("type alias", "a trait") => Some("only a type can have an alias".to_owned()),
             ("variable", "a variant") => Some(format!(
                 "to compare with it, use a guard: `x if x == {name}`"
             )),
@@ -411,6 +482,9 @@ impl VariableError {
     pub(crate) fn immutable(program: &Program, name: SmolStr, bound: Span, assigned: Span) -> Self {
         let module = ModuleId::of_file(bound.file);
         let root = program.syntax(module);
+        if variables::is_let_fn(&root, bound.range) {
+            return Self::AssignedLetFn { name, bound };
+        }
         let is_copy = name == "self"
             || bound.file == assigned.file
                 && variables::is_meant_for_source(&root, bound.range, assigned.range);

@@ -6,10 +6,7 @@
 
 use smol_str::SmolStr;
 
-use crate::{
-    BodyId, Definition, ExprIdx, FunctionId, GlobalId, LocalIdx, PatIdx, TypeRefIdx, Variable,
-    VariantId,
-};
+use crate::{ExprIdx, FunctionId, GlobalId, LocalIdx, PatIdx, TypeRefIdx, Variable, VariantId};
 
 /// A statement. Items are not statements: they are collected apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,7 +59,7 @@ pub enum Expr {
     /// Something wrong, whose error has been reported, with the parts still worth checking.
     #[doc(hidden)]
     Invalid(Box<[ExprIdx]>),
-    /// `Type::name`, where `name` is no variant. The type has no arguments written.
+    /// `Type::name`, where `name` is no variant. The type has arguments only if an alias gives them.
     #[doc(hidden)]
     Associated { ty: TypeRefIdx, name: SmolStr },
     /// `place = value` or `place op= value`. The place is a `mut` variable, `Field` or `Index`. With no
@@ -332,19 +329,6 @@ pub enum FormatStyle {
     Binary,
     LowerExp,
     UpperExp,
-}
-
-impl Value {
-    /// What a name in this body refers to, unless it is unresolved.
-    pub(crate) fn definition(self, body: BodyId) -> Option<Definition> {
-        match self {
-            Self::Local(local) => Some(Definition::Local(body, local)),
-            Self::Global(id) => Some(Definition::Global(id)),
-            Self::Function(id) => Some(Definition::Function(id)),
-            Self::Variant(id) => Some(Definition::Variant(id)),
-            Self::Unresolved => None,
-        }
-    }
 }
 
 impl BinaryOp {

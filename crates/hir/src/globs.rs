@@ -94,8 +94,8 @@ impl Glob {
         let Definition::Module(module) = self.parent else {
             return false;
         };
-        program.declarations(module).traits.iter().any(|(site, _)| {
-            let brought = self.get(program, Namespace::Type, &site.name);
+        program.declarations(module).traits.iter().any(|it| {
+            let brought = self.get(program, Namespace::Type, &it.site.name);
             matches!(brought, Some(Definition::Trait(_)))
         })
     }

@@ -134,6 +134,7 @@ fn type_name(token: &SyntaxToken, expected: Expected) -> Option<Hint> {
         "void" | "Void" | "Unit" if expected == Expected::Type => ("()", true),
         "Vec" | "Array" | "list" | "Vector" => ("List", has_args || is_before_member),
         "HashMap" | "Dict" | "dict" => ("Map", has_args || is_before_member),
+        "bytes" | "bytearray" | "ByteArray" | "Uint8Array" => ("Bytes", false),
         "HashSet" => ("Set", has_args || is_before_member),
         "Optional" | "Maybe" => ("Option", has_args),
         // Their methods are not ours, so an `impl` needs more than another name.
@@ -197,7 +198,11 @@ fn type_advice(name: &str) -> Option<&'static str> {
             "any value can be passed and stored without a bound; collections have `copy()`"
         }
         "Fn" | "FnMut" | "FnOnce" => "the type of a function or a closure is written `fn(A) -> B`",
-        "Iterator" => "`for` takes any value with a method `fn next(self) -> Option<T>`",
+        "Iterator" | "Iterable" | "Generator" => {
+            "a lazy sequence is an `Iter<T>`, which `.iter()` or a function with `yield` makes"
+        }
+        "Into" => "implement `From` for the other type, and call `Type::from(value)`",
+        "IndexMut" => "`x[key] = value` calls the trait `SetIndex<K, V>`",
         _ => return None,
     })
 }

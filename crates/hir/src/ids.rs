@@ -6,7 +6,7 @@
 
 use diagnostics::FileId;
 
-use crate::{BuiltinType, LocalIdx};
+use crate::{BuiltinType, LabelIdx, LocalIdx};
 
 /// A source text. Library files come first, at their index in the library's table; the rest are
 /// numbered as they are added.
@@ -46,12 +46,14 @@ macro_rules! item_ids {
 }
 
 item_ids! {
-    /// A free function, a nested one, or a method of an `impl` or a trait.
+    /// A free function, a nested one, a method of an `impl` or a trait, or a default.
     FunctionId,
     /// A struct or an enum.
     AdtId,
     TraitId,
     ImplId,
+    /// A `type Name = …`.
+    AliasId,
     /// One name bound by a top-level `let`.
     GlobalId,
     TestId,
@@ -95,6 +97,8 @@ impl BodyId {
 pub enum ItemId {
     Function(FunctionId),
     Adt(AdtId),
+    Alias(AliasId),
+    Trait(TraitId),
     Impl(ImplId),
     Global(GlobalId),
 }
@@ -104,6 +108,8 @@ impl ItemId {
         match self {
             Self::Function(FunctionId { module, .. })
             | Self::Adt(AdtId { module, .. })
+            | Self::Alias(AliasId { module, .. })
+            | Self::Trait(TraitId { module, .. })
             | Self::Impl(ImplId { module, .. })
             | Self::Global(GlobalId { module, .. }) => module,
         }
@@ -116,6 +122,7 @@ pub enum Definition {
     Module(ModuleId),
     Builtin(BuiltinType),
     Adt(AdtId),
+    Alias(AliasId),
     Trait(TraitId),
     /// The index counts within the owner's own list.
     TypeParam(ItemId, u32),
@@ -124,6 +131,7 @@ pub enum Definition {
     Function(FunctionId),
     Global(GlobalId),
     Local(BodyId, LocalIdx),
+    Label(BodyId, LabelIdx),
 }
 
 impl Definition {
@@ -134,12 +142,13 @@ impl Definition {
             Self::Module(module) => module,
             Self::TypeParam(owner, _) => owner.module(),
             Self::Adt(id) => id.module,
+            Self::Alias(id) => id.module,
             Self::Function(id) => id.module,
             Self::Trait(id) => id.module,
             Self::Variant(id) => id.adt.module,
             Self::Field(id) => id.variant.adt.module,
             Self::Global(id) => id.module,
-            Self::Local(body, _) => body.module(),
+            Self::Local(body, _) | Self::Label(body, _) => body.module(),
         })
     }
 }

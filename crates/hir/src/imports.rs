@@ -267,6 +267,10 @@ impl Context<'_> {
         let known = lookup(Namespace::Module).or_else(|| lookup(Namespace::Type));
         // A plain `use a` always names a file, and nothing can shadow `std`.
         let known = known.filter(|_| !is_lone && first.text() != "std");
+        // A type or a trait of the prelude with nothing to import does not hide a file of its name.
+        let is_barren = |def| !self.program.has_exports(def) && self.program.is_in_prelude(def);
+        let has_no_file = || matches!(self.file(import, &names, 1), Err(Failure::Error(_)));
+        let known = known.filter(|it| !it.def().is_some_and(is_barren) || has_no_file());
 
         // After `use a::b`, the path `b::c` may name the file `a/b/c.eld`, so it is written out in
         // full. This counts the segments that doing so adds.
@@ -410,6 +414,9 @@ impl Context<'_> {
         }
         let error = match members.iter().find_map(|it| it.def()) {
             Some(private) => NameError::private(self.program, private),
+            None if matches!(parent, Definition::Alias(_)) => {
+                NameError::wrong_kind(self.program, parent, "a module or an enum")
+            }
             None => NameError::no_member(self.program, parent, name.text(), Some(self.module)),
         };
         Err(self.failure(name.text_range(), error))

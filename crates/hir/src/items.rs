@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use crate::{Database, FunctionId, GlobalId, ImplId, TraitId, TraitRef, TypeRefIdx};
+use crate::{Database, FunctionId, GlobalId, ImplId, ItemId, TraitId, TraitRef, TypeRefIdx};
 
 /// A module's declarations, nested ones included, with no source positions. An id's index points
 /// into these lists, and a `TypeRefIdx` into the `db` of its item.
@@ -119,6 +119,17 @@ pub struct Field {
     pub default: Option<FunctionId>,
 }
 
+/// Another name for a type. No other node refers to one, as each use holds a copy of its type.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Alias {
+    pub name: SmolStr,
+    pub public: bool,
+    pub generics: Box<[TypeParam]>,
+    /// With the aliases in it expanded. It is `Missing` if any part of it is wrong.
+    pub ty: TypeRefIdx,
+    pub db: Database,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Trait {
     pub name: SmolStr,
@@ -160,6 +171,24 @@ impl Impl {
     /// The trait that it names, without the arguments.
     pub fn trait_id(&self) -> Option<TraitId> {
         self.of_trait.as_ref().map(|it| it.id)
+    }
+}
+
+impl Owner {
+    /// The `impl` or the trait, if it is one.
+    pub fn item(self) -> Option<ItemId> {
+        match self {
+            Self::Module | Self::Block => None,
+            Self::Impl(id) => Some(ItemId::Impl(id)),
+            Self::Trait(id) => Some(ItemId::Trait(id)),
+        }
+    }
+}
+
+impl FunctionKind {
+    /// Whether there is code to lower and check.
+    pub fn has_body(self) -> bool {
+        matches!(self, Self::Defined | Self::Default)
     }
 }
 

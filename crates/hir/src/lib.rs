@@ -26,9 +26,9 @@
 //! side tables. In the example the parentheses are gone, and the value that the first `let` lacks is
 //! a node like any other.
 //!
-//! `while`, `if let`, `let … else`, named operators and a `for` over a written range are rewritten
-//! in terms of other nodes. Any other `for`, `?` and f-strings remain, because what they do depends on
-//! types. So does `+=`, which must evaluate its place only once.
+//! `while`, `if let`, `let … else`, `let fn`, named operators and a `for` over a written range are
+//! rewritten in terms of other nodes. Any other `for`, `?`, named arguments and f-strings remain, because
+//! what they do depends on types. So does `+=`, which must evaluate its place only once.
 //!
 //! Lowering does no I/O, knows no types and accepts any text. Where a node is `Missing` or
 //! unresolved, an error has been reported and later stages stay silent. Source positions live only
@@ -40,7 +40,8 @@
 //!
 //! 1. `declarations` lists the items and the names that they define: there is a function `greet`.
 //! 2. `imports` resolves the `use` declarations: `io` means a module of the library.
-//! 3. `signatures` lowers the types that the items write: `String` means the built-in type.
+//! 3. `signatures` lowers the types that the items write: `String` means the built-in type. Here and
+//!    in the next step, `aliases` replaces each use of a `type` alias by what it stands for.
 //! 4. `lower` turns each function, test and script into a body, apart from all others: `name` means
 //!    the parameter, and `io::write` a function of that module.
 //!
@@ -51,6 +52,7 @@
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
+mod aliases;
 // All that a hidden module exports is internal, so `missing_docs` passes over it.
 #[doc(hidden)]
 mod body;
@@ -91,6 +93,7 @@ pub use pat::Pat;
 #[doc(hidden)]
 pub use crate::{
     body::{Body, Sugar},
+    database::{Label, LabelIdx},
     expr::{Align, Arm, Closure, FieldInit, FormatPart, FormatSpec, FormatStyle, Value},
     ids::*,
     items::*,

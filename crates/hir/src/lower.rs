@@ -23,16 +23,21 @@
 //! Lowering never fails. A part that the text lacks becomes [`Expr::Missing`], and a part that is
 //! wrong becomes `Expr::Invalid`, which keeps its children so that they are still checked.
 
+mod calls;
+mod closures;
+mod conditions;
 mod expr;
+mod fields;
 mod infix;
+mod jumps;
 mod pat;
+mod places;
 mod stmt;
 mod strings;
 mod sugar;
 mod variables;
 
 use la_arena::ArenaMap;
-use rustc_hash::FxHashSet;
 use syntax::SyntaxNode;
 use text_size::TextRange;
 
@@ -41,6 +46,8 @@ use crate::resolver::steps::Step;
 use crate::resolver::{Lowered, Resolver};
 use crate::undo_map::UndoMap;
 use crate::*;
+use closures::Captures;
+use jumps::{Exits, Loop};
 use pat::{Bindings, Mutability, PatContext};
 
 pub(crate) fn body(program: &Program, id: BodyId, suggestions: usize) -> Lowered<Body> {
@@ -51,10 +58,10 @@ pub(crate) fn body(program: &Program, id: BodyId, suggestions: usize) -> Lowered
     ctx.resolver.depth = 1;
     let (params, root) = match id {
         BodyId::Script(_) => (Box::default(), ctx.script(&file, LetBinds::Globals)),
-        BodyId::Function(function) => {
-            let def = ast::FnDef::cast(node).expect("it was declared as one");
-            ctx.function(function, &def)
-        }
+        BodyId::Function(function) => match ast::FnDef::cast(node.clone()) {
+            Some(def) => ctx.function(function, &def),
+            None => (Box::default(), ctx.default(function, &node)),
+        },
         BodyId::Test(_) => {
             let def = ast::TestDef::cast(node).expect("it was declared as one");
             let name = def.name().map_or(def.range(), |name| name.range());
@@ -62,13 +69,15 @@ pub(crate) fn body(program: &Program, id: BodyId, suggestions: usize) -> Lowered
         }
     };
     ctx.warn_of_unused_locals(&file);
+    let exits = std::mem::take(&mut ctx.exits);
+    let is_generator = ctx.check_exits(exits);
     ctx.resolver.finish(|db| Body {
         db,
         params,
         root,
         functions: sorted_set(ctx.functions),
         globals: sorted_set(ctx.globals),
-        is_generator: false,
+        is_generator,
     })
 }
 
@@ -100,7 +109,12 @@ struct Context<'a> {
     local_states: ArenaMap<LocalIdx, LocalState>,
     /// The closures around the current expression, outermost first.
     closures: Vec<Captures>,
-    innermost_loop: Loop,
+    /// The loops around the current expression, outermost first.
+    loops: Vec<Loop>,
+    /// Those of the innermost closure, or else of the body.
+    exits: Exits,
+    /// If the body is a default, its parameter or field.
+    defaulted: Option<SyntaxNode>,
     functions: Vec<FunctionId>,
     globals: Vec<GlobalId>,
 }
@@ -112,32 +126,12 @@ struct LocalState {
     is_assigned: bool,
 }
 
-/// The outer locals that a closure uses, which are its *free variables*.
-#[derive(Default)]
-struct Captures {
-    in_order: Vec<LocalIdx>,
-    seen: FxHashSet<LocalIdx>,
-}
-
 /// Which kind of variable the `let`s of a list of statements declare.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum LetBinds {
     Locals,
     /// The statements are the top level of a file, so functions can see their variables.
     Globals,
-}
-
-/// What a `break` or a `continue` would leave.
-enum Loop {
-    None,
-    /// Nothing, although there is a loop outside the current closure.
-    BehindClosure,
-    /// Nothing, because this is the condition of a `while`.
-    Condition,
-    Plain,
-    While,
-    /// A `for`, with each `continue` met so far. A counted `for` puts its step before them.
-    For(Vec<ExprIdx>),
 }
 
 impl<'a> Context<'a> {
@@ -151,7 +145,9 @@ impl<'a> Context<'a> {
             locals: UndoMap::default(),
             local_states: ArenaMap::default(),
             closures: Vec::new(),
-            innermost_loop: Loop::None,
+            loops: Vec::new(),
+            exits: Exits::default(),
+            defaulted: None,
             functions: Vec::new(),
             globals: Vec::new(),
         }
@@ -163,19 +159,31 @@ impl<'a> Context<'a> {
         self.alloc(block, syntax::trimmed_range(file))
     }
 
-    fn function(&mut self, id: FunctionId, def: &ast::FnDef) -> (Box<[PatIdx]>, ExprIdx) {
-        let (program, function) = (self.program, &self.program[id]);
-        let names = |generics: &'a [TypeParam]| generics.iter().map(|it| it.name.clone());
-        self.resolver.owner = function.owner;
-        if let Owner::Impl(id) = function.owner {
-            self.resolver
-                .enter_generics(ItemId::Impl(id), names(&program[id].generics));
+    /// Brings `Self` and the type parameters of a function into scope. Its own belong to `item`.
+    fn enter_function(&mut self, id: FunctionId, item: ItemId) {
+        let (program, owner) = (self.program, self.program[id].owner);
+        self.resolver.owner = owner;
+        for item in owner.item().into_iter().chain([item]) {
+            let names = program.type_params(item).iter().map(|it| it.name.clone());
+            self.resolver.enter_generics(item, names);
         }
-        self.resolver
-            .enter_generics(ItemId::Function(id), names(&function.generics));
+    }
 
+    /// The value after the `=` of a parameter or a field.
+    fn default(&mut self, id: FunctionId, node: &SyntaxNode) -> ExprIdx {
+        self.enter_function(id, self.program.generic_item(ItemId::Function(id)));
+        self.defaulted = Some(node.clone());
+        let value = match ast::Param::cast(node.clone()) {
+            Some(param) => param.default(),
+            None => ast::FieldDef::cast(node.clone()).and_then(|field| field.default()),
+        };
+        self.required(value, syntax::trimmed_range(node))
+    }
+
+    fn function(&mut self, id: FunctionId, def: &ast::FnDef) -> (Box<[PatIdx]>, ExprIdx) {
+        self.enter_function(id, ItemId::Function(id));
         let mut bindings = Bindings::new(PatContext::Irrefutable);
-        let mut params = Vec::with_capacity(function.params.len());
+        let mut params = Vec::new();
         if let Some(param) = def.self_param() {
             let range = param.token().map_or(param.range(), |it| it.text_range());
             let mutability = Mutability::from_mut_keyword(param.is_mut());
@@ -248,13 +256,6 @@ impl<'a> Context<'a> {
         self.resolver.depth -= 1;
         self.resolver.note(Step::Leave(&self.locals, mark, range));
         self.locals.undo_to(mark);
-        result
-    }
-
-    fn in_loop<T>(&mut self, inner: Loop, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.innermost_loop, inner);
-        let result = lower(self);
-        self.innermost_loop = outer;
         result
     }
 }

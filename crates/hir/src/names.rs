@@ -26,13 +26,15 @@ impl Namespace {
             Definition::Module(_) => Self::Module,
             Definition::Builtin(_)
             | Definition::Adt(_)
+            | Definition::Alias(_)
             | Definition::Trait(_)
             | Definition::TypeParam(..) => Self::Type,
             Definition::Variant(_)
             | Definition::Field(_)
             | Definition::Function(_)
             | Definition::Global(_)
-            | Definition::Local(..) => Self::Value,
+            | Definition::Local(..)
+            | Definition::Label(..) => Self::Value,
         }
     }
 }

@@ -40,6 +40,7 @@ pub(crate) use reuse::Placed;
 pub use reuse::Read;
 
 use self::outer::OuterScope;
+use crate::aliases::LoweredAlias;
 use crate::declarations::{Declarations, Site, declare};
 use crate::imports::{self, Imports};
 use crate::resolver::Findings;
@@ -143,6 +144,7 @@ struct Slot {
     originals: FxHashMap<Definition, Definition>,
     declarations: OnceLock<Arc<Declarations>>,
     imports: OnceLock<Arc<Imports>>,
+    aliases: OnceLock<Arc<[OnceLock<LoweredAlias>]>>,
     signatures: OnceLock<Arc<(Module, Findings)>>,
     bodies: OnceLock<Arc<BodyCells>>,
     /// For each top-level variable, the answer of [`Program::is_shared`].
@@ -167,6 +169,7 @@ impl Slot {
             originals: FxHashMap::default(),
             declarations: OnceLock::new(),
             imports: OnceLock::new(),
+            aliases: OnceLock::new(),
             signatures: OnceLock::new(),
             bodies: OnceLock::new(),
             shared_globals: OnceLock::new(),
@@ -347,12 +350,12 @@ impl Program {
         self.lowered(body).source_map()
     }
 
-    /// The script, then the functions that have a body, then the tests, each by its
+    /// The script, then the functions that have a body and the defaults, then the tests, each by its
     /// [position](Self::position).
     pub fn bodies(&self, module: ModuleId) -> Vec<BodyId> {
         let items = &self[module].items;
         let functions = items.functions.iter().enumerate();
-        let functions = functions.filter(|(_, function)| function.kind == FunctionKind::Defined);
+        let functions = functions.filter(|(_, function)| function.kind.has_body());
         let functions =
             functions.map(|(index, _)| BodyId::Function(FunctionId::new(module, index)));
         let tests = (0..items.tests.len()).map(|index| BodyId::Test(TestId::new(module, index)));
@@ -408,6 +411,11 @@ impl Program {
             let _pause = memo::pause();
             Arc::new(imports::resolve(self, module, &Probes::default()))
         })
+    }
+
+    pub(crate) fn alias_cells(&self, module: ModuleId) -> &[OnceLock<LoweredAlias>] {
+        let cells = || self.aliases(module).map(|_| OnceLock::new()).collect();
+        self.slot(module).aliases.get_or_init(cells)
     }
 
     fn signatures(&self, module: ModuleId) -> &(Module, Findings) {
@@ -470,6 +478,14 @@ index_items!(
     GlobalId => globals: Global,
     TestId => tests: Test
 );
+
+impl Index<AliasId> for Program {
+    type Output = Alias;
+
+    fn index(&self, id: AliasId) -> &Alias {
+        &self.alias(id).lowered.value
+    }
+}
 
 impl Index<VariantId> for Program {
     type Output = Variant;

@@ -14,8 +14,8 @@
 //! A function here that returns `None` has reported why, unless an earlier step has.
 
 pub(crate) mod steps;
+mod types;
 
-use cancellation::recurse;
 use diagnostics::{Diagnostic, Span};
 use observation::{Observer, Topic};
 use smol_str::SmolStr;
@@ -23,8 +23,10 @@ use syntax::{SyntaxKind, SyntaxToken};
 use text_size::TextRange;
 
 use self::steps::Step;
+pub(crate) use self::types::type_params;
+use crate::aliases::Expansion;
 use crate::declarations::{FILE_SCOPE, ScopeId};
-use crate::error::{Error, ImportError, ItemError, NameError, UnknownName};
+use crate::error::{Error, ImportError, NameError, UnknownName};
 use crate::names::{Binding, Meaning, Namespace};
 use crate::program::{Env, Tier};
 use crate::suggest::{self, Expected};
@@ -42,7 +44,16 @@ pub(crate) struct Findings {
     pub(crate) shared_globals: Vec<GlobalId>,
 }
 
-/// A body or a function's header, with all else that lowering it has given.
+impl Findings {
+    /// Takes in what a header or an alias of the same module has found.
+    pub(crate) fn include(&mut self, part: &Self) {
+        self.diagnostics.extend_from_slice(&part.diagnostics);
+        self.used_imports.extend(&part.used_imports);
+        self.unknown_names += part.unknown_names;
+    }
+}
+
+/// A body, a function's header or an alias, with all else that lowering it has given.
 pub(crate) struct Lowered<T> {
     pub(crate) value: T,
     pub(crate) source_map: SourceMap,
@@ -58,6 +69,7 @@ pub(crate) struct Resolver<'a> {
     pub(crate) owner: Owner,
     /// Whether `_` is a type here.
     pub(crate) infers: bool,
+    pub(crate) expansion: Expansion,
     /// For how many unknown names to look for a similar one.
     suggestions: usize,
     pub(crate) db: Database,
@@ -80,6 +92,18 @@ pub(crate) enum Resolved {
     Head(Head),
     /// `Type::name`, with the range of the type.
     Associated(Head, TextRange, SyntaxToken),
+    /// `Alias::Variant`, with the range of the alias.
+    AliasedVariant(AliasId, TextRange, VariantId),
+}
+
+impl Resolved {
+    /// As much of it as names alone can resolve.
+    pub(crate) fn head(&self) -> Head {
+        match *self {
+            Self::Head(head) | Self::Associated(head, ..) => head,
+            Self::AliasedVariant(.., variant) => Head::Def(Definition::Variant(variant)),
+        }
+    }
 }
 
 impl<'a> Resolver<'a> {
@@ -90,6 +114,7 @@ impl<'a> Resolver<'a> {
             generics: Vec::new(),
             owner: Owner::Module,
             infers: false,
+            expansion: Expansion::default(),
             suggestions,
             db: Database::default(),
             source_map: SourceMap::default(),
@@ -107,6 +132,16 @@ impl<'a> Resolver<'a> {
             source_map: self.source_map,
             findings: self.findings,
         }
+    }
+
+    /// Lowers something that another step lowers too, and so must not be recorded a second time.
+    pub(crate) fn quietly<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let findings = std::mem::take(&mut self.findings);
+        let references = self.source_map.references.len();
+        let lowered = lower(self);
+        self.findings = findings;
+        self.source_map.references.truncate(references);
+        lowered
     }
 
     pub(crate) fn report(&mut self, range: TextRange, error: impl Error) {
@@ -251,11 +286,13 @@ impl<'a> Resolver<'a> {
             } else {
                 Expected::ModuleOrType
             };
+            let is_value = matches!(expected, Expected::Value | Expected::Constructor);
             let parent = match head {
-                Head::SelfType if matches!(expected, Expected::Value | Expected::Constructor) => {
-                    self.self_adt().map(Definition::Adt)
-                }
+                Head::SelfType if is_value => self.self_adt().map(Definition::Adt),
                 Head::SelfType => None,
+                Head::Def(Definition::Alias(alias)) if is_value => {
+                    Some(self.env.program.aliased(alias)?)
+                }
                 Head::Def(def) => Some(def),
             };
             let is_type = !matches!(parent, Some(Definition::Module(_) | Definition::Trait(_)));
@@ -265,7 +302,12 @@ impl<'a> Resolver<'a> {
                 found
             });
             head = match member {
-                Some(binding) => Head::Def(self.accept_member(&name, binding)?),
+                Some(binding) => match (head, self.accept_member(&name, binding)?) {
+                    (Head::Def(Definition::Alias(alias)), Definition::Variant(variant)) => {
+                        return Some(Resolved::AliasedVariant(alias, range, variant));
+                    }
+                    (_, def) => Head::Def(def),
+                },
                 None if is_type && expected == Expected::Value => {
                     return Some(Resolved::Associated(head, range, name));
                 }
@@ -364,126 +406,5 @@ impl<'a> Resolver<'a> {
             TypeRef::Adt { adt, .. } => Some(adt),
             _ => None,
         }
-    }
-
-    pub(crate) fn trait_ref(&mut self, path: &ast::Path) -> Option<TraitRef> {
-        let (id, args) = (self.trait_path(path)?, Box::default());
-        Some(TraitRef { id, args })
-    }
-
-    pub(crate) fn trait_path(&mut self, path: &ast::Path) -> Option<TraitId> {
-        match self.path(path, Expected::Trait)? {
-            Resolved::Head(Head::Def(Definition::Trait(id))) => Some(id),
-            Resolved::Head(head) | Resolved::Associated(head, ..) => {
-                self.wrong_kind(path.range(), head, "a trait")
-            }
-        }
-    }
-
-    pub(crate) fn alloc_type(&mut self, ty: TypeRef, range: TextRange) -> TypeRefIdx {
-        let idx = self.db.type_refs.alloc(ty);
-        self.source_map.type_refs.insert(idx, range);
-        idx
-    }
-
-    /// Lowers a type that the grammar requires inside `around`.
-    pub(crate) fn required_type(&mut self, ty: Option<ast::Type>, around: TextRange) -> TypeRefIdx {
-        match ty {
-            Some(ty) => self.type_ref(&ty),
-            None => self.alloc_type(TypeRef::Missing, TextRange::empty(around.end())),
-        }
-    }
-
-    pub(crate) fn type_ref(&mut self, ty: &ast::Type) -> TypeRefIdx {
-        let range = ty.range();
-        let lowered = match ty {
-            ast::Type::ParenType(it) => return recurse(|| self.required_type(it.ty(), range)),
-            ast::Type::PathType(it) => self.path_type(it),
-            ast::Type::TupleType(it) => Some(TypeRef::Tuple(self.type_refs(it.elements()))),
-            ast::Type::FnType(it) => {
-                let params = self.type_refs(it.params());
-                let ret = recurse(|| self.return_type(it.return_type()));
-                Some(TypeRef::Function {
-                    params,
-                    ret: ret.unwrap_or_else(|| self.unit_type(range)),
-                })
-            }
-            ast::Type::DynType(it) => it
-                .path()
-                .and_then(|path| self.trait_ref(&path))
-                .map(TypeRef::Dyn),
-            ast::Type::InferType(_) if self.infers => Some(TypeRef::Infer),
-            ast::Type::InferType(_) => {
-                self.report(range, ItemError::InferInSignature);
-                None
-            }
-            _ => None,
-        };
-        self.alloc_type(lowered.unwrap_or(TypeRef::Missing), range)
-    }
-
-    pub(crate) fn return_type(&mut self, ret: Option<ast::ReturnType>) -> Option<TypeRefIdx> {
-        ret.map(|ret| self.required_type(ret.ty(), ret.range()))
-    }
-
-    pub(crate) fn unit_type(&mut self, range: TextRange) -> TypeRefIdx {
-        self.alloc_type(TypeRef::Tuple(Box::default()), range)
-    }
-
-    fn type_refs(&mut self, types: impl Iterator<Item = ast::Type>) -> Box<[TypeRefIdx]> {
-        types.map(|ty| recurse(|| self.type_ref(&ty))).collect()
-    }
-
-    fn path_type(&mut self, ty: &ast::PathType) -> Option<TypeRef> {
-        let path = ty.path()?;
-        let resolved = self.path(&path, Expected::Type);
-        let args = self.type_refs(ty.args());
-        let (Resolved::Head(head) | Resolved::Associated(head, ..)) = resolved?;
-        let found = args.len();
-        let lowered = self.named_type(head, args, path.range())?;
-        let expected = match head {
-            Head::Def(Definition::Builtin(ty)) => ty.arity(),
-            Head::Def(Definition::Adt(id)) => self.env.program.arity(id),
-            Head::Def(_) | Head::SelfType => 0,
-        };
-        if found != expected {
-            let name = path.segments().last()?.text().into();
-            self.report(
-                ty.range(),
-                ItemError::TypeArgumentCount {
-                    name,
-                    expected,
-                    found,
-                },
-            );
-            return None;
-        }
-        Some(lowered)
-    }
-
-    pub(crate) fn named_type(
-        &mut self,
-        head: Head,
-        args: Box<[TypeRefIdx]>,
-        range: TextRange,
-    ) -> Option<TypeRef> {
-        match head {
-            Head::SelfType => Some(TypeRef::SelfType),
-            Head::Def(Definition::Builtin(ty)) => Some(TypeRef::Builtin { ty, args }),
-            Head::Def(Definition::Adt(adt)) => Some(TypeRef::Adt { adt, args }),
-            Head::Def(def @ Definition::TypeParam(..)) => Some(TypeRef::Param(
-                self.generics.iter().position(|it| it.1 == def)? as u32,
-            )),
-            Head::Def(_) => self.wrong_kind(range, head, "a type"),
-        }
-    }
-
-    /// Brings an item's type parameters into scope, after those that are there.
-    pub(crate) fn enter_generics(&mut self, owner: ItemId, names: impl Iterator<Item = SmolStr>) {
-        self.generics.extend(
-            names
-                .zip(0..)
-                .map(|(name, index)| (name, Definition::TypeParam(owner, index))),
-        );
     }
 }

@@ -17,18 +17,18 @@
 //! A type that is not written is left for inference. A method or a native function has its type
 //! looked up before any body is read, so there it is an error, or `()` for the result.
 
+mod functions;
+
 use std::mem::take;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
+use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{SyntaxKind, SyntaxNode};
 use text_size::TextRange;
 
-use crate::declarations::{AdtSite, GlobalSite, Site};
-use crate::error::{ItemError, NameError};
-use crate::memo::{self, Read};
-use crate::resolver::{Findings, Lowered, Resolver};
+use crate::declarations::{AdtSite, GlobalSite, Site, TraitSite};
+use crate::error::ItemError;
+use crate::resolver::{Findings, Resolver};
 use crate::*;
 
 /// Lowers the items of a module, with a suggestion for the first `suggestions` unknown names.
@@ -36,16 +36,18 @@ pub(crate) fn lower(program: &Program, module: ModuleId, suggestions: usize) -> 
     let declarations = program.declarations(module);
     let mut ctx = Context::new(program, module, declarations.root(), suggestions);
 
+    for alias in program.aliases(module) {
+        ctx.include_alias(alias, suggestions);
+    }
     let adts = declarations
         .adts
         .iter()
         .enumerate()
         .map(|(index, adt)| ctx.adt(AdtId::new(module, index), adt))
         .collect();
-    let traits = declarations
-        .traits
-        .iter()
-        .map(|(site, methods)| ctx.trait_def(site, methods))
+    let traits = declarations.traits.iter().enumerate();
+    let traits = traits
+        .map(|(index, site)| ctx.trait_def(TraitId::new(module, index), site))
         .collect();
     let impls = declarations.impls.iter().enumerate();
     let impls = impls
@@ -57,14 +59,12 @@ pub(crate) fn lower(program: &Program, module: ModuleId, suggestions: usize) -> 
         let (id, findings) = (FunctionId::new(module, index), &mut ctx.resolver.findings);
         let suggestions = suggestions.saturating_sub(findings.unknown_names);
         let lower = || {
-            Context::new(program, module, ctx.root.clone(), suggestions).function(id, site, *owner)
+            let ctx = Context::new(program, module, ctx.root.clone(), suggestions);
+            ctx.header(id, site, *owner)
         };
         let earlier = earlier.and_then(|it| it.get(index));
         let header = program.memoise(BodyId::Function(id), earlier, lower);
-        let own = header.findings();
-        findings.diagnostics.extend_from_slice(&own.diagnostics);
-        findings.used_imports.extend(&own.used_imports);
-        findings.unknown_names += own.unknown_names;
+        findings.include(header.findings());
         headers.push(header);
     }
     let globals = declarations.globals.iter().enumerate();
@@ -100,18 +100,6 @@ pub(crate) fn lower(program: &Program, module: ModuleId, suggestions: usize) -> 
         imports: imports.modules.clone(),
     };
     (module, ctx.resolver.findings)
-}
-
-/// The type parameters of any item that may have them.
-pub(crate) fn type_params(item: &SyntaxNode) -> impl Iterator<Item = ast::TypeParam> + use<> {
-    let list = item.first_child_by_kind(&|kind| kind == SyntaxKind::TypeParamList);
-    list.into_iter()
-        .flat_map(|list| list.children())
-        .filter_map(ast::TypeParam::cast)
-}
-
-fn param_name(param: &ast::TypeParam) -> SmolStr {
-    param.name().map(|it| it.text().into()).unwrap_or_default()
 }
 
 struct Context<'a> {
@@ -150,37 +138,21 @@ impl<'a> Context<'a> {
         env.program.is_privileged(env.module)
     }
 
-    fn generics(&mut self, owner: ItemId, item: &SyntaxNode) -> Box<[TypeParam]> {
-        let mut params = Vec::new();
-        for param in type_params(item) {
-            let name = param_name(&param);
-            if !name.is_empty() && self.resolver.generics.iter().any(|it| it.0 == name) {
-                self.resolver.report(
-                    param.range(),
-                    ItemError::DuplicateTypeParam { name: name.clone() },
-                );
-            }
-            self.resolver.generics.push((
-                name.clone(),
-                Definition::TypeParam(owner, params.len() as u32),
-            ));
-            params.push(TypeParam {
-                name,
-                bounds: self.bounds(param.bounds()),
-            });
+    /// An alias is lowered apart, as other modules may ask for it first. This gathers its errors.
+    fn include_alias(&mut self, id: AliasId, suggestions: usize) {
+        let (program, findings) = (self.resolver.env.program, &mut self.resolver.findings);
+        let own = &program.alias(id).lowered.findings;
+        let suggestions = suggestions.saturating_sub(findings.unknown_names);
+        if own.unknown_names == 0 || suggestions == 0 {
+            return findings.include(own);
         }
-        params.into()
-    }
-
-    fn bounds(&mut self, paths: impl Iterator<Item = ast::Path>) -> Box<[TraitRef]> {
-        paths
-            .filter_map(|path| self.resolver.trait_ref(&path))
-            .collect()
+        let again = aliases::lower(program, id, &mut FxHashSet::default(), suggestions);
+        findings.include(&again.lowered.findings);
     }
 
     fn adt(&mut self, id: AdtId, adt: &AdtSite) -> Adt {
         let node = self.enter(&adt.site, Owner::Module);
-        let generics = self.generics(ItemId::Adt(id), &node);
+        let generics = self.resolver.generics(ItemId::Adt(id), &node);
         let variants = adt.variants.iter().map(|variant| Variant {
             name: variant.site.name.clone(),
             shape: variant.shape,
@@ -202,36 +174,43 @@ impl<'a> Context<'a> {
 
     fn field(&mut self, site: &Site) -> Field {
         let node = site.node.to_node(&self.root);
+        let default = self.resolver.env.declarations().default_in(&node);
         let ty = ast::FieldDef::cast(node.clone())
             .map_or_else(|| ast::Type::cast(node), |field| field.ty());
         Field {
             name: site.name.clone(),
             ty: self.resolver.required_type(ty, site.name_range),
-            default: None,
+            default,
         }
     }
 
-    fn trait_def(&mut self, site: &Site, methods: &[FunctionId]) -> Trait {
-        let def = ast::TraitDef::cast(self.enter(site, Owner::Module));
-        let supertraits = self.bounds(def.iter().flat_map(ast::TraitDef::supertraits));
+    fn trait_def(&mut self, id: TraitId, declared: &TraitSite) -> Trait {
+        let TraitSite { site, methods, .. } = declared;
+        let node = self.enter(site, Owner::Trait(id));
+        let def = ast::TraitDef::cast(node).expect("it was declared as one");
         Trait {
             name: site.name.clone(),
             public: site.public,
-            generics: Box::default(),
-            supertraits,
-            methods: methods.into(),
-            db: take(&mut self.resolver.db),
+            generics: self.resolver.generics(ItemId::Trait(id), def.syntax()),
+            supertraits: self.resolver.bounds(def.supertraits()),
+            methods: methods.clone(),
+            db: self.leave(ItemId::Trait(id)),
         }
     }
 
     fn impl_def(&mut self, id: ImplId, site: &Site, methods: &[FunctionId]) -> Impl {
-        let def =
-            ast::ImplDef::cast(self.enter(site, Owner::Module)).expect("it was declared as one");
-        let generics = self.generics(ItemId::Impl(id), def.syntax());
+        let node = self.enter(site, Owner::Impl(id));
+        let def = ast::ImplDef::cast(node).expect("it was declared as one");
+        let generics = self.resolver.generics(ItemId::Impl(id), def.syntax());
         let of_trait = def.trait_path().map(|path| self.resolver.trait_ref(&path));
+        // `Self` may stand in a trait's arguments, as in `impl Mul<Self> for V`, but not in its own type.
+        self.resolver.owner = Owner::Module;
         let self_ty = self
             .resolver
             .required_type(def.self_type(), site.name_range);
+        let written = self.resolver.db[self_ty].clone();
+        let types = self.resolver.db.type_refs.values_mut();
+        (types.filter(|it| **it == TypeRef::SelfType)).for_each(|it| *it = written.clone());
 
         let is_own_type = match self.resolver.db[self_ty] {
             TypeRef::Adt { adt, .. } => !self.resolver.env.program.is_library(adt.module.file()),
@@ -257,107 +236,6 @@ impl<'a> Context<'a> {
         }
     }
 
-    fn function(mut self, id: FunctionId, site: &Site, owner: Owner) -> Lowered<Arc<Function>> {
-        let def = ast::FnDef::cast(self.enter(site, owner)).expect("it was declared as one");
-        if let Owner::Impl(id) = owner {
-            let _read = memo::read(|| Read::ImplCode(id));
-            let (block, _) = &self.resolver.env.declarations().impls[id.index as usize];
-            let names = type_params(&block.node.to_node(&self.root)).map(|it| param_name(&it));
-            self.resolver.enter_generics(ItemId::Impl(id), names);
-        }
-        let generics = self.generics(ItemId::Function(id), def.syntax());
-        let kind = self.function_kind(&def, site, owner);
-        let is_method = matches!(owner, Owner::Impl(_) | Owner::Trait(_));
-        let needs_types = is_method || kind == FunctionKind::Native;
-
-        let mut params = Vec::new();
-        let self_param = def.self_param();
-        if let Some(param) = &self_param {
-            if !is_method {
-                self.resolver
-                    .report(param.range(), NameError::SelfOutsideMethod);
-            }
-            let ty = if is_method {
-                TypeRef::SelfType
-            } else {
-                TypeRef::Missing
-            };
-            params.push(Param {
-                name: "self".into(),
-                ty: Some(self.resolver.alloc_type(ty, param.range())),
-                default: None,
-            });
-        }
-        params.extend(def.params().map(|param| self.param(&param, needs_types)));
-        let ret = self.resolver.return_type(def.return_type());
-        let ret = ret.or_else(|| needs_types.then(|| self.resolver.unit_type(site.name_range)));
-
-        self.resolver.finish(|db| {
-            Arc::new(Function {
-                name: site.name.clone(),
-                public: site.public,
-                owner,
-                generics,
-                has_self: is_method && self_param.is_some(),
-                params: params.into(),
-                ret,
-                kind,
-                db,
-            })
-        })
-    }
-
-    fn function_kind(&mut self, def: &ast::FnDef, site: &Site, owner: Owner) -> FunctionKind {
-        if def.body().is_some() {
-            return FunctionKind::Defined;
-        }
-        if matches!(owner, Owner::Trait(_)) {
-            return FunctionKind::Required;
-        }
-        if self.is_privileged() {
-            return FunctionKind::Native;
-        }
-        // A body is more often lost to a syntax error than left out.
-        let env = self.resolver.env;
-        if !env.program.has_syntax_errors(env.module) {
-            self.resolver.report(
-                site.name_range,
-                ItemError::NoBody {
-                    name: site.name.clone(),
-                },
-            );
-        }
-        FunctionKind::Defined
-    }
-
-    fn param(&mut self, param: &ast::Param, needs_type: bool) -> Param {
-        let name = match param.pattern() {
-            Some(ast::Pattern::NamePattern(it)) => it.name(),
-            _ => None,
-        };
-        let name: SmolStr = name.as_ref().map_or("_", |name| name.text()).into();
-        let ty = param.ty().map(|ty| self.resolver.type_ref(&ty));
-        let has_colon = || syntax::has_token(param.syntax(), SyntaxKind::Colon);
-        if ty.is_some() || !(needs_type || has_colon()) {
-            return Param {
-                name,
-                ty,
-                default: None,
-            };
-        }
-        if !has_colon() {
-            self.resolver.report(
-                param.range(),
-                ItemError::UntypedMethodParam { name: name.clone() },
-            );
-        }
-        Param {
-            name,
-            ty: Some(self.resolver.alloc_type(TypeRef::Missing, param.range())),
-            default: None,
-        }
-    }
-
     fn global(&mut self, id: GlobalId, global: &GlobalSite) -> Global {
         let site = &global.site;
         let def = ast::VariableDef::cast(self.enter(site, Owner::Module));
@@ -369,13 +247,8 @@ impl<'a> Context<'a> {
                 .all(|it| it.kind() != SyntaxKind::InferType)
         });
 
-        // The script lowers this type too, as part of its `let`. Its errors and references are
-        // dropped here so that they are not recorded twice.
-        let findings = take(&mut self.resolver.findings);
-        let references = self.resolver.source_map.references.len();
-        let ty = ty.map(|ty| self.resolver.type_ref(&ty));
-        self.resolver.findings = findings;
-        self.resolver.source_map.references.truncate(references);
+        // The script lowers this type too, as part of its `let`.
+        let ty = ty.map(|ty| self.resolver.quietly(|it| it.type_ref(&ty)));
 
         Global {
             name: site.name.clone(),

@@ -7,7 +7,7 @@
 use la_arena::ArenaMap;
 use text_size::{TextRange, TextSize};
 
-use crate::{Definition, ExprIdx, LocalIdx, PatIdx, TypeRefIdx};
+use crate::{Definition, ExprIdx, LabelIdx, LocalIdx, PatIdx, TypeRefIdx};
 
 /// The range of every node of one database, without trailing trivia. A generated node has the range
 /// of the syntax that it stands for.
@@ -17,6 +17,7 @@ pub struct SourceMap {
     pub(crate) focus: ArenaMap<ExprIdx, TextRange>,
     pub(crate) pats: ArenaMap<PatIdx, TextRange>,
     pub(crate) locals: ArenaMap<LocalIdx, TextRange>,
+    pub(crate) labels: ArenaMap<LabelIdx, TextRange>,
     pub(crate) type_refs: ArenaMap<TypeRefIdx, TextRange>,
     pub(crate) references: Vec<Reference>,
 }
@@ -65,12 +66,13 @@ impl SourceMap {
             focus,
             pats,
             locals,
+            labels,
             type_refs,
             references,
         } = &mut moved;
         (exprs.values_mut().chain(focus.values_mut()))
             .chain(pats.values_mut().chain(locals.values_mut()))
-            .chain(type_refs.values_mut())
+            .chain(labels.values_mut().chain(type_refs.values_mut()))
             .chain(references.iter_mut().map(|it| &mut it.range))
             .for_each(|range| *range = TextRange::new(shift(range.start()), shift(range.end())));
         moved

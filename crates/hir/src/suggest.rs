@@ -49,7 +49,14 @@ impl Expected {
     pub(crate) fn fits(self, program: &Program, def: Definition) -> bool {
         match (self, def) {
             (Self::Constructor | Self::Variant, Definition::Variant(_)) => true,
-            (Self::Constructor, Definition::Adt(adt)) => program[adt].kind == AdtKind::Struct,
+            // No literal can make the library's `Iter`, so it does not hide a variant of that name.
+            (Self::Constructor, Definition::Adt(adt)) => {
+                program[adt].kind == AdtKind::Struct && !program.is_in_prelude(def)
+            }
+            (Self::Constructor, Definition::Alias(alias)) => {
+                let aliased = program.aliased(alias);
+                aliased.is_none_or(|it| it != def && self.fits(program, it))
+            }
             (Self::Constructor | Self::Variant, _) => false,
             (Self::Trait, _) => matches!(def, Definition::Trait(_)),
             (Self::Value | Self::Type | Self::ModuleOrType, _) => {

@@ -86,8 +86,8 @@ impl File {
         Expression::root(self, BodyId::Script(self.module))
     }
 
-    /// All the code of the file: the script, and then the body of each function and test. No body
-    /// is inside another, not even that of a nested function.
+    /// All the code of the file: the script, and then the body of each function, default and test.
+    /// No body is inside another, not even that of a nested function.
     pub fn bodies(&self) -> impl Iterator<Item = Expression<'_>> {
         let bodies = self.program.bodies(self.module).into_iter();
         bodies.map(|body| Expression::root(self, body))

@@ -3,7 +3,7 @@
 use crate::{AdtId, TraitId, TypeRefIdx};
 
 /// A written type. The number of its arguments is right, except that the type of an
-/// `Expr::Associated` has none.
+/// `Expr::Associated` may have none.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum TypeRef {
     /// Absent or wrong. The error has been reported.
@@ -52,6 +52,21 @@ pub enum BuiltinType {
     Set,
     Range,
     Bytes,
+}
+
+impl TypeRef {
+    /// The types directly inside this one.
+    pub(crate) fn parts_mut(&mut self) -> impl Iterator<Item = &mut TypeRefIdx> {
+        let (parts, last): (&mut [_], _) = match self {
+            Self::Missing | Self::Infer | Self::Param(_) | Self::SelfType => (&mut [], None),
+            Self::Builtin { args, .. }
+            | Self::Adt { args, .. }
+            | Self::Tuple(args)
+            | Self::Dyn(TraitRef { args, .. }) => (args, None),
+            Self::Function { params, ret } => (params, Some(ret)),
+        };
+        parts.iter_mut().chain(last)
+    }
 }
 
 impl BuiltinType {

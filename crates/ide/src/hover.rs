@@ -63,6 +63,8 @@ pub fn describe(db: Db<'_>, def: Definition) -> String {
             };
             format!("{keyword} {name}{}", db.display_generics(&generics(db, id)))
         }
+        Definition::Alias(_) => declaration(db, def),
+        Definition::Label(..) => name.to_owned(),
         Definition::Trait(id) => format!("trait {name}{}", bounds(db, &db.hir[id].supertraits)),
         Definition::TypeParam(owner, index) => {
             let params = db.hir.type_params(owner);
@@ -97,6 +99,26 @@ pub fn describe(db: Db<'_>, def: Definition) -> String {
             }
         }
     }
+}
+
+/// The text that declares an item, on one line.
+fn declaration(db: Db<'_>, def: Definition) -> String {
+    let node = db.hir.declaration(def);
+    let line = node.map(|it| one_line(&it)).unwrap_or_default();
+    line.trim_start_matches("pub ").to_owned()
+}
+
+/// The code of a node, with one space for each run of blanks and comments.
+fn one_line(node: &syntax::SyntaxNode) -> String {
+    let mut line = String::new();
+    for token in syntax::tokens(node) {
+        match token.kind().is_trivia() {
+            true if line.ends_with(' ') => {}
+            true => line.push(' '),
+            false => line += token.text(),
+        }
+    }
+    line.trim().to_owned()
 }
 
 fn with_members(db: Db<'_>, adt: AdtId) -> String {

@@ -13,8 +13,8 @@
 
 use diagnostics::Span;
 use hir::{
-    AdtId, AdtKind, BodyId, BuiltinType, Definition, Expr, ExprIdx, FieldId, FunctionId, GlobalId,
-    ModuleId, Owner, Reference, TraitId, VariantId,
+    AdtKind, BodyId, BuiltinType, Definition, Expr, ExprIdx, FieldId, ModuleId, Owner, Reference,
+    VariantId,
 };
 use rustc_hash::FxHashSet;
 use syntax::{TextRange, TextSize};
@@ -38,6 +38,7 @@ pub enum Kind {
     Module,
     Struct,
     Enum,
+    Alias,
     Trait,
     Impl,
     TypeParam,
@@ -47,6 +48,7 @@ pub enum Kind {
     Method,
     Constant,
     Variable,
+    Label,
     Test,
     Keyword,
 }
@@ -57,6 +59,8 @@ impl Kind {
             Definition::Module(_) => Self::Module,
             Definition::Adt(id) if db.hir[id].kind == AdtKind::Enum => Self::Enum,
             Definition::Adt(_) | Definition::Builtin(_) => Self::Struct,
+            Definition::Alias(_) => Self::Alias,
+            Definition::Label(..) => Self::Label,
             Definition::Trait(_) => Self::Trait,
             Definition::TypeParam(..) => Self::TypeParam,
             Definition::Variant(_) => Self::Variant,
@@ -186,7 +190,7 @@ pub(crate) fn occurrences(db: Db<'_>, module: ModuleId) -> Vec<Occurrence> {
         is_definition: false,
         is_write: assigned.contains(&it.range),
     };
-    let definitions = definitions(db, module).into_iter().map(definition);
+    let definitions = db.hir.definitions(module).into_iter().map(definition);
     let mut all: Vec<_> = definitions.chain(uses.into_iter().map(usage)).collect();
     // Half-typed items have no name, and a positional field is named by a number that is not written.
     let text = db.hir.file_text(module.file());
@@ -233,37 +237,4 @@ fn member(db: Db<'_>, body: BodyId, idx: ExprIdx) -> Option<Definition> {
         }
         _ => None,
     }
-}
-
-fn definitions(db: Db<'_>, module: ModuleId) -> Vec<Definition> {
-    let items = &db.hir[module].items;
-    let mut all = Vec::new();
-    for (item, _) in db.hir.written_types(module) {
-        let params = 0..db.hir.type_params(item).len() as u32;
-        all.extend(params.map(|index| Definition::TypeParam(item, index)));
-    }
-    let functions = (0..items.functions.len()).map(|index| FunctionId::new(module, index));
-    all.extend(functions.map(Definition::Function));
-    for (index, item) in items.adts.iter().enumerate() {
-        let adt = AdtId::new(module, index);
-        all.push(Definition::Adt(adt));
-        for (data, index) in item.variants.iter().zip(0..) {
-            let variant = VariantId { adt, index };
-            all.extend((item.kind == AdtKind::Enum).then_some(Definition::Variant(variant)));
-            if data.shape == hir::Shape::Named {
-                let indexes = 0..data.fields.len() as u32;
-                all.extend(indexes.map(|index| Definition::Field(FieldId { variant, index })));
-            }
-        }
-    }
-    all.extend((0..items.traits.len()).map(|index| Definition::Trait(TraitId::new(module, index))));
-    let globals = (0..items.globals.len()).map(|index| GlobalId::new(module, index));
-    let named = globals.filter(|&id| Some(id) != items.it);
-    all.extend(named.map(Definition::Global));
-    for body in db.hir.bodies(module) {
-        let locals = db.hir.body(body).db.locals.iter();
-        let written = locals.filter(|(_, local)| !local.generated);
-        all.extend(written.map(|(local, _)| Definition::Local(body, local)));
-    }
-    all
 }

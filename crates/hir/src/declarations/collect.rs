@@ -1,13 +1,13 @@
 //! The walk over a tree that finds its [`Declarations`].
 
 use diagnostics::Span;
-use rowan::{GreenNodeData, Language, NodeOrToken};
-use rustc_hash::FxHashSet;
+use rowan::{GreenNodeData, Language};
 use syntax::{SyntaxKind, SyntaxToken};
 
+use super::blocks::blocks_with_items;
 use super::*;
 use crate::error::{Error, ItemError};
-use crate::{AdtId, ImplId, ModuleId, ModuleKind, TraitId};
+use crate::{AdtId, AliasId, ImplId, ModuleId, ModuleKind, TraitId};
 
 /// Items keep the ids that they have in `earlier`, the module's previous version in an editor.
 pub(crate) fn declare(
@@ -24,7 +24,9 @@ pub(crate) fn declare(
             green: root.green().into_owned(),
             scopes: Vec::new(),
             functions: Vec::new(),
+            defaults: FxHashMap::default(),
             adts: Vec::new(),
+            aliases: Vec::new(),
             traits: Vec::new(),
             impls: Vec::new(),
             globals: Vec::new(),
@@ -51,58 +53,6 @@ pub(crate) fn declare(
         collector.out.renumber(earlier);
     }
     collector.out
-}
-
-/// The blocks that need a scope of their own, in written order. Few do, so this searches the green
-/// tree, which unlike a walk over `SyntaxNode`s allocates nothing per node.
-fn blocks_with_items(root: &SyntaxNode, earlier: Option<&Declarations>) -> Vec<SyntaxNode> {
-    // A function that is shared with the earlier version, and had no such block there, has none here.
-    let mut flat = FxHashSet::default();
-    if let Some(Declarations {
-        functions, scopes, ..
-    }) = earlier
-    {
-        for (site, _) in functions {
-            let scopes_before =
-                |offset| scopes[1..].partition_point(|it| it.range.start() < offset);
-            let range = site.node.text_range();
-            if scopes_before(range.start()) == scopes_before(range.end()) {
-                flat.insert(std::ptr::from_ref(&*site.green));
-            }
-        }
-    }
-    let green = root.green();
-    let mut blocks = Vec::new();
-    let mut stack = vec![(&*green, TextSize::new(0))];
-    while let Some((node, mut offset)) = stack.pop() {
-        cancellation::check();
-        if Eldiro::kind_from_raw(node.kind()) == SyntaxKind::Block && holds_items(node) {
-            blocks.push(TextRange::at(offset, node.text_len()));
-        }
-        for child in node.children() {
-            if let NodeOrToken::Node(child) = child
-                && !flat.contains(&std::ptr::from_ref(child))
-            {
-                stack.push((child, offset));
-            }
-            offset += child.text_len();
-        }
-    }
-    blocks.sort_by_key(|range| range.start());
-    let find = |range| root.covering_element(range).into_node();
-    blocks.into_iter().filter_map(find).collect()
-}
-
-/// Whether a block declares items, and so is a scope.
-pub(crate) fn holds_items(block: &GreenNodeData) -> bool {
-    use SyntaxKind::*;
-    let mut kinds = block.children().map(|it| Eldiro::kind_from_raw(it.kind()));
-    kinds.any(|kind| {
-        matches!(
-            kind,
-            FnDef | StructDef | EnumDef | ImplDef | TraitDef | UseDecl | FixityDecl | TestDef
-        )
-    })
 }
 
 struct Collector {
@@ -136,6 +86,7 @@ impl Collector {
                 ast::Stmt::FnDef(it) => self.free_function(&it),
                 ast::Stmt::StructDef(it) => self.struct_def(&it),
                 ast::Stmt::EnumDef(it) => self.enum_def(&it),
+                ast::Stmt::TypeAlias(it) => self.alias(&it),
                 ast::Stmt::TraitDef(it) => self.trait_def(&it),
                 ast::Stmt::ImplDef(it) => self.impl_def(&it),
                 ast::Stmt::TestDef(it) => self.test(&it),
@@ -160,9 +111,29 @@ impl Collector {
     }
 
     fn function(&mut self, def: &ast::FnDef, owner: Owner) -> Option<FunctionId> {
-        let site = self.site(def.syntax(), &def.name()?, def.is_pub());
+        let name = def.name()?;
+        let id = self.add_function(self.site(def.syntax(), &name, def.is_pub()), owner);
+        if has_defaults(&def.syntax().green()) {
+            for param in def.params().filter(|it| has_default(it.syntax())) {
+                let pattern = param.pattern().map_or(param.range(), |it| it.range());
+                let name = format!("{}.{}", name.text(), param_name(&param));
+                let site = self.unnamed(param.syntax(), name, pattern);
+                self.default(site, owner, ItemId::Function(id));
+            }
+        }
+        Some(id)
+    }
+
+    fn add_function(&mut self, site: Site, owner: Owner) -> FunctionId {
         self.out.functions.push((site, owner));
-        Some(FunctionId::new(self.module, self.out.functions.len() - 1))
+        FunctionId::new(self.module, self.out.functions.len() - 1)
+    }
+
+    /// A default is named as in `pad.width`, which no name in a program can be.
+    fn default(&mut self, site: Site, owner: Owner, item: ItemId) {
+        let start = site.node.text_range().start();
+        let function = self.add_function(site, owner);
+        (self.out.defaults).insert(start, DefaultSite { function, item });
     }
 
     fn struct_def(&mut self, def: &ast::StructDef) {
@@ -193,7 +164,7 @@ impl Collector {
         let variant = VariantSite {
             site: self.site(def.syntax(), &name, def.is_pub()),
             shape: Shape::Named,
-            fields: self.named_fields(def.fields()),
+            fields: self.named_fields(&name, def.fields()),
         };
         self.adt(AdtSite {
             site,
@@ -212,7 +183,7 @@ impl Collector {
             let Some(name) = variant.name() else { continue };
             let site = self.site(variant.syntax(), &name, is_pub);
             let (shape, fields) = if variant.has_braces() {
-                (Shape::Named, self.named_fields(variant.fields()))
+                (Shape::Named, self.named_fields(&name, variant.fields()))
             } else if variant.has_parens() {
                 let field = |(index, ty): (usize, ast::Type)| {
                     self.unnamed(ty.syntax(), index.to_string(), ty.range())
@@ -241,21 +212,43 @@ impl Collector {
         });
     }
 
-    fn named_fields(&mut self, fields: impl Iterator<Item = ast::FieldDef>) -> Vec<Site> {
+    /// The fields of the struct or variant `owner`, whose type is the next to be added.
+    fn named_fields(
+        &mut self,
+        owner: &SyntaxToken,
+        fields: impl Iterator<Item = ast::FieldDef>,
+    ) -> Vec<Site> {
         let mut seen = FxHashMap::default();
         let site = |field: ast::FieldDef| {
             let site = self.site(field.syntax(), &field.name()?, true);
+            if has_default(field.syntax()) {
+                let name = format!("{}.{}", owner.text(), site.name);
+                let default = self.unnamed(field.syntax(), name, site.name_range);
+                self.default(default, Owner::Module, ItemId::Adt(self.next_adt()));
+            }
             self.is_first(&mut seen, &site, "field").then_some(site)
         };
         fields.filter_map(site).collect()
     }
 
+    fn next_adt(&self) -> AdtId {
+        AdtId::new(self.module, self.out.adts.len())
+    }
+
     fn adt(&mut self, adt: AdtSite) {
+        let id = self.next_adt();
         self.out.adts.push(adt);
-        self.define(Definition::Adt(AdtId::new(
-            self.module,
-            self.out.adts.len() - 1,
-        )));
+        self.define(Definition::Adt(id));
+    }
+
+    fn alias(&mut self, def: &ast::TypeAlias) {
+        let Some(name) = def.name() else { return };
+        let id = AliasId::new(self.module, self.out.aliases.len());
+        self.out.aliases.push(AliasSite {
+            site: self.site(def.syntax(), &name, def.is_pub()),
+            arity: def.type_params().count(),
+        });
+        self.define(Definition::Alias(id));
     }
 
     fn trait_def(&mut self, def: &ast::TraitDef) {
@@ -270,9 +263,11 @@ impl Collector {
             self.function(&method, Owner::Trait(id))
         };
         let methods = def.fns().filter_map(method).collect();
-        self.out
-            .traits
-            .push((self.site(def.syntax(), &name, def.is_pub()), methods));
+        self.out.traits.push(TraitSite {
+            site: self.site(def.syntax(), &name, def.is_pub()),
+            arity: def.type_params().count(),
+            methods,
+        });
         self.define(Definition::Trait(id));
     }
 
@@ -449,4 +444,19 @@ impl Collector {
             .diagnostics
             .push(error.into_diagnostic(Span::new(self.module.file(), range)));
     }
+}
+
+/// Whether any parameter of a function has a default. Few do, so this reads the green tree.
+fn has_defaults(function: &GreenNodeData) -> bool {
+    let is = |raw, kind| Eldiro::kind_from_raw(raw) == kind;
+    let lists = function.children().filter_map(|it| it.into_node());
+    let lists = lists.filter(|it| is(it.kind(), SyntaxKind::ParamList));
+    let params = lists.flat_map(|it| it.children().filter_map(|it| it.into_node()));
+    let mut parts = params.flat_map(|it| it.children());
+    parts.any(|it| is(it.kind(), SyntaxKind::Equals))
+}
+
+/// An `=` with no value after it counts too, so that no call is blamed for leaving the value out.
+fn has_default(param_or_field: &SyntaxNode) -> bool {
+    syntax::has_token(param_or_field, SyntaxKind::Equals)
 }

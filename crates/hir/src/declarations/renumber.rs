@@ -19,8 +19,8 @@ use std::mem;
 
 use rustc_hash::FxHashMap;
 
-use super::{Declarations, Site};
-use crate::{Definition, Owner};
+use super::{Declarations, DefaultSite, Site};
+use crate::{Definition, ItemId, Owner};
 
 impl Declarations {
     pub(super) fn renumber(&mut self, earlier: &Self) {
@@ -34,12 +34,21 @@ impl Declarations {
             (site, Some(*owner))
         });
         let adts = reorder(&mut self.adts, &earlier.adts, |it| (&it.site, None));
+        let aliases = reorder(&mut self.aliases, &earlier.aliases, |it| (&it.site, None));
         let globals = reorder(&mut self.globals, &earlier.globals, |it| (&it.site, None));
         reorder(&mut self.tests, &earlier.tests, |site| (site, None));
 
-        let blocks = self.traits.iter_mut().chain(&mut self.impls);
-        for id in blocks.flat_map(|(_, methods)| methods) {
+        let of_traits = self.traits.iter_mut().flat_map(|it| &mut it.methods);
+        for id in of_traits.chain(self.impls.iter_mut().flat_map(|it| &mut it.1)) {
             id.index = functions[id.index as usize];
+        }
+        for DefaultSite { function, item } in self.defaults.values_mut() {
+            function.index = functions[function.index as usize];
+            match item {
+                ItemId::Function(id) => id.index = functions[id.index as usize],
+                ItemId::Adt(id) => id.index = adts[id.index as usize],
+                _ => {}
+            }
         }
         for id in self.globals_by_name.values_mut().flatten() {
             id.index = globals[id.index as usize];
@@ -48,6 +57,7 @@ impl Declarations {
             match def {
                 Definition::Function(id) => id.index = functions[id.index as usize],
                 Definition::Adt(id) => id.index = adts[id.index as usize],
+                Definition::Alias(id) => id.index = aliases[id.index as usize],
                 _ => {}
             }
         }

@@ -74,6 +74,11 @@ pub(super) fn starts_as_list_literal(root: &SyntaxNode, bound: TextRange) -> boo
     matches!(def.and_then(|it| it.value()), Some(ast::Expr::ListExpr(_)))
 }
 
+pub(super) fn is_let_fn(root: &SyntaxNode, bound: TextRange) -> bool {
+    let def = name_at(root, bound).and_then(|it| ast::VariableDef::cast(it.parent()?));
+    def.is_some_and(|it| it.is_fn())
+}
+
 fn may_repeat(kind: SyntaxKind) -> bool {
     use SyntaxKind::*;
     matches!(kind, WhileExpr | ForExpr | LoopExpr | ClosureExpr)

@@ -1,4 +1,7 @@
-//! The words of each error and warning, with one function for each topic.
+//! The words of each error and warning, with one function for each topic. Those about the code in
+//! bodies are in `code`.
+
+mod code;
 
 use diagnostics::{Assumption, Code};
 
@@ -82,7 +85,7 @@ impl Error for NameError {
             } => {
                 let help = match is_own_value {
                     true => {
-                        "a variable is not in scope in its own value; for recursion, write a `fn`"
+                        "a variable is not in scope in its own value; a closure that calls itself is written `let fn`"
                     }
                     false => {
                         "a top-level variable is visible only below its `let`, to functions too"
@@ -96,7 +99,7 @@ impl Error for NameError {
                 let message = format!("a nested function cannot use the variable `{name}`");
                 error(span, 223, message)
                     .with_secondary(here(bound), "it is defined outside the function")
-                    .with_help("pass it as an argument, or write a closure: `let f = || …`")
+                    .with_help("pass it as an argument, or make the function a closure by writing `let fn`")
             }
         }
     }
@@ -226,232 +229,58 @@ impl Error for ItemError {
     }
 }
 
-impl Error for VariableError {
+impl Error for DefaultError {
     fn into_diagnostic(self, span: Span) -> Diagnostic {
+        let here = |range| Span::new(span.file, range);
         match self {
-            Self::Immutable {
+            Self::Untyped { name } => {
+                let message = format!("the parameter `{name}` has a default, so it needs a type");
+                error(span, 219, message).with_help(format!("write `{name}: Type = …`"))
+            }
+            Self::NotLast { name, first } => error(
+                span,
+                225,
+                format!("`{name}` has no default, but follows a parameter with one"),
+            )
+            .with_secondary(here(first), "this has a default")
+            .with_help("put the parameters with defaults last"),
+            Self::InImplOfTrait => error(span, 225, "the `impl` of a trait cannot give a default")
+                .with_help("a trait's method has the defaults of its declaration in the trait"),
+            Self::NamesSibling {
                 name,
-                bound,
-                is_copy,
-                owns_list,
-                make_mutable,
-            } => {
-                let message = format!("cannot assign to `{name}`, which is not `mut`");
-                let diagnostic = error(span, 209, message).with_secondary(bound, "bound here");
-                match make_mutable {
-                    Some(edits) => diagnostic
-                        .with_edits(format!("declare it as `mut {name}`"), edits)
-                        .assuming((!owns_list).then_some(Assumption::RebindsVariable)),
-                    None if is_copy => diagnostic.with_help(
-                        "`mut` would change only this name: assign to a field or an index, or return the new value",
-                    ),
-                    None => diagnostic.with_help(format!(
-                        "make a variable that can change: `let mut {name} = {name}`"
-                    )),
-                }
-            }
-            Self::NotAPlace {
-                is_tuple_field: true,
-                ..
-            } => error(span, 210, "cannot assign to a part of a tuple")
-                .with_help("tuples never change; assign a whole new one, or use a struct"),
-            Self::NotAPlace { is_tuple: true, .. } => {
-                error(span, 210, "cannot assign to several places at once")
-                    .with_help("assign one at a time, or bind new variables with `let (a, b) = …`")
-            }
-            Self::NotAPlace { .. } => error(span, 210, "cannot assign to this")
-                .with_label("not a variable, a field or an index"),
-            Self::UnusedVariable {
-                name,
-                is_assigned: true,
-                ..
-            } => {
-                let message = format!("variable `{name}` is assigned but never read");
-                warning(span, 201, message)
-            }
-            Self::UnusedVariable {
-                name, mark_unused, ..
-            } => unused_variable(&name, mark_unused.unwrap_or_default(), span),
+                noun,
+                declared,
+            } => error(
+                span,
+                225,
+                format!("a default cannot use the {noun} `{name}`"),
+            )
+            .with_secondary(here(declared), "declared here")
+            .with_help(
+                "make it an `Option` that is `None` by default, and choose where it is used",
+            ),
+            Self::Exit { keyword } => error(span, 225, format!("a default cannot use `{keyword}`"))
+                .with_help("it must give a value; call a function that does the rest"),
         }
     }
 }
 
-impl Error for FieldError {
+impl Error for AliasError {
     fn into_diagnostic(self, span: Span) -> Diagnostic {
-        let here = |range| Span::new(span.file, range);
         match self {
-            Self::UnknownField {
-                owner,
-                name,
-                similar,
-                shorthand,
-                defined,
-            } => {
-                let diagnostic = error(span, 212, format!("`{owner}` has no field `{name}`"))
-                    .with_secondary(defined, "defined here");
-                match (similar, shorthand) {
-                    (Some(Similar { name, is_sure }), Some((range, value))) => {
-                        let field = format!("{name}: {value}");
-                        diagnostic
-                            .with_fix(format!("did you mean `{field}`?"), here(range), field)
-                            .keep_fix_if(is_sure)
-                    }
-                    (similar, _) => did_you_mean(diagnostic, similar),
+            Self::Cycle { name, through } => {
+                let diagnostic = error(span, 226, format!("the alias `{name}` mentions itself"))
+                    .with_help("a type that holds itself is a struct or an enum");
+                match through {
+                    Some(next) => diagnostic.with_secondary(next, "by way of this one"),
+                    None => diagnostic,
                 }
             }
-            Self::FieldTwice { name, first } => {
-                error(span, 212, format!("the field `{name}` is written twice"))
-                    .with_secondary(here(first), "first written here")
-            }
-            Self::MissingFields {
-                owner,
-                first,
-                count,
-                in_pattern,
-            } => {
-                let fields = if count == 1 { "field" } else { "fields" };
-                let names = match count - first.len() {
-                    0 => list(&first, "and"),
-                    more => format!("`{}` and {more} more", first.join("`, `")),
-                };
-                let message = format!("this `{owner}` lacks the {fields} {names}");
-                let diagnostic = error(span, 212, message);
-                if in_pattern {
-                    diagnostic.with_help("to ignore the other fields, end the pattern with `..`")
-                } else {
-                    diagnostic
-                }
-            }
-            Self::WrongShape {
-                name,
-                shape,
-                example,
-                defined,
-            } => {
-                let has = match shape {
-                    Shape::Unit => "no fields",
-                    Shape::Tuple => "fields in parentheses",
-                    Shape::Named => "named fields",
-                };
-                error(span, 213, format!("`{name}` has {has}"))
-                    .with_secondary(defined, "defined here")
-                    .with_help(format!("write `{example}`"))
-            }
-            Self::FieldCount {
-                name,
-                expected,
-                found,
-                defined,
-            } => {
-                let message = format!("`{name}` has {}", count(expected, "field"));
-                error(span, 213, message)
-                    .with_label(format!("this pattern has {}", count(found, "field")))
-                    .with_secondary(defined, "defined here")
-            }
-        }
-    }
-}
-
-impl Error for PatternError {
-    fn into_diagnostic(self, span: Span) -> Diagnostic {
-        let here = |range| Span::new(span.file, range);
-        match self {
-            Self::BoundTwice { name, first } => {
-                error(span, 204, format!("`{name}` is bound twice"))
-                    .with_label("bound again here")
-                    .with_secondary(here(first), "first bound here")
-            }
-            Self::RestInTuple => error(span, 213, "a tuple pattern cannot hold `..`")
-                .with_help("write `_` for each part to ignore"),
-            Self::NotInEveryAlternative { name, bound } => {
-                let message = format!("`{name}` is not bound in every alternative");
-                error(span, 214, message)
-                    .with_label(format!("this one does not bind `{name}`"))
-                    .with_secondary(here(bound), "bound here")
-            }
-            Self::MutInOneAlternative { name, first } => {
-                let message = format!("`{name}` is `mut` in only some alternatives");
-                error(span, 214, message).with_secondary(here(first), "first bound here")
-            }
-            Self::VariantInIrrefutablePattern { name } => {
-                let message = format!("`{name}` is a variant, so it cannot name a variable here");
-                error(span, 215, message)
-                    .with_help("to test for it, use `match`, `if let` or `let … else`")
-            }
-            Self::EmptyRangePattern => {
-                error(span, 216, "this range matches nothing").with_label("it starts after its end")
-            }
-            Self::RangePatternType => {
-                let message = "the ends of a range pattern are two `Int`s or two `Char`s";
-                error(span, 216, message)
-                    .with_help("for other types, use a guard: `x if a <= x && x <= b`")
-            }
-        }
-    }
-}
-
-impl Error for ExprError {
-    fn into_diagnostic(self, span: Span) -> Diagnostic {
-        let here = |range| Span::new(span.file, range);
-        match self {
-            Self::OutsideLoop { keyword } => {
-                error(span, 211, format!("`{keyword}` outside a loop"))
-            }
-            Self::JumpOutOfClosure { keyword } => {
-                error(span, 211, format!("`{keyword}` cannot leave a closure"))
-                    .with_help("the loop is outside the closure; `return` ends the closure itself")
-            }
-            Self::JumpInCondition { keyword } => {
-                let message = format!("`{keyword}` in the condition of a `while`");
-                error(span, 211, message).with_help("move it into the body, or use `loop`")
-            }
-            Self::BreakWithValue { keyword } => {
-                let message = format!("`break` cannot give a `{keyword}` a value");
-                error(span, 211, message).with_help("only `loop` has a value")
-            }
-            Self::ReturnInScript => error(span, 211, "`return` outside a function")
-                .with_help("to end the program, `use std::process` and call `process::exit(0)`"),
-            Self::LetChain => error(span, 218, "a `let` condition cannot be joined with `&&`")
-                .with_help("nest a second `if`, or write a `match` with a guard"),
-            Self::OpenRange => error(span, 216, "this range needs both its ends")
-                .with_help("only an index may leave one out, as in `xs[1..]`"),
-            Self::NotInfix { name, fits_symbol } => not_infix(&name, span).keep_fix_if(fits_symbol),
-            Self::MixedGrouping {
-                first,
-                second,
-                first_range,
-                level,
-            } => {
-                let message = format!("`{first}` and `{second}` group in opposite directions");
-                error(span, 218, message)
-                    .with_secondary(here(first_range), format!("both are at level {level}"))
-                    .with_help("add parentheses")
-            }
-            Self::ChainedComparison { first_range } => error(span, 218, "comparisons do not chain")
-                .with_secondary(here(first_range), "the first comparison")
-                .with_help("join them with `&&`, or add parentheses"),
-            Self::ForgottenF { name, is_sure } => {
-                let message = format!("this string does not interpolate `{name}`");
-                warning(span, 203, message)
-                    .with_fix(
-                        "for an f-string, write `f` before the quote",
-                        point(span, span.range.start()),
-                        "f",
-                    )
-                    .keep_fix_if(is_sure)
-                    .with_help("if the braces are meant as text, a raw string `r\"…\"` says so")
-            }
-            Self::HashedRawString { is_known } => {
-                let message = "a raw string takes no `#`, which starts a comment";
-                let diagnostic = match is_known {
-                    true => warning(span, 205, message),
-                    false => error(span, 115, message),
-                };
-                diagnostic
-                    .with_label("this is a name, and the rest of the line is a comment")
-                    .with_help(r#"write `r"…"`, or `r"""…"""` if it holds quotes or line breaks"#)
-            }
-            Self::OctalEscape { digits } => octal_escape(&digits, span),
+            Self::TooLarge { limit } => error(span, 226, "this alias stands for too large a type")
+                .with_label(format!("written out, it has more than {limit} parts"))
+                .with_help("make a struct of some of them"),
+            Self::Bound => error(span, 226, "the parameter of an alias cannot have a bound")
+                .with_help("write the bound on the functions that need it"),
         }
     }
 }
@@ -503,51 +332,6 @@ fn unknown_name(expected: Expected, name: &str, hint: Option<Hint>, span: Span) 
         Some(Hint::Import { path, .. }) => error.with_help(format!("add `use {path}`")),
         Some(Hint::Note(note)) => error.with_help(note),
     }
-}
-
-fn not_infix(name: &str, span: Span) -> Diagnostic {
-    let error = error(span, 217, format!("`{name}` is not an operator"));
-    let (symbol, meaning) = match name {
-        "and" => ("&&", "between `Bool`s"),
-        "or" => ("||", "between `Bool`s"),
-        "xor" => ("^", "between `Bool`s or `Int`s"),
-        "div" => ("/", "to divide"),
-        "is" => ("==", "to compare values"),
-        _ => {
-            return error.with_help(format!(
-                "call it as `{name}(a, b)`, or declare `infix 8 {name}` above"
-            ));
-        }
-    };
-    let assumption = match name {
-        "and" | "or" => Some(Assumption::JoinsBools),
-        "div" => Some(Assumption::DividesInts),
-        _ => None,
-    };
-    error
-        .with_fix(format!("{meaning}, write `{symbol}`"), span, symbol)
-        .assuming(assumption)
-}
-
-fn unused_variable(name: &str, edits: Vec<(TextRange, String)>, span: Span) -> Diagnostic {
-    let warning = warning(span, 201, format!("unused variable `{name}`"));
-    let title = match edits.first() {
-        None => return warning.with_help("if that is intended, start its name with `_`"),
-        Some((_, text)) if text.is_empty() => "if that is intended, leave the name out".to_owned(),
-        Some((_, text)) => format!("if that is intended, write `{text}`"),
-    };
-    let edit = |(range, text)| Edit::replace(Span { range, ..span }, text);
-    warning.with_edits(title, edits.into_iter().map(edit).collect())
-}
-
-fn octal_escape(digits: &str, span: Span) -> Diagnostic {
-    let message = format!(r"`\{digits}` is `\0` and two digits, not an octal escape");
-    let code = u8::from_str_radix(digits, 8).unwrap_or_default();
-    warning(span, 206, message)
-        .with_help(format!(
-            r"for the character with that code, write `\u{{{code:x}}}`"
-        ))
-        .with_help(r"for a zero before digits, write `\u{0}`")
 }
 
 fn count(number: usize, noun: &str) -> String {

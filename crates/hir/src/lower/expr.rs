@@ -1,13 +1,13 @@
 //! Expressions that are not sugar, so that each becomes one node of the HIR.
 
 use cancellation::recurse;
-use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
+use syntax::{SyntaxKind, SyntaxToken};
 use text_size::TextRange;
 
-use super::pat::{Bindings, FieldList, PatContext};
+use super::Context;
+use super::pat::PatContext;
 use super::variables::Access;
-use super::{Captures, Context, Loop};
-use crate::error::ExprError;
+use crate::error::{ExprError, VariableError};
 use crate::*;
 
 impl Context<'_> {
@@ -31,7 +31,9 @@ impl Context<'_> {
             ast::Expr::IfExpr(it) => self.if_expr(it),
             ast::Expr::WhileExpr(it) => self.while_expr(it),
             ast::Expr::ForExpr(it) => self.for_expr(it),
-            ast::Expr::ContinueExpr(it) => self.continue_expr(it.range()),
+            ast::Expr::ContinueExpr(it) => self.continue_expr(it),
+            ast::Expr::ReturnExpr(it) => self.return_expr(it),
+            ast::Expr::StructExpr(it) => self.struct_literal(it),
             _ => {
                 let range = expr.range();
                 let lowered = self.plain(expr, range);
@@ -66,7 +68,6 @@ impl Context<'_> {
                 };
                 Expr::Map(it.entries().map(entry).collect())
             }
-            ast::Expr::StructExpr(it) => self.struct_literal(it),
             ast::Expr::FieldExpr(it) => {
                 let base = self.required(it.receiver(), range);
                 match it.index_token() {
@@ -86,31 +87,26 @@ impl Context<'_> {
             },
             ast::Expr::CallExpr(it) => Expr::Call {
                 callee: self.required(it.callee(), range),
-                args: self.exprs(it.args()),
+                args: self.arguments(it.args(), it.named_args()),
             },
             ast::Expr::MethodCallExpr(it) => Expr::MethodCall {
                 receiver: self.required(it.receiver(), range),
                 name: text(it.name()),
-                args: self.exprs(it.args()),
+                args: self.arguments(it.args(), it.named_args()),
             },
-            ast::Expr::TryExpr(it) => Expr::Try(self.required(it.expr(), range)),
+            ast::Expr::TryExpr(it) => self.try_expr(it),
             ast::Expr::FString(it) => self.f_string(it),
-            ast::Expr::ClosureExpr(it) => self.closure(it),
+            ast::Expr::ClosureExpr(it) => self.closure(it, None),
             ast::Expr::MatchExpr(it) => Expr::Match {
                 scrutinee: self.required(it.scrutinee(), range),
                 arms: it.arms().map(|arm| self.arm(&arm)).collect(),
             },
-            ast::Expr::LoopExpr(it) => Expr::Loop {
-                body: self.in_loop(Loop::Plain, |ctx| ctx.required_block(it.body(), range)),
-            },
+            ast::Expr::LoopExpr(it) => self.loop_expr(it),
             ast::Expr::BreakExpr(it) => self.break_expr(it),
-            ast::Expr::ReturnExpr(it) => {
-                let value = it.value().map(|value| self.expr(&value));
-                if self.closures.is_empty() && matches!(self.id, BodyId::Script(_)) {
-                    self.report(range, ExprError::ReturnInScript);
-                    return Expr::Invalid(value.into_iter().collect());
-                }
-                Expr::Return(value)
+            ast::Expr::YieldExpr(it) => self.yield_expr(it),
+            ast::Expr::DiscardExpr(_) => {
+                self.report_unless_broken(range, VariableError::DiscardAsValue);
+                Expr::Invalid(Box::default())
             }
             _ => Expr::Missing,
         }
@@ -167,33 +163,6 @@ impl Context<'_> {
         }
     }
 
-    fn struct_literal(&mut self, literal: &ast::StructExpr) -> Expr {
-        let path = literal.path();
-        let variant = path
-            .as_ref()
-            .and_then(|path| self.constructor(path, Shape::Named));
-        let (names, values): (Vec<_>, Vec<_>) = literal
-            .fields()
-            .map(|it| (it.name(), self.required(it.value(), it.range())))
-            .unzip();
-        let head = path.map_or(literal.range(), |path| path.range());
-        // The fields that seem to be left out may be in the part that did not parse.
-        let is_broken = |node: SyntaxNode| node.kind() == SyntaxKind::Error;
-        let variant = variant.filter(|_| !literal.syntax().children().any(is_broken));
-        let indexes =
-            variant.and_then(|it| self.field_indexes(it, &names, FieldList::Literal(head)));
-        let Some((variant, indexes)) = variant.zip(indexes) else {
-            return Expr::Invalid(values.into());
-        };
-        let init = |(index, value)| FieldInit { index, value };
-        let fields = indexes.into_iter().zip(values).map(init).collect();
-        Expr::Struct {
-            variant,
-            fields,
-            base: None,
-        }
-    }
-
     fn format_part(&mut self, part: ast::FStringPart) -> FormatPart {
         match part {
             ast::FStringPart::Text(text) => FormatPart::Text(text),
@@ -240,76 +209,12 @@ impl Context<'_> {
         })
     }
 
-    fn closure(&mut self, closure: &ast::ClosureExpr) -> Expr {
-        // A `break` in the closure cannot leave a loop around it.
-        let barrier = match self.innermost_loop {
-            Loop::None => Loop::None,
-            _ => Loop::BehindClosure,
-        };
-        self.closures.push(Captures::default());
-        let mut bindings = Bindings::new(PatContext::Irrefutable);
-        let param = |it: ast::Param| {
-            let pat = self.required_pat(&mut bindings, it.pattern(), it.range());
-            (pat, it.ty().map(|ty| self.resolver.type_ref(&ty)))
-        };
-        let params = closure.params().map(param).collect();
-        let ret = self.resolver.return_type(closure.return_type());
-        let body = self.scoped("a closure", closure.range(), |ctx| {
-            ctx.declare(&bindings);
-            ctx.in_loop(barrier, |ctx| ctx.required(closure.body(), closure.range()))
-        });
-        let captures = self.closures.pop().unwrap_or_default().in_order.into();
-        Expr::Closure(Box::new(Closure {
-            params,
-            ret,
-            body,
-            captures,
-            own_name: None,
-            is_generator: false,
-        }))
-    }
-
     fn arm(&mut self, arm: &ast::MatchArm) -> Arm {
         self.scoped("an arm", arm.range(), |ctx| Arm {
             pat: ctx.declared_pat(PatContext::Refutable, arm.pattern(), arm.range()),
             guard: arm.guard().map(|guard| ctx.expr(&guard)),
             body: ctx.required(arm.body(), arm.range()),
         })
-    }
-
-    fn break_expr(&mut self, expr: &ast::BreakExpr) -> Expr {
-        let value = expr.value().map(|value| self.expr(&value));
-        let error = match self.innermost_loop {
-            Loop::While if value.is_some() => Some(ExprError::BreakWithValue { keyword: "while" }),
-            Loop::For(_) if value.is_some() => Some(ExprError::BreakWithValue { keyword: "for" }),
-            _ => self.outside_loop("break"),
-        };
-        let Some(error) = error else {
-            return Expr::Break { target: 0, value };
-        };
-        self.report(expr.range(), error);
-        Expr::Invalid(value.into_iter().collect())
-    }
-
-    fn continue_expr(&mut self, range: TextRange) -> ExprIdx {
-        if let Some(error) = self.outside_loop("continue") {
-            self.report(range, error);
-            return self.alloc(Expr::Invalid(Box::default()), range);
-        }
-        let expr = self.alloc(Expr::Continue { target: 0 }, range);
-        if let Loop::For(continues) = &mut self.innermost_loop {
-            continues.push(expr);
-        }
-        expr
-    }
-
-    fn outside_loop(&self, keyword: &'static str) -> Option<ExprError> {
-        match self.innermost_loop {
-            Loop::None => Some(ExprError::OutsideLoop { keyword }),
-            Loop::BehindClosure => Some(ExprError::JumpOutOfClosure { keyword }),
-            Loop::Condition => Some(ExprError::JumpInCondition { keyword }),
-            Loop::Plain | Loop::While | Loop::For(_) => None,
-        }
     }
 }
 
@@ -332,8 +237,8 @@ fn focus(expr: &ast::Expr) -> Option<SyntaxToken> {
         ast::Expr::RangeExpr(it) => it.op(),
         ast::Expr::MethodCallExpr(it) => it.name(),
         ast::Expr::FieldExpr(it) => it.name().or_else(|| it.index_token()),
-        ast::Expr::StructExpr(it) => it.path()?.segments().last(),
         ast::Expr::CastExpr(_) => syntax::child_token(expr.syntax(), SyntaxKind::AsKw),
+        ast::Expr::YieldExpr(_) => syntax::child_token(expr.syntax(), SyntaxKind::YieldKw),
         ast::Expr::TryExpr(_) => syntax::child_token(expr.syntax(), SyntaxKind::Question),
         _ => None,
     }

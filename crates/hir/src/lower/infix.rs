@@ -41,7 +41,7 @@ struct Link {
 }
 
 /// An expression with the range of its text, parentheses included.
-type Operand = (ExprIdx, TextRange);
+pub(super) type Operand = (ExprIdx, TextRange);
 
 impl Link {
     fn level(&self) -> u8 {
@@ -64,15 +64,31 @@ impl Context<'_> {
 
     fn chain(&mut self, chain: &ast::BinaryExpr) -> ExprIdx {
         let (first, rest) = chain.flatten();
-        let first = self.operand(first, TextRange::empty(chain.range().start()));
+        self.regroup(first, &rest, TextRange::empty(chain.range().start()))
+            .0
+    }
+
+    /// How an operator binds, or `None` for a name that is no operator.
+    pub(super) fn fixity(&self, op: &SyntaxToken) -> Option<Fixity> {
+        match syntax::BinaryOp::from_token(op.kind()) {
+            Some(builtin) => Some(Fixity {
+                level: builtin.level(),
+                groups_right: false,
+            }),
+            None => self.resolver.env.fixity(op.text(), op.text_range().start()),
+        }
+    }
+
+    /// Lowers a flattened chain of operators. `before` is where a missing first operand is blamed.
+    pub(super) fn regroup(
+        &mut self,
+        first: Option<ast::Expr>,
+        rest: &[(SyntaxToken, Option<ast::Expr>)],
+        before: TextRange,
+    ) -> Operand {
+        let first = self.operand(first, before);
         let link = |(op, rhs): (SyntaxToken, _)| {
-            let fixity = match syntax::BinaryOp::from_token(op.kind()) {
-                Some(builtin) => Some(Fixity {
-                    level: builtin.level(),
-                    groups_right: false,
-                }),
-                None => self.resolver.env.fixity(op.text(), op.text_range().start()),
-            };
+            let fixity = self.fixity(&op);
             Link {
                 rhs: self.operand(rhs, op.text_range()),
                 op,
@@ -80,8 +96,11 @@ impl Context<'_> {
                 fits_symbol: false,
             }
         };
-        let mut links: Vec<_> = rest.into_iter().map(link).collect();
-        self.resolver.note(Step::Chain(chain.range()));
+        let mut links: Vec<_> = rest.iter().cloned().map(link).collect();
+        let Some(last) = links.last() else {
+            return first;
+        };
+        self.resolver.note(Step::Chain(first.1.cover(last.rhs.1)));
         self.resolver.depth += 1;
         for index in 0..links.len() {
             self.resolver
@@ -90,12 +109,12 @@ impl Context<'_> {
                 links[index].fixity.is_none() && self.fits_symbol(&links, index);
         }
         self.check_grouping(&links);
-        let (grouped, _) = self.group(first, &mut links.into_iter().peekable(), 0);
+        let grouped = self.group(first, &mut links.into_iter().peekable(), 0);
         self.resolver.depth -= 1;
         grouped
     }
 
-    fn operand(&mut self, operand: Option<ast::Expr>, before: TextRange) -> Operand {
+    pub(super) fn operand(&mut self, operand: Option<ast::Expr>, before: TextRange) -> Operand {
         let range = operand
             .as_ref()
             .map_or(TextRange::empty(before.end()), ast::Expr::range);

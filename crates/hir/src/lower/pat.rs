@@ -1,4 +1,4 @@
-//! Patterns, and the constructors and fields that they share with struct literals.
+//! Patterns.
 //!
 //! A lone name in a pattern is ambiguous. In `match x { None => …, n => … }`, the first is a
 //! variant to compare with and the second is a new variable. The parser cannot tell them apart, so
@@ -8,23 +8,19 @@
 //! the whole pattern has been lowered.
 
 use cancellation::recurse;
-use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use syntax::{SyntaxKind, SyntaxToken};
 use text_size::{TextRange, TextSize};
 
 use super::Context;
 use super::expr::literal;
+use super::fields::FieldList;
 use crate::declarations::is_capitalised;
-use crate::error::{FieldError, NameError, PatternError, Similar};
+use crate::error::{FieldError, PatternError};
 use crate::names::Namespace;
-use crate::resolver::{Head, Resolved};
 use crate::suggest::Expected;
 use crate::*;
 use Mutability::{Immutable, Mutable};
-
-/// How many of the fields that are left out an error names.
-const MAX_NAMED_FIELDS: usize = 16;
 
 /// Whether a pattern is allowed to fail to match.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,15 +41,6 @@ impl Mutability {
     pub(super) fn from_mut_keyword(is_written: bool) -> Self {
         if is_written { Mutable } else { Immutable }
     }
-}
-
-/// Where the fields of a struct are listed, with the range to blame if one is left out.
-#[derive(Clone, Copy)]
-pub(super) enum FieldList {
-    Literal(TextRange),
-    Pattern(TextRange),
-    /// A pattern that ends in `..`, and so may leave fields out.
-    PatternWithRest,
 }
 
 /// The names bound by one pattern, or by one list of parameters.
@@ -118,6 +105,13 @@ impl Context<'_> {
 
     fn pat(&mut self, bindings: &mut Bindings, pat: &ast::Pattern) -> PatIdx {
         let range = pat.range();
+        let constructor = match pat {
+            ast::Pattern::PathPattern(it) => self.constructor(it.path(), Shape::Unit),
+            ast::Pattern::VariantPattern(it) => self.constructor(it.path(), Shape::Tuple),
+            ast::Pattern::StructPattern(it) => self.constructor(it.path(), Shape::Named),
+            _ => None,
+        };
+        let variant = constructor.map(|it| it.variant);
         let lowered = match pat {
             ast::Pattern::ParenPattern(it) => {
                 return self.required_pat(bindings, it.pattern(), range);
@@ -137,21 +131,20 @@ impl Context<'_> {
             ast::Pattern::ListPattern(it) => {
                 Some(self.list_pat(bindings, &it.elements().collect::<Vec<_>>()))
             }
-            ast::Pattern::PathPattern(it) => {
-                let variant = it
-                    .path()
-                    .and_then(|path| self.constructor(&path, Shape::Unit));
-                variant.map(|variant| Pat::Variant {
-                    variant,
-                    fields: Box::default(),
-                })
-            }
-            ast::Pattern::VariantPattern(it) => Some(self.variant_pat(bindings, it)),
-            ast::Pattern::StructPattern(it) => Some(self.struct_pat(bindings, it)),
+            ast::Pattern::PathPattern(_) => variant.map(|variant| Pat::Variant {
+                variant,
+                fields: Box::default(),
+            }),
+            ast::Pattern::VariantPattern(it) => Some(self.variant_pat(bindings, variant, it)),
+            ast::Pattern::StructPattern(it) => Some(self.struct_pat(bindings, variant, it)),
             ast::Pattern::OrPattern(it) => Some(self.or_pat(bindings, it)),
             _ => None,
         };
-        self.alloc_pat(lowered.unwrap_or(Pat::Invalid(Box::default())), range)
+        let pat = self.alloc_pat(lowered.unwrap_or(Pat::Invalid(Box::default())), range);
+        if let Some(alias) = constructor.and_then(|it| it.alias) {
+            self.resolver.db.pat_aliases.insert(pat, alias);
+        }
+        pat
     }
 
     pub(super) fn name_pat(
@@ -307,10 +300,12 @@ impl Context<'_> {
         }
     }
 
-    fn variant_pat(&mut self, bindings: &mut Bindings, pat: &ast::VariantPattern) -> Pat {
-        let variant = pat
-            .path()
-            .and_then(|path| self.constructor(&path, Shape::Tuple));
+    fn variant_pat(
+        &mut self,
+        bindings: &mut Bindings,
+        variant: Option<VariantId>,
+        pat: &ast::VariantPattern,
+    ) -> Pat {
         let elements: Vec<_> = pat.elements().collect();
         let mut fields = self.pats(bindings, &elements).into_vec();
         let Some(variant) = variant else {
@@ -342,10 +337,12 @@ impl Context<'_> {
         }
     }
 
-    fn struct_pat(&mut self, bindings: &mut Bindings, pat: &ast::StructPattern) -> Pat {
-        let variant = pat
-            .path()
-            .and_then(|path| self.constructor(&path, Shape::Named));
+    fn struct_pat(
+        &mut self,
+        bindings: &mut Bindings,
+        variant: Option<VariantId>,
+        pat: &ast::StructPattern,
+    ) -> Pat {
         let (names, pats): (Vec<_>, Vec<_>) = pat
             .fields()
             .map(|it| {
@@ -354,7 +351,7 @@ impl Context<'_> {
             })
             .unzip();
         let list = match pat.has_rest() {
-            true => FieldList::PatternWithRest,
+            true => FieldList::WithRest,
             false => FieldList::Pattern(pat.range()),
         };
         let indexes = variant.and_then(|variant| self.field_indexes(variant, &names, list));
@@ -366,113 +363,12 @@ impl Context<'_> {
         fields.sort_unstable_by_key(|&(index, _)| index);
         Pat::Variant { variant, fields }
     }
-
-    /// The struct or variant that a path names, if its fields are written in this shape.
-    pub(super) fn constructor(&mut self, path: &ast::Path, shape: Shape) -> Option<VariantId> {
-        let (Resolved::Head(head) | Resolved::Associated(head, ..)) =
-            self.resolver.path(path, Expected::Constructor)?;
-        let def = match head {
-            Head::Def(def) => Some(def),
-            Head::SelfType => self.resolver.self_adt().map(Definition::Adt),
-        };
-        let variant = match def {
-            Some(Definition::Variant(variant)) => variant,
-            Some(Definition::Adt(adt)) if self.program[adt].kind == AdtKind::Struct => {
-                VariantId { adt, index: 0 }
-            }
-            _ => {
-                return self
-                    .resolver
-                    .wrong_kind(path.range(), head, "a struct or a variant");
-            }
-        };
-        let (module, declared) = (self.id.module(), &self.program[variant]);
-        let is_hidden = |field: &Field| self.program.hides(module, variant.adt.module, &field.name);
-        if self.program.is_privileged(variant.adt.module) && declared.fields.iter().any(is_hidden) {
-            let name = declared.name.clone();
-            self.report(path.range(), NameError::HiddenFields { name });
-            return None;
-        }
-        if declared.shape != shape {
-            self.report(path.range(), FieldError::wrong_shape(self.program, variant));
-            return None;
-        }
-        Some(variant)
-    }
-
-    /// The position of each named field in its declaration, or `None` once an error is reported.
-    pub(super) fn field_indexes(
-        &mut self,
-        variant: VariantId,
-        names: &[Option<SyntaxToken>],
-        list: FieldList,
-    ) -> Option<Vec<u32>> {
-        let (owner, fields) = (&self.program[variant].name, &self.program[variant].fields);
-        let mut written = FxHashMap::default();
-        let mut indexes = Vec::with_capacity(names.len());
-        for name in names.iter().flatten() {
-            let range = name.text_range();
-            let Some(index) = self.program.field_named(variant, name.text()) else {
-                let is_absent =
-                    |field: &&Field| names.iter().flatten().all(|it| it.text() != field.name);
-                let absent = fields.iter().filter(is_absent).map(|it| &*it.name);
-                let similar =
-                    (self.resolver.may_suggest()).then(|| Similar::among(name.text(), absent));
-                let defined = self.program.span(Definition::Variant(variant));
-                let error = FieldError::UnknownField {
-                    owner: owner.clone(),
-                    name: name.text().into(),
-                    similar: similar.flatten(),
-                    shorthand: shorthand_field(name),
-                    defined,
-                };
-                self.report(range, error);
-                continue;
-            };
-            self.resolver
-                .refer(range, Definition::Field(FieldId { variant, index }));
-            match written.insert(index, range) {
-                Some(first) => {
-                    let name = name.text().into();
-                    self.report(range, FieldError::FieldTwice { name, first });
-                }
-                None => indexes.push(index),
-            }
-        }
-        if indexes.len() < names.len() {
-            return None;
-        }
-        let is_complete = indexes.len() == fields.len();
-        let range = match list {
-            FieldList::Literal(range) | FieldList::Pattern(range) if !is_complete => range,
-            _ => return Some(indexes),
-        };
-        let missing = (fields.iter().zip(0..)).filter(|(_, index)| !written.contains_key(index));
-        let names = missing.map(|(field, _)| field.name.clone());
-        let error = FieldError::MissingFields {
-            owner: owner.clone(),
-            first: names.take(MAX_NAMED_FIELDS).collect(),
-            count: fields.len() - indexes.len(),
-            in_pattern: matches!(list, FieldList::Pattern(_)),
-        };
-        self.report(range, error);
-        None
-    }
 }
 
 fn rest_position(elements: &[ast::Pattern]) -> Option<usize> {
     elements
         .iter()
         .position(|it| matches!(it, ast::Pattern::RestPattern(_)))
-}
-
-/// The range and the text of the field that has this name, if it is written as `x` or `mut x`.
-fn shorthand_field(name: &SyntaxToken) -> Option<(TextRange, String)> {
-    let value = name
-        .parent()
-        .filter(|it| matches!(it.kind(), SyntaxKind::VariableRef | SyntaxKind::NamePattern))?;
-    let range = syntax::trimmed_range(&value);
-    Some((range, value.text().slice(..range.len()).to_string()))
 }
 
 fn is_inside_pattern(name: &SyntaxToken) -> bool {

@@ -82,16 +82,20 @@ impl Context<'_> {
             self.report(name_range, ItemError::NestedPub);
         }
         let globals_at = (binds == LetBinds::Globals).then_some(range.end());
+        let mut bindings = Bindings {
+            globals_at,
+            ..Bindings::new(PatContext::Irrefutable)
+        };
+        if def.is_fn()
+            && let (Some(name), Some(ast::Expr::ClosureExpr(closure))) = (&name, def.value())
+        {
+            return Some(self.let_fn(bindings, name, &closure));
+        }
         let ty = def.ty().map(|ty| self.resolver.type_ref(&ty));
         let value = self.required(def.value(), range);
         if let Some(otherwise) = def.else_block() {
             return Some(self.let_else(def, ty, value, &otherwise, globals_at));
         }
-
-        let mut bindings = Bindings {
-            globals_at,
-            ..Bindings::new(PatContext::Irrefutable)
-        };
         let pat = self.let_pat(&mut bindings, def);
         self.declare(&bindings);
         Some(Stmt::VariableDef { pat, ty, value })

@@ -15,9 +15,10 @@
 
 use text_size::{TextRange, TextSize};
 
+use super::Context;
+use super::conditions::Condition;
+use super::jumps::LoopKind;
 use super::pat::{Bindings, Mutability, PatContext};
-use super::{Context, Loop};
-use crate::error::ExprError;
 use crate::*;
 
 /// Builds the nodes that stand for one piece of sugar.
@@ -25,11 +26,6 @@ struct Generator<'c, 'a> {
     ctx: &'c mut Context<'a>,
     sugar: Sugar,
     range: TextRange,
-}
-
-enum Condition {
-    Bool(ExprIdx),
-    Let(PatIdx, ExprIdx),
 }
 
 /// The variables of a *counted* `for`, which is one over a written range such as `0..n`.
@@ -52,24 +48,6 @@ impl<'a> Context<'a> {
             ctx: self,
             sugar,
             range,
-        }
-    }
-
-    fn condition(&mut self, condition: Option<ast::Condition>, around: TextRange) -> Condition {
-        match condition {
-            Some(ast::Condition::LetCondition(it)) => {
-                let value = match chaining_and(&it) {
-                    Some(and) => {
-                        self.report(and, ExprError::LetChain);
-                        self.alloc(Expr::Missing, and)
-                    }
-                    None => self.required(it.value(), it.range()),
-                };
-                let pat = self.declared_pat(PatContext::Refutable, it.pattern(), it.range());
-                Condition::Let(pat, value)
-            }
-            Some(ast::Condition::Expr(it)) => Condition::Bool(self.expr(&it)),
-            _ => Condition::Bool(self.missing(around)),
         }
     }
 
@@ -105,20 +83,20 @@ impl<'a> Context<'a> {
     pub(super) fn while_expr(&mut self, expr: &ast::WhileExpr) -> ExprIdx {
         let range = expr.range();
         let (condition, then) = self.scoped("a `while`", range, |ctx| {
-            let condition = ctx.in_loop(Loop::Condition, |ctx| {
-                ctx.condition(expr.condition(), range)
+            let (parts, _) = ctx.in_loop(LoopKind::Condition, expr.label(), |ctx| {
+                let condition = ctx.condition(expr.condition(), range);
+                if let Some(this) = ctx.loops.last_mut() {
+                    this.kind = LoopKind::While;
+                }
+                (condition, ctx.required_block(expr.body(), range))
             });
-            let body = ctx.in_loop(Loop::While, |ctx| ctx.required_block(expr.body(), range));
-            (condition, body)
+            parts
         });
         match condition {
             Condition::Bool(cond) => self.generator(Sugar::While, range).while_loop(cond, then),
             Condition::Let(pat, value) => {
                 let mut make = self.generator(Sugar::WhileLet, range);
-                let leave = make.expr(Expr::Break {
-                    target: 0,
-                    value: None,
-                });
+                let leave = make.leave(0);
                 let body = make.match_or(value, pat, then, leave);
                 make.expr(Expr::Loop { body })
             }
@@ -150,13 +128,10 @@ impl<'a> Context<'a> {
     fn for_body(&mut self, expr: &ast::ForExpr) -> (PatIdx, ExprIdx, Vec<ExprIdx>) {
         self.scoped("a `for`", expr.range(), |ctx| {
             let pat = ctx.declared_pat(PatContext::Irrefutable, expr.pattern(), expr.range());
-            ctx.in_loop(Loop::For(Vec::new()), |ctx| {
-                let body = ctx.required_block(expr.body(), expr.range());
-                match &mut ctx.innermost_loop {
-                    Loop::For(continues) => (pat, body, std::mem::take(continues)),
-                    _ => (pat, body, Vec::new()),
-                }
-            })
+            let (body, continues) = ctx.in_loop(LoopKind::For, expr.label(), |ctx| {
+                ctx.required_block(expr.body(), expr.range())
+            });
+            (pat, body, continues)
         })
     }
 
@@ -214,16 +189,16 @@ impl<'a> Context<'a> {
 
         // A `continue` skips the step at the end of the body, so it gets one of its own.
         for jump in continues {
-            let stmts = [make.step(counter)].into();
-            let tail = Some(
-                make.ctx
-                    .alloc(Expr::Continue { target: 0 }, make.ctx.range_of(jump)),
-            );
+            let Expr::Continue { target } = make.ctx.resolver.db[jump] else {
+                continue;
+            };
+            let (stmts, range) = ([make.step(counter, target)].into(), make.ctx.range_of(jump));
+            let tail = Some(make.ctx.alloc(Expr::Continue { target }, range));
             let db = &mut make.ctx.resolver.db;
             db.exprs[jump] = Expr::Block { stmts, tail };
             db.sugar.insert(jump, Sugar::CountedFor);
         }
-        iteration.extend([Stmt::Expr(body), make.step(counter)]);
+        iteration.extend([Stmt::Expr(body), make.step(counter, 0)]);
         let iteration = make.block(iteration, None);
         let cond = match inclusive {
             true => make.compare(BinaryOp::Le, counter),
@@ -377,12 +352,14 @@ impl Generator<'_, '_> {
         })
     }
 
+    fn leave(&mut self, target: u32) -> ExprIdx {
+        let value = None;
+        self.expr(Expr::Break { target, value })
+    }
+
     /// `if cond { then } else { break }`
-    fn if_or_break(&mut self, cond: ExprIdx, then: ExprIdx) -> ExprIdx {
-        let otherwise = Some(self.expr(Expr::Break {
-            target: 0,
-            value: None,
-        }));
+    fn if_or_break(&mut self, cond: ExprIdx, then: ExprIdx, target: u32) -> ExprIdx {
+        let otherwise = Some(self.leave(target));
         self.expr(Expr::If {
             cond,
             then,
@@ -391,7 +368,7 @@ impl Generator<'_, '_> {
     }
 
     fn while_loop(&mut self, cond: ExprIdx, then: ExprIdx) -> ExprIdx {
-        let body = self.if_or_break(cond, then);
+        let body = self.if_or_break(cond, then, 0);
         self.expr(Expr::Loop { body })
     }
 
@@ -404,7 +381,8 @@ impl Generator<'_, '_> {
         self.expr(Expr::Binary { op, lhs, rhs })
     }
 
-    fn step(&mut self, counter: Counter) -> Stmt {
+    /// Moves a counter on, at a place that is inside `target` more loops than the counter's own.
+    fn step(&mut self, counter: Counter, target: u32) -> Stmt {
         let place = self.read(counter.index);
         let value = self.expr(Expr::Literal(Literal::Int(1)));
         let step = self.expr(Expr::Assign {
@@ -416,22 +394,6 @@ impl Generator<'_, '_> {
             return Stmt::Expr(step);
         }
         let has_more = self.compare(BinaryOp::Lt, counter);
-        Stmt::Expr(self.if_or_break(has_more, step))
+        Stmt::Expr(self.if_or_break(has_more, step, target))
     }
-}
-
-/// The `&&` of `if let Some(x) = a && b`, which cannot mean to match that pattern against a `Bool`.
-fn chaining_and(condition: &ast::LetCondition) -> Option<TextRange> {
-    use ast::Pattern::{ListPattern, PathPattern, StructPattern, TuplePattern, VariantPattern};
-    let (
-        ListPattern(_) | PathPattern(_) | StructPattern(_) | TuplePattern(_) | VariantPattern(_),
-        ast::Expr::BinaryExpr(value),
-    ) = (condition.pattern()?, condition.value()?)
-    else {
-        return None;
-    };
-    let and = value
-        .op()
-        .filter(|op| op.kind() == syntax::SyntaxKind::AmpAmp)?;
-    Some(and.text_range())
 }

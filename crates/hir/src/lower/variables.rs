@@ -1,18 +1,7 @@
-//! Names in expressions: declaring, reading, capturing and assigning variables.
+//! Names in expressions: declaring and reading variables.
 //!
 //! Scoping is lexical. A name is looked up first among the locals in scope, and then among the
 //! items of the enclosing blocks and the module.
-//!
-//! The same lookup is the *free-variable analysis* of closures. Each local remembers how many
-//! closures were around its declaration, and a use at a greater depth is captured by every closure
-//! in between:
-//!
-//! ```text
-//! fn f(a) { |b| |c| a + b + c }
-//!
-//! a, declared at depth 0, is captured by both closures
-//! b, declared at depth 1, is captured by the inner one
-//! ```
 
 use smol_str::SmolStr;
 use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
@@ -20,7 +9,7 @@ use text_size::TextRange;
 
 use super::pat::{Bindings, Mutability};
 use super::{Context, LocalState};
-use crate::error::{ExprError, FieldError, Mentions, NameError, VariableError};
+use crate::error::{DefaultError, ExprError, FieldError, Mentions, NameError, VariableError};
 use crate::names::Namespace;
 use crate::resolver::steps::Step;
 use crate::resolver::{Head, Resolved};
@@ -47,6 +36,7 @@ impl Context<'_> {
             mutable: mutability == Mutability::Mutable,
             captured: false,
             generated: false,
+            stands_for: None,
         });
         self.resolver.source_map.locals.insert(local, range);
         let state = LocalState {
@@ -73,7 +63,7 @@ impl Context<'_> {
     /// Records a name that is written without being used, as in `infix 8 plus`.
     pub(super) fn mention(&mut self, name: &SyntaxToken) {
         let local = self.locals.get(name.text()).flatten();
-        let local = local.map(|it| Definition::Local(self.id, it));
+        let local = local.and_then(|it| self.resolver.db.definition(self.id, Value::Local(it)));
         if let Some(def) = local.or_else(|| self.resolver.lookup(Namespace::Value, name)?.def()) {
             self.resolver.refer(name.text_range(), def);
         }
@@ -96,10 +86,15 @@ impl Context<'_> {
         let local = self.locals.get(name.text()).flatten();
         self.resolver.note(Step::Locals(&self.locals, local));
         if let Some(local) = local {
-            self.resolver
-                .refer(name.text_range(), Definition::Local(self.id, local));
-            self.use_local(local, access);
+            let def = self.resolver.db.definition(self.id, Value::Local(local))?;
+            self.resolver.refer(name.text_range(), def);
+            self.local_states[local].is_read |= access == Access::Read;
+            self.capture(local);
             return Some(Value::Local(local));
+        }
+        if let Some(error) = self.misuse_in_default(name) {
+            self.report(name.text_range(), error);
+            return None;
         }
         if name.kind() == SyntaxKind::SelfKw {
             self.report(name.text_range(), NameError::SelfOutsideMethod);
@@ -124,18 +119,29 @@ impl Context<'_> {
         self.item_value(Head::Def(def), name.text_range())
     }
 
-    fn use_local(&mut self, local: LocalIdx, access: Access) {
-        let state = &mut self.local_states[local];
-        state.is_read |= access == Access::Read;
-        for (index, closure) in self.closures.iter_mut().enumerate().skip(state.depth).rev() {
-            // If this closure has captured the variable before, so have those around it.
-            if !closure.seen.insert(local) {
-                break;
-            }
-            closure.in_order.push(local);
-            self.resolver.db.locals[local].captured = true;
-            self.resolver.note(Step::Capture(local, index + 1));
+    /// The error for a name in a default that means a parameter of its function, or a field of its
+    /// type. A parameter hides the names outside, as it does in the body, and a field does not.
+    fn misuse_in_default(&self, name: &SyntaxToken) -> Option<DefaultError> {
+        let list = self.defaulted.as_ref()?.parent()?;
+        let is_field = list.kind() != SyntaxKind::ParamList;
+        let is_block_item = self.locals.get(name.text()).is_some();
+        if is_block_item || is_field && self.resolver.lookup(Namespace::Value, name).is_some() {
+            return None;
         }
+        let patterns = list
+            .children()
+            .filter_map(|it| ast::Param::cast(it)?.pattern());
+        let binders = patterns.flat_map(|it| it.syntax().descendants());
+        let binders = binders.filter(|it| ast::Pattern::cast(it.clone()).is_some());
+        let mut names = (list.children().chain(binders)).filter_map(|node| {
+            let is_name = |kind| matches!(kind, SyntaxKind::Ident | SyntaxKind::SelfKw);
+            node.first_child_or_token_by_kind(&is_name)?.into_token()
+        });
+        Some(DefaultError::NamesSibling {
+            declared: names.find(|it| it.text() == name.text())?.text_range(),
+            name: name.text().into(),
+            noun: if is_field { "field" } else { "parameter" },
+        })
     }
 
     fn item_value(&mut self, head: Head, range: TextRange) -> Option<Value> {
@@ -169,81 +175,29 @@ impl Context<'_> {
             let names: Vec<_> = segments.iter().map(SyntaxToken::text).collect();
             names.join("::").into()
         };
+        let mut alias = None;
         let expr = match self.resolver.path(path, Expected::Value) {
-            Some(Resolved::Associated(head, range, name)) => {
-                let ty = self
-                    .resolver
-                    .named_type(head, Box::default(), range)
-                    .unwrap_or(TypeRef::Missing);
-                Expr::Associated {
-                    ty: self.resolver.alloc_type(ty, range),
-                    name: name.text().into(),
+            Some(Resolved::Associated(head, range, name)) => Expr::Associated {
+                ty: self.resolver.qualifier(head, range),
+                name: name.text().into(),
+            },
+            resolved => {
+                if let Some(Resolved::AliasedVariant(id, range, _)) = resolved {
+                    let head = Head::Def(Definition::Alias(id));
+                    alias = Some(self.resolver.qualifier(head, range));
+                }
+                let def = resolved.and_then(|it| self.item_value(it.head(), range));
+                Expr::VariableRef {
+                    var: var(),
+                    def: def.unwrap_or(Value::Unresolved),
                 }
             }
-            Some(Resolved::Head(head)) => Expr::VariableRef {
-                var: var(),
-                def: self.item_value(head, range).unwrap_or(Value::Unresolved),
-            },
-            None => Expr::VariableRef {
-                var: var(),
-                def: Value::Unresolved,
-            },
         };
-        self.alloc_focused(expr, range, segments.last().map(SyntaxToken::text_range))
-    }
-
-    /// `place = value`. A *place* is something that can be assigned to: a `mut` variable, a field
-    /// or an element.
-    pub(super) fn assignment(&mut self, assign: &ast::AssignExpr) -> Expr {
-        let op = assign.compound_op().map(super::infix::binary_op);
-        let place = match assign.place() {
-            Some(ast::Expr::VariableRef(it)) if let Some(name) = it.name() => {
-                // `x += 1` reads the variable too.
-                self.name_expr(&name, op.map_or(Access::Write, |_| Access::Read))
-            }
-            place => self.required(place, assign.range()),
-        };
-        let value = self.required(assign.value(), assign.range());
-        let range = self.range_of(place);
-        let file = self.id.module().file();
-        let span = |range| diagnostics::Span::new(file, range);
-        let immutable = match self.resolver.db[place] {
-            Expr::Field { .. } | Expr::Index { .. } => None,
-            Expr::VariableRef {
-                def: Value::Local(local),
-                ..
-            } => {
-                self.local_states[local].is_assigned = true;
-                let Local { name, mutable, .. } = &self.resolver.db[local];
-                (!mutable).then(|| (name.clone(), span(self.resolver.source_map.local(local))))
-            }
-            Expr::VariableRef {
-                def: Value::Global(global),
-                ..
-            } => {
-                let Global { name, mutable, .. } = &self.program[global];
-                (!mutable).then(|| (name.clone(), self.program.span(Definition::Global(global))))
-            }
-            Expr::VariableRef {
-                def: Value::Unresolved,
-                ..
-            }
-            | Expr::Missing
-            | Expr::Invalid(_) => return Expr::Invalid([place, value].into()),
-            ref other => {
-                let error = VariableError::NotAPlace {
-                    is_tuple_field: matches!(other, Expr::TupleField { .. }),
-                    is_tuple: matches!(other, Expr::Tuple(_)),
-                };
-                self.report(range, error);
-                return Expr::Invalid([place, value].into());
-            }
-        };
-        if let Some((name, bound)) = immutable {
-            let error = VariableError::immutable(self.program, name, bound, span(range));
-            self.report(range, error);
+        let expr = self.alloc_focused(expr, range, segments.last().map(SyntaxToken::text_range));
+        if let Some(alias) = alias {
+            self.resolver.db.expr_aliases.insert(expr, alias);
         }
-        Expr::Assign { place, op, value }
+        expr
     }
 
     pub(super) fn warn_of_unused_locals(&mut self, file: &SyntaxNode) {

@@ -21,10 +21,10 @@ use syntax::outline::Outline;
 
 use super::code::Code;
 use super::{Layout, Printer};
-use crate::{BodyId, ItemId, ModuleId, Owner, Program, TypeRef};
+use crate::{BodyId, FunctionKind, ItemId, ModuleId, Owner, Program, TypeRef};
 
 impl Program {
-    /// A row of the kind `body` for the script and for each function, method and test, in the order
+    /// A row of the kind `body` for the script and for each function, default and test, in the order
     /// of the text. Below each are its nodes, of the kinds `expr`, `pat`, `local` and `type`.
     pub fn arena(&self, module: ModuleId) -> Vec<Row> {
         let printer = Printer::new(self, module, Layout::Flat, &|_| Vec::new());
@@ -60,10 +60,13 @@ impl Code<'_> {
             BodyId::Script(_) => Outline::node("script"),
             BodyId::Function(id) => {
                 let name = &program[id].name;
-                Outline::node("fn").with_detail(match self.owner_name(program[id].owner) {
-                    Some(owner) => format!("{owner}::{name}"),
-                    None => name.to_string(),
-                })
+                let is_default = program[id].kind == FunctionKind::Default;
+                Outline::node(if is_default { "default" } else { "fn" }).with_detail(
+                    match self.owner_name(program[id].owner) {
+                        Some(owner) => format!("{owner}::{name}"),
+                        None => name.to_string(),
+                    },
+                )
             }
             BodyId::Test(id) => {
                 Outline::node("test").with_detail(format!("{:?}", program[id].name))

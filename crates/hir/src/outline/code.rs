@@ -69,6 +69,11 @@ impl Code<'_> {
         self.printer.named("ty", self.types.outline(ty))
     }
 
+    /// The type that an alias gives to a literal, a variant or a pattern.
+    pub(super) fn alias(&self, ty: Option<TypeRefIdx>) -> Option<Outline> {
+        ty.map(|ty| self.types.outline(ty).with_role("alias"))
+    }
+
     /// An expression as the child of a node, whose sugar is `around`.
     fn expr(&self, expr: ExprIdx, around: Option<Sugar>) -> Outline {
         let index = ArenaIndex::Expr(position(expr));
@@ -79,6 +84,7 @@ impl Code<'_> {
         let sugar = self.body.db.sugar(expr);
         let mut row = self
             .bare_expr(expr, sugar)
+            .with_children(self.alias(self.body.db.expr_alias(expr)))
             .with_index(ArenaIndex::Expr(position(expr)))
             .with_facts((self.printer.facts)(Node::Expr(self.id, expr)))
             .with_range(self.source_map.expr(expr));
@@ -151,7 +157,9 @@ impl Code<'_> {
                     .flat_map(|(key, value)| [part("key", key), part("value", value)]),
             ),
             Expr::Struct {
-                variant, fields, ..
+                variant,
+                fields,
+                base,
             } => {
                 let declared = &self.printer.program[*variant].fields;
                 let field = |it: &FieldInit| {
@@ -159,6 +167,7 @@ impl Code<'_> {
                 };
                 self.variant("Struct", *variant)
                     .with_children(fields.iter().map(field))
+                    .with_children(base.iter().map(|it| part("..", it)))
             }
             Expr::Field { name, .. } => plain("Field", name, &["base"]),
             Expr::TupleField { index, .. } => plain("TupleField", &index.to_string(), &["base"]),
@@ -209,8 +218,8 @@ impl Code<'_> {
                 part("in", iterable),
                 part("body", body),
             ]),
-            Expr::Break { .. } => plain("Break", "", &["value"]),
-            Expr::Continue { .. } => Outline::node("Continue"),
+            Expr::Break { target, .. } => plain("Break", &levels_out(*target), &["value"]),
+            Expr::Continue { target } => Outline::node("Continue").with_detail(levels_out(*target)),
             Expr::Yield(_) => plain("Yield", "", &["value"]),
             Expr::Discard => Outline::node("Discard"),
             Expr::Named { name, .. } => plain("Named", name, &["value"]),
@@ -221,7 +230,7 @@ impl Code<'_> {
     }
 
     fn variable_ref(&self, name: &str, value: Value) -> Outline {
-        match value.definition(self.id) {
+        match self.body.db.definition(self.id, value) {
             Some(def) => self.printer.usage("VariableRef", name, def),
             None => Outline::node("VariableRef").with_detail(format!("{name} (unknown)")),
         }
@@ -237,21 +246,34 @@ impl Code<'_> {
         self.printer.usage(label, &program[id].name, def)
     }
 
+    fn local_use(&self, label: &'static str, local: LocalIdx) -> Outline {
+        let def = self.body.db.definition(self.id, Value::Local(local));
+        let def = def.unwrap_or(Definition::Local(self.id, local));
+        self.printer.usage(label, &self.body.db[local].name, def)
+    }
+
     fn closure(&self, closure: &Closure) -> Outline {
-        let capture = |&local: &LocalIdx| {
-            self.printer.usage(
-                "Capture",
-                &self.body.db[local].name,
-                Definition::Local(self.id, local),
-            )
-        };
         let param = |&(pat, ty): &(PatIdx, Option<TypeRefIdx>)| {
             self.pat(pat)
                 .with_role("param")
                 .with_children(ty.map(|ty| self.written_type(ty)))
         };
+        let itself = closure
+            .own_name
+            .map(|local| self.local_use("Itself", local));
         Outline::node("Closure")
-            .with_children(closure.captures.iter().map(capture))
+            .with_detail(if closure.is_generator {
+                "(generator)"
+            } else {
+                ""
+            })
+            .with_children(itself)
+            .with_children(
+                closure
+                    .captures
+                    .iter()
+                    .map(|&it| self.local_use("Capture", it)),
+            )
             .with_children(closure.params.iter().map(param))
             .with_children(
                 closure
@@ -286,6 +308,14 @@ impl Code<'_> {
             .with_children(
                 counts.filter_map(|(role, count)| Some(self.expr(count?, None).with_role(role))),
             )
+    }
+}
+
+/// Which loop a jump is for. The innermost goes without saying.
+fn levels_out(target: u32) -> String {
+    match target {
+        0 => String::new(),
+        _ => format!("({target} out)"),
     }
 }
 

@@ -24,7 +24,9 @@ impl Printer<'_> {
         let functions = (0..items.functions.len()).map(|index| FunctionId::new(module, index));
         let functions =
             functions.filter(|&id| matches!(self.program[id].owner, Owner::Module | Owner::Block));
+        let functions = functions.filter(|&id| self.program[id].kind != FunctionKind::Default);
         let mut rows: Vec<_> = functions.map(|id| self.function(id)).collect();
+        rows.extend(self.program.aliases(module).map(|id| self.alias(id)));
         rows.extend(
             sites
                 .adts
@@ -33,9 +35,11 @@ impl Printer<'_> {
                 .map(|(index, adt)| self.at(self.adt(AdtId::new(module, index)), &adt.site)),
         );
         rows.extend(
-            sites.traits.iter().enumerate().map(|(index, (site, _))| {
-                self.at(self.trait_def(TraitId::new(module, index)), site)
-            }),
+            sites
+                .traits
+                .iter()
+                .enumerate()
+                .map(|(index, it)| self.at(self.trait_def(TraitId::new(module, index)), &it.site)),
         );
         rows.extend(
             sites
@@ -75,14 +79,15 @@ impl Printer<'_> {
         last.is_some_and(|last| last.text_range() == reference.range)
     }
 
-    /// The type parameters in scope in an item, its `impl`'s first.
+    /// The type parameters in scope in an item, those of its `impl` or trait first.
     pub(super) fn generics(&self, owner: ItemId) -> Vec<Definition> {
         let mut generics = match owner {
-            ItemId::Function(id) if let Owner::Impl(id) = self.program[id].owner => {
-                self.generics(ItemId::Impl(id))
+            ItemId::Function(id) if let Some(outer) = self.program[id].owner.item() => {
+                self.generics(outer)
             }
             _ => Vec::new(),
         };
+        let owner = self.program.generic_item(owner);
         generics.extend(
             (0..self.program.type_params(owner).len() as u32)
                 .map(|index| Definition::TypeParam(owner, index)),
@@ -111,7 +116,12 @@ impl Printer<'_> {
                     &*param.name,
                     Definition::TypeParam(owner, index),
                 );
-                row.with_children(param.bounds.iter().map(|it| self.trait_use(it.id)))
+                row.with_children(
+                    param
+                        .bounds
+                        .iter()
+                        .map(|it| self.types(owner).trait_ref("Trait", it)),
+                )
             })
     }
 
@@ -130,8 +140,18 @@ impl Printer<'_> {
         row
     }
 
-    fn trait_use(&self, id: TraitId) -> Outline {
-        self.usage("Trait", &self.program[id].name, Definition::Trait(id))
+    /// The value of a default, which stands in the row of its parameter or field.
+    fn default(&self, default: Option<FunctionId>) -> Option<Outline> {
+        default.map(|id| self.code(BodyId::Function(id)).root().with_role("default"))
+    }
+
+    fn alias(&self, id: AliasId) -> Outline {
+        let (alias, owner) = (&self.program[id], ItemId::Alias(id));
+        let row = self
+            .definition("Alias", &*alias.name, Definition::Alias(id))
+            .with_children(self.type_params(owner))
+            .with_child(self.types(owner).outline(alias.ty));
+        self.at(row, self.program.site(owner))
     }
 
     fn function(&self, id: FunctionId) -> Outline {
@@ -145,9 +165,19 @@ impl Printer<'_> {
                 code.pat(pat)
                     .with_role("param")
                     .with_children(param.ty.map(|ty| types.outline(ty)))
+                    .with_children(self.default(param.default))
             });
+        let suffix = if code.body.is_generator {
+            " (generator)"
+        } else {
+            ""
+        };
         let row = self
-            .definition("Function", &*function.name, Definition::Function(id))
+            .definition(
+                "Function",
+                format!("{}{suffix}", function.name),
+                Definition::Function(id),
+            )
             .with_facts((self.facts)(Node::Function(id)))
             .with_children(self.type_params(owner))
             .with_children(params)
@@ -175,6 +205,7 @@ impl Printer<'_> {
                     let def = Definition::Field(FieldId { variant, index });
                     let row = self.member("Field", &field.name, def);
                     row.with_child(types.outline(field.ty))
+                        .with_children(self.default(field.default))
                 })
         };
         let row = |label| {
@@ -193,21 +224,24 @@ impl Printer<'_> {
     }
 
     fn trait_def(&self, id: TraitId) -> Outline {
-        let def = &self.program[id];
+        let (def, owner) = (&self.program[id], ItemId::Trait(id));
         self.definition("Trait", &*def.name, Definition::Trait(id))
+            .with_children(self.type_params(owner))
             .with_children(
                 def.supertraits
                     .iter()
-                    .map(|it| self.trait_use(it.id).with_role("super")),
+                    .map(|it| self.types(owner).trait_ref("Trait", it).with_role("super")),
             )
             .with_children(def.methods.iter().map(|&id| self.function(id)))
     }
 
     fn impl_def(&self, id: ImplId) -> Outline {
         let (def, owner) = (&self.program[id], ItemId::Impl(id));
+        let of_trait = def.of_trait.as_ref();
+        let of_trait = of_trait.map(|it| self.types(owner).trait_ref("Trait", it));
         Outline::node("Impl")
             .with_children(self.type_params(owner))
-            .with_children(def.trait_id().map(|id| self.trait_use(id).with_role("of")))
+            .with_children(of_trait.map(|it| it.with_role("of")))
             .with_child(self.types(owner).outline(def.self_ty).with_role("for"))
             .with_children(def.methods.iter().map(|&id| self.function(id)))
     }
@@ -218,6 +252,12 @@ impl Types<'_> {
     pub(super) fn outline(&self, ty: TypeRefIdx) -> Outline {
         let index = ArenaIndex::Type(position(ty));
         self.printer.child(index, || self.row(ty))
+    }
+
+    fn trait_ref(&self, label: &'static str, written: &TraitRef) -> Outline {
+        let (printer, def) = (self.printer, Definition::Trait(written.id));
+        let args = (written.args.iter()).map(|&ty| printer.named("args", self.outline(ty)));
+        (printer.usage(label, printer.program.name(def), def)).with_children(args)
     }
 
     pub(super) fn row(&self, ty: TypeRefIdx) -> Outline {
@@ -240,7 +280,7 @@ impl Types<'_> {
                 named("Type", Definition::Adt(*adt)).with_children(all(args))
             }
             TypeRef::Param(index) => named("Type", self.generics[*index as usize]),
-            TypeRef::Dyn(it) => named("Dyn", Definition::Trait(it.id)),
+            TypeRef::Dyn(it) => self.trait_ref("Dyn", it),
             TypeRef::Tuple(parts) if parts.is_empty() => Outline::node("Type").with_detail("()"),
             TypeRef::Tuple(parts) => Outline::node("TupleType").with_children(all(parts)),
             TypeRef::Function { params, ret } => Outline::node("FnType")

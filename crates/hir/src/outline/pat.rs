@@ -45,7 +45,8 @@ impl Code<'_> {
                 .with_children(all("after", after)),
             Pat::Or(pats) => Outline::node("Or").with_children(all("alternatives", pats)),
         };
-        row.with_index(ArenaIndex::Pat(position(pat)))
+        row.with_children(self.alias(self.body.db.pat_alias(pat)))
+            .with_index(ArenaIndex::Pat(position(pat)))
             .with_facts((self.printer.facts)(Node::Pat(self.id, pat)))
             .with_range(self.source_map.pat(pat))
     }

@@ -65,7 +65,7 @@ impl Program {
             let is_qualified = source.text[..range.start().into()].ends_with("::");
             let name = &source.text[range];
             let is_found_anyway = match def {
-                Definition::Local(..) | Definition::Field(_) => true,
+                Definition::Local(..) | Definition::Label(..) | Definition::Field(_) => true,
                 _ if def.module() == Some(from) => is_copied(self.span(def).range),
                 _ => self.is_library(self.span(def).file) && !self.outer.has(name),
             };

@@ -262,6 +262,11 @@ impl Program {
         Some(members)
     }
 
+    /// A built-in type counts as the prelude's.
+    pub(crate) fn is_in_prelude(&self, def: Definition) -> bool {
+        def.module().is_none_or(|it| it == self.prelude())
+    }
+
     pub(crate) fn has_exports(&self, parent: Definition) -> bool {
         match parent {
             Definition::Adt(adt) => self.is_enum(adt),
@@ -310,9 +315,16 @@ impl Program {
         name.starts_with('_') && self.is_privileged(owner) && !self.is_privileged(viewer)
     }
 
-    pub(crate) fn arity(&self, adt: AdtId) -> usize {
-        let _read = memo::read(|| Read::Arity(adt));
-        self.declarations(adt.module).adts[adt.index as usize].arity
+    /// How many type parameters a type, an alias or a trait declares.
+    pub(crate) fn arity(&self, def: Definition) -> usize {
+        let _read = memo::read(|| Read::Arity(def));
+        match def {
+            Definition::Builtin(ty) => ty.arity(),
+            Definition::Adt(id) => self.declarations(id.module).adts[id.index as usize].arity,
+            Definition::Alias(id) => self.declarations(id.module).aliases[id.index as usize].arity,
+            Definition::Trait(id) => self.declarations(id.module).traits[id.index as usize].arity,
+            _ => 0,
+        }
     }
 
     pub(crate) fn is_enum(&self, adt: AdtId) -> bool {

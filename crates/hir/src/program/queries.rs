@@ -20,6 +20,7 @@ impl Program {
                 .unwrap_or_default(),
             Definition::Builtin(ty) => ty.name(),
             Definition::Local(body, local) => &self.body(body).db[local].name,
+            Definition::Label(body, label) => &self.body(body).db[label].name,
             // Read from the text, since the signature that declares it may be the one being lowered.
             Definition::TypeParam(..) => {
                 let span = self.span(def);
@@ -44,11 +45,13 @@ impl Program {
                     AdtKind::Opaque => "type",
                 }
             }
+            Definition::Alias(_) => "type alias",
             Definition::Trait(_) => "trait",
             Definition::TypeParam(..) => "type parameter",
             Definition::Variant(id) if self.is_enum(id.adt) => "variant",
             Definition::Variant(_) => "struct",
             Definition::Field(_) => "field",
+            Definition::Function(id) if self.default_of(id).is_some() => "default",
             Definition::Function(id) => {
                 match self.declarations(id.module).functions[id.index as usize].1 {
                     Owner::Module | Owner::Block => "function",
@@ -56,6 +59,7 @@ impl Program {
                 }
             }
             Definition::Global(_) | Definition::Local(..) => "variable",
+            Definition::Label(..) => "label",
         }
     }
 
@@ -64,6 +68,7 @@ impl Program {
         let module = def.module().unwrap_or(self.prelude());
         let range = match def {
             Definition::Local(body, local) => Some(self.source_map(body).local(local)),
+            Definition::Label(body, label) => Some(self.source_map(body).labels[label]),
             Definition::TypeParam(owner, index) => self.type_param_range(owner, index),
             _ => self
                 .declarations(module)
@@ -74,8 +79,9 @@ impl Program {
     }
 
     fn type_param_range(&self, owner: ItemId, index: u32) -> Option<TextRange> {
+        let owner = self.generic_item(owner);
         let node = self.site(owner).node.to_node(&self.syntax(owner.module()));
-        let param = crate::signatures::type_params(&node).nth(index as usize)?;
+        let param = crate::resolver::type_params(&node).nth(index as usize)?;
         Some(param.name()?.text_range())
     }
 
@@ -101,7 +107,8 @@ impl Program {
             .try_to_node(&declarations.root())
     }
 
-    /// The range of the text that holds a body: a whole function, test or file.
+    /// The range of the text that holds a body: a whole function, test or file, or the parameter or
+    /// field of a default.
     pub fn body_range(&self, body: BodyId) -> TextRange {
         let declarations = self.declarations(body.module());
         match declarations.body_site(body) {
@@ -115,20 +122,38 @@ impl Program {
         (item.module(), self.site(item).position())
     }
 
-    fn site(&self, item: ItemId) -> &Site {
+    pub(crate) fn site(&self, item: ItemId) -> &Site {
         let declarations = self.declarations(item.module());
         match item {
             ItemId::Function(id) => &declarations.functions[id.index as usize].0,
             ItemId::Adt(id) => &declarations.adts[id.index as usize].site,
+            ItemId::Alias(id) => &declarations.aliases[id.index as usize].site,
+            ItemId::Trait(id) => &declarations.traits[id.index as usize].site,
             ItemId::Impl(id) => &declarations.impls[id.index as usize].0,
             ItemId::Global(id) => &declarations.globals[id.index as usize].site,
         }
     }
 
-    /// The types that each item of a module writes in its header.
+    /// The function or the type that a function belongs to, if it is the default of a parameter or a
+    /// field.
+    pub fn default_of(&self, function: FunctionId) -> Option<ItemId> {
+        self.declarations(function.module).default_of(function)
+    }
+
+    /// The item that declares the type parameters of `item`. A default has none of its own.
+    pub(crate) fn generic_item(&self, item: ItemId) -> ItemId {
+        match item {
+            ItemId::Function(id) => self.default_of(id).unwrap_or(item),
+            _ => item,
+        }
+    }
+
+    /// The types that each item of a module writes in its header. Aliases and defaults are left out,
+    /// as other items hold copies of their types.
     pub fn written_types(&self, module: ModuleId) -> impl Iterator<Item = (ItemId, &Database)> {
         let items = &self[module].items;
         let functions = (0..items.functions.len()).map(move |it| FunctionId::new(module, it));
+        let functions = functions.filter(|&it| self[it].kind != FunctionKind::Default);
         let others = self[module].source_maps.keys().copied();
         let ids = functions.map(ItemId::Function).chain(others);
         ids.map(|item| (item, self.header(item)))
@@ -139,6 +164,8 @@ impl Program {
         match item {
             ItemId::Function(id) => &self[id].db,
             ItemId::Adt(id) => &self[id].db,
+            ItemId::Alias(id) => &self[id].db,
+            ItemId::Trait(id) => &self[id].db,
             ItemId::Impl(id) => &self[id].db,
             ItemId::Global(id) => &self[id].db,
         }
@@ -149,6 +176,8 @@ impl Program {
         match item {
             ItemId::Function(id) => &self[id].generics,
             ItemId::Adt(id) => &self[id].generics,
+            ItemId::Alias(id) => &self[id].generics,
+            ItemId::Trait(id) => &self[id].generics,
             ItemId::Impl(id) => &self[id].generics,
             ItemId::Global(_) => &[],
         }
@@ -158,6 +187,7 @@ impl Program {
     pub fn header_source_map(&self, item: ItemId) -> &SourceMap {
         match item {
             ItemId::Function(id) => self[id.module].headers[id.index as usize].source_map(),
+            ItemId::Alias(id) => &self.alias(id).lowered.source_map,
             _ => &self[item.module()].source_maps[&item],
         }
     }
@@ -173,10 +203,57 @@ impl Program {
             Some(ast::Stmt::FnDef(it)) => it.docs(),
             Some(ast::Stmt::StructDef(it)) => it.docs(),
             Some(ast::Stmt::EnumDef(it)) => it.docs(),
+            Some(ast::Stmt::TypeAlias(it)) => it.docs(),
             Some(ast::Stmt::TraitDef(it)) => it.docs(),
             _ if matches!(def, Definition::Variant(_)) => ast::Variant::cast(node)?.docs(),
             _ => ast::FieldDef::cast(node)?.docs(),
         }
+    }
+
+    /// Everything that the text of a module gives a name to, in no order.
+    pub fn definitions(&self, module: ModuleId) -> Vec<Definition> {
+        let aliases = self.aliases(module).map(ItemId::Alias);
+        let items = self.written_types(module).map(|(item, _)| item);
+        let mut all = Vec::new();
+        for item in items.chain(aliases) {
+            let indexes = 0..self.type_params(item).len() as u32;
+            all.extend(indexes.map(|index| Definition::TypeParam(item, index)));
+            match item {
+                ItemId::Function(id) => all.push(Definition::Function(id)),
+                ItemId::Adt(id) => all.extend(self.adt_definitions(id)),
+                ItemId::Alias(id) => all.push(Definition::Alias(id)),
+                ItemId::Trait(id) => all.push(Definition::Trait(id)),
+                ItemId::Global(id) if Some(id) != self[module].items.it => {
+                    all.push(Definition::Global(id));
+                }
+                ItemId::Global(_) | ItemId::Impl(_) => {}
+            }
+        }
+        for id in self.bodies(module) {
+            let body = self.body(id);
+            all.extend(body.written_locals().map(|it| Definition::Local(id, it)));
+            all.extend(
+                body.db
+                    .labels
+                    .iter()
+                    .map(|(it, _)| Definition::Label(id, it)),
+            );
+        }
+        all
+    }
+
+    /// A struct or an enum, its variants, and those of its fields that have names.
+    fn adt_definitions(&self, adt: AdtId) -> Vec<Definition> {
+        let mut all = vec![Definition::Adt(adt)];
+        for (declared, index) in self[adt].variants.iter().zip(0..) {
+            let variant = VariantId { adt, index };
+            all.extend(self.is_enum(adt).then_some(Definition::Variant(variant)));
+            if declared.shape == Shape::Named {
+                let indexes = 0..declared.fields.len() as u32;
+                all.extend(indexes.map(|index| Definition::Field(FieldId { variant, index })));
+            }
+        }
+        all
     }
 
     /// Every use of a name in a module that can be resolved without types.
@@ -186,8 +263,15 @@ impl Program {
             .into_iter()
             .map(|body| self.source_map(body));
         let headers = self[module].headers.iter().map(|it| it.source_map());
+        let aliases = self.aliases(module);
+        let aliases = aliases.map(|it| self.header_source_map(ItemId::Alias(it)));
         (self[module].references.iter())
-            .chain(headers.chain(maps).flat_map(|map| map.references()))
+            .chain(
+                headers
+                    .chain(aliases)
+                    .chain(maps)
+                    .flat_map(|map| map.references()),
+            )
             .copied()
     }
 

@@ -20,6 +20,7 @@ impl Program {
     pub fn diagnostics(&self, module: ModuleId) -> Vec<Diagnostic> {
         let mut all = self.declarations(module).diagnostics.clone();
         all.extend_from_slice(&self.imports(module).diagnostics);
+        all.extend(self.alias_cycles(module));
 
         // The steps ran without suggestions, because a budget that they shared would make their
         // results depend on their order. The first few that met an unknown name run again with them.

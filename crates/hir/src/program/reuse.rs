@@ -20,17 +20,18 @@ pub enum Read {
     Untracked,
     /// The tree of a function, test or script, and what it is declared in.
     Code(BodyId),
-    /// The tree of an `impl`.
-    ImplCode(ImplId),
+    /// The tree of an `impl` or a trait.
+    ItemCode(ItemId),
     /// What a name means in a scope of the step's module, at an offset within the step's code.
     Name(ScopeId, Namespace, SmolStr, TextSize),
     /// What `parent::name` means in a module.
     Member(ModuleId, Definition, Namespace, SmolStr),
-    /// How many type parameters a struct or an enum has.
-    Arity(AdtId),
+    /// How many type parameters a type, an alias or a trait has.
+    Arity(Definition),
     Body(BodyId),
     Function(FunctionId),
     Adt(AdtId),
+    Alias(AliasId),
     Trait(TraitId),
     Impl(ImplId),
     Global(GlobalId),
@@ -99,19 +100,16 @@ impl Program {
                 let [(old, old_place), (new, new_place)] = [old, new].map(|it| it.code(body));
                 old_place == new_place && is_same(&**old, &**new)
             }
-            Read::ImplCode(id) => {
-                let [old, new] = [old, new].map(|it| &it.declarations(id.module).impls);
-                let index = id.index as usize;
-                is_same(&*old[index].0.green, &*new[index].0.green)
-            }
+            Read::ItemCode(item) => is_same(&*old.site(item).green, &*new.site(item).green),
             Read::Member(viewer, parent, namespace, ref name) => {
                 old.member(viewer, parent, namespace, name)
                     == new.member(viewer, parent, namespace, name)
             }
-            Read::Arity(id) => old.arity(id) == new.arity(id),
+            Read::Arity(def) => old.arity(def) == new.arity(def),
             Read::Body(id) => is_same(old.body(id), new.body(id)),
             Read::Function(id) => is_same(&old[id], &new[id]),
             Read::Adt(id) => is_same(&old[id], &new[id]),
+            Read::Alias(id) => is_same(&old[id], &new[id]),
             Read::Trait(id) => is_same(&old[id], &new[id]),
             Read::Impl(id) => is_same(&old[id], &new[id]),
             Read::Global(id) => is_same(&old[id], &new[id]),

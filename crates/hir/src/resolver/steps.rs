@@ -19,7 +19,7 @@ use crate::declarations::{FILE_SCOPE, Fixity};
 use crate::names::{Binding, Meaning, Namespace};
 use crate::program::Tier;
 use crate::undo_map::UndoMap;
-use crate::{BodyId, Definition, LocalIdx, ModuleKind, Variable};
+use crate::{AliasId, BodyId, Definition, LocalIdx, ModuleKind, Variable};
 
 type Locals = UndoMap<Option<LocalIdx>>;
 
@@ -40,6 +40,12 @@ pub(crate) enum Step<'a> {
     Member(Definition, &'a SyntaxToken, Option<Binding>),
     /// The closure at this depth, counted from the outermost, has gained a free variable.
     Capture(LocalIdx, usize),
+    /// It has entered a loop with this label.
+    Label(&'a SyntaxToken),
+    /// It has found the loop of a label, outside so many others.
+    Jump(&'a SyntaxToken, u32),
+    /// It has put the type of an alias in the place of a use.
+    Expand(AliasId, TextRange),
     /// It has flattened a chain of operators, to group it anew.
     Chain(TextRange),
     Fixity(&'a SyntaxToken, Option<Fixity>),
@@ -123,6 +129,27 @@ impl Resolver<'_> {
                 let text = format!("{} by the closure at depth {depth}", self.local(local));
                 below("capture", text)
             }
+            Step::Label(label) => {
+                let text = format!("the label {}", quote(label.text()));
+                row("declare", text, label.text_range())
+            }
+            Step::Jump(label, target) => {
+                let place = match target {
+                    0 => "the innermost loop".to_owned(),
+                    1 => "the loop 1 level out".to_owned(),
+                    _ => format!("the loop {target} levels out"),
+                };
+                let text = format!("{} is {place}", quote(label.text()));
+                row("label", text, label.text_range())
+            }
+            Step::Expand(alias, range) => {
+                let text = format!(
+                    "{} by {}",
+                    self.quote(range),
+                    self.written(Definition::Alias(alias))
+                );
+                row("expand", text, range)
+            }
             Step::Chain(range) => {
                 let text = format!(
                     "{} has a named operator, so it is regrouped",
@@ -182,11 +209,20 @@ impl Resolver<'_> {
     fn definition(&self, def: Definition) -> String {
         let program = self.env.program;
         // Top-level variables shadow one another, so the name alone may not say which is meant.
-        if let (Definition::Global(global), Some(node)) = (def, program.declaration(def)) {
-            let text = program.file_text(global.module.file());
-            return quote(&text[syntax::trimmed_range(&node)]);
+        if let Definition::Global(_) = def {
+            return self.written(def);
         }
         format!("the {} {}", program.noun(def), quote(program.name(def)))
+    }
+
+    /// The text that declares something.
+    fn written(&self, def: Definition) -> String {
+        let program = self.env.program;
+        let span = program.span(def);
+        let range = program
+            .declaration(def)
+            .map(|it| syntax::trimmed_range(&it));
+        quote(&program.file_text(span.file)[range.unwrap_or(span.range)])
     }
 
     fn local(&self, local: LocalIdx) -> String {

@@ -47,6 +47,10 @@ pub enum DefinitionKind {
     BuiltinType,
     /// A file, or a module of the library.
     Module,
+    /// A `type Name = …`.
+    TypeAlias,
+    /// The label of a loop, whose name has its quote.
+    Label,
 }
 
 /// A place where a name refers to a [`Definition`].
@@ -87,6 +91,8 @@ impl<'a> Definition<'a> {
             Id::TypeParam(..) => DefinitionKind::TypeParameter,
             Id::Builtin(_) => DefinitionKind::BuiltinType,
             Id::Module(_) => DefinitionKind::Module,
+            Id::Alias(_) => DefinitionKind::TypeAlias,
+            Id::Label(..) => DefinitionKind::Label,
         }
     }
 
@@ -104,14 +110,15 @@ impl<'a> Definition<'a> {
             Id::Global(id) => program[id].public,
             Id::Function(id) => program[id].public && program[id].owner == Owner::Module,
             Id::Adt(id) => program[id].public,
+            Id::Alias(id) => program[id].public,
             Id::Trait(id) => program[id].public,
             Id::Local(..) | Id::TypeParam(..) | Id::Variant(_) | Id::Field(_) => false,
-            Id::Builtin(_) | Id::Module(_) => false,
+            Id::Builtin(_) | Id::Module(_) | Id::Label(..) => false,
         }
     }
 
     /// Its uses in this file, in the order of the text. Those that only types can resolve are not
-    /// here: `p.x`, `p.area()` and `Point::new`.
+    /// here: `p.x`, `p.area()`, `Point::new` and the name of an argument.
     pub fn uses(self) -> &'a [Use] {
         let uses = self.file.index.uses.get(&self.id);
         uses.map_or(&[], Vec::as_slice)

@@ -60,6 +60,12 @@ pub enum ExpressionKind<'a> {
     /// Anything else, such as a list or an f-string: the expressions in it. A later release may give
     /// some of these a variant, so match this with `_`.
     Other,
+    /// A `yield`: its value.
+    Yield,
+    /// `name: a`, among the arguments of a call: the value.
+    NamedArgument(&'a str),
+    /// `let pattern = a`, among the conditions that `&&` joins: the value.
+    Let,
 }
 
 impl<'a> Expression<'a> {
@@ -89,6 +95,9 @@ impl<'a> Expression<'a> {
             Expr::Break { .. } => ExpressionKind::Break,
             Expr::Continue { .. } => ExpressionKind::Continue,
             Expr::Return(_) => ExpressionKind::Return,
+            Expr::Yield(_) => ExpressionKind::Yield,
+            Expr::Named { name, .. } => ExpressionKind::NamedArgument(name),
+            Expr::Let { .. } => ExpressionKind::Let,
             Expr::Cast { .. }
             | Expr::Range { .. }
             | Expr::Tuple(_)
@@ -98,10 +107,7 @@ impl<'a> Expression<'a> {
             | Expr::TupleField { .. }
             | Expr::Index { .. }
             | Expr::Try(_)
-            | Expr::Yield(_)
             | Expr::Discard
-            | Expr::Named { .. }
-            | Expr::Let { .. }
             | Expr::Format(_) => ExpressionKind::Other,
         }
     }
@@ -122,7 +128,7 @@ impl<'a> Expression<'a> {
     /// has no definition.
     pub fn definition(self) -> Option<Definition<'a>> {
         let db = &self.file.program.body(self.body).db;
-        match db.referent(self.idx)?.definition(self.body)? {
+        match db.definition(self.body, db.referent(self.idx)?)? {
             crate::Definition::Local(_, local) if db[local].generated => None,
             id => Some(Definition::new(self.file, id)),
         }

@@ -23,11 +23,9 @@ pub(super) struct Index {
 impl Index {
     pub(super) fn new(program: &Program, module: ModuleId) -> Self {
         let mut index = Self::default();
-        let mut definitions = items(program, module);
+        let mut definitions = program.definitions(module);
         let mut accesses = FxHashMap::default();
         for id in program.bodies(module) {
-            let written = program.body(id).written_locals();
-            definitions.extend(written.map(|local| Definition::Local(id, local)));
             index.params.extend(params(program.body(id), id));
             accesses.extend(accesses_in(program, id));
         }
@@ -79,53 +77,30 @@ pub(super) enum Access {
 /// The access of each name that is an expression of the body.
 fn accesses_in(program: &Program, id: BodyId) -> FxHashMap<(TextRange, Definition), Access> {
     let (db, source_map) = (&program.body(id).db, program.source_map(id));
-    let name = |expr| Some((source_map.focus(expr), db.referent(expr)?.definition(id)?));
+    let name = |expr| {
+        Some((
+            source_map.focus(expr),
+            db.definition(id, db.referent(expr)?)?,
+        ))
+    };
     let mut accesses = FxHashMap::default();
     // A place is allocated before its assignment, which then replaces its entry.
     for (expr, node) in db.exprs.iter() {
         let (named, access) = match *node {
-            Expr::Assign {
-                place, op: None, ..
-            } => (place, Access::Write),
-            Expr::Assign { place, .. } => (place, Access::Update),
-            _ => (expr, Access::Read),
+            Expr::Assign { place, op, .. } => (
+                db.places(place),
+                op.map_or(Access::Write, |_| Access::Update),
+            ),
+            _ => (vec![expr], Access::Read),
         };
-        accesses.extend(name(named).map(|name| (name, access)));
+        accesses.extend(
+            named
+                .into_iter()
+                .filter_map(name)
+                .map(|name| (name, access)),
+        );
     }
     accesses
-}
-
-/// The definitions of a module other than its local variables.
-fn items(program: &Program, module: ModuleId) -> Vec<Definition> {
-    let items = &program[module].items;
-    let mut defs = Vec::new();
-    let mut generic_items = Vec::new();
-    for id in (0..items.functions.len()).map(|index| FunctionId::new(module, index)) {
-        defs.push(Definition::Function(id));
-        generic_items.push(ItemId::Function(id));
-    }
-    for id in (0..items.adts.len()).map(|index| AdtId::new(module, index)) {
-        defs.push(Definition::Adt(id));
-        generic_items.push(ItemId::Adt(id));
-        for (declared, index) in program[id].variants.iter().zip(0..) {
-            let variant = VariantId { adt: id, index };
-            if program.is_enum(id) {
-                defs.push(Definition::Variant(variant));
-            }
-            if declared.shape == Shape::Named {
-                let indexes = 0..declared.fields.len() as u32;
-                defs.extend(indexes.map(|index| Definition::Field(FieldId { variant, index })));
-            }
-        }
-    }
-    defs.extend((0..items.traits.len()).map(|it| Definition::Trait(TraitId::new(module, it))));
-    defs.extend((0..items.globals.len()).map(|it| Definition::Global(GlobalId::new(module, it))));
-    generic_items.extend((0..items.impls.len()).map(|it| ItemId::Impl(ImplId::new(module, it))));
-    for owner in generic_items {
-        let indexes = 0..program.type_params(owner).len() as u32;
-        defs.extend(indexes.map(|index| Definition::TypeParam(owner, index)));
-    }
-    defs
 }
 
 /// The variables that the parameters of a body and of its closures bind.

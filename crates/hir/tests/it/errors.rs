@@ -377,9 +377,9 @@ fn outer(x) { fn inner() { x } }",
             E0223 «limit» `limit` is used before it is defined
               help: a top-level variable is visible only below its `let`, to functions too
             E0223 «fact» `fact` is used before it is defined
-              help: a variable is not in scope in its own value; for recursion, write a `fn`
+              help: a variable is not in scope in its own value; a closure that calls itself is written `let fn`
             E0223 «x» a nested function cannot use the variable `x`
-              help: pass it as an argument, or write a closure: `let f = || …`
+              help: pass it as an argument, or make the function a closure by writing `let fn`
         "#]],
     );
 }

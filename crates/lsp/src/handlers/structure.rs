@@ -130,7 +130,7 @@ pub(super) fn tree(server: &mut Server, params: TreeParams) -> Result<String> {
 fn symbol_kind(known: &Kinds, kind: Kind) -> SymbolKind {
     match kind {
         Kind::Module => SymbolKind::Module,
-        Kind::Struct => known.choose(SymbolKind::Struct, SymbolKind::Class),
+        Kind::Struct | Kind::Alias => known.choose(SymbolKind::Struct, SymbolKind::Class),
         Kind::Enum => SymbolKind::Enum,
         Kind::Trait => SymbolKind::Interface,
         Kind::Impl => known.choose(SymbolKind::Object, SymbolKind::Class),
@@ -141,6 +141,6 @@ fn symbol_kind(known: &Kinds, kind: Kind) -> SymbolKind {
         Kind::Method => SymbolKind::Method,
         Kind::Constant => SymbolKind::Constant,
         Kind::Variable => SymbolKind::Variable,
-        Kind::Keyword => known.choose(SymbolKind::Key, SymbolKind::Constant),
+        Kind::Keyword | Kind::Label => known.choose(SymbolKind::Key, SymbolKind::Constant),
     }
 }

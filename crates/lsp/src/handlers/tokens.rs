@@ -5,7 +5,7 @@ use lsp_types::{Position, SemanticToken, SemanticTokens, SemanticTokensParams};
 
 use crate::server::{Result, Server};
 
-pub(crate) const TYPES: [&str; 16] = [
+pub(crate) const TYPES: [&str; 18] = [
     "namespace",
     "struct",
     "enum",
@@ -22,6 +22,8 @@ pub(crate) const TYPES: [&str; 16] = [
     "string",
     "number",
     "operator",
+    "type",
+    "label",
 ];
 
 pub(crate) const MODIFIERS: [&str; 2] = ["declaration", "defaultLibrary"];
@@ -64,6 +66,8 @@ fn type_of(style: Style) -> &'static str {
     match style {
         Style::Name(Kind::Module) => "namespace",
         Style::Name(Kind::Struct | Kind::Impl) => "struct",
+        Style::Name(Kind::Alias) => "type",
+        Style::Name(Kind::Label) => "label",
         Style::Name(Kind::Enum) => "enum",
         Style::Name(Kind::Trait) => "interface",
         Style::Name(Kind::TypeParam) => "typeParameter",

@@ -102,7 +102,7 @@ fn documentation(format: &MarkupKind, text: String) -> Documentation {
 fn completion_kind(known: &Kinds, kind: Kind) -> CompletionItemKind {
     match kind {
         Kind::Module => CompletionItemKind::Module,
-        Kind::Struct | Kind::Impl => {
+        Kind::Struct | Kind::Alias | Kind::Impl => {
             known.choose(CompletionItemKind::Struct, CompletionItemKind::Class)
         }
         Kind::Enum => CompletionItemKind::Enum,
@@ -115,6 +115,7 @@ fn completion_kind(known: &Kinds, kind: Kind) -> CompletionItemKind {
         Kind::Function | Kind::Test => CompletionItemKind::Function,
         Kind::Method => CompletionItemKind::Method,
         Kind::Constant => known.choose(CompletionItemKind::Constant, CompletionItemKind::Value),
+        Kind::Label => CompletionItemKind::Reference,
         Kind::Variable => CompletionItemKind::Variable,
         Kind::Keyword => CompletionItemKind::Keyword,
     }
