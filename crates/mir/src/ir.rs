@@ -17,6 +17,7 @@ use std::sync::Arc;
 use diagnostics::Span;
 use smol_str::SmolStr;
 
+use crate::generator::Generator;
 use crate::{ConstantId, FuncId, GlobalId, LayoutId, NativeId, Subject};
 
 #[derive(Debug, Clone, Default)]
@@ -38,6 +39,8 @@ pub struct Function {
     /// Whether it is called too seldom to be worth a back end's best effort: it is the top level of a
     /// file or of an input, or a piece of a huge literal.
     pub is_seldom_called: bool,
+    /// What it is besides a function, if it is the body of a generator.
+    pub generator: Option<Box<Generator>>,
     /// For listings, the parameters that are the tag of an enum, each with its index.
     pub param_tags: Vec<(usize, Arc<Subject>)>,
     /// Likewise, if the first result is one.
@@ -163,6 +166,19 @@ pub enum Callee {
     /// The function whose index the operand holds. Its signature fits the call.
     Indirect(Operand),
     Native(NativeId),
+    /// No back end sees one, as [`generator::lower`](crate::generator::lower) replaces them all.
+    Generator(GeneratorOp),
+}
+
+/// The ways in which control passes between a generator and the code that uses it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum GeneratorOp {
+    /// Gives an iterator that will run this body on the arguments, and runs none of it yet.
+    Start(FuncId),
+    /// Runs an iterator to its next `Yield`, and gives 1 and the item. If it has finished, gives zeros.
+    Resume,
+    /// Hands the arguments to the `Resume` as its item, and waits for the next one.
+    Yield,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -316,6 +332,17 @@ impl Function {
         Site(self.sites.len() as u32 - 1)
     }
 
+    /// A site with the source of another, and this subject if there is one.
+    pub fn site_about(&mut self, site: Site, subject: Option<Arc<Subject>>) -> Site {
+        match subject {
+            None => site,
+            subject => self.new_site(SiteData {
+                subject,
+                ..self.sites[site.index()].clone()
+            }),
+        }
+    }
+
     pub fn params(&self) -> &[LocalDecl] {
         &self.locals[..self.param_count]
     }
@@ -363,6 +390,18 @@ impl StmtKind {
             cond,
             then,
             otherwise,
+        }
+    }
+
+    /// What the statement does with a generator, and its arguments.
+    pub fn generator_op(&self) -> Option<(GeneratorOp, &[Operand])> {
+        match self {
+            Self::Call {
+                callee: Callee::Generator(op),
+                args,
+                ..
+            } => Some((*op, args)),
+            _ => None,
         }
     }
 }

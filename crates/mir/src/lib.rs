@@ -19,10 +19,12 @@
 //! building the MIR is a crate of its own. It is internal to Eldiro.
 //!
 //! Start at [`Function`] and [`StmtKind`]. The analyses that both the optimiser and a back end need
-//! are here too: [`liveness`], [`Usage`] and [`ssa_locals`].
+//! are here too: [`liveness`], [`Usage`] and [`ssa_locals`]. So is the one pass that is not optional,
+//! which turns each [`generator`] into an ordinary function.
 
 #![forbid(unsafe_code)]
 
+pub mod generator;
 mod ir;
 pub mod listing;
 pub mod liveness;

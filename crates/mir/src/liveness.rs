@@ -82,6 +82,11 @@ impl<'a> Liveness<'a> {
         liveness
     }
 
+    /// What is live at the top of a loop.
+    pub(crate) fn at_top(&self, label: Label) -> &BitSet {
+        &self.at_continue[label.index()]
+    }
+
     /// Shows `visit` every statement, last first, with what is live after it. A statement with
     /// blocks is shown after their statements, with what is live once it has chosen a block.
     /// Returns what is live on entry to the function.
@@ -229,7 +234,7 @@ impl Tracked {
 }
 
 impl BitSet {
-    fn contains(&self, number: usize) -> bool {
+    pub(crate) fn contains(&self, number: usize) -> bool {
         self.0[number / 64] >> (number % 64) & 1 == 1
     }
 

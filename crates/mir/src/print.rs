@@ -9,8 +9,9 @@ use std::fmt::{self, Display, Formatter};
 
 use crate::listing::{Line, LineKind};
 use crate::{
-    BinaryOp, Callee, CompareOp, Cond, Constant, Function, Item, Label, Layout, LayoutId, Local,
-    Operand, Program, Rvalue, Scalar, Site, Stmt, StmtKind, Stride, Subject, SwitchArm, recurse,
+    BinaryOp, Callee, CompareOp, Cond, Constant, Function, GeneratorOp, Item, Label, Layout,
+    LayoutId, Local, Operand, Program, Rvalue, Scalar, Site, Stmt, StmtKind, Stride, Subject,
+    SwitchArm, recurse,
 };
 
 /// Deeper code stays at this indentation, so that the text is linear in size.
@@ -50,10 +51,12 @@ impl<'a> Printer<'a> {
         let function = self.function;
         let params = function.params().iter().zip(0..);
         let params = params.map(|(decl, at)| format!("{}: {}", self.local(Local(at)), decl.scalar));
-        let results = match function.results.as_slice() {
-            [] => String::new(),
-            [result] => format!(" -> {result}"),
-            results => format!(" -> ({})", commas(results)),
+        let results = match (function.yielded(), function.results.as_slice()) {
+            (Some([item]), _) => format!(" yields {item}"),
+            (Some(item), _) => format!(" yields ({})", commas(item)),
+            (None, []) => String::new(),
+            (None, [result]) => format!(" -> {result}"),
+            (None, results) => format!(" -> ({})", commas(results)),
         };
         format!("fn {}({}){results}", function.name, commas(params))
     }
@@ -191,7 +194,7 @@ impl<'a> Printer<'a> {
                     list(tags.filter_map(|(at, subject)| made(subject, args.get(*at)?)))
                 }
                 Callee::Indirect(_) => subject?.method().map(str::to_owned),
-                Callee::Native(_) => None,
+                Callee::Native(_) | Callee::Generator(_) => None,
             },
             _ => None,
         }
@@ -242,6 +245,10 @@ impl<'a> Printer<'a> {
             Callee::Direct(function) => format!("call {}", self.program[function].name),
             Callee::Indirect(function) => format!("call *{}", self.operand(function)),
             Callee::Native(native) => format!("native {}", self.program[native].name),
+            Callee::Generator(GeneratorOp::Start(body)) => {
+                format!("start {}", self.program[body].name)
+            }
+            Callee::Generator(op) => snake_case(op),
         }
     }
 

@@ -119,6 +119,12 @@ pub struct Global {
     pub is_set_once: bool,
 }
 
+impl Global {
+    /// The name of a global that the runtime counts down as each run starts, so that it is negative
+    /// and differs from run to run. Only a program with a [generator](crate::generator) has it.
+    pub const RUN_STAMP: &str = "run.stamp";
+}
+
 impl Default for Program {
     fn default() -> Self {
         Self {

@@ -4,7 +4,9 @@
 //! two blocks, of which the second is empty. [`walk`] visits the `if` and then the assignment. Every
 //! descent into a block goes through [`recurse`], so a pass that uses these cannot overflow the stack.
 
-use crate::{Block, Callee, Cond, Item, Local, Operand, Rvalue, Stmt, StmtKind, recurse};
+use crate::{
+    Block, Callee, Cond, GeneratorOp, Item, Label, Local, Operand, Rvalue, Stmt, StmtKind, recurse,
+};
 
 /// Visits every statement of a block and of the blocks inside it, in the order of the text.
 pub fn walk<'a>(block: &'a [Stmt], mut visit: impl FnMut(&'a Stmt)) {
@@ -111,6 +113,18 @@ impl StmtKind {
     /// Visits the locals among the statement's own operands.
     pub fn walk_reads(&self, mut visit: impl FnMut(Local)) {
         self.walk_operands(|operand| operand.as_local().into_iter().for_each(&mut visit));
+    }
+
+    /// The label of a `Block` or a `Loop`.
+    pub fn declared_label(&self) -> Option<Label> {
+        match *self {
+            Self::Block { label, .. } | Self::Loop { label, .. } => Some(label),
+            _ => None,
+        }
+    }
+
+    pub fn is_yield(&self) -> bool {
+        matches!(self.generator_op(), Some((GeneratorOp::Yield, _)))
     }
 
     /// Whether the statement always goes somewhere other than to the next one.

@@ -17,6 +17,7 @@
 mod control;
 mod expr;
 mod format;
+mod generator;
 mod literal;
 mod loops;
 mod place;
@@ -42,6 +43,8 @@ pub(crate) struct BodyBuilder<'o, 'c, 'a> {
     loops: Vec<LoopScope>,
     /// The type to return. A script and a test have none, so there `?` ends the run.
     result: Option<Ty>,
+    /// In the body of a generator, the type of its items. Such a body returns `()`.
+    yielded: Option<Ty>,
 }
 
 /// A body at one choice of its generics.
@@ -63,7 +66,11 @@ pub(crate) fn build_function(mut out: Emitter<'_, '_>, function: &FnRef) -> Func
 
     let mut builder = BodyBuilder::new(&mut out, BodyId::Function(id), function.args.clone());
     let body = builder.source.body;
-    let value = builder.function_body(body.params.iter().copied().zip(args), body.root, &result);
+    let params = body.params.iter().copied().zip(args).collect();
+    let value = match body.is_generator {
+        true => builder.start_generator(params, body.root, &result),
+        false => builder.function_body(params, body.root, &result),
+    };
     out.finish(instance_name(db, &name, &function.args), &result, value)
 }
 
@@ -127,21 +134,14 @@ impl<'o, 'c, 'a> BodyBuilder<'o, 'c, 'a> {
             variables: FxHashMap::default(),
             loops: Vec::new(),
             result: None,
+            yielded: None,
         }
     }
 
-    fn function_body(
-        &mut self,
-        params: impl Iterator<Item = (PatIdx, Words)>,
-        root: ExprIdx,
-        result: &Ty,
-    ) -> Words {
+    fn function_body(&mut self, params: Vec<(PatIdx, Words)>, root: ExprIdx, result: &Ty) -> Words {
         self.result = Some(result.clone());
         for (pat, value) in params {
-            // A `mut` parameter is copied at once, and the optimiser may keep either of the two.
-            if let Pat::Bind(Variable::Local(local)) = self.source.body.db[pat] {
-                self.out.code.name(&value, &self.source.body.db[local].name);
-            }
+            self.name_param(pat, &value);
             self.bind(pat, value);
         }
         let value = self.value_as(root, result);
@@ -150,9 +150,11 @@ impl<'o, 'c, 'a> BodyBuilder<'o, 'c, 'a> {
         value
     }
 
-    /// Suspends the generator, whose `next` then gives this value.
-    fn yield_words(&mut self, _: Words) {
-        self.out.fail("generators cannot run yet");
+    /// A `mut` parameter is copied at once, and the optimiser may keep either of the two.
+    fn name_param(&mut self, pat: PatIdx, value: &Words) {
+        if let Pat::Bind(Variable::Local(local)) = self.source.body.db[pat] {
+            self.out.code.name(value, &self.source.body.db[local].name);
+        }
     }
 
     fn stmt(&mut self, stmt: &Stmt) {

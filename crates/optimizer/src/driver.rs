@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! SIMPLIFY
-//! RESTRUCTURE, then SIMPLIFY      again and again, until RESTRUCTURE makes no progress
+//! RESTRUCTURE, then SIMPLIFY      again and again, until neither it nor LAST_RESORT makes progress
 //! UNROLL                          and if it makes progress, the two lines above once more
 //!                                 here the function is copied for its callers to inline
 //! FINISH
@@ -12,8 +12,12 @@ use mir::Function;
 
 use crate::analysis::effects;
 use crate::inline::{self, Template};
-use crate::passes::{FINISH, Pass, RESTRUCTURE, SIMPLIFY, UNROLL};
+use crate::passes::{FINISH, LAST_RESORT, Pass, RESTRUCTURE, SIMPLIFY, UNROLL};
 use crate::{Context, Summary};
+
+/// Each link of a chain of generators takes an iteration, so the count starts again after one has
+/// been removed, up to this many in all.
+const MAX_ITERATIONS_FOR_GENERATORS: usize = 64;
 
 pub(crate) fn optimize(ctx: &mut Context<'_>, function: &mut Function) -> Summary {
     run_phase(ctx, SIMPLIFY, function);
@@ -30,11 +34,19 @@ pub(crate) fn optimize(ctx: &mut Context<'_>, function: &mut Function) -> Summar
 }
 
 fn restructure(ctx: &mut Context<'_>, function: &mut Function) {
-    for _ in 0..ctx.settings().max_iterations {
-        if !run_phase(ctx, RESTRUCTURE, function) {
+    let max_iterations = ctx.settings().max_iterations;
+    let mut iterations_left = max_iterations;
+    for _ in 0..max_iterations.max(MAX_ITERATIONS_FOR_GENERATORS) {
+        if iterations_left == 0
+            || !(run_phase(ctx, RESTRUCTURE, function) || run_phase(ctx, LAST_RESORT, function))
+        {
             break;
         }
         run_phase(ctx, SIMPLIFY, function);
+        iterations_left = match std::mem::take(&mut ctx.has_removed_generator) {
+            true => max_iterations,
+            false => iterations_left - 1,
+        };
     }
 }
 

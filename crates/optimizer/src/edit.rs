@@ -1,6 +1,98 @@
-//! Ways to measure, change and drop statements, however deeply they are nested.
+//! Ways to measure, copy, change and drop statements, however deeply they are nested.
 
-use mir::{Block, CompareOp, Cond, Function, Local, Operand, Scalar, Stmt, StmtKind};
+use mir::{
+    Block, CompareOp, Cond, Function, Label, Local, Operand, Scalar, Site, SiteData, Stmt,
+    StmtKind, walk_mut,
+};
+
+/// A function whose code is being copied into another, the caller.
+pub(crate) struct Import<'a> {
+    callee: &'a Function,
+    /// For each of its locals, the one that the caller has been given for it.
+    locals: Vec<Local>,
+}
+
+impl<'a> Import<'a> {
+    pub(crate) fn new(caller: &mut Function, callee: &'a Function) -> Self {
+        let first = caller.locals.len() as u32;
+        caller.locals.extend_from_slice(&callee.locals);
+        let locals = callee.local_ids().map(|it| Local(first + it.0)).collect();
+        Self { callee, locals }
+    }
+
+    /// For one more copy, which shares only these locals of the callee.
+    pub(crate) fn again(&self, caller: &mut Function, shared: &[Local]) -> Self {
+        let mut import = Self::new(caller, self.callee);
+        for &local in shared {
+            import.locals[local.index()] = self.local(local);
+        }
+        import
+    }
+
+    pub(crate) fn local(&self, local: Local) -> Local {
+        self.locals[local.index()]
+    }
+
+    /// Copies arguments to the parameters, from this one on.
+    pub(crate) fn pass(&self, first_param: usize, args: &[Operand], call: Site) -> Block {
+        let params = self.locals[first_param..].iter().zip(args);
+        (params.map(|(&param, &arg)| Stmt::copy(param, arg, call))).collect()
+    }
+
+    /// The callee's statements, and the label of the block to put them in. Each `return` assigns
+    /// `dests` and leaves that block. The labels and sites are numbered after those of the caller.
+    pub(crate) fn body(
+        &self,
+        caller: &mut Function,
+        call: Site,
+        dests: &[Local],
+    ) -> (Label, Block) {
+        let exit = caller.new_label();
+        let (first_label, first_site) = (caller.label_count, caller.sites.len() as u32);
+        caller.label_count += self.callee.label_count;
+        caller.sites.extend(self.callee.sites.iter().map(|data| {
+            let outer = data.inlined_at.map(|site| Site(first_site + site.0));
+            SiteData {
+                inlined_at: outer.or(Some(call)),
+                ..data.clone()
+            }
+        }));
+
+        let mut body = self.callee.body.clone();
+        walk_mut(&mut body, |stmt| {
+            stmt.site.0 += first_site;
+            rename_locals(&mut stmt.kind, |local| self.local(local));
+            if let Some(label) = label_mut(&mut stmt.kind) {
+                label.0 += first_label;
+            }
+        });
+        replace_returns(&mut body, dests, exit);
+        (exit, body)
+    }
+}
+
+/// Turns each `return` into copies and a `break`. Like any jump, it is the last of its block.
+fn replace_returns(block: &mut Block, dests: &[Local], exit: Label) {
+    for stmt in block.iter_mut() {
+        stmt.kind
+            .walk_blocks_mut(|inner| replace_returns(inner, dests, exit));
+    }
+    if let Some(Stmt {
+        kind: StmtKind::Return(values),
+        site,
+    }) = block.pop_if(|last| matches!(last.kind, StmtKind::Return(_)))
+    {
+        let results = dests.iter().zip(values);
+        block.extend(results.map(|(dest, value)| Stmt::copy(*dest, value, site)));
+        block.push(Stmt::new(StmtKind::Break(exit), site));
+    }
+}
+
+/// A new local with the scalar and the name of another.
+pub(crate) fn new_local_like(function: &mut Function, local: Local) -> Local {
+    let decl = function.locals[local.index()].clone();
+    function.new_local(decl.scalar, decl.name)
+}
 
 /// Makes one statement of several. Tidying removes the wrapper.
 pub(crate) fn sequence(function: &mut Function, body: Block) -> StmtKind {
@@ -21,7 +113,7 @@ pub(crate) fn rename_locals(kind: &mut StmtKind, mut rename: impl FnMut(Local) -
 }
 
 /// The label that the statement declares or jumps to.
-pub(crate) fn label_mut(kind: &mut StmtKind) -> Option<&mut mir::Label> {
+pub(crate) fn label_mut(kind: &mut StmtKind) -> Option<&mut Label> {
     match kind {
         StmtKind::Block { label, .. }
         | StmtKind::Loop { label, .. }

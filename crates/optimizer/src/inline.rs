@@ -16,15 +16,17 @@
 //! Calls are chosen greedily under a limit on growth, as in Scheifler, *An Analysis of Inline
 //! Substitution for a Structured Programming Language* (1977).
 
+use std::fmt;
+
 use mir::{
-    Block, Callee, FuncId, Function, Local, Operand, Rvalue, Scalar, Site, Stmt, StmtKind, Subject,
-    walk, walk_mut,
+    Block, Callee, FuncId, Function, GeneratorOp, Operand, Rvalue, Scalar, Site, Stmt, StmtKind,
+    Subject, walk,
 };
 use observation::counted;
 
 use crate::Context;
 use crate::analysis::effects::is_call_of;
-use crate::edit::{self, label_mut, rename_locals, size_within};
+use crate::edit::{self, Import, size_within};
 
 /// A callee of this many statements is no bigger than the call, so it needs no budget.
 const TINY: usize = 4;
@@ -32,7 +34,7 @@ const TINY: usize = 4;
 const SMALL: usize = 24;
 /// The largest callee that is inlined in a loop.
 const MEDIUM: usize = 72;
-/// The largest callee that is inlined when it is handed a known function.
+/// The largest callee that is inlined when it is handed a known function or a new iterator.
 pub(crate) const LARGE: usize = 240;
 /// The largest function that is inlined into itself.
 const RECURSIVE: usize = 20;
@@ -45,6 +47,8 @@ pub struct CallSite {
     pub passes_function: bool,
     /// Whether a new record goes in or comes out. It might then need no allocation.
     pub may_save_record: bool,
+    /// Whether a new iterator goes in or comes out. It might then be fused with its consumer.
+    pub may_save_iterator: bool,
     pub callee_has_loop: bool,
     pub callee_has_references: bool,
 }
@@ -88,15 +92,19 @@ pub(crate) enum Refusal {
 /// A function as its callers copy it.
 #[derive(Debug)]
 pub(crate) struct Template {
-    function: Function,
-    size: usize,
+    pub(crate) function: Function,
+    pub(crate) size: usize,
     has_loop: bool,
     has_references: bool,
     returns_new_record: bool,
+    returns_new_iterator: bool,
 }
 
 pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
-    let is_record = new_records(function);
+    let made = Allocations::new(function);
+    if made.0.contains(&Some(Allocation::Iterator)) {
+        ctx.allow_for_generators();
+    }
     let mut body = std::mem::take(&mut function.body);
     let mut calls = Vec::new();
     collect_calls(&mut body, Frequency::Plain, &mut calls);
@@ -108,9 +116,9 @@ pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
             continue;
         };
         let choice = match *callee {
-            Callee::Direct(id) => choose(ctx, id, |it| it.call_site(frequency, args, &is_record)),
+            Callee::Direct(id) => choose(ctx, id, |it| it.call_site(frequency, args, &made)),
             Callee::Indirect(_) => Err(Refusal::UnknownCallee),
-            Callee::Native(_) => continue,
+            Callee::Native(_) | Callee::Generator(_) => continue,
         };
         explain(ctx, function, call.site, *callee, choice);
         if let Ok((callee, _)) = choice {
@@ -130,11 +138,7 @@ fn choose<'a>(
     callee: FuncId,
     call_site: impl FnOnce(&Template) -> CallSite,
 ) -> Choice<'a> {
-    let template = match ctx.summary(callee) {
-        Some(summary) => summary.template.as_ref().map_err(|refusal| *refusal)?,
-        None if callee == ctx.id => return Err(Refusal::Recursive),
-        None => return Err(Refusal::InCycle),
-    };
+    let template = Template::of(ctx, callee)?;
     let limit = (ctx.settings().inline_limit)(&call_site(template));
     let (size, budget) = (template.size, ctx.inline_budget);
     if size > limit.size {
@@ -161,24 +165,30 @@ fn explain(
         (_, Some(method)) => format!("`{method}` of a `dyn`"),
         (_, None) => "a function value".to_owned(),
     };
-    let compare = |size, word, limit: Limit| {
-        let (size, calls) = (counted(size, "statement"), limit.applies_to);
-        format!("has {size}, {word} the limit of {} for {calls}", limit.size)
-    };
-    let reason = match choice {
-        Ok((template, limit)) => compare(template.size, "within", limit),
-        Err(Refusal::OverLimit { size, limit }) => compare(size, "over", limit),
-        Err(Refusal::UnknownCallee) => "is not known to be one function here".to_owned(),
-        Err(Refusal::InCycle) => "leads back here, and is not optimised yet".to_owned(),
-        Err(Refusal::Recursive) => "calls itself".to_owned(),
-        Err(Refusal::Huge(limit)) => format!("is over the limit of {limit} for any call"),
-        Err(Refusal::OverBudget { size, budget }) => {
-            format!("has {size} statements, and the budget for growth is down to {budget}")
-        }
-    };
     match choice {
-        Ok(_) => watcher.explain(caller, site, |_| format!("inlined, as {callee} {reason}")),
-        Err(_) => watcher.explain_once(caller, site, format!("not inlined, as {callee} {reason}")),
+        Ok((template, limit)) => watcher.explain(caller, site, |_| {
+            format!("inlined, as {callee} {}", limit.compare(template.size))
+        }),
+        Err(why) => watcher.explain_once(caller, site, format!("not inlined, as {callee} {why}")),
+    }
+}
+
+/// What follows the name of the callee.
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::OverLimit { size, limit } => f.write_str(&limit.compare(size)),
+            Self::UnknownCallee => f.write_str("is not known to be one function here"),
+            Self::InCycle => f.write_str("leads back here, and is not optimised yet"),
+            Self::Recursive => f.write_str("calls itself"),
+            Self::Huge(limit) => write!(f, "is over the limit of {limit} for any call"),
+            Self::OverBudget { size, budget } => {
+                write!(
+                    f,
+                    "has {size} statements, and the budget for growth is down to {budget}"
+                )
+            }
+        }
     }
 }
 
@@ -220,6 +230,7 @@ pub(crate) fn default_limit(call: &CallSite) -> Limit {
     let (size, applies_to) = match call.frequency {
         Frequency::Cold => (1, "a call on the way to an error"),
         _ if call.passes_function => (LARGE, "a call that passes a known function"),
+        _ if call.may_save_iterator => (LARGE, "a call with a new iterator"),
         Frequency::InLoop => (MEDIUM, "a call in a loop"),
         Frequency::Plain if call.may_save_record => (2 * SMALL, "a call with a new record"),
         // Beside the time that the callee's loop takes, the call costs next to nothing.
@@ -233,15 +244,35 @@ impl Limit {
     pub fn new(size: usize, applies_to: &'static str) -> Self {
         Self { size, applies_to }
     }
+
+    fn compare(self, size: usize) -> String {
+        let word = if size > self.size { "over" } else { "within" };
+        let (size, calls) = (counted(size, "statement"), self.applies_to);
+        format!("has {size}, {word} the limit of {} for {calls}", self.size)
+    }
 }
 
 impl Template {
+    pub(crate) fn of<'a>(ctx: &Context<'a>, callee: FuncId) -> Result<&'a Self, Refusal> {
+        match ctx.summary(callee) {
+            Some(summary) => summary.template.as_ref().map_err(|refusal| *refusal),
+            None if callee == ctx.id => Err(Refusal::Recursive),
+            None => Err(Refusal::InCycle),
+        }
+    }
+
     pub(crate) fn for_callers(ctx: &Context<'_>, function: &Function) -> Result<Self, Refusal> {
         let limit = ctx.settings().max_inlined_size;
         let template = Self::new(function, limit).ok_or(Refusal::Huge(limit))?;
-        match self_calls(ctx.id, function) {
-            0 => Ok(template),
-            _ => Err(Refusal::Recursive),
+        // A generator calls itself through the function that starts it.
+        let is_recursive = match function.generator {
+            Some(_) => is_in_cycle(ctx, function),
+            None => self_calls(ctx.id, function) > 0,
+        };
+        if is_recursive {
+            Err(Refusal::Recursive)
+        } else {
+            Ok(template)
         }
     }
 
@@ -253,11 +284,11 @@ impl Template {
     fn new(function: &Function, limit: usize) -> Option<Self> {
         // A long chain of one-line functions is few statements but many sites.
         let size = size_within(&function.body, limit)?.max(function.sites.len() / 8);
-        let is_record = new_records(function);
-        let (mut has_loop, mut returns_new_record) = (false, false);
+        let made = Allocations::new(function);
+        let (mut has_loop, mut returned) = (false, Vec::new());
         walk(&function.body, |stmt| match &stmt.kind {
             StmtKind::Loop { .. } => has_loop = true,
-            StmtKind::Return(values) => returns_new_record |= any_marked(&is_record, values),
+            StmtKind::Return(values) => returned.extend_from_slice(values),
             _ => {}
         });
         (size <= limit).then(|| Self {
@@ -265,15 +296,18 @@ impl Template {
             size,
             has_loop,
             has_references: function.locals.iter().any(|it| it.scalar == Scalar::Ref),
-            returns_new_record,
+            returns_new_record: made.is_among(Allocation::Record, &returned),
+            returns_new_iterator: made.is_among(Allocation::Iterator, &returned),
         })
     }
 
-    fn call_site(&self, frequency: Frequency, args: &[Operand], is_record: &[bool]) -> CallSite {
+    fn call_site(&self, frequency: Frequency, args: &[Operand], made: &Allocations) -> CallSite {
         CallSite {
             frequency,
             passes_function: args.iter().any(|arg| matches!(arg, Operand::Function(_))),
-            may_save_record: self.returns_new_record || any_marked(is_record, args),
+            may_save_record: self.returns_new_record || made.is_among(Allocation::Record, args),
+            may_save_iterator: self.returns_new_iterator
+                || made.is_among(Allocation::Iterator, args),
             callee_has_loop: self.has_loop,
             callee_has_references: self.has_references,
         }
@@ -305,57 +339,29 @@ fn collect_calls<'a>(
     }
 }
 
-/// Puts a copy of the callee in place of the call. Its locals, labels and sites are numbered after
-/// those of the caller.
+/// Puts a copy of the callee in place of the call.
 fn expand(caller: &mut Function, call: &mut Stmt, callee: &Function) {
     let StmtKind::Call { dests, args, .. } = &call.kind else {
         return;
     };
-    let exit = caller.new_label();
-    let first_local = caller.locals.len() as u32;
-    let first_label = caller.label_count;
-    let first_site = caller.sites.len() as u32;
-    caller.locals.extend_from_slice(&callee.locals);
-    caller.label_count += callee.label_count;
-    caller.sites.extend(callee.sites.iter().map(|data| {
-        let outer = data.inlined_at.map(|site| Site(first_site + site.0));
-        mir::SiteData {
-            inlined_at: outer.or(Some(call.site)),
-            ..data.clone()
-        }
-    }));
-
-    let mut inlined = callee.body.clone();
-    walk_mut(&mut inlined, |stmt| {
-        stmt.site.0 += first_site;
-        rename_locals(&mut stmt.kind, |local| Local(first_local + local.0));
-        if let Some(label) = label_mut(&mut stmt.kind) {
-            label.0 += first_label;
-        }
-    });
-    replace_returns(&mut inlined, dests, exit);
-
-    let params = (first_local..).map(Local).zip(args);
-    let mut body: Block = (params.map(|(param, arg)| Stmt::copy(param, *arg, call.site))).collect();
+    let import = Import::new(caller, callee);
+    let (label, mut inlined) = import.body(caller, call.site, dests);
+    let mut body = import.pass(0, args, call.site);
     body.append(&mut inlined);
-    call.kind = StmtKind::Block { label: exit, body };
+    call.kind = StmtKind::Block { label, body };
 }
 
-/// Turns each `return` into copies and a `break`. Like any jump, it is the last of its block.
-fn replace_returns(block: &mut Block, dests: &[Local], exit: mir::Label) {
-    for stmt in block.iter_mut() {
-        stmt.kind
-            .walk_blocks_mut(|inner| replace_returns(inner, dests, exit));
-    }
-    if let Some(Stmt {
-        kind: StmtKind::Return(values),
-        site,
-    }) = block.pop_if(|last| matches!(last.kind, StmtKind::Return(_)))
-    {
-        let results = dests.iter().zip(values);
-        block.extend(results.map(|(dest, value)| Stmt::copy(*dest, value, site)));
-        block.push(Stmt::new(StmtKind::Break(exit), site));
-    }
+/// Whether a function calls or starts one that is not optimised yet, and so leads back to it.
+fn is_in_cycle(ctx: &Context<'_>, function: &Function) -> bool {
+    let mut is_in_cycle = false;
+    walk(&function.body, |stmt| {
+        if let StmtKind::Call { callee, .. } = stmt.kind
+            && let Callee::Direct(id) | Callee::Generator(GeneratorOp::Start(id)) = callee
+        {
+            is_in_cycle |= ctx.summary(id).is_none();
+        }
+    });
+    is_in_cycle
 }
 
 fn self_calls(id: FuncId, function: &Function) -> usize {
@@ -366,18 +372,31 @@ fn self_calls(id: FuncId, function: &Function) -> usize {
     count
 }
 
-/// Marks the locals that are assigned a new record.
-fn new_records(function: &Function) -> Vec<bool> {
-    let mut is_record = vec![false; function.locals.len()];
-    walk(&function.body, |stmt| {
-        if let StmtKind::Assign(dest, Rvalue::NewRecord(..)) = stmt.kind {
-            is_record[dest.index()] = true;
-        }
-    });
-    is_record
+/// What a local may be assigned that inlining could keep off the heap.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Allocation {
+    Record,
+    Iterator,
 }
 
-fn any_marked(marks: &[bool], operands: &[Operand]) -> bool {
-    let mut locals = operands.iter().filter_map(|operand| operand.as_local());
-    locals.any(|local| marks[local.index()])
+/// For each local of a function, whether it is assigned one.
+struct Allocations(Vec<Option<Allocation>>);
+
+impl Allocations {
+    fn new(function: &Function) -> Self {
+        let mut made = vec![None; function.locals.len()];
+        walk(&function.body, |Stmt { kind, .. }| {
+            if let StmtKind::Assign(dest, Rvalue::NewRecord(..)) = kind {
+                made[dest.index()] = Some(Allocation::Record);
+            } else if let Some((GeneratorOp::Start(_), _)) = kind.generator_op() {
+                made[kind.dests()[0].index()] = Some(Allocation::Iterator);
+            }
+        });
+        Self(made)
+    }
+
+    fn is_among(&self, allocation: Allocation, operands: &[Operand]) -> bool {
+        let mut locals = operands.iter().filter_map(|operand| operand.as_local());
+        locals.any(|local| self.0[local.index()] == Some(allocation))
+    }
 }

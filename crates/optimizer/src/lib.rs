@@ -19,7 +19,8 @@
 //!
 //! An optimised function has the same effects in the same order as the original, and fails at the
 //! same line with the same trace. Only the depth of calls and the memory in use may differ.
-//! Ids and signatures never change, and the result does not depend on the number of threads.
+//! Ids and signatures never change, and the result does not depend on the number of threads. As its
+//! last step it [lowers](mir::generator::lower) the generators that it could not remove.
 //!
 //! Each pass takes time in proportion to its function: where a better answer would cost more, a
 //! named limit settles for a worse one. This crate knows nothing of source types or of any back
@@ -35,6 +36,7 @@ mod divisibility;
 mod driver;
 mod edit;
 mod evaluate;
+mod fuse;
 mod hoist;
 mod inline;
 mod lookups;
@@ -42,6 +44,7 @@ pub mod passes;
 mod peel;
 mod propagate;
 mod records;
+mod resume;
 mod schedule;
 mod settings;
 mod thread;
@@ -74,6 +77,8 @@ pub struct Optimizer {
     summaries: Vec<Option<Summary>>,
     /// The set-once globals that hold a constant, each with the function that stores it.
     constants: FxHashMap<GlobalId, (Operand, FuncId)>,
+    /// Until the program has one, no pass looks for them.
+    has_generators: bool,
 }
 
 /// The set-once globals that a function stores a constant in.
@@ -97,6 +102,9 @@ struct Context<'a> {
     id: FuncId,
     /// How many statements that function may still gain by inlining.
     inline_budget: usize,
+    /// What is added to that once the function is seen to start a generator.
+    generator_budget: usize,
+    has_removed_generator: bool,
     /// A pass of a phase that repeats sets this when it changes something, to ask for another
     /// iteration.
     has_progressed: bool,
@@ -129,6 +137,10 @@ impl Optimizer {
         self.forget_from(first_new);
         self.summaries.resize_with(program.functions.len(), || None);
 
+        let ids = (first_new..program.functions.len()).map(|index| FuncId(index as u32));
+        let generators = Vec::from_iter(ids.filter(|&id| program[id].generator.is_some()));
+        self.has_generators |= !generators.is_empty();
+
         let schedule = Schedule::new(program, first_new);
         for &id in &schedule.initializers {
             self.learn_constants(program, id, selection);
@@ -137,6 +149,17 @@ impl Optimizer {
             self.optimize_batch(program, batch, selection);
         }
         debug_assert_eq!(validate(program, first_new), Ok(()), "in the output");
+
+        watch::lower_generators(program, first_new, selection);
+        for &id in &generators {
+            let mut function = check_out(program, id);
+            let ctx = &mut self.context(program, id, &function, selection);
+            driver::run_phase(ctx, passes::AFTER_LOWERING, &mut function);
+            program[id] = function;
+        }
+        if !generators.is_empty() {
+            debug_assert_eq!(validate(program, first_new), Ok(()), "after lowering");
+        }
     }
 
     /// For each global, its value if it is set once and that follows from constants alone.
@@ -213,6 +236,8 @@ impl Optimizer {
             optimizer: self,
             id,
             inline_budget: 0,
+            generator_budget: self.settings.inline_budget_for_generators,
+            has_removed_generator: false,
             has_progressed: false,
             watcher: selection.and_then(|it| Watcher::new(program, it, id, function)),
         }
@@ -226,6 +251,21 @@ impl<'a> Context<'a> {
 
     fn summary(&self, id: FuncId) -> Option<&'a Summary> {
         self.optimizer.summaries.get(id.index())?.as_ref()
+    }
+
+    fn allow_for_generators(&mut self) {
+        self.inline_budget += std::mem::take(&mut self.generator_budget);
+    }
+
+    /// Pays for the statements that removing a generator adds, if the budget allows.
+    fn spend_on_generator(&mut self, growth: usize) -> bool {
+        self.allow_for_generators();
+        let Some(left) = self.inline_budget.checked_sub(growth) else {
+            return false;
+        };
+        self.inline_budget = left;
+        (self.has_progressed, self.has_removed_generator) = (true, true);
+        true
     }
 
     /// The value of a global, if an earlier function or this one has `stored` a constant in it.

@@ -8,8 +8,8 @@ use std::str::FromStr;
 use mir::Function;
 
 use crate::{
-    Context, coalesce, compact, dead_code, divisibility, evaluate, hoist, inline, lookups, peel,
-    propagate, records, thread, tidy,
+    Context, coalesce, compact, dead_code, divisibility, evaluate, fuse, hoist, inline, lookups,
+    peel, propagate, records, resume, thread, tidy,
 };
 
 /// One transformation of a function. It takes any valid MIR and leaves valid MIR, so no pass needs
@@ -39,9 +39,11 @@ passes! {
     DEAD_CODE: "dead-code", dead_code::run, "Removes assignments that nothing reads.";
     TIDY: "tidy", tidy::run, "Removes needless jumps, blocks and unreachable code.";
     COMPACT: "compact", compact::run, "Drops unused locals and labels, and renumbers the rest.";
+    FUSE: "fuse", fuse::run, "Puts the body of a loop in place of each `yield` of its generator.";
     RECORDS: "records", records::run, "Keeps a record in locals when it does not escape.";
     THREAD: "thread", thread::run, "Sends a branch straight to the outcome of the next test.";
     INLINE: "inline", inline::run, "Replaces a call by the body of its callee.";
+    INLINE_RESUME: "inline-resume", resume::run, "Keeps a generator in locals, and runs it where it is resumed.";
     INLINE_RECURSION: "inline-recursion", inline::run_on_recursion, "Inlines a small function into itself, once.";
     LOOKUPS: "lookups", lookups::run, "Searches a map once for a key that is used twice.";
     PEEL: "peel", peel::run, "Writes out the first iteration of a loop that repeats a read.";
@@ -100,7 +102,10 @@ pub(crate) const SIMPLIFY: &[Pass] = &[PROPAGATE, EVALUATE, DEAD_CODE, TIDY, COM
 /// Repeats while it makes progress, because each of these passes makes work for the others: inlining
 /// `map` shows which closure it calls, inlining that closure keeps its environment from escaping,
 /// and replacing the environment does the same for the variables that it captured.
-pub(crate) const RESTRUCTURE: &[Pass] = &[RECORDS, THREAD, INLINE];
+pub(crate) const RESTRUCTURE: &[Pass] = &[FUSE, RECORDS, THREAD, INLINE];
+
+/// Runs when restructuring finds no more work, and may make some more for it.
+pub(crate) const LAST_RESORT: &[Pass] = &[INLINE_RESUME];
 
 /// Runs once, when restructuring has shown how small the function really is.
 pub(crate) const UNROLL: &[Pass] = &[INLINE_RECURSION];
@@ -120,3 +125,6 @@ pub(crate) const FINISH: &[Pass] = &[
     TIDY,
     COMPACT,
 ];
+
+/// Runs on the state machine of a generator, once that has been [lowered](mir::generator::lower).
+pub(crate) const AFTER_LOWERING: &[Pass] = &[PROPAGATE, DEAD_CODE, TIDY, COALESCE, COMPACT];

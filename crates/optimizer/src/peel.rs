@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Context;
 use crate::analysis::effects::{self, Regions, can_fail};
-use crate::edit::{has_blocks, label_mut, rename_locals, size_within};
+use crate::edit::{has_blocks, label_mut, new_local_like, rename_locals, size_within};
 
 /// A longer loop gains too little to be worth having twice.
 const MAX_SIZE: usize = 48;
@@ -142,8 +142,7 @@ fn first_iteration(
                 if !usage.is_reassigned(dest)
                     && survey.reads.get(&dest) == Some(&usage.reads[dest.index()]) =>
             {
-                let decl = function.locals[dest.index()].clone();
-                locals.insert(dest, function.new_local(decl.scalar, decl.name));
+                locals.insert(dest, new_local_like(function, dest));
             }
             _ => {}
         }

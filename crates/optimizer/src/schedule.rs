@@ -7,7 +7,7 @@
 //! main calls a and b, a calls c        →        [c, b], [a], [main]
 //! ```
 
-use mir::{Callee, FuncId, Operand, Program, StmtKind, walk};
+use mir::{Callee, FuncId, GeneratorOp, Operand, Program, StmtKind, walk};
 
 #[derive(Default)]
 pub(crate) struct Schedule {
@@ -27,7 +27,7 @@ pub(crate) struct Batch {
 /// A function in the call graph.
 struct Node {
     id: FuncId,
-    /// The new functions that it calls or takes as values, counted from the first new one.
+    /// The new functions that it calls, starts or takes as values, counted from the first new one.
     mentions: Vec<usize>,
     size: usize,
     is_initializer: bool,
@@ -85,7 +85,7 @@ impl Node {
             let mut mention = |id: FuncId| node.mentions.extend(id.index().checked_sub(first_new));
             match stmt.kind {
                 StmtKind::Call {
-                    callee: Callee::Direct(callee),
+                    callee: Callee::Direct(callee) | Callee::Generator(GeneratorOp::Start(callee)),
                     ..
                 } => mention(callee),
                 StmtKind::SetGlobal(global, _) => {

@@ -22,6 +22,9 @@ pub struct Settings {
     pub inline_budget: usize,
     /// How many more it may gain for each statement of its own.
     pub inline_budget_per_statement: usize,
+    /// How many more it may gain if it starts a generator. A chain of them is short to write, and
+    /// only pays once all of it has been inlined.
+    pub inline_budget_for_generators: usize,
 }
 
 impl Default for Settings {
@@ -36,6 +39,7 @@ impl Default for Settings {
             max_inlined_size: inline::LARGE,
             inline_budget: 2 * inline::LARGE,
             inline_budget_per_statement: 3,
+            inline_budget_for_generators: 16 * inline::LARGE,
         }
     }
 }

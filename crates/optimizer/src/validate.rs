@@ -12,8 +12,8 @@
 use std::fmt;
 
 use mir::{
-    BinaryOp, Callee, Cond, Function, Item, Label, Layout, Local, Operand, Program, Rvalue, Scalar,
-    Stmt, StmtKind, UnaryOp,
+    BinaryOp, Callee, Cond, Function, GeneratorOp, Item, Label, Layout, Local, Operand, Program,
+    Rvalue, Scalar, Stmt, StmtKind, UnaryOp,
 };
 use rustc_hash::FxHashSet;
 
@@ -204,6 +204,17 @@ impl Validator<'_> {
                     }
                     Callee::Native(id) => fits(&program[id].params, &program[id].results),
                     Callee::Indirect(function) => self.of(function) == Scalar::Int,
+                    Callee::Generator(GeneratorOp::Start(body)) => {
+                        let params = program[body].params().iter().map(|param| param.scalar);
+                        fits(&params.skip(1).collect::<Vec<_>>(), &[Scalar::Ref])
+                    }
+                    Callee::Generator(GeneratorOp::Resume) => {
+                        let has_item = dests.first().map(|&dest| self.of(dest));
+                        self.are(args, &[Scalar::Ref]) && has_item == Some(Scalar::Int)
+                    }
+                    Callee::Generator(GeneratorOp::Yield) => {
+                        (self.function.yielded()).is_some_and(|item| fits(item, &[]))
+                    }
                 }
             }
             StmtKind::If { cond, .. } => self.cond_fits(cond),

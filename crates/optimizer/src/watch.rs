@@ -108,6 +108,25 @@ impl<'a> Watcher<'a> {
     }
 }
 
+/// [Lowers](mir::generator::lower) the generators, and shows that like the work of a pass.
+pub(crate) fn lower_generators(
+    program: &mut Program,
+    first_new: usize,
+    selection: Option<&Selection<'_>>,
+) {
+    let Some(selection) = selection.filter(|_| observation::is_observing()) else {
+        return mir::generator::lower(program, first_new);
+    };
+    let before = program.functions[first_new..].to_vec();
+    mir::generator::lower(program, first_new);
+    for (function, id) in before.iter().zip((first_new as u32..).map(FuncId)) {
+        if let Some(mut watcher) = Watcher::new(program, selection, id, function) {
+            watcher.pass = "generators";
+            watcher.pass_has_run(&program[id]);
+        }
+    }
+}
+
 fn size(function: &Function) -> usize {
     let mut size = 0;
     mir::walk(&function.body, |_| size += 1);

@@ -34,5 +34,6 @@ pub(crate) fn optimizer() -> Optimizer {
         max_inlined_size: MAX_INLINED,
         inline_budget: MAX_INLINED,
         inline_budget_per_statement: 0,
+        inline_budget_for_generators: 0,
     })
 }

@@ -21,6 +21,7 @@ impl Translator<'_, '_> {
             Callee::Native(id) => self.call_native(id, args),
             Callee::Direct(id) => self.call_function(Operand::Function(id), dests, args),
             Callee::Indirect(function) => self.call_function(function, dests, args),
+            Callee::Generator(_) => unreachable!("generators have been lowered"),
         };
         for (&dest, result) in dests.iter().zip(results) {
             self.assign(dest, result);

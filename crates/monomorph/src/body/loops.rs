@@ -1,7 +1,8 @@
 //! `loop`, and the `for`s that the HIR could not lower without types.
 //!
 //! A `for` over a list counts through it, and one over a range counts from end to end, even under `rev`
-//! and `step_by`. Neither makes an iterator. Any other calls `next` until that gives `None`.
+//! and `step_by`. Neither makes an iterator. One over an `Iter` resumes it, and any other calls `next`
+//! until that gives `None`.
 //!
 //! ```text
 //! for x in xs { … }        %2 = 0
@@ -94,6 +95,9 @@ impl BodyBuilder<'_, '_, '_> {
         }
         let (ty, value) = (self.source.type_of(iterable), self.expr(iterable));
         match self.source.types.resolution(expr) {
+            _ if matches!(ty, Ty::Adt(adt, _) if adt == self.out.ctx.db.lang().iter) => {
+                self.for_generator(&ty, value[0], for_loop);
+            }
             Some(Resolution::Iteration(Iteration::List)) => self.for_list(&ty, value[0], for_loop),
             Some(Resolution::Iteration(Iteration::Next(next))) => {
                 self.for_iterator(&next.substitute(&self.source.generics), value, for_loop);
@@ -119,6 +123,13 @@ impl BodyBuilder<'_, '_, '_> {
             this.iteration(for_loop, element, exit);
             let next = Rvalue::Binary(BinaryOp::WrappingAdd, index.into(), Operand::Int(1));
             this.emit(StmtKind::Assign(index, next));
+        });
+    }
+
+    fn for_generator(&mut self, ty: &Ty, iterator: Operand, for_loop: ForLoop) {
+        self.repeat(|this, exit| {
+            let element = this.resume(ty, iterator, exit);
+            this.iteration(for_loop, element, exit);
         });
     }
 

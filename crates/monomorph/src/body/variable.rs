@@ -142,14 +142,17 @@ impl BodyBuilder<'_, '_, '_> {
             inner.variables.insert(Variable::Local(local), itself);
         }
         let params = closure.params.iter().map(|&(pat, _)| pat).zip(args);
-        let value = inner.function_body(params, closure.body, result);
+        let value = match closure.is_generator {
+            true => inner.start_generator(params.collect(), closure.body, result),
+            false => inner.function_body(params.collect(), closure.body, result),
+        };
         Function {
             is_address_taken: true,
             ..out.finish(name, result, value)
         }
     }
 
-    fn store(&mut self, variable: Variable, name: &SmolStr, storage: Storage) {
+    pub(super) fn store(&mut self, variable: Variable, name: &SmolStr, storage: Storage) {
         let (db, words) = (self.out.ctx.db, storage.words());
         self.out.code.name(&words, name);
         (self.out).note(&words, || storage.meaning(db, &self.source, variable));

@@ -8,8 +8,8 @@
 use std::ops::{BitOr, BitOrAssign};
 
 use mir::{
-    BinaryOp, Callee, Effect, FuncId, Function, GlobalId, Native, NativeDecl, Operand, Program,
-    Rvalue, Scalar, StmtKind, UnaryOp, walk,
+    BinaryOp, Callee, Effect, FuncId, Function, GeneratorOp, GlobalId, Native, NativeDecl, Operand,
+    Program, Rvalue, Scalar, StmtKind, UnaryOp, walk,
 };
 
 use crate::Context;
@@ -119,7 +119,8 @@ pub(crate) fn writes(ctx: &Context<'_>, function: &Function, kind: &StmtKind) ->
         StmtKind::Truncate { .. } => Regions::COLLECTIONS,
         StmtKind::Call { callee, .. } => match callee {
             Callee::Direct(id) => ctx.summary(id).map_or(Regions::ALL, |callee| callee.writes),
-            Callee::Indirect(_) => Regions::ALL,
+            Callee::Generator(GeneratorOp::Start(_)) => Regions::NONE,
+            Callee::Indirect(_) | Callee::Generator(_) => Regions::ALL,
             Callee::Native(id) => native_writes(&ctx.program[id]),
         },
         _ => Regions::NONE,

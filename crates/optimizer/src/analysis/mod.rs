@@ -4,6 +4,7 @@ pub(crate) mod bounds;
 pub(crate) mod effects;
 pub(crate) mod fold;
 pub(crate) mod interval;
+pub(crate) mod iterators;
 pub(crate) mod trail;
 
 /// Liveness follows at most this many locals at a time, so that a set is a few words in a function

@@ -229,6 +229,7 @@ impl Lower<'_> {
                 native,
                 args: self.srcs(args),
             },
+            (Callee::Generator(_), _) => unreachable!("generators have been lowered"),
             (Callee::Direct(function) | Callee::Indirect(Operand::Function(function)), _) => {
                 match *args {
                     [a] => Instr::Call1 {

@@ -406,7 +406,7 @@ impl Evaluator<'_> {
                 let id = match *callee {
                     Callee::Indirect(pointer) => FuncId(self.word(pointer) as u32),
                     Callee::Direct(id) => id,
-                    Callee::Native(_) => panic!("not generated: {callee:?}"),
+                    Callee::Native(_) | Callee::Generator(_) => panic!("not generated: {callee:?}"),
                 };
                 let results = evaluate(self.program, id, self.words(args)).ok_or(Exit::Failure)?;
                 dests
