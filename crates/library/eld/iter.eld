@@ -4,9 +4,6 @@
 # Each lazy method yields at the very end of its loop where it can. It then resumes where it starts,
 # and needs no state when the optimiser inlines it.
 
-use list::{_checked_count, _checked_size}
-use range::_check_step
-
 impl<T> Iter<T> {
     ## The values inside each `Some` that `f` returns, up to the first `None`.
     fn from_fn(f: fn() -> Option<T>) -> Iter<T> {
@@ -56,14 +53,14 @@ impl<T> Iter<T> {
     }
 
     ## At most the first `count` elements.
-    fn take(self, count: Int) -> Iter<T> { self._take(_checked_count(count)) }
+    fn take(self, count: Int) -> Iter<T> { self._take(List::_checked_count(count)) }
 
     ## The elements after the first `count`.
-    fn skip(self, count: Int) -> Iter<T> { self._skip_and_step(_checked_count(count), 1) }
+    fn skip(self, count: Int) -> Iter<T> { self._skip_and_step(List::_checked_count(count), 1) }
 
     ## The first element and every `step`th after it. The step must be positive.
     fn step_by(self, step: Int) -> Iter<T> {
-        _check_step(step)
+        Range::_check_step(step)
         self._skip_and_step(0, step)
     }
 
@@ -110,10 +107,10 @@ impl<T> Iter<T> {
     }
 
     ## The elements in lists of `size`. The last may be shorter.
-    fn chunks(self, size: Int) -> Iter<List<T>> { self._chunks(_checked_size(size)) }
+    fn chunks(self, size: Int) -> Iter<List<T>> { self._chunks(List::_checked_size(size)) }
 
     ## Every run of `size` neighbouring elements, each in a new list.
-    fn windows(self, size: Int) -> Iter<List<T>> { self._windows(_checked_size(size)) }
+    fn windows(self, size: Int) -> Iter<List<T>> { self._windows(List::_checked_size(size)) }
 
     ## The elements that are left.
     fn to_list(self) -> List<T> {
