@@ -15,7 +15,7 @@ const BYTE_CHANGE_EVERY: u32 = 8;
 const MOVE_EVERY: u32 = 32;
 
 /// In a template, `@` is the old part. Of the donor, `$` is any expression, `%` any statement and `&`
-/// any type. `~` is one of [`OWN_TRAITS`], and `^` that or one of [`BUILTIN_TRAITS`].
+/// any type, while `*` stands for `&&`. `~` is one of [`OWN_TRAITS`], and `^` that or one of [`BUILTIN_TRAITS`].
 #[rustfmt::skip]
 const EXPRESSIONS: &[&str] = &[
     "{ @ }", "{ $; @ }", "{ let it = @; $; it }", "{ let mut it = @; (|| { it = it })(); it }",
@@ -27,6 +27,20 @@ const EXPRESSIONS: &[&str] = &[
     "f\"{@:>4}\"", "Some(@)", "Ok(@)", "[@]", "(@, $)", "(|| @)", "@($)", "@[$]", "(@..$)",
     "(return)", "(return @)", "(break)", "(continue)", "panic(\"\")", "()", "[]", "[:]", "None",
     "0", "(-1)", "64", "Int::MAX", "Int::MIN", "(-0.0)", "Float::NAN", "\"\"", "\"é\"",
+    "('a: loop { loop { break 'a @ } })", "(break 'a)", "(continue 'a)", "0xffffffffffffffff",
+    "(if let it = @ * let Some(_) = Some($) { it } else { $ })", "f\"{@}\".to_bytes()",
+    "{ let mut it = $; (it, _) = (@, it); it }", "{ let fn it(n) { if n > 0 { it(0) } else { @ } } it(1) }",
+    "{ fn f(a: & = $, b: Int = 0) { a } f(b: 1, a: @) }", "{ fn f(a: & = @) { a } f() }",
+    "{ struct D { type: & = @, b: Int = 0 } D { b: 1, ..D {} }.type }",
+];
+
+/// These suspend a function halfway, or pass a value through an iterator.
+#[rustfmt::skip]
+const GENERATORS: &[&str] = &[
+    "(yield @)", "{ yield $; @ }", "(@, yield $).0", "(|| { yield @ })()", "@.iter()",
+    "(|| { yield @; yield $ })().next().unwrap()", "(|| { yield Ok(@?) })().to_list()",
+    "[@].iter().map(|it| it).last().unwrap()", "@.iter().filter(|_| $).to_list()",
+    "{ let it = (|| { loop { yield @ } })(); it.next(); $; it.peek().unwrap() }",
 ];
 
 /// These read a value on both sides of a change, so that a read at the wrong time shows.
@@ -44,11 +58,22 @@ const HAZARDS: &[&str] = &[
 const STATEMENTS: &[&str] = &[
     "", "@\n@", "{\n@\n}", "for _ in 0..3 {\n@\n}", "(|| {\n@\n})()", "if $ {\n@\n}",
     "fn nested() {\n@\n}\nnested()", "print($)\n@", "@\nprint($)", "$ = $\n@", "$ += $\n@",
+    "($, $) = ($, $)\n@", "'a: for _ in 0..3 {\n@\n}", "type T = &\n@", "yield $\n@",
+    "for it in (|| {\n@\nyield $\n%\n})() { print(it) }",
 ];
 
 /// The templates share these few names, so that what one change declares another can use.
 const OWN_TRAITS: &[&str] = &["A", "B", "C"];
-const BUILTIN_TRAITS: &[&str] = &["Add", "Neg", "Eq", "Hash", "Ord", "Display"];
+const BUILTIN_TRAITS: &[&str] = &[
+    "Add",
+    "Neg",
+    "Eq",
+    "Hash",
+    "Ord",
+    "Display",
+    "P<Int>",
+    "Mul<Float>",
+];
 
 const TRAITS: &[&str] = &[
     "trait ~ {}\n@",
@@ -66,6 +91,14 @@ const TRAITS: &[&str] = &[
     "{ fn f<T: ^>(it: T) { print(it < it) } f($) }\n@",
     "{ fn f<T: ^>(it: T) { print(it.a()) } f($) }\n@",
     "print(($ as dyn ~).a())\n@",
+    "trait P<U>: ^ { fn p(self, it: U, n: Int = 0) -> U { it } }\n@",
+    "impl P<&> for & {}\n@",
+    "impl<T: ^> P<T> for List<T> {}\n@",
+    "print($.p($))\n@",
+    "print(($ as dyn P<&>).p(it: $))\n@",
+    "impl Mul<Float> for & { fn mul(self, other: Float) -> & { $ } }\n@",
+    "impl Index<Int, Int> for & { fn index(self, key: Int) -> Int { key } }\n@",
+    "impl From<String> for & { fn from(value: String) -> Self { $ } }\n@",
 ];
 
 const BOUNDS: &[&str] = &["^", "@ + ^"];
@@ -74,7 +107,7 @@ const BOUNDS: &[&str] = &["^", "@ + ^"];
 const PATTERNS: &[&str] = &["_", "it", "mut it", "@ | @", "Some(@)", "(@, _)", "[@, ..rest]", "0..=9"];
 
 #[rustfmt::skip]
-const TYPES: &[&str] = &["()", "Float", "Self", "List<@>", "Option<@>", "(@, @)", "fn() -> @", "dyn ~", "T"];
+const TYPES: &[&str] = &["()", "Float", "Self", "List<@>", "Option<@>", "(@, @)", "fn() -> @", "dyn ~", "T", "Iter<@>", "Bytes", "dyn P<@>"];
 
 /// Makes a fuzz target use these changes.
 #[macro_export]
@@ -147,6 +180,7 @@ pub fn graft(rng: &mut Rng, text: &str, donor: &str) -> Option<String> {
                 '$' => spare(rng, Role::Expression).map(str::to_owned),
                 '%' => spare(rng, Role::Statement).map(str::to_owned),
                 '&' => spare(rng, Role::Type).map(str::to_owned),
+                '*' => Some("&&".to_owned()),
                 '^' if rng.bool() => rng.choice(BUILTIN_TRAITS).map(|&it| it.to_owned()),
                 '^' | '~' => rng.choice(OWN_TRAITS).map(|&it| it.to_owned()),
                 _ => Some(symbol.to_string()),
@@ -161,11 +195,15 @@ pub fn graft(rng: &mut Rng, text: &str, donor: &str) -> Option<String> {
 
 /// `text` with one of its items at the end of the last module, which is made if there is none.
 fn move_item(rng: &mut Rng, text: &str) -> Option<String> {
-    use SyntaxKind::{EnumDef, FnDef, ImplDef, StructDef, TraitDef};
+    use SyntaxKind::{EnumDef, FnDef, ImplDef, StructDef, TraitDef, TypeAlias};
 
     let nodes = parser::parse(text).syntax().children();
-    let is_item =
-        |it: &SyntaxNode| matches!(it.kind(), EnumDef | FnDef | ImplDef | StructDef | TraitDef);
+    let is_item = |it: &SyntaxNode| {
+        matches!(
+            it.kind(),
+            EnumDef | FnDef | ImplDef | StructDef | TraitDef | TypeAlias
+        )
+    };
     let item = rng.choice(Vec::from_iter(nodes.filter(is_item)))?;
     let range: Range<usize> = syntax::trimmed_range(&item).into();
     let (moved, rest) = (
@@ -238,7 +276,7 @@ impl Role {
         match self {
             Self::Statement => &[STATEMENTS, TRAITS],
             Self::Bound => &[BOUNDS],
-            Self::Expression => &[EXPRESSIONS, HAZARDS],
+            Self::Expression => &[EXPRESSIONS, HAZARDS, GENERATORS],
             Self::Pattern => &[PATTERNS],
             Self::Type => &[TYPES],
             Self::Operator | Self::Other(_) => &[],
