@@ -6,6 +6,7 @@
 //! |---|---|---|
 //! | a variable out of reach | used above its `let` | an error of its own |
 //! | a variant of a visible enum | `Red` | `Color::Red` |
+//! | the closure that it is in | `let f = \|\| f()` | `let fn f` |
 //! | from another language | `null` | `None` |
 //! | another kind of thing | a trait where a type belongs | an error of its own |
 //! | a member of `self` | `width` | `self.width` |
@@ -127,6 +128,7 @@ pub(crate) fn unknown_name(
     let other = other.filter(|def| !matches!(def, Definition::TypeParam(..)));
     let visible = resolver.env.visible_near(resolver.scope, token);
     let hint = variant_of_visible_enum(resolver, &visible, name, expected)
+        .or_else(|| own_closure(token))
         .or_else(|| habit(token, expected));
     if let Some(def) = other.filter(|_| hint.is_none()) {
         return NameError::wrong_kind(program, def, expected.nouns().1);
@@ -188,6 +190,16 @@ fn out_of_reach(resolver: &Resolver<'_>, token: &SyntaxToken) -> Option<NameErro
         bound: site.name_range,
         is_own_value,
     })
+}
+
+/// The `walk` inside `let walk = |n| walk(n)`.
+fn own_closure(token: &SyntaxToken) -> Option<Hint> {
+    let closures = token.parent_ancestors().filter_map(ast::ClosureExpr::cast);
+    let mut names = closures.filter_map(|it| ast::VariableDef::cast(it.syntax().parent()?)?.name());
+    let name = names.find(|it| it.text() == token.text())?;
+    Some(Hint::Note(format!(
+        "a closure that calls itself is written `let fn {name}(…) {{ … }}`"
+    )))
 }
 
 fn variant_of_visible_enum(

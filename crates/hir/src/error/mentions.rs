@@ -1,13 +1,13 @@
 //! An index of the words that decide how an unused variable may be renamed.
 //!
 //! The fix for an unused `x` is to call it `_x`. That is wrong if there is another `_x` in scope,
-//! or if a string such as `"{x}"` only lacks its `f`. Each function or script is indexed once,
+//! if a string such as `"{x}"` only lacks its `f`, or if a call names the parameter. Each function or script is indexed once,
 //! however many of its variables are unused.
 
-use rowan::NodeOrToken;
+use rowan::{Language, NodeOrToken};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
-use syntax::{SyntaxKind, SyntaxNode};
+use syntax::{Eldiro, SyntaxKind, SyntaxNode};
 use text_size::TextSize;
 
 #[derive(Default)]
@@ -20,6 +20,7 @@ pub(crate) struct Mentions {
 struct Words {
     underscored: Places,
     in_holes: Places,
+    arguments: Places,
 }
 
 type Places = FxHashMap<SmolStr, Vec<TextSize>>;
@@ -33,6 +34,11 @@ impl Mentions {
     /// Whether a string in the scope would use the variable, if it did not lack its `f`.
     pub(super) fn is_in_hole(&mut self, scope: &SyntaxNode, name: &str) -> bool {
         occurs(&self.words(scope).in_holes, name, scope)
+    }
+
+    /// Whether a call in the file gives an argument by this name.
+    pub(super) fn names_argument(&mut self, root: &SyntaxNode, name: &str) -> bool {
+        occurs(&self.words(root).arguments, name, root)
     }
 
     fn words(&mut self, scope: &SyntaxNode) -> &Words {
@@ -57,7 +63,15 @@ impl Words {
                     words.note(token.text(), offset);
                     offset += token.text_len();
                 }
-                Some(NodeOrToken::Node(node)) => stack.push(node.children()),
+                Some(NodeOrToken::Node(node)) => {
+                    if Eldiro::kind_from_raw(node.kind()) == SyntaxKind::NamedArg
+                        && let Some(NodeOrToken::Token(name)) = node.children().next()
+                    {
+                        let places = words.arguments.entry(name.text().into());
+                        places.or_default().push(offset);
+                    }
+                    stack.push(node.children());
+                }
                 None => drop(stack.pop()),
             }
         }

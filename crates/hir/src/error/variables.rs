@@ -96,6 +96,9 @@ pub(super) fn mark_unused(
     if hides_later_arms(&name.parent()?) || mentions.is_in_hole(&scope, name.text()) {
         return None;
     }
+    if scope.kind() == SyntaxKind::FnDef && mentions.names_argument(root, name.text()) {
+        return None;
+    }
     let is_taken = mentions.is_taken(&scope, &underscored);
     // `_name` could hide another variable, and `_` cannot.
     let names = binders(&name)?;

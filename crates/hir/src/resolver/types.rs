@@ -18,7 +18,7 @@ impl Resolver<'_> {
     pub(crate) fn trait_ref(&mut self, path: &ast::Path) -> Option<TraitRef> {
         let resolved = self.path(path, Expected::Trait);
         let list = path.trait_args();
-        let args = self.type_refs(list.iter().flat_map(ast::TypeArgList::types));
+        let mut args = self.type_refs(list.iter().flat_map(ast::TypeArgList::types));
         let id = match resolved? {
             Resolved::Head(Head::Def(Definition::Trait(id))) => id,
             other => return self.wrong_kind(path.range(), other.head(), "a trait"),
@@ -31,7 +31,13 @@ impl Resolver<'_> {
             false => program.arity(Definition::Trait(id)),
         };
         let range = list.map_or(path.range(), |it| path.range().cover(it.range()));
-        self.check_arity(path, range, expected, args.len())?;
+        // The trait is kept, so that the uses of its methods cause no further errors.
+        if self
+            .check_arity(path, range, expected, args.len())
+            .is_none()
+        {
+            args = vec![self.alloc_type(TypeRef::Missing, range); expected].into();
+        }
         Some(TraitRef { id, args })
     }
 

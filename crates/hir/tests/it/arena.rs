@@ -211,3 +211,21 @@ fn every_row_has_the_span_of_its_code() {
     "#]]
     .assert_eq(&listing);
 }
+
+#[test]
+fn a_default_is_a_body() {
+    check(
+        "fn f(a: Int = 1) { a }",
+        expect![[r#"
+        script root: #0
+          #0 Block
+        fn f params: pat0 root: #1
+          #0 VariableRef a (1:6) local0
+          #1 Block tail: #0
+          pat0 Bind a local0
+          local0 Local a
+        default f.a root: #0
+          #0 Literal 1
+    "#]],
+    );
+}

@@ -470,3 +470,52 @@ use J::*
 match Int(1) { Int(..) => 1, List { n } => n }",
     );
 }
+
+#[test]
+fn assignment_to_several_places() {
+    check(
+        "
+let (mut a, b, xs) = (1, 2, [3])
+(a, (xs[0], _), (a)) = (1, (2, 3), 4)
+(a, b) = (b, a)
+(a, _, a + 1) = (1, 2, 3)
+(a, _) += (1, 2)
+() = ()
+print((a, _))",
+        expect![[r#"
+            E0209 «b» cannot assign to `b`, which is not `mut`
+              fixed: let (mut a, mut b, xs) = (1, 2, [3])
+            E0210 «a + 1» cannot assign to this: not a variable, a field or an index
+            E0210 «+=» `+=` cannot assign to several places at once
+              help: only `=` can; update each place on its own
+            E0210 «()» cannot assign to this: not a variable, a field or an index
+            E0210 «_» `_` is not a value
+              help: it skips a part of a pattern, or of a tuple on the left of `=`
+        "#]],
+    );
+}
+
+#[test]
+fn a_let_fn_is_fixed_and_seen_from_there_on() {
+    check(
+        "
+fn f() {
+    early()
+    let fn early() { early = || {} }
+    let walk = |n| walk(n)
+}
+let fn top() { top = top }
+top = || {}",
+        expect![[r#"
+            E0201 «early» unknown name `early`
+            E0209 «early» cannot assign to `early`, which is a `let fn`
+              help: make a variable that can change: `let mut early = early`
+            E0201 «walk» unknown name `walk`
+              help: a closure that calls itself is written `let fn walk(…) { … }`
+            E0209 «top» cannot assign to `top`, which is a `let fn`
+              help: make a variable that can change: `let mut top = top`
+            E0209 «top» cannot assign to `top`, which is a `let fn`
+              help: make a variable that can change: `let mut top = top`
+        "#]],
+    );
+}

@@ -132,3 +132,11 @@ fn a_long_session_still_suggests_old_names() {
     assert_eq!(suggestion("gröeß"), "größe");
     assert_eq!(suggestion("Red"), "Colour::Red");
 }
+
+#[test]
+fn an_alias_and_a_let_fn_carry_over() {
+    let mut repl = Repl::new();
+    repl.add("struct S { n: Int = 1 } type A = S");
+    let module = repl.add("struct S {} let fn go() -> A { go(); A { n: 2 } }");
+    assert_eq!(repl.owner("go"), Some(module));
+}

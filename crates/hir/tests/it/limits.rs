@@ -113,6 +113,11 @@ fn damaged_programs_never_panic() {
         "fn f < T > ( a , [ b , .. c ] ) { fn g ( ) { a } return b ? }",
         "for i in 0 ..= 9 { while let P { x , .. } = i { continue } }",
         "match 1 { 1 ..= 2 | - 3 if true => | x | x , E :: B ( .. ) => P { x } }",
+        "type A < T > = ( T , B ) \n type B = dyn R < A < P > >",
+        "trait R < T > : Mul < T > { fn r ( self , n : T = n , m : Int = 1 ) }",
+        "struct D { type : Int = yield 1 } \n D { .. A :: B ( x : 1 , y = 2 ) }",
+        "'l : for i in 0 ..= a { while let Some ( x ) = i && x max 1 { continue 'l } }",
+        "let fn go ( n ) { ( a , _ , n . x ) = yield go ( n ) \n return 1 }",
         "infixr 8 max \n 1 max 2 + 3",
         "test \"t\" { a [ 1 .. ] . x += f\"{a:>a$}\" as Int }",
     ];

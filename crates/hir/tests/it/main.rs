@@ -1,11 +1,16 @@
 #![cfg(test)]
 
+mod aliases;
 mod arena;
+mod conditions;
+mod defaults;
 mod errors;
 mod inputs;
+mod jumps;
 mod limits;
 mod modules;
 mod tools;
+mod traits;
 mod trees;
 mod unused_variables;
 mod uses;
@@ -109,4 +114,11 @@ fn check(fixture: &str, expect: Expect) {
 fn check_clean(fixture: &str) {
     let (program, added) = load(fixture);
     assert_eq!(show(&program, &added.diagnostics), "");
+}
+
+#[track_caller]
+fn check_tree(text: &str, expect: Expect) {
+    let (program, added) = load(text);
+    expect.assert_eq(&program.outline(added.module).to_string());
+    arena::assert_agrees_with_tree(&program, added.module);
 }

@@ -240,3 +240,36 @@ fn a_deep_file_can_be_walked_on_another_thread() {
         1902
     );
 }
+
+#[test]
+fn aliases_labels_and_defaults_are_indexed() {
+    check_definitions(
+        "pub type Two<T> = (T, T)
+let (mut a, mut b): Two<Int> = (1, 2)
+'rows: loop { (a, _, b) = (b, 0, a); break 'rows }
+fn f(n: Int = a) { n }
+let fn go() { go() }",
+        expect![[r#"
+            pub TypeAlias Two: 2
+            TypeParameter T: 1 1
+            Variable a: 3w 3r 4r
+            Variable b: 3w 3r
+            Label 'rows: 3
+            Function f:
+            Parameter n: 4r
+            Variable go: 5r
+        "#]],
+    );
+}
+
+#[test]
+fn yields_named_arguments_and_chains_have_kinds() {
+    check_shapes(
+        "|| yield print(value: 1)
+if let Some(n) = None && n {}",
+        expect![[r#"
+            Closure[Yield[Call[Name("print"), NamedArgument("value")[Literal(Int(1))]]]]
+            If[Binary(And)[Let[Name("None")], Name("n")], Block]
+        "#]],
+    );
+}

@@ -1,12 +1,8 @@
 //! What each construct lowers to.
 
-use expect_test::{Expect, expect};
+use expect_test::expect;
 
-#[track_caller]
-fn check(text: &str, expect: Expect) {
-    let (program, added) = crate::load(text);
-    expect.assert_eq(&program.outline(added.module).to_string());
-}
+use crate::check_tree as check;
 
 #[test]
 fn parentheses_leave_no_node() {
@@ -394,5 +390,64 @@ fn columns_count_characters() {
             │  └─ #1 VariableRef é (1:5)
             └─ #2 Missing
         "#]],
+    );
+}
+
+#[test]
+fn a_let_fn_does_not_capture_itself() {
+    check(
+        "fn f(a) { let fn go() { go(); || go(a) } }",
+        expect![[r#"
+        Module
+        └─ Function f
+           ├─ param: pat0 Bind a local0
+           └─ body:  #8 Block
+              └─ pat1 VariableDef go local1
+                 └─ #7 Closure
+                    ├─ Itself go (1:18) local1
+                    ├─ Capture a (1:6) local0
+                    └─ body: #6 Block
+                       ├─ #1 Call
+                       │  └─ #0 VariableRef go (1:18) local1
+                       └─ tail: #5 Closure
+                          ├─ Capture go (1:18) local1
+                          ├─ Capture a (1:6) local0
+                          └─ body: #4 Call
+                             ├─ #2 VariableRef go (1:18) local1
+                             └─ #3 VariableRef a (1:6) local0
+    "#]],
+    );
+    check(
+        "let fn go() { go() }
+go()",
+        expect![[r#"
+            Module
+            ├─ pat0 VariableDef go
+            │  └─ #3 Closure
+            │     ├─ Itself go (1:8)
+            │     └─ body: #2 Block
+            │        └─ tail: #1 Call
+            │           └─ #0 VariableRef go (1:8)
+            └─ #5 Call
+               └─ #4 VariableRef go (1:8)
+        "#]],
+    );
+}
+
+#[test]
+fn several_places_are_a_tuple() {
+    check(
+        "fn f(mut a) { (a, _) = a }",
+        expect![[r#"
+        Module
+        └─ Function f
+           ├─ param: pat0 Bind mut a local0
+           └─ body:  #5 Block
+              └─ tail: #4 Assign =
+                 ├─ #2 Tuple
+                 │  ├─ #0 VariableRef a (1:10) local0
+                 │  └─ #1 Discard
+                 └─ #3 VariableRef a (1:10) local0
+    "#]],
     );
 }

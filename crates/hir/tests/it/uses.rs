@@ -81,3 +81,12 @@ fn a_body_stays_equal_when_another_changes() {
         Some("Twice.")
     );
 }
+
+#[test]
+fn aliases_labels_and_defaults() {
+    check("type ^A = E enum E { V } type B = $A fn f(a: $A = $A::V) { let $A::V = a }");
+    check("^'a: loop { 'b: loop { break $'a }; 'a: loop { break 'a }; continue $'a }");
+    check("let ^n = 1 struct S { n: Int = $n } fn f(a: Int = $n) {}");
+    check("trait T<^A> { fn m(a: List<$A> = { let b: $A = 1 }) }");
+    check("let fn ^go(n) { $go(n); || $go } $go(1)");
+}
