@@ -135,6 +135,7 @@ fn header(db: Db<'_>, waiting: &Waiting, def: Definition) -> Line {
         }
         Definition::Adt(id) if db.hir[id].kind == AdtKind::Enum => "enum",
         Definition::Adt(_) => "struct",
+        Definition::Alias(_) => "type",
         Definition::Trait(_) => "trait",
         _ => "use",
     };

@@ -36,11 +36,14 @@ impl Repl {
 
     fn members(&mut self, path: &str, kind: Kind) -> Result<Vec<Completion>> {
         let mut members = Vec::new();
-        if kind == Kind::Struct {
+        if matches!(kind, Kind::Struct | Kind::Alias) {
             members.extend(self.completions(&format!("{path} {{"))?);
             members.retain(|it| it.kind == Kind::Field && !it.name.starts_with('_'));
         }
-        if matches!(kind, Kind::Struct | Kind::Enum | Kind::Trait | Kind::Module) {
+        if matches!(
+            kind,
+            Kind::Struct | Kind::Enum | Kind::Alias | Kind::Trait | Kind::Module
+        ) {
             members.extend(self.completions(&format!("{path}::"))?);
         }
         Ok(members)

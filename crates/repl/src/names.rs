@@ -1,6 +1,9 @@
 //! What the inputs define and use.
 
-use hir::{AdtId, Definition, FunctionId, GlobalId, ModuleId, Owner, Reference, TraitId};
+use hir::{
+    AdtId, Definition, Expr, FunctionId, FunctionKind, GlobalId, ModuleId, Owner, Program,
+    Reference, TraitId,
+};
 use types::{Db, Iteration, Resolution};
 
 /// The definitions at the top level of a module, in written order.
@@ -13,11 +16,14 @@ pub(crate) fn defined_in(db: Db<'_>, module: ModuleId) -> Vec<Definition> {
         .map(Definition::Global)
         .chain(
             functions
-                .filter(|&id| db.hir[id].owner != Owner::Block)
+                .filter(|&id| {
+                    db.hir[id].owner != Owner::Block && db.hir[id].kind != FunctionKind::Default
+                })
                 .map(Definition::Function),
         )
         .chain((0..items.adts.len()).map(|index| Definition::Adt(AdtId::new(module, index))))
         .chain((0..items.traits.len()).map(|index| Definition::Trait(TraitId::new(module, index))))
+        .chain(db.hir.aliases(module).map(Definition::Alias))
         .collect();
     all.sort_by_key(|&def| db.hir.span(def).range.start());
     all
@@ -56,4 +62,9 @@ pub(crate) fn used_in(db: Db<'_>, module: ModuleId) -> Vec<Reference> {
         used.def = db.hir.original(used.def);
     }
     uses
+}
+
+/// Whether this is a struct literal that takes some fields from a base or from their defaults.
+pub(crate) fn leaves_out_fields(hir: &Program, expr: &Expr) -> bool {
+    matches!(expr, Expr::Struct { variant, fields, base } if base.is_some() || fields.len() < hir[*variant].fields.len())
 }

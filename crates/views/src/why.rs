@@ -1,7 +1,7 @@
 //! `:why` and `eldiro why`: the variables and functions of a name, and where their types came from.
 
 use diagnostics::TextRange;
-use hir::{BodyId, Definition, GlobalId, ModuleId};
+use hir::{BodyId, Definition, FunctionKind, GlobalId, ModuleId};
 use observation::Row;
 use types::Db;
 
@@ -24,7 +24,9 @@ pub fn definitions_named(
     for body in hir.bodies(module) {
         let written = hir.body(body).written_locals();
         all.extend(written.map(|local| Definition::Local(body, local)));
-        if let BodyId::Function(function) = body {
+        if let BodyId::Function(function) = body
+            && hir[function].kind != FunctionKind::Default
+        {
             all.push(Definition::Function(function));
         }
     }

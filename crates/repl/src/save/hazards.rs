@@ -12,6 +12,7 @@ use hir::{
 use types::{BuiltinTrait, Db, Resolution, Ty};
 
 use super::script::Script;
+use crate::names::leaves_out_fields;
 
 /// The inputs that may do something else in the script, each with the reason.
 pub(super) fn find(db: Db<'_>, inputs: &[ModuleId], script: &Script) -> Vec<(ModuleId, String)> {
@@ -69,14 +70,14 @@ pub(super) fn find(db: Db<'_>, inputs: &[ModuleId], script: &Script) -> Vec<(Mod
     hazards
 }
 
-/// Whether the top-level statements of a module call or assign anything.
+/// Whether the top-level statements of a module call or assign anything, or may run a default.
 pub(crate) fn may_have_effects(hir: &Program, module: ModuleId) -> bool {
     let mut exprs = hir.body(BodyId::Script(module)).db.exprs.values();
     exprs.any(|it| {
         matches!(
             it,
             Expr::Call { .. } | Expr::MethodCall { .. } | Expr::Assign { .. }
-        )
+        ) || leaves_out_fields(hir, it)
     })
 }
 

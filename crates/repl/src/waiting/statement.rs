@@ -1,8 +1,10 @@
 //! What each statement of an input defines, mentions and may do. Where in doubt, it assumes the worst.
 
 use hir::{AdtKind, BodyId, Definition, Expr, ExprIdx, GlobalId, ModuleId, Owner, Pat, Stmt};
-use hir::{Value, Variable, VariantId};
+use hir::{FunctionKind, Value, Variable, VariantId};
 use types::{Db, Resolution, Ty};
+
+use crate::names::leaves_out_fields;
 
 /// A top-level statement, or a function wherever it is.
 pub(super) struct Statement {
@@ -33,10 +35,15 @@ pub(super) fn statements(db: Db<'_>, input: ModuleId) -> Vec<Statement> {
                 all.extend(stmts.iter().map(|stmt| code.statement(stmt)));
                 all.extend(tail.and_then(|tail| code.tail(tail)));
             }
-            (BodyId::Function(id), _) if db.hir[id].owner == Owner::Module => {
-                all.push(code.describe(root, Some(Definition::Function(id))));
+            (BodyId::Function(id), _)
+                if db.hir[id].owner == Owner::Module
+                    && db.hir[id].kind != FunctionKind::Default =>
+            {
+                let mut function = code.describe(root, Some(Definition::Function(id)));
+                function.may_leak |= db.hir.body(body).is_generator;
+                all.push(function);
             }
-            // A method stays in its `impl` with the variables that it was compiled for.
+            // A method or a default stays where it is, with the variables that it was compiled for.
             _ => all.push(Statement {
                 may_leak: true,
                 ..code.describe(root, None)
@@ -121,7 +128,9 @@ impl<'a> Code<'a> {
                 // The value of a definition is copied with it.
                 None => defines.is_some(),
             };
-            may_leak |= !stays_put && self.leaks(part);
+            // Wherever a generator stays, the iterators that it makes go on running its code.
+            let is_generator = matches!(self.expr(part), Expr::Closure(it) if it.is_generator);
+            may_leak |= (is_generator || !stays_put) && self.leaks(part);
         });
         Statement {
             defines,
@@ -175,6 +184,8 @@ impl<'a> Code<'a> {
                     _ => return false,
                 },
                 Expr::Closure(_) => {}
+                // A default may have effects, and the fields of a base may have changed.
+                node if leaves_out_fields(self.db.hir, node) => return false,
                 node @ (Expr::Literal(_)
                 | Expr::Tuple(_)
                 | Expr::List(_)
