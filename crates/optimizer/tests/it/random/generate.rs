@@ -1,5 +1,7 @@
 //! Programs of the shapes that the passes look for, around the edges of arithmetic.
 
+mod iterators;
+
 use fastrand::Rng;
 use mir::*;
 
@@ -7,8 +9,9 @@ const RECORD: LayoutId = LayoutId(4);
 const GLOBAL: GlobalId = GlobalId(0);
 const MESSAGE: Operand = Operand::Constant(ConstantId(0));
 
-/// Every function is `fn(Int, Int, record, list) -> (Int, Int)`.
-pub(super) fn program(seed: u64, function_count: u32) -> Program {
+/// The bodies of generators come first. Every other function is
+/// `fn(Int, Int, record, list) -> (Int, Int)`.
+pub(super) fn program(seed: u64, body_count: u32, function_count: u32) -> Program {
     let mut program = Program::default();
     program.layouts.push(Layout::Record {
         tag: 0,
@@ -28,8 +31,8 @@ pub(super) fn program(seed: u64, function_count: u32) -> Program {
         result_layout: None,
     });
     let mut rng = Rng::with_seed(seed);
-    program.functions = (0..function_count)
-        .map(|id| Generator::function(rng.fork(), id))
+    program.functions = (0..body_count + function_count)
+        .map(|id| Generator::function(rng.fork(), id, body_count))
         .collect();
     program
 }
@@ -37,6 +40,7 @@ pub(super) fn program(seed: u64, function_count: u32) -> Program {
 struct Generator {
     rng: Rng,
     id: u32,
+    body_count: u32,
     function: Function,
     scope: Scope,
 }
@@ -47,18 +51,23 @@ struct Scope {
     variables: Vec<Local>,
     records: Vec<Local>,
     lists: Vec<Local>,
+    iterators: Vec<Local>,
     jumps: Vec<StmtKind>,
     depth: u32,
 }
 
 impl Generator {
-    fn function(rng: Rng, id: u32) -> Function {
+    fn function(rng: Rng, id: u32, body_count: u32) -> Function {
         let mut function = Function {
             name: format!("f{id}").into(),
             param_count: 4,
             results: vec![Scalar::Int; 2],
             ..Function::default()
         };
+        let is_body = id < body_count;
+        if is_body {
+            function.new_local(Scalar::Ref, None);
+        }
         let [a, b, record, list] = [Scalar::Int, Scalar::Int, Scalar::Ref, Scalar::Ref]
             .map(|scalar| function.new_local(scalar, None));
         let scope = Scope {
@@ -71,15 +80,19 @@ impl Generator {
         let mut this = Self {
             rng,
             id,
+            body_count,
             function,
             scope,
         };
         let mut body = Vec::new();
+        if is_body {
+            this.begin_body(&mut body);
+        }
         for _ in 0..this.rng.usize(1..10) {
             this.stmt(&mut body);
         }
-        let results = vec![this.int(), this.int()];
-        this.push(&mut body, StmtKind::Return(results));
+        let end = this.return_stmt();
+        this.push(&mut body, end);
         Function {
             body,
             ..this.function
@@ -189,7 +202,7 @@ impl Generator {
         self.nested(|this, block| {
             let jump = match this.rng.u32(..24) {
                 0 => Some(StmtKind::Fail(MESSAGE)),
-                1 | 2 => Some(StmtKind::Return(vec![this.int(), this.int()])),
+                1 | 2 => Some(this.return_stmt()),
                 3..12 => this.rng.choice(&this.scope.jumps).cloned(),
                 _ => None,
             };
@@ -197,7 +210,18 @@ impl Generator {
         })
     }
 
+    fn return_stmt(&mut self) -> StmtKind {
+        StmtKind::Return(
+            (0..self.function.results.len())
+                .map(|_| self.int())
+                .collect(),
+        )
+    }
+
     fn stmt(&mut self, block: &mut Block) {
+        if self.body_count > 0 && self.rng.u32(..4) == 0 {
+            return self.iterator_stmt(block);
+        }
         let choices = if self.scope.depth < 3 { 27 } else { 18 };
         let kind = match self.rng.u32(..choices) {
             0..5 => {
@@ -281,13 +305,13 @@ impl Generator {
 
     fn call(&mut self, block: &mut Block) {
         let is_recursive = self.rng.u32(..12) == 0;
-        if self.id == 0 && !is_recursive {
+        if self.id < self.body_count || (self.id == self.body_count && !is_recursive) {
             return;
         }
         let id = FuncId(if is_recursive {
             self.id
         } else {
-            self.rng.u32(..self.id)
+            self.rng.u32(self.body_count..self.id)
         });
         let callee = match self.rng.bool() {
             true => Callee::Direct(id),

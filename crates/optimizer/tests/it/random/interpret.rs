@@ -1,4 +1,7 @@
 //! A plain interpreter for generated programs. It panics where a back end would be unsound.
+//!
+//! It runs a generator as it is written, so that the state machines have something to agree with. A
+//! `yield` unwinds and notes the way out, and resuming takes the same way back in.
 
 use mir::*;
 
@@ -19,6 +22,8 @@ pub(super) fn run(program: &Program, id: FuncId, [a, b]: [i64; 2]) -> Option<Out
         printed: Vec::new(),
         fuel: 3000,
         depth: 0,
+        iterators: Vec::new(),
+        way_in: Vec::new(),
     };
     let end = match machine.call(id, vec![a, b, 0, 1]) {
         Ok(results) => Ok(results),
@@ -40,6 +45,17 @@ struct Machine<'a> {
     printed: Vec<i64>,
     fuel: u32,
     depth: u32,
+    /// `None` once it has finished.
+    iterators: Vec<Option<Suspended>>,
+    /// What is left of the way to the `yield` that is being resumed.
+    way_in: Vec<usize>,
+}
+
+struct Suspended {
+    body: FuncId,
+    frame: Vec<i64>,
+    /// The position of each statement around the `yield`, and of the branch in it, innermost first.
+    way_in: Vec<usize>,
 }
 
 enum Stop {
@@ -47,10 +63,20 @@ enum Stop {
     Continue(Label),
     Return(Vec<i64>),
     Fail(Vec<String>),
+    Yield { item: i64, way_in: Vec<usize> },
     TooLong,
 }
 
 const FAIL: Stop = Stop::Fail(Vec::new());
+
+impl Stop {
+    fn out_of(mut self, position: usize) -> Self {
+        if let Self::Yield { way_in, .. } = &mut self {
+            way_in.push(position);
+        }
+        self
+    }
+}
 
 impl Machine<'_> {
     fn call(&mut self, id: FuncId, mut frame: Vec<i64>) -> Result<Vec<i64>, Stop> {
@@ -68,6 +94,57 @@ impl Machine<'_> {
         }
     }
 
+    fn generator(&mut self, op: GeneratorOp, args: Vec<i64>) -> Result<Vec<i64>, Stop> {
+        match op {
+            GeneratorOp::Start(body) => {
+                let (mut frame, way_in) = ([vec![0xbad], args].concat(), Vec::new());
+                frame.resize(self.program[body].locals.len(), 0xbad);
+                (self.iterators).push(Some(Suspended {
+                    body,
+                    frame,
+                    way_in,
+                }));
+                Ok(vec![self.iterators.len() as i64 - 1])
+            }
+            GeneratorOp::Yield if self.way_in.pop().is_some() => Ok(Vec::new()),
+            GeneratorOp::Yield => Err(Stop::Yield {
+                item: args[0],
+                way_in: vec![0],
+            }),
+            GeneratorOp::Resume => {
+                let Some(mut it) = self.iterators[args[0] as usize].take() else {
+                    return Ok(vec![0, 0]);
+                };
+                let function = &self.program[it.body];
+                self.way_in = it.way_in;
+                match self
+                    .block(function, &mut it.frame, &function.body)
+                    .unwrap_err()
+                {
+                    Stop::Yield { item, way_in } => {
+                        self.iterators[args[0] as usize] = Some(Suspended { way_in, ..it });
+                        Ok(vec![1, item])
+                    }
+                    Stop::Return(_) => Ok(vec![0, 0]),
+                    other => Err(other),
+                }
+            }
+        }
+    }
+
+    /// Runs the branch that a test has chosen, or else the one that is being resumed.
+    fn branch(
+        &mut self,
+        function: &Function,
+        frame: &mut [i64],
+        test: &StmtKind,
+        chosen: usize,
+    ) -> Result<(), Stop> {
+        let (at, mut branches) = (self.way_in.pop().unwrap_or(chosen), Vec::new());
+        test.walk_blocks(|branch| branches.push(branch));
+        (self.block(function, frame, branches[at])).map_err(|stop| stop.out_of(at))
+    }
+
     fn block(
         &mut self,
         function: &Function,
@@ -75,7 +152,8 @@ impl Machine<'_> {
         block: &[Stmt],
     ) -> Result<(), Stop> {
         self.fuel = self.fuel.checked_sub(1).ok_or(Stop::TooLong)?;
-        for Stmt { kind, site } in block {
+        let first = self.way_in.pop().unwrap_or(0);
+        for (at, Stmt { kind, site }) in block.iter().enumerate().skip(first) {
             let mut has_blocks = false;
             kind.walk_blocks(|_| has_blocks = true);
             match recurse(|| self.stmt(function, frame, kind)) {
@@ -83,7 +161,7 @@ impl Machine<'_> {
                     trace.extend(function.trace(*site).map(|it| it.function.to_string()));
                     return Err(Stop::Fail(trace));
                 }
-                other => other?,
+                other => other.map_err(|stop| stop.out_of(at))?,
             }
         }
         Ok(())
@@ -120,6 +198,7 @@ impl Machine<'_> {
                 let results = match callee {
                     Callee::Direct(id) => self.call(*id, args)?,
                     Callee::Indirect(id) => self.call(FuncId(read(id) as u32), args)?,
+                    Callee::Generator(op) => self.generator(*op, args)?,
                     Callee::Native(_) => {
                         self.printed.append(&mut args);
                         return Ok(());
@@ -127,21 +206,14 @@ impl Machine<'_> {
                 };
                 (dests.iter().zip(results)).for_each(|(dest, it)| frame[dest.index()] = it);
             }
-            StmtKind::If {
-                cond,
-                then,
-                otherwise,
-            } => {
-                let branch = if holds(frame, cond) { then } else { otherwise };
-                self.block(function, frame, branch)?;
+            StmtKind::If { cond, .. } => {
+                self.branch(function, frame, kind, usize::from(!holds(frame, cond)))?;
             }
-            StmtKind::Switch {
-                value,
-                arms,
-                default,
-            } => {
-                let arm = arms.iter().find(|arm| arm.values.contains(&read(value)));
-                self.block(function, frame, arm.map_or(default, |arm| &arm.body))?;
+            StmtKind::Switch { value, arms, .. } => {
+                let arm = arms
+                    .iter()
+                    .position(|arm| arm.values.contains(&read(value)));
+                self.branch(function, frame, kind, arm.unwrap_or(arms.len()))?;
             }
             StmtKind::Block { label, body } => match self.block(function, frame, body) {
                 Err(Stop::Break(target)) if target == *label => {}
@@ -174,6 +246,7 @@ impl Machine<'_> {
             Rvalue::Field { object, slot, .. } => self.heap[read(object) as usize][*slot as usize],
             Rvalue::Item(item) => *self.item(frame, item)?,
             Rvalue::Len(list) => self.heap[read(list) as usize].len() as i64,
+            Rvalue::Global(id) if self.program[*id].name == Global::RUN_STAMP => -1,
             Rvalue::Global(_) => self.global,
             Rvalue::NewRecord(_, slots) => {
                 self.heap.push(slots.iter().map(read).collect());
@@ -195,6 +268,7 @@ fn word(frame: &[i64], operand: Operand) -> i64 {
     match operand {
         Operand::Local(local) => frame[local.index()],
         Operand::Int(value) => value,
+        Operand::Null => -1,
         Operand::Function(id) => id.0.into(),
         other => panic!("{other:?} is never read"),
     }

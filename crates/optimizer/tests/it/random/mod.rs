@@ -14,9 +14,13 @@ fn seeds() -> std::ops::Range<u64> {
 }
 
 fn check(seed: u64, skipped: &[Pass]) {
-    let before = generate::program(seed, 5);
+    check_with_generators(seed, 0, 5, skipped);
+}
+
+fn check_with_generators(seed: u64, bodies: u32, functions: u32, skipped: &[Pass]) {
+    let before = generate::program(seed, bodies, functions);
     let after = optimized(&before, skipped);
-    for id in (0..5).map(FuncId) {
+    for id in (bodies..bodies + functions).map(FuncId) {
         for args in [[0, 1], [3, 2], [-7, 5], [i64::MAX - 1, i64::MIN + 1]] {
             let Some(expected) = interpret::run(&before, id, args) else {
                 continue;
@@ -47,17 +51,36 @@ fn any_one_pass_can_be_left_out() {
 
 #[test]
 fn any_set_of_passes_can_be_left_out() {
+    seeds().for_each(|seed| check(seed, &some_passes(seed)));
+}
+
+#[test]
+fn generators_do_the_same_as_state_machines() {
+    seeds().for_each(|seed| check_with_generators(seed, 3, 2, passes::ALL));
+}
+
+#[test]
+fn generators_do_the_same_when_fused_and_inlined() {
     for seed in seeds() {
-        let mut rng = fastrand::Rng::with_seed(seed);
-        let mut skipped = passes::ALL.to_vec();
-        skipped.retain(|_| rng.bool());
-        check(seed, &skipped);
+        let skipped = if seed % 2 == 0 {
+            Vec::new()
+        } else {
+            some_passes(seed)
+        };
+        check_with_generators(seed, 3, 2, &skipped);
     }
+}
+
+fn some_passes(seed: u64) -> Vec<Pass> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut chosen = passes::ALL.to_vec();
+    chosen.retain(|_| rng.bool());
+    chosen
 }
 
 #[test]
 fn the_number_of_threads_changes_nothing() {
-    let program = generate::program(1, 400);
+    let program = generate::program(1, 3, 400);
     let [one, four] = [1, 4].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         pool.unwrap().install(|| listing(&optimized(&program, &[])))
