@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod chains;
 mod editing;
 mod front_end;
 mod growth;
@@ -44,6 +45,7 @@ struct Args {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Part {
     Programs,
+    Chains,
     Startup,
     FrontEnd,
     Editing,
@@ -86,6 +88,9 @@ fn main() -> Result<()> {
     let wants = |part| args.parts.is_empty() || args.parts.contains(&part);
     if wants(Part::Programs) {
         programs::report(&bench, &args.only)?;
+    }
+    if wants(Part::Chains) {
+        chains::report(&bench)?;
     }
     if wants(Part::Startup) {
         startup::report(&bench)?;
