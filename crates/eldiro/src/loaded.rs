@@ -282,10 +282,7 @@ impl Loaded {
         let db = self.program.db();
         let types::Signature { generics, ty } = db.signature(function);
         let args = Fitting::new(db, &self.scopes, generics.len()).fit(rust, ty)?;
-        let mut bounded = generics.iter().zip(args.iter());
-        let meets_bounds =
-            bounded.all(|(generic, ty)| generic.bounds.iter().all(|&it| db.implements(ty, it)));
-        meets_bounds.then_some(args)
+        db.meets_bounds(generics, &args).then_some(args)
     }
 
     fn describe_variable(

@@ -162,15 +162,15 @@ fn functions_to_list(db: Db<'_>, unit: &Unit) -> impl Iterator<Item = FnRef> {
 /// A generic function has no code until its types are chosen. Where `known` does not say, or has
 /// only the default `()`, this picks `Int`, if the bounds allow it.
 fn instantiate(db: Db<'_>, function: FunctionId, known: &[Ty]) -> Option<FnRef> {
-    let generics = db.signature(function).generics.iter().enumerate();
-    let args = generics.map(|(index, generic)| {
-        let ty = known.get(index).filter(|ty| !ty.is_unit());
-        let ty = ty.unwrap_or(&Ty::Int);
-        let fits = generic.bounds.iter().all(|&bound| db.implements(ty, bound));
-        fits.then(|| ty.clone())
-    });
-    Some(FnRef {
-        function,
-        args: args.collect::<Option<_>>()?,
-    })
+    let generics = &db.signature(function).generics;
+    let chosen = |index| {
+        known
+            .get(index)
+            .filter(|ty: &&Ty| !ty.is_unit())
+            .unwrap_or(&Ty::Int)
+            .clone()
+    };
+    let args: types::Args = (0..generics.len()).map(chosen).collect();
+    db.meets_bounds(generics, &args)
+        .then_some(FnRef { function, args })
 }

@@ -2,7 +2,7 @@
 
 use hir::{AdtId, AdtKind, Definition, ModuleId, Owner, Shape, VariantId};
 use syntax::{TextRange, TextSize};
-use types::{Db, Generic, Ty};
+use types::{Db, Ty};
 
 use crate::{locate, symbol};
 
@@ -61,15 +61,15 @@ pub fn describe(db: Db<'_>, def: Definition) -> String {
                 AdtKind::Enum => "enum",
                 AdtKind::Struct | AdtKind::Opaque => "struct",
             };
-            format!("{keyword} {name}{}", db.display_generics(&generics(db, id)))
+            format!(
+                "{keyword} {name}{}",
+                db.display_generics(&db.adt_generics(id))
+            )
         }
         Definition::Alias(_) => declaration(db, def),
         Definition::Label(..) => name.to_owned(),
-        Definition::Trait(id) => format!("trait {name}{}", bounds(db, &db.hir[id].supertraits)),
-        Definition::TypeParam(owner, index) => {
-            let params = db.hir.type_params(owner);
-            format!("{name}{}", bounds(db, &params[index as usize].bounds))
-        }
+        Definition::Trait(id) => db.display_trait(id),
+        Definition::TypeParam(owner, index) => db.display_type_param(owner, index),
         Definition::Variant(id) => format!("{}::{}", db.hir[id.adt].name, variant(db, id)),
         Definition::Field(id) => fields(db, id.variant).swap_remove(id.index as usize),
         Definition::Function(id) if db.is_constant(id) => {
@@ -146,27 +146,11 @@ fn variant(db: Db<'_>, id: VariantId) -> String {
 
 /// Each field of a variant as it is declared.
 pub(crate) fn fields(db: Db<'_>, id: VariantId) -> Vec<String> {
-    let (variant, generics) = (&db.hir[id], generics(db, id.adt));
+    let (variant, generics) = (&db.hir[id], db.adt_generics(id.adt));
     let field = |(field, ty): (&hir::Field, &Ty)| match variant.shape {
         Shape::Named => format!("{}: {}", field.name, db.display(ty, &generics)),
         Shape::Unit | Shape::Tuple => db.display(ty, &generics),
     };
     let types = db.fields(id).iter();
     variant.fields.iter().zip(types).map(field).collect()
-}
-
-fn generics(db: Db<'_>, adt: AdtId) -> Vec<Generic> {
-    db.hir[adt].generics.iter().map(Generic::from).collect()
-}
-
-fn bounds(db: Db<'_>, traits: &[hir::TraitRef]) -> String {
-    let names: Vec<_> = traits
-        .iter()
-        .map(|it| db.hir[it.id].name.as_str())
-        .collect();
-    if names.is_empty() {
-        String::new()
-    } else {
-        format!(": {}", names.join(" + "))
-    }
 }

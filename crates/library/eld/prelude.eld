@@ -17,10 +17,11 @@ impl Ordering {
     fn then(self, other: Ordering) -> Ordering { if self == Equal { other } else { self } }
 }
 
+# A generator's frame starts with these fields, and goes on with its own locals.
 ## A lazy sequence, which is walked once.
-pub struct Iter<T> { _resume: fn() -> Option<T> }
+pub struct Iter<T> { _resume: Int, _state: Int, _has_peeked: Bool, _peeked: T }
 
-## Gives `==`. Every type has it, by structure, unless it holds a function or a `dyn`.
+## Gives `==`. Every type has it, by structure, unless it holds a function, a `dyn` or an `Iter`.
 pub trait Eq {}
 
 ## Lets a type be a key. Every `Eq` type has it, unless it holds a `Float`.
@@ -38,23 +39,34 @@ pub trait Display {
     fn to_string(self) -> String
 }
 
+# A program never writes `Output`, and `R` is `Self` unless it is written.
+
 ## Gives `a + b`.
-pub trait Add { fn add(self, other: Self) -> Self }
+pub trait Add<R, Output> { fn add(self, other: R) -> Output }
 
 ## Gives `a - b`.
-pub trait Sub { fn sub(self, other: Self) -> Self }
+pub trait Sub<R, Output> { fn sub(self, other: R) -> Output }
 
 ## Gives `a * b`.
-pub trait Mul { fn mul(self, other: Self) -> Self }
+pub trait Mul<R, Output> { fn mul(self, other: R) -> Output }
 
 ## Gives `a / b`.
-pub trait Div { fn div(self, other: Self) -> Self }
+pub trait Div<R, Output> { fn div(self, other: R) -> Output }
 
 ## Gives `a % b`.
-pub trait Rem { fn rem(self, other: Self) -> Self }
+pub trait Rem<R, Output> { fn rem(self, other: R) -> Output }
 
 ## Gives `-a`.
 pub trait Neg { fn neg(self) -> Self }
+
+## Gives `a[key]`.
+pub trait Index<K, V> { fn index(self, key: K) -> V }
+
+## Gives `a[key] = value`.
+pub trait SetIndex<K, V> { fn set_index(self, key: K, value: V) }
+
+## Makes a value from one of another type. `?` converts errors with it.
+pub trait From<T> { fn from(value: T) -> Self }
 
 ## Writes a value and a line break to standard output.
 pub fn print<T>(value: T) { _print(f"{value}") }
@@ -65,14 +77,16 @@ pub fn eprint<T>(value: T) { _eprint(f"{value}") }
 ## Ends the program with an error.
 pub fn panic<T>(message: String) -> T
 
-## Ends the program with an error unless the condition holds.
-pub fn assert(condition: Bool) {
-    if !condition { panic("assertion failed") }
+## Ends the program with an error unless the condition holds. A message is added to the error.
+pub fn assert(condition: Bool, message: String = "") {
+    if !condition { panic(_add_message("assertion failed", message)) }
 }
 
-## Ends the program with an error that shows both values, unless they are equal.
-pub fn assert_eq<T: Eq>(left: T, right: T) {
-    if left != right { panic(_describe_unequal(_pieces(left), _pieces(right))) }
+## Ends the program with an error that shows both values and any message, unless they are equal.
+pub fn assert_eq<T: Eq>(left: T, right: T, message: String = "") {
+    if left != right {
+        panic(_add_message(_describe_unequal(_pieces(left), _pieces(right)), message))
+    }
 }
 
 ## The lesser value, or `a` if they tie.
@@ -81,7 +95,7 @@ pub fn min<T: Ord>(a: T, b: T) -> T { if _less(b, a) { b } else { a } }
 ## The greater value, or `b` if they tie.
 pub fn max<T: Ord>(a: T, b: T) -> T { if _less(b, a) { a } else { b } }
 
-## Whether two structs, lists, maps or sets are one object.
+## Whether two structs or collections are one object.
 pub fn same<T>(a: T, b: T) -> Bool
 
 pub trait _Number: Add { fn _zero() -> Self }
@@ -102,6 +116,8 @@ fn _pieces<T>(value: T) -> List<String> {
 
 # The message of `assert_eq`. Where the values are long, it shows the first parts that differ.
 fn _describe_unequal(left: List<String>, right: List<String>) -> String
+
+fn _add_message(failure: String, message: String) -> String
 
 fn _print(text: String)
 fn _eprint(text: String)

@@ -14,6 +14,7 @@
 //! A generic body is translated once for each choice of its types. It is never copied for that:
 //! [`Source`] puts the chosen types into each type that it reads from the checker's tables.
 
+mod call;
 mod control;
 mod expr;
 mod format;
@@ -51,6 +52,7 @@ pub(crate) struct BodyBuilder<'o, 'c, 'a> {
 #[derive(Clone)]
 pub(crate) struct Source<'a> {
     pub(crate) body: &'a hir::Body,
+    hir: &'a hir::Program,
     types: &'a BodyTypes,
     map: &'a hir::SourceMap,
     file: FileId,
@@ -119,6 +121,7 @@ impl<'o, 'c, 'a> BodyBuilder<'o, 'c, 'a> {
         let db = out.ctx.db;
         let source = Source {
             body: db.hir.body(id),
+            hir: db.hir,
             types: db.body(id),
             map: db.hir.source_map(id),
             file: id.module().file(),
@@ -227,7 +230,8 @@ impl Source<'_> {
     /// The type of an expression's value, after it has become a `dyn` if it does.
     pub(crate) fn type_of(&self, expr: ExprIdx) -> Ty {
         let coercion = self.types.coercion(expr);
-        coercion.map_or_else(|| self.own_type(expr), Ty::Dyn)
+        let ty = coercion.unwrap_or(self.types.expr(expr));
+        ty.substitute(&self.generics)
     }
 
     /// The type of an expression before that.

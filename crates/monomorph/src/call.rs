@@ -4,7 +4,7 @@
 //! dispatch*. With `T` chosen to be `Point`, `x.to_string()` is a direct call of `Point`'s own method,
 //! or else of the code that is generated for it. Only a `dyn` and a function value need an indirect call.
 
-use hir::{FunctionKind, TraitId};
+use hir::{FunctionId, FunctionKind};
 use mir::{BinaryOp, Callee, FuncId, Intrinsic, Native, NativeDecl, Operand, StmtKind, Subject};
 use smallvec::smallvec;
 use types::{BuiltinTrait, Dispatch, FnRef, Ty};
@@ -32,13 +32,42 @@ impl Emitter<'_, '_> {
             }
             Dispatch::Builtin(builtin) => self.call_builtin(builtin, &callee.args[0], args),
             Dispatch::Dynamic => {
-                let Ty::Dyn(object) = callee.args[0] else {
-                    return self.zeros(&result);
-                };
-                let method = DynMethod::Declared(callee.function);
-                self.call_dyn(object, method, &args.concat(), &result)
+                let method = DynMethod::Declared(FnRef {
+                    function: callee.function,
+                    args: callee.args[1..].iter().cloned().collect(),
+                });
+                self.call_dyn(&callee.args[0], method, &args.concat(), &result)
             }
         }
+    }
+
+    /// Like [`call`](Self::call), but first evaluates the default of each parameter that has no value.
+    pub(crate) fn call_with_defaults(
+        &mut self,
+        callee: &FnRef,
+        given: Vec<Option<Words>>,
+    ) -> Words {
+        let (params, mut given) = (&self.ctx.db.hir[callee.function].params, given.into_iter());
+        let args = Vec::from_iter(params.iter().map(|param| {
+            given
+                .next()
+                .flatten()
+                .unwrap_or_else(|| self.default_value(param.default, &callee.args))
+        }));
+        self.call(callee, &args)
+    }
+
+    /// Evaluates the default of a parameter or a field, for the type arguments of its function or type.
+    pub(crate) fn default_value(
+        &mut self,
+        default: Option<FunctionId>,
+        owner_args: &[Ty],
+    ) -> Words {
+        let function = default.expect("only what has a default is left out");
+        // The generics that were inferred come last, and a default has none of them.
+        let count = self.ctx.db.signature(function).generics.len();
+        let args = owner_args[..count].iter().cloned().collect();
+        self.call(&FnRef { function, args }, &[])
     }
 
     pub(crate) fn result_of(&self, callee: &FnRef) -> Ty {
@@ -70,7 +99,7 @@ impl Emitter<'_, '_> {
     /// Calls a method of a `dyn`, whose two words come first in `args`.
     pub(crate) fn call_dyn(
         &mut self,
-        object: TraitId,
+        object: &Ty,
         method: DynMethod,
         args: &[Operand],
         result: &Ty,
@@ -81,7 +110,7 @@ impl Emitter<'_, '_> {
             offset => self.binary(BinaryOp::WrappingAdd, args[0], Operand::Int(offset as i64)),
         };
         let name = match method {
-            DynMethod::Declared(method) => self.ctx.db.function_name(method),
+            DynMethod::Declared(method) => self.ctx.db.function_name(method.function),
             DynMethod::Show => "show".into(),
         };
         let subject = self
@@ -98,7 +127,7 @@ impl Emitter<'_, '_> {
 
     /// Calls a function of the runtime or of the host.
     fn call_by_path(&mut self, path: &str, args: &[Operand], result: &Ty) -> Words {
-        let is_collection = matches!(result, Ty::List(_) | Ty::Map(_) | Ty::Set(_));
+        let is_collection = matches!(result, Ty::List(_) | Ty::Bytes | Ty::Map(_) | Ty::Set(_));
         let result_layout = is_collection.then(|| self.ctx.collection_layout(result));
         let native = NativeDecl {
             name: path.into(),

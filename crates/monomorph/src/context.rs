@@ -8,7 +8,7 @@ use std::hash::Hash;
 use diagnostics::Diagnostic;
 use mir::{Constant, ConstantId, Layout, LayoutId, NativeDecl, NativeId, Operand, Program};
 use rustc_hash::FxHashMap;
-use types::Db;
+use types::{Db, Ty};
 
 use crate::Builder;
 use crate::generated::DynMethods;
@@ -19,7 +19,7 @@ pub(crate) struct Context<'a> {
     pub(crate) program: &'a mut Program,
     pub(crate) built: &'a mut Builder,
     pub(crate) worklist: Worklist,
-    pub(crate) dyn_methods: FxHashMap<hir::TraitId, DynMethods>,
+    pub(crate) dyn_methods: FxHashMap<Ty, DynMethods>,
     /// The first error, after which no further function is built.
     pub(crate) error: Option<Box<Diagnostic>>,
 }

@@ -22,7 +22,10 @@ impl Context<'_> {
                 FunctionKind::Defined => {
                     self.request(Instance::Function(function.clone()), Cause::default())
                 }
-                _ => self.define(|out| out.forward("", function)),
+                _ => self.define(|out| {
+                    let count = out.ctx.db.hir[function.function].params.len();
+                    out.forward("", function, count)
+                }),
             },
         };
         self.build_pending();

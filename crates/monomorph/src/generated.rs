@@ -45,7 +45,7 @@ impl<'a> Context<'a> {
     /// Whether values have an identity: a change made through one name shows through the others.
     pub(crate) fn is_shared(&self, ty: &Ty) -> bool {
         match *ty {
-            Ty::List(_) | Ty::Map(_) | Ty::Set(_) => true,
+            Ty::List(_) | Ty::Bytes | Ty::Map(_) | Ty::Set(_) => true,
             Ty::Adt(adt, _) => !self.is_value(adt),
             _ => false,
         }

@@ -11,7 +11,7 @@
 use std::iter::successors;
 
 use diagnostics::Span;
-use hir::{AdtId, FunctionId, TraitId, VariantId};
+use hir::{AdtId, FunctionId, VariantId};
 use mir::FuncId;
 use smol_str::{SmolStr, format_smolstr};
 use types::{Db, FnRef, MAX_TYPE_SIZE, Ty};
@@ -30,14 +30,14 @@ pub(crate) const MAX_INSTANCES: usize = 100_000;
 pub(crate) enum Instance {
     /// A function that has a body.
     Function(FnRef),
-    /// A function used as a value, which takes and ignores an environment.
-    FunctionValue(FnRef),
+    /// A function used as a value, which ignores an environment and takes this many of its parameters.
+    FunctionValue(FnRef, usize),
     /// A variant of this type used as a function value.
     Constructor(VariantId, Ty),
     Compare(Ty),
     Show(Ty),
-    /// The methods that the type has as a `dyn` of the trait, at consecutive indexes.
-    Methods(Ty, TraitId),
+    /// The methods that the type has as this `dyn`, at consecutive indexes.
+    Methods(Ty, Ty),
 }
 
 #[derive(Default)]
@@ -83,8 +83,8 @@ impl Context<'_> {
             cause.request = Some(self.check_growth(origin, args, cause));
         }
         let function = self.reserve();
-        if let Instance::Methods(_, of_trait) = instance {
-            for _ in 1..self.dyn_methods(of_trait).len() {
+        if let Instance::Methods(_, object) = &instance {
+            for _ in 1..self.dyn_methods(object).len() {
                 self.reserve();
             }
         }
@@ -107,12 +107,12 @@ impl Context<'_> {
             let out = Emitter::new(self, cause);
             let function = match &instance {
                 Instance::Function(function) => build_function(out, function),
-                Instance::FunctionValue(function) => out.function_value(function),
+                Instance::FunctionValue(function, count) => out.function_value(function, *count),
                 Instance::Constructor(variant, ty) => out.constructor(*variant, ty),
                 Instance::Compare(ty) => out.compare_function(ty),
                 Instance::Show(ty) => out.show_function(ty),
-                Instance::Methods(ty, of_trait) => {
-                    self.build_dyn_methods(id, ty, *of_trait, cause);
+                Instance::Methods(ty, object) => {
+                    self.build_dyn_methods(id, ty, object, cause);
                     continue;
                 }
             };

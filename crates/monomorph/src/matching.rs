@@ -45,6 +45,8 @@ struct Matcher<'m> {
     /// The arms that several leaves lead to: the label that leads to each, and its variables.
     shared: FxHashMap<usize, (Label, Vec<(Variable, Locals)>)>,
     done: Label,
+    /// Where to go if no clause fits, unless one must.
+    misfit: Option<Label>,
 }
 
 /// The arms of a `match`, and the locals in which each leaves its value of type `ty`.
@@ -60,7 +62,7 @@ impl BodyBuilder<'_, '_, '_> {
         let value = self.expr(scrutinee);
         let result = &self.out.locals(ty);
         let clauses: Vec<_> = arms.iter().map(Clause::from).collect();
-        self.decide(&clauses, value, Some(Bodies { arms, ty, result }));
+        self.decide(&clauses, value, Some(Bodies { arms, ty, result }), None);
         words(result)
     }
 
@@ -69,11 +71,22 @@ impl BodyBuilder<'_, '_, '_> {
         match self.source.body.db[pat] {
             Pat::Wildcard => {}
             Pat::Bind(variable) => self.declare(variable, value),
-            _ => self.decide(&[Clause { pat, guard: None }], value, None),
+            _ => self.decide(&[Clause { pat, guard: None }], value, None, None),
         }
     }
 
-    fn decide(&mut self, clauses: &[Clause], value: Words, bodies: Option<Bodies<'_>>) {
+    /// Declares the variables of a pattern, or leaves a block if the value does not fit it.
+    pub(crate) fn bind_or_break(&mut self, pat: PatIdx, value: Words, misfit: Label) {
+        self.decide(&[Clause { pat, guard: None }], value, None, Some(misfit));
+    }
+
+    fn decide(
+        &mut self,
+        clauses: &[Clause],
+        value: Words,
+        bodies: Option<Bodies<'_>>,
+        misfit: Option<Label>,
+    ) {
         let code = &self.source.body.db;
         let Some(tree) = &self.out.ctx.db.decision_tree(code, clauses) else {
             self.out.report(Error::MatchTooComplex);
@@ -90,6 +103,7 @@ impl BodyBuilder<'_, '_, '_> {
                 parts: FxHashMap::from_iter([(0, value)]),
                 shared: FxHashMap::default(),
                 done,
+                misfit,
             };
             this.tree_inside(&mut matcher, &shared);
         });
@@ -101,7 +115,10 @@ impl BodyBuilder<'_, '_, '_> {
             for &root in &matcher.tree.roots {
                 self.labelled(|this, next| this.decision(matcher, root, next));
             }
-            return self.out.unreachable();
+            return match matcher.misfit {
+                Some(label) => self.emit(StmtKind::Break(label)),
+                None => self.out.unreachable(),
+            };
         };
         let mut variables = Vec::new();
         self.make_locals(matcher.clauses[arm].pat, &mut variables);

@@ -70,7 +70,9 @@ impl Emitter<'_, '_> {
             (Ty::Int, _) => smallvec![self.binary(on_ints, lhs[0], rhs[0])],
             (Ty::Float, _) => smallvec![self.binary(on_floats, lhs[0], rhs[0])],
             (Ty::String, BuiltinTrait::Add) => smallvec![self.concat(&[lhs[0], rhs[0]])],
-            (Ty::List(_), BuiltinTrait::Add) => self.call_library(ty, "_concat", &[lhs[0], rhs[0]]),
+            (Ty::List(_) | Ty::Bytes, BuiltinTrait::Add) => {
+                self.call_library(ty, "_concat", &[lhs[0], rhs[0]])
+            }
             _ => self.call_own_operator(op, ty, &[lhs.into(), rhs.into()]),
         }
     }

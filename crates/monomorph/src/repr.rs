@@ -99,7 +99,7 @@ impl Context<'_> {
         match ty {
             Ty::Int | Ty::Bool | Ty::Char => smallvec![Scalar::Int],
             Ty::Float => smallvec![Scalar::Float],
-            Ty::Fn(_) | Ty::Dyn(_) => smallvec![Scalar::Int, Scalar::Ref],
+            Ty::Fn(_) | Ty::Dyn(..) => smallvec![Scalar::Int, Scalar::Ref],
             _ if ty.is_unit() => smallvec![],
             _ if self.is_always_ref(ty) => smallvec![Scalar::Ref],
             _ => match &self.compound(ty).form {

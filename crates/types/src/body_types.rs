@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hir::{ExprIdx, FunctionId, GlobalId, LocalIdx, PatIdx, TraitId};
+use hir::{Database, Expr, ExprIdx, FunctionId, GlobalId, LocalIdx, PatIdx, Program};
 use la_arena::Idx;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,7 +21,7 @@ pub struct BodyTypes {
     pub(crate) pats: Vec<Ty>,
     pub(crate) locals: Vec<Ty>,
     pub(crate) resolutions: FxHashMap<ExprIdx, Resolution>,
-    pub(crate) coercions: FxHashMap<ExprIdx, TraitId>,
+    pub(crate) coercions: FxHashMap<ExprIdx, Ty>,
     /// In a script, the top-level variables whose types needed a default.
     pub(crate) open: FxHashMap<GlobalId, OpenType>,
     pub(crate) incomplete_matches: FxHashSet<ExprIdx>,
@@ -58,6 +58,34 @@ pub enum Resolution {
     Getter(FnRef),
     /// A `For`.
     Iteration(Iteration),
+    /// A `Named` argument, by the position of its parameter. A `self` counts.
+    Parameter(FunctionId, u32),
+    /// A `Binary` or an `Assign` whose operands may have two types, with the method of its trait.
+    Operator(FnRef),
+    /// An `Index` that is not built in, with the `index` that reads it and the `set_index` that assigns it.
+    Index {
+        get: Option<FnRef>,
+        set: Option<FnRef>,
+    },
+    /// A `Try` whose error is not of the type that is passed on.
+    Conversion(Conversion),
+}
+
+/// How `?` turns one type of error into another.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Conversion {
+    From(FnRef),
+    Dyn,
+}
+
+/// Where a call gets the value of one parameter.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Argument {
+    /// It is written, and this is the value without its name.
+    Given(ExprIdx),
+    Default(FunctionId),
+    /// Nowhere. The error has been reported.
+    Missing,
 }
 
 /// What a `for` iterates over.
@@ -71,6 +99,8 @@ pub enum Iteration {
     String,
     /// A value with this `fn next(self) -> Option<T>`.
     Next(FnRef),
+    /// A collection of the library, which is walked by this `iter`.
+    Iter(FnRef),
 }
 
 impl BodyTypes {
@@ -108,10 +138,91 @@ impl BodyTypes {
         }
     }
 
-    /// The trait whose `dyn` the expression's value turns into. The operand of `as dyn Trait` is
+    /// The function that a call names, as a method or not. A call of a value has none.
+    pub fn callee(&self, code: &Database, call: ExprIdx) -> Option<&FnRef> {
+        match code[call] {
+            // In `a.b()(c)`, the resolution is that of `b`, and its result is what is called.
+            Expr::Call { callee, .. } if !matches!(code[callee], Expr::MethodCall { .. }) => {
+                self.function(callee)
+            }
+            Expr::MethodCall { .. } => self.function(call),
+            _ => None,
+        }
+    }
+
+    /// What a call gives to each parameter of its [`callee`](Self::callee), a `self` included.
+    pub fn arguments(&self, hir: &Program, code: &Database, call: ExprIdx) -> Vec<Argument> {
+        let params = self
+            .callee(code, call)
+            .map_or(&[][..], |it| &hir[it.function].params);
+        let omitted = |it: &hir::Param| it.default.map_or(Argument::Missing, Argument::Default);
+        let mut arguments = Vec::from_iter(params.iter().map(omitted));
+        for (position, value) in self.given_arguments(code, call) {
+            if let Some(argument) = arguments.get_mut(position) {
+                *argument = Argument::Given(value);
+            }
+        }
+        arguments
+    }
+
+    /// The values that a call writes, in that order, each with the position of its parameter.
+    pub fn given_arguments(
+        &self,
+        code: &Database,
+        call: ExprIdx,
+    ) -> impl Iterator<Item = (usize, ExprIdx)> {
+        let (receiver, args) = match &code[call] {
+            Expr::MethodCall { receiver, args, .. } => (Some(receiver), &args[..]),
+            Expr::Call { args, .. } => (None, &args[..]),
+            _ => (None, &[][..]),
+        };
+        let written = receiver.into_iter().chain(args).enumerate();
+        written.filter_map(|(position, &arg)| match code[arg] {
+            Expr::Named { value, .. } => match self.resolution(arg)? {
+                Resolution::Parameter(_, position) => Some((*position as usize, value)),
+                _ => None,
+            },
+            _ => Some((position, arg)),
+        })
+    }
+
+    /// The methods that an operator, an index, a `?` or a `for` calls by the choice of the checker.
+    /// An operator on one type chooses nothing, and has none.
+    pub fn implicit_calls(&self, expr: ExprIdx) -> impl Iterator<Item = &FnRef> {
+        let calls = match self.resolution(expr) {
+            Some(
+                Resolution::Operator(it)
+                | Resolution::Conversion(Conversion::From(it))
+                | Resolution::Iteration(Iteration::Next(it) | Iteration::Iter(it)),
+            ) => [Some(it), None],
+            Some(Resolution::Index { get, set }) => [get.as_ref(), set.as_ref()],
+            _ => [None, None],
+        };
+        calls.into_iter().flatten()
+    }
+
+    /// The `dyn` that the expression's value turns into. The operand of `as dyn Trait` is
     /// marked like any other, which leaves nothing for the cast itself to do.
-    pub fn coercion(&self, expr: ExprIdx) -> Option<TraitId> {
-        self.coercions.get(&expr).copied()
+    pub fn coercion(&self, expr: ExprIdx) -> Option<&Ty> {
+        self.coercions.get(&expr)
+    }
+}
+
+impl Resolution {
+    pub(crate) fn functions_mut(&mut self) -> impl Iterator<Item = &mut FnRef> {
+        let functions = match self {
+            Self::Function(it)
+            | Self::Constant(it)
+            | Self::Getter(it)
+            | Self::Operator(it)
+            | Self::Conversion(Conversion::From(it))
+            | Self::Iteration(Iteration::Next(it) | Iteration::Iter(it)) => [Some(it), None],
+            Self::Index { get, set } => [get.as_mut(), set.as_mut()],
+            Self::Field(_) | Self::Parameter(..) | Self::Iteration(_) | Self::Conversion(_) => {
+                [None, None]
+            }
+        };
+        functions.into_iter().flatten()
     }
 }
 

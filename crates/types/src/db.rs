@@ -13,7 +13,9 @@ use crate::reuse::Read;
 use crate::schedule::check_signed;
 use crate::signature::Scope;
 use crate::store::ModuleTypes;
-use crate::{Args, BodyTypes, BuiltinTrait, Generic, Lang, OpenType, Signature, Ty, Types};
+use crate::{
+    Args, BodyTypes, BuiltinTrait, Generic, Lang, OpenType, Signature, TraitRef, Ty, Types,
+};
 
 /// A program together with its types.
 #[derive(Clone, Copy)]
@@ -69,6 +71,13 @@ impl<'a> Db<'a> {
         self.module(id.module).impl_types[id.index as usize].get_or_init(|| {
             Scope::starting_at(0).lower_item(&self.hir[id].db, self.hir[id].self_ty)
         })
+    }
+
+    /// The trait that an `impl` is of, in terms of its generics.
+    pub fn impl_trait(self, id: ImplId) -> Option<&'a TraitRef> {
+        let _read = memo::read(|| Read::ImplTrait(id));
+        let cell = &self.module(id.module).impl_traits[id.index as usize];
+        cell.get_or_init(|| self.written_trait(id)).as_ref()
     }
 
     /// The type of a top-level variable.
@@ -159,10 +168,9 @@ impl Generic {
     /// Whether a bound may let code make a value of its default type out of nothing, as `Add` lets
     /// `sum`. Comparing and printing cannot, and a trait that the default lacks cannot be used at all.
     pub fn may_make_values(&self, db: Db<'_>) -> bool {
-        self.bounds.iter().any(|&bound| {
-            let builtin = db.lang().builtin(bound);
-            !builtin.is_some_and(BuiltinTrait::is_structural)
-                && db.implements(&self.default_type(), bound)
+        self.bounds.iter().any(|bound| {
+            let builtin = db.lang().builtin(bound.id);
+            !builtin.is_some_and(BuiltinTrait::is_structural) && db.holds_by_default(bound)
         })
     }
 

@@ -3,12 +3,15 @@
 use std::fmt::Write;
 
 use cancellation::recurse;
-use hir::{BodyId, Definition, FunctionId, GlobalId, ModuleId, ModuleKind, Owner, TraitId};
+use hir::{
+    BodyId, Definition, FunctionId, GlobalId, ImplId, ItemId, ModuleId, ModuleKind, TraitId,
+};
 
-use crate::{Db, Generic, Ty};
+use crate::{Db, Generic, TraitRef, Ty};
 
 /// The most bytes of a type that a step or an explanation shows.
 pub(crate) const MAX_TYPE_LEN: usize = 100;
+const MAX_DEFAULT_LEN: usize = 40;
 
 impl<'a> Db<'a> {
     /// A type whose parameters are `generics`. What is not known shows as `_`.
@@ -27,9 +30,9 @@ impl<'a> Db<'a> {
     /// A variable's type. That of an input shows its open parts, as in `List<_>` or `fn(A) -> A`,
     /// unless its value may depend on their defaults, as the `0` of `[].sum()` does.
     pub fn display_global(self, global: GlobalId) -> String {
-        let is_arithmetic = |&bound: &TraitId| {
-            let builtin = self.lang().builtin(bound);
-            self.is_library(bound.module) && !builtin.is_some_and(|it| it.is_structural())
+        let is_arithmetic = |bound: &TraitRef| {
+            let builtin = self.lang().builtin(bound.id);
+            self.is_library(bound.id.module) && !builtin.is_some_and(|it| it.is_structural())
         };
         let open = self.open_type(global).filter(|open| match open.ty {
             _ if self.hir.kind(global.module) != ModuleKind::Input => false,
@@ -55,22 +58,38 @@ impl<'a> Db<'a> {
 
     /// A function's header, such as `fn add<A: Add>(a: A, b: A) -> A`.
     pub fn display_header(self, id: FunctionId) -> String {
+        self.header_naming(id, &self.signature(id).generics)
+    }
+
+    /// The header of a trait's method as an `impl` has to write it.
+    pub(crate) fn display_header_in(self, declaration: FunctionId, block: ImplId) -> String {
+        let mut generics = self.signature(declaration).generics.to_vec();
+        let (ty, names) = (self.impl_self(block), self.impl_generics(block));
+        for (generic, arg) in generics.iter_mut().zip(self.impl_types(block)) {
+            generic.name = match arg {
+                _ if arg == ty => "Self".into(),
+                _ => self.display(arg, &names).into(),
+            };
+        }
+        self.header_naming(declaration, &generics)
+    }
+
+    fn header_naming(self, id: FunctionId, generics: &[Generic]) -> String {
         let (function, signature) = (&self.hir[id], self.signature(id));
-        let printer = Printer::new(self, &signature.generics, &[&signature.ty]);
-        let inherited = match function.owner {
-            Owner::Module | Owner::Block => 0,
-            Owner::Impl(id) => self.hir[id].generics.len(),
-            Owner::Trait(_) => 1,
-        };
+        let printer = Printer::new(self, generics, &[&signature.ty]);
         let params = function.params.iter().zip(signature.params()).enumerate();
-        let params = params.map(|(index, (param, ty))| match index {
-            0 if function.has_self => "self".to_owned(),
-            _ => format!("{}: {}", param.name, printer.ty(ty)),
+        let params = params.map(|(index, (param, ty))| match param.default {
+            _ if index == 0 && function.has_self => "self".to_owned(),
+            Some(default) => {
+                let (ty, default) = (printer.ty(ty), self.display_default(default));
+                format!("{}: {ty} = {default}", param.name)
+            }
+            None => format!("{}: {}", param.name, printer.ty(ty)),
         });
         let mut text = format!(
             "fn {}{}({})",
             function.name,
-            self.display_generics(&signature.generics[inherited..]),
+            printer.generics_from(self.inherited_count(id)),
             params.collect::<Vec<_>>().join(", ")
         );
         if !signature.result().is_unit() {
@@ -79,24 +98,68 @@ impl<'a> Db<'a> {
         text
     }
 
+    /// The code of a default, or `…` if it is long.
+    pub fn display_default(self, default: FunctionId) -> &'a str {
+        let body = BodyId::Function(default);
+        let range = self.hir.source_map(body).expr(self.hir.body(body).root);
+        match &self.hir.file_text(default.module.file())[range] {
+            text if text.len() > MAX_DEFAULT_LEN || text.contains(['\n', '\r']) => "…",
+            text => text,
+        }
+    }
+
     /// `<A: Add, B>`, or nothing if there are none.
     pub fn display_generics(self, generics: &[Generic]) -> String {
-        if generics.is_empty() {
-            return String::new();
-        }
-        let one = |generic: &Generic| {
-            let bounds: Vec<_> = generic
-                .bounds
-                .iter()
-                .map(|&it| self.trait_name(it))
-                .collect();
-            match bounds.as_slice() {
-                [] => generic.name.to_string(),
-                _ => format!("{}: {}", generic.name, bounds.join(" + ")),
+        Printer::new(self, generics, &[]).generics_from(0)
+    }
+
+    /// One of the type parameters that an item writes, such as `T: Ord + Mul<Float>`.
+    pub fn display_type_param(self, owner: ItemId, index: u32) -> String {
+        let generics = match owner {
+            ItemId::Function(id) => self.written_generics(id),
+            ItemId::Adt(id) => self.adt_generics(id),
+            ItemId::Impl(id) => self.impl_generics(id),
+            ItemId::Trait(id) => self.trait_generics(id),
+            ItemId::Alias(_) | ItemId::Global(_) => {
+                return self.hir.type_params(owner)[index as usize].name.to_string();
             }
         };
-        let all: Vec<_> = generics.iter().map(one).collect();
-        format!("<{}>", all.join(", "))
+        let at = generics.len() - self.hir.type_params(owner).len() + index as usize;
+        Printer::new(self, &generics, &[]).generic(at)
+    }
+
+    /// A trait's header, such as `trait Named<T>: Parser<T>`.
+    pub fn display_trait(self, id: TraitId) -> String {
+        let generics = self.trait_generics(id);
+        let supertraits = Vec::from_iter(self.supertraits(id));
+        let written = generics.len() - usize::from(self.lang().is_arithmetic(id));
+        let printer = Printer::new(self, &generics[..written], &[]);
+        let (params, bounds) = (printer.generics_from(1), printer.bounds(0, &supertraits));
+        format!("trait {}{params}{bounds}", self.hir[id].name)
+    }
+
+    /// The trait of an `impl`, such as `Sink<T>`.
+    pub(crate) fn display_impl_trait(self, id: ImplId) -> String {
+        let (ty, generics) = (self.impl_self(id), self.impl_generics(id));
+        let printer = Printer::new(self, &generics, &[ty]).shortened(MAX_TYPE_LEN);
+        self.impl_trait(id)
+            .map(|it| printer.trait_ref(ty, it))
+            .unwrap_or_default()
+    }
+
+    /// The header of an `impl`, such as `impl<T> Sink<T> for Bin`.
+    pub fn display_impl(self, id: ImplId) -> String {
+        let (ty, generics) = (self.impl_self(id), self.impl_generics(id));
+        let printer = Printer::new(self, &generics, &[ty]).shortened(MAX_TYPE_LEN);
+        let of_trait = self
+            .impl_trait(id)
+            .map(|it| printer.trait_ref(ty, it) + " for ");
+        let params = printer.generics_from(0);
+        format!(
+            "impl{params} {}{}",
+            of_trait.unwrap_or_default(),
+            printer.ty(ty)
+        )
     }
 
     /// The library hides some traits from programs by a leading `_`, which is not shown.
@@ -154,8 +217,40 @@ impl<'a> Printer<'a> {
 
     /// A function's type, with the generics after the `fn`.
     pub(crate) fn scheme(&self, ty: &Ty) -> String {
-        let generics = self.db.display_generics(self.generics);
+        let generics = self.generics_from(0);
         self.ty(ty).replacen("fn", &format!("fn{generics}"), 1)
+    }
+
+    /// The generics from the one at `first` on, in angle brackets if there are any.
+    fn generics_from(&self, first: usize) -> String {
+        let each = (first..self.generics.len()).map(|at| self.generic(at));
+        match Vec::from_iter(each).join(", ") {
+            all if all.is_empty() => all,
+            all => format!("<{all}>"),
+        }
+    }
+
+    fn generic(&self, at: usize) -> String {
+        let Generic { name, bounds } = &self.generics[at];
+        format!("{name}{}", self.bounds(at, bounds))
+    }
+
+    fn bounds(&self, param: usize, bounds: &[TraitRef]) -> String {
+        let subject = Ty::Param(param as u32);
+        match Vec::from_iter(bounds.iter().map(|it| self.trait_ref(&subject, it))).join(" + ") {
+            all if all.is_empty() => all,
+            all => format!(": {all}"),
+        }
+    }
+
+    /// A trait of `subject` as it is written.
+    pub(crate) fn trait_ref(&self, subject: &Ty, of_trait: &TraitRef) -> String {
+        let mut text = self.db.trait_name(of_trait.id).to_owned();
+        let written = self.db.lang().written_args(subject, of_trait);
+        if !written.is_empty() {
+            self.write_list(&mut text, "<", written, ">");
+        }
+        text
     }
 
     /// A type in backticks after "a" or "an".
@@ -199,7 +294,7 @@ impl<'a> Printer<'a> {
                 }
             }
             _ => {
-                if let Ty::Dyn(_) = ty {
+                if let Ty::Dyn(..) = ty {
                     out.push_str("dyn ");
                 }
                 if let Some(def) = definition(ty) {
@@ -260,7 +355,7 @@ pub(crate) fn definition(ty: &Ty) -> Option<Definition> {
     match Head::of(ty)? {
         Head::Builtin(builtin) => Some(Definition::Builtin(builtin)),
         Head::Adt(adt, _) => Some(Definition::Adt(adt)),
-        Head::Dyn(id) => Some(Definition::Trait(id)),
+        Head::Dyn(id, _) => Some(Definition::Trait(id)),
         Head::Tuple(_) | Head::Fn(_) | Head::Any => None,
     }
 }

@@ -4,6 +4,10 @@
 //! need the *transitive closure* of the supertraits. Each trait that is asked about keeps its own as a
 //! bit set, made by joining those of its supertraits. That way a question about the last of a long
 //! chain of traits does not walk the chain.
+//!
+//! A bit cannot hold arguments. So each trait also lists the few traits with parameters that it
+//! requires: given `trait A<T>: B<List<T>>` and `trait B<U>: C<U>`, the list of `A` has `B<List<T>>` and
+//! `C<List<T>>`.
 
 use std::collections::VecDeque;
 use std::sync::OnceLock;
@@ -13,9 +17,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use crate::Db;
 use crate::graph::components;
 use crate::reuse::Read;
+use crate::signature::Scope;
+use crate::{BuiltinTrait, Db, MAX_TYPE_SIZE, TraitRef, Ty};
+
+/// How many traits with arguments one trait may require. Each level of supertraits can double them.
+pub(crate) const MAX_INHERITED: usize = 256;
 
 /// A bit for each trait, in words of 64. Traits that require each other tend to be declared
 /// together, so even a long line of them fills few words.
@@ -27,7 +35,10 @@ pub(crate) type TraitMethods = FxHashMap<SmolStr, SmallVec<[(TraitId, FunctionId
 
 impl<'a> Db<'a> {
     /// The traits themselves and all their supertraits, each once and the nearest first.
-    pub fn with_supertraits(self, traits: &[TraitId]) -> impl Iterator<Item = TraitId> + use<'a> {
+    pub(crate) fn with_supertraits(
+        self,
+        traits: &[TraitId],
+    ) -> impl Iterator<Item = TraitId> + use<'a> {
         self.supertraits_until(traits, |_| false)
     }
 
@@ -46,6 +57,79 @@ impl<'a> Db<'a> {
             pending.extend(self.hir[next].supertraits.iter().map(|it| it.id));
             Some(next)
         })
+    }
+
+    /// The supertraits that a trait writes, in terms of its generics.
+    pub fn supertraits(self, id: TraitId) -> impl Iterator<Item = TraitRef> + use<'a> {
+        let (def, scope) = (&self.hir[id], Scope::of_trait());
+        let written = def.supertraits.iter();
+        written.map(move |it| self.lower_bound((&scope, &def.db), &Ty::Param(0), it))
+    }
+
+    /// The forms of the trait `wanted` that a type has because it has `bound`.
+    pub(crate) fn forms_within(
+        self,
+        ty: &Ty,
+        bound: &TraitRef,
+        wanted: TraitId,
+    ) -> SmallVec<[TraitRef; 1]> {
+        if bound.id == wanted {
+            return SmallVec::from_iter([bound.clone()]);
+        }
+        if !self.extends(bound.id, wanted) {
+            return SmallVec::new();
+        }
+        if self.hir[wanted].generics.is_empty() {
+            return SmallVec::from_iter([wanted.into()]);
+        }
+        let (inherited, args) = (self.inherited_arguments(bound.id), bound.with_self(ty));
+        let forms = inherited.iter().filter(|it| it.id == wanted);
+        forms.map(|it| it.substitute(&args)).collect()
+    }
+
+    /// All the traits of a `dyn`, the nearest first. Every type has `Display`.
+    pub fn traits_of_dyn(self, object: &Ty) -> Vec<TraitRef> {
+        let display = TraitRef::from(self.lang().trait_id(BuiltinTrait::Display));
+        let written = Vec::from_iter(object.as_dyn().into_iter().chain([display]));
+        let ids = self.with_supertraits(&Vec::from_iter(written.iter().map(|it| it.id)));
+        let forms = |id| {
+            written
+                .iter()
+                .flat_map(move |it| self.forms_within(object, it, id))
+        };
+        ids.flat_map(forms).collect()
+    }
+
+    /// The traits with arguments that a trait requires, directly or not, in terms of its generics. The
+    /// list is cut off once it is longer than [`MAX_INHERITED`].
+    pub(crate) fn inherited_arguments(self, id: TraitId) -> &'a [TraitRef] {
+        let _read = memo::read(|| Read::InheritedArguments(id));
+        let cell = |id: TraitId| &self.module(id.module).inherited_arguments[id.index as usize];
+        let gather = |start: TraitId| {
+            let mut pending = VecDeque::from_iter(self.supertraits(start));
+            let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+            while let Some(next) = pending.pop_front().filter(|_| found.len() <= MAX_INHERITED) {
+                let is_too_large = next.args.iter().any(|it| it.size() > MAX_TYPE_SIZE);
+                if is_too_large || !seen.insert(next.clone()) {
+                    continue;
+                }
+                let args = next.with_self(&Ty::Param(0));
+                match cell(next.id).get() {
+                    Some(known) => pending.extend(known.iter().map(|it| it.substitute(&args))),
+                    None => {
+                        pending.extend(self.supertraits(next.id).map(|it| it.substitute(&args)))
+                    }
+                }
+                found.extend(Some(next).filter(|it| !it.args.is_empty()));
+            }
+            found.into()
+        };
+        // The farthest go first, so that most find the lists of their supertraits made.
+        let unknown = self.supertraits_until(&[id], |it| cell(it).get().is_some());
+        for it in Vec::from_iter(unknown).into_iter().rev() {
+            cell(it).get_or_init(|| gather(it));
+        }
+        cell(id).get_or_init(|| gather(id))
     }
 
     /// Whether a trait is `other` or requires it.

@@ -1,32 +1,27 @@
 //! Finding the `impl`s of a type, and the code behind a trait's method.
 //!
 //! A search has two steps. The [index](ImplIndex) narrows all `impl`s down to a few candidates, and
-//! [`Db::fit`] matches the type of each against the one in question. That is one-way unification, or
-//! matching: only the `impl`'s parameters may be bound.
+//! [`Db::fit`] matches each against the type in question.
 //!
-//! ```text
-//! impl<T> Size for List<T>     against List<Int>     fits, with T = Int
-//! impl Size for List<Int>      against List<_>       may fit, once more is known
-//! impl Size for List<Int>      against Set<Int>      does not fit
-//! ```
-//!
-//! No two `impl`s of a trait share a type, which `items` checks and which is called coherence. So the
-//! first one that fits is the only one.
+//! No two `impl`s of a trait share a type and arguments, which `items` checks and which is called
+//! coherence. So the first one that fits is the only one.
 
+pub(crate) mod fit;
 mod index;
 mod wide;
 
-use cancellation::recurse;
-use hir::{BuiltinType, FunctionId, ImplId, ModuleId, ModuleKind, Owner, TraitId};
-use smallvec::{SmallVec, smallvec};
+use hir::{BuiltinType, FunctionId, FunctionKind, ImplId, ModuleId, ModuleKind, Owner, TraitId};
+use smallvec::SmallVec;
 use smol_str::{SmolStr, format_smolstr};
 
+pub(crate) use self::fit::Fit;
 use self::index::Entries;
 pub(crate) use self::index::{Entry, Head, ImplIndex, Key};
 pub(crate) use self::wide::WideTraits;
+use crate::infer::Table;
 use crate::reuse::Read;
-use crate::solve::Goal;
-use crate::{Args, BuiltinTrait, Db, FnRef, Ty};
+use crate::trait_ref::Goal;
+use crate::{Args, BuiltinTrait, Db, FnRef, TraitRef, Ty};
 
 /// What a call runs, once all of its types are concrete.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,32 +34,28 @@ pub enum Dispatch {
     Dynamic,
 }
 
-/// Whether an `impl` is for a type.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Fit {
-    /// It is, with these arguments for its generics.
-    Yes(Args),
-    /// That depends on parts of the type that are still unknown.
-    Maybe,
-    No,
-}
-
 impl<'a> Db<'a> {
     /// What runs when `callee`, whose arguments are concrete, is called. There is always an answer
     /// in a program that has no errors.
     pub fn resolve(self, callee: &FnRef) -> Option<Dispatch> {
         let method = &self.hir[callee.function];
-        let Owner::Trait(of_trait) = method.owner else {
+        let (Owner::Trait(id), false) = (method.owner, method.kind == FunctionKind::Default) else {
             return Some(Dispatch::Function(callee.clone()));
         };
-        let (self_ty, own_args) = callee.args.split_first()?;
-        let builtin = self.lang().builtin(of_trait);
-        if let Ty::Dyn(object) = self_ty
-            && (builtin == Some(BuiltinTrait::Display) || self.extends(*object, of_trait))
+        let (inherited, own_args) = callee
+            .args
+            .split_at_checked(self.inherited_count(callee.function))?;
+        let goal = Goal::new(
+            &inherited[0],
+            TraitRef::new(id, inherited[1..].iter().cloned()),
+        );
+        let builtin = self.lang().builtin(id);
+        if let Ty::Dyn(object, _) = goal.ty
+            && (builtin == Some(BuiltinTrait::Display) || self.extends(object, id))
         {
             return Some(Dispatch::Dynamic);
         }
-        let Some((id, impl_args)) = self.impl_of(self_ty, of_trait) else {
+        let Some((id, impl_args)) = self.impl_of(&goal) else {
             return builtin.map(Dispatch::Builtin);
         };
         let target = match self.method_named(Owner::Impl(id), &method.name) {
@@ -79,7 +70,7 @@ impl<'a> Db<'a> {
 
     /// The `cmp`, `to_string`, `add` and so on that a concrete type has written for itself.
     pub fn own_method(self, ty: &Ty, builtin: BuiltinTrait) -> Option<FnRef> {
-        let (id, args) = self.impl_of(ty, self.lang().trait_id(builtin))?;
+        let (id, args) = self.impl_of(&Goal::new(ty, self.lang().plain(builtin, ty)))?;
         let function = *self.hir[id].methods.first()?;
         Some(FnRef { function, args })
     }
@@ -89,28 +80,24 @@ impl<'a> Db<'a> {
     pub fn library_method(self, ty: &Ty, name: &str) -> Option<FnRef> {
         let entries = self.library_entries(ty, &Key::Method(name.into()));
         let mut bare = (entries.iter()).filter(|entry| self.hir[entry.id].trait_id().is_none());
-        bare.find_map(|entry| match self.fit(entry.id, ty) {
-            Fit::Yes(args) => entry.method.map(|function| FnRef { function, args }),
-            Fit::Maybe | Fit::No => None,
+        bare.find_map(|entry| match self.fit(entry.id, ty, &[]) {
+            (Fit::Yes, args) => entry.method.map(|function| FnRef { function, args }),
+            (Fit::Maybe | Fit::No, _) => None,
         })
     }
 
-    /// The `impl` of a trait that a checked program uses for a concrete type, with the arguments of
-    /// its generics.
-    fn impl_of(self, ty: &Ty, of_trait: TraitId) -> Option<(ImplId, Args)> {
-        let mut candidates = self.trait_impls(ty, of_trait).into_iter();
-        let (id, args) = candidates.find_map(|id| match self.fit(id, ty) {
-            Fit::Yes(args) => Some((id, args)),
-            Fit::Maybe | Fit::No => None,
+    /// The `impl` that a checked program uses for a concrete goal, with the arguments of its generics.
+    fn impl_of(self, Goal { ty, of_trait }: &Goal) -> Option<(ImplId, Args)> {
+        let mut candidates = self.trait_impls(ty, of_trait.id).into_iter();
+        let (id, args) = candidates.find_map(|id| match self.fit(id, ty, &of_trait.args) {
+            (Fit::Yes, args) => Some((id, args)),
+            (Fit::Maybe | Fit::No, _) => None,
         })?;
         // Bounds matter only where the structure of the type can serve instead. For any other trait
         // there is one `impl` that fits, and it is the one that the checker accepted.
-        let holds = |goal: Goal| match self.lang().builtin(of_trait) {
-            Some(BuiltinTrait::Display) => self.implements(&goal.ty, goal.of_trait),
-            Some(BuiltinTrait::Ord) => {
-                self.implements(&goal.ty, goal.of_trait)
-                    || self.implements_given_eq(&goal.ty, goal.of_trait)
-            }
+        let holds = |goal: Goal| match self.lang().builtin(of_trait.id) {
+            Some(BuiltinTrait::Display) => self.holds(&goal),
+            Some(BuiltinTrait::Ord) => self.holds(&goal) || self.holds_given_eq(&goal),
             _ => true,
         };
         let applies = self.impl_bounds(id, &args).all(holds);
@@ -119,13 +106,40 @@ impl<'a> Db<'a> {
 
     /// What an `impl` demands of its arguments.
     pub(crate) fn impl_bounds(self, id: ImplId, args: &[Ty]) -> impl Iterator<Item = Goal> {
-        let params = self.hir[id].generics.iter().zip(args);
-        params.flat_map(|(param, ty)| {
-            param.bounds.iter().map(|it| it.id).map(|of_trait| Goal {
-                ty: ty.clone(),
-                of_trait,
-            })
+        let params = self.impl_generics(id).into_iter().zip(args);
+        params.flat_map(move |(param, ty)| {
+            let bounds = param.bounds.into_iter();
+            bounds.map(move |bound| Goal::new(ty, bound.substitute(args)))
         })
+    }
+
+    /// Translates the trait of an `impl`. The result of an operator is the one that its method
+    /// declares, unless both operands could have one type.
+    pub(crate) fn written_trait(self, id: ImplId) -> Option<TraitRef> {
+        let (block, ty, scope) = (&self.hir[id], self.impl_self(id), self.impl_scope(id));
+        let written = self.lower_bound((&scope, &block.db), ty, block.of_trait.as_ref()?);
+        if !self.lang().is_arithmetic(written.id) || self.could_be_equal(id, ty, &written.args[0]) {
+            return Some(written);
+        }
+        let name = &self.hir[self.hir[written.id].methods[0]].name;
+        let method = self.method_named(Owner::Impl(id), name);
+        let method = method.filter(|&it| self.hir[it].generics.is_empty());
+        let result = method.map_or(&Ty::Error, |it| self.signature(it).result());
+        Some(TraitRef::new(
+            written.id,
+            [&written.args[0], result].map(Ty::clone),
+        ))
+    }
+
+    /// Whether some choice of an `impl`'s generics makes two types equal.
+    pub(crate) fn could_be_equal(self, id: ImplId, a: &Ty, b: &Ty) -> bool {
+        if a == b {
+            return true;
+        }
+        let mut table = Table::new();
+        let args = table.fresh_for(&self.hir[id].generics);
+        let [a, b] = [a, b].map(|ty| ty.substitute(&args));
+        !b.has_error() && table.unify(&a, &b).is_ok()
     }
 
     /// Whether an `impl` is for every type, as `impl<T: Ord> Sorted for T` is.
@@ -156,7 +170,12 @@ impl<'a> Db<'a> {
         if matches!(ty, Ty::Var(_) | Ty::Error) {
             return Entries::new();
         }
-        let _read = hir::memo::read(|| Read::UserEntries(ty.clone(), key.clone()));
+        self.possible_entries(ty, key)
+    }
+
+    /// Like [`user_entries`](Self::user_entries), but a type that is unknown has all.
+    pub(crate) fn possible_entries(self, ty: &Ty, key: &Key) -> Entries {
+        let _read = hir::memo::read(|| Read::PossibleEntries(ty.clone(), key.clone()));
         let mut entries = self.types().impls.get(ty, key);
         if let Key::Method(name) = key {
             for &(of_trait, method) in self.types().wide_traits.declaring(name) {
@@ -174,26 +193,32 @@ impl<'a> Db<'a> {
     /// runs the new `impl` from here on without being checked again.
     pub(crate) fn redefined_by(self, id: ImplId) -> Option<ImplId> {
         let is_input = |it: ImplId| self.hir.kind(it.module) == ModuleKind::Input;
-        let bounds = |it: ImplId| self.hir[it].generics.iter().map(|param| &param.bounds);
+        let bounds = |it: ImplId| self.impl_generics(it).into_iter().map(|param| param.bounds);
         let of_trait = self.hir[id].trait_id().filter(|_| is_input(id))?;
         let rivals = self.rivals(id, &Key::Trait(of_trait)).into_iter();
         rivals.map(|entry| entry.id).find(|&old| {
             is_input(old)
                 && old.module != id.module
                 && self.impl_self(old) == self.impl_self(id)
+                && self.impl_trait(old) == self.impl_trait(id)
                 && bounds(old).eq(bounds(id))
         })
     }
 
     /// The entries that may share a type with the `impl`. The library's are compared only with each
-    /// other, and so are a program's.
+    /// other, and so are a program's, except that a map takes a program's type as its key already.
     pub(crate) fn rivals(self, id: ImplId, key: &Key) -> Entries {
         let any_instance = self.impl_self(id).map_params(&mut |_| Ty::Error);
         if self.is_library(id.module) {
-            self.library_entries(&any_instance, key)
-        } else {
-            self.in_written_order(self.types().impls.get(&any_instance, key))
+            return self.library_entries(&any_instance, key);
         }
+        let mut entries = self.in_written_order(self.types().impls.get(&any_instance, key));
+        if matches!(key, Key::Trait(it) if self.lang().is_indexing(*it))
+            && matches!(any_instance, Ty::Map(_) | Ty::Error)
+        {
+            entries.extend(self.library_entries(&Ty::map(Ty::Error, Ty::Error), key));
+        }
+        entries
     }
 
     fn in_written_order(self, mut entries: Entries) -> Entries {
@@ -209,7 +234,7 @@ impl<'a> Db<'a> {
             Some(Head::Adt(adt, _)) if adt == lang.iter => (adt.module, "iter"),
             Some(Head::Adt(adt, _)) => return self.entries_in(adt.module, ty, key),
             Some(Head::Builtin(ty)) => (self.hir.prelude(), library_file(ty)),
-            Some(Head::Tuple(_) | Head::Fn(_) | Head::Dyn(_) | Head::Any) | None => {
+            Some(Head::Tuple(_) | Head::Fn(_) | Head::Dyn(..) | Head::Any) | None => {
                 return Entries::new();
             }
         };
@@ -266,19 +291,6 @@ impl<'a> Db<'a> {
     pub(crate) fn is_library(self, module: ModuleId) -> bool {
         self.hir.kind(module) == ModuleKind::Library
     }
-
-    /// Matches the type of an `impl` against `ty`, whose variables must be resolved.
-    pub(crate) fn fit(self, id: ImplId, ty: &Ty) -> Fit {
-        let mut args = smallvec![None; self.hir[id].generics.len()];
-        let mut certain = true;
-        if !matches(self.impl_self(id), ty, &mut args, &mut certain) {
-            return Fit::No;
-        }
-        if !certain {
-            return Fit::Maybe;
-        }
-        Fit::Yes(args.into_iter().map(|it| it.unwrap_or(Ty::Error)).collect())
-    }
 }
 
 fn library_file(ty: BuiltinType) -> &'static str {
@@ -293,38 +305,5 @@ fn library_file(ty: BuiltinType) -> &'static str {
         BuiltinType::Set => "set",
         BuiltinType::Range => "range",
         BuiltinType::Bytes => "bytes",
-    }
-}
-
-/// Binds the parameters of `pattern` in `args`. It clears `certain` if the answer rests on a part of
-/// `ty` that is still unknown.
-fn matches(
-    pattern: &Ty,
-    ty: &Ty,
-    args: &mut SmallVec<[Option<Ty>; 4]>,
-    certain: &mut bool,
-) -> bool {
-    match (pattern, ty) {
-        (Ty::Param(index), _) => match args.get_mut(*index as usize) {
-            Some(Some(earlier)) if earlier != ty => {
-                *certain = false;
-                earlier.has_vars() || ty.has_vars()
-            }
-            Some(arg) => {
-                *arg = Some(ty.clone());
-                true
-            }
-            None => false,
-        },
-        (Ty::Error, _) | (_, Ty::Error) => true,
-        (_, Ty::Var(_)) => {
-            *certain = false;
-            true
-        }
-        _ => {
-            let mut pairs = pattern.args().iter().zip(ty.args());
-            pattern.same_head(ty)
-                && recurse(|| pairs.all(|(pattern, ty)| matches(pattern, ty, args, certain)))
-        }
     }
 }

@@ -1,8 +1,9 @@
 //! The rules for traits and `impl`s, which are checked before any body.
 //!
-//! - *Coherence*: no type has two `impl`s of one trait. `impl<T> Size for List<T>` and
-//!   `impl Size for List<Int>` *overlap*, which we learn by unifying their types.
-//! - The *orphan rule*: a program may implement a trait of the library only for a type of its own.
+//! - *Coherence*: no type has two `impl`s of one trait with the same arguments.
+//!   `impl<T> Size for List<T>` and `impl Size for List<Int>` *overlap*, which we learn by unifying them.
+//! - The *orphan rule*: a program may implement a trait of the library only where the type, or the
+//!   first argument, is its own.
 //! - *Conformance*: an `impl` has each method that its trait requires, with the trait's signature, and
 //!   its type has the supertraits.
 //! - *Object safety*: there is a `dyn` of a trait only if its methods can be called without knowing the
@@ -18,12 +19,12 @@ use hir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{BadImpl, NotDyn, ObligationCause, Place, Report, TypeError};
-use crate::hierarchy::cyclic_traits;
+use crate::hierarchy::{MAX_INHERITED, cyclic_traits};
 use crate::impls::Key;
-use crate::infer::{Level, Table};
+use crate::infer::Table;
 use crate::reuse::Read;
-use crate::solve::Goal;
-use crate::{Args, BuiltinTrait, Db, Generic, Signature, Ty};
+use crate::trait_ref::Goal;
+use crate::{Args, BuiltinTrait, Db, Generic, Signature, TraitRef, Ty};
 
 /// How many of the methods that an `impl` lacks its error spells out.
 const MAX_SHOWN_METHODS: usize = 8;
@@ -100,9 +101,13 @@ impl ItemChecker<'_> {
 
     fn check_trait(&mut self, id: TraitId) {
         let db = self.db;
+        let place = Place::Def(Definition::Trait(id));
+        let requires_too_many = |id| db.inherited_arguments(id).len() > MAX_INHERITED;
+        let mut supertraits = db.hir[id].supertraits.iter().map(|it| it.id);
         if self.cyclic_traits.contains(&id) {
-            let place = Place::Def(Definition::Trait(id));
             self.report(place, &[], TypeError::TraitCycle);
+        } else if requires_too_many(id) && !supertraits.any(requires_too_many) {
+            self.report(place, &[], TypeError::TooManySupertraits);
         }
         self.check_distinct(&db.hir[id].methods);
     }
@@ -120,33 +125,30 @@ impl ItemChecker<'_> {
     fn check_impl(&mut self, id: ImplId) {
         let db = self.db;
         let (block, ty) = (&db.hir[id], db.impl_self(id));
-        if ty.has_error() {
+        if db.impl_inputs(id).any(Ty::has_error) {
             return;
         }
-        let generics: Vec<Generic> = block.generics.iter().map(Generic::from).collect();
+        let generics = db.impl_generics(id);
         if let Some(reason) = db.impl_error(id) {
             let ty = ty.clone();
             let error = TypeError::BadImpl { ty, reason };
             return self.report(Place::Impl(id), &generics, error);
         }
-        let Some(of_trait) = block.trait_id() else {
+        let Some(of_trait) = db.impl_trait(id) else {
             return self.check_bare_impl(id);
         };
-        if let Some(other) = self.earlier_impl(id, of_trait) {
-            let ty = ty.clone();
-            let error = TypeError::DuplicateImpl {
-                ty,
-                of_trait,
-                other,
-            };
+        if let Some(other) = self.earlier_impl(id, of_trait.id) {
+            let goal = Goal::new(ty, of_trait.clone());
+            let error = TypeError::DuplicateImpl { goal, other };
             self.report(Place::Impl(id), &generics, error);
         }
         // A type may have an order of its own though it holds something that `==` cannot compare.
-        if db.lang().builtin(of_trait).is_none() {
+        if db.lang().builtin(of_trait.id).is_none() {
             self.check_supertraits(id, of_trait, &generics);
+            self.check_trait_arguments(id, of_trait, &generics);
         }
         self.check_distinct(&block.methods);
-        self.check_methods(id, of_trait);
+        self.check_methods(id, of_trait.id);
     }
 
     /// An `impl` of the same trait that shares a type with this one. Of two such, the one that is
@@ -155,7 +157,8 @@ impl ItemChecker<'_> {
         let db = self.db;
         let rank = |it: ImplId| {
             let position = db.hir.position(ItemId::Impl(it));
-            (it.module >= self.first_module, !db.is_blanket(it), position)
+            let is_new = it.module >= self.first_module && !db.is_library(it.module);
+            (is_new, !db.is_blanket(it), position)
         };
         let rivals = db.rivals(id, &Key::Trait(of_trait)).into_iter();
         rivals
@@ -174,26 +177,49 @@ impl ItemChecker<'_> {
     /// ```
     ///
     /// So behind a blanket `impl` the supertraits are asked for as well, and `Bool: Add` fails.
-    fn check_supertraits(&mut self, id: ImplId, of_trait: TraitId, generics: &[Generic]) {
+    fn check_supertraits(&mut self, id: ImplId, of_trait: &TraitRef, generics: &[Generic]) {
         let (db, ty) = (self.db, self.db.impl_self(id));
         let bounds: Vec<Goal> = db
             .impl_bounds(id, &Args::identity(generics.len()))
             .collect();
-        let mut pending = vec![of_trait];
+        let mut pending = vec![of_trait.clone()];
         while let Some(subtrait) = pending.pop() {
-            for supertrait in db.hir[subtrait].supertraits.iter().map(|it| it.id) {
-                let goal = Goal {
-                    ty: ty.clone(),
-                    of_trait: supertrait,
-                };
-                if let Err(unmet) = db.solve(ty, supertrait, generics) {
-                    let origin = ObligationCause::Bound(Definition::Trait(subtrait));
+            // The arguments could grow for ever around a cycle, which has been reported.
+            if !subtrait.args.is_empty() && self.cyclic_traits.contains(&subtrait.id) {
+                continue;
+            }
+            for supertrait in db.supertraits(subtrait.id) {
+                let supertrait = supertrait.substitute(&subtrait.with_self(ty));
+                let goal = Goal::new(ty, supertrait.clone());
+                if let Err(unmet) = db.solve(&goal, generics) {
+                    let origin = ObligationCause::Bound(Definition::Trait(subtrait.id));
                     let error = unmet.into_error(goal, origin);
                     self.report(Place::Impl(id), generics, error);
                 } else if db.rests_on_blanket(&goal, generics)
+                    && db.inherited_arguments(of_trait.id).len() <= MAX_INHERITED
                     && self.expanded.insert((goal, bounds.clone()))
                 {
                     pending.push(supertrait);
+                }
+            }
+        }
+    }
+
+    /// Checks that the arguments of an `impl`'s trait meet the bounds of the trait's parameters.
+    fn check_trait_arguments(&mut self, id: ImplId, of_trait: &TraitRef, generics: &[Generic]) {
+        let (db, origin) = (
+            self.db,
+            ObligationCause::Bound(Definition::Trait(of_trait.id)),
+        );
+        let args = of_trait.with_self(db.impl_self(id));
+        for (param, ty) in db.trait_generics(of_trait.id).iter().zip(&*args).skip(1) {
+            for goal in param
+                .bounds
+                .iter()
+                .map(|it| Goal::new(ty, it.substitute(&args)))
+            {
+                if let Err(unmet) = db.solve(&goal, generics) {
+                    self.report(Place::Impl(id), generics, unmet.into_error(goal, origin));
                 }
             }
         }
@@ -220,15 +246,14 @@ impl ItemChecker<'_> {
         }
     }
 
-    /// Whether some type would have both `impl`s.
+    /// Whether some type would have both `impl`s, with the same arguments.
     fn overlap(&self, a: ImplId, b: ImplId) -> bool {
         let mut table = Table::new();
         let [a, b] = [a, b].map(|id| {
-            let generics = self.db.hir[id].generics.iter();
-            let args: Vec<Ty> = generics.map(|_| table.fresh(Level::Local)).collect();
-            self.db.impl_self(id).substitute(&args)
+            let args = table.fresh_for(&self.db.hir[id].generics);
+            Ty::tuple(self.db.impl_inputs(id).map(|ty| ty.substitute(&args)))
         });
-        table.unify(&a, &b).is_ok()
+        !b.has_error() && table.unify(&a, &b).is_ok()
     }
 
     /// Checks that an `impl` has all the methods that its trait requires, and no others.
@@ -262,7 +287,7 @@ impl ItemChecker<'_> {
         if count > misspelt {
             let first = missing().take(MAX_SHOWN_METHODS).collect();
             let error = TypeError::MissingMethods {
-                of_trait,
+                block: id,
                 first,
                 count,
             };
@@ -274,23 +299,25 @@ impl ItemChecker<'_> {
     fn check_conformance(&mut self, id: ImplId, method: FunctionId, declaration: FunctionId) {
         let db = self.db;
         let (found, declared): (&Signature, _) = (db.signature(method), db.signature(declaration));
-        let inherited = db.hir[id].generics.len();
-        let (own, promised) = (&found.generics[inherited..], &declared.generics[1..]);
+        let inherited = db.inherited_count(method);
+        let own = &found.generics[inherited..];
+        let promised = &declared.generics[db.inherited_count(declaration)..];
         let own_params = (inherited..inherited + promised.len()).map(|it| Ty::Param(it as u32));
-        let args: Vec<Ty> = [db.impl_self(id).clone()]
-            .into_iter()
-            .chain(own_params)
-            .collect();
+        let args = Vec::from_iter(db.impl_types(id).cloned().chain(own_params.clone()));
         let expected = declared.ty.substitute(&args);
-        let is_promised = |promised: &Generic, bound| {
-            db.lang().builtin(bound) == Some(BuiltinTrait::Display)
-                || db.bounds_give(&promised.bounds, bound)
+
+        // The method may count on the bounds of its `impl`, and on those of the declaration.
+        let mut assumed = found.generics[..inherited].to_vec();
+        let in_impl = |param: u32| args[param as usize].clone();
+        assumed.extend(promised.iter().map(|it| it.map_params(in_impl)));
+        let is_promised = |(generic, param): (&Generic, Ty)| {
+            let mut bounds = generic.bounds.iter();
+            bounds.all(|it| db.is_given(&Goal::new(&param, it.clone()), &assumed))
         };
         let conforms = own.len() == promised.len()
             && db.hir[method].has_self == db.hir[declaration].has_self
             && expected == found.ty
-            && (own.iter().zip(promised))
-                .all(|(own, promised)| own.bounds.iter().all(|&it| is_promised(promised, it)));
+            && own.iter().zip(own_params).all(is_promised);
         if !conforms && !expected.has_error() && !found.ty.has_error() {
             let error = TypeError::WrongSignature {
                 method,
@@ -301,34 +328,62 @@ impl ItemChecker<'_> {
     }
 }
 
-impl Db<'_> {
+impl<'a> Db<'a> {
+    /// The type of an `impl`, and then the arguments of its trait.
+    pub(crate) fn impl_types(self, id: ImplId) -> impl Iterator<Item = &'a Ty> {
+        let args = self.impl_trait(id).map_or(&[][..], |it| &it.args);
+        [self.impl_self(id)].into_iter().chain(args)
+    }
+
+    /// Those of them by which the `impl` is chosen.
+    fn impl_inputs(self, id: ImplId) -> impl Iterator<Item = &'a Ty> {
+        let inputs = self
+            .impl_trait(id)
+            .map_or(0, |it| self.lang().inputs(it).len());
+        self.impl_types(id).take(1 + inputs)
+    }
+
     /// Why an `impl` may not exist, if so. Such an `impl` stays out of every lookup.
     pub(crate) fn impl_error(self, id: ImplId) -> Option<BadImpl> {
         let (block, ty) = (&self.hir[id], self.impl_self(id));
-        let is_own = matches!(ty, Ty::Adt(adt, _) if !self.is_library(adt.module))
-            || self.hir.is_privileged(id.module);
+        let is_orphan = !self.hir.is_privileged(id.module)
+            && self
+                .impl_trait(id)
+                .is_some_and(|it| !self.may_implement(&Goal::new(ty, it.clone())));
         let builtin = block.trait_id().and_then(|it| self.lang().builtin(it));
         match (block.trait_id(), builtin) {
             (_, Some(builtin @ (BuiltinTrait::Eq | BuiltinTrait::Hash))) => {
                 return Some(BadImpl::Structural(builtin));
             }
-            (Some(of_trait), _) if !is_own && self.hir.is_privileged(of_trait.module) => {
+            (Some(of_trait), _) if is_orphan => {
                 return Some(BadImpl::ForeignTrait(of_trait));
             }
-            (Some(of_trait), _) if matches!(ty, Ty::Dyn(it) if self.extends(*it, of_trait)) => {
+            (Some(of_trait), _) if matches!(ty, Ty::Dyn(it, _) if self.extends(*it, of_trait)) => {
                 return Some(BadImpl::DynHasIt(of_trait));
             }
             _ => {}
         }
-        let is_unused = |&index: &u32| ty.params().all(|param| param != index);
+        let used: FxHashSet<u32> = self.impl_types(id).flat_map(Ty::params).collect();
         (0..block.generics.len() as u32)
-            .find(is_unused)
+            .find(|index| !used.contains(index))
             .map(BadImpl::UnusedGeneric)
+    }
+
+    /// Whether the orphan rule would let the program write an `impl` for a goal.
+    pub(crate) fn may_implement(self, goal: &Goal) -> bool {
+        !self.hir.is_privileged(goal.of_trait.id.module)
+            || goal.types().take(2).any(|it| self.is_own_type(it))
+    }
+
+    /// Whether a type is a struct or an enum of the program or its host.
+    pub(crate) fn is_own_type(self, ty: &Ty) -> bool {
+        matches!(ty, Ty::Adt(adt, _) if !self.is_library(adt.module))
     }
 
     /// Why there can be no `dyn` of a trait, if so.
     pub(crate) fn dyn_error(self, object: TraitId) -> Option<TypeError> {
         let _read = hir::memo::read(|| Read::DynError(object));
+        let mentions_self = |ty: &Ty| ty.params().any(|param| param == 0);
         let method_error = |method: FunctionId| {
             let (function, signature) = (&self.hir[method], self.signature(method));
             let mut others = signature.ty.args().iter().skip(1);
@@ -336,7 +391,7 @@ impl Db<'_> {
                 Some(NotDyn::NoSelf(method))
             } else if !function.generics.is_empty() {
                 Some(NotDyn::Generic(method))
-            } else if others.any(Ty::has_params) {
+            } else if others.any(mentions_self) {
                 Some(NotDyn::MentionsSelf(method))
             } else {
                 None
@@ -349,7 +404,22 @@ impl Db<'_> {
             .iter()
             .find_map(|&id| match self.lang().builtin(id) {
                 Some(BuiltinTrait::Eq | BuiltinTrait::Hash) => Some(NotDyn::Structural(id)),
-                _ => self.hir[id].methods.iter().copied().find_map(method_error),
+                Some(builtin) if builtin.is_arithmetic() => {
+                    Some(NotDyn::MentionsSelf(self.hir[id].methods[0]))
+                }
+                _ => self.hir[id]
+                    .methods
+                    .iter()
+                    .copied()
+                    .find_map(method_error)
+                    .or_else(|| {
+                        let mut others = self
+                            .supertraits(id)
+                            .filter(|it| !self.lang().is_arithmetic(it.id));
+                        others
+                            .any(|it| it.args.iter().any(mentions_self))
+                            .then_some(NotDyn::PassesSelf(id))
+                    }),
             });
         if reason.is_none() {
             unproven.iter().for_each(|&id| _ = allows_dyn(id).set(()));

@@ -1,8 +1,10 @@
 //! The items of the prelude that the language itself relies on.
 
+use std::iter::repeat_n;
+
 use hir::{AdtId, BinaryOp, Definition, Program, TraitId};
 
-use crate::{Args, Ty};
+use crate::{Args, TraitRef, Ty};
 
 /// The ids of the prelude's types and traits.
 #[derive(Debug, Clone)]
@@ -11,6 +13,9 @@ pub struct Lang {
     pub result: AdtId,
     pub ordering: AdtId,
     pub iter: AdtId,
+    pub index: TraitId,
+    pub set_index: TraitId,
+    pub from: TraitId,
     traits: [TraitId; BuiltinTrait::ALL.len()],
 }
 
@@ -42,14 +47,16 @@ impl Lang {
         };
         let [option, result, ordering, iter] = ["Option", "Result", "Ordering", "Iter"]
             .map(|name| adt(name).expect("the prelude declares the built-in types"));
-        let traits = BuiltinTrait::ALL
-            .map(|it| of_trait(it.name()).expect("the prelude declares the built-in traits"));
+        let of_trait = |name| of_trait(name).expect("the prelude declares the built-in traits");
         Self {
             option,
             result,
             ordering,
             iter,
-            traits,
+            index: of_trait("Index"),
+            set_index: of_trait("SetIndex"),
+            from: of_trait("From"),
+            traits: BuiltinTrait::ALL.map(|it| of_trait(it.name())),
         }
     }
 
@@ -60,6 +67,49 @@ impl Lang {
     pub fn builtin(&self, id: TraitId) -> Option<BuiltinTrait> {
         let position = self.traits.iter().position(|&known| known == id)?;
         Some(BuiltinTrait::ALL[position])
+    }
+
+    /// A built-in trait as it is written with no arguments, for the type `ty`.
+    pub fn plain(&self, builtin: BuiltinTrait, ty: &Ty) -> TraitRef {
+        let count = if builtin.is_arithmetic() { 2 } else { 0 };
+        TraitRef::new(self.trait_id(builtin), repeat_n(ty.clone(), count))
+    }
+
+    /// Whether a trait is that of `+`, `-`, `*`, `/` or `%`.
+    pub fn is_arithmetic(&self, id: TraitId) -> bool {
+        self.builtin(id).is_some_and(BuiltinTrait::is_arithmetic)
+    }
+
+    /// The arguments that a program writes to ask this trait of `subject`. Those of an operator have
+    /// neither the result nor a right operand of the same type.
+    pub fn written_args<'t>(&self, subject: &Ty, of_trait: &'t TraitRef) -> &'t [Ty] {
+        match &of_trait.args[..] {
+            all if !self.is_arithmetic(of_trait.id) => all,
+            [right, _] if right != subject => std::slice::from_ref(right),
+            _ => &[],
+        }
+    }
+
+    /// The arguments of a trait that tell one `impl` of a type from another.
+    pub(crate) fn inputs<'t>(&self, of_trait: &'t TraitRef) -> &'t [Ty] {
+        let id = of_trait.id;
+        match &of_trait.args[..] {
+            [inputs @ .., _] if self.is_arithmetic(id) || self.is_indexing(id) => inputs,
+            all => all,
+        }
+    }
+
+    pub(crate) fn is_indexing(&self, id: TraitId) -> bool {
+        id == self.index || id == self.set_index
+    }
+
+    pub(crate) fn iter_of(&self, item: Ty) -> Ty {
+        Ty::Adt(self.iter, Args::from_iter([item]))
+    }
+
+    /// The error of a `Result`.
+    pub fn error_of<'t>(&self, ty: &'t Ty) -> Option<&'t Ty> {
+        matches!(ty, Ty::Adt(adt, _) if *adt == self.result).then(|| &ty.args()[1])
     }
 
     pub fn option_of(&self, value: Ty) -> Ty {
@@ -103,6 +153,14 @@ impl BuiltinTrait {
     /// Whether a type has the trait when all of its parts do.
     pub fn is_structural(self) -> bool {
         matches!(self, Self::Eq | Self::Hash | Self::Ord | Self::Display)
+    }
+
+    /// Whether it gives an operator with two operands and a result of any type.
+    pub fn is_arithmetic(self) -> bool {
+        matches!(
+            self,
+            Self::Add | Self::Sub | Self::Mul | Self::Div | Self::Rem
+        )
     }
 
     /// The trait that gives an operator. Those of logic and of bits have none.

@@ -5,7 +5,7 @@
 //!
 //! | Step | Modules |
 //! |---|---|
-//! | Turn written types into [`Ty`]s, and check traits and `impl`s | `signature`, `items` |
+//! | Turn written types into [`Ty`]s, and check traits and `impl`s | `signature`, `trait_ref`, `items` |
 //! | Order the bodies, so that an inferred function comes before its users | `plan`, `schedule` |
 //! | Infer each body, asking what a method is and whether a type has a trait | `infer`, `members`, `solve` |
 //! | Check what needs finished types | `validate`, [`matching`], `lints` |
@@ -46,10 +46,11 @@ mod schedule;
 mod signature;
 mod solve;
 mod store;
+mod trait_ref;
 mod ty;
 mod validate;
 
-pub use body_types::{BodyTypes, FnRef, Iteration, OpenType, Resolution};
+pub use body_types::{Argument, BodyTypes, Conversion, FnRef, Iteration, OpenType, Resolution};
 pub use db::Db;
 pub use error::reconcile;
 pub use graph::components;
@@ -60,4 +61,5 @@ pub use members::{Member, MemberKind};
 pub use program::{Addition, CheckedProgram};
 pub use signature::{Generic, Signature};
 pub use store::Types;
+pub use trait_ref::TraitRef;
 pub use ty::{Args, MAX_TYPE_SIZE, Ty};

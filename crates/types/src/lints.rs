@@ -198,15 +198,7 @@ impl<'a> Checked<'a> {
 
     /// The function that an expression calls by name, as a method or not.
     fn callee(self, call: ExprIdx) -> Option<&'a FnRef> {
-        match self.code[call] {
-            hir::Expr::Call { callee, .. }
-                if !matches!(self.code[callee], hir::Expr::MethodCall { .. }) =>
-            {
-                self.types.function(callee)
-            }
-            hir::Expr::MethodCall { .. } => self.types.function(call),
-            _ => None,
-        }
+        self.types.callee(self.code, call)
     }
 
     fn site(self, expr: ExprIdx) -> Site {

@@ -6,7 +6,7 @@ use diagnostics::Span;
 use hir::{BodyId, Definition, GlobalId, ModuleId, Owner};
 use observation::Row;
 
-use crate::{Db, Generic};
+use crate::Db;
 
 impl Db<'_> {
     /// The type of every variable and function of a module, in source order. The locals of each
@@ -79,7 +79,7 @@ impl Db<'_> {
             Owner::Trait(of_trait) => format!("{}::{}", self.trait_name(of_trait), function.name),
             Owner::Impl(block) => {
                 let ty = self.impl_self(block);
-                let generics: Vec<_> = self.hir[block].generics.iter().map(Generic::from).collect();
+                let generics = self.impl_generics(block);
                 match crate::display::definition(ty) {
                     Some(def) => format!("{}::{}", self.hir.name(def), function.name),
                     None => format!("{}::{}", self.display(ty, &generics), function.name),

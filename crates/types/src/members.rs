@@ -8,12 +8,16 @@
 //! method and `[1.5].sum()` is the library's. While the type of the elements is unknown the answer is
 //! [`Lookup::Undecided`], and inference asks again later.
 
+mod first_release;
+
 use hir::{AdtKind, BodyId, Definition, FieldId, FunctionId, ModuleId, TraitId, VariantId};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
+use self::first_release::is_of_first_release;
 use crate::impls::{Entry, Fit, Key};
+use crate::trait_ref::Goal;
 use crate::{BuiltinTrait, Db, Generic, Ty};
 
 /// Something that may follow `value.` or `Type::`.
@@ -55,6 +59,8 @@ enum Rank {
     Library,
     /// From another module's private trait, which must not change what this module means.
     ForeignTrait,
+    /// From the library, which gained it after programs may have relied on the rank above.
+    LaterLibrary,
     Builtin,
     /// From an `impl` whose bounds do not hold, which is worth saying if there is nothing else.
     Unmet,
@@ -190,7 +196,7 @@ impl Db<'_> {
         });
         let builtins = BuiltinTrait::ALL.map(|it| self.lang().trait_id(it));
         let traits = self
-            .with_supertraits(bounds_of(ty, generics))
+            .with_supertraits(&bounds_of(ty, generics))
             .chain(builtins);
         let in_traits = traits.flat_map(|it| &self.hir[it].methods);
 
@@ -282,7 +288,7 @@ impl Db<'_> {
         let is_decided =
             |found: &[Candidate], rank| found.iter().any(|it| it.certain && it.rank < rank);
 
-        let of_bounds = self.methods_within(bounds_of(ty, generics), name);
+        let of_bounds = self.methods_within(&bounds_of(ty, generics), name);
         found.extend(of_bounds.into_iter().map(|function| Candidate {
             rank: Rank::Own,
             function,
@@ -305,13 +311,21 @@ impl Db<'_> {
         }
         if !is_decided(&found, Rank::Builtin) {
             found.extend(BuiltinTrait::ALL.into_iter().filter_map(|builtin| {
-                let id = self.lang().trait_id(builtin);
-                let mut candidate = declared_in(id, Rank::Builtin)?;
-                if self.solve(ty, id, generics).is_err() {
+                let mut candidate = declared_in(self.lang().trait_id(builtin), Rank::Builtin)?;
+                let goal = Goal::new(ty, self.lang().plain(builtin, ty));
+                if self.solve(&goal, generics).is_err() {
                     candidate.rank = builtin.is_structural().then_some(Rank::Unmet)?;
                 }
                 Some(candidate)
             }));
+        }
+        if found.iter().any(|it| it.rank == Rank::ForeignTrait) {
+            let of_library = found.iter_mut().filter(|it| it.rank == Rank::Library);
+            for later in
+                of_library.filter(|it| !is_of_first_release(&self.function_name(it.function)))
+            {
+                later.rank = Rank::LaterLibrary;
+            }
         }
         found.retain(|it| self.is_visible(name, it.function.module, from));
         found.sort_by_key(|it| it.rank);
@@ -325,15 +339,12 @@ impl Db<'_> {
         generics: &[Generic],
         from: ModuleId,
     ) -> Option<Candidate> {
-        let (certain, unmet) = match self.fit(entry.id, ty) {
-            Fit::No => return None,
-            Fit::Maybe => (false, false),
-            Fit::Yes(args) => {
+        let (certain, unmet) = match self.fit(entry.id, ty, &[]) {
+            (Fit::No, _) => return None,
+            (Fit::Maybe, _) => (false, false),
+            (Fit::Yes, args) => {
                 let mut bounds = self.impl_bounds(entry.id, &args);
-                (
-                    true,
-                    bounds.any(|it| self.solve(&it.ty, it.of_trait, generics).is_err()),
-                )
+                (true, bounds.any(|it| self.solve(&it, generics).is_err()))
             }
         };
         let rank = match self.hir[entry.id].trait_id() {
@@ -368,10 +379,16 @@ impl Db<'_> {
 }
 
 /// The traits that a type parameter or a `dyn` has by declaration, without their supertraits.
-fn bounds_of<'a>(ty: &'a Ty, generics: &'a [Generic]) -> &'a [TraitId] {
-    match ty {
-        Ty::Param(index) => generics.get(*index as usize).map_or(&[], |it| &it.bounds),
-        Ty::Dyn(id) => std::slice::from_ref(id),
-        _ => &[],
+fn bounds_of(ty: &Ty, generics: &[Generic]) -> SmallVec<[TraitId; 2]> {
+    match *ty {
+        Ty::Param(index) => {
+            let bounds = generics
+                .get(index as usize)
+                .into_iter()
+                .flat_map(|it| &it.bounds);
+            bounds.map(|it| it.id).collect()
+        }
+        Ty::Dyn(id, _) => SmallVec::from_slice(&[id]),
+        _ => SmallVec::new(),
     }
 }

@@ -195,15 +195,19 @@ impl<'a> Walk<'a> {
     fn operands(&mut self, body: BodyId, expr: ExprIdx) -> Option<Cursor<'a>> {
         let (code, types) = (&self.db.hir.body(body).db, self.db.body(body));
         match (&code[expr], types.resolution(expr)) {
-            (Expr::MethodCall { args, .. }, Some(Resolution::Function(callee))) => {
-                self.path.push(1 + args.len());
+            (Expr::MethodCall { .. }, Some(Resolution::Function(callee))) => {
+                self.path.push(self.db.hir[callee.function].params.len());
                 Some(Cursor::Definition(Definition::Function(callee.function)))
             }
             (_, Some(Resolution::Function(named))) => {
                 Some(Cursor::Definition(Definition::Function(named.function)))
             }
-            (Expr::Call { callee, args }, _) if !is_variant(code, *callee) => {
-                self.inside(body, *callee, args.len())
+            (&Expr::Call { callee, .. }, _) if !is_variant(code, callee) => {
+                self.inside(body, callee, types.expr(callee).as_fn()?.0.len())
+            }
+            (_, Some(Resolution::Operator(_) | Resolution::Index { .. })) => {
+                let function = types.implicit_calls(expr).next()?.function;
+                self.end(body, Place::Focus(expr), Reason::Signature(function))
             }
             (&Expr::Field { base, .. }, Some(&Resolution::Field(index))) => {
                 let &Ty::Adt(adt, _) = types.expr(base) else {
@@ -215,6 +219,7 @@ impl<'a> Walk<'a> {
             }
             (&Expr::TupleField { base, index }, _) => self.inside(body, base, index as usize),
             (&Expr::Index { base, index }, _) => match (types.expr(base), types.expr(index)) {
+                (Ty::Bytes, Ty::Int) => self.end(body, Place::Expr(expr), Reason::Intrinsic),
                 (Ty::Map(_), _) => self.inside(body, base, 1),
                 (_, Ty::Range) => Some(Cursor::Expr(body, base)),
                 _ => self.inside(body, base, 0),
@@ -342,8 +347,14 @@ impl<'a> Walk<'a> {
         let Resolution::Iteration(iteration) = self.db.body(body).resolution(expr)? else {
             return None;
         };
+        let has_arguments = !self.db.body(body).expr(iterable).args().is_empty();
         match iteration {
-            Iteration::List | Iteration::Set => self.inside(body, iterable, 0),
+            Iteration::List | Iteration::Set | Iteration::Iter(_) if has_arguments => {
+                self.inside(body, iterable, 0)
+            }
+            Iteration::Next(next) if self.db.is_library(next.function.module) && has_arguments => {
+                self.inside(body, iterable, 0)
+            }
             // An item is a pair of the map's own two arguments.
             Iteration::Map if !self.path.is_empty() => Some(Cursor::Expr(body, iterable)),
             Iteration::Next(next) => {
@@ -463,7 +474,11 @@ impl<'a> Walk<'a> {
                     (&Expr::Binary { lhs, .. } | &Expr::Assign { place: lhs, .. }, _) => {
                         Some(Cursor::Expr(body, lhs))
                     }
-                    (&Expr::Index { base, .. }, _) => self.inside(body, base, 0),
+                    (&Expr::Index { base, .. }, _)
+                        if matches!(self.db.body(body).expr(base), Ty::Map(_)) =>
+                    {
+                        self.inside(body, base, 0)
+                    }
                     (&Expr::Call { callee, ref args }, Cause::Argument(_, index))
                         if place == Place::Expr(args[index as usize]) =>
                     {

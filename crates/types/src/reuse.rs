@@ -13,7 +13,8 @@ use smol_str::SmolStr;
 
 use crate::impls::Key;
 use crate::infer::{Outcome, Unsettled};
-use crate::solve::{Environment, Goal};
+use crate::solve::Environment;
+use crate::trait_ref::Goal;
 use crate::{Db, Ty};
 
 /// A question that inference has asked, named after the function of [`Db`] that answers it.
@@ -26,10 +27,12 @@ pub(crate) enum Read {
     Signature(FunctionId),
     Fields(VariantId),
     ImplSelf(ImplId),
+    ImplTrait(ImplId),
     Global(GlobalId),
-    UserEntries(Ty, Key),
+    PossibleEntries(Ty, Key),
     Solve(Goal, Environment),
     Extends(TraitId, TraitId),
+    InheritedArguments(TraitId),
     MethodsWithin(Box<[TraitId]>, SmolStr),
     MethodNamed(Owner, SmolStr),
     DynError(TraitId),
@@ -88,15 +91,17 @@ fn is_unchanged(old: Db<'_>, new: Db<'_>, read: &Read) -> bool {
         Read::Signature(id) => !new.awaits_inference(id) && old.signature(id) == new.signature(id),
         Read::Fields(id) => old.fields(id) == new.fields(id),
         Read::ImplSelf(id) => old.impl_self(id) == new.impl_self(id),
+        Read::ImplTrait(id) => old.impl_trait(id) == new.impl_trait(id),
         Read::Global(id) => old.global(id) == new.global(id),
-        Read::UserEntries(ref ty, ref key) => {
-            old.user_entries(ty, key) == new.user_entries(ty, key)
+        Read::PossibleEntries(ref ty, ref key) => {
+            old.possible_entries(ty, key) == new.possible_entries(ty, key)
         }
-        Read::Solve(Goal { ref ty, of_trait }, ref environment) => {
-            let generics = environment.generics(ty);
-            old.solve(ty, of_trait, &generics) == new.solve(ty, of_trait, &generics)
+        Read::Solve(ref goal, ref environment) => {
+            let generics = environment.generics();
+            old.solve(goal, &generics) == new.solve(goal, &generics)
         }
         Read::Extends(id, other) => old.extends(id, other) == new.extends(id, other),
+        Read::InheritedArguments(id) => old.inherited_arguments(id) == new.inherited_arguments(id),
         Read::MethodsWithin(ref traits, ref name) => {
             old.methods_within(traits, name) == new.methods_within(traits, name)
         }

@@ -10,16 +10,16 @@
 //! `T` is `Param(0)` and `U` is `Param(1)`, and a call chooses them by substituting one list of types.
 
 use cancellation::recurse;
-use hir::{Database, FunctionId, Owner, TraitId, TypeParam, TypeRef, TypeRefIdx};
+use hir::{AdtId, Database, FunctionId, ImplId, Owner, TraitId, TypeParam, TypeRef, TypeRefIdx};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use crate::{Args, Db, Ty};
+use crate::{Args, Db, TraitRef, Ty};
 
 /// The type of a function, written or inferred.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Signature {
-    /// Those of its `impl`, or its trait's `Self`; then its written ones; then inferred ones.
+    /// Those of its `impl`, or its trait's after `Self`; then its written ones; then inferred ones.
     pub generics: Box<[Generic]>,
     /// A [`Ty::Fn`], with `self` as the first parameter.
     pub ty: Ty,
@@ -29,8 +29,11 @@ pub struct Signature {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Generic {
     pub name: SmolStr,
-    pub bounds: SmallVec<[TraitId; 2]>,
+    /// Their arguments may mention any parameter of the same list.
+    pub bounds: Bounds,
 }
+
+pub(crate) type Bounds = SmallVec<[TraitRef; 1]>;
 
 impl Signature {
     pub fn params(&self) -> &[Ty] {
@@ -55,13 +58,25 @@ pub(crate) fn diverges(function: &Ty, generics: &[Generic]) -> bool {
     generics[result as usize].bounds.is_empty()
         && !params.iter().any(Ty::has_vars)
         && params.iter().flat_map(Ty::params).all(|it| it != result)
+        && generics
+            .iter()
+            .flat_map(Generic::mentions)
+            .all(|it| it != result)
 }
 
-impl From<&TypeParam> for Generic {
-    fn from(param: &TypeParam) -> Self {
+impl Generic {
+    /// The type parameters in the arguments of its bounds.
+    pub(crate) fn mentions(&self) -> impl Iterator<Item = u32> {
+        let args = self.bounds.iter().flat_map(|bound| bound.args.iter());
+        args.flat_map(Ty::params)
+    }
+
+    /// The same parameter in a list that is numbered differently.
+    pub(crate) fn map_params(&self, mut replace: impl FnMut(u32) -> Ty) -> Self {
+        let bounds = self.bounds.iter().map(|it| it.map_params(&mut replace));
         Self {
-            name: param.name.clone(),
-            bounds: param.bounds.iter().map(|it| it.id).collect(),
+            name: self.name.clone(),
+            bounds: bounds.collect(),
         }
     }
 }
@@ -83,6 +98,14 @@ impl Scope {
         }
     }
 
+    /// Inside a trait, where `Self` is the first parameter.
+    pub(crate) fn of_trait() -> Self {
+        Self {
+            self_ty: Ty::Param(0),
+            first_param: 1,
+        }
+    }
+
     /// The same scope in a unit where `offset` other generics come first.
     pub(crate) fn shifted(self, offset: u32) -> Self {
         if offset == 0 {
@@ -95,14 +118,19 @@ impl Scope {
     }
 
     /// Translates a written type, taking each `_` from `hole`.
-    pub(crate) fn lower(&self, db: &Database, ty: TypeRefIdx, hole: &mut dyn FnMut() -> Ty) -> Ty {
+    pub(crate) fn lower(
+        &self,
+        db: &Database,
+        ty: TypeRefIdx,
+        hole: &mut dyn FnMut(TypeRefIdx) -> Ty,
+    ) -> Ty {
         let mut all = |types: &[TypeRefIdx], last: Option<TypeRefIdx>| -> Args {
             let types = types.iter().copied().chain(last);
             recurse(|| types.map(|ty| self.lower(db, ty, hole)).collect())
         };
         match &db[ty] {
             TypeRef::Missing => Ty::Error,
-            TypeRef::Infer => hole(),
+            TypeRef::Infer => hole(ty),
             TypeRef::Builtin { ty, args } if args.is_empty() => Ty::builtin(*ty, Args::EMPTY),
             TypeRef::Builtin { ty, args } => Ty::builtin(*ty, all(args, None)),
             TypeRef::Adt { adt, args } => Ty::Adt(*adt, all(args, None)),
@@ -110,13 +138,13 @@ impl Scope {
             TypeRef::SelfType => self.self_ty.clone(),
             TypeRef::Tuple(items) => Ty::Tuple(all(items, None)),
             TypeRef::Function { params, ret } => Ty::Fn(all(params, Some(*ret))),
-            TypeRef::Dyn(it) => Ty::Dyn(it.id),
+            TypeRef::Dyn(it) => Ty::Dyn(it.id, all(&it.args, None)),
         }
     }
 
     /// Translates a type written in an item, where nothing is inferred.
     pub(crate) fn lower_item(&self, db: &Database, ty: TypeRefIdx) -> Ty {
-        self.lower(db, ty, &mut || Ty::Error)
+        self.lower(db, ty, &mut |_| Ty::Error)
     }
 }
 
@@ -125,14 +153,84 @@ impl Db<'_> {
     pub(crate) fn scope(self, function: FunctionId) -> Scope {
         match self.hir[function].owner {
             Owner::Module | Owner::Block => Scope::starting_at(0),
-            Owner::Impl(id) => Scope {
-                self_ty: self.impl_self(id).clone(),
-                first_param: 0,
-            },
-            Owner::Trait(_) => Scope {
-                self_ty: Ty::Param(0),
-                first_param: 1,
-            },
+            Owner::Impl(id) => self.impl_scope(id),
+            Owner::Trait(_) => Scope::of_trait(),
+        }
+    }
+
+    pub(crate) fn impl_scope(self, id: ImplId) -> Scope {
+        Scope {
+            self_ty: self.impl_self(id).clone(),
+            first_param: 0,
+        }
+    }
+
+    /// Translates a trait that an item asks of `subject`, and fills in what an operator's leaves out.
+    pub(crate) fn lower_bound(
+        self,
+        (scope, code): (&Scope, &Database),
+        subject: &Ty,
+        written: &hir::TraitRef,
+    ) -> TraitRef {
+        let mut args = written.args.iter().map(|&it| scope.lower_item(code, it));
+        if !self.lang().is_arithmetic(written.id) {
+            return TraitRef::new(written.id, args);
+        }
+        let right = args.next().unwrap_or_else(|| subject.clone());
+        TraitRef::new(written.id, [right, subject.clone()])
+    }
+
+    /// Appends the type parameters that an item writes to those that it inherits.
+    fn extend_generics(
+        self,
+        mut generics: Vec<Generic>,
+        site: (&Scope, &Database),
+        written: &[TypeParam],
+    ) -> Vec<Generic> {
+        for param in written {
+            let subject = Ty::Param(generics.len() as u32);
+            let bounds = param.bounds.iter();
+            generics.push(Generic {
+                name: param.name.clone(),
+                bounds: bounds
+                    .map(|it| self.lower_bound(site, &subject, it))
+                    .collect(),
+            });
+        }
+        generics
+    }
+
+    pub fn adt_generics(self, id: AdtId) -> Vec<Generic> {
+        let (adt, scope) = (&self.hir[id], Scope::starting_at(0));
+        self.extend_generics(Vec::new(), (&scope, &adt.db), &adt.generics)
+    }
+
+    pub fn impl_generics(self, id: ImplId) -> Vec<Generic> {
+        let (block, scope) = (&self.hir[id], self.impl_scope(id));
+        self.extend_generics(Vec::new(), (&scope, &block.db), &block.generics)
+    }
+
+    /// `Self`, and then the parameters that the trait writes.
+    pub fn trait_generics(self, id: TraitId) -> Vec<Generic> {
+        let def = &self.hir[id];
+        let itself = TraitRef::new(id, (1..=def.generics.len() as u32).map(Ty::Param));
+        let self_param = Generic {
+            name: SmolStr::new_static("Self"),
+            bounds: Bounds::from_iter([itself]),
+        };
+        self.extend_generics(
+            vec![self_param],
+            (&Scope::of_trait(), &def.db),
+            &def.generics,
+        )
+    }
+
+    /// How many of a function's generics come from its `impl` or its trait.
+    pub(crate) fn inherited_count(self, function: FunctionId) -> usize {
+        match self.hir[function].owner {
+            Owner::Module | Owner::Block => 0,
+            Owner::Impl(id) => self.hir[id].generics.len(),
+            Owner::Trait(id) => 1 + self.hir[id].generics.len(),
         }
     }
 
@@ -143,18 +241,18 @@ impl Db<'_> {
     }
 
     /// The generics that a function has before any are inferred.
-    pub(crate) fn written_generics(self, function: FunctionId) -> Vec<Generic> {
-        let function = &self.hir[function];
-        let mut generics = match function.owner {
+    pub(crate) fn written_generics(self, id: FunctionId) -> Vec<Generic> {
+        let function = &self.hir[id];
+        let inherited = match function.owner {
             Owner::Module | Owner::Block => Vec::new(),
-            Owner::Impl(id) => self.hir[id].generics.iter().map(Generic::from).collect(),
-            Owner::Trait(id) => vec![Generic {
-                name: SmolStr::new_static("Self"),
-                bounds: SmallVec::from_slice(&[id]),
-            }],
+            Owner::Impl(owner) => self.impl_generics(owner),
+            Owner::Trait(owner) => self.trait_generics(owner),
         };
-        generics.extend(function.generics.iter().map(Generic::from));
-        generics
+        self.extend_generics(
+            inherited,
+            (&self.scope(id), &function.db),
+            &function.generics,
+        )
     }
 
     pub(crate) fn written_signature(self, id: FunctionId) -> Signature {

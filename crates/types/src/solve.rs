@@ -18,83 +18,84 @@
 //! `impl`s, as in `impl<T: Egg> Hen for T` with `impl<T: Hen> Egg for T`. Such a cycle proves nothing,
 //! and [`Search::check_well_founded`] refuses it.
 //!
-//! `rules` makes one step, and `memo` keeps the answers for later questions.
+//! The bound of an `impl` can also give a trait ever larger arguments, which ends at a limit.
+//!
+//! `rules` makes one step, `candidates` lists the steps that a partly known goal may take, and `memo`
+//! keeps the answers for later questions.
 
+mod candidates;
 mod memo;
 mod rules;
 
 use cancellation::recurse;
-use hir::{FieldId, ImplId, TraitId};
+use hir::{FieldId, ImplId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub(crate) use self::candidates::Candidate;
 use self::memo::Answer;
 pub(crate) use self::memo::{Environment, Memo};
 use self::rules::Rule;
 use crate::error::{ObligationCause, TypeError};
 use crate::reuse::Read;
-use crate::{BuiltinTrait, Db, Generic, MAX_TYPE_SIZE, Ty};
+use crate::trait_ref::Goal;
+use crate::{BuiltinTrait, Db, Generic, MAX_TYPE_SIZE, TraitRef, Ty};
 
 /// Why a type lacks a trait.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Unmet {
     Lacks {
-        /// The type itself, or the part of it that is to blame.
-        part: Ty,
-        of_trait: TraitId,
+        /// The goal itself, or the one about a part of the type that is to blame.
+        part: Goal,
         /// The innermost field that holds the part.
         field: Option<FieldId>,
     },
     /// The part would have the trait by this `impl` only if it had the trait already.
-    Circular {
-        part: Ty,
-        of_trait: TraitId,
-        blanket: ImplId,
-    },
+    Circular { part: Goal, blanket: ImplId },
     /// The type unfolds into ever larger ones, like `enum Nest<T> { Deeper(Nest<(T, T)>) }`.
     Endless,
-}
-
-/// The claim that a type has a trait.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Goal {
-    pub(crate) ty: Ty,
-    pub(crate) of_trait: TraitId,
 }
 
 /// The goals that cannot be decided until more of their types is known.
 pub(crate) type Undecided = SmallVec<[Goal; 2]>;
 
-/// How many instances of the program's generic types one type may hold. Nothing else can make a
+/// How many instances of generic types and traits one goal may lead to. Nothing else can make a
 /// search longer than the declarations that it reads.
 const MAX_INSTANCES: usize = 200_000;
 
 impl Db<'_> {
-    /// Whether a concrete type has a trait.
-    pub fn implements(self, ty: &Ty, of_trait: TraitId) -> bool {
-        self.solve(ty, of_trait, &[]).is_ok()
+    /// Whether a concrete type has a built-in trait, as that is written with no arguments.
+    pub fn implements(self, ty: &Ty, builtin: BuiltinTrait) -> bool {
+        self.holds(&Goal::new(ty, self.lang().plain(builtin, ty)))
     }
 
-    /// Decides what it can of `ty: of_trait`. The variables of `ty` must be resolved, and its
-    /// parameters are `generics`.
-    pub(crate) fn solve(
-        self,
-        ty: &Ty,
-        of_trait: TraitId,
-        generics: &[Generic],
-    ) -> Result<Undecided, Unmet> {
-        let _read = hir::memo::read(|| {
-            let (ty, environment) = (ty.clone(), Environment::new(ty, generics));
-            Read::Solve(Goal { ty, of_trait }, environment)
-        });
+    /// Whether concrete types meet the bounds of these generics.
+    pub fn meets_bounds(self, generics: &[Generic], args: &[Ty]) -> bool {
+        generics.iter().zip(args).all(|(generic, ty)| {
+            let mut bounds = generic.bounds.iter();
+            bounds.all(|bound| self.holds(&Goal::new(ty, bound.substitute(args))))
+        })
+    }
+
+    /// Whether a goal about concrete types holds.
+    pub(crate) fn holds(self, goal: &Goal) -> bool {
+        self.solve(goal, &[]).is_ok()
+    }
+
+    /// Whether a bound holds if every type parameter takes the default, which is `Int`.
+    pub(crate) fn holds_by_default(self, bound: &TraitRef) -> bool {
+        self.holds(&Goal::new(&Ty::Int, bound.map_params(|_| Ty::Int)))
+    }
+
+    /// Decides what it can of a goal. Its variables must be resolved, and its parameters are
+    /// `generics`.
+    pub(crate) fn solve(self, goal: &Goal, generics: &[Generic]) -> Result<Undecided, Unmet> {
+        let _read = hir::memo::read(|| Read::Solve(goal.clone(), Environment::new(goal, generics)));
         // A search starts by copying the parameter's bounds, and the memo would keep each copy.
-        if let Ty::Param(index) = *ty
-            && let Some(generic) = generics.get(index as usize)
-            && self.bounds_give(&generic.bounds, of_trait)
-        {
+        if matches!(goal.ty, Ty::Param(_)) && self.is_given(goal, generics) {
             return Ok(Undecided::new());
         }
-        let search = |mode| Search::new(self, ty, generics, mode).run(ty, of_trait);
+        let search = |mode| Search::new(self, goal, generics, mode).run(goal);
         match search(Mode::Remembering) {
             // Remembered answers count the instances that they share more than once. Whether the
             // limit is met must not depend on what other threads have left in the memo.
@@ -103,44 +104,26 @@ impl Db<'_> {
         }
     }
 
-    /// Whether a concrete type would have a trait if every type were `Eq`. Generic code may have
+    /// Whether a goal about concrete types would hold if every type were `Eq`. Generic code may have
     /// been checked on that belief, because a bound of `Ord` allows `==`.
-    pub(crate) fn implements_given_eq(self, ty: &Ty, of_trait: TraitId) -> bool {
-        let search = Search::new(self, ty, &[], Mode::GivenEq);
-        search.run(ty, of_trait).is_ok()
+    pub(crate) fn holds_given_eq(self, goal: &Goal) -> bool {
+        let search = Search::new(self, goal, &[], Mode::GivenEq);
+        search.run(goal).is_ok()
     }
 }
 
 impl Unmet {
     /// The error for the goal that was asked for.
-    pub(crate) fn into_error(self, asked: Goal, origin: ObligationCause) -> TypeError {
-        let Goal {
-            ty: whole,
-            of_trait: wanted,
-        } = asked;
+    pub(crate) fn into_error(self, whole: Goal, origin: ObligationCause) -> TypeError {
         match self {
-            Self::Lacks {
-                part,
-                of_trait,
-                field,
-            } => TypeError::LacksTrait {
+            Self::Lacks { part, field } => TypeError::LacksTrait {
                 whole,
-                wanted,
                 part,
-                of_trait,
                 field,
                 origin,
             },
-            Self::Circular {
-                part,
-                of_trait,
-                blanket,
-            } => TypeError::CircularImpl {
-                ty: part,
-                of_trait,
-                blanket,
-            },
-            Self::Endless => TypeError::Endless { ty: whole },
+            Self::Circular { part, blanket } => TypeError::CircularImpl { part, blanket },
+            Self::Endless => TypeError::Endless { ty: whole.ty },
         }
     }
 
@@ -188,7 +171,7 @@ enum Progress {
 }
 
 impl<'a> Search<'a> {
-    fn new(db: Db<'a>, root: &Ty, generics: &'a [Generic], mode: Mode) -> Self {
+    fn new(db: Db<'a>, root: &Goal, generics: &'a [Generic], mode: Mode) -> Self {
         Self {
             db,
             generics,
@@ -203,9 +186,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn run(mut self, ty: &Ty, of_trait: TraitId) -> Result<Undecided, Unmet> {
-        let ty = ty.clone();
-        self.prove(Goal { ty, of_trait })?;
+    fn run(mut self, goal: &Goal) -> Result<Undecided, Unmet> {
+        self.prove(goal.clone())?;
         for goal in std::mem::take(&mut self.proven) {
             self.remember(goal, Ok(()));
         }
@@ -214,13 +196,13 @@ impl<'a> Search<'a> {
 
     /// Proves a goal, unless it has been met in this search or decided in an earlier one.
     fn prove(&mut self, goal: Goal) -> Result<(), Unmet> {
-        let builtin = self.db.lang().builtin(goal.of_trait);
+        let builtin = self.db.lang().builtin(goal.of_trait.id);
         if self.mode == Mode::GivenEq && builtin == Some(BuiltinTrait::Eq) {
             return Ok(());
         }
         // The commonest goals, such as `Float: Add`, are quicker to decide than to look up.
-        let is_leaf = goal.ty.size() == 1 && !matches!(goal.ty, Ty::Adt(..));
-        if is_leaf && builtin.is_some() {
+        let is_leaf = |ty: &Ty| ty.size() == 1 && !matches!(ty, Ty::Adt(..));
+        if builtin.is_some() && goal.types().all(is_leaf) {
             return self.apply_rule(&goal);
         }
         if let Some(&progress) = self.visited.get(&goal) {
@@ -232,13 +214,7 @@ impl<'a> Search<'a> {
             self.count_instances(answer.instance_count)?;
             return answer.result;
         }
-        if goal.ty.size() > MAX_TYPE_SIZE {
-            return Err(Unmet::Endless);
-        }
-        if matches!(&goal.ty, Ty::Adt(adt, args) if !args.is_empty() && !self.db.is_library(adt.module))
-        {
-            self.count_instances(1)?;
-        }
+        self.check_growth(&goal)?;
 
         self.visited.insert(goal.clone(), Progress::Open);
         let result = recurse(|| self.apply_rule(&goal));
@@ -250,8 +226,7 @@ impl<'a> Search<'a> {
             Err(Unmet::Endless) => {}
             // A goal that no rule fits is as quick to decide as to look up, and there may be one
             // for each pair of a type and a trait.
-            Err(Unmet::Lacks { part, of_trait, .. })
-                if (part, *of_trait) == (&goal.ty, goal.of_trait) => {}
+            Err(Unmet::Lacks { part, .. }) if *part == goal => {}
             Err(_) => self.remember(goal, result.clone()),
         }
         result
@@ -263,8 +238,7 @@ impl<'a> Search<'a> {
             Rule::Undecided => self.undecided.push(goal.clone()),
             Rule::Fails => {
                 return Err(Unmet::Lacks {
-                    part: goal.ty.clone(),
-                    of_trait: goal.of_trait,
+                    part: goal.clone(),
                     field: None,
                 });
             }
@@ -278,7 +252,7 @@ impl<'a> Search<'a> {
             }
             Rule::Parts(parts) => {
                 for (ty, field) in parts {
-                    let of_trait = goal.of_trait;
+                    let of_trait = goal.of_trait.clone();
                     let result = self.prove(Goal { ty, of_trait });
                     result.map_err(|unmet| unmet.inside(field))?;
                 }
@@ -304,10 +278,12 @@ impl<'a> Search<'a> {
         if progress == Some(Progress::Open) {
             self.has_met_cycle = true;
             return Err(Unmet::Circular {
-                part: goal.ty.clone(),
-                of_trait: goal.of_trait,
+                part: goal.clone(),
                 blanket,
             });
+        }
+        if !goal.of_trait.args.is_empty() {
+            self.check_growth(goal)?;
         }
         self.well_founded.insert(goal.clone(), Progress::Open);
         for bound in self.db.impl_bounds(blanket, &args) {
@@ -315,6 +291,16 @@ impl<'a> Search<'a> {
         }
         self.well_founded.insert(goal.clone(), Progress::Done);
         Ok(())
+    }
+
+    /// Fails if the search has met too large a type, or too many instances of generic declarations.
+    fn check_growth(&mut self, goal: &Goal) -> Result<(), Unmet> {
+        if goal.types().any(|ty| ty.size() > MAX_TYPE_SIZE) {
+            return Err(Unmet::Endless);
+        }
+        let is_instance = !goal.of_trait.args.is_empty()
+            || matches!(&goal.ty, Ty::Adt(adt, args) if !args.is_empty() && !self.db.is_library(adt.module));
+        self.count_instances(usize::from(is_instance))
     }
 
     fn count_instances(&mut self, count: usize) -> Result<(), Unmet> {

@@ -18,7 +18,7 @@ use crate::hierarchy::{TraitMethods, TraitSet};
 use crate::impls::{ImplIndex, WideTraits};
 use crate::reuse::Unit;
 use crate::solve::Memo;
-use crate::{Args, BodyTypes, Db, Lang, Signature, Ty};
+use crate::{Args, BodyTypes, Db, Lang, Signature, TraitRef, Ty};
 use crate::{error, items, schedule};
 
 /// The types of more functions and variables than this take milliseconds to free.
@@ -46,6 +46,7 @@ pub(crate) struct ModuleTypes {
     pub(crate) signatures: Cells<Signature>,
     pub(crate) fields: Cells<Box<[Args]>>,
     pub(crate) impl_types: Cells<Ty>,
+    pub(crate) impl_traits: Cells<Option<TraitRef>>,
     pub(crate) globals: Cells<Ty>,
     pub(crate) script: OnceLock<Arc<BodyTypes>>,
     pub(crate) functions: Cells<Arc<BodyTypes>>,
@@ -55,6 +56,7 @@ pub(crate) struct ModuleTypes {
     pub(crate) methods: OnceLock<FxHashMap<(Owner, SmolStr), FunctionId>>,
     pub(crate) trait_methods: OnceLock<TraitMethods>,
     pub(crate) implied_traits: Cells<TraitSet>,
+    pub(crate) inherited_arguments: Cells<Box<[TraitRef]>>,
     /// Filled for each trait that is known to allow a `dyn`.
     pub(crate) allows_dyn: Cells<()>,
 }
@@ -201,6 +203,7 @@ impl ModuleTypes {
             signatures: cells(items.functions.len()),
             fields: cells(items.adts.len()),
             impl_types: cells(items.impls.len()),
+            impl_traits: cells(items.impls.len()),
             globals: cells(items.globals.len()),
             script: OnceLock::new(),
             functions: cells(items.functions.len()),
@@ -209,6 +212,7 @@ impl ModuleTypes {
             methods: OnceLock::new(),
             trait_methods: OnceLock::new(),
             implied_traits: cells(items.traits.len()),
+            inherited_arguments: cells(items.traits.len()),
             allows_dyn: cells(items.traits.len()),
         }
     }

@@ -15,6 +15,8 @@ use hir::{AdtId, BuiltinType, TraitId};
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
+use crate::TraitRef;
+
 /// The most nodes that one type may have.
 pub const MAX_TYPE_SIZE: u32 = 10_000;
 
@@ -40,7 +42,8 @@ pub enum Ty {
     Fn(Args),
     /// A struct, an enum or an opaque type.
     Adt(AdtId, Args),
-    Dyn(TraitId),
+    /// With the arguments of the trait.
+    Dyn(TraitId, Args),
     /// An index into the generics of the item that the type belongs to.
     Param(u32),
     /// The type of something broken. It fits everywhere, so that one mistake gives one error.
@@ -107,6 +110,13 @@ impl Ty {
         args.split_last().map(|(result, params)| (params, result))
     }
 
+    /// The trait of a `dyn`.
+    pub fn as_dyn(&self) -> Option<TraitRef> {
+        let Ty::Dyn(id, args) = self else { return None };
+        let (id, args) = (*id, args.clone());
+        Some(TraitRef { id, args })
+    }
+
     /// The type of an element of a list or of `Bytes`.
     pub fn element(&self) -> &Ty {
         self.args().first().unwrap_or(&Ty::Int)
@@ -158,6 +168,14 @@ impl Ty {
         }
     }
 
+    pub(crate) fn map_vars(&self, replace: &mut impl FnMut(u32) -> Ty) -> Ty {
+        match self {
+            Ty::Var(var) => replace(*var),
+            _ if self.has_vars() => self.map_args(|arg| arg.map_vars(replace)),
+            _ => self.clone(),
+        }
+    }
+
     /// The same constructor with `change` applied to each argument.
     pub(crate) fn map_args(&self, change: impl FnMut(&Ty) -> Ty) -> Ty {
         let args = || recurse(|| self.args().iter().map(change).collect());
@@ -168,6 +186,7 @@ impl Ty {
             Ty::Tuple(_) => Ty::Tuple(args()),
             Ty::Fn(_) => Ty::Fn(args()),
             Ty::Adt(adt, _) => Ty::Adt(*adt, args()),
+            Ty::Dyn(id, _) => Ty::Dyn(*id, args()),
             _ => self.clone(),
         }
     }
@@ -180,6 +199,7 @@ impl Ty {
             }
             (Ty::Tuple(a), Ty::Tuple(b)) | (Ty::Fn(a), Ty::Fn(b)) => a.len() == b.len(),
             (Ty::Adt(a, _), Ty::Adt(b, _)) => a == b,
+            (Ty::Dyn(a, _), Ty::Dyn(b, _)) => a == b,
             _ => self == other,
         }
     }
@@ -220,7 +240,8 @@ impl Ty {
             | Ty::Set(args)
             | Ty::Tuple(args)
             | Ty::Fn(args)
-            | Ty::Adt(_, args) => Some(args),
+            | Ty::Adt(_, args)
+            | Ty::Dyn(_, args) => Some(args),
             _ => None,
         }
     }

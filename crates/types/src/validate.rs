@@ -9,7 +9,7 @@ use observation::{Observer, Topic};
 
 use crate::error::{Place, Report, TypeError};
 use crate::matching::{Clause, Coverage, MAX_REPORTED, steps};
-use crate::{BodyTypes, Db, Generic, Resolution, Ty};
+use crate::{Argument, BodyTypes, Db, Generic, Resolution, Ty};
 
 /// `dropped` are the expressions whose value is not used. The tables gain the incomplete matches.
 pub(crate) fn body(
@@ -82,16 +82,21 @@ impl Validator<'_> {
                     }
                 }
             }
-            Expr::Assign { place, .. } => self.place(*place),
+            Expr::Assign { place, .. } => self
+                .code
+                .places(*place)
+                .into_iter()
+                .for_each(|it| self.place(it)),
             Expr::Index { base, index } => {
                 if let Expr::Range { start, end, .. } = self.code[*index]
                     && (start.is_none() || end.is_none())
-                    && matches!(self.types.expr(*base), Ty::Map(it) if it[0] == Ty::Range)
+                    && (matches!(self.types.expr(*base), Ty::Map(it) if it[0] == Ty::Range)
+                        || matches!(self.types.resolution(expr), Some(Resolution::Index { .. })))
                 {
                     self.report(Place::Expr(*index), TypeError::OpenRangeKey);
                 }
             }
-            Expr::Call { callee, args } => self.filled(expr, *callee, args),
+            Expr::Call { callee, .. } => self.filled(expr, *callee),
             Expr::VariableRef { .. } => self.same(expr),
             Expr::Format(parts) => parts.iter().for_each(|part| self.precision(part)),
             _ => {}
@@ -184,6 +189,7 @@ impl Validator<'_> {
         let base = self.types.expr(base).clone();
         let is_fixed = match (&self.code[place], &base) {
             _ if self.types.expr(place).has_error() => false,
+            _ if matches!(self.types.resolution(place), Some(Resolution::Index { .. })) => false,
             (Expr::Index { index, .. }, Ty::List(_) | Ty::Bytes) => {
                 *self.types.expr(*index) == Ty::Range
             }
@@ -196,13 +202,16 @@ impl Validator<'_> {
     }
 
     /// Catches `List::filled(n, [])`, whose elements would all be one list.
-    fn filled(&mut self, call: ExprIdx, callee: ExprIdx, args: &[ExprIdx]) {
-        let (Expr::Associated { name, .. }, &[_, value]) = (&self.code[callee], args) else {
-            return;
-        };
-        if name != "filled" || !self.calls_library(callee) {
+    fn filled(&mut self, call: ExprIdx, callee: ExprIdx) {
+        let is_filled =
+            matches!(&self.code[callee], Expr::Associated { name, .. } if name == "filled");
+        if !is_filled || !self.calls_library(callee) {
             return;
         }
+        let [_, Argument::Given(value)] = self.types.arguments(self.db.hir, self.code, call)[..]
+        else {
+            return;
+        };
         let element = self.types.expr(value).clone();
         if self.is_object(&element) {
             let error = TypeError::SharedFill { call, element };
@@ -258,6 +267,10 @@ impl Validator<'_> {
         }
         if matches!(ty, Ty::Adt(adt, _) if *adt == self.db.lang().result) {
             self.report(Place::Expr(expr), TypeError::DroppedResult);
+        } else if matches!(ty, Ty::Adt(adt, _) if *adt == self.db.lang().iter)
+            && self.types.callee(self.code, expr).is_some()
+        {
+            self.report(Place::Expr(expr), TypeError::DroppedIter);
         } else if self.code.sugar(expr).is_none() && self.has_no_effect(expr) {
             self.report(Place::Expr(expr), TypeError::DroppedValue);
         }
@@ -269,6 +282,7 @@ impl Validator<'_> {
             let node = &self.code[part];
             let is_pure = match node {
                 Expr::Closure(_) => continue,
+                Expr::Index { .. } if self.types.resolution(part).is_some() => false,
                 Expr::Call { callee, .. } => self.code[*callee].as_variant().is_some(),
                 Expr::MethodCall { receiver, name, .. } => {
                     self.calls_library(part) && only_computes(self.types.expr(*receiver), name)
@@ -287,6 +301,7 @@ impl Validator<'_> {
                 | Expr::Field { .. }
                 | Expr::TupleField { .. }
                 | Expr::Index { .. }
+                | Expr::Named { .. }
                 | Expr::Format(_) => true,
                 _ => false,
             };

@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
                 let dots = if is_inclusive.bits == 0 { ".." } else { "..=" };
                 return Some(vec![start.untyped(), text(dots), end.untyped()]);
             }
-            (Ty::Fn(_) | Ty::Dyn(_), &[function, environment]) => {
+            (Ty::Fn(_) | Ty::Dyn(..), &[function, environment]) => {
                 return self.function_value(ty, function, environment, depth);
             }
             _ => {
@@ -207,7 +207,7 @@ impl<'a> Reader<'a> {
         let name = self.function_name(function)?;
         let packed = self.environment(FuncId(function.bits as u32), environment, depth);
         Some(match ty {
-            Ty::Dyn(_) => {
+            Ty::Dyn(..) => {
                 let cast = text(format!(" as {}", self.type_name(ty)));
                 packed.into_iter().chain([cast]).collect()
             }

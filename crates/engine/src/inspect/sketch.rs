@@ -49,10 +49,10 @@ impl Reader<'_> {
     ) -> Option<Vec<Piece>> {
         let variant = match (ty, self.representations.placement(self.db, ty)) {
             _ if known.len() == 1 => return Some(self.value(ty, &[word], 0)),
-            (Ty::Fn(_) | Ty::Dyn(_), _) if at == 0 => {
+            (Ty::Fn(_) | Ty::Dyn(..), _) if at == 0 => {
                 return Some(vec![text(self.function_name(word)?)]);
             }
-            (Ty::Fn(_) | Ty::Dyn(_), _) => {
+            (Ty::Fn(_) | Ty::Dyn(..), _) => {
                 let environment = self.environment(FuncId(known[0]? as u32), word, 0);
                 return (!environment.is_empty()).then_some(environment);
             }

@@ -160,7 +160,7 @@ impl<'a> Names<'a> {
             Ty::Tuple(_) => return Ok(String::new()),
             Ty::Fn(_) => return Ok("fn".to_owned()),
             Ty::Adt(adt, _) => return self.item(Definition::Adt(adt)),
-            Ty::Dyn(id) => return Ok(format!("dyn {}", self.item(Definition::Trait(id))?)),
+            Ty::Dyn(id, _) => return Ok(format!("dyn {}", self.item(Definition::Trait(id))?)),
             Ty::Param(_) | Ty::Error | Ty::Var(_) => return Ok(self.site.db.display(ty, generics)),
         };
         self.item(Definition::Builtin(builtin))

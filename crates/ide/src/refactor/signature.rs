@@ -5,7 +5,7 @@
 use hir::Definition;
 use syntax::SyntaxKind::{Ident, ParamList, RParen, TypeParamList};
 use syntax::{SyntaxNode, TextRange, tokens, trimmed_range};
-use types::{Generic, Signature};
+use types::{Db, Generic, Signature, Ty};
 
 use super::naming::Names;
 use super::patch::Patch;
@@ -50,8 +50,8 @@ fn patch(
     let generics = with_free_names(function, &names, &signature.generics, written.len());
     let mut insertions = Vec::new();
 
-    let inferred = generics.iter().skip(written.len());
-    let inferred = inferred.map(|generic| declaration(&mut names, generic));
+    let inferred =
+        (written.len()..generics.len()).map(|at| declaration(site.db, &mut names, &generics, at));
     let inferred = inferred.collect::<Result<Vec<_>, _>>()?.join(", ");
     let list = (function.syntax()).first_child_by_kind(&|kind| kind == TypeParamList);
     match (written.last(), list) {
@@ -102,11 +102,24 @@ fn with_free_names(
     generics
 }
 
-/// `A: Add + Ord`
-fn declaration(names: &mut Names<'_>, generic: &Generic) -> Result<String, Refusal> {
-    let bounds = generic.bounds.iter();
-    let bounds = bounds.map(|&bound| names.item(Definition::Trait(bound)));
-    let bounds = bounds.collect::<Result<Vec<_>, _>>()?;
-    let colon = if bounds.is_empty() { "" } else { ": " };
-    Ok(format!("{}{colon}{}", generic.name, bounds.join(" + ")))
+/// `A: Mul<Float> + Ord`
+fn declaration(
+    db: Db<'_>,
+    names: &mut Names<'_>,
+    generics: &[Generic],
+    at: usize,
+) -> Result<String, Refusal> {
+    let mut text = generics[at].name.to_string();
+    for (index, bound) in generics[at].bounds.iter().enumerate() {
+        text += if index == 0 { ": " } else { " + " };
+        text += &names.item(Definition::Trait(bound.id))?;
+        let args = db.lang().written_args(&Ty::Param(at as u32), bound).iter();
+        let args = args
+            .map(|ty| names.ty(ty, generics))
+            .collect::<Result<Vec<_>, _>>()?;
+        if !args.is_empty() {
+            text += &format!("<{}>", args.join(", "));
+        }
+    }
+    Ok(text)
 }

@@ -17,7 +17,7 @@
 
 use hir::{BinaryOp, Expr, ExprIdx, Stmt, UnaryOp};
 use mir::{CompareOp, Cond, Label, Local, Operand, StmtKind};
-use types::Ty;
+use types::{Conversion, Resolution, Ty};
 
 use super::BodyBuilder;
 use crate::Words;
@@ -106,6 +106,11 @@ impl BodyBuilder<'_, '_, '_> {
                     this.break_when(rhs, wanted, label);
                 });
             }
+            // It stands only under the `&&`s of an `if`, which leave when it is false.
+            Expr::Let { pat, value } => {
+                let value = this.expr(value);
+                this.bind_or_break(pat, value, label);
+            }
             _ => match this.cond(expr) {
                 cond if wanted => this.break_if(cond, label),
                 cond => this.break_unless(cond, label),
@@ -120,7 +125,7 @@ impl BodyBuilder<'_, '_, '_> {
         Words::new()
     }
 
-    pub(super) fn try_expr(&mut self, operand: ExprIdx) -> Words {
+    pub(super) fn try_expr(&mut self, expr: ExprIdx, operand: ExprIdx) -> Words {
         let (ty, value) = (self.source.type_of(operand), self.expr(operand));
         let is_option = matches!(ty, Ty::Adt(adt, _) if adt == self.out.ctx.db.lang().option);
         let success = if is_option {
@@ -132,6 +137,7 @@ impl BodyBuilder<'_, '_, '_> {
         let has_failed = Cond::new(CompareOp::Ne, tag, Operand::Int(success as i64));
         let give_up = |this: &mut Self| {
             let error = (!is_option).then(|| this.out.field(&ty, &value, variant::ERR, 0));
+            let error = error.map(|error| this.convert_error(expr, &ty.args()[1], error));
             this.propagate(&ty, error);
         };
         let subject = self.out.ctx.test_subject(&ty);
@@ -139,18 +145,40 @@ impl BodyBuilder<'_, '_, '_> {
         self.out.field(&ty, &value, success, 0)
     }
 
+    /// Turns an error of type `from` into the one that the `?` at `expr` passes on.
+    fn convert_error(&mut self, expr: ExprIdx, from: &Ty, error: Words) -> Words {
+        match (self.source.types.resolution(expr), self.passed_on()) {
+            (Some(Resolution::Conversion(Conversion::From(method))), _) => {
+                self.call_checked(method, &[error])
+            }
+            (Some(Resolution::Conversion(Conversion::Dyn)), Some(result)) => {
+                self.out.make_dyn(from, &result.args()[1], &error)
+            }
+            _ => error,
+        }
+    }
+
     /// Passes on the `None`, or the `Err` with this error, that `?` found in a value of type `ty`.
     fn propagate(&mut self, ty: &Ty, error: Option<Words>) {
-        let returned = match (&self.result, error) {
-            (Some(result), None) => self.out.construct(result, variant::NONE, &[]),
-            (Some(result), Some(error)) => self.out.construct(result, variant::ERR, &[error]),
+        let returned = match (self.passed_on(), error) {
+            (Some(result), None) => self.out.construct(&result, variant::NONE, &[]),
+            (Some(result), Some(error)) => self.out.construct(&result, variant::ERR, &[error]),
             (None, None) => return self.out.fail("`?` found `None`"),
             (None, Some(error)) => {
                 let message = self.out.text(&ty.args()[1], &error);
                 return self.emit(StmtKind::Fail(message));
             }
         };
+        if self.yielded.is_some() {
+            self.yield_words(returned);
+            return self.emit(StmtKind::Return(Vec::new()));
+        }
         self.emit(StmtKind::Return(returned.into_vec()));
+    }
+
+    /// The type that `?` hands to the caller, which in a generator is that of its last item.
+    fn passed_on(&self) -> Option<Ty> {
+        self.yielded.clone().or_else(|| self.result.clone())
     }
 
     /// Whether a condition is made with `&&`, `||` or `!`, and so is better as jumping code.
@@ -158,6 +186,7 @@ impl BodyBuilder<'_, '_, '_> {
         matches!(
             self.source.body.db[cond],
             Expr::Unary { .. }
+                | Expr::Let { .. }
                 | Expr::Binary {
                     op: BinaryOp::And | BinaryOp::Or,
                     ..

@@ -1,9 +1,9 @@
 //! Expressions that compute a value from their parts.
 
-use hir::{BinaryOp, Expr, ExprIdx, FieldInit, Literal, UnaryOp};
-use mir::{Callee, Operand};
+use hir::{BinaryOp, Expr, ExprIdx, FieldInit, Literal, UnaryOp, VariantId};
+use mir::Operand;
 use smallvec::smallvec;
-use types::{FnRef, Resolution, Ty};
+use types::{Resolution, Ty};
 
 use super::BodyBuilder;
 use crate::Words;
@@ -22,8 +22,8 @@ impl BodyBuilder<'_, '_, '_> {
             this.out.note_type(&value, &ty);
             match this.source.types.coercion(expr) {
                 _ if this.is_dead() => this.out.zeros(&this.source.type_of(expr)),
-                Some(object) if ty != Ty::Dyn(object) => this.out.make_dyn(&ty, object, &value),
-                _ => value,
+                Some(_) => this.out.make_dyn(&ty, &this.source.type_of(expr), &value),
+                None => value,
             }
         })
     }
@@ -67,8 +67,8 @@ impl BodyBuilder<'_, '_, '_> {
                 ..
             } => self.lazy_operator(expr),
             &Expr::Binary { op, lhs, rhs } => {
-                let (ty, lhs, rhs) = (self.source.type_of(lhs), self.expr(lhs), self.expr(rhs));
-                self.out.operate(op, &ty, &lhs, &rhs)
+                let left = self.expr(lhs);
+                self.operation(expr, op, (lhs, left), rhs)
             }
             &Expr::Unary { op, expr } => match (op, self.expr(expr)) {
                 (UnaryOp::Neg, value) => self.out.negate(ty, &value),
@@ -93,20 +93,19 @@ impl BodyBuilder<'_, '_, '_> {
             Expr::List(items) => self.list(ty, items),
             Expr::Map(entries) => self.map(ty, entries),
             Expr::Struct {
-                variant, fields, ..
-            } => self.record(ty, variant.index as usize, fields),
+                variant,
+                fields,
+                base,
+            } => self.record(ty, *variant, fields, *base),
             Expr::Field { .. } | Expr::Index { .. } => self.read_part(expr),
             &Expr::TupleField { base, index } => {
                 let tuple = self.expr(base);
                 self.out
                     .field(&self.source.type_of(base), &tuple, 0, index as usize)
             }
-            &Expr::Assign { place, op, value } => self.assignment(place, op, value),
-            Expr::Call { callee, args } => self.call(*callee, args, ty),
-            Expr::MethodCall { receiver, args, .. } => {
-                let args = self.exprs(&[&[*receiver], &args[..]].concat());
-                self.call_resolved(expr, &args)
-            }
+            &Expr::Assign { place, op, value } => self.assignment(expr, place, op, value),
+            Expr::Call { callee, args } => self.call(expr, *callee, args, ty),
+            Expr::MethodCall { .. } => self.call_by_name(expr),
             Expr::Format(parts) => smallvec![self.format(parts)],
             Expr::Closure(closure) => self.closure(closure, ty),
             Expr::Block { stmts, tail } => self.block(stmts, *tail, ty),
@@ -116,7 +115,7 @@ impl BodyBuilder<'_, '_, '_> {
                 otherwise,
             } => self.conditional(cond, then, otherwise, ty),
             Expr::Match { scrutinee, arms } => self.match_expr(*scrutinee, arms, ty),
-            &Expr::Try(operand) => self.try_expr(operand),
+            &Expr::Try(operand) => self.try_expr(expr, operand),
             &Expr::Return(value) => self.return_expr(value),
             &Expr::Loop { body } => self.loop_expr(body, ty),
             &Expr::For {
@@ -132,7 +131,7 @@ impl BodyBuilder<'_, '_, '_> {
                 self.yield_words(value);
                 Words::new()
             }
-            // These two are parts of an assignment and of a condition, which do not ask for their values.
+            // These two are parts of an assignment and of a condition, which take them apart.
             Expr::Discard | Expr::Let { .. } | Expr::Missing | Expr::Invalid(_) => {
                 self.out.unreachable();
                 Words::new()
@@ -140,7 +139,7 @@ impl BodyBuilder<'_, '_, '_> {
         }
     }
 
-    fn exprs(&mut self, exprs: &[ExprIdx]) -> Vec<Words> {
+    pub(super) fn exprs(&mut self, exprs: &[ExprIdx]) -> Vec<Words> {
         exprs.iter().map(|&expr| self.expr(expr)).collect()
     }
 
@@ -153,51 +152,57 @@ impl BodyBuilder<'_, '_, '_> {
         let instance = match (node.as_variant(), ty.as_fn(), self.named_function(expr)) {
             (Some(variant), None, _) => return self.out.construct(ty, variant.index as usize, &[]),
             (Some(variant), Some((_, result)), _) => Instance::Constructor(variant, result.clone()),
-            (None, _, Some(function)) => Instance::FunctionValue(function),
-            (None, _, None) => return self.call_resolved(expr, &[]),
+            (None, Some((params, _)), Some(function)) => {
+                Instance::FunctionValue(function, params.len())
+            }
+            (None, _, _) => return self.call_resolved(expr, &[]),
         };
         // Such a function value captures nothing, so it has no environment.
         smallvec![Operand::Function(self.out.request(instance)), Operand::Null]
     }
 
-    /// Fields are evaluated as they are written, and stored as they are declared.
-    fn record(&mut self, ty: &Ty, variant: usize, fields: &[FieldInit]) -> Words {
-        let mut values = vec![Words::new(); fields.len()];
+    /// Fields are evaluated as they are written, then the base or the defaults, and all are stored as
+    /// they are declared.
+    fn record(
+        &mut self,
+        ty: &Ty,
+        variant: VariantId,
+        fields: &[FieldInit],
+        base: Option<ExprIdx>,
+    ) -> Words {
+        let declared = &self.out.ctx.db.hir[variant].fields;
+        let mut given = vec![None; declared.len()];
         for field in fields {
-            values[field.index as usize] = self.expr(field.value);
+            given[field.index as usize] = Some(self.expr(field.value));
         }
-        self.out.construct(ty, variant, &values)
+        let base = base.map(|base| self.expr(base));
+        let values = given
+            .into_iter()
+            .enumerate()
+            .map(|(index, given)| match (given, &base) {
+                (Some(value), _) => value,
+                (None, Some(base)) => self.out.field(ty, base, 0, index),
+                (None, None) => self.out.default_value(declared[index].default, ty.args()),
+            });
+        let values = Vec::from_iter(values);
+        self.out.construct(ty, variant.index as usize, &values)
     }
 
-    fn call(&mut self, callee: ExprIdx, args: &[ExprIdx], result: &Ty) -> Words {
-        if let Some(variant) = self.source.body.db[callee].as_variant() {
-            let fields = self.exprs(args);
-            return self.out.construct(result, variant.index as usize, &fields);
+    /// Applies the operator of `expr`, a `Binary` or an `Assign`, whose left operand has this value.
+    pub(super) fn operation(
+        &mut self,
+        expr: ExprIdx,
+        op: BinaryOp,
+        (lhs, left): (ExprIdx, Words),
+        rhs: ExprIdx,
+    ) -> Words {
+        let (ty, mut right) = (self.source.type_of(lhs), self.expr(rhs));
+        if let Some(Resolution::Operator(method)) = self.source.types.resolution(expr) {
+            return self.call_checked(method, &[left, right]);
         }
-        let is_method_call = matches!(self.source.body.db[callee], Expr::MethodCall { .. });
-        if let Some(function) = self.named_function(callee).filter(|_| !is_method_call) {
-            let args = self.exprs(args);
-            return self.out.call(&function, &args);
+        if ty == Ty::String && self.source.type_of(rhs) == Ty::Char {
+            right = smallvec![self.out.text(&Ty::Char, &right)];
         }
-        let words = self.exprs(&[&[callee], args].concat()).concat();
-        self.out
-            .call_words(Callee::Indirect(words[0]), &words[1..], result)
-    }
-
-    /// The function that a name, a path or a method call stands for.
-    pub(super) fn named_function(&self, expr: ExprIdx) -> Option<FnRef> {
-        let function = self.source.types.function(expr)?;
-        Some(function.substitute(&self.source.generics))
-    }
-
-    /// Calls the method, getter or constant that the type checker chose for an expression.
-    pub(super) fn call_resolved(&mut self, expr: ExprIdx, args: &[Words]) -> Words {
-        let Some(Resolution::Function(it) | Resolution::Constant(it) | Resolution::Getter(it)) =
-            self.source.types.resolution(expr)
-        else {
-            self.out.unreachable();
-            return Words::new();
-        };
-        self.out.call(&it.substitute(&self.source.generics), args)
+        self.out.operate(op, &ty, &left, &right)
     }
 }

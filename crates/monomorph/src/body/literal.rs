@@ -211,8 +211,10 @@ impl<'a> Source<'a> {
             Expr::Map(entries) => (Datum::Collection, keys_and_values(entries)),
             Expr::Tuple(items) => (Datum::Compound(0), Parts::from_slice(items)),
             Expr::Struct {
-                variant, fields, ..
-            } => {
+                variant,
+                fields,
+                base: None,
+            } if fields.len() == self.hir[*variant].fields.len() => {
                 let mut fields = Vec::from_iter(fields);
                 fields.sort_by_key(|field| field.index);
                 let values = fields.iter().map(|field| field.value).collect();

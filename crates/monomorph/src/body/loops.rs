@@ -102,6 +102,11 @@ impl BodyBuilder<'_, '_, '_> {
             Some(Resolution::Iteration(Iteration::Next(next))) => {
                 self.for_iterator(&next.substitute(&self.source.generics), value, for_loop);
             }
+            Some(Resolution::Iteration(Iteration::Iter(iter))) => {
+                let iter = iter.substitute(&self.source.generics);
+                let iterator = self.out.call(&iter, &[value])[0];
+                self.for_generator(&self.out.result_of(&iter), iterator, for_loop);
+            }
             _ => {
                 let start = self.out.library_method(&ty, "_walk");
                 let next = self.out.library_method(&self.out.result_of(&start), "next");

@@ -19,7 +19,7 @@ impl Emitter<'_, '_> {
     pub(crate) fn equal(&mut self, ty: &Ty, lhs: &[Operand], rhs: &[Operand]) -> Operand {
         let db = self.ctx.db;
         // `T: Ord` allows `==`, yet a type that has none may have written its own `cmp`.
-        if !db.implements(ty, db.lang().trait_id(BuiltinTrait::Eq)) {
+        if !db.implements(ty, BuiltinTrait::Eq) {
             let ty = db.display(ty, &[]);
             self.report(Error::NotComparable { ty });
         }

@@ -21,9 +21,9 @@ impl Emitter<'_, '_> {
         match ty {
             Ty::String => value[0],
             Ty::Char => self.call_library(ty, "_text", value)[0],
-            Ty::Dyn(object) => {
+            Ty::Dyn(..) => {
                 let method = DynMethod::to_string(self.ctx.db);
-                self.call_dyn(*object, method, value, &Ty::String)[0]
+                self.call_dyn(ty, method, value, &Ty::String)[0]
             }
             _ => self.quoted_text(ty, value),
         }
@@ -89,7 +89,7 @@ impl Emitter<'_, '_> {
     fn show_parts(&mut self, ty: &Ty, value: &[Operand], pieces: Operand) {
         let args = [value, &[pieces]].concat();
         match ty {
-            Ty::Dyn(object) => self.call_dyn(*object, DynMethod::Show, &args, &Ty::UNIT),
+            Ty::Dyn(..) => self.call_dyn(ty, DynMethod::Show, &args, &Ty::UNIT),
             _ => self.call_instance(Instance::Show(ty.clone()), &args, &Ty::UNIT),
         };
     }
@@ -138,7 +138,7 @@ impl Emitter<'_, '_> {
     /// Only a shared value can close a cycle, and only through a declared type or a `dyn`.
     fn may_hold_itself(&mut self, ty: &Ty) -> bool {
         fn mentions_declared(ty: &Ty) -> bool {
-            matches!(ty, Ty::Adt(..) | Ty::Dyn(_))
+            matches!(ty, Ty::Adt(..) | Ty::Dyn(..))
                 || cancellation::recurse(|| ty.args().iter().any(mentions_declared))
         }
         match ty {

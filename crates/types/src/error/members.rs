@@ -156,9 +156,27 @@ impl Writer<'_> {
             Ty::Set(_) => "test for an element with `contains`",
             Ty::Range => "make it a list with `to_list()`",
             _ if self.payload(base).is_some() => return self.suggest_unwrap(diagnostic),
-            _ => "only lists, maps and strings can be indexed",
+            Ty::Adt(adt, _) if *adt == self.db.lang().iter => {
+                "make it a list with `to_list()`, or `skip` to the item"
+            }
+            Ty::Param(_) => &format!("give {} the bound `Index<K, V>`", self.ty(base)),
+            _ if self.db.is_own_type(base) => &format!(
+                "write `impl Index<K, V> for {}`",
+                self.ty(base).trim_matches('`')
+            ),
+            _ => "only lists, maps, strings, `Bytes` and types with an `impl Index` can be indexed",
         };
         diagnostic.with_help(help)
+    }
+
+    pub(super) fn read_only_index(&self, base: &Ty) -> Diagnostic {
+        let ty = self.ty(base);
+        self.error(
+            321,
+            format!("cannot assign to an index of {}", self.a(base)),
+        )
+        .with_label(format!("{ty} implements `Index`, but not `SetIndex`"))
+        .with_help("assignment needs `SetIndex<K, V>`, with `fn set_index(self, key: K, value: V)`")
     }
 
     pub(super) fn immutable(&self, base: &Ty) -> Diagnostic {
@@ -168,7 +186,7 @@ impl Writer<'_> {
                 "strings never change: build a new one",
             ),
             Ty::Tuple(_) => ("a part of a tuple", "tuples never change: build a new one"),
-            Ty::List(_) => (
+            Ty::List(_) | Ty::Bytes => (
                 "a slice",
                 "a slice is a copy: assign the elements one by one",
             ),
@@ -190,7 +208,7 @@ impl Writer<'_> {
         diagnostic.with_help(match ty {
             Ty::Int => "to count, write a range such as `0..n`",
             _ if find(&self.members(ty), "to_list").is_some() => "iterate over its `to_list()`",
-            _ => "it takes a range, list, set, map or string, or a value with `fn next(self) -> Option<T>`",
+            _ => "it takes a range, a collection, a string, an `Iter` or a value with `fn next(self) -> Option<T>`",
         })
     }
 }

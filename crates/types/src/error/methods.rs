@@ -80,7 +80,7 @@ impl Writer<'_> {
                 return diagnostic.with_help(STRING_UNITS);
             }
             let is_library = matches!(receiver, Ty::Adt(adt, _) if self.db.is_library(adt.module))
-                || !matches!(receiver, Ty::Adt(..) | Ty::Param(_) | Ty::Dyn(_));
+                || !matches!(receiver, Ty::Adt(..) | Ty::Param(_) | Ty::Dyn(..));
             if is_library
                 && habits::result_differs(receiver, name, ours)
                 && !self.is_dropped(call.expr)
@@ -344,7 +344,7 @@ impl Writer<'_> {
             }
         };
         let fits = |(param, &arg): (&Ty, &ExprIdx)| match (known(param), self.types().expr(arg)) {
-            (Ty::Error | Ty::Var(_) | Ty::Param(_) | Ty::Dyn(_), _) | (_, Ty::Error) => true,
+            (Ty::Error | Ty::Var(_) | Ty::Param(_) | Ty::Dyn(..), _) | (_, Ty::Error) => true,
             (Ty::Float, Ty::Int) | (Ty::String, Ty::Char) => true,
             (param, arg) => param.same_head(arg),
         };
@@ -423,7 +423,7 @@ pub(super) fn holds_object(db: Db<'_>, ty: &Ty) -> bool {
             | Ty::Map(_)
             | Ty::Set(_)
             | Ty::Bytes
-            | Ty::Dyn(_)
+            | Ty::Dyn(..)
             | Ty::Var(_)
             | Ty::Error => {
                 return true;

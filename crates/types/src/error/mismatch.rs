@@ -95,13 +95,19 @@ impl Writer<'_> {
             }
             _ => {
                 let cause = Cause::Operand(operation);
-                self.suggest(diagnostic, blamed, (expected, found), cause)
+                let diagnostic = self.suggest(diagnostic, blamed, (expected, found), cause);
+                self.suggest_mixed_impl(diagnostic, op, left, right)
             }
         })
     }
 
     /// Points at what made the type expected, or says why it is if there is nothing to point at.
-    fn explain_cause(&self, diagnostic: Diagnostic, expected: &Ty, cause: Cause) -> Diagnostic {
+    pub(super) fn explain_cause(
+        &self,
+        diagnostic: Diagnostic,
+        expected: &Ty,
+        cause: Cause,
+    ) -> Diagnostic {
         let hir = self.db.hir;
         let is = |what: &str| format!("{what} {}", self.a(expected));
         let because = || "expected because of this".to_owned();
@@ -111,6 +117,9 @@ impl Writer<'_> {
             | Cause::Argument(..)
             | Cause::Called
             | Cause::OnlyImpl(_)
+            | Cause::OnlyBound(_)
+            | Cause::OneType
+            | Cause::Yielded(None)
             | Cause::FirstBranch
             | Cause::FirstElement
             | Cause::Operand(_)
@@ -126,6 +135,10 @@ impl Writer<'_> {
                 return diagnostic.with_help("a method that returns a value must say so with `->`");
             }
             Cause::Returned(Some(value)) => (Place::Expr(value), is("here the result is")),
+            Cause::Yielded(Some(value)) => (Place::Expr(value), is("here the item is")),
+            Cause::Base => {
+                return diagnostic.with_note("the value after `..` has the type of the literal");
+            }
             Cause::Param(function, _) if hir.is_privileged(function.module) => {
                 let header = self.db.display_header(function);
                 return diagnostic.with_note(format!("the signature is `{header}`"));
@@ -149,7 +162,10 @@ impl Writer<'_> {
             Cause::Assigned(place) => (Place::Expr(place), is("this holds")),
             Cause::Operator(operation) => (Place::Focus(operation), is("this needs")),
             Cause::Key(index) => match self.code()[index] {
-                Expr::Index { base, .. } => (Place::Expr(base), is("a key of this map is")),
+                Expr::Index { base, .. } => match self.types().expr(base) {
+                    Ty::Map(_) => (Place::Expr(base), is("a key of this map is")),
+                    _ => (Place::Expr(base), is("this is indexed by")),
+                },
                 _ => return diagnostic,
             },
             Cause::Pattern(Some(subject)) => (Place::Expr(subject), "matched against this".into()),
@@ -238,61 +254,13 @@ impl Writer<'_> {
     pub(super) fn suggest_test(&self, diagnostic: Diagnostic, found: &Ty) -> Diagnostic {
         diagnostic.with_help(match found {
             Ty::Int => "to test for zero, write `!= 0`",
-            Ty::String | Ty::List(_) | Ty::Map(_) | Ty::Set(_) => "test it with `is_empty()`",
+            Ty::String | Ty::List(_) | Ty::Map(_) | Ty::Set(_) | Ty::Bytes => {
+                "test it with `is_empty()`"
+            }
             Ty::Adt(adt, _) if *adt == self.db.lang().option => "test it with `is_some()`",
             Ty::Adt(adt, _) if *adt == self.db.lang().result => "test it with `is_ok()`",
             _ => "only a `Bool` is true or false",
         })
-    }
-
-    pub(super) fn arity(
-        &self,
-        callee: Option<Definition>,
-        expected: usize,
-        found: usize,
-    ) -> Diagnostic {
-        let hir = self.db.hir;
-        let name = callee.map_or("this function".to_owned(), |def| {
-            format!("`{}`", hir.name(def))
-        });
-        let message = format!(
-            "{name} takes {}, not {found}",
-            counted(expected, "argument")
-        );
-        let mut diagnostic = self.error(307, message);
-        if let Some(call) = self
-            .expr()
-            .filter(|&it| matches!(self.code()[it], Expr::MethodCall { .. }))
-        {
-            let start = self.span(Place::Focus(call)).range.start();
-            let range = &mut diagnostic.primary.span.range;
-            *range = diagnostics::TextRange::new(start, range.end());
-        }
-        match callee {
-            Some(Definition::Function(it))
-                if it.module == hir.prelude() && name.ends_with("print`") =>
-            {
-                diagnostic.with_help(match found {
-                    0 => "for an empty line, write `print(\"\")`",
-                    _ => "to print several values, write `print(f\"{a} {b}\")`",
-                })
-            }
-            Some(Definition::Function(it))
-                if self.db.is_library(it.module)
-                    && hir[it].name == "count"
-                    && found == 0
-                    && let Some(call) = self.expr()
-                    && matches!(self.code()[call], Expr::MethodCall { .. }) =>
-            {
-                let name = self.span(Place::Focus(call));
-                diagnostic.with_fix("to count all the elements, write `len`", name, "len")
-            }
-            Some(Definition::Function(it)) if hir.is_privileged(it.module) => {
-                diagnostic.with_note(format!("the signature is `{}`", self.db.display_header(it)))
-            }
-            Some(def) => self.also(diagnostic, self.def(def), "defined here".to_owned()),
-            None => diagnostic,
-        }
     }
 
     pub(super) fn not_callable(&self, found: &Ty) -> Diagnostic {
@@ -333,59 +301,6 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn try_mismatch(&self, operand: &Ty, result: &Ty, cause: Cause) -> Diagnostic {
-        let is_option = |ty: &Ty| matches!(ty, Ty::Adt(adt, _) if *adt == self.db.lang().option);
-        let passed = match operand.args() {
-            [_, error] => format!("an `Err` of {}", self.ty(error)),
-            _ => "`None`".to_owned(),
-        };
-        let message = format!(
-            "`?` cannot return {passed} where the result is {}",
-            self.ty(result)
-        );
-        let help = match (is_option(operand), is_option(result), self.payload(result)) {
-            (true, _, None) => "let the function return an `Option`, or use `match` or `unwrap()`",
-            (false, _, None) => "let the function return a `Result`, or use `match` or `unwrap()`",
-            (true, ..) => "say what the error is, with `.ok_or(error)?`",
-            (false, true, _) => "drop the error, with `.ok()?`",
-            (false, false, _) => "convert the error, with `.map_err(…)?`",
-        };
-        let diagnostic = self.error(318, message);
-        let cause = match cause {
-            Cause::Result(_) if result.is_unit() => Cause::None,
-            cause => cause,
-        };
-        let diagnostic = self.explain_cause(diagnostic, result, cause);
-        match self.explain_try_in_closure(diagnostic.clone()) {
-            Some(in_closure) if self.payload(result).is_none() => in_closure,
-            in_closure => in_closure.unwrap_or(diagnostic).with_help(help),
-        }
-    }
-
-    pub(super) fn not_tryable(&self, found: &Ty) -> Diagnostic {
-        let span = self.span(self.place);
-        let diagnostic = self
-            .error(317, format!("cannot use `?` on {}", self.ty(found)))
-            .with_label("`?` needs an `Option` or a `Result`");
-        let before = &self.db.hir.file_text(span.file)[..span.range.start().into()];
-        let around = self
-            .expr()
-            .and_then(|it| self.syntax(it)?.syntax().parent());
-        match around.map(|it| it.kind()) {
-            _ if found.as_fn().is_some() => {
-                diagnostic.with_help("this is a function: call it with `(…)`")
-            }
-            _ if before.ends_with(char::is_whitespace) => diagnostic
-                .with_help("to choose between two values, write `if condition { a } else { b }`"),
-            Some(SyntaxKind::Hole) => {
-                diagnostic.with_help("remove it; to quote a string, write `{x:?}`")
-            }
-            around => diagnostic
-                .with_fix("remove the `?`", span, "")
-                .keep_fix_if(around.is_some()),
-        }
-    }
-
     pub(super) fn not_bits(&self, found: &Ty) -> Diagnostic {
         let operator = self.text(self.place);
         let diagnostic = self
@@ -404,7 +319,7 @@ impl Writer<'_> {
 
     pub(super) fn no_identity(&self, ty: &Ty) -> Diagnostic {
         self.error(323, format!("cannot use `same` on {}", self.ty(ty)))
-            .with_label("only structs, lists, maps and sets are objects")
+            .with_label("only structs and collections are objects")
             .with_help("to compare values, write `==`")
     }
 

@@ -15,8 +15,10 @@
 //!
 //! To add an error, add a variant to [`TypeError`]. The compiler then leads to the other places.
 
+mod arguments;
 mod assumptions;
 mod closures;
+mod exits;
 mod habits;
 mod inference;
 mod members;
@@ -31,6 +33,8 @@ mod traits;
 mod warnings;
 mod wording;
 
+use std::ops::RangeInclusive;
+
 use hir::{BodyId, Database, Definition, Expr, ExprIdx, FieldId, FunctionId, ImplId, LocalIdx};
 use hir::{ItemId, PatIdx, TraitId, TypeRefIdx};
 use smol_str::SmolStr;
@@ -38,6 +42,8 @@ use smol_str::SmolStr;
 pub use self::reconcile::reconcile;
 pub(crate) use self::wording::{closest, diagnostics, span};
 use crate::lints::Lint;
+use crate::solve::Candidate;
+use crate::trait_ref::Goal;
 use crate::{BuiltinTrait, Generic, Ty};
 
 /// An error or a warning, with what it takes to put it into words.
@@ -95,9 +101,10 @@ pub(crate) enum TypeError {
     TooLarge,
     Arity {
         callee: Option<Definition>,
-        expected: usize,
+        expected: RangeInclusive<usize>,
         found: usize,
     },
+    BadArgument(BadArgument),
     NotCallable {
         found: Ty,
     },
@@ -129,6 +136,10 @@ pub(crate) enum TypeError {
     NotIndexable {
         base: Ty,
     },
+    /// The type has `Index`, and is assigned to without `SetIndex`.
+    ReadOnlyIndex {
+        base: Ty,
+    },
     OpenRangeKey,
     NotIterable {
         iterable: Ty,
@@ -142,6 +153,15 @@ pub(crate) enum TypeError {
         operand: Ty,
         result: Ty,
         cause: Cause,
+    },
+    /// `?` in a generator whose items are not known to be `Result`s.
+    TryInGenerator {
+        item: Ty,
+    },
+    /// This body holds a `yield`, but its result is no `Iter`.
+    GeneratorResult {
+        result: Ty,
+        body: ExprIdx,
     },
     BadCast {
         from: Ty,
@@ -166,19 +186,24 @@ pub(crate) enum TypeError {
     },
 
     LacksTrait {
-        whole: Ty,
-        /// What was asked of the whole. The bound of an `impl` may ask another trait of the part.
-        wanted: TraitId,
-        part: Ty,
-        of_trait: TraitId,
+        whole: Goal,
+        /// The bound of an `impl` may ask another trait of the part than was asked of the whole.
+        part: Goal,
         field: Option<FieldId>,
         origin: ObligationCause,
     },
     /// The type would have the trait by this `impl` only if it had the trait already.
     CircularImpl {
-        ty: Ty,
-        of_trait: TraitId,
+        part: Goal,
         blanket: ImplId,
+    },
+    /// Nothing chooses between the forms of a trait that a type has.
+    UndecidedImpl {
+        goal: Goal,
+        candidates: Vec<Candidate>,
+    },
+    UnknownTraitArgument {
+        of_trait: TraitId,
     },
     /// Proving a trait for this type would need it for ever larger types.
     Endless {
@@ -193,15 +218,14 @@ pub(crate) enum TypeError {
         reason: BadImpl,
     },
     DuplicateImpl {
-        ty: Ty,
-        of_trait: TraitId,
+        goal: Goal,
         other: ImplId,
     },
     DuplicateMethod {
         earlier: FunctionId,
     },
     MissingMethods {
-        of_trait: TraitId,
+        block: ImplId,
         /// As many of them as the message shows.
         first: Vec<FunctionId>,
         count: usize,
@@ -215,6 +239,7 @@ pub(crate) enum TypeError {
         declaration: FunctionId,
     },
     TraitCycle,
+    TooManySupertraits,
 
     MissingCases {
         subject: Ty,
@@ -235,6 +260,7 @@ pub(crate) enum TypeError {
     },
     DroppedResult,
     DroppedValue,
+    DroppedIter,
     /// `List::filled` is given an object, which all the elements would then share.
     SharedFill {
         call: ExprIdx,
@@ -262,6 +288,14 @@ pub(crate) enum Cause {
     Field(FieldId),
     /// This is the only `impl` that could give a partly known type a trait that it needs.
     OnlyImpl(ImplId),
+    /// The type has this trait in one form only, by a bound or as a `dyn`.
+    OnlyBound(TraitId),
+    /// Nothing has chosen between the meanings of an operator, so its operands get one type.
+    OneType,
+    /// The inferred items of a generator, with the value that decided them.
+    Yielded(Option<ExprIdx>),
+    /// The `..base` of a struct literal.
+    Base,
     /// The first branch or `break`, which decides the type of all.
     FirstBranch,
     /// The first element, key or value of a literal, which decides the type of all.
@@ -276,7 +310,7 @@ pub(crate) enum Cause {
     Operand(ExprIdx),
     /// This operation, which takes one type only.
     Operator(ExprIdx),
-    /// The map that this expression indexes.
+    /// The collection that this expression indexes.
     Key(ExprIdx),
     /// The value being matched.
     Pattern(Option<ExprIdx>),
@@ -296,6 +330,7 @@ pub(crate) enum ObligationCause {
     Operator,
     Key,
     Dyn,
+    Index,
     /// A bound of this function or type, or a supertrait of this trait.
     Bound(Definition),
 }
@@ -306,8 +341,22 @@ pub(crate) enum NotDyn {
     NoSelf(FunctionId),
     Generic(FunctionId),
     MentionsSelf(FunctionId),
+    /// This trait gives `Self` to a supertrait as an argument.
+    PassesSelf(TraitId),
     /// The trait is or requires `Eq` or `Hash`.
     Structural(TraitId),
+}
+
+/// Why the arguments of a call do not match the names of its parameters.
+#[derive(Debug, Clone)]
+pub(crate) enum BadArgument {
+    /// What is called is a value or this variant, which has no names.
+    NoNames(Option<Definition>),
+    UnknownName(FunctionId),
+    /// This earlier argument is for the same parameter.
+    GivenTwice(ExprIdx),
+    /// The parameters at these positions have neither an argument nor a default.
+    Missing(FunctionId, Vec<usize>),
 }
 
 /// Why an `impl` is not allowed.
@@ -330,6 +379,7 @@ impl Cause {
             | Cause::Argument(..)
             | Cause::Field(_) => self,
             Cause::Returned(Some(expr))
+            | Cause::Yielded(Some(expr))
             | Cause::Branch(expr)
             | Cause::Element(expr)
             | Cause::Assigned(expr) => Cause::Declared(Place::Expr(expr)),
@@ -352,6 +402,7 @@ impl TypeError {
                 | Self::UnreachableArm { .. }
                 | Self::DroppedResult
                 | Self::DroppedValue
+                | Self::DroppedIter
                 | Self::SharedFill { .. }
                 | Self::Lint(_)
         )
@@ -378,10 +429,11 @@ impl TypeError {
                 result: b,
                 ..
             }
-            | Self::BadCast { from: a, to: b }
-            | Self::LacksTrait {
-                whole: a, part: b, ..
-            } => vec![a, b],
+            | Self::BadCast { from: a, to: b } => vec![a, b],
+            Self::LacksTrait { whole, part, .. } => whole.types().chain(part.types()).collect(),
+            Self::CircularImpl { part: goal, .. }
+            | Self::UndecidedImpl { goal, .. }
+            | Self::DuplicateImpl { goal, .. } => goal.types().collect(),
             Self::NotCallable { found: ty }
             | Self::ClosureMisfit { expected: ty, .. }
             | Self::NoField { base: ty, .. }
@@ -395,10 +447,11 @@ impl TypeError {
             | Self::Immutable { base: ty }
             | Self::NoIdentity { ty }
             | Self::NoPrecision { ty }
-            | Self::CircularImpl { ty, .. }
+            | Self::ReadOnlyIndex { base: ty }
+            | Self::TryInGenerator { item: ty }
+            | Self::GeneratorResult { result: ty, .. }
             | Self::Endless { ty }
             | Self::BadImpl { ty, .. }
-            | Self::DuplicateImpl { ty, .. }
             | Self::MissingCases { subject: ty, .. }
             | Self::SharedFill { element: ty, .. } => vec![ty],
             Self::Lint(lint) => lint.ty().into_iter().collect(),
@@ -415,12 +468,16 @@ impl TypeError {
             | Self::NotInTrait { .. }
             | Self::WrongSignature { .. }
             | Self::TraitCycle
+            | Self::TooManySupertraits
+            | Self::BadArgument(_)
+            | Self::UnknownTraitArgument { .. }
             | Self::Refutable { .. }
             | Self::MatchTooComplex
             | Self::UnreachableCode { .. }
             | Self::UnreachableArm { .. }
             | Self::DroppedResult
-            | Self::DroppedValue => Vec::new(),
+            | Self::DroppedValue
+            | Self::DroppedIter => Vec::new(),
         }
     }
 }

@@ -74,7 +74,7 @@ impl Writer<'_> {
             (Ty::Int | Ty::Float, Ty::String, _) => {
                 diagnostic.with_help("`parse_int` and `parse_float` read a number from a string")
             }
-            _ if matches!(expected.args().last(), Some(Ty::Dyn(_))) && expected.same_head(found) => {
+            _ if matches!(expected.args().last(), Some(Ty::Dyn(..))) && expected.same_head(found) => {
                 diagnostic.with_help(
                     "an existing value keeps its type: build a new one, as with `map(|x| x as dyn …)`",
                 )

@@ -1,41 +1,51 @@
 //! Messages about traits and `impl`s.
 
 use diagnostics::{Diagnostic, is_misspelling};
-use hir::{Definition, FieldId, FunctionId, ImplId, ItemId, ModuleKind, TraitId};
+use hir::{BinaryOp, Definition, FieldId, FunctionId, ImplId, ItemId, ModuleKind, TraitId};
 
-use super::wording::{Writer, listed_among};
+use super::wording::{Writer, listed, listed_among};
 use super::{BadImpl, NotDyn, ObligationCause, Place};
-use crate::{BuiltinTrait, Ty};
+use crate::hierarchy::MAX_INHERITED;
+use crate::solve::Candidate;
+use crate::trait_ref::Goal;
+use crate::{BuiltinTrait, TraitRef, Ty};
+
+const MAX_SHOWN_IMPLS: usize = 4;
 
 impl Writer<'_> {
-    /// `whole` was required to implement `wanted`, and does not, because its `part` lacks
-    /// `of_trait`.
+    /// The goal `whole` does not hold, because the goal about its `part` does not.
     pub(super) fn lacks_trait(
         &self,
-        whole: &Ty,
-        wanted: TraitId,
-        part: &Ty,
-        of_trait: TraitId,
+        whole: &Goal,
+        part: &Goal,
         field: Option<FieldId>,
         origin: ObligationCause,
     ) -> Diagnostic {
         let hir = self.db.hir;
         // With a blanket `impl`, such as `impl<T: A> B for T`, the part is the whole itself. It
         // then lacks both traits, and `A` is the one to implement.
-        let blamed = if whole == part { of_trait } else { wanted };
-        let (ty, name) = (self.ty(whole), self.db.trait_name(blamed));
-        let lack_of = |id: TraitId| match self.db.trait_name(id) {
-            "Number" if self.db.is_library(id.module) => "is not a number".to_owned(),
+        let blamed = if whole.ty == part.ty { part } else { whole };
+        let (ty, name) = (self.ty(&whole.ty), self.trait_of(blamed));
+        let lack_of = |goal: &Goal| match &*self.trait_of(goal) {
+            "Number" if self.db.is_library(goal.of_trait.id.module) => "is not a number".to_owned(),
+            name if self.gives_another_result(goal) => {
+                format!("has a `{name}` with another result")
+            }
             name => format!("does not implement `{name}`"),
         };
         let lacks = lack_of(blamed);
         let message = match origin {
             ObligationCause::Operator => format!("cannot use `{}` on {ty}", self.text(self.place)),
             ObligationCause::Key => format!("{ty} cannot be the key of a map"),
+            ObligationCause::Index => {
+                format!("cannot index {ty} by {}", self.a(&whole.of_trait.args[0]))
+            }
             ObligationCause::Dyn | ObligationCause::Bound(_) => format!("{ty} {lacks}"),
         };
         let label = match origin {
-            ObligationCause::Operator | ObligationCause::Key => format!("{ty} {lacks}"),
+            ObligationCause::Operator | ObligationCause::Key | ObligationCause::Index => {
+                format!("{ty} {lacks}")
+            }
             ObligationCause::Dyn => "so it cannot be the `dyn` that is expected".to_owned(),
             ObligationCause::Bound(def) => format!("`{}` requires that", hir.name(def)),
         };
@@ -43,8 +53,13 @@ impl Writer<'_> {
         if let ObligationCause::Bound(def) = origin {
             diagnostic = self.also(diagnostic, self.def(def), format!("this asks for `{name}`"));
         }
-        if whole != part {
-            let why = format!("it holds {}, which {}", self.a(part), lack_of(of_trait));
+        if whole.ty != part.ty {
+            let holds = if whole.of_trait.args.iter().all(|it| *it == whole.ty) {
+                "it holds"
+            } else {
+                "that needs"
+            };
+            let why = format!("{holds} {}, which {}", self.a(&part.ty), lack_of(part));
             diagnostic = match field {
                 Some(id) => {
                     let written = Place::ItemType(hir::ItemId::Adt(id.variant.adt), hir[id].ty);
@@ -53,16 +68,53 @@ impl Writer<'_> {
                 None => diagnostic.with_note(why),
             };
         }
-        self.suggest_impl(diagnostic, part, of_trait)
+        if self.gives_another_result(part) {
+            let name = self.trait_of(part);
+            let note = format!("as a bound, `{name}` asks for a result of the type itself");
+            return diagnostic.with_note(note);
+        }
+        self.suggest_impl(self.with_other_forms(diagnostic, part), part)
     }
 
-    fn suggest_impl(&self, diagnostic: Diagnostic, part: &Ty, of_trait: TraitId) -> Diagnostic {
-        let hir = self.db.hir;
-        let (ty, name) = (self.ty(part), self.db.trait_name(of_trait));
-        let builtin = self.db.lang().builtin(of_trait);
-        let is_own_type = matches!(part, Ty::Adt(adt, _) if !self.db.is_library(adt.module));
-        let is_hidden = name != hir[of_trait].name;
-        let help = match (part, builtin) {
+    /// Whether the type has the operator of a goal, but not with the goal's result.
+    fn gives_another_result(&self, Goal { ty, of_trait }: &Goal) -> bool {
+        self.db.lang().is_arithmetic(of_trait.id) && {
+            let any_result = TraitRef::new(of_trait.id, [of_trait.args[0].clone(), Ty::Error]);
+            self.db
+                .solve(&Goal::new(ty, any_result), self.generics)
+                .is_ok()
+        }
+    }
+
+    /// Adds the arguments with which the type does have the trait of a goal.
+    fn with_other_forms(&self, diagnostic: Diagnostic, goal: &Goal) -> Diagnostic {
+        let others = self
+            .db
+            .all_candidates(&goal.ty, goal.of_trait.id, self.generics);
+        if others.is_empty() || goal.of_trait.args.is_empty() {
+            return diagnostic;
+        }
+        let names = Vec::from_iter(others.iter().map(|it| self.form(&goal.ty, it)));
+        diagnostic.with_note(format!(
+            "{} implements {}",
+            self.ty(&goal.ty),
+            listed(&names)
+        ))
+    }
+
+    /// The trait that a candidate gives to `ty`.
+    fn form(&self, ty: &Ty, candidate: &Candidate) -> String {
+        match *candidate {
+            Candidate::Given(ref given) => self.trait_of(&Goal::new(ty, given.clone())),
+            Candidate::Impl(id) => self.db.display_impl_trait(id),
+        }
+    }
+
+    fn suggest_impl(&self, diagnostic: Diagnostic, goal: &Goal) -> Diagnostic {
+        let (hir, part, id) = (self.db.hir, &goal.ty, goal.of_trait.id);
+        let (ty, name) = (self.ty(part), self.trait_of(goal));
+        let is_hidden = self.db.trait_name(id) != hir[id].name;
+        let help = match (part, self.db.lang().builtin(id)) {
             _ if is_hidden => "for other types, use `fold`".to_owned(),
             (Ty::Param(_), _) => format!("give {ty} the bound `{name}`"),
             (Ty::Float, Some(BuiltinTrait::Hash)) => {
@@ -71,10 +123,15 @@ impl Writer<'_> {
             (Ty::Char, Some(BuiltinTrait::Add | BuiltinTrait::Sub)) => {
                 "`c as Int` is a character's number, and `c.to_string()` its text".to_owned()
             }
+            (Ty::Adt(adt, _), Some(builtin))
+                if *adt == self.db.lang().iter && builtin.is_structural() =>
+            {
+                "an iterator has no value until it is walked: take its `to_list()`".to_owned()
+            }
             (_, Some(builtin)) if !builtin.is_structural() && self.payload(part).is_some() => {
                 return self.suggest_unwrap(diagnostic);
             }
-            _ if is_own_type || !hir.is_privileged(of_trait.module) => {
+            _ if self.db.may_implement(goal) => {
                 format!("write `impl {name} for {}`", ty.trim_matches('`'))
             }
             _ => return diagnostic,
@@ -82,14 +139,71 @@ impl Writer<'_> {
         diagnostic.with_help(help)
     }
 
-    pub(super) fn circular_impl(&self, ty: &Ty, of_trait: TraitId, blanket: ImplId) -> Diagnostic {
-        let (ty, name) = (self.ty(ty), self.db.trait_name(of_trait));
+    /// For an operator whose operands differ, where the program could say what that means.
+    pub(super) fn suggest_mixed_impl(
+        &self,
+        diagnostic: Diagnostic,
+        op: BinaryOp,
+        left: &Ty,
+        right: &Ty,
+    ) -> Diagnostic {
+        let Some(builtin) = BuiltinTrait::of_operator(op).filter(|it| it.is_arithmetic()) else {
+            return diagnostic;
+        };
+        let id = self.db.lang().trait_id(builtin);
+        let goal = Goal::new(left, TraitRef::new(id, [right.clone(), Ty::Error]));
+        let is_unknown = |ty: &Ty| self.payload(ty).is_some() || ty.has_vars();
+        if is_unknown(left)
+            || is_unknown(right)
+            || !(self.db.may_implement(&goal) || matches!(left, Ty::Param(_)))
+        {
+            return diagnostic;
+        }
+        self.suggest_impl(self.with_other_forms(diagnostic, &goal), &goal)
+    }
+
+    pub(super) fn circular_impl(&self, goal: &Goal, blanket: ImplId) -> Diagnostic {
+        let (ty, name) = (self.ty(&goal.ty), self.trait_of(goal));
         let diagnostic = self
             .error(401, format!("{ty} does not implement `{name}`"))
             .with_label("it is needed here")
             .with_help("an `impl` cannot prove its own bound: change the bound, or name the types");
         let why = format!("this gives `{name}` only to a type that has `{name}` already");
         self.also(diagnostic, self.span(Place::Impl(blanket)), why)
+    }
+
+    pub(super) fn undecided_impl(&self, goal: &Goal, candidates: &[Candidate]) -> Diagnostic {
+        let (ty, name) = (self.ty(&goal.ty), self.db.trait_name(goal.of_trait.id));
+        let forms = Vec::from_iter(candidates.iter().map(|it| self.form(&goal.ty, it)));
+        let mut diagnostic = self
+            .error(411, format!("cannot tell which `{name}` of {ty} is meant"))
+            .with_label(format!("{ty} implements {}", listed(&forms)));
+        for (candidate, form) in candidates.iter().zip(&forms).take(MAX_SHOWN_IMPLS) {
+            if let &Candidate::Impl(id) = candidate {
+                diagnostic = self.also(
+                    diagnostic,
+                    self.span(Place::Impl(id)),
+                    format!("it could be `{form}`"),
+                );
+            }
+        }
+        diagnostic.with_help("write the type of an argument or of the result: `let name: Type = …`")
+    }
+
+    pub(super) fn unknown_trait_argument(&self, of_trait: TraitId) -> Diagnostic {
+        let name = self.db.trait_name(of_trait);
+        self.error(304, "cannot tell which type is meant here")
+            .with_label(format!("nothing decides an argument of `{name}`"))
+            .with_help("name the value and annotate it: `let name: Type = …`")
+    }
+
+    pub(super) fn too_many_supertraits(&self) -> Diagnostic {
+        let name = self.text(self.place);
+        self.error(410, format!("`{name}` requires too many traits"))
+            .with_label(format!(
+                "over {MAX_INHERITED} of its supertraits have arguments"
+            ))
+            .with_help("ask for them in the bounds of the functions that need them")
     }
 
     pub(super) fn endless(&self, ty: &Ty) -> Diagnostic {
@@ -120,6 +234,7 @@ impl Writer<'_> {
             NotDyn::MentionsSelf(it) => {
                 (Definition::Function(it), "mentions `Self` besides `self`")
             }
+            NotDyn::PassesSelf(it) => (Definition::Trait(it), "gives `Self` to a supertrait"),
             NotDyn::Structural(it) => (Definition::Trait(it), "depends on the type of the value"),
         };
         let diagnostic = self
@@ -137,6 +252,11 @@ impl Writer<'_> {
                 "a type has it when all of its fields do: remove this `impl`".to_owned(),
             ),
 
+            BadImpl::ForeignTrait(id) if !self.db.hir[id].generics.is_empty() => (
+                format!("cannot implement `{}` for {ty}", self.db.trait_name(id)),
+                "the type or the trait's first argument must be a struct or an enum of the program"
+                    .to_owned(),
+            ),
             BadImpl::ForeignTrait(id) => (
                 format!("cannot implement `{}` for {ty}", self.db.trait_name(id)),
                 "either the trait or the type must be the program's own: wrap it in a struct"
@@ -160,10 +280,15 @@ impl Writer<'_> {
         self.error(404, message).with_help(help)
     }
 
-    pub(super) fn duplicate_impl(&self, ty: &Ty, of_trait: TraitId, other: ImplId) -> Diagnostic {
-        let name = self.db.trait_name(of_trait);
-        let message = format!("{} would implement `{name}` twice", self.ty(ty));
-        let diagnostic = self.error(405, message);
+    pub(super) fn duplicate_impl(&self, goal: &Goal, other: ImplId) -> Diagnostic {
+        let (ty, name) = (self.ty(&goal.ty), self.trait_of(goal));
+        let mut diagnostic = self.error(405, format!("{ty} would implement `{name}` twice"));
+        if self.db.is_library(other.module) {
+            return diagnostic.with_note(format!("`{}` is built in", self.db.display_impl(other)));
+        }
+        if self.db.lang().is_indexing(goal.of_trait.id) {
+            diagnostic = diagnostic.with_note("a type has one for each type of key");
+        }
         let other_span = self.span(Place::Impl(other));
         let diagnostic = self.also(diagnostic, other_span, "the other `impl`".to_owned());
         if self.db.hir[other.module].kind == ModuleKind::Input && other.module != self.body.module()
@@ -175,19 +300,19 @@ impl Writer<'_> {
 
     pub(super) fn missing_methods(
         &self,
-        of_trait: TraitId,
+        block: ImplId,
         first: &[FunctionId],
         count: usize,
     ) -> Diagnostic {
         let names: Vec<_> = first.iter().map(|&it| &self.db.hir[it].name).collect();
         let message = format!(
             "this `impl` of `{}` lacks {}",
-            self.db.trait_name(of_trait),
+            self.db.display_impl_trait(block),
             listed_among(&names, Some(count))
         );
         let mut diagnostic = self.error(407, message);
         for &method in first {
-            let header = self.db.display_header(method);
+            let header = self.db.display_header_in(method, block);
             diagnostic = diagnostic.with_help(format!("add `{header} {{ … }}`"));
         }
         diagnostic
@@ -210,7 +335,11 @@ impl Writer<'_> {
         method: FunctionId,
         declaration: FunctionId,
     ) -> Diagnostic {
-        let db = self.db;
+        let (db, owner) = (self.db, self.db.hir[method].owner);
+        let expected = match owner {
+            hir::Owner::Impl(block) => db.display_header_in(declaration, block),
+            _ => db.display_header(declaration),
+        };
         let message = format!(
             "this does not match the signature of `{}`",
             db.full_name(declaration)
@@ -218,7 +347,18 @@ impl Writer<'_> {
         let diagnostic = self
             .error(409, message)
             .with_label(format!("this is `{}`", db.display_header(method)))
-            .with_help(format!("write `{}`", db.display_header(declaration)));
+            .with_help(format!("write `{expected}`"));
+        let diagnostic = match db.hir[declaration].owner {
+            hir::Owner::Trait(id)
+                if db.lang().is_arithmetic(id)
+                    && db.signature(method).params().first()
+                        != Some(db.signature(method).result()) =>
+            {
+                diagnostic
+                    .with_note("where both operands could have one type, the result has it too")
+            }
+            _ => diagnostic,
+        };
         let declared = self.def(Definition::Function(declaration));
         self.also(diagnostic, declared, "declared here".to_owned())
     }

@@ -12,6 +12,7 @@ use hir::{BodyId, Database, Definition, Expr, ExprIdx, Sugar};
 use super::{Place, Report, TypeError};
 use crate::display::Printer;
 use crate::lints::Jury;
+use crate::trait_ref::Goal;
 use crate::{BodyTypes, Db, Generic, Ty};
 
 /// The most bytes of a type or of source text that a message repeats.
@@ -156,7 +157,8 @@ impl<'a> Writer<'a> {
                 callee,
                 expected,
                 found,
-            } => self.arity(*callee, *expected, *found),
+            } => self.arity(*callee, expected, *found),
+            TypeError::BadArgument(reason) => self.bad_argument(reason),
             TypeError::NotCallable { found } => self.not_callable(found),
             TypeError::ClosureMisfit { expected, params } => self.closure_misfit(expected, *params),
             TypeError::NoField { base, name } => self.no_field(base, name),
@@ -169,9 +171,10 @@ impl<'a> Writer<'a> {
             TypeError::NotAMethod { receiver, function } => self.not_a_method(receiver, *function),
             TypeError::Ambiguous { candidates } => self.ambiguous(candidates),
             TypeError::NotIndexable { base } => self.not_indexable(base),
+            TypeError::ReadOnlyIndex { base } => self.read_only_index(base),
             TypeError::OpenRangeKey => self
                 .error(315, "a range with an open end cannot be a key")
-                .with_help("only a list or a string can be sliced"),
+                .with_help("write both ends: only a list, a string or `Bytes` takes an open one"),
             TypeError::NotIterable { iterable, next } => self.not_iterable(iterable, *next),
             TypeError::NotTryable { found } => self.not_tryable(found),
             TypeError::TryMismatch {
@@ -179,6 +182,8 @@ impl<'a> Writer<'a> {
                 result,
                 cause,
             } => self.try_mismatch(operand, result, *cause),
+            TypeError::TryInGenerator { item } => self.try_in_generator(item),
+            TypeError::GeneratorResult { result, body } => self.generator_result(result, *body),
             TypeError::BadCast { from, to } => self.bad_cast(from, to),
             TypeError::NotBits { found } => self.not_bits(found),
             TypeError::Immutable { base } => self.immutable(base),
@@ -188,31 +193,23 @@ impl<'a> Writer<'a> {
 
             TypeError::LacksTrait {
                 whole,
-                wanted,
                 part,
-                of_trait,
                 field,
                 origin,
-            } => self.lacks_trait(whole, *wanted, part, *of_trait, *field, *origin),
-            TypeError::CircularImpl {
-                ty,
-                of_trait,
-                blanket,
-            } => self.circular_impl(ty, *of_trait, *blanket),
+            } => self.lacks_trait(whole, part, *field, *origin),
+            TypeError::CircularImpl { part, blanket } => self.circular_impl(part, *blanket),
+            TypeError::UndecidedImpl { goal, candidates } => self.undecided_impl(goal, candidates),
+            TypeError::UnknownTraitArgument { of_trait } => self.unknown_trait_argument(*of_trait),
             TypeError::Endless { ty } => self.endless(ty),
             TypeError::NotDyn { object, reason } => self.not_dyn(*object, *reason),
             TypeError::BadImpl { ty, reason } => self.bad_impl(ty, *reason),
-            TypeError::DuplicateImpl {
-                ty,
-                of_trait,
-                other,
-            } => self.duplicate_impl(ty, *of_trait, *other),
+            TypeError::DuplicateImpl { goal, other } => self.duplicate_impl(goal, *other),
             TypeError::DuplicateMethod { earlier } => self.duplicate_method(*earlier),
             TypeError::MissingMethods {
-                of_trait,
+                block,
                 first,
                 count,
-            } => self.missing_methods(*of_trait, first, *count),
+            } => self.missing_methods(*block, first, *count),
             TypeError::NotInTrait { of_trait, meant } => {
                 self.not_in_trait(*of_trait, meant.as_deref())
             }
@@ -221,6 +218,7 @@ impl<'a> Writer<'a> {
                 declaration,
             } => self.wrong_signature(*method, *declaration),
             TypeError::TraitCycle => self.trait_cycle(),
+            TypeError::TooManySupertraits => self.too_many_supertraits(),
 
             TypeError::MissingCases {
                 subject,
@@ -238,6 +236,10 @@ impl<'a> Writer<'a> {
             TypeError::DroppedResult => self.dropped_result(),
             TypeError::Lint(lint) => self.lint(lint),
             TypeError::DroppedValue => self.dropped_value(),
+            TypeError::DroppedIter => self
+                .warning(303, "this iterator is never walked")
+                .with_label("so none of its code runs")
+                .with_help("walk it with `for`, or with a method such as `to_list`"),
             TypeError::SharedFill { call, element } => self.shared_fill(*call, element),
             TypeError::UnreachableArm { catch_all } => self.unreachable_arm(*catch_all),
         }
@@ -343,6 +345,11 @@ impl<'a> Writer<'a> {
     /// A type in backticks.
     pub(super) fn ty(&self, ty: &Ty) -> String {
         format!("`{}`", self.printer.ty(ty))
+    }
+
+    /// The trait of a goal, with its arguments as they are written.
+    pub(super) fn trait_of(&self, goal: &Goal) -> String {
+        self.printer.trait_ref(&goal.ty, &goal.of_trait)
     }
 
     /// A type in backticks after "a" or "an".

@@ -37,6 +37,8 @@ pub(crate) struct ImplIndex {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Key {
     Trait(TraitId),
+    /// The `impl`s of this operator whose right operand is not `Self`.
+    Mixed(TraitId),
     Method(SmolStr),
     /// Every `impl`.
     All,
@@ -67,7 +69,7 @@ pub(crate) enum Head {
     Adt(AdtId, usize),
     Tuple(usize),
     Fn(usize),
-    Dyn(TraitId),
+    Dyn(TraitId, usize),
     /// The `*`.
     Any,
 }
@@ -84,10 +86,14 @@ impl ImplIndex {
             Some(of_trait) => &db.hir[of_trait].methods,
             None => &block.methods,
         };
+        let mixed = db
+            .impl_trait(id)
+            .filter(|it| db.lang().is_arithmetic(it.id) && it.args[0] != *db.impl_self(id));
         let keys = methods
             .iter()
             .map(|&method| (Key::Method(db.hir[method].name.clone()), Some(method)))
             .chain(block.trait_id().map(|it| (Key::Trait(it), None)))
+            .chain(mixed.map(|it| (Key::Mixed(it.id), None)))
             .chain([(Key::All, None)]);
         keys.map(|(key, method)| (key, Entry { id, method }))
             .collect()
@@ -211,7 +217,7 @@ impl Head {
             Ty::Tuple(items) => Head::Tuple(items.len()),
             Ty::Fn(args) => Head::Fn(args.len()),
             Ty::Adt(adt, args) => Head::Adt(*adt, args.len()),
-            Ty::Dyn(id) => Head::Dyn(*id),
+            Ty::Dyn(id, args) => Head::Dyn(*id, args.len()),
             Ty::Param(_) => Head::Any,
             Ty::Error | Ty::Var(_) => return None,
         })
@@ -220,8 +226,10 @@ impl Head {
     fn arity(self) -> usize {
         match self {
             Head::Builtin(ty) => ty.arity(),
-            Head::Adt(_, arity) | Head::Tuple(arity) | Head::Fn(arity) => arity,
-            Head::Dyn(_) | Head::Any => 0,
+            Head::Adt(_, arity) | Head::Dyn(_, arity) | Head::Tuple(arity) | Head::Fn(arity) => {
+                arity
+            }
+            Head::Any => 0,
         }
     }
 }

@@ -14,9 +14,10 @@
 use hir::{AdtId, Definition, Expr, ExprIdx, FieldId, FunctionId, Owner, Shape, TypeRefIdx};
 use hir::{TypeRef, Value, VariantId};
 
+use super::operator::{Form, Operation};
 use super::steps::Step;
 use super::{Checker, Expectation};
-use crate::error::{Cause, Place, TypeError};
+use crate::error::{Cause, ObligationCause, Place, TypeError};
 use crate::members::Lookup;
 use crate::{Args, FnRef, Resolution, Ty};
 
@@ -30,7 +31,8 @@ pub(super) enum Operands<'w> {
 }
 
 impl Checker<'_> {
-    pub(super) fn function_value(&mut self, expr: ExprIdx, function: FunctionId) -> Ty {
+    /// The type of a function's name, with all its parameters.
+    pub(super) fn function_item(&mut self, expr: ExprIdx, function: FunctionId) -> Ty {
         let (args, ty) = self
             .instantiate_provisional(expr, function)
             .unwrap_or_else(|| self.instantiate(expr, function, None));
@@ -64,25 +66,42 @@ impl Checker<'_> {
             let declared = declared.substitute(&args);
             self.demand(place, found, &declared, Cause::Receiver(function));
         }
-        for (generic, arg) in signature.generics.iter().zip(args.iter()) {
-            self.require_bounds(expr, Definition::Function(function), arg, &generic.bounds);
+        let def = Definition::Function(function);
+        match (self.db.hir[function].owner, &args[..]) {
+            (Owner::Trait(id), [left, right, result]) if self.db.lang().is_arithmetic(id) => {
+                let operation = Operation {
+                    id,
+                    right: right.clone(),
+                    result: result.clone(),
+                    form: Form::Method(ObligationCause::Bound(def)),
+                };
+                self.decide_operation(expr, left, operation);
+            }
+            _ => self.require_bounds(expr, def, &signature.generics, &args),
         }
         (args, ty)
     }
 
     pub(super) fn instantiate_adt(&mut self, expr: ExprIdx, adt: AdtId) -> Args {
         let generics = &self.db.hir[adt].generics;
-        let args = self.type_arguments(generics.len());
+        let args = match self
+            .code()
+            .expr_alias(expr)
+            .map(|written| self.annotation(written))
+        {
+            Some(Ty::Adt(_, fixed_by_alias)) => fixed_by_alias,
+            _ => self.type_arguments(generics.len()),
+        };
         if !generics.is_empty() {
             let ty = Ty::Adt(adt, args.clone());
             self.note(Step::Instantiate(expr, Definition::Adt(adt), &args, &ty));
         }
-        for (generic, arg) in generics.iter().zip(args.iter()) {
+        if generics.iter().any(|it| !it.bounds.is_empty()) {
             self.require_bounds(
                 expr,
                 Definition::Adt(adt),
-                arg,
-                &crate::Generic::from(generic).bounds,
+                &self.db.adt_generics(adt),
+                &args,
             );
         }
         args
@@ -105,9 +124,15 @@ impl Checker<'_> {
         let (hir, place) = (self.db.hir, Place::Type(written));
         let node = &self.code()[written];
         let mut args = |count| self.fresh_args(count, "the type arguments of", place);
-        let owner = match *node {
-            TypeRef::Builtin { ty, .. } => Ty::builtin(ty, args(ty.arity())),
-            TypeRef::Adt { adt, .. } => Ty::Adt(adt, args(hir[adt].generics.len())),
+        // Only an alias gives the type arguments here.
+        let owner = match node {
+            TypeRef::Builtin { ty, args: written } if written.is_empty() => {
+                Ty::builtin(*ty, args(ty.arity()))
+            }
+            &TypeRef::Adt {
+                adt,
+                args: ref written,
+            } if written.is_empty() => Ty::Adt(adt, args(hir[adt].generics.len())),
             _ => self.annotation(written),
         };
         if owner == Ty::Error || name.is_empty() {
@@ -146,7 +171,7 @@ impl Checker<'_> {
         args: &[ExprIdx],
         expectation: &Expectation,
     ) -> Ty {
-        let callee_ty = self.infer(callee);
+        let callee_ty = self.callee(callee);
         let mut ty = self.known(&callee_ty);
         if let Ty::Var(_) = ty {
             let place = Place::Expr(callee);
@@ -173,6 +198,19 @@ impl Checker<'_> {
             self.end_flow(expr);
         }
         result
+    }
+
+    /// The type of what is called. A function that is named here keeps its optional parameters.
+    fn callee(&mut self, callee: ExprIdx) -> Ty {
+        let ty = match self.code()[callee] {
+            Expr::VariableRef {
+                def: Value::Function(function),
+                ..
+            } => self.function_item(callee, function),
+            Expr::Associated { ty, ref name } => self.associated(callee, ty, name),
+            _ => return self.infer(callee),
+        };
+        self.set_type(callee, ty)
     }
 
     /// The function or variant that `callee` names, so that an error can point at its declaration.
@@ -255,31 +293,30 @@ impl Checker<'_> {
 
     /// Checks the arguments of a call against its parameters, and returns the type of its result.
     fn apply(&mut self, call: &Call<'_>, args: &[ExprIdx], operands: Operands<'_>) -> Ty {
-        if args.len() != call.params.len() {
-            let error = TypeError::Arity {
-                callee: call.def,
-                expected: call.params.len(),
-                found: args.len(),
-            };
-            self.report(Place::Expr(call.expr), error);
+        let Some(positions) = self.match_arguments(call, args) else {
             self.recover_operands(args, operands);
             self.table.poison(call.result);
+            call.params.iter().for_each(|it| self.table.poison(it));
             return call.result.clone();
-        }
+        };
         if let Operands::Unchecked(expectation) = operands {
             self.apply_expectation(call.expr, call.result, expectation);
         }
         // Closures go last, since the other arguments often decide what their parameters are.
         let code = self.code();
-        let is_closure = |&index: &usize| matches!(code[args[index]], Expr::Closure(_));
+        let value_of = |arg: ExprIdx| match code[arg] {
+            Expr::Named { value, .. } => value,
+            _ => arg,
+        };
+        let is_closure = |&index: &usize| matches!(code[value_of(args[index])], Expr::Closure(_));
         let others = (0..args.len()).filter(|index| !is_closure(index));
         for index in others.chain((0..args.len()).filter(is_closure)) {
-            self.operand(
-                args[index],
-                &call.params[index],
-                call.cause(index),
-                operands,
-            );
+            let (arg, position) = (args[index], positions[index]);
+            let param = &call.params[position];
+            self.operand(value_of(arg), param, call.cause(position), operands);
+            if value_of(arg) != arg {
+                self.set_type(arg, param.clone());
+            }
         }
         call.result.clone()
     }
@@ -309,7 +346,7 @@ impl Checker<'_> {
     ) {
         if let Expectation::HasType(expected, cause) = expectation
             && result.has_vars()
-            && !matches!(self.known(expected), Ty::Dyn(_) | Ty::Var(_) | Ty::Error)
+            && !matches!(self.known(expected), Ty::Dyn(..) | Ty::Var(_) | Ty::Error)
         {
             _ = self.unify(Place::Expr(expr), result, expected, *cause);
         }
@@ -320,12 +357,12 @@ impl Checker<'_> {
     }
 }
 
-struct Call<'t> {
-    expr: ExprIdx,
-    def: Option<Definition>,
+pub(super) struct Call<'t> {
+    pub(super) expr: ExprIdx,
+    pub(super) def: Option<Definition>,
     /// How many of the declared parameters come before `params`: one for a method's `self`.
-    skipped: usize,
-    params: &'t [Ty],
+    pub(super) skipped: usize,
+    pub(super) params: &'t [Ty],
     result: &'t Ty,
 }
 

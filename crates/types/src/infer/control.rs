@@ -17,6 +17,7 @@ use std::mem;
 
 use hir::{Arm, Database, Expr, ExprIdx, PatIdx, Stmt, Sugar, TypeRefIdx, Value};
 
+use super::exit::{Exit, ExitKind};
 use super::history::Source;
 use super::obligation::Projection;
 use super::{Checker, Expectation};
@@ -28,19 +29,10 @@ pub(super) struct Frame {
     pub(super) exit: Exit,
     pub(super) flow: Flow,
     loops: Vec<Loop>,
-    item: Option<Ty>,
     /// The calls that end a branch of a body whose result type is not known yet. If that proves to
     /// be `()`, their values are dropped, so that a body may end in `set.insert(x)` on one path and
     /// in nothing on another. Otherwise they give the result.
     final_calls: Vec<ExprIdx>,
-}
-
-/// Where `return` and `?` go.
-pub(super) struct Exit {
-    ty: Ty,
-    cause: Cause,
-    /// Whether `?` ends the program or the test, whatever the error's type.
-    ends_program: bool,
 }
 
 /// Whether the code being checked can be reached.
@@ -65,68 +57,14 @@ impl Frame {
             exit,
             flow: Flow::Live,
             loops: Vec::new(),
-            item: None,
             final_calls: Vec::new(),
         }
     }
 }
 
-impl Exit {
-    pub(super) fn program() -> Self {
-        Self::input(Ty::UNIT, Cause::None)
-    }
-
-    pub(super) fn input(ty: Ty, cause: Cause) -> Self {
-        Self {
-            ty,
-            cause,
-            ends_program: true,
-        }
-    }
-
-    pub(super) fn function(ty: Ty, cause: Cause) -> Self {
-        Self {
-            ty,
-            cause,
-            ends_program: false,
-        }
-    }
-
-    /// The result that a `?` here must fit, if any.
-    pub(super) fn target(&self) -> Option<(Ty, Cause)> {
-        (!self.ends_program).then(|| (self.ty.clone(), self.cause))
-    }
-}
-
 impl Checker<'_> {
-    /// Checks the whole body of a function or closure.
-    pub(super) fn returning(
-        &mut self,
-        body: ExprIdx,
-        is_generator: bool,
-        result: Ty,
-        cause: Cause,
-    ) {
-        if !is_generator {
-            return self.valued_body(body, Exit::function(result, cause));
-        }
-        let item = self.fresh("the items of", Place::Expr(body));
-        let iter = Ty::Adt(self.db.lang().iter, [item.clone()].into_iter().collect());
-        self.demand(Place::Expr(body), &iter, &result, cause);
-        let outer = mem::replace(&mut self.frame, Frame::new(Exit::function(Ty::UNIT, cause)));
-        self.frame.item = Some(item);
-        self.expr(body, &Expectation::Dropped);
-        self.frame = outer;
-    }
-
-    pub(super) fn yield_expr(&mut self, _: ExprIdx, value: ExprIdx) -> Ty {
-        let item = self.frame.item.clone().unwrap_or(Ty::Error);
-        self.check(value, &item, Cause::None);
-        Ty::UNIT
-    }
-
     /// Checks a body whose value is its result.
-    pub(super) fn valued_body(&mut self, body: ExprIdx, exit: Exit) {
+    pub(super) fn returning(&mut self, body: ExprIdx, exit: Exit) {
         let (result, cause) = (exit.ty.clone(), exit.cause);
         let outer = mem::replace(&mut self.frame, Frame::new(exit));
         self.tail(body, &Expectation::HasType(result.clone(), cause));
@@ -212,6 +150,14 @@ impl Checker<'_> {
             None if self.frame.flow == Flow::Live => Ty::UNIT,
             None => self.any_type(block, expectation),
         }
+    }
+
+    /// A `let` in a chain of conditions.
+    pub(super) fn let_expr(&mut self, pat: PatIdx, value: ExprIdx) -> Ty {
+        let subject = self.infer(value);
+        self.pat(pat, &subject, Some(value));
+        self.keep_source(pat, Source::Value(value));
+        Ty::Bool
     }
 
     fn variable_def(&mut self, pat: PatIdx, annotation: Option<TypeRefIdx>, value: ExprIdx) {
@@ -447,9 +393,13 @@ impl Checker<'_> {
         value: Option<ExprIdx>,
         expectation: &Expectation,
     ) -> Ty {
-        self.give_result(value.unwrap_or(expr), |this, ty, cause| {
-            this.jump_value(expr, value, ty, cause);
-        });
+        if self.frame.exit.kind != ExitKind::Generator {
+            self.give_result(value.unwrap_or(expr), |this, ty, cause| {
+                this.jump_value(expr, value, ty, cause);
+            });
+        } else if let Some(reported) = value {
+            self.recover(&[reported]);
+        }
         self.diverge(expr, expectation)
     }
 

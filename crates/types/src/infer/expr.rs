@@ -1,4 +1,4 @@
-//! The typing rules of expressions, apart from calls and control flow.
+//! The typing rules of expressions, apart from operators, calls and control flow.
 //!
 //! [`Checker::infer`] and [`Checker::check`] are the two directions of bidirectional checking. An
 //! expression that has parts hands the matching part of its expectation down to each:
@@ -15,16 +15,17 @@
 
 use cancellation::recurse;
 use hir::{
-    BinaryOp, Closure, Expr, ExprIdx, FieldId, FieldInit, FormatPart, FormatStyle, Literal, Sugar,
-    TypeRefIdx, UnaryOp, Value, VariantId,
+    Closure, Expr, ExprIdx, FieldId, FieldInit, FormatPart, FormatStyle, Literal, Sugar,
+    TypeRefIdx, Value, VariantId,
 };
 
 use super::history::Source;
+use super::index::Access;
 use super::obligation::Projection;
 use super::{Checker, Expectation};
 use crate::body_types::slot;
-use crate::error::{Cause, ObligationCause, Place, TypeError};
-use crate::{BuiltinTrait, MAX_TYPE_SIZE, Ty};
+use crate::error::{Cause, Place, TypeError};
+use crate::{MAX_TYPE_SIZE, Ty};
 
 impl Checker<'_> {
     /// Checks an expression and returns the type that its context sees.
@@ -32,12 +33,8 @@ impl Checker<'_> {
         if let (Some(_), Expectation::HasType(expected, cause)) = (&self.history, expectation) {
             self.keep_expectation(expr, expected, *cause);
         }
-        let mut ty = recurse(|| self.expr_kind(expr, expectation));
-        if ty.size() > MAX_TYPE_SIZE {
-            self.too_large(Place::Expr(expr));
-            ty = Ty::Error;
-        }
-        self.state_mut().types.exprs[slot(expr)] = ty.clone();
+        let ty = recurse(|| self.expr_kind(expr, expectation));
+        let ty = self.set_type(expr, ty);
         match expectation {
             Expectation::None => ty,
             Expectation::Dropped => {
@@ -51,6 +48,17 @@ impl Checker<'_> {
                 expected.clone()
             }
         }
+    }
+
+    /// Records the type of an expression, and returns it.
+    #[inline]
+    pub(super) fn set_type(&mut self, expr: ExprIdx, mut ty: Ty) -> Ty {
+        if ty.size() > MAX_TYPE_SIZE {
+            self.too_large(Place::Expr(expr));
+            ty = Ty::Error;
+        }
+        self.state_mut().types.exprs[slot(expr)] = ty.clone();
+        ty
     }
 
     pub(super) fn infer(&mut self, expr: ExprIdx) -> Ty {
@@ -80,24 +88,23 @@ impl Checker<'_> {
             Expr::VariableRef { def, .. } => match *def {
                 Value::Local(local) => self.state().types.locals[slot(local)].clone(),
                 Value::Global(global) => self.global(expr, global),
-                Value::Function(function) => self.function_value(expr, function),
+                Value::Function(function) => {
+                    let ty = self.function_item(expr, function);
+                    self.function_value(expr, ty, expectation)
+                }
                 Value::Variant(variant) => self.variant_value(expr, variant),
                 Value::Unresolved => self.recover(&[]),
             },
-            Expr::Associated { ty, name } => self.associated(expr, *ty, name),
+            Expr::Associated { ty, name } => {
+                let ty = self.associated(expr, *ty, name);
+                self.function_value(expr, ty, expectation)
+            }
             Expr::Binary { op, lhs, rhs } => {
                 let left = self.left_operand(expr, *op, *lhs, expectation);
                 self.binary(expr, *op, (*lhs, left), *rhs)
             }
             Expr::Unary { op, expr: operand } => self.unary(expr, *op, *operand),
-            Expr::Assign { place, op, value } => {
-                let target = self.infer(*place);
-                match op {
-                    Some(op) => _ = self.binary(expr, *op, (*place, target), *value),
-                    None => self.check(*value, &target, Cause::Assigned(*place)),
-                }
-                Ty::UNIT
-            }
+            Expr::Assign { place, op, value } => self.assignment(expr, *place, *op, *value),
             Expr::Cast { expr: operand, ty } => self.cast(expr, *operand, *ty),
             Expr::Range { start, end, .. } => {
                 for &bound in start.iter().chain(end) {
@@ -109,16 +116,15 @@ impl Checker<'_> {
             Expr::List(items) => self.list(expr, items, expectation),
             Expr::Map(entries) => self.map(expr, entries, expectation),
             Expr::Struct {
-                variant, fields, ..
-            } => self.struct_literal(expr, *variant, fields, expectation),
+                variant,
+                fields,
+                base,
+            } => self.struct_literal(expr, *variant, (fields, *base), expectation),
             Expr::Field { base, .. } | Expr::TupleField { base, .. } => {
                 let base = self.infer(*base);
                 self.project(expr, &base, Projection::Field)
             }
-            Expr::Index { base, index } => {
-                let base = self.infer(*base);
-                self.project_with(expr, &base, Projection::Index, &[*index], expectation)
-            }
+            Expr::Index { base, index } => self.index_expr(expr, *base, *index, Access::Read),
             Expr::Call { callee, args } => self.call(expr, *callee, args, expectation),
             Expr::MethodCall { receiver, args, .. } => {
                 let receiver = self.infer(*receiver);
@@ -126,7 +132,7 @@ impl Checker<'_> {
             }
             Expr::Try(operand) => {
                 let operand = self.infer(*operand);
-                self.project(expr, &operand, Projection::Try(self.frame.exit.target()))
+                self.project(expr, &operand, Projection::Try(self.frame.exit.clone()))
             }
             Expr::Format(parts) => self.format(parts),
             Expr::Closure(closure) => self.closure(expr, closure, expectation),
@@ -154,85 +160,12 @@ impl Checker<'_> {
                 body,
             } => self.for_expr(expr, *pat, *iterable, *body),
             Expr::Break { target, value } => self.break_expr(expr, *target, *value, expectation),
-            Expr::Yield(value) => self.yield_expr(expr, *value),
+            Expr::Yield(value) => self.yield_expr(*value),
             Expr::Discard => self.fresh("the type of", Place::Expr(expr)),
-            Expr::Named { value, .. } => self.infer(*value),
-            Expr::Let { pat, value } => {
-                let subject = self.infer(*value);
-                self.pat(*pat, &subject, Some(*value));
-                self.keep_source(*pat, Source::Value(*value));
-                Ty::Bool
-            }
+            Expr::Named { value, .. } => self.expr(*value, expectation),
+            Expr::Let { pat, value } => self.let_expr(*pat, *value),
             Expr::Continue { .. } => self.diverge(expr, expectation),
             Expr::Return(value) => self.return_expr(expr, *value, expectation),
-        }
-    }
-
-    fn left_operand(
-        &mut self,
-        expr: ExprIdx,
-        op: BinaryOp,
-        lhs: ExprIdx,
-        whole: &Expectation,
-    ) -> Ty {
-        let may_be_list = matches!(self.code()[lhs], Expr::List(_) | Expr::Binary { .. });
-        let expectation = match op {
-            BinaryOp::And | BinaryOp::Or => Expectation::HasType(Ty::Bool, Cause::Operator(expr)),
-            // In `[circle] + [square]`, the elements may have to be coerced to a `dyn`.
-            BinaryOp::Add if may_be_list => self.expected_list(whole),
-            _ => Expectation::None,
-        };
-        self.expr(lhs, &expectation)
-    }
-
-    /// Checks the right operand of `expr`, an operation or a compound assignment, and returns the
-    /// type of the operation. `left` has been checked.
-    fn binary(&mut self, expr: ExprIdx, op: BinaryOp, left: (ExprIdx, Ty), rhs: ExprIdx) -> Ty {
-        let (lhs, left) = left;
-        let builtin = match op {
-            BinaryOp::And | BinaryOp::Or => {
-                // The right operand may be skipped, so the code after `a || return` is reachable.
-                let flow = self.frame.flow;
-                self.check(rhs, &Ty::Bool, Cause::Operator(expr));
-                self.frame.flow = flow;
-                return Ty::Bool;
-            }
-            BinaryOp::Shl | BinaryOp::Shr => {
-                self.demand(Place::Expr(lhs), &left, &Ty::Int, Cause::Operator(expr));
-                self.check(rhs, &Ty::Int, Cause::Operator(expr));
-                return Ty::Int;
-            }
-            _ => BuiltinTrait::of_operator(op),
-        };
-        let reports = self.outcome.reports.len();
-        self.check(rhs, &left, Cause::Operand(expr));
-        let disagree = self.outcome.reports[reports..].iter().any(
-            |it| matches!(it.error, TypeError::Mismatch { cause: Cause::Operand(at), .. } if at == expr),
-        );
-        match builtin {
-            _ if disagree => {}
-            Some(builtin) => self.require_builtin(expr, &left, builtin, ObligationCause::Operator),
-            None => _ = self.project(expr, &left, Projection::Bits(Ty::Int)),
-        }
-        match builtin {
-            Some(BuiltinTrait::Eq | BuiltinTrait::Ord) => Ty::Bool,
-            // Either operand may be the wrong one, so nothing is known of the result.
-            _ if disagree || self.type_of(rhs) == Ty::Error => Ty::Error,
-            _ => left,
-        }
-    }
-
-    fn unary(&mut self, expr: ExprIdx, op: UnaryOp, operand: ExprIdx) -> Ty {
-        let ty = self.infer(operand);
-        match op {
-            UnaryOp::Neg => {
-                self.require_builtin(expr, &ty, BuiltinTrait::Neg, ObligationCause::Operator);
-                ty
-            }
-            UnaryOp::Not => match self.project(expr, &ty, Projection::Bits(Ty::Bool)) {
-                Ty::Error => Ty::Error,
-                _ => ty,
-            },
         }
     }
 
@@ -243,7 +176,7 @@ impl Checker<'_> {
                 let from = self.infer(operand);
                 self.project(expr, &from, Projection::Cast(target.clone()));
             }
-            Ty::Dyn(_) | Ty::Error => {
+            Ty::Dyn(..) | Ty::Error => {
                 self.check(operand, &target, Cause::Declared(Place::Type(written)));
             }
             _ => {
@@ -275,7 +208,7 @@ impl Checker<'_> {
         }
     }
 
-    fn expected_list(&mut self, expectation: &Expectation) -> Expectation {
+    pub(super) fn expected_list(&mut self, expectation: &Expectation) -> Expectation {
         match self.expected_args(expectation, 1, |ty| matches!(ty, Ty::List(_))) {
             Some((element, cause)) => {
                 Expectation::HasType(Ty::List(element.into_iter().collect()), cause)
@@ -345,7 +278,7 @@ impl Checker<'_> {
         &mut self,
         expr: ExprIdx,
         variant: VariantId,
-        fields: &[FieldInit],
+        (fields, base): (&[FieldInit], Option<ExprIdx>),
         expectation: &Expectation,
     ) -> Ty {
         let args = self.instantiate_adt(expr, variant.adt);
@@ -354,6 +287,9 @@ impl Checker<'_> {
         for &FieldInit { index, value } in fields {
             let expected = self.db.fields(variant)[index as usize].substitute(&args);
             self.check(value, &expected, Cause::Field(FieldId { variant, index }));
+        }
+        if let Some(base) = base {
+            self.check(base, &ty, Cause::Base);
         }
         ty
     }
@@ -419,7 +355,7 @@ impl Checker<'_> {
         if let Some(local) = closure.own_name {
             self.state_mut().types.locals[slot(local)] = ty.clone();
         }
-        self.returning(closure.body, closure.is_generator, result, result_cause);
+        self.callable_body(closure.body, closure.is_generator, result, result_cause);
         if misfit {
             return Ty::Error;
         }
@@ -432,7 +368,7 @@ impl Checker<'_> {
             return false;
         };
         let expected = self.resolve(expected, Place::Expr(expr));
-        if matches!(expected, Ty::Var(_) | Ty::Dyn(_) | Ty::Error) {
+        if matches!(expected, Ty::Var(_) | Ty::Dyn(..) | Ty::Error) {
             return false;
         }
         self.table.poison(&expected);

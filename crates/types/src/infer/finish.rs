@@ -14,10 +14,10 @@ use hir::{BodyId, Definition, FunctionId};
 use la_arena::{Idx, RawIdx};
 use smol_str::SmolStr;
 
-use super::obligation::Extent;
+use super::settle::Extent;
 use super::{Checker, Level, Outcome};
 use crate::error::Place;
-use crate::{Args, BodyTypes, Generic, Iteration, Resolution, Signature, Ty, lints, validate};
+use crate::{Args, BodyTypes, Generic, Signature, Ty, lints, validate};
 
 impl Checker<'_> {
     pub(crate) fn finish(mut self) -> Outcome {
@@ -84,35 +84,33 @@ impl Checker<'_> {
             }
         }
         for (&expr, resolution) in &mut types.resolutions {
-            if let Resolution::Function(target)
-            | Resolution::Constant(target)
-            | Resolution::Getter(target)
-            | Resolution::Iteration(Iteration::Next(target)) = resolution
-            {
+            for target in resolution.functions_mut() {
                 target.args = self.finish_args(&target.args, Place::Expr(expr));
             }
+        }
+        for (&expr, object) in &mut types.coercions {
+            *object = self.finish_ty(object, Place::Expr(expr));
         }
         types
     }
 
     /// Records the signature of a function if it was inferred, and returns its generics.
     fn finish_signature(&mut self, function: FunctionId) -> Vec<Generic> {
-        let Some(provisional) = self.functions.remove(&function) else {
+        let Some(ty) = self.functions.get(&function).map(|it| it.ty.clone()) else {
             return self.db.signature(function).generics.to_vec();
         };
-        let generics = self.named_generics(function, &provisional.params);
+        let generics = self.named_generics(function);
         let signature = Signature {
             generics: generics.as_slice().into(),
-            ty: self.finish_ty(&provisional.ty, Place::Def(Definition::Function(function))),
+            ty: self.finish_ty(&ty, Place::Def(Definition::Function(function))),
         };
         self.outcome.signatures.push((function, signature));
         generics
     }
 
     /// The generics of an inferred function, with a free letter for each that was not written.
-    pub(super) fn named_generics(&self, function: FunctionId, params: &[u32]) -> Vec<Generic> {
-        let own = params.iter();
-        let mut generics: Vec<_> = own.map(|&at| self.generics[at as usize].clone()).collect();
+    pub(super) fn named_generics(&self, function: FunctionId) -> Vec<Generic> {
+        let mut generics = self.own_generics(function);
         let written = &self.db.hir[function].generics;
         let is_free = |name: &SmolStr| written.iter().all(|it| it.name != *name);
         let names = (0..).map(generic_name).filter(is_free);

@@ -23,11 +23,11 @@
 use std::mem;
 
 use hir::{BodyId, Definition, ExprIdx, FunctionId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::history::Solution;
-use super::obligation::Extent;
+use super::settle::{Extent, PendingBounds};
 use super::steps::Step;
 use super::{Checker, Level};
 use crate::error::{Cause, Place, TypeError};
@@ -57,7 +57,7 @@ impl Checker<'_> {
     pub(crate) fn check_group(&mut self, group: &[FunctionId]) {
         let outer = self.current;
         let extent = Extent {
-            first_obligation: self.obligations.len(),
+            first_obligation: self.obligations.all.len(),
             first_body: self.bodies.len(),
             level: Level::Local,
         };
@@ -123,8 +123,8 @@ impl Checker<'_> {
     ) -> Option<(Args, Ty)> {
         self.check_on_demand(function);
         let provisional = self.functions.get(&function)?;
-        let (params, generalised) = (provisional.params.clone(), provisional.generalised);
-        let args = self.type_arguments(params.len());
+        let (count, generalised) = (provisional.params.len(), provisional.generalised);
+        let args = self.type_arguments(count);
         let ty = self.provisional_type(function, &args, Place::Expr(expr));
         self.note(Step::Instantiate(
             expr,
@@ -132,10 +132,8 @@ impl Checker<'_> {
             &args,
             &ty,
         ));
-        for (&param, arg) in params.iter().zip(args.iter()) {
-            let bounds = self.generics[param as usize].bounds.clone();
-            self.require_bounds(expr, Definition::Function(function), arg, &bounds);
-        }
+        let generics = self.own_generics(function);
+        self.require_bounds(expr, Definition::Function(function), &generics, &args);
         if !generalised {
             self.recursive_uses.push(RecursiveUse {
                 body: self.current,
@@ -157,6 +155,18 @@ impl Checker<'_> {
         for group in plan.groups_needed_by(function, is_done) {
             self.check_group(group);
         }
+    }
+
+    /// The generics of a function of this unit, numbered as its signature will number them.
+    pub(super) fn own_generics(&self, function: FunctionId) -> Vec<Generic> {
+        let provisional = &self.functions[&function];
+        let own = &self.bodies[provisional.body].params;
+        let position = |param| own.get(&param).map_or(Ty::Error, |&at| Ty::Param(at));
+        let generics = provisional
+            .params
+            .iter()
+            .map(|&at| &self.generics[at as usize]);
+        generics.map(|it| it.map_params(position)).collect()
     }
 
     fn provisional_type(&mut self, function: FunctionId, args: &[Ty], place: Place) -> Ty {
@@ -198,7 +208,7 @@ impl Checker<'_> {
         }
     }
 
-    fn generalise_function(&mut self, function: FunctionId, bounds: &mut Bounds) {
+    fn generalise_function(&mut self, function: FunctionId, bounds: &mut PendingBounds) {
         let place = Place::Def(Definition::Function(function));
         let ty = self.functions[&function].ty.clone();
         self.current = self.functions[&function].body;
@@ -209,8 +219,9 @@ impl Checker<'_> {
         let mut seen: FxHashSet<u32> = params.iter().copied().collect();
         params.extend(ty.params().filter(|&param| seen.insert(param)));
         let inferred = &params[self.functions[&function].params.len()..];
-        if (inferred.iter()).any(|&param| !self.generics[param as usize].name.is_empty()) {
-            // It mentions a generic that another function of the group wrote.
+        let mut inferred = inferred.iter().map(|&param| &self.generics[param as usize]);
+        if inferred.any(|it| !it.name.is_empty() || it.mentions().any(|it| !seen.contains(&it))) {
+            // It mentions a generic that another function of the group wrote, or one that it lacks.
             self.needs_signature(function, place);
             ty = ty.map_args(|_| Ty::Error);
         }
@@ -230,11 +241,12 @@ impl Checker<'_> {
     }
 
     /// Turns the local unknowns of a function's resolved type into nameless generics of the unit.
-    fn generalise(&mut self, function: FunctionId, ty: &Ty, bounds: &mut Bounds) -> Ty {
+    fn generalise(&mut self, function: FunctionId, ty: &Ty, bounds: &mut PendingBounds) -> Ty {
+        let first = self.generics.len();
         for var in ty.vars() {
             if self.table.level(var) == Some(Level::Local) {
                 let mut bounds = bounds.remove(&var).unwrap_or_default();
-                bounds.sort_unstable();
+                bounds.sort_by_key(|it| it.id);
                 let param = Ty::Param(self.generics.len() as u32);
                 self.table.assign(var, param);
                 self.keep_solution(var, Solution::Generalised(function));
@@ -242,7 +254,17 @@ impl Checker<'_> {
                 self.generics.push(Generic { name, bounds });
             }
         }
-        self.resolve(ty, Place::Def(Definition::Function(function)))
+        // An argument that is still unknown cannot be in the signature. It has an obligation of its
+        // own, which reports it.
+        let place = Place::Def(Definition::Function(function));
+        for at in first..self.generics.len() {
+            for bound in mem::take(&mut self.generics[at].bounds) {
+                let bound = self.resolve_trait(&bound, place);
+                let bound = bound.map_args(|arg| arg.map_vars(&mut |_| Ty::Error));
+                self.generics[at].bounds.push(bound);
+            }
+        }
+        self.resolve(ty, place)
     }
 
     /// Gives a recursive call its arguments for the inferred generics, which did not exist when the
@@ -261,7 +283,7 @@ impl Checker<'_> {
             .filter(|it| !self.state().params.contains_key(it));
         if foreign.any(|param| {
             let mut bounds = self.generics[param as usize].bounds.iter();
-            bounds.any(|&bound| !self.db.implements(&Ty::Int, bound))
+            bounds.any(|bound| !self.db.holds_by_default(bound))
         }) {
             self.needs_signature(it.function, Place::Expr(it.expr));
         }
@@ -271,6 +293,3 @@ impl Checker<'_> {
         }
     }
 }
-
-/// The traits that unknowns must have, by their root.
-pub(super) type Bounds = FxHashMap<u32, smallvec::SmallVec<[hir::TraitId; 2]>>;

@@ -32,23 +32,30 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`table`] | inference variables and unification |
-//! | [`expr`], [`call`], [`control`], [`pat`] | the typing rule of each kind of node |
-//! | [`obligation`], [`project`] | questions that wait for a type, and their answers |
+//! | [`expr`], [`operator`], [`index`], [`call`], [`arguments`], [`control`], [`exit`], [`pat`] | the typing rule of each kind of node |
+//! | [`obligation`], [`project`], [`bound`] | questions that wait for a type, and their answers |
+//! | [`settle`] | defaults, and the questions that get no answer |
 //! | [`group`] | generalisation |
 //! | [`script`] | top-level variables |
-//! | [`finish`] | defaults, and the final tables |
+//! | [`finish`] | the final tables |
 //! | [`history`], [`steps`] | the record and the words that explain all this to a user |
 
+mod arguments;
+mod bound;
 mod call;
 mod control;
+mod exit;
 mod expr;
 mod finish;
 mod group;
 pub(crate) mod history;
+mod index;
 mod obligation;
+mod operator;
 mod pat;
 mod project;
 mod script;
+mod settle;
 mod steps;
 mod table;
 
@@ -58,8 +65,9 @@ use hir::{Body, BodyId, Database, Expr, ExprIdx, FunctionId, GlobalId, PatIdx, T
 use observation::{Observer, Topic};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::control::{Exit, Frame};
+use self::control::Frame;
 pub(crate) use self::control::{is_variant, lacks_else};
+use self::exit::Exit;
 use self::group::{Provisional, RecursiveUse};
 use self::history::{History, Source};
 use self::obligation::{Obligations, Projection};
@@ -178,7 +186,11 @@ impl<'a> Checker<'a> {
     /// Adds type parameters to those of the unit, and returns their indexes.
     fn add_generics(&mut self, generics: impl IntoIterator<Item = Generic>) -> Vec<u32> {
         let first = self.generics.len() as u32;
-        self.generics.extend(generics);
+        let shifted = |it: Generic| match first {
+            0 => it,
+            _ => it.map_params(|at| Ty::Param(first + at)),
+        };
+        self.generics.extend(generics.into_iter().map(shifted));
         (first..self.generics.len() as u32).collect()
     }
 
@@ -224,7 +236,7 @@ impl<'a> Checker<'a> {
             Some(ret) => Cause::Result(written(ret)),
             None => Cause::Returned(None),
         };
-        self.returning(body.root, body.is_generator, result.clone(), cause);
+        self.callable_body(body.root, body.is_generator, result.clone(), cause);
     }
 
     fn state(&self) -> &BodyState<'a> {
@@ -268,7 +280,10 @@ impl<'a> Checker<'a> {
     fn annotation(&mut self, ty: TypeRefIdx) -> Ty {
         let state = &self.bodies[self.current];
         let table = &mut self.table;
-        let lowered = (state.scope).lower(&state.body.db, ty, &mut || table.fresh(state.level));
+        // An alias may repeat one `_`, which then stands for one type.
+        let mut holes = FxHashMap::default();
+        let mut hole = |at| Ty::clone(holes.entry(at).or_insert_with(|| table.fresh(state.level)));
+        let lowered = state.scope.lower(&state.body.db, ty, &mut hole);
         if lowered.has_vars() {
             let holes = Vec::from_iter(lowered.vars().map(Ty::Var));
             self.note(Step::Fresh(&holes, "each `_` of", Place::Type(ty)));
@@ -311,7 +326,7 @@ impl<'a> Checker<'a> {
             }
             return;
         }
-        if let Ty::Dyn(object) = self.known(expected) {
+        if let object @ Ty::Dyn(..) = self.known(expected) {
             self.project(expr, found, Projection::ToDyn(object));
         } else {
             self.demand(Place::Expr(expr), found, expected, cause);
@@ -346,7 +361,12 @@ impl<'a> Checker<'a> {
     fn report(&mut self, place: Place, error: TypeError) {
         self.state_mut().broken |= !error.is_warning();
         let params = error.types().into_iter().flat_map(Ty::params);
-        let generics = params.map(|at| (at, self.generics[at as usize].clone()));
+        let with_mentions = |at| {
+            [at].into_iter()
+                .chain(self.generics[at as usize].mentions())
+        };
+        let generics =
+            (params.flat_map(with_mentions)).map(|at| (at, self.generics[at as usize].clone()));
         self.outcome.reports.push(Report {
             body: self.state().id,
             place,
@@ -370,6 +390,7 @@ fn passes_expectation_on(expr: &Expr) -> bool {
             | Expr::Break { .. }
             | Expr::Continue { .. }
             | Expr::Return(_)
+            | Expr::Named { .. }
     )
 }
 

@@ -60,8 +60,14 @@ impl Checker<'_> {
             }
             Pat::Variant { variant, fields } => {
                 let count = self.db.hir[variant.adt].generics.len();
-                let args = self.fresh_args(count, "the type arguments of", Place::Pat(pat));
-                let parts = self.shape(pat, Ty::Adt(variant.adt, args), ty, cause);
+                let shape = match self.code().pat_alias(pat) {
+                    Some(written) => self.annotation(written),
+                    None => Ty::Adt(
+                        variant.adt,
+                        self.fresh_args(count, "the type arguments of", Place::Pat(pat)),
+                    ),
+                };
+                let parts = self.shape(pat, shape, ty, cause);
                 let types = self.db.fields(*variant);
                 for &(index, field) in fields {
                     let ty = types[index as usize].substitute(parts.args());
@@ -96,7 +102,8 @@ impl Checker<'_> {
     /// Makes `ty` fit the `shape` that a pattern has, and returns that with its arguments filled.
     fn shape(&mut self, pat: PatIdx, shape: Ty, ty: &Ty, cause: Cause) -> Ty {
         let known = self.known(ty);
-        if known.same_head(&shape) {
+        // A shape has only new variables in it, unless it is written through an alias.
+        if known.same_head(&shape) && self.code().pat_alias(pat).is_none() {
             return known;
         }
         if !self.demand(Place::Pat(pat), &shape, ty, cause) {

@@ -5,7 +5,7 @@
 //! [`Resolution`], so that no later stage looks up a name. This is often called type-directed name
 //! resolution.
 
-use hir::{AdtKind, Expr, ExprIdx, TraitId, VariantId};
+use hir::{AdtKind, Expr, ExprIdx, VariantId};
 
 use super::Checker;
 use super::call::Operands;
@@ -37,8 +37,8 @@ impl Checker<'_> {
                     args,
                 },
             ) => self.method_call(expr, (*receiver, &subject), name, args, operands)?,
-            (Projection::Index, Expr::Index { index, .. }) => {
-                self.index(expr, subject, *index, operands)
+            (&Projection::Index(access), &Expr::Index { index, .. }) => {
+                self.index(expr, (subject, index), access, operands)
             }
             _ if subject == Ty::Error => Ty::Error,
             (Projection::Field, Expr::Field { name, .. }) => self.field(expr, subject, name),
@@ -51,7 +51,10 @@ impl Checker<'_> {
             (Projection::Item, Expr::For { iterable, .. }) => {
                 self.item_type(expr, *iterable, subject)?
             }
-            (Projection::Try(exit), _) => self.try_expr(expr, subject, exit.as_ref()),
+            (Projection::Try(exit), _) => self.try_expr(expr, subject, exit),
+            (Projection::YieldedError(operand), _) => {
+                self.yield_error(expr, operand.clone(), subject)
+            }
             (Projection::Cast(to), _) => match (&subject, to) {
                 (Ty::Int | Ty::Float, _) | (Ty::Char | Ty::Bool, Ty::Int) => to.clone(),
                 _ => {
@@ -63,14 +66,15 @@ impl Checker<'_> {
                 Ty::Int | Ty::Bool => subject,
                 found => self.fail(Place::Focus(expr), TypeError::NotBits { found }),
             },
-            (Projection::ToDyn(object), _) => self.make_dyn(expr, subject, *object),
-            (Projection::Method | Projection::Index | Projection::Field | Projection::Item, _) => {
-                Ty::Error
-            }
+            (Projection::ToDyn(object), _) => self.make_dyn(expr, subject, object),
+            (
+                Projection::Method | Projection::Index(_) | Projection::Field | Projection::Item,
+                _,
+            ) => Ty::Error,
         })
     }
 
-    fn fail(&mut self, place: Place, error: TypeError) -> Ty {
+    pub(super) fn fail(&mut self, place: Place, error: TypeError) -> Ty {
         self.report(place, error);
         Ty::Error
     }
@@ -111,43 +115,6 @@ impl Checker<'_> {
         self.fail(Place::Focus(expr), TypeError::NoField { base, name })
     }
 
-    /// `base[index]`. A list takes an `Int` or a range, a string only a range, and a map a key.
-    fn index(&mut self, expr: ExprIdx, base: Ty, index: ExprIdx, operands: Operands<'_>) -> Ty {
-        match &base {
-            Ty::Map(args) => {
-                self.require_key(index, &args[0]);
-                self.operand(index, &args[0], Cause::Key(expr), operands);
-                return args[1].clone();
-            }
-            Ty::List(_) | Ty::String | Ty::Bytes => {}
-            Ty::Error => return self.recover_operands(&[index], operands),
-            _ => {
-                self.recover_operands(&[index], operands);
-                return self.fail(Place::Expr(expr), TypeError::NotIndexable { base });
-            }
-        }
-        let position = match operands {
-            Operands::Unchecked(_) => self.infer(index),
-            Operands::Checked => self.type_of(index),
-        };
-        let place = Place::Expr(index);
-        match (self.known(&position), &base) {
-            (Ty::Range, _) => base,
-            (Ty::Error, _) => Ty::Error,
-            (_, Ty::List(_) | Ty::Bytes) => {
-                self.demand(place, &position, &Ty::Int, Cause::Index);
-                base.element().clone()
-            }
-            _ if self
-                .unify(place, &position, &Ty::Range, Cause::Index)
-                .is_ok() =>
-            {
-                base
-            }
-            _ => self.fail(Place::Expr(expr), TypeError::NotIndexable { base }),
-        }
-    }
-
     /// The type of the items of a `for`. Any type with a suitable `next` method can be iterated.
     fn item_type(&mut self, expr: ExprIdx, iterable: ExprIdx, ty: Ty) -> Option<Ty> {
         let (iteration, item) = match &ty {
@@ -162,8 +129,8 @@ impl Checker<'_> {
                     Lookup::Undecided(_) => return None,
                     Lookup::Ambiguous(_) | Lookup::Absent => None,
                 };
-                let Some(found) = next.and_then(|next| self.iterate_by_next(iterable, &ty, next))
-                else {
+                let found = next.and_then(|next| self.iterate_by_next(iterable, &ty, next));
+                let Some(found) = found.or_else(|| self.iterate_by_iter(&ty)) else {
                     let error = TypeError::NotIterable { iterable: ty, next };
                     return Some(self.fail(Place::Expr(iterable), error));
                 };
@@ -191,38 +158,26 @@ impl Checker<'_> {
         }
     }
 
-    /// `operand?` gives the payload of a `Some` or an `Ok`. It passes a `None` or an `Err` on to
-    /// the caller, so that must fit the result of the enclosing function.
-    fn try_expr(&mut self, expr: ExprIdx, operand: Ty, exit: Option<&(Ty, Cause)>) -> Ty {
-        let lang = self.db.lang();
-        let place = Place::Focus(expr);
-        let mut payload = || self.fresh("the success that is not passed on by", place);
-        let (value, passed_on) = match &operand {
-            Ty::Adt(adt, args) if *adt == lang.option => (&args[0], lang.option_of(payload())),
-            Ty::Adt(adt, args) if *adt == lang.result => {
-                (&args[0], lang.result_of(payload(), args[1].clone()))
-            }
-            _ => return self.fail(place, TypeError::NotTryable { found: operand }),
-        };
-        let value = value.clone();
-        if let Some((result, cause)) = exit
-            && self.unify(place, &passed_on, result, *cause).is_err()
-        {
-            let error = TypeError::TryMismatch {
-                operand,
-                result: self.resolve(result, Place::Expr(expr)),
-                cause: *cause,
-            };
-            self.report(place, error);
-        }
-        value
+    /// A collection that the library declares is walked by its `iter`.
+    fn iterate_by_iter(&self, ty: &Ty) -> Option<(Iteration, Ty)> {
+        let iter = self.db.library_method(ty, "iter")?;
+        let item = self.db.signature(iter.function).result().args().first()?;
+        let item = item.substitute(&iter.args);
+        Some((Iteration::Iter(iter), item))
     }
 
-    fn make_dyn(&mut self, expr: ExprIdx, found: Ty, object: TraitId) -> Ty {
-        if found != Ty::Dyn(object) {
-            self.require(expr, &found, object, ObligationCause::Dyn);
-            self.state_mut().types.coercions.insert(expr, object);
+    fn make_dyn(&mut self, expr: ExprIdx, found: Ty, object: &Ty) -> Ty {
+        let is_dyn_already = found.same_head(object)
+            && self
+                .unify(Place::Expr(expr), &found, object, Cause::None)
+                .is_ok();
+        if let Some(of_trait) = object.as_dyn().filter(|_| !is_dyn_already) {
+            self.require(expr, &found, of_trait, ObligationCause::Dyn);
+            self.state_mut()
+                .types
+                .coercions
+                .insert(expr, object.clone());
         }
-        Ty::Dyn(object)
+        object.clone()
     }
 }

@@ -18,10 +18,10 @@ use std::collections::BTreeSet;
 use hir::{BodyId, ExprIdx, FunctionId, GlobalId, ModuleId, ModuleKind, PatIdx};
 use rustc_hash::FxHashMap;
 
-use super::control::{Exit, Frame};
+use super::control::Frame;
+use super::exit::{Exit, ExitKind};
 use super::finish::generic_name;
-use super::group::Bounds;
-use super::obligation::Extent;
+use super::settle::{Extent, PendingBounds};
 use super::steps::Step;
 use super::{Checker, Expectation, Level};
 use crate::error::{Cause, Place};
@@ -68,7 +68,8 @@ impl Checker<'_> {
                 .clone()
                 .or(is_empty.then_some(Ty::UNIT));
             let value = wanted.unwrap_or_else(|| self.fresh("the value of", Place::Expr(root)));
-            self.valued_body(root, Exit::input(value.clone(), Cause::Returned(None)));
+            let exit = Exit::new(ExitKind::Program, value.clone(), Cause::Returned(None));
+            self.returning(root, exit);
             self.globals.extend(hir[module].items.it.zip(Some(value)));
         } else {
             self.frame = Frame::new(Exit::program());
@@ -154,19 +155,12 @@ impl Checker<'_> {
 }
 
 /// Turns each unknown of `ty` into a generic. One that occurs only once needs no name.
-fn open_type(ty: &Ty, bounds: &Bounds) -> OpenType {
-    fn generalise(ty: &Ty, params: &FxHashMap<u32, u32>) -> Ty {
-        match ty {
-            Ty::Var(var) => Ty::Param(params[var]),
-            _ => ty.map_args(|arg| generalise(arg, params)),
-        }
-    }
-
+fn open_type(ty: &Ty, bounds: &PendingBounds) -> OpenType {
     let mut counts = FxHashMap::<u32, usize>::default();
     for var in ty.vars() {
         *counts.entry(var).or_default() += 1;
     }
-    let (mut params, mut generics) = (FxHashMap::default(), Vec::new());
+    let (mut params, mut generics) = (FxHashMap::default(), Vec::<Generic>::new());
     let mut names = (0..).map(generic_name);
     for var in ty.vars() {
         if let Some(count) = counts.remove(&var) {
@@ -178,8 +172,13 @@ fn open_type(ty: &Ty, bounds: &Bounds) -> OpenType {
             });
         }
     }
+    // The argument of a bound may be an unknown that the type does not hold.
+    let mut param = |var| params.get(&var).map_or(Ty::Error, |&at| Ty::Param(at));
+    for bound in generics.iter_mut().flat_map(|it| &mut it.bounds) {
+        *bound = bound.map_args(|arg| arg.map_vars(&mut param));
+    }
     OpenType {
-        ty: generalise(ty, &params),
+        ty: ty.map_vars(&mut param),
         generics,
     }
 }

@@ -9,15 +9,16 @@
 //!
 //! A type is shown with all that is known of it at that moment.
 
-use hir::{Definition, Expr, ExprIdx, FunctionId, PatIdx, TraitId};
+use hir::{Definition, Expr, ExprIdx, FunctionId, PatIdx};
 use observation::{Row, quote};
 
 use super::Checker;
-use super::obligation::{Goal, Projection};
+use super::obligation::{Projection, Question};
 use super::table::{Finding, UnifyError};
 use crate::display::{MAX_TYPE_LEN, Printer};
 use crate::error::{Cause, Place, span};
 use crate::origin::{code_at, requirement};
+use crate::trait_ref::Goal;
 use crate::{Generic, Ty};
 
 /// Something that the checker has just done, or is about to.
@@ -34,10 +35,10 @@ pub(super) enum Step<'a> {
     Solve(&'a Finding),
     Fail(UnifyError),
     /// It has asked whether a type has a trait. `None` says that this depends on unknowns.
-    Require(ExprIdx, &'a Ty, TraitId, Option<bool>),
+    Require(ExprIdx, &'a Goal, Option<bool>),
     /// It has set a question about a type aside, until the variable is known.
-    Defer(ExprIdx, &'a Ty, &'a Goal, u32),
-    Resume(ExprIdx, &'a Ty, &'a Goal),
+    Defer(ExprIdx, &'a Ty, &'a Question, u32),
+    Resume(ExprIdx, &'a Ty, &'a Question),
     Default(u32, &'a Ty, Place),
     /// It is done with a function, whose type this was.
     Generalize(FunctionId, &'a Ty),
@@ -105,15 +106,14 @@ impl Checker<'_> {
             }
             Step::Solve(finding) => return Row::new("solve", self.solution(finding)).with_depth(2),
             Step::Fail(error) => return Row::new("fail", failure(error)).with_depth(2),
-            Step::Require(expr, ty, of_trait, answer) => {
-                let (ty, name, place) =
-                    (self.show(ty), db.trait_name(of_trait), Place::Focus(expr));
+            Step::Require(expr, goal, answer) => {
+                let (goal, place) = (self.show_goal(goal), Place::Focus(expr));
                 let answer = match answer {
                     Some(true) => "holds",
                     Some(false) => "does not hold",
                     None => "cannot be told yet",
                 };
-                let text = format!("{} needs {ty}: {name}, which {answer}", code(place));
+                let text = format!("{} needs {goal}, which {answer}", code(place));
                 ("require", text, place)
             }
             Step::Defer(expr, subject, goal, blocker) => {
@@ -153,13 +153,26 @@ impl Checker<'_> {
         }
     }
 
-    fn question(&mut self, expr: ExprIdx, subject: &Ty, goal: &Goal) -> String {
-        let subject = self.show(subject);
-        let projection = match goal {
-            Goal::Bound { of_trait, .. } => {
-                return format!("the bound {subject}: {}", self.db.trait_name(*of_trait));
+    fn question(&mut self, expr: ExprIdx, ty: &Ty, question: &Question) -> String {
+        let subject = self.show(ty);
+        let projection = match question {
+            Question::Bound { of_trait, .. } => {
+                return format!(
+                    "the bound {}",
+                    self.show_goal(&Goal::new(ty, of_trait.clone()))
+                );
             }
-            Goal::Projection { projection, .. } => projection,
+            Question::Operation(operation) => {
+                let name = code_at(self.db, self.state().id, Place::Focus(expr));
+                return format!(
+                    "the meaning of {name} on {subject} and {}",
+                    self.show(&operation.right)
+                );
+            }
+            &Question::TraitArgument(id) => {
+                return format!("the argument {subject} of {}", self.db.trait_name(id));
+            }
+            Question::Projection { projection, .. } => projection,
         };
         let name = match &self.code()[expr] {
             Expr::MethodCall { name, .. } | Expr::Field { name, .. } => quote(name),
@@ -168,9 +181,12 @@ impl Checker<'_> {
         match projection {
             Projection::Field => format!("the field {name} of {subject}"),
             Projection::Method => format!("the method {name} of {subject}"),
-            Projection::Index => format!("the indexing of {subject}"),
+            Projection::Index(_) => format!("the indexing of {subject}"),
             Projection::Item => format!("the items of {subject}"),
             Projection::Try(_) => format!("the meaning of `?` on {subject}"),
+            Projection::YieldedError(_) => {
+                format!("the meaning of `?` in a generator of {subject}")
+            }
             Projection::Cast(_) => format!("the cast of {subject}"),
             Projection::Bits(_) => format!("the meaning of {name} on {subject}"),
             Projection::ToDyn(_) => format!("the conversion of {subject} to a `dyn`"),
@@ -180,7 +196,7 @@ impl Checker<'_> {
     /// The type of a generalised function, with its parameters named as its signature will name them.
     fn scheme(&mut self, function: FunctionId) -> String {
         let provisional = &self.functions[&function];
-        let generics = self.named_generics(function, &provisional.params);
+        let generics = self.named_generics(function);
         let own = &self.bodies[provisional.body].params;
         let position = |param| own.get(&param).map_or(Ty::Error, |&at| Ty::Param(at));
         let ty = provisional.ty.map_params(&mut { position });
@@ -190,6 +206,12 @@ impl Checker<'_> {
     fn show(&mut self, ty: &Ty) -> String {
         let known = self.table.peek(ty);
         self.print(&known)
+    }
+
+    fn show_goal(&mut self, goal: &Goal) -> String {
+        let Goal { ty, of_trait } = goal.map(|ty| self.table.peek(ty));
+        let printer = self.printer(&self.generics, &ty);
+        format!("{}: {}", printer.ty(&ty), printer.trait_ref(&ty, &of_trait))
     }
 
     fn print(&self, ty: &Ty) -> String {

@@ -117,6 +117,11 @@ impl Table {
         Ty::Var(self.vars.new_key(Value::Unknown(level)).0)
     }
 
+    /// A variable for each generic of an `impl`, outside any body.
+    pub(crate) fn fresh_for(&mut self, generics: &[hir::TypeParam]) -> Vec<Ty> {
+        generics.iter().map(|_| self.fresh(Level::Local)).collect()
+    }
+
     /// The level of an unknown variable.
     pub(super) fn level(&mut self, var: u32) -> Option<Level> {
         match self.vars.probe_value(Var(var)) {

@@ -8,7 +8,7 @@ use library::Effect;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Checked, target};
-use crate::{Db, FnRef, Ty};
+use crate::{Argument, Db, FnRef, Ty};
 
 /// A call that reaches more of the program's functions than this is not looked into.
 const MAX_FUNCTIONS: usize = 64;
@@ -56,13 +56,28 @@ fn callees_if_pure(body: Checked<'_>, root: ExprIdx) -> Option<Vec<FunctionId>> 
     while let Some(expr) = pending.pop() {
         let node = &body.code[expr];
         node.walk_children(|child| pending.push(child));
+        // An iterator may run any code, and so may a default or the method behind an operator.
+        let is_default =
+            |it: &Argument| matches!(it, Argument::Default(it) if !body.db.is_library(it.module));
+        if matches!(body.types.expr(expr), Ty::Adt(adt, _) if *adt == body.db.lang().iter)
+            || body.types.implicit_calls(expr).next().is_some()
+            || body
+                .types
+                .arguments(body.db.hir, body.code, expr)
+                .iter()
+                .any(is_default)
+        {
+            return None;
+        }
         match (node, body.types.function(expr)) {
             (_, Some(function)) if is_pure_in_library(body.db, function) => {}
             (_, Some(function)) => callees.push(target(body.db, function)?.function),
             (Expr::Assign { place, .. }, _) => {
-                let Some(Variable::Local(_)) = body.code[*place].as_variable() else {
+                let is_local =
+                    |it: ExprIdx| matches!(body.code[it].as_variable(), Some(Variable::Local(_)));
+                if !body.code.places(*place).into_iter().all(is_local) {
                     return None;
-                };
+                }
             }
             _ if matches!(node, Expr::Closure(_)) || node.as_variant().is_some() => {}
             // Nothing is known of what a function value does, or of the `next` behind a `for`.
@@ -70,7 +85,7 @@ fn callees_if_pure(body: Checked<'_>, root: ExprIdx) -> Option<Vec<FunctionId>> 
             (Expr::For { iterable, .. }, _)
                 if matches!(
                     body.types.expr(*iterable),
-                    Ty::Adt(..) | Ty::Dyn(_) | Ty::Param(_)
+                    Ty::Adt(..) | Ty::Dyn(..) | Ty::Param(_)
                 ) =>
             {
                 return None;

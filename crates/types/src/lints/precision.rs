@@ -35,7 +35,7 @@ pub(super) fn find(body: Checked<'_>, found: &mut Vec<(ExprIdx, Lint)>) {
         }
         for value in precise_holes(node) {
             let ty = body.types.expr(value).clone();
-            if matches!(ty, Ty::Int | Ty::Bool | Ty::Range | Ty::Fn(_) | Ty::Dyn(_)) {
+            if matches!(ty, Ty::Int | Ty::Bool | Ty::Range | Ty::Fn(_) | Ty::Dyn(..)) {
                 found.push((value, Lint::IdlePrecision { ty }));
             }
         }
@@ -71,7 +71,7 @@ fn is_cut_short(ty: &Ty) -> bool {
 /// Whether the text of such a value is that of its parts, among which there may be numbers.
 pub(crate) fn shows_parts(db: Db<'_>, ty: &Ty) -> bool {
     let Ty::Adt(adt, _) = ty else {
-        return !matches!(ty, Ty::Bool | Ty::Fn(_) | Ty::Dyn(_));
+        return !matches!(ty, Ty::Bool | Ty::Fn(_) | Ty::Dyn(..));
     };
     let has_fields = db.hir[*adt].variants.iter().any(|it| !it.fields.is_empty());
     let own_text = target(db, &to_string(db, ty));

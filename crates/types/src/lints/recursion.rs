@@ -104,6 +104,13 @@ impl<'a> Search<'a> {
             _ if self.calls_trait(expr) => arguments(&body.code[expr]),
             _ => return None,
         };
+        // In `impl Mul<V> for Float`, `other * self` is the operator of another `impl`.
+        let params = body.db.hir.body(body.id).params.iter();
+        if (operands.iter().zip(params))
+            .any(|(&it, &param)| body.types.expr(it) != body.types.pat(param))
+        {
+            return None;
+        }
         let positions: Option<Vec<_>> = operands.into_iter().map(|it| self.position(it)).collect();
         // With the operands swapped, a test may end the recursion.
         let is_endless = match positions?[..] {

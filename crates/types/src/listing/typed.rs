@@ -11,13 +11,13 @@
 //! no answer yet, and the row names the bound that promises one.
 
 use hir::{
-    BodyId, Expr, ExprIdx, FormatPart, FormatStyle, FunctionId, ImplId, ModuleId, Node, Owner,
-    TraitId, UnaryOp,
+    BodyId, Expr, ExprIdx, FormatPart, FormatStyle, FunctionId, ModuleId, Node, Owner, UnaryOp,
 };
 use syntax::outline::{Fact, Outline};
 
 use crate::display::Printer;
-use crate::{BuiltinTrait, Db, Dispatch, FnRef, Generic, Iteration, Resolution, Ty};
+use crate::trait_ref::Goal;
+use crate::{Argument, BuiltinTrait, Conversion, Db, Dispatch, FnRef, Resolution, TraitRef, Ty};
 
 /// Every row has a type, and one type can have thousands of parts, so each is cut at about this many
 /// bytes.
@@ -39,7 +39,7 @@ impl Db<'_> {
 }
 
 fn has_body(db: Db<'_>, function: FunctionId) -> bool {
-    db.hir[function].kind == hir::FunctionKind::Defined
+    db.hir[function].kind.has_body()
 }
 
 /// Puts the tables of one body into words.
@@ -51,11 +51,23 @@ struct Describer<'a> {
 impl Describer<'_> {
     fn expr(&self, expr: ExprIdx) -> Vec<Fact> {
         let types = self.db.body(self.body);
-        let coercion = types.coercion(expr).map(|it| self.ty(&Ty::Dyn(it)));
+        let coercion = types.coercion(expr).map(|it| self.ty(it));
         let mut facts = vec![Fact::Type(self.ty(types.expr(expr)))];
         facts.extend(coercion.map(Fact::Coercion));
         facts.extend(self.choice(expr).map(Fact::Choice));
+        facts.extend(self.defaults(expr).map(Fact::Choice));
         facts
+    }
+
+    /// The defaults that a call evaluates.
+    fn defaults(&self, call: ExprIdx) -> Option<String> {
+        let (db, code) = (self.db, &self.db.hir.body(self.body).db);
+        let arguments = db.body(self.body).arguments(db.hir, code, call).into_iter();
+        let names = Vec::from_iter(arguments.filter_map(|it| match it {
+            Argument::Default(default) => Some(db.hir[default].name.as_str()),
+            Argument::Given(_) | Argument::Missing => None,
+        }));
+        (!names.is_empty()).then(|| format!("default {}", names.join(", ")))
     }
 
     fn ty(&self, ty: &Ty) -> String {
@@ -78,11 +90,17 @@ impl Describer<'_> {
             Some(
                 Resolution::Function(callee)
                 | Resolution::Constant(callee)
-                | Resolution::Getter(callee)
-                | Resolution::Iteration(Iteration::Next(callee)),
+                | Resolution::Getter(callee),
             ) => Some(self.call(callee)),
             Some(Resolution::Field(index)) => Some(format!("field {index}")),
-            Some(Resolution::Iteration(_)) => None,
+            Some(Resolution::Parameter(_, position)) => Some(format!("parameter {position}")),
+            Some(Resolution::Conversion(Conversion::Dyn)) => {
+                Some("the error becomes a dyn".to_owned())
+            }
+            Some(_) => {
+                let calls = Vec::from_iter(types.implicit_calls(expr).map(|it| self.call(it)));
+                (!calls.is_empty()).then(|| calls.join("; "))
+            }
             None => match *node {
                 Expr::Binary { op, lhs, .. }
                 | Expr::Assign {
@@ -102,14 +120,14 @@ impl Describer<'_> {
 
     /// The method behind an operator. On a built-in type there is nothing to choose.
     fn operator(&self, builtin: BuiltinTrait, ty: &Ty) -> Option<String> {
-        if !matches!(ty, Ty::Adt(..) | Ty::Param(_) | Ty::Dyn(_)) || ty.has_error() {
+        if !matches!(ty, Ty::Adt(..) | Ty::Param(_) | Ty::Dyn(..)) || ty.has_error() {
             return None;
         }
-        let of_trait = self.db.lang().trait_id(builtin);
-        Some(match self.db.hir[of_trait].methods.first() {
+        let of_trait = self.db.lang().plain(builtin, ty);
+        Some(match self.db.hir[of_trait.id].methods.first() {
             Some(&function) => self.call(&FnRef {
                 function,
-                args: [ty.clone()].into_iter().collect(),
+                args: of_trait.with_self(ty),
             }),
             None => format!("{} {}", builtin.name(), self.without_impl(of_trait, ty)),
         })
@@ -133,13 +151,14 @@ impl Describer<'_> {
 
     /// What runs when `callee` is called, as far as that is known inside this body.
     fn call(&self, callee: &FnRef) -> String {
-        let (Owner::Trait(of_trait), Some(self_ty)) =
+        let (Owner::Trait(id), Some(self_ty)) =
             (self.db.hir[callee.function].owner, callee.args.first())
         else {
             return self.function(callee, "");
         };
         // A type that is unknown would fit every `impl`.
-        if self_ty.has_error() {
+        let inherited = &callee.args[..self.db.inherited_count(callee.function)];
+        if inherited.iter().any(Ty::has_error) {
             return self.function(callee, "");
         }
         match self.db.resolve(callee) {
@@ -152,26 +171,30 @@ impl Describer<'_> {
                 self.function(callee, &format!("through {}", self.ty(self_ty)))
             }
             Some(Dispatch::Builtin(_)) | None => {
+                let of_trait = TraitRef::new(id, inherited[1..].iter().cloned());
                 self.function(callee, &self.without_impl(of_trait, self_ty))
             }
         }
     }
 
     /// Why a type has a trait although no `impl` is known to be its own.
-    fn without_impl(&self, of_trait: TraitId, ty: &Ty) -> String {
+    fn without_impl(&self, of_trait: TraitRef, ty: &Ty) -> String {
         let (db, name, generics) = (self.db, self.ty(ty), self.db.generics(self.body));
-        if db.solve(ty, of_trait, generics).is_err() {
+        let (id, goal) = (of_trait.id, Goal::new(ty, of_trait));
+        if db.solve(&goal, generics).is_err() {
             return format!("with no impl for {name}");
         }
         if let Ty::Param(index) = *ty
             && let Some(generic) = generics.get(index as usize)
-            && let Some(&bound) = generic.bounds.iter().find(|&&it| db.extends(it, of_trait))
+            && let Some(bound) = (generic.bounds.iter())
+                .find(|it| db.forms_within(ty, it, id).contains(&goal.of_trait))
         {
-            return format!("through the bound {name}: {}", db.trait_name(bound));
+            let bound = Printer::new(db, generics, &[]).trait_ref(ty, bound);
+            return format!("through the bound {name}: {bound}");
         }
         let any_instance = ty.map_params(&mut |_| Ty::Error);
         let may_have_impl = matches!(ty, Ty::Param(_))
-            || ty.has_params() && !db.trait_impls(&any_instance, of_trait).is_empty();
+            || ty.has_params() && !db.trait_impls(&any_instance, id).is_empty();
         match may_have_impl {
             true => format!("for whatever {name} turns out to be"),
             false => format!("built in for {name}"),
@@ -185,11 +208,18 @@ impl Describer<'_> {
         if !how.is_empty() {
             words.push(how.to_owned());
         }
-        if let Owner::Impl(id) = owner {
-            words.extend(self.trait_impl(id).map(|header| format!("in {header}")));
+        if let Owner::Impl(id) = owner
+            && db.hir[id].of_trait.is_some()
+        {
+            words.push(format!("in {}", db.display_impl(id)));
         }
-        // The first generic of a trait's method is `Self`, which `how` has told.
-        let told = usize::from(matches!(owner, Owner::Trait(_)));
+        // The first generic of a trait's method is `Self`, which `how` has told. The others of an
+        // operator's are the types of the nodes.
+        let told = match owner {
+            Owner::Trait(id) if db.lang().is_arithmetic(id) => callee.args.len(),
+            Owner::Trait(_) => 1,
+            _ => 0,
+        };
         let generics = db.signature(callee.function).generics.iter();
         let args: Vec<_> = (generics.zip(callee.args.iter()).skip(told))
             .map(|(generic, arg)| format!("{} = {}", generic.name, self.ty(arg)))
@@ -198,17 +228,5 @@ impl Describer<'_> {
             words.push(format!("with {}", args.join(", ")));
         }
         words.join(" ")
-    }
-
-    /// The header of an `impl`, if it is of a trait.
-    fn trait_impl(&self, id: ImplId) -> Option<String> {
-        let (db, block) = (self.db, &self.db.hir[id]);
-        let generics: Vec<_> = block.generics.iter().map(Generic::from).collect();
-        Some(format!(
-            "impl{} {} for {}",
-            db.display_generics(&generics),
-            db.trait_name(block.trait_id()?),
-            db.display(db.impl_self(id), &generics)
-        ))
     }
 }

@@ -258,6 +258,10 @@ pub(crate) fn requirement(db: Db<'_>, body: BodyId, cause: Cause) -> String {
         Cause::OnlyImpl(id) => {
             format!("its only candidate, {}", code_at(db, body, Place::Impl(id)))
         }
+        Cause::OnlyBound(id) => format!("the only {} that the type has", quote(db.trait_name(id))),
+        Cause::OneType => "the other operand, for want of a reason to differ".to_owned(),
+        Cause::Yielded(_) => "the items of the generator".to_owned(),
+        Cause::Base => "the literal that it completes".to_owned(),
         Cause::FirstBranch => "the type of all branches".to_owned(),
         Cause::FirstElement => "the others of its literal".to_owned(),
         Cause::Branch(first) => format!("the branch {}", code(first)),

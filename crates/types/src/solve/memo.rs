@@ -4,12 +4,14 @@
 //! that it holds again. `List<T>: Eq` holds in one function and not in another, so the key of an answer
 //! includes the bounds of the type parameters in its goal.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use hir::TraitId;
 use rustc_hash::FxHashMap;
 
-use super::{Goal, Unmet};
+use super::Unmet;
+use crate::signature::Bounds;
+use crate::trait_ref::Goal;
 use crate::{Generic, Ty, Types};
 
 /// Its answers hold for as long as the `impl`s stay the same.
@@ -32,9 +34,9 @@ pub(super) struct Answer {
     pub(super) instance_count: usize,
 }
 
-/// The bounds of the type parameters that a question mentions.
+/// The bounds of the type parameters that a question mentions, and of those that the bounds mention.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Environment(Option<Arc<[(u32, TraitId)]>>);
+pub(crate) struct Environment(Option<Arc<[(u32, Bounds)]>>);
 
 impl Memo {
     /// Forgets the answers that may mention a module beyond the first so many.
@@ -70,9 +72,9 @@ impl Types {
 
 /// An inference variable means nothing outside its own unit, so a goal that has one has no key.
 fn key(goal: Goal, environment: &Environment) -> Option<Key> {
-    if goal.ty.has_vars() {
+    if goal.types().any(Ty::has_vars) {
         None
-    } else if goal.ty.has_params() {
+    } else if goal.types().any(Ty::has_params) {
         Some((goal, environment.clone()))
     } else {
         Some((goal, Environment::default()))
@@ -80,24 +82,29 @@ fn key(goal: Goal, environment: &Environment) -> Option<Key> {
 }
 
 impl Environment {
-    pub(super) fn new(ty: &Ty, generics: &[Generic]) -> Self {
-        let mut bounds = Vec::new();
-        for index in ty.params() {
-            if let Some(generic) = generics.get(index as usize) {
-                bounds.extend(generic.bounds.iter().map(|&bound| (index, bound)));
+    pub(super) fn new(goal: &Goal, generics: &[Generic]) -> Self {
+        if !goal.types().any(Ty::has_params) {
+            return Self(None);
+        }
+        let mut pending = Vec::from_iter(goal.types().flat_map(Ty::params));
+        let mut mentioned = BTreeMap::new();
+        while let Some(index) = pending.pop() {
+            if let Some(generic) = generics.get(index as usize)
+                && !generic.bounds.is_empty()
+                && mentioned.insert(index, generic.bounds.clone()).is_none()
+            {
+                pending.extend(generic.mentions());
             }
         }
-        bounds.sort_unstable();
-        bounds.dedup();
-        Self((!bounds.is_empty()).then(|| bounds.into()))
+        Self((!mentioned.is_empty()).then(|| mentioned.into_iter().collect()))
     }
 
-    /// Type parameters with these bounds, as many as `ty` needs.
-    pub(crate) fn generics(&self, ty: &Ty) -> Vec<Generic> {
-        let count = ty.params().max().map_or(0, |last| last as usize + 1);
-        let mut generics = vec![Generic::default(); count];
-        for &(index, bound) in self.0.as_deref().unwrap_or_default() {
-            generics[index as usize].bounds.push(bound);
+    /// Type parameters with these bounds.
+    pub(crate) fn generics(&self) -> Vec<Generic> {
+        let mut generics = Vec::new();
+        for (index, bounds) in self.0.as_deref().unwrap_or_default() {
+            generics.resize_with(*index as usize + 1, Generic::default);
+            generics[*index as usize].bounds = bounds.clone();
         }
         generics
     }

@@ -4,14 +4,15 @@
 //! |---|---|---|
 //! | `T: Eq`, inside `fn f<T: Ord>` | a bound, or a supertrait of one | nothing |
 //! | `List<P>: Size`, given `impl<T: Size> Size for List<T>` | an `impl` | `P: Size` |
+//! | `P: Parser<Int>`, given `impl Parser<Int> for P` | an `impl` whose arguments fit too | nothing |
 //! | `(Int, P): Ord` | the structure of the type | `Int: Ord` and `P: Ord` |
 
 use hir::{AdtId, AdtKind, FieldId, ImplId, TraitId, VariantId};
 use smallvec::SmallVec;
 
-use super::Goal;
-use crate::impls::Fit;
-use crate::{Args, BuiltinTrait, Db, Generic, Ty};
+use crate::impls::fit::{self, Fit};
+use crate::trait_ref::Goal;
+use crate::{Args, BuiltinTrait, Db, Generic, TraitRef, Ty};
 
 pub(super) enum Rule {
     Holds,
@@ -28,38 +29,58 @@ type Parts = SmallVec<[(Ty, Option<FieldId>); 4]>;
 
 impl Db<'_> {
     pub(super) fn rule(self, goal: &Goal, generics: &[Generic]) -> Rule {
-        let builtin = self.lang().builtin(goal.of_trait);
-        match &goal.ty {
+        let Goal { ty, of_trait } = goal;
+        let builtin = self.lang().builtin(of_trait.id);
+        let mut is_uncertain = false;
+        match ty {
             _ if builtin == Some(BuiltinTrait::Display) => return Rule::Holds,
             Ty::Error => return Rule::Holds,
             Ty::Var(_) => return Rule::Undecided,
+            _ if !of_trait.args.is_empty() => {
+                for given in self.given(ty, of_trait.id, generics) {
+                    match fit::all(&given.args, &of_trait.args, fit::equality) {
+                        Fit::Yes => return Rule::Holds,
+                        Fit::Maybe => is_uncertain = true,
+                        Fit::No => {}
+                    }
+                }
+            }
             Ty::Param(index) => {
                 let bounds = generics.get(*index as usize).map(|it| &it.bounds[..]);
-                if self.bounds_give(bounds.unwrap_or(&[]), goal.of_trait) {
+                if self.bounds_give(bounds.unwrap_or(&[]), of_trait.id) {
                     return Rule::Holds;
                 }
             }
-            Ty::Dyn(object) if self.bounds_give(&[*object], goal.of_trait) => return Rule::Holds,
+            Ty::Dyn(object, _) if self.extends(*object, of_trait.id) => return Rule::Holds,
             Ty::Adt(..) => {}
             _ => {
                 if let Some(builtin) = builtin {
-                    return self.builtin_rule(&goal.ty, builtin);
+                    return self.builtin_rule(ty, builtin);
                 }
             }
         }
-        let mut is_uncertain = false;
-        for id in self.trait_impls(&goal.ty, goal.of_trait) {
-            match self.fit(id, &goal.ty) {
-                Fit::Yes(args) => return Rule::Impl(id, args),
-                Fit::Maybe => is_uncertain = true,
-                Fit::No => {}
+        for id in self.trait_impls(ty, of_trait.id) {
+            match self.fit(id, ty, &of_trait.args) {
+                (Fit::Yes, args) => return Rule::Impl(id, args),
+                (Fit::Maybe, _) => is_uncertain = true,
+                (Fit::No, _) => {}
             }
         }
         match builtin {
             _ if is_uncertain => Rule::Undecided,
-            Some(builtin) => self.builtin_rule(&goal.ty, builtin),
-            None => Rule::Fails,
+            Some(builtin) if builtin.is_structural() => self.builtin_rule(ty, builtin),
+            _ => Rule::Fails,
         }
+    }
+
+    /// Whether a goal holds by the bounds of its type alone, or because every type has the trait.
+    pub(crate) fn is_given(self, goal: &Goal, generics: &[Generic]) -> bool {
+        matches!(self.rule(goal, generics), Rule::Holds)
+    }
+
+    /// Whether it is not known yet which rule applies to a goal.
+    pub(crate) fn is_undecided_itself(self, goal: &Goal, generics: &[Generic]) -> bool {
+        matches!(self.rule(goal, generics), Rule::Undecided)
     }
 
     /// Whether a blanket `impl` is what would give a type a trait.
@@ -72,16 +93,16 @@ impl Db<'_> {
         !matches!(self.builtin_rule(ty, BuiltinTrait::Ord), Rule::Fails)
     }
 
-    /// Whether a type with these bounds has the trait. Keys are compared as well as hashed, so
-    /// `Hash` gives `Eq`.
-    pub(crate) fn bounds_give(self, bounds: &[TraitId], of_trait: TraitId) -> bool {
+    /// Whether a type with these bounds has a trait that takes no arguments. Keys are compared as well
+    /// as hashed, so `Hash` gives `Eq`.
+    pub(crate) fn bounds_give(self, bounds: &[TraitRef], of_trait: TraitId) -> bool {
         use BuiltinTrait::{Eq, Hash};
         let lang = self.lang();
-        let gives = |wanted| bounds.iter().any(|&bound| self.extends(bound, wanted));
+        let gives = |wanted| bounds.iter().any(|bound| self.extends(bound.id, wanted));
         gives(of_trait) || (of_trait == lang.trait_id(Eq) && gives(lang.trait_id(Hash)))
     }
 
-    fn builtin_rule(self, ty: &Ty, builtin: BuiltinTrait) -> Rule {
+    pub(super) fn builtin_rule(self, ty: &Ty, builtin: BuiltinTrait) -> Rule {
         use BuiltinTrait::{Add, Hash, Ord};
         match (ty, builtin) {
             (Ty::Float, Hash) | (Ty::Map(_) | Ty::Set(_), Ord) => Rule::Fails,

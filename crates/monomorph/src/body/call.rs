@@ -1,0 +1,78 @@
+//! Calls as they are written.
+//!
+//! The arguments are evaluated in the order of the text, whatever their names, and then the defaults
+//! of the parameters that are left. A default is a function of its own, so nothing of it is copied into
+//! the caller, though the optimiser will often inline it:
+//!
+//! ```text
+//! pad(fill: f(), text: g())      %1 = call f()
+//!                                %2 = call g()
+//!                                %3 = call pad.width()
+//!                                %4 = call pad(%2, %3, %1)
+//! ```
+
+use hir::ExprIdx;
+use mir::Callee;
+use types::{FnRef, Resolution, Ty};
+
+use super::BodyBuilder;
+use crate::Words;
+
+impl BodyBuilder<'_, '_, '_> {
+    pub(super) fn call(
+        &mut self,
+        call: ExprIdx,
+        callee: ExprIdx,
+        args: &[ExprIdx],
+        result: &Ty,
+    ) -> Words {
+        let code = &self.source.body.db;
+        if let Some(variant) = code[callee].as_variant() {
+            let fields = self.exprs(args);
+            return self.out.construct(result, variant.index as usize, &fields);
+        }
+        if self.source.types.callee(code, call).is_some() {
+            return self.call_by_name(call);
+        }
+        let words = self.exprs(&[&[callee], args].concat()).concat();
+        self.out
+            .call_words(Callee::Indirect(words[0]), &words[1..], result)
+    }
+
+    /// A call that names a function or a method.
+    pub(super) fn call_by_name(&mut self, call: ExprIdx) -> Words {
+        let (code, types) = (&self.source.body.db, self.source.types);
+        let callee = types
+            .callee(code, call)
+            .expect("a checked call has a callee");
+        let mut given = vec![None; self.out.ctx.db.hir[callee.function].params.len()];
+        for (position, value) in types.given_arguments(code, call) {
+            given[position] = Some(self.expr(value));
+        }
+        self.out
+            .call_with_defaults(&callee.substitute(&self.source.generics), given)
+    }
+
+    /// The function that a name, a path or a method call stands for.
+    pub(super) fn named_function(&self, expr: ExprIdx) -> Option<FnRef> {
+        let function = self.source.types.function(expr)?;
+        Some(function.substitute(&self.source.generics))
+    }
+
+    /// Calls the getter or the constant that the type checker chose for an expression.
+    pub(super) fn call_resolved(&mut self, expr: ExprIdx, args: &[Words]) -> Words {
+        let Some(Resolution::Constant(it) | Resolution::Getter(it)) =
+            self.source.types.resolution(expr)
+        else {
+            self.out.unreachable();
+            return Words::new();
+        };
+        self.call_checked(it, args)
+    }
+
+    /// Calls a function from the checker's tables, whose types are those of the generic body.
+    pub(super) fn call_checked(&mut self, callee: &FnRef, args: &[Words]) -> Words {
+        self.out
+            .call(&callee.substitute(&self.source.generics), args)
+    }
+}
