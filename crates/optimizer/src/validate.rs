@@ -204,6 +204,12 @@ impl Validator<'_> {
                     }
                     Callee::Native(id) => fits(&program[id].params, &program[id].results),
                     Callee::Indirect(function) => self.of(function) == Scalar::Int,
+                    // The body of an earlier build has lost its parameters to its frame.
+                    Callee::Generator(GeneratorOp::Start(body))
+                        if program[body].frame().is_some() =>
+                    {
+                        self.are(&dests, &[Scalar::Ref])
+                    }
                     Callee::Generator(GeneratorOp::Start(body)) => {
                         let params = program[body].params().iter().map(|param| param.scalar);
                         fits(&params.skip(1).collect::<Vec<_>>(), &[Scalar::Ref])
