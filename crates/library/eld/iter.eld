@@ -146,7 +146,7 @@ impl<T> Iter<T> {
     }
 
     ## How many elements pass the test, or with no test how many there are.
-    fn count(self, test: fn(T) -> Bool) -> Int {
+    fn count(self, test: fn(T) -> Bool = |_| true) -> Int {
         let mut count = 0
         for item in self {
             if test(item) { count += 1 }
