@@ -35,11 +35,13 @@ pub struct Script {
     pub function: FuncId,
 }
 
-/// The passes from checked HIR to MIR. By default the MIR is not optimised.
+/// The passes from checked HIR to MIR. By default the MIR is left as it is built.
 #[derive(Default)]
 pub(crate) struct MiddleEnd {
     pub(crate) builder: Builder,
     pub(crate) optimizer: Option<Optimizer>,
+    /// Whether its generators must be lowered even with no optimiser, which would end by doing so.
+    pub(crate) is_for_back_end: bool,
 }
 
 /// The threads that passes run on, and the flag that stops them.
@@ -60,6 +62,7 @@ impl Compiler {
             middle_end: MiddleEnd {
                 builder: Builder::default(),
                 optimizer: options.optimize.then(|| optimizer(options.skipped_passes)),
+                is_for_back_end: true,
             },
             supervisor: Supervisor { pool, flag },
             skipped_passes: options.skipped_passes,
@@ -194,6 +197,8 @@ impl MiddleEnd {
         let built = self.builder.build_and(program.db(), mir, entry, |mir| {
             if let Some(optimizer) = &mut self.optimizer {
                 optimizer.run(mir, first_new);
+            } else if self.is_for_back_end {
+                mir::generator::lower(mir, first_new);
             }
         });
         built.map_err(|error| Stop::Error(program.report(vec![*error])))

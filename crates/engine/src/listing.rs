@@ -55,7 +55,7 @@ impl Compiler {
         form: Form,
         detail: Detail,
     ) -> Result<Vec<Row>, Stop> {
-        let functions = self.list_each(program, unit, detail, |annotator, mir, id| {
+        let functions = self.list_each(program, unit, form, detail, |annotator, mir, id| {
             let lines = match form {
                 Form::Mir => mir.lines(&mir[id]),
                 Form::Bytecode => vm::disassemble(mir, id),
@@ -80,7 +80,7 @@ impl Compiler {
         unit: &Unit,
         detail: Detail,
     ) -> Result<Vec<FlowGraph>, Stop> {
-        self.list_each(program, unit, detail, FlowGraph::new)
+        self.list_each(program, unit, Form::Cfg, detail, FlowGraph::new)
     }
 
     /// Optimises the code that a listing would hold. Inside [`observation::observe`], each pass that
@@ -92,7 +92,7 @@ impl Compiler {
         unit: &Unit,
         detail: Detail,
     ) -> Result<(), Stop> {
-        self.list_each(program, unit, detail, |_, _, _| ())
+        self.list_each(program, unit, Form::Mir, detail, |_, _, _| ())
             .map(drop)
     }
 
@@ -102,6 +102,7 @@ impl Compiler {
         &self,
         program: &CheckedProgram,
         unit: &Unit,
+        form: Form,
         detail: Detail,
         list: impl Fn(&mut Annotator<'_>, &Program, FuncId) -> T + Sync,
     ) -> Result<Vec<T>, Stop> {
@@ -118,6 +119,7 @@ impl Compiler {
         self.supervisor.run_on(program, unit.module(), || {
             let (mut unoptimized, mut mir) = (MiddleEnd::default(), Program::default());
             unoptimized.builder.keep_debug_info();
+            unoptimized.is_for_back_end = !is_optimized && form != Form::Mir;
             let entry = named.as_ref().map_or(unit.entry(), Entry::Function);
             let selection = Selection {
                 entry: unoptimized.build(program, &mut mir, entry)?,

@@ -32,7 +32,7 @@ impl Compiler {
             let build = |builder: Builder| {
                 let mut middle_end = MiddleEnd {
                     builder,
-                    optimizer: None,
+                    ..MiddleEnd::default()
                 };
                 let mut mir = mir::Program::default();
                 for unit in units {

@@ -48,9 +48,10 @@ impl Session {
     ) -> Result<(), Stop> {
         self.compiler.middle_end.builder.keep_debug_info();
         let script = self.compile(unit)?;
-        let builder = &self.compiler.middle_end.builder;
+        let builder = &mut self.compiler.middle_end.builder;
         let mut unoptimized = Module::default();
-        unoptimized.append(|mir| *mir = builder.debug_info().unoptimized(self.module.mir()));
+        let as_built = (self.module).append(|mir| builder.debug_info_mut().unoptimized(mir));
+        unoptimized.append(|mir| *mir = as_built);
 
         let mut tracer = Tracer {
             db: self.program.db(),

@@ -10,7 +10,7 @@ impl<T> List<T> {
 
     ## A list that holds `item` `count` times. A list, map, set or struct is shared, not copied.
     fn filled(count: Int, item: T) -> List<T> {
-        let items: List<T> = List::_with_capacity(_checked_count(count))
+        let items: List<T> = List::_with_capacity(List::_checked_count(count))
         if count > 0 {
             items.push(item)
             items._repeat_first(count)
@@ -20,7 +20,7 @@ impl<T> List<T> {
 
     ## A list of what `make` returns for each index from 0 to `count - 1`.
     fn generate(count: Int, make: fn(Int) -> T) -> List<T> {
-        let items: List<T> = List::_with_capacity(_checked_count(count))
+        let items: List<T> = List::_with_capacity(List::_checked_count(count))
         for index in 0..count { items.push(make(index)) }
         items
     }
@@ -67,7 +67,7 @@ impl<T> List<T> {
 
     ## Keeps at most the first `count` elements.
     fn truncate(self, count: Int) {
-        if _checked_count(count) < self.len() { self._shrink(count) }
+        if List::_checked_count(count) < self.len() { self._shrink(count) }
     }
 
     ## Exchanges the elements at two indexes.
@@ -98,6 +98,16 @@ impl<T> List<T> {
             index += 1
         }
         None
+    }
+
+    ## The elements, one at a time. Like `for`, it goes by index and sees changes to the list.
+    fn iter(self) -> Iter<T> {
+        let mut index = 0
+        while index < self.len() {
+            let item = self._get(index)
+            index = index.wrapping_add(1)
+            yield item
+        }
     }
 
     ## A new list of the same elements, which are not copied themselves.
@@ -227,11 +237,11 @@ impl<T> List<T> {
     }
 
     ## At most the first `count` elements.
-    fn take(self, count: Int) -> List<T> { self._slice(0, min(_checked_count(count), self.len())) }
+    fn take(self, count: Int) -> List<T> { self._slice(0, min(List::_checked_count(count), self.len())) }
 
     ## The elements after the first `count`.
     fn skip(self, count: Int) -> List<T> {
-        self._slice(min(_checked_count(count), self.len()), self.len())
+        self._slice(min(List::_checked_count(count), self.len()), self.len())
     }
 
     ## The elements from last to first.
@@ -248,13 +258,13 @@ impl<T> List<T> {
 
     ## The list cut into pieces of `size` elements. The last may be shorter.
     fn chunks(self, size: Int) -> List<List<T>> {
-        let starts = (0..self.len()).step_by(_checked_size(size))
+        let starts = (0..self.len()).step_by(List::_checked_size(size))
         starts.map(|start| self._slice(start, start + min(size, self.len() - start)))
     }
 
     ## Every run of `size` neighbouring elements.
     fn windows(self, size: Int) -> List<List<T>> {
-        let count = max(self.len() - _checked_size(size) + 1, 0)
+        let count = max(self.len() - List::_checked_size(size) + 1, 0)
         List::generate(count, |start| self._slice(start, start + size))
     }
 
@@ -382,14 +392,17 @@ impl List<String> {
     fn _join(self, separator: String) -> String
 }
 
-fn _checked_count(count: Int) -> Int {
-    if count < 0 { panic(f"a number of elements cannot be negative, but this one is {count}") }
-    count
-}
+# `Iter` checks its arguments with these too.
+impl List<Int> {
+    fn _checked_count(count: Int) -> Int {
+        if count < 0 { panic(f"a number of elements cannot be negative, but this one is {count}") }
+        count
+    }
 
-fn _checked_size(size: Int) -> Int {
-    if size <= 0 { panic(f"the size of a piece must be positive, but it is {size}") }
-    size
+    fn _checked_size(size: Int) -> Int {
+        if size <= 0 { panic(f"the size of a piece must be positive, but it is {size}") }
+        size
+    }
 }
 
 # A stable sort of a list that the program cannot reach, which it uses up. No index depends on `less`

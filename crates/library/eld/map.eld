@@ -68,6 +68,9 @@ impl<K, V> Map<K, V> {
     ## The pairs of key and value, in insertion order.
     fn entries(self) -> List<(K, V)> { self._collect(|at| (self._key(at), self._value(at))) }
 
+    ## The pairs of key and value, one at a time. Until they end, the map may not gain or lose a key.
+    fn iter(self) -> Iter<(K, V)> { self._walk().iter() }
+
     ## Removes every key.
     fn clear(self)
 
@@ -112,6 +115,10 @@ impl<K, V> Map<K, V> {
 struct _MapWalk<K, V> { map: Map<K, V>, at: Int, version: Int }
 
 impl<K, V> _MapWalk<K, V> {
+    fn iter(self) -> Iter<(K, V)> {
+        for entry in self { yield entry }
+    }
+
     fn next(self) -> Option<(K, V)> {
         if self.map._version() != self.version {
             panic("the map gained or lost a key during this loop over it")

@@ -16,6 +16,18 @@ impl Range {
         n >= self._start() && (n < self._end() || (self._is_inclusive() && n == self._end()))
     }
 
+    ## The numbers, one at a time.
+    fn iter(self) -> Iter<Int> {
+        # Once the kind of range is known, each turn has only one of the two tests.
+        if self._is_inclusive() && self.is_empty() { return }
+        let mut n = self._start()
+        while self._is_inclusive() || n < self._end() {
+            yield n
+            if self._is_inclusive() && n == self._end() { return }
+            n += 1
+        }
+    }
+
     ## The numbers, from first to last.
     fn to_list(self) -> List<Int> { self.map(|n| n) }
 
@@ -24,7 +36,7 @@ impl Range {
 
     ## The first number and every `step`th after it. A `for` over this builds no list.
     fn step_by(self, step: Int) -> List<Int> {
-        _check_step(step)
+        Range::_check_step(step)
         let numbers: List<Int> = []
         let mut n = self._start()
         while self.contains(n) {
@@ -86,8 +98,12 @@ impl Range {
 
     # `(high - low) % step`, which tells a `for` where to stop. The difference could overflow.
     fn _left_over(low: Int, high: Int, step: Int) -> Int {
-        _check_step(step)
+        Range::_check_step(step)
         (high.rem_euclid(step) - low.rem_euclid(step)).rem_euclid(step)
+    }
+
+    fn _check_step(step: Int) {
+        if step <= 0 { panic(f"the step of `step_by` must be positive, but it is {step}") }
     }
 
     fn _show(self, out: List<String>) {
@@ -99,8 +115,4 @@ impl Range {
     fn _start(self) -> Int
     fn _end(self) -> Int
     fn _is_inclusive(self) -> Bool
-}
-
-fn _check_step(step: Int) {
-    if step <= 0 { panic(f"the step of `step_by` must be positive, but it is {step}") }
 }

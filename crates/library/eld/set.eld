@@ -60,6 +60,9 @@ impl<T> Set<T> {
         items
     }
 
+    ## The elements, one at a time. Until they end, the set may not gain or lose one.
+    fn iter(self) -> Iter<T> { self._walk().iter() }
+
     ## Removes every element.
     fn clear(self)
 
@@ -83,6 +86,10 @@ impl<T> Set<T> {
 struct _SetWalk<T> { set: Set<T>, at: Int, version: Int }
 
 impl<T> _SetWalk<T> {
+    fn iter(self) -> Iter<T> {
+        for item in self { yield item }
+    }
+
     fn next(self) -> Option<T> {
         if self.set._version() != self.version {
             panic("the set gained or lost an element during this loop over it")

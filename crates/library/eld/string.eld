@@ -8,6 +8,11 @@ impl String {
     ## The characters.
     fn chars(self) -> List<Char>
 
+    ## The characters, one at a time.
+    fn iter(self) -> Iter<Char> {
+        for c in self { yield c }
+    }
+
     ## The bytes of its UTF-8 encoding.
     fn bytes(self) -> List<Int>
 

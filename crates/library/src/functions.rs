@@ -255,7 +255,7 @@ pub const WRITTEN_IN_ELDIRO: &[(&[Effect], &str)] = &[
     (&[], "E INFINITY MAX MIN NAN PI all and_then any checked_add checked_mul checked_sub cmp \
         contains contains_key copy count difference entries enumerate filter filter_map find first \
         flat_map fold from_int get intersection is_alphabetic is_alphanumeric is_digit is_empty \
-        is_err is_finite is_lowercase is_nan is_none is_ok is_some is_uppercase is_whitespace join \
+        is_err is_finite is_lowercase is_nan is_none is_ok is_some is_uppercase is_whitespace iter join \
         keys last len map map_err max max_by_key min min_by_key new ok ok_or or position rev \
         reverse signum sorted split_once strip_prefix strip_suffix then to_digit to_list to_lower \
         to_map to_set to_string to_upper try_map union unwrap_or unwrap_or_else values zip"),

@@ -10,7 +10,8 @@
 
 use std::sync::Arc;
 
-use mir::{FuncId, Function, Local, Operand, Program, Scalar};
+use mir::{Callee, FuncId, Function, GeneratorOp, Local, Operand, Program, Scalar, StmtKind};
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use types::{Db, Ty};
 
@@ -91,6 +92,10 @@ impl Builder {
         &self.debug_info
     }
 
+    pub fn debug_info_mut(&mut self) -> &mut DebugInfo {
+        &mut self.debug_info
+    }
+
     /// Every top-level variable that has a place in the program, oldest first.
     pub fn variables(&self) -> Vec<VariableSlots> {
         self.globals.all().collect()
@@ -99,17 +104,48 @@ impl Builder {
 
 impl DebugInfo {
     /// The program with the functions that were built, in place of those that were optimised.
-    pub fn unoptimized(&self, program: &Program) -> Program {
+    pub fn unoptimized(&mut self, program: &mut Program) -> Program {
+        self.add_unoptimized_generators(program);
         let functions = program.functions.iter().enumerate();
         let functions =
             functions.map(|(at, function)| self.unoptimized.get(at).unwrap_or(function));
-        Program {
+        let mut unoptimized = Program {
             functions: functions.cloned().collect(),
             layouts: program.layouts.clone(),
             natives: program.natives.clone(),
             constants: program.constants.clone(),
             globals: program.globals.clone(),
+        };
+        mir::generator::lower(&mut unoptimized, 0);
+        unoptimized
+    }
+
+    /// A generator's frame fits one version of its body, and an iterator can be made in either program
+    /// and resumed in the other. So both get both versions, and the one that was built gets a new id.
+    fn add_unoptimized_generators(&mut self, program: &mut Program) {
+        let first_new = program.functions.len();
+        let mut new_ids = FxHashMap::default();
+        for (function, id) in self.unoptimized.iter_mut().zip((0..).map(FuncId)) {
+            if function.yielded().is_some() {
+                let optimized = Function {
+                    debug_info: None,
+                    ..program[id].clone()
+                };
+                new_ids.insert(id, FuncId(program.functions.len() as u32));
+                (program.functions).push(std::mem::replace(function, optimized));
+            }
         }
+        for function in &mut self.unoptimized {
+            mir::walk_mut(&mut function.body, |stmt| {
+                if let StmtKind::Call { callee, .. } = &mut stmt.kind
+                    && let Callee::Generator(GeneratorOp::Start(body)) = callee
+                {
+                    *body = *new_ids.get(body).unwrap_or(body);
+                }
+            });
+        }
+        mir::generator::lower(program, first_new);
+        self.copy_functions(program, first_new);
     }
 
     pub fn function(&self, id: FuncId) -> Option<&FunctionInfo> {

@@ -59,6 +59,10 @@ impl Runtime {
         }
         if self.suspended.is_empty() {
             self.watch.start()?;
+            if let Some(global) = self.run_stamp {
+                let stamp = &mut self.globals[global.index()];
+                *stamp = stamp.wrapping_sub(1);
+            }
         }
         if self.heap.unindexed_map != 0 {
             self.heap.finish_indexing();

@@ -73,6 +73,8 @@ pub struct Runtime {
     globals_start: *mut u64,
     globals: Vec<u64>,
     ref_globals: Vec<GlobalId>,
+    /// Where the [stamp of the run](mir::Global::RUN_STAMP) is, if the program has one.
+    run_stamp: Option<GlobalId>,
     constants: Vec<u64>,
     natives: Vec<link::LinkedNative>,
     host: host::Host,
@@ -111,6 +113,7 @@ impl Runtime {
             globals_start: std::ptr::null_mut(),
             globals: Vec::new(),
             ref_globals: Vec::new(),
+            run_stamp: None,
             constants: Vec::new(),
             natives: Vec::new(),
             host: host::Host::default(),

@@ -5,7 +5,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use mir::{Constant, GlobalId, Native, NativeDecl, Program, Scalar};
+use mir::{Constant, Global, GlobalId, Native, NativeDecl, Program, Scalar};
 
 use crate::abi::Shortcut;
 use crate::{NativeFn, Outcome, Runtime, natives, shortcut};
@@ -34,8 +34,11 @@ impl Runtime {
     pub fn link(&mut self, program: &Program) -> Outcome<()> {
         self.heap.add_layouts(&program.layouts);
         for global in &program.globals[self.globals.len()..] {
+            let id = GlobalId(self.globals.len() as u32);
             if global.scalar == Scalar::Ref {
-                self.ref_globals.push(GlobalId(self.globals.len() as u32));
+                self.ref_globals.push(id);
+            } else if global.name == Global::RUN_STAMP {
+                self.run_stamp = Some(id);
             }
             self.globals.push(0);
         }

@@ -1,6 +1,6 @@
 //! Reads one object: what it is called, and the fields or elements in it.
 
-use mir::{Layout, Scalar};
+use mir::{Function, Layout, Scalar};
 use monomorph::debug_info::Meaning;
 use runtime::{Anatomy, Object};
 use types::Ty;
@@ -126,6 +126,9 @@ impl<'a> Reader<'a> {
 
     fn fields(&mut self, reference: &Reference) -> Vec<Entry> {
         let (variant, slots) = self.record(reference).unwrap_or_default();
+        if let Some(body) = self.generator_of(reference) {
+            return self.frame_fields(body, &slots);
+        }
         self.typed_fields(&reference.role, variant, &slots)
             .unwrap_or_else(|| {
                 let entry = |(at, slot): (usize, &Word)| {
@@ -134,6 +137,28 @@ impl<'a> Reader<'a> {
                 };
                 slots.iter().enumerate().map(entry).collect()
             })
+    }
+
+    /// The function that an `Iter` resumes, which is its first slot.
+    pub(super) fn generator_of(&self, reference: &Reference) -> Option<&'a Function> {
+        let iter = self.db.lang().iter;
+        matches!(reference.role, Role::Value(Ty::Adt(adt, _)) if adt == iter).then_some(())?;
+        let (_, slots) = self.record(reference)?;
+        self.mir.functions.get(slots.first()?.bits as usize)
+    }
+
+    /// The slots of a generator's frame have names, but the optimiser has lost their types.
+    fn frame_fields(&self, body: &Function, slots: &[Word]) -> Vec<Entry> {
+        let entry = |(at, slot): (usize, &Word)| {
+            let name = body.frame().and_then(|frame| frame.slot_name(at as u32));
+            let value = match at {
+                0 => text(format!("fn {}", body.name)),
+                _ => slot.untyped(),
+            };
+            let key = Key::Name(name.unwrap_or_else(|| at.to_string()));
+            Entry::new(key, vec![value], &[slot.scalar], at * WORD_BYTES)
+        };
+        slots.iter().enumerate().map(entry).collect()
     }
 
     fn typed_fields(&mut self, role: &Role, variant: usize, slots: &[Word]) -> Option<Vec<Entry>> {

@@ -80,6 +80,7 @@ impl Reader<'_> {
     fn glance(&mut self, reference: &Reference, depth: usize) -> String {
         let (open, close) = match (self.object(reference).0, &reference.role) {
             (Object::String(_), _) => ("", ""),
+            _ if self.generator_of(reference).is_some() => return "<iter>".to_owned(),
             _ if depth == 0 => return "…".to_owned(),
             (Object::Opaque(_), _) => return format!("<{}>", self.title(reference)),
             (Object::Record { .. }, role) => {

@@ -64,6 +64,16 @@ impl<T> Deque<T> {
         List::generate(self._len, |index| self._slots._get(self._slot(index)).unwrap())
     }
 
+    ## The elements, one at a time from the front. Like a list's, it goes by index and sees changes.
+    fn iter(self) -> Iter<T> {
+        let mut index = 0
+        while index < self._len {
+            let item = self._slots._get(self._slot(index)).unwrap()
+            index = index.wrapping_add(1)
+            yield item
+        }
+    }
+
     fn _slot(self, index: Int) -> Int {
         self._head.wrapping_add(index) & self._slots.len().wrapping_sub(1)
     }

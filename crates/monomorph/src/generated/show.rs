@@ -79,6 +79,7 @@ impl Emitter<'_, '_> {
                 text[0].into()
             }
             Ty::Fn(_) => self.ctx.string("<fn>"),
+            Ty::Adt(adt, _) if *adt == self.ctx.db.lang().iter => self.ctx.string("<iter>"),
             Ty::Adt(adt, _) if hir[*adt].kind == AdtKind::Opaque => {
                 self.ctx.string(&format!("<{}>", hir[*adt].name))
             }
