@@ -262,6 +262,9 @@ impl<T: Ord> Iter<T> {
 impl<T: _Number> Iter<T> {
     ## The sum of `Int`s or `Float`s, which is zero if there are none.
     fn sum(self) -> T { self.fold(T::_zero(), |sum, item| sum + item) }
+
+    ## The product of `Int`s or `Float`s, which is one if there are none.
+    fn product(self) -> T { self.fold(T::_one(), |product, item| product._times(item)) }
 }
 
 impl<T: Hash + Eq> Iter<T> {
