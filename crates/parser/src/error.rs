@@ -127,6 +127,7 @@ pub(crate) enum Mistake {
     OrInChain,
     LooseInChain,
     MisplacedLet,
+    LetInParens,
     PositionalAfterNamed,
     NamedSelf,
     ClosureDefault,
@@ -135,9 +136,6 @@ pub(crate) enum Mistake {
     MutLetFn,
     GenericLetFn,
     SelfInLetFn,
-    AssociatedType {
-        name: Box<str>,
-    },
     Habit(Habit),
 }
 
@@ -249,8 +247,6 @@ impl SyntaxError {
                 .with_help("`||` is at 1, `==` at 3, `+` at 8 and `*` at 9"),
             Mistake::TupleStruct => error(114, "a struct's fields need names")
                 .with_help("write `struct Meters { value: Float }`, or an enum with one variant"),
-            Mistake::AssociatedType { name } => error(114, "there are no associated types")
-                .with_help(format!("give the trait a parameter: `trait Source<{name}> {{ … }}` and `impl Source<Int> for …`")),
             Mistake::BareYield => error(101, "`yield` needs a value")
                 .with_help("start it on the same line; to give nothing, write `yield ()`"),
             Mistake::LabelWithoutColon => {
@@ -265,6 +261,8 @@ impl SyntaxError {
                 .with_label("its operator binds more loosely than `&&`"),
             Mistake::MisplacedLet => error(117, "a `let` cannot be tested here")
                 .with_help("it must be the condition of an `if` or a `while`, or be joined to that by `&&` alone"),
+            Mistake::LetInParens => error(117, "a `let` in a condition takes no parentheses")
+                .with_help("remove them: the value of a `let` ends at the next `&&`"),
             Mistake::PositionalAfterNamed => error(118, "this argument has no name, but follows one that has")
                 .with_help("move it before the named ones, or name it too"),
             Mistake::NamedSelf => error(118, "`self` cannot be passed by name")
@@ -337,9 +335,6 @@ fn expected(what: &str, after: SyntaxKind, found: Option<SyntaxKind>, span: Span
         ("a field", _, Some(SyntaxKind::FnKw)) => Some("methods go in an `impl` block"),
         ("a type", _, Some(SyntaxKind::ImplKw)) => {
             Some("write `dyn Trait`, or declare a type parameter: `fn f<T: Trait>(x: T)`")
-        }
-        ("an expression", SyntaxKind::LParen, Some(SyntaxKind::LetKw)) => {
-            Some("a `let` in a condition takes no parentheses")
         }
         ("a statement", _, Some(SyntaxKind::Underscore)) => {
             Some("to drop a value, write `let _ = …`")

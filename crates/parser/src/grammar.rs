@@ -281,7 +281,6 @@ fn loose_list(
     p.bump();
     while p.at_any(first) {
         element(p);
-        habits::skip_type_binding(p);
         if !p.eat(Comma) {
             break;
         }

@@ -48,6 +48,8 @@ pub(crate) struct Parser<'a> {
     errors: Vec<SyntaxError>,
     /// The keywords that have been reported for being used as a name.
     reported_words: FxHashSet<&'a str>,
+    /// The names of the associated types that have been reported, whose uses need not be.
+    pub(crate) associated_types: FxHashSet<&'a str>,
     /// Set by an error, and cleared at the next statement or element. An error in between is most
     /// likely a consequence of the first, and is not reported.
     is_recovering: bool,
@@ -103,6 +105,7 @@ impl<'a> Parser<'a> {
             heights: Vec::new(),
             errors,
             reported_words: FxHashSet::default(),
+            associated_types: FxHashSet::default(),
             is_recovering: false,
             has_given_up: false,
             cut_string: None,
@@ -375,6 +378,10 @@ impl Parser<'_> {
         if self.reported_words.insert(self.nth_text(0)) {
             self.report(mistake, self.nth(0).range);
         }
+    }
+
+    pub(crate) fn has_reported_word(&self) -> bool {
+        self.reported_words.contains(self.nth_text(0))
     }
 
     /// Reports that `what` should have come. If the line has ended, that line is blamed.

@@ -78,6 +78,10 @@ pub(crate) enum Habit {
     },
     /// `yield from` or `yield*`.
     Delegation,
+    /// `type Item`, in a trait or an `impl`.
+    AssociatedType {
+        name: Box<str>,
+    },
     /// `<Item = Int>`
     TypeBinding,
 }
@@ -228,6 +232,7 @@ impl Habit {
             ),
             Self::Delegation => error("a `yield` gives one element")
                 .with_help("to give all of a sequence, write `for x in xs { yield x }`"),
+            Self::AssociatedType { name } => associated_type(name, span),
             Self::TypeBinding => error("a type between `<` and `>` takes no `=`")
                 .with_help("a trait has parameters, which are given by position: `Source<Int>`"),
             Self::ForInParens => error("expected a pattern and `in` after `for`")
@@ -242,6 +247,14 @@ fn write(right: &str) -> String {
         true => format!("write `{right}`"),
         false => "write it without the macro".to_owned(),
     }
+}
+
+fn associated_type(name: &str, span: Span) -> Diagnostic {
+    let error = Diagnostic::new(Code::Error(114), "there are no associated types", span);
+    error.with_help(match name {
+        "Output" => "write the type itself: an operator gives what its method declares, and a trait of your own can have a parameter, as in `trait Parser<Output>`".to_owned(),
+        _ => format!("give the trait a parameter: `trait Source<{name}> {{ … }}` and `impl Source<Int> for …`"),
+    })
 }
 
 /// `name args`, where `span` covers both.

@@ -47,7 +47,7 @@ pub(super) fn atom(p: &mut Parser<'_>, place: Place) -> Option<CompletedMarker> 
         return Some(foreign);
     }
     Some(match p.current() {
-        ReservedKw if p.at_reserved("yield") => control::yield_expr(p, place),
+        ReservedKw if control::at_yield(p) => control::yield_expr(p, place),
         Ident | ReservedKw | SelfTypeKw => name_or_struct(p, place),
         SelfKw => p.node(VariableRef, Parser::bump),
         FStringStart => f_string(p),
@@ -207,18 +207,21 @@ fn list_or_map(p: &mut Parser<'_>) -> CompletedMarker {
 
 /// `|params| body` or `|params| -> Type { … }`.
 fn closure(p: &mut Parser<'_>, place: Place) -> CompletedMarker {
-    p.node(ClosureExpr, |p| {
-        p.node(ParamList, |p| {
-            if !p.eat(PipePipe) {
-                loose_list(p, PATTERN_FIRST, Pipe, |p| item::param(p, Owner::Closure));
-            }
-        });
-        if ty::opt_return_type(p) {
-            control::block(p);
-        } else {
-            expr_in(p, place.unchained());
+    let m = p.start();
+    let mut is_sound = true;
+    p.node(ParamList, |p| {
+        if !p.eat(PipePipe) {
+            loose_list(p, PATTERN_FIRST, Pipe, |p| {
+                is_sound &= item::param(p, Owner::Closure)
+            });
         }
-    })
+    });
+    if ty::opt_return_type(p) {
+        control::block(p);
+    } else {
+        expr_in(p, place.unchained());
+    }
+    m.complete(p, if is_sound { ClosureExpr } else { Error })
 }
 
 /// `f"text {hole} text"`

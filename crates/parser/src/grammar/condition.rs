@@ -28,7 +28,7 @@ use crate::token_set::TokenSet;
 pub(super) fn condition(p: &mut Parser<'_>) -> Option<CompletedMarker> {
     let survey = survey(p);
     let is_chain = survey.has_later_let
-        || p.at(LetKw) && survey.has_and && !survey.has_named_operator && !may_match_bool(p);
+        || p.at(LetKw) && survey.is_joined && !survey.has_named_operator && !may_match_bool(p);
     match is_chain {
         true => chain(p),
         false if p.at(LetKw) => Some(let_condition(p, |p| _ = head(p, Place::Head))),
@@ -67,6 +67,10 @@ fn link(p: &mut Parser<'_>) -> Option<CompletedMarker> {
     };
     match p.current() {
         LetKw => Some(let_condition(p, |p| _ = operand(p))),
+        LParen if p.nth(1).kind == LetKw => {
+            p.report(Mistake::LetInParens, p.nth(0).range);
+            p.enclosed(chain)
+        }
         _ => operand(p),
     }
 }
@@ -105,7 +109,9 @@ fn may_match_bool(p: &Parser<'_>) -> bool {
 /// What a head holds outside its brackets.
 #[derive(Default)]
 struct Survey {
-    has_and: bool,
+    /// Whether there is an `&&`, or a `||` that is to be reported.
+    is_joined: bool,
+    /// Whether there is a `let` that is not the head's first token.
     has_later_let: bool,
     has_named_operator: bool,
 }
@@ -147,7 +153,8 @@ fn survey(p: &Parser<'_>) -> Survey {
                 inner_blocks += 1;
                 in_pattern = kind == ForKw;
             }
-            AmpAmp => survey.has_and |= is_outermost,
+            AmpAmp | PipePipe if after_operand => survey.is_joined |= is_outermost,
+            LParen if p.nth(n + 1).kind == LetKw => survey.has_later_let |= is_outermost,
             Ident if after_operand && EXPR_FIRST.contains(p.nth(n + 1).kind) => {
                 survey.has_named_operator |= is_outermost;
                 (n, previous) = (n + 1, Plus);

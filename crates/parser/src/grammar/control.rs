@@ -8,7 +8,7 @@ use syntax::SyntaxKind::{self, *};
 
 use super::atom::atom;
 use super::condition::condition;
-use super::expr::{Place, expr, expr_in, stmt_expr};
+use super::expr::{EXPR_FIRST, Place, expr, expr_in, stmt_expr};
 use super::pattern::{PATTERN_FIRST, pattern};
 use super::{at_stmt_end, habits, list_of_arms, stmts};
 use crate::error::Mistake;
@@ -147,6 +147,8 @@ fn match_arm(p: &mut Parser<'_>) -> bool {
     let m = p.start();
     p.eat(Pipe);
     pattern(p);
+    // A `let` there is reported, and the body may use the names that it would bind.
+    let binds_in_guard = p.at(IfKw) && p.nth(1).kind == LetKw;
     if p.at(IfKw) {
         p.node(Guard, |p| {
             p.bump();
@@ -156,7 +158,12 @@ fn match_arm(p: &mut Parser<'_>) -> bool {
     let mut is_block_like = false;
     if matches!(p.current(), FatArrow | Arrow | Colon) {
         habits::bump_expecting(p, FatArrow);
-        is_block_like = stmt_expr(p) && p.previous().kind == RBrace;
+        let mut body =
+            |p: &mut Parser<'_>| is_block_like = stmt_expr(p) && p.previous().kind == RBrace;
+        match binds_in_guard {
+            true => _ = p.node(Error, body),
+            false => body(p),
+        }
     } else {
         p.missing("`=>`");
     }
@@ -177,6 +184,13 @@ pub(super) fn jump(p: &mut Parser<'_>, kind: SyntaxKind, place: Place) -> Comple
             opt_value(p, place);
         }
     })
+}
+
+/// Whether `yield` is next, and is not a use of a variable that was wrongly given that name.
+pub(super) fn at_yield(p: &Parser<'_>) -> bool {
+    let next = p.nth(1);
+    let has_value = EXPR_FIRST.contains(next.kind) && !next.starts_line;
+    p.at_reserved("yield") && (has_value || !p.has_reported_word() && next.kind != Equals)
 }
 
 /// `yield value`

@@ -326,8 +326,10 @@ fn member(p: &mut Parser<'_>) -> SyntaxKind {
     if !p.at_on_line(LParen) {
         return FieldExpr;
     }
-    call(p);
-    MethodCallExpr
+    match call(p) {
+        CallExpr => MethodCallExpr,
+        broken => broken,
+    }
 }
 
 /// `[index]`

@@ -382,16 +382,40 @@ pub(super) fn bump_base_dots(p: &mut Parser<'_>) {
     }
 }
 
-/// The `= Type` of Rust's `Iterator<Item = Int>` or `trait Add<R = Self>`, if it is there.
-pub(super) fn skip_type_binding(p: &mut Parser<'_>) {
-    let ends_argument = matches!(p.nth(p.past(1)).kind, Greater | GreaterGreater | Comma);
-    if p.at(Equals) && ends_argument {
-        p.report(Habit::TypeBinding.into(), p.nth(0).range);
-        p.node(Error, |p| {
-            p.bump();
-            p.bump_group();
-        });
+/// The `Item =` of Rust's `Iterator<Item = Int>` or the `= Self` of its `trait Add<R = Self>`, if
+/// the token `n` ahead is such a `=`.
+pub(super) fn skip_type_binding(p: &mut Parser<'_>, n: usize) {
+    // In `let xs: List<Int = []`, the `>` is missing instead.
+    let is_before_type = matches!(
+        p.nth(p.past(n + 1)).kind,
+        Less | Greater | GreaterGreater | Comma
+    );
+    if p.nth(n).kind == Equals && is_before_type {
+        p.report(Habit::TypeBinding.into(), p.nth(n).range);
+        p.node(Error, |p| (0..2).for_each(|_| p.bump_group()));
     }
+}
+
+/// `type Item` in a trait or an `impl`, up to the end of its line or to `stop`.
+pub(super) fn associated_type(p: &mut Parser<'_>, stop: impl Fn(&Parser<'_>) -> bool) {
+    let name = p.nth_text(1);
+    p.associated_types.insert(name);
+    p.resume();
+    p.error(
+        Habit::AssociatedType { name: name.into() }.into(),
+        p.nth(0).range,
+    );
+    p.skip_until(|p| stop(p) || p.nth(0).starts_line);
+}
+
+/// Skips `Item` or `Self::Item` where a type is expected, if `type Item` has been reported.
+pub(super) fn opt_associated_type_use(p: &mut Parser<'_>) -> bool {
+    let last = if p.nth(1).kind == ColonColon { 2 } else { 0 };
+    let is_there = p.associated_types.contains(p.nth_text(last));
+    if is_there {
+        p.node(Error, |p| _ = super::path(p));
+    }
+    is_there
 }
 
 /// `[Int]`

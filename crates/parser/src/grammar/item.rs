@@ -94,14 +94,16 @@ fn let_fn(p: &mut Parser<'_>) {
     }
     p.bump();
     bump_name(p);
-    if p.at(Less) {
+    let m = p.start();
+    let is_generic = p.at(Less);
+    if is_generic {
         p.report(Mistake::GenericLetFn, p.nth(0).range);
-        p.node(Error, opt_type_params);
+        opt_type_params(p);
     }
-    p.node(ClosureExpr, |p| {
-        signature(p, Owner::Closure);
-        block(p);
-    });
+    let is_sound = signature(p, Owner::Closure) && !is_generic;
+    block(p);
+    // An `Error` has any type, so its calls raise no errors of their own.
+    m.complete(p, if is_sound { ClosureExpr } else { Error });
 }
 
 /// `fn name<T>(params) -> Type { … }`, after the keyword. The body may be left out.
@@ -125,24 +127,27 @@ pub(super) enum Owner {
     Closure,
 }
 
-/// `(params) -> Type`
-fn signature(p: &mut Parser<'_>, owner: Owner) {
+/// `(params) -> Type`. Returns whether the owner can have such parameters.
+fn signature(p: &mut Parser<'_>, owner: Owner) -> bool {
+    let mut is_sound = true;
     if p.at(LParen) {
-        p.node(ParamList, |p| params(p, owner));
+        p.node(ParamList, |p| is_sound = params(p, owner));
     } else {
         p.missing("`(`");
     }
     ty::opt_return_type(p);
+    is_sound
 }
 
-fn params(p: &mut Parser<'_>, owner: Owner) {
+fn params(p: &mut Parser<'_>, owner: Owner) -> bool {
     let first = pattern::PATTERN_FIRST.with(&[SelfKw]);
-    let mut is_first = true;
+    let (mut is_first, mut is_sound) = (true, true);
     list(p, first, "a parameter", |p| {
         habits::skip_borrow(p);
         if p.at(SelfKw) || p.at(MutKw) && p.nth(1).kind == SelfKw {
             if owner == Owner::Closure {
                 p.report(Mistake::SelfInLetFn, p.nth(0).range);
+                is_sound = false;
             } else if !is_first {
                 p.report(Mistake::LateSelf, p.nth(0).range);
             }
@@ -151,23 +156,29 @@ fn params(p: &mut Parser<'_>, owner: Owner) {
                 p.bump();
             });
         } else {
-            param(p, owner);
+            is_sound &= param(p, owner);
         }
         is_first = false;
     });
+    is_sound
 }
 
-/// `pattern: Type = default`
-pub(super) fn param(p: &mut Parser<'_>, owner: Owner) {
+/// `pattern: Type = default`. Returns whether the owner can have such a parameter.
+pub(super) fn param(p: &mut Parser<'_>, owner: Owner) -> bool {
+    let mut is_sound = true;
     p.node(Param, |p| {
         pattern::single_pattern(p);
         ty::opt_annotation(p);
-        match owner {
-            Owner::Function => opt_default(p),
-            Owner::Closure if p.at(Equals) => closure_default(p),
-            Owner::Closure => {}
+        is_sound = owner == Owner::Function || !p.at(Equals);
+        if is_sound {
+            opt_default(p);
+        } else {
+            // The default is not parsed, since it would take the closing `|` for an operator.
+            p.error(Mistake::ClosureDefault, p.nth(0).range);
+            p.skip_until(|p| p.at(Pipe) || p.at(Comma) || at_stmt_end(p));
         }
     });
+    is_sound
 }
 
 /// `= default`
@@ -177,12 +188,6 @@ fn opt_default(p: &mut Parser<'_>) {
     }
 }
 
-/// Skips a default that a closure's parameter cannot have. An operator in it could be the `|`.
-fn closure_default(p: &mut Parser<'_>) {
-    p.error(Mistake::ClosureDefault, p.nth(0).range);
-    p.skip_until(|p| p.at(Pipe) || p.at(Comma) || at_stmt_end(p));
-}
-
 /// `<T: Bound + Bound, U>`
 fn opt_type_params(p: &mut Parser<'_>) {
     let type_param = |p: &mut Parser<'_>| {
@@ -190,6 +195,7 @@ fn opt_type_params(p: &mut Parser<'_>) {
             bump_name(p);
             opt_bounds(p);
         });
+        habits::skip_type_binding(p, 0);
     };
     if p.at(Less) {
         p.node(TypeParamList, |p| {
@@ -294,11 +300,8 @@ fn methods(p: &mut Parser<'_>) {
             if at_method(p) {
                 p.resume();
                 opt_item(p);
-            } else if p.at_reserved("type") {
-                p.resume();
-                let name = if at_type_alias(p) { p.nth_text(1) } else { "T" }.into();
-                p.error(Mistake::AssociatedType { name }, p.nth(0).range);
-                p.skip_until(|p| at_method(p) || p.nth(0).starts_line);
+            } else if at_type_alias(p) {
+                habits::associated_type(p, at_method);
             } else if !p.eat(Semicolon) {
                 p.unexpected("`fn`");
                 p.skip_until(at_method);

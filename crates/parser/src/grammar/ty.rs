@@ -55,7 +55,9 @@ pub(super) fn opt_return_type(p: &mut Parser<'_>) -> bool {
 /// `Name` or `Name<A, B>`.
 fn path_type(p: &mut Parser<'_>) {
     p.node(PathType, |p| {
-        path(p);
+        if !habits::opt_associated_type_use(p) {
+            path(p);
+        }
         opt_type_args(p);
     });
 }
@@ -68,7 +70,10 @@ fn opt_type_args(p: &mut Parser<'_>) {
 }
 
 pub(super) fn type_args(p: &mut Parser<'_>) {
-    loose_list(p, TYPE_FIRST, Greater, ty);
+    loose_list(p, TYPE_FIRST, Greater, |p| {
+        habits::skip_type_binding(p, 1);
+        ty(p);
+    });
 }
 
 /// `(A)`, `()` or `(A, B)`.

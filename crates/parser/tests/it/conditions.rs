@@ -55,6 +55,7 @@ fn mistakes() {
             "if a || let A(b) = c { }",
             "if let A(a) = b && c || d || e { }",
             "if let A(a) = b || let A(a) = c { }",
+            "if let A(a) = b || c { }",
             "if let a = 0..9 && let b = c { }",
             "if let A(a) = b && a = 1 { }",
             "if let A(a) = b && { }",
@@ -73,6 +74,8 @@ fn mistakes() {
               1:22 E0117 a condition with `let` can be joined only by `&&` [put `a || b` in parentheses; to try another pattern, write `else if let`]
             if let A(a) = b || let A(a) = c { }
               1:17 E0117 a condition with `let` can be joined only by `&&` [put `a || b` in parentheses; to try another pattern, write `else if let`]
+            if let A(a) = b || c { }
+              1:17 E0117 a condition with `let` can be joined only by `&&` [put `a || b` in parentheses; to try another pattern, write `else if let`]
             if let a = 0..9 && let b = c { }
               1:12 E0117 this needs parentheses in a condition with `let`
             if let A(a) = b && a = 1 { }
@@ -85,7 +88,7 @@ fn mistakes() {
             if !let A(a) = b { }
               1:5 E0117 a `let` cannot be tested here [it must be the condition of an `if` or a `while`, or be joined to that by `&&` alone]
             if (let A(a) = b) && c { }
-              1:5 E0101 expected an expression, found `let` [a `let` in a condition takes no parentheses]
+              1:4 E0117 a `let` in a condition takes no parentheses [remove them: the value of a `let` ends at the next `&&`]
             if let A(a) = b, c { }
               1:16 E0101 expected `{`, found `,` [to join two conditions, write `&&`]
             let a = b && let A(c) = d

@@ -54,7 +54,7 @@ fn mistakes() {
             "f(yield, 1)",
             "yield\n1",
             "yield = 1",
-            "let yield = 1",
+            "let mut yield = 1; yield += yield",
             "'a: { break 'a }",
             "'a: if b { }",
             "'a: let b = 1",
@@ -69,9 +69,9 @@ fn mistakes() {
             yield⏎1
               1:1 E0101 `yield` needs a value [start it on the same line; to give nothing, write `yield ()`]
             yield = 1
-              1:1 E0101 `yield` needs a value [start it on the same line; to give nothing, write `yield ()`]
-            let yield = 1
-              1:5 E0107 `yield` is a keyword, so it cannot be a name [choose another name, such as `yield_`]
+              1:1 E0107 `yield` is a keyword, so it cannot be a name [choose another name, such as `yield_`]
+            let mut yield = 1; yield += yield
+              1:9 E0107 `yield` is a keyword, so it cannot be a name [choose another name, such as `yield_`]
             'a: { break 'a }
               1:1 E0116 only a loop can have a label [write it before `for`, `while` or `loop`; a `loop` that ends in `break` runs once]
             'a: if b { }
