@@ -43,6 +43,16 @@ impl Bytes {
     ## Adds the bytes of `other` at the end.
     fn extend(self, other: Bytes)
 
+    ## The bytes, one at a time. Like `for`, it goes by index and sees changes.
+    fn iter(self) -> Iter<Int> {
+        let mut index = 0
+        while index < self.len() {
+            let byte = self._get(index)
+            index = index.wrapping_add(1)
+            yield byte
+        }
+    }
+
     ## A new row of the same bytes.
     fn copy(self) -> Bytes { self._slice(0, self.len()) }
 
@@ -63,8 +73,8 @@ impl Bytes {
         self,
         offset: Int,
         size: Int,
-        signed: Bool,
-        big_endian: Bool,
+        signed: Bool = false,
+        big_endian: Bool = false,
     ) -> Int {
         _check_int_size(size)
         let bits = self._read(offset, size, big_endian)
@@ -77,8 +87,8 @@ impl Bytes {
         offset: Int,
         value: Int,
         size: Int,
-        signed: Bool,
-        big_endian: Bool,
+        signed: Bool = false,
+        big_endian: Bool = false,
     ) {
         _check_int(value, size, signed)
         self._check_span(offset, size)
@@ -86,26 +96,26 @@ impl Bytes {
     }
 
     ## Adds a whole number of `size` bytes at the end.
-    fn push_int(self, value: Int, size: Int, signed: Bool, big_endian: Bool) {
+    fn push_int(self, value: Int, size: Int, signed: Bool = false, big_endian: Bool = false) {
         _check_int(value, size, signed)
         self._write(self.len(), value, size, big_endian)
     }
 
     ## The float in the `size` bytes at `offset`.
-    fn read_float(self, offset: Int, size: Int, big_endian: Bool) -> Float {
+    fn read_float(self, offset: Int, size: Int, big_endian: Bool = false) -> Float {
         _check_float_size(size)
         Bytes::_float_from_bits(self._read(offset, size, big_endian), size)
     }
 
     ## Replaces the `size` bytes at `offset` with a float.
-    fn write_float(self, offset: Int, value: Float, size: Int, big_endian: Bool) {
+    fn write_float(self, offset: Int, value: Float, size: Int, big_endian: Bool = false) {
         _check_float_size(size)
         self._check_span(offset, size)
         self._write(offset, Bytes::_float_to_bits(value, size), size, big_endian)
     }
 
     ## Adds a float of `size` bytes at the end.
-    fn push_float(self, value: Float, size: Int, big_endian: Bool) {
+    fn push_float(self, value: Float, size: Int, big_endian: Bool = false) {
         _check_float_size(size)
         self._write(self.len(), Bytes::_float_to_bits(value, size), size, big_endian)
     }
@@ -150,12 +160,19 @@ impl Bytes {
     fn _float_to_bits(x: Float, size: Int) -> Int
 }
 
+# These serve bounds and `dyn`. Where the type is known, an index needs no call.
+impl Index<Int, Int> for Bytes { fn index(self, key: Int) -> Int { self[key] } }
+impl Index<Range, Bytes> for Bytes { fn index(self, key: Range) -> Bytes { self[key] } }
+impl SetIndex<Int, Int> for Bytes { fn set_index(self, key: Int, value: Int) { self[key] = value } }
+
 fn _check_byte(n: Int) {
     if n < 0 || n > 255 { panic(f"a byte must be from 0 to 255, but this one is {n}") }
 }
 
 fn _check_int_size(size: Int) {
-    if size < 1 || size > 8 { panic(f"a whole number takes from 1 to 8 bytes, but `size` is {size}") }
+    if size < 1 || size > 8 {
+        panic(f"a whole number takes from 1 to 8 bytes, but `size` is {size}")
+    }
 }
 
 fn _check_float_size(size: Int) {
@@ -165,7 +182,11 @@ fn _check_float_size(size: Int) {
 # Eight bytes hold any `Int`, which stands for its pattern of bits.
 fn _check_int(value: Int, size: Int, signed: Bool) {
     _check_int_size(size)
-    let fits = if signed { _extend_sign(value, size) == value } else { size == 8 || value >> 8 * size == 0 }
+    let fits = if signed {
+        _extend_sign(value, size) == value
+    } else {
+        size == 8 || value >> 8 * size == 0
+    }
     if !fits { _refuse_int(value, size, signed) }
 }
 

@@ -237,7 +237,9 @@ impl<T> List<T> {
     }
 
     ## At most the first `count` elements.
-    fn take(self, count: Int) -> List<T> { self._slice(0, min(List::_checked_count(count), self.len())) }
+    fn take(self, count: Int) -> List<T> {
+        self._slice(0, min(List::_checked_count(count), self.len()))
+    }
 
     ## The elements after the first `count`.
     fn skip(self, count: Int) -> List<T> {
@@ -279,8 +281,7 @@ impl<T> List<T> {
             let item = self._get(index)
             let item_key = key(item)
             if beats(item_key, best_key) {
-                best = item
-                best_key = item_key
+                (best, best_key) = (item, item_key)
             }
             index += 1
         }
@@ -392,6 +393,13 @@ impl List<String> {
     fn _join(self, separator: String) -> String
 }
 
+# These serve bounds and `dyn`. Where the type is known, an index needs no call.
+impl<T> Index<Int, T> for List<T> { fn index(self, key: Int) -> T { self[key] } }
+impl<T> Index<Range, List<T>> for List<T> { fn index(self, key: Range) -> List<T> { self[key] } }
+impl<T> SetIndex<Int, T> for List<T> {
+    fn set_index(self, key: Int, value: T) { self[key] = value }
+}
+
 # `Iter` checks its arguments with these too.
 impl List<Int> {
     fn _checked_count(count: Int) -> Int {
@@ -449,9 +457,7 @@ fn _merge_sort<T>(items: List<T>, less: fn(T, T) -> Bool) -> List<T> {
                 rest += 1
             }
         }
-        let merged = to
-        to = from
-        from = merged
+        (from, to) = (to, from)
         width *= 2
     }
     from

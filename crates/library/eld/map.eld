@@ -112,6 +112,12 @@ impl<K, V> Map<K, V> {
     fn _remove_at(self, at: Int)
 }
 
+# These serve bounds and `dyn`.
+impl<K: Hash + Eq, V> Index<K, V> for Map<K, V> { fn index(self, key: K) -> V { self[key] } }
+impl<K: Hash + Eq, V> SetIndex<K, V> for Map<K, V> {
+    fn set_index(self, key: K, value: V) { self[key] = value }
+}
+
 struct _MapWalk<K, V> { map: Map<K, V>, at: Int, version: Int }
 
 impl<K, V> _MapWalk<K, V> {

@@ -106,6 +106,9 @@ impl String {
     ) -> String
 }
 
+# This serves bounds and `dyn`.
+impl Index<Range, String> for String { fn index(self, key: Range) -> String { self[key] } }
+
 struct _CharWalk { text: String, at: Int }
 
 impl _CharWalk {

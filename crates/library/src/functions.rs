@@ -244,6 +244,8 @@ functions! {
 ///
 /// The optimiser reads their MIR. The editor and the lints cannot do likewise, because the body of
 /// `map` pushes to a list, and only an escape analysis would show that the list is new.
+///
+/// Of `Iter`, only the lazy methods are here. The others run a generator, which may do anything.
 #[rustfmt::skip]
 pub const WRITTEN_IN_ELDIRO: &[(&[Effect], &str)] = &[
     (&[Io, Fails], "assert assert_eq eprint print"),
@@ -251,12 +253,15 @@ pub const WRITTEN_IN_ELDIRO: &[(&[Effect], &str)] = &[
     (&[Mutates, Fails], "insert push push_float push_int remove swap truncate write_float write_int"),
     (&[Fails], "chunks clamp div expect filled from_list generate pow read_float read_int rem \
         rem_euclid skip step_by take unwrap unwrap_err windows"),
+    (&[Fails], "Iter::chunks Iter::skip Iter::step_by Iter::take Iter::windows"),
+    (&[], "Iter::chain Iter::enumerate Iter::filter Iter::filter_map Iter::flat_map Iter::from_fn \
+        Iter::map Iter::skip_while Iter::take_while Iter::zip"),
     (&[Overflows], "abs add mul neg sub sum"),
     (&[], "E INFINITY MAX MIN NAN PI all and_then any checked_add checked_mul checked_sub cmp \
         contains contains_key copy count difference entries enumerate filter filter_map find first \
         flat_map fold from_int get intersection is_alphabetic is_alphanumeric is_digit is_empty \
-        is_err is_finite is_lowercase is_nan is_none is_ok is_some is_uppercase is_whitespace iter join \
-        keys last len map map_err max max_by_key min min_by_key new ok ok_or or position rev \
+        is_err is_finite is_lowercase is_nan is_none is_ok is_some is_uppercase is_whitespace iter \
+        join keys last len map map_err max max_by_key min min_by_key new ok ok_or or position rev \
         reverse signum sorted split_once strip_prefix strip_suffix then to_digit to_list to_lower \
         to_map to_set to_string to_upper try_map union unwrap_or unwrap_or_else values zip"),
 ];

@@ -35,9 +35,9 @@ impl Rng {
     }
 
     fn _next(self) -> Int {
-        self._state = self._state.wrapping_add(-0x61c8864680b583eb)
-        let a = (self._state ^ _shift_in_zeros(self._state, 30)).wrapping_mul(-0x40a7b892e31b1a47)
-        let b = (a ^ _shift_in_zeros(a, 27)).wrapping_mul(-0x6b2fb644ecceee15)
+        self._state = self._state.wrapping_add(0x9e3779b97f4a7c15)
+        let a = (self._state ^ _shift_in_zeros(self._state, 30)).wrapping_mul(0xbf58476d1ce4e5b9)
+        let b = (a ^ _shift_in_zeros(a, 27)).wrapping_mul(0x94d049bb133111eb)
         b ^ _shift_in_zeros(b, 31)
     }
 }

@@ -41,7 +41,7 @@ fn a_row_is_declared_in_the_library_unless_only_generated_code_calls_it() {
 #[test]
 fn the_names_with_effects_are_functions_that_have_a_body_or_methods_of_traits() {
     let defined = all_items().filter(|item| item.is_public && !item.needs_linking);
-    let defined: Vec<_> = defined.map(|item| item.name).collect();
+    let defined: Vec<_> = defined.flat_map(|item| [item.path(), item.name]).collect();
     let names = WRITTEN_IN_ELDIRO.iter().flat_map(|row| row.1.split(' '));
     let others = names.filter(|name| !defined.iter().any(|it| it == name));
     expect!["div rem add mul neg sub cmp to_string"].assert_eq(&Vec::from_iter(others).join(" "));
@@ -56,11 +56,21 @@ fn every_public_function_outside_std_states_its_effects() {
         let functions = items::of(file)
             .into_iter()
             .filter(|it| it.head.contains('('));
-        for path in functions.filter(|it| it.is_public).map(|it| it.path()) {
+        for item in functions.filter(|it| it.is_public) {
+            let path = item.path();
             let effects = library::effects(file.name, &path);
-            assert_ne!(effects, [Effect::Anything], "`{path}` blocks refactorings");
+            let is_known = effects != [Effect::Anything];
+            assert_eq!(
+                is_known,
+                !walks_an_iterator(&item),
+                "the effects of `{path}`"
+            );
         }
     }
+}
+
+fn walks_an_iterator(item: &Item) -> bool {
+    item.owner == "Iter" && !item.head.contains(") -> Iter<")
 }
 
 #[test]
