@@ -67,6 +67,7 @@ impl<'a> Db<'a> {
         let (ty, names) = (self.impl_self(block), self.impl_generics(block));
         for (generic, arg) in generics.iter_mut().zip(self.impl_types(block)) {
             generic.name = match arg {
+                Ty::Error => continue,
                 _ if arg == ty => "Self".into(),
                 _ => self.display(arg, &names).into(),
             };

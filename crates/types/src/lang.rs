@@ -107,6 +107,11 @@ impl Lang {
         Ty::Adt(self.iter, Args::from_iter([item]))
     }
 
+    /// The items of an `Iter`.
+    pub fn item_of<'t>(&self, ty: &'t Ty) -> Option<&'t Ty> {
+        matches!(ty, Ty::Adt(adt, _) if *adt == self.iter).then(|| &ty.args()[0])
+    }
+
     /// The error of a `Result`.
     pub fn error_of<'t>(&self, ty: &'t Ty) -> Option<&'t Ty> {
         matches!(ty, Ty::Adt(adt, _) if *adt == self.result).then(|| &ty.args()[1])

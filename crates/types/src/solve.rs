@@ -32,7 +32,7 @@ use hir::{FieldId, ImplId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub(crate) use self::candidates::Candidate;
+pub(crate) use self::candidates::{Candidate, Candidates};
 use self::memo::Answer;
 pub(crate) use self::memo::{Environment, Memo};
 use self::rules::Rule;

@@ -97,6 +97,7 @@ impl Validator<'_> {
                 }
             }
             Expr::Call { callee, .. } => self.filled(expr, *callee),
+            &Expr::MethodCall { receiver, ref name, .. } if name == "index" => self.index_method(expr, receiver),
             Expr::VariableRef { .. } => self.same(expr),
             Expr::Format(parts) => parts.iter().for_each(|part| self.precision(part)),
             _ => {}
@@ -231,6 +232,17 @@ impl Validator<'_> {
         }
     }
 
+    /// Catches `xs.index(3)`, which in Python is a search.
+    fn index_method(&mut self, call: ExprIdx, receiver: ExprIdx) {
+        if let (Ty::List(element), Some(method)) = (self.types.expr(receiver), self.types.function(call))
+            && self.calls_library(call)
+            && element[0] == Ty::Int
+            && method.args.get(1) == Some(&Ty::Int)
+        {
+            self.report(Place::Focus(call), TypeError::IndexMethod);
+        }
+    }
+
     /// Catches `same(1, 1)`, as only values that are shared have an identity.
     fn same(&mut self, expr: ExprIdx) {
         if let Some(target) = self.types.function(expr)
@@ -265,9 +277,9 @@ impl Validator<'_> {
         if ty.has_error() || ty.is_unit() {
             return;
         }
-        if matches!(ty, Ty::Adt(adt, _) if *adt == self.db.lang().result) {
+        if self.db.lang().error_of(ty).is_some() {
             self.report(Place::Expr(expr), TypeError::DroppedResult);
-        } else if matches!(ty, Ty::Adt(adt, _) if *adt == self.db.lang().iter)
+        } else if self.db.lang().item_of(ty).is_some()
             && self.types.callee(self.code, expr).is_some()
         {
             self.report(Place::Expr(expr), TypeError::DroppedIter);

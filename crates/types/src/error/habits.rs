@@ -2,6 +2,8 @@
 
 use crate::Ty;
 
+pub(super) const FIND_IN_LIST: &str = "`xs.position(|x| x == value)` gives the index, in an `Option`";
+
 /// Each row has some foreign names, and then Eldiro's in order of preference. Given the same
 /// arguments, they do the same.
 const SYNONYMS: &[(&[&str], &[&str])] = &[
@@ -23,7 +25,8 @@ const SYNONYMS: &[(&[&str], &[&str])] = &[
     (&["lstrip", "trim_left"], &["trim_start"]),
     (&["rstrip", "trim_right"], &["trim_end"]),
     (&["splitlines"], &["lines"]),
-    (&["as_bytes"], &["bytes"]),
+    (&["as_bytes", "into_bytes", "encode"], &["to_bytes"]),
+    (&["into_iter"], &["iter"]),
     (&["powi", "powf"], &["pow"]),
     (&["log"], &["ln"]),
     (&["some"], &["any"]),
@@ -69,9 +72,7 @@ pub(super) fn method(receiver: &Ty, name: &str) -> Option<&'static str> {
         (Ty::List(_), "delete" | "discard" | "erase") => {
             "`remove` takes an index; to take out a value, write `xs.retain(|x| x != value)`"
         }
-        (Ty::List(_), "indexOf" | "index_of" | "index") => {
-            "`xs.position(|x| x == value)` gives the index, in an `Option`"
-        }
+        (Ty::List(_), "indexOf" | "index_of" | "index") => FIND_IN_LIST,
         (Ty::List(_) | Ty::Range, "reduce") => {
             "`fold` takes the first value, and then the function"
         }
@@ -98,6 +99,7 @@ pub(super) fn method(receiver: &Ty, name: &str) -> Option<&'static str> {
         (Ty::Float, "acos") => "write `(1.0 - x * x).sqrt().atan2(x)`",
         (Ty::Float, "atan") => "write `x.atan2(1.0)`",
         (Ty::Float, "log") => "for any base, write `x.ln() / base.ln()`",
+        (Ty::Adt(..), "nth") => "on an `Iter`, write `skip(n).next()`",
         (_, "partial_cmp") => "`cmp` orders all values, so it gives no `Option`",
         (_, "iter_mut") => "to change the elements, assign to `xs[i]` in `for i in 0..xs.len()`",
         (_, "for_each" | "forEach" | "each") => "write a `for` loop",

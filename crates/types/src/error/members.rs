@@ -156,7 +156,7 @@ impl Writer<'_> {
             Ty::Set(_) => "test for an element with `contains`",
             Ty::Range => "make it a list with `to_list()`",
             _ if self.payload(base).is_some() => return self.suggest_unwrap(diagnostic),
-            Ty::Adt(adt, _) if *adt == self.db.lang().iter => {
+            _ if self.db.lang().item_of(base).is_some() => {
                 "make it a list with `to_list()`, or `skip` to the item"
             }
             Ty::Param(_) => &format!("give {} the bound `Index<K, V>`", self.ty(base)),

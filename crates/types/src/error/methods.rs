@@ -74,7 +74,7 @@ impl Writer<'_> {
             args,
             ..
         } = call;
-        let place = self.span(self.place);
+        let (place, is_iter) = (self.span(self.place), self.db.lang().item_of(receiver).is_some());
         if let Some(ours) = self.synonym(receiver, &call.members, name, args) {
             if self.mixes_units(ours) {
                 return diagnostic.with_help(STRING_UNITS);
@@ -104,7 +104,10 @@ impl Writer<'_> {
                         .with_fix("for a list of its own, write `copy`", place, "copy")
                         .keep_fix_if(self.why_needless(call).is_some_and(|(_, is_sure)| is_sure));
                 }
-                "iter" | "into_iter" => return self.iterating(diagnostic, call),
+                "collect" if is_iter => return self.collecting(diagnostic, call),
+                "len" if is_iter => {
+                    return diagnostic.with_help("`count()` walks an iterator to its end, and gives its length");
+                }
                 _ if let Some((why, is_sure)) = self.why_needless(call) => {
                     return self.remove_call(diagnostic, call, why).keep_fix_if(is_sure);
                 }
@@ -116,6 +119,10 @@ impl Writer<'_> {
             return diagnostic
                 .with_fix(format!("a list has it: write `{new}`"), place, new)
                 .keep_fix_if(is_sure);
+        }
+        let iterator = self.db.lang().iter_of(Ty::Error);
+        if find(&call.members, "iter").is_some() && find(&self.members(&iterator), name).is_some() {
+            return diagnostic.with_help(format!("an `Iter` has it: write `iter().{name}(…)`"));
         }
         if *receiver == Ty::Int && find(&self.members(&Ty::Float), name).is_some() {
             return diagnostic.with_help(format!("`Float` has it: write `(n as Float).{name}(…)`"));
@@ -178,10 +185,16 @@ impl Writer<'_> {
                 diagnostic
                     .with_help("`copy()` makes a new collection, but its elements stay shared")
             }
-            Ty::List(_) | Ty::Map(_) | Ty::Set(_) => {
+            Ty::List(_) | Ty::Map(_) | Ty::Set(_) | Ty::Bytes => {
                 diagnostic.with_fix("did you mean `copy`?", self.span(self.place), "copy")
             }
             _ if call.name == "to_vec" => diagnostic,
+            _ if self.db.lang().item_of(receiver).is_some() => diagnostic
+                .with_help("an iterator is walked once: keep its `to_list()`, or make another"),
+            &Ty::Adt(adt, _) if self.db.is_own_type(receiver) && self.db.hir[adt].kind == AdtKind::Struct => {
+                let name = &self.db.hir[adt].name;
+                diagnostic.with_help(format!("build a new value, `{name} {{ ..old }}`, whose fields stay shared"))
+            }
             _ if holds_object(self.db, receiver) => diagnostic.with_help(
                 "structs and collections are shared: for a copy, build a new value from the parts",
             ),
@@ -193,34 +206,25 @@ impl Writer<'_> {
         }
     }
 
-    /// `x.iter()`. Eldiro has no iterators, and a list does as well unless something calls `next`.
-    fn iterating(&self, diagnostic: Diagnostic, call: &Call<'_>) -> Diagnostic {
-        let user = self.syntax(call.expr).and_then(|it| it.syntax().parent());
-        let takes_list = |method: &str| {
-            matches!(method, "cloned" | "copied" | "collect")
-                || find(&self.members(&Ty::list(Ty::Error)), method).is_some()
+    /// `x.collect()`, which in Rust makes whatever collection is expected.
+    fn collecting(&self, diagnostic: Diagnostic, call: &Call<'_>) -> Diagnostic {
+        let (ours, is_sure) = match (call.expected, &call.receiver.args()[0]) {
+            (Some(Ty::Set(_)), _) => ("to_set", true),
+            (Some(Ty::Map(_)), _) => ("to_map", true),
+            (Some(Ty::String), _) => return diagnostic.with_help("for a string, write `join(\"\")`"),
+            (Some(expected), _) if self.db.lang().error_of(expected).is_some() => {
+                return diagnostic.with_help("`try_map` gives a list, or the first `Err`");
+            }
+            (Some(expected), _) => ("to_list", matches!(expected, Ty::List(_))),
+            // Characters are as often collected into a string.
+            (None, item) => ("to_list", *item != Ty::Char),
         };
-        let is_iterated_once = match user.clone().and_then(ast::MethodCallExpr::cast) {
-            Some(next) => next.name().is_some_and(|name| takes_list(name.text())),
-            None => (user.as_ref())
-                .is_some_and(|it| matches!(it.kind(), SyntaxKind::ForExpr | SyntaxKind::ArgList)),
-        };
-        let is_in_for = user.is_some_and(|it| it.kind() == SyntaxKind::ForExpr);
-        let why = "`for` and methods such as `map` work on the collection itself";
-        let diagnostic = match (call.receiver, list_method(call.receiver)) {
-            (Ty::List(_), _) => self.remove_call(diagnostic, call, why),
-            (_, Some(_)) if is_in_for => self.remove_call(diagnostic, call, why),
-            (_, Some(ours)) => diagnostic.with_fix(
-                format!("for a list, write `{ours}`"),
-                self.span(self.place),
-                ours,
-            ),
-            (_, None) => diagnostic,
-        };
-        diagnostic.keep_fix_if(is_iterated_once)
+        diagnostic
+            .with_fix(format!("did you mean `{ours}`?"), self.span(self.place), ours)
+            .keep_fix_if(is_sure)
     }
 
-    /// Whether the receiver is a list that something else may hold, as in `xs.iter().collect()`.
+    /// Whether the receiver is a list that something else may hold, as in `xs.collect()`.
     fn collects_existing_list(&self, call: &Call<'_>) -> bool {
         let Expr::MethodCall { receiver, .. } = self.code()[call.expr] else {
             return false;
@@ -265,6 +269,9 @@ impl Writer<'_> {
                 (no_borrowing, true)
             }
             ("as_mut" | "borrow_mut", _) => (no_borrowing, holds_object(self.db, receiver)),
+            ("iter" | "into_iter" | "peekable" | "by_ref", _) if self.db.lang().item_of(receiver).is_some() => {
+                ("this is an `Iter` already, and has `peek`", true)
+            }
             ("unwrap", _) => ("this is neither an `Option` nor a `Result`", true),
             _ => return None,
         };
@@ -294,7 +301,7 @@ impl Writer<'_> {
     /// The method that gives the receiver as a list, if a list has the method that was called, and
     /// whether the result is surely of the kind that was meant.
     fn conversion_to_list(&self, call: &Call<'_>) -> Option<(&'static str, bool)> {
-        let conversion = list_method(call.receiver)?;
+        let conversion = list_method(self.db, call.receiver)?;
         let list = Ty::list(match call.receiver {
             Ty::String => Ty::Char,
             Ty::Map(entry) => Ty::Tuple(entry.clone()),
@@ -307,6 +314,7 @@ impl Writer<'_> {
         }
         let is_sure = match (call.receiver, call.name) {
             (Ty::Range, _) | (_, "any" | "all" | "count" | "fold") => true,
+            (Ty::Adt(..), name) => matches!(name, "sorted"),
             (Ty::String, name) => matches!(name, "enumerate" | "to_set"),
             (Ty::Set(_), name) => matches!(
                 name,
@@ -348,7 +356,8 @@ impl Writer<'_> {
             (Ty::Float, Ty::Int) | (Ty::String, Ty::Char) => true,
             (param, arg) => param.same_head(arg),
         };
-        (params.len() == args.len() && params.iter().zip(args).all(fits)).then_some(method)
+        let counts = self.db.required_count(method) - 1..=params.len();
+        (counts.contains(&args.len()) && params.iter().zip(args).all(fits)).then_some(method)
     }
 
     /// Suggests the member that `name` is written most like. Among the library's, only a typo counts:
@@ -393,12 +402,12 @@ impl Writer<'_> {
 }
 
 /// The method that gives, as a list, what `for` finds in a value of the type.
-fn list_method(ty: &Ty) -> Option<&'static str> {
+fn list_method(db: Db<'_>, ty: &Ty) -> Option<&'static str> {
     match ty {
-        Ty::Range | Ty::Set(_) => Some("to_list"),
+        Ty::Range | Ty::Set(_) | Ty::Bytes => Some("to_list"),
         Ty::Map(_) => Some("entries"),
         Ty::String => Some("chars"),
-        _ => None,
+        _ => db.lang().item_of(ty).map(|_| "to_list"),
     }
 }
 

@@ -39,21 +39,32 @@ impl Writer<'_> {
         }
         match self.expr() {
             Some(expr) if found.is_unit() => self.explain_unit(diagnostic, expr, expected),
-            Some(expr) => self.suggest(diagnostic, expr, (expected, found), cause),
+            Some(expr) => {
+                let suggestion = self.suggest(diagnostic.clone(), expr, (expected, found), cause);
+                match self.operands_of(cause) {
+                    Some((op, lhs)) if suggestion == diagnostic => {
+                        self.suggest_mixed_impl(diagnostic, op, self.types().expr(lhs), found)
+                    }
+                    _ => suggestion,
+                }
+            }
             None => diagnostic,
         }
     }
 
-    fn operand_mismatch(&self, operation: ExprIdx, left: &Ty, right: &Ty) -> Option<Diagnostic> {
-        let (Expr::Binary { op, lhs, .. }
-        | Expr::Assign {
-            op: Some(op),
-            place: lhs,
-            ..
-        }) = self.code()[operation]
-        else {
+    /// The operator and the left operand of the operation that is the cause, if one is.
+    fn operands_of(&self, cause: Cause) -> Option<(BinaryOp, ExprIdx)> {
+        let (Cause::Operand(operation) | Cause::Operator(operation)) = cause else {
             return None;
         };
+        match self.code()[operation] {
+            Expr::Binary { op, lhs, .. } | Expr::Assign { op: Some(op), place: lhs, .. } => Some((op, lhs)),
+            _ => None,
+        }
+    }
+
+    fn operand_mismatch(&self, operation: ExprIdx, left: &Ty, right: &Ty) -> Option<Diagnostic> {
+        let (op, lhs) = self.operands_of(Cause::Operand(operation))?;
         let (a, b) = (self.ty(left), self.ty(right));
         let message = match op {
             BinaryOp::Add => format!("cannot add {a} and {b}"),

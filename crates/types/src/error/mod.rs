@@ -261,6 +261,8 @@ pub(crate) enum TypeError {
     DroppedResult,
     DroppedValue,
     DroppedIter,
+    /// `Index::index` is called as a method of a list of `Int`s.
+    IndexMethod,
     /// `List::filled` is given an object, which all the elements would then share.
     SharedFill {
         call: ExprIdx,
@@ -402,7 +404,7 @@ impl TypeError {
                 | Self::UnreachableArm { .. }
                 | Self::DroppedResult
                 | Self::DroppedValue
-                | Self::DroppedIter
+                | Self::DroppedIter | Self::IndexMethod
                 | Self::SharedFill { .. }
                 | Self::Lint(_)
         )
@@ -477,7 +479,7 @@ impl TypeError {
             | Self::UnreachableArm { .. }
             | Self::DroppedResult
             | Self::DroppedValue
-            | Self::DroppedIter => Vec::new(),
+            | Self::DroppedIter | Self::IndexMethod => Vec::new(),
         }
     }
 }

@@ -13,6 +13,7 @@ use super::quotients::is_quotient;
 use super::wording::Writer;
 use super::{Cause, Place};
 use crate::Ty;
+use crate::impls::fit::{Fit, equality};
 
 /// The most bytes of code that the title of a fix repeats.
 const MAX_TITLED: usize = 48;
@@ -62,6 +63,14 @@ impl Writer<'_> {
                 self.rewrite(diagnostic, expr, appended(".to_list()"), "add `.to_list()`")
                     .keep_fix_if(is_declared && !may_change && (fits || element[0].has_vars()))
             }
+            (Ty::List(element), ..) if let Some(item) = self.db.lang().item_of(found) => self
+                .rewrite(diagnostic, expr, appended(".to_list()"), "add `.to_list()`")
+                .keep_fix_if(is_declared && equality(item, &element[0]) != Fit::No),
+            (_, Ty::List(_) | Ty::Set(_) | Ty::Range | Ty::Bytes, _) if let Some(item) = self.db.lang().item_of(expected) => self
+                .rewrite(diagnostic, expr, appended(".iter()"), "add `.iter()`")
+                .keep_fix_if(is_declared && equality(item, found.element()) != Fit::No),
+            (Ty::Bytes, Ty::String, _) => diagnostic.with_help("`to_bytes()` gives its UTF-8"),
+            (Ty::String, Ty::Bytes, _) => diagnostic.with_help("read it as UTF-8 with `to_text()` or `to_text_lossy()`"),
             _ if self.payload(expected) == Some(found) => {
                 let is_operand = operator.is_some() || cause == Cause::Usage;
                 self.wrap(diagnostic, expr, expected).keep_fix_if(!is_operand)

@@ -4,7 +4,7 @@ use diagnostics::{Diagnostic, is_misspelling};
 use hir::{BinaryOp, Definition, FieldId, FunctionId, ImplId, ItemId, ModuleKind, TraitId};
 
 use super::wording::{Writer, listed, listed_among};
-use super::{BadImpl, NotDyn, ObligationCause, Place};
+use super::{habits, BadImpl, NotDyn, ObligationCause, Place};
 use crate::hierarchy::MAX_INHERITED;
 use crate::solve::Candidate;
 use crate::trait_ref::Goal;
@@ -91,7 +91,8 @@ impl Writer<'_> {
         let others = self
             .db
             .all_candidates(&goal.ty, goal.of_trait.id, self.generics);
-        if others.is_empty() || goal.of_trait.args.is_empty() {
+        let is_built_in = |it: &Candidate| matches!(it, Candidate::Given(_)) && !matches!(goal.ty, Ty::Param(_) | Ty::Dyn(..));
+        if others.iter().all(is_built_in) || goal.of_trait.args.is_empty() {
             return diagnostic;
         }
         let names = Vec::from_iter(others.iter().map(|it| self.form(&goal.ty, it)));
@@ -123,14 +124,16 @@ impl Writer<'_> {
             (Ty::Char, Some(BuiltinTrait::Add | BuiltinTrait::Sub)) => {
                 "`c as Int` is a character's number, and `c.to_string()` its text".to_owned()
             }
-            (Ty::Adt(adt, _), Some(builtin))
-                if *adt == self.db.lang().iter && builtin.is_structural() =>
+            (_, Some(builtin)) if self.db.lang().item_of(part).is_some() && builtin.is_structural() =>
             {
                 "an iterator has no value until it is walked: take its `to_list()`".to_owned()
             }
             (_, Some(builtin)) if !builtin.is_structural() && self.payload(part).is_some() => {
                 return self.suggest_unwrap(diagnostic);
             }
+            // `xs.index(value)` is a search in other languages.
+            _ if id == self.db.lang().index
+                && let Some(advice) = habits::method(part, self.text(self.place)) => advice.to_owned(),
             _ if self.db.may_implement(goal) => {
                 format!("write `impl {name} for {}`", ty.trim_matches('`'))
             }

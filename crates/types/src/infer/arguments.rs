@@ -11,7 +11,7 @@
 //! xs.fold("", pad)          fn(String, Int) -> String, as that is expected
 //! ```
 
-use hir::{Definition, Expr, ExprIdx, FunctionId};
+use hir::{Definition, Expr, ExprIdx};
 use smallvec::SmallVec;
 
 use super::call::Call;
@@ -39,7 +39,7 @@ impl Checker<'_> {
             return Some(positions);
         }
         let required = match call.def {
-            Some(Definition::Function(function)) => self.required_count(function) - call.skipped,
+            Some(Definition::Function(function)) => self.db.required_count(function) - call.skipped,
             _ => all,
         };
         if unnamed > all || unnamed == args.len() && unnamed < required {
@@ -85,14 +85,6 @@ impl Checker<'_> {
         None
     }
 
-    /// How many parameters a call must give, a `self` included.
-    fn required_count(&self, function: FunctionId) -> usize {
-        let mut params = self.db.hir[function].params.iter();
-        params
-            .rposition(|it| it.default.is_none())
-            .map_or(0, |last| last + 1)
-    }
-
     /// The type that a name has where it is not called. `ty` has all the parameters of its function.
     pub(super) fn function_value(
         &mut self,
@@ -104,7 +96,7 @@ impl Checker<'_> {
         let (Some(function), Some((params, result))) = (function, ty.as_fn()) else {
             return ty;
         };
-        let required = self.required_count(function);
+        let required = self.db.required_count(function);
         if required == params.len() {
             return ty;
         }

@@ -120,12 +120,13 @@ impl Checker<'_> {
         map[1].clone()
     }
 
-    /// Whether the program has an `impl` that may index a built-in type by this key.
+    /// Whether the program has an `impl` that may index a built-in type by this key. The library
+    /// sees none.
     fn has_own_index(&self, base: &Ty, key: &Ty) -> bool {
         let (db, key) = (self.db, std::slice::from_ref(key));
         let traits = [db.lang().index, db.lang().set_index].into_iter();
         let mut entries = traits.flat_map(|id| db.user_entries(base, &Key::Trait(id)));
-        entries.any(|it| db.fit(it.id, base, key).0 != Fit::No)
+        !db.is_library(self.state().id.module()) && entries.any(|it| db.fit(it.id, base, key).0 != Fit::No)
     }
 
     fn overloaded_index(

@@ -21,6 +21,7 @@ use super::obligation::{Projection, Question};
 use super::{Checker, Expectation};
 use crate::error::{Cause, ObligationCause, Place, TypeError};
 use crate::impls::fit::{Fit, equality};
+use crate::solve::Candidates;
 use crate::trait_ref::Goal;
 use crate::{BuiltinTrait, FnRef, Resolution, TraitRef, Ty};
 
@@ -104,9 +105,7 @@ impl Checker<'_> {
             Expr::List(_) => Ty::list(Ty::Error),
             _ => Ty::Error,
         };
-        let mixed = self
-            .db
-            .mixed_candidates(id, [&known, &shape], &self.generics);
+        let mixed = self.mixed_candidates(id, &known, &shape);
         if mixed.is_empty() {
             let may_take_char =
                 builtin == BuiltinTrait::Add && matches!(known, Ty::String | Ty::Var(_));
@@ -195,6 +194,14 @@ impl Checker<'_> {
         result
     }
 
+    /// What the library means must not depend on the program that uses it, so it sees none.
+    fn mixed_candidates(&self, id: TraitId, left: &Ty, right: &Ty) -> Candidates {
+        match self.db.is_library(self.state().id.module()) {
+            true => Candidates::new(),
+            false => self.db.mixed_candidates(id, [left, right], &self.generics),
+        }
+    }
+
     /// Whether the operands could have one type, for which the operator is defined.
     fn may_be_uniform(&self, id: TraitId, left: &Ty, right: &Ty) -> bool {
         let has_candidate = || {
@@ -208,9 +215,7 @@ impl Checker<'_> {
     pub(super) fn decide_operation(&mut self, expr: ExprIdx, left: &Ty, operation: Operation) {
         let (id, place) = (operation.id, Place::Expr(expr));
         let [left, right] = [left, &operation.right].map(|ty| self.resolve(ty, place));
-        let mixed = self
-            .db
-            .mixed_candidates(id, [&left, &right], &self.generics);
+        let mixed = self.mixed_candidates(id, &left, &right);
         let has_unknowns = left.has_vars() || right.has_vars();
         let is_chosen = || {
             mixed.len() == 1

@@ -59,7 +59,7 @@ fn callees_if_pure(body: Checked<'_>, root: ExprIdx) -> Option<Vec<FunctionId>> 
         // An iterator may run any code, and so may a default or the method behind an operator.
         let is_default =
             |it: &Argument| matches!(it, Argument::Default(it) if !body.db.is_library(it.module));
-        if matches!(body.types.expr(expr), Ty::Adt(adt, _) if *adt == body.db.lang().iter)
+        if body.db.lang().item_of(body.types.expr(expr)).is_some()
             || body.types.implicit_calls(expr).next().is_some()
             || body
                 .types
