@@ -98,9 +98,23 @@ pub fn max<T: Ord>(a: T, b: T) -> T { if _less(b, a) { a } else { b } }
 ## Whether two structs or collections are one object.
 pub fn same<T>(a: T, b: T) -> Bool
 
-pub trait _Number: Add { fn _zero() -> Self }
-impl _Number for Int { fn _zero() -> Int { 0 } }
-impl _Number for Float { fn _zero() -> Float { 0.0 } }
+pub trait _Number: Add {
+    fn _zero() -> Self
+    fn _one() -> Self
+    fn _times(self, other: Self) -> Self
+}
+
+impl _Number for Int {
+    fn _zero() -> Int { 0 }
+    fn _one() -> Int { 1 }
+    fn _times(self, other: Int) -> Int { self * other }
+}
+
+impl _Number for Float {
+    fn _zero() -> Float { 0.0 }
+    fn _one() -> Float { 1.0 }
+    fn _times(self, other: Float) -> Float { self * other }
+}
 
 # `a.cmp(b) == Less`, which unlike `a < b` puts NaN last.
 pub fn _less<T: Ord>(a: T, b: T) -> Bool

@@ -228,7 +228,9 @@ impl Db<'_> {
     /// How many parameters a call must give, a `self` included.
     pub(crate) fn required_count(self, function: FunctionId) -> usize {
         let mut params = self.hir[function].params.iter();
-        params.rposition(|it| it.default.is_none()).map_or(0, |last| last + 1)
+        params
+            .rposition(|it| it.default.is_none())
+            .map_or(0, |last| last + 1)
     }
 
     /// How many of a function's generics come from its `impl` or its trait.

@@ -97,7 +97,9 @@ impl Validator<'_> {
                 }
             }
             Expr::Call { callee, .. } => self.filled(expr, *callee),
-            &Expr::MethodCall { receiver, ref name, .. } if name == "index" => self.index_method(expr, receiver),
+            &Expr::MethodCall {
+                receiver, ref name, ..
+            } if name == "index" => self.index_method(expr, receiver),
             Expr::VariableRef { .. } => self.same(expr),
             Expr::Format(parts) => parts.iter().for_each(|part| self.precision(part)),
             _ => {}
@@ -234,7 +236,8 @@ impl Validator<'_> {
 
     /// Catches `xs.index(3)`, which in Python is a search.
     fn index_method(&mut self, call: ExprIdx, receiver: ExprIdx) {
-        if let (Ty::List(element), Some(method)) = (self.types.expr(receiver), self.types.function(call))
+        if let (Ty::List(element), Some(method)) =
+            (self.types.expr(receiver), self.types.function(call))
             && self.calls_library(call)
             && element[0] == Ty::Int
             && method.args.get(1) == Some(&Ty::Int)

@@ -2,7 +2,8 @@
 
 use crate::Ty;
 
-pub(super) const FIND_IN_LIST: &str = "`xs.position(|x| x == value)` gives the index, in an `Option`";
+pub(super) const FIND_IN_LIST: &str =
+    "`xs.position(|x| x == value)` gives the index, in an `Option`";
 
 /// Each row has some foreign names, and then Eldiro's in order of preference. Given the same
 /// arguments, they do the same.

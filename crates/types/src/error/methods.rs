@@ -74,7 +74,10 @@ impl Writer<'_> {
             args,
             ..
         } = call;
-        let (place, is_iter) = (self.span(self.place), self.db.lang().item_of(receiver).is_some());
+        let (place, is_iter) = (
+            self.span(self.place),
+            self.db.lang().item_of(receiver).is_some(),
+        );
         if let Some(ours) = self.synonym(receiver, &call.members, name, args) {
             if self.mixes_units(ours) {
                 return diagnostic.with_help(STRING_UNITS);
@@ -106,7 +109,8 @@ impl Writer<'_> {
                 }
                 "collect" if is_iter => return self.collecting(diagnostic, call),
                 "len" if is_iter => {
-                    return diagnostic.with_help("`count()` walks an iterator to its end, and gives its length");
+                    return diagnostic
+                        .with_help("`count()` walks an iterator to its end, and gives its length");
                 }
                 _ if let Some((why, is_sure)) = self.why_needless(call) => {
                     return self.remove_call(diagnostic, call, why).keep_fix_if(is_sure);
@@ -191,9 +195,13 @@ impl Writer<'_> {
             _ if call.name == "to_vec" => diagnostic,
             _ if self.db.lang().item_of(receiver).is_some() => diagnostic
                 .with_help("an iterator is walked once: keep its `to_list()`, or make another"),
-            &Ty::Adt(adt, _) if self.db.is_own_type(receiver) && self.db.hir[adt].kind == AdtKind::Struct => {
+            &Ty::Adt(adt, _)
+                if self.db.is_own_type(receiver) && self.db.hir[adt].kind == AdtKind::Struct =>
+            {
                 let name = &self.db.hir[adt].name;
-                diagnostic.with_help(format!("build a new value, `{name} {{ ..old }}`, whose fields stay shared"))
+                diagnostic.with_help(format!(
+                    "build a new value, `{name} {{ ..old }}`, whose fields stay shared"
+                ))
             }
             _ if holds_object(self.db, receiver) => diagnostic.with_help(
                 "structs and collections are shared: for a copy, build a new value from the parts",
@@ -211,7 +219,9 @@ impl Writer<'_> {
         let (ours, is_sure) = match (call.expected, &call.receiver.args()[0]) {
             (Some(Ty::Set(_)), _) => ("to_set", true),
             (Some(Ty::Map(_)), _) => ("to_map", true),
-            (Some(Ty::String), _) => return diagnostic.with_help("for a string, write `join(\"\")`"),
+            (Some(Ty::String), _) => {
+                return diagnostic.with_help("for a string, write `join(\"\")`");
+            }
             (Some(expected), _) if self.db.lang().error_of(expected).is_some() => {
                 return diagnostic.with_help("`try_map` gives a list, or the first `Err`");
             }
@@ -220,7 +230,11 @@ impl Writer<'_> {
             (None, item) => ("to_list", *item != Ty::Char),
         };
         diagnostic
-            .with_fix(format!("did you mean `{ours}`?"), self.span(self.place), ours)
+            .with_fix(
+                format!("did you mean `{ours}`?"),
+                self.span(self.place),
+                ours,
+            )
             .keep_fix_if(is_sure)
     }
 
@@ -269,7 +283,9 @@ impl Writer<'_> {
                 (no_borrowing, true)
             }
             ("as_mut" | "borrow_mut", _) => (no_borrowing, holds_object(self.db, receiver)),
-            ("iter" | "into_iter" | "peekable" | "by_ref", _) if self.db.lang().item_of(receiver).is_some() => {
+            ("iter" | "into_iter" | "peekable" | "by_ref", _)
+                if self.db.lang().item_of(receiver).is_some() =>
+            {
                 ("this is an `Iter` already, and has `peek`", true)
             }
             ("unwrap", _) => ("this is neither an `Option` nor a `Result`", true),

@@ -58,7 +58,12 @@ impl Writer<'_> {
             return None;
         };
         match self.code()[operation] {
-            Expr::Binary { op, lhs, .. } | Expr::Assign { op: Some(op), place: lhs, .. } => Some((op, lhs)),
+            Expr::Binary { op, lhs, .. }
+            | Expr::Assign {
+                op: Some(op),
+                place: lhs,
+                ..
+            } => Some((op, lhs)),
             _ => None,
         }
     }

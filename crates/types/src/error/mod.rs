@@ -404,7 +404,8 @@ impl TypeError {
                 | Self::UnreachableArm { .. }
                 | Self::DroppedResult
                 | Self::DroppedValue
-                | Self::DroppedIter | Self::IndexMethod
+                | Self::DroppedIter
+                | Self::IndexMethod
                 | Self::SharedFill { .. }
                 | Self::Lint(_)
         )
@@ -479,7 +480,8 @@ impl TypeError {
             | Self::UnreachableArm { .. }
             | Self::DroppedResult
             | Self::DroppedValue
-            | Self::DroppedIter | Self::IndexMethod => Vec::new(),
+            | Self::DroppedIter
+            | Self::IndexMethod => Vec::new(),
         }
     }
 }

@@ -4,7 +4,7 @@ use diagnostics::{Diagnostic, is_misspelling};
 use hir::{BinaryOp, Definition, FieldId, FunctionId, ImplId, ItemId, ModuleKind, TraitId};
 
 use super::wording::{Writer, listed, listed_among};
-use super::{habits, BadImpl, NotDyn, ObligationCause, Place};
+use super::{BadImpl, NotDyn, ObligationCause, Place, habits};
 use crate::hierarchy::MAX_INHERITED;
 use crate::solve::Candidate;
 use crate::trait_ref::Goal;
@@ -91,7 +91,9 @@ impl Writer<'_> {
         let others = self
             .db
             .all_candidates(&goal.ty, goal.of_trait.id, self.generics);
-        let is_built_in = |it: &Candidate| matches!(it, Candidate::Given(_)) && !matches!(goal.ty, Ty::Param(_) | Ty::Dyn(..));
+        let is_built_in = |it: &Candidate| {
+            matches!(it, Candidate::Given(_)) && !matches!(goal.ty, Ty::Param(_) | Ty::Dyn(..))
+        };
         if others.iter().all(is_built_in) || goal.of_trait.args.is_empty() {
             return diagnostic;
         }
@@ -124,7 +126,8 @@ impl Writer<'_> {
             (Ty::Char, Some(BuiltinTrait::Add | BuiltinTrait::Sub)) => {
                 "`c as Int` is a character's number, and `c.to_string()` its text".to_owned()
             }
-            (_, Some(builtin)) if self.db.lang().item_of(part).is_some() && builtin.is_structural() =>
+            (_, Some(builtin))
+                if self.db.lang().item_of(part).is_some() && builtin.is_structural() =>
             {
                 "an iterator has no value until it is walked: take its `to_list()`".to_owned()
             }
@@ -133,7 +136,10 @@ impl Writer<'_> {
             }
             // `xs.index(value)` is a search in other languages.
             _ if id == self.db.lang().index
-                && let Some(advice) = habits::method(part, self.text(self.place)) => advice.to_owned(),
+                && let Some(advice) = habits::method(part, self.text(self.place)) =>
+            {
+                advice.to_owned()
+            }
             _ if self.db.may_implement(goal) => {
                 format!("write `impl {name} for {}`", ty.trim_matches('`'))
             }

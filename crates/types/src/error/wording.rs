@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use diagnostics::{Code, Diagnostic, Span, TextRange, TextSize};
 use hir::{BodyId, Database, Definition, Expr, ExprIdx, Sugar};
 
-use super::{habits, Place, Report, TypeError};
+use super::{Place, Report, TypeError, habits};
 use crate::display::Printer;
 use crate::lints::Jury;
 use crate::trait_ref::Goal;
@@ -241,7 +241,10 @@ impl<'a> Writer<'a> {
                 .with_label("so none of its code runs")
                 .with_help("walk it with `for`, or with a method such as `to_list`"),
             TypeError::IndexMethod => self
-                .warning(309, "`index` gives the element at a position, and does not search")
+                .warning(
+                    309,
+                    "`index` gives the element at a position, and does not search",
+                )
                 .with_help("for the element, write `xs[i]`")
                 .with_help(habits::FIND_IN_LIST),
             TypeError::SharedFill { call, element } => self.shared_fill(*call, element),

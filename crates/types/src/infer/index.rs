@@ -126,7 +126,8 @@ impl Checker<'_> {
         let (db, key) = (self.db, std::slice::from_ref(key));
         let traits = [db.lang().index, db.lang().set_index].into_iter();
         let mut entries = traits.flat_map(|id| db.user_entries(base, &Key::Trait(id)));
-        !db.is_library(self.state().id.module()) && entries.any(|it| db.fit(it.id, base, key).0 != Fit::No)
+        !db.is_library(self.state().id.module())
+            && entries.any(|it| db.fit(it.id, base, key).0 != Fit::No)
     }
 
     fn overloaded_index(
