@@ -127,7 +127,8 @@ fn row(item: &Item) -> String {
         let head = head.replace("() ->", if is_constant { ":" } else { "() ->" });
         format!("{}::{head}", item.owner)
     } else {
-        head.clone()
+        // A program never writes the last parameter of an operator's trait.
+        head.replace("<R, Output>", "<R>")
     };
     format!("| `{call}` | {} |", item.doc)
 }

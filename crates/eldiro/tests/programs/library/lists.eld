@@ -62,3 +62,9 @@ rearrange((), (), ())
 rearrange(Less, Equal, Greater)
 rearrange("a", "b", "c")
 rearrange((1, "a", 1.5), (2, "b", 2.5), (3, "c", 3.5))
+
+# `try_map` stops at the first `Err`.
+let tried = []
+let parse = |word: String| { tried.push(word); word.parse_int().ok_or(word) }
+print((["1", "2"].try_map(parse), ["x", "y"].try_map(parse), tried))
+# out: (Ok([1, 2]), Err("x"), ["1", "2", "x"])
