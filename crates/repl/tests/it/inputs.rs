@@ -6,7 +6,7 @@ use repl::Config;
 use crate::memory::Memory;
 
 /// Each line is an input.
-fn check(inputs: &str, expect: Expect) {
+pub(crate) fn check(inputs: &str, expect: Expect) {
     let memory = Memory::with_files(&[
         (
             "double.eld",

@@ -294,3 +294,26 @@ fn a_script_without_a_warning_prints_what_its_inputs_did() {
     }
     assert!(faithful >= 10, "only {faithful} scripts had no warning");
 }
+
+#[test]
+fn an_alias_and_a_default_keep_what_they_meant() {
+    let inputs = [
+        "type Id = Int",
+        "fn first() -> Id { 1 }",
+        "fn show(id: Id = first()) { print(id) }",
+        "type Id = String",
+        "fn first() -> Id { \"a\" }",
+        "show(); show(id: 2); print(first())",
+    ];
+    check_script(
+        &inputs,
+        expect![[r#"
+        type Id1 = Int
+        fn first1() -> Id1 { 1 }
+        fn show(id: Id1 = first1()) { print(id) }
+        type Id = String
+        fn first() -> Id { "a" }
+        show(); show(id: 2); print(first())
+    "#]],
+    );
+}
