@@ -108,20 +108,26 @@ impl<'a> Db<'a> {
         let gather = |start: TraitId| {
             let mut pending = VecDeque::from_iter(self.supertraits(start));
             let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+            let mut is_new = |it: &TraitRef| {
+                it.args.iter().all(|arg| arg.size() <= MAX_TYPE_SIZE) && seen.insert(it.clone())
+            };
             while let Some(next) = pending.pop_front().filter(|_| found.len() <= MAX_INHERITED) {
-                let is_too_large = next.args.iter().any(|it| it.size() > MAX_TYPE_SIZE);
-                if is_too_large || !seen.insert(next.clone()) {
+                if !is_new(&next) {
                     continue;
                 }
-                let args = next.with_self(&Ty::Param(0));
-                match cell(next.id).get() {
-                    Some(known) => pending.extend(known.iter().map(|it| it.substitute(&args))),
-                    None => {
-                        pending.extend(self.supertraits(next.id).map(|it| it.substitute(&args)))
-                    }
-                }
+                let (id, args) = (next.id, next.with_self(&Ty::Param(0)));
                 found.extend(Some(next).filter(|it| !it.args.is_empty()));
+                match cell(id).get() {
+                    Some(known) => found.extend(
+                        known
+                            .iter()
+                            .map(|it| it.substitute(&args))
+                            .filter(&mut is_new),
+                    ),
+                    None => pending.extend(self.supertraits(id).map(|it| it.substitute(&args))),
+                }
             }
+            found.truncate(MAX_INHERITED + 1);
             found.into()
         };
         // The farthest go first, so that most find the lists of their supertraits made.

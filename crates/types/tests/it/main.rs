@@ -1,7 +1,9 @@
 //! Each test is a small program with a snapshot of its types or of its diagnostics.
 
+mod arguments;
 mod control;
 mod decision_trees;
+mod generators;
 mod inference;
 mod limits;
 mod lints;
@@ -12,6 +14,7 @@ mod origins;
 mod repl;
 mod reuse;
 mod scripts;
+mod trait_arguments;
 mod traits;
 mod typed;
 

@@ -240,7 +240,7 @@ fn habits_from_elsewhere() {
         r#"
 let xs = [1]
 print(xs.length)
-print(xs.iter())
+print(xs.iter().collect())
 xs.append(2)
 print(xs.clone())
 print((0..3).enumerate())
@@ -256,13 +256,13 @@ print(xs.enumerate().map(|i, x| i))
               |
               = help: call the method: `len()`
 
-            error[E0311]: `List<Int>` has no method `iter`
-             --> main.eld:3:10
+            error[E0311]: `Iter<Int>` has no method `collect`
+             --> main.eld:3:17
               |
-            3 | print(xs.iter())
-              |          ^^^^
+            3 | print(xs.iter().collect())
+              |                 ^^^^^^^
               |
-              = help: `for` and methods such as `map` work on the collection itself: remove `.iter()`
+              = help: did you mean `to_list`?
 
             error[E0311]: `List<Int>` has no method `append`
              --> main.eld:4:4

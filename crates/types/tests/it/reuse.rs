@@ -89,3 +89,21 @@ fn unrelated(n: Int) -> Bool { n < n }
     let expected = ["cmp", "direct", "through_a_field"];
     assert_eq!(rechecked(&text, "struct B", with_impl), expected);
 }
+
+#[test]
+fn the_arguments_of_impls_and_the_names_of_parameters_are_read() {
+    let text = "
+struct V {}
+trait Sub<T>: From<T> {}
+impl Mul<Float> for V { fn mul(self, _: Float) -> V { self } }
+fn product(v: V) -> V { v * 2.0 }
+fn made<T: Sub<Int>>() -> T { T::from(1) }
+fn pad(width: Int = 8) -> Int { width }
+fn padded() -> Int { pad(width: 1) }
+";
+    let result = rechecked(text, "Float) -> V { self }", "Float) -> Int { 1 }");
+    assert_eq!(result, ["mul", "product"]);
+    assert_eq!(rechecked(text, "From<T>", "From<(T, T)>"), ["made"]);
+    assert_eq!(rechecked(text, "= 8", "= 9"), ["pad.width"]);
+    assert!(rechecked(text, "pad(width: Int", "pad(size: Int").contains(&"padded".to_owned()));
+}
