@@ -6,6 +6,9 @@
 use std::env
 use std::fs
 
+## Rows of cells.
+type Table = List<List<String>>
+
 struct Column { name: String, cells: List<String> }
 
 impl Column {
@@ -23,11 +26,11 @@ enum State { Plain, Quoted, AfterQuote }
 
 ## Spreadsheets write semicolons or tabs where a comma is the decimal mark.
 fn separator(header: String) -> Char {
-    ['\t', ';', ','].max_by_key(|separator| header.chars().count(|c| c == separator)).unwrap()
+    ['\t', ';', ','].max_by_key(|separator| header.iter().count(|c| c == separator)).unwrap()
 }
 
 ## The records of a file. A cell in quotes may hold separators, line breaks and doubled quotes.
-fn parse_records(text: String) -> Result<List<List<String>>, String> {
+fn parse_records(text: String) -> Result<Table, String> {
     let lines = text.lines()
     let separator = separator(lines.first().unwrap_or(""))
     let records = []
@@ -37,9 +40,9 @@ fn parse_records(text: String) -> Result<List<List<String>>, String> {
     for c in lines.join("\n") + "\n" {
         match (state, c) {
             (State::Quoted, '"') => state = State::AfterQuote
-            (State::Quoted, _) => cell += c.to_string()
+            (State::Quoted, _) => cell += c
             (State::AfterQuote, '"') => {
-                cell += "\""
+                cell += c
                 state = State::Quoted
             }
             (State::Plain, '"') if cell.is_empty() => state = State::Quoted
@@ -52,7 +55,7 @@ fn parse_records(text: String) -> Result<List<List<String>>, String> {
                     record = []
                 }
             }
-            _ => cell += c.to_string()
+            _ => cell += c
         }
     }
     if state == State::Quoted { return Err(f"record {records.len() + 1} has an unclosed quote") }
@@ -90,7 +93,7 @@ fn describe_texts(texts: List<String>) -> String {
     f"{groups.len()} distinct: {commonest.join(", ")}"
 }
 
-fn summary(columns: List<Column>) -> List<List<String>> {
+fn summary(columns: List<Column>) -> Table {
     let rows = columns.map(|column| {
         let filled = column.filled_cells()
         let values = if column.is_numeric() {
@@ -103,7 +106,7 @@ fn summary(columns: List<Column>) -> List<List<String>> {
     [["column", "filled", "values"]] + rows
 }
 
-fn totals(columns: List<Column>, by: String) -> Result<List<List<String>>, String> {
+fn totals(columns: List<Column>, by: String) -> Result<Table, String> {
     let Some(key) = columns.find(|column| column.name == by) else {
         return Err(f"there is no column {by:?}, only {columns.map(|column| column.name)}")
     }
@@ -117,10 +120,10 @@ fn totals(columns: List<Column>, by: String) -> Result<List<List<String>>, Strin
 }
 
 ## Lines up the cells, with numbers to the right.
-fn print_table(rows: List<List<String>>) {
+fn print_table(rows: Table) {
     let layouts = List::generate(rows[0].len(), |at| {
         let cells = rows.map(|row| row[at])
-        let width = cells.map(|cell| cell.chars().len()).max().unwrap_or(0)
+        let width = cells.map(|cell| cell.iter().count()).max().unwrap_or(0)
         (width, cells.skip(1).all(|cell| cell.parse_float().is_some()))
     })
     for row in rows {

@@ -43,20 +43,22 @@ impl Display for Edit {
 
 ## One round of Myers's search. A path that has used `x` old lines and `y` new ones is on diagonal
 ## `x - y`, and a round knows the greatest `x` that its number of changes reaches on each diagonal.
-struct Round { changes: Int, reach: List<Int> }
+struct Round { changes: Int, reach: List<Int> = [] }
+
+impl Index<Int, Int> for Round {
+    fn index(self, diagonal: Int) -> Int { self.reach[(diagonal + self.changes) / 2] }
+}
 
 impl Round {
-    fn on(self, diagonal: Int) -> Int { self.reach[(diagonal + self.changes) / 2] }
-
     ## Whether the next round best gets to a diagonal by adding a line, and not by removing one.
     fn adds_to_reach(self, diagonal: Int) -> Bool {
         if diagonal.abs() > self.changes { return diagonal < 0 }
-        self.on(diagonal - 1) < self.on(diagonal + 1)
+        self[diagonal - 1] < self[diagonal + 1]
     }
 
     ## The `x` just after that change.
     fn step_to(self, diagonal: Int) -> Int {
-        if self.adds_to_reach(diagonal) { self.on(diagonal + 1) } else { self.on(diagonal - 1) + 1 }
+        if self.adds_to_reach(diagonal) { self[diagonal + 1] } else { self[diagonal - 1] + 1 }
     }
 }
 
@@ -65,7 +67,7 @@ fn search(old: List<String>, new: List<String>) -> List<Round> {
     let rounds: List<Round> = []
     loop {
         let previous = rounds.last()
-        let round = Round { changes: rounds.len(), reach: [] }
+        let round = Round { changes: rounds.len() }
         rounds.push(round)
         for diagonal in (-round.changes..=round.changes).step_by(2) {
             let mut x = previous.map(|previous| previous.step_to(diagonal)).unwrap_or(0)
@@ -91,7 +93,7 @@ fn edits_between(old: List<String>, new: List<String>) -> List<Edit> {
             edits.push(Edit::Remove(old[start - 1]))
             diagonal -= 1
         }
-        x = round.on(diagonal)
+        x = round[diagonal]
     }
     old[..x].map(Edit::Keep) + edits.rev()
 }
@@ -104,9 +106,10 @@ fn hunks_of(edits: List<Edit>) -> List<Hunk> {
     for (at, edit) in edits.enumerate() {
         if !edit.is_change() { continue }
         let end = min(at + context + 1, edits.len())
-        match hunks.last() {
-            Some(last) if at - context <= last.end => last.end = end
-            _ => hunks.push(Hunk { start: max(at - context, 0), end })
+        if let Some(last) = hunks.last() && at - context <= last.end {
+            last.end = end
+        } else {
+            hunks.push(Hunk { start: max(at - context, 0), end })
         }
     }
     hunks

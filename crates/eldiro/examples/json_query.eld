@@ -23,6 +23,9 @@ enum Stage {
     Length
 }
 
+## The values that a step or a stage gives, or why it cannot be taken.
+type Found = Result<List<Json>, String>
+
 let stage_pattern = Regex::new(r"""(?:"(?:[^"\\]|\\.)*"|[^|])+""").unwrap()
 let select_pattern = Regex::new(r"^select\(\s*(\S+?)\s*(==|!=|<=?|>=?)(.+)\)$").unwrap()
 let step_pattern = Regex::new(r"^(?:\.([\w-]+)|\.?\[(-?\d{1,18})?\])").unwrap()
@@ -68,13 +71,11 @@ fn kind(value: Json) -> String {
 }
 
 ## Every result of `f` for every value, unless one fails.
-fn expand(values: List<Json>, f: fn(Json) -> Result<List<Json>, String>) {
-    let results = []
-    for value in values { results.extend(f(value)?) }
-    Ok(results)
+fn expand(values: List<Json>, f: fn(Json) -> Found) -> Found {
+    Ok(values.try_map(f)?.flat_map(|results| results))
 }
 
-fn take_step(value: Json, step: Step) -> Result<List<Json>, String> {
+fn take_step(value: Json, step: Step) -> Found {
     match (step, value) {
         (Step::Field(name), Json::Object(fields)) => Ok([fields.get(name).unwrap_or(Json::Null)])
         (Step::Index(index), Json::List(items)) => {
@@ -89,7 +90,7 @@ fn take_step(value: Json, step: Step) -> Result<List<Json>, String> {
     }
 }
 
-fn follow(value: Json, path: List<Step>) -> Result<List<Json>, String> {
+fn follow(value: Json, path: List<Step>) -> Found {
     let mut values = [value]
     for step in path { values = expand(values, |value| take_step(value, step))? }
     Ok(values)
@@ -116,7 +117,7 @@ fn holds(a: Json, operator: String, b: Json) -> Bool {
     }
 }
 
-fn apply(stage: Stage, value: Json) -> Result<List<Json>, String> {
+fn apply(stage: Stage, value: Json) -> Found {
     match (stage, value) {
         (Stage::Path(path), _) => follow(value, path)
         (Stage::Select { path, operator, operand }, _) => {
@@ -127,7 +128,7 @@ fn apply(stage: Stage, value: Json) -> Result<List<Json>, String> {
         (Stage::Keys, _) => Err(f"{kind(value)} has no keys")
         (Stage::Length, Json::Object(fields)) => Ok([Json::Int(fields.len())])
         (Stage::Length, Json::List(items)) => Ok([Json::Int(items.len())])
-        (Stage::Length, Json::String(text)) => Ok([Json::Int(text.chars().len())])
+        (Stage::Length, Json::String(text)) => Ok([Json::Int(text.iter().count())])
         (Stage::Length, _) => Err(f"{kind(value)} has no length")
     }
 }

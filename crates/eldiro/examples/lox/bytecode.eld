@@ -54,20 +54,14 @@ pub enum Capture { Local(Int), Upvalue(Int) }
 
 pub struct Function {
     ## `None` for the script.
-    name: Option<String>
-    arity: Int
-    code: List<Op>
+    name: Option<String> = None
+    arity: Int = 0
+    code: List<Op> = []
     ## The source line of each instruction.
-    lines: List<Int>
-    constants: List<Value>
-    functions: List<Function>
-    captures: List<Capture>
-}
-
-impl Function {
-    fn new(name: Option<String>, arity: Int) -> Function {
-        Function { name, arity, code: [], lines: [], constants: [], functions: [], captures: [] }
-    }
+    lines: List<Int> = []
+    constants: List<Value> = []
+    functions: List<Function> = []
+    captures: List<Capture> = []
 }
 
 impl Display for Function {
@@ -75,11 +69,9 @@ impl Display for Function {
 }
 
 ## Numbers the names of globals and properties, so that the VM never hashes a string.
-pub struct Names { numbers: Map<String, Int>, texts: List<String> }
+pub struct Names { numbers: Map<String, Int> = [:], texts: List<String> = [] }
 
 impl Names {
-    fn new() -> Names { Names { numbers: [:], texts: [] } }
-
     fn number(self, text: String) -> Int {
         let number = self.numbers.get_or_insert(text, self.texts.len())
         if number == self.texts.len() { self.texts.push(text) }

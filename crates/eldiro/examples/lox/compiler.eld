@@ -7,14 +7,19 @@ use source::{Mistake, Word}
 use value::Value
 
 pub fn compile(program: List<Stmt>, names: Names) -> Result<Function, List<Mistake>> {
-    let script = Function::new(None, 0)
-    let scope = Scope::new(script, Role::Script, None)
-    let compiler = Compiler { names, scope, class: ClassKind::Outside, line: 1, mistakes: [] }
+    let script = Function {}
+    let compiler = Compiler { names, scope: Scope::new(script, Role::Script) }
     compiler.body(program)
     if compiler.mistakes.is_empty() { Ok(script) } else { Err(compiler.mistakes) }
 }
 
-struct Compiler { names: Names, scope: Scope, class: ClassKind, line: Int, mistakes: List<Mistake> }
+struct Compiler {
+    names: Names
+    scope: Scope
+    class: ClassKind = ClassKind::Outside
+    line: Int = 1
+    mistakes: List<Mistake> = []
+}
 
 ## The class around the code, which decides whether `this` and `super` mean anything.
 enum ClassKind { Outside, Plain, Subclass }
@@ -84,8 +89,8 @@ impl Compiler {
 
     fn function(self, fun: Fun, role: Role) {
         let outer = self.scope
-        let function = Function::new(Some(fun.name.text), fun.params.len())
-        self.scope = Scope::new(function, role, Some(outer))
+        let function = Function { name: Some(fun.name.text), arity: fun.params.len() }
+        self.scope = Scope::new(function, role, outer: Some(outer))
         for param in fun.params { self.define(param, || ()) }
         self.body(fun.body)
         self.scope = outer
@@ -207,7 +212,7 @@ impl Compiler {
             }
             ClassKind::Subclass => {}
         }
-        self.read(Word { text: "this", line: keyword.line })
+        self.read(Word { text: "this", ..keyword })
         for arg in args { self.expression(arg) }
         self.read(keyword)
     }
@@ -247,10 +252,8 @@ impl Compiler {
 
     fn read(self, name: Word) {
         let (get, _) = self.access(name)
-        if let Op::GetLocal { slot } = get {
-            if !self.scope.locals[slot].is_ready {
-                self.report(name, "Can't read local variable in its own initializer.")
-            }
+        if let Op::GetLocal { slot } = get && !self.scope.locals[slot].is_ready {
+            self.report(name, "Can't read local variable in its own initializer.")
         }
         self.emit_at(name.line, get)
     }

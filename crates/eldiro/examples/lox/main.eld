@@ -18,6 +18,10 @@ use vm::Vm
 ## How a run can fail, with the exit codes of `sysexits.h`.
 enum Failure { Usage(String), Unreadable(String), Compile(List<Mistake>), Runtime(String) }
 
+impl From<List<Mistake>> for Failure {
+    fn from(mistakes: List<Mistake>) -> Failure { Failure::Compile(mistakes) }
+}
+
 impl Failure {
     fn report(self) {
         match self {
@@ -38,8 +42,7 @@ impl Failure {
 }
 
 fn compile(text: String, names: Names) -> Result<Function, Failure> {
-    let program = parser::parse(text).map_err(Failure::Compile)?
-    compiler::compile(program, names).map_err(Failure::Compile)
+    Ok(compiler::compile(parser::parse(text)?, names)?)
 }
 
 fn run(vm: Vm, text: String) -> Result<(), Failure> {
@@ -47,7 +50,7 @@ fn run(vm: Vm, text: String) -> Result<(), Failure> {
 }
 
 fn disassemble(text: String) -> Result<(), Failure> {
-    let names = Names::new()
+    let names = Names {}
     listing::print_function(compile(text, names)?, names)
     Ok(())
 }

@@ -11,6 +11,8 @@ pub fn parse(text: String) -> Result<List<Stmt>, List<Mistake>> {
     if parser.mistakes.is_empty() { Ok(program) } else { Err(parser.mistakes) }
 }
 
+type Parsed<T> = Result<T, Mistake>
+
 struct Parser { scanner: Scanner, current: Token, mistakes: List<Mistake> }
 
 # Statements.
@@ -39,14 +41,14 @@ impl Parser {
         }
     }
 
-    fn declaration(self) -> Result<Stmt, Mistake> {
+    fn declaration(self) -> Parsed<Stmt> {
         if self.eat(Kind::Class) { return self.class() }
         if self.eat(Kind::Fun) { return self.function("function").map(Stmt::Fun) }
         if self.eat(Kind::Var) { return self.variable() }
         self.statement()
     }
 
-    fn class(self) -> Result<Stmt, Mistake> {
+    fn class(self) -> Parsed<Stmt> {
         let name = self.name("class name")?
         let superclass = if self.eat(Kind::Less) {
             Some(self.name("superclass name")?)
@@ -62,7 +64,7 @@ impl Parser {
         Ok(Stmt::Class { name, superclass, methods })
     }
 
-    fn function(self, what: String) -> Result<Fun, Mistake> {
+    fn function(self, what: String) -> Parsed<Fun> {
         let name = self.name(f"{what} name")?
         self.expect(Kind::LeftParen, f"'(' after {what} name")?
         let params = self.comma_list("parameters", || self.name("parameter name"))?
@@ -71,14 +73,14 @@ impl Parser {
         Ok(Fun { name, params, body: self.block()? })
     }
 
-    fn variable(self) -> Result<Stmt, Mistake> {
+    fn variable(self) -> Parsed<Stmt> {
         let name = self.name("variable name")?
         let value = if self.eat(Kind::Equal) { self.expression()? } else { Expr::Nil }
         self.expect(Kind::Semicolon, "';' after variable declaration")?
         Ok(Stmt::Var(name, value))
     }
 
-    fn statement(self) -> Result<Stmt, Mistake> {
+    fn statement(self) -> Parsed<Stmt> {
         if self.eat(Kind::For) { return self.for_loop() }
         if self.eat(Kind::LeftBrace) { return self.block().map(Stmt::Block) }
         if self.eat(Kind::Print) {
@@ -105,7 +107,7 @@ impl Parser {
     }
 
     ## `for (start; condition; step) body` is `{ start; while (condition) { body; step; } }`.
-    fn for_loop(self) -> Result<Stmt, Mistake> {
+    fn for_loop(self) -> Parsed<Stmt> {
         self.expect(Kind::LeftParen, "'(' after 'for'")?
         let start = if self.eat(Kind::Var) {
             self.variable()?
@@ -119,7 +121,7 @@ impl Parser {
         Ok(Stmt::Block([start, Stmt::While { condition, body }]))
     }
 
-    fn block(self) -> Result<List<Stmt>, Mistake> {
+    fn block(self) -> Parsed<List<Stmt>> {
         let stmts = self.declarations_until(Kind::RightBrace)
         self.expect(Kind::RightBrace, "'}' after block")?
         Ok(stmts)
@@ -130,17 +132,17 @@ fn statement_of(expr: Option<Expr>) -> Stmt { expr.map(Stmt::Expr).unwrap_or(Stm
 
 # Expressions, from the loosest to the tightest.
 impl Parser {
-    fn expression_before(self, end: Kind, what: String) -> Result<Expr, Mistake> {
+    fn expression_before(self, end: Kind, what: String) -> Parsed<Expr> {
         let expr = self.expression()?
         self.expect(end, what)?
         Ok(expr)
     }
 
-    fn optional_before(self, end: Kind, what: String) -> Result<Option<Expr>, Mistake> {
+    fn optional_before(self, end: Kind, what: String) -> Parsed<Option<Expr>> {
         if self.eat(end) { Ok(None) } else { self.expression_before(end, what).map(Some) }
     }
 
-    fn expression(self) -> Result<Expr, Mistake> {
+    fn expression(self) -> Parsed<Expr> {
         let target = self.disjunction()?
         if !self.is_at(Kind::Equal) { return Ok(target) }
         let equals = self.word(self.advance())
@@ -155,37 +157,36 @@ impl Parser {
         }
     }
 
-    fn disjunction(self) -> Result<Expr, Mistake> {
+    fn disjunction(self) -> Parsed<Expr> {
         let mut left = self.conjunction()?
         while self.eat(Kind::Or) { left = Expr::Or(left, self.conjunction()?) }
         Ok(left)
     }
 
-    fn conjunction(self) -> Result<Expr, Mistake> {
-        let mut left = self.binary(0)?
-        while self.eat(Kind::And) { left = Expr::And(left, self.binary(0)?) }
+    fn conjunction(self) -> Parsed<Expr> {
+        let mut left = self.binary()?
+        while self.eat(Kind::And) { left = Expr::And(left, self.binary()?) }
         Ok(left)
     }
 
     ## Operands joined by the operators that bind more tightly than `floor`.
-    fn binary(self, floor: Int) -> Result<Expr, Mistake> {
+    fn binary(self, floor: Int = 0) -> Parsed<Expr> {
         let mut left = self.unary()?
-        while let Some((operator, precedence)) = binary_operator(self.current.kind) {
-            if precedence <= floor { break }
+        while let Some((operator, level)) = binary_operator(self.current.kind) && level > floor {
             let line = self.advance().line
-            left = Expr::Binary { left, operator, right: self.binary(precedence)?, line }
+            left = Expr::Binary { left, operator, right: self.binary(floor: level)?, line }
         }
         Ok(left)
     }
 
-    fn unary(self) -> Result<Expr, Mistake> {
+    fn unary(self) -> Parsed<Expr> {
         let line = self.current.line
         if self.eat(Kind::Bang) { return self.unary().map(Expr::Not) }
         if self.eat(Kind::Minus) { return Ok(Expr::Negate { operand: self.unary()?, line }) }
         self.postfix()
     }
 
-    fn postfix(self) -> Result<Expr, Mistake> {
+    fn postfix(self) -> Parsed<Expr> {
         let mut expr = self.primary()?
         loop {
             if self.eat(Kind::LeftParen) {
@@ -200,7 +201,7 @@ impl Parser {
         }
     }
 
-    fn primary(self) -> Result<Expr, Mistake> {
+    fn primary(self) -> Parsed<Expr> {
         if self.eat(Kind::LeftParen) {
             return self.expression_before(Kind::RightParen, "')' after expression").map(Expr::Group)
         }
@@ -262,20 +263,16 @@ impl Parser {
         is_there
     }
 
-    fn expect(self, kind: Kind, what: String) -> Result<Token, Mistake> {
+    fn expect(self, kind: Kind, what: String) -> Parsed<Token> {
         if self.is_at(kind) { Ok(self.advance()) } else { Err(self.mistake(f"Expect {what}.")) }
     }
 
-    fn name(self, what: String) -> Result<Word, Mistake> {
+    fn name(self, what: String) -> Parsed<Word> {
         Ok(self.word(self.expect(Kind::Identifier, what)?))
     }
 
     ## Parameters or arguments, up to their `)`.
-    fn comma_list<T>(
-        self,
-        what: String,
-        item: fn() -> Result<T, Mistake>,
-    ) -> Result<List<T>, Mistake> {
+    fn comma_list<T>(self, what: String, item: fn() -> Parsed<T>) -> Parsed<List<T>> {
         if self.is_at(Kind::RightParen) { return Ok([]) }
         let items = [item()?]
         while self.eat(Kind::Comma) {

@@ -49,7 +49,7 @@ pub struct Span { start: Int, end: Int }
 
 pub struct Token { kind: Kind, span: Span, line: Int }
 
-pub struct Scanner { chars: List<Char>, at: Int, line: Int }
+pub struct Scanner { chars: List<Char>, at: Int = 0, line: Int = 1 }
 
 let keywords = [
     "and": Kind::And,
@@ -71,7 +71,7 @@ let keywords = [
 ]
 
 impl Scanner {
-    fn new(text: String) -> Scanner { Scanner { chars: text.chars(), at: 0, line: 1 } }
+    fn new(text: String) -> Scanner { Scanner { chars: text.chars() } }
 
     fn text(self, span: Span) -> String { self.chars[span.start..span.end].join("") }
 
@@ -109,7 +109,9 @@ impl Scanner {
             }
             '0'..='9' => {
                 self.skip_while(Char::is_digit)
-                if self.peek(1).is_digit() && self.eat('.') { self.skip_while(Char::is_digit) }
+                if self.peek(ahead: 1).is_digit() && self.eat('.') {
+                    self.skip_while(Char::is_digit)
+                }
                 Kind::Number
             }
             _ if is_word_char(first) => {
@@ -123,7 +125,7 @@ impl Scanner {
     fn skip_blanks(self) {
         loop {
             self.skip_while(Char::is_whitespace)
-            if self.peek(0) != '/' || self.peek(1) != '/' { return }
+            if self.peek() != '/' || self.peek(ahead: 1) != '/' { return }
             self.skip_while(|c| c != '\n')
         }
     }
@@ -132,9 +134,9 @@ impl Scanner {
         while self.at < self.chars.len() && test(self.chars[self.at]) { self.advance() }
     }
 
-    fn peek(self, ahead: Int) -> Char { self.chars.get(self.at + ahead).unwrap_or('\0') }
+    fn peek(self, ahead: Int = 0) -> Char { self.chars.get(self.at + ahead).unwrap_or('\0') }
 
-    fn eat(self, wanted: Char) -> Bool { self.peek(0) == wanted && self.advance().is_some() }
+    fn eat(self, wanted: Char) -> Bool { self.peek() == wanted && self.advance().is_some() }
 
     fn advance(self) -> Option<Char> {
         let c = self.chars.get(self.at)?

@@ -4,29 +4,29 @@ use bytecode::{Capture, Function}
 
 pub enum Role { Script, Function, Method, Initializer }
 
-pub struct Local { name: String, depth: Int, is_ready: Bool, is_captured: Bool }
+pub struct Local { name: String, depth: Int, is_ready: Bool = true, is_captured: Bool = false }
 
 pub struct Scope {
     function: Function
     role: Role
     ## In the order of their stack slots.
-    locals: List<Local>
+    locals: List<Local> = []
     ## How many blocks are open. Variables at depth 0 are globals.
     depth: Int
     outer: Option<Scope>
 }
 
 impl Scope {
-    fn new(function: Function, role: Role, outer: Option<Scope>) -> Scope {
+    fn new(function: Function, role: Role, outer: Option<Scope> = None) -> Scope {
         let depth = if role == Role::Script { 0 } else { 1 }
-        let scope = Scope { function, role, locals: [], depth, outer }
+        let scope = Scope { function, role, depth, outer }
         # Slot 0 holds what was called, which only a method can name.
         scope.add(if role == Role::Method || role == Role::Initializer { "this" } else { "" })
         scope
     }
 
     fn add(self, name: String) -> Local {
-        let local = Local { name, depth: self.depth, is_ready: true, is_captured: false }
+        let local = Local { name, depth: self.depth }
         self.locals.push(local)
         local
     }

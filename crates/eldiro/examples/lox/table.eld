@@ -1,9 +1,7 @@
 ## A map whose keys are small numbers, which are indexes into a list.
-pub struct Table<T> { entries: List<Option<T>> }
+pub struct Table<T> { entries: List<Option<T>> = [] }
 
 impl<T> Table<T> {
-    fn new() -> Table<T> { Table { entries: [] } }
-
     fn get(self, key: Int) -> Option<T> { self.entries.get(key)? }
 
     fn set(self, key: Int, value: T) {

@@ -20,17 +20,17 @@ pub struct Native { run: fn() -> Value }
 pub struct Closure { function: Function, upvalues: List<Upvalue> }
 
 ## A captured variable. It lives at `slot` of the stack until its scope ends, and then in `closed`.
-pub struct Upvalue { slot: Int, closed: Option<Value> }
+pub struct Upvalue { slot: Int, closed: Option<Value> = None }
 
 pub struct Class {
     name: String
-    methods: Table<Closure>
+    methods: Table<Closure> = Table {}
     ## Where instances keep each field that any of them has had.
-    slots: Table<Int>
-    slot_count: Int
+    slots: Table<Int> = Table {}
+    slot_count: Int = 0
 }
 
-pub struct Instance { class: Class, fields: Table<Value> }
+pub struct Instance { class: Class, fields: Table<Value> = Table {} }
 
 ## A method that is bound to its `this`.
 pub struct Method { receiver: Value, closure: Closure }
@@ -79,10 +79,6 @@ impl Display for Value {
 }
 
 impl Class {
-    fn new(name: String) -> Class {
-        Class { name, methods: Table::new(), slots: Table::new(), slot_count: 0 }
-    }
-
     fn slot_for(self, name: Int) -> Int {
         if let Some(slot) = self.slots.get(name) { return slot }
         self.slots.set(name, self.slot_count)
@@ -92,8 +88,6 @@ impl Class {
 }
 
 impl Instance {
-    fn new(class: Class) -> Instance { Instance { class, fields: Table::new() } }
-
     fn field(self, name: Int) -> Option<Value> { self.fields.get(self.class.slots.get(name)?) }
 
     fn set_field(self, name: Int, value: Value) {

@@ -13,14 +13,14 @@ pub struct Vm {
     ## The number of the name `init`.
     init: Int
     globals: Table<Value>
-    stack: List<Value>
-    frames: List<Frame>
+    stack: List<Value> = []
+    frames: List<Frame> = []
     ## The upvalues whose variables are still on the stack, in the order of their slots.
-    open_upvalues: List<Upvalue>
+    open_upvalues: List<Upvalue> = []
 }
 
 ## A call in progress. Its part of the stack starts at `base`, with what was called.
-struct Frame { closure: Closure, base: Int, next: Int }
+struct Frame { closure: Closure, base: Int, next: Int = 0 }
 
 impl Display for Frame {
     fn to_string(self) -> String {
@@ -32,11 +32,11 @@ impl Display for Frame {
 
 impl Vm {
     fn new() -> Vm {
-        let names = Names::new()
-        let globals = Table::new()
+        let names = Names {}
+        let globals = Table {}
         let clock = Native { run: || Value::Number(time::clock()) }
         globals.set(names.number("clock"), Value::Native(clock))
-        Vm { names, init: names.number("init"), globals, stack: [], frames: [], open_upvalues: [] }
+        Vm { names, init: names.number("init"), globals }
     }
 
     ## An error ends with its trace, and leaves the globals for the next script.
@@ -71,7 +71,7 @@ impl Vm {
                 Op::Constant { index } => stack.push(function.constants[index])
                 Op::Pop => stack.pop()
                 Op::GetLocal { slot } => stack.push(stack[frame.base + slot])
-                Op::SetLocal { slot } => stack[frame.base + slot] = self.peek(0)
+                Op::SetLocal { slot } => stack[frame.base + slot] = self.peek()
                 Op::GetUpvalue { index } => {
                     let upvalue = upvalues[index]
                     stack.push(upvalue.closed.unwrap_or_else(|| stack[upvalue.slot]))
@@ -79,8 +79,8 @@ impl Vm {
                 Op::SetUpvalue { index } => {
                     let upvalue = upvalues[index]
                     match upvalue.closed {
-                        Some(_) => upvalue.closed = Some(self.peek(0))
-                        None => stack[upvalue.slot] = self.peek(0)
+                        Some(_) => upvalue.closed = Some(self.peek())
+                        None => stack[upvalue.slot] = self.peek()
                     }
                 }
                 Op::CloseUpvalue => self.drop_from(stack.len() - 1)
@@ -88,10 +88,10 @@ impl Vm {
                 Op::GetGlobal { name } => stack.push(self.global(name)?)
                 Op::SetGlobal { name } => {
                     self.global(name)?
-                    self.globals.set(name, self.peek(0))
+                    self.globals.set(name, self.peek())
                 }
                 Op::GetProperty { name } => {
-                    let Value::Instance(instance) = self.peek(0) else {
+                    let Value::Instance(instance) = self.peek() else {
                         return Err("Only instances have properties.")
                     }
                     match instance.field(name) {
@@ -101,19 +101,19 @@ impl Vm {
                 }
                 Op::SetProperty { name } => {
                     let value = self.pop()
-                    let Value::Instance(instance) = self.peek(0) else {
+                    let Value::Instance(instance) = self.peek() else {
                         return Err("Only instances have fields.")
                     }
                     instance.set_field(name, value)
                     self.replace_top(value)
                 }
                 Op::GetSuper { name } => self.bind_method(class_of(self.pop())?, name)?
-                Op::Not => self.replace_top(Value::Bool(!self.peek(0).is_truthy()))
-                Op::Negate => match self.peek(0) {
+                Op::Not => self.replace_top(Value::Bool(!self.peek().is_truthy()))
+                Op::Negate => match self.peek() {
                     Value::Number(number) => self.replace_top(Value::Number(-number))
                     _ => return Err("Operand must be a number.")
                 }
-                Op::Add => match (self.pop(), self.peek(0)) {
+                Op::Add => match (self.pop(), self.peek()) {
                     (Value::Number(b), Value::Number(a)) => self.replace_top(Value::Number(a + b))
                     (Value::String(b), Value::String(a)) => self.replace_top(Value::String(a + b))
                     _ => return Err("Operands must be two numbers or two strings.")
@@ -125,16 +125,16 @@ impl Vm {
                 Op::LessEqual => self.combine_numbers(|a, b| Value::Bool(a <= b))?
                 Op::Greater => self.combine_numbers(|a, b| Value::Bool(a > b))?
                 Op::GreaterEqual => self.combine_numbers(|a, b| Value::Bool(a >= b))?
-                Op::Equal => self.replace_top(Value::Bool(self.pop().equals(self.peek(0))))
-                Op::NotEqual => self.replace_top(Value::Bool(!self.pop().equals(self.peek(0))))
+                Op::Equal => self.replace_top(Value::Bool(self.pop().equals(self.peek())))
+                Op::NotEqual => self.replace_top(Value::Bool(!self.pop().equals(self.peek())))
                 Op::Print => print(self.pop())
                 Op::Jump { target } => frame.next = target
                 Op::JumpUnless { target } => if !self.pop().is_truthy() { frame.next = target }
                 Op::And { target } => {
-                    if self.peek(0).is_truthy() { stack.pop() } else { frame.next = target }
+                    if self.peek().is_truthy() { stack.pop() } else { frame.next = target }
                 }
                 Op::Or { target } => {
-                    if self.peek(0).is_truthy() { frame.next = target } else { stack.pop() }
+                    if self.peek().is_truthy() { frame.next = target } else { stack.pop() }
                 }
                 Op::Call { count } => self.call(self.peek(count), count)?
                 Op::Invoke { name, count } => self.invoke(name, count)?
@@ -142,20 +142,21 @@ impl Vm {
                     self.call_closure(self.method(class_of(self.pop())?, name)?, count)?
                 }
                 Op::Return => {
-                    let result = self.peek(0)
+                    let result = self.peek()
                     self.drop_from(frame.base)
                     stack.push(result)
                     return Ok(())
                 }
                 Op::Closure { index } => stack.push(self.closure(function.functions[index], frame))
-                Op::Class { name } => stack.push(Value::Class(Class::new(self.names.text(name))))
+                Op::Class { name } =>
+                    stack.push(Value::Class(Class { name: self.names.text(name) }))
                 Op::Inherit => {
                     let subclass = class_of(self.pop())?
-                    subclass.methods = class_of(self.peek(0))?.methods.copy()
+                    subclass.methods = class_of(self.peek())?.methods.copy()
                 }
                 Op::Method { name } => {
                     if let Value::Closure(method) = self.pop() {
-                        class_of(self.peek(0))?.methods.set(name, method)
+                        class_of(self.peek())?.methods.set(name, method)
                     }
                 }
             }
@@ -182,7 +183,7 @@ impl Vm {
                 self.call_closure(closure, count)
             }
             Value::Class(class) => {
-                self.stack[base] = Value::Instance(Instance::new(class))
+                self.stack[base] = Value::Instance(Instance { class })
                 match class.methods.get(self.init) {
                     Some(init) => self.call_closure(init, count)
                     None => check_arity(0, count)
@@ -209,7 +210,7 @@ impl Vm {
     fn call_closure(self, closure: Closure, count: Int) -> Result<(), String> {
         check_arity(closure.function.arity, count)?
         if self.frames.len() == max_call_depth { return Err("Stack overflow.") }
-        let frame = Frame { closure, base: self.stack.len() - count - 1, next: 0 }
+        let frame = Frame { closure, base: self.stack.len() - count - 1 }
         self.frames.push(frame)
         self.run(frame)?
         self.frames.pop()
@@ -238,7 +239,7 @@ impl Vm {
     }
 
     fn bind_method(self, class: Class, name: Int) -> Result<(), String> {
-        let method = Method { receiver: self.peek(0), closure: self.method(class, name)? }
+        let method = Method { receiver: self.peek(), closure: self.method(class, name)? }
         self.replace_top(Value::Method(method))
         Ok(())
     }
@@ -260,15 +261,14 @@ impl Vm {
         let mut at = open.len()
         while at > 0 && open[at - 1].slot >= slot { at -= 1 }
         if at == open.len() || open[at].slot != slot {
-            open.insert(at, Upvalue { slot, closed: None })
+            open.insert(at, Upvalue { slot })
         }
         open[at]
     }
 
     ## Shortens the stack, and moves the captured variables of that part into their upvalues.
     fn drop_from(self, slot: Int) {
-        while let Some(upvalue) = self.open_upvalues.last() {
-            if upvalue.slot < slot { break }
+        while let Some(upvalue) = self.open_upvalues.last() && upvalue.slot >= slot {
             upvalue.closed = Some(self.stack[upvalue.slot])
             self.open_upvalues.pop()
         }
@@ -280,12 +280,12 @@ impl Vm {
 impl Vm {
     fn pop(self) -> Value { self.stack.pop().unwrap() }
 
-    fn peek(self, depth: Int) -> Value { self.stack[self.stack.len() - 1 - depth] }
+    fn peek(self, depth: Int = 0) -> Value { self.stack[self.stack.len() - 1 - depth] }
 
     fn replace_top(self, value: Value) { self.stack[self.stack.len() - 1] = value }
 
     fn combine_numbers(self, combine: fn(Float, Float) -> Value) -> Result<(), String> {
-        match (self.pop(), self.peek(0)) {
+        match (self.pop(), self.peek()) {
             (Value::Number(b), Value::Number(a)) => Ok(self.replace_top(combine(a, b)))
             _ => Err("Operands must be numbers.")
         }
