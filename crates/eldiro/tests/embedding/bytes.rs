@@ -25,10 +25,11 @@ fn a_host_function_takes_and_returns_bytes() {
 
 #[test]
 fn a_vector_is_still_a_list() {
+    let mut script = Engine::new().load("a.eld", "let b = Bytes::new()").unwrap();
     check_error(
-        Engine::new().eval::<Vec<u8>>("Bytes::new()"),
+        script.get::<Vec<u8>>("b"),
         ErrorKind::Mismatch,
-        expect!["the value is `Bytes`, but the host asks for `List<Int>`"],
+        expect!["`b` is `Bytes`, but the host asks for `List<Int>`"],
     );
 }
 
@@ -62,14 +63,16 @@ fn a_serde_sequence_crosses_as_bytes_if_its_elements_fit() {
 
 #[test]
 fn an_iterator_does_not_cross() {
-    let engine = Engine::new();
+    let mut script = Engine::new()
+        .load("a.eld", "let i = (0..3).iter()")
+        .unwrap();
     check_error(
-        engine.eval::<Vec<i64>>("(0..3).iter()"),
+        script.get::<Vec<i64>>("i"),
         ErrorKind::Mismatch,
-        expect!["the value is `Iter<Int>`, but the host asks for `List<Int>`"],
+        expect!["`i` is `Iter<Int>`, but the host asks for `List<Int>`"],
     );
     check_error(
-        engine.eval::<Serde<Vec<i64>>>("(0..3).iter()"),
+        script.get::<Serde<Vec<i64>>>("i"),
         ErrorKind::Mismatch,
         expect!["the script has `Iter<Int>` where Rust has a serde value"],
     );
@@ -113,6 +116,12 @@ fn the_host_s_own_types_hide_those_of_the_prelude() {
         assert_eq!(engine.eval::<Size>("Bytes::new(1)").unwrap().0, 1);
 
         engine.register_fn("raw", Bytes::default);
-        check_error(engine.eval::<()>("1"), ErrorKind::Mismatch, expect![""]);
+        check_error(
+            engine.eval::<()>("1"),
+            ErrorKind::Mismatch,
+            expect![
+                "`raw` is `fn() -> Bytes`, but the host asks for `fn() -> Bytes`: two different types have one name"
+            ],
+        );
     }
 }

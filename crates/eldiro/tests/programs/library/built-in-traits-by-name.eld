@@ -15,5 +15,5 @@ bump(list, 0)
 bump(map, "a")
 bump(bytes, 1)
 print((list, map, second(list), second("abc"), second(bytes))) # out: ([2, 2], ["a": 2], [2], "b", Bytes[255])
-bump(bytes, 1) # runtime-error
+bytes.set_index(1, 256) # runtime-error
 # err: a byte must be from 0 to 255
