@@ -37,19 +37,26 @@
 
 mod dispatch;
 mod frame;
+mod frameless;
 mod segments;
 
 pub use self::frame::Frame;
 use self::frame::Tables;
-use self::segments::Segments;
+pub use self::frameless::FramelessMachine;
 use crate::{
-    Block, Callee, Function, GeneratorOp, Local, Operand, Program, Rvalue, Scalar, Site, Stmt,
-    StmtKind,
+    Block, Callee, Function, GeneratorOp, Operand, Program, Rvalue, Scalar, Site, Stmt, StmtKind,
 };
 
 /// The state of a generator that has not run yet.
-pub const FIRST_STATE: i64 = 1;
+const FIRST_STATE: i64 = 1;
 const FINISHED: i64 = 0;
+
+// Every frame starts with the fields that the prelude declares for `Iter`.
+const RESUME: u32 = 0;
+const STATE: u32 = 1;
+const HAS_PEEKED: u32 = 2;
+/// The first slot of the item that `peek` has taken. Those before it are `Int`s.
+pub const PEEKED: u32 = 3;
 
 /// The body of a generator. Its first parameter is its own iterator, which only the lowered form
 /// reads. The others are the arguments of the `Start`.
@@ -59,16 +66,6 @@ pub enum Generator {
     Yielding(Vec<Scalar>),
     /// It has no other parameter any more, and returns what a `Resume` gives.
     Lowered(Frame),
-}
-
-/// A generator as a state machine that has no frame, to be inlined where it is resumed.
-pub struct InlineMachine {
-    /// It returns what a `Resume` gives.
-    pub function: Function,
-    /// The local that must be [`FIRST_STATE`] at first.
-    pub state: Local,
-    /// The other locals that must keep their values from one `Resume` to the next.
-    pub saved: Vec<Local>,
 }
 
 /// Leaves no [`GeneratorOp`] in `program.functions[first_new..]`.
@@ -120,7 +117,7 @@ fn lower_uses(program: &mut Program, user: usize, block: &mut Block) {
                 let body = program.functions[user].new_local(Scalar::Int, Some("resume".into()));
                 let load = Rvalue::Field {
                     object: args[0],
-                    slot: frame::RESUME,
+                    slot: RESUME,
                     is_mutable: false,
                 };
                 block.push(Stmt::new(StmtKind::Assign(body, load), stmt.site));
@@ -129,35 +126,6 @@ fn lower_uses(program: &mut Program, user: usize, block: &mut Block) {
             _ => {}
         }
         block.push(stmt);
-    }
-}
-
-impl InlineMachine {
-    /// The function must be [yielding](Generator::Yielding). Nothing else can reach such a machine, so
-    /// it need not guard against being resumed while it runs.
-    pub fn new(mut function: Function) -> Self {
-        let state = function.new_local(Scalar::Int, Some("state".into()));
-        let set_state = |number| Stmt::copy(state, Operand::Int(number), Site::ENTRY);
-        let finish = vec![set_state(FINISHED), return_no_item(&function)];
-        let segments = Segments::cut(&mut function);
-        let saved = segments.saved_locals();
-
-        // If it always goes on from one place, then only finishing writes the state. The optimiser
-        // can often show that nothing is resumed after that, and then the switch goes too.
-        let routes = dispatch::Routes::new(&segments);
-        let is_constant = routes.state_count() == 1;
-        let parts = dispatch::Parts {
-            state,
-            suspend: &|next, _| (!is_constant || next == FINISHED).then(|| set_state(next)),
-            on_other_state: Block::new(),
-            finish,
-        };
-        function.body = routes.join(&mut function, segments, parts);
-        Self {
-            function,
-            state,
-            saved,
-        }
     }
 }
 

@@ -21,7 +21,7 @@ const MAX_ITERATIONS_FOR_GENERATORS: usize = 64;
 
 pub(crate) fn optimize(ctx: &mut Context<'_>, function: &mut Function) -> Summary {
     run_phase(ctx, SIMPLIFY, function);
-    ctx.inline_budget = inline::budget(ctx, function);
+    inline::set_budget(ctx, function);
     restructure(ctx, function);
     if run_phase(ctx, UNROLL, function) {
         run_phase(ctx, SIMPLIFY, function);

@@ -36,7 +36,7 @@ use observation::counted;
 use rustc_hash::FxHashMap;
 
 use crate::Context;
-use crate::analysis::iterators::{self, OwnIterators};
+use crate::analysis::iterators::{self, OwnIterator, OwnIterators};
 use crate::edit::{self, Import, label_mut, rename_locals};
 use crate::inline::{LARGE, Template};
 
@@ -124,7 +124,8 @@ impl Planner<'_, '_> {
     }
 
     fn consider(&mut self, iterator: Local, span: Span) {
-        let Some(found) = self.iterators.get(&iterator).filter(|it| it.resumes == 1) else {
+        let is_simple = |it: &&OwnIterator| (it.resumes, it.stores, it.clearings) == (1, 0, 0);
+        let Some(found) = self.iterators.get(&iterator).filter(is_simple) else {
             return;
         };
         let Ok(template) = Template::of(self.ctx, found.body) else {

@@ -49,6 +49,8 @@ pub struct CallSite {
     pub may_save_record: bool,
     /// Whether a new iterator goes in or comes out. It might then be fused with its consumer.
     pub may_save_iterator: bool,
+    /// Whether it is of a closure, in a function that has iterators.
+    pub may_be_in_chain: bool,
     pub callee_has_loop: bool,
     pub callee_has_references: bool,
 }
@@ -97,14 +99,12 @@ pub(crate) struct Template {
     has_loop: bool,
     has_references: bool,
     returns_new_record: bool,
+    starts_generator: bool,
     returns_new_iterator: bool,
 }
 
 pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
     let made = Allocations::new(function);
-    if made.0.contains(&Some(Allocation::Iterator)) {
-        ctx.allow_for_generators();
-    }
     let mut body = std::mem::take(&mut function.body);
     let mut calls = Vec::new();
     collect_calls(&mut body, Frequency::Plain, &mut calls);
@@ -116,7 +116,7 @@ pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
             continue;
         };
         let choice = match *callee {
-            Callee::Direct(id) => choose(ctx, id, |it| it.call_site(frequency, args, &made)),
+            Callee::Direct(id) => choose(ctx, id, |it| it.call_site(ctx, frequency, args, &made)),
             Callee::Indirect(_) => Err(Refusal::UnknownCallee),
             Callee::Native(_) | Callee::Generator(_) => continue,
         };
@@ -125,6 +125,9 @@ pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
             expand(function, call, &callee.function);
             ctx.inline_budget -= callee.growth();
             ctx.has_progressed = true;
+            if callee.starts_generator {
+                ctx.note_generator();
+            }
         }
     }
     function.body = body;
@@ -215,15 +218,17 @@ pub(crate) fn run_on_recursion(ctx: &mut Context<'_>, function: &mut Function) {
     }
 }
 
-/// How many statements the function may gain. Without a budget, a chain of functions that each call
-/// the next one twice would double in size at every level.
-pub(crate) fn budget(ctx: &Context<'_>, function: &Function) -> usize {
+/// Decides how many statements the function may gain. Without a budget, a chain of functions that
+/// each call the next one twice would double in size at every level.
+pub(crate) fn set_budget(ctx: &mut Context<'_>, function: &Function) {
     let settings = ctx.settings();
-    let mut budget = settings.inline_budget;
-    walk(&function.body, |_| {
-        budget += settings.inline_budget_per_statement
+    ctx.inline_budget = settings.inline_budget;
+    walk(&function.body, |stmt| {
+        ctx.inline_budget += settings.inline_budget_per_statement;
+        if let Some((GeneratorOp::Start(_), _)) = stmt.kind.generator_op() {
+            ctx.note_generator();
+        }
     });
-    budget
 }
 
 pub(crate) fn default_limit(call: &CallSite) -> Limit {
@@ -231,6 +236,7 @@ pub(crate) fn default_limit(call: &CallSite) -> Limit {
         Frequency::Cold => (1, "a call on the way to an error"),
         _ if call.passes_function => (LARGE, "a call that passes a known function"),
         _ if call.may_save_iterator => (LARGE, "a call with a new iterator"),
+        _ if call.may_be_in_chain && call.may_save_record => (LARGE, "a closure of a chain"),
         Frequency::InLoop => (MEDIUM, "a call in a loop"),
         Frequency::Plain if call.may_save_record => (2 * SMALL, "a call with a new record"),
         // Beside the time that the callee's loop takes, the call costs next to nothing.
@@ -297,17 +303,25 @@ impl Template {
             has_loop,
             has_references: function.locals.iter().any(|it| it.scalar == Scalar::Ref),
             returns_new_record: made.is_among(Allocation::Record, &returned),
+            starts_generator: made.0.contains(&Some(Allocation::Iterator)),
             returns_new_iterator: made.is_among(Allocation::Iterator, &returned),
         })
     }
 
-    fn call_site(&self, frequency: Frequency, args: &[Operand], made: &Allocations) -> CallSite {
+    fn call_site(
+        &self,
+        ctx: &Context<'_>,
+        frequency: Frequency,
+        args: &[Operand],
+        made: &Allocations,
+    ) -> CallSite {
         CallSite {
             frequency,
             passes_function: args.iter().any(|arg| matches!(arg, Operand::Function(_))),
             may_save_record: self.returns_new_record || made.is_among(Allocation::Record, args),
             may_save_iterator: self.returns_new_iterator
                 || made.is_among(Allocation::Iterator, args),
+            may_be_in_chain: ctx.starts_generator && self.function.is_address_taken,
             callee_has_loop: self.has_loop,
             callee_has_references: self.has_references,
         }

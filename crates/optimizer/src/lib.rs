@@ -77,8 +77,6 @@ pub struct Optimizer {
     summaries: Vec<Option<Summary>>,
     /// The set-once globals that hold a constant, each with the function that stores it.
     constants: FxHashMap<GlobalId, (Operand, FuncId)>,
-    /// Until the program has one, no pass looks for them.
-    has_generators: bool,
 }
 
 /// The set-once globals that a function stores a constant in.
@@ -102,8 +100,9 @@ struct Context<'a> {
     id: FuncId,
     /// How many statements that function may still gain by inlining.
     inline_budget: usize,
-    /// What is added to that once the function is seen to start a generator.
-    generator_budget: usize,
+    /// Whether that function has been seen to start a generator. Until then no pass looks for one.
+    starts_generator: bool,
+    /// Whether the present iteration has fused or inlined one.
     has_removed_generator: bool,
     /// A pass of a phase that repeats sets this when it changes something, to ask for another
     /// iteration.
@@ -139,7 +138,6 @@ impl Optimizer {
 
         let ids = (first_new..program.functions.len()).map(|index| FuncId(index as u32));
         let generators = Vec::from_iter(ids.filter(|&id| program[id].generator.is_some()));
-        self.has_generators |= !generators.is_empty();
 
         let schedule = Schedule::new(program, first_new);
         for &id in &schedule.initializers {
@@ -236,7 +234,7 @@ impl Optimizer {
             optimizer: self,
             id,
             inline_budget: 0,
-            generator_budget: self.settings.inline_budget_for_generators,
+            starts_generator: false,
             has_removed_generator: false,
             has_progressed: false,
             watcher: selection.and_then(|it| Watcher::new(program, it, id, function)),
@@ -253,13 +251,14 @@ impl<'a> Context<'a> {
         self.optimizer.summaries.get(id.index())?.as_ref()
     }
 
-    fn allow_for_generators(&mut self) {
-        self.inline_budget += std::mem::take(&mut self.generator_budget);
+    fn note_generator(&mut self) {
+        if !std::mem::replace(&mut self.starts_generator, true) {
+            self.inline_budget += self.settings().inline_budget_for_generators;
+        }
     }
 
     /// Pays for the statements that removing a generator adds, if the budget allows.
     fn spend_on_generator(&mut self, growth: usize) -> bool {
-        self.allow_for_generators();
         let Some(left) = self.inline_budget.checked_sub(growth) else {
             return false;
         };

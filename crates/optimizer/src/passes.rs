@@ -46,7 +46,7 @@ passes! {
     INLINE_RESUME: "inline-resume", resume::run, "Keeps a generator in locals, and runs it where it is resumed.";
     INLINE_RECURSION: "inline-recursion", inline::run_on_recursion, "Inlines a small function into itself, once.";
     LOOKUPS: "lookups", lookups::run, "Searches a map once for a key that is used twice.";
-    PEEL: "peel", peel::run, "Writes out the first iteration of a loop that repeats a read.";
+    PEEL: "peel", peel::run, "Writes out the first iteration of a loop that repeats a read or sets a flag.";
     CHECKS: "checks", propagate::remove_checks, "Removes overflow and bounds checks that cannot fail.";
     DIVISIBILITY: "divisibility", divisibility::run, "Tests divisibility by a power of two with a mask.";
     HOIST: "hoist", hoist::run, "Moves invariant work out of a loop.";

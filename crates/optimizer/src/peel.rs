@@ -12,10 +12,13 @@
 //! another error. With one iteration written out, the checks keep their order, and the next
 //! propagation finds that the loop has the row already.
 //!
+//! It does the same for a loop that tests a flag and then sets it, as `Iter::max` does to tell its first
+//! element from the others. In the loop that is left, the flag is a constant.
+//!
 //! Ardö, Bolz and Fijałkowski use peeling in the same way in *Loop-Aware Optimizations in PyPy's
 //! Tracing JIT* (2012).
 
-use mir::{Block, Function, Label, Local, Rvalue, Stmt, StmtKind, Usage, walk, walk_mut};
+use mir::{Block, Function, Label, Local, Operand, Rvalue, Stmt, StmtKind, Usage, walk, walk_mut};
 use rustc_hash::FxHashMap;
 
 use crate::Context;
@@ -36,7 +39,7 @@ fn peel_block(ctx: &Context<'_>, function: &mut Function, usage: &Usage, block: 
     for current in block {
         if let StmtKind::Loop { label, body } = &mut current.kind
             && let Some(survey) = Survey::new(ctx, function, *label, body)
-            && survey.repeats_a_late_read(ctx, function, body)
+            && (survey.repeats_a_late_read(ctx, function, body) || survey.settles_a_flag(body))
         {
             let (after, site) = (function.new_label(), current.site);
             let first = first_iteration(function, usage, &survey, body, after);
@@ -110,6 +113,22 @@ impl Survey {
             }
         }
         false
+    }
+
+    /// Whether every iteration tests a local and then gives it one and the same constant.
+    fn settles_a_flag(&self, body: &[Stmt]) -> bool {
+        let mut tested = Vec::new();
+        let mut every_iteration = body.iter().take_while(|stmt| !self.may_end_iteration(stmt));
+        every_iteration.any(|Stmt { kind, .. }| match *kind {
+            StmtKind::Assign(dest, Rvalue::Use(Operand::Int(_))) => {
+                self.writes[&dest] == 1 && tested.contains(&dest)
+            }
+            StmtKind::If { .. } | StmtKind::Switch { .. } => {
+                kind.walk_reads(|local| tested.push(local));
+                false
+            }
+            _ => false,
+        })
     }
 
     fn may_end_iteration(&self, stmt: &Stmt) -> bool {

@@ -16,8 +16,8 @@
 //! however it is resumed, but may leave a test of the state. So it waits until [`crate::fuse`] has
 //! taken what it can. Of the two sides of a `zip`, that takes the left and this the right.
 
-use mir::generator::{FIRST_STATE, InlineMachine};
-use mir::{Function, GeneratorOp, Local, Operand, Rvalue, Stmt, StmtKind, walk_mut};
+use mir::generator::FramelessMachine;
+use mir::{Block, Function, GeneratorOp, Operand, Rvalue, Site, Stmt, StmtKind, Usage, walk_mut};
 use observation::counted;
 use rustc_hash::FxHashMap;
 
@@ -29,55 +29,69 @@ use crate::inline::{LARGE, Template};
 /// The most statements that all the copies of one machine may have.
 const MAX_GROWTH: usize = 2 * LARGE;
 
-/// A generator, in the two parts that replace its `Start` and each `Resume`.
-struct Inlined {
-    /// The copies with which its body began. With those out of the way, a generator that yields at
-    /// the end of its loop starts where it resumes, and needs no state to tell the two apart.
-    first_values: Vec<(Local, Operand)>,
-    machine: InlineMachine,
-}
-
 pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
-    let mut iterators = Vec::from_iter(iterators::find(ctx, function));
-    iterators.sort_by_key(|&(local, _)| local);
-    let choose = |(local, iterator)| Some((local, Inlined::new(choose(ctx, function, iterator)?)));
-    let chosen = Vec::from_iter(iterators.into_iter().filter_map(choose));
-    if chosen.is_empty() {
+    if !ctx.starts_generator {
         return;
     }
-    let mut imports = FxHashMap::default();
-    for (local, inlined) in &chosen {
-        imports.insert(
-            *local,
-            (inlined, Import::new(function, &inlined.machine.function)),
-        );
+    start_in_place(&Usage::new(function), &mut function.body);
+    let mut iterators = Vec::from_iter(iterators::find(ctx, function));
+    iterators.sort_by_key(|&(local, _)| local);
+    let mut chosen = Vec::new();
+    for (local, iterator) in iterators {
+        if let Some(body) = choose(ctx, function, &iterator) {
+            chosen.push((local, iterator, FramelessMachine::new(body.clone())));
+        }
     }
+    let inlined = chosen.iter().map(|(local, iterator, machine)| {
+        let import = Import::new(function, &machine.function);
+        (
+            *local,
+            Inlined {
+                iterator,
+                machine,
+                import,
+            },
+        )
+    });
+    let inlined = FxHashMap::from_iter(inlined);
 
     let mut body = std::mem::take(&mut function.body);
-    walk_mut(&mut body, |Stmt { kind, site }| match kind.generator_op() {
-        Some((GeneratorOp::Start(_), args))
-            if let Some((inlined, import)) = imports.get(&kind.dests()[0]) =>
-        {
-            let start = inlined.start(import, args, *site);
-            *kind = edit::sequence(function, start);
+    walk_mut(&mut body, |stmt| {
+        let iterator = match stmt.kind.generator_op() {
+            Some((GeneratorOp::Start(_), _)) => Some(stmt.kind.dests()[0]),
+            _ => iterators::used_iterator(&stmt.kind),
+        };
+        if let Some(inlined) = iterator.and_then(|it| inlined.get(&it)) {
+            stmt.kind = inlined.replacement(function, stmt);
         }
-        Some((GeneratorOp::Resume, [Operand::Local(it)]))
-            if let Some((inlined, import)) = imports.get(it) =>
-        {
-            let InlineMachine { state, saved, .. } = &inlined.machine;
-            let import = import.again(function, &[&[*state], &saved[..]].concat());
-            let (label, body) = import.body(function, *site, kind.dests());
-            *kind = StmtKind::Block { label, body };
-        }
-        _ => {}
     });
     function.body = body;
+}
+
+/// Makes `t = start …; it = t` one statement. That is what is left of `it = f(x)` in an inlined
+/// `flat_map`, where the copy would count as an escape.
+fn start_in_place(usage: &Usage, block: &mut Block) {
+    block.dedup_by(
+        |next, start| match (&next.kind, start.kind.generator_op()) {
+            (
+                &StmtKind::Assign(dest, Rvalue::Use(Operand::Local(source))),
+                Some((GeneratorOp::Start(_), _)),
+            ) if start.kind.dests() == [source] && usage.reads[source.index()] == 1 => {
+                start.kind.dests_mut()[0] = dest;
+                true
+            }
+            _ => false,
+        },
+    );
+    for stmt in block {
+        (stmt.kind).walk_blocks_mut(|inner| start_in_place(usage, inner));
+    }
 }
 
 fn choose<'a>(
     ctx: &mut Context<'a>,
     user: &Function,
-    iterator: OwnIterator,
+    iterator: &OwnIterator,
 ) -> Option<&'a Function> {
     let (template, places) = (Template::of(ctx, iterator.body), iterator.resumes as usize);
     let growth = template.map_or(0, |it| it.size * places);
@@ -94,39 +108,51 @@ fn choose<'a>(
     template.ok().filter(|_| is_chosen).map(|it| &it.function)
 }
 
-impl Inlined {
-    fn new(generator: &Function) -> Self {
-        let mut generator = generator.clone();
-        let as_copy = |stmt: &Stmt| match stmt.kind {
-            StmtKind::Assign(dest, Rvalue::Use(value)) => Some((dest, value)),
-            _ => None,
+struct Inlined<'a> {
+    iterator: &'a OwnIterator,
+    machine: &'a FramelessMachine,
+    import: Import<'a>,
+}
+
+impl Inlined<'_> {
+    /// What takes the place of a statement that has the iterator in it.
+    fn replacement(&self, function: &mut Function, Stmt { kind, site }: &Stmt) -> StmtKind {
+        let body = match (kind, kind.generator_op()) {
+            (_, Some((GeneratorOp::Start(_), args))) => self.start(args, *site),
+            (_, Some(_)) => {
+                let import = self.import.again(function, &self.machine.kept);
+                let (label, body) = import.body(function, *site, kind.dests());
+                return StmtKind::Block { label, body };
+            }
+            (&StmtKind::SetField { slot, value, .. }, _) => {
+                let field = self
+                    .machine
+                    .peek_field(slot)
+                    .map(|it| self.import.local(it));
+                Vec::from_iter(field.map(|field| Stmt::copy(field, value, *site)))
+            }
+            // A null iterator is never resumed, so any values will do. These keep a constant constant.
+            _ => {
+                let stand_in = |&arg: &Operand| match arg {
+                    Operand::Local(_) => Operand::zero(function.scalar_of(arg)),
+                    constant => constant,
+                };
+                self.start(
+                    &Vec::from_iter(self.iterator.args.iter().map(stand_in)),
+                    *site,
+                )
+            }
         };
-        let first_values = Vec::from_iter(generator.body.iter().map_while(as_copy));
-        generator.body.drain(..first_values.len());
-        Self {
-            first_values,
-            machine: InlineMachine::new(generator),
-        }
+        edit::sequence(function, body)
     }
 
-    /// The switch hides which locals each state has assigned, so all start as zero.
-    fn start(&self, import: &Import<'_>, args: &[Operand], site: mir::Site) -> mir::Block {
-        let InlineMachine {
-            function,
-            state,
-            saved,
-        } = &self.machine;
-        let has_value = |local: Local| {
-            local.index() < function.param_count || self.first_values.iter().any(|it| it.0 == local)
-        };
-        let unset = saved.iter().copied().filter(|&local| !has_value(local));
-        let zeros = unset.map(|local| (local, Operand::zero(function.scalar_of(local.into()))));
-        let values = zeros.chain(self.first_values.iter().copied());
-
-        let mut code = import.pass(1, args, site);
-        for (local, value) in values.chain([(*state, Operand::Int(FIRST_STATE))]) {
-            let value = value.as_local().map_or(value, |it| import.local(it).into());
-            code.push(Stmt::copy(import.local(local), value, site));
+    fn start(&self, args: &[Operand], site: Site) -> Block {
+        let mut code = self.import.pass(1, args, site);
+        for &(local, value) in &self.machine.first_values {
+            let value = value
+                .as_local()
+                .map_or(value, |it| self.import.local(it).into());
+            code.push(Stmt::copy(self.import.local(local), value, site));
         }
         code
     }

@@ -34,26 +34,72 @@ use crate::{Block, Function, Label, Local, Operand, Site, Stmt, StmtKind, Switch
 /// Each segment that follows a block nests the switch one level deeper. Further ones are arms.
 const MAX_BLOCKS: usize = 64;
 
-/// How control gets to each segment.
-pub(super) struct Routes {
-    follows_block: Vec<bool>,
-    /// Whether the switch has an arm for it.
-    is_state: Vec<bool>,
-}
-
 /// The code that depends on where the state is kept.
 pub(super) struct Parts<'a> {
     /// It holds the state when the switch is reached.
     pub(super) state: Local,
     /// Makes the statement that records the next state, at the site of a `yield`.
-    pub(super) suspend: &'a dyn Fn(i64, Site) -> Option<Stmt>,
+    pub(super) suspend: &'a dyn Fn(i64, Site) -> Stmt,
     /// It runs before `finish` if the state is that of no segment.
     pub(super) on_other_state: Block,
     pub(super) finish: Block,
 }
 
+pub(super) fn join(function: &mut Function, mut segments: Segments, mut parts: Parts<'_>) -> Block {
+    let routes = Routes::new(&segments);
+    let (finish, mut default) = (
+        mem::take(&mut parts.finish),
+        mem::take(&mut parts.on_other_state),
+    );
+    let list = mem::take(&mut segments.list);
+    let mut joiner = Joiner {
+        routes: &routes,
+        segments: &segments,
+        parts: &parts,
+        before: list.iter().map(|_| function.new_label()).collect(),
+        before_finish: function.new_label(),
+        dispatch: function.new_label(),
+        repeats_segment: false,
+        repeats_switch: false,
+    };
+
+    let (mut arms, mut following) = (Vec::new(), Vec::new());
+    for (at, mut segment) in list.into_iter().enumerate() {
+        joiner.replace_exits(at, &mut segment.body);
+        let is_loop = mem::take(&mut joiner.repeats_segment);
+        let mut body = segment.prologue;
+        body.append(&mut loop_if(is_loop, segment.label, segment.body));
+        if routes.follows_block[at] {
+            let label = joiner.before[at];
+            let enter = vec![at_entry(StmtKind::Break(label))];
+            following.push((label, mem::replace(&mut body, enter)));
+        }
+        if routes.is_state[at] {
+            let values = vec![state_of(Target::Segment(at))];
+            arms.push(SwitchArm { values, body });
+        }
+    }
+
+    default.push(at_entry(StmtKind::Break(joiner.before_finish)));
+    let switch = at_entry(StmtKind::Switch {
+        value: parts.state.into(),
+        arms,
+        default,
+    });
+    let machine = following.into_iter().fold(vec![switch], block_then);
+    let machine = loop_if(joiner.repeats_switch, joiner.dispatch, machine);
+    block_then(machine, (joiner.before_finish, finish))
+}
+
+/// How control gets to each segment.
+struct Routes {
+    follows_block: Vec<bool>,
+    /// Whether the switch has an arm for it.
+    is_state: Vec<bool>,
+}
+
 impl Routes {
-    pub(super) fn new(segments: &Segments) -> Self {
+    fn new(segments: &Segments) -> Self {
         let mut edges = Vec::new();
         for (from, segment) in segments.list.iter().enumerate() {
             segments.walk_exits(&segment.body, &mut |Exit { target, suspends }| {
@@ -79,63 +125,9 @@ impl Routes {
         routes
     }
 
-    pub(super) fn state_count(&self) -> usize {
-        self.is_state.iter().filter(|&&is_state| is_state).count()
-    }
-
     /// The arms of the switch come before all that follows a block.
     fn is_forward(&self, from: usize, to: usize) -> bool {
         self.follows_block[to] && (from < to || !self.follows_block[from])
-    }
-
-    pub(super) fn join(
-        &self,
-        function: &mut Function,
-        mut segments: Segments,
-        mut parts: Parts<'_>,
-    ) -> Block {
-        let (finish, mut default) = (
-            mem::take(&mut parts.finish),
-            mem::take(&mut parts.on_other_state),
-        );
-        let list = mem::take(&mut segments.list);
-        let mut joiner = Joiner {
-            routes: self,
-            segments: &segments,
-            parts: &parts,
-            before: list.iter().map(|_| function.new_label()).collect(),
-            before_finish: function.new_label(),
-            dispatch: function.new_label(),
-            repeats_segment: false,
-            repeats_switch: false,
-        };
-
-        let (mut arms, mut following) = (Vec::new(), Vec::new());
-        for (at, mut segment) in list.into_iter().enumerate() {
-            joiner.replace_exits(at, &mut segment.body);
-            let is_loop = mem::take(&mut joiner.repeats_segment);
-            let mut body = segment.prologue;
-            body.append(&mut loop_if(is_loop, segment.label, segment.body));
-            if self.follows_block[at] {
-                let label = joiner.before[at];
-                let enter = vec![at_entry(StmtKind::Break(label))];
-                following.push((label, mem::replace(&mut body, enter)));
-            }
-            if self.is_state[at] {
-                let values = vec![state_of(Target::Segment(at))];
-                arms.push(SwitchArm { values, body });
-            }
-        }
-
-        default.push(at_entry(StmtKind::Break(joiner.before_finish)));
-        let switch = at_entry(StmtKind::Switch {
-            value: parts.state.into(),
-            arms,
-            default,
-        });
-        let machine = following.into_iter().fold(vec![switch], block_then);
-        let machine = loop_if(joiner.repeats_switch, joiner.dispatch, machine);
-        block_then(machine, (joiner.before_finish, finish))
     }
 }
 
@@ -166,7 +158,7 @@ impl Joiner<'_> {
         let ending = block.split_off(block.len() - 1 - usize::from(suspends));
         let Stmt { ref kind, site } = ending[0];
         if let Some((_, item)) = kind.generator_op() {
-            block.extend((self.parts.suspend)(state_of(target), site));
+            block.push((self.parts.suspend)(state_of(target), site));
             return block.push(return_item(item, site));
         }
         let jump = match target {

@@ -23,20 +23,17 @@ use std::sync::Arc;
 
 use smol_str::{SmolStr, format_smolstr};
 
-use super::dispatch::{Parts, Routes};
+use super::dispatch::{self, Parts};
 use super::segments::{Segments, Target};
-use super::{FINISHED, FIRST_STATE, Generator, return_item, return_no_item};
+use super::{
+    FINISHED, FIRST_STATE, Generator, HAS_PEEKED, PEEKED, RESUME, STATE, return_item,
+    return_no_item,
+};
 use crate::{
     Block, CompareOp, Cond, Constant, ConstantId, FuncId, Function, Global, GlobalId, Layout,
     LayoutId, Local, Operand, Program, RecordNames, Rvalue, Scalar, Site, SiteData, Stmt, StmtKind,
     Subject, walk,
 };
-
-// Every frame starts with the fields that the prelude declares for `Iter`.
-pub(super) const RESUME: u32 = 0;
-const STATE: u32 = 1;
-const HAS_PEEKED: u32 = 2;
-const PEEKED: u32 = 3;
 
 /// The first parameter of a body.
 const ITERATOR: Operand = Operand::Local(Local(0));
@@ -154,11 +151,11 @@ pub(super) fn lower_body(program: &mut Program, tables: &mut Tables, function: &
     let is_running = Cond::new(CompareOp::Eq, state.into(), stamp.into());
     let parts = Parts {
         state,
-        suspend: &|next, site| Some(writer.store(STATE, Operand::Int(next), site)),
+        suspend: &|next, site| writer.store(STATE, Operand::Int(next), site),
         on_other_state: vec![fail_if(function, is_running, tables.already_running)],
         finish: writer.finish(function, &saved),
     };
-    body.append(&mut Routes::new(&segments).join(function, segments, parts));
+    body.append(&mut dispatch::join(function, segments, parts));
 
     function.body = body;
     function.param_count = 1;

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use mir::{Function, Label, Local, Stmt, StmtKind, Usage};
+use mir::{Function, Label, Local, Operand, Rvalue, Stmt, StmtKind, Usage};
 use rustc_hash::FxHashMap;
 
 use crate::Context;
@@ -14,8 +14,15 @@ use crate::analysis::effects::{self, Regions};
 #[derive(Default)]
 pub(super) struct Loops {
     /// Every write of a reassigned local, in order. The others have no value before their write.
-    writes: Vec<Local>,
+    writes: Vec<Write>,
     loops: FxHashMap<Label, (Range<usize>, Regions)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Write {
+    pub(super) local: Local,
+    /// A write of the constant that the local holds before the loop changes nothing.
+    pub(super) constant: Option<Operand>,
 }
 
 impl Loops {
@@ -29,9 +36,9 @@ impl Loops {
         self.loops.is_empty()
     }
 
-    pub(super) fn changed_by(&self, label: Label) -> (&[Local], Regions) {
-        let (locals, memory) = &self.loops[&label];
-        (&self.writes[locals.clone()], *memory)
+    pub(super) fn changed_by(&self, label: Label) -> (&[Write], Regions) {
+        let (writes, memory) = &self.loops[&label];
+        (&self.writes[writes.clone()], *memory)
     }
 
     fn scan(
@@ -44,9 +51,14 @@ impl Loops {
         let mut in_block = Regions::NONE;
         for Stmt { kind, .. } in block {
             let first = self.writes.len();
-            let dests = kind.dests().iter();
-            self.writes
-                .extend(dests.filter(|&&dest| usage.is_reassigned(dest)));
+            let constant = match *kind {
+                StmtKind::Assign(_, Rvalue::Use(value)) if value.as_local().is_none() => {
+                    Some(value)
+                }
+                _ => None,
+            };
+            let dests = kind.dests().iter().filter(|&&it| usage.is_reassigned(it));
+            (self.writes).extend(dests.map(|&local| Write { local, constant }));
             let mut memory = effects::writes(ctx, function, kind);
             kind.walk_blocks(|inner| memory |= self.scan(ctx, function, usage, inner));
             if let StmtKind::Loop { label, .. } = kind {

@@ -28,7 +28,7 @@ use mir::{
 };
 
 use self::explain::Evidence;
-use self::loops::Loops;
+use self::loops::{Loops, Write};
 use self::values::{State, Values};
 use crate::analysis::interval::Interval;
 use crate::analysis::{bounds, effects};
@@ -135,8 +135,12 @@ impl Propagation<'_> {
                 return self.known.join(&exits);
             }
             StmtKind::Loop { label, body } => {
-                let (locals, memory) = self.loops.changed_by(*label);
-                locals.iter().for_each(|&local| self.known.forget(local));
+                let (writes, memory) = self.loops.changed_by(*label);
+                for &Write { local, constant } in writes {
+                    if !constant.is_some_and(|it| self.known.holds(local, it)) {
+                        self.known.forget(local);
+                    }
+                }
                 self.known.clobber(memory);
                 mir::recurse(|| self.block(body));
                 let exits = std::mem::take(&mut self.breaks[label.index()]);

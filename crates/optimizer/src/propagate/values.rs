@@ -138,6 +138,10 @@ impl<'a> Values<'a> {
         }
     }
 
+    pub(super) fn holds(&self, local: Local, value: Value) -> bool {
+        self.locals.get(local.index()) == Some(value)
+    }
+
     /// Gives a local a value that equals no other.
     pub(super) fn define(&mut self, local: Local) {
         let value = self.unknown_in(local);

@@ -21,6 +21,7 @@ const SOURCE: &str = "
         for i in 0..xs.len() { p = Point { x: p.y ^ (n & 7), y: xs[i] } }
         counts[n] = counts.get(n).unwrap_or(0) + 1
         print(dot([], [], n, n))
+        print(xs.iter().zip(xs.iter()).count())
         match half(p.x) { Some(h) => fib(h), None => xs.map(|x| x + n).sum() }
     }";
 
