@@ -2,8 +2,8 @@
 
 use diagnostics::Diagnostic;
 use mir::{
-    BinaryOp, Callee, Constant, FuncId, Function, NativeDecl, Operand, Program, Rvalue, Scalar,
-    Site, SiteData, Stmt, StmtKind, UnaryOp,
+    BinaryOp, Callee, Constant, FuncId, Function, GeneratorOp, NativeDecl, Operand, Program,
+    Rvalue, Scalar, Site, SiteData, Stmt, StmtKind, UnaryOp,
 };
 
 use crate::error::Problem;
@@ -20,16 +20,40 @@ type Checked = Result<Vec<FuncId>, Box<Diagnostic>>;
 
 /// Runs before the optimiser, so that what is allowed does not depend on what it can remove.
 pub(crate) fn as_written(env: Environment<'_>, program: &Program, kernel: FuncId) -> Checked {
-    search(env, program, kernel, &|_, kind, _| {
+    search(env, program, kernel, &|function, kind, _| {
         let too_precise = env.precision == Precision::Double;
         let maths = single_precision_only(kind).filter(|_| too_precise);
         let maths = maths.map(|name| Problem::NeedsSinglePrecision { name });
-        maths.or_else(|| unsupported(program, kind))
+        match maths.or_else(|| unsupported(program, kind)) {
+            // The closures of a chain are inlined along with it, if it becomes plain loops.
+            Some(Problem::FunctionValues) if serves_iterator(env, program, function, kind) => None,
+            problem => problem,
+        }
     })
+}
+
+/// Whether a statement calls a method of `Iter`, or is inside one.
+fn serves_iterator(
+    env: Environment<'_>,
+    program: &Program,
+    function: &Function,
+    kind: &StmtKind,
+) -> bool {
+    let is_method = |it: &Function| env.is_in_library(it) && it.name.starts_with("Iter::");
+    is_method(function)
+        || matches!(*kind, StmtKind::Call { callee: Callee::Direct(id), .. } if is_method(&program[id]))
 }
 
 /// Runs after it, when a reference that is left is one that needs a heap.
 pub(crate) fn as_optimized(env: Environment<'_>, program: &Program, kernel: FuncId) -> Checked {
+    // An iterator that is left keeps records alive too, which are not the ones to blame.
+    search(env, program, kernel, &|_, kind, _| {
+        let is_frame = |id: &FuncId| program[*id].generator.is_some();
+        function_values(kind)
+            .iter()
+            .any(is_frame)
+            .then_some(Problem::Iterator)
+    })?;
     search(env, program, kernel, &|function, kind, depth| {
         let mut has_reference = false;
         let is_reference = |operand| function.scalar_of(operand) == Scalar::Ref;
@@ -90,11 +114,21 @@ fn unsupported(program: &Program, kind: &StmtKind) -> Option<Problem> {
     }
 }
 
+fn function_values(kind: &StmtKind) -> Vec<FuncId> {
+    let mut functions = Vec::new();
+    kind.walk_operands(|operand| {
+        if let Operand::Function(id) = *operand {
+            functions.push(id);
+        }
+    });
+    functions
+}
+
 fn native_problem(native: &NativeDecl) -> Problem {
     match native.name.split_once("::").unwrap_or(("", &native.name)) {
         ("", "equal") => Problem::SharedRecord,
         ("", "concat") | ("String", _) | (_, "_text" | "_format" | "_quoted") => Problem::Strings,
-        ("List", _) => Problem::Lists,
+        ("List" | "Bytes", _) => Problem::Lists,
         ("Map" | "Set", _) => Problem::Maps,
         _ => Problem::Native {
             name: native.name.clone(),
@@ -188,15 +222,18 @@ impl<'a> Search<'a> {
             self.path.push((function, *site));
             let problem = (self.judge)(function, kind, depth);
             if let StmtKind::Call {
-                callee: Callee::Direct(callee),
+                callee: Callee::Direct(callee) | Callee::Generator(GeneratorOp::Start(callee)),
                 ..
             } = *kind
                 // `print("a")` is better blamed on the call than on the string.
-                && (problem.is_none() || self.is_library(callee))
+                && (problem.is_none() || self.env.is_in_library(&self.program[callee]))
             {
                 self.function(callee)?;
             }
             problem.map_or(Ok(()), Err)?;
+            function_values(kind)
+                .into_iter()
+                .try_for_each(|closure| self.function(closure))?;
             self.path.pop();
 
             let mut inside = Ok(());
@@ -208,10 +245,5 @@ impl<'a> Search<'a> {
             inside?;
         }
         Ok(())
-    }
-
-    fn is_library(&self, id: FuncId) -> bool {
-        let span = self.program[id].sites[Site::ENTRY.index()].span;
-        span.is_some_and(|span| (self.env.is_library)(span.file))
     }
 }

@@ -45,6 +45,7 @@ pub(crate) enum Problem {
     Native { name: SmolStr },
     Recursion { name: SmolStr },
     SharedRecord,
+    Iterator,
     NotConstant { name: SmolStr },
     NeedsSinglePrecision { name: &'static str },
     TooLarge,
@@ -111,6 +112,14 @@ impl Problem {
             .with_help(
                 "a shader cannot hold a recursive type, or change a struct that several variables \
                  may share; make a new struct instead",
+            ),
+            Self::Iterator => error(
+                Code::Error(704),
+                "a shader has no heap for this iterator to live on".to_owned(),
+            )
+            .with_help(
+                "it must become a plain loop: do not `peek` at it, share it between two adaptors or \
+                 choose it by a branch",
             ),
             Self::NotConstant { name } => error(
                 Code::Error(705),

@@ -12,7 +12,7 @@
 //! 2. `semantics` rewrites whatever can fail on the CPU into what a shader does instead. The
 //!    optimiser comes later, so it cannot assume a failure that will not happen.
 //! 3. `check` rejects what a shader cannot do, as it was written.
-//! 4. The optimiser turns structs into locals, and `check` rejects those that are left.
+//! 4. The optimiser turns structs into locals and iterators into loops, and `check` rejects those that are left.
 //! 5. `emit` builds each function on its own, and `link` joins them in a fixed order.
 //!
 //! The format is defined by the Khronos Group's *SPIR-V Specification*. The crate sees only the MIR,
@@ -30,7 +30,7 @@ mod remainder;
 mod semantics;
 
 use diagnostics::{Diagnostic, FileId};
-use mir::{FuncId, Program, Site};
+use mir::{FuncId, Function, Program, Site};
 use rayon::prelude::*;
 use rspirv::binary::{Assemble, Disassemble};
 use rustc_hash::FxHashSet;
@@ -70,6 +70,13 @@ pub enum Precision {
 pub struct Environment<'a> {
     pub precision: Precision,
     pub is_library: &'a dyn Fn(FileId) -> bool,
+}
+
+impl Environment<'_> {
+    fn is_in_library(self, function: &Function) -> bool {
+        let span = function.sites[Site::ENTRY.index()].span;
+        span.is_some_and(|span| (self.is_library)(span.file))
+    }
 }
 
 /// A SPIR-V module whose entry point is `main`.

@@ -20,14 +20,18 @@ use crate::{Environment, needs, remainder};
 pub(crate) const STOP: StmtKind = StmtKind::Fail(Operand::Null);
 
 /// The parts of the library that are arithmetic, although they check their arguments.
-const ARITHMETIC: [&str; 3] = ["Int::", "Float::", "_check_step"];
+const ARITHMETIC: [&str; 4] = [
+    "Int::",
+    "Float::",
+    "Range::_check_step",
+    "List::_checked_count",
+];
 
 pub(crate) fn rewrite(env: Environment<'_>, program: &mut Program) {
     let constants = needs::optimizer().constant_globals(program.clone());
     let float_remainder = FuncId(program.functions.len() as u32);
     for function in &mut program.functions {
-        let span = function.sites[Site::ENTRY.index()].span;
-        let is_arithmetic = span.is_some_and(|span| (env.is_library)(span.file))
+        let is_arithmetic = env.is_in_library(function)
             && ARITHMETIC.iter().any(|it| function.name.starts_with(it));
         let mut body = std::mem::take(&mut function.body);
         let mut rewriter = Rewriter {
