@@ -17,13 +17,18 @@ impl Generator {
             };
             return known.unwrap_or_else(|| self.construct(ty, 0));
         };
-        let made = match self.below(20) {
+        let made = match self.below(24) {
             0..=1 => self.path_to(ty),
             2..=4 => self.call(ty, depth),
             5..=6 => Some(self.control(ty, depth)),
             7..=9 if self.is_kernel => self.kernel_operation(ty, depth),
             7..=9 => self.through_generic(ty, depth),
             10 | 11 if !self.traits.is_empty() => self.trait_call(ty, depth),
+            12 if !self.is_kernel => Some(self.consumed_iter(ty, depth)),
+            13 if !self.instances.is_empty() => self.instance_use(ty, depth),
+            14 | 15 => self
+                .interruption(ty, depth)
+                .or_else(|| self.operation(ty, depth)),
             _ => self.operation(ty, depth),
         };
         made.unwrap_or_else(|| self.construct(ty, depth))
@@ -34,7 +39,7 @@ impl Generator {
     }
 
     /// A variable, or a field of one.
-    fn path_to(&mut self, sought: &Ty) -> Option<String> {
+    pub(crate) fn path_to(&mut self, sought: &Ty) -> Option<String> {
         let mut paths = Vec::new();
         for variable in &self.variables {
             let name = &variable.name;
@@ -51,45 +56,51 @@ impl Generator {
     }
 
     pub(crate) fn fields(&self, ty: &Ty) -> Vec<(String, Ty)> {
-        let numbered = |prefix: &str, tys: &[Ty]| {
-            tys.iter()
-                .enumerate()
-                .map(|(index, ty)| (format!("{prefix}{index}"), ty.clone()))
-                .collect()
-        };
         match ty {
-            Ty::Tuple(parts) => numbered("", parts),
-            Ty::Struct(index) => numbered("f", &self.structs[*index]),
+            Ty::Tuple(parts) => (0..)
+                .zip(parts)
+                .map(|(index, ty)| (format!("{index}"), ty.clone()))
+                .collect(),
+            Ty::Struct(index) => (self.structs[*index].iter())
+                .map(|it| (it.name.clone(), it.ty.clone()))
+                .collect(),
             Ty::Cell(value) => vec![("value".into(), (**value).clone())],
             _ => Vec::new(),
         }
     }
 
-    fn call(&mut self, ty: &Ty, depth: u32) -> Option<String> {
-        let callee =
-            self.find_variable(|it| matches!(&it.ty, Ty::Fn(_, result) if **result == *ty))?;
-        let Ty::Fn(params, _) = &callee.ty else {
-            return None;
-        };
-        Some(format!("{}({})", callee.name, self.exprs(params, depth)))
-    }
-
     fn control(&mut self, ty: &Ty, depth: u32) -> String {
-        match self.below(5) {
+        match self.below(6) {
             0 | 1 => {
-                let cond = self.expr(&Ty::Bool, depth);
-                format!(
-                    "(if {cond} {} else {})",
-                    self.value_block(ty, depth),
-                    self.value_block(ty, depth)
-                )
+                let then = self.scoped(|this| {
+                    format!("{} {}", this.condition(depth), this.value_block(ty, depth))
+                });
+                format!("(if {then} else {})", self.value_block(ty, depth))
             }
+            3 => self.value_loop(ty, depth),
             2 => format!("({})", self.value_block(ty, depth + 1)),
             _ => format!(
                 "({})",
                 self.match_on_something(depth, |this| this.expr(ty, depth))
             ),
         }
+    }
+
+    /// An expression that may leave its function halfway, with a `yield` or a `?`.
+    fn interruption(&mut self, ty: &Ty, depth: u32) -> Option<String> {
+        let operand = match (self.body.result.clone(), self.body.element.clone()) {
+            _ if self.is_kernel => return None,
+            (Some(Ty::Option(_)), _) => self.expr(&ty.option(), depth),
+            (Some(Ty::Result(_)), _) | (_, Some(Ty::Result(_))) if self.chance(70) => (self
+                .convertible_result(ty, depth))
+            .filter(|_| self.chance(60))
+            .unwrap_or_else(|| self.expr(&Ty::Result(Box::new(ty.clone())), depth)),
+            _ => {
+                let stmt = self.yield_stmt(depth)?;
+                return Some(format!("({{\n{stmt}\n{}\n}})", self.expr(ty, depth)));
+            }
+        };
+        Some(format!("({operand}?)"))
     }
 
     /// What works for every type: generic functions, and taking a value out of a container.
@@ -108,7 +119,7 @@ impl Generator {
                 _ => format!("{}[{int}]", self.expr(&ty.list(), depth)),
             });
         }
-        Some(match self.below(11) {
+        Some(match self.below(10) {
             0 => format!(
                 "pick({}, {value}, {})",
                 self.expr(&Ty::Bool, depth),
@@ -141,11 +152,6 @@ impl Generator {
                     self.expr(&item.list(), depth)
                 )
             }
-            8 => match self.body.result {
-                Some(Ty::Option(_)) => format!("({}?)", self.expr(&ty.option(), depth)),
-                Some(Ty::Result(_)) => format!("({}?)", self.expr(&Ty::Result(boxed), depth)),
-                _ => return None,
-            },
             _ => {
                 let list = self.find_variable(|it| it.ty == ty.list())?.name;
                 let index = self.fresh_name();
@@ -166,6 +172,9 @@ impl Generator {
             Ty::String => self.string_operation(depth),
             Ty::List(item) => self.list_operation(item, depth)?,
             Ty::Option(value) if !self.is_kernel => self.option_operation(value, depth)?,
+            Ty::Bytes => self.bytes_operation(depth),
+            Ty::Iter(item) => self.iter_chain(item, depth),
+            Ty::Result(_) if self.chance(50) => format!("{}()", self.closure(&[], ty, depth)),
             Ty::Result(value) => format!("{}.ok_or(\"none\")", self.expr(&value.option(), depth)),
             Ty::Set(_) => {
                 let method = self.one_of(&["union", "intersection", "difference"]);
@@ -229,6 +238,10 @@ impl Generator {
                 format!("scored({})", self.expr(&ty, depth))
             }
             14 => format!("{}.score({a})", self.expr(&Ty::Dyn, depth + 1)),
+            15 if self.chance(50) => self.int_from_bytes(depth),
+            15 => format!(
+                "(match as_score(pick({a} < 2, Ok({b}), Err(7))) {{ Ok(it) => it, Err(it) => it.score(1) }})"
+            ),
             17.. => self.guarded_operation(&a, &b),
             _ => {
                 let has_len = |ty: &Ty| matches!(ty, Ty::List(_) | Ty::Map(..) | Ty::Set(_));
@@ -338,7 +351,7 @@ impl Generator {
         }
         let ty = self.one_of(&[Ty::Int, Ty::Float, Ty::Char, Ty::Int.option()]);
         // One side of a join is always short, or a loop could double a string at every iteration.
-        match (self.below(6), self.find_variable(|it| it.ty == ty)) {
+        match (self.below(8), self.find_variable(|it| it.ty == ty)) {
             (0 | 1, Some(variable)) => {
                 let spec = self.one_of(&["", "", ":?", ":>6", ":*^5"]);
                 format!("({text} + f\"/{{{}{spec}}}\")", variable.name)
@@ -348,6 +361,8 @@ impl Generator {
                 "{text}.{}()",
                 self.one_of(&["trim", "to_upper", "to_lower"])
             ),
+            (5, _) => format!("({text} + {})", self.expr(&Ty::Char, depth)),
+            (6, _) => self.string_from_bytes(depth),
             (4, _) => format!("{}.label()", self.expr(&Ty::Dyn, depth)),
             _ => format!("{}.to_string()", self.expr(&ty, depth)),
         }

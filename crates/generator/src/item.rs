@@ -1,13 +1,22 @@
 //! The top level of a program: its types, functions and script.
 
 use crate::ty::{Ty, commas};
-use crate::{Body, Generator, indent};
+use crate::{Generator, indent};
+
+/// These can name a field, though nothing else.
+const RESERVED_WORDS: [&str; 4] = ["type", "yield", "where", "static"];
 
 impl Generator {
     /// The items and statements, each of which needs only those before it.
     pub(crate) fn script(&mut self) -> Vec<String> {
         let mut parts = self.several(1, 4, Self::type_item);
+        parts.extend(self.several(0, 3, Self::alias_item));
         parts.extend(self.several(1, 4, |this| this.let_stmt(1)));
+        parts.extend(
+            self.several(0, 6, Self::instance_item)
+                .into_iter()
+                .flatten(),
+        );
         parts.extend(self.several(0, 3, Self::trait_items).concat());
         for _ in 0..=self.below(3) {
             parts.push(self.function_item());
@@ -17,7 +26,7 @@ impl Generator {
             .variables
             .iter()
             .filter(|variable| !matches!(variable.ty, Ty::Fn(..)));
-        parts.extend(variables.map(|variable| format!("print({})", variable.name)));
+        parts.extend(variables.map(|variable| self.show(&variable.name, &variable.ty)));
 
         let parts = parts.iter().map(|part| indent(&exported(part)));
         [include_str!("prelude.eld").into()]
@@ -34,11 +43,16 @@ impl Generator {
     }
 
     fn struct_item(&mut self) -> String {
-        let fields = self.several(1, 4, |this| this.ty(1));
-        let ty = Ty::Struct(self.structs.len());
+        let tys = self.several(1, 4, |this| this.ty(1));
+        let mut fields = self.params(&tys);
+        for (field, word) in fields.iter_mut().zip(RESERVED_WORDS) {
+            if self.chance(25) {
+                field.name = word.into();
+            }
+            field.default = self.chance(35).then(|| self.default_value(&field.ty));
+        }
+        let (ty, list) = (Ty::Struct(self.structs.len()), commas(&fields));
         self.structs.push(fields);
-        let field = |(name, ty)| format!("{name}: {ty}");
-        let list = commas(self.fields(&ty).into_iter().map(field));
         format!("struct {ty} {{ {list} }}\n{}", self.impl_item(&ty))
     }
 
@@ -63,55 +77,40 @@ impl Generator {
         if self.is_kernel {
             return String::new();
         }
-        self.scoped(|this| {
-            this.declare_as("self", ty);
-            let (params, body) = this.callable(&[Ty::Int], &Ty::Int, 1);
-            format!("impl Score for {ty} {{\nfn score(self, {params}) -> Int {body}\n}}")
-        })
+        let method = self.own_method(ty, "score", &[Ty::Int], &Ty::Int);
+        format!("impl Score for {ty} {{\n{method}\n}}")
     }
 
-    /// A function, and a call that makes sure that it runs.
-    fn function_item(&mut self) -> String {
-        // Some have more parameters than any machine has registers.
-        let most_params = self.one_of(&[2, 3, 3, 12]);
-        let param_tys = self.several(0, most_params, |this| this.ty(2));
-        let result = self.ty(2);
-        let (params, body) = self.callable(&param_tys, &result, 3);
-        let args = self.exprs(&param_tys, 1);
-        let name = self.declare(&Ty::Fn(param_tys, Box::new(result.clone())));
-        format!("fn {name}({params}) -> {result} {body}\nprint({name}({args}))")
-    }
-
-    /// The parameter list and the body of a function or a closure.
-    pub(crate) fn callable(&mut self, params: &[Ty], result: &Ty, depth: u32) -> (String, String) {
-        self.with_params(params, result, |this| this.value_block(result, depth))
-    }
-
-    /// A parameter list, and what `write_body` makes with those parameters in scope.
-    pub(crate) fn with_params(
+    /// A method whose body can use `self`.
+    pub(crate) fn own_method(
         &mut self,
+        owner: &Ty,
+        name: &str,
         params: &[Ty],
         result: &Ty,
-        write_body: impl FnOnce(&mut Self) -> String,
-    ) -> (String, String) {
-        let body = Body {
-            result: Some(result.clone()),
-            loop_depth: 0,
-        };
-        let outer = std::mem::replace(&mut self.body, body);
-        let text = self.scoped(|this| {
-            let param = |ty| format!("{}: {ty}", this.declare(ty));
-            let params = commas(params.iter().map(param));
-            (params, write_body(this))
+    ) -> String {
+        let params = self.params(params);
+        let body = self.function_body(&params, result, 1, |this| {
+            this.declare_as("self", owner);
+            String::new()
         });
-        self.body = outer;
-        text
+        format!("fn {name}(self, {}) -> {result} {body}", commas(params))
+    }
+
+    fn alias_item(&mut self) -> String {
+        let ty = match self.chance(60) {
+            true => self.own_ty(),
+            false => self.ty(2),
+        };
+        let item = format!("type A{} = {}", self.aliases.len(), self.spell(&ty));
+        self.aliases.push(ty);
+        item
     }
 }
 
 /// A top-level part as later modules need it.
 fn exported(part: &str) -> String {
-    let keywords = ["struct ", "enum ", "trait ", "fn ", "let "];
+    let keywords = ["struct ", "enum ", "trait ", "type ", "fn ", "let "];
     let declares = keywords.iter().any(|keyword| part.starts_with(keyword));
     format!("{}{part}", if declares { "pub " } else { "" })
 }

@@ -47,6 +47,7 @@ impl Generator {
     /// A statement that makes the value show in the outcome, as far as its type allows.
     pub(crate) fn show(&self, value: &str, ty: &Ty) -> String {
         match (self.is_kernel, self.fingerprint(value, ty)) {
+            (false, _) if matches!(ty, Ty::Iter(_)) => format!("print({value}.take(6).to_list())"),
             (false, _) => format!("print({value})"),
             (true, Some(int)) => format!("digest = mix(digest, {int})"),
             (true, None) => String::new(),

@@ -20,10 +20,15 @@
 
 #![forbid(unsafe_code)]
 
+mod bytes;
 mod expr;
 mod files;
+mod function;
+mod instance;
 mod item;
+mod iter;
 mod kernel;
+mod loops;
 mod pattern;
 mod stmt;
 mod tangle;
@@ -34,6 +39,9 @@ mod value;
 use fastrand::Rng;
 
 pub use crate::files::{File, files};
+use crate::function::Param;
+use crate::instance::Instance;
+use crate::loops::Loop;
 use crate::tangle::Tangle;
 use crate::traits::Trait;
 use crate::ty::Ty;
@@ -91,11 +99,15 @@ struct Generator {
     /// Whether it keeps to what a shader can do.
     is_kernel: bool,
     name_count: usize,
-    /// The fields of the structs `S0`, `S1` and so on, which are named `f0`, `f1` and so on.
-    structs: Vec<Vec<Ty>>,
+    /// The fields of the structs `S0`, `S1` and so on.
+    structs: Vec<Vec<Param>>,
     /// The variants of the enums `E0`, `E1` and so on, which are named `V0`, `V1` and so on.
     enums: Vec<Vec<Vec<Ty>>>,
+    /// The types that `A0`, `A1` and so on stand for.
+    aliases: Vec<Ty>,
     traits: Vec<Trait>,
+    /// The `impl`s of traits that have parameters.
+    instances: Vec<Instance>,
     /// The variables and functions in scope.
     variables: Vec<Variable>,
     body: Body,
@@ -106,14 +118,19 @@ struct Variable {
     name: String,
     ty: Ty,
     is_mutable: bool,
+    /// The parameters of a `fn` item, of which `ty` has those with no default. Else empty.
+    params: Vec<Param>,
 }
 
 /// Where in a function, a closure or the script the generator is.
 #[derive(Default)]
 struct Body {
-    /// `None` in the script.
+    /// What `return` takes. `None` in the script, in a default and in a generator.
     result: Option<Ty>,
-    loop_depth: u32,
+    /// What `yield` takes, in a generator.
+    element: Option<Ty>,
+    /// The loops that a `break` can leave, innermost last.
+    loops: Vec<Loop>,
 }
 
 impl Generator {
@@ -163,6 +180,7 @@ impl Generator {
             name: name.into(),
             ty: ty.clone(),
             is_mutable: false,
+            params: Vec::new(),
         });
     }
 
@@ -221,6 +239,20 @@ mod tests {
             "impl<T: R0> R0 for List<T>",
             "as dyn R1",
             "# file: part2.eld",
+            "as dyn Source<",
+            "impl SetIndex<",
+            "impl From<",
+            "impl Mul<",
+            "pub type A0",
+            "let fn ",
+            " && let ",
+            "continue 'v",
+            "break 'v",
+            ", ..",
+            "yield ",
+            ".flat_map(",
+            "0xffff",
+            ".to_hex()",
         ] {
             assert!(text.contains(part), "no program has `{part}`");
         }

@@ -1,4 +1,4 @@
-//! Patterns and `match`.
+//! Patterns, and the `match`es and conditions that test them.
 
 use crate::Generator;
 use crate::ty::{Ty, commas};
@@ -29,6 +29,36 @@ impl Generator {
         )
     }
 
+    /// The condition of an `if` or a `while` that has a `let`. It declares its variables.
+    pub(crate) fn let_chain(&mut self, depth: u32) -> String {
+        if self.chance(25) {
+            return self.guarded_let(depth);
+        }
+        let mut links = self.several(0, 2, |this| match this.chance(50) {
+            true => this.let_condition(depth),
+            false => this.expr(&Ty::Bool, depth),
+        });
+        links.push(self.let_condition(depth));
+        links.join(" && ")
+    }
+
+    /// `let Some(…) = … && test`, whose pattern shows that the `&&` is not part of the value.
+    fn guarded_let(&mut self, depth: u32) -> String {
+        let ty = self.familiar_ty();
+        let subject = self.expr(&ty.option(), depth);
+        let part = self.part(&ty);
+        format!(
+            "let Some({part}) = {subject} && {}",
+            self.expr(&Ty::Bool, depth)
+        )
+    }
+
+    pub(crate) fn let_condition(&mut self, depth: u32) -> String {
+        let ty = self.familiar_ty();
+        let subject = self.expr(&ty, depth);
+        format!("let {} = {subject}", self.pattern(&ty))
+    }
+
     /// A pattern that looks into a value of this type where it can. It declares its variables.
     pub(crate) fn pattern(&mut self, ty: &Ty) -> String {
         match ty {
@@ -36,6 +66,7 @@ impl Generator {
                 let (a, b) = (self.int(), self.int());
                 format!("{}..={}", a.min(b), a.max(b))
             }
+            Ty::Int if self.chance(10) => format!("{:#b}", self.int()),
             Ty::Int => self
                 .several(1, 3, |this| this.int().to_string())
                 .join(" | "),
@@ -57,16 +88,27 @@ impl Generator {
             Ty::Chain(item) => format!("Chain::Link({}, {})", self.part(item), self.part(ty)),
             Ty::Struct(_) => {
                 let (field, field_ty) = self.one_of(&self.fields(ty));
-                format!("{ty} {{ {field}: {}, .. }}", self.part(&field_ty))
+                format!(
+                    "{} {{ {field}: {}, .. }}",
+                    self.spell(ty),
+                    self.part(&field_ty)
+                )
             }
             Ty::Enum(index) => {
                 let variant = self.below(self.enums[*index].len());
+                let ty = self.spell(ty);
                 match self.enums[*index][variant].clone().as_slice() {
                     [] => format!("{ty}::V{variant}"),
                     fields => format!("{ty}::V{variant}({})", self.parts(fields)),
                 }
             }
-            Ty::Float | Ty::Set(_) | Ty::Map(..) | Ty::Fn(..) | Ty::Dyn => self.declare(ty),
+            Ty::Float
+            | Ty::Set(_)
+            | Ty::Map(..)
+            | Ty::Fn(..)
+            | Ty::Dyn
+            | Ty::Bytes
+            | Ty::Iter(_) => self.declare(ty),
         }
     }
 

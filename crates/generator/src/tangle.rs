@@ -7,11 +7,17 @@
 
 use crate::Generator;
 
-const TRAIT_COUNT: usize = 3;
+/// The traits are `R0`, `R1` and so on. Those from [`FIRST_WITH_PARAMETER`] on have a parameter `A`,
+/// and their methods take an `a` of that type.
+const TRAIT_COUNT: usize = 4;
+const FIRST_WITH_PARAMETER: usize = 2;
 const FUNCTION_COUNT: usize = 8;
 const CALLS_PER_FUNCTION: usize = 4;
 
 const BUILTIN_TRAITS: &[&str] = &["Add", "Add", "Neg", "Eq", "Hash", "Ord", "Ord"];
+
+/// Built-in traits with an argument `@`.
+const APPLIED_TRAITS: &[&str] = &["Mul<@>", "Mul<@>", "Index<@, Int>", "From<@>"];
 
 const TYPES: &[&str] = &[
     "pub struct Plain { n: Int }",
@@ -55,6 +61,8 @@ pub(crate) struct Tangle<'a> {
     simple: Vec<(&'static str, &'static str)>,
     compound: Vec<(&'static str, &'static str, &'static str)>,
     supertraits: Vec<Vec<String>>,
+    /// A type parameter that is in scope and can be a trait's argument, with a value of it.
+    parameter: Option<(&'static str, &'static str)>,
 }
 
 impl<'a> Tangle<'a> {
@@ -63,6 +71,7 @@ impl<'a> Tangle<'a> {
             simple: generator.several(2, 3, |it| it.one_of(SIMPLE)),
             compound: generator.several(1, 2, |it| it.one_of(COMPOUND)),
             supertraits: Vec::new(),
+            parameter: None,
             generator,
         }
     }
@@ -74,8 +83,10 @@ impl<'a> Tangle<'a> {
             lines.push(self.impl_block());
         }
         for index in 0..FUNCTION_COUNT {
+            self.parameter = Some(("T", "x"));
             let bound = self.any_trait();
             let body = self.any_use("x", &bound, index);
+            self.parameter = None;
             lines.push(format!("pub fn f{index}<T: {bound}>(x: T) {{ {body} }}"));
             lines.extend((0..CALLS_PER_FUNCTION).map(|_| format!("f{index}({})", self.value())));
             // In a REPL, this comes after answers about the earlier `impl`s have been given.
@@ -87,10 +98,18 @@ impl<'a> Tangle<'a> {
     }
 
     fn declaration(&mut self, id: usize) -> String {
+        let (generics, param) = match id >= FIRST_WITH_PARAMETER {
+            true => ("<A>", ", a: A"),
+            false => ("", ""),
+        };
+        self.parameter = (!generics.is_empty()).then_some(("A", "a"));
         let supertrait = |this: &mut Self| match this.generator.below(10) {
             0 => this.own_trait(),
-            1..=5 if id > 0 => format!("R{}", this.generator.below(id)),
-            _ => this.generator.one_of(BUILTIN_TRAITS).into(),
+            1..=5 if id > 0 => {
+                let earlier = this.generator.below(id);
+                this.applied(earlier)
+            }
+            _ => this.builtin_trait(),
         };
         let count = self.generator.one_of(&[0, 1, 1, 1, 2]);
         let supertraits: Vec<_> = (0..count).map(|_| supertrait(self)).collect();
@@ -101,37 +120,51 @@ impl<'a> Tangle<'a> {
             None => "print(self)".into(),
         };
         self.supertraits.push(supertraits);
-        format!("pub trait R{id}{colon}{list} {{ fn m{id}(self) {{ {body} }} }}")
+        self.parameter = None;
+        format!("pub trait R{id}{generics}{colon}{list} {{ fn m{id}(self{param}) {{ {body} }} }}")
     }
 
     fn impl_block(&mut self) -> String {
+        let (pattern, _, inside) = self.generator.one_of(&self.compound);
+        let (ty, value) = match self.generator.below(10) {
+            0..=2 => ("T".into(), Some("self")),
+            3..=5 => (pattern.replace('@', "T"), Some(inside)),
+            _ => (self.concrete_type(), None),
+        };
+        self.parameter = value.map(|value| ("T", value));
         let of_trait = match self.generator.below(10) {
             0 | 1 => self
                 .generator
                 .one_of(&["Add", "Ord", "Ord", "Display"])
                 .into(),
+            2 | 3 => self.applied_builtin(),
             _ => self.own_trait(),
         };
-        let bound = self.any_trait();
-        let (pattern, _, inside) = self.generator.one_of(&self.compound);
-        let (generics, ty, statement) = match self.generator.below(10) {
-            0..=2 => (
-                format!("<T: {bound}>"),
-                "T".into(),
-                self.direct_use("self", &bound),
-            ),
-            3..=5 => {
-                let ty = pattern.replace('@', "T");
-                (format!("<T: {bound}>"), ty, self.direct_use(inside, &bound))
+        let (generics, statement) = match value {
+            Some(value) => {
+                let bound = self.any_trait();
+                (format!("<T: {bound}>"), self.direct_use(value, &bound))
             }
-            _ => (String::new(), self.concrete_type(), "print(0)".into()),
+            None => (String::new(), "print(0)".into()),
         };
-        let method = match of_trait.as_str() {
+        self.parameter = None;
+        let (name, argument) = split_trait(&of_trait);
+        let param = argument.map(|it| format!("a: {it}")).unwrap_or_default();
+        let method = match name {
             "Add" => format!("fn add(self, other: Self) -> Self {{ {statement}; other }}"),
             "Ord" => format!("fn cmp(self, other: Self) -> Ordering {{ {statement}; Less }}"),
             "Display" => format!("fn to_string(self) -> String {{ {statement}; \"own\" }}"),
+            "Mul" => {
+                let (result, value) = self.generator.one_of(&[("Self", "self"), ("Int", "1")]);
+                format!("fn mul(self, {param}) -> {result} {{ {statement}; {value} }}")
+            }
+            "Index" => format!("fn index(self, {param}) -> Int {{ {statement}; 1 }}"),
+            "From" => {
+                let value = self.value_of(&ty);
+                format!("fn from({param}) -> Self {{ print(a); {value} }}")
+            }
             _ if self.generator.chance(40) => String::new(),
-            own => format!("fn m{}(self) {{ {statement} }}", &own[1..]),
+            own => format!("fn m{}(self, {param}) {{ {statement} }}", &own[1..]),
         };
         format!("impl{generics} {of_trait} for {ty} {{ {method} }}")
     }
@@ -154,7 +187,12 @@ impl<'a> Tangle<'a> {
 
     /// A statement that needs `value` to have the trait, or one of its supertraits.
     fn direct_use(&mut self, value: &str, of_trait: &str) -> String {
-        let id = match of_trait {
+        let (name, argument) = split_trait(of_trait);
+        let passed = argument.map(|it| self.value_of(it)).unwrap_or_default();
+        let id = match name {
+            "Mul" => return format!("print([{value}, {value} * {passed}])"),
+            "Index" => return format!("print({value}[{passed}] + 1)"),
+            "From" => return format!("print([{value}, From::from({passed})])"),
             "Add" => return format!("print({value} + {value})"),
             "Neg" => return format!("print(-{value})"),
             "Eq" => return format!("print({value} == {value})"),
@@ -170,10 +208,11 @@ impl<'a> Tangle<'a> {
         match self.generator.below(10) {
             0..=4 if !supertraits.is_empty() => {
                 let supertrait = self.generator.one_of(&supertraits);
+                let supertrait = supertrait.replace("<A", &format!("<{}", argument.unwrap_or("A")));
                 self.direct_use(value, &supertrait)
             }
-            5 => format!("({value} as dyn R{id}).m{id}()"),
-            _ => format!("{value}.m{id}()"),
+            5 => format!("({value} as dyn {of_trait}).m{id}({passed})"),
+            _ => format!("{value}.m{id}({passed})"),
         }
     }
 
@@ -197,15 +236,66 @@ impl<'a> Tangle<'a> {
         }
     }
 
+    /// A value of a type that is a trait's argument. For another type, it is one that does not fit.
+    fn value_of(&self, ty: &str) -> String {
+        if let Some(item) = ty.strip_prefix("List<").and_then(|it| it.strip_suffix('>')) {
+            return format!("[{}]", self.value_of(item));
+        }
+        let mut known = SIMPLE.iter().chain(&self.parameter);
+        known.find(|it| it.0 == ty).map_or("()", |it| it.1).into()
+    }
+
     fn any_trait(&mut self) -> String {
         if self.generator.chance(30) {
-            self.generator.one_of(BUILTIN_TRAITS).into()
+            self.builtin_trait()
         } else {
             self.own_trait()
         }
     }
 
-    fn own_trait(&mut self) -> String {
-        format!("R{}", self.generator.below(TRAIT_COUNT))
+    fn builtin_trait(&mut self) -> String {
+        match self.generator.chance(30) {
+            true => self.applied_builtin(),
+            false => self.generator.one_of(BUILTIN_TRAITS).into(),
+        }
     }
+
+    fn applied_builtin(&mut self) -> String {
+        let argument = self.argument();
+        self.generator
+            .one_of(APPLIED_TRAITS)
+            .replace('@', &argument)
+    }
+
+    fn own_trait(&mut self) -> String {
+        let id = self.generator.below(TRAIT_COUNT);
+        self.applied(id)
+    }
+
+    /// One of the program's traits, with an argument if it takes one.
+    fn applied(&mut self, id: usize) -> String {
+        match id >= FIRST_WITH_PARAMETER {
+            true => format!("R{id}<{}>", self.argument()),
+            false => format!("R{id}"),
+        }
+    }
+
+    fn argument(&mut self) -> String {
+        let (ty, _) = match self.parameter {
+            Some(parameter) if self.generator.chance(40) => parameter,
+            _ => self.generator.one_of(&self.simple[..2]),
+        };
+        match self.generator.chance(12) {
+            true => format!("List<{ty}>"),
+            false => ty.into(),
+        }
+    }
+}
+
+/// The name of a trait as it is written, and its first argument.
+fn split_trait(of_trait: &str) -> (&str, Option<&str>) {
+    let applied = of_trait.strip_suffix('>').and_then(|it| it.split_once('<'));
+    applied.map_or((of_trait, None), |(name, arguments)| {
+        (name, arguments.split(',').next())
+    })
 }

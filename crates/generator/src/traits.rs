@@ -4,6 +4,7 @@
 //! traits, or their own on a part of the value, so every call ends.
 
 use crate::Generator;
+use crate::function::Param;
 use crate::ty::{Ty, commas};
 
 /// One of the traits `R0`, `R1` and so on.
@@ -18,7 +19,7 @@ pub(crate) struct Trait {
 #[derive(Clone)]
 struct Method {
     name: String,
-    params: Vec<Ty>,
+    params: Vec<Param>,
     result: Ty,
     has_default: bool,
 }
@@ -72,7 +73,8 @@ impl Generator {
         let mut parts = vec![declaration + &self.bounded_functions(id)];
         parts.extend(blocks);
         for method in self.traits[id].methods.clone() {
-            parts.push(format!("print({})", self.method_call(id, &method, 1)));
+            let call = self.method_call(id, &method, 1);
+            parts.push(self.show(&call, &method.result));
         }
         parts
     }
@@ -110,10 +112,11 @@ impl Generator {
         let inherited = supertraits.iter().flat_map(|&it| &self.traits[it].methods);
         let mut callable: Vec<Method> = inherited.cloned().collect();
         for index in 0..=self.below(3) {
+            let tys = self.several(0, 2, |this| this.ty(1));
             let method = Method {
                 name: format!("m{id}_{index}"),
-                params: self.several(0, 2, |this| this.ty(1)),
-                result: self.ty(0),
+                params: self.params_with_defaults(&tys),
+                result: self.result_ty(0),
                 has_default: self.chance(50),
             };
             lines.push(if method.has_default {
@@ -139,7 +142,7 @@ impl Generator {
         for method in self.methods_within(id) {
             let name = &method.name;
             let signature = method.signature(&format!("{name}_of_{id}<T: R{id}>"), "it: T");
-            let args = commas((0..method.params.len()).map(|at| format!("p{at}")));
+            let args = commas(method.params.iter().map(|it| &it.name));
             text += &format!("\npub {signature} {{ it.{name}({args}) }}");
         }
         text
@@ -157,7 +160,13 @@ impl Generator {
             if method.has_default && self.chance(60) {
                 continue;
             }
-            definitions += &self.method_definition(method, |this| this.use_self(block, method));
+            // An `impl` names its own parameters, and writes no defaults.
+            let tys: Vec<_> = method.params.iter().map(|it| it.ty.clone()).collect();
+            let own = Method {
+                params: self.params(&tys),
+                ..method.clone()
+            };
+            definitions += &self.method_definition(&own, |this| this.use_self(block, method));
             definitions.push('\n');
         }
         format!("{header} {{\n{definitions}}}")
@@ -168,7 +177,7 @@ impl Generator {
         match block {
             Impl::Exact(ty) => format!("let {} = self", self.declare(ty)),
             Impl::Generic(container) => {
-                let args = self.exprs(&method.params, 0);
+                let args = self.arguments(&method.params, 0);
                 let (call, ty) =
                     container.call_inside(&format!("{}({args})", method.name), &method.result);
                 format!("let {} = {call}", self.declare(&ty))
@@ -184,7 +193,7 @@ impl Generator {
     fn call_some_of(&mut self, receiver: &str, methods: &[Method]) -> String {
         let calls = self.several(0, methods.len().min(2), |this| {
             let method = this.one_of(methods);
-            let args = this.exprs(&method.params, 0);
+            let args = this.arguments(&method.params, 0);
             let result = this.declare(&method.result);
             format!("let {result} = {receiver}.{}({args})", method.name)
         });
@@ -198,13 +207,8 @@ impl Generator {
         method: &Method,
         opening: impl FnOnce(&mut Self) -> String,
     ) -> String {
-        let Method { name, result, .. } = method;
-        let (params, body) = self.with_params(&method.params, result, |this| {
-            let opening = opening(this);
-            format!("{opening}\n{}", this.value_block(result, 1))
-        });
-        let comma = if params.is_empty() { "" } else { ", " };
-        format!("fn {name}(self{comma}{params}) -> {result} {{\n{body}\n}}")
+        let body = self.function_body(&method.params, &method.result, 1, opening);
+        format!("{} {body}", method.signature(&method.name, "self"))
     }
 
     /// A call of some trait's method that gives this type.
@@ -226,7 +230,7 @@ impl Generator {
         let name = &method.name;
         let ty = self.implementor(id, 2);
         let receiver = self.expr(&ty, depth);
-        let args = self.exprs(&method.params, depth);
+        let args = self.arguments(&method.params, depth);
         let object = format!("({receiver} as dyn R{id})");
         let is_own = self.traits[id].methods.iter().any(|it| it.name == *name);
         match self.below(6) {
@@ -274,8 +278,7 @@ impl Generator {
 impl Method {
     /// The head of a function that takes `receiver` and then this method's parameters.
     fn signature(&self, name: &str, receiver: &str) -> String {
-        let params = self.params.iter().zip(0..);
-        let params: String = params.map(|(ty, at)| format!(", p{at}: {ty}")).collect();
+        let params: String = self.params.iter().map(|it| format!(", {it}")).collect();
         format!("fn {name}({receiver}{params}) -> {}", self.result)
     }
 }

@@ -12,8 +12,10 @@ pub(crate) enum Ty {
     Bool,
     Char,
     String,
+    Bytes,
     Tuple(Vec<Ty>),
     List(Box<Ty>),
+    Iter(Box<Ty>),
     Set(Box<Ty>),
     Map(Box<Ty>, Box<Ty>),
     Option(Box<Ty>),
@@ -30,6 +32,10 @@ pub(crate) enum Ty {
 impl Ty {
     pub(crate) fn list(&self) -> Self {
         Self::List(Box::new(self.clone()))
+    }
+
+    pub(crate) fn iter(&self) -> Self {
+        Self::Iter(Box::new(self.clone()))
     }
 
     pub(crate) fn option(&self) -> Self {
@@ -49,7 +55,7 @@ impl Generator {
             return self.one_of(&[Int, Int, Int, Float, Bool, Char, Ty::String]);
         }
         let inner = Box::new(self.ty(depth - 1));
-        match self.below(16) {
+        match self.below(19) {
             0 | 1 => Ty::Tuple(self.several(2, 4, |this| this.ty(depth - 1))),
             2 => Ty::Set(Box::new(self.key_ty())),
             3 => Ty::Map(Box::new(self.key_ty()), inner),
@@ -60,6 +66,8 @@ impl Generator {
             10 | 11 if !self.enums.is_empty() => Ty::Enum(self.below(self.enums.len())),
             12 => Ty::Fn(self.several(0, 2, |this| this.ty(depth - 1)), inner),
             13 => Ty::Dyn,
+            14 | 15 => Ty::Iter(inner),
+            16 => Ty::Bytes,
             _ => Ty::List(inner),
         }
     }
@@ -72,13 +80,30 @@ impl Generator {
         }
     }
 
+    /// A struct or an enum of the program.
+    pub(crate) fn own_ty(&mut self) -> Ty {
+        let index = self.below(self.structs.len() + self.enums.len());
+        (index.checked_sub(self.structs.len())).map_or(Ty::Struct(index), Ty::Enum)
+    }
+
+    /// A type as it is written, which may be through an alias.
+    pub(crate) fn spell(&mut self, ty: &Ty) -> String {
+        let takes_alias = !self.is_kernel && self.chance(40);
+        match (self.aliases.iter().position(|it| it == ty), ty) {
+            (Some(index), _) if takes_alias => format!("A{index}"),
+            (_, Ty::List(item)) if takes_alias => format!("Row<{}>", self.spell(item)),
+            (_, Ty::Result(value)) if takes_alias => format!("Outcome<{}>", self.spell(value)),
+            _ => ty.to_string(),
+        }
+    }
+
     pub(crate) fn key_ty(&mut self) -> Ty {
         let pair = Ty::Tuple(vec![Int, self.one_of(&[Int, Bool, Ty::String])]);
         self.one_of(&[Int, Int, Ty::String, Char, Int.option(), pair])
     }
 
     pub(crate) fn is_eq(&self, ty: &Ty) -> bool {
-        !self.holds(ty, &|ty| matches!(ty, Ty::Fn(..) | Ty::Dyn))
+        !self.holds(ty, &|ty| matches!(ty, Ty::Fn(..) | Ty::Dyn | Ty::Iter(_)))
     }
 
     pub(crate) fn is_ord(&self, ty: &Ty) -> bool {
@@ -96,7 +121,9 @@ impl Generator {
                 | Ty::Result(inner)
                 | Ty::Cell(inner)
                 | Ty::Chain(inner) => self.holds(inner, is_sought),
-                Ty::Struct(index) => any(&self.structs[*index]),
+                Ty::Struct(index) => {
+                    (self.structs[*index].iter()).any(|field| self.holds(&field.ty, is_sought))
+                }
                 Ty::Enum(index) => self.enums[*index].iter().any(|fields| any(fields)),
                 _ => false,
             }
@@ -114,11 +141,12 @@ pub(crate) fn commas<T: ToString>(items: impl IntoIterator<Item = T>) -> String 
 impl fmt::Display for Ty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Int | Self::Float | Self::Bool | Self::Char | Self::String => {
+            Self::Int | Self::Float | Self::Bool | Self::Char | Self::String | Self::Bytes => {
                 write!(f, "{self:?}")
             }
             Self::Tuple(parts) => write!(f, "({})", commas(parts)),
             Self::List(item) => write!(f, "List<{item}>"),
+            Self::Iter(item) => write!(f, "Iter<{item}>"),
             Self::Set(key) => write!(f, "Set<{key}>"),
             Self::Map(key, value) => write!(f, "Map<{key}, {value}>"),
             Self::Option(value) => write!(f, "Option<{value}>"),

@@ -54,6 +54,7 @@ impl Generator {
         match ty {
             Ty::Int if !self.is_kernel && self.chance(20) => format!("hidden(\"{}\")", self.int()),
             Ty::Int => match self.int() {
+                bits if self.chance(8) => format!("{bits:#x}"),
                 negative @ ..0 => format!("({negative})"),
                 other => other.to_string(),
             },
@@ -92,18 +93,12 @@ impl Generator {
             }
             Ty::Cell(value) => format!("(Cell {{ value: {} }})", self.expr(value, depth)),
             Ty::Chain(item) => format!("chain({})", self.expr(&item.list(), depth)),
-            Ty::Struct(_) => {
-                let mut fields = self.fields(ty);
-                // Fields are evaluated as written, whatever their order in the declaration.
-                let shift = self.below(fields.len());
-                fields.rotate_left(shift);
-                let fields = fields
-                    .iter()
-                    .map(|(field, ty)| format!("{field}: {}", self.expr(ty, depth)));
-                format!("({ty} {{ {} }})", commas(fields))
-            }
+            Ty::Struct(index) => self.struct_literal(*index, depth),
+            Ty::Bytes => self.new_bytes(depth),
+            Ty::Iter(item) => self.iter_source(item, depth),
             Ty::Enum(index) => {
                 let variant = self.below(self.enums[*index].len());
+                let ty = self.spell(ty);
                 match self.enums[*index][variant].clone().as_slice() {
                     [] => format!("{ty}::V{variant}"),
                     fields => format!("{ty}::V{variant}({})", self.exprs(fields, depth)),
@@ -117,9 +112,18 @@ impl Generator {
         }
     }
 
-    pub(crate) fn closure(&mut self, params: &[Ty], result: &Ty, depth: u32) -> String {
-        let (params, body) = self.callable(params, result, depth);
-        format!("(|{params}| -> {result} {body})")
+    /// Fields are evaluated as written, then the base, and then the defaults that are still needed.
+    fn struct_literal(&mut self, index: usize, depth: u32) -> String {
+        let (ty, mut fields) = (Ty::Struct(index), self.structs[index].clone());
+        let base = match self.chance(40) {
+            true if depth > 0 => Some(self.expr(&ty, depth)),
+            true => self.path_to(&ty),
+            false => None,
+        };
+        fields.retain(|_| base.is_none() || self.chance(50));
+        let mut parts = self.named_values(&fields, depth);
+        parts.extend(base.map(|base| format!("..{base}")));
+        format!("({} {{ {} }})", self.spell(&ty), commas(parts))
     }
 
     /// A type that implements `Score`. Making a value of it may need another `dyn Score`, so at
@@ -147,8 +151,8 @@ impl Generator {
     }
 
     /// Wraps an expression that does not say all of its type.
-    fn annotated(&mut self, ty: &Ty, value: &str) -> String {
-        let name = self.fresh_name();
+    pub(crate) fn annotated(&mut self, ty: &Ty, value: &str) -> String {
+        let (name, ty) = (self.fresh_name(), self.spell(ty));
         format!("({{ let {name}: {ty} = {value}; {name} }})")
     }
 }
