@@ -188,6 +188,9 @@ pub(crate) enum FieldError {
         count: usize,
         in_pattern: bool,
     },
+    BaseWithoutComma {
+        value_end: TextSize,
+    },
     BaseOfVariant {
         name: SmolStr,
     },

@@ -44,20 +44,30 @@ impl Context<'_> {
     }
 
     fn struct_fields(&mut self, literal: &ast::StructExpr, variant: Option<VariantId>) -> Expr {
-        let (names, values): (Vec<_>, Vec<_>) = literal
+        let mut fields: Vec<_> = literal
             .fields()
-            .map(|it| (it.name(), self.required(it.value(), it.range())))
+            .map(|it| (it.name(), it.value(), it.range()))
+            .collect();
+        let mut written_base = literal.base().map(|it| (it.value(), it.range()));
+        if let (None, Some(variant), Some((name, value, _))) =
+            (&written_base, variant, fields.last_mut())
+            && let Some(range) = self.base_without_comma(variant, name, value)
+        {
+            (*value, written_base) = (range.start(), Some((range.end(), range.range())));
+        }
+        let (names, values): (Vec<_>, Vec<_>) = fields
+            .into_iter()
+            .map(|(name, value, range)| (name, self.required(value, range)))
             .unzip();
-        let base = literal
-            .base()
-            .map(|it| self.required(it.value(), it.range()));
+        let base_range = written_base.as_ref().map(|it| it.1);
+        let base = written_base.map(|(value, range)| self.required(value, range));
         // The fields that seem to be left out may be in the part that did not parse.
         let is_broken = |node: SyntaxNode| node.kind() == SyntaxKind::Error;
         let variant = variant.filter(|_| !literal.syntax().children().any(is_broken));
-        let indexes = variant.and_then(|variant| match literal.base() {
-            Some(base) if self.program[variant.adt].kind == AdtKind::Enum => {
+        let indexes = variant.and_then(|variant| match base_range {
+            Some(range) if self.program[variant.adt].kind == AdtKind::Enum => {
                 let name = self.program[variant].name.clone();
-                self.report(base.range(), FieldError::BaseOfVariant { name });
+                self.report(range, FieldError::BaseOfVariant { name });
                 None
             }
             Some(_) => self.field_indexes(variant, &names, FieldList::WithRest),
@@ -75,6 +85,39 @@ impl Context<'_> {
             fields: indexes.into_iter().zip(values).map(init).collect(),
             base,
         }
+    }
+
+    /// Reports the last field of `Point { x: 1 ..p }`, whose value reads as a range that the field
+    /// cannot hold, and gives that range.
+    fn base_without_comma(
+        &mut self,
+        variant: VariantId,
+        name: &Option<SyntaxToken>,
+        value: &Option<ast::Expr>,
+    ) -> Option<ast::RangeExpr> {
+        let Some(ast::Expr::RangeExpr(range)) = value else {
+            return None;
+        };
+        let adt = &self.program[variant.adt];
+        let index = self.program.field_named(variant, name.as_ref()?.text())?;
+        let may_be_range = matches!(
+            adt.db[self.program[FieldId { variant, index }].ty],
+            TypeRef::Builtin {
+                ty: BuiltinType::Range,
+                ..
+            } | TypeRef::Param(_)
+                | TypeRef::Dyn(_)
+                | TypeRef::Missing
+        );
+        let (value_end, dots) = (range.start()?.range().end(), range.op()?.text_range());
+        let end = range.end()?.range();
+        let looks_like_base =
+            value_end < dots.start() && dots.end() == end.start() && !range.is_inclusive();
+        if may_be_range || !looks_like_base || adt.kind != AdtKind::Struct {
+            return None;
+        }
+        self.report(dots.cover(end), FieldError::BaseWithoutComma { value_end });
+        Some(range.clone())
     }
 
     /// The struct or variant that a path names, if its fields are written in this shape.

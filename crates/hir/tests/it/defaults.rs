@@ -159,3 +159,18 @@ f(1, b: 2)",
         "#]],
     );
 }
+
+#[test]
+fn a_base_needs_its_comma() {
+    check(
+        "
+struct P { x: Int, y: Int, span: Range = 0..1 }
+let p = P { x: 1, y: 2, span: 3 ..4 }
+print(P { x: 1
+    ..p })",
+        expect![[r#"
+            E0212 «..p» a comma must come before the `..` that gives the other fields: without one, this makes a range of the field before it
+              fixed: print(P { x: 1,
+        "#]],
+    );
+}

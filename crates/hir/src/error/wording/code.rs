@@ -110,6 +110,13 @@ impl Error for FieldError {
                     diagnostic
                 }
             }
+            Self::BaseWithoutComma { value_end } => error(
+                span,
+                212,
+                "a comma must come before the `..` that gives the other fields",
+            )
+            .with_label("without one, this makes a range of the field before it")
+            .with_fix("add a comma", point(span, value_end), ","),
             Self::BaseOfVariant { name } => error(
                 span,
                 212,
