@@ -5,6 +5,7 @@
 //! place is a member of `p`, so the answer is the fields and methods of the type of `p`. After
 //! `let x: ` it is a path in the role of a type, so the answer is the types and modules in scope.
 
+mod arguments;
 mod expected;
 mod files;
 mod place;
@@ -53,6 +54,8 @@ impl Context<'_> {
             Place::Field { field } => self.absent_fields(&field),
             Place::Path { qualifier, role } if qualifier.is_empty() => self.unqualified(&role),
             Place::Path { qualifier, role } => self.under_path(&qualifier, &role),
+            Place::ArgumentName { argument } => self.argument_names(&argument),
+            Place::Label => Some(self.labels()),
             Place::Infix => Some(self.joining_words()),
             Place::Keyword(words) => Some(keywords(words).collect()),
         }
@@ -78,10 +81,12 @@ impl Context<'_> {
         use Definition::*;
         match role {
             Role::Statement | Role::Value | Role::Condition | Role::Import => true,
-            Role::Type => matches!(def, Module(_) | Builtin(_) | Adt(_)),
+            Role::Type => matches!(def, Module(_) | Builtin(_) | Adt(_) | Alias(_)),
             Role::Trait => matches!(def, Module(_) | Trait(_)),
-            Role::TypeOrTrait => matches!(def, Module(_) | Builtin(_) | Adt(_) | Trait(_)),
-            Role::Pattern(_) => matches!(def, Module(_) | Adt(_) | Variant(_)),
+            Role::TypeOrTrait => {
+                matches!(def, Module(_) | Builtin(_) | Adt(_) | Alias(_) | Trait(_))
+            }
+            Role::Pattern(_) => matches!(def, Module(_) | Adt(_) | Alias(_) | Variant(_)),
             Role::Operator => matches!(def, Function(_)),
         }
     }
@@ -102,7 +107,8 @@ impl Context<'_> {
         let body = locate::body_at(self.db, self.module, self.start());
         let is_value = role.is_expression();
         let symbol = symbol::symbol_at(self.db, self.module, last.text_range().start());
-        let ty = match symbol.map(|it| it.def).or_else(|| self.look_up(&names)) {
+        let def = symbol.map(|it| it.def).or_else(|| self.look_up(&names));
+        let ty = match def.and_then(|it| self.unaliased(it)) {
             None if last.kind() == SelfTypeKw => self.self_type(body)?,
             Some(Definition::Adt(adt)) => Ty::Adt(adt, unknown(hir[adt].generics.len())),
             Some(Definition::Builtin(builtin)) => Ty::builtin(builtin, unknown(builtin.arity())),
@@ -141,13 +147,26 @@ impl Context<'_> {
             };
             let named = candidates.into_iter().flatten().filter(|it| it.0 == *name);
             let mut named = named.map(|it| it.1);
-            let item = named.find(|it| matches!(it, Definition::Module(_) | Definition::Adt(_)));
+            let item = named.find(|it| {
+                matches!(
+                    it,
+                    Definition::Module(_) | Definition::Adt(_) | Definition::Alias(_)
+                )
+            });
 
             let so_far = path[..=index].join("::");
             let in_std = hir.library_module(&so_far).filter(|_| path[0] == "std");
             found = item.or(hir.file_module(&so_far).or(in_std).map(Definition::Module));
         }
         found
+    }
+
+    /// The type that an alias stands for; anything else is itself.
+    fn unaliased(&self, def: Definition) -> Option<Definition> {
+        match def {
+            Definition::Alias(alias) => self.db.hir.aliased(alias),
+            _ => Some(def),
+        }
     }
 
     fn self_type(&self, body: hir::BodyId) -> Option<Ty> {
@@ -168,7 +187,7 @@ impl Context<'_> {
         let def =
             symbol::symbol_at(self.db, self.module, name.text_range().start()).map(|it| it.def);
         let own = || self.self_type(locate::body_at(self.db, self.module, self.start()));
-        let variant = match def {
+        let variant = match def.and_then(|it| self.unaliased(it)) {
             Some(Definition::Variant(id)) => id,
             Some(Definition::Adt(adt)) => VariantId { adt, index: 0 },
             _ => match own().filter(|_| name.kind() == SelfTypeKw)? {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use syntax::{BinaryOp, SyntaxKind, SyntaxToken, TextRange};
 use types::Db;
 
-use crate::{Kind, symbol};
+use crate::{Kind, parameters, symbol};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Highlight {
@@ -38,7 +38,7 @@ pub fn highlights(db: Db<'_>, module: ModuleId) -> Vec<Highlight> {
     let highlight = |token: SyntaxToken| {
         let range = token.text_range();
         let name = names.get(&range);
-        let name = name.filter(|_| token.kind() == SyntaxKind::Ident);
+        let name = name.filter(|_| matches!(token.kind(), SyntaxKind::Ident | SyntaxKind::Label));
         let style = name.map(|it| of_name(db, it.def));
         Some(Highlight {
             range,
@@ -52,14 +52,10 @@ pub fn highlights(db: Db<'_>, module: ModuleId) -> Vec<Highlight> {
 }
 
 fn of_name(db: Db<'_>, def: Definition) -> Style {
-    if let Definition::Local(body, local) = def {
-        let code = db.hir.body(body);
-        let binding = hir::Pat::Bind(hir::Variable::Local(local));
-        if code.params.iter().any(|&param| code.db[param] == binding) {
-            return Style::Parameter;
-        }
+    match parameters::position(db, def) {
+        Some(_) => Style::Parameter,
+        None => Style::Name(Kind::of(db, def)),
     }
-    Style::Name(Kind::of(db, def))
 }
 
 fn of_token(kind: SyntaxKind) -> Option<Style> {
@@ -69,6 +65,7 @@ fn of_token(kind: SyntaxKind) -> Option<Style> {
         String | UnclosedString | Char | FStringStart | FStringText | FStringEnd | SpecText => {
             Style::String
         }
+        Label => Style::Name(Kind::Label),
         Number | Float => Style::Number,
         Equals | Bang | Question | DotDot | DotDotEquals | HoleStart | HoleEnd => Style::Operator,
         _ if kind.is_keyword() => Style::Name(Kind::Keyword),

@@ -4,7 +4,7 @@ use hir::{AdtId, AdtKind, Definition, ModuleId, Owner, Shape, VariantId};
 use syntax::{TextRange, TextSize};
 use types::{Db, Ty};
 
-use crate::{locate, symbol};
+use crate::{locate, parameters, symbol};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Hover {
@@ -86,7 +86,12 @@ pub fn describe(db: Db<'_>, def: Definition) -> String {
         },
         Definition::Global(id) => variable(db.hir[id].mutable, db.display_global(id)),
         Definition::Local(body, local) => {
-            let ty = db.display(db.body(body).local(local), db.generics(body));
+            let ty = db.display(
+                parameters::type_of_local(db, body, local),
+                db.generics(body),
+            );
+            let parameter = parameters::position(db, def).map(|(id, at)| &db.hir[id].params[at]);
+            let ty = ty + &default(db, parameter.and_then(|it| it.default));
             // The variable of a counted `for` is mutable only to the compiler.
             let before =
                 &db.hir.file_text(body.module().file())[..db.hir.span(def).range.start().into()];
@@ -121,6 +126,11 @@ fn one_line(node: &syntax::SyntaxNode) -> String {
     line.trim().to_owned()
 }
 
+/// ` = 8`, or nothing.
+fn default(db: Db<'_>, default: Option<hir::FunctionId>) -> String {
+    default.map_or_else(String::new, |it| format!(" = {}", db.display_default(it)))
+}
+
 fn with_members(db: Db<'_>, adt: AdtId) -> String {
     let variants = (0..db.hir[adt].variants.len() as u32).map(|index| VariantId { adt, index });
     let mut members: Vec<String> = match db.hir[adt].kind {
@@ -148,7 +158,10 @@ fn variant(db: Db<'_>, id: VariantId) -> String {
 pub(crate) fn fields(db: Db<'_>, id: VariantId) -> Vec<String> {
     let (variant, generics) = (&db.hir[id], db.adt_generics(id.adt));
     let field = |(field, ty): (&hir::Field, &Ty)| match variant.shape {
-        Shape::Named => format!("{}: {}", field.name, db.display(ty, &generics)),
+        Shape::Named => {
+            let (ty, default) = (db.display(ty, &generics), default(db, field.default));
+            format!("{}: {ty}{default}", field.name)
+        }
         Shape::Unit | Shape::Tuple => db.display(ty, &generics),
     };
     let types = db.fields(id).iter();

@@ -26,7 +26,7 @@ mod highlight;
 mod hints;
 mod hover;
 mod locate;
-
+mod parameters;
 mod patterns;
 mod programs;
 mod refactor;

@@ -1,6 +1,6 @@
 //! From a place in the text to the syntax and the HIR that are there.
 
-use hir::{BodyId, Definition, ExprIdx, ModuleId};
+use hir::{BodyId, Definition, ExprIdx, Local, LocalIdx, ModuleId};
 use rustc_hash::FxHashSet;
 use syntax::SyntaxKind::*;
 use syntax::{
@@ -41,7 +41,7 @@ pub(crate) fn nodes_around(
     ancestors.filter(move |node| is_inside(node, offset))
 }
 
-/// The innermost function or test around `offset`, or else the script.
+/// The innermost function, default or test around `offset`, or else the script.
 pub(crate) fn body_at(db: Db<'_>, module: ModuleId, offset: TextSize) -> BodyId {
     let bodies = db.hir.bodies(module);
     let owners = nodes_around(&db.hir.syntax(module), offset);
@@ -49,7 +49,8 @@ pub(crate) fn body_at(db: Db<'_>, module: ModuleId, offset: TextSize) -> BodyId 
         let mut functions = bodies.iter().skip(1).copied();
         functions.find(|&body| db.hir.body_range(body).start() == owner.text_range().start())
     };
-    let mut owners = owners.filter(|node| matches!(node.kind(), FnDef | TestDef));
+    let mut owners =
+        owners.filter(|node| matches!(node.kind(), FnDef | TestDef | Param | FieldDef));
     owners.find_map(body_of).unwrap_or(BodyId::Script(module))
 }
 
@@ -91,12 +92,16 @@ pub(crate) fn locals_at(db: Db<'_>, module: ModuleId, offset: TextSize) -> Vec<D
     let body = body_at(db, module, offset);
     let source_map = db.hir.source_map(body);
     let locals = db.hir.body(body).db.locals.iter();
-    let mut locals: Vec<_> = locals.filter(|(_, it)| !it.generated).collect();
-    locals.retain(|&(local, _)| {
-        let name = source_map.local(local);
-        name.end() < offset
-            && token_at(&root, name.start()).is_some_and(|name| is_in_scope(&name, offset))
-    });
+    let is_visible = |&(id, local): &(LocalIdx, &Local)| {
+        let name = source_map.local(id);
+        let token = token_at(&root, name.start()).filter(|_| name.end() < offset);
+        token.is_some_and(|name| match local.generated {
+            // A top-level `let fn` has one of these for itself.
+            true => is_in_own_closure(&name, offset),
+            false => is_in_scope(&name, offset),
+        })
+    };
+    let mut locals: Vec<_> = locals.filter(is_visible).collect();
     locals.sort_by_key(|&(local, _)| std::cmp::Reverse(source_map.local(local).start()));
     let mut seen = FxHashSet::default();
     let unshadowed = locals.into_iter().filter(|(_, it)| seen.insert(&it.name));
@@ -117,6 +122,7 @@ fn is_in_scope(name: &SyntaxToken, offset: TextSize) -> bool {
         block.is_some_and(|block| is_inside(&block, offset))
     };
     match binder.kind() {
+        VariableDef if is_in_own_closure(name, offset) => true,
         VariableDef => {
             let is_done = trimmed_range(&binder).end() < offset
                 && ast::VariableDef::cast(binder.clone()).is_some_and(|it| it.value().is_some());
@@ -125,7 +131,13 @@ fn is_in_scope(name: &SyntaxToken, offset: TextSize) -> bool {
                     .parent()
                     .is_some_and(|block| is_inside(&block, offset))
         }
-        LetCondition => binder.parent().is_some_and(|it| in_block(&it)),
+        LetCondition => match binder.parent() {
+            Some(chain) if chain.kind() == LetChain => {
+                let is_later_link = binder.text_range().end() < offset && is_inside(&chain, offset);
+                is_later_link || chain.parent().is_some_and(|it| in_block(&it))
+            }
+            owner => owner.is_some_and(|it| in_block(&it)),
+        },
         ForExpr => in_block(&binder),
         Param | SelfParam => binder
             .ancestors()
@@ -133,6 +145,20 @@ fn is_in_scope(name: &SyntaxToken, offset: TextSize) -> bool {
             .is_some_and(|owner| is_inside(&owner, offset)),
         _ => offset <= binder.text_range().end(),
     }
+}
+
+/// Whether `name` is that of a `let fn` that `offset` is inside.
+fn is_in_own_closure(name: &SyntaxToken, offset: TextSize) -> bool {
+    let def = name.parent().and_then(ast::VariableDef::cast);
+    def.is_some_and(|it| it.is_fn() && name.kind() == Ident && offset < it.range().end())
+}
+
+/// Whether an expression is the left side of an assignment, or one of several places there.
+pub(crate) fn is_assigned(expr: &SyntaxNode) -> bool {
+    let groups = expr.ancestors().skip(1);
+    let groups = groups.take_while(|it| matches!(it.kind(), ParenExpr | TupleExpr));
+    let side = groups.last().unwrap_or_else(|| expr.clone());
+    side.parent().is_some_and(|it| it.kind() == AssignExpr) && side.prev_sibling().is_none()
 }
 
 /// The `let`, parameter, `for` or arm whose pattern holds `name`.

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use hir::{Definition, ModuleId};
+use hir::{Definition, FunctionId, ModuleId};
 use syntax::{SyntaxKind, SyntaxNode, TextSize};
 use types::Db;
 
-use crate::{hover, locate, symbol};
+use crate::{hover, locate, parameters};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SignatureHelp {
@@ -26,11 +26,8 @@ pub fn signature_help(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<
         .find(|it| it.kind() == SyntaxKind::ArgList)?;
     let call = args.parent()?;
     let is_method = call.kind() == SyntaxKind::MethodCallExpr;
-    let callee = locate::code_before(&db.hir.syntax(module), args.text_range().start())?;
-    let def = symbol::symbol_at(db, module, callee.text_range().start())
-        .filter(|it| it.range == callee.text_range());
-
-    let (label, skipped, docs) = match def.map(|it| it.def) {
+    let def = parameters::callee(db, module, &args);
+    let (label, skipped, docs) = match def {
         Some(def @ (Definition::Function(_) | Definition::Variant(_))) => (
             hover::describe(db, def),
             usize::from(is_method),
@@ -39,16 +36,67 @@ pub fn signature_help(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<
         _ if is_method => return None,
         _ => (function_type(db, module, &call)?, 0, None),
     };
-    let commas = args
-        .children_with_tokens()
-        .filter(|it| it.kind() == SyntaxKind::Comma);
+    let (params, by_name) = match def {
+        Some(Definition::Function(function)) => (
+            params(&without_defaults(db, function, &label)),
+            named_position(db, function, &args, offset),
+        ),
+        _ => (params(&label), None),
+    };
     Some(SignatureHelp {
-        params: params(&label).into_iter().skip(skipped).collect(),
-        active: commas
-            .filter(|comma| comma.text_range().end() <= offset)
-            .count(),
+        params: params.into_iter().skip(skipped).collect(),
+        active: by_name.map_or(commas_before(&args, offset), |it| {
+            it.saturating_sub(skipped)
+        }),
         label,
         docs,
+    })
+}
+
+fn commas_before(args: &SyntaxNode, offset: TextSize) -> usize {
+    let tokens = args.children_with_tokens();
+    let before = tokens.take_while(|it| it.text_range().end() <= offset);
+    before.filter(|it| it.kind() == SyntaxKind::Comma).count()
+}
+
+/// The parameter that the cursor is at, once the call has begun to name its arguments: the one that is
+/// named there, or else the first that has no value yet.
+fn named_position(
+    db: Db<'_>,
+    function: FunctionId,
+    args: &SyntaxNode,
+    offset: TextSize,
+) -> Option<usize> {
+    let commas = |node: &SyntaxNode| commas_before(args, node.text_range().start());
+    let here = commas_before(args, offset);
+    let first_named = args
+        .children()
+        .find(|it| it.kind() == SyntaxKind::NamedArg)?;
+    if here < commas(&first_named) {
+        return None;
+    }
+    let (current, params) = (
+        args.children().find(|it| commas(it) == here),
+        &db.hir[function].params,
+    );
+    let position = match current
+        .clone()
+        .and_then(|it| ast::NamedArg::cast(it)?.name())
+    {
+        Some(name) => params.iter().position(|it| it.name == name.text()),
+        None => parameters::not_given(db, function, args, current.as_ref())
+            .first()
+            .copied(),
+    };
+    Some(position.unwrap_or(params.len()))
+}
+
+/// The label with its defaults blanked out, since they may hold any commas and brackets.
+fn without_defaults(db: Db<'_>, function: FunctionId, label: &str) -> String {
+    let defaults = db.hir[function].params.iter().filter_map(|it| it.default);
+    defaults.fold(label.to_owned(), |label, default| {
+        let text = format!(" = {}", db.display_default(default));
+        label.replacen(&text, &" ".repeat(text.len()), 1)
     })
 }
 

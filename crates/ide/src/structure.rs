@@ -71,6 +71,8 @@ fn of_stmt(stmt: &Stmt) -> Vec<Item> {
             it.variants().filter_map(variant),
         ),
         Stmt::TraitDef(it) => named(node, it.name(), Kind::Trait, it.fns().filter_map(method)),
+        Stmt::TypeAlias(it) => named(node, it.name(), Kind::Alias, None),
+        Stmt::VariableDef(it) if it.is_fn() => named(node, it.name(), Kind::Function, None),
         Stmt::ImplDef(it) => it.self_type().map(|ty| {
             let header = ty.range().cover_offset(node.text_range().start());
             titled(header, Kind::Impl, it.fns().filter_map(method).collect())

@@ -8,7 +8,7 @@
 //!
 //! `area`, the first `r`           definitions, from the HIR's items and locals
 //! `Rect`, `Int`, the later `r`s   uses that name resolution has recorded in the source maps
-//! `width`, `height`               members, which only inference can resolve
+//! `width`, `height`               members, which like named arguments only inference can resolve
 //! ```
 
 use diagnostics::Span;
@@ -20,7 +20,7 @@ use rustc_hash::FxHashSet;
 use syntax::{TextRange, TextSize};
 use types::{Db, Dispatch, Resolution, Ty};
 
-use crate::locate;
+use crate::{locate, parameters};
 
 /// One place where a name is written. A shorthand field is two: the field and the variable.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,9 +82,13 @@ pub fn symbol_at(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<Occur
     touching.min_by_key(|it| (!it.range.contains(offset), is_field(it)))
 }
 
-/// Where the name at `offset` is defined. A trait's method leads to the `impl` that would run.
+/// Where the name at `offset` is defined. A trait's method leads to the `impl` that would run, and
+/// so does an operator on two types or a `?` that converts.
 pub fn definition(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<Span> {
-    let symbol = symbol_at(db, module, offset)?;
+    let Some(symbol) = symbol_at(db, module, offset) else {
+        let operator = syntax::token_at(&db.hir.syntax(module), offset)?.text_range();
+        return Some(db.hir.span(implementation(db, module, operator)?));
+    };
     let def = match symbol.def {
         Definition::Builtin(ty) => home_of(db, ty)?,
         def if symbol.is_definition => canonical(db, def),
@@ -98,10 +102,8 @@ fn implementation(db: Db<'_>, module: ModuleId, name: TextRange) -> Option<Defin
     let source_map = db.hir.source_map(body);
     let exprs = db.hir.body(body).db.exprs.iter().map(|(expr, _)| expr);
     let mut named = exprs.filter(|&expr| source_map.focus(expr) == name);
-    let Resolution::Function(callee) = named.find_map(|expr| db.body(body).resolution(expr))?
-    else {
-        return None;
-    };
+    let types = db.body(body);
+    let callee = named.find_map(|it| types.function(it).or(types.implicit_calls(it).next()))?;
     let is_unknown = |arg: &Ty| arg.has_params() || arg.has_error();
     if callee.args.iter().any(is_unknown) {
         return None;
@@ -115,10 +117,7 @@ fn implementation(db: Db<'_>, module: ModuleId, name: TextRange) -> Option<Defin
 /// Everywhere outside the library that `def` is named, its definition included.
 pub fn references(db: Db<'_>, def: Definition) -> Vec<(Span, Occurrence)> {
     let modules = db.hir.own_modules();
-    let may_see = |module: &ModuleId| {
-        !matches!(def, Definition::Local(..) | Definition::TypeParam(..))
-            || def.module() == Some(*module)
-    };
+    let may_see = |module: &ModuleId| !is_private(db, def) || def.module() == Some(*module);
     let in_module = |module: ModuleId| {
         let found = occurrences_of(db, module, def).into_iter();
         found.map(move |it| (Span::new(module.file(), it.range), it))
@@ -132,6 +131,14 @@ pub fn occurrences_of(db: Db<'_>, module: ModuleId, def: Definition) -> Vec<Occu
     let mut found = occurrences(db, module);
     found.retain(|it| canonical(db, it.def) == def);
     found
+}
+
+/// Whether only the file that defines it can name it.
+pub(crate) fn is_private(db: Db<'_>, def: Definition) -> bool {
+    match def {
+        Definition::Local(..) => parameters::position(db, def).is_none(),
+        _ => matches!(def, Definition::TypeParam(..) | Definition::Label(..)),
+    }
 }
 
 /// A built-in type counts as the library's.
@@ -169,7 +176,11 @@ pub(crate) fn occurrences(db: Db<'_>, module: ModuleId) -> Vec<Occurrence> {
         let written = code.exprs.iter().filter(|it| code.sugar(it.0).is_none());
         for (idx, expr) in written {
             if let Expr::Assign { place, .. } = *expr {
-                assigned.insert(source_map.focus(place));
+                assigned.extend(
+                    code.places(place)
+                        .into_iter()
+                        .map(|it| source_map.focus(it)),
+                );
             }
             let range = source_map.focus(idx);
             uses.extend(member(db, body, idx).map(|def| Reference { range, def }));
@@ -190,7 +201,11 @@ pub(crate) fn occurrences(db: Db<'_>, module: ModuleId) -> Vec<Occurrence> {
         is_definition: false,
         is_write: assigned.contains(&it.range),
     };
-    let definitions = db.hir.definitions(module).into_iter().map(definition);
+    let definitions = [
+        db.hir.definitions(module),
+        parameters::without_bodies(db, module),
+    ];
+    let definitions = definitions.into_iter().flatten().map(definition);
     let mut all: Vec<_> = definitions.chain(uses.into_iter().map(usage)).collect();
     // Half-typed items have no name, and a positional field is named by a number that is not written.
     let text = db.hir.file_text(module.file());
@@ -198,7 +213,7 @@ pub(crate) fn occurrences(db: Db<'_>, module: ModuleId) -> Vec<Occurrence> {
         !word.is_empty()
             && !word.contains(|c: char| c.is_ascii() && c != '_' && !c.is_alphanumeric())
     };
-    all.retain(|it| is_word(&text[it.range]));
+    all.retain(|it| is_word(text[it.range].trim_start_matches('\'')));
     all.sort_by_key(|it| it.range.start());
     all.dedup_by_key(|it| (it.range, it.def));
     all
@@ -212,12 +227,12 @@ fn as_written(db: Db<'_>, def: Definition) -> Definition {
     }
 }
 
-/// The field, method or associated function that inference found for an expression.
+/// The field, method, associated function or parameter that inference found for an expression.
 fn member(db: Db<'_>, body: BodyId, idx: ExprIdx) -> Option<Definition> {
     let expr = &db.hir.body(body).db[idx];
     if !matches!(
         expr,
-        Expr::Field { .. } | Expr::MethodCall { .. } | Expr::Associated { .. }
+        Expr::Field { .. } | Expr::MethodCall { .. } | Expr::Associated { .. } | Expr::Named { .. }
     ) {
         return None;
     }
@@ -231,6 +246,9 @@ fn member(db: Db<'_>, body: BodyId, idx: ExprIdx) -> Option<Definition> {
                 variant: VariantId { adt, index: 0 },
                 index,
             }))
+        }
+        (_, &Resolution::Parameter(function, position)) => {
+            parameters::variable(db, function, position as usize)
         }
         (_, Resolution::Function(it) | Resolution::Constant(it) | Resolution::Getter(it)) => {
             Some(Definition::Function(it.function))

@@ -5,7 +5,7 @@ use syntax::SyntaxKind::*;
 use syntax::{SyntaxNode, SyntaxToken};
 use types::{Db, Resolution, Ty};
 
-use crate::{locate, symbol};
+use crate::{locate, parameters, symbol};
 
 /// The type of the value that is to follow `previous`, where the code before it tells.
 pub(super) fn after(db: Db<'_>, module: ModuleId, previous: &SyntaxToken) -> Option<Ty> {
@@ -32,7 +32,9 @@ pub(super) fn after(db: Db<'_>, module: ModuleId, previous: &SyntaxToken) -> Opt
         }
         (Equals, VariableDef) => type_of_name(ast::VariableDef::cast(parent)?.name()?)?,
         (Colon, FieldInit) => type_of_name(ast::FieldInit::cast(parent)?.name()?)?,
-        (AmpAmp | PipePipe, InfixExpr) | (IfKw | WhileKw, _) => Ty::Bool,
+        (Colon, NamedArg) => type_of_name(ast::NamedArg::cast(parent)?.name()?)?,
+        (Equals, Param | FieldDef) => type_of_name(parent.first_token()?)?,
+        (AmpAmp | PipePipe, InfixExpr | LetChain) | (IfKw | WhileKw, _) => Ty::Bool,
         (kind, InfixExpr | AssignExpr) if kind != Ident => type_of(parent.first_child()?)?,
         _ => return None,
     };
@@ -51,7 +53,9 @@ fn method_param(db: Db<'_>, module: ModuleId, call: SyntaxNode, index: usize) ->
 /// The type of a variable or a field, or what a function returns.
 pub(super) fn value_of(db: Db<'_>, def: Definition) -> Option<Ty> {
     let declared = match def {
-        Definition::Local(body, local) => return Some(db.body(body).local(local).clone()),
+        Definition::Local(body, local) => {
+            return Some(parameters::type_of_local(db, body, local).clone());
+        }
         Definition::Global(id) => return Some(db.global(id)),
         Definition::Field(id) => &db.fields(id.variant)[id.index as usize],
         Definition::Function(id) => db.signature(id).result(),

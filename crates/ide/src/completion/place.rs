@@ -34,6 +34,12 @@ pub(super) enum Place {
         qualifier: Vec<SyntaxToken>,
         role: Role,
     },
+    /// The name of a named argument, or the start of an argument that must be one.
+    ArgumentName {
+        argument: SyntaxNode,
+    },
+    /// After the quote of `break '` or `continue '`.
+    Label,
     /// Right after an operand or a header's name, where only a word that joins can follow.
     Infix,
     Keyword(&'static [&'static str]),
@@ -43,7 +49,7 @@ pub(super) enum Place {
 pub(super) enum Role {
     Statement,
     Value,
-    /// What follows `if` or `while`, which may also be a `let`.
+    /// What follows `if`, `while` or an `&&` after them, which may also be a `let`.
     Condition,
     Type,
     Trait,
@@ -64,13 +70,21 @@ impl Role {
 impl Cursor {
     pub(super) fn new(root: &SyntaxNode, text: &str, offset: TextSize) -> Self {
         let offset = TextSize::of(&text[..text.floor_char_boundary(offset.into())]);
-        let word = syntax::token_before(root, offset)
-            .filter(|it| matches!(it.kind(), Ident | Underscore) || it.kind().is_keyword());
-        let start = word.map_or(offset, |word| word.text_range().start());
+        let is_word = |it: &SyntaxToken| {
+            matches!(it.kind(), Ident | Underscore | Label) || it.kind().is_keyword()
+        };
+        // The quote of a label stays, so that the placeholder becomes a label too.
+        let quote = |word: &SyntaxToken| TextSize::from(u32::from(word.kind() == Label));
+        let word = syntax::token_before(root, offset).filter(is_word);
+        let start = word.map_or(offset, |it| it.text_range().start() + quote(&it));
         let text = [&text[..start.into()], PLACEHOLDER, &text[offset.into()..]].concat();
-        let name = syntax::token_at(&parser::parse(&text).syntax(), start)
-            .filter(|it| it.kind() == Ident && it.text_range().start() == start);
-        let word = TextRange::new(start, offset);
+        let name = syntax::token_at(&parser::parse(&text).syntax(), start).filter(|it| {
+            matches!(it.kind(), Ident | Label) && it.text_range().start() + quote(it) == start
+        });
+        let word = TextRange::new(
+            name.as_ref().map_or(start, |it| it.text_range().start()),
+            offset,
+        );
         Self { word, text, name }
     }
 
@@ -93,6 +107,12 @@ impl Cursor {
             role,
         };
         Some(match parent.kind() {
+            BreakExpr | ContinueExpr => Place::Label,
+            _ if name.kind() == Label => return None,
+            NamedArg => Place::ArgumentName { argument: parent },
+            _ if let Some(argument) = after_named_argument(name) => {
+                Place::ArgumentName { argument }
+            }
             FieldExpr | MethodCallExpr => Place::Member {
                 receiver: ast::Expr::cast(parent.first_child()?)?,
             },
@@ -106,19 +126,35 @@ impl Cursor {
             FixityDecl => unqualified(Role::Operator),
             Error if matches!(owner_kind, Some(ImplDef | TraitDef)) => Place::Keyword(&["fn"]),
             VariableRef | InfixExpr | Error => match previous_on_line(name).map(|it| it.kind()) {
-                Some(PubKw) => Place::Keyword(&["enum", "fn", "let", "struct", "trait"]),
+                Some(PubKw) => Place::Keyword(&["enum", "fn", "let", "struct", "trait", "type"]),
                 _ if parent.kind() == VariableRef && starts_statement(&parent) => {
                     unqualified(Role::Statement)
                 }
                 Some(kind) if ends_operand(kind) => Place::Infix,
                 Some(Dot | ColonColon) => return None,
                 Some(IfKw | WhileKw) => unqualified(Role::Condition),
+                Some(AmpAmp) if is_in_condition(&parent) => unqualified(Role::Condition),
                 _ => unqualified(Role::Value),
             },
             // The name belongs to a definition, an alias or a binding.
             _ => return None,
         })
     }
+}
+
+/// The argument that a name starts, if an earlier one is named.
+fn after_named_argument(name: &SyntaxToken) -> Option<SyntaxNode> {
+    let start = name.text_range().start();
+    let mut started = name
+        .parent_ancestors()
+        .take_while(|it| it.text_range().start() == start);
+    started.find(|it| it.prev_sibling().is_some_and(|it| it.kind() == NamedArg))
+}
+
+fn is_in_condition(operand: &SyntaxNode) -> bool {
+    let mut around = operand.ancestors().skip(1).map(|it| it.kind());
+    let holder = around.find(|it| !matches!(it, InfixExpr | LetCondition | LetChain));
+    matches!(holder, Some(IfExpr | WhileExpr))
 }
 
 fn role_of(path: &SyntaxNode) -> Option<Role> {

@@ -2,7 +2,9 @@
 
 use hir::{AdtKind, Definition};
 use rustc_hash::FxHashSet;
-use syntax::SyntaxKind::{FixityDecl, ImplDef, MatchArm, TraitDef, TypeParamList};
+use syntax::SyntaxKind::{
+    BreakExpr, ClosureExpr, FixityDecl, FnDef, ImplDef, Label, MatchArm, TraitDef, TypeParamList,
+};
 use syntax::{SyntaxNode, SyntaxToken};
 use types::Ty;
 
@@ -12,7 +14,7 @@ use crate::{Kind, locate, patterns, symbol};
 
 /// The keywords that can start an expression.
 const VALUE_KEYWORDS: &[&str] = &[
-    "break", "continue", "false", "for", "if", "loop", "match", "return", "true", "while",
+    "break", "continue", "false", "for", "if", "loop", "match", "return", "true", "while", "yield",
 ];
 
 impl Context<'_> {
@@ -26,6 +28,18 @@ impl Context<'_> {
             Role::Type | Role::TypeOrTrait => [self.type_params(), fitting()].concat(),
             Role::Trait => fitting(),
         };
+        let word = self.around().next();
+        if word
+            .as_ref()
+            .and_then(SyntaxNode::parent)
+            .is_some_and(|it| it.kind() == BreakExpr)
+        {
+            all.splice(..0, self.labels());
+        }
+        all.extend(
+            word.and_then(|it| self.argument_names(&it))
+                .unwrap_or_default(),
+        );
         all.push(plain("std", Kind::Module));
         let words: &'static [&str] = match role {
             Role::Statement => syntax::KEYWORDS,
@@ -84,6 +98,18 @@ impl Context<'_> {
             .collect()
     }
 
+    /// The labels of the loops that a jump here can reach, innermost first.
+    pub(super) fn labels(&self) -> Vec<Completion> {
+        let around = self.around().skip(1);
+        let within = around.take_while(|it| !matches!(it.kind(), ClosureExpr | FnDef));
+        let labels = within.filter_map(|it| it.first_child_or_token()?.into_token());
+        let mut seen = FxHashSet::default();
+        labels
+            .filter(|it| it.kind() == Label && seen.insert(it.text().to_owned()))
+            .map(|it| plain(it.text(), Kind::Label))
+            .collect()
+    }
+
     fn self_keyword(&self) -> Option<Completion> {
         let has_self = self
             .around()
@@ -108,7 +134,10 @@ impl Context<'_> {
         let mut all = match ty {
             Some(Ty::Adt(adt, _)) => self.in_scope(|def| match def {
                 Definition::Variant(variant) => variant.adt == adt,
-                _ => def == Definition::Adt(adt) || def == Definition::Module(adt.module),
+                _ => {
+                    self.unaliased(def) == Some(Definition::Adt(adt))
+                        || def == Definition::Module(adt.module)
+                }
             }),
             Some(Ty::Bool) => return Some(keywords(&["false", "true"]).collect()),
             None if whole == *pattern => self.in_scope(|def| self.fits(role, def)),

@@ -9,14 +9,14 @@ use std::path::Path;
 use diagnostics::Span;
 use hir::{Definition, Owner};
 use rustc_hash::FxHashSet;
-use syntax::SyntaxKind::{ColonColon, Dot, Ident, MutKw, UseDecl};
+use syntax::SyntaxKind::{ColonColon, Dot, Ident, Label, MutKw, NamedArg, UseDecl};
 use syntax::{SyntaxNode, SyntaxToken, TextRange, TextSize, tokens, trimmed_range};
 use types::Db;
 
 use super::patch::{self, Patch, Patches, Role, Snippet};
 use super::refusal::Quote;
 use super::{Edit, Refusal, Site, layout, trial};
-use crate::{Workspace, locate, symbol};
+use crate::{Workspace, locate, parameters, symbol};
 
 impl Workspace {
     /// The name at `offset`, if it can be changed.
@@ -33,12 +33,16 @@ impl Workspace {
     ) -> Result<Vec<Edit>, Refusal> {
         let site = self.site(path, offset)?;
         let (name, alias) = name_at_cursor(&site)?;
-        if !is_name(new_name) {
+        let new_name = &match name.kind() {
+            Label => format!("'{}", new_name.strip_prefix('\'').unwrap_or(new_name)),
+            _ => new_name.to_owned(),
+        };
+        if !can_replace(&site, &name, new_name) {
             return Err(Refusal::NotAName {
                 text: new_name.to_owned(),
             });
         }
-        if new_name == name.text() {
+        if *new_name == name.text() {
             return Ok(Vec::new());
         }
         if let Some(import) = alias {
@@ -78,7 +82,7 @@ impl Workspace {
 fn name_at_cursor(site: &Site<'_>) -> Result<(SyntaxToken, Option<ast::UseTree>), Refusal> {
     let (db, offset) = (site.db, site.selection.start());
     let touching = [syntax::token_at, syntax::token_before].map(|find| find(&site.root, offset));
-    let token = touching.into_iter().flatten().find(|it| it.kind() == Ident);
+    let token = touching.into_iter().flatten().find(is_word);
     let token = token.ok_or(Refusal::NoName)?;
     if let Some(import) = token.parent().and_then(ast::UseTree::cast) {
         return Ok((token, Some(import)));
@@ -97,11 +101,28 @@ fn name_at_cursor(site: &Site<'_>) -> Result<(SyntaxToken, Option<ast::UseTree>)
     }
 }
 
+fn is_word(token: &SyntaxToken) -> bool {
+    matches!(token.kind(), Ident | Label)
+}
+
+/// Whether `text` is the same sort of word as `name`. A field may be named by a kept word too.
+fn can_replace(site: &Site<'_>, name: &SyntaxToken, text: &str) -> bool {
+    let symbol = symbol::symbol_at(site.db, site.module, name.text_range().start());
+    match symbol.map(|it| it.def) {
+        Some(Definition::Label(..)) => is_word_between("", text, ": loop {}"),
+        Some(Definition::Field(_)) => is_word_between("struct S { ", text, ": Int }"),
+        _ => is_name(text),
+    }
+}
+
 pub(crate) fn is_name(text: &str) -> bool {
-    let parse = parser::parse(&format!("let {text} = 0"));
-    let def = parse.syntax().first_child();
-    let name = def.and_then(|def| ast::VariableDef::cast(def)?.name());
-    !parse.has_errors() && name.is_some_and(|name| name.text() == text)
+    is_word_between("let ", text, " = 0")
+}
+
+fn is_word_between(before: &str, text: &str, after: &str) -> bool {
+    let parse = parser::parse(&[before, text, after].concat());
+    let token = syntax::token_at(&parse.syntax(), TextSize::of(before));
+    !parse.has_errors() && token.is_some_and(|it| is_word(&it) && it.text() == text)
 }
 
 /// The innermost import whose alias is `name`.
@@ -139,7 +160,8 @@ fn tokens_of(db: Db<'_>, def: Definition) -> Result<Vec<(Span, SyntaxToken)>, Re
         Definition::Function(id) => matches!(db.hir[id].owner, Owner::Impl(_) | Owner::Trait(_)),
         _ => false,
     };
-    let is_private = matches!(def, Definition::Local(..) | Definition::TypeParam(..));
+    let is_private = symbol::is_private(db, def);
+    let is_parameter = parameters::position(db, def).is_some();
     let mut found = Vec::new();
     for module in db
         .hir
@@ -157,16 +179,19 @@ fn tokens_of(db: Db<'_>, def: Definition) -> Result<Vec<(Span, SyntaxToken)>, Re
             let before = locate::code_before(&root, token.text_range().start());
             let follows_owner = before.is_some_and(|it| matches!(it.kind(), Dot | ColonColon));
             let is_in_reach = match def {
-                Definition::Local(body, _) => {
-                    db.hir.body_range(body).contains_range(token.text_range())
+                Definition::Local(body, _) | Definition::Label(body, _) => {
+                    body.module() == module
+                        && db.hir.body_range(body).contains_range(token.text_range())
                 }
                 _ => true,
             };
-            is_in_reach
-                && (is_member && follows_owner || db.hir.has_syntax_errors(module))
-                && !token.parent_ancestors().any(|it| it.kind() == UseDecl)
+            let names_argument = token.parent().is_some_and(|it| it.kind() == NamedArg);
+            is_parameter && names_argument
+                || is_in_reach
+                    && (is_member && follows_owner || db.hir.has_syntax_errors(module))
+                    && !token.parent_ancestors().any(|it| it.kind() == UseDecl)
         };
-        for token in tokens(&root).filter(|it| it.kind() == Ident && it.text() == name) {
+        for token in tokens(&root).filter(|it| is_word(it) && it.text() == name) {
             let span = Span::new(module.file(), token.text_range());
             if own.contains(&span.range) {
                 found.push((span, token));

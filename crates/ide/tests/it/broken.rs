@@ -5,13 +5,15 @@ use std::path::Path;
 use crate::fixture::{MAIN, Project};
 use crate::soundness::ask_everything;
 
-const BROKEN: [&str; 7] = [
+const BROKEN: [&str; 9] = [
     "",
     "struct P { x: }\nfn f(p, { let é = P { x, .. \n match p { Some(é => f\"{é + ",
     "use a::{b as , self as c}\nlet x = let y = (x +\n\tif y { |z| -> y.} else",
     "\u{FEFF}impl<T: > for { fn (self) -> Self:: }\r\ntrait : { fn f<T>(self, T::) }\r'😀",
     "enum E<> { A(, B { , }\nE::B { z: E::A(1).0. }\ninfix 12 é\n1 é é 2 test \"",
     ")]} for (a, in 0.. { break a?. as dyn [..b, ..] = f\"{:>w$}{{\" r\"\"\" use std::",
+    "type A<T = (T, A\n'é: for i in f(a: , i: 1, 2) { (i, _) = yield; break ' } continue 'x",
+    "fn f(a: Int =, b = a) { let fn (c = 1) { if let Some(d) = S { ..c, type } && \n f(b",
     "use lib::*\nuse main\nlet it = Self { go }.go(go(, ) pub pub\n# file: lib.eld\npub fn go( {",
 ];
 
@@ -33,6 +35,12 @@ fn spend(n: Int) -> Option<Int> {
     fn twice(n) { n * 2 }
     for i in 0..n { ink -= [i].map(|it| twice(it)).pop()? }
     Some(ink)
+}
+type Shapes<T> = Iter<Shape<T>>
+trait Sink<T> { fn put(self, item: T, times: Int = ink) }
+fn dots(sink: dyn Sink<Int>, pen: Pen = Pen { ..Pen { ink } }) -> Shapes<Int> {
+    let fn drain(n) { (ink, _) = (n, sink.put(times: 2, item: n)) }
+    'all: while let Some(n) = spend(pen.ink) && n > 0 { yield Shape::Dot; drain(n); continue 'all }
 }
 test "draws" { assert((Shape::Line(1, 2) as dyn Draw).draw(Pen { ink }) == load("a").unwrap()) }
 "#;

@@ -243,7 +243,7 @@ fn a_trait_is_offered_where_one_belongs() {
         "let a: dyn S$0",
         "impl S$0 for Size {}",
     ] {
-        check(&format!("{head}{code}"), expect!["Shape Sub"]);
+        check(&format!("{head}{code}"), expect!["SetIndex Shape Sub"]);
     }
     for code in [
         "enum E { A(S$0) }",
@@ -278,11 +278,11 @@ fn a_keyword_is_offered_where_it_can_stand() {
         "match true { $0 }",
     ];
     expect![[r#"
-        break continue false for if loop match return true while
+        break continue false for if loop match return true while yield
         false if let match true
-        as break continue dyn else enum false fn for if impl in infix infixr let loop match mut nonfix pub return Self struct trait true use while
+        as break continue dyn else enum false fn for if impl in infix infixr let loop match mut nonfix pub return Self struct trait true use while type yield
         as else for if in
-        enum fn let struct trait
+        enum fn let struct trait type
         fn
         dyn fn
         false true
@@ -316,4 +316,112 @@ fn an_import_offers_files_and_folders() {
     check("enum E { A }\nuse E::$0", expect!["A"]);
     check(&format!("use b::$0{files}"), expect!["c d"]);
     check(&format!("use b::{{c, d::$0}}{files}"), expect!["e"]);
+}
+
+#[test]
+fn names_of_arguments() {
+    check(
+        r#"fn pad(text: String, width: Int = 8, fill: Char = ',') -> String { text }
+pad("a", wi$0)"#,
+        expect!["width:"],
+    );
+    check(
+        "fn pad(text: String, width: Int = 8, fill: Char = ',') -> String { text }
+pad(te$0)",
+        expect![[""]],
+    );
+    check(
+        "fn pad(text: String, width: Int = 8, fill: Char = ',') -> String { text }
+pad(width: 1, $0)",
+        expect!["text: fill:"],
+    );
+    check(
+        "fn pad(text: String, width: Int = 8, fill: Char = ',') -> String { text }
+pad(width: 1, f$0)",
+        expect!["fill:"],
+    );
+    check(
+        r#"fn pad(text: String, width: Int = 8, fill: Char = ',') -> String { text }
+pad("a", $0: 1)"#,
+        expect!["width fill"],
+    );
+    check(
+        "struct S {}
+impl S { fn m(self, a: Int, b: Int) {} }
+S {}.m(b: 1, $0)",
+        expect!["a:"],
+    );
+    check(
+        "fn f(a: Int, b: Bool) {}
+let (n, ok) = (1, true)
+f(b: o$0)",
+        expect!["ok"],
+    );
+}
+
+#[test]
+fn labels_in_reach() {
+    check("'a: loop { 'b: for _ in [1] { break '$0 } }", expect!["'b 'a"]);
+    check("'rows: loop { 'b: loop { continue 'r$0 } }", expect!["'rows"]);
+    check(
+        "'a: loop { || 'b: loop { continue '$0
+} }",
+        expect!["'b"],
+    );
+    check("'a: loop { '$0: loop {} }", expect![[""]]);
+}
+
+#[test]
+fn aliases() {
+    check(
+        "type Row = List<Int>
+let x: Ro$0",
+        expect!["Row"],
+    );
+    check(
+        "enum E { A, B }
+type F = E
+F::$0",
+        expect!["A B cmp to_string"],
+    );
+    check(
+        "type Names = List<String>
+Names::fi$0",
+        expect!["filled first filter filter_map find"],
+    );
+    check(
+        "struct P { x: Int, type: Int = 1 }
+type Q = P
+Q { x: 1, $0 }",
+        expect!["type"],
+    );
+    check("type Pair<Item> = (Item, It$0)", expect!["Item Iter"]);
+    check("trait Sink<Item> { fn put(self, it: It$0) }", expect!["Item Iter"]);
+}
+
+#[test]
+fn variables_of_chains_defaults_and_let_fn() {
+    check("if let Some(first) = Some(1) && fi$0 {}", expect!["first"]);
+    check(
+        "if let Some(first) = Some(1) && true { fi$0 }",
+        expect!["first"],
+    );
+    check(
+        "if let Some(first) = Some(1) && true {} else { fi$0 }",
+        expect![[""]],
+    );
+    check(
+        "let wide = 1
+fn f(width: Int, n: Int = wi$0) {}",
+        expect!["wide"],
+    );
+    check("fn f() { let fn walk(n) { wa$0 } }", expect!["walk"]);
+    check("let fn walk(n) { wa$0 }", expect!["walk"]);
+}
+
+#[test]
+fn iterators_and_bytes() {
+    check("[1].iter().take$0", expect!["take take_while"]);
+    check(r#""a".to_bytes().to_t$0"#, expect!["to_text to_text_lossy"]);
+    check("Iter::fr$0", expect!["from_fn"]);
 }

@@ -157,6 +157,20 @@ fn a_new_declaration_leaves_the_others_alone() {
 }
 
 #[test]
+fn a_default_is_checked_apart_from_its_function_and_its_callers() {
+    let text = "type Id = Int\nfn f(n: Id = 1) -> Int { n }\nfn g() -> Int { f() }\nfn h(_: Bool) -> () {}";
+    let after = |old: &str, new: &str| {
+        let mut workspace = Project::new(text).workspace();
+        rechecked(&mut workspace);
+        workspace.set(Path::new(MAIN), Some(Ok(text.replace(old, new).into())));
+        rechecked(&mut workspace).join(" ")
+    };
+    assert_eq!(after("= 1", "= 2"), "f.n");
+    assert_eq!(after("type Id", "type Other = Bool\ntype Id"), "");
+    assert_eq!(after("= Int", "= Float"), "f f.n g");
+}
+
+#[test]
 fn a_new_declaration_reaches_those_whose_names_it_captures() {
     check_added(
         "fn inferred(n: Int) -> Int { n }",
@@ -227,6 +241,24 @@ fn i(e: E) -> Int { match e { A => lib::a(1, 2), _ => lib::g } }
 fn j() -> Int { g += 1; let P { x, .. } = P { x: g }; x }
 fn k() -> Range { 1.. }
 fn k() -> Int
+pub type P = Q<Int>
+pub type R = P
+pub type R = List<S>
+pub type S = (R, E)
+pub type S<X> = fn(X) -> P
+fn l(r: R) -> S { (r, E::A) }
+fn l() -> R { R { x: 1 } }
+pub struct P { x: Int = g, y: Float = 2.0 }
+pub struct Q<T> { x: List<T> = [], f: Int = a(1, y: 2) }
+pub fn a(x: Int = g, y: Int = c(1)) -> Int { x + y }
+pub fn a(y: Int, x: Int = 1) { yield x + y }
+fn o() -> P { P { ..P {} } }
+fn o() -> Int { a(x: 1, y: 2) + a() }
+pub trait T<X> { fn m(self, by: List<X> = []) -> Int }
+impl T<Int> for P { fn m(self, _by: List<Int>) -> Int { self.m(by: [1]) } }
+impl Mul<Int> for P { fn mul(self, n: Int) -> Int { n } }
+fn q(p: P) { 'a: loop { loop { print(p * 2); break 'a } } }
+let fn g(n) { g(n) }
 let xs = []
 pub let mut g = 1
 pub let g: Float = 2.0

@@ -136,3 +136,72 @@ fn a_search_matches_letters_in_order() {
     "#]]
     .assert_eq(&lines(found.iter().map(|it| show(&project, &it.location))));
 }
+
+#[test]
+fn a_named_argument_leads_to_its_parameter() {
+    check_definition(
+        r#"fn pad(text: String, width: Int = 8, fill: Char = ',') -> String { text }
+pad("a", wi$0dth: 1)"#,
+        expect!["/project/main.eld: fn pad(text: String, «width»: Int = 8, fill: Char = ',') -> String { text }"],
+    );
+    check_definition(
+        "trait T { fn m(self, by: Int) }
+impl T for Int { fn m(self, other: Int) {} }
+1.m($0by: 2)",
+        expect!["/project/main.eld: trait T { fn m(self, «by»: Int) }"],
+    );
+    check_definition(r#""a".replace($0old: "a", new: "b")"#, expect!["string: fn replace(self, «old»: String, new: String) -> String"]);
+}
+
+#[test]
+fn labels_aliases_and_defaults_lead_to_their_definitions() {
+    check_definition("'a: loop { 'b: loop { break '$0a } }", expect!["/project/main.eld: «'a»: loop { 'b: loop { break 'a } }"]);
+    check_definition(
+        "type Id = Int
+let n: $0Id = 1",
+        expect!["/project/main.eld: type «Id» = Int"],
+    );
+    check_definition(
+        "let base = 1
+struct S { n: Int = $0base }",
+        expect!["/project/main.eld: let «base» = 1"],
+    );
+    check_definition(
+        "struct P { x: Int }
+fn f(n: Int = P { x: 1 }.$0x) {}",
+        expect!["/project/main.eld: struct P { «x»: Int }"],
+    );
+    check_definition("let fn go() { $0go() }", expect!["/project/main.eld: let fn «go»() { go() }"]);
+}
+
+#[test]
+fn an_operator_leads_to_the_impl_that_runs() {
+    check_definition(
+        "struct V {}
+impl Mul<Int> for V { fn mul(self, _n: Int) -> V { self } }
+impl Mul<Float> for V { fn mul(self, _x: Float) -> V { self } }
+V {} $0* 2.0",
+        expect!["/project/main.eld: impl Mul<Float> for V { fn «mul»(self, _x: Float) -> V { self } }"],
+    );
+    check_definition(
+        "struct E {}
+impl From<Int> for E { fn from(_: Int) -> E { E {} } }
+fn f() -> Result<(), E> { Ok(Err(1)$0?) }",
+        expect!["/project/main.eld: impl From<Int> for E { fn «from»(_: Int) -> E { E {} } }"],
+    );
+}
+
+#[test]
+fn the_references_of_a_parameter_are_in_every_file() {
+    check_references(
+        "use lib
+lib::f(by: 1)
+# file: lib.eld
+pub fn f($0by: Int) -> Int { by }",
+        expect![[r#"
+            /project/lib.eld: pub fn f(«by»: Int) -> Int { by }
+            /project/lib.eld: pub fn f(by: Int) -> Int { «by» }
+            /project/main.eld: lib::f(«by»: 1)
+        "#]],
+    );
+}

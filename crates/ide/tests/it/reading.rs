@@ -99,6 +99,8 @@ fn told(n: Int) -> Int { n }
 let (a, b) = (half(1.0), unknown)
 let c: Int = 1
 for word in [\"a\"] { [word].map(|it| it.len()) }
+let fn count(n) { if let Some(m) = Some(n) && m > 0 { yield m } }
+trait Sized { fn size(self, unit: Int) }
 $0
 let outside = 1
 ";
@@ -115,6 +117,8 @@ let outside = 1
         let (a«: Float», b) = (half(1.0), unknown)
         let c: Int = 1
         for word«: String» in ["a"] { [word].map(|it«: String»| it.len()) }
+        let fn count(n«: Int»)« -> Iter<Int>» { if let Some(m) = Some(n) && m > 0 { yield m } }
+        trait Sized { fn size(self, unit: Int) }
 
         let outside = 1
     "#]]
@@ -123,7 +127,7 @@ let outside = 1
 
 #[test]
 fn a_name_is_coloured_by_what_it_means() {
-    let fixture = "$0struct P { x: Int } # c\nfn f(x) { P { x }.x + f\"a{x}\".len() }";
+    let fixture = "$0struct P { x: Int } # c\nfn f(x) { P { x }.x + f\"a{x}\".len() }\ntype A = P\n'l: loop { f(x: 1) }";
     let shown = ask(fixture, |db, module, _| {
         let text = db.hir.file_text(module.file());
         let all = ide::highlights(db, module).into_iter();
@@ -149,6 +153,80 @@ fn a_name_is_coloured_by_what_it_means() {
         } Operator
         " String
         len Name(Method)
+        type Name(Keyword)
+        A Name(Alias)
+        = Operator
+        P Name(Struct)
+        'l Name(Label)
+        loop Name(Keyword)
+        f Name(Function)
+        x Parameter
+        1 Number
     "#]]
     .assert_eq(&shown);
+}
+
+#[test]
+fn hovers_of_defaults_aliases_and_traits() {
+    check_hover(
+        r#"fn pad(text: String, width: Int = 8, fill: Char = ',') -> String { text }
+$0pad("a")"#,
+        expect!["fn pad(text: String, width: Int = 8, fill: Char = ',') -> String"],
+    );
+    check_hover(
+        r#"fn pad(text: String, width: Int = 8, fill: Char = ',') -> String { text }
+pad("a", $0width: 1)"#,
+        expect!["let width: Int = 8"],
+    );
+    check_hover(
+        "trait T { fn m(self, by: Int = 1) }
+fn f(t: dyn T) { t.m($0by: 2) }",
+        expect!["let by: Int = 1"],
+    );
+    check_hover("struct $0S { type: Int = 1 + 2 }", expect![[r#"
+        struct S {
+            type: Int = 1 + 2
+        }"#]]);
+    check_hover(
+        "## A row.
+pub type Row<T> =
+    List<T>
+let r: $0Row<Int> = []",
+        expect![[r#"
+            type Row<T> = List<T>
+            A row."#]],
+    );
+    check_hover("trait $0Named<T>: From<List<T>> {}", expect!["trait Named<T>: From<List<T>>"]);
+    check_hover("fn $0twice(x) { yield x; yield x }", expect!["fn twice<A>(x: A) -> Iter<A>"]);
+    check_hover("fn f(n: Int = 1 $0+ 2) {}", expect!["Int"]);
+}
+
+#[test]
+fn signature_help_follows_the_names_of_arguments() {
+    check_signature(
+        r#"fn pad(text: String, width: Int = 8, fill: Char = ',') -> String { text }
+pad("a", $0)"#,
+        expect!["fn pad(text: String, «width: Int = 8», fill: Char = ',') -> String"],
+    );
+    check_signature(
+        r#"fn pad(text: String, width: Int = 8, fill: Char = ',') -> String { text }
+pad("a", fill: $0)"#,
+        expect!["fn pad(text: String, width: Int = 8, «fill: Char = ','») -> String"],
+    );
+    check_signature(
+        r#"fn pad(text: String, width: Int = 8, fill: Char = ',') -> String { text }
+pad(fill: 'x', text: "a", $0)"#,
+        expect!["fn pad(text: String, «width: Int = 8», fill: Char = ',') -> String"],
+    );
+    check_signature(
+        r#"fn pad(text: String, width: Int = 8, fill: Char = ',') -> String { text }
+pad($0"a", fill: 'x')"#,
+        expect!["fn pad(«text: String», width: Int = 8, fill: Char = ',') -> String"],
+    );
+    check_signature(
+        r#"fn pad(text: String, width: Int = 8, fill: Char = ',') -> String { text }
+pad("a", other: $0)"#,
+        expect!["fn pad(text: String, width: Int = 8, fill: Char = ',') -> String"],
+    );
+    check_signature(r#""a".replace(new: "b", $0"#, expect!["fn String::replace(self, «old: String», new: String) -> String"]);
 }

@@ -21,6 +21,8 @@ fn items_hold_their_members() {
 enum E { A, B { x: Int } }
 impl<T>  Display for S<T> { fn to_string(self) -> String { "" } }
 let (a, b) = (1, 2)
+type Id = Int
+let fn go() {}
 test "it works" {}
 fn (
 "#;
@@ -30,6 +32,8 @@ fn (
         Impl impl<T> Display for S<T>(Method to_string)
         Variable a
         Variable b
+        Alias Id
+        Function go
         Test "it works"
     "#]]
     .assert_eq(&lines(items.iter().map(show)));

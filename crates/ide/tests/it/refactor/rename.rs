@@ -354,3 +354,123 @@ fn broken_code() {
         expect!["refused: an error hides what `x` (main.eld:1) means; fix that first"],
     );
 }
+
+#[test]
+fn a_parameter_with_the_arguments_that_name_it() {
+    check(
+        "size",
+        "use lib
+let by = 1
+print(lib::f(by: by))
+# file: lib.eld
+pub fn f($0by: Int = 2) -> Int { by }",
+        expect![[r#"
+            use lib
+            let by = 1
+            print(lib::f(size: by))
+            # file: lib.eld
+            pub fn f(size: Int = 2) -> Int { size }"#]],
+    );
+    check(
+        "step",
+        "trait T { fn m(self, by: Int) -> Int }
+impl T for Int { fn m(self, by: Int) -> Int { by } }
+print(1.m($0by: 2))",
+        expect![[r#"
+            trait T { fn m(self, step: Int) -> Int }
+            impl T for Int { fn m(self, by: Int) -> Int { by } }
+            print(1.m(step: 2))"#]],
+    );
+    check("x", r#""a".replace($0old: "a", new: "b")"#, expect!["refused: `old` belongs to the library"]);
+    check(
+        "b",
+        "fn f($0a: Int) {}
+unknown.m(a: 1)",
+        expect!["refused: an error hides what `a` (main.eld:2) means; fix that first"],
+    );
+}
+
+#[test]
+fn a_label() {
+    check(
+        "rows",
+        "$0'a: loop { 'b: loop { break 'a } }",
+        expect!["'rows: loop { 'b: loop { break 'rows } }"],
+    );
+    check(
+        "'rows",
+        "'a: loop { 'a: loop { break $0'a }; break 'a }",
+        expect!["'a: loop { 'rows: loop { break 'rows }; break 'a }"],
+    );
+    check("b", "$0'a: loop { 'b: loop { break 'a } }", expect!["refused: `'a` (main.eld:1) would mean something else"]);
+    check("a b", "$0'a: loop { break }", expect!["refused: `'a b` cannot be a name"]);
+}
+
+#[test]
+fn an_alias() {
+    check(
+        "Shade",
+        "enum E { A }
+type $0F = E
+fn f(e: F = F::A) -> F { e }
+print(f())",
+        expect![[r#"
+            enum E { A }
+            type Shade = E
+            fn f(e: Shade = Shade::A) -> Shade { e }
+            print(f())"#]],
+    );
+}
+
+#[test]
+fn a_field_may_take_or_leave_a_kept_word() {
+    check(
+        "type",
+        "struct S { $0kind: Int = 1 }
+let kind = 2
+print(S { kind }.kind)",
+        expect![[r#"
+            struct S { type: Int = 1 }
+            let kind = 2
+            print(S { type: kind }.type)"#]],
+    );
+    check(
+        "kind",
+        "struct S { yield: Int }
+let kind = 2
+print(S { yield: kind }.$0yield)",
+        expect![[r#"
+            struct S { kind: Int }
+            let kind = 2
+            print(S { kind }.kind)"#]],
+    );
+    check("type", "let $0kind = 2", expect!["refused: `type` cannot be a name"]);
+}
+
+#[test]
+fn names_in_defaults_and_in_a_let_fn() {
+    check(
+        "limit",
+        "let $0top = 1
+struct S { top: Int = top }
+print(S {})",
+        expect![[r#"
+            let limit = 1
+            struct S { top: Int = limit }
+            print(S {})"#]],
+    );
+    check(
+        "n",
+        "let $0top = 1
+fn f(n: Int = top) {}",
+        expect!["refused: it would cause an error: a default cannot use the parameter `n`"],
+    );
+    check(
+        "count",
+        "let fn $0go(n) { if n > 0 { go(n - 1) } }
+go(1)",
+        expect![[r#"
+            let fn count(n) { if n > 0 { count(n - 1) } }
+            count(1)"#]],
+    );
+}
