@@ -1,17 +1,17 @@
 //! What running an expression may do, erring on the side of too much.
 //!
 //! Calls are followed into the program's own functions. The library declares the effects of its
-//! own, and a call of a function value may do anything.
+//! own, and a call of a function value may do anything. So may resuming an iterator, and so may a
+//! `yield`, which lets the code that resumed it go on.
+
+mod calls;
 
 use hir::{
-    BinaryOp, BodyId, Definition, Expr, ExprIdx, FormatPart, FunctionId, GlobalId, Literal,
-    LocalIdx, Pat, PatIdx, Stmt, UnaryOp, Value,
+    BinaryOp, BodyId, Expr, ExprIdx, FormatPart, FunctionId, GlobalId, Literal, LocalIdx, Pat,
+    PatIdx, Stmt, UnaryOp, Value,
 };
-use library::Effect;
 use rustc_hash::FxHashSet;
-use types::{Db, Iteration, Resolution, Ty};
-
-use crate::symbol;
+use types::{Argument, Db, Ty};
 
 #[derive(Clone, Default)]
 pub(super) struct Effects {
@@ -19,7 +19,7 @@ pub(super) struct Effects {
     writes: FxHashSet<State>,
     /// It may read or write all that a function can reach.
     is_unknown: bool,
-    /// It may leave by `return`, `break`, `continue` or `?`.
+    /// It may leave by `return`, `break`, `continue` or `?`, or by a `yield` that is never resumed.
     pub(super) jumps: bool,
     /// It may end in a run-time error other than an overflow, or not end.
     pub(super) fails: bool,
@@ -103,19 +103,25 @@ struct Frame {
     /// In a function that it calls, whose variables are that call's own.
     is_callee: bool,
     catches_return: bool,
-    catches_break: bool,
+    /// How many of the loops around it are part of the surveyed code.
+    loops: u32,
 }
 
 /// The variables that the text of a body assigns to.
 pub(super) fn assigned_locals(code: &hir::Database) -> FxHashSet<LocalIdx> {
-    let target = |(idx, expr): (ExprIdx, &Expr)| match *expr {
-        Expr::Assign { place, .. } if code.sugar(idx).is_none() => match code.referent(place)? {
-            Value::Local(local) => Some(local),
-            _ => None,
-        },
+    let places = |(idx, expr): (ExprIdx, &Expr)| match *expr {
+        Expr::Assign { place, .. } if code.sugar(idx).is_none() => code.places(place),
+        _ => Vec::new(),
+    };
+    let local = |place| match code.referent(place)? {
+        Value::Local(local) => Some(local),
         _ => None,
     };
-    code.exprs.iter().filter_map(target).collect()
+    code.exprs
+        .iter()
+        .flat_map(places)
+        .filter_map(local)
+        .collect()
 }
 
 impl<'a> Survey<'a> {
@@ -136,7 +142,7 @@ impl<'a> Survey<'a> {
             body: self.body,
             is_callee: false,
             catches_return: false,
-            catches_break: false,
+            loops: 0,
         };
         self.waiting.push(Step::Visit(frame, expr));
     }
@@ -186,11 +192,13 @@ impl<'a> Survey<'a> {
                     && !matches!(code[expr], Expr::Literal(_));
             }
             Expr::Assign { place, op, value } => {
-                let state = match code[place] {
-                    Expr::VariableRef { def, .. } => self.variable(frame, def),
-                    _ => Some(State::Heap),
-                };
-                self.effects.writes.extend(state);
+                for place in code.places(place) {
+                    let state = match code[place] {
+                        Expr::VariableRef { def, .. } => self.variable(frame, def),
+                        _ => Some(State::Heap),
+                    };
+                    self.effects.writes.extend(state);
+                }
                 if let Some(op) = op {
                     self.operator(op, types.expr(place), &code[value]);
                 }
@@ -212,53 +220,64 @@ impl<'a> Survey<'a> {
                     }
                 }
             }
-            Expr::Call { callee, ref args } => self.call(frame, callee, args),
-            Expr::MethodCall {
-                receiver, ref args, ..
-            } => self.call(frame, idx, &[&[receiver], &**args].concat()),
+            Expr::Call { .. } | Expr::MethodCall { .. } => self.call(frame, idx),
+            Expr::Struct { base: Some(_), .. } => _ = self.effects.reads.insert(State::Heap),
+            Expr::Struct {
+                variant,
+                ref fields,
+                ..
+            } => {
+                let declared = self.db.hir[variant].fields.iter().zip(0..);
+                let omitted = declared.filter(|(_, at)| fields.iter().all(|it| it.index != *at));
+                omitted
+                    .filter_map(|(it, _)| it.default)
+                    .for_each(|it| self.call_default(it));
+            }
             Expr::Loop { .. } => {
-                frame.catches_break = true;
+                frame.loops += 1;
                 self.effects.fails = true;
             }
             Expr::For { iterable, body, .. } => {
                 self.effects.reads.insert(State::Heap);
                 self.effects.fails = true;
-                if let Some(Resolution::Iteration(Iteration::Next(next))) = types.resolution(idx) {
-                    self.call_function(frame, next.function, &[iterable]);
+                for method in types.implicit_calls(idx) {
+                    self.call_function(frame, method.function, Some(&[Argument::Given(iterable)]));
                 }
                 self.waiting.push(Step::Visit(frame, iterable));
-                frame.catches_break = true;
+                frame.loops += 1;
                 return self.waiting.push(Step::Visit(frame, body));
             }
-            Expr::Break { .. } | Expr::Continue { .. } => {
-                self.effects.jumps |= !frame.catches_break
+            Expr::Break { target, .. } | Expr::Continue { target } => {
+                self.effects.jumps |= target >= frame.loops;
             }
-            Expr::Return(_) | Expr::Try(_) | Expr::Yield(_) => {
-                self.effects.jumps |= !frame.catches_return
-            }
+            Expr::Yield(_) => (self.effects.jumps, self.effects.is_unknown) = (true, true),
+            Expr::Return(_) | Expr::Try(_) => self.effects.jumps |= !frame.catches_return,
             Expr::Literal(_)
             | Expr::Associated { .. }
             | Expr::Cast { .. }
             | Expr::Range { .. }
             | Expr::Tuple(_)
             | Expr::List(_)
-            | Expr::Struct { .. }
-            | Expr::Discard
-            | Expr::Named { .. }
-            | Expr::Let { .. }
             | Expr::TupleField { .. }
             | Expr::Block { .. }
             | Expr::If { .. }
-            | Expr::Match { .. } => {}
+            | Expr::Let { .. }
+            | Expr::Match { .. }
+            | Expr::Named { .. }
+            | Expr::Discard => {}
+        }
+        for method in types.implicit_calls(idx) {
+            self.call_impls_of(method.function);
         }
         self.bind_all(frame.body, idx);
         code[idx].walk_children(|child| self.waiting.push(Step::Visit(frame, child)));
     }
 
-    /// Matches the patterns of a `match`, or of the `let`s of a block.
+    /// Matches the patterns of a `match`, of a `let` in a condition, or of those of a block.
     fn bind_all(&mut self, body: BodyId, expr: ExprIdx) {
         match &self.db.hir.body(body).db[expr] {
             Expr::Match { arms, .. } => arms.iter().for_each(|arm| self.bind(body, arm.pat)),
+            Expr::Let { pat, .. } => self.bind(body, *pat),
             Expr::Block { stmts, .. } => {
                 for stmt in stmts {
                     if let Stmt::VariableDef { pat, .. } = *stmt {
@@ -310,116 +329,10 @@ impl<'a> Survey<'a> {
             _ => {}
         }
     }
+}
 
-    /// Calls what `callee` gives, or the method that it names.
-    fn call(&mut self, frame: Frame, callee: ExprIdx, args: &[ExprIdx]) {
-        let (code, types) = (&self.db.hir.body(frame.body).db, self.db.body(frame.body));
-        match (&code[callee], types.resolution(callee)) {
-            (Expr::Closure(closure), _) => {
-                let inside = Frame {
-                    catches_return: true,
-                    catches_break: true,
-                    ..frame
-                };
-                for &(pat, _) in &closure.params {
-                    self.bind(frame.body, pat);
-                }
-                self.waiting.push(Step::Visit(inside, closure.body));
-            }
-            _ if let Some(Value::Variant(_)) = code.referent(callee) => {}
-            (_, Some(Resolution::Function(it))) => self.call_function(frame, it.function, args),
-            _ => self.effects.is_unknown = true,
-        }
-    }
-
-    fn call_function(&mut self, frame: Frame, function: FunctionId, args: &[ExprIdx]) {
-        if self.db.hir.is_library(function.module.file()) {
-            return self.call_library(frame, function, args);
-        }
-        self.waiting.push(Step::Enter(Callee::Function(function)));
-        if let hir::Owner::Trait(_) = self.db.hir[function].owner {
-            let declared = Definition::Function(function);
-            self.call_impls(|db, _, it| {
-                symbol::canonical(db, Definition::Function(it)) == declared
-            });
-        }
-    }
-
-    /// Enters the chosen methods in the program's own `impl`s of traits.
-    fn call_impls(&mut self, is_chosen: impl Fn(Db<'_>, hir::TraitId, FunctionId) -> bool) {
-        let db = self.db;
-        for block in db
-            .hir
-            .own_modules()
-            .flat_map(|module| &db.hir[module].items.impls)
-        {
-            for &method in &block.methods {
-                if block.trait_id().is_some_and(|it| is_chosen(db, it, method)) {
-                    self.waiting.push(Step::Enter(Callee::Function(method)));
-                }
-            }
-        }
-    }
-
-    fn enter(&mut self, callee: Callee) {
-        if !self.called.insert(callee) {
-            // Like a loop, a recursion may not end.
-            self.effects.fails |= self.active.contains(&callee);
-            return;
-        }
-        self.active.insert(callee);
-        self.waiting.push(Step::Leave(callee));
-        match callee {
-            Callee::Function(function) => self.run_body(function),
-            Callee::Builtins => {
-                self.call_impls(|db, of_trait, _| db.lang().builtin(of_trait).is_some());
-            }
-        }
-    }
-
-    fn run_body(&mut self, function: FunctionId) {
-        if self.db.hir[function].kind == hir::FunctionKind::Defined {
-            let frame = Frame {
-                body: BodyId::Function(function),
-                is_callee: true,
-                catches_return: true,
-                catches_break: true,
-            };
-            let body = self.db.hir.body(frame.body);
-            body.params
-                .iter()
-                .for_each(|&pat| self.bind(frame.body, pat));
-            self.waiting.push(Step::Visit(frame, body.root));
-        }
-    }
-
-    fn call_library(&mut self, frame: Frame, function: FunctionId, args: &[ExprIdx]) {
-        let db = self.db;
-        let (params, types) = (db.signature(function).params(), db.body(frame.body));
-        // Passed as a value, it gets arguments that are not to be seen.
-        self.effects.is_unknown |= args.len() != params.len();
-        for (&arg, param) in args.iter().zip(params) {
-            if param.as_fn().is_some() {
-                self.call(frame, arg, &[]);
-            } else {
-                self.inspect(types.expr(arg));
-                self.effects.overflows |= *param == Ty::Range && db.hir[function].name == "len";
-            }
-        }
-        for effect in db.library_effects(function) {
-            match effect {
-                Effect::Mutates => _ = self.effects.writes.insert(State::Heap),
-                Effect::Io => _ = self.effects.writes.insert(State::World),
-                Effect::Fails => self.effects.fails = true,
-                Effect::Overflows => self.effects.overflows = true,
-                // The library reaches the program's variables only through the callbacks above.
-                Effect::Anything => {
-                    self.effects.writes.extend([State::World, State::Heap]);
-                    self.effects.fails = true;
-                }
-            }
-        }
-    }
+fn is_iter(db: Db<'_>, ty: &Ty) -> bool {
+    matches!(*ty, Ty::Adt(adt, _) if adt == db.lang().iter)
 }
 
 /// Whether values of the type are free of identity, of parts that can change and of the program's
@@ -429,7 +342,7 @@ pub(super) fn is_plain(db: Db<'_>, ty: &Ty) -> bool {
     while let Some(ty) = waiting.pop() {
         match ty {
             Ty::Int | Ty::Float | Ty::Bool | Ty::Char | Ty::String | Ty::Range | Ty::Tuple(_) => {}
-            Ty::Adt(adt, _) if adt.module == db.hir.prelude() => {}
+            Ty::Adt(adt, _) if adt.module == db.hir.prelude() && !is_iter(db, ty) => {}
             _ => return false,
         }
         waiting.extend(ty.args());

@@ -7,7 +7,7 @@ use hir::{BodyId, ExprIdx};
 use rustc_hash::FxHashSet;
 use syntax::SyntaxKind::{
     Block, ClosureExpr, FieldDef, FieldExpr, FieldInit, FnDef, ForExpr, Guard, Ident, IfExpr,
-    LetElse, LoopExpr, MatchArm, MethodCallExpr, ParenExpr, Root, TestDef, WhileExpr,
+    LetElse, LoopExpr, MatchArm, MethodCallExpr, NamedArg, ParenExpr, Root, TestDef, WhileExpr,
 };
 use syntax::{SyntaxNode, SyntaxToken, TextRange, TextSize, tokens, trimmed_range};
 use types::Ty;
@@ -62,7 +62,7 @@ fn selected(site: &Site<'_>) -> Option<ast::Expr> {
     if ast::FieldInit::cast(parent.clone()).is_some_and(|it| it.is_shorthand()) {
         return None;
     }
-    let is_branch = match expr {
+    let must_stay = match expr {
         ast::Expr::Block(_) => {
             expr.range() != range
                 || matches!(
@@ -73,11 +73,12 @@ fn selected(site: &Site<'_>) -> Option<ast::Expr> {
         ast::Expr::IfExpr(_) => {
             ast::IfExpr::cast(parent).is_some_and(|it| it.else_branch().as_ref() == Some(&expr))
         }
+        ast::Expr::ClosureExpr(ref it) => it.own_name().is_some(),
         _ => false,
     };
     let parens = expr.syntax().ancestors().skip(1);
     let outermost = parens.take_while(|it| it.kind() == ParenExpr).last();
-    (!is_branch).then(|| outermost.and_then(ast::Expr::cast).unwrap_or(expr))
+    (!must_stay).then(|| outermost.and_then(ast::Expr::cast).unwrap_or(expr))
 }
 
 /// The HIR of `expr` and its type. Of a range in the head of a `for`, only the two ends are left.
@@ -99,20 +100,21 @@ fn is_anchor(node: &SyntaxNode) -> bool {
 
 /// A name that says what the value is, if the code has one, and hides nothing.
 fn fresh_name(expr: &ast::Expr, anchor: &SyntaxNode) -> String {
-    let field = expr.syntax().parent().and_then(ast::FieldInit::cast);
-    let hint = field
-        .and_then(|it| it.name())
+    let hint = (expr.syntax().parent())
+        .filter(|it| matches!(it.kind(), FieldInit | NamedArg))
+        .and_then(|it| syntax::child_token(&it, Ident))
         .or_else(|| match locate::unparenthesized(expr) {
             ast::Expr::FieldExpr(it) => it.name(),
             ast::Expr::MethodCallExpr(it) => it.name(),
             _ => None,
-        });
+        })
+        .filter(|it| super::is_name(it.text()));
     let is_variable = |token: &SyntaxToken| {
         let parent = token.parent().map(|it| it.kind());
         token.kind() == Ident
             && !matches!(
                 parent,
-                Some(FieldExpr | MethodCallExpr | FieldInit | FieldDef)
+                Some(FieldExpr | MethodCallExpr | FieldInit | FieldDef | NamedArg)
             )
     };
     let scope = anchor
@@ -140,8 +142,7 @@ struct Extraction<'a> {
 
 impl Extraction<'_> {
     fn may_move(&self, body: BodyId, parts: &[ExprIdx], whole: ExprIdx) -> Result<(), Refusal> {
-        let assignment = self.outer.syntax().parent().and_then(ast::AssignExpr::cast);
-        if assignment.is_some_and(|it| it.place().as_ref() == Some(&self.outer)) {
+        if locate::is_assigned(self.outer.syntax()) {
             return Err(Refusal::Place);
         }
         let motion = Motion::new(self.site.db, body);

@@ -24,7 +24,8 @@ pub(super) fn variable(site: &Site<'_>) -> Option<Action> {
         return None;
     }
     let name = syntax::token_at(&site.root, site.db.hir.span(symbol.def).range.start())?;
-    let def = ast::VariableDef::cast(name.parent()?).filter(|it| it.else_block().is_none())?;
+    let def = ast::VariableDef::cast(name.parent()?)
+        .filter(|it| it.else_block().is_none() && !it.is_fn())?;
     let occurrences = symbol::occurrences_of(site.db, site.module, symbol.def).into_iter();
     let uses = occurrences.filter(|it| !it.is_definition);
     let inlining = Inlining {
@@ -68,10 +69,9 @@ impl Inlining<'_> {
             return Err(Refusal::Unused { name });
         }
         for node in &self.uses {
-            let parent = node.parent().map(|it| it.kind());
             if node.kind() != VariableRef {
                 return Err(Refusal::Regrouped(quote(node)));
-            } else if parent == Some(AssignExpr) && node.prev_sibling().is_none() {
+            } else if locate::is_assigned(node) {
                 return Err(Refusal::Assigned(quote(node)));
             }
         }
@@ -171,6 +171,8 @@ impl Inlining<'_> {
 }
 
 const LOOSEST: u8 = 0;
+/// Tighter than the `&&` that joins the links of a condition.
+const LINK: u8 = 3;
 const CAST: u8 = 10;
 const PREFIX: u8 = 11;
 const TIGHTEST: u8 = 12;
@@ -181,7 +183,7 @@ fn power(expr: &SyntaxNode) -> u8 {
         InfixExpr => builtin_op(expr).map_or(LOOSEST, |op| op.level()),
         CastExpr => CAST,
         PrefixExpr => PREFIX,
-        AssignExpr | RangeExpr | ClosureExpr | ReturnExpr | BreakExpr => LOOSEST,
+        AssignExpr | RangeExpr | ClosureExpr | ReturnExpr | BreakExpr | YieldExpr => LOOSEST,
         Block | IfExpr | MatchExpr | LoopExpr | WhileExpr | ForExpr => LOOSEST,
         _ => TIGHTEST,
     }
@@ -208,6 +210,8 @@ fn needs_parens(value: &SyntaxNode, place: &SyntaxNode) -> bool {
             Some(op) => op.level() + u8::from(!is_first || op.is_comparison()),
             None => CAST,
         },
+        LetChain => LINK,
+        LetCondition if parent.parent().is_some_and(|it| it.kind() == LetChain) => LINK,
         RangeExpr => 1,
         _ => LOOSEST,
     };
@@ -230,6 +234,7 @@ fn is_in_head(place: &SyntaxNode) -> bool {
                 | IndexExpr
                 | TryExpr
                 | LetCondition
+                | LetChain
         )
     });
     holder.is_some_and(|it| matches!(it.kind(), IfExpr | WhileExpr | ForExpr | MatchExpr))

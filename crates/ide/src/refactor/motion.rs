@@ -118,7 +118,9 @@ impl<'a> Motion<'a> {
                     place, op: None, ..
                 } if !is_first => {
                     earlier.clear();
-                    self.code[place].walk_children(|it| earlier.push(it));
+                    for place in self.code.places(place) {
+                        self.code[place].walk_children(|it| earlier.push(it));
+                    }
                 }
                 Expr::Format(_) => {
                     let types = self.db.body(self.body);
@@ -161,6 +163,7 @@ impl<'a> Motion<'a> {
                 _ if effects::is_plain(self.db, types.expr(expr)) => {}
                 Expr::VariableRef { .. } | Expr::Associated { .. } | Expr::Closure(_) => {}
                 Expr::Index { index, .. } if *types.expr(index) == Ty::Range => return true,
+                _ if types.implicit_calls(expr).next().is_some() => return true,
                 Expr::Field { base, .. }
                 | Expr::TupleField { base, .. }
                 | Expr::Index { base, .. } => {

@@ -16,7 +16,7 @@ use diagnostics::{Diagnostic, Span};
 use hir::{Definition, Expr, ModuleId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::TextRange;
-use types::{Db, Iteration, Resolution, Ty};
+use types::{Db, Ty};
 
 use super::Refusal;
 use super::patch::{Moves, Patch, Patches, Role};
@@ -139,17 +139,16 @@ impl Trial<'_> {
     }
 }
 
-/// Every name with a meaning, and each `for` that calls a `next` without naming it.
+/// Every name with a meaning, and each expression that calls a method without naming it.
 fn names(db: Db<'_>, module: ModuleId) -> Vec<(TextRange, Definition)> {
     let written = symbol::occurrences(db, module).into_iter();
     let mut names: Vec<_> = written.map(|it| (it.range, it.def)).collect();
     for body in db.hir.bodies(module) {
         let types = db.body(body);
         for (expr, _) in db.hir.body(body).db.exprs.iter() {
-            if let Some(Resolution::Iteration(Iteration::Next(next))) = types.resolution(expr) {
-                let range = db.hir.source_map(body).expr(expr);
-                names.push((range, Definition::Function(next.function)));
-            }
+            let range = db.hir.source_map(body).expr(expr);
+            let called = types.implicit_calls(expr);
+            names.extend(called.map(|it| (range, Definition::Function(it.function))));
         }
     }
     names
@@ -161,7 +160,9 @@ fn exprs(db: Db<'_>, module: ModuleId) -> impl Iterator<Item = (TextRange, &Ty, 
     db.hir.bodies(module).into_iter().flat_map(move |id| {
         let (body, source_map, types) = (db.hir.body(id), db.hir.source_map(id), db.body(id));
         let exprs = body.db.exprs.iter();
-        let written = exprs.filter(move |&(idx, _)| idx != body.root);
+        // The block of a script has the range of the whole file.
+        let is_block = matches!(body.db[body.root], Expr::Block { .. });
+        let written = exprs.filter(move |&(idx, _)| !is_block || idx != body.root);
         written.map(move |(idx, expr)| {
             let is_kept = body.db.sugar(idx).is_none()
                 && !matches!(expr, Expr::Range { .. } | Expr::Missing | Expr::Invalid(_));

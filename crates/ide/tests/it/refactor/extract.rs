@@ -307,3 +307,71 @@ fn what_is_no_value() {
     check("$0let a = 1$0", expect!["not offered"]);
     check("fn f() -> Int $0{ 1 }$0", expect!["not offered"]);
 }
+
+#[test]
+fn a_value_does_not_pass_a_yield_that_could_change_it() {
+    check(
+        "fn f(xs: List<Int>) -> Iter<Int> { print(({ yield 1; 0 }, $0xs.len()$0)) }",
+        expect!["refused: `xs.len()` (main.eld:1) would run in another order, and that matters"],
+    );
+    check(
+        "fn f(n: Int) -> Iter<Int> { yield $0n * 2$0 }
+print(f(1).to_list())",
+        expect![[r#"
+            fn f(n: Int) -> Iter<Int> { let value = n * 2; yield value }
+            print(f(1).to_list())"#]],
+    );
+}
+
+#[test]
+fn a_jump_to_an_outer_loop_stays_behind_an_effect() {
+    let fixture = "let mut n = 0\n'a: loop { print(({ n += 1 }, $0'b: loop { loop { JUMP } }$0)); break }";
+    check(&fixture.replace("JUMP", "if true { break 'a }; break 'b 2"), expect!["refused: `'b: loop { loop { if true { br…` (main.eld:2) would run in another order, and that matters"]);
+    check(&fixture.replace("JUMP", "break 'b 2"), expect![[r#"
+        let mut n = 0
+        'a: loop { let value = 'b: loop { loop { break 'b 2 } }; print(({ n += 1 }, value)); break }"#]]);
+}
+
+#[test]
+fn a_link_stays_behind_the_let_that_it_needs() {
+    check(
+        "if let Some(n) = Some(1) && $0n > 0$0 { print(n) }",
+        expect!["refused: it would cause an error: unknown name `n`"],
+    );
+    check(
+        "if let Some(n) = $0[1].first()$0 && n > 0 { print(n) }",
+        expect![[r#"
+            let first = [1].first()
+            if let Some(n) = first && n > 0 { print(n) }"#]],
+    );
+}
+
+#[test]
+fn a_named_argument_gives_its_name() {
+    check(
+        "fn f(width: Int) {}
+fn g() { f(width: $01 + 2$0) }",
+        expect![[r#"
+            fn f(width: Int) {}
+            fn g() { let width = 1 + 2; f(width: width) }"#]],
+    );
+    check(
+        "struct S { type: Int }
+print($0S { type: 1 }.type$0)",
+        expect![[r#"
+            struct S { type: Int }
+            let value = S { type: 1 }.type
+            print(value)"#]],
+    );
+}
+
+#[test]
+fn places_defaults_and_a_let_fn_stay() {
+    check(
+        "let (mut a, xs) = (1, [2])
+(a, $0xs[0]$0) = (3, 4)",
+        expect!["refused: this is assigned to, and a copy would not be"],
+    );
+    check("fn f(n: Int = $01 + 2$0) {}", expect!["not offered"]);
+    check("let fn go$0() { 1 }$0", expect!["not offered"]);
+}

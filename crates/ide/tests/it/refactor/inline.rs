@@ -247,3 +247,161 @@ fn what_cannot_be_inlined() {
     );
     check("fn f(a: Int) -> Int { a$0 }", expect!["not offered"]);
 }
+
+#[test]
+fn a_default_that_runs_is_an_effect() {
+    check(
+        "let mut count = 0
+fn tick() -> Int { count += 1; count }
+fn f(n: Int = tick()) -> Int { n }
+let $0a = count
+print((f(), a))",
+        expect!["refused: `a` (main.eld:5) would run in another order, and that matters"],
+    );
+    check(
+        "let mut count = 0
+fn tick() -> Int { count += 1; count }
+fn f(n: Int = tick()) -> Int { n }
+let $0a = count
+print((f(n: 5), a))",
+        expect![[r#"
+            let mut count = 0
+            fn tick() -> Int { count += 1; count }
+            fn f(n: Int = tick()) -> Int { n }
+            print((f(n: 5), count))"#]],
+    );
+    check(
+        "let mut count = 0
+fn tick() -> Int { count += 1; count }
+struct S { n: Int = tick() }
+let $0a = count
+print((S {}, a))",
+        expect!["refused: `a` (main.eld:5) would run in another order, and that matters"],
+    );
+    check(
+        "let mut count = 0
+fn tick() -> Int { count += 1; count }
+fn f(_: Int, n: Int = tick()) -> Int { n }
+let $0a = count
+print(([1].map(f), a))",
+        expect!["refused: `a` (main.eld:5) would run in another order, and that matters"],
+    );
+}
+
+#[test]
+fn a_generator_acts_when_it_is_resumed() {
+    check(
+        "let mut count = 0
+fn tick() -> Int { count += 1; count }
+fn ticks() { yield tick() }
+let $0a = count
+let it = ticks()
+print(a)",
+        expect![[r#"
+            let mut count = 0
+            fn tick() -> Int { count += 1; count }
+            fn ticks() { yield tick() }
+            let it = ticks()
+            print(count)"#]],
+    );
+    check(
+        "let mut count = 0
+fn tick() -> Int { count += 1; count }
+fn ticks() { yield tick() }
+let it = ticks()
+let $0a = count
+print((it.next(), a))",
+        expect!["refused: `a` (main.eld:6) would run in another order, and that matters"],
+    );
+    check(
+        "let mut count = 0
+fn tick() -> Int { count += 1; count }
+fn ticks() { yield tick() }
+let it = ticks()
+let $0a = count
+for _ in it {}
+print(a)",
+        expect!["refused: `a` (main.eld:7) would run in another order, and that matters"],
+    );
+    check(
+        "fn one() { yield 1 }
+let $0it = one()
+print((it.next(), it.next()))",
+        expect!["refused: `one()` (main.eld:2) has an effect or makes a new value each time"],
+    );
+    check(
+        "let mut count = 0
+fn tick() -> Int { count += 1; count }
+fn f() { let $0a = count; yield 1; yield a }",
+        expect!["refused: `a` (main.eld:3) would run in another order, and that matters"],
+    );
+}
+
+#[test]
+fn an_impl_that_runs_unnamed_is_an_effect() {
+    check(
+        "let mut count = 0
+fn tick() -> Int { count += 1; count }
+struct V {}
+impl Mul<V> for Float { fn mul(self, _: V) -> Int { tick() } }
+let $0a = count
+print((2.0 * V {}, a))",
+        expect!["refused: `a` (main.eld:6) would run in another order, and that matters"],
+    );
+    check(
+        "let mut count = 0
+fn tick() -> Int { count += 1; count }
+struct V {}
+impl Index<V, Int> for Int { fn index(self, _: V) -> Int { tick() } }
+let $0a = count
+print((1[V {}], a))",
+        expect!["refused: `a` (main.eld:6) would run in another order, and that matters"],
+    );
+    check(
+        "let mut count = 0
+fn tick() -> Int { count += 1; count }
+struct E {}
+impl From<Int> for E { fn from(_: Int) -> E { tick(); E {} } }
+let $0a = count
+print((E::from(1), a))",
+        expect!["refused: `a` (main.eld:6) would run in another order, and that matters"],
+    );
+    check(
+        "struct G {}
+impl Index<Int, List<Int>> for G { fn index(self, n: Int) -> List<Int> { [n] } }
+let g = G {}
+let $0row = g[1]
+print(same(row, row))",
+        expect!["refused: `g[1]` (main.eld:4) has an effect or makes a new value each time"],
+    );
+}
+
+#[test]
+fn several_places_are_all_assigned() {
+    check(
+        "let (mut a, mut b) = (1, 2)
+let $0old = b
+(a, b) = (b, a)
+print(old)",
+        expect!["refused: `old` (main.eld:4) would run in another order, and that matters"],
+    );
+    check(
+        "let mut $0a = 1
+(a, _) = (2, 3)",
+        expect!["refused: `a` (main.eld:2) is assigned to"],
+    );
+}
+
+#[test]
+fn a_link_of_a_chain_gets_parentheses() {
+    check(
+        "let $0ok = false || true
+if let Some(n) = Some(1) && ok { print(n) }",
+        expect!["if let Some(n) = Some(1) && (false || true) { print(n) }"],
+    );
+    check(
+        "let fn $0go() { 1 }
+print(go())",
+        expect!["not offered"],
+    );
+}

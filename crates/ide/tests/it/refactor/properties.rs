@@ -23,6 +23,26 @@ while tick(2) < 50 && xs[0] / c > 0 { xs.push(later()) }
 print(f"{log} {log.pop()} {xs}")
 "#;
 
+/// The same, with the effects hidden in defaults, generators and the `impl`s of operators.
+const INDIRECT: &str = r#"
+let mut calls = 0
+fn tick(n: Int = calls) -> Int { calls += 1; calls * 10 + n }
+struct V { n: Int = tick(), type: Int = 0 }
+impl Mul<V> for Int { fn mul(self, other: V) -> Int { tick(self) + other.n } }
+impl Index<Int, Int> for V { fn index(self, key: Int) -> Int { tick(key) } }
+fn ticks(limit: Int) { for i in 0..limit { let seen = calls; yield tick(n: i); yield seen } }
+let it = ticks(2)
+let a = calls
+let v = V {}
+let b = calls + 1
+let w = V { type: it.next().unwrap(), ..v }
+let (mut c, mut d) = (b, 2 * w)
+let e = c
+(c, v.n) = (v[d], e)
+'all: while let Some(n) = it.next() && n > a { loop { d += calls; continue 'all } }
+print(f"{c} {d} {v} {w}")
+"#;
+
 const BROKEN: [&str; 3] = [
     "struct P { x: }\nfn f(p, { let é = P { x, .. \n match p { Some(é => f\"{é + ",
     "use a::{b as , self as c}\nlet x = let y = (x +\n\tif y { |z| -> y.} else",
@@ -32,7 +52,12 @@ const BROKEN: [&str; 3] = [
 #[test]
 #[ignore = "slow"]
 fn no_refactoring_changes_what_is_printed() {
-    let project = Project::new(DELICATE);
+    check_every_change(DELICATE);
+    check_every_change(INDIRECT);
+}
+
+fn check_every_change(text: &str) {
+    let project = Project::new(text);
     let (mut workspace, expected) = (project.workspace(), project.run());
     assert!(expected.1);
     let mut results = BTreeMap::new();

@@ -93,3 +93,25 @@ fn not_where_there_is_nothing_to_write() {
     check("fn f(a) { $0a + 1 }", expect!["not offered"]);
     check("fn $0f() { missing }", expect!["not offered"]);
 }
+
+#[test]
+fn generators_and_traits_with_arguments() {
+    check(
+        "fn $0twice(x, count: Int = 2) { for _ in 0..count { yield x } }",
+        expect!["fn twice<A>(x: A, count: Int = 2) -> Iter<A> { for _ in 0..count { yield x } }"],
+    );
+    check(
+        "trait Sink<T> { fn put(self, item: T) }
+fn $0fill(sink) { Sink::put(sink, [1]) }",
+        expect![[r#"
+            trait Sink<T> { fn put(self, item: T) }
+            fn fill<A: Sink<List<Int>>>(sink: A) { Sink::put(sink, [1]) }"#]],
+    );
+    check(
+        "trait Sink<T> { fn put(self, item: T) }
+fn $0same(sink: dyn Sink<Int>) { sink }",
+        expect![[r#"
+            trait Sink<T> { fn put(self, item: T) }
+            fn same(sink: dyn Sink<Int>) -> dyn Sink<Int> { sink }"#]],
+    );
+}
