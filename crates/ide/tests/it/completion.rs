@@ -361,8 +361,14 @@ f(b: o$0)",
 
 #[test]
 fn labels_in_reach() {
-    check("'a: loop { 'b: for _ in [1] { break '$0 } }", expect!["'b 'a"]);
-    check("'rows: loop { 'b: loop { continue 'r$0 } }", expect!["'rows"]);
+    check(
+        "'a: loop { 'b: for _ in [1] { break '$0 } }",
+        expect!["'b 'a"],
+    );
+    check(
+        "'rows: loop { 'b: loop { continue 'r$0 } }",
+        expect!["'rows"],
+    );
     check(
         "'a: loop { || 'b: loop { continue '$0
 } }",
@@ -396,7 +402,10 @@ Q { x: 1, $0 }",
         expect!["type"],
     );
     check("type Pair<Item> = (Item, It$0)", expect!["Item Iter"]);
-    check("trait Sink<Item> { fn put(self, it: It$0) }", expect!["Item Iter"]);
+    check(
+        "trait Sink<Item> { fn put(self, it: It$0) }",
+        expect!["Item Iter"],
+    );
 }
 
 #[test]

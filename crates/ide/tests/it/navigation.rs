@@ -142,7 +142,9 @@ fn a_named_argument_leads_to_its_parameter() {
     check_definition(
         r#"fn pad(text: String, width: Int = 8, fill: Char = ',') -> String { text }
 pad("a", wi$0dth: 1)"#,
-        expect!["/project/main.eld: fn pad(text: String, «width»: Int = 8, fill: Char = ',') -> String { text }"],
+        expect![
+            "/project/main.eld: fn pad(text: String, «width»: Int = 8, fill: Char = ',') -> String { text }"
+        ],
     );
     check_definition(
         "trait T { fn m(self, by: Int) }
@@ -150,12 +152,18 @@ impl T for Int { fn m(self, other: Int) {} }
 1.m($0by: 2)",
         expect!["/project/main.eld: trait T { fn m(self, «by»: Int) }"],
     );
-    check_definition(r#""a".replace($0old: "a", new: "b")"#, expect!["string: fn replace(self, «old»: String, new: String) -> String"]);
+    check_definition(
+        r#""a".replace($0old: "a", new: "b")"#,
+        expect!["string: fn replace(self, «old»: String, new: String) -> String"],
+    );
 }
 
 #[test]
 fn labels_aliases_and_defaults_lead_to_their_definitions() {
-    check_definition("'a: loop { 'b: loop { break '$0a } }", expect!["/project/main.eld: «'a»: loop { 'b: loop { break 'a } }"]);
+    check_definition(
+        "'a: loop { 'b: loop { break '$0a } }",
+        expect!["/project/main.eld: «'a»: loop { 'b: loop { break 'a } }"],
+    );
     check_definition(
         "type Id = Int
 let n: $0Id = 1",
@@ -171,7 +179,10 @@ struct S { n: Int = $0base }",
 fn f(n: Int = P { x: 1 }.$0x) {}",
         expect!["/project/main.eld: struct P { «x»: Int }"],
     );
-    check_definition("let fn go() { $0go() }", expect!["/project/main.eld: let fn «go»() { go() }"]);
+    check_definition(
+        "let fn go() { $0go() }",
+        expect!["/project/main.eld: let fn «go»() { go() }"],
+    );
 }
 
 #[test]
@@ -181,7 +192,9 @@ fn an_operator_leads_to_the_impl_that_runs() {
 impl Mul<Int> for V { fn mul(self, _n: Int) -> V { self } }
 impl Mul<Float> for V { fn mul(self, _x: Float) -> V { self } }
 V {} $0* 2.0",
-        expect!["/project/main.eld: impl Mul<Float> for V { fn «mul»(self, _x: Float) -> V { self } }"],
+        expect![
+            "/project/main.eld: impl Mul<Float> for V { fn «mul»(self, _x: Float) -> V { self } }"
+        ],
     );
     check_definition(
         "struct E {}

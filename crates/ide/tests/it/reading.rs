@@ -183,10 +183,13 @@ pad("a", $0width: 1)"#,
 fn f(t: dyn T) { t.m($0by: 2) }",
         expect!["let by: Int = 1"],
     );
-    check_hover("struct $0S { type: Int = 1 + 2 }", expect![[r#"
+    check_hover(
+        "struct $0S { type: Int = 1 + 2 }",
+        expect![[r#"
         struct S {
             type: Int = 1 + 2
-        }"#]]);
+        }"#]],
+    );
     check_hover(
         "## A row.
 pub type Row<T> =
@@ -196,8 +199,14 @@ let r: $0Row<Int> = []",
             type Row<T> = List<T>
             A row."#]],
     );
-    check_hover("trait $0Named<T>: From<List<T>> {}", expect!["trait Named<T>: From<List<T>>"]);
-    check_hover("fn $0twice(x) { yield x; yield x }", expect!["fn twice<A>(x: A) -> Iter<A>"]);
+    check_hover(
+        "trait $0Named<T>: From<List<T>> {}",
+        expect!["trait Named<T>: From<List<T>>"],
+    );
+    check_hover(
+        "fn $0twice(x) { yield x; yield x }",
+        expect!["fn twice<A>(x: A) -> Iter<A>"],
+    );
     check_hover("fn f(n: Int = 1 $0+ 2) {}", expect!["Int"]);
 }
 
@@ -228,5 +237,8 @@ pad($0"a", fill: 'x')"#,
 pad("a", other: $0)"#,
         expect!["fn pad(text: String, width: Int = 8, fill: Char = ',') -> String"],
     );
-    check_signature(r#""a".replace(new: "b", $0"#, expect!["fn String::replace(self, «old: String», new: String) -> String"]);
+    check_signature(
+        r#""a".replace(new: "b", $0"#,
+        expect!["fn String::replace(self, «old: String», new: String) -> String"],
+    );
 }

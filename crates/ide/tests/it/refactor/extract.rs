@@ -325,11 +325,20 @@ print(f(1).to_list())",
 
 #[test]
 fn a_jump_to_an_outer_loop_stays_behind_an_effect() {
-    let fixture = "let mut n = 0\n'a: loop { print(({ n += 1 }, $0'b: loop { loop { JUMP } }$0)); break }";
-    check(&fixture.replace("JUMP", "if true { break 'a }; break 'b 2"), expect!["refused: `'b: loop { loop { if true { br…` (main.eld:2) would run in another order, and that matters"]);
-    check(&fixture.replace("JUMP", "break 'b 2"), expect![[r#"
+    let fixture =
+        "let mut n = 0\n'a: loop { print(({ n += 1 }, $0'b: loop { loop { JUMP } }$0)); break }";
+    check(
+        &fixture.replace("JUMP", "if true { break 'a }; break 'b 2"),
+        expect![
+            "refused: `'b: loop { loop { if true { br…` (main.eld:2) would run in another order, and that matters"
+        ],
+    );
+    check(
+        &fixture.replace("JUMP", "break 'b 2"),
+        expect![[r#"
         let mut n = 0
-        'a: loop { let value = 'b: loop { loop { break 'b 2 } }; print(({ n += 1 }, value)); break }"#]]);
+        'a: loop { let value = 'b: loop { loop { break 'b 2 } }; print(({ n += 1 }, value)); break }"#]],
+    );
 }
 
 #[test]

@@ -381,7 +381,11 @@ print(1.m($0by: 2))",
             impl T for Int { fn m(self, by: Int) -> Int { by } }
             print(1.m(step: 2))"#]],
     );
-    check("x", r#""a".replace($0old: "a", new: "b")"#, expect!["refused: `old` belongs to the library"]);
+    check(
+        "x",
+        r#""a".replace($0old: "a", new: "b")"#,
+        expect!["refused: `old` belongs to the library"],
+    );
     check(
         "b",
         "fn f($0a: Int) {}
@@ -402,8 +406,16 @@ fn a_label() {
         "'a: loop { 'a: loop { break $0'a }; break 'a }",
         expect!["'a: loop { 'rows: loop { break 'rows }; break 'a }"],
     );
-    check("b", "$0'a: loop { 'b: loop { break 'a } }", expect!["refused: `'a` (main.eld:1) would mean something else"]);
-    check("a b", "$0'a: loop { break }", expect!["refused: `'a b` cannot be a name"]);
+    check(
+        "b",
+        "$0'a: loop { 'b: loop { break 'a } }",
+        expect!["refused: `'a` (main.eld:1) would mean something else"],
+    );
+    check(
+        "a b",
+        "$0'a: loop { break }",
+        expect!["refused: `'a b` cannot be a name"],
+    );
 }
 
 #[test]
@@ -444,7 +456,11 @@ print(S { yield: kind }.$0yield)",
             let kind = 2
             print(S { kind }.kind)"#]],
     );
-    check("type", "let $0kind = 2", expect!["refused: `type` cannot be a name"]);
+    check(
+        "type",
+        "let $0kind = 2",
+        expect!["refused: `type` cannot be a name"],
+    );
 }
 
 #[test]
