@@ -73,6 +73,7 @@ const LIST: Subject<'_> = Subject {
         "x.sort_by_key(|item| Key { text: item.0 })",
         r#"x.retain(|item| item.0 < "w4")"#,
         "x[2] = (word(9), 2)",
+        "x.set_index(2, (word(9), 2))",
     ],
 };
 
@@ -123,6 +124,7 @@ const MAPS: [Subject<'_>; 3] = [
         changes: &[
             "x[word(5)] = (word(6), 2)",
             "x[word(1)] = (word(6), 2)",
+            "x.set_index(word(5), (word(6), 2))",
             "x.insert(word(5), (word(6), 2))",
             "x.insert(word(1), (word(6), 2))",
             "x.get_or_insert(word(5), (word(6), 2))",
@@ -223,7 +225,7 @@ const PLACES: [Subject<'_>; 3] = [
 /// The methods that change no collection.
 const READ_ONLY: &str = "
     all any back chunks contains contains_key copy count difference entries enumerate filter
-    filter_map find first flat_map float fold front get int intersection is_empty iter join keys last
+    filter_map find first flat_map float fold front get index int intersection is_empty iter join keys last
     len map max max_by_key min min_by_key next peek position read_float read_int rev skip sorted
     step_by sum take to_hex to_list to_map to_set to_string to_text to_text_lossy try_map union values
     windows zip";

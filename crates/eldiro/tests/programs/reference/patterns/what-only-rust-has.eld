@@ -1,5 +1,3 @@
-if let Some(n) = Some(1) && n > 0 { print(n) } # compile-error
-# err: nest a second `if`
 match 1 { Int::MAX => (), _ => () } # compile-error
 # err: compare in a guard
 match 1 { 0..9 => (), _ => () } # compile-error

@@ -1,4 +1,4 @@
-trait Generic<T> {} # compile-error
+trait Source { type Item } # compile-error
 trait Named { fn name(self) -> String }
 trait Pet: Named {}
 struct Cat {}
