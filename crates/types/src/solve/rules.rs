@@ -44,6 +44,10 @@ impl Db<'_> {
                         Fit::No => {}
                     }
                 }
+                // A blanket `impl` fits too, but its bounds need not hold if the bound is what is meant.
+                if is_uncertain {
+                    return Rule::Undecided;
+                }
             }
             Ty::Param(index) => {
                 let bounds = generics.get(*index as usize).map(|it| &it.bounds[..]);
