@@ -122,6 +122,7 @@ pub(crate) enum ItemError {
     UntypedMethodParam {
         name: SmolStr,
     },
+    UntypedGenerator,
     InferInSignature,
     NoBody {
         name: SmolStr,

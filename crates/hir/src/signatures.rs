@@ -15,7 +15,8 @@
 //! ```
 //!
 //! A type that is not written is left for inference. A method or a native function has its type
-//! looked up before any body is read, so there it is an error, or `()` for the result.
+//! looked up before any body is read, so there it is an error, or `()` for the result. The exception
+//! is the result of a generator that belongs to no trait.
 
 mod functions;
 

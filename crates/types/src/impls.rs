@@ -266,7 +266,7 @@ impl<'a> Db<'a> {
             Owner::Module | Owner::Block => name.clone(),
             Owner::Trait(owner) => format_smolstr!("{}::{name}", self.hir[owner].name),
             Owner::Impl(owner) => {
-                let ty = self.display(self.impl_self(owner), &self.signature(id).generics);
+                let ty = self.display(self.impl_self(owner), &self.impl_generics(owner));
                 format_smolstr!("{}::{name}", ty.split('<').next().unwrap_or_default())
             }
         }

@@ -95,8 +95,8 @@ impl ItemChecker<'_> {
     }
 
     fn report_method(&mut self, method: FunctionId, error: TypeError) {
-        let generics = &self.db.signature(method).generics;
-        self.report(Place::Def(Definition::Function(method)), generics, error);
+        let generics = self.db.written_generics(method);
+        self.report(Place::Def(Definition::Function(method)), &generics, error);
     }
 
     fn check_trait(&mut self, id: TraitId) {

@@ -14,8 +14,10 @@
 //! ```
 //!
 //! A function whose signature is written in full is in no group, as its callers need nothing more.
+//! The only methods that can be in one are generators. Which method a call means is not known before
+//! inference, so it is taken to need all that have the name.
 
-use hir::{BodyId, FunctionId, ModuleId};
+use hir::{Body, BodyId, Expr, FunctionId, ModuleId, Owner};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Db;
@@ -53,8 +55,16 @@ impl Plan {
             .collect();
         let nodes: FxHashMap<FunctionId, usize> = functions.iter().copied().zip(0..).collect();
         let body = |function| db.hir.body(BodyId::Function(function));
+        let mut methods = Methods::default();
+        for &function in &functions {
+            if let Owner::Impl(_) = db.hir[function].owner {
+                let name = &db.hir[function].name;
+                methods.entry(name).or_default().push(function);
+            }
+        }
         let callees = |&caller: &FunctionId| {
-            let named = body(caller).functions.iter();
+            let possible = possible_methods(body(caller), &methods);
+            let named = body(caller).functions.iter().chain(&possible);
             let mut callees: Vec<usize> = named.filter_map(|it| nodes.get(it).copied()).collect();
             // The order of the groups follows this one, so it must come from the text and not the ids.
             callees.sort_by_key(|&node| (functions[node].module, node));
@@ -107,4 +117,20 @@ impl Plan {
         let groups = found.into_iter().map(|index| &self.groups[index]);
         groups.map(|group| group.functions.as_slice()).collect()
     }
+}
+
+/// The inferred methods, by name.
+type Methods<'a> = FxHashMap<&'a str, Vec<FunctionId>>;
+
+fn possible_methods(body: &Body, methods: &Methods<'_>) -> Vec<FunctionId> {
+    let mut names = FxHashSet::default();
+    let mut pending = Vec::from_iter((!methods.is_empty()).then_some(body.root));
+    while let Some(expr) = pending.pop() {
+        if let Expr::MethodCall { name, .. } | Expr::Associated { name, .. } = &body.db[expr] {
+            names.insert(name.as_str());
+        }
+        body.db[expr].walk_children(|child| pending.push(child));
+    }
+    let named = names.into_iter().filter_map(|name| methods.get(name));
+    named.flatten().copied().collect()
 }

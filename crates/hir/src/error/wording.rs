@@ -197,6 +197,10 @@ impl Error for ItemError {
                     "a method writes its signature in full; only a free function's is inferred",
                 )
             }
+            Self::UntypedGenerator => {
+                error(span, 219, "a generator of a trait must write its result")
+                    .with_help("write `-> Iter<T>`, with the type of the items for `T`")
+            }
             Self::InferInSignature => {
                 error(span, 219, "`_` is not allowed in the types of an item").with_help(
                     "write the type; a free function may also leave the whole annotation out",

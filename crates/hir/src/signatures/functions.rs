@@ -6,7 +6,8 @@
 
 use std::sync::Arc;
 
-use syntax::{SyntaxKind, SyntaxNode};
+use rowan::Language;
+use syntax::{Eldiro, SyntaxKind, SyntaxNode};
 
 use super::Context;
 use crate::declarations::{Site, param_name};
@@ -45,7 +46,10 @@ impl Context<'_> {
         if params.iter().any(|it| it.default.is_some()) {
             self.check_defaults(def);
         }
-        let ret = self.resolver.return_type(def.return_type());
+        let ret = match self.resolver.return_type(def.return_type()) {
+            None if needs_types => self.unwritten_result(def, site),
+            written => written,
+        };
         Function {
             name: site.name.clone(),
             public: site.public,
@@ -53,10 +57,23 @@ impl Context<'_> {
             generics,
             has_self,
             params,
-            ret: ret.or_else(|| needs_types.then(|| self.resolver.unit_type(site.name_range))),
+            ret,
             kind,
             db: Database::default(),
         }
+    }
+
+    /// A method with no `->` gives `()`, unless it is a generator, whose `Iter` is left for inference.
+    fn unwritten_result(&mut self, def: &ast::FnDef, site: &Site) -> Option<TypeRefIdx> {
+        let range = site.name_range;
+        if !def.body().is_some_and(|it| holds_yield(it.syntax())) {
+            return Some(self.resolver.unit_type(range));
+        }
+        if impl_of(def).is_some_and(|it| it.trait_path().is_none()) {
+            return None;
+        }
+        self.resolver.report(range, ItemError::UntypedGenerator);
+        Some(self.resolver.alloc_type(TypeRef::Missing, range))
     }
 
     /// The header of the default in `node`, which is a parameter or a field.
@@ -160,8 +177,7 @@ impl Context<'_> {
         let Some(first) = params.find(|it| self.default_of(it).is_some()) else {
             return;
         };
-        let block = def.syntax().parent().and_then(ast::ImplDef::cast);
-        if block.is_some_and(|it| it.trait_path().is_some()) {
+        if impl_of(def).is_some_and(|it| it.trait_path().is_some()) {
             let default = first.default().map_or(first.range(), |it| it.range());
             self.resolver.report(default, DefaultError::InImplOfTrait);
         } else if let Some(required) = params.find(|it| self.default_of(it).is_none()) {
@@ -172,4 +188,22 @@ impl Context<'_> {
             self.resolver.report(required.range(), error);
         }
     }
+}
+
+fn impl_of(def: &ast::FnDef) -> Option<ast::ImplDef> {
+    def.syntax().parent().and_then(ast::ImplDef::cast)
+}
+
+/// Whether a body has a `yield` of its own. This reads the green tree, which allocates no nodes.
+fn holds_yield(body: &SyntaxNode) -> bool {
+    let body = body.green();
+    let mut pending = vec![&*body];
+    while let Some(node) = pending.pop() {
+        match Eldiro::kind_from_raw(node.kind()) {
+            SyntaxKind::YieldExpr => return true,
+            SyntaxKind::ClosureExpr | SyntaxKind::FnDef => {}
+            _ => pending.extend(node.children().filter_map(|it| it.into_node())),
+        }
+    }
+    false
 }

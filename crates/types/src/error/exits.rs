@@ -112,9 +112,7 @@ impl Writer<'_> {
                 "to yield from the function around it, write a `for` loop in place of the closure"
                     .to_owned()
             }
-            _ if result.is_unit() => {
-                "write `-> Iter<T>`, with the type of the items for `T`".to_owned()
-            }
+            _ if result.is_unit() => "leave the result out, or write an `Iter`".to_owned(),
             (_, Ty::Adt(adt, _)) if self.db.hir[*adt].name == "Iter" => {
                 "this `Iter` hides the built-in one: give it another name".to_owned()
             }

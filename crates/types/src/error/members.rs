@@ -207,6 +207,7 @@ impl Writer<'_> {
         }
         diagnostic.with_help(match ty {
             Ty::Int => "to count, write a range such as `0..n`",
+            _ if find(&self.members(ty), "iter").is_some() => "iterate over its `iter()`",
             _ if find(&self.members(ty), "to_list").is_some() => "iterate over its `to_list()`",
             _ => "it takes a range, a collection, a string, an `Iter` or a value with `fn next(self) -> Option<T>`",
         })

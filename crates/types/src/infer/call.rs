@@ -11,6 +11,8 @@
 //! arguments     closures last; this one is checked against fn(Float) -> Float
 //! ```
 
+use std::borrow::Cow;
+
 use hir::{AdtId, Definition, Expr, ExprIdx, FieldId, FunctionId, Owner, Shape, TypeRefIdx};
 use hir::{TypeRef, Value, VariantId};
 
@@ -33,9 +35,7 @@ pub(super) enum Operands<'w> {
 impl Checker<'_> {
     /// The type of a function's name, with all its parameters.
     pub(super) fn function_item(&mut self, expr: ExprIdx, function: FunctionId) -> Ty {
-        let (args, ty) = self
-            .instantiate_provisional(expr, function)
-            .unwrap_or_else(|| self.instantiate(expr, function, None));
+        let (args, ty) = self.instantiate(expr, function, None);
         self.resolve_to(expr, Resolution::Function(FnRef { function, args }));
         ty
     }
@@ -48,9 +48,15 @@ impl Checker<'_> {
         function: FunctionId,
         self_ty: Option<(&Ty, Place)>,
     ) -> (Args, Ty) {
-        let signature = self.db.signature(function);
-        let args = self.type_arguments(signature.generics.len());
-        let ty = signature.ty.substitute(&args);
+        let (generics, args, ty) = match self.instantiate_provisional(expr, function) {
+            Some((args, ty)) => (Cow::Owned(self.own_generics(function)), args, ty),
+            None => {
+                let signature = self.db.signature(function);
+                let args = self.type_arguments(signature.generics.len());
+                let ty = signature.ty.substitute(&args);
+                (Cow::Borrowed(&*signature.generics), args, ty)
+            }
+        };
         self.note(Step::Instantiate(
             expr,
             Definition::Function(function),
@@ -77,7 +83,7 @@ impl Checker<'_> {
                 };
                 self.decide_operation(expr, left, operation);
             }
-            _ => self.require_bounds(expr, def, &signature.generics, &args),
+            _ => self.require_bounds(expr, def, &generics, &args),
         }
         (args, ty)
     }

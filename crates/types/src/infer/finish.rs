@@ -111,7 +111,7 @@ impl Checker<'_> {
     /// The generics of an inferred function, with a free letter for each that was not written.
     pub(super) fn named_generics(&self, function: FunctionId) -> Vec<Generic> {
         let mut generics = self.own_generics(function);
-        let written = &self.db.hir[function].generics;
+        let written = self.db.written_generics(function);
         let is_free = |name: &SmolStr| written.iter().all(|it| it.name != *name);
         let names = (0..).map(generic_name).filter(is_free);
         for (generic, name) in generics[written.len()..].iter_mut().zip(names) {

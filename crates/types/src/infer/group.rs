@@ -115,25 +115,21 @@ impl Checker<'_> {
         ty
     }
 
-    /// Instantiates a function that is inferred in this unit, checking it first if need be.
+    /// The type arguments and the type for a mention of a function that is inferred in this unit,
+    /// which is checked first if need be.
     pub(super) fn instantiate_provisional(
         &mut self,
         expr: ExprIdx,
         function: FunctionId,
     ) -> Option<(Args, Ty)> {
+        if !self.db.is_inferred(function) {
+            return None;
+        }
         self.check_on_demand(function);
         let provisional = self.functions.get(&function)?;
         let (count, generalised) = (provisional.params.len(), provisional.generalised);
         let args = self.type_arguments(count);
         let ty = self.provisional_type(function, &args, Place::Expr(expr));
-        self.note(Step::Instantiate(
-            expr,
-            Definition::Function(function),
-            &args,
-            &ty,
-        ));
-        let generics = self.own_generics(function);
-        self.require_bounds(expr, Definition::Function(function), &generics, &args);
         if !generalised {
             self.recursive_uses.push(RecursiveUse {
                 body: self.current,

@@ -129,7 +129,9 @@ impl Checker<'_> {
                     Lookup::Undecided(_) => return None,
                     Lookup::Ambiguous(_) | Lookup::Absent => None,
                 };
-                let found = next.and_then(|next| self.iterate_by_next(iterable, &ty, next));
+                // A method that is inferred is a generator, and so gives no `Option`.
+                let found = (next.filter(|&it| !self.db.is_inferred(it)))
+                    .and_then(|next| self.iterate_by_next(iterable, &ty, next));
                 let Some(found) = found.or_else(|| self.iterate_by_iter(&ty)) else {
                     let error = TypeError::NotIterable { iterable: ty, next };
                     return Some(self.fail(Place::Expr(iterable), error));

@@ -66,6 +66,7 @@ fn is_in_place(db: Db<'_>, function: FunctionId) -> bool {
 
 fn is_method_without_result(db: Db<'_>, function: FunctionId) -> bool {
     matches!(db.hir[function].owner, Owner::Impl(_) | Owner::Trait(_))
+        && !db.is_inferred(function)
         && db.signature(function).result().is_unit()
 }
 
