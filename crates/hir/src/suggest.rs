@@ -7,6 +7,7 @@
 //! | a variable out of reach | used above its `let` | an error of its own |
 //! | a variant of a visible enum | `Red` | `Color::Red` |
 //! | the closure that it is in | `let f = \|\| f()` | `let fn f` |
+//! | bound by the condition of its `else` | `if let Some(n) = o {} else { n }` | a note |
 //! | from another language | `null` | `None` |
 //! | another kind of thing | a trait where a type belongs | an error of its own |
 //! | a member of `self` | `width` | `self.width` |
@@ -129,6 +130,7 @@ pub(crate) fn unknown_name(
     let visible = resolver.env.visible_near(resolver.scope, token);
     let hint = variant_of_visible_enum(resolver, &visible, name, expected)
         .or_else(|| own_closure(token))
+        .or_else(|| bound_for_other_branch(token))
         .or_else(|| habit(token, expected));
     if let Some(def) = other.filter(|_| hint.is_none()) {
         return NameError::wrong_kind(program, def, expected.nouns().1);
@@ -200,6 +202,38 @@ fn own_closure(token: &SyntaxToken) -> Option<Hint> {
     Some(Hint::Note(format!(
         "a closure that calls itself is written `let fn {name}(…) {{ … }}`"
     )))
+}
+
+/// The last `n` of `if let Some(n) = o && n > 0 {} else { n }`.
+fn bound_for_other_branch(token: &SyntaxToken) -> Option<Hint> {
+    let mut ifs = token.parent_ancestors().filter_map(ast::IfExpr::cast);
+    let binds = |link: ast::LetCondition| {
+        let mut names = link
+            .pattern()
+            .into_iter()
+            .flat_map(|it| syntax::tokens(it.syntax()));
+        names.any(|it| {
+            it.text() == token.text() && it.parent().and_then(ast::NamePattern::cast).is_some()
+        })
+    };
+    let is_bound = ifs.any(|it| {
+        let is_in_else =
+            (it.else_branch()).is_some_and(|it| it.range().contains_range(token.text_range()));
+        is_in_else
+            && match it.condition() {
+                Some(ast::Condition::LetCondition(link)) => binds(link),
+                Some(ast::Condition::LetChain(chain)) => {
+                    let mut links = chain
+                        .syntax()
+                        .children()
+                        .filter_map(ast::LetCondition::cast);
+                    links.any(binds)
+                }
+                _ => false,
+            }
+    });
+    is_bound
+        .then(|| Hint::Note("`else` sees none of the names that the condition binds".to_owned()))
 }
 
 fn variant_of_visible_enum(

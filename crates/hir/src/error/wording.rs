@@ -46,8 +46,10 @@ impl Error for NameError {
             }
             Self::HiddenFields { name } => {
                 let message = format!("the fields of `{name}` are private to the library");
-                error(span, 203, message)
-                    .with_help(format!("use its functions, such as `{name}::new`"))
+                error(span, 203, message).with_help(match name.as_str() {
+                    "Iter" => "make one with `yield`, `.iter()` or `Iter::from_fn`".to_owned(),
+                    _ => format!("use its functions, such as `{name}::new`"),
+                })
             }
             Self::AmbiguousGlob {
                 name,

@@ -59,6 +59,7 @@ fn else_sees_none_of_the_names() {
         expect![[r#"
             E0201 «b» unknown name `b`
             E0201 «a» unknown name `a`
+              help: `else` sees none of the names that the condition binds
         "#]],
     );
 }

@@ -141,12 +141,15 @@ fn the_library_hides_its_workings() {
     check(
         "use std::io::_write
 use std::collections::Deque
-Deque {}",
+Deque {}
+Iter {}",
         expect![[r#"
             E0202 «_write» module `io` has no item `_write`
               fixed: use std::io::write
             E0203 «Deque» the fields of `Deque` are private to the library
               help: use its functions, such as `Deque::new`
+            E0203 «Iter» the fields of `Iter` are private to the library
+              help: make one with `yield`, `.iter()` or `Iter::from_fn`
         "#]],
     );
 }
