@@ -11,12 +11,12 @@ mod files;
 mod place;
 mod scope;
 
-use hir::{Definition, FieldId, ModuleId, VariantId};
+use hir::{Definition, FieldId, ModuleId};
 use syntax::SyntaxKind::SelfTypeKw;
 use syntax::{SyntaxNode, SyntaxToken, TextRange, TextSize};
 use types::{Args, Db, Member, MemberKind, Ty};
 
-use crate::{Kind, hover, locate, symbol};
+use crate::{Kind, hover, literals, locate, symbol};
 use place::{Cursor, Place, Role};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -108,8 +108,8 @@ impl Context<'_> {
         let is_value = role.is_expression();
         let symbol = symbol::symbol_at(self.db, self.module, last.text_range().start());
         let def = symbol.map(|it| it.def).or_else(|| self.look_up(&names));
-        let ty = match def.and_then(|it| self.unaliased(it)) {
-            None if last.kind() == SelfTypeKw => self.self_type(body)?,
+        let ty = match def.and_then(|it| symbol::unaliased(self.db, it)) {
+            None if last.kind() == SelfTypeKw => literals::self_type(self.db, body)?,
             Some(Definition::Adt(adt)) => Ty::Adt(adt, unknown(hir[adt].generics.len())),
             Some(Definition::Builtin(builtin)) => Ty::builtin(builtin, unknown(builtin.arity())),
             Some(Definition::TypeParam(..)) => {
@@ -161,54 +161,11 @@ impl Context<'_> {
         found
     }
 
-    /// The type that an alias stands for; anything else is itself.
-    fn unaliased(&self, def: Definition) -> Option<Definition> {
-        match def {
-            Definition::Alias(alias) => self.db.hir.aliased(alias),
-            _ => Some(def),
-        }
-    }
-
-    fn self_type(&self, body: hir::BodyId) -> Option<Ty> {
-        let hir::BodyId::Function(function) = body else {
-            return None;
-        };
-        match self.db.hir[function].owner {
-            hir::Owner::Impl(id) => Some(self.db.impl_self(id).clone()),
-            hir::Owner::Trait(_) => Some(Ty::Param(0)),
-            hir::Owner::Module | hir::Owner::Block => None,
-        }
-    }
-
     /// In `Point { x: 1, … }`.
     fn absent_fields(&self, field: &SyntaxNode) -> Option<Vec<Completion>> {
-        let literal = field.parent()?;
-        let name = ast::Path::cast(literal.first_child()?)?.segments().last()?;
-        let def =
-            symbol::symbol_at(self.db, self.module, name.text_range().start()).map(|it| it.def);
-        let own = || self.self_type(locate::body_at(self.db, self.module, self.start()));
-        let variant = match def.and_then(|it| self.unaliased(it)) {
-            Some(Definition::Variant(id)) => id,
-            Some(Definition::Adt(adt)) => VariantId { adt, index: 0 },
-            _ => match own().filter(|_| name.kind() == SelfTypeKw)? {
-                Ty::Adt(adt, _) => VariantId { adt, index: 0 },
-                _ => return None,
-            },
-        };
-        let others = literal.children().filter(|it| it != field);
-        let name_of = |field: SyntaxNode| match ast::FieldInit::cast(field.clone()) {
-            Some(init) => init.name(),
-            None => ast::FieldPattern::cast(field)?.name(),
-        };
-        let given: Vec<_> = others.filter_map(name_of).collect();
-        let variants = &self.db.hir[variant.adt].variants;
-        let mut absent = Vec::new();
-        for (field, index) in variants.get(variant.index as usize)?.fields.iter().zip(0..) {
-            if given.iter().all(|it| it.text() != field.name) {
-                absent.push(self.of(&field.name, Definition::Field(FieldId { variant, index })));
-            }
-        }
-        Some(absent)
+        let absent = literals::absent_fields(self.db, self.module, &field.parent()?, Some(field))?;
+        let completion = |id: FieldId| self.of(&self.db.hir[id].name, Definition::Field(id));
+        Some(absent.into_iter().map(completion).collect())
     }
 
     fn of_members(&self, members: Vec<Member>) -> Vec<Completion> {

@@ -22,9 +22,11 @@
 mod analysis;
 mod completion;
 mod files;
+mod hierarchy;
 mod highlight;
 mod hints;
 mod hover;
+mod literals;
 mod locate;
 mod parameters;
 mod patterns;
@@ -39,6 +41,7 @@ mod workspace;
 
 pub use analysis::{Analysis, Location, file_of};
 pub use completion::{Completion, completions};
+pub use hierarchy::{Callable, Calls};
 pub use highlight::{Highlight, Style, highlights};
 pub use hints::{Hint, inlay_hints};
 pub use hover::{Hover, describe, hover};

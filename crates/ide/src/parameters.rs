@@ -29,6 +29,22 @@ pub(crate) fn position(db: Db<'_>, def: Definition) -> Option<(FunctionId, usize
     Some((function, position))
 }
 
+/// For a parameter of a trait's method, its counterparts in the `impl`s that have kept its name.
+pub(crate) fn in_impls(db: Db<'_>, def: Definition) -> Vec<Definition> {
+    let Some((declared, position)) = position(db, def) else {
+        return Vec::new();
+    };
+    let blocks = db.hir.own_modules().flat_map(|it| &db.hir[it].items.impls);
+    let methods = blocks.flat_map(|it| &it.methods).filter(|&&it| {
+        it != declared
+            && symbol::canonical(db, Definition::Function(it)) == Definition::Function(declared)
+    });
+    let params = methods.filter_map(|&it| variable(db, it, position));
+    params
+        .filter(|&it| db.hir.name(it) == db.hir.name(def))
+        .collect()
+}
+
 /// The parameters that no body holds: those of a trait's required methods, and of native functions.
 pub(crate) fn without_bodies(db: Db<'_>, module: ModuleId) -> Vec<Definition> {
     let mut all = Vec::new();

@@ -10,6 +10,7 @@ mod effects;
 mod extract;
 mod inline;
 mod layout;
+mod members;
 mod motion;
 mod naming;
 mod patch;
@@ -20,7 +21,7 @@ mod trial;
 
 use std::path::Path;
 
-use diagnostics::Diagnostic;
+use diagnostics::{Code, Diagnostic};
 use hir::ModuleId;
 use syntax::{SyntaxNode, SyntaxToken, TextRange};
 use types::Db;
@@ -29,6 +30,9 @@ use crate::{Analysis, Location, Workspace};
 use patch::{Patch, Patches};
 pub use refusal::Refusal;
 pub(crate) use rename::is_name;
+
+/// Stands for code that the user has yet to write.
+const PLACEHOLDER: &str = r#"panic("not written yet")"#;
 
 /// Replaces a range of a file. The edits of one change are sorted, and no two of them touch.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -66,6 +70,8 @@ impl Workspace {
         };
         let mut actions = fixes(&site);
         actions.extend(arms::add_missing(&site));
+        actions.extend(members::add_methods(&site));
+        actions.extend(members::add_fields(&site));
         actions.extend(extract::variable(&site));
         actions.extend(inline::variable(&site));
         actions.extend(signature::write(&site));
@@ -103,6 +109,17 @@ impl<'a> Site<'a> {
         let start = self.selection.start();
         let at = syntax::token_at(&self.root, start).filter(|it| !it.kind().is_trivia());
         at.or_else(|| syntax::token_before(&self.root, start))
+    }
+
+    /// The first diagnostic with this code that starts within `range`.
+    fn diagnostic(&self, code: Code, range: TextRange) -> Option<Diagnostic> {
+        let found = self.analysis.diagnostics().iter().find(|it| {
+            let span = it.primary.span;
+            it.code == code
+                && span.file == self.module.file()
+                && range.contains_inclusive(span.range.start())
+        });
+        found.cloned()
     }
 
     fn patches(&self, patch: Patch) -> Patches {

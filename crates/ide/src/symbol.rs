@@ -13,8 +13,8 @@
 
 use diagnostics::Span;
 use hir::{
-    AdtKind, BodyId, BuiltinType, Definition, Expr, ExprIdx, FieldId, ModuleId, Owner, Reference,
-    VariantId,
+    AdtKind, BodyId, BuiltinType, Definition, Expr, ExprIdx, FieldId, FunctionId, ModuleId, Owner,
+    Reference, VariantId,
 };
 use rustc_hash::FxHashSet;
 use syntax::{TextRange, TextSize};
@@ -83,27 +83,43 @@ pub fn symbol_at(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<Occur
 }
 
 /// Where the name at `offset` is defined. A trait's method leads to the `impl` that would run, and
-/// so does an operator on two types or a `?` that converts.
+/// so does an index, an operator on two types or a `?` that converts.
 pub fn definition(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<Span> {
     let Some(symbol) = symbol_at(db, module, offset) else {
-        let operator = syntax::token_at(&db.hir.syntax(module), offset)?.text_range();
-        return Some(db.hir.span(implementation(db, module, operator)?));
+        let token = syntax::token_at(&db.hir.syntax(module), offset)?;
+        // An index has no one token to stand for it.
+        let index = token.parent().and_then(ast::IndexExpr::cast);
+        let operator = index.map_or(token.text_range(), |it| it.range());
+        return Some(db.hir.span(implementation(db, module, operator, None)?));
     };
     let def = match symbol.def {
         Definition::Builtin(ty) => home_of(db, ty)?,
         def if symbol.is_definition => canonical(db, def),
-        def => implementation(db, module, symbol.range).unwrap_or(def),
+        def => implementation(db, module, symbol.range, None).unwrap_or(def),
     };
     Some(db.hir.span(def))
 }
 
-fn implementation(db: Db<'_>, module: ModuleId, name: TextRange) -> Option<Definition> {
+/// The function that runs for the name or the operator at `name`. `method` chooses among several, as
+/// `grid[at] += 1` calls.
+pub(crate) fn implementation(
+    db: Db<'_>,
+    module: ModuleId,
+    name: TextRange,
+    method: Option<FunctionId>,
+) -> Option<Definition> {
     let body = locate::body_at(db, module, name.start());
     let source_map = db.hir.source_map(body);
     let exprs = db.hir.body(body).db.exprs.iter().map(|(expr, _)| expr);
-    let mut named = exprs.filter(|&expr| source_map.focus(expr) == name);
+    let named = exprs.filter(|&expr| source_map.focus(expr) == name);
     let types = db.body(body);
-    let callee = named.find_map(|it| types.function(it).or(types.implicit_calls(it).next()))?;
+    let mut called = named.flat_map(|it| {
+        types
+            .function(it)
+            .into_iter()
+            .chain(types.implicit_calls(it))
+    });
+    let callee = called.find(|it| method.is_none_or(|method| it.function == method))?;
     let is_unknown = |arg: &Ty| arg.has_params() || arg.has_error();
     if callee.args.iter().any(is_unknown) {
         return None;
@@ -138,6 +154,14 @@ pub(crate) fn is_private(db: Db<'_>, def: Definition) -> bool {
     match def {
         Definition::Local(..) => parameters::position(db, def).is_none(),
         _ => matches!(def, Definition::TypeParam(..) | Definition::Label(..)),
+    }
+}
+
+/// The type that an alias stands for; anything else is itself.
+pub(crate) fn unaliased(db: Db<'_>, def: Definition) -> Option<Definition> {
+    match def {
+        Definition::Alias(alias) => db.hir.aliased(alias),
+        _ => Some(def),
     }
 }
 
@@ -217,6 +241,20 @@ pub(crate) fn occurrences(db: Db<'_>, module: ModuleId) -> Vec<Occurrence> {
     all.sort_by_key(|it| it.range.start());
     all.dedup_by_key(|it| (it.range, it.def));
     all
+}
+
+/// Each method that an expression of a module calls without naming it.
+pub(crate) fn implicit_calls(
+    db: Db<'_>,
+    module: ModuleId,
+) -> impl Iterator<Item = (BodyId, ExprIdx, Definition)> {
+    db.hir.bodies(module).into_iter().flat_map(move |body| {
+        let (code, types) = (&db.hir.body(body).db, db.body(body));
+        code.exprs.iter().flat_map(move |(expr, _)| {
+            let called = types.implicit_calls(expr);
+            called.map(move |it| (body, expr, Definition::Function(it.function)))
+        })
+    })
 }
 
 /// The only variant of a struct is, to the reader, the struct.

@@ -1,6 +1,7 @@
 //! One function for each request. Each turns positions into offsets, asks [`ide`], and turns back.
 
 pub(crate) mod edits;
+mod hierarchy;
 mod navigation;
 mod structure;
 pub(crate) mod tokens;
@@ -32,6 +33,10 @@ pub(crate) fn answer(server: &mut Server, method: &str, params: Value) -> Result
         TextDocumentSignatureHelp => call.to(typing::signature_help),
         TextDocumentInlayHint => call.to(typing::inlay_hints),
         TextDocumentDefinition => call.to(navigation::definition),
+        TextDocumentImplementation => call.to(navigation::implementations),
+        TextDocumentPrepareCallHierarchy => call.to(hierarchy::prepare),
+        CallHierarchyIncomingCalls => call.to(hierarchy::incoming),
+        CallHierarchyOutgoingCalls => call.to(hierarchy::outgoing),
         TextDocumentReferences => call.to(navigation::references),
         TextDocumentDocumentHighlight => call.to(navigation::highlights),
         TextDocumentDocumentSymbol => call.to(structure::document_symbols),

@@ -38,7 +38,7 @@ pub(super) enum Place {
     ArgumentName {
         argument: SyntaxNode,
     },
-    /// After the quote of `break '` or `continue '`.
+    /// After `continue`, or the quote of `break '`.
     Label,
     /// Right after an operand or a header's name, where only a word that joins can follow.
     Infix,
@@ -126,6 +126,7 @@ impl Cursor {
             FixityDecl => unqualified(Role::Operator),
             Error if matches!(owner_kind, Some(ImplDef | TraitDef)) => Place::Keyword(&["fn"]),
             VariableRef | InfixExpr | Error => match previous_on_line(name).map(|it| it.kind()) {
+                Some(ContinueKw) => Place::Label,
                 Some(PubKw) => Place::Keyword(&["enum", "fn", "let", "struct", "trait", "type"]),
                 _ if parent.kind() == VariableRef && starts_statement(&parent) => {
                     unqualified(Role::Statement)

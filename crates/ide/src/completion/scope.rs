@@ -135,7 +135,7 @@ impl Context<'_> {
             Some(Ty::Adt(adt, _)) => self.in_scope(|def| match def {
                 Definition::Variant(variant) => variant.adt == adt,
                 _ => {
-                    self.unaliased(def) == Some(Definition::Adt(adt))
+                    symbol::unaliased(self.db, def) == Some(Definition::Adt(adt))
                         || def == Definition::Module(adt.module)
                 }
             }),

@@ -5,18 +5,18 @@
 
 use diagnostics::Code;
 use hir::{AdtId, AdtKind, Definition, Expr};
-use syntax::SyntaxKind::{Comma, LBrace, Path, RBrace};
-use syntax::{SyntaxToken, TextRange, TextSize, trimmed_range};
+use syntax::SyntaxKind::{Comma, Path};
+use syntax::{TextRange, trimmed_range};
 use types::Ty;
 
+use super::layout::{self, Braces};
 use super::naming::Names;
 use super::patch::{self, Patch};
-use super::{Action, ActionKind, Edit, Refusal, Site, layout, trial};
+use super::{Action, ActionKind, Edit, PLACEHOLDER, Refusal, Site, trial};
 use crate::{locate, patterns, symbol};
 
 const MISSING_CASES: Code = Code::Error(420);
 const UNREACHABLE_ARM: Code = Code::Warning(401);
-const BODY: &str = r#" => panic("not written yet")"#;
 
 pub(super) fn add_missing(site: &Site<'_>) -> Option<Action> {
     let around = site.token()?.parent_ancestors();
@@ -32,19 +32,14 @@ pub(super) fn add_missing(site: &Site<'_>) -> Option<Action> {
 
     let arms = Arms {
         site,
-        open: syntax::child_token(expr.syntax(), LBrace)?,
-        close: syntax::child_token(expr.syntax(), RBrace)?,
+        braces: Braces::of(expr.syntax())?,
         subject,
         expr,
     };
-    let diagnostic = site.analysis.diagnostics().iter().find(|it| {
-        let span = it.primary.span;
-        it.code == MISSING_CASES
-            && (span.file, span.range.start()) == (site.module.file(), arms.expr.range().start())
-    });
+    let start = TextRange::empty(arms.expr.range().start());
     let title = "Add the missing arms".to_owned();
     Some(Action {
-        diagnostic: diagnostic.cloned(),
+        diagnostic: site.diagnostic(MISSING_CASES, start),
         ..Action::new(ActionKind::Fix, title, arms.edits(&cases))
     })
 }
@@ -52,8 +47,7 @@ pub(super) fn add_missing(site: &Site<'_>) -> Option<Action> {
 struct Arms<'a> {
     site: &'a Site<'a>,
     expr: ast::MatchExpr,
-    open: SyntaxToken,
-    close: SyntaxToken,
+    braces: Braces,
     subject: &'a Ty,
 }
 
@@ -81,8 +75,8 @@ impl Arms<'_> {
                 it.code == UNREACHABLE_ARM
                     && span.file == site.module.file()
                     && text[span.range] == ***pattern
-                    && text[span.range.end().into()..].starts_with(BODY)
-                    && span.range.start() > self.open.text_range().start()
+                    && text[span.range.end().into()..].starts_with(&arm(""))
+                    && span.range.start() > self.braces.open.text_range().start()
             })
         };
         let needed: Vec<_> = patterns.iter().filter(is_needed).cloned().collect();
@@ -148,13 +142,12 @@ impl Arms<'_> {
     /// The new arms go last, laid out as the old ones are.
     fn patch(&self, mut patch: Patch, patterns: &[String]) -> Patch {
         let Site { text, root, .. } = self.site;
-        let (open, close) = (self.open.text_range(), self.close.text_range());
+        let inside = self.braces.inside();
         let last_arm = self.expr.arms().last();
-        let last_code = locate::code_before(root, close.start()).unwrap_or(self.open.clone());
+        let last_code = locate::code_before(root, inside.end()).unwrap_or(self.braces.open.clone());
         let has_comma = last_code.kind() == Comma;
-        let arms = patterns.iter().map(|pattern| format!("{pattern}{BODY}"));
-        let inside = &text[TextRange::new(open.end(), close.start())];
-        if last_arm.is_some() && !inside.contains(layout::BREAKS) {
+        let arms = patterns.iter().map(|pattern| arm(pattern));
+        if last_arm.is_some() && !text[inside].contains(layout::BREAKS) {
             let arms = arms.collect::<Vec<_>>().join(", ");
             let arms = if has_comma {
                 format!(" {arms},")
@@ -165,20 +158,19 @@ impl Arms<'_> {
             return patch;
         }
 
-        let closing_line = layout::new_line(text, self.expr.range().start());
+        let start = self.expr.range().start();
         let new_line = match last_arm.map(|arm| arm.range().start()) {
             Some(start) if layout::starts_line(text, start) => layout::new_line(text, start),
-            _ => [&closing_line, layout::level(text)].concat(),
+            _ => layout::new_line(text, start) + layout::level(text),
         };
         let has_commas = syntax::has_token(self.expr.syntax(), Comma);
         let comma = if has_commas { "," } else { "" };
         let arms: String = arms.map(|arm| format!("{new_line}{arm}{comma}")).collect();
-        let end = open.end() + TextSize::of(inside.trim_end());
-        if layout::starts_line(text, close.start()) {
-            patch.insert(end, arms);
-        } else {
-            patch.replace(TextRange::new(end, close.start()), arms + &closing_line);
-        }
+        self.braces.append_lines(text, &mut patch, start, arms);
         patch
     }
+}
+
+fn arm(pattern: &str) -> String {
+    format!("{pattern} => {PLACEHOLDER}")
 }

@@ -1,9 +1,9 @@
 //! Lines and indentation, so that new text looks like the text around it.
 
-use syntax::SyntaxKind::Whitespace;
-use syntax::{SyntaxNode, SyntaxToken, TextSize, trimmed_range};
+use syntax::SyntaxKind::{LBrace, RBrace, Whitespace};
+use syntax::{SyntaxNode, SyntaxToken, TextRange, TextSize, child_token, trimmed_range};
 
-use super::patch::{Role, Snippet};
+use super::patch::{Patch, Role, Snippet};
 
 pub(super) const BREAKS: [char; 2] = ['\n', '\r'];
 pub(super) const BLANKS: [char; 3] = [' ', '\t', '\u{A0}'];
@@ -106,5 +106,46 @@ pub(super) fn label(variable: &SyntaxNode) -> Snippet {
     {
         Some(name) => Snippet::token(name.text(), &[(Role::Field, name.text_range())]).then(": "),
         None => Snippet::default(),
+    }
+}
+
+/// The pair of braces around a list of members or arms.
+pub(super) struct Braces {
+    pub(super) open: SyntaxToken,
+    pub(super) close: SyntaxToken,
+}
+
+impl Braces {
+    pub(super) fn of(node: &SyntaxNode) -> Option<Self> {
+        Some(Self {
+            open: child_token(node, LBrace)?,
+            close: child_token(node, RBrace)?,
+        })
+    }
+
+    pub(super) fn inside(&self) -> TextRange {
+        TextRange::new(
+            self.open.text_range().end(),
+            self.close.text_range().start(),
+        )
+    }
+
+    /// Puts `lines`, each led by its line break, last. The closer then has a line of its own, indented
+    /// as the one that holds `owner`.
+    pub(super) fn append_lines(
+        &self,
+        text: &str,
+        patch: &mut Patch,
+        owner: TextSize,
+        lines: String,
+    ) {
+        let inside = self.inside();
+        let end = inside.start() + TextSize::of(text[inside].trim_end());
+        if starts_line(text, inside.end()) {
+            patch.insert(end, lines);
+        } else {
+            let blanks = TextRange::new(end, inside.end());
+            patch.replace(blanks, lines + &new_line(text, owner));
+        }
     }
 }

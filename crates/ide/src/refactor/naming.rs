@@ -34,8 +34,16 @@ impl<'a> Names<'a> {
         }
     }
 
-    pub(super) fn is_taken(&self, name: &str) -> bool {
+    fn is_taken(&self, name: &str) -> bool {
         self.visible.iter().any(|(it, _)| it == name)
+    }
+
+    /// `name`, with a number after it if it would hide something or `is_free` turns it down.
+    pub(super) fn free_name(&self, name: &str, mut is_free: impl FnMut(&str) -> bool) -> String {
+        let numbered = (2..).map(|number: u32| format!("{name}{number}"));
+        let mut candidates = std::iter::once(name.to_owned()).chain(numbered);
+        let free = candidates.find(|it| !self.is_taken(it) && is_free(it));
+        free.unwrap_or_default()
     }
 
     /// The name that `def` has here, if it is in scope.
@@ -139,6 +147,27 @@ impl<'a> Names<'a> {
                     Piece::Type(arg),
                     Piece::Text(if index > 0 { ", " } else { "" }),
                 ]);
+            }
+        }
+        Ok(text)
+    }
+
+    /// `A: Mul<Float> + Ord`
+    pub(super) fn type_param(
+        &mut self,
+        generics: &[Generic],
+        at: usize,
+    ) -> Result<String, Refusal> {
+        let lang = self.site.db.lang();
+        let mut text = generics[at].name.to_string();
+        for (index, bound) in generics[at].bounds.iter().enumerate() {
+            text += if index == 0 { ": " } else { " + " };
+            text += &self.item(Definition::Trait(bound.id))?;
+            let args = lang.written_args(&Ty::Param(at as u32), bound).iter();
+            let args = args.map(|ty| self.ty(ty, generics));
+            let args = args.collect::<Result<Vec<_>, _>>()?;
+            if !args.is_empty() {
+                text += &format!("<{}>", args.join(", "));
             }
         }
         Ok(text)

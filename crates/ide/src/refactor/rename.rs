@@ -57,9 +57,11 @@ impl Workspace {
         // A file that several programs share is patched once, for what any of them finds in it.
         let mut found = BTreeMap::new();
         for &(analysis, def) in &meanings {
-            for (span, token) in tokens_of(analysis.db(), def)? {
-                let place = (analysis.path(span.file), span.range.start());
-                found.insert(place, (token, Role::of(def)));
+            for def in [vec![def], parameters::in_impls(analysis.db(), def)].concat() {
+                for (span, token) in tokens_of(analysis.db(), def)? {
+                    let place = (analysis.path(span.file), span.range.start());
+                    found.insert(place, (token, Role::of(def)));
+                }
             }
         }
         let mut patches = Patches::new();

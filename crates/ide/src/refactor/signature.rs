@@ -5,7 +5,7 @@
 use hir::Definition;
 use syntax::SyntaxKind::{Ident, ParamList, RParen, TypeParamList};
 use syntax::{SyntaxNode, TextRange, tokens, trimmed_range};
-use types::{Db, Generic, Signature, Ty};
+use types::{Generic, Signature};
 
 use super::naming::Names;
 use super::patch::Patch;
@@ -50,8 +50,7 @@ fn patch(
     let generics = with_free_names(function, &names, &signature.generics, written.len());
     let mut insertions = Vec::new();
 
-    let inferred =
-        (written.len()..generics.len()).map(|at| declaration(site.db, &mut names, &generics, at));
+    let inferred = (written.len()..generics.len()).map(|at| names.type_param(&generics, at));
     let inferred = inferred.collect::<Result<Vec<_>, _>>()?.join(", ");
     let list = (function.syntax()).first_child_by_kind(&|kind| kind == TypeParamList);
     match (written.last(), list) {
@@ -94,32 +93,9 @@ fn with_free_names(
     let mut taken: rustc_hash::FxHashSet<_> = words.map(|it| it.text().to_owned()).collect();
     let mut generics = generics.to_vec();
     for generic in generics.iter_mut().skip(written) {
-        let numbered = (2..).map(|number: u32| format!("{}{number}", generic.name));
-        let mut candidates = std::iter::once(generic.name.to_string()).chain(numbered);
-        let free = candidates.find(|it| !names.is_taken(it) && taken.insert(it.clone()));
-        generic.name = free.unwrap_or_default().into();
+        generic.name = names
+            .free_name(&generic.name, |it| taken.insert(it.to_owned()))
+            .into();
     }
     generics
-}
-
-/// `A: Mul<Float> + Ord`
-fn declaration(
-    db: Db<'_>,
-    names: &mut Names<'_>,
-    generics: &[Generic],
-    at: usize,
-) -> Result<String, Refusal> {
-    let mut text = generics[at].name.to_string();
-    for (index, bound) in generics[at].bounds.iter().enumerate() {
-        text += if index == 0 { ": " } else { " + " };
-        text += &names.item(Definition::Trait(bound.id))?;
-        let args = db.lang().written_args(&Ty::Param(at as u32), bound).iter();
-        let args = args
-            .map(|ty| names.ty(ty, generics))
-            .collect::<Result<Vec<_>, _>>()?;
-        if !args.is_empty() {
-            text += &format!("<{}>", args.join(", "));
-        }
-    }
-    Ok(text)
 }

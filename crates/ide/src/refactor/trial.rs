@@ -143,14 +143,8 @@ impl Trial<'_> {
 fn names(db: Db<'_>, module: ModuleId) -> Vec<(TextRange, Definition)> {
     let written = symbol::occurrences(db, module).into_iter();
     let mut names: Vec<_> = written.map(|it| (it.range, it.def)).collect();
-    for body in db.hir.bodies(module) {
-        let types = db.body(body);
-        for (expr, _) in db.hir.body(body).db.exprs.iter() {
-            let range = db.hir.source_map(body).expr(expr);
-            let called = types.implicit_calls(expr);
-            names.extend(called.map(|it| (range, Definition::Function(it.function))));
-        }
-    }
+    let implicit = symbol::implicit_calls(db, module);
+    names.extend(implicit.map(|(body, expr, def)| (db.hir.source_map(body).expr(expr), def)));
     names
 }
 

@@ -361,6 +361,7 @@ f(b: o$0)",
 
 #[test]
 fn labels_in_reach() {
+    check("'a: loop { continue $0 }", expect!["'a"]);
     check(
         "'a: loop { 'b: for _ in [1] { break '$0 } }",
         expect!["'b 'a"],

@@ -4,6 +4,7 @@ mod broken;
 mod completion;
 mod edits;
 mod fixture;
+mod hierarchy;
 mod navigation;
 mod reading;
 mod refactor;

@@ -188,6 +188,14 @@ fn f(n: Int = P { x: 1 }.$0x) {}",
 #[test]
 fn an_operator_leads_to_the_impl_that_runs() {
     check_definition(
+        "struct G {}
+impl Index<Int, Int> for G { fn index(self, at: Int) -> Int { at } }
+G {}$0[1]",
+        expect![
+            "/project/main.eld: impl Index<Int, Int> for G { fn «index»(self, at: Int) -> Int { at } }"
+        ],
+    );
+    check_definition(
         "struct V {}
 impl Mul<Int> for V { fn mul(self, _n: Int) -> V { self } }
 impl Mul<Float> for V { fn mul(self, _x: Float) -> V { self } }

@@ -2,6 +2,7 @@ mod arms;
 mod extract;
 mod fixes;
 mod inline;
+mod members;
 mod properties;
 mod rename;
 mod signature;

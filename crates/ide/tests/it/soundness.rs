@@ -63,6 +63,12 @@ pub(crate) fn ask_everything(
 
         let mut places = Vec::from_iter(workspace.references(path, at).into_iter().map(|it| it.0));
         places.extend(ide::search(workspace, "").into_iter().map(|it| it.location));
+        places.extend(workspace.implementations(path, at));
+        let name = workspace.callable(path, at).map(|it| it.name_range);
+        let outgoing = workspace.outgoing_calls(path, name.unwrap_or_default());
+        for calls in [workspace.incoming_calls(path, at), outgoing].concat() {
+            assert!(calls.other.range.contains_range(calls.other.name_range));
+        }
         ranges.extend(workspace.prepare_rename(path, at));
         let actions = selections.map(|it| workspace.actions(path, it)).concat();
         let changes = actions.into_iter().map(|it| it.edits);

@@ -1,7 +1,10 @@
 //! From a name to its definition and its uses.
 
+use std::path::Path;
+
 use lsp_types::*;
 
+use crate::files::Files;
 use crate::server::{Result, Server};
 use crate::transport::failed;
 
@@ -14,11 +17,26 @@ pub(super) fn definition(
         return Ok(None);
     };
     let location = doc.analysis.location(span);
-    if let Err(cause) = doc.files.reveal(&location.path) {
-        let path = location.path.display();
-        return Err(failed(format!("cannot write `{path}`: {cause}")));
-    }
+    reveal(doc.files, &location.path)?;
     Ok(doc.files.location(&location))
+}
+
+/// Writes out a file of the library, so that the editor can open it.
+pub(super) fn reveal(files: &Files, path: &Path) -> Result<()> {
+    let failure = |cause| failed(format!("cannot write `{}`: {cause}", path.display()));
+    files.reveal(path).map_err(failure)
+}
+
+pub(super) fn implementations(
+    server: &mut Server,
+    params: ImplementationParams,
+) -> Result<Vec<Location>> {
+    let (path, offset) = server.cursor_in_workspace(&params.text_document_position_params)?;
+    let found = server.workspace.implementations(&path, offset);
+    Ok(found
+        .iter()
+        .filter_map(|it| server.files.location(it))
+        .collect())
 }
 
 pub(super) fn references(server: &mut Server, params: ReferenceParams) -> Result<Vec<Location>> {

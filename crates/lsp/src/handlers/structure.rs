@@ -127,7 +127,7 @@ pub(super) fn tree(server: &mut Server, params: TreeParams) -> Result<String> {
     ))
 }
 
-fn symbol_kind(known: &Kinds, kind: Kind) -> SymbolKind {
+pub(super) fn symbol_kind(known: &Kinds, kind: Kind) -> SymbolKind {
     match kind {
         Kind::Module => SymbolKind::Module,
         Kind::Struct | Kind::Alias => known.choose(SymbolKind::Struct, SymbolKind::Class),

@@ -66,6 +66,37 @@ fn navigation() {
 }
 
 #[test]
+fn implementations_and_calls() {
+    let mut client = project();
+    let mut found = client.ask("textDocument/prepareCallHierarchy", "a.eld", at(1, 12));
+    expect![[
+        r#"{kind: 12, name: "area", range: 1:0-3:1, selectionRange: 1:7-1:11, uri: "lib.eld"}"#
+    ]]
+    .assert_eq(&client.show(&found));
+    let mut callers = client.request(
+        "callHierarchy/incomingCalls",
+        json!({ "item": found[0].take() }),
+    );
+    expect![[r#"
+        {from: {kind: 2, name: "a.eld", range: 0:0-3:0, selectionRange: 0:0-0:0, uri: "a.eld"}, fromRanges: [1:11-1:15]}
+        {from: {kind: 2, name: "other.eld", range: 0:0-1:15, selectionRange: 0:0-0:0, uri: "other.eld"}, fromRanges: [1:5-1:9]}"#]].assert_eq(&client.show(&callers));
+    let script = json!({ "item": callers[0]["from"].take() });
+    let callees = client.request("callHierarchy/outgoingCalls", script);
+    assert_eq!(
+        [0, 1].map(|at| &callees[at]["to"]["name"]),
+        ["area", "print"]
+    );
+
+    client.open("b.eld", "trait Sink<T> {}\nimpl Sink<Int> for Char {}");
+    client.check(
+        "implementation",
+        "b.eld",
+        at(0, 7),
+        expect![[r#"{range: 1:0-1:23, uri: "b.eld"}"#]],
+    );
+}
+
+#[test]
 fn a_definition_in_the_library_is_a_file_that_can_be_opened() {
     let mut client = project();
     let found = client.ask("textDocument/definition", "a.eld", at(2, 0));

@@ -375,10 +375,12 @@ pub fn f($0by: Int = 2) -> Int { by }",
         "step",
         "trait T { fn m(self, by: Int) -> Int }
 impl T for Int { fn m(self, by: Int) -> Int { by } }
+impl T for Char { fn m(self, other: Int) -> Int { other } }
 print(1.m($0by: 2))",
         expect![[r#"
             trait T { fn m(self, step: Int) -> Int }
-            impl T for Int { fn m(self, by: Int) -> Int { by } }
+            impl T for Int { fn m(self, step: Int) -> Int { step } }
+            impl T for Char { fn m(self, other: Int) -> Int { other } }
             print(1.m(step: 2))"#]],
     );
     check(
