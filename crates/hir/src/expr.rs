@@ -115,7 +115,7 @@ pub enum Expr {
         name: SmolStr,
         args: Box<[ExprIdx]>,
     },
-    /// `name: value`. Only the last arguments of a call are named, and no name is there twice.
+    /// `name: value`. Only the last arguments of a call that parses are named, and no name twice.
     #[doc(hidden)]
     Named { name: SmolStr, value: ExprIdx },
     /// `expr?`

@@ -26,7 +26,10 @@ impl Context<'_> {
         positional: impl Iterator<Item = ast::Expr>,
         named: impl Iterator<Item = ast::NamedArg>,
     ) -> Box<[ExprIdx]> {
-        let mut positional: Vec<_> = positional.collect();
+        let mut named = named.peekable();
+        let first_named = named.peek().map(|it| it.range().start());
+        let is_early = |arg: &ast::Expr| first_named.is_none_or(|it| arg.range().start() < it);
+        let (mut positional, late): (Vec<_>, Vec<_>) = positional.partition(is_early);
         let mut misspelt = Vec::new();
         while let Some(arg) = positional.last().and_then(|it| self.named_with_equals(it)) {
             positional.pop();
@@ -51,6 +54,8 @@ impl Context<'_> {
                 }
             }
         }
+        // The parser has reported these. Left behind a name, they are matched with no parameter.
+        args.extend(late.iter().map(|it| self.expr(it)));
         args.into()
     }
 

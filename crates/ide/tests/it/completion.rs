@@ -352,6 +352,12 @@ S {}.m(b: 1, $0)",
         expect!["a:"],
     );
     check(
+        "struct S {}
+impl S { fn m(self, all: Int, b: Int) {} }
+S {}.m(b: 1, a$0)",
+        expect!["all:"],
+    );
+    check(
         "fn f(a: Int, b: Bool) {}
 let (n, ok) = (1, true)
 f(b: o$0)",
