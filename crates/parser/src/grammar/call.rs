@@ -23,8 +23,7 @@ pub(super) fn call(p: &mut Parser<'_>) -> SyntaxKind {
     p.node(ArgList, |p| {
         _ = list(p, EXPR_FIRST, "an expression", &mut arg)
     });
-    // Which parameter a late argument is for cannot be told, so later stages get no call.
-    if has_late { Error } else { CallExpr }
+    CallExpr
 }
 
 /// `name: value`

@@ -326,10 +326,8 @@ fn member(p: &mut Parser<'_>) -> SyntaxKind {
     if !p.at_on_line(LParen) {
         return FieldExpr;
     }
-    match call(p) {
-        CallExpr => MethodCallExpr,
-        broken => broken,
-    }
+    call(p);
+    MethodCallExpr
 }
 
 /// `[index]`
