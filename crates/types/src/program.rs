@@ -78,11 +78,21 @@ impl CheckedProgram {
         self.hir.export(input);
         if let Some(it) = self.hir[input].items.it
             && !has_own_it
+            && !self.has_iterator_named_it()
             && !self.db().global(it).is_unit()
         {
             self.hir.bind(input, "it".into(), Definition::Global(it));
         }
         addition
+    }
+
+    /// After `let it = xs.iter()`, the first `it.next()` must not take the name from the second.
+    fn has_iterator_named_it(&self) -> bool {
+        let Some(Definition::Global(it)) = self.hir.outer_value("it") else {
+            return false;
+        };
+        let db = self.db();
+        self.hir[it.module].items.it != Some(it) && db.lang().item_of(&db.global(it)).is_some()
     }
 
     /// Hides the names and the `impl`s of the latest input, which was added after `before` and has

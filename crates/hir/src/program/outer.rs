@@ -124,6 +124,12 @@ impl Program {
         self.outer.names[Namespace::of(def) as usize].insert(name, (author, binding));
     }
 
+    /// What the name of a value means to the next input.
+    pub fn outer_value(&self, name: &str) -> Option<Definition> {
+        let (_, binding) = self.outer.names[Namespace::Value as usize].get(name)?;
+        binding.def()
+    }
+
     /// Whether the name of a definition still means it, or a copy of it, to the next input.
     pub fn is_in_outer_scope(&self, def: Definition) -> bool {
         let newest = self.outer.names[Namespace::of(def) as usize].get(self.name(def));

@@ -148,6 +148,10 @@ last('c', 2)
             steps: fn(Point) -> Int = <fn>
             → :doc Spot
             type Spot = Point
+
+                x: Int
+                fn Ord::cmp(self, other: Self) -> Ordering
+                fn Display::to_string(self) -> String
             → type Spot = String
             type Spot
             → let spot: Spot = "a"
@@ -205,6 +209,37 @@ v * 3
             V::mul: fn(V, Int) -> Int
             → v * 3
             6: Int
+        "#]],
+    );
+}
+
+#[test]
+fn an_iterator_that_is_named_it_keeps_the_name() {
+    check(
+        "
+let it = (1..4).iter()
+it.next()
+it.next()
+let it = 1
+(1..4).iter()
+it.to_list()
+it.len()
+",
+        expect![[r#"
+            → let it = (1..4).iter()
+            it: Iter<Int> = <iter>
+            → it.next()
+            Some(1): Option<Int>
+            → it.next()
+            Some(2): Option<Int>
+            → let it = 1
+            it: Int = 1
+            → (1..4).iter()
+            <iter>: Iter<Int>
+            → it.to_list()
+            [1, 2, 3]: List<Int>
+            → it.len()
+            3: Int
         "#]],
     );
 }
