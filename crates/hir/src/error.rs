@@ -269,6 +269,9 @@ pub(crate) enum JumpError {
         name: SmolStr,
         similar: Option<Similar>,
     },
+    UnquotedLabel {
+        name: SmolStr,
+    },
     BreakWithValue {
         keyword: &'static str,
     },

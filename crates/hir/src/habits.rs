@@ -202,6 +202,9 @@ fn type_advice(name: &str) -> Option<&'static str> {
             "a lazy sequence is an `Iter<T>`, which `.iter()` or a function with `yield` makes"
         }
         "Into" => "implement `From` for the other type, and call `Type::from(value)`",
+        "AddAssign" | "SubAssign" | "MulAssign" | "DivAssign" => {
+            "`a += b` needs only the trait of `a + b`"
+        }
         "IndexMut" => "`x[key] = value` calls the trait `SetIndex<K, V>`",
         _ => return None,
     })

@@ -58,10 +58,10 @@ impl<'a> Db<'a> {
 
     /// A function's header, such as `fn add<A: Add>(a: A, b: A) -> A`.
     pub fn display_header(self, id: FunctionId) -> String {
-        self.header_naming(id, &self.signature(id).generics)
+        self.header_naming(id, &self.signature(id).generics, true)
     }
 
-    /// The header of a trait's method as an `impl` has to write it.
+    /// The header of a trait's method as an `impl` has to write it, which is without defaults.
     pub(crate) fn display_header_in(self, declaration: FunctionId, block: ImplId) -> String {
         let mut generics = self.signature(declaration).generics.to_vec();
         let (ty, names) = (self.impl_self(block), self.impl_generics(block));
@@ -72,20 +72,20 @@ impl<'a> Db<'a> {
                 _ => self.display(arg, &names).into(),
             };
         }
-        self.header_naming(declaration, &generics)
+        self.header_naming(declaration, &generics, false)
     }
 
-    fn header_naming(self, id: FunctionId, generics: &[Generic]) -> String {
+    fn header_naming(self, id: FunctionId, generics: &[Generic], has_defaults: bool) -> String {
         let (function, signature) = (&self.hir[id], self.signature(id));
         let printer = Printer::new(self, generics, &[&signature.ty]);
         let params = function.params.iter().zip(signature.params()).enumerate();
         let params = params.map(|(index, (param, ty))| match param.default {
             _ if index == 0 && function.has_self => "self".to_owned(),
-            Some(default) => {
+            Some(default) if has_defaults => {
                 let (ty, default) = (printer.ty(ty), self.display_default(default));
                 format!("{}: {ty} = {default}", param.name)
             }
-            None => format!("{}: {}", param.name, printer.ty(ty)),
+            _ => format!("{}: {}", param.name, printer.ty(ty)),
         });
         let mut text = format!(
             "fn {}{}({})",

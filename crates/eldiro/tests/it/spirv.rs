@@ -117,29 +117,29 @@ fn the_repl_goes_on_after_a_refusal() {
         &["-q"],
         inputs,
         expect![[r#"
-        error[E0703]: a shader cannot use recursion
-         --> <input 1>:1:23
-          |
-        1 | fn f(n: Int) -> Int { f(n) }
-          |                       ^^^^ `f` is called while it is still running
-          |
-          = note: call path: `f`
-          = help: write it as a loop
-        error[E0201]: unknown name `g`
-         --> <code>:1:1
-          |
-        1 | g
-          | ^ not found in this scope
-        error: `:spirv` takes the name of a function that `fn` defined
-        error[E0701]: `print` cannot be a kernel
-          --> prelude:57:8
-           |
-        57 | pub fn print<T>(value: T) { _print(f"{value}") }
-           |        ^^^^^ this is generic
-           |
-           = help: write the types of its parameters, or call it from a function that has them
-        1: Int
-        [exit 1]
-    "#]],
+            error[E0703]: a shader cannot use recursion
+             --> <input 1>:1:23
+              |
+            1 | fn f(n: Int) -> Int { f(n) }
+              |                       ^^^^ `f` is called while it is still running
+              |
+              = note: call path: `f`
+              = help: write it as a loop
+            error[E0201]: unknown name `g`
+             --> <code>:1:1
+              |
+            1 | g
+              | ^ not found in this scope
+            error: `:spirv` takes the name of a function that `fn` defined
+            error[E0701]: `print` cannot be a kernel
+              --> prelude:72:8
+               |
+            72 | pub fn print<T>(value: T) { _print(f"{value}") }
+               |        ^^^^^ this is generic
+               |
+               = help: write the types of its parameters, or call it from a function that has them
+            1: Int
+            [exit 1]
+        "#]],
     );
 }

@@ -10,6 +10,7 @@
 //!         continue 'rows      target 1
 //! ```
 
+use smol_str::SmolStr;
 use syntax::SyntaxToken;
 use text_size::TextRange;
 
@@ -110,6 +111,10 @@ impl Context<'_> {
     }
 
     pub(super) fn break_expr(&mut self, expr: &ast::BreakExpr) -> Expr {
+        if let Some((name, range)) = self.unquoted_label(expr) {
+            self.report(range, JumpError::UnquotedLabel { name });
+            return Expr::Invalid(Box::default());
+        }
         let found = self.find_loop("break", expr.label(), expr.range());
         let value = expr.value().map(|value| self.expr(&value));
         let invalid = || Expr::Invalid(value.into_iter().collect());
@@ -123,6 +128,21 @@ impl Context<'_> {
         };
         self.report(expr.range(), JumpError::BreakWithValue { keyword });
         invalid()
+    }
+
+    /// The `rows` of `break rows`, if a loop is labelled `'rows` and the innermost can take no value.
+    fn unquoted_label(&self, expr: &ast::BreakExpr) -> Option<(SmolStr, TextRange)> {
+        let Some(ast::Expr::VariableRef(value)) = expr.value() else {
+            return None;
+        };
+        if expr.label().is_some() || self.loops.last()?.kind == LoopKind::Plain {
+            return None;
+        }
+        let written = value.name()?;
+        let labels = self.loops.iter().filter_map(|it| it.label);
+        let mut names = labels.map(|it| &self.resolver.db.labels[it].name);
+        let name = names.find(|it| it[1..] == *written.text())?;
+        Some((name.clone(), written.text_range()))
     }
 
     pub(super) fn continue_expr(&mut self, expr: &ast::ContinueExpr) -> ExprIdx {

@@ -97,6 +97,7 @@ fn mistakes_in_labels() {
         "
 'rows: for _ in [1] {
     break 'rowz
+    break rows
     continue 'other
     loop { break 'rows 1 }
     || { continue 'rows }
@@ -107,6 +108,8 @@ fn mistakes_in_labels() {
         expect![[r#"
             E0211 «'rowz» unknown label `'rowz`: no loop around this has it
               help: did you mean `'rows`?
+            E0211 «rows» a label starts with a quote
+              fixed: break 'rows
             E0211 «'other» unknown label `'other`: no loop around this has it
               help: label a loop as in `'other: for …`
             E0211 «break 'rows 1» `break` cannot give a `for` a value

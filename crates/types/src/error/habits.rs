@@ -101,6 +101,7 @@ pub(super) fn method(receiver: &Ty, name: &str) -> Option<&'static str> {
         (Ty::Float, "atan") => "write `x.atan2(1.0)`",
         (Ty::Float, "log") => "for any base, write `x.ln() / base.ln()`",
         (Ty::Adt(..), "nth") => "on an `Iter`, write `skip(n).next()`",
+        (Ty::Adt(..), "flatten") => "on an `Iter` of iterators, write `flat_map(|inner| inner)`",
         (_, "partial_cmp") => "`cmp` orders all values, so it gives no `Option`",
         (_, "iter_mut") => "to change the elements, assign to `xs[i]` in `for i in 0..xs.len()`",
         (_, "for_each" | "forEach" | "each") => "write a `for` loop",
@@ -118,6 +119,13 @@ pub(super) fn associated(owner: &Ty, name: &str) -> Option<&'static str> {
         (Ty::List(_), "new" | "with_capacity") => Some("an empty list is `[]`"),
         (Ty::String, "new" | "with_capacity") => Some("an empty string is `\"\"`"),
         (Ty::String, "from") => Some("a literal is a `String` already; all else has `to_string()`"),
+        (Ty::String, "from_utf8" | "from_utf8_lossy") => {
+            Some("`Bytes` has `to_text()` and `to_text_lossy()`")
+        }
+        (Ty::Bytes, "from") => Some("write `Bytes::from_list(ints)` or `text.to_bytes()`"),
+        (Ty::Adt(..), "default") => {
+            Some("give the fields defaults, as in `top: Int = 10`, and leave them out")
+        }
         (Ty::Set(_), "from") => Some("make a set from a list with `to_set()`"),
         (Ty::Map(_), "from") => Some("write `[key: value]`, or `to_map()` on a list of pairs"),
         (Ty::Int | Ty::Float, "from") => Some("convert numbers with `as`"),

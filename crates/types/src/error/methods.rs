@@ -101,7 +101,7 @@ impl Writer<'_> {
         }
         if args.is_empty() {
             match name {
-                "clone" | "to_owned" | "to_vec" => return self.copying(diagnostic, call),
+                "clone" | "copy" | "to_owned" | "to_vec" => return self.copying(diagnostic, call),
                 "collect" if self.collects_existing_list(call) => {
                     return diagnostic
                         .with_fix("for a list of its own, write `copy`", place, "copy")

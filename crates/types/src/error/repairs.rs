@@ -70,6 +70,7 @@ impl Writer<'_> {
                 .rewrite(diagnostic, expr, appended(".iter()"), "add `.iter()`")
                 .keep_fix_if(is_declared && equality(item, found.element()) != Fit::No),
             (Ty::Bytes, Ty::String, _) => diagnostic.with_help("`to_bytes()` gives its UTF-8"),
+            (Ty::Bytes, Ty::List(_), _) => diagnostic.with_help("convert with `Bytes::from_list(ints)` and `to_list()`"),
             (Ty::String, Ty::Bytes, _) => diagnostic.with_help("read it as UTF-8 with `to_text()` or `to_text_lossy()`"),
             _ if self.payload(expected) == Some(found) => {
                 let is_operand = operator.is_some() || cause == Cause::Usage;

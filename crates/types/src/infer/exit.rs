@@ -67,7 +67,13 @@ impl Checker<'_> {
         };
         let item = self.fresh("the items of", Place::Expr(body));
         let iter = self.db.lang().iter_of(item.clone());
-        if self.unify(place, &iter, &result, cause).is_err() {
+        // The body's own value is dropped, so an explanation of the type must not go on at it.
+        let unified_at = if place == Place::Expr(body) {
+            Place::Focus(body)
+        } else {
+            place
+        };
+        if self.unify(unified_at, &iter, &result, cause).is_err() {
             let result = self.resolve(&result, place);
             self.table.poison(&item);
             self.report(place, TypeError::GeneratorResult { result, body });

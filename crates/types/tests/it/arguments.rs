@@ -109,3 +109,19 @@ print([1].iter().count(1, 2))
         "#]],
     );
 }
+
+#[test]
+fn a_missing_method_is_shown_without_its_defaults() {
+    check_rendered(
+        "trait Step { fn step(self, by: Int = 1) }\nimpl Step for Int {}",
+        expect![[r#"
+            error[E0407]: this `impl` of `Step` lacks `step`
+             --> main.eld:2:1
+              |
+            2 | impl Step for Int {}
+              | ^^^^^^^^^^^^^^^^^
+              |
+              = help: add `fn step(self, by: Int) { … }`
+        "#]],
+    );
+}

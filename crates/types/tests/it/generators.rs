@@ -60,7 +60,7 @@ fn a_result_that_is_no_iterator() {
         "
 fn listed() -> List<Int> { yield 1 }
 struct S {}
-impl S { fn items(self) { yield 1 } }
+impl S { fn items(self) -> () { yield 1 } }
 fn outer() -> Iter<Int> { [1].retain(|x| { yield x }); yield 0 }
 ",
         expect![[r#"
@@ -73,12 +73,12 @@ fn outer() -> Iter<Int> { [1].retain(|x| { yield x }); yield 0 }
               = help: write `Iter<Int>`
 
             error[E0326]: a generator gives an `Iter`, not `()`
-             --> main.eld:3:13
+             --> main.eld:3:28
               |
-            3 | impl S { fn items(self) { yield 1 } }
-              |             ^^^^^         ------- this makes it a generator
+            3 | impl S { fn items(self) -> () { yield 1 } }
+              |                            ^^   ------- this makes it a generator
               |
-              = help: write `-> Iter<T>`, with the type of the items for `T`
+              = help: leave the result out, or write an `Iter`
 
             error[E0326]: a generator gives an `Iter`, not a `Bool`
              --> main.eld:4:42
@@ -89,6 +89,36 @@ fn outer() -> Iter<Int> { [1].retain(|x| { yield x }); yield 0 }
               |                                            this makes it a generator
               |
               = help: to yield from the function around it, write a `for` loop in place of the closure
+        "#]],
+    );
+}
+
+#[test]
+fn only_a_method_of_no_trait_may_leave_out_its_result() {
+    check_rendered(
+        "
+struct Pair {}
+trait Walk { fn walk(self) -> Iter<Int> }
+impl Walk for Pair { fn walk(self) { yield 1 } }
+impl Pair { fn iter(self) { yield 1 } }
+fn f(pair: Pair) { for _ in pair {} }
+",
+        expect![[r#"
+            error[E0219]: a generator of a trait must write its result
+             --> main.eld:3:25
+              |
+            3 | impl Walk for Pair { fn walk(self) { yield 1 } }
+              |                         ^^^^
+              |
+              = help: write `-> Iter<T>`, with the type of the items for `T`
+
+            error[E0316]: `for` cannot iterate over a `Pair`
+             --> main.eld:5:29
+              |
+            5 | fn f(pair: Pair) { for _ in pair {} }
+              |                             ^^^^
+              |
+              = help: iterate over its `iter()`
         "#]],
     );
 }

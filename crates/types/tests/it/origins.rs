@@ -67,6 +67,7 @@ fn the_origin_may_be_in_another_body() {
     check_origins(r#"let ys = []; ys.push(«1»); fn f() -> Int { ys.push("a"); 0 }"#);
     check_origins(r#"let ys = []; fn add() { ys.push(«1») }; add(); ys.push("a")"#);
     check_origins(r#"fn f(x) { [1].contains(«x») }; f("a")"#);
+    check_origins("fn f() { yield «1» }; let cs: Iter<Char> = f()");
 }
 
 #[test]

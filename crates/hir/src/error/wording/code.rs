@@ -214,6 +214,8 @@ impl Error for JumpError {
                     None => diagnostic.with_help(format!("label a loop as in `{name}: for …`")),
                 }
             }
+            Self::UnquotedLabel { name } => error(span, 211, "a label starts with a quote")
+                .with_fix(format!("write `{name}`"), span, name.as_str()),
             Self::BreakWithValue { keyword } => {
                 let message = format!("`break` cannot give a `{keyword}` a value");
                 error(span, 211, message).with_help("only `loop` has a value")
