@@ -62,6 +62,8 @@ impl Problem {
         let in_library = path.iter().rev().take_while(|it| own_span(it).is_none());
         let library_call = in_library.map(|site| site.function.as_str()).last();
         let library_call = library_call.filter(|name| !name.is_empty() && !name.contains("::_"));
+        // The default of a parameter is a function such as `assert.message`.
+        let library_call = library_call.and_then(|name| name.split('.').next());
         let mut diagnostic = self.describe(library_call, span);
 
         let calls = own.windows(2).enumerate();
@@ -118,8 +120,8 @@ impl Problem {
                 "a shader has no heap for this iterator to live on".to_owned(),
             )
             .with_help(
-                "it must become a plain loop: do not `peek` at it, share it between two adaptors or \
-                 choose it by a branch",
+                "it must become a plain loop: do not let a branch or a loop choose which iterator a \
+                 variable holds",
             ),
             Self::NotConstant { name } => error(
                 Code::Error(705),

@@ -12,7 +12,8 @@
 //! 2. `semantics` rewrites whatever can fail on the CPU into what a shader does instead. The
 //!    optimiser comes later, so it cannot assume a failure that will not happen.
 //! 3. `check` rejects what a shader cannot do, as it was written.
-//! 4. The optimiser turns structs into locals and iterators into loops, and `check` rejects those that are left.
+//! 4. The optimiser turns structs into locals and iterators into loops, and `check` rejects those that
+//!    are left.
 //! 5. `emit` builds each function on its own, and `link` joins them in a fixed order.
 //!
 //! The format is defined by the Khronos Group's *SPIR-V Specification*. The crate sees only the MIR,

@@ -30,7 +30,8 @@ macro_rules! agree_with_the_vm {
 agree_with_the_vm! {
     collatz quotient remainder by_constants bits int_methods nested_exits stepped is_prime logic
     matching ray_marching own_iterator constants generics uncontracted float_remainder rounding
-    to_int to_float zeros scene matrices particles
+    to_int to_float zeros scene matrices particles labels let_chains swaps
+    named_arguments mixed_operators chains generators
 }
 
 on_device! {
@@ -72,6 +73,7 @@ on_device! {
         check_ints("a.pow(b) + 1", &[(2, -1, 0), (2, 3, 9)]);
         check_ints("5.clamp(a, b) + 1", &[(3, 1, 0), (1, 3, 4)]);
         check_ints("for _ in (0..a).step_by(b) {}; 1", &[(3, 0, 0), (3, 1, 1)]);
+        check_ints("(1..9).iter().step_by(a).take(b).sum()", &[(0, 1, 0), (1, -1, 0), (2, 2, 4)]);
     }
 
     the_shortest_buffer_is_the_bound {
@@ -154,6 +156,7 @@ fn vm_function(text: &str, name: &str) -> (Vec<Ty>, Ty, impl FnMut(&[u64]) -> Op
     let kernel = FnRef { function, args };
     let entries = [Entry::Script(&added), Entry::Function(&kernel)];
     let [script, kernel] = entries.map(|entry| builder.build(db, &mut program, entry).unwrap());
+    mir::generator::lower(&mut program, 0);
     let (mut runtime, mut vm, mut code) =
         (runtime::Runtime::new(), vm::Vm::new(), vm::Code::default());
     runtime.link(&program).unwrap();

@@ -181,6 +181,41 @@ fn shared_and_recursive_values() {
 }
 
 #[test]
+fn iterators_that_are_not_plain_loops() {
+    check_bodies(
+        "fn down(n: Int) -> Iter<Int> { yield n; for m in down(n - 1) { yield m } }",
+        &[
+            "let mut it = (0..n).iter(); for _ in 0..n { it = it.skip(1) }; it.sum()",
+            "(if n > 0 { (0..n).iter() } else { (n..0).iter().skip(1) }).sum()",
+            "down(n).take(3).sum()",
+            "(0..n).iter().chunks(2).count()",
+            "(0..n).iter().map(|i| { print(i); i }).sum()",
+            "let f = |i: Int| i + n; (0..n).iter().map(f).sum()",
+            "let fn f(i: Int) -> Int { i + n }; f(1)",
+            "Bytes::filled(n, 0).len()",
+        ],
+        expect![[r#"
+            let mut it = (0..n).iter(); for _ in 0..n { it = it.skip(1) }; it.sum()
+                error[E0704]: a shader has no heap for this iterator to live on --> a.eld:3:14
+            (if n > 0 { (0..n).iter() } else { (n..0).iter().skip(1) }).sum()
+                error[E0704]: a shader has no heap for this iterator to live on --> a.eld:3:13
+            down(n).take(3).sum()
+                error[E0703]: a shader cannot use recursion --> a.eld:1:50
+            (0..n).iter().chunks(2).count()
+                error[E0702]: a shader cannot call `Iter::chunks` --> a.eld:3:1
+            (0..n).iter().map(|i| { print(i); i }).sum()
+                error[E0702]: a shader cannot call `print` --> a.eld:3:25
+            let f = |i: Int| i + n; (0..n).iter().map(f).sum()
+                error[E0702]: a shader cannot use closures, function values or `dyn` --> a.eld:3:5
+            let fn f(i: Int) -> Int { i + n }; f(1)
+                error[E0702]: a shader cannot use closures, function values or `dyn` --> a.eld:3:8
+            Bytes::filled(n, 0).len()
+                error[E0702]: a shader cannot call `Bytes::filled` --> a.eld:3:1
+        "#]],
+    );
+}
+
+#[test]
 fn variables_that_are_not_constants() {
     check_bodies(
         "use std::env; struct P { x: Int }; let mut m = 1; let a = env::args().len(); let p = P { x: 1 }; p.x = 2",

@@ -272,3 +272,92 @@ fn particles(x: Float, y: Float) -> Float {
     }
     particle.before.from.x + particle.start.from.y + particle.bounces as Float
 }
+
+fn labels(a: Int, b: Int) -> Int {
+    let mut total = 0
+    let found = 'search: loop {
+        'rows: for row in 0..a & 7 {
+            for column in 0..b & 7 {
+                if column > row { continue 'rows }
+                if row * column == 12 { break 'search row }
+                total += column
+            }
+        }
+        break -1
+    }
+    total * 10 + found
+}
+
+fn halved(n: Int) -> Option<Int> { if n % 2 == 0 { Some(n / 2) } else { None } }
+
+fn let_chains(a: Int, b: Int) -> Int {
+    let mut n = a & 0xffff
+    while let Some(half) = halved(n) && half > 0 { n = half }
+    if let Some(x) = halved(a) && x > 0 && let Some(y) = halved(b) { x ^ y } else { n }
+}
+
+type Pair<T> = (T, T)
+
+fn swaps(a: Int, n: Int) -> Int {
+    let first: Pair<Int> = (a & 255, 1)
+    let (mut x, mut y) = first
+    for _ in 0..n & 15 { (x, y) = (y, x + y) }
+    (_, y) = (y, x ^ y)
+    y ^ 0xcbf29ce484222325
+}
+
+struct Lens { zoom: Int = 2, shift: Int = 0 }
+
+fn through(n: Int, lens: Lens = Lens {}, limit: Int = 1000) -> Int {
+    (n * lens.zoom + lens.shift) % limit
+}
+
+fn named_arguments(a: Int, b: Int) -> Int {
+    let lens = Lens { shift: b & 63 }
+    through(a & 1023) + through(b & 1023, limit: 7, lens: Lens { zoom: 5, ..lens })
+}
+
+struct Span { low: Float, high: Float }
+
+impl Mul<Float> for Span {
+    fn mul(self, by: Float) -> Span { Span { low: self.low * by, high: self.high * by } }
+}
+
+impl Mul<Span> for Float {
+    fn mul(self, span: Span) -> Span { span * self }
+}
+
+impl Index<Bool, Float> for Span {
+    fn index(self, is_high: Bool) -> Float { if is_high { self.high } else { self.low } }
+}
+
+fn mixed_operators(x: Float, y: Float) -> Float {
+    let mut span = 0.5 * Span { low: x, high: y }
+    span *= 3.0
+    span[x < y]
+}
+
+fn chains(a: Int, b: Int) -> Int {
+    let (n, k) = (a & 31, b & 7)
+    let squares = (0..n).iter().filter(|i| i % 3 != k).map(|i| i * i + k + n).sum()
+    let pairs = (0..n).iter().zip((k..=20).iter().step_by(2)).map(|(i, j)| i * j).max()
+    let nested = (0..k).iter().flat_map(|i| (i..n).iter().take(3)).chain((1..k).iter()).count()
+    squares + pairs.unwrap_or(-1) + nested
+}
+
+fn hailstones(mut n: Int) -> Iter<Int> {
+    while n != 1 {
+        yield n
+        n = if n % 2 == 0 { n / 2 } else { 3 * n + 1 }
+    }
+    yield 1
+}
+
+fn generators(a: Int, b: Int) -> Int {
+    let other = hailstones((b & 255) + 1)
+    let mut total = other.next().unwrap_or(0)
+    for (at, n) in hailstones((a & 255) + 1).enumerate() {
+        if n % 5 == 0 { total += other.next().unwrap_or(at) }
+    }
+    total + other.peek().unwrap_or(0) + other.take(2).sum() + other.skip(1).count()
+}
