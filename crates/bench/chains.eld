@@ -1,7 +1,16 @@
 # Each chain of iterators is followed by the loop that one would write in its place. Both take the same
 # arguments and give the same number. No chain allocates, which the optimiser's tests check.
 
-struct Input { xs: List<Int>, ys: List<Int>, ages: Map<Int, Int>, text: String }
+struct Input {
+    xs: List<Int>
+    ys: List<Int>
+    ages: Map<Int, Int>
+    text: String
+    bytes: Bytes
+    parts: List<Part>
+}
+
+struct Part { count: Int, weight: Float }
 
 fn filter_map_sum(input: Input, k: Int) -> Int {
     input.xs.iter().filter(|x| x % 3 != 0).map(|x| x * k).sum()
@@ -101,6 +110,41 @@ fn string_source_by_hand(input: Input, k: Int) -> Int {
     count
 }
 
+fn bytes_source(input: Input, k: Int) -> Int {
+    input.bytes.iter().filter(|byte| byte < 128).map(|byte| byte ^ k).sum()
+}
+
+fn bytes_source_by_hand(input: Input, k: Int) -> Int {
+    let mut sum = 0
+    for byte in input.bytes {
+        if byte < 128 { sum += byte ^ k }
+    }
+    sum
+}
+
+fn structs(input: Input, k: Int) -> Int {
+    let many = input.parts.iter().filter(|part| part.count > k)
+    many.map(|part| part.weight * part.count as Float).sum() as Int
+}
+
+fn structs_by_hand(input: Input, k: Int) -> Int {
+    let mut sum = 0.0
+    for part in input.parts {
+        if part.count > k { sum += part.weight * part.count as Float }
+    }
+    sum as Int
+}
+
+fn skip_and_step(input: Input, k: Int) -> Int {
+    input.xs.iter().skip(3).step_by(2).fold(k, |sum, x| sum + x)
+}
+
+fn skip_and_step_by_hand(input: Input, k: Int) -> Int {
+    let (xs, mut sum) = (input.xs, k)
+    for at in (3..xs.len()).step_by(2) { sum += xs[at] }
+    sum
+}
+
 fn neighbours(x: Int, y: Int) -> Iter<(Int, Int)> {
     for dx in -1..=1 {
         for dy in -1..=1 {
@@ -157,6 +201,8 @@ fn measure(rounds: Int, work: fn(Input, Int) -> Int) {
         ys: List::generate(1000, |index| index * 53 % 997),
         ages: List::generate(1000, |index| (index * 7, index % 90)).to_map(),
         text: "a naïve text, ".repeat(70),
+        bytes: Bytes::from_list(List::generate(1000, |index| index * 37 % 256)),
+        parts: List::generate(1000, |index| Part { count: index % 150, weight: index as Float }),
     }
     let mut total = 0
     for round in 0..rounds { total = (total + work(input, round % 100)) % 1000003 }

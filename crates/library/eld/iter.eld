@@ -138,8 +138,8 @@ impl<T> Iter<T> {
         let mut result: Option<T> = None
         for item in self {
             result = match result {
-                Some(value) => Some(f(value, item)),
-                None => Some(item),
+                Some(value) => Some(f(value, item))
+                None => Some(item)
             }
         }
         result
@@ -233,12 +233,19 @@ impl<T> Iter<T> {
     }
 
     fn _windows(self, size: Int) -> Iter<List<T>> {
-        let window: List<T> = []
+        let mut window: List<T> = []
         for item in self {
             window.push(item)
             if window.len() == size {
-                let full = window.copy()
-                window._remove_at(0)
+                let full = window
+                # A few elements are quicker to push than to copy, as that needs no call of Rust.
+                if size <= 4 {
+                    window = []
+                    for at in 1..size { window.push(full._get(at)) }
+                } else {
+                    window = full.copy()
+                    window._remove_at(0)
+                }
                 yield full
             }
         }

@@ -38,7 +38,7 @@ fn restructure(ctx: &mut Context<'_>, function: &mut Function) {
     let mut iterations_left = max_iterations;
     for _ in 0..max_iterations.max(MAX_ITERATIONS_FOR_GENERATORS) {
         if iterations_left == 0
-            || !(run_phase(ctx, RESTRUCTURE, function) || run_phase(ctx, LAST_RESORT, function))
+            || !(run_phase(ctx, RESTRUCTURE, function) || last_resort(ctx, function))
         {
             break;
         }
@@ -48,6 +48,16 @@ fn restructure(ctx: &mut Context<'_>, function: &mut Function) {
             false => iterations_left - 1,
         };
     }
+}
+
+/// This is for generators. A state machine's state turns constant only once a dead store to it has
+/// gone, which takes one more simplification.
+fn last_resort(ctx: &mut Context<'_>, function: &mut Function) -> bool {
+    if !ctx.starts_generator {
+        return false;
+    }
+    run_phase(ctx, SIMPLIFY, function);
+    run_phase(ctx, LAST_RESORT, function)
 }
 
 /// The one place where passes are run. Returns whether any of them reported progress.

@@ -36,6 +36,7 @@ mod divisibility;
 mod driver;
 mod edit;
 mod evaluate;
+mod fast_forward;
 mod fuse;
 mod hoist;
 mod inline;

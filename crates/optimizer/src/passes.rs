@@ -8,8 +8,8 @@ use std::str::FromStr;
 use mir::Function;
 
 use crate::{
-    Context, coalesce, compact, dead_code, divisibility, evaluate, fuse, hoist, inline, lookups,
-    peel, propagate, records, resume, thread, tidy,
+    Context, coalesce, compact, dead_code, divisibility, evaluate, fast_forward, fuse, hoist,
+    inline, lookups, peel, propagate, records, resume, thread, tidy,
 };
 
 /// One transformation of a function. It takes any valid MIR and leaves valid MIR, so no pass needs
@@ -44,6 +44,7 @@ passes! {
     THREAD: "thread", thread::run, "Sends a branch straight to the outcome of the next test.";
     INLINE: "inline", inline::run, "Replaces a call by the body of its callee.";
     INLINE_RESUME: "inline-resume", resume::run, "Keeps a generator in locals, and runs it where it is resumed.";
+    FAST_FORWARD: "fast-forward", fast_forward::run, "Jumps over the iterations of a loop that only count.";
     INLINE_RECURSION: "inline-recursion", inline::run_on_recursion, "Inlines a small function into itself, once.";
     LOOKUPS: "lookups", lookups::run, "Searches a map once for a key that is used twice.";
     PEEL: "peel", peel::run, "Writes out the first iteration of a loop that repeats a read or sets a flag.";
@@ -104,8 +105,8 @@ pub(crate) const SIMPLIFY: &[Pass] = &[PROPAGATE, EVALUATE, DEAD_CODE, TIDY, COM
 /// and replacing the environment does the same for the variables that it captured.
 pub(crate) const RESTRUCTURE: &[Pass] = &[FUSE, RECORDS, THREAD, INLINE];
 
-/// Runs when restructuring finds no more work, and may make some more for it.
-pub(crate) const LAST_RESORT: &[Pass] = &[INLINE_RESUME];
+/// Runs when restructuring finds no more work in a function with generators, and may make some more.
+pub(crate) const LAST_RESORT: &[Pass] = &[FAST_FORWARD, INLINE_RESUME];
 
 /// Runs once, when restructuring has shown how small the function really is.
 pub(crate) const UNROLL: &[Pass] = &[INLINE_RECURSION];

@@ -30,9 +30,6 @@ use crate::inline::{LARGE, Template};
 const MAX_GROWTH: usize = 2 * LARGE;
 
 pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
-    if !ctx.starts_generator {
-        return;
-    }
     start_in_place(&Usage::new(function), &mut function.body);
     let mut iterators = Vec::from_iter(iterators::find(ctx, function));
     iterators.sort_by_key(|&(local, _)| local);

@@ -2,6 +2,9 @@
 
 use crate::front_end::repeat;
 
+/// Defines a number whose value the optimiser cannot know.
+const UNKNOWN_ZERO: &str = "let zero = std::env::args().len()\n";
+
 pub(super) struct Shape {
     pub(super) name: &'static str,
     /// The smaller of the two sizes that it is measured at.
@@ -24,6 +27,8 @@ pub(super) const FILES: &[Shape] = &[
     Shape { name: "supertraits", size: 300, write: supertraits },
     Shape { name: "inherited_methods", size: 300, write: inherited_methods },
     Shape { name: "nested_loops", size: 60, write: nested_loops },
+    Shape { name: "long_chain", size: 90, write: long_chain },
+    Shape { name: "many_chains", size: 100, write: many_chains },
     Shape { name: "data_literal", size: 5000, write: data_literal },
     Shape { name: "literal_of_calls", size: 5000, write: literal_of_calls },
     Shape { name: "unused_variables", size: 1200, write: unused_variables },
@@ -111,12 +116,28 @@ print(g_THIS(0))
 }
 
 fn nested_loops(size: usize) -> Script {
-    // The optimiser cannot know that each loop has one iteration.
-    let start = "let zero = std::env::args().len()\nlet mut sum = 0\n";
+    let start = format!("{UNKNOWN_ZERO}let mut sum = 0\n");
     let loops = repeat("for i_THIS in 0..zero + 1 { sum += i_THIS\n", size);
     Script {
         text: format!("{start}{loops}{}\nprint(sum)\n", "}".repeat(size)),
         output: "0".into(),
+    }
+}
+
+fn long_chain(size: usize) -> Script {
+    let links = repeat("    .filter(|x| x + THIS >= zero)\n", size);
+    Script {
+        text: format!("{UNKNOWN_ZERO}let sum = (0..4).iter()\n{links}.sum()\nprint(sum)\n"),
+        output: "6".into(),
+    }
+}
+
+fn many_chains(size: usize) -> Script {
+    let chain = "sum += (0..zero + 4).iter().filter(|x| x + THIS >= 0).map(|x| x * 2).sum()\n";
+    let chains = repeat(chain, size);
+    Script {
+        text: format!("{UNKNOWN_ZERO}let mut sum = 0\n{chains}print(sum)\n"),
+        output: (12 * size).to_string(),
     }
 }
 

@@ -5,6 +5,7 @@
 mod checks;
 mod constants;
 mod control;
+mod generators;
 mod inline;
 mod limits;
 mod liveness;

@@ -21,7 +21,7 @@ const SOURCE: &str = "
         for i in 0..xs.len() { p = Point { x: p.y ^ (n & 7), y: xs[i] } }
         counts[n] = counts.get(n).unwrap_or(0) + 1
         print(dot([], [], n, n))
-        print(xs.iter().zip(xs.iter()).count())
+        print(xs.iter().skip(n).zip(xs.iter()).count())
         match half(p.x) { Some(h) => fib(h), None => xs.map(|x| x + n).sum() }
     }";
 
@@ -36,9 +36,11 @@ fn leaving_out_any_pass_gives_other_code_that_is_still_valid() {
 }
 
 #[test]
-fn the_passes_are_all_that_changes_the_code() {
-    let (program, _) = build(SOURCE);
-    assert!(listing(&optimized(&program, passes::ALL)) == listing(&program));
+fn the_passes_and_the_lowering_of_generators_are_all_that_changes_the_code() {
+    let (mut program, _) = build(SOURCE);
+    let without_passes = optimized(&program, passes::ALL);
+    mir::generator::lower(&mut program, 0);
+    assert!(listing(&without_passes) == listing(&program));
 }
 
 #[test]
