@@ -52,6 +52,9 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// The tag of its layout, by which a view of the heap tells it from any other record.
+    pub const TAG: u32 = u32::MAX;
+
     /// The field or the variable that a slot holds, if the body was built with debug information.
     pub fn slot_name(&self, slot: u32) -> Option<String> {
         self.names.as_ref()?.slot(slot)
@@ -94,7 +97,10 @@ impl Tables {
     }
 
     fn record_layout(&mut self, program: &mut Program, slots: Vec<Scalar>) -> LayoutId {
-        let layout = Layout::Record { tag: 0, slots };
+        let layout = Layout::Record {
+            tag: Frame::TAG,
+            slots,
+        };
         *self.layouts.entry(layout).or_insert_with_key(|layout| {
             program.layouts.push(layout.clone());
             LayoutId(program.layouts.len() as u32 - 1)
