@@ -23,7 +23,7 @@ impl Range {
         let mut n = self._start()
         while self._is_inclusive() || n < self._end() {
             yield n
-            if self._is_inclusive() && n == self._end() { return }
+            if n >= self._end() { return }
             n += 1
         }
     }

@@ -29,7 +29,7 @@ fn an_unknown_pass_gets_the_list() {
         &["run", "--skip-pass", "inlining", "a.eld"],
         "",
         expect![[r#"
-            error: invalid value 'inlining' for '--skip-pass <NAME>': there is no pass `inlining`; the passes are propagate, evaluate, dead-code, tidy, compact, fuse, records, thread, inline, inline-resume, inline-recursion, lookups, peel, checks, divisibility, hoist, coalesce
+            error: invalid value 'inlining' for '--skip-pass <NAME>': there is no pass `inlining`; the passes are propagate, evaluate, dead-code, tidy, compact, fuse, records, thread, inline, inline-resume, fast-forward, inline-recursion, lookups, peel, checks, divisibility, hoist, coalesce
 
             For more information, try '--help'.
             [exit 2]

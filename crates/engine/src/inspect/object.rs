@@ -1,5 +1,6 @@
 //! Reads one object: what it is called, and the fields or elements in it.
 
+use mir::generator::Frame;
 use mir::{Function, Layout, Scalar};
 use monomorph::debug_info::Meaning;
 use runtime::{Anatomy, Object};
@@ -43,6 +44,9 @@ impl<'a> Reader<'a> {
             },
             Role::Unknown => match self.object(reference).0 {
                 Object::String(_) => "String",
+                Object::Record {
+                    tag: Frame::TAG, ..
+                } => "Iter",
                 Object::Record { .. } => "record",
                 Object::Bytes(_) | Object::List { .. } => "list",
                 Object::Map { .. } => "map",
@@ -141,9 +145,8 @@ impl<'a> Reader<'a> {
 
     /// The function that an `Iter` resumes, which is its first slot.
     pub(super) fn generator_of(&self, reference: &Reference) -> Option<&'a Function> {
-        let iter = self.db.lang().iter;
-        matches!(reference.role, Role::Value(Ty::Adt(adt, _)) if adt == iter).then_some(())?;
-        let (_, slots) = self.record(reference)?;
+        let is_frame = |(tag, _): &(usize, _)| *tag == Frame::TAG as usize;
+        let (_, slots) = self.record(reference).filter(is_frame)?;
         self.mir.functions.get(slots.first()?.bits as usize)
     }
 
