@@ -413,6 +413,17 @@ impl Clone for Stmt {
     }
 }
 
+impl Callee {
+    /// The index of the function, if the call is of one in the program.
+    pub fn function(self) -> Option<Operand> {
+        match self {
+            Self::Direct(id) => Some(Operand::Function(id)),
+            Self::Indirect(function) => Some(function),
+            Self::Native(_) | Self::Generator(_) => None,
+        }
+    }
+}
+
 impl Label {
     pub fn index(self) -> usize {
         self.0 as usize

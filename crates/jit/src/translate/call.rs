@@ -19,9 +19,10 @@ impl Translator<'_, '_> {
     pub(super) fn call(&mut self, dests: &[Local], callee: Callee, args: &[Operand]) {
         let results = match callee {
             Callee::Native(id) => self.call_native(id, args),
-            Callee::Direct(id) => self.call_function(Operand::Function(id), dests, args),
-            Callee::Indirect(function) => self.call_function(function, dests, args),
-            Callee::Generator(_) => unreachable!("generators have been lowered"),
+            _ => {
+                let function = callee.function().expect("generators have been lowered");
+                self.call_function(function, dests, args)
+            }
         };
         for (&dest, result) in dests.iter().zip(results) {
             self.assign(dest, result);

@@ -223,37 +223,33 @@ impl Lower<'_> {
         let registers: Vec<u32> = dests.iter().map(|dest| dest.0).collect();
         // The size is known once registers are allocated, and `emit` writes it with them.
         let (dsts, frame) = (self.draft.lists.add_dsts(&registers), FrameSize(0));
-        match (callee, args) {
-            (Callee::Native(native), _) => Instr::Native {
-                dsts,
-                native,
-                args: self.srcs(args),
+        if let Callee::Native(native) = callee {
+            let args = self.srcs(args);
+            return Instr::Native { dsts, native, args };
+        }
+        match callee.function().expect("generators have been lowered") {
+            Operand::Function(function) => match *args {
+                [a] => Instr::Call1 {
+                    dsts,
+                    frame,
+                    function,
+                    a: self.src(a),
+                },
+                [a, b] => Instr::Call2 {
+                    dsts,
+                    frame,
+                    function,
+                    a: self.src(a),
+                    b: self.src(b),
+                },
+                _ => Instr::Call {
+                    dsts,
+                    frame,
+                    function,
+                    args: self.srcs(args),
+                },
             },
-            (Callee::Generator(_), _) => unreachable!("generators have been lowered"),
-            (Callee::Direct(function) | Callee::Indirect(Operand::Function(function)), _) => {
-                match *args {
-                    [a] => Instr::Call1 {
-                        dsts,
-                        frame,
-                        function,
-                        a: self.src(a),
-                    },
-                    [a, b] => Instr::Call2 {
-                        dsts,
-                        frame,
-                        function,
-                        a: self.src(a),
-                        b: self.src(b),
-                    },
-                    _ => Instr::Call {
-                        dsts,
-                        frame,
-                        function,
-                        args: self.srcs(args),
-                    },
-                }
-            }
-            (Callee::Indirect(function), _) => {
+            function => {
                 let function = self.src(function);
                 match *args {
                     [a] => Instr::Apply1 {
