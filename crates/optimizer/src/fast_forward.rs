@@ -75,7 +75,7 @@ fn find(function: &Function) -> FxHashMap<Label, IdleLoop> {
     }
     counters.sort();
     counters.dedup();
-    let tracked = Tracked::new(function, counters.into_iter(), MAX_TRACKED);
+    let tracked = Tracked::new(function, counters, MAX_TRACKED);
     Liveness::new(function, &tracked, Precision::Conservative).visit(function, |stmt, live| {
         if let Some(found) = by_exit.get(&ptr::from_ref(stmt))
             && [found.index, found.left]
