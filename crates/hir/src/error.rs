@@ -292,6 +292,10 @@ pub(crate) enum ExprError {
         name: SmolStr,
         value_start: TextSize,
     },
+    NameStartsChain {
+        name: SmolStr,
+    },
+    ChainBeforeElse,
     LooseInChain {
         name: SmolStr,
     },
@@ -392,7 +396,7 @@ impl NameError {
                 "for any value that implements it, write `dyn {name}`, or add a type parameter `<T: {name}>`"
             )),
             ("struct", "a value") => Some(format!(
-                "make one with `{name} {{ … }}`, or name one of its functions with `{name}::…`"
+                "make one with `{name} {{ … }}`, in parentheses if a block follows, or name one of its functions with `{name}::…`"
             )),
             ("enum" | "module" | "type" | "type alias", "a value")
             | ("enum", "a struct or a variant") => {

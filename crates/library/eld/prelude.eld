@@ -41,19 +41,19 @@ pub trait Display {
 
 # A program never writes `Output`, and `R` is `Self` unless it is written.
 
-## Gives `a + b`.
+## Gives `a + b`, whose `Output` is what the `impl` declares.
 pub trait Add<R, Output> { fn add(self, other: R) -> Output }
 
-## Gives `a - b`.
+## Gives `a - b`, whose `Output` is what the `impl` declares.
 pub trait Sub<R, Output> { fn sub(self, other: R) -> Output }
 
-## Gives `a * b`.
+## Gives `a * b`, whose `Output` is what the `impl` declares.
 pub trait Mul<R, Output> { fn mul(self, other: R) -> Output }
 
-## Gives `a / b`.
+## Gives `a / b`, whose `Output` is what the `impl` declares.
 pub trait Div<R, Output> { fn div(self, other: R) -> Output }
 
-## Gives `a % b`.
+## Gives `a % b`, whose `Output` is what the `impl` declares.
 pub trait Rem<R, Output> { fn rem(self, other: R) -> Output }
 
 ## Gives `-a`.

@@ -128,6 +128,7 @@ pub(crate) enum Mistake {
     LooseInChain,
     MisplacedLet,
     LetInParens,
+    SeveralIndexes,
     PositionalAfterNamed,
     NamedSelf,
     ClosureDefault,
@@ -261,6 +262,8 @@ impl SyntaxError {
                 .with_label("its operator binds more loosely than `&&`"),
             Mistake::MisplacedLet => error(117, "a `let` cannot be tested here")
                 .with_help("it must be the condition of an `if` or a `while`, or be joined to that by `&&` alone"),
+            Mistake::SeveralIndexes => error(115, "an index is one value")
+                .with_help("for several, make a tuple: `grid[(x, y)]`"),
             Mistake::LetInParens => error(117, "a `let` in a condition takes no parentheses")
                 .with_help("remove them: the value of a `let` ends at the next `&&`"),
             Mistake::PositionalAfterNamed => error(118, "this argument has no name, but follows one that has")

@@ -81,7 +81,8 @@ impl Draft {
         self.open_brackets
     }
 
-    /// Whether the input stops after an operator or `=`, and would parse with an operand added.
+    /// Whether the input stops after an operator or `=`, and would parse with an operand added, and
+    /// with a block too if it stops in the head of an `if` or a loop.
     pub(crate) fn lacks_only_an_operand(&self) -> bool {
         use TokenKind::*;
         let ends_in_no_operand = self.last_token.is_some_and(|kind| {
@@ -89,7 +90,8 @@ impl Draft {
             !is_operand && !matches!(kind, RParen | RBracket | RBrace)
         });
         let is_valid = |text: &str| !parser::parse(text).has_errors();
-        ends_in_no_operand && !is_valid(&self.text) && is_valid(&format!("{} x", self.text))
+        let completes = |end: &str| is_valid(&format!("{} {end}", self.text));
+        ends_in_no_operand && !is_valid(&self.text) && (completes("x") || completes("x {}"))
     }
 
     /// Whether the last token is an operator that no valid input ends in. That leaves out `*` and

@@ -121,6 +121,12 @@ mod tests {
     }
 
     #[test]
+    fn a_head_goes_on_after_an_operator() {
+        check("if let Some(n) = o &&\n    n > 0 &&\n    n < 9 {\n    n\n}\n|1\n");
+        check("for i in 0..1 +\n    1 {}\n|while a &&\n|1\n");
+    }
+
+    #[test]
     fn a_command_ends_an_open_input() {
         check(":cst [1, (2]\n|:ast f(\n\n\n|1\n|:cst 2)\n");
         check("[1\n:t + 1]\n|[1, (2]\n|:cst\n");

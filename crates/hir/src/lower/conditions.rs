@@ -52,9 +52,9 @@ impl Context<'_> {
         if let Some(ast::Expr::BinaryExpr(value)) = condition.value()
             && let (first, rest) = value.flatten()
             && let Some(end) = self.end_of_first_link(&rest)
-            && !condition
-                .pattern()
-                .is_some_and(|it| self.may_match_bool(&it))
+            && (condition.pattern()).is_none_or(|it| {
+                !self.may_match_bool(&it) || self.report_intended_chain(&it, &rest[end..])
+            })
         {
             let value = self.regroup(first, &rest[..end], TextRange::empty(value.range().start()));
             let mut chain = self.let_link(condition, value);
@@ -73,6 +73,49 @@ impl Context<'_> {
             condition.range(),
         );
         Condition::Let(pat, value)
+    }
+
+    /// Reports `if let n = len() && n > 2`, in which the second `n` could only mean the first.
+    fn report_intended_chain(&mut self, pattern: &ast::Pattern, later: &[Operation]) -> bool {
+        let ast::Pattern::NamePattern(pattern) = pattern else {
+            return false;
+        };
+        let Some(name) = pattern.name().filter(|it| !self.is_in_scope(it)) else {
+            return false;
+        };
+        let operands = later.iter().filter_map(|(_, operand)| operand.as_ref());
+        let mentions = operands.flat_map(|it| syntax::tokens(it.syntax()));
+        let mentions =
+            mentions.filter(|it| it.text() == name.text() || it.kind() == SyntaxKind::UseKw);
+        let mentions = Vec::from_iter(mentions.filter_map(|it| it.parent()));
+        // Any other kind of mention may declare the name again, as a closure's parameter or a `use` can.
+        let is_intended = !mentions.is_empty()
+            && (mentions.iter()).all(|it| it.kind() == SyntaxKind::VariableRef);
+        if is_intended {
+            let error = ExprError::NameStartsChain {
+                name: name.text().into(),
+            };
+            self.report(name.text_range(), error);
+        }
+        is_intended
+    }
+
+    fn is_in_scope(&self, name: &SyntaxToken) -> bool {
+        self.locals.get(name.text()).is_some()
+            || self.resolver.lookup(Namespace::Value, name).is_some()
+    }
+
+    /// The value of a `let … else`, which takes no chain.
+    pub(super) fn value_before_else(&mut self, def: &ast::VariableDef) -> ExprIdx {
+        if let Some(ast::Expr::BinaryExpr(value)) = def.value()
+            && let (_, rest) = value.flatten()
+            && let Some(end) = self.end_of_first_link(&rest)
+            && def.pattern().is_some_and(|it| !self.may_match_bool(&it))
+        {
+            self.report(rest[end].0.text_range(), ExprError::ChainBeforeElse);
+            return self.missing(value.range());
+        }
+        self.required(def.value(), def.range())
     }
 
     /// The position of the first `&&` that joins links, if `&&` is the loosest operator.

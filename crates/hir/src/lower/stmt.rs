@@ -92,10 +92,11 @@ impl Context<'_> {
             return Some(self.let_fn(bindings, name, &closure));
         }
         let ty = def.ty().map(|ty| self.resolver.type_ref(&ty));
-        let value = self.required(def.value(), range);
         if let Some(otherwise) = def.else_block() {
+            let value = self.value_before_else(def);
             return Some(self.let_else(def, ty, value, &otherwise, globals_at));
         }
+        let value = self.required(def.value(), range);
         let pat = self.let_pat(&mut bindings, def);
         self.declare(&bindings);
         Some(Stmt::VariableDef { pat, ty, value })

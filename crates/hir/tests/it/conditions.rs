@@ -105,8 +105,9 @@ fn f(o) { if let Some(n) = o && n then 5 {} }",
     check(
         "fn f(a) { if let both = a && both {} }",
         expect![[r#"
-        E0201 «both» unknown name `both`
-    "#]],
+            E0218 «both» a `let` of a plain name cannot start a chain: this takes the whole condition as its value, `&&` and all
+              help: put `let both = …` on a line of its own, before the condition
+        "#]],
     );
 }
 
@@ -118,12 +119,17 @@ infix 1 then
 fn f(o) {
     if o then 1 && let Some(n) = o { n }
     if let Some(n) = o and n > 0 { n }
+    if let all = o && [o].all(|all| all) { all }
+    let Some(m) = o && m > 0 else { return }
+    m
 }",
         expect![[r#"
             E0218 «then» `then` binds too loosely for a condition with a `let`: `&&` must be the loosest operator here
               help: put it in parentheses with its operands
             E0217 «and» `and` is not an operator
               help: between `Bool`s, write `&&`
+            E0218 «&&» `let … else` takes no chain
+              help: test the rest in an `if` after it, or write `if let`
         "#]],
     );
 }

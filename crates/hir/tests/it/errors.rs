@@ -106,14 +106,14 @@ fn f<P: S>(a: T, b: f, c: P::X) { (S, E::A, E {}, P, S(1)) }",
             E0202 «X» type parameter `P` has no variant `X`
               help: a pattern cannot name a constant or a function; compare in a guard: `x if x == …`
             E0207 «S» expected a value, found struct `S`
-              help: make one with `S { … }`, or name one of its functions with `S::…`
+              help: make one with `S { … }`, in parentheses if a block follows, or name one of its functions with `S::…`
             E0213 «E::A» `A` has named fields
               help: write `A { x }`
             E0207 «E» expected a struct or a variant, found enum `E`
               help: name something in it with `E::…`
             E0201 «P» unknown name `P`
             E0207 «S» expected a value, found struct `S`
-              help: make one with `S { … }`, or name one of its functions with `S::…`
+              help: make one with `S { … }`, in parentheses if a block follows, or name one of its functions with `S::…`
         "#]],
     );
 }

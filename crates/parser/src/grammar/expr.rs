@@ -332,7 +332,18 @@ fn member(p: &mut Parser<'_>) -> SyntaxKind {
 
 /// `[index]`
 fn index(p: &mut Parser<'_>) -> SyntaxKind {
-    p.enclosed(|p| expr_in(p, Place::Index));
+    p.enclosed(|p| {
+        let start = p.nth(0).range.start();
+        let Some(first) = expr_in(p, Place::Index).filter(|_| p.at(Comma)) else {
+            return;
+        };
+        let m = first.precede(p);
+        while p.eat(Comma) && p.at_any(EXPR_FIRST) {
+            expr_in(p, Place::Index);
+        }
+        p.report(Mistake::SeveralIndexes, p.range_from(start));
+        m.complete(p, Error);
+    });
     IndexExpr
 }
 

@@ -116,14 +116,22 @@ impl Writer<'_> {
             (_, Ty::Adt(adt, _)) if self.db.hir[*adt].name == "Iter" => {
                 "this `Iter` hides the built-in one: give it another name".to_owned()
             }
-            _ => {
-                let item = match result {
-                    Ty::List(element) => &element[0],
-                    _ => result,
-                };
-                format!("write `Iter<{}>`", self.ty(item).trim_matches('`'))
-            }
+            _ => format!(
+                "write {}",
+                self.ty(&self.db.lang().iter_of(self.likely_item(result)))
+            ),
         })
+    }
+
+    /// What a generator that was given this result was meant to yield.
+    fn likely_item(&self, result: &Ty) -> Ty {
+        let lang = self.db.lang();
+        match (result, lang.error_of(result)) {
+            (_, Some(error)) => lang.result_of(self.likely_item(&result.args()[0]), error.clone()),
+            (Ty::List(args), _) => args[0].clone(),
+            (Ty::Adt(adt, args), _) if [lang.option, lang.iter].contains(adt) => args[0].clone(),
+            _ => result.clone(),
+        }
     }
 
     fn first_yield(&self, body: ExprIdx) -> Option<ExprIdx> {

@@ -108,6 +108,11 @@ impl Writer<'_> {
                         .keep_fix_if(self.why_needless(call).is_some_and(|(_, is_sure)| is_sure));
                 }
                 "collect" if is_iter => return self.collecting(diagnostic, call),
+                "into" if let Some(to) = call.expected.filter(|it| self.db.is_own_type(it)) => {
+                    let to = self.ty(to);
+                    return diagnostic
+                        .with_help(format!("an `impl From` for {to} converts: call its `from`"));
+                }
                 "len" if is_iter => {
                     return diagnostic
                         .with_help("`count()` walks an iterator to its end, and gives its length");
@@ -127,6 +132,12 @@ impl Writer<'_> {
         let iterator = self.db.lang().iter_of(Ty::Error);
         if find(&call.members, "iter").is_some() && find(&self.members(&iterator), name).is_some() {
             return diagnostic.with_help(format!("an `Iter` has it: write `iter().{name}(…)`"));
+        }
+        if find(&call.members, "next").is_some()
+            && !is_iter
+            && (name == "iter" || find(&self.members(&iterator), name).is_some())
+        {
+            return diagnostic.with_help("`Iter::from_fn(|| value.next())` makes an `Iter` of it");
         }
         if *receiver == Ty::Int && find(&self.members(&Ty::Float), name).is_some() {
             return diagnostic.with_help(format!("`Float` has it: write `(n as Float).{name}(…)`"));

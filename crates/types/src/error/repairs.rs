@@ -34,6 +34,9 @@ impl Writer<'_> {
             |suffix: &str| Some(format!("{}{suffix}", self.syntax(expr)?.operand_text()));
         let is_comparison = matches!(operator, Some(BinaryOp::Eq | BinaryOp::Ne));
         match (expected, found, literal) {
+            _ if self.names_later_option(cause, text) => {
+                diagnostic.with_help(format!("to skip a parameter, name the next: `{text}: {text}`"))
+            }
             (Ty::Float, Ty::Int, _) => self.convert_to_float(diagnostic, expr),
             (Ty::Int, Ty::Float, Some(_)) if let Some(whole) = without_point_zero(text) => self
                 .rewrite(diagnostic, expr, Some(whole.to_owned()), "remove `.0`")
@@ -94,6 +97,15 @@ impl Writer<'_> {
             }
             _ => diagnostic,
         }
+    }
+
+    /// Whether an argument is spelt like a later parameter, while its own could be left out.
+    fn names_later_option(&self, cause: Cause, text: &str) -> bool {
+        let Cause::Param(function, index) = cause else {
+            return false;
+        };
+        let params = self.db.hir[function].params.get(index as usize..);
+        matches!(params, Some([own, later @ ..]) if own.default.is_some() && later.iter().any(|it| it.name == text))
     }
 
     pub(super) fn convert_to_float(&self, diagnostic: Diagnostic, expr: ExprIdx) -> Diagnostic {

@@ -283,7 +283,12 @@ impl Writer<'_> {
                     diagnostic.primary.span =
                         self.def(Definition::TypeParam(ItemId::Impl(id), index));
                 }
-                return diagnostic.with_help("declare it on the methods that use it");
+                let is_of_trait =
+                    matches!(self.place, Place::Impl(id) if self.db.hir[id].trait_id().is_some());
+                return diagnostic.with_help(match is_of_trait {
+                    true => "a bound does not decide it: make it a parameter of the type too",
+                    false => "declare it on the methods that use it",
+                });
             }
         };
         self.error(404, message).with_help(help)

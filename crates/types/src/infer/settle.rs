@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use super::obligation::{Obligation, Projection, Question};
 use super::{Checker, Level};
 use crate::error::{Cause, Place, TypeError};
+use crate::impls::Key;
 use crate::signature::Bounds;
 use crate::trait_ref::Goal;
 use crate::{TraitRef, Ty};
@@ -206,7 +207,7 @@ impl Checker<'_> {
 
     /// Asks for an annotation, unless an earlier error may be the reason that the type is unknown.
     fn report_ambiguity(&mut self, obligation: &Obligation) {
-        if !self.state().broken {
+        if !self.state().broken && !self.awaits_broken_trait(obligation) {
             let (place, error) = self.ambiguity(obligation);
             self.report(place, error);
             // This error explains no other unknown type, so the next is reported too.
@@ -216,6 +217,18 @@ impl Checker<'_> {
         for ty in obligation.question.other_types() {
             self.table.poison(ty);
         }
+    }
+
+    /// Whether the unknown is an argument of a trait that some `impl` or bound gives wrong arguments.
+    fn awaits_broken_trait(&self, obligation: &Obligation) -> bool {
+        let Question::TraitArgument(id) = obligation.question else {
+            return false;
+        };
+        let impls = self.db.possible_entries(&Ty::Error, &Key::Trait(id));
+        let bounds = self.generics.iter().flat_map(|it| &it.bounds);
+        (impls.iter().filter_map(|it| self.db.impl_trait(it.id)))
+            .chain(bounds.filter(|it| it.id == id))
+            .any(|it| it.args.iter().any(Ty::has_error))
     }
 
     fn ambiguity(&mut self, obligation: &Obligation) -> (Place, TypeError) {

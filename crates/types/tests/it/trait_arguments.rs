@@ -78,7 +78,6 @@ fn object() -> dyn Parser<Char> {{ P {{}} }}
         expect![[r#"
             2: E0411 cannot tell which `Parser` of `P` is meant
             3: E0411 cannot tell which `Parser` of `P` is meant
-            4: E0304 cannot tell which type is meant here
             7: E0304 cannot tell which type is meant here
             9: E0401 `P` does not implement `Parser<Char>`
             10: E0401 `P` does not implement `Parser<Char>`

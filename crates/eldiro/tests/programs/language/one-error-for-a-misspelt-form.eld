@@ -29,3 +29,19 @@ trait Source {
     type Item # compile-error
     fn next(self) -> Option<Self::Item>
 }
+struct Grid {}
+impl Index<Int> for Grid { fn index(self, key: Int) -> Int { key } } # compile-error
+fn corner(grid: Grid) { print(grid[0]) }
+fn by_bound<G: Index>(grid: G) { print(grid[0]) } # compile-error
+fn cell(rows: Map<(Int, Int), Int>) -> Int { rows[0, 1] } # compile-error
+# err: make a tuple
+fn short(word: String) { if let size = word.len() && size < 3 { print(size) } } # compile-error
+fn lines() -> Result<Iter<String>, Int> { yield "a" } # compile-error
+# err: write `Iter<Result<String, Int>>`
+fn search(verbose: Bool = false, depth: Int = 0) { if verbose { search(depth) } } # compile-error
+# err: `depth: depth`
+impl Grid { fn next(self) -> Option<Int> { None } }
+fn three(grid: Grid) { grid.take(3) } # compile-error
+# err: Iter::from_fn
+fn wrapped(n: Int) -> Grid { n.into() } # compile-error
+# err: call its `from`

@@ -250,6 +250,15 @@ impl Error for ExprError {
                     .with_label(format!("this would assign to a variable `{name}`"))
                     .with_fix(format!("write `{name}: …`"), head, format!("{name}: "))
             }
+            Self::NameStartsChain { name } => {
+                error(span, 218, "a `let` of a plain name cannot start a chain")
+                    .with_label("this takes the whole condition as its value, `&&` and all")
+                    .with_help(format!(
+                        "put `let {name} = …` on a line of its own, before the condition"
+                    ))
+            }
+            Self::ChainBeforeElse => error(span, 218, "`let … else` takes no chain")
+                .with_help("test the rest in an `if` after it, or write `if let`"),
             Self::LooseInChain { name } => {
                 let message = format!("`{name}` binds too loosely for a condition with a `let`");
                 error(span, 218, message)
