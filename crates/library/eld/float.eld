@@ -88,3 +88,5 @@ impl Float {
         style: Char,
     ) -> String
 }
+
+impl _Number for Float { fn _from_int(n: Int) -> Float { n as Float } }

@@ -88,3 +88,5 @@ impl Int {
         style: Char,
     ) -> String
 }
+
+impl _Number for Int { fn _from_int(n: Int) -> Int { n } }

@@ -268,10 +268,12 @@ impl<T: Ord> Iter<T> {
 
 impl<T: _Number> Iter<T> {
     ## The sum of `Int`s or `Float`s, which is zero if there are none.
-    fn sum(self) -> T { self.fold(T::_zero(), |sum, item| sum + item) }
+    fn sum(self) -> T { self.fold(T::_from_int(0), |sum, item| sum + item) }
+}
 
+impl<T: _Number + Mul> Iter<T> {
     ## The product of `Int`s or `Float`s, which is one if there are none.
-    fn product(self) -> T { self.fold(T::_one(), |product, item| product._times(item)) }
+    fn product(self) -> T { self.fold(T::_from_int(1), |product, item| product * item) }
 }
 
 impl<T: Hash + Eq> Iter<T> {

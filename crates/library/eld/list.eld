@@ -365,7 +365,7 @@ impl<T: Ord> List<T> {
 impl<T: _Number> List<T> {
     ## The sum of a list of `Int`s or `Float`s, which is zero if it is empty.
     fn sum(self) -> T {
-        let mut sum = T::_zero()
+        let mut sum = T::_from_int(0)
         for item in self { sum += item }
         sum
     }

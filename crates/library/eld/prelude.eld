@@ -9,14 +9,6 @@ pub enum Result<T, E> { Ok(T), Err(E) }
 ## How one value compares with another.
 pub enum Ordering { Less, Equal, Greater }
 
-impl Ordering {
-    ## Swaps `Less` and `Greater`.
-    fn reverse(self) -> Ordering { Equal.cmp(self) }
-
-    ## Breaks a tie with `other`.
-    fn then(self, other: Ordering) -> Ordering { if self == Equal { other } else { self } }
-}
-
 # A generator's frame starts with these fields, and goes on with its own locals.
 ## A lazy sequence, which is walked once.
 pub struct Iter<T> { _resume: Int, _state: Int, _has_peeked: Bool, _peeked: T }
@@ -98,23 +90,7 @@ pub fn max<T: Ord>(a: T, b: T) -> T { if _less(b, a) { a } else { b } }
 ## Whether two structs or collections are one object.
 pub fn same<T>(a: T, b: T) -> Bool
 
-pub trait _Number: Add {
-    fn _zero() -> Self
-    fn _one() -> Self
-    fn _times(self, other: Self) -> Self
-}
-
-impl _Number for Int {
-    fn _zero() -> Int { 0 }
-    fn _one() -> Int { 1 }
-    fn _times(self, other: Int) -> Int { self * other }
-}
-
-impl _Number for Float {
-    fn _zero() -> Float { 0.0 }
-    fn _one() -> Float { 1.0 }
-    fn _times(self, other: Float) -> Float { self * other }
-}
+pub trait _Number: Add { fn _from_int(n: Int) -> Self }
 
 # `a.cmp(b) == Less`, which unlike `a < b` puts NaN last.
 pub fn _less<T: Ord>(a: T, b: T) -> Bool

@@ -46,7 +46,8 @@ macro_rules! files {
 
 /// The prelude, then the methods of each built-in type, then the modules of `std`.
 pub const FILES: &[File] = files!(
-    "prelude", "int", "float", "char", "string", "list", "bytes", "range", "map", "set", "option", "result", "iter";
+    "prelude", "int", "float", "char", "string", "list", "bytes", "range", "map", "set", "option", "result",
+    "ordering", "iter";
     std: "io", "fs", "env", "process", "time", "random", "collections", "json", "regex"
 );
 

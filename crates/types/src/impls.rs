@@ -231,6 +231,7 @@ impl<'a> Db<'a> {
         let (home, file) = match Head::of(ty) {
             Some(Head::Adt(adt, _)) if adt == lang.option => (adt.module, "option"),
             Some(Head::Adt(adt, _)) if adt == lang.result => (adt.module, "result"),
+            Some(Head::Adt(adt, _)) if adt == lang.ordering => (adt.module, "ordering"),
             Some(Head::Adt(adt, _)) if adt == lang.iter => (adt.module, "iter"),
             Some(Head::Adt(adt, _)) => return self.entries_in(adt.module, ty, key),
             Some(Head::Builtin(ty)) => (self.hir.prelude(), library_file(ty)),

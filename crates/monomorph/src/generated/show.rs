@@ -70,7 +70,9 @@ impl Emitter<'_, '_> {
             return Some(self.call(&own, &[value.into()])[0]);
         }
         Some(match ty {
-            Ty::Int | Ty::Float => self.call_library(ty, "_text", value)[0],
+            // Nearly every script prints a number, so that goes past the library and loads no file.
+            Ty::Int => self.call_native(Native::IntText, value, &Ty::String)[0],
+            Ty::Float => self.call_native(Native::FloatText, value, &Ty::String)[0],
             Ty::Char | Ty::String => self.call_library(ty, "_quoted", value)[0],
             Ty::Bool => {
                 let [no, yes] = ["false", "true"].map(|text| self.ctx.string(text));

@@ -127,14 +127,14 @@ fn the_librarys_hidden_names_stay_hidden() {
         "
 use std::collections::Heap
 print([1]._get(0))
-print(Int::_zero())
+print(Int::_from_int())
 print(Heap::new()._items)
 struct Mine { _x: Int }
 print(Mine { _x: 1 }._x)
 ",
         expect![[r#"
             2: E0311 `List<Int>` has no method `_get`
-            3: E0312 `Int` has no function `_zero`
+            3: E0312 `Int` has no function `_from_int`
             4: E0310 `Heap<_>` has no field `_items`
         "#]],
     );
