@@ -67,7 +67,7 @@ impl<'a> Db<'a> {
         let (ty, names) = (self.impl_self(block), self.impl_generics(block));
         for (generic, arg) in generics.iter_mut().zip(self.impl_types(block)) {
             generic.name = match arg {
-                Ty::Error => continue,
+                Ty::Error => "…".into(),
                 _ if arg == ty => "Self".into(),
                 _ => self.display(arg, &names).into(),
             };
@@ -149,7 +149,7 @@ impl<'a> Db<'a> {
     }
 
     /// The header of an `impl`, such as `impl<T> Sink<T> for Bin`.
-    pub fn display_impl(self, id: ImplId) -> String {
+    pub(crate) fn display_impl(self, id: ImplId) -> String {
         let (ty, generics) = (self.impl_self(id), self.impl_generics(id));
         let printer = Printer::new(self, &generics, &[ty]).shortened(MAX_TYPE_LEN);
         let of_trait = self

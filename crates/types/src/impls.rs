@@ -50,8 +50,8 @@ impl<'a> Db<'a> {
             TraitRef::new(id, inherited[1..].iter().cloned()),
         );
         let builtin = self.lang().builtin(id);
-        if let Ty::Dyn(object, _) = goal.ty
-            && (builtin == Some(BuiltinTrait::Display) || self.extends(object, id))
+        if let Ty::Dyn(..) = goal.ty
+            && self.is_given(&goal, &[])
         {
             return Some(Dispatch::Dynamic);
         }

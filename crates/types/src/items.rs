@@ -318,7 +318,9 @@ impl ItemChecker<'_> {
             && db.hir[method].has_self == db.hir[declaration].has_self
             && expected == found.ty
             && own.iter().zip(own_params).all(is_promised);
-        if !conforms && !expected.has_error() && !found.ty.has_error() {
+        // A mixed operator takes its result from this method, and has none if that is generic.
+        let is_comparable = !expected.has_error() || own.len() > promised.len();
+        if !conforms && is_comparable && !found.ty.has_error() {
             let error = TypeError::WrongSignature {
                 method,
                 declaration,
@@ -358,7 +360,7 @@ impl<'a> Db<'a> {
             (Some(of_trait), _) if is_orphan => {
                 return Some(BadImpl::ForeignTrait(of_trait));
             }
-            (Some(of_trait), _) if matches!(ty, Ty::Dyn(it, _) if self.extends(*it, of_trait)) => {
+            (Some(of_trait), _) if self.is_of_its_own_dyn(id) => {
                 return Some(BadImpl::DynHasIt(of_trait));
             }
             _ => {}
@@ -367,6 +369,16 @@ impl<'a> Db<'a> {
         (0..block.generics.len() as u32)
             .find(|index| !used.contains(index))
             .map(BadImpl::UnusedGeneric)
+    }
+
+    /// Whether an `impl` could give a `dyn` a trait that the value inside has already.
+    fn is_of_its_own_dyn(self, id: ImplId) -> bool {
+        let (ty @ Ty::Dyn(..), Some(of_trait)) = (self.impl_self(id), self.impl_trait(id)) else {
+            return false;
+        };
+        let inputs = |it| Ty::tuple(self.lang().inputs(it).iter().cloned());
+        let given = self.given(ty, of_trait.id, &[]);
+        (given.iter()).any(|it| self.could_be_equal(id, &inputs(it), &inputs(of_trait)))
     }
 
     /// Whether the orphan rule would let the program write an `impl` for a goal.

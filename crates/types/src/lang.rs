@@ -108,12 +108,12 @@ impl Lang {
     }
 
     /// The items of an `Iter`.
-    pub fn item_of<'t>(&self, ty: &'t Ty) -> Option<&'t Ty> {
+    pub(crate) fn item_of<'t>(&self, ty: &'t Ty) -> Option<&'t Ty> {
         matches!(ty, Ty::Adt(adt, _) if *adt == self.iter).then(|| &ty.args()[0])
     }
 
     /// The error of a `Result`.
-    pub fn error_of<'t>(&self, ty: &'t Ty) -> Option<&'t Ty> {
+    pub(crate) fn error_of<'t>(&self, ty: &'t Ty) -> Option<&'t Ty> {
         matches!(ty, Ty::Adt(adt, _) if *adt == self.result).then(|| &ty.args()[1])
     }
 

@@ -59,8 +59,6 @@ enum Rank {
     Library,
     /// From another module's private trait, which must not change what this module means.
     ForeignTrait,
-    /// From the library, which gained it after programs may have relied on the rank above.
-    LaterLibrary,
     Builtin,
     /// From an `impl` whose bounds do not hold, which is worth saying if there is nothing else.
     Unmet,
@@ -319,15 +317,14 @@ impl Db<'_> {
                 Some(candidate)
             }));
         }
-        if found.iter().any(|it| it.rank == Rank::ForeignTrait) {
-            let of_library = found.iter_mut().filter(|it| it.rank == Rank::Library);
-            for later in
-                of_library.filter(|it| !is_of_first_release(&self.function_name(it.function)))
-            {
-                later.rank = Rank::LaterLibrary;
-            }
-        }
         found.retain(|it| self.is_visible(name, it.function.module, from));
+        let is_programs =
+            |it: &Candidate| !self.is_library(it.function.module) && it.rank != Rank::Unmet;
+        if found.iter().any(is_programs) {
+            found.retain(|it| {
+                it.rank != Rank::Library || is_of_first_release(&self.function_name(it.function))
+            });
+        }
         found.sort_by_key(|it| it.rank);
         found
     }

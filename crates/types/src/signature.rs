@@ -205,13 +205,13 @@ impl Db<'_> {
         self.extend_generics(Vec::new(), (&scope, &adt.db), &adt.generics)
     }
 
-    pub fn impl_generics(self, id: ImplId) -> Vec<Generic> {
+    pub(crate) fn impl_generics(self, id: ImplId) -> Vec<Generic> {
         let (block, scope) = (&self.hir[id], self.impl_scope(id));
         self.extend_generics(Vec::new(), (&scope, &block.db), &block.generics)
     }
 
     /// `Self`, and then the parameters that the trait writes.
-    pub fn trait_generics(self, id: TraitId) -> Vec<Generic> {
+    pub(crate) fn trait_generics(self, id: TraitId) -> Vec<Generic> {
         let def = &self.hir[id];
         let itself = TraitRef::new(id, (1..=def.generics.len() as u32).map(Ty::Param));
         let self_param = Generic {

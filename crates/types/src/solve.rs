@@ -13,12 +13,12 @@
 //! ```
 //!
 //! To accept a goal that is met again inside its own proof is *coinduction*. It is sound here because
-//! the cycle goes through a field: comparing two trees compares smaller ones. An `impl` asks only for
-//! the traits of parts of its type, so the one way to make a cycle with no field is through blanket
-//! `impl`s, as in `impl<T: Egg> Hen for T` with `impl<T: Hen> Egg for T`. Such a cycle proves nothing,
-//! and [`Search::check_well_founded`] refuses it.
+//! the cycle goes through a field: comparing two trees compares smaller ones. An `impl` puts bounds
+//! only on parts of its header, so a cycle with no field goes through blanket `impl`s, as in
+//! `impl<T: Egg> Hen for T` with `impl<T: Hen> Egg for T`. Such a cycle proves nothing, and
+//! [`Search::check_well_founded`] refuses it.
 //!
-//! The bound of an `impl` can also give a trait ever larger arguments, which ends at a limit.
+//! Those bounds can also give a trait ever larger arguments, which ends at a limit.
 //!
 //! `rules` makes one step, `candidates` lists the steps that a partly known goal may take, and `memo`
 //! keeps the answers for later questions.
@@ -123,7 +123,11 @@ impl Unmet {
                 origin,
             },
             Self::Circular { part, blanket } => TypeError::CircularImpl { part, blanket },
-            Self::Endless => TypeError::Endless { ty: whole.ty },
+            Self::Endless if whole.of_trait.args.is_empty() => TypeError::Endless { ty: whole.ty },
+            Self::Endless => TypeError::EndlessImpls {
+                ty: whole.ty,
+                of_trait: whole.of_trait.id,
+            },
         }
     }
 

@@ -111,7 +111,7 @@ impl Ty {
     }
 
     /// The trait of a `dyn`.
-    pub fn as_dyn(&self) -> Option<TraitRef> {
+    pub(crate) fn as_dyn(&self) -> Option<TraitRef> {
         let Ty::Dyn(id, args) = self else { return None };
         let (id, args) = (*id, args.clone());
         Some(TraitRef { id, args })

@@ -136,7 +136,7 @@ impl Program {
 
     /// The function or the type that a function belongs to, if it is the default of a parameter or a
     /// field.
-    pub fn default_of(&self, function: FunctionId) -> Option<ItemId> {
+    pub(crate) fn default_of(&self, function: FunctionId) -> Option<ItemId> {
         self.declarations(function.module).default_of(function)
     }
 

@@ -146,7 +146,8 @@ impl<'a> BodyBuilder<'_, '_, 'a> {
                 get.expect("an index that is read has `Index`"),
                 base_and_key,
             ),
-            Place::Tuple { .. } | Place::Discard => unreachable!("only `=` assigns to these"),
+            // Only `=` assigns to these, and it reads nothing.
+            Place::Tuple { .. } | Place::Discard => Words::new(),
         }
     }
 

@@ -98,6 +98,7 @@ pub(super) fn opt_misplaced_let(p: &mut Parser<'_>, place: Place) -> Option<Comp
 fn may_match_bool(p: &Parser<'_>) -> bool {
     let mut pattern = (1..).take_while(|&n| p.nth(n).kind != Equals);
     pattern.all(|n| match p.nth(n).kind {
+        Ident if p.nth(n - 1).kind == MutKw => true,
         Ident => !p.nth_text(n).starts_with(char::is_uppercase) && p.nth(n + 1).kind != LParen,
         kind => matches!(
             kind,

@@ -206,6 +206,10 @@ pub(crate) enum TypeError {
         of_trait: TraitId,
     },
     /// Proving a trait for this type would need it for ever larger types.
+    EndlessImpls {
+        ty: Ty,
+        of_trait: TraitId,
+    },
     Endless {
         ty: Ty,
     },
@@ -454,6 +458,7 @@ impl TypeError {
             | Self::TryInGenerator { item: ty }
             | Self::GeneratorResult { result: ty, .. }
             | Self::Endless { ty }
+            | Self::EndlessImpls { ty, .. }
             | Self::BadImpl { ty, .. }
             | Self::MissingCases { subject: ty, .. }
             | Self::SharedFill { element: ty, .. } => vec![ty],

@@ -221,6 +221,19 @@ impl Writer<'_> {
             .with_help("let a recursive type mention itself with its own parameters")
     }
 
+    pub(super) fn endless_impls(&self, ty: &Ty, of_trait: TraitId) -> Diagnostic {
+        let name = &self.db.hir[of_trait].name;
+        self.error(
+            402,
+            format!(
+                "there is no end to the search for a `{name}` of {}",
+                self.ty(ty)
+            ),
+        )
+        .with_label("the bound of each `impl` that fits asks for another")
+        .with_help("write the types here, or add an `impl` that needs no other")
+    }
+
     pub(super) fn trait_cycle(&self) -> Diagnostic {
         let name = self.text(self.place);
         self.error(410, format!("`{name}` is its own supertrait"))
@@ -365,6 +378,7 @@ impl Writer<'_> {
         let diagnostic = match db.hir[declaration].owner {
             hir::Owner::Trait(id)
                 if db.lang().is_arithmetic(id)
+                    && db.hir[method].generics.is_empty()
                     && db.signature(method).params().first()
                         != Some(db.signature(method).result()) =>
             {

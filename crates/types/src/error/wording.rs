@@ -200,6 +200,7 @@ impl<'a> Writer<'a> {
             TypeError::CircularImpl { part, blanket } => self.circular_impl(part, *blanket),
             TypeError::UndecidedImpl { goal, candidates } => self.undecided_impl(goal, candidates),
             TypeError::UnknownTraitArgument { of_trait } => self.unknown_trait_argument(*of_trait),
+            TypeError::EndlessImpls { ty, of_trait } => self.endless_impls(ty, *of_trait),
             TypeError::Endless { ty } => self.endless(ty),
             TypeError::NotDyn { object, reason } => self.not_dyn(*object, *reason),
             TypeError::BadImpl { ty, reason } => self.bad_impl(ty, *reason),

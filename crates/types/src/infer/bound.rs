@@ -10,6 +10,7 @@
 //! plain.parse(text)    Plain: Parser<?1>    two, so the obligation waits for ?1
 //! ```
 
+use cancellation::recurse;
 use hir::{Definition, ExprIdx};
 
 use super::Checker;
@@ -19,6 +20,9 @@ use crate::error::{Cause, ObligationCause, Place};
 use crate::solve::{Candidate, Unmet};
 use crate::trait_ref::Goal;
 use crate::{BuiltinTrait, Generic, TraitRef, Ty};
+
+/// How many parts the only candidates may give to an argument of a trait.
+const MAX_IMPROVED_SIZE: u32 = 500;
 
 impl Checker<'_> {
     pub(super) fn require_builtin(
@@ -103,7 +107,10 @@ impl Checker<'_> {
             Ok(undecided) => {
                 for part in undecided {
                     if self.assume_only_candidate(expr, &part) {
-                        self.require_part(expr, &part, whole, origin);
+                        if self.has_grown_endlessly(expr, &part, whole) {
+                            return self.unmet(expr, whole, Unmet::Endless, origin);
+                        }
+                        recurse(|| self.require_part(expr, &part, whole, origin));
                         continue;
                     }
                     let question = Question::Bound {
@@ -157,6 +164,34 @@ impl Checker<'_> {
         !db.is_undecided_itself(&after, &self.generics)
     }
 
+    /// The only candidate for `Int: P<?0>` may be `impl<T, A: P<T>> P<List<T>> for A`, which asks the
+    /// same of a new unknown. Each round adds to the goal that started it.
+    fn has_grown_endlessly(&mut self, expr: ExprIdx, part: &Goal, whole: &Goal) -> bool {
+        !part.of_trait.args.is_empty()
+            && (self
+                .resolve_goal(whole, Place::Expr(expr))
+                .of_trait
+                .args
+                .iter())
+            .any(|it| it.size() > MAX_IMPROVED_SIZE)
+    }
+
+    /// Where nothing has chosen between a bound or a `dyn`'s trait and blanket `impl`s, takes the former.
+    pub(super) fn default_to_given(&mut self, expr: ExprIdx, ty: &Ty, of_trait: &TraitRef) {
+        let place = Place::Focus(expr);
+        if of_trait.args.is_empty() || !matches!(self.table.shallow(ty), Ty::Param(_) | Ty::Dyn(..))
+        {
+            return;
+        }
+        let goal = self.resolve_goal(&Goal::new(ty, of_trait.clone()), place);
+        if let [Candidate::Given(given), Candidate::Impl(_), ..] =
+            &self.db.candidates_for(&goal, &self.generics)[..]
+        {
+            let [found, given] = [&goal.of_trait, given].map(|it| Ty::Tuple(it.args.clone()));
+            _ = self.unify(place, &found, &given, Cause::OnlyBound(of_trait.id));
+        }
+    }
+
     fn unmet(&mut self, expr: ExprIdx, whole: &Goal, unmet: Unmet, origin: ObligationCause) {
         let place = match origin {
             ObligationCause::Operator | ObligationCause::Bound(_) => Place::Focus(expr),
@@ -165,6 +200,11 @@ impl Checker<'_> {
             }
         };
         let whole = self.resolve_goal(whole, place);
+        if whole.of_trait.args.iter().any(Ty::has_error) && matches!(unmet, Unmet::Circular { .. })
+        {
+            // The error type fits every `impl`, so it leads the solver in circles.
+            return;
+        }
         // What the `impl` would have decided is unknown through this mistake alone.
         for arg in whole.of_trait.args.iter().filter(|it| **it != whole.ty) {
             self.table.poison(arg);

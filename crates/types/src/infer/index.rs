@@ -1,10 +1,10 @@
-//! The typing rules of `base[key]`, and of assignments.
+//! The typing rules of `base[key]`.
 //!
 //! Lists, maps, strings and `Bytes` are indexed by rules of the language. Any other indexing is a call:
 //! of `Index::index` to read, and of `SetIndex::set_index` to assign. So the rule needs to know which
 //! of the two its context does.
 
-use hir::{BinaryOp, Expr, ExprIdx, TraitId};
+use hir::{ExprIdx, TraitId};
 
 use super::call::Operands;
 use super::obligation::Projection;
@@ -23,38 +23,6 @@ pub(super) enum Access {
 }
 
 impl Checker<'_> {
-    pub(super) fn assignment(
-        &mut self,
-        expr: ExprIdx,
-        place: ExprIdx,
-        op: Option<BinaryOp>,
-        value: ExprIdx,
-    ) -> Ty {
-        let Some(op) = op else {
-            let target = self.place(place, Access::Write);
-            self.check(value, &target, Cause::Assigned(place));
-            return Ty::UNIT;
-        };
-        let target = self.place(place, Access::Update);
-        let result = self.binary(expr, op, (place, target.clone()), value);
-        if result != target && result != Ty::Error {
-            self.demand(Place::Expr(expr), &result, &target, Cause::Assigned(place));
-        }
-        Ty::UNIT
-    }
-
-    /// The type of what is assigned to.
-    fn place(&mut self, place: ExprIdx, access: Access) -> Ty {
-        let ty = match &self.code()[place] {
-            Expr::Tuple(parts) => {
-                cancellation::recurse(|| Ty::tuple(parts.iter().map(|&it| self.place(it, access))))
-            }
-            &Expr::Index { base, index } => self.index_expr(place, base, index, access),
-            _ => return self.infer(place),
-        };
-        self.set_type(place, ty)
-    }
-
     pub(super) fn index_expr(
         &mut self,
         expr: ExprIdx,

@@ -41,6 +41,7 @@
 //! | [`history`], [`steps`] | the record and the words that explain all this to a user |
 
 mod arguments;
+mod assignment;
 mod bound;
 mod call;
 mod control;

@@ -107,8 +107,17 @@ impl Checker<'_> {
         };
         let mixed = self.mixed_candidates(id, &known, &shape);
         if mixed.is_empty() {
-            let may_take_char =
-                builtin == BuiltinTrait::Add && matches!(known, Ty::String | Ty::Var(_));
+            // Statements may decide the left operand, and what follows them needs that expectation.
+            let has_statements = matches!(
+                self.code()[rhs],
+                Expr::Block { .. }
+                    | Expr::If { .. }
+                    | Expr::Match { .. }
+                    | Expr::Loop { .. }
+                    | Expr::List(_)
+            );
+            let may_take_char = builtin == BuiltinTrait::Add
+                && (known == Ty::String || matches!(known, Ty::Var(_)) && !has_statements);
             if !may_take_char {
                 return self.uniform(expr, Some(builtin), left, rhs, UNCHECKED);
             }

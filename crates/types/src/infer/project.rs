@@ -123,6 +123,11 @@ impl Checker<'_> {
             Ty::List(_) | Ty::Bytes => (Iteration::List, ty.element().clone()),
             Ty::Set(args) => (Iteration::Set, args[0].clone()),
             Ty::Map(args) => (Iteration::Map, Ty::Tuple(args.clone())),
+            // A `next` that the program gives to an `Iter` does not change how that is resumed.
+            _ if let Some(item) = self.db.lang().item_of(&ty) => (
+                Iteration::Next(self.db.library_method(&ty, "next")?),
+                item.clone(),
+            ),
             _ => {
                 let next = match self.lookup(&ty, "next") {
                     Lookup::Found(function) => Some(function),

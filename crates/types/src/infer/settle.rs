@@ -48,6 +48,10 @@ impl Checker<'_> {
             {
                 // Merging two variables wakes nothing that waits for them.
                 this.retry(obligation.index);
+            } else if let Question::Bound { of_trait, .. } = &obligation.question
+                && level >= extent.level
+            {
+                this.default_to_given(obligation.expr, &obligation.subject, of_trait);
             }
         });
         self.each_pending(extent, |this, obligation, level| {
@@ -225,7 +229,9 @@ impl Checker<'_> {
             return false;
         };
         let impls = self.db.possible_entries(&Ty::Error, &Key::Trait(id));
-        let bounds = self.generics.iter().flat_map(|it| &it.bounds);
+        // An inferred generic has no name, and an error in its bounds is for this obligation to report.
+        let written = self.generics.iter().filter(|it| !it.name.is_empty());
+        let bounds = written.flat_map(|it| &it.bounds);
         (impls.iter().filter_map(|it| self.db.impl_trait(it.id)))
             .chain(bounds.filter(|it| it.id == id))
             .any(|it| it.args.iter().any(Ty::has_error))

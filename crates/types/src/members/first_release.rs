@@ -1,7 +1,8 @@
 //! The methods that the library had in its first release. This list never changes.
 //!
-//! A module may call the method of another module's private trait, unless the library has one of that
-//! name. If that held for methods that the library gains, each would take such calls over.
+//! These compete with a program's own: they outrank another module's private trait, and make a call
+//! wait until it is known whether the program's `impl` fits. A method that the library has gained since
+//! gives way to any that the program may mean, or it would break calls that worked.
 
 const METHODS: &[(&str, &str)] = &[
     (
@@ -9,6 +10,7 @@ const METHODS: &[(&str, &str)] = &[
         "from_int is_alphabetic is_alphanumeric is_digit is_lowercase is_uppercase \
          is_whitespace to_digit to_lower to_upper",
     ),
+    ("Display", "to_string"),
     (
         "Float",
         "E INFINITY NAN PI abs atan2 ceil clamp cos exp floor is_finite is_nan ln log10 log2 \
@@ -55,6 +57,7 @@ const METHODS: &[(&str, &str)] = &[
         "back front is_empty len new pop_back pop_front push_back push_front to_list",
     ),
     ("Heap", "is_empty len new peek pop push"),
+    ("Ord", "cmp"),
     ("Rng", "float from_entropy int new shuffle"),
     (
         "Regex",

@@ -80,7 +80,7 @@ impl Db<'_> {
     }
 
     /// The forms of a trait that a type has with no `impl`.
-    pub(super) fn given(
+    pub(crate) fn given(
         self,
         ty: &Ty,
         id: TraitId,
@@ -112,6 +112,13 @@ impl Db<'_> {
         };
         let (_, args) = self.fit(id, &goal.ty, &goal.of_trait.args);
         let mut bounds = self.impl_bounds(id, &args);
-        bounds.any(|bound| self.solve(&bound, generics).is_err())
+        bounds.any(|Goal { ty, of_trait }| {
+            // The solver would follow the first `impl` that an argument which is still open fits.
+            if of_trait.args.iter().any(Ty::has_error) && !matches!(ty, Ty::Var(_) | Ty::Error) {
+                return self.given(&ty, of_trait.id, generics).is_empty()
+                    && self.trait_impls(&ty, of_trait.id).is_empty();
+            }
+            self.solve(&Goal { ty, of_trait }, generics).is_err()
+        })
     }
 }

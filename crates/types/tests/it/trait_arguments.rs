@@ -78,6 +78,7 @@ fn object() -> dyn Parser<Char> {{ P {{}} }}
         expect![[r#"
             2: E0411 cannot tell which `Parser` of `P` is meant
             3: E0411 cannot tell which `Parser` of `P` is meant
+            4: E0304 cannot tell which type is meant here
             7: E0304 cannot tell which type is meant here
             9: E0401 `P` does not implement `Parser<Char>`
             10: E0401 `P` does not implement `Parser<Char>`
@@ -302,7 +303,7 @@ fn b(w: W<Int>) { 1 * w }
 ",
         expect![[r#"
             1: E0410 `Grows` is its own supertrait
-            6: E0402 `Int` holds ever larger types
+            6: E0402 there is no end to the search for a `Next` of `Int`
             7: E0401 `Int` does not implement `Mul<W<Int>>`
         "#]],
     );
@@ -318,5 +319,35 @@ fn b(w: W<Int>) { 1 * w }
         expect![[r#"
         9: E0410 `T8` requires too many traits
     "#]],
+    );
+}
+
+#[test]
+fn a_search_without_end_and_a_generic_operator_are_refused() {
+    check_errors(
+        "
+trait P<T> { fn p(self) -> T }
+impl<T, A: P<T>> P<List<T>> for A { fn p(self) -> List<T> { [] } }
+fn lists() { print(1.p()) }
+trait Q<T> { fn q(self) -> T }
+impl<T, U, A: Q<T> + Q<U>> Q<(T, U)> for A { fn q(self) -> (T, U) { panic(\"\") } }
+fn pairs() { print(1.q()) }
+trait R<T> { fn r(self) -> T }
+impl<T, A: R<List<T>>> R<T> for A { fn r(self) -> T { panic(\"\") } }
+fn deeper() -> Int { 1.r() }
+impl P<Int> for String { fn p(self) -> Int { 1 } }
+fn either() { print(\"a\".p()) }
+struct V {}
+impl Mul<Int> for V { fn mul<T>(self, _: Int) -> List<T> { [] } }
+impl<T> P<T> for dyn P<Int> { fn p(self) -> T { panic(\"\") } }
+",
+        expect![[r#"
+            3: E0402 there is no end to the search for a `P` of `Int`
+            6: E0402 there is no end to the search for a `Q` of `Int`
+            9: E0402 there is no end to the search for a `R` of `Int`
+            11: E0411 cannot tell which `P` of `String` is meant
+            13: E0409 this does not match the signature of `Mul::mul`
+            14: E0404 `dyn P<Int>` implements `P` already
+        "#]],
     );
 }
