@@ -192,7 +192,8 @@ impl Generator {
         let (a, b) = (self.expr(&Ty::Int, depth), self.expr(&Ty::Int, depth));
         if self.may_fail() {
             return match self.below(10) {
-                0 => format!("(-{a})"),
+                // A literal that fills all 64 bits may not stand directly after a minus.
+                0 => format!("(-({a}))"),
                 1 => format!("{a}.abs()"),
                 2 => format!("{a}.{}({b})", self.one_of(&["pow", "rem_euclid"])),
                 _ => format!(
