@@ -11,7 +11,7 @@ use crate::Generator;
 /// and their methods take an `a` of that type.
 const TRAIT_COUNT: usize = 4;
 const FIRST_WITH_PARAMETER: usize = 2;
-const FUNCTION_COUNT: usize = 8;
+const FUNCTION_COUNT: usize = 12;
 const CALLS_PER_FUNCTION: usize = 4;
 
 const BUILTIN_TRAITS: &[&str] = &["Add", "Add", "Neg", "Eq", "Hash", "Ord", "Ord"];
@@ -79,7 +79,7 @@ impl<'a> Tangle<'a> {
     pub(crate) fn lines(mut self) -> Vec<String> {
         let mut lines: Vec<String> = TYPES.iter().map(|&line| line.into()).collect();
         lines.extend((0..TRAIT_COUNT).map(|id| self.declaration(id)));
-        for _ in 0..2 + self.generator.below(8) {
+        for _ in 0..4 + self.generator.below(10) {
             lines.push(self.impl_block());
         }
         for index in 0..FUNCTION_COUNT {
@@ -283,7 +283,8 @@ impl<'a> Tangle<'a> {
     fn argument(&mut self) -> String {
         let (ty, _) = match self.parameter {
             Some(parameter) if self.generator.chance(40) => parameter,
-            _ => self.generator.one_of(&self.simple[..2]),
+            // Most arguments are the same, so that bounds and `impl`s often agree on them.
+            _ => self.simple[usize::from(self.generator.chance(20))],
         };
         match self.generator.chance(12) {
             true => format!("List<{ty}>"),
