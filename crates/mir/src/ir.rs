@@ -333,7 +333,7 @@ impl Function {
     }
 
     /// A site with the source of another, and this subject if there is one.
-    pub fn site_about(&mut self, site: Site, subject: Option<Arc<Subject>>) -> Site {
+    pub(crate) fn site_about(&mut self, site: Site, subject: Option<Arc<Subject>>) -> Site {
         match subject {
             None => site,
             subject => self.new_site(SiteData {
