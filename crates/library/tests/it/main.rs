@@ -93,15 +93,35 @@ fn every_public_item_has_a_comment() {
 }
 
 #[test]
-fn the_reference_has_a_row_for_every_public_item() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/library.md");
-    let reference = std::fs::read_to_string(path).unwrap();
-    let missing: Vec<_> = all_items()
-        .filter(|item| item.is_public)
-        .map(|item| row(&item))
-        .filter(|row| !reference.contains(row))
-        .collect();
-    assert!(missing.is_empty(), "it lacks:\n{}", missing.join("\n"));
+fn the_page_of_a_file_has_a_row_for_every_public_item() {
+    let mut missing = String::new();
+    for file in library::FILES {
+        let page = page_of(file);
+        let text = read_docs(&page);
+        for item in items::of(file).iter().filter(|item| item.is_public) {
+            if !text.contains(&row(item)) {
+                missing += &format!("docs/{page} lacks:\n{}\n", row(item));
+            }
+        }
+    }
+    assert!(missing.is_empty(), "{missing}");
+}
+
+#[test]
+fn the_index_links_to_every_page() {
+    let index = read_docs("library.md");
+    for page in library::FILES.iter().map(page_of) {
+        assert!(index.contains(&format!("]({page})")), "no link to {page}");
+    }
+}
+
+fn page_of(file: &library::File) -> String {
+    format!("library/{}.md", file.name.trim_start_matches("std::"))
+}
+
+fn read_docs(page: &str) -> String {
+    let path = format!("{}/../../docs/{page}", env!("CARGO_MANIFEST_DIR"));
+    std::fs::read_to_string(path).unwrap_or_else(|error| panic!("docs/{page}: {error}"))
 }
 
 /// A call may name any parameter, so a line of this file may be added but never changed.
