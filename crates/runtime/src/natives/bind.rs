@@ -12,6 +12,23 @@ use super::{
 use crate::call::native;
 use crate::{Cx, List, Map, NativeFn, Str, Stream};
 
+/// Stands in for the natives of a Cargo feature that is off.
+#[allow(
+    unused_macros,
+    reason = "a build with every feature leaves nothing out"
+)]
+macro_rules! left_out {
+    ($feature:literal) => {
+        (|_| {
+            Err(crate::Failure::message(concat!(
+                "this needs the feature `",
+                $feature,
+                "`, which this build of Eldiro leaves out"
+            )))
+        }) as NativeFn
+    };
+}
+
 /// The match has no catch-all arm, so a native that is declared and not bound does not compile.
 pub(crate) fn bind(native: Native) -> NativeFn {
     use Native::*;
