@@ -341,6 +341,12 @@ impl Program {
             .filter(|it| it.is_error() && it.assumption().is_none())
     }
 
+    /// The functions of a module, with its methods, nested functions and defaults.
+    pub fn functions(&self, module: ModuleId) -> impl ExactSizeIterator<Item = FunctionId> + use<> {
+        let count = self.declarations(module).functions.len();
+        (0..count).map(move |index| FunctionId::new(module, index))
+    }
+
     pub fn body(&self, body: BodyId) -> &Body {
         let _read = memo::read(|| Read::Body(body));
         self.lowered(body).value()
@@ -354,13 +360,12 @@ impl Program {
     /// [position](Self::position).
     pub fn bodies(&self, module: ModuleId) -> Vec<BodyId> {
         let items = &self[module].items;
-        let functions = items.functions.iter().enumerate();
-        let functions = functions.filter(|(_, function)| function.kind.has_body());
-        let functions =
-            functions.map(|(index, _)| BodyId::Function(FunctionId::new(module, index)));
+        let functions = self
+            .functions(module)
+            .filter(|&id| self[id].kind.has_body());
         let tests = (0..items.tests.len()).map(|index| BodyId::Test(TestId::new(module, index)));
         let mut bodies = vec![BodyId::Script(module)];
-        bodies.extend(functions.chain(tests));
+        bodies.extend(functions.map(BodyId::Function).chain(tests));
         let declarations = self.declarations(module);
         bodies.sort_by_key(|&body| {
             let position = declarations.body_site(body).map(Site::position);
@@ -443,7 +448,7 @@ impl Program {
     fn body_cells(&self, module: ModuleId) -> &BodyCells {
         self.slot(module).bodies.get_or_init(|| {
             let items = &self[module].items;
-            let counts = [1, items.functions.len(), items.tests.len()];
+            let counts = [1, self.functions(module).len(), items.tests.len()];
             Arc::new(counts.map(|count| (0..count).map(|_| OnceLock::new()).collect()))
         })
     }

@@ -48,10 +48,11 @@ pub(crate) fn in_impls(db: Db<'_>, def: Definition) -> Vec<Definition> {
 /// The parameters that no body holds: those of a trait's required methods, and of native functions.
 pub(crate) fn without_bodies(db: Db<'_>, module: ModuleId) -> Vec<Definition> {
     let mut all = Vec::new();
-    for (index, function) in db.hir[module].items.functions.iter().enumerate() {
+    for id in db.hir.functions(module) {
+        let function = &db.hir[id];
         if !function.kind.has_body() {
             let positions = usize::from(function.has_self)..function.params.len();
-            all.extend(positions.filter_map(|it| variable(db, FunctionId::new(module, index), it)));
+            all.extend(positions.filter_map(|it| variable(db, id, it)));
         }
     }
     all

@@ -101,7 +101,7 @@ impl CheckedProgram {
         self.hir.forget_names(Checkpoint::before(input));
         // A copied function that has yet to be built may have been checked against those `impl`s.
         let mut copies = before.modules_until(input);
-        if copies.all(|it| self.hir[it].items.functions.is_empty()) {
+        if copies.all(|it| self.hir.functions(it).len() == 0) {
             self.types.withdraw_impls(Checkpoint::before(input));
         }
     }

@@ -20,8 +20,7 @@ impl Printer<'_> {
     /// Nested items stand beside the others, as they capture nothing.
     pub(super) fn items(&self) -> Vec<Outline> {
         let (module, sites) = (self.module, self.program.declarations(self.module));
-        let items = &self.program[module].items;
-        let functions = (0..items.functions.len()).map(|index| FunctionId::new(module, index));
+        let functions = self.program.functions(module);
         let functions =
             functions.filter(|&id| matches!(self.program[id].owner, Owner::Module | Owner::Block));
         let functions = functions.filter(|&id| self.program[id].kind != FunctionKind::Default);

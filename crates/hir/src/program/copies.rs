@@ -16,7 +16,7 @@ use diagnostics::Span;
 use rustc_hash::FxHashMap;
 use text_size::TextRange;
 
-use crate::{Added, Definition, FunctionId, GlobalId, ModuleId, ModuleKind};
+use crate::{Added, Definition, GlobalId, ModuleId, ModuleKind};
 use crate::{NoModules, Program, Reference, Source};
 
 impl Program {
@@ -105,7 +105,7 @@ impl Program {
     ) -> impl Iterator<Item = Definition> + use<> {
         let items = &self[module].items;
         let variables = (0..items.globals.len()).map(move |it| GlobalId::new(module, it));
-        let functions = (0..items.functions.len()).map(move |it| FunctionId::new(module, it));
-        (variables.map(Definition::Global)).chain(functions.map(Definition::Function))
+        let functions = self.functions(module).map(Definition::Function);
+        variables.map(Definition::Global).chain(functions)
     }
 }

@@ -151,8 +151,7 @@ impl Program {
     /// The types that each item of a module writes in its header. Aliases and defaults are left out,
     /// as other items hold copies of their types.
     pub fn written_types(&self, module: ModuleId) -> impl Iterator<Item = (ItemId, &Database)> {
-        let items = &self[module].items;
-        let functions = (0..items.functions.len()).map(move |it| FunctionId::new(module, it));
+        let functions = self.functions(module);
         let functions = functions.filter(|&it| self[it].kind != FunctionKind::Default);
         let others = self[module].source_maps.keys().copied();
         let ids = functions.map(ItemId::Function).chain(others);

@@ -15,7 +15,7 @@
 //! it finds still has to be [fitted](Db::fit).
 
 use cancellation::recurse;
-use hir::{AdtId, BuiltinType, Checkpoint, FunctionId, ImplId, ModuleId, TraitId};
+use hir::{AdtId, BuiltinType, Checkpoint, Definition, FunctionId, ImplId, ModuleId, TraitId};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use smol_str::SmolStr;
@@ -89,9 +89,11 @@ impl ImplIndex {
         let mixed = db
             .impl_trait(id)
             .filter(|it| db.lang().is_arithmetic(it.id) && it.args[0] != *db.impl_self(id));
+        // Asking for the headers would lower every one in a file of the library.
+        let name = |method| db.hir.name(Definition::Function(method)).into();
         let keys = methods
             .iter()
-            .map(|&method| (Key::Method(db.hir[method].name.clone()), Some(method)))
+            .map(|&method| (Key::Method(name(method)), Some(method)))
             .chain(block.trait_id().map(|it| (Key::Trait(it), None)))
             .chain(mixed.map(|it| (Key::Mixed(it.id), None)))
             .chain([(Key::All, None)]);
