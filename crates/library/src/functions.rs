@@ -170,6 +170,31 @@ functions! {
         TimeSleep = "time::sleep": [Io, Fails];
         RandomEntropy = "random::_entropy": [Io];
 
+        DateNew = "Date::_new": [];
+        DateParse = "Date::_parse": [];
+        DateFormat = "Date::format": [Fails];
+        DateYear = "Date::year": [];
+        DateMonth = "Date::month": [];
+        DateDay = "Date::day": [];
+        DateWeekday = "Date::weekday": [];
+        DateDayOfYear = "Date::day_of_year": [];
+        DateDaysInMonth = "Date::days_in_month": [];
+        DateAdd = "Date::_add": [Fails];
+        DateAt = "Date::_at": [];
+        DateTimeNow = "DateTime::_now": [Io];
+        DateTimeFromUnix = "DateTime::_from_unix": [];
+        DateTimeParse = "DateTime::_parse": [];
+        DateTimeFormat = "DateTime::format": [Fails];
+        DateTimeInZone = "DateTime::_in_zone": [];
+        DateTimeOffset = "DateTime::offset": [];
+        DateTimeDate = "DateTime::_date": [];
+        DateTimeHour = "DateTime::hour": [];
+        DateTimeMinute = "DateTime::minute": [];
+        DateTimeSecond = "DateTime::second": [];
+        DateTimeAdd = "DateTime::_add": [Fails];
+        DateTimeAddSeconds = "DateTime::_add_seconds": [Fails];
+        DateTimeSecondsSince = "DateTime::seconds_since": [];
+
         JsonTokenize = "json::_tokenize": [Mutates];
         JsonFloatText = "json::_float_text": [];
         JsonStringText = "json::_string_text": [];

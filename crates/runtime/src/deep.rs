@@ -5,6 +5,9 @@
 //! or short strings, and pushes the pairs of other references. So a value of any depth can be
 //! compared, and the walk can poll between two steps.
 //!
+//! A Rust value has no structure, and both walks pass over it. The only one that they can meet is the
+//! zone of a `DateTime`, which so equals the same instant in any other zone.
+//!
 //! A value that contains itself would keep a depth-first walk on one path for ever. That is found in
 //! constant space by Brent's cycle detection (Richard P. Brent, "An improved Monte Carlo
 //! factorization algorithm", 1980): each step remembers its ancestor at the last depth that was a
@@ -263,7 +266,7 @@ impl<'h> Walk<'h> {
         let scalars = &shape.scalars[..];
         reserve(pending, shape)?;
         Ok(match shape.kind {
-            Kind::Opaque => a == b,
+            Kind::Opaque => true,
             Kind::String => Str::from_word(a).equals(&heap.flag, Str::from_word(b))?,
             Kind::Record => {
                 let [a, b] = [a, b].map(|word| Obj::from_word(word).slots(heap));

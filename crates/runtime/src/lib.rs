@@ -174,7 +174,7 @@ impl Runtime {
     ///
     /// See [`Roots`].
     unsafe fn try_collect(&mut self, flag: Option<&StopFlag>, roots: Roots<'_>) -> Outcome<()> {
-        let unindexed_map = self.heap.unindexed_map;
+        let (unindexed_map, last_zone) = (self.heap.unindexed_map, self.heap.last_zone);
         self.heap.collect(flag, |marker| {
             marker.begin_roots(RootKind::Stack);
             roots(marker);
@@ -187,6 +187,7 @@ impl Runtime {
             self.constants.iter().for_each(|&it| marker.mark(it));
             marker.begin_roots(RootKind::Handles);
             marker.mark(unindexed_map);
+            marker.mark(last_zone);
             self.printing.iter().for_each(|&it| marker.mark(it));
             self.host.mark_roots(marker);
         })

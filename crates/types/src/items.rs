@@ -354,7 +354,10 @@ impl<'a> Db<'a> {
                 .is_some_and(|it| !self.may_implement(&Goal::new(ty, it.clone())));
         let builtin = block.trait_id().and_then(|it| self.lang().builtin(it));
         match (block.trait_id(), builtin) {
-            (_, Some(builtin @ (BuiltinTrait::Eq | BuiltinTrait::Hash))) => {
+            // The library says in this way that a type's hidden fields are its value.
+            (_, Some(builtin @ (BuiltinTrait::Eq | BuiltinTrait::Hash)))
+                if !self.is_library(id.module) =>
+            {
                 return Some(BadImpl::Structural(builtin));
             }
             (Some(of_trait), _) if is_orphan => {

@@ -112,6 +112,8 @@ pub(crate) struct Heap {
     pins: Vec<Arc<Pin>>,
     /// A map whose index was being rebuilt when a run stopped, or null.
     pub(crate) unindexed_map: u64,
+    /// The zone of the last `DateTime` that was made, for the next to share, or null.
+    pub(crate) last_zone: u64,
     collections: u64,
     watcher: Option<Watcher>,
     /// In a cell so that a label can be given while objects are borrowed.
@@ -173,6 +175,7 @@ impl Heap {
             finalizable: Vec::new(),
             pins: Vec::new(),
             unindexed_map: 0,
+            last_zone: 0,
             collections: 0,
             watcher: None,
             labels: RefCell::default(),

@@ -5,6 +5,8 @@ use std::hash::{BuildHasher, RandomState};
 use mir::Native;
 use smol_str::format_smolstr;
 
+#[cfg(feature = "dates")]
+use super::time;
 use super::{
     bytes, console, difference, format, fs, json, list, map, regex, search, sort, string, system,
     value,
@@ -132,6 +134,61 @@ pub(crate) fn bind(native: Native) -> NativeFn {
         JsonTokenize => native!(json::tokenize),
         JsonFloatText => native!(|_: &mut Cx, x: f64| Ok(serde_json::Value::from(x).to_string())),
         JsonStringText => native!(json::string_text),
+
+        #[cfg(feature = "dates")]
+        DateNew => native!(time::calendar::new_date),
+        #[cfg(feature = "dates")]
+        DateParse => native!(time::text::parse_date),
+        #[cfg(feature = "dates")]
+        DateFormat => native!(time::text::format_date),
+        #[cfg(feature = "dates")]
+        DateYear => native!(time::calendar::year),
+        #[cfg(feature = "dates")]
+        DateMonth => native!(time::calendar::month),
+        #[cfg(feature = "dates")]
+        DateDay => native!(time::calendar::day),
+        #[cfg(feature = "dates")]
+        DateWeekday => native!(time::calendar::weekday),
+        #[cfg(feature = "dates")]
+        DateDayOfYear => native!(time::calendar::day_of_year),
+        #[cfg(feature = "dates")]
+        DateDaysInMonth => native!(time::calendar::days_in_month),
+        #[cfg(feature = "dates")]
+        DateAdd => native!(time::calendar::add_to_date),
+        #[cfg(feature = "dates")]
+        DateAt => native!(time::calendar::at),
+        #[cfg(feature = "dates")]
+        DateTimeNow => native!(time::calendar::now),
+        #[cfg(feature = "dates")]
+        DateTimeFromUnix => native!(time::calendar::from_unix),
+        #[cfg(feature = "dates")]
+        DateTimeParse => native!(time::text::parse_time),
+        #[cfg(feature = "dates")]
+        DateTimeFormat => native!(time::text::format_time),
+        #[cfg(feature = "dates")]
+        DateTimeInZone => native!(time::calendar::in_zone),
+        #[cfg(feature = "dates")]
+        DateTimeOffset => native!(time::calendar::offset),
+        #[cfg(feature = "dates")]
+        DateTimeDate => native!(time::calendar::date),
+        #[cfg(feature = "dates")]
+        DateTimeHour => native!(time::calendar::hour),
+        #[cfg(feature = "dates")]
+        DateTimeMinute => native!(time::calendar::minute),
+        #[cfg(feature = "dates")]
+        DateTimeSecond => native!(time::calendar::second),
+        #[cfg(feature = "dates")]
+        DateTimeAdd => native!(time::calendar::add_to_time),
+        #[cfg(feature = "dates")]
+        DateTimeAddSeconds => native!(time::calendar::add_seconds),
+        #[cfg(feature = "dates")]
+        DateTimeSecondsSince => native!(time::calendar::seconds_since),
+        #[cfg(not(feature = "dates"))]
+        DateNew | DateParse | DateFormat | DateYear | DateMonth | DateDay | DateWeekday
+        | DateDayOfYear | DateDaysInMonth | DateAdd | DateAt | DateTimeNow | DateTimeFromUnix
+        | DateTimeParse | DateTimeFormat | DateTimeInZone | DateTimeOffset | DateTimeDate
+        | DateTimeHour | DateTimeMinute | DateTimeSecond | DateTimeAdd | DateTimeAddSeconds
+        | DateTimeSecondsSince => left_out!("dates"),
 
         RegexNew => native!(regex::new),
         RegexIsMatch => native!(regex::is_match),

@@ -19,6 +19,7 @@ mod search;
 mod sort;
 mod string;
 mod system;
+pub(crate) mod time;
 mod value;
 
 use mir::LayoutId;
