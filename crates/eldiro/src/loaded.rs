@@ -223,8 +223,7 @@ impl Loaded {
             return Err(Error::from_stop(ErrorKind::Mismatch, stop));
         }
         loaded.scopes = [host; 2];
-        for index in 0..loaded.program.hir()[host].items.functions.len() {
-            let function = FunctionId::new(host, index);
+        for function in loaded.program.hir().functions(host) {
             // The others are the defaults of fields.
             if loaded.program.hir()[function].kind == FunctionKind::Native {
                 loaded.link(engine, function)?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cancellation::Token;
-use hir::{FunctionId, GlobalId, ModuleId, Source};
+use hir::{GlobalId, ModuleId, Source};
 use mir::{FuncId, Program};
 use monomorph::schema::Schema;
 use monomorph::{Builder, Entry};
@@ -104,10 +104,7 @@ impl Compiler {
         unit.require_valid()?;
         let db = program.db();
         let modules = || unit.addition.added.run_order.iter().copied();
-        let mut functions = modules().flat_map(|module| {
-            (0..db.hir[module].items.functions.len())
-                .map(move |index| FunctionId::new(module, index))
-        });
+        let mut functions = modules().flat_map(|module| db.hir.functions(module));
         let len: usize = modules().map(|it| db.hir.file_text(it.file()).len()).sum();
         // Without generic code they are too rare to be worth doubling the time of a large check.
         if len <= SMALL_PROGRAM_LEN || functions.any(|it| !db.signature(it).generics.is_empty()) {

@@ -154,10 +154,11 @@ impl Compiler {
 
 /// A unit's functions, which are listed even if nothing calls them.
 fn functions_to_list(db: Db<'_>, unit: &Unit) -> impl Iterator<Item = FnRef> {
-    let functions = db.hir[unit.module()].items.functions.iter().enumerate();
-    functions
-        .filter(|(_, it)| it.kind == FunctionKind::Defined && !matches!(it.owner, Owner::Trait(_)))
-        .filter_map(move |(index, _)| instantiate(db, FunctionId::new(unit.module(), index), &[]))
+    let is_listed = move |&id: &FunctionId| {
+        db.hir[id].kind == FunctionKind::Defined && !matches!(db.hir[id].owner, Owner::Trait(_))
+    };
+    (db.hir.functions(unit.module()).filter(is_listed))
+        .filter_map(move |id| instantiate(db, id, &[]))
         .filter(move |it| it.args.is_empty() || unit.is_input(db))
 }
 

@@ -1,8 +1,7 @@
 //! What the inputs define and use.
 
 use hir::{
-    AdtId, Definition, Expr, FunctionId, FunctionKind, GlobalId, ModuleId, Owner, Program,
-    Reference, TraitId,
+    AdtId, Definition, Expr, FunctionKind, GlobalId, ModuleId, Owner, Program, Reference, TraitId,
 };
 use types::{Db, Iteration, Resolution};
 
@@ -10,7 +9,7 @@ use types::{Db, Iteration, Resolution};
 pub(crate) fn defined_in(db: Db<'_>, module: ModuleId) -> Vec<Definition> {
     let items = &db.hir[module].items;
     let globals = (0..items.globals.len()).map(|index| GlobalId::new(module, index));
-    let functions = (0..items.functions.len()).map(|index| FunctionId::new(module, index));
+    let functions = db.hir.functions(module);
     let mut all: Vec<_> = globals
         .filter(|&id| Some(id) != items.it)
         .map(Definition::Global)
