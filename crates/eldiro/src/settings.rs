@@ -33,7 +33,7 @@ pub struct Engine {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Permission {
-    /// `std::fs`, on every file that the process can reach.
+    /// `std::fs` and `std::path::absolute`, on every file that the process can reach.
     Files,
     /// `std::env`.
     Environment,
@@ -42,6 +42,8 @@ pub enum Permission {
     /// `std::process::exit`, which ends the call with [`ErrorKind::Exit`](crate::ErrorKind). It
     /// never ends the host.
     Exit,
+    /// `std::process::run` and `read`. A child can do all that the host can, whatever else is allowed.
+    Processes,
 }
 
 /// What runs scripts. Both give the same results.
@@ -216,8 +218,9 @@ impl Engine {
             files: allows(Permission::Files),
             environment: allows(Permission::Environment),
             exit: allows(Permission::Exit),
+            processes: allows(Permission::Processes),
             stdin: allows(Permission::Stdin),
-            args: Vec::new(),
+            ..Capabilities::default()
         };
         let (out, err) = (Box::new(self.out.clone()), Box::new(self.err.clone()));
         Host {

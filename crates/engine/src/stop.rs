@@ -77,6 +77,9 @@ impl Stop {
         if *kind == FailureKind::Depth && calls(frames) < limits.depth {
             diagnostic = diagnostic.with_note(shortfall(failure, limits));
         }
+        if let Some(error) = failure.lost_write() {
+            diagnostic = diagnostic.with_note(format!("a write has failed as well: {error}"));
+        }
         diagnostic.help.extend(kind.help().map(str::to_owned));
         wrap(program.report(vec![diagnostic]))
     }

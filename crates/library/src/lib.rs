@@ -48,7 +48,7 @@ macro_rules! files {
 pub const FILES: &[File] = files!(
     "prelude", "int", "float", "char", "string", "list", "bytes", "range", "map", "set", "option", "result",
     "ordering", "iter";
-    std: "io", "fs", "env", "process", "time", "random", "collections", "json", "regex"
+    std: "io", "fs", "path", "env", "process", "time", "random", "collections", "json", "regex"
 );
 
 /// The index of the prelude in [`FILES`].

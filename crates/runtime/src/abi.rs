@@ -183,7 +183,7 @@ impl Runtime {
     #[inline(never)]
     pub unsafe fn allocate(&mut self, bytes: usize, roots: Roots<'_>) -> Outcome<*mut u64> {
         // SAFETY: passed on from the caller.
-        let cell = unsafe { self.safepoint(roots, |runtime| runtime.heap.allocate(bytes)) };
+        let cell = unsafe { self.safepoint(roots, |it, _| it.heap.allocate(bytes)) };
         Ok(cell?.as_ptr().cast())
     }
 
@@ -194,7 +194,7 @@ impl Runtime {
     /// See [`Roots`].
     pub unsafe fn allocate_record(&mut self, layout: LayoutId, roots: Roots<'_>) -> Outcome<u64> {
         // SAFETY: passed on from the caller.
-        let record = unsafe { self.safepoint(roots, |it| it.heap.new_record(layout, &[])) };
+        let record = unsafe { self.safepoint(roots, |it, _| it.heap.new_record(layout, &[])) };
         Ok(record?.word())
     }
 
@@ -211,7 +211,7 @@ impl Runtime {
         roots: Roots<'_>,
     ) -> Outcome<u64> {
         // SAFETY: passed on from the caller.
-        let list = unsafe { self.safepoint(roots, |it| it.heap.new_list(layout, capacity)) };
+        let list = unsafe { self.safepoint(roots, |it, _| it.heap.new_list(layout, capacity)) };
         Ok(list?.word())
     }
 
@@ -230,12 +230,12 @@ impl Runtime {
         // SAFETY: passed on from the caller, and the roots keep the list live.
         unsafe {
             let list = List::from_word(&self.heap, word);
-            self.safepoint(&roots, |runtime| list.reserve(&mut runtime.heap, 1))
+            self.safepoint(&roots, |it, _| list.reserve(&mut it.heap, 1))
         }
     }
 
     /// Runs something that allocates: after a collection if one is due, and once more after a
-    /// collection if memory ran out.
+    /// collection if memory ran out. It is told whether a collection has just been made.
     ///
     /// # Safety
     ///
@@ -244,7 +244,7 @@ impl Runtime {
     pub(crate) unsafe fn safepoint<T>(
         &mut self,
         roots: Roots<'_>,
-        mut action: impl FnMut(&mut Self) -> Outcome<T>,
+        mut action: impl FnMut(&mut Self, bool) -> Outcome<T>,
     ) -> Outcome<T> {
         let mut must_collect = self.heap.wants_collection();
         loop {
@@ -252,7 +252,7 @@ impl Runtime {
                 // SAFETY: passed on from the caller.
                 unsafe { self.try_collect(Some(&self.watch.flag.clone()), roots)? };
             }
-            let outcome = action(self);
+            let outcome = action(self, must_collect);
             let had_effects = self.heap.end_commit();
             match outcome {
                 Err(failure) if failure.is_memory() && !had_effects => {

@@ -20,7 +20,7 @@ use mir::LocalDecl;
 use rustc_hash::FxHashSet;
 
 use crate::abi::mark_words;
-use crate::{FailureKind, HostCall, Marker, Outcome, Roots, Runtime};
+use crate::{Failure, FailureKind, HostCall, Marker, Outcome, Roots, Runtime};
 
 /// Each activation holds frames of the thread's own stack, which no other limit counts.
 const MAX_SUSPENDED: usize = 100;
@@ -73,21 +73,26 @@ impl Runtime {
         Ok(())
     }
 
-    /// Ends a run, however it went, and flushes its output.
+    /// Ends a run, however it went, and flushes its output and its files.
     #[inline]
     pub fn finish<T>(&mut self, outcome: Outcome<T>) -> Outcome<T> {
+        let lost_write = self.writers.finish(&self.watch.flag);
         let flushed = self.output.flush(&self.watch.flag);
         self.stdin.forget_buffer();
         if self.suspended.is_empty() {
             self.watch.finish();
             self.heap.ration_allocations(None);
         }
-        match outcome {
+        let outcome = match outcome {
             Ok(value) => flushed.map(|()| value),
             Err(failure) => {
                 self.printing = Default::default();
                 Err(failure.or_unflushed(flushed))
             }
+        };
+        match lost_write {
+            Some(error) => Err(Failure::with_lost_write(outcome.err(), error)),
+            None => outcome,
         }
     }
 }

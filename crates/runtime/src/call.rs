@@ -16,12 +16,14 @@
 //! the input or [`Cx::commit`]. So it allocates first, and changes its arguments afterwards.
 //! It polls between the pieces of any long work, but never with an argument half changed.
 
+use std::io;
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::AtomicBool;
 
 use mir::{LayoutId, NativeDecl, NativeId};
 
 use crate::abi::mark_words;
+use crate::io::is_out_of_descriptors;
 use crate::link::Implementation;
 use crate::{
     Arg, Capability, FailureKind, Heap, HostCall, Marker, Outcome, Ret, Roots, Runtime, Stream,
@@ -41,6 +43,8 @@ pub(crate) struct Cx<'a> {
     pub(crate) args: &'a [u64],
     pub(crate) results: &'a mut [u64],
     pub(crate) results_given: usize,
+    /// Whether a collection was made just before the call.
+    has_collected: bool,
 }
 
 /// Makes a [`NativeFn`] of a function or closure with typed parameters.
@@ -78,7 +82,7 @@ impl Runtime {
             mark_words(marker, native.params.iter().copied(), args);
             roots(marker);
         };
-        let mut call = |runtime: &mut Runtime| match linked.implementation {
+        let mut call = |runtime: &mut Runtime, has_collected| match linked.implementation {
             Implementation::Builtin(function) | Implementation::Completion(function) => {
                 let mut cx = Cx {
                     runtime,
@@ -86,6 +90,7 @@ impl Runtime {
                     args,
                     results,
                     results_given: 0,
+                    has_collected,
                 };
                 // SAFETY: the caller vouches for the arguments, and `bind` for the function's type.
                 unsafe { function(&mut cx) }
@@ -101,7 +106,7 @@ impl Runtime {
             }
         };
         if let Implementation::Completion(_) = linked.implementation {
-            return call(self);
+            return call(self, false);
         }
         self.poll()?;
         // SAFETY: the caller vouches for its roots and for the arguments, which these add.
@@ -126,7 +131,7 @@ impl<'a> Cx<'a> {
     pub(crate) fn write(&mut self, stream: Stream, text: &str) -> Outcome<()> {
         self.commit();
         let Runtime { output, watch, .. } = self.runtime;
-        output.write(&watch.flag, stream, text, "")
+        output.write(&watch.flag, stream, text.as_bytes(), "")
     }
 
     pub(crate) fn write_line(&mut self, stream: Stream, text: &str) -> Outcome<()> {
@@ -134,8 +139,26 @@ impl<'a> Cx<'a> {
         self.runtime.write_line(stream, text)
     }
 
+    /// Writes all that is held back, for standard output and for files.
     pub(crate) fn flush(&mut self) -> Outcome<()> {
+        self.flush_files();
         self.runtime.output.flush(&self.runtime.watch.flag)
+    }
+
+    pub(crate) fn flush_files(&mut self) {
+        self.runtime.writers.flush(&self.runtime.watch.flag);
+    }
+
+    /// Passes on the result of opening something, unless descriptors have run out. Files that are
+    /// garbage may hold those, so it then fails as if memory had run out, and the call is made again
+    /// after a collection. So it must come before any [commit](Self::commit).
+    pub(crate) fn retry_for_descriptors<T>(&self, opened: io::Result<T>) -> Outcome<io::Result<T>> {
+        match opened {
+            Err(error) if is_out_of_descriptors(&error) && !self.has_collected => {
+                Err(FailureKind::OutOfMemory.into())
+            }
+            opened => Ok(opened),
+        }
     }
 
     /// Runs a job that cannot poll, in such a way that a stop still ends the call.

@@ -28,6 +28,7 @@ pub struct Failure(Box<Details>);
 struct Details {
     kind: FailureKind,
     trace: Vec<(FuncId, Site)>,
+    lost_write: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -59,6 +60,8 @@ pub enum FailureKind {
     Output {
         cause: String,
     },
+    /// A write to a file failed after its call had returned, and the program was never told.
+    LostWrite(String),
     HostPanic {
         function: String,
         message: String,
@@ -94,6 +97,7 @@ pub enum Capability {
     Environment,
     Stdin,
     Exit,
+    Processes,
 }
 
 impl Failure {
@@ -122,9 +126,14 @@ impl Failure {
         &self.0.trace
     }
 
+    /// The error of a [lost write](FailureKind::LostWrite), in a run that also failed otherwise.
+    pub fn lost_write(&self) -> Option<&str> {
+        self.0.lost_write.as_deref()
+    }
+
     /// Adds the next frame outwards to the trace.
     pub fn push_frame(&mut self, function: FuncId, site: Site) {
-        let Details { kind, trace } = &mut *self.0;
+        let Details { kind, trace, .. } = &mut *self.0;
         let is_too_long = *kind == FailureKind::OutOfMemory && trace.len() == SHORT_TRACE_LEN;
         if !is_too_long && trace.try_reserve(1).is_ok() {
             trace.push((function, site));
@@ -153,6 +162,22 @@ impl Failure {
         }
         self
     }
+
+    /// The failure of a run that has lost a write, and may have ended early as well.
+    #[cold]
+    pub(crate) fn with_lost_write(ending: Option<Self>, error: String) -> Self {
+        let Some(mut failure) = ending else {
+            return FailureKind::LostWrite(error).into();
+        };
+        match failure.kind() {
+            // These have no diagnostic to add it to.
+            FailureKind::Exit(_) | FailureKind::ClosedPipe | FailureKind::Output { .. } => {
+                failure.0.kind = FailureKind::LostWrite(error);
+            }
+            _ => failure.0.lost_write = Some(error),
+        }
+        failure
+    }
 }
 
 impl From<FailureKind> for Failure {
@@ -162,6 +187,7 @@ impl From<FailureKind> for Failure {
         Self(Box::new(Details {
             kind,
             trace: Vec::new(),
+            lost_write: None,
         }))
     }
 }
@@ -180,7 +206,7 @@ impl FailureKind {
             Self::Time { .. } => 609,
             Self::Interrupt | Self::Exit(_) => 610,
             Self::Denied(_) => 611,
-            Self::Output { .. } | Self::ClosedPipe => 612,
+            Self::Output { .. } | Self::ClosedPipe | Self::LostWrite(_) => 612,
             Self::HostPanic { .. } | Self::Unlinked { .. } => 613,
             Self::Internal { .. } => 614,
         })
@@ -195,6 +221,9 @@ impl FailureKind {
             Self::BadIndex { .. } => "`get` gives `None` for an index that is out of range",
             Self::Cycle => "`same(a, b)` tests whether two values are one object",
             Self::Depth => "look for a recursion that never reaches its base case",
+            Self::LostWrite(_) => {
+                "a `File` holds writes back; to get their error as an `Err`, call `close`"
+            }
             Self::Internal { .. } => "this is a bug in Eldiro; please report it with the program",
             _ => return None,
         })
@@ -204,7 +233,7 @@ impl FailureKind {
 impl fmt::Display for FailureKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Message(text) => f.write_str(text),
+            Self::Message(text) | Self::LostWrite(text) => f.write_str(text),
             Self::Overflow(operation) => {
                 let operation = match operation {
                     Operation::Add => "addition",
@@ -243,6 +272,7 @@ impl fmt::Display for FailureKind {
                     Capability::Environment => "read the environment",
                     Capability::Stdin => "read standard input",
                     Capability::Exit => "exit the process",
+                    Capability::Processes => "run other programs",
                 };
                 write!(f, "the host does not allow this program to {action}")
             }

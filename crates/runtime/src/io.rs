@@ -1,13 +1,19 @@
 //! Where output goes, and what else of the outside world a program may touch.
 
+mod child;
 mod file;
+mod reader;
 pub mod stdio;
 mod wait;
+mod writer;
 
 use std::io::{self, ErrorKind, Write};
 
-pub(crate) use file::File;
+pub(crate) use child::Child;
+pub(crate) use file::{FILE_PIECE_BYTES, File, cannot, is_out_of_descriptors};
+pub(crate) use reader::{Reader, Source};
 pub(crate) use wait::MAX_WAIT;
+pub(crate) use writer::{Writer, Writers};
 
 use crate::limits::Grace;
 use crate::piecewise::PIECE_BYTES;
@@ -21,16 +27,31 @@ pub enum Stream {
     Err,
 }
 
+/// What ends the lines of some input.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum LineBreaks {
+    /// Too little has been read to tell.
+    #[default]
+    Unknown,
+    /// `\n` or `\r\n`.
+    Feeds,
+    /// Those, or a lone `\r`.
+    FeedsAndReturns,
+}
+
 /// What the host has granted. By default, nothing.
 #[derive(Default)]
 pub struct Capabilities {
     pub files: bool,
     pub environment: bool,
     pub exit: bool,
+    pub processes: bool,
     /// Reading the standard input of the process.
     pub stdin: bool,
     /// What `env::args` returns.
     pub args: Vec<String>,
+    /// What `env::is_testing` returns.
+    pub is_testing: bool,
 }
 
 pub(crate) struct Output {
@@ -77,7 +98,8 @@ impl Runtime {
 
     /// Writes a line as part of a run.
     pub(crate) fn write_line(&mut self, stream: Stream, text: &str) -> Outcome<()> {
-        self.output.write(&self.watch.flag, stream, text, "\n")
+        self.output
+            .write(&self.watch.flag, stream, text.as_bytes(), "\n")
     }
 
     pub fn capabilities_mut(&mut self) -> &mut Capabilities {
@@ -92,6 +114,7 @@ impl Capabilities {
             Capability::Environment => self.environment,
             Capability::Stdin => self.stdin,
             Capability::Exit => self.exit,
+            Capability::Processes => self.processes,
         }
     }
 }
@@ -101,11 +124,11 @@ impl Output {
         &mut self,
         flag: &StopFlag,
         stream: Stream,
-        text: &str,
+        bytes: &[u8],
         ending: &str,
     ) -> Outcome<()> {
-        let pieces = [text.as_bytes(), ending.as_bytes()];
-        if stream == Stream::Out && text.len() < BUFFER_BYTES {
+        let pieces = [bytes, ending.as_bytes()];
+        if stream == Stream::Out && bytes.len() < BUFFER_BYTES {
             pieces
                 .iter()
                 .for_each(|piece| self.pending.extend_from_slice(piece));

@@ -14,10 +14,14 @@
 //! The first eight bytes can always be read, and are zero past the end. Most strings are no longer
 //! than that, and so are compared, hashed and joined as one word, with no branch on their length.
 
+mod draft;
+
 use std::cmp::Ordering;
 use std::ptr::NonNull;
 
 use mir::LayoutId;
+
+pub(crate) use draft::Draft;
 
 use crate::hash::Hash;
 use crate::object::Header;

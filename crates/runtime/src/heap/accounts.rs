@@ -154,6 +154,11 @@ impl Charge {
     pub(crate) fn absorb(&mut self, mut other: Self) {
         self.bytes += std::mem::take(&mut other.bytes);
     }
+
+    pub(crate) fn shrink_to(&mut self, bytes: usize) {
+        self.total.fetch_sub(self.bytes - bytes, Relaxed);
+        self.bytes = bytes;
+    }
 }
 
 impl Drop for Charge {

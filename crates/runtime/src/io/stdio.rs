@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, ErrorKind, Read, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::wait;
+use super::{LineBreaks, wait};
 
 macro_rules! output_stream {
     ($name:ident, $stream:path) => {
@@ -46,6 +46,8 @@ output_stream!(Stderr, io::stderr);
 #[derive(Debug, Default)]
 pub struct Stdin {
     buffer: Buffer,
+    /// What `io::lines` has found out.
+    pub(crate) breaks: LineBreaks,
 }
 
 /// What is known of the buffer of [`io::stdin`].
@@ -145,10 +147,13 @@ impl Stdin {
     }
 
     /// Puts back all that has been read since this position.
-    pub(crate) fn unread(&mut self, position: Position, mut bytes: Vec<u8>) {
+    pub(crate) fn unread(&mut self, position: Position, bytes: Vec<u8>) {
         let mut progress = progress();
-        bytes.extend(std::mem::take(&mut progress.unread));
-        (progress.position, progress.unread) = (position, bytes.into());
+        progress.position = position;
+        match &mut progress.unread {
+            unread if unread.is_empty() => *unread = bytes.into(),
+            unread => bytes.iter().rev().for_each(|&it| unread.push_front(it)),
+        }
     }
 
     /// Whether the next read will not wait.
@@ -165,6 +170,14 @@ impl Stdin {
 }
 
 impl Position {
+    /// The place after a line of this length that starts here.
+    pub(crate) fn after_line(self, len: usize) -> Self {
+        Self {
+            offset: self.offset + len as u64,
+            line: self.line + 1,
+        }
+    }
+
     /// Moves over the first piece of what is available, and returns its length.
     fn advance(
         &mut self,

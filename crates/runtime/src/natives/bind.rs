@@ -5,11 +5,12 @@ use std::hash::{BuildHasher, RandomState};
 use mir::Native;
 use smol_str::format_smolstr;
 
+use super::fs::{file, folder};
 #[cfg(feature = "dates")]
 use super::time;
 use super::{
-    bytes, console, difference, format, fs, json, list, map, regex, search, sort, string, system,
-    value,
+    bytes, console, difference, format, fs, json, list, map, path, process, regex, search, sort,
+    string, system, value,
 };
 use crate::call::native;
 use crate::{Cx, List, Map, NativeFn, Str, Stream};
@@ -118,14 +119,54 @@ pub(crate) fn bind(native: Native) -> NativeFn {
         IoWrite => native!(|cx: &mut Cx, text: &str| cx.write(Stream::Out, text)),
         IoReadLine => native!(console::read_line),
         IoReadAll => native!(console::read_all),
+        IoNextLine => native!(console::next_line),
+        IoReadBytes => native!(console::read_bytes),
+        IoWriteBytes => native!(console::write_bytes),
         FsRead => native!(fs::read),
         FsWrite => native!(fs::overwrite),
         FsAppend => native!(fs::append_to),
-        FsExists => native!(fs::exists),
-        FsList => native!(fs::list),
+        FsExists => native!(folder::exists),
+        FsList => native!(folder::list),
+        FsReadBytes => native!(fs::read_bytes),
+        FsWriteBytes => native!(fs::write_bytes),
+        FsCopy => native!(fs::copy),
+        FsIsDir => native!(folder::is_dir),
+        FsIsFile => native!(folder::is_file),
+        FsMetadata => native!(folder::metadata),
+        FsCreateDir => native!(folder::create_dir),
+        FsRemove => native!(folder::remove),
+        FsRename => native!(folder::rename),
+        #[cfg(feature = "folders")]
+        FsRemoveAll => native!(fs::tree::remove_all),
+        #[cfg(feature = "folders")]
+        FsTempDir => native!(fs::tree::temp_dir),
+        #[cfg(feature = "folders")]
+        FsStartWalk => native!(fs::tree::start_walk),
+        #[cfg(feature = "folders")]
+        FsContinueWalk => native!(fs::tree::continue_walk),
+        #[cfg(not(feature = "folders"))]
+        FsRemoveAll | FsTempDir | FsStartWalk | FsContinueWalk => left_out!("folders"),
+        FileOpen => native!(file::open),
+        FileCreate => native!(file::create),
+        FileAppend => native!(file::append),
+        FileReadLine => native!(file::read_line),
+        FileReadBytes => native!(file::read_bytes),
+        FileWrite => native!(file::write),
+        FileWriteBytes => native!(file::write_bytes),
+        FileSeek => native!(file::seek),
+        FileFlush => native!(file::flush),
+        FileClose => native!(file::close),
+        PathJoin => native!(path::join),
+        PathParent => native!(path::parent),
+        PathName => native!(path::name),
+        PathStem => native!(path::stem),
+        PathExtension => native!(path::extension),
+        PathAbsolute => native!(path::absolute),
         EnvArgs => native!(system::args),
         EnvVar => native!(system::var),
+        EnvIsTesting => native!(system::is_testing),
         ProcessExit => native!(system::exit),
+        ProcessRun => native!(process::run),
         TimeNow => native!(system::now),
         TimeClock => native!(system::clock),
         TimeSleep => native!(system::sleep),

@@ -1,8 +1,8 @@
-//! `std::env`, `std::process` and `std::time`.
+//! `std::env`, `process::exit` and the clocks of `std::time`.
 
 use std::env::VarError;
 use std::sync::LazyLock;
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use super::string_list;
 use crate::io::MAX_WAIT;
@@ -11,6 +11,10 @@ use crate::{Capability, Cx, Failure, FailureKind, List, Outcome};
 pub(super) fn args<'a>(cx: &mut Cx<'a>) -> Outcome<List<'a>> {
     let args = cx.runtime.capabilities.args.clone();
     string_list(cx, &args, |cx, arg| cx.new_string(arg))
+}
+
+pub(super) fn is_testing(cx: &mut Cx<'_>) -> Outcome<bool> {
+    Ok(cx.runtime.capabilities.is_testing)
 }
 
 pub(super) fn var(cx: &mut Cx<'_>, name: &str) -> Outcome<Option<String>> {
@@ -36,10 +40,14 @@ pub(super) fn exit(cx: &mut Cx<'_>, code: i64) -> Outcome<()> {
 }
 
 pub(super) fn now(_: &mut Cx<'_>) -> Outcome<f64> {
-    Ok(match UNIX_EPOCH.elapsed() {
+    Ok(seconds_since_1970(SystemTime::now()))
+}
+
+pub(super) fn seconds_since_1970(time: SystemTime) -> f64 {
+    match time.duration_since(UNIX_EPOCH) {
         Ok(since) => since.as_secs_f64(),
         Err(before) => -before.duration().as_secs_f64(),
-    })
+    }
 }
 
 pub(super) fn clock(_: &mut Cx<'_>) -> Outcome<f64> {

@@ -56,11 +56,12 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
                     continue;
                 }
                 let output = Captured::default();
-                let host = Host {
+                let mut host = Host {
                     out: Box::new(output.clone()),
                     err: Box::new(output.clone()),
                     ..Host::process(Vec::new())
                 };
+                host.capabilities.is_testing = true;
                 let result = session.restart(&unit, host).and_then(|()| {
                     stop_on_ctrl_c(&session, Then::Exit);
                     session.run(&unit)?;
