@@ -6,7 +6,9 @@
 use std::sync::{Arc, OnceLock};
 
 use hir::memo;
-use hir::{BodyId, FunctionId, GlobalId, ImplId, ModuleId, Owner, Program, VariantId};
+use hir::{
+    BodyId, Definition, FunctionId, GlobalId, ImplId, ModuleId, Owner, Program, TraitId, VariantId,
+};
 use rustc_hash::FxHashMap;
 
 use crate::reuse::Read;
@@ -108,10 +110,16 @@ impl<'a> Db<'a> {
         let methods = self.module(module).methods.get_or_init(|| {
             let mut methods = FxHashMap::default();
             let items = &self.hir[module].items;
-            let of_traits = items.traits.iter().flat_map(|it| &it.methods);
-            for &id in of_traits.chain(items.impls.iter().flat_map(|it| &it.methods)) {
-                let key = (self.hir[id].owner, self.hir[id].name.clone());
-                methods.entry(key).or_insert(id);
+            let of_traits = (items.traits.iter().enumerate())
+                .map(|(index, it)| (Owner::Trait(TraitId::new(module, index)), &it.methods));
+            let of_impls = (items.impls.iter().enumerate())
+                .map(|(index, it)| (Owner::Impl(ImplId::new(module, index)), &it.methods));
+            for (owner, functions) in of_traits.chain(of_impls) {
+                for &id in functions {
+                    // Asking for the header would lower every one in a file of the library.
+                    let name = self.hir.name(Definition::Function(id));
+                    methods.entry((owner, name.into())).or_insert(id);
+                }
             }
             methods
         });
@@ -143,7 +151,7 @@ impl<'a> Db<'a> {
         if !self.is_library(module) {
             memo::untracked_read();
         }
-        self.types.modules[module.index()].get_or_init(|| ModuleTypes::new(&self.hir[module].items))
+        self.types.modules[module.index()].get_or_init(|| ModuleTypes::new(self.hir, module))
     }
 
     pub(crate) fn signature_cell(self, function: FunctionId) -> &'a OnceLock<Signature> {

@@ -10,7 +10,7 @@
 use std::sync::{Arc, OnceLock};
 
 use diagnostics::Diagnostic;
-use hir::{Added, BodyId, Checkpoint, FunctionId, ImplId, Items, ModuleId, Owner, Program};
+use hir::{Added, BodyId, Checkpoint, FunctionId, ImplId, ModuleId, Owner, Program};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
@@ -195,18 +195,19 @@ impl Types {
 }
 
 impl ModuleTypes {
-    pub(crate) fn new(items: &Items) -> Self {
+    pub(crate) fn new(hir: &Program, module: ModuleId) -> Self {
         fn cells<T>(count: usize) -> Cells<T> {
             (0..count).map(|_| OnceLock::new()).collect()
         }
+        let (items, functions) = (&hir[module].items, hir.functions(module).len());
         Self {
-            signatures: cells(items.functions.len()),
+            signatures: cells(functions),
             fields: cells(items.adts.len()),
             impl_types: cells(items.impls.len()),
             impl_traits: cells(items.impls.len()),
             globals: cells(items.globals.len()),
             script: OnceLock::new(),
-            functions: cells(items.functions.len()),
+            functions: cells(functions),
             tests: cells(items.tests.len()),
             library_impls: OnceLock::new(),
             methods: OnceLock::new(),

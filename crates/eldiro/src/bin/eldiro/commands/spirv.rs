@@ -99,7 +99,7 @@ fn is_source(output: &Path, entry_file: &Path) -> bool {
 
 fn find_kernel(session: &Session, unit: &Unit, name: &str) -> Result<FunctionId> {
     let (hir, module) = (session.db().hir, unit.module());
-    let functions = hir[module].items.functions.iter();
+    let functions = hir.functions(module).map(|id| &hir[id]);
     let names = functions.filter(|it| it.owner == Owner::Module);
     let mut names = names.map(|it| it.name.as_str());
     if let Some(Definition::Function(function)) = hir.find_value(module, name) {
