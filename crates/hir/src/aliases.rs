@@ -53,7 +53,7 @@ pub(crate) fn lower(
     suggestions: usize,
 ) -> LoweredAlias {
     let site = program.site(ItemId::Alias(id));
-    let node = site.node.to_node(&program.syntax(id.module));
+    let node = site.node.to_node(&program.declarations(id.module).root());
     let def = ast::TypeAlias::cast(node).expect("it was declared as one");
     let mut resolver = Resolver::new(program, id.module, suggestions);
     resolver.scope = site.scope;

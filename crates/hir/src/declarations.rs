@@ -36,6 +36,7 @@ pub(crate) type ScopeId = usize;
 pub(crate) const FILE_SCOPE: ScopeId = 0;
 
 pub(crate) struct Declarations {
+    /// In the library, a skeleton of the tree.
     pub(crate) green: GreenNode,
     /// The file, then each block that holds items, outer ones first.
     pub(crate) scopes: Vec<Scope>,

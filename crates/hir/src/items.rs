@@ -4,17 +4,15 @@
 //! function with a written signature leaves these equal, so no other body needs to be checked
 //! again.
 
-use std::sync::Arc;
-
 use smol_str::SmolStr;
 
 use crate::{Database, FunctionId, GlobalId, ImplId, ItemId, TraitId, TraitRef, TypeRefIdx};
 
 /// A module's declarations, nested ones included, with no source positions. An id's index points
-/// into these lists, and a `TypeRefIdx` into the `db` of its item.
+/// into these lists, and a `TypeRefIdx` into the `db` of its item. Functions are lowered one by one,
+/// so [`Program::functions`](crate::Program::functions) lists those.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Items {
-    pub functions: Vec<Arc<Function>>,
     pub adts: Vec<Adt>,
     pub traits: Vec<Trait>,
     pub impls: Vec<Impl>,

@@ -14,7 +14,8 @@
 //!
 //! The result of each step of lowering is kept in a cell of the module's [`Slot`], which the first
 //! question about it fills. This is demand-driven compilation, as with rustc's queries, and it is
-//! why a program that never names a library file never parses it.
+//! why a program that never names a library file never parses it. Of a file that it does name,
+//! it parses and lowers only the functions that it reaches, as `skeleton` describes.
 
 mod add;
 mod copies;
@@ -24,6 +25,7 @@ mod parse;
 mod queries;
 mod report;
 mod reuse;
+mod skeleton;
 
 use std::ops::Index;
 use std::sync::{Arc, OnceLock};
@@ -31,7 +33,6 @@ use std::sync::{Arc, OnceLock};
 use diagnostics::{Diagnostic, FileId, Span};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
-use syntax::SyntaxNode;
 
 pub(crate) use add::Probes;
 pub(crate) use env::{Env, Tier};
@@ -40,6 +41,7 @@ pub(crate) use reuse::Placed;
 pub use reuse::Read;
 
 use self::outer::OuterScope;
+use self::skeleton::{FilledTrees, skeleton};
 use crate::aliases::LoweredAlias;
 use crate::declarations::{Declarations, Site, declare};
 use crate::imports::{self, Imports};
@@ -94,8 +96,8 @@ pub struct Module {
     /// The path that imports it, such as `std::io`; empty for an entry file or an input.
     pub path: String,
     pub items: Items,
-    /// The lowered header of each function, with its source map.
-    pub(crate) headers: Vec<Placed<Arc<Function>>>,
+    /// The lowered header of each function, with its source map. The library's wait until needed.
+    pub(crate) headers: Vec<OnceLock<Placed<Function>>>,
     /// The ranges of the types that the other items write.
     pub(crate) source_maps: FxHashMap<ItemId, SourceMap>,
     /// The names that are used outside functions and tests.
@@ -143,6 +145,7 @@ struct Slot {
     /// If it is a [copy](Program::add_copies), what its variables and functions are copies of.
     originals: FxHashMap<Definition, Definition>,
     declarations: OnceLock<Arc<Declarations>>,
+    trees: OnceLock<Arc<FilledTrees>>,
     imports: OnceLock<Arc<Imports>>,
     aliases: OnceLock<Arc<[OnceLock<LoweredAlias>]>>,
     signatures: OnceLock<Arc<(Module, Findings)>>,
@@ -168,6 +171,7 @@ impl Slot {
             syntax_errors: Vec::new(),
             originals: FxHashMap::default(),
             declarations: OnceLock::new(),
+            trees: OnceLock::new(),
             imports: OnceLock::new(),
             aliases: OnceLock::new(),
             signatures: OnceLock::new(),
@@ -305,10 +309,6 @@ impl Program {
         self.kind(module).is_privileged()
     }
 
-    pub fn syntax(&self, module: ModuleId) -> SyntaxNode {
-        self.declarations(module).root()
-    }
-
     pub fn has_syntax_errors(&self, module: ModuleId) -> bool {
         self.slot(module)
             .syntax_errors
@@ -406,8 +406,8 @@ impl Program {
 
     pub(crate) fn declarations(&self, module: ModuleId) -> &Declarations {
         self.slot(module).declarations.get_or_init(|| {
-            let parse = parser::parse(self.file_text(module.file()));
-            Arc::new(declare(module, self.kind(module), &parse.syntax(), None))
+            let root = skeleton(self.file_text(module.file()));
+            Arc::new(declare(module, self.kind(module), &root, None))
         })
     }
 
@@ -427,6 +427,13 @@ impl Program {
         self.slot(module).signatures.get_or_init(|| {
             let _pause = memo::pause();
             Arc::new(signatures::lower(self, module, 0))
+        })
+    }
+
+    fn lowered_header(&self, id: FunctionId) -> &Placed<Function> {
+        self[id.module].headers[id.index as usize].get_or_init(|| {
+            let _pause = memo::pause();
+            signatures::header(self, id, &self.syntax_with(id), None, 0)
         })
     }
 
@@ -476,13 +483,21 @@ macro_rules! index_items {
 }
 
 index_items!(
-    FunctionId => functions: Function,
     AdtId => adts: Adt,
     TraitId => traits: Trait,
     ImplId => impls: Impl,
     GlobalId => globals: Global,
     TestId => tests: Test
 );
+
+impl Index<FunctionId> for Program {
+    type Output = Function;
+
+    fn index(&self, id: FunctionId) -> &Function {
+        let _read = memo::read(|| Read::Function(id));
+        self.lowered_header(id).value()
+    }
+}
 
 impl Index<AliasId> for Program {
     type Output = Alias;

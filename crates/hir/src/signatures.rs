@@ -21,12 +21,13 @@
 mod functions;
 
 use std::mem::take;
-use std::sync::Arc;
+use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{SyntaxKind, SyntaxNode};
 use text_size::TextRange;
 
+pub(crate) use self::functions::header;
 use crate::declarations::{AdtSite, GlobalSite, Site, TraitSite};
 use crate::error::ItemError;
 use crate::resolver::{Findings, Resolver};
@@ -54,20 +55,10 @@ pub(crate) fn lower(program: &Program, module: ModuleId, suggestions: usize) -> 
     let impls = impls
         .map(|(index, (site, methods))| ctx.impl_def(ImplId::new(module, index), site, methods))
         .collect();
-    let earlier = program.earlier_with(module).map(|it| &it[module].headers);
-    let mut headers = Vec::with_capacity(declarations.functions.len());
-    for (index, (site, owner)) in declarations.functions.iter().enumerate() {
-        let (id, findings) = (FunctionId::new(module, index), &mut ctx.resolver.findings);
-        let suggestions = suggestions.saturating_sub(findings.unknown_names);
-        let lower = || {
-            let ctx = Context::new(program, module, ctx.root.clone(), suggestions);
-            ctx.header(id, site, *owner)
-        };
-        let earlier = earlier.and_then(|it| it.get(index));
-        let header = program.memoise(BodyId::Function(id), earlier, lower);
-        findings.include(header.findings());
-        headers.push(header);
-    }
+    let headers = match program.kind(module) {
+        ModuleKind::Library => program.functions(module).map(|_| OnceLock::new()).collect(),
+        _ => ctx.headers(suggestions),
+    };
     let globals = declarations.globals.iter().enumerate();
     let globals = globals
         .map(|(index, global)| ctx.global(GlobalId::new(module, index), global))
@@ -87,7 +78,6 @@ pub(crate) fn lower(program: &Program, module: ModuleId, suggestions: usize) -> 
         kind: program.kind(module),
         path: program.module_path(module).to_owned(),
         items: Items {
-            functions: headers.iter().map(|it| Arc::clone(it.value())).collect(),
             adts,
             traits,
             impls,

@@ -80,7 +80,11 @@ impl Program {
 
     fn type_param_range(&self, owner: ItemId, index: u32) -> Option<TextRange> {
         let owner = self.generic_item(owner);
-        let node = self.site(owner).node.to_node(&self.syntax(owner.module()));
+        let root = match owner {
+            ItemId::Function(id) => self.syntax_with(id),
+            _ => self.declarations(owner.module()).root(),
+        };
+        let node = self.site(owner).node.to_node(&root);
         let param = crate::resolver::type_params(&node).nth(index as usize)?;
         Some(param.name()?.text_range())
     }
@@ -100,11 +104,9 @@ impl Program {
 
     /// The whole declaration of an item, variant or field.
     pub fn declaration(&self, def: Definition) -> Option<SyntaxNode> {
-        let declarations = self.declarations(def.module()?);
-        declarations
-            .site(def)?
-            .node
-            .try_to_node(&declarations.root())
+        let module = def.module()?;
+        let site = self.declarations(module).site(def)?;
+        site.node.try_to_node(&self.syntax(module))
     }
 
     /// The range of the text that holds a body: a whole function, test or file, or the parameter or
@@ -185,7 +187,7 @@ impl Program {
     /// Where the types of an item's [header](Self::header) are.
     pub fn header_source_map(&self, item: ItemId) -> &SourceMap {
         match item {
-            ItemId::Function(id) => self[id.module].headers[id.index as usize].source_map(),
+            ItemId::Function(id) => self.lowered_header(id).source_map(),
             ItemId::Alias(id) => &self.alias(id).lowered.source_map,
             _ => &self[item.module()].source_maps[&item],
         }
@@ -261,7 +263,9 @@ impl Program {
             .bodies(module)
             .into_iter()
             .map(|body| self.source_map(body));
-        let headers = self[module].headers.iter().map(|it| it.source_map());
+        let headers = self
+            .functions(module)
+            .map(|id| self.lowered_header(id).source_map());
         let aliases = self.aliases(module);
         let aliases = aliases.map(|it| self.header_source_map(ItemId::Alias(it)));
         (self[module].references.iter())

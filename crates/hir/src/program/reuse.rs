@@ -171,7 +171,10 @@ impl Program {
     /// The root of the file, the node that a body is lowered from, and the scope that it is in.
     pub(crate) fn code_node(&self, body: BodyId) -> (SyntaxNode, SyntaxNode, ScopeId) {
         let _read = memo::read(|| Read::Code(body));
-        let root = self.syntax(body.module());
+        let root = match body {
+            BodyId::Function(id) => self.syntax_with(id),
+            BodyId::Script(module) | BodyId::Test(TestId { module, .. }) => self.syntax(module),
+        };
         match self.declarations(body.module()).body_site(body) {
             Some(site) => (root.clone(), site.node.to_node(&root), site.scope),
             None => (root.clone(), root, FILE_SCOPE),

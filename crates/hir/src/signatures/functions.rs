@@ -4,7 +4,7 @@
 //! fn pad<T>(item: T, fill: List<T> = [])       has the default       fn pad.fill<T>() -> List<T> { [] }
 //! ```
 
-use std::sync::Arc;
+use std::sync::OnceLock;
 
 use rowan::Language;
 use syntax::{Eldiro, SyntaxKind, SyntaxNode};
@@ -12,24 +12,44 @@ use syntax::{Eldiro, SyntaxKind, SyntaxNode};
 use super::Context;
 use crate::declarations::{Site, param_name};
 use crate::error::{DefaultError, ItemError, NameError};
-use crate::resolver::Lowered;
+use crate::program::Placed;
 use crate::*;
 
-impl Context<'_> {
-    pub(super) fn header(
-        mut self,
-        id: FunctionId,
-        site: &Site,
-        owner: Owner,
-    ) -> Lowered<Arc<Function>> {
-        let node = self.enter(site, owner);
-        self.resolver.enter_owner(owner, &self.root);
+/// Lowers a header from a tree that holds it, unless `earlier` still holds.
+pub(crate) fn header(
+    program: &Program,
+    id: FunctionId,
+    root: &SyntaxNode,
+    earlier: Option<&Placed<Function>>,
+    suggestions: usize,
+) -> Placed<Function> {
+    let (site, owner) = &program.declarations(id.module).functions[id.index as usize];
+    program.memoise(BodyId::Function(id), earlier, || {
+        let mut ctx = Context::new(program, id.module, root.clone(), suggestions);
+        let node = ctx.enter(site, *owner);
+        ctx.resolver.enter_owner(*owner, root);
         let function = match ast::FnDef::cast(node.clone()) {
-            Some(def) => self.function(id, site, &def),
-            None => self.default(id, site, &node),
+            Some(def) => ctx.function(id, site, &def),
+            None => ctx.default(id, site, &node),
         };
-        self.resolver
-            .finish(|db| Arc::new(Function { db, ..function }))
+        ctx.resolver.finish(|db| Function { db, ..function })
+    })
+}
+
+impl Context<'_> {
+    /// Lowers every header of the module, and gathers their errors.
+    pub(super) fn headers(&mut self, suggestions: usize) -> Vec<OnceLock<Placed<Function>>> {
+        let (program, module) = (self.resolver.env.program, self.resolver.env.module);
+        let earlier = program.earlier_with(module).map(|it| &it[module].headers);
+        let findings = &mut self.resolver.findings;
+        let lower = |id: FunctionId| {
+            let earlier = earlier.and_then(|it| it.get(id.index as usize)?.get());
+            let suggestions = suggestions.saturating_sub(findings.unknown_names);
+            let header = header(program, id, &self.root, earlier, suggestions);
+            findings.include(header.findings());
+            OnceLock::from(header)
+        };
+        program.functions(module).map(lower).collect()
     }
 
     fn function(&mut self, id: FunctionId, site: &Site, def: &ast::FnDef) -> Function {
