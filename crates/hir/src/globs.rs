@@ -7,17 +7,40 @@
 //! use a::*     # has f and g         f → a::f
 //! use b::*     # has g               g → ambiguous between a::g and b::g
 //! ```
+//!
+//! That still breaks a program which uses `g`, and the library must break none. So a name that `std`
+//! has gained since its first release *gives way*: through a glob, it counts only where the name has
+//! no other meaning.
+//!
+//! ```text
+//! use std::fs::*         # has read, and has gained copy       read → fs::read
+//! use std::process::*    # has gained read
+//! use mine::*            # has copy                            copy → mine::copy
+//! ```
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::names::{Binding, Meaning, Names, Namespace};
-use crate::{Definition, ModuleId, Program};
+use crate::{Definition, ModuleId, ModuleKind, Program};
 
 /// A glob can be followed at each lookup, or its names can be copied into the scope once. Following
 /// is slow where one scope has many globs, and copying where many scopes import one large module. So
 /// a scope follows its first so many globs, and copies the rest.
 const MAX_FOLLOWED: usize = 8;
+
+/// What the modules of `std` had in the first release. This list never changes.
+const FIRST_RELEASE: &[(&str, &[&str])] = &[
+    ("std::collections", &["Deque", "Heap"]),
+    ("std::env", &["args", "var"]),
+    ("std::fs", &["append", "exists", "list", "read", "write"]),
+    ("std::io", &["read_all", "read_line", "write"]),
+    ("std::json", &["Json", "parse", "pretty", "stringify"]),
+    ("std::process", &["exit"]),
+    ("std::random", &["Rng"]),
+    ("std::regex", &["Regex"]),
+    ("std::time", &["clock", "now", "sleep"]),
+];
 
 #[derive(Default)]
 pub(crate) struct Globs {
@@ -46,7 +69,10 @@ impl Globs {
         }
         for (name, def) in program.exports(glob.viewer, glob.parent) {
             let namespace = Namespace::of(def);
-            let binding = glob.join(self.get(program, namespace, name), def);
+            let binding = join(
+                self.get(program, namespace, name),
+                glob.binding(program, def),
+            );
             self.copied.insert(namespace, name.clone(), binding);
         }
     }
@@ -63,7 +89,7 @@ impl Globs {
         let mut binding = None;
         for glob in &self.followed {
             if let Some(def) = glob.get(program, namespace, name) {
-                binding = Some(glob.join(binding, def));
+                binding = Some(join(binding, glob.binding(program, def)));
             }
         }
         binding
@@ -105,19 +131,43 @@ impl Glob {
         member.filter(|it| it.public)?.def()
     }
 
-    /// What a name means once this glob has brought `def` under it.
-    fn join(self, earlier: Option<Binding>, def: Definition) -> Binding {
-        let meaning = match earlier {
-            None => Meaning::Def(def),
-            Some(earlier) => match earlier.meaning {
-                Meaning::Def(other) if other != def => Meaning::Ambiguous(other, def),
-                _ => return earlier,
-            },
-        };
+    fn binding(self, program: &Program, def: Definition) -> Binding {
         Binding {
-            meaning,
-            public: false,
             import: Some(self.import),
+            gives_way: self.has_gained(program, def),
+            ..Binding::new(def, false)
         }
+    }
+
+    /// Whether the parent is a module of `std` that lacked `def` in the first release.
+    fn has_gained(self, program: &Program, def: Definition) -> bool {
+        let Definition::Module(module) = self.parent else {
+            return false;
+        };
+        let had = |&(path, names): &(&str, &[&str])| {
+            path == program.module_path(module) && names.contains(&program.name(def))
+        };
+        program.kind(module) == ModuleKind::Library && !FIRST_RELEASE.iter().any(had)
+    }
+}
+
+/// What a name means once a further glob has brought it.
+fn join(earlier: Option<Binding>, later: Binding) -> Binding {
+    let Some(earlier) = earlier else {
+        return later;
+    };
+    match (
+        earlier.gives_way,
+        later.gives_way,
+        earlier.def(),
+        later.def(),
+    ) {
+        (true, false, ..) => later,
+        (false, true, ..) => earlier,
+        (.., Some(first), Some(second)) if first != second => Binding {
+            meaning: Meaning::Ambiguous(first, second),
+            ..later
+        },
+        _ => earlier,
     }
 }

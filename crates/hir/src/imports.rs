@@ -108,6 +108,7 @@ pub(crate) fn resolve(program: &Program, module: ModuleId, probes: &Probes) -> I
         out,
         first_named: FxHashMap::default(),
         modules: Vec::new(),
+        is_last_try: false,
     };
 
     loop {
@@ -126,6 +127,7 @@ pub(crate) fn resolve(program: &Program, module: ModuleId, probes: &Probes) -> I
         }
     }
     if ctx.out.requests.is_empty() {
+        ctx.is_last_try = true;
         // An import that fails silences those that start from it, so shorter paths go first.
         pending.sort_by_key(|import| import.path.len() + usize::from(import.name.is_none()));
         for import in &pending {
@@ -200,6 +202,8 @@ struct Context<'a> {
     first_named: FxHashMap<u32, TextRange>,
     /// Each imported module, after the index of its import.
     modules: Vec<(u32, ModuleId)>,
+    /// Whether the iteration has ended, so that no more names can come.
+    is_last_try: bool,
 }
 
 impl Context<'_> {
@@ -226,6 +230,7 @@ impl Context<'_> {
             meaning: Meaning::Broken,
             public: false,
             import: None,
+            gives_way: false,
         };
         for namespace in Namespace::ALL {
             if scope.named.get(namespace, name).is_none() {
@@ -271,6 +276,8 @@ impl Context<'_> {
         let is_barren = |def| !self.program.has_exports(def) && self.program.is_in_prelude(def);
         let has_no_file = || matches!(self.file(import, &names, 1), Err(Failure::Error(_)));
         let known = known.filter(|it| !it.def().is_some_and(is_barren) || has_no_file());
+        // Nor does a name that `std` has gained, which also waits for what other globs may bring.
+        let known = known.filter(|it| !it.gives_way || self.is_last_try && has_no_file());
 
         // After `use a::b`, the path `b::c` may name the file `a/b/c.eld`, so it is written out in
         // full. This counts the segments that doing so adds.
@@ -424,9 +431,8 @@ impl Context<'_> {
 
     fn bind(&mut self, import: &Import, defs: &[Definition]) -> Result<(), Failure> {
         let binding = |def| Binding {
-            meaning: Meaning::Def(def),
-            public: false,
             import: Some(import.index),
+            ..Binding::new(def, false)
         };
         let mut is_useful_anyway = false;
         if let Some(name) = &import.name {

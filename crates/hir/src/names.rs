@@ -56,6 +56,8 @@ pub(crate) struct Binding {
     pub(crate) public: bool,
     /// Which of the module's imports brought the name, so that an unused import can be reported.
     pub(crate) import: Option<u32>,
+    /// Whether a glob brought a name that `std` has gained, which any other meaning comes before.
+    pub(crate) gives_way: bool,
 }
 
 impl Binding {
@@ -64,6 +66,7 @@ impl Binding {
             meaning: Meaning::Def(def),
             public,
             import: None,
+            gives_way: false,
         }
     }
 

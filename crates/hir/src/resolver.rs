@@ -341,7 +341,8 @@ impl<'a> Resolver<'a> {
         // `Point { … }` may name a struct or a variant, and `Int(n)` a variant although `Int` is a
         // type. So the first meaning that fits the place wins, and failing that the first of all.
         let fits = |def| expected.fits(self.env.program, def);
-        let Some(binding) = found.min_by_key(|it| !it.def().is_some_and(fits)) else {
+        let Some(binding) = found.min_by_key(|it| (!it.def().is_some_and(fits), it.gives_way))
+        else {
             self.unknown(name, expected, Vec::new);
             return None;
         };

@@ -7,6 +7,7 @@
 //! the file                                  the latest `let` above, and then the same three
 //! the outer scope                           earlier inputs and the host
 //! the prelude                               its items, the built-in types, `Some` and the like
+//! the globs again                           names that `std` has gained, which give way to all these
 //! ```
 //!
 //! So a file's own `fn print` hides the prelude's. Local variables and type parameters come before
@@ -94,15 +95,18 @@ impl<'a> Env<'a> {
             }
             self.item(scope, namespace, name)
         };
-        let noted = |tier, found| {
+        let mut last_resort = None;
+        let mut noted = |tier, found: Option<Binding>| {
             note(tier, found);
-            found
+            last_resort = last_resort.or(found);
+            found.filter(|it| !it.gives_way)
         };
         self.declarations()
             .scope_chain(scope)
             .find_map(|scope| noted(Tier::Scope(scope), in_scope(scope)))
             .or_else(|| noted(Tier::Outer, self.outer_name(namespace, name)))
             .or_else(|| noted(Tier::Prelude, self.in_prelude(namespace, name)))
+            .or(last_resort)
     }
 
     /// The last top-level variable of this name whose `let` ends before the offset.

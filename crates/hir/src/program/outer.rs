@@ -58,11 +58,17 @@ impl OuterScope {
         }
     }
 
-    /// Every name that has a meaning, once for each namespace that it is in.
+    /// Whether a name has no meaning that another must give way to.
+    fn is_free(&self, namespace: Namespace, name: &str) -> bool {
+        let newest = self.names[namespace as usize].get(name);
+        newest.is_none_or(|(_, binding)| binding.gives_way)
+    }
+
     pub(super) fn has(&self, name: &str) -> bool {
         self.names.iter().any(|map| map.get(name).is_some())
     }
 
+    /// Every name that has a meaning, once for each namespace that it is in.
     pub(super) fn names(&self) -> impl Iterator<Item = &SmolStr> {
         self.names.iter().flat_map(History::names)
     }
@@ -91,6 +97,7 @@ impl Program {
         let declarations = self.declarations(module);
         let items = Env::new(self, module).items(FILE_SCOPE);
         let mut names: Vec<_> = items
+            .filter(|&(namespace, name, it)| !it.gives_way || self.outer.is_free(namespace, name))
             .map(|(namespace, name, binding)| (namespace, name.clone(), binding))
             .collect();
         for (name, globals) in &declarations.globals_by_name {

@@ -5,6 +5,7 @@ mod arena;
 mod conditions;
 mod defaults;
 mod errors;
+mod gained_names;
 mod inputs;
 mod jumps;
 mod limits;
