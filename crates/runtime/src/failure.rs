@@ -222,7 +222,7 @@ impl FailureKind {
             Self::Cycle => "`same(a, b)` tests whether two values are one object",
             Self::Depth => "look for a recursion that never reaches its base case",
             Self::LostWrite(_) => {
-                "a `File` holds writes back; to get their error as an `Err`, call `close`"
+                "a `File` held this write back; call its `close` to get such an error as an `Err`"
             }
             Self::Internal { .. } => "this is a bug in Eldiro; please report it with the program",
             _ => return None,

@@ -44,6 +44,105 @@ fn files_are_closed_until_allowed() {
     }
 }
 
+/// Whether the code is refused by an engine that has every permission but one.
+fn is_denied_without(missing: Permission, code: &str) -> bool {
+    use Permission::{Environment, Exit, Files, Processes, Stdin};
+    let mut engine = Engine::new();
+    for permission in [Environment, Exit, Files, Processes, Stdin] {
+        if permission != missing {
+            engine.allow(permission);
+        }
+    }
+    let error = engine.eval::<()>(&format!("let _ = std::{code}")).err();
+    error.is_some_and(|error| error.diagnostics()[0].code() == "E0611")
+}
+
+#[test]
+fn each_way_out_needs_its_own_permission() {
+    let of_files = [
+        "fs::read_bytes(\"\")",
+        "fs::write_bytes(\"\", Bytes::new())",
+        "fs::lines(\"\")",
+        "fs::copy(\"\", \"\")",
+        "fs::rename(\"\", \"\")",
+        "fs::remove(\"\")",
+        "fs::create_dir(\"\")",
+        "fs::is_file(\"\")",
+        "fs::is_dir(\"\")",
+        "fs::metadata(\"\")",
+        "fs::File::open(\"\")",
+        "fs::File::create(\"\")",
+        "fs::File::append(\"\")",
+        "path::absolute(\"a\")",
+        "process::run(\"\", dir: \"a\")",
+        #[cfg(feature = "folders")]
+        "fs::remove_all(\"\")",
+        #[cfg(feature = "folders")]
+        "fs::walk(\"\")",
+        #[cfg(feature = "folders")]
+        "fs::temp_dir()",
+    ];
+    let of_processes = ["process::run(\"\")", "process::read(\"\")"];
+    let of_stdin = ["io::lines().next()", "io::read_bytes()"];
+    for (permission, codes) in [
+        (Permission::Files, &of_files[..]),
+        (Permission::Processes, &of_processes),
+        (Permission::Stdin, &of_stdin),
+    ] {
+        for code in codes {
+            assert!(is_denied_without(permission, code), "{code}");
+        }
+    }
+}
+
+#[test]
+fn some_of_std_needs_no_permission() {
+    let code = r#"use std::{env, path}; (path::name(path::join("a", "b")), env::is_testing())"#;
+    let result: (Option<String>, bool) = Engine::new().eval(code).unwrap();
+    assert_eq!(result, (Some("b".to_owned()), false));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_process_runs_once_it_is_allowed() {
+    for mut engine in engines() {
+        let code = r#"std::process::read("echo", ["hi"]).unwrap()"#;
+        check_error(
+            engine.eval::<String>(code),
+            ErrorKind::Runtime,
+            expect![[r#"
+                error[E0611]: the host does not allow this program to run other programs
+                 --> <eval>:1:1
+                  |
+                1 | std::process::read("echo", ["hi"]).unwrap()
+                  | ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^"#]],
+        );
+        let output = engine.allow(Permission::Processes).eval::<String>(code);
+        assert_eq!(output.unwrap(), "hi\n");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn each_call_flushes_its_files_and_reports_their_failure() {
+    let text = "use std::fs::File
+let files: Map<String, File> = [:]
+fn log(path: String) { files.get_or_insert(path, File::append(path).unwrap()).write(path).unwrap() }";
+    for mut engine in engines() {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("log").display().to_string();
+        let mut script = engine
+            .allow(Permission::Files)
+            .load("log.eld", text)
+            .unwrap();
+        let log = script.function::<fn(String) -> ()>("log").unwrap();
+        let failed = log.call(&mut script, "/dev/full".to_owned()).unwrap_err();
+        assert_eq!(failed.diagnostics()[0].code(), "E0612");
+        log.call(&mut script, path.clone()).unwrap();
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), path);
+    }
+}
+
 #[test]
 fn the_environment_is_closed_until_allowed() {
     for mut engine in engines() {

@@ -38,7 +38,10 @@ fn a_read_of_standard_input_is_stopped() {
     for code in [
         "io::read_line()",
         "io::read_all()",
+        "io::read_bytes()",
+        "io::lines().next()",
         "fs::read(\"/dev/stdin\")",
+        "fs::lines(\"/dev/stdin\")?.next()",
     ] {
         let folder = Folder::with_script(format!("print(std::{code})"));
         for engine in engines() {
@@ -57,6 +60,10 @@ fn a_named_pipe_with_no_other_end_is_given_up() {
         "read(\"pipe\")",
         "write(\"pipe\", \"a\")",
         "append(\"pipe\", \"a\")",
+        "File::open(\"pipe\")?.read_bytes(1)",
+        "File::create(\"pipe\")",
+        "copy(\"pipe\", \"copy\")",
+        "copy(\"a.eld\", \"pipe\")",
     ] {
         let folder = Folder::with_script(format!("print(std::fs::{code})"));
         let made = Command::new("mkfifo").arg(folder.path("pipe")).status();
@@ -88,8 +95,11 @@ fn a_write_to_a_full_pipe_is_stopped() {
     let folder = Folder::with_script(FLOOD);
     let long = "\"x\".repeat(10_000_000)";
     let to_device = format!("std::fs::write(\"/dev/stdout\", {long})");
+    let to_file = format!("std::fs::File::create(\"/dev/stdout\")?.write({long})");
+    let bytes = "std::io::write_bytes(Bytes::filled(10_000_000, 0))";
+    let codes = [long, &to_device, &to_file, bytes].map(|code| ["eval", code]);
     for engine in engines() {
-        for args in [["run", "a.eld"], ["eval", long], ["eval", &to_device]] {
+        for args in codes.into_iter().chain([["run", "a.eld"]]) {
             let (_reader, writer) = io::pipe().unwrap();
             let mut command = timed(&folder, engine, &args);
             command.stdout(writer);

@@ -1,31 +1,43 @@
 //! A system that refuses: memory, or the right to execute it. And one with odd file names.
 
+#[cfg(feature = "folders")]
+mod folders;
+mod processes;
+mod reading;
+mod writing;
+
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
-use std::process::Output;
+use std::process::{Child, Command, Output};
 
 use expect_test::expect;
-use rustix::process::{Resource, Rlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, setrlimit};
 
 use crate::support::{Folder, engines};
+
+fn limited(command: &mut Command, resource: Resource, limit: u64) -> &mut Command {
+    let (current, maximum) = (Some(limit), Some(limit));
+    // SAFETY: the closure makes one system call, and allocates nothing.
+    unsafe { command.pre_exec(move || Ok(setrlimit(resource, Rlimit { current, maximum })?)) }
+}
+
+/// The first line of what a command reports, or else of what it prints.
+fn headline(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let text = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
+    text.lines().next().unwrap_or_default().to_owned()
+}
+
+fn press_ctrl_c(child: &Child) {
+    kill_process(Pid::from_child(child), Signal::INT).unwrap();
+}
 
 /// Pipes inputs to a REPL whose data may take only so much.
 fn repl_within(mebibytes: u64, engine: &str, inputs: &str) -> Output {
     let folder = Folder::new().with("inputs", inputs);
     let mut command = folder.command(&["-q", "--engine", engine]);
-    let bytes = Some(mebibytes << 20);
-    let limit = move || {
-        Ok(setrlimit(
-            Resource::Data,
-            Rlimit {
-                current: bytes,
-                maximum: bytes,
-            },
-        )?)
-    };
-    // SAFETY: the closure makes one system call, and allocates nothing.
-    unsafe { command.pre_exec(limit) };
+    limited(&mut command, Resource::Data, mebibytes << 20);
     let inputs = std::fs::File::open(folder.path("inputs")).unwrap();
     command.stdin(inputs).output().unwrap()
 }

@@ -96,3 +96,11 @@ fn an_exit_or_a_broken_file_is_a_failure_and_the_rest_still_run() {
         "#]],
     );
 }
+
+#[test]
+fn a_script_can_tell_that_it_is_being_tested() {
+    let script = "if !std::env::is_testing() { panic(\"at work\") }\ntest \"idle\" {}";
+    let folder = Folder::with_script(script);
+    assert_eq!(folder.run(&["test"]).code, 0);
+    assert!(folder.run(&["run", "a.eld"]).stderr.contains("at work"));
+}

@@ -176,10 +176,13 @@ fn it_hides_no_name_of_the_host_or_of_an_earlier_input() {
 
 #[test]
 fn two_gained_names_are_ambiguous() {
-    check("use std::{fs::*, io::*}\nlines", expect![[r#"
+    check(
+        "use std::{fs::*, io::*}\nlines",
+        expect![[r#"
         E0206 «lines» two glob imports bring a `lines`
           help: import the one you mean by name, or write its path
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
