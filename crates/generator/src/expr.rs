@@ -210,7 +210,13 @@ impl Generator {
             3 => format!("(({a} >> 1) {} ({b} >> 1))", self.one_of(&["+", "-"])),
             4 | 5 => format!("{a}.wrapping_{}({b})", self.one_of(&["add", "sub", "mul"])),
             6 => format!("({a} {} {b})", self.one_of(&["&", "|", "^"])),
-            7 => format!("({a} {} ({b} & 63))", self.one_of(&["<<", ">>"])),
+            7 => self.one_of(&[
+                format!("({a} << ({b} & 63))"),
+                format!("({a} >> ({b} & 63))"),
+                format!("{a}.shift_right_unsigned({b} & 63)"),
+                format!("{a}.rotate_left({b})"),
+                format!("{a}.rotate_right({b})"),
+            ]),
             8 => {
                 let divisor =
                     self.one_of(&[1, 2, 3, 7, 8, 10, -2, -5, 1 << 32, i64::MAX, i64::MIN]);
@@ -223,6 +229,8 @@ impl Generator {
             10 => self.one_of(&[
                 format!("(!{a})"),
                 format!("{a}.count_ones()"),
+                format!("{a}.leading_zeros()"),
+                format!("{a}.trailing_zeros()"),
                 format!("{a}.signum()"),
             ]),
             11 => {
@@ -304,11 +312,15 @@ impl Generator {
             3 | 4 if self.is_kernel => format!("(-{a})"),
             3 => format!(
                 "{a}.{}()",
-                self.one_of(&["sin", "cos", "tan", "exp", "ln", "log2", "log10"])
+                self.one_of(&[
+                    "sin", "cos", "tan", "exp", "ln", "log2", "log10", "asin", "acos", "atan",
+                    "sinh", "cosh", "tanh", "cbrt"
+                ])
             ),
             4 => self.one_of(&[
                 format!("{a}.pow({b})"),
                 format!("{a}.atan2({b})"),
+                format!("{a}.hypot({b})"),
                 format!("(-{a})"),
             ]),
             _ => format!("({a} {} {b})", self.one_of(&["+", "-", "*", "*", "/", "%"])),

@@ -88,7 +88,7 @@ fn function(name: &str, call: &ast::CallExpr) -> Option<Hint> {
         ("round", _) => note("`x.round()` is a whole `Float`, and `f\"{x:.2}\"` has two decimals"),
         (
             "len" | "abs" | "sqrt" | "floor" | "ceil" | "sum" | "sorted" | "enumerate" | "sin"
-            | "cos",
+            | "cos" | "tan" | "asin" | "acos" | "atan",
             Some(arg),
         ) => Hint::Method {
             range: call.range(),

@@ -299,8 +299,16 @@ pub(crate) mod math {
         ln(x) = f64::ln;
         log2(x) = f64::log2;
         log10(x) = f64::log10;
+        asin(x) = f64::asin;
+        acos(x) = f64::acos;
+        atan(x) = f64::atan;
+        sinh(x) = f64::sinh;
+        cosh(x) = f64::cosh;
+        tanh(x) = f64::tanh;
+        cbrt(x) = f64::cbrt;
         rem(x, y) = std::ops::Rem::rem;
         pow(x, y) = f64::powf;
         atan2(y, x) = f64::atan2;
+        hypot(x, y) = f64::hypot;
     }
 }

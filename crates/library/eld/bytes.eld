@@ -23,6 +23,23 @@ impl Bytes {
         bytes
     }
 
+    ## The bytes that pairs of hexadecimal digits stand for, in either case and with no spaces.
+    fn from_hex(text: String) -> Result<Bytes, String> {
+        let bytes = Bytes::_with_capacity(text.len() / 2)
+        let mut byte = 0
+        let mut offset = 0
+        for c in text {
+            let Some(digit) = _hex_digit(c) else {
+                return Err(f"{c:?} at offset {offset} is not a hexadecimal digit")
+            }
+            byte = (byte << 4 | digit) & 0xff
+            if offset & 1 == 1 { bytes._push(byte) }
+            offset += 1
+        }
+        if offset & 1 == 1 { return Err(f"a byte takes two digits, but their number is {offset}") }
+        Ok(bytes)
+    }
+
     ## The number of bytes.
     fn len(self) -> Int
 
@@ -32,6 +49,16 @@ impl Bytes {
     ## The byte at an index, or `None` if that is out of range.
     fn get(self, index: Int) -> Option<Int> {
         if index >= 0 && index < self.len() { Some(self._get(index)) } else { None }
+    }
+
+    ## Whether it starts with `prefix`.
+    fn starts_with(self, prefix: Bytes) -> Bool {
+        prefix.len() <= self.len() && self._slice(0, prefix.len()) == prefix
+    }
+
+    ## Whether it ends with `suffix`.
+    fn ends_with(self, suffix: Bytes) -> Bool {
+        suffix.len() <= self.len() && self._slice(self.len() - suffix.len(), self.len()) == suffix
     }
 
     ## Adds a byte at the end.
@@ -164,6 +191,14 @@ impl Bytes {
 impl Index<Int, Int> for Bytes { fn index(self, key: Int) -> Int { self[key] } }
 impl Index<Range, Bytes> for Bytes { fn index(self, key: Range) -> Bytes { self[key] } }
 impl SetIndex<Int, Int> for Bytes { fn set_index(self, key: Int, value: Int) { self[key] = value } }
+
+fn _hex_digit(c: Char) -> Option<Int> {
+    match c {
+        'a'..='f' => Some(c as Int - 'a' as Int + 10)
+        'A'..='F' => Some(c as Int - 'A' as Int + 10)
+        _ => c.to_digit()
+    }
+}
 
 fn _check_byte(n: Int) {
     if n < 0 || n > 255 { panic(f"a byte must be from 0 to 255, but this one is {n}") }

@@ -5,6 +5,12 @@ impl Float {
     ## The base of natural logarithms.
     fn E() -> Float { 2.718281828459045 }
 
+    ## The greatest finite `Float`.
+    fn MAX() -> Float { 1.7976931348623157e308 }
+
+    ## The step from 1.0 to the next `Float`.
+    fn EPSILON() -> Float { 2.220446049250313e-16 }
+
     ## Positive infinity.
     fn INFINITY() -> Float { 1.0 / 0.0 }
 
@@ -14,8 +20,20 @@ impl Float {
     ## The distance from zero.
     fn abs(self) -> Float
 
+    ## -1.0, 0.0 or 1.0, by the sign, and NaN for NaN.
+    fn signum(self) -> Float {
+        if self > 0.0 { return 1.0 }
+        if self < 0.0 { -1.0 } else { self.abs() }
+    }
+
     ## The square root, or NaN for a negative number.
     fn sqrt(self) -> Float
+
+    ## The cube root.
+    fn cbrt(self) -> Float
+
+    ## The distance of the point `(self, other)` from the origin, with no overflow on the way.
+    fn hypot(self, other: Float) -> Float
 
     ## Raises to a power.
     fn pow(self, exponent: Float) -> Float
@@ -41,8 +59,26 @@ impl Float {
     ## The tangent of an angle in radians.
     fn tan(self) -> Float
 
+    ## The angle in radians that has this sine, or NaN unless it is from -1.0 to 1.0.
+    fn asin(self) -> Float
+
+    ## The angle in radians that has this cosine, or NaN unless it is from -1.0 to 1.0.
+    fn acos(self) -> Float
+
+    ## The angle in radians that has this tangent.
+    fn atan(self) -> Float
+
     ## The angle in radians of the point `(x, self)`.
     fn atan2(self, x: Float) -> Float
+
+    ## The hyperbolic sine.
+    fn sinh(self) -> Float
+
+    ## The hyperbolic cosine.
+    fn cosh(self) -> Float
+
+    ## The hyperbolic tangent.
+    fn tanh(self) -> Float
 
     ## `Float::E` to this power.
     fn exp(self) -> Float

@@ -37,11 +37,25 @@ impl Int {
         min(max(self, low), high)
     }
 
+    ## The quotient that goes with `rem_euclid`: `(-7).div_euclid(2)` is -4.
+    fn div_euclid(self, divisor: Int) -> Int {
+        let quotient = self / divisor
+        if self % divisor < 0 { quotient - divisor.signum() } else { quotient }
+    }
+
     ## The remainder that is never negative: `(-1).rem_euclid(5)` is 4.
     fn rem_euclid(self, divisor: Int) -> Int {
         let rest = self % divisor
         if rest >= 0 { return rest }
         if divisor < 0 { rest - divisor } else { rest + divisor }
+    }
+
+    ## The greatest common divisor, which is never negative. That of 0 and 0 is 0.
+    fn gcd(self, other: Int) -> Int {
+        let mut a = self
+        let mut b = other
+        while b != 0 { (a, b) = (b, a % b) }
+        a.abs()
     }
 
     ## The sum, wrapping around on overflow.
@@ -74,6 +88,21 @@ impl Int {
 
     ## How many of the 64 bits are set.
     fn count_ones(self) -> Int
+
+    ## How many of the 64 bits are above the highest one that is set.
+    fn leading_zeros(self) -> Int
+
+    ## How many of the 64 bits are below the lowest one that is set.
+    fn trailing_zeros(self) -> Int
+
+    ## Like `>>`, but it shifts in zeros whatever the sign. The count must be from 0 to 63.
+    fn shift_right_unsigned(self, count: Int) -> Int
+
+    ## Moves the 64 bits left, and brings those that leave in at the right. Any count will do.
+    fn rotate_left(self, count: Int) -> Int
+
+    ## Moves the 64 bits right, and brings those that leave in at the left. Any count will do.
+    fn rotate_right(self, count: Int) -> Int { self.rotate_left(0.wrapping_sub(count)) }
 
     fn _text(self) -> String
     fn _format(

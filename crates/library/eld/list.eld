@@ -117,12 +117,21 @@ impl<T> List<T> {
     fn reverse(self)
 
     ## Sorts in place by a comparison. Ties keep their order.
-    fn sort_by(self, compare: fn(T, T) -> Ordering) {
-        self._assign(_merge_sort(self.copy(), |a, b| compare(b, a) == Greater))
-    }
+    fn sort_by(self, compare: fn(T, T) -> Ordering) { self._assign(self.sorted_by(compare)) }
 
     ## Sorts in place by a key, which is computed once for each element. Ties keep their order.
-    fn sort_by_key<K: Ord>(self, key: fn(T) -> K) {
+    fn sort_by_key<K: Ord>(self, key: fn(T) -> K) { self._assign(self.sorted_by_key(key)) }
+
+    ## Removes, in place, the elements that fail the test.
+    fn retain(self, test: fn(T) -> Bool) { self._assign(self.filter(test)) }
+
+    ## The elements in the order of a comparison. Ties keep their order.
+    fn sorted_by(self, compare: fn(T, T) -> Ordering) -> List<T> {
+        _merge_sort(self.copy(), |a, b| compare(b, a) == Greater)
+    }
+
+    ## The elements in the order of a key, which is computed once for each. Ties keep their order.
+    fn sorted_by_key<K: Ord>(self, key: fn(T) -> K) -> List<T> {
         let items = self.copy()
         let keys = items.map(key)
         let order = if keys._is_plain() {
@@ -131,11 +140,8 @@ impl<T> List<T> {
             let indexes = List::generate(keys.len(), |index| index)
             _merge_sort(indexes, |a, b| _less(keys._get(a), keys._get(b)))
         }
-        self._assign(order.map(|index| items._get(index)))
+        order.map(|index| items._get(index))
     }
-
-    ## Removes, in place, the elements that fail the test.
-    fn retain(self, test: fn(T) -> Bool) { self._assign(self.filter(test)) }
 
     ## What `f` returns for each element.
     fn map<U>(self, f: fn(T) -> U) -> List<U> {
@@ -151,6 +157,23 @@ impl<T> List<T> {
             if test(item) { kept.push(item) }
         }
         kept
+    }
+
+    ## The elements that pass the test, and then those that fail it.
+    fn partition(self, test: fn(T) -> Bool) -> (List<T>, List<T>) {
+        let passing: List<T> = []
+        let failing: List<T> = []
+        for item in self {
+            if test(item) { passing.push(item) } else { failing.push(item) }
+        }
+        (passing, failing)
+    }
+
+    ## The elements that have each key. Keys and elements stay in order of appearance.
+    fn group_by<K: Hash + Eq>(self, key: fn(T) -> K) -> Map<K, List<T>> {
+        let groups: Map<K, List<T>> = Map::new()
+        for item in self { groups.get_or_insert_with(key(item), || []).push(item) }
+        groups
     }
 
     ## The values inside each `Some` that `f` returns.
@@ -182,6 +205,9 @@ impl<T> List<T> {
         for item in self { value = f(value, item) }
         value
     }
+
+    ## Like `fold`, with the first element as the initial value.
+    fn reduce(self, f: fn(T, T) -> T) -> Option<T> { self.iter().reduce(f) }
 
     ## The first element that passes the test.
     fn find(self, test: fn(T) -> Bool) -> Option<T> {
@@ -244,6 +270,24 @@ impl<T> List<T> {
     ## The elements after the first `count`.
     fn skip(self, count: Int) -> List<T> {
         self._slice(min(List::_checked_count(count), self.len()), self.len())
+    }
+
+    ## The elements before the first that fails the test.
+    fn take_while(self, test: fn(T) -> Bool) -> List<T> {
+        let taken: List<T> = []
+        for item in self {
+            if !test(item) { break }
+            taken.push(item)
+        }
+        taken
+    }
+
+    ## The elements from the first that fails the test on.
+    fn skip_while(self, test: fn(T) -> Bool) -> List<T> {
+        match self.position(|item| !test(item)) {
+            Some(index) => self.skip(index)
+            None => []
+        }
     }
 
     ## The elements from last to first.
@@ -326,6 +370,15 @@ impl<T: Eq> List<T> {
         }
         false
     }
+
+    ## Removes, in place, each element that equals the one before it.
+    fn dedup(self) {
+        let kept: List<T> = []
+        for item in self {
+            if kept.last() != Some(item) { kept.push(item) }
+        }
+        self._assign(kept)
+    }
 }
 
 impl<T: Ord> List<T> {
@@ -343,6 +396,17 @@ impl<T: Ord> List<T> {
         let items = self.copy()
         items.sort()
         items
+    }
+
+    ## In a sorted list, the first index of `item` as `Ok`, or else as `Err` where it would go.
+    fn binary_search(self, item: T) -> Result<Int, Int> {
+        let mut low = 0
+        let mut high = self.len()
+        while low < high {
+            let middle = (low + high) >> 1
+            if _less(self[middle], item) { low = middle + 1 } else { high = middle }
+        }
+        if low < self.len() && !_less(item, self[low]) { Ok(low) } else { Err(low) }
     }
 
     ## The least element, and the first among ties.
@@ -369,6 +433,16 @@ impl<T: _Number> List<T> {
         for item in self { sum += item }
         sum
     }
+}
+
+impl<T: _Number + Mul> List<T> {
+    ## The product of a list of `Int`s or `Float`s, which is one if it is empty.
+    fn product(self) -> T { self.fold(T::_from_int(1), |product, item| product * item) }
+}
+
+impl<T> List<List<T>> {
+    ## The lists of a list of lists, end to end.
+    fn flatten(self) -> List<T> { self.flat_map(|items| items) }
 }
 
 impl<T: Hash + Eq> List<T> {

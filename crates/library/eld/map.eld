@@ -40,6 +40,22 @@ impl<K: Hash + Eq, V> Map<K, V> {
         self._value(at)
     }
 
+    ## The value of a key, which is first set to what `make` returns if the key is missing.
+    fn get_or_insert_with(self, key: K, make: fn() -> V) -> V {
+        if let Some(value) = self.get(key) { return value }
+        let value = make()
+        self._store(key, value)
+        value
+    }
+
+    ## Sets a key to what `f` returns for its value, or for `initial` if the key is missing.
+    fn update(self, key: K, initial: V, f: fn(V) -> V) {
+        let (at, version) = (self._find(key), self._version())
+        let value = f(if at < 0 { initial } else { self._value(at) })
+        let is_in_place = at >= 0 && self._version() == version
+        if is_in_place { self._set_value(at, value) } else { self._store(key, value) }
+    }
+
     fn _index(self, key: K) -> V {
         let at = self._find(key)
         if at < 0 { panic(f"the map has no key {key:?}") }
@@ -70,6 +86,16 @@ impl<K, V> Map<K, V> {
 
     ## The pairs of key and value, one at a time. Until they end, the map may not gain or lose a key.
     fn iter(self) -> Iter<(K, V)> { self._walk().iter() }
+
+    ## Removes, in place, the keys that fail the test. Meanwhile the map may not gain or lose a key.
+    fn retain(self, test: fn(K, V) -> Bool) {
+        let failing: List<Int> = []
+        let walk = self._walk()
+        for (key, value) in walk {
+            if !test(key, value) { failing.push(walk.at - 1) }
+        }
+        if !failing.is_empty() { self._remove_each(failing) }
+    }
 
     ## Removes every key.
     fn clear(self)
@@ -110,6 +136,7 @@ impl<K, V> Map<K, V> {
     fn _value(self, at: Int) -> V
     fn _set_value(self, at: Int, value: V)
     fn _remove_at(self, at: Int)
+    fn _remove_each(self, entries: List<Int>)
 }
 
 # These serve bounds and `dyn`.

@@ -8,6 +8,24 @@ impl String {
     ## The characters.
     fn chars(self) -> List<Char>
 
+    ## Each character after its byte offset.
+    fn char_indices(self) -> List<(Int, Char)> {
+        let pairs: List<(Int, Char)> = []
+        let walk = self._walk()
+        loop {
+            let offset = walk.at
+            let Some(c) = walk.next() else { return pairs }
+            pairs.push((offset, c))
+        }
+    }
+
+    ## The character that starts at a byte offset, or `None` if none does.
+    fn char_at(self, offset: Int) -> Option<Char> {
+        if offset < 0 || offset >= self.len() { return None }
+        let is_continuation = self._byte(offset) & 0xc0 == 0x80
+        if is_continuation { None } else { _CharWalk { text: self, at: offset }.next() }
+    }
+
     ## The characters, one at a time.
     fn iter(self) -> Iter<Char> {
         for c in self { yield c }
@@ -25,13 +43,33 @@ impl String {
     ## The pieces between separators, empty ones included.
     fn split(self, separator: String) -> List<String>
 
+    ## Like `split`, but with at most `count` pieces. The last holds all the rest.
+    fn splitn(self, count: Int, separator: String) -> List<String> {
+        let pieces: List<String> = []
+        if List::_checked_count(count) == 0 { return pieces }
+        let mut start = 0
+        let mut from = 0
+        while pieces.len() + 1 < count && let Some(at) = self.find(separator, from) {
+            pieces.push(self._slice(start, at))
+            start = at + separator.len()
+            # An empty separator would be found at the same place again.
+            from = max(start, at + 1)
+        }
+        pieces.push(self._slice(start, self.len()))
+        pieces
+    }
+
     ## The words between runs of white space.
     fn split_whitespace(self) -> List<String>
 
     ## What comes before and after the first separator.
     fn split_once(self, separator: String) -> Option<(String, String)> {
-        let at = self.find(separator)?
-        Some((self._slice(0, at), self._slice(at + separator.len(), self.len())))
+        Some(self._around(self.find(separator)?, separator))
+    }
+
+    ## What comes before and after the last separator.
+    fn rsplit_once(self, separator: String) -> Option<(String, String)> {
+        Some(self._around(self.rfind(separator)?, separator))
     }
 
     ## Without white space at either end.
@@ -42,6 +80,9 @@ impl String {
 
     ## Without white space at the end.
     fn trim_end(self) -> String
+
+    ## Without any number of `part` at either end.
+    fn trim_matches(self, part: String) -> String
 
     ## Whether it starts with `prefix`.
     fn starts_with(self, prefix: String) -> Bool
@@ -62,11 +103,14 @@ impl String {
     ## Whether `part` occurs in it.
     fn contains(self, part: String) -> Bool
 
-    ## The byte offset where `part` first occurs.
-    fn find(self, part: String) -> Option<Int>
+    ## The byte offset where `part` first occurs at or after `from`, which may not be negative.
+    fn find(self, part: String, from: Int = 0) -> Option<Int>
 
     ## The byte offset where `part` last occurs.
     fn rfind(self, part: String) -> Option<Int>
+
+    ## How many times `part` occurs, with no overlaps.
+    fn count(self, part: String) -> Int
 
     ## With every `old` replaced by `new`.
     fn replace(self, old: String, new: String) -> String
@@ -80,11 +124,16 @@ impl String {
     ## In lower case.
     fn to_lower(self) -> String
 
-    ## The value of decimal digits with an optional sign and no spaces, if it fits an `Int`.
-    fn parse_int(self) -> Option<Int>
+    ## The value of digits with an optional sign, no prefix and no spaces, if it fits an `Int`. The
+    ## radix must be from 2 to 36.
+    fn parse_int(self, radix: Int = 10) -> Option<Int>
 
     ## The value of a number such as `2`, `-1.5`, `1e9`, `inf` or `NaN`, with no spaces.
     fn parse_float(self) -> Option<Float>
+
+    fn _around(self, at: Int, separator: String) -> (String, String) {
+        (self._slice(0, at), self._slice(at + separator.len(), self.len()))
+    }
 
     fn _walk(self) -> _CharWalk { _CharWalk { text: self, at: 0 } }
 

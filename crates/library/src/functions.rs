@@ -108,16 +108,18 @@ functions! {
         StringTrim = "String::trim": [];
         StringTrimStart = "String::trim_start": [];
         StringTrimEnd = "String::trim_end": [];
+        StringTrimMatches = "String::trim_matches": [];
         StringStartsWith = "String::starts_with": [];
         StringEndsWith = "String::ends_with": [];
         StringRepeat = "String::repeat": [Fails];
         StringToUpper = "String::to_upper": [];
         StringToLower = "String::to_lower": [];
-        StringParseInt = "String::parse_int": [];
+        StringParseInt = "String::parse_int": [Fails];
         StringParseFloat = "String::parse_float": [];
         StringContains = "String::contains": [];
-        StringFind = "String::find": [];
+        StringFind = "String::find": [Fails];
         StringRfind = "String::rfind": [];
+        StringCount = "String::count": [];
         StringLines = "String::lines": [];
         StringSplit = "String::split": [];
         StringSplitWhitespace = "String::split_whitespace": [];
@@ -152,6 +154,7 @@ functions! {
         MapFind = "Map::_find" | "Set::_find": [Fails];
         MapClaim = "Map::_claim" | "Set::_claim": [Mutates, Fails];
         MapRemoveAt = "Map::_remove_at" | "Set::_remove_at": [Mutates];
+        MapRemoveEach = "Map::_remove_each": [Mutates];
         MapClear = "Map::clear" | "Set::clear": [Mutates];
 
         IoWrite = "io::_write": [Io];
@@ -239,6 +242,10 @@ functions! {
         RegexFindAll = "Regex::find_all": [];
         RegexSplit = "Regex::split": [];
         RegexCaptures = "Regex::captures": [];
+        RegexCapturesAll = "Regex::captures_all": [];
+        RegexGroupIndex = "Regex::group_index": [];
+        RegexGroupNames = "Regex::_group_names": [];
+        RegexOffsets = "Regex::_offsets": [];
         RegexReplaceAll = "Regex::replace_all": [];
     }
 }
@@ -256,6 +263,10 @@ functions! {
         IntWrappingSub = "Int::wrapping_sub": [];
         IntWrappingMul = "Int::wrapping_mul": [];
         IntCountOnes = "Int::count_ones": [];
+        IntLeadingZeros = "Int::leading_zeros": [];
+        IntTrailingZeros = "Int::trailing_zeros": [];
+        IntShiftRightUnsigned = "Int::shift_right_unsigned": [Fails];
+        IntRotateLeft = "Int::rotate_left": [];
 
         FloatAbs = "Float::abs": [];
         FloatSqrt = "Float::sqrt": [];
@@ -270,8 +281,16 @@ functions! {
         FloatLn = "Float::ln": [];
         FloatLog2 = "Float::log2": [];
         FloatLog10 = "Float::log10": [];
+        FloatAsin = "Float::asin": [];
+        FloatAcos = "Float::acos": [];
+        FloatAtan = "Float::atan": [];
+        FloatSinh = "Float::sinh": [];
+        FloatCosh = "Float::cosh": [];
+        FloatTanh = "Float::tanh": [];
+        FloatCbrt = "Float::cbrt": [];
         FloatPow = "Float::pow": [];
         FloatAtan2 = "Float::atan2": [];
+        FloatHypot = "Float::hypot": [];
 
         CharFrom = "Char::_from": [];
         StringLen = "String::len": [];
@@ -308,21 +327,25 @@ functions! {
 #[rustfmt::skip]
 pub const WRITTEN_IN_ELDIRO: &[(&[Effect], &str)] = &[
     (&[Io, Fails], "assert assert_eq eprint print"),
-    (&[Mutates], "clear get_or_insert pop retain sort sort_by sort_by_key"),
+    (&[Mutates], "clear dedup get_or_insert get_or_insert_with pop retain sort sort_by sort_by_key \
+        update"),
     (&[Mutates, Fails], "insert push push_float push_int remove swap truncate write_float write_int"),
-    (&[Fails], "chunks clamp div expect filled from_list generate pow read_float read_int rem \
-        rem_euclid skip step_by take unwrap unwrap_err windows"),
+    (&[Fails], "chunks clamp div div_euclid expect filled from_list generate pow read_float read_int \
+        rem rem_euclid skip splitn step_by take unwrap unwrap_err windows"),
     (&[Fails], "Iter::chunks Iter::skip Iter::step_by Iter::take Iter::windows"),
     (&[], "Iter::chain Iter::enumerate Iter::filter Iter::filter_map Iter::flat_map Iter::from_fn \
         Iter::map Iter::skip_while Iter::take_while Iter::zip"),
-    (&[Overflows], "abs add mul neg sub sum"),
-    (&[], "E INFINITY MAX MIN NAN PI all and_then any checked_add checked_mul checked_sub cmp \
-        contains contains_key copy count difference entries enumerate filter filter_map find first \
-        flat_map fold from_int get intersection is_alphabetic is_alphanumeric is_digit is_empty \
-        is_err is_finite is_lowercase is_nan is_none is_ok is_some is_uppercase is_whitespace iter \
-        join keys last len map map_err max max_by_key min min_by_key new ok ok_or or position rev \
-        reverse signum sorted split_once strip_prefix strip_suffix then to_digit to_list to_lower \
-        to_map to_set to_string to_upper try_map union unwrap_or unwrap_or_else values zip"),
+    (&[Overflows], "abs add gcd mul neg product sub sum"),
+    (&[], "E EPSILON INFINITY MAX MIN NAN PI all and_then any binary_search char_at char_indices \
+        checked_add checked_mul checked_sub cmp contains contains_key copy count difference \
+        ends_with entries enumerate filter filter_map find first flat_map flatten fold from_hex \
+        from_int get group_by intersection is_alphabetic is_alphanumeric is_digit is_empty is_err \
+        is_finite is_lowercase is_nan is_none is_ok is_some is_uppercase is_whitespace iter join \
+        keys last len map map_err max max_by_key min min_by_key new ok ok_or or partition position \
+        reduce rev reverse rotate_right rsplit_once signum skip_while sorted sorted_by \
+        sorted_by_key split_once starts_with strip_prefix strip_suffix take_while then to_digit \
+        to_list to_lower to_map to_set to_string to_upper try_map union unwrap_or unwrap_or_else \
+        values zip"),
 ];
 
 /// The effects of the function with this path in the library's file of this name.

@@ -268,6 +268,8 @@ pub enum UnaryOp {
     Neg,
     BitNot,
     CountOnes,
+    LeadingZeros,
+    TrailingZeros,
     IntToFloat,
     /// Truncates and saturates, and makes 0 of NaN.
     FloatToInt,
@@ -286,6 +288,13 @@ pub enum UnaryOp {
     Ln,
     Log2,
     Log10,
+    Asin,
+    Acos,
+    Atan,
+    Sinh,
+    Cosh,
+    Tanh,
+    Cbrt,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -298,9 +307,12 @@ pub enum BinaryOp {
     Div,
     /// Fails on a zero divisor. `Int::MIN % -1` is 0.
     Rem,
-    /// Fails unless the count is from 0 to 63, as does `Shr`.
+    /// Fails unless the count is from 0 to 63, as do `Shr` and `ShrUnsigned`.
     Shl,
     Shr,
+    ShrUnsigned,
+    /// The count is taken modulo 64.
+    RotateLeft,
     WrappingAdd,
     WrappingSub,
     WrappingMul,
@@ -314,6 +326,7 @@ pub enum BinaryOp {
     FloatRem,
     Pow,
     Atan2,
+    Hypot,
 }
 
 impl Function {

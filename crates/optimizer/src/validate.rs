@@ -246,7 +246,11 @@ impl Validator<'_> {
             Rvalue::Unary(op, value) => {
                 (self.of(value), dest)
                     == match op {
-                        UnaryOp::Neg | UnaryOp::BitNot | UnaryOp::CountOnes => (Int, Int),
+                        UnaryOp::Neg
+                        | UnaryOp::BitNot
+                        | UnaryOp::CountOnes
+                        | UnaryOp::LeadingZeros
+                        | UnaryOp::TrailingZeros => (Int, Int),
                         UnaryOp::IntToFloat => (Int, Float),
                         UnaryOp::FloatToInt => (Float, Int),
                         _ => (Float, Float),
@@ -255,7 +259,9 @@ impl Validator<'_> {
             Rvalue::Binary(op, lhs, rhs) => {
                 use BinaryOp::*;
                 let scalar = match op {
-                    FloatAdd | FloatSub | FloatMul | FloatDiv | FloatRem | Pow | Atan2 => Float,
+                    FloatAdd | FloatSub | FloatMul | FloatDiv | FloatRem | Pow | Atan2 | Hypot => {
+                        Float
+                    }
                     _ => Int,
                 };
                 dest == scalar && self.are(&[lhs, rhs], &[scalar; 2])

@@ -29,7 +29,7 @@ use crate::hash::Hash;
 use crate::list::RawList;
 use crate::object::Header;
 use crate::piecewise::{self, PIECE_BYTES, PIECE_LEN};
-use crate::{FailureKind, Heap, Obj, Outcome, StopFlag};
+use crate::{FailureKind, Heap, List, Obj, Outcome, StopFlag};
 
 const FIRST_CAPACITY: usize = 4;
 const BUCKETS_PER_ENTRY: usize = 2;
@@ -303,7 +303,7 @@ impl<'a> Map<'a> {
     fn make_room(self, heap: &mut Heap) -> Outcome<()> {
         let total = self.raw().total();
         if self.len() < total / 2 {
-            return self.compact(heap);
+            return self.compact(heap, |_| {});
         }
         self.resize(heap, (total * 2).max(FIRST_CAPACITY))?;
         self.remove_holes();
@@ -348,12 +348,14 @@ impl<'a> Map<'a> {
         unsafe { std::slice::from_raw_parts_mut(raw.buckets.cast().as_ptr(), count) }
     }
 
-    fn compact(self, heap: &mut Heap) -> Outcome<()> {
+    /// Closes the holes, with any that `make_holes` adds while the map has no index.
+    fn compact(self, heap: &mut Heap, make_holes: impl FnOnce(&Heap)) -> Outcome<()> {
         let mut buckets = Buckets::Stale;
         if self.is_sparse() {
             self.empty_used_buckets();
             buckets = Buckets::Empty;
         }
+        make_holes(heap);
         self.remove_holes();
         self.index_or_leave_for_next_run(heap, buckets)
     }
@@ -446,9 +448,21 @@ impl<'a> Map<'a> {
         // SAFETY: these entries were in the buffer.
         raw.entries.items = unsafe { raw.entries.items.add(leading * self.entry_words * 8) };
         if raw.entries.len > 2 * (raw.key_count + FIRST_CAPACITY) {
-            return self.compact(heap);
+            return self.compact(heap, |_| {});
         }
         Ok(())
+    }
+
+    /// Removes all the entries that the list numbers, in one step.
+    pub(crate) fn remove_each(self, heap: &mut Heap, entries: List<'_>) -> Outcome<()> {
+        self.compact(heap, |heap| {
+            for &at in entries.words(heap) {
+                self.entry_mut(at as usize).fill(0);
+            }
+            let raw = self.raw_mut();
+            raw.key_count -= entries.len();
+            raw.version += 1;
+        })
     }
 
     /// Whether it is large, and so near to half holes that a removal may compact it.

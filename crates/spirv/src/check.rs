@@ -148,8 +148,16 @@ fn single_precision_only(kind: &StmtKind) -> Option<&'static str> {
         Rvalue::Unary(UnaryOp::Ln, _) => "ln",
         Rvalue::Unary(UnaryOp::Log2, _) => "log2",
         Rvalue::Unary(UnaryOp::Log10, _) => "log10",
+        Rvalue::Unary(UnaryOp::Asin, _) => "asin",
+        Rvalue::Unary(UnaryOp::Acos, _) => "acos",
+        Rvalue::Unary(UnaryOp::Atan, _) => "atan",
+        Rvalue::Unary(UnaryOp::Sinh, _) => "sinh",
+        Rvalue::Unary(UnaryOp::Cosh, _) => "cosh",
+        Rvalue::Unary(UnaryOp::Tanh, _) => "tanh",
+        Rvalue::Unary(UnaryOp::Cbrt, _) => "cbrt",
         Rvalue::Binary(BinaryOp::Pow, ..) => "pow",
         Rvalue::Binary(BinaryOp::Atan2, ..) => "atan2",
+        Rvalue::Binary(BinaryOp::Hypot, ..) => "hypot",
         _ => return None,
     })
 }

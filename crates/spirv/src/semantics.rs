@@ -107,7 +107,7 @@ impl Rewriter<'_> {
                 let by_other = if_divisor(-1, by_minus_one, assign(op, lhs, rhs));
                 if_divisor(0, set(zero), by_other)
             }
-            Rvalue::Binary(op @ (Shl | Shr), lhs, rhs) => {
+            Rvalue::Binary(op @ (Shl | Shr | ShrUnsigned), lhs, rhs) => {
                 let count = self.function.new_local(Scalar::Int, None);
                 let mask = StmtKind::Assign(count, Rvalue::Binary(BitAnd, rhs, Operand::Int(63)));
                 return vec![mask, assign(op, lhs, count.into())];

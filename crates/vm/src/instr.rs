@@ -150,6 +150,8 @@ instructions! {
     Rem { dst: Dst, a: Src, b: Src } "{dst} = {a} % {b}";
     Shl { dst: Dst, a: Src, b: Src } "{dst} = {a} << {b}";
     Shr { dst: Dst, a: Src, b: Src } "{dst} = {a} >> {b}";
+    ShrUnsigned { dst: Dst, a: Src, b: Src } "{dst} = shift_right_unsigned({a}, {b})";
+    RotateLeft { dst: Dst, a: Src, b: Src } "{dst} = rotate_left({a}, {b})";
     WrapAdd { dst: Dst, a: Src, b: Src } "{dst} = {a} + {b}";
     WrapSub { dst: Dst, a: Src, b: Src } "{dst} = {a} - {b}";
     WrapMul { dst: Dst, a: Src, b: Src } "{dst} = {a} * {b}";
@@ -158,6 +160,8 @@ instructions! {
     Xor { dst: Dst, a: Src, b: Src } "{dst} = {a} ^ {b}";
     Neg { dst: Dst, a: Src } "{dst} = -{a}";
     CountOnes { dst: Dst, a: Src } "{dst} = count_ones({a})";
+    LeadingZeros { dst: Dst, a: Src } "{dst} = leading_zeros({a})";
+    TrailingZeros { dst: Dst, a: Src } "{dst} = trailing_zeros({a})";
 
     AddImm { dst: Dst, a: Src, b: i64 } "{dst} = {a} + {b}";
     SubImm { dst: Dst, a: Src, b: i64 } "{dst} = {a} - {b}";
@@ -168,6 +172,8 @@ instructions! {
     /// The count is below 64.
     ShlImm { dst: Dst, a: Src, b: u32 } "{dst} = {a} << {b}";
     ShrImm { dst: Dst, a: Src, b: u32 } "{dst} = {a} >> {b}";
+    ShrUnsignedImm { dst: Dst, a: Src, b: u32 } "{dst} = shift_right_unsigned({a}, {b})";
+    RotateLeftImm { dst: Dst, a: Src, b: u32 } "{dst} = rotate_left({a}, {b})";
     WrapAddImm { dst: Dst, a: Src, b: i64 } "{dst} = {a} + {b}";
     WrapMulImm { dst: Dst, a: Src, b: i64 } "{dst} = {a} * {b}";
     AndImm { dst: Dst, a: Src, b: i64 } "{dst} = {a} & {b}";
@@ -180,6 +186,7 @@ instructions! {
     FloatRem { dst: Dst, a: Src, b: Src } "{dst} = {a} % {b}";
     Pow { dst: Dst, a: Src, b: Src } "{dst} = pow({a}, {b})";
     Atan2 { dst: Dst, a: Src, b: Src } "{dst} = atan2({a}, {b})";
+    Hypot { dst: Dst, a: Src, b: Src } "{dst} = hypot({a}, {b})";
     /// Two operations, each rounded as if it stood alone.
     FloatMulAdd { dst: Dst, a: Src, b: Src, c: Src } "{dst} = {a} * {b} + {c}";
     FloatMulSub { dst: Dst, a: Src, b: Src, c: Src } "{dst} = {a} * {b} - {c}";
@@ -205,6 +212,13 @@ instructions! {
     Ln { dst: Dst, a: Src } "{dst} = ln({a})";
     Log2 { dst: Dst, a: Src } "{dst} = log2({a})";
     Log10 { dst: Dst, a: Src } "{dst} = log10({a})";
+    Asin { dst: Dst, a: Src } "{dst} = asin({a})";
+    Acos { dst: Dst, a: Src } "{dst} = acos({a})";
+    Atan { dst: Dst, a: Src } "{dst} = atan({a})";
+    Sinh { dst: Dst, a: Src } "{dst} = sinh({a})";
+    Cosh { dst: Dst, a: Src } "{dst} = cosh({a})";
+    Tanh { dst: Dst, a: Src } "{dst} = tanh({a})";
+    Cbrt { dst: Dst, a: Src } "{dst} = cbrt({a})";
 
     Eq { dst: Dst, a: Src, b: Src } "{dst} = {a} == {b}";
     Ne { dst: Dst, a: Src, b: Src } "{dst} = {a} != {b}";

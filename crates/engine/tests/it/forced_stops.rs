@@ -55,7 +55,7 @@ fn drain<T>(next: fn() -> Option<T>) -> List<T> {
 
 const LIST: Subject<'_> = Subject {
     ty: "List<(String, Int)>",
-    new: "words(6).map(|text| (text, 1))",
+    new: "(words(6) + [word(5)]).map(|text| (text, 1))",
     read: r#"f"{x}""#,
     changes: &[
         "x.push((word(9), 2))",
@@ -72,6 +72,7 @@ const LIST: Subject<'_> = Subject {
         "x.sort_by_key(|item| item.0)",
         "x.sort_by_key(|item| Key { text: item.0 })",
         r#"x.retain(|item| item.0 < "w4")"#,
+        "x.dedup()",
         "x[2] = (word(9), 2)",
         "x.set_index(2, (word(9), 2))",
     ],
@@ -128,6 +129,10 @@ const MAPS: [Subject<'_>; 3] = [
             "x.insert(word(5), (word(6), 2))",
             "x.insert(word(1), (word(6), 2))",
             "x.get_or_insert(word(5), (word(6), 2))",
+            "x.get_or_insert_with(word(5), || (word(6), 2))",
+            "x.update(word(5), (word(6), 2), |old| (old.0 + word(1), 3))",
+            "x.update(word(1), (word(6), 2), |old| (old.0 + word(1), 3))",
+            r#"x.retain(|key, _| key < "w2")"#,
             "x.remove(word(1))",
             "x.clear()",
         ],
@@ -224,11 +229,12 @@ const PLACES: [Subject<'_>; 3] = [
 
 /// The methods that change no collection.
 const READ_ONLY: &str = "
-    all any back chunks contains contains_key copy count difference entries enumerate filter
-    filter_map find first flat_map float fold front get index int intersection is_empty iter join keys last
-    len map max max_by_key min min_by_key next peek position read_float read_int rev skip sorted
-    step_by sum take to_hex to_list to_map to_set to_string to_text to_text_lossy try_map union values
-    windows zip";
+    all any back binary_search chunks contains contains_key copy count difference ends_with
+    entries enumerate filter filter_map find first flat_map flatten float fold front get group_by
+    index int intersection is_empty iter join keys last len map max max_by_key min min_by_key next
+    partition peek position product read_float read_int reduce rev skip skip_while sorted
+    sorted_by sorted_by_key starts_with step_by sum take take_while to_hex to_list to_map to_set
+    to_string to_text to_text_lossy try_map union values windows zip";
 
 /// A subject's program on one engine.
 struct Trial {

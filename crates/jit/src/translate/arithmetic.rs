@@ -33,6 +33,8 @@ impl Translator<'_, '_> {
             UnaryOp::Neg => self.negate(x, Operation::Neg),
             UnaryOp::BitNot => self.b.ins().bnot(x),
             UnaryOp::CountOnes => self.b.ins().popcnt(x),
+            UnaryOp::LeadingZeros => self.b.ins().clz(x),
+            UnaryOp::TrailingZeros => self.b.ins().ctz(x),
             UnaryOp::IntToFloat => self.b.ins().fcvt_from_sint(types::F64, x),
             UnaryOp::FloatToInt => self.b.ins().fcvt_to_sint_sat(WORD, x),
             UnaryOp::FloatNeg => self.b.ins().fneg(x),
@@ -55,6 +57,13 @@ impl Translator<'_, '_> {
             UnaryOp::Ln => self.call_math(math::ln as _, "ln", &[x]),
             UnaryOp::Log2 => self.call_math(math::log2 as _, "log2", &[x]),
             UnaryOp::Log10 => self.call_math(math::log10 as _, "log10", &[x]),
+            UnaryOp::Asin => self.call_math(math::asin as _, "asin", &[x]),
+            UnaryOp::Acos => self.call_math(math::acos as _, "acos", &[x]),
+            UnaryOp::Atan => self.call_math(math::atan as _, "atan", &[x]),
+            UnaryOp::Sinh => self.call_math(math::sinh as _, "sinh", &[x]),
+            UnaryOp::Cosh => self.call_math(math::cosh as _, "cosh", &[x]),
+            UnaryOp::Tanh => self.call_math(math::tanh as _, "tanh", &[x]),
+            UnaryOp::Cbrt => self.call_math(math::cbrt as _, "cbrt", &[x]),
         }
     }
 
@@ -98,6 +107,11 @@ impl Translator<'_, '_> {
                 self.check_shift(y, known);
                 self.b.ins().sshr(x, y)
             }
+            BinaryOp::ShrUnsigned => {
+                self.check_shift(y, known);
+                self.b.ins().ushr(x, y)
+            }
+            BinaryOp::RotateLeft => self.b.ins().rotl(x, y),
             BinaryOp::WrappingAdd => self.b.ins().iadd(x, y),
             BinaryOp::WrappingSub => self.b.ins().isub(x, y),
             BinaryOp::WrappingMul => self.b.ins().imul(x, y),
@@ -111,6 +125,7 @@ impl Translator<'_, '_> {
             BinaryOp::FloatRem => self.call_math(math::rem as _, "rem", &[x, y]),
             BinaryOp::Pow => self.call_math(math::pow as _, "pow", &[x, y]),
             BinaryOp::Atan2 => self.call_math(math::atan2 as _, "atan2", &[x, y]),
+            BinaryOp::Hypot => self.call_math(math::hypot as _, "hypot", &[x, y]),
         }
     }
 

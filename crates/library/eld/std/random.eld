@@ -13,12 +13,7 @@ impl Rng {
         if range.is_empty() { panic(f"cannot pick a number from the empty range {range}") }
         # The span is unsigned: it is negative when it is 2⁶³ or more.
         let span = range._last().wrapping_sub(range._start())
-        let mut mask = span | span >> 1
-        mask |= mask >> 2
-        mask |= mask >> 4
-        mask |= mask >> 8
-        mask |= mask >> 16
-        mask |= mask >> 32
+        let mask = if span == 0 { 0 } else { (-1).shift_right_unsigned(span.leading_zeros()) }
         # Drawing again, unlike `%`, favours no number.
         loop {
             let offset = self._next() & mask
@@ -27,7 +22,7 @@ impl Rng {
     }
 
     ## A number from 0.0 up to, but not including, 1.0.
-    fn float(self) -> Float { _shift_in_zeros(self._next(), 11) as Float / (1 << 53) as Float }
+    fn float(self) -> Float { self._next().shift_right_unsigned(11) as Float / (1 << 53) as Float }
 
     ## Puts a list in a random order, in place.
     fn shuffle<T>(self, items: List<T>) {
@@ -36,16 +31,15 @@ impl Rng {
 
     fn _next(self) -> Int {
         self._state = self._state.wrapping_add(0x9e3779b97f4a7c15)
-        let a = (self._state ^ _shift_in_zeros(self._state, 30)).wrapping_mul(0xbf58476d1ce4e5b9)
-        let b = (a ^ _shift_in_zeros(a, 27)).wrapping_mul(0x94d049bb133111eb)
-        b ^ _shift_in_zeros(b, 31)
+        let a =
+            (self._state ^ self._state.shift_right_unsigned(30)).wrapping_mul(0xbf58476d1ce4e5b9)
+        let b = (a ^ a.shift_right_unsigned(27)).wrapping_mul(0x94d049bb133111eb)
+        b ^ b.shift_right_unsigned(31)
     }
 }
 
 impl Display for Rng {
     fn to_string(self) -> String { "<Rng>" }
 }
-
-fn _shift_in_zeros(bits: Int, count: Int) -> Int { (bits >> count) & (Int::MAX >> (count - 1)) }
 
 fn _entropy() -> Int

@@ -85,7 +85,9 @@ pub(crate) fn can_fail(rvalue: &Rvalue) -> bool {
             BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul => true,
             BinaryOp::Div => !matches!(rhs, Operand::Int(..=-2 | 1..)),
             BinaryOp::Rem => !matches!(rhs, Operand::Int(..=-1 | 1..)),
-            BinaryOp::Shl | BinaryOp::Shr => !matches!(rhs, Operand::Int(0..64)),
+            BinaryOp::Shl | BinaryOp::Shr | BinaryOp::ShrUnsigned => {
+                !matches!(rhs, Operand::Int(0..64))
+            }
             _ => false,
         },
         Rvalue::Item(item) => item.is_checked,

@@ -119,6 +119,8 @@ fn unary(op: UnaryOp, operand: Operand) -> Option<Operand> {
         UnaryOp::Neg => int(|value| value.checked_neg().map(Operand::Int)),
         UnaryOp::BitNot => int(|value| Some(Operand::Int(!value))),
         UnaryOp::CountOnes => int(|value| Some(Operand::Int(value.count_ones().into()))),
+        UnaryOp::LeadingZeros => int(|value| Some(Operand::Int(value.leading_zeros().into()))),
+        UnaryOp::TrailingZeros => int(|value| Some(Operand::Int(value.trailing_zeros().into()))),
         UnaryOp::IntToFloat => int(|value| Some(Operand::float(value as f64))),
         UnaryOp::FloatToInt => Some(Operand::Int(as_float(operand)? as i64)),
         UnaryOp::FloatNeg => float(|value| -value),
@@ -135,6 +137,13 @@ fn unary(op: UnaryOp, operand: Operand) -> Option<Operand> {
         UnaryOp::Ln => float(f64::ln),
         UnaryOp::Log2 => float(f64::log2),
         UnaryOp::Log10 => float(f64::log10),
+        UnaryOp::Asin => float(f64::asin),
+        UnaryOp::Acos => float(f64::acos),
+        UnaryOp::Atan => float(f64::atan),
+        UnaryOp::Sinh => float(f64::sinh),
+        UnaryOp::Cosh => float(f64::cosh),
+        UnaryOp::Tanh => float(f64::tanh),
+        UnaryOp::Cbrt => float(f64::cbrt),
     }
 }
 
@@ -153,6 +162,10 @@ fn binary(op: BinaryOp, lhs: Operand, rhs: Operand) -> Option<Operand> {
         BinaryOp::Rem => int(|a, b| (b != 0).then(|| a.wrapping_rem(b))),
         BinaryOp::Shl => int(|a, b| a.checked_shl(b.try_into().ok()?)),
         BinaryOp::Shr => int(|a, b| a.checked_shr(b.try_into().ok()?)),
+        BinaryOp::ShrUnsigned => {
+            int(|a, b| Some((a as u64).checked_shr(b.try_into().ok()?)? as i64))
+        }
+        BinaryOp::RotateLeft => int(|a, b| Some(a.rotate_left(b as u32))),
         BinaryOp::WrappingAdd => int(|a, b| Some(a.wrapping_add(b))),
         BinaryOp::WrappingSub => int(|a, b| Some(a.wrapping_sub(b))),
         BinaryOp::WrappingMul => int(|a, b| Some(a.wrapping_mul(b))),
@@ -166,6 +179,7 @@ fn binary(op: BinaryOp, lhs: Operand, rhs: Operand) -> Option<Operand> {
         BinaryOp::FloatRem => float(|a, b| a % b),
         BinaryOp::Pow => float(f64::powf),
         BinaryOp::Atan2 => float(f64::atan2),
+        BinaryOp::Hypot => float(f64::hypot),
     }
 }
 

@@ -51,7 +51,10 @@ impl Interval {
         match *rvalue {
             Rvalue::Use(value) => of(value),
             Rvalue::Unary(UnaryOp::Neg, value) => binary(BinaryOp::Sub, Self::only(0), of(value)),
-            Rvalue::Unary(UnaryOp::CountOnes, _) => Self::new(0, 64),
+            Rvalue::Unary(
+                UnaryOp::CountOnes | UnaryOp::LeadingZeros | UnaryOp::TrailingZeros,
+                _,
+            ) => Self::new(0, 64),
             Rvalue::Binary(op, lhs, rhs) => binary(op, of(lhs), of(rhs)),
             Rvalue::Compare(_) => Self::BOOL,
             Rvalue::Tag(_) => Self::new(0, u32::MAX.into()),
@@ -120,6 +123,7 @@ fn binary(op: BinaryOp, lhs: Interval, rhs: Interval) -> Interval {
             Some(count @ 0..64) => Interval::new(lhs.min >> count, lhs.max >> count),
             _ => lhs.union(Interval::only(0)),
         },
+        ShrUnsigned if (1..64).contains(&rhs.min) => Interval::new(0, i64::MAX >> (rhs.min - 1)),
         BitAnd if is_natural => Interval::new(0, lhs.max.min(rhs.max)),
         BitAnd if lhs.min >= 0 => Interval::new(0, lhs.max),
         BitAnd if rhs.min >= 0 => Interval::new(0, rhs.max),

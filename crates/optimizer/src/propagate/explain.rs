@@ -54,7 +54,7 @@ fn check_of(kind: &StmtKind) -> Option<&'static str> {
         StmtKind::Assign(_, rvalue) if can_fail(rvalue) => Some(match rvalue {
             Rvalue::Item(_) => "bounds",
             Rvalue::Binary(BinaryOp::Div | BinaryOp::Rem, ..) => "division",
-            Rvalue::Binary(BinaryOp::Shl | BinaryOp::Shr, ..) => "shift",
+            Rvalue::Binary(BinaryOp::Shl | BinaryOp::Shr | BinaryOp::ShrUnsigned, ..) => "shift",
             _ => "overflow",
         }),
         _ => None,

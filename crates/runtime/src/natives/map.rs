@@ -2,7 +2,7 @@
 //! on the entry numbers that these return.
 
 use crate::deep::Walk;
-use crate::{Cx, Map, Outcome, Rest};
+use crate::{Cx, List, Map, Outcome, Rest};
 
 pub(super) fn new<'a>(cx: &mut Cx<'a>) -> Outcome<Map<'a>> {
     let layout = cx.result_layout();
@@ -21,6 +21,11 @@ pub(super) fn claim(cx: &mut Cx<'_>, map: Map<'_>, key: Rest<'_>) -> Outcome<usi
     // SAFETY: as in `find`.
     let (hash, found) = unsafe { Walk::new(cx).find(map, key.0)? };
     found.map_or_else(|| map.append(cx, hash, key.0), Ok)
+}
+
+/// The list holds the numbers of distinct entries that are not holes.
+pub(super) fn remove_each(cx: &mut Cx<'_>, map: Map<'_>, entries: List<'_>) -> Outcome<()> {
+    map.remove_each(cx, entries)
 }
 
 pub(super) fn clear(_: &mut Cx<'_>, map: Map<'_>) -> Outcome<()> {

@@ -10,14 +10,15 @@ mod search;
 use std::sync::Arc;
 
 use mir::LayoutId;
-use regex_automata::PatternID;
 use regex_automata::util::interpolate;
+use regex_automata::{PatternID, Span};
 
 pub(crate) use cache::RegexCache;
 use compile::Compiled;
 use search::{Goal, Spans};
 
 use super::string::Builder;
+use super::string_list;
 use crate::{Arg, Cx, List, Obj, Outcome, Str};
 
 /// Shared by the objects that were made of one pattern, the cache, and a search on the worker.
@@ -100,11 +101,48 @@ pub(super) fn captures<'a>(
 ) -> Outcome<Option<List<'a>>> {
     let mut groups = None;
     search::run(cx, &regex, text, Goal::First(Spans::Groups), |cx, spans| {
-        let list = *groups.insert(cx.new_list(LayoutId::REF_LIST, spans.len())?);
-        let mut texts = spans.iter().map(|span| &text.as_str()[*span]);
-        texts.try_for_each(|group| push_text(cx, list, group))
+        groups = Some(group_list(cx, text, spans)?);
+        Ok(())
     })?;
     Ok(groups)
+}
+
+pub(super) fn captures_all<'a>(cx: &mut Cx<'a>, regex: Regex, text: Str<'a>) -> Outcome<List<'a>> {
+    let list = cx.new_list(LayoutId::REF_LIST, 0)?;
+    search::run(cx, &regex, text, Goal::All(Spans::Groups), |cx, spans| {
+        let groups = group_list(cx, text, spans)?;
+        list.push(cx, &[groups.word()])
+    })?;
+    Ok(list)
+}
+
+fn group_list<'a>(cx: &mut Cx<'a>, text: Str<'a>, spans: &[Span]) -> Outcome<List<'a>> {
+    string_list(cx, spans, |cx, span| cx.new_string(&text.as_str()[*span]))
+}
+
+pub(super) fn offsets<'a>(cx: &mut Cx<'a>, regex: Regex, text: Str<'a>) -> Outcome<List<'a>> {
+    let list = cx.new_list(LayoutId::INT_LIST, 0)?;
+    search::run(cx, &regex, text, Goal::All(Spans::Groups), |cx, spans| {
+        let mut offsets = spans.iter().flat_map(|span| [span.start, span.end]);
+        offsets.try_for_each(|offset| list.push(cx, &[offset as u64]))
+    })?;
+    Ok(list)
+}
+
+pub(super) fn group_index(_: &mut Cx<'_>, regex: Regex, name: &str) -> Outcome<Option<usize>> {
+    // Comparing with each name is quick even if `name` is very long, which hashing it is not.
+    Ok(names(&regex).position(|it| it == Some(name)))
+}
+
+pub(super) fn group_names<'a>(cx: &mut Cx<'a>, regex: Regex) -> Outcome<List<'a>> {
+    string_list(cx, names(&regex), |cx, name| {
+        cx.new_string(name.unwrap_or_default())
+    })
+}
+
+fn names(regex: &Regex) -> impl Iterator<Item = Option<&str>> {
+    let groups = regex.automata.with_groups.group_info();
+    groups.pattern_names(PatternID::ZERO)
 }
 
 pub(super) fn replace_all<'a>(

@@ -6,13 +6,38 @@ use mir::LayoutId;
 use super::string::Builder;
 use super::{LONG_TEXT_BYTES, scan};
 use crate::piecewise::{self, PIECE_BYTES};
-use crate::{Cx, List, Outcome, Str};
+use crate::{Cx, Failure, List, Outcome, Str};
 
 pub(super) fn contains(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>) -> Outcome<bool> {
     if text.len() < LONG_TEXT_BYTES {
         return Ok(text.as_str().contains(part.as_str()));
     }
     Ok(find_from(cx, text, part, 0)?.is_some())
+}
+
+pub(super) fn find(
+    cx: &mut Cx<'_>,
+    text: Str<'_>,
+    part: Str<'_>,
+    from: i64,
+) -> Outcome<Option<usize>> {
+    match usize::try_from(from) {
+        Ok(from) if from > text.len() => Ok(None),
+        // An empty part would be found in the middle of a character.
+        Ok(from) => find_from(cx, text, part, text.as_str().ceil_char_boundary(from)),
+        Err(_) => Err(Failure::message(format!(
+            "cannot search from the negative offset {from}"
+        ))),
+    }
+}
+
+pub(super) fn count<'a>(cx: &mut Cx<'a>, text: Str<'a>, part: Str<'a>) -> Outcome<usize> {
+    let mut count = 0;
+    for_each_match(cx, text, part, |cx, _| {
+        count += 1;
+        cx.poll()
+    })?;
+    Ok(count)
 }
 
 pub(super) fn rfind(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>) -> Outcome<Option<usize>> {
@@ -33,12 +58,7 @@ fn should_search_nearby_first(text: Str<'_>, part: Str<'_>) -> bool {
     text.len() >= LONG_TEXT_BYTES && part.len() < PIECE_BYTES
 }
 
-pub(super) fn find_from(
-    cx: &mut Cx<'_>,
-    text: Str<'_>,
-    part: Str<'_>,
-    from: usize,
-) -> Outcome<Option<usize>> {
+fn find_from(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>, from: usize) -> Outcome<Option<usize>> {
     if should_search_nearby_first(text, part) {
         let piece = &text.as_str().as_bytes()[from..text.len().min(from + PIECE_BYTES)];
         if let Some(at) = memmem::find(piece, part.as_str().as_bytes()) {

@@ -1,5 +1,7 @@
 //! The methods of `String`, apart from those that [search](super::search).
 
+use std::ops::Range;
+
 use super::{append, checked_range, int_list, scan};
 use crate::piecewise;
 use crate::{Cx, Failure, FailureKind, List, Outcome, Str};
@@ -40,27 +42,51 @@ pub(super) fn ends_with(cx: &mut Cx<'_>, text: &str, suffix: &str) -> Outcome<bo
     piecewise::equal(&cx.flag, end, suffix.as_bytes())
 }
 
-pub(super) fn parse<T: std::str::FromStr + Send + 'static>(
-    cx: &mut Cx<'_>,
-    text: Str<'_>,
-) -> Outcome<Option<T>> {
+pub(super) fn parse_int(cx: &mut Cx<'_>, text: Str<'_>, radix: i64) -> Outcome<Option<i64>> {
+    match radix {
+        // A constant radix is quicker.
+        10 => scan(cx, [text], |[text]| text.parse().ok()),
+        2..=36 => scan(cx, [text], move |[text]| {
+            i64::from_str_radix(text, radix as u32).ok()
+        }),
+        _ => Err(Failure::message(format!(
+            "a radix must be from 2 to 36, but this one is {radix}"
+        ))),
+    }
+}
+
+pub(super) fn parse_float(cx: &mut Cx<'_>, text: Str<'_>) -> Outcome<Option<f64>> {
     scan(cx, [text], |[text]| text.parse().ok())
 }
 
-/// A part of a string, which is copied only if it is not the whole.
+pub(super) fn trim_matches<'a>(cx: &mut Cx<'_>, text: Str<'a>, part: Str<'_>) -> Outcome<Str<'a>> {
+    let range = scan(cx, [text, part], |[text, part]| {
+        range_in(text, text.trim_start_matches(part).trim_end_matches(part))
+    })?;
+    part_of(cx, text, range)
+}
+
 pub(super) fn shorten<'a>(
     cx: &mut Cx<'_>,
     string: Str<'a>,
     cut: fn(&str) -> &str,
 ) -> Outcome<Str<'a>> {
-    let (start, len) = scan(cx, [string], move |[text]| {
-        let part = cut(text);
-        (part.as_ptr().addr() - text.as_ptr().addr(), part.len())
-    })?;
-    if len == string.len() {
+    let range = scan(cx, [string], move |[text]| range_in(text, cut(text)))?;
+    part_of(cx, string, range)
+}
+
+fn range_in(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// A part of a string, which is copied only if it is not the whole.
+#[inline]
+fn part_of<'a>(cx: &mut Cx<'_>, string: Str<'a>, range: Range<usize>) -> Outcome<Str<'a>> {
+    if range.len() == string.len() {
         return Ok(string);
     }
-    cx.substring(string, &string.as_str()[start..start + len])
+    cx.substring(string, &string.as_str()[range])
 }
 
 pub(super) fn to_upper<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<Str<'a>> {

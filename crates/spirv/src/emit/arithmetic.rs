@@ -51,6 +51,8 @@ impl Piece {
             UnaryOp::Neg => self.value(Op::SNegate, Type::Int, &[x]),
             UnaryOp::BitNot => self.value(Op::Not, Type::Int, &[x]),
             UnaryOp::CountOnes => self.count_ones(x),
+            UnaryOp::LeadingZeros => self.leading_zeros(x),
+            UnaryOp::TrailingZeros => self.trailing_zeros(x),
             // A driver that unrolls a loop would otherwise see its counter as a constant zero.
             UnaryOp::IntToFloat => {
                 let (float, zero) = (
@@ -70,6 +72,13 @@ impl Piece {
             UnaryOp::Sin => self.maths(Maths::Sin, &[x]),
             UnaryOp::Cos => self.maths(Maths::Cos, &[x]),
             UnaryOp::Tan => self.maths(Maths::Tan, &[x]),
+            UnaryOp::Asin => self.maths(Maths::Asin, &[x]),
+            UnaryOp::Acos => self.maths(Maths::Acos, &[x]),
+            UnaryOp::Atan => self.maths(Maths::Atan, &[x]),
+            UnaryOp::Sinh => self.maths(Maths::Sinh, &[x]),
+            UnaryOp::Cosh => self.maths(Maths::Cosh, &[x]),
+            UnaryOp::Tanh => self.maths(Maths::Tanh, &[x]),
+            UnaryOp::Cbrt => self.cube_root(x),
             UnaryOp::Exp => self.maths(Maths::Exp, &[x]),
             UnaryOp::Ln => self.maths(Maths::Log, &[x]),
             UnaryOp::Log2 => self.maths(Maths::Log2, &[x]),
@@ -89,6 +98,8 @@ impl Piece {
             BinaryOp::Div => (Op::SDiv, Type::Int),
             BinaryOp::Shl => (Op::ShiftLeftLogical, Type::Int),
             BinaryOp::Shr => (Op::ShiftRightArithmetic, Type::Int),
+            BinaryOp::ShrUnsigned => (Op::ShiftRightLogical, Type::Int),
+            BinaryOp::RotateLeft => return self.rotate_left(x, y),
             BinaryOp::BitAnd => (Op::BitwiseAnd, Type::Int),
             BinaryOp::BitOr => (Op::BitwiseOr, Type::Int),
             BinaryOp::BitXor => (Op::BitwiseXor, Type::Int),
@@ -99,6 +110,7 @@ impl Piece {
             BinaryOp::FloatRem => (Op::FRem, Type::Float),
             BinaryOp::Pow => return self.power(x, y),
             BinaryOp::Atan2 => return self.maths(Maths::Atan2, &[x, y]),
+            BinaryOp::Hypot => return self.hypot(x, y),
             // Vulkan leaves `OpSRem` undefined for negative numbers.
             BinaryOp::Rem => {
                 let quotient = self.binary(BinaryOp::Div, x, y);
@@ -120,6 +132,64 @@ impl Piece {
         });
         // Mesa 22 compares a widened number with a constant wrongly, so the sum comes last.
         self.value(Op::IAdd, Type::Int, &counts)
+    }
+
+    /// Sets every bit below the highest one, and counts those that are left.
+    fn leading_zeros(&mut self, x: Word) -> Word {
+        let smeared = [1, 2, 4, 8, 16, 32].into_iter().fold(x, |bits, count| {
+            let count = self.int(count);
+            let shifted = self.binary(BinaryOp::Shr, bits, count);
+            self.binary(BinaryOp::BitOr, bits, shifted)
+        });
+        let zeros = self.unary(UnaryOp::BitNot, smeared);
+        self.count_ones(zeros)
+    }
+
+    /// The bits below the lowest one are those that subtracting 1 sets.
+    fn trailing_zeros(&mut self, x: Word) -> Word {
+        let one = self.int(1);
+        let (less, clear) = (
+            self.binary(BinaryOp::Sub, x, one),
+            self.unary(UnaryOp::BitNot, x),
+        );
+        let zeros = self.binary(BinaryOp::BitAnd, less, clear);
+        self.count_ones(zeros)
+    }
+
+    fn rotate_left(&mut self, x: Word, count: Word) -> Word {
+        let (mask, back) = (self.int(63), self.unary(UnaryOp::Neg, count));
+        let [high, low] =
+            [(BinaryOp::Shl, count), (BinaryOp::ShrUnsigned, back)].map(|(op, count)| {
+                let count = self.binary(BinaryOp::BitAnd, count, mask);
+                self.binary(op, x, count)
+            });
+        self.binary(BinaryOp::BitOr, high, low)
+    }
+
+    /// The standard `Pow` is undefined for a negative base.
+    fn cube_root(&mut self, x: Word) -> Word {
+        let operands = [self.maths(Maths::FAbs, &[x]), self.float(1.0 / 3.0)];
+        let (root, sign) = (
+            self.maths(Maths::Pow, &operands),
+            self.maths(Maths::FSign, &[x]),
+        );
+        self.binary(BinaryOp::FloatMul, root, sign)
+    }
+
+    /// It squares the ratio of the sides, as the square of a side may overflow.
+    fn hypot(&mut self, x: Word, y: Word) -> Word {
+        let sides = [x, y].map(|side| self.maths(Maths::FAbs, &[side]));
+        let [long, short] = [Maths::FMax, Maths::FMin].map(|pick| self.maths(pick, &sides));
+        let (ratio, one) = (
+            self.binary(BinaryOp::FloatDiv, short, long),
+            self.float(1.0),
+        );
+        let square = self.binary(BinaryOp::FloatMul, ratio, ratio);
+        let sum = self.binary(BinaryOp::FloatAdd, square, one);
+        let factor = self.maths(Maths::Sqrt, &[sum]);
+        let length = self.binary(BinaryOp::FloatMul, long, factor);
+        let is_flat = self.test(short, Op::FOrdEqual, 0.0);
+        self.choose(is_flat, long, length)
     }
 
     fn saturate(&mut self, x: Word) -> Word {

@@ -31,7 +31,7 @@ agree_with_the_vm! {
     collatz quotient remainder by_constants bits int_methods nested_exits stepped is_prime logic
     matching ray_marching own_iterator constants generics uncontracted float_remainder rounding
     to_int to_float zeros scene matrices particles labels let_chains swaps
-    named_arguments mixed_operators chains generators
+    bit_methods divisors sign named_arguments mixed_operators chains generators
 }
 
 on_device! {
@@ -94,6 +94,10 @@ on_device! {
     single_precision_comes_near {
         check_single("x.sin() + x.cos() * (x / 4.0).tan()", |x| x.sin() + x.cos() * (x / 4.0).tan());
         check_single("x.exp() + x.atan2(0.5)", |x| x.exp() + x.atan2(0.5));
+        check_single("x.sin().asin() + x.atan()", |x| x.sin().asin() + x.atan());
+        check_single("(x / 9.0).acos() + x.tanh()", |x| (x / 9.0).acos() + x.tanh());
+        check_single("x.sinh() + 2.0 * x.cosh()", |x| x.sinh() + 2.0 * x.cosh());
+        check_single("x.cbrt() + x.hypot(-2.0)", |x| x.cbrt() + x.hypot(-2.0));
         check_single("x.abs().ln() + x.abs().log2()", |x| x.abs().ln() + x.abs().log2());
         check_single("x.abs().log10() + x.pow(3.0)", |x| x.abs().log10() + x.powf(3.0));
         check_single("x % 0.75 + (x as Int) as Float", |x| x % 0.75 + x.trunc());

@@ -21,6 +21,15 @@ fn bits(a: Int, b: Int) -> Int {
     (a << (b & 63)) ^ (a >> (b & 63)) ^ !b & a | a.count_ones() ^ a.wrapping_mul(b)
 }
 
+fn bit_methods(a: Int, b: Int) -> Int {
+    let zeros = a.leading_zeros() * 100 + b.trailing_zeros()
+    zeros ^ a.rotate_left(b) ^ b.rotate_right(a & 127) ^ a.shift_right_unsigned(b & 63)
+}
+
+fn divisors(a: Int, b: Int) -> Int { a.div_euclid(b) ^ a.gcd(b) }
+
+fn sign(x: Float) -> Float { x.signum() * Float::EPSILON }
+
 fn int_methods(a: Int, b: Int) -> Int {
     let checked = a.checked_mul(b).unwrap_or(1) ^ a.checked_add(b).unwrap_or(2)
     checked ^ a.rem_euclid(b) ^ a.signum() ^ (a % 50).pow(b & 7) ^ a.clamp(-9, 9) ^ max(a, b).abs()

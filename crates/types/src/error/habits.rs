@@ -1,6 +1,6 @@
 //! Names that people bring from Rust, Python and JavaScript, and what Eldiro has instead.
 
-use crate::Ty;
+use crate::{Db, Ty};
 
 pub(super) const FIND_IN_LIST: &str =
     "`xs.position(|x| x == value)` gives the index, in an `Option`";
@@ -36,6 +36,13 @@ const SYNONYMS: &[(&[&str], &[&str])] = &[
     (&["sort_unstable"], &["sort"]),
     (&["total_cmp"], &["cmp"]),
     (&["setdefault"], &["get_or_insert"]),
+    (&["strftime"], &["format"]),
+    (&["isoweekday"], &["weekday"]),
+    (&["to_date"], &["date"]),
+    (&["groupBy", "into_group_map_by"], &["group_by"]),
+    (&["flat"], &["flatten"]),
+    (&["captures_iter"], &["captures_all"]),
+    (&["hex"], &["to_hex"]),
 ];
 
 /// The same for maps and sets alone: in a list, `insert` and `remove` take an index.
@@ -74,19 +81,20 @@ pub(super) fn method(receiver: &Ty, name: &str) -> Option<&'static str> {
             "`remove` takes an index; to take out a value, write `xs.retain(|x| x != value)`"
         }
         (Ty::List(_), "indexOf" | "index_of" | "index") => FIND_IN_LIST,
-        (Ty::List(_) | Ty::Range, "reduce") => {
-            "`fold` takes the first value, and then the function"
+        (Ty::List(_), "flatten") => {
+            "a list of lists has it; for one of `Option`s, write `filter_map(|x| x)`"
         }
         (Ty::List(_) | Ty::Map(_) | Ty::Set(_) | Ty::String, "empty") => {
             "to test for that, write `is_empty()`"
         }
         (Ty::Map(_), "entry") => {
-            "write `m[k] = m.get(k).unwrap_or(0) + 1`, or `m.get_or_insert(k, []).push(x)`"
+            "write `m.update(k, 0, |n| n + 1)`, or `m.get_or_insert(k, []).push(x)`"
         }
-        (Ty::String, "count") => "to count a character, write `text.chars().count(|c| c == 'a')`",
         (Ty::String, "indexOf" | "index_of" | "index") => {
             "`find` gives the byte offset, in an `Option`"
         }
+        (Ty::String, "charAt") => "`char_at` takes a byte offset, and gives an `Option`",
+        (Ty::String, "matches") => "`count(part)` tells how many times a part occurs",
         (Ty::String, "parse" | "to_int") => "`parse_int` and `parse_float` each give an `Option`",
         (Ty::String, "push" | "push_str" | "append") => "grow a string with `+=`",
         (Ty::String, "join") => "call it on the list: `parts.join(separator)`",
@@ -96,9 +104,6 @@ pub(super) fn method(receiver: &Ty, name: &str) -> Option<&'static str> {
         }
         (Ty::Char, "is_ascii_alphabetic") => "`is_alphabetic` is true of every script's letters",
         (Ty::Char, "is_numeric") => "`is_digit` is true of `0` to `9` alone",
-        (Ty::Float, "asin") => "write `x.atan2((1.0 - x * x).sqrt())`",
-        (Ty::Float, "acos") => "write `(1.0 - x * x).sqrt().atan2(x)`",
-        (Ty::Float, "atan") => "write `x.atan2(1.0)`",
         (Ty::Float, "log") => "for any base, write `x.ln() / base.ln()`",
         (Ty::Adt(..), "nth") => "on an `Iter`, write `skip(n).next()`",
         (Ty::Adt(..), "flatten") => "on an `Iter` of iterators, write `flat_map(|inner| inner)`",
@@ -109,6 +114,32 @@ pub(super) fn method(receiver: &Ty, name: &str) -> Option<&'static str> {
         (_, "slice" | "substring" | "substr") => "take a part with `[a..b]`",
         (_, "format" | "toFixed") => "use an f-string, such as `f\"{x:.2}\"`",
         (_, "eq" | "equals") => "write `a == b`",
+        _ => return None,
+    })
+}
+
+/// Advice for a method or an operator that `Date` and `DateTime` lack.
+pub(super) fn calendar(db: Db<'_>, receiver: &Ty, name: &str) -> Option<&'static str> {
+    let Ty::Adt(adt, _) = receiver else {
+        return None;
+    };
+    if !db.is_library(adt.module) || db.hir.module_path(adt.module) != "std::time" {
+        return None;
+    }
+    Some(match (db.hir[*adt].name.as_str(), name) {
+        ("Date", "+" | "-" | "add" | "sub" | "since" | "until") => {
+            "`add_days` and `add_months` move a date either way, and `a.days_since(b)` is a difference"
+        }
+        (_, "+" | "-" | "add" | "sub" | "since" | "until") => {
+            "`add_seconds`, `add_days` and `add_months` move a time either way, and `a.seconds_since(b)` is a difference"
+        }
+        (_, "add_years") => "write `add_months(12 * years)`",
+        (_, "add_weeks") => "write `add_days(7 * weeks)`",
+        ("DateTime", "add_hours" | "add_minutes") => "write `add_seconds(3600.0)` for an hour",
+        ("DateTime", "timestamp") => "`to_unix()` gives the seconds since 1970",
+        ("DateTime", "astimezone" | "in_tz" | "with_timezone" | "to_utc") => {
+            "write `in_zone(\"UTC\")`, which gives a `Result`"
+        }
         _ => return None,
     })
 }
@@ -129,6 +160,10 @@ pub(super) fn associated(owner: &Ty, name: &str) -> Option<&'static str> {
         (Ty::Set(_), "from") => Some("make a set from a list with `to_set()`"),
         (Ty::Map(_), "from") => Some("write `[key: value]`, or `to_map()` on a list of pairs"),
         (Ty::Int | Ty::Float, "from") => Some("convert numbers with `as`"),
+        (Ty::Int, "from_str_radix") => {
+            Some("write `text.parse_int(radix: 16)`, which gives an `Option`")
+        }
+        (Ty::Float, "MIN") => Some("the least finite `Float` is `-Float::MAX`"),
         (Ty::Int | Ty::Float, "parse") => Some("a string has `parse_int()` and `parse_float()`"),
         _ => None,
     }

@@ -96,7 +96,8 @@ impl Writer<'_> {
                 .with_fix(format!("did you mean `{ours}`?"), place, ours)
                 .keep_fix_if(is_library);
         }
-        if let Some(advice) = habits::method(receiver, name) {
+        let advice = habits::calendar(self.db, receiver, name);
+        if let Some(advice) = advice.or_else(|| habits::method(receiver, name)) {
             return diagnostic.with_help(advice);
         }
         if args.is_empty() {
@@ -341,12 +342,11 @@ impl Writer<'_> {
         }
         let is_sure = match (call.receiver, call.name) {
             (Ty::Range, _) | (_, "any" | "all" | "count" | "fold") => true,
-            (Ty::Adt(..), name) => matches!(name, "sorted"),
+            (Ty::Adt(..) | Ty::Set(_), "sorted" | "sorted_by" | "sorted_by_key") => true,
             (Ty::String, name) => matches!(name, "enumerate" | "to_set"),
-            (Ty::Set(_), name) => matches!(
-                name,
-                "sorted" | "sum" | "min" | "max" | "join" | "find" | "enumerate"
-            ),
+            (Ty::Set(_), name) => {
+                matches!(name, "sum" | "min" | "max" | "join" | "find" | "enumerate")
+            }
             _ => false,
         };
         Some((conversion, is_sure))

@@ -106,6 +106,8 @@ impl Lower<'_> {
             UnaryOp::Neg => Instr::Neg { dst, a },
             UnaryOp::BitNot => Instr::XorImm { dst, a, b: -1 },
             UnaryOp::CountOnes => Instr::CountOnes { dst, a },
+            UnaryOp::LeadingZeros => Instr::LeadingZeros { dst, a },
+            UnaryOp::TrailingZeros => Instr::TrailingZeros { dst, a },
             UnaryOp::IntToFloat => Instr::ToFloat { dst, a },
             UnaryOp::FloatToInt => Instr::ToInt { dst, a },
             UnaryOp::FloatNeg => Instr::FloatNeg { dst, a },
@@ -122,6 +124,13 @@ impl Lower<'_> {
             UnaryOp::Ln => Instr::Ln { dst, a },
             UnaryOp::Log2 => Instr::Log2 { dst, a },
             UnaryOp::Log10 => Instr::Log10 { dst, a },
+            UnaryOp::Asin => Instr::Asin { dst, a },
+            UnaryOp::Acos => Instr::Acos { dst, a },
+            UnaryOp::Atan => Instr::Atan { dst, a },
+            UnaryOp::Sinh => Instr::Sinh { dst, a },
+            UnaryOp::Cosh => Instr::Cosh { dst, a },
+            UnaryOp::Tanh => Instr::Tanh { dst, a },
+            UnaryOp::Cbrt => Instr::Cbrt { dst, a },
         }
     }
 
@@ -135,6 +144,8 @@ impl Lower<'_> {
             BinaryOp::Rem => Instr::Rem { dst, a, b },
             BinaryOp::Shl => Instr::Shl { dst, a, b },
             BinaryOp::Shr => Instr::Shr { dst, a, b },
+            BinaryOp::ShrUnsigned => Instr::ShrUnsigned { dst, a, b },
+            BinaryOp::RotateLeft => Instr::RotateLeft { dst, a, b },
             BinaryOp::WrappingAdd => Instr::WrapAdd { dst, a, b },
             BinaryOp::WrappingSub => Instr::WrapSub { dst, a, b },
             BinaryOp::WrappingMul => Instr::WrapMul { dst, a, b },
@@ -148,6 +159,7 @@ impl Lower<'_> {
             BinaryOp::FloatRem => Instr::FloatRem { dst, a, b },
             BinaryOp::Pow => Instr::Pow { dst, a, b },
             BinaryOp::Atan2 => Instr::Atan2 { dst, a, b },
+            BinaryOp::Hypot => Instr::Hypot { dst, a, b },
         }
     }
 
@@ -184,6 +196,12 @@ impl Lower<'_> {
             },
             BinaryOp::Shl => Instr::ShlImm { dst, a, b: count? },
             BinaryOp::Shr => Instr::ShrImm { dst, a, b: count? },
+            BinaryOp::ShrUnsigned => Instr::ShrUnsignedImm { dst, a, b: count? },
+            BinaryOp::RotateLeft => Instr::RotateLeftImm {
+                dst,
+                a,
+                b: b as u32 % 64,
+            },
             BinaryOp::WrappingAdd => Instr::WrapAddImm { dst, a, b },
             BinaryOp::WrappingSub => Instr::WrapAddImm {
                 dst,

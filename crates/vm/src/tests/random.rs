@@ -189,6 +189,8 @@ impl Generator<'_> {
                     Rem,
                     Shl,
                     Shr,
+                    ShrUnsigned,
+                    RotateLeft,
                     WrappingAdd,
                     WrappingSub,
                     WrappingMul,
@@ -197,7 +199,8 @@ impl Generator<'_> {
                     BitXor,
                 ];
                 let op = ops[self.rng.usize(..ops.len())];
-                let is_safe = matches!(op, Div | Rem | Shl | Shr) && self.rng.u8(..8) != 0;
+                let is_safe =
+                    matches!(op, Div | Rem | Shl | Shr | ShrUnsigned) && self.rng.u8(..8) != 0;
                 let rhs = if is_safe {
                     Operand::Int(self.rng.i64(1..64))
                 } else {
@@ -474,6 +477,8 @@ fn binary(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
         BinaryOp::Rem => (b != 0).then(|| a.wrapping_rem(b))?,
         BinaryOp::Shl => a.checked_shl(b.try_into().ok()?)?,
         BinaryOp::Shr => a.checked_shr(b.try_into().ok()?)?,
+        BinaryOp::ShrUnsigned => (a as u64).checked_shr(b.try_into().ok()?)? as i64,
+        BinaryOp::RotateLeft => a.rotate_left(b.rem_euclid(64) as u32),
         BinaryOp::WrappingAdd => a.wrapping_add(b),
         BinaryOp::WrappingSub => a.wrapping_sub(b),
         BinaryOp::WrappingMul => a.wrapping_mul(b),

@@ -178,8 +178,20 @@ impl Generator {
                 Rvalue::Binary(op, self.int(), Operand::Int(self.rng.i64(1..3)))
             }
             _ => {
-                let ops = [Add, Sub, Mul, Div, Rem, Shl, Shr, BitAnd, BitOr, BitXor];
-                let wrapping = [WrappingAdd, WrappingSub, WrappingMul];
+                let ops = [
+                    Add,
+                    Sub,
+                    Mul,
+                    Div,
+                    Rem,
+                    Shl,
+                    Shr,
+                    ShrUnsigned,
+                    BitAnd,
+                    BitOr,
+                    BitXor,
+                ];
+                let wrapping = [WrappingAdd, WrappingSub, WrappingMul, RotateLeft];
                 let op = self.rng.choice([&ops[..], &wrapping].concat()).unwrap();
                 Rvalue::Binary(op, self.int(), self.int())
             }

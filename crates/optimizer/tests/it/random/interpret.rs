@@ -296,6 +296,8 @@ fn binary(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
         BinaryOp::Rem => (b != 0).then(|| a.wrapping_rem(b)),
         BinaryOp::Shl => is_count.then(|| a << b),
         BinaryOp::Shr => is_count.then(|| a >> b),
+        BinaryOp::ShrUnsigned => is_count.then(|| (a as u64 >> b) as i64),
+        BinaryOp::RotateLeft => Some(a.rotate_left(b.rem_euclid(64) as u32)),
         BinaryOp::WrappingAdd => Some(a.wrapping_add(b)),
         BinaryOp::WrappingSub => Some(a.wrapping_sub(b)),
         BinaryOp::WrappingMul => Some(a.wrapping_mul(b)),
