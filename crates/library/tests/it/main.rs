@@ -124,7 +124,7 @@ fn read_docs(page: &str) -> String {
     std::fs::read_to_string(path).unwrap_or_else(|error| panic!("docs/{page}: {error}"))
 }
 
-/// A call may name any parameter, so a line of this file may be added but never changed.
+/// A call may name any parameter, so this file may gain names and lines but never lose or change one.
 #[test]
 fn the_names_of_parameters_stay() {
     let mut lines = String::new();
