@@ -9,21 +9,18 @@
 
 mod bytes;
 mod collections;
-mod reader;
 mod scalars;
 mod trusted;
 mod variants;
-mod writer;
 
 use std::cell::RefCell;
-use std::fmt;
 
-use monomorph::schema::Shape;
-use runtime::{Failure, Object};
+use mir::schema::{Kind, Schema, Shape};
+use runtime::Object;
+pub(crate) use runtime::data::{Converted, Fault, Reader, Value, Writer};
 
 pub use self::bytes::Bytes;
-pub(crate) use self::reader::{Description, Part, Reader, Value};
-pub(crate) use self::writer::{Writer, mismatch};
+pub(crate) use self::trusted::{reader, writer};
 use crate::rust_type::RustType;
 use crate::{Error, ErrorKind};
 
@@ -105,22 +102,6 @@ pub trait Decode: Typed + Sized {
     fn decode(value: Value<'_>) -> Converted<Self>;
 }
 
-pub(crate) type Converted<T> = Result<T, Fault>;
-
-/// Why a value cannot cross.
-#[derive(Debug)]
-pub struct Fault(Box<Cause>);
-
-#[derive(Debug)]
-enum Cause {
-    /// `path` leads from the whole value to the part that does not fit: `.items[0].price`.
-    Mismatch {
-        path: String,
-        message: String,
-    },
-    Failure(Failure),
-}
-
 impl<T: Opaque> Typed for T {
     const IS_WORD: bool = true;
 
@@ -138,86 +119,41 @@ impl<T: Opaque> Encode for T {
 
 impl<T: Opaque + Clone> Decode for T {
     fn decode(value: Value<'_>) -> Converted<Self> {
-        let borrowed = value.opaque::<T>()?.try_borrow();
-        Ok(borrowed.map_err(|_| Fault::in_use::<T>())?.clone())
+        let borrowed = opaque::<T>(value)?.try_borrow();
+        Ok(borrowed.map_err(|_| in_use::<T>())?.clone())
     }
 }
 
-impl<'a> Value<'a> {
-    /// The cell catches one object being passed twice, once to be changed.
-    #[inline(always)]
-    pub(crate) fn opaque<T: Opaque>(self) -> Converted<&'a RefCell<T>> {
-        let cell = match self.object() {
-            Object::Opaque(value) => value.downcast_ref(),
-            _ => None,
-        };
-        cell.ok_or_else(|| Fault::new(format_args!("`{}` is another Rust type here", T::NAME)))
-    }
+/// The cell catches one object being passed twice, once to be changed.
+#[inline(always)]
+pub(crate) fn opaque<T: Opaque>(value: Value<'_>) -> Converted<&RefCell<T>> {
+    let cell = match value.object() {
+        Object::Opaque(value) => value.downcast_ref(),
+        _ => None,
+    };
+    cell.ok_or_else(|| Fault::new(format_args!("`{}` is another Rust type here", T::NAME)))
 }
 
-impl Fault {
-    #[cold]
-    pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self(Box::new(Cause::Mismatch {
-            path: String::new(),
-            message: message.to_string(),
-        }))
-    }
-
-    pub(crate) fn in_use<T: Opaque>() -> Self {
-        Self::new(format!(
-            "one `{}` is passed twice to a function that changes it",
-            T::NAME
-        ))
-    }
-
-    /// Notes that the fault is in a field or an element of the value.
-    #[cold]
-    pub(crate) fn inside(mut self, step: impl fmt::Display) -> Self {
-        if let Cause::Mismatch { path, .. } = &mut *self.0 {
-            path.insert_str(0, &step.to_string());
-        }
-        self
-    }
+pub(crate) fn in_use<T: Opaque>() -> Fault {
+    Fault::new(format!(
+        "one `{}` is passed twice to a function that changes it",
+        T::NAME
+    ))
 }
 
-impl From<Failure> for Fault {
-    #[cold]
-    fn from(failure: Failure) -> Self {
-        Self(Box::new(Cause::Failure(failure)))
-    }
+/// The parameters and the result of the function type at this index.
+#[inline]
+pub(crate) fn signature(schema: &Schema, index: usize) -> (&[usize], &Shape) {
+    let parts = match &schema.shapes[index].kind {
+        Kind::Function { params, result } => Some((&params[..], &schema.shapes[*result])),
+        _ => None,
+    };
+    parts.expect("the type was fitted to a Rust function")
 }
 
-/// For a fault in a call of a host function, which stops the script.
-impl From<Fault> for Failure {
-    fn from(fault: Fault) -> Self {
-        match *fault.0 {
-            Cause::Failure(failure) => failure,
-            Cause::Mismatch { .. } => Self::message(fault.to_string()),
-        }
-    }
-}
-
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        let kind = match &*fault.0 {
-            Cause::Failure(failure) => ErrorKind::of(failure),
-            Cause::Mismatch { .. } => ErrorKind::Mismatch,
-        };
+impl Error {
+    pub(crate) fn of_fault(fault: Fault) -> Self {
+        let kind = fault.failure().map_or(ErrorKind::Mismatch, ErrorKind::of);
         Self::plain(kind, fault.to_string())
-    }
-}
-
-impl std::error::Error for Fault {}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &*self.0 {
-            Cause::Failure(failure) => failure.kind().fmt(f),
-            Cause::Mismatch { path, message } if path.is_empty() => f.write_str(message),
-            Cause::Mismatch { path, message } => {
-                write!(f, "in `{}`: {message}", path.trim_start_matches('.'))
-            }
-        }
     }
 }

@@ -8,9 +8,10 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use mir::FuncId;
+use mir::schema::Schema;
 use runtime::Root;
 
-use crate::convert::{Converted, Decode, Description, Typed, Value};
+use crate::convert::{Converted, Decode, Typed, Value};
 use crate::host_function::for_each_arity;
 use crate::rust_type::RustType;
 use crate::{Error, FromScript, IntoScript, Script};
@@ -53,8 +54,10 @@ pub(crate) struct Callee {
     pub(crate) function: FuncId,
     /// A closure's first argument.
     pub(crate) environment: Option<(u64, Root)>,
-    pub(crate) description: Arc<Description>,
-    /// The function's type, among the description's shapes.
+    /// The identity of that load's runtime.
+    pub(crate) runtime: Arc<()>,
+    pub(crate) schema: Arc<Schema>,
+    /// The function's type, among the schema's shapes.
     pub(crate) shape: usize,
 }
 
@@ -100,16 +103,14 @@ impl<S: Signature> Typed for Function<S> {
 
 impl<S: Signature> Decode for Function<S> {
     fn decode(value: Value<'_>) -> Converted<Self> {
-        let description = value.reader.description.clone();
-        let shape = description.schema.shapes.element_offset(value.shape);
-        let shape = shape.expect("a value's shape is one of its description's");
-        let environment = Some((value.words[1], value.root_environment()));
-        let function = FuncId(value.word() as u32);
+        let schema = value.reader.schema.clone();
+        let shape = schema.shapes.element_offset(value.shape);
         Ok(Self::new(FunctionRef::Closure(Callee {
-            function,
-            environment,
-            description,
-            shape,
+            function: FuncId(value.word() as u32),
+            environment: Some(value.environment()),
+            runtime: value.reader.runtime.identity().clone(),
+            shape: shape.expect("a value's shape is one of its schema's"),
+            schema,
         })))
     }
 }

@@ -11,9 +11,12 @@
 use std::cell::{Ref, RefMut};
 use std::sync::Arc;
 
+use mir::schema::Schema;
 use runtime::{Failure, HostCall, HostFn, Outcome};
 
-use crate::convert::{Converted, Decode, Description, Encode, Fault, Reader, Value, Writer};
+use crate::convert::{
+    Converted, Decode, Encode, Reader, Value, in_use, opaque, reader, signature, writer,
+};
 use crate::rust_type::RustType;
 use crate::{Error, Opaque};
 
@@ -31,7 +34,7 @@ pub trait HostFunction<Marker>: Erase<Marker> {}
 impl<Marker, F: Erase<Marker>> HostFunction<Marker> for F {}
 
 /// Makes a host function callable from one load of a script, given its type there.
-pub(crate) type Binder = Arc<dyn Fn(Arc<Description>) -> HostFn + Send + Sync>;
+pub(crate) type Binder = Arc<dyn Fn(Arc<Schema>) -> HostFn + Send + Sync>;
 
 /// Gives the signature of a closure, and the closure in a form that no longer has its type.
 pub trait Erase<Marker> {
@@ -110,8 +113,8 @@ impl<T: Opaque> Param<Special> for &T {
 
     #[inline(always)]
     fn guard(value: Value<'_>) -> Converted<Ref<'_, T>> {
-        let borrowed = value.opaque()?.try_borrow();
-        borrowed.map_err(|_| Fault::in_use::<T>())
+        let borrowed = opaque(value)?.try_borrow();
+        borrowed.map_err(|_| in_use::<T>())
     }
 
     #[inline]
@@ -130,8 +133,8 @@ impl<T: Opaque> Param<Special> for &mut T {
 
     #[inline(always)]
     fn guard(value: Value<'_>) -> Converted<RefMut<'_, T>> {
-        let borrowed = value.opaque()?.try_borrow_mut();
-        borrowed.map_err(|_| Fault::in_use::<T>())
+        let borrowed = opaque(value)?.try_borrow_mut();
+        borrowed.map_err(|_| in_use::<T>())
     }
 
     #[inline]
@@ -178,14 +181,14 @@ macro_rules! arities {
                 let result = <R::Value as crate::convert::Typed>::rust_type();
                 let ty = RustType::Function(vec![$($ty::rust_type(),)* result]);
                 let function = Arc::new(self);
-                let bind = move |description: Arc<Description>| -> HostFn {
+                let bind = move |schema: Arc<Schema>| -> HostFn {
                     let (function, mut buffer) = (function.clone(), Vec::new());
                     Box::new(move |host: &mut HostCall<'_>| {
-                        let (params, result) = description.signature(0);
+                        let (params, result) = signature(&schema, 0);
                         let mut params = params.iter();
                         let mut words = host.args;
                         let returned = {
-                            let reader = Reader::new(host.runtime(), &description);
+                            let reader = reader(host.runtime(), &schema);
                             $(
                                 let value = next_arg(&reader, &mut params, &mut words, $ty::IS_WORD);
                                 let mut $arg = $ty::guard(value)?;
@@ -193,7 +196,7 @@ macro_rules! arities {
                             call::<R, $($ty::Item<'_>),*>(&*function, $($ty::item(&mut $arg)),*)
                         };
                         buffer.clear();
-                        let mut out = Writer::new(host.allocator(), &description.schema, &mut buffer);
+                        let mut out = writer(host.allocator(), &schema, &mut buffer);
                         returned.into_value()?.encode(&mut out, result)?;
                         match buffer[..] {
                             // Most results are one word, which is not worth a call of `memcpy`.
@@ -240,7 +243,7 @@ fn next_arg<'a>(
     let param = params
         .next()
         .expect("the signature was fitted to the closure");
-    let shape = &reader.description.schema.shapes[*param];
+    let shape = &reader.schema.shapes[*param];
     let (own, rest) = words.split_at(if is_word { 1 } else { shape.width });
     *words = rest;
     reader.value(shape, own)

@@ -1,6 +1,6 @@
 //! One load of a script: its program, module and instance, and the checks between them and the host.
 //!
-//! A value crosses only with a [`Description`], and there is one only for a type that has been
+//! A value crosses only with a [`Schema`], and there is one only for a type that has been
 //! fitted to the Rust type.
 
 #![allow(
@@ -14,9 +14,10 @@ use std::sync::Arc;
 use engine::{Compiler, Instance, Module, Source, Stop, Unit};
 use hir::{Definition, FunctionId, FunctionKind, GlobalId, ModuleId, Owner};
 use mir::FuncId;
+use mir::schema::Schema;
 use types::{Addition, Args, CheckedProgram, FnRef, Ty};
 
-use crate::convert::{Converted, Description, Reader, Writer};
+use crate::convert::{Converted, Writer, reader, signature, writer};
 use crate::function::Callee;
 use crate::rust_type::{Fitting, RustType};
 use crate::{Diagnostic, Engine, Error, ErrorKind, FromScript, IntoScript};
@@ -30,8 +31,6 @@ pub(crate) struct Loaded {
     scopes: [ModuleId; 2],
     statements: Option<FuncId>,
     pub(crate) warnings: Vec<Diagnostic>,
-    /// Tells this load's closures from those of others.
-    identity: Arc<()>,
     /// The arguments of a call, and then its results.
     words: Vec<u64>,
     _interruptible: Arc<runtime::InterruptHandle>,
@@ -65,9 +64,9 @@ impl Loaded {
         let it = loaded.program.hir()[unit.module()].items.it;
         let it = it.filter(|_| rust != RustType::UNIT);
         let ty = it.map_or(Ty::UNIT, |it| loaded.program.db().global(it));
-        let description = loaded.describe("the value", &rust, &ty)?;
+        let schema = loaded.describe("the value", &rust, &ty)?;
         loaded.run()?;
-        loaded.read(it, &description)
+        loaded.read(it, &schema)
     }
 
     /// Runs the top-level statements.
@@ -99,7 +98,7 @@ impl Loaded {
         let args = self.generics(function, rust);
         let args = args.ok_or_else(|| misfit(&what, &db.display_scheme(function), rust))?;
         let ty = db.signature(function).ty.substitute(&args);
-        let description = self.describe(&what, rust, &ty)?;
+        let schema = self.describe(&what, rust, &ty)?;
         let function = FnRef { function, args };
         let build = || (self.compiler).build_function(&self.program, &mut self.module, &function);
         let compiled = self.instance.compiling(build);
@@ -111,13 +110,14 @@ impl Loaded {
         Ok(Callee {
             function,
             environment: None,
-            description,
+            runtime: self.instance.runtime.identity().clone(),
+            schema,
             shape: 0,
         })
     }
 
     pub(crate) fn owns(&self, callee: &Callee) -> bool {
-        Arc::ptr_eq(&callee.description.load, &self.identity)
+        Arc::ptr_eq(&callee.runtime, self.instance.runtime.identity())
     }
 
     #[inline]
@@ -126,18 +126,20 @@ impl Loaded {
         callee: &Callee,
         write_args: impl FnOnce(&mut Writer<'_>, &mut Iter<'_, usize>) -> Converted<()>,
     ) -> Result<R, Error> {
-        let description = &callee.description;
-        let (params, result) = description.signature(callee.shape);
+        let schema = &callee.schema;
+        let (params, result) = signature(schema, callee.shape);
         let words = &mut self.words;
         words.clear();
         if let Some((environment, _)) = callee.environment {
             words.push(environment);
         }
         let written = self.instance.runtime.making_arguments(|allocator| {
-            let mut out = Writer::new(allocator, &description.schema, words);
+            let mut out = writer(allocator, schema, words);
             write_args(&mut out, &mut params.iter())
         });
-        written.inspect_err(|_| self.collect())?;
+        written
+            .inspect_err(|_| self.collect())
+            .map_err(Error::of_fault)?;
 
         let arg_count = self.words.len();
         let width = if R::IS_WORD { 1 } else { result.width };
@@ -149,9 +151,8 @@ impl Loaded {
         if let Err(failure) = outcome {
             return Err(self.error(&failure));
         }
-        Ok(R::decode(
-            Reader::new(&self.instance.runtime, description).value(result, results),
-        )?)
+        let reader = reader(&self.instance.runtime, schema);
+        R::decode(reader.value(result, results)).map_err(Error::of_fault)
     }
 
     pub(crate) fn variable(&self, name: &str) -> Result<GlobalId, Error> {
@@ -164,8 +165,8 @@ impl Loaded {
     }
 
     pub(crate) fn get<T: FromScript>(&mut self, variable: GlobalId) -> Result<T, Error> {
-        let description = self.describe_variable(variable, &T::rust_type())?;
-        self.read(Some(variable), &description)
+        let schema = self.describe_variable(variable, &T::rust_type())?;
+        self.read(Some(variable), &schema)
     }
 
     pub(crate) fn set<T: IntoScript>(&mut self, variable: GlobalId, value: T) -> Result<(), Error> {
@@ -175,11 +176,11 @@ impl Loaded {
                 "cannot set `{name}`, which is not `mut`"
             )));
         }
-        let description = self.describe_variable(variable, &T::rust_type())?;
-        let (schema, slots, mut words) = (&description.schema, self.slots(variable)?, Vec::new());
+        let schema = self.describe_variable(variable, &T::rust_type())?;
+        let (slots, mut words) = (self.slots(variable)?, Vec::new());
         let runtime = &mut self.instance.runtime;
         let written = runtime.making_arguments(|allocator| {
-            let mut out = Writer::new(allocator, schema, &mut words);
+            let mut out = writer(allocator, &schema, &mut words);
             value.encode(&mut out, &schema.shapes[0])
         });
         if written.is_ok() {
@@ -190,7 +191,7 @@ impl Loaded {
             }
         }
         runtime.collect_if_due();
-        Ok(written?)
+        written.map_err(Error::of_fault)
     }
 
     pub(crate) fn collect(&mut self) {
@@ -211,7 +212,6 @@ impl Loaded {
             instance,
             statements: None,
             warnings: Vec::new(),
-            identity: Arc::new(()),
             words: Vec::new(),
         };
         loaded.compiler.keep_variables();
@@ -258,12 +258,12 @@ impl Loaded {
         };
         let registered = &engine.declarations.functions[&(owner, own_name)];
         let ty = db.signature(function).ty.clone();
-        let description = self.describe(&format!("`{name}`"), &registered.ty, &ty)?;
+        let schema = self.describe(&format!("`{name}`"), &registered.ty, &ty)?;
 
-        let function = (registered.bind)(description);
+        let function = (registered.bind)(schema);
         let path = format!("host::{name}");
         // SAFETY: `describe` fitted the closure's Rust type to this declaration, and its wrapper
-        // writes the result by that description whenever it succeeds.
+        // writes the result by that schema whenever it succeeds.
         unsafe { self.instance.runtime.register(&path, function) };
         Ok(())
     }
@@ -284,22 +284,13 @@ impl Loaded {
         db.meets_bounds(generics, &args).then_some(args)
     }
 
-    fn describe_variable(
-        &mut self,
-        id: GlobalId,
-        rust: &RustType,
-    ) -> Result<Arc<Description>, Error> {
+    fn describe_variable(&mut self, id: GlobalId, rust: &RustType) -> Result<Arc<Schema>, Error> {
         let db = self.program.db();
         self.describe(&format!("`{}`", db.hir[id].name), rust, &db.global(id))
     }
 
     /// Checks that the Rust type fits the concrete type of `what`.
-    fn describe(
-        &mut self,
-        what: &str,
-        rust: &RustType,
-        ty: &Ty,
-    ) -> Result<Arc<Description>, Error> {
+    fn describe(&mut self, what: &str, rust: &RustType, ty: &Ty) -> Result<Arc<Schema>, Error> {
         let db = self.program.db();
         if Fitting::new(db, &self.scopes, 0).fit(rust, ty).is_none() {
             return Err(misfit(what, &db.display(ty, &[]), rust));
@@ -310,17 +301,14 @@ impl Loaded {
         linked.map_err(|failure| self.error(&failure))?;
         let schema =
             schema.ok_or_else(|| Error::mismatch(format!("the type of {what} has no end")))?;
-        Ok(Arc::new(Description {
-            schema,
-            load: self.identity.clone(),
-        }))
+        Ok(Arc::new(schema))
     }
 
     /// Reads a variable, or with `None` the value `()`.
     fn read<T: FromScript>(
         &self,
         variable: Option<GlobalId>,
-        of: &Arc<Description>,
+        of: &Arc<Schema>,
     ) -> Result<T, Error> {
         let slots = variable
             .map(|it| self.slots(it))
@@ -328,9 +316,7 @@ impl Loaded {
             .unwrap_or_default();
         let runtime = &self.instance.runtime;
         let words: Vec<u64> = slots.into_iter().map(|slot| runtime.global(slot)).collect();
-        Ok(T::decode(
-            Reader::new(runtime, of).value(&of.schema.shapes[0], &words),
-        )?)
+        T::decode(reader(runtime, of).value(&of.shapes[0], &words)).map_err(Error::of_fault)
     }
 
     fn slots(&self, variable: GlobalId) -> Result<Vec<mir::GlobalId>, Error> {

@@ -2,25 +2,25 @@
 //!
 //! Eldiro's values are one more data format to serde, with no text in between. A Rust
 //! `Size { width: 4, height: 3 }` calls `serialize_field` twice, and each call looks its name up in
-//! the shape of the script's `Size` to find where the words go.
+//! the shape of the script's `Size` to find where the words go. The reader and the writer are those
+//! that JSON and CSV use, in [`runtime::data`].
 
 mod deserialize;
 mod serialize;
 
-use monomorph::schema::Shape;
+use mir::schema::{Family, Shape};
+use runtime::data::MAX_DEPTH;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::convert::{Converted, Decode, Encode, Fault, Typed, Value, Writer};
 use crate::rust_type::RustType;
 
-/// How deep a value may nest. One that holds itself would otherwise never end.
-const MAX_DEPTH: usize = 1_000;
-
 /// Passes a serde type to or from a script, as a struct or an enum that the script declares.
 ///
 /// Fields and variants are matched by name as each value crosses, and a mismatch names the field.
-/// Values may nest 1,000 deep.
+/// A field that Rust leaves out takes its default if that is a literal, or `None`. A `Deque` is a sequence
+/// and a date is text in ISO 8601, as in JSON. Values may nest 1,000 deep.
 ///
 /// ```
 /// use eldiro::Serde;
@@ -59,16 +59,22 @@ impl<T: DeserializeOwned> Decode for Serde<T> {
     }
 }
 
-impl serde::ser::Error for Fault {
-    fn custom<T: std::fmt::Display>(message: T) -> Self {
-        Self::new(message)
-    }
+fn mismatch(shape: &Shape, given: &str) -> Fault {
+    Fault::new(format!(
+        "the script has `{}` where Rust has {given}",
+        shape.name
+    ))
 }
 
-impl serde::de::Error for Fault {
-    fn custom<T: std::fmt::Display>(message: T) -> Self {
-        Self::new(message)
-    }
+/// To a host, `Json` is an enum like any other.
+fn family_of(shape: &Shape) -> Option<Family> {
+    (shape.family()).map(|family| {
+        if family == Family::Json {
+            Family::Enum
+        } else {
+            family
+        }
+    })
 }
 
 /// Goes one level into a value. A fault of depth is not given the path that led to it.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use cancellation::Token;
 use hir::{GlobalId, ModuleId, Source};
+use mir::schema::Schema;
 use mir::{FuncId, Program};
-use monomorph::schema::Schema;
 use monomorph::{Builder, Entry};
 use optimizer::passes::PassSet;
 use optimizer::{Optimizer, Settings};

@@ -105,9 +105,7 @@ pub(crate) fn closest<'a>(
 }
 
 pub(crate) fn std_modules<'a>() -> impl Iterator<Item = &'a str> {
-    library::FILES
-        .iter()
-        .filter_map(|file| file.name.strip_prefix("std::"))
+    library::FILES.iter().filter_map(|file| file.std_name())
 }
 
 /// The most helpful error for a name that is not in scope.

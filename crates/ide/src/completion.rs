@@ -98,7 +98,7 @@ impl Context<'_> {
         if names == ["std"] {
             let completion = |file: &library::File| {
                 let module = Definition::Module(hir.library_module(file.name)?);
-                Some(self.of(file.name.strip_prefix("std::")?, module))
+                Some(self.of(file.std_name()?, module))
             };
             return Some(library::FILES.iter().filter_map(completion).collect());
         }

@@ -19,6 +19,9 @@ pub trait Eq {}
 ## Lets a type be a key. Every `Eq` type has it, unless it holds a `Float`.
 pub trait Hash {}
 
+## Lets a type be JSON, CSV or options. Every type has it that holds only plain values.
+pub trait Data {}
+
 ## Gives `<` and sorting, in declaration order unless the type implements it.
 pub trait Ord: Eq {
     ## How `self` compares with `other`.

@@ -199,6 +199,7 @@ functions! {
         PathAbsolute = "path::absolute": [Io];
         EnvArgs = "env::args": [Io];
         EnvVar = "env::var": [Io, Fails];
+        EnvOptions = "env::_options": [Io, Mutates];
         EnvIsTesting = "env::is_testing": [Io];
         ProcessExit = "process::exit": [Io, Fails];
         ProcessRun = "process::_run": [Io, Mutates];
@@ -232,9 +233,14 @@ functions! {
         DateTimeAddSeconds = "DateTime::_add_seconds": [Fails];
         DateTimeSecondsSince = "DateTime::seconds_since": [];
 
-        JsonTokenize = "json::_tokenize": [Mutates];
-        JsonFloatText = "json::_float_text": [];
-        JsonStringText = "json::_string_text": [];
+        // Those that decode note the defaults that they want in a list.
+        JsonDecode = "json::_decode": [Mutates];
+        JsonEncode = "json::_encode": [Fails];
+        CsvDecode = "csv::_decode": [Mutates, Fails];
+        CsvEncode = "csv::_encode": [Fails];
+        CsvParse = "csv::parse": [];
+        CsvOpen = "csv::_open": [Io, Fails];
+        CsvRead = "csv::_read": [Io, Mutates, Fails];
 
         RegexNew = "Regex::new": [];
         RegexIsMatch = "Regex::is_match": [];
@@ -258,6 +264,7 @@ functions! {
         Same = "same": [];
         Less = "_less": [];
         Show = "_show": [Mutates];
+        ComputedDefault = "_data::_default";
 
         IntWrappingAdd = "Int::wrapping_add": [];
         IntWrappingSub = "Int::wrapping_sub": [];

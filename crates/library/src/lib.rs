@@ -32,6 +32,15 @@ pub struct File {
     pub source: &'static str,
 }
 
+impl File {
+    /// Its name after `std::`, if it is a module that programs may use.
+    pub fn std_name(&self) -> Option<&'static str> {
+        self.name
+            .strip_prefix("std::")
+            .filter(|name| !name.starts_with('_'))
+    }
+}
+
 macro_rules! files {
     ($($own:literal),*; std: $($std:literal),*) => {
         &[
@@ -48,7 +57,8 @@ macro_rules! files {
 pub const FILES: &[File] = files!(
     "prelude", "int", "float", "char", "string", "list", "bytes", "range", "map", "set", "option", "result",
     "ordering", "iter";
-    std: "io", "fs", "path", "env", "process", "time", "random", "collections", "json", "regex"
+    std: "io", "fs", "path", "env", "process", "time", "random", "collections", "json", "csv",
+    "regex", "_data"
 );
 
 /// The index of the prelude in [`FILES`].

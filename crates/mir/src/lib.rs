@@ -30,6 +30,7 @@ pub mod listing;
 pub mod liveness;
 pub mod print;
 mod program;
+pub mod schema;
 mod subject;
 mod usage;
 mod walk;

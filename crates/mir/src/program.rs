@@ -1,9 +1,11 @@
 //! The tables that functions refer to. They only ever grow, so an id stays valid.
 
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use smol_str::SmolStr;
 
+use crate::schema::Schema;
 use crate::{Function, Native, Scalar};
 
 #[derive(Debug, Clone)]
@@ -100,6 +102,8 @@ pub struct NativeDecl {
     pub results: Vec<Scalar>,
     /// The layout of the result, if that is a list, a map or a set.
     pub result_layout: Option<LayoutId>,
+    /// That of `List<T>`, if it is generic over a `T: Data`.
+    pub schema: Option<Arc<Schema>>,
 }
 
 /// An object that exists before the code runs, never changes and is never collected.

@@ -122,19 +122,21 @@ impl Emitter<'_, '_> {
     }
 
     pub(crate) fn call_native(&mut self, native: Native, args: &[Operand], result: &Ty) -> Words {
-        self.call_by_path(native.path(), args, result)
+        self.call_by_path(native.path(), &[], args, result)
     }
 
     /// Calls a function of the runtime or of the host.
-    fn call_by_path(&mut self, path: &str, args: &[Operand], result: &Ty) -> Words {
+    fn call_by_path(&mut self, path: &str, types: &[Ty], args: &[Operand], result: &Ty) -> Words {
         let is_collection = matches!(result, Ty::List(_) | Ty::Bytes | Ty::Map(_) | Ty::Set(_));
         let result_layout = is_collection.then(|| self.ctx.collection_layout(result));
+        let native = Native::find(path);
         let native = NativeDecl {
             name: path.into(),
-            native: Native::find(path),
+            native,
             params: self.code.scalars_of(args).to_vec(),
             results: self.ctx.scalars(result).to_vec(),
             result_layout: result_layout.map(|layout| self.ctx.layout(layout)),
+            schema: native.and_then(|native| self.schema_for(native, types)),
         };
         let native = self.ctx.native(native);
         self.call_words(Callee::Native(native), args, result)
@@ -158,9 +160,9 @@ impl Emitter<'_, '_> {
             return self.intrinsic(intrinsic, function, &args, result);
         }
         if !self.ctx.db.signature(function.function).diverges() {
-            return self.call_by_path(&path, &args, result);
+            return self.call_by_path(&path, &function.args, &args, result);
         }
-        self.call_by_path(&path, &args, &Ty::UNIT);
+        self.call_by_path(&path, &function.args, &args, &Ty::UNIT);
         self.unreachable();
         self.zeros(result)
     }

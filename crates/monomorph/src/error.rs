@@ -4,13 +4,33 @@ use diagnostics::{Code, Diagnostic, Span};
 use smol_str::SmolStr;
 
 use crate::instance::{MAX_DEPTH, MAX_INSTANCES};
+use crate::schema::MAX_SHAPES;
 
 pub(crate) enum Error {
-    EndlessInstantiation { name: SmolStr },
+    EndlessInstantiation {
+        name: SmolStr,
+    },
     TooManyInstances,
     MatchTooComplex,
-    NotComparable { ty: String },
-    NotOrdered { ty: String },
+    NotComparable {
+        ty: String,
+    },
+    NotOrdered {
+        ty: String,
+    },
+    NotJsonKey {
+        map: String,
+        key: String,
+    },
+    /// The type is no struct, or has this field of this type.
+    NotFlat {
+        ty: String,
+        role: &'static str,
+        field: Option<(SmolStr, String)>,
+    },
+    TooManyParts {
+        ty: String,
+    },
 }
 
 impl Error {
@@ -49,6 +69,31 @@ impl Error {
                         "the `impl Ord` of that value has a bound that its type arguments lack",
                     )
             }
+            Self::NotJsonKey { map, key } => {
+                Diagnostic::new(Code::Error(504), format!("`{map}` cannot be JSON"), span)
+                    .with_label(format!("the key of an object cannot be `{key}`"))
+                    .with_help(
+                        "use keys that are strings, `Int`s or plain variants, or a list of pairs",
+                    )
+            }
+            Self::NotFlat { ty, role, field } => {
+                let label = match field {
+                    Some((name, ty)) => format!("its field `{name}` is `{ty}`, not a single value"),
+                    None => "it is not a struct".to_owned(),
+                };
+                Diagnostic::new(Code::Error(504), format!("`{ty}` cannot be {role}"), span)
+                    .with_label(label)
+                    .with_help(
+                        "use a struct whose fields are numbers, text, `Bool`s, dates or plain \
+                         variants, or `Option`s of them",
+                    )
+            }
+            Self::TooManyParts { ty } => Diagnostic::new(
+                Code::Error(504),
+                format!("`{ty}` is too large to be data"),
+                span,
+            )
+            .with_label(format!("it is made of over {MAX_SHAPES} types")),
         }
     }
 }

@@ -67,6 +67,7 @@ impl Emitter<'_, '_> {
             RangeEnd => return smallvec![args[1]],
             RangeIsInclusive => return smallvec![args[2]],
             Same => return smallvec![self.same(ty, halves().0, halves().1)],
+            ComputedDefault => return self.computed_default(function, args[1]),
             Less => return smallvec![self.less(ty, halves().0, halves().1)],
             ListIsPlain => return smallvec![Operand::Int(self.is_plain(&ty.args()[0]).into())],
             MapIsLive => {

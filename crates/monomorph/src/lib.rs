@@ -29,6 +29,7 @@ mod body;
 mod call;
 mod code;
 mod context;
+mod data;
 pub mod debug_info;
 mod entry;
 mod error;
@@ -39,7 +40,7 @@ mod intrinsic;
 mod matching;
 mod operator;
 mod repr;
-pub mod schema;
+mod schema;
 mod subject;
 mod value;
 
@@ -49,6 +50,7 @@ mod tests;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use diagnostics::Diagnostic;
+use mir::schema::Schema;
 use mir::{FuncId, Operand, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -187,8 +189,8 @@ impl Builder {
     }
 
     /// Describes a concrete type, unless it has too many parts.
-    pub fn schema(&mut self, db: Db<'_>, program: &mut Program, ty: &Ty) -> Option<schema::Schema> {
-        Context::new(db, program, self).schema(ty)
+    pub fn schema(&mut self, db: Db<'_>, program: &mut Program, ty: &Ty) -> Option<Schema> {
+        Some(Context::new(db, program, self).describe(ty)?.schema)
     }
 }
 

@@ -1,116 +1,34 @@
-//! How types are flattened, written out for an embedder that reads and makes values.
+//! Describes how a type is flattened, for code that reads and makes its values at run time.
 
-use mir::LayoutId;
+use hir::{Expr, FunctionId, Literal, UnaryOp, Value};
+use mir::schema::{Compound, Family, Field, FieldDefault, Kind, Schema, Shape, Storage, Variant};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-use smol_str::SmolStr;
-use types::{MAX_TYPE_SIZE, Ty};
+use types::{Args, LibraryData, MAX_TYPE_SIZE, Ty};
 
 use crate::context::Context;
 use crate::repr::Form;
 
 /// A type that holds itself at ever larger types has no end of parts.
-const MAX_SHAPES: usize = 2_000;
+pub(crate) const MAX_SHAPES: usize = 2_000;
 
-/// One type and every type inside it, which refer to each other by their index here.
-#[derive(Debug)]
-pub struct Schema {
-    /// The first is that of the type itself.
-    pub shapes: Vec<Shape>,
-}
-
-#[derive(Debug)]
-pub struct Shape {
-    /// The type as a program writes it.
-    pub name: String,
-    /// The number of words in a value.
-    pub width: usize,
-    pub kind: Kind,
-}
-
-#[derive(Debug)]
-pub enum Kind {
-    Int,
-    Float,
-    Bool,
-    Char,
-    String,
-    List {
-        layout: LayoutId,
-        element: usize,
-    },
-    /// Its element is an `Int`, which must fit in a byte.
-    Bytes {
-        layout: LayoutId,
-        element: usize,
-    },
-    Set {
-        layout: LayoutId,
-        element: usize,
-    },
-    Map {
-        layout: LayoutId,
-        key: usize,
-        value: usize,
-    },
-    Function {
-        params: Vec<usize>,
-        result: usize,
-    },
-    Compound(Compound),
-    /// An opaque type, a range, a `dyn`, or a type whose fields are the library's secret.
-    Sealed,
-}
-
-/// A tuple, a struct or an enum. Only an enum has other than one variant.
-#[derive(Debug)]
-pub struct Compound {
-    pub family: Family,
-    pub storage: Storage,
-    pub variants: Vec<Variant>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Family {
-    Tuple,
-    Struct,
-    Option,
-    Enum,
-}
-
-#[derive(Debug)]
-pub enum Storage {
-    /// An enum's first word is its tag, and the words that a variant does not use are zero.
-    Inline,
-    /// `None` is null.
-    Nullable,
-    /// A record, with one layout for each variant.
-    Boxed(Vec<LayoutId>),
-}
-
-#[derive(Debug)]
-pub struct Variant {
-    pub name: SmolStr,
-    pub fields: Vec<Field>,
-}
-
-#[derive(Debug)]
-pub struct Field {
-    /// A positional field is named by its number.
-    pub name: SmolStr,
-    pub shape: usize,
-    /// Where each of its words is, among the value's words or the record's slots.
-    pub places: SmallVec<[u32; 2]>,
+pub(crate) struct Described {
+    pub(crate) schema: Schema,
+    /// The type of each shape.
+    pub(crate) types: Vec<Ty>,
+    /// The function behind each computed default, with the arguments of the type that has the field.
+    pub(crate) defaults: Vec<(FunctionId, Args)>,
 }
 
 #[derive(Default)]
 struct Numbering {
     types: Vec<Ty>,
     indexes: FxHashMap<Ty, usize>,
+    defaults: Vec<(FunctionId, Args)>,
 }
 
 impl Context<'_> {
-    pub(crate) fn schema(&mut self, root: &Ty) -> Option<Schema> {
+    /// It gives `None` for a type that has too many parts.
+    pub(crate) fn describe(&mut self, root: &Ty) -> Option<Described> {
         let mut numbering = Numbering::default();
         numbering.index(root);
         let mut shapes = Vec::new();
@@ -125,7 +43,11 @@ impl Context<'_> {
                 kind: self.kind(&ty, &mut numbering),
             });
         }
-        Some(Schema { shapes })
+        Some(Described {
+            schema: Schema { shapes },
+            types: numbering.types,
+            defaults: numbering.defaults,
+        })
     }
 
     fn kind(&mut self, ty: &Ty, numbering: &mut Numbering) -> Kind {
@@ -164,32 +86,52 @@ impl Context<'_> {
                     result: arg(args.len() - 1),
                 }
             }
-            Ty::Tuple(_) => Kind::Compound(self.describe(ty, Family::Tuple, numbering)),
-            &Ty::Adt(adt, _) => {
-                let family = match self.db.hir[adt].kind {
-                    hir::AdtKind::Enum if adt == self.db.lang().option => Family::Option,
-                    hir::AdtKind::Enum => Family::Enum,
-                    hir::AdtKind::Struct if !self.db.hir.is_library(adt.module.file()) => {
-                        Family::Struct
-                    }
-                    hir::AdtKind::Struct | hir::AdtKind::Opaque => return Kind::Sealed,
-                };
-                Kind::Compound(self.describe(ty, family, numbering))
-            }
-            _ => Kind::Sealed,
+            _ => match self.family(ty) {
+                Some(family) => Kind::Compound(self.describe_compound(ty, family, numbering)),
+                None => Kind::Sealed,
+            },
         }
     }
 
-    fn describe(&mut self, ty: &Ty, family: Family, numbering: &mut Numbering) -> Compound {
+    fn family(&self, ty: &Ty) -> Option<Family> {
+        let &Ty::Adt(adt, _) = ty else {
+            return matches!(ty, Ty::Tuple(_)).then_some(Family::Tuple);
+        };
+        Some(match self.db.library_data(adt) {
+            Some(LibraryData::Json) => Family::Json,
+            Some(LibraryData::Deque) => Family::Deque,
+            Some(LibraryData::Date) => Family::Date,
+            Some(LibraryData::DateTime) => Family::DateTime,
+            None if self.db.hides_structure(adt) => return None,
+            None if adt == self.db.lang().option => Family::Option,
+            None if self.db.hir[adt].kind == hir::AdtKind::Enum => Family::Enum,
+            None => Family::Struct,
+        })
+    }
+
+    fn describe_compound(
+        &mut self,
+        ty: &Ty,
+        family: Family,
+        numbering: &mut Numbering,
+    ) -> Compound {
         let compound = self.compound(ty);
         let mut variants = Vec::new();
         for (index, variant) in compound.variants.iter().enumerate() {
             let declared = self.declared_variant(ty, index);
-            let fields = variant.fields.iter().enumerate().map(|(at, field)| Field {
-                name: declared
-                    .map_or_else(|| at.to_string().into(), |it| it.fields[at].name.clone()),
-                shape: numbering.index(&field.ty),
-                places: field.places.clone(),
+            let fields = variant.fields.iter().enumerate().map(|(at, field)| {
+                let declared = declared.map(|it| &it.fields[at]);
+                let default = declared.and_then(|it| it.default).map(|function| {
+                    let literal = self.literal_default(function, &field.ty);
+                    literal.unwrap_or_else(|| numbering.computed_default(function, ty))
+                });
+                Field {
+                    name: declared.map_or_else(|| at.to_string().into(), |it| it.name.clone()),
+                    shape: numbering.index(&field.ty),
+                    places: field.places.clone(),
+                    default,
+                    docs: None,
+                }
             });
             variants.push(Variant {
                 name: declared.map(|it| it.name.clone()).unwrap_or_default(),
@@ -205,7 +147,44 @@ impl Context<'_> {
             family,
             storage,
             variants,
+            docs: None,
         }
+    }
+
+    /// The type is tested too, because a literal may be converted, as to a `dyn`.
+    fn literal_default(&self, function: FunctionId, ty: &Ty) -> Option<FieldDefault> {
+        use FieldDefault::{Empty, Word};
+        let body = self.db.hir.body(hir::BodyId::Function(function));
+        Some(match (&body.db[body.root], ty) {
+            (&Expr::Literal(Literal::Int(int)), Ty::Int) => Word(int as u64),
+            (Expr::Literal(Literal::Float(float)), Ty::Float) => Word(float.to_bits()),
+            (&Expr::Literal(Literal::Bool(truth)), Ty::Bool) => Word(truth.into()),
+            (&Expr::Literal(Literal::Char(letter)), Ty::Char) => Word(letter.into()),
+            (Expr::Literal(Literal::String(text)), Ty::String) => {
+                FieldDefault::String(text.clone())
+            }
+            (
+                &Expr::Unary {
+                    op: UnaryOp::Neg,
+                    expr,
+                },
+                _,
+            ) => match (&body.db[expr], ty) {
+                (Expr::Literal(Literal::Int(int)), Ty::Int) => Word(int.checked_neg()? as u64),
+                (Expr::Literal(Literal::Float(float)), Ty::Float) => Word((-float).to_bits()),
+                _ => return None,
+            },
+            (Expr::List(items), Ty::List(_)) if items.is_empty() => Empty,
+            (Expr::Map(entries), Ty::Map(_)) if entries.is_empty() => Empty,
+            (
+                Expr::VariableRef {
+                    def: Value::Variant(variant),
+                    ..
+                },
+                Ty::Adt(..),
+            ) => FieldDefault::Variant(variant.index as usize),
+            _ => return None,
+        })
     }
 }
 
@@ -215,5 +194,11 @@ impl Numbering {
             self.types.push(ty.clone());
             self.types.len() - 1
         })
+    }
+
+    fn computed_default(&mut self, function: FunctionId, owner: &Ty) -> FieldDefault {
+        let args = owner.args().iter().cloned().collect();
+        self.defaults.push((function, args));
+        FieldDefault::Computed(self.defaults.len() as u32 - 1)
     }
 }

@@ -18,8 +18,10 @@
 
 use std::io;
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use mir::schema::Schema;
 use mir::{LayoutId, NativeDecl, NativeId};
 
 use crate::abi::mark_words;
@@ -120,6 +122,12 @@ impl<'a> Cx<'a> {
         self.native
             .result_layout
             .expect("the native is declared to return a collection")
+    }
+
+    /// The schema of `List<T>`, for a function that is generic over a `T: Data`.
+    pub(crate) fn schema(&self) -> &'a Arc<Schema> {
+        let schema = self.native.schema.as_ref();
+        schema.expect("`monomorph` knows that the native needs a schema")
     }
 
     /// Says that the call has had an effect, and must not be run again.

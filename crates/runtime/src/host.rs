@@ -37,6 +37,7 @@ pub(crate) struct Host {
     indexes: FxHashMap<SmolStr, usize>,
     /// In a cell so that a root can be made while objects are borrowed.
     roots: RefCell<Vec<Root>>,
+    identity: Arc<()>,
 }
 
 impl Runtime {
@@ -49,6 +50,12 @@ impl Runtime {
     pub unsafe fn register(&mut self, name: &str, function: HostFn) {
         let index = self.host.reserve(name);
         self.host.functions[index] = Some(function);
+    }
+
+    /// What a host's handle keeps, to tell the runtime that it belongs to from every other.
+    #[inline]
+    pub fn identity(&self) -> &Arc<()> {
+        &self.host.identity
     }
 
     /// Keeps a reference alive.

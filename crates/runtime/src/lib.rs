@@ -26,6 +26,7 @@ pub mod abi;
 mod activation;
 mod call;
 mod convert;
+pub mod data;
 mod deep;
 mod exchange;
 mod failure;

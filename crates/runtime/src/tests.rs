@@ -39,6 +39,7 @@ impl Fixture {
             params,
             results,
             result_layout: None,
+            schema: None,
         });
         self.runtime.link(&self.program).unwrap();
         NativeId(self.program.natives.len() as u32 - 1)

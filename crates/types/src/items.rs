@@ -24,7 +24,7 @@ use crate::impls::Key;
 use crate::infer::Table;
 use crate::reuse::Read;
 use crate::trait_ref::Goal;
-use crate::{Args, BuiltinTrait, Db, Generic, Signature, TraitRef, Ty};
+use crate::{Args, Db, Generic, Signature, TraitRef, Ty};
 
 /// How many of the methods that an `impl` lacks its error spells out.
 const MAX_SHOWN_METHODS: usize = 8;
@@ -355,9 +355,7 @@ impl<'a> Db<'a> {
         let builtin = block.trait_id().and_then(|it| self.lang().builtin(it));
         match (block.trait_id(), builtin) {
             // The library says in this way that a type's hidden fields are its value.
-            (_, Some(builtin @ (BuiltinTrait::Eq | BuiltinTrait::Hash)))
-                if !self.is_library(id.module) =>
-            {
+            (_, Some(builtin)) if builtin.is_only_structural() && !self.is_library(id.module) => {
                 return Some(BadImpl::Structural(builtin));
             }
             (Some(of_trait), _) if is_orphan => {
@@ -418,7 +416,7 @@ impl<'a> Db<'a> {
         let reason = unproven
             .iter()
             .find_map(|&id| match self.lang().builtin(id) {
-                Some(BuiltinTrait::Eq | BuiltinTrait::Hash) => Some(NotDyn::Structural(id)),
+                Some(builtin) if builtin.is_only_structural() => Some(NotDyn::Structural(id)),
                 Some(builtin) if builtin.is_arithmetic() => {
                     Some(NotDyn::MentionsSelf(self.hir[id].methods[0]))
                 }

@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 
 use hir::{AdtId, BinaryOp, Definition, Program, TraitId};
 
-use crate::{Args, TraitRef, Ty};
+use crate::{Args, Db, TraitRef, Ty};
 
 /// The ids of the prelude's types and traits.
 #[derive(Debug, Clone)]
@@ -26,12 +26,36 @@ pub enum BuiltinTrait {
     Hash,
     Ord,
     Display,
+    Data,
     Add,
     Sub,
     Mul,
     Div,
     Rem,
     Neg,
+}
+
+/// A type of `std` that has a form of its own as `Data`, whatever its fields are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LibraryData {
+    Json,
+    Deque,
+    Date,
+    DateTime,
+}
+
+impl Db<'_> {
+    /// These go by name, so that no module of `std` is loaded to learn an id.
+    pub fn library_data(self, adt: AdtId) -> Option<LibraryData> {
+        match &*self.hir[adt].name {
+            _ if !self.is_library(adt.module) => None,
+            "Json" => Some(LibraryData::Json),
+            "Deque" => Some(LibraryData::Deque),
+            "Date" => Some(LibraryData::Date),
+            "DateTime" => Some(LibraryData::DateTime),
+            _ => None,
+        }
+    }
 }
 
 impl Lang {
@@ -127,11 +151,12 @@ impl Lang {
 }
 
 impl BuiltinTrait {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Eq,
         Self::Hash,
         Self::Ord,
         Self::Display,
+        Self::Data,
         Self::Add,
         Self::Sub,
         Self::Mul,
@@ -146,6 +171,7 @@ impl BuiltinTrait {
             Self::Hash => "Hash",
             Self::Ord => "Ord",
             Self::Display => "Display",
+            Self::Data => "Data",
             Self::Add => "Add",
             Self::Sub => "Sub",
             Self::Mul => "Mul",
@@ -157,7 +183,12 @@ impl BuiltinTrait {
 
     /// Whether a type has the trait when all of its parts do.
     pub fn is_structural(self) -> bool {
-        matches!(self, Self::Eq | Self::Hash | Self::Ord | Self::Display)
+        self.is_only_structural() || matches!(self, Self::Ord | Self::Display)
+    }
+
+    /// Whether that is the only way to have it, as it has no methods that a type could write.
+    pub(crate) fn is_only_structural(self) -> bool {
+        matches!(self, Self::Eq | Self::Hash | Self::Data)
     }
 
     /// Whether it gives an operator with two operands and a result of any type.

@@ -56,7 +56,7 @@ pub use error::reconcile;
 pub use graph::components;
 pub use hir::Checkpoint;
 pub use impls::Dispatch;
-pub use lang::{BuiltinTrait, Lang};
+pub use lang::{BuiltinTrait, Lang, LibraryData};
 pub use members::{Member, MemberKind};
 pub use program::{Addition, CheckedProgram};
 pub use signature::{Generic, Signature};

@@ -28,7 +28,7 @@ mod memo;
 mod rules;
 
 use cancellation::recurse;
-use hir::{FieldId, ImplId};
+use hir::{FieldId, ImplId, TraitId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -84,7 +84,13 @@ impl Db<'_> {
 
     /// Whether a bound holds if every type parameter takes the default, which is `Int`.
     pub(crate) fn holds_by_default(self, bound: &TraitRef) -> bool {
-        self.holds(&Goal::new(&Ty::Int, bound.map_params(|_| Ty::Int)))
+        !self.needs_data(bound.id)
+            && self.holds(&Goal::new(&Ty::Int, bound.map_params(|_| Ty::Int)))
+    }
+
+    /// The type of `Data` says what text is accepted, so it is never left to a default.
+    pub(crate) fn needs_data(self, of_trait: TraitId) -> bool {
+        self.extends(of_trait, self.lang().trait_id(BuiltinTrait::Data))
     }
 
     /// Decides what it can of a goal. Its variables must be resolved, and its parameters are

@@ -1,6 +1,6 @@
 //! Rows of bytes, which cross in one copy.
 
-use monomorph::schema::Shape;
+use mir::schema::Shape;
 
 use super::{Converted, Decode, Encode, Typed, Value, Writer};
 use crate::rust_type::RustType;

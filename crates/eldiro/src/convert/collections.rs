@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 
-use monomorph::schema::Shape;
+use mir::schema::Shape;
 
 use super::{Converted, Decode, Encode, Typed, Value, Writer};
 use crate::rust_type::RustType;

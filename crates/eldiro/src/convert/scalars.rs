@@ -1,6 +1,6 @@
 //! Numbers, `bool`, `char` and strings.
 
-use monomorph::schema::Shape;
+use mir::schema::Shape;
 
 use super::{Converted, Decode, Encode, Fault, Typed, Value, Writer};
 use crate::rust_type::RustType;

@@ -1,6 +1,6 @@
 //! Tuples, `Option` and `Result`.
 
-use monomorph::schema::Shape;
+use mir::schema::Shape;
 
 use super::{Converted, Decode, Encode, Typed, Value, Writer};
 use crate::rust_type::RustType;
@@ -35,15 +35,15 @@ macro_rules! tuples {
 
         impl<$($item: Encode),+> Encode for ($($item,)+) {
             fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
-                $(self.$at.encode(out, out.field(shape, 0, $at)?)?;)+
+                $(self.$at.encode(out, out.field(shape, 0, $at))?;)+
                 out.assemble(shape, 0)
             }
         }
 
         impl<$($item: Decode),+> Decode for ($($item,)+) {
             fn decode(value: Value<'_>) -> Converted<Self> {
-                let (_, _, parts) = value.variant()?;
-                Ok(($($item::decode(parts[$at].value())?,)+))
+                let parts = value.parts()?;
+                Ok(($($item::decode(parts.get($at).value())?,)+))
             }
         }
     )*};
@@ -77,11 +77,8 @@ impl<T: Encode> Encode for Option<T> {
 
 impl<T: Decode> Decode for Option<T> {
     fn decode(value: Value<'_>) -> Converted<Self> {
-        let (_, _, parts) = value.variant()?;
-        parts
-            .first()
-            .map(|part| T::decode(part.value()))
-            .transpose()
+        let held = value.parts()?.first();
+        held.map(|part| T::decode(part.value())).transpose()
     }
 }
 
@@ -102,9 +99,10 @@ impl<T: Encode, E: Encode> Encode for Result<T, E> {
 
 impl<T: Decode, E: Decode> Decode for Result<T, E> {
     fn decode(value: Value<'_>) -> Converted<Self> {
-        match value.variant()? {
-            (0, _, parts) => T::decode(parts[0].value()).map(Ok),
-            (_, _, parts) => E::decode(parts[0].value()).map(Err),
+        let parts = value.parts()?;
+        match parts.index {
+            0 => T::decode(parts.get(0).value()).map(Ok),
+            _ => E::decode(parts.get(0).value()).map(Err),
         }
     }
 }
@@ -115,6 +113,6 @@ fn encode_variant(
     variant: usize,
     field: impl Encode,
 ) -> Converted<()> {
-    field.encode(out, out.field(shape, variant, 0)?)?;
+    field.encode(out, out.field(shape, variant, 0))?;
     out.assemble(shape, variant)
 }

@@ -3,12 +3,13 @@
 //! The shape says what a value is, so this is a self-describing format like JSON: nearly every
 //! request goes to `deserialize_any`, and serde's own visitors report what does not fit.
 
-use monomorph::schema::{Family, Kind, Variant};
+use mir::schema::{Family, Kind};
+use runtime::data::{Part, Parts, Single};
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{Deserializer, IntoDeserializer, Visitor};
 
-use super::descend;
-use crate::convert::{Converted, Decode, Fault, Part, Value, mismatch};
+use super::{descend, family_of, mismatch};
+use crate::convert::{Converted, Fault, Value};
 
 pub(super) struct ValueDeserializer<'a> {
     pub(super) value: Value<'a>,
@@ -30,26 +31,16 @@ enum Step<'a> {
 
 /// The fields of a tuple, a struct or a variant.
 struct Fields<'a> {
-    variant: &'a Variant,
-    parts: Vec<Part<'a>>,
+    parts: Parts<'a>,
     depth: usize,
 }
 
 impl<'a> ValueDeserializer<'a> {
     fn fields(&self) -> Converted<Fields<'a>> {
-        let (_, variant, parts) = self.value.variant()?;
         Ok(Fields {
-            variant,
-            parts,
+            parts: self.value.parts()?,
             depth: self.depth,
         })
-    }
-
-    fn family(&self) -> Option<Family> {
-        match &self.value.shape.kind {
-            Kind::Compound(compound) => Some(compound.family),
-            _ => None,
-        }
     }
 }
 
@@ -63,46 +54,39 @@ impl<'de> Deserializer<'de> for ValueDeserializer<'_> {
             step: Step::Index(at),
             depth,
         };
-        match &value.shape.kind {
-            Kind::Int => visitor.visit_i64(i64::decode(value)?),
-            Kind::Float => visitor.visit_f64(f64::decode(value)?),
-            Kind::Bool => visitor.visit_bool(bool::decode(value)?),
-            Kind::Char => visitor.visit_char(char::decode(value)?),
-            Kind::String => visitor.visit_str(value.text()?),
-            Kind::List { .. } | Kind::Set { .. } | Kind::Bytes { .. } => {
-                let items = value
-                    .elements()?
-                    .enumerate()
-                    .map(|(at, part)| child(at, part));
-                SeqDeserializer::new(items).deserialize_any(visitor)
-            }
-            Kind::Map { .. } => {
-                let entries = value.entries()?.enumerate();
-                let entries = entries.map(|(at, (key, value))| (child(at, key), child(at, value)));
-                MapDeserializer::new(entries).deserialize_any(visitor)
-            }
-            Kind::Compound(compound) => {
-                let mut fields = self.fields()?;
-                match compound.family {
-                    Family::Struct => fields.by_name().deserialize_any(visitor),
-                    Family::Tuple if fields.parts.is_empty() => visitor.visit_unit(),
-                    Family::Tuple => {
-                        SeqDeserializer::new(fields.children()).deserialize_any(visitor)
-                    }
-                    Family::Option => match fields.parts.pop() {
-                        Some(part) => visitor.visit_some(ValueDeserializer {
-                            value: part.value(),
-                            depth,
-                        }),
-                        None => visitor.visit_none(),
-                    },
-                    Family::Enum if fields.parts.is_empty() => {
-                        visitor.visit_str(&fields.variant.name)
-                    }
-                    Family::Enum => fields.tagged().deserialize_any(visitor),
-                }
-            }
-            Kind::Function { .. } | Kind::Sealed => Err(mismatch(value.shape, "a serde value")),
+        match value.single()? {
+            Some(Single::Int(int)) => return visitor.visit_i64(int),
+            Some(Single::Float(float)) => return visitor.visit_f64(float),
+            Some(Single::Bool(truth)) => return visitor.visit_bool(truth),
+            Some(Single::Char(letter)) => return visitor.visit_char(letter),
+            Some(Single::String(text)) => return visitor.visit_str(text),
+            Some(Single::Name(name)) => return visitor.visit_str(&name),
+            None => {}
+        }
+        if value.reader.schema.element(value.shape).is_some() {
+            let items = value.elements()?.enumerate();
+            return SeqDeserializer::new(items.map(|(at, part)| child(at, part)))
+                .deserialize_any(visitor);
+        }
+        if let Kind::Map { .. } = value.shape.kind {
+            let entries = value.entries()?.enumerate();
+            let entries = entries.map(|(at, (key, value))| (child(at, key), child(at, value)));
+            return MapDeserializer::new(entries).deserialize_any(visitor);
+        }
+        let family =
+            family_of(value.shape).ok_or_else(|| mismatch(value.shape, "a serde value"))?;
+        let fields = self.fields()?;
+        match (family, fields.parts.first()) {
+            (Family::Tuple, None) => visitor.visit_unit(),
+            (Family::Tuple, _) => SeqDeserializer::new(fields.children()).deserialize_any(visitor),
+            (Family::Option, None) => visitor.visit_none(),
+            (Family::Option, Some(part)) => visitor.visit_some(ValueDeserializer {
+                value: part.value(),
+                depth,
+            }),
+            (Family::Enum, None) => visitor.visit_str(&fields.parts.variant.name),
+            (Family::Enum, _) => fields.tagged().deserialize_any(visitor),
+            _ => fields.by_name().deserialize_any(visitor),
         }
     }
 
@@ -112,7 +96,7 @@ impl<'de> Deserializer<'de> for ValueDeserializer<'_> {
         _: &[&str],
         visitor: V,
     ) -> Converted<V::Value> {
-        match self.family() {
+        match family_of(self.value.shape) {
             Some(Family::Enum) => {
                 visitor.visit_enum(MapAccessDeserializer::new(self.fields()?.tagged()))
             }
@@ -121,7 +105,7 @@ impl<'de> Deserializer<'de> for ValueDeserializer<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Converted<V::Value> {
-        match self.family() {
+        match family_of(self.value.shape) {
             Some(Family::Option) => self.deserialize_any(visitor),
             _ => Err(mismatch(self.value.shape, "an `Option`")),
         }
@@ -151,15 +135,10 @@ impl<'a> Fields<'a> {
     }
 
     fn named(self) -> impl Iterator<Item = (&'a str, Child<'a>)> {
-        let names = self.variant.fields.iter().map(|field| field.name.as_str());
-        let child = move |name, part| Child {
-            part,
-            step: Step::Field(name),
-            depth: self.depth,
-        };
-        names
-            .zip(self.parts)
-            .map(move |(name, part)| (name, child(name, part)))
+        self.parts.iter().map(move |(name, part)| {
+            let (step, depth) = (Step::Field(name), self.depth);
+            (name, Child { part, step, depth })
+        })
     }
 
     fn by_name<'de>(
@@ -170,7 +149,7 @@ impl<'a> Fields<'a> {
 
     /// The one entry from a variant's name to its fields, which is how serde takes an enum.
     fn tagged<'de>(self) -> MapDeserializer<'de, std::iter::Once<(&'a str, Self)>, Fault> {
-        MapDeserializer::new(std::iter::once((self.variant.name.as_str(), self)))
+        MapDeserializer::new(std::iter::once((self.parts.variant.name.as_str(), self)))
     }
 }
 
@@ -222,13 +201,9 @@ delegate!(Child, |child, call| {
 });
 
 delegate!(Fields, |fields, call| {
-    let is_positional = fields
-        .variant
-        .fields
-        .first()
-        .is_some_and(|field| field.name == "0");
-    let (count, mut children) = (fields.parts.len(), fields.named());
-    match (count, is_positional) {
+    let variant = fields.parts.variant;
+    let mut children = fields.named();
+    match (variant.fields.len(), variant.is_positional()) {
         (0, _) => call!(IntoDeserializer::<Fault>::into_deserializer(())),
         (1, true) => call!(children.next().expect("the variant has one field").1),
         (_, true) => call!(SeqDeserializer::new(children.map(|(_, child)| child))),

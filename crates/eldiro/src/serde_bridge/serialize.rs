@@ -3,11 +3,11 @@
 //! The `Serialize` is the host's code and may say anything, so every step is checked against the
 //! script's type.
 
-use monomorph::schema::{Compound, Family, Kind, Shape};
+use mir::schema::{Compound, Family, Kind, Shape};
 use serde::ser::{self, Serialize, Serializer};
 
-use super::descend;
-use crate::convert::{Converted, Encode, Fault, Writer, mismatch};
+use super::{descend, family_of, mismatch};
+use crate::convert::{Converted, Encode, Fault, Writer};
 
 /// The words of a value. They are made on a stack of their own, which a failure takes with it.
 pub(super) fn words_of(
@@ -17,7 +17,7 @@ pub(super) fn words_of(
     value: &(impl Serialize + ?Sized),
 ) -> Converted<Vec<u64>> {
     let mut words = Vec::new();
-    let out = &mut Writer::new(out.allocator.reborrow(), out.schema, &mut words);
+    let out = &mut out.beside(&mut words);
     descend(depth, |depth| {
         value.serialize(ValueSerializer { out, shape, depth })
     })?;
@@ -68,7 +68,7 @@ impl<'t, 'a: 't> ValueSerializer<'t, 'a> {
     /// Starts the variant of this name, or the only one.
     fn variant(self, family: Family, name: Option<&str>, given: &str) -> Converted<Parts<'t, 'a>> {
         let compound = match &self.shape.kind {
-            Kind::Compound(compound) if compound.family == family => compound,
+            Kind::Compound(compound) if family_of(self.shape) == Some(family) => compound,
             _ => return Err(mismatch(self.shape, given)),
         };
         let mut variants = compound.variants.iter();
@@ -152,23 +152,25 @@ impl Parts<'_, '_> {
     }
 
     fn finish(self) -> Converted<()> {
+        let ValueSerializer { out, shape, .. } = self.serializer;
         let Form::Variant {
             compound,
             index,
             fields,
         } = self.form
         else {
-            return Ok(());
+            return out.end(shape);
         };
-        let ValueSerializer { out, shape, .. } = self.serializer;
         for (words, field) in fields.into_iter().zip(&compound.variants[index].fields) {
             let field_shape = out.shape(field.shape);
-            match (words, &field_shape.kind) {
-                (Some(words), _) => out.words.extend(words),
-                (None, Kind::Compound(it)) if it.family == Family::Option => {
-                    out.assemble(field_shape, 0)?;
+            match words {
+                Some(words) => out.words.extend(words),
+                // Serde leaves a field out because it is `None`, whatever the script's default is.
+                None if field_shape.family() == Some(Family::Option) => {
+                    out.assemble(field_shape, 0)?
                 }
-                (None, _) => {
+                None if out.omitted(field)? => {}
+                None => {
                     let (ty, name) = (&shape.name, &field.name);
                     return Err(Fault::new(format!(
                         "Rust gives no field `{name}` for `{ty}`"
@@ -213,7 +215,16 @@ impl<'t, 'a: 't> Serializer for ValueSerializer<'t, 'a> {
         serialize_f32(f32) as f64 => Float, "a float";
         serialize_f64(f64) as f64 => Float, "a float";
         serialize_char(char) as char => Char, "a `char`";
-        serialize_str(&str) as &str => String, "a string";
+    }
+
+    fn serialize_str(self, text: &str) -> Converted<()> {
+        match self.shape.family() {
+            Some(Family::Date | Family::DateTime) => self.out.parse(self.shape, text, '.'),
+            _ => {
+                let fits = self.shape.kind == Kind::String;
+                self.scalar(fits, "a string", text)
+            }
+        }
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Converted<()> {
@@ -261,10 +272,7 @@ impl<'t, 'a: 't> Serializer for ValueSerializer<'t, 'a> {
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Converted<Parts<'t, 'a>> {
-        let fits = matches!(
-            self.shape.kind,
-            Kind::List { .. } | Kind::Set { .. } | Kind::Bytes { .. }
-        );
+        let fits = self.out.schema.element(self.shape).is_some();
         self.collection(fits, "a sequence")
     }
 

@@ -95,7 +95,7 @@ fn every_public_item_has_a_comment() {
 #[test]
 fn the_page_of_a_file_has_a_row_for_every_public_item() {
     let mut missing = String::new();
-    for file in library::FILES {
+    for file in documented_files() {
         let page = page_of(file);
         let text = read_docs(&page);
         for item in items::of(file).iter().filter(|item| item.is_public) {
@@ -110,9 +110,15 @@ fn the_page_of_a_file_has_a_row_for_every_public_item() {
 #[test]
 fn the_index_links_to_every_page() {
     let index = read_docs("library.md");
-    for page in library::FILES.iter().map(page_of) {
+    for page in documented_files().map(page_of) {
         assert!(index.contains(&format!("]({page})")), "no link to {page}");
     }
+}
+
+fn documented_files() -> impl Iterator<Item = &'static library::File> {
+    library::FILES
+        .iter()
+        .filter(|file| !file.name.contains("::_"))
 }
 
 fn page_of(file: &library::File) -> String {

@@ -5,12 +5,14 @@ use std::hash::{BuildHasher, RandomState};
 use mir::Native;
 use smol_str::format_smolstr;
 
+#[cfg(feature = "csv")]
+use super::csv;
 use super::fs::{file, folder};
 #[cfg(feature = "dates")]
 use super::time;
 use super::{
-    bytes, console, difference, format, fs, json, list, map, path, process, regex, search, sort,
-    string, system, value,
+    bytes, console, difference, format, fs, json, list, map, options, path, process, regex, search,
+    sort, string, system, value,
 };
 use crate::call::native;
 use crate::{Cx, List, Map, NativeFn, Str, Stream};
@@ -167,6 +169,7 @@ pub(crate) fn bind(native: Native) -> NativeFn {
         PathAbsolute => native!(path::absolute),
         EnvArgs => native!(system::args),
         EnvVar => native!(system::var),
+        EnvOptions => native!(options::options),
         EnvIsTesting => native!(system::is_testing),
         ProcessExit => native!(system::exit),
         ProcessRun => native!(process::run),
@@ -175,9 +178,21 @@ pub(crate) fn bind(native: Native) -> NativeFn {
         TimeSleep => native!(system::sleep),
         RandomEntropy => native!(|_: &mut Cx| Ok(RandomState::new().hash_one(()))),
 
-        JsonTokenize => native!(json::tokenize),
-        JsonFloatText => native!(|_: &mut Cx, x: f64| Ok(serde_json::Value::from(x).to_string())),
-        JsonStringText => native!(json::string_text),
+        JsonDecode => native!(json::decode),
+        JsonEncode => native!(json::encode),
+
+        #[cfg(feature = "csv")]
+        CsvDecode => native!(csv::decode),
+        #[cfg(feature = "csv")]
+        CsvEncode => native!(csv::encode),
+        #[cfg(feature = "csv")]
+        CsvParse => native!(csv::parse),
+        #[cfg(feature = "csv")]
+        CsvOpen => native!(csv::open),
+        #[cfg(feature = "csv")]
+        CsvRead => native!(csv::read),
+        #[cfg(not(feature = "csv"))]
+        CsvDecode | CsvEncode | CsvParse | CsvOpen | CsvRead => left_out!("csv"),
 
         #[cfg(feature = "dates")]
         DateNew => native!(time::calendar::new_date),

@@ -8,6 +8,8 @@
 mod bind;
 mod bytes;
 mod console;
+#[cfg(feature = "csv")]
+mod csv;
 mod difference;
 mod format;
 mod fs;
@@ -15,6 +17,7 @@ mod json;
 mod lines;
 mod list;
 mod map;
+mod options;
 mod path;
 mod process;
 mod regex;
@@ -29,7 +32,7 @@ use mir::LayoutId;
 
 use crate::heap::PinnedStr;
 use crate::piecewise::PIECE_BYTES;
-use crate::{Cx, Failure, FailureKind, List, Outcome, Str};
+use crate::{Cx, Failure, FailureKind, Heap, List, Outcome, Str};
 
 pub(crate) use bind::bind;
 pub(crate) use regex::RegexCache;
@@ -80,9 +83,9 @@ fn int_list<'a>(cx: &mut Cx<'a>, len: usize, ints: impl Iterator<Item = u64>) ->
 
 /// Makes room in a buffer outside the heap, whose size the program decides.
 #[inline]
-fn reserve<T>(cx: &Cx<'_>, buffer: &mut Vec<T>, more: usize) -> Outcome<()> {
+fn reserve<T>(heap: &Heap, buffer: &mut Vec<T>, more: usize) -> Outcome<()> {
     if buffer.capacity() - buffer.len() < more {
-        cx.check_room((buffer.len() + more).saturating_mul(size_of::<T>()))?;
+        heap.check_room((buffer.len() + more).saturating_mul(size_of::<T>()))?;
         let reserved = buffer.try_reserve(more.max(64));
         reserved.map_err(|_| FailureKind::OutOfMemory)?;
     }

@@ -13,27 +13,23 @@ pub(super) mod text;
 #[cfg(feature = "dates")]
 mod zone;
 
+use mir::schema::Family;
 use smallvec::SmallVec;
 
 use crate::{Heap, Outcome};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Calendar {
-    Date,
-    DateTime,
-}
-
-/// The words of the fields of the value that ISO 8601 text stands for. With no offset it is in UTC.
+/// The words of the fields of the `Date`, or else the `DateTime`, that ISO 8601 text stands for. With no
+/// offset it is in UTC.
 #[cfg(feature = "dates")]
 pub(crate) fn from_iso(
     heap: &mut Heap,
-    kind: Calendar,
+    kind: Family,
     text: &str,
 ) -> Outcome<Result<SmallVec<[u64; 4]>, String>> {
     Ok(match kind {
-        Calendar::Date => text::read_date(text, text::ISO)
+        Family::Date => text::read_date(text, text::ISO)
             .map(|date| SmallVec::from_slice(&[fields::days(date) as u64])),
-        Calendar::DateTime => match text::read_time(text, text::ISO, jiff::tz::TimeZone::UTC) {
+        _ => match text::read_time(text, text::ISO, jiff::tz::TimeZone::UTC) {
             Ok(time) => Ok(SmallVec::from_slice(&fields::words(heap, &time)?)),
             Err(message) => Err(message),
         },
@@ -44,25 +40,25 @@ pub(crate) fn from_iso(
 ///
 /// The words must be the fields of a live value of that kind.
 #[cfg(feature = "dates")]
-pub(crate) unsafe fn to_iso(kind: Calendar, words: &[u64]) -> Outcome<String> {
+pub(crate) unsafe fn to_iso(kind: Family, words: &[u64]) -> Outcome<String> {
     Ok(match kind {
-        Calendar::Date => fields::date(words).to_string(),
+        Family::Date => fields::date(words).to_string(),
         // SAFETY: passed on from the caller.
-        Calendar::DateTime => text::iso_time(&unsafe { fields::time(words) }),
+        _ => text::iso_time(&unsafe { fields::time(words) }),
     })
 }
 
 #[cfg(not(feature = "dates"))]
 pub(crate) fn from_iso(
     _: &mut Heap,
-    _: Calendar,
+    _: Family,
     _: &str,
 ) -> Outcome<Result<SmallVec<[u64; 4]>, String>> {
     Err(left_out())
 }
 
 #[cfg(not(feature = "dates"))]
-pub(crate) unsafe fn to_iso(_: Calendar, _: &[u64]) -> Outcome<String> {
+pub(crate) unsafe fn to_iso(_: Family, _: &[u64]) -> Outcome<String> {
     Err(left_out())
 }
 

@@ -39,6 +39,9 @@ impl Writer<'_> {
     /// The type that `user` works on is ambiguous. `bound` is a trait that it was required to have.
     pub(super) fn unknown(&self, user: ExprIdx, bound: Option<hir::TraitId>) -> Diagnostic {
         let label = match (bound, &self.code()[user]) {
+            (Some(bound), _) if self.db.needs_data(bound) => {
+                "nothing says what type of data this reads or writes".to_owned()
+            }
             (Some(bound), _) => {
                 format!(
                     "nothing says which `{}` this is for",

@@ -131,6 +131,10 @@ impl Writer<'_> {
             {
                 "an iterator has no value until it is walked: take its `to_list()`".to_owned()
             }
+            (_, Some(BuiltinTrait::Data)) => {
+                "copy what is to be read or written into a type that holds only plain values"
+                    .to_owned()
+            }
             (_, Some(builtin)) if !builtin.is_structural() && self.payload(part).is_some() => {
                 return self.suggest_unwrap(diagnostic);
             }

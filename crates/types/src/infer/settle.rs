@@ -198,7 +198,7 @@ impl Checker<'_> {
         });
     }
 
-    /// Whether an obligation is a bound that would fail if its unknowns were `Int`s.
+    /// Whether an obligation is a bound whose unknowns cannot be taken for `Int`s.
     fn refuses_int(&mut self, obligation: &Obligation) -> bool {
         let Question::Bound { of_trait, .. } = &obligation.question else {
             return false;
@@ -206,7 +206,7 @@ impl Checker<'_> {
         let of_trait = self.resolve_trait(of_trait, Place::Expr(obligation.expr));
         let of_trait = of_trait.map_args(|arg| arg.map_vars(&mut |_| Ty::Int));
         let goal = Goal::new(&Ty::Int, of_trait);
-        self.db.solve(&goal, &self.generics).is_err()
+        self.db.needs_data(goal.of_trait.id) || self.db.solve(&goal, &self.generics).is_err()
     }
 
     /// Asks for an annotation, unless an earlier error may be the reason that the type is unknown.

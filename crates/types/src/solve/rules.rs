@@ -107,13 +107,16 @@ impl Db<'_> {
     }
 
     pub(super) fn builtin_rule(self, ty: &Ty, builtin: BuiltinTrait) -> Rule {
-        use BuiltinTrait::{Add, Hash, Ord};
+        use BuiltinTrait::{Add, Data, Hash, Ord};
         match (ty, builtin) {
-            (Ty::Float, Hash) | (Ty::Map(_) | Ty::Set(_), Ord) => Rule::Fails,
+            (Ty::Float, Hash) | (Ty::Map(_) | Ty::Set(_), Ord) | (Ty::Range, Data) => Rule::Fails,
             (Ty::Int | Ty::Float, _) | (Ty::String | Ty::List(_) | Ty::Bytes, Add) => Rule::Holds,
             _ if !builtin.is_structural() => Rule::Fails,
             (Ty::Bool | Ty::Char | Ty::String | Ty::Range | Ty::Bytes, _) => Rule::Holds,
             (Ty::List(args) | Ty::Map(args) | Ty::Set(args) | Ty::Tuple(args), _) => {
+                Rule::Parts(args.iter().map(|ty| (ty.clone(), None)).collect())
+            }
+            (Ty::Adt(adt, args), Data) if self.library_data(*adt).is_some() => {
                 Rule::Parts(args.iter().map(|ty| (ty.clone(), None)).collect())
             }
             (Ty::Adt(adt, args), _) if !self.hides_structure(*adt) => {
@@ -137,7 +140,7 @@ impl Db<'_> {
     }
 
     /// What a library type keeps in hidden fields is not its value: two equal heaps may differ there.
-    fn hides_structure(self, id: AdtId) -> bool {
+    pub fn hides_structure(self, id: AdtId) -> bool {
         let adt = &self.hir[id];
         let mut fields = adt.variants.iter().flat_map(|variant| &variant.fields);
         adt.kind == AdtKind::Opaque

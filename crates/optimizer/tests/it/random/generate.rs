@@ -29,6 +29,7 @@ pub(super) fn program(seed: u64, body_count: u32, function_count: u32) -> Progra
         params: vec![Scalar::Int],
         results: Vec::new(),
         result_layout: None,
+        schema: None,
     });
     let mut rng = Rng::with_seed(seed);
     program.functions = (0..body_count + function_count)
