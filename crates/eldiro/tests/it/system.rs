@@ -126,6 +126,20 @@ fn an_empty_engine_variable_counts_as_unset() {
 }
 
 #[test]
+fn the_machines_zone_counts_only_where_it_is_asked_for() {
+    let code = r#"
+        use std::time::DateTime
+        let noon = "2024-03-01T12:00"
+        (DateTime::parse(noon)?, DateTime::parse(noon, zone: "local")?, DateTime::now().offset())"#;
+    let output = Folder::new()
+        .command(&["eval", code])
+        .env("TZ", "JST-9")
+        .output();
+    let expected = "(2024-03-01T12:00:00Z, 2024-03-01T12:00:00+09:00, 32400)\n";
+    assert_eq!(String::from_utf8(output.unwrap().stdout).unwrap(), expected);
+}
+
+#[test]
 fn a_name_that_is_not_utf_8_hides_no_other() {
     let folder = Folder::new().with("b", "");
     std::fs::write(folder.path("").join(OsStr::from_bytes(b"caf\xe9")), "").unwrap();
