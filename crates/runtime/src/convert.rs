@@ -124,6 +124,16 @@ impl<'a> Arg<'a> for &'a str {
     }
 }
 
+/// `Bytes`, for a native that changes no list: the change could move what this refers to.
+impl<'a> Arg<'a> for &'a [u8] {
+    const IS_REF: bool = true;
+
+    #[inline]
+    unsafe fn take(cx: &mut Cx<'a>) -> Self {
+        &*std::ptr::from_ref(List::take(cx).bytes(cx))
+    }
+}
+
 impl Ret for &str {
     const IS_REF: bool = true;
 
