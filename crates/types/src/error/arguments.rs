@@ -45,7 +45,7 @@ impl Writer<'_> {
             }
             Some(Definition::Function(it))
                 if self.db.is_library(it.module)
-                    && hir[it].name == "count"
+                    && self.db.function_name(it) == "List::count"
                     && found == 0
                     && let Some(call) = self.expr()
                     && matches!(self.code()[call], Expr::MethodCall { .. }) =>

@@ -126,6 +126,11 @@ impl Writer<'_> {
             (Ty::Char, Some(BuiltinTrait::Add | BuiltinTrait::Sub)) => {
                 "`c as Int` is a character's number, and `c.to_string()` its text".to_owned()
             }
+            (_, Some(BuiltinTrait::Add | BuiltinTrait::Sub))
+                if let Some(advice) = habits::calendar(self.db, part, "+") =>
+            {
+                advice.to_owned()
+            }
             (_, Some(builtin))
                 if self.db.lang().item_of(part).is_some() && builtin.is_structural() =>
             {
@@ -163,6 +168,9 @@ impl Writer<'_> {
         let Some(builtin) = BuiltinTrait::of_operator(op).filter(|it| it.is_arithmetic()) else {
             return diagnostic;
         };
+        if let Some(advice) = habits::calendar(self.db, left, op.symbol()) {
+            return diagnostic.with_help(advice);
+        }
         let id = self.db.lang().trait_id(builtin);
         let goal = Goal::new(left, TraitRef::new(id, [right.clone(), Ty::Error]));
         let is_unknown = |ty: &Ty| self.payload(ty).is_some() || ty.has_vars();
