@@ -56,7 +56,7 @@ fn a_serde_sequence_crosses_as_bytes_if_its_elements_fit() {
         check_error(
             size.unwrap().call(&mut script, Serde(vec![1, -1])),
             ErrorKind::Mismatch,
-            expect!["the script has `Bytes` where Rust has the element -1"],
+            expect!["expected a byte from 0 to 255, found -1"],
         );
     }
 }

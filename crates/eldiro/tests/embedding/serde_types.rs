@@ -231,3 +231,42 @@ fn a_map_takes_no_more_entries_once_its_script_is_stopped() {
         assert_eq!(*count.lock().unwrap(), 8192);
     }
 }
+
+#[test]
+fn a_field_that_rust_lacks_takes_a_literal_default() {
+    let text = "struct Line { price: Float, tax: Float = 0.25, tags: List<String> = [] }
+        fn show(line: Line) -> String { line.to_string() }";
+    let mut script = Engine::new().load("a.eld", text).unwrap();
+    let show = script
+        .function::<fn(Serde<Line>) -> String>("show")
+        .unwrap();
+    let shown = show.call(&mut script, Serde(Line { price: 1.5 })).unwrap();
+    assert_eq!(shown, "Line { price: 1.5, tax: 0.25, tags: [] }");
+}
+
+#[test]
+fn a_deque_crosses_as_a_sequence() {
+    let text = "use std::collections::Deque
+        fn turn(queue: Deque<Int>) -> Deque<Int> { queue.push_front(queue.pop_back().unwrap()); queue }";
+    let mut script = Engine::new().load("a.eld", text).unwrap();
+    type Numbers = Serde<Vec<i64>>;
+    let turn = script.function::<fn(Numbers) -> Numbers>("turn").unwrap();
+    assert_eq!(
+        turn.call(&mut script, Serde(vec![1, 2, 3])).unwrap().0,
+        [3, 1, 2]
+    );
+}
+
+#[test]
+fn a_date_crosses_as_text_in_a_build_that_has_dates() {
+    let text = "use std::time::Date\nfn keep(day: Date) -> Date { day }";
+    let mut script = Engine::new().load("a.eld", text).unwrap();
+    let keep = script
+        .function::<fn(Serde<String>) -> Serde<String>>("keep")
+        .unwrap();
+    let kept = keep.call(&mut script, Serde("2031-02-03".to_owned()));
+    match cfg!(feature = "dates") {
+        true => assert_eq!(kept.unwrap().0, "2031-02-03"),
+        false => assert!(kept.unwrap_err().to_string().contains("feature `dates`")),
+    }
+}

@@ -76,6 +76,12 @@ fn natives_keep_to_the_memory_limit() {
         "List::filled(10_000, text).join(\"\")",
         "regex::Regex::new(\".+\")?.replace_all(text, \"$0\".repeat(10_000))",
         "json::parse(\"[\" + \"1,\".repeat(500_000) + \"1]\")",
+        "json::encode(List::filled(10_000, text))",
+        "json::decode(\"[\" + \"[],\".repeat(100_000) + \"[]]\").map(|it: List<List<Int>>| it)",
+        "csv::encode(List::filled(10_000, Row { text }))",
+        "csv::decode(\"text\\n\" + \"a\\n\".repeat(500_000)).map(|rows: List<Row>| rows)",
+        "csv::read(\"data\").map(|rows: Iter<Result<Row, String>>| rows)",
+        "csv::parse(\",\".repeat(1_000_000))",
         "regex::Regex::new(r\"\\w\".repeat(5000))?",
         "regex::Regex::new(\"(a?)\".repeat(1000))?.captures(\"aaa\")",
         "(0..5000).map(|n| regex::Regex::new(f\"a{n}+\").unwrap())",
@@ -83,7 +89,7 @@ fn natives_keep_to_the_memory_limit() {
         "io::read_all()",
     ] {
         let script = format!(
-            "use std::{{fs, io, json, regex}}\nlet text = \"x\".repeat(100_000)\nlet big = {code}\nprint(big)"
+            "use std::{{csv, fs, io, json, regex}}; struct Row {{ text: String }}\nlet text = \"x\".repeat(100_000)\nlet big = {code}\nprint(big)"
         );
         let output = run(&["--max-memory", "4MiB"], &script, &data);
         let is_refused = output.contains("limit of 4 MiB") && output.contains("a.eld:3:");

@@ -16,6 +16,7 @@ mod lox;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod memory;
+mod options;
 mod repl;
 mod run;
 mod show;

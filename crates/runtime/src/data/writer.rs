@@ -107,9 +107,9 @@ impl<'a> Writer<'a> {
         let start = self.words.len() - fields.iter().map(|it| it.places.len()).sum::<usize>();
         let parts = &self.words[start..];
         if let Storage::Boxed(layouts) = &compound.storage {
-            let record = self.allocator.new_record(layouts[variant], parts)?;
+            let record = self.allocator.new_record(layouts[variant], parts);
             self.words.truncate(start);
-            return self.word(record);
+            return self.word(record?);
         }
         let mut value: SmallVec<[u64; 8]> = smallvec![0; shape.width];
         if compound.storage == Storage::Inline && compound.family != Family::Tuple {

@@ -1,52 +1,37 @@
 //! JSON text into a value of any type.
 //!
 //! serde_json calls a visitor for each value that it meets, and the [`Expecting`] that it calls knows
-//! the shape. An object's keys may come in any order, so the values wait on the writer's stack until it
-//! closes. For `{"y": 2, "x": 1}` as a `Point`:
-//!
-//! ```text
-//! 2 1   →   2 1 1 2   →   point
-//! ```
+//! the shape. For `[1, 2]` as a `List<Float>`, it begins a list and adds `1.0` and `2.0`.
 //!
 //! A value that does not fit does not end the reading. It may be that of `"Name"`, which a later `"name"`
 //! overrules. So a visitor succeeds with a [`Fault`], and fails only if the text is no JSON.
 
-use std::borrow::Cow;
+/// Like `?`, for the inner result of a [`Read`].
+macro_rules! fit {
+    ($converted:expr) => {
+        match $converted {
+            Ok(value) => value,
+            Err(fault) => return Ok(Err(fault)),
+        }
+    };
+}
+
+mod record;
+mod tokens;
+
 use std::{fmt, io};
 
 use mir::schema::{Family, Kind, Shape, Variant};
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use smallvec::SmallVec;
 
-use crate::data::{Converted, Decoder, Fault, Found, MAX_DEPTH, Names, quoted};
+use self::tokens::{Atom, Key, Step, Token};
+use crate::data::{Converted, Decoder, Fault, MAX_DEPTH, Names, quoted};
 use crate::natives::mark_len;
 use crate::{Cx, List, Outcome, StopFlag};
 
 /// We poll between tokens, but one token of so large a document may take long by itself, and so may
 /// skipping a value. It is read as a stream, which is slower but polls as it goes.
 const HUGE_DOCUMENT_BYTES: usize = 64 << 20;
-
-/// The variants of `Json`, in the order of their declaration.
-#[derive(Clone, Copy)]
-enum Token {
-    Null,
-    Bool,
-    Int,
-    Float,
-    String,
-    List,
-    Object,
-}
-
-/// A value with no parts, as serde_json found it.
-#[derive(Clone, Copy)]
-enum Atom<'t> {
-    Null,
-    Bool(bool),
-    Int(i64),
-    Float(f64),
-    String(&'t str),
-}
 
 struct Document<'d, 'a> {
     decoder: &'d mut Decoder<'a>,
@@ -63,26 +48,8 @@ struct Expecting<'e, 'd, 'a> {
     variant: Option<usize>,
 }
 
-/// What an object has given for a field.
-struct Given<'t> {
-    key: Cow<'t, str>,
-    is_exact: bool,
-    /// Where its words are on the stack.
-    start: Converted<usize>,
-}
-
 /// The outer error is serde_json's, and ends the reading.
 type Read<E> = Result<Converted<()>, E>;
-
-/// Like `?`, for the inner result of a [`Read`].
-macro_rules! fit {
-    ($converted:expr) => {
-        match $converted {
-            Ok(value) => value,
-            Err(fault) => return Ok(Err(fault)),
-        }
-    };
-}
 
 /// Gives a list of the one value.
 pub(in crate::natives) fn decode<'a>(
@@ -383,106 +350,6 @@ impl<'d, 'a> Expecting<'_, 'd, 'a> {
             None => Ok(()),
         })
     }
-
-    fn record<'t, A: MapAccess<'t>>(
-        self,
-        index: usize,
-        variant: &Variant,
-        entries: &mut A,
-    ) -> Read<A::Error> {
-        let (document, fields) = (self.document, &variant.fields);
-        let mut given: SmallVec<[Option<Given<'t>>; 12]> = fields.iter().map(|_| None).collect();
-        let (bottom, mut next) = (document.height(), 0);
-        while let Some(key) = entries.next_key_seed(Key)? {
-            fit!(document.decoder.poll());
-            // Keys mostly come in the order of the fields.
-            let found = match fields.get(next) {
-                Some(field) if field.name == *key => Found::Exact(next),
-                _ => Names(fields.iter().map(|it| &it.name)).find(&key),
-            };
-            let is_exact = matches!(found, Found::Exact(_));
-            let is_open =
-                |&at: &usize| given[at].as_ref().is_none_or(|it| is_exact && !it.is_exact);
-            let Some(at) = found.index().filter(is_open) else {
-                entries.next_value::<IgnoredAny>()?;
-                note_conflict(&mut given, found, key, variant);
-                continue;
-            };
-            let (start, shape) = (
-                document.height(),
-                document.decoder.out.shape(fields[at].shape),
-            );
-            let read = entries.next_value_seed(document.expecting(shape))?;
-            let start = read.map(|()| start);
-            (given[at], next) = (
-                Some(Given {
-                    key,
-                    is_exact,
-                    start,
-                }),
-                at + 1,
-            );
-        }
-
-        let decoder = &mut *document.decoder;
-        for (field, given) in fields.iter().zip(given) {
-            match given {
-                Some(Given { key, start, .. }) => {
-                    let start = fit!(start.map_err(|fault| fault.inside(Step(&key))));
-                    (decoder.out.words).extend_from_within(start..start + field.places.len());
-                }
-                None if fit!(decoder.omitted(field)) => {}
-                None => {
-                    let fault = Fault::expected(decoder.out.shape(field.shape), "no such key");
-                    return Ok(Err(fault.inside(Step(&field.name))));
-                }
-            }
-        }
-        fit!(decoder.out.assemble(self.shape, index));
-        let top = decoder.out.words.len() - self.shape.width;
-        decoder.out.words.drain(bottom..top);
-        Ok(Ok(()))
-    }
-}
-
-/// Blames the fields that a key cannot be given to, unless a better key has settled them.
-#[inline]
-fn note_conflict<'t>(
-    given: &mut [Option<Given<'t>>],
-    found: Found,
-    key: Cow<'t, str>,
-    variant: &Variant,
-) {
-    match found {
-        Found::Nothing => {}
-        Found::Exact(at) | Found::Loose(at) => {
-            let is_exact = found == Found::Exact(at);
-            if let Some(rival) = given[at].as_mut().filter(|it| it.is_exact == is_exact) {
-                let (field, keys) = (
-                    &variant.fields[at].name,
-                    [&rival.key, &key].map(|it| quoted(it)),
-                );
-                let message = format!(
-                    "the keys {} both mean the field `{field}`",
-                    keys.join(" and ")
-                );
-                rival.start = Err(Fault::new(message));
-            }
-        }
-        Found::Ambiguous(first, second) => {
-            let [a, b] = [first, second].map(|at| &variant.fields[at].name);
-            for at in [first, second] {
-                if given[at].is_none() {
-                    let start = Err(Fault::new(format!("the key could mean `{a}` or `{b}`")));
-                    given[at] = Some(Given {
-                        key: key.clone(),
-                        is_exact: false,
-                        start,
-                    });
-                }
-            }
-        }
-    }
 }
 
 impl<'t> DeserializeSeed<'t> for Expecting<'_, '_, '_> {
@@ -550,72 +417,5 @@ impl<'t> Visitor<'t> for Expecting<'_, '_, '_> {
         let read = self.nested(Token::Object, |it| it.object(&mut entries))?;
         while read.is_err() && entries.next_entry::<IgnoredAny, IgnoredAny>()?.is_some() {}
         Ok(read)
-    }
-}
-
-/// Reads a key, which is borrowed from the text unless it has an escape.
-struct Key;
-
-impl<'t> DeserializeSeed<'t> for Key {
-    type Value = Cow<'t, str>;
-
-    #[inline]
-    fn deserialize<D: Deserializer<'t>>(self, reader: D) -> Result<Self::Value, D::Error> {
-        reader.deserialize_str(self)
-    }
-}
-
-impl<'t> Visitor<'t> for Key {
-    type Value = Cow<'t, str>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a key")
-    }
-
-    #[inline]
-    fn visit_borrowed_str<E>(self, key: &'t str) -> Result<Self::Value, E> {
-        Ok(key.into())
-    }
-
-    fn visit_str<E>(self, key: &str) -> Result<Self::Value, E> {
-        Ok(key.to_owned().into())
-    }
-}
-
-/// A key as a step of a path: `.name`, or `["first name"]`.
-struct Step<'t>(&'t str);
-
-impl fmt::Display for Step<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let quoted = quoted(self.0);
-        let bare = quoted.trim_matches('"');
-        match !bare.is_empty() && bare.chars().all(|c| c.is_alphanumeric() || c == '_') {
-            true => write!(f, ".{bare}"),
-            false => write!(f, "[{quoted}]"),
-        }
-    }
-}
-
-impl Atom<'_> {
-    fn token(self) -> Token {
-        match self {
-            Self::Null => Token::Null,
-            Self::Bool(_) => Token::Bool,
-            Self::Int(_) => Token::Int,
-            Self::Float(_) => Token::Float,
-            Self::String(_) => Token::String,
-        }
-    }
-}
-
-impl fmt::Display for Atom<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Null => f.write_str("null"),
-            Self::Bool(truth) => truth.fmt(f),
-            Self::Int(int) => int.fmt(f),
-            Self::Float(float) => write!(f, "{float:?}"),
-            Self::String(text) => write!(f, "the text {}", quoted(text)),
-        }
     }
 }
