@@ -175,6 +175,13 @@ impl Heap {
     pub(crate) fn substring<'a>(&mut self, whole: Str<'_>, part: &str) -> Outcome<Str<'a>> {
         let bytes = whole.raw().bytes;
         let end = (part.as_ptr().addr() + part.len()).wrapping_sub(bytes.addr().get());
+        if part.len() > 8 && part.len() <= 16 {
+            // As in `new_string`, but the size of the cell and the way to copy are known here.
+            let string = self.inline_string(part.len(), 16, 0)?;
+            // SAFETY: the string is new, and has room for the text.
+            unsafe { copy_bytes(&self.flag, part, string.raw().bytes)? };
+            return Ok(string);
+        }
         if part.len() > 8 || !(part.len()..=whole.len()).contains(&end) {
             return self.new_string(part);
         }

@@ -48,6 +48,8 @@ pub struct Stdin {
     buffer: Buffer,
     /// What `io::lines` has found out.
     pub(crate) breaks: LineBreaks,
+    /// An empty buffer, which saves allocating one for each line.
+    pub(crate) spare: Vec<u8>,
 }
 
 /// What is known of the buffer of [`io::stdin`].

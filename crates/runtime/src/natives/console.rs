@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use super::lines::{BadBytes, Line, buffer_line};
 use super::{decode, mark_len, not_utf8, reserve};
 use crate::io::{LineBreaks, Source};
-use crate::piecewise::PIECE_BYTES;
+use crate::piecewise::{PIECE_BYTES, SHORT_BYTES};
 use crate::stdio::Position;
 use crate::{Capability, Cx, Failure, List, Outcome, Str, Stream};
 
@@ -13,7 +13,6 @@ use crate::{Capability, Cx, Failure, List, Outcome, Str, Stream};
 const MIN_PIECE_BYTES: usize = 256;
 
 /// What has been taken from standard input.
-#[derive(Default)]
 struct Taken {
     /// No piece goes on past this byte, so that the rest is there for another reader.
     delimiter: Option<u8>,
@@ -21,10 +20,9 @@ struct Taken {
     bytes: Vec<u8>,
 }
 
-pub(super) fn write_bytes(cx: &mut Cx<'_>, bytes: List<'_>) -> Outcome<()> {
+pub(super) fn write_bytes(cx: &mut Cx<'_>, bytes: &[u8]) -> Outcome<()> {
     cx.commit();
     let runtime = &mut *cx.runtime;
-    let bytes = bytes.bytes(&runtime.heap);
     (runtime.output).write(&runtime.watch.flag, Stream::Out, bytes, "")
 }
 
@@ -94,12 +92,16 @@ fn take<'a, T>(
     cx.commit();
     let mut taken = Taken {
         delimiter,
-        ..Taken::default()
+        start: Position::default(),
+        bytes: std::mem::take(&mut cx.runtime.stdin.spare),
     };
     let outcome = read(cx, &mut taken);
     if outcome.as_ref().is_err_and(Failure::is_stop) && !taken.bytes.is_empty() {
         // The next run, or the REPL, gets what this one had no time to use.
         cx.runtime.stdin.unread(taken.start, taken.bytes);
+    } else if taken.bytes.capacity() <= SHORT_BYTES {
+        taken.bytes.clear();
+        cx.runtime.stdin.spare = taken.bytes;
     }
     outcome
 }

@@ -77,10 +77,8 @@ pub(super) fn append_to(cx: &mut Cx<'_>, path: &str, text: &str) -> Outcome<Resu
 pub(super) fn write_bytes(
     cx: &mut Cx<'_>,
     path: &str,
-    bytes: List<'_>,
+    bytes: &[u8],
 ) -> Outcome<Result<(), String>> {
-    // SAFETY: writing a file neither moves nor changes a list.
-    let bytes = unsafe { &*std::ptr::from_ref(bytes.bytes(cx)) };
     write(cx, path, Mode::Overwrite, bytes)
 }
 

@@ -13,6 +13,7 @@ use std::io;
 use super::string::Builder;
 use super::{decode, mark_len, not_utf8, utf8_pieces};
 use crate::io::{LineBreaks, Source};
+use crate::piecewise::SHORT_BYTES;
 use crate::stdio::Position;
 use crate::{Cx, Outcome, Str};
 
@@ -109,6 +110,11 @@ impl Line<'_> {
             [text @ .., b'\r'] if self.breaks == LineBreaks::FeedsAndReturns => text,
             text => text,
         };
+        if bytes.len() <= SHORT_BYTES && bytes.is_ascii() {
+            // SAFETY: ASCII is UTF-8. On a usual line that is much the quicker test.
+            let text = cx.new_string(unsafe { str::from_utf8_unchecked(bytes) })?;
+            return Ok(Ok(Some(text)));
+        }
         Ok(match decode(cx, bytes)? {
             Ok(text) => Ok(Some(text)),
             Err(_) if bad_bytes == BadBytes::Replace => Ok(Some(decode_lossy(cx, bytes)?)),

@@ -170,10 +170,8 @@ pub(in crate::natives) fn write(
 pub(in crate::natives) fn write_bytes(
     cx: &mut Cx<'_>,
     file: &OpenFile,
-    bytes: List<'_>,
+    bytes: &[u8],
 ) -> Outcome<Result<(), String>> {
-    // SAFETY: writing a file neither moves nor changes a list.
-    let bytes = unsafe { &*std::ptr::from_ref(bytes.bytes(cx)) };
     file.write(cx, bytes)
 }
 
