@@ -472,7 +472,9 @@ impl Write for Broken {
 
 fn write(runtime: &mut Runtime, stream: Stream, text: &str) {
     let Runtime { output, watch, .. } = runtime;
-    output.write(&watch.flag, stream, text, "").unwrap();
+    output
+        .write(&watch.flag, stream, text.as_bytes(), "")
+        .unwrap();
 }
 
 #[test]
