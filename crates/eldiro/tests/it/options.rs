@@ -46,7 +46,11 @@ fn options_and_other_arguments_come_in_any_order() {
             "a --top 5 --dry-run b --name=--é=1 --by long-week --scale -2 --color=false",
             "--name= --dry_run --label -h2 - -5 -- --top --help",
         ],
-        expect![[]],
+        expect![[r#"
+            (Options { top: -1, name: "x", dry_run: false, color: true, by: Day, scale: None, label: "ab" }, [])
+            (Options { top: 5, name: "--é=1", dry_run: true, color: false, by: LongWeek, scale: Some(-2.0), label: "ab" }, ["a", "b"])
+            (Options { top: -1, name: "", dry_run: true, color: true, by: Day, scale: None, label: "-h2" }, ["-", "-5", "--top", "--help"])
+        "#]],
     );
 }
 
@@ -64,11 +68,36 @@ fn a_mistake_names_its_cause() {
             "--name x --dry-run=yes",
             "--name x --name y",
         ],
-        expect![[]],
+        expect![[r#"
+            `--name` is required
+            there is no option "--tpo"
+            there is no option "-t"
+            `--name` needs a value
+            `--top` needs a value
+            `--top`: expected a whole number (`Int`), found "five"
+            `--by`: expected one of Day, LongWeek (`By`), found "year"
+            `--dry-run`: expected true or false (`Bool`), found "yes"
+            `--name` is given twice
+        "#]],
     );
 }
 
 #[test]
 fn help_comes_before_any_mistake() {
-    check(&["--top five --help"], expect![[]]);
+    check(
+        &["--top five --help"],
+        expect![[r#"
+        usage: [OPTIONS] [ARGUMENTS]
+
+        Counts things.
+
+          --top INT          How many to list. (default: -1)
+          --name STRING      (required)
+          --dry-run
+          --color[=false]    (default: true)
+          --by Day|LongWeek  (default: Day)
+          --scale FLOAT
+          --label STRING
+    "#]],
+    );
 }
