@@ -3,8 +3,9 @@
 #     eldiro run csv_summary.eld FILE
 #     eldiro run csv_summary.eld FILE --by COLUMN
 
-use std::env
-use std::fs
+use std::{csv, env, fs}
+
+struct Options { by: Option<String> }
 
 ## Rows of cells.
 type Table = List<List<String>>
@@ -22,61 +23,19 @@ impl Column {
     }
 }
 
-enum State { Plain, Quoted, AfterQuote }
-
-## Spreadsheets write semicolons or tabs where a comma is the decimal mark.
-fn separator(header: String) -> Char {
-    ['\t', ';', ','].max_by_key(|separator| header.iter().count(|c| c == separator)).unwrap()
-}
-
-## The records of a file. A cell in quotes may hold separators, line breaks and doubled quotes.
-fn parse_records(text: String) -> Result<Table, String> {
-    let lines = text.lines()
-    let separator = separator(lines.first().unwrap_or(""))
-    let records = []
-    let mut record = []
-    let mut cell = ""
-    let mut state = State::Plain
-    for c in lines.join("\n") + "\n" {
-        match (state, c) {
-            (State::Quoted, '"') => state = State::AfterQuote
-            (State::Quoted, _) => cell += c
-            (State::AfterQuote, '"') => {
-                cell += c
-                state = State::Quoted
-            }
-            (State::Plain, '"') if cell.is_empty() => state = State::Quoted
-            _ if c == separator || c == '\n' => {
-                record.push(cell.trim())
-                cell = ""
-                state = State::Plain
-                if c == '\n' {
-                    if record != [""] { records.push(record) }
-                    record = []
-                }
-            }
-            _ => cell += c
-        }
-    }
-    if state == State::Quoted { return Err(f"record {records.len() + 1} has an unclosed quote") }
-    Ok(records)
-}
-
 fn read_columns(path: String) -> Result<List<Column>, String> {
-    let [header, ..rows] = parse_records(fs::read(path)?)? else { return Err(f"{path} is empty") }
-    if let Some(at) = rows.position(|row| row.len() != header.len()) {
-        return Err(f"record {at + 2} has {rows[at].len()} cells, but the header has {header.len()}")
+    let text = fs::read(path)?.replace("\r\n", "\n")
+    let table = csv::parse(text).map_err(|cause| f"{path}: {cause}")?
+    let [header, ..rows] = table.map(|row| row.map(String::trim)) else {
+        return Err(f"{path} is empty")
     }
     Ok(header.enumerate().map(|(at, name)| Column { name, cells: rows.map(|row| row[at]) }))
 }
 
 ## For each distinct cell, the rows that hold it. The most frequent comes first.
 fn groups(cells: List<String>) -> List<(String, List<Int>)> {
-    let rows: Map<String, List<Int>> = [:]
-    for (row, cell) in cells.enumerate() { rows.get_or_insert(cell, []).push(row) }
-    let groups = rows.entries()
-    groups.sort_by_key(|(_, rows)| -rows.len())
-    groups
+    let rows = (0..cells.len()).to_list().group_by(|row| cells[row])
+    rows.entries().sorted_by_key(|(_, rows)| -rows.len())
 }
 
 fn describe_numbers(numbers: List<Float>) -> String {
@@ -134,9 +93,10 @@ fn print_table(rows: Table) {
     }
 }
 
-let table = match env::args() {
-    [path] => summary(read_columns(path)?)
-    [path, "--by", name] => totals(read_columns(path)?, name)?
-    _ => Err("usage: csv_summary.eld FILE [--by COLUMN]")?
+let (options, paths): (Options, List<String>) = env::options()?
+if paths.len() != 1 { Err("usage: csv_summary.eld FILE [--by COLUMN]")? }
+let columns = read_columns(paths[0])?
+match options.by {
+    Some(name) => print_table(totals(columns, name)?)
+    None => print_table(summary(columns))
 }
-print_table(table)

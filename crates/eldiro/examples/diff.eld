@@ -4,9 +4,8 @@
 #
 # The exit code is 0 if the files have the same lines, 1 if they differ, and 2 after an error.
 
-use std::env
-use std::fs
 use std::process::exit
+use std::{env, fs}
 
 ## How many unchanged lines are shown around a change.
 let context = 3

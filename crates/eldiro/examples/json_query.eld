@@ -8,11 +8,9 @@
 #     select(PATH OP JSON)       keeps what passes; OP is one of == != < <= > >=
 #     keys  length
 
-use std::env
-use std::io
-use std::json
 use std::json::Json
 use std::regex::Regex
+use std::{env, io, json}
 
 enum Step { Field(String), Index(Int), Each }
 
@@ -71,16 +69,14 @@ fn kind(value: Json) -> String {
 }
 
 ## Every result of `f` for every value, unless one fails.
-fn expand(values: List<Json>, f: fn(Json) -> Found) -> Found {
-    Ok(values.try_map(f)?.flat_map(|results| results))
-}
+fn expand(values: List<Json>, f: fn(Json) -> Found) -> Found { Ok(values.try_map(f)?.flatten()) }
 
 fn take_step(value: Json, step: Step) -> Found {
     match (step, value) {
-        (Step::Field(name), Json::Object(fields)) => Ok([fields.get(name).unwrap_or(Json::Null)])
+        (Step::Field(name), Json::Object(_)) => Ok([value.get(name).unwrap_or(Json::Null)])
         (Step::Index(index), Json::List(items)) => {
             let from_start = if index < 0 { items.len() + index } else { index }
-            Ok([items.get(from_start).unwrap_or(Json::Null)])
+            Ok([value.at(from_start).unwrap_or(Json::Null)])
         }
         (Step::Each, Json::List(items)) => Ok(items)
         (Step::Each, Json::Object(fields)) => Ok(fields.values())
@@ -100,11 +96,9 @@ fn follow(value: Json, path: List<Step>) -> Found {
 fn compare(a: Json, b: Json) -> Option<Ordering> {
     match (a, b) {
         (Json::Int(a), Json::Int(b)) => Some(a.cmp(b))
-        (Json::Int(a), Json::Float(b)) => Some((a as Float).cmp(b))
-        (Json::Float(a), Json::Int(b)) => Some(a.cmp(b as Float))
-        (Json::Float(a), Json::Float(b)) => Some(a.cmp(b))
         (Json::String(a), Json::String(b)) => Some(a.cmp(b))
-        _ => if a == b { Some(Equal) } else { None }
+        _ if a == b => Some(Equal)
+        _ => Some(a.as_float()?.cmp(b.as_float()?))
     }
 }
 

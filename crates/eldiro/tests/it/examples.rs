@@ -2,7 +2,7 @@
 
 use expect_test::{Expect, expect};
 
-use crate::support::{Folder, Outcome};
+use crate::support::{Folder, Outcome, engines};
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples");
 
@@ -32,8 +32,11 @@ fn they_are_formatted_and_free_of_warnings() {
     for script in [
         "csv_summary.eld",
         "diff.eld",
+        "duplicates.eld",
         "json_query.eld",
+        "log_report.eld",
         "lox/main.eld",
+        "ray_tracer.eld",
     ] {
         let script = format!("{EXAMPLES}/{script}");
         check(Folder::new().run(&["check", &script]), 0, expect![""]);
@@ -144,17 +147,40 @@ fn csv_summary_takes_semicolons_and_tabs() {
 }
 
 #[test]
+fn csv_summary_does_not_mind_how_a_file_was_saved() {
+    let clean = "city,price\nOslo,1\nBern,2\nOslo,4\n";
+    for text in [
+        clean.into(),
+        clean.replace('\n', "\r"),
+        clean.replace(',', ";").replace('\n', "\r\n"),
+        "city,price,note\nOslo,1\nBern,2,late\nOslo,4".into(),
+        format!("Sales in March\n\n{clean}"),
+        format!("Sales in March,\n,\n{clean},\n"),
+    ] {
+        check(
+            csv_summary(&text, &["--by", "city"]),
+            0,
+            expect![[r#"
+                city  rows  price
+                Oslo     2   5.00
+                Bern     1   2.00
+            "#]],
+        );
+    }
+}
+
+#[test]
 fn csv_summary_names_what_is_wrong() {
     check_failure(
         csv_summary(SALES, &["--by", "town"]),
         1,
         "no column \"town\"",
     );
-    check_failure(csv_summary("a,b\n1", &[]), 1, "record 2 has 1 cells");
+    check_failure(csv_summary("a,b\n1,2\n1,2,3", &[]), 1, "line 3 has 3 cells");
     check_failure(
         csv_summary("a\n\"1", &[]),
         1,
-        "record 2 has an unclosed quote",
+        "line 2: a quote is never closed",
     );
     check_failure(csv_summary("", &[]), 1, "sales.csv is empty");
 }
@@ -185,4 +211,136 @@ fn json_query_names_what_is_wrong() {
         1,
         "line 2 column 1",
     );
+}
+
+const LOG: &[u8] = b"\
+192.0.2.1 - - [09/Mar/2024:23:30:00 -0100] \"GET /docs?page=2 HTTP/1.1\" 200 500\r\n\
+192.0.2.2 - - [09/Mar/2024:12:00:00 +0000] \"GET /docs HTTP/1.1\" 304 -\r\n\
+the server restarts\r\n\
+\r\n\
+192.0.2.3 - - [10/Mar/2024:08:00:00 +0000] \"GET /caf\xe9 HTTP/1.1\" 404 20\r\n\
+192.0.2.1 - - [11/Mar/2024:00:00:00 +0000] \"POST /login HTTP/1.1\" 500 7 \"-\" \"curl/8.5\"";
+
+fn log_report(args: &[&str]) -> Outcome {
+    let folder = Folder::new().with("access.log", LOG);
+    run(folder, "log_report.eld", args, "")
+}
+
+#[test]
+fn log_report_totals_each_day_in_utc() {
+    let outcome = log_report(&["access.log"]);
+    assert_eq!(outcome.stderr, "access.log:3: not a request\n");
+    expect![[r#"
+        day             requests  errors         bytes
+        Sat 2024-03-09         1       0             0
+        Sun 2024-03-10         2       1           520
+        Mon 2024-03-11         1       1             7
+
+        requests  page
+               2  /docs
+               1  /caf�
+               1  /login
+    "#]]
+    .assert_eq(&outcome.stdout);
+}
+
+#[test]
+fn log_report_takes_typed_options() {
+    let args = "--since 2024-03-10 access.log --until=2024-03-10 --top 1 access.log";
+    expect![[r#"
+        day             requests  errors         bytes
+        Sun 2024-03-10         4       2          1040
+
+        requests  page
+               2  /caf�
+    "#]]
+    .assert_eq(&log_report(&Vec::from_iter(args.split(' '))).stdout);
+}
+
+#[test]
+fn log_report_names_what_is_wrong() {
+    check_failure(log_report(&["--top", "many"]), 1, "many");
+    check_failure(log_report(&["--since", "2023-02-29"]), 1, "2023-02-29");
+    check_failure(log_report(&["--help"]), 1, "--until");
+    check_failure(log_report(&[]), 1, "name a log file");
+    check_failure(log_report(&["gone.log"]), 1, "`gone.log`");
+}
+
+fn duplicates(args: &[&str]) -> Outcome {
+    let folder = Folder::new()
+        .with("home/a.png", b"\x89PNG\xff\0")
+        .with("home/old/a copy.png", b"\x89PNG\xff\0")
+        .with("home/same size.png", b"\x89PNG\xfe\0")
+        .with("home/note", "hi")
+        .with("home/old/note", "hi")
+        .with("home/old/older/note", "hi")
+        .with("home/empty", "")
+        .with("home/old/empty", "");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("a.png", folder.path("home/link")).unwrap();
+    let mut outcome = run(folder, "duplicates.eld", args, "");
+    outcome.stdout = outcome.stdout.replace(std::path::MAIN_SEPARATOR, "/");
+    outcome
+}
+
+#[test]
+fn duplicates_groups_files_by_their_contents() {
+    check(
+        duplicates(&["home"]),
+        0,
+        expect![[r#"
+            2 copies of 6 bytes
+              home/a.png
+              home/old/a copy.png
+            3 copies of 2 bytes
+              home/note
+              home/old/note
+              home/old/older/note
+            10 bytes could be freed
+        "#]],
+    );
+    check(
+        duplicates(&["home", "--min-size", "7"]),
+        0,
+        expect![[r#"
+            0 bytes could be freed
+        "#]],
+    );
+    check_failure(duplicates(&["away"]), 1, "`away`");
+}
+
+#[test]
+fn ray_tracer_draws_the_scene_on_every_engine() {
+    let script = format!("{EXAMPLES}/ray_tracer.eld");
+    for engine in engines() {
+        let folder = Folder::new();
+        let args = [
+            "run",
+            "--engine",
+            engine,
+            &script,
+            "--width=32",
+            "--height=18",
+            "a.ppm",
+        ];
+        check(folder.run(&args), 0, expect![""]);
+
+        let image = std::fs::read(folder.path("a.ppm")).unwrap();
+        let pixels = image.strip_prefix(b"P6\n32 18\n255\n").unwrap();
+        assert_eq!(pixels.len(), 32 * 18 * 3);
+        let pixel = |column: usize, row: usize| &pixels[(row * 32 + column) * 3..][..3];
+        assert_eq!(pixel(16, 0), [174, 197, 255], "the sky");
+        assert_eq!(pixel(8, 8), [171, 101, 125], "the red ball");
+        assert_eq!(pixel(16, 8), [159, 183, 239], "the mirror");
+        assert_eq!(pixel(23, 8), [98, 124, 220], "the blue ball");
+        assert_eq!(pixel(16, 17), [113, 179, 142], "the ground");
+        assert_eq!(pixel(25, 13), [39, 62, 50], "a shadow");
+    }
+}
+
+#[test]
+fn ray_tracer_reports_a_failed_write() {
+    let args = ["--width=1", "--height=1", "gone/a.ppm"];
+    let outcome = run(Folder::new(), "ray_tracer.eld", &args, "");
+    check_failure(outcome, 1, "`gone/a.ppm`");
 }
