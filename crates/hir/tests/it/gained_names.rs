@@ -193,6 +193,7 @@ fn a_gained_name_with_no_use_gets_the_usual_advice() {
             E0201 «path» unknown module or type `path`
               fixed: use std::path⏎path::join
             E0201 «csv» unknown module or type `csv`
+              fixed: use std::csv⏎path::join
             E0201 «json» unknown module or type `json`
               fixed: use std::json⏎path::join
             E0201 «Date» unknown module or type `Date`
