@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod chains;
+mod data;
 mod editing;
 mod front_end;
 mod growth;
@@ -46,6 +47,7 @@ struct Args {
 enum Part {
     Programs,
     Chains,
+    Data,
     Startup,
     FrontEnd,
     Editing,
@@ -91,6 +93,9 @@ fn main() -> Result<()> {
     }
     if wants(Part::Chains) {
         chains::report(&bench)?;
+    }
+    if wants(Part::Data) {
+        data::report(&bench)?;
     }
     if wants(Part::Startup) {
         startup::report(&bench)?;
