@@ -1,7 +1,7 @@
 //! What `Bytes` does beyond what every [list](super::list) can: text, order and numbers.
 
+use super::decode;
 use super::string::Builder;
-use super::{decode, utf8_pieces};
 use crate::piecewise::{self, PIECE_BYTES};
 use crate::{Cx, List, Outcome, Str};
 
@@ -10,21 +10,15 @@ pub(super) fn from_text<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<List<'a>> {
     cx.new_bytes(layout, text.as_bytes())
 }
 
-pub(super) fn to_text<'a>(cx: &mut Cx<'a>, bytes: List<'a>) -> Outcome<Result<Str<'a>, String>> {
-    // SAFETY: making a string neither moves nor changes a list.
-    let bytes = unsafe { &*std::ptr::from_ref(bytes.bytes(cx)) };
+pub(super) fn to_text<'a>(cx: &mut Cx<'a>, bytes: &[u8]) -> Outcome<Result<Str<'a>, String>> {
     Ok(decode(cx, bytes)?.map_err(|at| {
         let byte = bytes[at];
         format!("the bytes are not UTF-8 (byte {byte:#04x} at offset {at})")
     }))
 }
 
-pub(super) fn to_text_lossy<'a>(cx: &mut Cx<'a>, bytes: List<'a>) -> Outcome<Str<'a>> {
-    let mut text = Builder::default();
-    for piece in utf8_pieces(bytes.bytes(cx)) {
-        text.push(cx, &String::from_utf8_lossy(piece))?;
-    }
-    text.finish(cx)
+pub(super) fn to_text_lossy<'a>(cx: &mut Cx<'a>, bytes: &[u8]) -> Outcome<Str<'a>> {
+    super::lines::decode_lossy(cx, bytes)
 }
 
 pub(super) fn to_hex<'a>(cx: &mut Cx<'a>, bytes: List<'a>) -> Outcome<Str<'a>> {

@@ -1,5 +1,7 @@
 //! The methods of `String` that look for a part of it.
 
+mod short;
+
 use memchr::memmem;
 use mir::LayoutId;
 
@@ -154,6 +156,9 @@ pub(super) fn lines<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
 }
 
 pub(super) fn split<'a>(cx: &mut Cx<'a>, string: Str<'a>, separator: Str<'a>) -> Outcome<List<'a>> {
+    if let Some(parts) = short::split(cx, string, separator) {
+        return parts;
+    }
     let text = string.as_str();
     // Counting is quick, and then the list is allocated once.
     let mut count = 0;
@@ -176,6 +181,9 @@ pub(super) fn split<'a>(cx: &mut Cx<'a>, string: Str<'a>, separator: Str<'a>) ->
 }
 
 pub(super) fn split_whitespace<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
+    if let Some(words) = short::split_whitespace(cx, string) {
+        return words;
+    }
     let (mut rest, list) = (string.as_str(), cx.new_list(LayoutId::REF_LIST, 0)?);
     while rest.len() > PIECE_BYTES {
         // The word that crosses the end of a piece may be of any length, so it is taken apart.
