@@ -89,10 +89,10 @@ print((Circle {}, json::parse, locked::x))",
             E0205 «json» cannot find module `json`: there is no file `json.eld`
               fixed: use std::json
             E0205 «jsn» `std` has no module `jsn`
-              help: its modules are `io`, `fs`, `path`, `env`, `process`, `time`, `random`, `collections`, `json` and `regex`
+              help: its modules are `io`, `fs`, `path`, `env`, `process`, `time`, `random`, `collections`, `json`, `csv` and `regex`
               fixed: use std::json
             E0205 «std» `std` is not a module itself
-              help: its modules are `io`, `fs`, `path`, `env`, `process`, `time`, `random`, `collections`, `json` and `regex`
+              help: its modules are `io`, `fs`, `path`, `env`, `process`, `time`, `random`, `collections`, `json`, `csv` and `regex`
             E0205 «locked» cannot load `locked.eld`: permission denied
         "#]],
     );

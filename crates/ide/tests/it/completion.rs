@@ -34,7 +34,7 @@ fn a_dot_offers_the_members_of_the_type() {
     );
     check(
         "\"a b\".spl$0",
-        expect!["split split_whitespace split_once"],
+        expect!["split splitn split_whitespace split_once"],
     );
     check("let pair = (1, 'a')\npair.$0", expect!["0 1 cmp to_string"]);
     check("fn f<T: Ord>(a: T) { a.$0 }", expect!["cmp to_string"]);
@@ -73,11 +73,11 @@ fn a_path_offers_what_is_under_it() {
     );
     check(
         "use std::$0",
-        expect!["io fs env process time random collections json regex"],
+        expect!["io fs path env process time random collections json csv regex"],
     );
     check(
         "use std::fs::{read, $0",
-        expect!["append exists list read write"],
+        expect!["File Metadata append copy create_dir exists is_dir is_file lines list metadata read"],
     );
     check(
         "use a\na::$0\n# file: a.eld\npub fn open() {}\nfn hidden() {}",

@@ -127,7 +127,7 @@ fn page_of(file: &library::File) -> String {
 
 fn read_docs(page: &str) -> String {
     let path = format!("{}/../../docs/{page}", env!("CARGO_MANIFEST_DIR"));
-    std::fs::read_to_string(path).unwrap_or_else(|error| panic!("docs/{page}: {error}"))
+    std::fs::read_to_string(&path).expect(&path)
 }
 
 /// A call may name any parameter, so this file may gain names and lines but never lose or change one.
