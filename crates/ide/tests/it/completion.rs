@@ -77,7 +77,9 @@ fn a_path_offers_what_is_under_it() {
     );
     check(
         "use std::fs::{read, $0",
-        expect!["File Metadata append copy create_dir exists is_dir is_file lines list metadata read"],
+        expect![
+            "File Metadata append copy create_dir exists is_dir is_file lines list metadata read"
+        ],
     );
     check(
         "use a\na::$0\n# file: a.eld\npub fn open() {}\nfn hidden() {}",

@@ -17,20 +17,34 @@ pub(super) fn contains(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>) -> Outcome
     Ok(find_from(cx, text, part, 0)?.is_some())
 }
 
+#[inline]
 pub(super) fn find(
     cx: &mut Cx<'_>,
     text: Str<'_>,
     part: Str<'_>,
     from: i64,
 ) -> Outcome<Option<usize>> {
-    match usize::try_from(from) {
-        Ok(from) if from > text.len() => Ok(None),
-        // An empty part would be found in the middle of a character.
-        Ok(from) => find_from(cx, text, part, text.as_str().ceil_char_boundary(from)),
-        Err(_) => Err(Failure::message(format!(
+    let Ok(from) = usize::try_from(from) else {
+        return Err(Failure::message(format!(
             "cannot search from the negative offset {from}"
-        ))),
+        )));
+    };
+    match part.len() {
+        len if from + len > text.len() => Ok(None),
+        0 => Ok(Some(text.as_str().ceil_char_boundary(from))),
+        _ if text.len() < LONG_TEXT_BYTES => Ok(find_at_once(text.as_str(), part.as_str(), from)),
+        _ => find_from(cx, text, part, from),
     }
+}
+
+#[inline(always)]
+fn find_at_once(text: &str, part: &str, from: usize) -> Option<usize> {
+    let rest = &text.as_bytes()[from..];
+    let found = match part.as_bytes() {
+        &[byte] => memchr::memchr(byte, rest),
+        bytes => memmem::find(rest, bytes),
+    };
+    found.map(|at| from + at)
 }
 
 pub(super) fn count<'a>(cx: &mut Cx<'a>, text: Str<'a>, part: Str<'a>) -> Outcome<usize> {
@@ -67,14 +81,9 @@ fn find_from(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>, from: usize) -> Outc
             return Ok(Some(from + at));
         }
     }
-    let found = scan(cx, [text, part], move |[text, part]| {
-        let rest = &text.as_bytes()[from..];
-        match part.as_bytes() {
-            &[byte] => memchr::memchr(byte, rest),
-            bytes => memmem::find(rest, bytes),
-        }
-    })?;
-    Ok(found.map(|at| from + at))
+    scan(cx, [text, part], move |[text, part]| {
+        find_at_once(text, part, from)
+    })
 }
 
 /// Gives `take` the offset of each match of a pattern, from the left and with no overlaps.

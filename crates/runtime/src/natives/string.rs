@@ -42,17 +42,43 @@ pub(super) fn ends_with(cx: &mut Cx<'_>, text: &str, suffix: &str) -> Outcome<bo
     piecewise::equal(&cx.flag, end, suffix.as_bytes())
 }
 
+#[inline]
 pub(super) fn parse_int(cx: &mut Cx<'_>, text: Str<'_>, radix: i64) -> Outcome<Option<i64>> {
-    match radix {
-        // A constant radix is quicker.
-        10 => scan(cx, [text], |[text]| text.parse().ok()),
-        2..=36 => scan(cx, [text], move |[text]| {
-            i64::from_str_radix(text, radix as u32).ok()
-        }),
-        _ => Err(Failure::message(format!(
-            "a radix must be from 2 to 36, but this one is {radix}"
-        ))),
+    if radix == 10
+        && let Some(number) = short_decimal(text.as_str())
+    {
+        return Ok(Some(number));
     }
+    parse_any_int(cx, text, radix)
+}
+
+/// Most numbers are a few decimal digits, which cannot overflow.
+#[inline(always)]
+fn short_decimal(text: &str) -> Option<i64> {
+    let (sign, digits) = match text.as_bytes() {
+        [b'-', digits @ ..] => (-1, digits),
+        digits => (1, digits),
+    };
+    if !(1..=i64::MAX.ilog10() as usize).contains(&digits.len()) {
+        return None;
+    }
+    let mut number = 0;
+    for &digit in digits {
+        number = number * 10 + i64::from(char::from(digit).to_digit(10)?);
+    }
+    Some(sign * number)
+}
+
+#[inline(never)]
+fn parse_any_int(cx: &mut Cx<'_>, text: Str<'_>, radix: i64) -> Outcome<Option<i64>> {
+    if !(2..=36).contains(&radix) {
+        return Err(Failure::message(format!(
+            "a radix must be from 2 to 36, but this one is {radix}"
+        )));
+    }
+    scan(cx, [text], move |[text]| {
+        i64::from_str_radix(text, radix as u32).ok()
+    })
 }
 
 pub(super) fn parse_float(cx: &mut Cx<'_>, text: Str<'_>) -> Outcome<Option<f64>> {

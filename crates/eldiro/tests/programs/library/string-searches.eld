@@ -20,6 +20,10 @@ print((" a ".trim_matches("") == " a ", "banana".count("an"), "aaa".count("aa"))
 
 print(["fF", "-10", "0x1", "", "g", "8000000000000000"].map(|it| it.parse_int(radix: 16)))
 # out: [Some(255), Some(-16), None, None, None, None]
+for n in [0, -7, 999_999_999_999_999_999, -999_999_999_999_999_999, Int::MAX, Int::MIN] {
+    assert_eq(f"{n}".parse_int(), Some(n))
+}
+assert_eq(["-", "--1", "1-", "9999999999999999999", "1:", "١"].filter_map(String::parse_int), [])
 print(("zz".parse_int(36), "+101".parse_int(2)))  # out: (Some(1295), Some(5))
 
 # As values, they take their required parameters.
