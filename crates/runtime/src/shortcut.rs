@@ -102,6 +102,16 @@ pub(crate) fn find(decl: &NativeDecl) -> Option<Shortcut> {
             let part = string.as_str().get(range)?;
             make(runtime, |heap| heap.substring(string, part))
         }),
+        (Native::StringSplit, _) => shortcut!(|runtime, [string, separator, ..]| {
+            let (string, separator) = (Str::from_word(string), Str::from_word(separator));
+            let parts = with_room(runtime)?.heap.split_short(string, separator)?;
+            Some(parts.ok()?.word())
+        }),
+        (Native::StringSplitWhitespace, _) => shortcut!(|runtime, [string, ..]| {
+            let heap = &mut with_room(runtime)?.heap;
+            let words = heap.split_short_at_whitespace(Str::from_word(string))?;
+            Some(words.ok()?.word())
+        }),
         (Native::Concat, [_, _]) => {
             shortcut!(|runtime, [a, b, ..]| make(runtime, |heap| heap.concat(&[a, b])))
         }
@@ -124,10 +134,13 @@ pub(crate) fn find(decl: &NativeDecl) -> Option<Shortcut> {
 /// Makes a string, unless it is time to collect.
 #[inline(always)]
 fn make<'a>(runtime: &mut Runtime, new: impl FnOnce(&mut Heap) -> Outcome<Str<'a>>) -> Option<u64> {
-    if runtime.heap.wants_collection() {
-        return None;
-    }
-    Some(new(&mut runtime.heap).ok()?.word())
+    Some(new(&mut with_room(runtime)?.heap).ok()?.word())
+}
+
+/// The runtime, unless it is time to collect.
+#[inline(always)]
+fn with_room(runtime: &mut Runtime) -> Option<&mut Runtime> {
+    (!runtime.heap.wants_collection()).then_some(runtime)
 }
 
 type Found = Option<(Hash, Option<usize>)>;

@@ -15,6 +15,7 @@
 //! than that, and so are compared, hashed and joined as one word, with no branch on their length.
 
 mod draft;
+mod split;
 
 use std::cmp::Ordering;
 use std::ptr::NonNull;
