@@ -1,7 +1,5 @@
 //! The methods of `String` that look for a part of it.
 
-mod short;
-
 use memchr::memmem;
 use mir::LayoutId;
 
@@ -165,7 +163,7 @@ pub(super) fn lines<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
 }
 
 pub(super) fn split<'a>(cx: &mut Cx<'a>, string: Str<'a>, separator: Str<'a>) -> Outcome<List<'a>> {
-    if let Some(parts) = short::split(cx, string, separator) {
+    if let Some(parts) = cx.split_short(string, separator) {
         return parts;
     }
     let text = string.as_str();
@@ -190,7 +188,7 @@ pub(super) fn split<'a>(cx: &mut Cx<'a>, string: Str<'a>, separator: Str<'a>) ->
 }
 
 pub(super) fn split_whitespace<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<List<'a>> {
-    if let Some(words) = short::split_whitespace(cx, string) {
+    if let Some(words) = cx.split_short_at_whitespace(string) {
         return words;
     }
     let (mut rest, list) = (string.as_str(), cx.new_list(LayoutId::REF_LIST, 0)?);
