@@ -185,6 +185,7 @@ functions! {
         FileCreate = "File::create": [Io];
         FileAppend = "File::append": [Io];
         FileReadLine = "File::read_line": [Io];
+        FileNextLine = "File::_next_line": [Io, Fails];
         FileReadBytes = "File::_read_bytes": [Io, Mutates, Fails];
         FileWrite = "File::write": [Io];
         FileWriteBytes = "File::write_bytes": [Io];

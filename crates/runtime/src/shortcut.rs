@@ -18,7 +18,8 @@ use mir::{Native, NativeDecl};
 use crate::abi::{DECLINED, SHORTCUT_ARGS, Shortcut};
 use crate::deep::{Walk, as_short_string};
 use crate::hash::Hash;
-use crate::{Heap, List, Map, Outcome, Runtime, Str};
+use crate::natives::{usual_line_of_file, usual_line_of_input};
+use crate::{Heap, List, Map, Obj, Outcome, Runtime, Str};
 
 /// Makes a [`Shortcut`] of a body that may decline with `None`.
 macro_rules! shortcut {
@@ -127,6 +128,13 @@ pub(crate) fn find(decl: &NativeDecl) -> Option<Shortcut> {
         (Native::CharText, _) => shortcut!(|runtime, [code, ..]| {
             (code < 0x80).then(|| make(runtime, |heap| heap.short_string(code, 1)))?
         }),
+        (Native::FileNextLine, _) => shortcut!(|runtime, [file, ..]| {
+            let heap = &mut with_room(runtime)?.heap;
+            Some(usual_line_of_file(heap, Obj::from_word(file))?.word())
+        }),
+        (Native::IoNextLine, _) => {
+            shortcut!(|runtime, _| Some(usual_line_of_input(with_room(runtime)?)?.word()))
+        }
         _ => return None,
     })
 }

@@ -108,10 +108,11 @@ impl File {
     fn close(self) -> Result<(), String>
 
     fn _lines(self, lossy: Bool, closes: Bool) -> Iter<String> {
-        while let Some(line) = _or_panic(self.read_line(lossy)) { yield line }
-        if closes { _or_panic(self.close()) }
+        while let Some(line) = self._next_line(lossy) { yield line }
+        if closes { self.close().unwrap() }
     }
 
+    fn _next_line(self, lossy: Bool) -> Option<String>
     fn _read_bytes(self, count: Int, out: Bytes) -> Result<(), String>
 }
 
@@ -122,15 +123,8 @@ fn _paths(walk: _Walk) -> Iter<String> {
         let paths: List<String> = []
         let result = _continue_walk(walk, paths)
         for path in paths { yield path }
-        _or_panic(result)
+        if let Err(message) = result { panic(message) }
         if paths.is_empty() { return }
-    }
-}
-
-fn _or_panic<T>(result: Result<T, String>) -> T {
-    match result {
-        Ok(value) => value
-        Err(message) => panic(message)
     }
 }
 

@@ -9,6 +9,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{LineBreaks, wait};
 
+const MAX_AHEAD_BYTES: usize = 8 * 1024;
+
 macro_rules! output_stream {
     ($name:ident, $stream:path) => {
         #[derive(Debug, Default)]
@@ -42,14 +44,23 @@ output_stream!(Stdout, io::stdout);
 output_stream!(Stderr, io::stderr);
 
 /// It takes no more than it is asked for out of the buffer of [`io::stdin`], so the rest is there
-/// for the next reader, which may be a host, the REPL or another script.
+/// for the next reader, which may be a host, the REPL or another script. What it does take and not
+/// use is there for the next `Stdin`.
 #[derive(Debug, Default)]
 pub struct Stdin {
     buffer: Buffer,
     /// What `io::lines` has found out.
     pub(crate) breaks: LineBreaks,
-    /// An empty buffer, which saves allocating one for each line.
-    pub(crate) spare: Vec<u8>,
+    pub(crate) ahead: Ahead,
+}
+
+/// What has been taken early for `io::lines`, because each read of the shared input takes two locks.
+#[derive(Debug, Default)]
+pub(crate) struct Ahead {
+    bytes: Vec<u8>,
+    used_len: usize,
+    /// That of the first byte that is unused.
+    position: Position,
 }
 
 /// What is known of the buffer of [`io::stdin`].
@@ -158,16 +169,51 @@ impl Stdin {
         }
     }
 
+    /// Takes what has arrived, if that needs no wait. [Give it back](Self::give_back) before a read.
+    pub(crate) fn read_ahead(&mut self) {
+        if !self.is_ready() && progress().unread.is_empty() {
+            return;
+        }
+        let mut ahead = Ahead::default();
+        // An error takes nothing, and the next read meets it again.
+        let _ = self.read_piece(None, MAX_AHEAD_BYTES, |position, piece| {
+            (ahead.position, ahead.bytes) = (position, piece.to_vec());
+        });
+        self.ahead = ahead;
+    }
+
+    #[inline]
+    pub(crate) fn give_back(&mut self) {
+        if !self.ahead.bytes.is_empty() {
+            let ahead = std::mem::take(&mut self.ahead);
+            self.unread(ahead.position, ahead.unused().to_vec());
+        }
+    }
+
     /// Whether the next read will not wait.
     #[inline]
     pub(crate) fn is_ready(&self) -> bool {
         self.buffer == Buffer::Filled
     }
 
-    /// Says that someone else may have read from standard input.
+    /// Says that someone else may read from standard input, or has.
     #[inline]
     pub fn forget_buffer(&mut self) {
+        self.give_back();
         self.buffer = Buffer::Unknown;
+    }
+}
+
+impl Ahead {
+    #[inline]
+    pub(crate) fn unused(&self) -> &[u8] {
+        &self.bytes[self.used_len..]
+    }
+
+    #[inline]
+    pub(crate) fn use_line(&mut self, len: usize) {
+        self.used_len += len;
+        self.position = self.position.after_line(len);
     }
 }
 

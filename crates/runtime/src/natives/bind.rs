@@ -155,6 +155,7 @@ pub(crate) fn bind(native: Native) -> NativeFn {
         FileCreate => native!(file::create),
         FileAppend => native!(file::append),
         FileReadLine => native!(file::read_line),
+        FileNextLine => native!(file::next_line),
         FileReadBytes => native!(file::read_bytes),
         FileWrite => native!(file::write),
         FileWriteBytes => native!(file::write_bytes),

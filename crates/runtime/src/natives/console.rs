@@ -2,17 +2,18 @@
 
 use std::io::{self, ErrorKind};
 
-use super::lines::{BadBytes, Line, buffer_line};
+use super::lines::{BadBytes, Line, buffer_line, usual_line};
 use super::{decode, mark_len, not_utf8, reserve};
 use crate::io::{LineBreaks, Source};
-use crate::piecewise::{PIECE_BYTES, SHORT_BYTES};
+use crate::piecewise::PIECE_BYTES;
 use crate::stdio::Position;
-use crate::{Capability, Cx, Failure, List, Outcome, Str, Stream};
+use crate::{Capability, Cx, Failure, List, Outcome, Runtime, Str, Stream};
 
 /// Room for a usual line.
 const MIN_PIECE_BYTES: usize = 256;
 
 /// What has been taken from standard input.
+#[derive(Default)]
 struct Taken {
     /// No piece goes on past this byte, so that the rest is there for another reader.
     delimiter: Option<u8>,
@@ -37,7 +38,19 @@ pub(super) fn next_line<'a>(cx: &mut Cx<'a>, lossy: bool) -> Outcome<Option<Str<
     let mut breaks = cx.runtime.stdin.breaks;
     let text = take_line(cx, &mut breaks, |cx, line| line.checked_text(cx, lossy));
     cx.runtime.stdin.breaks = breaks;
+    if breaks == LineBreaks::Feeds {
+        cx.runtime.stdin.read_ahead();
+    }
     text
+}
+
+/// The shortcut of [`next_line`].
+#[inline(always)]
+pub(crate) fn usual_line_of_input<'a>(runtime: &mut Runtime) -> Option<Str<'a>> {
+    let ahead = &mut runtime.stdin.ahead;
+    let (text, len) = usual_line(&mut runtime.heap, ahead.unused())?;
+    ahead.use_line(len);
+    Some(text)
 }
 
 pub(super) fn read_all<'a>(cx: &mut Cx<'a>) -> Outcome<Str<'a>> {
@@ -90,18 +103,15 @@ fn take<'a, T>(
 ) -> Outcome<T> {
     cx.require(Capability::Stdin)?;
     cx.commit();
+    cx.runtime.stdin.give_back();
     let mut taken = Taken {
         delimiter,
-        start: Position::default(),
-        bytes: std::mem::take(&mut cx.runtime.stdin.spare),
+        ..Taken::default()
     };
     let outcome = read(cx, &mut taken);
     if outcome.as_ref().is_err_and(Failure::is_stop) && !taken.bytes.is_empty() {
         // The next run, or the REPL, gets what this one had no time to use.
         cx.runtime.stdin.unread(taken.start, taken.bytes);
-    } else if taken.bytes.capacity() <= SHORT_BYTES {
-        taken.bytes.clear();
-        cx.runtime.stdin.spare = taken.bytes;
     }
     outcome
 }

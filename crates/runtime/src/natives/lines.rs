@@ -15,7 +15,7 @@ use super::{decode, mark_len, not_utf8, utf8_pieces};
 use crate::io::{LineBreaks, Source};
 use crate::piecewise::SHORT_BYTES;
 use crate::stdio::Position;
-use crate::{Cx, Outcome, Str};
+use crate::{Cx, Heap, Outcome, Str};
 
 /// How much of the start of the input decides what ends its lines.
 const SAMPLE_BYTES: usize = 64 * 1024;
@@ -35,6 +35,21 @@ pub(super) struct Line<'b> {
     pub(super) bytes: &'b [u8],
     pub(super) position: Position,
     pub(super) breaks: LineBreaks,
+}
+
+/// The text of the first line and its length with its line break, if that is short, whole and UTF-8.
+/// It serves shortcuts, which ask only past the start of input whose lines end with `\n`.
+#[inline(always)]
+pub(super) fn usual_line<'a>(heap: &mut Heap, buffered: &[u8]) -> Option<(Str<'a>, usize)> {
+    let end = memchr::memchr(b'\n', &buffered[..buffered.len().min(SHORT_BYTES)])?;
+    let bytes = &buffered[..end];
+    let bytes = bytes.strip_suffix(b"\r").unwrap_or(bytes);
+    let text = match bytes.is_ascii() {
+        // SAFETY: ASCII is UTF-8. On a short text that is much the quicker test.
+        true => unsafe { str::from_utf8_unchecked(bytes) },
+        false => str::from_utf8(bytes).ok()?,
+    };
+    Some((heap.new_string(text).ok()?, end + 1))
 }
 
 /// Reads on until the source holds a whole line, and gives its length with its line break.
@@ -110,11 +125,6 @@ impl Line<'_> {
             [text @ .., b'\r'] if self.breaks == LineBreaks::FeedsAndReturns => text,
             text => text,
         };
-        if bytes.len() <= SHORT_BYTES && bytes.is_ascii() {
-            // SAFETY: ASCII is UTF-8. On a usual line that is much the quicker test.
-            let text = cx.new_string(unsafe { str::from_utf8_unchecked(bytes) })?;
-            return Ok(Ok(Some(text)));
-        }
         Ok(match decode(cx, bytes)? {
             Ok(text) => Ok(Some(text)),
             Err(_) if bad_bytes == BadBytes::Replace => Ok(Some(decode_lossy(cx, bytes)?)),

@@ -35,6 +35,8 @@ use crate::piecewise::PIECE_BYTES;
 use crate::{Cx, Failure, FailureKind, Heap, List, Outcome, Str};
 
 pub(crate) use bind::bind;
+pub(crate) use console::usual_line_of_input;
+pub(crate) use fs::file::usual_line_of_file;
 pub(crate) use regex::RegexCache;
 
 /// A function that takes so much text may take a noticeable time.

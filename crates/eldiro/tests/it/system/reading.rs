@@ -76,6 +76,17 @@ fn input_with_lone_returns_leaves_the_rest_to_the_next_reader() {
 }
 
 #[test]
+fn what_was_read_ahead_is_there_for_the_next_reader() {
+    let numbers: String = (0..5000).map(|n| format!("{n}é\r\n")).collect();
+    let code = "std::io::lines().take(5000).enumerate().all(|(n, it)| it == f\"{n}é\")";
+    let inputs =
+        format!("{code}\n{numbers}(std::io::lines().next(), std::io::read_line())\na\nb\n1\n");
+    let printed = Folder::new().pipe(&["-q"], &inputs).stdout;
+    let lines = "(Some(\"a\"), Some(\"b\")): (Option<String>, Option<String>)";
+    assert_eq!(printed, format!("true: Bool\n{lines}\n1: Int\n"));
+}
+
+#[test]
 fn input_with_no_end_meets_the_memory_limit() {
     for code in [
         "fs::read_bytes(\"/dev/zero\")",

@@ -5,9 +5,9 @@ use std::fmt::Display;
 
 use super::{Mode, readable};
 use crate::io::{LineBreaks, Reader, Source, Writer, cannot};
-use crate::natives::lines::{Line, buffer_line};
+use crate::natives::lines::{Line, buffer_line, usual_line};
 use crate::stdio::Position;
-use crate::{Arg, Cx, Failure, List, Obj, Outcome, Str};
+use crate::{Arg, Cx, Failure, Heap, List, Obj, Outcome, Str};
 
 /// Collecting it closes the file.
 pub(in crate::natives) struct OpenFile {
@@ -39,8 +39,7 @@ impl<'a> Arg<'a> for &'a OpenFile {
     #[inline]
     unsafe fn take(cx: &mut Cx<'a>) -> Self {
         // SAFETY: a `File` is one reference.
-        let file = unsafe { Obj::take(cx) }.opaque_value().downcast_ref();
-        file.expect("only this module makes a `File`")
+        OpenFile::of(unsafe { Obj::take(cx) })
     }
 }
 
@@ -96,7 +95,7 @@ pub(in crate::natives) fn read_line<'a>(
         Ok(reader) => reader,
         Err(message) => return Ok(Err(message)),
     };
-    let (mut breaks, mut lines) = (file.breaks.get(), file.lines.get().at(reader.offset()));
+    let (mut breaks, lines) = (file.breaks.get(), file.lines.get().at(reader.offset()));
     let position = Position {
         offset: lines.end,
         line: lines.count + 1,
@@ -109,14 +108,12 @@ pub(in crate::natives) fn read_line<'a>(
                 breaks,
             };
             let text = line.checked_text(cx, lossy)?;
-            reader.consume(len);
-            (lines.count, lines.end) = (lines.count + usize::from(len > 0), reader.offset());
+            file.consume_line(&mut reader, len);
             text
         }
         Err(error) => Err(format!("{error} on line {}", position.line)),
     };
     file.breaks.set(breaks);
-    file.lines.set(lines);
     Ok(text.map_err(|cause| {
         cx.commit();
         match lines.start {
@@ -124,6 +121,30 @@ pub(in crate::natives) fn read_line<'a>(
             start => file.cannot(&format!("read from offset {start} of"), cause),
         }
     }))
+}
+
+/// The next element of `lines`.
+pub(in crate::natives) fn next_line<'a>(
+    cx: &mut Cx<'a>,
+    file: &OpenFile,
+    lossy: bool,
+) -> Outcome<Option<Str<'a>>> {
+    read_line(cx, file, lossy)?.map_err(Failure::message)
+}
+
+/// The shortcut of [`next_line`].
+#[inline(always)]
+pub(crate) fn usual_line_of_file<'a>(heap: &mut Heap, file: Obj<'_>) -> Option<Str<'a>> {
+    let file = OpenFile::of(file);
+    let State::Reading(reader) = &mut *file.state.borrow_mut() else {
+        return None;
+    };
+    if file.breaks.get() != LineBreaks::Feeds || reader.offset() == 0 {
+        return None;
+    }
+    let (text, len) = usual_line(heap, reader.buffered())?;
+    file.consume_line(reader, len);
+    Some(text)
 }
 
 /// Adds so many bytes to an empty list, or all that are left.
@@ -204,6 +225,12 @@ pub(in crate::natives) fn close(cx: &mut Cx<'_>, file: &OpenFile) -> Outcome<Res
 }
 
 impl OpenFile {
+    #[inline]
+    fn of(object: Obj<'_>) -> &Self {
+        let file = object.opaque_value().downcast_ref();
+        file.expect("only this module makes a `File`")
+    }
+
     /// An error is ready for the program.
     #[inline]
     pub(in crate::natives) fn reader(&self) -> Result<RefMut<'_, Reader>, String> {
@@ -216,6 +243,15 @@ impl OpenFile {
 
     pub(in crate::natives) fn cannot(&self, verb: &str, cause: impl Display) -> String {
         cannot(verb, &self.path, cause)
+    }
+
+    #[inline(always)]
+    fn consume_line(&self, reader: &mut Reader, len: usize) {
+        let mut lines = self.lines.get().at(reader.offset());
+        reader.consume(len);
+        lines.count += usize::from(len > 0);
+        lines.end = reader.offset();
+        self.lines.set(lines);
     }
 
     fn writer(&self) -> Result<Ref<'_, Writer>, Ref<'_, State>> {
