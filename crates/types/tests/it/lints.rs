@@ -275,7 +275,7 @@ fn cell(x) { f"{x:8.8}" }
 fn no_method_is_suggested_whose_meaning_or_arguments_differ() {
     check_rendered(
         r#"
-0.5.sinh()
+0.5.asinh()
 "a b".rsplit(" ")
 "a".strip("a")
 [1].rfind(|x| x > 0)
@@ -283,11 +283,11 @@ fn no_method_is_suggested_whose_meaning_or_arguments_differ() {
 ["a": 1].contains(1)
 "#,
         expect![[r#"
-            error[E0311]: `Float` has no method `sinh`
+            error[E0311]: `Float` has no method `asinh`
              --> main.eld:1:5
               |
-            1 | 0.5.sinh()
-              |     ^^^^
+            1 | 0.5.asinh()
+              |     ^^^^^
 
             error[E0311]: `String` has no method `rsplit`
              --> main.eld:2:7
