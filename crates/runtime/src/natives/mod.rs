@@ -23,6 +23,7 @@ mod process;
 mod regex;
 mod search;
 mod sort;
+mod spool;
 mod string;
 mod system;
 pub(crate) mod time;

@@ -9,13 +9,14 @@ let file = path::join(folder, "sales.csv")
 let clean = """
     item_name,price,day,size,paid
     "Café, ""noir""\u{22},2.5,2031-03-01,ExtraLarge,true
-    Jam,-4,2031-12-25,,
+    "Jam
+    in jars",-4,2031-12-25,,
 
     """
 let sales: List<Sale> = csv::decode(clean)?
 for sale in sales { print(sale) }
 # out: Sale { item_name: "Café, \"noir\"", price: 2.5, day: 2031-03-01, size: Some(ExtraLarge), paid: true }
-# out: Sale { item_name: "Jam", price: -4.0, day: 2031-12-25, size: None, paid: false }
+# out: Sale { item_name: "Jam\nin jars", price: -4.0, day: 2031-12-25, size: None, paid: false }
 
 let with = |separator: String| clean.replace(",", separator).replace(f"é{separator}", "é,")
 for text in [
@@ -23,14 +24,14 @@ for text in [
     clean.replace("\n", "\r\n"),
     clean.replace("\n", "\r"),
     clean.trim_end(),
-    clean.replace("\n", "\n\n , ,\n"),
+    clean.replace("true\n", "true\n\n , ,\n"),
     with(";"),
     with("\t"),
     with(", "),
     "sep=;\nSales \"for\" May;;\n\"Made by: 5\" nails\n\nprice\n" + with(";"),
     "\"A title with no closing quote\n" + clean,
     clean.replace("item_name,price", "\"Item\nName\", PRICE "),
-    clean.replace("\n", ",\n"),
+    clean.replace("\n", ",\n").replace("Jam,", "Jam"),
     clean.replace("ExtraLarge,true", " extra large ,TRUE").replace("2.5", " 25e-1 "),
     clean.replace("25,,", "25"),
     clean.replace("paid", "paid,Price").replace("true", "true,unused"),

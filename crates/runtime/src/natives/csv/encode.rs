@@ -6,7 +6,7 @@ use memchr::{memchr3, memmem};
 use mir::schema::Family;
 
 use crate::data::{Converted, Reader, Single, Value, row_of};
-use crate::natives::{append, decode};
+use crate::natives::spool::Spool;
 use crate::piecewise::pieces;
 use crate::{Cx, Failure, List, Outcome, Str};
 
@@ -15,7 +15,7 @@ const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 struct Output<'c, 'a> {
     cx: &'c Cx<'a>,
-    bytes: Vec<u8>,
+    text: Spool,
     separator: &'c [u8],
     guards_formulas: bool,
     /// Where the text of a number is made.
@@ -38,7 +38,7 @@ pub(in crate::natives) fn encode<'a>(
     let reader = unsafe { Reader::new(cx.runtime, schema) };
     let mut out = Output {
         cx,
-        bytes: Vec::new(),
+        text: Spool::default(),
         separator: separator.as_bytes(),
         guards_formulas,
         scratch: String::new(),
@@ -51,8 +51,9 @@ pub(in crate::natives) fn encode<'a>(
             out.value(field.value())
         })?;
     }
-    let bytes = out.bytes;
-    Ok(decode(cx, &bytes)?.expect("cells are cut only between characters"))
+    let text = out.text;
+    // SAFETY: it is made of whole strings.
+    unsafe { text.finish(cx) }
 }
 
 impl Output<'_, '_> {
@@ -61,7 +62,7 @@ impl Output<'_, '_> {
         cells: impl Iterator<Item = T>,
         write: impl Fn(&mut Self, T) -> Converted<()>,
     ) -> Converted<()> {
-        let start = self.bytes.len();
+        let start = self.text.len();
         for (at, cell) in cells.enumerate() {
             if at > 0 {
                 self.push(self.separator)?;
@@ -69,7 +70,7 @@ impl Output<'_, '_> {
             write(self, cell)?;
         }
         // Other programs take an empty line for no row at all.
-        self.push(if self.bytes.len() == start {
+        self.push(if self.text.len() == start {
             b"\"\"\n"
         } else {
             b"\n"
@@ -119,6 +120,6 @@ impl Output<'_, '_> {
 
     #[inline]
     fn push(&mut self, bytes: &[u8]) -> Converted<()> {
-        Ok(append(self.cx, &mut self.bytes, bytes)?)
+        Ok(self.text.push(self.cx, bytes)?)
     }
 }

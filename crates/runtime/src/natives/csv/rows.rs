@@ -30,6 +30,8 @@ pub(super) struct Splitter {
     parser: csv_core::Reader,
     /// Whether the spaces after a separator belong to it, as in `name, price`.
     skips_spaces: bool,
+    /// Whether the file's line breaks have a CR. Then those inside a cell are read as LF.
+    has_returns: bool,
     row: Row,
 }
 
@@ -41,6 +43,7 @@ pub(super) struct Row {
     ends: Vec<usize>,
     /// How many cells had spaces before them skipped.
     padded_count: usize,
+    ends_in_return: bool,
     flaw: Option<&'static str>,
 }
 
@@ -73,6 +76,7 @@ impl Splitter {
         Self {
             parser: ReaderBuilder::new().delimiter(separator).build(),
             skips_spaces,
+            has_returns: false,
             row: Row::default(),
         }
     }
@@ -80,14 +84,15 @@ impl Splitter {
     /// The splitter for the rows below a header, which has been split with its spaces skipped.
     pub(super) fn below(header: &Row, separator: u8) -> Self {
         let is_padded = header.padded_count > 0 && header.padded_count + 1 >= header.width();
-        Self::new(
-            if header.ends.len() == 1 {
-                NO_SEPARATOR
-            } else {
-                separator
-            },
-            is_padded,
-        )
+        let separator = if header.len() == 1 {
+            NO_SEPARATOR
+        } else {
+            separator
+        };
+        Self {
+            has_returns: header.ends_in_return,
+            ..Self::new(separator, is_padded)
+        }
     }
 
     /// The next row that has something in it, unless the input ends before that row does.
@@ -145,7 +150,11 @@ impl Splitter {
                     let raw = &input.rest[cell_start..read - usize::from(!is_past_end)];
                     reserve(heap, &mut row.ends, 1)?;
                     written = row.end_cell(raw, written);
+                    if self.has_returns && raw.first() == Some(&b'"') {
+                        written = row.replace_returns();
+                    }
                     if record_end {
+                        row.ends_in_return = input.rest[..read].ends_with(b"\r");
                         return Ok(Some(read));
                     }
                     if self.skips_spaces {
@@ -175,7 +184,7 @@ impl Row {
     fn end_cell(&mut self, raw: &[u8], mut end: usize) -> usize {
         if raw.first() == Some(&b'"') {
             let quoted = raw.trim_ascii_end();
-            let start = self.ends.last().copied().unwrap_or(0);
+            let start = self.start_of(self.len());
             end = end.saturating_sub(raw.len() - quoted.len()).max(start);
             // A cell that is quoted whole loses its two quotes, and one of each pair inside.
             let lost = 2 + memchr_iter(b'"', &self.bytes[start..end]).count();
@@ -185,6 +194,28 @@ impl Row {
         }
         self.ends.push(end);
         end
+    }
+
+    /// Makes each line break in the last cell an LF, and returns where that cell now ends.
+    fn replace_returns(&mut self) -> usize {
+        let last = self.ends.len() - 1;
+        let (start, old_end) = (self.start_of(last), self.ends[last]);
+        let (mut end, mut previous) = (start, 0);
+        for at in start..old_end {
+            let byte = self.bytes[at];
+            if (previous, byte) != (b'\r', b'\n') {
+                self.bytes[end] = if byte == b'\r' { b'\n' } else { byte };
+                end += 1;
+            }
+            previous = byte;
+        }
+        self.ends[last] = end;
+        end
+    }
+
+    #[inline]
+    fn start_of(&self, cell: usize) -> usize {
+        cell.checked_sub(1).map_or(0, |before| self.ends[before])
     }
 
     /// The bytes that a copy of it takes.
@@ -199,7 +230,7 @@ impl Row {
     #[inline]
     pub(super) fn cell(&self, at: usize) -> Option<&[u8]> {
         let end = *self.ends.get(at)?;
-        Some(&self.bytes[at.checked_sub(1).map_or(0, |it| self.ends[it])..end])
+        Some(&self.bytes[self.start_of(at)..end])
     }
 
     pub(super) fn cells(&self) -> impl Iterator<Item = &[u8]> {

@@ -7,7 +7,7 @@ use mir::schema::{Family, Kind};
 use serde::ser::{Error, Serialize, SerializeMap, Serializer};
 
 use crate::data::{Converted, Fault, MAX_DEPTH, Part, Parts, Reader, Single, Value};
-use crate::natives::{append, decode};
+use crate::natives::spool::Spool;
 use crate::piecewise::{PIECE_BYTES, pieces};
 use crate::{Cx, Failure, List, Outcome, Str};
 
@@ -33,7 +33,7 @@ struct Place<'a> {
 /// The text so far, which is held to the memory limit.
 struct Output<'c, 'a> {
     cx: &'c Cx<'a>,
-    bytes: Vec<u8>,
+    text: Spool,
     place: Place<'c>,
 }
 
@@ -54,21 +54,22 @@ pub(in crate::natives) fn encode<'a>(
     let json = part.map(|part| Json { part, place });
     let mut out = Output {
         cx,
-        bytes: Vec::new(),
+        text: Spool::default(),
         place,
     };
     let written = match pretty {
         true => serde_json::to_writer_pretty(&mut out, &json),
         false => serde_json::to_writer(&mut out, &json),
     };
-    let bytes = out.bytes;
+    let text = out.text;
     drop(json);
     written.map_err(|error| {
         failure
             .take()
             .unwrap_or_else(|| Failure::message(error.to_string()))
     })?;
-    Ok(decode(cx, &bytes)?.expect("serde_json writes UTF-8"))
+    // SAFETY: serde_json writes UTF-8.
+    unsafe { text.finish(cx) }
 }
 
 impl<'a> Place<'a> {
@@ -174,7 +175,7 @@ impl io::Write for Output<'_, '_> {
 
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        append(self.cx, &mut self.bytes, bytes).map_err(|failure| {
+        self.text.push(self.cx, bytes).map_err(|failure| {
             self.place.failure.replace(Some(failure));
             io::Error::other("stopped")
         })
