@@ -19,7 +19,10 @@ const ONES: u64 = u64::from_ne_bytes([1; 8]);
 const HIGH_BITS: u64 = ONES << 7;
 
 /// A bit for each byte of a text, which is set if that separates two parts.
-struct Separators([u64; MAX_LEN / 64]);
+struct Separators {
+    blocks: [u64; MAX_LEN / 64],
+    count: usize,
+}
 
 impl Heap {
     /// As `String::split`, unless the text is long or the separator is not one byte.
@@ -33,7 +36,7 @@ impl Heap {
             return None;
         };
         let separators = Separators::find(string, |word| equal_bytes(word, byte))?;
-        Some(separators.cut(self, string, separators.count() + 1, |_| true))
+        Some(separators.cut(self, string, separators.count + 1, |_| true))
     }
 
     /// As `String::split_whitespace`, unless the text is long or is not ASCII.
@@ -51,7 +54,7 @@ impl Heap {
             at_least(b'\t') & !at_least(b'\r' + 1) & HIGH_BITS | equal_bytes(word, b' ')
         })?;
         // Many blanks are more likely to be padding than to lie between as many words.
-        let capacity = (separators.count() + 1).min(16);
+        let capacity = (separators.count + 1).min(16);
         Some(separators.cut(self, string, capacity, |part| !part.is_empty()))
     }
 }
@@ -65,7 +68,7 @@ fn equal_bytes(word: u64, byte: u8) -> u64 {
 }
 
 impl Separators {
-    /// `test` gives the high bit of each byte of a word that is a separator.
+    /// `test` gives the high bit of each byte of a word that is a separator, which must be ASCII.
     #[inline(always)]
     fn find(string: Str<'_>, test: impl Fn(u64) -> u64) -> Option<Self> {
         let bytes = string.as_str().as_bytes();
@@ -74,26 +77,25 @@ impl Separators {
         }
         // The product gathers the eight high bits in its top byte.
         let bits_of = |word| ((test(word) >> 7).wrapping_mul(0x0102_0408_1020_4080)) >> 56;
-        let mut bits = [0; MAX_LEN / 64];
-        let (words, rest) = bytes.as_chunks::<8>();
-        for (index, word) in words.iter().enumerate() {
-            bits[index / 8] |= bits_of(u64::from_le_bytes(*word)) << (index % 8 * 8);
-        }
-        if !rest.is_empty() {
-            let last = match bytes.last_chunk() {
+        let (mut blocks, mut count) = ([0; MAX_LEN / 64], 0);
+        for (index, block) in bytes.chunks(64).enumerate() {
+            let (words, rest) = block.as_chunks::<8>();
+            // It goes backwards, from the bytes that fill no word.
+            let mut bits = match bytes.last_chunk() {
+                _ if rest.is_empty() => 0,
                 Some(word) => bits_of(u64::from_le_bytes(*word)) >> (8 - rest.len()),
                 None => bits_of(string.head()) & ((1 << rest.len()) - 1),
             };
-            bits[words.len() / 8] |= last << (words.len() % 8 * 8);
+            for word in words.iter().rev() {
+                bits = bits << 8 | bits_of(u64::from_le_bytes(*word));
+            }
+            blocks[index] = bits;
+            count += bits.count_ones() as usize;
         }
-        Some(Self(bits))
+        Some(Self { blocks, count })
     }
 
-    #[inline(always)]
-    fn count(&self) -> usize {
-        self.0.iter().map(|bits| bits.count_ones() as usize).sum()
-    }
-
+    /// The string must be the one in which they were found.
     #[inline(always)]
     fn cut<'a>(
         &self,
@@ -106,16 +108,18 @@ impl Separators {
             string.as_str(),
             heap.new_list(LayoutId::REF_LIST, capacity)?,
         );
-        let (mut start, mut block, mut bits) = (0, 0, self.0[0]);
-        while start <= text.len() {
-            while bits == 0 && block + 1 < self.0.len() {
-                block += 1;
-                bits = self.0[block];
+        let (mut start, mut index, mut bits) = (0, 0, self.blocks[0]);
+        for _ in 0..self.count + 1 {
+            while bits == 0 && index + 1 < self.blocks.len() {
+                index += 1;
+                bits = self.blocks[index];
             }
             // With no bit left, this is past the longest text.
-            let end = text.len().min(block * 64 + bits.trailing_zeros() as usize);
+            let end = text.len().min(index * 64 + bits.trailing_zeros() as usize);
             bits &= bits.wrapping_sub(1);
-            let part = &text[start..end];
+            debug_assert!(text.get(start..end).is_some());
+            // SAFETY: each end of the part is an end of the text, or is next to an ASCII byte.
+            let part = unsafe { text.get_unchecked(start..end) };
             if is_kept(part) {
                 let part = heap.substring(string, part)?;
                 list.push(heap, &[part.word()])?;
