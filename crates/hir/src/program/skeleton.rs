@@ -84,7 +84,7 @@ fn items(text: &str, indent: &str) -> Vec<Element> {
     let (mut elements, mut done) = (Vec::new(), 0);
     for (&start, &end) in starts.iter().zip(&starts[1..]) {
         let item = &text[start..end];
-        if let Some(skimmed) = stub(item).or_else(|| block_of_stubs(item)) {
+        if let Some(skimmed) = stub(item).or_else(|| impl_of_stubs(item)) {
             parse_into(&mut elements, &text[done..start]);
             elements.push(skimmed.into());
             done = end;
@@ -158,16 +158,13 @@ fn is_stub(function: &GreenNode) -> bool {
     last.is_some_and(|it| Eldiro::kind_from_raw(it.kind()) == UNPARSED)
 }
 
-/// Parses an `impl` or a trait as if it were empty, and puts its methods before the closing brace.
-fn block_of_stubs(item: &str) -> Option<GreenNode> {
+/// Parses an `impl` as if it were empty, and puts its methods before the closing brace.
+fn impl_of_stubs(item: &str) -> Option<GreenNode> {
     const INDENT: &str = "    ";
-    if !item.starts_with("impl") && !item.starts_with("pub trait") {
+    if !item.starts_with("impl") {
         return None;
     }
-    let (start, end) = match item.lines().next()?.strip_suffix('}') {
-        Some(one_line) => (one_line.find("{ fn ")? + 2, one_line.len()),
-        None => (item_starts(item, INDENT).nth(1)?, item.rfind("\n}")? + 1),
-    };
+    let (start, end) = (item_starts(item, INDENT).nth(1)?, item.rfind("\n}")? + 1);
     let empty = parse_item(&[&item[..start], &item[end..]].concat());
     let mut kinds = empty.children().map(|it| Eldiro::kind_from_raw(it.kind()));
     let brace = kinds.position(|kind| kind == SyntaxKind::RBrace)?;
