@@ -9,6 +9,7 @@ use std::fs::{self, Metadata, OpenOptions};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
+use super::lines::{UTF16, is_utf16};
 use super::{mark_len, not_utf8, utf8_pieces};
 use crate::failure::abridged;
 use crate::io::{FILE_PIECE_BYTES, File, cannot, write_all};
@@ -39,7 +40,10 @@ pub(super) fn read<'a>(cx: &mut Cx<'a>, path: &str) -> Outcome<Result<Str<'a>, S
     for piece in utf8_pieces(bytes) {
         cx.poll()?;
         if let Err(error) = str::from_utf8(piece) {
-            let cause = not_utf8(bytes, valid_len + error.valid_up_to(), 1);
+            let mut cause = not_utf8(bytes, valid_len + error.valid_up_to(), 1);
+            if is_utf16(bytes) {
+                cause = format!("{cause}; {UTF16}");
+            }
             return Ok(Err(cannot("read", path, cause)));
         }
         valid_len += piece.len();
@@ -93,7 +97,7 @@ fn write(cx: &mut Cx<'_>, path: &str, mode: Mode, bytes: &[u8]) -> Outcome<Resul
 pub(super) fn copy(cx: &mut Cx<'_>, from: &str, to: &str) -> Outcome<Result<(), String>> {
     let copied = match open_for_copy(cx, from, to)? {
         Ok((mut source, mut target)) => read_pieces(cx, &mut source, |cx, piece| {
-            write_all(&cx.flag, &mut target, &[piece])
+            Ok(write_all(&cx.flag, &mut target, &[piece])?.map_err(of_the_copy))
         })?,
         Err(error) => Err(error),
     };
@@ -105,7 +109,7 @@ fn open_for_copy(cx: &mut Cx<'_>, from: &str, to: &str) -> Outcome<io::Result<(F
     let source = open_with(cx, from, &mut Mode::Read.options())?;
     let (original, source) = match source.and_then(|it| Ok((readable(&it)?, it))) {
         Ok(source) => source,
-        Err(error) => return Ok(Err(error)),
+        Err(error) => return Ok(Err(of_the_original(error))),
     };
     let existing = to_path(to).and_then(fs::metadata);
     if existing.is_ok_and(|it| is_same_file(&original, &it)) {
@@ -119,7 +123,15 @@ fn open_for_copy(cx: &mut Cx<'_>, from: &str, to: &str) -> Outcome<io::Result<(F
     }
     let target = open_with(cx, to, &mut options)?;
     cx.commit();
-    Ok(target.map(|target| (source, target)))
+    Ok(target.map(|target| (source, target)).map_err(of_the_copy))
+}
+
+fn of_the_original(error: io::Error) -> io::Error {
+    io::Error::other(format!("cannot read the original: {error}"))
+}
+
+fn of_the_copy(error: io::Error) -> io::Error {
+    io::Error::other(format!("cannot write the copy: {error}"))
 }
 
 fn is_same_file(a: &Metadata, b: &Metadata) -> bool {

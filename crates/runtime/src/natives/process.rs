@@ -1,6 +1,6 @@
 //! `process::run`.
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::process::Command;
 
 use super::fs::to_path;
@@ -60,6 +60,10 @@ pub(super) fn run(
     };
     let code = match child {
         Ok(child) => child.finish(cx, request.input.as_bytes(), &mut take)?,
+        Err(error) if error.kind() == ErrorKind::NotFound && request.program.contains(' ') => {
+            let advice = "no shell is involved, so the arguments go in a list of their own";
+            Err(io::Error::other(format!("{error}; {advice}")))
+        }
         Err(error) => Err(error),
     };
     Ok(code.map_err(|error| cannot("run", request.program, error)))
@@ -74,7 +78,7 @@ impl Request<'_> {
         let mut room = MAX_COMMAND_BYTES;
         let mut count = |text: &str| {
             let left = room.checked_sub(text.len() + size_of::<&str>());
-            room = left.ok_or(io::ErrorKind::ArgumentListTooLong)?;
+            room = left.ok_or(ErrorKind::ArgumentListTooLong)?;
             io::Result::Ok(())
         };
         // SAFETY: the library declares a list of strings.

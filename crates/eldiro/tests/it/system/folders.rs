@@ -153,6 +153,8 @@ fn an_error_names_the_path_and_changes_nothing() {
     fs::remove_all("full/..").unwrap_err(),
     fs::remove_all("").unwrap_err(),
     fs::rename("none", "full/a").unwrap_err(),
+    fs::rename("full/a", "none/a").unwrap_err(),
+    fs::copy("full/a", "none/a").unwrap_err(),
     fs::copy("none", "full/a").unwrap_err(),
     fs::copy("full", "full/a").unwrap_err(),
     fs::File::create("none/a").unwrap_err(),
@@ -161,20 +163,22 @@ fn an_error_names_the_path_and_changes_nothing() {
         &folder,
         code,
         expect![[r#"
-        cannot read `full`: Is a directory (os error 21)
-        cannot read `full`: is a directory
-        cannot list `full/a`: Not a directory (os error 20)
-        cannot look at `none`: No such file or directory (os error 2)
-        cannot create `full/a`: File exists (os error 17)
-        cannot remove `full`: Directory not empty (os error 39)
-        cannot remove `none`: No such file or directory (os error 2)
-        cannot remove `full/..`: the path does not end with a name
-        cannot remove ``: the path does not end with a name
-        cannot rename `none` to `full/a`: No such file or directory (os error 2)
-        cannot copy `none` to `full/a`: No such file or directory (os error 2)
-        cannot copy `full` to `full/a`: is a directory
-        cannot write `none/a`: No such file or directory (os error 2)
-    "#]],
+            cannot read `full`: Is a directory (os error 21)
+            cannot read `full`: is a directory
+            cannot list `full/a`: Not a directory (os error 20)
+            cannot look at `none`: No such file or directory (os error 2)
+            cannot create `full/a`: File exists (os error 17)
+            cannot remove `full`: Directory not empty (os error 39)
+            cannot remove `none`: No such file or directory (os error 2)
+            cannot remove `full/..`: the path does not end with a name
+            cannot remove ``: the path does not end with a name
+            cannot rename `none` to `full/a`: No such file or directory (os error 2)
+            cannot rename `full/a` to `none/a`: the folder of the new path does not exist
+            cannot copy `full/a` to `none/a`: cannot write the copy: No such file or directory (os error 2)
+            cannot copy `none` to `full/a`: cannot read the original: No such file or directory (os error 2)
+            cannot copy `full` to `full/a`: cannot read the original: is a directory
+            cannot write `none/a`: No such file or directory (os error 2)
+        "#]],
     );
     assert_eq!(folder.read("full/a"), "a");
 }

@@ -63,6 +63,14 @@ fn utf_16_is_named_as_the_cause() {
 }
 
 #[test]
+fn reading_a_whole_file_names_utf_16_too() {
+    let folder = Folder::new().with("data", b"\xff\xfea\0");
+    folder.check(&["eval", "std::fs::read(\"data\")"], "", expect![[r#"
+        Err("cannot read `data`: it is not UTF-8 (byte 0xff at offset 0) on line 1; it is UTF-16, and must be saved as UTF-8")
+    "#]]);
+}
+
+#[test]
 fn input_with_lone_returns_leaves_the_rest_to_the_next_reader() {
     let code = "use std::io; (io::lines().take(30_001).last(), io::read_all())";
     let input = "ab\r".repeat(30_000) + "last\rthe\rrest";

@@ -157,9 +157,9 @@ fn whole_files_fail_at_once() {
         &["a.eld"],
         "",
         expect![[r#"
-        Err("cannot write `/dev/full`: No space left on device (os error 28)")
-        Err("cannot copy `a.eld` to `/dev/full`: No space left on device (os error 28)")
-    "#]],
+            Err("cannot write `/dev/full`: No space left on device (os error 28)")
+            Err("cannot copy `a.eld` to `/dev/full`: cannot write the copy: No space left on device (os error 28)")
+        "#]],
     );
 }
 

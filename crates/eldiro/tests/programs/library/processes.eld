@@ -35,6 +35,8 @@ complain(process::read("false")) # out: `false` failed with code 1
 complain(process::read("printf", [r"\351"]))
 # out: cannot read the output of `printf`: the bytes are not UTF-8 (byte 0xe9 at offset 0)
 complain(process::read("true; true")) # out: cannot run `true; true`: No such file or directory
+print(process::read("echo hi").unwrap_err().split("; ")[1])
+# out: no shell is involved, so the arguments go in a list of their own
 complain(process::read("true", dir: "nowhere"))
 # out: cannot run `true`: cannot enter `nowhere`: No such file or directory
 complain(process::read("true", dir: "/dev/null"))

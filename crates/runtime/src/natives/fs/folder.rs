@@ -1,7 +1,7 @@
 //! The functions of `std::fs` that look at the entries of a folder, or change them.
 
 use std::fs::{self, Metadata};
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use mir::LayoutId;
@@ -98,6 +98,14 @@ pub(in crate::natives) fn rename(
     from: &str,
     to: &str,
 ) -> Outcome<Result<(), String>> {
-    let renamed = access(cx, from)?.and_then(|from| fs::rename(from, to_path(to)?));
+    let renamed = access(cx, from)?.and_then(|from| match fs::rename(from, to_path(to)?) {
+        // The system does not say which of the two paths it could not find.
+        Err(error) if error.kind() == ErrorKind::NotFound && from.symlink_metadata().is_ok() => {
+            Err(io::Error::other(
+                "the folder of the new path does not exist",
+            ))
+        }
+        renamed => renamed,
+    });
     Ok(renamed.map_err(|error| cannot_move("rename", from, to, error)))
 }
