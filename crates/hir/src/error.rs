@@ -14,6 +14,7 @@ use smol_str::SmolStr;
 use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
 use text_size::{TextRange, TextSize};
 
+use crate::habits::std_synonym;
 use crate::suggest::{self, Expected};
 use crate::{Definition, ModuleId, Program, Shape, VariantId};
 pub(crate) use hints::UnknownName;
@@ -457,10 +458,15 @@ impl NameError {
             .module()
             .is_some_and(|it| program.is_library(it.file()));
         let similar = Similar::among(name, members.iter().map(|it| &*it.0));
+        let synonym = std_synonym(&program.name(parent), name).filter(|_| is_library);
+        let synonym = synonym.map(|name| Similar {
+            name: name.into(),
+            is_sure: false,
+        });
         Self::NoMember {
             parent: format!("{} `{}`", program.noun(parent), program.name(parent)),
             name: name.into(),
-            similar: similar.filter(|it| it.is_sure || !is_library),
+            similar: synonym.or(similar.filter(|it| it.is_sure || !is_library)),
             is_type: !matches!(parent, Definition::Module(_) | Definition::Trait(_)),
         }
     }

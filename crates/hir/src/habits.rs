@@ -17,6 +17,24 @@ pub(crate) fn habit(token: &SyntaxToken, expected: Expected) -> Option<Hint> {
     }
 }
 
+/// What a module of `std` has for the job of a function that Rust, Python or Node has there.
+pub(crate) fn std_synonym(module: &str, name: &str) -> Option<&'static str> {
+    Some(match (module, name) {
+        ("fs", "create_dir_all" | "mkdir" | "makedirs") => "create_dir",
+        ("fs", "read_to_string" | "read_text" | "readFileSync") => "read",
+        ("fs", "remove_file" | "remove_dir" | "unlink") => "remove",
+        ("fs", "remove_dir_all" | "rmtree") => "remove_all",
+        ("fs", "read_dir" | "listdir") => "list",
+        ("fs", "stat") => "metadata",
+        ("path", "file_name" | "basename") => "name",
+        ("path", "file_stem") => "stem",
+        ("path", "dirname") => "parent",
+        ("json" | "csv", "from_str" | "load" | "loads") => "decode",
+        ("json" | "csv", "to_string" | "dump" | "dumps" | "write") => "encode",
+        _ => return None,
+    })
+}
+
 /// Whether this is the `r` of Rust's `r#"…"#`, all the rest of which is a comment.
 pub(crate) fn opens_hashed_raw_string(name: &SyntaxToken) -> bool {
     let is_string = |comment: SyntaxToken| {

@@ -44,7 +44,7 @@ fn options_and_other_arguments_come_in_any_order() {
         &[
             "--name x",
             "a --top 5 --dry-run b --name=--é=1 --by long-week --scale -2 --color=false",
-            "--name= --dry_run --label -h2 - -5 -- --top --help",
+            "--name= --dry_run --label=-h2 - -5 -- --top --help",
         ],
         expect![[r#"
             (Options { top: -1, name: "x", dry_run: false, color: true, by: Day, scale: None, label: "ab" }, [])
@@ -61,7 +61,7 @@ fn a_mistake_names_its_cause() {
             "",
             "--name x --tpo 5",
             "--name x -t",
-            "--name --top 5",
+            "--name -v",
             "--name x --top",
             "--name x --top five",
             "--name x --by year",
@@ -72,8 +72,8 @@ fn a_mistake_names_its_cause() {
             `--name` is required
             there is no option "--tpo"
             there is no option "-t"
-            `--name` needs a value
-            `--top` needs a value
+            `--name` needs a value; write `--name=…` if that starts with `-`
+            `--top` needs a value; write `--top=…` if that starts with `-`
             `--top`: expected a whole number (`Int`), found "five"
             `--by`: expected one of Day, LongWeek (`By`), found "year"
             `--dry-run`: expected true or false (`Bool`), found "yes"

@@ -132,9 +132,9 @@ fn the_repl_goes_on_after_a_refusal() {
               | ^ not found in this scope
             error: `:spirv` takes the name of a function that `fn` defined
             error[E0701]: `print` cannot be a kernel
-              --> prelude:64:8
+              --> prelude:67:8
                |
-            64 | pub fn print<T>(value: T) { _print(f"{value}") }
+            67 | pub fn print<T>(value: T) { _print(f"{value}") }
                |        ^^^^^ this is generic
                |
                = help: write the types of its parameters, or call it from a function that has them

@@ -17,8 +17,9 @@ pub fn encode<T: Data>(
     rows: List<T>,
     separator: Char = ',',
     guard_formulas: Bool = true,
+    decimal: Char = '.',
 ) -> String {
-    _encode(rows, separator, guard_formulas)
+    _encode(rows, separator, guard_formulas, decimal)
 }
 
 ## The header and the rows below it as text, all of one length, for when the columns are not known.
@@ -46,7 +47,7 @@ fn _decode<T: Data>(
     wanted: List<Int>,
     made: List<std::_data::_Default>,
 ) -> Result<List<T>, String>
-fn _encode<T: Data>(rows: List<T>, separator: Char, guard_formulas: Bool) -> String
+fn _encode<T: Data>(rows: List<T>, separator: Char, guard_formulas: Bool, decimal: Char) -> String
 
 # The list only gives the type.
 fn _open<T: Data>(none: List<T>, file: std::fs::File, decimal: Char) -> Result<_Table, String>

@@ -179,7 +179,7 @@ fn infix(
         // Comparisons and ranges are non-associative, so `a < b < c` is an error.
         let is_chained = power == previous
             && (power == Power::Range || power == Power::Level(BinaryOp::Eq.level()));
-        if is_chained {
+        if is_chained && !habits::call_with_type_arguments(p) {
             let is_range = power == Power::Range;
             p.error(Mistake::Chained { is_range }, p.nth(0).range);
         }

@@ -357,6 +357,22 @@ pub(super) fn turbofish(p: &mut Parser<'_>) {
     p.report(Habit::Turbofish { right }.into(), range);
 }
 
+/// Reports the second bracket of `decode<Row>(text)` or `decode<List<Row>>(text)`, and returns whether it
+/// is at one. The first has passed for a comparison.
+pub(super) fn call_with_type_arguments(p: &mut Parser<'_>) -> bool {
+    let (name, bracket) = (p.previous().range, p.nth(0).range);
+    let is_type = |text: &str| text.starts_with(char::is_uppercase);
+    let goes_on = match p.nth(0).kind {
+        Greater => p.nth(1).kind == LParen,
+        _ => p.at(Less) && is_type(p.nth_text(1)),
+    };
+    let is_habit = goes_on && is_type(p.slice(name)) && name.end() == bracket.start();
+    if is_habit {
+        p.error(Habit::Turbofish { right: None }.into(), bracket);
+    }
+    is_habit
+}
+
 /// The `from` or `*` with which Python and JavaScript yield all of a sequence, and that sequence.
 pub(super) fn opt_delegation(p: &mut Parser<'_>, sequence: impl FnOnce(&mut Parser<'_>)) -> bool {
     let is_there =

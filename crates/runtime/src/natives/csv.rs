@@ -73,21 +73,22 @@ impl Table {
     ) -> Converted<bool> {
         let Header {
             splitter,
-            names,
+            width,
             columns,
         } = &mut self.header;
         let Some(row) = splitter.next_filled(decoder.heap(), input)? else {
             return Ok(false);
         };
-        row.check(names.len()).map_err(Fault::new)?;
+        row.check(*width).map_err(Fault::new)?;
         let (shape, fields) = row_of(decoder.out.schema);
-        for (field, &column) in fields.iter().zip(&*columns) {
-            let cell = column.and_then(|at| row.cell(at));
+        for (field, column) in fields.iter().zip(&*columns) {
+            let cell = column.as_ref().and_then(|it| row.cell(it.index));
             let written = write_cell(decoder, field, cell, self.decimal);
             written.map_err(|fault| match column {
-                Some(at) if fault.failure().is_none() => {
-                    Fault::new(format!("line {}, column {}: {fault}", row.line, names[at]))
-                }
+                Some(column) if fault.failure().is_none() => Fault::new(format!(
+                    "line {}, column {}: {fault}",
+                    row.line, column.quoted_name
+                )),
                 _ => fault,
             })?;
         }
@@ -112,7 +113,7 @@ fn write_cell(
     // Spaces are part of a text, and padding around anything else.
     let text = text.map(|text| match single.kind {
         Kind::String => text,
-        Kind::Char if text.len() == 1 => text,
+        Kind::Char if text.chars().nth(1).is_none() => text,
         _ => text.trim(),
     });
     let Some(text) = text.filter(|it| !it.is_empty() || shape.kind == Kind::String) else {
@@ -131,11 +132,12 @@ fn write_cell(
         if !matches!(single.kind, Kind::Int | Kind::Float) || !text.contains(other) {
             return fault;
         }
-        let advice = format!("if {other:?} is the decimal mark, pass `decimal: {other:?}`");
-        let found = format_args!(
-            "{}; {advice}, and if it groups digits, remove it",
-            quoted(text)
-        );
-        Fault::expected(single, found)
+        let advice = match single.kind == Kind::Float && !text.contains(decimal) {
+            true => format!("if {other:?} is the decimal mark, pass `decimal: {other:?}`"),
+            false => {
+                format!("`decimal` is {decimal:?}, and digits in groups must be read as a `String`")
+            }
+        };
+        Fault::expected(single, format_args!("{}; {advice}", quoted(text)))
     })
 }

@@ -84,8 +84,10 @@ fn sort_out<'t>(args: &'t [String], schema: &Schema) -> Result<Arguments<'t>, St
             Some(value) => value,
             None if single_of(schema, &fields[at]).kind == Kind::Bool => "true",
             None => args
-                .next_if(|next| !next.starts_with("--"))
-                .ok_or_else(|| format!("`{name}` needs a value"))?,
+                .next_if(|next| !looks_like_option(next))
+                .ok_or_else(|| {
+                    format!("`{name}` needs a value; write `{name}=…` if that starts with `-`")
+                })?,
         };
         if values[at].replace(value).is_some() {
             return Err(format!("`{name}` is given twice"));

@@ -104,6 +104,15 @@ pub(super) fn method(receiver: &Ty, name: &str) -> Option<&'static str> {
         }
         (Ty::Char, "is_ascii_alphabetic") => "`is_alphabetic` is true of every script's letters",
         (Ty::Char, "is_numeric") => "`is_digit` is true of `0` to `9` alone",
+        (Ty::Float, "year" | "month" | "day" | "strftime") => {
+            "`DateTime::from_unix` makes a date of seconds"
+        }
+        (Ty::Bytes, "trim" | "lines" | "split" | "parse_int") => {
+            "read it as UTF-8 first, with `to_text()`"
+        }
+        (Ty::Bytes, "push_u8" | "push_u16" | "push_u32" | "push_u64") => {
+            "`push_int` takes the width"
+        }
         (Ty::Float, "log") => "for any base, write `x.ln() / base.ln()`",
         (Ty::Adt(..), "nth") => "on an `Iter`, write `skip(n).next()`",
         (Ty::Adt(..), "flatten") => "on an `Iter` of iterators, write `flat_map(|inner| inner)`",

@@ -12,8 +12,8 @@ use hir::{BinaryOp, Definition, Expr, ExprIdx, Literal, UnaryOp};
 use super::quotients::is_quotient;
 use super::wording::Writer;
 use super::{Cause, Place};
-use crate::Ty;
 use crate::impls::fit::{Fit, equality};
+use crate::{LibraryData, Ty};
 
 /// The most bytes of code that the title of a fix repeats.
 const MAX_TITLED: usize = 48;
@@ -66,6 +66,9 @@ impl Writer<'_> {
                 self.rewrite(diagnostic, expr, appended(".to_list()"), "add `.to_list()`")
                     .keep_fix_if(is_declared && !may_change && (fits || element[0].has_vars()))
             }
+            (Ty::List(element), ..) if self.db.lang().item_of(found).is_some_and(|item| self.yields_results_of(item, &element[0])) => {
+                diagnostic.with_help("each item is a `Result`: `.try_map(|item| item)?` stops at the first `Err`")
+            }
             (Ty::List(element), ..) if let Some(item) = self.db.lang().item_of(found) => self
                 .rewrite(diagnostic, expr, appended(".to_list()"), "add `.to_list()`")
                 .keep_fix_if(is_declared && equality(item, &element[0]) != Fit::No),
@@ -74,6 +77,13 @@ impl Writer<'_> {
                 .keep_fix_if(is_declared && equality(item, found.element()) != Fit::No),
             (Ty::Bytes, Ty::String, _) => diagnostic.with_help("`to_bytes()` gives its UTF-8"),
             (Ty::Bytes, Ty::List(_), _) => diagnostic.with_help("convert with `Bytes::from_list(ints)` and `to_list()`"),
+            (Ty::String, Ty::Bytes, _) if self.is_passed_to(cause, "std::fs", "write") => diagnostic.with_help("`write_bytes` takes `Bytes`"),
+            (Ty::Adt(adt, _), Ty::Adt(..) | Ty::List(_) | Ty::Map(_), _) if self.db.library_data(*adt) == Some(LibraryData::Json) && self.payload(found) != Some(expected) => {
+                diagnostic.with_help("`json::encode` writes a value of any type")
+            }
+            (Ty::Adt(..) | Ty::List(_) | Ty::Map(_), Ty::Adt(adt, _), _) if self.db.library_data(*adt) == Some(LibraryData::Json) && self.payload(expected) != Some(found) => {
+                diagnostic.with_help("`json::decode` reads text as a value of any type")
+            }
             (Ty::String, Ty::Bytes, _) => diagnostic.with_help("read it as UTF-8 with `to_text()` or `to_text_lossy()`"),
             _ if self.payload(expected) == Some(found) => {
                 let is_operand = operator.is_some() || cause == Cause::Usage;
@@ -97,6 +107,17 @@ impl Writer<'_> {
             }
             _ => diagnostic,
         }
+    }
+
+    fn yields_results_of(&self, item: &Ty, element: &Ty) -> bool {
+        let is_result = |ty| self.db.lang().error_of(ty).is_some();
+        is_result(item) && !is_result(element) && !matches!(element, Ty::Var(_))
+    }
+
+    /// Whether the value is an argument of the function or method of this name in a module of the library.
+    fn is_passed_to(&self, cause: Cause, module: &str, name: &str) -> bool {
+        let hir = self.db.hir;
+        matches!(cause, Cause::Param(function, _) if hir.module_path(function.module) == module && hir[function].name == name)
     }
 
     /// Whether an argument is spelt like a later parameter, while its own could be left out.

@@ -41,6 +41,10 @@ for text in [
     assert_eq(csv::read(file)?.try_map(|row| row), Ok(sales), text)
 }
 
+# Names may wrap, however many do.
+let wrapped = (0..100).map(|n| f",\"Q{n}\r\nscore\"").join("")
+assert_eq(csv::decode(clean.replace("paid", "paid" + wrapped)), Ok(sales))
+
 # A table of one column is not split, so its commas are not lost.
 struct Price { price: Float }
 print(csv::decode("price\n2,5\n", decimal: ',').map(|rows: List<Price>| rows))
@@ -53,6 +57,14 @@ let prices: Iter<Result<Price, String>> = csv::read(file)?
 for row in prices { print(row.map_err(|error| error.replace(folder, "…"))) }
 # out: Ok(Price { price: 1.0 })
 # out: Err("cannot read `…/sales.csv`: line 4, column \"price\": it is not UTF-8 (byte 0xe9)")
+struct Accent { price: Float, café: Option<Int> }
+fs::write_bytes(file, "price,caf".to_bytes() + latin)?
+print(csv::read(file).map(|_: Iter<Result<Accent, String>>| ()).unwrap_err().replace(folder, "…"))
+# out: cannot read `…/sales.csv`: line 1: the name "caf�" is not UTF-8
+fs::write_bytes(file, "price\n1".to_bytes() + Bytes::from_list([0xff, 10]))?
+let last: Iter<Result<Price, String>> = csv::read(file)?
+print(last.next().unwrap().unwrap_err().replace(folder, "…"))
+# out: cannot read `…/sales.csv`: line 2: it is not UTF-8 (byte 0xff)
 fs::write_bytes(file, Bytes::from_list([0xff, 0xfe, 0x70, 0, 0x72, 0]))?
 print(csv::read(file).map(|_: Iter<Result<Price, String>>| ()).unwrap_err().replace(folder, "…"))
 # out: cannot read `…/sales.csv`: it is UTF-16, and must be saved as UTF-8

@@ -16,13 +16,16 @@ print(csv::encode(rows, separator: ';').trim_end())
 # out: "'=""a"";b";1e21;;";";
 # out: a ,b ;0.1;;é;
 
+print(csv::encode(rows.take(1), decimal: ',').lines()[1])
+# out: '-1,"-1,0",Large,-,2031-01-02
+
 struct Note { text: String }
 let notes = ["", "\tx", "\rx", "@x", "+x", "x=", "a¦b"].map(|text| Note { text })
 print(csv::encode(notes, separator: '¦').split("\n"))
 # out: ["text", "\"\"", "'\tx", "\"'\rx\"", "'@x", "'+x", "x=", "\"a¦b\"", ""]
 
 # Whatever the text is, it comes back.
-struct Pair { id: Int, a: String, b: String }
+struct Pair { a: String, id: Int, b: String }
 let rng = Rng::new(1)
 let pieces = ["a", "é", " ", ",", ";", "\t", "\"", "\n", "\r", "=", "\u{feff}"]
 let text = || List::generate(rng.int(0..5), |_| pieces[rng.int(0..pieces.len())]).join("")

@@ -22,14 +22,20 @@ refuse("name,price\r\rtea,\r")
 # out: line 3, column "price": expected a number (`Float`), found an empty cell
 refuse("name,price\ntea\n")
 # out: line 2, column "price": expected a number (`Float`), found the end of the row
+refuse("name,price,\ntea,2,5,\n")
+# out: line 2 has 4 cells, but the header has 3; a cell that holds the separator needs quotes
+refuse("name;price\ntea;-1.234,5\n", decimal: ',')
+# out: line 2, column "price": expected a number (`Float`), found "-1.234,5"; `decimal` is ',', and digits in groups must be read as a `String`
+refuse("\"Sorted by\nname,price\nand more\"\nname\n")
+# out: no row is a header that names `price`; the closest is line 4, with "name"
 refuse("name,price\ntea,2,5\n")
 # out: line 2 has 3 cells, but the header has 2; a cell that holds the separator needs quotes
 refuse("name;price\ntea;2,5\n")
-# out: line 2, column "price": expected a number (`Float`), found "2,5"; if ',' is the decimal mark, pass `decimal: ','`, and if it groups digits, remove it
+# out: line 2, column "price": expected a number (`Float`), found "2,5"; if ',' is the decimal mark, pass `decimal: ','`
 refuse("name;price\ntea;1.234\n", decimal: ',')
-# out: line 2, column "price": expected a number (`Float`), found "1.234"; if '.' is the decimal mark, pass `decimal: '.'`, and if it groups digits, remove it
+# out: line 2, column "price": expected a number (`Float`), found "1.234"; if '.' is the decimal mark, pass `decimal: '.'`
 refuse("name;price;count\ntea;1;1,200\n")
-# out: line 2, column "count": expected a whole number (`Int`), found "1,200"; if ',' is the decimal mark, pass `decimal: ','`, and if it groups digits, remove it
+# out: line 2, column "count": expected a whole number (`Int`), found "1,200"; `decimal` is '.', and digits in groups must be read as a `String`
 refuse("name,price,count\ntea,1,2.0\n")
 # out: line 2, column "count": expected a whole number (`Int`), found "2.0"
 refuse("name,price,count\ntea,1,99999999999999999999\n")

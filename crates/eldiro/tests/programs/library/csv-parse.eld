@@ -11,6 +11,18 @@ for text in [
     assert_eq(csv::parse(text), Ok(table), text)
 }
 
+print(csv::parse("name,city,\nann,Oslo,new\nbob,Rome,old\n"))
+# out: Ok([["name", "city", ""], ["ann", "Oslo", "new"], ["bob", "Rome", "old"]])
+print(csv::parse("name,city\nann,Oslo, NO\nbob,Rome, IT\n"))
+# out: Err("line 2 has 3 cells, but the header has 2; a cell that holds the separator needs quotes")
+print(csv::parse("Guests\nname,note\nann,\nbob,\ncy,vegan\n"))
+# out: Ok([["name", "note"], ["ann", ""], ["bob", ""], ["cy", "vegan"]])
+print(csv::parse("Guests,\nname,note\nann,\nbob,\n"))
+# out: Ok([["name", "note"], ["ann", ""], ["bob", ""]])
+print(csv::parse("Shop\nSales\nMay\n\nitem,price\ntea,2\n"))
+# out: Ok([["item", "price"], ["tea", "2"]])
+print(csv::parse("price\n2,5\n3,5\n"))
+# out: Ok([["price"], ["2,5"], ["3,5"]])
 print(csv::parse(""))
 # out: Ok([])
 print(csv::parse("name\nSmith, J\nAl\nBo\n"))

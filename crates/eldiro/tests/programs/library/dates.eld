@@ -43,6 +43,13 @@ for format in ["%", "%K", "%Y", "%F %T", "YYYY-MM-DD"] {
     assert(message.starts_with(f"cannot read `2024-03-01` as `{format}`: "))
 }
 assert(Date::parse("Mon 2024-03-01", "%a %F").is_err())
+for (text, format) in [("1.3.24", "%d.%m.%Y"), ("1.3.2024", "%d.%M.%Y"), ("2024-03-01 10:07", "%F %H:%m")] {
+    print(Date::parse(text, format).unwrap_err())
+}
+# out: cannot read `1.3.24` as `%d.%m.%Y`: `%Y` takes four digits, and `%y` two
+# out: cannot read `1.3.2024` as `%d.%M.%Y`: the format has no month, which is `%m`
+# out: cannot read `2024-03-01 10:07` as `%F %H:%m`: `%m` is the month, and `%M` the minute
+assert_eq(Date::parse("1.3.0024", "%d.%m.%Y"), Date::new(24, 3, 1))
 assert(Date::parse("1".repeat(1_000_000)).unwrap_err().ends_with("has at most 4096 bytes"))
 print(Date::new(2023, 2, 29).unwrap_err())
 # out: there is no date 2023-02-29: the day must be from 1 to 28

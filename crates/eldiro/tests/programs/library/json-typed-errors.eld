@@ -14,7 +14,7 @@ let (user, twins, dot) = (User { user_name: "" }, Twins {}, Shape::Dot)
 refuse(1, "1.0")
 # out: expected a whole number (`Int`), found 1.0
 refuse(1, "9223372036854775808")
-# out: expected a whole number (`Int`), found 9.223372036854776e18
+# out: expected a whole number (`Int`), found a number that is too large
 refuse(1.0, "null")
 # out: expected a number (`Float`), found null
 refuse('a', "\"ab\"")

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use memchr::{memchr3, memmem};
 use mir::schema::Family;
 
+use super::check_decimal;
 use crate::data::{Converted, Reader, Single, Value, row_of};
 use crate::natives::spool::Spool;
 use crate::piecewise::pieces;
@@ -18,6 +19,7 @@ struct Output<'c, 'a> {
     text: Spool,
     separator: &'c [u8],
     guards_formulas: bool,
+    decimal: char,
     /// Where the text of a number is made.
     scratch: String,
 }
@@ -27,7 +29,9 @@ pub(in crate::natives) fn encode<'a>(
     rows: List<'a>,
     separator: char,
     guards_formulas: bool,
+    decimal: char,
 ) -> Outcome<Str<'a>> {
+    check_decimal(decimal)?;
     if matches!(separator, '"' | '\n' | '\r') {
         return Err(Failure::message(format!(
             "{separator:?} cannot separate cells"
@@ -41,6 +45,7 @@ pub(in crate::natives) fn encode<'a>(
         text: Spool::default(),
         separator: separator.as_bytes(),
         guards_formulas,
+        decimal,
         scratch: String::new(),
     };
     out.row(row_of(schema).1.iter(), |out, field| {
@@ -96,6 +101,9 @@ impl Output<'_, '_> {
                 let mut text = std::mem::take(&mut self.scratch);
                 text.clear();
                 _ = write!(text, "{other}");
+                if let (Single::Float(_), ',') = (other, self.decimal) {
+                    text = text.replace('.', ",");
+                }
                 self.cell("", &text).map(|()| self.scratch = text)
             }
         }

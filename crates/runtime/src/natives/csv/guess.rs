@@ -4,15 +4,18 @@
 //! ```text
 //!                     cells at `,`   at `;`
 //! Sales, May          2              1
-//! item;price;count    1              3        `;` gives most rows the same number of cells, and
-//! tea;2,5;4           2              3        the header is the first row that is as wide as most
+//! item;price;count    1              3        `;` gives most rows the same number of cells,
+//! tea;2,5;4           2              3        and the first row is too narrow to be the header
 //! jam;3;1             1              3
 //! ```
+//!
+//! In doubt the earlier row is the header. The wrong header shows, or is an error, but a row that was
+//! wrongly skipped would be lost in silence.
 
 use mir::LayoutId;
 use rustc_hash::FxHashMap;
 
-use super::rows::{Input, NO_SEPARATOR, Row, SEPARATORS, Splitter};
+use super::rows::{Input, NO_SEPARATOR, Row, SEPARATORS, Splitter, Width};
 use crate::natives::string_list;
 use crate::{Cx, Heap, List, Outcome};
 
@@ -21,29 +24,42 @@ const SAMPLE_ROWS: usize = 200;
 /// What the guess needs to know of one row.
 struct Sampled<'t> {
     start: Input<'t>,
-    line: usize,
     len: usize,
-    width: usize,
-    number_count: usize,
+    filled_len: usize,
+    is_flawed: bool,
+    follows_empty_row: bool,
+    /// Whether it starts like `Made by:`.
+    has_label: bool,
+    has_only_numbers: bool,
 }
 
 pub(in crate::natives) fn parse<'a>(
     cx: &mut Cx<'a>,
     text: &str,
 ) -> Outcome<Result<List<'a>, String>> {
-    let (separator, sample) = sample_with_best_separator(cx, Input::of_text(text))?;
+    let input = Input::of_text(text);
+    let separator = guess_separator(cx, input)?;
+    let sample = sample(cx, input, separator)?;
     let table = cx.new_list(LayoutId::REF_LIST, 0)?;
-    let Some(mut input) = header_among(&sample).map(|it| it.start) else {
+    let below_titles = &sample[count_titles(&sample)..];
+    let Some(header) = below_titles.first() else {
         return Ok(Ok(table));
     };
-    let (mut splitter, mut columns) = (Splitter::new(separator, true), None);
+    // A last column with no name counts if something is in it.
+    let widest = below_titles.iter().map(|row| row.filled_len).max();
+    let len = widest.unwrap_or(0).min(header.len);
+    let width = Width {
+        len,
+        named_len: len,
+    };
+
+    let (mut splitter, mut input) = (Splitter::new(separator, true), header.start);
     while let Some(row) = splitter.next_filled(cx, &mut input)? {
-        let is_header = columns.is_none();
-        let count = *columns.get_or_insert(row.width());
-        if let Err(message) = row.check(count) {
+        if let Err(message) = row.check(width) {
             return Ok(Err(message));
         }
-        let cells = string_list(cx, 0..count, |cx, at| {
+        let is_header = table.len() == 0;
+        let cells = string_list(cx, 0..len, |cx, at| {
             let cell = String::from_utf8_lossy(row.cell(at).unwrap_or_default());
             cx.new_string(if is_header { cell.trim() } else { &cell })
         })?;
@@ -55,19 +71,19 @@ pub(in crate::natives) fn parse<'a>(
     Ok(Ok(table))
 }
 
-fn sample_with_best_separator<'t>(
-    heap: &Heap,
-    input: Input<'t>,
-) -> Outcome<(u8, Vec<Sampled<'t>>)> {
+/// A separator must split most of the rows, from the first that it splits.
+fn guess_separator(heap: &Heap, input: Input<'_>) -> Outcome<u8> {
     let (mut best, mut best_rank) = (NO_SEPARATOR, (0, 0));
     for separator in SEPARATORS {
         let sample = sample(heap, input, separator)?;
-        let (count, len) = commonest(sample.iter().map(|row| row.len));
-        if len > 1 && (count, len) > best_rank {
-            (best, best_rank) = (separator, (count, len));
+        let rest = &sample[sample.iter().take_while(|row| row.len == 1).count()..];
+        let unsplit = rest.iter().filter(|row| row.len == 1 && !row.is_flawed);
+        let splits_most = 2 * unsplit.count() < rest.len();
+        if splits_most && commonest_len(rest) > best_rank {
+            (best, best_rank) = (separator, commonest_len(rest));
         }
     }
-    Ok((best, sample(heap, input, best)?))
+    Ok(best)
 }
 
 fn sample<'t>(heap: &Heap, mut input: Input<'t>, separator: u8) -> Outcome<Vec<Sampled<'t>>> {
@@ -75,43 +91,54 @@ fn sample<'t>(heap: &Heap, mut input: Input<'t>, separator: u8) -> Outcome<Vec<S
     while sample.len() < SAMPLE_ROWS
         && let Some(row) = splitter.next_filled(heap, &mut input)?
     {
-        let (line, len, width) = (row.line, row.len(), row.width());
         sample.push(Sampled {
             start,
-            line,
-            len,
-            width,
-            number_count: count_numbers(row),
+            len: row.len(),
+            filled_len: row.filled_len(),
+            is_flawed: row.is_flawed(),
+            follows_empty_row: row.line > start.line,
+            has_label: row
+                .cell(0)
+                .is_some_and(|it| it.trim_ascii().ends_with(b":")),
+            has_only_numbers: has_only_numbers(row),
         });
         start = input;
     }
     Ok(sample)
 }
 
-fn header_among<'s, 't>(sample: &'s [Sampled<'t>]) -> Option<&'s Sampled<'t>> {
-    let (_, usual_width) = commonest(sample.iter().map(|row| row.width));
-    let at = sample.iter().position(|row| row.width >= usual_width)?;
-    let (wide, above) = (&sample[at], sample[..at].last());
-    // Numbers right below a row of names are data with a cell too many, as where `2,5` has no quotes.
-    // With the names as the header that is an error, and not a table that has lost two rows.
-    let names = above.filter(|above| {
-        let is_data = wide.number_count >= if above.width > 1 { 1 } else { wide.width };
-        is_data && above.number_count == 0 && above.line + 1 == wide.line
-    });
-    names.or(Some(wide))
-}
-
-fn count_numbers(row: &Row) -> usize {
-    let is_number = |cell: &&[u8]| {
-        cell.iter().any(u8::is_ascii_digit) && cell.iter().all(|it| b"0123456789.,+- ".contains(it))
+/// The number of rows above the header. A title is narrower than the table, and shows in one more way.
+fn count_titles(sample: &[Sampled<'_>]) -> usize {
+    let (_, usual_len) = commonest_len(sample);
+    let usual = sample.iter().filter(|row| row.len == usual_len);
+    let full_len = usual.map(|row| row.filled_len).max().unwrap_or(0);
+    let Some(first_full) = sample.iter().position(|row| row.filled_len >= full_len) else {
+        return 0;
     };
-    row.cells().filter(is_number).count()
+    let is_title = |&at: &usize| {
+        let is_set_apart = sample[at + 1..=first_full]
+            .iter()
+            .any(|row| row.follows_empty_row);
+        // Numbers need names above them. If those are too few, then `2,5` lacks its quotes.
+        let names_numbers = at + 1 == first_full && sample[first_full].has_only_numbers;
+        let is_far_narrower = 2 * sample[at].filled_len <= full_len;
+        is_set_apart || sample[at].has_label || is_far_narrower && !names_numbers
+    };
+    (0..first_full).take_while(is_title).count()
 }
 
-/// How often the commonest number occurs, and that number. The greater wins a tie.
-fn commonest(numbers: impl Iterator<Item = usize>) -> (usize, usize) {
+fn has_only_numbers(row: &Row) -> bool {
+    row.cells()
+        .flatten()
+        .all(|byte| b"0123456789.,+- ".contains(byte))
+}
+
+/// How many of the rows that are split have the commonest number of cells, and that number.
+fn commonest_len(sample: &[Sampled<'_>]) -> (usize, usize) {
     let mut counts = FxHashMap::default();
-    numbers.for_each(|number| *counts.entry(number).or_insert(0) += 1);
-    let pairs = counts.into_iter().map(|(number, count)| (count, number));
+    for row in sample.iter().filter(|row| row.len > 1) {
+        *counts.entry(row.len).or_insert(0) += 1;
+    }
+    let pairs = counts.into_iter().map(|(len, count)| (count, len));
     pairs.max().unwrap_or_default()
 }

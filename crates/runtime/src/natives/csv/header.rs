@@ -1,35 +1,41 @@
 //! Finds the row that names a struct's fields.
 //!
-//! Each line in turn is split at each separator. The first that names every required field, and at least
+//! Each row in turn is split at each separator. The first that names every required field, and at least
 //! one, is the header. So the type decides, and nothing is guessed from how the data looks.
 
 use std::borrow::Cow;
 
-use memchr::{memchr2, memchr2_iter};
+use memchr::memchr2;
 use mir::schema::{Family, Field, Schema};
 
-use super::rows::{Input, Row, SEPARATORS, Splitter};
+use super::rows::{Input, Row, SEPARATORS, Splitter, Width};
 use crate::data::{Found, Names, quoted, row_of};
 use crate::piecewise::SHORT_BYTES;
 use crate::{Heap, Outcome};
 
-/// A name in quotes may hold line breaks. Without a limit, each stray quote in a title would be followed
-/// to the end of the file.
-const MAX_LINE_BREAKS: usize = 32;
+/// How far a row may go on after its first line, as it does where a name in quotes holds a line break.
+const MAX_WRAPPED_BYTES: usize = 64 * 1024;
 const MAX_LISTED_NAMES: usize = 12;
 
 pub(super) struct Header {
     pub(super) splitter: Splitter,
-    /// The name of each column, in quotes.
-    pub(super) names: Vec<String>,
+    pub(super) width: Width,
     /// The column of each field.
-    pub(super) columns: Vec<Option<usize>>,
+    pub(super) columns: Vec<Option<Column>>,
+}
+
+pub(super) struct Column {
+    pub(super) index: usize,
+    pub(super) quoted_name: String,
 }
 
 pub(super) struct Search<'s> {
     fields: &'s [Field],
     is_required: Vec<bool>,
     splitters: [Splitter; 3],
+    /// For each separator, the bytes that a stray quote has led it over in vain. No row wraps among
+    /// them, or else each line of some files would be followed that far again.
+    strayed_bytes: [usize; 3],
     /// The row that has named the most fields so far.
     closest: Option<Candidate>,
 }
@@ -51,6 +57,7 @@ impl<'s> Search<'s> {
             fields,
             is_required: fields.iter().map(is_required).collect(),
             splitters: SEPARATORS.map(|separator| Splitter::new(separator, true)),
+            strayed_bytes: [0; 3],
             closest: None,
         }
     }
@@ -63,14 +70,22 @@ impl<'s> Search<'s> {
     ) -> Outcome<Option<Result<Header, String>>> {
         while !input.rest.is_empty() {
             let line_len = memchr2(b'\n', b'\r', input.rest).map_or(input.rest.len(), |at| at + 1);
-            let window = window(*input, line_len);
             let mut best: Option<(Candidate, usize)> = None;
             for (at, separator) in SEPARATORS.into_iter().enumerate() {
+                let may_wrap = self.strayed_bytes[at] == 0;
+                let window = input.first(line_len + if may_wrap { MAX_WRAPPED_BYTES } else { 1 });
                 let mut after = window;
-                let candidate = match self.splitters[at].next(heap, &mut after)? {
+                let row = self.splitters[at].next(heap, &mut after)?;
+                let len = window.rest.len() - row.map_or(0, |_| after.rest.len());
+                let candidate = match row {
                     None if window.rest.len() == input.rest.len() => return Ok(None),
-                    Some(row) if !row.is_flawed() && row.width() > 0 => {
+                    Some(row) if row.filled_len() == 0 && !row.is_flawed() => continue,
+                    Some(row) if !row.is_flawed() => {
                         Candidate::new(heap, row, separator, self.fields)?
+                    }
+                    _ if may_wrap => {
+                        self.strayed_bytes[at] = len;
+                        continue;
                     }
                     _ => continue,
                 };
@@ -79,23 +94,22 @@ impl<'s> Search<'s> {
                     .as_ref()
                     .is_none_or(|(best, _)| rank(&candidate) > rank(best))
                 {
-                    best = Some((candidate, window.rest.len() - after.rest.len()));
+                    best = Some((candidate, len));
                 }
             }
-            match best {
-                Some((header, len)) if self.is_header(&header) => {
-                    input.advance(len);
-                    return Ok(Some(header.into_header(self.fields)));
-                }
-                Some((candidate, _)) => {
-                    let is_closer = |it: &Candidate| candidate.named_count() > it.named_count();
-                    if self.closest.as_ref().is_none_or(is_closer) {
-                        self.closest = Some(candidate);
-                    }
-                }
-                None => {}
+            let len = best.as_ref().map_or(line_len, |&(_, len)| len);
+            input.advance(len);
+            self.strayed_bytes = self.strayed_bytes.map(|bytes| bytes.saturating_sub(len));
+            let Some((candidate, _)) = best else {
+                continue;
+            };
+            if self.is_header(&candidate) {
+                return Ok(Some(candidate.into_header(self.fields)));
             }
-            input.advance(line_len);
+            let is_closer = |it: &Candidate| candidate.named_count() > it.named_count();
+            if self.closest.as_ref().is_none_or(is_closer) {
+                self.closest = Some(candidate);
+            }
         }
         Ok(None)
     }
@@ -105,13 +119,19 @@ impl<'s> Search<'s> {
         let Some(closest) = &self.closest else {
             return "there is no header, as there are no rows".to_owned();
         };
+        if let Err(message) = closest.check_encoding(self.fields) {
+            return message;
+        }
         let mut missing = Vec::from_iter(self.missing(closest));
         let what = if missing.is_empty() { "any of " } else { "" };
         if missing.is_empty() {
             missing.extend(self.fields);
         }
         let missing = listed(missing.iter().map(|field| format!("`{}`", field.name)));
-        let (line, names) = (closest.row.line, listed(closest.names()));
+        let (line, names) = (
+            closest.row.line,
+            listed((0..closest.row.len()).map(|at| closest.name(at))),
+        );
         format!(
             "no row is a header that names {what}{missing}; the closest is line {line}, with {names}"
         )
@@ -126,19 +146,6 @@ impl<'s> Search<'s> {
         (0..self.fields.len())
             .filter(is_missing)
             .map(|at| &self.fields[at])
-    }
-}
-
-/// The part of the input that a header which starts here may take.
-fn window(input: Input<'_>, line_len: usize) -> Input<'_> {
-    let has_quote = input.rest[..line_len].contains(&b'"');
-    match has_quote.then(|| memchr2_iter(b'\n', b'\r', input.rest).nth(MAX_LINE_BREAKS)) {
-        Some(Some(end)) => Input {
-            rest: &input.rest[..end],
-            is_last: false,
-            ..input
-        },
-        _ => input,
     }
 }
 
@@ -163,12 +170,8 @@ impl Candidate {
                 Found::Nothing => {}
             }
         }
-        heap.check_room(
-            row.size()
-                .saturating_add(row.len() * size_of::<String>() * 2),
-        )?;
         Ok(Self {
-            row: row.clone(),
+            row: row.copy(heap)?,
             separator,
             claims,
         })
@@ -178,35 +181,50 @@ impl Candidate {
         self.claims.iter().filter(|it| !it.is_empty()).count()
     }
 
-    fn names(&self) -> impl Iterator<Item = String> {
-        self.row.cells().map(|cell| quoted(name_in(cell).trim()))
+    fn name(&self, column: usize) -> String {
+        quoted(name_in(self.row.cell(column).unwrap_or_default()).trim())
+    }
+
+    /// A name with an accent that was saved in another encoding would pass for an unknown column.
+    fn check_encoding(&self, fields: &[Field]) -> Result<(), String> {
+        let mut unnamed = (fields.iter().zip(&self.claims)).filter(|(_, claims)| claims.is_empty());
+        let mut cells = self.row.cells();
+        match cells.position(|cell| str::from_utf8(cell).is_err()) {
+            Some(column) if unnamed.any(|(field, _)| !field.name.is_ascii()) => {
+                let (line, name) = (self.row.line, self.name(column));
+                Err(format!("line {line}: the name {name} is not UTF-8"))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn into_header(self, fields: &[Field]) -> Result<Header, String> {
-        let (names, line) = (Vec::from_iter(self.names()), self.row.line);
+        self.check_encoding(fields)?;
+        let line = self.row.line;
         let column = |(claims, field): (&Vec<_>, &Field)| match claims[..] {
             [] => Ok(None),
-            [(column, Found::Ambiguous(a, b))] => Err(format!(
+            [(index, Found::Ambiguous(a, b))] => Err(format!(
                 "line {line}: the column {} could mean `{}` or `{}`",
-                names[column], fields[a].name, fields[b].name
+                self.name(index),
+                fields[a].name,
+                fields[b].name
             )),
-            [(column, _)] => Ok(Some(column)),
+            [(index, _)] => Ok(Some(Column {
+                index,
+                quoted_name: self.name(index),
+            })),
             [(first, _), (second, _), ..] => Err(format!(
                 "line {line}: the columns {} and {} both mean the field `{}`",
-                names[first], names[second], field.name
+                self.name(first),
+                self.name(second),
+                field.name
             )),
         };
-        let columns = self
-            .claims
-            .iter()
-            .zip(fields)
-            .map(column)
-            .collect::<Result<_, _>>()?;
-        let splitter = Splitter::below(&self.row, self.separator);
+        let columns = self.claims.iter().zip(fields).map(column);
         Ok(Header {
-            splitter,
-            names,
-            columns,
+            splitter: Splitter::below(&self.row, self.separator),
+            width: self.row.width(),
+            columns: columns.collect::<Result<_, _>>()?,
         })
     }
 }

@@ -28,6 +28,7 @@ pub(super) struct Input<'t> {
 
 pub(super) struct Splitter {
     parser: csv_core::Reader,
+    separator: u8,
     /// Whether the spaces after a separator belong to it, as in `name, price`.
     skips_spaces: bool,
     /// Whether the file's line breaks have a CR. Then those inside a cell are read as LF.
@@ -35,7 +36,7 @@ pub(super) struct Splitter {
     row: Row,
 }
 
-#[derive(Default, Clone)]
+#[derive(Default)]
 pub(super) struct Row {
     pub(super) line: usize,
     /// The cells one after another, and then spare room.
@@ -47,12 +48,32 @@ pub(super) struct Row {
     flaw: Option<&'static str>,
 }
 
+/// How many cells a header has.
+#[derive(Clone, Copy)]
+pub(super) struct Width {
+    pub(super) len: usize,
+    /// Those up to the last that has a name.
+    pub(super) named_len: usize,
+}
+
 impl<'t> Input<'t> {
     pub(super) fn of_text(text: &'t str) -> Self {
         Self {
             rest: &text.as_bytes()[mark_len(text.as_bytes())..],
             line: 1,
             is_last: true,
+        }
+    }
+
+    /// The first so many bytes, as if no more had been read.
+    pub(super) fn first(self, len: usize) -> Self {
+        match self.rest.len() > len {
+            true => Self {
+                rest: &self.rest[..len],
+                is_last: false,
+                ..self
+            },
+            false => self,
         }
     }
 
@@ -75,6 +96,7 @@ impl Splitter {
     pub(super) fn new(separator: u8, skips_spaces: bool) -> Self {
         Self {
             parser: ReaderBuilder::new().delimiter(separator).build(),
+            separator,
             skips_spaces,
             has_returns: false,
             row: Row::default(),
@@ -83,7 +105,7 @@ impl Splitter {
 
     /// The splitter for the rows below a header, which has been split with its spaces skipped.
     pub(super) fn below(header: &Row, separator: u8) -> Self {
-        let is_padded = header.padded_count > 0 && header.padded_count + 1 >= header.width();
+        let is_padded = header.padded_count > 0 && header.padded_count + 1 >= header.filled_len();
         let separator = if header.len() == 1 {
             NO_SEPARATOR
         } else {
@@ -102,7 +124,7 @@ impl Splitter {
         input: &mut Input<'_>,
     ) -> Outcome<Option<&Row>> {
         while let Some(row) = self.next(heap, input)? {
-            if row.width() > 0 || row.flaw.is_some() {
+            if row.filled_len() > 0 || row.flaw.is_some() {
                 return Ok(Some(&self.row));
             }
         }
@@ -129,6 +151,8 @@ impl Splitter {
     fn split(&mut self, heap: &Heap, input: Input<'_>) -> Outcome<Option<usize>> {
         let Self { parser, row, .. } = self;
         parser.reset();
+        // A parser that has read nothing drops a byte-order mark, and this is not the start of the file.
+        parser.read_field(b"\n", &mut [0]);
         let (mut cell_start, mut read, mut written) = (0, 0, 0);
         loop {
             let piece = match &input.rest[read..input.rest.len().min(read + PIECE_BYTES)] {
@@ -156,6 +180,9 @@ impl Splitter {
                     if record_end {
                         row.ends_in_return = input.rest[..read].ends_with(b"\r");
                         return Ok(Some(read));
+                    }
+                    if self.separator == NO_SEPARATOR {
+                        row.flaw = Some("it is not UTF-8 (byte 0xff)");
                     }
                     if self.skips_spaces {
                         let spaces = input.rest[read..]
@@ -218,9 +245,15 @@ impl Row {
         cell.checked_sub(1).map_or(0, |before| self.ends[before])
     }
 
-    /// The bytes that a copy of it takes.
-    pub(super) fn size(&self) -> usize {
-        self.bytes.len() + size_of_val(&self.ends[..])
+    /// A copy with no spare room.
+    pub(super) fn copy(&self, heap: &Heap) -> Outcome<Self> {
+        let bytes = &self.bytes[..self.start_of(self.len())];
+        heap.check_room(bytes.len() + size_of_val(&self.ends[..]))?;
+        Ok(Self {
+            bytes: bytes.to_vec(),
+            ends: self.ends.clone(),
+            ..*self
+        })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -239,7 +272,7 @@ impl Row {
 
     /// The number of cells up to the last one that holds more than spaces.
     #[inline]
-    pub(super) fn width(&self) -> usize {
+    pub(super) fn filled_len(&self) -> usize {
         let is_filled = |&at: &usize| self.cell(at).is_some_and(|it| !it.trim_ascii().is_empty());
         (0..self.len()).rfind(is_filled).map_or(0, |at| at + 1)
     }
@@ -250,16 +283,25 @@ impl Row {
 
     /// Refuses a row whose cells may have slipped into the wrong columns.
     #[inline]
-    pub(super) fn check(&self, columns: usize) -> Result<(), String> {
+    pub(super) fn check(&self, header: Width) -> Result<(), String> {
         match self.flaw {
             Some(flaw) => Err(format!("line {}: {flaw}", self.line)),
-            None if self.len() > columns && self.width() > columns => Err(format!(
-                "line {} has {} cells, but the header has {columns}; a cell that holds the \
-                 separator needs quotes",
-                self.line,
-                self.width()
-            )),
+            None if self.len() > header.len && self.filled_len() > header.named_len => {
+                Err(format!(
+                    "line {} has {} cells, but the header has {}; a cell that holds the separator needs quotes",
+                    self.line,
+                    self.len(),
+                    header.len
+                ))
+            }
             None => Ok(()),
+        }
+    }
+
+    pub(super) fn width(&self) -> Width {
+        Width {
+            len: self.len(),
+            named_len: self.filled_len(),
         }
     }
 }

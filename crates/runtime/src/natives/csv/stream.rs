@@ -108,7 +108,8 @@ pub(in crate::natives) fn read<'a>(
                 }
             }
         })?;
-        if rows.is_ok() && wanted.len() > made.len() {
+        let awaits_defaults = rows.is_ok() && wanted.len() > made.len();
+        if awaits_defaults {
             return Ok(rows.map_err(|fault| fault.to_string()));
         }
         progress.consume(input.line, input.rest.len(), &mut reader);

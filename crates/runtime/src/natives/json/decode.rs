@@ -174,6 +174,9 @@ impl<'d, 'a> Expecting<'_, 'd, 'a> {
         let (shape, decoder) = (self.shape, &mut *self.document.decoder);
         let written = match (&shape.kind, atom) {
             (Kind::Int, Atom::Int(int)) => decoder.out.word(int as u64),
+            (Kind::Int, Atom::Float(float)) if float.abs() >= i64::MAX as f64 => {
+                Err(self.mismatch("a number that is too large"))
+            }
             (Kind::Float, Atom::Int(int)) => decoder.out.word((int as f64).to_bits()),
             (Kind::Float, Atom::Float(float)) => decoder.out.word(float.to_bits()),
             (Kind::Bool, Atom::Bool(truth)) => decoder.out.word(truth.into()),

@@ -63,7 +63,9 @@ pub(super) fn read_time(text: &str, format: &str, zone: TimeZone) -> Result<Zone
 fn unreadable(text: &str, what: &str, format: &str, why: &str) -> String {
     let (text, why) = (abridged(text), abridged(why));
     match format {
-        ISO => format!("cannot read `{text}` as an ISO 8601 {what}: {why}"),
+        ISO => format!(
+            "cannot read `{text}` as an ISO 8601 {what}: {why}; another form needs a `format`"
+        ),
         _ => format!("cannot read `{text}` as `{}`: {why}", abridged(format)),
     }
 }
@@ -71,11 +73,26 @@ fn unreadable(text: &str, what: &str, format: &str, why: &str) -> String {
 fn read_parts(text: &str, format: &str) -> Result<BrokenDownTime, String> {
     check_length(text)?;
     check_length(format)?;
-    let parts = match format {
-        ISO => read_iso(text),
-        _ => read_by_format(text, format).and_then(with_whole_date),
-    };
-    parts.map_err(reason)
+    if format == ISO {
+        return read_iso(text).map_err(reason);
+    }
+    let parts = read_by_format(text, format).map_err(reason)?;
+    check_plausible(&parts, text, format)?;
+    with_whole_date(parts).map_err(reason)
+}
+
+/// Refuses what `jiff` reads without complaint, and nobody means.
+fn check_plausible(parts: &BrokenDownTime, text: &str, format: &str) -> Result<(), &'static str> {
+    let is_short = |year: i16| (0..100).contains(&year) && !text.contains(&format!("{year:04}"));
+    if parts.year().is_some_and(is_short) {
+        Err("`%Y` takes four digits, and `%y` two")
+    } else if parts.year().is_some() && parts.day().is_some() && parts.month().is_none() {
+        Err("the format has no month, which is `%m`")
+    } else if parts.hour().is_some() && parts.minute().is_none() && format.contains(":%m") {
+        Err("`%m` is the month, and `%M` the minute")
+    } else {
+        Ok(())
+    }
 }
 
 fn read_iso(text: &str) -> Result<BrokenDownTime, Error> {
@@ -171,6 +188,12 @@ pub(super) fn iso_time(time: &ZonedDateTime) -> String {
 
 fn write(parts: &BrokenDownTime, format: &str) -> Outcome<String> {
     let config = Config::new().custom(PosixCustom::new());
+    if !format.contains('%') && ["yy", "YY", "HH"].iter().any(|it| format.contains(it)) {
+        return Err(Failure::message(format!(
+            "`{}` has no directive; a date is written as in `%Y-%m-%d %H:%M`",
+            abridged(format)
+        )));
+    }
     let text = check_length(format)
         .and_then(|()| parts.to_string_with_config(&config, format).map_err(reason));
     text.map_err(|why| {
