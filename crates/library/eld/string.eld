@@ -126,10 +126,19 @@ impl String {
 
     ## The value of digits with an optional sign, no prefix and no spaces, if it fits an `Int`. The
     ## radix must be from 2 to 36.
-    fn parse_int(self, radix: Int = 10) -> Option<Int>
+    fn parse_int(self, radix: Int = 10) -> Option<Int> {
+        if radix == 10 && let number = self._short_decimal() && number != 0x7fffffffffffffff {
+            return Some(number)
+        }
+        self._parse_int(radix)
+    }
 
     ## The value of a number such as `2`, `-1.5`, `1e9`, `inf` or `NaN`, with no spaces.
     fn parse_float(self) -> Option<Float>
+
+    # The value of a few decimal digits, or else `Int::MAX`. Unlike an `Option`, that can have a shortcut.
+    fn _short_decimal(self) -> Int
+    fn _parse_int(self, radix: Int) -> Option<Int>
 
     fn _around(self, at: Int, separator: String) -> (String, String) {
         (self._slice(0, at), self._slice(at + separator.len(), self.len()))

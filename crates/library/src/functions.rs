@@ -114,7 +114,8 @@ functions! {
         StringRepeat = "String::repeat": [Fails];
         StringToUpper = "String::to_upper": [];
         StringToLower = "String::to_lower": [];
-        StringParseInt = "String::parse_int": [Fails];
+        StringShortDecimal = "String::_short_decimal": [];
+        StringParseInt = "String::_parse_int": [Fails];
         StringParseFloat = "String::parse_float": [];
         StringContains = "String::contains": [];
         StringFind = "String::find": [Fails];
@@ -338,8 +339,8 @@ pub const WRITTEN_IN_ELDIRO: &[(&[Effect], &str)] = &[
     (&[Mutates], "clear dedup get_or_insert get_or_insert_with pop retain sort sort_by sort_by_key \
         update"),
     (&[Mutates, Fails], "insert push push_float push_int remove swap truncate write_float write_int"),
-    (&[Fails], "chunks clamp div div_euclid expect filled from_list generate pow read_float read_int \
-        rem rem_euclid skip splitn step_by take unwrap unwrap_err windows"),
+    (&[Fails], "chunks clamp div div_euclid expect filled from_list generate parse_int pow read_float \
+        read_int rem rem_euclid skip splitn step_by take unwrap unwrap_err windows"),
     (&[Fails], "Iter::chunks Iter::skip Iter::step_by Iter::take Iter::windows"),
     (&[], "Iter::chain Iter::enumerate Iter::filter Iter::filter_map Iter::flat_map Iter::from_fn \
         Iter::map Iter::skip_while Iter::take_while Iter::zip"),

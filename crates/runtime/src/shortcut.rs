@@ -18,7 +18,7 @@ use mir::{Native, NativeDecl};
 use crate::abi::{DECLINED, SHORTCUT_ARGS, Shortcut};
 use crate::deep::{Walk, as_short_string};
 use crate::hash::Hash;
-use crate::natives::{usual_line_of_file, usual_line_of_input};
+use crate::natives::{short_decimal, usual_line_of_file, usual_line_of_input};
 use crate::{Heap, List, Map, Obj, Outcome, Runtime, Str};
 
 /// Makes a [`Shortcut`] of a body that may decline with `None`.
@@ -103,6 +103,10 @@ pub(crate) fn find(decl: &NativeDecl) -> Option<Shortcut> {
             let part = string.as_str().get(range)?;
             make(runtime, |heap| heap.substring(string, part))
         }),
+        // For "-2" this answers `DECLINED`, and the native gives the same number.
+        (Native::StringShortDecimal, _) => {
+            shortcut!(|_, [string, ..]| Some(short_decimal(Str::from_word(string).as_str()) as u64))
+        }
         (Native::StringSplit, _) => shortcut!(|runtime, [string, separator, ..]| {
             let (string, separator) = (Str::from_word(string), Str::from_word(separator));
             let parts = with_room(runtime)?.heap.split_short(string, separator)?;

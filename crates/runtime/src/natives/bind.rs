@@ -80,6 +80,7 @@ pub(crate) fn bind(native: Native) -> NativeFn {
         StringRepeat => native!(string::repeat),
         StringToUpper => native!(string::to_upper),
         StringToLower => native!(string::to_lower),
+        StringShortDecimal => native!(|_: &mut Cx, text: &str| Ok(string::short_decimal(text))),
         StringParseInt => native!(string::parse_int),
         StringParseFloat => native!(string::parse_float),
         StringContains => native!(search::contains),

@@ -39,6 +39,7 @@ pub(crate) use bind::bind;
 pub(crate) use console::usual_line_of_input;
 pub(crate) use fs::file::usual_line_of_file;
 pub(crate) use regex::RegexCache;
+pub(crate) use string::short_decimal;
 
 /// A function that takes so much text may take a noticeable time.
 const LONG_TEXT_BYTES: usize = 4 << 20;

@@ -43,34 +43,22 @@ pub(super) fn ends_with(cx: &mut Cx<'_>, text: &str, suffix: &str) -> Outcome<bo
 }
 
 #[inline]
-pub(super) fn parse_int(cx: &mut Cx<'_>, text: Str<'_>, radix: i64) -> Outcome<Option<i64>> {
-    if radix == 10
-        && let Some(number) = short_decimal(text.as_str())
-    {
-        return Ok(Some(number));
-    }
-    parse_any_int(cx, text, radix)
-}
-
-/// Most numbers are a few decimal digits, which cannot overflow.
+/// Most numbers are a few decimal digits, which cannot overflow. Any other text gives `i64::MAX`.
 #[inline(always)]
-fn short_decimal(text: &str) -> Option<i64> {
+pub(crate) fn short_decimal(text: &str) -> i64 {
     let (sign, digits) = match text.as_bytes() {
         [b'-', digits @ ..] => (-1, digits),
         digits => (1, digits),
     };
     if !(1..=i64::MAX.ilog10() as usize).contains(&digits.len()) {
-        return None;
+        return i64::MAX;
     }
-    let mut number = 0;
-    for &digit in digits {
-        number = number * 10 + i64::from(char::from(digit).to_digit(10)?);
-    }
-    Some(sign * number)
+    let add_digit = |number, &digit| Some(number * 10 + i64::from(char::from(digit).to_digit(10)?));
+    let number = digits.iter().try_fold(0, add_digit);
+    number.map_or(i64::MAX, |number| sign * number)
 }
 
-#[inline(never)]
-fn parse_any_int(cx: &mut Cx<'_>, text: Str<'_>, radix: i64) -> Outcome<Option<i64>> {
+pub(super) fn parse_int(cx: &mut Cx<'_>, text: Str<'_>, radix: i64) -> Outcome<Option<i64>> {
     if !(2..=36).contains(&radix) {
         return Err(Failure::message(format!(
             "a radix must be from 2 to 36, but this one is {radix}"

@@ -37,3 +37,7 @@ print([png[..2], png[3..], png + png, Bytes::new()].map(|it| (png.starts_with(it
 # out: [(true, false), (false, true), (false, false), (true, true)]
 print(Bytes::from_hex("abc").unwrap_err())  # out: a byte takes two digits, but their number is 3
 print(Bytes::from_hex("0aé0").unwrap_err())  # out: 'é' at offset 2 is not a hexadecimal digit
+
+for number in [0, -1, -2, 999_999_999_999_999_999, Int::MAX, Int::MIN] {
+    assert_eq(f"{number}".parse_int(), Some(number))
+}
