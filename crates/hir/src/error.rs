@@ -458,7 +458,7 @@ impl NameError {
             .module()
             .is_some_and(|it| program.is_library(it.file()));
         let similar = Similar::among(name, members.iter().map(|it| &*it.0));
-        let synonym = std_synonym(&program.name(parent), name).filter(|_| is_library);
+        let synonym = std_synonym(program.name(parent), name).filter(|_| is_library);
         let synonym = synonym.map(|name| Similar {
             name: name.into(),
             is_sure: false,

@@ -42,7 +42,6 @@ pub(super) fn ends_with(cx: &mut Cx<'_>, text: &str, suffix: &str) -> Outcome<bo
     piecewise::equal(&cx.flag, end, suffix.as_bytes())
 }
 
-#[inline]
 /// Most numbers are a few decimal digits, which cannot overflow. Any other text gives `i64::MAX`.
 #[inline(always)]
 pub(crate) fn short_decimal(text: &str) -> i64 {

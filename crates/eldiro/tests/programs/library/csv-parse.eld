@@ -3,7 +3,7 @@ use std::csv
 let table = [["item", "price", "note"], ["tea", "2,5", "a;b"], ["jam", "3", ""], ["ham", "4", "x"]]
 for text in [
     "item,price,note\ntea,\"2,5\",a;b\njam,3,\nham,4,x\n",
-    "\u{feff}item;price;note\rtea;2,5;\"a;b\"\rjam;3\r;;\rham;4;x",
+    "\u{feff}item;price;note\rtea;2,5;\"a;b\"\rjam;3;\r;;\rham;4;x",
     "Sales, May\n\nitem\tprice\tnote\ntea\t2,5\ta;b\njam\t3\t\nham\t4\tx\n",
     "Sales,,,\r\nBy:,Accounts,,\r\nitem ,price,note,\r\ntea,\"2,5\",a;b,\r\njam,3,,\r\nham,4,x,\r\n",
     "item, price, note\ntea, \"2,5\", a;b\njam, 3, \nham, 4, x\n",
@@ -23,6 +23,8 @@ print(csv::parse("Shop\nSales\nMay\n\nitem,price\ntea,2\n"))
 # out: Ok([["item", "price"], ["tea", "2"]])
 print(csv::parse("price\n2,5\n3,5\n"))
 # out: Ok([["price"], ["2,5"], ["3,5"]])
+print(csv::parse("a,b\n1,2\n3"))
+# out: Err("line 3 has only 1 of the header's 2 cells")
 print(csv::parse(""))
 # out: Ok([])
 print(csv::parse("name\nSmith, J\nAl\nBo\n"))

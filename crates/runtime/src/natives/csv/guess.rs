@@ -58,6 +58,13 @@ pub(in crate::natives) fn parse<'a>(
         if let Err(message) = row.check(width) {
             return Ok(Err(message));
         }
+        // With no type to say which cells may be missing, a row that was cut short would not show.
+        if row.len() < len {
+            let (line, count) = (row.line, row.len());
+            return Ok(Err(format!(
+                "line {line} has only {count} of the header's {len} cells"
+            )));
+        }
         let is_header = table.len() == 0;
         let cells = string_list(cx, 0..len, |cx, at| {
             let cell = String::from_utf8_lossy(row.cell(at).unwrap_or_default());
