@@ -1,11 +1,10 @@
 # Describes each column of a CSV file, or totals its numbers for each value of one column.
 #
-#     eldiro run csv_summary.eld FILE
-#     eldiro run csv_summary.eld FILE --by COLUMN
+#     eldiro run csv_summary.eld FILE [--by COLUMN] [--decimal-comma]
 
 use std::{csv, env, fs}
 
-struct Options { by: Option<String> }
+struct Options { by: Option<String>, decimal_comma: Bool }
 
 ## Rows of cells.
 type Table = List<List<String>>
@@ -21,11 +20,19 @@ impl Column {
         let count = self.numbers().len()
         count > 0 && count == self.filled_cells().len()
     }
+
+    ## `1,250` may be above a thousand or below two, so only the user can say that commas are points.
+    fn with_points(self, decimal_comma: Bool) -> Column {
+        let converted = Column { cells: self.cells.map(|cell| cell.replace(",", ".")), ..self }
+        if self.is_numeric() || !converted.is_numeric() { return self }
+        if decimal_comma { return converted }
+        eprint(f"{self.name:?} is read as text; if its commas are points, pass --decimal-comma")
+        self
+    }
 }
 
 fn read_columns(path: String) -> Result<List<Column>, String> {
-    let text = fs::read(path)?.replace("\r\n", "\n")
-    let table = csv::parse(text).map_err(|cause| f"{path}: {cause}")?
+    let table = csv::parse(fs::read(path)?).map_err(|cause| f"{path}: {cause}")?
     let [header, ..rows] = table.map(|row| row.map(String::trim)) else {
         return Err(f"{path} is empty")
     }
@@ -94,8 +101,8 @@ fn print_table(rows: Table) {
 }
 
 let (options, paths): (Options, List<String>) = env::options()?
-if paths.len() != 1 { Err("usage: csv_summary.eld FILE [--by COLUMN]")? }
-let columns = read_columns(paths[0])?
+if paths.len() != 1 { Err("usage: csv_summary.eld FILE [--by COLUMN] [--decimal-comma]")? }
+let columns = read_columns(paths[0])?.map(|column| column.with_points(options.decimal_comma))
 match options.by {
     Some(name) => print_table(totals(columns, name)?)
     None => print_table(summary(columns))

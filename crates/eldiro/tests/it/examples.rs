@@ -153,7 +153,7 @@ fn csv_summary_does_not_mind_how_a_file_was_saved() {
         clean.into(),
         clean.replace('\n', "\r"),
         clean.replace(',', ";").replace('\n', "\r\n"),
-        "city,price,note\nOslo,1\nBern,2,late\nOslo,4".into(),
+        "city,price,note\nOslo,1,\nBern,2,late\nOslo,4,".into(),
         format!("Sales in March\n\n{clean}"),
         format!("Sales in March,\n,\n{clean},\n"),
     ] {
@@ -170,12 +170,21 @@ fn csv_summary_does_not_mind_how_a_file_was_saved() {
 }
 
 #[test]
+fn csv_summary_asks_before_it_takes_a_comma_for_a_point() {
+    let text = "city;price\nOslo;1,5\nOslo;2,25\n";
+    assert!(csv_summary(text, &[]).stderr.contains("--decimal-comma"));
+    let totals = csv_summary(text, &["--by", "city", "--decimal-comma"]);
+    assert_eq!(totals.stdout, "city  rows  price\nOslo     2   3.75\n");
+}
+
+#[test]
 fn csv_summary_names_what_is_wrong() {
     check_failure(
         csv_summary(SALES, &["--by", "town"]),
         1,
         "no column \"town\"",
     );
+    check_failure(csv_summary("a,b\n1", &[]), 1, "line 2 has only 1 of");
     check_failure(csv_summary("a,b\n1,2\n1,2,3", &[]), 1, "line 3 has 3 cells");
     check_failure(
         csv_summary("a\n\"1", &[]),

@@ -78,15 +78,15 @@ pub(in crate::natives) fn parse<'a>(
     Ok(Ok(table))
 }
 
-/// A separator must split most of the rows, from the first that it splits.
+/// A separator must split at least half of the rows, from the first that it splits.
 fn guess_separator(heap: &Heap, input: Input<'_>) -> Outcome<u8> {
     let (mut best, mut best_rank) = (NO_SEPARATOR, (0, 0));
     for separator in SEPARATORS {
         let sample = sample(heap, input, separator)?;
         let rest = &sample[sample.iter().take_while(|row| row.len == 1).count()..];
         let unsplit = rest.iter().filter(|row| row.len == 1 && !row.is_flawed);
-        let splits_most = 2 * unsplit.count() < rest.len();
-        if splits_most && commonest_len(rest) > best_rank {
+        let splits_enough = 2 * unsplit.count() <= rest.len();
+        if splits_enough && commonest_len(rest) > best_rank {
             (best, best_rank) = (separator, commonest_len(rest));
         }
     }
