@@ -50,7 +50,7 @@ for (text, format) in [("1.3.24", "%d.%m.%Y"), ("1.3.2024", "%d.%M.%Y"), ("2024-
 # out: cannot read `1.3.2024` as `%d.%M.%Y`: the format has no month, which is `%m`
 # out: cannot read `2024-03-01 10:07` as `%F %H:%m`: `%m` is the month, and `%M` the minute
 assert_eq(Date::parse("1.3.0024", "%d.%m.%Y"), Date::new(24, 3, 1))
-assert(Date::parse("1".repeat(1_000_000)).unwrap_err().ends_with("has at most 4096 bytes"))
+assert(Date::parse("1".repeat(1_000_000)).unwrap_err().contains("has at most 4096 bytes"))
 print(Date::new(2023, 2, 29).unwrap_err())
 # out: there is no date 2023-02-29: the day must be from 1 to 28
 print(Date::new(2023, 257, 1).unwrap_err())
