@@ -33,7 +33,7 @@ pub struct Engine {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Permission {
-    /// `std::fs` and `std::path::absolute`, on every file that the process can reach.
+    /// `std::fs`, `std::csv::read` and `std::path::absolute`, on every file that the process can reach.
     Files,
     /// `std::env`.
     Environment,

@@ -73,6 +73,7 @@ fn each_way_out_needs_its_own_permission() {
         "fs::File::open(\"\")",
         "fs::File::create(\"\")",
         "fs::File::append(\"\")",
+        "csv::read(\"\").map(|_: Iter<Result<std::fs::Metadata, String>>| ())",
         "path::absolute(\"a\")",
         "process::run(\"\", dir: \"a\")",
         #[cfg(feature = "folders")]
