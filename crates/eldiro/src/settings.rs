@@ -35,7 +35,7 @@ pub struct Engine {
 pub enum Permission {
     /// `std::fs`, `std::csv::read` and `std::path::absolute`, on every file that the process can reach.
     Files,
-    /// `std::env`.
+    /// `std::env::var`, and a local time zone other than UTC.
     Environment,
     /// Reading the process's standard input through `std::io`.
     Stdin,

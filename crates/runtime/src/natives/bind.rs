@@ -63,7 +63,7 @@ pub(crate) fn bind(native: Native) -> NativeFn {
         CharToUpper => native!(|_: &mut Cx, c: char| Ok(only(c.to_uppercase()).unwrap_or(c))),
         CharToLower => native!(|_: &mut Cx, c: char| Ok(only(c.to_lowercase()).unwrap_or(c))),
 
-        StringQuoted => native!(format::quote),
+        StringQuoted => native!(string::quote),
         StringFormat => native!(format::format_string),
         StringEq => native!(|cx: &mut Cx, a: Str, b: Str| a.equals(&cx.flag, b)),
         StringCompare => native!(|cx: &mut Cx, a: Str, b: Str| Ok(a.compare(&cx.flag, b)? as i64)),

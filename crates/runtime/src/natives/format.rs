@@ -43,10 +43,6 @@ impl<'a> Arg<'a> for Spec {
     }
 }
 
-pub(super) fn quote<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<Str<'a>> {
-    super::string::quoted(cx, text, |text| format!("{text:?}"))
-}
-
 pub(super) fn format_int<'a>(cx: &mut Cx<'a>, n: i64, spec: Spec) -> Outcome<Str<'a>> {
     let (radix, text) = match spec.style {
         'x' => ("0x", format_smolstr!("{n:x}")),

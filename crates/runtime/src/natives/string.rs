@@ -119,17 +119,13 @@ pub(super) fn to_lower<'a>(cx: &mut Cx<'a>, string: Str<'a>) -> Outcome<Str<'a>>
     cx.new_string(&lower)
 }
 
-/// A text between double quotes, as `quote` writes it, which must treat each character alone.
-pub(super) fn quoted<'a>(
-    cx: &mut Cx<'a>,
-    text: &str,
-    quote: fn(&str) -> String,
-) -> Outcome<Str<'a>> {
+/// A text as its literal. That escapes each character alone, so a long one can go in pieces.
+pub(super) fn quote<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<Str<'a>> {
     if text.len() <= PIECE_BYTES {
-        return cx.new_string(&quote(text));
+        return cx.new_string(&format!("{text:?}"));
     }
     let inside = |piece: &str| {
-        let quoted = quote(piece);
+        let quoted = format!("{piece:?}");
         quoted[1..quoted.len() - 1].to_owned()
     };
     let inside = convert(cx, text, inside)?.as_str();
