@@ -4,14 +4,16 @@
 //! that every script sees. So the compiler checks calls of the host as it checks any others.
 //!
 //! That text may use the library's unchecked internals, so nothing from the host enters it
-//! unchecked: names are single identifiers, and types are structs and enums with no hidden names,
-//! whose defaults declare nothing.
+//! unchecked: each name is a single identifier that a script could write.
+
+mod data_types;
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
 
 use syntax::SyntaxKind;
 
+use self::data_types::DataTypes;
 use crate::host_function::{Binder, HostFunction};
 use crate::rust_type::RustType;
 
@@ -20,7 +22,7 @@ pub(crate) struct Declarations {
     /// By the type that they belong to, which may be empty, and their name in the text.
     pub(crate) functions: BTreeMap<(String, String), Registered>,
     opaque_types: BTreeMap<&'static str, TypeId>,
-    written_types: String,
+    data_types: DataTypes,
     /// The first registration that cannot be used, and why.
     fault: Option<String>,
 }
@@ -88,39 +90,8 @@ impl Declarations {
     }
 
     pub(crate) fn add_text(&mut self, text: &str) {
-        let parse = parser::parse(text);
-        if let Some(error) = parse.diagnostics(Default::default()).first() {
-            return self.refuse(format!(
-                "the declared types do not parse: {}",
-                error.message
-            ));
-        }
-        let root = parse.syntax();
-        let mut tokens = syntax::tokens(&root);
-        if let Some(name) = tokens.find(|it| it.kind() == SyntaxKind::Ident && !is_name(it.text()))
-        {
-            return self.refuse(format!(
-                "the declared types may not use the name `{}`",
-                name.text()
-            ));
-        }
-        for stmt in root.children().filter_map(ast::Stmt::cast) {
-            let is_public = match &stmt {
-                ast::Stmt::StructDef(it) if it.has_braces() => it.is_pub(),
-                ast::Stmt::EnumDef(it) => it.is_pub(),
-                _ => return self.refuse("only structs and enums can be declared".to_owned()),
-            };
-            let mut inner = stmt
-                .syntax()
-                .descendants()
-                .skip(1)
-                .filter_map(ast::Stmt::cast);
-            if inner.any(|it| !matches!(it, ast::Stmt::VariableDef(_) | ast::Stmt::Expr(_))) {
-                return self
-                    .refuse("the default of a declared field may not hold an item".to_owned());
-            }
-            let visibility = if is_public { "" } else { "pub " };
-            self.written_types += &format!("{visibility}{}\n", &text[stmt.range()]);
+        if let Err(fault) = self.data_types.add_text(text) {
+            self.refuse(fault);
         }
     }
 
@@ -129,7 +100,7 @@ impl Declarations {
         if let Some(fault) = &self.fault {
             return Err(fault.clone());
         }
-        let mut text = self.written_types.clone();
+        let mut text = self.data_types.text();
         text.extend(
             self.opaque_types
                 .keys()
