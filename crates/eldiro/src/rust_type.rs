@@ -20,6 +20,7 @@ pub enum RustType {
     Char,
     String,
     Bytes,
+    Ordering,
     List(Box<Self>),
     Set(Box<Self>),
     Option(Box<Self>),
@@ -141,6 +142,7 @@ impl<'a> Fitting<'a> {
             RustType::Char => Ty::Char,
             RustType::String => Ty::String,
             RustType::Bytes => Ty::Bytes,
+            RustType::Ordering => Ty::Adt(self.db.lang().ordering, args),
             RustType::List(_) => Ty::List(args),
             RustType::Set(_) => Ty::Set(args),
             RustType::Map(_) => Ty::Map(args),
@@ -168,6 +170,7 @@ impl fmt::Display for RustType {
             Self::Int | Self::Float | Self::Bool | Self::Char | Self::String | Self::Bytes => {
                 write!(f, "{self:?}")
             }
+            Self::Ordering => f.write_str("Ordering"),
             Self::List(_) => write!(f, "List<{}>", commas(parts)),
             Self::Set(_) => write!(f, "Set<{}>", commas(parts)),
             Self::Option(_) => write!(f, "Option<{}>", commas(parts)),

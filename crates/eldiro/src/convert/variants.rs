@@ -1,4 +1,6 @@
-//! Tuples, `Option` and `Result`.
+//! Tuples, `Option`, `Result` and `Ordering`.
+
+use std::cmp::Ordering;
 
 use mir::schema::Shape;
 
@@ -104,6 +106,25 @@ impl<T: Decode, E: Decode> Decode for Result<T, E> {
             0 => T::decode(parts.get(0).value()).map(Ok),
             _ => E::decode(parts.get(0).value()).map(Err),
         }
+    }
+}
+
+impl Typed for Ordering {
+    fn rust_type() -> RustType {
+        RustType::Ordering
+    }
+}
+
+impl Encode for Ordering {
+    #[inline]
+    fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
+        out.assemble(shape, (self as isize + 1) as usize)
+    }
+}
+
+impl Decode for Ordering {
+    fn decode(value: Value<'_>) -> Converted<Self> {
+        Ok([Self::Less, Self::Equal, Self::Greater][value.parts()?.index])
     }
 }
 
