@@ -72,7 +72,8 @@ show! {
     FieldDef { one name, one ty, opt default }
     EnumDef { flag is_pub "pub", one name, all type_params "type_param", all variants "variant" }
     Variant { one name, all types "type", all fields "field" }
-    ImplDef { all type_params "type_param", opt trait_path, one self_type, all fns "fn" }
+    ImplDef { all type_params "type_param", opt trait_path, one self_type, all constants "let", all fns "fn" }
+    ModDef { one name, all stmts }
     TraitDef {
         flag is_pub "pub", one name, all type_params "type_param", all supertraits "supertrait",
         all fns "fn"

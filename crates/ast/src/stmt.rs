@@ -10,7 +10,7 @@ choice! {
     /// A statement or an item.
     Stmt {
         VariableDef, FnDef, StructDef, EnumDef, ImplDef, TraitDef, UseDecl, FixityDecl, TestDef,
-        TypeAlias, Expr,
+        TypeAlias, Expr, ModDef,
     }
 }
 
@@ -163,6 +163,20 @@ views! {
         self_type: Type = child(),
         /// The methods, in order.
         fns: [FnDef] = children(),
+        /// Each `let NAME: Type`, which only a host's declarations have.
+        #[doc(hidden)]
+        constants: [VariableDef] = children(),
+    }
+
+    /// `mod name { … }`, which only a host's declarations have.
+    #[doc(hidden)]
+    ModDef {
+        /// The `##` comment above, without its markers.
+        docs: String = docs(),
+        /// The module's name.
+        name: SyntaxToken = name(),
+        /// What the braces hold.
+        stmts: [Stmt] = children(),
     }
 
     /// `trait Name<T>: Supertrait + Supertrait { … }`

@@ -25,10 +25,16 @@ mod node;
 mod tokens;
 
 use diagnostics::{Diagnostic, FileId};
+pub use parser::Dialect;
 
 /// Formats a whole file, or returns its syntax errors, whose spans are in the default [`FileId`].
 pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
-    let mut formatted = lay_out(text, &valid_tree(text)?);
+    format_as(Dialect::Script, text)
+}
+
+/// Like [`format()`], for a text of any dialect.
+pub fn format_as(dialect: Dialect, text: &str) -> Result<String, Vec<Diagnostic>> {
+    let mut formatted = lay_out(text, &valid_tree(dialect, text)?);
     if formatted == text {
         return Ok(formatted);
     }
@@ -36,7 +42,7 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
     // user had broken them, which can change the best layout around them. So passes are repeated up
     // to a fixed point. No pass joins braces again, so that is soon reached.
     for _ in 0..MAX_PASSES {
-        let tree = valid_tree(&formatted);
+        let tree = valid_tree(dialect, &formatted);
         debug_assert!(tree.is_ok(), "formatting broke this program:\n{text}");
         let Ok(tree) = tree else {
             return Ok(text.to_owned());
@@ -52,8 +58,8 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
 
 const MAX_PASSES: usize = 8;
 
-fn valid_tree(text: &str) -> Result<ast::Root, Vec<Diagnostic>> {
-    let parse = parser::parse(text);
+fn valid_tree(dialect: Dialect, text: &str) -> Result<ast::Root, Vec<Diagnostic>> {
+    let parse = parser::parse_as(dialect, text);
     let root = ast::Root::cast(parse.syntax()).expect("a parse is a `Root`");
     let mut errors = parse.diagnostics(FileId::default());
     errors.extend(ast::validate(&root, FileId::default()));

@@ -141,7 +141,13 @@ impl<'a> Formatter<'a> {
         let list = opener + contents.indented() + line + closer;
         match last {
             // The owner of a body makes the group, so that the body breaks if the header does.
-            _ if matches!(parent, Block | StructDef | EnumDef | TraitDef | ImplDef) => list,
+            _ if matches!(
+                parent,
+                Block | StructDef | EnumDef | TraitDef | ImplDef | ModDef
+            ) =>
+            {
+                list
+            }
             _ if style == Style::Compact && !list.must_break() => {
                 let docs = elements.iter().map(|element| element.doc);
                 let joined = docs.reduce(|all, doc| all.text(", ") + doc);

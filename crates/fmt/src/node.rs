@@ -37,7 +37,7 @@ impl<'a> Formatter<'a> {
             OrPattern => self.alternatives(node),
             MethodCallExpr | FieldExpr | CallExpr | IndexExpr | TryExpr => self.postfix_chain(node),
             Block | IfExpr | WhileExpr | ForExpr | LoopExpr | FnDef | TestDef | StructDef
-            | EnumDef | TraitDef | ImplDef => self.whole_row(node).group(),
+            | EnumDef | TraitDef | ImplDef | ModDef => self.whole_row(node).group(),
             _ => self.whole_row(node),
         })
     }

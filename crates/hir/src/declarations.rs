@@ -15,6 +15,7 @@
 
 mod blocks;
 mod collect;
+mod host;
 mod renumber;
 
 use diagnostics::Diagnostic;
@@ -26,7 +27,7 @@ use text_size::{TextRange, TextSize};
 pub(crate) use self::blocks::holds_items;
 pub(crate) use self::collect::declare;
 use crate::names::{Binding, Names, Namespace};
-use crate::{AdtKind, BodyId, Definition, FunctionId, GlobalId, ItemId, Owner, Shape};
+use crate::{AdtKind, BodyId, Definition, FunctionId, GlobalId, ImplId, ItemId, Owner, Shape};
 
 /// Finds a node again in any copy of its tree, as a `SyntaxNode` cannot cross threads.
 pub(crate) type NodePtr = rowan::ast::SyntaxNodePtr<Eldiro>;
@@ -50,6 +51,10 @@ pub(crate) struct Declarations {
     pub(crate) globals: Vec<GlobalSite>,
     pub(crate) tests: Vec<Site>,
     pub(crate) uses: Vec<(NodePtr, ScopeId)>,
+    /// Each `mod` of a host, outer ones first.
+    pub(crate) mods: Vec<ModSite>,
+    /// Those of the variables that a host has written inside an `impl`.
+    pub(crate) constants: Vec<(ImplId, GlobalId)>,
     /// The variable that keeps the last value of an input.
     pub(crate) it: Option<GlobalId>,
     /// Whether the top level holds an expression statement.
@@ -67,6 +72,14 @@ pub(crate) struct Scope {
     pub(crate) range: TextRange,
     /// The items declared directly here. Top-level variables shadow one another, so are kept apart.
     pub(crate) names: Names,
+    /// If it is the inside of a host's `mod`, the path of that, such as `math::noise`.
+    pub(crate) path: Option<SmolStr>,
+}
+
+pub(crate) struct ModSite {
+    pub(crate) site: Site,
+    pub(crate) path: SmolStr,
+    pub(crate) inside: ScopeId,
 }
 
 /// Where something is declared.
@@ -167,6 +180,11 @@ impl Declarations {
             .iter()
             .rposition(|it| it.range.contains(offset))
             .unwrap_or(FILE_SCOPE)
+    }
+
+    /// Whether a scope is the file or a `mod`, and not a block.
+    pub(crate) fn is_module_scope(&self, scope: ScopeId) -> bool {
+        scope == FILE_SCOPE || self.scopes[scope].path.is_some()
     }
 
     /// A scope and those around it, innermost first.

@@ -5,6 +5,7 @@
 //! its arm there, and explain its code in the `diagnostics` crate.
 
 mod hints;
+mod host;
 mod mentions;
 mod variables;
 mod wording;
@@ -18,6 +19,7 @@ use crate::habits::std_synonym;
 use crate::suggest::{self, Expected};
 use crate::{Definition, ModuleId, Program, Shape, VariantId};
 pub(crate) use hints::UnknownName;
+pub(crate) use host::HostError;
 pub(crate) use mentions::Mentions;
 
 /// How far along its line a syntax error casts doubt on a fix, in bytes.

@@ -269,7 +269,9 @@ impl Context<'_> {
                 first.text_range().start(),
             )
         };
-        let known = lookup(Namespace::Module).or_else(|| lookup(Namespace::Type));
+        // A module of the host needs no import, and gives way to any file of its name.
+        let module = lookup(Namespace::Module).filter(|it| !it.gives_way);
+        let known = module.or_else(|| lookup(Namespace::Type));
         // A plain `use a` always names a file, and nothing can shadow `std`.
         let known = known.filter(|_| !is_lone && first.text() != "std");
         // A type or a trait of the prelude with nothing to import does not hide a file of its name.
@@ -289,8 +291,9 @@ impl Context<'_> {
                 range: first.text_range(),
                 def,
             });
-            let Definition::Module(module) = def else {
-                return Ok((def, 1));
+            let module = match def {
+                Definition::Module(module) if !self.program.is_host_module(module) => module,
+                _ => return Ok((def, 1)),
             };
             let path: Vec<_> = self.program.module_path(module).split("::").collect();
             expanded = path.len() - 1;
@@ -307,7 +310,9 @@ impl Context<'_> {
             range: import.path[length - 1].text_range(),
             def,
         });
-        self.modules.push((import.index, module));
+        if !self.program.is_host_module(module) {
+            self.modules.push((import.index, module));
+        }
         Ok((def, length))
     }
 
@@ -321,7 +326,8 @@ impl Context<'_> {
             })
     }
 
-    /// The file that the longest start of a path names, and the length of that start.
+    /// The file that the longest start of a path names, or failing that the host's module, and the
+    /// length of that start.
     fn file(
         &self,
         import: &Import,
@@ -353,6 +359,9 @@ impl Context<'_> {
             .rev()
             .filter(|(_, path)| !matches!(self.probes.get(path), Some(Ok(None))));
         let Some((length, path)) = files.next() else {
+            if let Some(module) = self.program.host_module(names[0]) {
+                return Ok((module, 1));
+            }
             let in_std = suggest::std_modules().any(|it| it == names[0]);
             let mut files: Vec<_> = starts.iter().map(|(_, path)| file_name(path)).collect();
             // A capital most likely starts the name of an item, and not of a file.

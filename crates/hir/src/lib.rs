@@ -99,10 +99,13 @@ pub use crate::{
     items::*,
     outline::Node,
     pat::Variable,
+    program::dialect_of,
     program::{Added, Checkpoint, Loader, Module, ModuleKind, NoModules, Parsed, Program, Source},
     source_map::{Reference, SourceMap},
     type_ref::{BuiltinType, TraitRef, TypeRef},
 };
+#[doc(hidden)]
+pub use parser::Dialect;
 
 /// Lowers the top-level statements of one file, leaving out its items and any `let` with no name.
 /// [`tools::File`] has the functions too.

@@ -57,6 +57,12 @@ pub(crate) fn body(program: &Program, id: BodyId, suggestions: usize) -> Lowered
     ctx.resolver.note(Step::Body(id));
     ctx.resolver.depth = 1;
     let (params, root) = match id {
+        // The host sets its own variables, and any other statement of its has been reported.
+        BodyId::Script(module) if program.kind(module) == ModuleKind::Host => {
+            let (stmts, tail) = Default::default();
+            let nothing = ctx.alloc(Expr::Block { stmts, tail }, TextRange::default());
+            (Box::default(), nothing)
+        }
         BodyId::Script(_) => (Box::default(), ctx.script(&file, LetBinds::Globals)),
         BodyId::Function(function) => match ast::FnDef::cast(node.clone()) {
             Some(def) => ctx.function(function, &def),

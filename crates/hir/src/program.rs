@@ -20,6 +20,7 @@
 mod add;
 mod copies;
 mod env;
+mod host;
 mod index;
 mod outer;
 mod parse;
@@ -36,10 +37,12 @@ use smol_str::SmolStr;
 
 pub(crate) use add::Probes;
 pub(crate) use env::{Env, Tier};
+pub use host::dialect_of;
 pub use parse::Parsed;
 pub(crate) use reuse::Placed;
 pub use reuse::Read;
 
+use self::host::HostScope;
 use self::outer::OuterScope;
 use self::skeleton::{FilledTrees, skeleton};
 use crate::aliases::LoweredAlias;
@@ -57,6 +60,11 @@ pub trait Loader {
     /// Reads the module at `path`, which is `["geometry", "shapes"]` for `geometry/shapes.eld`.
     /// `Ok(None)` means that there is no such file, and `Err` says why one cannot be read.
     fn load(&mut self, path: &[&str]) -> Result<Option<Source>, String>;
+
+    /// The files that stand in for a host that is not there, for a program that will not run.
+    fn declarations(&mut self) -> Vec<Source> {
+        Vec::new()
+    }
 
     /// The tree of a source, if the loader has it at hand, as an editor does.
     fn parsed(&self, _source: &Source) -> Option<&Parsed> {
@@ -111,7 +119,8 @@ pub struct Module {
 pub struct Added {
     /// The module of the text itself.
     pub module: ModuleId,
-    /// Every new module outside the library, in the order that their scripts run; `module` is last.
+    /// Every new module outside the library, in the order that their scripts run. The host's come
+    /// first, and `module` is last unless it is one of them.
     pub run_order: Vec<ModuleId>,
     /// The syntax and name errors and the warnings of those modules.
     pub diagnostics: Vec<Diagnostic>,
@@ -128,7 +137,7 @@ pub struct Program {
     paths: History<ModuleId>,
     /// Every file, by the name of its source.
     files: History<ModuleId>,
-    has_host: bool,
+    host: HostScope,
     outer: OuterScope,
     /// The version that this one [takes results from](crate::memo), in an editor.
     earlier: Option<Box<Program>>,
@@ -226,7 +235,7 @@ impl Program {
             slots: library::FILES.iter().map(slot).collect(),
             paths: History::default(),
             files: History::default(),
-            has_host: false,
+            host: HostScope::default(),
             outer: OuterScope::default(),
             earlier: None,
         }
@@ -254,6 +263,7 @@ impl Program {
         self.paths.rollback(checkpoint);
         self.files.rollback(checkpoint);
         self.outer.rollback(checkpoint);
+        self.host.rollback(checkpoint);
     }
 
     /// One more than the highest module id.

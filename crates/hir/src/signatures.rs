@@ -231,15 +231,17 @@ impl<'a> Context<'a> {
         let site = &global.site;
         let def = ast::VariableDef::cast(self.enter(site, Owner::Module));
         let ty = def.and_then(|def| written_type(&def, site.name_range));
-        // A type with a `_` in it has to be inferred like one that is not written.
-        let ty = ty.filter(|ty| {
-            ty.syntax()
-                .descendants()
-                .all(|it| it.kind() != SyntaxKind::InferType)
-        });
-
-        // The script lowers this type too, as part of its `let`.
-        let ty = ty.map(|ty| self.resolver.quietly(|it| it.type_ref(&ty)));
+        let ty = if self.resolver.env.program.kind(id.module) == ModuleKind::Host {
+            Some(self.resolver.required_type(ty, site.name_range))
+        } else {
+            // A type with a `_` in it has to be inferred like one that is not written.
+            let ty = ty.filter(|ty| {
+                let mut parts = ty.syntax().descendants();
+                parts.all(|it| it.kind() != SyntaxKind::InferType)
+            });
+            // The script lowers this type too, as part of its `let`.
+            ty.map(|ty| self.resolver.quietly(|it| it.type_ref(&ty)))
+        };
 
         Global {
             name: site.name.clone(),

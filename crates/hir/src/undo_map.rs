@@ -14,6 +14,7 @@ use smol_str::SmolStr;
 
 use crate::{Checkpoint, ModuleId};
 
+#[derive(Clone)]
 pub(crate) struct UndoMap<V> {
     entries: Vec<Entry<V>>,
     newest: FxHashMap<SmolStr, usize>,
@@ -21,6 +22,7 @@ pub(crate) struct UndoMap<V> {
     names: Vec<SmolStr>,
 }
 
+#[derive(Clone)]
 struct Entry<V> {
     name: SmolStr,
     value: V,

@@ -37,10 +37,11 @@ impl Files {
 
     /// The file that `path` would be with this text.
     pub(crate) fn parse(&self, path: &Path, text: Arc<str>) -> File {
+        let dialect = hir::dialect_of(&path.to_string_lossy(), &text);
         let parsed = match self.get(path) {
             file @ File::Text(earlier, _) if *earlier.text() == text => return file.clone(),
-            File::Text(earlier, _) => earlier.revise(text),
-            File::Missing | File::Unreadable(_) | File::Link(_) => Parsed::new(text),
+            File::Text(earlier, _) => earlier.revise(dialect, text),
+            File::Missing | File::Unreadable(_) | File::Link(_) => Parsed::new(dialect, text),
         };
         let imports = find_imports(&parsed);
         File::Text(Arc::new(parsed), imports)

@@ -23,6 +23,7 @@ mod condition;
 mod control;
 mod expr;
 mod habits;
+mod host;
 mod item;
 mod pattern;
 mod ty;
@@ -31,6 +32,7 @@ use syntax::SyntaxKind::{self, *};
 use syntax::TextRange;
 
 pub(crate) use self::expr::Power;
+use crate::Dialect;
 use crate::error::Mistake;
 use crate::marker::CompletedMarker;
 use crate::parser::Parser;
@@ -52,15 +54,18 @@ const OPERAND_LAST: TokenSet = atom::LITERALS.with(&[
 /// Parses the next statement of the file. Returns whether there was one.
 pub(crate) fn top_level_stmt(p: &mut Parser<'_>) -> bool {
     p.end_giving_up();
-    next_stmt(p)
+    match p.dialect {
+        Dialect::Script => next_stmt(p, stmt),
+        Dialect::Declarations => next_stmt(p, host::declaration),
+    }
 }
 
 fn stmts(p: &mut Parser<'_>) {
-    while next_stmt(p) {}
+    while next_stmt(p, stmt) {}
 }
 
 /// A `;`, or a statement and whatever wrongly follows it. Returns `false` at the end of the scope.
-fn next_stmt(p: &mut Parser<'_>) -> bool {
+fn next_stmt(p: &mut Parser<'_>, stmt: fn(&mut Parser<'_>) -> bool) -> bool {
     if p.at(Eof) {
         return false;
     }

@@ -48,11 +48,25 @@ pub use syntax::SourceError;
 
 /// Parses a file or a REPL input of less than 4 GiB.
 pub fn parse(text: &str) -> Parse {
+    parse_as(Dialect::Script, text)
+}
+
+/// Which grammar a text has.
+#[doc(hidden)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Script,
+    /// What a host gives to its scripts. It may also hold a `mod`, and a `let` with no value.
+    Declarations,
+}
+
+#[doc(hidden)]
+pub fn parse_as(dialect: Dialect, text: &str) -> Parse {
     let mut errors = Vec::new();
     let mut input = input::read(text, &mut errors);
     brackets::pair(&mut input.tokens, &mut errors);
 
-    let mut p = parser::Parser::new(text, input.tokens, errors);
+    let mut p = parser::Parser::new(dialect, text, input.tokens, errors);
     let mut sink = sink::Sink::new(text, &input.trivia);
     // The events are drained after each statement, so that they stay in the processor's cache.
     while grammar::top_level_stmt(&mut p) {

@@ -25,6 +25,7 @@ use syntax::SyntaxKind::{self, *};
 use syntax::{TextRange, TextSize};
 
 use self::steps::Step;
+use crate::Dialect;
 use crate::error::{Mistake, SyntaxError};
 use crate::input::Token;
 use crate::marker::CompletedMarker;
@@ -32,6 +33,7 @@ use crate::sink::Event;
 use crate::token_set::TokenSet;
 
 pub(crate) struct Parser<'a> {
+    pub(crate) dialect: Dialect,
     text: &'a str,
     tokens: Vec<Token>,
     position: usize,
@@ -84,11 +86,17 @@ struct Scope {
 }
 
 impl<'a> Parser<'a> {
-    pub(crate) fn new(text: &'a str, tokens: Vec<Token>, errors: Vec<SyntaxError>) -> Self {
+    pub(crate) fn new(
+        dialect: Dialect,
+        text: &'a str,
+        tokens: Vec<Token>,
+        errors: Vec<SyntaxError>,
+    ) -> Self {
         let declarations = tokens
             .windows(3)
             .filter(|it| matches!(it[0].kind, InfixKw | InfixrKw));
         let mut p = Self {
+            dialect,
             text,
             position: 0,
             current: Eof,

@@ -261,6 +261,9 @@ syntax_kinds! {
         DynType
         /// `_`, as a type.
         InferType
+
+        /// `mod name { … }`, which only a host's declarations have.
+        ModDef
     }
 }
 

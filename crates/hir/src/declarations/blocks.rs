@@ -7,8 +7,8 @@ use text_size::{TextRange, TextSize};
 
 use super::Declarations;
 
-/// The blocks that need a scope of their own, in written order. Few do, so this searches the green
-/// tree, which unlike a walk over `SyntaxNode`s allocates nothing per node.
+/// The blocks and `mod`s that need a scope of their own, in written order. Few do, so this searches the
+/// green tree, which unlike a walk over `SyntaxNode`s allocates nothing per node.
 pub(super) fn blocks_with_items(
     root: &SyntaxNode,
     earlier: Option<&Declarations>,
@@ -33,7 +33,8 @@ pub(super) fn blocks_with_items(
     let mut stack = vec![(&*green, TextSize::new(0))];
     while let Some((node, mut offset)) = stack.pop() {
         cancellation::check();
-        if Eldiro::kind_from_raw(node.kind()) == SyntaxKind::Block && holds_items(node) {
+        let kind = Eldiro::kind_from_raw(node.kind());
+        if kind == SyntaxKind::Block && holds_items(node) || kind == SyntaxKind::ModDef {
             blocks.push(TextRange::at(offset, node.text_len()));
         }
         for child in node.children() {

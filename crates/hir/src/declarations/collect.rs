@@ -6,8 +6,8 @@ use syntax::{SyntaxKind, SyntaxToken};
 
 use super::blocks::blocks_with_items;
 use super::*;
-use crate::error::{Error, ItemError};
-use crate::{AdtId, AliasId, ImplId, ModuleId, ModuleKind, TraitId};
+use crate::error::{Error, HostError, ItemError};
+use crate::{AdtId, AliasId, ModuleId, ModuleKind, TraitId};
 
 /// Items keep the ids that they have in `earlier`, the module's previous version in an editor.
 pub(crate) fn declare(
@@ -18,7 +18,7 @@ pub(crate) fn declare(
 ) -> Declarations {
     let mut collector = Collector {
         module,
-        privileged: kind.is_privileged(),
+        kind,
         scope: FILE_SCOPE,
         out: Declarations {
             green: root.green().into_owned(),
@@ -32,6 +32,8 @@ pub(crate) fn declare(
             globals: Vec::new(),
             tests: Vec::new(),
             uses: Vec::new(),
+            mods: Vec::new(),
+            constants: Vec::new(),
             it: None,
             has_effects: false,
             fixities: FxHashMap::default(),
@@ -55,11 +57,11 @@ pub(crate) fn declare(
     collector.out
 }
 
-struct Collector {
-    module: ModuleId,
-    privileged: bool,
-    scope: ScopeId,
-    out: Declarations,
+pub(super) struct Collector {
+    pub(super) module: ModuleId,
+    kind: ModuleKind,
+    pub(super) scope: ScopeId,
+    pub(super) out: Declarations,
 }
 
 impl Collector {
@@ -77,11 +79,22 @@ impl Collector {
             parent,
             range,
             names: Names::default(),
+            path: None,
         });
+        if let Some(def) = ast::ModDef::cast(node.clone()) {
+            self.mod_def(&def);
+        }
+        let is_of_host = self.kind == ModuleKind::Host && self.out.is_module_scope(self.scope);
 
         for stmt in node.children().filter_map(ast::Stmt::cast) {
             cancellation::check();
             match stmt {
+                ast::Stmt::VariableDef(it) if is_of_host => self.host_variable(&it),
+                ast::Stmt::Expr(_) | ast::Stmt::TestDef(_) if is_of_host => {
+                    self.report(stmt.range(), HostError::Code)
+                }
+                // It is a scope of its own, whose turn comes later.
+                ast::Stmt::ModDef(_) => {}
                 ast::Stmt::VariableDef(it) if self.scope == FILE_SCOPE => self.globals(&it),
                 ast::Stmt::FnDef(it) => self.free_function(&it),
                 ast::Stmt::StructDef(it) => self.struct_def(&it),
@@ -100,7 +113,7 @@ impl Collector {
     }
 
     fn free_function(&mut self, def: &ast::FnDef) {
-        let owner = if self.scope == FILE_SCOPE {
+        let owner = if self.out.is_module_scope(self.scope) {
             Owner::Module
         } else {
             Owner::Block
@@ -142,7 +155,7 @@ impl Collector {
         let arity = def.type_params().count();
         // Without braces it is an opaque type, which only the library and a host may declare.
         if !def.has_braces() {
-            if self.privileged {
+            if self.kind.is_privileged() {
                 return self.adt(AdtSite {
                     site,
                     kind: AdtKind::Opaque,
@@ -272,7 +285,11 @@ impl Collector {
     }
 
     fn impl_def(&mut self, def: &ast::ImplDef) {
-        let owner = Owner::Impl(ImplId::new(self.module, self.out.impls.len()));
+        let id = ImplId::new(self.module, self.out.impls.len());
+        let owner = Owner::Impl(id);
+        if self.kind == ModuleKind::Host {
+            def.constants().for_each(|it| self.constant(id, &it));
+        }
         let methods = def
             .fns()
             .filter_map(|it| self.function(&it, owner))
@@ -372,7 +389,7 @@ impl Collector {
         });
     }
 
-    fn site(&self, node: &SyntaxNode, name: &SyntaxToken, public: bool) -> Site {
+    pub(super) fn site(&self, node: &SyntaxNode, name: &SyntaxToken, public: bool) -> Site {
         Site {
             public,
             ..self.unnamed(node, name.text(), name.text_range())
@@ -391,12 +408,12 @@ impl Collector {
     }
 
     /// Enters an item's name in the current scope, unless it is taken.
-    fn define(&mut self, def: Definition) {
+    pub(super) fn define(&mut self, def: Definition) {
         let Some(site) = self.out.site(def) else {
             return;
         };
         let (name, range, public) = (site.name.clone(), site.name_range, site.public);
-        if public && self.scope != FILE_SCOPE {
+        if public && !self.out.is_module_scope(self.scope) {
             self.report(range, ItemError::NestedPub);
         }
         let namespace = Namespace::of(def);
@@ -439,7 +456,7 @@ impl Collector {
         first == site.name_range
     }
 
-    fn report(&mut self, range: TextRange, error: impl Error) {
+    pub(super) fn report(&mut self, range: TextRange, error: impl Error) {
         self.out
             .diagnostics
             .push(error.into_diagnostic(Span::new(self.module.file(), range)));

@@ -7,7 +7,7 @@ use diagnostics::Span;
 use super::Context;
 use super::infix::binary_op;
 use super::variables::Access;
-use crate::error::VariableError;
+use crate::error::{HostError, VariableError};
 use crate::*;
 
 impl Context<'_> {
@@ -94,6 +94,11 @@ impl Context<'_> {
                 (name.clone(), span(self.resolver.source_map.local(local)))
             }
             Variable::Global(global) if self.program[global].mutable => return,
+            Variable::Global(global) if self.program.kind(global.module) == ModuleKind::Host => {
+                let name = self.program.qualified_name(Definition::Global(global));
+                let error = HostError::AssignedConstant { name };
+                return self.report(self.range_of(place), error);
+            }
             Variable::Global(global) => {
                 let name = self.program[global].name.clone();
                 (name, self.program.span(Definition::Global(global)))

@@ -17,7 +17,7 @@ use syntax::SyntaxNode;
 
 use super::{Slot, parse};
 use crate::imports::{self, FileRequest};
-use crate::{Added, Loader, ModuleId, ModuleKind, NoModules, Program, Source};
+use crate::{Added, Dialect, Loader, ModuleId, ModuleKind, NoModules, Program, Source};
 
 /// What the loader said of each path that was looked for and has not been added.
 pub(crate) type Probes = FxHashMap<String, Result<Option<Source>, String>>;
@@ -26,9 +26,19 @@ pub(crate) type Probes = FxHashMap<String, Result<Option<Source>, String>>;
 const PARALLEL_BODIES: usize = 512;
 
 impl Program {
-    /// Adds an entry file and the modules that it imports.
+    /// Adds an entry file and the modules that it imports, after any
+    /// [declarations](Loader::declarations) that the loader has. It may be one of those.
     pub fn add_file(&mut self, source: Source, loader: &mut dyn Loader) -> Added {
-        self.add(ModuleKind::File, source, loader)
+        let hosts = self.load_hosts(loader.declarations(), loader);
+        let is_entry = |host: &ModuleId| self.file_name(host.file()) == source.name;
+        if let Some(entry) = hosts.iter().copied().find(is_entry) {
+            return self.added_hosts(entry, hosts);
+        }
+        let mut added = self.add(ModuleKind::File, source, loader);
+        let of_hosts = hosts.iter().flat_map(|&host| self.diagnostics(host));
+        added.diagnostics.splice(..0, of_hosts);
+        added.run_order.splice(..0, hosts);
+        added
     }
 
     /// Adds a tree that is parsed already and may import only the library.
@@ -83,15 +93,24 @@ impl Program {
         }
     }
 
-    fn parse(&mut self, kind: ModuleKind, source: Source, loader: &mut dyn Loader) -> ModuleId {
+    pub(super) fn parse(
+        &mut self,
+        kind: ModuleKind,
+        source: Source,
+        loader: &mut dyn Loader,
+    ) -> ModuleId {
         let module = ModuleId(self.slots.len() as u32);
         if kind == ModuleKind::File {
             self.files
                 .insert(source.name.as_str().into(), (module, module));
         }
+        let dialect = match kind {
+            ModuleKind::Host => Dialect::Declarations,
+            ModuleKind::Library | ModuleKind::File | ModuleKind::Input => Dialect::Script,
+        };
         let (root, syntax_errors) = match loader.parsed(&source) {
-            Some(parsed) => (parsed.root(), parsed.errors(module.file())),
-            None => parse::parse(&source.text, module.file()),
+            Some(it) if it.dialect() == dialect => (it.root(), it.errors(module.file())),
+            _ => parse::parse(dialect, &source.text, module.file()),
         };
         let mut slot = Slot::new(kind, "", Some(source));
         slot.syntax_errors = syntax_errors;
@@ -104,7 +123,7 @@ impl Program {
     ///
     /// Resolving is pure, so it cannot read a file. It lists the files that it lacks instead, and is
     /// tried again once those have been looked for, until it lacks none.
-    fn load_imports(&mut self, first: ModuleId, loader: &mut dyn Loader) {
+    pub(super) fn load_imports(&mut self, first: ModuleId, loader: &mut dyn Loader) {
         let mut probes = Probes::default();
         let mut module = first;
         while module.index() < self.slots.len() {

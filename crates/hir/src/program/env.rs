@@ -117,7 +117,14 @@ impl<'a> Env<'a> {
 
     fn item(&self, scope: ScopeId, namespace: Namespace, name: &str) -> Option<Binding> {
         let imports = self.imports(scope);
-        (self.declarations().scopes[scope].names.get(namespace, name))
+        let declared = &self.declarations().scopes[scope];
+        // The inside of a host's `mod` sees its inner modules, and what it holds in other places.
+        let in_same_module = || {
+            let module = self.program.host_module(declared.path.as_ref()?)?;
+            self.program.host_member(module, namespace, name)
+        };
+        (declared.names.get(namespace, name))
+            .or_else(in_same_module)
             .or_else(|| imports.named.get(namespace, name))
             .or_else(|| imports.globs.get(self.program, namespace, name))
     }
@@ -286,6 +293,7 @@ impl Program {
     ) -> Vec<(&SmolStr, Definition)> {
         match parent {
             Definition::Module(module) => (self.declarations(module).members())
+                .chain(self.host_members(module))
                 .filter(|(_, name, binding)| binding.public && !self.hides(viewer, module, name))
                 .filter_map(|(_, name, binding)| Some((name, binding.def()?)))
                 .collect(),
@@ -294,7 +302,7 @@ impl Program {
         }
     }
 
-    /// What `parent::name` means in `viewer`, if the parent is a module or an enum.
+    /// What `parent::name` means in `viewer`, if the parent is a module, an enum, or a type with constants.
     pub(crate) fn member(
         &self,
         viewer: ModuleId,
@@ -305,11 +313,17 @@ impl Program {
         let _read = memo::read(|| Read::Member(viewer, parent, namespace, name.into()));
         match parent {
             Definition::Module(module) if !self.hides(viewer, module, name) => {
-                self.declarations(module).member(namespace, name)
+                match self.is_host_module(module) {
+                    true => self.host_member(module, namespace, name),
+                    false => self.declarations(module).member(namespace, name),
+                }
             }
-            Definition::Adt(adt) if namespace == Namespace::Value => self
-                .variant_named(adt, name)
-                .map(|def| Binding::new(def, true)),
+            Definition::Adt(adt) if namespace == Namespace::Value => {
+                let mut constants = self.constants(adt).map(Definition::Global);
+                let constant = || constants.find(|&it| self.name(it) == name);
+                let def = self.variant_named(adt, name).or_else(constant)?;
+                Some(Binding::new(def, true))
+            }
             _ => None,
         }
     }

@@ -22,7 +22,7 @@ use crate::declarations::{FILE_SCOPE, Fixity};
 use crate::names::{Binding, Namespace};
 use crate::undo_map::History;
 use crate::{Added, Checkpoint, Definition, Loader, ModuleId, ModuleKind};
-use crate::{NoModules, Program, Source};
+use crate::{Program, Source};
 
 /// In each namespace, this many of the latest names are compared with an unknown one.
 const RECENT_NAMES: usize = 128;
@@ -32,7 +32,7 @@ const MAX_RESPELT_LEN: usize = 64;
 
 const NAME_CHARS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct OuterScope {
     names: [History<Binding>; Namespace::ALL.len()],
     /// `None` records a `nonfix`.
@@ -47,7 +47,7 @@ impl OuterScope {
         self.fixities.rollback(checkpoint);
     }
 
-    fn extend(&mut self, author: ModuleId, names: Vec<(Namespace, SmolStr, Binding)>) {
+    pub(super) fn extend(&mut self, author: ModuleId, names: Vec<(Namespace, SmolStr, Binding)>) {
         for (namespace, name, binding) in names {
             // The index of an import means nothing outside the module that wrote it.
             let binding = Binding {
@@ -75,17 +75,6 @@ impl OuterScope {
 }
 
 impl Program {
-    /// Adds an embedder's declarations. Their `pub` items are in scope in every later module.
-    pub fn add_host(&mut self, source: Source) -> Added {
-        let added = self.add(ModuleKind::Host, source, &mut NoModules);
-        self.has_host = true;
-        let members = self.declarations(added.module).members();
-        let public = members.filter(|(_, _, binding)| binding.public);
-        let names = public.map(|(namespace, name, binding)| (namespace, name.clone(), binding));
-        self.outer.extend(added.module, names.collect());
-        added
-    }
-
     /// Adds a text that sees the whole outer scope, and keeps its last value in a variable `it`. Its
     /// own names do not enter that scope until they are [exported](Self::export).
     pub fn add_input(&mut self, source: Source, loader: &mut dyn Loader) -> Added {

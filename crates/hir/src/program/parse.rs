@@ -24,6 +24,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use diagnostics::{Diagnostic, FileId, Span};
+use parser::Dialect;
 use rayon::prelude::*;
 use rowan::Language;
 use rustc_hash::FxHashMap;
@@ -38,16 +39,20 @@ const STATEMENT_STARTS: [&str; 8] = [
 ];
 
 /// The tree of a text, and its syntax errors and bad literals in order.
-pub(super) fn parse(text: &str, file: FileId) -> (SyntaxNode, Vec<Diagnostic>) {
+pub(super) fn parse(dialect: Dialect, text: &str, file: FileId) -> (SyntaxNode, Vec<Diagnostic>) {
+    if dialect == Dialect::Declarations {
+        return parse_whole(dialect, text, file);
+    }
     match parse_pieces(text, PIECE_BYTES) {
         Some(green) => (SyntaxNode::new_root(green), Vec::new()),
-        None => parse_whole(text, file),
+        None => parse_whole(dialect, text, file),
     }
 }
 
 /// One version of a text that is being edited, with its tree.
 #[derive(PartialEq, Eq)]
 pub struct Parsed {
+    dialect: Dialect,
     text: Arc<str>,
     green: GreenNode,
     errors: Vec<Diagnostic>,
@@ -63,9 +68,10 @@ struct Piece {
 }
 
 impl Parsed {
-    pub fn new(text: Arc<str>) -> Self {
-        let (root, errors) = parse(&text, FileId::default());
+    pub fn new(dialect: Dialect, text: Arc<str>) -> Self {
+        let (root, errors) = parse(dialect, &text, FileId::default());
         Self {
+            dialect,
             text,
             green: root.green().into_owned(),
             errors,
@@ -74,10 +80,10 @@ impl Parsed {
     }
 
     /// Like [`new`](Self::new), but takes the pieces that have not changed from `self`.
-    pub fn revise(&self, text: Arc<str>) -> Self {
+    pub fn revise(&self, dialect: Dialect, text: Arc<str>) -> Self {
         // How a line is read can depend on a fixity anywhere in the text.
-        if text.contains("infix") {
-            return Self::new(text);
+        if text.contains("infix") || dialect == Dialect::Declarations {
+            return Self::new(dialect, text);
         }
         let known = self.pieces.iter().map(|it| (&self.text[it.range], it));
         let known: FxHashMap<&str, &Piece> = known.collect();
@@ -93,6 +99,7 @@ impl Parsed {
         }
         match join_around_errors(&text, &pieces) {
             Some((green, errors)) => Self {
+                dialect,
                 text,
                 green,
                 errors,
@@ -100,9 +107,13 @@ impl Parsed {
             },
             None => Self {
                 pieces,
-                ..Self::new(text)
+                ..Self::new(dialect, text)
             },
         }
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
     }
 
     pub fn text(&self) -> &Arc<str> {
@@ -121,8 +132,8 @@ impl Parsed {
     }
 }
 
-fn parse_whole(text: &str, file: FileId) -> (SyntaxNode, Vec<Diagnostic>) {
-    let parse = parser::parse(text);
+fn parse_whole(dialect: Dialect, text: &str, file: FileId) -> (SyntaxNode, Vec<Diagnostic>) {
+    let parse = parser::parse_as(dialect, text);
     let mut diagnostics = parse.diagnostics(file);
     if let Some(root) = ast::Root::cast(parse.syntax()) {
         diagnostics.extend(ast::validate(&root, file));
@@ -132,7 +143,7 @@ fn parse_whole(text: &str, file: FileId) -> (SyntaxNode, Vec<Diagnostic>) {
 }
 
 fn parse_alone(piece: &str) -> Option<GreenNode> {
-    let (root, diagnostics) = parse_whole(piece, FileId::default());
+    let (root, diagnostics) = parse_whole(Dialect::Script, piece, FileId::default());
     diagnostics.is_empty().then(|| root.green().into_owned())
 }
 
@@ -160,7 +171,7 @@ fn join_around_errors(text: &str, pieces: &[Piece]) -> Option<(GreenNode, Vec<Di
     let last = pieces.iter().rposition(|it| it.green.is_none())?;
     let (start, end) = (first.saturating_sub(1), pieces.len().min(last + 2));
     let window = pieces[start].range.cover(pieces[end - 1].range);
-    let (root, mut errors) = parse_whole(&text[window], FileId::default());
+    let (root, mut errors) = parse_whole(Dialect::Script, &text[window], FileId::default());
     spans(&mut errors).for_each(|span| span.range += window.start());
 
     let green = root.green().into_owned();
@@ -245,7 +256,7 @@ mod tests {
             let line = |_| format!("{}\n", lines[random.usize(..lines.len())]);
             let text: String = (0..4).map(line).collect();
             if let Some(green) = parse_pieces(&text, 0) {
-                let (whole, diagnostics) = parse_whole(&text, FileId(0));
+                let (whole, diagnostics) = parse_whole(Dialect::Script, &text, FileId(0));
                 assert_eq!(
                     (green, diagnostics),
                     (whole.green().into_owned(), vec![]),

@@ -63,19 +63,29 @@ impl Program {
         }
     }
 
-    /// The name where it is defined. A module has its start, and a built-in type the prelude's.
+    /// The name where it is defined. A file has its start, and a built-in type the prelude's.
     pub fn span(&self, def: Definition) -> Span {
+        if let Some((module, site)) = self.site_of(def) {
+            return Span::new(module.file(), site.name_range);
+        }
         let module = def.module().unwrap_or(self.prelude());
         let range = match def {
             Definition::Local(body, local) => Some(self.source_map(body).local(local)),
             Definition::Label(body, label) => Some(self.source_map(body).labels[label]),
             Definition::TypeParam(owner, index) => self.type_param_range(owner, index),
-            _ => self
-                .declarations(module)
-                .site(def)
-                .map(|site| site.name_range),
+            _ => None,
         };
         Span::new(module.file(), range.unwrap_or_default())
+    }
+
+    /// Where an item, a variant, a field or a host's `mod` is written, and in which module's text.
+    fn site_of(&self, def: Definition) -> Option<(ModuleId, &Site)> {
+        match def {
+            Definition::Module(module) => self.host_module_site(module),
+            _ => def
+                .module()
+                .and_then(|module| Some((module, self.declarations(module).site(def)?))),
+        }
     }
 
     fn type_param_range(&self, owner: ItemId, index: u32) -> Option<TextRange> {
@@ -104,8 +114,7 @@ impl Program {
 
     /// The whole declaration of an item, variant or field.
     pub fn declaration(&self, def: Definition) -> Option<SyntaxNode> {
-        let module = def.module()?;
-        let site = self.declarations(module).site(def)?;
+        let (module, site) = self.site_of(def)?;
         site.node.try_to_node(&self.syntax(module))
     }
 
@@ -195,7 +204,9 @@ impl Program {
 
     /// The `##` comment above a definition.
     pub fn docs(&self, def: Definition) -> Option<String> {
-        if let Definition::Module(module) = def {
+        if let Definition::Module(module) = def
+            && !self.is_host_module(module)
+        {
             return ast::Root::cast(self.syntax(module))?.docs();
         }
         let node = self.declaration(def)?;
@@ -206,6 +217,7 @@ impl Program {
             Some(ast::Stmt::EnumDef(it)) => it.docs(),
             Some(ast::Stmt::TypeAlias(it)) => it.docs(),
             Some(ast::Stmt::TraitDef(it)) => it.docs(),
+            Some(ast::Stmt::ModDef(it)) => it.docs(),
             _ if matches!(def, Definition::Variant(_)) => ast::Variant::cast(node)?.docs(),
             _ => ast::FieldDef::cast(node)?.docs(),
         }

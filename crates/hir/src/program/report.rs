@@ -21,6 +21,7 @@ impl Program {
         let mut all = self.declarations(module).diagnostics.clone();
         all.extend_from_slice(&self.imports(module).diagnostics);
         all.extend(self.alias_cycles(module));
+        all.extend(self.host.diagnostics(module));
 
         // The steps ran without suggestions, because a budget that they shared would make their
         // results depend on their order. The first few that met an unknown name run again with them.
@@ -77,7 +78,7 @@ impl Program {
 
     fn unused_globals(&self, module: ModuleId, bodies: &[BodyId]) -> Vec<Diagnostic> {
         // A host may read any top-level variable.
-        if self.kind(module) != ModuleKind::File || self.has_host {
+        if self.kind(module) != ModuleKind::File || self.has_host() {
             return Vec::new();
         }
         let globals = &self.declarations(module).globals;

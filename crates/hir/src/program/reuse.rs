@@ -69,14 +69,19 @@ impl<T> Placed<T> {
 
 impl Program {
     /// An empty program that reuses the work of this one when a version of the same file is added.
-    /// Neither may hold anything but files.
+    /// Neither may hold an input, and both must have the same [declarations](Loader::declarations).
     pub fn next_version(&self) -> Self {
         let with_slots = |slots: &[Slot]| Self {
             slots: slots.to_vec(),
             ..Self::new()
         };
+        let earlier = Self {
+            host: self.host.clone(),
+            outer: self.outer.clone(),
+            ..with_slots(&self.slots)
+        };
         Self {
-            earlier: Some(Box::new(with_slots(&self.slots))),
+            earlier: Some(Box::new(earlier)),
             ..with_slots(&self.slots[..library::FILES.len()])
         }
     }

@@ -6,6 +6,7 @@ mod conditions;
 mod defaults;
 mod errors;
 mod gained_names;
+mod hosts;
 mod inputs;
 mod jumps;
 mod limits;
@@ -44,6 +45,14 @@ impl Loader for Files {
             "locked.eld" => Err("permission denied".into()),
             _ => Ok(self.0.iter().find(|file| file.name == name).cloned()),
         }
+    }
+
+    fn declarations(&mut self) -> Vec<Source> {
+        let dialect = |file: &Source| hir::dialect_of(&file.name, &file.text);
+        let files = self.0.iter().cloned();
+        files
+            .filter(|it| dialect(it) == hir::Dialect::Declarations)
+            .collect()
     }
 }
 

@@ -6,7 +6,7 @@ use super::control::block;
 use super::expr::expr;
 use super::{
     NAME_FIRST, PATH_FIRST, STMT_KEYWORDS, at_keyword_as_name, at_stmt_end, bump_name, field_name,
-    habits, list, loose_list, name, path_until, pattern, ty,
+    habits, host, list, loose_list, name, path_until, pattern, ty,
 };
 use crate::error::Mistake;
 use crate::parser::Parser;
@@ -75,6 +75,11 @@ fn variable_def(p: &mut Parser<'_>) {
         p.missing("a name");
     }
     ty::opt_annotation(p);
+    value(p);
+}
+
+/// `= value` or `= value else { … }`, which ends a `let`.
+pub(super) fn value(p: &mut Parser<'_>) {
     if p.expect(Equals, "`=` and a value") {
         expr(p);
     }
@@ -267,7 +272,7 @@ fn trait_def(p: &mut Parser<'_>) {
     name(p, "the trait's name");
     opt_type_params(p);
     opt_bounds(p);
-    methods(p);
+    members(p, |_| false);
 }
 
 /// `impl<T> Trait for Type { methods }` or `impl<T> Type { methods }`, after the keyword.
@@ -286,10 +291,11 @@ fn impl_def(p: &mut Parser<'_>) {
         p.expect(ForKw, "`for`");
     }
     ty::ty(p);
-    methods(p);
+    members(p, host::at_variable);
 }
 
-fn methods(p: &mut Parser<'_>) {
+/// The braces of a trait or an `impl`. They hold methods, and a constant where `at_constant` says so.
+fn members(p: &mut Parser<'_>, at_constant: fn(&Parser<'_>) -> bool) {
     if !p.at(LBrace) {
         return p.missing("`{`");
     }
@@ -300,6 +306,9 @@ fn methods(p: &mut Parser<'_>) {
             if at_method(p) {
                 p.resume();
                 opt_item(p);
+            } else if at_constant(p) {
+                p.resume();
+                host::variable(p);
             } else if at_type_alias(p) {
                 habits::associated_type(p, at_method);
             } else if !p.eat(Semicolon) {
