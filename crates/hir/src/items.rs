@@ -31,6 +31,8 @@ pub struct Function {
     pub generics: Box<[TypeParam]>,
     /// Whether the first parameter is `self`, whose type is `TypeRef::SelfType`.
     pub has_self: bool,
+    /// Whether that is written `mut self`, by which a host says that the method changes its value.
+    pub has_mut_self: bool,
     pub params: Box<[Param]>,
     /// `None` asks for inference. A method or a native function always has every type.
     pub ret: Option<TypeRefIdx>,
