@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use mir::LayoutId;
 
-use super::{MAX_SMALL, Page, mark, size_class};
+use super::{MAX_SMALL, mark, size_class};
 use crate::list::RawList;
 use crate::map::RawMap;
 use crate::shape::Kind;
@@ -36,7 +36,7 @@ impl Runtime {
             let shape = self.heap.shape(object.layout());
             let cell_bytes = match mark::known_bytes(shape) {
                 bytes if bytes > MAX_SMALL => bytes,
-                _ => Page::holding(object.cast()).cell_bytes(),
+                _ => self.heap.pool.table().page_of(object.cast()).cell_bytes(),
             };
             let mut anatomy = Anatomy {
                 layout: object.layout(),

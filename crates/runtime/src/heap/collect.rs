@@ -7,7 +7,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{CLASS_COUNT, Chunk, Heap, MIN_BUDGET, Marker, POISON, Page, Run};
+use super::{CLASS_COUNT, Heap, MIN_BUDGET, Marker, POISON, Page, PageList, PageTable, Run};
 use crate::object::RawOpaque;
 use crate::{Failure, Obj, Outcome, StopFlag};
 
@@ -27,11 +27,8 @@ impl Heap {
     ) -> Outcome<()> {
         let mut report = self.watcher.is_some().then(|| self.begin_report());
         self.collections += 1;
-        self.chunks
-            .iter()
-            .flat_map(Chunk::pages)
-            .for_each(Page::clear_marks);
-        let mut marker = Marker::default();
+        self.pool.pages().for_each(Page::clear_marks);
+        let mut marker = Marker::new(self.pool.table());
         marker.root_starts = report.is_some().then(Vec::new);
         roots(&mut marker);
         self.release_unused_pins();
@@ -40,13 +37,13 @@ impl Heap {
         }
         let root_work = marker.root_work;
         let marked = match &mut report {
-            Some(report) => report.trace(marker, &self.shapes, flag),
+            Some(report) => report.trace(&mut marker, &self.shapes, flag),
             None => marker.trace(&self.shapes, flag, |_| {}),
         };
         let marked = marked.inspect_err(|failure| self.abandon_collection(failure));
         let freed_labels = marked.map(|()| {
-            let labels = self.take_unmarked_labels();
-            self.free_unmarked(root_work);
+            let labels = self.take_unmarked_labels(&marker.pages);
+            self.free_unmarked(&marker.pages, root_work);
             labels
         });
         if let Some(report) = report {
@@ -55,10 +52,10 @@ impl Heap {
         freed_labels.map(drop)
     }
 
-    fn free_unmarked(&mut self, root_work: usize) {
-        let owned = self.finalize_unmarked() + self.external.load(Relaxed);
+    fn free_unmarked(&mut self, pages: &PageTable, root_work: usize) {
+        let owned = self.finalize_unmarked(pages) + self.external.load(Relaxed);
         let poison = self.is_collect_always.then_some(POISON);
-        let (small, held_pages) = self.survey_pages();
+        let (small, held_pages) = self.pool.survey();
         self.live = small + owned + self.large.sweep(poison);
         self.allocated = 0;
         // A few survivors can hold many pages, each of which every later collection looks at.
@@ -83,19 +80,6 @@ impl Heap {
         };
     }
 
-    /// The bytes of the marked cells, and the number of pages in the chunks that have any.
-    fn survey_pages(&self) -> (usize, usize) {
-        let (mut bytes, mut pages) = (0, 0);
-        for chunk in &self.chunks {
-            let marked: usize = chunk.pages().map(Page::marked_bytes).sum();
-            if marked > 0 {
-                bytes += marked;
-                pages += chunk.pages().count();
-            }
-        }
-        (bytes, pages)
-    }
-
     /// How much to allocate before collecting again, so that the work of marking is amortised.
     fn next_budget(&self, work: usize) -> usize {
         let budget = if self.is_collect_always {
@@ -108,12 +92,12 @@ impl Heap {
     }
 
     /// Returns the bytes that the surviving objects own outside the heap.
-    fn finalize_unmarked(&mut self) -> usize {
+    fn finalize_unmarked(&mut self, pages: &PageTable) -> usize {
         let mut owned = 0;
         self.finalizable.retain(|&object| {
             // SAFETY: these objects are small, and none is overwritten before it leaves this list.
             unsafe {
-                let (word, bit) = Page::mark_of(object.cast());
+                let (word, bit) = pages.mark_of(object.cast());
                 let is_live = *word & bit != 0;
                 if is_live {
                     owned += object.tag() as usize;
@@ -128,33 +112,23 @@ impl Heap {
 
     fn sort_pages(&mut self) {
         self.runs = [Run::EMPTY; CLASS_COUNT];
-        self.empty_pages.clear();
-        for sweep in &mut self.sweeps {
-            sweep.pages.clear();
-            sweep.next_cell = 0;
+        self.sweeps = Default::default();
+        if self.is_collect_always {
+            self.pool.pages().for_each(Page::poison);
         }
         // Empty chunks go back to the system once there are enough for the time until the next
         // collection, with some to spare.
-        let mut wanted = self.budget.max(MIN_BUDGET).saturating_mul(2);
-        self.chunks.retain(|chunk| {
-            let empty = chunk
-                .pages()
-                .filter(|page| page.marked_bytes() == 0)
-                .count();
-            let is_kept = wanted > 0 || empty < chunk.pages().count();
-            wanted = wanted.saturating_sub(empty * Page::BYTES);
-            is_kept
-        });
-        // Pages are taken from the end of each list, so this uses the oldest first.
-        for page in self.chunks.iter().flat_map(Chunk::pages).rev() {
-            if self.is_collect_always {
-                page.poison();
-            }
+        let wanted = self.budget.max(MIN_BUDGET).saturating_mul(2);
+        self.pool.release_unmarked(wanted);
+        let mut empty = PageList::default();
+        // The page that is pushed last is taken first, so this uses the oldest first.
+        for page in self.pool.pages().rev() {
             match page.marked_bytes() {
-                0 => self.empty_pages.push(page),
+                0 => empty.push(page),
                 _ => self.sweeps[usize::from(page.class())].pages.push(page),
             }
         }
+        self.pool.empty = empty;
     }
 }
 

@@ -11,7 +11,7 @@
 
 use std::ptr::NonNull;
 
-use super::{MAX_SMALL, Page, RootKind, large};
+use super::{MAX_SMALL, PageTable, RootKind, large};
 use crate::list::RawList;
 use crate::map::RawMap;
 use crate::shape::{Kind, Shape};
@@ -25,8 +25,8 @@ const POLL_INTERVAL: usize = 1 << 14;
 const FRAME_WORK: usize = 32;
 
 /// Gathers the roots of a collection. Only a [`Roots`](crate::Roots) is ever given one.
-#[derive(Default)]
 pub struct Marker {
+    pub(super) pages: PageTable,
     pending: Vec<u64>,
     /// Lists and maps, each with the first element that has not been looked at.
     slices: Vec<(Obj<'static>, usize)>,
@@ -39,6 +39,17 @@ pub struct Marker {
 }
 
 impl Marker {
+    pub(super) fn new(pages: PageTable) -> Self {
+        Self {
+            pages,
+            pending: Vec::new(),
+            slices: Vec::new(),
+            root_work: 0,
+            failure: None,
+            root_starts: None,
+        }
+    }
+
     /// Keeps an object alive, with all that it refers to. Null is ignored.
     #[inline]
     pub fn mark(&mut self, word: u64) {
@@ -138,17 +149,17 @@ impl Marker {
         // SAFETY: the shape says what the fields are, and the size that each buffer was made with.
         unsafe {
             if shape.kind == Kind::Record {
-                let is_new = set_mark(cell, known_bytes(shape));
+                let is_new = set_mark(&self.pages, cell, known_bytes(shape));
                 if is_new {
                     self.push_slots(cell.add(abi::SLOTS), shape);
                 }
                 return is_new;
             }
-            if !set_mark(cell, known_bytes(shape)) {
+            if !set_mark(&self.pages, cell, known_bytes(shape)) {
                 return false;
             }
             if let Some((buffer, bytes @ 1..)) = buffer_of(object, shape) {
-                set_mark(buffer, bytes);
+                set_mark(&self.pages, buffer, bytes);
             }
             if !shape.refs.is_empty() {
                 self.push_slice(object, 0, shape);
@@ -221,13 +232,13 @@ pub(super) unsafe fn buffer_of(object: Obj<'_>, shape: &Shape) -> Option<(NonNul
 /// # Safety
 ///
 /// The object must be of this shape, and its cell must not have been freed.
-pub(super) unsafe fn is_marked(object: Obj<'_>, shape: &Shape) -> bool {
+pub(super) unsafe fn is_marked(pages: &PageTable, object: Obj<'_>, shape: &Shape) -> bool {
     // SAFETY: the size tells which kind of cell it is.
     unsafe {
         if known_bytes(shape) > MAX_SMALL {
             return *large::mark_of(object.cast());
         }
-        let (word, bit) = Page::mark_of(object.cast());
+        let (word, bit) = pages.mark_of(object.cast());
         *word & bit != 0
     }
 }
@@ -238,13 +249,13 @@ pub(super) unsafe fn is_marked(object: Obj<'_>, shape: &Shape) -> bool {
 ///
 /// The address must be inside a small cell, or the start of a large one, as the size says.
 #[inline(always)]
-unsafe fn set_mark(cell: NonNull<u8>, bytes: usize) -> bool {
+unsafe fn set_mark(pages: &PageTable, cell: NonNull<u8>, bytes: usize) -> bool {
     // SAFETY: the size tells which kind of cell it is.
     unsafe {
         if bytes > MAX_SMALL {
             return !std::mem::replace(large::mark_of(cell), true);
         }
-        let (word, bit) = Page::mark_of(cell);
+        let (word, bit) = pages.mark_of(cell);
         let is_new = *word & bit == 0;
         *word |= bit;
         is_new

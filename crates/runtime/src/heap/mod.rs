@@ -24,6 +24,7 @@ mod large;
 mod mark;
 mod page;
 mod pin;
+mod pool;
 mod watch;
 
 use std::cell::{Cell, RefCell};
@@ -39,9 +40,10 @@ pub use accounts::check_system_room;
 pub use anatomy::Anatomy;
 use large::LargeCells;
 pub use mark::Marker;
-use page::{Chunk, Page};
+use page::{Page, PageList, PageTable};
 use pin::Pin;
 pub(crate) use pin::PinnedStr;
+use pool::PagePool;
 pub use watch::{Cells, Collection, Label, Marking, RootKind};
 use watch::{Labels, Watcher};
 
@@ -103,8 +105,7 @@ pub(crate) struct Heap {
     is_collect_always: bool,
     shapes: Vec<Shape>,
     sweeps: [Sweep; CLASS_COUNT],
-    empty_pages: Vec<Page>,
-    chunks: Vec<Chunk>,
+    pool: PagePool,
     large: LargeCells,
     /// The opaque values, which must be dropped.
     finalizable: Vec<Obj<'static>>,
@@ -133,8 +134,8 @@ struct Run {
 /// How far one size class has got through its free cells since the last collection.
 #[derive(Default)]
 struct Sweep {
-    /// The last is the one in use.
-    pages: Vec<Page>,
+    /// The first is the one in use.
+    pages: PageList,
     next_cell: usize,
 }
 
@@ -169,8 +170,7 @@ impl Heap {
             is_collect_always: false,
             shapes: Vec::new(),
             sweeps: Default::default(),
-            empty_pages: Vec::new(),
-            chunks: Vec::new(),
+            pool: PagePool::default(),
             large: LargeCells::default(),
             finalizable: Vec::new(),
             pins: Vec::new(),
@@ -314,7 +314,7 @@ impl Heap {
         let index = usize::from(class);
         let (page, mut cells) = loop {
             let sweep = &mut self.sweeps[index];
-            let Some(&page) = sweep.pages.last() else {
+            let Some(page) = sweep.pages.first() else {
                 let page = self.take_page(class, bytes)?;
                 self.sweeps[index].pages.push(page);
                 continue;
@@ -340,22 +340,6 @@ impl Heap {
             limit: page.cell(cells.end),
         };
         Ok(page.cell(cells.start))
-    }
-
-    fn take_page(&mut self, class: u8, bytes: usize) -> Outcome<Page> {
-        if let Some(page) = self.empty_pages.pop() {
-            return Ok(page.format(class, bytes));
-        }
-        if let Some(chunk) = self.chunks.last_mut()
-            && let Some(page) = chunk.cut_page(class, bytes)
-        {
-            return Ok(page);
-        }
-        self.note_growth(Chunk::BYTES)?;
-        let mut chunk = Chunk::new().ok_or_else(out_of_memory)?;
-        let page = chunk.cut_page(class, bytes).ok_or_else(out_of_memory)?;
-        self.chunks.push(chunk);
-        Ok(page)
     }
 }
 

@@ -1,37 +1,52 @@
-//! Pages of equal cells, and the chunks that pages are cut from.
+//! Pages of equal cells.
 //!
-//! The marks are a bitmap at the start of the page, with one bit for each cell.
-//! A page is aligned to its size, so masking any address inside a cell finds the page's marks.
-//! The marks of the last collection double as the map of free cells: sweeping a page is reading
-//! them, and never touches a dead object.
+//! The marks are a bitmap at the start of the page, with one bit for each cell. The marks of the
+//! last collection double as the map of free cells: sweeping a page is reading them, and never
+//! touches a dead object.
+//!
+//! A *full* page is aligned to its size, so masking any address inside a cell finds the page's marks.
+//! A *short* page has room for only a few cells and may lie anywhere, so a [`PageTable`] finds it.
 
-use std::alloc::{self, Layout};
 use std::ops::Range;
 use std::ptr::NonNull;
 
 const PAGE_BYTES: usize = 16 * 1024;
-const CHUNK_PAGES: usize = 32;
-const CHUNK: Layout = match Layout::from_size_align(CHUNK_PAGES * PAGE_BYTES, PAGE_BYTES) {
-    Ok(layout) => layout,
-    Err(_) => Layout::new::<u8>(),
-};
 const MIN_CELL: usize = 16;
 const MARK_WORDS: usize = PAGE_BYTES / MIN_CELL / 64;
+/// The cells of a full page start on a cache line.
+const CELLS_OFFSET: usize = (size_of::<Head>() + MARK_WORDS * 8).next_multiple_of(64);
+const FILTER_LEN: usize = 512;
 
-/// The start of a page. Its cells follow.
-#[repr(C, align(64))]
+/// The start of a page. Its marks follow, and then its cells.
+#[repr(C)]
 struct Head {
     /// 2³² / `cell_bytes`, rounded up: multiplying by it divides any offset in a page exactly.
     reciprocal: u32,
-    cell_bytes: u32,
-    cell_count: u32,
+    cell_bytes: u16,
+    cell_count: u16,
+    cells_offset: u16,
     class: u8,
-    marks: [u64; MARK_WORDS],
+    /// The rest of the [`PageList`] that it is in.
+    rest: PageList,
 }
 
-/// A page of a live [`Chunk`], which has been given a size class.
-#[derive(Clone, Copy)]
+/// A live page, which has been given a size class.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Page(NonNull<Head>);
+
+/// A stack of pages, linked through their heads. A page is in one list at most.
+#[derive(Clone, Copy, Default)]
+pub(super) struct PageList(Option<Page>);
+
+/// Finds the page that holds an address.
+///
+/// Nearly all the objects of a large heap are in full pages, and must not pay for a search. So a
+/// filter, which is a Bloom filter with one hash, first tells whether a short page may be near.
+pub(super) struct PageTable {
+    is_near_short_page: [bool; FILTER_LEN],
+    /// In the order of their addresses.
+    short_pages: Vec<Page>,
+}
 
 #[derive(PartialEq)]
 enum Mark {
@@ -39,63 +54,55 @@ enum Mark {
     Set,
 }
 
-/// Pages are taken from the system, and given back, [`CHUNK_PAGES`] at a time.
-pub(super) struct Chunk {
-    start: NonNull<u8>,
-    /// Later pages have never been touched, so they take no memory yet.
-    pages_cut: usize,
-}
-
-impl Chunk {
-    pub(super) const BYTES: usize = CHUNK.size();
-
-    pub(super) fn new() -> Option<Self> {
-        // SAFETY: the layout's size is not zero.
-        let start = NonNull::new(unsafe { alloc::alloc(CHUNK) })?;
-        Some(Self {
-            start,
-            pages_cut: 0,
-        })
-    }
-
-    pub(super) fn cut_page(&mut self, class: u8, cell_bytes: usize) -> Option<Page> {
-        (self.pages_cut < CHUNK_PAGES).then(|| {
-            self.pages_cut += 1;
-            self.page(self.pages_cut - 1).format(class, cell_bytes)
-        })
-    }
-
-    pub(super) fn pages(&self) -> impl DoubleEndedIterator<Item = Page> {
-        (0..self.pages_cut).map(|index| self.page(index))
-    }
-
-    fn page(&self, index: usize) -> Page {
-        // SAFETY: callers pass an index below `CHUNK_PAGES`.
-        Page(unsafe { self.start.add(index * PAGE_BYTES) }.cast())
-    }
-}
-
-impl Drop for Chunk {
-    fn drop(&mut self) {
-        // SAFETY: it was allocated with this layout, and the heap has forgotten its pages.
-        unsafe { alloc::dealloc(self.start.as_ptr(), CHUNK) }
-    }
-}
-
 impl Page {
+    /// The size of a full page, and its alignment.
     pub(super) const BYTES: usize = PAGE_BYTES;
 
-    /// Gives a page with no live cell to a size class.
+    /// # Safety
+    ///
+    /// The memory must have the size and the alignment of a full page, and outlast every use of it.
+    /// Its first use must be to [format](Self::format) it.
+    pub(super) unsafe fn at(start: NonNull<u8>) -> Self {
+        Self(start.cast())
+    }
+
+    /// Gives a full page with no live cell to a size class.
     pub(super) fn format(self, class: u8, cell_bytes: usize) -> Self {
+        let cell_count = (PAGE_BYTES - CELLS_OFFSET) / cell_bytes;
+        self.write_head(class, cell_bytes, cell_count, CELLS_OFFSET)
+    }
+
+    /// The size of a short page.
+    pub(super) fn short_bytes(cell_bytes: usize, cell_count: usize) -> usize {
+        size_of::<Head>() + cell_count.div_ceil(64) * 8 + cell_count * cell_bytes
+    }
+
+    /// # Safety
+    ///
+    /// The memory must be aligned to a word, have the [size](Self::short_bytes) for these cells, which
+    /// is less than a full page, and outlast every use of the page.
+    pub(super) unsafe fn new_short(
+        start: NonNull<u8>,
+        class: u8,
+        cell_bytes: usize,
+        cell_count: usize,
+    ) -> Self {
+        let cells_offset = Self::short_bytes(0, cell_count);
+        Self(start.cast()).write_head(class, cell_bytes, cell_count, cells_offset)
+    }
+
+    fn write_head(self, class: u8, cell_bytes: usize, count: usize, cells_offset: usize) -> Self {
         let head = Head {
             reciprocal: u32::MAX / cell_bytes as u32 + 1,
-            cell_bytes: cell_bytes as u32,
-            cell_count: ((PAGE_BYTES - size_of::<Head>()) / cell_bytes) as u32,
+            cell_bytes: cell_bytes as u16,
+            cell_count: count as u16,
+            cells_offset: cells_offset as u16,
             class,
-            marks: [0; MARK_WORDS],
+            rest: PageList::default(),
         };
-        // SAFETY: the page is part of a live chunk.
+        // SAFETY: the page's memory is live.
         unsafe { self.0.write(head) };
+        self.clear_marks();
         self
     }
 
@@ -105,30 +112,28 @@ impl Page {
         unsafe { &mut *self.0.as_ptr() }
     }
 
-    /// # Safety
-    ///
-    /// The address must be inside a page.
-    #[inline(always)]
-    pub(super) unsafe fn holding(address: NonNull<u8>) -> Self {
-        // SAFETY: the page that holds the address starts this far before it.
-        Self(unsafe { address.sub(address.addr().get() % PAGE_BYTES) }.cast())
+    #[inline]
+    fn marks<'a>(self) -> &'a mut [u64] {
+        let len = self.cell_count().div_ceil(64);
+        // SAFETY: as in `head`, which the marks follow.
+        unsafe { std::slice::from_raw_parts_mut(self.0.add(1).cast().as_ptr(), len) }
     }
 
-    /// The word and the bit that mark a cell.
+    /// The word and the bit that mark the cell at this offset from the first.
     ///
     /// # Safety
     ///
-    /// The address must be inside a cell of a page.
+    /// The offset must be inside a cell.
     #[inline(always)]
-    pub(super) unsafe fn mark_of<'a>(address: NonNull<u8>) -> (&'a mut u64, u64) {
-        let offset = address.addr().get() % PAGE_BYTES;
-        // SAFETY: passed on from the caller.
-        let head = unsafe { Self::holding(address) }.head();
-        let index = ((offset - size_of::<Head>()) as u64 * u64::from(head.reciprocal)) >> 32;
-        (
-            &mut head.marks[(index / 64) as usize % MARK_WORDS],
-            1 << (index % 64),
-        )
+    unsafe fn mark_at<'a>(self, offset: usize) -> (&'a mut u64, u64) {
+        let index = (offset as u64 * u64::from(self.head().reciprocal)) >> 32;
+        // SAFETY: the marks follow the head, and each cell has one.
+        let word = unsafe { self.0.add(1).cast().add(index as usize / 64).as_mut() };
+        (word, 1 << (index % 64))
+    }
+
+    pub(super) fn start(self) -> NonNull<u8> {
+        self.0.cast()
     }
 
     pub(super) fn class(self) -> u8 {
@@ -136,21 +141,20 @@ impl Page {
     }
 
     pub(super) fn cell_count(self) -> usize {
-        self.head().cell_count as usize
+        self.head().cell_count.into()
     }
 
     pub(super) fn cell_bytes(self) -> usize {
-        self.head().cell_bytes as usize
+        self.head().cell_bytes.into()
     }
 
     pub(super) fn clear_marks(self) {
-        self.head().marks = [0; MARK_WORDS];
+        self.marks().fill(0);
     }
 
     pub(super) fn marked_bytes(self) -> usize {
-        let head = self.head();
-        let cells: u32 = head.marks.iter().map(|word| word.count_ones()).sum();
-        (cells * head.cell_bytes) as usize
+        let cells: u32 = self.marks().iter().map(|word| word.count_ones()).sum();
+        cells as usize * self.cell_bytes()
     }
 
     /// The first unmarked cells in a row, starting from this index.
@@ -166,13 +170,12 @@ impl Page {
 
     /// The first cell from this index whose mark is this one, or else the number of cells.
     fn find_cell(self, from: usize, mark: Mark) -> usize {
-        let head = self.head();
-        let count = head.cell_count as usize;
+        let (marks, count) = (self.marks(), self.cell_count());
         // The search is for a set bit, so the bits are inverted to find a clear one.
         let flip = if mark == Mark::Set { 0 } else { u64::MAX };
         let mut index = from;
         while index < count {
-            let bits = (head.marks[index / 64] ^ flip) >> (index % 64);
+            let bits = (marks[index / 64] ^ flip) >> (index % 64);
             if bits != 0 {
                 return count.min(index + bits.trailing_zeros() as usize);
             }
@@ -183,10 +186,10 @@ impl Page {
 
     /// The address of a cell, or the end of the last.
     pub(super) fn cell(self, index: usize) -> NonNull<u8> {
-        let head = self.head();
-        let offset = index.min(head.cell_count as usize) * head.cell_bytes as usize;
+        let cells_offset = usize::from(self.head().cells_offset);
+        let offset = cells_offset + index.min(self.cell_count()) * self.cell_bytes();
         // SAFETY: the cells fit in the page.
-        unsafe { self.0.add(1).cast::<u8>().add(offset) }
+        unsafe { self.start().add(offset) }
     }
 
     /// Overwrites every unmarked cell, so that a use of one shows at once.
@@ -197,4 +200,96 @@ impl Page {
             unsafe { self.cell(run.start).write_bytes(super::POISON, bytes) };
         }
     }
+}
+
+impl PageList {
+    pub(super) fn first(self) -> Option<Page> {
+        self.0
+    }
+
+    pub(super) fn push(&mut self, page: Page) {
+        page.head().rest = *self;
+        self.0 = Some(page);
+    }
+
+    pub(super) fn pop(&mut self) -> Option<Page> {
+        let page = self.0?;
+        *self = page.head().rest;
+        Some(page)
+    }
+
+    pub(super) fn iter(mut self) -> impl Iterator<Item = Page> {
+        std::iter::from_fn(move || self.pop())
+    }
+}
+
+impl PageTable {
+    pub(super) fn new(mut short_pages: Vec<Page>) -> Self {
+        short_pages.sort_unstable();
+        let mut is_near_short_page = [false; FILTER_LEN];
+        for page in &short_pages {
+            // A short page is smaller than a full one, so it lies across two of those at most.
+            is_near_short_page[filter_index(page.cell(0))] = true;
+            is_near_short_page[filter_index(page.cell(page.cell_count()))] = true;
+        }
+        Self {
+            is_near_short_page,
+            short_pages,
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The address must be inside a cell of a page, and the table must have the heap's short pages.
+    pub(super) unsafe fn page_of(&self, address: NonNull<u8>) -> Page {
+        let pages = &self.short_pages;
+        match pages[..pages.partition_point(|page| page.start() < address)].last() {
+            Some(&page) if address < page.cell(page.cell_count()) => page,
+            // SAFETY: it is in no short page.
+            _ => unsafe { full_page_of(address) },
+        }
+    }
+
+    /// The word and the bit that mark a cell.
+    ///
+    /// # Safety
+    ///
+    /// As for [`page_of`](Self::page_of).
+    #[inline(always)]
+    pub(super) unsafe fn mark_of<'a>(&self, address: NonNull<u8>) -> (&'a mut u64, u64) {
+        // SAFETY: passed on from the caller, and the filter is never wrong when it says no.
+        unsafe {
+            if self.is_near_short_page[filter_index(address)] {
+                return self.search_for_mark(address);
+            }
+            full_page_of(address).mark_at(address.addr().get() % PAGE_BYTES - CELLS_OFFSET)
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`page_of`](Self::page_of).
+    #[cold]
+    #[inline(never)]
+    unsafe fn search_for_mark<'a>(&self, address: NonNull<u8>) -> (&'a mut u64, u64) {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            let page = self.page_of(address);
+            page.mark_at(address.addr().get() - page.cell(0).addr().get())
+        }
+    }
+}
+
+#[inline(always)]
+fn filter_index(address: NonNull<u8>) -> usize {
+    address.addr().get() / PAGE_BYTES % FILTER_LEN
+}
+
+/// # Safety
+///
+/// The address must be inside a full page.
+#[inline(always)]
+unsafe fn full_page_of(address: NonNull<u8>) -> Page {
+    // SAFETY: the page that holds the address starts this far before it.
+    Page(unsafe { address.sub(address.addr().get() % PAGE_BYTES) }.cast())
 }

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use mir::GlobalId;
 use rustc_hash::FxHashMap;
 
-use super::{CLASS_BYTES, Chunk, Heap, Marker, Page, mark};
+use super::{CLASS_BYTES, Heap, Marker, Page, PageTable, mark};
 use crate::shape::Shape;
 use crate::{Obj, Outcome, Runtime, StopFlag};
 
@@ -125,7 +125,7 @@ impl Runtime {
 impl Report {
     pub(super) fn trace(
         &mut self,
-        mut marker: Marker,
+        marker: &mut Marker,
         shapes: &[Shape],
         flag: Option<&StopFlag>,
     ) -> Outcome<()> {
@@ -188,12 +188,12 @@ impl Heap {
     }
 
     /// Call it between marking and sweeping.
-    pub(super) fn take_unmarked_labels(&mut self) -> Vec<Label> {
+    pub(super) fn take_unmarked_labels(&mut self, pages: &PageTable) -> Vec<Label> {
         let is_unmarked = |&word: &u64, _: &mut Label| {
             // SAFETY: a labelled object was live until this collection, which has freed nothing yet.
             unsafe {
                 let object = Obj::from_word(word);
-                !mark::is_marked(object, &self.shapes[object.layout().index()])
+                !mark::is_marked(pages, object, &self.shapes[object.layout().index()])
             }
         };
         let unmarked = self.labels.get_mut().by_word.extract_if(is_unmarked);
@@ -205,7 +205,7 @@ impl Heap {
     /// The allocator keeps no count, so this takes all the cells less those that it can still give.
     fn cells_in_use(&self) -> Cells {
         let (mut all, mut free) = (Cells::default(), Cells::default());
-        for page in self.chunks.iter().flat_map(Chunk::pages) {
+        for page in self.pool.pages() {
             all.add(page.cell_count(), page.cell_bytes());
         }
         self.large.sizes().for_each(|bytes| all.add(1, bytes));
@@ -214,13 +214,14 @@ impl Heap {
             let count = page.free_runs(from).map(|run| run.len()).sum();
             free.add(count, page.cell_bytes());
         };
-        for &page in &self.empty_pages {
+        for page in self.pool.empty.iter() {
             add_free_cells(page, 0);
         }
         for sweep in &self.sweeps {
-            if let Some((&in_use, unswept)) = sweep.pages.split_last() {
+            let mut unswept = sweep.pages;
+            if let Some(in_use) = unswept.pop() {
                 add_free_cells(in_use, sweep.next_cell);
-                unswept.iter().for_each(|&page| add_free_cells(page, 0));
+                unswept.iter().for_each(|page| add_free_cells(page, 0));
             }
         }
         for (run, bytes) in self.runs.iter().zip(CLASS_BYTES.map(usize::from)) {
