@@ -5,8 +5,8 @@
 //! or short strings, and pushes the pairs of other references. So a value of any depth can be
 //! compared, and the walk can poll between two steps.
 //!
-//! A Rust value has no structure, and both walks pass over it. The only one that they can meet is the
-//! zone of a `DateTime`, which so equals the same instant in any other zone.
+//! A Rust value has no structure, so both walks ask [its host](crate::host_types). They pass over the
+//! zone of a `DateTime`, which has no host, and so that equals the same instant in any other zone.
 //!
 //! A value that contains itself would keep a depth-first walk on one path for ever. That is found in
 //! constant space by Brent's cycle detection (Richard P. Brent, "An improved Monte Carlo
@@ -166,7 +166,7 @@ impl<'h> Walk<'h> {
     #[inline(always)]
     unsafe fn find_flat_record(self, map: Map<'_>, key: Obj<'_>) -> (Hash, Option<usize>) {
         let slots = key.slots(self.heap);
-        let hash = self.heap.hash_keys.flat(key.layout().0.into(), slots);
+        let hash = self.heap.hash_keys.flat(key.tag().into(), slots);
         let is_key = |other: &[u64]| {
             other[0] != 0
                 && Obj::from_word(other[0]).layout() == key.layout()
@@ -266,7 +266,7 @@ impl<'h> Walk<'h> {
         let scalars = &shape.scalars[..];
         reserve(pending, shape)?;
         Ok(match shape.kind {
-            Kind::Opaque => true,
+            Kind::Opaque => heap.equal_opaque(Obj::from_word(a), Obj::from_word(b))?,
             Kind::String => Str::from_word(a).equals(&heap.flag, Str::from_word(b))?,
             Kind::Record => {
                 let [a, b] = [a, b].map(|word| Obj::from_word(word).slots(heap));
@@ -318,7 +318,13 @@ impl<'h> Walk<'h> {
             self.check(&path)?;
             let object = Obj::from_word(path.here);
             let shape = heap.shape(object.layout());
-            let place = keys.words(&[found_at, shape.header]);
+            // No layout id enters a hash, so that a map can be copied to another program's heap.
+            let variant = if shape.kind == Kind::Record {
+                object.tag()
+            } else {
+                0
+            };
+            let place = keys.words(&[found_at, variant.into()]);
             let (rows, rest) = path.batch(match shape.kind {
                 Kind::List if !is_plain(shape) => List::from_word(heap, path.here).len(),
                 Kind::Map => Map::from_word(heap, path.here).entry_count(),
@@ -332,7 +338,7 @@ impl<'h> Walk<'h> {
                 sum = sum.wrapping_add(hash);
             };
             match shape.kind {
-                Kind::Opaque => {}
+                Kind::Opaque => add_row(&[Scalar::Int], &[heap.hash_opaque(object)?], 0),
                 Kind::String => {
                     let hash = keys.long_string(&heap.flag, Str::from_word(path.here))?;
                     add_row(&[Scalar::Int], &[hash.0.into()], 0);

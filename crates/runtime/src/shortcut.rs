@@ -172,5 +172,9 @@ unsafe fn find_object(runtime: &Runtime, map: Map<'_>, key: &[u64]) -> Found {
 
 #[inline(always)]
 unsafe fn find_any(runtime: &Runtime, map: Map<'_>, key: &[u64]) -> Found {
+    // The key may hold a value that the host hashes, and its code must run on the thread's stack.
+    if runtime.heap.host_types.is_some() {
+        return None;
+    }
     Walk::new(&runtime.heap).find(map, key).ok()
 }

@@ -49,7 +49,7 @@ use watch::{Labels, Watcher};
 
 use crate::hash::HashKeys;
 use crate::shape::Shape;
-use crate::{Failure, FailureKind, Obj, Outcome, StopFlag};
+use crate::{Failure, FailureKind, HostTypes, Obj, Outcome, StopFlag};
 
 /// The size of the cells of each class. Most objects are small, so those sizes are closest together.
 const CLASS_BYTES: [u16; 32] = [
@@ -121,6 +121,7 @@ pub(crate) struct Heap {
     labels: RefCell<Labels>,
     pub(crate) flag: StopFlag,
     pub(crate) hash_keys: HashKeys,
+    pub(crate) host_types: Option<Arc<HostTypes>>,
 }
 
 /// Free cells in a row. Generated code knows this layout.
@@ -181,6 +182,7 @@ impl Heap {
             labels: RefCell::default(),
             flag,
             hash_keys: HashKeys::random(),
+            host_types: None,
         }
     }
 
