@@ -18,14 +18,23 @@
 
 #![forbid(unsafe_code)]
 
+mod threads;
+
 use std::any::Any;
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
+pub use threads::{may_use_threads, on_this_thread};
+
 /// Says whether the work is still wanted.
 pub trait Signal: Send + Sync {
     fn is_raised(&self) -> bool;
+
+    /// Whether it is still wanted if it takes so many more bytes.
+    fn is_raised_after_spending(&self, _bytes: usize) -> bool {
+        self.is_raised()
+    }
 }
 
 /// Why some work did not reach its end.
@@ -60,7 +69,19 @@ pub fn catch<T>(signal: Arc<dyn Signal>, work: impl FnOnce() -> T) -> Result<T, 
 /// Unwinds to [`catch`] if the work has been cancelled.
 #[inline]
 pub fn check() {
-    let is_raised = |token: &Token| token.0.as_ref().is_some_and(|signal| signal.is_raised());
+    unwind_if(|signal| signal.is_raised());
+}
+
+/// A [`check`] before a pass makes something, with about the bytes that it takes. They include what
+/// later passes make of it, as far as that is in proportion.
+#[inline]
+pub fn spend(bytes: usize) {
+    unwind_if(|signal| signal.is_raised_after_spending(bytes));
+}
+
+#[inline]
+fn unwind_if(is_raised: impl FnOnce(&dyn Signal) -> bool) {
+    let is_raised = |token: &Token| token.0.as_deref().is_some_and(|signal| is_raised(signal));
     if cfg!(panic = "unwind") && CURRENT.with_borrow(is_raised) {
         unwind();
     }

@@ -211,12 +211,13 @@ impl Optimizer {
             driver::optimize(&mut ctx, function)
         };
         let is_large = ids.len() > 1 && batch.size >= PARALLEL_BATCH_SIZE;
-        let summaries: Vec<_> = if is_large && !observation::is_observing() {
-            let optimize = cancellation::carry(optimize);
-            functions.par_iter_mut().map(optimize).collect()
-        } else {
-            functions.iter_mut().map(optimize).collect()
-        };
+        let summaries: Vec<_> =
+            if is_large && cancellation::may_use_threads() && !observation::is_observing() {
+                let optimize = cancellation::carry(optimize);
+                functions.par_iter_mut().map(optimize).collect()
+            } else {
+                functions.iter_mut().map(optimize).collect()
+            };
         for ((id, function), summary) in functions.into_iter().zip(summaries) {
             program[id] = function;
             self.summaries[id.index()] = Some(summary);
