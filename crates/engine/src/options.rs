@@ -11,7 +11,7 @@ use crate::jit;
 #[derive(Debug, Clone, Copy)]
 pub struct Options {
     pub engine: Engine,
-    /// The most threads to compile on. `None` uses the caller's rayon pool.
+    /// The most threads to compile on. `None` uses the caller's rayon pool, and 1 its thread.
     pub jobs: Option<NonZeroUsize>,
     pub optimize: bool,
     /// The passes that the optimiser leaves out.
@@ -75,7 +75,7 @@ impl Host {
                 processes: true,
                 stdin: true,
                 args,
-                is_testing: false,
+                ..Capabilities::default()
             },
             out: Box::new(stdio::Stdout::default()),
             err: Box::new(stdio::Stderr::default()),

@@ -113,6 +113,10 @@ impl Stop {
         })
     }
 
+    pub fn is_out_of_memory(&self) -> bool {
+        self.has_code_of(&FailureKind::OutOfMemory)
+    }
+
     /// Whether it is a bug in Eldiro.
     pub fn is_internal(&self) -> bool {
         self.has_code_of(&FailureKind::Internal {

@@ -24,16 +24,16 @@ const RANDOM_SELECTIONS: usize = 8;
 const BEFORE: Limits = Limits {
     memory: Some(16 << 20),
     time: Some(Duration::from_millis(20)),
-    times_compiling: false,
     depth: 1000,
+    ..Limits::DEFAULT
 };
 
 /// Inlining a value may repeat its work.
 const AFTER: Limits = Limits {
     memory: Some(256 << 20),
     time: Some(Duration::from_secs(10)),
-    times_compiling: false,
     depth: 100_000,
+    ..Limits::DEFAULT
 };
 
 eldiro_fuzz::mutate_trees!();

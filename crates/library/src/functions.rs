@@ -71,11 +71,14 @@ macro_rules! functions {
 functions! {
     /// A function that the runtime provides.
     enum Native {
-        // The library does not declare these four, because only generated code calls them.
+        // The library does not declare these, because only generated code calls them.
         Concat = "concat": [];
         Equal = "equal": [Fails];
         EnterPrinting = "enter": [Io];
         LeavePrinting = "leave": [Io];
+        UseFuel = "use_fuel": [Io, Fails];
+        PayForCopy = "pay_for_copy": [Io, Fails];
+        Metered = "metered": [Io, Mutates, Fails];
 
         Print = "_print": [Io];
         Eprint = "_eprint": [Io];

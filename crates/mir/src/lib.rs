@@ -20,10 +20,11 @@
 //!
 //! Start at [`Function`] and [`StmtKind`]. The analyses that both the optimiser and a back end need
 //! are here too: [`liveness`], [`Usage`] and [`ssa_locals`]. So is the one pass that is not optional,
-//! which turns each [`generator`] into an ordinary function.
+//! which turns each [`generator`] into an ordinary function, and the one that makes code count its [`fuel`].
 
 #![forbid(unsafe_code)]
 
+pub mod fuel;
 pub mod generator;
 mod ir;
 pub mod listing;

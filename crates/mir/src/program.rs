@@ -127,6 +127,17 @@ impl Global {
     /// The name of a global that the runtime counts down as each run starts, so that it is negative
     /// and differs from run to run. Only a program with a [generator](crate::generator) has it.
     pub const RUN_STAMP: &str = "run.stamp";
+    /// The name of the global that holds the [fuel](crate::fuel) of a metered program.
+    pub const FUEL: &str = "run.fuel";
+}
+
+/// The index of an entry in a table, to which it is added if it is new.
+pub(crate) fn intern<T: PartialEq>(table: &mut Vec<T>, item: T) -> u32 {
+    let known = table.iter().position(|it| *it == item);
+    known.unwrap_or_else(|| {
+        table.push(item);
+        table.len() - 1
+    }) as u32
 }
 
 impl Default for Program {

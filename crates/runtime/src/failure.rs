@@ -12,6 +12,7 @@ use diagnostics::Code;
 use mir::{FuncId, Site};
 
 use crate::Str;
+pub use crate::io::Capability;
 
 /// The most of a program's own text that goes into a message.
 const MAX_QUOTED_BYTES: usize = 1 << 20;
@@ -55,6 +56,13 @@ pub enum FailureKind {
     Time {
         limit: Duration,
     },
+    OutOfFuel,
+    CompileMemory {
+        limit: usize,
+    },
+    CompileTime {
+        limit: Duration,
+    },
     Interrupt,
     Denied(Capability),
     Output {
@@ -88,16 +96,6 @@ pub enum Operation {
     Mul,
     Div,
     Neg,
-}
-
-/// Something that a program may do only if its host allows it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Capability {
-    Files,
-    Environment,
-    Stdin,
-    Exit,
-    Processes,
 }
 
 impl Failure {
@@ -202,8 +200,9 @@ impl FailureKind {
             Self::BadIndex { .. } => 605,
             Self::Cycle => 606,
             Self::Depth => 607,
-            Self::MemoryLimit { .. } | Self::OutOfMemory => 608,
-            Self::Time { .. } => 609,
+            Self::MemoryLimit { .. } | Self::OutOfMemory | Self::CompileMemory { .. } => 608,
+            Self::Time { .. } | Self::CompileTime { .. } => 609,
+            Self::OutOfFuel => 615,
             Self::Interrupt | Self::Exit(_) => 610,
             Self::Denied(_) => 611,
             Self::Output { .. } | Self::ClosedPipe | Self::LostWrite(_) => 612,
@@ -265,15 +264,23 @@ impl fmt::Display for FailureKind {
             }
             Self::OutOfMemory => f.write_str("out of memory: the system cannot provide that much"),
             Self::Time { limit } => write!(f, "timed out: the time limit of {limit:?} was reached"),
+            Self::OutOfFuel => f.write_str("out of fuel: the host allows no more steps"),
+            Self::CompileMemory { limit } => {
+                let limit = Bytes(*limit);
+                write!(
+                    f,
+                    "out of memory: the limit of {limit} for compiling was reached"
+                )
+            }
+            Self::CompileTime { limit } => {
+                write!(
+                    f,
+                    "timed out: the limit of {limit:?} for compiling was reached"
+                )
+            }
             Self::Interrupt => f.write_str("interrupted"),
             Self::Denied(capability) => {
-                let action = match capability {
-                    Capability::Files => "use files",
-                    Capability::Environment => "read the environment",
-                    Capability::Stdin => "read standard input",
-                    Capability::Exit => "exit the process",
-                    Capability::Processes => "run other programs",
-                };
+                let action = capability.action();
                 write!(f, "the host does not allow this program to {action}")
             }
             Self::Output { cause } => write!(f, "cannot write the output: {cause}"),

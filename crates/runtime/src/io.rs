@@ -1,5 +1,6 @@
 //! Where output goes, and what else of the outside world a program may touch.
 
+mod capability;
 mod child;
 mod file;
 mod reader;
@@ -9,6 +10,7 @@ mod writer;
 
 use std::io::{self, ErrorKind, Write};
 
+pub use capability::{Capabilities, Capability};
 pub(crate) use child::Child;
 pub(crate) use file::{FILE_PIECE_BYTES, File, cannot, is_out_of_descriptors};
 pub(crate) use reader::{Reader, Source};
@@ -17,7 +19,7 @@ pub(crate) use writer::{Writer, Writers};
 
 use crate::limits::Grace;
 use crate::piecewise::PIECE_BYTES;
-use crate::{Capability, FailureKind, Outcome, Runtime, StopFlag, Str};
+use crate::{FailureKind, Outcome, Runtime, StopFlag, Str};
 
 const BUFFER_BYTES: usize = 16 * 1024;
 
@@ -37,21 +39,6 @@ pub(crate) enum LineBreaks {
     Feeds,
     /// Those, or a lone `\r`.
     FeedsAndReturns,
-}
-
-/// What the host has granted. By default, nothing.
-#[derive(Default)]
-pub struct Capabilities {
-    pub files: bool,
-    pub environment: bool,
-    pub exit: bool,
-    pub processes: bool,
-    /// Reading the standard input of the process.
-    pub stdin: bool,
-    /// What `env::args` returns.
-    pub args: Vec<String>,
-    /// What `env::is_testing` returns.
-    pub is_testing: bool,
 }
 
 pub(crate) struct Output {
@@ -104,18 +91,6 @@ impl Runtime {
 
     pub fn capabilities_mut(&mut self) -> &mut Capabilities {
         &mut self.capabilities
-    }
-}
-
-impl Capabilities {
-    pub(crate) fn allows(&self, capability: Capability) -> bool {
-        match capability {
-            Capability::Files => self.files,
-            Capability::Environment => self.environment,
-            Capability::Stdin => self.stdin,
-            Capability::Exit => self.exit,
-            Capability::Processes => self.processes,
-        }
     }
 }
 

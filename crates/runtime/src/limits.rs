@@ -1,28 +1,33 @@
 //! Limits on a run, and the flag through which other threads stop one.
 //!
-//! Running code never reads the clock. A time limit is kept by a thread that sleeps until the
-//! deadline and then raises the same flag that an interrupt does. Code *polls* the flag:
+//! Running code never reads the clock. A time limit is kept by the process's one timer thread,
+//! which at the deadline raises the same flag that an interrupt does. Code *polls* the flag:
 //!
 //! - generated code, between the iterations of a loop and at calls;
 //! - a native function, before it starts and after each piece of long work;
 //! - the compiler, through [`cancellation`].
 //!
 //! A run can stop only at a poll or at an allocation. So a change to a value is whole as long as
-//! neither comes between its first store and its last, which is how the library is written.
+//! neither comes between its first store and its last, which is how the library is written. A
+//! program that is [metered](mir::fuel) runs out of fuel only at such places too.
 
+mod budget;
 mod flag;
 mod forced;
+mod fuel;
 mod timer;
 
 use std::time::Duration;
 
+pub use budget::{Budget, CompileLimits};
 pub use flag::{InterruptHandle, StopFlag};
 pub use forced::ForcedStop;
 
 pub(crate) use flag::Grace;
 
 use crate::{Outcome, Runtime};
-use timer::Timer;
+use fuel::Tank;
+use timer::Alarm;
 
 /// So much compiling is not counted against the time limit, so that a very short limit still
 /// leaves time to run.
@@ -38,30 +43,41 @@ pub struct Limits {
     pub times_compiling: bool,
     /// The most calls that may be active at once.
     pub depth: usize,
+    /// What the tank starts with. Code is metered only if it is compiled under such a limit.
+    pub fuel: Option<u64>,
+    pub compiling: CompileLimits,
 }
 
-/// Arms the stop flag and the timer for each run.
+/// Arms the stop flag and the alarm for each run.
 #[derive(Default)]
 pub(crate) struct Watch {
     limits: Limits,
     pub(crate) flag: StopFlag,
-    timer: Option<Timer>,
+    alarm: Option<Alarm>,
+    tank: Option<Tank>,
     /// Whether the code of the next run is being compiled.
     is_compiling: bool,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self {
-            memory: None,
-            time: None,
-            times_compiling: false,
-            depth: 1_000_000,
-        }
+        Self::DEFAULT
     }
 }
 
 impl Limits {
+    pub const DEFAULT: Self = Self {
+        memory: None,
+        time: None,
+        times_compiling: false,
+        depth: 1_000_000,
+        fuel: None,
+        compiling: CompileLimits {
+            time: None,
+            memory: None,
+        },
+    };
+
     /// The most memory that a back end should give to its stack.
     #[inline]
     pub fn stack_bytes(&self) -> usize {
@@ -96,7 +112,7 @@ impl Runtime {
         if self.watch.is_compiling {
             return Ok(());
         }
-        self.watch.arm();
+        self.watch.flag.arm();
         self.arm_forced_cancellation();
         let watch = &mut self.watch;
         watch.is_compiling = true;
@@ -120,7 +136,7 @@ impl Watch {
     #[inline]
     pub(crate) fn start(&mut self) -> Outcome<()> {
         if !std::mem::take(&mut self.is_compiling) {
-            self.arm();
+            self.flag.arm();
         }
         match self.limits.time {
             Some(limit) => self.set_alarm(limit),
@@ -132,26 +148,13 @@ impl Watch {
     pub(crate) fn finish(&mut self) {
         self.is_compiling = false;
         self.flag.disarm();
-        if let Some(timer) = &self.timer {
-            timer.cancel();
+        if let Some(alarm) = &self.alarm {
+            alarm.cancel();
         }
-    }
-
-    /// Forgets the stops of earlier runs.
-    #[inline]
-    fn arm(&mut self) {
-        if let Some(timer) = &self.timer {
-            timer.settle();
-        }
-        self.flag.arm();
     }
 
     fn set_alarm(&mut self, limit: Duration) -> Outcome<()> {
-        let timer = match &mut self.timer {
-            Some(timer) => timer,
-            empty => empty.insert(Timer::spawn(self.flag.clone())?),
-        };
-        timer.ring_within(limit);
-        Ok(())
+        let alarm = (self.alarm).get_or_insert_with(|| Alarm::new(self.flag.clone()));
+        alarm.ring_within(limit)
     }
 }

@@ -35,7 +35,8 @@ fn a_row_is_declared_in_the_library_unless_only_generated_code_calls_it() {
     let declared: Vec<_> = bodiless.map(|item| item.path()).collect();
     let mut undeclared = table_paths();
     undeclared.retain(|path| !declared.iter().any(|it| it == path));
-    expect!["concat equal enter leave"].assert_eq(&undeclared.join(" "));
+    expect!["concat equal enter leave use_fuel pay_for_copy metered"]
+        .assert_eq(&undeclared.join(" "));
 }
 
 #[test]

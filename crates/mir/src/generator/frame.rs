@@ -29,6 +29,7 @@ use super::{
     FINISHED, FIRST_STATE, Generator, HAS_PEEKED, PEEKED, RESUME, STATE, return_item,
     return_no_item,
 };
+use crate::program::intern;
 use crate::{
     Block, CompareOp, Cond, Constant, ConstantId, FuncId, Function, Global, GlobalId, Layout,
     LayoutId, Local, Operand, Program, RecordNames, Rvalue, Scalar, Site, SiteData, Stmt, StmtKind,
@@ -106,14 +107,6 @@ impl Tables {
             LayoutId(program.layouts.len() as u32 - 1)
         })
     }
-}
-
-fn intern<T: PartialEq>(table: &mut Vec<T>, item: T) -> u32 {
-    let known = table.iter().position(|it| *it == item);
-    known.unwrap_or_else(|| {
-        table.push(item);
-        table.len() - 1
-    }) as u32
 }
 
 /// Makes a yielding function the one that a `Resume` calls. Its locals keep their numbers, which is

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use cancellation::Aborted;
+use cancellation::Signal;
 
-use super::Limits;
+use super::{Budget, Limits};
 use crate::abi::Context;
 use crate::{Failure, FailureKind, Outcome};
 
@@ -37,6 +37,8 @@ struct Shared {
     polls_left: AtomicU64,
     /// If it is not zero, the compiler is interrupted at the check that would make it so.
     checks_left: AtomicU64,
+    /// While a native of a metered program runs, one more than the fuel that is left, and else zero.
+    fuel: AtomicU64,
     limits: Mutex<Limits>,
 }
 
@@ -47,6 +49,14 @@ pub(crate) struct Grace {
 }
 
 impl StopFlag {
+    /// A flag for compiling where no runtime waits. Once it is raised, it stays so.
+    pub fn for_compiling(limits: Limits) -> Self {
+        let flag = Self::default();
+        flag.set_limits(limits);
+        flag.arm();
+        flag
+    }
+
     /// Fails if the run was interrupted or is out of time, and goes on failing until the run ends.
     #[inline]
     pub fn poll(&self) -> Outcome<()> {
@@ -58,7 +68,7 @@ impl StopFlag {
 
     /// As [`poll`](Self::poll), for compiling, which the time limit may not cover.
     pub fn poll_compiling(&self) -> Outcome<()> {
-        match cancellation::Signal::is_raised(&*self.0) {
+        match self.0.is_raised() {
             true => Err(self.reason()),
             false => Ok(()),
         }
@@ -66,10 +76,44 @@ impl StopFlag {
 
     /// Runs a part of the compiler, and turns a stop or a panic in it into a failure.
     pub fn compile<T>(&self, work: impl FnOnce() -> T) -> Outcome<T> {
-        cancellation::catch(self.0.clone(), work).map_err(|aborted| match aborted {
-            Aborted::Cancelled => self.reason(),
-            Aborted::Panicked(message) => FailureKind::Internal { message }.into(),
-        })
+        Budget::new(self).compile(work)
+    }
+
+    pub fn interrupt_handle(&self) -> InterruptHandle {
+        InterruptHandle(self.clone())
+    }
+
+    /// Pays for work that a native is about to do. It is free unless the call is metered.
+    #[inline]
+    pub(crate) fn use_fuel(&self, units: usize) -> Outcome<()> {
+        match self.fuel() {
+            Some(left) if left < units as u64 => Err(FailureKind::OutOfFuel.into()),
+            _ => {
+                self.use_fuel_or_all(units);
+                Ok(())
+            }
+        }
+    }
+
+    /// Pays for work that has been done, as far as the fuel goes.
+    #[inline]
+    pub(crate) fn use_fuel_or_all(&self, units: usize) {
+        if let Some(left) = self.fuel() {
+            self.replace_fuel(Some(left.saturating_sub(units as u64)));
+        }
+    }
+
+    /// What the running native has left, if its call is metered.
+    #[inline]
+    pub(crate) fn fuel(&self) -> Option<u64> {
+        self.0.fuel.load(Relaxed).checked_sub(1)
+    }
+
+    #[inline]
+    pub(crate) fn replace_fuel(&self, units: Option<u64>) -> Option<u64> {
+        let earlier = self.fuel();
+        self.0.fuel.store(units.map_or(0, |it| it + 1), Relaxed);
+        earlier
     }
 
     #[cold]
@@ -87,7 +131,7 @@ impl StopFlag {
         Err(self.reason())
     }
 
-    fn reason(&self) -> Failure {
+    pub(super) fn reason(&self) -> Failure {
         let is_interrupted = self.0.context.poll_flag.load(SeqCst) & INTERRUPTED != 0;
         match self.0.limits().time {
             Some(limit) if !is_interrupted => FailureKind::Time { limit }.into(),
@@ -100,14 +144,19 @@ impl StopFlag {
         &self.0.context
     }
 
-    pub(super) fn interrupt_handle(&self) -> InterruptHandle {
-        InterruptHandle(self.clone())
+    pub(super) fn signal(&self) -> Arc<dyn Signal> {
+        self.0.clone()
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        self.0.limits()
     }
 
     pub(super) fn set_limits(&self, limits: Limits) {
         *self.0.limits.lock().unwrap_or_else(PoisonError::into_inner) = limits;
     }
 
+    /// Forgets the stops of earlier runs.
     #[inline]
     pub(super) fn arm(&self) {
         self.0.context.poll_flag.store(0, Relaxed);
@@ -158,7 +207,7 @@ impl Shared {
     }
 }
 
-impl cancellation::Signal for Shared {
+impl Signal for Shared {
     /// The compiler asks at every node, so the usual answer takes only two loads.
     #[inline]
     fn is_raised(&self) -> bool {

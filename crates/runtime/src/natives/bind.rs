@@ -1,7 +1,5 @@
 //! The Rust function behind each row of the library's table of natives.
 
-use std::hash::{BuildHasher, RandomState};
-
 use mir::Native;
 use smol_str::format_smolstr;
 
@@ -11,8 +9,8 @@ use super::fs::{file, folder};
 #[cfg(feature = "dates")]
 use super::time;
 use super::{
-    bytes, console, difference, format, fs, json, list, map, options, path, process, regex, search,
-    sort, string, system, value,
+    bytes, console, cost, difference, format, fs, json, list, map, options, path, process, regex,
+    search, sort, string, system, value,
 };
 use crate::call::native;
 use crate::{Cx, List, Map, NativeFn, Str, Stream};
@@ -42,6 +40,9 @@ pub(crate) fn bind(native: Native) -> NativeFn {
         Equal => native!(value::equal),
         EnterPrinting => native!(value::enter_printing),
         LeavePrinting => native!(value::leave_printing),
+        UseFuel => native!(cost::use_fuel),
+        PayForCopy => native!(cost::pay_for_copy),
+        Metered => cost::call_metered,
 
         Print => native!(|cx: &mut Cx, text: &str| cx.write_line(Stream::Out, text)),
         Eprint => native!(|cx: &mut Cx, text: &str| cx.write_line(Stream::Err, text)),
@@ -178,7 +179,7 @@ pub(crate) fn bind(native: Native) -> NativeFn {
         TimeNow => native!(system::now),
         TimeClock => native!(system::clock),
         TimeSleep => native!(system::sleep),
-        RandomEntropy => native!(|_: &mut Cx| Ok(RandomState::new().hash_one(()))),
+        RandomEntropy => native!(system::entropy),
 
         JsonDecode => native!(json::decode),
         JsonEncode => native!(json::encode),

@@ -4,10 +4,12 @@
 //! No argument may make one panic or abort. A result that can be much larger than the arguments is
 //! measured against the heap limit before it is built. Every wait polls, and so does every pass over
 //! a long argument, unless it moves the elements of a list in place and so cannot be left half done.
+//! In a metered program, [`cost`] says what each call pays.
 
 mod bind;
 mod bytes;
 mod console;
+mod cost;
 #[cfg(feature = "csv")]
 mod csv;
 mod difference;
@@ -37,6 +39,7 @@ use crate::{Cx, Failure, FailureKind, Heap, List, Outcome, Str};
 
 pub(crate) use bind::bind;
 pub(crate) use console::usual_line_of_input;
+pub(crate) use cost::BYTES_PER_UNIT;
 pub(crate) use fs::file::usual_line_of_file;
 pub(crate) use regex::RegexCache;
 pub(crate) use string::short_decimal;
@@ -98,6 +101,7 @@ fn reserve<T>(heap: &Heap, buffer: &mut Vec<T>, more: usize) -> Outcome<()> {
 
 #[inline]
 fn append(cx: &Cx<'_>, buffer: &mut Vec<u8>, bytes: &[u8]) -> Outcome<()> {
+    cx.use_fuel(1 + bytes.len() / BYTES_PER_UNIT)?;
     reserve(cx, buffer, bytes.len())?;
     for piece in bytes.chunks(PIECE_BYTES) {
         cx.poll()?;

@@ -14,7 +14,7 @@ use regex_automata::util::interpolate;
 use regex_automata::{PatternID, Span};
 
 pub(crate) use cache::RegexCache;
-use compile::Compiled;
+use compile::{Compiled, FUEL_PER_PATTERN_BYTE};
 use search::{Goal, Spans};
 
 use super::string::Builder;
@@ -37,6 +37,8 @@ impl<'a> Arg<'a> for Regex {
 }
 
 pub(super) fn new<'a>(cx: &mut Cx<'a>, pattern: Str<'a>) -> Outcome<Result<Obj<'a>, String>> {
+    // What the cache holds depends on the collections, so it saves no fuel.
+    cx.use_fuel(pattern.len().saturating_mul(FUEL_PER_PATTERN_BYTE))?;
     let regex = match cx.runtime.regexes.get(pattern.as_str()) {
         Some(regex) => regex,
         None => {
@@ -49,6 +51,7 @@ pub(super) fn new<'a>(cx: &mut Cx<'a>, pattern: Str<'a>) -> Outcome<Result<Obj<'
             regex
         }
     };
+    cx.use_fuel(regex.automata.fuel)?;
     cx.new_opaque(Box::new(regex)).map(Ok)
 }
 

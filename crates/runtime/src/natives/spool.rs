@@ -33,6 +33,7 @@ impl Spool {
     fn push_across_pieces(&mut self, heap: &Heap, mut bytes: &[u8]) -> Outcome<()> {
         while let Some((now, later)) = bytes.split_at_checked(PIECE_BYTES - self.last.len()) {
             heap.poll()?;
+            heap.flag.use_fuel(PIECE_BYTES)?;
             heap.check_room(self.len() + PIECE_BYTES)?;
             self.last.extend_from_slice(now);
             let next = Vec::with_capacity(PIECE_BYTES);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{append, checked_range, int_list, scan};
+use super::{BYTES_PER_UNIT, append, checked_range, int_list, scan};
 use crate::piecewise;
 use crate::{Cx, Failure, FailureKind, List, Outcome, Str};
 
@@ -165,6 +165,7 @@ pub(super) fn repeated<'a>(cx: &mut Cx<'a>, text: &str, count: usize) -> Outcome
     if len == 0 {
         return cx.new_string("");
     }
+    cx.use_fuel(len / BYTES_PER_UNIT)?;
     // A long result is copied in blocks, and not one short text at a time.
     let per_block = (4096 / text.len()).clamp(1, count);
     if per_block == 1 {

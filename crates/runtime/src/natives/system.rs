@@ -1,6 +1,7 @@
-//! `std::env`, `process::exit` and the clocks of `std::time`.
+//! `std::env`, `process::exit`, the clocks of `std::time` and the entropy of `std::random`.
 
 use std::env::VarError;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
@@ -39,7 +40,8 @@ pub(super) fn exit(cx: &mut Cx<'_>, code: i64) -> Outcome<()> {
     })
 }
 
-pub(super) fn now(_: &mut Cx<'_>) -> Outcome<f64> {
+pub(super) fn now(cx: &mut Cx<'_>) -> Outcome<f64> {
+    cx.require(Capability::Clock)?;
     Ok(seconds_since_1970(SystemTime::now()))
 }
 
@@ -50,12 +52,14 @@ pub(super) fn seconds_since_1970(time: SystemTime) -> f64 {
     }
 }
 
-pub(super) fn clock(_: &mut Cx<'_>) -> Outcome<f64> {
+pub(super) fn clock(cx: &mut Cx<'_>) -> Outcome<f64> {
     static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
+    cx.require(Capability::Clock)?;
     Ok(ORIGIN.elapsed().as_secs_f64())
 }
 
 pub(super) fn sleep(cx: &mut Cx<'_>, seconds: f64) -> Outcome<()> {
+    cx.require(Capability::Sleep)?;
     if seconds.is_nan() || seconds < 0.0 {
         return Err(Failure::message(format!(
             "cannot sleep for {seconds:?} seconds"
@@ -69,4 +73,9 @@ pub(super) fn sleep(cx: &mut Cx<'_>, seconds: f64) -> Outcome<()> {
         std::thread::sleep(left.min(MAX_WAIT));
     }
     Ok(())
+}
+
+pub(super) fn entropy(cx: &mut Cx<'_>) -> Outcome<u64> {
+    cx.require(Capability::Entropy)?;
+    Ok(RandomState::new().hash_one(()))
 }

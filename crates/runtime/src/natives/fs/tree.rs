@@ -128,6 +128,8 @@ fn parts_of(error: walkdir::Error, root: &str) -> (String, io::Error) {
 
 pub(in crate::natives) fn temp_dir(cx: &mut Cx<'_>) -> Outcome<Result<String, String>> {
     cx.require(Capability::Files)?;
+    // The folder's name is random.
+    cx.require(Capability::Entropy)?;
     cx.commit();
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]

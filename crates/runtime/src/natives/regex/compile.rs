@@ -28,6 +28,9 @@ const PARSED_BYTES_PER_CLASS: usize = 8 << 10;
 const BUILD_BYTES_PER_RANGE: usize = 256;
 const MAX_BUILD_BYTES: usize = 4 * MAX_AUTOMATON_BYTES;
 
+/// In a metered program, what parsing costs for a byte of the pattern.
+pub(super) const FUEL_PER_PATTERN_BYTE: usize = 256;
+
 /// A longer pattern is compiled on the worker.
 const MAX_SHORT_PATTERN_BYTES: usize = 32;
 /// If keeping track of the groups may take more, searches that want none get their own automaton.
@@ -47,6 +50,8 @@ pub(super) struct Automata {
     pub(super) table_bytes: usize,
     /// The most steps that a search takes for a byte of text.
     pub(super) steps: usize,
+    /// What making them costs in a metered program, which is a unit for each byte that it takes.
+    pub(super) fuel: usize,
 }
 
 /// What there is memory for.
@@ -59,6 +64,8 @@ struct Budget {
 enum Refusal {
     /// The pattern is at fault, which is for the program to handle.
     Invalid(String),
+    /// Likewise, but it took all that a regex may to find that out.
+    TooBig(String),
     NoRoom(Failure),
 }
 
@@ -77,6 +84,9 @@ pub(super) fn compile(cx: &mut Cx<'_>, pattern: Str<'_>) -> Outcome<Result<Compi
     let automata = match automata {
         Ok(automata) => automata,
         Err(Refusal::Invalid(message)) => return Ok(Err(message)),
+        Err(Refusal::TooBig(message)) => {
+            return cx.use_fuel(MAX_BUILD_BYTES).map(|()| Err(message));
+        }
         Err(Refusal::NoRoom(failure)) => return Err(failure),
     };
     let without_groups = automata.without_groups.as_ref();
@@ -93,11 +103,12 @@ pub(super) fn compile(cx: &mut Cx<'_>, pattern: Str<'_>) -> Outcome<Result<Compi
 fn build(pattern: &str, budget: Budget) -> Result<Automata, Refusal> {
     let hir = parse(pattern, budget)?;
     let build_bytes = positions(&hir, range_count).saturating_mul(BUILD_BYTES_PER_RANGE);
-    check_system_room(build_bytes.min(MAX_BUILD_BYTES)).map_err(Refusal::NoRoom)?;
+    let build_bytes = build_bytes.min(MAX_BUILD_BYTES);
+    check_system_room(build_bytes).map_err(Refusal::NoRoom)?;
     // The states are made twice, forwards and backwards.
     let size_limit = MAX_AUTOMATON_BYTES.min(budget.room / 2);
     let too_big = || match size_limit {
-        MAX_AUTOMATON_BYTES => Refusal::Invalid(format!(
+        MAX_AUTOMATON_BYTES => Refusal::TooBig(format!(
             "the regex `{}` is too big to compile",
             abridged(pattern)
         )),
@@ -137,6 +148,7 @@ fn build(pattern: &str, budget: Budget) -> Result<Automata, Refusal> {
         without_groups: without_groups.transpose()?,
         table_bytes,
         steps: positions(&hir, |_| 1),
+        fuel: build_bytes,
     })
 }
 

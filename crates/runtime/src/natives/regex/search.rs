@@ -17,6 +17,8 @@ use crate::{Cx, Outcome, Str};
 const MAX_QUICK_STEPS: usize = 1 << 22;
 /// Following so many groups makes a step take about twice as long.
 const GROUPS_PER_STEP: usize = 8;
+/// In a metered program, what it costs to start a search again and to hand over a span.
+const FUEL_PER_SPAN: usize = 32;
 /// The most spans in a batch, unless one match has more.
 const QUICK_BATCH_LEN: usize = 64;
 const WORKER_BATCH_LEN: usize = 4096;
@@ -65,6 +67,8 @@ pub(super) fn run<'a>(
     let mut search = Search::new(cx, regex, goal)?;
     let slowdown = 1 + search.span_count() / GROUPS_PER_STEP;
     let steps = regex.automata.steps.saturating_mul(slowdown);
+    // The automaton that does the search depends on the memory, so this pays for the slowest.
+    cx.use_fuel((text.len() + 1).saturating_mul(steps))?;
     while let Some(next) = search.next {
         if (text.len() - next + 1).saturating_mul(steps) <= MAX_QUICK_STEPS {
             // Each search is quick, but all of them together can still be quadratic.
@@ -80,6 +84,7 @@ pub(super) fn run<'a>(
         }
         cx.poll()?;
         for spans in search.scratch.batch.chunks(search.span_count()) {
+            cx.use_fuel(FUEL_PER_SPAN * spans.len())?;
             take(cx, spans)?;
         }
     }

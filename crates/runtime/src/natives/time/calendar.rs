@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Span, Timestamp, ZonedDateTime};
 use super::fields;
 use super::text::iso_time;
 use super::zone::{self, OUT_OF_RANGE};
-use crate::{Cx, Failure, Outcome};
+use crate::{Capability, Cx, Failure, Outcome};
 
 /// The result of a native whose numbers may come from the program's input.
 type Checked<T> = Outcome<Result<T, String>>;
@@ -57,6 +57,7 @@ fn part(name: &str, value: i64, range: RangeInclusive<i16>) -> Result<i16, Strin
 }
 
 pub(crate) fn now(cx: &mut Cx<'_>) -> Outcome<ZonedDateTime> {
+    cx.require(Capability::Clock)?;
     let instant = Timestamp::try_from(std::time::SystemTime::now());
     let instant = instant.map_err(|_| Failure::message(format!("the clock {OUT_OF_RANGE}")))?;
     Ok(instant.to_zoned_datetime(zone::local(cx)))
