@@ -192,6 +192,18 @@ impl Builder {
     pub fn schema(&mut self, db: Db<'_>, program: &mut Program, ty: &Ty) -> Option<Schema> {
         Some(Context::new(db, program, self).describe(ty)?.schema)
     }
+
+    /// As [`schema`](Self::schema), for a reload, which copies values whole: only opaque types are
+    /// sealed, and a `dyn` or an `Iter` counts as a function. It also gives the type of each shape.
+    pub fn full_schema(
+        &mut self,
+        db: Db<'_>,
+        program: &mut Program,
+        ty: &Ty,
+    ) -> Option<(Schema, Vec<Ty>)> {
+        let described = Context::new(db, program, self).describe_in_full(ty)?;
+        Some((described.schema, described.types))
+    }
 }
 
 /// Whether an addition has an `impl` of an older trait for an older type. What was built before may

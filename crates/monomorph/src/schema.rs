@@ -19,8 +19,20 @@ pub(crate) struct Described {
     pub(crate) defaults: Vec<(FunctionId, Args)>,
 }
 
+/// How much of a value a schema describes.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Depth {
+    /// What a program may see.
+    #[default]
+    Public,
+    /// Also a range, and the fields that are the library's secret. So only an opaque type is sealed.
+    /// A `dyn` and an `Iter` refer to code, and are described as functions.
+    Full,
+}
+
 #[derive(Default)]
 struct Numbering {
+    depth: Depth,
     types: Vec<Ty>,
     indexes: FxHashMap<Ty, usize>,
     defaults: Vec<(FunctionId, Args)>,
@@ -29,7 +41,18 @@ struct Numbering {
 impl Context<'_> {
     /// It gives `None` for a type that has too many parts.
     pub(crate) fn describe(&mut self, root: &Ty) -> Option<Described> {
-        let mut numbering = Numbering::default();
+        self.describe_to(Depth::Public, root)
+    }
+
+    pub(crate) fn describe_in_full(&mut self, root: &Ty) -> Option<Described> {
+        self.describe_to(Depth::Full, root)
+    }
+
+    fn describe_to(&mut self, depth: Depth, root: &Ty) -> Option<Described> {
+        let mut numbering = Numbering {
+            depth,
+            ..Numbering::default()
+        };
         numbering.index(root);
         let mut shapes = Vec::new();
         while let Some(ty) = numbering.types.get(shapes.len()).cloned() {
@@ -88,7 +111,22 @@ impl Context<'_> {
             }
             _ => match self.family(ty) {
                 Some(family) => Kind::Compound(self.describe_compound(ty, family, numbering)),
+                None if numbering.depth == Depth::Full => self.unseal(ty, numbering),
                 None => Kind::Sealed,
+            },
+        }
+    }
+
+    fn unseal(&mut self, ty: &Ty, numbering: &mut Numbering) -> Kind {
+        match *ty {
+            Ty::Adt(adt, _) if self.db.hir[adt].kind == hir::AdtKind::Opaque => Kind::Sealed,
+            Ty::Adt(adt, _) if adt != self.db.lang().iter => {
+                Kind::Compound(self.describe_compound(ty, Family::Struct, numbering))
+            }
+            Ty::Range => Kind::Compound(self.describe_compound(ty, Family::Tuple, numbering)),
+            _ => Kind::Function {
+                params: Vec::new(),
+                result: numbering.index(&Ty::UNIT),
             },
         }
     }
