@@ -11,6 +11,7 @@ use types::{BuiltinTrait, Dispatch, FnRef, Ty};
 
 use crate::Words;
 use crate::code::{Emitter, Structured, words};
+use crate::error::Error;
 use crate::generated::DynMethod;
 use crate::instance::Instance;
 
@@ -22,6 +23,11 @@ impl Emitter<'_, '_> {
             return self.zeros(&result);
         }
         match db.resolve(callee).expect("a checked call has a target") {
+            Dispatch::Function(function) if let Some(ty) = self.changed_value_type(&function) => {
+                let (method, ty) = (db.hir[function.function].name.clone(), db.display(&ty, &[]));
+                self.report(Error::LostChange { method, ty });
+                self.zeros(&result)
+            }
             Dispatch::Function(function)
                 if db.hir[function.function].kind == FunctionKind::Native =>
             {
@@ -41,20 +47,46 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// Like [`call`](Self::call), where the first argument is a copy that no other code has seen.
+    pub(crate) fn call_on_copy(&mut self, callee: &FnRef, args: &[Words]) -> Words {
+        match self.ctx.db.resolve(callee) {
+            Some(Dispatch::Function(function)) if self.changed_value_type(&function).is_some() => {
+                self.call_bodiless(&function, args, &self.result_of(callee))
+            }
+            _ => self.call(callee, args),
+        }
+    }
+
+    /// The `Copy` type of the host's that a function changes. Many variables may share the object that
+    /// holds such a value, so the function may be run only on a new one.
+    fn changed_value_type(&self, function: &FnRef) -> Option<Ty> {
+        let db = self.ctx.db;
+        let ty = db.signature(function.function).params().first()?;
+        (db.changes_host_object(function) && db.copier(ty).is_some()).then(|| ty.clone())
+    }
+
     /// Like [`call`](Self::call), but first evaluates the default of each parameter that has no value.
     pub(crate) fn call_with_defaults(
         &mut self,
         callee: &FnRef,
         given: Vec<Option<Words>>,
     ) -> Words {
+        let args = self.with_defaults(callee, given);
+        self.call(callee, &args)
+    }
+
+    pub(crate) fn with_defaults(
+        &mut self,
+        callee: &FnRef,
+        given: Vec<Option<Words>>,
+    ) -> Vec<Words> {
         let (params, mut given) = (&self.ctx.db.hir[callee.function].params, given.into_iter());
-        let args = Vec::from_iter(params.iter().map(|param| {
+        Vec::from_iter(params.iter().map(|param| {
             given
                 .next()
                 .flatten()
                 .unwrap_or_else(|| self.default_value(param.default, &callee.args))
-        }));
-        self.call(callee, &args)
+        }))
     }
 
     /// Evaluates the default of a parameter or a field, for the type arguments of its function or type.

@@ -18,6 +18,11 @@ pub(crate) enum Error {
     NotOrdered {
         ty: String,
     },
+    /// A method that changes a host's value type is used where its result cannot be stored back.
+    LostChange {
+        method: SmolStr,
+        ty: String,
+    },
     NotJsonKey {
         map: String,
         key: String,
@@ -68,6 +73,14 @@ impl Error {
                     .with_help(
                         "the `impl Ord` of that value has a bound that its type arguments lack",
                     )
+            }
+            Self::LostChange { method, ty } => {
+                let message = format!("the change that `{method}` makes would be lost");
+                Diagnostic::new(Code::Error(321), message, span)
+                    .with_label(format!("this runs it on a copy, as `{ty}` is a value"))
+                    .with_help(format!(
+                        "use it directly on a `mut` variable or a field whose type is known to be `{ty}`"
+                    ))
             }
             Self::NotJsonKey { map, key } => {
                 Diagnostic::new(Code::Error(504), format!("`{map}` cannot be JSON"), span)

@@ -46,7 +46,7 @@ impl<'a> Context<'a> {
     pub(crate) fn is_shared(&self, ty: &Ty) -> bool {
         match *ty {
             Ty::List(_) | Ty::Bytes | Ty::Map(_) | Ty::Set(_) => true,
-            Ty::Adt(adt, _) => !self.is_value(adt),
+            Ty::Adt(adt, _) => !self.is_value(adt) && self.db.copier(ty).is_none(),
             _ => false,
         }
     }

@@ -76,6 +76,16 @@ impl Slots {
 }
 
 impl Context<'_> {
+    /// Gives words to a variable that has no `let`, and lets later code read them with no test.
+    pub(crate) fn assume_set(&mut self, global: GlobalId) -> Vec<mir::GlobalId> {
+        let slots = Slots {
+            has_run: true,
+            ..self.slots(global)
+        };
+        self.built.globals.slots.insert(global, slots);
+        slots.words().collect()
+    }
+
     fn slots(&mut self, global: GlobalId) -> Slots {
         if let Some(&slots) = self.built.globals.slots.get(&global) {
             return slots;

@@ -188,6 +188,17 @@ impl Builder {
         self.globals.words(global)
     }
 
+    /// The words of one of the host's variables, in which the host must store a value before it runs
+    /// any code that is built after this.
+    pub fn host_variable(
+        &mut self,
+        db: Db<'_>,
+        program: &mut Program,
+        global: hir::GlobalId,
+    ) -> Vec<mir::GlobalId> {
+        Context::new(db, program, self).assume_set(global)
+    }
+
     /// Describes a concrete type, unless it has too many parts.
     pub fn schema(&mut self, db: Db<'_>, program: &mut Program, ty: &Ty) -> Option<Schema> {
         Some(Context::new(db, program, self).describe(ty)?.schema)

@@ -22,6 +22,7 @@ pub struct BodyTypes {
     pub(crate) locals: Vec<Ty>,
     pub(crate) resolutions: FxHashMap<ExprIdx, Resolution>,
     pub(crate) coercions: FxHashMap<ExprIdx, Ty>,
+    pub(crate) stored_back: FxHashSet<ExprIdx>,
     /// In a script, the top-level variables whose types needed a default.
     pub(crate) open: FxHashMap<GlobalId, OpenType>,
     pub(crate) incomplete_matches: FxHashSet<ExprIdx>,
@@ -54,7 +55,8 @@ pub enum Resolution {
     Constant(FnRef),
     /// A `Field` of a struct, by its position in the declaration.
     Field(u32),
-    /// A `Field` of an opaque type, whose value is the result of calling this on it.
+    /// A `Field` of an opaque type, whose value is the result of calling this on it. An assignment
+    /// calls its [setter](crate::Db::setter).
     Getter(FnRef),
     /// A `For`.
     Iteration(Iteration),
@@ -199,6 +201,11 @@ impl BodyTypes {
             _ => [None, None],
         };
         calls.into_iter().flatten()
+    }
+
+    /// Whether the expression gives a copy that is changed, and then assigned to the expression.
+    pub fn is_stored_back(&self, expr: ExprIdx) -> bool {
+        self.stored_back.contains(&expr)
     }
 
     /// The `dyn` that the expression's value turns into. The operand of `as dyn Trait` is

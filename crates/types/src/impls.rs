@@ -278,7 +278,7 @@ impl<'a> Db<'a> {
     pub fn function_path(self, id: FunctionId) -> SmolStr {
         let (name, module) = (self.function_name(id), &self.hir[id.module]);
         match module.path.strip_prefix("std::") {
-            _ if module.kind == ModuleKind::Host => format_smolstr!("host::{name}"),
+            _ if module.kind == ModuleKind::Host => format_smolstr!("host::{}", self.host_name(id)),
             Some(path) if self.hir[id].owner == Owner::Module => format_smolstr!("{path}::{name}"),
             _ => name,
         }

@@ -354,8 +354,11 @@ impl<'a> Db<'a> {
                 .is_some_and(|it| !self.may_implement(&Goal::new(ty, it.clone())));
         let builtin = block.trait_id().and_then(|it| self.lang().builtin(it));
         match (block.trait_id(), builtin) {
-            // The library says in this way that a type's hidden fields are its value.
-            (_, Some(builtin)) if builtin.is_only_structural() && !self.is_library(id.module) => {
+            // The library says in this way that a type's hidden fields are its value, and a host that
+            // it compares and hashes an opaque type.
+            (_, Some(builtin))
+                if builtin.is_only_structural() && !self.hir.is_privileged(id.module) =>
+            {
                 return Some(BadImpl::Structural(builtin));
             }
             (Some(of_trait), _) if is_orphan => {

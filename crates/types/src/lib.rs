@@ -30,6 +30,7 @@ mod display;
 mod error;
 mod graph;
 mod hierarchy;
+mod host;
 mod impls;
 mod infer;
 mod items;

@@ -138,6 +138,13 @@ impl Db<'_> {
                 def: Some(Definition::Variant(VariantId { adt, index })),
             }));
         }
+        if let Ty::Adt(adt, _) = *ty {
+            members.extend(self.hir.constants(adt).map(|id| Member {
+                name: self.hir[id].name.clone(),
+                kind: MemberKind::Constant,
+                def: Some(Definition::Global(id)),
+            }));
+        }
         members.extend(self.functions_of(ty, generics, from, latest_impls));
         members
     }

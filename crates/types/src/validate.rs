@@ -4,6 +4,8 @@
 //! only reads types, and teaches inference nothing, waits for this pass: that patterns cover all
 //! values, that the target of an assignment can change, and that a dropped value was not the point.
 
+mod copies;
+
 use hir::{AdtKind, Arm, BodyId, Database, Expr, ExprIdx, FormatPart, PatIdx, Stmt, TypeRef};
 use observation::{Observer, Topic};
 
@@ -24,6 +26,7 @@ pub(crate) fn body(
         db,
         id,
         code: &body.db,
+        generics,
         types,
         errors: Vec::new(),
     };
@@ -57,6 +60,7 @@ struct Validator<'a> {
     db: Db<'a>,
     id: BodyId,
     code: &'a Database,
+    generics: &'a [Generic],
     types: BodyTypes,
     errors: Vec<(Place, TypeError)>,
 }
@@ -67,6 +71,9 @@ impl Validator<'_> {
     }
 
     fn expr(&mut self, expr: ExprIdx) {
+        if matches!(self.code[expr], Expr::Call { .. } | Expr::MethodCall { .. }) {
+            self.changing_call(expr);
+        }
         match &self.code[expr] {
             Expr::Match { scrutinee, arms } => self.match_expr(expr, *scrutinee, arms),
             Expr::For { pat, .. } => self.irrefutable(*pat),
@@ -182,25 +189,33 @@ impl Validator<'_> {
         true
     }
 
-    /// Refuses to assign to a part of a string or a tuple, to a slice or to a getter.
+    /// Refuses to assign to a part of a string or a tuple, to a slice or to a getter with no setter.
     fn place(&mut self, place: ExprIdx) {
         let (Expr::Field { base, .. } | Expr::TupleField { base, .. } | Expr::Index { base, .. }) =
             self.code[place]
         else {
             return;
         };
-        let base = self.types.expr(base).clone();
-        let is_fixed = match (&self.code[place], &base) {
-            _ if self.types.expr(place).has_error() => false,
-            _ if matches!(self.types.resolution(place), Some(Resolution::Index { .. })) => false,
-            (Expr::Index { index, .. }, Ty::List(_) | Ty::Bytes) => {
-                *self.types.expr(*index) == Ty::Range
-            }
-            (_, Ty::String | Ty::Tuple(_)) => true,
-            _ => matches!(self.types.resolution(place), Some(Resolution::Getter(_))),
-        };
-        if is_fixed {
-            self.report(Place::Expr(place), TypeError::Immutable { base });
+        if self.types.expr(place).has_error() {
+            return;
+        }
+        if self.is_fixed(place) {
+            let base = self.types.expr(base).clone();
+            return self.report(Place::Expr(place), TypeError::Immutable { base });
+        }
+        self.assigned_part(place);
+    }
+
+    /// Whether a field or an index can only be read.
+    fn is_fixed(&self, place: ExprIdx) -> bool {
+        match (&self.code[place], self.types.resolution(place)) {
+            (_, Some(Resolution::Index { .. })) => false,
+            (_, Some(Resolution::Getter(getter))) => self.db.setter(getter.function).is_none(),
+            (&Expr::Index { base, index }, _) => match self.types.expr(base) {
+                Ty::List(_) | Ty::Bytes => *self.types.expr(index) == Ty::Range,
+                other => *other == Ty::String,
+            },
+            (node, _) => matches!(node, Expr::TupleField { .. }),
         }
     }
 
@@ -264,7 +279,9 @@ impl Validator<'_> {
     fn is_object(&self, ty: &Ty) -> bool {
         match ty {
             Ty::List(_) | Ty::Map(_) | Ty::Set(_) | Ty::Bytes => true,
-            Ty::Adt(adt, _) => self.db.hir[*adt].kind != AdtKind::Enum,
+            Ty::Adt(adt, _) => {
+                self.db.hir[*adt].kind != AdtKind::Enum && self.db.copier(ty).is_none()
+            }
             _ => false,
         }
     }

@@ -235,7 +235,7 @@ fn opaque_values_have_methods_and_getters() {
             1 | Account::new("Ana").cents = 1
               | ^^^^^^^^^^^^^^^^^^^^^^^^^
               |
-              = help: the host program lets it be read only"#]],
+              = help: the host program lets it be read only, as it has not called `register_setter`"#]],
         );
         check_error(
             engine.eval::<()>("Account {}"),

@@ -45,12 +45,26 @@ impl BodyBuilder<'_, '_, '_> {
         let callee = types
             .callee(code, call)
             .expect("a checked call has a callee");
+        let callee = callee.substitute(&self.source.generics);
         let mut given = vec![None; self.out.ctx.db.hir[callee.function].params.len()];
+        let mut changed = None;
         for (position, value) in types.given_arguments(code, call) {
-            given[position] = Some(self.expr(value));
+            if types.is_stored_back(value) {
+                changed = Some(self.object(value));
+            } else {
+                given[position] = Some(self.expr(value));
+            }
         }
-        self.out
-            .call_with_defaults(&callee.substitute(&self.source.generics), given)
+        let Some(object) = changed else {
+            return self.out.call_with_defaults(&callee, given);
+        };
+        let mut result = Words::new();
+        self.change(&object, &mut |this, copy| {
+            given[0] = Some(copy.clone());
+            let args = this.out.with_defaults(&callee, given.clone());
+            result = this.out.call_on_copy(&callee, &args);
+        });
+        result
     }
 
     /// The function that a name, a path or a method call stands for.
@@ -59,15 +73,13 @@ impl BodyBuilder<'_, '_, '_> {
         Some(function.substitute(&self.source.generics))
     }
 
-    /// Calls the getter or the constant that the type checker chose for an expression.
-    pub(super) fn call_resolved(&mut self, expr: ExprIdx, args: &[Words]) -> Words {
-        let Some(Resolution::Constant(it) | Resolution::Getter(it)) =
-            self.source.types.resolution(expr)
-        else {
+    /// The value of a constant such as `Int::MAX`.
+    pub(super) fn constant(&mut self, expr: ExprIdx) -> Words {
+        let Some(Resolution::Constant(it)) = self.source.types.resolution(expr) else {
             self.out.unreachable();
             return Words::new();
         };
-        self.call_checked(it, args)
+        self.call_checked(it, &[])
     }
 
     /// Calls a function from the checker's tables, whose types are those of the generic body.

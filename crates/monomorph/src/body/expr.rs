@@ -155,7 +155,7 @@ impl BodyBuilder<'_, '_, '_> {
             (None, Some((params, _)), Some(function)) => {
                 Instance::FunctionValue(function, params.len())
             }
-            (None, _, _) => return self.call_resolved(expr, &[]),
+            (None, _, _) => return self.constant(expr),
         };
         // Such a function value captures nothing, so it has no environment.
         smallvec![Operand::Function(self.out.request(instance)), Operand::Null]

@@ -136,7 +136,11 @@ impl BodyBuilder<'_, '_, '_> {
                 node,
                 Expr::Return(_) | Expr::Break { .. } | Expr::Continue { .. }
             );
-            if is_jump || matches!(node, Expr::Assign { .. } | Expr::Try(_) | Expr::Yield(_)) {
+            let is_assigned = self.source.types.is_stored_back(expr);
+            if is_jump
+                || is_assigned
+                || matches!(node, Expr::Assign { .. } | Expr::Try(_) | Expr::Yield(_))
+            {
                 return None;
             }
             if let Some(variable) = node.as_variable()

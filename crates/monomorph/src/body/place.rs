@@ -3,6 +3,10 @@
 //! A *place*, which C calls an lvalue, is something that can be read or assigned. Its parts are
 //! evaluated once and kept, so in `xs[next()] += 1` there is one call of `next` for both the load and
 //! the store.
+//!
+//! The object that holds a place may be a copy, as `e.pos` is in `e.pos.x = f()` if the host gives it.
+//! Such an object is read only once `f` has returned, and is then changed and stored back. So
+//! `(v.x, v.y) = (v.y, v.x)` swaps, and nothing that `f` does to `e.pos.y` is undone.
 
 use hir::{BinaryOp, Expr, ExprIdx, Variable};
 use mir::{Item, Operand, Rvalue, Scalar};
@@ -15,29 +19,7 @@ use crate::code::Structured;
 /// Something to read or assign, with its parts evaluated.
 enum Place<'a> {
     Variable(Variable),
-    Field {
-        ty: Ty,
-        object: Words,
-        index: usize,
-    },
-    Element {
-        ty: Ty,
-        item: Item,
-    },
-    Entry {
-        ty: Ty,
-        map_and_key: Vec<Operand>,
-    },
-    /// An index that is a call of one of these two methods.
-    Overloaded {
-        get: Option<&'a FnRef>,
-        set: Option<&'a FnRef>,
-        base_and_key: [Words; 2],
-    },
-    /// A store checks its value, so only a load is that of an element.
-    Byte {
-        item: Item,
-    },
+    Part(Object<'a>, Part<'a>),
     /// Several places, each with the expression that names it.
     Tuple {
         ty: Ty,
@@ -46,15 +28,38 @@ enum Place<'a> {
     Discard,
 }
 
+/// What a place is a part of, or what a method changes.
+pub(super) struct Object<'a> {
+    ty: Ty,
+    source: ObjectSource<'a>,
+}
+
+enum ObjectSource<'a> {
+    Shared(Words),
+    CopyOf(Box<Place<'a>>),
+}
+
+enum Part<'a> {
+    Field(usize),
+    /// A field that is a call of this getter, or of its setter.
+    Accessor(&'a FnRef),
+    /// An element of a list or of `Bytes`.
+    Element(Operand),
+    /// The value of this key in a map.
+    Entry(Words),
+    /// An index that is a call of one of these two methods.
+    Overloaded {
+        get: Option<&'a FnRef>,
+        set: Option<&'a FnRef>,
+        key: Words,
+    },
+}
+
 impl<'a> BodyBuilder<'_, '_, 'a> {
     /// The value of a field, a getter, an element or a slice.
     pub(super) fn read_part(&mut self, expr: ExprIdx) -> Words {
         let resolution = self.source.types.resolution(expr);
         match (&self.source.body.db[expr], resolution) {
-            (&Expr::Field { base, .. }, Some(Resolution::Getter(_))) => {
-                let object = self.expr(base);
-                self.call_resolved(expr, &[object])
-            }
             (&Expr::Index { base, index }, None)
                 if self.source.type_of(index) == Ty::Range
                     && !matches!(self.source.type_of(base), Ty::Map(_)) =>
@@ -84,24 +89,73 @@ impl<'a> BodyBuilder<'_, '_, 'a> {
             }
             None => self.expr(value),
         };
-        self.at(target, |this| this.write_place(place, value));
+        self.at(target, |this| this.write_place(&place, &value));
         Words::new()
+    }
+
+    pub(super) fn object(&mut self, expr: ExprIdx) -> Object<'a> {
+        let source = match self.source.types.is_stored_back(expr) {
+            true => ObjectSource::CopyOf(Box::new(self.at(expr, |this| this.place(expr)))),
+            false => ObjectSource::Shared(self.expr(expr)),
+        };
+        let ty = self.source.type_of(expr);
+        Object { ty, source }
+    }
+
+    /// Changes an object in place, and stores it back if it is a copy.
+    pub(super) fn change(
+        &mut self,
+        object: &Object<'_>,
+        action: &mut dyn FnMut(&mut Self, &Words),
+    ) {
+        let place = match &object.source {
+            ObjectSource::Shared(words) => return action(self, words),
+            ObjectSource::CopyOf(place) => &**place,
+        };
+        let mut changed = |this: &mut Self, old: Words| {
+            // A value of a `Copy` type never changes where it is, so variables can share its object.
+            let new = match this.out.ctx.db.copier(&object.ty) {
+                Some(copier) => this.out.call(&copier, &[old]),
+                None => old,
+            };
+            action(this, &new);
+            new
+        };
+        cancellation::recurse(|| match place {
+            Place::Part(outer, part) => self.change(outer, &mut |this, words| {
+                let old = this.load(&outer.ty, words, part);
+                let new = changed(this, old);
+                this.store_part(outer, words, part, &new);
+            }),
+            _ => {
+                let old = self.read_place(place);
+                let new = changed(self, old);
+                self.write_place(place, &new);
+            }
+        });
     }
 
     fn place(&mut self, expr: ExprIdx) -> Place<'a> {
         let node = &self.source.body.db[expr];
         match (node, self.source.types.resolution(expr)) {
-            (&Expr::Field { base, .. }, Some(&Resolution::Field(index))) => Place::Field {
-                ty: self.source.type_of(base),
-                object: self.expr(base),
-                index: index as usize,
-            },
-            (&Expr::Index { base, index }, Some(Resolution::Index { get, set })) => {
-                Place::Overloaded {
-                    get: get.as_ref(),
-                    set: set.as_ref(),
-                    base_and_key: [base, index].map(|it| self.expr(it)),
-                }
+            (&Expr::Field { base, .. }, Some(&Resolution::Field(index))) => {
+                Place::Part(self.object(base), Part::Field(index as usize))
+            }
+            (&Expr::Field { base, .. }, Some(Resolution::Getter(getter))) => {
+                Place::Part(self.object(base), Part::Accessor(getter))
+            }
+            (&Expr::Index { base, index }, resolution) => {
+                let (object, key) = (self.object(base), self.expr(index));
+                let part = match (resolution, &object.ty) {
+                    (Some(Resolution::Index { get, set }), _) => Part::Overloaded {
+                        get: get.as_ref(),
+                        set: set.as_ref(),
+                        key,
+                    },
+                    (_, Ty::Map(_)) => Part::Entry(key),
+                    _ => Part::Element(key[0]),
+                };
+                Place::Part(object, part)
             }
             (Expr::Tuple(parts), _) => Place::Tuple {
                 ty: self.source.type_of(expr),
@@ -110,25 +164,6 @@ impl<'a> BodyBuilder<'_, '_, 'a> {
                     .collect(),
             },
             (Expr::Discard, _) => Place::Discard,
-            (&Expr::Index { base, index }, _) => {
-                let ty = self.source.type_of(base);
-                let words = [self.expr(base), self.expr(index)].concat();
-                if let Ty::Map(_) = ty {
-                    let map_and_key = words;
-                    return Place::Entry { ty, map_and_key };
-                }
-                let item = Item {
-                    is_checked: true,
-                    ..self.out.item(&ty, words[0], words[1])
-                };
-                match ty {
-                    Ty::Bytes => Place::Byte { item },
-                    _ => Place::Element {
-                        ty: ty.element().clone(),
-                        item,
-                    },
-                }
-            }
             _ => Place::Variable(node.as_variable().expect("any other place is a variable")),
         }
     }
@@ -136,49 +171,94 @@ impl<'a> BodyBuilder<'_, '_, 'a> {
     fn read_place(&mut self, place: &Place<'_>) -> Words {
         match place {
             Place::Variable(variable) => self.read(*variable),
-            Place::Field { ty, object, index } => self.out.field(ty, object, 0, *index),
-            Place::Element { ty, item } => self.out.read_item(*item, ty),
-            Place::Entry { ty, map_and_key } => self.out.call_library(ty, "_index", map_and_key),
-            Place::Byte { item } => self.out.read_item(*item, &Ty::Int),
-            Place::Overloaded {
-                get, base_and_key, ..
-            } => self.call_checked(
-                get.expect("an index that is read has `Index`"),
-                base_and_key,
-            ),
+            Place::Part(Object { ty, source }, part) => match source {
+                ObjectSource::Shared(words) => self.load(ty, words, part),
+                ObjectSource::CopyOf(outer) => {
+                    let words = cancellation::recurse(|| self.read_place(outer));
+                    self.load(ty, &words, part)
+                }
+            },
             // Only `=` assigns to these, and it reads nothing.
             Place::Tuple { .. } | Place::Discard => Words::new(),
         }
     }
 
-    fn write_place(&mut self, place: Place<'_>, value: Words) {
+    fn write_place(&mut self, place: &Place<'_>, value: &Words) {
         match place {
-            Place::Variable(variable) => self.write(variable, &value),
-            Place::Field { ty, object, index } => self.out.set_field(&ty, object[0], index, &value),
-            Place::Element { item, .. } => self.out.write_item(item, &value),
-            Place::Entry { ty, map_and_key } => {
-                let args = [&map_and_key, &value[..]].concat();
-                self.out.call_library(&ty, "_store", &args);
-            }
-            Place::Byte { item } => {
-                self.out
-                    .call_library(&Ty::Bytes, "_store", &[item.list, item.index, value[0]]);
-            }
-            Place::Overloaded {
-                set,
-                base_and_key: [base, key],
-                ..
-            } => {
-                let set = set.expect("an index that is assigned has `SetIndex`");
-                self.call_checked(set, &[base, key, value]);
-            }
+            Place::Variable(variable) => self.write(*variable, value),
+            Place::Part(object, part) => self.change(object, &mut |this, words| {
+                this.store_part(object, words, part, value);
+            }),
             Place::Tuple { ty, parts } => {
-                for (index, (expr, part)) in parts.into_iter().enumerate() {
-                    let value = self.out.field(&ty, &value, 0, index);
-                    self.at(expr, |this| this.write_place(part, value));
+                for (index, (expr, part)) in parts.iter().enumerate() {
+                    let value = self.out.field(ty, value, 0, index);
+                    self.at(*expr, |this| this.write_place(part, &value));
                 }
             }
             Place::Discard => {}
+        }
+    }
+
+    /// Reads a part of an object of the type `ty`.
+    fn load(&mut self, ty: &Ty, object: &Words, part: &Part<'_>) -> Words {
+        match part {
+            Part::Field(index) => self.out.field(ty, object, 0, *index),
+            Part::Accessor(getter) => self.call_checked(getter, std::slice::from_ref(object)),
+            Part::Element(index) => {
+                let item = self.checked_item(ty, object[0], *index);
+                self.out.read_item(item, ty.element())
+            }
+            Part::Entry(key) => (self.out).call_library(ty, "_index", &[&object[..], key].concat()),
+            Part::Overloaded { get, key, .. } => {
+                let get = get.expect("an index that is read has `Index`");
+                self.call_checked(get, &[object.clone(), key.clone()])
+            }
+        }
+    }
+
+    fn store_part(&mut self, whole: &Object<'_>, object: &Words, part: &Part<'_>, value: &Words) {
+        let ty = &whole.ty;
+        match part {
+            Part::Field(index) => self.out.set_field(ty, object[0], *index, value),
+            Part::Accessor(getter) => {
+                let setter = self.out.ctx.db.setter(getter.function);
+                let setter = FnRef {
+                    function: setter.expect("a field that is assigned has a setter"),
+                    args: getter.args.clone(),
+                };
+                self.call_changing(whole, &setter, &[object.clone(), value.clone()]);
+            }
+            // The library checks that the value is a byte.
+            Part::Element(index) if *ty == Ty::Bytes => {
+                (self.out).call_library(ty, "_store", &[object[0], *index, value[0]]);
+            }
+            Part::Element(index) => {
+                let item = self.checked_item(ty, object[0], *index);
+                self.out.write_item(item, value);
+            }
+            Part::Entry(key) => {
+                (self.out).call_library(ty, "_store", &[&object[..], key, value].concat());
+            }
+            Part::Overloaded { set, key, .. } => {
+                let set = set.expect("an index that is assigned has `SetIndex`");
+                self.call_changing(whole, set, &[object.clone(), key.clone(), value.clone()]);
+            }
+        }
+    }
+
+    /// Calls a function from the checker's tables that changes the object, its first argument.
+    fn call_changing(&mut self, object: &Object<'_>, callee: &FnRef, args: &[Words]) -> Words {
+        let callee = callee.substitute(&self.source.generics);
+        match object.source {
+            ObjectSource::Shared(_) => self.out.call(&callee, args),
+            ObjectSource::CopyOf(_) => self.out.call_on_copy(&callee, args),
+        }
+    }
+
+    fn checked_item(&mut self, ty: &Ty, list: Operand, index: Operand) -> Item {
+        Item {
+            is_checked: true,
+            ..self.out.item(ty, list, index)
         }
     }
 

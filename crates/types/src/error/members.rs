@@ -160,6 +160,10 @@ impl Writer<'_> {
                 "make it a list with `to_list()`, or `skip` to the item"
             }
             Ty::Param(_) => &format!("give {} the bound `Index<K, V>`", self.ty(base)),
+            _ if self.db.is_host_opaque(base) => &format!(
+                "write `impl Index<K, V> for {}`, or have the host call `register_operator(\"[]\", …)`",
+                self.ty(base).trim_matches('`')
+            ),
             _ if self.db.is_own_type(base) => &format!(
                 "write `impl Index<K, V> for {}`",
                 self.ty(base).trim_matches('`')
@@ -176,7 +180,12 @@ impl Writer<'_> {
             format!("cannot assign to an index of {}", self.a(base)),
         )
         .with_label(format!("{ty} implements `Index`, but not `SetIndex`"))
-        .with_help("assignment needs `SetIndex<K, V>`, with `fn set_index(self, key: K, value: V)`")
+        .with_help(match self.db.is_host_opaque(base) {
+            true => "the host can allow it with `register_operator(\"[]=\", …)`",
+            false => {
+                "assignment needs `SetIndex<K, V>`, with `fn set_index(self, key: K, value: V)`"
+            }
+        })
     }
 
     pub(super) fn immutable(&self, base: &Ty) -> Diagnostic {
@@ -190,7 +199,10 @@ impl Writer<'_> {
                 "a slice",
                 "a slice is a copy: assign the elements one by one",
             ),
-            _ => ("this field", "the host program lets it be read only"),
+            _ => (
+                "this field",
+                "the host program lets it be read only, as it has not called `register_setter`",
+            ),
         };
         self.error(321, format!("cannot assign to {what}"))
             .with_help(help)

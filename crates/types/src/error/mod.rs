@@ -20,6 +20,7 @@ mod assumptions;
 mod closures;
 mod exits;
 mod habits;
+mod host;
 mod inference;
 mod members;
 mod methods;
@@ -36,7 +37,7 @@ mod wording;
 use std::ops::RangeInclusive;
 
 use hir::{BodyId, Database, Definition, Expr, ExprIdx, FieldId, FunctionId, ImplId, LocalIdx};
-use hir::{ItemId, PatIdx, TraitId, TypeRefIdx};
+use hir::{ItemId, PatIdx, TraitId, TypeRefIdx, Variable};
 use smol_str::SmolStr;
 
 pub use self::reconcile::reconcile;
@@ -173,6 +174,12 @@ pub(crate) enum TypeError {
     /// An assignment to a part of `base`, which cannot change.
     Immutable {
         base: Ty,
+    },
+    /// A copy of this type is changed, and cannot be stored back.
+    LostChange {
+        ty: Ty,
+        reason: LostChange,
+        is_error: bool,
     },
     /// The `else` of a `let` can run to its end.
     ElseFinishes,
@@ -365,6 +372,16 @@ pub(crate) enum BadArgument {
     Missing(FunctionId, Vec<usize>),
 }
 
+/// Why a changed copy cannot be assigned to the place that it came from.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum LostChange {
+    NotMutable(Variable),
+    NoSetter,
+    NoIndexSetter,
+    InTuple,
+    Temporary,
+}
+
 /// Why an `impl` is not allowed.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum BadImpl {
@@ -411,6 +428,10 @@ impl TypeError {
                 | Self::DroppedIter
                 | Self::IndexMethod
                 | Self::SharedFill { .. }
+                | Self::LostChange {
+                    is_error: false,
+                    ..
+                }
                 | Self::Lint(_)
         )
     }
@@ -452,6 +473,7 @@ impl TypeError {
             | Self::NotTryable { found: ty }
             | Self::NotBits { found: ty }
             | Self::Immutable { base: ty }
+            | Self::LostChange { ty, .. }
             | Self::NoIdentity { ty }
             | Self::NoPrecision { ty }
             | Self::ReadOnlyIndex { base: ty }

@@ -149,6 +149,7 @@ impl Writer<'_> {
             {
                 advice.to_owned()
             }
+            _ if let Some(help) = self.host_trait_help(goal) => help,
             _ if self.db.may_implement(goal) => {
                 format!("write `impl {name} for {}`", ty.trim_matches('`'))
             }
@@ -279,13 +280,15 @@ impl Writer<'_> {
     }
 
     pub(super) fn bad_impl(&self, ty: &Ty, reason: BadImpl) -> Diagnostic {
-        let ty = self.ty(ty);
+        let (subject, ty) = (ty, self.ty(ty));
         let (message, help) = match reason {
             BadImpl::Structural(builtin) => (
                 format!("`{}` cannot be implemented by hand", builtin.name()),
-                "a type has it when all of its fields do: remove this `impl`".to_owned(),
+                self.host_trait_help(&Goal::new(subject, self.db.lang().plain(builtin, subject)))
+                    .unwrap_or(
+                        "a type has it when all of its fields do: remove this `impl`".into(),
+                    ),
             ),
-
             BadImpl::ForeignTrait(id) if !self.db.hir[id].generics.is_empty() => (
                 format!("cannot implement `{}` for {ty}", self.db.trait_name(id)),
                 "the type or the trait's first argument must be a struct or an enum of the program"
@@ -324,6 +327,9 @@ impl Writer<'_> {
         let mut diagnostic = self.error(405, format!("{ty} would implement `{name}` twice"));
         if self.db.is_library(other.module) {
             return diagnostic.with_note(format!("`{}` is built in", self.db.display_impl(other)));
+        }
+        if self.db.is_host(other.module) && other.module != self.body.module() {
+            return diagnostic.with_note(format!("the host has `{}`", self.db.display_impl(other)));
         }
         if self.db.lang().is_indexing(goal.of_trait.id) {
             diagnostic = diagnostic.with_note("a type has one for each type of key");

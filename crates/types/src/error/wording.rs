@@ -146,6 +146,7 @@ impl<'a> Writer<'a> {
                 cause,
             } => {
                 let diagnostic = self.mismatch(expected, found, *cause);
+                let diagnostic = self.explain_hidden_host_type(diagnostic, expected, found);
                 self.explain_origins(diagnostic, expected, found, *cause)
             }
             TypeError::Infinite { expected, found } => self.infinite(expected, found),
@@ -187,6 +188,11 @@ impl<'a> Writer<'a> {
             TypeError::BadCast { from, to } => self.bad_cast(from, to),
             TypeError::NotBits { found } => self.not_bits(found),
             TypeError::Immutable { base } => self.immutable(base),
+            TypeError::LostChange {
+                ty,
+                reason,
+                is_error,
+            } => self.lost_change(ty, *reason, *is_error),
             TypeError::ElseFinishes => self.else_finishes(),
             TypeError::NoIdentity { ty } => self.no_identity(ty),
             TypeError::NoPrecision { ty } => self.no_precision(ty),
