@@ -53,13 +53,13 @@ use mir::{ConstantId, GlobalId};
 use rustc_hash::FxHashSet;
 
 pub use exchange::{Allocator, Entries, Object};
-pub use failure::{Capability, Failure, FailureKind, Operation, Outcome};
+pub use failure::{Failure, FailureKind, Operation, Outcome};
 pub use heap::{Anatomy, Cells, Collection, Label, Marker, Marking, RootKind, check_system_room};
 pub use host::{HostCall, HostFn, Root};
 pub use host_types::{HostType, HostTypes};
-pub use io::{Capabilities, Stream, stdio};
-pub use limits::{ForcedStop, InterruptHandle, Limits, StopFlag};
-pub use worker::Worker;
+pub use io::{Capabilities, Capability, Stream, stdio};
+pub use limits::{Budget, CompileLimits, ForcedStop, InterruptHandle, Limits, StopFlag};
+pub use worker::{Worker, on_worker};
 
 use call::{Cx, NativeFn};
 use convert::{Arg, Rest, Ret};

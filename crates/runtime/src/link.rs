@@ -41,6 +41,9 @@ impl Runtime {
                 self.run_stamp = Some(id);
             }
             self.globals.push(0);
+            if global.name == Global::FUEL {
+                self.install_tank(id);
+            }
         }
         self.globals_start = self.globals.as_mut_ptr();
         for decl in &program.natives[self.natives.len()..] {
