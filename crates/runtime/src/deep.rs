@@ -187,12 +187,11 @@ impl<'h> Walk<'h> {
         let scalars = self.heap.shape(map.layout()).key_scalars();
         let mut failure = None;
         let found = map.probe(hash, key.len(), |entry| {
-            inner
-                .equal_words(scalars, key, entry)
-                .unwrap_or_else(|error| {
-                    failure = Some(error);
-                    true
-                })
+            let is_key = || inner.equal_words(scalars, key, entry);
+            (self.heap.paying_if_true(is_key)).unwrap_or_else(|error| {
+                failure = Some(error);
+                true
+            })
         });
         failure.map_or(Ok(found), Err)
     }
@@ -219,6 +218,7 @@ impl<'h> Walk<'h> {
         }
         while let Some(path) = pending.pop() {
             self.check(&path)?;
+            (self.heap).pay_for_step([path.here.0, path.here.1], BATCH)?;
             if !self.equal_objects(path, &mut pending)? {
                 return Ok(false);
             }
@@ -316,6 +316,7 @@ impl<'h> Walk<'h> {
         let mut sum = self.hash_row(scalars, key, 0, Path::start(0), &mut pending);
         while let Some((path, found_at)) = pending.pop() {
             self.check(&path)?;
+            heap.pay_for_step([path.here], BATCH)?;
             let object = Obj::from_word(path.here);
             let shape = heap.shape(object.layout());
             // No layout id enters a hash, so that a map can be copied to another program's heap.

@@ -114,7 +114,10 @@ pub(crate) fn is_signed(db: Db<'_>, body: BodyId) -> bool {
 }
 
 fn each<T: Sync>(units: &[T], check: impl Fn(&T) -> Unit + Send + Sync) -> Vec<Unit> {
-    if units.len() < PARALLEL_UNITS || observation::is_observing() {
+    if units.len() < PARALLEL_UNITS
+        || !cancellation::may_use_threads()
+        || observation::is_observing()
+    {
         units.iter().map(check).collect()
     } else {
         let check = cancellation::carry(check);
