@@ -169,6 +169,17 @@ impl Compiler {
         module.append(|mir| self.middle_end.builder.schema(program.db(), mir, ty))
     }
 
+    /// The words of one of the host's variables, in which the host must store a value before it runs
+    /// any code that is built after this.
+    pub fn host_variable(
+        &mut self,
+        program: &CheckedProgram,
+        module: &mut Module,
+        variable: GlobalId,
+    ) -> Vec<mir::GlobalId> {
+        module.append(|mir| (self.middle_end.builder).host_variable(program.db(), mir, variable))
+    }
+
     /// The words of a top-level variable whose `let` has been built.
     pub fn variable_words(&self, variable: GlobalId) -> Option<Vec<mir::GlobalId>> {
         self.middle_end.builder.variable_words(variable)
