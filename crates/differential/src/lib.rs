@@ -7,6 +7,7 @@
 //! refuses a program or, given a [tangle](check_tangle), accepts one that cannot run. It is internal to Eldiro.
 
 mod files;
+mod fuel;
 mod run;
 mod tangle;
 
@@ -20,6 +21,7 @@ use runtime::StopFlag;
 use types::CheckedProgram;
 
 pub use crate::files::Files;
+pub use crate::fuel::check_fuel;
 use crate::run::{Build, Transcript, limits};
 pub use crate::tangle::check_tangle;
 
@@ -70,10 +72,14 @@ pub fn check_seeds(seeds: Range<u64>) -> Vec<(u64, Verdict)> {
 
 /// The verdict on a program of [one file or several](Files), which is granted no files, input or environment.
 pub fn check_program(text: &str, effort: Effort) -> Verdict {
-    compare(text, effort).unwrap_or_else(|stop| {
+    compare(text, effort).unwrap_or_else(Verdict::refusal)
+}
+
+impl Verdict {
+    fn refusal(stop: Stop) -> Self {
         let report = stop.into_report().unwrap_or_default();
-        Verdict::Refused(format!("it does not compile:\n{report}"))
-    })
+        Self::Refused(format!("it does not compile:\n{report}"))
+    }
 }
 
 fn compare(text: &str, effort: Effort) -> Result<Verdict, Stop> {

@@ -19,6 +19,8 @@ pub(crate) struct Transcript {
     pub(crate) text: String,
     pub(crate) has_failed: bool,
     pub(crate) met_limit: bool,
+    /// What is left, if the code is metered.
+    pub(crate) fuel: Option<u64>,
     /// The length of the output, if the run ended because its time was up.
     timed_out_after: Option<usize>,
 }
@@ -83,6 +85,7 @@ impl<'a> Build<'a> {
         let printed: Vec<u8> = printed.try_iter().flatten().collect();
         let mut transcript = Transcript {
             text: String::from_utf8_lossy(&printed).into_owned(),
+            fuel: instance.runtime.fuel(),
             ..Transcript::default()
         };
         if let Err(failure) = outcome {

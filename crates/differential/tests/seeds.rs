@@ -1,4 +1,4 @@
-use differential::{Verdict, check_seeds, check_tangle};
+use differential::{Verdict, check_fuel, check_seeds, check_tangle};
 use generator::sweep;
 use rayon::prelude::*;
 
@@ -19,6 +19,18 @@ fn the_engines_agree_on_generated_programs() {
             .count()
     };
     assert!(count(Verdict::SameOutput) >= seeds / 2 && count(Verdict::SameError) >= seeds / 10);
+}
+
+#[test]
+fn the_engines_agree_on_fuel() {
+    let seeds = sweep(6, 100);
+    let is_decided = |&seed: &u64| match check_fuel(&generator::program(seed)) {
+        Verdict::Refused(how) | Verdict::Different(how) => {
+            panic!("`cargo run -p eldiro-generator -- {seed}`: {how}")
+        }
+        verdict => verdict != Verdict::Undecided,
+    };
+    assert!((0..seeds).into_par_iter().filter(is_decided).count() as u64 >= seeds / 2);
 }
 
 #[test]

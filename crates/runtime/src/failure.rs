@@ -11,8 +11,7 @@ use std::time::Duration;
 use diagnostics::Code;
 use mir::{FuncId, Site};
 
-use crate::Str;
-pub use crate::io::Capability;
+use crate::{Capability, Str};
 
 /// The most of a program's own text that goes into a message.
 const MAX_QUOTED_BYTES: usize = 1 << 20;
