@@ -188,6 +188,11 @@ impl Session {
         if let State::Compiled(script) | State::Settled(script) = *self.state_of(unit) {
             return Ok(script);
         }
+        // Declarations may use the library's unchecked internals, and nothing here binds them.
+        assert!(
+            !self.program.hir().has_host(),
+            "a program that stands on a host's declarations is only checked"
+        );
         let build = || (self.compiler).build_script(&self.program, &mut self.module, unit);
         let script = self.instance.compiling(build);
         let script = script.inspect_err(|_| self.discard())?;

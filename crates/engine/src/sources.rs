@@ -118,6 +118,11 @@ impl FolderLoader {
         Self { entry, ..self }
     }
 
+    /// Where imports are looked for, in order.
+    pub fn folders(&self) -> &[PathBuf] {
+        &self.folders
+    }
+
     fn find(&self, module: &[&str]) -> Option<PathBuf> {
         let relative = PathBuf::from_iter(module).with_extension("eld");
         let mut files = self.folders.iter().map(|folder| folder.join(&relative));

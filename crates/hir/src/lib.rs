@@ -99,8 +99,8 @@ pub use crate::{
     items::*,
     outline::Node,
     pat::Variable,
-    program::dialect_of,
     program::{Added, Checkpoint, Loader, Module, ModuleKind, NoModules, Parsed, Program, Source},
+    program::{DECLARATIONS_SUFFIX, dialect_of},
     source_map::{Reference, SourceMap},
     type_ref::{BuiltinType, TraitRef, TypeRef},
 };

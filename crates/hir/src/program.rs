@@ -19,6 +19,7 @@
 
 mod add;
 mod copies;
+mod declaration_files;
 mod env;
 mod host;
 mod index;
@@ -36,8 +37,8 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 pub(crate) use add::Probes;
+pub use declaration_files::{DECLARATIONS_SUFFIX, dialect_of};
 pub(crate) use env::{Env, Tier};
-pub use host::dialect_of;
 pub use parse::Parsed;
 pub(crate) use reuse::Placed;
 pub use reuse::Read;
@@ -61,8 +62,9 @@ pub trait Loader {
     /// `Ok(None)` means that there is no such file, and `Err` says why one cannot be read.
     fn load(&mut self, path: &[&str]) -> Result<Option<Source>, String>;
 
-    /// The files that stand in for a host that is not there, for a program that will not run.
-    fn declarations(&mut self) -> Vec<Source> {
+    /// The files that stand in for a host that is not there, for a program that will not run. An
+    /// `Err` says why one cannot be read.
+    fn declarations(&mut self) -> Vec<Result<Source, String>> {
         Vec::new()
     }
 
@@ -216,6 +218,13 @@ impl Checkpoint {
 }
 
 impl ModuleKind {
+    pub fn dialect(self) -> Dialect {
+        match self {
+            Self::Host => Dialect::Declarations,
+            Self::Library | Self::File | Self::Input => Dialect::Script,
+        }
+    }
+
     pub(crate) fn is_privileged(self) -> bool {
         matches!(self, Self::Library | Self::Host)
     }

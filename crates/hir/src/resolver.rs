@@ -211,7 +211,9 @@ impl<'a> Resolver<'a> {
         locals: impl FnOnce() -> Vec<SmolStr>,
     ) {
         let mut scopes = self.env.declarations().scope_chain(self.scope);
-        if scopes.any(|scope| self.env.imports(scope).has_broken_glob) {
+        if scopes.any(|scope| self.env.imports(scope).has_broken_glob)
+            || self.env.program.lacks_declarations()
+        {
             return;
         }
         let error = match self.may_suggest() {

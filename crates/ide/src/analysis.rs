@@ -19,6 +19,8 @@ pub struct Analysis {
     program: CheckedProgram,
     modules: FxHashMap<PathBuf, ModuleId>,
     diagnostics: Vec<Diagnostic>,
+    /// The paths of the files that stand in for its host.
+    declaration_files: Vec<PathBuf>,
     /// The files that were looked for, as they were then. It is out of date once one of them differs.
     pub(crate) files: Files,
 }
@@ -44,7 +46,13 @@ impl Analysis {
             files,
             folders: &folders,
             read: Files::default(),
+            declarations: Vec::new(),
         };
+        let declaration_files = files.declarations(entry, &folders);
+        let read = declaration_files.iter().map(|it| loader.read(it));
+        loader.declarations = read.filter_map(Result::transpose).collect();
+        // The host's modules come first, so a change among them may give every other a new id.
+        let earlier = earlier.filter(|it| it.has_the_host_of(files));
         let source = loader.read(entry).ok().flatten();
         let source = source.unwrap_or_else(|| source_of(real_path, "".into()));
         let (program, addition) = match earlier {
@@ -54,6 +62,7 @@ impl Analysis {
         let path = |&module: &ModuleId| (program.hir().file_name(module.file()).into(), module);
         Self {
             entry: entry.to_owned(),
+            declaration_files: declaration_files.into_iter().map(Path::to_owned).collect(),
             files: loader.read,
             folders,
             library_folder: library_folder.to_owned(),
@@ -70,7 +79,14 @@ impl Analysis {
 
     pub(crate) fn is_current(&self, files: &Files) -> bool {
         let mut read = self.files.0.iter();
-        read.all(|(path, file)| files.get(path) == file)
+        read.all(|(path, file)| files.get(path) == file) && self.has_the_host_of(files)
+    }
+
+    /// Whether none of the host's declarations has been added, changed or removed.
+    fn has_the_host_of(&self, files: &Files) -> bool {
+        let now = files.declarations(&self.entry, &self.folders);
+        let mut paths = now.iter().flat_map(|&it| [it, files.follow(it)]);
+        now == self.declaration_files && paths.all(|it| files.get(it) == self.files.get(it))
     }
 
     pub fn db(&self) -> Db<'_> {

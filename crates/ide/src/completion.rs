@@ -32,8 +32,7 @@ pub struct Completion {
 /// type that is wanted there, and then the nearest in scope. Matching them against the word is left
 /// to the caller.
 pub fn completions(db: Db<'_>, module: ModuleId, offset: TextSize) -> (TextRange, Vec<Completion>) {
-    let text = db.hir.file_text(module.file());
-    let cursor = &Cursor::new(&db.hir.syntax(module), text, offset);
+    let cursor = &Cursor::new(db.hir, module, offset);
     let ctx = Context { db, module, cursor };
     (cursor.word, ctx.complete().unwrap_or_default())
 }

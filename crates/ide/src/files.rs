@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hir::{Loader, Parsed, Source};
+use hir::{DECLARATIONS_SUFFIX, Dialect, Loader, Parsed, Source};
 
 use crate::analysis::file_of;
 use crate::programs::{Importer, Imports, find_imports};
@@ -37,14 +37,57 @@ impl Files {
 
     /// The file that `path` would be with this text.
     pub(crate) fn parse(&self, path: &Path, text: Arc<str>) -> File {
-        let dialect = hir::dialect_of(&path.to_string_lossy(), &text);
+        let dialect = dialect_of(path, &text);
         let parsed = match self.get(path) {
             file @ File::Text(earlier, _) if *earlier.text() == text => return file.clone(),
             File::Text(earlier, _) => earlier.revise(dialect, text),
             File::Missing | File::Unreadable(_) | File::Link(_) => Parsed::new(dialect, text),
         };
-        let imports = find_imports(&parsed);
+        let imports = match dialect {
+            Dialect::Script => find_imports(&parsed),
+            Dialect::Declarations => Imports::new(),
+        };
         File::Text(Arc::new(parsed), imports)
+    }
+
+    /// The `*.d.eld` files that stand in for the host of a program, each file once.
+    pub(crate) fn declarations(&self, entry: &Path, folders: &[PathBuf]) -> Vec<&Path> {
+        let is_named_so = |path: &&Path| {
+            let is_hidden = || {
+                path.file_name()
+                    .is_some_and(|it| it.as_encoded_bytes()[0] == b'.')
+            };
+            let bytes = path.as_os_str().as_encoded_bytes();
+            bytes.ends_with(DECLARATIONS_SUFFIX.as_bytes()) && (*path == entry || !is_hidden())
+        };
+        let named: Vec<_> = self
+            .0
+            .keys()
+            .map(PathBuf::as_path)
+            .filter(is_named_so)
+            .collect();
+        let mut found: Vec<&Path> = Vec::new();
+        for folder in folders {
+            for &path in named.iter().filter(|it| it.parent() == Some(folder)) {
+                let is_new = found.iter().all(|it| self.follow(it) != self.follow(path));
+                if is_new && self.may_be_declarations(path) {
+                    found.push(path);
+                }
+            }
+        }
+        found
+    }
+
+    fn may_be_declarations(&self, path: &Path) -> bool {
+        match self.get(self.follow(path)) {
+            File::Text(parsed, _) if parsed.dialect() == Dialect::Declarations => true,
+            // A link may lead to a file whose own name says nothing.
+            File::Text(parsed, _) if self.follow(path) != path => {
+                dialect_of(path, parsed.text()) == Dialect::Declarations
+            }
+            File::Unreadable(_) => true,
+            File::Text(..) | File::Missing | File::Link(_) => false,
+        }
     }
 
     /// Every path that leads to a file, with what that file imports.
@@ -67,6 +110,7 @@ pub(crate) struct FileLoader<'a> {
     /// The folders that imports are found from, in the order that they are tried.
     pub(crate) folders: &'a [PathBuf],
     pub(crate) read: Files,
+    pub(crate) declarations: Vec<Result<Source, String>>,
 }
 
 impl FileLoader<'_> {
@@ -95,12 +139,21 @@ impl Loader for FileLoader<'_> {
         Ok(None)
     }
 
+    fn declarations(&mut self) -> Vec<Result<Source, String>> {
+        self.declarations.clone()
+    }
+
     fn parsed(&self, source: &Source) -> Option<&Parsed> {
         match self.files.get(Path::new(&source.name)) {
             File::Text(parsed, _) if Arc::ptr_eq(parsed.text(), &source.text) => Some(parsed),
             _ => None,
         }
     }
+}
+
+/// Whether a file is a script or a host's declarations.
+pub fn dialect_of(path: &Path, text: &str) -> Dialect {
+    hir::dialect_of(&path.to_string_lossy(), text)
 }
 
 pub(crate) fn source_of(path: &Path, text: Arc<str>) -> Source {

@@ -144,6 +144,9 @@ fn target(db: Db<'_>, module: ModuleId, range: TextRange, def: Definition) -> De
 
 fn callee(analysis: &Analysis, def: Definition) -> Option<Callable> {
     let (hir, module) = (analysis.db().hir, def.module()?);
+    if Kind::of(analysis.db(), def) == Kind::Field || matches!(def, Definition::Module(_)) {
+        return None;
+    }
     let name = hir.span(def).range;
     let holder = syntax::token_at(&hir.syntax(module), name.start())?.parent()?;
     callable(analysis, module, &holder).filter(|it| it.name_range == name)

@@ -1,8 +1,8 @@
 //! What a name or an expression is.
 
-use hir::{AdtId, AdtKind, Definition, ModuleId, Owner, Shape, VariantId};
+use hir::{AdtId, AdtKind, BodyId, Definition, ModuleId, Owner, Shape, VariantId};
 use syntax::{TextRange, TextSize};
-use types::{Db, Ty};
+use types::{Db, MemberKind, Ty};
 
 use crate::{locate, parameters, symbol};
 
@@ -50,10 +50,11 @@ pub(crate) fn docs(db: Db<'_>, def: Definition) -> Option<String> {
 
 /// A definition on one line, with every type filled in.
 pub fn describe(db: Db<'_>, def: Definition) -> String {
-    let name = db.hir.name(def);
+    let name = &*db.hir.qualified_name(def);
     let variable =
         |is_mut: bool, ty: String| format!("let {}{name}: {ty}", if is_mut { "mut " } else { "" });
     match def {
+        Definition::Module(_) if symbol::is_from_host(db, def) => format!("mod {name}"),
         Definition::Module(module) => format!("use {}", db.hir.module_path(module)),
         Definition::Builtin(ty) => format!("struct {name}{}", ["", "<T>", "<K, V>"][ty.arity()]),
         Definition::Adt(id) => {
@@ -76,14 +77,26 @@ pub fn describe(db: Db<'_>, def: Definition) -> String {
             let ty = db.display(db.signature(id).result(), &[]);
             format!("{}: {ty}", db.full_name(id))
         }
-        Definition::Function(id) => match db.hir[id].owner {
-            Owner::Module | Owner::Block => db.display_header(id),
-            Owner::Impl(_) | Owner::Trait(_) => db.display_header(id).replacen(
-                &format!("fn {name}"),
-                &format!("fn {}", db.full_name(id)),
+        Definition::Function(id) if let Some(field) = symbol::field_of_accessor(db, id) => {
+            let signature = db.signature(id);
+            let assigned = signature.params().get(1);
+            let ty = db.display(assigned.unwrap_or(signature.result()), &signature.generics);
+            match assigned.is_some() || db.setter(id).is_some() {
+                true => format!("{field}: {ty}"),
+                false => format!("{field}: {ty}  # read-only"),
+            }
+        }
+        Definition::Function(id) => {
+            let path = match db.hir[id].owner {
+                Owner::Module | Owner::Block => name.to_owned(),
+                Owner::Impl(_) | Owner::Trait(_) => db.full_name(id),
+            };
+            db.display_header(id).replacen(
+                &format!("fn {}", db.hir[id].name),
+                &format!("fn {path}"),
                 1,
-            ),
-        },
+            )
+        }
         Definition::Global(id) => variable(db.hir[id].mutable, db.display_global(id)),
         Definition::Local(body, local) => {
             let ty = db.display(
@@ -135,7 +148,8 @@ fn with_members(db: Db<'_>, adt: AdtId) -> String {
     let variants = (0..db.hir[adt].variants.len() as u32).map(|index| VariantId { adt, index });
     let mut members: Vec<String> = match db.hir[adt].kind {
         AdtKind::Enum => variants.map(|id| variant(db, id)).collect(),
-        AdtKind::Struct | AdtKind::Opaque => variants.flat_map(|id| fields(db, id)).collect(),
+        AdtKind::Struct => variants.flat_map(|id| fields(db, id)).collect(),
+        AdtKind::Opaque => getters(db, adt),
     };
     members.retain(|member| !(member.starts_with('_') && db.hir.is_privileged(adt.module)));
     let header = describe(db, Definition::Adt(adt));
@@ -143,6 +157,19 @@ fn with_members(db: Db<'_>, adt: AdtId) -> String {
         true => header,
         false => format!("{header} {{\n    {}\n}}", members.join("\n    ")),
     }
+}
+
+/// What a script sees as the fields of a host's type.
+fn getters(db: Db<'_>, adt: AdtId) -> Vec<String> {
+    let ty = Ty::Adt(
+        adt,
+        db.hir[adt].generics.iter().map(|_| Ty::Error).collect(),
+    );
+    let members = db.members(&ty, BodyId::Script(adt.module)).into_iter();
+    let fields = members.filter(|it| it.kind == MemberKind::Field);
+    fields
+        .filter_map(|it| Some(describe(db, it.def?)))
+        .collect()
 }
 
 fn variant(db: Db<'_>, id: VariantId) -> String {

@@ -41,6 +41,7 @@ mod workspace;
 
 pub use analysis::{Analysis, Location, file_of};
 pub use completion::{Completion, completions};
+pub use files::dialect_of;
 pub use hierarchy::{Callable, Calls};
 pub use highlight::{Highlight, Style, highlights};
 pub use hints::{Hint, inlay_hints};

@@ -6,7 +6,7 @@ use crate::{Item, Kind, Location, Workspace, items};
 pub struct Found {
     pub name: String,
     pub kind: Kind,
-    /// The type, trait or `impl` that it is a member of.
+    /// The type, trait, `impl` or `mod` that it is a member of.
     pub container: Option<String>,
     pub location: Location,
 }
@@ -20,15 +20,17 @@ pub fn search(workspace: &Workspace, query: &str) -> Vec<Found> {
     };
     let mut found = Vec::new();
     for (path, root) in workspace.trees() {
-        for outer in items(&root) {
-            let members = outer.children.iter().map(|it| (it, Some(&outer.name)));
-            let all = [(&outer, None)].into_iter().chain(members);
-            for (item, container) in all.filter(|(it, _)| is_match(it)) {
+        let outermost = items(&root);
+        let mut waiting = Vec::from_iter(outermost.iter().rev().map(|it| (it, None)));
+        while let Some((item, container)) = waiting.pop() {
+            waiting.extend(item.children.iter().rev().map(|it| (it, Some(item))));
+            // The fields of a variant are too small a thing to be found from everywhere.
+            if is_match(item) && container.is_none_or(|it| it.kind != Kind::Variant) {
                 let (path, range) = (path.to_owned(), item.name_range);
                 found.push(Found {
                     name: item.name.clone(),
                     kind: item.kind,
-                    container: container.cloned(),
+                    container: container.map(|it| it.name.clone()),
                     location: Location { path, range },
                 });
             }

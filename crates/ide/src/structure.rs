@@ -29,7 +29,7 @@ pub enum FoldKind {
     Imports,
 }
 
-/// The top-level items and variables, each with its fields, variants or methods.
+/// The top-level items and variables, each with its fields, variants, methods or items.
 pub fn items(root: &SyntaxNode) -> Vec<Item> {
     let stmts = root.children().filter_map(Stmt::cast);
     stmts.flat_map(|stmt| of_stmt(&stmt)).collect()
@@ -75,8 +75,9 @@ fn of_stmt(stmt: &Stmt) -> Vec<Item> {
         Stmt::VariableDef(it) if it.is_fn() => named(node, it.name(), Kind::Function, None),
         Stmt::ImplDef(it) => it.self_type().map(|ty| {
             let header = ty.range().cover_offset(node.text_range().start());
-            titled(header, Kind::Impl, it.fns().filter_map(method).collect())
+            titled(header, Kind::Impl, items(node))
         }),
+        Stmt::ModDef(it) => named(node, it.name(), Kind::Module, items(node)),
         Stmt::TestDef(it) => it
             .name()
             .map(|name| titled(name.range(), Kind::Test, Vec::new())),

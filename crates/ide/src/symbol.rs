@@ -13,8 +13,8 @@
 
 use diagnostics::Span;
 use hir::{
-    AdtKind, BodyId, BuiltinType, Definition, Expr, ExprIdx, FieldId, FunctionId, ModuleId, Owner,
-    Reference, VariantId,
+    AdtKind, BodyId, BuiltinType, Definition, Expr, ExprIdx, FieldId, FunctionId, ModuleId,
+    ModuleKind, Owner, Reference, VariantId,
 };
 use rustc_hash::FxHashSet;
 use syntax::{TextRange, TextSize};
@@ -66,8 +66,12 @@ impl Kind {
             Definition::Variant(_) => Self::Variant,
             Definition::Field(_) => Self::Field,
             Definition::Function(id) if db.is_constant(id) => Self::Constant,
+            Definition::Function(id) if field_of_accessor(db, id).is_some() => Self::Field,
             Definition::Function(id) if db.hir[id].has_self => Self::Method,
             Definition::Function(_) => Self::Function,
+            Definition::Global(id) if is_from_host(db, def) && !db.hir[id].mutable => {
+                Self::Constant
+            }
             Definition::Global(_) | Definition::Local(..) => Self::Variable,
         }
     }
@@ -170,6 +174,20 @@ pub(crate) fn is_from_library(db: Db<'_>, def: Definition) -> bool {
     def.module().is_none_or(|it| db.hir.is_library(it.file()))
 }
 
+pub(crate) fn is_from_host(db: Db<'_>, def: Definition) -> bool {
+    def.module()
+        .is_some_and(|it| db.hir.kind(it) == ModuleKind::Host)
+}
+
+/// The field that a getter or a setter of the host stands for: `x` for `_get_x` and `_set_x`.
+pub(crate) fn field_of_accessor(db: Db<'_>, id: FunctionId) -> Option<&str> {
+    let function = &db.hir[id];
+    let field = ["_get_", "_set_"]
+        .iter()
+        .find_map(|it| function.name.strip_prefix(it));
+    field.filter(|_| function.has_self && is_from_host(db, Definition::Function(id)))
+}
+
 /// The library's file for a built-in type, which stands in for its definition.
 pub(crate) fn home_of(db: Db<'_>, ty: BuiltinType) -> Option<Definition> {
     let module = db.hir.library_module(&ty.name().to_lowercase());
@@ -210,14 +228,11 @@ pub(crate) fn occurrences(db: Db<'_>, module: ModuleId) -> Vec<Occurrence> {
             uses.extend(member(db, body, idx).map(|def| Reference { range, def }));
         }
     }
-    let definition = |def| {
-        let range = db.hir.span(def).range;
-        Occurrence {
-            range,
-            def,
-            is_definition: true,
-            is_write: assigned.contains(&range),
-        }
+    let definition = |(def, Span { range, .. })| Occurrence {
+        range,
+        def,
+        is_definition: true,
+        is_write: assigned.contains(&range),
     };
     let usage = |it: Reference| Occurrence {
         range: it.range,
@@ -229,7 +244,11 @@ pub(crate) fn occurrences(db: Db<'_>, module: ModuleId) -> Vec<Occurrence> {
         db.hir.definitions(module),
         parameters::without_bodies(db, module),
     ];
-    let definitions = definitions.into_iter().flatten().map(definition);
+    let definitions = definitions.into_iter().flatten();
+    let definitions = definitions.map(|def| (def, db.hir.span(def)));
+    let modules = db.hir.written_modules(module);
+    let modules = modules.map(|(it, span)| (Definition::Module(it), span));
+    let definitions = definitions.chain(modules).map(definition);
     let mut all: Vec<_> = definitions.chain(uses.into_iter().map(usage)).collect();
     // Half-typed items have no name, and a positional field is named by a number that is not written.
     let text = db.hir.file_text(module.file());

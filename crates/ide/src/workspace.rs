@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use syntax::{SyntaxNode, TextSize};
 
 use crate::files::{File, Files};
-use crate::programs::{Programs, find_programs};
+use crate::programs::{Programs, find_programs, import_folders};
 use crate::{Analysis, Location, Occurrence, symbol};
 
 /// The contents of a file, or why it cannot be read.
@@ -109,7 +109,27 @@ impl Workspace {
         self.programs().missing.iter().cloned().collect()
     }
 
-    /// The programs that hold any of these files, up to date.
+    /// The folders that imports and the host's declarations are found in, for the programs that
+    /// hold a file.
+    pub fn root_folders(&self, path: &Path) -> Vec<PathBuf> {
+        let entries = self.programs().entries.get(path).into_iter().flatten();
+        let folders = entries.flat_map(|it| import_folders(it, self.files.follow(it)));
+        folders.collect()
+    }
+
+    /// The files beside a file, under any of its names, and that file itself.
+    fn neighbours(&self, path: &Path) -> Vec<PathBuf> {
+        let names = self.files.importers().filter(|it| it.1.real_path == path);
+        let folders: Vec<_> = names.map(|(name, _)| name.parent()).collect();
+        let beside = self
+            .files
+            .importers()
+            .filter(|it| folders.contains(&it.0.parent()));
+        beside.map(|(_, it)| it.real_path.to_owned()).collect()
+    }
+
+    /// The programs that hold any of these files, up to date. A host's declarations count as a
+    /// program of their own, so that an edit of them does not check scripts that nobody looks at.
     pub fn analyses<'p>(&mut self, paths: impl IntoIterator<Item = &'p Path>) -> Vec<&Analysis> {
         let mut entries = Vec::new();
         for path in paths {
@@ -173,9 +193,15 @@ impl Workspace {
             analysis.path(file)
         };
 
+        let is_of_host = symbol::is_from_host(analysis.db(), def);
+        let users = match is_of_host {
+            true => self.neighbours(&home),
+            false => vec![home.clone()],
+        };
+
         let in_program = |analysis: &Analysis| match def {
             _ if is_shared => Some(def),
-            Definition::Module(_) => analysis.module(&home).map(Definition::Module),
+            Definition::Module(_) if !is_of_host => analysis.module(&home).map(Definition::Module),
             _ => {
                 let occurrences = symbol::occurrences(analysis.db(), analysis.module(&home)?);
                 let defining = occurrences
@@ -184,7 +210,9 @@ impl Workspace {
                 defining.map(|it| it.def)
             }
         };
-        let analyses = self.analyses([home.as_path()]).into_iter();
+        let analyses = self
+            .analyses(users.iter().map(PathBuf::as_path))
+            .into_iter();
         analyses
             .filter_map(|analysis| Some((analysis, in_program(analysis)?)))
             .collect()

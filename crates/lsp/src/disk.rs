@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::ffi::OsStr;
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::WalkDir;
 
 /// An editor may be opened on a home folder, or on the root of a disk.
@@ -92,6 +92,25 @@ pub(crate) fn sources_in(folder: &Path) -> Vec<PathBuf> {
         .map(|it| it.into_path())
         .filter(|it| is_source(it))
         .collect()
+}
+
+/// Notices new files in folders, without listing a folder that has not changed.
+#[derive(Default)]
+pub(crate) struct Listings(FxHashMap<PathBuf, SystemTime>);
+
+impl Listings {
+    /// A folder's time is coarse, so a recent one may stay as it is through a further change.
+    const SETTLING_TIME: Duration = Duration::from_secs(2);
+
+    /// The sources in a folder, or none if it is as it was at an earlier call.
+    pub(crate) fn sources_if_changed(&mut self, folder: &Path) -> Vec<PathBuf> {
+        let modified = fs::metadata(folder).and_then(|it| it.modified()).ok();
+        let is_settled = |it: &SystemTime| it.elapsed().is_ok_and(|it| it > Self::SETTLING_TIME);
+        match modified.filter(is_settled) {
+            Some(time) if self.0.insert(folder.to_owned(), time) == Some(time) => Vec::new(),
+            _ => sources_in(folder),
+        }
+    }
 }
 
 fn entries(walk: WalkDir) -> impl Iterator<Item = walkdir::DirEntry> {

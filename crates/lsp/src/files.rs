@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Host;
 use crate::buffer::Buffer;
-use crate::disk::{self, Stamp};
+use crate::disk::{self, Listings, Stamp};
 use crate::lines::{Encoding, Lines};
 use crate::server::surviving;
 use crate::transport::failed;
@@ -30,6 +30,7 @@ pub(crate) struct Files {
     open: FxHashMap<Uri, Open>,
     /// The documents of which a change could not be read, so that their text is not known.
     lost: FxHashSet<Uri>,
+    listings: Listings,
 }
 
 struct File {
@@ -85,6 +86,7 @@ impl Files {
             names: FxHashMap::default(),
             open: FxHashMap::default(),
             lost: FxHashSet::default(),
+            listings: Listings::default(),
         }
     }
 
@@ -202,6 +204,7 @@ impl Files {
         if !self.open.contains_key(uri) {
             self.refresh(workspace, &name_of(uri));
             self.refresh_all(workspace);
+            self.find_declarations(workspace, vec![self.path(uri)]);
         } else if self.uri(&self.path(uri)).as_ref() != Some(uri) {
             self.adopt(workspace, uri);
         }
@@ -258,7 +261,20 @@ impl Files {
             names = workspace.missing_files();
             names.retain(|name| !self.names.contains_key(name) && Stamp::of(name).is_some());
             if names.is_empty() {
-                return;
+                break;
+            }
+        }
+        self.find_declarations(workspace, self.open_paths().map(Path::to_owned).collect());
+    }
+
+    /// Looks for new declarations of a host for these files. No import leads to those.
+    fn find_declarations(&mut self, workspace: &mut Workspace, paths: Vec<PathBuf>) {
+        let folders = paths.iter().flat_map(|it| workspace.root_folders(it));
+        for folder in FxHashSet::from_iter(folders.filter(|it| it.is_absolute())) {
+            for name in self.listings.sources_if_changed(&folder) {
+                if name.to_string_lossy().ends_with(hir::DECLARATIONS_SUFFIX) {
+                    self.refresh(workspace, &name);
+                }
             }
         }
     }

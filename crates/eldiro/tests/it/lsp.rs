@@ -2,6 +2,7 @@
 
 mod capabilities;
 mod client;
+mod hosts;
 #[cfg(unix)]
 mod links;
 mod protocol;

@@ -9,6 +9,7 @@ mod examples;
 mod files;
 mod fixes;
 mod fmt;
+mod hosts;
 mod large_functions;
 mod library;
 mod limits;

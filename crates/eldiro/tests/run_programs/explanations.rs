@@ -26,7 +26,7 @@ pub(crate) fn trials(crates: &Path) -> Vec<Trial> {
 fn check(code: &str, text: &str) -> Result<(), Failed> {
     let blocks = blocks(text);
     // No script can cause these alone: they come from Ctrl-C, a full disk, a host or a bug.
-    if blocks.is_empty() && (("E0610"..="E0614").contains(&code) || code.starts_with("E08")) {
+    if blocks.is_empty() && (("E0610"..="E0615").contains(&code) || code.starts_with("E08")) {
         return Ok(());
     }
     for info in ["eldiro,wrong", "eldiro"] {

@@ -11,6 +11,9 @@ pub(crate) enum HostError {
     /// The value of a `let`.
     Value,
     ModuleNamedStd,
+    Unreadable {
+        reason: String,
+    },
     /// A constant in the `impl` of a trait, or of a type that is no struct or enum.
     MisplacedConstant,
     /// `first` is in another file, or in another part of the same `mod` or type.
@@ -33,6 +36,9 @@ impl Error for HostError {
                 .with_help("write only its name and its type, as in `pub let LIMIT: Int`"),
             Self::ModuleNamedStd => error(204, "the module `std` is the library")
                 .with_help("give the host's module another name"),
+            Self::Unreadable { reason } => {
+                error(205, "cannot load the host's declarations").with_note(reason)
+            }
             Self::MisplacedConstant => error(222, "a constant cannot belong to this `impl`")
                 .with_help("put it in an `impl` of a struct or an enum that names no trait"),
             Self::AssignedConstant { name } => error(

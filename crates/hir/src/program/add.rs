@@ -17,7 +17,7 @@ use syntax::SyntaxNode;
 
 use super::{Slot, parse};
 use crate::imports::{self, FileRequest};
-use crate::{Added, Dialect, Loader, ModuleId, ModuleKind, NoModules, Program, Source};
+use crate::{Added, Loader, ModuleId, ModuleKind, NoModules, Program, Source};
 
 /// What the loader said of each path that was looked for and has not been added.
 pub(crate) type Probes = FxHashMap<String, Result<Option<Source>, String>>;
@@ -29,12 +29,18 @@ impl Program {
     /// Adds an entry file and the modules that it imports, after any
     /// [declarations](Loader::declarations) that the loader has. It may be one of those.
     pub fn add_file(&mut self, source: Source, loader: &mut dyn Loader) -> Added {
-        let hosts = self.load_hosts(loader.declarations(), loader);
+        let declarations = loader.declarations();
+        let hosts = self.load_hosts(declarations.iter().flatten().cloned().collect(), loader);
         let is_entry = |host: &ModuleId| self.file_name(host.file()) == source.name;
         if let Some(entry) = hosts.iter().copied().find(is_entry) {
             return self.added_hosts(entry, hosts);
         }
-        let mut added = self.add(ModuleKind::File, source, loader);
+        let entry = self.parse(ModuleKind::File, source, loader);
+        for reason in declarations.into_iter().filter_map(Result::err) {
+            self.report_unreadable(entry, reason);
+        }
+        self.load_imports(entry, loader);
+        let mut added = self.lower_added(entry);
         let of_hosts = hosts.iter().flat_map(|&host| self.diagnostics(host));
         added.diagnostics.splice(..0, of_hosts);
         added.run_order.splice(..0, hosts);
@@ -74,7 +80,8 @@ impl Program {
             .iter()
             .flat_map(|&module| self.bodies(module))
             .collect();
-        if bodies.len() >= PARALLEL_BODIES && !observation::is_observing() {
+        let is_large = bodies.len() >= PARALLEL_BODIES;
+        if is_large && cancellation::may_use_threads() && !observation::is_observing() {
             let lower = cancellation::carry(|&body| _ = self.lowered(body));
             bodies.par_iter().for_each(lower);
         }
@@ -104,10 +111,7 @@ impl Program {
             self.files
                 .insert(source.name.as_str().into(), (module, module));
         }
-        let dialect = match kind {
-            ModuleKind::Host => Dialect::Declarations,
-            ModuleKind::Library | ModuleKind::File | ModuleKind::Input => Dialect::Script,
-        };
+        let dialect = kind.dialect();
         let (root, syntax_errors) = match loader.parsed(&source) {
             Some(it) if it.dialect() == dialect => (it.root(), it.errors(module.file())),
             _ => parse::parse(dialect, &source.text, module.file()),

@@ -29,6 +29,8 @@ use crate::*;
 pub(super) struct HostScope {
     /// The modules of the texts.
     texts: Vec<ModuleId>,
+    /// The entry file that was added although one of the texts could not be read.
+    incomplete_for: Option<ModuleId>,
     /// The module of each `mod`, by its path.
     modules: History<()>,
     /// For each of those, the texts that write it, with its place among their `mod`s.
@@ -41,6 +43,7 @@ pub(super) struct HostScope {
 impl HostScope {
     pub(super) fn rollback(&mut self, checkpoint: Checkpoint) {
         self.texts.retain(|&it| checkpoint.keeps(it));
+        self.incomplete_for.take_if(|it| !checkpoint.keeps(*it));
         self.modules.rollback(checkpoint);
         self.parts.retain(|&it, _| checkpoint.keeps(it));
         for constants in self.constants.values_mut() {
@@ -56,41 +59,6 @@ impl HostScope {
     }
 }
 
-/// Whether the file of this name and text is a script or a host's declarations.
-///
-/// A script may have been called `x.d.eld` before that meant anything. It stays a script unless it
-/// holds something that no script can, or nothing but public types.
-pub fn dialect_of(file_name: &str, text: &str) -> Dialect {
-    if !file_name.ends_with(".d.eld") {
-        return Dialect::Script;
-    }
-    let root = parser::parse_as(Dialect::Declarations, text).syntax();
-    let stmts = || root.children().filter_map(ast::Stmt::cast);
-    let is_public_type = |stmt| match stmt {
-        ast::Stmt::StructDef(it) => it.is_pub(),
-        ast::Stmt::EnumDef(it) => it.is_pub(),
-        ast::Stmt::TypeAlias(it) => it.is_pub(),
-        _ => false,
-    };
-    match stmts().any(needs_a_host) || stmts().all(is_public_type) {
-        true => Dialect::Declarations,
-        false => Dialect::Script,
-    }
-}
-
-fn needs_a_host(stmt: ast::Stmt) -> bool {
-    match stmt {
-        ast::Stmt::ModDef(_) => true,
-        ast::Stmt::FnDef(it) => it.body().is_none(),
-        ast::Stmt::StructDef(it) => !it.has_braces(),
-        ast::Stmt::VariableDef(it) => it.ty().is_some() && it.value().is_none(),
-        ast::Stmt::ImplDef(it) => {
-            it.constants().next().is_some() || it.fns().any(|it| it.body().is_none())
-        }
-        _ => false,
-    }
-}
-
 impl Program {
     /// Adds an embedder's declarations. Their `pub` items are in scope in every later module.
     pub fn add_host(&mut self, source: Source) -> Added {
@@ -100,6 +68,11 @@ impl Program {
 
     pub fn has_host(&self) -> bool {
         !self.host.texts.is_empty()
+    }
+
+    /// Whether a text of the host could not be read, which might have declared any name.
+    pub(crate) fn lacks_declarations(&self) -> bool {
+        self.host.incomplete_for.is_some()
     }
 
     /// The host's module with this path, such as `math::noise`.
@@ -165,7 +138,8 @@ impl Program {
         parts.map(|&(text, index)| (text, &self.declarations(text).mods[index]))
     }
 
-    pub(crate) fn is_host_module(&self, module: ModuleId) -> bool {
+    /// Whether a module is a host's `mod`, and so has no text of its own.
+    pub fn is_host_module(&self, module: ModuleId) -> bool {
         self.host.parts.contains_key(&module)
     }
 
@@ -224,7 +198,8 @@ impl Program {
             return texts;
         };
         self.host.texts.extend(&texts);
-        for &text in &texts {
+        // The newest meaning of a name wins, and of two namesakes it is the second that is wrong.
+        for &text in texts.iter().rev() {
             let members = self.declarations(text).members();
             let public = members.filter(|(_, _, binding)| binding.public);
             let names = public.map(|(namespace, name, it)| (namespace, name.clone(), it));
@@ -235,6 +210,14 @@ impl Program {
         texts.iter().for_each(|&text| self.add_constants(text));
         self.report_namesakes(&texts);
         texts
+    }
+
+    /// A file that cannot be read has no text to blame, so the start of the entry is blamed.
+    pub(super) fn report_unreadable(&mut self, entry: ModuleId, reason: String) {
+        let span = Span::new(entry.file(), Default::default());
+        let error = HostError::Unreadable { reason };
+        self.host.diagnostics.push(error.into_diagnostic(span));
+        self.host.incomplete_for = Some(entry);
     }
 
     pub(super) fn added_hosts(&self, module: ModuleId, texts: Vec<ModuleId>) -> Added {

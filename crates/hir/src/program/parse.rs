@@ -152,8 +152,11 @@ fn parse_pieces(text: &str, size: usize) -> Option<GreenNode> {
     if pieces.len() < 2 {
         return None;
     }
-    let roots = pieces.into_par_iter().map(cancellation::carry(parse_alone));
-    Some(join(&roots.collect::<Option<Vec<_>>>()?))
+    let roots: Option<Vec<_>> = match cancellation::may_use_threads() {
+        true => (pieces.into_par_iter().map(cancellation::carry(parse_alone))).collect(),
+        false => pieces.into_iter().map(parse_alone).collect(),
+    };
+    Some(join(&roots?))
 }
 
 fn join<'a>(roots: impl IntoIterator<Item = &'a GreenNode>) -> GreenNode {

@@ -290,9 +290,10 @@ impl Program {
             .copied()
     }
 
-    /// The modules outside the library, in the order that they were added.
-    pub fn own_modules(&self) -> impl Iterator<Item = ModuleId> + use<> {
-        (library::FILES.len()..self.module_count()).map(|index| ModuleId(index as u32))
+    /// The texts outside the library, in the order that they were added.
+    pub fn own_modules(&self) -> impl Iterator<Item = ModuleId> {
+        let all = (library::FILES.len()..self.module_count()).map(|index| ModuleId(index as u32));
+        all.filter(|&it| !self.is_host_module(it))
     }
 
     /// Every use outside the library that can be resolved without types, in the order of the text.

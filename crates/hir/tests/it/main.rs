@@ -47,11 +47,12 @@ impl Loader for Files {
         }
     }
 
-    fn declarations(&mut self) -> Vec<Source> {
+    fn declarations(&mut self) -> Vec<Result<Source, String>> {
         let dialect = |file: &Source| hir::dialect_of(&file.name, &file.text);
         let files = self.0.iter().cloned();
         files
             .filter(|it| dialect(it) == hir::Dialect::Declarations)
+            .map(Ok)
             .collect()
     }
 }

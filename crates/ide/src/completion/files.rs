@@ -17,8 +17,7 @@ impl Workspace {
             return (TextRange::empty(offset), Vec::new());
         };
         let (db, folders) = (analysis.db(), analysis.folders.clone());
-        let text = db.hir.file_text(module.file());
-        let cursor = &Cursor::new(&db.hir.syntax(module), text, offset);
+        let cursor = &Cursor::new(db.hir, module, offset);
         let found = Context { db, module, cursor }.complete();
 
         let Some(Place::Path {
@@ -33,7 +32,14 @@ impl Workspace {
         let mut all = found.unwrap_or_default();
         let below = PathBuf::from_iter(qualifier.iter().map(SyntaxToken::text));
         let folders: Vec<_> = folders.iter().map(|it| it.join(&below)).collect();
-        all.extend(self.modules_in(&folders, path));
+        let files = self.modules_in(&folders, path);
+        // A file hides the host's module of its name.
+        all.retain(|it| {
+            !files
+                .iter()
+                .any(|file| (&file.name, file.kind) == (&it.name, it.kind))
+        });
+        all.extend(files);
         (cursor.word, all)
     }
 

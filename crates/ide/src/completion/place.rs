@@ -68,7 +68,8 @@ impl Role {
 }
 
 impl Cursor {
-    pub(super) fn new(root: &SyntaxNode, text: &str, offset: TextSize) -> Self {
+    pub(super) fn new(hir: &hir::Program, module: hir::ModuleId, offset: TextSize) -> Self {
+        let (root, text) = (&hir.syntax(module), hir.file_text(module.file()));
         let offset = TextSize::of(&text[..text.floor_char_boundary(offset.into())]);
         let is_word = |it: &SyntaxToken| {
             matches!(it.kind(), Ident | Underscore | Label) || it.kind().is_keyword()
@@ -78,7 +79,8 @@ impl Cursor {
         let word = syntax::token_before(root, offset).filter(is_word);
         let start = word.map_or(offset, |it| it.text_range().start() + quote(&it));
         let text = [&text[..start.into()], PLACEHOLDER, &text[offset.into()..]].concat();
-        let name = syntax::token_at(&parser::parse(&text).syntax(), start).filter(|it| {
+        let tree = parser::parse_as(hir.kind(module).dialect(), &text).syntax();
+        let name = syntax::token_at(&tree, start).filter(|it| {
             matches!(it.kind(), Ident | Label) && it.text_range().start() + quote(it) == start
         });
         let word = TextRange::new(

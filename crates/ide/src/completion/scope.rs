@@ -1,6 +1,6 @@
 //! The names in scope and the keywords, for a word that nothing qualifies.
 
-use hir::{AdtKind, Definition};
+use hir::{AdtId, AdtKind, Definition};
 use rustc_hash::FxHashSet;
 use syntax::SyntaxKind::{
     BreakExpr, ClosureExpr, FixityDecl, FnDef, ImplDef, Label, MatchArm, TraitDef, TypeParamList,
@@ -66,7 +66,11 @@ impl Context<'_> {
     /// Whether a `use` may start with this. The variants of the prelude need none.
     fn has_imports(&self, def: Definition) -> bool {
         let hir = self.db.hir;
-        matches!(def, Definition::Adt(adt) if hir[adt].kind == AdtKind::Enum && adt.module != hir.prelude())
+        match def {
+            Definition::Adt(adt) => hir[adt].kind == AdtKind::Enum && adt.module != hir.prelude(),
+            Definition::Module(module) => hir.is_host_module(module),
+            _ => false,
+        }
     }
 
     fn values(&self) -> Vec<Completion> {
@@ -137,6 +141,7 @@ impl Context<'_> {
                 _ => {
                     symbol::unaliased(self.db, def) == Some(Definition::Adt(adt))
                         || def == Definition::Module(adt.module)
+                        || self.starts_path_to(adt, def)
                 }
             }),
             Some(Ty::Bool) => return Some(keywords(&["false", "true"]).collect()),
@@ -145,6 +150,15 @@ impl Context<'_> {
         };
         all.extend(self.self_keyword());
         Some(all)
+    }
+
+    /// Whether `def` is the outermost of the host's modules that hold a type.
+    fn starts_path_to(&self, adt: AdtId, def: Definition) -> bool {
+        let path = self.db.hir.qualified_name(Definition::Adt(adt));
+        let module = path
+            .split_once("::")
+            .and_then(|it| self.db.hir.host_module(it.0));
+        module.map(Definition::Module) == Some(def)
     }
 
     /// The named operators of the file, and the keywords that stand between two things.

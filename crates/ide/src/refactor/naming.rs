@@ -59,6 +59,14 @@ impl<'a> Names<'a> {
         }
         let hir = self.site.db.hir;
         let name = hir.name(def).to_owned();
+        let qualified = hir.qualified_name(def);
+        if let Some(module) = qualified
+            .split_once("::")
+            .and_then(|it| hir.host_module(it.0))
+            && self.direct(Definition::Module(module)).is_some()
+        {
+            return Ok(qualified);
+        }
         let exports = |module: &hir::ModuleId| {
             let members = hir.members_seen_from(self.site.module, Definition::Module(*module));
             members.is_some_and(|members| members.iter().any(|it| it.1 == def))

@@ -15,6 +15,9 @@ pub enum Refusal {
     InLibrary {
         name: String,
     },
+    InHost {
+        name: String,
+    },
     Module {
         name: String,
     },
@@ -88,6 +91,9 @@ impl fmt::Display for Refusal {
             Self::NoName => write!(f, "there is nothing to rename here"),
             Self::NotAName { text } => write!(f, "`{text}` cannot be a name"),
             Self::InLibrary { name } => write!(f, "`{name}` belongs to the library"),
+            Self::InHost { name } => {
+                write!(f, "`{name}` belongs to the host, which must rename it")
+            }
             Self::Module { name } => write!(f, "the module `{name}` is named after its file"),
             Self::Unclear(it) => write!(f, "an error hides what {it} means; fix that first"),
             Self::NewError { message } => write!(f, "it would cause an error: {message}"),

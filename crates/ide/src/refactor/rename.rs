@@ -16,7 +16,7 @@ use types::Db;
 use super::patch::{self, Patch, Patches, Role, Snippet};
 use super::refusal::Quote;
 use super::{Edit, Refusal, Site, layout, trial};
-use crate::{Workspace, locate, parameters, symbol};
+use crate::{Kind, Workspace, locate, parameters, symbol};
 
 impl Workspace {
     /// The name at `offset`, if it can be changed.
@@ -92,12 +92,14 @@ fn name_at_cursor(site: &Site<'_>) -> Result<(SyntaxToken, Option<ast::UseTree>)
 
     let symbol = symbol::symbol_at(db, site.module, offset).ok_or(Refusal::NoName)?;
     let (def, name) = (symbol::canonical(db, symbol.def), token.text().to_owned());
-    if db.hir.name(def) != name {
+    // A field of the host is a getter with another name, and no alias.
+    if db.hir.name(def) != name && Kind::of(db, def) != Kind::Field {
         let import = import_as(&token).ok_or(Refusal::NoName)?;
         return Ok((token, Some(import)));
     }
     match def {
         _ if symbol::is_from_library(db, def) => Err(Refusal::InLibrary { name }),
+        _ if symbol::is_from_host(db, def) => Err(Refusal::InHost { name }),
         Definition::Module(_) => Err(Refusal::Module { name }),
         _ => Ok((token, None)),
     }

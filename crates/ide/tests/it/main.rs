@@ -5,6 +5,7 @@ mod completion;
 mod edits;
 mod fixture;
 mod hierarchy;
+mod hosts;
 mod navigation;
 mod reading;
 mod refactor;

@@ -4,7 +4,7 @@ use ide::Location;
 use crate::fixture::{Project, Selection, ask, lines, marked};
 
 #[track_caller]
-fn check_definition(fixture: &str, expect: Expect) {
+pub(crate) fn check_definition(fixture: &str, expect: Expect) {
     let found = ask(fixture, |db, module, at| {
         let span = ide::definition(db, module, at.start())?;
         let line = marked(db.hir.file_text(span.file), span.range);
@@ -14,7 +14,7 @@ fn check_definition(fixture: &str, expect: Expect) {
 }
 
 #[track_caller]
-fn check_references(fixture: &str, expect: Expect) {
+pub(crate) fn check_references(fixture: &str, expect: Expect) {
     let mut project = Project::new(fixture);
     let Selection { path, range } = project.take_selection();
     let found = project.workspace().references(&path, range.start());

@@ -5,14 +5,14 @@ use expect_test::{Expect, expect};
 use crate::fixture::{ask, lines};
 
 #[track_caller]
-fn check_hover(fixture: &str, expect: Expect) {
+pub(crate) fn check_hover(fixture: &str, expect: Expect) {
     let hover = ask(fixture, |db, module, at| ide::hover(db, module, at.start()));
     let parts = hover.into_iter().flat_map(|it| [Some(it.code), it.docs]);
     expect.assert_eq(&Vec::from_iter(parts.flatten()).join("\n"));
 }
 
 #[track_caller]
-fn check_signature(fixture: &str, expect: Expect) {
+pub(crate) fn check_signature(fixture: &str, expect: Expect) {
     let help = ask(fixture, |db, module, at| {
         ide::signature_help(db, module, at.start())
     });

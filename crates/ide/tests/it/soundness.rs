@@ -13,7 +13,15 @@ pub(crate) fn ask_everything(
     text: &str,
     cursors: impl IntoIterator<Item = usize>,
 ) {
-    let path = Path::new(MAIN);
+    ask_everything_in(workspace, Path::new(MAIN), text, cursors);
+}
+
+pub(crate) fn ask_everything_in(
+    workspace: &mut Workspace,
+    path: &Path,
+    text: &str,
+    cursors: impl IntoIterator<Item = usize>,
+) {
     let (analysis, module) = workspace.analysis(path).unwrap();
     let (db, whole) = (analysis.db(), TextRange::up_to(TextSize::of(text)));
     let root = db.hir.syntax(module);

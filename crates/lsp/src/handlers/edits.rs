@@ -41,7 +41,7 @@ pub(super) fn format(
         .files
         .lines(&path)
         .ok_or_else(|| super::unknown(uri))?;
-    let formatted = fmt::format(&lines.text).ok();
+    let formatted = fmt::format_as(ide::dialect_of(&path, &lines.text), &lines.text).ok();
     let Some(formatted) = formatted.filter(|_| !server.files.is_in_library(&path)) else {
         return Ok(None);
     };

@@ -6,12 +6,15 @@ use std::path::{self, Path, PathBuf};
 
 use diagnostics::Code;
 use engine::stdio::Stdin;
-use engine::{FolderLoader, Session, Source, Stop, Unit, cause};
+use engine::{FolderLoader, Loader, Session, Source, Stop, Unit, cause};
 use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
+use crate::commands::stopped;
 use crate::failure::{Failure, Result};
+use crate::host::{self, Declarations, HostedLoader};
 use crate::settings::Settings;
+use crate::terminal::Terminal;
 
 const MODULE_NOT_FOUND: Code = Code::Error(205);
 
@@ -19,6 +22,34 @@ const MODULE_NOT_FOUND: Code = Code::Error(205);
 pub(crate) fn read(path: &Path) -> Result<(Source, FolderLoader)> {
     let source = read_source(path).map_err(Failure::Usage)?;
     Ok((source, FolderLoader::beside(path)))
+}
+
+/// Like [`read`], for a command that runs nothing, and so may take declarations for the host.
+pub(crate) fn read_with_host(path: &Path) -> Result<(Source, HostedLoader)> {
+    let (source, modules) = read(path)?;
+    let loader = Declarations::default().loader(&source, modules);
+    Ok((source, loader))
+}
+
+/// Checks a script that is to run, and prints its errors and warnings.
+pub(crate) fn load(
+    session: &mut Session,
+    (source, mut modules): (Source, FolderLoader),
+    settings: &Settings,
+    terminal: Terminal,
+) -> Result<Unit> {
+    let unit = session.add_file(source.clone(), &mut modules);
+    let unit = unit.map_err(|stop| stopped(terminal, stop))?;
+    host::require_runnable(terminal, &source, &unit, || {
+        let loader = Declarations::default().loader(&source, modules);
+        check(
+            settings,
+            &source,
+            Some(loader).filter(HostedLoader::has_host)?,
+        )
+        .ok()
+    })?;
+    Ok(unit)
 }
 
 /// `-` is standard input. The error is a message for the user.
@@ -34,17 +65,19 @@ pub(crate) fn read_source(path: &Path) -> std::result::Result<Source, String> {
 ///
 /// A module names its imports from the folder of that `main.eld`, and a script from its own. Nothing
 /// in a file says which it is, so it is read as a module unless it fares better as a script.
+/// With `declarations`, those of the chosen folder stand in for the host.
 pub(crate) fn check_in_place(
     settings: &Settings,
     path: &Path,
     source: &Source,
+    mut declarations: Option<&mut Declarations>,
 ) -> std::result::Result<(Session, Unit), Stop> {
-    let check = |mut loader: FolderLoader| {
-        let mut session = settings.session(Vec::new());
-        let unit = session.add_file(source.clone(), &mut loader)?;
-        Ok((session, unit))
+    let mut check = |modules: FolderLoader| match &mut declarations {
+        Some(declarations) => check(settings, source, declarations.loader(source, modules)),
+        None => check(settings, source, modules),
     };
-    let Some(root) = program_folder_above(path) else {
+    // Declarations are no module of any program, and belong with those beside them.
+    let Some(root) = program_folder_above(path).filter(|_| !host::is_declarations(source)) else {
         return check(FolderLoader::beside(path));
     };
     let as_module = check(FolderLoader::new(root).with_entry(path))?;
@@ -52,10 +85,22 @@ pub(crate) fn check_in_place(
         return Ok(as_module);
     }
     let as_script = check(FolderLoader::beside(path))?;
-    match Fit::of(&as_script.1) > Fit::of(&as_module.1) {
+    // Where both fail, a host of its own marks the file's folder as a root.
+    let rank = |(session, unit): &(Session, Unit)| (Fit::of(unit), session.db().hir.has_host());
+    match rank(&as_script) > rank(&as_module) {
         true => Ok(as_script),
         false => Ok(as_module),
     }
+}
+
+fn check(
+    settings: &Settings,
+    source: &Source,
+    mut loader: impl Loader + Send,
+) -> std::result::Result<(Session, Unit), Stop> {
+    let mut session = settings.session(Vec::new());
+    let unit = session.add_file(source.clone(), &mut loader)?;
+    Ok((session, unit))
 }
 
 /// How well a file does with its imports taken from some folder, from worst to best.
@@ -90,6 +135,10 @@ fn program_folder_above(file: &Path) -> Option<PathBuf> {
     });
     let nearest = folders.take(depth).find(|it| it.join("main.eld").is_file());
     nearest.filter(|folder| folder != own)
+}
+
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// The paths, with each folder replaced by the `.eld` files under it. Hidden entries are skipped.

@@ -12,6 +12,7 @@
 mod commands;
 mod failure;
 mod files;
+mod host;
 mod interactive;
 mod interrupt;
 mod settings;

@@ -116,6 +116,8 @@ impl Survey<'_> {
     /// A call of a generator runs none of its body.
     fn run_body(&mut self, function: FunctionId) {
         if !self.db.hir[function].kind.has_body() {
+            // A host's function may do anything, and may even call the script back.
+            self.effects.is_unknown |= self.db.hir[function].kind == hir::FunctionKind::Native;
             return;
         }
         let frame = Frame {

@@ -1,19 +1,18 @@
 //! `eldiro check`
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use diagnostics::{Diagnostic, Label, Report, Span, TextRange};
 use engine::stdio::Stdout;
 use engine::{Session, Stop};
-use hir::ModuleId;
 use repl::Console;
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Result};
-use crate::files;
+use crate::files::{self, real_path};
+use crate::host::Declarations;
 use crate::settings::Settings;
 use crate::terminal::Terminal;
 
@@ -42,6 +41,7 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
         is_any_unreadable: false,
         checked: HashSet::new(),
         told: HashSet::new(),
+        declarations: Declarations::default(),
         latest: None,
     };
     for path in &args.paths {
@@ -75,6 +75,7 @@ struct Checker<'a> {
     checked: HashSet<PathBuf>,
     /// Two of the files may import one module, even by different paths. Its faults are told once.
     told: HashSet<(PathBuf, TextRange, String)>,
+    declarations: Declarations,
     latest: Option<Session>,
 }
 
@@ -100,13 +101,14 @@ impl Checker<'_> {
             Err(failure) => return self.unreadable(failure),
         };
         self.latest = None;
-        let (session, unit) = match files::check_in_place(self.settings, path, &source) {
-            Ok(checked) => checked,
-            Err(stop) => return stop.into_report().into_iter().for_each(|it| self.add(it)),
-        };
+        let declarations = Some(&mut self.declarations);
+        let (session, unit) =
+            match files::check_in_place(self.settings, path, &source, declarations) {
+                Ok(checked) => checked,
+                Err(stop) => return stop.into_report().into_iter().for_each(|it| self.add(it)),
+            };
         let hir = session.db().hir;
-        let modules = (unit.module().0..hir.module_count() as u32).map(ModuleId);
-        let names = modules.map(|module| hir.file_name(module.file()));
+        let names = hir.own_modules().map(|module| hir.file_name(module.file()));
         let real_paths: HashMap<_, _> = names.map(|it| (it, real_path(it.as_ref()))).collect();
 
         let late = match unit.report().has_errors() {
@@ -141,10 +143,6 @@ impl Checker<'_> {
         failure.report();
         self.is_any_unreadable = true;
     }
-}
-
-fn real_path(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// One diagnostic to a line, each written as it is made, because there may be very many.

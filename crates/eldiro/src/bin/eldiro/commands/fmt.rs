@@ -40,7 +40,8 @@ pub(super) fn run(args: Args, terminal: Terminal) -> Result {
 
 fn format_file(args: &Args, terminal: Terminal, path: &Path) -> Result {
     let (source, _) = files::read(path)?;
-    let formatted = fmt::format(&source.text).map_err(|errors| {
+    let dialect = hir::dialect_of(&source.name, &source.text);
+    let formatted = fmt::format_as(dialect, &source.text).map_err(|errors| {
         terminal.report(&Report::new(errors, |_| (&source.name, &source.text)));
         Failure::Program
     })?;

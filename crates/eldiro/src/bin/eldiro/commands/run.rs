@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use super::running::GcLog;
-use super::{report, stopped};
+use super::stopped;
 use crate::failure::{Failure, Result};
 use crate::files;
 use crate::interrupt::{Then, stop_on_ctrl_c};
@@ -23,7 +23,7 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result {
     let mut words = args.words.into_iter();
-    let (source, mut loader) = files::read(words.next().unwrap_or_default().as_ref())?;
+    let script = files::read(words.next().unwrap_or_default().as_ref())?;
     let script_args = words.map(|word| {
         let not_utf8 = |word| Failure::Usage(format!("the argument {word:?} is not UTF-8"));
         word.into_string().map_err(not_utf8)
@@ -31,10 +31,7 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
 
     let mut session = settings.session(script_args.collect::<Result<_>>()?);
     args.gc_log.attach(&mut session);
-    let unit = session
-        .add_file(source, &mut loader)
-        .map_err(|stop| stopped(terminal, stop))?;
-    report(terminal, &unit)?;
+    let unit = files::load(&mut session, script, settings, terminal)?;
     stop_on_ctrl_c(&session, Then::Exit);
     let result = session.run(&unit).map_err(|stop| stopped(terminal, stop));
     // The process is about to end, which frees a large heap faster than walking it would.

@@ -9,7 +9,7 @@ use repl::Console;
 use views::Format;
 use views::running::{TraceStyle, heap_lines, log_line, print_trace};
 
-use super::{format_parser, report, stopped};
+use super::{format_parser, stopped};
 use crate::failure::{Failure, Result, tell};
 use crate::files;
 use crate::interrupt::{Then, stop_on_ctrl_c};
@@ -80,16 +80,14 @@ fn load(
     settings: &Settings,
     terminal: Terminal,
 ) -> Result<(Session, Unit)> {
-    let (source, mut loader) = files::read(file)?;
+    let script = files::read(file)?;
     let mut host = Host::process(Vec::new());
     // A program that reads our output could not parse what the script prints.
     if format != Format::Text {
         host.out = Box::new(Stderr::default());
     }
     let mut session = Session::inspectable(settings.options(), host);
-    let unit = session.add_file(source, &mut loader);
-    let unit = unit.map_err(|stop| stopped(terminal, stop))?;
-    report(terminal, &unit)?;
+    let unit = files::load(&mut session, script, settings, terminal)?;
     stop_on_ctrl_c(&session, Then::Exit);
     Ok((session, unit))
 }

@@ -72,7 +72,7 @@ pub(super) fn show(args: ShowArgs, settings: &Settings, terminal: Terminal) -> R
     stage.require_available(format).map_err(Failure::Usage)?;
     let stopped = |stop| stopped(terminal, stop);
 
-    let (source, mut loader) = files::read(&args.part.file)?;
+    let (source, mut loader) = files::read_with_host(&args.part.file)?;
     let mut session = settings.session(Vec::new());
     let unit = session.add_file(source, &mut loader).map_err(stopped)?;
     let mut request = args.part.request(&session, &unit, format, args.all)?;
@@ -88,7 +88,7 @@ pub(super) fn steps(args: StepsArgs, settings: &Settings, terminal: Terminal) ->
     (pass.require_available(&settings.options())).map_err(Failure::Usage)?;
     let stopped = |stop| stopped(terminal, stop);
 
-    let (source, mut loader) = files::read(&args.part.file)?;
+    let (source, mut loader) = files::read_with_host(&args.part.file)?;
     let mut session = settings.session(Vec::new());
     let mut add = |session: &mut Session| session.add_file(source.clone(), &mut loader);
     let unit = add(&mut session).map_err(stopped)?;
@@ -110,7 +110,7 @@ pub(super) fn steps(args: StepsArgs, settings: &Settings, terminal: Terminal) ->
 }
 
 pub(super) fn why(args: WhyArgs, settings: &Settings, terminal: Terminal) -> Result {
-    let (source, mut loader) = files::read(&args.part.file)?;
+    let (source, mut loader) = files::read_with_host(&args.part.file)?;
     let mut session = Session::inspectable(settings.options(), Host::default());
     let unit = session.add_file(source, &mut loader);
     let unit = unit.map_err(|stop| stopped(terminal, stop))?;

@@ -8,7 +8,7 @@ use engine::stdio::Stdout;
 use engine::{Precision, Session, Unit, cause};
 use hir::{Definition, FunctionId, Owner};
 
-use super::{report, stopped};
+use super::stopped;
 use crate::failure::{Failure, Result};
 use crate::files;
 use crate::settings::Settings;
@@ -41,12 +41,9 @@ enum Emit {
 
 pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result {
     let output = args.output_file()?;
-    let (source, mut loader) = files::read(&args.file)?;
+    let script = files::read(&args.file)?;
     let mut session = settings.session(Vec::new());
-    let unit = session
-        .add_file(source, &mut loader)
-        .map_err(|stop| stopped(terminal, stop))?;
-    report(terminal, &unit)?;
+    let unit = files::load(&mut session, script, settings, terminal)?;
 
     let kernel = find_kernel(&session, &unit, &args.kernel)?;
     let precision = match args.float32 {

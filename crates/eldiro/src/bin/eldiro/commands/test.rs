@@ -8,9 +8,10 @@ use engine::{Host, Session, Source, Stop, Unit};
 use lexer::{Lexer, TokenKind};
 use views::{Line, Paint};
 
-use super::{report, stopped};
+use super::stopped;
 use crate::failure::{Failure, Result, complain, tell};
 use crate::files;
+use crate::host::{self, Declarations};
 use crate::interrupt::{Then, stop_on_ctrl_c};
 use crate::settings::Settings;
 use crate::terminal::Terminal;
@@ -87,8 +88,11 @@ fn compile(
     source: &Source,
 ) -> Result<(Session, Unit)> {
     let stopped = |stop| stopped(terminal, stop);
-    let (mut session, unit) = files::check_in_place(settings, path, source).map_err(stopped)?;
-    report(terminal, &unit)?;
+    let (mut session, unit) =
+        files::check_in_place(settings, path, source, None).map_err(stopped)?;
+    host::require_runnable(terminal, source, &unit, || {
+        files::check_in_place(settings, path, source, Some(&mut Declarations::default())).ok()
+    })?;
     session.compile(&unit).map_err(stopped)?;
     Ok((session, unit))
 }
