@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use cancellation::Token;
 use hir::{GlobalId, ModuleId, Source};
+use mir::fuel::Meter;
 use mir::schema::Schema;
 use mir::{FuncId, Program};
 use monomorph::{Builder, Entry};
 use optimizer::passes::PassSet;
 use optimizer::{Optimizer, Settings};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use runtime::{Outcome, StopFlag};
+use runtime::{Budget, Outcome, StopFlag};
 use types::{Addition, CheckedProgram, FnRef, Ty};
 
 use crate::{Module, Options, Stop, Unit};
@@ -42,31 +43,53 @@ pub(crate) struct MiddleEnd {
     pub(crate) optimizer: Option<Optimizer>,
     /// Whether its generators must be lowered even with no optimiser, which would end by doing so.
     pub(crate) is_for_back_end: bool,
+    /// Whether its code must count its fuel.
+    pub(crate) is_metered: bool,
+    /// It is made for the first code that does.
+    pub(crate) meter: Option<Meter>,
 }
 
-/// The threads that passes run on, and the flag that stops them.
+/// The threads that passes run on, and the budget that stops them.
 pub(crate) struct Supervisor {
-    pool: Option<ThreadPool>,
-    pub(crate) flag: StopFlag,
+    threads: Threads,
+    budget: Budget,
+}
+
+enum Threads {
+    /// The caller's own, and no other.
+    One,
+    /// The rayon pool that the caller is in, or else the global one.
+    Ambient,
+    Pool(ThreadPool),
 }
 
 impl Compiler {
     /// It stops when `flag` is raised, which is usually that of the instance that waits for it.
     pub fn new(options: &Options, flag: StopFlag) -> Self {
-        // The results do not depend on the threads, so any pool will do if this one cannot start.
-        let pool = options.jobs.and_then(|jobs| {
-            let threads = jobs.get().min(MAX_JOBS);
-            ThreadPoolBuilder::new().num_threads(threads).build().ok()
-        });
+        let threads = match options.jobs.map(|jobs| jobs.get().min(MAX_JOBS)) {
+            None => Threads::Ambient,
+            Some(1) => Threads::One,
+            // The results do not depend on the threads, so one will do if the pool cannot start.
+            Some(count) => (ThreadPoolBuilder::new().num_threads(count).build())
+                .map_or(Threads::One, Threads::Pool),
+        };
+        let budget = Budget::new(&flag);
         Self {
             middle_end: MiddleEnd {
                 builder: Builder::default(),
                 optimizer: options.optimize.then(|| optimizer(options.skipped_passes)),
                 is_for_back_end: true,
+                is_metered: options.limits.fuel.is_some(),
+                meter: None,
             },
-            supervisor: Supervisor { pool, flag },
+            supervisor: Supervisor { threads, budget },
             skipped_passes: options.skipped_passes,
         }
+    }
+
+    /// Holds the steps from now on to another budget, and to the flag of that.
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.supervisor.budget = budget;
     }
 
     /// Keeps every top-level variable of later scripts where a host can reach it, even one that no
@@ -202,11 +225,20 @@ impl MiddleEnd {
         entry: Entry<'_>,
     ) -> Result<FuncId, Stop> {
         let first_new = mir.functions.len();
+        if self.is_metered && self.meter.is_none() {
+            self.meter = Some(Meter::new(mir));
+        }
         let built = self.builder.build_and(program.db(), mir, entry, |mir| {
+            if let Some(meter) = &mut self.meter {
+                meter.add_payments(mir, first_new);
+            }
             if let Some(optimizer) = &mut self.optimizer {
                 optimizer.run(mir, first_new);
             } else if self.is_for_back_end {
                 mir::generator::lower(mir, first_new);
+            }
+            if let Some(meter) = &self.meter {
+                meter.lower_payments(mir, first_new);
             }
         });
         built.map_err(|error| Stop::Error(program.report(vec![*error])))
@@ -214,15 +246,15 @@ impl MiddleEnd {
 }
 
 impl Supervisor {
-    /// Runs a part of the compiler, which fails if the flag is raised or if it panics.
+    /// Runs a part of the compiler, which fails if its budget stops it or if it panics.
     fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Outcome<T> {
-        let pool = self.pool.as_ref().filter(|_| !observation::is_observing());
-        self.flag.compile(|| match pool {
-            Some(pool) => {
+        self.budget.compile(|| match &self.threads {
+            Threads::One => cancellation::on_this_thread(work),
+            Threads::Pool(pool) if !observation::is_observing() => {
                 let token = Token::current();
                 pool.install(|| token.enter(work))
             }
-            None => work(),
+            Threads::Pool(_) | Threads::Ambient => work(),
         })
     }
 

@@ -230,7 +230,8 @@ impl Session {
         assert_eq!(self.script_count, 1, "no other unit has been compiled");
         *self.state_of(unit) = State::Compiled(script);
         self.instance = Instance::new(&self.module, &self.options, host);
-        self.compiler.supervisor.flag = self.instance.runtime.stop_flag().clone();
+        let budget = runtime::Budget::new(self.instance.runtime.stop_flag());
+        self.compiler.set_budget(budget);
         Ok(())
     }
 
