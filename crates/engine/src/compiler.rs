@@ -161,6 +161,17 @@ impl Compiler {
         self.build(program, module, origin, Entry::Function(function))
     }
 
+    /// As [`build_function`](Self::build_function), for the code of a value that holds the function.
+    pub fn build_function_value(
+        &mut self,
+        program: &CheckedProgram,
+        module: &mut Module,
+        function: &FnRef,
+    ) -> Result<FuncId, Stop> {
+        let origin = function.function.module;
+        self.build(program, module, origin, Entry::FunctionValue(function))
+    }
+
     /// A stop is blamed on the text of `origin`.
     pub(crate) fn build(
         &mut self,

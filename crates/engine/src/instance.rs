@@ -1,7 +1,7 @@
 //! The state that a module's code runs on.
 
 use mir::FuncId;
-use runtime::{Outcome, Runtime, Stream};
+use runtime::{Continuation, Outcome, Runtime, Stream};
 
 use crate::{Engine, Host, Module, Options, Stop, jit};
 
@@ -58,8 +58,8 @@ impl Instance {
     ///
     /// # Safety
     ///
-    /// - `module` must be the one that the instance was made for, and the only one that its runtime
-    ///   has linked.
+    /// - `module` must be the one that the instance was made for or a later clone of it, and no older
+    ///   than one that its runtime has linked.
     /// - Each of `args` must be what the [schema](crate::Compiler::schema) of its parameter says.
     /// - Code does not test that a variable is set if its `let` was compiled earlier. So each
     ///   [`Script`](crate::Script) compiled before the function must have run to its end on this
@@ -75,6 +75,57 @@ impl Instance {
         self.link(module)?;
         // SAFETY: the module is linked, and the rest is the caller's promise.
         unsafe { (self.executor).call(&mut self.runtime, module, function, args, results) }
+    }
+
+    /// As [`call`](Self::call), for a run that a host function may park. If one does, it gives the
+    /// continuation and no results.
+    ///
+    /// # Safety
+    ///
+    /// As for [`call`](Self::call).
+    pub unsafe fn start(
+        &mut self,
+        module: &Module,
+        function: FuncId,
+        args: &[u64],
+        results: &mut [u64],
+    ) -> Outcome<Option<Continuation>> {
+        self.link(module)?;
+        // SAFETY: the module is linked, and the rest is the caller's promise.
+        unsafe {
+            self.runtime.parkable(None, |runtime| {
+                (self.executor).call(runtime, module, function, args, results)
+            })
+        }
+    }
+
+    /// Goes on with a parked run, whose host function gives `reply`.
+    ///
+    /// # Safety
+    ///
+    /// The continuation must be of this instance, and the module as for [`call`](Self::call). The
+    /// reply must be a live value of that function's result type, and `results` must fit the function
+    /// that the run began with.
+    #[inline]
+    pub unsafe fn resume(
+        &mut self,
+        module: &Module,
+        continuation: Continuation,
+        reply: Outcome<&[u64]>,
+        results: &mut [u64],
+    ) -> Outcome<Option<Continuation>> {
+        let mir = module.mir();
+        // SAFETY: only this executor parks the instance's runs, and the rest is the caller's promise.
+        unsafe {
+            self.runtime.parkable(Some(continuation), |runtime| {
+                match &mut self.executor.0 {
+                    Backend::Vm(vm) => vm.resume(runtime, mir, &module.bytecode, reply, results),
+                    Backend::Jit(jit) => {
+                        jit.resume(runtime, mir, &module.machine_code, reply, results)
+                    }
+                }
+            })
+        }
     }
 
     /// Compiles the code of the next run. From here until that run ends, an interrupt is not lost,

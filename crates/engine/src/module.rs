@@ -1,5 +1,7 @@
 //! Compiled code, apart from any state that it runs on.
 
+use std::sync::Arc;
+
 use mir::Program;
 
 use crate::jit;
@@ -10,11 +12,14 @@ use crate::jit;
 /// A module that is shared is immutable. It compiles a function for a back end when some instance
 /// first calls it, but that cannot be observed, except as time. Whoever has a module to themselves
 /// may have a [`Compiler`](crate::Compiler) append to it, which is how a REPL's program grows.
-#[derive(Default)]
+///
+/// One that is shared grows by a clone, which shares its bytecode and machine code. Only the latest
+/// clone may be appended to, and an instance may move on to that between any two runs.
+#[derive(Default, Clone)]
 pub struct Module {
     mir: Program,
     pub(crate) bytecode: vm::Code,
-    pub(crate) machine_code: jit::Code,
+    pub(crate) machine_code: Arc<jit::Code>,
     /// How often it has been appended to, which tells an instance that it must link again.
     pub(crate) version: u64,
 }
@@ -24,13 +29,19 @@ impl Module {
     /// [chosen poll](runtime::ForcedStop::AtPoll).
     pub fn counting_polls() -> Self {
         Self {
-            machine_code: jit::Code::counting_polls(),
+            machine_code: Arc::new(jit::Code::counting_polls()),
             ..Self::default()
         }
     }
 
     pub fn mir(&self) -> &Program {
         &self.mir
+    }
+
+    /// It is greater in a module that has been appended to since.
+    #[inline]
+    pub fn version(&self) -> u64 {
+        self.version
     }
 
     /// `append` must leave alone whatever a back end may have seen.

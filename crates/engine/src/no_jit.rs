@@ -31,6 +31,17 @@ impl Jit {
     ) -> Outcome<()> {
         match *self {}
     }
+
+    pub(crate) unsafe fn resume(
+        &mut self,
+        _: &mut Runtime,
+        _: &Program,
+        _: &Code,
+        _: Outcome<&[u64]>,
+        _: &mut [u64],
+    ) -> Outcome<()> {
+        match *self {}
+    }
 }
 
 pub(crate) fn is_supported() -> bool {

@@ -3,7 +3,7 @@
 use std::collections::hash_map;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::control::ControlPlane;
@@ -38,7 +38,8 @@ pub struct Code {
     counts_polls: bool,
     /// Such code is only read, and never runs.
     is_for_listing: bool,
-    pub(crate) safepoints: Safepoints,
+    is_available: OnceLock<bool>,
+    pub(crate) safepoints: Arc<Safepoints>,
     largest_frame: AtomicUsize,
     /// Running code takes this lock only to bind a function.
     installed: Mutex<Installed>,
@@ -72,9 +73,11 @@ impl Code {
         }
     }
 
-    /// Notes one more runner of the code, for as long as the result is kept.
-    pub(crate) fn add_user(&self) -> Arc<()> {
-        self.lock().memory.add_user()
+    /// Notes one more runner of the code, for as long as the result is kept. There is none unless
+    /// the JIT was [available](crate::is_available) when the first was asked for.
+    pub(crate) fn add_user(&self) -> Option<Arc<()>> {
+        let is_available = *self.is_available.get_or_init(crate::is_available);
+        is_available.then(|| self.lock().memory.add_user())
     }
 
     /// The bytes in the largest frame so far. It covers each function whose address this thread has
@@ -163,7 +166,9 @@ impl Code {
         program: &Program,
         id: FuncId,
     ) -> Outcome<(Translation, CompiledCode)> {
-        installed.addresses.resize(program.functions.len(), 0);
+        // The program may be an earlier version of one that has been seen.
+        let count = program.functions.len().max(installed.addresses.len());
+        installed.addresses.resize(count, 0);
         let plan = flag.compile(|| Plan::new(&program[id]))?;
         let slow_path_stub = match plan.wants_slow_path_stub() {
             true => Some(installed.slow_path_stub(flag)?),

@@ -21,12 +21,12 @@ impl Entry {
     ///
     /// The context must be ready for a run on the present stack, and the words must fit.
     #[inline]
-    pub(crate) unsafe fn call(self, context: &Context, args: &[u64], results: &mut [u64]) {
+    pub(crate) unsafe fn call(self, context: &Context, args: *const u64, results: *mut u64) {
         type Trampoline = unsafe extern "C" fn(usize, *const u64, *mut u64, *const Context);
         // SAFETY: the trampoline was compiled with this signature.
         unsafe {
             let trampoline = std::mem::transmute::<usize, Trampoline>(self.trampoline);
-            trampoline(self.code, args.as_ptr(), results.as_mut_ptr(), context);
+            trampoline(self.code, args, results, context);
         }
     }
 }

@@ -16,7 +16,7 @@
 //! - Whatever it cannot do itself is a `Request` to Rust, made at a numbered safepoint that knows
 //!   its place in the source and where the live references are.
 //! - No status is returned through calls. A failure reads its trace from the frame pointers and
-//!   abandons the stack, on which nothing needs dropping.
+//!   abandons the stack, on which nothing needs dropping. A run that parks is copied off it.
 //!
 //! The JIT knows nothing of source types, and trusts the MIR as the runtime trusts its words. It
 //! is internal to Eldiro, and is empty on the targets that it does not support.
@@ -31,6 +31,7 @@ mod glue;
 mod listing;
 mod machine;
 mod memory;
+mod parked;
 mod plan;
 mod run;
 mod safepoint;

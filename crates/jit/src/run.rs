@@ -15,15 +15,20 @@ use runtime::{Failure, FailureKind, Outcome, Runtime};
 
 use crate::Code;
 use crate::glue::Entry;
-use crate::stack::Stack;
+use crate::parked::{Parked, Stop};
+use crate::stack::{KEPT_BYTES, SMALLEST_FRAME, Stack, View};
 
-/// What it takes to run a [`Code`], one call at a time: a stack, and the functions bound so far.
+/// The frames of one run, on a stack apart from the thread's.
+pub(crate) type Fiber = Coroutine<(), (), (), View>;
+
+/// What it takes to run a [`Code`], one call at a time: the functions bound so far.
 pub struct Jit {
     /// For each function, its code, or zero.
     table: Vec<usize>,
-    /// The functions that the host has called.
-    entries: Vec<Option<Entry>>,
-    stack: Option<Stack>,
+    /// For each function that the host has called, its trampoline, and zero for the others.
+    trampolines: Vec<usize>,
+    /// The stack that its parked runs must go on on, while there are any.
+    stack: Option<Box<Stack>>,
     /// Tells the code that it has this user.
     _user: Arc<()>,
 }
@@ -33,36 +38,41 @@ pub(crate) struct Activation<'a> {
     pub(crate) runtime: *mut Runtime,
     pub(crate) program: &'a Program,
     pub(crate) code: &'a Code,
-    context: &'a Context,
+    pub(crate) context: &'a Context,
     /// The start of the [`Jit`]'s table, which generated code reads meanwhile.
     pub(crate) table: *mut usize,
+    pub(crate) stack_top: usize,
     /// A function whose frame is below this address asks whether it may go on.
     pub(crate) stack_limit: usize,
     /// The lowest address that the stack's limit may move to.
     stack_floor: usize,
+    /// Whether the run has touched much of the stack. The first limit is near the top, so as to tell.
+    pub(crate) is_deep: bool,
     pub(crate) yielder: *const Yielder<(), ()>,
-    /// Why the run stopped.
+    /// Why the run stopped, and where if that was to park.
     pub(crate) failure: Option<Failure>,
+    pub(crate) stop: Option<Stop>,
 }
 
 impl Jit {
     /// `None` unless the JIT [is available](crate::is_available).
     pub fn new(code: &Code) -> Option<Self> {
-        crate::is_available().then(|| Self {
+        Some(Self {
             table: Vec::new(),
-            entries: Vec::new(),
+            trampolines: Vec::new(),
             stack: None,
-            _user: code.add_user(),
+            _user: code.add_user()?,
         })
     }
 
-    /// Runs a function to its end, as one run of the runtime.
+    /// Runs a function until it ends or [parks](Runtime::parkable), as one run of the runtime.
     ///
     /// # Safety
     ///
     /// `code` must be the one that this JIT was made for, and must only ever be given `program`,
     /// whose functions may be added to but not changed. The program must be valid MIR that the
     /// runtime has linked, and each of `args` must be a value of its parameter's source type.
+    #[inline]
     pub unsafe fn call(
         &mut self,
         runtime: &mut Runtime,
@@ -77,29 +87,39 @@ impl Jit {
         // SAFETY: the caller vouches for the arguments.
         let outcome = unsafe { runtime.start(callee.params(), args) }.and_then(|()| {
             let entry = self.entry(runtime, program, code, function)?;
-            let stack = Stack::reuse(&mut self.stack, runtime.limits())?;
-            let mut activation = Activation {
-                // SAFETY: the context lasts as long as the runtime, which is borrowed for longer.
-                context: unsafe { &*runtime.context() },
-                runtime: ptr::from_mut(runtime),
-                program,
-                code,
-                table: self.table.as_mut_ptr(),
-                stack_limit: 0,
-                stack_floor: stack.floor(),
-                yielder: ptr::null(),
-                failure: None,
-            };
+            let may_park = runtime.may_park();
             // SAFETY: the entry was made for this function, and the words fit it.
-            let outcome = unsafe { activation.run(stack, entry, args, results) };
-            if outcome
-                .as_ref()
-                .is_err_and(|it| *it.kind() == FailureKind::Depth)
-            {
-                // Give back the pages that the runaway recursion touched.
-                self.stack = None;
-            }
-            outcome
+            self.activate(runtime, program, code, |activation, stack| unsafe {
+                (*activation).check_room()?;
+                match may_park {
+                    true => Parked::start(activation, stack, entry, args, results),
+                    false => run_to_end(activation, stack, entry, args, results),
+                }
+            })
+        });
+        runtime.finish(outcome)
+    }
+
+    /// Goes on with the run that the runtime is [resuming](Runtime::parkable), whose host function
+    /// gives `reply`.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Jit::call`]. This JIT must have parked the run, the reply must be a live value of the
+    /// host function's result type, and `results` must fit the function that the run began with.
+    pub unsafe fn resume(
+        &mut self,
+        runtime: &mut Runtime,
+        program: &Program,
+        code: &Code,
+        reply: Outcome<&[u64]>,
+        results: &mut [u64],
+    ) -> Outcome<()> {
+        let parked = runtime.unpark::<Parked>();
+        let reply = runtime.start_without_collecting().and(reply);
+        // SAFETY: the JIT has kept the run's stack, and the rest is the caller's promise.
+        let outcome = self.activate(runtime, program, code, |activation, _| unsafe {
+            parked.resume(activation, reply, results)
         });
         runtime.finish(outcome)
     }
@@ -115,87 +135,130 @@ impl Jit {
     ) -> Outcome<Entry> {
         if self.table.len() < program.functions.len() {
             self.table.resize(program.functions.len(), 0);
-            self.entries.resize(program.functions.len(), None);
+            self.trampolines.resize(program.functions.len(), 0);
         }
-        match &mut self.entries[function.index()] {
-            Some(entry) => Ok(*entry),
-            unbound => Ok(*unbound.insert(code.entry(runtime.stop_flag(), program, function)?)),
+        let (address, trampoline) = (
+            &mut self.table[function.index()],
+            &mut self.trampolines[function.index()],
+        );
+        if *trampoline == 0 {
+            let entry = code.entry(runtime.stop_flag(), program, function)?;
+            (*address, *trampoline) = (entry.code, entry.trampoline);
         }
+        Ok(Entry {
+            code: *address,
+            trampoline: *trampoline,
+        })
     }
-}
 
-impl Activation<'_> {
-    /// Points the context at this activation while the entry runs.
-    ///
-    /// # Safety
-    ///
-    /// The words must fit the entry.
-    #[inline]
-    unsafe fn run(
+    /// Finds a stack, and points the context at a new activation while `run` uses them.
+    #[inline(always)]
+    fn activate(
         &mut self,
-        stack: &mut Stack,
-        entry: Entry,
-        args: &[u64],
-        results: &mut [u64],
+        runtime: &mut Runtime,
+        program: &Program,
+        code: &Code,
+        run: impl FnOnce(*mut Activation<'_>, &mut Stack) -> Outcome<()>,
     ) -> Outcome<()> {
-        let context = self.context;
-        // SAFETY: no code is running on the runtime, which is lent to this activation.
-        let runtime = unsafe { &*self.runtime };
-        let entered = self.set_stack_limit(runtime, stack.first_limit(runtime.limits()));
-        let is_too_deep = self.stack_limit > stack.top();
+        let mut stack = (self.stack.take()).map_or_else(|| Stack::borrow(runtime.limits()), Ok)?;
+        // SAFETY: the context lasts as long as the runtime, which is borrowed for longer.
+        let (context, room) = (unsafe { &*runtime.context() }, runtime.stack_room());
+        let mut activation = Activation {
+            context,
+            runtime: ptr::from_mut(runtime),
+            program,
+            code,
+            table: self.table.as_mut_ptr(),
+            stack_top: stack.top(),
+            stack_limit: 0,
+            stack_floor: stack.floor(room),
+            is_deep: false,
+            yielder: ptr::null(),
+            failure: None,
+            stop: None,
+        };
+        let uncounted = room.calls.saturating_mul(SMALLEST_FRAME).min(KEPT_BYTES);
+        activation.set_stack_limit(stack.top() - uncounted);
 
-        let this = ptr::from_mut(self);
+        let own = [activation.runtime as usize, activation.table as usize];
+        let this = ptr::from_mut(&mut activation);
         let words = [&context.activation, &context.runtime, &context.functions];
         let outer = words.map(|word| word.load(Relaxed));
         let set = |values: [usize; 3]| (0..3).for_each(|at| words[at].store(values[at], Relaxed));
-        // SAFETY: the coroutine ends or is reset here, while all that it borrows is alive, and it
-        // suspends only in `serve::abandon`, with nothing on its stack to drop.
-        let outcome = entered.and_then(|()| unsafe {
-            if is_too_deep {
-                return Err(FailureKind::Depth.into());
-            }
-            set([
-                this as usize,
-                (*this).runtime as usize,
-                (*this).table as usize,
-            ]);
-            // Borrowed, so that one word is copied to the other stack and not all that it captures.
-            let body = &mut |yielder: &Yielder<(), ()>, ()| {
-                (*this).yielder = yielder;
-                entry.call(context, args, results);
-            };
-            let mut coroutine = Coroutine::with_stack_unchecked(stack.memory(), body);
-            coroutine.resume(());
-            coroutine.force_reset();
-            (*this).failure.take().map_or(Ok(()), Err)
-        });
+        set([this as usize, own[0], own[1]]);
+        let outcome = run(this, &mut stack);
         set(outer);
         if outer[0] != 0 {
             // The limit is still that of this stack. So the outer activation is made to ask for its
             // own again, as after an interrupt.
             context.stack_limit.store(usize::MAX, SeqCst);
         }
+
+        if runtime.has_continuations() {
+            self.stack = Some(stack);
+        } else if !activation.is_deep {
+            stack.give_back();
+        }
         outcome
     }
+}
 
-    /// Code reads the context's copy, which an interrupt overwrites, so this polls afterwards.
+/// # Safety
+///
+/// The context must point at the activation, and the words must fit the entry.
+#[inline(always)]
+unsafe fn run_to_end(
+    activation: *mut Activation<'_>,
+    stack: &mut Stack,
+    entry: Entry,
+    args: &[u64],
+    results: &mut [u64],
+) -> Outcome<()> {
+    // SAFETY: the fiber ends or is reset here, while all that it borrows is alive, and it suspends
+    // only in `serve::abandon`, with nothing on its stack to drop.
+    unsafe {
+        // Borrowed, so that one word is copied to the other stack and not all that it captures.
+        let body = &mut |yielder: &Yielder<(), ()>, ()| {
+            (*activation).yielder = yielder;
+            entry.call((*activation).context, args.as_ptr(), results.as_mut_ptr());
+        };
+        let mut fiber = Fiber::with_stack_unchecked(stack.view(), body);
+        fiber.resume(());
+        fiber.force_reset();
+        (*activation).failure.take().map_or(Ok(()), Err)
+    }
+}
+
+impl Activation<'_> {
+    /// Code reads the context's copy, which an interrupt overwrites. So poll afterwards.
     #[inline]
-    pub(crate) fn set_stack_limit(&mut self, runtime: &Runtime, limit: usize) -> Outcome<()> {
+    pub(crate) fn set_stack_limit(&mut self, limit: usize) {
         self.stack_limit = limit.max(self.lowest_frame());
         if self.context.stack_limit.load(Relaxed) != self.stack_limit {
             self.context.stack_limit.store(self.stack_limit, SeqCst);
         }
-        runtime.poll()
+    }
+
+    /// Fails unless a first frame may be made.
+    #[inline]
+    fn check_room(&self) -> Outcome<()> {
+        // SAFETY: no code is running on the runtime, which is lent to this activation.
+        unsafe { &*self.runtime }.poll()?;
+        match self.stack_limit > self.stack_top {
+            true => Err(FailureKind::Depth.into()),
+            false => Ok(()),
+        }
     }
 
     /// Below this there may be no room for the rest of a frame and then for its callee's.
     ///
     /// Another thread may compile a larger frame at any time. But no function that is bound here
     /// can reach that one without binding another, and each binding sets the limit again.
+    #[inline]
     pub(crate) fn lowest_frame(&self) -> usize {
         self.stack_floor + 2 * self.code.largest_frame()
     }
 }
 
-// SAFETY: between calls a JIT holds only its stack, which is plain memory, and addresses.
+// SAFETY: between calls a JIT holds only a stack, which is plain memory, and addresses.
 unsafe impl Send for Jit {}

@@ -108,6 +108,8 @@ pub(crate) enum Caller {
 pub(crate) struct Frame<'a> {
     pub(crate) safepoint: &'a Safepoint,
     pointer: *mut usize,
+    /// How far the frames have been moved from the addresses that they link each other by.
+    shift: usize,
     table: &'a Safepoints,
 }
 
@@ -132,12 +134,22 @@ impl Safepoints {
         Frame {
             safepoint: &self.all[safepoint],
             pointer,
+            shift: 0,
             table: self,
         }
     }
 }
 
 impl Frame<'_> {
+    /// The same frame in a copy of the stack, which is so many bytes further on.
+    pub(crate) fn in_copy(self, shift: usize) -> Self {
+        Self {
+            pointer: (self.pointer as usize).wrapping_add(shift) as *mut usize,
+            shift,
+            ..self
+        }
+    }
+
     #[inline]
     fn word(self, index: u32) -> *mut u64 {
         let words = self
@@ -177,7 +189,8 @@ impl Frame<'_> {
                 return None;
             };
             // SAFETY: the caller is stopped at the call that it will return from.
-            Some(unsafe { frame.table.frame(index as usize, pointer as *mut usize) })
+            let caller = unsafe { frame.table.frame(index as usize, pointer as *mut usize) };
+            Some(caller.in_copy(frame.shift))
         })
     }
 

@@ -5,11 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use mir::{FuncId, Operand, Stride};
 use runtime::abi::{self, Context};
-use runtime::{Failure, FailureKind, Outcome, Runtime};
+use runtime::{Failure, FailureKind, Outcome, Runtime, StackSize};
 
+use crate::parked::Stop;
 use crate::run::Activation;
 use crate::safepoint::{Fault, Frame, Request};
-use crate::stack::SMALLEST_FRAME;
+use crate::stack::{KEPT_BYTES, SMALLEST_FRAME};
 
 /// Serves the request of a safepoint, for the frame that is stopped at it.
 ///
@@ -37,11 +38,31 @@ pub(crate) unsafe extern "C" fn native(context: &Context, safepoint: usize, poin
     // SAFETY: the caller's promise.
     unsafe {
         let frame = (*activation).code.safepoints.frame(safepoint, pointer);
-        let served = on_thread_stack(activation, || {
-            call_native(&mut *(*activation).runtime, frame)
-        });
-        if let Err(failure) = served {
-            abandon(activation, safepoint, pointer, failure);
+        let served = on_thread_stack(activation, || call_native(&*activation, frame));
+        match served {
+            Ok(()) => {}
+            Err(signal) if signal.is_parked() => park(context, safepoint, pointer, signal),
+            Err(failure) => abandon(activation, safepoint, pointer, failure),
+        }
+    }
+}
+
+/// Leaves the stack, and returns once the run has been resumed with the results of the native.
+///
+/// # Safety
+///
+/// As for [`abandon`].
+#[inline(never)]
+unsafe fn park(context: &Context, safepoint: usize, pointer: *mut usize, signal: Failure) {
+    // The run is resumed in another activation.
+    let activation = || context.activation.load(Relaxed) as *mut Activation<'_>;
+    // SAFETY: the caller's promise.
+    unsafe {
+        (*activation()).failure = Some(signal);
+        (*activation()).stop = Some(Stop::here(safepoint, pointer));
+        (*(*activation()).yielder).suspend(());
+        if let Some(failure) = (*activation()).failure.take() {
+            abandon(activation(), safepoint, pointer, failure);
         }
     }
 }
@@ -58,7 +79,7 @@ unsafe fn on_thread_stack<T>(activation: *mut Activation<'_>, action: impl FnOnc
     struct SameThread<F>(F);
 
     // SAFETY: the action stays on this thread. The bound is there to keep it from using the
-    // yielder, which only `abandon` does, after it has returned.
+    // yielder, which only `abandon` and `park` do, after it has returned.
     unsafe impl<F> Send for SameThread<F> {}
 
     let action = SameThread(action);
@@ -67,8 +88,11 @@ unsafe fn on_thread_stack<T>(activation: *mut Activation<'_>, action: impl FnOnc
     yielder.on_parent_stack(move || { action }.0())
 }
 
+/// # Safety
+///
+/// As for [`request`].
 #[inline(always)]
-fn call_native(runtime: &mut Runtime, frame: Frame<'_>) -> Outcome<()> {
+unsafe fn call_native(activation: &Activation<'_>, frame: Frame<'_>) -> Outcome<()> {
     let Request::Native {
         id,
         arg_count,
@@ -81,8 +105,14 @@ fn call_native(runtime: &mut Runtime, frame: Frame<'_>) -> Outcome<()> {
     // SAFETY: the frame has scratch words for the arguments and the results, and no root is there.
     let words = unsafe { slice::from_raw_parts_mut(frame.scratch(), count) };
     let (args, results) = words.split_at_mut(arg_count as usize);
+    // Counting the calls would take a walk over them all.
+    let stack_use = || StackSize {
+        calls: 1,
+        bytes: activation.stack_top - frame.address(),
+    };
+    let roots = &|marker: &mut _| frame.mark(marker);
     // SAFETY: the MIR gives a native the values that it declares, and the frame knows its roots.
-    unsafe { runtime.call_native(id, args, results, &|marker| frame.mark(marker)) }
+    unsafe { (*activation.runtime).call_native(id, args, results, roots, stack_use) }
 }
 
 /// # Safety
@@ -105,15 +135,16 @@ unsafe fn serve(
     let operands = |count| unsafe { slice::from_raw_parts(scratch, count) };
     let roots = &|marker: &mut _| frame.mark(marker);
     let result = match frame.safepoint.request {
-        Request::None => return Ok(()),
-        Request::Native { .. } => return call_native(runtime, frame),
+        // The first is never made, and the second is made of `native`.
+        Request::None | Request::Native { .. } => return Ok(()),
         Request::Poll => return runtime.poll(),
         Request::Enter => {
             let limit = match frame.address() < activation.stack_limit {
                 true => next_stack_limit(activation, runtime, frame)?,
                 false => activation.stack_limit,
             };
-            return activation.set_stack_limit(runtime, limit);
+            activation.set_stack_limit(limit);
+            return runtime.poll();
         }
         Request::Bind => {
             let function = FuncId(operands(1)[0] as u32);
@@ -158,18 +189,22 @@ unsafe fn serve(
     Ok(())
 }
 
-/// Counts the frames. If they are few enough, guesses the size of the rest from the latest
-/// cycle of the recursion.
+/// Calls are not counted as they are made. Down to where that many of the smallest frames would
+/// reach, there cannot be too many. Below that this counts the frames, and if they are few enough,
+/// guesses the size of the rest from the latest cycle of the recursion.
 fn next_stack_limit(
-    activation: &Activation<'_>,
+    activation: &mut Activation<'_>,
     runtime: &Runtime,
     frame: Frame<'_>,
 ) -> Outcome<usize> {
     let here = frame.address();
-    let frames_left = runtime
-        .limits()
-        .depth
-        .checked_sub(frame.and_callers().count());
+    let max_calls = runtime.stack_room().calls;
+    let uncounted = (activation.stack_top).saturating_sub(max_calls.saturating_mul(SMALLEST_FRAME));
+    activation.is_deep |= activation.stack_top - here > KEPT_BYTES / 2;
+    if here >= uncounted.max(activation.lowest_frame()) {
+        return Ok(uncounted);
+    }
+    let frames_left = max_calls.checked_sub(frame.and_callers().count());
     let frames_left = frames_left
         .filter(|_| here >= activation.lowest_frame())
         .ok_or(FailureKind::Depth)?;
@@ -199,7 +234,8 @@ fn bind(
     if *address == 0 {
         *address = (activation.code).function(runtime.stop_flag(), activation.program, function)?;
     }
-    activation.set_stack_limit(runtime, activation.stack_limit)?;
+    activation.set_stack_limit(activation.stack_limit);
+    runtime.poll()?;
     if here < activation.lowest_frame() {
         return Err(FailureKind::Depth.into());
     }

@@ -1,14 +1,28 @@
-//! The stack that generated code runs on.
+//! The stacks that generated code runs on.
+//!
+//! Making one takes several system calls, so a run borrows one from its thread and gives it back.
 
-use corosensei::stack::{DefaultStack, Stack as _};
-use runtime::{FailureKind, Limits, Outcome, check_system_room};
+use std::cell::RefCell;
+use std::ptr::NonNull;
+
+use corosensei::stack::{self as fiber, DefaultStack, Stack as _, StackPointer};
+use runtime::{FailureKind, Limits, Outcome, StackSize, check_system_room};
 
 /// Enough for 100,000 frames of 2.5 KiB, or a million ordinary ones.
 const MAX_BYTES: usize = 256 << 20;
 /// Kept free below the deepest frame, for native functions.
 const SPARE_BYTES: usize = 1 << 20;
+/// A stack that has been used beyond this is not kept, so that its pages go back to the system.
+pub(crate) const KEPT_BYTES: usize = 1 << 20;
+/// A thread needs one stack for each activation that it has at once.
+const MAX_IDLE: usize = 8;
 /// A return address and a frame pointer.
 pub(crate) const SMALLEST_FRAME: usize = 16;
+
+thread_local! {
+    #[allow(clippy::vec_box, reason = "a run moves one word, and a view needs a fixed address")]
+    static IDLE: RefCell<Vec<Box<Stack>>> = const { RefCell::new(Vec::new()) };
+}
 
 pub(crate) struct Stack {
     memory: DefaultStack,
@@ -16,21 +30,35 @@ pub(crate) struct Stack {
     wanted_bytes: usize,
 }
 
+/// A stack as a coroutine sees it. Those of several parked runs take turns on one.
+pub(crate) struct View(NonNull<DefaultStack>);
+
 impl Stack {
-    /// The stack of the last run, if it suits the limits, or else a new one.
+    /// A stack that is large enough for the limits.
     #[inline]
-    pub(crate) fn reuse(last: &mut Option<Self>, limits: Limits) -> Outcome<&mut Self> {
+    pub(crate) fn borrow(limits: Limits) -> Outcome<Box<Self>> {
         let wanted_bytes = limits.stack_bytes().min(MAX_BYTES);
-        last.take_if(|stack| stack.wanted_bytes != wanted_bytes);
-        match last {
-            Some(stack) => Ok(stack),
-            None => Ok(last.insert(Self::new(wanted_bytes)?)),
+        match IDLE.try_with(|idle| idle.borrow_mut().pop()) {
+            Ok(Some(stack)) if stack.wanted_bytes >= wanted_bytes => Ok(stack),
+            _ => Self::new(wanted_bytes),
         }
+    }
+
+    #[inline]
+    pub(crate) fn give_back(self: Box<Self>) {
+        // A thread that is ending keeps nothing.
+        let _ = IDLE.try_with(|idle| {
+            let mut idle = idle.borrow_mut();
+            if idle.len() < MAX_IDLE {
+                idle.push(self);
+            }
+        });
     }
 
     /// Pages cost nothing until they are touched, but a process's address space may be capped. Then
     /// the stack takes at most a third of it, and leaves the rest to the heap.
-    fn new(wanted_bytes: usize) -> Outcome<Self> {
+    #[cold]
+    fn new(wanted_bytes: usize) -> Outcome<Box<Self>> {
         let sizes = std::iter::successors(Some(wanted_bytes), |bytes| Some(bytes / 2));
         let memory = sizes
             .take_while(|&bytes| bytes >= SPARE_BYTES)
@@ -39,15 +67,18 @@ impl Stack {
                 DefaultStack::new((bytes + SPARE_BYTES).next_multiple_of(SPARE_BYTES)).ok()
             })
             .ok_or(FailureKind::OutOfMemory)?;
-        Ok(Self {
+        Ok(Box::new(Self {
             memory,
             wanted_bytes,
-        })
+        }))
     }
 
+    /// # Safety
+    ///
+    /// The view must be used only while the stack exists and nothing else runs on it.
     #[inline]
-    pub(crate) fn memory(&mut self) -> &mut DefaultStack {
-        &mut self.memory
+    pub(crate) unsafe fn view(&mut self) -> View {
+        View(NonNull::from(&mut self.memory))
     }
 
     #[inline]
@@ -55,16 +86,36 @@ impl Stack {
         self.memory.base().get()
     }
 
+    /// The lowest address that a run with so much room may give to a frame.
     #[inline]
-    pub(crate) fn floor(&self) -> usize {
-        self.memory.limit().get() + SPARE_BYTES
+    pub(crate) fn floor(&self, room: StackSize) -> usize {
+        (self.memory.limit().get() + SPARE_BYTES).max(self.top().saturating_sub(room.bytes))
+    }
+}
+
+// SAFETY: it is a `DefaultStack`, which whoever made the view keeps for it.
+unsafe impl fiber::Stack for View {
+    #[inline]
+    fn base(&self) -> StackPointer {
+        // SAFETY: see above.
+        unsafe { self.0.as_ref() }.base()
     }
 
-    /// Calls are not counted as they are made. Above this address there cannot be too many, and
-    /// below it their frames are counted now and then.
     #[inline]
-    pub(crate) fn first_limit(&self, limits: Limits) -> usize {
-        self.top()
-            .saturating_sub(limits.depth.saturating_mul(SMALLEST_FRAME))
+    fn limit(&self) -> StackPointer {
+        // SAFETY: see above.
+        unsafe { self.0.as_ref() }.limit()
+    }
+
+    #[cfg(windows)]
+    fn teb_fields(&self) -> fiber::StackTebFields {
+        // SAFETY: see above.
+        unsafe { self.0.as_ref() }.teb_fields()
+    }
+
+    #[cfg(windows)]
+    fn update_teb_fields(&mut self, stack_limit: usize, guaranteed_stack_bytes: usize) {
+        // SAFETY: see above.
+        unsafe { self.0.as_mut() }.update_teb_fields(stack_limit, guaranteed_stack_bytes);
     }
 }

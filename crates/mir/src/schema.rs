@@ -56,6 +56,8 @@ pub enum Kind {
         value: usize,
     },
     Function {
+        /// Within one program, two function types are the same exactly if this is.
+        id: u32,
         params: Vec<usize>,
         result: usize,
     },

@@ -18,6 +18,11 @@ impl Context<'_> {
             Entry::Script(added) => self.define(|out| script(out, added)),
             Entry::Test(test) => self.define(|out| build_test(out, test)),
             Entry::Text { global, quoted } => self.define(|out| text(out, global, quoted)),
+            Entry::FunctionValue(function) => {
+                let count = self.db.hir[function.function].params.len();
+                let instance = Instance::FunctionValue(function.clone(), count);
+                self.request(instance, Cause::default())
+            }
             Entry::Function(function) => match self.db.hir[function.function].kind {
                 FunctionKind::Defined => {
                     self.request(Instance::Function(function.clone()), Cause::default())

@@ -70,6 +70,8 @@ pub struct Builder {
     reprs: Reprs,
     globals: Globals,
     interned: Interned,
+    /// The number that schemas give to each.
+    function_types: FxHashMap<Ty, u32>,
     latest_script: Mark,
     keeps_variables: bool,
     /// The structs whose sharing shows, because some code assigns a field or asks `same`.
@@ -88,6 +90,8 @@ pub enum Entry<'a> {
     Test(hir::TestId),
     /// A function at concrete types, taking and returning flattened values.
     Function(&'a FnRef),
+    /// The same as the code of a function value, which also takes an environment.
+    FunctionValue(&'a FnRef),
     /// Returns the text of a top-level variable. `quoted` asks for the form of `{x:?}`.
     Text { global: hir::GlobalId, quoted: bool },
 }

@@ -104,7 +104,10 @@ impl Context<'_> {
             },
             Ty::Fn(args) => {
                 let params = (0..args.len() - 1).map(&mut arg).collect();
+                let known = &mut self.built.function_types;
+                let count = known.len() as u32;
                 Kind::Function {
+                    id: *known.entry(ty.clone()).or_insert(count),
                     params,
                     result: arg(args.len() - 1),
                 }

@@ -11,7 +11,8 @@
 //! ```
 //!
 //! Only a back end can read its own frames, so each activation brings the function that marks its
-//! references. All of them share the heap, and the clock and the interrupts of the outermost.
+//! references. All of them share the heap and the limits on the stack, and the clock and the
+//! interrupts of the outermost.
 
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -20,10 +21,19 @@ use mir::LocalDecl;
 use rustc_hash::FxHashSet;
 
 use crate::abi::mark_words;
+use crate::host::mark_call;
 use crate::{Failure, FailureKind, HostCall, Marker, Outcome, Roots, Runtime};
 
-/// Each activation holds frames of the thread's own stack, which no other limit counts.
-const MAX_SUSPENDED: usize = 100;
+/// What a call back counts for in the limit on the stack. Each holds frames of the host's, and a
+/// back end's tables.
+const CALL_BACK_BYTES: usize = 16 << 10;
+
+/// An amount of stack.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct StackSize {
+    pub calls: usize,
+    pub bytes: usize,
+}
 
 /// A run that waits for a host function, which has called back.
 pub(crate) struct Activation {
@@ -57,9 +67,18 @@ impl Runtime {
             let _ =
                 unsafe { self.try_collect(None, &|marker| mark_words(marker, scalars(), args)) };
         }
+        self.start_without_collecting()
+    }
+
+    /// Begins a run whose arguments need not be known, such as one that is resumed.
+    #[inline]
+    pub fn start_without_collecting(&mut self) -> Outcome<()> {
         if self.suspended.is_empty() {
             self.watch.start()?;
-            if let Some(global) = self.run_stamp {
+            // A generator that a parked run is inside must not be taken for one that has failed.
+            if let Some(global) = self.run_stamp
+                && (!self.has_continuations() || self.globals[global.index()] == 0)
+            {
                 let stamp = &mut self.globals[global.index()];
                 *stamp = stamp.wrapping_sub(1);
             }
@@ -71,6 +90,21 @@ impl Runtime {
             self.arm_forced_stop();
         }
         Ok(())
+    }
+
+    /// The stack that the limits leave to the present run.
+    #[inline]
+    pub fn stack_room(&self) -> StackSize {
+        let (limits, used) = (self.limits(), self.suspended_stack);
+        StackSize {
+            calls: limits.depth.saturating_sub(used.calls),
+            bytes: limits.stack_bytes().saturating_sub(used.bytes),
+        }
+    }
+
+    /// How many runs wait for a host function that has called back.
+    pub fn suspended_runs(&self) -> usize {
+        self.suspended.len()
     }
 
     /// Ends a run, however it went, and flushes its output and its files.
@@ -107,23 +141,32 @@ impl HostCall<'_> {
     /// [rooted](Runtime::root) if it is used afterwards. `run` must not link or replace the runtime.
     pub unsafe fn call_back<T>(
         &mut self,
-        run: impl FnOnce(&mut Runtime) -> Outcome<T>,
+        run: impl FnOnce(&mut Runtime) -> T,
     ) -> Outcome<T> {
         let runtime = &mut *self.runtime;
-        if runtime.suspended.len() == MAX_SUSPENDED {
+        let (room, outer_stack) = (runtime.stack_room(), runtime.suspended_stack);
+        let (calls, bytes) = (self.stack_use.calls, self.stack_use.bytes + CALL_BACK_BYTES);
+        if calls >= room.calls || bytes >= room.bytes {
             return Err(FailureKind::Depth.into());
         }
+        runtime.suspended_stack.calls += calls;
+        runtime.suspended_stack.bytes += bytes;
+        let (native, args, roots) = (self.native, self.args, self.roots);
+        let roots = |marker: &mut Marker| mark_call(marker, native, args, roots);
         runtime.suspended.push(Activation {
             // SAFETY: the entry is removed below, even after a panic, while the roots are borrowed.
-            roots: unsafe { mem::transmute::<Roots<'_>, Roots<'static>>(self.roots) },
+            roots: unsafe { mem::transmute::<Roots<'_>, Roots<'static>>(&roots) },
             printing: mem::take(&mut runtime.printing),
         });
         // The inner runs can collect, so unlike their caller they are held to the memory limit.
         runtime.heap.end_commit();
-        let outcome = catch_unwind(AssertUnwindSafe(|| run(runtime)));
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            cancellation::grow_stack(|| run(runtime))
+        }));
         let activation = runtime.suspended.pop();
         runtime.printing = activation.expect("it was pushed above").printing;
+        runtime.suspended_stack = outer_stack;
         runtime.heap.commit();
-        outcome.unwrap_or_else(|panic| resume_unwind(panic))
+        Ok(outcome.unwrap_or_else(|panic| resume_unwind(panic)))
     }
 }

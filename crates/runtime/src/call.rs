@@ -24,11 +24,11 @@ use std::sync::atomic::AtomicBool;
 use mir::schema::Schema;
 use mir::{LayoutId, NativeDecl, NativeId};
 
-use crate::abi::mark_words;
+use crate::host::mark_call;
 use crate::io::is_out_of_descriptors;
 use crate::link::Implementation;
 use crate::{
-    Arg, Capability, FailureKind, Heap, HostCall, Marker, Outcome, Ret, Roots, Runtime, Stream,
+    Arg, Capability, FailureKind, Heap, HostCall, Marker, Outcome, Ret, Roots, Runtime, StackSize, Stream,
 };
 
 /// # Safety
@@ -63,56 +63,64 @@ pub(crate) use native;
 
 impl Runtime {
     /// Calls a native function. It keeps the arguments alive itself, so the roots are only what is
-    /// read after the call.
+    /// read after the call. A host function, which may call back, also asks how much stack the run
+    /// has taken.
     ///
     /// # Safety
     ///
     /// The arguments must be live values of the types that the library or the host declares, and meet
     /// whatever the library promises of a hidden function. See also [`Roots`].
-    #[inline]
+    #[inline(always)]
     pub unsafe fn call_native(
         &mut self,
         id: NativeId,
         args: &[u64],
         results: &mut [u64],
         roots: Roots<'_>,
+        stack_use: impl FnOnce() -> StackSize,
     ) -> Outcome<()> {
         // SAFETY: only `link` changes the table, and a native has no way to call it.
         let linked = unsafe { &*std::ptr::from_ref(&self.natives[id.index()]) };
         let native = &linked.decl;
-        let roots = |marker: &mut Marker| {
-            mark_words(marker, native.params.iter().copied(), args);
-            roots(marker);
+        let mut call = |runtime: &mut Runtime, function: NativeFn, has_collected| {
+            let mut cx = Cx {
+                runtime,
+                native,
+                args,
+                results,
+                results_given: 0,
+                has_collected,
+            };
+            // SAFETY: the caller vouches for the arguments, and `bind` for the function's type.
+            unsafe { function(&mut cx) }
         };
-        let mut call = |runtime: &mut Runtime, has_collected| match linked.implementation {
-            Implementation::Builtin(function) | Implementation::Completion(function) => {
-                let mut cx = Cx {
-                    runtime,
-                    native,
-                    args,
-                    results,
-                    results_given: 0,
-                    has_collected,
-                };
-                // SAFETY: the caller vouches for the arguments, and `bind` for the function's type.
-                unsafe { function(&mut cx) }
+        match &linked.implementation {
+            &Implementation::Completion(function) => call(self, function, false),
+            &Implementation::Builtin(function) => {
+                self.poll()?;
+                let roots = |marker: &mut Marker| mark_call(marker, native, args, roots);
+                let call = |runtime: &mut Runtime, collected| call(runtime, function, collected);
+                // SAFETY: the caller vouches for its roots and for the arguments, which these add.
+                unsafe { self.safepoint(&roots, call) }
             }
-            Implementation::Host(index) => {
+            Implementation::Host(Some(function)) => {
                 let mut call = HostCall {
                     args,
                     results,
-                    runtime,
-                    roots: &roots,
+                    runtime: self,
+                    id,
+                    native,
+                    roots,
+                    stack_use: stack_use(),
                 };
-                call.run(index, &native.name)
+                // SAFETY: passed on from the caller.
+                unsafe { call.run(function) }
             }
-        };
-        if let Implementation::Completion(_) = linked.implementation {
-            return call(self, false);
+            Implementation::Host(None) => {
+                let name = native.name.to_string();
+                Err(FailureKind::Unlinked { name }.into())
+            }
         }
-        self.poll()?;
-        // SAFETY: the caller vouches for its roots and for the arguments, which these add.
-        unsafe { self.safepoint(&roots, call) }
     }
 }
 

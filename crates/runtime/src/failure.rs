@@ -6,6 +6,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use diagnostics::Code;
@@ -29,7 +30,20 @@ struct Details {
     kind: FailureKind,
     trace: Vec<(FuncId, Site)>,
     lost_write: Option<String>,
+    host_error: Option<HostError>,
 }
+
+/// An error of the host's own, which is carried out through the script to the host again.
+#[derive(Debug, Clone)]
+pub struct HostError(pub Arc<dyn std::error::Error + Send + Sync>);
+
+impl PartialEq for HostError {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for HostError {}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum FailureKind {
@@ -85,6 +99,8 @@ pub enum FailureKind {
     Exit(i32),
     /// Not an error: nobody reads the output any more.
     ClosedPipe,
+    /// Not an error: a host function tells its back end to park the run. It goes no further.
+    Parked,
 }
 
 /// Arithmetic that can overflow.
@@ -126,6 +142,20 @@ impl Failure {
     /// The error of a [lost write](FailureKind::LostWrite), in a run that also failed otherwise.
     pub fn lost_write(&self) -> Option<&str> {
         self.0.lost_write.as_deref()
+    }
+
+    pub fn host_error(&self) -> Option<&HostError> {
+        self.0.host_error.as_ref()
+    }
+
+    pub fn with_host_error(mut self, error: Option<HostError>) -> Self {
+        self.0.host_error = error;
+        self
+    }
+
+    #[inline]
+    pub fn is_parked(&self) -> bool {
+        matches!(self.0.kind, FailureKind::Parked)
     }
 
     /// Adds the next frame outwards to the trace.
@@ -185,6 +215,7 @@ impl From<FailureKind> for Failure {
             kind,
             trace: Vec::new(),
             lost_write: None,
+            host_error: None,
         }))
     }
 }
@@ -202,7 +233,7 @@ impl FailureKind {
             Self::MemoryLimit { .. } | Self::OutOfMemory | Self::CompileMemory { .. } => 608,
             Self::Time { .. } | Self::CompileTime { .. } => 609,
             Self::OutOfFuel => 615,
-            Self::Interrupt | Self::Exit(_) => 610,
+            Self::Interrupt | Self::Exit(_) | Self::Parked => 610,
             Self::Denied(_) => 611,
             Self::Output { .. } | Self::ClosedPipe | Self::LostWrite(_) => 612,
             Self::HostPanic { .. } | Self::Unlinked { .. } => 613,
@@ -278,6 +309,7 @@ impl fmt::Display for FailureKind {
                 )
             }
             Self::Interrupt => f.write_str("interrupted"),
+            Self::Parked => f.write_str("parked"),
             Self::Denied(capability) => {
                 let action = capability.action();
                 write!(f, "the host does not allow this program to {action}")

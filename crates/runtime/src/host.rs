@@ -1,20 +1,29 @@
-//! What an embedder adds: functions to call, and objects to keep alive.
+//! What an embedder adds: functions to call, and data of its own for them to find.
 //!
 //! A script's call of `price(x)` is a native named `host::price`, which is linked to whatever has
-//! been [registered](Runtime::register) under that name. A closure that the host keeps between runs
-//! is held by a [`Root`], which other runtimes call a persistent handle.
+//! been [provided](Runtime::provide) under that name. All the runtimes of a program share those
+//! functions, and one may be called again before it has returned.
 
-use std::cell::RefCell;
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use mir::{NativeDecl, NativeId};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use crate::{Allocator, FailureKind, Marker, Outcome, Roots, Runtime};
+use crate::abi::mark_words;
+use crate::root::Handles;
+use crate::{Allocator, FailureKind, Marker, Outcome, Roots, Runtime, StackSize};
 
 /// A native function of the host.
-pub type HostFn = Box<dyn FnMut(&mut HostCall<'_>) -> Outcome<()> + Send>;
+pub type HostFn = Arc<dyn Fn(&mut HostCall<'_>) -> Outcome<()> + Send + Sync>;
+
+/// By the name of their native.
+pub type HostFunctions = FxHashMap<SmolStr, HostFn>;
+
+/// What an embedder keeps in a runtime, to find it again during a run.
+pub type Embedder = Arc<dyn Any + Send + Sync>;
 
 /// One call of a host function.
 pub struct HostCall<'a> {
@@ -22,34 +31,31 @@ pub struct HostCall<'a> {
     pub args: &'a [u64],
     pub results: &'a mut [u64],
     pub(crate) runtime: &'a mut Runtime,
-    /// Those of the run that made the call, with the arguments.
+    pub(crate) id: NativeId,
+    pub(crate) native: &'a NativeDecl,
+    /// Those of the run that made the call, and how much of its stack that has taken.
     pub(crate) roots: Roots<'a>,
+    pub(crate) stack_use: StackSize,
 }
-
-/// Keeps an object alive until its last clone is dropped. It outlives the runtime harmlessly.
-#[derive(Debug, Clone)]
-pub struct Root(Arc<u64>);
 
 #[derive(Default)]
 pub(crate) struct Host {
-    /// A function is absent until it is registered, and while it runs.
-    functions: Vec<Option<HostFn>>,
-    indexes: FxHashMap<SmolStr, usize>,
-    /// In a cell so that a root can be made while objects are borrowed.
-    roots: RefCell<Vec<Root>>,
+    functions: Option<Arc<HostFunctions>>,
+    pub(crate) handles: Handles,
     identity: Arc<()>,
+    /// Where a result of several words is put together.
+    scratch: Vec<u64>,
 }
 
 impl Runtime {
-    /// Provides the host function of this name, or replaces it.
+    /// Gives the functions that later [links](Self::link) find.
     ///
     /// # Safety
     ///
-    /// Whenever the function succeeds, it must have set [`HostCall::results`] to a value of the
-    /// type that the program declares for this name.
-    pub unsafe fn register(&mut self, name: &str, function: HostFn) {
-        let index = self.host.reserve(name);
-        self.host.functions[index] = Some(function);
+    /// Whenever one succeeds, it must have set [`HostCall::results`] to a value of the type that the
+    /// program declares for its name.
+    pub unsafe fn provide(&mut self, functions: Arc<HostFunctions>) {
+        self.host.functions = Some(functions);
     }
 
     /// What a host's handle keeps, to tell the runtime that it belongs to from every other.
@@ -58,43 +64,26 @@ impl Runtime {
         &self.host.identity
     }
 
-    /// Keeps a reference alive.
-    ///
-    /// # Safety
-    ///
-    /// The word must be null or live.
-    pub unsafe fn root(&self, word: u64) -> Root {
-        let root = Root(Arc::new(word));
-        let mut roots = self.host.roots.borrow_mut();
-        // Dropped roots are removed before the list grows, which is amortised constant time.
-        if roots.len() == roots.capacity() {
-            roots.retain(Root::is_held);
-            let held = roots.len();
-            roots.reserve(held);
-        }
-        roots.push(root.clone());
-        root
+    pub fn set_embedder(&mut self, embedder: Embedder) {
+        self.heap.embedder = Some(embedder);
+    }
+
+    #[inline]
+    pub fn embedder(&self) -> Option<&Embedder> {
+        self.heap.embedder.as_ref()
     }
 }
 
-impl Root {
-    fn is_held(&self) -> bool {
-        Arc::strong_count(&self.0) > 1
+impl Allocator<'_> {
+    #[inline]
+    pub fn embedder(&self) -> Option<&Embedder> {
+        self.0.embedder.as_ref()
     }
 }
 
 impl Host {
-    pub(crate) fn reserve(&mut self, name: &str) -> usize {
-        *self.indexes.entry(name.into()).or_insert_with(|| {
-            self.functions.push(None);
-            self.functions.len() - 1
-        })
-    }
-
-    pub(crate) fn mark_roots(&mut self, marker: &mut Marker) {
-        let roots = self.roots.get_mut();
-        roots.retain(Root::is_held);
-        roots.iter().for_each(|root| marker.mark(*root.0));
+    pub(crate) fn function(&self, name: &str) -> Option<HostFn> {
+        self.functions.as_ref()?.get(name).cloned()
     }
 }
 
@@ -105,31 +94,72 @@ impl HostCall<'_> {
         self.runtime
     }
 
-    /// Makes the objects of the result.
-    #[inline]
-    pub fn allocator(&mut self) -> Allocator<'_> {
-        Allocator(&mut self.runtime.heap)
+    /// The function as scripts call it.
+    pub fn name(&self) -> &str {
+        self.native.name.trim_start_matches("host::")
     }
 
-    /// Calls the function at this index, which is registered under this name.
-    #[inline(never)]
-    pub(crate) fn run(&mut self, index: usize, name: &str) -> Outcome<()> {
-        let Some(mut function) = self.runtime.host.functions[index].take() else {
-            let name = name.to_owned();
-            return Err(FailureKind::Unlinked { name }.into());
-        };
+    /// Sets the results to the words that `write` appends to an empty row.
+    #[inline(always)]
+    pub fn give(
+        &mut self,
+        write: impl FnOnce(Allocator<'_>, &mut Vec<u64>) -> Outcome<()>,
+    ) -> Outcome<()> {
+        let Runtime { heap, host, .. } = &mut *self.runtime;
+        host.scratch.clear();
+        write(Allocator(heap), &mut host.scratch)?;
+        match host.scratch[..] {
+            // Most results are one word or none, which is not worth a call of `memcpy`.
+            [] => {}
+            [word] => self.results[0] = word,
+            _ => self.results.copy_from_slice(&host.scratch),
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Runtime::call_native`].
+    #[inline(always)]
+    pub(crate) unsafe fn run(&mut self, function: &HostFn) -> Outcome<()> {
+        if self.runtime.should_poll() || self.runtime.heap.wants_collection() {
+            // SAFETY: passed on from the caller.
+            unsafe { self.poll_and_collect()? };
+        }
         // Nothing is known of its effects, so it must not be run twice.
         self.runtime.heap.commit();
-        let outcome = catch(|| function(self));
-        self.runtime.host.functions[index] = Some(function);
+        let outcome = catch_unwind(AssertUnwindSafe(|| function(self)));
+        self.runtime.heap.end_commit();
         self.runtime.stdin.forget_buffer();
-        outcome.map_err(|message| FailureKind::HostPanic {
-            function: name.trim_start_matches("host::").to_owned(),
-            message,
-        })??;
+        outcome.map_err(|payload| self.panicked(payload))??;
         // It may have taken any time, and was not cut short.
         self.runtime.poll()
     }
+
+    /// # Safety
+    ///
+    /// As for [`Runtime::call_native`].
+    #[cold]
+    unsafe fn poll_and_collect(&mut self) -> Outcome<()> {
+        self.runtime.poll()?;
+        let (native, args, roots) = (self.native, self.args, self.roots);
+        let roots = |marker: &mut Marker| mark_call(marker, native, args, roots);
+        // SAFETY: the caller vouches for its roots and for the arguments.
+        unsafe { self.runtime.safepoint(&roots, |_, _| Ok(())) }
+    }
+
+    #[cold]
+    fn panicked(&self, payload: Box<dyn Any + Send>) -> crate::Failure {
+        let message = cancellation::panic_message(&*payload);
+        let function = self.name().to_owned();
+        FailureKind::HostPanic { function, message }.into()
+    }
+}
+
+/// Marks the arguments of a native, and what the calling run will read again.
+pub(crate) fn mark_call(marker: &mut Marker, native: &NativeDecl, args: &[u64], roots: Roots<'_>) {
+    mark_words(marker, native.params.iter().copied(), args);
+    roots(marker);
 }
 
 /// Runs the host's code, and gives the message of its panic if there is one.

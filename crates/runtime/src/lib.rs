@@ -41,7 +41,9 @@ mod list;
 mod map;
 mod natives;
 mod object;
+mod parking;
 mod piecewise;
+mod root;
 mod shape;
 mod shortcut;
 mod string;
@@ -52,10 +54,13 @@ mod worker;
 use mir::{ConstantId, GlobalId};
 use rustc_hash::FxHashSet;
 
+pub use activation::StackSize;
 pub use exchange::{Allocator, Entries, Object};
-pub use failure::{Failure, FailureKind, Operation, Outcome};
+pub use failure::{Failure, FailureKind, HostError, Operation, Outcome};
 pub use heap::{Anatomy, Cells, Collection, Label, Marker, Marking, RootKind, check_system_room};
-pub use host::{HostCall, HostFn, Root};
+pub use host::{Embedder, HostCall, HostFn, HostFunctions};
+pub use parking::{Continuation, Frames};
+pub use root::Root;
 pub use host_types::{HostType, HostTypes};
 pub use io::{Capabilities, Capability, Stream, stdio};
 pub use limits::{Budget, CompileLimits, ForcedStop, InterruptHandle, Limits, StopFlag};
@@ -90,6 +95,8 @@ pub struct Runtime {
     forced_stop: Option<ForcedStop>,
     /// The runs that wait for a host function, outermost first.
     suspended: Vec<activation::Activation>,
+    suspended_stack: StackSize,
+    parking: parking::Parking,
     worker: Worker,
     regexes: natives::RegexCache,
     /// The objects whose text is being made, so that one met inside itself prints as `...`.
@@ -128,6 +135,8 @@ impl Runtime {
             watch,
             forced_stop: None,
             suspended: Vec::new(),
+            suspended_stack: StackSize::default(),
+            parking: parking::Parking::default(),
             worker: Worker::default(),
             regexes: natives::RegexCache::default(),
             printing: FxHashSet::default(),
@@ -168,7 +177,7 @@ impl Runtime {
     }
 
     /// Frees every object that cannot be reached from the top-level variables, the constants, the
-    /// host's handles or a suspended run. It is not stopped by the flag.
+    /// host's handles, or a run that is suspended or parked. It is not stopped by the flag.
     pub fn collect(&mut self) {
         // Without the memory to mark with it frees nothing, which a run that needs room reports.
         // SAFETY: these roots mark nothing.
@@ -184,6 +193,7 @@ impl Runtime {
             marker.begin_roots(RootKind::Stack);
             roots(marker);
             self.suspended.iter().for_each(|run| run.mark(marker));
+            self.parking.mark(marker);
             for &global in &self.ref_globals {
                 marker.begin_roots(RootKind::Global(global));
                 marker.mark(self.globals[global.index()]);
@@ -194,7 +204,7 @@ impl Runtime {
             marker.mark(unindexed_map);
             marker.mark(last_zone);
             self.printing.iter().for_each(|&it| marker.mark(it));
-            self.host.mark_roots(marker);
+            self.host.handles.mark(marker);
         })
     }
 

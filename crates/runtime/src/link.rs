@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use mir::{Constant, Global, GlobalId, Native, NativeDecl, Program, Scalar};
 
 use crate::abi::Shortcut;
-use crate::{NativeFn, Outcome, Runtime, natives, shortcut};
+use crate::{HostFn, NativeFn, Outcome, Runtime, natives, shortcut};
 
 pub(crate) struct LinkedNative {
     pub(crate) decl: NativeDecl,
@@ -16,14 +16,14 @@ pub(crate) struct LinkedNative {
     pub(crate) shortcut: Option<Shortcut>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) enum Implementation {
     Builtin(NativeFn),
     /// The second half of a change to a list. It allocates nothing, and is run without a poll or a
     /// collection before it, either of which could stop the run with the change half made.
     Completion(NativeFn),
-    /// An index into the host's functions.
-    Host(usize),
+    /// `None` if the host has not provided it.
+    Host(Option<HostFn>),
 }
 
 impl Runtime {
@@ -81,7 +81,7 @@ impl Runtime {
                 Implementation::Completion(natives::bind(native))
             }
             Some(native) => Implementation::Builtin(natives::bind(native)),
-            None => Implementation::Host(self.host.reserve(&decl.name)),
+            None => Implementation::Host(self.host.function(&decl.name)),
         }
     }
 }

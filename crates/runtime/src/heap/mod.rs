@@ -122,6 +122,8 @@ pub(crate) struct Heap {
     pub(crate) flag: StopFlag,
     pub(crate) hash_keys: HashKeys,
     pub(crate) host_types: Option<Arc<HostTypes>>,
+    /// It is here so that whoever makes objects can reach it.
+    pub(crate) embedder: Option<crate::Embedder>,
 }
 
 /// Free cells in a row. Generated code knows this layout.
@@ -183,6 +185,7 @@ impl Heap {
             flag,
             hash_keys: HashKeys::random(),
             host_types: None,
+            embedder: None,
         }
     }
 

@@ -13,7 +13,7 @@
 //! the host has called it.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use mir::{FuncId, Program};
 use runtime::abi::SHORTCUT_ARGS;
@@ -27,11 +27,18 @@ use crate::compile::compile;
 use crate::instr::{Dsts, Field, Instr};
 
 /// The bytecode of one program. Each function is compiled by the first call that needs it, on any
-/// thread, and never changes afterwards.
-#[derive(Default)]
+/// thread, and never changes afterwards. A clone shares the functions that the program has so far.
+#[derive(Default, Clone)]
 pub struct Code {
-    functions: Vec<OnceLock<Box<Loaded>>>,
+    functions: Vec<Cell>,
+    pub(super) directory: Arc<Directory>,
 }
+
+type Cell = Arc<OnceLock<Loaded>>;
+
+/// The loaded functions, by the address of their first slot.
+#[derive(Default)]
+pub(super) struct Directory(RwLock<BTreeMap<usize, (FuncId, Cell)>>);
 
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
@@ -71,14 +78,12 @@ pub(super) struct Entry {
 #[derive(Default)]
 pub(super) struct Bindings {
     pub(super) entries: Vec<Entry>,
-    /// The function whose slots start at each address.
-    starts: BTreeMap<usize, FuncId>,
 }
 
 impl Code {
     /// Makes room for the functions that the program has gained.
     pub fn grow(&mut self, program: &Program) {
-        (self.functions).resize_with(program.functions.len(), OnceLock::new);
+        (self.functions).resize_with(program.functions.len(), Cell::default);
     }
 
     #[inline]
@@ -96,7 +101,28 @@ impl Code {
         }
         let bytecode = flag.compile(|| compile(program, function))?;
         let loaded = Loaded::new(bytecode, program[function].results.len());
-        Ok(cell.get_or_init(|| Box::new(loaded)))
+        Ok(cell.get_or_init(|| {
+            let starts = self.directory.0.write();
+            let mut starts = starts.unwrap_or_else(PoisonError::into_inner);
+            starts.insert(loaded.start().addr(), (function, cell.clone()));
+            loaded
+        }))
+    }
+}
+
+impl Directory {
+    /// Shows the function that a slot is in, its bytecode, and the slot's number there.
+    pub(super) fn locate<T>(
+        &self,
+        slot: *const Slot,
+        show: impl FnOnce(FuncId, &Bytecode, usize) -> T,
+    ) -> T {
+        let starts = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let found = starts.range(..=slot.addr()).next_back();
+        let (start, (function, cell)) = found.expect("the slot is in loaded code");
+        let loaded = cell.get().expect("a function that has started is loaded");
+        let at = (slot.addr() - start) / size_of::<Slot>();
+        show(*function, &loaded.bytecode, at)
     }
 }
 
@@ -202,16 +228,8 @@ impl Bindings {
             let loaded = code.load(flag, program, function)?;
             entry.start = loaded.start();
             entry.words = Link::WORDS + loaded.bytecode.register_count as usize;
-            self.starts.insert(entry.start.addr(), function);
         }
         Ok(*entry)
-    }
-
-    /// The function that a slot is in, and its number there.
-    pub(super) fn locate(&self, slot: *const Slot) -> (FuncId, usize) {
-        let found = self.starts.range(..=slot.addr()).next_back();
-        let (start, function) = found.expect("the slot is in loaded code");
-        (*function, (slot.addr() - start) / size_of::<Slot>())
     }
 }
 

@@ -9,7 +9,7 @@ use std::ptr::with_exposed_provenance_mut as pointer;
 use std::sync::atomic::{Ordering, compiler_fence};
 
 use mir::{FuncId, NativeId};
-use runtime::{Failure, FailureKind, Marker, Operation, Outcome, Roots, Runtime, abi};
+use runtime::{Failure, FailureKind, Marker, Operation, Outcome, Roots, Runtime, StackSize, abi};
 
 use super::Machine;
 use super::code::Slot;
@@ -86,6 +86,17 @@ impl Word for i64 {}
 impl Word for f64 {}
 
 impl Cpu {
+    /// The state in which the last handler has left the machine.
+    #[inline(always)]
+    pub(super) fn paused(machine: &mut Machine<'_>) -> Self {
+        Self {
+            pc: machine.pc,
+            fp: machine.fp,
+            fuel: 0,
+            machine: std::ptr::from_mut(machine).cast(),
+        }
+    }
+
     #[inline(always)]
     pub(super) fn instr<'a>(self) -> &'a Instr {
         // SAFETY: `pc` is a slot.
@@ -124,6 +135,15 @@ impl Cpu {
     #[inline(always)]
     pub(super) fn result_list<'a>(self, dsts: Dsts) -> &'a [u32] {
         list_at(self.pc, dsts.0 & !Dsts::LIST)
+    }
+
+    /// The registers for the results of this slot's native.
+    #[inline(always)]
+    pub(super) fn native_dsts(self, dsts: &Dsts) -> &[u32] {
+        match dsts.0 & Dsts::LIST {
+            0 => std::slice::from_ref(&dsts.0),
+            _ => self.list(dsts.0 & !Dsts::LIST),
+        }
     }
 
     /// The address of a field of the object in a register.
@@ -406,21 +426,12 @@ impl Cpu {
 /// Otherwise the handler must return.
 #[inline(never)]
 fn call_native(machine: &mut Machine<'static>) -> bool {
-    let cpu = Cpu {
-        pc: machine.pc,
-        fp: machine.fp,
-        fuel: 0,
-        machine,
-    };
-    let Instr::Native { dsts, native, args } = *cpu.instr() else {
+    let (calls_left, words_used) = (machine.calls_left, machine.frame_offset());
+    let cpu = Cpu::paused(machine);
+    let Instr::Native { ref dsts, native, args } = *cpu.instr() else {
         return true;
     };
-    let (args, only) = (cpu.list(args.0), [dsts.0]);
-    let dsts = if dsts.0 & Dsts::LIST == 0 {
-        &only
-    } else {
-        cpu.list(dsts.0 & !Dsts::LIST)
-    };
+    let (args, dsts) = (cpu.list(args.0), cpu.native_dsts(dsts));
     let (mut few, mut many) = ([0; 8], Vec::new());
     let words = few.get_mut(..args.len() + dsts.len()).unwrap_or_else(|| {
         many.resize(args.len() + dsts.len(), 0);
@@ -431,7 +442,11 @@ fn call_native(machine: &mut Machine<'static>) -> bool {
     let (args, results) = words.split_at_mut(args.len());
     // SAFETY: the MIR gives a native the values that it declares, and the roots are the machine's.
     let call = |runtime: &mut Runtime, roots: Roots<'_>| unsafe {
-        runtime.call_native(native, args, results, roots)
+        let room = runtime.stack_room();
+        runtime.call_native(native, args, results, roots, || StackSize {
+            calls: room.calls - calls_left,
+            bytes: words_used * 8,
+        })
     };
     if let Err(failure) = cpu.machine().with_roots(call) {
         cpu.machine().failure = Some(failure);
@@ -455,9 +470,9 @@ impl Machine<'_> {
     /// Calls on the runtime with the roots of this run, for a handler that has paused.
     #[inline(always)]
     fn with_roots<T>(&mut self, action: impl FnOnce(&mut Runtime, Roots<'_>) -> T) -> T {
-        let (code, bindings, pc, fp) = (self.code, &self.vm.bindings, self.pc, self.fp);
+        let (code, pc, fp) = (self.code, self.pc, self.fp);
         // SAFETY: the handler has just saved `pc` and `fp`, and is inside its instruction.
-        let roots = |marker: &mut Marker| unsafe { mark_frames(code, bindings, pc, fp, marker) };
+        let roots = |marker: &mut Marker| unsafe { mark_frames(&code.directory, pc, fp, marker) };
         action(self.runtime, &roots)
     }
 }

@@ -26,6 +26,7 @@ mod code;
 mod cpu;
 mod handlers;
 mod ops;
+mod parked;
 mod stack;
 
 use std::mem::MaybeUninit;
@@ -125,16 +126,8 @@ impl Vm {
         // SAFETY: a `Call` is made only by `call` and `trace`, whose callers vouch for the arguments.
         let outcome = unsafe { runtime.start(signature.params(), args) }.and_then(|()| {
             let mut machine = Machine::enter(self, runtime, call, results.len())?;
-            match driver(&mut machine) {
-                Ok(()) => {
-                    results
-                        .iter_mut()
-                        .zip(0..)
-                        .for_each(|(result, at)| *result = machine.register(at));
-                    Ok(())
-                }
-                Err(failure) => Err(machine.with_trace(failure)),
-            }
+            let outcome = driver(&mut machine);
+            machine.end(outcome, results, None)
         });
         self.trim_stack();
         runtime.finish(outcome)
@@ -156,8 +149,8 @@ impl<'a> Machine<'a> {
         result_count: usize,
     ) -> Outcome<Self> {
         let entry = (vm.bindings).bind(runtime.stop_flag(), program, code, function)?;
-        let limits = runtime.limits();
-        vm.reserve_stack(result_count + entry.words, limits.stack_bytes())?;
+        let room = runtime.stack_room();
+        vm.reserve_stack(result_count + entry.words, room.bytes)?;
         let link = code.loaded(function).link_to_host(result_count);
         // SAFETY: the stack has room for the results and the frame, which has the parameters.
         let fp = unsafe {
@@ -176,11 +169,27 @@ impl<'a> Machine<'a> {
             fp,
             entries: std::ptr::null(),
             stack_end: std::ptr::null_mut(),
-            calls_left: limits.depth.saturating_sub(1),
+            calls_left: room.calls.saturating_sub(1),
             failure: None,
         };
         machine.refresh();
         Ok(machine)
+    }
+
+    /// Deals with how the run has stopped. One that has parked before brings the box that it was in.
+    #[inline(always)]
+    fn end(
+        &mut self,
+        outcome: Outcome<()>,
+        results: &mut [u64],
+        parked: Option<Box<parked::Parked>>,
+    ) -> Outcome<()> {
+        match outcome {
+            Ok(()) => (results.iter_mut().zip(0..)).for_each(|(to, at)| *to = self.register(at)),
+            Err(signal) if signal.is_parked() => self.park(parked, signal),
+            Err(failure) => return Err(self.with_trace(failure)),
+        }
+        Ok(())
     }
 
     #[inline]
@@ -244,7 +253,7 @@ impl<'a> Machine<'a> {
 
     /// The function and the number of the next instruction, until the run is over.
     pub(crate) fn place(&self) -> Option<(FuncId, usize)> {
-        (!self.has_halted()).then(|| self.vm.bindings.locate(self.pc))
+        (!self.has_halted()).then(|| (self.code.directory).locate(self.pc, |function, _, at| (function, at)))
     }
 
     pub(crate) fn bytecode(&self, function: FuncId) -> &Bytecode {
@@ -253,7 +262,7 @@ impl<'a> Machine<'a> {
 
     /// How many calls are active outside the innermost.
     pub(crate) fn depth(&self) -> usize {
-        self.runtime.limits().depth.saturating_sub(1) - self.calls_left
+        self.runtime.stack_room().calls.saturating_sub(1) - self.calls_left
     }
 
     /// A register of the innermost frame, which has been written.

@@ -4,11 +4,11 @@ use mir::FuncId;
 use runtime::{Failure, FailureKind, Marker, Outcome};
 use rustc_hash::FxHashMap;
 
-use super::code::{Bindings, Code, Slot, is_halt};
+use super::code::{Directory, Slot, is_halt};
 use super::{Machine, Vm};
 use crate::instr::Dsts;
 
-const FIRST_WORDS: usize = 512;
+const FIRST_WORDS: usize = 64;
 /// A stack that a deep recursion has grown past this is given back when the run ends.
 const KEPT_WORDS: usize = 128 * 1024;
 
@@ -77,8 +77,7 @@ unsafe fn frames(pc: *const Slot, fp: *mut u64) -> impl Iterator<Item = (*const 
 ///
 /// The two must be those of the innermost frame, which is inside an instruction that allocates.
 pub(super) unsafe fn mark_frames(
-    code: &Code,
-    bindings: &Bindings,
+    directory: &Directory,
     pc: *const Slot,
     fp: *mut u64,
     marker: &mut Marker,
@@ -88,8 +87,7 @@ pub(super) unsafe fn mark_frames(
     // SAFETY: passed on from the caller.
     for (pc, fp) in unsafe { frames(pc, fp) } {
         let registers = maps.entry(pc).or_insert_with(|| {
-            let (function, at) = bindings.locate(pc);
-            code.loaded(function).bytecode.roots(at).collect()
+            directory.locate(pc, |_, bytecode, at| bytecode.roots(at).collect())
         });
         marker.count_frame();
         for &register in registers.iter() {
@@ -137,8 +135,7 @@ impl Machine<'_> {
         }
         let flag = self.runtime.stop_flag();
         let entry = (self.vm.bindings).bind(flag, self.program, self.code, function)?;
-        let offset = (self.fp.addr() - self.vm.stack.as_ptr().addr()) / 8;
-        let max_bytes = self.runtime.limits().stack_bytes();
+        let (offset, max_bytes) = (self.frame_offset(), self.runtime.stack_room().bytes);
         let outcome = self
             .vm
             .reserve_stack(offset + frame as usize + entry.words, max_bytes);
@@ -147,12 +144,19 @@ impl Machine<'_> {
         outcome
     }
 
+    /// The words of the stack before the innermost frame's first register.
+    #[inline]
+    pub(super) fn frame_offset(&self) -> usize {
+        (self.fp.addr() - self.vm.stack.as_ptr().addr()) / 8
+    }
+
     #[cold]
     pub(super) fn with_trace(&self, mut failure: Failure) -> Failure {
         // SAFETY: a handler saves the two before it returns.
         for (pc, _) in unsafe { frames(self.pc, self.fp) } {
-            let (function, at) = self.vm.bindings.locate(pc);
-            failure.push_frame(function, self.bytecode(function).origins[at].site);
+            self.code.directory.locate(pc, |function, bytecode, at| {
+                failure.push_frame(function, bytecode.origins[at].site);
+            });
         }
         failure
     }

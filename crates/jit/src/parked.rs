@@ -1,0 +1,195 @@
+//! Parking a run, and resuming it.
+//!
+//! A stack for each parked run would take a mapping and several pages. So the frames are copied off
+//! the stack, and back before they run again, as Python's greenlets are:
+//!
+//! ```text
+//! top ▶ │ trampoline │ patrol │ wait_for │ serve::native │     run 1 parks: some hundred bytes are saved
+//! top ▶ │ trampoline │ on_hit │                                run 2 uses the same addresses
+//! top ▶ │ trampoline │ patrol │ wait_for │ serve::native │     run 1 is copied back, and goes on
+//! ```
+//!
+//! Machine code may keep the address of its frame in any register, so the frames must return to the
+//! very addresses that they had. That is why a [`Jit`](crate::Jit) keeps its stack while runs are
+//! parked. No other address that code holds across a call can have changed meanwhile: objects and the
+//! context never move, and it reads all else from the context anew.
+
+use std::mem::{ManuallyDrop, MaybeUninit};
+use std::ptr;
+use std::sync::Arc;
+
+use corosensei::Yielder;
+use runtime::{Frames, Marker, Outcome};
+
+use crate::glue::Entry;
+use crate::run::{Activation, Fiber};
+use crate::safepoint::{Request, Safepoints};
+use crate::stack::{KEPT_BYTES, Stack};
+
+/// Room for the frame of [`Yielder::suspend`], which is below any address that we can learn. It is
+/// inlined when optimised, and otherwise takes a quarter of this.
+const SWITCH_BYTES: usize = 512;
+
+/// Where a run is stopped inside a host function.
+#[derive(Clone, Copy)]
+pub(crate) struct Stop {
+    safepoint: usize,
+    frame_pointer: *mut usize,
+    /// No word of the run is below this address.
+    bottom: usize,
+}
+
+/// A run that may park.
+pub(crate) struct Parked {
+    /// Its frames own nothing, so one that is never resumed is simply forgotten.
+    fiber: ManuallyDrop<Fiber>,
+    yielder: *const Yielder<(), ()>,
+    stop: Option<Stop>,
+    /// The stack from the bottom of the stop to its top.
+    saved: Vec<MaybeUninit<u64>>,
+    /// The trampoline holds their address from the start.
+    results: Vec<u64>,
+    safepoints: Arc<Safepoints>,
+}
+
+// SAFETY: the frames are those of generated code and of `serve`, none of which is tied to a thread.
+unsafe impl Send for Parked {}
+
+impl Stop {
+    /// For the function that is about to call [`Yielder::suspend`], whose frame is above this one's.
+    #[inline(never)]
+    pub(crate) fn here(safepoint: usize, frame_pointer: *mut usize) -> Self {
+        let local = 0_u64;
+        let address = ptr::from_ref(std::hint::black_box(&local)).expose_provenance();
+        Self {
+            safepoint,
+            frame_pointer,
+            bottom: address - SWITCH_BYTES,
+        }
+    }
+}
+
+impl Frames for Parked {
+    fn mark(&self, marker: &mut Marker) {
+        let Some(stop) = self.stop else { return };
+        let shift = self.saved.as_ptr().expose_provenance().wrapping_sub(stop.bottom);
+        // SAFETY: the copy holds the frames, which are stopped at this safepoint.
+        let frame = unsafe { self.safepoints.frame(stop.safepoint, stop.frame_pointer) };
+        frame.in_copy(shift).mark(marker);
+    }
+}
+
+impl Parked {
+    /// # Safety
+    ///
+    /// The context must point at the activation, and the words must fit the entry.
+    #[inline(never)]
+    pub(crate) unsafe fn start(
+        activation: *mut Activation<'_>,
+        stack: &mut Stack,
+        entry: Entry,
+        args: &[u64],
+        results: &mut [u64],
+    ) -> Outcome<()> {
+        let mut own_results = vec![0; results.len()];
+        let (args, out) = (args.as_ptr(), own_results.as_mut_ptr());
+        // SAFETY: the activation and the arguments are read only as the run starts, which is below.
+        unsafe {
+            let body = move |yielder: &Yielder<(), ()>, ()| {
+                (*activation).yielder = yielder;
+                entry.call((*activation).context, args, out);
+            };
+            let run = Box::new(Self {
+                fiber: ManuallyDrop::new(Fiber::with_stack_unchecked(stack.view(), body)),
+                yielder: ptr::null(),
+                stop: None,
+                saved: Vec::new(),
+                results: own_results,
+                safepoints: (*activation).code.safepoints.clone(),
+            });
+            run.proceed(activation, results)
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The context must point at the activation, which must be on the stack that the run has left.
+    /// The reply must be a value of the host function's result type.
+    #[inline]
+    pub(crate) unsafe fn resume(
+        mut self: Box<Self>,
+        activation: *mut Activation<'_>,
+        reply: Outcome<&[u64]>,
+        results: &mut [u64],
+    ) -> Outcome<()> {
+        let stop = self.stop.take().expect("the run is parked");
+        let bottom = ptr::with_exposed_provenance_mut::<MaybeUninit<u64>>(stop.bottom);
+        // SAFETY: nothing is on the stack, and the frame has scratch words for the native's results.
+        unsafe {
+            if cfg!(debug_assertions) {
+                // If too little has been saved, that shows at once.
+                bottom.cast::<u8>().sub(4096).write_bytes(0xdb, 4096);
+            }
+            bottom.copy_from_nonoverlapping(self.saved.as_ptr(), self.saved.len());
+            let frame = self.safepoints.frame(stop.safepoint, stop.frame_pointer);
+            let polled = (*(*activation).runtime).poll();
+            match (polled.and(reply), &frame.safepoint.request) {
+                (Ok(words), &Request::Native { arg_count, .. }) => {
+                    let to = frame.scratch().add(arg_count as usize);
+                    (0..).zip(words).for_each(|(at, &it)| to.add(at).write(it));
+                }
+                (reply, _) => (*activation).failure = reply.err(),
+            }
+            (*activation).yielder = self.yielder;
+            (*activation).is_deep = size_of_val(&self.saved[..]) > KEPT_BYTES;
+            self.proceed(activation, results)
+        }
+    }
+
+    /// Runs until the run ends, or parks and goes to the runtime.
+    ///
+    /// # Safety
+    ///
+    /// The context must point at the activation, and the run's frames must be on the stack.
+    #[inline(always)]
+    unsafe fn proceed(
+        mut self: Box<Self>,
+        activation: *mut Activation<'_>,
+        results: &mut [u64],
+    ) -> Outcome<()> {
+        self.fiber.resume(());
+        // SAFETY: the fiber has stopped, so nothing else uses the activation or the stack.
+        unsafe {
+            let activation = &mut *activation;
+            match (activation.failure.take(), activation.stop) {
+                (Some(signal), Some(stop)) => {
+                    self.save(activation, stop);
+                    (*activation.runtime).park(self, signal);
+                    Ok(())
+                }
+                (failure, _) => {
+                    self.fiber.force_reset();
+                    ManuallyDrop::drop(&mut self.fiber);
+                    results.copy_from_slice(&self.results);
+                    failure.map_or(Ok(()), Err)
+                }
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The run must be on the activation's stack, at this stop.
+    #[inline]
+    unsafe fn save(&mut self, activation: &Activation<'_>, stop: Stop) {
+        let len = (activation.stack_top - stop.bottom) / 8;
+        if !(len..=4 * len).contains(&self.saved.capacity()) {
+            self.saved = Vec::with_capacity(len + len / 8);
+        }
+        self.saved.clear();
+        let bottom = ptr::with_exposed_provenance(stop.bottom);
+        // SAFETY: those words are part of the stack, and may be uninitialised.
+        (self.saved).extend_from_slice(unsafe { std::slice::from_raw_parts(bottom, len) });
+        (self.stop, self.yielder) = (Some(stop), activation.yielder);
+    }
+}
