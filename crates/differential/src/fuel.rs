@@ -33,7 +33,11 @@ fn compare(text: &str) -> Result<Verdict, Stop> {
         program.add_file(main, &mut files)
     })?;
     let plain = Build::new(&program, &unit, &reference(AMPLE_FUEL))?;
-    let optimised = Build::new(&program, &unit, &options(AMPLE_FUEL, Engine::Vm, true, false))?;
+    let optimised = Build::new(
+        &program,
+        &unit,
+        &options(AMPLE_FUEL, Engine::Vm, true, false),
+    )?;
 
     let whole = plain.run(&reference(AMPLE_FUEL));
     if whole.met_limit {
@@ -44,7 +48,9 @@ fn compare(text: &str) -> Result<Verdict, Stop> {
         let expected = plain.run(&reference(fuel));
         if fuel == used && expected.text != whole.text {
             let difference = first_difference(&whole, &expected);
-            return Ok(Verdict::Different(format!("with just enough fuel: {difference}")));
+            return Ok(Verdict::Different(format!(
+                "with just enough fuel: {difference}"
+            )));
         }
         for (engine, collect_always) in [(Engine::Vm, true), (Engine::Jit, false)] {
             let actual = optimised.run(&options(fuel, engine, true, collect_always));

@@ -13,16 +13,13 @@ mod scalars;
 mod trusted;
 mod variants;
 
-use std::cell::RefCell;
-
 use mir::schema::{Kind, Schema, Shape};
-use runtime::Object;
 pub(crate) use runtime::data::{Converted, Fault, Reader, Value, Writer};
 
 pub use self::bytes::Bytes;
 pub(crate) use self::trusted::{reader, writer};
 use crate::rust_type::RustType;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, opaque};
 
 /// A Rust type that can be given to a script.
 ///
@@ -112,40 +109,22 @@ impl<T: Opaque> Typed for T {
 
 impl<T: Opaque> Encode for T {
     fn encode(self, out: &mut Writer<'_>, _: &Shape) -> Converted<()> {
-        let object = out.allocator.new_opaque(Box::new(RefCell::new(self)))?;
+        let object = out.allocator.new_opaque(opaque::owning(self))?;
         out.word(object)
     }
 }
 
 impl<T: Opaque + Clone> Decode for T {
     fn decode(value: Value<'_>) -> Converted<Self> {
-        let borrowed = opaque::<T>(value)?.try_borrow();
-        Ok(borrowed.map_err(|_| in_use::<T>())?.clone())
+        Ok(opaque::borrow::<T>(opaque::contents(value))?.clone())
     }
-}
-
-/// The cell catches one object being passed twice, once to be changed.
-#[inline(always)]
-pub(crate) fn opaque<T: Opaque>(value: Value<'_>) -> Converted<&RefCell<T>> {
-    let cell = match value.object() {
-        Object::Opaque(value) => value.downcast_ref(),
-        _ => None,
-    };
-    cell.ok_or_else(|| Fault::new(format_args!("`{}` is another Rust type here", T::NAME)))
-}
-
-pub(crate) fn in_use<T: Opaque>() -> Fault {
-    Fault::new(format!(
-        "one `{}` is passed twice to a function that changes it",
-        T::NAME
-    ))
 }
 
 /// The parameters and the result of the function type at this index.
 #[inline]
 pub(crate) fn signature(schema: &Schema, index: usize) -> (&[usize], &Shape) {
     let parts = match &schema.shapes[index].kind {
-        Kind::Function { params, result } => Some((&params[..], &schema.shapes[*result])),
+        Kind::Function { params, result, .. } => Some((&params[..], &schema.shapes[*result])),
         _ => None,
     };
     parts.expect("the type was fitted to a Rust function")

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use syntax::SyntaxKind;
 
 use self::data_types::DataTypes;
-use crate::host_function::{Binder, HostFunction};
+use crate::host_function::{Binder, Erased, HostFunction};
 use crate::rust_type::RustType;
 
 #[derive(Clone, Default)]
@@ -50,7 +50,7 @@ impl Declarations {
         head: &str,
         function: impl HostFunction<M>,
     ) {
-        let (ty, bind) = function.erase();
+        let Erased { ty, bind, .. } = function.erase();
         let (name, written_params) = split_head(head);
         self.add_types_in(&ty);
         let (owner, own_name) = match (role, ty.parts()) {

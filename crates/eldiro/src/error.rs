@@ -3,10 +3,19 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 use diagnostics::{Report, SourceFile, Span};
-use engine::Stop;
-use runtime::{Failure, FailureKind};
+use engine::{Module, Stop};
+use runtime::{Failure, FailureKind, HostError, Limits, Runtime};
+
+use crate::Program;
+use crate::ties::Ties;
+
+/// The error of a call back that has come through more calls than this has only its headline. Each
+/// host function on the way out would otherwise put the whole trace into words again.
+const MAX_EXPLAINED_FRAMES: usize = 200;
 
 /// Why a script did not compile, did not finish, or does not fit what the host asked of it.
 ///
@@ -20,6 +29,10 @@ struct Details {
     text: String,
     diagnostics: Vec<Diagnostic>,
     trace: Vec<Frame>,
+    is_missing: bool,
+    host_error: Option<HostError>,
+    /// For a call back, its failure and the identity of the runtime that it can go on through.
+    call_back: Option<(Failure, Arc<()>)>,
 }
 
 /// The sorts of [`Error`] that a host may want to tell apart.
@@ -78,6 +91,37 @@ impl Error {
         Self::plain(ErrorKind::Runtime, message.to_string())
     }
 
+    /// The same from an error of the host's own, which [`downcast_ref`](Self::downcast_ref) finds again
+    /// in the error of the script's call.
+    ///
+    /// ```
+    /// use std::num::ParseIntError;
+    ///
+    /// use eldiro::{Engine, Error};
+    ///
+    /// let mut engine = Engine::new();
+    /// engine.register_fn("port", |text: &str| text.parse::<u32>().map_err(Error::wrap));
+    /// let error = engine.eval::<u32>(r#"port("http")"#).unwrap_err();
+    /// assert!(error.downcast_ref::<ParseIntError>().is_some());
+    /// ```
+    pub fn wrap(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        match error.into().downcast::<Self>() {
+            Ok(error) => *error,
+            Err(error) => Self::new(&error).with_host_error(Some(HostError(error.into()))),
+        }
+    }
+
+    /// The [host's own error](Self::wrap) that has stopped the script, if it is an `E`.
+    pub fn downcast_ref<E: std::error::Error + 'static>(&self) -> Option<&E> {
+        self.host_error()?.0.downcast_ref()
+    }
+
+    /// Whether the host has asked for a function or a variable that the script does not have at all. One
+    /// that has another type is an error of the same [kind](ErrorKind::Mismatch), but is not missing.
+    pub fn is_missing(&self) -> bool {
+        self.0.is_missing
+    }
+
     /// What sort of error it is.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -93,8 +137,48 @@ impl Error {
         &self.0.trace
     }
 
+    #[cold]
     pub(crate) fn mismatch(message: impl Into<String>) -> Self {
         Self::plain(ErrorKind::Mismatch, message.into())
+    }
+
+    pub(crate) fn missing(message: String) -> Self {
+        let mut error = Self::mismatch(message);
+        error.0.is_missing = true;
+        error
+    }
+
+    pub(crate) fn host_error(&self) -> Option<&HostError> {
+        self.0.host_error.as_ref()
+    }
+
+    pub(crate) fn with_host_error(mut self, host_error: Option<HostError>) -> Self {
+        self.0.host_error = host_error;
+        self
+    }
+
+    /// The error of a call that a host function has made into its own script.
+    #[cold]
+    pub(crate) fn from_call_back(runtime: &Runtime, failure: Failure) -> Self {
+        let ties = Ties::of(runtime.embedder());
+        let mut error = match ties.module.upgrade() {
+            Some(module) if failure.trace().len() <= MAX_EXPLAINED_FRAMES => {
+                Self::from_failure(&ties.program, &module, runtime.limits(), &failure)
+            }
+            _ => Self::plain(ErrorKind::of(&failure), failure.to_string()),
+        };
+        error.0.host_error = failure.host_error().cloned();
+        error.0.call_back = Some((failure, runtime.identity().clone()));
+        error
+    }
+
+    /// How a host function that returns this error stops its script.
+    #[cold]
+    pub(crate) fn into_failure(self, runtime: &Runtime) -> Failure {
+        match self.0.call_back {
+            Some((failure, identity)) if Arc::ptr_eq(&identity, runtime.identity()) => failure,
+            _ => Failure::message(self.0.text).with_host_error(self.0.host_error),
+        }
     }
 
     pub(crate) fn from_compiler(stop: Stop) -> Self {
@@ -122,10 +206,17 @@ impl Error {
     }
 
     pub(crate) fn from_failure(
-        hir: &hir::Program,
+        program: &Program,
+        module: &Module,
+        limits: Limits,
         failure: &Failure,
-        (stop, frames): (Stop, Vec<engine::Frame<'_>>),
     ) -> Self {
+        let (checked, origin) = (
+            &program.0.compilation.checked,
+            program.0.compilation.scopes[0],
+        );
+        let (stop, frames) = Stop::explain(checked, module, limits, origin, failure);
+        let hir = checked.hir();
         let mut error = Self::from_stop(ErrorKind::of(failure), stop);
         let mut files = HashMap::new();
         let frame = |frame: engine::Frame<'_>| {
@@ -139,7 +230,7 @@ impl Error {
             }
         };
         error.0.trace = frames.into_iter().map(frame).collect();
-        error
+        error.with_host_error(failure.host_error().cloned())
     }
 
     pub(crate) fn plain(kind: ErrorKind, text: String) -> Self {
@@ -148,6 +239,9 @@ impl Error {
             text,
             diagnostics: Vec::new(),
             trace: Vec::new(),
+            is_missing: false,
+            host_error: None,
+            call_back: None,
         }))
     }
 }
@@ -160,6 +254,7 @@ impl ErrorKind {
             FailureKind::Depth => Self::DepthLimit,
             FailureKind::Interrupt => Self::Interrupted,
             FailureKind::Internal { .. } => Self::Internal,
+            &FailureKind::Exit(code) => Self::Exit(code),
             _ => Self::Runtime,
         }
     }
@@ -247,6 +342,10 @@ impl Location {
 }
 
 impl std::error::Error for Error {}
+
+// The host's error inside it is only ever read, so a panic cannot leave that half changed.
+impl UnwindSafe for Error {}
+impl RefUnwindSafe for Error {}
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

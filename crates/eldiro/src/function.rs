@@ -1,64 +1,124 @@
 //! A script's functions and closures, as the host holds and calls them.
 //!
 //! This is a typed handle, like Wasmtime's `TypedFunc`. The signature is checked once, when the
-//! handle is made, so each call needs only to check that it is given the same script.
+//! handle is made, so each call needs only to check that it is given the right script.
+
+#![allow(unsafe_code, reason = "an argument may be a loan")]
 
 use std::fmt;
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::slice::Iter;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use mir::FuncId;
-use mir::schema::Schema;
+use mir::schema::{Kind, Schema, Shape};
 use runtime::Root;
 
-use crate::convert::{Converted, Decode, Typed, Value};
-use crate::host_function::for_each_arity;
+use crate::convert::{Converted, Decode, Encode, Fault, Typed, Value, Writer};
+use crate::host_function::{Plain, Special, for_each_arity};
+use crate::loan::Loans;
 use crate::rust_type::RustType;
-use crate::{Error, FromScript, IntoScript, Script};
+use crate::ties::Ties;
+use crate::{Caller, Error, FromScript, Lend, Run, Script, Signature};
 
-/// A function of a [`Script`] whose type has been checked against the Rust signature `S`, such as
+/// A function of a script whose type has been checked against the Rust [`Signature`] `S`, such as
 /// `fn(i64, String) -> bool`.
 ///
-/// One from [`Script::function`] follows the script through its reloads. One that was taken as a
-/// value keeps its closure alive, and works until the script is reloaded. Calling either with
-/// another script is an error.
+/// | One from | Works with |
+/// |---|---|
+/// | [`Script::function`] | that script, through its reloads |
+/// | [`Program::function`](crate::Program::function) | every script of that program |
+/// | a result, a variable or an argument | that script, until it is reloaded |
+///
+/// The last keeps its closure alive. Each can be handed back to such a script as a value, and using
+/// it with any other is an error.
 pub struct Function<S> {
-    reference: FunctionRef,
+    pub(crate) reference: FunctionRef,
     signature: PhantomData<fn() -> S>,
 }
 
-/// The type of a [`Function`]: `fn(A, B) -> R`, with up to eight [`IntoScript`] parameters and a
-/// [`FromScript`] result. Write `String` for a string, and [`Serde<T>`](crate::Serde) for a struct.
-pub trait Signature: FunctionType {}
-
-impl<S: FunctionType> Signature for S {}
-
-pub trait FunctionType {
-    fn function_type() -> RustType;
-}
-
-/// How a [`Function`] finds its code. One that has a name is looked up again after a reload.
+/// How a [`Function`] finds its code.
 #[derive(Clone)]
 pub(crate) enum FunctionRef {
-    /// A place in the script's list of the functions that the host has asked for.
-    Named {
-        script: Arc<()>,
-        index: usize,
-    },
-    Closure(Callee),
+    OfScript(Arc<Export>),
+    OfProgram(Arc<Named>),
+    Closure(Closure),
 }
 
-/// Code in one load of a script.
+/// Code in one program.
 #[derive(Clone)]
 pub(crate) struct Callee {
     pub(crate) function: FuncId,
-    /// A closure's first argument.
-    pub(crate) environment: Option<(u64, Root)>,
-    /// The identity of that load's runtime.
-    pub(crate) runtime: Arc<()>,
     pub(crate) schema: Arc<Schema>,
     /// The function's type, among the schema's shapes.
     pub(crate) shape: usize,
+}
+
+/// A top-level function of one program, at the types that the host has asked for.
+pub(crate) struct Named {
+    pub(crate) callee: Callee,
+    /// The code of a value that holds it.
+    pub(crate) as_value: FuncId,
+    pub(crate) program: Arc<()>,
+    /// The first version of the program's module that has both.
+    pub(crate) version: u64,
+}
+
+/// A function that the host has asked a script for. It is looked up again after a reload.
+pub(crate) struct Export {
+    pub(crate) script: Arc<()>,
+    /// Where the script keeps a copy of `current`, which a call can read without the lock.
+    pub(crate) index: usize,
+    pub(crate) current: Mutex<Arc<Named>>,
+    pub(crate) name: String,
+    pub(crate) ty: RustType,
+}
+
+/// A function value of one load of a script.
+#[derive(Clone)]
+pub(crate) struct Closure {
+    pub(crate) callee: Callee,
+    pub(crate) environment: Root,
+    /// The identity of that load's runtime.
+    pub(crate) runtime: Arc<()>,
+}
+
+/// What a script can be called with: a value that is copied, or a reference that is lent.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be passed to a script",
+    note = "an argument is `IntoScript`, or a reference to an `Opaque` type"
+)]
+pub trait Argument<Marker> {
+    /// # Safety
+    ///
+    /// As for [`Loans::lend`].
+    unsafe fn pass(self, out: &mut Writer<'_>, shape: &Shape, loans: &mut Loans) -> Converted<()>;
+}
+
+impl<T: Encode> Argument<Plain> for T {
+    #[inline(always)]
+    unsafe fn pass(self, out: &mut Writer<'_>, shape: &Shape, _: &mut Loans) -> Converted<()> {
+        self.encode(out, shape)
+    }
+}
+
+impl<R: Lend> Argument<Special> for R {
+    unsafe fn pass(self, out: &mut Writer<'_>, _: &Shape, loans: &mut Loans) -> Converted<()> {
+        // SAFETY: passed on from the caller.
+        unsafe { loans.lend(self, out) }
+    }
+}
+
+/// Writes the arguments of one call, given the shapes of its parameters. It holds the references
+/// among them, so a function that takes one closes the loans before it returns.
+pub(crate) trait Arguments:
+    FnOnce(&mut Writer<'_>, &mut Iter<'_, usize>, &mut Loans) -> Converted<()>
+{
+}
+
+impl<F> Arguments for F where
+    F: FnOnce(&mut Writer<'_>, &mut Iter<'_, usize>, &mut Loans) -> Converted<()>
+{
 }
 
 impl<S> Function<S> {
@@ -71,23 +131,73 @@ impl<S> Function<S> {
 }
 
 macro_rules! arities {
-    ($(($($arg:ident: $ty:ident $_marker:ident),*))*) => {$(
-        impl<R: FromScript, $($ty: IntoScript),*> FunctionType for fn($($ty),*) -> R {
-            fn function_type() -> RustType {
-                RustType::Function(vec![$($ty::rust_type(),)* R::rust_type()])
-            }
-        }
-
-        impl<R: FromScript, $($ty: IntoScript),*> Function<fn($($ty),*) -> R> {
+    ($(($($arg:ident: $ty:ident $marker:ident),*))*) => {$(
+        #[allow(clippy::too_many_arguments, reason = "it has the script function's")]
+        impl<R: FromScript, $($ty),*> Function<fn($($ty),*) -> R> {
             /// Calls the function. The script stays usable after any error.
             #[inline]
-            #[allow(clippy::too_many_arguments, reason = "it has the script function's")]
+            pub fn call<$($marker),*>(&self, script: &mut Script, $($arg: $ty),*) -> Result<R, Error>
+            where
+                $($ty: Argument<$marker>,)*
+            {
+                script.call(&self.reference, Self::arguments($($arg),*))
+            }
+
+            /// Calls it from a host function, while its script is running.
+            #[inline]
+            pub fn call_back<$($marker),*>(
+                &self,
+                caller: &mut Caller<'_>,
+                $($arg: $ty),*
+            ) -> Result<R, Error>
+            where
+                $($ty: Argument<$marker>,)*
+            {
+                caller.call(&self.reference, Self::arguments($($arg),*))
+            }
+
+            /// Calls it, and returns when it ends or when a host function [parks](crate::Suspend) it.
+            pub fn start<$($marker),*>(
+                &self,
+                script: &mut Script,
+                $($arg: $ty),*
+            ) -> Result<Run<R>, Error>
+            where
+                $($ty: Argument<$marker>,)*
+            {
+                script.start(&self.reference, Self::arguments($($arg),*))
+            }
+
+            /// Calls it, and awaits each [async function](crate::Engine::register_async_fn) that it
+            /// calls. Dropping the future ends the run, and leaves the script usable.
+            pub async fn call_async<$($marker),*>(
+                &self,
+                script: &mut Script,
+                $($arg: $ty),*
+            ) -> Result<R, Error>
+            where
+                $($ty: Argument<$marker>,)*
+            {
+                let start = |script: &mut Script| self.start(script, $($arg),*);
+                // SAFETY: this future has taken the references, so they are valid whenever it is polled.
+                unsafe { crate::asynchronous::drive(script, start) }.await
+            }
+
+            #[inline(always)]
             #[allow(unused_variables, reason = "a function may have no parameters")]
-            pub fn call(&self, script: &mut Script, $($arg: $ty),*) -> Result<R, Error> {
-                script.call(&self.reference, |out, params| {
-                    $($arg.encode(out, out.shape(*params.next().expect("the signature was fitted")))?;)*
+            fn arguments<$($marker),*>($($arg: $ty),*) -> impl Arguments
+            where
+                $($ty: Argument<$marker>,)*
+            {
+                #[inline(always)]
+                move |out: &mut Writer<'_>, params: &mut Iter<'_, usize>, loans: &mut Loans| {
+                    $(
+                        let shape = out.shape(*params.next().expect("the signature was fitted"));
+                        // SAFETY: whoever takes `Arguments` closes the loans in time.
+                        unsafe { $arg.pass(out, shape, loans)? };
+                    )*
                     Ok(())
-                })
+                }
             }
         }
     )*};
@@ -105,13 +215,52 @@ impl<S: Signature> Decode for Function<S> {
     fn decode(value: Value<'_>) -> Converted<Self> {
         let schema = value.reader.schema.clone();
         let shape = schema.shapes.element_offset(value.shape);
-        Ok(Self::new(FunctionRef::Closure(Callee {
+        let callee = Callee {
             function: FuncId(value.word() as u32),
-            environment: Some(value.environment()),
-            runtime: value.reader.runtime.identity().clone(),
             shape: shape.expect("a value's shape is one of its schema's"),
             schema,
+        };
+        Ok(Self::new(FunctionRef::Closure(Closure {
+            callee,
+            environment: value.environment().1,
+            runtime: value.reader.runtime.identity().clone(),
         })))
+    }
+}
+
+impl<S: Signature> Encode for Function<S> {
+    fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
+        let ties = Ties::of(out.allocator.embedder());
+        let (callee, environment) = ties.value_of(&self.reference).map_err(Fault::new)?;
+        // A signature with a `Serde` in it fits more than one type.
+        let own = &callee.schema.shapes[callee.shape];
+        if !matches!((&own.kind, &shape.kind), (Kind::Function { id: a, .. }, Kind::Function { id: b, .. }) if a == b)
+        {
+            let (own, wanted) = (&own.name, &shape.name);
+            return Err(Fault::new(format!(
+                "the function is `{own}`, but the script wants `{wanted}`"
+            )));
+        }
+        out.word(callee.function.0.into())?;
+        out.word(environment)
+    }
+}
+
+impl Export {
+    pub(crate) fn current(&self) -> std::sync::MutexGuard<'_, Arc<Named>> {
+        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Closure {
+    /// Its environment, if it can be called on the runtime that has this identity.
+    #[inline]
+    pub(crate) fn environment_in(&self, runtime: &Arc<()>) -> Result<u64, &'static str> {
+        if !Arc::ptr_eq(&self.runtime, runtime) {
+            return Err("the closure is another script's, or from before a reload");
+        }
+        let collected = "the closure has been collected with the value whose `trace` showed it";
+        self.environment.word().ok_or(collected)
     }
 }
 

@@ -29,26 +29,44 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+mod asynchronous;
+mod caller;
+mod compilation;
 mod convert;
 mod declarations;
 mod error;
 mod function;
 mod host_function;
+mod host_module;
 mod interrupt;
 mod loaded;
+mod loan;
+mod opaque;
+mod program;
+mod registration;
+mod reload;
+mod run;
 mod rust_type;
 mod script;
 mod serde_bridge;
 mod settings;
+mod signature;
+mod ties;
 
+pub use asynchronous::AsyncHostFunction;
+pub use caller::Caller;
 pub use convert::{Bytes, FromScript, IntoScript, Opaque};
 pub use error::{Diagnostic, Error, ErrorKind, Frame, Location};
-pub use function::{Function, Signature};
+pub use function::Function;
 pub use host_function::HostFunction;
 pub use interrupt::InterruptHandle;
+pub use loan::Lend;
+pub use program::{Program, ScriptBuilder};
+pub use run::{Lending, Run, Suspend};
 pub use script::Script;
 pub use serde_bridge::Serde;
 pub use settings::{Backend, Engine, Permission};
+pub use signature::Signature;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/embedding.md")]

@@ -1,89 +1,80 @@
-//! A loaded script, across its reloads.
-//!
-//! A reload builds a whole new [`Loaded`] beside the old one, and swaps them only once it has run.
-//! So a failed reload has nothing to undo.
+//! A script, across its reloads, and the functions that the host has asked it for.
+
+#![allow(
+    unsafe_code,
+    reason = "a handle is checked here before its code is called"
+)]
 
 use std::fmt;
-use std::slice::Iter;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, Weak};
 
-use crate::convert::{Converted, Writer};
-use crate::function::{Callee, FunctionRef};
+use crate::function::{Arguments, Callee, Export, FunctionRef, Named};
 use crate::loaded::Loaded;
-use crate::rust_type::RustType;
-use crate::{Diagnostic, Engine, Error, FromScript, Function, IntoScript, Signature};
+use crate::loan::Loans;
+use crate::ties::{ANOTHER_PROGRAMS, ANOTHER_SCRIPTS};
+use crate::{Diagnostic, Error, FromScript, Function, IntoScript, Run, Signature};
 
-/// A checked script with its own heap and variables. Dropping it frees them, and its code.
+/// A running [`Program`](crate::Program), with its own heap and variables. Dropping it frees them.
 pub struct Script {
-    engine: Engine,
-    name: String,
-    loaded: Loaded,
-    /// Tells this script's [`Function`]s from those of others.
-    identity: Arc<()>,
-    exports: Vec<Export>,
+    pub(crate) loaded: Loaded,
+    /// A place is used again once the host has dropped every handle to it.
+    exports: Vec<(Weak<Export>, Arc<Named>)>,
 }
 
-/// A function that the host has asked for by name.
-struct Export {
-    name: String,
-    ty: RustType,
-    callee: Callee,
-}
+/// The code that each export is to have after a reload.
+pub(crate) struct Rebinding(Vec<(Arc<Export>, Arc<Named>)>);
 
 impl Script {
     /// The top-level function of this name, if it has this signature. A generic function is
     /// compiled for the types that the signature gives.
+    ///
+    /// For a function that a script may leave out, see [`Error::is_missing`].
     pub fn function<S: Signature>(&mut self, name: &str) -> Result<Function<S>, Error> {
         let ty = S::function_type();
-        let mut exports = self.exports.iter();
-        let known = exports.position(|it| it.name == name && it.ty == ty);
-        let index = known.unwrap_or(self.exports.len());
-        if known.is_none() {
-            let callee = self.loaded.function(name, &ty)?;
-            self.exports.push(Export {
-                name: name.to_owned(),
-                ty,
-                callee,
-            });
+        let known = self
+            .held_exports()
+            .find(|it| it.name == name && it.ty == ty);
+        if let Some(export) = known {
+            return Ok(Function::new(FunctionRef::OfScript(export)));
         }
-        Ok(Function::new(FunctionRef::Named {
-            script: self.identity.clone(),
-            index,
-        }))
+        let named = self.loaded.grow(|it| it.function(name, &ty))?;
+        let free = self.exports.iter().position(|it| it.0.strong_count() == 0);
+        let export = Arc::new(Export {
+            script: self.loaded.script.clone(),
+            index: free.unwrap_or(self.exports.len()),
+            current: Mutex::new(named.clone()),
+            name: name.to_owned(),
+            ty,
+        });
+        let entry = (Arc::downgrade(&export), named);
+        match free {
+            Some(index) => self.exports[index] = entry,
+            None => self.exports.push(entry),
+        }
+        Ok(Function::new(FunctionRef::OfScript(export)))
     }
 
     /// A copy of the value of a top-level variable.
     pub fn get<T: FromScript>(&mut self, name: &str) -> Result<T, Error> {
-        let variable = self.loaded.variable(name)?;
+        let variable = self.loaded.program.0.compilation.variable(name)?;
         self.loaded.get(variable)
     }
 
     /// Assigns to a top-level variable, which the script must declare with `let mut`.
     pub fn set<T: IntoScript>(&mut self, name: &str, value: T) -> Result<(), Error> {
-        let variable = self.loaded.variable(name)?;
-        self.loaded.set(variable, value)
-    }
-
-    /// Replaces the script by a new text, with fresh variables.
-    ///
-    /// The new text must compile, have every function that [`function`](Self::function) has given
-    /// out, and run its top-level statements. Otherwise the old script goes on as it was.
-    pub fn reload(&mut self, text: &str) -> Result<(), Error> {
-        let mut loaded = Loaded::compile(&self.engine, &self.name, text)?;
-        let exports = self.exports.iter();
-        let callees = exports.map(|export| loaded.function(&export.name, &export.ty));
-        let callees = callees.collect::<Result<Vec<_>, _>>()?;
-        loaded.run()?;
-        for (export, callee) in self.exports.iter_mut().zip(callees) {
-            export.callee = callee;
+        let compilation = &self.loaded.program.0.compilation;
+        let variable = compilation.variable(name)?;
+        if !compilation.checked.hir()[variable].mutable {
+            return Err(Error::mismatch(format!(
+                "cannot set `{name}`, which is not `mut`"
+            )));
         }
-        self.loaded = loaded;
-        Ok(())
+        self.loaded.set(variable, value)
     }
 
     /// The warnings about the script's text.
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.loaded.warnings
+        self.loaded.program.warnings()
     }
 
     /// Frees what the script can no longer reach, and so drops its unused
@@ -92,47 +83,88 @@ impl Script {
         self.loaded.collect();
     }
 
-    pub(crate) fn new(engine: Engine, name: &str, text: &str) -> Result<Self, Error> {
-        let mut loaded = Loaded::compile(&engine, name, text)?;
-        loaded.run()?;
-        let (name, identity) = (name.to_owned(), Arc::new(()));
-        Ok(Self {
-            engine,
-            name,
+    pub(crate) fn new(loaded: Loaded) -> Self {
+        Self {
             loaded,
-            identity,
             exports: Vec::new(),
-        })
+        }
     }
 
-    #[inline]
+    /// Finds, in the load that is to replace this one, each function that the host still holds.
+    pub(crate) fn rebind(&self, next: &mut Loaded) -> Result<Rebinding, Error> {
+        next.grow(|compilation| {
+            let find = |export: Arc<Export>| {
+                let named = compilation.function(&export.name, &export.ty)?;
+                Ok((export, named))
+            };
+            self.held_exports().map(find).collect::<Result<_, _>>()
+        })
+        .map(Rebinding)
+    }
+
+    /// Goes on with another load, whose top level has run.
+    pub(crate) fn replace(&mut self, next: Loaded, rebinding: Rebinding) {
+        for (export, named) in rebinding.0 {
+            *export.current() = named.clone();
+            self.exports[export.index].1 = named;
+        }
+        self.loaded = next;
+    }
+
+    #[inline(always)]
     pub(crate) fn call<R: FromScript>(
         &mut self,
-        reference: &FunctionRef,
-        write_args: impl FnOnce(&mut Writer<'_>, &mut Iter<'_, usize>) -> Converted<()>,
+        function: &FunctionRef,
+        arguments: impl Arguments,
     ) -> Result<R, Error> {
-        let callee = match reference {
-            FunctionRef::Named { script, index } if Arc::ptr_eq(script, &self.identity) => {
-                &self.exports[*index].callee
-            }
-            FunctionRef::Closure(callee) if self.loaded.owns(callee) => callee,
-            FunctionRef::Named { .. } => {
-                return Err(Error::mismatch("the function is another script's"));
-            }
-            FunctionRef::Closure(_) => {
-                return Err(Error::mismatch(
-                    "the closure is another script's, or from before a reload",
-                ));
-            }
-        };
-        self.loaded.call(callee, write_args)
+        let (callee, environment) = find(&self.loaded, &self.exports, function)?;
+        // SAFETY: `find` has checked the handle, and a host gets a script only once it has started.
+        unsafe { self.loaded.call(callee, environment, arguments) }
     }
+
+    pub(crate) fn start<R: FromScript>(
+        &mut self,
+        function: &FunctionRef,
+        arguments: impl Arguments,
+    ) -> Result<Run<R>, Error> {
+        let (callee, environment) = find(&self.loaded, &self.exports, function)?;
+        let mut loans = Loans::default();
+        // SAFETY: as for `call`, and the loans are closed below or dropped.
+        let progress = unsafe { (self.loaded).start(callee, environment, arguments, &mut loans)? };
+        Ok(Run::new(&self.loaded, callee, progress, loans.close()))
+    }
+
+    fn held_exports(&self) -> impl Iterator<Item = Arc<Export>> {
+        self.exports.iter().filter_map(|it| it.0.upgrade())
+    }
+}
+
+/// The code of a handle and, for a closure, its environment.
+#[inline(always)]
+fn find<'a>(
+    loaded: &Loaded,
+    exports: &'a [(Weak<Export>, Arc<Named>)],
+    function: &'a FunctionRef,
+) -> Result<(&'a Callee, Option<u64>), Error> {
+    let found = match function {
+        FunctionRef::OfScript(export) if Arc::ptr_eq(&export.script, &loaded.script) => {
+            Ok((&exports[export.index].1.callee, None))
+        }
+        FunctionRef::OfScript(_) => Err(ANOTHER_SCRIPTS),
+        FunctionRef::OfProgram(named) if loaded.program.owns(named) => Ok((&named.callee, None)),
+        FunctionRef::OfProgram(_) => Err(ANOTHER_PROGRAMS),
+        FunctionRef::Closure(closure) => {
+            let environment = closure.environment_in(loaded.instance.runtime.identity());
+            environment.map(|word| (&closure.callee, Some(word)))
+        }
+    };
+    found.map_err(Error::mismatch)
 }
 
 impl fmt::Debug for Script {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Script")
-            .field("name", &self.name)
+            .field("name", &self.loaded.program.0.name)
             .finish_non_exhaustive()
     }
 }

@@ -117,14 +117,13 @@ impl Instance {
         let mir = module.mir();
         // SAFETY: only this executor parks the instance's runs, and the rest is the caller's promise.
         unsafe {
-            self.runtime.parkable(Some(continuation), |runtime| {
-                match &mut self.executor.0 {
+            self.runtime
+                .parkable(Some(continuation), |runtime| match &mut self.executor.0 {
                     Backend::Vm(vm) => vm.resume(runtime, mir, &module.bytecode, reply, results),
                     Backend::Jit(jit) => {
                         jit.resume(runtime, mir, &module.machine_code, reply, results)
                     }
-                }
-            })
+                })
         }
     }
 

@@ -72,7 +72,11 @@ impl Stop {
 impl Frames for Parked {
     fn mark(&self, marker: &mut Marker) {
         let Some(stop) = self.stop else { return };
-        let shift = self.saved.as_ptr().expose_provenance().wrapping_sub(stop.bottom);
+        let shift = self
+            .saved
+            .as_ptr()
+            .expose_provenance()
+            .wrapping_sub(stop.bottom);
         // SAFETY: the copy holds the frames, which are stopped at this safepoint.
         let frame = unsafe { self.safepoints.frame(stop.safepoint, stop.frame_pointer) };
         frame.in_copy(shift).mark(marker);

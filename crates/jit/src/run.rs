@@ -115,6 +115,7 @@ impl Jit {
         reply: Outcome<&[u64]>,
         results: &mut [u64],
     ) -> Outcome<()> {
+        self.grow(program);
         let parked = runtime.unpark::<Parked>();
         let reply = runtime.start_without_collecting().and(reply);
         // SAFETY: the JIT has kept the run's stack, and the rest is the caller's promise.
@@ -124,7 +125,16 @@ impl Jit {
         runtime.finish(outcome)
     }
 
-    /// Makes room for the functions that the program has gained, and binds this one.
+    /// Makes room for the functions that the program has gained.
+    #[inline]
+    fn grow(&mut self, program: &Program) {
+        if self.table.len() < program.functions.len() {
+            self.table.resize(program.functions.len(), 0);
+            self.trampolines.resize(program.functions.len(), 0);
+        }
+    }
+
+    /// Binds a function for the host to call.
     #[inline]
     fn entry(
         &mut self,
@@ -133,10 +143,7 @@ impl Jit {
         code: &Code,
         function: FuncId,
     ) -> Outcome<Entry> {
-        if self.table.len() < program.functions.len() {
-            self.table.resize(program.functions.len(), 0);
-            self.trampolines.resize(program.functions.len(), 0);
-        }
+        self.grow(program);
         let (address, trampoline) = (
             &mut self.table[function.index()],
             &mut self.trampolines[function.index()],

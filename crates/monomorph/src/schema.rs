@@ -104,10 +104,8 @@ impl Context<'_> {
             },
             Ty::Fn(args) => {
                 let params = (0..args.len() - 1).map(&mut arg).collect();
-                let known = &mut self.built.function_types;
-                let count = known.len() as u32;
                 Kind::Function {
-                    id: *known.entry(ty.clone()).or_insert(count),
+                    id: self.function_type_id(ty),
                     params,
                     result: arg(args.len() - 1),
                 }
@@ -128,10 +126,16 @@ impl Context<'_> {
             }
             Ty::Range => Kind::Compound(self.describe_compound(ty, Family::Tuple, numbering)),
             _ => Kind::Function {
+                id: self.function_type_id(ty),
                 params: Vec::new(),
                 result: numbering.index(&Ty::UNIT),
             },
         }
+    }
+
+    fn function_type_id(&mut self, ty: &Ty) -> u32 {
+        let count = self.built.function_types.len() as u32;
+        *self.built.function_types.entry(ty.clone()).or_insert(count)
     }
 
     fn family(&self, ty: &Ty) -> Option<Family> {

@@ -139,10 +139,7 @@ impl HostCall<'_> {
     ///
     /// Those runs may collect, so an object that the function has made must be
     /// [rooted](Runtime::root) if it is used afterwards. `run` must not link or replace the runtime.
-    pub unsafe fn call_back<T>(
-        &mut self,
-        run: impl FnOnce(&mut Runtime) -> T,
-    ) -> Outcome<T> {
+    pub unsafe fn call_back<T>(&mut self, run: impl FnOnce(&mut Runtime) -> T) -> Outcome<T> {
         let runtime = &mut *self.runtime;
         let (room, outer_stack) = (runtime.stack_room(), runtime.suspended_stack);
         let (calls, bytes) = (self.stack_use.calls, self.stack_use.bytes + CALL_BACK_BYTES);

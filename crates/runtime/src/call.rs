@@ -28,7 +28,8 @@ use crate::host::mark_call;
 use crate::io::is_out_of_descriptors;
 use crate::link::Implementation;
 use crate::{
-    Arg, Capability, FailureKind, Heap, HostCall, Marker, Outcome, Ret, Roots, Runtime, StackSize, Stream,
+    Arg, Capability, FailureKind, Heap, HostCall, Marker, Outcome, Ret, Roots, Runtime, StackSize,
+    Stream,
 };
 
 /// # Safety

@@ -59,11 +59,11 @@ pub use exchange::{Allocator, Entries, Object};
 pub use failure::{Failure, FailureKind, HostError, Operation, Outcome};
 pub use heap::{Anatomy, Cells, Collection, Label, Marker, Marking, RootKind, check_system_room};
 pub use host::{Embedder, HostCall, HostFn, HostFunctions};
-pub use parking::{Continuation, Frames};
-pub use root::Root;
 pub use host_types::{HostType, HostTypes};
 pub use io::{Capabilities, Capability, Stream, stdio};
 pub use limits::{Budget, CompileLimits, ForcedStop, InterruptHandle, Limits, StopFlag};
+pub use parking::{Continuation, Frames};
+pub use root::Root;
 pub use worker::{Worker, on_worker};
 
 use call::{Cx, NativeFn};

@@ -101,6 +101,11 @@ impl Runtime {
         self.watch.flag.interrupt_handle()
     }
 
+    /// Whether there has been an interrupt since the last run began, even if that has ended.
+    pub fn was_interrupted(&self) -> bool {
+        self.watch.flag.is_interrupted()
+    }
+
     #[inline]
     pub fn stop_flag(&self) -> &StopFlag {
         &self.watch.flag

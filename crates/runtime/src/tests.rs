@@ -52,7 +52,7 @@ impl Fixture {
         // SAFETY: tests pass and keep only live words.
         unsafe {
             self.runtime
-                .call_native(native, args, &mut results, &roots)?
+                .call_native(native, args, &mut results, &roots, Default::default)?
         };
         Ok(results.first().copied().unwrap_or(0))
     }
@@ -83,8 +83,9 @@ impl Fixture {
     }
 
     fn register(&mut self, name: &str, function: HostFn) {
+        let functions = crate::HostFunctions::from_iter([(name.into(), function)]);
         // SAFETY: each function of the tests sets the result that it is declared with.
-        unsafe { self.runtime.register(name, function) };
+        unsafe { self.runtime.provide(Arc::new(functions)) };
     }
 
     fn string(&mut self, text: &str) -> u64 {
@@ -407,10 +408,12 @@ fn a_host_function_runs_once_per_call_even_at_the_limit() {
     let counter = calls.clone();
     f.register(
         "make",
-        Box::new(move |call| {
+        Arc::new(move |call| {
             counter.fetch_add(1, Ordering::Relaxed);
-            call.results[0] = call.allocator().new_string(&"x".repeat(600_000))?;
-            Ok(())
+            call.give(|mut allocator, words| {
+                words.push(allocator.new_string(&"x".repeat(600_000))?);
+                Ok(())
+            })
         }),
     );
     let make = f.native("make", &[], &[Ref]);
@@ -431,13 +434,14 @@ fn a_host_panic_and_a_missing_function_are_failures() {
     );
     f.register(
         "half",
-        Box::new(|call| {
+        Arc::new(|call| {
             let n = call.args[0];
             assert!(n % 2 == 0, "{n} is odd");
             call.results[0] = n / 2;
             Ok(())
         }),
     );
+    let half = f.native("half", &[Int], &[Int]);
     assert_eq!(
         f.call(half, &[3]).unwrap_err().to_string(),
         "the host function `half` panicked: 3 is odd"

@@ -5,17 +5,14 @@
 //! Those follow words that carry no tags, and trust that each is a value of the shape that it comes
 //! with (see [`runtime::data`]). That is kept true like this:
 //!
-//! - `Loaded::describe` gives out a schema only for a script's type that the Rust type has been fitted
-//!   to, and only the load that made it reads and writes by it.
+//! - `Compilation::describe` gives out a schema only for a script's type that the Rust type has been fitted
+//!   to, and only the instances of that program read and write by it.
 //! - Each `Encode` and `Decode` follows the shape that its `Typed` was fitted to. Those traits
 //!   cannot be named outside this crate, so an embedder cannot implement them.
 //! - `Serde<T>` fits any type, and runs the embedder's own code. So the serde bridge checks each step
 //!   against the shape, and an `Opaque` value is checked by its `TypeId`.
 
-#![allow(
-    unsafe_code,
-    reason = "this file and `loaded` are the crate's boundary"
-)]
+#![allow(unsafe_code, reason = "the conversions meet the script's words here")]
 
 use std::sync::Arc;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use engine::{Engine, Executor, Instance, Limits, Module, Options};
 use mir::FuncId;
-use runtime::FailureKind;
+use runtime::{FailureKind, HostFunctions};
 
 use crate::parts::Parts;
 
@@ -91,30 +91,23 @@ fn depth(n: Int) -> Int { if n == 0 { 0 } else { depth(n - 1) + 1 } }
 /// An instance on which `again` calls `nest` back, on the engines of `inner` in turn.
 fn nesting(outer: Engine, inner: [Engine; 2], innermost: &str) -> (Arc<Parts>, Instance, FuncId) {
     let text = format!("{NESTING}fn innermost() -> Int {{ {innermost} }}");
-    // A host function cannot be called while it runs, so each level has its own.
-    let host = "pub fn first(n: Int) -> Int\npub fn second(n: Int) -> Int";
-    let text = text + "\nfn again(n: Int) -> Int { if n == 1 { first(n) } else { second(n) } }";
+    let host = "pub fn again(n: Int) -> Int";
     let mut parts = Parts::new(Module::default(), &options(outer), host, &text);
     let nest = parts.function("nest");
     let parts = Arc::new(parts);
-    let mut instance = parts.instantiate(&options(outer));
-    for (name, engine) in ["host::first", "host::second"].into_iter().zip(inner) {
-        let parts = parts.clone();
-        let mut executor = Executor::new(&parts.module, engine);
-        let function: runtime::HostFn = Box::new(move |call| {
-            let (args, mut result) = ([call.args[0]], [0]);
-            // SAFETY: this function makes no object, and the module is the runtime's.
-            unsafe {
-                call.call_back(|runtime| {
-                    executor.call(runtime, &parts.module, nest, &args, &mut result)
-                })?
-            };
-            call.results[0] = result[0];
-            Ok(())
-        });
-        // SAFETY: any word is an `Int`.
-        unsafe { instance.runtime.register(name, function) };
-    }
+    let shared = parts.clone();
+    let again: runtime::HostFn = Arc::new(move |call| {
+        let (args, mut result) = ([call.args[0]], [0]);
+        let mut executor = Executor::new(&shared.module, inner[usize::from(args != [1])]);
+        // SAFETY: this function makes no object, and the module is the runtime's.
+        unsafe {
+            call.call_back(|it| executor.call(it, &shared.module, nest, &args, &mut result))??
+        };
+        call.results[0] = result[0];
+        Ok(())
+    });
+    let functions = HostFunctions::from_iter([("host::again".into(), again)]);
+    let instance = parts.instantiate_with(&options(outer), functions);
     (parts, instance, nest)
 }
 

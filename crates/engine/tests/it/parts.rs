@@ -3,7 +3,7 @@
 use engine::{Compiler, Host, Instance, Module, NoModules, Options, Script};
 use hir::{Definition, ModuleId};
 use mir::FuncId;
-use runtime::{Outcome, StopFlag};
+use runtime::{HostFunctions, Outcome, StopFlag};
 use types::{CheckedProgram, FnRef};
 
 use crate::source;
@@ -57,7 +57,14 @@ impl Parts {
 
     /// A new instance, on which the file's statements have run.
     pub(crate) fn instantiate(&self, options: &Options) -> Instance {
+        self.instantiate_with(options, HostFunctions::default())
+    }
+
+    /// The same with host functions, each of which gives an `Int`.
+    pub(crate) fn instantiate_with(&self, options: &Options, functions: HostFunctions) -> Instance {
         let mut instance = Instance::new(&self.module, options, Host::default());
+        // SAFETY: any word is an `Int`.
+        unsafe { instance.runtime.provide(functions.into()) };
         self.call::<0>(&mut instance, self.script.function, &[])
             .unwrap();
         instance

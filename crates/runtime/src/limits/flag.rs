@@ -131,10 +131,13 @@ impl StopFlag {
         Err(self.reason())
     }
 
+    pub(super) fn is_interrupted(&self) -> bool {
+        self.0.context.poll_flag.load(SeqCst) & INTERRUPTED != 0
+    }
+
     pub(super) fn reason(&self) -> Failure {
-        let is_interrupted = self.0.context.poll_flag.load(SeqCst) & INTERRUPTED != 0;
         match self.0.limits().time {
-            Some(limit) if !is_interrupted => FailureKind::Time { limit }.into(),
+            Some(limit) if !self.is_interrupted() => FailureKind::Time { limit }.into(),
             _ => FailureKind::Interrupt.into(),
         }
     }

@@ -211,6 +211,14 @@ impl Entry {
 }
 
 impl Bindings {
+    /// Makes room for the functions that the program has gained.
+    #[inline]
+    pub(super) fn grow(&mut self, program: &Program) {
+        if self.entries.len() < program.functions.len() {
+            self.entries.resize(program.functions.len(), Entry::UNBOUND);
+        }
+    }
+
     /// The entry of a function, which is compiled if no VM has called it yet.
     #[inline]
     pub(super) fn bind(
@@ -220,9 +228,7 @@ impl Bindings {
         code: &Code,
         function: FuncId,
     ) -> Outcome<Entry> {
-        if self.entries.len() < program.functions.len() {
-            self.entries.resize(program.functions.len(), Entry::UNBOUND);
-        }
+        self.grow(program);
         let entry = &mut self.entries[function.index()];
         if entry.start.is_null() {
             let loaded = code.load(flag, program, function)?;

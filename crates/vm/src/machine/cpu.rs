@@ -428,7 +428,12 @@ impl Cpu {
 fn call_native(machine: &mut Machine<'static>) -> bool {
     let (calls_left, words_used) = (machine.calls_left, machine.frame_offset());
     let cpu = Cpu::paused(machine);
-    let Instr::Native { ref dsts, native, args } = *cpu.instr() else {
+    let Instr::Native {
+        ref dsts,
+        native,
+        args,
+    } = *cpu.instr()
+    else {
         return true;
     };
     let (args, dsts) = (cpu.list(args.0), cpu.native_dsts(dsts));

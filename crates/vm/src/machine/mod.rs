@@ -253,7 +253,8 @@ impl<'a> Machine<'a> {
 
     /// The function and the number of the next instruction, until the run is over.
     pub(crate) fn place(&self) -> Option<(FuncId, usize)> {
-        (!self.has_halted()).then(|| (self.code.directory).locate(self.pc, |function, _, at| (function, at)))
+        (!self.has_halted())
+            .then(|| (self.code.directory).locate(self.pc, |function, _, at| (function, at)))
     }
 
     pub(crate) fn bytecode(&self, function: FuncId) -> &Bytecode {

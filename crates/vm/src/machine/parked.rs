@@ -58,6 +58,7 @@ impl Vm {
     ) -> Outcome<()> {
         let mut parked = runtime.unpark::<Parked>();
         let started = runtime.start_without_collecting();
+        self.bindings.grow(program);
         mem::swap(&mut self.stack, &mut parked.stack);
         let mut machine = Machine {
             fp: (self.stack.as_mut_ptr().wrapping_add(parked.frame_offset)).cast(),
