@@ -27,6 +27,9 @@ use std::sync::Arc;
 
 pub use threads::{may_use_threads, on_this_thread};
 
+/// So many turns of a quick loop share one check.
+const INTERVAL: usize = 64;
+
 /// Says whether the work is still wanted.
 pub trait Signal: Send + Sync {
     fn is_raised(&self) -> bool;
@@ -90,8 +93,16 @@ fn unwind_if(is_raised: impl FnOnce(&dyn Signal) -> bool) {
 /// A [`check`] for a loop whose turns take hardly longer than that does. It is made in one turn of many.
 #[inline]
 pub fn check_at_intervals(turn: usize) {
-    if turn.is_multiple_of(64) {
+    if turn.is_multiple_of(INTERVAL) {
         check();
+    }
+}
+
+/// Likewise a [`spend`] of so many bytes for each turn.
+#[inline]
+pub fn spend_at_intervals(turn: usize, bytes: usize) {
+    if turn.is_multiple_of(INTERVAL) {
+        spend(INTERVAL * bytes);
     }
 }
 

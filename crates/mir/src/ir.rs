@@ -406,6 +406,22 @@ impl StmtKind {
         }
     }
 
+    /// About the bytes that the statement takes on its way through the compiler, with its locals and
+    /// its site but without the blocks inside it.
+    #[inline]
+    pub fn memory(&self) -> usize {
+        const PER_STATEMENT: usize = 384;
+        const PER_WORD: usize = 48;
+        let words = match self {
+            Self::Assign(_, Rvalue::NewRecord(_, values))
+            | Self::Push { values, .. }
+            | Self::Return(values) => values.len(),
+            Self::Call { dests, args, .. } => dests.len() + args.len(),
+            _ => 0,
+        };
+        PER_STATEMENT + words * PER_WORD
+    }
+
     /// What the statement does with a generator, and its arguments.
     pub fn generator_op(&self) -> Option<(GeneratorOp, &[Operand])> {
         match self {

@@ -60,6 +60,7 @@ impl<'a> Import<'a> {
 
         let mut body = self.callee.body.clone();
         walk_mut(&mut body, |stmt| {
+            cancellation::spend(stmt.kind.memory());
             stmt.site.0 += first_site;
             rename_locals(&mut stmt.kind, |local| self.local(local));
             if let Some(label) = label_mut(&mut stmt.kind) {
