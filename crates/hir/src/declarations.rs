@@ -53,7 +53,7 @@ pub(crate) struct Declarations {
     pub(crate) uses: Vec<(NodePtr, ScopeId)>,
     /// Each `mod` of a host, outer ones first.
     pub(crate) mods: Vec<ModSite>,
-    /// Those of the variables that a host has written inside an `impl`.
+    /// Those of the variables that a host has written inside an `impl`, in the order of their ids.
     pub(crate) constants: Vec<(ImplId, GlobalId)>,
     /// The variable that keeps the last value of an input.
     pub(crate) it: Option<GlobalId>,

@@ -120,7 +120,8 @@ impl Program {
             return None;
         };
         let constants = &self.declarations(global.module).constants;
-        self.type_of_impl(constants.iter().find(|it| it.1 == global)?.0)
+        let index = constants.binary_search_by_key(&global, |it| it.1).ok()?;
+        self.type_of_impl(constants[index].0)
     }
 
     /// The struct or enum of an `impl` that names no trait.
