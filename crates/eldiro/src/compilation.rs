@@ -7,6 +7,8 @@
 //! A value crosses only with a [`Schema`], and there is one only for a type that has been fitted to
 //! the Rust type.
 
+mod job;
+
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -15,10 +17,10 @@ use engine::{Compiler, Module, Source, Stop, Unit};
 use hir::{Definition, FunctionId, GlobalId, ModuleId};
 use mir::FuncId;
 use mir::schema::Schema;
-use runtime::Runtime;
 use rustc_hash::FxHashMap;
 use types::{Addition, Args, CheckedProgram, FnRef, Ty};
 
+pub(crate) use self::job::Job;
 use crate::function::{Callee, Named};
 use crate::rust_type::{Fitting, RustType};
 use crate::{Engine, Error};
@@ -36,17 +38,16 @@ pub(crate) struct Compilation {
 struct Growth {
     compiler: Compiler,
     module: Arc<Module>,
-    /// Its flag stops the compiler.
-    watch: Runtime,
-    _interruptible: Arc<runtime::InterruptHandle>,
     functions: FxHashMap<FnRef, Arc<Named>>,
     schemas: FxHashMap<Ty, Arc<Schema>>,
 }
 
 impl Compilation {
-    pub(crate) fn new(engine: &Engine) -> Self {
-        let (checked, watch) = (CheckedProgram::new(), Runtime::new());
-        let mut compiler = Compiler::new(&engine.options, watch.stop_flag().clone());
+    /// The job covers all that is checked and built until a function is asked for.
+    pub(crate) fn new(engine: &Engine, job: &Job) -> Self {
+        let checked = CheckedProgram::new();
+        let mut compiler = Compiler::new(&engine.options, job.flag.clone());
+        compiler.set_budget(job.budget.clone());
         compiler.keep_variables();
         Self {
             scopes: [checked.hir().prelude(); 2],
@@ -56,8 +57,6 @@ impl Compilation {
             growth: Mutex::new(Growth {
                 compiler,
                 module: Arc::default(),
-                _interruptible: engine.interrupt.watch(watch.interrupt_handle()),
-                watch,
                 functions: FxHashMap::default(),
                 schemas: FxHashMap::default(),
             }),
@@ -98,7 +97,12 @@ impl Compilation {
     }
 
     /// The top-level function of this name, built for the Rust type.
-    pub(crate) fn function(&self, name: &str, rust: &RustType) -> Result<Arc<Named>, Error> {
+    pub(crate) fn function(
+        &self,
+        name: &str,
+        rust: &RustType,
+        job: &Job,
+    ) -> Result<Arc<Named>, Error> {
         let db = self.checked.db();
         let function = match db.hir.find_value(self.scopes[0], name) {
             Some(Definition::Function(function)) => function,
@@ -122,6 +126,7 @@ impl Compilation {
             if let Some(known) = growth.functions.get(&function) {
                 return Ok(known.clone());
             }
+            growth.compiler.set_budget(job.budget.clone());
             let (direct, as_value) = growth.compile(|compiler, module| {
                 let direct = compiler.build_function(&self.checked, module, &function)?;
                 let as_value = compiler.build_function_value(&self.checked, module, &function)?;
@@ -224,14 +229,12 @@ impl Compilation {
 }
 
 impl Growth {
-    /// Runs a step of the compiler, which an interrupt stops.
+    /// Runs a step of the compiler, which its job may stop.
     fn compile<T>(
         &mut self,
         step: impl FnOnce(&mut Compiler, &mut Module) -> Result<T, Stop>,
     ) -> Result<T, Error> {
-        self.watch.start_compiling().map_err(Error::new)?;
         let compiled = step(&mut self.compiler, Arc::make_mut(&mut self.module));
-        self.watch.stop_compiling();
         compiled.map_err(Error::from_compiler)
     }
 }

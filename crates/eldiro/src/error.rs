@@ -43,9 +43,9 @@ pub enum ErrorKind {
     Compile,
     /// The script failed as it ran, or a host function that it called did.
     Runtime,
-    /// The script needed more memory than it may have.
+    /// The script needed more memory than it may have, to run or to be compiled.
     MemoryLimit,
-    /// The script ran for longer than it may.
+    /// The script took longer than it may, to run or to be compiled.
     TimeLimit,
     /// The script's calls nested deeper than they may.
     DepthLimit,
@@ -57,6 +57,8 @@ pub enum ErrorKind {
     Mismatch,
     /// Eldiro has met a bug of its own. The engine and its other scripts are not affected.
     Internal,
+    /// The script has used up its [fuel](crate::Engine::set_fuel_limit).
+    FuelLimit,
 }
 
 /// One error or warning about a place in a script.
@@ -184,6 +186,8 @@ impl Error {
     pub(crate) fn from_compiler(stop: Stop) -> Self {
         let kind = match stop {
             Stop::Interrupted(_) => ErrorKind::Interrupted,
+            _ if stop.is_timeout() => ErrorKind::TimeLimit,
+            _ if stop.is_out_of_memory() => ErrorKind::MemoryLimit,
             _ if stop.is_internal() => ErrorKind::Internal,
             _ => ErrorKind::Compile,
         };
@@ -249,8 +253,11 @@ impl Error {
 impl ErrorKind {
     pub(crate) fn of(failure: &Failure) -> Self {
         match failure.kind() {
-            FailureKind::MemoryLimit { .. } | FailureKind::OutOfMemory => Self::MemoryLimit,
-            FailureKind::Time { .. } => Self::TimeLimit,
+            FailureKind::MemoryLimit { .. }
+            | FailureKind::OutOfMemory
+            | FailureKind::CompileMemory { .. } => Self::MemoryLimit,
+            FailureKind::Time { .. } | FailureKind::CompileTime { .. } => Self::TimeLimit,
+            FailureKind::OutOfFuel => Self::FuelLimit,
             FailureKind::Depth => Self::DepthLimit,
             FailureKind::Interrupt => Self::Interrupted,
             FailureKind::Internal { .. } => Self::Internal,

@@ -16,6 +16,7 @@ use runtime::Root;
 
 use crate::convert::{Converted, Decode, Encode, Fault, Typed, Value, Writer};
 use crate::host_function::{Plain, Special, for_each_arity};
+use crate::interrupt::Watchlist;
 use crate::loan::Loans;
 use crate::rust_type::RustType;
 use crate::ties::Ties;
@@ -66,7 +67,7 @@ pub(crate) struct Named {
 
 /// A function that the host has asked a script for. It is looked up again after a reload.
 pub(crate) struct Export {
-    pub(crate) script: Arc<()>,
+    pub(crate) script: Arc<Watchlist>,
     /// Where the script keeps a copy of `current`, which a call can read without the lock.
     pub(crate) index: usize,
     pub(crate) current: Mutex<Arc<Named>>,

@@ -1,40 +1,87 @@
 //! Stopping scripts from another thread.
+//!
+//! Whatever compiles or runs has a stop flag. For as long as it lasts, that flag is on the watchlist
+//! of its engine and on that of its script, and a handle raises all the flags on one list.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// Stops the scripts of an [`Engine`](crate::Engine) from any thread. It may outlive the engine.
+use runtime::StopFlag;
+
+use crate::{Engine, Script, ScriptBuilder};
+
+/// Stops one [`Script`], or all those of an [`Engine`], from any thread. It may outlive them.
 #[derive(Debug, Clone)]
-pub struct InterruptHandle {
-    scripts: Arc<Mutex<Vec<Weak<runtime::InterruptHandle>>>>,
+pub struct InterruptHandle(Arc<Watchlist>);
+
+/// The flags that one handle raises. That of a script is also what tells it from other scripts.
+#[derive(Debug, Default)]
+pub(crate) struct Watchlist(Mutex<Slots>);
+
+#[derive(Debug, Default)]
+struct Slots {
+    flags: Vec<Option<runtime::InterruptHandle>>,
+    free: Vec<usize>,
+}
+
+/// A flag's place on a watchlist, which it leaves when this is dropped.
+pub(crate) struct Watched {
+    list: Arc<Watchlist>,
+    slot: usize,
 }
 
 impl InterruptHandle {
-    /// Makes every script of the engine that is being compiled or run now fail with
+    /// Makes each of its scripts that is being compiled, started or run now fail with
     /// [`ErrorKind::Interrupted`](crate::ErrorKind). Later calls are not affected.
     pub fn interrupt(&self) {
-        self.scripts()
-            .iter()
-            .filter_map(Weak::upgrade)
-            .for_each(|script| script.interrupt());
+        let slots = self.0.slots();
+        slots.flags.iter().flatten().for_each(|it| it.interrupt());
+    }
+}
+
+impl Engine {
+    /// A handle that stops this engine's scripts, whenever they were loaded.
+    pub fn interrupt_handle(&self) -> InterruptHandle {
+        InterruptHandle(self.watchlist.clone())
+    }
+}
+
+impl Script {
+    /// A handle that stops this script and no other. It goes on working after a reload, and can stop
+    /// the reload too.
+    pub fn interrupt_handle(&self) -> InterruptHandle {
+        InterruptHandle(self.loaded.script.clone())
+    }
+}
+
+impl ScriptBuilder {
+    /// The script's [handle](Script::interrupt_handle), in time to stop its top-level statements. If
+    /// it is used before they have begun, they never do.
+    pub fn interrupt_handle(&self) -> InterruptHandle {
+        self.script.interrupt_handle()
+    }
+}
+
+impl Watchlist {
+    pub(crate) fn watch(self: &Arc<Self>, flag: &StopFlag) -> Watched {
+        let mut slots = self.slots();
+        let slot = slots.free.pop().unwrap_or_else(|| {
+            slots.flags.push(None);
+            slots.flags.len() - 1
+        });
+        slots.flags[slot] = Some(flag.interrupt_handle());
+        let list = self.clone();
+        Watched { list, slot }
     }
 
-    pub(crate) fn new() -> Self {
-        Self {
-            scripts: Arc::default(),
-        }
+    fn slots(&self) -> MutexGuard<'_, Slots> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
 
-    /// Includes a script for as long as the result is kept.
-    pub(crate) fn watch(&self, script: runtime::InterruptHandle) -> Arc<runtime::InterruptHandle> {
-        let (script, mut scripts) = (Arc::new(script), self.scripts());
-        if scripts.len() == scripts.capacity() {
-            scripts.retain(|it| it.strong_count() > 0);
-        }
-        scripts.push(Arc::downgrade(&script));
-        script
-    }
-
-    fn scripts(&self) -> MutexGuard<'_, Vec<Weak<runtime::InterruptHandle>>> {
-        self.scripts.lock().unwrap_or_else(PoisonError::into_inner)
+impl Drop for Watched {
+    fn drop(&mut self) {
+        let mut slots = self.list.slots();
+        slots.flags[self.slot] = None;
+        slots.free.push(self.slot);
     }
 }

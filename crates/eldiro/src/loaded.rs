@@ -12,6 +12,7 @@ use runtime::{Continuation, Failure, Outcome, Runtime};
 use crate::compilation::Compilation;
 use crate::convert::{Converted, Writer, reader, signature, writer};
 use crate::function::{Arguments, Callee};
+use crate::interrupt::{Watched, Watchlist};
 use crate::loan::Loans;
 use crate::ties::Ties;
 use crate::{Error, ErrorKind, FromScript, IntoScript, Program};
@@ -22,11 +23,11 @@ pub(crate) struct Loaded {
     /// The version that the instance has linked. It is let go of while the program grows.
     module: Option<Arc<Module>>,
     /// The identity of the script that this is a load of.
-    pub(crate) script: Arc<()>,
+    pub(crate) script: Arc<Watchlist>,
     has_started: bool,
     /// The arguments of a call, and then its results.
     words: Vec<u64>,
-    _interruptible: Arc<runtime::InterruptHandle>,
+    _watched: [Watched; 2],
 }
 
 /// How far a run that may park has got.
@@ -36,14 +37,15 @@ pub(crate) enum Progress<R> {
 }
 
 impl Loaded {
-    /// It must be [linked](Self::link) next.
-    pub(crate) fn new(program: Program, script: Arc<()>) -> Self {
+    /// It must be [linked](Self::link) next. An interrupt from now on stops its first run.
+    pub(crate) fn new(program: Program, script: Arc<Watchlist>) -> Self {
         let (engine, module) = (&program.0.engine, program.0.compilation.module());
         let mut instance = Instance::new(&module, &engine.options, engine.host());
         // SAFETY: each was fitted to its declaration in this program.
         unsafe { instance.runtime.provide(program.0.host.functions.clone()) };
+        instance.runtime.expect_run();
         Self {
-            _interruptible: engine.interrupt.watch(instance.runtime.interrupt_handle()),
+            _watched: [&engine.watchlist, &script].map(|it| it.watch(instance.runtime.stop_flag())),
             instance,
             program,
             module: Some(module),
@@ -80,6 +82,11 @@ impl Loaded {
         outcome.map_err(|failure| self.error(&failure))?;
         self.note_start();
         Ok(())
+    }
+
+    /// Fails if there has been an interrupt, which a short top level might not notice.
+    pub(crate) fn check_interrupt(&mut self) -> Result<(), Error> {
+        (self.instance.runtime.poll()).map_err(|failure| self.error(&failure))
     }
 
     /// Says that the top level has run to its end.

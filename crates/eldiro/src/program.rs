@@ -7,7 +7,7 @@ use engine::Unit;
 use mir::FuncId;
 use types::Ty;
 
-use crate::compilation::Compilation;
+use crate::compilation::{Compilation, Job};
 use crate::function::{FunctionRef, Named};
 use crate::host_module::HostModule;
 use crate::loaded::Loaded;
@@ -46,14 +46,14 @@ pub(crate) struct Compiled {
 pub struct ScriptBuilder {
     pub(crate) script: Script,
     /// The first step that has failed.
-    outcome: Result<(), Error>,
+    pub(crate) outcome: Result<(), Error>,
 }
 
 impl Engine {
     /// Runs code on fresh state, and gives its last value. With `()` any value is dropped.
     pub fn eval<T: FromScript>(&self, code: &str) -> Result<T, Error> {
-        let rust = T::rust_type();
-        let (program, unit) = Program::new(self, "<eval>", |compilation| {
+        let (rust, job) = (T::rust_type(), Job::new(self, None));
+        let (program, unit) = Program::new(self, "<eval>", &job, |compilation| {
             // The Rust type settles what code such as `None` or `[]` leaves open.
             if rust != RustType::UNIT
                 && !rust.has_serde()
@@ -71,17 +71,22 @@ impl Engine {
         let it = it.filter(|_| rust != RustType::UNIT);
         let ty = it.map_or(Ty::UNIT, |it| compilation.checked.db().global(it));
         let schema = compilation.describe("the value", &rust, &ty)?;
-        program.instantiate()?.loaded.read(it, &schema)
+        program.instantiate_after(job)?.loaded.read(it, &schema)
     }
 
     /// Checks a script and runs its top-level statements. Errors call it by `name`.
     pub fn load(&self, name: &str, text: &str) -> Result<Script, Error> {
-        self.compile(name, text)?.instantiate()
+        let job = Job::new(self, None);
+        self.compile_in(&job, name, text)?.instantiate_after(job)
     }
 
     /// Checks and compiles a script, and runs none of it. Errors call it by `name`.
     pub fn compile(&self, name: &str, text: &str) -> Result<Program, Error> {
-        let compiled = Program::new(self, name, |compilation| {
+        self.compile_in(&Job::new(self, None), name, text)
+    }
+
+    pub(crate) fn compile_in(&self, job: &Job, name: &str, text: &str) -> Result<Program, Error> {
+        let compiled = Program::new(self, name, job, |compilation| {
             compilation.check(name, text, |program, source| {
                 program.add_file(source, &mut self.modules.clone())
             })
@@ -108,7 +113,11 @@ impl Program {
     /// The top-level function of this name, if it has this signature, for every script of the program.
     /// A generic function is compiled for the types that the signature gives.
     pub fn function<S: Signature>(&self, name: &str) -> Result<Function<S>, Error> {
-        let named = self.0.compilation.function(name, &S::function_type())?;
+        let job = Job::new(&self.0.engine, None);
+        let named = self
+            .0
+            .compilation
+            .function(name, &S::function_type(), &job)?;
         Ok(Function::new(FunctionRef::OfProgram(named)))
     }
 
@@ -122,13 +131,21 @@ impl Program {
         Arc::ptr_eq(&function.program, &self.0.compilation.identity)
     }
 
+    /// Runs it in such a way that no interrupt is lost since the job that compiled it.
+    fn instantiate_after(&self, job: Job) -> Result<Script, Error> {
+        let builder = self.instance();
+        job.hand_over(&builder.script.loaded);
+        builder.start()
+    }
+
     /// `check` adds the script after the host's declarations.
     fn new(
         engine: &Engine,
         name: &str,
+        job: &Job,
         check: impl FnOnce(&mut Compilation) -> Result<Unit, Error>,
     ) -> Result<(Self, Unit), Error> {
-        let mut compilation = Compilation::new(engine);
+        let mut compilation = Compilation::new(engine, job);
         let host = HostModule::new(engine, &mut compilation)?;
         let unit = check(&mut compilation)?;
         let compiled = Compiled {
@@ -163,6 +180,7 @@ impl ScriptBuilder {
     /// The script, whose top level the caller must run before anybody else gets it.
     pub(crate) fn into_script(mut self) -> Result<Script, Error> {
         self.outcome?;
+        self.script.loaded.check_interrupt()?;
         self.script.loaded.check_given()?;
         Ok(self.script)
     }

@@ -8,6 +8,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, Weak};
 
+use crate::compilation::Job;
 use crate::function::{Arguments, Callee, Export, FunctionRef, Named};
 use crate::loaded::Loaded;
 use crate::loan::Loans;
@@ -37,7 +38,8 @@ impl Script {
         if let Some(export) = known {
             return Ok(Function::new(FunctionRef::OfScript(export)));
         }
-        let named = self.loaded.grow(|it| it.function(name, &ty))?;
+        let job = self.new_job();
+        let named = self.loaded.grow(|it| it.function(name, &ty, &job))?;
         let free = self.exports.iter().position(|it| it.0.strong_count() == 0);
         let export = Arc::new(Export {
             script: self.loaded.script.clone(),
@@ -90,11 +92,20 @@ impl Script {
         }
     }
 
+    /// A load of another text, to replace this one.
+    pub(crate) fn compile_next(&self, text: &str) -> Result<Loaded, Error> {
+        let (old, job) = (&self.loaded.program.0, self.new_job());
+        let program = old.engine.compile_in(&job, &old.name, text)?;
+        let next = Loaded::new(program, self.loaded.script.clone());
+        job.hand_over(&next);
+        Ok(next)
+    }
+
     /// Finds, in the load that is to replace this one, each function that the host still holds.
     pub(crate) fn rebind(&self, next: &mut Loaded) -> Result<Rebinding, Error> {
         next.grow(|compilation| {
             let find = |export: Arc<Export>| {
-                let named = compilation.function(&export.name, &export.ty)?;
+                let named = compilation.function(&export.name, &export.ty, &self.new_job())?;
                 Ok((export, named))
             };
             self.held_exports().map(find).collect::<Result<_, _>>()
@@ -132,6 +143,10 @@ impl Script {
         // SAFETY: as for `call`, and the loans are closed below or dropped.
         let progress = unsafe { (self.loaded).start(callee, environment, arguments, &mut loans)? };
         Ok(Run::new(&self.loaded, callee, progress, loans.close()))
+    }
+
+    fn new_job(&self) -> Job {
+        Job::new(&self.loaded.program.0.engine, Some(&self.loaded.script))
     }
 
     fn held_exports(&self) -> impl Iterator<Item = Arc<Export>> {

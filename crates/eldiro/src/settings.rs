@@ -1,47 +1,34 @@
 //! The engine: what scripts are given, and what they are allowed.
 
+mod limits;
+mod permissions;
+
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
-use engine::{Capabilities, FolderLoader, Host, Loader, Options, Source, stdio};
+use engine::{FolderLoader, Host, Loader, Options, Source, stdio};
 
-use crate::InterruptHandle;
+pub use self::permissions::Permission;
 use crate::declarations::Declarations;
+use crate::interrupt::Watchlist;
 
 /// The Rust functions and types that scripts may use, with their permissions and limits.
 ///
-/// A new engine lets scripts compute and print, and nothing else. A change to an engine applies to
-/// the scripts that it loads afterwards. Engines share nothing, but a clone shares its original's
-/// functions, writers and [`InterruptHandle`].
+/// A new engine lets scripts compute, print, read the clock, sleep and use entropy, and nothing else.
+/// A change to an engine applies to the scripts that it compiles afterwards. Engines share nothing, but
+/// a clone shares its original's functions, writers and [`InterruptHandle`](crate::InterruptHandle).
 #[derive(Clone)]
 pub struct Engine {
     pub(crate) declarations: Declarations,
-    pub(crate) interrupt: InterruptHandle,
+    pub(crate) watchlist: Arc<Watchlist>,
     pub(crate) modules: Modules,
     pub(crate) options: Options,
     permissions: Vec<Permission>,
     out: SharedWriter,
     err: SharedWriter,
-}
-
-/// Something outside the script that it can use only if [allowed](Engine::allow).
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Permission {
-    /// `std::fs`, `std::csv::read` and `std::path::absolute`, on every file that the process can reach.
-    Files,
-    /// `std::env::var`, and a local time zone other than UTC.
-    Environment,
-    /// Reading the process's standard input through `std::io`.
-    Stdin,
-    /// `std::process::exit`, which ends the call with [`ErrorKind::Exit`](crate::ErrorKind). It
-    /// never ends the host.
-    Exit,
-    /// `std::process::run` and `read`. A child can do all that the host can, whatever else is allowed.
-    Processes,
 }
 
 /// What runs scripts. Both give the same results.
@@ -64,24 +51,22 @@ pub(crate) struct Modules(Arc<FindModule>);
 struct SharedWriter(Arc<Mutex<dyn Write + Send>>);
 
 impl Engine {
-    /// An engine with no registrations, no permissions and only the default limit on call depth.
+    /// An engine with no registrations, and only the default limit on call depth.
     /// Scripts print to the process's standard output and standard error.
     pub fn new() -> Self {
         Self {
             declarations: Declarations::default(),
-            interrupt: InterruptHandle::new(),
+            watchlist: Arc::default(),
             modules: Modules(Arc::new(|_| Err("the host allows no modules".to_owned()))),
-            options: Options::default(),
-            permissions: Vec::new(),
+            options: Options {
+                // The host's threads are its own to start.
+                jobs: Some(NonZeroUsize::MIN),
+                ..Options::default()
+            },
+            permissions: permissions::ALLOWED_AT_FIRST.to_vec(),
             out: SharedWriter::new(stdio::Stdout::default()),
             err: SharedWriter::new(stdio::Stderr::default()),
         }
-    }
-
-    /// Grants a permission.
-    pub fn allow(&mut self, permission: Permission) -> &mut Self {
-        self.permissions.push(permission);
-        self
     }
 
     /// Lets `use a::b` load `a/b.eld` from this folder.
@@ -122,27 +107,6 @@ impl Engine {
         self
     }
 
-    /// Limits the live objects of each script, and each value that the host takes from one, to so
-    /// many bytes. Memory that an [`Opaque`] value owns indirectly is not counted.
-    pub fn set_memory_limit(&mut self, bytes: usize) -> &mut Self {
-        self.options.limits.memory = Some(bytes);
-        self
-    }
-
-    /// Limits the running time of each load, evaluation and call. Compiling is not covered, and a
-    /// host function is not cut short.
-    pub fn set_time_limit(&mut self, limit: Duration) -> &mut Self {
-        self.options.limits.time = Some(limit);
-        self
-    }
-
-    /// Limits how deep calls may nest. An inlined call does not count, and the JIT counts by the
-    /// stack that is used, so a script may get somewhat deeper.
-    pub fn set_depth_limit(&mut self, calls: usize) -> &mut Self {
-        self.options.limits.depth = calls;
-        self
-    }
-
     /// Chooses what runs scripts.
     pub fn set_backend(&mut self, backend: Backend) -> &mut Self {
         self.options.engine = match backend {
@@ -159,25 +123,11 @@ impl Engine {
         self
     }
 
-    /// A handle that stops this engine's scripts, whenever they were loaded.
-    pub fn interrupt_handle(&self) -> InterruptHandle {
-        self.interrupt.clone()
-    }
-
     /// What its scripts may touch.
     pub(crate) fn host(&self) -> Host {
-        let allows = |permission| self.permissions.contains(&permission);
-        let capabilities = Capabilities {
-            files: allows(Permission::Files),
-            environment: allows(Permission::Environment),
-            exit: allows(Permission::Exit),
-            processes: allows(Permission::Processes),
-            stdin: allows(Permission::Stdin),
-            ..Capabilities::default()
-        };
         let (out, err) = (Box::new(self.out.clone()), Box::new(self.err.clone()));
         Host {
-            capabilities,
+            capabilities: self.capabilities(),
             out,
             err,
             is_buffered: false,

@@ -11,6 +11,7 @@ use runtime::Embedder;
 
 use crate::Program;
 use crate::function::{Callee, FunctionRef, Named};
+use crate::interrupt::Watchlist;
 
 pub(crate) const ANOTHER_SCRIPTS: &str = "the function is another script's";
 pub(crate) const ANOTHER_PROGRAMS: &str =
@@ -22,7 +23,7 @@ pub(crate) struct Ties {
     pub(crate) module: Weak<Module>,
     pub(crate) version: u64,
     /// The identities of the script and of its runtime.
-    pub(crate) script: Arc<()>,
+    pub(crate) script: Arc<Watchlist>,
     pub(crate) runtime: Arc<()>,
     /// Whether the top level has run to its end, which functions that the host names take for granted.
     pub(crate) has_started: bool,

@@ -12,7 +12,7 @@ use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
 use cranelift_codegen::{CompiledCode, Context, FinalizedRelocTarget};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use mir::{FuncId, Function, Program, Scalar};
-use runtime::{Failure, Outcome, StopFlag, Worker};
+use runtime::{Budget, Failure, Outcome, StopFlag, on_worker};
 use rustc_hash::FxHashMap;
 
 use crate::glue::{self, Entry};
@@ -243,7 +243,8 @@ impl Compiler {
         let new_buffers = || (Box::new(Context::new()), FunctionBuilderContext::new());
         let (mut context, mut builder_context) = self.buffers.take().unwrap_or_else(new_buffers);
         context.clear();
-        let built = flag.compile(|| {
+        let budget = Budget::new(flag);
+        let built = budget.compile(|| {
             let mut builder = FunctionBuilder::new(&mut context.func, &mut builder_context);
             let built = build(&mut builder, isa.default_call_conv());
             builder.finalize(isa.frontend_config());
@@ -257,8 +258,8 @@ impl Compiler {
             Err(error) => Err(refused(format!("{:?}", error.inner))),
         };
         let mut context = match is_quick {
-            true => flag.compile(generate)??,
-            false => Worker::default().run(|| flag.poll_compiling(), |_| generate())??,
+            true => budget.compile(generate)??,
+            false => on_worker(|| budget.poll(), |_| generate())??,
         };
         let compiled = context.take_compiled_code().expect("it was just compiled");
         // Buffers that a huge function has stretched would slow every later one.

@@ -183,8 +183,7 @@ impl<'a> Cx<'a> {
         &mut self,
         job: impl FnOnce(&AtomicBool) -> T + Send + 'static,
     ) -> Outcome<T> {
-        let Runtime { worker, watch, .. } = self.runtime;
-        worker.run(|| watch.flag.poll(), job)
+        crate::on_worker(|| self.poll(), job)
     }
 
     /// Fails unless the host has granted the capability.

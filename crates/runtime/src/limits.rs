@@ -111,16 +111,21 @@ impl Runtime {
         &self.watch.flag
     }
 
+    /// Says that the next run is being prepared, so that an interrupt from now on stops it.
+    pub fn expect_run(&mut self) {
+        self.watch.flag.arm();
+        self.watch.is_compiling = true;
+    }
+
     /// Says that the code of the next run is being compiled, unless that has been said already.
     /// An interrupt from now on stops the compiler or else that run.
     pub fn start_compiling(&mut self) -> Outcome<()> {
         if self.watch.is_compiling {
             return Ok(());
         }
-        self.watch.flag.arm();
+        self.expect_run();
         self.arm_forced_cancellation();
         let watch = &mut self.watch;
-        watch.is_compiling = true;
         match watch.limits.time.filter(|_| watch.limits.times_compiling) {
             Some(limit) => watch.set_alarm(limit.saturating_add(FREE_COMPILE_TIME)),
             None => Ok(()),

@@ -67,7 +67,7 @@ impl StopFlag {
     }
 
     /// As [`poll`](Self::poll), for compiling, which the time limit may not cover.
-    pub fn poll_compiling(&self) -> Outcome<()> {
+    pub(super) fn poll_compiling(&self) -> Outcome<()> {
         match self.0.is_raised() {
             true => Err(self.reason()),
             false => Ok(()),
