@@ -147,7 +147,8 @@ pub(crate) fn unknown_name(
     NameError::Unknown {
         expected,
         name: name.into(),
-        hint: hint.or_else(|| undeclared(token, expected)),
+        hint: (hint.or_else(|| undeclared(token, expected)))
+            .or_else(|| unregistered(resolver, name, expected)),
     }
 }
 
@@ -318,6 +319,19 @@ fn importable(
         .text_range()
         .start();
     Some(Hint::Import { path, at })
+}
+
+/// A script knows only the types that its host has registered or mentioned.
+fn unregistered(resolver: &Resolver<'_>, name: &str, expected: Expected) -> Option<Hint> {
+    let env = &resolver.env;
+    let is_type = matches!(expected, Expected::Type | Expected::ModuleOrType)
+        && name.starts_with(char::is_uppercase);
+    let is_embedded = env.program.has_host() && !env.program.is_privileged(env.module);
+    (is_type && is_embedded).then(|| {
+        Hint::Note(format!(
+            "if this is a type of the host's, the host must call `register_type::<{name}>()`"
+        ))
+    })
 }
 
 /// `x = 1` with no `let`, or a type parameter that nothing declares.
