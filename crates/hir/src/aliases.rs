@@ -31,6 +31,8 @@ use crate::*;
 /// The most nodes that an alias may expand to. Each of `type B = (A, A)` and `type C = (B, B)`
 /// doubles the count, so without a limit a few dozen lines would fill any memory.
 const MAX_PARTS: usize = 1_000;
+/// About the bytes that the front end takes for a part, with its range and its checked type.
+const MEMORY_PER_PART: usize = 128;
 
 pub(crate) struct LoweredAlias {
     pub(crate) lowered: Lowered<Alias>,
@@ -126,6 +128,7 @@ impl Resolver<'_> {
                 TypeRef::Param(index) => args[index as usize],
                 _ => {
                     let inner = recurse(|| self.copy(alias, *part, args, range));
+                    cancellation::spend(MEMORY_PER_PART);
                     self.alloc_type(inner, range)
                 }
             };

@@ -52,8 +52,14 @@ impl Token {
     }
 }
 
+/// About what the whole front end takes for a file, for each byte of it, and for each token.
+const MEMORY_PER_FILE: usize = 4096;
+const MEMORY_PER_BYTE: usize = 12;
+const MEMORY_PER_TOKEN: usize = 256;
+
 /// Lexes `text` and reports the tokens that are wrong wherever they stand.
 pub(crate) fn read(text: &str, errors: &mut Vec<SyntaxError>) -> Input {
+    cancellation::spend(MEMORY_PER_FILE + text.len() * MEMORY_PER_BYTE);
     let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 4);
     let mut trivia = Vec::with_capacity(text.len() / 6);
     let mut f_string_starts = Vec::new();
@@ -62,7 +68,7 @@ pub(crate) fn read(text: &str, errors: &mut Vec<SyntaxError>) -> Input {
     let mut line_has_error = false;
 
     for (count, token) in Lexer::new(text).enumerate() {
-        cancellation::check_at_intervals(count);
+        cancellation::spend_at_intervals(count, MEMORY_PER_TOKEN);
         let (kind, range) = (SyntaxKind::from(token.kind), token.range);
         let mut blamed = range;
         let mistake = match kind {
