@@ -112,6 +112,7 @@ impl<'c, 'a> Emitter<'c, 'a> {
 
     /// Returns `value`, which is of type `result`, and gives the function.
     pub(crate) fn finish(mut self, name: SmolStr, result: &Ty, value: Words) -> Function {
+        cancellation::spend(size_of::<Function>() + 3 * name.len());
         self.emit(StmtKind::Return(value.into_vec()));
         self.code.site();
         let results = self.ctx.scalars(result).to_vec();
@@ -210,7 +211,7 @@ pub(crate) trait Structured: Sized {
     }
 
     fn emit(&mut self, kind: StmtKind) {
-        cancellation::check();
+        cancellation::spend(kind.memory());
         let code = self.code();
         if code.is_dead {
             return;

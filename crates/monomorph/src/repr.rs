@@ -305,6 +305,8 @@ impl Context<'_> {
     /// Finds a slot for each word of one variant, using those after the first `taken` where their
     /// scalar fits and adding the rest.
     fn place(&mut self, fields: &[Ty], slots: &mut Vec<Scalar>, taken: usize) -> Variant {
+        // Each field also takes its slots in the layout, and in the index of layouts.
+        cancellation::spend(2 * fields.len() * size_of::<Field>());
         let mut free: Vec<usize> = (taken..slots.len()).collect();
         let mut place = |scalar: Scalar| match free.iter().position(|&at| slots[at] == scalar) {
             Some(found) => free.remove(found) as u32,

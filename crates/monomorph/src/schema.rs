@@ -60,6 +60,7 @@ impl Context<'_> {
                 return None;
             }
             let (name, width) = (self.db.display(&ty, &[]), self.scalars(&ty).len());
+            cancellation::spend(size_of::<Shape>() + name.len());
             shapes.push(Shape {
                 name,
                 width,
@@ -163,6 +164,7 @@ impl Context<'_> {
         let compound = self.compound(ty);
         let mut variants = Vec::new();
         for (index, variant) in compound.variants.iter().enumerate() {
+            cancellation::spend(size_of::<Variant>() + variant.fields.len() * size_of::<Field>());
             let declared = self.declared_variant(ty, index);
             let fields = variant.fields.iter().enumerate().map(|(at, field)| {
                 let declared = declared.map(|it| &it.fields[at]);

@@ -178,7 +178,10 @@ impl Ty {
 
     /// The same constructor with `change` applied to each argument.
     pub(crate) fn map_args(&self, change: impl FnMut(&Ty) -> Ty) -> Ty {
-        let args = || recurse(|| self.args().iter().map(change).collect());
+        let args = || {
+            cancellation::spend(size_of::<Node>() + size_of_val(self.args()));
+            grow_stack(|| self.args().iter().map(change).collect())
+        };
         match self {
             Ty::List(_) => Ty::List(args()),
             Ty::Map(_) => Ty::Map(args()),

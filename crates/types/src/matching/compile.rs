@@ -1,6 +1,6 @@
 //! Building the decision tree, by specialising the rows for one case of one test at a time.
 
-use cancellation::recurse;
+use cancellation::{recurse, spend};
 use hir::{Database, Pat, PatIdx, Variable};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -95,6 +95,8 @@ impl<'a> Compiler<'a> {
     }
 
     fn subtree(&mut self, rows: &[Row]) -> DecisionId {
+        let words = |row: &Row| row.tests.len() + row.bindings.len();
+        spend(size_of_val(rows) + rows.iter().map(words).sum::<usize>() * size_of::<usize>());
         let (start, miss_count) = (self.tree.decisions.len(), self.miss_count);
         let mut decision = recurse(|| self.decide(rows));
         if self.purpose == Purpose::Check && self.miss_count == miss_count {
@@ -148,6 +150,7 @@ impl<'a> Compiler<'a> {
             if let Some(keys) = keys {
                 let first = pieces.partition_point(|piece| piece.start() < keys.start());
                 let end = pieces.partition_point(|piece| piece.start() <= keys.end());
+                spend((end - first) * size_of::<usize>());
                 naming[first..end].iter_mut().for_each(|it| it.push(head));
                 self.work += 1 + end - first;
                 self.size += 1 + end - first;
