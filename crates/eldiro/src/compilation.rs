@@ -22,6 +22,7 @@ use types::{Addition, Args, CheckedProgram, FnRef, Ty};
 
 pub(crate) use self::job::Job;
 use crate::function::{Callee, Named};
+use crate::host_module::{host_variables, unknown_opaque_type};
 use crate::rust_type::{Fitting, RustType};
 use crate::{Engine, Error};
 
@@ -119,7 +120,7 @@ impl Compilation {
         };
         let what = format!("`{name}`");
         let args = self.generics(function, rust);
-        let args = args.ok_or_else(|| misfit(&what, &db.display_scheme(function), rust))?;
+        let args = args.ok_or_else(|| self.misfit(&what, &db.display_scheme(function), rust))?;
         let schema = self.describe(&what, rust, &db.signature(function).ty.substitute(&args))?;
         let function = FnRef { function, args };
         self.grow(|growth| {
@@ -148,12 +149,24 @@ impl Compilation {
     }
 
     pub(crate) fn variable(&self, name: &str) -> Result<GlobalId, Error> {
-        match self.checked.hir().find_value(self.scopes[0], name) {
+        let hir = self.checked.hir();
+        let mut of_host = host_variables(hir, self.scopes[1]).map(Definition::Global);
+        let own = hir.find_value(self.scopes[0], name);
+        match own.or_else(|| of_host.find(|&it| hir.qualified_name(it) == name)) {
             Some(Definition::Global(variable)) => Ok(variable),
             _ => Err(Error::missing(format!(
                 "the script has no top-level variable `{name}`"
             ))),
         }
+    }
+
+    /// Gives words to one of the host's variables, which must be filled before any code that is built
+    /// later can read them.
+    pub(crate) fn reserve(&self, variable: GlobalId) -> Vec<mir::GlobalId> {
+        self.grow(|growth| {
+            let module = Arc::make_mut(&mut growth.module);
+            (growth.compiler).host_variable(&self.checked, module, variable)
+        })
     }
 
     /// Where a variable's words are.
@@ -182,7 +195,7 @@ impl Compilation {
     ) -> Result<Arc<Schema>, Error> {
         let db = self.checked.db();
         if Fitting::new(db, &self.scopes, 0).fit(rust, ty).is_none() {
-            return Err(misfit(what, &db.display(ty, &[]), rust));
+            return Err(self.misfit(what, &db.display(ty, &[]), rust));
         }
         self.grow(|growth| {
             if let Some(known) = growth.schemas.get(ty) {
@@ -215,6 +228,16 @@ impl Compilation {
         db.meets_bounds(generics, &args).then_some(args)
     }
 
+    fn misfit(&self, what: &str, actual: &str, rust: &RustType) -> Error {
+        let cause = unknown_opaque_type(self.checked.db(), self.scopes, rust).or_else(|| {
+            (actual == rust.to_string()).then(|| "two different types have one name".to_owned())
+        });
+        let remark = cause.map_or(String::new(), |it| format!(": {it}"));
+        Error::mismatch(format!(
+            "{what} is `{actual}`, but the host asks for `{rust}`{remark}"
+        ))
+    }
+
     fn grow<T>(&self, append: impl FnOnce(&mut Growth) -> T) -> T {
         let mut growth = self.lock();
         let result = append(&mut growth);
@@ -237,14 +260,4 @@ impl Growth {
         let compiled = step(&mut self.compiler, Arc::make_mut(&mut self.module));
         compiled.map_err(Error::from_compiler)
     }
-}
-
-fn misfit(what: &str, actual: &str, rust: &RustType) -> Error {
-    let remark = match actual == rust.to_string() {
-        true => ": two different types have one name",
-        false => "",
-    };
-    Error::mismatch(format!(
-        "{what} is `{actual}`, but the host asks for `{rust}`{remark}"
-    ))
 }

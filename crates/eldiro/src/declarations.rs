@@ -1,39 +1,67 @@
-//! An engine's registrations, and the Eldiro text that declares them to scripts.
+//! An engine's registrations, from which [`text`] writes the Eldiro that declares them to scripts.
 //!
 //! Registering `|n: i64| n * 2` as `double` adds the line `pub fn double(a: Int) -> Int` to a module
 //! that every script sees. So the compiler checks calls of the host as it checks any others.
 //!
 //! That text may use the library's unchecked internals, so nothing from the host enters it
-//! unchecked: each name is a single identifier that a script could write.
+//! unchecked: each name is a single identifier that a script could write, and docs are comments.
+//!
+//! Registering cannot fail, so that calls can be chained. The first fault is kept until a script is
+//! compiled, and those that involve two registrations are looked for only then.
 
 mod data_types;
+mod names;
+mod operators;
+mod text;
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use syntax::SyntaxKind;
+use mir::schema::Shape;
+use runtime::{HostType, HostTypes};
 
 use self::data_types::DataTypes;
-use crate::host_function::{Binder, Erased, HostFunction};
+pub(crate) use self::names::is_name;
+use self::names::{Path, parameter_names, split_head};
+pub(crate) use self::operators::Operator;
+pub(crate) use self::text::HostText;
+use crate::convert::{Converted, Writer};
+use crate::host_function::Erased;
 use crate::rust_type::RustType;
+use crate::{Error, Opaque, Signature, opaque};
 
 #[derive(Clone, Default)]
 pub(crate) struct Declarations {
-    /// By the type that they belong to, which may be empty, and their name in the text.
-    pub(crate) functions: BTreeMap<(String, String), Registered>,
-    opaque_types: BTreeMap<&'static str, TypeId>,
+    root: Scope,
+    opaque_types: BTreeMap<&'static str, OpaqueType>,
     data_types: DataTypes,
+    /// What [`Self::document`] applies to.
+    latest: Option<Item>,
     /// The first registration that cannot be used, and why.
     fault: Option<String>,
 }
 
+/// What belongs to a module or to a type, or to neither.
+#[derive(Clone, Default)]
+struct Scope {
+    variables: BTreeMap<String, Variable>,
+    /// By their name in the text, which for a getter starts with `_get_`.
+    functions: BTreeMap<String, Registered>,
+    operators: BTreeMap<OperatorKey, Registered>,
+    children: BTreeMap<String, Scope>,
+}
+
+/// An operator with the types that choose it.
+type OperatorKey = (Operator, Vec<String>);
+
 #[derive(Clone)]
 pub(crate) struct Registered {
-    /// A [`RustType::Function`].
-    pub(crate) ty: RustType,
-    pub(crate) bind: Binder,
+    pub(crate) function: Erased,
+    role: Role,
     /// The name of each parameter, `self` included.
     params: Vec<String>,
+    doc: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,149 +69,276 @@ pub(crate) enum Role {
     Function,
     Method,
     Getter,
+    Setter,
+    Operator(Operator),
 }
 
+#[derive(Clone)]
+pub(crate) struct Variable {
+    pub(crate) ty: RustType,
+    /// A constant has its value here. Any other variable is given one by each instance.
+    pub(crate) constant: Option<Constant>,
+    doc: String,
+}
+
+/// Writes a copy of a constant's value.
+pub(crate) type Constant = Arc<dyn Fn(&mut Writer<'_>, &Shape) -> Converted<()> + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct OpaqueType {
+    id: TypeId,
+    /// The Rust types that its objects may hold, and how the runtime compares those.
+    comparison: Option<([TypeId; 2], HostType)>,
+    is_copy: bool,
+    doc: String,
+}
+
+#[derive(Clone)]
+enum Item {
+    Type(&'static str),
+    Variable(Path),
+    Function(Path),
+    Operator(String, OperatorKey),
+}
+
+/// Why a registration cannot be used.
+type Fault = String;
+
 impl Declarations {
-    pub(crate) fn add_function<M>(
-        &mut self,
-        role: Role,
-        head: &str,
-        function: impl HostFunction<M>,
-    ) {
-        let Erased { ty, bind, .. } = function.erase();
-        let (name, written_params) = split_head(head);
-        self.add_types_in(&ty);
-        let (owner, own_name) = match (role, ty.parts()) {
-            (Role::Function, _) => name.split_once("::").unwrap_or(("", name)),
-            (Role::Method, [RustType::Opaque { name: owner, .. }, _, ..])
-            | (Role::Getter, [RustType::Opaque { name: owner, .. }, _]) => (*owner, name),
-            (Role::Method, _) => {
-                return self.refuse(format!(
-                    "the method `{name}` must take an opaque type first"
-                ));
-            }
-            (Role::Getter, _) => {
-                return self.refuse(format!("the getter `{name}` must take only an opaque type"));
-            }
-        };
-        if !is_name(own_name) || name.contains("::") && !is_name(owner) {
-            return self.refuse(format!("{name:?} cannot be the name of a function"));
-        }
-        let prefix = if role == Role::Getter { "_get_" } else { "" };
-        let key = (owner.to_owned(), format!("{prefix}{own_name}"));
-        match parameter_names(role, ty.parts().len() - 1, written_params) {
-            Ok(params) => drop(self.functions.insert(key, Registered { ty, bind, params })),
-            Err(fault) => self.refuse(format!("in `{head}`, {fault}")),
-        }
+    pub(crate) fn add_function(&mut self, role: Role, head: &str, function: Erased) {
+        self.record(|this| {
+            this.add_types_in(&function.ty)?;
+            let (name, written_params) = split_head(head);
+            let path = function_path(role, name, &function)?;
+            let params = parameter_names(role, function.params().len(), written_params);
+            let params = params.map_err(|fault| format!("in `{head}`, {fault}"))?;
+            let registered = Registered::new(function, role, params);
+            let functions = &mut this.scope(&path.scope).functions;
+            functions.insert(path.name.clone(), registered);
+            Ok(Item::Function(path))
+        });
     }
 
-    pub(crate) fn add_types_in(&mut self, ty: &RustType) {
-        ty.parts().iter().for_each(|part| self.add_types_in(part));
-        let &RustType::Opaque { name, id } = ty else {
-            return;
-        };
-        if !is_name(name) {
-            self.refuse(format!("{name:?} cannot be the name of a type"));
-        } else if *self.opaque_types.entry(name).or_insert(id) != id {
-            self.refuse(format!("two opaque types are named `{name}`"));
-        }
+    pub(crate) fn add_operator(&mut self, symbol: &str, function: Erased) {
+        self.record(|this| {
+            let operator = Operator::find(symbol, &function)?;
+            let (owner, key) = operator.key(&function)?;
+            if this.operators_of(&owner).contains_key(&key) {
+                let written = operator.example(&key.1);
+                return Err(format!("the operator in `{written}` is registered twice"));
+            }
+            this.insert_operator(operator, function)
+        });
+    }
+
+    /// Gives a type `Ord` or `Display`. Doing so again changes nothing, as Rust has one of each.
+    pub(crate) fn add_trait<T: Opaque>(&mut self, method: Operator, function: Erased) {
+        self.record(|this| {
+            this.insert_operator(method, function)?;
+            Ok(Item::Type(T::NAME))
+        });
+    }
+
+    pub(crate) fn add_variable(&mut self, name: &str, ty: RustType, constant: Option<Constant>) {
+        self.record(|this| {
+            this.add_types_in(&ty)?;
+            let what = constant.as_ref().map_or("variable", |_| "constant");
+            let path = Path::parse(name, what)?;
+            let doc = String::new();
+            let variables = &mut this.scope(&path.scope).variables;
+            variables.insert(path.name.clone(), Variable { ty, constant, doc });
+            Ok(Item::Variable(path))
+        });
+    }
+
+    pub(crate) fn add_type<T: Opaque>(&mut self) {
+        self.change_type::<T>(|_| {});
+    }
+
+    /// Makes a type a value, which this function copies.
+    pub(crate) fn add_copy<T: Opaque>(&mut self, copy: Erased) {
+        let doc =
+            "It is a value, as a number is: a change to one variable changes no other.".into();
+        let copy = Registered::new(copy, Role::Method, vec!["self".to_owned()]);
+        let functions = &mut self.scope(&[T::NAME.to_owned()]).functions;
+        functions.insert("_copy".to_owned(), Registered { doc, ..copy });
+        self.change_type::<T>(|ty| ty.is_copy = true);
+    }
+
+    /// Fills in a part of how the runtime compares a type.
+    pub(crate) fn add_comparison<T: Opaque>(&mut self, fill: impl FnOnce(&mut HostType)) {
+        self.change_type::<T>(|ty| {
+            let empty = || {
+                (
+                    opaque::type_ids::<T>(),
+                    HostType {
+                        name: T::NAME,
+                        ..HostType::default()
+                    },
+                )
+            };
+            fill(&mut ty.comparison.get_or_insert_with(empty).1);
+        });
     }
 
     pub(crate) fn add_text(&mut self, text: &str) {
+        self.latest = None;
         if let Err(fault) = self.data_types.add_text(text) {
-            self.refuse(fault);
+            self.fault.get_or_insert(fault);
         }
     }
 
-    /// The host module, or why there can be none.
-    pub(crate) fn text(&self) -> Result<String, String> {
-        if let Some(fault) = &self.fault {
-            return Err(fault.clone());
+    pub(crate) fn document(&mut self, text: &str) {
+        match self.latest.clone().and_then(|item| self.doc_of(item)) {
+            Some(doc) => text.clone_into(doc),
+            None => {
+                let fault = "`doc` must follow the registration that it documents; \
+                             in `declare_types`, write `##` comments";
+                self.fault.get_or_insert(fault.to_owned());
+            }
         }
-        let mut text = self.data_types.text();
-        text.extend(
-            self.opaque_types
-                .keys()
-                .map(|name| format!("pub struct {name}\n")),
-        );
-        for ((owner, name), function) in &self.functions {
-            let header = function.header(name);
-            text += &match owner.as_str() {
-                "" => format!("pub {header}\n"),
-                _ if self.opaque_types.contains_key(owner.as_str()) => {
-                    format!("impl {owner} {{ {header} }}\n")
-                }
-                _ => {
-                    return Err(format!(
-                        "`{owner}` in `{owner}::{name}` is not an opaque type"
-                    ));
-                }
-            };
-        }
-        Ok(text)
     }
 
-    fn refuse(&mut self, fault: String) {
-        self.fault.get_or_insert(fault);
+    /// Whether scripts treat the type as a value.
+    fn is_copy(&self, ty: &RustType) -> bool {
+        matches!(ty, RustType::Opaque { name, .. }
+            if self.opaque_types.get(name).is_some_and(|it| it.is_copy))
+    }
+
+    /// Refuses to lend a value of a `Copy` type to be changed, as a script would change only its copy.
+    pub(crate) fn check_loans<S: Signature>(&self) -> Result<(), Error> {
+        match S::mutable_loans().iter().find(|it| self.is_copy(it)) {
+            None => Ok(()),
+            Some(ty) => Err(Error::mismatch(format!(
+                "cannot lend a `&mut {ty}`, as a script changes only its own copy of a `Copy` type: \
+                 pass a `{ty}`, and take the new value as the result"
+            ))),
+        }
+    }
+
+    /// The runtime's table of the types that can be compared.
+    pub(crate) fn host_types(&self) -> HostTypes {
+        let comparisons = self.opaque_types.values().flat_map(|it| &it.comparison);
+        comparisons
+            .flat_map(|(ids, ty)| ids.iter().map(move |id| (*id, *ty)))
+            .collect()
+    }
+
+    fn record(&mut self, add: impl FnOnce(&mut Self) -> Result<Item, Fault>) {
+        match add(self) {
+            Ok(item) => self.latest = Some(item),
+            Err(fault) => _ = self.fault.get_or_insert(fault),
+        }
+    }
+
+    fn change_type<T: Opaque>(&mut self, change: impl FnOnce(&mut OpaqueType)) {
+        self.record(|this| {
+            change(this.opaque_type(T::NAME, TypeId::of::<T>())?);
+            Ok(Item::Type(T::NAME))
+        });
+    }
+
+    fn add_types_in(&mut self, ty: &RustType) -> Result<(), Fault> {
+        if let &RustType::Opaque { name, id } = ty {
+            self.opaque_type(name, id)?;
+        }
+        ty.parts().iter().try_for_each(|it| self.add_types_in(it))
+    }
+
+    fn opaque_type(&mut self, name: &'static str, id: TypeId) -> Result<&mut OpaqueType, Fault> {
+        if !is_name(name) {
+            return Err(format!("{name:?} cannot be the name of a type"));
+        }
+        let ty = self.opaque_types.entry(name).or_insert_with(|| OpaqueType {
+            id,
+            comparison: None,
+            is_copy: false,
+            doc: String::new(),
+        });
+        match ty.id == id {
+            true => Ok(ty),
+            false => Err(format!("two opaque types are named `{name}`")),
+        }
+    }
+
+    fn insert_operator(&mut self, operator: Operator, function: Erased) -> Result<Item, Fault> {
+        self.add_types_in(&function.ty)?;
+        let (owner, key) = operator.key(&function)?;
+        let params = operator.params().iter().map(|&it| it.to_owned()).collect();
+        let registered = Registered::new(function, Role::Operator(operator), params);
+        self.operators_of(&owner).insert(key.clone(), registered);
+        Ok(Item::Operator(owner, key))
+    }
+
+    fn operators_of(&mut self, owner: &str) -> &mut BTreeMap<OperatorKey, Registered> {
+        &mut self.scope(&[owner.to_owned()]).operators
+    }
+
+    fn scope(&mut self, path: &[String]) -> &mut Scope {
+        path.iter().fold(&mut self.root, |scope, name| {
+            scope.children.entry(name.clone()).or_default()
+        })
+    }
+
+    fn doc_of(&mut self, item: Item) -> Option<&mut String> {
+        Some(match item {
+            Item::Type(name) => &mut self.opaque_types.get_mut(name)?.doc,
+            Item::Variable(path) => &mut self.scope(&path.scope).variables.get_mut(&path.name)?.doc,
+            Item::Function(path) => &mut self.scope(&path.scope).functions.get_mut(&path.name)?.doc,
+            Item::Operator(owner, key) => &mut self.operators_of(&owner).get_mut(&key)?.doc,
+        })
+    }
+}
+
+impl Erased {
+    fn params(&self) -> &[RustType] {
+        &self.ty.parts()[..self.changes.len()]
+    }
+
+    fn result(&self) -> &RustType {
+        &self.ty.parts()[self.changes.len()]
     }
 }
 
 impl Registered {
-    fn header(&self, name: &str) -> String {
-        let (params, result) = self.ty.parts().split_at(self.ty.parts().len() - 1);
-        let params = self
-            .params
-            .iter()
-            .zip(params)
-            .map(|(name, ty)| match name.as_str() {
-                "self" => name.clone(),
-                _ => format!("{name}: {ty}"),
-            });
-        format!(
-            "fn {name}({}) -> {}",
-            params.collect::<Vec<_>>().join(", "),
-            result[0]
-        )
-    }
-}
-
-/// Takes `pad(text, width)` apart. The list may be missing.
-fn split_head(head: &str) -> (&str, Option<Vec<&str>>) {
-    match head.strip_suffix(')').and_then(|it| it.split_once('(')) {
-        Some((name, list)) => {
-            let params = list.trim().split_terminator(',').map(str::trim);
-            (name, Some(params.collect()))
+    fn new(function: Erased, role: Role, params: Vec<String>) -> Self {
+        Self {
+            function,
+            role,
+            params,
+            doc: String::new(),
         }
-        None => (head, None),
     }
 }
 
-/// The names of so many parameters. Those that the host does not name get a letter each.
-fn parameter_names(
-    role: Role,
-    count: usize,
-    written: Option<Vec<&str>>,
-) -> Result<Vec<String>, String> {
-    let mut names = Vec::from_iter((role != Role::Function).then(|| "self".to_owned()));
-    let Some(written) = written else {
-        names.extend(('a'..).take(count).skip(names.len()).map(String::from));
-        return Ok(names);
+/// Where a function is declared, and under which name. A member belongs to its first parameter.
+fn function_path(role: Role, name: &str, function: &Erased) -> Result<Path, Fault> {
+    use RustType::Opaque;
+    let returns_nothing = *function.result() == RustType::UNIT;
+    let (owner, prefix) = match (role, function.params()) {
+        (Role::Function, _) => return Path::parse(name, "function"),
+        (Role::Method, [Opaque { name, .. }, ..]) => (name, ""),
+        (Role::Getter, [Opaque { name, .. }]) => (name, "_get_"),
+        (Role::Setter, [Opaque { name, .. }, _]) if returns_nothing => (name, "_set_"),
+        (Role::Getter, _) => {
+            return Err(format!("the getter `{name}` must take only an opaque type"));
+        }
+        (Role::Setter, _) => {
+            return Err(format!(
+                "the setter `{name}` must take an opaque type and a value, and return nothing"
+            ));
+        }
+        (Role::Method | Role::Operator(_), _) => {
+            return Err(format!(
+                "the method `{name}` must take an opaque type first"
+            ));
+        }
     };
-    if let Some(name) = written.iter().find(|name| !is_name(name)) {
-        return Err(format!("{name:?} cannot be the name of a parameter"));
+    if !is_name(name) {
+        return Err(format!("{name:?} cannot be the name of a function"));
     }
-    let (given, wanted) = (written.len(), count - names.len());
-    if given != wanted {
-        return Err(format!(
-            "the number of parameters is {given}, but the closure has {wanted} to name"
-        ));
-    }
-    names.extend(written.into_iter().map(String::from));
-    Ok(names)
-}
-
-/// Whether the text is one identifier that a script can see.
-fn is_name(text: &str) -> bool {
-    let mut tokens = lexer::Lexer::new(text).map(|token| SyntaxKind::from(token.kind));
-    !text.starts_with('_') && tokens.next() == Some(SyntaxKind::Ident) && tokens.next().is_none()
+    Ok(Path {
+        scope: vec![(*owner).to_owned()],
+        name: format!("{prefix}{name}"),
+    })
 }

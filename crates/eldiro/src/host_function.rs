@@ -53,7 +53,6 @@ pub struct Erased {
     pub(crate) ty: RustType,
     pub(crate) bind: Binder,
     /// For each parameter that scripts see, whether it is a `&mut T`.
-    #[allow(dead_code, reason = "`mut self` is to come")]
     pub(crate) changes: Vec<bool>,
 }
 

@@ -1,18 +1,21 @@
-//! The host's side of a program: its declarations checked, and each joined to its closure.
+//! The host's side of a program: its declarations checked, and each joined to its closure or value.
+
+mod variables;
 
 use std::sync::Arc;
 
 use engine::Stop;
-use hir::{FunctionId, FunctionKind, Owner};
+use hir::{Definition, FunctionId, FunctionKind, GlobalId, ModuleId};
 use mir::schema::Schema;
-use runtime::HostFunctions;
+use runtime::{HostFunctions, HostTypes};
 use rustc_hash::FxHashMap;
-use types::CheckedProgram;
+use types::{CheckedProgram, Db};
 
+pub(crate) use self::variables::HostVariable;
 use crate::compilation::Compilation;
-use crate::loaded::Loaded;
+use crate::declarations::{HostText, Registered, Variable};
 use crate::rust_type::RustType;
-use crate::{Engine, Error, ErrorKind, IntoScript};
+use crate::{Engine, Error, ErrorKind};
 
 /// What all the scripts of a program share of their host.
 pub(crate) struct HostModule {
@@ -20,6 +23,9 @@ pub(crate) struct HostModule {
     pub(crate) functions: Arc<HostFunctions>,
     /// By the name of the native, as are the functions.
     pub(crate) signatures: FxHashMap<String, HostSignature>,
+    pub(crate) types: Arc<HostTypes>,
+    /// All of its variables, and the constants that the program mentions.
+    pub(crate) variables: Vec<HostVariable>,
 }
 
 /// The type of a host function, as the script and as Rust have it.
@@ -28,10 +34,21 @@ pub(crate) struct HostSignature {
     pub(crate) ty: RustType,
 }
 
-impl HostModule {
+/// An engine's declarations in a compilation, each with the registration behind it.
+pub(crate) struct CheckedHost<'a> {
+    engine: &'a Engine,
+    functions: Vec<(FunctionId, &'a Registered)>,
+    variables: Vec<(GlobalId, &'a Variable)>,
+}
+
+impl<'a> CheckedHost<'a> {
     /// Adds the engine's declarations to a compilation that has no script yet.
-    pub(crate) fn new(engine: &Engine, compilation: &mut Compilation) -> Result<Self, Error> {
-        let text = engine.declarations.text().map_err(Error::mismatch)?;
+    pub(crate) fn new(engine: &'a Engine, compilation: &mut Compilation) -> Result<Self, Error> {
+        let HostText {
+            text,
+            functions,
+            variables,
+        } = engine.declarations.text().map_err(Error::mismatch)?;
         let unit = compilation.check("<host>", &text, CheckedProgram::add_host)?;
         let host = unit.module();
         if unit.report().has_errors() {
@@ -39,45 +56,72 @@ impl HostModule {
             return Err(Error::from_stop(ErrorKind::Mismatch, stop));
         }
         compilation.scopes = [host; 2];
-        let (mut functions, mut signatures) = (HostFunctions::default(), FxHashMap::default());
-        let db = compilation.checked.db();
-        // The others are the defaults of fields.
-        let is_native = |&function: &FunctionId| db.hir[function].kind == FunctionKind::Native;
-        for function in db.hir.functions(host).filter(is_native) {
-            let owner = match db.hir[function].owner {
-                Owner::Impl(owner) => db.display(db.impl_self(owner), &[]),
-                _ => String::new(),
-            };
-            let own_name = db.hir[function].name.to_string();
-            let name = match owner.is_empty() {
-                true => own_name.clone(),
-                false => format!("{owner}::{own_name}"),
-            };
-            let registered = &engine.declarations.functions[&(owner, own_name)];
-            let ty = registered.ty.clone();
-            let schema =
-                compilation.describe(&format!("`{name}`"), &ty, &db.signature(function).ty)?;
-            let path = format!("host::{name}");
-            functions.insert(path.as_str().into(), (registered.bind)(schema.clone()));
-            signatures.insert(path, HostSignature { schema, ty });
-        }
+
+        let hir = compilation.checked.hir();
+        // The other functions are the defaults of fields.
+        let natives = (hir.functions(host)).filter(|&it| hir[it].kind == FunctionKind::Native);
+        let globals = host_variables(hir, host);
         Ok(Self {
+            engine,
+            functions: pair_in_written_order(hir, natives, Definition::Function, functions),
+            variables: pair_in_written_order(hir, globals, Definition::Global, variables),
+        })
+    }
+
+    /// Joins the declarations to Rust, for a script that has been checked and not yet built.
+    pub(crate) fn link(self, compilation: &Compilation) -> Result<HostModule, Error> {
+        let db = compilation.checked.db();
+        let (mut functions, mut signatures) = (HostFunctions::default(), FxHashMap::default());
+        for (id, Registered { function, .. }) in self.functions {
+            let (what, ty) = (format!("`{}`", db.function_name(id)), function.ty.clone());
+            let schema = compilation.describe(&what, &ty, &db.signature(id).ty)?;
+            let path = db.function_path(id);
+            functions.insert(path.clone(), (function.bind)(schema.clone()));
+            signatures.insert(path.into(), HostSignature { schema, ty });
+        }
+        Ok(HostModule {
             functions: Arc::new(functions),
             signatures,
+            types: Arc::new(self.engine.declarations.host_types()),
+            variables: variables::reserve(compilation, &self.variables)?,
         })
     }
 }
 
-impl Loaded {
-    /// Sets a variable that the host has declared, before the top level runs.
-    pub(crate) fn give<T: IntoScript>(&mut self, name: &str, _value: T) -> Result<(), Error> {
-        Err(Error::missing(format!(
-            "the host has declared no variable `{name}`"
-        )))
-    }
+pub(crate) fn host_variables(hir: &hir::Program, host: ModuleId) -> impl Iterator<Item = GlobalId> {
+    (0..hir[host].items.globals.len()).map(move |index| GlobalId::new(host, index))
+}
 
-    /// The last step before the top level runs.
-    pub(crate) fn check_given(&mut self) -> Result<(), Error> {
-        Ok(())
+fn pair_in_written_order<Id: Copy, T>(
+    hir: &hir::Program,
+    ids: impl Iterator<Item = Id>,
+    definition: fn(Id) -> Definition,
+    registrations: Vec<T>,
+) -> Vec<(Id, T)> {
+    let mut ids = Vec::from_iter(ids);
+    ids.sort_by_cached_key(|&id| hir.span(definition(id)).range.start());
+    ids.into_iter().zip(registrations).collect()
+}
+
+/// The cause of a misfit, if it is that the script does not know an opaque type by its name.
+pub(crate) fn unknown_opaque_type(
+    db: Db<'_>,
+    [script, host]: [ModuleId; 2],
+    rust: &RustType,
+) -> Option<String> {
+    let RustType::Opaque { name, .. } = rust else {
+        let mut parts = rust.parts().iter();
+        return parts.find_map(|it| unknown_opaque_type(db, [script, host], it));
+    };
+    let declared = db
+        .hir
+        .find_type(host, name)
+        .filter(|it| it.module() == Some(host));
+    if declared.is_none() {
+        return Some(format!(
+            "the engine does not know `{name}`, so call `register_type::<{name}>()`"
+        ));
     }
+    (db.hir.find_type(script, name) != declared)
+        .then(|| format!("the script's own `{name}` hides the host's, so remove it or rename it"))
 }

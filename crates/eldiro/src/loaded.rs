@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use engine::{Instance, Module};
 use hir::GlobalId;
-use mir::schema::Schema;
+use mir::schema::{Schema, Shape};
 use runtime::{Continuation, Failure, Outcome, Runtime};
 
 use crate::compilation::Compilation;
@@ -25,6 +25,8 @@ pub(crate) struct Loaded {
     /// The identity of the script that this is a load of.
     pub(crate) script: Arc<Watchlist>,
     has_started: bool,
+    /// Those of the host's variables and constants that have a value.
+    pub(crate) given: Vec<GlobalId>,
     /// The arguments of a call, and then its results.
     words: Vec<u64>,
     _watched: [Watched; 2],
@@ -43,6 +45,7 @@ impl Loaded {
         let mut instance = Instance::new(&module, &engine.options, engine.host());
         // SAFETY: each was fitted to its declaration in this program.
         unsafe { instance.runtime.provide(program.0.host.functions.clone()) };
+        instance.runtime.set_host_types(&program.0.host.types);
         instance.runtime.expect_run();
         Self {
             _watched: [&engine.watchlist, &script].map(|it| it.watch(instance.runtime.stop_flag())),
@@ -51,6 +54,7 @@ impl Loaded {
             module: Some(module),
             script,
             has_started: false,
+            given: Vec::new(),
             words: Vec::new(),
         }
     }
@@ -171,6 +175,12 @@ impl Loaded {
     }
 
     pub(crate) fn get<T: FromScript>(&mut self, variable: GlobalId) -> Result<T, Error> {
+        if !self.has_value(variable) {
+            let name = &self.program.0.compilation.checked.hir()[variable].name;
+            return Err(Error::missing(format!(
+                "`{name}` has no value, as the script does not use it and has not been given it"
+            )));
+        }
         let schema = self.grow(|it| it.describe_variable(variable, &T::rust_type()))?;
         self.read(Some(variable), &schema)
     }
@@ -178,20 +188,37 @@ impl Loaded {
     /// Stores a value in a variable, whether or not that is `mut`.
     pub(crate) fn set<T: IntoScript>(&mut self, variable: GlobalId, value: T) -> Result<(), Error> {
         let schema = self.grow(|it| it.describe_variable(variable, &T::rust_type()))?;
-        let (slots, mut words) = (self.program.0.compilation.slots(variable)?, Vec::new());
-        let runtime = &mut self.instance.runtime;
-        let written = runtime.making_arguments(|allocator| {
-            let mut out = writer(allocator, &schema, &mut words);
-            value.encode(&mut out, &schema.shapes[0])
+        let slots = self.program.0.compilation.slots(variable)?;
+        self.store(variable, &slots, &schema, |out, shape| {
+            value.encode(out, shape)
+        })
+    }
+
+    /// Fills a variable's slots by the schema of its type, which was fitted to what is written.
+    pub(crate) fn store(
+        &mut self,
+        variable: GlobalId,
+        slots: &[mir::GlobalId],
+        schema: &Schema,
+        write: impl FnOnce(&mut Writer<'_>, &Shape) -> Converted<()>,
+    ) -> Result<(), Error> {
+        let mut words = Vec::new();
+        let written = self.instance.runtime.making_arguments(|allocator| {
+            write(
+                &mut writer(allocator, schema, &mut words),
+                &schema.shapes[0],
+            )
         });
         if written.is_ok() {
-            for (slot, word) in slots.into_iter().zip(words) {
-                // SAFETY: `describe_variable` fitted `T` to the variable's type, so the words are a
-                // value of it, and this loop stores them all.
-                unsafe { runtime.set_global(slot, word) };
+            for (&slot, word) in slots.iter().zip(words) {
+                // SAFETY: the words are a value of the variable's type, and this loop stores them all.
+                unsafe { self.instance.runtime.set_global(slot, word) };
+            }
+            if !self.has_value(variable) {
+                self.given.push(variable);
             }
         }
-        runtime.collect_if_due();
+        self.instance.runtime.collect_if_due();
         written.map_err(Error::of_fault)
     }
 

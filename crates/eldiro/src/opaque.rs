@@ -50,7 +50,6 @@ pub(crate) unsafe fn lending<T: Opaque>(loan: Arc<Loan>) -> Contents {
 }
 
 /// The types that the contents of an object for a `T` can have.
-#[allow(dead_code, reason = "the table of the host's types is to come")]
 pub(crate) fn type_ids<T: Opaque>() -> [TypeId; 2] {
     [TypeId::of::<RefCell<T>>(), TypeId::of::<Reference<T>>()]
 }

@@ -9,7 +9,7 @@ use types::Ty;
 
 use crate::compilation::{Compilation, Job};
 use crate::function::{FunctionRef, Named};
-use crate::host_module::HostModule;
+use crate::host_module::{CheckedHost, HostModule};
 use crate::loaded::Loaded;
 use crate::rust_type::{Fitting, RustType};
 use crate::{Diagnostic, Engine, Error, FromScript, Function, IntoScript, Script, Signature};
@@ -113,6 +113,7 @@ impl Program {
     /// The top-level function of this name, if it has this signature, for every script of the program.
     /// A generic function is compiled for the types that the signature gives.
     pub fn function<S: Signature>(&self, name: &str) -> Result<Function<S>, Error> {
+        self.0.engine.declarations.check_loans::<S>()?;
         let job = Job::new(&self.0.engine, None);
         let named = self
             .0
@@ -146,8 +147,9 @@ impl Program {
         check: impl FnOnce(&mut Compilation) -> Result<Unit, Error>,
     ) -> Result<(Self, Unit), Error> {
         let mut compilation = Compilation::new(engine, job);
-        let host = HostModule::new(engine, &mut compilation)?;
+        let host = CheckedHost::new(engine, &mut compilation)?;
         let unit = check(&mut compilation)?;
+        let host = host.link(&compilation)?;
         let compiled = Compiled {
             statements: compilation.build_script(&unit)?,
             engine: engine.clone(),

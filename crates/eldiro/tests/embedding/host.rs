@@ -252,11 +252,11 @@ fn opaque_values_have_methods_and_getters() {
             engine.eval::<()>(code),
             ErrorKind::Runtime,
             expect![[r#"
-            error[E0601]: one `Account` is passed twice to a function that changes it
-             --> <eval>:1:30
-              |
-            1 | let a = Account::new("Ana"); a.take_all(a)
-              |                              ^^^^^^^^^^^^^"#]],
+                error[E0601]: one `Account` is passed twice to a function that changes it, or is in use by one that has called back
+                 --> <eval>:1:30
+                  |
+                1 | let a = Account::new("Ana"); a.take_all(a)
+                  |                              ^^^^^^^^^^^^^"#]],
         );
     }
 }
@@ -317,7 +317,9 @@ fn a_registration_that_cannot_work_is_an_error() {
     );
     check_refused(
         |it| it.register_fn("Int::double", |n: i64| n),
-        expect!["`Int` in `Int::double` is not an opaque type"],
+        expect![
+            "`Int` in `Int::double` is not an opaque type: call `register_type` if it is one, or give a module a name in lower case"
+        ],
     );
     check_refused(
         |it| it.register_method("double", |n: i64| n),

@@ -1,10 +1,11 @@
 //! Messages about the types of a host, where the remedy is often in Rust and not in the script.
 
-use diagnostics::Diagnostic;
-use hir::{Definition, Variable};
+use diagnostics::{Diagnostic, FileId};
+use hir::{Definition, ModuleId, Variable};
 
-use super::LostChange;
+use super::members::find;
 use super::wording::Writer;
+use super::{LostChange, TypeError};
 use crate::trait_ref::Goal;
 use crate::{BuiltinTrait, Ty};
 
@@ -58,7 +59,9 @@ impl Writer<'_> {
         let help = match def.module().is_some_and(|it| self.db.is_host(it)) {
             true => format!("change a copy: `let mut copy = {}`", self.text(self.place)),
             false => {
-                format!("declare it as `mut {name}`, which lets this copy change and no other")
+                format!(
+                    "declare it as `mut {name}`; that changes only `{name}`, and not what it was copied from"
+                )
             }
         };
         let diagnostic = self
@@ -104,31 +107,76 @@ impl Writer<'_> {
         })
     }
 
-    /// Says so if the two types differ in that the program has given its own the name of the host's.
-    pub(super) fn explain_hidden_host_type(
+    /// Says so if the cause of an error is that the program has given its own type the name of the host's.
+    pub(super) fn explain_hidden_type(
         &self,
         diagnostic: Diagnostic,
-        expected: &Ty,
-        found: &Ty,
+        error: &TypeError,
     ) -> Diagnostic {
+        let culprit = match error {
+            TypeError::Mismatch {
+                expected, found, ..
+            } => self.confused_type(expected, found),
+            TypeError::NoField { base: ty, name }
+            | TypeError::NoMethod {
+                receiver: ty, name, ..
+            }
+            | TypeError::NoAssociated { owner: ty, name } => {
+                let (db, from) = (self.db, self.body.module());
+                let has_member = |host: &Ty| {
+                    let members = [
+                        db.members_in(host, &[], from),
+                        db.associated_in(host, &[], from),
+                    ];
+                    find(&members.concat(), name).is_some()
+                };
+                (self.suggests && self.hidden_by(ty).as_ref().is_some_and(has_member)).then_some(ty)
+            }
+            _ => None,
+        };
+        let Some(&Ty::Adt(own, _)) = culprit else {
+            return diagnostic;
+        };
+        let name = &self.db.hir[own].name;
+        let label = format!("this hides the host's `{name}`");
+        self.also(diagnostic, self.def(Definition::Adt(own)), label)
+            .with_help(format!(
+                "the host declares `{name}` already: remove this one, or rename it"
+            ))
+    }
+
+    /// A type of the program that stands in one of the two where the other has the host's of that name.
+    fn confused_type<'t>(&self, expected: &'t Ty, found: &'t Ty) -> Option<&'t Ty> {
         let mut pending = vec![(expected, found)];
         while let Some((a, b)) = pending.pop() {
-            if let (&Ty::Adt(a, _), &Ty::Adt(b, _)) = (a, b)
-                && let name = &self.db.hir[a].name
-                && *name == self.db.hir[b].name
-                && self.db.is_host(a.module) != self.db.is_host(b.module)
-                && let own = if self.db.is_host(a.module) { b } else { a }
-                && !self.db.is_library(own.module)
-            {
-                let label = format!("this hides the host's `{name}`");
-                return self
-                    .also(diagnostic, self.def(Definition::Adt(own)), label)
-                    .with_help(format!(
-                        "the host declares `{name}` already: remove this one, or rename it"
-                    ));
+            for (own, other) in [(a, b), (b, a)] {
+                if self.hidden_by(own).is_some_and(|it| it.same_head(other)) {
+                    return Some(own);
+                }
             }
             pending.extend(a.args().iter().zip(b.args()));
         }
-        diagnostic
+        None
+    }
+
+    /// The host's type that has the name of one of the program's.
+    fn hidden_by(&self, ty: &Ty) -> Option<Ty> {
+        let hir = self.db.hir;
+        let &Ty::Adt(own, _) = ty else {
+            return None;
+        };
+        if hir.is_privileged(own.module) {
+            return None;
+        }
+        // The host's texts are added before any of the program.
+        let earlier = (0..own.module.index()).map(|it| ModuleId::of_file(FileId(it as u32)));
+        let mut hosts = earlier.filter(|&it| self.db.is_host(it));
+        hosts.find_map(|host| match hir.find_type(host, &hir[own].name)? {
+            Definition::Adt(adt) if self.db.is_host(adt.module) => Some(Ty::Adt(
+                adt,
+                hir[adt].generics.iter().map(|_| Ty::Error).collect(),
+            )),
+            _ => None,
+        })
     }
 }

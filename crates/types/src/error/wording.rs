@@ -121,7 +121,7 @@ fn diagnostic(db: Db<'_>, report: &Report, suggests: bool) -> Diagnostic {
         suggests,
         printer,
     };
-    let diagnostic = writer.describe(&report.error);
+    let diagnostic = writer.explain_hidden_type(writer.describe(&report.error), &report.error);
     let is_understood = !db.hir.is_near_syntax_error(diagnostic.primary.span);
     diagnostic.keep_fix_if(is_understood)
 }
@@ -146,7 +146,6 @@ impl<'a> Writer<'a> {
                 cause,
             } => {
                 let diagnostic = self.mismatch(expected, found, *cause);
-                let diagnostic = self.explain_hidden_host_type(diagnostic, expected, found);
                 self.explain_origins(diagnostic, expected, found, *cause)
             }
             TypeError::Infinite { expected, found } => self.infinite(expected, found),
