@@ -1,3 +1,7 @@
+mod compiling;
+mod fuel;
+mod interrupts;
+
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
@@ -17,6 +21,9 @@ fn run(engine: &Engine, code: &str) -> Result<(), Error> {
     );
     let mut script = engine.load("a.eld", &text).unwrap();
     let result = script.function::<fn()>("run").unwrap().call(&mut script);
+    if script.fuel().is_some() {
+        script.set_fuel(10_000).unwrap();
+    }
     let ok = script.function::<fn(i64) -> i64>("ok").unwrap();
     assert_eq!(ok.call(&mut script, 1000).unwrap(), 2000);
     result

@@ -1,3 +1,5 @@
+mod needed;
+
 use eldiro::{Engine, ErrorKind, Permission};
 use expect_test::expect;
 use tempfile::TempDir;
@@ -201,6 +203,37 @@ fn exit_is_closed_until_allowed_and_then_spares_the_host() {
             ErrorKind::Exit(3),
             expect!["the script exited with code 3"],
         );
+    }
+}
+
+#[test]
+fn the_clock_sleep_and_entropy_are_open_until_denied() {
+    let uses = [
+        (Permission::Clock, "std::time::clock()"),
+        (Permission::Sleep, "std::time::sleep(0.0)"),
+        (Permission::Entropy, "std::random::Rng::from_entropy()"),
+    ];
+    for mut engine in engines() {
+        let mut messages = Vec::new();
+        for (permission, code) in uses {
+            engine.eval::<()>(code).unwrap();
+            let error = engine.deny(permission).eval::<()>(code).unwrap_err();
+            messages.push(error.diagnostics()[0].to_string());
+        }
+        expect![[r#"
+            <eval>:1:1: E0611: the host does not allow this program to read the clock
+            <eval>:1:1: E0611: the host does not allow this program to sleep
+            <eval>:1:1: E0611: the host does not allow this program to use entropy"#]
+            <eval>:1:1: E0611: the host does not allow this program to read the clock
+            <eval>:1:1: E0611: the host does not allow this program to sleep
+            <eval>:1:1: E0611: the host does not allow this program to use entropy"#]].assert_eq(&messages.join("\n"));
+        engine
+            .eval::<f64>("std::random::Rng::new(1).float()")
+            .unwrap();
+        engine
+            .allow(Permission::Clock)
+            .eval::<()>(uses[0].1)
+            .unwrap();
     }
 }
 
