@@ -133,7 +133,7 @@ impl Diagnostic {
     pub fn new(code: Code, message: impl Into<String>, span: Span) -> Self {
         Self {
             code,
-            message: message.into(),
+            message: counted(message),
             primary: Label {
                 span,
                 message: String::new(),
@@ -157,25 +157,25 @@ impl Diagnostic {
 
     /// Sets the remark under the blamed span.
     pub fn with_label(mut self, message: impl Into<String>) -> Self {
-        self.primary.message = message.into();
+        self.primary.message = counted(message);
         self
     }
 
     pub fn with_secondary(mut self, span: Span, message: impl Into<String>) -> Self {
         self.secondary.push(Label {
             span,
-            message: message.into(),
+            message: counted(message),
         });
         self
     }
 
     pub fn with_note(mut self, note: impl Into<String>) -> Self {
-        self.notes.push(note.into());
+        self.notes.push(counted(note));
         self
     }
 
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
-        self.help.push(help.into());
+        self.help.push(counted(help));
         self
     }
 
@@ -189,7 +189,7 @@ impl Diagnostic {
     #[track_caller]
     pub fn with_edits(mut self, title: impl Into<String>, edits: Vec<Edit>) -> Self {
         self.fix = Some(Fix {
-            title: title.into(),
+            title: counted(title),
             edits,
         });
         self.fix_basis = Some(FixBasis {
@@ -237,13 +237,21 @@ impl Edit {
     pub fn replace(span: Span, text: impl Into<String>) -> Self {
         Self {
             span,
-            text: text.into(),
+            text: counted(text),
         }
     }
 
     pub fn insert(file: FileId, offset: TextSize, text: impl Into<String>) -> Self {
         Self::replace(Span::new(file, TextRange::empty(offset)), text)
     }
+}
+
+/// Counts a text against the compiler's budget, since one long name may be quoted many times over.
+/// Each text is copied once or twice more on its way to a host.
+fn counted(text: impl Into<String>) -> String {
+    let text = text.into();
+    cancellation::spend(3 * text.len());
+    text
 }
 
 impl Span {
