@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use mir::schema::Shape;
 use runtime::{Failure, FailureKind, HostCall, Outcome};
 
-use crate::convert::{Converted, Encode, Typed, Writer};
+use crate::convert::{Converted, Encode, Writer};
 use crate::declarations::Role;
 use crate::function::Callee;
 use crate::host_function::{Erase, Erased, Fallible, Return};

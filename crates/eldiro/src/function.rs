@@ -14,7 +14,7 @@ use mir::FuncId;
 use mir::schema::{Kind, Schema, Shape};
 use runtime::Root;
 
-use crate::convert::{Converted, Decode, Encode, Fault, Typed, Value, Writer};
+use crate::convert::{Converted, Encode, Fault, Readable, Value, Writable, Writer};
 use crate::host_function::{Plain, Special, for_each_arity};
 use crate::interrupt::Watchlist;
 use crate::loan::Loans;
@@ -206,14 +206,12 @@ macro_rules! arities {
 
 for_each_arity!(arities);
 
-impl<S: Signature> Typed for Function<S> {
+impl<S: Signature> Readable for Function<S> {
     fn rust_type() -> RustType {
         S::function_type()
     }
-}
 
-impl<S: Signature> Decode for Function<S> {
-    fn decode(value: Value<'_>) -> Converted<Self> {
+    fn read(value: Value<'_>) -> Converted<Self> {
         let schema = value.reader.schema.clone();
         let shape = schema.shapes.element_offset(value.shape);
         let callee = Callee {
@@ -229,8 +227,12 @@ impl<S: Signature> Decode for Function<S> {
     }
 }
 
-impl<S: Signature> Encode for Function<S> {
-    fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
+impl<S: Signature> Writable for Function<S> {
+    fn rust_type() -> RustType {
+        S::function_type()
+    }
+
+    fn write(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
         let ties = Ties::of(out.allocator.embedder());
         let (callee, environment) = ties.value_of(&self.reference).map_err(Fault::new)?;
         // A signature with a `Serde` in it fits more than one type.

@@ -24,7 +24,7 @@ use crate::rust_type::RustType;
 ///
 /// - It is `Fn + Send + Sync + 'static`, so state that it changes goes in an atomic or a `Mutex`.
 /// - It has up to eight parameters, with their types written. Each is a
-///   [`FromScript`](crate::FromScript) type, a `&str`, or a `&T` or `&mut T` of an
+///   [`FromScript`](crate::FromScript) type, a `&str`, a `&[T]`, or a `&T` or `&mut T` of an
 ///   [`Opaque`](crate::Opaque) type. One may be a [`&mut Caller`](crate::Caller).
 /// - It returns an [`IntoScript`](crate::IntoScript) type or a [`Suspend`](crate::Suspend) of one, or a
 ///   `Result<T, eldiro::Error>` of either. That error stops the script, and so does a panic. Any other
@@ -34,7 +34,7 @@ use crate::rust_type::RustType;
 #[diagnostic::on_unimplemented(
     message = "this cannot be registered as a host function",
     label = "a parameter or the result cannot cross to a script",
-    note = "each parameter needs a written type that is `FromScript`, or is `&str`, `&mut Caller` or a reference to an `Opaque` type",
+    note = "each parameter needs a written type that is `FromScript`, or is `&str`, `&[T]`, `&mut Caller` or a reference to an `Opaque` type",
     note = "the result must be `IntoScript`, or a `Result` of such a type and `eldiro::Error`",
     note = "a type of your own crosses if it implements `Opaque`, or inside `Serde<T>`",
     note = "the closure must be `Fn + Send + Sync + 'static`, and one that is async needs `register_async_fn`"

@@ -37,7 +37,6 @@ pub(crate) fn owning<T: Opaque>(value: T) -> Contents {
     Box::new(RefCell::new(value))
 }
 
-#[allow(dead_code, reason = "the conversion of `Arc` is to come")]
 pub(crate) fn sharing<T: Opaque + Sync>(value: Arc<T>) -> Contents {
     Reference::contents(Target::Shared(value))
 }
@@ -80,7 +79,6 @@ pub(crate) fn borrow_mut<T: Opaque>(contents: &dyn Any) -> Converted<RefMut<'_, 
 }
 
 /// The `Arc` that the host gave, if it gave one.
-#[allow(dead_code, reason = "the conversion of `Arc` is to come")]
 pub(crate) fn shared<T: Opaque>(contents: &dyn Any) -> Option<Arc<T>> {
     match &contents.downcast_ref::<Reference<T>>()?.target {
         Target::Shared(value) => Some(value.clone()),

@@ -4,13 +4,14 @@
 //! Rust type `fn(Vec<f64>) -> f64` to `fn first<T>(items: List<T>) -> T` meets `T` against `f64`,
 //! chooses `Float` for it, and then finds that the result agrees.
 
-use std::any::{TypeId, type_name};
+use std::any::TypeId;
 use std::fmt;
 
 use hir::{AdtKind, Definition, ModuleId, ModuleKind};
 use types::{Args, Db, Ty};
 
 use crate::Opaque;
+use crate::serde_bridge::SerdeType;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum RustType {
@@ -34,8 +35,11 @@ pub enum RustType {
         id: TypeId,
     },
     /// It fits any type, as each value is checked when it is converted.
-    Serde {
+    Serde(SerdeType),
+    /// The struct or enum that a `Serde` stands for.
+    Named {
         name: String,
+        args: Vec<Self>,
     },
 }
 
@@ -57,14 +61,6 @@ impl RustType {
         }
     }
 
-    /// Names `shop::Page<shop::Order>` as `Page<Order>`.
-    pub(crate) fn serde<T>() -> Self {
-        let parts = type_name::<T>().split_inclusive(['<', ',', '(', ' ']);
-        Self::Serde {
-            name: parts.filter_map(|part| part.rsplit("::").next()).collect(),
-        }
-    }
-
     pub(crate) fn has_serde(&self) -> bool {
         matches!(self, Self::Serde { .. }) || self.parts().iter().any(Self::has_serde)
     }
@@ -74,8 +70,17 @@ impl RustType {
         match self {
             Self::List(it) | Self::Set(it) | Self::Option(it) => std::slice::from_ref(it),
             Self::Map(pair) | Self::Result(pair) => &pair[..],
-            Self::Tuple(parts) | Self::Function(parts) => parts,
+            Self::Tuple(parts) | Self::Function(parts) | Self::Named { args: parts, .. } => parts,
             _ => &[],
+        }
+    }
+
+    pub(crate) fn parts_mut(&mut self) -> &mut [Self] {
+        match self {
+            Self::List(it) | Self::Set(it) | Self::Option(it) => std::slice::from_mut(it),
+            Self::Map(pair) | Self::Result(pair) => &mut pair[..],
+            Self::Tuple(parts) | Self::Function(parts) | Self::Named { args: parts, .. } => parts,
+            _ => &mut [],
         }
     }
 }
@@ -118,6 +123,9 @@ impl<'a> Fitting<'a> {
 
     /// The script's type that a Rust type stands for.
     pub(crate) fn translate(&self, rust: &RustType) -> Option<Ty> {
+        if let RustType::Serde(serde) = rust {
+            return self.translate(&serde.script_type());
+        }
         let args = rust.parts().iter().map(|part| self.translate(part));
         self.apply(rust, args.collect::<Option<_>>()?)
     }
@@ -129,8 +137,10 @@ impl<'a> Fitting<'a> {
             self.scopes
                 .iter()
                 .find_map(|&module| match hir.find_type(module, name)? {
-                    Definition::Adt(adt) if wanted(adt) && hir[adt].generics.is_empty() => {
-                        Some(Ty::Adt(adt, Args::EMPTY))
+                    Definition::Adt(adt)
+                        if wanted(adt) && hir[adt].generics.len() == args.len() =>
+                    {
+                        Some(Ty::Adt(adt, args.clone()))
                     }
                     _ => None,
                 })
@@ -153,7 +163,8 @@ impl<'a> Fitting<'a> {
             RustType::Opaque { name, .. } => find(name, &|adt| {
                 hir[adt].kind == AdtKind::Opaque && hir[adt.module].kind == ModuleKind::Host
             })?,
-            RustType::Serde { name } => find(name, &|_| true)?,
+            RustType::Named { name, .. } => find(name, &|_| true)?,
+            RustType::Serde(_) => return None,
         })
     }
 }
@@ -183,7 +194,9 @@ impl fmt::Display for RustType {
                 write!(f, "fn({}) -> {}", commas(params), commas(result))
             }
             Self::Opaque { name, .. } => f.write_str(name),
-            Self::Serde { name } => f.write_str(name),
+            Self::Serde(serde) => serde.script_type().fmt(f),
+            Self::Named { name, .. } if parts.is_empty() => f.write_str(name),
+            Self::Named { name, .. } => write!(f, "{name}<{}>", commas(parts)),
         }
     }
 }

@@ -4,16 +4,25 @@
 //! `Size { width: 4, height: 3 }` calls `serialize_field` twice, and each call looks its name up in
 //! the shape of the script's `Size` to find where the words go. The reader and the writer are those
 //! that JSON and CSV use, in [`runtime::data`].
+//!
+//! That needs no knowledge of the Rust type in advance. To declare it to scripts, or to [compare] it
+//! with a script's type before any value crosses, its [format] is found by [tracing](trace).
 
+pub(crate) mod compare;
+pub(crate) mod declare;
 mod deserialize;
+pub(crate) mod format;
+mod names;
 mod serialize;
+pub(crate) mod trace;
+mod type_name;
 
-use mir::schema::{Family, Shape};
+use mir::schema::{Family, Schema, Shape};
 use runtime::data::MAX_DEPTH;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::convert::{Converted, Decode, Encode, Fault, Typed, Value, Writer};
+use crate::convert::{Converted, Fault, Readable, Value, Writable, Writer};
 use crate::rust_type::RustType;
 
 /// Passes a serde type to or from a script, as a struct or an enum that the script declares.
@@ -39,31 +48,99 @@ use crate::rust_type::RustType;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Serde<T>(pub T);
 
-impl<T> Typed for Serde<T> {
-    fn rust_type() -> RustType {
-        RustType::serde::<T>()
-    }
+/// The `T` of a `Serde<T>`, in one direction.
+#[derive(Debug, Clone)]
+pub struct SerdeType {
+    /// What `type_name` calls it.
+    pub(crate) name: &'static str,
+    /// Its `Deserialize`, if it is taken from a script. One that is given to a script may have none.
+    pub(crate) attempt: Option<trace::Attempt>,
+    /// The type that the engine has declared for it, once that has been looked up.
+    pub(crate) declared: Option<Box<RustType>>,
 }
 
-impl<T: Serialize> Encode for Serde<T> {
-    fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
+impl<T: Serialize> Writable for Serde<T> {
+    fn rust_type() -> RustType {
+        RustType::Serde(SerdeType::new::<T>(None))
+    }
+
+    fn write(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
         let words = serialize::words_of(out, shape, 0, &self.0)?;
         out.words.extend(words);
         Ok(())
     }
 }
 
-impl<T: DeserializeOwned> Decode for Serde<T> {
-    fn decode(value: Value<'_>) -> Converted<Self> {
-        T::deserialize(deserialize::ValueDeserializer { value, depth: 0 }).map(Self)
+impl<T: DeserializeOwned> Readable for Serde<T> {
+    fn rust_type() -> RustType {
+        RustType::Serde(SerdeType::new::<T>(Some(trace::attempt::<T>)))
+    }
+
+    fn read(value: Value<'_>) -> Converted<Self> {
+        deserialize::read(value).map(Self)
     }
 }
+
+impl SerdeType {
+    fn new<T>(attempt: Option<trace::Attempt>) -> Self {
+        Self {
+            name: std::any::type_name::<T>(),
+            attempt,
+            declared: None,
+        }
+    }
+
+    /// The script's type that it stands for, which its name must tell if the engine has declared none.
+    pub(crate) fn script_type(&self) -> RustType {
+        match &self.declared {
+            Some(declared) => (**declared).clone(),
+            None => declare::Namer::guess(self.name),
+        }
+    }
+}
+
+impl PartialEq for SerdeType {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for SerdeType {}
 
 fn mismatch(shape: &Shape, given: &str) -> Fault {
     Fault::new(format!(
         "the script has `{}` where Rust has {given}",
         shape.name
     ))
+}
+
+fn no_variant(shape: &Shape, name: &str) -> Fault {
+    Fault::new(format!("`{}` has no variant `{name}`", shape.name))
+}
+
+fn no_field(shape: &Shape, name: &str) -> Fault {
+    Fault::new(format!(
+        "the script's `{}` has no field `{name}`",
+        shape.name
+    ))
+}
+
+fn field_not_given(shape: &Shape, name: &str) -> Fault {
+    Fault::new(format!("Rust gives no field `{name}` for `{}`", shape.name))
+}
+
+/// Whether the script's type has this name, whatever its arguments are.
+fn is_named(shape: &Shape, name: &str) -> bool {
+    shape.name.split(['<', '@']).next() == Some(name)
+}
+
+/// What a variant such as `Card(String)` holds, if it has one field with no name.
+fn only_field<'a>(schema: &'a Schema, shape: &Shape, variant: usize) -> Option<&'a Shape> {
+    let variant = &shape.compound()?.variants[variant];
+    match &variant.fields[..] {
+        [field] if variant.is_positional() => Some(&schema.shapes[field.shape]),
+        _ => None,
+    }
 }
 
 /// To a host, `Json` is an enum like any other.

@@ -16,7 +16,7 @@ use crate::{FromScript, IntoScript, Opaque};
 /// The type of a [`Function`](crate::Function): `fn(A, B) -> R`, with up to eight [`IntoScript`]
 /// parameters and a [`FromScript`] result. Write [`Serde<T>`](crate::Serde) for a struct.
 ///
-/// Each of the first four parameters may also be a `&str`, or a `&T` or `&mut T` of an [`Opaque`]
+/// Each of the first four parameters may also be a `&str`, a `&[T]`, or a `&T` or `&mut T` of an [`Opaque`]
 /// type, which is lent for the call.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the type of a script's function",
@@ -48,6 +48,12 @@ impl<T: Opaque> Referent for T {
 impl Referent for str {
     fn rust_type() -> RustType {
         RustType::String
+    }
+}
+
+impl<T: IntoScript + Clone> Referent for [T] {
+    fn rust_type() -> RustType {
+        RustType::List(Box::new(T::rust_type()))
     }
 }
 

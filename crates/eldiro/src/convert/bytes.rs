@@ -2,7 +2,7 @@
 
 use mir::schema::Shape;
 
-use super::{Converted, Decode, Encode, Typed, Value, Writer};
+use super::{Converted, Readable, Value, Writable, Writer};
 use crate::rust_type::RustType;
 
 /// Passes bytes to or from a script as its `Bytes`. A bare `Vec<u8>` is a `List<Int>`, which takes
@@ -20,22 +20,24 @@ use crate::rust_type::RustType;
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Bytes(pub Vec<u8>);
 
-impl Typed for Bytes {
+impl Writable for Bytes {
+    fn rust_type() -> RustType {
+        RustType::Bytes
+    }
+
+    fn write(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
+        out.bytes(shape, &self.0)
+    }
+}
+
+impl Readable for Bytes {
     const IS_WORD: bool = true;
 
     fn rust_type() -> RustType {
         RustType::Bytes
     }
-}
 
-impl Encode for Bytes {
-    fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
-        out.bytes(shape, &self.0)
-    }
-}
-
-impl Decode for Bytes {
-    fn decode(value: Value<'_>) -> Converted<Self> {
+    fn read(value: Value<'_>) -> Converted<Self> {
         Ok(Self(value.bytes()?.to_vec()))
     }
 }

@@ -1,63 +1,83 @@
 //! Numbers, `bool`, `char` and strings.
 
+use std::any::type_name;
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use mir::schema::Shape;
 
-use super::{Converted, Decode, Encode, Fault, Typed, Value, Writer};
+use super::{Converted, Fault, Readable, Value, Writable, Writer};
 use crate::rust_type::RustType;
 
-macro_rules! scalars {
-    ($($($ty:ty),+ => $script:ident, |$this:ident, $out:ident| $encode:expr, |$value:ident| $decode:expr;)*) => {$($(
-        impl Typed for $ty {
-            const IS_WORD: bool = true;
-
+macro_rules! writable {
+    ($($($ty:ty),+ => $script:ident, |$this:ident, $out:ident| $write:expr;)*) => {$($(
+        impl Writable for $ty {
             fn rust_type() -> RustType {
                 RustType::$script
             }
-        }
 
-        impl Encode for $ty {
             #[inline]
-            fn encode(self, $out: &mut Writer<'_>, _: &Shape) -> Converted<()> {
+            fn write(self, $out: &mut Writer<'_>, _: &Shape) -> Converted<()> {
                 let $this = self;
-                $encode
-            }
-        }
-
-        impl Decode for $ty {
-            #[inline]
-            fn decode($value: Value<'_>) -> Converted<Self> {
-                $decode
+                $write
             }
         }
     )+)*};
 }
 
-scalars! {
-    i64, i32, u8, u32, u64, usize => Int,
-        |int, out| out.word(narrow::<_, i64>(int)? as u64),
+macro_rules! readable {
+    ($($($ty:ty),+ => $script:ident, |$value:ident| $read:expr;)*) => {$($(
+        impl Readable for $ty {
+            const IS_WORD: bool = true;
+
+            fn rust_type() -> RustType {
+                RustType::$script
+            }
+
+            #[inline]
+            fn read($value: Value<'_>) -> Converted<Self> {
+                $read
+            }
+        }
+    )+)*};
+}
+
+writable! {
+    i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize => Int,
+        |int, out| out.word(narrow::<_, i64>(int)? as u64);
+    f64, f32 => Float, |float, out| out.word(f64::from(float).to_bits());
+    bool => Bool, |flag, out| out.word(flag.into());
+    char => Char, |letter, out| out.word(letter.into());
+    String, &str, &String, Box<str>, Arc<str>, Cow<'_, str> => String, |text, out| out.text(&text);
+}
+
+readable! {
+    i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize => Int,
         |value| narrow(value.word() as i64);
-    f64 => Float, |float, out| out.word(float.to_bits()), |value| Ok(f64::from_bits(value.word()));
-    bool => Bool, |flag, out| out.word(flag.into()), |value| Ok(value.word() != 0);
-    char => Char,
-        |letter, out| out.word(letter.into()),
-        |value| Ok(char::from_u32(value.word() as u32).unwrap_or_default());
-    String => String, |text, out| out.text(&text), |value| value.text().map(str::to_owned);
-}
-
-impl Typed for &str {
-    fn rust_type() -> RustType {
-        RustType::String
-    }
-}
-
-impl Encode for &str {
-    fn encode(self, out: &mut Writer<'_>, _: &Shape) -> Converted<()> {
-        out.text(self)
-    }
+    f64 => Float, |value| Ok(f64::from_bits(value.word()));
+    f32 => Float, |value| round(f64::from_bits(value.word()));
+    bool => Bool, |value| Ok(value.word() != 0);
+    char => Char, |value| Ok(char::from_u32(value.word() as u32).unwrap_or_default());
+    String, Box<str>, Arc<str> => String, |value| value.text().map(Self::from);
+    Cow<'_, str> => String, |value| value.text().map(|text| Cow::Owned(text.to_owned()));
 }
 
 #[inline]
 fn narrow<A: Copy + std::fmt::Display, B: TryFrom<A>>(number: A) -> Converted<B> {
-    let name = std::any::type_name::<B>;
-    B::try_from(number).map_err(|_| Fault::new(format!("{number} does not fit in `{}`", name())))
+    B::try_from(number).map_err(|_| too_large::<B>(number))
+}
+
+/// The nearest `f32`. Losing digits is what that type is for, but no finite number becomes infinite.
+#[inline]
+fn round(number: f64) -> Converted<f32> {
+    let nearest = number as f32;
+    match nearest.is_infinite() && number.is_finite() {
+        true => Err(too_large::<f32>(format_args!("{number:?}"))),
+        false => Ok(nearest),
+    }
+}
+
+#[cold]
+fn too_large<T>(number: impl std::fmt::Display) -> Fault {
+    Fault::new(format!("{number} does not fit in `{}`", type_name::<T>()))
 }

@@ -7,8 +7,8 @@
 //!
 //! - `Compilation::describe` gives out a schema only for a script's type that the Rust type has been fitted
 //!   to, and only the instances of that program read and write by it.
-//! - Each `Encode` and `Decode` follows the shape that its `Typed` was fitted to. Those traits
-//!   cannot be named outside this crate, so an embedder cannot implement them.
+//! - Each `Writable` and `Readable` follows the shape that its `RustType` was fitted to. Those traits
+//!   cannot be named outside this crate, and an embedder's type only converts to or from one of them.
 //! - `Serde<T>` fits any type, and runs the embedder's own code. So the serde bridge checks each step
 //!   against the shape, and an `Opaque` value is checked by its `TypeId`.
 

@@ -4,46 +4,50 @@ use std::cmp::Ordering;
 
 use mir::schema::Shape;
 
-use super::{Converted, Decode, Encode, Typed, Value, Writer};
+use super::{Converted, Decode, Encode, Readable, Value, Writable, Writer};
 use crate::rust_type::RustType;
 
-impl Typed for () {
+impl Writable for () {
     fn rust_type() -> RustType {
         RustType::UNIT
     }
-}
 
-impl Encode for () {
     #[inline]
-    fn encode(self, _: &mut Writer<'_>, _: &Shape) -> Converted<()> {
+    fn write(self, _: &mut Writer<'_>, _: &Shape) -> Converted<()> {
         Ok(())
     }
 }
 
-impl Decode for () {
+impl Readable for () {
+    fn rust_type() -> RustType {
+        RustType::UNIT
+    }
+
     #[inline]
-    fn decode(_: Value<'_>) -> Converted<Self> {
+    fn read(_: Value<'_>) -> Converted<Self> {
         Ok(())
     }
 }
 
 macro_rules! tuples {
     ($(($($item:ident $at:tt),+))*) => {$(
-        impl<$($item: Typed),+> Typed for ($($item,)+) {
+        impl<$($item: Encode),+> Writable for ($($item,)+) {
             fn rust_type() -> RustType {
                 RustType::Tuple(vec![$($item::rust_type()),+])
             }
-        }
 
-        impl<$($item: Encode),+> Encode for ($($item,)+) {
-            fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
+            fn write(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
                 $(self.$at.encode(out, out.field(shape, 0, $at))?;)+
                 out.assemble(shape, 0)
             }
         }
 
-        impl<$($item: Decode),+> Decode for ($($item,)+) {
-            fn decode(value: Value<'_>) -> Converted<Self> {
+        impl<$($item: Decode),+> Readable for ($($item,)+) {
+            fn rust_type() -> RustType {
+                RustType::Tuple(vec![$($item::rust_type()),+])
+            }
+
+            fn read(value: Value<'_>) -> Converted<Self> {
                 let parts = value.parts()?;
                 Ok(($($item::decode(parts.get($at).value())?,)+))
             }
@@ -62,14 +66,12 @@ tuples! {
     (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7)
 }
 
-impl<T: Typed> Typed for Option<T> {
+impl<T: Encode> Writable for Option<T> {
     fn rust_type() -> RustType {
         RustType::Option(Box::new(T::rust_type()))
     }
-}
 
-impl<T: Encode> Encode for Option<T> {
-    fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
+    fn write(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
         match self {
             None => out.assemble(shape, 0),
             Some(value) => encode_variant(out, shape, 1, value),
@@ -77,21 +79,23 @@ impl<T: Encode> Encode for Option<T> {
     }
 }
 
-impl<T: Decode> Decode for Option<T> {
-    fn decode(value: Value<'_>) -> Converted<Self> {
+impl<T: Decode> Readable for Option<T> {
+    fn rust_type() -> RustType {
+        RustType::Option(Box::new(T::rust_type()))
+    }
+
+    fn read(value: Value<'_>) -> Converted<Self> {
         let held = value.parts()?.first();
         held.map(|part| T::decode(part.value())).transpose()
     }
 }
 
-impl<T: Typed, E: Typed> Typed for Result<T, E> {
+impl<T: Encode, E: Encode> Writable for Result<T, E> {
     fn rust_type() -> RustType {
         RustType::Result(Box::new([T::rust_type(), E::rust_type()]))
     }
-}
 
-impl<T: Encode, E: Encode> Encode for Result<T, E> {
-    fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
+    fn write(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
         match self {
             Ok(value) => encode_variant(out, shape, 0, value),
             Err(error) => encode_variant(out, shape, 1, error),
@@ -99,8 +103,12 @@ impl<T: Encode, E: Encode> Encode for Result<T, E> {
     }
 }
 
-impl<T: Decode, E: Decode> Decode for Result<T, E> {
-    fn decode(value: Value<'_>) -> Converted<Self> {
+impl<T: Decode, E: Decode> Readable for Result<T, E> {
+    fn rust_type() -> RustType {
+        RustType::Result(Box::new([T::rust_type(), E::rust_type()]))
+    }
+
+    fn read(value: Value<'_>) -> Converted<Self> {
         let parts = value.parts()?;
         match parts.index {
             0 => T::decode(parts.get(0).value()).map(Ok),
@@ -109,21 +117,23 @@ impl<T: Decode, E: Decode> Decode for Result<T, E> {
     }
 }
 
-impl Typed for Ordering {
+impl Writable for Ordering {
     fn rust_type() -> RustType {
         RustType::Ordering
     }
-}
 
-impl Encode for Ordering {
     #[inline]
-    fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
+    fn write(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
         out.assemble(shape, (self as isize + 1) as usize)
     }
 }
 
-impl Decode for Ordering {
-    fn decode(value: Value<'_>) -> Converted<Self> {
+impl Readable for Ordering {
+    fn rust_type() -> RustType {
+        RustType::Ordering
+    }
+
+    fn read(value: Value<'_>) -> Converted<Self> {
         Ok([Self::Less, Self::Equal, Self::Greater][value.parts()?.index])
     }
 }

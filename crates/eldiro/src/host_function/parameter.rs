@@ -112,6 +112,23 @@ impl Param<Special> for &str {
     }
 }
 
+impl<T: Decode + 'static> Param<Special> for &[T] {
+    type Guard<'a> = Vec<T>;
+    type Item<'g> = &'g [T];
+
+    fn rust_type() -> Option<RustType> {
+        Some(<Vec<T> as Decode>::rust_type())
+    }
+
+    fn guard(words: &mut Words<'_>) -> Converted<Vec<T>> {
+        Vec::decode(words.next(true))
+    }
+
+    fn item(guard: &mut Vec<T>) -> &[T] {
+        guard
+    }
+}
+
 impl<T: Opaque> Param<Special> for &T {
     type Guard<'a> = Ref<'a, T>;
     type Item<'g> = &'g T;

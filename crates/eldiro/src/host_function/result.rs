@@ -4,7 +4,7 @@ use mir::schema::Schema;
 use runtime::{HostCall, Outcome};
 
 use super::{Direct, Plain, Special};
-use crate::convert::{Encode, Typed, signature, writer};
+use crate::convert::{Encode, signature, writer};
 use crate::rust_type::RustType;
 use crate::{Error, Suspend};
 

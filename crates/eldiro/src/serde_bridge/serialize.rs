@@ -3,23 +3,86 @@
 //! The `Serialize` is the host's code and may say anything, so every step is checked against the
 //! script's type.
 
-use mir::schema::{Compound, Family, Kind, Shape};
-use serde::ser::{self, Serialize, Serializer};
+mod parts;
 
-use super::{descend, family_of, mismatch};
+use std::any::type_name;
+use std::cell::Cell;
+
+use mir::schema::{Compound, Family, Kind, Shape};
+use serde::ser::{Serialize, Serializer};
+
+use self::parts::Parts;
+use super::names::find_in_script;
+use super::type_name::TypeName;
+use super::{descend, family_of, is_named, mismatch, no_variant, only_field};
 use crate::convert::{Converted, Encode, Fault, Writer};
 
 /// The words of a value. They are made on a stack of their own, which a failure takes with it.
-pub(super) fn words_of(
+pub(super) fn words_of<T: Serialize + ?Sized>(
     out: &mut Writer<'_>,
     shape: &Shape,
     depth: usize,
+    value: &T,
+) -> Converted<Vec<u64>> {
+    let is_tagged = Cell::new(false);
+    match write(out, Target::whole(shape), depth, &is_tagged, value) {
+        // An untagged enum writes only what its variant holds, so that is tried as each of them.
+        Err(fault)
+            if fault.failure().is_none()
+                && !is_tagged.get()
+                && let Some(Compound { variants, .. }) = enum_of(shape)
+                && is_named(shape, TypeName::parse(type_name::<T>()).ident()) =>
+        {
+            let mut tries =
+                (0..variants.len()).map(|at| words_of_variant(out, shape, at, depth, value));
+            let decisive =
+                tries.find(|it| it.as_ref().err().is_none_or(|it| it.failure().is_some()));
+            decisive.unwrap_or(Err(fault))
+        }
+        written => written,
+    }
+}
+
+/// The words of the variant at this index, given only what it holds.
+fn words_of_variant(
+    out: &mut Writer<'_>,
+    shape: &Shape,
+    index: usize,
+    depth: usize,
+    payload: &(impl Serialize + ?Sized),
+) -> Converted<Vec<u64>> {
+    let Some(held) = only_field(out.schema, shape, index) else {
+        let variant = Some(index);
+        return write(
+            out,
+            Target { shape, variant },
+            depth,
+            &Cell::new(true),
+            payload,
+        );
+    };
+    let mut words = descend(depth, |depth| words_of(out, held, depth, payload))?;
+    out.beside(&mut words).assemble(shape, index)?;
+    Ok(words)
+}
+
+fn write(
+    out: &mut Writer<'_>,
+    target: Target<'_>,
+    depth: usize,
+    is_tagged: &Cell<bool>,
     value: &(impl Serialize + ?Sized),
 ) -> Converted<Vec<u64>> {
     let mut words = Vec::new();
-    let out = &mut out.beside(&mut words);
+    let (out, Target { shape, variant }) = (&mut out.beside(&mut words), target);
     descend(depth, |depth| {
-        value.serialize(ValueSerializer { out, shape, depth })
+        value.serialize(ValueSerializer {
+            out,
+            shape,
+            variant,
+            depth,
+            is_tagged,
+        })
     })?;
     assert_eq!(
         words.len(),
@@ -29,31 +92,32 @@ pub(super) fn words_of(
     Ok(words)
 }
 
+/// What is to be written: a value of a shape, or the fields of one of its variants.
+struct Target<'t> {
+    shape: &'t Shape,
+    variant: Option<usize>,
+}
+
 /// Writes one value, which must be of this shape.
 struct ValueSerializer<'t, 'a> {
     out: &'t mut Writer<'a>,
     shape: &'t Shape,
+    /// The variant, if that has been chosen and the value is only its fields.
+    variant: Option<usize>,
     depth: usize,
+    /// Set once the value has shown that it names its variant.
+    is_tagged: &'t Cell<bool>,
 }
 
-/// A value whose parts are still arriving. They wait outside the writer until it is whole.
-struct Parts<'t, 'a> {
-    serializer: ValueSerializer<'t, 'a>,
-    form: Form<'t>,
-    count: usize,
+impl<'t> Target<'t> {
+    fn whole(shape: &'t Shape) -> Self {
+        let variant = None;
+        Self { shape, variant }
+    }
 }
 
-enum Form<'t> {
-    Variant {
-        compound: &'t Compound,
-        index: usize,
-        fields: Vec<Option<Vec<u64>>>,
-    },
-    /// Its reference is the writer's last word.
-    Collection {
-        parts: [&'t Shape; 2],
-        key: Option<Vec<u64>>,
-    },
+fn enum_of(shape: &Shape) -> Option<&Compound> {
+    (shape.compound()).filter(|_| family_of(shape) == Some(Family::Enum))
 }
 
 impl<'t, 'a: 't> ValueSerializer<'t, 'a> {
@@ -65,120 +129,45 @@ impl<'t, 'a: 't> ValueSerializer<'t, 'a> {
         }
     }
 
-    /// Starts the variant of this name, or the only one.
-    fn variant(self, family: Family, name: Option<&str>, given: &str) -> Converted<Parts<'t, 'a>> {
-        let compound = match &self.shape.kind {
-            Kind::Compound(compound) if family_of(self.shape) == Some(family) => compound,
-            _ => return Err(mismatch(self.shape, given)),
-        };
-        let mut variants = compound.variants.iter();
-        let Some(index) = variants.position(|it| name.is_none_or(|name| it.name == name)) else {
-            let (ty, name) = (&self.shape.name, name.unwrap_or_default());
-            return Err(Fault::new(format!("`{ty}` has no variant `{name}`")));
-        };
-        let fields = vec![None; compound.variants[index].fields.len()];
-        Ok(Parts {
-            serializer: self,
-            form: Form::Variant {
-                compound,
-                index,
-                fields,
-            },
-            count: 0,
-        })
-    }
-
-    fn collection(self, fits: bool, given: &str) -> Converted<Parts<'t, 'a>> {
-        if !fits {
-            return Err(mismatch(self.shape, given));
-        }
-        let form = Form::Collection {
-            parts: self.out.begin(self.shape)?,
-            key: None,
-        };
-        Ok(Parts {
-            serializer: self,
-            form,
-            count: 0,
-        })
-    }
-}
-
-impl Parts<'_, '_> {
-    /// Adds the field of this name, or else the next field or element.
-    fn add(&mut self, name: Option<&str>, value: &(impl Serialize + ?Sized)) -> Converted<()> {
-        let ValueSerializer { out, shape, depth } = &mut self.serializer;
-        let position = self.count.to_string();
-        self.count += 1;
-        match &mut self.form {
-            Form::Variant {
-                compound,
-                index,
-                fields,
-            } => {
-                let name = name.unwrap_or(&position);
-                let declared = &compound.variants[*index].fields;
-                let Some(at) = declared.iter().position(|field| field.name == name) else {
-                    let ty = &shape.name;
-                    let message = format!("the script's `{ty}` has no field `{name}`");
-                    return Err(Fault::new(message));
-                };
-                let field_shape = out.shape(declared[at].shape);
-                let words = words_of(out, field_shape, *depth, value);
-                fields[at] = Some(match compound.family {
-                    Family::Option => words?,
-                    _ => words.map_err(|fault| fault.inside(format_args!(".{name}")))?,
-                });
-                Ok(())
+    /// Starts a tuple or a struct, or the fields of the variant that has been chosen.
+    fn fields(self, family: Family, given: &str) -> Converted<Parts<'t, 'a>> {
+        let fits = match (self.variant, self.shape.compound()) {
+            (Some(index), Some(compound)) => {
+                let variant = &compound.variants[index];
+                variant.fields.is_empty() || variant.is_positional() == (family == Family::Tuple)
             }
-            Form::Collection { parts, key } => {
-                let words = words_of(out, parts[1], *depth, value);
-                let words = words.map_err(|fault| fault.inside(format_args!("[{position}]")))?;
-                let key = match shape.kind {
-                    Kind::Map { .. } => {
-                        key.take().ok_or_else(|| Fault::new("a value has no key"))?
-                    }
-                    _ => Vec::new(),
-                };
-                out.words.extend(key.into_iter().chain(words));
-                out.add(shape)
+            _ => family_of(self.shape) == Some(family),
+        };
+        match (fits, self.variant) {
+            (true, variant) => Ok(Parts::of_variant(self, variant.unwrap_or(0))),
+            (false, None) if family == Family::Struct && enum_of(self.shape).is_some() => {
+                Ok(Parts::before_tag(self))
             }
+            (false, _) => Err(mismatch(self.shape, given)),
         }
     }
 
-    fn with(mut self, value: &(impl Serialize + ?Sized)) -> Converted<()> {
-        self.add(None, value)?;
-        self.finish()
+    fn option(self, index: usize) -> Converted<Parts<'t, 'a>> {
+        match self.shape.family() {
+            Some(Family::Option) => Ok(Parts::of_variant(self, index)),
+            _ => Err(mismatch(self.shape, "an `Option`")),
+        }
     }
 
-    fn finish(self) -> Converted<()> {
-        let ValueSerializer { out, shape, .. } = self.serializer;
-        let Form::Variant {
-            compound,
-            index,
-            fields,
-        } = self.form
-        else {
-            return out.end(shape);
-        };
-        for (words, field) in fields.into_iter().zip(&compound.variants[index].fields) {
-            let field_shape = out.shape(field.shape);
-            match words {
-                Some(words) => out.words.extend(words),
-                // Serde leaves a field out because it is `None`, whatever the script's default is.
-                None if field_shape.family() == Some(Family::Option) => {
-                    out.assemble(field_shape, 0)?
-                }
-                None if out.omitted(field)? => {}
-                None => {
-                    let (ty, name) = (&shape.name, &field.name);
-                    return Err(Fault::new(format!(
-                        "Rust gives no field `{name}` for `{ty}`"
-                    )));
-                }
-            }
-        }
-        out.assemble(shape, index)
+    /// Starts the variant `name` of the Rust enum `owner`.
+    fn variant(self, owner: &str, name: &str) -> Converted<Parts<'t, 'a>> {
+        let index = self.variant_index(name);
+        (self.is_tagged).set(index.is_ok() || is_named(self.shape, owner));
+        Ok(Parts::of_variant(self, index?))
+    }
+
+    fn variant_index(&self, name: &str) -> Converted<usize> {
+        let compound = enum_of(self.shape).filter(|_| self.variant.is_none());
+        let variants = &compound
+            .ok_or_else(|| mismatch(self.shape, "an enum"))?
+            .variants;
+        find_in_script(variants.iter().map(|it| it.name.as_str()), name)
+            .ok_or_else(|| no_variant(self.shape, name))
     }
 }
 
@@ -212,6 +201,8 @@ impl<'t, 'a: 't> Serializer for ValueSerializer<'t, 'a> {
         serialize_u16(u16) as u64 => Int, "an integer";
         serialize_u32(u32) as u64 => Int, "an integer";
         serialize_u64(u64) as u64 => Int, "an integer";
+        serialize_i128(i128) as i128 => Int, "an integer";
+        serialize_u128(u128) as u128 => Int, "an integer";
         serialize_f32(f32) as f64 => Float, "a float";
         serialize_f64(f64) as f64 => Float, "a float";
         serialize_char(char) as char => Char, "a `char`";
@@ -235,52 +226,58 @@ impl<'t, 'a: 't> Serializer for ValueSerializer<'t, 'a> {
     }
 
     fn serialize_none(self) -> Converted<()> {
-        self.variant(Family::Option, Some("None"), "an `Option`")?
-            .finish()
+        self.option(0)?.finish()
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Converted<()> {
-        self.variant(Family::Option, Some("Some"), "an `Option`")?
-            .with(value)
+        self.option(1)?.with(value)
     }
 
     fn serialize_unit(self) -> Converted<()> {
-        self.variant(Family::Tuple, None, "`()`")?.finish()
+        self.fields(Family::Tuple, "`()`")?.finish()
     }
 
     fn serialize_unit_struct(self, _: &str) -> Converted<()> {
         self.serialize_unit()
     }
 
-    fn serialize_unit_variant(self, _: &str, _: u32, name: &str) -> Converted<()> {
-        self.variant(Family::Enum, Some(name), "an enum")?.finish()
+    fn serialize_unit_variant(self, owner: &str, _: u32, name: &str) -> Converted<()> {
+        self.variant(owner, name)?.finish()
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Converted<()> {
-        value.serialize(self)
+        if self.variant.is_some() || enum_of(self.shape).is_none() {
+            return value.serialize(self);
+        }
+        // What it wraps may be untagged.
+        self.is_tagged.set(true);
+        let words = words_of(self.out, self.shape, self.depth, value)?;
+        self.out.words.extend(words);
+        Ok(())
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
-        _: &str,
+        owner: &str,
         _: u32,
         name: &str,
         value: &T,
     ) -> Converted<()> {
-        self.variant(Family::Enum, Some(name), "an enum")?
-            .with(value)
+        self.variant(owner, name)?.with(value)
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Converted<Parts<'t, 'a>> {
-        let fits = self.out.schema.element(self.shape).is_some();
-        self.collection(fits, "a sequence")
+        match self.out.schema.element(self.shape) {
+            Some(_) => Parts::of_collection(self),
+            None => Err(mismatch(self.shape, "a sequence")),
+        }
     }
 
     /// Serde calls an array a tuple, too.
     fn serialize_tuple(self, len: usize) -> Converted<Parts<'t, 'a>> {
         match self.shape.kind {
             Kind::List { .. } | Kind::Bytes { .. } => self.serialize_seq(Some(len)),
-            _ => self.variant(Family::Tuple, None, "a tuple"),
+            _ => self.fields(Family::Tuple, "a tuple"),
         }
     }
 
@@ -290,77 +287,33 @@ impl<'t, 'a: 't> Serializer for ValueSerializer<'t, 'a> {
 
     fn serialize_tuple_variant(
         self,
-        _: &str,
+        owner: &str,
         _: u32,
         name: &str,
         _: usize,
     ) -> Converted<Parts<'t, 'a>> {
-        self.variant(Family::Enum, Some(name), "an enum")
+        self.variant(owner, name)
     }
 
+    /// Serde calls a struct that flattens any field a map, too.
     fn serialize_map(self, _: Option<usize>) -> Converted<Parts<'t, 'a>> {
-        let fits = matches!(self.shape.kind, Kind::Map { .. });
-        self.collection(fits, "a map")
+        match self.shape.kind {
+            Kind::Map { .. } => Parts::of_collection(self),
+            _ => self.fields(Family::Struct, "a map"),
+        }
     }
 
     fn serialize_struct(self, _: &str, _: usize) -> Converted<Parts<'t, 'a>> {
-        self.variant(Family::Struct, None, "a struct")
+        self.fields(Family::Struct, "a struct")
     }
 
     fn serialize_struct_variant(
         self,
-        _: &str,
+        owner: &str,
         _: u32,
         name: &str,
         _: usize,
     ) -> Converted<Parts<'t, 'a>> {
-        self.variant(Family::Enum, Some(name), "an enum")
-    }
-}
-
-macro_rules! parts {
-    ($($trait:ident::$method:ident($($name:ident)?);)*) => {$(
-        impl ser::$trait for Parts<'_, '_> {
-            type Ok = ();
-            type Error = Fault;
-
-            fn $method<T: Serialize + ?Sized>(&mut self, $($name: &str,)? value: &T) -> Converted<()> {
-                self.add(None $(.or(Some($name)))?, value)
-            }
-
-            fn end(self) -> Converted<()> {
-                self.finish()
-            }
-        }
-    )*};
-}
-
-parts! {
-    SerializeSeq::serialize_element();
-    SerializeTuple::serialize_element();
-    SerializeTupleStruct::serialize_field();
-    SerializeTupleVariant::serialize_field();
-    SerializeStruct::serialize_field(name);
-    SerializeStructVariant::serialize_field(name);
-}
-
-impl ser::SerializeMap for Parts<'_, '_> {
-    type Ok = ();
-    type Error = Fault;
-
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, value: &T) -> Converted<()> {
-        if let Form::Collection { parts, key } = &mut self.form {
-            let ValueSerializer { out, depth, .. } = &mut self.serializer;
-            *key = Some(words_of(out, parts[0], *depth, value)?);
-        }
-        Ok(())
-    }
-
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Converted<()> {
-        self.add(None, value)
-    }
-
-    fn end(self) -> Converted<()> {
-        self.finish()
+        self.variant(owner, name)
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use mir::schema::{Family, Kind, Shape};
 
-use crate::Failure;
+use crate::{Failure, HostError};
 
 /// The most characters of the input, and the most variants, that go into a message.
 const MAX_QUOTED_CHARS: usize = 60;
@@ -18,7 +18,11 @@ pub struct Fault(Box<Cause>);
 #[derive(Debug)]
 enum Cause {
     /// `path` leads from the whole value to the part that does not fit: `.items[0].price`.
-    Mismatch { path: String, message: String },
+    Mismatch {
+        path: String,
+        message: String,
+        host_error: Option<HostError>,
+    },
     /// What stopped the run, which is not the value's fault.
     Failure(Failure),
 }
@@ -29,6 +33,7 @@ impl Fault {
         Self(Box::new(Cause::Mismatch {
             path: String::new(),
             message: message.to_string(),
+            host_error: None,
         }))
     }
 
@@ -45,6 +50,21 @@ impl Fault {
             path.insert_str(0, &step.to_string());
         }
         self
+    }
+
+    /// Adds the error of the host's own conversion that has refused the value.
+    pub fn with_host_error(mut self, error: Option<HostError>) -> Self {
+        if let Cause::Mismatch { host_error, .. } = &mut *self.0 {
+            *host_error = error;
+        }
+        self
+    }
+
+    pub fn host_error(&self) -> Option<&HostError> {
+        match &*self.0 {
+            Cause::Mismatch { host_error, .. } => host_error.as_ref(),
+            Cause::Failure(failure) => failure.host_error(),
+        }
     }
 
     pub fn failure(&self) -> Option<&Failure> {
@@ -105,7 +125,9 @@ impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
         match *fault.0 {
             Cause::Failure(failure) => failure,
-            Cause::Mismatch { .. } => Self::message(fault.to_string()),
+            Cause::Mismatch { .. } => {
+                Self::message(fault.to_string()).with_host_error(fault.host_error().cloned())
+            }
         }
     }
 }
@@ -114,8 +136,8 @@ impl Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.0 {
             Cause::Failure(failure) => failure.kind().fmt(f),
-            Cause::Mismatch { path, message } if path.is_empty() => f.write_str(message),
-            Cause::Mismatch { path, message } => {
+            Cause::Mismatch { path, message, .. } if path.is_empty() => f.write_str(message),
+            Cause::Mismatch { path, message, .. } => {
                 write!(f, "in `{}`: {message}", path.trim_start_matches('.'))
             }
         }
