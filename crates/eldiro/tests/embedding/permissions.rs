@@ -223,10 +223,8 @@ fn the_clock_sleep_and_entropy_are_open_until_denied() {
         expect![[r#"
             <eval>:1:1: E0611: the host does not allow this program to read the clock
             <eval>:1:1: E0611: the host does not allow this program to sleep
-            <eval>:1:1: E0611: the host does not allow this program to use entropy"#]
-            <eval>:1:1: E0611: the host does not allow this program to read the clock
-            <eval>:1:1: E0611: the host does not allow this program to sleep
-            <eval>:1:1: E0611: the host does not allow this program to use entropy"#]].assert_eq(&messages.join("\n"));
+            <eval>:1:1: E0611: the host does not allow this program to use entropy"#]]
+        .assert_eq(&messages.join("\n"));
         engine
             .eval::<f64>("std::random::Rng::new(1).float()")
             .unwrap();

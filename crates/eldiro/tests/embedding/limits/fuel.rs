@@ -41,15 +41,6 @@ fn it_runs_out_at_the_same_place_on_both_engines() {
                   |
                   = note: call trace, innermost first:
                             at a.eld:2:23, in `count`
-                            at a.eld:4:1"#]
-                error[E0615]: out of fuel: the host allows no more steps
-                 --> a.eld:2:23
-                  |
-                2 |     for n in 0..100 { print(n) }
-                  |                       ^^^^^^^^
-                  |
-                  = note: call trace, innermost first:
-                            at a.eld:2:23, in `count`
                             at a.eld:4:1"#]],
         );
         expect![[r#"
@@ -59,14 +50,8 @@ fn it_runs_out_at_the_same_place_on_both_engines() {
             3
             4
             5
-        "#]
-            0
-            1
-            2
-            3
-            4
-            5
-        "#]].assert_eq(&output.text());
+        "#]]
+        .assert_eq(&output.text());
     }
 }
 
@@ -80,13 +65,13 @@ fn the_tank_lasts_across_calls_until_it_is_filled() {
         let error = std::iter::repeat_with(|| tick.call(&mut script)).find_map(Result::err);
         assert_eq!(error.unwrap().kind(), ErrorKind::FuelLimit);
         assert_eq!(script.fuel(), Some(0));
-        expect!["249"49"].assert_eq(&script.get::<i64>("calls").unwrap().to_string());
+        expect!["249"].assert_eq(&script.get::<i64>("calls").unwrap().to_string());
 
         tick.call(&mut script).unwrap_err();
         script.set_fuel(u64::MAX).unwrap();
         assert_eq!(script.fuel(), Some(u64::MAX));
         tick.call(&mut script).unwrap();
-        expect!["4""].assert_eq(&(u64::MAX - script.fuel().unwrap()).to_string());
+        expect!["4"].assert_eq(&(u64::MAX - script.fuel().unwrap()).to_string());
     }
 }
 
@@ -133,7 +118,13 @@ fn parking_and_calling_back_give_no_fuel() {
 fn a_script_with_no_limit_has_no_tank() {
     let mut script = Engine::new().load("a.eld", "").unwrap();
     assert_eq!(script.fuel(), None);
-    check_error(script.set_fuel(1), ErrorKind::Mismatch, expect!["the script counts no fuel: call `set_fuel_limit` on the engine before it is compiled"]);
+    check_error(
+        script.set_fuel(1),
+        ErrorKind::Mismatch,
+        expect![
+            "the script counts no fuel: call `set_fuel_limit` on the engine before it is compiled"
+        ],
+    );
 }
 
 #[test]
@@ -306,11 +297,7 @@ fn values_are_whole_wherever_it_runs_out() {
             [0, 1, 2, 3] ["a": "b"]
             [0, 1, 2, 3] ["a": "b", "c": "d"]
             [3, 2, 1, 0] ["a": "b", "c": "d"]
-            [3, 2, 1, 0] ["c": "d"]"#]
-            [1, 2, 3] ["a": "b"]
-            [0, 1, 2, 3] ["a": "b"]
-            [0, 1, 2, 3] ["a": "b", "c": "d"]
-            [3, 2, 1, 0] ["a": "b", "c": "d"]
-            [3, 2, 1, 0] ["c": "d"]"#]].assert_eq(&states.join("\n"));
+            [3, 2, 1, 0] ["c": "d"]"#]]
+        .assert_eq(&states.join("\n"));
     }
 }

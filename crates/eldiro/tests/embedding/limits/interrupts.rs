@@ -86,17 +86,16 @@ fn it_can_be_had_before_the_top_level_runs() {
 
         let early = program.instance();
         early.interrupt_handle().interrupt();
-        check_error(early.start(), ErrorKind::Interrupted, expect![[r#"
+        check_error(
+            early.start(),
+            ErrorKind::Interrupted,
+            expect![[r#"
             error[E0610]: interrupted
              --> a.eld:1:1
               |
             1 | print(1); stop(); loop {}
-              | ^"#]
-            error[E0610]: interrupted
-             --> a.eld:1:1
-              |
-            1 | print(1); stop(); loop {}
-              | ^"#]]);
+              | ^"#]],
+        );
         assert_eq!(output.text(), "");
 
         let late = program.instance();
