@@ -37,6 +37,7 @@ pub(crate) struct HostSignature {
 /// An engine's declarations in a compilation, each with the registration behind it.
 pub(crate) struct CheckedHost<'a> {
     engine: &'a Engine,
+    pub(crate) text: String,
     functions: Vec<(FunctionId, &'a Registered)>,
     variables: Vec<(GlobalId, &'a Variable)>,
 }
@@ -63,6 +64,7 @@ impl<'a> CheckedHost<'a> {
         let globals = host_variables(hir, host);
         Ok(Self {
             engine,
+            text,
             functions: pair_in_written_order(hir, natives, Definition::Function, functions),
             variables: pair_in_written_order(hir, globals, Definition::Global, variables),
         })

@@ -7,8 +7,10 @@ use std::sync::Arc;
 
 use runtime::Outcome;
 
+use crate::compilation::{Compilation, Job};
 use crate::declarations::{Constant, Operator, Role};
 use crate::host_function::Erased;
+use crate::host_module::CheckedHost;
 use crate::{Engine, Error, HostFunction, IntoScript, Opaque, opaque};
 
 impl Engine {
@@ -163,7 +165,8 @@ impl Engine {
     /// # Ok::<(), eldiro::Error>(())
     /// ```
     pub fn declarations(&self) -> Result<String, Error> {
-        Ok(self.declarations.text().map_err(Error::mismatch)?.text)
+        let mut compilation = Compilation::new(self, &Job::new(self, None));
+        Ok(CheckedHost::new(self, &mut compilation)?.text)
     }
 
     fn register(&mut self, role: Role, name: &str, function: Erased) -> &mut Self {

@@ -61,8 +61,11 @@ impl Emitter<'_, '_> {
     /// holds such a value, so the function may be run only on a new one.
     fn changed_value_type(&self, function: &FnRef) -> Option<Ty> {
         let db = self.ctx.db;
-        let ty = db.signature(function.function).params().first()?;
-        (db.changes_host_object(function) && db.copier(ty).is_some()).then(|| ty.clone())
+        if !db.changes_host_object(function) {
+            return None;
+        }
+        let ty = &db.signature(function.function).params()[0];
+        db.copier(ty).map(|_| ty.clone())
     }
 
     /// Like [`call`](Self::call), but first evaluates the default of each parameter that has no value.

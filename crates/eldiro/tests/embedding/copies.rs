@@ -1,10 +1,12 @@
 //! `Copy` types as values, and changes that go through a getter.
 
-use eldiro::{Engine, ErrorKind};
+use std::sync::{Arc, Mutex};
+
+use eldiro::{Engine, ErrorKind, Serde};
 use expect_test::expect;
 
 use crate::check_error;
-use crate::members::{Vec2, add_vectors, check};
+use crate::members::{Entity, Vec2, add_game, add_vectors, check, check_with};
 
 #[test]
 fn a_change_to_one_variable_changes_no_other() {
@@ -100,6 +102,38 @@ fn a_change_through_a_getter_is_stored_back() {
         print((before, e.pos, e.tag, e.path))"#,
         expect![[r#"
             (<1, 2>, <10, 5>, #ORCS, [<3, 0>, <1, 7>])
+        "#]],
+    );
+}
+
+#[test]
+fn a_struct_from_a_getter_is_stored_back() {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Stats {
+        rolls: Vec<i64>,
+    }
+
+    check_with(
+        |it| {
+            let stored = Arc::new(Mutex::new(vec![1, 2]));
+            let read = stored.clone();
+            add_game(it)
+                .declare_types("struct Stats { rolls: List<Int> }")
+                .register_getter("stats", move |_: &Entity| {
+                    let rolls = read.lock().unwrap().clone();
+                    Serde(Stats { rolls })
+                })
+                .register_setter("stats", move |_: &Entity, stats: Serde<Stats>| {
+                    *stored.lock().unwrap() = stats.0.rolls;
+                })
+        },
+        "let e = spawn()
+        e.stats.rolls[0] += 5
+        print(e.stats.rolls.pop())
+        print(e.stats)",
+        expect![[r#"
+            Some(2)
+            Stats { rolls: [6] }
         "#]],
     );
 }

@@ -316,6 +316,8 @@ fn declarations_are_readable() {
     "#]]
     .assert_eq(&engine.declarations().unwrap());
     assert_eq!(Engine::new().declarations().unwrap(), "");
+    engine.declare_types("struct Book { first: Missing }");
+    assert!(engine.declarations().is_err());
 }
 
 #[test]

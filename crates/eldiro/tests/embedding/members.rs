@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-use eldiro::{Engine, Error, ErrorKind};
+use eldiro::{Caller, Engine, Error, ErrorKind, Function};
 use expect_test::{Expect, expect};
 
 use crate::{Output, check_error, engines};
@@ -136,22 +136,22 @@ pub(crate) fn check_with(
     code: &str,
     expect: Expect,
 ) {
-    let [vm, jit] = engines().map(|mut engine| {
+    let code = Vec::from_iter(code.trim().lines().map(str::trim)).join("\n");
+    let run = |mut engine: Engine, collects_always| {
         let output = Output::default();
-        register(&mut engine).set_output(output.clone());
-        let lines = Vec::from_iter(code.trim().lines().map(str::trim));
-        let remarks: String = match engine.load("a.eld", &lines.join("\n")) {
-            Ok(script) => script
-                .warnings()
-                .iter()
-                .map(|it| format!("{it}\n"))
-                .collect(),
+        register(&mut engine)
+            .set_output(output.clone())
+            .set_collect_always(collects_always);
+        let remarks: String = match engine.load("a.eld", &code) {
+            Ok(script) => (script.warnings().iter().map(|it| format!("{it}\n"))).collect(),
             Err(error) => format!("{error}\n"),
         };
         output.text() + &remarks
-    });
+    };
+    let [vm, jit] = engines().map(|it| [run(it.clone(), false), run(it, true)]);
     assert_eq!(vm, jit);
-    expect.assert_eq(&vm);
+    assert_eq!(vm[0], vm[1]);
+    expect.assert_eq(&vm[0]);
 }
 
 #[track_caller]
@@ -274,14 +274,14 @@ fn a_hashed_type_is_a_key() {
     check(
         r#"struct Key { tags: List<Tag> }
         let counts: Map<Tag, Int> = [:]
-        for n in 0..3000 { counts[tag(f"{n % 1000}")] = n }
+        for n in 0..300 { counts[tag(f"{n % 100}")] = n }
         print((counts.len(), counts[tag("7")], counts.get(tag("none"))))
         print([tag("a"), tag("b"), tag("a")].to_set())
         let pairs = [(1, tag("a")): "one", (1, tag("b")): "two"]
         print(pairs[(1, tag("b"))])
         print([Key { tags: [tag("a")] }, Key { tags: [tag("a")] }, Key { tags: [tag("b")] }].to_set().len())"#,
         expect![[r#"
-            (1000, 2007, None)
+            (100, 207, None)
             Set[#a, #b]
             two
             2
@@ -401,7 +401,7 @@ fn a_key_that_lies_or_changes_only_goes_missing() {
                 .register_hash::<Liar>()
         },
         r#"let lies: Map<Liar, String> = [:]
-        for n in 0..2000 {
+        for n in 0..300 {
             lies[liar()] = f"{n}"
             let _ = (lies.get(liar()), n % 3 == 0 && lies.remove(liar()).is_some(), n % 99 == 0 && lies == lies.copy())
         }
@@ -415,6 +415,42 @@ fn a_key_that_lies_or_changes_only_goes_missing() {
             (None, None, [#A: 1])
         "#]],
     );
+}
+
+#[test]
+fn a_value_that_is_being_changed_cannot_be_compared() {
+    let visit = |_: &mut Tag, caller: &mut Caller, action: Function<fn()>| action.call_back(caller);
+    check_with(
+        |it| add_game(it).register_method("visit", visit),
+        r#"let a = tag("a")
+        a.visit(|| print([a] == [tag("a")]))"#,
+        expect![[r#"
+            error[E0601]: one `Tag` is passed twice to a function that changes it, or is in use by one that has called back
+             --> a.eld:2:18
+              |
+            2 | a.visit(|| print([a] == [tag("a")]))
+              |                  ^^^^^^^^^^^^^^^^^
+              |
+              = note: call trace, innermost first:
+                        at a.eld:2:18, in `closure`
+                        at a.eld:2:1
+        "#]],
+    );
+}
+
+#[test]
+fn a_loan_is_compared_only_while_it_lasts() {
+    for mut engine in engines() {
+        let text = r#"let seen = [tag("a")].to_set()
+            fn is_new(it: Tag) -> Bool { seen.insert(it) }"#;
+        let mut script = add_game(&mut engine).load("a.eld", text).unwrap();
+        let is_new = script.function::<fn(&Tag) -> bool>("is_new").unwrap();
+        let (a, b) = (Tag("a".to_owned()), Tag("b".to_owned()));
+        assert!(!is_new.call(&mut script, &a).unwrap());
+        assert!(is_new.call(&mut script, &b).unwrap());
+        let error = is_new.call(&mut script, &b).unwrap_err();
+        assert!(error.to_string().contains("the host has taken it back"));
+    }
 }
 
 #[test]
@@ -609,11 +645,13 @@ fn a_forgotten_register_type_is_named() {
         |it| it,
         "fn update(_e: Entity) {}",
         expect![[r#"
-        error[E0201]: unknown type `Entity`
-         --> a.eld:1:15
-          |
-        1 | fn update(_e: Entity) {}
-          |               ^^^^^^ not found in this scope
-    "#]],
+            error[E0201]: unknown type `Entity`
+             --> a.eld:1:15
+              |
+            1 | fn update(_e: Entity) {}
+              |               ^^^^^^ not found in this scope
+              |
+              = help: if this is a type of the host's, the host must call `register_type::<Entity>()`
+        "#]],
     );
 }

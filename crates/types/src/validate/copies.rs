@@ -33,13 +33,18 @@ enum Store {
 impl Validator<'_> {
     /// Checks an assignment to a field or an index, which is known to allow one.
     pub(super) fn assigned_part(&mut self, place: ExprIdx) {
-        if let Ok(Store::Inside(object)) = self.store(place) {
+        if self.db.hir.has_host()
+            && let Ok(Store::Inside(object)) = self.store(place)
+        {
             self.change(object, self.is_host_accessor(place));
         }
     }
 
     /// Checks a call that may change its first argument.
     pub(super) fn changing_call(&mut self, call: ExprIdx) {
+        if !self.db.hir.has_host() {
+            return;
+        }
         let first = (self.types.given_arguments(self.code, call)).find(|(at, _)| *at == 0);
         let Some((_, object)) = first.filter(|&(_, object)| self.is_copy(object)) else {
             return;
