@@ -71,3 +71,7 @@ pub use signature::Signature;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/embedding.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding/host-types.md")]
+struct HostTypes;

@@ -3,9 +3,12 @@
 #![cfg(test)]
 
 mod bytes;
+mod copies;
+mod declarations;
 mod functions;
 mod host;
 mod limits;
+mod members;
 mod permissions;
 mod scripts;
 mod serde_types;
