@@ -2,14 +2,19 @@
 
 #![cfg(test)]
 
+mod asynchronous;
 mod bytes;
+mod call_backs;
 mod copies;
 mod declarations;
 mod functions;
 mod host;
+mod lending;
 mod limits;
 mod members;
+mod parking;
 mod permissions;
+mod programs;
 mod scripts;
 mod serde_types;
 mod values;
@@ -25,6 +30,14 @@ fn engines() -> [Engine; 2] {
     [Backend::Vm, Backend::Jit].map(|backend| {
         let mut engine = Engine::new();
         engine.set_backend(backend);
+        engine
+    })
+}
+
+/// The same, but they collect at every allocation.
+fn collecting_engines() -> [Engine; 2] {
+    engines().map(|mut engine| {
+        engine.set_collect_always(true);
         engine
     })
 }
