@@ -1,5 +1,6 @@
 //! Gives the same jobs to Eldiro, rhai and mlua, and prints the table of `docs/embedding.md`.
 
+mod memory;
 mod with_eldiro;
 mod with_mlua;
 mod with_rhai;
@@ -12,8 +13,10 @@ use eldiro::Backend;
 
 const CALLS: i64 = 1_000_000;
 const PEOPLE: usize = 10_000;
-const ENGINES: usize = 200;
-const RUNS: usize = 7;
+const STATES: usize = 200;
+const RUNS: usize = 15;
+/// A library's `SHOP` is 30 lines, and its long script is so many copies.
+const SHOPS: usize = 10;
 
 #[derive(Clone)]
 struct Person {
@@ -27,13 +30,18 @@ trait Contender {
     fn call_script(&mut self, calls: i64) -> Result<i64>;
     /// Has the script sum `0..calls` by calling the host's `host_add`.
     fn call_host(&mut self, calls: i64) -> Result<i64>;
+    /// The same, but the script suspends to ask for each number. `None` if the library cannot.
+    fn suspend(&mut self, calls: i64) -> Option<Result<i64>>;
     /// Has the script sort the people by name, and return their ids.
     fn sort(&mut self, people: Vec<Person>) -> Result<Vec<i64>>;
+    /// Runs the long script, which is compiled already, on a fresh state, and gives its `total`.
+    fn instantiate(&self) -> Result<i64>;
     /// Makes an engine with its standard library, and evaluates `40 + 2`.
     fn start(&self) -> Result<i64>;
 }
 
-type Job<'a> = &'a dyn Fn(&mut dyn Contender) -> Result<bool>;
+/// It says whether the answer was right, if the library can do it.
+type Job<'a> = &'a dyn Fn(&mut dyn Contender) -> Option<Result<bool>>;
 
 fn main() -> Result<()> {
     let mut contenders: [Box<dyn Contender>; 4] = [
@@ -42,50 +50,76 @@ fn main() -> Result<()> {
         Box::new(with_rhai::Rhai::new()?),
         Box::new(with_mlua::Mlua::new()?),
     ];
-    let sum = CALLS * (CALLS - 1) / 2;
+    let is_sum = |total| total == CALLS * (CALLS - 1) / 2;
     let (people, sorted_ids) = people();
-    let jobs: [(&str, usize, Job<'_>); 4] = [
+    let jobs: [(&str, usize, Job<'_>); 6] = [
         ("Host calls script", CALLS as usize, &|it| {
-            Ok(it.call_script(CALLS)? == sum)
+            Some(it.call_script(CALLS).map(is_sum))
         }),
         ("Script calls host", CALLS as usize, &|it| {
-            Ok(it.call_host(CALLS)? == sum)
+            Some(it.call_host(CALLS).map(is_sum))
+        }),
+        ("Script suspends, host resumes", CALLS as usize, &|it| {
+            Some(it.suspend(CALLS)?.map(is_sum))
         }),
         ("Script sorts 10,000 host objects", 1, &|it| {
-            Ok(it.sort(people.clone())? == sorted_ids)
+            Some(it.sort(people.clone()).map(|ids| ids == sorted_ids))
         }),
-        ("New engine evaluates `40 + 2`", ENGINES, &|it| {
-            (0..ENGINES).try_fold(true, |is_right, _| Ok(is_right && it.start()? == 42))
+        ("Fresh state of a 300-line script", STATES, &|it| {
+            Some(always(|| Ok(it.instantiate()? == 1070 * SHOPS as i64)))
+        }),
+        ("New engine evaluates `40 + 2`", STATES, &|it| {
+            Some(always(|| Ok(it.start()? == 42)))
         }),
     ];
 
+    // A word on the command line chooses the jobs whose names have it.
+    let filter = std::env::args().nth(1).unwrap_or_default();
     println!("| Job | VM | JIT | rhai | mlua | VM ÷ faster peer | JIT ÷ faster peer |");
     println!("|---|--:|--:|--:|--:|--:|--:|");
-    for (name, count, job) in jobs {
+    for (name, count, job) in jobs.into_iter().filter(|job| job.0.contains(&filter)) {
         let best = best_times(&mut contenders, job).context(name)?;
-        let [vm, jit, rhai, mlua] = best.map(|it| it.as_secs_f64() / count as f64);
-        let times = [vm, jit, rhai, mlua].map(show).join(" | ");
-        let peer = rhai.min(mlua);
+        let seconds = best.map(|it| it.map_or(f64::INFINITY, |it| it.as_secs_f64() / count as f64));
+        let [vm, jit, rhai, mlua] = seconds;
+        let (times, peer) = (seconds.map(show).join(" | "), rhai.min(mlua));
         println!(
             "| {name} | {times} | {:.2} | {:.2} |",
             vm / peer,
             jit / peer
         );
     }
-    with_eldiro::report_growth()
+    match filter.is_empty() {
+        true => memory::report(),
+        false => Ok(()),
+    }
 }
 
 /// The contenders take turns, so that a busy moment does not fall on one of them.
-fn best_times(contenders: &mut [Box<dyn Contender>; 4], job: Job<'_>) -> Result<[Duration; 4]> {
-    let mut best = [Duration::MAX; 4];
+fn best_times(
+    contenders: &mut [Box<dyn Contender>; 4],
+    job: Job<'_>,
+) -> Result<[Option<Duration>; 4]> {
+    let mut best = [None; 4];
     for _ in 0..RUNS {
         for (contender, best) in contenders.iter_mut().zip(&mut best) {
             let start = Instant::now();
-            ensure!(job(contender.as_mut())?, "a wrong answer");
-            *best = start.elapsed().min(*best);
+            if let Some(is_right) = job(contender.as_mut()) {
+                *best = Some(start.elapsed().min(best.unwrap_or(Duration::MAX)));
+                ensure!(is_right?, "a wrong answer");
+            }
         }
     }
     Ok(best)
+}
+
+fn always(attempt: impl Fn() -> Result<bool>) -> Result<bool> {
+    (0..STATES).try_fold(true, |is_right, _| Ok(is_right && attempt()?))
+}
+
+/// The long script: after its first line, copies of a shop in which each `@` is the copy's number.
+fn long_script(first_line: &str, shop: &str) -> String {
+    let copies = (0..SHOPS).map(|number| shop.replace('@', &number.to_string()));
+    first_line.to_owned() + &copies.collect::<String>()
 }
 
 /// People with random names, and their ids in the order of those names.
@@ -104,6 +138,7 @@ fn show(seconds: f64) -> String {
     match seconds {
         ..1e-6 => format!("{:.0} ns", seconds * 1e9),
         ..1e-3 => format!("{:.0} µs", seconds * 1e6),
+        f64::INFINITY => "cannot".to_owned(),
         _ => format!("{:.1} ms", seconds * 1e3),
     }
 }

@@ -1,7 +1,7 @@
 use anyhow::{Context, Result};
-use eldiro::{Backend, Engine, Opaque, Script};
+use eldiro::{Backend, Engine, Opaque, Program, Run, Script, Suspend};
 
-use crate::{Contender, Person};
+use crate::{Contender, Person, long_script};
 
 const SCRIPT: &str = "
 fn add(a: Int, b: Int) -> Int { a + b }
@@ -12,11 +12,49 @@ fn sum(calls: Int) -> Int {
     total
 }
 
+fn sum_answers(calls: Int) -> Int {
+    let mut total = 0
+    for i in 0..calls { total += ask(i) }
+    total
+}
+
 fn sort(people: List<Person>) -> List<Int> {
     people.sort_by(|a, b| a.name.cmp(b.name))
     people.map(|person| person.id)
 }
 ";
+
+const SHOP: &str = r#"
+struct Item@ { name: String, cents: Int, count: Int }
+
+let items@ = [
+    Item@ { name: "apple@", cents: 40, count: 10 },
+    Item@ { name: "bread@", cents: 250, count: 2 },
+    Item@ { name: "milk@", cents: 85, count: 2 },
+]
+let rates@ = ["standard@": 20, "reduced@": 5]
+
+fn worth@() -> Int {
+    let mut sum = 0
+    for item in items@ { sum += item.cents * item.count }
+    sum
+}
+
+fn sell@(name: String, count: Int) -> String {
+    for item in items@ {
+        if item.name == name && item.count >= count {
+            item.count -= count
+            return "sold from shop @"
+        }
+    }
+    "shop @ has none"
+}
+
+fn tax@(kind: String) -> Int { worth@() * rates@[kind] / 100 }
+
+sell@("pear", tax@("reduced@"))
+total += worth@()
+"#;
 
 impl Opaque for Person {
     const NAME: &'static str = "Person";
@@ -24,18 +62,47 @@ impl Opaque for Person {
 
 pub(crate) struct Eldiro {
     backend: Backend,
+    program: Program,
     script: Script,
+    long_program: Program,
 }
 
 impl Eldiro {
     pub(crate) fn new(backend: Backend) -> Result<Self> {
-        let script = Engine::new()
+        let mut engine = Engine::new();
+        engine
             .set_backend(backend)
             .register_fn("host_add", |a: i64, b: i64| a + b)
+            .register_fn("ask", |i: i64| Suspend::<i64>::park(i))
             .register_getter("id", |person: &Person| person.id)
-            .register_getter("name", |person: &Person| person.name.clone())
-            .load("jobs.eld", SCRIPT)?;
-        Ok(Self { backend, script })
+            .register_getter("name", |person: &Person| person.name.clone());
+        let program = engine.compile("jobs.eld", SCRIPT)?;
+        Ok(Self {
+            backend,
+            script: program.instantiate()?,
+            program,
+            long_program: engine.compile("shops.eld", &long_script("let mut total = 0", SHOP))?,
+        })
+    }
+
+    pub(crate) fn reload(&mut self) -> Result<()> {
+        self.script.reload(SCRIPT)?;
+        self.call_host(1).map(drop)
+    }
+
+    pub(crate) fn park(&mut self) -> Result<Run<i64>> {
+        let sum = self.script.function::<fn(i64) -> i64>("sum_answers")?;
+        Ok(sum.start(&mut self.script, 1)?)
+    }
+
+    pub(crate) fn park_in_new_script(&self) -> Result<(Run<i64>, Script)> {
+        let sum = self.program.function::<fn(i64) -> i64>("sum_answers")?;
+        let mut script = self.program.instantiate()?;
+        Ok((sum.start(&mut script, 1)?, script))
+    }
+
+    pub(crate) fn long_script(&self) -> Result<Script> {
+        Ok(self.long_program.instantiate()?)
     }
 }
 
@@ -50,6 +117,18 @@ impl Contender for Eldiro {
         Ok(sum.call(&mut self.script, calls)?)
     }
 
+    fn suspend(&mut self, calls: i64) -> Option<Result<i64>> {
+        let mut answer_all = || {
+            let sum = self.script.function::<fn(i64) -> i64>("sum_answers")?;
+            let mut run = sum.start(&mut self.script, calls)?;
+            while let Some(&i) = run.request::<i64>() {
+                run.resume(&mut self.script, i)?;
+            }
+            run.into_result().context("the run has no result")
+        };
+        Some(answer_all())
+    }
+
     fn sort(&mut self, people: Vec<Person>) -> Result<Vec<i64>> {
         let sort = self
             .script
@@ -57,34 +136,11 @@ impl Contender for Eldiro {
         Ok(sort.call(&mut self.script, people)?)
     }
 
+    fn instantiate(&self) -> Result<i64> {
+        Ok(self.long_script()?.get("total")?)
+    }
+
     fn start(&self) -> Result<i64> {
         Ok(Engine::new().set_backend(self.backend).eval("40 + 2")?)
     }
-}
-
-pub(crate) fn report_growth() -> Result<()> {
-    println!();
-    for backend in [Backend::Vm, Backend::Jit] {
-        let engines = growth(|| Eldiro::new(backend)?.call_host(1))?;
-        let mut eldiro = Eldiro::new(backend)?;
-        let reloads = growth(|| {
-            eldiro.script.reload(SCRIPT)?;
-            eldiro.call_host(1)
-        })?;
-        println!(
-            "{backend:?}: 10,000 engines add {engines} KiB, and 10,000 reloads {reloads} KiB."
-        );
-    }
-    Ok(())
-}
-
-/// How many KiB of resident memory 10,000 rounds add, after a few to warm up.
-fn growth(mut round: impl FnMut() -> Result<i64>) -> Result<isize> {
-    let mut resident_after = |rounds: usize| -> Result<isize> {
-        (0..rounds).try_for_each(|_| round().map(drop))?;
-        let memory = memory_stats::memory_stats().context("cannot weigh the process")?;
-        Ok((memory.physical_mem / 1024) as isize)
-    };
-    let before = resident_after(100)?;
-    Ok(resident_after(10_000)? - before)
 }

@@ -1,7 +1,7 @@
 use anyhow::{Result, anyhow};
 use rhai::{AST, Array, CallFnOptions, Dynamic, Engine, FuncArgs, ImmutableString, Scope};
 
-use crate::{Contender, Person};
+use crate::{Contender, Person, long_script};
 
 const SCRIPT: &str = "
 fn add(a, b) { a + b }
@@ -18,9 +18,42 @@ fn sort_people(people) {
 }
 ";
 
+const SHOP: &str = r#"
+let items@ = [
+    #{ name: "apple@", cents: 40, count: 10 },
+    #{ name: "bread@", cents: 250, count: 2 },
+    #{ name: "milk@", cents: 85, count: 2 },
+];
+let rates@ = #{ standard@: 20, reduced@: 5 };
+
+fn worth@() {
+    let sum = 0;
+    for item in this { sum += item.cents * item.count; }
+    sum
+}
+
+fn sell@(name, count) {
+    for (item, at) in this {
+        if item.name == name && item.count >= count {
+            this[at].count -= count;
+            return "sold from shop @";
+        }
+    }
+    "shop @ has none"
+}
+
+fn tax@(rate) {
+    this.worth@() * rate / 100
+}
+
+items@.sell@("pear", items@.tax@(rates@["reduced@"]));
+total += items@.worth@();
+"#;
+
 pub(crate) struct Rhai {
     engine: Engine,
     ast: AST,
+    long_ast: AST,
     scope: Scope<'static>,
 }
 
@@ -35,6 +68,7 @@ impl Rhai {
             });
         let ast = engine.compile(SCRIPT)?;
         Ok(Self {
+            long_ast: engine.compile(long_script("let total = 0;", SHOP))?,
             engine,
             ast,
             scope: Scope::new(),
@@ -59,10 +93,21 @@ impl Contender for Rhai {
         self.call("sum", (calls,))
     }
 
+    fn suspend(&mut self, _: i64) -> Option<Result<i64>> {
+        None
+    }
+
     fn sort(&mut self, people: Vec<Person>) -> Result<Vec<i64>> {
         let people: Array = people.into_iter().map(Dynamic::from).collect();
         let ids: Array = self.call("sort_people", (people,))?;
         Ok(ids.into_iter().map(Dynamic::cast).collect())
+    }
+
+    fn instantiate(&self) -> Result<i64> {
+        let mut scope = Scope::new();
+        let ran = self.engine.run_ast_with_scope(&mut scope, &self.long_ast);
+        ran.map_err(|error| anyhow!("{error}"))?;
+        scope.get_value("total").ok_or(anyhow!("there is no total"))
     }
 
     fn start(&self) -> Result<i64> {
