@@ -23,6 +23,7 @@ use types::{Addition, Args, CheckedProgram, FnRef, Ty};
 pub(crate) use self::job::Job;
 use crate::function::{Callee, Named};
 use crate::host_module::{host_variables, unknown_opaque_type};
+use crate::reload::Outline;
 use crate::rust_type::{Fitting, RustType};
 use crate::{Engine, Error};
 
@@ -41,6 +42,7 @@ struct Growth {
     module: Arc<Module>,
     functions: FxHashMap<FnRef, Arc<Named>>,
     schemas: FxHashMap<Ty, Arc<Schema>>,
+    outline: Option<Arc<Outline>>,
 }
 
 impl Compilation {
@@ -60,6 +62,7 @@ impl Compilation {
                 module: Arc::default(),
                 functions: FxHashMap::default(),
                 schemas: FxHashMap::default(),
+                outline: None,
             }),
         }
     }
@@ -218,6 +221,17 @@ impl Compilation {
             &RustType::Function(vec![RustType::UNIT]),
             &ty,
         )
+    }
+
+    /// The module gains the layouts of all the variables' types, as for [`describe`](Self::describe).
+    pub(crate) fn outline(&self) -> Arc<Outline> {
+        self.grow(|growth| {
+            let outline = growth.outline.get_or_insert_with(|| {
+                let module = Arc::make_mut(&mut growth.module);
+                Arc::new(Outline::new(&self.checked, &mut growth.compiler, module))
+            });
+            outline.clone()
+        })
     }
 
     /// The choice of a function's generics that gives it this type and meets their bounds.

@@ -24,7 +24,7 @@ pub(crate) use self::traits::{Decode, Encode, Readable, Writable};
 pub use self::traits::{FromScript, IntoScript};
 pub(crate) use self::trusted::{reader, writer};
 use crate::rust_type::RustType;
-use crate::{Error, ErrorKind, opaque};
+use crate::{Error, ErrorKind, Tracer, opaque};
 
 /// A Rust type that scripts hold by reference, and use only through what the host registers.
 ///
@@ -52,6 +52,11 @@ use crate::{Error, ErrorKind, opaque};
 pub trait Opaque: Send + 'static {
     /// The name of the type in scripts.
     const NAME: &'static str;
+
+    /// Shows the collector each [`Function`](crate::Function) that the value holds. A type that stores
+    /// closures needs it, or else one that captures the value, as in `b.on_click(|| b.id)`, keeps that
+    /// alive until the script is dropped. [`Tracer`] has an example.
+    fn trace_functions(&self, _tracer: &mut Tracer<'_>) {}
 }
 
 impl<T: Opaque> Writable for T {
@@ -60,7 +65,7 @@ impl<T: Opaque> Writable for T {
     }
 
     fn write(self, out: &mut Writer<'_>, _: &Shape) -> Converted<()> {
-        let object = out.allocator.new_opaque(opaque::owning(self))?;
+        let object = (out.allocator).new_traced_opaque(opaque::owning(self), opaque::trace::<T>)?;
         out.word(object)
     }
 }
@@ -83,7 +88,8 @@ impl<T: Opaque + Sync> Writable for Arc<T> {
     }
 
     fn write(self, out: &mut Writer<'_>, _: &Shape) -> Converted<()> {
-        let object = out.allocator.new_opaque(opaque::sharing(self))?;
+        let object =
+            (out.allocator).new_traced_opaque(opaque::sharing(self), opaque::trace::<T>)?;
         out.word(object)
     }
 }

@@ -262,7 +262,8 @@ impl Closure {
         if !Arc::ptr_eq(&self.runtime, runtime) {
             return Err("the closure is another script's, or from before a reload");
         }
-        let collected = "the closure has been collected with the value whose `trace` showed it";
+        let collected =
+            "the closure has been collected with the value whose `trace_functions` showed it";
         self.environment.word().ok_or(collected)
     }
 }

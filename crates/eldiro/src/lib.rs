@@ -52,6 +52,7 @@ mod serde_bridge;
 mod settings;
 mod signature;
 mod ties;
+mod tracer;
 
 pub use asynchronous::AsyncHostFunction;
 pub use caller::Caller;
@@ -62,11 +63,13 @@ pub use host_function::HostFunction;
 pub use interrupt::InterruptHandle;
 pub use loan::Lend;
 pub use program::{Program, ScriptBuilder};
+pub use reload::{LossReason, ReloadReport};
 pub use run::{Lending, Run, Suspend};
 pub use script::Script;
 pub use serde_bridge::Serde;
 pub use settings::{Backend, Engine, Permission};
 pub use signature::Signature;
+pub use tracer::Tracer;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/embedding.md")]
@@ -75,3 +78,7 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/embedding/host-types.md")]
 struct HostTypes;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding/reloading.md")]
+struct Reloading;

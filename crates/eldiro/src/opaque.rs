@@ -12,9 +12,9 @@ use std::sync::Arc;
 
 use runtime::Object;
 
-use crate::Opaque;
 use crate::convert::{Converted, Fault, Value};
 use crate::loan::Loan;
+use crate::{Opaque, Tracer};
 
 type Contents = Box<dyn Any + Send>;
 
@@ -83,6 +83,19 @@ pub(crate) fn shared<T: Opaque>(contents: &dyn Any) -> Option<Arc<T>> {
     match &contents.downcast_ref::<Reference<T>>()?.target {
         Target::Shared(value) => Some(value.clone()),
         Target::Lent(_) => None,
+    }
+}
+
+/// Shows the functions that go when the contents do. A value that is being changed shows none, and so
+/// does one that the host holds too.
+pub(crate) fn trace<T: Opaque>(contents: &dyn Any, tracer: &mut runtime::Tracer) {
+    let is_only_holder = match contents.downcast_ref::<Reference<T>>().map(|it| &it.target) {
+        Some(Target::Shared(value)) => Arc::strong_count(value) + Arc::weak_count(value) == 1,
+        Some(Target::Lent(_)) => false,
+        None => true,
+    };
+    if is_only_holder && let Ok(value) = borrow::<T>(contents) {
+        value.trace_functions(&mut Tracer(tracer));
     }
 }
 

@@ -203,6 +203,16 @@ impl Compiler {
         module.append(|mir| self.middle_end.builder.schema(program.db(), mir, ty))
     }
 
+    /// As [`schema`](Self::schema), [in full](Builder::full_schema) and with the type of each shape.
+    pub fn full_schema(
+        &mut self,
+        program: &CheckedProgram,
+        module: &mut Module,
+        ty: &Ty,
+    ) -> Option<(Schema, Vec<Ty>)> {
+        module.append(|mir| self.middle_end.builder.full_schema(program.db(), mir, ty))
+    }
+
     /// The words of one of the host's variables, in which the host must store a value before it runs
     /// any code that is built after this.
     pub fn host_variable(

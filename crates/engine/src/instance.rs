@@ -48,7 +48,7 @@ impl Instance {
     #[inline]
     pub fn link(&mut self, module: &Module) -> Outcome<()> {
         if self.linked != module.version {
-            self.runtime.link(module.mir())?;
+            self.runtime.link_sharing(module.mir(), &module.tables)?;
             self.linked = module.version;
         }
         Ok(())

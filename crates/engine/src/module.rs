@@ -1,8 +1,9 @@
 //! Compiled code, apart from any state that it runs on.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use mir::Program;
+use runtime::Tables;
 
 use crate::jit;
 
@@ -20,6 +21,8 @@ pub struct Module {
     mir: Program,
     pub(crate) bytecode: vm::Code,
     pub(crate) machine_code: Arc<jit::Code>,
+    /// Made by the first instance that links this version.
+    pub(crate) tables: OnceLock<Tables>,
     /// How often it has been appended to, which tells an instance that it must link again.
     pub(crate) version: u64,
 }
@@ -48,6 +51,7 @@ impl Module {
     pub(crate) fn append<T>(&mut self, append: impl FnOnce(&mut Program) -> T) -> T {
         let result = append(&mut self.mir);
         self.bytecode.grow(&self.mir);
+        self.tables.take();
         self.version += 1;
         result
     }

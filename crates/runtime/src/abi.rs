@@ -161,7 +161,7 @@ impl Runtime {
 
     #[inline]
     pub fn shortcut(&self, native: NativeId) -> Option<Shortcut> {
-        self.natives[native.index()].shortcut
+        self.tables.natives[native.index()].shortcut
     }
 
     /// The fast path of allocation, for an interpreter. The cell has no header yet.

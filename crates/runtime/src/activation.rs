@@ -76,7 +76,7 @@ impl Runtime {
         if self.suspended.is_empty() {
             self.watch.start()?;
             // A generator that a parked run is inside must not be taken for one that has failed.
-            if let Some(global) = self.run_stamp
+            if let Some(global) = self.tables.run_stamp
                 && (!self.has_continuations() || self.globals[global.index()] == 0)
             {
                 let stamp = &mut self.globals[global.index()];

@@ -81,7 +81,7 @@ impl Runtime {
         stack_use: impl FnOnce() -> StackSize,
     ) -> Outcome<()> {
         // SAFETY: only `link` changes the table, and a native has no way to call it.
-        let linked = unsafe { &*std::ptr::from_ref(&self.natives[id.index()]) };
+        let linked = unsafe { &*std::ptr::from_ref(&self.tables.natives[id.index()]) };
         let native = &linked.decl;
         let mut call = |runtime: &mut Runtime, function: NativeFn, has_collected| {
             let mut cx = Cx {

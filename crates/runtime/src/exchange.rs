@@ -18,7 +18,7 @@ use mir::LayoutId;
 
 use crate::deep::Walk;
 use crate::shape::Kind;
-use crate::{Heap, List, Map, Obj, Outcome, Runtime, Str};
+use crate::{Heap, List, Map, Obj, Outcome, Runtime, Str, TraceFn};
 
 /// The contents of an object.
 pub enum Object<'a> {
@@ -122,6 +122,15 @@ impl Allocator<'_> {
     /// An object that drops the value when it is collected, or when the runtime is dropped.
     pub fn new_opaque(&mut self, value: Box<dyn Any + Send>) -> Outcome<u64> {
         self.0.new_opaque(value).map(Obj::word)
+    }
+
+    /// As [`new_opaque`](Self::new_opaque), for a value that may hold [roots](crate::Root).
+    pub fn new_traced_opaque(
+        &mut self,
+        value: Box<dyn Any + Send>,
+        trace: TraceFn,
+    ) -> Outcome<u64> {
+        self.0.new_traced_opaque(value, Some(trace)).map(Obj::word)
     }
 
     /// An empty list, map or set. It panics on any other layout.

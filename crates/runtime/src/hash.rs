@@ -21,6 +21,7 @@ const NEIGHBOUR_BITS: u32 = 6;
 #[repr(transparent)]
 pub(crate) struct Hash(pub(crate) u32);
 
+#[derive(Clone)]
 pub(crate) struct HashKeys {
     seed: u64,
     shared: SharedSeed,

@@ -13,7 +13,6 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::abi::mark_words;
-use crate::root::Handles;
 use crate::{Allocator, FailureKind, Marker, Outcome, Roots, Runtime, StackSize};
 
 /// A native function of the host.
@@ -40,8 +39,7 @@ pub struct HostCall<'a> {
 
 #[derive(Default)]
 pub(crate) struct Host {
-    functions: Option<Arc<HostFunctions>>,
-    pub(crate) handles: Handles,
+    pub(crate) functions: Option<Arc<HostFunctions>>,
     identity: Arc<()>,
     /// Where a result of several words is put together.
     scratch: Vec<u64>,
@@ -78,12 +76,6 @@ impl Allocator<'_> {
     #[inline]
     pub fn embedder(&self) -> Option<&Embedder> {
         self.0.embedder.as_ref()
-    }
-}
-
-impl Host {
-    pub(crate) fn function(&self, name: &str) -> Option<HostFn> {
-        self.functions.as_ref()?.get(name).cloned()
     }
 }
 

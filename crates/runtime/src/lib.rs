@@ -43,12 +43,12 @@ mod natives;
 mod object;
 mod parking;
 mod piecewise;
-mod root;
 mod shape;
 mod shortcut;
 mod string;
 #[cfg(test)]
 mod tests;
+mod transplant;
 mod worker;
 
 use mir::{ConstantId, GlobalId};
@@ -57,14 +57,18 @@ use rustc_hash::FxHashSet;
 pub use activation::StackSize;
 pub use exchange::{Allocator, Entries, Object};
 pub use failure::{Failure, FailureKind, HostError, Operation, Outcome};
-pub use heap::{Anatomy, Cells, Collection, Label, Marker, Marking, RootKind, check_system_room};
+pub use heap::{
+    Anatomy, Cells, Collection, Label, Marker, Marking, Root, RootKind, TraceFn, Tracer,
+    check_system_room,
+};
 pub use host::{Embedder, HostCall, HostFn, HostFunctions};
 pub use host_types::{HostType, HostTypes};
 pub use io::{Capabilities, Capability, Stream, stdio};
 pub use limits::{Budget, CompileLimits, ForcedStop, InterruptHandle, Limits, StopFlag};
+pub use link::Tables;
 pub use parking::{Continuation, Frames};
-pub use root::Root;
-pub use worker::{Worker, on_worker};
+pub use transplant::{Obstacle, Transplant, Variable};
+pub use worker::on_worker;
 
 use call::{Cx, NativeFn};
 use convert::{Arg, Rest, Ret};
@@ -80,11 +84,8 @@ pub struct Runtime {
     /// The start of `globals`, where generated code can find it.
     globals_start: *mut u64,
     globals: Vec<u64>,
-    ref_globals: Vec<GlobalId>,
-    /// Where the [stamp of the run](mir::Global::RUN_STAMP) is, if the program has one.
-    run_stamp: Option<GlobalId>,
     constants: Vec<u64>,
-    natives: Vec<link::LinkedNative>,
+    tables: Tables,
     host: host::Host,
     output: io::Output,
     writers: io::Writers,
@@ -97,7 +98,6 @@ pub struct Runtime {
     suspended: Vec<activation::Activation>,
     suspended_stack: StackSize,
     parking: parking::Parking,
-    worker: Worker,
     regexes: natives::RegexCache,
     /// The objects whose text is being made, so that one met inside itself prints as `...`.
     printing: FxHashSet<u64>,
@@ -123,10 +123,8 @@ impl Runtime {
             heap: Heap::new(watch.flag.clone()),
             globals_start: std::ptr::null_mut(),
             globals: Vec::new(),
-            ref_globals: Vec::new(),
-            run_stamp: None,
             constants: Vec::new(),
-            natives: Vec::new(),
+            tables: Tables::default(),
             host: host::Host::default(),
             output: io::Output::default(),
             writers: io::Writers::default(),
@@ -137,7 +135,6 @@ impl Runtime {
             suspended: Vec::new(),
             suspended_stack: StackSize::default(),
             parking: parking::Parking::default(),
-            worker: Worker::default(),
             regexes: natives::RegexCache::default(),
             printing: FxHashSet::default(),
         }
@@ -194,7 +191,7 @@ impl Runtime {
             roots(marker);
             self.suspended.iter().for_each(|run| run.mark(marker));
             self.parking.mark(marker);
-            for &global in &self.ref_globals {
+            for &global in self.tables.ref_globals.iter() {
                 marker.begin_roots(RootKind::Global(global));
                 marker.mark(self.globals[global.index()]);
             }
@@ -204,7 +201,6 @@ impl Runtime {
             marker.mark(unindexed_map);
             marker.mark(last_zone);
             self.printing.iter().for_each(|&it| marker.mark(it));
-            self.host.handles.mark(marker);
         })
     }
 

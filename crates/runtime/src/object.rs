@@ -18,7 +18,7 @@ use std::ptr::NonNull;
 use mir::LayoutId;
 
 use crate::shape::Kind;
-use crate::{Heap, Outcome, abi};
+use crate::{Heap, Outcome, TraceFn, abi};
 
 /// The first word of every object.
 #[derive(Clone, Copy)]
@@ -33,6 +33,7 @@ pub(crate) struct Header {
 pub(crate) struct RawOpaque {
     header: Header,
     pub(crate) value: Box<dyn Any + Send>,
+    trace: Option<TraceFn>,
 }
 
 /// A reference to an object of any kind, valid until the next collection.
@@ -103,9 +104,27 @@ impl<'a> Obj<'a> {
     /// The Rust value in an opaque object. It panics on any other object.
     #[inline]
     pub(crate) fn opaque_value(self) -> &'a dyn Any {
+        &*self.raw_opaque().value
+    }
+
+    /// What shows the roots inside an opaque object. It panics on any other object.
+    pub(crate) fn trace_fn(self) -> Option<TraceFn> {
+        self.raw_opaque().trace
+    }
+
+    #[inline]
+    fn raw_opaque(self) -> &'a RawOpaque {
         assert!(self.layout() == LayoutId::OPAQUE, "the object is opaque");
         // SAFETY: the layout says what the object holds, and nothing borrows that mutably.
-        &*unsafe { self.cast::<RawOpaque>().as_ref() }.value
+        unsafe { self.cast().as_ref() }
+    }
+
+    /// # Safety
+    ///
+    /// They must be two opaque objects, neither of whose values is borrowed.
+    pub(crate) unsafe fn swap_opaque_values(self, other: Obj<'_>) {
+        // SAFETY: passed on from the caller.
+        unsafe { self.cast::<RawOpaque>().swap(other.cast()) };
     }
 }
 
@@ -132,7 +151,25 @@ impl Heap {
 
     /// An object that drops the value when it is collected, or when the heap is.
     pub(crate) fn new_opaque<'a>(&mut self, value: Box<dyn Any + Send>) -> Outcome<Obj<'a>> {
+        self.new_traced_opaque(value, None)
+    }
+
+    pub(crate) fn new_traced_opaque<'a>(
+        &mut self,
+        value: Box<dyn Any + Send>,
+        trace: Option<TraceFn>,
+    ) -> Outcome<Obj<'a>> {
         let weight = u32::try_from(size_of_val(&*value)).unwrap_or(u32::MAX);
+        self.new_weighed_opaque(value, trace, weight)
+    }
+
+    /// The weight is the number of bytes that the value counts as.
+    pub(crate) fn new_weighed_opaque<'a>(
+        &mut self,
+        value: Box<dyn Any + Send>,
+        trace: Option<TraceFn>,
+        weight: u32,
+    ) -> Outcome<Obj<'a>> {
         self.charge(weight as usize)?;
         let cell = self.allocate_finalizable(size_of::<RawOpaque>())?;
         let header = Header {
@@ -140,7 +177,13 @@ impl Heap {
             tag: weight,
         };
         // SAFETY: the cell is new and of this size.
-        unsafe { cell.cast().write(RawOpaque { header, value }) };
+        unsafe {
+            cell.cast().write(RawOpaque {
+                header,
+                value,
+                trace,
+            })
+        };
         Ok(Obj::from_cell(cell))
     }
 }

@@ -7,6 +7,7 @@ use mir::{Layout, LayoutId, Scalar};
 
 use crate::object::Header;
 
+#[derive(Clone)]
 pub(crate) struct Shape {
     pub(crate) kind: Kind,
     pub(crate) header: u64,

@@ -14,6 +14,7 @@
 //! The first eight bytes can always be read, and are zero past the end. Most strings are no longer
 //! than that, and so are compared, hashed and joined as one word, with no branch on their length.
 
+mod copy;
 mod draft;
 mod split;
 

@@ -20,10 +20,6 @@ const MAX_IDLE_TIME: Duration = Duration::from_millis(10);
 
 static IDLE_THREADS: Mutex<Vec<Thread>> = Mutex::new(Vec::new());
 
-/// Gives jobs to other threads.
-#[derive(Default)]
-pub struct Worker(());
-
 /// Its thread ends once this is dropped.
 struct Thread {
     jobs: Sender<Job>,
@@ -32,16 +28,6 @@ struct Thread {
 
 type Job<T = ()> = Box<dyn FnOnce(&AtomicBool) -> T + Send>;
 type Answer = Box<dyn Any + Send>;
-
-impl Worker {
-    pub fn run<T: Send + 'static>(
-        &mut self,
-        poll: impl Fn() -> Outcome<()>,
-        job: impl FnOnce(&AtomicBool) -> T + Send + 'static,
-    ) -> Outcome<T> {
-        on_worker(poll, job)
-    }
-}
 
 /// Waits for a job for as long as `poll` succeeds. The job is given a flag that says when nobody
 /// waits any more.

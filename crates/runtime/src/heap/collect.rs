@@ -31,6 +31,7 @@ impl Heap {
         let mut marker = Marker::new(self.pool.table());
         marker.root_starts = report.is_some().then(Vec::new);
         roots(&mut marker);
+        self.mark_roots(&mut marker);
         self.release_unused_pins();
         for pin in &self.pins {
             marker.mark(pin.string);
@@ -42,6 +43,9 @@ impl Heap {
         };
         let marked = marked.inspect_err(|failure| self.abandon_collection(failure));
         let freed_labels = marked.map(|()| {
+            if !marker.inner_roots.is_empty() {
+                self.revoke_unmarked_roots(&marker.pages);
+            }
             let labels = self.take_unmarked_labels(&marker.pages);
             self.free_unmarked(&marker.pages, root_work);
             labels

@@ -11,7 +11,7 @@
 
 use std::ptr::NonNull;
 
-use super::{MAX_SMALL, PageTable, RootKind, large};
+use super::{InnerRoots, MAX_SMALL, PageTable, RootKind, large};
 use crate::list::RawList;
 use crate::map::RawMap;
 use crate::shape::{Kind, Shape};
@@ -27,6 +27,7 @@ const FRAME_WORK: usize = 32;
 /// Gathers the roots of a collection. Only a [`Roots`](crate::Roots) is ever given one.
 pub struct Marker {
     pub(super) pages: PageTable,
+    pub(super) inner_roots: InnerRoots,
     pending: Vec<u64>,
     /// Lists and maps, each with the first element that has not been looked at.
     slices: Vec<(Obj<'static>, usize)>,
@@ -42,6 +43,7 @@ impl Marker {
     pub(super) fn new(pages: PageTable) -> Self {
         Self {
             pages,
+            inner_roots: InnerRoots::default(),
             pending: Vec::new(),
             slices: Vec::new(),
             root_work: 0,
@@ -160,12 +162,21 @@ impl Marker {
             }
             if let Some((buffer, bytes @ 1..)) = buffer_of(object, shape) {
                 set_mark(&self.pages, buffer, bytes);
+            } else if shape.kind == Kind::Opaque && !self.inner_roots.is_empty() {
+                self.push_inner_roots(object);
             }
             if !shape.refs.is_empty() {
                 self.push_slice(object, 0, shape);
             }
             true
         }
+    }
+
+    #[inline(never)]
+    fn push_inner_roots(&mut self, holder: Obj<'_>) {
+        let roots = std::mem::take(&mut self.inner_roots);
+        roots.held_by(holder.word()).for_each(|it| self.push(it));
+        self.inner_roots = roots;
     }
 
     /// # Safety

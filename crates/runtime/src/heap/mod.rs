@@ -25,6 +25,7 @@ mod mark;
 mod page;
 mod pin;
 mod pool;
+mod root;
 mod watch;
 
 use std::cell::{Cell, RefCell};
@@ -33,7 +34,7 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
-use mir::{Layout, LayoutId};
+use mir::LayoutId;
 
 pub(crate) use accounts::Charge;
 pub use accounts::check_system_room;
@@ -44,6 +45,8 @@ use page::{Page, PageList, PageTable};
 use pin::Pin;
 pub(crate) use pin::PinnedStr;
 use pool::PagePool;
+use root::InnerRoots;
+pub use root::{Root, TraceFn, Tracer};
 pub use watch::{Cells, Collection, Label, Marking, RootKind};
 use watch::{Labels, Watcher};
 
@@ -103,12 +106,14 @@ pub(crate) struct Heap {
     /// Set by a [`ForcedStop`](crate::ForcedStop).
     allocations_left: Cell<Option<u64>>,
     is_collect_always: bool,
-    shapes: Vec<Shape>,
+    shapes: Arc<[Shape]>,
     sweeps: [Sweep; CLASS_COUNT],
     pool: PagePool,
     large: LargeCells,
     /// The opaque values, which must be dropped.
     finalizable: Vec<Obj<'static>>,
+    /// In a cell so that a root can be made while objects are borrowed.
+    pub(crate) roots: RefCell<Vec<Root>>,
     /// The strings that other threads may be reading.
     pins: Vec<Arc<Pin>>,
     /// A map whose index was being rebuilt when a run stopped, or null.
@@ -171,11 +176,12 @@ impl Heap {
             spare_chunks_used: 0,
             allocations_left: Cell::new(None),
             is_collect_always: false,
-            shapes: Vec::new(),
+            shapes: Arc::default(),
             sweeps: Default::default(),
             pool: PagePool::default(),
             large: LargeCells::default(),
             finalizable: Vec::new(),
+            roots: RefCell::default(),
             pins: Vec::new(),
             unindexed_map: 0,
             last_zone: 0,
@@ -187,6 +193,13 @@ impl Heap {
             host_types: None,
             embedder: None,
         }
+    }
+
+    /// Takes over what objects that move here from another heap rely on: the secret behind their
+    /// hashes, and the count that their [`Charge`]s are taken off. Nothing must have been hashed yet.
+    pub(crate) fn succeed(&mut self, old: &Self) {
+        self.hash_keys = old.hash_keys.clone();
+        self.external = old.external.clone();
     }
 
     /// The bytes that objects take, garbage since the last collection included.
@@ -218,16 +231,9 @@ impl Heap {
         self.allocated > self.budget || (self.budget == 0 && self.is_collect_always)
     }
 
-    pub(crate) fn add_layouts(&mut self, layouts: &[Layout]) {
-        // Natives allocate with the first few layouts, so the collector must agree about those.
-        let is_standard = || layouts.starts_with(&mir::Program::default().layouts);
-        assert!(
-            !self.shapes.is_empty() || is_standard(),
-            "a program starts with the fixed layouts"
-        );
-        let new = (0..).zip(layouts).skip(self.shapes.len());
-        self.shapes
-            .extend(new.map(|(id, layout)| Shape::new(LayoutId(id), layout)));
+    /// The earlier shapes must be the first of these.
+    pub(crate) fn set_shapes(&mut self, shapes: Arc<[Shape]>) {
+        self.shapes = shapes;
     }
 
     #[inline]
