@@ -62,6 +62,11 @@ pub trait Loader {
     /// `Ok(None)` means that there is no such file, and `Err` says why one cannot be read.
     fn load(&mut self, path: &[&str]) -> Result<Option<Source>, String>;
 
+    /// Whether it may have any file at all. If not, its refusals do not hide a module of the host.
+    fn has_files(&self) -> bool {
+        true
+    }
+
     /// The files that stand in for a host that is not there, for a program that will not run. An
     /// `Err` says why one cannot be read.
     fn declarations(&mut self) -> Vec<Result<Source, String>> {

@@ -141,7 +141,11 @@ impl Program {
                 match request {
                     FileRequest::Probe(path) if self.file_module(&path).is_none() => {
                         probes.entry(path).or_insert_with_key(|path| {
-                            loader.load(&path.split("::").collect::<Vec<_>>())
+                            let path: Vec<_> = path.split("::").collect();
+                            match !loader.has_files() && self.host_module(path[0]).is_some() {
+                                true => Ok(None),
+                                false => loader.load(&path),
+                            }
                         });
                     }
                     FileRequest::Probe(_) => {}
