@@ -45,7 +45,7 @@ pub enum Backend {
 type FindModule = dyn Fn(&[&str]) -> Result<Option<Source>, String> + Send + Sync;
 
 #[derive(Clone)]
-pub(crate) struct Modules(Arc<FindModule>);
+pub(crate) struct Modules(Option<Arc<FindModule>>);
 
 #[derive(Clone)]
 struct SharedWriter(Arc<Mutex<dyn Write + Send>>);
@@ -57,7 +57,7 @@ impl Engine {
         Self {
             declarations: Declarations::default(),
             watchlist: Arc::default(),
-            modules: Modules(Arc::new(|_| Err("the host allows no modules".to_owned()))),
+            modules: Modules(None),
             options: Options {
                 // The host's threads are its own to start.
                 jobs: Some(NonZeroUsize::MIN),
@@ -72,7 +72,7 @@ impl Engine {
     /// Lets `use a::b` load `a/b.eld` from this folder.
     pub fn set_module_folder(&mut self, folder: impl AsRef<Path>) -> &mut Self {
         let loader = FolderLoader::new(folder.as_ref());
-        self.modules = Modules(Arc::new(move |path| loader.clone().load(path)));
+        self.modules = Modules(Some(Arc::new(move |path| loader.clone().load(path))));
         self
     }
 
@@ -82,13 +82,13 @@ impl Engine {
         &mut self,
         find: impl Fn(&str) -> Option<String> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.modules = Modules(Arc::new(move |path| {
+        self.modules = Modules(Some(Arc::new(move |path| {
             let name = format!("{}.eld", path.join("/"));
             Ok(find(&path.join("::")).map(|text| Source {
                 name,
                 text: text.into(),
             }))
-        }));
+        })));
         self
     }
 
@@ -150,9 +150,14 @@ impl std::fmt::Debug for Engine {
 }
 
 impl Loader for Modules {
+    fn has_files(&self) -> bool {
+        self.0.is_some()
+    }
+
     fn load(&mut self, path: &[&str]) -> Result<Option<Source>, String> {
+        let find = self.0.as_ref().ok_or("the host allows no modules")?;
         // The closure is the host's, so its panic is no bug of the compiler's.
-        catch_unwind(AssertUnwindSafe(|| (self.0)(path))).unwrap_or_else(|payload| {
+        catch_unwind(AssertUnwindSafe(|| find(path))).unwrap_or_else(|payload| {
             let message = cancellation::panic_message(&*payload);
             Err(format!("the host's module loader panicked: {message}"))
         })
