@@ -22,7 +22,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use mir::schema::Schema;
-use mir::{LayoutId, NativeDecl, NativeId};
+use mir::{LayoutId, Native, NativeDecl, NativeId};
 
 use crate::host::mark_call;
 use crate::io::is_out_of_descriptors;
@@ -188,6 +188,11 @@ impl<'a> Cx<'a> {
 
     /// Fails unless the host has granted the capability.
     pub(crate) fn require(&self, capability: Capability) -> Outcome<()> {
+        debug_assert!(
+            Native::find(&self.native.name).is_none_or(|it| capability.may_be_needed_by(it)),
+            "a host is not told that `{}` needs {capability:?}",
+            self.native.name
+        );
         if self.runtime.capabilities.allows(capability) {
             Ok(())
         } else {

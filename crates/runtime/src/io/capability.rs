@@ -56,6 +56,11 @@ impl Capability {
         }
     }
 
+    pub(crate) fn may_be_needed_by(self, native: Native) -> bool {
+        Self::needed_by(native).contains(&self)
+            || (native, self) == (Native::ProcessRun, Self::Files)
+    }
+
     /// What follows "the host does not allow this program to".
     pub(crate) fn action(self) -> &'static str {
         match self {

@@ -26,9 +26,10 @@ pub(super) fn find(cx: &Cx<'_>, name: &str) -> Result<TimeZone, String> {
 
 /// The machine's zone is a part of the environment, so a host that hides that has UTC.
 pub(super) fn local(cx: &Cx<'_>) -> TimeZone {
-    let allowed = cx.require(Capability::Environment).ok();
-    let system = allowed.and_then(|()| TimeZone::try_system().ok());
-    system.unwrap_or(TimeZone::UTC)
+    match cx.runtime.capabilities.allows(Capability::Environment) {
+        true => TimeZone::try_system().unwrap_or(TimeZone::UTC),
+        false => TimeZone::UTC,
+    }
 }
 
 /// A zone that is the same on every machine: a name of the database, or an offset.
