@@ -98,6 +98,16 @@ fn a_file_wins_in_an_import() {
 }
 
 #[test]
+fn a_file_that_cannot_be_read_wins_too() {
+    check(
+        "use locked::f\n# file: a.d.eld\npub mod locked { pub fn f() }",
+        expect![[r#"
+            E0205 «locked::f» cannot load `locked.eld`: permission denied
+        "#]],
+    );
+}
+
+#[test]
 fn a_type_has_constants() {
     check_names(
         "type V = Vec2\n(Vec2::ZERO, V::ZERO, math::noise::Seed::FIRST)",

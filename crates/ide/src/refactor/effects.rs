@@ -11,7 +11,7 @@ use hir::{
     PatIdx, Stmt, UnaryOp, Value,
 };
 use rustc_hash::FxHashSet;
-use types::{Argument, Db, Ty};
+use types::{Argument, Db, Resolution, Ty};
 
 #[derive(Clone, Default)]
 pub(super) struct Effects {
@@ -108,10 +108,11 @@ struct Frame {
 }
 
 /// The variables that the text of a body assigns to.
-pub(super) fn assigned_locals(code: &hir::Database) -> FxHashSet<LocalIdx> {
+pub(super) fn assigned_locals(db: Db<'_>, body: BodyId) -> FxHashSet<LocalIdx> {
+    let (code, types) = (&db.hir.body(body).db, db.body(body));
     let places = |(idx, expr): (ExprIdx, &Expr)| match *expr {
         Expr::Assign { place, .. } if code.sugar(idx).is_none() => code.places(place),
-        _ => Vec::new(),
+        _ => Vec::from_iter(types.is_stored_back(idx).then_some(idx)),
     };
     let local = |place| match code.referent(place)? {
         Value::Local(local) => Some(local),
@@ -177,6 +178,9 @@ impl<'a> Survey<'a> {
 
     fn visit(&mut self, mut frame: Frame, idx: ExprIdx) {
         let (code, types) = (&self.db.hir.body(frame.body).db, self.db.body(frame.body));
+        if types.is_stored_back(idx) {
+            self.assign(frame, &code[idx]);
+        }
         match code[idx] {
             Expr::Closure(_) => return,
             Expr::Missing | Expr::Invalid(_) => self.effects.is_unknown = true,
@@ -193,17 +197,16 @@ impl<'a> Survey<'a> {
             }
             Expr::Assign { place, op, value } => {
                 for place in code.places(place) {
-                    let state = match code[place] {
-                        Expr::VariableRef { def, .. } => self.variable(frame, def),
-                        _ => Some(State::Heap),
-                    };
-                    self.effects.writes.extend(state);
+                    self.assign(frame, &code[place]);
                 }
                 if let Some(op) = op {
                     self.operator(op, types.expr(place), &code[value]);
                 }
             }
-            Expr::Field { .. } => _ = self.effects.reads.insert(State::Heap),
+            Expr::Field { .. } => {
+                self.effects.reads.insert(State::Heap);
+                self.effects.fails |= matches!(types.resolution(idx), Some(Resolution::Getter(_)));
+            }
             Expr::Index { base, .. } => {
                 self.inspect(types.expr(base));
                 self.effects.fails = true;
@@ -312,6 +315,14 @@ impl<'a> Survey<'a> {
             }),
             _ => None,
         }
+    }
+
+    fn assign(&mut self, frame: Frame, place: &Expr) {
+        let state = match *place {
+            Expr::VariableRef { def, .. } => self.variable(frame, def),
+            _ => Some(State::Heap),
+        };
+        self.effects.writes.extend(state);
     }
 
     fn operator(&mut self, op: BinaryOp, operand: &Ty, rhs: &Expr) {

@@ -142,7 +142,10 @@ struct Extraction<'a> {
 
 impl Extraction<'_> {
     fn may_move(&self, body: BodyId, parts: &[ExprIdx], whole: ExprIdx) -> Result<(), Refusal> {
-        if locate::is_assigned(self.outer.syntax()) {
+        let types = self.site.db.body(body);
+        if locate::is_assigned(self.outer.syntax())
+            || parts.iter().any(|&it| types.is_stored_back(it))
+        {
             return Err(Refusal::Place);
         }
         let motion = Motion::new(self.site.db, body);

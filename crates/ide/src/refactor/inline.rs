@@ -68,10 +68,11 @@ impl Inlining<'_> {
         if self.uses.is_empty() {
             return Err(Refusal::Unused { name });
         }
+        let is_stored_back = |(body, expr)| db.body(body).is_stored_back(expr);
         for node in &self.uses {
             if node.kind() != VariableRef {
                 return Err(Refusal::Regrouped(quote(node)));
-            } else if locate::is_assigned(node) {
+            } else if locate::is_assigned(node) || lowered(node).is_ok_and(is_stored_back) {
                 return Err(Refusal::Assigned(quote(node)));
             }
         }

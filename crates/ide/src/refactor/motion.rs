@@ -49,7 +49,7 @@ impl<'a> Motion<'a> {
             body,
             code,
             parents,
-            assigned: effects::assigned_locals(code),
+            assigned: effects::assigned_locals(db, body),
         }
     }
 

@@ -69,6 +69,13 @@ fn check_rename(fixture: &str, expect: Expect) {
     expect.assert_eq(&edits.map_or_else(|it| it.to_string(), |it| format!("{} edits", it.len())));
 }
 
+#[track_caller]
+fn check_refusal(title: &str, script: &str, expect: Expect) {
+    let actions = at_cursor(&hosted(script), |it, at| it.actions(&at.path, at.range));
+    let action = actions.into_iter().find(|it| it.title.starts_with(title));
+    expect.assert_eq(&action.unwrap().edits.unwrap_err().to_string());
+}
+
 #[test]
 fn a_hover_has_the_declaration_and_its_docs() {
     check_hover(
@@ -282,12 +289,30 @@ fn what_the_host_declares_is_not_renamed() {
 
 #[test]
 fn a_call_of_the_host_is_not_moved_past_another() {
-    let fixture = hosted("fn f() -> Int { let $0a = roll(); roll() - a }");
-    let actions = at_cursor(&fixture, |it, at| it.actions(&at.path, at.range));
-    let inline = actions.iter().find(|it| it.title.starts_with("Inline"));
-    let refusal = inline.unwrap().edits.clone().unwrap_err();
-    expect!["`a` (main.eld:1) would run in another order, and that matters"]
-        .assert_eq(&refusal.to_string());
+    check_refusal(
+        "Inline",
+        "fn f() -> Int { let $0a = roll(); roll() - a }",
+        expect!["`a` (main.eld:1) would run in another order, and that matters"],
+    );
+}
+
+#[test]
+fn a_change_of_a_value_of_the_host_is_an_assignment() {
+    check_refusal(
+        "Inline",
+        "fn f(a: List<Vec2>) { let mut $0b = a[0]; b.x = 1.0 }",
+        expect!["`b` (main.eld:1) is assigned to"],
+    );
+    check_refusal(
+        "Inline",
+        "fn f(mut a: Vec2) -> Vec2 { let $0b = a; a.x = 1.0; b }",
+        expect!["`b` (main.eld:1) would run in another order, and that matters"],
+    );
+    check_refusal(
+        "Extract",
+        "fn f(a: List<Vec2>) { $0a[0]$0.x = 1.0 }",
+        expect!["this is assigned to, and a copy would not be"],
+    );
 }
 
 #[test]
