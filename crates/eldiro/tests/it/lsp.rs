@@ -2,6 +2,7 @@
 
 mod capabilities;
 mod client;
+mod embedded;
 mod hosts;
 #[cfg(unix)]
 mod links;
