@@ -169,7 +169,8 @@ impl Code {
         // The program may be an earlier version of one that has been seen.
         let count = program.functions.len().max(installed.addresses.len());
         installed.addresses.resize(count, 0);
-        let plan = flag.compile(|| Plan::new(&program[id]))?;
+        let max_memory = flag.limits().compiling.memory.unwrap_or(usize::MAX);
+        let plan = flag.compile(|| Plan::new(&program[id], max_memory))?;
         let slow_path_stub = match plan.wants_slow_path_stub() {
             true => Some(installed.slow_path_stub(flag)?),
             false => None,

@@ -37,6 +37,9 @@ const MAX_MEAN_PRESSURE: usize = 64;
 /// So many pairs of a local and a statement at which it is live cost the register allocator too
 /// little to be worth any slower code.
 const FREE_PAIRS: usize = 50_000;
+/// About the most bytes that Cranelift takes to optimise a statement, and for each such pair.
+const MEMORY_PER_STATEMENT: usize = 16 * 1024;
+const MEMORY_PER_PAIR: usize = 1024;
 
 pub(crate) struct Plan {
     pub(crate) effort: Effort,
@@ -64,7 +67,8 @@ pub(crate) enum Home {
 }
 
 impl Plan {
-    pub(crate) fn new(function: &Function) -> Self {
+    /// It settles for slower code where better would take more than about `max_memory` bytes to make.
+    pub(crate) fn new(function: &Function, max_memory: usize) -> Self {
         let mut survey = Survey::default();
         survey.block(&function.body, 0);
         let home = |is_ssa| if is_ssa { Home::Value } else { Home::Variable };
@@ -78,14 +82,16 @@ impl Plan {
             has_calls: survey.has_calls,
             has_slow_paths: survey.has_slow_paths,
         };
-        let is_huge = survey.size.max(function.locals.len()) > MAX_OPTIMISED_SIZE
+        let max_size = MAX_OPTIMISED_SIZE.min(max_memory / MEMORY_PER_STATEMENT);
+        let is_huge = survey.size.max(function.locals.len()) > max_size
             || survey.loop_depth > MAX_OPTIMISED_LOOP_DEPTH;
         // Optimising a statement takes thousands of times as long as running it once.
         if is_huge || (function.is_seldom_called && survey.loop_depth == 0) {
             plan.put_all_in_frame(function);
         } else {
             let lifetimes = plan.find_roots(function);
-            plan.relieve_pressure(&lifetimes, survey.size);
+            let max_pairs = FREE_PAIRS.max(MAX_MEAN_PRESSURE * survey.size);
+            plan.relieve_pressure(&lifetimes, max_pairs.min(max_memory / MEMORY_PER_PAIR));
             plan.copy_roots_to_frame(function);
         }
         plan
@@ -131,8 +137,7 @@ impl Plan {
     /// The register allocator works on every pair of a local and a place at which it is live. A
     /// thousand variables that are live across thousands of statements would take it seconds,
     /// though only a dozen can be in registers.
-    fn relieve_pressure(&mut self, lifetimes: &[usize], size: usize) {
-        let budget = FREE_PAIRS.max(MAX_MEAN_PRESSURE * size);
+    fn relieve_pressure(&mut self, lifetimes: &[usize], budget: usize) {
         let mut pairs: usize = lifetimes.iter().sum();
         let mut longest_first: Vec<_> = (0..lifetimes.len() as u32).map(Local).collect();
         longest_first.sort_by_key(|local| Reverse(lifetimes[local.index()]));

@@ -151,7 +151,7 @@ impl StopFlag {
         self.0.clone()
     }
 
-    pub(super) fn limits(&self) -> Limits {
+    pub fn limits(&self) -> Limits {
         self.0.limits()
     }
 
