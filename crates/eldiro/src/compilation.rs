@@ -224,13 +224,15 @@ impl Compilation {
     }
 
     /// The module gains the layouts of all the variables' types, as for [`describe`](Self::describe).
-    pub(crate) fn outline(&self) -> Arc<Outline> {
+    pub(crate) fn outline(&self, job: &Job) -> Result<Arc<Outline>, Error> {
         self.grow(|growth| {
-            let outline = growth.outline.get_or_insert_with(|| {
-                let module = Arc::make_mut(&mut growth.module);
-                Arc::new(Outline::new(&self.checked, &mut growth.compiler, module))
-            });
-            outline.clone()
+            if let Some(known) = &growth.outline {
+                return Ok(known.clone());
+            }
+            growth.compiler.set_budget(job.budget.clone());
+            let outline =
+                growth.compile(|compiler, module| Outline::new(&self.checked, compiler, module))?;
+            Ok(growth.outline.insert(Arc::new(outline)).clone())
         })
     }
 

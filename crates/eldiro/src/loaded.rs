@@ -88,9 +88,11 @@ impl Loaded {
         Ok(())
     }
 
-    /// Fails if there has been an interrupt, which a short top level might not notice.
-    pub(crate) fn check_interrupt(&mut self) -> Result<(), Error> {
-        (self.instance.runtime.poll()).map_err(|failure| self.error(&failure))
+    /// The last step before the top level runs. It fails if there has been an interrupt, which a short
+    /// top level might not notice.
+    pub(crate) fn check_ready(&mut self) -> Result<(), Error> {
+        (self.instance.runtime.poll()).map_err(|failure| self.error(&failure))?;
+        self.check_given()
     }
 
     /// Says that the top level has run to its end.

@@ -136,7 +136,7 @@ impl Program {
     fn instantiate_after(&self, job: Job) -> Result<Script, Error> {
         let builder = self.instance();
         job.hand_over(&builder.script.loaded);
-        builder.start()
+        builder.run_top_level()
     }
 
     /// `check` adds the script after the host's declarations.
@@ -174,6 +174,13 @@ impl ScriptBuilder {
 
     /// Runs the top-level statements.
     pub fn start(self) -> Result<Script, Error> {
+        let mut script = self.run_top_level()?;
+        // A host may keep thousands of these.
+        script.loaded.instance.runtime.trim();
+        Ok(script)
+    }
+
+    fn run_top_level(self) -> Result<Script, Error> {
         let mut script = self.into_script()?;
         script.loaded.run_top_level()?;
         Ok(script)
@@ -182,8 +189,7 @@ impl ScriptBuilder {
     /// The script, whose top level the caller must run before anybody else gets it.
     pub(crate) fn into_script(mut self) -> Result<Script, Error> {
         self.outcome?;
-        self.script.loaded.check_interrupt()?;
-        self.script.loaded.check_given()?;
+        self.script.loaded.check_ready()?;
         Ok(self.script)
     }
 }

@@ -69,5 +69,8 @@ fn a_fresh_script_takes_little_memory() {
         let typical = bytes_each(backend, &typical_script());
         println!("{backend:?}: {tiny} bytes for a tiny script, {typical} for a typical one");
         assert!(tiny < 6_000 && typical < 48_000);
+
+        let wasteful = "let sum = (0..3_000).map(|n| f\"{n}\").join(\"\").len()\nfn tick() {}";
+        assert!(bytes_each(backend, wasteful) < 6_000);
     }
 }

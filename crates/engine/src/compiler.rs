@@ -204,13 +204,18 @@ impl Compiler {
     }
 
     /// As [`schema`](Self::schema), [in full](Builder::full_schema) and with the type of each shape.
+    /// A stop is blamed on the text of `origin`.
     pub fn full_schema(
         &mut self,
         program: &CheckedProgram,
         module: &mut Module,
+        origin: ModuleId,
         ty: &Ty,
-    ) -> Option<(Schema, Vec<Ty>)> {
-        module.append(|mir| self.middle_end.builder.full_schema(program.db(), mir, ty))
+    ) -> Result<Option<(Schema, Vec<Ty>)>, Stop> {
+        module.append(|mir| {
+            let describe = || Ok(self.middle_end.builder.full_schema(program.db(), mir, ty));
+            self.supervisor.run_on(program, origin, describe)
+        })
     }
 
     /// The words of one of the host's variables, in which the host must store a value before it runs

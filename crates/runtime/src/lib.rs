@@ -211,6 +211,15 @@ impl Runtime {
         }
     }
 
+    /// Makes a young heap as small as it can be, for a runtime that may now wait for a long time. It
+    /// leaves alone one that is too small to gain by that, or too large for it to be quick.
+    pub fn trim(&mut self) {
+        // SAFETY: these roots mark nothing.
+        if self.heap.is_worth_trimming() && unsafe { self.try_collect(None, &|_| {}) }.is_ok() {
+            self.heap.sort_pages(0);
+        }
+    }
+
     /// Gives a REPL's next input a little memory even if older variables hold all of it. Otherwise
     /// no input could look at them or let them go.
     pub fn make_room_for_input(&mut self) {

@@ -98,8 +98,7 @@ impl Loaded {
         )
     }
 
-    /// The last step before the top level runs: stores the constants, and sees that no variable that
-    /// the program mentions is left without a value.
+    /// Stores the constants, and sees that no variable that the program mentions is left without a value.
     pub(crate) fn check_given(&mut self) -> Result<(), Error> {
         let program = self.program.clone();
         for variable in &program.0.host.variables {

@@ -5,7 +5,7 @@
 use std::iter::zip;
 use std::sync::Arc;
 
-use engine::{Compiler, Module};
+use engine::{Compiler, Module, Stop};
 use hir::{AdtKind, Definition, GlobalId, ItemId, ModuleId, ModuleKind};
 use mir::StmtKind;
 use mir::schema::{Compound, Field, Kind, Schema, Shape, Variant};
@@ -50,56 +50,82 @@ pub(super) struct Type {
     is_immutable: bool,
 }
 
+/// Describes the variables of one program.
+struct Builder<'a> {
+    program: &'a CheckedProgram,
+    compiler: &'a mut Compiler,
+    module: &'a mut Module,
+    folded_words: FxHashSet<mir::GlobalId>,
+    types: FxHashMap<Ty, Option<Arc<Type>>>,
+}
+
 impl Outline {
     /// It appends the layouts of the variables' types to the module.
     pub(crate) fn new(
         program: &CheckedProgram,
         compiler: &mut Compiler,
         module: &mut Module,
-    ) -> Self {
+    ) -> Result<Self, Stop> {
         let db = program.db();
-        let folded = folded_words(module.mir());
-        let mut types = FxHashMap::default();
-        let mut describe = |(id, name)| {
-            // A `let` that no run can reach is never built.
-            let words = compiler.variable_words(id)?;
-            let ty = types.entry(db.global(id)).or_insert_with_key(|ty| {
-                let (schema, parts) = compiler.full_schema(program, module, ty)?;
-                Some(Arc::new(Type::new(db, schema, &parts)))
-            });
-            Some(Variable {
-                id,
-                name,
-                is_constant: !db.hir[id].mutable && ty.as_ref().is_some_and(|it| it.is_immutable),
-                ty: ty.clone(),
-                folded_words: Vec::from_iter(
-                    words.iter().copied().filter(|it| folded.contains(it)),
-                ),
-                words,
-            })
-        };
-        let mut variables_of = |modules: &[ModuleId]| {
-            let named = modules.iter().flat_map(|&it| named_variables(db, it));
-            Vec::from_iter(named.filter_map(&mut describe))
-        };
         let is_host = |module: &ModuleId| db.hir.kind(*module) == ModuleKind::Host;
         let (hosts, mut files): (Vec<_>, Vec<_>) = db.hir.own_modules().partition(is_host);
         files.sort_by_key(|&module| db.hir.module_path(module));
-        let variables = variables_of(&files);
-        Self {
-            host_variables: variables_of(&hosts),
-            recipes: Recipes::new(
-                db,
-                &files,
-                variables.iter().map(|it| (it.id, it.is_constant)),
-            ),
+        let mut builder = Builder {
+            folded_words: folded_words(module.mir()),
+            types: FxHashMap::default(),
+            program,
+            compiler,
+            module,
+        };
+        let variables = builder.variables(&files)?;
+        let nodes = variables.iter().map(|it| (it.id, it.is_constant));
+        Ok(Self {
+            host_variables: builder.variables(&hosts)?,
+            recipes: Recipes::new(db, &files, nodes),
             indexes: zip(variables.iter().map(|it| it.name.clone()), 0..).collect(),
             variables,
-        }
+        })
     }
 
     pub(super) fn index_of(&self, name: &Name) -> Option<usize> {
         self.indexes.get(name).copied()
+    }
+}
+
+impl Builder<'_> {
+    fn variables(&mut self, modules: &[ModuleId]) -> Result<Vec<Variable>, Stop> {
+        let db = self.program.db();
+        let mut variables = Vec::new();
+        for (id, name) in modules.iter().flat_map(|&it| named_variables(db, it)) {
+            // A `let` that no run can reach is never built, nor is a constant that nothing mentions.
+            let Some(words) = self.compiler.variable_words(id) else {
+                continue;
+            };
+            let ty = self.type_of(id)?;
+            let folded_words = words.iter().filter(|it| self.folded_words.contains(it));
+            variables.push(Variable {
+                id,
+                name,
+                is_constant: !db.hir[id].mutable && ty.as_ref().is_some_and(|it| it.is_immutable),
+                ty,
+                folded_words: folded_words.copied().collect(),
+                words,
+            });
+        }
+        Ok(variables)
+    }
+
+    fn type_of(&mut self, variable: GlobalId) -> Result<Option<Arc<Type>>, Stop> {
+        let db = self.program.db();
+        let ty = db.global(variable);
+        if let Some(known) = self.types.get(&ty) {
+            return Ok(known.clone());
+        }
+        let schema =
+            (self.compiler).full_schema(self.program, self.module, variable.module, &ty)?;
+        let described = schema.map(|(schema, parts)| Arc::new(Type::new(db, schema, &parts)));
+        self.types.insert(ty, described.clone());
+        Ok(described)
     }
 }
 
@@ -110,10 +136,9 @@ fn named_variables(db: Db<'_>, module: ModuleId) -> Vec<(GlobalId, Name)> {
     let mut later: FxHashMap<String, usize> = FxHashMap::default();
     let mut variables = Vec::new();
     for &id in ids.iter().rev() {
-        let name = db.hir[id].name.as_str();
         let path = match (db.hir.kind(module), db.hir.module_path(module)) {
             (ModuleKind::Host, _) | (_, "") => db.hir.qualified_name(Definition::Global(id)),
-            (_, module) => format!("{module}::{name}"),
+            (_, module) => format!("{module}::{}", db.hir[id].name),
         };
         let shadows = *later
             .entry(path.clone())

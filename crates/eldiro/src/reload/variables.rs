@@ -12,6 +12,7 @@ use runtime::{Obstacle, Runtime, Transplant};
 
 use super::outline::{Outline, Type, Variable};
 use super::{LossReason, ReloadReport};
+use crate::compilation::Job;
 use crate::loaded::Loaded;
 use crate::{Error, ErrorKind};
 
@@ -42,20 +43,21 @@ pub(super) fn start_after(
     let given = Vec::from_iter(variables.map(|it| it.id));
     let mut report = ReloadReport::new([]);
     if carry == Carry::Given && given.is_empty() {
-        next.check_given()?;
+        next.check_ready()?;
         next.run_top_level()?;
         return Ok(report);
     }
+    let job = Job::new(&next.program.0.engine, Some(&next.script));
     let mut handover = Handover {
-        old: old.grow(|it| Ok(it.outline()))?,
-        new: next.grow(|it| Ok(it.outline()))?,
+        old: old.grow(|it| it.outline(&job))?,
+        new: next.grow(|it| it.outline(&job))?,
         transplant: Transplant::new(&mut old.instance.runtime, &mut next.instance.runtime),
     };
     // SAFETY: each step is given the runtime of `next`, which has linked its outline and outlives the
     // handover. Each runtime's top level has run to its end before the script's variables are copied.
     unsafe {
         handover.lend_given(next, &given)?;
-        next.check_given()?;
+        next.check_ready()?;
         next.run_top_level()?;
         let runtime = &mut next.instance.runtime;
         if carry == Carry::All {

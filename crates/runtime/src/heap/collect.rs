@@ -15,6 +15,7 @@ use crate::{Failure, Obj, Outcome, StopFlag};
 const ALWAYS_BELOW: usize = 64 * 1024;
 /// Clearing, counting and sorting the marks of a page take about as long as marking so many bytes.
 const PAGE_WORK: usize = 1024;
+const TRIM_ABOVE: usize = 40 * 1024;
 
 impl Heap {
     /// It fails if the flag is raised meanwhile, or if there is no memory to mark with. Nothing is
@@ -68,7 +69,12 @@ impl Heap {
             false => self.live.max(held_pages * PAGE_WORK),
         };
         self.budget = self.next_budget(heap_work + root_work);
-        self.sort_pages();
+        // Enough for the time until the next collection, with some to spare.
+        self.sort_pages(self.budget.max(MIN_BUDGET).saturating_mul(2));
+    }
+
+    pub(crate) fn is_worth_trimming(&self) -> bool {
+        (TRIM_ABOVE..2 * MIN_BUDGET).contains(&self.bytes_in_use())
     }
 
     /// The marks no longer tell which cells are free, so the pages in use count as full until the
@@ -114,16 +120,15 @@ impl Heap {
         owned
     }
 
-    fn sort_pages(&mut self) {
+    /// Empty chunks go back to the system, once so many bytes of empty pages have been kept. Nothing
+    /// must have been allocated since the last collection, which must have succeeded.
+    pub(crate) fn sort_pages(&mut self, spare_bytes: usize) {
         self.runs = [Run::EMPTY; CLASS_COUNT];
         self.sweeps = Default::default();
         if self.is_collect_always {
             self.pool.pages().for_each(Page::poison);
         }
-        // Empty chunks go back to the system once there are enough for the time until the next
-        // collection, with some to spare.
-        let wanted = self.budget.max(MIN_BUDGET).saturating_mul(2);
-        self.pool.release_unmarked(wanted);
+        self.pool.release_unmarked(spare_bytes);
         let mut empty = PageList::default();
         // The page that is pushed last is taken first, so this uses the oldest first.
         for page in self.pool.pages().rev() {

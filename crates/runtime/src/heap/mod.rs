@@ -12,6 +12,7 @@
 //! At the limit it reads the page's marks to find the next run, which is *lazy sweeping*. A cell
 //! that is too large for any class is an allocation of its own. Nothing here ever collects by
 //! itself, because only a back end knows the roots: the heap only says when it would like to.
+//! [`pool`] says where pages come from, and how a heap starts small.
 //!
 //! Mark-and-sweep is from John McCarthy's "Recursive Functions of Symbolic Expressions and Their
 //! Computation by Machine, Part I" (1960). Size classes, mark bitmaps and lazy sweeping are in Jones,
