@@ -21,6 +21,7 @@ use rustc_hash::FxHashMap;
 use types::{Addition, Args, CheckedProgram, FnRef, Ty};
 
 pub(crate) use self::job::Job;
+use crate::declarations::DeclaredTypes;
 use crate::function::{Callee, Named};
 use crate::host_module::{host_variables, unknown_opaque_type};
 use crate::reload::Outline;
@@ -32,6 +33,7 @@ pub(crate) struct Compilation {
     /// The script's module, then the host's.
     pub(crate) scopes: [ModuleId; 2],
     pub(crate) identity: Arc<()>,
+    data_types: Arc<DeclaredTypes>,
     /// That of the latest module, which a call reads without the lock.
     version: AtomicU64,
     growth: Mutex<Growth>,
@@ -56,6 +58,7 @@ impl Compilation {
             scopes: [checked.hir().prelude(); 2],
             checked,
             identity: Arc::default(),
+            data_types: engine.declarations.data_types().clone(),
             version: AtomicU64::new(0),
             growth: Mutex::new(Growth {
                 compiler,
@@ -200,7 +203,7 @@ impl Compilation {
         if Fitting::new(db, &self.scopes, 0).fit(rust, ty).is_none() {
             return Err(self.misfit(what, &db.display(ty, &[]), rust));
         }
-        self.grow(|growth| {
+        let schema = self.grow(|growth| {
             if let Some(known) = growth.schemas.get(ty) {
                 return Ok(known.clone());
             }
@@ -209,8 +212,12 @@ impl Compilation {
             let endless = || Error::mismatch(format!("the type of {what} has no end"));
             let schema = Arc::new(schema.ok_or_else(endless)?);
             growth.schemas.insert(ty.clone(), schema.clone());
-            Ok(schema)
-        })
+            Ok::<_, Error>(schema)
+        })?;
+        if rust.has_serde() {
+            self.data_types.check(what, rust, &schema)?;
+        }
+        Ok(schema)
     }
 
     /// The schema of `fn()`, which the top-level statements are.
@@ -240,7 +247,10 @@ impl Compilation {
     fn generics(&self, function: FunctionId, rust: &RustType) -> Option<Args> {
         let db = self.checked.db();
         let types::Signature { generics, ty } = db.signature(function);
-        let args = Fitting::new(db, &self.scopes, generics.len()).fit(rust, ty)?;
+        let mut rust = rust.clone();
+        // A serde type that the engine has not declared may be the script's own.
+        _ = self.data_types.look_up(&mut rust);
+        let args = Fitting::new(db, &self.scopes, generics.len()).fit(&rust, ty)?;
         db.meets_bounds(generics, &args).then_some(args)
     }
 

@@ -18,10 +18,13 @@ use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use diagnostics::Report;
+use engine::Stop;
 use mir::schema::Shape;
 use runtime::{HostType, HostTypes};
 
 use self::data_types::DataTypes;
+pub(crate) use self::data_types::DeclaredTypes;
 pub(crate) use self::names::is_name;
 use self::names::{Path, parameter_names, split_head};
 pub(crate) use self::operators::Operator;
@@ -29,7 +32,8 @@ pub(crate) use self::text::HostText;
 use crate::convert::{Converted, Writer};
 use crate::host_function::Erased;
 use crate::rust_type::RustType;
-use crate::{Error, Opaque, Signature, opaque};
+use crate::serde_bridge::trace::Trace;
+use crate::{Error, ErrorKind, Opaque, Signature, opaque};
 
 #[derive(Clone, Default)]
 pub(crate) struct Declarations {
@@ -96,6 +100,8 @@ pub(crate) struct OpaqueType {
 #[derive(Clone)]
 enum Item {
     Type(&'static str),
+    /// By the name of the Rust type.
+    Traced(&'static str),
     Variable(Path),
     Function(Path),
     Operator(String, OperatorKey),
@@ -188,6 +194,22 @@ impl Declarations {
         }
     }
 
+    pub(crate) fn add_traced(&mut self, rust_name: &'static str, trace: Trace) {
+        self.data_types.add_traced(rust_name, trace);
+        self.latest = Some(Item::Traced(rust_name));
+    }
+
+    /// The structs and enums.
+    pub(crate) fn data_types(&self) -> &Arc<DeclaredTypes> {
+        self.data_types.declared()
+    }
+
+    /// The error for what the compiler has found in the [text](Self::text).
+    pub(crate) fn error_in_text(&self, report: &Report) -> Error {
+        let report = self.data_types.relocate(report);
+        Error::from_stop(ErrorKind::Mismatch, Stop::Error(report))
+    }
+
     pub(crate) fn document(&mut self, text: &str) {
         match self.latest.clone().and_then(|item| self.doc_of(item)) {
             Some(doc) => text.clone_into(doc),
@@ -239,8 +261,10 @@ impl Declarations {
     }
 
     fn add_types_in(&mut self, ty: &RustType) -> Result<(), Fault> {
-        if let &RustType::Opaque { name, id } = ty {
-            self.opaque_type(name, id)?;
+        match ty {
+            &RustType::Opaque { name, id } => _ = self.opaque_type(name, id)?,
+            RustType::Serde(serde) => self.data_types.add_mentioned(serde),
+            _ => {}
         }
         ty.parts().iter().try_for_each(|it| self.add_types_in(it))
     }
@@ -283,6 +307,7 @@ impl Declarations {
     fn doc_of(&mut self, item: Item) -> Option<&mut String> {
         Some(match item {
             Item::Type(name) => &mut self.opaque_types.get_mut(name)?.doc,
+            Item::Traced(rust_name) => self.data_types.doc_of(rust_name)?,
             Item::Variable(path) => &mut self.scope(&path.scope).variables.get_mut(&path.name)?.doc,
             Item::Function(path) => &mut self.scope(&path.scope).functions.get_mut(&path.name)?.doc,
             Item::Operator(owner, key) => &mut self.operators_of(&owner).get_mut(&key)?.doc,

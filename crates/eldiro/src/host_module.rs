@@ -4,7 +4,6 @@ mod variables;
 
 use std::sync::Arc;
 
-use engine::Stop;
 use hir::{Definition, FunctionId, FunctionKind, GlobalId, ModuleId};
 use mir::schema::Schema;
 use runtime::{HostFunctions, HostTypes};
@@ -15,7 +14,7 @@ pub(crate) use self::variables::HostVariable;
 use crate::compilation::Compilation;
 use crate::declarations::{HostText, Registered, Variable};
 use crate::rust_type::RustType;
-use crate::{Engine, Error, ErrorKind};
+use crate::{Engine, Error};
 
 /// What all the scripts of a program share of their host.
 pub(crate) struct HostModule {
@@ -49,12 +48,11 @@ impl<'a> CheckedHost<'a> {
             text,
             functions,
             variables,
-        } = engine.declarations.text().map_err(Error::mismatch)?;
+        } = engine.declarations.text()?;
         let unit = compilation.check("<host>", &text, CheckedProgram::add_host)?;
         let host = unit.module();
         if unit.report().has_errors() {
-            let stop = Stop::Error(unit.into_report());
-            return Err(Error::from_stop(ErrorKind::Mismatch, stop));
+            return Err(engine.declarations.error_in_text(unit.report()));
         }
         compilation.scopes = [host; 2];
 

@@ -82,3 +82,7 @@ struct HostTypes;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/embedding/reloading.md")]
 struct Reloading;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding/values.md")]
+struct Values;

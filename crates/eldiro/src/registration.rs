@@ -6,11 +6,14 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use runtime::Outcome;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::compilation::{Compilation, Job};
 use crate::declarations::{Constant, Operator, Role};
 use crate::host_function::Erased;
 use crate::host_module::CheckedHost;
+use crate::serde_bridge::trace::{Trace, attempt, echo};
 use crate::{Engine, Error, HostFunction, IntoScript, Opaque, opaque};
 
 impl Engine {
@@ -138,9 +141,34 @@ impl Engine {
         self
     }
 
+    /// Declares a serde struct or enum to scripts as Rust has it, with every type that it holds. From
+    /// then on a [`Serde<T>`](crate::Serde) must fit the script's type in every part, which is checked
+    /// before any value crosses.
+    ///
+    /// A type that a registered function takes is mostly declared without this, but one that it only
+    /// returns is not.
+    ///
+    /// ```
+    /// use eldiro::Serde;
+    ///
+    /// #[derive(serde::Serialize, serde::Deserialize)]
+    /// struct Size { width: u32, height: u32 }
+    ///
+    /// let mut engine = eldiro::Engine::new();
+    /// engine.register_serde::<Size>();
+    /// let Serde(size): Serde<Size> = engine.eval("Size { width: 4, height: 3 }")?;
+    /// assert_eq!(size.width, 4);
+    /// # Ok::<(), eldiro::Error>(())
+    /// ```
+    pub fn register_serde<T: Serialize + DeserializeOwned>(&mut self) -> &mut Self {
+        let trace = Trace::new(attempt::<T>, Some(echo::<T>));
+        (self.declarations).add_traced(std::any::type_name::<T>(), trace);
+        self
+    }
+
     /// Gives scripts some structs and enums, written in Eldiro, whose fields may have defaults. A
-    /// registered function can take or return a [`Serde`](crate::Serde) value only if its type is
-    /// declared here.
+    /// [`Serde<T>`](crate::Serde) stands for the one that has the name of `T`, so this also serves for
+    /// a type that [`register_serde`](Self::register_serde) cannot declare.
     pub fn declare_types(&mut self, text: &str) -> &mut Self {
         self.declarations.add_text(text);
         self

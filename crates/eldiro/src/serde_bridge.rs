@@ -25,11 +25,14 @@ use serde::de::DeserializeOwned;
 use crate::convert::{Converted, Fault, Readable, Value, Writable, Writer};
 use crate::rust_type::RustType;
 
-/// Passes a serde type to or from a script, as a struct or an enum that the script declares.
+/// Passes a serde type to or from a script, as a struct or an enum of the script's or of the host's.
 ///
 /// Fields and variants are matched by name as each value crosses, and a mismatch names the field.
 /// A field that Rust leaves out takes its default if that is a literal, or `None`. A `Deque` is a sequence
 /// and a date is text in ISO 8601, as in JSON. Values may nest 1,000 deep.
+///
+/// A newtype is what it wraps, the fields of a flattened struct are its owner's, and an enum is an
+/// enum however it is tagged.
 ///
 /// ```
 /// use eldiro::Serde;
@@ -43,8 +46,9 @@ use crate::rust_type::RustType;
 /// # Ok::<(), eldiro::Error>(())
 /// ```
 ///
-/// In the signature of a registered function, `T` stands for the type of the same name in
-/// [`Engine::declare_types`](crate::Engine::declare_types).
+/// In the signature of a registered function, `T` must be a type that the host declares. One that the
+/// function takes is declared by that, and [`Engine::register_serde`](crate::Engine::register_serde)
+/// declares any other.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Serde<T>(pub T);
 

@@ -129,6 +129,7 @@ pub trait FromScript: Decode {
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be given to a script",
+    label = "this type is not `IntoScript`, or holds one that is not",
     note = "it must be `eldiro::IntoScript`, whose documentation lists the types that cross"
 )]
 pub trait Encode: Sized {
@@ -140,6 +141,7 @@ pub trait Encode: Sized {
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be taken from a script",
+    label = "this type is not `FromScript`, or holds one that is not",
     note = "it must be `eldiro::FromScript`, whose documentation lists the types that cross"
 )]
 pub trait Decode: Sized {
@@ -188,6 +190,7 @@ impl<T: Readable> FromScript for T {
 }
 
 // The second bound says nothing new, but it makes an `As` that leads back to its type a compile error.
+#[diagnostic::do_not_recommend]
 impl<T: IntoScript> Encode for T
 where
     T::As: Encode,
@@ -202,6 +205,7 @@ where
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: FromScript> Decode for T
 where
     T::As: Decode,
@@ -218,6 +222,7 @@ where
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Writable> Encode for BuiltIn<T> {
     fn rust_type() -> RustType {
         <T as Writable>::rust_type()
@@ -229,6 +234,7 @@ impl<T: Writable> Encode for BuiltIn<T> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Readable> Decode for BuiltIn<T> {
     const IS_WORD: bool = <T as Readable>::IS_WORD;
 

@@ -19,8 +19,11 @@
 //!
 //! The rules that involve two registrations, such as that a setter has a getter, are checked here.
 
+use engine::Stop;
+
 use super::{Declarations, Fault, OpaqueType, Operator, Registered, Role, Scope, Variable};
 use crate::rust_type::RustType;
+use crate::{Error, ErrorKind};
 
 /// The formatter's, in columns.
 const LINE_WIDTH: usize = 100;
@@ -44,14 +47,24 @@ struct Printer<'a> {
 
 impl Declarations {
     /// The host's module, or why there can be none.
-    pub(crate) fn text(&self) -> Result<HostText<'_>, Fault> {
+    pub(crate) fn text(&self) -> Result<HostText<'_>, Error> {
+        match self.data_types.syntax_errors() {
+            Some(report) => Err(Error::from_stop(
+                ErrorKind::Mismatch,
+                Stop::Error(report.clone()),
+            )),
+            None => self.print().map_err(Error::mismatch),
+        }
+    }
+
+    fn print(&self) -> Result<HostText<'_>, Fault> {
         if let Some(fault) = &self.fault {
             return Err(fault.clone());
         }
         let mut printer = Printer {
             declarations: self,
             out: HostText {
-                text: self.data_types.text(),
+                text: self.data_types.text()?,
                 ..HostText::default()
             },
             depth: 0,
@@ -66,12 +79,14 @@ impl Declarations {
 
     /// A type as the host's module writes it.
     fn written(&self, ty: &RustType) -> Result<String, Fault> {
+        let mut ty = ty.clone();
+        self.data_types().look_up(&mut ty)?;
         Ok(ty.to_string())
     }
 
     /// Whether a name is that of one of the host's types, and so not of a module.
     fn has_type(&self, name: &str) -> bool {
-        self.opaque_types.contains_key(name)
+        self.opaque_types.contains_key(name) || self.data_types().has(name)
     }
 }
 
@@ -299,7 +314,7 @@ impl Scope {
 }
 
 /// The lines of a doc as `##` comments. A control character could end one, or hide a part of it.
-fn doc_comment(doc: &str) -> impl Iterator<Item = String> {
+pub(super) fn doc_comment(doc: &str) -> impl Iterator<Item = String> {
     let is_unsafe = |it: char| it.is_control() && it != '\t';
     let lines = doc.trim().lines();
     lines.map(move |line| {

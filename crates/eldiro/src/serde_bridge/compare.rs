@@ -34,6 +34,8 @@ enum Strictness {
 
 struct Comparison<'a> {
     registry: &'a Registry,
+    /// It fills in the fields that `registry` lacks.
+    declared: &'a Registry,
     schema: &'a Schema,
     strictness: Strictness,
     is_into_script: bool,
@@ -74,8 +76,14 @@ pub(crate) fn check(declared: &Registry, rust: &RustType, schema: &Schema) -> Co
 }
 
 /// The structs and enums that meet when a value of this shape becomes the traced type.
-pub(super) fn pairs(trace: &Trace, schema: &Schema, shape: &Shape) -> Vec<Pair> {
+pub(super) fn pairs(
+    trace: &Trace,
+    declared: &Registry,
+    schema: &Schema,
+    shape: &Shape,
+) -> Vec<Pair> {
     let mut comparison = Comparison::new(&trace.registry, schema, Strictness::None);
+    comparison.declared = declared;
     _ = comparison.format(&trace.root, shape);
     comparison.pairs
 }
@@ -121,7 +129,7 @@ fn compare(
     comparison.is_into_script = ty.attempt.is_none();
     comparison.format(format, shape).map_err(|fault| {
         let rust = RustType::Serde(ty.clone());
-        Fault::new(format!("Rust's `{rust}` does not fit: {fault}"))
+        Fault::new(format!("does not fit Rust's `{rust}`: {fault}"))
     })
 }
 
@@ -129,6 +137,7 @@ impl<'a> Comparison<'a> {
     fn new(registry: &'a Registry, schema: &'a Schema, strictness: Strictness) -> Self {
         Self {
             registry,
+            declared: registry,
             schema,
             strictness,
             is_into_script: false,
@@ -178,7 +187,7 @@ impl<'a> Comparison<'a> {
                 (items.iter().zip(fields)).try_for_each(|(item, field)| self.field(item, field))
             }
             (Format::Tuple(_), _) => self.require(element.is_some(), || mismatch(shape, "a tuple")),
-            (Format::Named(key), _) => match self.registry.containers.get(key) {
+            (Format::Named(key), _) => match self.registry.fullest(self.declared, key) {
                 Some(container) => self.container(key, container, shape),
                 None => Ok(()),
             },

@@ -34,15 +34,18 @@ const PRELUDE: [(&str, usize); 12] = [
     ("String", 0),
 ];
 
+/// This leaves room for an indent within the formatter's width.
+const MAX_LINE_BYTES: usize = 95;
+
 /// The types in `declare_types`, with the number of parameters of each.
 pub(crate) type Written = BTreeMap<String, usize>;
 
 /// Gives formats their names in scripts.
 #[derive(Clone, Copy)]
 pub(crate) struct Namer<'a> {
-    pub(crate) registry: &'a Registry,
+    registry: &'a Registry,
     /// With `None`, every name is taken to be that of a script's type.
-    pub(crate) written: Option<&'a Written>,
+    written: Option<&'a Written>,
 }
 
 /// Why a format has no type in scripts.
@@ -62,6 +65,20 @@ struct Instance<'a> {
 }
 
 impl<'a> Namer<'a> {
+    pub(crate) fn new(registry: &'a Registry, written: &'a Written) -> Self {
+        let written = Some(written);
+        Self { registry, written }
+    }
+
+    /// Whether the name of a Rust type mentions only written types and those of the standard library.
+    pub(crate) fn is_all_written(written: &Written, type_name: &str) -> bool {
+        fn is_written(written: &Written, ty: &RustType) -> bool {
+            !matches!(ty, RustType::Named { name, .. } if !written.contains_key(name))
+                && ty.parts().iter().all(|part| is_written(written, part))
+        }
+        is_written(written, &Self::guess(type_name))
+    }
+
     /// What a Rust type's name alone suggests.
     pub(super) fn guess(type_name: &str) -> RustType {
         let (registry, written) = (&Registry::default(), None);
@@ -83,6 +100,9 @@ impl<'a> Namer<'a> {
 
     /// The declaration of each traced type that these Rust types lead to, by its name.
     pub(crate) fn declarations(self, roots: &[&str]) -> Result<BTreeMap<String, String>, String> {
+        for root in roots {
+            self.name(root)?;
+        }
         let mut instances = BTreeMap::<String, Vec<Instance<'_>>>::new();
         let format_of = |name: &&str| TypeName::parse(name).format(self.registry);
         let mut waiting = Vec::from_iter(roots.iter().map(format_of));
@@ -213,7 +233,12 @@ impl<'a> Namer<'a> {
     /// of which more is known.
     fn container(self, key: &str) -> Option<(&'a str, &'a Container)> {
         let containers = &self.registry.containers;
-        let (key, own) = containers.get_key_value(key)?;
+        let (key, own) = containers.get_key_value(key).or_else(|| {
+            // In the buffer a type has no path, so it is found by its name alone.
+            let rust = Some(TypeName::parse(key)).filter(|it| it.args.is_empty())?;
+            let mut buffered = containers.iter().filter(|(_, it)| it.is_buffered);
+            buffered.find(|(_, it)| it.name.as_deref() == Some(rust.ident()))
+        })?;
         let is_twin = |(other_key, other): &(&String, &Container)| {
             let rust = TypeName::parse(other_key);
             let is_named_alike =
@@ -246,16 +271,20 @@ impl<'a> Namer<'a> {
         if let Some(other) = instances.iter().find(differs) {
             return Err(clash(name, first, other));
         }
-        let mut bodies = Vec::new();
+        let mut members = Vec::new();
         for (index, variant) in first.container.variants.iter().enumerate() {
-            let fields = self.fields(name, instances, index)?.join(", ");
-            let name = identifier(variant.name);
-            bodies.push(match variant.style {
-                _ if first.container.tagging == Tagging::None => fields,
-                Style::Unit => name,
-                Style::Newtype | Style::Tuple => format!("{name}({fields})"),
-                Style::Struct => format!("{name} {{ {fields} }}"),
-            });
+            let (fields, name) = (
+                self.fields(name, instances, index)?,
+                identifier(variant.name),
+            );
+            match variant.style {
+                _ if first.container.tagging == Tagging::None => members = fields,
+                Style::Unit => members.push(name),
+                Style::Struct => members.push(braced(&name, &fields)),
+                Style::Newtype | Style::Tuple => {
+                    members.push(format!("{name}({})", fields.join(", ")))
+                }
+            }
         }
         let variants = first.container.variant_names();
         require_distinct(name, variants.map(|it| (it, identifier(it))))?;
@@ -269,10 +298,7 @@ impl<'a> Namer<'a> {
         } else {
             "enum"
         };
-        Ok(format!(
-            "pub {keyword} {head} {{ {} }}\n",
-            bodies.join(", ")
-        ))
+        Ok(braced(&format!("pub {keyword} {head}"), &members) + "\n")
     }
 
     /// How each field of a variant is declared.
@@ -352,7 +378,7 @@ impl Gap {
                 (cause.to_owned(), write)
             }
         };
-        format!("cannot declare {owner} from its Rust type, as {subject} {cause}: {advice}")
+        format!("cannot declare {owner} from its Rust type, because {subject} {cause}: {advice}")
     }
 }
 
@@ -378,6 +404,21 @@ fn generalize(uses: &[(&[RustType], RustType)]) -> Option<RustType> {
         *part = generalize(&Vec::from_iter(parts))?;
     }
     Some(general)
+}
+
+/// `head { a, b }`, with a line for each member if it is long.
+fn braced(head: &str, members: &[String]) -> String {
+    let line = format!("{head} {{ {} }}", members.join(", "));
+    match members {
+        [] => format!("{head} {{}}"),
+        _ if line.len() <= MAX_LINE_BYTES => line,
+        _ => {
+            let lines = members
+                .iter()
+                .map(|it| format!("    {}\n", it.replace('\n', "\n    ")));
+            format!("{head} {{\n{}}}", String::from_iter(lines))
+        }
+    }
 }
 
 fn parameter(at: usize, count: usize) -> RustType {

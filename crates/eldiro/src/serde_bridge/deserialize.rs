@@ -9,7 +9,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use mir::schema::{Family, Kind, Schema, Shape};
+use mir::schema::{Family, Kind, Shape};
 use runtime::data::{Part, Parts, Single};
 use serde::de::value::{MapDeserializer, SeqDeserializer, StrDeserializer, UnitDeserializer};
 use serde::de::{
@@ -22,12 +22,13 @@ use super::format::{Container, Style, Tagging, Variant};
 use super::names::find_in_rust;
 use super::trace::{Attempt, Trace, attempt};
 use super::{descend, family_of, mismatch, only_field};
-use crate::convert::{Converted, Fault, Value};
+use crate::convert::{Converted, Fault, Reader, Value};
+use crate::ties::Ties;
 
 pub(super) fn read<T: DeserializeOwned>(value: Value<'_>) -> Converted<T> {
     let rust = &RustSide {
         attempt: attempt::<T>,
-        schema: value.reader.schema,
+        reader: value.reader,
         root: value.shape,
         traced: OnceCell::new(),
     };
@@ -41,7 +42,7 @@ pub(super) fn read<T: DeserializeOwned>(value: Value<'_>) -> Converted<T> {
 /// The Rust type that is being made, which is traced when it is first asked about.
 struct RustSide<'a> {
     attempt: Attempt,
-    schema: &'a Schema,
+    reader: &'a Reader<'a>,
     root: &'a Shape,
     traced: OnceCell<(Arc<Trace>, Vec<Pair>)>,
 }
@@ -89,14 +90,16 @@ enum BesideTag<'a> {
 impl RustSide<'_> {
     /// The struct or enum that a value of this shape is to become, if tracing can tell.
     fn container(&self, shape: &Shape) -> Option<&Container> {
+        let (schema, ties) = (self.reader.schema, Ties::of(self.reader.runtime.embedder()));
+        let declared = ties.program.0.engine.declarations.data_types().registry();
         let (trace, pairs) = self.traced.get_or_init(|| {
             let trace = Trace::cached(self.attempt);
-            let pairs = pairs(&trace, self.schema, self.root);
+            let pairs = pairs(&trace, declared, schema, self.root);
             (trace, pairs)
         });
-        let index = self.schema.shapes.element_offset(shape)?;
+        let index = schema.shapes.element_offset(shape)?;
         let pair = pairs.iter().find(|pair| pair.shape == index)?;
-        trace.registry.containers.get(&pair.container)
+        trace.registry.fullest(declared, &pair.container)
     }
 }
 
@@ -132,9 +135,13 @@ impl<'a> ValueDeserializer<'a> {
             }
             Tagging::Internal { tag } => {
                 // A variant that holds a struct has that struct's fields beside its tag.
-                let held = only_field(self.rust.schema, self.value.shape, fields.parts.index)
-                    .filter(|held| held.family() == Some(Family::Struct))
-                    .and(fields.parts.first());
+                let held = only_field(
+                    self.value.reader.schema,
+                    self.value.shape,
+                    fields.parts.index,
+                )
+                .filter(|held| held.family() == Some(Family::Struct))
+                .and(fields.parts.first());
                 let (spelling, fields) = match &held {
                     Some(held) => {
                         let value = held.value();

@@ -120,6 +120,27 @@ pub(crate) struct Field {
     pub(super) step: Option<Step>,
 }
 
+impl Registry {
+    /// Where both have a type, `other`'s is kept.
+    pub(crate) fn extend(&mut self, other: &Self) {
+        self.containers.extend(other.containers.clone());
+        self.types.extend(other.types.clone());
+    }
+
+    /// The container of a key. If this registry knows only the required fields of it, the types that an
+    /// engine has `declared` may know all.
+    pub(super) fn fullest<'a>(&'a self, declared: &'a Self, key: &str) -> Option<&'a Container> {
+        let is_whole = |container: &&Container| {
+            let mut variants = container.variants.iter();
+            variants.all(|it| it.obstacle != Some(Obstacle::Flattened))
+        };
+        let own = self.containers.get(key);
+        own.filter(is_whole)
+            .or(declared.containers.get(key))
+            .or(own)
+    }
+}
+
 impl Format {
     /// The formats directly inside this one.
     pub(crate) fn parts(&self) -> &[Self] {

@@ -26,22 +26,22 @@ const PUNCTUATION: [(char, &str); 16] = [
 
 /// The identifier for a type or a variant that serde calls `name`.
 pub(crate) fn identifier(name: &str) -> String {
+    if only_token(name) == Some(TokenKind::Ident) && !name.starts_with('_') {
+        return name.to_owned();
+    }
     let has_letters = name.chars().any(char::is_alphanumeric);
     let mut spelled = String::new();
     for letter in name.chars() {
-        let known = PUNCTUATION.iter().find(|it| it.0 == letter);
-        match known {
+        match PUNCTUATION.iter().find(|it| it.0 == letter) {
             _ if letter.is_ascii_alphanumeric() => spelled.push(letter),
             _ if letter.is_ascii() && has_letters => spelled.push(' '),
+            _ if only_token(&letter.to_string()) == Some(TokenKind::Ident) => spelled.push(letter),
             Some((_, word)) => spelled += &format!(" {word} "),
             None => spelled += &format!(" u{:x} ", u32::from(letter)),
         }
     }
-    let mut joined = match only_token(name) {
-        Some(TokenKind::Ident) if !name.starts_with('_') => return name.to_owned(),
-        _ => Vec::from_iter(spelled.split_whitespace()).join("_"),
-    };
-    if !joined.starts_with(|it: char| it.is_ascii_alphabetic()) {
+    let mut joined = Vec::from_iter(spelled.split_whitespace()).join("_");
+    if joined.chars().next().is_none_or(|it| it.is_ascii_digit()) {
         joined.insert(0, 'n');
     }
     if only_token(&joined) != Some(TokenKind::Ident) {
@@ -84,9 +84,9 @@ pub(super) fn find_in_rust<'a, 'b>(
 
 /// As in `json::decode`, case and what stands between words do not count.
 fn are_alike(script: &str, rust: &str) -> bool {
-    fn letters(name: &str) -> impl Iterator<Item = u8> {
-        let kept = name.bytes().filter(u8::is_ascii_alphanumeric);
-        kept.map(|byte| byte.to_ascii_lowercase())
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        let kept = name.chars().filter(|it| it.is_alphanumeric());
+        kept.map(|letter| letter.to_ascii_lowercase())
     }
     match rust.is_ascii() && rust.starts_with(|it: char| it.is_ascii_alphabetic()) {
         true => letters(script).eq(letters(rust)),

@@ -116,6 +116,11 @@ impl<'t> Target<'t> {
     }
 }
 
+fn has_named_fields(shape: &Shape, variant: usize) -> bool {
+    let variant = shape.compound().map(|it| &it.variants[variant]);
+    variant.is_some_and(|it| !it.fields.is_empty() && !it.is_positional())
+}
+
 fn enum_of(shape: &Shape) -> Option<&Compound> {
     (shape.compound()).filter(|_| family_of(shape) == Some(Family::Enum))
 }
@@ -263,7 +268,17 @@ impl<'t, 'a: 't> Serializer for ValueSerializer<'t, 'a> {
         name: &str,
         value: &T,
     ) -> Converted<()> {
-        self.variant(owner, name)?.with(value)
+        let (shape, depth) = (self.shape, self.depth);
+        match self.variant_index(name) {
+            // This is how a variant comes that flattens one of its fields.
+            Ok(index) if has_named_fields(shape, index) => {
+                self.is_tagged.set(true);
+                let words = words_of_variant(self.out, shape, index, depth, value)?;
+                self.out.words.extend(words);
+                Ok(())
+            }
+            _ => self.variant(owner, name)?.with(value),
+        }
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Converted<Parts<'t, 'a>> {

@@ -360,11 +360,11 @@ fn a_registration_that_cannot_work_is_an_error() {
     check_refused(
         |it| it.declare_types("struct A { b: Missing }"),
         expect![[r#"
-        error[E0201]: unknown type `Missing`
-         --> <host>:1:19
-          |
-        1 | pub struct A { b: Missing }
-          |                   ^^^^^^^ not found in this scope"#]],
+            error[E0201]: unknown type `Missing`
+             --> <declare_types>:1:15
+              |
+            1 | struct A { b: Missing }
+              |               ^^^^^^^ not found in this scope"#]],
     );
 
     let mut engine = Engine::new();

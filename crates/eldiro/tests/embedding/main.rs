@@ -5,6 +5,7 @@
 mod asynchronous;
 mod bytes;
 mod call_backs;
+mod conversions;
 mod copies;
 mod cycles;
 mod declarations;
@@ -18,7 +19,9 @@ mod permissions;
 mod programs;
 mod reloading;
 mod scripts;
+mod serde_forms;
 mod serde_types;
+mod traced_types;
 mod values;
 
 use std::fmt::Debug;

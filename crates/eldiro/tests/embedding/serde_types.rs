@@ -104,12 +104,9 @@ fn an_undeclared_type_in_a_host_function_is_an_error() {
     check_error(
         engine.eval::<()>("1"),
         ErrorKind::Mismatch,
-        expect![[r#"
-        error[E0201]: unknown type `Order`
-         --> <host>:1:20
-          |
-        1 | pub fn latest() -> Order
-          |                    ^^^^^ not found in this scope"#]],
+        expect![
+            "`Order` is not declared to scripts: call `register_serde::<Order>()`, or write it in `declare_types`"
+        ],
     );
 }
 

@@ -8,7 +8,7 @@ use crate::{check_error, engines};
 
 /// The value must cross both ways, and be the one that the code writes.
 #[track_caller]
-fn check<T: IntoScript + FromScript + Clone + PartialEq + Debug>(value: T, code: &str) {
+pub(crate) fn check<T: IntoScript + FromScript + Clone + PartialEq + Debug>(value: T, code: &str) {
     for engine in engines() {
         assert_eq!(engine.eval::<T>(code).unwrap(), value);
         let text = format!("fn same(x) {{ x }}\nfn is_it(x) {{ x == {code} }}");
