@@ -86,3 +86,7 @@ struct Reloading;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/embedding/values.md")]
 struct Values;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding/editors.md")]
+struct Editors;
