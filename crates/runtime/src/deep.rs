@@ -28,6 +28,7 @@ use mir::{LayoutId, Scalar};
 use smallvec::SmallVec;
 
 use crate::hash::Hash;
+use crate::natives::Collisions;
 use crate::piecewise;
 use crate::shape::{Kind, Shape};
 use crate::{FailureKind, Heap, List, Map, Obj, Outcome, Str};
@@ -167,10 +168,15 @@ impl<'h> Walk<'h> {
     unsafe fn find_flat_record(self, map: Map<'_>, key: Obj<'_>) -> (Hash, Option<usize>) {
         let slots = key.slots(self.heap);
         let hash = self.heap.hash_keys.flat(key.tag().into(), slots);
+        let mut collisions = Collisions::default();
         let is_key = |other: &[u64]| {
-            other[0] != 0
+            let is_key = other[0] != 0
                 && Obj::from_word(other[0]).layout() == key.layout()
-                && are_same(slots, Obj::from_word(other[0]).slots(self.heap))
+                && are_same(slots, Obj::from_word(other[0]).slots(self.heap));
+            if !is_key {
+                collisions.add(self.heap, self.heap.flag.fuel());
+            }
+            is_key
         };
         (hash, map.probe(hash, 1, is_key))
     }
@@ -185,10 +191,14 @@ impl<'h> Walk<'h> {
             ..self
         };
         let scalars = self.heap.shape(map.layout()).key_scalars();
-        let mut failure = None;
+        let (mut failure, mut collisions) = (None, Collisions::default());
         let found = map.probe(hash, key.len(), |entry| {
-            let is_key = || inner.equal_words(scalars, key, entry);
-            (self.heap.paying_if_true(is_key)).unwrap_or_else(|error| {
+            let fuel = self.heap.flag.fuel();
+            let is_key = inner.equal_words(scalars, key, entry);
+            if let Ok(false) = is_key {
+                collisions.add(self.heap, fuel);
+            }
+            is_key.unwrap_or_else(|error| {
                 failure = Some(error);
                 true
             })

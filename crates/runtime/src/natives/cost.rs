@@ -178,17 +178,26 @@ impl Heap {
         let least = objects.map(cost).into_iter().min().unwrap_or(0);
         self.flag.use_fuel(UNITS_PER_OBJECT + least)
     }
+}
 
-    /// Compares a key with one of the same hash. Which other keys have that hash is a secret that
-    /// differs from run to run, so it costs nothing unless the two are equal.
-    #[inline]
-    pub(crate) fn paying_if_true(&self, is_key: impl FnOnce() -> Outcome<bool>) -> Outcome<bool> {
-        let before = self.flag.fuel();
-        is_key().inspect(|is_key| {
-            if !is_key {
-                self.flag.replace_fuel(before);
-            }
-        })
+/// The keys that one look-up has passed which have its hash, and yet are other keys.
+///
+/// Which keys collide by chance is a secret that differs from run to run, so the first few are free.
+/// There are more only if the program has changed keys that were in the map, and for those it pays.
+#[derive(Default)]
+pub(crate) struct Collisions(usize);
+
+impl Collisions {
+    const FREE: usize = 3;
+
+    /// Notes one more, given the fuel that there was before it was compared.
+    #[cold]
+    pub(crate) fn add(&mut self, heap: &Heap, fuel_before: Option<u64>) {
+        self.0 += 1;
+        match self.0 <= Self::FREE {
+            true => _ = heap.flag.replace_fuel(fuel_before),
+            false => heap.flag.use_fuel_or_all(UNITS_PER_OBJECT),
+        }
     }
 }
 

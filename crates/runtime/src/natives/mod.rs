@@ -39,7 +39,7 @@ use crate::{Cx, Failure, FailureKind, Heap, List, Outcome, Str};
 
 pub(crate) use bind::bind;
 pub(crate) use console::usual_line_of_input;
-pub(crate) use cost::BYTES_PER_UNIT;
+pub(crate) use cost::{BYTES_PER_UNIT, Collisions};
 pub(crate) use fs::file::usual_line_of_file;
 pub(crate) use regex::RegexCache;
 pub(crate) use string::short_decimal;

@@ -207,6 +207,7 @@ fn nothing_runs_for_long_on_little_fuel() {
 fn growth(code: &str) -> u64 {
     let text = format!(
         r#"use std::{{json, regex::Regex}}
+        struct Key {{ n: Int }}
         let mut text = ""; let mut numbers = [0]; let mut table = [0: 0]
         fn grow(n: Int) {{
             text = "1".repeat(n); numbers = (0..n).to_list(); table = numbers.enumerate().to_map()
@@ -269,6 +270,16 @@ fn it_does_not_pay_for_what_it_leaves_alone() {
     }
     // Appending stays linear.
     assert!(growth(r#"{ let mut s = ""; for _ in 0..n { s += "x" } }"#) <= 110);
+}
+
+#[test]
+fn keys_that_are_changed_to_collide_are_paid_for() {
+    for (new, change) in [("[0]", "key[0] = 1"), ("Key { n: 0 }", "key.n = 1")] {
+        let code = format!(
+            "{{ let all = Set::new(); for _ in 0..n / 40 {{ let key = {new}; all.insert(key); {change} }} }}"
+        );
+        assert!(growth(&code) > 1000, "{code}");
+    }
 }
 
 #[test]
