@@ -96,9 +96,9 @@ impl<'a> Printer<'a> {
         self.item(&ty.doc, &format!("pub struct {name}"));
         if let Some((_, comparison)) = &ty.comparison {
             self.paragraph();
-            self.line(&format!("impl Eq for {name} {{}}"));
+            self.line(&(self.impl_head("Eq", name)? + " {}"));
             if comparison.hash.is_some() {
-                self.line(&format!("impl Hash for {name} {{}}"));
+                self.line(&(self.impl_head("Hash", name)? + " {}"));
             }
         }
         match self.declarations.root.children.get(name) {
@@ -125,7 +125,7 @@ impl<'a> Printer<'a> {
                 self.check_accessors(&Operator::Index.example(operands), getter, registered)?;
             }
             let types = self.types(registered)?;
-            let head = format!("impl {} for {}", operator.of_trait(&types), types[0]);
+            let head = self.impl_head(&operator.of_trait(&types), &types[0])?;
             self.block(&head, |this| {
                 this.function(
                     &operator.example(operands),
@@ -136,6 +136,16 @@ impl<'a> Printer<'a> {
             })?;
         }
         Ok(())
+    }
+
+    fn impl_head(&self, of_trait: &str, ty: &str) -> Result<String, Fault> {
+        let name = of_trait.split('<').next().unwrap_or(of_trait);
+        match self.declarations.has_type(name) {
+            false => Ok(format!("impl {of_trait} for {ty}")),
+            true => Err(format!(
+                "the type `{name}` hides the trait `{name}`, which `{ty}` is given: name the type otherwise"
+            )),
+        }
     }
 
     /// `prefix` is the module's path and `::`, or nothing for the top level.

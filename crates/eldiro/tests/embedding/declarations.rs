@@ -430,6 +430,15 @@ fn operators_that_cannot_work_are_refused() {
 
 #[test]
 fn names_that_cannot_work_are_refused() {
+    struct Display;
+    opaque!(Display);
+
+    check_refused(
+        |it| it.register_type::<Display>().register_display::<Tag>(),
+        expect![
+            "the type `Display` hides the trait `Display`, which `Tag` is given: name the type otherwise"
+        ],
+    );
     check_refused(
         |it| it.register_constant("Vec2::SIZE", 2),
         expect![
