@@ -20,8 +20,17 @@
 //! # Ok::<(), eldiro::Error>(())
 //! ```
 //!
-//! [`IntoScript`] lists the types that can cross. The crate has no global state, and no use of it
-//! is unsound: a type or a handle that does not fit gives an [`Error`].
+//! [`IntoScript`] lists the types that can cross. Engines share no state that a script can see, and no
+//! use of the crate is unsound: a type or a handle that does not fit gives an [`Error`].
+//!
+//! | To | See |
+//! |---|---|
+//! | compile once and run many times | [`Program`] |
+//! | lend a `&mut` for one call | [`Signature`] |
+//! | call a script from a host function | [`Caller`] |
+//! | let a script wait | [`Suspend`], [`Engine::register_async_fn`] |
+//! | run code that is not trusted | [`Engine::set_fuel_limit`], [`Permission`] |
+//! | change a running script | [`Script::reload_with_state`] |
 //!
 //! The default features add the `eldiro` command and the JIT. An embedder turns them off, and may
 //! turn `jit` back on.
@@ -71,22 +80,28 @@ pub use settings::{Backend, Engine, Permission};
 pub use signature::Signature;
 pub use tracer::Tracer;
 
+/// The pages of the manual, whose examples run as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/embedding.md")]
-struct Manual;
+mod manual {
+    #[doc = include_str!("../../../docs/embedding/calls.md")]
+    mod calls {}
 
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/embedding/host-types.md")]
-struct HostTypes;
+    #[doc = include_str!("../../../docs/embedding/editors.md")]
+    mod editors {}
 
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/embedding/reloading.md")]
-struct Reloading;
+    #[doc = include_str!("../../../docs/embedding/host-types.md")]
+    mod host_types {}
 
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/embedding/values.md")]
-struct Values;
+    #[doc = include_str!("../../../docs/embedding/reloading.md")]
+    mod reloading {}
 
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/embedding/editors.md")]
-struct Editors;
+    #[doc = include_str!("../../../docs/embedding/suspending.md")]
+    mod suspending {}
+
+    #[doc = include_str!("../../../docs/embedding/untrusted.md")]
+    mod untrusted {}
+
+    #[doc = include_str!("../../../docs/embedding/values.md")]
+    mod values {}
+}

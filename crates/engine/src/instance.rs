@@ -114,6 +114,7 @@ impl Instance {
         reply: Outcome<&[u64]>,
         results: &mut [u64],
     ) -> Outcome<Option<Continuation>> {
+        self.link(module)?;
         let mir = module.mir();
         // SAFETY: only this executor parks the instance's runs, and the rest is the caller's promise.
         unsafe {
