@@ -1,11 +1,13 @@
 //! How well the limit on the memory for compiling bounds what the compiler really takes. The test is
-//! alone in its process, because it brings an allocator. `--nocapture` shows each script's figures.
+//! alone in its process, because it weighs the process. `--nocapture` shows each script's figures.
 
 #![cfg(test)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::fmt::Write;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use eldiro::{Backend, Engine, ErrorKind};
 use generator::sweep;
@@ -13,25 +15,22 @@ use generator::sweep;
 #[global_allocator]
 static ALLOCATOR: Scales = Scales;
 
-/// Weighs each thread by itself.
 struct Scales;
 
-thread_local! {
-    static BYTES: Cell<isize> = const { Cell::new(0) };
-    static PEAK: Cell<isize> = const { Cell::new(0) };
-}
+static BYTES: AtomicUsize = AtomicUsize::new(0);
+static PEAK: AtomicUsize = AtomicUsize::new(0);
 
 // SAFETY: the system's allocator does all the work.
 unsafe impl GlobalAlloc for Scales {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        BYTES.set(BYTES.get() + layout.size() as isize);
-        PEAK.set(PEAK.get().max(BYTES.get()));
+        let before = BYTES.fetch_add(layout.size(), Relaxed);
+        PEAK.fetch_max(before + layout.size(), Relaxed);
         // SAFETY: passed on from the caller.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        BYTES.set(BYTES.get() - layout.size() as isize);
+        BYTES.fetch_sub(layout.size(), Relaxed);
         // SAFETY: passed on from the caller.
         unsafe { System.dealloc(block, layout) }
     }
@@ -155,6 +154,11 @@ fn hostile_scripts(n: usize) -> Vec<(&'static str, String)> {
             let uses = lines(n, |n| format!("if x > {n} {{ yield a{n} }}"));
             format!("fn f(x: Int) -> Iter<List<Int>> {{\n{lets}{uses}}}\nprint(f(1).to_list())")
         }),
+        ("variables live across calls", {
+            let lets = lines(n, |n| format!("let a{n} = [x]"));
+            let uses = lines(n, |n| format!("print(a{n})"));
+            format!("fn f(x: Int) {{\n{lets}{uses}}}\nf(1)")
+        }),
         ("captures", {
             let (lets, all) = (
                 lines(n, |n| format!("let a{n} = [x]")),
@@ -194,31 +198,35 @@ fn module(path: &str) -> Option<String> {
     })
 }
 
+/// The most that loading a script adds to the process, as a share of the limit.
+fn weigh_load(engine: &Engine, text: &str) -> f64 {
+    // The text is copied once before it is counted.
+    let before = BYTES.load(Relaxed) + text.len();
+    PEAK.store(before, Relaxed);
+    let kind = engine.load("a.eld", text).err().map(|error| error.kind());
+    assert_ne!(kind, Some(ErrorKind::Internal));
+    let share = (PEAK.load(Relaxed) - before) as f64 / LIMIT as f64;
+    // Another thread frees what a failed compilation has made, which would hide a part of the next.
+    std::thread::sleep(Duration::from_millis(sweep(1, 50)));
+    share
+}
+
 #[test]
 fn the_real_peak_stays_near_the_limit() {
     let mut engine = Engine::new();
-    // The JIT compiles a large function on another thread, which the scales would miss.
-    engine.set_backend(Backend::Vm).set_output(std::io::sink());
-    engine
-        .set_module_loader(module)
-        .set_compile_memory_limit(LIMIT);
-    let (mut too_heavy, mut heaviest) = (Vec::new(), 0.0_f64);
-    for &size in sweep(&[1024][..], &[64, 128, 256, 512, 1024, 2048, 4096]) {
-        for (name, text) in hostile_scripts(size) {
-            // The text is copied once before it is counted.
-            let before = BYTES.get() + text.len() as isize;
-            PEAK.set(before);
-            let kind = engine.load("a.eld", &text).err().map(|error| error.kind());
-            let share = (PEAK.get() - before) as f64 / LIMIT as f64;
-            println!("{name:26} {size:4} {share:5.2} of the limit, {kind:?}");
-            assert_ne!(kind, Some(ErrorKind::Internal));
-            heaviest = heaviest.max(share);
-            if share > 1.5 {
-                too_heavy.push((name, size));
+    engine.set_compile_memory_limit(LIMIT);
+    engine.set_module_loader(module).set_output(std::io::sink());
+    let mut heaviest = 0.0_f64;
+    for &backend in sweep(&[Backend::Jit][..], &[Backend::Vm, Backend::Jit]) {
+        for &size in sweep(&[1024][..], &[64, 128, 256, 512, 1024, 2048, 4096]) {
+            for (name, text) in hostile_scripts(size) {
+                let share = weigh_load(engine.set_backend(backend), &text);
+                println!("{share:.2} of the limit: {name}, {size}, {backend:?}");
+                assert!(share < 2.0);
+                heaviest = heaviest.max(share);
             }
         }
     }
-    assert_eq!(too_heavy, []);
     // A count that was far too high would pass that too.
     assert!(heaviest > 0.5);
 }

@@ -18,6 +18,7 @@ pub fn save(path: String) { let _ = fs::write(path, "") }"#;
 
 fn needed(text: &str) -> Vec<Permission> {
     let mut engine = Engine::new();
+    engine.register_fn("game::now", || 0.0);
     engine.set_module_loader(|path| match path {
         "log" => Some(LOG.to_owned()),
         "config" => Some(r#"pub let home = std::env::var("HOME")"#.to_owned()),
@@ -38,6 +39,7 @@ fn an_import_alone_needs_nothing() {
         expect!["[]"],
     );
     check("use log", expect!["[]"]);
+    check("print(game::now())", expect!["[]"]);
     check(r#"test "clock" { print(std::time::now()) }"#, expect!["[]"]);
 }
 
