@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use eldiro::{Engine, ErrorKind};
+use eldiro::{Engine, ErrorKind, Serde};
 use expect_test::{Expect, expect};
 
-use crate::members::{Entity, Tag, Vec2, add_game, add_vectors, check_with, opaque, vec2};
+use crate::members::{Entity, Tag, Vec2, add_vectors, check_with, opaque, vec2};
 use crate::{check_error, engines};
 
 fn add_math(engine: &mut Engine) -> &mut Engine {
@@ -77,6 +77,30 @@ fn modules_hold_functions_and_constants() {
           |
           = help: did you mean `ZERO`?
     "#]],
+    );
+}
+
+#[test]
+fn a_declared_type_has_constants_functions_and_operators() {
+    #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    struct Size {
+        width: i64,
+    }
+    let size = |width: i64| Serde(Size { width });
+
+    check_with(
+        |it| {
+            it.declare_types("struct Size { width: Int }")
+                .register_constant("Size::UNIT", size(1))
+                .register_fn("Size::of", size)
+                .register_operator("+", move |a: Serde<Size>, b: Serde<Size>| {
+                    size(a.0.width + b.0.width)
+                })
+        },
+        "print(Size::UNIT + Size::of(2))",
+        expect![[r#"
+            Size { width: 3 }
+        "#]],
     );
 }
 
@@ -213,6 +237,7 @@ fn declarations_are_readable() {
             |_: Vec2, _: Vec2, _: String, _: f64| true,
         );
     expect![[r#"
+        ## A page.
         pub struct Page { size: Int }
 
         pub struct Tag
@@ -324,7 +349,7 @@ fn declarations_are_readable() {
 #[cfg(feature = "cli")]
 fn declarations_are_as_the_formatter_would_leave_them() {
     let mut engine = Engine::new();
-    add_game(add_math(&mut engine));
+    crate::members::add_game(add_math(&mut engine));
     for length in 60..100 {
         let name = "f".repeat(length);
         engine.register_fn(&format!("a::{name}(text)"), |_: &str| 1);
