@@ -445,13 +445,14 @@ fn a_long_chain_is_copied_without_recursion() {
 #[test]
 fn a_type_with_no_end_is_reported() {
     let text = "struct Nest<T> { deeper: List<Nest<List<T>>> }
-        let nest: Nest<Int> = Nest { deeper: [] }\nfn show() { \"\" }";
-    check(
-        text,
-        text,
-        expect![[r#"
+        let nest: Nest<Int> = Nest { deeper: [] }";
+    let program = Engine::new().compile("a.eld", text).unwrap();
+    let report = program
+        .instantiate()
+        .unwrap()
+        .reload_with_state_from(&program);
+    expect![[r#"
         kept 0 of 1 variable
-        `nest`: its type has too many parts
-    "#]],
-    );
+        `nest`: its type has too many parts"#]]
+    .assert_eq(&report.unwrap().to_string());
 }
