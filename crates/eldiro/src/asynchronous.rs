@@ -17,7 +17,7 @@ use runtime::{Failure, FailureKind, HostCall, Outcome};
 use crate::convert::{Converted, Encode, Writer};
 use crate::declarations::Role;
 use crate::function::Callee;
-use crate::host_function::{Erase, Erased, Fallible, Return};
+use crate::host_function::{Arity, Erase, Erased, Fallible, Return};
 use crate::loan::Loans;
 use crate::rust_type::RustType;
 use crate::{Engine, Error, FromScript, Run, Script, ScriptBuilder};
@@ -32,7 +32,10 @@ use crate::{Engine, Error, FromScript, Run, Script, ScriptBuilder};
 )]
 pub trait AsyncHostFunction<Marker>: Erase<Marker, Awaited> {}
 
-impl<Marker, F: Erase<Marker, Awaited>> AsyncHostFunction<Marker> for F {}
+impl<Types, Markers, F> AsyncHostFunction<(Types, Markers)> for F where
+    F: Arity<Types> + Erase<(Types, Markers), Awaited>
+{
+}
 
 /// The mode of a function whose result is a future.
 pub struct Awaited;

@@ -32,16 +32,20 @@ use crate::rust_type::RustType;
 ///
 /// `Marker` is inferred; it only tells the implementations apart.
 #[diagnostic::on_unimplemented(
-    message = "this cannot be registered as a host function",
-    label = "a parameter or the result cannot cross to a script",
-    note = "each parameter needs a written type that is `FromScript`, or is `&str`, `&[T]`, `&mut Caller` or a reference to an `Opaque` type",
-    note = "the result must be `IntoScript`, or a `Result` of such a type and `eldiro::Error`",
-    note = "a type of your own crosses if it implements `Opaque`, or inside `Serde<T>`",
-    note = "the closure must be `Fn + Send + Sync + 'static`, and one that is async needs `register_async_fn`"
+    message = "`{Self}` cannot be registered as a host function",
+    note = "it must be a closure or a function of up to eight parameters",
+    note = "it must be `Fn`, so state that it changes goes in an atomic or a `Mutex`"
 )]
 pub trait HostFunction<Marker>: Erase<Marker> {}
 
-impl<Marker, F: Erase<Marker>> HostFunction<Marker> for F {}
+impl<Types, Markers, F> HostFunction<(Types, Markers)> for F where
+    F: Arity<Types> + Erase<(Types, Markers)>
+{
+}
+
+/// `Types` has the result and the parameters of a closure. Finding those first leaves one way to
+/// [`Erase`] it, so that rustc names the type that cannot cross, and not just the closure.
+pub trait Arity<Types> {}
 
 /// Makes a host function callable from one program, given its type there.
 pub(crate) type Binder = Arc<dyn Fn(Arc<Schema>) -> HostFn + Send + Sync>;
@@ -68,15 +72,12 @@ pub struct Plain;
 /// The marker of a reference, and of a result that can stop the script.
 pub struct Special;
 
-impl Erase<Plain> for Erased {
-    fn erase(self) -> Erased {
-        self
-    }
-}
-
 macro_rules! arities {
     ($(($($arg:ident: $ty:ident $marker:ident),*))*) => {$(
-        impl<Function, Mode, R, RM, $($ty, $marker),*> Erase<(R, RM, $($ty, $marker),*), Mode>
+        #[diagnostic::do_not_recommend]
+        impl<Function: Fn($($ty),*) -> R, R, $($ty),*> Arity<(R, $($ty),*)> for Function {}
+
+        impl<Function, Mode, R, RM, $($ty, $marker),*> Erase<((R, $($ty),*), (RM, $($marker),*)), Mode>
             for Function
         where
             // The first bound lets the parameters be inferred, and the second lends them briefly.

@@ -130,7 +130,10 @@ pub trait FromScript: Decode {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be given to a script",
     label = "this type is not `IntoScript`, or holds one that is not",
-    note = "it must be `eldiro::IntoScript`, whose documentation lists the types that cross"
+    note = "to copy a struct or an enum, derive `Serialize` and wrap the value in `eldiro::Serde`",
+    note = "to let scripts hold it by reference, implement `eldiro::Opaque`",
+    note = "to let it cross as another type, such as a number, implement `eldiro::IntoScript`",
+    note = "an error stops the script after `map_err(eldiro::Error::wrap)`, and a future needs `register_async_fn`"
 )]
 pub trait Encode: Sized {
     fn rust_type() -> RustType;
@@ -142,7 +145,9 @@ pub trait Encode: Sized {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be taken from a script",
     label = "this type is not `FromScript`, or holds one that is not",
-    note = "it must be `eldiro::FromScript`, whose documentation lists the types that cross"
+    note = "to copy a struct or an enum, derive `Deserialize` and ask for `eldiro::Serde<T>`",
+    note = "an `eldiro::Opaque` type is taken by `&` or `&mut`, or by value if it is `Clone`",
+    note = "to make it from another type, such as a number, implement `eldiro::FromScript`"
 )]
 pub trait Decode: Sized {
     /// Whether a value is known to be one word, which spares a look at its shape.

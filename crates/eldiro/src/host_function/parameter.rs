@@ -21,6 +21,12 @@ use crate::{Caller, Opaque, opaque};
 ///
 /// A guard may borrow only from the object that is its argument, and only what the script cannot change.
 /// That object stays alive and in place if the function calls back.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a parameter of a host function",
+    label = "a parameter of this cannot be taken from a script",
+    note = "a reference must be `&str`, `&[T]` or `&mut Caller`, or be to a type that implements `eldiro::Opaque`",
+    note = "any other type is taken by value, and must be `eldiro::FromScript`"
+)]
 pub trait Param<Marker> {
     type Guard<'a>;
     type Item<'g>;

@@ -8,6 +8,11 @@ use crate::convert::{Encode, signature, writer};
 use crate::rust_type::RustType;
 use crate::{Error, Suspend};
 
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the result of a host function",
+    note = "it must be `eldiro::IntoScript`, or a `Result` of such a type and `eldiro::Error`",
+    note = "a type of your own crosses inside `eldiro::Serde`, or if it implements `Opaque` or `IntoScript`"
+)]
 pub trait Return<Mode, Marker> {
     fn result_type() -> RustType;
 
@@ -16,6 +21,11 @@ pub trait Return<Mode, Marker> {
 }
 
 /// A value, or a `Result` whose error stops the script.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the result of a host function",
+    note = "it must be `eldiro::IntoScript`, or a `Result` of such a type and `eldiro::Error`",
+    note = "a type of your own crosses inside `eldiro::Serde`, or if it implements `Opaque` or `IntoScript`"
+)]
 pub trait Fallible<Marker> {
     type Value;
 

@@ -254,9 +254,9 @@ impl<'t, 'a: 't> Serializer for ValueSerializer<'t, 'a> {
         if self.variant.is_some() || enum_of(self.shape).is_none() {
             return value.serialize(self);
         }
-        // What it wraps may be untagged.
+        // What it wraps may be untagged, and is no deeper.
         self.is_tagged.set(true);
-        let words = words_of(self.out, self.shape, self.depth, value)?;
+        let words = words_of(self.out, self.shape, self.depth - 1, value)?;
         self.out.words.extend(words);
         Ok(())
     }

@@ -21,6 +21,7 @@ mod reloading;
 mod scripts;
 mod serde_forms;
 mod serde_types;
+mod tagged_enums;
 mod traced_types;
 mod values;
 

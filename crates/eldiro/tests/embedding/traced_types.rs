@@ -258,14 +258,64 @@ fn a_type_that_cannot_be_traced_says_what_to_do() {
     check_untraceable::<Tagged>(expect![
         "cannot declare `Tagged` from its Rust type, because it flattens a map or an enum, so its fields depend on the value: write `Tagged` in `declare_types`"
     ]);
-    check_untraceable::<Tree>(expect![[""]]);
-    check_untraceable::<Clashing>(expect![[""]]);
-    check_untraceable::<(Line, Other)>(expect![[""]]);
-    check_refused(|it| it.register_fn("f", |_: Serde<Flat>| ()), expect![[""]]);
+    check_untraceable::<Tree>(expect![
+        "cannot declare `Tree` from its Rust type, because a part of it holds itself with no struct or enum in between: write `Tree` in `declare_types`"
+    ]);
+    check_untraceable::<Clashing>(expect![[
+        r#"in `Clashing`, "a-b" and "a_b" would both be `a_b` to scripts: rename one"#
+    ]]);
+    check_untraceable::<(Line, Other)>(expect![
+        "the Rust types `embedding::traced_types::a_type_that_cannot_be_traced_says_what_to_do::Other` and `embedding::traced_types::Line` would both be `Line` to scripts: give one a `#[serde(rename)]`"
+    ]);
+    check_refused(
+        |it| it.register_fn("f", |_: Serde<Flat>| ()),
+        expect![
+            "cannot declare `Flat` from its Rust type, because it flattens a field, and only a `Serialize` tells all that it then has: give `Flat` to `register_serde`"
+        ],
+    );
     check_refused(
         |it| it.register_fn("f", |_: Serde<Change>| ()),
-        expect![[""]],
+        expect![
+            "cannot declare `Change` from its Rust type, because a field of its variant `Set` holds the enum `Open | Paid`, whose name only a `Serialize` tells: give `Change` to `register_serde`"
+        ],
     );
+}
+
+#[test]
+fn a_type_that_checks_its_input_is_traced_all_the_same() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(try_from = "String")]
+    struct Code(String);
+
+    impl TryFrom<String> for Code {
+        type Error = &'static str;
+
+        fn try_from(text: String) -> Result<Self, &'static str> {
+            text.starts_with("SKU-")
+                .then_some(Self(text))
+                .ok_or("no code")
+        }
+    }
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Stock {
+        code: Code,
+        count: u8,
+    }
+    #[derive(Serialize, Deserialize)]
+    struct Pairs {
+        all: Vec<(Code, u8)>,
+    }
+
+    let mut engine = Engine::new();
+    engine.register_serde::<Stock>();
+    let stock =
+        |code| engine.eval::<Serde<Stock>>(&format!("Stock {{ code: {code:?}, count: 1 }}"));
+    assert_eq!(stock("SKU-1").unwrap().0.code, Code("SKU-1".into()));
+    check_error(stock("1"), ErrorKind::Mismatch, expect!["no code"]);
+    check_untraceable::<Pairs>(expect![
+        "cannot declare `Pairs` from its Rust type, because its field `all` has a part that refuses every value that was tried: write `Pairs` in `declare_types`"
+    ]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::{ValueSerializer, words_of, words_of_variant};
 use crate::convert::{Converted, Fault};
 use crate::serde_bridge::names::find_in_script;
 use crate::serde_bridge::trace::{Word, only_word};
-use crate::serde_bridge::{field_not_given, mismatch, no_field, only_field};
+use crate::serde_bridge::{field_not_given, is_named, mismatch, no_field, only_field};
 
 pub(super) struct Parts<'t, 'a> {
     serializer: ValueSerializer<'t, 'a>,
@@ -111,8 +111,13 @@ impl<'t, 'a> Parts<'t, 'a> {
             is_tagged,
             ..
         } = &self.serializer;
-        let tag = (!self.may_be_field(name)).then(|| only_word(value));
-        let tag = tag.flatten().ok_or_else(|| mismatch(shape, "a struct"))?;
+        // What an untagged variant starts with is no tag, even if it spells a variant.
+        let is_tag = |word: &Word| match word {
+            Word::Text(_) => !self.may_be_field(name) && !self.may_be_map(),
+            Word::Variant { of, .. } => !self.may_be_field(name) || is_named(shape, of),
+        };
+        let tag = only_word(value).filter(is_tag);
+        let tag = tag.ok_or_else(|| mismatch(shape, "a struct"))?;
         let index = self.serializer.variant_index(tag.as_str())?;
         is_tagged.set(true);
         Ok(match (tag, only_field(out.schema, shape, index)) {
@@ -124,18 +129,25 @@ impl<'t, 'a> Parts<'t, 'a> {
         })
     }
 
-    /// Whether an untagged variant could start with this name. Its text is then no tag, even if it
-    /// spells a variant.
     fn may_be_field(&self, name: &str) -> bool {
+        self.held_by_variants().enumerate().any(|(index, held)| {
+            let fields = match held {
+                Some(held) if held.family() == Some(Family::Struct) => declared(held, 0),
+                _ => declared(self.serializer.shape, index),
+            };
+            fields.iter().any(|field| field.name == name)
+        })
+    }
+
+    fn may_be_map(&self) -> bool {
+        (self.held_by_variants().flatten()).any(|held| matches!(held.kind, Kind::Map { .. }))
+    }
+
+    /// For each variant, the shape of its one positional field if it has just that.
+    fn held_by_variants(&self) -> impl Iterator<Item = Option<&Shape>> {
         let ValueSerializer { out, shape, .. } = &self.serializer;
         let count = shape.compound().map_or(0, |it| it.variants.len());
-        (0..count).any(|index| {
-            let owner = match only_field(out.schema, shape, index) {
-                Some(held) if held.family() == Some(Family::Struct) => declared(held, 0),
-                _ => declared(shape, index),
-            };
-            owner.iter().any(|field| field.name == name)
-        })
+        (0..count).map(|index| only_field(out.schema, shape, index))
     }
 
     pub(super) fn finish(mut self) -> Converted<()> {

@@ -78,7 +78,14 @@ impl Place {
     /// What the whole type says to input that has the sample at this place.
     pub(super) fn reply_to(&self, sample: Sample) -> Reply {
         let steps = self.steps.iter().rev();
-        (self.attempt)(&steps.fold(sample, |inner, step| step.around(inner)))
+        let reply = (self.attempt)(&steps.fold(sample, |inner, step| step.around(inner)));
+        match (&reply, self.last_step()) {
+            // This is said of the `STOP` that stands for the key's value.
+            (Reply::Invalid(message), Some(Step::Key)) if message.contains("untagged enum") => {
+                Reply::Accepted
+            }
+            _ => reply,
+        }
     }
 
     /// Whether `inner` is this place or inside it.

@@ -4,7 +4,7 @@
 //! float. Its errors also quote the words of its visitor, which for a derived one name the type.
 
 use super::place::{Place, Sample, Step};
-use super::reply::{Kind, Reply, Request};
+use super::reply::{Kind, Reply, Request, is_buffer};
 use crate::serde_bridge::format::{Obstacle, Scalar};
 use crate::serde_bridge::type_name::TypeName;
 
@@ -17,7 +17,6 @@ pub(super) fn request_at(place: &Place) -> Option<Request> {
         return None;
     };
     if request.kind == Kind::Any {
-        let is_buffer = |it| TypeName::parse(it).ident() == "Content" && it.starts_with("serde");
         request.part = request.part.filter(|&part| !is_buffer(part));
         request.made = "";
         (request.kind, request.expected) = probe(place, request.part.is_none());

@@ -11,6 +11,7 @@ use serde::de::{
 
 use super::place::{STOP, Sample};
 use crate::serde_bridge::format::Scalar;
+use crate::serde_bridge::type_name::TypeName;
 
 /// The `Deserialize` of some type, which no longer needs that type to be called.
 pub(crate) type Attempt = fn(&Sample) -> Reply;
@@ -73,6 +74,11 @@ pub(crate) fn attempt<T: DeserializeOwned>(sample: &Sample) -> Reply {
     let run = AssertUnwindSafe(|| give(std::marker::PhantomData::<T>, sample).map(drop));
     let outcome = catch_unwind(run).unwrap_or(Err(Reply::Invalid(String::new())));
     outcome.err().unwrap_or(Reply::Accepted)
+}
+
+/// Whether a Rust type is the one in which serde keeps input that it has not looked at yet.
+pub(super) fn is_buffer(type_name: &str) -> bool {
+    type_name.starts_with("serde") && TypeName::parse(type_name).ident() == "Content"
 }
 
 /// Deserializes a part, and notes its Rust type if it is the innermost around the hole.
@@ -209,6 +215,10 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Reply> {
         let (_, value) = self.0.split_off_first().ok_or(Reply::Accepted)?;
+        // The value only shows that its key was accepted, which a buffer has not decided yet.
+        if *value == Sample::Float(STOP) && !is_buffer(type_name::<S::Value>()) {
+            return Err(Reply::Accepted);
+        }
         give(seed, value)
     }
 }
