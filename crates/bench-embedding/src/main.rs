@@ -119,7 +119,7 @@ fn always(attempt: impl Fn() -> Result<bool>) -> Result<bool> {
 /// The long script: after its first line, copies of a shop in which each `@` is the copy's number.
 fn long_script(first_line: &str, shop: &str) -> String {
     let copies = (0..SHOPS).map(|number| shop.replace('@', &number.to_string()));
-    first_line.to_owned() + &copies.collect::<String>()
+    format!("{first_line}{}", copies.collect::<String>())
 }
 
 /// People with random names, and their ids in the order of those names.
