@@ -84,7 +84,7 @@ pub fn spend(bytes: usize) {
 
 #[inline]
 fn unwind_if(is_raised: impl FnOnce(&dyn Signal) -> bool) {
-    let is_raised = |token: &Token| token.0.as_deref().is_some_and(|signal| is_raised(signal));
+    let is_raised = |token: &Token| token.0.as_deref().is_some_and(is_raised);
     if cfg!(panic = "unwind") && CURRENT.with_borrow(is_raised) {
         unwind();
     }

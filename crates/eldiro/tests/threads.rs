@@ -1,6 +1,7 @@
 //! What threads an embedder is left with. The test is alone in its process, because it counts them.
 
-#![cfg(all(test, target_os = "linux"))]
+#![cfg(test)]
+#![cfg(target_os = "linux")]
 
 use std::time::{Duration, Instant};
 
