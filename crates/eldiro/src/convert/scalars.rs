@@ -45,10 +45,12 @@ macro_rules! readable {
 writable! {
     i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize => Int,
         |int, out| out.word(narrow::<_, i64>(int)? as u64);
-    f64, f32 => Float, |float, out| out.word(f64::from(float).to_bits());
+    f64 => Float, |float, out| out.word(float.to_bits());
+    f32 => Float, |float, out| out.word(f64::from(float).to_bits());
     bool => Bool, |flag, out| out.word(flag.into());
     char => Char, |letter, out| out.word(letter.into());
-    String, &str, &String, Box<str>, Arc<str>, Cow<'_, str> => String, |text, out| out.text(&text);
+    &str, &String => String, |text, out| out.text(text);
+    String, Box<str>, Arc<str>, Cow<'_, str> => String, |text, out| out.text(&text);
 }
 
 readable! {

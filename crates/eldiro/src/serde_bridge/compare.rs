@@ -232,6 +232,11 @@ impl<'a> Comparison<'a> {
     }
 
     fn container(&mut self, key: &'a str, rust: &'a Container, shape: &Shape) -> Converted<()> {
+        // An `Option` of a type that takes anything looks just like that type in serde's buffer.
+        let shape = match rust.tagging {
+            Tagging::Untagged => self.schema.without_option(shape),
+            _ => shape,
+        };
         let family = family_of(shape);
         let (is_pair, may_cross) = match rust.tagging {
             Tagging::None => {

@@ -146,7 +146,11 @@ impl Tracer {
             let container = &self.containers[&key];
             let target = container.place_of(&container.place, index);
             if let Some(heard) = hear(&self.containers, &target) {
-                self.candidates.insert((key.clone(), index), heard.texts());
+                let mut names = heard.texts();
+                if let Tagging::Internal { tag } = container.tagging {
+                    names.retain(|name| name != tag);
+                }
+                self.candidates.insert((key.clone(), index), names);
                 retraced.push((key, index));
             }
         }
@@ -236,7 +240,7 @@ impl Tracer {
         let key_place = place.then(Step::Key);
         let key = self.format(&key_place);
         let value = match example(&self.containers, &key_place, &key) {
-            Some(valid) => self.format(&place.then(Step::entry(valid))),
+            Some(valid) => self.format(&place.then(Step::Entry(valid))),
             None => Format::Unknown(Obstacle::NoExample),
         };
         Format::Map(Box::new([key, value]))

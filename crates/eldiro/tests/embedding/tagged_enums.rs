@@ -138,6 +138,45 @@ fn a_tagged_enum_may_be_generic() {
 }
 
 #[test]
+fn a_tagged_variant_may_flatten_or_be_empty() {
+    data! {
+        struct Nothing {}
+        struct Body { #[serde(flatten)] at: Point, #[serde(rename = "top-speed")] speed: Option<u8> }
+        #[serde(tag = "type", deny_unknown_fields)]
+        enum Strict { Empty {}, Holding { nothing: Nothing } }
+        #[serde(tag = "type")]
+        enum Event { Spawn { id: u8, #[serde(flatten)] body: Body, strict: Vec<Strict> } }
+    }
+    let body = Body {
+        at: POINT,
+        speed: Some(3),
+    };
+    let strict = vec![
+        Strict::Empty {},
+        Strict::Holding {
+            nothing: Nothing {},
+        },
+    ];
+    check(
+        &[Event::Spawn {
+            id: 1,
+            body,
+            strict,
+        }],
+        expect![[r#"
+            pub enum Event {
+                Spawn { id: Int, x: Int, y: Int, top_speed: Option<Int>, strict: List<Strict> }
+            }
+
+            pub struct Nothing {}
+
+            pub enum Strict { Empty, Holding { nothing: Nothing } }
+            > Spawn { id: 1, x: 1, y: 2, top_speed: Some(3), strict: [Empty, Holding { nothing: Nothing {} }] }
+        "#]],
+    );
+}
+
+#[test]
 fn an_untagged_enum_crosses_once_it_is_written() {
     data! {
         #[serde(untagged)]

@@ -89,7 +89,7 @@ impl<'a> Examples<'a> {
             Format::Map(_) if !self.leads_inside(place) => Some(Sample::Map(Vec::new())),
             Format::Map(pair) => {
                 let key = self.of(&place.then(Step::Key), &pair[0])?;
-                let value = self.of(&place.then(Step::entry(key.clone())), &pair[1])?;
+                let value = self.of(&place.then(Step::Entry(key.clone())), &pair[1])?;
                 Some(Sample::Map(vec![(key, value)]))
             }
             Format::Tuple(items) if items.is_empty() => {
@@ -180,7 +180,7 @@ impl<'a> Examples<'a> {
     }
 
     fn entry(&mut self, place: &Place, field: &Field) -> Option<(Sample, Sample)> {
-        let step @ Step::Entry { key, .. } = field.step.as_ref()? else {
+        let step @ (Step::Entry(key) | Step::FlatEntry { key, .. }) = field.step.as_ref()? else {
             return None;
         };
         Some((

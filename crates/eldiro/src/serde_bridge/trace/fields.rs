@@ -29,7 +29,7 @@ impl Tracer {
             // The list has aliases too, if it is longer than the numbers go.
             && (listed.is_empty() || has_field(listed.len() as u64 - 1))
         {
-            let field = |name: &&str| self.field(place, name, Step::entry(Sample::text(name)));
+            let field = |name: &&str| self.field(place, name, Step::Entry(Sample::text(name)));
             return (listed.iter().map(field).collect(), None);
         }
         match (0..MAX_FIELDS).find(|&number| !has_field(number)) {
@@ -49,7 +49,7 @@ impl Tracer {
     fn numbered_fields(&mut self, place: &Place, count: u64) -> Found {
         let (mut fields, mut obstacle) = (Vec::new(), None);
         for number in 0..count {
-            let step = Step::entry(Sample::Int(number));
+            let step = Step::Entry(Sample::Int(number));
             let mut field = self.field(place, &number.to_string(), step.clone());
             let valid = example(&self.containers, &place.then(step), &field.format);
             let twice = valid.map(|valid| Sample::Map(vec![(Sample::Int(number), valid); 2]));
@@ -64,14 +64,14 @@ impl Tracer {
 
     fn flattened_fields(&mut self, place: &Place, candidates: Option<Vec<String>>) -> Found {
         let (mut fields, mut before) = (Vec::new(), Vec::new());
-        let step = |before: &Vec<_>, name: &str| Step::Entry {
+        let step = |before: &Vec<_>, name: &str| Step::FlatEntry {
             before: before.clone(),
             key: Sample::text(name),
         };
         while let Reply::Missing(name) = place.reply_to(Sample::Map(before.clone())) {
             let inner = place.then(step(&before, name));
             // If giving the field does not help, it is a struct around this one that misses it.
-            if inner.reply_to(Sample::Bool) == Reply::Missing(name) {
+            if [Reply::Missing(name), Reply::Unknown].contains(&inner.reply_to(Sample::Bool)) {
                 break;
             }
             let field = self.field(place, name, step(&before, name));
@@ -87,7 +87,7 @@ impl Tracer {
             }
         }
         // Only a map would look at a key that is no name.
-        if has_key(place, &before, Sample::Bool) {
+        if has_key(place, &before, Sample::Int(MAX_FIELDS)) {
             return (fields, Some(Obstacle::FlattenedOpen));
         }
         // What flattens takes no sequence, so this simply has no fields.
@@ -113,10 +113,10 @@ impl Tracer {
 fn has_key(place: &Place, before: &[(Sample, Sample)], key: Sample) -> bool {
     let before = [before, &[(key.clone(), Sample::Bool)][..]].concat();
     match place
-        .then(Step::Entry { before, key })
+        .then(Step::FlatEntry { before, key })
         .reply_to(Sample::Bool)
     {
-        Reply::WrongNumber => false,
+        Reply::Unknown => false,
         reply => reply.is_refusal() || matches!(reply, Reply::Duplicate(_)),
     }
 }

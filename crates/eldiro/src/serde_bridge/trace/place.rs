@@ -35,7 +35,9 @@ pub(crate) enum Step {
         before: Vec<Sample>,
     },
     Key,
-    Entry {
+    Entry(Sample),
+    /// To a field of a struct that flattens. That reads every key first, so no `STOP` may follow.
+    FlatEntry {
         before: Vec<(Sample, Sample)>,
         key: Sample,
     },
@@ -100,12 +102,6 @@ impl Place {
 }
 
 impl Step {
-    /// The step to the entry of this key, with nothing before it.
-    pub(super) fn entry(key: Sample) -> Self {
-        let before = Vec::new();
-        Self::Entry { before, key }
-    }
-
     /// The value that has `inner` as this part.
     pub(super) fn around(&self, inner: Sample) -> Sample {
         let stop = || Sample::Float(STOP);
@@ -113,8 +109,9 @@ impl Step {
             (Self::Some, inner) => Sample::Some(Box::new(inner)),
             (Self::Element { before }, inner) => Sample::Seq([before, &[inner][..]].concat()),
             (Self::Key, inner) => Sample::Map(vec![(inner, stop())]),
-            (Self::Entry { before, key }, inner) => {
-                Sample::Map([before, &[(key.clone(), inner), (stop(), stop())][..]].concat())
+            (Self::Entry(key), inner) => Sample::Map(vec![(key.clone(), inner), (stop(), stop())]),
+            (Self::FlatEntry { before, key }, inner) => {
+                Sample::Map([before, &[(key.clone(), inner)][..]].concat())
             }
             (Self::Variant(name), inner) => Sample::Variant(name, Box::new(inner)),
             (Self::Content(name), inner) => Sample::Seq(vec![Sample::text(name), inner]),
@@ -131,7 +128,7 @@ impl Step {
     fn goes_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Element { before: a }, Self::Element { before: b }) => a.len() == b.len(),
-            (Self::Entry { key: a, .. }, Self::Entry { key: b, .. }) => a == b,
+            (Self::FlatEntry { key: a, .. }, Self::FlatEntry { key: b, .. }) => a == b,
             _ => self == other,
         }
     }

@@ -121,6 +121,10 @@ impl Request {
             Kind::Enum { variants, .. } => return Some((variants.join(" | "), None)),
             _ => {}
         }
+        // In a buffer, what takes anything at all shows no name. It is nearly always serde_json's.
+        if self.part.is_none() && self.expected.is_empty() {
+            return named("Value", "Value");
+        }
         let quoted = ["struct ", "tagged enum "]
             .into_iter()
             .find_map(|words| Some(self.expected.split_once(words)?.1));

@@ -30,8 +30,8 @@ pub(crate) enum Reply {
     TooShort {
         expected: String,
     },
-    /// A number is not that of a field or a variant, or is out of range.
-    WrongNumber,
+    /// A name or a number is that of no field, or a number is out of range.
+    Unknown,
     Missing(&'static str),
     Duplicate(&'static str),
     UnknownVariant(&'static [&'static str]),
@@ -93,10 +93,10 @@ fn give<'de, S: DeserializeSeed<'de>>(seed: S, sample: &Sample) -> Result<S::Val
 
 impl Reply {
     pub(super) fn is_refusal(&self) -> bool {
-        use Reply::{Invalid, UnknownVariant, WrongNumber, WrongType};
+        use Reply::{Invalid, Unknown, UnknownVariant, WrongType};
         matches!(
             self,
-            WrongType { .. } | WrongNumber | UnknownVariant(_) | Invalid(_)
+            WrongType { .. } | Unknown | UnknownVariant(_) | Invalid(_)
         )
     }
 
@@ -285,7 +285,7 @@ impl de::Error for Reply {
 
     fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
         match found {
-            Unexpected::Unsigned(_) => Self::WrongNumber,
+            Unexpected::Unsigned(_) => Self::Unknown,
             _ => Self::Invalid(expected.to_string()),
         }
     }
@@ -302,6 +302,10 @@ impl de::Error for Reply {
 
     fn unknown_variant(_: &str, variants: &'static [&'static str]) -> Self {
         Self::UnknownVariant(variants)
+    }
+
+    fn unknown_field(_: &str, _: &'static [&'static str]) -> Self {
+        Self::Unknown
     }
 
     fn missing_field(name: &'static str) -> Self {
