@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use mir::schema::Shape;
 use runtime::{Failure, FailureKind, HostCall, Outcome};
 
-use crate::convert::{Converted, Encode, Writer};
+use crate::convert::{Converted, Encode, FunctionShape, Writer};
 use crate::declarations::Role;
 use crate::function::Callee;
 use crate::host_function::{Arity, Erase, Erased, Fallible, Return};
@@ -112,7 +112,7 @@ impl ScriptBuilder {
                 shape: 0,
             };
             let (none, mut loans) = (
-                |_: &mut Writer<'_>, _: &mut std::slice::Iter<'_, usize>, _: &mut Loans| Ok(()),
+                |_: &mut Writer<'_>, _: &mut FunctionShape<'_>, _: &mut Loans| Ok(()),
                 Loans::default(),
             );
             // SAFETY: the top level is what must run first, and it takes no arguments.
@@ -147,13 +147,21 @@ pub(crate) async unsafe fn drive<R: FromScript>(
         };
         let loaded = &mut script.loaded;
         loaded.catch_up()?;
-        let function = run.awaited(loaded)?.0.to_owned();
+        let (function, signature) = run.awaited(loaded)?;
         let written = match output {
-            Some(Ok(Ok(reply))) => run.write_reply(loaded, reply)?.map_err(Failure::from),
+            Some(Ok(Ok(reply))) => {
+                let written =
+                    loaded.write_reply(&signature.schema, |out, of| reply(out, of.result(None)));
+                written.map_err(Failure::from)
+            }
             Some(Ok(Err(error))) => Err(error.into_failure(&loaded.instance.runtime)),
-            Some(Err(message)) => Err(FailureKind::HostPanic { function, message }.into()),
+            Some(Err(message)) => {
+                let function = loaded.host_function_name(function).to_owned();
+                Err(FailureKind::HostPanic { function, message }.into())
+            }
             None => Err(Failure::message(format!(
-                "`{function}` parks the run for the host to resume, which needs `start` and not `call_async`"
+                "`{}` parks the run for the host to resume, which needs `start` and not `call_async`",
+                loaded.host_function_name(function)
             ))),
         };
         let interrupt = loaded.instance.runtime.was_interrupted();

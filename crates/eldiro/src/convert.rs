@@ -9,6 +9,7 @@
 
 mod bytes;
 mod collections;
+mod function_shape;
 mod scalars;
 mod traits;
 mod trusted;
@@ -16,10 +17,11 @@ mod variants;
 
 use std::sync::Arc;
 
-use mir::schema::{Kind, Schema, Shape};
+use mir::schema::Shape;
 pub(crate) use runtime::data::{Converted, Fault, Reader, Value, Writer};
 
 pub use self::bytes::Bytes;
+pub(crate) use self::function_shape::FunctionShape;
 pub(crate) use self::traits::{Decode, Encode, Readable, Writable};
 pub use self::traits::{FromScript, IntoScript};
 pub(crate) use self::trusted::{reader, writer};
@@ -60,6 +62,8 @@ pub trait Opaque: Send + 'static {
 }
 
 impl<T: Opaque> Writable for T {
+    const WIDTH: Option<usize> = Some(1);
+
     fn rust_type() -> RustType {
         RustType::opaque::<T>()
     }
@@ -71,7 +75,7 @@ impl<T: Opaque> Writable for T {
 }
 
 impl<T: Opaque + Clone> Readable for T {
-    const IS_WORD: bool = true;
+    const WIDTH: Option<usize> = Some(1);
 
     fn rust_type() -> RustType {
         RustType::opaque::<T>()
@@ -83,6 +87,8 @@ impl<T: Opaque + Clone> Readable for T {
 }
 
 impl<T: Opaque + Sync> Writable for Arc<T> {
+    const WIDTH: Option<usize> = Some(1);
+
     fn rust_type() -> RustType {
         RustType::opaque::<T>()
     }
@@ -95,7 +101,7 @@ impl<T: Opaque + Sync> Writable for Arc<T> {
 }
 
 impl<T: Opaque + Sync> Readable for Arc<T> {
-    const IS_WORD: bool = true;
+    const WIDTH: Option<usize> = Some(1);
 
     fn rust_type() -> RustType {
         RustType::opaque::<T>()
@@ -109,16 +115,6 @@ impl<T: Opaque + Sync> Readable for Arc<T> {
             ))
         })
     }
-}
-
-/// The parameters and the result of the function type at this index.
-#[inline]
-pub(crate) fn signature(schema: &Schema, index: usize) -> (&[usize], &Shape) {
-    let parts = match &schema.shapes[index].kind {
-        Kind::Function { params, result, .. } => Some((&params[..], &schema.shapes[*result])),
-        _ => None,
-    };
-    parts.expect("the type was fitted to a Rust function")
 }
 
 impl Error {

@@ -7,14 +7,13 @@
 
 use std::fmt;
 use std::marker::PhantomData;
-use std::slice::Iter;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use mir::FuncId;
 use mir::schema::{Kind, Schema, Shape};
 use runtime::Root;
 
-use crate::convert::{Converted, Encode, Fault, Readable, Value, Writable, Writer};
+use crate::convert::{Converted, Encode, Fault, FunctionShape, Readable, Value, Writable, Writer};
 use crate::host_function::{Plain, Special, for_each_arity};
 use crate::interrupt::Watchlist;
 use crate::loan::Loans;
@@ -93,32 +92,48 @@ pub trait Argument<Marker> {
     /// # Safety
     ///
     /// As for [`Loans::lend`].
-    unsafe fn pass(self, out: &mut Writer<'_>, shape: &Shape, loans: &mut Loans) -> Converted<()>;
+    unsafe fn pass(
+        self,
+        out: &mut Writer<'_>,
+        of: &mut FunctionShape<'_>,
+        loans: &mut Loans,
+    ) -> Converted<()>;
 }
 
 impl<T: Encode> Argument<Plain> for T {
     #[inline(always)]
-    unsafe fn pass(self, out: &mut Writer<'_>, shape: &Shape, _: &mut Loans) -> Converted<()> {
-        self.encode(out, shape)
+    unsafe fn pass(
+        self,
+        out: &mut Writer<'_>,
+        of: &mut FunctionShape<'_>,
+        _: &mut Loans,
+    ) -> Converted<()> {
+        self.encode(out, of.next_param(T::WIDTH))
     }
 }
 
 impl<R: Lend> Argument<Special> for R {
-    unsafe fn pass(self, out: &mut Writer<'_>, _: &Shape, loans: &mut Loans) -> Converted<()> {
+    unsafe fn pass(
+        self,
+        out: &mut Writer<'_>,
+        of: &mut FunctionShape<'_>,
+        loans: &mut Loans,
+    ) -> Converted<()> {
+        of.next_param(Some(1));
         // SAFETY: passed on from the caller.
         unsafe { loans.lend(self, out) }
     }
 }
 
-/// Writes the arguments of one call, given the shapes of its parameters. It holds the references
+/// Writes the arguments of one call, given the shape of the function. It holds the references
 /// among them, so a function that takes one closes the loans before it returns.
 pub(crate) trait Arguments:
-    FnOnce(&mut Writer<'_>, &mut Iter<'_, usize>, &mut Loans) -> Converted<()>
+    FnOnce(&mut Writer<'_>, &mut FunctionShape<'_>, &mut Loans) -> Converted<()>
 {
 }
 
 impl<F> Arguments for F where
-    F: FnOnce(&mut Writer<'_>, &mut Iter<'_, usize>, &mut Loans) -> Converted<()>
+    F: FnOnce(&mut Writer<'_>, &mut FunctionShape<'_>, &mut Loans) -> Converted<()>
 {
 }
 
@@ -191,9 +206,8 @@ macro_rules! arities {
                 $($ty: Argument<$marker>,)*
             {
                 #[inline(always)]
-                move |out: &mut Writer<'_>, params: &mut Iter<'_, usize>, loans: &mut Loans| {
+                move |out: &mut Writer<'_>, shape: &mut FunctionShape<'_>, loans: &mut Loans| {
                     $(
-                        let shape = out.shape(*params.next().expect("the signature was fitted"));
                         // SAFETY: whoever takes `Arguments` closes the loans in time.
                         unsafe { $arg.pass(out, shape, loans)? };
                     )*
@@ -246,6 +260,13 @@ impl<S: Signature> Writable for Function<S> {
         }
         out.word(callee.function.0.into())?;
         out.word(environment)
+    }
+}
+
+impl Callee {
+    #[inline(always)]
+    pub(crate) fn shape(&self) -> FunctionShape<'_> {
+        FunctionShape::new(&self.schema, self.shape)
     }
 }
 

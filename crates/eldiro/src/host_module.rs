@@ -21,7 +21,7 @@ pub(crate) struct HostModule {
     /// Each was fitted to its declaration, and writes its result by that type whenever it succeeds.
     pub(crate) functions: Arc<HostFunctions>,
     /// By the name of the native, as are the functions.
-    pub(crate) signatures: FxHashMap<String, HostSignature>,
+    pub(crate) signatures: FxHashMap<String, Arc<HostSignature>>,
     pub(crate) types: Arc<HostTypes>,
     /// All of its variables, and the constants that the program mentions.
     pub(crate) variables: Vec<HostVariable>,
@@ -77,7 +77,7 @@ impl<'a> CheckedHost<'a> {
             let schema = compilation.describe(&what, &ty, &db.signature(id).ty)?;
             let path = db.function_path(id);
             functions.insert(path.clone(), (function.bind)(schema.clone()));
-            signatures.insert(path.into(), HostSignature { schema, ty });
+            signatures.insert(path.into(), Arc::new(HostSignature { schema, ty }));
         }
         Ok(HostModule {
             functions: Arc::new(functions),

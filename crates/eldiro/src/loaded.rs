@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use engine::{Instance, Module};
 use hir::GlobalId;
+use mir::NativeId;
 use mir::schema::{Schema, Shape};
 use runtime::{Continuation, Failure, Outcome, Runtime};
 
 use crate::compilation::Compilation;
-use crate::convert::{Converted, Writer, reader, signature, writer};
+use crate::convert::{Converted, FunctionShape, Writer, reader, writer};
 use crate::function::{Arguments, Callee};
+use crate::host_module::HostSignature;
 use crate::interrupt::{Watched, Watchlist};
 use crate::loan::Loans;
 use crate::ties::Ties;
@@ -142,17 +144,33 @@ impl Loaded {
         self.progress(callee, count, outcome)
     }
 
-    /// Writes what the host function of a parked run is to give, by the schema of that function.
-    #[inline]
+    /// The name of a host function, as scripts call it.
+    pub(crate) fn host_function_name(&self, function: NativeId) -> &str {
+        self.module().mir()[function]
+            .name
+            .trim_start_matches("host::")
+    }
+
+    pub(crate) fn host_signature(&self, function: NativeId) -> &Arc<HostSignature> {
+        &self.program.0.host.signatures[self.module().mir()[function].name.as_str()]
+    }
+
+    /// Writes what the host function of a parked run is to give, by the shape of that function.
+    #[inline(always)]
     pub(crate) fn write_reply(
         &mut self,
         schema: &Schema,
-        write: impl FnOnce(&mut Writer<'_>) -> Converted<()>,
+        write: impl FnOnce(&mut Writer<'_>, FunctionShape<'_>) -> Converted<()>,
     ) -> Converted<()> {
         let (runtime, words) = (&mut self.instance.runtime, &mut self.words);
         runtime.collect_if_due();
         words.clear();
-        runtime.making_arguments(|allocator| write(&mut writer(allocator, schema, words)))
+        runtime.making_arguments(|allocator| {
+            write(
+                &mut writer(allocator, schema, words),
+                FunctionShape::new(schema, 0),
+            )
+        })
     }
 
     /// Goes on with a parked run, with the reply that has just been written or else with a failure.
@@ -160,7 +178,7 @@ impl Loaded {
     /// # Safety
     ///
     /// The run must be one that [`start`](Self::start) has begun here with this callee.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn resume<R: FromScript>(
         &mut self,
         callee: &Callee,
@@ -241,7 +259,7 @@ impl Loaded {
         self.instance.runtime.collect();
     }
 
-    pub(crate) fn module(&self) -> &Module {
+    fn module(&self) -> &Module {
         held(&self.module)
     }
 
@@ -270,7 +288,7 @@ impl Loaded {
         written.inspect_err(|_| self.collect())
     }
 
-    #[inline]
+    #[inline(always)]
     fn progress<R: FromScript>(
         &mut self,
         callee: &Callee,
@@ -325,12 +343,11 @@ pub(crate) fn write_call<R: FromScript>(
     arguments: impl Arguments,
     loans: &mut Loans,
 ) -> Result<usize, Error> {
-    let (params, _) = signature(&callee.schema, callee.shape);
     words.clear();
     words.extend(environment);
     let written = runtime.making_arguments(|allocator| {
         let mut out = writer(allocator, &callee.schema, words);
-        arguments(&mut out, &mut params.iter(), loans)
+        arguments(&mut out, &mut callee.shape(), loans)
     });
     written.map_err(Error::of_fault)?;
     let count = words.len();
@@ -340,12 +357,9 @@ pub(crate) fn write_call<R: FromScript>(
 
 #[inline(always)]
 fn make_room_for_result<R: FromScript>(callee: &Callee, words: &mut Vec<u64>) {
-    match R::IS_WORD {
-        true => words.push(0),
-        false => words.resize(
-            words.len() + signature(&callee.schema, callee.shape).1.width,
-            0,
-        ),
+    match R::WIDTH.unwrap_or_else(|| callee.shape().result(None).width) {
+        1 => words.push(0),
+        width => words.resize(words.len() + width, 0),
     }
 }
 
@@ -355,6 +369,6 @@ pub(crate) fn read_result<R: FromScript>(
     callee: &Callee,
     words: &[u64],
 ) -> Result<R, Error> {
-    let (_, shape) = signature(&callee.schema, callee.shape);
+    let shape = callee.shape().result(R::WIDTH);
     R::decode(reader(runtime, &callee.schema).value(shape, words)).map_err(Error::of_fault)
 }

@@ -113,13 +113,17 @@ impl Loans {
     /// # Safety
     ///
     /// As for [`lend`](Self::lend). The caller must hold the script whose loans they are.
+    #[inline]
     pub(crate) unsafe fn renew(renewals: Vec<Renewal>) -> Self {
         let open = |Renewal { loan, pointer }| {
             loan.pointer.store(pointer, Relaxed);
             loan.is_open.store(true, Relaxed);
             loan
         };
-        Self(renewals.into_iter().map(open).collect())
+        match renewals.is_empty() {
+            true => Self::default(),
+            false => Self(renewals.into_iter().map(open).collect()),
+        }
     }
 
     pub(crate) fn close(self) -> ClosedLoans {

@@ -8,10 +8,9 @@ use std::marker::PhantomData;
 use std::mem;
 use std::sync::Arc;
 
-use mir::schema::Shape;
+use mir::NativeId;
 use runtime::{Continuation, Outcome};
 
-use crate::convert::{Converted, Writer, signature};
 use crate::function::Callee;
 use crate::host_module::HostSignature;
 use crate::loaded::{Loaded, Progress};
@@ -62,6 +61,8 @@ struct Call {
     /// The identity of the runtime that it is parked on.
     runtime: Arc<()>,
     loans: ClosedLoans,
+    /// The host function that it waits in, with its type.
+    awaited: (NativeId, Arc<HostSignature>),
 }
 
 /// A [`Run`] that is about to be resumed with references that it was started with.
@@ -94,7 +95,7 @@ impl<R> Run<R> {
     /// What the host function gave to [`Suspend::park`], if the run is parked and that is a `Q`.
     pub fn request<Q: Any>(&self) -> Option<&Q> {
         match &self.state {
-            State::Parked(continuation, _) => continuation.request.downcast_ref(),
+            State::Parked(continuation, _) => continuation.request().downcast_ref(),
             _ => None,
         }
     }
@@ -102,7 +103,7 @@ impl<R> Run<R> {
     /// The same to be changed, such as a time that is counted down.
     pub fn request_mut<Q: Any>(&mut self) -> Option<&mut Q> {
         match &mut self.state {
-            State::Parked(continuation, _) => continuation.request.downcast_mut(),
+            State::Parked(continuation, _) => continuation.request_mut().downcast_mut(),
             _ => None,
         }
     }
@@ -140,6 +141,7 @@ impl<R> Run<R> {
                     callee: callee.clone(),
                     runtime: loaded.instance.runtime.identity().clone(),
                     loans,
+                    awaited: awaited(loaded, &continuation),
                 };
                 State::Parked(continuation, Box::new(call))
             }
@@ -155,13 +157,10 @@ impl<R> Run<R> {
         }
     }
 
-    /// The name and the type of the host function that it is parked in.
-    #[inline]
-    pub(crate) fn awaited<'a>(
-        &self,
-        loaded: &'a Loaded,
-    ) -> Result<(&'a str, &'a HostSignature), Error> {
-        let State::Parked(continuation, call) = &self.state else {
+    /// The host function that it waits in, with its type, if it is parked on this load.
+    #[inline(always)]
+    pub(crate) fn awaited(&self, loaded: &Loaded) -> Result<(NativeId, &HostSignature), Error> {
+        let State::Parked(_, call) = &self.state else {
             return Err(Error::mismatch(
                 "the run has ended, so it cannot be resumed",
             ));
@@ -171,9 +170,7 @@ impl<R> Run<R> {
                 "the run is another script's, or from before a reload",
             ));
         }
-        let name = loaded.module().mir()[continuation.function].name.as_str();
-        let signature = &loaded.program.0.host.signatures[name];
-        Ok((name.trim_start_matches("host::"), signature))
+        Ok((call.awaited.0, &call.awaited.1))
     }
 }
 
@@ -191,7 +188,7 @@ impl<R: FromScript> Run<R> {
     /// # Safety
     ///
     /// The references of the renewals must be valid, and they must be this run's.
-    #[inline]
+    #[inline(always)]
     unsafe fn resume_lending<V: IntoScript>(
         &mut self,
         script: &mut Script,
@@ -200,42 +197,33 @@ impl<R: FromScript> Run<R> {
     ) -> Result<(), Error> {
         let loaded = &mut script.loaded;
         loaded.catch_up()?;
-        let (name, signature) = self.awaited(loaded)?;
-        let (wanted, given) = (signature.ty.parts().last(), V::rust_type());
+        let (function, HostSignature { schema, ty }) = self.awaited(loaded)?;
+        let (wanted, given) = (ty.parts().last(), V::rust_type());
         if let Some(wanted) = wanted.filter(|wanted| **wanted != given) {
+            let name = loaded.host_function_name(function);
             return Err(Error::mismatch(format!(
                 "`{name}` returns `{wanted}`, but the run is resumed with `{given}`"
             )));
         }
-        let written = self.write_reply(loaded, |out, shape| value.encode(out, shape))?;
+        let written = loaded.write_reply(schema, |out, of| value.encode(out, of.result(V::WIDTH)));
         written.map_err(Error::of_fault)?;
         // SAFETY: the reply has been written, and the rest is the caller's promise.
         unsafe { self.proceed(loaded, Ok(()), renewals) }
     }
 
-    /// Writes the result of the host function. The outer error is that the run is not parked here.
-    #[inline]
-    pub(crate) fn write_reply(
-        &self,
-        loaded: &mut Loaded,
-        write: impl FnOnce(&mut Writer<'_>, &Shape) -> Converted<()>,
-    ) -> Result<Converted<()>, Error> {
-        let schema = self.awaited(loaded)?.1.schema.clone();
-        Ok(loaded.write_reply(&schema, |out| write(out, signature(&schema, 0).1)))
-    }
-
     /// # Safety
     ///
     /// The run must be parked on this load. Unless `written` is a failure, the reply must just have been
-    /// [written](Self::write_reply). The renewals are as for [`resume_lending`](Self::resume_lending).
-    #[inline]
+    /// [written](Loaded::write_reply). The renewals are as for [`resume_lending`](Self::resume_lending).
+    #[inline(always)]
     pub(crate) unsafe fn proceed(
         &mut self,
         loaded: &mut Loaded,
         written: Outcome<()>,
         renewals: Vec<Renewal>,
     ) -> Result<(), Error> {
-        if let State::Parked(continuation, call) = mem::replace(&mut self.state, State::Failed) {
+        if let State::Parked(continuation, mut call) = mem::replace(&mut self.state, State::Failed)
+        {
             // SAFETY: the caller's promise. The loans close as this block ends.
             let (_loans, progress) = unsafe {
                 let loans = Loans::renew(renewals);
@@ -243,11 +231,23 @@ impl<R: FromScript> Run<R> {
             };
             self.state = match progress {
                 Progress::Done(result) => State::Done(result),
-                Progress::Parked(continuation) => State::Parked(continuation, call),
+                Progress::Parked(continuation) => {
+                    if call.awaited.0 != continuation.function() {
+                        call.awaited = awaited(loaded, &continuation);
+                    }
+                    State::Parked(continuation, call)
+                }
             };
         }
         Ok(())
     }
+}
+
+fn awaited(loaded: &Loaded, run: &Continuation) -> (NativeId, Arc<HostSignature>) {
+    (
+        run.function(),
+        loaded.host_signature(run.function()).clone(),
+    )
 }
 
 impl<'a, R> Lending<'a, R> {

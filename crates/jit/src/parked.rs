@@ -4,9 +4,9 @@
 //! the stack, and back before they run again, as Python's greenlets are:
 //!
 //! ```text
-//! top ▶ │ trampoline │ patrol │ wait_for │ serve::native │     run 1 parks: some hundred bytes are saved
-//! top ▶ │ trampoline │ on_hit │                                run 2 uses the same addresses
-//! top ▶ │ trampoline │ patrol │ wait_for │ serve::native │     run 1 is copied back, and goes on
+//! top ▶ │ trampoline │ patrol │ wait_for │ serve::host │     run 1 parks: some hundred bytes are saved
+//! top ▶ │ trampoline │ on_hit │                              run 2 uses the same addresses
+//! top ▶ │ trampoline │ patrol │ wait_for │ serve::host │     run 1 is copied back, and goes on
 //! ```
 //!
 //! Machine code may keep the address of its frame in any register, so the frames must return to the
@@ -27,8 +27,12 @@ use crate::safepoint::{Request, Safepoints};
 use crate::stack::{KEPT_BYTES, Stack};
 
 /// Room for the frame of [`Yielder::suspend`], which is below any address that we can learn. It is
-/// inlined when optimised, and otherwise takes a quarter of this.
-const SWITCH_BYTES: usize = 512;
+/// inlined when optimised. Otherwise it takes 150 bytes, and more where a callee must save float registers.
+const SWITCH_BYTES: usize = if cfg!(all(target_arch = "x86_64", unix)) {
+    256
+} else {
+    1024
+};
 
 /// Where a run is stopped inside a host function.
 #[derive(Clone, Copy)]
@@ -56,15 +60,19 @@ pub(crate) struct Parked {
 unsafe impl Send for Parked {}
 
 impl Stop {
-    /// For the function that is about to call [`Yielder::suspend`], whose frame is above this one's.
-    #[inline(never)]
+    /// For the function that is about to call [`Yielder::suspend`].
+    #[inline(always)]
     pub(crate) fn here(safepoint: usize, frame_pointer: *mut usize) -> Self {
-        let local = 0_u64;
-        let address = ptr::from_ref(std::hint::black_box(&local)).expose_provenance();
+        #[inline(never)]
+        fn address_in_callee() -> usize {
+            let local = 0_u64;
+            ptr::from_ref(std::hint::black_box(&local)).expose_provenance()
+        }
+
         Self {
             safepoint,
             frame_pointer,
-            bottom: address - SWITCH_BYTES,
+            bottom: address_in_callee() - SWITCH_BYTES,
         }
     }
 }
@@ -119,7 +127,7 @@ impl Parked {
     ///
     /// The context must point at the activation, which must be on the stack that the run has left.
     /// The reply must be a value of the host function's result type.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn resume(
         mut self: Box<Self>,
         activation: *mut Activation<'_>,

@@ -72,7 +72,7 @@ impl Jit {
     /// `code` must be the one that this JIT was made for, and must only ever be given `program`,
     /// whose functions may be added to but not changed. The program must be valid MIR that the
     /// runtime has linked, and each of `args` must be a value of its parameter's source type.
-    #[inline]
+    #[inline(never)]
     pub unsafe fn call(
         &mut self,
         runtime: &mut Runtime,
@@ -116,7 +116,8 @@ impl Jit {
         results: &mut [u64],
     ) -> Outcome<()> {
         self.grow(program);
-        let parked = runtime.unpark::<Parked>();
+        // SAFETY: this JIT has parked it.
+        let parked = unsafe { runtime.unpark::<Parked>() };
         let reply = runtime.start_without_collecting().and(reply);
         // SAFETY: the JIT has kept the run's stack, and the rest is the caller's promise.
         let outcome = self.activate(runtime, program, code, |activation, _| unsafe {
@@ -135,7 +136,7 @@ impl Jit {
     }
 
     /// Binds a function for the host to call.
-    #[inline]
+    #[inline(always)]
     fn entry(
         &mut self,
         runtime: &Runtime,
@@ -167,9 +168,12 @@ impl Jit {
         code: &Code,
         run: impl FnOnce(*mut Activation<'_>, &mut Stack) -> Outcome<()>,
     ) -> Outcome<()> {
-        let mut stack = (self.stack.take()).map_or_else(|| Stack::borrow(runtime.limits()), Ok)?;
         // SAFETY: the context lasts as long as the runtime, which is borrowed for longer.
         let (context, room) = (unsafe { &*runtime.context() }, runtime.stack_room());
+        let mut stack = match self.stack.take() {
+            Some(stack) => stack,
+            None => Stack::borrow(room)?,
+        };
         let mut activation = Activation {
             context,
             runtime: ptr::from_mut(runtime),
@@ -187,18 +191,20 @@ impl Jit {
         let uncounted = room.calls.saturating_mul(SMALLEST_FRAME).min(KEPT_BYTES);
         activation.set_stack_limit(stack.top() - uncounted);
 
-        let own = [activation.runtime as usize, activation.table as usize];
-        let this = ptr::from_mut(&mut activation);
-        let words = [&context.activation, &context.runtime, &context.functions];
-        let outer = words.map(|word| word.load(Relaxed));
-        let set = |values: [usize; 3]| (0..3).for_each(|at| words[at].store(values[at], Relaxed));
-        set([this as usize, own[0], own[1]]);
-        let outcome = run(this, &mut stack);
-        set(outer);
-        if outer[0] != 0 {
+        let outer = context.activation.load(Relaxed);
+        // SAFETY: it lasts until the context is pointed away from it, below.
+        let outcome = run(
+            unsafe { Activation::enter(&raw mut activation) },
+            &mut stack,
+        );
+        if outer != 0 {
+            // SAFETY: that activation waits for the host function that has made this run.
+            unsafe { Activation::enter(outer as *mut _) };
             // The limit is still that of this stack. So the outer activation is made to ask for its
             // own again, as after an interrupt.
             context.stack_limit.store(usize::MAX, SeqCst);
+        } else {
+            context.activation.store(0, Relaxed);
         }
 
         if runtime.has_continuations() {
@@ -237,6 +243,22 @@ unsafe fn run_to_end(
 }
 
 impl Activation<'_> {
+    /// Points the context at an activation, and gives that back.
+    ///
+    /// # Safety
+    ///
+    /// It must be alive.
+    #[inline(always)]
+    unsafe fn enter(this: *mut Self) -> *mut Self {
+        // SAFETY: the caller's promise.
+        let (context, runtime, table) =
+            unsafe { ((*this).context, (*this).runtime, (*this).table) };
+        context.activation.store(this as usize, Relaxed);
+        context.runtime.store(runtime as usize, Relaxed);
+        context.functions.store(table as usize, Relaxed);
+        this
+    }
+
     /// Code reads the context's copy, which an interrupt overwrites. So poll afterwards.
     #[inline]
     pub(crate) fn set_stack_limit(&mut self, limit: usize) {
@@ -247,7 +269,7 @@ impl Activation<'_> {
     }
 
     /// Fails unless a first frame may be made.
-    #[inline]
+    #[inline(always)]
     fn check_room(&self) -> Outcome<()> {
         // SAFETY: no code is running on the runtime, which is lent to this activation.
         unsafe { &*self.runtime }.poll()?;

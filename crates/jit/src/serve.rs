@@ -3,9 +3,9 @@
 use std::slice;
 use std::sync::atomic::Ordering::Relaxed;
 
-use mir::{FuncId, Operand, Stride};
+use mir::{FuncId, NativeId, Operand, Stride};
 use runtime::abi::{self, Context};
-use runtime::{Failure, FailureKind, Outcome, Runtime, StackSize};
+use runtime::{CallingRun, Failure, FailureKind, Marker, Outcome, Runtime, StackSize};
 
 use crate::parked::Stop;
 use crate::run::Activation;
@@ -18,7 +18,7 @@ use crate::stack::{KEPT_BYTES, SMALLEST_FRAME};
 ///
 /// Only generated code may call it, during a run.
 pub(crate) unsafe extern "C" fn request(context: &Context, safepoint: usize, pointer: *mut usize) {
-    let activation = context.activation.load(Relaxed) as *mut Activation<'_>;
+    let activation = activation_of(context);
     // SAFETY: the caller's promise.
     unsafe {
         let served = on_thread_stack(activation, || serve(&mut *activation, safepoint, pointer));
@@ -28,43 +28,62 @@ pub(crate) unsafe extern "C" fn request(context: &Context, safepoint: usize, poi
     }
 }
 
-/// Like [`request`], but quicker, for the one request that is not rare.
+/// Like [`request`], but quicker, for a native of the library.
 ///
 /// # Safety
 ///
 /// As for [`request`].
 pub(crate) unsafe extern "C" fn native(context: &Context, safepoint: usize, pointer: *mut usize) {
-    let activation = context.activation.load(Relaxed) as *mut Activation<'_>;
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller's promise. The MIR gives a native the values that it declares, and the frame
+    // knows its roots.
     unsafe {
-        let frame = (*activation).code.safepoints.frame(safepoint, pointer);
-        let served = on_thread_stack(activation, || call_native(&*activation, frame));
-        match served {
-            Ok(()) => {}
-            Err(signal) if signal.is_parked() => park(context, safepoint, pointer, signal),
-            Err(failure) => abandon(activation, safepoint, pointer, failure),
+        let served = call_native(
+            context,
+            safepoint,
+            pointer,
+            |runtime, id, args, results, run| {
+                runtime.call_native(id, args, results, &|marker| run.mark(marker))
+            },
+        );
+        if let Err(failure) = served {
+            abandon(activation_of(context), safepoint, pointer, failure);
         }
     }
 }
 
-/// Leaves the stack, and returns once the run has been resumed with the results of the native.
+/// The same for a host function. If that parks the run, this returns once it has been resumed.
 ///
 /// # Safety
 ///
-/// As for [`abandon`].
-#[inline(never)]
-unsafe fn park(context: &Context, safepoint: usize, pointer: *mut usize, signal: Failure) {
-    // The run is resumed in another activation.
-    let activation = || context.activation.load(Relaxed) as *mut Activation<'_>;
-    // SAFETY: the caller's promise.
+/// As for [`request`].
+pub(crate) unsafe extern "C" fn host(context: &Context, safepoint: usize, pointer: *mut usize) {
+    // SAFETY: as for `native`. No frame on this stack owns anything while the run is parked.
     unsafe {
-        (*activation()).failure = Some(signal);
-        (*activation()).stop = Some(Stop::here(safepoint, pointer));
-        (*(*activation()).yielder).suspend(());
-        if let Some(failure) = (*activation()).failure.take() {
-            abandon(activation(), safepoint, pointer, failure);
+        let served = call_native(
+            context,
+            safepoint,
+            pointer,
+            |runtime, id, args, results, run| runtime.call_host(id, args, results, run),
+        );
+        let Err(mut failure) = served else { return };
+        if failure.is_parked() {
+            let activation = activation_of(context);
+            (*activation).failure = Some(failure);
+            (*activation).stop = Some(Stop::here(safepoint, pointer));
+            (*(*activation).yielder).suspend(());
+            // The run goes on in another activation.
+            match (*activation_of(context)).failure.take() {
+                Some(instead_of_results) => failure = instead_of_results,
+                None => return,
+            }
         }
+        abandon(activation_of(context), safepoint, pointer, failure);
     }
+}
+
+#[inline(always)]
+fn activation_of<'a>(context: &Context) -> *mut Activation<'a> {
+    context.activation.load(Relaxed) as *mut Activation<'a>
 }
 
 /// Leaves the stack of generated code for a while. A request may run the host's functions, writers
@@ -79,7 +98,7 @@ unsafe fn on_thread_stack<T>(activation: *mut Activation<'_>, action: impl FnOnc
     struct SameThread<F>(F);
 
     // SAFETY: the action stays on this thread. The bound is there to keep it from using the
-    // yielder, which only `abandon` and `park` do, after it has returned.
+    // yielder, which only `abandon` and `host` do, after it has returned.
     unsafe impl<F> Send for SameThread<F> {}
 
     let action = SameThread(action);
@@ -88,31 +107,61 @@ unsafe fn on_thread_stack<T>(activation: *mut Activation<'_>, action: impl FnOnc
     yielder.on_parent_stack(move || { action }.0())
 }
 
+/// A run that is inside the call of a native.
+struct Paused<'a> {
+    activation: *mut Activation<'a>,
+    frame: Frame<'a>,
+}
+
+impl CallingRun for Paused<'_> {
+    fn mark(&self, marker: &mut Marker) {
+        self.frame.mark(marker);
+    }
+
+    fn stack_use(&self, _: StackSize) -> StackSize {
+        StackSize {
+            // Counting them would take a walk over them all.
+            calls: 1,
+            // SAFETY: the activation lasts as long as the call.
+            bytes: unsafe { (*self.activation).stack_top } - self.frame.address(),
+        }
+    }
+}
+
+/// Hands the words of a safepoint's native to `call`, on the thread's stack.
+///
 /// # Safety
 ///
 /// As for [`request`].
 #[inline(always)]
-unsafe fn call_native(activation: &Activation<'_>, frame: Frame<'_>) -> Outcome<()> {
-    let Request::Native {
-        id,
-        arg_count,
-        result_count,
-    } = frame.safepoint.request
-    else {
-        return Ok(());
-    };
-    let count = (arg_count + result_count) as usize;
-    // SAFETY: the frame has scratch words for the arguments and the results, and no root is there.
-    let words = unsafe { slice::from_raw_parts_mut(frame.scratch(), count) };
-    let (args, results) = words.split_at_mut(arg_count as usize);
-    // Counting the calls would take a walk over them all.
-    let stack_use = || StackSize {
-        calls: 1,
-        bytes: activation.stack_top - frame.address(),
-    };
-    let roots = &|marker: &mut _| frame.mark(marker);
-    // SAFETY: the MIR gives a native the values that it declares, and the frame knows its roots.
-    unsafe { (*activation.runtime).call_native(id, args, results, roots, stack_use) }
+unsafe fn call_native(
+    context: &Context,
+    safepoint: usize,
+    pointer: *mut usize,
+    call: impl Fn(&mut Runtime, NativeId, &[u64], &mut [u64], &Paused<'_>) -> Outcome<()> + Copy,
+) -> Outcome<()> {
+    let activation = activation_of(context);
+    // SAFETY: the caller's promise. The frame has scratch words for the arguments and the results, and
+    // no root is there.
+    unsafe {
+        let frame = (*activation).code.safepoints.frame(safepoint, pointer);
+        // Borrowed, so that one word is copied to the other stack.
+        let run = &Paused { activation, frame };
+        on_thread_stack(activation, move || {
+            let Request::Native {
+                id,
+                arg_count,
+                result_count,
+            } = run.frame.safepoint.request
+            else {
+                return Ok(());
+            };
+            let count = (arg_count + result_count) as usize;
+            let words = slice::from_raw_parts_mut(run.frame.scratch(), count);
+            let (args, results) = words.split_at_mut(arg_count as usize);
+            call(&mut *(*run.activation).runtime, id, args, results, run)
+        })
+    }
 }
 
 /// # Safety
@@ -135,7 +184,7 @@ unsafe fn serve(
     let operands = |count| unsafe { slice::from_raw_parts(scratch, count) };
     let roots = &|marker: &mut _| frame.mark(marker);
     let result = match frame.safepoint.request {
-        // The first is never made, and the second is made of `native`.
+        // The first is never made, and the second is made of `native` or `host`.
         Request::None | Request::Native { .. } => return Ok(()),
         Request::Poll => return runtime.poll(),
         Request::Enter => {

@@ -2,11 +2,11 @@
 //!
 //! Making one takes several system calls, so a run borrows one from its thread and gives it back.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::ptr::NonNull;
 
 use corosensei::stack::{self as fiber, DefaultStack, Stack as _, StackPointer};
-use runtime::{FailureKind, Limits, Outcome, StackSize, check_system_room};
+use runtime::{FailureKind, Outcome, StackSize, check_system_room};
 
 /// Enough for 100,000 frames of 2.5 KiB, or a million ordinary ones.
 const MAX_BYTES: usize = 256 << 20;
@@ -14,44 +14,55 @@ const MAX_BYTES: usize = 256 << 20;
 const SPARE_BYTES: usize = 1 << 20;
 /// A stack that has been used beyond this is not kept, so that its pages go back to the system.
 pub(crate) const KEPT_BYTES: usize = 1 << 20;
-/// A thread needs one stack for each activation that it has at once.
+/// The most stacks that a thread keeps. A run needs one, and so does each call back inside it.
 const MAX_IDLE: usize = 8;
 /// A return address and a frame pointer.
 pub(crate) const SMALLEST_FRAME: usize = 16;
 
 thread_local! {
-    #[allow(clippy::vec_box, reason = "a run moves one word, and a view needs a fixed address")]
-    static IDLE: RefCell<Vec<Box<Stack>>> = const { RefCell::new(Vec::new()) };
+    /// The stacks that no run is using.
+    static IDLE: Cell<Option<Box<Stack>>> = const { Cell::new(None) };
 }
 
 pub(crate) struct Stack {
     memory: DefaultStack,
     /// What the limits asked for, which may be more than the system gave.
     wanted_bytes: usize,
+    /// The next idle one, and how many there are from here on.
+    next: Option<Box<Self>>,
+    count: usize,
 }
 
 /// A stack as a coroutine sees it. Those of several parked runs take turns on one.
 pub(crate) struct View(NonNull<DefaultStack>);
 
 impl Stack {
-    /// A stack that is large enough for the limits.
-    #[inline]
-    pub(crate) fn borrow(limits: Limits) -> Outcome<Box<Self>> {
-        let wanted_bytes = limits.stack_bytes().min(MAX_BYTES);
-        match IDLE.try_with(|idle| idle.borrow_mut().pop()) {
+    /// A stack for a run with so much room.
+    #[inline(always)]
+    pub(crate) fn borrow(room: StackSize) -> Outcome<Box<Self>> {
+        let wanted_bytes = room.bytes.min(MAX_BYTES);
+        let pop = |idle: &Cell<Option<Box<Self>>>| {
+            let mut stack = idle.take()?;
+            idle.set(stack.next.take());
+            Some(stack)
+        };
+        match IDLE.try_with(pop) {
             Ok(Some(stack)) if stack.wanted_bytes >= wanted_bytes => Ok(stack),
-            _ => Self::new(wanted_bytes),
+            _ => Self::new(wanted_bytes.next_multiple_of(SPARE_BYTES)),
         }
     }
 
-    #[inline]
-    pub(crate) fn give_back(self: Box<Self>) {
+    #[inline(always)]
+    pub(crate) fn give_back(mut self: Box<Self>) {
         // A thread that is ending keeps nothing.
         let _ = IDLE.try_with(|idle| {
-            let mut idle = idle.borrow_mut();
-            if idle.len() < MAX_IDLE {
-                idle.push(self);
-            }
+            self.next = idle.take();
+            self.count = self.next.as_ref().map_or(1, |it| it.count + 1);
+            idle.set(if self.count > MAX_IDLE {
+                self.next.take()
+            } else {
+                Some(self)
+            });
         });
     }
 
@@ -70,6 +81,8 @@ impl Stack {
         Ok(Box::new(Self {
             memory,
             wanted_bytes,
+            next: None,
+            count: 0,
         }))
     }
 

@@ -21,18 +21,26 @@ use mir::LocalDecl;
 use rustc_hash::FxHashSet;
 
 use crate::abi::mark_words;
-use crate::host::mark_call;
-use crate::{Failure, FailureKind, HostCall, Marker, Outcome, Roots, Runtime};
+use crate::{Failure, FailureKind, HostCall, Limits, Marker, Outcome, Roots, Runtime};
 
 /// What a call back counts for in the limit on the stack. Each holds frames of the host's, and a
 /// back end's tables.
 const CALL_BACK_BYTES: usize = 16 << 10;
 
 /// An amount of stack.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub struct StackSize {
     pub calls: usize,
     pub bytes: usize,
+}
+
+impl From<Limits> for StackSize {
+    fn from(limits: Limits) -> Self {
+        Self {
+            calls: limits.depth,
+            bytes: limits.stack_bytes(),
+        }
+    }
 }
 
 /// A run that waits for a host function, which has called back.
@@ -59,19 +67,27 @@ impl Runtime {
     /// # Safety
     ///
     /// Each argument whose parameter is a reference must be null or live.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn start(&mut self, params: &[LocalDecl], args: &[u64]) -> Outcome<()> {
         if self.heap.wants_collection() {
-            let scalars = || params.iter().map(|it| it.scalar);
-            // SAFETY: passed on from the caller. As in `collect`, a failure only frees nothing.
-            let _ =
-                unsafe { self.try_collect(None, &|marker| mark_words(marker, scalars(), args)) };
+            // SAFETY: passed on from the caller.
+            unsafe { self.collect_before_run(params, args) };
         }
         self.start_without_collecting()
     }
 
+    /// # Safety
+    ///
+    /// As for [`start`](Self::start).
+    #[cold]
+    unsafe fn collect_before_run(&mut self, params: &[LocalDecl], args: &[u64]) {
+        let scalars = || params.iter().map(|it| it.scalar);
+        // SAFETY: passed on from the caller. As in `collect`, a failure only frees nothing.
+        let _ = unsafe { self.try_collect(None, &|marker| mark_words(marker, scalars(), args)) };
+    }
+
     /// Begins a run whose arguments need not be known, such as one that is resumed.
-    #[inline]
+    #[inline(always)]
     pub fn start_without_collecting(&mut self) -> Outcome<()> {
         if self.suspended.is_empty() {
             self.watch.start()?;
@@ -95,28 +111,33 @@ impl Runtime {
     /// The stack that the limits leave to the present run.
     #[inline]
     pub fn stack_room(&self) -> StackSize {
-        let (limits, used) = (self.limits(), self.suspended_stack);
-        StackSize {
-            calls: limits.depth.saturating_sub(used.calls),
-            bytes: limits.stack_bytes().saturating_sub(used.bytes),
-        }
+        self.stack_room
     }
 
     /// How many runs wait for a host function that has called back.
+    #[inline]
     pub fn suspended_runs(&self) -> usize {
         self.suspended.len()
     }
 
     /// Ends a run, however it went, and flushes its output and its files.
-    #[inline]
-    pub fn finish<T>(&mut self, outcome: Outcome<T>) -> Outcome<T> {
-        let lost_write = self.writers.finish(&self.watch.flag);
-        let flushed = self.output.flush(&self.watch.flag);
+    #[inline(always)]
+    pub fn finish<T>(&mut self, mut outcome: Outcome<T>) -> Outcome<T> {
+        if outcome.is_err() || !self.writers.is_idle() || !self.output.is_flushed() {
+            outcome = self.settle(outcome);
+        }
         self.stdin.forget_buffer();
         if self.suspended.is_empty() {
             self.watch.finish();
             self.heap.ration_allocations(None);
         }
+        outcome
+    }
+
+    #[inline(never)]
+    fn settle<T>(&mut self, outcome: Outcome<T>) -> Outcome<T> {
+        let lost_write = self.writers.finish(&self.watch.flag);
+        let flushed = self.output.flush(&self.watch.flag);
         let outcome = match outcome {
             Ok(value) => flushed.map(|()| value),
             Err(failure) => {
@@ -140,30 +161,26 @@ impl HostCall<'_> {
     /// Those runs may collect, so an object that the function has made must be
     /// [rooted](Runtime::root) if it is used afterwards. `run` must not link or replace the runtime.
     pub unsafe fn call_back<T>(&mut self, run: impl FnOnce(&mut Runtime) -> T) -> Outcome<T> {
-        let runtime = &mut *self.runtime;
-        let (room, outer_stack) = (runtime.stack_room(), runtime.suspended_stack);
-        let (calls, bytes) = (self.stack_use.calls, self.stack_use.bytes + CALL_BACK_BYTES);
+        let (roots, runtime) = (self.roots(), &mut *self.runtime);
+        let room = runtime.stack_room;
+        let StackSize { calls, bytes } = self.caller.stack_use(room);
+        let bytes = bytes + CALL_BACK_BYTES;
         if calls >= room.calls || bytes >= room.bytes {
             return Err(FailureKind::Depth.into());
         }
-        runtime.suspended_stack.calls += calls;
-        runtime.suspended_stack.bytes += bytes;
-        let (native, args, roots) = (self.native, self.args, self.roots);
-        let roots = |marker: &mut Marker| mark_call(marker, native, args, roots);
+        runtime.stack_room.calls -= calls;
+        runtime.stack_room.bytes -= bytes;
         runtime.suspended.push(Activation {
             // SAFETY: the entry is removed below, even after a panic, while the roots are borrowed.
             roots: unsafe { mem::transmute::<Roots<'_>, Roots<'static>>(&roots) },
             printing: mem::take(&mut runtime.printing),
         });
-        // The inner runs can collect, so unlike their caller they are held to the memory limit.
-        runtime.heap.end_commit();
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             cancellation::grow_stack(|| run(runtime))
         }));
         let activation = runtime.suspended.pop();
         runtime.printing = activation.expect("it was pushed above").printing;
-        runtime.suspended_stack = outer_stack;
-        runtime.heap.commit();
+        runtime.stack_room = room;
         Ok(outcome.unwrap_or_else(|panic| resume_unwind(panic)))
     }
 }

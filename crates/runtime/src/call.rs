@@ -24,13 +24,11 @@ use std::sync::atomic::AtomicBool;
 use mir::schema::Schema;
 use mir::{LayoutId, Native, NativeDecl, NativeId};
 
-use crate::host::mark_call;
+use crate::abi::mark_words;
+use crate::host::unlinked;
 use crate::io::is_out_of_descriptors;
 use crate::link::Implementation;
-use crate::{
-    Arg, Capability, FailureKind, Heap, HostCall, Marker, Outcome, Ret, Roots, Runtime, StackSize,
-    Stream,
-};
+use crate::{Arg, Capability, FailureKind, Heap, Marker, Outcome, Ret, Roots, Runtime, Stream};
 
 /// # Safety
 ///
@@ -63,22 +61,20 @@ macro_rules! native {
 pub(crate) use native;
 
 impl Runtime {
-    /// Calls a native function. It keeps the arguments alive itself, so the roots are only what is
-    /// read after the call. A host function, which may call back, also asks how much stack the run
-    /// has taken.
+    /// Calls a native function of the library. It keeps the arguments alive itself, so the roots are
+    /// only what is read after the call.
     ///
     /// # Safety
     ///
-    /// The arguments must be live values of the types that the library or the host declares, and meet
+    /// The arguments must be live values of the types that the library declares, and meet
     /// whatever the library promises of a hidden function. See also [`Roots`].
-    #[inline(always)]
+    #[inline]
     pub unsafe fn call_native(
         &mut self,
         id: NativeId,
         args: &[u64],
         results: &mut [u64],
         roots: Roots<'_>,
-        stack_use: impl FnOnce() -> StackSize,
     ) -> Outcome<()> {
         // SAFETY: only `link` changes the table, and a native has no way to call it.
         let linked = unsafe { &*std::ptr::from_ref(&self.tables.natives[id.index()]) };
@@ -99,28 +95,15 @@ impl Runtime {
             &Implementation::Completion(function) => call(self, function, false),
             &Implementation::Builtin(function) => {
                 self.poll()?;
-                let roots = |marker: &mut Marker| mark_call(marker, native, args, roots);
+                let roots = |marker: &mut Marker| {
+                    mark_words(marker, native.params.iter().copied(), args);
+                    roots(marker);
+                };
                 let call = |runtime: &mut Runtime, collected| call(runtime, function, collected);
                 // SAFETY: the caller vouches for its roots and for the arguments, which these add.
                 unsafe { self.safepoint(&roots, call) }
             }
-            Implementation::Host(Some(function)) => {
-                let mut call = HostCall {
-                    args,
-                    results,
-                    runtime: self,
-                    id,
-                    native,
-                    roots,
-                    stack_use: stack_use(),
-                };
-                // SAFETY: passed on from the caller.
-                unsafe { call.run(function) }
-            }
-            Implementation::Host(None) => {
-                let name = native.name.to_string();
-                Err(FailureKind::Unlinked { name }.into())
-            }
+            Implementation::Host(_) => Err(unlinked(native)),
         }
     }
 }

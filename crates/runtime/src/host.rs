@@ -13,7 +13,8 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::abi::mark_words;
-use crate::{Allocator, FailureKind, Marker, Outcome, Roots, Runtime, StackSize};
+use crate::link::Implementation;
+use crate::{Allocator, Failure, FailureKind, Marker, Outcome, Runtime, StackSize};
 
 /// A native function of the host.
 pub type HostFn = Arc<dyn Fn(&mut HostCall<'_>) -> Outcome<()> + Send + Sync>;
@@ -31,10 +32,16 @@ pub struct HostCall<'a> {
     pub results: &'a mut [u64],
     pub(crate) runtime: &'a mut Runtime,
     pub(crate) id: NativeId,
-    pub(crate) native: &'a NativeDecl,
-    /// Those of the run that made the call, and how much of its stack that has taken.
-    pub(crate) roots: Roots<'a>,
-    pub(crate) stack_use: StackSize,
+    pub(crate) caller: &'a dyn CallingRun,
+}
+
+/// The run that is calling a host function. It is asked only if that collects or calls back.
+pub trait CallingRun {
+    /// Marks what the run will read again, as [`Roots`](crate::Roots) do.
+    fn mark(&self, marker: &mut Marker);
+
+    /// How much of the [room](Runtime::stack_room) that it began with it has taken.
+    fn stack_use(&self, room: StackSize) -> StackSize;
 }
 
 #[derive(Default)]
@@ -54,6 +61,49 @@ impl Runtime {
     /// program declares for its name.
     pub unsafe fn provide(&mut self, functions: Arc<HostFunctions>) {
         self.host.functions = Some(functions);
+    }
+
+    /// Whether a native is the host's, and so is for [`call_host`](Self::call_host).
+    #[inline(always)]
+    pub fn is_host_function(&self, id: NativeId) -> bool {
+        self.tables.natives[id.index()].decl.native.is_none()
+    }
+
+    /// Calls a host function, and keeps its arguments alive.
+    ///
+    /// # Safety
+    ///
+    /// The arguments must be live values of the types that the host declares, and the caller must keep
+    /// the promises of [`Roots`](crate::Roots).
+    #[inline(always)]
+    pub unsafe fn call_host(
+        &mut self,
+        id: NativeId,
+        args: &[u64],
+        results: &mut [u64],
+        caller: &dyn CallingRun,
+    ) -> Outcome<()> {
+        // SAFETY: only `link` changes the table, and a host function has no way to call it.
+        let linked = unsafe { &*std::ptr::from_ref(&self.tables.natives[id.index()]) };
+        let Implementation::Host(Some(function)) = &linked.implementation else {
+            return Err(unlinked(&linked.decl));
+        };
+        let mut call = HostCall {
+            args,
+            results,
+            runtime: self,
+            id,
+            caller,
+        };
+        if call.runtime.should_poll() || call.runtime.heap.wants_collection() {
+            // SAFETY: passed on from the caller.
+            unsafe { call.poll_and_collect()? };
+        }
+        let outcome = catch_unwind(AssertUnwindSafe(|| function(&mut call)));
+        call.runtime.stdin.forget_buffer();
+        outcome.map_err(|payload| call.panicked(payload))??;
+        // It may have taken any time, and was not cut short.
+        self.poll()
     }
 
     /// What a host's handle keeps, to tell the runtime that it belongs to from every other.
@@ -79,7 +129,7 @@ impl Allocator<'_> {
     }
 }
 
-impl HostCall<'_> {
+impl<'a> HostCall<'a> {
     /// The runtime, for the function to read its arguments through.
     #[inline]
     pub fn runtime(&self) -> &Runtime {
@@ -88,7 +138,10 @@ impl HostCall<'_> {
 
     /// The function as scripts call it.
     pub fn name(&self) -> &str {
-        self.native.name.trim_start_matches("host::")
+        self.runtime.tables.natives[self.id.index()]
+            .decl
+            .name
+            .trim_start_matches("host::")
     }
 
     /// Sets the results to the words that `write` appends to an empty row.
@@ -99,7 +152,11 @@ impl HostCall<'_> {
     ) -> Outcome<()> {
         let Runtime { heap, host, .. } = &mut *self.runtime;
         host.scratch.clear();
-        write(Allocator(heap), &mut host.scratch)?;
+        // The function has had its effects, so it cannot be run again after a collection.
+        heap.commit();
+        let written = write(Allocator(heap), &mut host.scratch);
+        heap.end_commit();
+        written?;
         match host.scratch[..] {
             // Most results are one word or none, which is not worth a call of `memcpy`.
             [] => {}
@@ -109,49 +166,43 @@ impl HostCall<'_> {
         Ok(())
     }
 
-    /// # Safety
-    ///
-    /// As for [`Runtime::call_native`].
-    #[inline(always)]
-    pub(crate) unsafe fn run(&mut self, function: &HostFn) -> Outcome<()> {
-        if self.runtime.should_poll() || self.runtime.heap.wants_collection() {
-            // SAFETY: passed on from the caller.
-            unsafe { self.poll_and_collect()? };
+    /// Marks the arguments, and what the calling run will read again.
+    pub(crate) fn roots(&self) -> impl Fn(&mut Marker) + use<'a> {
+        let (natives, id) = (self.runtime.tables.natives.clone(), self.id);
+        let (args, caller) = (self.args, self.caller);
+        move |marker| {
+            mark_words(
+                marker,
+                natives[id.index()].decl.params.iter().copied(),
+                args,
+            );
+            caller.mark(marker);
         }
-        // Nothing is known of its effects, so it must not be run twice.
-        self.runtime.heap.commit();
-        let outcome = catch_unwind(AssertUnwindSafe(|| function(self)));
-        self.runtime.heap.end_commit();
-        self.runtime.stdin.forget_buffer();
-        outcome.map_err(|payload| self.panicked(payload))??;
-        // It may have taken any time, and was not cut short.
-        self.runtime.poll()
     }
 
     /// # Safety
     ///
-    /// As for [`Runtime::call_native`].
+    /// As for [`Runtime::call_host`].
     #[cold]
     unsafe fn poll_and_collect(&mut self) -> Outcome<()> {
         self.runtime.poll()?;
-        let (native, args, roots) = (self.native, self.args, self.roots);
-        let roots = |marker: &mut Marker| mark_call(marker, native, args, roots);
         // SAFETY: the caller vouches for its roots and for the arguments.
-        unsafe { self.runtime.safepoint(&roots, |_, _| Ok(())) }
+        unsafe { self.runtime.safepoint(&self.roots(), |_, _| Ok(())) }
     }
 
     #[cold]
-    fn panicked(&self, payload: Box<dyn Any + Send>) -> crate::Failure {
+    fn panicked(&mut self, payload: Box<dyn Any + Send>) -> Failure {
+        self.runtime.heap.end_commit();
         let message = cancellation::panic_message(&*payload);
         let function = self.name().to_owned();
         FailureKind::HostPanic { function, message }.into()
     }
 }
 
-/// Marks the arguments of a native, and what the calling run will read again.
-pub(crate) fn mark_call(marker: &mut Marker, native: &NativeDecl, args: &[u64], roots: Roots<'_>) {
-    mark_words(marker, native.params.iter().copied(), args);
-    roots(marker);
+#[cold]
+pub(crate) fn unlinked(native: &NativeDecl) -> Failure {
+    let name = native.name.to_string();
+    FailureKind::Unlinked { name }.into()
 }
 
 /// Runs the host's code, and gives the message of its panic if there is one.

@@ -118,8 +118,13 @@ impl Output {
     }
 
     #[inline]
+    pub(crate) fn is_flushed(&self) -> bool {
+        self.pending.is_empty()
+    }
+
+    #[inline]
     pub(crate) fn flush(&mut self, flag: &StopFlag) -> Outcome<()> {
-        if self.pending.is_empty() {
+        if self.is_flushed() {
             return Ok(());
         }
         let outcome = send(flag, &mut self.out, &[&self.pending]);

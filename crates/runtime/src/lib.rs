@@ -61,7 +61,7 @@ pub use heap::{
     Anatomy, Cells, Collection, Label, Marker, Marking, Root, RootKind, TraceFn, Tracer,
     check_system_room,
 };
-pub use host::{Embedder, HostCall, HostFn, HostFunctions};
+pub use host::{CallingRun, Embedder, HostCall, HostFn, HostFunctions};
 pub use host_types::{HostType, HostTypes};
 pub use io::{Capabilities, Capability, Stream, stdio};
 pub use limits::{Budget, CompileLimits, ForcedStop, InterruptHandle, Limits, StopFlag};
@@ -96,7 +96,8 @@ pub struct Runtime {
     forced_stop: Option<ForcedStop>,
     /// The runs that wait for a host function, outermost first.
     suspended: Vec<activation::Activation>,
-    suspended_stack: StackSize,
+    /// What the limits allow, less what those runs have taken.
+    stack_room: StackSize,
     parking: parking::Parking,
     regexes: natives::RegexCache,
     /// The objects whose text is being made, so that one met inside itself prints as `...`.
@@ -133,7 +134,7 @@ impl Runtime {
             watch,
             forced_stop: None,
             suspended: Vec::new(),
-            suspended_stack: StackSize::default(),
+            stack_room: Limits::default().into(),
             parking: parking::Parking::default(),
             regexes: natives::RegexCache::default(),
             printing: FxHashSet::default(),
@@ -205,6 +206,7 @@ impl Runtime {
     }
 
     /// Between runs, collects if enough has been allocated since the last time.
+    #[inline]
     pub fn collect_if_due(&mut self) {
         if self.heap.wants_collection() {
             self.collect();

@@ -95,6 +95,7 @@ impl Runtime {
         self.heap.set_limit(limits.memory);
         self.watch.flag.set_limits(limits);
         self.watch.limits = limits;
+        self.stack_room = limits.into();
     }
 
     pub fn interrupt_handle(&self) -> InterruptHandle {

@@ -14,7 +14,8 @@
 //! park, as a host function that has called back is on the thread's stack, where it must return.
 
 use std::any::Any;
-use std::cell::UnsafeCell;
+use std::cell::{Cell, UnsafeCell};
+use std::marker::PhantomData;
 use std::mem;
 use std::sync::{Arc, Weak};
 
@@ -24,22 +25,21 @@ use rustc_hash::FxHashSet;
 use crate::{Failure, FailureKind, HostCall, Marker, Outcome, Runtime};
 
 /// The frames of a parked run, which only their back end can read.
-pub trait Frames: Any + Send {
+pub trait Frames: Send {
     /// Marks what the run will read again, as [`Roots`](crate::Roots) do.
     fn mark(&self, marker: &mut Marker);
 }
 
-/// A parked run. It outlives the runtime harmlessly.
-pub struct Continuation {
-    /// The host function that it waits for, and what that has left for the host.
-    pub function: NativeId,
-    pub request: Box<dyn Any + Send>,
-    place: Arc<Place>,
-}
+/// A parked run. It outlives the runtime harmlessly. Like its request, it need not be `Sync`.
+pub struct Continuation(Arc<Place>, PhantomData<Cell<()>>);
 
-/// Where a run's frames are while it is parked. It serves each time that the run parks.
+/// Where a run is while it is parked. It serves each time that the run parks.
 struct Place {
+    /// This is for whoever has the run's runtime to themselves.
     saved: UnsafeCell<Saved>,
+    /// This is for whoever has the one `Continuation`: the host function that the run waits in, and
+    /// what that has left for the host.
+    request: UnsafeCell<(NativeId, Box<dyn Any + Send>)>,
     _counted: Arc<()>,
 }
 
@@ -50,21 +50,53 @@ struct Saved {
     printing: FxHashSet<u64>,
 }
 
-// SAFETY: the cell is opened only by whoever has the run's runtime to themselves.
+// SAFETY: each cell has one user at a time.
 unsafe impl Sync for Place {}
 
 #[derive(Default)]
 pub(crate) struct Parking {
     /// Whether the outermost run may park.
     is_allowed: bool,
-    /// That run's place, once it has parked.
-    current: Option<Arc<Place>>,
-    request: Option<(NativeId, Box<dyn Any + Send>)>,
+    /// That run's continuation, from the first time that it parks.
+    current: Option<Continuation>,
+    /// Whether it has just parked, rather than ended.
+    has_parked: bool,
     places: Vec<Weak<Place>>,
     /// Each place has a clone of it.
     count: Option<Arc<()>>,
     /// The failure of the last parking, which saves the next an allocation.
     signal: Option<Failure>,
+}
+
+impl Continuation {
+    /// The host function that the run waits in.
+    #[inline]
+    pub fn function(&self) -> NativeId {
+        // SAFETY: this is the one continuation of the place.
+        unsafe { (*self.0.request.get()).0 }
+    }
+
+    /// What that function has left for the host.
+    #[inline]
+    pub fn request(&self) -> &dyn Any {
+        // SAFETY: as above.
+        unsafe { &*(*self.0.request.get()).1 }
+    }
+
+    #[inline]
+    pub fn request_mut(&mut self) -> &mut dyn Any {
+        // SAFETY: as above.
+        unsafe { &mut *(*self.0.request.get()).1 }
+    }
+}
+
+impl Drop for Continuation {
+    /// A collection on another thread may be the last to hold the place, and must not run the host's
+    /// destructor.
+    fn drop(&mut self) {
+        // SAFETY: this is the one continuation of the place.
+        unsafe { (*self.0.request.get()).1 = Box::new(()) };
+    }
 }
 
 impl Runtime {
@@ -74,23 +106,21 @@ impl Runtime {
     /// # Safety
     ///
     /// The continuation must be one of this runtime's.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn parkable(
         &mut self,
         resumed: Option<Continuation>,
         run: impl FnOnce(&mut Self) -> Outcome<()>,
     ) -> Outcome<Option<Continuation>> {
-        self.parking.current = resumed.map(|it| it.place);
+        self.parking.current = resumed;
         self.parking.is_allowed = true;
         let outcome = run(self);
         self.parking.is_allowed = false;
-        let parked = (self.parking.current.take()).zip(self.parking.request.take());
-        outcome?;
-        Ok(parked.map(|(place, (function, request))| Continuation {
-            function,
-            request,
-            place,
-        }))
+        let (current, has_parked) = (
+            self.parking.current.take(),
+            mem::take(&mut self.parking.has_parked),
+        );
+        outcome.map(|()| current.filter(|_| has_parked))
     }
 
     /// Whether the run that is about to start may park.
@@ -113,33 +143,40 @@ impl Runtime {
     /// The frames must keep the promises of [`Roots`](crate::Roots).
     #[inline]
     pub unsafe fn park(&mut self, frames: Box<dyn Frames>, signal: Failure) {
-        let parking = &mut self.parking;
-        parking.signal = Some(signal);
-        let place = parking.current.take();
-        let place = place.unwrap_or_else(|| parking.new_place());
-        // SAFETY: the place is this runtime's.
-        let saved = unsafe { &mut *place.saved.get() };
-        saved.frames = Some(frames);
-        mem::swap(&mut saved.printing, &mut self.printing);
-        parking.current = Some(place);
+        (self.parking.signal, self.parking.has_parked) = (Some(signal), true);
+        self.exchange_frames(Some(frames));
     }
 
-    /// The frames of the run that is being resumed. It panics unless they are an `F`.
+    /// The frames of the run that is being resumed.
+    ///
+    /// # Safety
+    ///
+    /// They must be an `F`.
     #[inline]
-    pub fn unpark<F: Frames>(&mut self) -> Box<F> {
-        let place = self.parking.current.as_ref();
-        // SAFETY: the place is this runtime's.
-        let saved = unsafe { &mut *place.expect("a run is being resumed").saved.get() };
-        mem::swap(&mut saved.printing, &mut self.printing);
-        let frames: Box<dyn Any> = saved.frames.take().expect("the run was parked");
-        frames.downcast().expect("this back end has parked it")
+    pub unsafe fn unpark<F: Frames>(&mut self) -> Box<F> {
+        let frames = self.exchange_frames(None).expect("the run was parked");
+        // SAFETY: the caller's promise.
+        unsafe { Box::from_raw(Box::into_raw(frames).cast()) }
+    }
+
+    #[inline(always)]
+    fn exchange_frames(&mut self, frames: Option<Box<dyn Frames>>) -> Option<Box<dyn Frames>> {
+        let run = self.parking.current.as_ref().expect("the run has parked");
+        // SAFETY: the run is this runtime's.
+        let saved = unsafe { &mut *run.0.saved.get() };
+        if !(saved.printing.is_empty() && self.printing.is_empty()) {
+            mem::swap(&mut saved.printing, &mut self.printing);
+        }
+        mem::replace(&mut saved.frames, frames)
     }
 }
 
 impl Parking {
-    fn new_place(&mut self) -> Arc<Place> {
+    #[inline(never)]
+    fn new_continuation(&mut self, request: (NativeId, Box<dyn Any + Send>)) -> Continuation {
         let place = Arc::new(Place {
             saved: UnsafeCell::default(),
+            request: UnsafeCell::new(request),
             _counted: self.count.get_or_insert_default().clone(),
         });
         // Dropped runs are removed before the list grows, which is amortised constant time.
@@ -148,7 +185,7 @@ impl Parking {
             self.places.reserve(self.places.len());
         }
         self.places.push(Arc::downgrade(&place));
-        place
+        Continuation(place, PhantomData)
     }
 
     pub(crate) fn mark(&mut self, marker: &mut Marker) {
@@ -177,7 +214,11 @@ impl HostCall<'_> {
             return stop;
         }
         let parking = &mut self.runtime.parking;
-        parking.request = Some((self.id, request));
+        match &parking.current {
+            // SAFETY: the runtime has the continuation while the run goes on.
+            Some(run) => unsafe { *run.0.request.get() = (self.id, request) },
+            None => parking.current = Some(parking.new_continuation((self.id, request))),
+        }
         (parking.signal.take()).unwrap_or_else(|| FailureKind::Parked.into())
     }
 

@@ -20,6 +20,18 @@ struct Fixture {
     roots: Vec<u64>,
 }
 
+struct Caller<'a>(Roots<'a>);
+
+impl crate::CallingRun for Caller<'_> {
+    fn mark(&self, marker: &mut crate::Marker) {
+        (self.0)(marker);
+    }
+
+    fn stack_use(&self, _: crate::StackSize) -> crate::StackSize {
+        crate::StackSize { calls: 1, bytes: 0 }
+    }
+}
+
 impl Fixture {
     fn layout(&mut self, layout: Layout) -> LayoutId {
         let known = self.program.layouts.iter().position(|it| *it == layout);
@@ -51,8 +63,10 @@ impl Fixture {
         let roots = |marker: &mut crate::Marker| roots.iter().for_each(|root| marker.mark(*root));
         // SAFETY: tests pass and keep only live words.
         unsafe {
-            self.runtime
-                .call_native(native, args, &mut results, &roots, Default::default)?
+            match self.runtime.is_host_function(native) {
+                true => (self.runtime).call_host(native, args, &mut results, &Caller(&roots))?,
+                false => (self.runtime).call_native(native, args, &mut results, &roots)?,
+            }
         };
         Ok(results.first().copied().unwrap_or(0))
     }

@@ -31,8 +31,6 @@ impl Writable for Bytes {
 }
 
 impl Readable for Bytes {
-    const IS_WORD: bool = true;
-
     fn rust_type() -> RustType {
         RustType::Bytes
     }

@@ -12,6 +12,9 @@ use crate::rust_type::RustType;
 macro_rules! writable {
     ($($($ty:ty),+ => $script:ident, |$this:ident, $out:ident| $write:expr;)*) => {$($(
         impl Writable for $ty {
+            const WIDTH: Option<usize> = Some(1);
+
+            #[inline]
             fn rust_type() -> RustType {
                 RustType::$script
             }
@@ -28,7 +31,7 @@ macro_rules! writable {
 macro_rules! readable {
     ($($($ty:ty),+ => $script:ident, |$value:ident| $read:expr;)*) => {$($(
         impl Readable for $ty {
-            const IS_WORD: bool = true;
+            const WIDTH: Option<usize> = Some(1);
 
             fn rust_type() -> RustType {
                 RustType::$script

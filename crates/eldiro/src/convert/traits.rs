@@ -136,6 +136,9 @@ pub trait FromScript: Decode {
     note = "an error stops the script after `map_err(eldiro::Error::wrap)`, and a future needs `register_async_fn`"
 )]
 pub trait Encode: Sized {
+    /// The number of words, if a value is converted with no look at its shape.
+    const WIDTH: Option<usize>;
+
     fn rust_type() -> RustType;
 
     /// Appends the value's words.
@@ -150,8 +153,8 @@ pub trait Encode: Sized {
     note = "to make it from another type, such as a number, implement `eldiro::FromScript`"
 )]
 pub trait Decode: Sized {
-    /// Whether a value is known to be one word, which spares a look at its shape.
-    const IS_WORD: bool;
+    /// As for [`Encode`].
+    const WIDTH: Option<usize>;
 
     fn rust_type() -> RustType;
     fn decode(value: Value<'_>) -> Converted<Self>;
@@ -159,13 +162,15 @@ pub trait Decode: Sized {
 
 /// A type whose words the crate writes itself, by the shape that its `RustType` was fitted to.
 pub trait Writable {
+    const WIDTH: Option<usize> = None;
+
     fn rust_type() -> RustType;
     fn write(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()>;
 }
 
 /// A type whose words the crate reads itself, likewise.
 pub trait Readable: Sized {
-    const IS_WORD: bool = false;
+    const WIDTH: Option<usize> = None;
 
     fn rust_type() -> RustType;
     fn read(value: Value<'_>) -> Converted<Self>;
@@ -200,6 +205,8 @@ impl<T: IntoScript> Encode for T
 where
     T::As: Encode,
 {
+    const WIDTH: Option<usize> = T::As::WIDTH;
+
     fn rust_type() -> RustType {
         T::As::rust_type()
     }
@@ -215,7 +222,7 @@ impl<T: FromScript> Decode for T
 where
     T::As: Decode,
 {
-    const IS_WORD: bool = T::As::IS_WORD;
+    const WIDTH: Option<usize> = T::As::WIDTH;
 
     fn rust_type() -> RustType {
         T::As::rust_type()
@@ -229,6 +236,8 @@ where
 
 #[diagnostic::do_not_recommend]
 impl<T: Writable> Encode for BuiltIn<T> {
+    const WIDTH: Option<usize> = <T as Writable>::WIDTH;
+
     fn rust_type() -> RustType {
         <T as Writable>::rust_type()
     }
@@ -241,7 +250,7 @@ impl<T: Writable> Encode for BuiltIn<T> {
 
 #[diagnostic::do_not_recommend]
 impl<T: Readable> Decode for BuiltIn<T> {
-    const IS_WORD: bool = <T as Readable>::IS_WORD;
+    const WIDTH: Option<usize> = <T as Readable>::WIDTH;
 
     fn rust_type() -> RustType {
         <T as Readable>::rust_type()

@@ -8,6 +8,9 @@ use super::{Converted, Decode, Encode, Readable, Value, Writable, Writer};
 use crate::rust_type::RustType;
 
 impl Writable for () {
+    const WIDTH: Option<usize> = Some(0);
+
+    #[inline]
     fn rust_type() -> RustType {
         RustType::UNIT
     }
@@ -19,6 +22,8 @@ impl Writable for () {
 }
 
 impl Readable for () {
+    const WIDTH: Option<usize> = Some(0);
+
     fn rust_type() -> RustType {
         RustType::UNIT
     }

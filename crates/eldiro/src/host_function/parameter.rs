@@ -6,14 +6,13 @@
 )]
 
 use std::cell::{Ref, RefMut};
-use std::slice::Iter;
 use std::sync::Arc;
 
 use mir::schema::Schema;
 use runtime::HostCall;
 
 use super::{Plain, Special};
-use crate::convert::{Converted, Decode, Reader, Value, reader, signature};
+use crate::convert::{Converted, Decode, FunctionShape, Reader, Value, reader};
 use crate::rust_type::RustType;
 use crate::{Caller, Opaque, opaque};
 
@@ -42,7 +41,7 @@ pub trait Param<Marker> {
 /// The arguments of a call that have not been taken yet.
 pub struct Words<'a> {
     reader: &'a Reader<'a>,
-    params: Iter<'a, usize>,
+    shape: FunctionShape<'a>,
     rest: &'a [u64],
     call: CallPointer,
 }
@@ -63,7 +62,7 @@ impl<'a> Words<'a> {
         let reader = reader(unsafe { (*call).runtime() }, schema);
         take(&mut Words {
             reader: &reader,
-            params: signature(schema, 0).0.iter(),
+            shape: FunctionShape::new(schema, 0),
             rest,
             call: CallPointer(call.cast()),
         })
@@ -71,10 +70,9 @@ impl<'a> Words<'a> {
 
     /// Splits the next argument off the front.
     #[inline(always)]
-    pub(crate) fn next(&mut self, is_word: bool) -> Value<'a> {
-        let param = self.params.next();
-        let shape = &self.reader.schema.shapes[*param.expect("the signature was fitted")];
-        let (own, rest) = self.rest.split_at(if is_word { 1 } else { shape.width });
+    pub(crate) fn next(&mut self, width: Option<usize>) -> Value<'a> {
+        let shape = self.shape.next_param(width);
+        let (own, rest) = self.rest.split_at(width.unwrap_or(shape.width));
         self.rest = rest;
         self.reader.value(shape, own)
     }
@@ -90,7 +88,7 @@ impl<T: Decode> Param<Plain> for T {
 
     #[inline(always)]
     fn guard(words: &mut Words<'_>) -> Converted<Option<T>> {
-        T::decode(words.next(T::IS_WORD)).map(Some)
+        T::decode(words.next(T::WIDTH)).map(Some)
     }
 
     #[inline(always)]
@@ -109,7 +107,7 @@ impl Param<Special> for &str {
 
     #[inline]
     fn guard<'a>(words: &mut Words<'a>) -> Converted<&'a str> {
-        words.next(true).text()
+        words.next(Some(1)).text()
     }
 
     #[inline]
@@ -127,7 +125,7 @@ impl<T: Decode + 'static> Param<Special> for &[T] {
     }
 
     fn guard(words: &mut Words<'_>) -> Converted<Vec<T>> {
-        Vec::decode(words.next(true))
+        Vec::decode(words.next(None))
     }
 
     fn item(guard: &mut Vec<T>) -> &[T] {
@@ -145,7 +143,7 @@ impl<T: Opaque> Param<Special> for &T {
 
     #[inline(always)]
     fn guard<'a>(words: &mut Words<'a>) -> Converted<Ref<'a, T>> {
-        opaque::borrow(opaque::contents(words.next(true)))
+        opaque::borrow(opaque::contents(words.next(Some(1))))
     }
 
     #[inline]
@@ -165,7 +163,7 @@ impl<T: Opaque> Param<Special> for &mut T {
 
     #[inline(always)]
     fn guard<'a>(words: &mut Words<'a>) -> Converted<RefMut<'a, T>> {
-        opaque::borrow_mut(opaque::contents(words.next(true)))
+        opaque::borrow_mut(opaque::contents(words.next(Some(1))))
     }
 
     #[inline]

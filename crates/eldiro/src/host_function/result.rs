@@ -4,7 +4,7 @@ use mir::schema::Schema;
 use runtime::{HostCall, Outcome};
 
 use super::{Direct, Plain, Special};
-use crate::convert::{Encode, signature, writer};
+use crate::convert::{Encode, FunctionShape, writer};
 use crate::rust_type::RustType;
 use crate::{Error, Suspend};
 
@@ -62,7 +62,8 @@ impl<T: Fallible<M, Value: Encode>, M> Return<Direct, (M,)> for T {
             #[inline(always)]
             |allocator, words| {
                 let mut out = writer(allocator, schema, words);
-                Ok(value.encode(&mut out, signature(schema, 0).1)?)
+                let shape = FunctionShape::new(schema, 0).result(T::Value::WIDTH);
+                Ok(value.encode(&mut out, shape)?)
             },
         )
     }

@@ -76,12 +76,18 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn request(&mut self, request: Request, operands: &[Value]) {
-        let is_native = matches!(request, Request::Native { .. });
+        let server = match request {
+            Request::Native { id, .. } => Some(match self.outside.program[id].native {
+                Some(_) => (serve::native as *const (), "native"),
+                None => (serve::host as *const (), "host"),
+            }),
+            _ => None,
+        };
         self.with_safepoint(request, operands, |this, number| {
-            match this.outside.slow_path_stub {
-                _ if is_native => this.call_rust(serve::native as *const (), "native", number),
-                None => this.call_rust(serve::request as *const (), "request", number),
-                Some(stub) => {
+            match (server, this.outside.slow_path_stub) {
+                (Some((function, name)), _) => this.call_rust(function, name, number),
+                (None, None) => this.call_rust(serve::request as *const (), "request", number),
+                (None, Some(stub)) => {
                     let signature = || signature(CallConv::PreserveAll, [WORD], []);
                     let stub = this.callee(stub, Symbol::Named("slow path"), signature);
                     this.b.ins().call(stub, &[number]);

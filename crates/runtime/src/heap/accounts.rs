@@ -122,6 +122,7 @@ impl Heap {
     }
 
     /// Lets only so many more allocations succeed, or with `None` all of them.
+    #[inline]
     pub(crate) fn ration_allocations(&mut self, count: Option<u64>) {
         self.allocations_left.set(count);
     }

@@ -182,12 +182,17 @@ impl Stdin {
         self.ahead = ahead;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn give_back(&mut self) {
         if !self.ahead.bytes.is_empty() {
-            let ahead = std::mem::take(&mut self.ahead);
-            self.unread(ahead.position, ahead.unused().to_vec());
+            self.unread_ahead();
         }
+    }
+
+    #[cold]
+    fn unread_ahead(&mut self) {
+        let ahead = std::mem::take(&mut self.ahead);
+        self.unread(ahead.position, ahead.unused().to_vec());
     }
 
     /// Whether the next read will not wait.

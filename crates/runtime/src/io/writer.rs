@@ -124,8 +124,13 @@ impl Writers {
         self.settle(flag, |writer| Arc::strong_count(&writer.0) > 1);
     }
 
-    /// Flushes them for the end of a run, and gives the error that the program has not had, if any.
+    /// Whether there is nothing to flush and no error to give.
     #[inline]
+    pub(crate) fn is_idle(&self) -> bool {
+        self.listed.is_empty() && self.lost.is_none()
+    }
+
+    /// Flushes them for the end of a run, and gives the error that the program has not had, if any.
     pub(crate) fn finish(&mut self, flag: &StopFlag) -> Option<String> {
         if !self.listed.is_empty() {
             self.settle(flag, |_| false);

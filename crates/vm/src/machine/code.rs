@@ -4,13 +4,13 @@
 //! out in one block with the lists of operands that they name:
 //!
 //! ```text
-//! │ slot 0 │ slot 1 │ … │ halt │ list │ list │ …
+//! │ link │ slot 0 │ slot 1 │ … │ halt │ list │ list │ …
 //! ```
 //!
 //! The block is position-independent: a jump is a distance in bytes from its own slot, and a list
 //! is a distance in `u32`s from the slot after the one that names it. So a handler finds both from
 //! its program counter alone. The last slot ends a run. It is where the function returns to when
-//! the host has called it.
+//! the host has called it, as the link at the front says.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
@@ -53,6 +53,7 @@ const _: () = assert!(size_of::<Slot>() == 32, "two slots fill a cache line");
 /// The unit of a function's block.
 #[repr(C)]
 union Chunk {
+    link: Link,
     slot: Slot,
     lists: [u32; ITEMS_PER_CHUNK],
 }
@@ -60,10 +61,8 @@ union Chunk {
 const ITEMS_PER_CHUNK: usize = size_of::<Slot>() / size_of::<u32>();
 
 pub(super) struct Loaded {
-    block: Box<[Chunk]>,
+    block: Vec<Chunk>,
     pub(super) bytecode: Bytecode,
-    /// Where a call by the host wants the results: in the first registers.
-    host_dsts: Dsts,
 }
 
 /// What a call needs to know of its callee.
@@ -94,6 +93,7 @@ impl Code {
 
     /// Two threads may compile the same function at once. Then the work of one is dropped, which
     /// is better than a wait that no interrupt could end.
+    #[cold]
     fn load(&self, flag: &StopFlag, program: &Program, function: FuncId) -> Outcome<&Loaded> {
         let cell = &self.functions[function.index()];
         if let Some(loaded) = cell.get() {
@@ -126,10 +126,18 @@ impl Directory {
     }
 }
 
+// SAFETY: the one pointer in a block leads into that block, which never changes.
+unsafe impl Send for Loaded {}
+// SAFETY: as above.
+unsafe impl Sync for Loaded {}
+
 impl Loaded {
     fn new(bytecode: Bytecode, result_count: usize) -> Self {
         let mut lists = Lists::default();
-        let mut block = Vec::with_capacity(bytecode.instrs.len() + 1);
+        let mut block = Vec::with_capacity(bytecode.instrs.len() + 2);
+        block.push(Chunk {
+            lists: [0; ITEMS_PER_CHUNK],
+        });
         for at in 0..bytecode.instrs.len() {
             let handler = handlers::choose(&bytecode.instrs[at..]);
             let instr = relocate(&bytecode, at, &mut lists);
@@ -149,25 +157,28 @@ impl Loaded {
         (lists.0).resize(lists.0.len().next_multiple_of(ITEMS_PER_CHUNK), 0);
         let (chunks, _) = lists.0.as_chunks();
         block.extend(chunks.iter().map(|&lists| Chunk { lists }));
-        Self {
-            block: block.into(),
-            bytecode,
-            host_dsts,
-        }
+        block.shrink_to_fit();
+        let start = block.as_mut_ptr();
+        // The host wants the results in the first registers, which come before the frame.
+        let link = Link {
+            resume: start.wrapping_add(1 + bytecode.instrs.len()).cast(),
+            frame: result_count as u32,
+            dsts: host_dsts,
+        };
+        // SAFETY: the first chunk is there for it.
+        unsafe { start.write(Chunk { link }) };
+        Self { block, bytecode }
     }
 
     #[inline]
     fn start(&self) -> *const Slot {
-        self.block.as_ptr().cast()
+        self.block.as_ptr().wrapping_add(1).cast()
     }
 
-    /// The link of a frame that the host calls, whose results go before it.
-    #[inline]
-    pub(super) fn link_to_host(&self, result_count: usize) -> Link {
-        Link {
-            resume: self.start().wrapping_add(self.bytecode.instrs.len()),
-            frame: result_count as u32,
-            dsts: self.host_dsts,
+    fn entry(&self) -> Entry {
+        Entry {
+            start: self.start(),
+            words: Link::WORDS + self.bytecode.register_count as usize,
         }
     }
 }
@@ -208,6 +219,13 @@ impl Entry {
         start: std::ptr::null(),
         words: usize::MAX,
     };
+
+    /// The link of a frame of this bound function that the host calls.
+    #[inline]
+    pub(super) fn link_to_host(self) -> Link {
+        // SAFETY: it is in the chunk before the first slot.
+        unsafe { self.start.sub(1).cast::<Link>().read() }
+    }
 }
 
 impl Bindings {
@@ -220,7 +238,7 @@ impl Bindings {
     }
 
     /// The entry of a function, which is compiled if no VM has called it yet.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bind(
         &mut self,
         flag: &StopFlag,
@@ -231,9 +249,7 @@ impl Bindings {
         self.grow(program);
         let entry = &mut self.entries[function.index()];
         if entry.start.is_null() {
-            let loaded = code.load(flag, program, function)?;
-            entry.start = loaded.start();
-            entry.words = Link::WORDS + loaded.bytecode.register_count as usize;
+            *entry = code.load(flag, program, function)?.entry();
         }
         Ok(*entry)
     }

@@ -9,11 +9,11 @@ use std::ptr::with_exposed_provenance_mut as pointer;
 use std::sync::atomic::{Ordering, compiler_fence};
 
 use mir::{FuncId, NativeId};
-use runtime::{Failure, FailureKind, Marker, Operation, Outcome, Roots, Runtime, StackSize, abi};
+use runtime::{Failure, FailureKind, Marker, Operation, Outcome, Roots, Runtime, abi};
 
-use super::Machine;
 use super::code::Slot;
 use super::stack::{Link, mark_frames};
+use super::{Machine, native};
 use crate::instr::{Dst, Dsts, FrameSize, Instr, Label, Src, Srcs};
 
 pub(super) type Handler = unsafe fn(*const Slot, *mut u64, usize, *mut Machine<'static>);
@@ -377,7 +377,11 @@ impl Cpu {
     pub(super) fn call_native<N: Next>(self, native: NativeId, args: Srcs) {
         if !self.take_shortcut(native, args) {
             self.pause();
-            if !call_native(self.machine()) {
+            let has_succeeded = match self.runtime().is_host_function(native) {
+                true => native::call_host(self.machine()),
+                false => native::call_library(self.machine()),
+            };
+            if !has_succeeded {
                 return;
             }
         }
@@ -420,45 +424,6 @@ impl Cpu {
         }
         true
     }
-}
-
-/// Calls the native of the instruction that has paused, and returns whether it succeeded.
-/// Otherwise the handler must return.
-#[inline(never)]
-fn call_native(machine: &mut Machine<'static>) -> bool {
-    let (calls_left, words_used) = (machine.calls_left, machine.frame_offset());
-    let cpu = Cpu::paused(machine);
-    let Instr::Native {
-        ref dsts,
-        native,
-        args,
-    } = *cpu.instr()
-    else {
-        return true;
-    };
-    let (args, dsts) = (cpu.list(args.0), cpu.native_dsts(dsts));
-    let (mut few, mut many) = ([0; 8], Vec::new());
-    let words = few.get_mut(..args.len() + dsts.len()).unwrap_or_else(|| {
-        many.resize(args.len() + dsts.len(), 0);
-        &mut many
-    });
-    // SAFETY: there is a word for each argument.
-    unsafe { cpu.copy_out(args, words.as_mut_ptr()) };
-    let (args, results) = words.split_at_mut(args.len());
-    // SAFETY: the MIR gives a native the values that it declares, and the roots are the machine's.
-    let call = |runtime: &mut Runtime, roots: Roots<'_>| unsafe {
-        let room = runtime.stack_room();
-        runtime.call_native(native, args, results, roots, || StackSize {
-            calls: room.calls - calls_left,
-            bytes: words_used * 8,
-        })
-    };
-    if let Err(failure) = cpu.machine().with_roots(call) {
-        cpu.machine().failure = Some(failure);
-        return false;
-    }
-    cpu.copy_in(dsts, results.iter().copied());
-    true
 }
 
 /// The list that is so far from a slot.

@@ -25,6 +25,7 @@
 mod code;
 mod cpu;
 mod handlers;
+mod native;
 mod ops;
 mod parked;
 mod stack;
@@ -90,7 +91,7 @@ impl Vm {
     /// A VM must only ever be given one `code`, and that only one `program`, whose functions may be
     /// added to but not changed. The program must be valid MIR that the runtime has linked, and each
     /// of `args` must be a value of its parameter's source type.
-    #[inline]
+    #[inline(never)]
     pub unsafe fn call(
         &mut self,
         runtime: &mut Runtime,
@@ -110,7 +111,7 @@ impl Vm {
     }
 
     /// Sets up a call, which `driver` then takes to its end.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn drive(
         &mut self,
         runtime: &mut Runtime,
@@ -136,7 +137,7 @@ impl Vm {
 
 impl<'a> Machine<'a> {
     /// Sets up the outermost frame.
-    #[inline]
+    #[inline(always)]
     fn enter(
         vm: &'a mut Vm,
         runtime: &'a mut Runtime,
@@ -151,7 +152,7 @@ impl<'a> Machine<'a> {
         let entry = (vm.bindings).bind(runtime.stop_flag(), program, code, function)?;
         let room = runtime.stack_room();
         vm.reserve_stack(result_count + entry.words, room.bytes)?;
-        let link = code.loaded(function).link_to_host(result_count);
+        let link = entry.link_to_host();
         // SAFETY: the stack has room for the results and the frame, which has the parameters.
         let fp = unsafe {
             let fp = link.push(vm.stack.as_mut_ptr().cast());

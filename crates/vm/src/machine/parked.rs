@@ -47,7 +47,6 @@ impl Vm {
     ///
     /// As for [`Vm::call`]. This VM must have parked the run, the reply must be a live value of the
     /// host function's result type, and `results` must fit the function that the run began with.
-    #[inline]
     pub unsafe fn resume(
         &mut self,
         runtime: &mut Runtime,
@@ -56,7 +55,8 @@ impl Vm {
         reply: Outcome<&[u64]>,
         results: &mut [u64],
     ) -> Outcome<()> {
-        let mut parked = runtime.unpark::<Parked>();
+        // SAFETY: this VM has parked it.
+        let mut parked = unsafe { runtime.unpark::<Parked>() };
         let started = runtime.start_without_collecting();
         self.bindings.grow(program);
         mem::swap(&mut self.stack, &mut parked.stack);
