@@ -150,6 +150,14 @@ impl Error {
         error
     }
 
+    /// Says why a reload has looked for a function that is missing or does not fit.
+    pub(crate) fn of_held_function(mut self) -> Self {
+        if self.kind() == ErrorKind::Mismatch {
+            self.0.text += " (the host holds a handle to it, so a reload must keep it)";
+        }
+        self
+    }
+
     pub(crate) fn host_error(&self) -> Option<&HostError> {
         self.0.host_error.as_ref()
     }

@@ -138,6 +138,12 @@ impl<F> Arguments for F where
 }
 
 impl<S> Function<S> {
+    /// Whether it can be used with this script. A host that stores closures can drop those that cannot
+    /// after a reload.
+    pub fn belongs_to(&self, script: &Script) -> bool {
+        script.owns(&self.reference)
+    }
+
     pub(crate) fn new(reference: FunctionRef) -> Self {
         Self {
             reference,

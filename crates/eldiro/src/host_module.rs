@@ -122,6 +122,7 @@ pub(crate) fn unknown_opaque_type(
             "the engine does not know `{name}`, so call `register_type::<{name}>()`"
         ));
     }
-    (db.hir.find_type(script, name) != declared)
+    (db.hir.find_type(script, name))
+        .is_some_and(|own| Some(own) != declared)
         .then(|| format!("the script's own `{name}` hides the host's, so remove it or rename it"))
 }

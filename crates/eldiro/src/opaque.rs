@@ -86,15 +86,17 @@ pub(crate) fn shared<T: Opaque>(contents: &dyn Any) -> Option<Arc<T>> {
     }
 }
 
-/// Shows the functions that go when the contents do. A value that is being changed shows none, and so
-/// does one that the host holds too.
+/// Shows the functions in the contents. A value that is being changed shows none. Nor does one that the
+/// host holds too, unless the tracer only wants to know that they are there.
 pub(crate) fn trace<T: Opaque>(contents: &dyn Any, tracer: &mut runtime::Tracer) {
     let is_only_holder = match contents.downcast_ref::<Reference<T>>().map(|it| &it.target) {
         Some(Target::Shared(value)) => Arc::strong_count(value) + Arc::weak_count(value) == 1,
         Some(Target::Lent(_)) => false,
         None => true,
     };
-    if is_only_holder && let Ok(value) = borrow::<T>(contents) {
+    if (is_only_holder || tracer.is_surveying())
+        && let Ok(value) = borrow::<T>(contents)
+    {
         value.trace_functions(&mut Tracer(tracer));
     }
 }
@@ -144,7 +146,7 @@ impl<T: Opaque> Reference<T> {
 #[cold]
 fn in_use<T: Opaque>() -> Fault {
     Fault::new(format!(
-        "one `{}` is passed twice to a function that changes it, or is in use by one that has called back",
+        "this `{}` is changed and used at once: it is passed twice, or a host function that has it has called back",
         T::NAME
     ))
 }

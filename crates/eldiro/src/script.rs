@@ -106,8 +106,8 @@ impl Script {
     pub(crate) fn rebind(&self, next: &mut Loaded) -> Result<Rebinding, Error> {
         next.grow(|compilation| {
             let find = |export: Arc<Export>| {
-                let named = compilation.function(&export.name, &export.ty, &self.new_job())?;
-                Ok((export, named))
+                let named = compilation.function(&export.name, &export.ty, &self.new_job());
+                Ok((export, named.map_err(Error::of_held_function)?))
             };
             self.held_exports().map(find).collect::<Result<_, _>>()
         })
@@ -148,6 +148,10 @@ impl Script {
 
     fn new_job(&self) -> Job {
         Job::new(&self.loaded.program.0.engine, Some(&self.loaded.script))
+    }
+
+    pub(crate) fn owns(&self, function: &FunctionRef) -> bool {
+        find(&self.loaded, &self.exports, function).is_ok()
     }
 
     fn held_exports(&self) -> impl Iterator<Item = Arc<Export>> {

@@ -126,10 +126,11 @@ pub(crate) fn unknown_name(
         .find_map(|it| resolver.lookup(it, token)?.def());
     let other = other.filter(|def| !matches!(def, Definition::TypeParam(..)));
     let visible = resolver.env.visible_near(resolver.scope, token);
+    let is_module = matches!(other, Some(Definition::Module(_)));
     let hint = variant_of_visible_enum(resolver, &visible, name, expected)
         .or_else(|| own_closure(token))
         .or_else(|| bound_for_other_branch(token))
-        .or_else(|| habit(token, expected));
+        .or_else(|| habit(token, expected).filter(|_| !is_module));
     if let Some(def) = other.filter(|_| hint.is_none()) {
         return NameError::wrong_kind(program, def, expected.nouns().1);
     }

@@ -225,7 +225,9 @@ impl HostCall<'_> {
     #[cold]
     fn cannot_park(&self) -> Failure {
         let cause = match self.runtime.suspended.is_empty() {
-            true => "the host has made this call with neither `start` nor `call_async`",
+            true => {
+                "this call cannot: that takes `Function::start`, `call_async` or, for the top level, `start_async`"
+            }
             false => "a host function that has called the script back cannot wait with it",
         };
         Failure::message(format!("`{}` has to wait, but {cause}", self.name()))

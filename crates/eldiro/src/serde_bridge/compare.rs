@@ -242,8 +242,9 @@ impl<'a> Comparison<'a> {
             Tagging::None => {
                 // Serde also makes a struct of a map, or of its fields in order.
                 let has_parts = shape.compound().is_some() || self.schema.element(shape).is_some();
-                let is_in_order =
-                    !self.is_into_script && has_parts && family != Some(Family::Option);
+                let is_in_order = !self.is_into_script
+                    && has_parts
+                    && !matches!(family, Some(Family::Option | Family::Enum));
                 let is_map = matches!(shape.kind, Kind::Map { .. });
                 (family == Some(Family::Struct), is_map || is_in_order)
             }
@@ -348,6 +349,16 @@ impl<'a> Comparison<'a> {
             .find(|it| !matched.contains(it) && is_needed(it))
         {
             return Err(no_field(shape, name));
+        }
+        // A struct whose every field has a default would take any other, and lose all that it holds.
+        if let Some(field) = unknown.first().filter(|_| matched.is_empty())
+            && self.strictness == Strictness::All
+            && !rust.fields.is_empty()
+        {
+            let (own, name) = (&field.name, &shape.name);
+            return Err(Fault::new(format!(
+                "Rust has no field `{own}`, nor any other of `{name}`"
+            )));
         }
         let can_be_left_out = |field: &schema::Field| {
             self.schema.shapes[field.shape].family() == Some(Family::Option)

@@ -210,6 +210,8 @@ impl<'de> Deserializer<'de> for ValueDeserializer<'_> {
     ) -> Converted<V::Value> {
         match family_of(self.value.shape) {
             Some(Family::Struct) => self.fields()?.listed(listed).visit_by_name(visitor),
+            // Its variant would be taken for an unknown field, and an `Err` for a struct of defaults.
+            Some(Family::Enum) => Err(mismatch(self.value.shape, "a struct")),
             _ => self.deserialize_any(visitor),
         }
     }

@@ -14,6 +14,7 @@ mod host;
 mod lending;
 mod limits;
 mod members;
+mod mistakes;
 mod parking;
 mod permissions;
 mod programs;

@@ -39,6 +39,7 @@ pub struct Tracer {
     edges: Vec<Edge>,
     /// The object that is being traced.
     holder: u64,
+    is_surveying: bool,
 }
 
 /// One clone of a root, inside one object.
@@ -98,6 +99,19 @@ impl Root {
 }
 
 impl Tracer {
+    /// One that frees nothing by what it is shown.
+    pub(crate) fn surveying() -> Self {
+        Self {
+            is_surveying: true,
+            ..Self::default()
+        }
+    }
+
+    /// Whether it also wants the roots that would outlive the object.
+    pub fn is_surveying(&self) -> bool {
+        self.is_surveying
+    }
+
     /// Says that the object being traced holds this very clone.
     pub fn show(&mut self, root: &Root) {
         // A clone that goes unseen keeps its object alive, which is safe.

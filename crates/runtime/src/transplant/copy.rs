@@ -254,7 +254,7 @@ impl Copier<'_> {
     /// An object for an opaque value to move into, unless that holds a closure of the old program.
     fn reserve_opaque<'o>(&mut self, object: Obj<'_>) -> Result<Obj<'o>, Halt> {
         if let Some(closures) = self.closures {
-            let mut tracer = Tracer::default();
+            let mut tracer = Tracer::surveying();
             tracer.trace(object);
             if tracer.into_roots().any(|root| closures.contains(&root)) {
                 return Err(Halt::Obstacle(Obstacle::Function));

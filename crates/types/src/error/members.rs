@@ -35,7 +35,9 @@ impl Writer<'_> {
             None => self.synonym(base, &members, name, &[]),
         };
         let of_kind = members.iter().filter(|it| it.kind == MemberKind::Field);
-        if method.is_some_and(|it| self.mixes_units(it)) {
+        if name == "await" {
+            diagnostic.with_help("a call waits by itself if it has to, so leave out `.await`")
+        } else if method.is_some_and(|it| self.mixes_units(it)) {
             diagnostic.with_help(STRING_UNITS)
         } else if let Some(method) = method {
             let call = format!("{method}()");

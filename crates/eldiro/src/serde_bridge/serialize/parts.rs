@@ -208,7 +208,12 @@ impl<'t> Fields<'t> {
                     out.assemble(field_shape, 0)?
                 }
                 None if out.omitted(field)? => {}
-                None => return Err(field_not_given(self.shape, &field.name)),
+                None => {
+                    let fault = field_not_given(self.shape, &field.name);
+                    return Err(Fault::new(format!(
+                        "{fault}; if `skip_serializing_if` leaves it out, declare it with a default"
+                    )));
+                }
             }
         }
         out.assemble(self.shape, self.index)
