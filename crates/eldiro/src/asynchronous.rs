@@ -11,13 +11,15 @@ use std::pin::Pin;
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
-use mir::schema::Shape;
+use mir::schema::Schema;
 use runtime::{Failure, FailureKind, HostCall, Outcome};
 
-use crate::convert::{Converted, Encode, FunctionShape, Writer};
+use crate::arguments::{ArgumentWriter, Row};
+use crate::convert::{Converted, Encode};
 use crate::declarations::Role;
 use crate::function::Callee;
 use crate::host_function::{Arity, Erase, Erased, Fallible, Return};
+use crate::loaded::Loaded;
 use crate::loan::Loans;
 use crate::rust_type::RustType;
 use crate::{Engine, Error, FromScript, Run, Script, ScriptBuilder};
@@ -44,7 +46,7 @@ pub struct Awaited;
 struct Pending(Pin<Box<dyn Future<Output = Result<Reply, Error>> + Send>>);
 
 /// Writes the output of a future.
-type Reply = Box<dyn FnOnce(&mut Writer<'_>, &Shape) -> Converted<()> + Send>;
+type Reply = Box<dyn FnOnce(&mut Loaded, &mut Row, &Schema) -> Converted<()> + Send>;
 
 impl<F, M> Return<Awaited, M> for F
 where
@@ -54,10 +56,13 @@ where
         <F::Output as Fallible<M>>::Value::rust_type()
     }
 
-    fn give(self, host: &mut HostCall<'_>, _: &mir::schema::Schema) -> Outcome<()> {
+    fn give(self, host: &mut HostCall<'_>, _: &Schema) -> Outcome<()> {
         let output = async move {
             let value = self.await.into_result()?;
-            Ok(Box::new(|out: &mut Writer<'_>, shape: &Shape| value.encode(out, shape)) as Reply)
+            let reply = |loaded: &mut Loaded, row: &mut Row, of: &Schema| {
+                loaded.write_reply(row, of, value)
+            };
+            Ok(Box::new(reply) as Reply)
         };
         Err(host.park(Box::new(Pending(Box::pin(output)))))
     }
@@ -111,12 +116,9 @@ impl ScriptBuilder {
                 schema: loaded.grow(|it| it.describe_statements())?,
                 shape: 0,
             };
-            let (none, mut loans) = (
-                |_: &mut Writer<'_>, _: &mut FunctionShape<'_>, _: &mut Loans| Ok(()),
-                Loans::default(),
-            );
+            let (none, mut loans) = (|_: &mut ArgumentWriter<'_>| Ok(()), Loans::default());
             // SAFETY: the top level is what must run first, and it takes no arguments.
-            let progress = unsafe { loaded.start::<()>(&callee, None, none, &mut loans)? };
+            let progress = unsafe { loaded.start::<()>((&callee, None), none, &mut loans)? };
             Ok(Run::new(loaded, &callee, progress, loans.close()))
         };
         // SAFETY: nothing is lent.
@@ -147,43 +149,44 @@ pub(crate) async unsafe fn drive<R: FromScript>(
         };
         let loaded = &mut script.loaded;
         loaded.catch_up()?;
-        let (function, signature) = run.awaited(loaded)?;
+        let ((function, signature), mut row) = (run.awaited(loaded)?, Row::default());
         let written = match output {
             Some(Ok(Ok(reply))) => {
-                let written =
-                    loaded.write_reply(&signature.schema, |out, of| reply(out, of.result(None)));
-                written.map_err(Failure::from)
+                let write = || reply(loaded, &mut row, &signature.schema).map_err(Failure::from);
+                catch_unwind(AssertUnwindSafe(write))
             }
-            Some(Ok(Err(error))) => Err(error.into_failure(&loaded.instance.runtime)),
-            Some(Err(message)) => {
-                let function = loaded.host_function_name(function).to_owned();
-                Err(FailureKind::HostPanic { function, message }.into())
-            }
-            None => Err(Failure::message(format!(
+            Some(Ok(Err(error))) => Ok(Err(error.into_failure(&loaded.instance.runtime))),
+            Some(Err(panic)) => Err(panic),
+            None => Ok(Err(Failure::message(format!(
                 "`{}` parks the run for the host to resume, which needs `start` and not `call_async`",
                 loaded.host_function_name(function)
-            ))),
+            )))),
         };
-        let interrupt = loaded.instance.runtime.was_interrupted();
-        let written = match interrupt {
-            true => Err(FailureKind::Interrupt.into()),
-            false => stopwatch.check().and(written),
-        };
+        let written = written.unwrap_or_else(|panic| {
+            let function = loaded.host_function_name(function).to_owned();
+            let message = cancellation::panic_message(&*panic);
+            Err(FailureKind::HostPanic { function, message }.into())
+        });
+        let written = (loaded.instance.runtime.continue_watch())
+            .and(stopwatch.check())
+            .and(written);
         let loans = run.first_loans();
         // SAFETY: `awaited` has found the run parked here, and the caller vouches for its loans.
-        stopwatch.time(|| unsafe { run.proceed(loaded, written, loans) })?;
+        stopwatch.time(|| unsafe { run.proceed(loaded, &mut row, written, loans) })?;
     }
     Ok(run
         .into_result()
         .expect("a run that has failed gives its error"))
 }
 
-/// Awaits the host's future, and gives the message of its panic if there is one.
-async fn catch_panic<F: Future + ?Sized>(mut future: Pin<&mut F>) -> Result<F::Output, String> {
+/// Awaits the host's future, and gives its panic if there is one.
+async fn catch_panic<F: Future + ?Sized>(
+    mut future: Pin<&mut F>,
+) -> std::thread::Result<F::Output> {
     std::future::poll_fn(|context| {
         match catch_unwind(AssertUnwindSafe(|| future.as_mut().poll(context))) {
             Ok(poll) => poll.map(Ok),
-            Err(payload) => Poll::Ready(Err(cancellation::panic_message(&*payload))),
+            Err(panic) => Poll::Ready(Err(panic)),
         }
     })
     .await

@@ -5,11 +5,11 @@
 use std::fmt;
 use std::sync::PoisonError;
 
-use engine::Executor;
+use engine::{Executor, Module};
 use runtime::{HostCall, Runtime};
 
-use crate::function::{Arguments, FunctionRef};
-use crate::loaded::{read_result, write_call};
+use crate::arguments::{Arguments, Row, read_result};
+use crate::function::FunctionRef;
 use crate::loan::Loans;
 use crate::ties::Ties;
 use crate::{Error, FromScript};
@@ -43,38 +43,40 @@ impl Caller<'_> {
         function: &FunctionRef,
         arguments: impl Arguments,
     ) -> Result<R, Error> {
-        let run = |runtime: &mut Runtime| call(runtime, function, arguments);
+        let ties = Ties::of(self.0.runtime().embedder());
+        let module = ties
+            .module
+            .upgrade()
+            .expect("a running script holds its module");
+        // Each level has an executor of its own. The first is a fixed cost, as the script's own is.
+        let is_nested = self.0.runtime().suspended_runs() > 0;
+        let bytes = if is_nested {
+            Executor::size(&module)
+        } else {
+            0
+        };
+        let run = |runtime: &mut Runtime| call(runtime, &module, function, arguments);
         // SAFETY: a host function makes no object until it returns, and `call` does not link.
-        let outcome = unsafe { self.0.call_back(run) };
+        let outcome = unsafe { self.0.call_back(bytes, run) };
         outcome.unwrap_or_else(|failure| Err(Error::from_call_back(self.0.runtime(), failure)))
     }
 }
 
 fn call<R: FromScript>(
     runtime: &mut Runtime,
+    module: &Module,
     function: &FunctionRef,
     arguments: impl Arguments,
 ) -> Result<R, Error> {
     let ties = Ties::of(runtime.embedder());
     let (callee, environment) = ties.value_of(function).map_err(Error::mismatch)?;
-    let module = ties
-        .module
-        .upgrade()
-        .expect("a running script holds its module");
-    let (mut words, mut loans) = (Vec::new(), Loans::default());
-    let count = write_call::<R>(
-        runtime,
-        &mut words,
-        &callee,
-        Some(environment),
-        arguments,
-        &mut loans,
-    )?;
-    let (args, results) = words.split_at_mut(count);
+    let (mut row, mut loans) = (Row::default(), Loans::default());
+    row.write_call::<R>(runtime, (&callee, Some(environment)), arguments, &mut loans)?;
+    let (args, results) = row.split();
     // SAFETY: `value_of` has checked that the runtime has linked the function and may call it, and the
     // arguments were written by its schema.
-    let outcome = with_executor(runtime, &module, |executor, runtime| unsafe {
-        executor.call(runtime, &module, callee.function, args, results)
+    let outcome = with_executor(runtime, module, |executor, runtime| unsafe {
+        executor.call(runtime, module, callee.function, args, results)
     });
     match outcome {
         Ok(()) => read_result(runtime, &callee, results),
@@ -85,7 +87,7 @@ fn call<R: FromScript>(
 /// Lends an executor that no outer run is using.
 fn with_executor<T>(
     runtime: &mut Runtime,
-    module: &engine::Module,
+    module: &Module,
     run: impl FnOnce(&mut Executor, &mut Runtime) -> T,
 ) -> T {
     fn spare(runtime: &Runtime) -> std::sync::MutexGuard<'_, Vec<Executor>> {

@@ -7,19 +7,21 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use mir::FuncId;
 use mir::schema::{Kind, Schema, Shape};
 use runtime::Root;
 
-use crate::convert::{Converted, Encode, Fault, FunctionShape, Readable, Value, Writable, Writer};
-use crate::host_function::{Plain, Special, for_each_arity};
+use crate::arguments::{Argument, ArgumentWriter, Arguments};
+use crate::convert::{Converted, Fault, FunctionShape, Readable, Value, Writable, Writer};
+use crate::host_function::for_each_arity;
 use crate::interrupt::Watchlist;
-use crate::loan::Loans;
 use crate::rust_type::RustType;
 use crate::ties::Ties;
-use crate::{Caller, Error, FromScript, Lend, Run, Script, Signature};
+use crate::{Caller, Error, FromScript, Run, Script, Signature};
 
 /// A function of a script whose type has been checked against the Rust [`Signature`] `S`, such as
 /// `fn(i64, String) -> bool`.
@@ -34,6 +36,8 @@ use crate::{Caller, Error, FromScript, Lend, Run, Script, Signature};
 /// it with any other is an error.
 pub struct Function<S> {
     pub(crate) reference: FunctionRef,
+    fitted_type: fn() -> RustType,
+    last_called_as: AtomicUsize,
     signature: PhantomData<fn() -> S>,
 }
 
@@ -83,60 +87,6 @@ pub(crate) struct Closure {
     pub(crate) runtime: Arc<()>,
 }
 
-/// What a script can be called with: a value that is copied, or a reference that is lent.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be passed to a script",
-    note = "an argument is `IntoScript`, or a reference to an `Opaque` type"
-)]
-pub trait Argument<Marker> {
-    /// # Safety
-    ///
-    /// As for [`Loans::lend`].
-    unsafe fn pass(
-        self,
-        out: &mut Writer<'_>,
-        of: &mut FunctionShape<'_>,
-        loans: &mut Loans,
-    ) -> Converted<()>;
-}
-
-impl<T: Encode> Argument<Plain> for T {
-    #[inline(always)]
-    unsafe fn pass(
-        self,
-        out: &mut Writer<'_>,
-        of: &mut FunctionShape<'_>,
-        _: &mut Loans,
-    ) -> Converted<()> {
-        self.encode(out, of.next_param(T::WIDTH))
-    }
-}
-
-impl<R: Lend> Argument<Special> for R {
-    unsafe fn pass(
-        self,
-        out: &mut Writer<'_>,
-        of: &mut FunctionShape<'_>,
-        loans: &mut Loans,
-    ) -> Converted<()> {
-        of.next_param(Some(1));
-        // SAFETY: passed on from the caller.
-        unsafe { loans.lend(self, out) }
-    }
-}
-
-/// Writes the arguments of one call, given the shape of the function. It holds the references
-/// among them, so a function that takes one closes the loans before it returns.
-pub(crate) trait Arguments:
-    FnOnce(&mut Writer<'_>, &mut FunctionShape<'_>, &mut Loans) -> Converted<()>
-{
-}
-
-impl<F> Arguments for F where
-    F: FnOnce(&mut Writer<'_>, &mut FunctionShape<'_>, &mut Loans) -> Converted<()>
-{
-}
-
 impl<S> Function<S> {
     /// Whether it can be used with this script. A host that stores closures can drop those that cannot
     /// after a reload.
@@ -144,9 +94,37 @@ impl<S> Function<S> {
         script.owns(&self.reference)
     }
 
+    /// The reference, once the handle is known to be called with the types that it was fitted to.
+    ///
+    /// They can differ, since a handle is converted to one of any subtype of `S`, and that may have another
+    /// `IntoScript`. Functions at one address give one type, so only a new address needs a comparison.
+    #[inline(always)]
+    fn called_as(&self, ty: fn() -> RustType) -> Result<&FunctionRef, Error> {
+        if self.last_called_as.load(Relaxed) != ty as usize {
+            self.compare_types(ty)?;
+        }
+        Ok(&self.reference)
+    }
+
+    #[cold]
+    fn compare_types(&self, ty: fn() -> RustType) -> Result<(), Error> {
+        let (fitted, called) = ((self.fitted_type)(), ty());
+        if fitted != called {
+            return Err(Error::mismatch(format!(
+                "the function is `{fitted}`, but is called as `{called}`"
+            )));
+        }
+        self.last_called_as.store(ty as usize, Relaxed);
+        Ok(())
+    }
+}
+
+impl<S: Signature> Function<S> {
     pub(crate) fn new(reference: FunctionRef) -> Self {
         Self {
             reference,
+            fitted_type: S::function_type,
+            last_called_as: AtomicUsize::new(0),
             signature: PhantomData,
         }
     }
@@ -162,7 +140,7 @@ macro_rules! arities {
             where
                 $($ty: Argument<$marker>,)*
             {
-                script.call(&self.reference, Self::arguments($($arg),*))
+                script.call(self.called_as(Self::ty::<$($marker),*>)?, Self::arguments($($arg),*))
             }
 
             /// Calls it from a host function, while its script is running.
@@ -175,7 +153,7 @@ macro_rules! arities {
             where
                 $($ty: Argument<$marker>,)*
             {
-                caller.call(&self.reference, Self::arguments($($arg),*))
+                caller.call(self.called_as(Self::ty::<$($marker),*>)?, Self::arguments($($arg),*))
             }
 
             /// Calls it, and returns when it ends or when a host function [parks](crate::Suspend) it.
@@ -187,7 +165,7 @@ macro_rules! arities {
             where
                 $($ty: Argument<$marker>,)*
             {
-                script.start(&self.reference, Self::arguments($($arg),*))
+                script.start(self.called_as(Self::ty::<$($marker),*>)?, Self::arguments($($arg),*))
             }
 
             /// Calls it, and awaits each [async function](crate::Engine::register_async_fn) that it
@@ -205,6 +183,13 @@ macro_rules! arities {
                 unsafe { crate::asynchronous::drive(script, start) }.await
             }
 
+            fn ty<$($marker),*>() -> RustType
+            where
+                $($ty: Argument<$marker>,)*
+            {
+                RustType::Function(vec![$($ty::parameter_type(),)* R::rust_type()])
+            }
+
             #[inline(always)]
             #[allow(unused_variables, reason = "a function may have no parameters")]
             fn arguments<$($marker),*>($($arg: $ty),*) -> impl Arguments
@@ -212,10 +197,10 @@ macro_rules! arities {
                 $($ty: Argument<$marker>,)*
             {
                 #[inline(always)]
-                move |out: &mut Writer<'_>, shape: &mut FunctionShape<'_>, loans: &mut Loans| {
+                move |to: &mut ArgumentWriter<'_>| {
                     $(
                         // SAFETY: whoever takes `Arguments` closes the loans in time.
-                        unsafe { $arg.pass(out, shape, loans)? };
+                        unsafe { $arg.pass(to)? };
                     )*
                     Ok(())
                 }
@@ -297,7 +282,11 @@ impl Closure {
 
 impl<S> Clone for Function<S> {
     fn clone(&self) -> Self {
-        Self::new(self.reference.clone())
+        Self {
+            reference: self.reference.clone(),
+            last_called_as: self.last_called_as.load(Relaxed).into(),
+            ..*self
+        }
     }
 }
 

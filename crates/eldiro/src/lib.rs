@@ -38,6 +38,7 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+mod arguments;
 mod asynchronous;
 mod caller;
 mod compilation;

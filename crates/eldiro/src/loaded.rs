@@ -1,4 +1,4 @@
-//! One load of a script: an instance of a program, and the words that go in and out of it.
+//! One load of a script: an instance of a program, and the calls of it.
 
 #![allow(unsafe_code, reason = "a call's words carry no types")]
 
@@ -8,11 +8,12 @@ use engine::{Instance, Module};
 use hir::GlobalId;
 use mir::NativeId;
 use mir::schema::{Schema, Shape};
-use runtime::{Continuation, Failure, Outcome, Runtime};
+use runtime::{Continuation, Failure, Outcome};
 
+use crate::arguments::{Arguments, Row, read_result};
 use crate::compilation::Compilation;
-use crate::convert::{Converted, FunctionShape, Writer, reader, writer};
-use crate::function::{Arguments, Callee};
+use crate::convert::{Converted, Encode, FunctionShape, Writer, reader, writer};
+use crate::function::Callee;
 use crate::host_module::HostSignature;
 use crate::interrupt::{Watched, Watchlist};
 use crate::loan::Loans;
@@ -29,8 +30,6 @@ pub(crate) struct Loaded {
     has_started: bool,
     /// Those of the host's variables and constants that have a value.
     pub(crate) given: Vec<GlobalId>,
-    /// The arguments of a call, and then its results.
-    words: Vec<u64>,
     _watched: [Watched; 2],
 }
 
@@ -57,7 +56,6 @@ impl Loaded {
             script,
             has_started: false,
             given: Vec::new(),
-            words: Vec::new(),
         }
     }
 
@@ -110,13 +108,15 @@ impl Loaded {
     #[inline(always)]
     pub(crate) unsafe fn call<R: FromScript>(
         &mut self,
-        callee: &Callee,
-        environment: Option<u64>,
+        target: (&Callee, Option<u64>),
         arguments: impl Arguments,
     ) -> Result<R, Error> {
-        let mut loans = Loans::default();
-        let count = self.prepare::<R>(callee, environment, arguments, &mut loans)?;
-        let (args, results) = self.words.split_at_mut(count);
+        self.catch_up()?;
+        let (mut row, mut loans, callee) = (Row::default(), Loans::default(), target.0);
+        let written =
+            row.write_call::<R>(&mut self.instance.runtime, target, arguments, &mut loans);
+        written.inspect_err(|_| self.collect())?;
+        let (args, results) = row.split();
         // SAFETY: the arguments were written by the schema of the function's type.
         match unsafe { (self.instance).call(held(&self.module), callee.function, args, results) } {
             Ok(()) => read_result(&self.instance.runtime, callee, results),
@@ -131,17 +131,19 @@ impl Loaded {
     /// The same, and the caller must close the loans before it returns.
     pub(crate) unsafe fn start<R: FromScript>(
         &mut self,
-        callee: &Callee,
-        environment: Option<u64>,
+        target: (&Callee, Option<u64>),
         arguments: impl Arguments,
         loans: &mut Loans,
     ) -> Result<Progress<R>, Error> {
-        let count = self.prepare::<R>(callee, environment, arguments, loans)?;
-        let (args, results) = self.words.split_at_mut(count);
+        self.catch_up()?;
+        let (mut row, callee) = (Row::default(), target.0);
+        let written = row.write_call::<R>(&mut self.instance.runtime, target, arguments, loans);
+        written.inspect_err(|_| self.collect())?;
+        let (args, results) = row.split();
         // SAFETY: as in `call`.
         let outcome =
             unsafe { (self.instance).start(held(&self.module), callee.function, args, results) };
-        self.progress(callee, count, outcome)
+        self.progress(callee, results, outcome)
     }
 
     /// The name of a host function, as scripts call it.
@@ -155,22 +157,23 @@ impl Loaded {
         &self.program.0.host.signatures[self.module().mir()[function].name.as_str()]
     }
 
-    /// Writes what the host function of a parked run is to give, by the shape of that function.
+    /// Fills an empty row with the result of the host function that has this schema.
     #[inline(always)]
-    pub(crate) fn write_reply(
+    pub(crate) fn write_reply<V: Encode>(
         &mut self,
+        row: &mut Row,
         schema: &Schema,
-        write: impl FnOnce(&mut Writer<'_>, FunctionShape<'_>) -> Converted<()>,
+        value: V,
     ) -> Converted<()> {
-        let (runtime, words) = (&mut self.instance.runtime, &mut self.words);
-        runtime.collect_if_due();
-        words.clear();
-        runtime.making_arguments(|allocator| {
-            write(
-                &mut writer(allocator, schema, words),
-                FunctionShape::new(schema, 0),
-            )
-        })
+        self.instance.runtime.collect_if_due();
+        self.instance
+            .runtime
+            .making_arguments(|allocator, scratch| {
+                let shape = FunctionShape::new(schema, 0).result(V::WIDTH);
+                value.encode_alone(&mut writer(allocator, schema, scratch), shape, |it| {
+                    row.extend(it)
+                })
+            })
     }
 
     /// Goes on with a parked run, with the reply that has just been written or else with a failure.
@@ -183,15 +186,15 @@ impl Loaded {
         &mut self,
         callee: &Callee,
         continuation: Continuation,
+        row: &mut Row,
         written: Outcome<()>,
     ) -> Result<Progress<R>, Error> {
-        let count = self.words.len();
-        make_room_for_result::<R>(callee, &mut self.words);
-        let (reply, results) = self.words.split_at_mut(count);
-        let (module, reply) = (held(&self.module), written.map(|()| &*reply));
+        row.make_room_for_result::<R>(callee);
+        let (reply, results) = row.split();
+        let (module, reply) = (held(&self.module), written.map(|()| reply));
         // SAFETY: the reply was written by the schema of the function that waits for it.
         let outcome = unsafe { self.instance.resume(module, continuation, reply, results) };
-        self.progress(callee, count, outcome)
+        self.progress(callee, results, outcome)
     }
 
     pub(crate) fn get<T: FromScript>(&mut self, variable: GlobalId) -> Result<T, Error> {
@@ -223,7 +226,7 @@ impl Loaded {
         write: impl FnOnce(&mut Writer<'_>, &Shape) -> Converted<()>,
     ) -> Result<(), Error> {
         let mut words = Vec::new();
-        let written = self.instance.runtime.making_arguments(|allocator| {
+        let written = self.instance.runtime.making_arguments(|allocator, _| {
             write(
                 &mut writer(allocator, schema, &mut words),
                 &schema.shapes[0],
@@ -272,30 +275,13 @@ impl Loaded {
         }
     }
 
-    /// Writes the arguments, makes room for the results after them, and gives the number of words in
-    /// the arguments.
-    #[inline(always)]
-    fn prepare<R: FromScript>(
-        &mut self,
-        callee: &Callee,
-        environment: Option<u64>,
-        arguments: impl Arguments,
-        loans: &mut Loans,
-    ) -> Result<usize, Error> {
-        self.catch_up()?;
-        let (runtime, words) = (&mut self.instance.runtime, &mut self.words);
-        let written = write_call::<R>(runtime, words, callee, environment, arguments, loans);
-        written.inspect_err(|_| self.collect())
-    }
-
     #[inline(always)]
     fn progress<R: FromScript>(
         &mut self,
         callee: &Callee,
-        first_result: usize,
+        results: &[u64],
         outcome: Outcome<Option<Continuation>>,
     ) -> Result<Progress<R>, Error> {
-        let results = &self.words[first_result..];
         match outcome {
             Ok(Some(continuation)) => Ok(Progress::Parked(continuation)),
             Ok(None) => read_result(&self.instance.runtime, callee, results).map(Progress::Done),
@@ -331,44 +317,4 @@ impl Loaded {
 #[inline(always)]
 fn held(module: &Option<Arc<Module>>) -> &Module {
     module.as_ref().expect("the program is not growing")
-}
-
-/// Fills `words` with the arguments of a call and room for its results, and says where those start.
-#[inline(always)]
-pub(crate) fn write_call<R: FromScript>(
-    runtime: &mut Runtime,
-    words: &mut Vec<u64>,
-    callee: &Callee,
-    environment: Option<u64>,
-    arguments: impl Arguments,
-    loans: &mut Loans,
-) -> Result<usize, Error> {
-    words.clear();
-    words.extend(environment);
-    let written = runtime.making_arguments(|allocator| {
-        let mut out = writer(allocator, &callee.schema, words);
-        arguments(&mut out, &mut callee.shape(), loans)
-    });
-    written.map_err(Error::of_fault)?;
-    let count = words.len();
-    make_room_for_result::<R>(callee, words);
-    Ok(count)
-}
-
-#[inline(always)]
-fn make_room_for_result<R: FromScript>(callee: &Callee, words: &mut Vec<u64>) {
-    match R::WIDTH.unwrap_or_else(|| callee.shape().result(None).width) {
-        1 => words.push(0),
-        width => words.resize(words.len() + width, 0),
-    }
-}
-
-#[inline(always)]
-pub(crate) fn read_result<R: FromScript>(
-    runtime: &Runtime,
-    callee: &Callee,
-    words: &[u64],
-) -> Result<R, Error> {
-    let shape = callee.shape().result(R::WIDTH);
-    R::decode(reader(runtime, &callee.schema).value(shape, words)).map_err(Error::of_fault)
 }

@@ -48,7 +48,7 @@ pub(crate) struct Loan {
 
 /// The loans that are open for one stretch of a run. Dropping it closes them.
 #[derive(Default)]
-pub struct Loans(Vec<Arc<Loan>>);
+pub(crate) struct Loans(Vec<Arc<Loan>>);
 
 /// The loans of a parked run, in the order of its parameters.
 #[derive(Default)]

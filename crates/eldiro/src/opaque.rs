@@ -154,7 +154,7 @@ fn in_use<T: Opaque>() -> Fault {
 #[cold]
 fn expired<T: Opaque>() -> Fault {
     Fault::new(format!(
-        "this `{}` was lent for one call, and the host has taken it back; a parked run gets it again from `Run::lend`",
+        "this `{}` was lent for one call, and the host has taken it back (a run that has parked needs `Run::lend`)",
         T::NAME
     ))
 }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use mir::NativeId;
 use runtime::{Continuation, Outcome};
 
+use crate::arguments::Row;
 use crate::function::Callee;
 use crate::host_module::HostSignature;
 use crate::loaded::{Loaded, Progress};
@@ -47,6 +48,8 @@ pub struct Suspend<T>(pub(crate) Result<T, Box<dyn Any + Send>>);
 #[must_use = "a run that is dropped never goes on"]
 pub struct Run<R> {
     state: State<R>,
+    /// A subtype of `R` may be converted in another way.
+    invariant: PhantomData<fn(R) -> R>,
 }
 
 enum State<R> {
@@ -146,7 +149,10 @@ impl<R> Run<R> {
                 State::Parked(continuation, Box::new(call))
             }
         };
-        Self { state }
+        Self {
+            state,
+            invariant: PhantomData,
+        }
     }
 
     /// Each of its loans, with the reference that it was started with.
@@ -198,17 +204,22 @@ impl<R: FromScript> Run<R> {
         let loaded = &mut script.loaded;
         loaded.catch_up()?;
         let (function, HostSignature { schema, ty }) = self.awaited(loaded)?;
-        let (wanted, given) = (ty.parts().last(), V::rust_type());
-        if let Some(wanted) = wanted.filter(|wanted| **wanted != given) {
-            let name = loaded.host_function_name(function);
+        if let Some(wanted) = ty
+            .parts()
+            .last()
+            .filter(|it| !it.is_same_as(V::rust_type()))
+        {
+            let (name, given) = (loaded.host_function_name(function), V::rust_type());
             return Err(Error::mismatch(format!(
                 "`{name}` returns `{wanted}`, but the run is resumed with `{given}`"
             )));
         }
-        let written = loaded.write_reply(schema, |out, of| value.encode(out, of.result(V::WIDTH)));
-        written.map_err(Error::of_fault)?;
+        let mut row = Row::default();
+        loaded
+            .write_reply(&mut row, schema, value)
+            .map_err(Error::of_fault)?;
         // SAFETY: the reply has been written, and the rest is the caller's promise.
-        unsafe { self.proceed(loaded, Ok(()), renewals) }
+        unsafe { self.proceed(loaded, &mut row, Ok(()), renewals) }
     }
 
     /// # Safety
@@ -219,6 +230,7 @@ impl<R: FromScript> Run<R> {
     pub(crate) unsafe fn proceed(
         &mut self,
         loaded: &mut Loaded,
+        row: &mut Row,
         written: Outcome<()>,
         renewals: Vec<Renewal>,
     ) -> Result<(), Error> {
@@ -227,7 +239,10 @@ impl<R: FromScript> Run<R> {
             // SAFETY: the caller's promise. The loans close as this block ends.
             let (_loans, progress) = unsafe {
                 let loans = Loans::renew(renewals);
-                (loans, loaded.resume(&call.callee, continuation, written)?)
+                (
+                    loans,
+                    loaded.resume(&call.callee, continuation, row, written)?,
+                )
             };
             self.state = match progress {
                 Progress::Done(result) => State::Done(result),

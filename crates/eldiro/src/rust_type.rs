@@ -6,6 +6,7 @@
 
 use std::any::TypeId;
 use std::fmt;
+use std::mem::{ManuallyDrop, discriminant};
 
 use hir::{AdtKind, Definition, ModuleId, ModuleKind};
 use types::{Args, Db, Ty};
@@ -61,11 +62,24 @@ impl RustType {
         }
     }
 
+    /// Like `==`, but where `other` is a constant with no parts it takes no call.
+    #[inline(always)]
+    pub(crate) fn is_same_as(&self, other: Self) -> bool {
+        match other {
+            Self::Int | Self::Float | Self::Bool | Self::String => {
+                let other = ManuallyDrop::new(other);
+                discriminant(self) == discriminant(&*other)
+            }
+            _ => *self == other,
+        }
+    }
+
     pub(crate) fn has_serde(&self) -> bool {
         matches!(self, Self::Serde { .. }) || self.parts().iter().any(Self::has_serde)
     }
 
     /// The types directly inside this one.
+    #[inline]
     pub(crate) fn parts(&self) -> &[Self] {
         match self {
             Self::List(it) | Self::Set(it) | Self::Option(it) => std::slice::from_ref(it),

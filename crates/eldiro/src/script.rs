@@ -8,8 +8,9 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, Weak};
 
+use crate::arguments::Arguments;
 use crate::compilation::Job;
-use crate::function::{Arguments, Callee, Export, FunctionRef, Named};
+use crate::function::{Callee, Export, FunctionRef, Named};
 use crate::loaded::Loaded;
 use crate::loan::Loans;
 use crate::ties::{ANOTHER_PROGRAMS, ANOTHER_SCRIPTS};
@@ -129,9 +130,9 @@ impl Script {
         function: &FunctionRef,
         arguments: impl Arguments,
     ) -> Result<R, Error> {
-        let (callee, environment) = find(&self.loaded, &self.exports, function)?;
+        let target = find(&self.loaded, &self.exports, function)?;
         // SAFETY: `find` has checked the handle, and a host gets a script only once it has started.
-        unsafe { self.loaded.call(callee, environment, arguments) }
+        unsafe { self.loaded.call(target, arguments) }
     }
 
     pub(crate) fn start<R: FromScript>(
@@ -139,11 +140,11 @@ impl Script {
         function: &FunctionRef,
         arguments: impl Arguments,
     ) -> Result<Run<R>, Error> {
-        let (callee, environment) = find(&self.loaded, &self.exports, function)?;
+        let target = find(&self.loaded, &self.exports, function)?;
         let mut loans = Loans::default();
         // SAFETY: as for `call`, and the loans are closed below or dropped.
-        let progress = unsafe { (self.loaded).start(callee, environment, arguments, &mut loans)? };
-        Ok(Run::new(&self.loaded, callee, progress, loans.close()))
+        let progress = unsafe { (self.loaded).start(target, arguments, &mut loans)? };
+        Ok(Run::new(&self.loaded, target.0, progress, loans.close()))
     }
 
     fn new_job(&self) -> Job {

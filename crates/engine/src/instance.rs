@@ -147,6 +147,11 @@ impl Executor {
         Self(jit.map_or_else(|| Backend::Vm(vm::Vm::new()), Backend::Jit))
     }
 
+    /// The bytes in the tables of one, which has two words for each function on either back end.
+    pub fn size(module: &Module) -> usize {
+        module.mir().functions.len() * size_of::<[usize; 2]>()
+    }
+
     /// # Safety
     ///
     /// As for [`Instance::call`], and the runtime must have linked the module as it is now.

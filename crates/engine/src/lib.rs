@@ -14,7 +14,7 @@
 //! - Only code that has passed every check reaches a module. The one `unsafe` step is a call, whose
 //!   words carry no types.
 //! - An instance has no ties to the world but its [`Host`], and a check none but its [`Loader`].
-//!   There is no global state, so dropping the values frees everything.
+//!   Dropping the values frees all that they have made.
 //! - Nothing here knows of a terminal: what goes wrong is returned as a [`Report`](diagnostics::Report).
 //!
 //! This crate is internal to Eldiro.

@@ -71,7 +71,8 @@ impl Jit {
     ///
     /// `code` must be the one that this JIT was made for, and must only ever be given `program`,
     /// whose functions may be added to but not changed. The program must be valid MIR that the
-    /// runtime has linked, and each of `args` must be a value of its parameter's source type.
+    /// runtime has linked, and `args` must be values of the parameters' source types, with as many
+    /// `results` as the function has.
     #[inline(never)]
     pub unsafe fn call(
         &mut self,
@@ -82,10 +83,12 @@ impl Jit {
         args: &[u64],
         results: &mut [u64],
     ) -> Outcome<()> {
-        let callee = &program[function];
-        assert!(args.len() == callee.param_count && results.len() == callee.results.len());
+        let callee = || &program[function];
+        debug_assert!(
+            args.len() == callee().param_count && results.len() == callee().results.len()
+        );
         // SAFETY: the caller vouches for the arguments.
-        let outcome = unsafe { runtime.start(callee.params(), args) }.and_then(|()| {
+        let outcome = unsafe { runtime.start(|| callee().params(), args) }.and_then(|()| {
             let entry = self.entry(runtime, program, code, function)?;
             let may_park = runtime.may_park();
             // SAFETY: the entry was made for this function, and the words fit it.
@@ -188,7 +191,7 @@ impl Jit {
             failure: None,
             stop: None,
         };
-        let uncounted = room.calls.saturating_mul(SMALLEST_FRAME).min(KEPT_BYTES);
+        let uncounted = room.calls.min(KEPT_BYTES / SMALLEST_FRAME) * SMALLEST_FRAME;
         activation.set_stack_limit(stack.top() - uncounted);
 
         let outer = context.activation.load(Relaxed);
@@ -271,8 +274,10 @@ impl Activation<'_> {
     /// Fails unless a first frame may be made.
     #[inline(always)]
     fn check_room(&self) -> Outcome<()> {
-        // SAFETY: no code is running on the runtime, which is lent to this activation.
-        unsafe { &*self.runtime }.poll()?;
+        if self.context.poll_flag.load(SeqCst) != 0 {
+            // SAFETY: no code is running on the runtime, which is lent to this activation.
+            unsafe { &*self.runtime }.poll()?;
+        }
         match self.stack_limit > self.stack_top {
             true => Err(FailureKind::Depth.into()),
             false => Ok(()),

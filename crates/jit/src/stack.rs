@@ -2,7 +2,7 @@
 //!
 //! Making one takes several system calls, so a run borrows one from its thread and gives it back.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ptr::NonNull;
 
 use corosensei::stack::{self as fiber, DefaultStack, Stack as _, StackPointer};
@@ -20,17 +20,18 @@ const MAX_IDLE: usize = 8;
 pub(crate) const SMALLEST_FRAME: usize = 16;
 
 thread_local! {
-    /// The stacks that no run is using.
-    static IDLE: Cell<Option<Box<Stack>>> = const { Cell::new(None) };
+    /// The stack that the last run gave back.
+    static LAST: Cell<Option<Box<Stack>>> = const { Cell::new(None) };
+    /// Those of the calls back inside it.
+    static OTHERS: RefCell<Vec<Stack>> = const { RefCell::new(Vec::new()) };
 }
 
 pub(crate) struct Stack {
     memory: DefaultStack,
     /// What the limits asked for, which may be more than the system gave.
     wanted_bytes: usize,
-    /// The next idle one, and how many there are from here on.
-    next: Option<Box<Self>>,
-    count: usize,
+    /// The lowest address that leaves the spare bytes free.
+    floor: usize,
 }
 
 /// A stack as a coroutine sees it. Those of several parked runs take turns on one.
@@ -41,28 +42,38 @@ impl Stack {
     #[inline(always)]
     pub(crate) fn borrow(room: StackSize) -> Outcome<Box<Self>> {
         let wanted_bytes = room.bytes.min(MAX_BYTES);
-        let pop = |idle: &Cell<Option<Box<Self>>>| {
-            let mut stack = idle.take()?;
-            idle.set(stack.next.take());
-            Some(stack)
-        };
-        match IDLE.try_with(pop) {
+        match LAST.try_with(Cell::take) {
             Ok(Some(stack)) if stack.wanted_bytes >= wanted_bytes => Ok(stack),
+            _ => Self::borrow_another(wanted_bytes),
+        }
+    }
+
+    #[inline(never)]
+    fn borrow_another(wanted_bytes: usize) -> Outcome<Box<Self>> {
+        match OTHERS.try_with(|others| others.borrow_mut().pop()) {
+            Ok(Some(stack)) if stack.wanted_bytes >= wanted_bytes => Ok(Box::new(stack)),
             _ => Self::new(wanted_bytes.next_multiple_of(SPARE_BYTES)),
         }
     }
 
+    /// A thread that is ending keeps nothing.
     #[inline(always)]
-    pub(crate) fn give_back(mut self: Box<Self>) {
-        // A thread that is ending keeps nothing.
-        let _ = IDLE.try_with(|idle| {
-            self.next = idle.take();
-            self.count = self.next.as_ref().map_or(1, |it| it.count + 1);
-            idle.set(if self.count > MAX_IDLE {
-                self.next.take()
-            } else {
-                Some(self)
-            });
+    pub(crate) fn give_back(self: Box<Self>) {
+        if let Ok(Some(earlier)) = LAST.try_with(
+            #[inline(always)]
+            |last| last.replace(Some(self)),
+        ) {
+            earlier.put_aside();
+        }
+    }
+
+    #[inline(never)]
+    fn put_aside(self) {
+        let _ = OTHERS.try_with(|others| {
+            let mut others = others.borrow_mut();
+            if others.len() < MAX_IDLE {
+                others.push(self);
+            }
         });
     }
 
@@ -79,10 +90,9 @@ impl Stack {
             })
             .ok_or(FailureKind::OutOfMemory)?;
         Ok(Box::new(Self {
+            floor: memory.limit().get() + SPARE_BYTES,
             memory,
             wanted_bytes,
-            next: None,
-            count: 0,
         }))
     }
 
@@ -102,7 +112,7 @@ impl Stack {
     /// The lowest address that a run with so much room may give to a frame.
     #[inline]
     pub(crate) fn floor(&self, room: StackSize) -> usize {
-        (self.memory.limit().get() + SPARE_BYTES).max(self.top().saturating_sub(room.bytes))
+        self.floor.max(self.top().saturating_sub(room.bytes))
     }
 }
 

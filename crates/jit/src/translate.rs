@@ -373,7 +373,8 @@ impl Translator<'_, '_> {
         self.b.ins().store(flags, value, base, offset as i32);
     }
 
-    /// Loads a word that stays the same for a whole run.
+    /// Loads a word that changes only while the run is parked. Its address comes from a new read of the
+    /// [context](Self::context), so the word is not kept across the call that parks.
     fn load_steady(&mut self, base: Value, offset: usize) -> Value {
         let flags = MemFlagsData::trusted().with_readonly();
         self.b.ins().load(WORD, flags, base, offset as i32)

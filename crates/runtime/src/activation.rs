@@ -24,7 +24,7 @@ use crate::abi::mark_words;
 use crate::{Failure, FailureKind, HostCall, Limits, Marker, Outcome, Roots, Runtime};
 
 /// What a call back counts for in the limit on the stack. Each holds frames of the host's, and a
-/// back end's tables.
+/// back end's first stack.
 const CALL_BACK_BYTES: usize = 16 << 10;
 
 /// An amount of stack.
@@ -68,10 +68,14 @@ impl Runtime {
     ///
     /// Each argument whose parameter is a reference must be null or live.
     #[inline(always)]
-    pub unsafe fn start(&mut self, params: &[LocalDecl], args: &[u64]) -> Outcome<()> {
+    pub unsafe fn start<'a>(
+        &mut self,
+        params: impl FnOnce() -> &'a [LocalDecl],
+        args: &[u64],
+    ) -> Outcome<()> {
         if self.heap.wants_collection() {
             // SAFETY: passed on from the caller.
-            unsafe { self.collect_before_run(params, args) };
+            unsafe { self.collect_before_run(params(), args) };
         }
         self.start_without_collecting()
     }
@@ -154,17 +158,22 @@ impl Runtime {
 
 impl HostCall<'_> {
     /// Suspends the run that called this host function, so that `run` can make runs of its own, on
-    /// either back end. The arguments of the host function stay alive.
+    /// either back end. The arguments of the host function stay alive. The bytes that `run` needs for a
+    /// back end's tables count as stack.
     ///
     /// # Safety
     ///
     /// Those runs may collect, so an object that the function has made must be
     /// [rooted](Runtime::root) if it is used afterwards. `run` must not link or replace the runtime.
-    pub unsafe fn call_back<T>(&mut self, run: impl FnOnce(&mut Runtime) -> T) -> Outcome<T> {
+    pub unsafe fn call_back<T>(
+        &mut self,
+        table_bytes: usize,
+        run: impl FnOnce(&mut Runtime) -> T,
+    ) -> Outcome<T> {
         let (roots, runtime) = (self.roots(), &mut *self.runtime);
         let room = runtime.stack_room;
         let StackSize { calls, bytes } = self.caller.stack_use(room);
-        let bytes = bytes + CALL_BACK_BYTES;
+        let bytes = bytes + CALL_BACK_BYTES + table_bytes;
         if calls >= room.calls || bytes >= room.bytes {
             return Err(FailureKind::Depth.into());
         }

@@ -6,7 +6,7 @@
 //! meanwhile. Copying the string `"hi"` in and out looks like this:
 //!
 //! ```text
-//! let word = runtime.making_arguments(|mut allocator| allocator.new_string("hi"))?;
+//! let word = runtime.making_arguments(|mut allocator, _| allocator.new_string("hi"))?;
 //! let text = unsafe { runtime.object(word) }.text();   // Some("hi")
 //! ```
 

@@ -48,8 +48,8 @@ pub trait CallingRun {
 pub(crate) struct Host {
     pub(crate) functions: Option<Arc<HostFunctions>>,
     identity: Arc<()>,
-    /// Where a result of several words is put together.
-    scratch: Vec<u64>,
+    /// Where the values that the host gives are put together.
+    pub(crate) scratch: Vec<u64>,
 }
 
 impl Runtime {
@@ -144,26 +144,15 @@ impl<'a> HostCall<'a> {
             .trim_start_matches("host::")
     }
 
-    /// Sets the results to the words that `write` appends to an empty row.
+    /// Lets `write` make objects and set the results. The function has had its effects, so it cannot be
+    /// run again after a collection, and garbage does not count against the memory limit.
     #[inline(always)]
-    pub fn give(
+    pub fn give<T>(
         &mut self,
-        write: impl FnOnce(Allocator<'_>, &mut Vec<u64>) -> Outcome<()>,
-    ) -> Outcome<()> {
-        let Runtime { heap, host, .. } = &mut *self.runtime;
-        host.scratch.clear();
-        // The function has had its effects, so it cannot be run again after a collection.
-        heap.commit();
-        let written = write(Allocator(heap), &mut host.scratch);
-        heap.end_commit();
-        written?;
-        match host.scratch[..] {
-            // Most results are one word or none, which is not worth a call of `memcpy`.
-            [] => {}
-            [word] => self.results[0] = word,
-            _ => self.results.copy_from_slice(&host.scratch),
-        }
-        Ok(())
+        write: impl FnOnce(Allocator<'_>, &mut Vec<u64>, &mut [u64]) -> T,
+    ) -> T {
+        (self.runtime)
+            .making_arguments(|allocator, scratch| write(allocator, scratch, self.results))
     }
 
     /// Marks the arguments, and what the calling run will read again.

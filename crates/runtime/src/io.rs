@@ -78,7 +78,7 @@ impl Runtime {
         // SAFETY: the root keeps the string live if starting the run collects.
         let (_root, text) = unsafe { (self.root(word), Str::from_word(word)) };
         // SAFETY: the run has no arguments.
-        let started = unsafe { self.start(&[], &[]) };
+        let started = unsafe { self.start(|| &[], &[]) };
         let written = started.and_then(|()| self.write_line(Stream::Out, text.as_str()));
         self.finish(written)
     }

@@ -4,8 +4,8 @@
 //!   calls that take [`Roots`], so a native function can hold references without telling anyone.
 //! - A failure is a returned [`Failure`], never a panic, and leaves the runtime usable.
 //! - A run can be stopped at any time, and every value is whole afterwards (see `limits`).
-//! - The only global state is how far the process's standard input has been read. A new runtime
-//!   owns next to no memory until it is used.
+//! - Runtimes share only the timer, idle workers, and how far the process's standard input has been
+//!   read. A new one owns next to no memory until it is used.
 //!
 //! For `print(a + b)` on two strings, a back end calls [`Runtime::call_native`] twice. The first call
 //! polls, collects if that is due, and joins the strings in a new object. The second writes that
@@ -144,10 +144,15 @@ impl Runtime {
     /// Makes the arguments of a run. Nothing can be collected meanwhile, so garbage does not count
     /// against the memory limit. What is made stays live until the next collection, and so do the
     /// results of a run.
-    #[inline]
-    pub fn making_arguments<T>(&mut self, make: impl FnOnce(Allocator<'_>) -> T) -> T {
+    ///
+    /// `make` is also lent a row of words to work in, which may hold anything.
+    #[inline(always)]
+    pub fn making_arguments<T>(
+        &mut self,
+        make: impl FnOnce(Allocator<'_>, &mut Vec<u64>) -> T,
+    ) -> T {
         self.heap.commit();
-        let made = make(Allocator(&mut self.heap));
+        let made = make(Allocator(&mut self.heap), &mut self.host.scratch);
         self.heap.end_commit();
         made
     }

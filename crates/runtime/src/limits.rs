@@ -102,9 +102,12 @@ impl Runtime {
         self.watch.flag.interrupt_handle()
     }
 
-    /// Whether there has been an interrupt since the last run began, even if that has ended.
-    pub fn was_interrupted(&self) -> bool {
-        self.watch.flag.is_interrupted()
+    /// Says that the next run goes on from the last, so that no stop since that began is forgotten. It
+    /// fails if there has been one.
+    pub fn continue_watch(&mut self) -> Outcome<()> {
+        self.watch.flag.arm_again();
+        self.watch.is_compiling = true;
+        self.poll()
     }
 
     #[inline]

@@ -424,8 +424,8 @@ fn a_host_function_runs_once_per_call_even_at_the_limit() {
         "make",
         Arc::new(move |call| {
             counter.fetch_add(1, Ordering::Relaxed);
-            call.give(|mut allocator, words| {
-                words.push(allocator.new_string(&"x".repeat(600_000))?);
+            call.give(|mut allocator, _, results| {
+                results[0] = allocator.new_string(&"x".repeat(600_000))?;
                 Ok(())
             })
         }),
@@ -529,7 +529,7 @@ fn lost_output_is_a_failure_even_after_exit() {
 
 fn start(runtime: &mut Runtime) {
     // SAFETY: the run has no arguments.
-    unsafe { runtime.start(&[], &[]) }.unwrap();
+    unsafe { runtime.start(|| &[], &[]) }.unwrap();
 }
 
 #[test]

@@ -13,7 +13,7 @@ static UNREAD: Shape = Shape {
 
 /// A function type in a schema. Each method takes the `WIDTH` of the Rust type that was fitted there.
 #[derive(Clone, Copy)]
-pub struct FunctionShape<'a> {
+pub(crate) struct FunctionShape<'a> {
     schema: &'a Schema,
     index: usize,
     params_taken: usize,

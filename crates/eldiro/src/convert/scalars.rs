@@ -9,8 +9,8 @@ use mir::schema::Shape;
 use super::{Converted, Fault, Readable, Value, Writable, Writer};
 use crate::rust_type::RustType;
 
-macro_rules! writable {
-    ($($($ty:ty),+ => $script:ident, |$this:ident, $out:ident| $write:expr;)*) => {$($(
+macro_rules! writable_numbers {
+    ($($($ty:ty),+ => $script:ident, |$this:ident| $word:expr;)*) => {$($(
         impl Writable for $ty {
             const WIDTH: Option<usize> = Some(1);
 
@@ -20,12 +20,36 @@ macro_rules! writable {
             }
 
             #[inline]
-            fn write(self, $out: &mut Writer<'_>, _: &Shape) -> Converted<()> {
+            fn write(self, out: &mut Writer<'_>, _: &Shape) -> Converted<()> {
                 let $this = self;
-                $write
+                out.word($word?)
+            }
+
+            #[inline(always)]
+            fn as_number(&self) -> Option<Converted<u64>> {
+                let $this = *self;
+                Some($word)
             }
         }
     )+)*};
+}
+
+macro_rules! writable_strings {
+    ($($ty:ty),+) => {$(
+        impl Writable for $ty {
+            const WIDTH: Option<usize> = Some(1);
+
+            #[inline]
+            fn rust_type() -> RustType {
+                RustType::String
+            }
+
+            #[inline]
+            fn write(self, out: &mut Writer<'_>, _: &Shape) -> Converted<()> {
+                out.text(self.as_ref())
+            }
+        }
+    )+};
 }
 
 macro_rules! readable {
@@ -45,16 +69,16 @@ macro_rules! readable {
     )+)*};
 }
 
-writable! {
+writable_numbers! {
     i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize => Int,
-        |int, out| out.word(narrow::<_, i64>(int)? as u64);
-    f64 => Float, |float, out| out.word(float.to_bits());
-    f32 => Float, |float, out| out.word(f64::from(float).to_bits());
-    bool => Bool, |flag, out| out.word(flag.into());
-    char => Char, |letter, out| out.word(letter.into());
-    &str, &String => String, |text, out| out.text(text);
-    String, Box<str>, Arc<str>, Cow<'_, str> => String, |text, out| out.text(&text);
+        |int| narrow::<_, i64>(int).map(i64::cast_unsigned);
+    f64 => Float, |float| Converted::Ok(float.to_bits());
+    f32 => Float, |float| Converted::Ok(f64::from(float).to_bits());
+    bool => Bool, |flag| Converted::Ok(u64::from(flag));
+    char => Char, |letter| Converted::Ok(u64::from(letter));
 }
+
+writable_strings!(&str, &String, String, Box<str>, Arc<str>, Cow<'_, str>);
 
 readable! {
     i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize => Int,

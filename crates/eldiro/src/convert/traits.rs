@@ -143,6 +143,15 @@ pub trait Encode: Sized {
 
     /// Appends the value's words.
     fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()>;
+
+    /// Hands over the words of a whole argument or result. A number does not pass through the writer,
+    /// which would double the cost of a call.
+    fn encode_alone(
+        self,
+        out: &mut Writer<'_>,
+        shape: &Shape,
+        take: impl FnOnce(&[u64]),
+    ) -> Converted<()>;
 }
 
 #[diagnostic::on_unimplemented(
@@ -166,6 +175,12 @@ pub trait Writable {
 
     fn rust_type() -> RustType;
     fn write(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()>;
+
+    /// Its word, if it is a number, a `bool` or a `char`.
+    #[inline(always)]
+    fn as_number(&self) -> Option<Converted<u64>> {
+        None
+    }
 }
 
 /// A type whose words the crate reads itself, likewise.
@@ -215,6 +230,18 @@ where
     fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
         self.into_script().map_err(refusal)?.encode(out, shape)
     }
+
+    #[inline(always)]
+    fn encode_alone(
+        self,
+        out: &mut Writer<'_>,
+        shape: &Shape,
+        take: impl FnOnce(&[u64]),
+    ) -> Converted<()> {
+        self.into_script()
+            .map_err(refusal)?
+            .encode_alone(out, shape, take)
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -238,6 +265,7 @@ where
 impl<T: Writable> Encode for BuiltIn<T> {
     const WIDTH: Option<usize> = <T as Writable>::WIDTH;
 
+    #[inline]
     fn rust_type() -> RustType {
         <T as Writable>::rust_type()
     }
@@ -245,6 +273,25 @@ impl<T: Writable> Encode for BuiltIn<T> {
     #[inline(always)]
     fn encode(self, out: &mut Writer<'_>, shape: &Shape) -> Converted<()> {
         self.0.write(out, shape)
+    }
+
+    #[inline(always)]
+    fn encode_alone(
+        self,
+        out: &mut Writer<'_>,
+        shape: &Shape,
+        take: impl FnOnce(&[u64]),
+    ) -> Converted<()> {
+        match self.0.as_number() {
+            Some(word) => take(&[word?]),
+            None if Self::WIDTH == Some(0) => {}
+            None => {
+                out.words.clear();
+                self.0.write(out, shape)?;
+                take(out.words);
+            }
+        }
+        Ok(())
     }
 }
 

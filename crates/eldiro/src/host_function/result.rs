@@ -60,10 +60,14 @@ impl<T: Fallible<M, Value: Encode>, M> Return<Direct, (M,)> for T {
         let value = (self.into_result()).map_err(|error| error.into_failure(host.runtime()))?;
         host.give(
             #[inline(always)]
-            |allocator, words| {
-                let mut out = writer(allocator, schema, words);
+            |allocator, scratch, results| {
                 let shape = FunctionShape::new(schema, 0).result(T::Value::WIDTH);
-                Ok(value.encode(&mut out, shape)?)
+                let take = |words: &[u64]| match *words {
+                    // Most results are one word, which is not worth a call of `memcpy`.
+                    [word] => results[0] = word,
+                    _ => results.copy_from_slice(words),
+                };
+                Ok(value.encode_alone(&mut writer(allocator, schema, scratch), shape, take)?)
             },
         )
     }

@@ -190,3 +190,57 @@ fn waiting_escapes_neither_the_time_limit_nor_an_interrupt() {
         assert_eq!(block_on(slow.call_async(&mut script)).unwrap(), 1);
     }
 }
+
+#[test]
+fn no_interrupt_is_lost_between_two_waits() {
+    for mut engine in engines() {
+        let (sender, calls) = std::sync::mpsc::channel();
+        engine.register_async_fn("next", move || std::future::ready(_ = sender.send(())));
+        let mut script = engine
+            .load("spin.eld", "fn spin() { loop { next() } }")
+            .unwrap();
+        let (spin, handle) = (
+            script.function::<fn()>("spin").unwrap(),
+            script.interrupt_handle(),
+        );
+        for _ in 0..50 {
+            calls.try_iter().for_each(drop);
+            thread::scope(|scope| {
+                let run = scope.spawn(|| block_on(spin.call_async(&mut script)));
+                calls.recv().unwrap();
+                handle.interrupt();
+                assert_eq!(
+                    run.join().unwrap().unwrap_err().kind(),
+                    ErrorKind::Interrupted
+                );
+            });
+        }
+    }
+}
+
+#[test]
+fn a_panic_in_the_conversion_of_an_output_is_an_error() {
+    struct Odd(i64);
+
+    impl eldiro::IntoScript for Odd {
+        type As = i64;
+
+        fn into_script(self) -> Result<i64, Error> {
+            assert!(self.0 % 2 == 1, "it is even");
+            Ok(self.0)
+        }
+    }
+
+    for mut engine in engines() {
+        engine.register_async_fn("odd", |n: i64| async move { Odd(n) });
+        let mut script = engine.load("odd.eld", "fn f(n: Int) { odd(n) }").unwrap();
+        let f = script.function::<fn(i64) -> i64>("f").unwrap();
+        assert!(
+            block_on(f.call_async(&mut script, 2))
+                .unwrap_err()
+                .to_string()
+                .contains("it is even")
+        );
+        assert_eq!(block_on(f.call_async(&mut script, 3)).unwrap(), 3);
+    }
+}

@@ -265,3 +265,25 @@ fn a_named_function_is_called_back_only_once_the_top_level_has_run() {
         assert_eq!(script.reload(text).unwrap_err().kind(), ErrorKind::Runtime);
     }
 }
+
+#[test]
+fn each_level_of_a_large_program_takes_more_of_the_limit() {
+    let levels = |functions: usize| {
+        let mut engine = with_apply(Engine::new());
+        engine
+            .set_memory_limit(4 << 20)
+            .set_backend(eldiro::Backend::Vm);
+        let closures = "|| 0, ".repeat(functions);
+        let text = format!(
+            "let all = [{closures}]; let mut level = 0; fn down(n: Int) -> Int {{ level = n; apply(down, n + 1) }}"
+        );
+        let mut script = engine.load("down.eld", &text).unwrap();
+        let down = script.function::<fn(i64) -> i64>("down").unwrap();
+        assert_eq!(
+            down.call(&mut script, 0).unwrap_err().kind(),
+            ErrorKind::DepthLimit
+        );
+        script.get::<i64>("level").unwrap()
+    };
+    assert!(levels(1) > 240 && levels(1024) < 130);
+}

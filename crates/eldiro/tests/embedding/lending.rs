@@ -188,3 +188,40 @@ fn aliasing(world: World) { world.visit(|_inner| world.note("outer")) }"#;
         assert_eq!(world.log, ["in", "out"]);
     }
 }
+
+#[test]
+#[allow(
+    coherence_leak_check,
+    reason = "two conversions of subtypes are the point"
+)]
+fn a_handle_that_is_coerced_to_another_conversion_is_refused() {
+    struct Tagged<T>(std::marker::PhantomData<T>);
+    type General = Tagged<for<'a> fn(&'a ())>;
+    type Special = Tagged<fn(&'static ())>;
+
+    impl eldiro::IntoScript for Special {
+        type As = String;
+
+        fn into_script(self) -> Result<String, eldiro::Error> {
+            Ok("abc".to_owned())
+        }
+    }
+
+    impl eldiro::IntoScript for General {
+        type As = i64;
+
+        fn into_script(self) -> Result<i64, eldiro::Error> {
+            Ok(8)
+        }
+    }
+
+    for mut script in scripts("fn f(text: String) -> Int { text.len() }") {
+        let f = script.function::<fn(Special) -> i64>("f").unwrap();
+        let special: Special = Tagged(std::marker::PhantomData);
+        assert_eq!(f.call(&mut script, special).unwrap(), 3);
+        let coerced: Function<fn(General) -> i64> = f;
+        let general: General = Tagged(std::marker::PhantomData);
+        let called = Function::<fn(General) -> i64>::call(&coerced, &mut script, general);
+        check_error(called, ErrorKind::Mismatch, expect![[""]]);
+    }
+}

@@ -101,7 +101,9 @@ fn nesting(outer: Engine, inner: [Engine; 2], innermost: &str) -> (Arc<Parts>, I
         let mut executor = Executor::new(&shared.module, inner[usize::from(args != [1])]);
         // SAFETY: this function makes no object, and the module is the runtime's.
         unsafe {
-            call.call_back(|it| executor.call(it, &shared.module, nest, &args, &mut result))??
+            call.call_back(0, |it| {
+                executor.call(it, &shared.module, nest, &args, &mut result)
+            })??
         };
         call.results[0] = result[0];
         Ok(())

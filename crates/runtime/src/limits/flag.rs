@@ -131,7 +131,7 @@ impl StopFlag {
         Err(self.reason())
     }
 
-    pub(super) fn is_interrupted(&self) -> bool {
+    fn is_interrupted(&self) -> bool {
         self.0.context.poll_flag.load(SeqCst) & INTERRUPTED != 0
     }
 
@@ -162,8 +162,17 @@ impl StopFlag {
     /// Forgets the stops of earlier runs.
     #[inline]
     pub(super) fn arm(&self) {
-        self.0.context.poll_flag.store(0, Relaxed);
-        self.0.checks_left.store(0, Relaxed);
+        // Both are nearly always zero, and a load costs a call by the host less than a store does.
+        if self.0.context.poll_flag.load(Relaxed) != 0 || self.0.checks_left.load(Relaxed) != 0 {
+            self.0.context.poll_flag.store(0, Relaxed);
+            self.0.checks_left.store(0, Relaxed);
+        }
+        self.arm_again();
+    }
+
+    /// Lets the bits mean what they did before the flag was disarmed.
+    #[inline]
+    pub(super) fn arm_again(&self) {
         self.0.is_armed.store(true, Relaxed);
     }
 

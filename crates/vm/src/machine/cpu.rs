@@ -86,12 +86,12 @@ impl Word for i64 {}
 impl Word for f64 {}
 
 impl Cpu {
-    /// The state in which the last handler has left the machine.
+    /// For an instruction that has paused at this place.
     #[inline(always)]
-    pub(super) fn paused(machine: &mut Machine<'_>) -> Self {
+    pub(super) fn paused(pc: *const Slot, fp: *mut u64, machine: &mut Machine<'_>) -> Self {
         Self {
-            pc: machine.pc,
-            fp: machine.fp,
+            pc,
+            fp,
             fuel: 0,
             machine: std::ptr::from_mut(machine).cast(),
         }
@@ -176,8 +176,7 @@ impl Cpu {
         for (at, &register) in registers.iter().enumerate() {
             // SAFETY: passed on from the caller.
             unsafe { to.add(at).write(self.get(Src(register))) };
-            // The rows are short, and an unrolled loop would take longer to start than to run.
-            compiler_fence(Ordering::SeqCst);
+            keep_loop_plain();
         }
     }
 
@@ -186,8 +185,7 @@ impl Cpu {
         // `zip` is not always inlined here, and then costs more than the copy.
         for &register in registers {
             self.set(Dst(register), words.next().unwrap_or_default());
-            // As in `copy_out`.
-            compiler_fence(Ordering::SeqCst);
+            keep_loop_plain();
         }
     }
 
@@ -378,8 +376,8 @@ impl Cpu {
         if !self.take_shortcut(native, args) {
             self.pause();
             let has_succeeded = match self.runtime().is_host_function(native) {
-                true => native::call_host(self.machine()),
-                false => native::call_library(self.machine()),
+                true => native::call_host(self.pc, self.fp, self.machine()),
+                false => native::call_library(self.pc, self.fp, self.machine()),
             };
             if !has_succeeded {
                 return;
@@ -424,6 +422,13 @@ impl Cpu {
         }
         true
     }
+}
+
+/// For a loop over a row of words. The rows are short, and an unrolled loop would take longer to start
+/// than to run.
+#[inline(always)]
+pub(super) fn keep_loop_plain() {
+    compiler_fence(Ordering::SeqCst);
 }
 
 /// The list that is so far from a slot.

@@ -38,6 +38,8 @@ use runtime::{Failure, Outcome, Runtime};
 use crate::bytecode::Bytecode;
 pub use code::Code;
 use code::{Bindings, Slot, is_halt};
+use cpu::keep_loop_plain;
+use stack::Link;
 
 /// How many instructions run between returns to [`Machine::run`]. Without optimisation each of them
 /// takes a frame of the host's stack.
@@ -89,8 +91,8 @@ impl Vm {
     /// # Safety
     ///
     /// A VM must only ever be given one `code`, and that only one `program`, whose functions may be
-    /// added to but not changed. The program must be valid MIR that the runtime has linked, and each
-    /// of `args` must be a value of its parameter's source type.
+    /// added to but not changed. The program must be valid MIR that the runtime has linked, and `args`
+    /// must be values of the parameters' source types, with as many `results` as the function has.
     #[inline(never)]
     pub unsafe fn call(
         &mut self,
@@ -119,13 +121,13 @@ impl Vm {
         results: &mut [u64],
         driver: impl FnOnce(&mut Machine<'_>) -> Outcome<()>,
     ) -> Outcome<()> {
-        let (signature, args) = (&call.program[call.function], call.args);
-        assert!(
-            args.len() == signature.param_count && results.len() == signature.results.len(),
+        let (callee, args) = (|| &call.program[call.function], call.args);
+        debug_assert!(
+            args.len() == callee().param_count && results.len() == callee().results.len(),
             "the words fit the function's signature"
         );
         // SAFETY: a `Call` is made only by `call` and `trace`, whose callers vouch for the arguments.
-        let outcome = unsafe { runtime.start(signature.params(), args) }.and_then(|()| {
+        let outcome = unsafe { runtime.start(|| callee().params(), args) }.and_then(|()| {
             let mut machine = Machine::enter(self, runtime, call, results.len())?;
             let outcome = driver(&mut machine);
             machine.end(outcome, results, None)
@@ -152,13 +154,18 @@ impl<'a> Machine<'a> {
         let entry = (vm.bindings).bind(runtime.stop_flag(), program, code, function)?;
         let room = runtime.stack_room();
         vm.reserve_stack(result_count + entry.words, room.bytes)?;
-        let link = entry.link_to_host();
+        // The link has that number too, but every later load would wait for it.
+        let link = Link {
+            frame: result_count as u32,
+            ..entry.link_to_host()
+        };
         // SAFETY: the stack has room for the results and the frame, which has the parameters.
         let fp = unsafe {
             let fp = link.push(vm.stack.as_mut_ptr().cast());
-            args.iter()
-                .zip(0..)
-                .for_each(|(arg, at)| fp.add(at).write(*arg));
+            for (at, &arg) in args.iter().enumerate() {
+                fp.add(at).write(arg);
+                keep_loop_plain();
+            }
             fp
         };
         let mut machine = Self {
@@ -186,7 +193,12 @@ impl<'a> Machine<'a> {
         parked: Option<Box<parked::Parked>>,
     ) -> Outcome<()> {
         match outcome {
-            Ok(()) => (results.iter_mut().zip(0..)).for_each(|(to, at)| *to = self.register(at)),
+            Ok(()) => {
+                for (at, result) in (0..).zip(results) {
+                    *result = self.register(at);
+                    keep_loop_plain();
+                }
+            }
             Err(signal) if signal.is_parked() => self.park(parked, signal),
             Err(failure) => return Err(self.with_trace(failure)),
         }

@@ -9,14 +9,15 @@ use std::mem::MaybeUninit;
 use mir::NativeId;
 use runtime::{CallingRun, Marker, Outcome, Runtime, StackSize};
 
-use super::Machine;
 use super::code::{Code, Slot};
 use super::cpu::Cpu;
 use super::stack::mark_frames;
+use super::{Machine, Vm};
 use crate::instr::Instr;
 
 /// Up to so many words are passed on the stack.
-const FEW_WORDS: usize = 16;
+const FEW_ARGS: usize = 16;
+const FEW_RESULTS: usize = 4;
 
 /// A run that is inside the call of a native.
 struct Paused<'a> {
@@ -24,31 +25,33 @@ struct Paused<'a> {
     pc: *const Slot,
     fp: *mut u64,
     calls_left: usize,
-    frame_offset: usize,
+    vm: &'a Vm,
 }
 
 #[inline(never)]
-pub(super) fn call_library(machine: &mut Machine<'_>) -> bool {
+pub(super) fn call_library(pc: *const Slot, fp: *mut u64, machine: &mut Machine<'_>) -> bool {
     // SAFETY: the MIR gives a native the values that it declares, and the roots are the machine's.
-    call(machine, |runtime, id, args, results, run| unsafe {
+    call(pc, fp, machine, |runtime, id, args, results, run| unsafe {
         runtime.call_native(id, args, results, &|marker| run.mark(marker))
     })
 }
 
 #[inline(never)]
-pub(super) fn call_host(machine: &mut Machine<'_>) -> bool {
+pub(super) fn call_host(pc: *const Slot, fp: *mut u64, machine: &mut Machine<'_>) -> bool {
     // SAFETY: as for the library.
-    call(machine, |runtime, id, args, results, run| unsafe {
+    call(pc, fp, machine, |runtime, id, args, results, run| unsafe {
         runtime.call_host(id, args, results, run)
     })
 }
 
 #[inline(always)]
 fn call(
+    pc: *const Slot,
+    fp: *mut u64,
     machine: &mut Machine<'_>,
     native: impl FnOnce(&mut Runtime, NativeId, &[u64], &mut [u64], &Paused<'_>) -> Outcome<()>,
 ) -> bool {
-    let cpu = Cpu::paused(machine);
+    let cpu = Cpu::paused(pc, fp, machine);
     let &Instr::Native {
         ref dsts,
         native: id,
@@ -58,27 +61,29 @@ fn call(
         return true;
     };
     let (srcs, dsts) = (cpu.list(args.0), cpu.native_dsts(dsts));
-    let count = srcs.len() + dsts.len();
-    let (mut few, mut many) = ([MaybeUninit::<u64>::uninit(); FEW_WORDS], None);
-    let words = match count <= FEW_WORDS {
-        true => few.as_mut_ptr().cast(),
-        false => many.insert(vec![0; count]).as_mut_ptr(),
-    };
-    // SAFETY: there is a word for each argument and each result, and all are written here.
-    let (args, results) = unsafe {
-        cpu.copy_out(srcs, words);
-        match dsts.len() {
-            1 => words.add(srcs.len()).write(0),
-            len => words.add(srcs.len()).write_bytes(0, len),
+    let mut few_args = [MaybeUninit::<u64>::uninit(); FEW_ARGS];
+    let (mut few_results, mut many) = ([0; FEW_RESULTS], None);
+    let (args, results) = match (srcs.len(), dsts.len()) {
+        (..=FEW_ARGS, count @ ..=FEW_RESULTS) => {
+            (few_args.as_mut_ptr().cast(), &mut few_results[..count])
         }
-        std::slice::from_raw_parts_mut(words, count).split_at_mut(srcs.len())
+        (arg_count, count) => {
+            let words = many.insert(vec![0; arg_count + count]);
+            let (args, results) = words.split_at_mut(arg_count);
+            (args.as_mut_ptr(), results)
+        }
+    };
+    // SAFETY: there is a word for each argument.
+    let args = unsafe {
+        cpu.copy_out(srcs, args);
+        std::slice::from_raw_parts(args, srcs.len())
     };
     let run = Paused {
         code: machine.code,
-        pc: machine.pc,
-        fp: machine.fp,
+        pc,
+        fp,
         calls_left: machine.calls_left,
-        frame_offset: machine.frame_offset(),
+        vm: machine.vm,
     };
     if let Err(failure) = native(machine.runtime, id, args, results, &run) {
         machine.failure = Some(failure);
@@ -97,7 +102,7 @@ impl CallingRun for Paused<'_> {
     fn stack_use(&self, room: StackSize) -> StackSize {
         StackSize {
             calls: room.calls - self.calls_left,
-            bytes: self.frame_offset * 8,
+            bytes: self.fp.addr() - self.vm.stack.as_ptr().addr(),
         }
     }
 }

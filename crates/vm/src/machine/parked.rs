@@ -86,7 +86,7 @@ impl Vm {
 impl Machine<'_> {
     #[inline]
     fn return_from_native(&mut self, words: &[u64]) {
-        let cpu = Cpu::paused(self);
+        let cpu = Cpu::paused(self.pc, self.fp, self);
         if let Instr::Native { dsts, .. } = cpu.instr() {
             cpu.copy_in(cpu.native_dsts(dsts), words.iter().copied());
         }
