@@ -109,11 +109,11 @@ fn an_error_or_a_panic_of_a_future_stops_the_script_at_its_line() {
             f.call(&mut script, "1"),
             ErrorKind::Runtime,
             expect![[r#"
-            error[E0601]: `fetch` has to wait, but the host has made this call with neither `start` nor `call_async`
-             --> async.eld:1:28
-              |
-            1 | fn f(key: String) -> Int { fetch(key).len() }
-              |                            ^^^^^^^^^^"#]],
+                error[E0601]: `fetch` has to wait, but this call cannot: that takes `Function::start`, `call_async` or, for the top level, `start_async`
+                 --> async.eld:1:28
+                  |
+                1 | fn f(key: String) -> Int { fetch(key).len() }
+                  |                            ^^^^^^^^^^"#]],
         );
         let g = script.function::<fn()>("g").unwrap();
         check_error(

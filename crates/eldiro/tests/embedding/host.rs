@@ -252,7 +252,7 @@ fn opaque_values_have_methods_and_getters() {
             engine.eval::<()>(code),
             ErrorKind::Runtime,
             expect![[r#"
-                error[E0601]: one `Account` is passed twice to a function that changes it, or is in use by one that has called back
+                error[E0601]: this `Account` is changed and used at once: it is passed twice, or a host function that has it has called back
                  --> <eval>:1:30
                   |
                 1 | let a = Account::new("Ana"); a.take_all(a)

@@ -98,7 +98,7 @@ fn use_last(world: World) { kept[kept.len() - 1].note("late") }"#;
                 use_last.call(&mut script, &mut world),
                 ErrorKind::Runtime,
                 expect![[r#"
-                    error[E0601]: this `World` was lent for one call, and the host has taken it back; a parked run gets it again from `Run::lend`
+                    error[E0601]: this `World` was lent for one call, and the host has taken it back (a run that has parked needs `Run::lend`)
                      --> world.eld:4:29
                       |
                     4 | fn use_last(world: World) { kept[kept.len() - 1].note("late") }
@@ -109,7 +109,7 @@ fn use_last(world: World) { kept[kept.len() - 1].note("late") }"#;
                 script.get::<Vec<World>>("kept"),
                 ErrorKind::Mismatch,
                 expect![
-                    "in `[0]`: this `World` was lent for one call, and the host has taken it back; a parked run gets it again from `Run::lend`"
+                    "in `[0]`: this `World` was lent for one call, and the host has taken it back (a run that has parked needs `Run::lend`)"
                 ],
             );
         }
@@ -174,7 +174,7 @@ fn aliasing(world: World) { world.visit(|_inner| world.note("outer")) }"#;
             aliasing.call(&mut script, &mut world),
             ErrorKind::Runtime,
             expect![[r#"
-                error[E0601]: one `World` is passed twice to a function that changes it, or is in use by one that has called back
+                error[E0601]: this `World` is changed and used at once: it is passed twice, or a host function that has it has called back
                  --> world.eld:3:50
                   |
                 3 | fn aliasing(world: World) { world.visit(|_inner| world.note("outer")) }
@@ -222,6 +222,10 @@ fn a_handle_that_is_coerced_to_another_conversion_is_refused() {
         let coerced: Function<fn(General) -> i64> = f;
         let general: General = Tagged(std::marker::PhantomData);
         let called = Function::<fn(General) -> i64>::call(&coerced, &mut script, general);
-        check_error(called, ErrorKind::Mismatch, expect![[""]]);
+        check_error(
+            called,
+            ErrorKind::Mismatch,
+            expect!["the function is `fn(String) -> Int`, but is called as `fn(Int) -> Int`"],
+        );
     }
 }

@@ -24,16 +24,32 @@ fn no_other_type_is_taken_for_a_struct_of_defaults() {
     let mut engine = Engine::new();
     let mut script = engine.load("a.eld", text).unwrap();
     let failed = script.function::<fn() -> Serde<Decision>>("failed");
-    check_error(failed, ErrorKind::Mismatch, expect![[""]]);
+    check_error(
+        failed,
+        ErrorKind::Mismatch,
+        expect![
+            "`failed` does not fit Rust's `Decision`: the script has `Result<Other, String>` where Rust has a struct"
+        ],
+    );
     let failed = engine.eval::<Vec<Serde<Decision>>>(&format!("{text}\n[failed()]"));
-    check_error(failed, ErrorKind::Mismatch, expect![[""]]);
+    check_error(
+        failed,
+        ErrorKind::Mismatch,
+        expect!["in `[0]`: the script has `Result<Other, String>` where Rust has a struct"],
+    );
 
     let mut script = engine
         .register_serde::<Decision>()
         .load("a.eld", text)
         .unwrap();
     let other = script.function::<fn() -> Serde<Decision>>("other");
-    check_error(other, ErrorKind::Mismatch, expect![[""]]);
+    check_error(
+        other,
+        ErrorKind::Mismatch,
+        expect![
+            "`other` does not fit Rust's `Decision`: Rust has no field `status`, nor any other of `Other`"
+        ],
+    );
 }
 
 #[test]
@@ -51,7 +67,12 @@ fn a_skipped_field_needs_a_default() {
     check_error(
         engine.eval::<()>("post()"),
         ErrorKind::Runtime,
-        expect![[""]],
+        expect![[r#"
+            error[E0601]: Rust gives no field `tags` for `Post`; if `skip_serializing_if` leaves it out, declare it with a default
+             --> <eval>:1:1
+              |
+            1 | post()
+              | ^^^^^^"#]],
     );
     engine.declare_types("struct Post { tags: List<String> = [] }");
     assert_eq!(engine.eval::<i64>("post().tags.len()").unwrap(), 0);
@@ -65,7 +86,7 @@ fn a_wrong_signature_does_not_blame_the_opaque_type_in_it() {
     check_error(
         script.function::<fn(&mut World, f64)>("f"),
         ErrorKind::Mismatch,
-        expect![[""]],
+        expect!["`f` is `fn(World, Int)`, but the host asks for `fn(World, Float) -> ()`"],
     );
 }
 
@@ -76,12 +97,26 @@ fn habits_of_rust_and_lua_are_answered() {
     check_error(
         engine.eval::<()>("math.half(4)"),
         ErrorKind::Compile,
-        expect![[""]],
+        expect![[r#"
+            error[E0207]: expected a value, found module `math`
+             --> <eval>:1:1
+              |
+            1 | math.half(4)
+              | ^^^^
+              |
+              = help: name something in it with `math::…`"#]],
     );
     check_error(
         engine.eval::<()>("math::half(4).await"),
         ErrorKind::Compile,
-        expect![[""]],
+        expect![[r#"
+            error[E0310]: `Int` has no field `await`
+             --> <eval>:1:15
+              |
+            1 | math::half(4).await
+              |               ^^^^^
+              |
+              = help: a call waits by itself if it has to, so leave out `.await`"#]],
     );
 }
 
@@ -89,7 +124,13 @@ fn habits_of_rust_and_lua_are_answered() {
 fn a_reload_says_that_a_handle_needs_its_function() {
     let mut script = Engine::new().load("a.eld", "fn on_start() {}").unwrap();
     let _held = script.function::<fn()>("on_start").unwrap();
-    check_error(script.reload(""), ErrorKind::Mismatch, expect![[""]]);
+    check_error(
+        script.reload(""),
+        ErrorKind::Mismatch,
+        expect![
+            "the script has no function `on_start` (the host holds a handle to it, so a reload must keep it)"
+        ],
+    );
 }
 
 #[test]

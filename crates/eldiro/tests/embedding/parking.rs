@@ -218,11 +218,11 @@ fn a_run_that_cannot_park_says_why() {
             plain.call(&mut script),
             ErrorKind::Runtime,
             expect![[r#"
-            error[E0601]: `wait` has to wait, but the host has made this call with neither `start` nor `call_async`
-             --> run.eld:1:14
-              |
-            1 | fn plain() { wait(1.0) }
-              |              ^^^^^^^^^"#]],
+                error[E0601]: `wait` has to wait, but this call cannot: that takes `Function::start`, `call_async` or, for the top level, `start_async`
+                 --> run.eld:1:14
+                  |
+                1 | fn plain() { wait(1.0) }
+                  |              ^^^^^^^^^"#]],
         );
         check_error(
             nested.start(&mut script),
@@ -362,7 +362,7 @@ fn peek() -> Int { kept[0].size }"#;
             run.resume(&mut script, ()),
             ErrorKind::Runtime,
             expect![[r#"
-                error[E0601]: this `World` was lent for one call, and the host has taken it back; a parked run gets it again from `Run::lend`
+                error[E0601]: this `World` was lent for one call, and the host has taken it back (a run that has parked needs `Run::lend`)
                  --> run.eld:3:70
                   |
                 3 | fn patrol(from: World, to: World) { kept.push(to); loop { to.note(f"{from.size}"); wait(1.0) } }
