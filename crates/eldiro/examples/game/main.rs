@@ -160,7 +160,17 @@ fn main() -> Result<(), Error> {
 
 #[test]
 fn the_game_plays_to_its_end() {
-    expect_test::expect![[""]].assert_eq(&play().unwrap().join("\n"));
+    expect_test::expect![[r#"
+        1.5 s  miner finds 1 gold
+        2.0 s  guard moves to (3, 0)
+        3.0 s  miner finds 1 gold
+        4.0 s  guard moves to (3, 3)
+        4.0 s  reloaded, keeping gold
+        5.5 s  miner finds 10 gold
+        6.0 s  guard moves to (6, 3)
+        7.0 s  miner finds 10 gold
+        7.0 s  the game ends with 22 gold"#]]
+    .assert_eq(&play().unwrap().join("\n"));
 }
 
 /// With this file beside the script, `eldiro check` and editors know the game's functions.

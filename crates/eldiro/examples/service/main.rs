@@ -131,5 +131,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
 #[test]
 fn each_request_is_answered() {
-    expect_test::expect![[""]].assert_eq(&serve().unwrap().join("\n"));
+    expect_test::expect![[r#"
+        /order/tea 3: 200 order 1 of the first user
+        /order/tea 20: 409 only 12 left
+        /order/cake 1: 503 the database is down
+        /order/soup 1: 404 no soup here
+        /primes 100: 200 25 primes
+        /primes 1000000000: 429 that is too much work"#]]
+    .assert_eq(&serve().unwrap().join("\n"));
 }
