@@ -226,7 +226,7 @@ impl<S: Signature> Readable for Function<S> {
         };
         Ok(Self::new(FunctionRef::Closure(Closure {
             callee,
-            environment: value.environment().1,
+            environment: value.environment(),
             runtime: value.reader.runtime.identity().clone(),
         })))
     }

@@ -117,12 +117,10 @@ impl<'a> Value<'a> {
         unsafe { self.reader.runtime.object(self.word()) }
     }
 
-    /// What a value of a function type has captured, and a root that keeps it alive.
-    pub fn environment(self) -> (u64, Root) {
+    /// A root that keeps alive what a value of a function type has captured.
+    pub fn environment(self) -> Root {
         // SAFETY: by the invariant the second word is the function's environment, or null.
-        (self.words[1], unsafe {
-            self.reader.runtime.root(self.words[1])
-        })
+        unsafe { self.reader.runtime.root(self.words[1]) }
     }
 
     #[inline]

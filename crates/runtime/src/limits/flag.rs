@@ -99,7 +99,7 @@ impl StopFlag {
     #[inline]
     pub(crate) fn use_fuel_or_all(&self, units: usize) {
         if let Some(left) = self.fuel() {
-            self.replace_fuel(Some(left.saturating_sub(units as u64)));
+            self.set_fuel(Some(left.saturating_sub(units as u64)));
         }
     }
 
@@ -110,10 +110,8 @@ impl StopFlag {
     }
 
     #[inline]
-    pub(crate) fn replace_fuel(&self, units: Option<u64>) -> Option<u64> {
-        let earlier = self.fuel();
+    pub(crate) fn set_fuel(&self, units: Option<u64>) {
         self.0.fuel.store(units.map_or(0, |it| it + 1), Relaxed);
-        earlier
     }
 
     #[cold]

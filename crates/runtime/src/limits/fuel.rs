@@ -46,10 +46,10 @@ impl Cx<'_> {
         let tank = self.runtime.watch.tank;
         let global = tank.expect("a metered program has a tank").global;
         let before = self.runtime.global(global);
-        // A host's `==` may call back, and so come here again.
-        let outer = self.flag.replace_fuel(Some(before));
+        self.flag.set_fuel(Some(before));
         let outcome = work(self);
-        let left = self.flag.replace_fuel(outer).unwrap_or(before);
+        let left = self.flag.fuel().unwrap_or(before);
+        self.flag.set_fuel(None);
         let used = match &outcome {
             // The call may be made again after a collection, which must not show in the fuel.
             Err(failure) if failure.is_memory() => 0,

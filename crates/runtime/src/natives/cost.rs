@@ -195,7 +195,7 @@ impl Collisions {
     pub(crate) fn add(&mut self, heap: &Heap, fuel_before: Option<u64>) {
         self.0 += 1;
         match self.0 <= Self::FREE {
-            true => _ = heap.flag.replace_fuel(fuel_before),
+            true => heap.flag.set_fuel(fuel_before),
             false => heap.flag.use_fuel_or_all(UNITS_PER_OBJECT),
         }
     }
