@@ -56,7 +56,7 @@ impl<T: Encode> Argument<Plain> for T {
 
 impl<R: Lend> Argument<Special> for R {
     fn parameter_type() -> RustType {
-        RustType::opaque::<R::Target>()
+        RustType::lent::<R::Target>(R::IS_MUTABLE)
     }
 
     unsafe fn pass(self, to: &mut ArgumentWriter<'_>) -> Converted<()> {

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 use types::{Addition, Args, CheckedProgram, FnRef, Ty};
 
 pub(crate) use self::job::Job;
-use crate::declarations::DeclaredTypes;
+use crate::declarations::{CopyTypes, DeclaredTypes};
 use crate::function::{Callee, Named};
 use crate::host_module::{host_variables, unknown_opaque_type};
 use crate::reload::Outline;
@@ -34,6 +34,7 @@ pub(crate) struct Compilation {
     pub(crate) scopes: [ModuleId; 2],
     pub(crate) identity: Arc<()>,
     data_types: Arc<DeclaredTypes>,
+    copy_types: CopyTypes,
     /// That of the latest module, which a call reads without the lock.
     version: AtomicU64,
     growth: Mutex<Growth>,
@@ -59,6 +60,7 @@ impl Compilation {
             checked,
             identity: Arc::default(),
             data_types: engine.declarations.data_types().clone(),
+            copy_types: engine.declarations.copy_types.clone(),
             version: AtomicU64::new(0),
             growth: Mutex::new(Growth {
                 compiler,
@@ -203,6 +205,7 @@ impl Compilation {
         if Fitting::new(db, &self.scopes, 0).fit(rust, ty).is_none() {
             return Err(self.misfit(what, &db.display(ty, &[]), rust));
         }
+        self.copy_types.check_loans(rust).map_err(Error::mismatch)?;
         let schema = self.grow(|growth| {
             if let Some(known) = growth.schemas.get(ty) {
                 return Ok(known.clone());

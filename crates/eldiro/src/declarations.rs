@@ -9,6 +9,7 @@
 //! Registering cannot fail, so that calls can be chained. The first fault is kept until a script is
 //! compiled, and those that involve two registrations are looked for only then.
 
+mod copy_types;
 mod data_types;
 mod names;
 mod operators;
@@ -23,6 +24,7 @@ use engine::Stop;
 use mir::schema::Shape;
 use runtime::{HostType, HostTypes};
 
+pub(crate) use self::copy_types::CopyTypes;
 use self::data_types::DataTypes;
 pub(crate) use self::data_types::DeclaredTypes;
 pub(crate) use self::names::is_name;
@@ -33,12 +35,13 @@ use crate::convert::{Converted, Writer};
 use crate::host_function::Erased;
 use crate::rust_type::RustType;
 use crate::serde_bridge::trace::Trace;
-use crate::{Error, ErrorKind, Opaque, Signature, opaque};
+use crate::{Error, ErrorKind, Opaque, opaque};
 
 #[derive(Clone, Default)]
 pub(crate) struct Declarations {
     root: Scope,
     opaque_types: BTreeMap<&'static str, OpaqueType>,
+    pub(crate) copy_types: CopyTypes,
     data_types: DataTypes,
     /// What [`Self::document`] applies to.
     latest: Option<Item>,
@@ -93,7 +96,6 @@ pub(crate) struct OpaqueType {
     id: TypeId,
     /// The Rust types that its objects may hold, and how the runtime compares those.
     comparison: Option<([TypeId; 2], HostType)>,
-    is_copy: bool,
     doc: String,
 }
 
@@ -162,13 +164,14 @@ impl Declarations {
     }
 
     /// Makes a type a value, which this function copies.
-    pub(crate) fn add_copy<T: Opaque>(&mut self, copy: Erased) {
+    pub(crate) fn add_copy<T: Opaque + Copy>(&mut self, copy: Erased) {
         let doc =
             "It is a value, as a number is: a change to one variable changes no other.".into();
         let copy = Registered::new(copy, Role::Method, vec!["self".to_owned()]);
         let functions = &mut self.scope(&[T::NAME.to_owned()]).functions;
         functions.insert("_copy".to_owned(), Registered { doc, ..copy });
-        self.change_type::<T>(|ty| ty.is_copy = true);
+        self.copy_types.add::<T>();
+        self.add_type::<T>();
     }
 
     /// Fills in a part of how the runtime compares a type.
@@ -221,23 +224,6 @@ impl Declarations {
         }
     }
 
-    /// Whether scripts treat the type as a value.
-    fn is_copy(&self, ty: &RustType) -> bool {
-        matches!(ty, RustType::Opaque { name, .. }
-            if self.opaque_types.get(name).is_some_and(|it| it.is_copy))
-    }
-
-    /// Refuses to lend a value of a `Copy` type to be changed, as a script would change only its copy.
-    pub(crate) fn check_loans<S: Signature>(&self) -> Result<(), Error> {
-        match S::mutable_loans().iter().find(|it| self.is_copy(it)) {
-            None => Ok(()),
-            Some(ty) => Err(Error::mismatch(format!(
-                "cannot lend a `&mut {ty}`, as a script changes only its own copy of a `Copy` type: \
-                 pass a `{ty}`, and take the new value as the result"
-            ))),
-        }
-    }
-
     /// The runtime's table of the types that can be compared.
     pub(crate) fn host_types(&self) -> HostTypes {
         let comparisons = self.opaque_types.values().flat_map(|it| &it.comparison);
@@ -262,7 +248,7 @@ impl Declarations {
 
     fn add_types_in(&mut self, ty: &RustType) -> Result<(), Fault> {
         match ty {
-            &RustType::Opaque { name, id } => _ = self.opaque_type(name, id)?,
+            &RustType::Opaque { name, id, .. } => _ = self.opaque_type(name, id)?,
             RustType::Serde(serde) => self.data_types.add_mentioned(serde),
             _ => {}
         }
@@ -276,7 +262,6 @@ impl Declarations {
         let ty = self.opaque_types.entry(name).or_insert_with(|| OpaqueType {
             id,
             comparison: None,
-            is_copy: false,
             doc: String::new(),
         });
         match ty.id == id {

@@ -22,6 +22,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 use crate::convert::{Converted, Writer};
+use crate::ties::Ties;
 use crate::{Opaque, opaque};
 
 /// A reference that can be lent to a script: a `&T` or a `&mut T` of an [`Opaque`] type.
@@ -87,7 +88,8 @@ impl Loan {
 }
 
 impl Loans {
-    /// Writes an object that stands for the reference.
+    /// Writes an object that stands for the reference, or for a `Copy` type one that owns a copy. That
+    /// has a loan too, which nothing follows, so that a parked run can be lent it again like any other.
     ///
     /// # Safety
     ///
@@ -97,15 +99,24 @@ impl Loans {
         reference: R,
         out: &mut Writer<'_>,
     ) -> Converted<()> {
+        let pointer = reference.into_pointer();
         let loan = Arc::new(Loan {
-            pointer: AtomicPtr::new(reference.into_pointer()),
+            pointer: AtomicPtr::new(pointer),
             is_open: AtomicBool::new(true),
             target: TypeId::of::<R::Target>(),
             is_mutable: R::IS_MUTABLE,
         });
         self.0.push(loan.clone());
+        let copy = match R::IS_MUTABLE {
+            true => None,
+            false => {
+                let engine = &Ties::of(out.allocator.embedder()).program.0.engine;
+                // SAFETY: the pointer has just been made from a `&R::Target`.
+                (engine.declarations.copy_types).copy(unsafe { &*pointer.cast::<R::Target>() })
+            }
+        };
         // SAFETY: the loan is of that type.
-        let contents = unsafe { opaque::lending::<R::Target>(loan) };
+        let contents = copy.unwrap_or_else(|| unsafe { opaque::lending::<R::Target>(loan) });
         let object = out.allocator.new_opaque(contents)?;
         out.word(object)
     }

@@ -16,7 +16,7 @@ use crate::convert::{Converted, Fault, Value};
 use crate::loan::Loan;
 use crate::{Opaque, Tracer};
 
-type Contents = Box<dyn Any + Send>;
+pub(crate) type Contents = Box<dyn Any + Send>;
 
 /// A value that is elsewhere.
 struct Reference<T> {

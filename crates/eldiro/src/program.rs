@@ -113,7 +113,6 @@ impl Program {
     /// The top-level function of this name, if it has this signature, for every script of the program.
     /// A generic function is compiled for the types that the signature gives.
     pub fn function<S: Signature>(&self, name: &str) -> Result<Function<S>, Error> {
-        self.0.engine.declarations.check_loans::<S>()?;
         let job = Job::new(&self.0.engine, None);
         let named = self
             .0

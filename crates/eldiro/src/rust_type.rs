@@ -34,6 +34,8 @@ pub enum RustType {
     Opaque {
         name: &'static str,
         id: TypeId,
+        /// Whether it is a `&mut` parameter of a script's function.
+        is_lent_mutably: bool,
     },
     /// It fits any type, as each value is checked when it is converted.
     Serde(SerdeType),
@@ -56,9 +58,14 @@ impl RustType {
     pub(crate) const UNIT: Self = Self::Tuple(Vec::new());
 
     pub(crate) fn opaque<T: Opaque>() -> Self {
+        Self::lent::<T>(false)
+    }
+
+    pub(crate) fn lent<T: Opaque>(is_lent_mutably: bool) -> Self {
         Self::Opaque {
             name: T::NAME,
             id: TypeId::of::<T>(),
+            is_lent_mutably,
         }
     }
 

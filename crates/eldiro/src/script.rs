@@ -32,7 +32,6 @@ impl Script {
     ///
     /// For a function that a script may leave out, see [`Error::is_missing`].
     pub fn function<S: Signature>(&mut self, name: &str) -> Result<Function<S>, Error> {
-        (self.loaded.program.0.engine.declarations).check_loans::<S>()?;
         let ty = S::function_type();
         let known = self
             .held_exports()

@@ -17,7 +17,8 @@ use crate::{FromScript, IntoScript, Opaque};
 /// parameters and a [`FromScript`] result. Write [`Serde<T>`](crate::Serde) for a struct.
 ///
 /// Each of the first four parameters may also be a `&str`, a `&[T]`, or a `&T` or `&mut T` of an [`Opaque`]
-/// type, which is lent for the call.
+/// type, which is lent for the call. Of a [`Copy` type](crate::Engine::register_copy), a `&T` is copied
+/// and a `&mut T` is an error.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the type of a script's function",
     note = "write `fn(A, B) -> R`, where each parameter is `IntoScript` and the result is `FromScript`",
@@ -29,9 +30,6 @@ impl<S: FunctionType> Signature for S {}
 
 pub trait FunctionType {
     fn function_type() -> RustType;
-
-    /// The opaque types that it lends to be changed.
-    fn mutable_loans() -> Vec<RustType>;
 }
 
 /// What a parameter may be a `&` of.
@@ -58,19 +56,19 @@ impl<T: IntoScript + Clone> Referent for [T] {
 }
 
 /// The first list has the parameters so far, each with its bounds, how it is written and its
-/// `RustType`. The second has those that are `&mut`, and the third those that may still be references.
+/// `RustType`. The second has those that may still be references.
 macro_rules! signatures {
-    ([$($done:tt)*] [$($changed:ident)*] [$next:ident $($lendable:ident)*] $values:tt) => {
+    ([$($done:tt)*] [$next:ident $($lendable:ident)*] $values:tt) => {
         signatures!([$($done)* ($next [IntoScript] $next, $next::rust_type())]
-            [$($changed)*] [$($lendable)*] $values);
+            [$($lendable)*] $values);
         signatures!([$($done)* ($next [Referent + ?Sized] &$next, $next::rust_type())]
-            [$($changed)*] [$($lendable)*] $values);
-        signatures!([$($done)* ($next [Opaque] &mut $next, RustType::opaque::<$next>())]
-            [$($changed)* $next] [$($lendable)*] $values);
+            [$($lendable)*] $values);
+        signatures!([$($done)* ($next [Opaque] &mut $next, RustType::lent::<$next>(true))]
+            [$($lendable)*] $values);
     };
     (
         [$(($ty:ident [$($bounds:tt)*] $param:ty, $rust_type:expr))*]
-        [$($changed:ident)*] [] [$($value:ident)*]
+        [] [$($value:ident)*]
     ) => {
         impl<R: FromScript, $($ty: $($bounds)*,)* $($value: IntoScript),*> FunctionType
             for fn($($param,)* $($value),*) -> R
@@ -78,20 +76,16 @@ macro_rules! signatures {
             fn function_type() -> RustType {
                 RustType::Function(vec![$($rust_type,)* $($value::rust_type(),)* R::rust_type()])
             }
-
-            fn mutable_loans() -> Vec<RustType> {
-                vec![$(RustType::opaque::<$changed>()),*]
-            }
         }
     };
 }
 
-signatures!([] [] [] []);
-signatures!([] [] [A] []);
-signatures!([] [] [A B] []);
-signatures!([] [] [A B C] []);
-signatures!([] [] [A B C D] []);
-signatures!([] [] [A B C D] [E]);
-signatures!([] [] [A B C D] [E F]);
-signatures!([] [] [A B C D] [E F G]);
-signatures!([] [] [A B C D] [E F G H]);
+signatures!([] [] []);
+signatures!([] [A] []);
+signatures!([] [A B] []);
+signatures!([] [A B C] []);
+signatures!([] [A B C D] []);
+signatures!([] [A B C D] [E]);
+signatures!([] [A B C D] [E F]);
+signatures!([] [A B C D] [E F G]);
+signatures!([] [A B C D] [E F G H]);

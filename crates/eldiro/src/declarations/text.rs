@@ -178,6 +178,7 @@ impl<'a> Printer<'a> {
             if scope.functions.contains_key(name) {
                 return Err(format!("`{prefix}{name}` is both a function and a value"));
             }
+            self.check_loans(&format!("{prefix}{name}"), &variable.ty)?;
             let mutability = variable.constant.as_ref().map_or("mut ", |_| "");
             let ty = self.declarations.written(&variable.ty)?;
             self.item(
@@ -210,6 +211,7 @@ impl<'a> Printer<'a> {
         registered: &'a Registered,
     ) -> Result<(), Fault> {
         let changes_self = self.changes_self(what, registered)?;
+        self.check_loans(what, &registered.function.ty)?;
         let types = self.types(registered)?;
         let param = |(name, ty): (&String, &String)| match name.as_str() {
             "self" if changes_self => "mut self".to_owned(),
@@ -246,7 +248,7 @@ impl<'a> Printer<'a> {
         let function = &registered.function;
         let params = function.params().iter().zip(&function.changes);
         for (ty, &is_mutable) in params.skip(may_change_self.into()) {
-            if is_mutable && self.declarations.is_copy(ty) {
+            if is_mutable && self.declarations.copy_types.has(ty) {
                 return Err(format!(
                     "`{what}` takes a `&mut {ty}`, but `{ty}` is a `Copy` type, which only its own \
                      methods and setters can change: take a `{ty}`, and return the new value"
@@ -254,6 +256,11 @@ impl<'a> Printer<'a> {
             }
         }
         Ok(may_change_self && function.changes[0])
+    }
+
+    fn check_loans(&self, what: &str, ty: &RustType) -> Result<(), Fault> {
+        let checked = self.declarations.copy_types.check_loans(ty);
+        checked.map_err(|fault| format!("`{what}` {fault}"))
     }
 
     /// Checks that a setter takes what its getter gives.

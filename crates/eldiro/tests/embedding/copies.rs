@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, Mutex};
 
-use eldiro::{Engine, ErrorKind, Serde};
+use eldiro::{Caller, Engine, ErrorKind, Function, Serde, Suspend};
 use expect_test::expect;
 
 use crate::check_error;
-use crate::members::{Entity, Vec2, add_game, add_vectors, check, check_with};
+use crate::members::{Entity, Tag, Vec2, add_game, add_vectors, check, check_with, vec2};
 
 #[test]
 fn a_change_to_one_variable_changes_no_other() {
@@ -134,6 +134,40 @@ fn a_struct_from_a_getter_is_stored_back() {
         expect![[r#"
             Some(2)
             Stats { rolls: [6] }
+        "#]],
+    );
+}
+
+#[test]
+fn the_library_s_other_changes_are_stored_back() {
+    #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+    struct Orders {
+        queue: Vec<i64>,
+    }
+
+    check_with(
+        |it| {
+            let stored = Arc::new(Mutex::new(Orders::default()));
+            let read = stored.clone();
+            add_game(it)
+                .declare_types("struct Orders { queue: std::collections::Deque<Int> }")
+                .register_getter("orders", move |_: &Entity| {
+                    Serde(read.lock().unwrap().clone())
+                })
+                .register_setter("orders", move |_: &Entity, orders: Serde<Orders>| {
+                    *stored.lock().unwrap() = orders.0;
+                })
+        },
+        "use std::random::Rng
+        let e = spawn()
+        for i in 1..5 { e.path.push(vec2(i as Float, 0.0)); e.orders.queue.push_back(i) }
+        let path = e.path
+        Rng::new(1).shuffle(path)
+        Rng::new(1).shuffle(items: e.path)
+        e.orders.queue.push_front(e.orders.queue.pop_back().unwrap())
+        print((path == e.path, e.path, e.orders.queue.pop_front(), e.orders))",
+        expect![[r#"
+            (true, [<0, 0>, <4, 0>, <2, 0>, <3, 0>, <1, 0>], Some(4), Orders { queue: Deque[1, 2, 3] })
         "#]],
     );
 }
@@ -275,6 +309,56 @@ fn a_value_changes_only_where_it_can_be_assigned() {
 }
 
 #[test]
+fn a_change_to_a_copy_that_is_passed_on_is_reported() {
+    let lost = [
+        "{ e.tag }",
+        "(if e.hp > 1 { own } else { e.tag })",
+        "(match e.hp { 1 => own, _ => e.tag })",
+        "(loop { for _ in 0..1 { break }; break e.tag })",
+        "e.pet?",
+        "e.pet.unwrap()",
+        "none.unwrap_or(e.tag)",
+        "e.friends.first().unwrap()",
+    ];
+    let seen = [
+        "{ own }",
+        "[1: own].get_or_insert(2, e.tag)",
+        "{ e }.tag",
+        "(loop { let _ = loop { break e.tag }; break own })",
+    ];
+    let mut engine = Engine::new();
+    add_game(&mut engine)
+        .register_getter("pet", |_: &Entity| None::<Tag>)
+        .register_getter("friends", |_: &Entity| Vec::<Tag>::new());
+    for object in lost.iter().chain(&seen) {
+        let text = format!(
+            "fn f(e: Entity, own: Tag, none: Option<Tag>) -> Option<Int> {{ {object}.text = \"a\"; None }}"
+        );
+        match engine.compile("a.eld", &text) {
+            Ok(_) => assert!(seen.contains(object), "{object}"),
+            Err(error) => assert!(
+                lost.contains(object) && error.to_string().contains("would be lost"),
+                "{error}"
+            ),
+        }
+    }
+    check(
+        "let e = spawn()
+        { e.tag }.text = \"a\"",
+        expect![[r#"
+            error[E0321]: a change to `{ e.tag }` would be lost
+             --> a.eld:2:1
+              |
+            2 | { e.tag }.text = "a"
+              | ^^^^^^^^^ this passes on a copy that the host has given, and cannot store it back
+              |
+              = note: if a `Tag` is a handle to something shared, its methods and setters should take `&`, not `&mut`
+              = help: put the host's value in a `mut` variable, change that, and assign it back
+        "#]],
+    );
+}
+
+#[test]
 fn any_other_lost_change_is_a_warning() {
     check(
         "let e = spawn()
@@ -336,4 +420,53 @@ fn a_value_is_not_lent_to_be_changed() {
             "cannot lend a `&mut Vec2`, as a script changes only its own copy of a `Copy` type: pass a `Vec2`, and take the new value as the result"
         ],
     );
+}
+
+#[test]
+fn no_function_value_is_lent_one_to_change() {
+    type Visitor = Function<fn(&mut Vec2)>;
+
+    let mut engine = Engine::new();
+    let text = "let all = [|v: Vec2| {}]\nfn one() { all[0] }";
+    let mut script = add_vectors(&mut engine).load("a.eld", text).unwrap();
+    let declare = |register: fn(&mut Engine) -> &mut Engine| {
+        register(&mut engine.clone()).declarations().unwrap_err()
+    };
+    let errors = [
+        script.get::<Vec<Visitor>>("all").unwrap_err(),
+        script.function::<fn() -> Visitor>("one").unwrap_err(),
+        engine.eval::<Visitor>("|v: Vec2| {}").unwrap_err(),
+        declare(|it| it.register_fn("visit", |_: Visitor| {})),
+        declare(|it| it.declare_variable::<Option<Visitor>>("hook")),
+    ];
+    let heads = errors.map(|it| it.to_string().split(',').next().unwrap().to_owned());
+    expect![[r#"
+        cannot lend a `&mut Vec2`
+        cannot lend a `&mut Vec2`
+        cannot lend a `&mut Vec2`
+        `visit` cannot lend a `&mut Vec2`
+        `hook` cannot lend a `&mut Vec2`"#]]
+    .assert_eq(&heads.join("\n"));
+}
+
+#[test]
+fn a_reference_to_a_value_arrives_as_a_copy() {
+    for mut engine in crate::collecting_engines() {
+        add_vectors(&mut engine)
+            .register_fn("wait", || Suspend::<()>::park(()))
+            .register_fn("visit", |caller: &mut Caller, f: Function<fn(&Vec2)>| {
+                f.call_back(caller, &vec2(1.0, 0.0))
+            });
+        let text = "let seen: List<Vec2> = []\nvisit(|v| seen.push(v))
+            fn see(v: Vec2) { wait(); seen.push(v) }";
+        let mut script = engine.load("a.eld", text).unwrap();
+        let see = script.function::<fn(&Vec2)>("see").unwrap();
+        let lent = vec2(2.0, 0.0);
+        let mut run = see.start(&mut script, &lent).unwrap();
+        run.resume(&mut script, ()).unwrap();
+        let mut run = see.start(&mut script, &lent).unwrap();
+        run.lend(&lent).resume(&mut script, ()).unwrap();
+        let seen: Vec<Vec2> = script.get("seen").unwrap();
+        assert_eq!(seen, [vec2(1.0, 0.0), lent, lent]);
+    }
 }

@@ -50,17 +50,17 @@ impl BodyBuilder<'_, '_, '_> {
         let mut changed = None;
         for (position, value) in types.given_arguments(code, call) {
             if types.is_stored_back(value) {
-                changed = Some(self.object(value));
+                changed = Some((position, self.object(value)));
             } else {
                 given[position] = Some(self.expr(value));
             }
         }
-        let Some(object) = changed else {
+        let Some((position, object)) = changed else {
             return self.out.call_with_defaults(&callee, given);
         };
         let mut result = Words::new();
         self.change(&object, &mut |this, copy| {
-            given[0] = Some(copy.clone());
+            given[position] = Some(copy.clone());
             let args = this.out.with_defaults(&callee, given.clone());
             result = this.out.call_on_copy(&callee, &args);
         });

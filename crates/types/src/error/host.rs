@@ -30,6 +30,10 @@ impl Writer<'_> {
                 "it is a part of a tuple, which never changes",
                 "build a new tuple",
             ),
+            LostChange::PassedOn => (
+                "this passes on a copy that the host has given, and cannot store it back",
+                "put the host's value in a `mut` variable, change that, and assign it back",
+            ),
             LostChange::Temporary => (
                 "it is a copy that is stored nowhere",
                 "put it in a `mut` variable, and change that",

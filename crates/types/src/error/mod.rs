@@ -379,6 +379,8 @@ pub(crate) enum LostChange {
     NoSetter,
     NoIndexSetter,
     InTuple,
+    /// It comes from a getter or an indexer by way of something that is no place, such as an `if`.
+    PassedOn,
     Temporary,
 }
 

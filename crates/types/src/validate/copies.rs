@@ -40,24 +40,36 @@ impl Validator<'_> {
         }
     }
 
-    /// Checks a call that may change its first argument.
+    /// Checks a call that may change one of its arguments.
     pub(super) fn changing_call(&mut self, call: ExprIdx) {
-        if !self.db.hir.has_host() {
-            return;
-        }
-        let first = (self.types.given_arguments(self.code, call)).find(|(at, _)| *at == 0);
-        let Some((_, object)) = first.filter(|&(_, object)| self.is_copy(object)) else {
-            return;
-        };
-        let changes_object = self.types.callee(self.code, call).is_some_and(|callee| {
-            let id = callee.function;
-            self.db.changes_host_object(callee)
-                || self.db.is_library(id.module)
-                    && self.db.library_effects(id).contains(&Effect::Mutates)
-        });
-        if changes_object {
+        if self.db.hir.has_host()
+            && let Some(callee) = self.types.callee(self.code, call)
+            && let Some(position) = self.changed_parameter(callee)
+            && let Some(object) = self.argument(call, position)
+        {
             self.change(object, false);
         }
+    }
+
+    /// The position of the parameter that a function of the host's or of the library changes.
+    fn changed_parameter(&self, callee: &FnRef) -> Option<usize> {
+        let id = callee.function;
+        if !self.db.is_library(id.module) {
+            return self.db.changes_host_object(callee).then_some(0);
+        }
+        // The effects of `std` are not listed. These change all of its values that a host can give.
+        match &*self.db.function_name(id) {
+            "Rng::shuffle" => Some(1),
+            "Deque::push_front" | "Deque::push_back" | "Deque::pop_front" | "Deque::pop_back" => {
+                Some(0)
+            }
+            _ => (self.db.library_effects(id).contains(&Effect::Mutates)).then_some(0),
+        }
+    }
+
+    fn argument(&self, call: ExprIdx, position: usize) -> Option<ExprIdx> {
+        let mut arguments = self.types.given_arguments(self.code, call);
+        arguments.find_map(|(at, value)| (at == position).then_some(value))
     }
 
     /// Follows a changed object outwards, until it is part of one that is shared.
@@ -91,18 +103,77 @@ impl Validator<'_> {
     }
 
     /// Whether a change to the expression's value would go unseen unless it were stored back.
-    fn is_copy(&self, mut expr: ExprIdx) -> bool {
-        if self.db.copier(self.types.expr(expr)).is_some() {
-            return true;
-        }
-        while !self.is_host_accessor(expr) {
-            expr = match (&self.code[expr], self.types.resolution(expr)) {
+    fn is_copy(&self, expr: ExprIdx) -> bool {
+        self.db.copier(self.types.expr(expr)).is_some() || self.may_come_from_accessor(expr)
+    }
+
+    /// Whether the value may be what a getter or an indexer of the host's has given, or a part of that.
+    fn may_come_from_accessor(&self, expr: ExprIdx) -> bool {
+        let mut pending = vec![expr];
+        while let Some(expr) = pending.pop() {
+            if self.is_host_accessor(expr) {
+                return true;
+            }
+            match (&self.code[expr], self.types.resolution(expr)) {
                 (&Expr::Field { base, .. }, Some(Resolution::Field(_)))
-                | (&Expr::TupleField { base, .. } | &Expr::Index { base, .. }, None) => base,
-                _ => return false,
-            };
+                | (&Expr::TupleField { base, .. } | &Expr::Index { base, .. }, None)
+                | (&Expr::Try(base), _) => pending.push(base),
+                (&Expr::Block { tail, .. }, _) => pending.extend(tail),
+                (
+                    &Expr::If {
+                        then, otherwise, ..
+                    },
+                    _,
+                ) => {
+                    pending.push(then);
+                    pending.extend(otherwise);
+                }
+                (Expr::Match { arms, .. }, _) => pending.extend(arms.iter().map(|arm| arm.body)),
+                (&Expr::Loop { body }, _) => pending.extend(self.break_values(body)),
+                (Expr::Call { .. } | Expr::MethodCall { .. }, _) => {
+                    let positions = self.passed_on_parameters(expr).iter();
+                    pending.extend(positions.filter_map(|&at| self.argument(expr, at)));
+                }
+                _ => {}
+            }
         }
-        true
+        false
+    }
+
+    /// The positions of the arguments that a call of the library may give back, or a part of which it
+    /// may give while leaving that inside.
+    fn passed_on_parameters(&self, call: ExprIdx) -> &'static [usize] {
+        let callee = self.types.callee(self.code, call).map(|it| it.function);
+        let Some(id) = callee.filter(|it| self.db.is_library(it.module)) else {
+            return &[];
+        };
+        match &*self.db.hir[id].name {
+            "or" | "unwrap_or" => &[0, 1],
+            "expect" | "ok" | "ok_or" | "unwrap" | "unwrap_err" | "unwrap_or_else" => &[0],
+            "back" | "find" | "first" | "front" | "get" | "last" => &[0],
+            "get_or_insert" | "get_or_insert_with" => &[0],
+            "max" | "max_by_key" | "min" | "min_by_key" => &[0],
+            _ => &[],
+        }
+    }
+
+    /// What each `break` gives to the loop that has this body.
+    fn break_values(&self, body: ExprIdx) -> Vec<ExprIdx> {
+        let (mut values, mut pending) = (Vec::new(), vec![(body, 0)]);
+        while let Some((expr, depth)) = pending.pop() {
+            let inner_body = match self.code[expr] {
+                Expr::Loop { body } | Expr::For { body, .. } => Some(body),
+                Expr::Break { target, value } if target == depth => {
+                    values.extend(value);
+                    None
+                }
+                _ => None,
+            };
+            self.code[expr].walk_children(|child| {
+                pending.push((child, depth + u32::from(Some(child) == inner_body)));
+            });
+        }
+        values
     }
 
     /// Whether a field or an index is a call of the host.
@@ -138,6 +209,7 @@ impl Validator<'_> {
                 Some(Variable::Local(id)) if self.code[id].mutable => Ok(Store::Directly),
                 Some(Variable::Global(id)) if self.db.hir[id].mutable => Ok(Store::Directly),
                 Some(variable) => Err(LostChange::NotMutable(variable)),
+                None if self.may_come_from_accessor(place) => Err(LostChange::PassedOn),
                 None => Err(LostChange::Temporary),
             },
         }
