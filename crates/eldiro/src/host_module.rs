@@ -12,7 +12,7 @@ use types::{CheckedProgram, Db};
 
 pub(crate) use self::variables::HostVariable;
 use crate::compilation::Compilation;
-use crate::declarations::{HostText, Registered, Variable};
+use crate::declarations::{Constant, HostText, Registered, Variable};
 use crate::rust_type::RustType;
 use crate::{Engine, Error};
 
@@ -39,6 +39,14 @@ pub(crate) struct CheckedHost<'a> {
     pub(crate) text: String,
     functions: Vec<(FunctionId, &'a Registered)>,
     variables: Vec<(GlobalId, &'a Variable)>,
+}
+
+impl HostModule {
+    /// The registration behind a variable, if that is a constant which the program mentions.
+    pub(crate) fn constant(&self, id: GlobalId) -> Option<&Constant> {
+        let variable = self.variables.iter().find(|it| it.id == id)?;
+        variable.constant.as_ref()
+    }
 }
 
 impl<'a> CheckedHost<'a> {

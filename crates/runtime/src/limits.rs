@@ -167,6 +167,25 @@ impl Watch {
         }
     }
 
+    /// Starts the clock for long work that comes before or after a run. A stop that is too early or
+    /// too late for that run ends this work.
+    pub(crate) fn start_chore(&mut self) -> Outcome<()> {
+        self.flag.arm_again();
+        self.limits
+            .time
+            .map_or(Ok(()), |limit| self.set_alarm(limit))
+    }
+
+    /// It polls a last time. A run that is being prepared can still be interrupted afterwards.
+    pub(crate) fn finish_chore(&mut self) -> Outcome<()> {
+        self.alarm.iter().for_each(Alarm::cancel);
+        let outcome = self.flag.poll();
+        if !self.is_compiling {
+            self.flag.disarm();
+        }
+        outcome
+    }
+
     fn set_alarm(&mut self, limit: Duration) -> Outcome<()> {
         let alarm = (self.alarm).get_or_insert_with(|| Alarm::new(self.flag.clone()));
         alarm.ring_within(limit)

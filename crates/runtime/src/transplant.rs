@@ -9,15 +9,23 @@
 //!                   the new top level runs
 //! keep …, finish    the script's own variables
 //! ```
+//!
+//! A copy is made only for a variable that is [sure to be kept](survey), so each is reachable from one.
+//! The new heap is collected only at the end of each of the two stages. A stage is like a run in that an
+//! interrupt stops it, and that it has the time limit to itself.
 
 mod copy;
+mod rows;
+mod survey;
+
+use std::iter::zip;
 
 use mir::GlobalId;
 use mir::schema::Schema;
-use rustc_hash::FxHashSet;
 
-use crate::{Obj, Outcome, Root, Runtime};
+use crate::{Obj, Object, Outcome, Root, Runtime};
 use copy::{Copier, Copies};
+use survey::Survey;
 
 /// A reload that is under way. Dropping it before it is finished leaves the old runtime as it was.
 ///
@@ -28,8 +36,9 @@ use copy::{Copier, Copies};
 pub struct Transplant<'a> {
     old: &'a mut Runtime,
     copies: Copies,
-    /// The addresses of the roots of the old runtime's closures.
-    closures: FxHashSet<usize>,
+    survey: Survey,
+    /// Whether the clock of the present stage has been started.
+    is_timed: bool,
     /// One for each of the first copies, whose opaque values have been lent.
     lent: Vec<Root>,
 }
@@ -60,11 +69,11 @@ impl<'a> Transplant<'a> {
     /// Nothing must have been stored or run in the new runtime yet.
     pub fn new(old: &'a mut Runtime, new: &mut Runtime) -> Self {
         new.heap.succeed(&old.heap);
-        let closures = old.heap.roots.borrow().iter().map(Root::address).collect();
         Self {
+            survey: Survey::new(old),
             old,
             copies: Copies::default(),
-            closures,
+            is_timed: false,
             lent: Vec::new(),
         }
     }
@@ -82,20 +91,54 @@ impl<'a> Transplant<'a> {
         new: &mut Runtime,
         variable: &Variable<'_>,
     ) -> Outcome<Result<(), Obstacle>> {
-        // Until its variable is assigned, a value is there twice. So the limit is checked at the end.
-        new.heap.set_limit(None);
+        self.begin_stage(new)?;
+        let mut words = Vec::from_iter(variable.old_words.iter().map(|&it| self.old.global(it)));
+        // SAFETY: passed on from the caller.
+        if unsafe { (self.survey).leads_to_code(self.old, new.stop_flag(), variable, &words)? } {
+            return Ok(Err(Obstacle::Function));
+        }
+        let is_folded = |global: &GlobalId| variable.folded_words.contains(global);
+        for (&global, word) in zip(variable.new_words, &mut words).filter(|it| is_folded(it.0)) {
+            // SAFETY: both words are set, and have one type.
+            if !unsafe { self.is_as_good(*word, new, global) } {
+                return Ok(Err(Obstacle::Folded));
+            }
+            // The variable keeps its constant, so nothing would hold a copy of this object.
+            if holds_reference(new, global) {
+                *word = 0;
+            }
+        }
         let mut copier = Copier {
             old: self.old,
             new,
             schema: variable.schema,
             copies: &mut self.copies,
-            closures: (!variable.is_given).then_some(&self.closures),
         };
+        // SAFETY: passed on from the caller, and the survey has found no code.
+        unsafe {
+            let words = copier.copy(&words)?;
+            for (&global, word) in zip(variable.new_words, words).filter(|it| !is_folded(it.0)) {
+                new.set_global(global, word);
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    /// Whether a variable plainly has one value in both runtimes. Of objects, only strings and variants
+    /// without fields are compared, and any others count as different.
+    ///
+    /// # Safety
+    ///
+    /// See [`Transplant`]. It must be set in both, and have one type.
+    pub unsafe fn is_unchanged(
+        &self,
+        new: &Runtime,
+        old_words: &[GlobalId],
+        new_words: &[GlobalId],
+    ) -> bool {
         // SAFETY: passed on from the caller.
-        let kept = unsafe { copier.keep(variable)? };
-        // Every copy that is still listed is rooted, or is reachable from a variable that was kept.
-        new.collect_if_due();
-        Ok(kept)
+        zip(old_words, new_words)
+            .all(|(&old, &global)| unsafe { self.is_as_good(self.old.global(old), new, global) })
     }
 
     /// Lets the new runtime run with what has been kept so far. Call it once at most.
@@ -104,7 +147,7 @@ impl<'a> Transplant<'a> {
     ///
     /// See [`Transplant`].
     pub unsafe fn lend(&mut self, new: &mut Runtime) -> Outcome<()> {
-        restore_limit(new)?;
+        self.end_stage(new)?;
         // SAFETY: each copy is reachable from a variable, as nothing has run since it was kept.
         unsafe {
             self.lent = self.copies.words().map(|word| new.root(word)).collect();
@@ -119,11 +162,50 @@ impl<'a> Transplant<'a> {
     ///
     /// See [`Transplant`].
     pub unsafe fn finish(mut self, new: &mut Runtime) -> Outcome<()> {
-        restore_limit(new)?;
+        self.end_stage(new)?;
         // SAFETY: each of these copies is reachable from a variable, as in `lend`.
         unsafe { self.swap_opaque_values(self.lent.len()..self.copies.len()) };
         self.lent.clear();
         Ok(())
+    }
+
+    fn begin_stage(&mut self, new: &mut Runtime) -> Outcome<()> {
+        // Until the stage ends, the fresh values are there beside the kept ones.
+        new.heap.set_limit(None);
+        match std::mem::replace(&mut self.is_timed, true) {
+            true => Ok(()),
+            false => new.watch.start_chore(),
+        }
+    }
+
+    /// Drops the fresh values that the kept ones have replaced, and checks that the rest fits.
+    fn end_stage(&mut self, new: &mut Runtime) -> Outcome<()> {
+        self.begin_stage(new)?;
+        new.heap.set_limit(new.limits().memory);
+        let flag = new.stop_flag().clone();
+        // SAFETY: these roots mark nothing.
+        unsafe { new.try_collect(Some(&flag), &|_| {})? };
+        self.is_timed = false;
+        new.watch.finish_chore()?;
+        new.heap.check_room(0)
+    }
+
+    /// Whether a word of the old runtime could stand for what a global of the new one holds.
+    ///
+    /// # Safety
+    ///
+    /// The two must have one type, and be null or live if that is a reference.
+    unsafe fn is_as_good(&self, old_word: u64, new: &Runtime, global: GlobalId) -> bool {
+        let new_word = new.global(global);
+        if old_word == 0 || new_word == 0 || !holds_reference(new, global) {
+            return old_word == new_word;
+        }
+        // SAFETY: passed on from the caller.
+        match unsafe { (self.old.object(old_word), new.object(new_word)) } {
+            (Object::String(a), Object::String(b)) => a == b,
+            (Object::Record { tag, slots: [] }, Object::Record { tag: other, .. }) => tag == other,
+            _ => false,
+        }
     }
 
     /// # Safety
@@ -144,9 +226,6 @@ impl Drop for Transplant<'_> {
     }
 }
 
-/// It collects first, which also drops the fresh values that the kept ones have replaced.
-fn restore_limit(runtime: &mut Runtime) -> Outcome<()> {
-    runtime.heap.set_limit(runtime.limits().memory);
-    runtime.collect();
-    runtime.heap.check_room(0)
+fn holds_reference(runtime: &Runtime, global: GlobalId) -> bool {
+    runtime.tables.ref_globals.binary_search(&global).is_ok()
 }

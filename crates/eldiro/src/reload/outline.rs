@@ -18,6 +18,7 @@ pub(crate) struct Outline {
     /// Each module's in the order of its text, and those of the script's own file first.
     pub(super) variables: Vec<Variable>,
     indexes: FxHashMap<Name, usize>,
+    /// Its first nodes are `variables`, and the next are `host_variables`.
     pub(super) recipes: Recipes,
     /// The host's variables and constants that have words.
     pub(super) host_variables: Vec<Variable>,
@@ -78,10 +79,12 @@ impl Outline {
             module,
         };
         let variables = builder.variables(&files)?;
-        let nodes = variables.iter().map(|it| (it.id, it.is_constant));
+        let host_variables = builder.variables(&hosts)?;
+        let own_nodes = variables.iter().map(|it| (it.id, it.is_constant));
+        let nodes = own_nodes.chain(host_variables.iter().map(|it| (it.id, false)));
         Ok(Self {
-            host_variables: builder.variables(&hosts)?,
-            recipes: Recipes::new(db, &files, nodes),
+            recipes: Recipes::new(db, &[files, hosts].concat(), nodes),
+            host_variables,
             indexes: zip(variables.iter().map(|it| it.name.clone()), 0..).collect(),
             variables,
         })
@@ -89,6 +92,10 @@ impl Outline {
 
     pub(super) fn index_of(&self, name: &Name) -> Option<usize> {
         self.indexes.get(name).copied()
+    }
+
+    pub(super) fn host_variable(&self, name: &Name) -> Option<&Variable> {
+        self.host_variables.iter().find(|it| it.name == *name)
     }
 }
 

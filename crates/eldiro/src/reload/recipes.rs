@@ -14,10 +14,13 @@
 //!
 //! A variable that keeps its value has not changed for its users, whatever its `let` says now. So a
 //! change passes through a constant by itself, and through any other variable only if it is lost.
+//!
+//! The new program may be another engine's, so the host's declarations are pieces too. Their text has no
+//! values, and so a constant of the host's has changed only if the reload finds that it has.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use hir::{Definition, FunctionId, GlobalId, ImplId, ModuleId};
+use hir::{Definition, FunctionId, GlobalId, ImplId, ModuleId, ModuleKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{SyntaxKind, SyntaxNode, TextSize};
 use types::{Db, Resolution, Ty};
@@ -222,9 +225,10 @@ impl Builder<'_> {
         }
     }
 
-    /// What the library and the host define has none.
+    /// What the library defines has none. Nor has a function of the host's, whose code cannot be compared.
     fn node_of(&self, definition: Definition) -> Option<usize> {
         match definition {
+            Definition::Function(it) if self.db.hir.kind(it.module) == ModuleKind::Host => None,
             Definition::Global(variable) => self.variables.get(&variable).copied(),
             Definition::Module(_) | Definition::Local(..) | Definition::Label(..) => None,
             _ => self.piece_of(definition),

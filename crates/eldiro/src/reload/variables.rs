@@ -5,16 +5,18 @@
     reason = "it vouches that two programs give a variable the same type"
 )]
 
+use std::iter::zip;
 use std::sync::Arc;
 
 use hir::GlobalId;
 use runtime::{Obstacle, Runtime, Transplant};
 
 use super::outline::{Outline, Type, Variable};
+use super::recipes::Changes;
 use super::{LossReason, ReloadReport};
 use crate::compilation::Job;
 use crate::loaded::Loaded;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Program};
 
 /// Which of the old script's variables go on to the new.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +49,7 @@ pub(super) fn start_after(
         next.run_top_level()?;
         return Ok(report);
     }
+    let programs = [old.program.clone(), next.program.clone()];
     let job = Job::new(&next.program.0.engine, Some(&next.script));
     let mut handover = Handover {
         old: old.grow(|it| it.outline(&job))?,
@@ -61,9 +64,12 @@ pub(super) fn start_after(
         next.run_top_level()?;
         let runtime = &mut next.instance.runtime;
         if carry == Carry::All {
-            report = handover.keep_all(runtime)?;
+            report = handover.keep_all(runtime, &programs)?;
         }
-        handover.transplant.finish(runtime).map_err(no_room)?;
+        handover
+            .transplant
+            .finish(runtime)
+            .map_err(failure_to_keep)?;
     }
     Ok(report)
 }
@@ -77,7 +83,7 @@ impl Handover<'_> {
         let (olds, news) = (self.old.clone(), self.new.clone());
         for old in (olds.host_variables.iter()).filter(|it| given.contains(&it.id)) {
             // A program of another engine may not declare it.
-            let Some(new) = news.host_variables.iter().find(|it| it.name == old.name) else {
+            let Some(new) = news.host_variable(&old.name) else {
                 continue;
             };
             let runtime = &mut next.instance.runtime;
@@ -91,12 +97,18 @@ impl Handover<'_> {
             next.given.push(new.id);
         }
         // SAFETY: passed on from the caller.
-        unsafe { self.transplant.lend(&mut next.instance.runtime) }.map_err(no_room)
+        unsafe { self.transplant.lend(&mut next.instance.runtime) }.map_err(failure_to_keep)
     }
 
-    unsafe fn keep_all(&mut self, runtime: &mut Runtime) -> Result<ReloadReport, Error> {
+    unsafe fn keep_all(
+        &mut self,
+        runtime: &mut Runtime,
+        programs: &[Program; 2],
+    ) -> Result<ReloadReport, Error> {
         let (olds, news) = (self.old.clone(), self.new.clone());
         let mut changes = news.recipes.changes_since(&olds.recipes);
+        // SAFETY: passed on from the caller.
+        unsafe { self.compare_host_constants(runtime, programs, &mut changes) };
         let mut verdicts = vec![Err(LossReason::Removed); olds.variables.len()];
         // Whether a constant has changed depends on what becomes of the variables that it reads.
         let mut order = Vec::from_iter(news.variables.iter().enumerate());
@@ -123,6 +135,32 @@ impl Handover<'_> {
         ))
     }
 
+    /// Notes each constant that the engine of the new program, which is the second, may have changed.
+    unsafe fn compare_host_constants(
+        &self,
+        runtime: &Runtime,
+        programs: &[Program; 2],
+        changes: &mut Changes<'_>,
+    ) {
+        let [old_host, new_host] = programs.each_ref().map(|it| &it.0.host);
+        for (new, node) in zip(&self.new.host_variables, self.new.variables.len()..) {
+            let Some(constant) = new_host.constant(new.id) else {
+                continue;
+            };
+            let is_unchanged = self.old.host_variable(&new.name).is_some_and(|old| {
+                old_host.constant(old.id).is_some_and(|it| {
+                    Arc::ptr_eq(it, constant)
+                        || common_type(old, new).is_ok()
+                            // SAFETY: the types are alike, and each script has stored its constants.
+                            && unsafe { self.transplant.is_unchanged(runtime, &old.words, &new.words) }
+                })
+            });
+            if !is_unchanged {
+                changes.spread_from(node);
+            }
+        }
+    }
+
     unsafe fn keep(
         &mut self,
         runtime: &mut Runtime,
@@ -141,7 +179,7 @@ impl Handover<'_> {
             Err(reason) => return Ok(Err(reason)),
         };
         // SAFETY: the types are alike, and the rest is passed on from the caller.
-        let kept = unsafe { self.transplant.keep(runtime, &variable) }.map_err(no_room)?;
+        let kept = unsafe { self.transplant.keep(runtime, &variable) }.map_err(failure_to_keep)?;
         Ok(kept.map_err(|obstacle| match obstacle {
             Obstacle::Function => LossReason::HoldsFunction,
             Obstacle::Folded => LossReason::Redefined,
@@ -158,7 +196,7 @@ fn common_type<'a>(old: &Variable, new: &'a Variable) -> Result<&'a Type, LossRe
     }
 }
 
-fn no_room(failure: runtime::Failure) -> Error {
+fn failure_to_keep(failure: runtime::Failure) -> Error {
     let message = format!("cannot keep the variables through the reload: {failure}");
     Error::plain(ErrorKind::of(&failure), message)
 }

@@ -1,13 +1,12 @@
 //! Reloads that keep the variables.
 
 mod given;
+mod limits;
 mod opaque;
 mod random;
 
 use eldiro::{Engine, ErrorKind, Function, LossReason, Script};
 use expect_test::{Expect, expect};
-
-use crate::check_error;
 
 /// Both back ends, each also collecting at every allocation.
 fn engines() -> impl Iterator<Item = Engine> {
@@ -322,6 +321,19 @@ fn a_value_that_the_new_code_was_compiled_for_is_never_replaced() {
 }
 
 #[test]
+fn an_object_that_was_folded_into_one_variable_is_kept_in_the_next() {
+    let text = "let level = (\"cave\", [0])\nlet mut names = [\"a\"]\nlet mut current = level.0
+        fn show() { f\"{level} {names} {current}\" }";
+    check(
+        text,
+        text,
+        expect![[r#"
+        kept 3 of 3 variables
+        ("cave", [0]) ["a"] cave"#]],
+    );
+}
+
+#[test]
 fn variables_of_modules_and_hidden_ones_are_kept() {
     let modules = |engine: &mut Engine| {
         engine.set_module_loader(|_| Some("pub let seen: List<Int> = []".to_owned()));
@@ -382,63 +394,6 @@ fn a_failed_reload_leaves_the_script_as_it_was() {
             add.call(&mut script).unwrap_err().kind(),
             ErrorKind::Mismatch
         );
-    }
-}
-
-#[test]
-fn what_is_kept_must_fit_in_the_memory_limit() {
-    for mut engine in crate::engines() {
-        engine.set_memory_limit(1 << 20);
-        let big = "let big = List::filled(80_000, 1)\nfn show() { f\"{big.sum()}\" }\n";
-        let mut script = engine.load("a.eld", &format!("{big}big[0] = 2")).unwrap();
-        // The fresh list is garbage by the end, and does not count.
-        script.reload_with_state(big).unwrap();
-        check_error(
-            script.reload_with_state("let big = [0]\nlet other = List::filled(80_000, 1)"),
-            ErrorKind::MemoryLimit,
-            expect![
-                "cannot keep the variables through the reload: out of memory: the limit of 1 MiB was reached"
-            ],
-        );
-        assert_eq!(show(&mut script), "80001");
-    }
-}
-
-#[test]
-fn strings_that_share_a_buffer_take_no_more_room_afterwards() {
-    for mut engine in crate::engines() {
-        engine.set_memory_limit(1 << 20);
-        let lets = "let drafts: List<String> = []\n";
-        let old = format!(
-            "{lets}let mut text = \"\"\nfor _ in 0..3_000 {{ text += \"éa\"; drafts.push(text) }}"
-        );
-        let mut script = engine.load("a.eld", &old).unwrap();
-        let new = format!(
-            "{lets}fn show() {{
-                let longer = drafts[999] + \"!\"
-                f\"{{longer.len()}} {{drafts[2_999] == \"éa\".repeat(3_000)}}\"
-            }}"
-        );
-        script.reload_with_state(&new).unwrap();
-        assert_eq!(show(&mut script), "3001 true");
-    }
-}
-
-#[test]
-fn a_long_chain_is_copied_without_recursion() {
-    let lets = "enum Chain { End, Link(Chain) }\nlet mut chain = Chain::End\n";
-    let old = format!("{lets}for _ in 0..200_000 {{ chain = Chain::Link(chain) }}");
-    let new = format!(
-        "{lets}fn show() {{
-            let mut count = 0
-            while let Chain::Link(rest) = chain {{ chain = rest; count += 1 }}
-            f\"{{count}}\"
-        }}"
-    );
-    for engine in crate::engines() {
-        let mut script = engine.load("a.eld", &old).unwrap();
-        script.reload_with_state(&new).unwrap();
-        assert_eq!(show(&mut script), "200000");
     }
 }
 

@@ -97,6 +97,70 @@ fn a_closure_in_the_host_s_variable_stops_the_reload() {
 }
 
 #[test]
+fn what_a_failed_top_level_did_to_the_host_s_value_stays_done() {
+    #[derive(Clone)]
+    struct Bus(Vec<Function<fn() -> i64>>);
+
+    impl Opaque for Bus {
+        const NAME: &'static str = "Bus";
+    }
+
+    for (mut engine, reload) in engines().zip(RELOADS.repeat(2)) {
+        engine
+            .declare_variable::<Bus>("bus")
+            .register_method("on", |bus: &mut Bus, it: Function<fn() -> i64>| {
+                bus.0.push(it)
+            });
+        let text = |n: i64| format!("bus.on(|| {n})\n");
+        let builder = engine.compile("a.eld", &text(1)).unwrap().instance();
+        let mut script = builder.set("bus", Bus(Vec::new())).start().unwrap();
+        let fire = |script: &mut Script| {
+            let bus: Bus = script.get("bus").unwrap();
+            let results = bus
+                .0
+                .iter()
+                .map(|it| it.belongs_to(script).then(|| it.call(script).unwrap()));
+            Vec::from_iter(results)
+        };
+        reload(&mut script, &(text(2) + "assert(false)")).unwrap_err();
+        assert_eq!(fire(&mut script), [Some(1), None]);
+        reload(&mut script, &text(3)).unwrap();
+        assert_eq!(fire(&mut script), [None, None, Some(3)]);
+    }
+}
+
+#[test]
+fn a_constant_follows_those_of_another_engine() {
+    let text = "let LIMIT = MAX * 2\nlet TURN = math::TAU\nlet FIRST = SIZES[0]\nlet NAME = GAME
+        let HP = Unit {}.hp\nlet mut left = MAX\nlet ID = math::id()
+        fn show() { f\"{LIMIT} {TURN} {FIRST} {NAME} {HP} {left} {ID}\" }";
+    let engine = |n: i64| {
+        let mut engine = Engine::new();
+        engine
+            .register_constant("MAX", n)
+            .register_constant("math::TAU", n as f64)
+            .register_constant("SIZES", vec![n])
+            .register_constant("GAME", "chess")
+            .register_fn("math::id", move || n)
+            .register_fn(&format!("math::f{n}"), || {})
+            .declare_types(&format!("struct Unit {{ hp: Int = {n} }}"));
+        engine
+    };
+    let mut script = engine(1).load("a.eld", text).unwrap();
+    assert_eq!(script.reload_with_state(text).unwrap().lost(), []);
+    let program = engine(5).compile("a.eld", text).unwrap();
+    let report = script.reload_with_state_from(&program).unwrap();
+    expect![[r#"
+        kept 3 of 7 variables
+        `LIMIT`: it is a constant whose definition has changed
+        `TURN`: it is a constant whose definition has changed
+        `FIRST`: it is a constant whose definition has changed
+        `HP`: it is a constant whose definition has changed
+        10 5.0 5 chess 5 1 1"#]]
+    .assert_eq(&format!("{report}\n{}", show(&mut script)));
+}
+
+#[test]
 fn the_fuel_that_is_left_carries_over() {
     for (mut engine, reload) in crate::engines().into_iter().zip(RELOADS) {
         let text = "let mut sum = 0\nfor n in 0..100 { sum += n }";

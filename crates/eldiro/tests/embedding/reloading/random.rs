@@ -73,6 +73,42 @@ fn a_script_that_is_reloaded_behaves_like_one_that_is_not() {
     }
 }
 
+/// Variables that share the nodes of a graph with cycles, a few of which hold a closure.
+#[test]
+fn a_variable_is_lost_exactly_if_it_leads_to_code() {
+    const NODES: usize = 12;
+    let lets = (0..NODES).map(|n| format!("let v{n} = Node {{ links: [], code: None }}\n"));
+    let text = format!(
+        "struct Node {{ links: List<Node>, code: Option<fn()> }}\n{}
+        fn node(n: Int) -> Node {{ [{}][n] }}
+        fn link(from: Int, to: Int) {{ node(from).links.push(node(to)) }}
+        fn add_code(n: Int) {{ node(n).code = Some(|| {{}}) }}",
+        String::from_iter(lets),
+        join((0..NODES).map(|n| format!("v{n}"))),
+    );
+    let program = engines().last().unwrap().compile("a.eld", &text).unwrap();
+    let link = program.function::<fn(usize, usize)>("link").unwrap();
+    let add_code = program.function::<fn(usize)>("add_code").unwrap();
+    for seed in 0..200 {
+        let (mut rng, mut script) = (Rng::with_seed(seed), program.instantiate().unwrap());
+        let links = [(); 16].map(|()| (rng.usize(..NODES), rng.usize(..NODES)));
+        let mut is_lost = [(); NODES].map(|()| rng.usize(..8) == 0);
+        for node in (0..NODES).filter(|&it| is_lost[it]) {
+            add_code.call(&mut script, node).unwrap();
+        }
+        for (from, to) in links {
+            link.call(&mut script, from, to).unwrap();
+        }
+        for (from, to) in links.repeat(NODES) {
+            is_lost[from] |= is_lost[to];
+        }
+        let kept = (0..NODES).filter(|&it| !is_lost[it]);
+        let kept = Vec::from_iter(kept.map(|n| format!("v{n}")));
+        let report = script.reload_with_state_from(&program).unwrap();
+        assert_eq!(report.kept(), kept, "seed {seed}");
+    }
+}
+
 enum Type {
     Scalar(&'static str, [&'static str; 2]),
     List(Box<Type>),
@@ -90,7 +126,7 @@ impl Type {
             0 => Self::Scalar("Int", ["1", "-7"]),
             1 => Self::Scalar("Float", ["0.5", "2.0"]),
             2 => Self::Scalar("Bool", ["true", "false"]),
-            3 => Self::Scalar("String", ["\"\"", "\"long\".repeat(70)"]),
+            3 => Self::Scalar("String", ["\"short\"", "\"long\".repeat(70)"]),
             4 => Self::Scalar("()", ["()"; 2]),
             5 | 6 => Self::List(part(rng).into()),
             7 => Self::Map(part(rng).into()),
@@ -155,5 +191,37 @@ fn values_of_random_types_are_kept() {
             (before, &[][..]),
             "{old}"
         );
+    }
+}
+
+/// A variable without `mut` may have parts that are folded into the code, and one with a closure is lost.
+/// What either shares with a later variable must still arrive there.
+#[test]
+fn values_that_variables_of_every_kind_share_are_kept() {
+    for (engine, seed) in engines().zip(1..) {
+        let mut rng = Rng::with_seed(seed);
+        let mut text = "struct Holder<T> { n: Int, it: T }\n".to_owned();
+        let mut shown = Vec::new();
+        for n in 0..16 {
+            let ty = Type::random(&mut rng, n % 3);
+            let (keyword, value) = (["let", "let mut"][rng.usize(..4) / 3], ty.value(&mut rng));
+            let (other_type, other) = [("List<Int>", "[0]"), ("fn()", "|| {}")][rng.usize(..4) / 3];
+            let types = format!("(String, {}, {other_type})", ty.text());
+            writeln!(
+                text,
+                "{keyword} v{n}: {types} = (\"s{n}\", {value}, {other})"
+            )
+            .unwrap();
+            let earlier = rng.usize(..=n);
+            writeln!(text, "let mut alias{n} = [(v{earlier}.0, v{earlier}.1)]").unwrap();
+            shown.push(format!("{{v{n}.0}} {{v{n}.1}} {{alias{n}}}"));
+        }
+        text += &format!("fn show() {{ f\"{}\" }}", shown.join(" "));
+        let mut script = engine.load("a.eld", &text).unwrap();
+        let before = show(&mut script);
+        let report = script.reload_with_state(&text).unwrap();
+        script.collect_garbage();
+        let aliases = report.kept().iter().filter(|it| it.starts_with("alias"));
+        assert_eq!((show(&mut script), aliases.count()), (before, 16), "{text}");
     }
 }
