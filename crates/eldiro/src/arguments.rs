@@ -1,11 +1,10 @@
 //! The words that go into a call of a script, and those that come out.
 //!
-//! They are one row on the stack: a closure's environment, the arguments, and room for the result.
+//! For most signatures the number of words is a constant, so they have fixed places on the stack.
 
 #![allow(unsafe_code, reason = "an argument may be a loan")]
 
 use runtime::Runtime;
-use smallvec::SmallVec;
 
 use crate::convert::{Converted, Encode, FunctionShape, Writer, reader, writer};
 use crate::function::Callee;
@@ -14,17 +13,30 @@ use crate::loan::Loans;
 use crate::rust_type::RustType;
 use crate::{Error, FromScript, Lend};
 
-#[derive(Default)]
-pub(crate) struct Row {
-    words: SmallVec<[u64; 12]>,
-    first_result: usize,
+/// Room for a row of words, which is on the stack if they are at most `N`.
+pub(crate) struct Row<const N: usize> {
+    few: [u64; N],
+    many: Vec<u64>,
 }
+
+/// The arguments of one call. It holds the references among them, so a function that takes one closes the
+/// loans before it returns.
+pub(crate) struct Arguments<F> {
+    /// The sum of their `WIDTH`s.
+    pub(crate) width: Option<usize>,
+    pub(crate) pass: F,
+}
+
+pub(crate) trait Pass: FnOnce(&mut ArgumentWriter<'_>) -> Converted<()> {}
+
+impl<F: FnOnce(&mut ArgumentWriter<'_>) -> Converted<()>> Pass for F {}
 
 /// Takes the arguments of one call, in order.
 pub struct ArgumentWriter<'a> {
     out: Writer<'a>,
     shape: FunctionShape<'a>,
-    row: &'a mut Row,
+    /// The words that are still to be filled.
+    rest: &'a mut [u64],
     loans: &'a mut Loans,
 }
 
@@ -34,6 +46,8 @@ pub struct ArgumentWriter<'a> {
     note = "an argument is `IntoScript`, or a reference to an `Opaque` type"
 )]
 pub trait Argument<Marker> {
+    const PARAMETER_WIDTH: Option<usize>;
+
     fn parameter_type() -> RustType;
 
     /// # Safety
@@ -43,6 +57,8 @@ pub trait Argument<Marker> {
 }
 
 impl<T: Encode> Argument<Plain> for T {
+    const PARAMETER_WIDTH: Option<usize> = T::WIDTH;
+
     fn parameter_type() -> RustType {
         T::rust_type()
     }
@@ -50,11 +66,13 @@ impl<T: Encode> Argument<Plain> for T {
     #[inline(always)]
     unsafe fn pass(self, to: &mut ArgumentWriter<'_>) -> Converted<()> {
         let shape = to.shape.next_param(T::WIDTH);
-        self.encode_alone(&mut to.out, shape, |words| to.row.extend(words))
+        self.encode_alone(&mut to.out, shape, |words| fill(&mut to.rest, words))
     }
 }
 
 impl<R: Lend> Argument<Special> for R {
+    const PARAMETER_WIDTH: Option<usize> = Some(1);
+
     fn parameter_type() -> RustType {
         RustType::lent::<R::Target>(R::IS_MUTABLE)
     }
@@ -64,57 +82,77 @@ impl<R: Lend> Argument<Special> for R {
         to.out.words.clear();
         // SAFETY: passed on from the caller.
         unsafe { to.loans.lend(self, &mut to.out)? };
-        to.row.extend(to.out.words);
+        fill(&mut to.rest, to.out.words);
         Ok(())
     }
 }
 
-/// Passes all the arguments of one call. It holds the references among them, so a function that takes
-/// one closes the loans before it returns.
-pub(crate) trait Arguments: FnOnce(&mut ArgumentWriter<'_>) -> Converted<()> {}
-
-impl<F: FnOnce(&mut ArgumentWriter<'_>) -> Converted<()>> Arguments for F {}
-
-impl Row {
-    /// Fills an empty row for a call.
+impl<F: Pass> Arguments<F> {
+    /// Gives the words of a call, which begin with the environment if there is one.
     #[inline(always)]
-    pub(crate) fn write_call<R: FromScript>(
-        &mut self,
+    pub(crate) fn write<'r>(
+        self,
         runtime: &mut Runtime,
         (callee, environment): (&Callee, Option<u64>),
-        arguments: impl Arguments,
+        row: &'r mut Row<9>,
         loans: &mut Loans,
-    ) -> Result<(), Error> {
-        self.extend(environment.as_slice());
+    ) -> Result<&'r [u64], Error> {
+        let words = row.words(1 + self.width.unwrap_or_else(|| callee.shape().params_width()));
+        words[0] = environment.unwrap_or(0);
         let written = runtime.making_arguments(|allocator, scratch| {
-            arguments(&mut ArgumentWriter {
+            (self.pass)(&mut ArgumentWriter {
                 out: writer(allocator, &callee.schema, scratch),
                 shape: callee.shape(),
-                row: self,
+                rest: &mut words[1..],
                 loans,
             })
         });
-        self.make_room_for_result::<R>(callee);
-        written.map_err(Error::of_fault)
+        written.map_err(Error::of_fault)?;
+        Ok(&words[usize::from(environment.is_none())..])
+    }
+}
+
+impl<const N: usize> Row<N> {
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        Self {
+            few: [0; N],
+            many: Vec::new(),
+        }
     }
 
     #[inline(always)]
-    pub(crate) fn extend(&mut self, words: &[u64]) {
-        words.iter().for_each(|&word| self.words.push(word));
+    pub(crate) fn words(&mut self, count: usize) -> &mut [u64] {
+        if count <= N {
+            return &mut self.few[..count];
+        }
+        self.many = vec![0; count];
+        &mut self.many
     }
 
+    /// Room for the result of a function, whose Rust type has this `WIDTH`.
     #[inline(always)]
-    pub(crate) fn make_room_for_result<R: FromScript>(&mut self, callee: &Callee) {
-        self.first_result = self.words.len();
-        let width = R::WIDTH.unwrap_or_else(|| callee.shape().result(None).width);
-        (0..width).for_each(|_| self.words.push(0));
+    pub(crate) fn for_result(&mut self, of: FunctionShape<'_>, width: Option<usize>) -> &mut [u64] {
+        self.words(width.unwrap_or_else(|| of.result(None).width))
     }
+}
 
-    /// What goes in, and the room for what comes out.
-    #[inline(always)]
-    pub(crate) fn split(&mut self) -> (&[u64], &mut [u64]) {
-        let (given, results) = self.words.split_at_mut(self.first_result);
-        (given, results)
+/// Copies words to the front of `rest`, and leaves it what follows them.
+#[inline(always)]
+fn fill(rest: &mut &mut [u64], words: &[u64]) {
+    let front = rest.split_off_mut(..words.len());
+    copy_words(
+        front.expect("the row has the width of the parameters"),
+        words,
+    );
+}
+
+#[inline(always)]
+pub(crate) fn copy_words(to: &mut [u64], words: &[u64]) {
+    match *words {
+        // Most values are one word, which is not worth a call of `memcpy`.
+        [word] => to[0] = word,
+        _ => to.copy_from_slice(words),
     }
 }
 

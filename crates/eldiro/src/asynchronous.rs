@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use mir::schema::Schema;
 use runtime::{Failure, FailureKind, HostCall, Outcome};
 
-use crate::arguments::{ArgumentWriter, Row};
+use crate::arguments::{ArgumentWriter, Arguments, Row};
 use crate::convert::{Converted, Encode};
 use crate::declarations::Role;
 use crate::function::Callee;
@@ -46,7 +46,7 @@ pub struct Awaited;
 struct Pending(Pin<Box<dyn Future<Output = Result<Reply, Error>> + Send>>);
 
 /// Writes the output of a future.
-type Reply = Box<dyn FnOnce(&mut Loaded, &mut Row, &Schema) -> Converted<()> + Send>;
+type Reply = Box<dyn FnOnce(&mut Loaded, &Schema) -> Converted<Vec<u64>> + Send>;
 
 impl<F, M> Return<Awaited, M> for F
 where
@@ -59,8 +59,8 @@ where
     fn give(self, host: &mut HostCall<'_>, _: &Schema) -> Outcome<()> {
         let output = async move {
             let value = self.await.into_result()?;
-            let reply = |loaded: &mut Loaded, row: &mut Row, of: &Schema| {
-                loaded.write_reply(row, of, value)
+            let reply = |loaded: &mut Loaded, of: &Schema| {
+                Ok(loaded.write_reply(&mut Row::new(), of, value)?.to_vec())
             };
             Ok(Box::new(reply) as Reply)
         };
@@ -116,7 +116,14 @@ impl ScriptBuilder {
                 schema: loaded.grow(|it| it.describe_statements())?,
                 shape: 0,
             };
-            let (none, mut loans) = (|_: &mut ArgumentWriter<'_>| Ok(()), Loans::default());
+            let pass = |_: &mut ArgumentWriter<'_>| Ok(());
+            let (none, mut loans) = (
+                Arguments {
+                    width: Some(0),
+                    pass,
+                },
+                Loans::default(),
+            );
             // SAFETY: the top level is what must run first, and it takes no arguments.
             let progress = unsafe { loaded.start::<()>((&callee, None), none, &mut loans)? };
             Ok(Run::new(loaded, &callee, progress, loans.close()))
@@ -149,10 +156,10 @@ pub(crate) async unsafe fn drive<R: FromScript>(
         };
         let loaded = &mut script.loaded;
         loaded.catch_up()?;
-        let ((function, signature), mut row) = (run.awaited(loaded)?, Row::default());
+        let (function, signature) = run.awaited(loaded)?;
         let written = match output {
             Some(Ok(Ok(reply))) => {
-                let write = || reply(loaded, &mut row, &signature.schema).map_err(Failure::from);
+                let write = || reply(loaded, &signature.schema).map_err(Failure::from);
                 catch_unwind(AssertUnwindSafe(write))
             }
             Some(Ok(Err(error))) => Ok(Err(error.into_failure(&loaded.instance.runtime))),
@@ -170,9 +177,12 @@ pub(crate) async unsafe fn drive<R: FromScript>(
         let written = (loaded.instance.runtime.continue_watch())
             .and(stopwatch.check())
             .and(written);
-        let loans = run.first_loans();
+        let (reply, loans) = (
+            written.as_deref().map_err(Failure::clone),
+            run.first_loans(),
+        );
         // SAFETY: `awaited` has found the run parked here, and the caller vouches for its loans.
-        stopwatch.time(|| unsafe { run.proceed(loaded, &mut row, written, loans) })?;
+        stopwatch.time(|| unsafe { run.proceed(loaded, reply, loans) })?;
     }
     Ok(run
         .into_result()

@@ -8,7 +8,7 @@ use std::sync::PoisonError;
 use engine::{Executor, Module};
 use runtime::{HostCall, Runtime};
 
-use crate::arguments::{Arguments, Row, read_result};
+use crate::arguments::{Arguments, Pass, Row, read_result};
 use crate::function::FunctionRef;
 use crate::loan::Loans;
 use crate::ties::Ties;
@@ -41,7 +41,7 @@ impl Caller<'_> {
     pub(crate) fn call<R: FromScript>(
         &mut self,
         function: &FunctionRef,
-        arguments: impl Arguments,
+        arguments: Arguments<impl Pass>,
     ) -> Result<R, Error> {
         let ties = Ties::of(self.0.runtime().embedder());
         let module = ties
@@ -66,13 +66,13 @@ fn call<R: FromScript>(
     runtime: &mut Runtime,
     module: &Module,
     function: &FunctionRef,
-    arguments: impl Arguments,
+    arguments: Arguments<impl Pass>,
 ) -> Result<R, Error> {
     let ties = Ties::of(runtime.embedder());
     let (callee, environment) = ties.value_of(function).map_err(Error::mismatch)?;
-    let (mut row, mut loans) = (Row::default(), Loans::default());
-    row.write_call::<R>(runtime, (&callee, Some(environment)), arguments, &mut loans)?;
-    let (args, results) = row.split();
+    let (mut row, mut room, mut loans) = (Row::new(), Row::<4>::new(), Loans::default());
+    let args = arguments.write(runtime, (&callee, Some(environment)), &mut row, &mut loans)?;
+    let results = room.for_result(callee.shape(), R::WIDTH);
     // SAFETY: `value_of` has checked that the runtime has linked the function and may call it, and the
     // arguments were written by its schema.
     let outcome = with_executor(runtime, module, |executor, runtime| unsafe {

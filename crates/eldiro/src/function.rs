@@ -15,7 +15,7 @@ use mir::FuncId;
 use mir::schema::{Kind, Schema, Shape};
 use runtime::Root;
 
-use crate::arguments::{Argument, ArgumentWriter, Arguments};
+use crate::arguments::{Argument, ArgumentWriter, Arguments, Pass};
 use crate::convert::{Converted, Fault, FunctionShape, Readable, Value, Writable, Writer};
 use crate::host_function::for_each_arity;
 use crate::interrupt::Watchlist;
@@ -71,7 +71,7 @@ pub(crate) struct Named {
 /// A function that the host has asked a script for. It is looked up again after a reload.
 pub(crate) struct Export {
     pub(crate) script: Arc<Watchlist>,
-    /// Where the script keeps a copy of `current`, which a call can read without the lock.
+    /// Where the script keeps the callee of `current`, which a call can read without the lock.
     pub(crate) index: usize,
     pub(crate) current: Mutex<Arc<Named>>,
     pub(crate) name: String,
@@ -192,17 +192,20 @@ macro_rules! arities {
 
             #[inline(always)]
             #[allow(unused_variables, reason = "a function may have no parameters")]
-            fn arguments<$($marker),*>($($arg: $ty),*) -> impl Arguments
+            fn arguments<$($marker),*>($($arg: $ty),*) -> Arguments<impl Pass>
             where
                 $($ty: Argument<$marker>,)*
             {
-                #[inline(always)]
-                move |to: &mut ArgumentWriter<'_>| {
-                    $(
-                        // SAFETY: whoever takes `Arguments` closes the loans in time.
-                        unsafe { $arg.pass(to)? };
-                    )*
-                    Ok(())
+                let widths: &[Option<usize>] = &[$($ty::PARAMETER_WIDTH),*];
+                Arguments {
+                    width: widths.iter().copied().sum(),
+                    pass: move |to: &mut ArgumentWriter<'_>| {
+                        $(
+                            // SAFETY: whoever takes `Arguments` closes the loans in time.
+                            unsafe { $arg.pass(to)? };
+                        )*
+                        Ok(())
+                    },
                 }
             }
         }

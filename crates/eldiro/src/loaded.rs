@@ -10,7 +10,7 @@ use mir::NativeId;
 use mir::schema::{Schema, Shape};
 use runtime::{Continuation, Failure, Outcome};
 
-use crate::arguments::{Arguments, Row, read_result};
+use crate::arguments::{Arguments, Pass, Row, copy_words, read_result};
 use crate::compilation::Compilation;
 use crate::convert::{Converted, Encode, FunctionShape, Writer, reader, writer};
 use crate::function::Callee;
@@ -109,14 +109,13 @@ impl Loaded {
     pub(crate) unsafe fn call<R: FromScript>(
         &mut self,
         target: (&Callee, Option<u64>),
-        arguments: impl Arguments,
+        arguments: Arguments<impl Pass>,
     ) -> Result<R, Error> {
         self.catch_up()?;
-        let (mut row, mut loans, callee) = (Row::default(), Loans::default(), target.0);
-        let written =
-            row.write_call::<R>(&mut self.instance.runtime, target, arguments, &mut loans);
-        written.inspect_err(|_| self.collect())?;
-        let (args, results) = row.split();
+        let (mut row, mut room, mut loans) = (Row::new(), Row::<4>::new(), Loans::default());
+        let args = arguments.write(&mut self.instance.runtime, target, &mut row, &mut loans);
+        let (callee, args) = (target.0, args.inspect_err(|_| self.collect())?);
+        let results = room.for_result(callee.shape(), R::WIDTH);
         // SAFETY: the arguments were written by the schema of the function's type.
         match unsafe { (self.instance).call(held(&self.module), callee.function, args, results) } {
             Ok(()) => read_result(&self.instance.runtime, callee, results),
@@ -132,14 +131,14 @@ impl Loaded {
     pub(crate) unsafe fn start<R: FromScript>(
         &mut self,
         target: (&Callee, Option<u64>),
-        arguments: impl Arguments,
+        arguments: Arguments<impl Pass>,
         loans: &mut Loans,
     ) -> Result<Progress<R>, Error> {
         self.catch_up()?;
-        let (mut row, callee) = (Row::default(), target.0);
-        let written = row.write_call::<R>(&mut self.instance.runtime, target, arguments, loans);
-        written.inspect_err(|_| self.collect())?;
-        let (args, results) = row.split();
+        let (mut row, mut room) = (Row::new(), Row::<4>::new());
+        let args = arguments.write(&mut self.instance.runtime, target, &mut row, loans);
+        let (callee, args) = (target.0, args.inspect_err(|_| self.collect())?);
+        let results = room.for_result(callee.shape(), R::WIDTH);
         // SAFETY: as in `call`.
         let outcome =
             unsafe { (self.instance).start(held(&self.module), callee.function, args, results) };
@@ -157,43 +156,48 @@ impl Loaded {
         &self.program.0.host.signatures[self.module().mir()[function].name.as_str()]
     }
 
-    /// Fills an empty row with the result of the host function that has this schema.
+    /// Gives the words of a result of the host function that has this schema.
     #[inline(always)]
-    pub(crate) fn write_reply<V: Encode>(
+    pub(crate) fn write_reply<'r, V: Encode>(
         &mut self,
-        row: &mut Row,
+        row: &'r mut Row<4>,
         schema: &Schema,
         value: V,
-    ) -> Converted<()> {
+    ) -> Converted<&'r [u64]> {
+        let shape = FunctionShape::new(schema, 0);
+        let reply = row.for_result(shape, V::WIDTH);
         self.instance.runtime.collect_if_due();
         self.instance
             .runtime
             .making_arguments(|allocator, scratch| {
-                let shape = FunctionShape::new(schema, 0).result(V::WIDTH);
-                value.encode_alone(&mut writer(allocator, schema, scratch), shape, |it| {
-                    row.extend(it)
-                })
-            })
+                let take = |words: &[u64]| copy_words(reply, words);
+                value.encode_alone(
+                    &mut writer(allocator, schema, scratch),
+                    shape.result(V::WIDTH),
+                    take,
+                )
+            })?;
+        Ok(reply)
     }
 
-    /// Goes on with a parked run, with the reply that has just been written or else with a failure.
+    /// Goes on with a parked run, whose host function gives the reply or fails.
     ///
     /// # Safety
     ///
-    /// The run must be one that [`start`](Self::start) has begun here with this callee.
+    /// The run must be one that [`start`](Self::start) has begun here with this callee, and the reply must
+    /// just have been [written](Self::write_reply) for the function that it waits in.
     #[inline(always)]
     pub(crate) unsafe fn resume<R: FromScript>(
         &mut self,
         callee: &Callee,
         continuation: Continuation,
-        row: &mut Row,
-        written: Outcome<()>,
+        reply: Outcome<&[u64]>,
     ) -> Result<Progress<R>, Error> {
-        row.make_room_for_result::<R>(callee);
-        let (reply, results) = row.split();
-        let (module, reply) = (held(&self.module), written.map(|()| reply));
-        // SAFETY: the reply was written by the schema of the function that waits for it.
-        let outcome = unsafe { self.instance.resume(module, continuation, reply, results) };
+        let mut room = Row::<4>::new();
+        let results = room.for_result(callee.shape(), R::WIDTH);
+        // SAFETY: the caller's promise.
+        let outcome =
+            unsafe { (self.instance).resume(held(&self.module), continuation, reply, results) };
         self.progress(callee, results, outcome)
     }
 

@@ -214,24 +214,21 @@ impl<R: FromScript> Run<R> {
                 "`{name}` returns `{wanted}`, but the run is resumed with `{given}`"
             )));
         }
-        let mut row = Row::default();
-        loaded
-            .write_reply(&mut row, schema, value)
-            .map_err(Error::of_fault)?;
+        let mut row = Row::new();
+        let reply = (loaded.write_reply(&mut row, schema, value)).map_err(Error::of_fault)?;
         // SAFETY: the reply has been written, and the rest is the caller's promise.
-        unsafe { self.proceed(loaded, &mut row, Ok(()), renewals) }
+        unsafe { self.proceed(loaded, Ok(reply), renewals) }
     }
 
     /// # Safety
     ///
-    /// The run must be parked on this load. Unless `written` is a failure, the reply must just have been
+    /// The run must be parked on this load. A reply must just have been
     /// [written](Loaded::write_reply). The renewals are as for [`resume_lending`](Self::resume_lending).
     #[inline(always)]
     pub(crate) unsafe fn proceed(
         &mut self,
         loaded: &mut Loaded,
-        row: &mut Row,
-        written: Outcome<()>,
+        reply: Outcome<&[u64]>,
         renewals: Vec<Renewal>,
     ) -> Result<(), Error> {
         if let State::Parked(continuation, mut call) = mem::replace(&mut self.state, State::Failed)
@@ -239,10 +236,7 @@ impl<R: FromScript> Run<R> {
             // SAFETY: the caller's promise. The loans close as this block ends.
             let (_loans, progress) = unsafe {
                 let loans = Loans::renew(renewals);
-                (
-                    loans,
-                    loaded.resume(&call.callee, continuation, row, written)?,
-                )
+                (loans, loaded.resume(&call.callee, continuation, reply)?)
             };
             self.state = match progress {
                 Progress::Done(result) => State::Done(result),

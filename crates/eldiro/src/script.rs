@@ -8,7 +8,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, Weak};
 
-use crate::arguments::Arguments;
+use crate::arguments::{Arguments, Pass};
 use crate::compilation::Job;
 use crate::function::{Callee, Export, FunctionRef, Named};
 use crate::loaded::Loaded;
@@ -20,7 +20,7 @@ use crate::{Diagnostic, Error, FromScript, Function, IntoScript, Run, Signature}
 pub struct Script {
     pub(crate) loaded: Loaded,
     /// A place is used again once the host has dropped every handle to it.
-    exports: Vec<(Weak<Export>, Arc<Named>)>,
+    exports: Vec<(Weak<Export>, Callee)>,
 }
 
 /// The code that each export is to have after a reload.
@@ -49,7 +49,7 @@ impl Script {
             name: name.to_owned(),
             ty,
         });
-        let entry = (Arc::downgrade(&export), named);
+        let entry = (Arc::downgrade(&export), named.callee.clone());
         match free {
             Some(index) => self.exports[index] = entry,
             None => self.exports.push(entry),
@@ -118,7 +118,7 @@ impl Script {
     pub(crate) fn replace(&mut self, next: Loaded, rebinding: Rebinding) {
         for (export, named) in rebinding.0 {
             *export.current() = named.clone();
-            self.exports[export.index].1 = named;
+            self.exports[export.index].1 = named.callee.clone();
         }
         self.loaded = next;
     }
@@ -127,7 +127,7 @@ impl Script {
     pub(crate) fn call<R: FromScript>(
         &mut self,
         function: &FunctionRef,
-        arguments: impl Arguments,
+        arguments: Arguments<impl Pass>,
     ) -> Result<R, Error> {
         let target = find(&self.loaded, &self.exports, function)?;
         // SAFETY: `find` has checked the handle, and a host gets a script only once it has started.
@@ -137,7 +137,7 @@ impl Script {
     pub(crate) fn start<R: FromScript>(
         &mut self,
         function: &FunctionRef,
-        arguments: impl Arguments,
+        arguments: Arguments<impl Pass>,
     ) -> Result<Run<R>, Error> {
         let target = find(&self.loaded, &self.exports, function)?;
         let mut loans = Loans::default();
@@ -163,12 +163,12 @@ impl Script {
 #[inline(always)]
 fn find<'a>(
     loaded: &Loaded,
-    exports: &'a [(Weak<Export>, Arc<Named>)],
+    exports: &'a [(Weak<Export>, Callee)],
     function: &'a FunctionRef,
 ) -> Result<(&'a Callee, Option<u64>), Error> {
     let found = match function {
         FunctionRef::OfScript(export) if Arc::ptr_eq(&export.script, &loaded.script) => {
-            Ok((&exports[export.index].1.callee, None))
+            Ok((&exports[export.index].1, None))
         }
         FunctionRef::OfScript(_) => Err(ANOTHER_SCRIPTS),
         FunctionRef::OfProgram(named) if loaded.program.owns(named) => Ok((&named.callee, None)),

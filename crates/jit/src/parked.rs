@@ -18,13 +18,11 @@ use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr;
 use std::sync::Arc;
 
-use corosensei::Yielder;
 use runtime::{Frames, Marker, Outcome};
 
-use crate::glue::Entry;
-use crate::run::{Activation, Fiber};
-use crate::safepoint::{Request, Safepoints};
-use crate::stack::{KEPT_BYTES, Stack};
+use crate::run::Activation;
+use crate::safepoint::Safepoints;
+use crate::stack::{Fiber, KEPT_BYTES, Stack, Yielder};
 
 /// Room for the frame of [`Yielder::suspend`], which is below any address that we can learn. It is
 /// inlined when optimised. Otherwise it takes 150 bytes, and more where a callee must save float registers.
@@ -39,6 +37,8 @@ const SWITCH_BYTES: usize = if cfg!(all(target_arch = "x86_64", unix)) {
 pub(crate) struct Stop {
     safepoint: usize,
     frame_pointer: *mut usize,
+    /// Where the frame wants the function's results.
+    results: *mut u64,
     /// No word of the run is below this address.
     bottom: usize,
 }
@@ -47,7 +47,7 @@ pub(crate) struct Stop {
 pub(crate) struct Parked {
     /// Its frames own nothing, so one that is never resumed is simply forgotten.
     fiber: ManuallyDrop<Fiber>,
-    yielder: *const Yielder<(), ()>,
+    yielder: *const Yielder,
     stop: Option<Stop>,
     /// The stack from the bottom of the stop to its top.
     saved: Vec<MaybeUninit<u64>>,
@@ -62,7 +62,7 @@ unsafe impl Send for Parked {}
 impl Stop {
     /// For the function that is about to call [`Yielder::suspend`].
     #[inline(always)]
-    pub(crate) fn here(safepoint: usize, frame_pointer: *mut usize) -> Self {
+    pub(crate) fn here(safepoint: usize, frame_pointer: *mut usize, results: *mut u64) -> Self {
         #[inline(never)]
         fn address_in_callee() -> usize {
             let local = 0_u64;
@@ -72,6 +72,7 @@ impl Stop {
         Self {
             safepoint,
             frame_pointer,
+            results,
             bottom: address_in_callee() - SWITCH_BYTES,
         }
     }
@@ -94,22 +95,20 @@ impl Frames for Parked {
 impl Parked {
     /// # Safety
     ///
-    /// The context must point at the activation, and the words must fit the entry.
+    /// The context must point at the activation, whose call must be ready to be made.
     #[inline(never)]
     pub(crate) unsafe fn start(
         activation: *mut Activation<'_>,
         stack: &mut Stack,
-        entry: Entry,
-        args: &[u64],
         results: &mut [u64],
     ) -> Outcome<()> {
         let mut own_results = vec![0; results.len()];
-        let (args, out) = (args.as_ptr(), own_results.as_mut_ptr());
-        // SAFETY: the activation and the arguments are read only as the run starts, which is below.
+        stack.clear();
+        // SAFETY: the caller's promise.
         unsafe {
-            let body = move |yielder: &Yielder<(), ()>, ()| {
-                (*activation).yielder = yielder;
-                entry.call((*activation).context, args, out);
+            (*activation).call.assume_init_mut().results = own_results.as_mut_ptr();
+            let body = |yielder: &Yielder, activation: *mut ()| {
+                Activation::make_call(activation.cast(), yielder);
             };
             let run = Box::new(Self {
                 fiber: ManuallyDrop::new(Fiber::with_stack_unchecked(stack.view(), body)),
@@ -143,14 +142,12 @@ impl Parked {
                 bottom.cast::<u8>().sub(4096).write_bytes(0xdb, 4096);
             }
             bottom.copy_from_nonoverlapping(self.saved.as_ptr(), self.saved.len());
-            let frame = self.safepoints.frame(stop.safepoint, stop.frame_pointer);
-            let polled = (*(*activation).runtime).poll();
-            match (polled.and(reply), &frame.safepoint.request) {
-                (Ok(words), &Request::Native { arg_count, .. }) => {
-                    let to = frame.scratch().add(arg_count as usize);
-                    (0..).zip(words).for_each(|(at, &it)| to.add(at).write(it));
-                }
-                (reply, _) => (*activation).failure = reply.err(),
+            match (*(*activation).runtime).poll().and(reply) {
+                Ok(&[word]) => stop.results.write(word),
+                Ok(words) => stop
+                    .results
+                    .copy_from_nonoverlapping(words.as_ptr(), words.len()),
+                Err(failure) => (*activation).failure = Some(failure),
             }
             (*activation).yielder = self.yielder;
             (*activation).is_deep = size_of_val(&self.saved[..]) > KEPT_BYTES;
@@ -169,7 +166,7 @@ impl Parked {
         activation: *mut Activation<'_>,
         results: &mut [u64],
     ) -> Outcome<()> {
-        self.fiber.resume(());
+        self.fiber.resume(activation.cast());
         // SAFETY: the fiber has stopped, so nothing else uses the activation or the stack.
         unsafe {
             let activation = &mut *activation;

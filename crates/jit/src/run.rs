@@ -4,11 +4,11 @@
 //! [`Jit`] has a table of addresses that starts as zeros. A call that finds a zero asks Rust, which
 //! takes the address from the [`Code`], compiling the function if no runtime has called it yet.
 
+use std::mem::MaybeUninit;
 use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
-use corosensei::{Coroutine, Yielder};
 use mir::{FuncId, Program};
 use runtime::abi::Context;
 use runtime::{Failure, FailureKind, Outcome, Runtime};
@@ -16,10 +16,7 @@ use runtime::{Failure, FailureKind, Outcome, Runtime};
 use crate::Code;
 use crate::glue::Entry;
 use crate::parked::{Parked, Stop};
-use crate::stack::{KEPT_BYTES, SMALLEST_FRAME, Stack, View};
-
-/// The frames of one run, on a stack apart from the thread's.
-pub(crate) type Fiber = Coroutine<(), (), (), View>;
+use crate::stack::{KEPT_BYTES, SMALLEST_FRAME, Stack, Yielder};
 
 /// What it takes to run a [`Code`], one call at a time: the functions bound so far.
 pub struct Jit {
@@ -48,10 +45,19 @@ pub(crate) struct Activation<'a> {
     stack_floor: usize,
     /// Whether the run has touched much of the stack. The first limit is near the top, so as to tell.
     pub(crate) is_deep: bool,
-    pub(crate) yielder: *const Yielder<(), ()>,
+    /// The call that the run begins with.
+    pub(crate) call: MaybeUninit<Call>,
+    pub(crate) yielder: *const Yielder,
     /// Why the run stopped, and where if that was to park.
     pub(crate) failure: Option<Failure>,
     pub(crate) stop: Option<Stop>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Call {
+    entry: Entry,
+    args: *const u64,
+    pub(crate) results: *mut u64,
 }
 
 impl Jit {
@@ -94,9 +100,14 @@ impl Jit {
             // SAFETY: the entry was made for this function, and the words fit it.
             self.activate(runtime, program, code, |activation, stack| unsafe {
                 (*activation).check_room()?;
+                (*activation).call.write(Call {
+                    entry,
+                    args: args.as_ptr(),
+                    results: results.as_mut_ptr(),
+                });
                 match may_park {
-                    true => Parked::start(activation, stack, entry, args, results),
-                    false => run_to_end(activation, stack, entry, args, results),
+                    true => Parked::start(activation, stack, results),
+                    false => run_to_end(activation, stack),
                 }
             })
         });
@@ -123,7 +134,8 @@ impl Jit {
         let parked = unsafe { runtime.unpark::<Parked>() };
         let reply = runtime.start_without_collecting().and(reply);
         // SAFETY: the JIT has kept the run's stack, and the rest is the caller's promise.
-        let outcome = self.activate(runtime, program, code, |activation, _| unsafe {
+        let outcome = self.activate(runtime, program, code, |activation, stack| unsafe {
+            stack.clear();
             parked.resume(activation, reply, results)
         });
         runtime.finish(outcome)
@@ -187,6 +199,7 @@ impl Jit {
             stack_limit: 0,
             stack_floor: stack.floor(room),
             is_deep: false,
+            call: MaybeUninit::uninit(),
             yielder: ptr::null(),
             failure: None,
             stop: None,
@@ -196,10 +209,8 @@ impl Jit {
 
         let outer = context.activation.load(Relaxed);
         // SAFETY: it lasts until the context is pointed away from it, below.
-        let outcome = run(
-            unsafe { Activation::enter(&raw mut activation) },
-            &mut stack,
-        );
+        let entered = unsafe { Activation::enter(&raw mut activation) };
+        let outcome = run(entered, &mut stack);
         if outer != 0 {
             // SAFETY: that activation waits for the host function that has made this run.
             unsafe { Activation::enter(outer as *mut _) };
@@ -221,31 +232,45 @@ impl Jit {
 
 /// # Safety
 ///
-/// The context must point at the activation, and the words must fit the entry.
+/// The context must point at the activation, whose call must be ready to be made.
 #[inline(always)]
-unsafe fn run_to_end(
-    activation: *mut Activation<'_>,
-    stack: &mut Stack,
-    entry: Entry,
-    args: &[u64],
-    results: &mut [u64],
-) -> Outcome<()> {
-    // SAFETY: the fiber ends or is reset here, while all that it borrows is alive, and it suspends
-    // only in `serve::abandon`, with nothing on its stack to drop.
+unsafe fn run_to_end(activation: *mut Activation<'_>, stack: &mut Stack) -> Outcome<()> {
+    fn serve(yielder: &Yielder, mut activation: *mut ()) {
+        loop {
+            // SAFETY: it is resumed only below.
+            unsafe { Activation::make_call(activation.cast(), yielder) };
+            activation = yielder.suspend(());
+        }
+    }
+
+    // SAFETY: the fiber suspends elsewhere only in `serve::abandon`, with nothing to drop.
     unsafe {
-        // Borrowed, so that one word is copied to the other stack and not all that it captures.
-        let body = &mut |yielder: &Yielder<(), ()>, ()| {
-            (*activation).yielder = yielder;
-            entry.call((*activation).context, args.as_ptr(), results.as_mut_ptr());
-        };
-        let mut fiber = Fiber::with_stack_unchecked(stack.view(), body);
-        fiber.resume(());
-        fiber.force_reset();
-        (*activation).failure.take().map_or(Ok(()), Err)
+        stack.call(serve, activation.cast());
+        let failure = (*activation).failure.take();
+        failure.map_or(Ok(()), Err).inspect_err(|_| stack.clear())
     }
 }
 
 impl Activation<'_> {
+    /// The body of a fiber.
+    ///
+    /// # Safety
+    ///
+    /// The context must point at the activation, whose call must be ready to be made.
+    #[inline(always)]
+    pub(crate) unsafe fn make_call(this: *mut Self, yielder: &Yielder) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            (*this).yielder = yielder;
+            let Call {
+                entry,
+                args,
+                results,
+            } = (*this).call.assume_init();
+            entry.call((*this).context, args, results);
+        }
+    }
+
     /// Points the context at an activation, and gives that back.
     ///
     /// # Safety
@@ -294,5 +319,5 @@ impl Activation<'_> {
     }
 }
 
-// SAFETY: between calls a JIT holds only a stack, which is plain memory, and addresses.
+// SAFETY: between calls a JIT holds only addresses and a stack, whose frames are tied to no thread.
 unsafe impl Send for Jit {}

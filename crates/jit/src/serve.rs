@@ -1,7 +1,7 @@
 //! The Rust functions that generated code calls.
 
-use std::slice;
 use std::sync::atomic::Ordering::Relaxed;
+use std::{ptr, slice};
 
 use mir::{FuncId, NativeId, Operand, Stride};
 use runtime::abi::{self, Context};
@@ -34,45 +34,59 @@ pub(crate) unsafe extern "C" fn request(context: &Context, safepoint: usize, poi
 ///
 /// As for [`request`].
 pub(crate) unsafe extern "C" fn native(context: &Context, safepoint: usize, pointer: *mut usize) {
-    // SAFETY: the caller's promise. The MIR gives a native the values that it declares, and the frame
-    // knows its roots.
+    let activation = activation_of(context);
+    // SAFETY: the caller's promise.
     unsafe {
-        let served = call_native(
-            context,
-            safepoint,
-            pointer,
-            |runtime, id, args, results, run| {
-                runtime.call_native(id, args, results, &|marker| run.mark(marker))
-            },
-        );
+        // Borrowed, so that few words are copied to the other stack.
+        let frame = &(*activation).code.safepoints.frame(safepoint, pointer);
+        let served = on_thread_stack(activation, move || {
+            call_native(&mut *(*activation).runtime, frame)
+        });
         if let Err(failure) = served {
-            abandon(activation_of(context), safepoint, pointer, failure);
+            abandon(activation, safepoint, pointer, failure);
         }
     }
 }
 
-/// The same for a host function. If that parks the run, this returns once it has been resumed.
+/// Calls a host function on the frame's scratch words. If that parks the run, this returns once it has
+/// been resumed. Code passes all that the call needs, so that the safepoint is seldom looked up.
 ///
 /// # Safety
 ///
 /// As for [`request`].
-pub(crate) unsafe extern "C" fn host(context: &Context, safepoint: usize, pointer: *mut usize) {
-    // SAFETY: as for `native`. No frame on this stack owns anything while the run is parked.
+pub(crate) unsafe extern "C" fn host(
+    context: &Context,
+    safepoint: usize,
+    pointer: *mut usize,
+    scratch: *mut u64,
+    id: usize,
+    counts: usize,
+) {
+    let (arg_count, result_count) = (counts >> 32, counts & u32::MAX as usize);
+    let activation = activation_of(context);
+    // SAFETY: as for `call_native`. No frame on this stack owns anything while the run is parked.
     unsafe {
-        let served = call_native(
-            context,
+        let run = &InHostCall {
+            activation,
             safepoint,
             pointer,
-            |runtime, id, args, results, run| runtime.call_host(id, args, results, run),
-        );
-        let Err(mut failure) = served else { return };
+            id: NativeId(id as u32),
+            args: ptr::slice_from_raw_parts(scratch, arg_count),
+            results: ptr::slice_from_raw_parts_mut(scratch.add(arg_count), result_count),
+        };
+        let call = move || {
+            (*(*run.activation).runtime).call_host(run.id, &*run.args, &mut *run.results, run)
+        };
+        let Err(mut failure) = on_thread_stack(activation, call) else {
+            return;
+        };
         if failure.is_parked() {
-            let activation = activation_of(context);
             (*activation).failure = Some(failure);
-            (*activation).stop = Some(Stop::here(safepoint, pointer));
-            (*(*activation).yielder).suspend(());
-            // The run goes on in another activation.
-            match (*activation_of(context)).failure.take() {
+            (*activation).stop = Some(Stop::here(safepoint, pointer, run.results.cast()));
+            let resumed = (*(*activation).yielder)
+                .suspend(())
+                .cast::<Activation<'_>>();
+            match (*resumed).failure.take() {
                 Some(instead_of_results) => failure = instead_of_results,
                 None => return,
             }
@@ -107,61 +121,54 @@ unsafe fn on_thread_stack<T>(activation: *mut Activation<'_>, action: impl FnOnc
     yielder.on_parent_stack(move || { action }.0())
 }
 
-/// A run that is inside the call of a native.
-struct Paused<'a> {
+/// A run whose innermost frame is calling a host function.
+struct InHostCall<'a> {
     activation: *mut Activation<'a>,
-    frame: Frame<'a>,
+    safepoint: usize,
+    pointer: *mut usize,
+    id: NativeId,
+    args: *const [u64],
+    results: *mut [u64],
 }
 
-impl CallingRun for Paused<'_> {
+impl CallingRun for InHostCall<'_> {
     fn mark(&self, marker: &mut Marker) {
-        self.frame.mark(marker);
+        // SAFETY: the activation lasts as long as the call, and the frame waits for it.
+        unsafe {
+            (*self.activation)
+                .code
+                .safepoints
+                .frame(self.safepoint, self.pointer)
+        }
+        .mark(marker);
     }
 
     fn stack_use(&self, _: StackSize) -> StackSize {
         StackSize {
             // Counting them would take a walk over them all.
             calls: 1,
-            // SAFETY: the activation lasts as long as the call.
-            bytes: unsafe { (*self.activation).stack_top } - self.frame.address(),
+            // SAFETY: as above.
+            bytes: unsafe { (*self.activation).stack_top } - self.args.addr(),
         }
     }
 }
 
-/// Hands the words of a safepoint's native to `call`, on the thread's stack.
-///
-/// # Safety
-///
-/// As for [`request`].
 #[inline(always)]
-unsafe fn call_native(
-    context: &Context,
-    safepoint: usize,
-    pointer: *mut usize,
-    call: impl Fn(&mut Runtime, NativeId, &[u64], &mut [u64], &Paused<'_>) -> Outcome<()> + Copy,
-) -> Outcome<()> {
-    let activation = activation_of(context);
-    // SAFETY: the caller's promise. The frame has scratch words for the arguments and the results, and
-    // no root is there.
-    unsafe {
-        let frame = (*activation).code.safepoints.frame(safepoint, pointer);
-        // Borrowed, so that one word is copied to the other stack.
-        let run = &Paused { activation, frame };
-        on_thread_stack(activation, move || {
-            let Request::Native {
-                id,
-                arg_count,
-                result_count,
-            } = run.frame.safepoint.request
-            else {
-                return Ok(());
-            };
-            let count = (arg_count + result_count) as usize;
-            let words = slice::from_raw_parts_mut(run.frame.scratch(), count);
-            let (args, results) = words.split_at_mut(arg_count as usize);
-            call(&mut *(*run.activation).runtime, id, args, results, run)
-        })
-    }
+fn call_native(runtime: &mut Runtime, frame: &Frame<'_>) -> Outcome<()> {
+    let Request::Native {
+        id,
+        arg_count,
+        result_count,
+    } = frame.safepoint.request
+    else {
+        return Ok(());
+    };
+    let count = (arg_count + result_count) as usize;
+    // SAFETY: the frame has scratch words for the arguments and the results, and no root is there.
+    let words = unsafe { slice::from_raw_parts_mut(frame.scratch(), count) };
+    let (args, results) = words.split_at_mut(arg_count as usize);
+    // SAFETY: the MIR gives a native the values that it declares, and the frame knows its roots.
+    unsafe { runtime.call_native(id, args, results, &|marker| frame.mark(marker)) }
 }
 
 /// # Safety

@@ -3,8 +3,8 @@
 //! Making one takes several system calls, so a run borrows one from its thread and gives it back.
 
 use std::cell::{Cell, RefCell};
-use std::ptr::NonNull;
 
+use corosensei::Coroutine;
 use corosensei::stack::{self as fiber, DefaultStack, Stack as _, StackPointer};
 use runtime::{FailureKind, Outcome, StackSize, check_system_room};
 
@@ -23,7 +23,8 @@ thread_local! {
     /// The stack that the last run gave back.
     static LAST: Cell<Option<Box<Stack>>> = const { Cell::new(None) };
     /// Those of the calls back inside it.
-    static OTHERS: RefCell<Vec<Stack>> = const { RefCell::new(Vec::new()) };
+    #[allow(clippy::vec_box, reason = "a view needs a fixed address")]
+    static OTHERS: RefCell<Vec<Box<Stack>>> = const { RefCell::new(Vec::new()) };
 }
 
 pub(crate) struct Stack {
@@ -32,10 +33,21 @@ pub(crate) struct Stack {
     wanted_bytes: usize,
     /// The lowest address that leaves the spare bytes free.
     floor: usize,
+    /// It waits at the top of the stack for the next call, which is quicker than making one for each.
+    server: Option<Fiber>,
 }
 
+/// Frames on a stack apart from the thread's. It is resumed with the address of an activation.
+pub(crate) type Fiber = Coroutine<*mut (), (), (), View>;
+pub(crate) type Yielder = corosensei::Yielder<*mut (), ()>;
+
 /// A stack as a coroutine sees it. Those of several parked runs take turns on one.
-pub(crate) struct View(NonNull<DefaultStack>);
+pub(crate) struct View {
+    base: StackPointer,
+    limit: StackPointer,
+    #[cfg(windows)]
+    memory: *mut DefaultStack,
+}
 
 impl Stack {
     /// A stack for a run with so much room.
@@ -51,7 +63,7 @@ impl Stack {
     #[inline(never)]
     fn borrow_another(wanted_bytes: usize) -> Outcome<Box<Self>> {
         match OTHERS.try_with(|others| others.borrow_mut().pop()) {
-            Ok(Some(stack)) if stack.wanted_bytes >= wanted_bytes => Ok(Box::new(stack)),
+            Ok(Some(stack)) if stack.wanted_bytes >= wanted_bytes => Ok(stack),
             _ => Self::new(wanted_bytes.next_multiple_of(SPARE_BYTES)),
         }
     }
@@ -68,7 +80,7 @@ impl Stack {
     }
 
     #[inline(never)]
-    fn put_aside(self) {
+    fn put_aside(self: Box<Self>) {
         let _ = OTHERS.try_with(|others| {
             let mut others = others.borrow_mut();
             if others.len() < MAX_IDLE {
@@ -90,18 +102,51 @@ impl Stack {
             })
             .ok_or(FailureKind::OutOfMemory)?;
         Ok(Box::new(Self {
+            server: None,
             floor: memory.limit().get() + SPARE_BYTES,
             memory,
             wanted_bytes,
         }))
     }
 
+    /// Resumes the fiber that runs `serve`, which suspends after each call and never returns.
+    ///
     /// # Safety
     ///
-    /// The view must be used only while the stack exists and nothing else runs on it.
+    /// No frame of that fiber may own anything while it is suspended. If it suspends in any other place,
+    /// the stack must be [cleared](Self::clear).
+    #[inline(always)]
+    pub(crate) unsafe fn call(&mut self, serve: fn(&Yielder, *mut ()), activation: *mut ()) {
+        let server = match &mut self.server {
+            Some(server) => server,
+            None => {
+                // SAFETY: the stack keeps the fiber, and clears it before any other use.
+                let server = unsafe { Fiber::with_stack_unchecked(self.view(), serve) };
+                self.server.insert(server)
+            }
+        };
+        server.resume(activation);
+    }
+
+    /// Forgets the frames that are on it.
     #[inline]
+    pub(crate) fn clear(&mut self) {
+        if let Some(mut server) = self.server.take() {
+            // SAFETY: they own nothing.
+            unsafe { server.force_reset() };
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The view must be used only while the stack exists, and is clear of other frames.
     pub(crate) unsafe fn view(&mut self) -> View {
-        View(NonNull::from(&mut self.memory))
+        View {
+            base: self.memory.base(),
+            limit: self.memory.limit(),
+            #[cfg(windows)]
+            memory: &raw mut self.memory,
+        }
     }
 
     #[inline]
@@ -116,29 +161,33 @@ impl Stack {
     }
 }
 
+impl Drop for Stack {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
 // SAFETY: it is a `DefaultStack`, which whoever made the view keeps for it.
 unsafe impl fiber::Stack for View {
     #[inline]
     fn base(&self) -> StackPointer {
-        // SAFETY: see above.
-        unsafe { self.0.as_ref() }.base()
+        self.base
     }
 
     #[inline]
     fn limit(&self) -> StackPointer {
-        // SAFETY: see above.
-        unsafe { self.0.as_ref() }.limit()
+        self.limit
     }
 
     #[cfg(windows)]
     fn teb_fields(&self) -> fiber::StackTebFields {
         // SAFETY: see above.
-        unsafe { self.0.as_ref() }.teb_fields()
+        unsafe { (*self.memory).teb_fields() }
     }
 
     #[cfg(windows)]
     fn update_teb_fields(&mut self, stack_limit: usize, guaranteed_stack_bytes: usize) {
         // SAFETY: see above.
-        unsafe { self.0.as_mut() }.update_teb_fields(stack_limit, guaranteed_stack_bytes);
+        unsafe { (*self.memory).update_teb_fields(stack_limit, guaranteed_stack_bytes) };
     }
 }

@@ -46,6 +46,11 @@ impl<'a> FunctionShape<'a> {
         }
     }
 
+    pub(crate) fn params_width(self) -> usize {
+        let params = self.parts().0.iter();
+        params.map(|&it| self.schema.shapes[it].width).sum()
+    }
+
     #[inline]
     fn parts(self) -> (&'a [usize], usize) {
         let parts = match &self.schema.shapes[self.index].kind {

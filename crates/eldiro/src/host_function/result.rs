@@ -4,6 +4,7 @@ use mir::schema::Schema;
 use runtime::{HostCall, Outcome};
 
 use super::{Direct, Plain, Special};
+use crate::arguments::copy_words;
 use crate::convert::{Encode, FunctionShape, writer};
 use crate::rust_type::RustType;
 use crate::{Error, Suspend};
@@ -62,11 +63,7 @@ impl<T: Fallible<M, Value: Encode>, M> Return<Direct, (M,)> for T {
             #[inline(always)]
             |allocator, scratch, results| {
                 let shape = FunctionShape::new(schema, 0).result(T::Value::WIDTH);
-                let take = |words: &[u64]| match *words {
-                    // Most results are one word, which is not worth a call of `memcpy`.
-                    [word] => results[0] = word,
-                    _ => results.copy_from_slice(words),
-                };
+                let take = |words: &[u64]| copy_words(results, words);
                 Ok(value.encode_alone(&mut writer(allocator, schema, scratch), shape, take)?)
             },
         )

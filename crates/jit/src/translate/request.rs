@@ -76,17 +76,28 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn request(&mut self, request: Request, operands: &[Value]) {
-        let server = match request {
-            Request::Native { id, .. } => Some(match self.outside.program[id].native {
-                Some(_) => (serve::native as *const (), "native"),
-                None => (serve::host as *const (), "host"),
-            }),
+        let native = match request {
+            Request::Native {
+                id,
+                arg_count,
+                result_count,
+            } => Some((id, arg_count, result_count)),
             _ => None,
         };
         self.with_safepoint(request, operands, |this, number| {
-            match (server, this.outside.slow_path_stub) {
-                (Some((function, name)), _) => this.call_rust(function, name, number),
-                (None, None) => this.call_rust(serve::request as *const (), "request", number),
+            match (native, this.outside.slow_path_stub) {
+                (Some((id, args, results)), _) if this.outside.program[id].native.is_none() => {
+                    let first_scratch = 8 * this.plan.word_count as i32;
+                    let scratch = this
+                        .b
+                        .ins()
+                        .stack_addr(WORD, this.output.words, first_scratch);
+                    let counts = i64::from(args) << 32 | i64::from(results);
+                    let more = [scratch, this.int(id.0.into()), this.int(counts)];
+                    this.call_rust(serve::host as *const (), "host", number, &more);
+                }
+                (Some(_), _) => this.call_rust(serve::native as *const (), "native", number, &[]),
+                (None, None) => this.call_rust(serve::request as *const (), "request", number, &[]),
                 (None, Some(stub)) => {
                     let signature = || signature(CallConv::PreserveAll, [WORD], []);
                     let stub = this.callee(stub, Symbol::Named("slow path"), signature);
@@ -107,17 +118,23 @@ impl Translator<'_, '_> {
         self.load_word(word, ty)
     }
 
-    fn call_rust(&mut self, function: *const (), name: &'static str, safepoint: Value) {
+    fn call_rust(
+        &mut self,
+        function: *const (),
+        name: &'static str,
+        safepoint: Value,
+        more: &[Value],
+    ) {
         let native = self.native;
         let function = self.callee(function as usize, Symbol::Named(name), || {
-            signature(native, [WORD; 3], [])
+            signature(native, vec![WORD; 3 + more.len()], [])
         });
         let args = [
             self.context(),
             safepoint,
             self.b.ins().get_frame_pointer(WORD),
         ];
-        self.b.ins().call(function, &args);
+        self.b.ins().call(function, &[&args, more].concat());
     }
 
     /// Ends the present block, and the run.
@@ -143,6 +160,7 @@ impl Translator<'_, '_> {
             serve::request as *const (),
             "request",
             self.b.block_params(exit)[0],
+            &[],
         );
         self.b.ins().trap(NEVER_REACHED);
     }

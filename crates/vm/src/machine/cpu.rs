@@ -392,12 +392,9 @@ impl Cpu {
         self.next::<N>();
     }
 
-    /// Returns whether that did the native's work.
+    /// The first words of a native that has arguments. The first is repeated if there are fewer.
     #[inline(always)]
-    fn take_shortcut(self, native: NativeId, args: Srcs) -> bool {
-        let Some(shortcut) = self.runtime().shortcut(native) else {
-            return false;
-        };
+    pub(super) fn first_args(self, args: Srcs) -> [u64; abi::SHORTCUT_ARGS] {
         // SAFETY: the list of a native's arguments is padded to this length when it is loaded.
         let registers = unsafe {
             self.pc
@@ -407,7 +404,16 @@ impl Cpu {
                 .cast::<[u32; abi::SHORTCUT_ARGS]>()
                 .read()
         };
-        let [a, b, c, d] = registers.map(|register| self.get(Src(register)));
+        registers.map(|register| self.get(Src(register)))
+    }
+
+    /// Returns whether that did the native's work.
+    #[inline(always)]
+    fn take_shortcut(self, native: NativeId, args: Srcs) -> bool {
+        let Some(shortcut) = self.runtime().shortcut(native) else {
+            return false;
+        };
+        let [a, b, c, d] = self.first_args(args);
         // SAFETY: the MIR gives a native the values that it declares.
         let result = unsafe { shortcut(self.runtime(), a, b, c, d) };
         if result == abi::DECLINED {

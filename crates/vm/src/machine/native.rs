@@ -4,20 +4,15 @@
 //! are scattered to theirs. Each function here is for an instruction that has paused, and returns whether
 //! the native succeeded. If not, the handler must return.
 
-use std::mem::MaybeUninit;
-
 use mir::NativeId;
+use runtime::abi::SHORTCUT_ARGS;
 use runtime::{CallingRun, Marker, Outcome, Runtime, StackSize};
 
 use super::code::{Code, Slot};
 use super::cpu::Cpu;
 use super::stack::mark_frames;
 use super::{Machine, Vm};
-use crate::instr::Instr;
-
-/// Up to so many words are passed on the stack.
-const FEW_ARGS: usize = 16;
-const FEW_RESULTS: usize = 4;
+use crate::instr::{Dst, Instr};
 
 /// A run that is inside the call of a native.
 struct Paused<'a> {
@@ -25,27 +20,61 @@ struct Paused<'a> {
     pc: *const Slot,
     fp: *mut u64,
     calls_left: usize,
-    vm: &'a Vm,
+    vm: *const Vm,
 }
 
 #[inline(never)]
 pub(super) fn call_library(pc: *const Slot, fp: *mut u64, machine: &mut Machine<'_>) -> bool {
     // SAFETY: the MIR gives a native the values that it declares, and the roots are the machine's.
-    call(pc, fp, machine, |runtime, id, args, results, run| unsafe {
+    with_words(pc, fp, machine, |runtime, id, args, results, run| unsafe {
         runtime.call_native(id, args, results, &|marker| run.mark(marker))
     })
 }
 
+/// Most host functions have few arguments and one result or none, which need no loop to copy.
 #[inline(never)]
 pub(super) fn call_host(pc: *const Slot, fp: *mut u64, machine: &mut Machine<'_>) -> bool {
+    let cpu = Cpu::paused(pc, fp, machine);
+    let &Instr::Native {
+        ref dsts,
+        native,
+        args,
+    } = cpu.instr()
+    else {
+        return true;
+    };
+    let (arg_count @ 1..=SHORTCUT_ARGS, dsts @ ([] | [_])) =
+        (cpu.list(args.0).len(), cpu.native_dsts(dsts))
+    else {
+        return call_any_host(pc, fp, machine);
+    };
+    let (args, mut result) = (cpu.first_args(args), [0]);
+    let run = Paused::new(pc, fp, machine);
     // SAFETY: as for the library.
-    call(pc, fp, machine, |runtime, id, args, results, run| unsafe {
+    let outcome = unsafe {
+        (machine.runtime).call_host(native, &args[..arg_count], &mut result[..dsts.len()], &run)
+    };
+    match (outcome, dsts) {
+        (Ok(()), &[dst]) => cpu.set(Dst(dst), result[0]),
+        (Ok(()), _) => {}
+        (Err(failure), _) => {
+            machine.failure = Some(failure);
+            return false;
+        }
+    }
+    true
+}
+
+#[inline(never)]
+fn call_any_host(pc: *const Slot, fp: *mut u64, machine: &mut Machine<'_>) -> bool {
+    // SAFETY: as for the library.
+    with_words(pc, fp, machine, |runtime, id, args, results, run| unsafe {
         runtime.call_host(id, args, results, run)
     })
 }
 
 #[inline(always)]
-fn call(
+fn with_words(
     pc: *const Slot,
     fp: *mut u64,
     machine: &mut Machine<'_>,
@@ -60,37 +89,35 @@ fn call(
     else {
         return true;
     };
-    let (srcs, dsts) = (cpu.list(args.0), cpu.native_dsts(dsts));
-    let mut few_args = [MaybeUninit::<u64>::uninit(); FEW_ARGS];
-    let (mut few_results, mut many) = ([0; FEW_RESULTS], None);
-    let (args, results) = match (srcs.len(), dsts.len()) {
-        (..=FEW_ARGS, count @ ..=FEW_RESULTS) => {
-            (few_args.as_mut_ptr().cast(), &mut few_results[..count])
-        }
-        (arg_count, count) => {
-            let words = many.insert(vec![0; arg_count + count]);
-            let (args, results) = words.split_at_mut(arg_count);
-            (args.as_mut_ptr(), results)
-        }
-    };
+    let (args, dsts) = (cpu.list(args.0), cpu.native_dsts(dsts));
+    let (mut few, mut many) = ([0; 8], Vec::new());
+    let words = few.get_mut(..args.len() + dsts.len()).unwrap_or_else(|| {
+        many.resize(args.len() + dsts.len(), 0);
+        &mut many
+    });
     // SAFETY: there is a word for each argument.
-    let args = unsafe {
-        cpu.copy_out(srcs, args);
-        std::slice::from_raw_parts(args, srcs.len())
-    };
-    let run = Paused {
-        code: machine.code,
-        pc,
-        fp,
-        calls_left: machine.calls_left,
-        vm: machine.vm,
-    };
+    unsafe { cpu.copy_out(args, words.as_mut_ptr()) };
+    let (args, results) = words.split_at_mut(args.len());
+    let run = Paused::new(pc, fp, machine);
     if let Err(failure) = native(machine.runtime, id, args, results, &run) {
         machine.failure = Some(failure);
         return false;
     }
     cpu.copy_in(dsts, results.iter().copied());
     true
+}
+
+impl<'a> Paused<'a> {
+    #[inline(always)]
+    fn new(pc: *const Slot, fp: *mut u64, machine: &Machine<'a>) -> Self {
+        Self {
+            code: machine.code,
+            pc,
+            fp,
+            calls_left: machine.calls_left,
+            vm: machine.vm,
+        }
+    }
 }
 
 impl CallingRun for Paused<'_> {
@@ -102,7 +129,8 @@ impl CallingRun for Paused<'_> {
     fn stack_use(&self, room: StackSize) -> StackSize {
         StackSize {
             calls: room.calls - self.calls_left,
-            bytes: self.fp.addr() - self.vm.stack.as_ptr().addr(),
+            // SAFETY: the VM waits for the native.
+            bytes: self.fp.addr() - unsafe { (*self.vm).stack.as_ptr() }.addr(),
         }
     }
 }
