@@ -127,7 +127,7 @@ impl<'a> ValueDeserializer<'a> {
         let fields = self.fields()?;
         let container = self.rust.container(self.value.shape);
         let name = fields.variant_name(container.into_iter().flat_map(Container::variant_names));
-        match container.map_or(Tagging::External, |it| it.tagging) {
+        match self.tagging() {
             Tagging::Untagged => fields.deserialize_any(visitor),
             Tagging::Adjacent => {
                 let both = [BesideTag::Tag(name), BesideTag::Content(fields)];
@@ -157,6 +157,12 @@ impl<'a> ValueDeserializer<'a> {
             _ if fields.parts.first().is_none() && !fields.has_braces() => visitor.visit_str(name),
             _ => MapDeserializer::new([(name, fields)].into_iter()).deserialize_any(visitor),
         }
+    }
+
+    /// How Rust writes the enum that this value stands for.
+    fn tagging(self) -> Tagging {
+        let container = self.rust.container(self.value.shape);
+        container.map_or(Tagging::External, |it| it.tagging)
     }
 }
 
@@ -211,7 +217,9 @@ impl<'de> Deserializer<'de> for ValueDeserializer<'_> {
         match family_of(self.value.shape) {
             Some(Family::Struct) => self.fields()?.listed(listed).visit_by_name(visitor),
             // Its variant would be taken for an unknown field, and an `Err` for a struct of defaults.
-            Some(Family::Enum) => Err(mismatch(self.value.shape, "a struct")),
+            Some(Family::Enum) if self.tagging() == Tagging::External => {
+                Err(mismatch(self.value.shape, "a struct"))
+            }
             _ => self.deserialize_any(visitor),
         }
     }

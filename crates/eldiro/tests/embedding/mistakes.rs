@@ -135,8 +135,10 @@ fn a_reload_says_that_a_handle_needs_its_function() {
 
 #[test]
 fn a_reload_keeps_no_shared_object_that_holds_old_closures() {
+    type Handler = Function<fn()>;
+
     #[derive(Default)]
-    struct Tower(Mutex<Vec<Function<fn()>>>);
+    struct Tower(Mutex<Vec<Handler>>);
 
     impl Opaque for Tower {
         const NAME: &'static str = "Tower";
