@@ -16,7 +16,7 @@ use crate::{Error, FromScript, Lend};
 /// Room for a row of words, which is on the stack if they are at most `N`.
 pub(crate) struct Row<const N: usize> {
     few: [u64; N],
-    many: Vec<u64>,
+    many: Option<Vec<u64>>,
 }
 
 /// The arguments of one call. It holds the references among them, so a function that takes one closes the
@@ -117,7 +117,7 @@ impl<const N: usize> Row<N> {
     pub(crate) fn new() -> Self {
         Self {
             few: [0; N],
-            many: Vec::new(),
+            many: None,
         }
     }
 
@@ -126,8 +126,7 @@ impl<const N: usize> Row<N> {
         if count <= N {
             return &mut self.few[..count];
         }
-        self.many = vec![0; count];
-        &mut self.many
+        self.many.insert(vec![0; count])
     }
 
     /// Room for the result of a function, whose Rust type has this `WIDTH`.

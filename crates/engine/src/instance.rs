@@ -47,10 +47,16 @@ impl Instance {
     /// Takes in the constants, variables and layouts that are new in the module. A call does so too.
     #[inline]
     pub fn link(&mut self, module: &Module) -> Outcome<()> {
-        if self.linked != module.version {
-            self.runtime.link_sharing(module.mir(), &module.tables)?;
-            self.linked = module.version;
+        match self.linked == module.version {
+            true => Ok(()),
+            false => self.link_again(module),
         }
+    }
+
+    #[cold]
+    fn link_again(&mut self, module: &Module) -> Outcome<()> {
+        self.runtime.link_sharing(module.mir(), &module.tables)?;
+        self.linked = module.version;
         Ok(())
     }
 

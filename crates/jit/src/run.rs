@@ -79,7 +79,7 @@ impl Jit {
     /// whose functions may be added to but not changed. The program must be valid MIR that the
     /// runtime has linked, and `args` must be values of the parameters' source types, with as many
     /// `results` as the function has.
-    #[inline(never)]
+    #[inline(always)]
     pub unsafe fn call(
         &mut self,
         runtime: &mut Runtime,
@@ -145,9 +145,14 @@ impl Jit {
     #[inline]
     fn grow(&mut self, program: &Program) {
         if self.table.len() < program.functions.len() {
-            self.table.resize(program.functions.len(), 0);
-            self.trampolines.resize(program.functions.len(), 0);
+            self.resize(program.functions.len());
         }
+    }
+
+    #[cold]
+    fn resize(&mut self, count: usize) {
+        self.table.resize(count, 0);
+        self.trampolines.resize(count, 0);
     }
 
     /// Binds a function for the host to call.
@@ -235,6 +240,7 @@ impl Jit {
 /// The context must point at the activation, whose call must be ready to be made.
 #[inline(always)]
 unsafe fn run_to_end(activation: *mut Activation<'_>, stack: &mut Stack) -> Outcome<()> {
+    #[inline(never)]
     fn serve(yielder: &Yielder, mut activation: *mut ()) {
         loop {
             // SAFETY: it is resumed only below.

@@ -119,13 +119,16 @@ impl Stack {
     pub(crate) unsafe fn call(&mut self, serve: fn(&Yielder, *mut ()), activation: *mut ()) {
         let server = match &mut self.server {
             Some(server) => server,
-            None => {
-                // SAFETY: the stack keeps the fiber, and clears it before any other use.
-                let server = unsafe { Fiber::with_stack_unchecked(self.view(), serve) };
-                self.server.insert(server)
-            }
+            None => self.start_server(serve),
         };
         server.resume(activation);
+    }
+
+    #[cold]
+    fn start_server(&mut self, serve: fn(&Yielder, *mut ())) -> &mut Fiber {
+        // SAFETY: the stack keeps the fiber, and clears it before any other use.
+        let server = unsafe { Fiber::with_stack_unchecked(self.view(), serve) };
+        self.server.insert(server)
     }
 
     /// Forgets the frames that are on it.

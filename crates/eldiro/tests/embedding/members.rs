@@ -427,7 +427,7 @@ fn a_value_that_is_being_changed_cannot_be_compared() {
         r#"let a = tag("a")
         a.visit(|| print([a] == [tag("a")]))"#,
         expect![[r#"
-            error[E0601]: one `Tag` is passed twice to a function that changes it, or is in use by one that has called back
+            error[E0601]: this `Tag` is changed and used at once: it is passed twice, or a host function that has it has called back
              --> a.eld:2:18
               |
             2 | a.visit(|| print([a] == [tag("a")]))

@@ -125,7 +125,9 @@ fn a_mismatch_names_the_field() {
     check_passing(
         "price: Float",
         "price: Float, tax: Float",
-        expect!["in `lines[0]`: Rust gives no field `tax` for `Line`"],
+        expect![
+            "in `lines[0]`: Rust gives no field `tax` for `Line`; if `skip_serializing_if` leaves it out, declare it with a default"
+        ],
     );
     check_passing(
         "Card(String)",

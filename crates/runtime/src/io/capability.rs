@@ -41,9 +41,8 @@ impl Capability {
         match native {
             FsRead | FsWrite | FsAppend | FsExists | FsList | FsReadBytes | FsWriteBytes
             | FsCopy | FsIsDir | FsIsFile | FsMetadata | FsCreateDir | FsRemove | FsRename
-            | FsRemoveAll | FsStartWalk | FileOpen | FileCreate | FileAppend | PathAbsolute => {
-                &[Self::Files]
-            }
+            | FsRemoveAll | FsStartWalk | FsContinueWalk | FileOpen | FileCreate | FileAppend
+            | PathAbsolute => &[Self::Files],
             FsTempDir => &[Self::Files, Self::Entropy],
             IoReadLine | IoReadAll | IoNextLine | IoReadBytes => &[Self::Stdin],
             EnvVar => &[Self::Environment],

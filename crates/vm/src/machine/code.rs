@@ -233,8 +233,13 @@ impl Bindings {
     #[inline]
     pub(super) fn grow(&mut self, program: &Program) {
         if self.entries.len() < program.functions.len() {
-            self.entries.resize(program.functions.len(), Entry::UNBOUND);
+            self.resize(program.functions.len());
         }
+    }
+
+    #[cold]
+    fn resize(&mut self, count: usize) {
+        self.entries.resize(count, Entry::UNBOUND);
     }
 
     /// The entry of a function, which is compiled if no VM has called it yet.

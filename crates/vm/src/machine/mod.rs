@@ -93,7 +93,7 @@ impl Vm {
     /// A VM must only ever be given one `code`, and that only one `program`, whose functions may be
     /// added to but not changed. The program must be valid MIR that the runtime has linked, and `args`
     /// must be values of the parameters' source types, with as many `results` as the function has.
-    #[inline(never)]
+    #[inline(always)]
     pub unsafe fn call(
         &mut self,
         runtime: &mut Runtime,
@@ -222,7 +222,7 @@ impl<'a> Machine<'a> {
         unsafe { is_halt(self.pc) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run(&mut self) -> Outcome<()> {
         while !self.has_halted() {
             if self.runtime.should_poll() {

@@ -99,11 +99,16 @@ pub(super) unsafe fn mark_frames(
 
 impl Vm {
     /// Makes the stack at least this long. Memory is touched only as frames reach it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reserve_stack(&mut self, words: usize, max_bytes: usize) -> Outcome<()> {
-        if words <= self.stack.len() {
-            return Ok(());
+        match words <= self.stack.len() {
+            true => Ok(()),
+            false => self.grow_stack(words, max_bytes),
         }
+    }
+
+    #[cold]
+    fn grow_stack(&mut self, words: usize, max_bytes: usize) -> Outcome<()> {
         if words > max_bytes / 8 {
             return Err(FailureKind::Depth.into());
         }

@@ -101,7 +101,7 @@ fn the_editor_knows_the_host() {
         "definition",
         "game.eld",
         at(5, 15),
-        expect![[r#"{range: 26:12-26:17, uri: "host.d.eld"}"#]],
+        expect![[r#"{range: 27:12-27:17, uri: "host.d.eld"}"#]],
     );
     client.check(
         "prepareRename",
