@@ -4,6 +4,8 @@
 
 #![allow(unsafe_code, reason = "an argument may be a loan")]
 
+use std::mem::MaybeUninit;
+
 use runtime::Runtime;
 
 use crate::convert::{Converted, Encode, FunctionShape, Writer, reader, writer};
@@ -15,7 +17,7 @@ use crate::{Error, FromScript, Lend};
 
 /// Room for a row of words, which is on the stack if they are at most `N`.
 pub(crate) struct Row<const N: usize> {
-    few: [u64; N],
+    few: [MaybeUninit<u64>; N],
     many: Option<Vec<u64>>,
 }
 
@@ -79,6 +81,7 @@ impl<R: Lend> Argument<Special> for R {
 
     unsafe fn pass(self, to: &mut ArgumentWriter<'_>) -> Converted<()> {
         to.shape.next_param(Some(1));
+        to.out.allocator.discount_garbage();
         to.out.words.clear();
         // SAFETY: passed on from the caller.
         unsafe { to.loans.lend(self, &mut to.out)? };
@@ -116,7 +119,7 @@ impl<const N: usize> Row<N> {
     #[inline(always)]
     pub(crate) fn new() -> Self {
         Self {
-            few: [0; N],
+            few: [MaybeUninit::uninit(); N],
             many: None,
         }
     }
@@ -124,7 +127,10 @@ impl<const N: usize> Row<N> {
     #[inline(always)]
     pub(crate) fn words(&mut self, count: usize) -> &mut [u64] {
         if count <= N {
-            return &mut self.few[..count];
+            let words = &mut self.few[..count];
+            words.fill(MaybeUninit::new(0));
+            // SAFETY: they have just been written.
+            return unsafe { words.assume_init_mut() };
         }
         self.many.insert(vec![0; count])
     }

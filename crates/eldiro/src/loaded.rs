@@ -230,7 +230,8 @@ impl Loaded {
         write: impl FnOnce(&mut Writer<'_>, &Shape) -> Converted<()>,
     ) -> Result<(), Error> {
         let mut words = Vec::new();
-        let written = self.instance.runtime.making_arguments(|allocator, _| {
+        let written = self.instance.runtime.making_arguments(|mut allocator, _| {
+            allocator.discount_garbage();
             write(
                 &mut writer(allocator, schema, &mut words),
                 &schema.shapes[0],

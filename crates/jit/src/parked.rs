@@ -142,7 +142,7 @@ impl Parked {
                 bottom.cast::<u8>().sub(4096).write_bytes(0xdb, 4096);
             }
             bottom.copy_from_nonoverlapping(self.saved.as_ptr(), self.saved.len());
-            match (*(*activation).runtime).poll().and(reply) {
+            match reply {
                 Ok(&[word]) => stop.results.write(word),
                 Ok(words) => stop
                     .results

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use mir::{FuncId, Program};
 use runtime::abi::Context;
-use runtime::{Failure, FailureKind, Outcome, Runtime};
+use runtime::{Failure, FailureKind, Outcome, Runtime, StackSize};
 
 use crate::Code;
 use crate::glue::Entry;
@@ -41,7 +41,7 @@ pub(crate) struct Activation<'a> {
     pub(crate) stack_top: usize,
     /// A function whose frame is below this address asks whether it may go on.
     pub(crate) stack_limit: usize,
-    /// The lowest address that the stack's limit may move to.
+    /// The lowest address that leaves the stack its spare bytes.
     stack_floor: usize,
     /// Whether the run has touched much of the stack. The first limit is near the top, so as to tell.
     pub(crate) is_deep: bool,
@@ -94,23 +94,12 @@ impl Jit {
             args.len() == callee().param_count && results.len() == callee().results.len()
         );
         // SAFETY: the caller vouches for the arguments.
-        let outcome = unsafe { runtime.start(|| callee().params(), args) }.and_then(|()| {
-            let entry = self.entry(runtime, program, code, function)?;
-            let may_park = runtime.may_park();
-            // SAFETY: the entry was made for this function, and the words fit it.
-            self.activate(runtime, program, code, |activation, stack| unsafe {
-                (*activation).check_room()?;
-                (*activation).call.write(Call {
-                    entry,
-                    args: args.as_ptr(),
-                    results: results.as_mut_ptr(),
-                });
-                match may_park {
-                    true => Parked::start(activation, stack, results),
-                    false => run_to_end(activation, stack),
-                }
-            })
-        });
+        let started = unsafe { runtime.start(|| callee().params(), args) };
+        let outcome = match started {
+            // SAFETY: passed on from the caller.
+            Ok(()) => unsafe { self.run(runtime, program, code, function, args, results) },
+            Err(failure) => Err(failure),
+        };
         runtime.finish(outcome)
     }
 
@@ -134,11 +123,53 @@ impl Jit {
         let parked = unsafe { runtime.unpark::<Parked>() };
         let reply = runtime.start_without_collecting().and(reply);
         // SAFETY: the JIT has kept the run's stack, and the rest is the caller's promise.
-        let outcome = self.activate(runtime, program, code, |activation, stack| unsafe {
-            stack.clear();
-            parked.resume(activation, reply, results)
-        });
+        let outcome = self.activate(
+            runtime,
+            program,
+            code,
+            |activation, stack, may_go_on| unsafe {
+                stack.clear();
+                parked.resume(activation, may_go_on.and(reply), results)
+            },
+        );
         runtime.finish(outcome)
+    }
+
+    /// # Safety
+    ///
+    /// As for [`call`](Self::call), and the run must have started.
+    #[inline(always)]
+    unsafe fn run(
+        &mut self,
+        runtime: &mut Runtime,
+        program: &Program,
+        code: &Code,
+        function: FuncId,
+        args: &[u64],
+        results: &mut [u64],
+    ) -> Outcome<()> {
+        let entry = self.entry(runtime, program, code, function)?;
+        let call = Call {
+            entry,
+            args: args.as_ptr(),
+            results: results.as_mut_ptr(),
+        };
+        let may_park = runtime.may_park();
+        // SAFETY: the entry was made for this function, and the words fit it.
+        self.activate(
+            runtime,
+            program,
+            code,
+            #[inline(always)]
+            |activation, stack, may_begin| unsafe {
+                may_begin?;
+                (*activation).call.write(call);
+                match may_park {
+                    true => Parked::start(activation, stack, results),
+                    false => run_to_end(activation, stack),
+                }
+            },
+        )
     }
 
     /// Makes room for the functions that the program has gained.
@@ -179,14 +210,15 @@ impl Jit {
         })
     }
 
-    /// Finds a stack, and points the context at a new activation while `run` uses them.
+    /// Finds a stack, and points the context at a new activation while `run` uses them. That is told
+    /// whether the run has been stopped already, or has no room.
     #[inline(always)]
     fn activate(
         &mut self,
         runtime: &mut Runtime,
         program: &Program,
         code: &Code,
-        run: impl FnOnce(*mut Activation<'_>, &mut Stack) -> Outcome<()>,
+        run: impl FnOnce(*mut Activation<'_>, &mut Stack, Outcome<()>) -> Outcome<()>,
     ) -> Outcome<()> {
         // SAFETY: the context lasts as long as the runtime, which is borrowed for longer.
         let (context, room) = (unsafe { &*runtime.context() }, runtime.stack_room());
@@ -202,20 +234,19 @@ impl Jit {
             table: self.table.as_mut_ptr(),
             stack_top: stack.top(),
             stack_limit: 0,
-            stack_floor: stack.floor(room),
+            stack_floor: stack.floor,
             is_deep: false,
             call: MaybeUninit::uninit(),
             yielder: ptr::null(),
             failure: None,
             stop: None,
         };
-        let uncounted = room.calls.min(KEPT_BYTES / SMALLEST_FRAME) * SMALLEST_FRAME;
-        activation.set_stack_limit(stack.top() - uncounted);
+        let may_run = activation.set_first_limit(room);
 
         let outer = context.activation.load(Relaxed);
         // SAFETY: it lasts until the context is pointed away from it, below.
         let entered = unsafe { Activation::enter(&raw mut activation) };
-        let outcome = run(entered, &mut stack);
+        let outcome = run(entered, &mut stack, may_run);
         if outer != 0 {
             // SAFETY: that activation waits for the host function that has made this run.
             unsafe { Activation::enter(outer as *mut _) };
@@ -302,13 +333,26 @@ impl Activation<'_> {
         }
     }
 
-    /// Fails unless a first frame may be made.
+    /// Sets a limit near the top, above which no frames can be too many or too large.
     #[inline(always)]
-    fn check_room(&self) -> Outcome<()> {
-        if self.context.poll_flag.load(SeqCst) != 0 {
-            // SAFETY: no code is running on the runtime, which is lent to this activation.
-            unsafe { &*self.runtime }.poll()?;
+    fn set_first_limit(&mut self, room: StackSize) -> Outcome<()> {
+        let has_ample_room = room.calls >= KEPT_BYTES / SMALLEST_FRAME
+            && room.bytes >= 2 * KEPT_BYTES
+            && self.code.largest_frame() <= KEPT_BYTES / 2;
+        self.stack_limit = self.stack_top - KEPT_BYTES;
+        // The last run has usually left the same limit. Any stop would have overwritten it.
+        match has_ample_room && self.context.stack_limit.load(Relaxed) == self.stack_limit {
+            true => Ok(()),
+            false => self.set_first_limit_slowly(room),
         }
+    }
+
+    #[inline(never)]
+    fn set_first_limit_slowly(&mut self, room: StackSize) -> Outcome<()> {
+        let uncounted = room.calls.saturating_mul(SMALLEST_FRAME);
+        self.set_stack_limit(self.stack_top - uncounted.min(KEPT_BYTES));
+        // SAFETY: no code is running on the runtime, which is lent to this activation.
+        unsafe { &*self.runtime }.poll()?;
         match self.stack_limit > self.stack_top {
             true => Err(FailureKind::Depth.into()),
             false => Ok(()),
@@ -321,7 +365,10 @@ impl Activation<'_> {
     /// can reach that one without binding another, and each binding sets the limit again.
     #[inline]
     pub(crate) fn lowest_frame(&self) -> usize {
-        self.stack_floor + 2 * self.code.largest_frame()
+        // SAFETY: the runtime is lent to this activation, whose room it has.
+        let room = unsafe { &*self.runtime }.stack_room();
+        let floor = (self.stack_floor).max(self.stack_top.saturating_sub(room.bytes));
+        floor + 2 * self.code.largest_frame()
     }
 }
 

@@ -256,7 +256,7 @@ fn next_stack_limit(
     let here = frame.address();
     let max_calls = runtime.stack_room().calls;
     let uncounted = (activation.stack_top).saturating_sub(max_calls.saturating_mul(SMALLEST_FRAME));
-    activation.is_deep |= activation.stack_top - here > KEPT_BYTES / 2;
+    activation.is_deep |= activation.stack_top - here > KEPT_BYTES;
     if here >= uncounted.max(activation.lowest_frame()) {
         return Ok(uncounted);
     }

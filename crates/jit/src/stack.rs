@@ -13,7 +13,8 @@ const MAX_BYTES: usize = 256 << 20;
 /// Kept free below the deepest frame, for native functions.
 const SPARE_BYTES: usize = 1 << 20;
 /// A stack that has been used beyond this is not kept, so that its pages go back to the system.
-pub(crate) const KEPT_BYTES: usize = 1 << 20;
+/// Every stack has twice as much above its spare bytes.
+pub(crate) const KEPT_BYTES: usize = 512 << 10;
 /// The most stacks that a thread keeps. A run needs one, and so does each call back inside it.
 const MAX_IDLE: usize = 8;
 /// A return address and a frame pointer.
@@ -29,10 +30,10 @@ thread_local! {
 
 pub(crate) struct Stack {
     memory: DefaultStack,
-    /// What the limits asked for, which may be more than the system gave.
-    wanted_bytes: usize,
+    /// The most room that it was made for, which may be more than the system gave.
+    max_room: usize,
     /// The lowest address that leaves the spare bytes free.
-    floor: usize,
+    pub(crate) floor: usize,
     /// It waits at the top of the stack for the next call, which is quicker than making one for each.
     server: Option<Fiber>,
 }
@@ -53,18 +54,17 @@ impl Stack {
     /// A stack for a run with so much room.
     #[inline(always)]
     pub(crate) fn borrow(room: StackSize) -> Outcome<Box<Self>> {
-        let wanted_bytes = room.bytes.min(MAX_BYTES);
         match LAST.try_with(Cell::take) {
-            Ok(Some(stack)) if stack.wanted_bytes >= wanted_bytes => Ok(stack),
-            _ => Self::borrow_another(wanted_bytes),
+            Ok(Some(stack)) if stack.max_room >= room.bytes => Ok(stack),
+            _ => Self::borrow_another(room.bytes),
         }
     }
 
     #[inline(never)]
-    fn borrow_another(wanted_bytes: usize) -> Outcome<Box<Self>> {
+    fn borrow_another(room: usize) -> Outcome<Box<Self>> {
         match OTHERS.try_with(|others| others.borrow_mut().pop()) {
-            Ok(Some(stack)) if stack.wanted_bytes >= wanted_bytes => Ok(stack),
-            _ => Self::new(wanted_bytes.next_multiple_of(SPARE_BYTES)),
+            Ok(Some(stack)) if stack.max_room >= room => Ok(stack),
+            _ => Self::new(room.next_multiple_of(SPARE_BYTES)),
         }
     }
 
@@ -92,8 +92,8 @@ impl Stack {
     /// Pages cost nothing until they are touched, but a process's address space may be capped. Then
     /// the stack takes at most a third of it, and leaves the rest to the heap.
     #[cold]
-    fn new(wanted_bytes: usize) -> Outcome<Box<Self>> {
-        let sizes = std::iter::successors(Some(wanted_bytes), |bytes| Some(bytes / 2));
+    fn new(max_room: usize) -> Outcome<Box<Self>> {
+        let sizes = std::iter::successors(Some(max_room.min(MAX_BYTES)), |bytes| Some(bytes / 2));
         let memory = sizes
             .take_while(|&bytes| bytes >= SPARE_BYTES)
             .filter(|&bytes| check_system_room(3 * bytes).is_ok())
@@ -105,7 +105,7 @@ impl Stack {
             server: None,
             floor: memory.limit().get() + SPARE_BYTES,
             memory,
-            wanted_bytes,
+            max_room,
         }))
     }
 
@@ -155,12 +155,6 @@ impl Stack {
     #[inline]
     pub(crate) fn top(&self) -> usize {
         self.memory.base().get()
-    }
-
-    /// The lowest address that a run with so much room may give to a frame.
-    #[inline]
-    pub(crate) fn floor(&self, room: StackSize) -> usize {
-        self.floor.max(self.top().saturating_sub(room.bytes))
     }
 }
 

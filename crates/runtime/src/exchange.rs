@@ -99,6 +99,13 @@ impl Runtime {
 }
 
 impl Allocator<'_> {
+    /// Nothing can be collected while a host's values are made. So until they all are, what is in use now
+    /// does not count against the memory limit.
+    #[inline]
+    pub fn discount_garbage(&mut self) {
+        self.0.commit();
+    }
+
     /// The same allocator for a shorter time.
     pub fn reborrow(&mut self) -> Allocator<'_> {
         Allocator(self.0)

@@ -144,8 +144,8 @@ impl<'a> HostCall<'a> {
             .trim_start_matches("host::")
     }
 
-    /// Lets `write` make objects and set the results. The function has had its effects, so it cannot be
-    /// run again after a collection, and garbage does not count against the memory limit.
+    /// Lets `write` make objects and set the results. It is as for
+    /// [arguments](Runtime::making_arguments), since the function cannot be run again after a collection.
     #[inline(always)]
     pub fn give<T>(
         &mut self,

@@ -141,9 +141,8 @@ impl Runtime {
         }
     }
 
-    /// Makes the arguments of a run. Nothing can be collected meanwhile, so garbage does not count
-    /// against the memory limit. What is made stays live until the next collection, and so do the
-    /// results of a run.
+    /// Makes the arguments of a run. What is made stays live until the next collection, and so do the
+    /// results of a run. Before any object is made, call [`Allocator::discount_garbage`].
     ///
     /// `make` is also lent a row of words to work in, which may hold anything.
     #[inline(always)]
@@ -151,7 +150,6 @@ impl Runtime {
         &mut self,
         make: impl FnOnce(Allocator<'_>, &mut Vec<u64>) -> T,
     ) -> T {
-        self.heap.commit();
         let made = make(Allocator(&mut self.heap), &mut self.host.scratch);
         self.heap.end_commit();
         made

@@ -425,6 +425,7 @@ fn a_host_function_runs_once_per_call_even_at_the_limit() {
         Arc::new(move |call| {
             counter.fetch_add(1, Ordering::Relaxed);
             call.give(|mut allocator, _, results| {
+                allocator.discount_garbage();
                 results[0] = allocator.new_string(&"x".repeat(600_000))?;
                 Ok(())
             })

@@ -286,6 +286,7 @@ impl<T: Writable> Encode for BuiltIn<T> {
             Some(word) => take(&[word?]),
             None if Self::WIDTH == Some(0) => {}
             None => {
+                out.allocator.discount_garbage();
                 out.words.clear();
                 self.0.write(out, shape)?;
                 take(out.words);

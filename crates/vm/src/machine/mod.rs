@@ -109,7 +109,13 @@ impl Vm {
             function,
             args,
         };
-        self.drive(runtime, call, results, |machine| machine.run())
+        self.drive(
+            runtime,
+            call,
+            results,
+            #[inline(always)]
+            |machine| machine.run(),
+        )
     }
 
     /// Sets up a call, which `driver` then takes to its end.
@@ -127,11 +133,19 @@ impl Vm {
             "the words fit the function's signature"
         );
         // SAFETY: a `Call` is made only by `call` and `trace`, whose callers vouch for the arguments.
-        let outcome = unsafe { runtime.start(|| callee().params(), args) }.and_then(|()| {
-            let mut machine = Machine::enter(self, runtime, call, results.len())?;
-            let outcome = driver(&mut machine);
-            machine.end(outcome, results, None)
-        });
+        let started = unsafe { runtime.start(|| callee().params(), args) };
+        // A closure here would not be inlined, and the numbers of words would not be constants.
+        let entered = match started {
+            Ok(()) => Machine::enter(self, runtime, call, results.len()),
+            Err(failure) => Err(failure),
+        };
+        let outcome = match entered {
+            Ok(mut machine) => {
+                let outcome = driver(&mut machine);
+                machine.end(outcome, results, None)
+            }
+            Err(failure) => Err(failure),
+        };
         self.trim_stack();
         runtime.finish(outcome)
     }
