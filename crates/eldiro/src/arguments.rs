@@ -15,10 +15,13 @@ use crate::loan::Loans;
 use crate::rust_type::RustType;
 use crate::{Error, FromScript, Lend};
 
-/// Room for a row of words, which is on the stack if they are at most `N`.
-pub(crate) struct Row<const N: usize> {
-    few: [MaybeUninit<u64>; N],
-    many: Option<Vec<u64>>,
+/// Room on the stack for a [`Row`] of at most `N` words.
+pub(crate) struct Room<const N: usize>([MaybeUninit<u64>; N]);
+
+/// Some words. It is apart from its room, so that it vanishes where their number is a constant.
+pub(crate) enum Row<'a> {
+    Few(&'a mut [u64]),
+    Many(Vec<u64>),
 }
 
 /// The arguments of one call. It holds the references among them, so a function that takes one closes the
@@ -91,16 +94,17 @@ impl<R: Lend> Argument<Special> for R {
 }
 
 impl<F: Pass> Arguments<F> {
-    /// Gives the words of a call, which begin with the environment if there is one.
+    /// Gives the words of a call. The first is for the environment, if there is one.
     #[inline(always)]
     pub(crate) fn write<'r>(
         self,
         runtime: &mut Runtime,
         (callee, environment): (&Callee, Option<u64>),
-        row: &'r mut Row<9>,
+        room: &'r mut Room<9>,
         loans: &mut Loans,
-    ) -> Result<&'r [u64], Error> {
-        let words = row.words(1 + self.width.unwrap_or_else(|| callee.shape().params_width()));
+    ) -> Result<Row<'r>, Error> {
+        let mut row = room.row(1 + self.width.unwrap_or_else(|| callee.shape().params_width()));
+        let words = row.words();
         words[0] = environment.unwrap_or(0);
         let written = runtime.making_arguments(|allocator, scratch| {
             (self.pass)(&mut ArgumentWriter {
@@ -111,34 +115,46 @@ impl<F: Pass> Arguments<F> {
             })
         });
         written.map_err(Error::of_fault)?;
-        Ok(&words[usize::from(environment.is_none())..])
+        Ok(row)
     }
 }
 
-impl<const N: usize> Row<N> {
+impl<const N: usize> Room<N> {
     #[inline(always)]
     pub(crate) fn new() -> Self {
-        Self {
-            few: [MaybeUninit::uninit(); N],
-            many: None,
-        }
+        Self([MaybeUninit::uninit(); N])
     }
 
     #[inline(always)]
-    pub(crate) fn words(&mut self, count: usize) -> &mut [u64] {
-        if count <= N {
-            let words = &mut self.few[..count];
-            words.fill(MaybeUninit::new(0));
-            // SAFETY: they have just been written.
-            return unsafe { words.assume_init_mut() };
-        }
-        self.many.insert(vec![0; count])
+    fn row(&mut self, count: usize) -> Row<'_> {
+        let Some(words) = self.0.get_mut(..count) else {
+            return Row::Many(vec![0; count]);
+        };
+        words.fill(MaybeUninit::new(0));
+        // SAFETY: they have just been written.
+        Row::Few(unsafe { words.assume_init_mut() })
     }
 
-    /// Room for the result of a function, whose Rust type has this `WIDTH`.
+    /// A row for the result of a function, whose Rust type has this `WIDTH`.
     #[inline(always)]
-    pub(crate) fn for_result(&mut self, of: FunctionShape<'_>, width: Option<usize>) -> &mut [u64] {
-        self.words(width.unwrap_or_else(|| of.result(None).width))
+    pub(crate) fn for_result(&mut self, of: FunctionShape<'_>, width: Option<usize>) -> Row<'_> {
+        self.row(width.unwrap_or_else(|| of.result(None).width))
+    }
+}
+
+impl Row<'_> {
+    #[inline(always)]
+    pub(crate) fn words(&mut self) -> &mut [u64] {
+        match self {
+            Self::Few(words) => words,
+            Self::Many(words) => words,
+        }
+    }
+
+    /// Those of a row of [arguments](Arguments::write) that the function takes.
+    #[inline(always)]
+    pub(crate) fn arguments(&mut self, environment: Option<u64>) -> &[u64] {
+        &self.words()[usize::from(environment.is_none())..]
     }
 }
 

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use mir::schema::Schema;
 use runtime::{Failure, FailureKind, HostCall, Outcome};
 
-use crate::arguments::{ArgumentWriter, Arguments, Row};
+use crate::arguments::{ArgumentWriter, Arguments, Room};
 use crate::convert::{Converted, Encode};
 use crate::declarations::Role;
 use crate::function::Callee;
@@ -60,7 +60,10 @@ where
         let output = async move {
             let value = self.await.into_result()?;
             let reply = |loaded: &mut Loaded, of: &Schema| {
-                Ok(loaded.write_reply(&mut Row::new(), of, value)?.to_vec())
+                Ok(loaded
+                    .write_reply(&mut Room::new(), of, value)?
+                    .words()
+                    .to_vec())
             };
             Ok(Box::new(reply) as Reply)
         };

@@ -8,7 +8,7 @@ use std::sync::PoisonError;
 use engine::{Executor, Module};
 use runtime::{HostCall, Runtime};
 
-use crate::arguments::{Arguments, Pass, Row, read_result};
+use crate::arguments::{Arguments, Pass, Room, read_result};
 use crate::function::FunctionRef;
 use crate::loan::Loans;
 use crate::ties::Ties;
@@ -70,9 +70,10 @@ fn call<R: FromScript>(
 ) -> Result<R, Error> {
     let ties = Ties::of(runtime.embedder());
     let (callee, environment) = ties.value_of(function).map_err(Error::mismatch)?;
-    let (mut row, mut room, mut loans) = (Row::new(), Row::<4>::new(), Loans::default());
-    let args = arguments.write(runtime, (&callee, Some(environment)), &mut row, &mut loans)?;
-    let results = room.for_result(callee.shape(), R::WIDTH);
+    let (mut room, mut result_room, mut loans) = (Room::new(), Room::<4>::new(), Loans::default());
+    let mut args = arguments.write(runtime, (&callee, Some(environment)), &mut room, &mut loans)?;
+    let mut results = result_room.for_result(callee.shape(), R::WIDTH);
+    let (args, results) = (args.words(), results.words());
     // SAFETY: `value_of` has checked that the runtime has linked the function and may call it, and the
     // arguments were written by its schema.
     let outcome = with_executor(runtime, module, |executor, runtime| unsafe {

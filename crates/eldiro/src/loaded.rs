@@ -10,7 +10,7 @@ use mir::NativeId;
 use mir::schema::{Schema, Shape};
 use runtime::{Continuation, Failure, Outcome};
 
-use crate::arguments::{Arguments, Pass, Row, copy_words, read_result};
+use crate::arguments::{Arguments, Pass, Room, Row, copy_words, read_result};
 use crate::compilation::Compilation;
 use crate::convert::{Converted, Encode, FunctionShape, Writer, reader, writer};
 use crate::function::Callee;
@@ -25,6 +25,8 @@ pub(crate) struct Loaded {
     pub(crate) program: Program,
     /// The version that the instance has linked. It is let go of while the program grows.
     module: Option<Arc<Module>>,
+    /// That version's number, or 0 unless it is wholly linked.
+    linked_version: u64,
     /// The identity of the script that this is a load of.
     pub(crate) script: Arc<Watchlist>,
     has_started: bool,
@@ -53,6 +55,7 @@ impl Loaded {
             instance,
             program,
             module: Some(module),
+            linked_version: 0,
             script,
             has_started: false,
             given: Vec::new(),
@@ -64,6 +67,7 @@ impl Loaded {
     pub(crate) fn link(&mut self) -> Result<(), Error> {
         let module = self.module.insert(self.program.0.compilation.module());
         let linked = self.instance.link(module);
+        self.linked_version = if linked.is_ok() { module.version() } else { 0 };
         self.renew_ties();
         linked.map_err(|failure| self.error(&failure))
     }
@@ -74,7 +78,7 @@ impl Loaded {
         ask: impl FnOnce(&Compilation) -> Result<T, Error>,
     ) -> Result<T, Error> {
         // If no other script holds the module, it can then grow without a copy.
-        self.module = None;
+        (self.module, self.linked_version) = (None, 0);
         let answer = ask(&self.program.0.compilation);
         self.link().and(answer)
     }
@@ -112,10 +116,12 @@ impl Loaded {
         arguments: Arguments<impl Pass>,
     ) -> Result<R, Error> {
         self.catch_up()?;
-        let (mut row, mut room, mut loans) = (Row::new(), Row::<4>::new(), Loans::default());
-        let args = arguments.write(&mut self.instance.runtime, target, &mut row, &mut loans);
-        let (callee, args) = (target.0, args.inspect_err(|_| self.collect())?);
-        let results = room.for_result(callee.shape(), R::WIDTH);
+        let (mut room, mut result_room, mut loans) =
+            (Room::new(), Room::<4>::new(), Loans::default());
+        let args = arguments.write(&mut self.instance.runtime, target, &mut room, &mut loans);
+        let (callee, mut args) = (target.0, args.inspect_err(|_| self.collect())?);
+        let mut results = result_room.for_result(callee.shape(), R::WIDTH);
+        let (args, results) = (args.arguments(target.1), results.words());
         // SAFETY: the arguments were written by the schema of the function's type.
         match unsafe { (self.instance).call(held(&self.module), callee.function, args, results) } {
             Ok(()) => read_result(&self.instance.runtime, callee, results),
@@ -135,10 +141,11 @@ impl Loaded {
         loans: &mut Loans,
     ) -> Result<Progress<R>, Error> {
         self.catch_up()?;
-        let (mut row, mut room) = (Row::new(), Row::<4>::new());
-        let args = arguments.write(&mut self.instance.runtime, target, &mut row, loans);
-        let (callee, args) = (target.0, args.inspect_err(|_| self.collect())?);
-        let results = room.for_result(callee.shape(), R::WIDTH);
+        let (mut room, mut result_room) = (Room::new(), Room::<4>::new());
+        let args = arguments.write(&mut self.instance.runtime, target, &mut room, loans);
+        let (callee, mut args) = (target.0, args.inspect_err(|_| self.collect())?);
+        let mut results = result_room.for_result(callee.shape(), R::WIDTH);
+        let (args, results) = (args.arguments(target.1), results.words());
         // SAFETY: as in `call`.
         let outcome =
             unsafe { (self.instance).start(held(&self.module), callee.function, args, results) };
@@ -160,17 +167,17 @@ impl Loaded {
     #[inline(always)]
     pub(crate) fn write_reply<'r, V: Encode>(
         &mut self,
-        row: &'r mut Row<4>,
+        room: &'r mut Room<4>,
         schema: &Schema,
         value: V,
-    ) -> Converted<&'r [u64]> {
+    ) -> Converted<Row<'r>> {
         let shape = FunctionShape::new(schema, 0);
-        let reply = row.for_result(shape, V::WIDTH);
+        let mut reply = room.for_result(shape, V::WIDTH);
         self.instance.runtime.collect_if_due();
         self.instance
             .runtime
             .making_arguments(|allocator, scratch| {
-                let take = |words: &[u64]| copy_words(reply, words);
+                let take = |words: &[u64]| copy_words(reply.words(), words);
                 value.encode_alone(
                     &mut writer(allocator, schema, scratch),
                     shape.result(V::WIDTH),
@@ -193,8 +200,9 @@ impl Loaded {
         continuation: Continuation,
         reply: Outcome<&[u64]>,
     ) -> Result<Progress<R>, Error> {
-        let mut room = Row::<4>::new();
-        let results = room.for_result(callee.shape(), R::WIDTH);
+        let mut room = Room::<4>::new();
+        let mut results = room.for_result(callee.shape(), R::WIDTH);
+        let results = results.words();
         // SAFETY: the caller's promise.
         let outcome =
             unsafe { (self.instance).resume(held(&self.module), continuation, reply, results) };
@@ -274,9 +282,9 @@ impl Loaded {
     /// Links whatever the program has gained, as the host may use that during the next run.
     #[inline(always)]
     pub(crate) fn catch_up(&mut self) -> Result<(), Error> {
-        match &self.module {
-            Some(module) if module.version() >= self.program.0.compilation.version() => Ok(()),
-            _ => self.link(),
+        match self.linked_version >= self.program.0.compilation.version() {
+            true => Ok(()),
+            false => self.link(),
         }
     }
 

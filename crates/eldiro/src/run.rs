@@ -11,7 +11,7 @@ use std::sync::Arc;
 use mir::NativeId;
 use runtime::{Continuation, Outcome};
 
-use crate::arguments::Row;
+use crate::arguments::Room;
 use crate::function::Callee;
 use crate::host_module::HostSignature;
 use crate::loaded::{Loaded, Progress};
@@ -214,10 +214,10 @@ impl<R: FromScript> Run<R> {
                 "`{name}` returns `{wanted}`, but the run is resumed with `{given}`"
             )));
         }
-        let mut row = Row::new();
-        let reply = (loaded.write_reply(&mut row, schema, value)).map_err(Error::of_fault)?;
+        let mut room = Room::new();
+        let mut reply = (loaded.write_reply(&mut room, schema, value)).map_err(Error::of_fault)?;
         // SAFETY: the reply has been written, and the rest is the caller's promise.
-        unsafe { self.proceed(loaded, Ok(reply), renewals) }
+        unsafe { self.proceed(loaded, Ok(reply.words()), renewals) }
     }
 
     /// # Safety

@@ -153,9 +153,9 @@ impl Executor {
         Self(jit.map_or_else(|| Backend::Vm(vm::Vm::new()), Backend::Jit))
     }
 
-    /// The bytes in the tables of one, which has two words for each function on either back end.
+    /// The bytes in the tables of one, which has at most three words for each function.
     pub fn size(module: &Module) -> usize {
-        module.mir().functions.len() * size_of::<[usize; 2]>()
+        module.mir().functions.len() * size_of::<[usize; 3]>()
     }
 
     /// # Safety

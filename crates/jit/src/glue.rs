@@ -10,7 +10,7 @@ use crate::machine::{WORD, script_signature, signature, type_of};
 use crate::serve;
 
 /// How the host calls one function.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Entry {
     pub(crate) code: usize,
     pub(crate) trampoline: usize,

@@ -96,7 +96,7 @@ impl Parked {
     /// # Safety
     ///
     /// The context must point at the activation, whose call must be ready to be made.
-    #[inline(never)]
+    #[cold]
     pub(crate) unsafe fn start(
         activation: *mut Activation<'_>,
         stack: &mut Stack,
@@ -147,7 +147,7 @@ impl Parked {
                 Ok(words) => stop
                     .results
                     .copy_from_nonoverlapping(words.as_ptr(), words.len()),
-                Err(failure) => (*activation).failure = Some(failure),
+                Err(failure) => *(*activation).failure = Some(failure),
             }
             (*activation).yielder = self.yielder;
             (*activation).is_deep = size_of_val(&self.saved[..]) > KEPT_BYTES;
@@ -170,13 +170,13 @@ impl Parked {
         // SAFETY: the fiber has stopped, so nothing else uses the activation or the stack.
         unsafe {
             let activation = &mut *activation;
-            match (activation.failure.take(), activation.stop) {
-                (Some(signal), Some(stop)) => {
-                    self.save(activation, stop);
+            match activation.failure.take() {
+                Some(signal) if signal.is_parked() => {
+                    self.save(activation, activation.stop.assume_init());
                     (*activation.runtime).park(self, signal);
                     Ok(())
                 }
-                (failure, _) => {
+                failure => {
                     self.fiber.force_reset();
                     ManuallyDrop::drop(&mut self.fiber);
                     results.copy_from_slice(&self.results);

@@ -4,7 +4,8 @@
 //! [`Jit`] has a table of addresses that starts as zeros. A call that finds a zero asks Rust, which
 //! takes the address from the [`Code`], compiling the function if no runtime has called it yet.
 
-use std::mem::MaybeUninit;
+use std::hint::cold_path;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
@@ -22,8 +23,8 @@ use crate::stack::{KEPT_BYTES, SMALLEST_FRAME, Stack, Yielder};
 pub struct Jit {
     /// For each function, its code, or zero.
     table: Vec<usize>,
-    /// For each function that the host has called, its trampoline, and zero for the others.
-    trampolines: Vec<usize>,
+    /// For each function, how the host calls it. The trampoline is zero until it has.
+    entries: Vec<Entry>,
     /// The stack that its parked runs must go on on, while there are any.
     stack: Option<Box<Stack>>,
     /// Tells the code that it has this user.
@@ -48,9 +49,10 @@ pub(crate) struct Activation<'a> {
     /// The call that the run begins with.
     pub(crate) call: MaybeUninit<Call>,
     pub(crate) yielder: *const Yielder,
-    /// Why the run stopped, and where if that was to park.
-    pub(crate) failure: Option<Failure>,
-    pub(crate) stop: Option<Stop>,
+    /// Why the run stopped. Whoever has resumed the fiber takes it.
+    pub(crate) failure: ManuallyDrop<Option<Failure>>,
+    /// Where, if that was to park.
+    pub(crate) stop: MaybeUninit<Stop>,
 }
 
 #[derive(Clone, Copy)]
@@ -65,7 +67,7 @@ impl Jit {
     pub fn new(code: &Code) -> Option<Self> {
         Some(Self {
             table: Vec::new(),
-            trampolines: Vec::new(),
+            entries: Vec::new(),
             stack: None,
             _user: code.add_user()?,
         })
@@ -183,7 +185,7 @@ impl Jit {
     #[cold]
     fn resize(&mut self, count: usize) {
         self.table.resize(count, 0);
-        self.trampolines.resize(count, 0);
+        self.entries.resize(count, Entry::default());
     }
 
     /// Binds a function for the host to call.
@@ -196,18 +198,11 @@ impl Jit {
         function: FuncId,
     ) -> Outcome<Entry> {
         self.grow(program);
-        let (address, trampoline) = (
-            &mut self.table[function.index()],
-            &mut self.trampolines[function.index()],
-        );
-        if *trampoline == 0 {
-            let entry = code.entry(runtime.stop_flag(), program, function)?;
-            (*address, *trampoline) = (entry.code, entry.trampoline);
+        let entry = &mut self.entries[function.index()];
+        if entry.trampoline == 0 {
+            *entry = code.entry(runtime.stop_flag(), program, function)?;
         }
-        Ok(Entry {
-            code: *address,
-            trampoline: *trampoline,
-        })
+        Ok(*entry)
     }
 
     /// Finds a stack, and points the context at a new activation while `run` uses them. That is told
@@ -238,8 +233,8 @@ impl Jit {
             is_deep: false,
             call: MaybeUninit::uninit(),
             yielder: ptr::null(),
-            failure: None,
-            stop: None,
+            failure: ManuallyDrop::new(None),
+            stop: MaybeUninit::uninit(),
         };
         let may_run = activation.set_first_limit(room);
 
@@ -248,6 +243,7 @@ impl Jit {
         let entered = unsafe { Activation::enter(&raw mut activation) };
         let outcome = run(entered, &mut stack, may_run);
         if outer != 0 {
+            cold_path();
             // SAFETY: that activation waits for the host function that has made this run.
             unsafe { Activation::enter(outer as *mut _) };
             // The limit is still that of this stack. So the outer activation is made to ask for its
@@ -259,7 +255,9 @@ impl Jit {
 
         if runtime.has_continuations() {
             self.stack = Some(stack);
-        } else if !activation.is_deep {
+        } else if activation.is_deep {
+            cold_path();
+        } else {
             stack.give_back();
         }
         outcome
@@ -283,8 +281,12 @@ unsafe fn run_to_end(activation: *mut Activation<'_>, stack: &mut Stack) -> Outc
     // SAFETY: the fiber suspends elsewhere only in `serve::abandon`, with nothing to drop.
     unsafe {
         stack.call(serve, activation.cast());
-        let failure = (*activation).failure.take();
-        failure.map_or(Ok(()), Err).inspect_err(|_| stack.clear())
+        if (*activation).failure.is_some() {
+            cold_path();
+            stack.clear();
+            return (*activation).failure.take().map_or(Ok(()), Err);
+        }
+        Ok(())
     }
 }
 
@@ -347,7 +349,7 @@ impl Activation<'_> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn set_first_limit_slowly(&mut self, room: StackSize) -> Outcome<()> {
         let uncounted = room.calls.saturating_mul(SMALLEST_FRAME);
         self.set_stack_limit(self.stack_top - uncounted.min(KEPT_BYTES));

@@ -81,8 +81,10 @@ pub(crate) unsafe extern "C" fn host(
             return;
         };
         if failure.is_parked() {
-            (*activation).failure = Some(failure);
-            (*activation).stop = Some(Stop::here(safepoint, pointer, run.results.cast()));
+            *(*activation).failure = Some(failure);
+            (*activation)
+                .stop
+                .write(Stop::here(safepoint, pointer, run.results.cast()));
             let resumed = (*(*activation).yielder)
                 .suspend(())
                 .cast::<Activation<'_>>();
@@ -368,7 +370,7 @@ unsafe fn abandon(
         for frame in innermost.and_callers().skip(usize::from(is_refused_call)) {
             failure.push_frame(frame.safepoint.shape.function, frame.safepoint.site);
         }
-        (*activation).failure = Some(failure);
+        *(*activation).failure = Some(failure);
         (*(*activation).yielder).suspend(());
     }
 }

@@ -60,7 +60,7 @@ impl Stack {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn borrow_another(room: usize) -> Outcome<Box<Self>> {
         match OTHERS.try_with(|others| others.borrow_mut().pop()) {
             Ok(Some(stack)) if stack.max_room >= room => Ok(stack),
@@ -79,7 +79,7 @@ impl Stack {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn put_aside(self: Box<Self>) {
         let _ = OTHERS.try_with(|others| {
             let mut others = others.borrow_mut();

@@ -14,6 +14,7 @@
 //! references. All of them share the heap and the limits on the stack, and the clock and the
 //! interrupts of the outermost.
 
+use std::hint::cold_path;
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -102,8 +103,11 @@ impl Runtime {
                 let stamp = &mut self.globals[global.index()];
                 *stamp = stamp.wrapping_sub(1);
             }
+        } else {
+            cold_path();
         }
         if self.heap.unindexed_map != 0 {
+            cold_path();
             self.heap.finish_indexing();
         }
         if self.forced_stop.is_some() {
@@ -128,12 +132,15 @@ impl Runtime {
     #[inline(always)]
     pub fn finish<T>(&mut self, mut outcome: Outcome<T>) -> Outcome<T> {
         if outcome.is_err() || !self.writers.is_idle() || !self.output.is_flushed() {
+            cold_path();
             outcome = self.settle(outcome);
         }
         self.stdin.forget_buffer();
         if self.suspended.is_empty() {
             self.watch.finish();
             self.heap.ration_allocations(None);
+        } else {
+            cold_path();
         }
         outcome
     }

@@ -17,6 +17,7 @@ mod forced;
 mod fuel;
 mod timer;
 
+use std::hint::cold_path;
 use std::time::Duration;
 
 pub use budget::{Budget, CompileLimits};
@@ -149,7 +150,10 @@ impl Runtime {
 impl Watch {
     #[inline]
     pub(crate) fn start(&mut self) -> Outcome<()> {
-        if !std::mem::take(&mut self.is_compiling) {
+        if self.is_compiling {
+            cold_path();
+            self.is_compiling = false;
+        } else {
             self.flag.arm();
         }
         match self.limits.time {
@@ -163,6 +167,7 @@ impl Watch {
         self.is_compiling = false;
         self.flag.disarm();
         if let Some(alarm) = &self.alarm {
+            cold_path();
             alarm.cancel();
         }
     }
@@ -186,6 +191,7 @@ impl Watch {
         outcome
     }
 
+    #[cold]
     fn set_alarm(&mut self, limit: Duration) -> Outcome<()> {
         let alarm = (self.alarm).get_or_insert_with(|| Alarm::new(self.flag.clone()));
         alarm.ring_within(limit)

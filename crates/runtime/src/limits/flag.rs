@@ -162,6 +162,7 @@ impl StopFlag {
     pub(super) fn arm(&self) {
         // Both are nearly always zero, and a load costs a call by the host less than a store does.
         if self.0.context.poll_flag.load(Relaxed) != 0 || self.0.checks_left.load(Relaxed) != 0 {
+            std::hint::cold_path();
             self.0.context.poll_flag.store(0, Relaxed);
             self.0.checks_left.store(0, Relaxed);
         }
