@@ -9,29 +9,23 @@ use std::time::Duration;
 use eldiro::{Engine, Error, Function, Script, Serde};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Order {
     items: Vec<Item>,
     is_member: bool,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Item {
-    sku: &'static str,
+    sku: String,
     count: u32,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Quote {
     goods: u32,
     shipping: u32,
 }
-
-const TYPES: &str = "
-    struct Order { items: List<Item>, is_member: Bool }
-    struct Item { sku: String, count: Int }
-    struct Quote { goods: Int, shipping: Int }
-";
 
 type Quoting = fn(Serde<Order>) -> Result<Serde<Quote>, String>;
 
@@ -45,7 +39,8 @@ impl Shop {
         let catalogue = HashMap::from([("tea", 450), ("pot", 2_900)]);
         let mut engine = Engine::new();
         engine
-            .declare_types(TYPES)
+            .register_serde::<Order>()
+            .register_serde::<Quote>()
             .register_fn("catalogue_price", move |sku: &str| {
                 catalogue.get(sku).copied()
             })
@@ -73,8 +68,11 @@ impl Shop {
 
 fn main() -> Result<(), Error> {
     let rules = include_str!("rules.eld");
-    let order_of = |sku, count| Order {
-        items: vec![Item { sku, count }],
+    let order_of = |sku: &str, count| Order {
+        items: vec![Item {
+            sku: sku.to_owned(),
+            count,
+        }],
         is_member: false,
     };
     let tea = order_of("tea", 10);
@@ -106,7 +104,7 @@ fn the_rules_price_an_order() {
     let Shop { mut rules, quote } = Shop::open(include_str!("rules.eld")).unwrap();
     let order = Order {
         items: vec![Item {
-            sku: "tea",
+            sku: "tea".to_owned(),
             count: 10,
         }],
         is_member: false,
