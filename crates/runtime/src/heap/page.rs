@@ -7,6 +7,7 @@
 //! A *full* page is aligned to its size, so masking any address inside a cell finds the page's marks.
 //! A *short* page has room for only a few cells and may lie anywhere, so a [`PageTable`] finds it.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::ptr::NonNull;
 
@@ -16,6 +17,7 @@ const MARK_WORDS: usize = PAGE_BYTES / MIN_CELL / 64;
 /// The cells of a full page start on a cache line.
 const CELLS_OFFSET: usize = (size_of::<Head>() + MARK_WORDS * 8).next_multiple_of(64);
 const FILTER_LEN: usize = 512;
+const RECENT_LEN: usize = 64;
 
 /// The start of a page. Its marks follow, and then its cells.
 #[repr(C)]
@@ -46,6 +48,16 @@ pub(super) struct PageTable {
     is_near_short_page: [bool; FILTER_LEN],
     /// In the order of their addresses.
     short_pages: Vec<Page>,
+    /// The marks that were searched for last. A program's constants are in short pages, and a million
+    /// elements may refer to the same few.
+    recent: [Cell<Option<Found>>; RECENT_LEN],
+}
+
+#[derive(Clone, Copy)]
+struct Found {
+    address: NonNull<u8>,
+    word: NonNull<u64>,
+    bit: u64,
 }
 
 #[derive(PartialEq)]
@@ -235,6 +247,7 @@ impl PageTable {
         Self {
             is_near_short_page,
             short_pages,
+            recent: [const { Cell::new(None) }; RECENT_LEN],
         }
     }
 
@@ -272,10 +285,17 @@ impl PageTable {
     #[cold]
     #[inline(never)]
     unsafe fn search_for_mark<'a>(&self, address: NonNull<u8>) -> (&'a mut u64, u64) {
-        // SAFETY: passed on from the caller.
+        let recent = &self.recent[address.addr().get() / MIN_CELL % RECENT_LEN];
+        // SAFETY: passed on from the caller, and a page lasts as long as the table is used.
         unsafe {
+            if let Some(mut found) = recent.get().filter(|it| it.address == address) {
+                return (found.word.as_mut(), found.bit);
+            }
             let page = self.page_of(address);
-            page.mark_at(address.addr().get() - page.cell(0).addr().get())
+            let (word, bit) = page.mark_at(address.addr().get() - page.cell(0).addr().get());
+            let mut word = NonNull::from(word);
+            recent.set(Some(Found { address, word, bit }));
+            (word.as_mut(), bit)
         }
     }
 }
