@@ -16,7 +16,7 @@ pub struct Instance {
     linked: u64,
 }
 
-/// A stack for one back end, with the functions that it has called so far.
+/// What runs code on one back end, with the functions that it has called so far.
 ///
 /// An instance has one for the host's calls. A host function that
 /// [calls back](runtime::HostCall::call_back) brings another, which may be of the other engine.

@@ -6,7 +6,7 @@
 //! 1. `plan` decides which locals live in registers and which in the frame.
 //! 2. `translate` writes Cranelift's IR: a multiplication, and a branch for its overflow.
 //! 3. `compile` has Cranelift make machine code, and `memory` makes that executable.
-//! 4. `run` switches to the JIT's own stack, and calls the code through a trampoline from `glue`.
+//! 4. `run` switches to a stack of the JIT's, and calls the code through a trampoline from `glue`.
 //!
 //! What holds of all generated code:
 //!

@@ -91,7 +91,7 @@ impl LayoutId {
 
 /// A function of the runtime or of the host, at one choice of its type parameters.
 ///
-/// It may fail and may allocate, but it never calls back into the program.
+/// It may fail and may allocate. Only one of the host's may call back into the program, or park its run.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct NativeDecl {
     /// `String::split`, `fs::read` or `host::price`. It is for listings, and links a host function.
