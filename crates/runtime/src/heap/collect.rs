@@ -37,6 +37,7 @@ impl Heap {
         for pin in &self.pins {
             marker.mark(pin.string);
         }
+        self.ascii_strings.iter().for_each(|&it| marker.mark(it));
         let root_work = marker.root_work;
         let marked = match &mut report {
             Some(report) => report.trace(&mut marker, &self.shapes, flag),
