@@ -221,6 +221,26 @@ impl<'a> List<'a> {
         Ok(())
     }
 
+    /// Appends to a list of `Int`s as many of these as it has room for, up to `count`.
+    #[inline]
+    #[allow(dead_code)]
+    pub(crate) fn fill_with_ints(
+        self,
+        _: &mut Heap,
+        count: usize,
+        ints: impl Iterator<Item = u64>,
+    ) {
+        assert_eq!(self.layout(), LayoutId::INT_LIST, "it is a list of `Int`s");
+        let count = count.min(self.raw().capacity - self.len());
+        let (end, mut added) = (self.end().cast::<u64>(), 0);
+        for (at, int) in (0..count).zip(ints) {
+            // SAFETY: that is within the list's room.
+            unsafe { end.add(at).write(int) };
+            added += 1;
+        }
+        self.update(|raw| raw.len += added);
+    }
+
     /// Replaces the elements by those of another list of the same layout, in one step.
     pub(crate) fn assign(self, heap: &mut Heap, source: List<'_>) -> Outcome<()> {
         assert_eq!(self.layout(), source.layout(), "the lists are of one type");
