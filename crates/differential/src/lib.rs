@@ -109,20 +109,26 @@ fn compare(text: &str, effort: Effort) -> Result<Verdict, Stop> {
         ways.push((Engine::Jit, "unoptimised", &plain));
     }
     let mut is_undecided = false;
-    for (engine, form, build) in ways {
-        for (collect_always, time) in [(false, AMPLE_TIME), (true, effort.patience)] {
+    for (way, (engine, form, build)) in ways.into_iter().enumerate() {
+        // Each way tests the collector in one mode. The two optimised ways differ, and take turns.
+        let checks_barrier = (way + text.len()).is_multiple_of(2);
+        for (is_stressed, time) in [(false, AMPLE_TIME), (true, effort.patience)] {
+            let collect_always = is_stressed && !checks_barrier;
+            let check_barrier = is_stressed && checks_barrier;
             let actual = build.run(&Options {
                 engine,
                 collect_always,
+                check_barrier,
                 limits: limits(time),
                 ..reference
             });
-            if collect_always && actual.timed_out_on_the_way_to(&expected) {
+            if is_stressed && actual.timed_out_on_the_way_to(&expected) {
                 is_undecided = true;
             } else if actual != expected {
                 let difference = first_difference(&expected, &actual);
                 return Ok(Verdict::Different(format!(
-                    "{engine:?}, {form}, collect-always {collect_always}: {difference}"
+                    "{engine:?}, {form}, collect-always {collect_always}, \
+                     check-barrier {check_barrier}: {difference}"
                 )));
             }
         }

@@ -41,7 +41,7 @@ pub struct Script {
 pub(crate) struct MiddleEnd {
     pub(crate) builder: Builder,
     pub(crate) optimizer: Option<Optimizer>,
-    /// Whether its generators must be lowered even with no optimiser, which would end by doing so.
+    /// Whether it must be lowered and given barriers even with no optimiser, which would end with that.
     pub(crate) is_for_back_end: bool,
     /// Whether its code must count its fuel.
     pub(crate) is_metered: bool,
@@ -261,7 +261,7 @@ impl MiddleEnd {
             if let Some(optimizer) = &mut self.optimizer {
                 optimizer.run(mir, first_new);
             } else if self.is_for_back_end {
-                mir::generator::lower(mir, first_new);
+                mir::barrier::lower_unoptimized(mir, first_new);
             }
             if let Some(meter) = &self.meter {
                 meter.lower_payments(mir, first_new);

@@ -33,6 +33,7 @@ impl Instance {
         let mut runtime = Runtime::new();
         runtime.set_limits(options.limits);
         runtime.set_collect_always(options.collect_always);
+        runtime.set_check_barrier(options.check_barrier);
         runtime.set_writer(Stream::Out, host.out);
         runtime.set_writer(Stream::Err, host.err);
         runtime.set_buffered(host.is_buffered);

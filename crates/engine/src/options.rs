@@ -18,6 +18,9 @@ pub struct Options {
     pub skipped_passes: PassSet,
     /// Collects garbage at every allocation, to expose a missing root.
     pub collect_always: bool,
+    /// Collects very often and in tiny increments, and checks each result, to expose a missing
+    /// write barrier. It overrides `collect_always`.
+    pub check_barrier: bool,
     pub limits: Limits,
 }
 
@@ -47,6 +50,7 @@ impl Default for Options {
             optimize: true,
             skipped_passes: PassSet::default(),
             collect_always: false,
+            check_barrier: false,
             limits: Limits::default(),
         }
     }

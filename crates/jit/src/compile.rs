@@ -52,6 +52,7 @@ struct Installed {
     addresses: Vec<usize>,
     trampolines: FxHashMap<Words, usize>,
     slow_path_stub: Option<usize>,
+    barrier_stub: Option<usize>,
     memory: CodeMemory,
     compiler: Compiler,
 }
@@ -171,15 +172,18 @@ impl Code {
         installed.addresses.resize(count, 0);
         let max_memory = flag.limits().compiling.memory.unwrap_or(usize::MAX);
         let plan = flag.compile(|| Plan::new(&program[id], max_memory))?;
-        let slow_path_stub = match plan.wants_slow_path_stub() {
-            true => Some(installed.slow_path_stub(flag)?),
-            false => None,
-        };
+        if plan.wants_slow_path_stub() && installed.slow_path_stub.is_none() {
+            installed.slow_path_stub = Some(installed.add_stub(flag, glue::slow_path_stub)?);
+        }
+        if plan.wants_barrier_stub() && installed.barrier_stub.is_none() {
+            installed.barrier_stub = Some(installed.add_stub(flag, glue::barrier_stub)?);
+        }
         let surroundings = Surroundings {
             program,
             counts_polls: self.counts_polls,
             is_for_listing: self.is_for_listing,
-            slow_path_stub,
+            slow_path_stub: (installed.slow_path_stub).filter(|_| plan.wants_slow_path_stub()),
+            barrier_stub: installed.barrier_stub.filter(|_| plan.wants_barrier_stub()),
             compiled: &installed.addresses,
             first_safepoint: self.safepoints.all.count(),
         };
@@ -220,13 +224,13 @@ impl Code {
 }
 
 impl Installed {
-    fn slow_path_stub(&mut self, flag: &StopFlag) -> Outcome<usize> {
-        if let Some(address) = self.slow_path_stub {
-            return Ok(address);
-        }
-        let ((), compiled) = (self.compiler).compile(flag, Effort::Full, glue::slow_path_stub)?;
-        let address = self.memory.add(compiled.code_buffer()).map_err(refused)?;
-        Ok(*self.slow_path_stub.insert(address))
+    fn add_stub(
+        &mut self,
+        flag: &StopFlag,
+        build: fn(&mut FunctionBuilder<'_>, CallConv),
+    ) -> Outcome<usize> {
+        let ((), compiled) = self.compiler.compile(flag, Effort::Full, build)?;
+        self.memory.add(compiled.code_buffer()).map_err(refused)
     }
 }
 

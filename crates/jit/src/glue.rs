@@ -1,10 +1,12 @@
 //! Small functions that stand between Rust and generated code.
 
+use std::mem::offset_of;
+
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::FunctionBuilder;
 use mir::Scalar;
-use runtime::abi::Context;
+use runtime::abi::{self, Context};
 
 use crate::machine::{WORD, script_signature, signature, type_of};
 use crate::serve;
@@ -69,6 +71,19 @@ pub(crate) fn slow_path_stub(b: &mut FunctionBuilder<'_>, native: CallConv) {
     let callee = b.import_signature(signature(native, [WORD; 3], []));
     b.ins()
         .call_indirect(callee, request, &[context, safepoint, frame]);
+    b.ins().return_(&[]);
+}
+
+/// Calls the write barrier with an object and a value, and likewise leaves every register as it was.
+pub(crate) fn barrier_stub(b: &mut FunctionBuilder<'_>, native: CallConv) {
+    b.func.signature = signature(CallConv::PreserveAll, [WORD; 2], []);
+    let words = begin(b);
+    let (context, offset) = (b.ins().get_pinned_reg(WORD), offset_of!(Context, runtime));
+    let runtime = (b.ins()).load(WORD, MemFlagsData::trusted(), context, offset as i32);
+    let barrier = b.ins().iconst(WORD, abi::write_barrier as *const () as i64);
+    let callee = b.import_signature(signature(native, [WORD; 3], []));
+    b.ins()
+        .call_indirect(callee, barrier, &[runtime, words[0], words[1]]);
     b.ins().return_(&[]);
 }
 

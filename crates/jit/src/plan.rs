@@ -54,6 +54,7 @@ pub(crate) struct Plan {
     /// Whether it calls MIR functions, and so must check the stack.
     pub(crate) has_calls: bool,
     has_slow_paths: bool,
+    has_barriers: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -81,6 +82,7 @@ impl Plan {
             live_refs: FxHashMap::default(),
             has_calls: survey.has_calls,
             has_slow_paths: survey.has_slow_paths,
+            has_barriers: survey.has_barriers,
         };
         let max_size = MAX_OPTIMISED_SIZE.min(max_memory / MEMORY_PER_STATEMENT);
         let is_huge = survey.size.max(function.locals.len()) > max_size
@@ -99,6 +101,10 @@ impl Plan {
 
     pub(crate) fn wants_slow_path_stub(&self) -> bool {
         self.effort == Effort::Full && self.has_slow_paths
+    }
+
+    pub(crate) fn wants_barrier_stub(&self) -> bool {
+        self.effort == Effort::Full && self.has_barriers
     }
 
     fn put_all_in_frame(&mut self, function: &Function) {
@@ -217,6 +223,7 @@ struct Survey {
     loop_depth: usize,
     has_calls: bool,
     has_slow_paths: bool,
+    has_barriers: bool,
 }
 
 impl Survey {
@@ -230,6 +237,7 @@ impl Survey {
                 self.has_calls |= !matches!(callee, Callee::Native(_));
             }
             self.has_slow_paths |= self.has_calls || allocates(kind);
+            self.has_barriers |= matches!(kind, StmtKind::Barrier { .. });
             let is_loop = matches!(kind, StmtKind::Loop { .. });
             kind.walk_blocks(|inner| self.block(inner, open_loops + usize::from(is_loop)));
         }

@@ -17,6 +17,7 @@
 //! always named second.
 
 mod arithmetic;
+mod barrier;
 mod call;
 mod control;
 mod heap;
@@ -51,6 +52,8 @@ pub(crate) struct Surroundings<'a> {
     pub(crate) is_for_listing: bool,
     /// The [stub](glue::slow_path_stub), if slow paths are to go through it.
     pub(crate) slow_path_stub: Option<usize>,
+    /// The [stub](glue::barrier_stub), if the tests of write barriers are to be inline.
+    pub(crate) barrier_stub: Option<usize>,
     /// For each function, its code, or zero.
     pub(crate) compiled: &'a [usize],
     /// The number that the function's first safepoint will have.
@@ -210,6 +213,7 @@ impl Translator<'_, '_> {
                 stride,
                 values,
             } => self.push(*list, *stride, values),
+            &StmtKind::Barrier { object, value } => self.barrier(object, value),
             &StmtKind::Truncate { list, len } => {
                 let (list, len) = (self.operand(list), self.operand(len));
                 self.store(Region::Len, len, list, abi::LEN);

@@ -120,6 +120,12 @@ pub enum StmtKind {
         list: Operand,
         len: Operand,
     },
+    /// Tells the collector that this reference has just been stored in the object. Only
+    /// [`barrier::insert`](crate::barrier::insert) makes one, after the optimiser's other work.
+    Barrier {
+        object: Operand,
+        value: Operand,
+    },
     Call {
         dests: Vec<Local>,
         callee: Callee,

@@ -19,11 +19,13 @@
 //! building the MIR is a crate of its own. It is internal to Eldiro.
 //!
 //! Start at [`Function`] and [`StmtKind`]. The analyses that both the optimiser and a back end need
-//! are here too: [`liveness`], [`Usage`] and [`ssa_locals`]. So is the one pass that is not optional,
-//! which turns each [`generator`] into an ordinary function, and the one that makes code count its [`fuel`].
+//! are here too: [`liveness`], [`Usage`] and [`ssa_locals`]. So are the passes that are not optional,
+//! which turn each [`generator`] into an ordinary function and put a [`barrier`] after each store of a
+//! reference, and the one that makes code count its [`fuel`].
 
 #![forbid(unsafe_code)]
 
+pub mod barrier;
 pub mod fuel;
 pub mod generator;
 mod ir;

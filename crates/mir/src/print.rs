@@ -141,6 +141,9 @@ impl<'a> Printer<'a> {
                 format!("push {}, {}", word(list), self.operands(values))
             }
             StmtKind::Truncate { list, len } => format!("truncate {}, {}", word(list), word(len)),
+            StmtKind::Barrier { object, value } => {
+                format!("barrier {}, {}", word(object), word(value))
+            }
             StmtKind::Call {
                 dests,
                 callee,

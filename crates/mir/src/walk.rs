@@ -59,6 +59,7 @@ macro_rules! traversals {
                     }
                     Self::SetField { object: first, value: second, .. }
                     | Self::Truncate { list: first, len: second }
+                    | Self::Barrier { object: first, value: second }
                     | Self::If { cond: Cond { lhs: first, rhs: second, .. }, .. } => {
                         [first, second].into_iter().for_each(visit)
                     }

@@ -116,7 +116,7 @@ impl DebugInfo {
             constants: program.constants.clone(),
             globals: program.globals.clone(),
         };
-        mir::generator::lower(&mut unoptimized, 0);
+        mir::barrier::lower_unoptimized(&mut unoptimized, 0);
         unoptimized
     }
 
@@ -144,7 +144,7 @@ impl DebugInfo {
                 }
             });
         }
-        mir::generator::lower(program, first_new);
+        mir::barrier::lower_unoptimized(program, first_new);
         self.copy_functions(program, first_new);
     }
 

@@ -162,6 +162,7 @@ impl Evaluator<'_> {
             | StmtKind::SetGlobal(..)
             | StmtKind::Push { .. }
             | StmtKind::Truncate { .. }
+            | StmtKind::Barrier { .. }
             | StmtKind::Call { .. }
             | StmtKind::Fail(_) => return None,
         })

@@ -20,7 +20,8 @@
 //! An optimised function has the same effects in the same order as the original, and fails at the
 //! same line with the same trace. Only the depth of calls and the memory in use may differ.
 //! Ids and signatures never change, and the result does not depend on the number of threads. As its
-//! last step it [lowers](mir::generator::lower) the generators that it could not remove.
+//! last step it [lowers](mir::generator::lower) the generators that it could not remove, and inserts
+//! the [write barriers](mir::barrier).
 //!
 //! Each pass takes time in proportion to its function: where a better answer would cost more, a
 //! named limit settles for a worse one. This crate knows nothing of source types or of any back
@@ -29,6 +30,7 @@
 #![forbid(unsafe_code)]
 
 mod analysis;
+mod barriers;
 mod coalesce;
 mod compact;
 mod dead_code;
@@ -159,6 +161,9 @@ impl Optimizer {
         if !generators.is_empty() {
             debug_assert_eq!(validate(program, first_new), Ok(()), "after lowering");
         }
+        for id in (first_new..program.functions.len()).map(|index| FuncId(index as u32)) {
+            self.add_barriers(program, id, selection);
+        }
     }
 
     /// For each global, its value if it is set once and that follows from constants alone.
@@ -195,6 +200,16 @@ impl Optimizer {
         for (global, value) in stored_constants(program, &function) {
             self.constants.insert(global, (value, id));
         }
+        program[id] = function;
+    }
+
+    fn add_barriers(&self, program: &mut Program, id: FuncId, selection: Option<&Selection<'_>>) {
+        if mir::barrier::insert(&mut program[id]) == 0 {
+            return;
+        }
+        let mut function = check_out(program, id);
+        let ctx = &mut self.context(program, id, &function, selection);
+        driver::run_phase(ctx, passes::AFTER_BARRIERS, &mut function);
         program[id] = function;
     }
 

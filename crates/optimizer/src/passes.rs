@@ -8,8 +8,8 @@ use std::str::FromStr;
 use mir::Function;
 
 use crate::{
-    Context, coalesce, compact, dead_code, divisibility, evaluate, fast_forward, fuse, hoist,
-    inline, lookups, peel, propagate, records, resume, thread, tidy,
+    Context, barriers, coalesce, compact, dead_code, divisibility, evaluate, fast_forward, fuse,
+    hoist, inline, lookups, peel, propagate, records, resume, thread, tidy,
 };
 
 /// One transformation of a function. It takes any valid MIR and leaves valid MIR, so no pass needs
@@ -52,6 +52,7 @@ passes! {
     DIVISIBILITY: "divisibility", divisibility::run, "Tests divisibility by a power of two with a mask.";
     HOIST: "hoist", hoist::run, "Moves invariant work out of a loop.";
     COALESCE: "coalesce", coalesce::run, "Gives both sides of a copy one local, and drops the copy.";
+    BARRIERS: "barriers", barriers::run, "Removes the write barriers that could find nothing to do.";
 }
 
 /// Some of the passes, as a user names them.
@@ -129,3 +130,6 @@ pub(crate) const FINISH: &[Pass] = &[
 
 /// Runs on the state machine of a generator, once that has been [lowered](mir::generator::lower).
 pub(crate) const AFTER_LOWERING: &[Pass] = &[PROPAGATE, DEAD_CODE, TIDY, COALESCE, COMPACT];
+
+/// Runs last of all, on a function that has been given [write barriers](mir::barrier).
+pub(crate) const AFTER_BARRIERS: &[Pass] = &[BARRIERS];

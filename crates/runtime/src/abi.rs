@@ -30,6 +30,8 @@ use crate::heap::{self, Heap};
 use crate::shape::Shape;
 use crate::{List, Marker, Outcome, Roots, Runtime, list, map, string};
 
+pub use crate::heap::{COLOR, WATCH_SHIFT};
+
 /// The tag of a record, a `u32` inside its header.
 pub const TAG: usize = offset_of!(crate::object::Header, tag);
 /// The first slot of a record.
@@ -89,6 +91,23 @@ pub const DECLINED: u64 = -2_i64 as u64;
 pub fn find_shortcut(native: &mir::NativeDecl) -> Option<Shortcut> {
     crate::shortcut::find(native)
 }
+
+/// Whether [`write_barrier`] may have something to do.
+///
+/// # Safety
+///
+/// As for that.
+#[inline(always)]
+pub unsafe fn needs_barrier(_object: u64, _value: u64) -> bool {
+    false
+}
+
+/// Says that a reference has just been stored in an object. It never collects or fails.
+///
+/// # Safety
+///
+/// The object must be live, and the value null or live.
+pub unsafe extern "C" fn write_barrier(_runtime: &mut Runtime, _object: u64, _value: u64) {}
 
 /// How to allocate one kind of small object without a call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

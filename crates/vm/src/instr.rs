@@ -266,6 +266,8 @@ instructions! {
     PushByte { list: Src, src: Src } "{list}.push({src})";
     PushParts { list: Src, srcs: Srcs } "{list}.push({srcs})";
     Truncate { list: Src, len: Src } "{list}.truncate({len})";
+    /// Follows a store of a reference, for the collector.
+    Barrier { object: Src, value: Src } "{object} holds {value}";
     NewRecord { dst: Dst, header: Header, class: u8, bytes: u16, srcs: Srcs } "{dst} = {header}({srcs})";
     NewLarge { dst: Dst, layout: LayoutId, srcs: Srcs } "{dst} = {layout}({srcs})";
     NewList { dst: Dst, layout: LayoutId, capacity: u32 } "{dst} = list(capacity {capacity})";

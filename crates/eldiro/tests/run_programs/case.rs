@@ -101,11 +101,9 @@ impl Case {
         }
         if !self.is_heavy {
             let plain = sets.clone();
-            sets.extend(
-                plain
-                    .iter()
-                    .map(|set| [set, &["--collect-always"][..]].concat()),
-            );
+            for mode in ["--collect-always", "--check-barrier"] {
+                sets.extend(plain.iter().map(|set| [set, &[mode][..]].concat()));
+            }
             sets.push(vec!["--engine", "vm", "--no-optimize"]);
         }
         // The sample is one set, and which it is varies from program to program.

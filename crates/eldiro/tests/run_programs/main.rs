@@ -83,6 +83,7 @@ fn eldiro() -> Command {
     for name in [
         "ELDIRO_ENGINE",
         "ELDIRO_COLLECT_ALWAYS",
+        "ELDIRO_CHECK_BARRIER",
         "ELDIRO_NO_OPTIMIZE",
     ] {
         command.env_remove(name);

@@ -21,6 +21,7 @@
 mod accounts;
 mod anatomy;
 mod collect;
+mod color;
 mod large;
 mod mark;
 mod page;
@@ -40,6 +41,7 @@ use mir::LayoutId;
 pub(crate) use accounts::Charge;
 pub use accounts::check_system_room;
 pub use anatomy::Anatomy;
+pub use color::{COLOR, WATCH_SHIFT};
 use large::LargeCells;
 pub use mark::Marker;
 use page::{Page, PageList, PageTable};

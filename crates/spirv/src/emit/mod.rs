@@ -110,6 +110,7 @@ impl Emitter<'_> {
             | StmtKind::SetGlobal(..)
             | StmtKind::Push { .. }
             | StmtKind::Truncate { .. }
+            | StmtKind::Barrier { .. }
             | StmtKind::Call { .. } => {}
         }
     }

@@ -175,6 +175,10 @@ impl Lower<'_> {
                     },
                 }
             }
+            StmtKind::Barrier { object, value } => Instr::Barrier {
+                object: self.src(*object),
+                value: self.src(*value),
+            },
             StmtKind::Truncate { list, len } => Instr::Truncate {
                 list: self.src(*list),
                 len: self.src(*len),

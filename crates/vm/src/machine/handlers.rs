@@ -40,7 +40,7 @@ pairs! {
         Move Int Add Sub AddImm SubImm MulImm RemImm WrapAdd WrapAddImm
         FloatAdd FloatSub FloatMul FloatMulAdd
         IfLt IfLe IfEqImm IfNeImm IfGeImm
-        Field SetField Len Item SetItem Byte SetByte Part Native;
+        Field SetField Len Item SetItem Byte SetByte Part Push Barrier Native;
     second:
-        IfEq IfNe IfLtImm Jump JumpTable Push Call1 Call2 Return;
+        IfEq IfNe IfLtImm Jump JumpTable Call1 Call2 Return;
 }

@@ -186,6 +186,13 @@ ops! { |cpu, N|
         })
     },
     Truncate { list, len } => cpu.store::<N, _>(cpu.field(list, abi::LEN), cpu.word(len) as usize),
+    Barrier { object, value } => match abi::needs_barrier(cpu.word(object), cpu.word(value)) {
+        false => cpu.next::<N>(),
+        true => cpu.aside(move |cpu| {
+            abi::write_barrier(cpu.runtime(), cpu.word(object), cpu.word(value));
+            cpu.next::<Dispatch>();
+        }),
+    },
     NewRecord { dst, header, class, bytes, srcs } => match cpu.runtime().bump(class, bytes.into()) {
         Some(cell) => {
             *cell = header.0;

@@ -31,6 +31,9 @@ pub(crate) struct Settings {
     /// Collect garbage at every allocation, to test the collector
     #[arg(long, global = true, env = "ELDIRO_COLLECT_ALWAYS", value_parser = FalseyValueParser::new())]
     collect_always: bool,
+    /// Collect garbage in tiny increments and check each result, to test the write barrier
+    #[arg(long, global = true, env = "ELDIRO_CHECK_BARRIER", value_parser = FalseyValueParser::new())]
+    check_barrier: bool,
 }
 
 impl Settings {
@@ -46,6 +49,7 @@ impl Settings {
             optimize: !self.no_optimize,
             skipped_passes: (self.skip_pass.iter()).fold(PassSet::default(), |all, &it| all | it),
             collect_always: self.collect_always,
+            check_barrier: self.check_barrier,
             limits: Limits {
                 time: self.timeout,
                 times_compiling: true,
