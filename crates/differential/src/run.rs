@@ -69,6 +69,7 @@ impl<'a> Build<'a> {
     ) -> Result<Self, Stop> {
         let mut module = Module::default();
         let mut compiler = Compiler::new(options, StopFlag::default());
+        compiler.assume_whole_program();
         let script = compiler.build_script(program, &mut module, unit)?;
         Ok(Self {
             program,

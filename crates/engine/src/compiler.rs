@@ -8,7 +8,7 @@ use mir::fuel::Meter;
 use mir::schema::Schema;
 use mir::{FuncId, Program};
 use monomorph::{Builder, Entry};
-use optimizer::passes::PassSet;
+use optimizer::passes::{PassSet, VALUE_STRUCTS};
 use optimizer::{Optimizer, Settings};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use runtime::{Budget, Outcome, StopFlag};
@@ -28,6 +28,15 @@ pub struct Compiler {
     pub(crate) middle_end: MiddleEnd,
     pub(crate) supervisor: Supervisor,
     pub(crate) skipped_passes: PassSet,
+    growth: Growth,
+}
+
+/// What may still be appended to the module.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Growth {
+    Anything,
+    OneScript,
+    Nothing,
 }
 
 /// The compiled top-level statements of a unit, after those of the modules that it brought in.
@@ -84,6 +93,7 @@ impl Compiler {
             },
             supervisor: Supervisor { threads, budget },
             skipped_passes: options.skipped_passes,
+            growth: Growth::Anything,
         }
     }
 
@@ -96,6 +106,20 @@ impl Compiler {
     /// function uses.
     pub fn keep_variables(&mut self) {
         self.middle_end.builder.keep_variables();
+    }
+
+    /// Promises that one script is all that will be built, so that no later code can change a struct
+    /// or ask `same` about it. To build anything else is then a bug in the caller, and panics.
+    pub fn assume_whole_program(&mut self) {
+        self.growth = Growth::OneScript;
+    }
+
+    /// Whether a whole program would have its small structs as values. Fuel is counted on the code as
+    /// it is built, and so must not depend on that.
+    pub(crate) fn chooses_value_structs(&self, skipped_passes: PassSet) -> bool {
+        self.middle_end.optimizer.is_some()
+            && !self.middle_end.is_metered
+            && !skipped_passes.contains(VALUE_STRUCTS)
     }
 
     /// Runs the front end: `add` is one of the program's own ways to add a text. Mistakes in the
@@ -146,7 +170,12 @@ impl Compiler {
         unit: &Unit,
     ) -> Result<Script, Stop> {
         unit.require_valid()?;
-        let function = self.build(program, module, unit.module(), unit.entry())?;
+        let is_whole = self.growth == Growth::OneScript;
+        let entry = match is_whole && self.chooses_value_structs(self.skipped_passes) {
+            true => unit.whole_program(),
+            false => unit.entry(),
+        };
+        let function = self.build(program, module, unit.module(), entry)?;
         Ok(Script { function })
     }
 
@@ -180,6 +209,10 @@ impl Compiler {
         origin: ModuleId,
         entry: Entry<'_>,
     ) -> Result<FuncId, Stop> {
+        assert!(self.growth != Growth::Nothing, "the program was whole");
+        if self.growth == Growth::OneScript {
+            self.growth = Growth::Nothing;
+        }
         module.append(|mir| {
             let build = || self.middle_end.build(program, mir, entry);
             self.supervisor.run_on(program, origin, build)

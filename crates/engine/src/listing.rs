@@ -8,8 +8,8 @@ use hir::{FunctionId, FunctionKind, Owner};
 use mir::listing::Selection;
 use mir::{FuncId, Program};
 use monomorph::Entry;
-use observation::Row;
-use optimizer::passes::PassSet;
+use observation::{Observer, Row, Topic};
+use optimizer::passes::{PassSet, VALUE_STRUCTS};
 use types::{CheckedProgram, Db, FnRef, Ty};
 
 pub use self::flow_graph::{BasicBlock, FlowGraph};
@@ -115,18 +115,34 @@ impl Compiler {
             let chosen = instantiate(db, named.function, &named.args);
             chosen.unwrap_or_else(|| named.clone())
         });
+        // A file is listed as `eldiro run` builds it. Later inputs and hosts may change any struct.
+        let is_whole = !unit.is_input(db) && !db.hir.has_host();
+        let has_values = is_whole && is_optimized && self.chooses_value_structs(skipped_passes);
+        let script = match has_values {
+            true => unit.whole_program(),
+            false => unit.entry(),
+        };
         let file = unit.listed_module(db).file();
         self.supervisor.run_on(program, unit.module(), || {
             let (mut unoptimized, mut mir) = (MiddleEnd::default(), Program::default());
             unoptimized.builder.keep_debug_info();
             unoptimized.is_for_back_end = !is_optimized && form != Form::Mir;
-            let entry = named.as_ref().map_or(unit.entry(), Entry::Function);
+            let entry = named.as_ref().map_or(script, Entry::Function);
             let selection = Selection {
                 entry: unoptimized.build(program, &mut mir, entry)?,
                 is_library: &|file| db.hir.is_library(file),
                 with_library: detail.with_library,
                 focus: detail.focus.map(|range| Span::new(file, range)),
             };
+            let observer = Observer::of(Topic::Optimize);
+            if observer.is_on() {
+                for (span, text) in unoptimized.builder.explain_structs(db, &mut mir) {
+                    let is_in_focus =
+                        || detail.focus.is_none_or(|it| it.contains_range(span.range));
+                    let row = || Row::new(VALUE_STRUCTS, text).with_span(span);
+                    observer.only_if(is_in_focus).record(row);
+                }
+            }
             let mut optimize = |mir: &mut Program, first_new| {
                 if let Some(optimizer) = &mut optimizer {
                     optimizer.run_observed(mir, first_new, Some(&selection));

@@ -87,6 +87,12 @@ impl Session {
         self.compiler.keep_variables();
     }
 
+    /// Promises that the session will compile one unit and nothing else: no later input, no test and
+    /// no [text](Self::text_of). Its small structs can then be values.
+    pub fn assume_whole_program(&mut self) {
+        self.compiler.assume_whole_program();
+    }
+
     pub fn program(&self) -> &CheckedProgram {
         &self.program
     }

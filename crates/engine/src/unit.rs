@@ -107,4 +107,8 @@ impl Unit {
     pub(crate) fn entry(&self) -> Entry<'_> {
         Entry::Script(&self.addition.added)
     }
+
+    pub(crate) fn whole_program(&self) -> Entry<'_> {
+        Entry::WholeProgram(&self.addition.added)
+    }
 }

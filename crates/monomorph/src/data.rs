@@ -15,6 +15,7 @@ use crate::Words;
 use crate::code::{Emitter, Structured, words};
 use crate::error::Error;
 use crate::schema::Described;
+use crate::value_structs::Obstacle;
 
 /// The schema of a native is that of a `List<T>`, so `T` comes second.
 const ELEMENT: usize = 1;
@@ -52,6 +53,9 @@ impl Emitter<'_, '_> {
     pub(crate) fn schema_for(&mut self, native: Native, args: &[Ty]) -> Option<Arc<Schema>> {
         let format = Format::of(native)?;
         let mut described = self.describe_list_of(&args[0])?;
+        for ty in &described.types {
+            self.object_to_value(ty, Obstacle::UsedAsData);
+        }
         if let Err(error) = format.check(&described.schema) {
             self.report(error);
         } else if format == Format::Options {

@@ -15,7 +15,9 @@ use crate::instance::{Cause, Instance};
 impl Context<'_> {
     pub(crate) fn build(mut self, entry: Entry<'_>) -> Result<FuncId, Box<Diagnostic>> {
         let id = match entry {
-            Entry::Script(added) => self.define(|out| script(out, added)),
+            Entry::Script(added) | Entry::WholeProgram(added) => {
+                self.define(|out| script(out, added))
+            }
             Entry::Test(test) => self.define(|out| build_test(out, test)),
             Entry::Text { global, quoted } => self.define(|out| text(out, global, quoted)),
             Entry::FunctionValue(function) => {

@@ -43,9 +43,10 @@ impl<'a> Context<'a> {
     }
 
     /// Whether values have an identity: a change made through one name shows through the others.
-    pub(crate) fn is_shared(&self, ty: &Ty) -> bool {
+    pub(crate) fn is_shared(&mut self, ty: &Ty) -> bool {
         match *ty {
             Ty::List(_) | Ty::Bytes | Ty::Map(_) | Ty::Set(_) => true,
+            Ty::Adt(..) if self.is_struct(ty) => !self.is_flat_struct(ty),
             Ty::Adt(adt, _) => !self.is_value(adt) && self.db.copier(ty).is_none(),
             _ => false,
         }

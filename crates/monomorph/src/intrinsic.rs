@@ -9,6 +9,8 @@ use types::{BuiltinTrait, FnRef, Ty};
 
 use crate::Words;
 use crate::code::{Emitter, Structured};
+use crate::repr::Field;
+use crate::value_structs::Obstacle;
 
 impl Emitter<'_, '_> {
     /// Writes the statements of an intrinsic in place of its call.
@@ -129,7 +131,8 @@ impl Emitter<'_, '_> {
     }
 
     fn same(&mut self, ty: &Ty, lhs: &[Operand], rhs: &[Operand]) -> Operand {
-        if self.ctx.is_shared(ty) {
+        self.object_to_value(ty, Obstacle::AskedSame);
+        if self.ctx.is_shared(ty) || self.ctx.is_candidate(ty) {
             self.ctx.note_identity(ty);
             return self.test(CompareOp::Eq, lhs[0], rhs[0]);
         }
@@ -144,11 +147,12 @@ impl Emitter<'_, '_> {
     fn is_plain(&mut self, ty: &Ty) -> bool {
         let is_builtin = match ty {
             Ty::Int | Ty::Float | Ty::Char | Ty::Bool | Ty::String => true,
-            Ty::Tuple(items) => {
-                self.ctx.scalars(ty).len() >= items.len().max(1)
-                    && items
-                        .iter()
-                        .all(|item| !matches!(item, Ty::Tuple(_)) && self.is_plain(item))
+            _ if matches!(ty, Ty::Tuple(_)) || self.ctx.is_flat_struct(ty) => {
+                let fields = &self.ctx.compound(ty).variants[0].fields;
+                self.ctx.scalars(ty).len() >= fields.len().max(1)
+                    && fields.iter().all(|Field { ty, .. }| {
+                        !matches!(ty, Ty::Tuple(_) | Ty::Adt(..)) && self.is_plain(ty)
+                    })
             }
             _ => false,
         };

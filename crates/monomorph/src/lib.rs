@@ -17,7 +17,8 @@
 //! A [`Builder`] starts at an [`Entry`] and builds only what that reaches (`instance`). It translates
 //! each body (`body`), flattens every value into words (`repr`), writes the decision tree of each
 //! `match` as branches (`matching`), and adds the code that no one wrote: `==`, `cmp` and printing for
-//! each type (`generated`).
+//! each type (`generated`). Given a whole program, it also flattens the structs that nothing can tell
+//! from their copies (`value_structs`).
 //!
 //! The program must have no errors. The output is plain rather than fast, as making it fast is the
 //! optimizer's job, and this crate does not know which back end will run it. It is internal to
@@ -43,6 +44,7 @@ mod repr;
 mod schema;
 mod subject;
 mod value;
+mod value_structs;
 
 #[cfg(test)]
 mod tests;
@@ -60,6 +62,7 @@ use crate::context::{Context, Interned};
 use crate::globals::Globals;
 use crate::instance::Instance;
 use crate::repr::Reprs;
+use crate::value_structs::ValueStructs;
 
 pub use crate::repr::Representation;
 
@@ -76,6 +79,7 @@ pub struct Builder {
     keeps_variables: bool,
     /// The structs whose sharing shows, because some code assigns a field or asks `same`.
     has_identity: FxHashSet<hir::AdtId>,
+    value_structs: ValueStructs,
     representation: Representation,
     debug_info: debug_info::DebugInfo,
 }
@@ -86,6 +90,9 @@ pub enum Entry<'a> {
     /// Runs the top-level statements of what was just added: a file or a REPL input, after the
     /// modules that it imports. An input leaves its last value in its variable `it`.
     Script(&'a hir::Added),
+    /// The same for the first addition, when nothing that is built after it will ever run. Its small
+    /// structs become values where nobody could tell.
+    WholeProgram(&'a hir::Added),
     /// Runs a `test` block. The script of its file must have run.
     Test(hir::TestId),
     /// A function at concrete types, taking and returning flattened values.
@@ -131,14 +138,17 @@ impl Builder {
             functions: program.functions.len(),
             globals: self.globals.len(),
         };
-        if let Entry::Script(added) = entry {
+        if let Entry::Script(added) | Entry::WholeProgram(added) = entry {
             self.latest_script = start;
             if outdates_instances(db, added) {
                 self.instances.clear();
             }
         }
         let built = catch_unwind(AssertUnwindSafe(|| {
-            let function = Context::new(db, program, self).build(entry)?;
+            let function = match entry {
+                Entry::WholeProgram(added) => self.build_whole(db, program, added)?,
+                _ => Context::new(db, program, self).build(entry)?,
+            };
             self.debug_info.copy_functions(program, start.functions);
             finish(program);
             Ok(function)
@@ -147,6 +157,32 @@ impl Builder {
             self.undo(program, start);
         }
         built.unwrap_or_else(|payload| resume_unwind(payload))
+    }
+
+    /// Builds a script with its candidates for values, and again whenever that refutes one.
+    fn build_whole(
+        &mut self,
+        db: Db<'_>,
+        program: &mut Program,
+        added: &hir::Added,
+    ) -> Result<FuncId, Box<Diagnostic>> {
+        assert!(program.functions.is_empty(), "nothing else is built");
+        let empty = program.clone();
+        let mut scratch = Self {
+            value_structs: ValueStructs::new(db, &added.run_order),
+            ..Self::default()
+        };
+        Context::new(db, &mut Program::default(), &mut scratch).rule_out_misfits(&added.run_order);
+        self.value_structs = scratch.value_structs;
+        loop {
+            self.reprs = Reprs::default();
+            let function = Context::new(db, program, self).build(Entry::Script(added))?;
+            if !self.value_structs.uphold_objections() {
+                return Ok(function);
+            }
+            (self.instances, self.globals, self.interned) = Default::default();
+            *program = empty.clone();
+        }
     }
 
     fn undo(&mut self, program: &mut Program, start: Mark) {

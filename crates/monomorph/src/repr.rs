@@ -9,7 +9,7 @@
 //! | `Int`, `Bool`, `Char`; `Float` | an `Int`; a `Float` |
 //! | string, list, `Bytes`, map, set, struct, opaque type | a `Ref` |
 //! | function, `dyn` | the index of a function, and a `Ref` to pass it |
-//! | tuple, range | those of its parts |
+//! | tuple, range, [struct that is a value](crate::value_structs) | those of its parts |
 //! | `Option` of a `Ref` that cannot be null | that `Ref`, or null, which is a *niche* |
 //! | other enum | a tag, then words that the variants share |
 //! | recursive enum; tuple or enum of many words | a `Ref` to a record |
@@ -28,9 +28,13 @@ use types::{Args, Db, Ty};
 
 use crate::context::Context;
 use crate::subject::Subjects;
+use crate::value_structs;
 
 /// Copying more words than this costs more than an allocation saves.
 const MAX_INLINE_WORDS: usize = 8;
+/// The limit for what holds a flattened struct. As an object, that struct would be one word, and its
+/// `Option` would allocate nothing.
+const MAX_WORDS_AROUND_STRUCT: usize = 24;
 
 pub(crate) type Scalars = SmallVec<[Scalar; MAX_INLINE_WORDS]>;
 
@@ -68,6 +72,8 @@ pub(crate) struct Compound {
     pub(crate) form: Form,
     pub(crate) variants: Vec<Variant>,
     pub(crate) subjects: Subjects,
+    /// Whether a flattened struct is among its words, or is all of them.
+    has_flat_struct: bool,
 }
 
 pub(crate) enum Form {
@@ -120,7 +126,10 @@ impl Context<'_> {
             }
             _ => Subjects::default(),
         };
+        let has_flat_struct = matches!(form, Form::Inline { .. })
+            && (self.is_struct(ty) || self.holds_flat_struct(&variants));
         let compound = Arc::new(Compound {
+            has_flat_struct,
             form,
             variants,
             subjects,
@@ -165,11 +174,37 @@ impl Context<'_> {
         match self.db.hir[adt].kind {
             AdtKind::Enum => true,
             AdtKind::Struct => {
-                self.built.representation.flattens_structs
-                    && !self.built.has_identity.contains(&adt)
+                self.built.value_structs.is_candidate(adt)
+                    || self.built.representation.flattens_structs
+                        && !self.built.has_identity.contains(&adt)
             }
             AdtKind::Opaque => false,
         }
+    }
+
+    pub(crate) fn is_struct(&self, ty: &Ty) -> bool {
+        matches!(*ty, Ty::Adt(adt, _) if self.db.hir[adt].kind == AdtKind::Struct)
+    }
+
+    pub(crate) fn is_flat_struct(&mut self, ty: &Ty) -> bool {
+        self.is_struct(ty)
+            && !self.is_always_ref(ty)
+            && matches!(self.compound(ty).form, Form::Inline { .. })
+    }
+
+    /// The fields have been placed, so those that are inline have been arranged.
+    fn holds_flat_struct(&self, variants: &[Variant]) -> bool {
+        let fields = variants.iter().flat_map(|variant| &variant.fields);
+        let mut compounds = fields.filter_map(|field| self.built.reprs.compounds.get(&field.ty));
+        compounds.any(|compound| compound.has_flat_struct)
+    }
+
+    fn fits_inline(&self, ty: &Ty, variants: &[Variant], words: &[Scalar]) -> bool {
+        if self.is_candidate(ty) {
+            return value_structs::is_small(words);
+        }
+        words.len() <= self.built.representation.max_inline_words
+            || words.len() <= MAX_WORDS_AROUND_STRUCT && self.holds_flat_struct(variants)
     }
 
     pub(crate) fn note_identity(&mut self, ty: &Ty) {
@@ -230,7 +265,7 @@ impl Context<'_> {
     }
 
     /// The types that are copied whole and that the fields of `adt` name.
-    fn values_held_by(&self, adt: AdtId) -> Vec<AdtId> {
+    pub(crate) fn values_held_by(&self, adt: AdtId) -> Vec<AdtId> {
         let mut held = Vec::new();
         let mut stack: Vec<&Ty> = variants_of(self.db, adt).flat_map(|it| it.iter()).collect();
         while let Some(ty) = stack.pop() {
@@ -279,11 +314,11 @@ impl Context<'_> {
                 Vec::new()
             };
             let taken = slots.len();
-            let variants = variants
+            let variants: Vec<_> = variants
                 .iter()
                 .map(|it| self.place(it, &mut slots, taken))
                 .collect();
-            if slots.len() <= self.built.representation.max_inline_words {
+            if self.fits_inline(ty, &variants, &slots) {
                 let scalars = slots.into();
                 return (Form::Inline { scalars, has_tag }, variants);
             }
@@ -294,7 +329,8 @@ impl Context<'_> {
             (variant, self.layout(Layout::Record { tag, slots }))
         });
         let (variants, layouts) = boxed.unzip();
-        let is_mutable = kind == Some(AdtKind::Struct);
+        let is_mutable = self.is_struct(ty)
+            && !matches!(*ty, Ty::Adt(adt, _) if self.built.value_structs.is_never_changed(adt));
         let form = Form::Boxed {
             layouts,
             is_mutable,
@@ -328,6 +364,6 @@ impl Context<'_> {
     }
 }
 
-fn variants_of<'a>(db: Db<'a>, adt: AdtId) -> impl Iterator<Item = &'a Args> {
+pub(crate) fn variants_of<'a>(db: Db<'a>, adt: AdtId) -> impl Iterator<Item = &'a Args> {
     (0..db.hir[adt].variants.len() as u32).map(move |index| db.fields(VariantId { adt, index }))
 }

@@ -39,13 +39,10 @@ impl Emitter<'_, '_> {
                 value
             }
             Form::Nullable => smallvec![parts.next().unwrap_or(Operand::Null)],
-            Form::Boxed {
-                layouts,
-                is_mutable,
-            } => {
+            Form::Boxed { layouts, .. } => {
                 let (layout, slots) = (layouts[variant], parts.collect::<Vec<_>>());
                 let subject = compound.subjects.record(variant);
-                if slots.is_empty() && !is_mutable {
+                if slots.is_empty() && !self.ctx.is_struct(ty) {
                     // Nothing can tell two such records apart, so one constant serves for all.
                     let name = subject.and_then(|it| it.record()).unwrap_or_default();
                     return smallvec![self.ctx.constant(Constant::Empty(layout, name.into()))];
@@ -90,6 +87,8 @@ impl Emitter<'_, '_> {
     pub(crate) fn set_field(&mut self, ty: &Ty, object: Operand, at: usize, value: &[Operand]) {
         self.ctx.note_identity(ty);
         let compound = self.ctx.compound(ty);
+        let is_mutable = matches!(compound.form, Form::Boxed { is_mutable, .. } if is_mutable);
+        assert!(is_mutable, "every assignment has been surveyed");
         let slots = compound.variants[0].fields[at].places.iter().copied();
         let subject = compound.subjects.record(0);
         self.about(subject, |this| this.set_slots(object, slots, value));

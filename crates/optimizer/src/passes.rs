@@ -55,14 +55,26 @@ passes! {
     BARRIERS: "barriers", barriers::run, "Removes the write barriers that could find nothing to do.";
 }
 
+/// An optimisation that is no pass over a function, as it chooses how types are laid out before any
+/// MIR is built. It is here to be skipped by name like one.
+pub const VALUE_STRUCTS: &str = "value-structs";
+
+fn names() -> impl Iterator<Item = &'static str> {
+    ALL.iter().map(|pass| pass.name).chain([VALUE_STRUCTS])
+}
+
 /// Some of the passes, as a user names them.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct PassSet {
-    /// One for each row of [`ALL`].
+    /// One for each of the [`names`].
     bits: u64,
 }
 
 impl PassSet {
+    pub fn contains(self, name: &str) -> bool {
+        (names().position(|it| it == name)).is_some_and(|at| self.bits >> at & 1 == 1)
+    }
+
     pub fn iter(self) -> impl Iterator<Item = Pass> {
         let passes = ALL.iter().enumerate();
         passes.filter_map(move |(at, &pass)| (self.bits >> at & 1 == 1).then_some(pass))
@@ -82,11 +94,11 @@ impl BitOr for PassSet {
 impl FromStr for PassSet {
     type Err = String;
 
-    fn from_str(names: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, String> {
         let mut bits = 0;
-        for name in names.split(',').map(str::trim) {
-            let Some(at) = ALL.iter().position(|pass| pass.name == name) else {
-                let known = mir::print::commas(ALL.iter().map(|pass| pass.name));
+        for name in text.split(',').map(str::trim) {
+            let Some(at) = names().position(|it| it == name) else {
+                let known = mir::print::commas(names());
                 return Err(format!("there is no pass `{name}`; the passes are {known}"));
             };
             bits |= 1 << at;

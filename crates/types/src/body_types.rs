@@ -213,6 +213,13 @@ impl BodyTypes {
     pub fn coercion(&self, expr: ExprIdx) -> Option<&Ty> {
         self.coercions.get(&expr)
     }
+
+    /// The expressions that have a [`coercion`](Self::coercion), in the order of their indexes.
+    pub fn coerced(&self) -> Vec<ExprIdx> {
+        let mut coerced = Vec::from_iter(self.coercions.keys().copied());
+        coerced.sort();
+        coerced
+    }
 }
 
 impl Resolution {

@@ -23,6 +23,9 @@ impl Emitter<'_, '_> {
             let ty = db.display(ty, &[]);
             self.report(Error::NotComparable { ty });
         }
+        if *ty != Ty::String && self.code.scalars_of(lhs).contains(&Scalar::Ref) {
+            self.note_compared(ty);
+        }
         let result = self.copy(&[Operand::Int(0)]);
         self.labelled(|out, unequal| {
             out.break_if_unequal(ty, lhs, rhs, unequal);

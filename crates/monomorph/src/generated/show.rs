@@ -49,6 +49,7 @@ impl Emitter<'_, '_> {
 
     pub(crate) fn show_function(mut self, ty: &Ty) -> Function {
         let (value, pieces) = (self.param(ty), self.param_word(Scalar::Ref));
+        self.note_printed(ty);
         if self.may_hold_itself(ty) {
             let is_new = self.call_native(Native::EnterPrinting, &value, &Ty::Bool)[0];
             let show = |out: &mut Self| {

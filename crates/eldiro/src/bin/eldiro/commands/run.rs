@@ -30,6 +30,7 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
     });
 
     let mut session = settings.session(script_args.collect::<Result<_>>()?);
+    session.assume_whole_program();
     args.gc_log.attach(&mut session);
     let unit = files::load(&mut session, script, settings, terminal)?;
     stop_on_ctrl_c(&session, Then::Exit);
