@@ -10,6 +10,8 @@
 //! activation 1   JIT   on_tick ← main         suspended: its roots are in `Runtime::suspended`
 //! ```
 //!
+//! So does one where the VM hands a hot call to the JIT.
+//!
 //! Only a back end can read its own frames, so each activation brings the function that marks its
 //! references. All of them share the heap and the limits on the stack, and the clock and the
 //! interrupts of the outermost.
@@ -19,7 +21,6 @@ use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use mir::LocalDecl;
-use rustc_hash::FxHashSet;
 
 use crate::abi::mark_words;
 use crate::{Failure, FailureKind, HostCall, Limits, Marker, Outcome, Roots, Runtime};
@@ -44,18 +45,15 @@ impl From<Limits> for StackSize {
     }
 }
 
-/// A run that waits for a host function, which has called back.
+/// Frames that wait for the activation on top of them.
 pub(crate) struct Activation {
-    /// It lives on the stack of that call, which removes this entry before it returns.
+    /// It lives on the stack of [`Runtime::above`], which removes this entry before it returns.
     roots: Roots<'static>,
-    /// The objects that this run is in the middle of printing.
-    printing: FxHashSet<u64>,
 }
 
 impl Activation {
     pub(crate) fn mark(&self, marker: &mut Marker) {
         (self.roots)(marker);
-        self.printing.iter().for_each(|&object| marker.mark(object));
     }
 }
 
@@ -128,6 +126,34 @@ impl Runtime {
         self.suspended.len()
     }
 
+    /// Suspends the running activation, which has these roots and takes so much stack, so that `run`
+    /// can put another on top.
+    ///
+    /// # Safety
+    ///
+    /// See [`Roots`].
+    pub unsafe fn above<T>(
+        &mut self,
+        roots: Roots<'_>,
+        stack_use: StackSize,
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> Outcome<T> {
+        let room = self.stack_room;
+        if stack_use.calls >= room.calls || stack_use.bytes >= room.bytes {
+            return Err(FailureKind::Depth.into());
+        }
+        self.stack_room.calls -= stack_use.calls;
+        self.stack_room.bytes -= stack_use.bytes;
+        self.suspended.push(Activation {
+            // SAFETY: the entry is removed below, even after a panic, while the roots are borrowed.
+            roots: unsafe { mem::transmute::<Roots<'_>, Roots<'static>>(roots) },
+        });
+        let outcome = catch_unwind(AssertUnwindSafe(|| cancellation::grow_stack(|| run(self))));
+        self.suspended.pop();
+        self.stack_room = room;
+        Ok(outcome.unwrap_or_else(|panic| resume_unwind(panic)))
+    }
+
     /// Ends a run, however it went, and flushes its output and its files.
     #[inline(always)]
     pub fn finish<T>(&mut self, mut outcome: Outcome<T>) -> Outcome<T> {
@@ -178,25 +204,18 @@ impl HostCall<'_> {
         run: impl FnOnce(&mut Runtime) -> T,
     ) -> Outcome<T> {
         let (roots, runtime) = (self.roots(), &mut *self.runtime);
-        let room = runtime.stack_room;
-        let StackSize { calls, bytes } = self.caller.stack_use(room);
-        let bytes = bytes + CALL_BACK_BYTES + table_bytes;
-        if calls >= room.calls || bytes >= room.bytes {
-            return Err(FailureKind::Depth.into());
-        }
-        runtime.stack_room.calls -= calls;
-        runtime.stack_room.bytes -= bytes;
-        runtime.suspended.push(Activation {
-            // SAFETY: the entry is removed below, even after a panic, while the roots are borrowed.
-            roots: unsafe { mem::transmute::<Roots<'_>, Roots<'static>>(&roots) },
-            printing: mem::take(&mut runtime.printing),
-        });
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            cancellation::grow_stack(|| run(runtime))
+        let mut stack_use = self.caller.stack_use(runtime.stack_room);
+        stack_use.bytes += CALL_BACK_BYTES + table_bytes;
+        let printing = mem::take(&mut runtime.printing);
+        let roots = |marker: &mut Marker| {
+            roots(marker);
+            printing.iter().for_each(|&object| marker.mark(object));
+        };
+        // SAFETY: the roots are those of the run that waits.
+        let outcome = catch_unwind(AssertUnwindSafe(|| unsafe {
+            runtime.above(&roots, stack_use, run)
         }));
-        let activation = runtime.suspended.pop();
-        runtime.printing = activation.expect("it was pushed above").printing;
-        runtime.stack_room = room;
-        Ok(outcome.unwrap_or_else(|panic| resume_unwind(panic)))
+        runtime.printing = printing;
+        outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }
 }

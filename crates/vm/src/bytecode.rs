@@ -19,6 +19,8 @@ pub(crate) struct Bytecode {
     pub(crate) ref_ranges: Vec<RefRange>,
     /// What each instruction writes, in order.
     pub(crate) writes: Vec<Write>,
+    /// In counting code, the register of each local, or `u32::MAX` if it needs none.
+    pub(crate) registers: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]

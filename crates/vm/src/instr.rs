@@ -283,6 +283,9 @@ instructions! {
     ReturnUnit {} "return";
     ReturnParts { srcs: Srcs } "return {srcs}";
     Fail { message: Src } "fail {message}";
+    /// Only in code that has an [upper tier](crate::UpperTier), at the start of a function and of each loop.
+    /// `loops` is how many are open there, and `label` is that of the innermost.
+    Count { function: FuncId, cost: u32, loops: u32, label: u32 } "count {cost}";
     /// Ends code that the MIR says is never reached, so that none runs off its end.
     Unreachable {} "";
     /// What the outermost function returns to.

@@ -37,6 +37,7 @@ pub(super) fn emit(draft: &Draft, live: &LiveRanges, allocation: &Allocation) ->
         register_count: allocation.count,
         ref_ranges: ref_ranges.collect(),
         writes: Vec::new(),
+        registers: Vec::new(),
     };
     code.ref_ranges.sort_by_key(|range| range.start);
 

@@ -15,18 +15,18 @@
 use std::mem;
 
 use mir::{
-    Callee, Function, Local, Operand, Program, Scalar, Site, Stmt, StmtKind, Stride, SwitchArm,
-    Usage, ends_in_failure,
+    Callee, FuncId, Function, Local, Operand, Program, Scalar, Site, Stmt, StmtKind, Stride,
+    SwitchArm, Usage, ends_in_failure,
 };
 
-use super::{Draft, Node};
+use super::{Draft, Node, cost};
 use crate::bytecode::Lists;
 use crate::instr::{Dst, FrameSize, Instr, Label, Labels, RecordSlot, Src, Srcs};
 
 /// The most constants that are loaded before a loop. Each is loaded whether or not its branch runs.
 const MAX_HOISTED: usize = 32;
 
-pub(super) fn lower(program: &Program, function: &Function) -> Draft {
+pub(super) fn lower(program: &Program, function: &Function, counted_as: Option<FuncId>) -> Draft {
     let draft = Draft {
         nodes: Vec::new(),
         lists: Lists::default(),
@@ -41,7 +41,10 @@ pub(super) fn lower(program: &Program, function: &Function) -> Draft {
         site: Site::ENTRY,
         hoisted: None,
         cold: Vec::new(),
+        counted_as,
+        open_loops: 0,
     };
+    ctx.count(mir::Label(0), &function.body);
     ctx.block(&function.body);
     ctx.emit(Instr::Unreachable {});
     ctx.draft.nodes.append(&mut ctx.cold);
@@ -58,6 +61,9 @@ pub(super) struct Lower<'a> {
     hoisted: Option<Vec<(Operand, Src)>>,
     /// Branches that end in a failure. They go last, out of the way of the code that runs.
     cold: Vec<Node>,
+    /// The function's own id, if it is to count its work.
+    counted_as: Option<FuncId>,
+    open_loops: u32,
 }
 
 fn start_of(label: mir::Label) -> Label {
@@ -313,7 +319,10 @@ impl Lower<'_> {
         self.hoisted.get_or_insert_default();
         let start = self.draft.nodes.len();
         self.place(start_of(label));
+        self.open_loops += 1;
+        self.count(label, body);
         self.block(body);
+        self.open_loops -= 1;
         self.emit(Instr::Jump {
             to: start_of(label),
         });
@@ -323,6 +332,17 @@ impl Lower<'_> {
             let loads =
                 constants.map(|(operand, src)| Node::Instr(load(Dst(src.0), operand), self.site));
             self.draft.nodes.splice(start..start, loads);
+        }
+    }
+
+    fn count(&mut self, label: mir::Label, body: &[Stmt]) {
+        if let Some(function) = self.counted_as {
+            self.emit(Instr::Count {
+                function,
+                cost: 1 + cost::of(body),
+                loops: self.open_loops,
+                label: label.0,
+            });
         }
     }
 

@@ -13,6 +13,7 @@
 //! 3. [`live_ranges`] finds where each virtual register holds a value that may be read.
 //! 4. [`registers`] shares out real registers, and [`emit`] puts them in.
 
+mod cost;
 mod emit;
 mod flow;
 mod live_ranges;
@@ -26,11 +27,20 @@ use crate::bytecode::{Bytecode, Lists};
 use crate::instr::{Instr, Label};
 
 pub(crate) fn compile(program: &Program, id: FuncId) -> Bytecode {
+    compile_with(program, id, false)
+}
+
+/// If it `counts`, the code has a [`Count`](Instr::Count) wherever a call can leave for an upper tier.
+pub(crate) fn compile_with(program: &Program, id: FuncId, counts: bool) -> Bytecode {
     let function = &program[id];
-    let draft = flow::simplify(lower::lower(program, function));
+    let draft = flow::simplify(lower::lower(program, function, counts.then_some(id)));
     let live = live_ranges::analyse(&draft, function.param_count);
     let allocation = registers::allocate(&draft, &live, function.param_count);
-    emit::emit(&draft, &live, &allocation)
+    let mut bytecode = emit::emit(&draft, &live, &allocation);
+    if counts {
+        bytecode.registers = allocation.registers;
+    }
+    bytecode
 }
 
 /// Code over virtual registers: the MIR's locals, followed by those that lowering added.

@@ -23,7 +23,7 @@ use super::cpu::Handler;
 use super::handlers;
 use super::stack::Link;
 use crate::bytecode::{Bytecode, Lists};
-use crate::compile::compile;
+use crate::compile::compile_with;
 use crate::instr::{Dsts, Field, Instr};
 
 /// The bytecode of one program. Each function is compiled by the first call that needs it, on any
@@ -32,6 +32,7 @@ use crate::instr::{Dsts, Field, Instr};
 pub struct Code {
     functions: Vec<Cell>,
     pub(super) directory: Arc<Directory>,
+    counts: bool,
 }
 
 type Cell = Arc<OnceLock<Loaded>>;
@@ -80,6 +81,16 @@ pub(super) struct Bindings {
 }
 
 impl Code {
+    /// Code that counts its work for an [`UpperTier`](super::UpperTier).
+    pub(super) fn counting(program: &Program) -> Self {
+        let mut code = Self {
+            counts: true,
+            ..Self::default()
+        };
+        code.grow(program);
+        code
+    }
+
     /// Makes room for the functions that the program has gained.
     pub fn grow(&mut self, program: &Program) {
         (self.functions).resize_with(program.functions.len(), Cell::default);
@@ -99,7 +110,7 @@ impl Code {
         if let Some(loaded) = cell.get() {
             return Ok(loaded);
         }
-        let bytecode = flag.compile(|| compile(program, function))?;
+        let bytecode = flag.compile(|| compile_with(program, function, self.counts))?;
         let loaded = Loaded::new(bytecode, program[function].results.len());
         Ok(cell.get_or_init(|| {
             let starts = self.directory.0.write();

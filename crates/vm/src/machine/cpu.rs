@@ -257,6 +257,17 @@ impl Cpu {
         (self.machine().pc, self.machine().fp) = (self.pc, self.fp);
     }
 
+    /// Spends some of a function's allowance, and stays on this instruction if that has run out.
+    #[inline(always)]
+    pub(super) fn count<N: Next>(self, function: FuncId, cost: u32) {
+        let allowance = &mut self.machine().vm.allowances[function.index()];
+        *allowance -= i64::from(cost);
+        match *allowance < 0 {
+            true => self.pause(),
+            false => self.next::<N>(),
+        }
+    }
+
     /// Runs something in a function of its own, so that a handler needs no stack frame for it.
     #[inline(always)]
     pub(super) fn aside<F: FnOnce(Self)>(self, action: F) {

@@ -29,6 +29,7 @@ mod native;
 mod ops;
 mod parked;
 mod stack;
+mod tiering;
 
 use std::mem::MaybeUninit;
 
@@ -40,6 +41,7 @@ pub use code::Code;
 use code::{Bindings, Slot, is_halt};
 use cpu::keep_loop_plain;
 use stack::Link;
+pub use tiering::{HotCall, Place, UpperTier};
 
 /// How many instructions run between returns to [`Machine::run`]. Without optimisation each of them
 /// takes a frame of the host's stack.
@@ -51,6 +53,8 @@ const FUEL: usize = if cfg!(debug_assertions) { 32 } else { 1024 };
 pub struct Vm {
     bindings: Bindings,
     stack: Vec<MaybeUninit<u64>>,
+    /// For each function of counting code, the instructions that it may run before the upper tier is asked.
+    allowances: Vec<i64>,
 }
 
 // SAFETY: its pointers lead only into loaded code, which never changes.
@@ -239,14 +243,19 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     pub(crate) fn run(&mut self) -> Outcome<()> {
         while !self.has_halted() {
-            if self.runtime.should_poll() {
-                self.step()?;
-                continue;
-            }
-            // SAFETY: `pc` is in loaded code, and each slot has a handler for its instruction.
-            unsafe { self.resume((*self.pc).handler, FUEL)? };
+            self.advance()?;
         }
         Ok(())
+    }
+
+    /// Runs until a handler returns.
+    #[inline(always)]
+    fn advance(&mut self) -> Outcome<()> {
+        if self.runtime.should_poll() {
+            return self.step();
+        }
+        // SAFETY: `pc` is in loaded code, and each slot has a handler for its instruction.
+        unsafe { self.resume((*self.pc).handler, FUEL) }
     }
 
     /// Runs exactly one instruction, and polls if the run may stop there.

@@ -230,6 +230,7 @@ ops! { |cpu, N|
         cpu.fail_with(move || Failure::from_string(message))
     },
     Unreachable {} => cpu.fail_with(|| Failure::message("a function ran past its end")),
+    Count { function, cost } => cpu.count::<N>(function, cost),
     Halt {} => cpu.pause(),
 }
 
