@@ -322,6 +322,10 @@ pub enum BinaryOp {
     WrappingAdd,
     WrappingSub,
     WrappingMul,
+    /// 1 if `Add` would fail, and else 0. Likewise the next two.
+    AddOverflows,
+    SubOverflows,
+    MulOverflows,
     BitAnd,
     BitOr,
     BitXor,

@@ -354,7 +354,7 @@ fn collect_calls<'a>(
 }
 
 /// Puts a copy of the callee in place of the call.
-fn expand(caller: &mut Function, call: &mut Stmt, callee: &Function) {
+pub(crate) fn expand(caller: &mut Function, call: &mut Stmt, callee: &Function) {
     let StmtKind::Call { dests, args, .. } = &call.kind else {
         return;
     };

@@ -155,6 +155,9 @@ instructions! {
     WrapAdd { dst: Dst, a: Src, b: Src } "{dst} = {a} + {b}";
     WrapSub { dst: Dst, a: Src, b: Src } "{dst} = {a} - {b}";
     WrapMul { dst: Dst, a: Src, b: Src } "{dst} = {a} * {b}";
+    AddOverflows { dst: Dst, a: Src, b: Src } "{dst} = overflows({a} + {b})";
+    SubOverflows { dst: Dst, a: Src, b: Src } "{dst} = overflows({a} - {b})";
+    MulOverflows { dst: Dst, a: Src, b: Src } "{dst} = overflows({a} * {b})";
     And { dst: Dst, a: Src, b: Src } "{dst} = {a} & {b}";
     Or { dst: Dst, a: Src, b: Src } "{dst} = {a} | {b}";
     Xor { dst: Dst, a: Src, b: Src } "{dst} = {a} ^ {b}";

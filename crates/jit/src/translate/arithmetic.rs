@@ -115,6 +115,18 @@ impl Translator<'_, '_> {
             BinaryOp::WrappingAdd => self.b.ins().iadd(x, y),
             BinaryOp::WrappingSub => self.b.ins().isub(x, y),
             BinaryOp::WrappingMul => self.b.ins().imul(x, y),
+            BinaryOp::AddOverflows => {
+                let (_, overflows) = self.b.ins().sadd_overflow(x, y);
+                self.b.ins().uextend(WORD, overflows)
+            }
+            BinaryOp::SubOverflows => {
+                let (_, overflows) = self.b.ins().ssub_overflow(x, y);
+                self.b.ins().uextend(WORD, overflows)
+            }
+            BinaryOp::MulOverflows => {
+                let (_, overflows) = self.b.ins().smul_overflow(x, y);
+                self.b.ins().uextend(WORD, overflows)
+            }
             BinaryOp::BitAnd => self.b.ins().band(x, y),
             BinaryOp::BitOr => self.b.ins().bor(x, y),
             BinaryOp::BitXor => self.b.ins().bxor(x, y),

@@ -24,7 +24,7 @@ pub(crate) struct Regions(u64);
 impl Region {
     pub(crate) const COUNT: usize = 64;
     /// The lengths of lists, and the counts and versions of maps.
-    const SIZES: Self = Self(0);
+    pub(crate) const SIZES: Self = Self(0);
 
     fn items(scalar: Scalar) -> Self {
         Self(1 + scalar as usize)
@@ -41,11 +41,15 @@ impl Region {
 
 impl Regions {
     pub(crate) const NONE: Self = Self(0);
-    const COLLECTIONS: Self = Self((1 << 4) - 1);
-    const ALL: Self = Self(u64::MAX);
+    pub(crate) const COLLECTIONS: Self = Self((1 << 4) - 1);
+    pub(crate) const ALL: Self = Self(u64::MAX);
 
     pub(crate) fn contains(self, region: Region) -> bool {
         self.0 >> region.0 & 1 == 1
+    }
+
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 != 0
     }
 
     pub(crate) fn iter(mut self) -> impl Iterator<Item = Region> {

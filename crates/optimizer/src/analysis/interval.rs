@@ -109,6 +109,10 @@ fn binary(op: BinaryOp, lhs: Interval, rhs: Interval) -> Interval {
                 Interval::new(clamp(min), clamp(max))
             })
         }
+        AddOverflows if Interval::never_overflows(Add, lhs, rhs) => Interval::only(0),
+        SubOverflows if Interval::never_overflows(Sub, lhs, rhs) => Interval::only(0),
+        MulOverflows if Interval::never_overflows(Mul, lhs, rhs) => Interval::only(0),
+        AddOverflows | SubOverflows | MulOverflows => Interval::BOOL,
         Div if rhs.min > 0 => Interval::new(
             (lhs.min / rhs.min).min(lhs.min / rhs.max),
             (lhs.max / rhs.min).max(lhs.max / rhs.max),

@@ -100,6 +100,10 @@ impl Piece {
             BinaryOp::Shr => (Op::ShiftRightArithmetic, Type::Int),
             BinaryOp::ShrUnsigned => (Op::ShiftRightLogical, Type::Int),
             BinaryOp::RotateLeft => return self.rotate_left(x, y),
+            // The arithmetic of a shader wraps around, and so never fails.
+            BinaryOp::AddOverflows | BinaryOp::SubOverflows | BinaryOp::MulOverflows => {
+                return self.int(0);
+            }
             BinaryOp::BitAnd => (Op::BitwiseAnd, Type::Int),
             BinaryOp::BitOr => (Op::BitwiseOr, Type::Int),
             BinaryOp::BitXor => (Op::BitwiseXor, Type::Int),
