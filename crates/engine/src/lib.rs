@@ -60,7 +60,8 @@ pub use module::Module;
 pub use optimizer::passes::PassSet;
 pub use options::{Engine, Host, Options};
 pub use runtime::{
-    Capabilities, Cells, Collection, InterruptHandle, Label, Limits, RootKind, stdio,
+    Capabilities, Cells, Collection, CollectionKind, InterruptHandle, Label, Limits, RootKind,
+    Totals, stdio,
 };
 pub use session::{Quotes, Session};
 pub use sources::{FolderLoader, ReadError, cause, read_file, read_source};

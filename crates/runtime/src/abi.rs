@@ -19,6 +19,9 @@
 //! else { runtime[cell.cursor_offset()] = object + cell.bytes }
 //! object[0] = cell.header, and then every other field before the next safepoint
 //! ```
+//!
+//! Any later store of a reference in an object is followed by [`write_barrier`], before the next
+//! safepoint. Code first makes the tests of [`needs_barrier`] itself, on the [`COLOR`] of each.
 
 use std::mem::offset_of;
 use std::sync::atomic::Ordering::Relaxed;
@@ -30,7 +33,7 @@ use crate::heap::{self, Heap};
 use crate::shape::Shape;
 use crate::{List, Marker, Outcome, Roots, Runtime, list, map, string};
 
-pub use crate::heap::{COLOR, WATCH_SHIFT};
+pub use crate::heap::{COLOR, WATCH_SHIFT, needs_barrier};
 
 /// The tag of a record, a `u32` inside its header.
 pub const TAG: usize = offset_of!(crate::object::Header, tag);
@@ -92,22 +95,15 @@ pub fn find_shortcut(native: &mir::NativeDecl) -> Option<Shortcut> {
     crate::shortcut::find(native)
 }
 
-/// Whether [`write_barrier`] may have something to do.
-///
-/// # Safety
-///
-/// As for that.
-#[inline(always)]
-pub unsafe fn needs_barrier(_object: u64, _value: u64) -> bool {
-    false
-}
-
 /// Says that a reference has just been stored in an object. It never collects or fails.
 ///
 /// # Safety
 ///
 /// The object must be live, and the value null or live.
-pub unsafe extern "C" fn write_barrier(_runtime: &mut Runtime, _object: u64, _value: u64) {}
+pub unsafe extern "C" fn write_barrier(runtime: &mut Runtime, object: u64, value: u64) {
+    // SAFETY: passed on from the caller.
+    unsafe { runtime.heap.write_barrier(object, value) };
+}
 
 /// How to allocate one kind of small object without a call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -253,8 +249,8 @@ impl Runtime {
         }
     }
 
-    /// Runs something that allocates: after a collection if one is due, and once more after a
-    /// collection if memory ran out. It is told whether a collection has just been made.
+    /// Runs something that allocates: after an increment of collection if one is due, and once more
+    /// after a full collection if memory ran out. It is told whether that has just been made.
     ///
     /// # Safety
     ///
@@ -265,7 +261,11 @@ impl Runtime {
         roots: Roots<'_>,
         mut action: impl FnMut(&mut Self, bool) -> Outcome<T>,
     ) -> Outcome<T> {
-        let mut must_collect = self.heap.wants_collection();
+        if self.heap.wants_collection() {
+            // SAFETY: passed on from the caller.
+            unsafe { self.collect_some(Some(&self.watch.flag.clone()), roots)? };
+        }
+        let mut must_collect = false;
         loop {
             if must_collect {
                 // SAFETY: passed on from the caller.

@@ -86,7 +86,7 @@ impl Runtime {
     unsafe fn collect_before_run(&mut self, params: &[LocalDecl], args: &[u64]) {
         let scalars = || params.iter().map(|it| it.scalar);
         // SAFETY: passed on from the caller. As in `collect`, a failure only frees nothing.
-        let _ = unsafe { self.try_collect(None, &|marker| mark_words(marker, scalars(), args)) };
+        let _ = unsafe { self.collect_some(None, &|marker| mark_words(marker, scalars(), args)) };
     }
 
     /// Begins a run whose arguments need not be known, such as one that is resumed.

@@ -173,6 +173,7 @@ impl Allocator<'_> {
             let (hash, found) = Walk::new(heap).find(map, key)?;
             let at = found.map_or_else(|| map.append(heap, hash, key), Ok)?;
             map.entry_mut(at)[1 + key.len()..].copy_from_slice(value);
+            heap.write_barrier_for_slots(Obj::from_word(collection), 1 + key.len(), value);
             Ok(())
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! - The collector is precise, never moves an object and never recurses. It runs only inside the
 //!   calls that take [`Roots`], so a native function can hold references without telling anyone.
+//! - Whoever stores a reference in an object that may have seen a collection calls the write barrier.
 //! - A failure is a returned [`Failure`], never a panic, and leaves the runtime usable.
 //! - A run can be stopped at any time, and every value is whole afterwards (see `limits`).
 //! - Runtimes share only the timer, idle workers, and how far the process's standard input has been
@@ -15,7 +16,7 @@
 //!
 //! Words carry no tags, so nothing can check that one is a reference. A word is *live* if it refers
 //! to a whole object of this runtime, whose own references are live or null, and every collection
-//! since that was made has marked it.
+//! since that was made has kept it.
 //!
 //! Every public function that follows a word, or keeps one for the collector, is `unsafe` and asks
 //! for a live one. The rest cannot cause undefined behaviour: a word is only a number, and an
@@ -58,8 +59,8 @@ pub use activation::StackSize;
 pub use exchange::{Allocator, Entries, Object};
 pub use failure::{Failure, FailureKind, HostError, Operation, Outcome};
 pub use heap::{
-    Anatomy, Cells, Collection, Label, Marker, Marking, Root, RootKind, TraceFn, Tracer,
-    check_system_room,
+    Anatomy, Cells, Collection, CollectionKind, Label, Marker, Marking, Root, RootKind, Totals,
+    TraceFn, Tracer, check_system_room,
 };
 pub use host::{CallingRun, Embedder, HostCall, HostFn, HostFunctions};
 pub use host_types::{HostType, HostTypes};
@@ -72,7 +73,7 @@ pub use worker::on_worker;
 
 use call::{Cx, NativeFn};
 use convert::{Arg, Rest, Ret};
-use heap::Heap;
+use heap::{Heap, Mode};
 use list::List;
 use map::Map;
 use object::Obj;
@@ -185,34 +186,60 @@ impl Runtime {
         let _ = unsafe { self.try_collect(None, &|_| {}) };
     }
 
+    /// Makes a full collection.
+    ///
     /// # Safety
     ///
     /// See [`Roots`].
     unsafe fn try_collect(&mut self, flag: Option<&StopFlag>, roots: Roots<'_>) -> Outcome<()> {
-        let (unindexed_map, last_zone) = (self.heap.unindexed_map, self.heap.last_zone);
-        self.heap.collect(flag, |marker| {
-            marker.begin_roots(RootKind::Stack);
-            roots(marker);
-            self.suspended.iter().for_each(|run| run.mark(marker));
-            self.parking.mark(marker);
-            for &global in self.tables.ref_globals.iter() {
-                marker.begin_roots(RootKind::Global(global));
-                marker.mark(self.globals[global.index()]);
-            }
-            marker.begin_roots(RootKind::Constants);
-            self.constants.iter().for_each(|&it| marker.mark(it));
-            marker.begin_roots(RootKind::Handles);
-            marker.mark(unindexed_map);
-            marker.mark(last_zone);
-            self.printing.iter().for_each(|&it| marker.mark(it));
-        })
+        let (heap, mut roots) = self.heap_and_roots(roots);
+        heap.collect(flag, &mut roots)
     }
 
-    /// Between runs, collects if enough has been allocated since the last time.
+    /// Does the increment of collection that is due.
+    ///
+    /// # Safety
+    ///
+    /// See [`Roots`].
+    unsafe fn collect_some(&mut self, flag: Option<&StopFlag>, roots: Roots<'_>) -> Outcome<()> {
+        let (heap, mut roots) = self.heap_and_roots(roots);
+        heap.collect_some(flag, &mut roots)
+    }
+
+    /// The heap, and what marks a back end's roots and the runtime's own.
+    fn heap_and_roots(&mut self, roots: Roots<'_>) -> (&mut Heap, impl FnMut(&mut Marker)) {
+        let Self {
+            heap,
+            globals,
+            constants,
+            tables,
+            suspended,
+            parking,
+            printing,
+            ..
+        } = self;
+        let mark = move |marker: &mut Marker| {
+            marker.begin_roots(RootKind::Stack);
+            roots(marker);
+            printing.iter().for_each(|&it| marker.mark(it));
+            suspended.iter().for_each(|run| run.mark(marker));
+            parking.mark(marker);
+            for &global in tables.ref_globals.iter() {
+                marker.begin_roots(RootKind::Global(global));
+                marker.mark(globals[global.index()]);
+            }
+            marker.begin_roots(RootKind::Constants);
+            constants.iter().for_each(|&it| marker.mark(it));
+        };
+        (heap, mark)
+    }
+
+    /// Between runs, does an increment of collection if enough has been allocated since the last.
     #[inline]
     pub fn collect_if_due(&mut self) {
         if self.heap.wants_collection() {
-            self.collect();
+            // SAFETY: these roots mark nothing. As in `collect`, a failure only frees nothing.
+            let _ = unsafe { self.collect_some(None, &|_| {}) };
         }
     }
 
@@ -221,7 +248,7 @@ impl Runtime {
     pub fn trim(&mut self) {
         // SAFETY: these roots mark nothing.
         if self.heap.is_worth_trimming() && unsafe { self.try_collect(None, &|_| {}) }.is_ok() {
-            self.heap.sort_pages(0);
+            self.heap.release_empty_chunks();
         }
     }
 
@@ -239,11 +266,14 @@ impl Runtime {
     /// So that programs with much data still end, collections are spaced out in proportion once
     /// more than 64 KiB is live.
     pub fn set_collect_always(&mut self, is_on: bool) {
-        self.heap.set_collect_always(is_on);
+        self.heap.set_mode(Mode::CollectAlways, is_on);
     }
 
-    /// Collects very often and in tiny increments, and compares each result with a full trace.
-    pub fn set_check_barrier(&mut self, _is_on: bool) {}
+    /// Collects very often and in tiny increments, and compares each result with a full trace, to
+    /// expose a missing write barrier. The run then fails with an internal error.
+    pub fn set_check_barrier(&mut self, is_on: bool) {
+        self.heap.set_mode(Mode::CheckBarrier, is_on);
+    }
 }
 
 impl Default for Runtime {

@@ -140,9 +140,16 @@ impl<'a> List<'a> {
         unsafe { std::slice::from_raw_parts(self.raw().items.as_ptr(), self.len() * self.stride) }
     }
 
-    /// The elements, to be rearranged whole: a reference must stay a reference.
+    /// The elements, to be rearranged whole: a reference must stay a reference, and one that the list
+    /// did not hold needs the [write barrier](Heap::write_barrier).
     #[inline]
-    pub(crate) fn bytes_mut(self, _: &mut Heap) -> &mut [u8] {
+    pub(crate) fn bytes_mut(self, heap: &mut Heap) -> &mut [u8] {
+        heap.finish_scanning(self.object);
+        self.bytes_behind_collector(heap)
+    }
+
+    #[inline]
+    fn bytes_behind_collector(self, _: &mut Heap) -> &mut [u8] {
         // SAFETY: as in `bytes`, and the heap is borrowed uniquely.
         unsafe {
             std::slice::from_raw_parts_mut(self.raw().items.as_ptr(), self.len() * self.stride)
@@ -159,9 +166,7 @@ impl<'a> List<'a> {
 
     #[inline]
     pub(crate) fn words_mut(self, heap: &mut Heap) -> &mut [u64] {
-        let bytes = self.bytes_mut(heap);
-        // SAFETY: elements start on a word.
-        unsafe { std::slice::from_raw_parts_mut(bytes.as_mut_ptr().cast(), bytes.len() / 8) }
+        as_words(self.bytes_mut(heap))
     }
 
     /// The words of one element, unless it is a list of bytes.
@@ -191,6 +196,7 @@ impl<'a> List<'a> {
             }
         }
         self.update(|raw| raw.len += 1);
+        heap.write_barrier_for_slots(self.object, 0, element);
         Ok(())
     }
 
@@ -208,6 +214,11 @@ impl<'a> List<'a> {
         // SAFETY: there is room after the last element, where the source cannot be.
         unsafe { piecewise::copy(&heap.flag, bytes, self.end().as_ptr())? };
         self.update(|raw| raw.len += range.len());
+        if range.len() > self.len() / 2 {
+            heap.rescan(self.object);
+        } else if !heap.shape(self.layout()).refs.is_empty() {
+            (self.len() - range.len()..self.len()).for_each(|at| self.write_barrier(heap, at));
+        }
         Ok(())
     }
 
@@ -254,6 +265,7 @@ impl<'a> List<'a> {
                 .copy_from(bytes.as_ptr(), bytes.len())
         };
         self.update(|raw| raw.len = bytes.len() / self.stride);
+        heap.rescan(self.object);
         Ok(())
     }
 
@@ -267,13 +279,28 @@ impl<'a> List<'a> {
     /// ```
     #[inline]
     pub(crate) fn move_in_heap(self, heap: &mut Heap, from: usize, to: usize) {
+        let bytes = self.bytes_behind_collector(heap);
         match self.stride {
-            1 => move_in_heap(self.bytes_mut(heap), 1, from, to),
+            1 => return move_in_heap(bytes, 1, from, to),
             // With a constant width, the commonest elements are swapped without a loop.
-            8 => move_in_heap(self.words_mut(heap), 1, from, to),
-            16 => move_in_heap(self.words_mut(heap), 2, from, to),
-            _ => move_in_heap(self.words_mut(heap), self.stride / 8, from, to),
+            8 => move_in_heap(as_words(bytes), 1, from, to),
+            16 => move_in_heap(as_words(bytes), 2, from, to),
+            _ => move_in_heap(as_words(bytes), self.stride / 8, from, to),
         }
+        if heap.has_half_scanned_lists() {
+            std::hint::cold_path();
+            let parent = |&at: &usize| (at > from.min(to)).then(|| (at - 1) / 2);
+            let moved = std::iter::successors(Some(from.max(to)), parent);
+            moved.for_each(|at| self.write_barrier(heap, at));
+        }
+    }
+
+    /// Tells the collector of the references in one element.
+    #[inline]
+    fn write_barrier(self, heap: &mut Heap, at: usize) {
+        let element = std::ptr::from_ref(self.element(heap, at));
+        // SAFETY: the barrier neither moves nor changes an element.
+        heap.write_barrier_for_slots(self.object, 0, unsafe { &*element });
     }
 
     pub(crate) fn truncate(self, _: &mut Heap, len: usize) {
@@ -305,6 +332,7 @@ impl<'a> List<'a> {
         // SAFETY: the list alone owns its elements' room, and forgets it below.
         let items = unsafe { heap.reallocate(old.items, old.capacity * self.stride, bytes)? };
         self.update(|raw| (raw.items, raw.capacity) = (items, capacity));
+        heap.rescan(self.object);
         Ok(())
     }
 
@@ -313,6 +341,13 @@ impl<'a> List<'a> {
         // SAFETY: the length is never above the capacity.
         unsafe { self.raw().items.add(self.len() * self.stride) }
     }
+}
+
+/// The elements of a list, which start on a word.
+#[inline(always)]
+fn as_words(bytes: &mut [u8]) -> &mut [u64] {
+    // SAFETY: they are aligned, and any bytes make a word.
+    unsafe { std::slice::from_raw_parts_mut(bytes.as_mut_ptr().cast(), bytes.len() / 8) }
 }
 
 /// Each element is `width` of the parts.

@@ -282,6 +282,7 @@ impl<'a> Map<'a> {
             }
             self.link(at, hash);
         }
+        heap.write_barrier_for_slots(self.object, 1, key);
         Ok(at)
     }
 
@@ -324,6 +325,7 @@ impl<'a> Map<'a> {
         }
         raw.entries.capacity = total - raw.skipped as usize;
         raw.mask = mask;
+        heap.rescan(self.object);
         Ok(())
     }
 

@@ -5,7 +5,7 @@
 //! Option<Node> }` is a record of three words:
 //!
 //! ```text
-//! │ layout id, variant │ value │ next, or null │
+//! │ layout id, colour, variant │ value │ next, or null │
 //! ```
 //!
 //! [`Obj`], `Str`, `List` and `Map` are *handles*: references that the collector does not know
@@ -20,10 +20,13 @@ use mir::LayoutId;
 use crate::shape::Kind;
 use crate::{Heap, Outcome, TraceFn, abi};
 
+pub(crate) const MAX_LAYOUTS: u32 = 1 << 24;
+
 /// The first word of every object.
 #[derive(Clone, Copy)]
 #[repr(C, align(8))]
 pub(crate) struct Header {
+    /// A [`LayoutId`] below [`MAX_LAYOUTS`]. The byte above that is the collector's [colour](abi::COLOR).
     pub(crate) layout: u32,
     /// The variant of a record. Other kinds of object use it as they like.
     pub(crate) tag: u32,
@@ -83,7 +86,7 @@ impl<'a> Obj<'a> {
 
     #[inline]
     pub(crate) fn layout(self) -> LayoutId {
-        LayoutId(self.header().layout)
+        LayoutId(self.header().layout % MAX_LAYOUTS)
     }
 
     /// The variant of a record.
@@ -124,7 +127,10 @@ impl<'a> Obj<'a> {
     /// They must be two opaque objects, neither of whose values is borrowed.
     pub(crate) unsafe fn swap_opaque_values(self, other: Obj<'_>) {
         // SAFETY: passed on from the caller.
-        unsafe { self.cast::<RawOpaque>().swap(other.cast()) };
+        let [a, b] = [self, other].map(|it| unsafe { it.cast::<RawOpaque>().as_mut() });
+        std::mem::swap(a, b);
+        // Each keeps its colour.
+        std::mem::swap(&mut a.header.layout, &mut b.header.layout);
     }
 }
 

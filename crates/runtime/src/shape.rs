@@ -5,7 +5,7 @@
 
 use mir::{Layout, LayoutId, Scalar};
 
-use crate::object::Header;
+use crate::object::{Header, MAX_LAYOUTS};
 
 #[derive(Clone)]
 pub(crate) struct Shape {
@@ -34,6 +34,10 @@ pub(crate) enum Kind {
 
 impl Shape {
     pub(crate) fn new(id: LayoutId, layout: &Layout) -> Self {
+        assert!(
+            id.0 < MAX_LAYOUTS,
+            "no program that fits in memory has so many layouts"
+        );
         let (kind, tag, scalars, key) = match layout {
             Layout::String => (Kind::String, 0, Vec::new(), &[][..]),
             Layout::Opaque => (Kind::Opaque, 0, Vec::new(), &[][..]),

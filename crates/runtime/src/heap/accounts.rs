@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Heap;
-use super::pool::MAX_CHUNK_BYTES;
+use super::pool::SMALL_CHUNK_BYTES;
 use crate::{FailureKind, Outcome};
 
 /// It is above the size up to which glibc adapts to the blocks that are freed, so asking for it
@@ -105,7 +105,7 @@ impl Heap {
     pub(crate) fn make_room_for_input(&mut self) {
         let wanted = self.bytes_in_use() + self.input_bytes();
         self.allowance = self.limit.map_or(0, |limit| wanted.saturating_sub(limit));
-        let one_chunk_left = PROBE_INTERVAL - MAX_CHUNK_BYTES - 1;
+        let one_chunk_left = PROBE_INTERVAL - SMALL_CHUNK_BYTES - 1;
         if self.unprobed > one_chunk_left && self.spare_chunks_used < MAX_SPARE_CHUNKS_USED {
             self.spare_chunks_used += 1;
             self.unprobed = one_chunk_left;

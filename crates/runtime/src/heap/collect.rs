@@ -1,163 +1,249 @@
-//! A collection: mark from the roots, drop what dead objects own, and sort the pages for the
-//! allocator, which sweeps each when it gets to it.
+//! A collection, which is done in *increments* between which the program runs.
 //!
-//! The work is proportional to the live data, so the next collection is put off until at least as
-//! much again has been allocated. With 1 MiB live it comes after 2 MiB, and with 100 MiB after 108.
-//! That makes the cost of collecting a constant for each byte that is allocated.
+//! Most objects die young. So a *minor* collection leaves the marks of earlier ones standing, and
+//! traces only what is new, from the roots and from what the [barrier](super::barrier) has noted.
+//! These are the *sticky marks* of Demers and others, "Combining Generational and Conservative
+//! Garbage Collection" (1990). A *major* one clears the marks first, and so frees old objects too:
+//!
+//! ```text
+//! minor   Idle ──────────────▶ Marking ─▶ Sweeping ─▶ Idle
+//! major   Idle ─▶ Clearing ──▶ Marking ─▶ Sweeping ─▶ Idle
+//! ```
+//!
+//! Each increment does a bounded amount of work, which [`pace`](super::pace) chooses. Stores to
+//! variables have no barrier, so marking ends only when one increment has both read the roots and
+//! emptied the worklist. A *full* collection is a major one in a single increment. It alone frees all
+//! that is garbage at one moment, and is for when memory has run out or somebody asks.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::mem;
 
-use super::{CLASS_COUNT, Heap, MIN_BUDGET, Marker, POISON, Page, PageList, PageTable, Run};
-use crate::object::RawOpaque;
-use crate::{Failure, Obj, Outcome, StopFlag};
+use super::color::Epoch;
+use super::pace::{Mode, Pace, Work};
+use super::watch::Report;
+use super::worklist::Worklist;
+use super::{Cells, CollectionKind, Heap, Marker, RootKind, Totals};
+use crate::{Failure, Outcome, StopFlag};
 
-/// Up to this much live data, collect-always means every allocation.
-const ALWAYS_BELOW: usize = 64 * 1024;
-/// Clearing, counting and sorting the marks of a page take about as long as marking so many bytes.
-const PAGE_WORK: usize = 1024;
-const TRIM_ABOVE: usize = 40 * 1024;
+/// Marks the roots that the runtime and the back ends hold. It may be called many times.
+pub(super) type RootScan<'a> = &'a mut dyn FnMut(&mut Marker);
+
+pub(super) struct Collector {
+    phase: Phase,
+    /// Of the collection that is under way, or else of the last.
+    pub(super) kind: CollectionKind,
+    pub(super) epoch: Epoch,
+    pub(super) worklist: Worklist,
+    /// How many more references the objects that the barrier remembers may have.
+    pub(super) remembered_room: usize,
+    /// The objects that the barrier has made grey since marking last ended.
+    pub(super) remembered: usize,
+    /// The cells that have a mark.
+    pub(super) marked: Cells,
+    /// Whether a collection was given up, so that only a full one can follow.
+    is_abandoned: bool,
+    /// What a check found between runs, where nobody could be told.
+    pub(super) untold_fault: Option<Failure>,
+    pub(super) pace: Pace,
+    pub(super) totals: Totals,
+    /// There is one while a watched collection is under way.
+    pub(super) report: Option<Box<Report>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Idle,
+    Clearing,
+    Marking,
+    Sweeping,
+}
+
+impl Collector {
+    pub(super) fn new() -> Self {
+        Self {
+            phase: Phase::Idle,
+            kind: CollectionKind::Full,
+            epoch: Epoch::FIRST,
+            worklist: Worklist::default(),
+            remembered_room: 0,
+            remembered: 0,
+            marked: Cells::default(),
+            is_abandoned: false,
+            untold_fault: None,
+            pace: Pace::new(),
+            totals: Totals::default(),
+            report: None,
+        }
+    }
+}
 
 impl Heap {
-    /// It fails if the flag is raised meanwhile, or if there is no memory to mark with. Nothing is
-    /// freed then, and the heap stays usable.
+    /// Makes a full collection, in place of any that is under way. It fails if the flag is raised
+    /// meanwhile, or if there is no memory to mark with. Nothing is freed then, and the heap stays
+    /// usable.
     #[inline(never)]
-    pub(crate) fn collect(
+    pub(crate) fn collect(&mut self, flag: Option<&StopFlag>, roots: RootScan<'_>) -> Outcome<()> {
+        if self.collector.phase == Phase::Sweeping {
+            self.increment(Work::UNLIMITED, None, roots)?;
+        }
+        self.begin(CollectionKind::Full);
+        self.increment(Work::UNLIMITED, flag, roots)
+    }
+
+    /// Does the increment that is due, which may begin a collection. It fails as a full one does.
+    #[inline(never)]
+    pub(crate) fn collect_some(
         &mut self,
         flag: Option<&StopFlag>,
-        roots: impl FnOnce(&mut Marker),
+        roots: RootScan<'_>,
     ) -> Outcome<()> {
-        let mut report = self.watcher.is_some().then(|| self.begin_report());
-        self.collections += 1;
-        self.pool.pages().for_each(Page::clear_marks);
-        let mut marker = Marker::new(self.pool.table());
-        marker.root_starts = report.is_some().then(Vec::new);
-        roots(&mut marker);
-        self.mark_roots(&mut marker);
-        self.release_unused_pins();
-        for pin in &self.pins {
-            marker.mark(pin.string);
+        if let Some(fault) = self.collector.untold_fault.take_if(|_| flag.is_some()) {
+            return Err(fault);
         }
+        let collector = &self.collector;
+        if collector.is_abandoned || collector.worklist.has_overflowed || self.needs_full() {
+            return self.collect(flag, roots);
+        }
+        if collector.phase == Phase::Idle {
+            self.begin(self.next_kind());
+        }
+        let work = self.next_work();
+        self.increment(work, flag, roots)
+    }
+
+    fn begin(&mut self, kind: CollectionKind) {
+        let collector = &mut self.collector;
+        (collector.kind, collector.is_abandoned) = (kind, false);
+        collector.remembered_room = 0;
+        collector.totals.count(kind);
+        collector.pace.begin(self.allocated);
+        collector.phase = Phase::Marking;
+        if kind != CollectionKind::Minor {
+            collector.phase = Phase::Clearing;
+            collector.epoch = collector.epoch.next();
+            collector.worklist = Worklist::default();
+            self.pool.begin_clearing();
+            self.large.begin_clearing();
+        }
+        collector.report = self.watcher.is_some().then(|| Report::new(collector));
+    }
+
+    fn increment(
+        &mut self,
+        mut work: Work,
+        flag: Option<&StopFlag>,
+        roots: RootScan<'_>,
+    ) -> Outcome<()> {
+        self.collector.totals.increments += 1;
+        self.report(Report::begin_increment);
+        let outcome = self.advance(&mut work, flag, roots);
+        match (&outcome, self.collector.phase) {
+            (Err(failure), _) if self.collector.is_abandoned => self.rest_after_failure(failure),
+            (_, Phase::Idle) => self.rest_until_next_collection(),
+            _ => self.rest_until_next_increment(),
+        }
+        self.report(Report::end_increment);
+        if self.collector.phase == Phase::Idle || self.collector.is_abandoned {
+            self.end_report(outcome.as_ref().err());
+        }
+        outcome
+    }
+
+    /// Goes through the phases for as long as the work lasts.
+    fn advance(
+        &mut self,
+        work: &mut Work,
+        flag: Option<&StopFlag>,
+        roots: RootScan<'_>,
+    ) -> Outcome<()> {
+        if self.collector.phase == Phase::Clearing
+            && self.large.clear_marks(work)
+            && self.pool.clear_marks(work)
+        {
+            self.collector.marked = Cells::default();
+            self.collector.phase = Phase::Marking;
+        }
+        if self.collector.phase == Phase::Marking && self.mark(work, flag, roots)? {
+            self.collector.phase = Phase::Sweeping;
+        }
+        if self.collector.phase == Phase::Sweeping && self.sweep(work) {
+            self.collector.phase = Phase::Idle;
+        }
+        Ok(())
+    }
+
+    /// Returns whether marking has ended, and sweeping begun.
+    fn mark(
+        &mut self,
+        work: &mut Work,
+        flag: Option<&StopFlag>,
+        roots: RootScan<'_>,
+    ) -> Outcome<bool> {
+        let mut marker = self.new_marker();
+        let mut outcome = self.trace(&mut marker, work, flag, roots);
+        if outcome == Ok(true) && self.collector.pace.mode == Mode::CheckBarrier {
+            outcome = self.verify(&mut marker, flag, roots).map(|()| true);
+        }
+        let collector = &mut self.collector;
+        collector.marked += marker.tally.cells;
+        if collector.kind == CollectionKind::Minor {
+            collector.totals.promoted += marker.tally.new_objects;
+        }
+        self.report(|report| report.add(&marker.tally));
+        if outcome == Ok(true) {
+            self.begin_sweeping(&marker);
+            return outcome;
+        }
+        // A stop leaves the worklist whole. But a full collection trusts no colour, so the barrier
+        // could not keep up with it.
+        let collector = &mut self.collector;
+        collector.is_abandoned = marker.has_failed() || collector.kind == CollectionKind::Full;
+        if !collector.is_abandoned {
+            collector.worklist = marker.worklist;
+        }
+        outcome
+    }
+
+    fn new_marker(&mut self) -> Marker {
+        let collector = &mut self.collector;
+        let worklist = mem::take(&mut collector.worklist);
+        let mut marker = Marker::new(self.pool.table(), worklist, collector.epoch);
+        marker.trusts_colors = collector.kind != CollectionKind::Full;
+        marker.slice_len = collector.pace.slice_len();
+        marker
+    }
+
+    /// Returns whether all that the roots lead to is marked.
+    fn trace(
+        &mut self,
+        marker: &mut Marker,
+        work: &mut Work,
+        flag: Option<&StopFlag>,
+        roots: RootScan<'_>,
+    ) -> Outcome<bool> {
+        if !marker.trace(&self.shapes, work, flag)? {
+            return Ok(false);
+        }
+        if self.collector.report.is_some() && self.collector.kind == CollectionKind::Full {
+            marker.root_starts = Some(Vec::new());
+        }
+        roots(marker);
+        self.mark_own_roots(marker);
+        self.collector.pace.root_work = marker.root_work;
+        // The roots are extra, or marking could never end under a deep stack.
+        work.add(marker.worklist.pending.len());
+        if let Some(report) = &mut self.collector.report {
+            report.trace_roots(marker, &self.shapes, flag)?;
+        }
+        marker.trace(&self.shapes, work, flag)
+    }
+
+    fn mark_own_roots(&mut self, marker: &mut Marker) {
         self.ascii_strings.iter().for_each(|&it| marker.mark(it));
-        let root_work = marker.root_work;
-        let marked = match &mut report {
-            Some(report) => report.trace(&mut marker, &self.shapes, flag),
-            None => marker.trace(&self.shapes, flag, |_| {}),
-        };
-        let marked = marked.inspect_err(|failure| self.abandon_collection(failure));
-        let freed_labels = marked.map(|()| {
-            if !marker.inner_roots.is_empty() {
-                self.revoke_unmarked_roots(&marker.pages);
-            }
-            let labels = self.take_unmarked_labels(&marker.pages);
-            self.free_unmarked(&marker.pages, root_work);
-            labels
-        });
-        if let Some(report) = report {
-            self.end_report(report, &freed_labels);
-        }
-        freed_labels.map(drop)
+        marker.begin_roots(RootKind::Handles);
+        marker.mark(self.unindexed_map);
+        marker.mark(self.last_zone);
+        self.mark_roots(marker);
+        self.release_unused_pins();
+        self.pins.iter().for_each(|pin| marker.mark(pin.string));
     }
-
-    fn free_unmarked(&mut self, pages: &PageTable, root_work: usize) {
-        let owned = self.finalize_unmarked(pages) + self.external.load(Relaxed);
-        let poison = self.is_collect_always.then_some(POISON);
-        let (small, held_pages) = self.pool.survey();
-        self.live = small + owned + self.large.sweep(poison);
-        self.allocated = 0;
-        // A few survivors can hold many pages, each of which every later collection looks at.
-        let heap_work = match self.is_collect_always {
-            true => self.live,
-            false => self.live.max(held_pages * PAGE_WORK),
-        };
-        self.budget = self.next_budget(heap_work + root_work);
-        // Enough for the time until the next collection, with some to spare.
-        self.sort_pages(self.budget.max(MIN_BUDGET).saturating_mul(2));
-    }
-
-    pub(crate) fn is_worth_trimming(&self) -> bool {
-        (TRIM_ABOVE..2 * MIN_BUDGET).contains(&self.bytes_in_use())
-    }
-
-    /// The marks no longer tell which cells are free, so the pages in use count as full until the
-    /// next collection.
-    #[cold]
-    fn abandon_collection(&mut self, failure: &Failure) {
-        self.sweeps = Default::default();
-        self.large.clear_marks();
-        self.budget = match failure.is_memory() {
-            // It would fail again at once, and keep code that frees memory from running.
-            true => self.allocated + MIN_BUDGET,
-            false => 0,
-        };
-    }
-
-    /// How much to allocate before collecting again, so that the work of marking is amortised.
-    fn next_budget(&self, work: usize) -> usize {
-        let budget = if self.is_collect_always {
-            if work < ALWAYS_BELOW { 0 } else { work / 8 }
-        } else {
-            // A small heap may triple, where time matters more than space. A large one doubles.
-            MIN_BUDGET.max(work + work.min(8 << 20))
-        };
-        budget.min(self.headroom())
-    }
-
-    /// Returns the bytes that the surviving objects own outside the heap.
-    fn finalize_unmarked(&mut self, pages: &PageTable) -> usize {
-        let mut owned = 0;
-        self.finalizable.retain(|&object| {
-            // SAFETY: these objects are small, and none is overwritten before it leaves this list.
-            unsafe {
-                let (word, bit) = pages.mark_of(object.cast());
-                let is_live = *word & bit != 0;
-                if is_live {
-                    owned += object.tag() as usize;
-                } else {
-                    finalize(object);
-                }
-                is_live
-            }
-        });
-        owned
-    }
-
-    /// Empty chunks go back to the system, once so many bytes of empty pages have been kept. Nothing
-    /// must have been allocated since the last collection, which must have succeeded.
-    pub(crate) fn sort_pages(&mut self, spare_bytes: usize) {
-        self.runs = [Run::EMPTY; CLASS_COUNT];
-        self.sweeps = Default::default();
-        if self.is_collect_always {
-            self.pool.pages().for_each(Page::poison);
-        }
-        self.pool.release_unmarked(spare_bytes);
-        let mut empty = PageList::default();
-        // The page that is pushed last is taken first, so this uses the oldest first.
-        for page in self.pool.pages().rev() {
-            match page.marked_bytes() {
-                0 => empty.push(page),
-                _ => self.sweeps[usize::from(page.class())].pages.push(page),
-            }
-        }
-        self.pool.empty = empty;
-    }
-}
-
-impl Drop for Heap {
-    fn drop(&mut self) {
-        for object in self.finalizable.drain(..) {
-            // SAFETY: the pages are freed only after this, and the object is never used again.
-            unsafe { finalize(object) };
-        }
-        self.hand_over_to_pins();
-    }
-}
-
-/// # Safety
-///
-/// The object must be an intact opaque value that is never used again.
-unsafe fn finalize(object: Obj<'_>) {
-    // SAFETY: the value is moved out once.
-    let value = unsafe { object.cast::<RawOpaque>().read() }.value;
-    // A panic in the host's `Drop` has been reported by its hook, and belongs to no statement.
-    let _ = crate::host::catch(|| drop(value));
 }

@@ -19,8 +19,6 @@
 //! So a store needs the [barrier](super::barrier) only if the object has a watch bit and the value
 //! lacks the mark bit under it, which code can test without knowing the epoch.
 
-#![allow(dead_code)]
-
 use std::mem::offset_of;
 
 use crate::Obj;

@@ -1,4 +1,5 @@
-//! The heap: a segregated-fits allocator under a precise, non-moving mark-and-sweep collector.
+//! The heap: a segregated-fits allocator under a precise, non-moving mark-and-sweep collector,
+//! which is generational and incremental.
 //!
 //! Memory is cut into *cells*, and each page holds cells of one *size class*. A record of two fields
 //! takes 24 bytes, so it comes from a page of 24-byte cells. The allocator finds a *run* of free
@@ -9,10 +10,11 @@
 //!                                                     ▲ cursor      ▲ limit
 //! ```
 //!
-//! At the limit it reads the page's marks to find the next run, which is *lazy sweeping*. A cell
+//! At the limit it reads the page's map of the cells in use to find the next run. A cell
 //! that is too large for any class is an allocation of its own. Nothing here ever collects by
 //! itself, because only a back end knows the roots: the heap only says when it would like to.
-//! [`pool`] says where pages come from, and how a heap starts small.
+//! [`pool`] says where pages come from, and how a heap starts small. [`collect`] is the place to start
+//! reading about the collector.
 //!
 //! Mark-and-sweep is from John McCarthy's "Recursive Functions of Symbolic Expressions and Their
 //! Computation by Machine, Part I" (1960). Size classes, mark bitmaps and lazy sweeping are in Jones,
@@ -20,15 +22,21 @@
 
 mod accounts;
 mod anatomy;
+mod barrier;
 mod collect;
 mod color;
 mod large;
 mod mark;
+mod pace;
 mod page;
 mod pin;
 mod pool;
 mod root;
+mod sweep;
+mod system;
+mod verify;
 mod watch;
+mod worklist;
 
 use std::cell::{Cell, RefCell};
 use std::mem::offset_of;
@@ -41,16 +49,20 @@ use mir::LayoutId;
 pub(crate) use accounts::Charge;
 pub use accounts::check_system_room;
 pub use anatomy::Anatomy;
+pub use barrier::needs_barrier;
+use collect::Collector;
 pub use color::{COLOR, WATCH_SHIFT};
 use large::LargeCells;
 pub use mark::Marker;
+pub(crate) use pace::Mode;
 use page::{Page, PageList, PageTable};
 use pin::Pin;
 pub(crate) use pin::PinnedStr;
 use pool::PagePool;
 use root::InnerRoots;
 pub use root::{Root, TraceFn, Tracer};
-pub use watch::{Cells, Collection, Label, Marking, RootKind};
+use sweep::Finalizable;
+pub use watch::{Cells, Collection, CollectionKind, Label, Marking, RootKind, Totals};
 use watch::{Labels, Watcher};
 
 use crate::hash::HashKeys;
@@ -79,10 +91,7 @@ const CLASS_OF_WORDS: [u8; MAX_SMALL / 8 + 1] = {
     classes
 };
 
-/// The least that is allocated between collections. A small heap stays in the processor's cache.
-const MIN_BUDGET: usize = 512 * 1024;
-
-/// What dead cells are filled with when every allocation collects. As part of a header it is no
+/// What dead cells are filled with while the collector is tested. As part of a header it is no
 /// layout and as a pointer it is no address, so a use after free shows at once.
 const POISON: u8 = 0xdb;
 
@@ -91,10 +100,13 @@ pub(crate) struct Heap {
     runs: [Run; CLASS_COUNT],
     /// The bytes handed out since the last collection, counting each run in full.
     allocated: usize,
-    /// A collection is due when `allocated` reaches this.
+    /// An increment of collection is due when `allocated` passes this.
     budget: usize,
     /// The bytes that the last collection kept.
     live: usize,
+    /// Those that it kept and those handed out since, counting each run in full.
+    cells: Cells,
+    collector: Collector,
     limit: Option<usize>,
     /// The bytes by which a REPL's input may pass the limit.
     allowance: usize,
@@ -108,13 +120,13 @@ pub(crate) struct Heap {
     spare_chunks_used: u8,
     /// Set by a [`ForcedStop`](crate::ForcedStop).
     allocations_left: Cell<Option<u64>>,
-    is_collect_always: bool,
     shapes: Arc<[Shape]>,
-    sweeps: [Sweep; CLASS_COUNT],
+    classes: [ClassPages; CLASS_COUNT],
+    /// The pages whose free cells have all been handed out since the last collection.
+    used_pages: PageList,
     pool: PagePool,
     large: LargeCells,
-    /// The opaque values, which must be dropped.
-    finalizable: Vec<Obj<'static>>,
+    finalizable: Finalizable,
     /// In a cell so that a root can be made while objects are borrowed.
     pub(crate) roots: RefCell<Vec<Root>>,
     /// The strings that other threads may be reading.
@@ -125,7 +137,6 @@ pub(crate) struct Heap {
     pub(crate) last_zone: u64,
     /// The shared strings of one ASCII character, each null until it is made.
     pub(crate) ascii_strings: Vec<u64>,
-    collections: u64,
     watcher: Option<Watcher>,
     /// In a cell so that a label can be given while objects are borrowed.
     labels: RefCell<Labels>,
@@ -144,9 +155,9 @@ struct Run {
     limit: NonNull<u8>,
 }
 
-/// How far one size class has got through its free cells since the last collection.
+/// The pages of one size class that have free cells.
 #[derive(Default)]
-struct Sweep {
+struct ClassPages {
     /// The first is the one in use.
     pages: PageList,
     next_cell: usize,
@@ -166,13 +177,24 @@ impl Run {
     };
 }
 
+impl ClassPages {
+    /// The page in use stays first, as only `next_cell` tells which of its cells are taken.
+    fn add(&mut self, page: Page) {
+        let in_use = (self.next_cell > 0).then(|| self.pages.pop()).flatten();
+        self.pages.push(page);
+        in_use.into_iter().for_each(|page| self.pages.push(page));
+    }
+}
+
 impl Heap {
     pub(crate) fn new(flag: StopFlag) -> Self {
         Self {
             runs: [Run::EMPTY; CLASS_COUNT],
             allocated: 0,
-            budget: MIN_BUDGET,
+            budget: pace::MIN_NURSERY,
             live: 0,
+            cells: Cells::default(),
+            collector: Collector::new(),
             limit: None,
             allowance: 0,
             bytes_at_commit: None,
@@ -180,18 +202,17 @@ impl Heap {
             unprobed: 0,
             spare_chunks_used: 0,
             allocations_left: Cell::new(None),
-            is_collect_always: false,
             shapes: Arc::default(),
-            sweeps: Default::default(),
+            classes: Default::default(),
+            used_pages: PageList::default(),
             pool: PagePool::default(),
             large: LargeCells::default(),
-            finalizable: Vec::new(),
+            finalizable: Finalizable::default(),
             roots: RefCell::default(),
             pins: Vec::new(),
             unindexed_map: 0,
             last_zone: 0,
             ascii_strings: Vec::new(),
-            collections: 0,
             watcher: None,
             labels: RefCell::default(),
             flag,
@@ -213,28 +234,16 @@ impl Heap {
         self.live + self.allocated
     }
 
-    #[cfg(test)]
+    /// The number of collections that have begun.
     pub(crate) fn collections(&self) -> u64 {
-        self.collections
+        let totals = &self.collector.totals;
+        totals.minor + totals.major + totals.full
     }
 
     /// Fails if the run was interrupted or is out of time. Long work on objects calls it.
     #[inline]
     pub(crate) fn poll(&self) -> Outcome<()> {
         self.flag.poll()
-    }
-
-    pub(crate) fn set_collect_always(&mut self, is_on: bool) {
-        self.is_collect_always = is_on;
-        if is_on {
-            self.runs = [Run::EMPTY; CLASS_COUNT];
-            self.budget = 0;
-        }
-    }
-
-    #[inline]
-    pub(crate) fn wants_collection(&self) -> bool {
-        self.allocated > self.budget || (self.budget == 0 && self.is_collect_always)
     }
 
     /// The earlier shapes must be the first of these.
@@ -249,11 +258,11 @@ impl Heap {
 
     /// The cell of an opaque object, which the caller must fill in at once.
     pub(crate) fn allocate_finalizable(&mut self, bytes: usize) -> Outcome<NonNull<u8>> {
-        self.finalizable
+        (self.finalizable.objects)
             .try_reserve(1)
             .map_err(|_| out_of_memory())?;
         let cell = self.allocate(bytes)?;
-        self.finalizable.push(Obj::from_cell(cell));
+        self.finalizable.objects.push(Obj::from_cell(cell));
         Ok(cell)
     }
 
@@ -294,10 +303,11 @@ impl Heap {
         self.note_growth(bytes)?;
         let cell = self.large.allocate(bytes).ok_or_else(out_of_memory)?;
         self.allocated += bytes;
+        self.cells.add(1, bytes);
         Ok(cell)
     }
 
-    /// Moves the contents of a buffer to one of another size.
+    /// Moves the contents of a buffer to a larger one. Its owner must then be [rescanned](Self::rescan).
     ///
     /// # Safety
     ///
@@ -321,6 +331,11 @@ impl Heap {
         // SAFETY: its size says that it is a large cell, and the caller gives it up.
         let new = unsafe { self.large.resize(buffer, bytes) }.ok_or_else(out_of_memory)?;
         self.allocated += growth;
+        self.cells.bytes += growth;
+        // SAFETY: it has just been resized.
+        if unsafe { large::is_marked(new) } {
+            self.collector.marked.bytes += growth;
+        }
         Ok(new)
     }
 
@@ -330,19 +345,20 @@ impl Heap {
         self.check_limit(bytes)?;
         let index = usize::from(class);
         let (page, mut cells) = loop {
-            let sweep = &mut self.sweeps[index];
-            let Some(page) = sweep.pages.first() else {
+            let class_pages = &mut self.classes[index];
+            let Some(page) = class_pages.pages.first() else {
                 let page = self.take_page(class, bytes)?;
-                self.sweeps[index].pages.push(page);
+                self.classes[index].add(page);
                 continue;
             };
-            if let Some(cells) = page.free_run(sweep.next_cell) {
+            if let Some(cells) = page.free_run(class_pages.next_cell) {
                 break (page, cells);
             }
-            sweep.pages.pop();
-            sweep.next_cell = 0;
+            class_pages.pages.pop();
+            class_pages.next_cell = 0;
+            self.used_pages.push(page);
         };
-        if self.is_collect_always {
+        if self.is_stressed() {
             cells.end = cells.start + 1;
         } else if self.limit.is_some() {
             // A run counts in full, so the runs of all classes must be a small part of what is left.
@@ -350,13 +366,26 @@ impl Heap {
             let share = self.room() / (8 * CLASS_COUNT);
             cells.end = cells.end.min(cells.start + 1 + share / bytes);
         }
-        self.sweeps[index].next_cell = cells.end;
+        self.classes[index].next_cell = cells.end;
+        self.cells.add(cells.len(), bytes);
         self.allocated += cells.len() * bytes;
         self.runs[index] = Run {
             cursor: page.cell(cells.start + 1),
             limit: page.cell(cells.end),
         };
         Ok(page.cell(cells.start))
+    }
+
+    /// Takes back what is left of each run.
+    fn retire_runs(&mut self) {
+        for (run, bytes) in self.runs.iter_mut().zip(CLASS_BYTES.map(usize::from)) {
+            let left = run.limit.addr().get() - run.cursor.addr().get();
+            if left > 0 {
+                self.cells.count -= left / bytes;
+                self.cells.bytes -= left;
+            }
+            *run = Run::EMPTY;
+        }
     }
 }
 

@@ -1,8 +1,13 @@
 //! Pages of equal cells.
 //!
-//! The marks are a bitmap at the start of the page, with one bit for each cell. The marks of the
-//! last collection double as the map of free cells: sweeping a page is reading them, and never
-//! touches a dead object.
+//! A page has two bitmaps, each with one bit for a cell. The collector sets the *marks*, and the
+//! allocator looks for free cells in the map of those *in use*. Sweeping a page is copying the first
+//! to the second, and never touches a dead object. With one bitmap for both, the program could not
+//! allocate here while the marks are half made.
+//!
+//! ```text
+//! │ head │ marks │ cell │ cell │ … │ cell │ in use │
+//! ```
 //!
 //! A *full* page is aligned to its size, so masking any address inside a cell finds the page's marks.
 //! A *short* page has room for only a few cells and may lie anywhere, so a [`PageTable`] finds it.
@@ -19,7 +24,7 @@ const CELLS_OFFSET: usize = (size_of::<Head>() + MARK_WORDS * 8).next_multiple_o
 const FILTER_LEN: usize = 512;
 const RECENT_LEN: usize = 64;
 
-/// The start of a page. Its marks follow, and then its cells.
+/// The start of a page.
 #[repr(C)]
 struct Head {
     /// 2³² / `cell_bytes`, rounded up: multiplying by it divides any offset in a page exactly.
@@ -56,14 +61,20 @@ pub(super) struct PageTable {
 #[derive(Clone, Copy)]
 struct Found {
     address: NonNull<u8>,
-    word: NonNull<u64>,
-    bit: u64,
+    mark: Mark,
+}
+
+/// The mark of one cell of a live page.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    page: Page,
+    index: usize,
 }
 
 #[derive(PartialEq)]
-enum Mark {
-    Clear,
-    Set,
+enum State {
+    Free,
+    InUse,
 }
 
 impl Page {
@@ -80,13 +91,14 @@ impl Page {
 
     /// Gives a full page with no live cell to a size class.
     pub(super) fn format(self, class: u8, cell_bytes: usize) -> Self {
-        let cell_count = (PAGE_BYTES - CELLS_OFFSET) / cell_bytes;
+        let room = PAGE_BYTES - CELLS_OFFSET;
+        let cell_count = (room - bitmap_bytes(room / cell_bytes)) / cell_bytes;
         self.write_head(class, cell_bytes, cell_count, CELLS_OFFSET)
     }
 
     /// The size of a short page.
     pub(super) fn short_bytes(cell_bytes: usize, cell_count: usize) -> usize {
-        size_of::<Head>() + cell_count.div_ceil(64) * 8 + cell_count * cell_bytes
+        size_of::<Head>() + 2 * bitmap_bytes(cell_count) + cell_count * cell_bytes
     }
 
     /// # Safety
@@ -99,7 +111,7 @@ impl Page {
         cell_bytes: usize,
         cell_count: usize,
     ) -> Self {
-        let cells_offset = Self::short_bytes(0, cell_count);
+        let cells_offset = size_of::<Head>() + bitmap_bytes(cell_count);
         Self(start.cast()).write_head(class, cell_bytes, cell_count, cells_offset)
     }
 
@@ -115,6 +127,7 @@ impl Page {
         // SAFETY: the page's memory is live.
         unsafe { self.0.write(head) };
         self.clear_marks();
+        self.in_use().fill(0);
         self
     }
 
@@ -131,17 +144,25 @@ impl Page {
         unsafe { std::slice::from_raw_parts_mut(self.0.add(1).cast().as_ptr(), len) }
     }
 
-    /// The word and the bit that mark the cell at this offset from the first.
+    fn in_use<'a>(self) -> &'a mut [u64] {
+        let start = self.cell(self.cell_count()).cast();
+        // SAFETY: as in `head`, and the bitmap follows the last cell.
+        unsafe { std::slice::from_raw_parts_mut(start.as_ptr(), self.cell_count().div_ceil(64)) }
+    }
+
+    /// The mark of the cell at this offset from the first.
     ///
     /// # Safety
     ///
     /// The offset must be inside a cell.
     #[inline(always)]
-    unsafe fn mark_at<'a>(self, offset: usize) -> (&'a mut u64, u64) {
-        let index = (offset as u64 * u64::from(self.head().reciprocal)) >> 32;
-        // SAFETY: the marks follow the head, and each cell has one.
-        let word = unsafe { self.0.add(1).cast().add(index as usize / 64).as_mut() };
-        (word, 1 << (index % 64))
+    unsafe fn mark_at(self, offset: usize) -> Mark {
+        let index = ((offset as u64 * u64::from(self.head().reciprocal)) >> 32) as usize;
+        Mark { page: self, index }
+    }
+
+    pub(super) fn is_short(self) -> bool {
+        usize::from(self.head().cells_offset) < CELLS_OFFSET
     }
 
     pub(super) fn start(self) -> NonNull<u8> {
@@ -164,30 +185,34 @@ impl Page {
         self.marks().fill(0);
     }
 
-    pub(super) fn marked_bytes(self) -> usize {
-        let cells: u32 = self.marks().iter().map(|word| word.count_ones()).sum();
-        cells as usize * self.cell_bytes()
+    pub(super) fn unmarked_count(self) -> usize {
+        let marked: u32 = self.marks().iter().map(|word| word.count_ones()).sum();
+        self.cell_count() - marked as usize
     }
 
-    /// The first unmarked cells in a row, starting from this index.
+    pub(super) fn has_marks(self) -> bool {
+        self.marks().iter().any(|&word| word != 0)
+    }
+
+    pub(super) fn free_unmarked(self) {
+        self.in_use().copy_from_slice(self.marks());
+    }
+
+    /// The first free cells in a row, starting from this index.
     pub(super) fn free_run(self, from: usize) -> Option<Range<usize>> {
-        let start = self.find_cell(from, Mark::Clear);
-        let end = self.find_cell(start, Mark::Set);
+        let start = self.find_cell(from, State::Free);
+        let end = self.find_cell(start, State::InUse);
         (start < end).then_some(start..end)
     }
 
-    pub(super) fn free_runs(self, from: usize) -> impl Iterator<Item = Range<usize>> {
-        std::iter::successors(self.free_run(from), move |run| self.free_run(run.end))
-    }
-
-    /// The first cell from this index whose mark is this one, or else the number of cells.
-    fn find_cell(self, from: usize, mark: Mark) -> usize {
-        let (marks, count) = (self.marks(), self.cell_count());
+    /// The first cell from this index that is in this state, or else the number of cells.
+    fn find_cell(self, from: usize, state: State) -> usize {
+        let (in_use, count) = (self.in_use(), self.cell_count());
         // The search is for a set bit, so the bits are inverted to find a clear one.
-        let flip = if mark == Mark::Set { 0 } else { u64::MAX };
+        let flip = if state == State::InUse { 0 } else { u64::MAX };
         let mut index = from;
         while index < count {
-            let bits = (marks[index / 64] ^ flip) >> (index % 64);
+            let bits = (in_use[index / 64] ^ flip) >> (index % 64);
             if bits != 0 {
                 return count.min(index + bits.trailing_zeros() as usize);
             }
@@ -204,13 +229,43 @@ impl Page {
         unsafe { self.start().add(offset) }
     }
 
-    /// Overwrites every unmarked cell, so that a use of one shows at once.
+    /// Overwrites every free cell, so that a use of one shows at once.
     pub(super) fn poison(self) {
-        for run in self.free_runs(0) {
+        for run in std::iter::successors(self.free_run(0), |run| self.free_run(run.end)) {
             let bytes = run.len() * self.cell_bytes();
             // SAFETY: these cells are in the page, and dead.
             unsafe { self.cell(run.start).write_bytes(super::POISON, bytes) };
         }
+    }
+}
+
+impl Mark {
+    #[inline(always)]
+    fn word_and_bit<'a>(self) -> (&'a mut u64, u64) {
+        // SAFETY: the marks follow the head, and each cell has one.
+        let word = unsafe { self.page.0.add(1).cast().add(self.index / 64).as_mut() };
+        (word, 1 << (self.index % 64))
+    }
+
+    pub(super) fn is_set(self) -> bool {
+        let (word, bit) = self.word_and_bit();
+        *word & bit != 0
+    }
+
+    /// Returns the size of the cell, if it was unmarked until now.
+    #[inline(always)]
+    pub(super) fn set(self) -> Option<usize> {
+        let (word, bit) = self.word_and_bit();
+        let before = std::mem::replace(word, *word | bit);
+        (before & bit == 0).then(|| self.page.cell_bytes())
+    }
+}
+
+impl FromIterator<Page> for PageList {
+    fn from_iter<I: IntoIterator<Item = Page>>(pages: I) -> Self {
+        let mut list = Self::default();
+        pages.into_iter().for_each(|page| list.push(page));
+        list
     }
 }
 
@@ -230,6 +285,7 @@ impl PageList {
         Some(page)
     }
 
+    /// Each page may be put in another list as soon as it has been given.
     pub(super) fn iter(mut self) -> impl Iterator<Item = Page> {
         std::iter::from_fn(move || self.pop())
     }
@@ -263,13 +319,11 @@ impl PageTable {
         }
     }
 
-    /// The word and the bit that mark a cell.
-    ///
     /// # Safety
     ///
     /// As for [`page_of`](Self::page_of).
     #[inline(always)]
-    pub(super) unsafe fn mark_of<'a>(&self, address: NonNull<u8>) -> (&'a mut u64, u64) {
+    pub(super) unsafe fn mark_of(&self, address: NonNull<u8>) -> Mark {
         // SAFETY: passed on from the caller, and the filter is never wrong when it says no.
         unsafe {
             if self.is_near_short_page[filter_index(address)] {
@@ -284,20 +338,23 @@ impl PageTable {
     /// As for [`page_of`](Self::page_of).
     #[cold]
     #[inline(never)]
-    unsafe fn search_for_mark<'a>(&self, address: NonNull<u8>) -> (&'a mut u64, u64) {
+    unsafe fn search_for_mark(&self, address: NonNull<u8>) -> Mark {
         let recent = &self.recent[address.addr().get() / MIN_CELL % RECENT_LEN];
         // SAFETY: passed on from the caller, and a page lasts as long as the table is used.
         unsafe {
-            if let Some(mut found) = recent.get().filter(|it| it.address == address) {
-                return (found.word.as_mut(), found.bit);
+            if let Some(found) = recent.get().filter(|it| it.address == address) {
+                return found.mark;
             }
             let page = self.page_of(address);
-            let (word, bit) = page.mark_at(address.addr().get() - page.cell(0).addr().get());
-            let mut word = NonNull::from(word);
-            recent.set(Some(Found { address, word, bit }));
-            (word.as_mut(), bit)
+            let mark = page.mark_at(address.addr().get() - page.cell(0).addr().get());
+            recent.set(Some(Found { address, mark }));
+            mark
         }
     }
+}
+
+fn bitmap_bytes(cell_count: usize) -> usize {
+    cell_count.div_ceil(64) * 8
 }
 
 #[inline(always)]

@@ -6,13 +6,17 @@
 //!
 //! ```text
 //! 32-byte cells in each short page   8  8  16  32  64  128  128 …
-//! full pages in each chunk           4  8  16  32  32 …
+//! full pages in each chunk           4  8  16  32  32  32  128  128 …
 //! ```
+//!
+//! The largest chunks are one [huge page](super::system) each.
 
 use std::alloc::{self, Layout};
 use std::ptr::NonNull;
 
+use super::pace::Work;
 use super::page::{Page, PageList, PageTable};
+use super::system::{HUGE_PAGE_BYTES, advise_huge_pages};
 use super::{Heap, out_of_memory};
 use crate::Outcome;
 
@@ -21,9 +25,11 @@ const MIN_SHORT_BYTES: usize = 256;
 const MAX_SHORT_BYTES: usize = 4 * 1024;
 const SHORT_PAGES_BYTES: usize = 64 * 1024;
 
-/// The sizes of the first chunks, and of all later ones.
-const CHUNK_BYTES: [usize; 3] = [4 * Page::BYTES, 8 * Page::BYTES, 16 * Page::BYTES];
-pub(super) const MAX_CHUNK_BYTES: usize = 32 * Page::BYTES;
+/// The pages in the first chunks. Later ones are huge, unless memory is short.
+const CHUNK_PAGES: [usize; 6] = [4, 8, 16, 32, 32, 32];
+pub(super) const SMALL_CHUNK_BYTES: usize = 32 * Page::BYTES;
+/// What it takes to clear or to sweep a page.
+const PAGE_WORK: usize = 16;
 
 /// All the pages of a heap, oldest first.
 #[derive(Default)]
@@ -32,6 +38,12 @@ pub(super) struct PagePool {
     chunks: Vec<Chunk>,
     /// The full pages that no size class is using.
     pub(super) empty: PageList,
+    /// So many of the first chunks have had their marks cleared, for a major collection.
+    cleared: usize,
+    /// So many of the first chunks are still to be swept after one.
+    unswept: usize,
+    /// Empty chunks are kept until that sweep has found so many more free bytes.
+    wanted_bytes: usize,
 }
 
 /// Memory from the system, which goes back when this is dropped.
@@ -67,9 +79,11 @@ impl Heap {
             self.pool.short_pages.push(ShortPage { page, block });
             return Ok(page);
         }
-        let bytes = CHUNK_BYTES.get(pool.chunks.len());
-        let bytes = bytes.copied().unwrap_or(MAX_CHUNK_BYTES);
-        let block = self.new_block(bytes, Page::BYTES)?;
+        let block = match CHUNK_PAGES.get(pool.chunks.len()) {
+            Some(pages) => self.new_block(pages * Page::BYTES, Page::BYTES)?,
+            None => (self.new_block(HUGE_PAGE_BYTES, HUGE_PAGE_BYTES))
+                .or_else(|_| self.new_block(SMALL_CHUNK_BYTES, Page::BYTES))?,
+        };
         self.pool.chunks.push(Chunk {
             block,
             pages_cut: 0,
@@ -82,50 +96,64 @@ impl Heap {
         let layout = Layout::from_size_align(bytes, align).map_err(|_| out_of_memory())?;
         // SAFETY: no page is of size zero.
         let start = NonNull::new(unsafe { alloc::alloc(layout) }).ok_or_else(out_of_memory)?;
+        advise_huge_pages(start, bytes);
         Ok(Block { start, layout })
     }
 }
 
 impl PagePool {
-    pub(super) fn pages(&self) -> impl DoubleEndedIterator<Item = Page> {
-        let full_pages = self.chunks.iter().flat_map(Chunk::pages);
-        self.short_pages().chain(full_pages)
-    }
-
     /// It is true until a short page is made.
     pub(super) fn table(&self) -> PageTable {
         PageTable::new(self.short_pages().collect())
     }
 
-    /// The bytes of the marked cells, and the number of pages in the chunks that have any.
-    pub(super) fn survey(&self) -> (usize, usize) {
-        let mut bytes = self.short_pages().map(Page::marked_bytes).sum();
-        let mut pages = 0;
-        for chunk in &self.chunks {
-            let marked: usize = chunk.pages().map(Page::marked_bytes).sum();
-            if marked > 0 {
-                bytes += marked;
-                pages += chunk.pages_cut;
-            }
+    pub(super) fn begin_clearing(&mut self) {
+        self.cleared = 0;
+        self.short_pages().for_each(Page::clear_marks);
+    }
+
+    /// Returns whether no mark is left.
+    pub(super) fn clear_marks(&mut self, work: &mut Work) -> bool {
+        while work.left() > 0
+            && let Some(chunk) = self.chunks.get(self.cleared)
+        {
+            chunk.pages().for_each(Page::clear_marks);
+            work.spend(chunk.pages_cut * PAGE_WORK);
+            self.cleared += 1;
         }
-        (bytes, pages)
+        self.cleared == self.chunks.len()
     }
 
-    /// Gives back the short pages that have no marks, and the chunks that have none once there are
-    /// so many bytes of empty pages. Every list of pages must then be made again.
-    pub(super) fn release_unmarked(&mut self, mut wanted: usize) {
+    /// Gives back the short pages that have no marks, and returns the others. Every list of pages
+    /// must be made again.
+    pub(super) fn begin_sweeping(&mut self, spare_bytes: usize) -> PageList {
+        (self.unswept, self.wanted_bytes) = (self.chunks.len(), spare_bytes);
         self.empty = PageList::default();
-        self.short_pages.retain(|it| it.page.marked_bytes() > 0);
-        self.chunks.retain(|chunk| {
-            let empty = chunk.pages().filter(|page| page.marked_bytes() == 0);
-            let empty = empty.count();
-            let is_kept = wanted > 0 || empty < chunk.pages_cut;
-            wanted = wanted.saturating_sub(empty * Page::BYTES);
-            is_kept
-        });
+        self.short_pages.retain(|it| it.page.has_marks());
+        self.short_pages().collect()
     }
 
-    fn short_pages(&self) -> impl DoubleEndedIterator<Item = Page> {
+    pub(super) fn is_swept(&self) -> bool {
+        self.unswept == 0
+    }
+
+    /// The pages of the newest chunk that is not swept, newest first, so that the oldest end up on
+    /// top of their lists. There are none if the chunk has gone back to the system.
+    pub(super) fn next_unswept_chunk(&mut self, work: &mut Work) -> Option<PageList> {
+        self.unswept = self.unswept.checked_sub(1)?;
+        let chunk = &self.chunks[self.unswept];
+        work.spend(chunk.pages_cut * PAGE_WORK);
+        if self.wanted_bytes == 0 && !chunk.pages().any(Page::has_marks) {
+            work.spend_on_release(chunk.block.layout.size());
+            self.chunks.remove(self.unswept);
+            return Some(PageList::default());
+        }
+        let empty_pages = chunk.pages().filter(|page| !page.has_marks()).count();
+        self.wanted_bytes = self.wanted_bytes.saturating_sub(empty_pages * Page::BYTES);
+        Some(chunk.pages().collect())
+    }
+
+    fn short_pages(&self) -> impl Iterator<Item = Page> {
         self.short_pages.iter().map(|it| it.page)
     }
 
@@ -155,7 +183,7 @@ impl Chunk {
         })
     }
 
-    fn pages(&self) -> impl DoubleEndedIterator<Item = Page> {
+    fn pages(&self) -> impl Iterator<Item = Page> {
         (0..self.pages_cut).map(|index| self.page(index))
     }
 

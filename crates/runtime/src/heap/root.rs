@@ -11,6 +11,8 @@
 //! those is no root this time, only a reference from the objects that showed it. CPython finds the
 //! references from outside its heap in the same way, by subtracting the inner ones from each count.
 //!
+//! That takes a call for every opaque object, so a minor collection skips it, and keeps every root.
+//!
 //! What an object shows is the host's word, and memory safety does not rest on it. A root whose object
 //! stays unmarked is *revoked* before any destructor runs, and gives its word to nobody again.
 
@@ -19,7 +21,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Heap, Marker, PageTable, mark};
+use super::{CollectionKind, Heap, Marker, PageTable, mark};
 use crate::host::catch;
 use crate::{Obj, Runtime};
 
@@ -162,8 +164,12 @@ impl Heap {
         let roots = self.roots.get_mut();
         roots.retain(|root| root.is_held() && root.word().is_some());
         let mut tracer = Tracer::default();
-        if roots.iter().any(|root| root.word() != Some(0)) {
-            self.finalizable.iter().for_each(|&it| tracer.trace(it));
+        let is_minor = self.collector.kind == CollectionKind::Minor;
+        if !is_minor && roots.iter().any(|root| root.word() != Some(0)) {
+            self.finalizable
+                .objects
+                .iter()
+                .for_each(|&it| tracer.trace(it));
         }
         let mut edges = tracer.edges;
         edges.sort_unstable_by_key(|edge| (edge.root, edge.clone));
@@ -179,6 +185,13 @@ impl Heap {
             }
         }
         edges.retain(|edge| edge.target != 0);
+        for edge in &edges {
+            // An earlier increment may have marked the holder, which is then not visited again.
+            // SAFETY: it is an opaque object that has not been dropped.
+            if unsafe { mark::is_marked(&marker.pages, &self.shapes, edge.holder) } {
+                marker.mark(edge.target);
+            }
+        }
         edges.sort_unstable_by_key(|edge| edge.holder);
         marker.inner_roots = InnerRoots(edges);
     }
@@ -190,11 +203,7 @@ impl Heap {
                 continue;
             };
             // SAFETY: the object was live until this collection, which has freed nothing yet.
-            let is_marked = unsafe {
-                let object = Obj::from_word(word);
-                mark::is_marked(pages, object, &self.shapes[object.layout().index()])
-            };
-            if !is_marked {
+            if !unsafe { mark::is_marked(pages, &self.shapes, word) } {
                 root.0.store(REVOKED, Relaxed);
             }
         }

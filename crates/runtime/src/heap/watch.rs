@@ -1,41 +1,83 @@
 //! Reports of collections, for whoever watches them.
 //!
-//! A watched collection runs the same marker over the same roots, but hands it one root at a time,
-//! so that each object is put down to the first root that leads to it. What was freed is the
+//! A watched full collection runs the same marker over the same roots, but hands it one root at a
+//! time, so that each object is put down to the first root that leads to it. What was freed is the
 //! difference between two counts of the cells in use, since sweeping never visits a dead object.
 //!
 //! An object can also be given a [`Label`]. That is a *weak reference*: it does not keep the object
 //! alive, and the collection that finds the object unmarked reports the label and drops it.
 
+use std::ops::AddAssign;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use mir::GlobalId;
 use rustc_hash::FxHashMap;
 
-use super::{CLASS_BYTES, Heap, Marker, Page, PageTable, mark};
+use super::collect::Collector;
+use super::mark::{self, Tally};
+use super::pace::Work;
+use super::{Heap, Marker, PageTable};
 use crate::shape::Shape;
-use crate::{Obj, Outcome, Runtime, StopFlag};
+use crate::{Failure, Outcome, Runtime, StopFlag};
 
 /// Of the objects that a root leads to, so many are listed.
 const MAX_LISTED: usize = 12;
 
 /// What one collection did.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Collection {
     /// Counting from 1.
     pub number: u64,
-    /// The roots that held a reference, in the order in which they were traced.
+    pub kind: CollectionKind,
+    /// The references that the roots held, when they were last read.
+    pub root_references: usize,
+    /// For a full collection, the roots that held a reference, in the order in which they were traced.
     pub markings: Vec<Marking>,
+    /// The objects that it scanned, and the cells that it gave a mark.
+    pub marked_objects: usize,
+    pub marked: Cells,
+    /// The objects that had no mark. In a minor collection these are the young ones that are now old.
+    pub new_objects: usize,
+    /// The objects that the write barrier had noted for it.
+    pub remembered: usize,
     pub kept: Cells,
     pub freed: Cells,
     /// Those of the freed objects that had one, in order.
     pub freed_labels: Vec<Label>,
     /// The bytes that may be allocated before the next collection.
     pub budget: usize,
+    pub increments: usize,
+    /// How long the longest increment took, and how long they all did.
     pub pause: Duration,
+    pub time: Duration,
     /// Why it was abandoned, in which case it freed nothing.
     pub failure: Option<String>,
+    /// Of all the collections so far, this one included.
+    pub totals: Totals,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum CollectionKind {
+    /// Of the objects that have been made since the last collection.
+    Minor,
+    /// Of all objects.
+    Major,
+    /// Of all objects, in one increment.
+    #[default]
+    Full,
+}
+
+/// What the collections of a heap have done between them.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Totals {
+    pub minor: u64,
+    pub major: u64,
+    pub full: u64,
+    pub increments: usize,
+    /// The objects that have survived a minor collection.
+    pub promoted: usize,
+    pub remembered: usize,
 }
 
 /// What the marker found from one root, and had not found from an earlier one.
@@ -83,9 +125,8 @@ pub(super) struct Labels {
 
 /// A collection that is under way.
 pub(super) struct Report {
-    start: Instant,
-    before: Cells,
-    markings: Vec<Marking>,
+    collection: Collection,
+    increment_start: Instant,
 }
 
 impl Runtime {
@@ -101,7 +142,9 @@ impl Runtime {
         self.watch_collections(move |collection| _ = sender.send(collection));
         self.collect();
         self.heap.watcher = outer;
-        receiver.recv().expect("every collection is reported")
+        // One that was under way may have ended first.
+        let last = receiver.try_iter().last();
+        last.expect("every collection is reported")
     }
 
     /// The label of an object. One that has none yet gets the next number.
@@ -123,12 +166,41 @@ impl Runtime {
 }
 
 impl Report {
-    pub(super) fn trace(
+    pub(super) fn new(collector: &Collector) -> Box<Self> {
+        Box::new(Self {
+            collection: Collection {
+                kind: collector.kind,
+                ..Collection::default()
+            },
+            increment_start: Instant::now(),
+        })
+    }
+
+    pub(super) fn begin_increment(&mut self) {
+        self.increment_start = Instant::now();
+    }
+
+    pub(super) fn end_increment(&mut self) {
+        let (collection, pause) = (&mut self.collection, self.increment_start.elapsed());
+        collection.increments += 1;
+        collection.pause = collection.pause.max(pause);
+        collection.time += pause;
+    }
+
+    pub(super) fn add(&mut self, tally: &Tally) {
+        self.collection.marked_objects += tally.objects;
+        self.collection.new_objects += tally.new_objects;
+        self.collection.marked += tally.cells;
+    }
+
+    /// Counts the roots that have just been read, and traces those that the marker tells apart.
+    pub(super) fn trace_roots(
         &mut self,
         marker: &mut Marker,
         shapes: &[Shape],
         flag: Option<&StopFlag>,
     ) -> Outcome<()> {
+        self.collection.root_references = marker.worklist.pending.len();
         for (root, words) in marker.take_roots() {
             let mut marking = Marking {
                 root,
@@ -137,107 +209,97 @@ impl Report {
                 first: Vec::new(),
             };
             words.into_iter().rev().for_each(|word| marker.mark(word));
-            marker.trace(shapes, flag, |word| {
+            // The first objects of a list should be its first elements.
+            marker.slice_len = usize::MAX;
+            marker.trace_with::<1>(shapes, &mut { Work::UNLIMITED }, flag, |word| {
                 marking.objects += 1;
                 if marking.first.len() < MAX_LISTED {
                     marking.first.push(word);
                 }
             })?;
-            self.markings.push(marking);
+            self.collection.markings.push(marking);
         }
-        // Even with no roots, the marker may have given up.
-        marker.trace(shapes, flag, |_| {})
+        Ok(())
     }
 }
 
 impl Heap {
-    /// Call it while the marks of the last collection still stand.
-    #[cold]
-    pub(super) fn begin_report(&self) -> Report {
-        Report {
-            before: self.cells_in_use(),
-            markings: Vec::new(),
-            start: Instant::now(),
+    pub(super) fn report(&mut self, note: impl FnOnce(&mut Report)) {
+        if let Some(report) = &mut self.collector.report {
+            note(report);
         }
     }
 
-    #[cold]
-    pub(super) fn end_report(&mut self, report: Report, freed_labels: &Outcome<Vec<Label>>) {
-        let pause = report.start.elapsed();
-        let kept = match freed_labels {
-            Ok(_) => self.cells_in_use(),
-            Err(_) => report.before,
+    /// Drops the labels of the dead. Call it between marking and sweeping.
+    pub(super) fn report_survivors(&mut self, pages: &PageTable) {
+        // SAFETY: a labelled object was live until this collection, which has freed nothing yet.
+        let is_dead =
+            |&word: &u64, _: &mut _| !unsafe { mark::is_marked(pages, &self.shapes, word) };
+        let dead = self.labels.get_mut().by_word.extract_if(is_dead);
+        let mut labels = Vec::from_iter(dead.map(|(_, label)| label));
+        labels.sort();
+
+        let (before, kept) = (self.cells, self.collector.marked);
+        let remembered = self.collector.remembered;
+        self.report(|Report { collection, .. }| {
+            collection.freed = Cells {
+                count: before.count - kept.count,
+                bytes: before.bytes - kept.bytes,
+            };
+            (collection.kept, collection.freed_labels) = (kept, labels);
+            collection.remembered = remembered;
+        });
+    }
+
+    pub(super) fn end_report(&mut self, failure: Option<&Failure>) {
+        let Some(report) = self.collector.report.take() else {
+            return;
         };
-        let failure = freed_labels.as_ref().err();
         let collection = Collection {
-            number: self.collections,
-            markings: report.markings,
-            kept,
-            freed: Cells {
-                count: report.before.count - kept.count,
-                bytes: report.before.bytes - kept.bytes,
-            },
-            freed_labels: freed_labels.as_deref().unwrap_or_default().to_vec(),
+            number: self.collections(),
+            kept: failure.map_or(report.collection.kept, |_| self.cells),
             budget: self.budget,
-            pause,
             failure: failure.map(|failure| failure.kind().to_string()),
+            totals: self.collector.totals,
+            ..report.collection
         };
         if let Some(watcher) = &mut self.watcher {
             watcher(collection);
         }
     }
+}
 
-    /// Call it between marking and sweeping.
-    pub(super) fn take_unmarked_labels(&mut self, pages: &PageTable) -> Vec<Label> {
-        let is_unmarked = |&word: &u64, _: &mut Label| {
-            // SAFETY: a labelled object was live until this collection, which has freed nothing yet.
-            unsafe {
-                let object = Obj::from_word(word);
-                !mark::is_marked(pages, object, &self.shapes[object.layout().index()])
-            }
-        };
-        let unmarked = self.labels.get_mut().by_word.extract_if(is_unmarked);
-        let mut labels = Vec::from_iter(unmarked.map(|(_, label)| label));
-        labels.sort();
-        labels
-    }
-
-    /// The allocator keeps no count, so this takes all the cells less those that it can still give.
-    fn cells_in_use(&self) -> Cells {
-        let (mut all, mut free) = (Cells::default(), Cells::default());
-        for page in self.pool.pages() {
-            all.add(page.cell_count(), page.cell_bytes());
-        }
-        self.large.sizes().for_each(|bytes| all.add(1, bytes));
-
-        let mut add_free_cells = |page: Page, from: usize| {
-            let count = page.free_runs(from).map(|run| run.len()).sum();
-            free.add(count, page.cell_bytes());
-        };
-        for page in self.pool.empty.iter() {
-            add_free_cells(page, 0);
-        }
-        for sweep in &self.sweeps {
-            let mut unswept = sweep.pages;
-            if let Some(in_use) = unswept.pop() {
-                add_free_cells(in_use, sweep.next_cell);
-                unswept.iter().for_each(|page| add_free_cells(page, 0));
-            }
-        }
-        for (run, bytes) in self.runs.iter().zip(CLASS_BYTES.map(usize::from)) {
-            let left = run.limit.addr().get() - run.cursor.addr().get();
-            free.add(left / bytes, bytes);
-        }
-        Cells {
-            count: all.count - free.count,
-            bytes: all.bytes - free.bytes,
+impl CollectionKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Minor => "minor",
+            Self::Major => "major",
+            Self::Full => "full",
         }
     }
 }
 
+impl Totals {
+    pub(super) fn count(&mut self, kind: CollectionKind) {
+        *match kind {
+            CollectionKind::Minor => &mut self.minor,
+            CollectionKind::Major => &mut self.major,
+            CollectionKind::Full => &mut self.full,
+        } += 1;
+    }
+}
+
 impl Cells {
-    fn add(&mut self, count: usize, bytes_each: usize) {
+    #[inline(always)]
+    pub(super) fn add(&mut self, count: usize, bytes_each: usize) {
         self.count += count;
         self.bytes += count * bytes_each;
+    }
+}
+
+impl AddAssign for Cells {
+    fn add_assign(&mut self, other: Self) {
+        self.count += other.count;
+        self.bytes += other.bytes;
     }
 }

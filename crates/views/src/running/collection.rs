@@ -1,6 +1,8 @@
 //! What a collection did: in full, or as one line of a log.
 
-use engine::{Cells, Collection, CollectionView, Label, MarkedFrom, RootKind};
+use engine::{
+    Cells, Collection, CollectionKind, CollectionView, Label, MarkedFrom, RootKind, Totals,
+};
 use serde_json::{Value, json};
 
 use super::counted;
@@ -15,6 +17,14 @@ pub fn collection_lines(view: &CollectionView, format: Format) -> Vec<Line> {
         let mut object = totals_json(collection);
         object["roots"] = view.marked.iter().map(marked_json).collect();
         object["freed_objects"] = labels_json(&collection.freed_labels);
+        object["totals"] = json!({
+            "minor": collection.totals.minor,
+            "major": collection.totals.major,
+            "full": collection.totals.full,
+            "increments": collection.totals.increments,
+            "promoted_objects": collection.totals.promoted,
+            "remembered_objects": collection.totals.remembered,
+        });
         return vec![Line::plain(object.to_string())];
     }
     if collection.failure.is_some() {
@@ -46,53 +56,93 @@ pub fn collection_lines(view: &CollectionView, format: Format) -> Vec<Line> {
             None,
         ));
     }
+    lines.extend(history(collection));
     lines
 }
 
-/// `gc 3: marked 5 objects, 152 bytes, from 2 roots; freed 21840 cells, 524160 bytes; 0.04 ms`
+/// What the barrier and the collections that nobody asked for have done, if anything.
+fn history(collection: &Collection) -> Vec<Line> {
+    let mut lines = Vec::new();
+    if collection.remembered > 0 {
+        let objects = counted(collection.remembered, "object");
+        let text = format!("the barrier had remembered {objects} for a minor collection");
+        lines.push(Line::plain(text));
+    }
+    let Totals {
+        minor,
+        major,
+        full,
+        increments,
+        promoted,
+        remembered,
+    } = collection.totals;
+    if minor + major > 0 {
+        let (increments, promoted) = (
+            counted(increments, "increment"),
+            counted(promoted, "object"),
+        );
+        let kinds =
+            format!("so far: {minor} minor, {major} major and {full} full, in {increments}");
+        lines.push(Line::new(Paint::Heading, kinds));
+        lines.push(Line::plain(format!(
+            "  promoted {promoted}, remembered {remembered}"
+        )));
+    }
+    lines
+}
+
+/// `gc 3: minor; marked 5 objects, 152 bytes, from 2 roots and 1 remembered; promoted 4; freed 21840
+/// cells, 524160 bytes; 0.04 ms`
 pub fn log_line(collection: &Collection, format: Format) -> String {
-    let pause = collection.pause.as_secs_f64() * 1000.0;
-    match format {
-        Format::Text | Format::Dot => format!("{}; {pause:.2} ms", summary(collection)),
-        Format::Json => {
+    let [pause, time] = [collection.pause, collection.time].map(|it| it.as_secs_f64() * 1000.0);
+    let summary = summary(collection);
+    match (format, collection.increments) {
+        (Format::Text | Format::Dot, 1) => format!("{summary}; {pause:.2} ms"),
+        (Format::Text | Format::Dot, count) => {
+            format!("{summary}; {time:.2} ms in {count} increments, the longest {pause:.2} ms")
+        }
+        (Format::Json, _) => {
             let mut object = totals_json(collection);
             object["pause_ms"] = json!(pause);
+            object["total_ms"] = json!(time);
             object.to_string()
         }
     }
 }
 
 fn summary(collection: &Collection) -> String {
-    let outcome = match &collection.failure {
-        Some(failure) => format!("abandoned, and nothing freed: {failure}"),
-        None => {
-            let roots = counted(root_count(collection), "root");
-            format!(
-                "{}, from {roots}; {}",
-                marked(collection),
-                freed(collection)
-            )
-        }
-    };
-    format!("gc {}: {outcome}", collection.number)
+    let mut parts = vec![format!(
+        "gc {}: {}",
+        collection.number,
+        collection.kind.name()
+    )];
+    if let Some(failure) = &collection.failure {
+        parts.push(format!("abandoned, and nothing freed: {failure}"));
+        return parts.join("; ");
+    }
+    let mut sources = counted(collection.root_references, "root");
+    if collection.remembered > 0 && collection.kind != CollectionKind::Full {
+        sources += &format!(" and {} remembered", collection.remembered);
+    }
+    parts.push(format!("{}, from {sources}", marked(collection)));
+    parts.extend(promoted(collection).map(|count| format!("promoted {count}")));
+    parts.push(freed(collection));
+    parts.join("; ")
 }
 
 fn marked(collection: &Collection) -> String {
-    let objects = counted(object_count(collection), "object");
-    format!("marked {objects}, {} bytes", collection.kept.bytes)
+    let objects = counted(collection.marked_objects, "object");
+    format!("marked {objects}, {} bytes", collection.marked.bytes)
+}
+
+/// The other kinds do not tell the young objects from the old.
+fn promoted(collection: &Collection) -> Option<usize> {
+    (collection.kind == CollectionKind::Minor).then_some(collection.new_objects)
 }
 
 fn freed(collection: &Collection) -> String {
     let Cells { count, bytes } = collection.freed;
     format!("freed {}, {bytes} bytes", counted(count, "cell"))
-}
-
-fn object_count(collection: &Collection) -> usize {
-    collection.markings.iter().map(|it| it.objects).sum()
-}
-
-fn root_count(collection: &Collection) -> usize {
-    collection.markings.iter().map(|it| it.references).sum()
 }
 
 fn kind_name(kind: RootKind) -> &'static str {
@@ -124,9 +174,14 @@ fn totals_json(collection: &Collection) -> Value {
         "kind": if collection.failure.is_some() { "abandoned" } else { "collection" },
         "text": summary(collection),
         "number": collection.number,
-        "root_references": root_count(collection),
-        "marked_objects": object_count(collection),
-        "marked_bytes": collection.kept.bytes,
+        "root_references": collection.root_references,
+        "marked_objects": collection.marked_objects,
+        "marked_bytes": collection.marked.bytes,
+        "kept_bytes": collection.kept.bytes,
+        "generation": collection.kind.name(),
+        "promoted_objects": promoted(collection),
+        "remembered_objects": collection.remembered,
+        "increments": collection.increments,
         "freed_cells": collection.freed.count,
         "freed_bytes": collection.freed.bytes,
         "bytes_until_next": collection.budget,
