@@ -10,11 +10,13 @@ mod editing;
 mod front_end;
 mod growth;
 mod measure;
+mod pauses;
 mod programs;
 mod runner;
 mod startup;
 
 use std::borrow::Borrow;
+use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -32,7 +34,7 @@ struct Args {
     /// The binary to time [default: a release build of this checkout]
     #[arg(long, value_name = "FILE")]
     eldiro: Option<PathBuf>,
-    /// Only these programs, or these inputs of `growth`
+    /// Only these programs, these apps, or these inputs of `growth`
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     only: Vec<String>,
     /// Only these engines and peers
@@ -46,6 +48,8 @@ struct Args {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Part {
     Programs,
+    Apps,
+    Pauses,
     Chains,
     Data,
     Startup,
@@ -88,8 +92,16 @@ fn main() -> Result<()> {
         scratch: scratch.path().into(),
     };
     let wants = |part| args.parts.is_empty() || args.parts.contains(&part);
+    // With several parts, `--only` is about the first that takes it.
+    let mut only = &args.only[..];
     if wants(Part::Programs) {
-        programs::report(&bench, &args.only)?;
+        programs::report(&bench, "programs", take(&mut only))?;
+    }
+    if wants(Part::Apps) {
+        programs::report(&bench, "apps", take(&mut only))?;
+    }
+    if wants(Part::Pauses) {
+        pauses::report(&bench)?;
     }
     if wants(Part::Chains) {
         chains::report(&bench)?;
@@ -107,12 +119,6 @@ fn main() -> Result<()> {
         editing::report(&bench)?;
     }
     if wants(Part::Growth) {
-        // With no part named, `--only` is about the programs.
-        let only = if wants(Part::Programs) {
-            &[][..]
-        } else {
-            &args.only
-        };
         growth::report(&bench, only)?;
     }
     Ok(())

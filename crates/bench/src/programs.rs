@@ -15,8 +15,9 @@ struct Row {
     costs: Vec<Cost>,
 }
 
-pub(crate) fn report(bench: &Bench, only: &[String]) -> Result<()> {
-    let suite = Path::new(env!("CARGO_MANIFEST_DIR")).join("programs");
+/// `suite` is a folder of this crate.
+pub(crate) fn report(bench: &Bench, suite: &str, only: &[String]) -> Result<()> {
+    let suite = Path::new(env!("CARGO_MANIFEST_DIR")).join(suite);
     let mut rows = Vec::new();
     for name in names(&suite, only)? {
         eprintln!("timing {name}");

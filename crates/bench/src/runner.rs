@@ -1,4 +1,4 @@
-//! Eldiro's two engines and its peers.
+//! Eldiro's engines and its peers.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -10,6 +10,7 @@ use crate::Bench;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Runner {
+    Auto,
     Vm,
     Jit,
     Lua,
@@ -36,7 +37,7 @@ impl Runner {
 
     fn tool(self) -> Option<&'static str> {
         match self {
-            Self::Vm | Self::Jit => None,
+            Self::Auto | Self::Vm | Self::Jit => None,
             Self::Lua => Some("lua5.4"),
             Self::Luajit => Some("luajit"),
             Self::Node => Some("node"),
@@ -49,7 +50,9 @@ impl Runner {
         let mut command = Command::new(self.tool().map_or(bench.eldiro.as_path(), Path::new));
         command.current_dir(folder);
         match self {
-            Self::Vm | Self::Jit => command.args(["run", "--engine", &self.name(), "main.eld"]),
+            Self::Auto | Self::Vm | Self::Jit => {
+                command.args(["run", "--engine", &self.name(), "main.eld"])
+            }
             Self::Lua | Self::Luajit => command.arg("main.lua"),
             Self::Node => command.arg("main.js"),
             Self::Rust => {
