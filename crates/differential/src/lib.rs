@@ -1,8 +1,8 @@
 //! Runs programs in every way that there is, and compares what happens. This is differential
 //! testing (McKeeman, "Differential Testing for Software", 1998): no one has to know the right answer.
 //!
-//! The VM on unoptimised MIR is the reference. The VM on optimised MIR and the JIT must print the
-//! same and fail with the same message and call trace, also when every allocation collects. The
+//! The VM on unoptimised MIR is the reference. The VM on optimised MIR, the JIT and both in tiers must print
+//! the same and fail with the same message and call trace, also when every allocation collects. The
 //! front end runs once for all of them, so this crate cannot find its faults, except that it
 //! refuses a program or, given a [tangle](check_tangle), accepts one that cannot run. It is internal to Eldiro.
 
@@ -15,19 +15,22 @@ use std::ops::Range;
 use std::panic::catch_unwind;
 use std::time::Duration;
 
-use engine::{Compiler, Engine, Options, Stop};
+use engine::{Compiler, Engine, Options, Stop, Thresholds};
 use rayon::prelude::*;
 use runtime::StopFlag;
 use types::CheckedProgram;
 
 pub use crate::files::Files;
 pub use crate::fuel::check_fuel;
-use crate::run::{Build, Transcript, limits};
+use crate::run::{Build, Transcript, limits, run_in_tiers};
 pub use crate::tangle::check_tangle;
 
 /// Unoptimised code makes the most calls, and so tries the JIT's stack maps best, but it takes
 /// long to compile. So only one seed in this many is run that way too.
 const UNOPTIMISED_JIT_EVERY: u64 = 8;
+
+/// Likewise for a run in tiers, which optimises and compiles the program once more.
+const TIERS_EVERY: u64 = 4;
 
 /// A run that must end, because the reference did, has hung after this long.
 const AMPLE_TIME: Duration = Duration::from_secs(10);
@@ -38,6 +41,8 @@ pub struct Effort {
     /// The time for the reference, and for each run that collects at every allocation.
     pub patience: Duration,
     pub tries_unoptimised_jit: bool,
+    /// Those of one more run, in tiers.
+    pub tiers: Option<Thresholds>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -60,6 +65,7 @@ pub fn check_seeds(seeds: Range<u64>) -> Vec<(u64, Verdict)> {
         let effort = Effort {
             patience: AMPLE_TIME,
             tries_unoptimised_jit: seed.is_multiple_of(UNOPTIMISED_JIT_EVERY),
+            tiers: (seed % TIERS_EVERY == 1).then(|| low_thresholds(seed / TIERS_EVERY)),
         };
         catch_unwind(|| check_program(&generator::program(seed), effort))
             .unwrap_or_else(|_| Verdict::Different("a panic".into()))
@@ -68,6 +74,16 @@ pub fn check_seeds(seeds: Range<u64>) -> Vec<(u64, Verdict)> {
         .into_par_iter()
         .map(|seed| (seed, verdict(seed)))
         .collect()
+}
+
+/// Thresholds that move a short program to the JIT, at a place that differs from one number to the next.
+fn low_thresholds(number: u64) -> Thresholds {
+    Thresholds {
+        per_function: number % 23 * 5,
+        per_statement: number % 3,
+        per_unoptimised_statement: 0,
+        small_program: 0,
+    }
 }
 
 /// The verdict on a program of [one file or several](Files), which is granted no files, input or environment.
@@ -109,28 +125,49 @@ fn compare(text: &str, effort: Effort) -> Result<Verdict, Stop> {
         ways.push((Engine::Jit, "unoptimised", &plain));
     }
     let mut is_undecided = false;
+    let mut judge = |actual: Transcript, options: &Options, form: &str| {
+        let Options {
+            engine,
+            collect_always,
+            check_barrier,
+            ..
+        } = *options;
+        if (collect_always || check_barrier) && actual.timed_out_on_the_way_to(&expected) {
+            is_undecided = true;
+        } else if actual != expected {
+            let difference = first_difference(&expected, &actual);
+            return Some(Verdict::Different(format!(
+                "{engine:?}, {form}, collect-always {collect_always}, \
+                 check-barrier {check_barrier}: {difference}"
+            )));
+        }
+        None
+    };
     for (way, (engine, form, build)) in ways.into_iter().enumerate() {
         // Each way tests the collector in one mode. The two optimised ways differ, and take turns.
         let checks_barrier = (way + text.len()).is_multiple_of(2);
         for (is_stressed, time) in [(false, AMPLE_TIME), (true, effort.patience)] {
-            let collect_always = is_stressed && !checks_barrier;
-            let check_barrier = is_stressed && checks_barrier;
-            let actual = build.run(&Options {
+            let options = Options {
                 engine,
-                collect_always,
-                check_barrier,
+                collect_always: is_stressed && !checks_barrier,
+                check_barrier: is_stressed && checks_barrier,
                 limits: limits(time),
                 ..reference
-            });
-            if is_stressed && actual.timed_out_on_the_way_to(&expected) {
-                is_undecided = true;
-            } else if actual != expected {
-                let difference = first_difference(&expected, &actual);
-                return Ok(Verdict::Different(format!(
-                    "{engine:?}, {form}, collect-always {collect_always}, \
-                     check-barrier {check_barrier}: {difference}"
-                )));
+            };
+            if let Some(verdict) = judge(build.run(&options), &options, form) {
+                return Ok(verdict);
             }
+        }
+    }
+    if let Some(thresholds) = effort.tiers {
+        let options = Options {
+            check_barrier: true,
+            limits: limits(effort.patience),
+            ..Options::default()
+        };
+        let actual = run_in_tiers(&program, &unit, &options, thresholds)?;
+        if let Some(verdict) = judge(actual, &options, &format!("{thresholds:?}")) {
+            return Ok(verdict);
         }
     }
     Ok(if is_undecided {

@@ -5,8 +5,10 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 use diagnostics::SourceFile;
-use engine::{Compiler, Host, Instance, Limits, Module, Options, Script, Stop, Unit};
-use mir::Program;
+use engine::{
+    Compiler, Host, Instance, Limits, Module, Options, Script, Stop, Thresholds, Tiers, Unit,
+};
+use mir::SiteData;
 use runtime::{Failure, FailureKind, StopFlag};
 use types::CheckedProgram;
 
@@ -67,8 +69,19 @@ impl<'a> Build<'a> {
         unit: &Unit,
         options: &Options,
     ) -> Result<Self, Stop> {
+        Self::with(
+            &mut Compiler::new(options, StopFlag::default()),
+            program,
+            unit,
+        )
+    }
+
+    fn with(
+        compiler: &mut Compiler,
+        program: &'a CheckedProgram,
+        unit: &Unit,
+    ) -> Result<Self, Stop> {
         let mut module = Module::default();
-        let mut compiler = Compiler::new(options, StopFlag::default());
         compiler.assume_whole_program();
         let script = compiler.build_script(program, &mut module, unit)?;
         Ok(Self {
@@ -83,13 +96,25 @@ impl<'a> Build<'a> {
         let mut instance = Instance::new(&self.module, options, host);
         // SAFETY: the instance is this module's, whose only script has no parameters.
         let outcome = unsafe { instance.call(&self.module, self.script.function, &[], &mut []) };
+        let failure = outcome.as_ref().err();
+        let trace = failure.into_iter().flat_map(|it| self.module.trace(it));
+        self.transcript(&instance, &printed, failure, trace)
+    }
+
+    fn transcript<'b>(
+        &self,
+        instance: &Instance,
+        printed: &Receiver<Vec<u8>>,
+        failure: Option<&Failure>,
+        trace: impl Iterator<Item = &'b SiteData>,
+    ) -> Transcript {
         let printed: Vec<u8> = printed.try_iter().flatten().collect();
         let mut transcript = Transcript {
             text: String::from_utf8_lossy(&printed).into_owned(),
             fuel: instance.runtime.fuel(),
             ..Transcript::default()
         };
-        if let Err(failure) = outcome {
+        if let Some(failure) = failure {
             let timed_out = matches!(failure.kind(), FailureKind::Time { .. });
             let ran_out = matches!(
                 failure.kind(),
@@ -98,29 +123,43 @@ impl<'a> Build<'a> {
             transcript.has_failed = true;
             transcript.met_limit = timed_out || ran_out;
             transcript.timed_out_after = timed_out.then_some(transcript.text.len());
-            transcript.text += &describe(self.program.hir(), self.module.mir(), &failure);
+            transcript.text += &format!("error: {}\n", failure.kind());
+            transcript.text += &describe(self.program.hir(), trace);
         }
         transcript
     }
 }
 
-fn describe(hir: &hir::Program, program: &Program, failure: &Failure) -> String {
-    let mut text = format!("error: {}\n", failure.kind());
-    for site in failure
-        .trace()
-        .iter()
-        .flat_map(|&(function, site)| program[function].trace(site))
-    {
-        if let Some(span) = site.span.filter(|span| !hir.is_library(span.file)) {
-            let file = SourceFile::new(hir.file_name(span.file), hir.file_text(span.file));
-            text += &format!(
-                "  at {}, in `{}`\n",
-                file.location(span.range.start()),
-                site.function
-            );
-        }
-    }
-    text
+/// Builds a program for one run in tiers, which is on the VM alone where there is no JIT.
+pub(crate) fn run_in_tiers(
+    program: &CheckedProgram,
+    unit: &Unit,
+    options: &Options,
+    thresholds: Thresholds,
+) -> Result<Transcript, Stop> {
+    let mut compiler = Compiler::new(options, StopFlag::default());
+    compiler.defer_optimising(thresholds);
+    let build = Build::with(&mut compiler, program, unit)?;
+    let Some(mut tiers) = Tiers::new(&build.module, &mut compiler, thresholds) else {
+        return Ok(build.run(options));
+    };
+    let (host, printed) = piped_host();
+    let mut instance = Instance::new(&build.module, options, host);
+    // SAFETY: the instance is this module's, and runs nothing else.
+    let outcome = unsafe { tiers.run(&mut instance, build.script) };
+    let failure = outcome.as_ref().err();
+    let trace = failure.into_iter().flat_map(|it| tiers.trace(it));
+    Ok(build.transcript(&instance, &printed, failure, trace))
+}
+
+fn describe<'a>(hir: &hir::Program, trace: impl Iterator<Item = &'a SiteData>) -> String {
+    let line = |site: &SiteData| {
+        let span = site.span.filter(|span| !hir.is_library(span.file))?;
+        let file = SourceFile::new(hir.file_name(span.file), hir.file_text(span.file));
+        let location = file.location(span.range.start());
+        Some(format!("  at {location}, in `{}`\n", site.function))
+    };
+    trace.filter_map(line).collect()
 }
 
 struct Pipe(Sender<Vec<u8>>);

@@ -14,7 +14,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use runtime::{Budget, Outcome, StopFlag};
 use types::{Addition, CheckedProgram, FnRef, Ty};
 
-use crate::{Module, Options, Stop, Unit};
+use crate::{Module, Options, Stop, Thresholds, Unit};
 
 /// More threads than this only get in each other's way.
 const MAX_JOBS: usize = 256;
@@ -56,6 +56,8 @@ pub(crate) struct MiddleEnd {
     pub(crate) is_metered: bool,
     /// It is made for the first code that does.
     pub(crate) meter: Option<Meter>,
+    /// They say whether the next code is better left unoptimised until it gets hot.
+    pub(crate) deferral: Option<Thresholds>,
 }
 
 /// The threads that passes run on, and the budget that stops them.
@@ -90,6 +92,7 @@ impl Compiler {
                 is_for_back_end: true,
                 is_metered: options.limits.fuel.is_some(),
                 meter: None,
+                deferral: None,
             },
             supervisor: Supervisor { threads, budget },
             skipped_passes: options.skipped_passes,
@@ -120,6 +123,30 @@ impl Compiler {
         self.middle_end.optimizer.is_some()
             && !self.middle_end.is_metered
             && !skipped_passes.contains(VALUE_STRUCTS)
+    }
+
+    /// Lets the first script, which must also be the last, start unoptimised if it runs in
+    /// [tiers](crate::Tiers) with these thresholds.
+    pub fn defer_optimising(&mut self, thresholds: Thresholds) {
+        self.middle_end.deferral = Some(thresholds);
+    }
+
+    pub(crate) fn has_deferred_optimising(&self) -> bool {
+        self.middle_end.deferral.is_some()
+    }
+
+    /// Optimises the new functions of a copy of the module's MIR, if that has been deferred.
+    pub(crate) fn optimize_deferred(&mut self, mir: &mut Program, first_new: usize) -> Outcome<()> {
+        let (Some(optimizer), Some(_)) = (&mut self.middle_end.optimizer, self.middle_end.deferral)
+        else {
+            return Ok(());
+        };
+        self.supervisor.run(|| {
+            mir.functions[first_new..]
+                .iter_mut()
+                .for_each(mir::barrier::remove);
+            optimizer.run(mir, first_new);
+        })
     }
 
     /// Runs the front end: `add` is one of the program's own ways to add a text. Mistakes in the
@@ -291,7 +318,10 @@ impl MiddleEnd {
             if let Some(meter) = &mut self.meter {
                 meter.add_payments(mir, first_new);
             }
-            if let Some(optimizer) = &mut self.optimizer {
+            self.deferral.take_if(|it| {
+                self.optimizer.is_none() || self.is_metered || !it.defers_optimising(mir)
+            });
+            if let (Some(optimizer), None) = (&mut self.optimizer, self.deferral) {
                 optimizer.run(mir, first_new);
             } else if self.is_for_back_end {
                 mir::barrier::lower_unoptimized(mir, first_new);

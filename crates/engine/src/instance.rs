@@ -45,6 +45,10 @@ impl Instance {
         }
     }
 
+    pub(crate) fn has_jit(&self) -> bool {
+        matches!(self.executor.0, Backend::Jit(_))
+    }
+
     /// Takes in the constants, variables and layouts that are new in the module. A call does so too.
     #[inline]
     pub fn link(&mut self, module: &Module) -> Outcome<()> {
@@ -148,7 +152,7 @@ impl Executor {
     /// Where the JIT is not [available](Engine::is_available), it is one for the VM.
     pub fn new(module: &Module, engine: Engine) -> Self {
         let jit = match engine {
-            Engine::Jit => jit::Jit::new(&module.machine_code),
+            Engine::Jit | Engine::Auto => jit::Jit::new(&module.machine_code),
             Engine::Vm => None,
         };
         Self(jit.map_or_else(|| Backend::Vm(vm::Vm::new()), Backend::Jit))

@@ -30,6 +30,7 @@ mod session;
 mod shader;
 mod sources;
 mod stop;
+mod tiers;
 mod trace;
 mod unit;
 
@@ -68,6 +69,7 @@ pub use sources::{FolderLoader, ReadError, cause, read_file, read_source};
 #[cfg(feature = "spirv")]
 pub use spirv::{Precision, Shader};
 pub use stop::{Frame, Stop};
+pub use tiers::{Thresholds, Tiers};
 pub use trace::{Effect, TracedStep};
 pub use unit::Unit;
 pub use vm::{Edge, Resume};

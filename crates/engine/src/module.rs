@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use mir::Program;
-use runtime::Tables;
+use mir::{Program, SiteData};
+use runtime::{Failure, Tables};
 
 use crate::jit;
 
@@ -39,6 +39,11 @@ impl Module {
 
     pub fn mir(&self) -> &Program {
         &self.mir
+    }
+
+    /// The call trace of a failure in its code, innermost first.
+    pub fn trace(&self, failure: &Failure) -> impl Iterator<Item = &SiteData> {
+        (failure.trace().iter()).flat_map(|&(function, site)| self.mir[function].trace(site))
     }
 
     /// It is greater in a module that has been appended to since.

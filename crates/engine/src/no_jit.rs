@@ -32,6 +32,18 @@ impl Jit {
         match *self {}
     }
 
+    pub(crate) unsafe fn run(
+        &mut self,
+        _: &mut Runtime,
+        _: &Program,
+        _: &Code,
+        _: FuncId,
+        _: &[u64],
+        _: &mut [u64],
+    ) -> Outcome<()> {
+        match *self {}
+    }
+
     pub(crate) unsafe fn resume(
         &mut self,
         _: &mut Runtime,

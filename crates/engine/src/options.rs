@@ -24,13 +24,15 @@ pub struct Options {
     pub limits: Limits,
 }
 
-/// What runs the code. Both give the same results.
+/// What runs the code. All give the same results.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Engine {
     Vm,
     /// Where it is not [available](Self::is_available), the VM runs instead.
-    #[default]
     Jit,
+    /// A [whole program](crate::Session::run_program) runs in [tiers](crate::Tiers), and other code as for `Jit`.
+    #[default]
+    Auto,
 }
 
 /// A program's ties to the world. By default it has none, and its output is thrown away.

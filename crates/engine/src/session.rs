@@ -1,5 +1,6 @@
 //! One program with one instance, as the command line and the REPL use them.
 
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 use diagnostics::Span;
@@ -8,7 +9,9 @@ use monomorph::Entry;
 use runtime::{ForcedStop, InterruptHandle, Outcome};
 use types::{Addition, CheckedProgram, Db};
 
-use crate::{Compiler, Host, Instance, Module, Options, Script, Stop, Unit};
+use crate::{
+    Compiler, Engine, Host, Instance, Module, Options, Script, Stop, Thresholds, Tiers, Unit,
+};
 
 /// Checks, compiles and runs one unit after another, each as a transaction:
 ///
@@ -85,12 +88,6 @@ impl Session {
     /// Keeps a file's top-level variables after its script has ended, as those of an input are.
     pub fn keep_variables(&mut self) {
         self.compiler.keep_variables();
-    }
-
-    /// Promises that the session will compile one unit and nothing else: no later input, no test and
-    /// no [text](Self::text_of). Its small structs can then be values.
-    pub fn assume_whole_program(&mut self) {
-        self.compiler.assume_whole_program();
     }
 
     pub fn program(&self) -> &CheckedProgram {
@@ -214,6 +211,32 @@ impl Session {
         let outcome = unsafe { (self.instance).call(&self.module, script.function, &[], &mut []) };
         self.settle(unit, script, &outcome);
         self.explain(unit.module(), outcome)
+    }
+
+    /// As [`run`](Self::run), for a unit that is the whole program, and so ends the session.
+    ///
+    /// The session is not dropped, as the process is about to end. That frees a large heap faster than
+    /// walking it would.
+    pub fn run_program(self, unit: &Unit) -> Result<(), Stop> {
+        let this = &mut *ManuallyDrop::new(self);
+        assert_eq!(this.script_count, 0, "no other unit has been compiled");
+        this.compiler.assume_whole_program();
+        if this.options.engine != Engine::Auto || !this.instance.has_jit() {
+            return this.run(unit);
+        }
+        let thresholds = Thresholds::default();
+        this.compiler.defer_optimising(thresholds);
+        let script = this.compile(unit)?;
+        let Some(tiers) = Tiers::new(&this.module, &mut this.compiler, thresholds) else {
+            return this.run(unit);
+        };
+        let tiers = &mut *ManuallyDrop::new(tiers);
+        // SAFETY: it is the module's only script, and nothing runs after it.
+        let outcome = unsafe { tiers.run(&mut this.instance, script) };
+        outcome.map_err(|failure| {
+            let (trace, limits) = (tiers.trace(&failure), this.options.limits);
+            Stop::explain_trace(&this.program, trace, limits, unit.module(), &failure).0
+        })
     }
 
     /// Ends the transaction of a unit that has run.

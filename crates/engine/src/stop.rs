@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use diagnostics::{Diagnostic, Report, SourceFile, Span};
 use hir::ModuleId;
+use mir::SiteData;
 use runtime::{Failure, FailureKind, Limits};
 use types::CheckedProgram;
 
@@ -45,7 +46,18 @@ impl Stop {
         origin: ModuleId,
         failure: &Failure,
     ) -> (Self, Vec<Frame<'a>>) {
-        let frames = frames(program.hir(), module.mir(), failure, limits);
+        Self::explain_trace(program, module.trace(failure), limits, origin, failure)
+    }
+
+    /// As [`explain`](Self::explain), given the sites that the failure's trace stands for.
+    pub(crate) fn explain_trace<'a>(
+        program: &CheckedProgram,
+        trace: impl Iterator<Item = &'a SiteData>,
+        limits: Limits,
+        origin: ModuleId,
+        failure: &Failure,
+    ) -> (Self, Vec<Frame<'a>>) {
+        let frames = frames(program.hir(), trace, failure, limits);
         let fallback = Span::new(origin.file(), Default::default());
         (
             Self::from_failure(program, &frames, failure, limits, fallback),
@@ -134,16 +146,12 @@ impl Stop {
 
 fn frames<'a>(
     hir: &hir::Program,
-    mir: &'a mir::Program,
+    trace: impl Iterator<Item = &'a SiteData>,
     failure: &Failure,
     limits: Limits,
 ) -> Vec<Frame<'a>> {
     let mut frames: Vec<Frame<'a>> = Vec::new();
-    for site in failure
-        .trace()
-        .iter()
-        .flat_map(|&(function, site)| mir[function].trace(site))
-    {
+    for site in trace {
         let Some(span) = site.span.filter(|span| !hir.is_library(span.file)) else {
             continue;
         };

@@ -8,6 +8,7 @@ use differential::{Effort, Verdict, check_program};
 use libfuzzer_sys::Corpus;
 
 const EFFORT: Effort = Effort {
+    tiers: None,
     // Many mutants loop for ever.
     patience: Duration::from_millis(50),
     // In a small program, the optimiser folds most operations before the JIT sees them.

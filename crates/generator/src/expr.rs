@@ -24,7 +24,7 @@ impl Generator {
             7..=9 if self.is_kernel => self.kernel_operation(ty, depth),
             7..=9 => self.through_generic(ty, depth),
             10 | 11 if !self.traits.is_empty() => self.trait_call(ty, depth),
-            12 if !self.is_kernel => Some(self.consumed_iter(ty, depth)),
+            12 if !self.is_kernel && !self.avoids_iterators => Some(self.consumed_iter(ty, depth)),
             13 if !self.instances.is_empty() => self.instance_use(ty, depth),
             14 | 15 => self
                 .interruption(ty, depth)

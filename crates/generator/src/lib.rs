@@ -61,6 +61,7 @@ pub fn program(seed: u64) -> String {
         rng,
         risk,
         is_numeric,
+        avoids_iterators: seed % 8 == 1,
         ..Generator::default()
     };
     let parts = generator.script();
@@ -96,6 +97,8 @@ struct Generator {
     risk: u32,
     /// Whether it keeps to a few types, so that more of its variables meet in arithmetic.
     is_numeric: bool,
+    /// Whether it makes no `Iter`, as only such a program can start unoptimised when it runs in tiers.
+    avoids_iterators: bool,
     /// Whether it keeps to what a shader can do.
     is_kernel: bool,
     name_count: usize,

@@ -126,7 +126,7 @@ impl Generator {
                     let (start, end) = (self.expr(&Ty::Int, depth), self.expr(&Ty::Int, depth));
                     (format!("({start} % 3)..({end} % 6)"), Ty::Int)
                 }
-                6 | 7 if !self.is_kernel => {
+                6 | 7 if !self.is_kernel && !self.avoids_iterators => {
                     let item = self.familiar_ty();
                     (self.iter_chain(&item, depth), item)
                 }
@@ -139,6 +139,7 @@ impl Generator {
     /// A map or a set to loop over. It is an error to change the keys of the original meanwhile.
     fn iterated(&mut self, name: &str) -> String {
         let copy = if self.risk > 0 { "" } else { ".copy()" };
-        format!("{name}{copy}{}", self.one_of(&["", ".iter()"]))
+        let is_iter = !self.avoids_iterators && self.chance(50);
+        format!("{name}{copy}{}", if is_iter { ".iter()" } else { "" })
     }
 }

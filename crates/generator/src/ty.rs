@@ -66,7 +66,7 @@ impl Generator {
             10 | 11 if !self.enums.is_empty() => Ty::Enum(self.below(self.enums.len())),
             12 => Ty::Fn(self.several(0, 2, |this| this.ty(depth - 1)), inner),
             13 => Ty::Dyn,
-            14 | 15 => Ty::Iter(inner),
+            14 | 15 if !self.avoids_iterators => Ty::Iter(inner),
             16 => Ty::Bytes,
             _ => Ty::List(inner),
         }

@@ -137,11 +137,13 @@ impl Jit {
         runtime.finish(outcome)
     }
 
+    /// As [`call`](Self::call), within a run that another back end has begun.
+    ///
     /// # Safety
     ///
     /// As for [`call`](Self::call), and the run must have started.
     #[inline(always)]
-    unsafe fn run(
+    pub unsafe fn run(
         &mut self,
         runtime: &mut Runtime,
         program: &Program,

@@ -14,7 +14,7 @@
 //! and the constants need none, as the collector always keeps those. Nor does a store to a global,
 //! since every collection reads the globals afresh.
 
-use crate::{Block, Function, LocalDecl, Operand, Program, Scalar, Stmt, StmtKind};
+use crate::{Block, Function, LocalDecl, Operand, Program, Scalar, Stmt, StmtKind, walk_mut};
 
 /// Makes `program.functions[first_new..]` fit for a back end, where no optimiser does.
 pub fn lower_unoptimized(program: &mut Program, first_new: usize) {
@@ -28,6 +28,13 @@ pub fn lower_unoptimized(program: &mut Program, first_new: usize) {
 /// returns their number.
 pub fn insert(function: &mut Function) -> usize {
     insert_in(&function.locals, &mut function.body)
+}
+
+/// Takes the barriers out again, so that finished code can be optimised after all.
+pub fn remove(function: &mut Function) {
+    let strip = |block: &mut Block| block.retain(|it| !matches!(it.kind, StmtKind::Barrier { .. }));
+    strip(&mut function.body);
+    walk_mut(&mut function.body, |stmt| stmt.kind.walk_blocks_mut(strip));
 }
 
 fn insert_in(locals: &[LocalDecl], block: &mut Block) -> usize {

@@ -43,6 +43,7 @@ mod fuse;
 mod hoist;
 mod inline;
 mod lookups;
+mod osr;
 pub mod passes;
 mod peel;
 mod propagate;
@@ -66,6 +67,7 @@ use crate::schedule::{Batch, Schedule};
 use crate::watch::Watcher;
 
 pub use crate::inline::{CallSite, Frequency, Limit};
+pub use crate::osr::rest_of_call;
 pub use crate::settings::Settings;
 pub use crate::validate::{Invalid, validate};
 

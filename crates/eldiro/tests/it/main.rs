@@ -33,4 +33,5 @@ mod system;
 #[cfg(unix)]
 mod terminal;
 mod test_command;
+mod tiers;
 mod trace;

@@ -106,6 +106,9 @@ impl Case {
             }
             sets.push(vec!["--engine", "vm", "--no-optimize"]);
         }
+        if self.kind == Kind::Script && env::var_os("ELDIRO_TEST_VM_ONLY").is_none() {
+            sets.push(vec!["--engine", "auto"]);
+        }
         // The sample is one set, and which it is varies from program to program.
         let pick = self.stdout.as_ref().map_or(0, String::len) % sets.len();
         generator::sweep(vec![sets[pick].clone()], sets)

@@ -9,6 +9,7 @@ mod generators;
 mod inline;
 mod limits;
 mod liveness;
+mod osr;
 mod passes;
 mod random;
 mod records;

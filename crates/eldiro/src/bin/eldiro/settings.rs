@@ -10,8 +10,8 @@ use engine::{Engine, Host, Limits, Options, PassSet, Session};
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Compiling and running")]
 pub(crate) struct Settings {
-    /// What runs the code [default: jit where it is supported]
-    #[arg(long, global = true, env = "ELDIRO_ENGINE", value_name = "vm|jit", value_parser = engine)]
+    /// What runs the code [default: auto, which compiles to machine code what gets hot]
+    #[arg(long, global = true, env = "ELDIRO_ENGINE", value_name = "auto|vm|jit", value_parser = engine)]
     engine: Option<Engine>,
     /// Stop a program that runs for longer than this
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
@@ -62,13 +62,13 @@ impl Settings {
 
 fn engine(name: &str) -> Result<Engine, &'static str> {
     match name {
-        // That is how a shell script unsets a variable for one command.
-        "" => Ok(Engine::default()),
+        // An empty name is how a shell script unsets a variable for one command.
+        "" | "auto" => Ok(Engine::Auto),
         "vm" => Ok(Engine::Vm),
         "jit" if Engine::Jit.is_available() => Ok(Engine::Jit),
         "jit" if Engine::Jit.is_supported() => Err("this process may not make machine code"),
         "jit" => Err("this build has no JIT for this machine"),
-        _ => Err("the engines are `vm` and `jit`"),
+        _ => Err("the engines are `auto`, `vm` and `jit`"),
     }
 }
 

@@ -30,12 +30,10 @@ pub(super) fn run(args: Args, settings: &Settings, terminal: Terminal) -> Result
     });
 
     let mut session = settings.session(script_args.collect::<Result<_>>()?);
-    session.assume_whole_program();
     args.gc_log.attach(&mut session);
     let unit = files::load(&mut session, script, settings, terminal)?;
     stop_on_ctrl_c(&session, Then::Exit);
-    let result = session.run(&unit).map_err(|stop| stopped(terminal, stop));
-    // The process is about to end, which frees a large heap faster than walking it would.
-    std::mem::forget(session);
-    result
+    session
+        .run_program(&unit)
+        .map_err(|stop| stopped(terminal, stop))
 }

@@ -1,0 +1,135 @@
+//! Tiered execution: a whole program starts on the VM, and what gets hot moves to the JIT.
+//!
+//! Compiling a statement to machine code takes as long as interpreting it thousands of times, and most
+//! statements of a script run once. A large program is not even optimised at first:
+//!
+//! ```text
+//! MIR as built ─────────────────────────────▶ bytecode that counts its work
+//!      │ when the first function is hot               │ a hot call, or the rest of one
+//!      └──▶ optimised MIR ──▶ machine code ◀──────────┘
+//! ```
+//!
+//! The two versions can share one heap, because the optimiser changes no function's id or signature,
+//! and no layout. [`heat`] decides what is hot.
+
+mod heat;
+
+use mir::{FuncId, Program, SiteData};
+use runtime::{Failure, Outcome, Runtime};
+use vm::{HotCall, Place, UpperTier, Vm};
+
+use self::heat::Heat;
+pub use self::heat::Thresholds;
+use crate::{Compiler, Instance, Module, Script, jit};
+
+/// One run of a module that will not grow any more.
+pub struct Tiers<'a> {
+    module: &'a Module,
+    compiler: &'a mut Compiler,
+    heat: Heat<'a>,
+    /// The program that the JIT runs, once it is needed. It gains a function for each hot loop.
+    hot: Option<Program>,
+    machine_code: jit::Code,
+    jit: jit::Jit,
+    /// How many of the innermost frames of a failure are the JIT's.
+    hot_frames: usize,
+}
+
+impl<'a> Tiers<'a> {
+    /// `compiler` must be the one that built the module. There is none unless the JIT is available.
+    pub fn new(
+        module: &'a Module,
+        compiler: &'a mut Compiler,
+        thresholds: Thresholds,
+    ) -> Option<Self> {
+        let machine_code = jit::Code::default();
+        Some(Self {
+            heat: Heat::new(module.mir(), thresholds, compiler.has_deferred_optimising()),
+            jit: jit::Jit::new(&machine_code)?,
+            module,
+            compiler,
+            hot: None,
+            machine_code,
+            hot_frames: 0,
+        })
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Instance::call`]. The instance must run nothing else afterwards, and nor must these tiers.
+    pub unsafe fn run(&mut self, instance: &mut Instance, script: Script) -> Outcome<()> {
+        instance.link(self.module)?;
+        // SAFETY: the module is linked, and a script has no parameters and no results.
+        unsafe {
+            Vm::run_tiered(
+                &mut instance.runtime,
+                self.module.mir(),
+                script.function,
+                self,
+            )
+        }
+    }
+
+    /// The call trace of the run's failure, innermost first. Each tier numbers its sites in its own way.
+    pub fn trace<'b>(&'b self, failure: &'b Failure) -> impl Iterator<Item = &'b SiteData> {
+        (failure.trace().iter().enumerate()).flat_map(|(at, &(function, site))| {
+            let hot = self.hot.as_ref().filter(|_| at < self.hot_frames);
+            hot.unwrap_or(self.module.mir())[function].trace(site)
+        })
+    }
+
+    /// The function that finishes a call, and its arguments.
+    fn prepare(
+        &mut self,
+        runtime: &mut Runtime,
+        call: &HotCall<'_>,
+    ) -> Outcome<(FuncId, Vec<u64>)> {
+        let cold = self.module.mir();
+        let hot = match &mut self.hot {
+            Some(hot) => hot,
+            None => self.hot.insert(hot_version(cold, self.compiler, runtime)?),
+        };
+        let function = &cold[call.function];
+        // SAFETY: it is asked only for parameters and for live locals, which have been assigned.
+        let word_of = |local| unsafe { call.word(local) };
+        let Place::Loop { label, .. } = call.place else {
+            let params = function.local_ids().take(function.param_count);
+            return Ok((call.function, params.map(word_of).collect()));
+        };
+        let flag = runtime.stop_flag();
+        let (rest, args) = flag.compile(|| optimizer::rest_of_call(function, label, word_of))?;
+        let first_new = hot.functions.len();
+        hot.functions.push(rest);
+        self.compiler.optimize_deferred(hot, first_new)?;
+        runtime.link(hot)?;
+        Ok((FuncId(first_new as u32), args))
+    }
+}
+
+fn hot_version(cold: &Program, compiler: &mut Compiler, runtime: &mut Runtime) -> Outcome<Program> {
+    let mut hot = cold.clone();
+    compiler.optimize_deferred(&mut hot, 0)?;
+    runtime.link(&hot)?;
+    Ok(hot)
+}
+
+impl UpperTier for Tiers<'_> {
+    fn allowance(&mut self, function: FuncId, place: Place, overdrawn: u64) -> Option<u32> {
+        self.heat.allowance(function, place, overdrawn)
+    }
+
+    unsafe fn finish(
+        &mut self,
+        runtime: &mut Runtime,
+        call: &HotCall<'_>,
+        results: &mut [u64],
+    ) -> Outcome<()> {
+        let (function, args) = self.prepare(runtime, call)?;
+        let hot = self.hot.as_ref().expect("it has just been prepared");
+        // SAFETY: this JIT is given no other program, and the runtime has linked this one, which never
+        // collects. The arguments are the call's own words.
+        let outcome =
+            unsafe { (self.jit).run(runtime, hot, &self.machine_code, function, &args, results) };
+        outcome.inspect_err(|failure| self.hot_frames = failure.trace().len())
+    }
+}
