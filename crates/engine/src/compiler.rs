@@ -7,7 +7,7 @@ use hir::{GlobalId, ModuleId, Source};
 use mir::fuel::Meter;
 use mir::schema::Schema;
 use mir::{FuncId, Program};
-use monomorph::{Builder, Entry};
+use monomorph::{Builder, Entry, Structs};
 use optimizer::passes::{PassSet, VALUE_STRUCTS};
 use optimizer::{Optimizer, Settings};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -119,10 +119,15 @@ impl Compiler {
 
     /// Whether a whole program would have its small structs as values. Fuel is counted on the code as
     /// it is built, and so must not depend on that.
-    pub(crate) fn chooses_value_structs(&self, skipped_passes: PassSet) -> bool {
-        self.middle_end.optimizer.is_some()
+    pub(crate) fn structs(&self, skipped_passes: PassSet) -> Structs {
+        let are_values = self.middle_end.optimizer.is_some()
             && !self.middle_end.is_metered
-            && !skipped_passes.contains(VALUE_STRUCTS)
+            && !skipped_passes.contains(VALUE_STRUCTS);
+        if are_values {
+            Structs::Values
+        } else {
+            Structs::Objects
+        }
     }
 
     /// Lets the first script, which must also be the last, start unoptimised if it runs in
@@ -198,8 +203,8 @@ impl Compiler {
     ) -> Result<Script, Stop> {
         unit.require_valid()?;
         let is_whole = self.growth == Growth::OneScript;
-        let entry = match is_whole && self.chooses_value_structs(self.skipped_passes) {
-            true => unit.whole_program(),
+        let entry = match is_whole {
+            true => unit.whole_program(self.structs(self.skipped_passes)),
             false => unit.entry(),
         };
         let function = self.build(program, module, unit.module(), entry)?;

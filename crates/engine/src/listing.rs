@@ -117,9 +117,8 @@ impl Compiler {
         });
         // A file is listed as `eldiro run` builds it. Later inputs and hosts may change any struct.
         let is_whole = !unit.is_input(db) && !db.hir.has_host();
-        let has_values = is_whole && is_optimized && self.chooses_value_structs(skipped_passes);
-        let script = match has_values {
-            true => unit.whole_program(),
+        let script = match is_whole && is_optimized {
+            true => unit.whole_program(self.structs(skipped_passes)),
             false => unit.entry(),
         };
         let file = unit.listed_module(db).file();

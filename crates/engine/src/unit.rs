@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use diagnostics::Report;
 use hir::{BodyId, Expr, FunctionId, GlobalId, ModuleId, ModuleKind, TestId};
-use monomorph::Entry;
+use monomorph::{Entry, Structs};
 use types::{Addition, Db, Dispatch, FnRef, Resolution};
 
 use crate::Stop;
@@ -108,7 +108,7 @@ impl Unit {
         Entry::Script(&self.addition.added)
     }
 
-    pub(crate) fn whole_program(&self) -> Entry<'_> {
-        Entry::WholeProgram(&self.addition.added)
+    pub(crate) fn whole_program(&self, structs: Structs) -> Entry<'_> {
+        Entry::WholeProgram(&self.addition.added, structs)
     }
 }

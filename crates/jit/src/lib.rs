@@ -26,6 +26,7 @@
     all(target_arch = "aarch64", target_endian = "little", not(windows))
 ))]
 
+mod carried;
 mod compile;
 mod glue;
 mod listing;

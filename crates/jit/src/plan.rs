@@ -24,6 +24,7 @@ use mir::liveness::{BitSet, Liveness, Precision, Tracked};
 use mir::{Block, Callee, Function, Local, Rvalue, Scalar, Stmt, StmtKind};
 use rustc_hash::FxHashMap;
 
+use crate::carried::carried_locals;
 use crate::machine::Effort;
 
 /// With more statements than this, the time to optimise a function grows faster than its size.
@@ -94,6 +95,10 @@ impl Plan {
             let lifetimes = plan.find_roots(function);
             let max_pairs = FREE_PAIRS.max(MAX_MEAN_PRESSURE * survey.size);
             plan.relieve_pressure(&lifetimes, max_pairs.min(max_memory / MEMORY_PER_PAIR));
+            for local in carried_locals(function) {
+                plan.homes[local.index()] = Home::Word;
+                plan.give_word(local);
+            }
             plan.copy_roots_to_frame(function);
         }
         plan

@@ -18,7 +18,7 @@ use diagnostics::Span;
 use smol_str::SmolStr;
 
 use crate::generator::Generator;
-use crate::{ConstantId, FuncId, GlobalId, LayoutId, NativeId, Subject};
+use crate::{CallGroupId, ConstantId, FuncId, GlobalId, LayoutId, NativeId, Subject};
 
 #[derive(Debug, Clone, Default)]
 pub struct Function {
@@ -85,6 +85,8 @@ pub struct SiteData {
     /// The call that this code replaced, which is the next line of the trace.
     pub inlined_at: Option<Site>,
     pub subject: Option<Arc<Subject>>,
+    /// All that an indirect call with this site may reach, if that is known.
+    pub call_group: Option<CallGroupId>,
 }
 
 pub type Block = Vec<Stmt>;

@@ -16,6 +16,7 @@ pub struct Program {
     pub natives: Vec<NativeDecl>,
     pub constants: Vec<Constant>,
     pub globals: Vec<Global>,
+    pub call_groups: Vec<CallGroup>,
 }
 
 macro_rules! table_ids {
@@ -52,6 +53,14 @@ table_ids! {
     NativeId: natives of NativeDecl;
     ConstantId: constants of Constant;
     GlobalId: globals of Global;
+    CallGroupId: call_groups of CallGroup;
+}
+
+/// The functions that some indirect calls may reach: the values of one function type, or one method
+/// of one `dyn`. Only a program that nothing will be added to has any.
+#[derive(Debug, Clone)]
+pub struct CallGroup {
+    pub targets: Vec<FuncId>,
 }
 
 /// What a heap object holds: all that the collector, deep `==` and hashing need to know.
@@ -153,6 +162,7 @@ impl Default for Program {
             natives: Vec::new(),
             constants: Vec::new(),
             globals: Vec::new(),
+            call_groups: Vec::new(),
         }
     }
 }

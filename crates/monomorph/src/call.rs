@@ -140,7 +140,8 @@ impl Emitter<'_, '_> {
         result: &Ty,
     ) -> Words {
         let offset = self.ctx.dyn_methods(object).get_index_of(&method);
-        let function = match offset.expect("a `dyn` has every method of its traits") {
+        let offset = offset.expect("a `dyn` has every method of its traits");
+        let function = match offset {
             0 => args[0],
             offset => self.binary(BinaryOp::WrappingAdd, args[0], Operand::Int(offset as i64)),
         };
@@ -152,7 +153,7 @@ impl Emitter<'_, '_> {
             .keeps_debug_info()
             .then(|| Subject::Method(name).into());
         self.about(subject, |this| {
-            this.call_words(Callee::Indirect(function), &args[1..], result)
+            this.call_indirect((object, offset), function, &args[1..], result)
         })
     }
 

@@ -53,6 +53,7 @@ pub(crate) struct Code {
     pub(crate) span: Option<Span>,
     pub(crate) author: SmolStr,
     subject: Option<Arc<Subject>>,
+    pub(crate) call_group: Option<mir::CallGroupId>,
     pub(crate) debug_info: FunctionInfo,
 }
 
@@ -168,7 +169,9 @@ impl Code {
         let address = |subject: &Option<Arc<Subject>>| subject.as_ref().map(Arc::as_ptr);
         match self.function.sites.last() {
             Some(last)
-                if last.span == self.span && address(&last.subject) == address(&self.subject) =>
+                if last.span == self.span
+                    && last.call_group == self.call_group
+                    && address(&last.subject) == address(&self.subject) =>
             {
                 Site(self.function.sites.len() as u32 - 1)
             }
@@ -179,6 +182,7 @@ impl Code {
                     function,
                     inlined_at: None,
                     subject: self.subject.clone(),
+                    call_group: self.call_group,
                 })
             }
         }

@@ -115,6 +115,7 @@ impl DebugInfo {
             natives: program.natives.clone(),
             constants: program.constants.clone(),
             globals: program.globals.clone(),
+            call_groups: program.call_groups.clone(),
         };
         mir::barrier::lower_unoptimized(&mut unoptimized, 0);
         unoptimized

@@ -15,7 +15,7 @@ use crate::instance::{Cause, Instance};
 impl Context<'_> {
     pub(crate) fn build(mut self, entry: Entry<'_>) -> Result<FuncId, Box<Diagnostic>> {
         let id = match entry {
-            Entry::Script(added) | Entry::WholeProgram(added) => {
+            Entry::Script(added) | Entry::WholeProgram(added, _) => {
                 self.define(|out| script(out, added))
             }
             Entry::Test(test) => self.define(|out| build_test(out, test)),

@@ -28,6 +28,7 @@
 
 mod body;
 mod call;
+mod call_group;
 mod code;
 mod context;
 mod data;
@@ -58,6 +59,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use types::{Db, FnRef, Ty};
 
+use crate::call_group::CallGroups;
 use crate::context::{Context, Interned};
 use crate::globals::Globals;
 use crate::instance::Instance;
@@ -80,6 +82,8 @@ pub struct Builder {
     /// The structs whose sharing shows, because some code assigns a field or asks `same`.
     has_identity: FxHashSet<hir::AdtId>,
     value_structs: ValueStructs,
+    /// There are none except while a whole program is being built.
+    call_groups: Option<CallGroups>,
     representation: Representation,
     debug_info: debug_info::DebugInfo,
 }
@@ -90,9 +94,9 @@ pub enum Entry<'a> {
     /// Runs the top-level statements of what was just added: a file or a REPL input, after the
     /// modules that it imports. An input leaves its last value in its variable `it`.
     Script(&'a hir::Added),
-    /// The same for the first addition, when nothing that is built after it will ever run. Its small
-    /// structs become values where nobody could tell.
-    WholeProgram(&'a hir::Added),
+    /// The same for the first addition, when nothing that is built after it will ever run. So all that
+    /// is done to each struct is known, and so is all that each indirect call may reach.
+    WholeProgram(&'a hir::Added, Structs),
     /// Runs a `test` block. The script of its file must have run.
     Test(hir::TestId),
     /// A function at concrete types, taking and returning flattened values.
@@ -101,6 +105,14 @@ pub enum Entry<'a> {
     FunctionValue(&'a FnRef),
     /// Returns the text of a top-level variable. `quoted` asks for the form of `{x:?}`.
     Text { global: hir::GlobalId, quoted: bool },
+}
+
+/// What the structs of a whole program become.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Structs {
+    Objects,
+    /// The small ones are flattened where nobody could tell.
+    Values,
 }
 
 /// How many functions and variables there were when a build began.
@@ -138,7 +150,7 @@ impl Builder {
             functions: program.functions.len(),
             globals: self.globals.len(),
         };
-        if let Entry::Script(added) | Entry::WholeProgram(added) = entry {
+        if let Entry::Script(added) | Entry::WholeProgram(added, _) = entry {
             self.latest_script = start;
             if outdates_instances(db, added) {
                 self.instances.clear();
@@ -146,7 +158,9 @@ impl Builder {
         }
         let built = catch_unwind(AssertUnwindSafe(|| {
             let function = match entry {
-                Entry::WholeProgram(added) => self.build_whole(db, program, added)?,
+                Entry::WholeProgram(added, structs) => {
+                    self.build_whole(db, program, added, structs)?
+                }
                 _ => Context::new(db, program, self).build(entry)?,
             };
             self.debug_info.copy_functions(program, start.functions);
@@ -165,22 +179,21 @@ impl Builder {
         db: Db<'_>,
         program: &mut Program,
         added: &hir::Added,
+        structs: Structs,
     ) -> Result<FuncId, Box<Diagnostic>> {
         assert!(program.functions.is_empty(), "nothing else is built");
         let empty = program.clone();
-        let mut scratch = Self {
-            value_structs: ValueStructs::new(db, &added.run_order),
-            ..Self::default()
-        };
-        Context::new(db, &mut Program::default(), &mut scratch).rule_out_misfits(&added.run_order);
-        self.value_structs = scratch.value_structs;
+        if structs == Structs::Values {
+            self.value_structs = ValueStructs::new(db, &added.run_order);
+        }
         loop {
-            self.reprs = Reprs::default();
+            self.call_groups = Some(CallGroups::default());
             let function = Context::new(db, program, self).build(Entry::Script(added))?;
             if !self.value_structs.uphold_objections() {
+                program.call_groups = self.call_groups.take().unwrap_or_default().finish();
                 return Ok(function);
             }
-            (self.instances, self.globals, self.interned) = Default::default();
+            (self.instances, self.reprs, self.globals, self.interned) = Default::default();
             *program = empty.clone();
         }
     }
@@ -189,6 +202,7 @@ impl Builder {
         let functions = program.functions.split_off(start.functions);
         let instances = self.take_instances_since(start);
         self.globals.truncate(start.globals);
+        self.call_groups = None;
         // The caller may take the text back as well, and then an id may come to name another type.
         let reprs = std::mem::take(&mut self.reprs);
         cancellation::drop_in_background((functions, instances, reprs));

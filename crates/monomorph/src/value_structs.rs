@@ -29,10 +29,11 @@ mod explain;
 use diagnostics::Span;
 use hir::{AdtId, AdtKind, BodyId, Expr, ExprIdx, ModuleId};
 use indexmap::IndexMap;
-use mir::Scalar;
+use mir::{Program, Scalar};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use types::{Args, Db, Ty};
 
+use crate::Builder;
 use crate::code::Emitter;
 use crate::context::Context;
 use crate::repr::Reprs;
@@ -81,15 +82,22 @@ impl ValueStructs {
             obstacles: structs.collect(),
             ..Self::default()
         };
-        if !this.obstacles.is_empty() {
-            for body in modules.iter().flat_map(|&module| db.hir.bodies(module)) {
-                cancellation::check();
-                if !matches!(body, BodyId::Test(_)) {
-                    this.survey(db, body);
-                }
+        if this.obstacles.is_empty() {
+            return this;
+        }
+        for body in modules.iter().flat_map(|&module| db.hir.bodies(module)) {
+            cancellation::check();
+            if !matches!(body, BodyId::Test(_)) {
+                this.survey(db, body);
             }
         }
-        this
+        // The layouts that are tried here do not belong in the program.
+        let mut scratch = Builder {
+            value_structs: this,
+            ..Builder::default()
+        };
+        Context::new(db, &mut Program::default(), &mut scratch).rule_out_misfits(modules);
+        scratch.value_structs
     }
 
     pub(crate) fn is_candidate(&self, adt: AdtId) -> bool {
@@ -184,7 +192,7 @@ fn declared_type(db: Db<'_>, adt: AdtId) -> Ty {
 
 impl Context<'_> {
     /// Rules out the candidates that would make other types worse.
-    pub(crate) fn rule_out_misfits(&mut self, modules: &[ModuleId]) {
+    fn rule_out_misfits(&mut self, modules: &[ModuleId]) {
         let db = self.db;
         // Flattening the struct of a cycle would only move its allocation to the enums of that cycle.
         let mut recursive = Vec::from_iter(self.built.value_structs.obstacles.keys().copied());

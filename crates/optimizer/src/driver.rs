@@ -5,6 +5,7 @@
 //! RESTRUCTURE, then SIMPLIFY      again and again, until neither it nor LAST_RESORT makes progress
 //! UNROLL                          and if it makes progress, the two lines above once more
 //!                                 here the function is copied for its callers to inline
+//! SETTLE_CALLS                    and if it makes progress, RESTRUCTURE as above
 //! FINISH
 //! ```
 
@@ -12,7 +13,7 @@ use mir::Function;
 
 use crate::analysis::effects;
 use crate::inline::{self, Template};
-use crate::passes::{FINISH, LAST_RESORT, Pass, RESTRUCTURE, SIMPLIFY, UNROLL};
+use crate::passes::{FINISH, LAST_RESORT, Pass, RESTRUCTURE, SETTLE_CALLS, SIMPLIFY, UNROLL};
 use crate::{Context, Summary};
 
 /// Each link of a chain of generators takes an iteration, so the count starts again after one has
@@ -28,6 +29,9 @@ pub(crate) fn optimize(ctx: &mut Context<'_>, function: &mut Function) -> Summar
         restructure(ctx, function);
     }
     let template = Template::for_callers(ctx, function);
+    if run_phase(ctx, SETTLE_CALLS, function) {
+        restructure(ctx, function);
+    }
     run_phase(ctx, FINISH, function);
     let writes = effects::function_writes(ctx, ctx.id, function);
     Summary { writes, template }

@@ -19,8 +19,8 @@
 use std::fmt;
 
 use mir::{
-    Block, Callee, FuncId, Function, GeneratorOp, Operand, Rvalue, Scalar, Site, Stmt, StmtKind,
-    Subject, walk,
+    Block, Callee, FuncId, Function, GeneratorOp, Local, Operand, Rvalue, Scalar, Site, Stmt,
+    StmtKind, Subject, walk,
 };
 use observation::counted;
 
@@ -33,11 +33,17 @@ const TINY: usize = 4;
 /// The largest callee that is inlined at an ordinary call.
 const SMALL: usize = 24;
 /// The largest callee that is inlined in a loop.
-const MEDIUM: usize = 72;
+pub(crate) const MEDIUM: usize = 72;
 /// The largest callee that is inlined when it is handed a known function or a new iterator.
 pub(crate) const LARGE: usize = 240;
 /// The largest function that is inlined into itself.
 const RECURSIVE: usize = 20;
+/// A call passes so many words in registers at next to no cost.
+const FREE_WORDS: usize = 6;
+/// For each further word that goes in or comes out, a callee may have so many more statements.
+const PER_WORD: usize = 3;
+/// A call that ignores so many of its results may well be paying for much that it does not need.
+const MANY_RESULTS: usize = 4;
 
 /// What is known of a call, for [`Settings::inline_limit`](crate::Settings::inline_limit) to judge.
 #[derive(Debug)]
@@ -51,6 +57,12 @@ pub struct CallSite {
     pub may_save_iterator: bool,
     /// Whether it is of a closure, in a function that has iterators.
     pub may_be_in_chain: bool,
+    /// Whether the caller is a thunk, so that each indirect call of that would be two calls.
+    pub is_forwarded: bool,
+    /// The number of arguments and results.
+    pub words: usize,
+    /// The number of results that nothing reads.
+    pub ignored_results: usize,
     pub callee_has_loop: bool,
     pub callee_has_references: bool,
 }
@@ -104,19 +116,25 @@ pub(crate) struct Template {
 }
 
 pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
-    let made = Allocations::new(function);
+    let caller = Caller::new(function);
     let mut body = std::mem::take(&mut function.body);
-    let mut calls = Vec::new();
-    collect_calls(&mut body, Frequency::Plain, &mut calls);
+    let mut calls = calls_in(&mut body);
     // Loops have the first claim on the budget.
     calls.sort_by_key(|(_, frequency)| *frequency != Frequency::InLoop);
 
     for (call, frequency) in calls {
-        let StmtKind::Call { callee, args, .. } = &call.kind else {
+        let StmtKind::Call {
+            callee,
+            args,
+            dests,
+        } = &call.kind
+        else {
             continue;
         };
         let choice = match *callee {
-            Callee::Direct(id) => choose(ctx, id, |it| it.call_site(ctx, frequency, args, &made)),
+            Callee::Direct(id) => choose(ctx, id, |it| {
+                it.call_site(ctx, &caller, frequency, args, dests)
+            }),
             Callee::Indirect(_) => Err(Refusal::UnknownCallee),
             Callee::Native(_) | Callee::Generator(_) => continue,
         };
@@ -203,9 +221,7 @@ pub(crate) fn run_on_recursion(ctx: &mut Context<'_>, function: &mut Function) {
         && !template.has_loop
     {
         let mut body = std::mem::take(&mut function.body);
-        let mut calls = Vec::new();
-        collect_calls(&mut body, Frequency::Plain, &mut calls);
-        for (call, _) in calls {
+        for (call, _) in calls_in(&mut body) {
             if is_call_of(ctx.id, &call.kind) {
                 let limit = Limit::new(RECURSIVE, "one level of recursion");
                 let callee = Callee::Direct(ctx.id);
@@ -232,13 +248,24 @@ pub(crate) fn set_budget(ctx: &mut Context<'_>, function: &Function) {
 }
 
 pub(crate) fn default_limit(call: &CallSite) -> Limit {
+    let widened = |size: usize| LARGE.min(size + PER_WORD * (call.words - FREE_WORDS));
     let (size, applies_to) = match call.frequency {
         Frequency::Cold => (1, "a call on the way to an error"),
         _ if call.passes_function => (LARGE, "a call that passes a known function"),
         _ if call.may_save_iterator => (LARGE, "a call with a new iterator"),
         _ if call.may_be_in_chain && call.may_save_record => (LARGE, "a closure of a chain"),
+        _ if call.is_forwarded => (LARGE, "the one call of a thunk"),
+        Frequency::InLoop if call.ignored_results >= MANY_RESULTS => {
+            (LARGE, "a call in a loop that ignores many results")
+        }
+        Frequency::InLoop if call.words > FREE_WORDS => {
+            (widened(MEDIUM), "a call of many words in a loop")
+        }
         Frequency::InLoop => (MEDIUM, "a call in a loop"),
         Frequency::Plain if call.may_save_record => (2 * SMALL, "a call with a new record"),
+        Frequency::Plain if call.words > FREE_WORDS && !call.callee_has_loop => {
+            (widened(2 * SMALL), "a call of many words")
+        }
         // Beside the time that the callee's loop takes, the call costs next to nothing.
         Frequency::Plain if call.callee_has_loop => (SMALL / 2, "a callee with a loop"),
         Frequency::Plain => (SMALL, "an ordinary call"),
@@ -311,10 +338,12 @@ impl Template {
     fn call_site(
         &self,
         ctx: &Context<'_>,
+        caller: &Caller,
         frequency: Frequency,
         args: &[Operand],
-        made: &Allocations,
+        dests: &[Local],
     ) -> CallSite {
+        let made = &caller.made;
         CallSite {
             frequency,
             passes_function: args.iter().any(|arg| matches!(arg, Operand::Function(_))),
@@ -322,13 +351,25 @@ impl Template {
             may_save_iterator: self.returns_new_iterator
                 || made.is_among(Allocation::Iterator, args),
             may_be_in_chain: ctx.starts_generator && self.function.is_address_taken,
+            is_forwarded: caller.is_thunk,
+            words: args.len() + dests.len(),
+            ignored_results: dests
+                .iter()
+                .filter(|it| !caller.is_read[it.index()])
+                .count(),
             callee_has_loop: self.has_loop,
             callee_has_references: self.has_references,
         }
     }
 }
 
-/// Lists the calls in a block, each with a guess at how often it runs.
+/// Lists the calls in a function's body, each with a guess at how often it runs.
+pub(crate) fn calls_in(body: &mut Block) -> Vec<(&mut Stmt, Frequency)> {
+    let mut calls = Vec::new();
+    collect_calls(body, Frequency::Plain, &mut calls);
+    calls
+}
+
 fn collect_calls<'a>(
     block: &'a mut Block,
     frequency: Frequency,
@@ -384,6 +425,26 @@ fn self_calls(id: FuncId, function: &Function) -> usize {
         count += usize::from(is_call_of(id, &stmt.kind));
     });
     count
+}
+
+/// What the choices need to know of the function that has the calls.
+struct Caller {
+    made: Allocations,
+    is_read: Vec<bool>,
+    is_thunk: bool,
+}
+
+impl Caller {
+    fn new(function: &Function) -> Self {
+        let reads = mir::Usage::new(function).reads;
+        Self {
+            made: Allocations::new(function),
+            is_read: reads.into_iter().map(|count| count > 0).collect(),
+            // No one wrote it, and nothing has been inlined into it yet.
+            is_thunk: function.is_address_taken
+                && function.sites.iter().all(|it| it.span.is_none()),
+        }
+    }
 }
 
 /// What a local may be assigned that inlining could keep off the heap.

@@ -46,11 +46,13 @@ passes! {
     INLINE_RESUME: "inline-resume", resume::run, "Keeps a generator in locals, and runs it where it is resumed.";
     FAST_FORWARD: "fast-forward", fast_forward::run, "Jumps over the iterations of a loop that only count.";
     INLINE_RECURSION: "inline-recursion", inline::run_on_recursion, "Inlines a small function into itself, once.";
+    DEVIRTUALIZE: "devirtualize", crate::devirtualize::run, "Turns an indirect call with few targets into a choice of direct calls.";
     LOOKUPS: "lookups", lookups::run, "Searches a map once for a key that is used twice.";
     PEEL: "peel", peel::run, "Writes out the first iteration of a loop that repeats a read or sets a flag.";
     CHECKS: "checks", propagate::remove_checks, "Removes overflow and bounds checks that cannot fail.";
     DIVISIBILITY: "divisibility", divisibility::run, "Tests divisibility by a power of two with a mask.";
     HOIST: "hoist", hoist::run, "Moves invariant work out of a loop.";
+    SINK: "sink", crate::sink::run, "Puts off reading the words of a wide element until they are needed.";
     COALESCE: "coalesce", coalesce::run, "Gives both sides of a copy one local, and drops the copy.";
     BARRIERS: "barriers", barriers::run, "Removes the write barriers that could find nothing to do.";
 }
@@ -124,6 +126,9 @@ pub(crate) const LAST_RESORT: &[Pass] = &[FAST_FORWARD, INLINE_RESUME];
 /// Runs once, when restructuring has shown how small the function really is.
 pub(crate) const UNROLL: &[Pass] = &[INLINE_RECURSION];
 
+/// Runs once the function has been copied for its callers, and so settles what they might know better.
+pub(crate) const SETTLE_CALLS: &[Pass] = &[DEVIRTUALIZE];
+
 /// Runs once, at the end. These passes make code quicker but harder to analyse, so callers inline
 /// the function as it was before them. An overflow check, for one, tells that a counter cannot wrap.
 pub(crate) const FINISH: &[Pass] = &[
@@ -135,6 +140,7 @@ pub(crate) const FINISH: &[Pass] = &[
     DEAD_CODE,
     TIDY,
     HOIST,
+    SINK,
     COALESCE,
     TIDY,
     COMPACT,

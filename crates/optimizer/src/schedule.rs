@@ -6,8 +6,13 @@
 //! ```text
 //! main calls a and b, a calls c        →        [c, b], [a], [main]
 //! ```
+//!
+//! An indirect call may yet [become direct](crate::devirtualize). So its possible targets are walked
+//! first, and a function also waits for those of them that have a batch by then.
 
 use mir::{Callee, FuncId, GeneratorOp, Operand, Program, StmtKind, walk};
+
+use crate::devirtualize::MAX_TARGETS;
 
 #[derive(Default)]
 pub(crate) struct Schedule {
@@ -29,6 +34,8 @@ struct Node {
     id: FuncId,
     /// The new functions that it calls, starts or takes as values, counted from the first new one.
     mentions: Vec<usize>,
+    /// Likewise, the targets of those of its indirect calls that have few.
+    targets: Vec<usize>,
     size: usize,
     is_initializer: bool,
 }
@@ -40,7 +47,10 @@ impl Schedule {
         let nodes: Vec<_> = ids.map(|id| Node::new(program, id, first_new)).collect();
         let mut schedule = Self::default();
         let mut ready_at = vec![None; nodes.len()];
-        for root in 0..nodes.len() {
+        let mut targets = Vec::from_iter(nodes.iter().flat_map(|node| &node.targets).copied());
+        // The method of a composite is often a loop over the same method of its parts.
+        targets.sort_by_key(|&target| nodes[target].calls_indirectly(&nodes));
+        for root in targets.into_iter().chain(0..nodes.len()) {
             schedule.visit(&nodes, &mut ready_at, root);
         }
         schedule
@@ -59,6 +69,8 @@ impl Schedule {
         for &callee in &node.mentions {
             batch = batch.max(mir::recurse(|| self.visit(nodes, ready_at, callee)));
         }
+        let targets = node.targets.iter().filter_map(|&target| ready_at[target]);
+        batch = targets.fold(batch, usize::max);
         if batch == self.batches.len() {
             self.batches.push(Batch::default());
         }
@@ -77,6 +89,7 @@ impl Node {
         let mut node = Self {
             id,
             mentions: Vec::new(),
+            targets: Vec::new(),
             size: 0,
             is_initializer: false,
         };
@@ -88,6 +101,19 @@ impl Node {
                     callee: Callee::Direct(callee) | Callee::Generator(GeneratorOp::Start(callee)),
                     ..
                 } => mention(callee),
+                StmtKind::Call {
+                    callee: Callee::Indirect(_),
+                    ..
+                } => {
+                    let group = program[id].sites[stmt.site.index()].call_group;
+                    let targets = group.map_or(&[][..], |group| &program[group].targets);
+                    if targets.len() <= MAX_TARGETS {
+                        let new = targets
+                            .iter()
+                            .filter_map(|it| it.index().checked_sub(first_new));
+                        node.targets.extend(new);
+                    }
+                }
                 StmtKind::SetGlobal(global, _) => {
                     node.is_initializer |= program[global].is_set_once;
                 }
@@ -100,5 +126,11 @@ impl Node {
             });
         });
         node
+    }
+
+    /// Whether it has such targets, or is a thunk for a function that has.
+    fn calls_indirectly(&self, nodes: &[Self]) -> bool {
+        let callee = self.mentions.first().map(|&callee| &nodes[callee]);
+        !self.targets.is_empty() || callee.is_some_and(|it| !it.targets.is_empty())
     }
 }

@@ -123,17 +123,13 @@ impl<T: Ord> Heap<T> {
         let len = items.len() - 1
         let mut at = 0
         loop {
-            let mut child = 2 * at + 1
+            let mut child = at.wrapping_mul(2).wrapping_add(1)
             if child >= len { break }
-            let mut below = items[child]
+            # Either child is as likely to be the lesser, so a branch would often be mispredicted.
             if child + 1 < len {
-                let sibling = items[child + 1]
-                if _less(sibling, below) {
-                    below = sibling
-                    child += 1
-                }
+                child = child.wrapping_add(_less(items[child + 1], items[child]) as Int)
             }
-            if !_less(below, last) { break }
+            if !_less(items[child], last) { break }
             at = child
         }
         self._require_len(len + 1)

@@ -12,7 +12,6 @@
 //! ```
 
 use hir::ExprIdx;
-use mir::Callee;
 use types::{FnRef, Resolution, Ty};
 
 use super::BodyBuilder;
@@ -35,8 +34,8 @@ impl BodyBuilder<'_, '_, '_> {
             return self.call_by_name(call);
         }
         let words = self.exprs(&[&[callee], args].concat()).concat();
-        self.out
-            .call_words(Callee::Indirect(words[0]), &words[1..], result)
+        let ty = self.source.type_of(callee);
+        (self.out).call_indirect((&ty, 0), words[0], &words[1..], result)
     }
 
     /// A call that names a function or a method.

@@ -157,8 +157,10 @@ impl BodyBuilder<'_, '_, '_> {
             }
             (None, _, _) => return self.constant(expr),
         };
+        let function = self.out.request(instance);
+        self.out.note_target(ty, 0, function);
         // Such a function value captures nothing, so it has no environment.
-        smallvec![Operand::Function(self.out.request(instance)), Operand::Null]
+        smallvec![Operand::Function(function), Operand::Null]
     }
 
     /// Fields are evaluated as they are written, then the base or the defaults, and all are stored as

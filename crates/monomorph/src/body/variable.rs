@@ -99,6 +99,7 @@ impl BodyBuilder<'_, '_, '_> {
 
         let id = self.out.ctx.reserve();
         self.out.ctx.program[id] = self.closure_function(id, closure, ty, captures, &scalars);
+        self.out.note_target(ty, 0, id);
         smallvec![Operand::Function(id), self.out.pack(&captured)]
     }
 

@@ -1,7 +1,7 @@
 //! `cmp`, in lexicographic order: variants go by the order of their declaration, and two values of
 //! one variant by the first field in which they differ.
 
-use mir::{BinaryOp, CompareOp, Cond, Function, Operand, StmtKind};
+use mir::{BinaryOp, CompareOp, Cond, Function, Operand, Rvalue, Scalar, StmtKind, UnaryOp};
 use smallvec::smallvec;
 use types::{BuiltinTrait, Ty};
 
@@ -48,8 +48,46 @@ impl Emitter<'_, '_> {
         if matches!(ty, Ty::Int | Ty::Bool | Ty::Char) {
             return self.test(CompareOp::Lt, lhs[0], rhs[0]);
         }
-        let ordering = self.compare(ty, lhs, rhs);
-        self.test(CompareOp::Eq, ordering, LESS)
+        let in_full = |out: &mut Self| {
+            let ordering = out.compare(ty, lhs, rhs);
+            out.test(CompareOp::Eq, ordering, LESS)
+        };
+        let Some(first) = self.leading_number(ty) else {
+            return in_full(self);
+        };
+        // The first fields mostly differ, so this branch is easy to predict. Which is less is not, and
+        // the caller may need no branch for that.
+        let [lhs, rhs] = [lhs, rhs].map(|value| self.field(ty, value, 0, 0)[0]);
+        let differ = match first {
+            // Unlike `!=`, this does not hold of NaN.
+            Ty::Float => {
+                let gap = self.binary(BinaryOp::FloatSub, lhs, rhs);
+                let gap = self.assign(Scalar::Float, Rvalue::Unary(UnaryOp::FloatAbs, gap));
+                Cond::new(CompareOp::Gt, gap, Operand::float(0.0))
+            }
+            _ => Cond::new(CompareOp::Ne, lhs, rhs),
+        };
+        let result = self.locals(&Ty::Bool);
+        let by_first = |out: &mut Self| {
+            let is_less = out.test(CompareOp::Lt, lhs, rhs);
+            out.set(&result, &[is_less]);
+        };
+        self.if_else(differ, by_first, |out| {
+            let is_less = in_full(out);
+            out.set(&result, &[is_less]);
+        });
+        result[0].into()
+    }
+
+    /// The first field of a tuple or a struct, if that is a number which decides its order.
+    fn leading_number(&mut self, ty: &Ty) -> Option<Ty> {
+        if !matches!(ty, Ty::Tuple(_)) && !self.ctx.is_struct(ty) {
+            return None;
+        }
+        let first = self.ctx.compound(ty).variants[0].fields.first()?.ty.clone();
+        let is_generated = |ty| self.ctx.db.own_method(ty, BuiltinTrait::Ord).is_none();
+        (matches!(first, Ty::Int | Ty::Float) && is_generated(ty) && is_generated(&first))
+            .then(|| first.clone())
     }
 
     pub(crate) fn compare_function(mut self, ty: &Ty) -> Function {

@@ -72,7 +72,9 @@ impl Context<'_> {
 
     pub(crate) fn build_dyn_methods(&mut self, first: FuncId, ty: &Ty, of: &Ty, cause: Cause) {
         for (method, index) in self.dyn_methods(of).iter().zip(first.0..) {
-            self.program[FuncId(index)] = Emitter::new(self, cause).dyn_method(ty, method);
+            let mut out = Emitter::new(self, cause);
+            out.note_target(of, (index - first.0) as usize, FuncId(index));
+            self.program[FuncId(index)] = out.dyn_method(ty, method);
         }
     }
 }

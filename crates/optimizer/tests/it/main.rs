@@ -18,7 +18,7 @@ mod validate;
 
 use expect_test::Expect;
 use mir::{FuncId, Program};
-use monomorph::{Builder, Entry};
+use monomorph::{Builder, Entry, Structs};
 use optimizer::passes::Pass;
 use optimizer::{Optimizer, Settings};
 
@@ -78,7 +78,10 @@ fn build(source: &str) -> (Program, FuncId) {
     builder.keep_debug_info();
     let args = Default::default();
     let f = types::FnRef { function, args };
-    let entries = [Entry::Script(&added), Entry::Function(&f)];
+    let entries = [
+        Entry::WholeProgram(&added, Structs::Objects),
+        Entry::Function(&f),
+    ];
     let [_, f] = entries.map(|entry| builder.build(types.db(&hir), &mut program, entry).unwrap());
     (program, f)
 }

@@ -16,6 +16,11 @@ const SOURCE: &str = "
         for j in 0..n { sum += a[j] * b[k][j] }
         sum
     }
+    fn find(rows: List<(Int, Int, Int, Int)>) -> Int {
+        for (key, value, _, _) in rows { if key > 0 { return value } }
+        0
+    }
+    for step in [triangle, |n| n + 1] { print(step(find([]))) }
     fn f(xs: List<Int>, counts: Map<Int, Int>, n: Int) -> Int {
         let mut p = Point { x: 0, y: triangle(4) }
         for i in 0..xs.len() { p = Point { x: p.y ^ (n & 7), y: xs[i] } }
