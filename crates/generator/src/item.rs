@@ -22,6 +22,9 @@ impl Generator {
             parts.push(self.function_item());
             parts.extend(self.several(2, 5, |this| this.stmt(3)));
         }
+        if self.chance(20) {
+            parts.extend(self.string_parts());
+        }
         let variables = self
             .variables
             .iter()

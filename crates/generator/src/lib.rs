@@ -31,6 +31,7 @@ mod kernel;
 mod loops;
 mod pattern;
 mod stmt;
+mod strings;
 mod tangle;
 mod traits;
 mod ty;
@@ -256,6 +257,7 @@ mod tests {
             ".flat_map(",
             "0xffff",
             ".to_hex()",
+            "r.out += ",
         ] {
             assert!(text.contains(part), "no program has `{part}`");
         }

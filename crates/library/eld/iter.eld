@@ -196,7 +196,9 @@ impl<T> Iter<T> {
 
     ## The elements as `print` shows each, with the separator between them.
     fn join(self, separator: String) -> String {
-        self.map(|item| f"{item}").to_list()._join(separator)
+        let joiner = List::_joiner(separator, 0)
+        for item in self { joiner.add(f"{item}") }
+        joiner.finish()
     }
 
     fn _take(self, mut left: Int) -> Iter<T> {

@@ -315,7 +315,11 @@ impl<T> List<T> {
     }
 
     ## The elements as `print` shows each, with the separator between them.
-    fn join(self, separator: String) -> String { self.map(|item| f"{item}")._join(separator) }
+    fn join(self, separator: String) -> String {
+        let joiner = List::_joiner(separator, self.len())
+        for item in self { joiner.add(f"{item}") }
+        joiner.finish()
+    }
 
     fn _best_by_key<K>(self, key: fn(T) -> K, beats: fn(K, K) -> Bool) -> Option<T> {
         let mut best = self.first()?
@@ -465,6 +469,30 @@ impl<K: Hash + Eq, V> List<(K, V)> {
 
 impl List<String> {
     fn _join(self, separator: String) -> String
+
+    fn _joiner(separator: String, count: Int) -> _Joiner {
+        _Joiner { separator, pieces: List::_with_capacity(min(count, 1024)), batches: [] }
+    }
+}
+
+# Joins a batch of pieces at a time, because a short string takes far more room than its text does.
+struct _Joiner { separator: String, pieces: List<String>, batches: List<String> }
+
+impl _Joiner {
+    fn add(self, piece: String) {
+        if self.pieces.len() == 1024 {
+            self.batches.push(self.pieces._join(self.separator))
+            self.pieces._shrink(0)
+        }
+        self.pieces.push(piece)
+    }
+
+    fn finish(self) -> String {
+        let last = self.pieces._join(self.separator)
+        if self.batches.len() == 0 { return last }
+        self.batches.push(last)
+        self.batches._join(self.separator)
+    }
 }
 
 # These serve bounds and `dyn`. Where the type is known, an index needs no call.

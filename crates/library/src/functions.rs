@@ -80,6 +80,13 @@ functions! {
         PayForCopy = "pay_for_copy": [Io, Fails];
         Metered = "metered": [Io, Mutates, Fails];
 
+        // The optimiser puts these in place of `concat`.
+        Append = "String::_append": [];
+        AppendChar = "String::_append_char": [];
+        AppendInt = "String::_append_int": [];
+        ConcatInt = "String::_concat_int": [];
+        ConcatInts = "String::_concat_ints": [];
+
         Print = "_print": [Io];
         Eprint = "_eprint": [Io];
         AddMessage = "_add_message": [];

@@ -53,6 +53,7 @@ mod resume;
 mod schedule;
 mod settings;
 mod sink;
+mod strings;
 mod thread;
 mod tidy;
 mod validate;
@@ -84,6 +85,8 @@ pub struct Optimizer {
     summaries: Vec<Option<Summary>>,
     /// The set-once globals that hold a constant, each with the function that stores it.
     constants: FxHashMap<GlobalId, (Operand, FuncId)>,
+    /// There are some only if the program joins strings.
+    string_natives: Option<strings::Natives>,
 }
 
 /// The set-once globals that a function stores a constant in.
@@ -142,6 +145,7 @@ impl Optimizer {
         debug_assert_eq!(validate(program, first_new), Ok(()), "in the input");
         self.forget_from(first_new);
         self.summaries.resize_with(program.functions.len(), || None);
+        self.string_natives = strings::Natives::declare(program);
 
         let ids = (first_new..program.functions.len()).map(|index| FuncId(index as u32));
         let generators = Vec::from_iter(ids.filter(|&id| program[id].generator.is_some()));

@@ -53,7 +53,9 @@ passes! {
     DIVISIBILITY: "divisibility", divisibility::run, "Tests divisibility by a power of two with a mask.";
     HOIST: "hoist", hoist::run, "Moves invariant work out of a loop.";
     SINK: "sink", crate::sink::run, "Puts off reading the words of a wide element until they are needed.";
+    APPEND: "append", crate::strings::append::run, "Adds each piece to a string with no string of its own.";
     COALESCE: "coalesce", coalesce::run, "Gives both sides of a copy one local, and drops the copy.";
+    IN_PLACE: "in-place", crate::strings::in_place::run, "Lengthens a string in place where nothing else refers to it.";
     BARRIERS: "barriers", barriers::run, "Removes the write barriers that could find nothing to do.";
 }
 
@@ -141,8 +143,10 @@ pub(crate) const FINISH: &[Pass] = &[
     TIDY,
     HOIST,
     SINK,
+    APPEND,
     COALESCE,
     TIDY,
+    IN_PLACE,
     COMPACT,
 ];
 

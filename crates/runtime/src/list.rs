@@ -234,7 +234,6 @@ impl<'a> List<'a> {
 
     /// Appends to a list of `Int`s as many of these as it has room for, up to `count`.
     #[inline]
-    #[allow(dead_code)]
     pub(crate) fn fill_with_ints(
         self,
         _: &mut Heap,

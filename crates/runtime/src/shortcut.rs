@@ -19,17 +19,31 @@ use crate::abi::{DECLINED, SHORTCUT_ARGS, Shortcut};
 use crate::deep::{Walk, as_short_string};
 use crate::hash::Hash;
 use crate::natives::{short_decimal, usual_line_of_file, usual_line_of_input};
+use crate::string::{Owned, Packed};
 use crate::{Heap, List, Map, Obj, Outcome, Runtime, Str};
 
 /// Makes a [`Shortcut`] of a body that may decline with `None`.
+///
+/// A second body is tried if the first declines. It is a function of its own, so that a first which
+/// calls nothing need not save any registers.
 macro_rules! shortcut {
-    (|$runtime:pat_param, $args:pat_param| $body:expr) => {{
+    (|$runtime:pat_param, $args:pat_param| $body:expr) => {
+        shortcut!(@or |_, _, _, _, _| DECLINED, |$runtime, $args| $body)
+    };
+    (|$runtime:pat_param, $args:pat_param| $first:expr, else $second:expr) => {
+        shortcut!(@or shortcut!(|$runtime, $args| $second), |$runtime, $args| $first)
+    };
+    (@or $otherwise:expr, |$runtime:pat_param, $args:pat_param| $body:expr) => {{
+        #[inline(never)]
         unsafe extern "C" fn run(runtime: &mut Runtime, a: u64, b: u64, c: u64, d: u64) -> u64 {
             #[inline(always)]
             unsafe fn answer($runtime: &mut Runtime, $args: [u64; SHORTCUT_ARGS]) -> Option<u64> {
                 $body
             }
-            answer(runtime, [a, b, c, d]).unwrap_or(DECLINED)
+            match answer(runtime, [a, b, c, d]) {
+                Some(answer) => answer,
+                None => ($otherwise)(runtime, a, b, c, d),
+            }
         }
         run as Shortcut
     }};
@@ -57,6 +71,23 @@ macro_rules! lookup {
                 Some(found.map_or(-1, |at| at as i64) as u64)
             })
         }
+    };
+}
+
+/// The shortcut of an append. It adds the piece as one word if it can, and else calls this method.
+macro_rules! append {
+    (|$piece:ident| $packed:expr, $method:ident($text:expr)) => {
+        shortcut!(
+            |runtime, [string, owned, $piece, _]| {
+                let string = Str::from_word(string);
+                let owned = Owned::check(string, owned);
+                Some(runtime.heap.append_word(string, $packed?, owned)?.word())
+            },
+            else make(runtime, |heap| {
+                let string = Str::from_word(string);
+                heap.$method(string, $text, Owned::check(string, owned))
+            })
+        )
     };
 }
 
@@ -101,7 +132,7 @@ pub(crate) fn find(decl: &NativeDecl) -> Option<Shortcut> {
             let string = Str::from_word(string);
             let range = usize::try_from(start).ok()?..usize::try_from(end).ok()?;
             let part = string.as_str().get(range)?;
-            make(runtime, |heap| heap.substring(string, part))
+            make(runtime, |heap| heap.slice(string, part))
         }),
         // For "-2" this answers `DECLINED`, and the native gives the same number.
         (Native::StringShortDecimal, _) => {
@@ -126,11 +157,63 @@ pub(crate) fn find(decl: &NativeDecl) -> Option<Shortcut> {
         (Native::Concat, [_, _, _, _]) => {
             shortcut!(|runtime, strings| make(runtime, |heap| heap.concat(&strings)))
         }
-        (Native::IntText, _) => shortcut!(|runtime, [int, ..]| make(runtime, |heap| {
-            heap.new_string(itoa::Buffer::new().format(int as i64))
-        })),
-        (Native::CharText, _) => shortcut!(|runtime, [code, ..]| {
-            (code < 0x80).then(|| make(runtime, |heap| heap.short_string(code, 1)))?
+        (Native::Append, _) => append!(
+            |text| Packed::of(Str::from_word(text)),
+            append(Str::from_word(text).as_str())
+        ),
+        (Native::AppendChar, _) => append!(
+            |code| (code < 0x80).then(|| char::from(code as u8).into()),
+            append_packed(char::from_u32_unchecked(code as u32).into())
+        ),
+        (Native::AppendInt, _) => {
+            append!(|int| Packed::decimal(int as i64), append_int(int as i64))
+        }
+        (Native::ConcatInt, _) => shortcut!(|runtime, [before, int, after, _]| {
+            let pairs = [(optional(before), int as i64)];
+            make(runtime, |heap| heap.concat_ints(pairs, optional(after)))
+        }),
+        (Native::ConcatInts, _) => shortcut!(|runtime, [before, a, between, b]| {
+            let pairs = [(optional(before), a as i64), (optional(between), b as i64)];
+            make(runtime, |heap| heap.concat_ints(pairs, None))
+        }),
+        (Native::IntText, _) => {
+            shortcut!(|runtime, [int, ..]| make(runtime, |heap| heap.int_string(int as i64)))
+        }
+        (Native::CharText, _) => shortcut!(
+            |runtime, [code, ..]| Some(runtime.heap.known_char_string(code as u32)?.word()),
+            else make(runtime, |heap| heap.char_string(char::from_u32_unchecked(code as u32)))
+        ),
+        (Native::StringStartsWith, _) => shortcut!(|_, [string, prefix, ..]| {
+            Some(
+                Str::from_word(string)
+                    .starts_with_short(Str::from_word(prefix))?
+                    .into(),
+            )
+        }),
+        (Native::StringEndsWith, _) => shortcut!(|_, [string, suffix, ..]| {
+            Some(
+                Str::from_word(string)
+                    .as_str()
+                    .ends_with(short(suffix)?)
+                    .into(),
+            )
+        }),
+        (Native::StringContains, _) => shortcut!(|_, [string, part, ..]| {
+            Some(short(string)?.contains(short(part)?).into())
+        }),
+        (Native::StringTrim, _) => shortcut!(|runtime, [string, ..]| {
+            let (whole, part) = (Str::from_word(string), short(string)?.trim());
+            if part.len() == whole.len() {
+                return Some(string);
+            }
+            make(runtime, |heap| heap.substring(whole, part))
+        }),
+        (Native::ListJoin, _) => shortcut!(|runtime, [list, separator, ..]| {
+            let strings =
+                std::ptr::from_ref(List::from_word(&runtime.heap, list).words(&runtime.heap));
+            make(runtime, |heap| {
+                heap.join(&*strings, Str::from_word(separator))
+            })
         }),
         (Native::FileNextLine, _) => shortcut!(|runtime, [file, ..]| {
             let heap = &mut with_room(runtime)?.heap;
@@ -147,6 +230,18 @@ pub(crate) fn find(decl: &NativeDecl) -> Option<Shortcut> {
 #[inline(always)]
 fn make<'a>(runtime: &mut Runtime, new: impl FnOnce(&mut Heap) -> Outcome<Str<'a>>) -> Option<u64> {
     Some(new(&mut with_room(runtime)?.heap).ok()?.word())
+}
+
+#[inline(always)]
+unsafe fn optional<'a>(string: u64) -> Option<Str<'a>> {
+    (string != 0).then(|| Str::from_word(string))
+}
+
+/// The text of a string, unless a pass over it would have to poll.
+#[inline(always)]
+unsafe fn short<'a>(string: u64) -> Option<&'a str> {
+    let string = Str::from_word(string);
+    string.is_short().then(|| string.as_str())
 }
 
 /// The runtime, unless it is time to collect.

@@ -1,34 +1,33 @@
 //! Immutable strings.
 //!
-//! A short string holds its bytes in its own cell. A long one is a prefix of a buffer, which other
-//! strings may share. Appending to the longest of them writes into the buffer's spare room, where
-//! no string can see it, so `s += x` in a loop is linear however many names `s` has:
+//! A short string holds its bytes in its own cell. A long one is a part of a [buffer], which other
+//! strings may share. So `s += x` and `s = s[1..]` in a loop are linear, however many names `s` has.
 //!
-//! ```text
-//! s          len 301 ─┐
-//! s + "!"    len 302 ─┴▶ │ used 302 │ capacity 450 │ the 301 bytes │ ! │ room │
-//! ```
-//!
-//! A second `s + "?"` finds that `used` is no longer the length of `s`, and so copies.
-//!
-//! The first eight bytes can always be read, and are zero past the end. Most strings are no longer
-//! than that, and so are compared, hashed and joined as one word, with no branch on their length.
+//! A short string's last word is filled up with zeros, and even `""` has one. Most strings are no
+//! longer than a word, and so are compared, hashed and joined as one, with no branch on their length.
 
+mod append;
+mod buffer;
 mod copy;
 mod draft;
+mod packed;
 mod split;
+mod writer;
 
 use std::cmp::Ordering;
 use std::ptr::NonNull;
 
 use mir::LayoutId;
 
+pub(crate) use append::Owned;
 pub(crate) use draft::Draft;
+pub(crate) use packed::Packed;
+use writer::Writer;
 
 use crate::hash::Hash;
 use crate::object::Header;
 use crate::piecewise::{self, PIECE_LEN, SHORT_BYTES};
-use crate::{FailureKind, Heap, Obj, Outcome, StopFlag};
+use crate::{Heap, Obj, Outcome, StopFlag};
 
 #[repr(C)]
 pub(crate) struct RawString {
@@ -36,13 +35,6 @@ pub(crate) struct RawString {
     header: Header,
     pub(crate) len: usize,
     pub(crate) bytes: NonNull<u8>,
-}
-
-/// What comes before the bytes of a long string.
-#[repr(C)]
-struct Buffer {
-    used: usize,
-    capacity: usize,
 }
 
 const HEADER: Header = Header {
@@ -67,6 +59,22 @@ impl<'a> Str<'a> {
         let object = unsafe { Obj::from_word(word) };
         debug_assert_eq!(object.layout(), LayoutId::STRING);
         Self(object)
+    }
+
+    /// Makes a short string of a cell, and sets the last word of its room.
+    ///
+    /// # Safety
+    ///
+    /// The cell must be new, with room after the fields for the whole words that hold `len` bytes.
+    #[inline(always)]
+    unsafe fn inline(cell: NonNull<u8>, len: usize, room: usize, last: u64) -> Self {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            let (header, bytes) = (HEADER, cell.add(size_of::<RawString>()));
+            cell.cast().write(RawString { header, len, bytes });
+            bytes.add(room - 8).cast().write(last.to_le());
+        }
+        Self(Obj::from_cell(cell))
     }
 
     #[inline]
@@ -95,8 +103,8 @@ impl<'a> Str<'a> {
     /// The first eight bytes, the first of them lowest.
     #[inline]
     pub(crate) fn head(self) -> u64 {
-        // SAFETY: every string has them, at the start of a word.
-        u64::from_le(unsafe { self.raw().bytes.cast().read() })
+        // SAFETY: every string has them.
+        u64::from_le(unsafe { self.raw().bytes.cast().read_unaligned() })
     }
 
     /// Whether a pass over it is too quick to need a poll. Only then should `==` be used on it.
@@ -123,6 +131,16 @@ impl<'a> Str<'a> {
         }
     }
 
+    /// There is no answer for a prefix that is not [short](Self::is_short).
+    #[inline(always)]
+    pub(crate) fn starts_with_short(self, prefix: Str<'_>) -> Option<bool> {
+        let Some(Packed { word, len }) = Packed::of(prefix) else {
+            return (prefix.is_short()).then(|| self.as_str().starts_with(prefix.as_str()));
+        };
+        let differences = (self.head() ^ word).unbounded_shl(64 - 8 * len as u32);
+        Some((differences == 0) & (len <= self.len()))
+    }
+
     #[inline(always)]
     pub(crate) fn known_hash(self) -> Option<Hash> {
         (self.0.tag() != 0).then(|| Hash(self.0.tag()))
@@ -134,62 +152,92 @@ impl<'a> Str<'a> {
         unsafe { self.0.cast::<Header>().as_mut().tag = hash.0 };
         hash
     }
-
-    #[inline]
-    fn buffer(self) -> Option<NonNull<Buffer>> {
-        let raw = self.raw();
-        // SAFETY: the bytes of a buffered string directly follow its buffer's fields.
-        (raw.len > MAX_INLINE).then(|| unsafe { raw.bytes.cast::<Buffer>().sub(1) })
-    }
-
-    /// The other cell that the string needs, and its size.
-    #[inline]
-    pub(crate) fn buffer_cell(self) -> Option<(NonNull<u8>, usize)> {
-        let buffer = self.buffer()?;
-        // SAFETY: a live string's buffer is live.
-        Some((
-            buffer.cast(),
-            size_of::<Buffer>() + unsafe { buffer.as_ref() }.capacity,
-        ))
-    }
 }
 
 impl PartialEq for Str<'_> {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        (self.len() == other.len()) & (self.head() == other.head())
-            && (self.len() <= 8 || self.0 == other.0 || self.as_str() == other.as_str())
+        let [a, b] = [self, other].map(|string| string.as_str().as_bytes());
+        (a.len() == b.len()) & (self.head() == other.head())
+            && match a.len() {
+                ..=8 => true,
+                9..=16 => a.last_chunk::<8>() == b.last_chunk(),
+                _ => self.0 == other.0 || a == b,
+            }
     }
 }
 
 impl Eq for Str<'_> {}
 
 impl Heap {
-    /// A string of at most eight bytes of UTF-8, given as its [head](Str::head).
     #[inline(always)]
-    pub(crate) fn short_string<'a>(&mut self, head: u64, len: usize) -> Outcome<Str<'a>> {
-        debug_assert!(len <= 8);
-        self.inline_string(len, 8, head)
+    pub(crate) fn short_string<'a>(&mut self, text: Packed) -> Outcome<Str<'a>> {
+        self.inline_string(text.len, 8, text.word)
     }
 
-    /// A copy of a part of a string.
+    /// The text of a character. Each heap has one string for each character of ASCII.
+    #[inline(always)]
+    pub(crate) fn char_string<'a>(&mut self, c: char) -> Outcome<Str<'a>> {
+        (self.known_char_string(c.into())).map_or_else(|| self.new_char_string(c), Ok)
+    }
+
+    #[inline(always)]
+    pub(crate) fn known_char_string<'a>(&self, code: u32) -> Option<Str<'a>> {
+        let word = *self.ascii_strings.get(code as usize)?;
+        // SAFETY: the collector takes these strings as roots.
+        (word != 0).then(|| unsafe { Str::from_word(word) })
+    }
+
+    #[inline(never)]
+    fn new_char_string<'a>(&mut self, c: char) -> Outcome<Str<'a>> {
+        let string = self.short_string(c.into())?;
+        if c.is_ascii() {
+            self.ascii_strings.resize(128, 0);
+            self.ascii_strings[c as usize] = string.word();
+        }
+        Ok(string)
+    }
+
+    /// The decimal digits of a number, after its sign.
+    #[inline(always)]
+    pub(crate) fn int_string<'a>(&mut self, int: i64) -> Outcome<Str<'a>> {
+        match Packed::decimal(int) {
+            Some(digits) => self.short_string(digits),
+            None => self.new_string(itoa::Buffer::new().format(int)),
+        }
+    }
+
+    /// As [`Self::substring`], where a part of one character is likely.
+    #[inline(always)]
+    pub(crate) fn slice<'a>(&mut self, whole: Str<'_>, part: &str) -> Outcome<Str<'a>> {
+        match *part.as_bytes() {
+            [byte] => self.char_string(byte.into()),
+            _ => self.substring(whole, part),
+        }
+    }
+
+    /// A part of a string. A long one may share the bytes of the whole.
     #[inline(always)]
     pub(crate) fn substring<'a>(&mut self, whole: Str<'_>, part: &str) -> Outcome<Str<'a>> {
-        let bytes = whole.raw().bytes;
-        let end = (part.as_ptr().addr() + part.len()).wrapping_sub(bytes.addr().get());
-        if part.len() > 8 && part.len() <= 16 {
+        let (bytes, len) = (whole.raw().bytes, part.len());
+        let end = (part.as_ptr().addr() + len).wrapping_sub(bytes.addr().get());
+        if len > 8 && len <= 16 {
             // As in `new_string`, but the size of the cell and the way to copy are known here.
-            let string = self.inline_string(part.len(), 16, 0)?;
-            // SAFETY: the string is new, and has room for the text.
-            unsafe { copy_bytes(&self.flag, part, string.raw().bytes)? };
+            let string = self.inline_string(len, 16, 0)?;
+            Writer::new(self, string).write_str(part)?;
             return Ok(string);
         }
-        if part.len() > 8 || !(part.len()..=whole.len()).contains(&end) {
+        let is_within = (len..=whole.len()).contains(&end);
+        if len > MAX_INLINE && is_within {
+            return self.long_part(whole, end - len..end);
+        }
+        if len > 8 || !is_within {
             return self.new_string(part);
         }
         // SAFETY: these eight bytes end within the string, and fields come before its start.
         let last = u64::from_le(unsafe { bytes.add(end).sub(8).cast::<u64>().read_unaligned() });
-        self.short_string(last.unbounded_shr(64 - 8 * part.len() as u32), part.len())
+        let word = last.unbounded_shr(64 - 8 * len as u32);
+        self.short_string(Packed { word, len })
     }
 
     /// The strings with a separator between them.
@@ -212,7 +260,7 @@ impl Heap {
             len = len.saturating_add(total_len(unsafe { as_strings(piece) }));
         }
         let string = self.blank_string(len, len)?;
-        let mut writer = Writer::new(self, string, 0);
+        let mut writer = Writer::new(self, string);
         // SAFETY: passed on from the caller.
         for (index, piece) in unsafe { as_strings(strings) }.enumerate() {
             if index % PIECE_LEN == 0 {
@@ -229,8 +277,7 @@ impl Heap {
     #[inline]
     pub(crate) fn new_string<'a>(&mut self, text: &str) -> Outcome<Str<'a>> {
         let string = self.blank_string(text.len(), text.len())?;
-        // SAFETY: the string is new, and has room for the text.
-        unsafe { copy_bytes(&self.flag, text, string.raw().bytes)? };
+        Writer::new(self, string).write_str(text)?;
         Ok(string)
     }
 
@@ -243,11 +290,11 @@ impl Heap {
         pieces: impl IntoIterator<Item = &'p str>,
     ) -> Outcome<Str<'a>> {
         let string = self.blank_string(len, len)?;
-        let mut writer = Writer::new(self, string, 0);
+        let mut writer = Writer::new(self, string);
         for piece in pieces {
             writer.write_str(piece)?;
         }
-        assert!(writer.room == 0, "the pieces are shorter than promised");
+        assert!(writer.is_full(), "the pieces are shorter than promised");
         Ok(string)
     }
 
@@ -263,44 +310,24 @@ impl Heap {
             return self.concat_long(strings, len);
         }
         // The result fits in one word, so each string is shifted in below those that follow it.
-        let head = strings.rfold(0_u64, |later, string| {
+        let word = strings.rfold(0_u64, |later, string| {
             string.head() | later.unbounded_shl(8 * string.len() as u32)
         });
-        self.short_string(head, len)
+        self.short_string(Packed { word, len })
     }
 
     /// Joins strings, in the spare room after the first if it has any.
     #[inline(never)]
     fn concat_long<'a>(
         &mut self,
-        strings: impl Iterator<Item = Str<'a>> + Clone,
+        mut strings: impl Iterator<Item = Str<'a>>,
         len: usize,
     ) -> Outcome<Str<'a>> {
-        let mut rest = strings.clone();
-        let first = rest.next().expect("a long result has a first part");
-        let first_len = first.raw().len;
-        if len == first_len {
+        let first = strings.next().expect("a long result has a first part");
+        if len == first.len() {
             return Ok(first);
         }
-        let mut capacity = len;
-        if let Some(mut buffer) = first.buffer() {
-            // SAFETY: the buffer is live, and no reference to its fields outlasts a call.
-            let buffer = unsafe { buffer.as_mut() };
-            if buffer.used == first_len && len <= buffer.capacity {
-                let string = self.buffered_string(len, first.raw().bytes)?;
-                buffer.used = len;
-                // No other string reaches into this part of the buffer.
-                Writer::new(self, string, first_len).write_all(rest)?;
-                return Ok(string);
-            }
-            // A string that is appended to once is likely to be appended to again.
-            if buffer.used == first_len {
-                capacity = len.max(first_len + first_len / 2);
-            }
-        }
-        let string = self.blank_string(len, capacity)?;
-        Writer::new(self, string, 0).write_all(strings)?;
-        Ok(string)
+        self.extend(first, len, None, |writer| writer.write_all(strings))
     }
 
     /// A string whose bytes the caller must write before anyone reads them, or else leave it.
@@ -309,55 +336,23 @@ impl Heap {
         if len > MAX_INLINE {
             return self.blank_long_string(len, capacity);
         }
-        self.inline_string(len, len.max(8), 0)
+        self.inline_string(len, len.max(1).next_multiple_of(8), 0)
     }
 
+    /// The room is in whole words, and the last of them is set.
     #[inline(always)]
-    fn inline_string<'a>(&mut self, len: usize, room: usize, head: u64) -> Outcome<Str<'a>> {
-        let cell = self
-            .allocate(size_of::<RawString>() + room)?
-            .cast::<RawString>();
-        // SAFETY: the cell is new, and has room for the fields and then at least eight bytes.
-        unsafe {
-            let bytes = cell.add(1).cast();
-            cell.write(RawString {
-                header: HEADER,
-                len,
-                bytes,
-            });
-            bytes.cast().write(head.to_le());
-        };
-        Ok(Str(Obj::from_cell(cell)))
+    fn inline_string<'a>(&mut self, len: usize, room: usize, last: u64) -> Outcome<Str<'a>> {
+        let cell = self.allocate(size_of::<RawString>() + room)?;
+        // SAFETY: the cell is new, and has that room.
+        Ok(unsafe { Str::inline(cell, len, room, last) })
     }
 
-    #[inline(never)]
-    fn blank_long_string<'a>(&mut self, len: usize, capacity: usize) -> Outcome<Str<'a>> {
-        let bytes = capacity
-            .checked_add(size_of::<Buffer>())
-            .ok_or(FailureKind::OutOfMemory)?;
-        let buffer = self.allocate(bytes)?.cast::<Buffer>();
-        // SAFETY: the cell is new, and has room for the fields and then the bytes.
-        let bytes = unsafe {
-            buffer.write(Buffer {
-                used: len,
-                capacity,
-            });
-            buffer.add(1).cast()
-        };
-        self.buffered_string(len, bytes)
-    }
-
-    fn buffered_string<'a>(&mut self, len: usize, bytes: NonNull<u8>) -> Outcome<Str<'a>> {
-        let cell = self.allocate(size_of::<RawString>())?.cast::<RawString>();
-        // SAFETY: the cell is new and of this size.
-        unsafe {
-            cell.write(RawString {
-                header: HEADER,
-                len,
-                bytes,
-            })
-        };
-        Ok(Str(Obj::from_cell(cell)))
+    /// A cell, if the allocator has one ready. That takes no call, and no collection can be due.
+    #[inline(always)]
+    fn cell_at_hand(&mut self, bytes: usize) -> Option<NonNull<u8>> {
+        let (class, bytes) = crate::heap::size_class(bytes)?;
+        // SAFETY: `size_class` has just paired the two.
+        unsafe { self.bump(class, bytes) }
     }
 }
 
@@ -375,81 +370,4 @@ pub(crate) unsafe fn as_strings<'a>(
 ) -> impl DoubleEndedIterator<Item = Str<'a>> + Clone {
     // SAFETY: passed on from the caller.
     words.iter().map(|&word| unsafe { Str::from_word(word) })
-}
-
-/// Fills the end of a string that nobody has seen yet.
-struct Writer<'h> {
-    flag: &'h StopFlag,
-    next: NonNull<u8>,
-    room: usize,
-}
-
-impl<'h> Writer<'h> {
-    #[inline(always)]
-    fn new(heap: &'h Heap, string: Str<'_>, from: usize) -> Self {
-        let room = string.len().strict_sub(from);
-        // SAFETY: that is within the string.
-        let next = unsafe { string.raw().bytes.add(from) };
-        let flag = &heap.flag;
-        Self { flag, next, room }
-    }
-
-    #[inline(always)]
-    fn write_all<'a>(mut self, mut strings: impl Iterator<Item = Str<'a>>) -> Outcome<()> {
-        strings.try_for_each(|string| self.write(string))
-    }
-
-    #[inline(always)]
-    fn write(&mut self, piece: Str<'_>) -> Outcome<()> {
-        if piece.len() > 8 || self.room < 8 {
-            return self.write_str(piece.as_str());
-        }
-        // SAFETY: there is room for a word. Later pieces overwrite what is too much of it.
-        unsafe {
-            self.next.cast().write_unaligned(piece.head().to_le());
-            self.next = self.next.add(piece.len());
-        }
-        self.room -= piece.len();
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn write_str(&mut self, piece: &str) -> Outcome<()> {
-        assert!(
-            piece.len() <= self.room,
-            "the pieces are longer than promised"
-        );
-        // SAFETY: the piece fits, and is not in the room, which nobody can see.
-        unsafe {
-            copy_bytes(self.flag, piece, self.next)?;
-            self.next = self.next.add(piece.len());
-        }
-        self.room -= piece.len();
-        Ok(())
-    }
-}
-
-/// Most strings are so short that calling `memcpy` would cost more than the copy.
-///
-/// # Safety
-///
-/// There must be room for the text, which it does not overlap.
-#[inline(always)]
-unsafe fn copy_bytes(flag: &StopFlag, text: &str, to: NonNull<u8>) -> Outcome<()> {
-    let (from, to, len) = (text.as_ptr(), to.as_ptr(), text.len());
-    // SAFETY: each copy is within the first `len` bytes of both sides.
-    let copy = |at: usize, count: usize| unsafe {
-        to.add(at).copy_from_nonoverlapping(from.add(at), count)
-    };
-    // Copies of a constant size become single moves. Two that overlap cover each range of lengths.
-    match len {
-        0 => {}
-        1..4 => [0, len / 2, len - 1].into_iter().for_each(|at| copy(at, 1)),
-        4..8 => [0, len - 4].into_iter().for_each(|at| copy(at, 4)),
-        8..=16 => [0, len - 8].into_iter().for_each(|at| copy(at, 8)),
-        17..=SHORT_BYTES => copy(0, len),
-        // SAFETY: passed on from the caller.
-        _ => return unsafe { piecewise::copy(flag, text.as_bytes(), to) },
-    }
-    Ok(())
 }

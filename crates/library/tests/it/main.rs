@@ -35,7 +35,7 @@ fn a_row_is_declared_in_the_library_unless_only_generated_code_calls_it() {
     let declared: Vec<_> = bodiless.map(|item| item.path()).collect();
     let mut undeclared = table_paths();
     undeclared.retain(|path| !declared.iter().any(|it| it == path));
-    expect!["concat equal enter leave use_fuel pay_for_copy metered"]
+    expect!["concat equal enter leave use_fuel pay_for_copy metered String::_append String::_append_char String::_append_int String::_concat_int String::_concat_ints"]
         .assert_eq(&undeclared.join(" "));
 }
 

@@ -25,6 +25,7 @@ const SOURCE: &str = "
         let mut p = Point { x: 0, y: triangle(4) }
         for i in 0..xs.len() { p = Point { x: p.y ^ (n & 7), y: xs[i] } }
         counts[n] = counts.get(n).unwrap_or(0) + 1
+        print(n.to_string() + p.y.to_string() + n.to_string())
         print(dot([], [], n, n))
         print(xs.iter().skip(n).zip(xs.iter()).count())
         match half(p.x) { Some(h) => fib(h), None => xs.map(|x| x + n).sum() }

@@ -9,8 +9,8 @@ use super::fs::{file, folder};
 #[cfg(feature = "dates")]
 use super::time;
 use super::{
-    bytes, console, cost, difference, format, fs, json, list, map, options, path, process, regex,
-    search, sort, string, system, value,
+    append, bytes, console, cost, difference, format, fs, json, list, map, options, path, process,
+    regex, search, sort, string, system, value,
 };
 use crate::call::native;
 use crate::{Cx, List, Map, NativeFn, Str, Stream};
@@ -37,6 +37,11 @@ pub(crate) fn bind(native: Native) -> NativeFn {
     use Native::*;
     match native {
         Concat => native!(value::concat),
+        Append => native!(append::text),
+        AppendChar => native!(append::char),
+        AppendInt => native!(append::int),
+        ConcatInt => native!(append::concat_int),
+        ConcatInts => native!(append::concat_ints),
         Equal => native!(value::equal),
         EnterPrinting => native!(value::enter_printing),
         LeavePrinting => native!(value::leave_printing),
@@ -49,12 +54,12 @@ pub(crate) fn bind(native: Native) -> NativeFn {
         AddMessage => native!(difference::add_message),
         DescribeUnequal => native!(difference::describe),
 
-        IntText => native!(|cx: &mut Cx, n: i64| cx.new_string(itoa::Buffer::new().format(n))),
+        IntText => native!(|cx: &mut Cx, n: i64| cx.int_string(n)),
         IntFormat => native!(format::format_int),
         FloatText => native!(|cx: &mut Cx, x: f64| cx.new_string(&format_smolstr!("{x:?}"))),
         FloatFormat => native!(format::format_float),
 
-        CharText => native!(|cx: &mut Cx, c: char| cx.new_string(c.encode_utf8(&mut [0; 4]))),
+        CharText => native!(|cx: &mut Cx, c: char| cx.char_string(c)),
         CharQuoted => native!(|_: &mut Cx, c: char| Ok(format!("{c:?}"))),
         CharIsAlphabetic => native!(|_: &mut Cx, c: char| Ok(c.is_alphabetic())),
         CharIsAlphanumeric => native!(|_: &mut Cx, c: char| Ok(c.is_alphanumeric())),

@@ -4,6 +4,8 @@
 //! there. Padding is done here, because Rust's formatter takes its fill only at compile time and
 //! panics on a width above 65,535.
 
+mod fixed;
+
 use smol_str::format_smolstr;
 
 use crate::{Arg, Cx, Failure, Outcome, Str, piecewise};
@@ -49,7 +51,11 @@ pub(super) fn format_int<'a>(cx: &mut Cx<'a>, n: i64, spec: Spec) -> Outcome<Str
         'X' => ("0x", format_smolstr!("{n:X}")),
         'o' => ("0o", format_smolstr!("{n:o}")),
         'b' => ("0b", format_smolstr!("{n:b}")),
-        _ => ("", itoa::Buffer::new().format(n).into()),
+        _ => {
+            let mut buffer = itoa::Buffer::new();
+            let (sign, digits) = spec.split_sign(buffer.format(n));
+            return spec.pad_number(cx, [sign, ""], [digits, "", ""]);
+        }
     };
     let (sign, digits) = spec.split_sign(&text);
     let radix = if spec.alternate { radix } else { "" };
@@ -58,6 +64,12 @@ pub(super) fn format_int<'a>(cx: &mut Cx<'a>, n: i64, spec: Spec) -> Outcome<Str
 
 pub(super) fn format_float<'a>(cx: &mut Cx<'a>, x: f64, spec: Spec) -> Outcome<Str<'a>> {
     let precision = spec.precision()?.filter(|_| x.is_finite());
+    if let (' ', Some(places)) = (spec.style, precision)
+        && let Some(digits) = fixed::digits(x, places, &mut fixed::Digits::default())
+    {
+        let sign = spec.sign(x.is_sign_negative());
+        return spec.pad_number(cx, [sign, ""], [digits, "", ""]);
+    }
     let text = match (spec.style, precision.map(|digits| digits.min(MAX_DIGITS))) {
         _ if !x.is_finite() => format!("{x:?}"),
         ('e', Some(digits)) => format!("{x:.digits$e}"),
@@ -82,7 +94,8 @@ pub(super) fn format_string<'a>(cx: &mut Cx<'a>, text: &str, spec: Spec) -> Outc
     let missing = spec
         .width()?
         .saturating_sub(piecewise::count_chars(&cx.flag, text)?);
-    spec.pad(cx, '<', missing, &[text])
+    let [left, right] = spec.padding(cx, '<', missing)?;
+    cx.join_strings(total_len(&[left, text, right]), [left, text, right])
 }
 
 impl Spec {
@@ -96,23 +109,31 @@ impl Spec {
     }
 
     fn split_sign<'t>(&self, number: &'t str) -> (&'static str, &'t str) {
-        match number.strip_prefix('-') {
-            Some(digits) => ("-", digits),
-            None => (if self.plus { "+" } else { "" }, number),
+        let digits = number.strip_prefix('-');
+        (self.sign(digits.is_some()), digits.unwrap_or(number))
+    }
+
+    fn sign(&self, is_negative: bool) -> &'static str {
+        match (is_negative, self.plus) {
+            (true, _) => "-",
+            (false, true) => "+",
+            (false, false) => "",
         }
     }
 
+    #[inline(always)]
     fn pad_number<'a>(
         &self,
         cx: &mut Cx<'a>,
         [sign, radix]: [&str; 2],
         [digits, more_digits, exponent]: [&str; 3],
     ) -> Outcome<Str<'a>> {
-        let number = [sign, radix, digits, more_digits, exponent];
-        let len = total_len(&number);
+        let len = total_len(&[sign, radix, digits, more_digits, exponent]);
         let missing = self.width()?.saturating_sub(len);
         if !self.zero {
-            return self.pad(cx, '>', missing, &number);
+            let [left, right] = self.padding(cx, '>', missing)?;
+            let pieces = [left, sign, radix, digits, more_digits, exponent, right];
+            return cx.join_strings(total_len(&pieces), pieces);
         }
         let zeros = repeated(cx, '0', missing)?;
         cx.join_strings(
@@ -121,25 +142,21 @@ impl Spec {
         )
     }
 
-    fn pad<'a>(
+    /// What goes before and after a text that is so many characters too short.
+    #[inline]
+    fn padding<'a>(
         &self,
         cx: &mut Cx<'a>,
         default_align: char,
         missing: usize,
-        body: &[&str],
-    ) -> Outcome<Str<'a>> {
+    ) -> Outcome<[&'a str; 2]> {
         let before = match (self.align, default_align) {
             ('<', _) | (' ', '<') => 0,
             ('^', _) => missing / 2,
             _ => missing,
         };
         let padding = repeated(cx, self.fill, missing)?;
-        let (left, right) = padding.split_at(before * self.fill.len_utf8());
-        let pieces = [left]
-            .into_iter()
-            .chain(body.iter().copied())
-            .chain([right]);
-        cx.join_strings(padding.len() + total_len(body), pieces)
+        Ok(padding.split_at(before * self.fill.len_utf8()).into())
     }
 }
 
@@ -152,6 +169,7 @@ fn not_negative(n: i64, what: &str) -> Outcome<usize> {
         .map_err(|_| Failure::message(format!("a {what} cannot be negative, but this one is {n}")))
 }
 
+#[inline]
 fn repeated<'a>(cx: &mut Cx<'a>, c: char, count: usize) -> Outcome<&'a str> {
     let ready = match c {
         ' ' => "                                ",

@@ -6,6 +6,7 @@
 //! a long argument, unless it moves the elements of a list in place and so cannot be left half done.
 //! In a metered program, [`cost`] says what each call pays.
 
+mod append;
 mod bind;
 mod bytes;
 mod console;
@@ -34,7 +35,7 @@ mod value;
 use mir::LayoutId;
 
 use crate::heap::PinnedStr;
-use crate::piecewise::PIECE_BYTES;
+use crate::piecewise::{self, PIECE_BYTES, PIECE_LEN};
 use crate::{Cx, Failure, FailureKind, Heap, List, Outcome, Str};
 
 pub(crate) use bind::bind;
@@ -79,11 +80,15 @@ fn string_list<'a, T>(
 
 /// A list of so many `Int`s or `Char`s.
 #[inline]
-fn int_list<'a>(cx: &mut Cx<'a>, len: usize, ints: impl Iterator<Item = u64>) -> Outcome<List<'a>> {
+fn int_list<'a>(
+    cx: &mut Cx<'a>,
+    len: usize,
+    mut ints: impl Iterator<Item = u64>,
+) -> Outcome<List<'a>> {
     let list = cx.new_list(LayoutId::INT_LIST, len)?;
-    for int in ints {
+    for piece in piecewise::ranges(len, PIECE_LEN) {
         cx.poll()?;
-        list.push(cx, &[int])?;
+        list.fill_with_ints(cx, piece.len(), &mut ints);
     }
     Ok(list)
 }

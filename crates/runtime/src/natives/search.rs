@@ -140,11 +140,11 @@ fn for_each_byte<'a>(
     Ok(())
 }
 
-/// Adds a copy of a part of a string to a list.
+/// Adds a part of a string to a list.
 #[inline(always)]
 fn push_part(cx: &mut Cx<'_>, list: List<'_>, whole: Str<'_>, part: &str) -> Outcome<()> {
     cx.poll()?;
-    let part = cx.substring(whole, part)?;
+    let part = cx.slice(whole, part)?;
     list.push(cx, &[part.word()])
 }
 

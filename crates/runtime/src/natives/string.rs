@@ -2,13 +2,21 @@
 
 use std::ops::Range;
 
-use super::{BYTES_PER_UNIT, append, checked_range, int_list, scan};
-use crate::piecewise;
+use mir::LayoutId;
+
+use super::{BYTES_PER_UNIT, LONG_TEXT_BYTES, append, checked_range, int_list, scan};
+use crate::piecewise::{self, SHORT_BYTES};
 use crate::{Cx, Failure, FailureKind, List, Outcome, Str};
 
-pub(super) fn slice<'a>(_: &mut Cx<'a>, text: &'a str, start: i64, end: i64) -> Outcome<&'a str> {
+pub(super) fn slice<'a>(
+    cx: &mut Cx<'a>,
+    string: Str<'a>,
+    start: i64,
+    end: i64,
+) -> Outcome<Str<'a>> {
+    let text = string.as_str();
     let range = checked_range(start, end, text.len(), "string")?;
-    text.get(range.clone()).ok_or_else(|| {
+    let part = text.get(range.clone()).ok_or_else(|| {
         let inside = if text.is_char_boundary(range.start) {
             range.end
         } else {
@@ -18,11 +26,17 @@ pub(super) fn slice<'a>(_: &mut Cx<'a>, text: &'a str, start: i64, end: i64) -> 
         Failure::message(format!(
             "the slice {start}..{end} splits the character '{split}': positions are byte offsets"
         ))
-    })
+    })?;
+    cx.slice(string, part)
 }
 
 pub(super) fn bytes<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<List<'a>> {
-    int_list(cx, text.len(), text.bytes().map(u64::from))
+    let list = cx.new_list(LayoutId::INT_LIST, text.len())?;
+    for piece in text.as_bytes().chunks(PIECE_BYTES) {
+        cx.poll()?;
+        list.fill_with_ints(cx, piece.len(), piece.iter().map(|&byte| byte.into()));
+    }
+    Ok(list)
 }
 
 pub(super) fn chars<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<List<'a>> {
@@ -84,8 +98,23 @@ pub(super) fn shorten<'a>(
     string: Str<'a>,
     cut: fn(&str) -> &str,
 ) -> Outcome<Str<'a>> {
-    let range = scan(cx, [string], move |[text]| range_in(text, cut(text)))?;
+    let text = string.as_str();
+    let range = match is_cut_near_ends(text, cut) {
+        true => range_in(text, cut(text)),
+        false => scan(cx, [string], move |[text]| range_in(text, cut(text)))?,
+    };
     part_of(cx, string, range)
+}
+
+/// Whether a long text has something to keep near each end, so that cutting it takes no time.
+/// Waking the worker for that would take far longer.
+fn is_cut_near_ends(text: &str, cut: impl Fn(&str) -> &str) -> bool {
+    if text.len() < LONG_TEXT_BYTES {
+        return false;
+    }
+    let start = &text[..text.floor_char_boundary(SHORT_BYTES)];
+    let end = &text[text.floor_char_boundary(text.len() - SHORT_BYTES)..];
+    !cut(start).is_empty() && !cut(end).is_empty()
 }
 
 fn range_in(text: &str, part: &str) -> Range<usize> {
@@ -93,7 +122,7 @@ fn range_in(text: &str, part: &str) -> Range<usize> {
     start..start + part.len()
 }
 
-/// A part of a string, which is copied only if it is not the whole.
+/// A part of a string, which is the string itself if it is the whole.
 #[inline]
 fn part_of<'a>(cx: &mut Cx<'_>, string: Str<'a>, range: Range<usize>) -> Outcome<Str<'a>> {
     if range.len() == string.len() {

@@ -3,8 +3,9 @@
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
-use super::{Buffer, MAX_INLINE, Str};
-use crate::{FailureKind, Heap, Outcome};
+use super::buffer::{Buffer, cell_bytes};
+use super::{MAX_INLINE, Str};
+use crate::{Heap, Outcome};
 
 /// The buffer of a long string that does not exist yet. It is valid until the next collection.
 pub(crate) struct Draft<'a> {
@@ -62,21 +63,16 @@ impl<'a> Draft<'a> {
         }
         // SAFETY: the cell has room for the fields, and the text moves within what was written.
         unsafe {
-            self.buffer.write(Buffer { used, capacity });
+            Buffer::prepare(self.buffer, used, capacity);
             if from > 0 {
                 self.start().copy_from(self.start().add(from), used);
             }
+            heap.string_in(self.buffer, 0..used)
         }
-        heap.buffered_string(used, self.start())
     }
 
     fn start(&self) -> NonNull<u8> {
         // SAFETY: the bytes follow the fields, in the same cell.
         unsafe { self.buffer.add(1).cast() }
     }
-}
-
-fn cell_bytes(capacity: usize) -> Outcome<usize> {
-    let bytes = capacity.checked_add(size_of::<Buffer>());
-    Ok(bytes.ok_or(FailureKind::OutOfMemory)?)
 }

@@ -164,7 +164,7 @@ impl Copier<'_> {
         // No object starts where a buffer does, so the table can hold both.
         let old = buffer.addr().get() as u64;
         if let Some(&sibling) = self.copies.forwards.get(&old) {
-            return (self.new.heap).string_in_buffer_of(Str::from_word(sibling), string.len());
+            return (self.new.heap).string_in_buffer_of(Str::from_word(sibling), string);
         }
         let copy = self.new.heap.copy_with_buffer(string)?;
         let (new, work) = (copy.word(), Work::None);
