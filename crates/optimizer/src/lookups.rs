@@ -11,7 +11,9 @@
 //! The searches that every path has made are the *available expressions* of Aho, Lam, Sethi and
 //! Ullman, *Compilers: Principles, Techniques, and Tools* (2006), chapter 9.
 
-use mir::{Block, Callee, CompareOp, Cond, Function, Local, Native, Operand, Stmt, StmtKind};
+use mir::{
+    Block, Callee, CompareOp, Cond, Function, Local, Native, Operand, Scalar, Stmt, StmtKind,
+};
 
 use crate::Context;
 use crate::analysis::effects::{self, Regions};
@@ -27,8 +29,8 @@ pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
         searches: Vec::new(),
         clock: 0,
         last_write: vec![0; function.locals.len()],
-        last_change: 0,
-        last_change_anywhere: 0,
+        last_change: Changes::default(),
+        last_change_anywhere: Changes::default(),
     };
     merger.block(&mut body);
     function.body = body;
@@ -42,10 +44,30 @@ struct Merger<'a> {
     /// Counts statements.
     clock: u32,
     last_write: Vec<u32>,
-    /// When memory last changed on a path to here. Any change counts, as a key may be mutable.
-    last_change: u32,
+    /// On a path to here.
+    last_change: Changes,
     /// Likewise on any path so far, which covers those that jump.
-    last_change_anywhere: u32,
+    last_change_anywhere: Changes,
+}
+
+/// When a search last may have come to give another answer.
+#[derive(Clone, Copy, Default)]
+struct Changes {
+    /// For a key that is only numbers, a map must gain or lose a key, which takes a call.
+    for_flat_keys: u32,
+    /// Any store counts for another key, which may be mutable.
+    for_any_keys: u32,
+}
+
+impl Changes {
+    /// These, and those of the others that came after a time.
+    fn merge(self, other: Self, since: u32) -> Self {
+        let later = |own: u32, other: u32| if other > since { own.max(other) } else { own };
+        Self {
+            for_flat_keys: later(self.for_flat_keys, other.for_flat_keys),
+            for_any_keys: later(self.for_any_keys, other.for_any_keys),
+        }
+    }
 }
 
 struct Search {
@@ -71,8 +93,15 @@ impl Merger<'_> {
             self.last_write[dest.index()] = self.clock;
         }
         // A loop's later iterations come after changes that have not been seen yet.
-        if writes != Regions::NONE || matches!(current.kind, StmtKind::Loop { .. }) {
-            (self.last_change, self.last_change_anywhere) = (self.clock, self.clock);
+        let is_loop = matches!(current.kind, StmtKind::Loop { .. });
+        if writes != Regions::NONE || is_loop {
+            let may_change_keys = is_loop || matches!(current.kind, StmtKind::Call { .. });
+            for changes in [&mut self.last_change, &mut self.last_change_anywhere] {
+                changes.for_any_keys = self.clock;
+                if may_change_keys {
+                    changes.for_flat_keys = self.clock;
+                }
+            }
         }
         match (lookup, earlier) {
             (Some((Native::MapFind, dest, _)), Some(entry)) => {
@@ -99,13 +128,13 @@ impl Merger<'_> {
             self.last_change = before;
             self.block(block);
             if !block.last().is_some_and(|last| last.kind.is_jump()) {
-                after = after.max(self.last_change);
+                after = after.merge(self.last_change, began);
             }
         });
         let is_jump_target = matches!(kind, StmtKind::Block { .. } | StmtKind::Loop { .. });
-        self.last_change = match self.last_change_anywhere {
-            time if is_jump_target && time > began => time,
-            _ => after,
+        self.last_change = match is_jump_target {
+            true => after.merge(self.last_change_anywhere, began),
+            false => after,
         };
     }
 
@@ -128,7 +157,12 @@ impl Merger<'_> {
         let mut candidates = self.searches.iter().rev().take(MAX_CANDIDATES);
         let search = candidates.find(|search| search.args == args)?;
         let mut inputs = args.iter().filter_map(|arg| arg.as_local());
-        let is_current = self.last_change < search.time
+        let is_flat = (args[1..].iter()).all(|&word| self.function.scalar_of(word) != Scalar::Ref);
+        let last_change = match is_flat {
+            true => self.last_change.for_flat_keys,
+            false => self.last_change.for_any_keys,
+        };
+        let is_current = last_change < search.time
             && self.last_write[search.entry.index()] == search.time
             && inputs.all(|local| self.last_write[local.index()] < search.time);
         is_current.then_some(search.entry)

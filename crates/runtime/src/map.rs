@@ -11,42 +11,41 @@
 //! the number of an entry, whose head holds the number of the next one in that bucket. Iterating
 //! ignores the buckets and walks the list, which is why the order is that of insertion.
 //!
+//! A [`Bucket`] has spare bits, which hold a tiny Bloom filter of the hashes in its chain. So most
+//! searches for a missing key read no entry.
+//!
 //! Removing an entry zeroes it and so leaves a hole (a tombstone), and the list is compacted once
 //! half of it is holes. Holes at the front are stepped over at once, so taking the oldest key again
 //! and again never walks past them.
-//!
-//! The buckets and chains are only an index, which can be made from the entries alone. Making it
-//! takes long for a large map, so a stop may cut that short. The next run then makes it first.
 
-use std::mem::MaybeUninit;
-use std::ops::Range;
+mod bucket;
+mod rebuild;
+
 use std::ptr::NonNull;
 
 use mir::LayoutId;
 
+use self::bucket::{Bucket, END, Link};
 use crate::exchange::Entries;
 use crate::hash::Hash;
 use crate::list::RawList;
 use crate::object::Header;
-use crate::piecewise::{self, PIECE_BYTES, PIECE_LEN};
-use crate::{FailureKind, Heap, List, Obj, Outcome, StopFlag};
+use crate::piecewise::PIECE_LEN;
+use crate::{Heap, Obj, Outcome};
 
 const FIRST_CAPACITY: usize = 4;
 const BUCKETS_PER_ENTRY: usize = 2;
 
-/// The number of an entry, counting from 1 at the start of the buffer, or [`END`].
-type Link = u32;
-const END: Link = 0;
-
 /// The one bucket of a map with no buffer. It is never written.
-static NO_BUCKETS: Link = END;
+static NO_BUCKETS: Bucket = Bucket::EMPTY;
 
 #[repr(C)]
 pub(crate) struct RawMap {
+    /// The tag in its header is the number of words in an entry.
     pub(crate) entries: RawList,
     pub(crate) key_count: usize,
     pub(crate) version: u64,
-    buckets: NonNull<Link>,
+    buckets: NonNull<Bucket>,
     /// One less than the number of buckets, which is a power of two.
     mask: u32,
     /// The holes before `entries`.
@@ -60,13 +59,6 @@ struct Head {
     hash: Hash,
     /// The next entry of the same bucket.
     next: Link,
-}
-
-/// What the buckets hold when a map is about to be indexed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Buckets {
-    Empty,
-    Stale,
 }
 
 /// A reference to a map or a set, valid until the next collection.
@@ -91,16 +83,17 @@ impl RawMap {
 }
 
 fn buffer_bytes(total: usize, stride: usize) -> usize {
-    total * (stride + BUCKETS_PER_ENTRY * size_of::<Link>())
+    total * (stride + BUCKETS_PER_ENTRY * size_of::<Bucket>())
 }
 
 impl Heap {
     pub(crate) fn new_map<'a>(&mut self, layout: LayoutId) -> Outcome<Map<'a>> {
         let cell = self.allocate(size_of::<RawMap>())?.cast::<RawMap>();
+        let entry_words = self.shape(layout).scalars.len();
         let entries = RawList {
             header: Header {
                 layout: layout.0,
-                tag: 0,
+                tag: entry_words as u32,
             },
             len: 0,
             capacity: 0,
@@ -117,22 +110,10 @@ impl Heap {
                 skipped: 0,
             })
         };
-        let entry_words = self.shape(layout).scalars.len();
         Ok(Map {
             object: Obj::from_cell(cell),
             entry_words,
         })
-    }
-
-    /// Makes the index that a stop cut short.
-    #[cold]
-    pub(crate) fn finish_indexing(&mut self) {
-        let word = std::mem::take(&mut self.unindexed_map);
-        // SAFETY: only a map is ever stored there, and the collector takes it as a root.
-        let map = unsafe { Map::from_word(self, word) };
-        let never_raised = StopFlag::default();
-        let indexed = map.index(&never_raised, Buckets::Stale);
-        indexed.expect("only a stop makes indexing fail");
     }
 }
 
@@ -141,12 +122,12 @@ impl<'a> Map<'a> {
     ///
     /// The word must refer to a map or a set of this heap that stays live for `'a`.
     #[inline]
-    pub(crate) unsafe fn from_word(heap: &Heap, word: u64) -> Self {
+    pub(crate) unsafe fn from_word(_: &Heap, word: u64) -> Self {
         // SAFETY: passed on from the caller.
         let object = unsafe { Obj::from_word(word) };
         Self {
             object,
-            entry_words: heap.shape(object.layout()).scalars.len(),
+            entry_words: object.tag() as usize,
         }
     }
 
@@ -221,7 +202,7 @@ impl<'a> Map<'a> {
     }
 
     #[inline(always)]
-    fn bucket(self, hash: Hash) -> *mut Link {
+    fn bucket(self, hash: Hash) -> *mut Bucket {
         let raw = self.raw();
         let index = (hash.0 & raw.mask) as usize;
         raw.buckets.as_ptr().wrapping_add(index)
@@ -243,7 +224,7 @@ impl<'a> Map<'a> {
         debug_assert!(key_words < self.entry_words);
         // SAFETY: a masked hash is a bucket, and each link leads to an entry, which has a key.
         unsafe {
-            let mut link = *self.bucket(hash);
+            let mut link = (*self.bucket(hash)).chain_for(hash, self.raw().mask);
             while link != END {
                 let at = self.index_of(link);
                 let head = self.head(at);
@@ -276,10 +257,7 @@ impl<'a> Map<'a> {
         unsafe {
             let words = self.head(at).add(1).cast::<u64>();
             words.copy_from_nonoverlapping(key.as_ptr(), key.len());
-            for slot in key.len()..self.entry_words - 1 {
-                // A plain loop would become a call of `memset`, which costs more than these few.
-                words.add(slot).write_volatile(0);
-            }
+            self.zero_words(at, 1 + key.len());
             self.link(at, hash);
         }
         heap.write_barrier_for_slots(self.object, 1, key);
@@ -294,210 +272,92 @@ impl<'a> Map<'a> {
         let link = 1 + self.raw().skipped + at as u32;
         // SAFETY: a map with an entry has buckets of its own.
         unsafe {
-            let next = self.bucket(hash).replace(link);
+            let next = (*self.bucket(hash)).push(link, hash, self.raw().mask);
             self.head(at).write(Head { hash, next });
         }
     }
 
-    /// Compacts the entries if many are holes, and otherwise doubles the buffer.
-    #[inline(never)]
-    fn make_room(self, heap: &mut Heap) -> Outcome<()> {
-        let total = self.raw().total();
-        if self.len() < total / 2 {
-            return self.compact(heap, |_| {});
-        }
-        self.resize(heap, (total * 2).max(FIRST_CAPACITY))?;
-        self.remove_holes();
-        self.index_or_leave_for_next_run(heap, Buckets::Stale)
-    }
-
-    /// Moves to a larger buffer, whose buckets are not set. `total` is a power of two.
-    fn resize(self, heap: &mut Heap, total: usize) -> Outcome<()> {
-        let bucket_count = total * BUCKETS_PER_ENTRY;
-        let mask = u32::try_from(bucket_count - 1).map_err(|_| FailureKind::OutOfMemory)?;
-        let (raw, stride) = (self.raw_mut(), self.entry_words * 8);
-        let (start, old_bytes) = raw.buffer(stride);
-        // SAFETY: the map alone owns the buffer, and the new one has room for all of this.
+    /// # Safety
+    ///
+    /// The entry must be in the chain of this hash.
+    #[inline(always)]
+    unsafe fn unlink(self, at: usize, hash: Hash) {
+        // SAFETY: each link on the way to the entry leads to another.
         unsafe {
-            let start = heap.reallocate(start, old_bytes, buffer_bytes(total, stride))?;
-            raw.entries.items = start.add(raw.skipped as usize * stride);
-            raw.buckets = start.add(total * stride).cast();
-        }
-        raw.entries.capacity = total - raw.skipped as usize;
-        raw.mask = mask;
-        heap.rescan(self.object);
-        Ok(())
-    }
-
-    /// Whether it is quicker to empty the buckets of the entries than all the buckets.
-    fn is_sparse(self) -> bool {
-        self.entry_count() <= self.raw().mask as usize / 32
-    }
-
-    fn empty_used_buckets(self) {
-        for (hash, _) in (0..self.entry_count()).filter_map(|at| self.hashed_entry(at)) {
-            // SAFETY: a map with an entry has buckets of its own.
-            unsafe { *self.bucket(hash) = END };
-        }
-    }
-
-    fn buckets_mut(self) -> &'a mut [MaybeUninit<Link>] {
-        let (raw, count) = (self.raw(), self.raw().total() * BUCKETS_PER_ENTRY);
-        if count == 0 {
-            return &mut [];
-        }
-        // SAFETY: the buffer ends with so many buckets, and each caller drops this at once.
-        unsafe { std::slice::from_raw_parts_mut(raw.buckets.cast().as_ptr(), count) }
-    }
-
-    /// Closes the holes, with any that `make_holes` adds while the map has no index.
-    fn compact(self, heap: &mut Heap, make_holes: impl FnOnce(&Heap)) -> Outcome<()> {
-        let mut buckets = Buckets::Stale;
-        if self.is_sparse() {
-            self.empty_used_buckets();
-            buckets = Buckets::Empty;
-        }
-        make_holes(heap);
-        self.remove_holes();
-        self.index_or_leave_for_next_run(heap, buckets)
-    }
-
-    /// Moves the entries that are not holes to the start of the buffer, which spoils the index.
-    fn remove_holes(self) {
-        let (start, _) = self.raw().buffer(self.entry_words * 8);
-        if self.raw().skipped != 0 || self.len() != self.entry_count() {
-            // SAFETY: the buffer has room for them.
-            unsafe { self.copy_entries(0..self.entry_count(), start.cast().as_ptr()) };
-        }
-        let raw = self.raw_mut();
-        raw.entries.items = start;
-        raw.entries.len = raw.key_count;
-        raw.entries.capacity += std::mem::take(&mut raw.skipped) as usize;
-    }
-
-    fn index_or_leave_for_next_run(self, heap: &mut Heap, buckets: Buckets) -> Outcome<()> {
-        let indexed = self.index(&heap.flag, buckets);
-        indexed.inspect_err(|_| heap.unindexed_map = self.word())
-    }
-
-    /// Chains the entries of a map that has no holes. A small map is never stopped.
-    fn index(self, flag: &StopFlag, buckets: Buckets) -> Outcome<()> {
-        let poll = || match self.len() > PIECE_LEN {
-            true => flag.poll(),
-            false => Ok(()),
-        };
-        if buckets == Buckets::Stale {
-            for piece in self
-                .buckets_mut()
-                .chunks_mut(PIECE_BYTES / size_of::<Link>())
-            {
-                poll()?;
-                piece.fill(MaybeUninit::new(END));
+            let (bucket, mask) = (&mut *self.bucket(hash), self.raw().mask);
+            let mut before = self.index_of(bucket.chain_for(hash, mask));
+            let next = (*self.head(at)).next;
+            if before == at {
+                return bucket.pop(next, mask);
             }
-        }
-        // The oldest keys tend to be the most used, and this puts them first in their chains.
-        for piece in piecewise::ranges(self.len(), PIECE_LEN).rev() {
-            poll()?;
-            for at in piece.rev() {
-                // SAFETY: the entry exists, and the buckets were empty.
-                unsafe { self.link(at, (*self.head(at)).hash) };
+            while self.index_of((*self.head(before)).next) != at {
+                before = self.index_of((*self.head(before)).next);
             }
+            (*self.head(before)).next = next;
         }
-        Ok(())
     }
 
-    /// Copies the entries of the range that are not holes, and returns where the next would go.
+    /// Zeroes an entry from this word on.
     ///
     /// # Safety
     ///
-    /// There must be room for them. It may be the start of the map's own buffer.
-    unsafe fn copy_entries(self, range: Range<usize>, mut to: *mut Head) -> *mut Head {
-        for at in range.filter(|at| self.entry(*at)[0] != 0) {
-            // SAFETY: `to` never gets ahead of the entry that is read.
-            unsafe {
-                to.copy_from(self.head(at), self.entry_words);
-                to = to.add(self.entry_words);
-            }
+    /// The buffer must have room for the entry.
+    #[inline(always)]
+    unsafe fn zero_words(self, at: usize, from: usize) {
+        let words = self.head(at).cast::<u64>();
+        for word in from..self.entry_words {
+            // A plain loop would become a call of `memset`, which costs more than these few.
+            // SAFETY: the entry has this word.
+            unsafe { words.add(word).write_volatile(0) };
         }
-        to
     }
 
     /// Removes an entry. The others keep their order, but may get new numbers.
+    #[inline]
     pub(crate) fn remove_at(self, heap: &mut Heap, at: usize) -> Outcome<()> {
         let Some((hash, _)) = self.hashed_entry(at) else {
             return Ok(());
         };
         // SAFETY: an entry that is no hole is in the chain of its hash.
         unsafe {
-            let mut link = self.bucket(hash);
-            while self.index_of(*link) != at {
-                link = &raw mut (*self.head(self.index_of(*link))).next;
-            }
-            *link = (*self.head(at)).next;
+            self.unlink(at, hash);
+            self.zero_words(at, 0);
         }
-        self.entry_mut(at).fill(0);
+        let raw = self.raw_mut();
+        raw.key_count -= 1;
+        raw.version += 1;
+        if at == 0 || at + 1 == self.entry_count() {
+            self.drop_holes_at_ends();
+        }
+        if self.entry_count() > 2 * (self.len() + FIRST_CAPACITY) {
+            return self.compact(heap, |_| {});
+        }
+        Ok(())
+    }
+
+    fn drop_holes_at_ends(self) {
         let is_hole = |at: &usize| self.entry(*at)[0] == 0;
         let len = self.entry_count();
         let leading = (0..len).take_while(is_hole).count();
         let trailing = (leading..len).rev().take_while(is_hole).count();
 
         let raw = self.raw_mut();
-        raw.key_count -= 1;
-        raw.version += 1;
         raw.skipped += leading as u32;
         raw.entries.capacity -= leading;
         raw.entries.len -= leading + trailing;
         // SAFETY: these entries were in the buffer.
         raw.entries.items = unsafe { raw.entries.items.add(leading * self.entry_words * 8) };
-        if raw.entries.len > 2 * (raw.key_count + FIRST_CAPACITY) {
-            return self.compact(heap, |_| {});
-        }
-        Ok(())
     }
 
-    /// Removes all the entries that the list numbers, in one step.
-    pub(crate) fn remove_each(self, heap: &mut Heap, entries: List<'_>) -> Outcome<()> {
-        self.compact(heap, |heap| {
-            for &at in entries.words(heap) {
-                self.entry_mut(at as usize).fill(0);
-            }
-            let raw = self.raw_mut();
-            raw.key_count -= entries.len();
-            raw.version += 1;
-        })
+    /// Whether it is large, and so full that adding a key may make it anew.
+    #[inline]
+    pub(crate) fn may_take_long_to_add(self) -> bool {
+        self.is_full() && self.raw().total() > PIECE_LEN
     }
 
     /// Whether it is large, and so near to half holes that a removal may compact it.
     #[inline]
     pub(crate) fn may_take_long_to_remove(self) -> bool {
         self.entry_count() > PIECE_LEN.max(2 * self.len())
-    }
-
-    pub(crate) fn clear(self) {
-        if self.is_sparse() {
-            self.empty_used_buckets();
-        } else {
-            self.buckets_mut().fill(MaybeUninit::new(END));
-        }
-        let raw = self.raw_mut();
-        raw.version += u64::from(raw.key_count != 0);
-        (raw.entries.len, raw.key_count) = (0, 0);
-    }
-
-    pub(crate) fn copy(self, heap: &mut Heap) -> Outcome<Self> {
-        let copy = heap.new_map(self.layout())?;
-        if self.len() > 0 {
-            copy.resize(heap, self.len().next_power_of_two())?;
-            let mut to = copy.head(0);
-            for piece in piecewise::ranges(self.entry_count(), PIECE_LEN) {
-                heap.poll()?;
-                // SAFETY: the new buffer has room for every key.
-                to = unsafe { self.copy_entries(piece, to) };
-            }
-            let raw = copy.raw_mut();
-            (raw.entries.len, raw.key_count) = (self.len(), self.len());
-            copy.index(&heap.flag, Buckets::Stale)?;
-        }
-        Ok(copy)
     }
 }

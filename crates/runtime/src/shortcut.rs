@@ -3,7 +3,7 @@
 //! Calling a native means storing its arguments and being ready for a collection or a failure,
 //! which takes longer than these do. A shortcut takes and returns bare words in registers. Whenever
 //! anything else is needed it changes nothing and answers [`DECLINED`], and the native itself is
-//! called. So the shortcut of `m[k] = v` finds or appends the entry, but declines if the map must grow.
+//! called. So the shortcut of `m[k] = v` finds or appends the entry, but declines if a large map must grow.
 //!
 //! # Safety
 //!
@@ -37,6 +37,7 @@ macro_rules! shortcut {
         #[inline(never)]
         unsafe extern "C" fn run(runtime: &mut Runtime, a: u64, b: u64, c: u64, d: u64) -> u64 {
             #[inline(always)]
+            #[allow(unused_variables, reason = "two bodies share their parameters")]
             unsafe fn answer($runtime: &mut Runtime, $args: [u64; SHORTCUT_ARGS]) -> Option<u64> {
                 $body
             }
@@ -54,16 +55,18 @@ macro_rules! shortcut {
 macro_rules! lookup {
     ($should_add:expr, $key_words:literal, $find:ident) => {
         if $should_add {
-            shortcut!(|runtime, [map, key @ ..]| {
-                let (map, key) = (Map::from_word(&runtime.heap, map), &key[..$key_words]);
-                let (hash, found) = $find(runtime, map, key)?;
-                let at = match found {
-                    Some(at) => at,
-                    None if map.is_full() => return None,
-                    None => map.append(&mut runtime.heap, hash, key).ok()?,
-                };
-                Some(at as u64)
-            })
+            shortcut!(
+                |runtime, [map, key @ ..]| {
+                    let may_add = |_: &Heap, map: Map<'_>| !map.is_full();
+                    claim(runtime, map, &key[..$key_words], $find, may_add)
+                },
+                else {
+                    let may_add = |heap: &Heap, map: Map<'_>| {
+                        !heap.wants_collection() && !map.may_take_long_to_add()
+                    };
+                    claim(runtime, map, &key[..$key_words], find_any, may_add)
+                }
+            )
         } else {
             shortcut!(|runtime, [map, key @ ..]| {
                 let map = Map::from_word(&runtime.heap, map);
@@ -116,12 +119,13 @@ pub(crate) fn find(decl: &NativeDecl) -> Option<Shortcut> {
             list.move_in_heap(&mut runtime.heap, from as usize, to as usize);
             Some(0)
         }),
-        (Native::StringEq, _) => {
-            shortcut!(|runtime, [a, b, ..]| {
+        (Native::StringEq, _) => shortcut!(
+            |runtime, [a, b, ..]| Some(Str::from_word(a).equals_by_head(Str::from_word(b))?.into()),
+            else {
                 let are_equal = Str::from_word(a).equals(&runtime.heap.flag, Str::from_word(b));
                 Some(are_equal.ok()?.into())
-            })
-        }
+            }
+        ),
         (Native::StringCompare, _) => {
             shortcut!(|runtime, [a, b, ..]| {
                 let order = Str::from_word(a).compare(&runtime.heap.flag, Str::from_word(b));
@@ -251,6 +255,25 @@ fn with_room(runtime: &mut Runtime) -> Option<&mut Runtime> {
 }
 
 type Found = Option<(Hash, Option<usize>)>;
+
+#[inline(always)]
+unsafe fn claim(
+    runtime: &mut Runtime,
+    map: u64,
+    key: &[u64],
+    find: unsafe fn(&Runtime, Map<'_>, &[u64]) -> Found,
+    may_add: impl FnOnce(&Heap, Map<'_>) -> bool,
+) -> Option<u64> {
+    let map = Map::from_word(&runtime.heap, map);
+    let at = match find(runtime, map, key)? {
+        (_, Some(at)) => at,
+        (hash, None) if may_add(&runtime.heap, map) => {
+            map.append(&mut runtime.heap, hash, key).ok()?
+        }
+        _ => return None,
+    };
+    Some(at as u64)
+}
 
 #[inline(always)]
 fn find_flat(runtime: &Runtime, map: Map<'_>, key: &[u64]) -> Found {

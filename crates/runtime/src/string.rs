@@ -12,6 +12,8 @@ mod copy;
 mod draft;
 mod packed;
 mod split;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 use std::cmp::Ordering;
@@ -121,6 +123,13 @@ impl<'a> Str<'a> {
         piecewise::equal(flag, self.as_str().as_bytes(), other.as_str().as_bytes())
     }
 
+    /// Whether the two are equal, if their lengths and their first eight bytes tell.
+    #[inline(always)]
+    pub(crate) fn equals_by_head(self, other: Str<'_>) -> Option<bool> {
+        let may_be_equal = (self.len() == other.len()) & (self.head() == other.head());
+        (self.len() <= 8 || !may_be_equal).then_some(may_be_equal)
+    }
+
     #[inline(always)]
     pub(crate) fn compare(self, flag: &StopFlag, other: Str<'_>) -> Outcome<Ordering> {
         match self.head().swap_bytes().cmp(&other.head().swap_bytes()) {
@@ -158,12 +167,11 @@ impl PartialEq for Str<'_> {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         let [a, b] = [self, other].map(|string| string.as_str().as_bytes());
-        (a.len() == b.len()) & (self.head() == other.head())
-            && match a.len() {
-                ..=8 => true,
-                9..=16 => a.last_chunk::<8>() == b.last_chunk(),
+        self.equals_by_head(*other)
+            .unwrap_or_else(|| match a.len() {
+                ..=16 => a.last_chunk::<8>() == b.last_chunk(),
                 _ => self.0 == other.0 || a == b,
-            }
+            })
     }
 }
 
