@@ -21,6 +21,7 @@
 #![forbid(unsafe_code)]
 
 mod bytes;
+mod chains;
 mod expr;
 mod files;
 mod function;
@@ -39,6 +40,7 @@ mod value;
 
 use fastrand::Rng;
 
+pub use crate::chains::chains;
 pub use crate::files::{File, files};
 use crate::function::Param;
 use crate::instance::Instance;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::{fs, io};
 
-const USAGE: &str = "usage: eldiro-generator [--kernel | --tangle | --into FOLDER] SEED";
+const USAGE: &str = "usage: eldiro-generator [--chains | --kernel | --tangle | --into FOLDER] SEED";
 
 fn main() -> io::Result<ExitCode> {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -13,6 +13,7 @@ fn main() -> io::Result<ExitCode> {
     match (&args[..], seed) {
         ([_], Some(seed)) => print!("{}", generator::program(seed)),
         (["--kernel", _], Some(seed)) => print!("{}", generator::kernel(seed)),
+        (["--chains", _], Some(seed)) => print!("{}", generator::chains(seed)),
         (["--tangle", _], Some(seed)) => println!("{}", generator::tangle(seed).join("\n")),
         (["--into", folder, _], Some(seed)) => {
             fs::create_dir_all(folder)?;

@@ -53,3 +53,11 @@ pub fn links<T>(rest: Chain<T>) -> Iter<T> {
 pub fn endless<T>(item: T) -> Iter<T> {
     loop { yield item }
 }
+pub fn spaced(items: List<Int>, gap: Int) -> List<Int> {
+    let all: List<Int> = []
+    for item in items {
+        all.push(item)
+        if item > gap { all.push(gap) }
+    }
+    all
+}

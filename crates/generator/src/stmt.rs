@@ -5,6 +5,9 @@ use crate::{Generator, Variable};
 
 impl Generator {
     pub(crate) fn stmt(&mut self, depth: u32) -> String {
+        if depth > 0 && !self.is_kernel && self.chance(3) {
+            return self.chain_stmts();
+        }
         let inner = depth.saturating_sub(1);
         let made = match self.below(25) {
             0 | 5 | 14 | 18 | 19 | 24 if self.body.element.is_some() => self.yield_stmt(inner),

@@ -292,9 +292,8 @@ impl<T> List<T> {
 
     ## The elements from last to first.
     fn rev(self) -> List<T> {
-        let items = self.copy()
-        items.reverse()
-        items
+        let last = self.len().wrapping_sub(1)
+        List::generate(self.len(), |index| self._get(last.wrapping_sub(index)))
     }
 
     ## The first element and every `step`th after it. The step must be positive.
@@ -322,18 +321,14 @@ impl<T> List<T> {
     }
 
     fn _best_by_key<K>(self, key: fn(T) -> K, beats: fn(K, K) -> Bool) -> Option<T> {
-        let mut best = self.first()?
-        let mut best_key = key(best)
-        let mut index = 1
-        while index < self.len() {
-            let item = self._get(index)
+        let mut best: Option<T> = None
+        let mut best_key: Option<K> = None
+        for item in self {
             let item_key = key(item)
-            if beats(item_key, best_key) {
-                (best, best_key) = (item, item_key)
-            }
-            index += 1
+            if let Some(so_far) = best_key && !beats(item_key, so_far) { continue }
+            (best, best_key) = (Some(item), Some(item_key))
         }
-        Some(best)
+        best
     }
 
     fn _show(self, out: List<String>) {

@@ -32,7 +32,10 @@ impl Range {
     fn to_list(self) -> List<Int> { self.map(|n| n) }
 
     ## The numbers, from last to first. A `for` over this builds no list.
-    fn rev(self) -> List<Int> { List::generate(self.len(), |index| self._last() - index) }
+    fn rev(self) -> List<Int> {
+        let last = if self._is_inclusive() { self._end() } else { self._end().wrapping_sub(1) }
+        List::generate(self.len(), |index| last.wrapping_sub(index))
+    }
 
     ## The first number and every `step`th after it. A `for` over this builds no list.
     fn step_by(self, step: Int) -> List<Int> {

@@ -3,7 +3,8 @@
 //! ```text
 //! SIMPLIFY
 //! RESTRUCTURE, then SIMPLIFY      again and again, until neither it nor LAST_RESORT makes progress
-//! UNROLL                          and if it makes progress, the two lines above once more
+//! EXPOSE_LISTS or REMOVE_LISTS    and while either makes progress, the first two lines once more
+//! UNROLL                          and if it makes progress, likewise
 //!                                 here the function is copied for its callers to inline
 //! SETTLE_CALLS                    and if it makes progress, RESTRUCTURE as above
 //! FINISH
@@ -13,17 +14,30 @@ use mir::Function;
 
 use crate::analysis::effects;
 use crate::inline::{self, Template};
-use crate::passes::{FINISH, LAST_RESORT, Pass, RESTRUCTURE, SETTLE_CALLS, SIMPLIFY, UNROLL};
+use crate::passes::{
+    EXPOSE_LISTS, FINISH, LAST_RESORT, Pass, REMOVE_LISTS, RESTRUCTURE, SETTLE_CALLS, SIMPLIFY,
+    UNROLL,
+};
 use crate::{Context, Summary};
 
 /// Each link of a chain of generators takes an iteration, so the count starts again after one has
 /// been removed, up to this many in all.
 const MAX_ITERATIONS_FOR_GENERATORS: usize = 64;
 
+/// Removing one list can show another, as each window of `windows` is a slice.
+const MAX_ROUNDS_FOR_LISTS: usize = 6;
+
 pub(crate) fn optimize(ctx: &mut Context<'_>, function: &mut Function) -> Summary {
     run_phase(ctx, SIMPLIFY, function);
     inline::set_budget(ctx, function);
     restructure(ctx, function);
+    for _ in 0..MAX_ROUNDS_FOR_LISTS {
+        if !run_phase(ctx, EXPOSE_LISTS, function) && !run_phase(ctx, REMOVE_LISTS, function) {
+            break;
+        }
+        run_phase(ctx, SIMPLIFY, function);
+        restructure(ctx, function);
+    }
     if run_phase(ctx, UNROLL, function) {
         run_phase(ctx, SIMPLIFY, function);
         restructure(ctx, function);

@@ -2,8 +2,9 @@
 
 use mir::{
     Block, CompareOp, Cond, Function, Label, Local, Operand, Scalar, Site, SiteData, Stmt,
-    StmtKind, walk_mut,
+    StmtKind, walk, walk_mut,
 };
+use rustc_hash::FxHashMap;
 
 /// A function whose code is being copied into another, the caller.
 pub(crate) struct Import<'a> {
@@ -93,6 +94,30 @@ fn replace_returns(block: &mut Block, dests: &[Local], exit: Label) {
 pub(crate) fn new_local_like(function: &mut Function, local: Local) -> Local {
     let decl = function.locals[local.index()].clone();
     function.new_local(decl.scalar, decl.name)
+}
+
+/// A copy of some code that can stand beside the original. It has new labels, and new locals for
+/// those that it writes and that are its own.
+pub(crate) fn duplicate(
+    function: &mut Function,
+    block: &[Stmt],
+    is_own: impl Fn(Local) -> bool,
+) -> Block {
+    let (mut locals, mut labels) = (FxHashMap::default(), FxHashMap::default());
+    walk(block, |Stmt { kind, .. }| {
+        for &dest in kind.dests().iter().filter(|&&it| is_own(it)) {
+            (locals.entry(dest)).or_insert_with(|| new_local_like(function, dest));
+        }
+        labels.extend(kind.declared_label().map(|it| (it, function.new_label())));
+    });
+    let mut copy = block.to_vec();
+    walk_mut(&mut copy, |Stmt { kind, .. }| {
+        rename_locals(kind, |local| *locals.get(&local).unwrap_or(&local));
+        if let Some(label) = label_mut(kind) {
+            *label = *labels.get(label).unwrap_or(label);
+        }
+    });
+    copy
 }
 
 /// Makes one statement of several. Tidying removes the wrapper.

@@ -29,15 +29,15 @@
 use std::ops::RangeInclusive;
 
 use mir::{
-    Block, CompareOp, Cond, Function, GeneratorOp, Label, Local, Operand, Stmt, StmtKind, walk,
-    walk_mut,
+    Block, CompareOp, Cond, Function, GeneratorOp, Label, Local, Operand, Site, Stmt, StmtKind,
+    walk, walk_mut,
 };
 use observation::counted;
 use rustc_hash::FxHashMap;
 
 use crate::Context;
 use crate::analysis::iterators::{self, OwnIterator, OwnIterators};
-use crate::edit::{self, Import, label_mut, rename_locals};
+use crate::edit::{self, Import};
 use crate::inline::{LARGE, Template};
 
 /// So many statements may be added by copying the consumer for the second `yield` and later ones.
@@ -252,57 +252,40 @@ impl Fuser<'_> {
                 (stmt.kind).walk_blocks_mut(|inner| self.replace_yields(consumer, inner));
                 continue;
             };
-            let (dests, label, copy) = self.copy(consumer);
-            let words = [Operand::Int(1)].into_iter().chain(item.iter().copied());
-            let given =
-                (dests.into_iter().zip(words)).map(|(it, word)| Stmt::copy(it, word, stmt.site));
-            let body = given.chain(copy).collect();
-            stmt.kind = StmtKind::Block { label, body };
+            stmt.kind = self.iteration(consumer, item, stmt.site);
         }
     }
 
-    /// A copy of the consumer's destinations and body, with the label that now ends an iteration.
+    /// A copy of the consumer's body, for one item.
     ///
     /// A local that only the loop has is assigned in each iteration before it is read. Each copy gets
     /// its own, because the other passes know most about a local that is assigned once.
-    fn copy(&mut self, consumer: &Consumer<'_>) -> (Vec<Local>, Label, Block) {
+    fn iteration(&mut self, consumer: &Consumer<'_>, item: &[Operand], site: Site) -> StmtKind {
         let Self {
             function, mentions, ..
         } = self;
+        let param_count = function.param_count;
         let is_own = |local: Local| match mentions.get(local.index()) {
-            _ if local.index() < function.param_count => false,
+            _ if local.index() < param_count => false,
             Some(Some(at)) => {
                 consumer.span.contains(at.start()) && consumer.span.contains(at.end())
             }
             // It has come with a generator that was fused inside this loop.
             _ => true,
         };
-        let mut own = Vec::from_iter(consumer.dests.iter().copied());
-        let mut declared = Vec::new();
-        walk(&consumer.body, |stmt| {
-            own.extend_from_slice(stmt.kind.dests());
-            declared.extend(stmt.kind.declared_label());
-        });
-        own.retain(|&local| is_own(local));
-        let mut locals = FxHashMap::default();
-        for local in own {
-            (locals.entry(local)).or_insert_with(|| edit::new_local_like(function, local));
-        }
-        let labels = declared.into_iter().map(|it| (it, function.new_label()));
-        let labels = FxHashMap::from_iter(labels);
+        let words = [Operand::Int(1)].into_iter().chain(item.iter().copied());
+        let given =
+            (consumer.dests.iter().zip(words)).map(|(&it, word)| Stmt::copy(it, word, site));
+        let original = Block::from_iter(given.chain(consumer.body.iter().cloned()));
+        let mut body = edit::duplicate(function, &original, is_own);
+        edit::discard(original);
 
-        let rename = |local| *locals.get(&local).unwrap_or(&local);
-        let (iteration, mut body) = (function.new_label(), consumer.body.clone());
+        let label = function.new_label();
         walk_mut(&mut body, |Stmt { kind, .. }| {
             if *kind == StmtKind::Continue(consumer.label) {
-                *kind = StmtKind::Break(iteration);
-            }
-            rename_locals(kind, rename);
-            if let Some(label) = label_mut(kind) {
-                *label = *labels.get(label).unwrap_or(label);
+                *kind = StmtKind::Break(label);
             }
         });
-        let dests = consumer.dests.iter().copied().map(rename);
-        (dests.collect(), iteration, body)
+        StmtKind::Block { label, body }
     }
 }

@@ -43,6 +43,7 @@ mod fast_forward;
 mod fuse;
 mod hoist;
 mod inline;
+mod lists;
 mod lookups;
 mod osr;
 pub mod passes;

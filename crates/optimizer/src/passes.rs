@@ -9,7 +9,7 @@ use mir::Function;
 
 use crate::{
     Context, barriers, coalesce, compact, dead_code, divisibility, evaluate, fast_forward, fuse,
-    hoist, inline, lookups, peel, propagate, records, resume, thread, tidy,
+    hoist, inline, lists, lookups, peel, propagate, records, resume, thread, tidy,
 };
 
 /// One transformation of a function. It takes any valid MIR and leaves valid MIR, so no pass needs
@@ -47,6 +47,9 @@ passes! {
     FAST_FORWARD: "fast-forward", fast_forward::run, "Jumps over the iterations of a loop that only count.";
     INLINE_RECURSION: "inline-recursion", inline::run_on_recursion, "Inlines a small function into itself, once.";
     DEVIRTUALIZE: "devirtualize", crate::devirtualize::run, "Turns an indirect call with few targets into a choice of direct calls.";
+    INLINE_LISTS: "inline-lists", lists::expose::run, "Inlines the functions that build and read a temporary list.";
+    DEFOREST: "deforest", lists::deforest::run, "Makes one loop of the one that fills a list and the one that reads it.";
+    SLICES: "slices", lists::slices::run, "Reads the elements of a slice in the list that it is of.";
     LOOKUPS: "lookups", lookups::run, "Searches a map once for a key that is used twice.";
     PEEL: "peel", peel::run, "Writes out the first iteration of a loop that repeats a read or sets a flag.";
     CHECKS: "checks", propagate::remove_checks, "Removes overflow and bounds checks that cannot fail.";
@@ -124,6 +127,12 @@ pub(crate) const RESTRUCTURE: &[Pass] = &[FUSE, RECORDS, THREAD, INLINE];
 
 /// Runs when restructuring finds no more work in a function with generators, and may make some more.
 pub(crate) const LAST_RESORT: &[Pass] = &[FAST_FORWARD, INLINE_RESUME];
+
+/// Runs when restructuring has inlined the closures of a chain of list methods.
+pub(crate) const EXPOSE_LISTS: &[Pass] = &[INLINE_LISTS];
+
+/// Runs when that finds no more work. The records that were in those lists may then not escape.
+pub(crate) const REMOVE_LISTS: &[Pass] = &[DEFOREST, SLICES];
 
 /// Runs once, when restructuring has shown how small the function really is.
 pub(crate) const UNROLL: &[Pass] = &[INLINE_RECURSION];

@@ -23,7 +23,14 @@ const MAX_INLINED_BY_CHOICE: usize = 24;
 pub(crate) fn optimizer() -> Optimizer {
     Optimizer::new(Settings {
         // These serve maps, lists and recursion, none of which a shader has.
-        skipped_passes: vec![passes::LOOKUPS, passes::PEEL, passes::INLINE_RECURSION],
+        skipped_passes: vec![
+            passes::LOOKUPS,
+            passes::PEEL,
+            passes::INLINE_RECURSION,
+            passes::INLINE_LISTS,
+            passes::DEFOREST,
+            passes::SLICES,
+        ],
         max_iterations: 64,
         evaluation_fuel: 1 << 18,
         max_copied_slots: usize::MAX,
