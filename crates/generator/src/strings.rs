@@ -125,6 +125,10 @@ impl Generator {
                 self.piece(names),
                 self.piece(names)
             ),
+            15 => {
+                let rest = self.one_of(&["{n}", "{n},", "{n}:{-n}", "{n}:{-n};", ", {n}"]);
+                format!("{place} = f\"{{{other}}}{rest}\"")
+            }
             13 => format!("n ^= {place}.starts_with({}) as Int", self.piece(names)),
             _ => format!("{place} += {}", self.piece(names)),
         }

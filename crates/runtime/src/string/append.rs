@@ -167,9 +167,15 @@ impl Heap {
     #[inline(always)]
     pub(crate) fn concat_ints<'a, const N: usize>(
         &mut self,
-        pairs: [(Option<Str<'_>>, i64); N],
-        last: Option<Str<'_>>,
+        mut pairs: [(Option<Str<'a>>, i64); N],
+        last: Option<Str<'a>>,
     ) -> Outcome<Str<'a>> {
+        let first = pairs[0].0.filter(|text| text.len() > MAX_INLINE);
+        if let Some(first) = first {
+            // This may be `s = f"{s}{n},"` in a loop, which must not copy `s` each time.
+            pairs[0].0 = None;
+            return self.append_ints(first, &pairs, last);
+        }
         let mut buffers = [itoa::Buffer::new(); N];
         let mut buffers = buffers.iter_mut();
         let pairs = pairs.map(|(text, int)| {
@@ -189,5 +195,21 @@ impl Heap {
         }
         writer.write_all(last.into_iter())?;
         Ok(string)
+    }
+
+    #[cold]
+    fn append_ints<'a>(
+        &mut self,
+        mut string: Str<'a>,
+        pairs: &[(Option<Str<'a>>, i64)],
+        last: Option<Str<'a>>,
+    ) -> Outcome<Str<'a>> {
+        for &(text, int) in pairs {
+            if let Some(text) = text {
+                string = self.append(string, text.as_str(), None)?;
+            }
+            string = self.append_int(string, int, None)?;
+        }
+        last.map_or(Ok(string), |text| self.append(string, text.as_str(), None))
     }
 }

@@ -83,6 +83,17 @@ fn an_owned_string_keeps_its_cell_while_it_has_room() {
 }
 
 #[test]
+fn a_text_with_numbers_goes_in_the_room_after_a_long_start() {
+    let heap = &mut Runtime::new().heap;
+    let [start, comma] = [&*"x".repeat(1000), ","].map(|text| heap.new_string(text).unwrap());
+    let once = heap.concat_ints([(Some(start), 1)], Some(comma)).unwrap();
+    let pairs = [(Some(once), 2), (Some(comma), -3)];
+    let twice = heap.concat_ints(pairs, None).unwrap();
+    assert_eq!(&twice.as_str()[998..], "xx1,2,-3");
+    assert!(shares(once, twice));
+}
+
+#[test]
 fn only_a_large_part_keeps_its_whole_alive() {
     let heap = &mut Runtime::new().heap;
     let whole = heap.new_string(&"x".repeat(10_000)).unwrap();
