@@ -24,6 +24,11 @@ const PROGRAMS: &[(&str, [usize; 2])] = &[
     ("sort_by_shared_prefixes", [800, 8_000]),
     ("regex_on_long_text", [100_000, 1_000_000]),
     ("regex_new_in_loop", [1_000, 10_000]),
+    ("string_rest", [200_000, 2_000_000]),
+    ("string_suffixes", [200_000, 2_000_000]),
+    ("string_split_once", [50_000, 500_000]),
+    ("string_queue", [100_000, 1_000_000]),
+    ("string_join", [300_000, 3_000_000]),
     // A parser that moves to a new piece of stack at a round depth would pay for it at each array.
     ("json_at_depth", [6, 64]),
 ];

@@ -14,6 +14,7 @@ mod passes;
 mod random;
 mod records;
 mod redundancy;
+mod strings;
 mod validate;
 
 use expect_test::Expect;
