@@ -42,12 +42,18 @@ use crate::repr::Reprs;
 const MAX_WORDS: usize = 16;
 /// A reference costs more than a number, since each call must leave it where the collector looks.
 const MAX_REFERENCES: usize = 2;
+/// These methods of lists and iterators make further lists of the same elements. The collector has to
+/// scan each, so with references in it, an element of more than so many words is cheaper to share.
+const REARRANGING: [&str; 4] = ["sort", "filter", "partition", "group_by"];
+const MAX_REARRANGED_WORDS: usize = 3;
 
 /// What is known of the program's own structs. It is empty unless the whole program is known.
 #[derive(Default)]
 pub(crate) struct ValueStructs {
     /// Each struct in the order of the modules, with what keeps it an object unless it is a candidate.
     obstacles: IndexMap<AdtId, Option<Obstacle>, FxBuildHasher>,
+    /// The types of the elements that each use of a [`REARRANGING`] method copies.
+    rearranged: Vec<(Ty, Span)>,
     /// What the present build has found. The candidates stay as they are until it has ended.
     objections: Vec<(AdtId, Obstacle)>,
     /// Whether one of those is to a struct that it has flattened.
@@ -67,6 +73,7 @@ pub(crate) enum Obstacle {
     UsedAsData(Span),
     /// A `dyn` holds a reference, so a value would be copied to the heap at each conversion.
     MadeDyn(Span),
+    Rearranged(Span),
     Recursive,
     /// Every value of this enum would grow, to make room for one variant.
     WidensEnum(AdtId),
@@ -128,10 +135,11 @@ impl ValueStructs {
     /// Notes what a body does to the structs whose names it knows.
     fn survey(&mut self, db: Db<'_>, body: BodyId) {
         let (code, types) = (&db.hir.body(body).db, db.body(body));
+        let span = |expr| Span::new(body.module().file(), db.hir.source_map(body).expr(expr));
+        let mut rearranged = Vec::new();
         let mut note = |ty: &Ty, expr: ExprIdx, obstacle: fn(Span) -> Obstacle| {
             if let Ty::Adt(adt, _) = *ty {
-                let range = db.hir.source_map(body).expr(expr);
-                self.rule_out(adt, obstacle(Span::new(body.module().file(), range)));
+                self.rule_out(adt, obstacle(span(expr)));
             }
         };
         for (expr, node) in code.exprs.iter() {
@@ -151,12 +159,20 @@ impl ValueStructs {
                         note(ty, expr, Obstacle::AskedSame);
                     }
                 }
+                Expr::MethodCall {
+                    receiver, ref name, ..
+                } if REARRANGING.iter().any(|it| name.starts_with(it)) => {
+                    if let [element @ Ty::Adt(..)] = types.expr(receiver).args() {
+                        rearranged.push((element.clone(), span(expr)));
+                    }
+                }
                 _ => {}
             }
         }
         for expr in types.coerced() {
             note(types.expr(expr), expr, Obstacle::MadeDyn);
         }
+        self.rearranged.append(&mut rearranged);
     }
 
     /// The first obstacle is the one that is kept, but a change outranks the others.
@@ -208,15 +224,30 @@ impl Context<'_> {
             for held in self.values_held_by(holder) {
                 if self.built.value_structs.is_candidate(held)
                     && !self.is_always_ref(&declared_type(db, holder))
-                    && let words = self.scalars(&declared_type(db, held))
-                    && words.len() > 1
-                    && references(&words) > 0
+                    && self.has_references_beyond(&declared_type(db, held), 1)
                 {
                     widening.push((held, Obstacle::WidensEnum(holder)));
                 }
             }
         }
         self.rule_out_all(widening);
+
+        let mut rearranged = Vec::new();
+        for (ty, span) in std::mem::take(&mut self.built.value_structs.rearranged) {
+            if let Ty::Adt(adt, _) = ty
+                && self.is_candidate(&ty)
+                && self.has_references_beyond(&ty, MAX_REARRANGED_WORDS)
+            {
+                rearranged.push((adt, Obstacle::Rearranged(span)));
+            }
+        }
+        self.rule_out_all(rearranged);
+    }
+
+    /// Whether the type has a reference, and more than so many words.
+    fn has_references_beyond(&mut self, ty: &Ty, max_words: usize) -> bool {
+        let words = self.scalars(ty);
+        words.len() > max_words && references(&words) > 0
     }
 
     fn rule_out_all(&mut self, obstacles: impl IntoIterator<Item = (AdtId, Obstacle)>) {
