@@ -47,7 +47,7 @@ impl Emitter<'_, '_> {
     /// Objects to the candidates inside a type that the runtime compares, if that may have a cycle.
     pub(crate) fn note_compared(&mut self, ty: &Ty) {
         let structs = &mut self.ctx.built.value_structs;
-        if !structs.has_candidates() || !structs.compared.insert(ty.clone()) {
+        if !structs.compared.insert(ty.clone()) || !structs.has_candidates() {
             return;
         }
         match Parts::of(self.ctx.db, ty) {
@@ -82,6 +82,7 @@ impl Parts {
         let mut types = IndexSet::from_iter([root.clone()]);
         let mut holds = Vec::new();
         while let Some(ty) = types.get_index(holds.len()) {
+            cancellation::check();
             if holds.len() == MAX_SHAPES || ty.size() > MAX_TYPE_SIZE {
                 return None;
             }
