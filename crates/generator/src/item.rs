@@ -25,6 +25,8 @@ impl Generator {
         if self.chance(20) {
             parts.extend(self.string_parts());
         }
+        parts.extend(self.chance(25).then(|| self.value_struct_scene()));
+        parts.extend(self.chance(20).then(|| self.dispatch_scene()));
         let variables = self
             .variables
             .iter()

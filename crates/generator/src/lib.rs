@@ -21,7 +21,11 @@
 #![forbid(unsafe_code)]
 
 mod bytes;
+<<<<<<< Updated upstream
 mod chains;
+=======
+mod dispatch;
+>>>>>>> Stashed changes
 mod expr;
 mod files;
 mod function;
@@ -37,6 +41,7 @@ mod tangle;
 mod traits;
 mod ty;
 mod value;
+mod value_structs;
 
 use fastrand::Rng;
 

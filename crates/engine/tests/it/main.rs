@@ -8,6 +8,7 @@ mod instances;
 mod listings;
 mod optimizer_steps;
 mod parts;
+mod whole_programs;
 
 use std::num::NonZeroUsize;
 use std::thread;

@@ -10,7 +10,7 @@ use observation::{Row, Topic};
 
 use crate::listings::load;
 
-fn steps(text: &str, skipped: Option<&str>) -> Vec<Row> {
+pub(crate) fn steps(text: &str, skipped: Option<&str>) -> Vec<Row> {
     let (session, unit, mut detail) = load(text);
     detail.skipped_passes = skipped.map(|it| it.parse().unwrap()).unwrap_or_default();
     let rows = Rc::new(RefCell::new(Vec::new()));
