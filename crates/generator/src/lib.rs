@@ -20,6 +20,7 @@
 
 #![forbid(unsafe_code)]
 
+mod array_loops;
 mod bytes;
 <<<<<<< Updated upstream
 mod chains;
@@ -72,18 +73,22 @@ pub fn program(seed: u64) -> String {
         avoids_iterators: seed % 8 == 1,
         ..Generator::default()
     };
-    let parts = generator.script();
+    let mut parts = generator.script();
+    if seed % 3 == 2 {
+        parts.push(Generator::with_seed(seed).array_loops(1));
+    }
     generator.spread_over_modules(parts)
+}
+
+/// A program for a seed that has nothing but loops over lists of numbers.
+pub fn array_loops(seed: u64) -> String {
+    Generator::with_seed(seed).array_loops(4)
 }
 
 /// The lines of a program of traits and `impl`s, many of which are wrong. Each is a whole item or
 /// statement.
 pub fn tangle(seed: u64) -> Vec<String> {
-    let mut generator = Generator {
-        rng: Rng::with_seed(seed),
-        ..Generator::default()
-    };
-    Tangle::new(&mut generator).lines()
+    Tangle::new(&mut Generator::with_seed(seed)).lines()
 }
 
 /// A program for a seed whose `fn kernel(Int, Int, Float, Bool) -> Int` can be a compute shader.
@@ -145,6 +150,13 @@ struct Body {
 }
 
 impl Generator {
+    fn with_seed(seed: u64) -> Self {
+        Self {
+            rng: Rng::with_seed(seed),
+            ..Self::default()
+        }
+    }
+
     /// A random number from zero up to, but not including, `bound`.
     fn below(&mut self, bound: usize) -> usize {
         self.rng.u32(..bound as u32) as usize

@@ -20,10 +20,14 @@ mod arithmetic;
 mod barrier;
 mod call;
 mod control;
+mod guard;
 mod heap;
+mod lanes;
 mod origin;
 mod request;
 mod select;
+mod strips;
+mod vector;
 
 use std::mem::offset_of;
 
@@ -34,10 +38,12 @@ use cranelift_codegen::ir::{
 };
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, Variable};
+use mir::loops::Carried;
 use mir::{FuncId, Function, Local, Operand, Program, Rvalue, Scalar, Site, Stmt, StmtKind};
 use runtime::abi::{self, Context};
 use rustc_hash::FxHashMap;
 
+use self::guard::Settled;
 pub(crate) use self::origin::Origin;
 use crate::glue;
 use crate::machine::{Effort, WORD, script_signature, type_of};
@@ -110,6 +116,10 @@ pub(crate) fn function(
         is_reachable: true,
         site: Site::ENTRY,
         live_refs: &[],
+        known: Settled::default(),
+        settled: FxHashMap::default(),
+        is_in_strip: false,
+        carried: Carried::new(function),
         word_count: plan.word_count,
         exit: None,
         regions: FxHashMap::default(),
@@ -145,6 +155,11 @@ struct Translator<'a, 'b> {
     /// Of the present statement.
     site: Site,
     live_refs: &'a [Local],
+    known: Settled,
+    /// For the statements of the loop that is being copied without its checks.
+    settled: FxHashMap<*const Stmt, Settled>,
+    is_in_strip: bool,
+    carried: Carried<'a>,
     /// The frame's words so far, scratch included.
     word_count: u32,
     /// The block that all failures go through.
@@ -284,10 +299,7 @@ impl Translator<'_, '_> {
             Operand::Local(local) => self.local(local),
             Operand::Float(bits) => {
                 let value = f64::from_bits(bits);
-                self.noted(
-                    |_| format!("{value:?}"),
-                    |this| this.b.ins().f64const(value),
-                )
+                self.noted(|_| format!("{value:?}"), |this| this.float(value))
             }
             Operand::Constant(id) => {
                 let constants = self.context_word(offset_of!(Context, constants), "constants");
@@ -330,6 +342,15 @@ impl Translator<'_, '_> {
 
     fn int(&mut self, int: i64) -> Value {
         self.unlocated(|this| this.b.ins().iconst(WORD, int))
+    }
+
+    /// Cranelift makes a float constant anew in each block that uses it, but moves a vector out of a loop.
+    fn float(&mut self, value: f64) -> Value {
+        if !self.is_in_strip || value.to_bits() == 0 {
+            return self.b.ins().f64const(value);
+        }
+        let vector = self.splat_constant(ir::types::F64X2, value.to_bits() as i64);
+        self.b.ins().extractlane(vector, 0)
     }
 
     fn address(&mut self, address: usize, symbol: Symbol) -> Value {

@@ -18,6 +18,7 @@ use diagnostics::Span;
 use smol_str::SmolStr;
 
 use crate::generator::Generator;
+use crate::loops::Strategy;
 use crate::{CallGroupId, ConstantId, FuncId, GlobalId, LayoutId, NativeId, Subject};
 
 #[derive(Debug, Clone, Default)]
@@ -87,6 +88,8 @@ pub struct SiteData {
     pub subject: Option<Arc<Subject>>,
     /// All that an indirect call with this site may reach, if that is known.
     pub call_group: Option<CallGroupId>,
+    /// Only a loop has a use for this.
+    pub strategy: Strategy,
 }
 
 pub type Block = Vec<Stmt>;

@@ -19,7 +19,7 @@
 //! building the MIR is a crate of its own. It is internal to Eldiro.
 //!
 //! Start at [`Function`] and [`StmtKind`]. The analyses that both the optimiser and a back end need
-//! are here too: [`liveness`], [`Usage`] and [`ssa_locals`]. So are the passes that are not optional,
+//! are here too: [`liveness`], [`Usage`], [`ssa_locals`] and those of [`loops`]. So are the passes that are not optional,
 //! which turn each [`generator`] into an ordinary function and put a [`barrier`] after each store of a
 //! reference, and the one that makes code count its [`fuel`].
 
@@ -28,9 +28,11 @@
 pub mod barrier;
 pub mod fuel;
 pub mod generator;
+pub mod interval;
 mod ir;
 pub mod listing;
 pub mod liveness;
+pub mod loops;
 pub mod print;
 mod program;
 pub mod schema;

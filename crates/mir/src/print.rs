@@ -161,7 +161,10 @@ impl<'a> Printer<'a> {
             StmtKind::If { cond, .. } => format!("if {}", self.cond(cond)),
             StmtKind::Switch { value, .. } => format!("switch {}", word(value)),
             StmtKind::Block { label, .. } => format!("block {label}"),
-            StmtKind::Loop { label, .. } => format!("loop {label}"),
+            StmtKind::Loop { label, .. } => {
+                let strategy = self.function.sites[stmt.site.index()].strategy;
+                format!("loop {label}{}", strategy.suffix())
+            }
             StmtKind::Break(label) => format!("break {label}"),
             StmtKind::Continue(label) => format!("continue {label}"),
             StmtKind::Return(values) if values.is_empty() => "return".to_owned(),
@@ -298,7 +301,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn local(&self, local: Local) -> String {
+    pub(crate) fn local(&self, local: Local) -> String {
         let name = self.function.locals[local.index()].name.as_deref();
         format!("{}%{}", name.unwrap_or_default(), local.0)
     }

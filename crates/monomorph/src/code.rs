@@ -180,9 +180,9 @@ impl Code {
                 self.function.new_site(SiteData {
                     span: self.span,
                     function,
-                    inlined_at: None,
                     subject: self.subject.clone(),
                     call_group: self.call_group,
+                    ..SiteData::default()
                 })
             }
         }

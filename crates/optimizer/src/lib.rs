@@ -54,6 +54,7 @@ mod resume;
 mod schedule;
 mod settings;
 mod sink;
+mod strategy;
 mod strings;
 mod thread;
 mod tidy;

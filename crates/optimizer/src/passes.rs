@@ -9,7 +9,11 @@ use mir::Function;
 
 use crate::{
     Context, barriers, coalesce, compact, dead_code, divisibility, evaluate, fast_forward, fuse,
+<<<<<<< HEAD
     hoist, inline, lists, lookups, peel, propagate, records, resume, thread, tidy,
+=======
+    hoist, inline, lookups, peel, propagate, records, resume, strategy, thread, tidy,
+>>>>>>> 634e07e (wip)
 };
 
 /// One transformation of a function. It takes any valid MIR and leaves valid MIR, so no pass needs
@@ -59,6 +63,9 @@ passes! {
     APPEND: "append", crate::strings::append::run, "Adds each piece to a string with no string of its own.";
     COALESCE: "coalesce", coalesce::run, "Gives both sides of a copy one local, and drops the copy.";
     IN_PLACE: "in-place", crate::strings::in_place::run, "Lengthens a string in place where nothing else refers to it.";
+    VECTORIZE: "vectorize", strategy::vectorize, "Has machine code run several iterations of a loop in one instruction.";
+    VERSION: "version", strategy::version, "Has machine code test a loop's checks ahead, and run a copy without them.";
+    STRIP_MINE: "strip-mine", strategy::strip_mine, "Has machine code poll a counted loop once in many iterations.";
     BARRIERS: "barriers", barriers::run, "Removes the write barriers that could find nothing to do.";
 }
 
@@ -157,6 +164,9 @@ pub(crate) const FINISH: &[Pass] = &[
     TIDY,
     IN_PLACE,
     COMPACT,
+    VECTORIZE,
+    VERSION,
+    STRIP_MINE,
 ];
 
 /// Runs on the state machine of a generator, once that has been [lowered](mir::generator::lower).

@@ -13,7 +13,18 @@ use crate::serve::math;
 impl Translator<'_, '_> {
     pub(super) fn cond(&mut self, cond: &Cond) -> Value {
         let (lhs, rhs) = (self.operand(cond.lhs), self.operand(cond.rhs));
-        let (int, float) = match cond.op {
+        self.compare(cond.op, self.function.scalar_of(cond.lhs), lhs, rhs)
+    }
+
+    /// Like most operations here, it takes vectors as well as words.
+    pub(super) fn compare(
+        &mut self,
+        op: CompareOp,
+        scalar: Scalar,
+        lhs: Value,
+        rhs: Value,
+    ) -> Value {
+        let (int, float) = match op {
             CompareOp::Eq => (IntCC::Equal, FloatCC::Equal),
             CompareOp::Ne => (IntCC::NotEqual, FloatCC::NotEqual),
             CompareOp::Lt => (IntCC::SignedLessThan, FloatCC::LessThan),
@@ -21,7 +32,7 @@ impl Translator<'_, '_> {
             CompareOp::Gt => (IntCC::SignedGreaterThan, FloatCC::GreaterThan),
             CompareOp::Ge => (IntCC::SignedGreaterThanOrEqual, FloatCC::GreaterThanOrEqual),
         };
-        match self.function.scalar_of(cond.lhs) {
+        match scalar {
             Scalar::Float => self.b.ins().fcmp(float, lhs, rhs),
             Scalar::Int | Scalar::Ref => self.b.ins().icmp(int, lhs, rhs),
         }
@@ -29,7 +40,12 @@ impl Translator<'_, '_> {
 
     pub(super) fn unary(&mut self, op: UnaryOp, operand: Operand) -> Value {
         let x = self.operand(operand);
+        self.unary_of_value(op, x)
+    }
+
+    pub(super) fn unary_of_value(&mut self, op: UnaryOp, x: Value) -> Value {
         match op {
+            UnaryOp::Neg if self.known.cannot_fail => self.b.ins().ineg(x),
             UnaryOp::Neg => self.negate(x, Operation::Neg),
             UnaryOp::BitNot => self.b.ins().bnot(x),
             UnaryOp::CountOnes => self.b.ins().popcnt(x),
@@ -70,6 +86,12 @@ impl Translator<'_, '_> {
     pub(super) fn binary(&mut self, op: BinaryOp, lhs: Operand, rhs: Operand) -> Value {
         let (lhs, rhs) = match (op, lhs) {
             (BinaryOp::Add | BinaryOp::Mul, Operand::Int(_)) => (rhs, lhs),
+            // On the right, x86-64 reads it from memory in the same instruction. Of two NaNs, the left wins.
+            (BinaryOp::FloatAdd | BinaryOp::FloatMul, Operand::Float(bits))
+                if !f64::from_bits(bits).is_nan() =>
+            {
+                (rhs, lhs)
+            }
             _ => (lhs, rhs),
         };
         let known = if let Operand::Int(known) = rhs {
@@ -90,13 +112,12 @@ impl Translator<'_, '_> {
         known: Option<i64>,
     ) -> Value {
         match op {
+            BinaryOp::Add if self.known.cannot_fail => self.b.ins().iadd(x, y),
+            BinaryOp::Sub if self.known.cannot_fail => self.b.ins().isub(x, y),
+            BinaryOp::Mul if self.known.cannot_fail => self.b.ins().imul(x, y),
             BinaryOp::Add => self.add_or_subtract(Operation::Add, x, y, known),
             BinaryOp::Sub => self.add_or_subtract(Operation::Sub, x, y, known),
-            BinaryOp::Mul => {
-                let (product, overflows) = self.b.ins().smul_overflow(x, y);
-                self.fail_if(overflows, Fault::Overflow(Operation::Mul), &[]);
-                product
-            }
+            BinaryOp::Mul => self.multiply(x, y, known),
             BinaryOp::Div => self.divide(false, x, y, known),
             BinaryOp::Rem => self.divide(true, x, y, known),
             BinaryOp::Shl => {
@@ -176,6 +197,25 @@ impl Translator<'_, '_> {
         };
         self.fail_if(overflows, Fault::Overflow(operation), &[]);
         result
+    }
+
+    fn multiply(&mut self, x: Value, y: Value, known: Option<i64>) -> Value {
+        let (product, overflows) = match known {
+            // One comparison tells whether `x` is in range, and the product may then be a shift.
+            Some(factor @ 2..) => {
+                let (least, greatest) = (i64::MIN / factor, i64::MAX / factor);
+                let above_least = self.b.ins().iadd_imm_s(x, -least);
+                let width = greatest.wrapping_sub(least);
+                let is_outside =
+                    self.b
+                        .ins()
+                        .icmp_imm_s(IntCC::UnsignedGreaterThan, above_least, width);
+                (self.b.ins().imul(x, y), is_outside)
+            }
+            _ => self.b.ins().smul_overflow(x, y),
+        };
+        self.fail_if(overflows, Fault::Overflow(Operation::Mul), &[]);
+        product
     }
 
     fn divide(&mut self, wants_remainder: bool, x: Value, y: Value, known: Option<i64>) -> Value {

@@ -23,7 +23,7 @@ pub(super) struct LabelBlocks {
 }
 
 impl Translator<'_, '_> {
-    pub(super) fn block(&mut self, block: &Block) {
+    pub(super) fn block(&mut self, block: &[Stmt]) {
         let list_of = |stmt: &Stmt| match stmt.kind {
             StmtKind::Push { list, .. } if pushes_constants(stmt) => Some(list),
             _ => None,
@@ -35,11 +35,9 @@ impl Translator<'_, '_> {
                 }
                 self.site = stmt.site;
                 self.locate(|this| this.describe(stmt));
-                self.live_refs = self
-                    .plan
-                    .live_refs
-                    .get(&std::ptr::from_ref(stmt))
-                    .map_or(&[], |refs| refs);
+                let address = std::ptr::from_ref(stmt);
+                self.live_refs = self.plan.live_refs.get(&address).map_or(&[], |refs| refs);
+                self.known = self.settled.get(&address).copied().unwrap_or_default();
                 if run.len() >= MIN_EXTEND {
                     self.extend(run);
                     break;
@@ -142,8 +140,15 @@ impl Translator<'_, '_> {
         }
     }
 
-    /// Every iteration ends in one block, the latch, which polls.
     pub(super) fn loop_stmt(&mut self, label: Label, body: &Block) {
+        if !self.counted_loop(label, body) {
+            self.plain_loop(label, body);
+        }
+        self.begin_after(label);
+    }
+
+    /// Every iteration ends in one block, the latch, which polls.
+    fn plain_loop(&mut self, label: Label, body: &Block) {
         let (top, site) = (self.b.create_block(), self.site);
         self.jump(top, &[]);
         self.b.switch_to_block(top);
@@ -157,7 +162,6 @@ impl Translator<'_, '_> {
             self.leave_for(Some(top));
         }
         self.b.seal_block(top);
-        self.begin_after(label);
     }
 
     pub(super) fn break_stmt(&mut self, label: Label) {

@@ -115,8 +115,9 @@ impl Translator<'_, '_> {
 
     fn checked_element(&mut self, item: &Item) -> Value {
         let (list, index) = (self.operand(item.list), self.operand(item.index));
-        if item.is_checked {
-            let len = self.load(Region::Len, WORD, list, abi::LEN);
+        if item.is_checked && !self.known.cannot_fail {
+            let len =
+                (self.known.len).unwrap_or_else(|| self.load(Region::Len, WORD, list, abi::LEN));
             // Unsigned, a negative index is too large.
             let is_outside = self
                 .b
@@ -127,8 +128,9 @@ impl Translator<'_, '_> {
         self.element(list, index, item.stride)
     }
 
-    fn element(&mut self, list: Value, index: Value, stride: Stride) -> Value {
-        let items = self.load(Region::Buffer, WORD, list, abi::ITEMS);
+    pub(super) fn element(&mut self, list: Value, index: Value, stride: Stride) -> Value {
+        let items =
+            (self.known.items).unwrap_or_else(|| self.load(Region::Buffer, WORD, list, abi::ITEMS));
         let offset = match stride {
             Stride::Byte => index,
             Stride::Words(count) => self.b.ins().imul_imm_u(index, 8 * i64::from(count)),

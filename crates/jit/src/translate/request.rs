@@ -174,11 +174,17 @@ impl Translator<'_, '_> {
         if self.outside.counts_polls {
             return self.request(Request::Poll, &[]);
         }
+        self.test_poll_flag();
+    }
+
+    /// Returns the flag, which is zero where the run goes on.
+    pub(super) fn test_poll_flag(&mut self) -> Value {
         let (context, offset) = (self.context(), offset_of!(Context, poll_flag));
         self.named("poll flag", |this| {
             let flag = this.load(Region::Fixed, types::I32, context, offset);
             this.fail_if(flag, Fault::Stopped, &[]);
-        });
+            flag
+        })
     }
 
     /// A function that calls no other needs no check: there is always room for one more frame.

@@ -9,7 +9,7 @@
 
 use mir::{Function, Operand, StmtKind, Usage, walk};
 
-use super::interval::Interval;
+use mir::interval::Interval;
 
 /// After this many sweeps, an end that still moves is taken to have no limit.
 const SWEEPS_BEFORE_WIDENING: usize = 2;

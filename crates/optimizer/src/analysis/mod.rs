@@ -3,7 +3,6 @@
 pub(crate) mod bounds;
 pub(crate) mod effects;
 pub(crate) mod fold;
-pub(crate) mod interval;
 pub(crate) mod iterators;
 pub(crate) mod trail;
 

@@ -8,8 +8,8 @@ use super::values::Value;
 use super::{Extra, Propagation};
 use crate::analysis::effects::{self, can_fail};
 use crate::analysis::fold;
-use crate::analysis::interval::Interval;
 use crate::edit::negate;
+use mir::interval::Interval;
 
 impl Propagation<'_> {
     pub(super) fn assign(&mut self, dest: Local, rvalue: &mut Rvalue) {

@@ -11,7 +11,7 @@ use mir::{BinaryOp, Operand, Rvalue, Stmt, StmtKind};
 
 use super::{Extra, Propagation};
 use crate::analysis::effects::can_fail;
-use crate::analysis::interval::Interval;
+use mir::interval::Interval;
 
 #[derive(Clone, Copy)]
 pub(super) enum Evidence {

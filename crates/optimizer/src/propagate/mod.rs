@@ -30,9 +30,9 @@ use mir::{
 use self::explain::Evidence;
 use self::loops::{Loops, Write};
 use self::values::{State, Values};
-use crate::analysis::interval::Interval;
 use crate::analysis::{bounds, effects};
 use crate::{Context, StoredConstants, edit, evaluate};
+use mir::interval::Interval;
 
 /// Work that is a pass of its own, but needs all that propagation knows and adds to it.
 #[derive(Clone, Copy, PartialEq, Eq)]

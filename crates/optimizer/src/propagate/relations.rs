@@ -11,8 +11,8 @@ use mir::{BinaryOp, CompareOp, Cond, Operand, Rvalue, Scalar};
 
 use super::values::{Facts, Value, Values};
 use crate::analysis::fold;
-use crate::analysis::interval::Interval;
 use crate::edit::negate;
+use mir::interval::Interval;
 
 /// How many steps a proof may take, such as from `j < i` and `i < n` to `j + 1 < n`.
 const PROOF_DEPTH: u32 = 3;

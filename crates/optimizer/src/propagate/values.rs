@@ -19,8 +19,8 @@ use mir::{Function, Local, Operand, Program, Rvalue, Scalar, Usage};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::effects::{self, Region, Regions};
-use crate::analysis::interval::Interval;
 use crate::analysis::trail::{Trail, Version};
+use mir::interval::Interval;
 
 /// Where more than this many branches times changed locals meet, the locals are just forgotten.
 const MAX_JOIN_WORK: usize = 256;

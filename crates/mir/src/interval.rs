@@ -5,39 +5,39 @@
 //!
 //! A reference counts as 0 if it is null and as some positive number if it is not.
 
-use mir::{BinaryOp, Operand, Rvalue, Scalar, Stride, UnaryOp};
+use crate::{BinaryOp, Operand, Rvalue, Scalar, Stride, UnaryOp};
 
 /// Never empty.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Interval {
-    pub(crate) min: i64,
-    pub(crate) max: i64,
+pub struct Interval {
+    pub min: i64,
+    pub max: i64,
 }
 
 impl Interval {
-    pub(crate) const ANY: Self = Self::new(i64::MIN, i64::MAX);
-    pub(crate) const BOOL: Self = Self::new(0, 1);
-    pub(crate) const NOT_NULL: Self = Self::new(1, i64::MAX);
+    pub const ANY: Self = Self::new(i64::MIN, i64::MAX);
+    pub const BOOL: Self = Self::new(0, 1);
+    pub const NOT_NULL: Self = Self::new(1, i64::MAX);
     /// No machine has the memory for more elements.
-    pub(crate) const LENGTH: Self = Self::new(0, 1 << 56);
-    const BYTE: Self = Self::new(0, 255);
+    pub const LENGTH: Self = Self::new(0, 1 << 56);
+    pub(crate) const BYTE: Self = Self::new(0, 255);
 
-    pub(crate) const fn new(min: i64, max: i64) -> Self {
+    pub const fn new(min: i64, max: i64) -> Self {
         Self { min, max }
     }
 
-    pub(crate) const fn only(value: i64) -> Self {
+    pub const fn only(value: i64) -> Self {
         Self::new(value, value)
     }
 
-    pub(crate) fn of_scalar(scalar: Scalar) -> Self {
+    pub fn of_scalar(scalar: Scalar) -> Self {
         match scalar {
             Scalar::Ref => Self::new(0, i64::MAX),
             Scalar::Int | Scalar::Float => Self::ANY,
         }
     }
 
-    pub(crate) fn of_constant(operand: Operand) -> Self {
+    pub fn of_constant(operand: Operand) -> Self {
         match operand {
             Operand::Int(value) => Self::only(value),
             Operand::Null => Self::only(0),
@@ -47,7 +47,7 @@ impl Interval {
     }
 
     /// What the operation can give when it does not fail.
-    pub(crate) fn of_rvalue(rvalue: &Rvalue, of: impl Fn(Operand) -> Self) -> Self {
+    pub fn of_rvalue(rvalue: &Rvalue, of: impl Fn(Operand) -> Self) -> Self {
         match *rvalue {
             Rvalue::Use(value) => of(value),
             Rvalue::Unary(UnaryOp::Neg, value) => binary(BinaryOp::Sub, Self::only(0), of(value)),
@@ -66,34 +66,34 @@ impl Interval {
         }
     }
 
-    pub(crate) fn single(self) -> Option<i64> {
+    pub fn single(self) -> Option<i64> {
         (self.min == self.max).then_some(self.min)
     }
 
-    pub(crate) fn contains(self, value: i64) -> bool {
+    pub fn contains(self, value: i64) -> bool {
         (self.min..=self.max).contains(&value)
     }
 
-    pub(crate) fn is_within(self, other: Self) -> bool {
+    pub fn is_within(self, other: Self) -> bool {
         self.union(other) == other
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self::new(self.min.min(other.min), self.max.max(other.max))
     }
 
-    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+    pub fn intersection(self, other: Self) -> Option<Self> {
         let (min, max) = (self.min.max(other.min), self.max.min(other.max));
         (min <= max).then_some(Self::new(min, max))
     }
 
     /// Whether an addition, subtraction or multiplication always fits in a word.
-    pub(crate) fn never_overflows(op: BinaryOp, lhs: Self, rhs: Self) -> bool {
+    pub fn never_overflows(op: BinaryOp, lhs: Self, rhs: Self) -> bool {
         exact(op, lhs, rhs).is_some_and(|ends| ends.iter().all(|&end| i64::try_from(end).is_ok()))
     }
 }
 
-fn binary(op: BinaryOp, lhs: Interval, rhs: Interval) -> Interval {
+pub(crate) fn binary(op: BinaryOp, lhs: Interval, rhs: Interval) -> Interval {
     use BinaryOp::*;
 
     let is_natural = lhs.min >= 0 && rhs.min >= 0;
