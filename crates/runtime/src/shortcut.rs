@@ -184,7 +184,7 @@ pub(crate) fn find(decl: &NativeDecl) -> Option<Shortcut> {
             shortcut!(|runtime, [int, ..]| make(runtime, |heap| heap.int_string(int as i64)))
         }
         (Native::CharText, _) => shortcut!(
-            |runtime, [code, ..]| Some(runtime.heap.known_char_string(code as u32)?.word()),
+            |runtime, [code, ..]| Some(runtime.heap.ascii_string(code as u32)?.word()),
             else make(runtime, |heap| heap.char_string(char::from_u32_unchecked(code as u32)))
         ),
         (Native::StringStartsWith, _) => shortcut!(|_, [string, prefix, ..]| {

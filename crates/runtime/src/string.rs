@@ -8,6 +8,7 @@
 
 mod append;
 mod buffer;
+mod chars;
 mod copy;
 mod draft;
 mod packed;
@@ -183,29 +184,6 @@ impl Heap {
         self.inline_string(text.len, 8, text.word)
     }
 
-    /// The text of a character. Each heap has one string for each character of ASCII.
-    #[inline(always)]
-    pub(crate) fn char_string<'a>(&mut self, c: char) -> Outcome<Str<'a>> {
-        (self.known_char_string(c.into())).map_or_else(|| self.new_char_string(c), Ok)
-    }
-
-    #[inline(always)]
-    pub(crate) fn known_char_string<'a>(&self, code: u32) -> Option<Str<'a>> {
-        let word = *self.ascii_strings.get(code as usize)?;
-        // SAFETY: the collector takes these strings as roots.
-        (word != 0).then(|| unsafe { Str::from_word(word) })
-    }
-
-    #[inline(never)]
-    fn new_char_string<'a>(&mut self, c: char) -> Outcome<Str<'a>> {
-        let string = self.short_string(c.into())?;
-        if c.is_ascii() {
-            self.ascii_strings.resize(128, 0);
-            self.ascii_strings[c as usize] = string.word();
-        }
-        Ok(string)
-    }
-
     /// The decimal digits of a number, after its sign.
     #[inline(always)]
     pub(crate) fn int_string<'a>(&mut self, int: i64) -> Outcome<Str<'a>> {
@@ -220,6 +198,10 @@ impl Heap {
     pub(crate) fn slice<'a>(&mut self, whole: Str<'_>, part: &str) -> Outcome<Str<'a>> {
         match *part.as_bytes() {
             [byte] => self.char_string(byte.into()),
+            // The first byte of any other character tells how many it has.
+            [first, ..] if first.leading_ones() as usize == part.len() => {
+                self.char_string(part.chars().next().unwrap_or_default())
+            }
             _ => self.substring(whole, part),
         }
     }

@@ -94,6 +94,19 @@ fn a_text_with_numbers_goes_in_the_room_after_a_long_start() {
 }
 
 #[test]
+fn a_character_has_one_string_until_another_takes_its_slot() {
+    let heap = &mut Runtime::new().heap;
+    let text = heap.new_string("aé\u{2e9}").unwrap();
+    let [a, e] = ['a', 'é'].map(|c| heap.char_string(c).unwrap().word());
+    assert_eq!(
+        [(0, 1), (1, 3)].map(|(from, to)| part(heap, text, from, to).word()),
+        [a, e]
+    );
+    assert_eq!(part(heap, text, 3, 5).as_str(), "\u{2e9}");
+    assert_eq!(heap.char_string('é').unwrap().as_str(), "é");
+}
+
+#[test]
 fn only_a_large_part_keeps_its_whole_alive() {
     let heap = &mut Runtime::new().heap;
     let whole = heap.new_string(&"x".repeat(10_000)).unwrap();
