@@ -22,11 +22,8 @@
 
 mod array_loops;
 mod bytes;
-<<<<<<< Updated upstream
 mod chains;
-=======
 mod dispatch;
->>>>>>> Stashed changes
 mod expr;
 mod files;
 mod function;

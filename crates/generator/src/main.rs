@@ -4,11 +4,8 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::{fs, io};
 
-<<<<<<< HEAD
-const USAGE: &str = "usage: eldiro-generator [--chains | --kernel | --tangle | --into FOLDER] SEED";
-=======
-const USAGE: &str = "usage: eldiro-generator [--kernel | --loops | --tangle | --into FOLDER] SEED";
->>>>>>> 634e07e (wip)
+const USAGE: &str =
+    "usage: eldiro-generator [--chains | --kernel | --loops | --tangle | --into FOLDER] SEED";
 
 fn main() -> io::Result<ExitCode> {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -17,11 +14,8 @@ fn main() -> io::Result<ExitCode> {
     match (&args[..], seed) {
         ([_], Some(seed)) => print!("{}", generator::program(seed)),
         (["--kernel", _], Some(seed)) => print!("{}", generator::kernel(seed)),
-<<<<<<< HEAD
         (["--chains", _], Some(seed)) => print!("{}", generator::chains(seed)),
-=======
         (["--loops", _], Some(seed)) => print!("{}", generator::array_loops(seed)),
->>>>>>> 634e07e (wip)
         (["--tangle", _], Some(seed)) => println!("{}", generator::tangle(seed).join("\n")),
         (["--into", folder, _], Some(seed)) => {
             fs::create_dir_all(folder)?;

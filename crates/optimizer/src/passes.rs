@@ -9,11 +9,7 @@ use mir::Function;
 
 use crate::{
     Context, barriers, coalesce, compact, dead_code, divisibility, evaluate, fast_forward, fuse,
-<<<<<<< HEAD
-    hoist, inline, lists, lookups, peel, propagate, records, resume, thread, tidy,
-=======
-    hoist, inline, lookups, peel, propagate, records, resume, strategy, thread, tidy,
->>>>>>> 634e07e (wip)
+    hoist, inline, lists, lookups, peel, propagate, records, resume, strategy, thread, tidy,
 };
 
 /// One transformation of a function. It takes any valid MIR and leaves valid MIR, so no pass needs

@@ -22,24 +22,17 @@ const MAX_INLINED_BY_CHOICE: usize = 24;
 
 pub(crate) fn optimizer() -> Optimizer {
     Optimizer::new(Settings {
-<<<<<<< HEAD
-        // These serve maps, lists and recursion, none of which a shader has.
-=======
         // These serve maps, lists, recursion and polls, none of which a shader has.
->>>>>>> 634e07e (wip)
         skipped_passes: vec![
             passes::LOOKUPS,
             passes::PEEL,
             passes::INLINE_RECURSION,
-<<<<<<< HEAD
             passes::INLINE_LISTS,
             passes::DEFOREST,
             passes::SLICES,
-=======
             passes::VECTORIZE,
             passes::VERSION,
             passes::STRIP_MINE,
->>>>>>> 634e07e (wip)
         ],
         max_iterations: 64,
         evaluation_fuel: 1 << 18,
