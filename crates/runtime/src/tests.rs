@@ -1,3 +1,4 @@
+mod barrier;
 mod collector;
 
 use std::io::{self, Write};

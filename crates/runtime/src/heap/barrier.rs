@@ -66,6 +66,7 @@ impl Heap {
     #[inline]
     pub(crate) fn rescan(&mut self, holder: Obj<'_>) {
         if Color::of(holder) == self.collector.epoch.black() {
+            self.collector.worklist.take_slices_of(holder);
             self.make_grey(holder);
         }
     }

@@ -14,10 +14,12 @@ use std::ptr::NonNull;
 
 use super::CollectionKind;
 use super::pace::Work;
-use super::system::advise_huge_pages;
+use super::system::{advise_huge_pages, expect_reuse};
 
 /// What it takes to look at the mark of a cell.
 const CELL_WORK: usize = 8;
+/// A program that drops a cell of this size is likely to make another.
+const REUSED_BYTES: usize = 64 << 10;
 
 #[repr(C, align(16))]
 struct Head {
@@ -150,6 +152,9 @@ impl LargeCells {
                 let bytes = head.as_ref().bytes;
                 if let Some(poison) = poison {
                     head.add(1).cast::<u8>().write_bytes(poison, bytes);
+                }
+                if bytes >= REUSED_BYTES {
+                    expect_reuse();
                 }
                 free(head);
                 work.spend_on_release(bytes);

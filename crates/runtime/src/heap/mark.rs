@@ -146,10 +146,10 @@ impl Marker {
                 let reason = self.failure.clone().unwrap_or(FailureKind::OutOfMemory);
                 return Err(Failure::from(reason));
             }
+            flag.map_or(Ok(()), StopFlag::poll)?;
             if self.worklist.is_empty() || work.left() == 0 {
                 return Ok(self.worklist.is_empty());
             }
-            flag.map_or(Ok(()), StopFlag::poll)?;
             let Worklist {
                 pending, slices, ..
             } = &mut self.worklist;
@@ -212,7 +212,7 @@ impl Marker {
             self.tally.objects += 1;
             self.tally.new_objects += usize::from(is_new);
             if shape.kind == Kind::Record {
-                self.worklist.push_slots(cell.add(abi::SLOTS), shape);
+                self.worklist.push_rows(cell.add(abi::SLOTS), 1, shape);
                 return true;
             }
             if let Some((buffer, bytes @ 1..)) = buffer_of(object, shape) {

@@ -1,6 +1,6 @@
 //! When the collector works, on what, and how much.
 //!
-//! Its clock is the bytes that the program allocates. With 100 MiB live after a major collection:
+//! Its clock is the bytes that the program allocates. With 100 MiB live in a million objects after a major collection:
 //!
 //! ```text
 //! every 4 MiB                 a minor collection begins
@@ -17,10 +17,12 @@ use crate::Failure;
 /// The least that is allocated between collections. A small heap stays in the processor's cache.
 pub(super) const MIN_NURSERY: usize = 512 << 10;
 /// The most, unless the roots take long to find.
-const MAX_NURSERY: usize = 4 << 20;
-/// Up to this size the old objects may double between major collections, as time matters more than
-/// space. Beyond it they may grow by this much, or by a quarter.
-const SMALL_HEAP: usize = 24 << 20;
+pub(super) const MAX_NURSERY: usize = 4 << 20;
+/// Between major collections the old objects may grow by so much for each cell that the last one
+/// kept, since the cells are what takes time. The first is for a small heap, where time matters more
+/// than space, up to [`SMALL_GROWTH`] in all.
+const GROWTH_PER_CELL: [usize; 2] = [128, 24];
+const SMALL_GROWTH: usize = 24 << 20;
 /// Old garbage is looked for at the latest when so many times its size has been allocated.
 const MAX_TURNOVER: usize = 32;
 
@@ -53,8 +55,9 @@ pub(super) struct Pace {
     pub(super) mode: Mode,
     /// What finding the roots last cost, as a number of bytes that take as long to mark.
     pub(super) root_work: usize,
-    /// The bytes that the last major collection kept, and those allocated since.
+    /// The bytes and the cells that the last major collection kept, and the bytes allocated since.
     live_after_major: usize,
+    cells_after_major: usize,
     allocated_since_major: usize,
     /// How much had been allocated when this collection began, and at its last increment.
     allocated_at_start: usize,
@@ -92,6 +95,7 @@ impl Pace {
             mode: Mode::Normal,
             root_work: 0,
             live_after_major: 0,
+            cells_after_major: 0,
             allocated_since_major: 0,
             allocated_at_start: 0,
             allocated_at_increment: 0,
@@ -146,7 +150,9 @@ impl Heap {
             Mode::CheckBarrier => self.collections().is_multiple_of(CHECKED_MAJOR_EVERY),
             _ => {
                 let old_work = (self.live + pace.root_work).max(MIN_NURSERY / 2);
-                self.live >= self.major_threshold()
+                // What has been allocated past the nursery is a large object, which is likely to live.
+                let old = self.live + self.allocated.saturating_sub(self.budget);
+                old >= self.major_threshold()
                     || pace.allocated_since_major / MAX_TURNOVER >= old_work
             }
         };
@@ -179,6 +185,7 @@ impl Heap {
         pace.allocated_since_major = pace.allocated_since_major.saturating_add(self.allocated);
         if collector.kind != CollectionKind::Minor {
             (pace.live_after_major, pace.allocated_since_major) = (live, 0);
+            pace.cells_after_major = self.cells.count;
         }
         (self.live, self.allocated) = (live, 0);
         pace.allocated_at_start = 0;
@@ -228,8 +235,11 @@ impl Heap {
 
     /// The size of the old objects at which a major collection is due.
     fn major_threshold(&self) -> usize {
-        let live = self.collector.pace.live_after_major;
-        let growth = live.clamp(MIN_NURSERY, SMALL_HEAP).max(live / 4);
+        let pace = &self.collector.pace;
+        let live = pace.live_after_major;
+        let [small, large] = GROWTH_PER_CELL.map(|it| pace.cells_after_major.saturating_mul(it));
+        let growth = small.min(SMALL_GROWTH).max(large);
+        let growth = growth.clamp(live / 4, live).max(MIN_NURSERY);
         // It should end before the limit is reached, which would take a full one.
         let room = (self.limit).map_or(usize::MAX, |limit| limit.saturating_sub(live));
         live + growth.min(room / 2)

@@ -100,7 +100,7 @@ unsafe fn push_references(worklist: &mut Worklist, object: Obj<'static>, shape: 
     // SAFETY: passed on from the caller.
     unsafe {
         if shape.kind == Kind::Record {
-            worklist.push_slots(object.cast::<u8>().add(abi::SLOTS), shape);
+            worklist.push_rows(object.cast::<u8>().add(abi::SLOTS), 1, shape);
         } else if !shape.refs.is_empty() {
             worklist.push_slice(object, shape, usize::MAX, usize::MAX);
         }

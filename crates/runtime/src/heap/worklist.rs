@@ -25,6 +25,7 @@ const MIN_GROWTH: usize = 256;
 pub(super) struct Worklist {
     pub(super) pending: Vec<u64>,
     /// Lists and maps, each with the number of its elements that have not been scanned.
+    /// None is here twice.
     pub(super) slices: Vec<(Obj<'static>, usize)>,
     /// Whether something has been left out for lack of memory, so that the marks cannot be trusted.
     pub(super) has_overflowed: bool,
@@ -43,26 +44,52 @@ impl Worklist {
     /// Null is ignored.
     #[inline(always)]
     pub(super) fn push(&mut self, word: u64) {
-        if word != 0 && (self.pending.len() < self.pending.capacity() || self.grow()) {
+        if word != 0 && self.reserve(1) {
             self.pending.push(word);
         }
     }
 
-    /// Returns whether there is room for another word.
+    /// Returns whether there is room for so many more words.
+    #[inline(always)]
+    fn reserve(&mut self, more: usize) -> bool {
+        more <= self.pending.capacity() - self.pending.len() || self.grow(more)
+    }
+
     #[cold]
-    fn grow(&mut self) -> bool {
-        self.has_overflowed = self.has_overflowed || self.pending.try_reserve(MIN_GROWTH).is_err();
+    fn grow(&mut self, more: usize) -> bool {
+        let more = more.max(MIN_GROWTH);
+        self.has_overflowed = self.has_overflowed || self.pending.try_reserve(more).is_err();
         !self.has_overflowed
     }
 
+    /// Pushes the references of some rows, those of the first row last.
+    ///
     /// # Safety
     ///
-    /// The address must be that of the slots of one record, element or entry of this shape.
+    /// The address must be that of the slots of a record, or of so many elements or entries, of
+    /// this shape.
     #[inline(always)]
-    pub(super) unsafe fn push_slots(&mut self, slots: NonNull<u8>, shape: &Shape) {
-        for &slot in &shape.refs {
-            // SAFETY: the shape has this slot.
-            self.push(unsafe { slots.cast::<u64>().add(slot as usize).read() });
+    pub(super) unsafe fn push_rows(&mut self, first: NonNull<u8>, count: usize, shape: &Shape) {
+        let (refs, stride) = (&*shape.refs, shape.stride);
+        if !self.reserve(count * refs.len()) {
+            return;
+        }
+        let (words, mut len) = (self.pending.as_mut_ptr(), self.pending.len());
+        // SAFETY: each row has these slots, and there is room for all their words.
+        unsafe {
+            for row in (0..count).rev() {
+                for &slot in refs {
+                    let word = first
+                        .add(row * stride)
+                        .cast::<u64>()
+                        .add(slot as usize)
+                        .read();
+                    // A null is written and then overwritten, as a branch would often be mispredicted.
+                    words.add(len).write(word);
+                    len += usize::from(word != 0);
+                }
+            }
+            self.pending.set_len(len);
         }
     }
 
@@ -89,17 +116,20 @@ impl Worklist {
                 Err(_) => self.has_overflowed = true,
             }
         }
-        for index in (start..end).rev() {
-            // SAFETY: the first `len` elements are initialised.
-            unsafe { self.push_slots(list.items.add(index * shape.stride), shape) };
-        }
+        // SAFETY: the first `len` elements are initialised.
+        unsafe { self.push_rows(list.items.add(start * shape.stride), end - start, shape) };
         (end - start) * shape.refs.len()
+    }
+
+    /// Removes what is left to scan of an object, and returns it if there is anything.
+    pub(super) fn take_slices_of(&mut self, object: Obj<'_>) -> Option<(Obj<'static>, usize)> {
+        let at = self.slices.iter().rposition(|&(it, _)| it == object)?;
+        Some(self.slices.remove(at))
     }
 
     /// Scans all that is left of an object of this shape.
     pub(super) fn finish_slices_of(&mut self, object: Obj<'_>, shape: &Shape) {
-        while let Some(at) = self.slices.iter().rposition(|&(it, _)| it == object) {
-            let (list, end) = self.slices.remove(at);
+        if let Some((list, end)) = self.take_slices_of(object) {
             // SAFETY: only live lists and maps are sliced.
             unsafe { self.push_slice(list, shape, end, usize::MAX) };
         }

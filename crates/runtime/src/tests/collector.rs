@@ -23,14 +23,16 @@ fn a_deep_stack_spaces_collections_out() {
 }
 
 #[test]
-fn sparse_pages_space_collections_out() {
+fn sparse_pages_space_major_collections_out() {
     let mut f = Fixture::default();
     f.string("");
     let heap = &mut f.runtime.heap;
     let lists = (0..30_000).map(|_| heap.new_list(LayoutId::INT_LIST, 250).unwrap().word());
     let kept: Vec<u64> = Vec::from_iter(lists).into_iter().step_by(200).collect();
     let roots = |marker: &mut Marker| kept.iter().for_each(|list| marker.mark(*list));
-    assert!(collections(&mut f, &roots) < 15);
+    collections(&mut f, &roots);
+    // Only those look at every page.
+    assert!(f.runtime.collect_and_report().totals.major < 15);
 }
 
 #[test]
