@@ -33,6 +33,8 @@ impl Generator {
             .filter(|variable| !matches!(variable.ty, Ty::Fn(..)));
         parts.extend(variables.map(|variable| self.show(&variable.name, &variable.ty)));
 
+        parts.extend(self.old_object_items());
+
         let parts = parts.iter().map(|part| indent(&exported(part)));
         [include_str!("prelude.eld").into()]
             .into_iter()

@@ -32,6 +32,7 @@ mod item;
 mod iter;
 mod kernel;
 mod loops;
+mod old_objects;
 mod pattern;
 mod stmt;
 mod strings;

@@ -281,9 +281,12 @@ impl<'a> List<'a> {
         let bytes = self.bytes_behind_collector(heap);
         match self.stride {
             1 => return move_in_heap(bytes, 1, from, to),
-            // With a constant width, the commonest elements are swapped without a loop.
+            // With a constant width, the commonest elements are moved without a loop.
             8 => move_in_heap(as_words(bytes), 1, from, to),
-            16 => move_in_heap(as_words(bytes), 2, from, to),
+            16 => move_in_heap(bytes.as_chunks_mut::<16>().0, 1, from, to),
+            24 => move_in_heap(bytes.as_chunks_mut::<24>().0, 1, from, to),
+            32 => move_in_heap(bytes.as_chunks_mut::<32>().0, 1, from, to),
+            40 => move_in_heap(bytes.as_chunks_mut::<40>().0, 1, from, to),
             _ => move_in_heap(as_words(bytes), self.stride / 8, from, to),
         }
         if heap.has_half_scanned_lists() {
@@ -351,15 +354,25 @@ fn as_words(bytes: &mut [u8]) -> &mut [u64] {
 
 /// Each element is `width` of the parts.
 #[inline(always)]
-fn move_in_heap<T>(parts: &mut [T], width: usize, from: usize, to: usize) {
-    let mut swap = |a: usize, b: usize| {
-        (0..width).for_each(|part| parts.swap(a * width + part, b * width + part));
-    };
-    let (top, mut below) = (from.min(to), from.max(to));
-    while below > top {
-        let parent = (below - 1) / 2;
-        // On the way down, the elements are passed up through the one at the bottom.
-        swap(if from < to { to } else { below }, parent);
-        below = parent;
+fn move_in_heap<T: Copy>(parts: &mut [T], width: usize, from: usize, to: usize) {
+    for part in 0..width {
+        let at = |index: usize| index * width + part;
+        let moved = parts[at(from)];
+        if from < to {
+            // Only the way up is known, so each element is carried to its parent.
+            let (mut below, mut carried) = (to, moved);
+            while below > from {
+                carried = std::mem::replace(&mut parts[at(below)], carried);
+                below = (below - 1) / 2;
+            }
+            parts[at(below)] = carried;
+        } else {
+            let mut hole = from;
+            while hole > to {
+                parts[at(hole)] = parts[at((hole - 1) / 2)];
+                hole = (hole - 1) / 2;
+            }
+            parts[at(hole)] = moved;
+        }
     }
 }

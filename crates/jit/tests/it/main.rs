@@ -6,6 +6,7 @@
 ))]
 
 mod arithmetic;
+mod barrier;
 mod calls;
 mod heap;
 mod limits;

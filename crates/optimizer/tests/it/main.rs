@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod barriers;
 mod checks;
 mod constants;
 mod control;
