@@ -238,7 +238,7 @@ impl Heap {
     }
 
     fn mark_own_roots(&mut self, marker: &mut Marker) {
-        self.ascii_strings.iter().for_each(|&it| marker.mark(it));
+        self.char_strings.iter().for_each(|&it| marker.mark(it));
         marker.begin_roots(RootKind::Handles);
         marker.mark(self.unindexed_map);
         marker.mark(self.last_zone);

@@ -135,8 +135,8 @@ pub(crate) struct Heap {
     pub(crate) unindexed_map: u64,
     /// The zone of the last `DateTime` that was made, for the next to share, or null.
     pub(crate) last_zone: u64,
-    /// The shared strings of one ASCII character, each null until it is made.
-    pub(crate) ascii_strings: Vec<u64>,
+    /// The shared strings of one character, each null until it is made.
+    pub(crate) char_strings: Vec<u64>,
     watcher: Option<Watcher>,
     /// In a cell so that a label can be given while objects are borrowed.
     labels: RefCell<Labels>,
@@ -212,7 +212,7 @@ impl Heap {
             pins: Vec::new(),
             unindexed_map: 0,
             last_zone: 0,
-            ascii_strings: Vec::new(),
+            char_strings: Vec::new(),
             watcher: None,
             labels: RefCell::default(),
             flag,

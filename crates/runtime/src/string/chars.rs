@@ -39,16 +39,16 @@ impl Heap {
             return Ok(known);
         }
         let string = self.short_string(text)?;
-        if self.ascii_strings.len() < slot_count {
-            self.ascii_strings.resize(slot_count, 0);
+        if self.char_strings.len() < slot_count {
+            self.char_strings.resize(slot_count, 0);
         }
-        self.ascii_strings[slot] = string.word();
+        self.char_strings[slot] = string.word();
         Ok(string)
     }
 
     #[inline(always)]
     fn char_string_in<'a>(&self, slot: usize) -> Option<Str<'a>> {
-        let word = *self.ascii_strings.get(slot)?;
+        let word = *self.char_strings.get(slot)?;
         // SAFETY: the collector takes these strings as roots.
         (word != 0).then(|| unsafe { Str::from_word(word) })
     }
