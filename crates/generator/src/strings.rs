@@ -49,7 +49,7 @@ impl Generator {
         let lines = self
             .several(4, 9, |it| it.string_stmt(&names, 2))
             .join("\n");
-        let helper_stmt = self.one_of(&["r.out += \"+\"", "kept.push(r.out)", ""]);
+        let helper_stmt = self.one_of(&["r.out += \"+\"", "kept.push(r.out)", "kept.push(r.out)"]);
         let Names {
             record,
             global,
@@ -97,7 +97,7 @@ impl Generator {
             let stmts = this.several(1, 4, |it| it.string_stmt(names, depth - 1));
             stmts.join("\n") + ";"
         };
-        match self.below(22) {
+        match self.below(25) {
             0..=2 if depth > 0 => {
                 let count = self.one_of(&[2, 3]);
                 format!("for _ in 0..{count} {{\nn += 1\n{}\n}}", block(self))
@@ -125,11 +125,13 @@ impl Generator {
                 self.piece(names),
                 self.piece(names)
             ),
+            13 => format!("n ^= {place}.starts_with({}) as Int", self.piece(names)),
             15 => {
                 let rest = self.one_of(&["{n}", "{n},", "{n}:{-n}", "{n}:{-n};", ", {n}"]);
                 format!("{place} = f\"{{{other}}}{rest}\"")
             }
-            13 => format!("n ^= {place}.starts_with({}) as Int", self.piece(names)),
+            // No optimiser can see which function this calls.
+            16 | 17 => format!("[{}][hidden(\"0\")](r, kept)", names.helper),
             _ => format!("{place} += {}", self.piece(names)),
         }
     }
