@@ -275,8 +275,7 @@ impl Runtime {
             let had_effects = self.heap.end_commit();
             match outcome {
                 Err(failure) if failure.is_memory() && !had_effects => {
-                    let has_emptied_cache = self.regexes.clear();
-                    if must_collect && !has_emptied_cache {
+                    if must_collect && !self.regexes.clear() {
                         return Err(failure);
                     }
                     must_collect = true;

@@ -161,6 +161,15 @@ impl<'a> Cx<'a> {
         }
     }
 
+    /// Call it before any work, if the result is one block of this size. A program that makes a large
+    /// one has often just dropped the last, so the call may be made again after a collection.
+    pub(crate) fn expect_large(&self, bytes: usize) -> Outcome<()> {
+        match !self.has_collected && self.is_worth_collecting_before(bytes) {
+            true => Err(FailureKind::OutOfMemory.into()),
+            false => Ok(()),
+        }
+    }
+
     /// Runs a job that cannot poll, in such a way that a stop still ends the call.
     pub(crate) fn on_worker<T: Send + 'static>(
         &mut self,

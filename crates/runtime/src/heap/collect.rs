@@ -185,6 +185,7 @@ impl Heap {
         }
         let collector = &mut self.collector;
         collector.marked += marker.tally.cells;
+        collector.pace.references += marker.tally.references;
         if collector.kind == CollectionKind::Minor {
             collector.totals.promoted += marker.tally.new_objects;
         }

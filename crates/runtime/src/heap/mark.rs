@@ -56,6 +56,8 @@ pub struct Marker {
 /// What a marker has done.
 #[derive(Default)]
 pub(super) struct Tally {
+    /// The references that it has followed.
+    pub(super) references: usize,
     /// The objects that it has scanned, and those of them that had no mark.
     pub(super) objects: usize,
     pub(super) new_objects: usize,
@@ -180,6 +182,7 @@ impl Marker {
                 fetched += 1;
             }
             if visited == fetched {
+                self.tally.references += visited;
                 return visited + std::mem::take(&mut self.reads) / READS_PER_UNIT;
             }
             let word = queue[visited % DISTANCE];

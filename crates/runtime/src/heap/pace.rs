@@ -1,9 +1,9 @@
 //! When the collector works, on what, and how much.
 //!
-//! Its clock is the bytes that the program allocates. With 100 MiB live in a million objects after a major collection:
+//! Its clock is the bytes that the program allocates. With a million objects in 100 MiB:
 //!
 //! ```text
-//! every 4 MiB                 a minor collection begins
+//! every 0.5 to 4 MiB          a minor collection begins
 //! once 25 MiB have survived   a major one begins instead
 //! every 128 KiB, during one   an increment follows 32,768 references, which lead to about 1 MiB
 //! ```
@@ -18,6 +18,10 @@ use crate::Failure;
 pub(super) const MIN_NURSERY: usize = 512 << 10;
 /// The most, unless the roots take long to find.
 pub(super) const MAX_NURSERY: usize = 4 << 20;
+/// Between those two, it is so much for each reference that the last minor collection followed, or
+/// each byte that it promoted. Where nearly everything dies at once, a longer wait would gain nothing.
+const NURSERY_PER_REFERENCE: usize = 1024;
+const NURSERY_PER_BYTE: usize = 4;
 /// Between major collections the old objects may grow by so much for each cell that the last one
 /// kept, since the cells are what takes time. The first is for a small heap, where time matters more
 /// than space, up to [`SMALL_GROWTH`] in all.
@@ -25,6 +29,12 @@ const GROWTH_PER_CELL: [usize; 2] = [128, 24];
 const SMALL_GROWTH: usize = 24 << 20;
 /// Old garbage is looked for at the latest when so many times its size has been allocated.
 const MAX_TURNOVER: usize = 32;
+
+/// A full collection comes before a block of at least this size, if it takes less time than filling
+/// the block does: there must be so many bytes for each old cell, of which there must be few.
+const LARGE_BLOCK: usize = 1 << 20;
+const BLOCK_BYTES_PER_CELL: usize = 32;
+const FEW_CELLS: usize = 128 << 10;
 
 /// What is allocated between two increments.
 const STEP_BYTES: usize = 128 << 10;
@@ -59,10 +69,14 @@ pub(super) struct Pace {
     live_after_major: usize,
     cells_after_major: usize,
     allocated_since_major: usize,
+    /// What the last minor collection called for.
+    wanted_nursery: usize,
     /// How much had been allocated when this collection began, and at its last increment.
     allocated_at_start: usize,
     allocated_at_increment: usize,
     increments: usize,
+    /// The references that it has followed.
+    pub(super) references: usize,
 }
 
 /// What an increment may still do. A unit is about the time that it takes to follow one reference.
@@ -97,15 +111,17 @@ impl Pace {
             live_after_major: 0,
             cells_after_major: 0,
             allocated_since_major: 0,
+            wanted_nursery: MAX_NURSERY,
             allocated_at_start: 0,
             allocated_at_increment: 0,
             increments: 0,
+            references: 0,
         }
     }
 
     pub(super) fn begin(&mut self, allocated: usize) {
         (self.allocated_at_start, self.allocated_at_increment) = (allocated, allocated);
-        self.increments = 0;
+        (self.increments, self.references) = (0, 0);
     }
 
     pub(super) fn slice_len(&self) -> usize {
@@ -142,6 +158,18 @@ impl Heap {
     /// At the memory limit, the program may go on only if it is within that once all garbage is gone.
     pub(super) fn needs_full(&self) -> bool {
         self.collector.pace.mode == Mode::CollectAlways || self.allocated >= self.headroom()
+    }
+
+    /// Whether a block would add much to the heap, and a full collection would be quick.
+    pub(crate) fn is_worth_collecting_before(&self, bytes: usize) -> bool {
+        if bytes < LARGE_BLOCK.max(self.bytes_in_use() / 4) {
+            return false;
+        }
+        let pace = &self.collector.pace;
+        // While a major collection is under way, only some of the old cells have marks.
+        let old_cells = self.collector.marked.count.max(pace.cells_after_major);
+        let cells = old_cells + pace.root_work / BLOCK_BYTES_PER_CELL;
+        cells <= FEW_CELLS.min(bytes / BLOCK_BYTES_PER_CELL)
     }
 
     pub(super) fn next_kind(&self) -> CollectionKind {
@@ -186,6 +214,14 @@ impl Heap {
         if collector.kind != CollectionKind::Minor {
             (pace.live_after_major, pace.allocated_since_major) = (live, 0);
             pace.cells_after_major = self.cells.count;
+            // It says nothing of the young objects, so the next minor one comes early to find out.
+            pace.wanted_nursery = pace.wanted_nursery.min(MAX_NURSERY / 2);
+        } else {
+            let for_work = pace.references.saturating_mul(NURSERY_PER_REFERENCE);
+            let for_bytes = live
+                .saturating_sub(self.live)
+                .saturating_mul(NURSERY_PER_BYTE);
+            pace.wanted_nursery = for_work.max(for_bytes);
         }
         (self.live, self.allocated) = (live, 0);
         pace.allocated_at_start = 0;
@@ -229,8 +265,8 @@ impl Heap {
     /// How much to allocate before the next collection. Each one finds all the roots.
     fn nursery_bytes(&self) -> usize {
         let for_roots = self.collector.pace.root_work.saturating_mul(2);
-        let for_objects = self.live.saturating_mul(2).clamp(MIN_NURSERY, MAX_NURSERY);
-        for_objects.max(for_roots)
+        let for_objects = (self.collector.pace.wanted_nursery).min(self.live.saturating_mul(2));
+        for_objects.clamp(MIN_NURSERY, MAX_NURSERY).max(for_roots)
     }
 
     /// The size of the old objects at which a major collection is due.

@@ -21,7 +21,7 @@ const MIN_CELL: usize = 16;
 const MARK_WORDS: usize = PAGE_BYTES / MIN_CELL / 64;
 /// The cells of a full page start on a cache line.
 const CELLS_OFFSET: usize = (size_of::<Head>() + MARK_WORDS * 8).next_multiple_of(64);
-const FILTER_LEN: usize = 512;
+const FILTER_LEN: usize = 4096;
 const RECENT_LEN: usize = 64;
 
 /// The start of a page.

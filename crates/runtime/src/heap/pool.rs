@@ -11,12 +11,11 @@
 //!
 //! The largest chunks are one [huge page](super::system) each.
 
-use std::alloc::{self, Layout};
-use std::ptr::NonNull;
+use std::alloc::Layout;
 
 use super::pace::Work;
 use super::page::{Page, PageList, PageTable};
-use super::system::{HUGE_PAGE_BYTES, advise_huge_pages};
+use super::system::{Block, HUGE_PAGE_BYTES};
 use super::{Heap, out_of_memory};
 use crate::Outcome;
 
@@ -44,12 +43,6 @@ pub(super) struct PagePool {
     unswept: usize,
     /// Empty chunks are kept until that sweep has found so many more free bytes.
     wanted_bytes: usize,
-}
-
-/// Memory from the system, which goes back when this is dropped.
-struct Block {
-    start: NonNull<u8>,
-    layout: Layout,
 }
 
 struct ShortPage {
@@ -94,10 +87,7 @@ impl Heap {
     fn new_block(&mut self, bytes: usize, align: usize) -> Outcome<Block> {
         self.note_growth(bytes)?;
         let layout = Layout::from_size_align(bytes, align).map_err(|_| out_of_memory())?;
-        // SAFETY: no page is of size zero.
-        let start = NonNull::new(unsafe { alloc::alloc(layout) }).ok_or_else(out_of_memory)?;
-        advise_huge_pages(start, bytes);
-        Ok(Block { start, layout })
+        Block::new(layout).ok_or_else(out_of_memory)
     }
 }
 
@@ -144,7 +134,7 @@ impl PagePool {
         let chunk = &self.chunks[self.unswept];
         work.spend(chunk.pages_cut * PAGE_WORK);
         if self.wanted_bytes == 0 && !chunk.pages().any(Page::has_marks) {
-            work.spend_on_release(chunk.block.layout.size());
+            work.spend_on_release(chunk.block.bytes());
             self.chunks.remove(self.unswept);
             return Some(PageList::default());
         }
@@ -164,7 +154,7 @@ impl PagePool {
         }
         let (mut all_bytes, mut class_cells) = (0, 0);
         for ShortPage { page, block } in &self.short_pages {
-            all_bytes += block.layout.size();
+            all_bytes += block.bytes();
             if page.class() == class {
                 class_cells += page.cell_count();
             }
@@ -177,7 +167,7 @@ impl PagePool {
 impl Chunk {
     /// The caller must format the page at once.
     fn cut_page(&mut self) -> Option<Page> {
-        (self.pages_cut * Page::BYTES < self.block.layout.size()).then(|| {
+        (self.pages_cut * Page::BYTES < self.block.bytes()).then(|| {
             self.pages_cut += 1;
             self.page(self.pages_cut - 1)
         })
@@ -190,12 +180,5 @@ impl Chunk {
     fn page(&self, index: usize) -> Page {
         // SAFETY: callers pass the index of a page that has been cut, and the block is aligned.
         unsafe { Page::at(self.block.start.add(index * Page::BYTES)) }
-    }
-}
-
-impl Drop for Block {
-    fn drop(&mut self) {
-        // SAFETY: it was allocated with this layout, and the heap has forgotten its pages.
-        unsafe { alloc::dealloc(self.start.as_ptr(), self.layout) }
     }
 }
