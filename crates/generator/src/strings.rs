@@ -60,8 +60,10 @@ impl Generator {
             REST_FROM.into(),
             format!("struct {record} {{ out: String, other: String }}"),
             format!("let mut {global} = {start}"),
+            // It calls itself, so that its work is not all inlined.
             format!(
-                "fn {helper}(r: {record}, kept: List<String>) -> String {{\n{helper_stmt}\n\
+                "fn {helper}(r: {record}, kept: List<String>, depth: Int) -> String {{\n\
+                 if depth > 0 {{\nreturn {helper}(r, kept, depth - 1)\n}}\n{helper_stmt}\n\
                  {global} += \"g\"\nf\"{{kept.len()}}\"\n}}"
             ),
             format!(
@@ -130,8 +132,7 @@ impl Generator {
                 let rest = self.one_of(&["{n}", "{n},", "{n}:{-n}", "{n}:{-n};", ", {n}"]);
                 format!("{place} = f\"{{{other}}}{rest}\"")
             }
-            // No optimiser can see which function this calls.
-            16 | 17 => format!("[{}][hidden(\"0\")](r, kept)", names.helper),
+            16 | 17 => format!("{}(r, kept, hidden(\"3\"))", names.helper),
             _ => format!("{place} += {}", self.piece(names)),
         }
     }
@@ -158,7 +159,7 @@ impl Generator {
             // What a piece is made of may change before it is added.
             6 => "(n.to_string() + { n += 1; f\"<{n}\" })".into(),
             7 => format!("{{ {place} += \"!\"; \"{literal}\" }}"),
-            8 => format!("{}(r, kept)", names.helper),
+            8 => format!("{}(r, kept, 0)", names.helper),
             _ => format!("\"{literal}\""),
         }
     }
