@@ -31,6 +31,7 @@ pub(super) fn slice<'a>(
 }
 
 pub(super) fn bytes<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<List<'a>> {
+    cx.expect_large(text.len().saturating_mul(size_of::<i64>()))?;
     let list = cx.new_list(LayoutId::INT_LIST, text.len())?;
     for piece in text.as_bytes().chunks(PIECE_BYTES) {
         cx.poll()?;
@@ -42,7 +43,10 @@ pub(super) fn bytes<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<List<'a>> {
 pub(super) fn chars<'a>(cx: &mut Cx<'a>, text: &str) -> Outcome<List<'a>> {
     match piecewise::count_chars(&cx.flag, text)? {
         count if count == text.len() => bytes(cx, text),
-        count => int_list(cx, count, text.chars().map(u64::from)),
+        count => {
+            cx.expect_large(count.saturating_mul(size_of::<i64>()))?;
+            int_list(cx, count, text.chars().map(u64::from))
+        }
     }
 }
 
