@@ -216,7 +216,7 @@ impl<'a> List<'a> {
         self.update(|raw| raw.len += range.len());
         if range.len() > self.len() / 2 {
             heap.rescan(self.object);
-        } else if !heap.shape(self.layout()).refs.is_empty() {
+        } else if heap.watches_references_in(self.object) {
             (self.len() - range.len()..self.len()).for_each(|at| self.write_barrier(heap, at));
         }
         Ok(())

@@ -61,6 +61,12 @@ impl Heap {
         }
     }
 
+    /// Whether it is worth going over many elements to call the barrier for each.
+    #[inline]
+    pub(crate) fn watches_references_in(&self, holder: Obj<'_>) -> bool {
+        Color::of(holder).is_watched() && !self.shape(holder.layout()).refs.is_empty()
+    }
+
     /// Call it when a list or a map has moved to another buffer, or has had most of its elements
     /// replaced. It is scanned again, which takes no longer than that did.
     #[inline]

@@ -15,7 +15,7 @@ use std::alloc::Layout;
 
 use super::pace::Work;
 use super::page::{Page, PageList, PageTable};
-use super::system::{Block, HUGE_PAGE_BYTES};
+use super::system::{Block, HUGE_PAGE_ALIGN, HUGE_PAGE_BYTES};
 use super::{Heap, out_of_memory};
 use crate::Outcome;
 
@@ -74,7 +74,7 @@ impl Heap {
         }
         let block = match CHUNK_PAGES.get(pool.chunks.len()) {
             Some(pages) => self.new_block(pages * Page::BYTES, Page::BYTES)?,
-            None => (self.new_block(HUGE_PAGE_BYTES, HUGE_PAGE_BYTES))
+            None => (self.new_block(HUGE_PAGE_BYTES, HUGE_PAGE_ALIGN))
                 .or_else(|_| self.new_block(SMALL_CHUNK_BYTES, Page::BYTES))?,
         };
         self.pool.chunks.push(Chunk {

@@ -1,4 +1,4 @@
-//! Memory from the operating system, and what the heap tells that about it.
+//! Memory from the operating system, and hints about how it will be used.
 //!
 //! The first touch of each page of memory is a fault, which costs more than filling the page with
 //! objects does. Linux can instead give 2 MiB at one fault, where a program has asked for that. And
@@ -8,8 +8,12 @@ use std::alloc::{self, GlobalAlloc, Layout, System};
 use std::ptr::NonNull;
 use std::sync::Once;
 
-/// The size of a huge page, and its alignment.
 pub(super) const HUGE_PAGE_BYTES: usize = 2 << 20;
+/// Elsewhere so much alignment would only waste memory.
+pub(super) const HUGE_PAGE_ALIGN: usize = match cfg!(target_os = "linux") {
+    true => HUGE_PAGE_BYTES,
+    false => super::Page::BYTES,
+};
 
 /// Memory from the system, which goes back when this is dropped.
 pub(super) struct Block {
@@ -50,7 +54,7 @@ impl Drop for Block {
 
 #[cfg(target_os = "linux")]
 fn is_huge_page(layout: Layout) -> bool {
-    layout.size() == HUGE_PAGE_BYTES && layout.align() == HUGE_PAGE_BYTES
+    layout.size() == HUGE_PAGE_BYTES && layout.align() == HUGE_PAGE_ALIGN
 }
 
 /// Among the allocator's own blocks, so much alignment would leave holes that never go back.
