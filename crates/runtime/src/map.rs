@@ -224,8 +224,8 @@ impl<'a> Map<'a> {
         debug_assert!(key_words < self.entry_words);
         // SAFETY: a masked hash is a bucket, and each link leads to an entry, which has a key.
         unsafe {
-            let mut link = (*self.bucket(hash)).chain_for(hash, self.raw().mask);
-            while link != END {
+            let mut link = (*self.bucket(hash)).chain_for(hash, self.raw().mask)?;
+            loop {
                 let at = self.index_of(link);
                 let head = self.head(at);
                 let key = std::slice::from_raw_parts(head.add(1).cast(), key_words);
@@ -233,9 +233,11 @@ impl<'a> Map<'a> {
                     return Some(at);
                 }
                 link = (*head).next;
+                if link == END {
+                    return None;
+                }
             }
         }
-        None
     }
 
     #[inline(always)]
@@ -285,7 +287,7 @@ impl<'a> Map<'a> {
         // SAFETY: each link on the way to the entry leads to another.
         unsafe {
             let (bucket, mask) = (&mut *self.bucket(hash), self.raw().mask);
-            let mut before = self.index_of(bucket.chain_for(hash, mask));
+            let mut before = self.index_of(bucket.first(mask));
             let next = (*self.head(at)).next;
             if before == at {
                 return bucket.pop(next, mask);

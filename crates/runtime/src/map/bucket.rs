@@ -23,19 +23,26 @@ pub(super) struct Bucket(u32);
 impl Bucket {
     pub(super) const EMPTY: Self = Self(END);
 
-    /// The first link of the chain, or [`END`] if no key in it can have this hash.
+    /// The first link of the chain, unless no key in it can have this hash. It is never [`END`].
+    ///
+    /// This is one test, which a missing key nearly always fails. A test of its own for an empty
+    /// chain would go either way, and the processor would often guess wrong.
     #[inline(always)]
-    pub(super) fn chain_for(self, hash: Hash, mask: u32) -> Link {
-        match filter_bit(hash) & !(self.0 | mask) {
-            0 => self.0 & mask,
-            _ => END,
-        }
+    pub(super) fn chain_for(self, hash: Hash, mask: u32) -> Option<Link> {
+        let bit = filter_bit(hash);
+        let tested = if bit > mask { bit } else { mask };
+        (self.0 & tested != 0).then_some(self.first(mask))
+    }
+
+    #[inline(always)]
+    pub(super) fn first(self, mask: u32) -> Link {
+        self.0 & mask
     }
 
     /// Puts an entry first in the chain, and gives the link that follows it.
     #[inline(always)]
     pub(super) fn push(&mut self, link: Link, hash: Hash, mask: u32) -> Link {
-        let next = self.0 & mask;
+        let next = self.first(mask);
         self.0 = (self.0 | filter_bit(hash)) & !mask | link;
         next
     }
@@ -68,9 +75,11 @@ mod tests {
                 let (mut bucket, last_link) = (Bucket::EMPTY, mask / 2 + 1);
                 assert_eq!(bucket.push(last_link, hash, mask), END);
                 assert_eq!(bucket.push(1, Hash::new(0), mask), last_link);
-                assert_eq!(bucket.chain_for(hash, mask), 1);
+                assert_eq!(bucket.chain_for(hash, mask), Some(1));
                 bucket.pop(last_link, mask);
-                assert_eq!(bucket.chain_for(hash, mask), last_link);
+                assert_eq!(bucket.chain_for(hash, mask), Some(last_link));
+                bucket.pop(END, mask);
+                assert_eq!(bucket.chain_for(hash, mask), None);
             }
         }
     }
