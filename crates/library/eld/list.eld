@@ -315,6 +315,7 @@ impl<T> List<T> {
 
     ## The elements as `print` shows each, with the separator between them.
     fn join(self, separator: String) -> String {
+        if self._is_of_strings() { return self._join(separator) }
         let joiner = List::_joiner(separator, self.len())
         for item in self { joiner.add(f"{item}") }
         joiner.finish()
@@ -357,6 +358,10 @@ impl<T> List<T> {
     # Whether `T` is an `Int`, `Float`, `Char`, `Bool` or `String`, or a tuple of those. The runtime
     # can sort such elements by their words alone.
     fn _is_plain(self) -> Bool
+
+    fn _is_of_strings(self) -> Bool
+    # Only for a list of strings.
+    fn _join(self, separator: String) -> String
     fn _plain_sort(self)
     fn _plain_order(self) -> List<Int>
 }
@@ -463,8 +468,6 @@ impl<K: Hash + Eq, V> List<(K, V)> {
 }
 
 impl List<String> {
-    fn _join(self, separator: String) -> String
-
     fn _joiner(separator: String, count: Int) -> _Joiner {
         _Joiner { separator, pieces: List::_with_capacity(min(count, 1024)), batches: [] }
     }

@@ -321,6 +321,7 @@ functions! {
 
         ListLen = "List::len" | "Bytes::len": [];
         ListIsPlain = "List::_is_plain": [];
+        ListIsOfStrings = "List::_is_of_strings": [];
         ListGet = "List::_get" | "Bytes::_get": [];
         ListSet = "List::_set": [Mutates];
         ListPush = "List::push" | "Bytes::_push": [Mutates];

@@ -72,6 +72,7 @@ impl Emitter<'_, '_> {
             ComputedDefault => return self.computed_default(function, args[1]),
             Less => return smallvec![self.less(ty, halves().0, halves().1)],
             ListIsPlain => return smallvec![Operand::Int(self.is_plain(&ty.args()[0]).into())],
+            ListIsOfStrings => return smallvec![Operand::Int((ty.args()[0] == Ty::String).into())],
             MapIsLive => {
                 let item = self.item(ty, args[0], args[1]);
                 let mark = self.assign(Scalar::Int, Rvalue::Item(item));

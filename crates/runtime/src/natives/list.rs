@@ -45,7 +45,7 @@ pub(super) fn concat<'a>(cx: &mut Cx<'a>, first: List<'a>, second: List<'a>) -> 
 /// The elements of a `List<String>` with a separator between them.
 pub(super) fn join<'a>(cx: &mut Cx<'a>, list: List<'a>, separator: Str<'a>) -> Outcome<Str<'a>> {
     let strings = std::ptr::from_ref(list.words(cx));
-    // SAFETY: the library declares `_join` only for lists of strings, and making a string neither
+    // SAFETY: the library calls `_join` only on lists of strings, and making a string neither
     // moves nor changes a list.
     unsafe { cx.join(&*strings, separator) }
 }
