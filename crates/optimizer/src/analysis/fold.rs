@@ -75,6 +75,19 @@ pub(crate) fn compare(cond: Cond) -> Option<bool> {
     })
 }
 
+/// The function whose index a constant is. In the rest of a running call that is a plain number.
+pub(crate) fn function(program: &Program, index: Operand) -> Option<FuncId> {
+    match index {
+        Operand::Function(id) => Some(id),
+        Operand::Int(number) => {
+            let id = FuncId(number.try_into().ok()?);
+            let function = program.functions.get(id.index())?;
+            (function.is_address_taken && function.generator.is_none()).then_some(id)
+        }
+        _ => None,
+    }
+}
+
 /// A cheaper or more regular way to write an operation, with any constant on the right.
 pub(crate) fn simplify(op: BinaryOp, lhs: Operand, rhs: Operand) -> Rvalue {
     use BinaryOp::*;

@@ -30,7 +30,7 @@ use mir::{
 use self::explain::Evidence;
 use self::loops::{Loops, Write};
 use self::values::{State, Values};
-use crate::analysis::{bounds, effects};
+use crate::analysis::{bounds, effects, fold};
 use crate::{Context, StoredConstants, edit, evaluate};
 use mir::interval::Interval;
 
@@ -268,7 +268,8 @@ impl Propagation<'_> {
         else {
             return;
         };
-        if let Callee::Indirect(Operand::Function(id)) = *callee
+        if let Callee::Indirect(index) = *callee
+            && let Some(id) = fold::function(self.ctx.program, index)
             && self.fits(&self.ctx.program[id], dests, args)
         {
             *callee = Callee::Direct(id);
