@@ -16,6 +16,9 @@ use crate::{Generator, indent};
 const MARGIN: usize = 20;
 
 const HELPERS: &str = "\
+struct SweepCell { n: Int }
+let sweep_cells = [SweepCell { n: 1 }, SweepCell { n: 2 }]
+let mut sweep_global = 3
 fn sweep_ints(len: Int, step: Int, modulus: Int, least: Int, odd: Int) -> List<Int> {
 let items = List::generate(len, |i| (i * step + len) % modulus + least)
 items[len * step % 97 % len] = odd
@@ -76,8 +79,9 @@ impl Generator {
         format!(
             "fn {name}(a: {}, b: {}, n: Int, k: Int, d: Int, x: Float) {{\n\
              let (mut total, mut sum, mut j) = (k, x, {MARGIN})\n\
+             let (cell, rows, kept) = (sweep_cells[d % 2], [b, b.copy()], [[0]])\n\
              {looping}\n\
-             print((a, b, total, sum, j))\n\
+             print((a, b, total, sum, j, sweep_cells, sweep_global, rows[1] == b, kept))\n\
              }}\n{}",
             a.list_type(),
             b.list_type(),
@@ -142,6 +146,27 @@ impl Generator {
                     ),
                 }
             }
+            9 | 10 if depth > 0 => {
+                let range = self.one_of(&["-1..=1", "0..3", "(0..2).rev()", "0..0", "-4..5"]);
+                let body = self
+                    .sweep_stmt(lists, depth - 1)
+                    .replace("[i]", "[i + near]");
+                let skip = self.one_of(&["", "", "if near == 0 { continue }\n"]);
+                format!("for near in {range} {{\n{skip}{body}\n}}")
+            }
+            11 if self.chance(60) => {
+                let int = self.sweep_int(lists, 1);
+                match self.below(6) {
+                    0 => format!("cell.n = {int} & 7"),
+                    1 => format!("sweep_global = {int} & 7"),
+                    2 => format!("kept.push([{int}])"),
+                    3 => format!("kept[0].push({int})"),
+                    4 => "if b.len() < 200 {\nb.push(b[i])\n}".into(),
+                    _ => format!(
+                        "match {int} & 3 {{\n0 => total += 1,\n1 => sum += x,\n2 => j = 21,\n_ => {{}}\n}}"
+                    ),
+                }
+            }
             _ if lists.has_item => format!("total += {}", self.sweep_int(lists, 2)),
             _ => {
                 let (list, element) =
@@ -170,6 +195,8 @@ impl Generator {
                 "j",
                 "d",
                 "i / 2",
+                "i + cell.n",
+                "i + sweep_global",
                 "n + 20 - i",
             ]),
         }
@@ -193,7 +220,10 @@ impl Generator {
 
     /// An element of one of the lists, and whether it is a float.
     fn sweep_element(&mut self, lists: Lists) -> (String, bool) {
-        let (list, element) = self.one_of(&[("a", lists.a), ("b", lists.b)]);
+        let (list, element) = match self.chance(10) {
+            true => ("rows[d % 2]", lists.b),
+            false => self.one_of(&[("a", lists.a), ("b", lists.b)]),
+        };
         match lists.has_item && self.chance(80) {
             true => ("item".into(), lists.a == Element::Float),
             false => (
@@ -206,8 +236,21 @@ impl Generator {
     fn sweep_int(&mut self, lists: Lists, depth: u32) -> String {
         if depth == 0 || self.chance(15) {
             return match self.sweep_element(lists) {
-                _ if self.chance(25) => self.one_of(&["k", "k", "i", "j", "(3)", "(100)"]).into(),
-                (float, true) => format!("(({float} > x) as Int)"),
+                _ if self.chance(25) => self
+                    .one_of(&[
+                        "k",
+                        "k",
+                        "i",
+                        "j",
+                        "cell.n",
+                        "sweep_global",
+                        "b.len()",
+                        "(3)",
+                        "(100)",
+                    ])
+                    .into(),
+                (float, true) if self.chance(50) => format!("(({float} > x) as Int)"),
+                (float, true) => format!("(({float} * x) as Int >> 1)"),
                 (int, false) => int,
             };
         }

@@ -58,6 +58,7 @@ mod strategy;
 mod strings;
 mod thread;
 mod tidy;
+mod unroll;
 mod validate;
 mod watch;
 

@@ -51,6 +51,7 @@ passes! {
     DEFOREST: "deforest", lists::deforest::run, "Makes one loop of the one that fills a list and the one that reads it.";
     SLICES: "slices", lists::slices::run, "Reads the elements of a slice in the list that it is of.";
     LOOKUPS: "lookups", lookups::run, "Searches a map once for a key that is used twice.";
+    UNROLL_LOOPS: "unroll", crate::unroll::run, "Writes out a short inner loop whose number of iterations is known.";
     PEEL: "peel", peel::run, "Writes out the first iteration of a loop that repeats a read or sets a flag.";
     CHECKS: "checks", propagate::remove_checks, "Removes overflow and bounds checks that cannot fail.";
     DIVISIBILITY: "divisibility", divisibility::run, "Tests divisibility by a power of two with a mask.";
@@ -147,6 +148,7 @@ pub(crate) const SETTLE_CALLS: &[Pass] = &[DEVIRTUALIZE];
 /// the function as it was before them. An overflow check, for one, tells that a counter cannot wrap.
 pub(crate) const FINISH: &[Pass] = &[
     LOOKUPS,
+    UNROLL_LOOPS,
     PEEL,
     CHECKS,
     EVALUATE,

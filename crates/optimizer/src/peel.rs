@@ -42,7 +42,8 @@ fn peel_block(ctx: &Context<'_>, function: &mut Function, usage: &Usage, block: 
             && (survey.repeats_a_late_read(ctx, function, body) || survey.settles_a_flag(body))
         {
             let (after, site) = (function.new_label(), current.site);
-            let first = first_iteration(function, usage, &survey, body, after);
+            let private = private_locals(usage, body);
+            let first = copy_iteration(function, &private, body.clone(), *label, after);
             let iterations = [first, current.kind.clone()];
             current.kind = StmtKind::Block {
                 label: after,
@@ -59,7 +60,6 @@ fn peel_block(ctx: &Context<'_>, function: &mut Function, usage: &Usage, block: 
 /// What the body of one loop uses.
 struct Survey {
     label: Label,
-    reads: FxHashMap<Local, u32>,
     writes: FxHashMap<Local, u32>,
     memory: Regions,
 }
@@ -70,7 +70,6 @@ impl Survey {
         size_within(body, MAX_SIZE)?;
         let mut survey = Self {
             label,
-            reads: FxHashMap::default(),
             writes: FxHashMap::default(),
             memory: Regions::NONE,
         };
@@ -78,7 +77,6 @@ impl Survey {
         walk(body, |Stmt { kind, .. }| {
             is_simple &= !matches!(kind, StmtKind::Loop { .. } | StmtKind::Call { .. });
             survey.memory |= effects::writes(ctx, function, kind);
-            kind.walk_reads(|local| *survey.reads.entry(local).or_default() += 1);
             for &dest in kind.dests() {
                 *survey.writes.entry(dest).or_default() += 1;
             }
@@ -138,31 +136,34 @@ impl Survey {
     }
 }
 
-/// A copy of the body, which goes to `after` where that would leave the loop.
-fn first_iteration(
+/// The locals of a loop that no other iteration and no later code reads.
+pub(crate) fn private_locals(usage: &Usage, body: &[Stmt]) -> Vec<Local> {
+    let (mut reads, mut assigned) = (FxHashMap::<Local, u32>::default(), Vec::new());
+    walk(body, |Stmt { kind, .. }| {
+        kind.walk_reads(|local| *reads.entry(local).or_default() += 1);
+        assigned.extend(kind.dests().iter().filter(|&&it| !usage.is_reassigned(it)));
+    });
+    assigned.retain(|local: &Local| reads.get(local) == Some(&usage.reads[local.index()]));
+    assigned
+}
+
+/// Makes one iteration of a copy of a loop's body. It goes to `after` where that would leave the loop,
+/// and has its own `private` locals, so that each of those is still assigned only once.
+pub(crate) fn copy_iteration(
     function: &mut Function,
-    usage: &Usage,
-    survey: &Survey,
-    body: &[Stmt],
+    private: &[Local],
+    mut body: Block,
+    loop_label: Label,
     after: Label,
 ) -> StmtKind {
     let iteration = function.new_label();
-    let mut labels = FxHashMap::from_iter([(survey.label, after)]);
-    let mut locals = FxHashMap::default();
-    let mut body = body.to_vec();
+    let mut labels = FxHashMap::from_iter([(loop_label, after)]);
+    let locals = private.iter().map(|&it| (it, new_local_like(function, it)));
+    let locals: FxHashMap<_, _> = locals.collect();
     walk_mut(&mut body, |Stmt { kind, .. }| {
         match *kind {
-            StmtKind::Continue(label) if label == survey.label => {
-                *kind = StmtKind::Break(iteration)
-            }
+            StmtKind::Continue(label) if label == loop_label => *kind = StmtKind::Break(iteration),
             StmtKind::Block { label, .. } => drop(labels.insert(label, function.new_label())),
-            // What no other iteration and no later code reads gets a local of its own, to keep its value.
-            StmtKind::Assign(dest, _)
-                if !usage.is_reassigned(dest)
-                    && survey.reads.get(&dest) == Some(&usage.reads[dest.index()]) =>
-            {
-                locals.insert(dest, new_local_like(function, dest));
-            }
             _ => {}
         }
         rename_locals(kind, |local| *locals.get(&local).unwrap_or(&local));

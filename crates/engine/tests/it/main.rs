@@ -6,6 +6,7 @@ mod cancelling;
 mod forced_stops;
 mod instances;
 mod listings;
+mod loops;
 mod optimizer_steps;
 mod parts;
 mod whole_programs;

@@ -10,6 +10,9 @@ use crate::machine::{WORD, signature};
 use crate::safepoint::Fault;
 use crate::serve::math;
 
+/// Rounding adds this and truncates. With a whole half, the float just below 0.5 would round up to 1.
+pub(super) const ALMOST_HALF: f64 = 0.5_f64.next_down();
+
 impl Translator<'_, '_> {
     pub(super) fn cond(&mut self, cond: &Cond) -> Value {
         let (lhs, rhs) = (self.operand(cond.lhs), self.operand(cond.rhs));
@@ -60,8 +63,7 @@ impl Translator<'_, '_> {
             UnaryOp::Ceil => self.b.ins().ceil(x),
             UnaryOp::Trunc => self.b.ins().trunc(x),
             UnaryOp::Round => {
-                // With a whole half, the sum would round the float just below 0.5 up to 1.
-                let almost_half = self.b.ins().f64const(0.5_f64.next_down());
+                let almost_half = self.b.ins().f64const(ALMOST_HALF);
                 let nudge = self.b.ins().fcopysign(almost_half, x);
                 let nudged = self.b.ins().fadd(x, nudge);
                 self.b.ins().trunc(nudged)

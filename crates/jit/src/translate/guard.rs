@@ -92,8 +92,7 @@ impl Translator<'_, '_> {
         let mut members = Vec::new();
         for &(id, window) in &guard.windows {
             match graph[id] {
-                // These are tested as they are loaded.
-                Node::Load(_) => continue,
+                node if node.is_data() => continue,
                 Node::Induction(induction) => {
                     members.push((window, self.value_at(&mut ends[1], id)));
                     if let Operand::Local(step) = induction.step {

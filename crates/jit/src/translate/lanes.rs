@@ -10,6 +10,7 @@ use mir::loops::{Induction, Kernel, Node, NodeId, Place, Reciprocal};
 use mir::{BinaryOp, Operand, Scalar, Stride, UnaryOp};
 use rustc_hash::FxHashMap;
 
+use super::arithmetic::ALMOST_HALF;
 use super::vector::Starts;
 use super::{Region, Translator};
 use crate::machine::{WORD, type_of};
@@ -107,15 +108,34 @@ impl Translator<'_, '_> {
     }
 
     fn unary_lanes(&mut self, op: UnaryOp, x: Value) -> Value {
-        if op != UnaryOp::IntToFloat {
-            return self.unary_of_value(op, x);
+        let [floats, ints] = [types::F64X2, types::I64X2];
+        let bias = |this: &mut Self, ty| this.splat_constant(ty, CONVERSION_BIAS.to_bits() as i64);
+        match op {
+            // x86-64 has no instruction for either conversion before AVX-512.
+            UnaryOp::IntToFloat => {
+                let [bits, bias] = [ints, floats].map(|ty| bias(self, ty));
+                let biased = self.b.ins().iadd(x, bits);
+                let biased = self.reinterpret(floats, biased);
+                self.b.ins().fsub(biased, bias)
+            }
+            // NaN and any float that is too large for this give bits far outside the lane's window.
+            UnaryOp::FloatToInt => {
+                let [bits, bias] = [ints, floats].map(|ty| bias(self, ty));
+                let whole = self.b.ins().trunc(x);
+                let biased = self.b.ins().fadd(whole, bias);
+                let biased = self.reinterpret(ints, biased);
+                self.b.ins().isub(biased, bits)
+            }
+            UnaryOp::Round => {
+                let [sign_bit, almost_half] =
+                    [-0.0, ALMOST_HALF].map(|it| self.splat_constant(floats, it.to_bits() as i64));
+                let sign = self.b.ins().band(x, sign_bit);
+                let nudge = self.b.ins().bor(almost_half, sign);
+                let nudged = self.b.ins().fadd(x, nudge);
+                self.b.ins().trunc(nudged)
+            }
+            op => self.unary_of_value(op, x),
         }
-        // x86-64 has no instruction for this before AVX-512.
-        let [bits, bias] = [types::I64X2, types::F64X2]
-            .map(|ty| self.splat_constant(ty, CONVERSION_BIAS.to_bits() as i64));
-        let biased = self.b.ins().iadd(x, bits);
-        let biased = self.reinterpret(types::F64X2, biased);
-        self.b.ins().fsub(biased, bias)
     }
 
     fn binary_lanes(
@@ -130,7 +150,7 @@ impl Translator<'_, '_> {
         let (kernel, x) = (lanes.kernel, self.lanes_of(lanes, lhs));
         match (op, kernel.graph.constant(rhs)) {
             (Shl, Some(count)) => self.b.ins().ishl_imm_u(x, count),
-            // Nor for a shift of 64-bit lanes that keeps their signs.
+            // x86-64 takes several instructions to keep the signs of 64-bit lanes.
             (Shr, Some(count)) if kernel.range(lhs).min < 0 => self.b.ins().sshr_imm_u(x, count),
             (Shr | ShrUnsigned, Some(count)) => self.b.ins().ushr_imm_u(x, count),
             (Rem, Some(divisor)) if divisor.count_ones() == 1 => {

@@ -16,8 +16,8 @@
 //! ```text
 //!                 count = min(n - i, STRIP)
 //!                 if count is small, or the guard fails { goto head(STRIP) }
-//!                 run `count` iterations of the second version; if it gives up { goto head(STRIP) }
-//!                 goto head(1)
+//!                 run `count` iterations of the second version
+//!                 goto head(1), or with more if that version has stopped early
 //! ```
 //!
 //! A strip ends whatever the step is: after `length` iterations the counter equals `i + length * step`
@@ -87,8 +87,8 @@ impl Translator<'_, '_> {
             if let Some(second) = &second {
                 self.hide_inductions(&counted, flag);
                 let retreat = self.b.create_block();
-                self.second_version(&counted, second, retreat);
-                self.enter_head(head, 1);
+                let length = self.second_version(&counted, second, retreat);
+                self.jump(head, &[length]);
                 self.begin(retreat);
             }
             self.enter_head(head, STRIP);
@@ -168,12 +168,13 @@ impl Translator<'_, '_> {
         }
     }
 
+    /// Returns the length of the next strip.
     fn second_version(
         &mut self,
         counted: &CountedLoop<'_>,
         second: &SecondVersion<'_>,
         retreat: Block,
-    ) {
+    ) -> Value {
         self.locate(|_| Some("is enough left for the second version?".to_owned()));
         let (counter, bound) = (
             self.local(counted.counter.local),
@@ -198,7 +199,10 @@ impl Translator<'_, '_> {
 
         let strip = Strip { count, retreat };
         match second {
-            SecondVersion::Scalar(version) => self.unchecked_strip(counted, version, strip),
+            SecondVersion::Scalar(version) => {
+                self.unchecked_strip(counted, version, strip);
+                self.int(1)
+            }
             SecondVersion::Vector(kernel) => self.vector_strip(counted, kernel, strip),
         }
     }

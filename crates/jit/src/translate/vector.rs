@@ -14,7 +14,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use cranelift_frontend::Variable;
 use mir::Scalar;
-use mir::loops::{CountedLoop, Hazard, Kernel, Node, NodeId, Sum};
+use mir::loops::{CountedLoop, Hazard, Kernel, NodeId, Sum};
 use runtime::abi;
 use rustc_hash::FxHashMap;
 
@@ -28,12 +28,13 @@ use crate::machine::WORD;
 pub(super) type Starts = FxHashMap<(NodeId, NodeId), Value>;
 
 impl Translator<'_, '_> {
+    /// Returns how many iterations the loop as written should run before this is tried again.
     pub(super) fn vector_strip(
         &mut self,
         counted: &CountedLoop<'_>,
         kernel: &Kernel<'_>,
         strip: Strip,
-    ) {
+    ) -> Value {
         let step = i64::from(kernel.step());
         let count = self.b.ins().band_imm_s(strip.count, -step);
         let strip = Strip { count, ..strip };
@@ -100,8 +101,12 @@ impl Translator<'_, '_> {
             let len = self.b.ins().iadd(len, done);
             self.store(Region::Len, len, list, abi::LEN);
         }
-        let has_given_up = self.b.ins().icmp(IntCC::NotEqual, done, count);
-        self.retreat_if(has_given_up, strip.retreat);
+        let has_done_nothing = self.b.ins().icmp_imm_u(IntCC::Equal, done, 0);
+        self.retreat_if(has_done_nothing, strip.retreat);
+        // What stopped it may be one odd element, which the loop as written is given time to pass.
+        let has_finished = self.b.ins().icmp(IntCC::Equal, done, count);
+        let [one, step] = [1, step].map(|it| self.int(it));
+        self.b.ins().select(has_finished, one, step)
     }
 
     /// Words that are zero if the stores keep clear of the loads, and the pushes have room.
@@ -151,7 +156,7 @@ impl Translator<'_, '_> {
         let (mut members, mut tests) = (Vec::new(), Vec::new());
         for lanes in vectors {
             for &(id, window) in &kernel.guard.windows {
-                if let Node::Load(_) = kernel.graph[id] {
+                if kernel.graph[id].is_data() {
                     members.push((window, self.lanes_of(lanes, id)));
                 }
             }

@@ -14,9 +14,7 @@
 //! and Ullman, *Compilers: Principles, Techniques, and Tools* (2006), chapter 9.
 
 use super::{MIN_GUARDED_ITERATIONS, Refusal};
-use crate::{
-    BinaryOp, CompareOp, Cond, Function, Label, Local, Operand, Rvalue, Stmt, StmtKind, walk,
-};
+use crate::{BinaryOp, CompareOp, Cond, Function, Label, Local, Operand, Rvalue, Stmt, StmtKind};
 
 /// In a larger loop the poll is too small a part of the work to matter.
 pub(super) const MAX_SIZE: usize = 80;
@@ -49,7 +47,7 @@ pub struct Induction {
 #[derive(Default)]
 pub(super) struct Survey<'a> {
     pub(super) stmts: Vec<&'a Stmt>,
-    /// The blocks that leave the loop for good, whose statements are not among the others.
+    /// The ends of blocks that leave the loop for good, whose statements are not among the others.
     pub(super) exits: Vec<&'a [Stmt]>,
     /// The destination of each assignment.
     pub(super) writes: Vec<Local>,
@@ -172,11 +170,11 @@ impl<'a> Survey<'a> {
         block: &'a [Stmt],
         open: &mut Vec<Label>,
     ) -> Result<(), Refusal<'a>> {
-        if leaves(label, block, open) {
-            self.exits.push(block);
-            return Ok(());
+        let (staying, exit) = block.split_at(start_of_exit(label, block, open));
+        if !exit.is_empty() {
+            self.exits.push(exit);
         }
-        for stmt in block {
+        for stmt in staying {
             match stmt.kind {
                 StmtKind::Call { .. } | StmtKind::Truncate { .. } => {
                     return Err(Refusal::Interrupted(stmt));
@@ -196,8 +194,14 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
-    pub(super) fn is_exit(&self, block: &[Stmt]) -> bool {
-        self.exits.iter().any(|&exit| std::ptr::eq(exit, block))
+    /// The statements of a block before its exit, if it has one.
+    pub(super) fn before_exit<'b>(&self, block: &'b [Stmt]) -> Option<&'b [Stmt]> {
+        let last = std::ptr::from_ref(block.last()?);
+        let exit = self
+            .exits
+            .iter()
+            .find(|it| it.as_ptr_range().contains(&last))?;
+        Some(&block[..block.len() - exit.len()])
     }
 
     pub(super) fn is_written_once(&self, local: Local) -> bool {
@@ -220,7 +224,9 @@ impl<'a> Survey<'a> {
                 cond,
                 then,
                 otherwise,
-            } if self.is_exit(then) && otherwise.is_empty() => Some(*cond),
+            } if self.before_exit(then).is_some_and(<[_]>::is_empty) && otherwise.is_empty() => {
+                Some(*cond)
+            }
             _ => None,
         }
     }
@@ -259,15 +265,19 @@ fn check_size(block: &[Stmt], left: &mut usize) -> Result<(), Refusal<'static>> 
     Ok(())
 }
 
-/// Whether control that enters the block never reaches another iteration of the loop.
-fn leaves(label: Label, block: &[Stmt], open: &[Label]) -> bool {
-    let mut leaves = block.last().is_some_and(|last| last.kind.is_jump());
-    if leaves {
-        walk(block, |stmt| match stmt.kind {
-            StmtKind::Break(target) => leaves &= !open.contains(&target),
-            StmtKind::Continue(target) => leaves &= target != label,
+/// The place in a block from which control never reaches another iteration of the loop, or else its end.
+fn start_of_exit(label: Label, block: &[Stmt], open: &[Label]) -> usize {
+    if !block.last().is_some_and(|last| last.kind.is_jump()) {
+        return block.len();
+    }
+    let may_stay = |stmt: &Stmt| {
+        let mut may_stay = false;
+        stmt.walk(&mut |inner| match inner.kind {
+            StmtKind::Break(target) => may_stay |= open.contains(&target),
+            StmtKind::Continue(target) => may_stay |= target == label,
             _ => {}
         });
-    }
-    leaves
+        may_stay
+    };
+    block.iter().rposition(may_stay).map_or(0, |at| at + 1)
 }

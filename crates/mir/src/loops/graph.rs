@@ -194,6 +194,11 @@ impl NodeId {
 }
 
 impl Node {
+    /// Whether it is an input that no guard can know ahead, so that each step must test it.
+    pub fn is_data(self) -> bool {
+        matches!(self, Self::Load(_) | Self::Unary(UnaryOp::FloatToInt, _))
+    }
+
     /// The index of a load is not among them.
     pub(super) fn operands(self) -> [Option<NodeId>; 3] {
         match self {

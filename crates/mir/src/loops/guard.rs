@@ -17,7 +17,7 @@ use std::ops::Index;
 use super::graph::Slope;
 use super::{Graph, Node, NodeId, Place};
 use crate::interval::{self, Interval};
-use crate::{BinaryOp, Operand, Scalar, Stride};
+use crate::{BinaryOp, Operand, Scalar, Stride, UnaryOp};
 
 #[derive(Default)]
 pub struct Guard {
@@ -53,6 +53,11 @@ impl Window {
         bits: 30,
         is_signed: true,
     };
+
+    pub(super) fn at_most(self, bits: u32) -> Self {
+        let bits = self.bits.min(bits);
+        Self { bits, ..self }
+    }
 
     pub fn interval(self) -> Interval {
         let limit = 1 << self.bits;
@@ -100,6 +105,7 @@ pub(super) fn inputs(graph: &Graph<'_>, roots: impl IntoIterator<Item = NodeId>)
             _ => true,
         },
         Node::Load(place) => place.stride != Stride::Byte,
+        Node::Unary(op, _) => op == UnaryOp::FloatToInt,
         _ => false,
     });
     inputs

@@ -137,10 +137,15 @@ impl<'a> Runner<'a, '_> {
     }
 
     fn block(&mut self, path: Path, block: &'a [Stmt]) -> Option<Path> {
-        if self.counted.survey.is_exit(block) {
-            return self.leave(&path);
+        let before_exit = self.counted.survey.before_exit(block);
+        let mut staying = before_exit.unwrap_or(block).iter();
+        let path = staying.try_fold(path, |path, it| self.run(path, it))?;
+        if before_exit.is_none() {
+            return Some(path);
         }
-        block.iter().try_fold(path, |path, it| self.run(path, it))
+        let mask = self.mask_of(&path);
+        self.found.exits.push(mask);
+        None
     }
 
     fn run(&mut self, mut path: Path, stmt: &'a Stmt) -> Option<Path> {
@@ -159,22 +164,14 @@ impl<'a> Runner<'a, '_> {
             StmtKind::If { .. } | StmtKind::Switch { .. } | StmtKind::Block { .. } => {
                 return self.branch(path, stmt);
             }
-            &StmtKind::Break(label)
-                if self.counted.has(|it| it.declared_label() == Some(label)) =>
-            {
+            // Any other jump is in an exit.
+            &StmtKind::Break(label) => {
                 self.breaks.push((label, path));
                 return None;
             }
-            kind if kind.is_jump() => return self.leave(&path),
             _ => self.note_other_effect(),
         }
         Some(path)
-    }
-
-    fn leave(&mut self, path: &Path) -> Option<Path> {
-        let mask = self.mask_of(path);
-        self.found.exits.push(mask);
-        None
     }
 
     /// Runs a statement that has blocks, and joins the paths that come out at its end.

@@ -64,7 +64,7 @@ impl<'a> Kernel<'a> {
             return Err(Refusal::NoVectorForm(stmt));
         }
         let is_ascending = check_accesses(counted, &iteration)?;
-        let hazards = hazards::find(&iteration, is_ascending)?;
+        let hazards = hazards::find(&mut iteration, is_ascending)?;
         let sums = sums::find(counted, carried, &mut iteration)?;
 
         let graph = &iteration.graph;
@@ -72,7 +72,15 @@ impl<'a> Kernel<'a> {
             .chain(iteration.push.map(|it| it.2))
             .chain(sums.iter().map(|it| it.addend));
         let results: Vec<_> = results.collect();
-        let roots = results.iter().chain(&iteration.exits).copied();
+        // One that only feeds a check is still computed, to be tested against its window.
+        let conversions = graph
+            .ids()
+            .filter(|&id| matches!(graph[id], Node::Unary(UnaryOp::FloatToInt, _)));
+        let roots = results
+            .iter()
+            .chain(&iteration.exits)
+            .copied()
+            .chain(conversions);
         let nodes = graph.closure(roots, Node::operands);
         nodes.iter().try_for_each(|&id| check_form(graph, id))?;
         let work = nodes.iter().filter(|&&id| !graph.is_fixed(id)).count();
@@ -167,7 +175,16 @@ fn check_form<'a>(graph: &Graph<'a>, id: NodeId) -> Result<(), Refusal<'a>> {
         Node::Unknown(_) => false,
         Node::Unary(op, _) => matches!(
             op,
-            BitNot | IntToFloat | FloatNeg | FloatAbs | Sqrt | Floor | Ceil | Trunc
+            BitNot
+                | IntToFloat
+                | FloatToInt
+                | Round
+                | FloatNeg
+                | FloatAbs
+                | Sqrt
+                | Floor
+                | Ceil
+                | Trunc
         ),
         Node::Binary(Div | Rem | Shl | Shr | ShrUnsigned, _, rhs) => graph.constant(rhs).is_some(),
         Node::Binary(WrappingAdd | WrappingSub | WrappingMul | BitAnd | BitOr | BitXor, ..) => true,

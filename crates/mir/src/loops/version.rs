@@ -39,7 +39,7 @@ impl<'a> Version<'a> {
         let mut roots: Vec<_> = graph.ids().collect();
         for _ in 0..2 {
             let inputs = guard::inputs(graph, roots.drain(..)).into_iter();
-            let testable = inputs.filter(|&id| !matches!(graph[id], Node::Load(_)));
+            let testable = inputs.filter(|&id| !graph[id].is_data());
             guard.windows = testable.map(|id| (id, Window::INDEX)).collect();
             guard.streams.clear();
             (roots, proven) = prove(&iteration, &mut guard).into_iter().unzip();

@@ -10,6 +10,7 @@ mod generators;
 mod inline;
 mod limits;
 mod liveness;
+mod loops;
 mod osr;
 mod passes;
 mod random;

@@ -20,6 +20,11 @@ const SOURCE: &str = "
         for (key, value, _, _) in rows { if key > 0 { return value } }
         0
     }
+    fn blur(a: List<Float>, b: List<Float>, k: Int, n: Int) {
+        for i in 0..n { for near in 0..2 { a[i] += b[i + near] * 0.5 } }
+        for i in 0..n { a[i] = b[i * k] }
+    }
+    blur([], [], 0, 0)
     for step in [triangle, |n| n + 1] { print(step(find([]))) }
     fn f(xs: List<Int>, counts: Map<Int, Int>, n: Int) -> Int {
         let mut p = Point { x: 0, y: triangle(4) }

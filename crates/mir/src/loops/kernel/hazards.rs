@@ -5,14 +5,17 @@
 //! a[i] = b[i - 1]        safe if `a` is not `b`
 //! a[i] = a[i - k]        safe unless `k` is from 1 to the size of a step
 //! a[i] = a[i - 1]        never safe
+//! a[i] = a[k]            safe but for the step in which `i` is `k`
 //! ```
 //!
-//! What depends on the lists or on `k` is a hazard, which is tested before the strip.
+//! What depends on the lists or on `k` is a hazard, which is tested before the strip. In the last case
+//! that one step stops, as if a lane were to leave the loop.
 
 use std::ops::Range;
 
 use crate::loops::iteration::{Access, Iteration};
-use crate::loops::{NodeId, Refusal};
+use crate::loops::{Node, NodeId, Refusal};
+use crate::{CompareOp, Scalar};
 
 /// The most iterations in one step.
 pub(super) const MAX_STEP: u32 = 16;
@@ -26,13 +29,18 @@ pub enum Hazard {
 }
 
 pub(super) fn find<'a>(
-    iteration: &Iteration<'a>,
+    iteration: &mut Iteration<'a>,
     is_ascending: bool,
 ) -> Result<Vec<Hazard>, Refusal<'a>> {
-    let mut hazards = Vec::new();
+    let (mut hazards, mut meetings) = (Vec::new(), Vec::new());
     let accesses = || iteration.accesses.iter().enumerate();
     for (store_at, store) in accesses().filter(|it| it.1.is_store) {
         for (other_at, other) in accesses() {
+            if other.place.list == store.place.list && iteration.graph.is_fixed(other.place.index) {
+                let meeting = Node::Compare(CompareOp::Eq, store.place.index, other.place.index);
+                meetings.push((meeting, store.stmt));
+                continue;
+            }
             // How many iterations after the store the other access must not come to the same element.
             let step = i64::from(MAX_STEP);
             let delays = match other.is_store {
@@ -44,6 +52,10 @@ pub(super) fn find<'a>(
             let hazard = between(iteration, store, other, delays, is_ascending)?;
             hazards.extend(hazard.filter(|it| !hazards.contains(it)));
         }
+    }
+    for (meeting, stmt) in meetings {
+        let mask = iteration.graph.add(meeting, Scalar::Int, stmt);
+        iteration.exits.push(mask);
     }
     Ok(hazards)
 }
@@ -69,7 +81,7 @@ fn between<'a>(
         Ok(None)
     } else if stored.list != met.list {
         Ok(Some(Hazard::Aliased(stored.list, met.list)))
-    } else if base != other_base && !graph.is_fixed(met.index) {
+    } else if base != other_base {
         Ok(Some(Hazard::Near(ahead, behind, delays)))
     } else {
         Err(Refusal::Dependent {

@@ -26,7 +26,10 @@ const SUM_WINDOW: Window = Window {
     is_signed: true,
 };
 /// A float holds these integers in the low bits of its fraction.
-const CONVERTIBLE: Interval = Interval::new(-1 << 51, (1 << 51) - 1);
+const CONVERTIBLE: Window = Window {
+    bits: 50,
+    is_signed: true,
+};
 
 /// Divides by a constant as `x * multiplier >> shift`. See Granlund and Montgomery, *Division by
 /// Invariant Integers using Multiplication* (1994).
@@ -91,12 +94,10 @@ impl Lanes<'_, '_> {
         let attempt = |data: Window| {
             let window_of = |id| match graph[id] {
                 Node::Load(_) => data,
+                Node::Unary(UnaryOp::FloatToInt, _) => data.at_most(CONVERTIBLE.bits),
                 _ if !self.nodes.contains(&id) => Window::INDEX,
                 _ if !index_inputs.contains(&id) => data,
-                _ => Window {
-                    bits: data.bits.min(Window::INDEX.bits),
-                    ..data
-                },
+                _ => data.at_most(Window::INDEX.bits),
             };
             let mut windows = Vec::from_iter(inputs.iter().map(|&id| (id, window_of(id))));
             let with_sums = |window| {
@@ -131,6 +132,7 @@ impl Lanes<'_, '_> {
         use BinaryOp::{Div, Rem, Shr, ShrUnsigned, WrappingMul};
 
         let is_limited = match graph[id] {
+            Node::Unary(UnaryOp::FloatToInt, _) => return [Some(id), None, None],
             Node::Unary(UnaryOp::IntToFloat, _) | Node::Binary(Div | Rem, ..) => true,
             Node::Binary(WrappingMul, _, factor) => self.bits == 64 && !is_shift(graph, factor),
             Node::Compare(..) | Node::Binary(Shr | ShrUnsigned, ..) => self.bits < 64,
@@ -164,7 +166,7 @@ impl Lanes<'_, '_> {
         let is_count = |id| ranges[id].is_within(Interval::new(0, i64::from(self.bits) - 1));
         let is_natural = |id: NodeId| ranges[id].min >= 0 && is_whole(id);
         match graph[id] {
-            Node::Unary(UnaryOp::IntToFloat, x) => ranges[x].is_within(CONVERTIBLE),
+            Node::Unary(UnaryOp::IntToFloat, x) => ranges[x].is_within(CONVERTIBLE.interval()),
             Node::Compare(_, a, b) => is_whole(a) && is_whole(b),
             Node::Binary(Shl, _, count) => is_count(count),
             Node::Binary(Shr, x, count) => is_whole(x) && is_count(count),
