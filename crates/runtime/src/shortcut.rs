@@ -205,13 +205,19 @@ pub(crate) fn find(decl: &NativeDecl) -> Option<Shortcut> {
         (Native::StringContains, _) => shortcut!(|_, [string, part, ..]| {
             Some(short(string)?.contains(short(part)?).into())
         }),
-        (Native::StringTrim, _) => shortcut!(|runtime, [string, ..]| {
-            let (whole, part) = (Str::from_word(string), short(string)?.trim());
-            if part.len() == whole.len() {
-                return Some(string);
-            }
-            make(runtime, |heap| heap.substring(whole, part))
-        }),
+        (Native::StringTrim, _) => shortcut!(|runtime, [it, ..]| trim(runtime, it, str::trim)),
+        (Native::StringTrimStart, _) => {
+            shortcut!(|runtime, [it, ..]| trim(runtime, it, str::trim_start))
+        }
+        (Native::StringTrimEnd, _) => {
+            shortcut!(|runtime, [it, ..]| trim(runtime, it, str::trim_end))
+        }
+        (Native::StringToLower, _) => {
+            shortcut!(|runtime, [it, ..]| change_ascii(runtime, it, str::make_ascii_lowercase))
+        }
+        (Native::StringToUpper, _) => {
+            shortcut!(|runtime, [it, ..]| change_ascii(runtime, it, str::make_ascii_uppercase))
+        }
         (Native::ListJoin, _) => shortcut!(|runtime, [list, separator, ..]| {
             let strings =
                 std::ptr::from_ref(List::from_word(&runtime.heap, list).words(&runtime.heap));
@@ -234,6 +240,21 @@ pub(crate) fn find(decl: &NativeDecl) -> Option<Shortcut> {
 #[inline(always)]
 fn make<'a>(runtime: &mut Runtime, new: impl FnOnce(&mut Heap) -> Outcome<Str<'a>>) -> Option<u64> {
     Some(new(&mut with_room(runtime)?.heap).ok()?.word())
+}
+
+#[inline(always)]
+unsafe fn trim(runtime: &mut Runtime, string: u64, cut: fn(&str) -> &str) -> Option<u64> {
+    let (whole, part) = (Str::from_word(string), cut(short(string)?));
+    if part.len() == whole.len() {
+        return Some(string);
+    }
+    make(runtime, |heap| heap.substring(whole, part))
+}
+
+#[inline(always)]
+unsafe fn change_ascii(runtime: &mut Runtime, string: u64, change: fn(&mut str)) -> Option<u64> {
+    let text = short(string).filter(|text| text.is_ascii())?;
+    make(runtime, |heap| heap.changed_string(text, change))
 }
 
 #[inline(always)]

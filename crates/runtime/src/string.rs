@@ -271,6 +271,20 @@ impl Heap {
         Ok(string)
     }
 
+    /// A copy of a [short](Str::is_short) text, after a change that keeps its length.
+    #[inline(always)]
+    pub(crate) fn changed_string<'a>(
+        &mut self,
+        text: &str,
+        change: fn(&mut str),
+    ) -> Outcome<Str<'a>> {
+        let string = self.new_string(text)?;
+        let bytes = NonNull::slice_from_raw_parts(string.raw().bytes, text.len());
+        // SAFETY: the string is new, so nothing else can see its bytes, which are UTF-8.
+        change(unsafe { str::from_utf8_unchecked_mut(&mut *bytes.as_ptr()) });
+        Ok(string)
+    }
+
     /// The pieces one after another. They must have `len` bytes in all, and a length that is too
     /// great is refused before any piece is looked at. If they are many, each should be long.
     #[inline]

@@ -8,6 +8,9 @@ use super::{LONG_TEXT_BYTES, scan};
 use crate::piecewise::{self, PIECE_BYTES};
 use crate::{Cx, Failure, List, Outcome, Str};
 
+/// In so few bytes, trying each place takes less time than preparing a search does.
+const FEW_BYTES: usize = 128;
+
 pub(super) fn contains(cx: &mut Cx<'_>, text: Str<'_>, part: Str<'_>) -> Outcome<bool> {
     if text.len() < LONG_TEXT_BYTES {
         return Ok(text.as_str().contains(part.as_str()));
@@ -40,6 +43,9 @@ fn find_at_once(text: &str, part: &str, from: usize) -> Option<usize> {
     let rest = &text.as_bytes()[from..];
     let found = match part.as_bytes() {
         &[byte] => memchr::memchr(byte, rest),
+        bytes @ &[first, ..] if rest.len() <= FEW_BYTES => {
+            memchr::memchr_iter(first, rest).find(|&at| rest[at..].starts_with(bytes))
+        }
         bytes => memmem::find(rest, bytes),
     };
     found.map(|at| from + at)

@@ -77,3 +77,8 @@ for count in [1023, 1024, 1025, 2048, 2049] {
 print(["abcdefgh", "abcdefg", "", "abcdefghi", "b"].map(|it| "abcdefgh".starts_with(it)))
 # out: [true, true, true, false, false]
 print("a".starts_with("a\0"))  # out: false
+
+# A change of case makes its own copy, of ASCII as of any other text.
+let mixed = ["aB", "Straße", "aB".repeat(200)[1..]]
+print(mixed.map(|it| (it.to_upper()[..2], it.to_lower()[..2], it[..2])))
+# out: [("AB", "ab", "aB"), ("ST", "st", "St"), ("BA", "ba", "Ba")]
