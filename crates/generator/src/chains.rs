@@ -113,6 +113,11 @@ impl Generator {
             3 => format!("{source}.enumerate().to_map().values()"),
             4 => format!("{source}.copy()"),
             5 => format!("spaced({source}, {count})"),
+            6 => {
+                let text = self.one_of(&["", "a1", "né€😀z\u{10ffff}"]);
+                let units = self.one_of(&["chars()", "bytes()"]);
+                format!("\"{text}\".{units}.map(|it| (it as Int) % 61 + 1)")
+            }
             _ => source.clone(),
         }
     }
@@ -129,7 +134,13 @@ impl Generator {
             7 => format!(".flat_map(|x| [x, {number}])"),
             8 => format!(".take(2).flat_map(|_| {other})"),
             9 => format!(".{}({count})", self.one_of(&["skip", "take"])),
-            10 => self.one_of(&[".rev()", ".step_by(2)"]).into(),
+            10 => self
+                .one_of(&[
+                    ".rev()",
+                    ".step_by(2)",
+                    ".chunks(2).map(|it| it[0] ^ it.len())",
+                ])
+                .into(),
             11 => {
                 let last = if chain.may_fail { self.below(3) } else { 1 };
                 format!(".windows(2).map(|pair| pair[0] ^ pair[{last}])")

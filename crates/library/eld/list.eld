@@ -111,7 +111,7 @@ impl<T> List<T> {
     }
 
     ## A new list of the same elements, which are not copied themselves.
-    fn copy(self) -> List<T> { self._slice(0, self.len()) }
+    fn copy(self) -> List<T> { self._sublist(0, self.len()) }
 
     ## Reverses the order, in place.
     fn reverse(self)
@@ -264,12 +264,12 @@ impl<T> List<T> {
 
     ## At most the first `count` elements.
     fn take(self, count: Int) -> List<T> {
-        self._slice(0, min(List::_checked_count(count), self.len()))
+        self._sublist(0, min(List::_checked_count(count), self.len()))
     }
 
     ## The elements after the first `count`.
     fn skip(self, count: Int) -> List<T> {
-        self._slice(min(List::_checked_count(count), self.len()), self.len())
+        self._sublist(min(List::_checked_count(count), self.len()), self.len())
     }
 
     ## The elements before the first that fails the test.
@@ -298,19 +298,23 @@ impl<T> List<T> {
 
     ## The first element and every `step`th after it. The step must be positive.
     fn step_by(self, step: Int) -> List<T> {
-        (0..self.len()).step_by(step).map(|index| self._get(index))
+        Range::_check_step(step)
+        List::generate(self._piece_count(step), |index| self._get(index.wrapping_mul(step)))
     }
 
     ## The list cut into pieces of `size` elements. The last may be shorter.
     fn chunks(self, size: Int) -> List<List<T>> {
-        let starts = (0..self.len()).step_by(List::_checked_size(size))
-        starts.map(|start| self._slice(start, start + min(size, self.len() - start)))
+        let len = self.len()
+        List::generate(self._piece_count(List::_checked_size(size)), |index| {
+            let start = index.wrapping_mul(size)
+            self._sublist(start, start.wrapping_add(min(size, len.wrapping_sub(start))))
+        })
     }
 
     ## Every run of `size` neighbouring elements.
     fn windows(self, size: Int) -> List<List<T>> {
         let count = max(self.len() - List::_checked_size(size) + 1, 0)
-        List::generate(count, |start| self._slice(start, start + size))
+        List::generate(count, |start| self._sublist(start, start.wrapping_add(size)))
     }
 
     ## The elements as `print` shows each, with the separator between them.
@@ -319,6 +323,10 @@ impl<T> List<T> {
         let joiner = List::_joiner(separator, self.len())
         for item in self { joiner.add(f"{item}") }
         joiner.finish()
+    }
+
+    fn _piece_count(self, size: Int) -> Int {
+        if self.is_empty() { 0 } else { (self.len() - 1) / size + 1 }
     }
 
     fn _best_by_key<K>(self, key: fn(T) -> K, beats: fn(K, K) -> Bool) -> Option<T> {
@@ -348,6 +356,8 @@ impl<T> List<T> {
     fn _set(self, index: Int, item: T)
     fn _shrink(self, len: Int)
     fn _slice(self, start: Int, end: Int) -> List<T>
+    # A slice whose range is known to be in bounds, so the optimiser need not allow for a failure.
+    fn _sublist(self, start: Int, end: Int) -> List<T>
     fn _concat(self, other: List<T>) -> List<T>
     fn _repeat_first(self, len: Int)
     fn _move_last_to(self, index: Int)
@@ -515,50 +525,84 @@ impl List<Int> {
 
 # A stable sort of a list that the program cannot reach, which it uses up. No index depends on `less`
 # being consistent, and a failure in `less` leaves the program's own list as it was.
+#
+# The list is cut into a power of two of pieces, whose lengths differ by at most one. Two runs are
+# merged as soon as both are sorted, while they are still in the cache. Each level of merging copies
+# from one of two lists to the other.
 fn _merge_sort<T>(items: List<T>, less: fn(T, T) -> Bool) -> List<T> {
     let len = items.len()
-    let mut width = 4
-    for index in 1..len {
+    let mut levels = 0
+    while len > 4 << levels { levels += 1 }
+    let spare = if levels == 0 { items } else { items.copy() }
+    let mut end = 0
+    for piece in 1..=(1 << levels) {
+        let start = end
+        end = (piece * len) >> levels
+        _insertion_sort(items, start, end, less)
+        let (mut from, mut to) = (items, spare)
+        let mut width = 1
+        while piece & width == 0 {
+            let start = ((piece - 2 * width) * len) >> levels
+            let middle = ((piece - width) * len) >> levels
+            _merge(from, to, start, middle, end, less)
+            (from, to) = (to, from)
+            width *= 2
+        }
+    }
+    if levels & 1 == 0 { items } else { spare }
+}
+
+fn _insertion_sort<T>(items: List<T>, start: Int, end: Int, less: fn(T, T) -> Bool) {
+    for index in start + 1..end {
         let item = items._get(index)
         let mut hole = index
-        while hole & (width - 1) != 0 && less(item, items._get(hole - 1)) {
+        while hole > start && less(item, items._get(hole - 1)) {
             items._set(hole, items._get(hole - 1))
             hole -= 1
         }
         items._set(hole, item)
     }
-    if len <= width { return items }
+}
 
-    let mut from = items
-    let mut to = items.copy()
-    while width < len {
-        let mut start = 0
-        while start < len {
-            let middle = min(start + width, len)
-            let end = min(middle + width, len)
-            let mut left = start
-            let mut right = middle
-            while left < middle && right < end {
-                let (a, b) = (from._get(left), from._get(right))
-                if less(b, a) {
-                    to._set(start, b)
-                    right += 1
-                } else {
-                    to._set(start, a)
-                    left += 1
-                }
-                start += 1
-            }
-            # One run is used up, and the rest of the other follows.
-            let mut rest = if left < middle { left } else { right }
-            while start < end {
-                to._set(start, from._get(rest))
-                start += 1
-                rest += 1
-            }
+# Merges two runs whose lengths differ by at most one, from both ends at once, as quadsort does.
+# Neither run can be used up before the ends meet, so the loop does not test for that. It chooses by
+# arithmetic, since a processor would guess a branch wrong half of the time.
+fn _merge<T>(
+    from: List<T>,
+    to: List<T>,
+    start: Int,
+    middle: Int,
+    end: Int,
+    less: fn(T, T) -> Bool,
+) {
+    let (mut front, mut back) = (start, end - 1)
+    let (mut left, mut last_left) = (start, middle - 1)
+    let (mut right, mut last_right) = (middle, end - 1)
+    if end - start < 16 || less(from._get(right), from._get(last_left)) {
+        while front < back {
+            let takes_right = if less(from._get(right), from._get(left)) { 1 } else { 0 }
+            to._set(front, from._get(left ^ ((left ^ right) & -takes_right)))
+            left = left.wrapping_add(1).wrapping_sub(takes_right)
+            right = right.wrapping_add(takes_right)
+            front += 1
+
+            let takes_left = if less(from._get(last_right), from._get(last_left)) { 1 } else { 0 }
+            to._set(back, from._get(last_right ^ ((last_right ^ last_left) & -takes_left)))
+            last_left = last_left.wrapping_sub(takes_left)
+            last_right = last_right.wrapping_sub(1).wrapping_add(takes_left)
+            back = back.wrapping_sub(1)
         }
-        (from, to) = (to, from)
-        width *= 2
+        if left > last_left + 1 || right > last_right + 1 {
+            # Both ends took one element, so `less` contradicts itself, and any order will do.
+            (front, back, left) = (start, end - 1, start)
+        } else if left > last_left {
+            left = right
+        }
     }
-    from
+    # What is left is in order: the middle element, or all of them.
+    while front <= back {
+        to._set(front, from._get(left))
+        front += 1
+        left += 1
+    }
 }

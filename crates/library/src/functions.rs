@@ -139,6 +139,7 @@ functions! {
         // `Bytes` is a list whose elements take one byte each.
         ListWithCapacity = "List::_with_capacity" | "Bytes::_with_capacity": [];
         ListSlice = "List::_slice" | "Bytes::_slice": [Fails];
+        ListSublist = "List::_sublist": [];
         ListConcat = "List::_concat" | "Bytes::_concat": [];
         ListJoin = "List::_join": [];
         ListPlainOrder = "List::_plain_order": [];

@@ -1,8 +1,8 @@
-//! Ways to measure, copy, change and drop statements, however deeply they are nested.
+//! Ways to write, measure, copy, change and drop statements, however deeply they are nested.
 
 use mir::{
-    Block, CompareOp, Cond, Function, Label, Local, Operand, Scalar, Site, SiteData, Stmt,
-    StmtKind, walk, walk_mut,
+    BinaryOp, Block, CompareOp, Cond, Function, Label, Local, Operand, Rvalue, Scalar, Site,
+    SiteData, Stmt, StmtKind, walk, walk_mut,
 };
 use rustc_hash::FxHashMap;
 
@@ -70,6 +70,77 @@ impl<'a> Import<'a> {
         });
         replace_returns(&mut body, dests, exit);
         (exit, body)
+    }
+}
+
+/// Writes new statements, which all have one site.
+pub(crate) struct Writer<'a> {
+    pub(crate) function: &'a mut Function,
+    pub(crate) site: Site,
+    pub(crate) block: Block,
+}
+
+impl<'a> Writer<'a> {
+    pub(crate) fn new(function: &'a mut Function, site: Site) -> Self {
+        Self {
+            function,
+            site,
+            block: Block::new(),
+        }
+    }
+
+    pub(crate) fn add(&mut self, kind: StmtKind) {
+        self.block.push(Stmt::new(kind, self.site));
+    }
+
+    pub(crate) fn copy(&mut self, dest: Local, value: Operand) {
+        self.add(StmtKind::Assign(dest, Rvalue::Use(value)));
+    }
+
+    pub(crate) fn compute(&mut self, scalar: Scalar, rvalue: Rvalue) -> Local {
+        let dest = self.function.new_local(scalar, None);
+        self.add(StmtKind::Assign(dest, rvalue));
+        dest
+    }
+
+    pub(crate) fn increase(&mut self, local: Local, amount: Operand) {
+        self.add(StmtKind::Assign(
+            local,
+            Rvalue::Binary(BinaryOp::WrappingAdd, local.into(), amount),
+        ));
+    }
+
+    /// Runs `body` and adds 1 to the counter, while that is below the bound.
+    pub(crate) fn count_up(&mut self, counter: Local, bound: Rvalue, body: Block) {
+        let label = self.function.new_label();
+        let mut each = Writer::new(self.function, self.site);
+        let bound = match bound {
+            Rvalue::Use(bound) => bound,
+            _ => each.compute(Scalar::Int, bound).into(),
+        };
+        let leave = vec![Stmt::new(StmtKind::Break(label), each.site)];
+        each.if_all(&[(counter.into(), CompareOp::Ge, bound)], leave);
+        each.block.extend(body);
+        each.increase(counter, Operand::Int(1));
+        let body = each.block;
+        self.add(StmtKind::Loop { label, body });
+    }
+
+    /// Runs `then` if all the comparisons hold.
+    pub(crate) fn if_all(&mut self, conds: &[(Operand, CompareOp, Operand)], mut then: Block) {
+        for &(lhs, op, rhs) in conds.iter().rev() {
+            let branch = StmtKind::branch(Cond::new(op, lhs, rhs), then, Block::new());
+            then = vec![Stmt::new(branch, self.site)];
+        }
+        self.block.append(&mut then);
+    }
+
+    /// Runs `otherwise` unless all the comparisons hold.
+    pub(crate) fn unless_all(&mut self, conds: &[(Operand, CompareOp, Operand)], otherwise: Block) {
+        let (label, start) = (self.function.new_label(), self.block.len());
+        self.if_all(conds, vec![Stmt::new(StmtKind::Break(label), self.site)]);
+        let body = self.block.drain(start..).chain(otherwise).collect();
+        self.add(StmtKind::Block { label, body });
     }
 }
 

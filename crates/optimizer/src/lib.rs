@@ -57,6 +57,7 @@ mod sink;
 mod strategy;
 mod strings;
 mod thread;
+mod three_way;
 mod tidy;
 mod unroll;
 mod validate;

@@ -9,7 +9,8 @@ use mir::Function;
 
 use crate::{
     Context, barriers, coalesce, compact, dead_code, divisibility, evaluate, fast_forward, fuse,
-    hoist, inline, lists, lookups, peel, propagate, records, resume, strategy, thread, tidy,
+    hoist, inline, lists, lookups, peel, propagate, records, resume, strategy, thread, three_way,
+    tidy,
 };
 
 /// One transformation of a function. It takes any valid MIR and leaves valid MIR, so no pass needs
@@ -55,6 +56,7 @@ passes! {
     PEEL: "peel", peel::run, "Writes out the first iteration of a loop that repeats a read or sets a flag.";
     CHECKS: "checks", propagate::remove_checks, "Removes overflow and bounds checks that cannot fail.";
     DIVISIBILITY: "divisibility", divisibility::run, "Tests divisibility by a power of two with a mask.";
+    THREE_WAY: "three-way", three_way::run, "Computes the result of `cmp` without a branch on which is less.";
     HOIST: "hoist", hoist::run, "Moves invariant work out of a loop.";
     SINK: "sink", crate::sink::run, "Puts off reading the words of a wide element until they are needed.";
     APPEND: "append", crate::strings::append::run, "Adds each piece to a string with no string of its own.";
@@ -155,6 +157,7 @@ pub(crate) const FINISH: &[Pass] = &[
     DIVISIBILITY,
     DEAD_CODE,
     TIDY,
+    THREE_WAY,
     HOIST,
     SINK,
     APPEND,

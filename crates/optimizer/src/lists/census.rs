@@ -5,7 +5,7 @@ use std::ops::Index;
 
 use mir::{Function, Local, Native, Operand, Program, Rvalue, StmtKind, walk};
 
-use super::{ListOp, NewList, list_op, native_call};
+use super::{ListOp, NewList, list_op, native_call, small_callee};
 use crate::Context;
 use crate::analysis::effects::{self, Regions};
 
@@ -69,6 +69,29 @@ impl Census {
         }
     }
 
+    /// Also knows the results of the small functions that return a new object, as `List::filled` does.
+    pub(super) fn with_callees(ctx: &Context<'_>, function: &Function) -> Self {
+        let mut this = Self::new(ctx.program, function);
+        walk(&function.body, |stmt| {
+            if let &[dest] = stmt.kind.dests()
+                && this[dest].accesses > 0
+                && let Some(callee) = small_callee(ctx, stmt)
+            {
+                let census = Self::new(ctx.program, &callee.function);
+                let mut is_new = true;
+                walk(&callee.function.body, |stmt| {
+                    if let StmtKind::Return(values) = &stmt.kind {
+                        is_new &= values[0]
+                            .as_local()
+                            .is_some_and(|it| census.is_unshared(it));
+                    }
+                });
+                this.locals[dest.index()].is_allocated = is_new;
+            }
+        });
+        this
+    }
+
     /// The memory that the function may change when it calls itself. It has no summary yet.
     pub(super) fn own_writes(&self, ctx: &Context<'_>, function: &Function) -> Regions {
         *(self.own_writes).get_or_init(|| effects::function_writes(ctx, ctx.id, function))
@@ -121,7 +144,7 @@ fn allocates(program: &Program, kind: &StmtKind) -> bool {
         || NewList::of(program, kind).is_some()
         || matches!(
             native_call(program, kind),
-            Some((Native::ListSlice | Native::MapNew, _))
+            Some((Native::ListSlice | Native::ListSublist | Native::MapNew, _))
         )
 }
 
@@ -144,6 +167,7 @@ pub(super) fn accessed_object(program: &Program, kind: &StmtKind) -> Option<Loca
                 Native::ListExtend
                 | Native::ListRepeatFirst
                 | Native::ListSlice
+                | Native::ListSublist
                 | Native::MapFind
                 | Native::MapClaim,
                 args,

@@ -8,17 +8,14 @@
 //! Beside a callee's loop a call costs little, so [`crate::inline`] leaves most of these. But the list
 //! can go only once both loops are in one function.
 
-use mir::{Callee, Function, Local, Native, Program, Rvalue, Stmt, StmtKind, walk, walk_mut};
+use mir::{Function, Local, Native, Program, Rvalue, Stmt, StmtKind, walk, walk_mut};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::Census;
 use super::counted::Counted;
-use super::{NewList, native_call};
+use super::{NewList, native_call, small_callee};
 use crate::Context;
-use crate::inline::{self, Template};
-
-/// The largest callee that is inlined for the sake of a list.
-const MAX_SIZE: usize = 72;
+use crate::inline;
 
 pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
     let lists = temporary_lists(ctx, function);
@@ -29,7 +26,7 @@ pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
     walk_mut(&mut body, |stmt| {
         let mut has_list = stmt.kind.dests().iter().any(|it| lists.contains(it));
         stmt.kind.walk_reads(|it| has_list |= lists.contains(&it));
-        let Some(template) = callee(ctx, stmt).filter(|_| has_list) else {
+        let Some(template) = small_callee(ctx, stmt).filter(|_| has_list) else {
             return;
         };
         let Some(left) = ctx.inline_budget.checked_sub(template.size) else {
@@ -52,7 +49,7 @@ fn temporary_lists(ctx: &Context<'_>, function: &Function) -> FxHashSet<Local> {
     let mut lists = FxHashMap::<Local, Readers>::default();
     let mut has_call = false;
     walk(&function.body, |stmt| {
-        let template = callee(ctx, stmt);
+        let template = small_callee(ctx, stmt);
         if let (Some(template), StmtKind::Call { args, .. }) = (template, &stmt.kind) {
             for (param, arg) in template.function.local_ids().zip(args) {
                 if let Some(readers) = arg.as_local().and_then(|it| lists.get_mut(&it)) {
@@ -67,8 +64,9 @@ fn temporary_lists(ctx: &Context<'_>, function: &Function) -> FxHashSet<Local> {
             readers.is_indexed |= item.is_checked;
         }
         let is_built = template.is_some_and(|it| returns_new_list(ctx.program, &it.function));
-        let is_inlined = function.sites[stmt.site.index()].inlined_at.is_some();
-        if is_built || (is_inlined && makes_list(ctx.program, &stmt.kind)) {
+        let is_result = function.sites[stmt.site.index()].inlined_at.is_some()
+            || native_call(ctx.program, &stmt.kind).is_some();
+        if is_built || (is_result && makes_list(ctx.program, &stmt.kind)) {
             lists.insert(stmt.kind.dests()[0], Readers::default());
             has_call |= is_built;
         }
@@ -93,20 +91,12 @@ struct Readers {
     is_indexed: bool,
 }
 
-fn callee<'a>(ctx: &Context<'a>, stmt: &Stmt) -> Option<&'a Template> {
-    let StmtKind::Call {
-        callee: Callee::Direct(id),
-        ..
-    } = stmt.kind
-    else {
-        return None;
-    };
-    Template::of(ctx, id).ok().filter(|it| it.size <= MAX_SIZE)
-}
-
 fn makes_list(program: &Program, kind: &StmtKind) -> bool {
     NewList::of(program, kind).is_some()
-        || matches!(native_call(program, kind), Some((Native::ListSlice, _)))
+        || matches!(
+            native_call(program, kind),
+            Some((Native::ListSlice | Native::ListSublist, _))
+        )
 }
 
 /// Whether it returns a slice, or a list that it only appends to in loops that are sure to end.

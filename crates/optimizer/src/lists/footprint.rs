@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::{Census, accessed_object};
 use super::counted::Counted;
-use super::{list_op, native_call};
+use super::{ListOp, count_ops, list_op, native_call};
 use crate::Context;
 use crate::analysis::effects::{self, Region, Regions};
 
@@ -37,11 +37,12 @@ pub(super) struct Footprint {
     pub(super) has_effect: bool,
     /// Whether it has a `fail`, or an operation that can fail and that a comparison could foresee.
     pub(super) has_check: bool,
+    /// Whether it may fail in another way, or never end.
     pub(super) has_other_failure: bool,
     pub(super) has_loop: bool,
-    /// Whether it has a loop that is not over a list, and whether one that may never end.
+    /// Whether it has a loop that is not over a list.
     pub(super) has_long_loop: bool,
-    pub(super) has_endless_loop: bool,
+    pub(super) may_append_for_ever: bool,
     pub(super) returns: bool,
     pub(super) jumps_out: bool,
     labels: FxHashSet<Label>,
@@ -78,13 +79,13 @@ impl Footprint {
                 self.load(scope, other.as_local(), Regions::COLLECTIONS);
             }
             if list_op(scope.ctx.program, kind).is_none_or(|(_, it)| it != list) {
-                self.add_control(scope, kind);
+                self.add_control(scope, kind, list);
                 self.add_memory(scope, kind);
             }
         });
     }
 
-    fn add_control(&mut self, scope: Scope<'_>, kind: &StmtKind) {
+    fn add_control(&mut self, scope: Scope<'_>, kind: &StmtKind, list: Local) {
         self.labels.extend(kind.declared_label());
         match kind {
             StmtKind::Assign(dest, rvalue) => {
@@ -99,7 +100,11 @@ impl Footprint {
             StmtKind::Loop { label, body } => {
                 let counted = Counted::of(*label, body);
                 self.has_loop = true;
-                self.has_endless_loop |= counted.is_none();
+                if counted.is_none() {
+                    self.has_other_failure = true;
+                    self.may_append_for_ever |=
+                        count_ops(scope.ctx.program, body, ListOp::Append, list) > 0;
+                }
                 self.has_long_loop |= !counted.as_ref().is_some_and(|it| it.is_over_list);
                 if let Some(counted) = counted.filter(|it| it.is_plain) {
                     let sum = body[counted.sum].kind.dests()[0];
@@ -110,6 +115,14 @@ impl Footprint {
             }
             StmtKind::Call { .. } => {
                 let native = native_call(scope.ctx.program, kind);
+                // Hashing fails only on a key that contains itself.
+                if let Some((Native::MapFind | Native::MapClaim, [_, key @ ..])) = native
+                    && key
+                        .iter()
+                        .all(|&it| scope.function.scalar_of(it) != Scalar::Ref)
+                {
+                    return;
+                }
                 for effect in native.map_or(&[Effect::Anything][..], |(it, _)| it.effects()) {
                     self.has_effect |= matches!(effect, Effect::Io | Effect::Anything);
                     self.has_other_failure |= *effect != Effect::Mutates;
@@ -174,41 +187,59 @@ impl Footprint {
         note(scope, &mut self.loads, object, regions);
     }
 
-    /// Whether it would matter if some of this ran after some of the code that follows it.
-    pub(super) fn conflicts_with(&self, scope: Scope<'_>, later: &Self) -> bool {
+    /// The pairs of objects that must differ for some of this to run after some of the code that
+    /// follows it. `None` if that would not be enough.
+    pub(super) fn conflicts(&self, scope: Scope<'_>, later: &Self) -> Option<Vec<[Local; 2]>> {
         let writes_local_of = |a: &Self, b: &Self| {
             let mut written = a.local_writes.keys();
             written.any(|it| b.local_reads.contains_key(it) || b.local_writes.contains_key(it))
         };
-        writes_local_of(self, later)
-            || writes_local_of(later, self)
-            || later.touches(scope, &later.stores, &self.loads)
-            || later.touches(scope, &later.stores, &self.stores)
-            || later.touches(scope, &later.loads, &self.stores)
+        if writes_local_of(self, later) || writes_local_of(later, self) {
+            return None;
+        }
+        let mut pairs = Vec::new();
+        let orders = [
+            (&self.loads, &later.stores),
+            (&self.stores, &later.stores),
+            (&self.stores, &later.loads),
+        ];
+        for (earlier, own) in orders {
+            for [a, b] in later.overlaps(scope, earlier, own) {
+                let pair = (a != b).then_some([a?, b?])?;
+                pairs.extend((!pairs.contains(&pair)).then_some(pair));
+            }
+        }
+        Some(pairs)
     }
 
     /// Whether it may change the elements that a list has as it starts.
     pub(super) fn may_change_items(&self, scope: Scope<'_>, list: Operand) -> bool {
         let mut items = Accesses::default();
-        let regions = Regions::COLLECTIONS
+        for region in Regions::COLLECTIONS
             .iter()
-            .filter(|&it| it != Region::SIZES);
-        for region in regions {
+            .filter(|&it| it != Region::SIZES)
+        {
             note(scope, &mut items, list.as_local(), region.into());
         }
-        self.touches(scope, &self.stores, &items)
+        self.overlaps(scope, &items, &self.stores).next().is_some()
     }
 
-    /// Whether some accesses of its own may be to the memory of some earlier ones.
-    fn touches(&self, scope: Scope<'_>, own: &Accesses, earlier: &Accesses) -> bool {
-        let is_old =
-            |object: &Option<Local>| object.is_none_or(|it| !self.new_objects.contains(&it));
-        own.iter()
-            .filter(|(object, _)| is_old(object))
-            .any(|(&a, regions)| {
-                (earlier.iter())
-                    .any(|(&b, others)| regions.overlaps(*others) && scope.census.may_alias(a, b))
-            })
+    /// The objects of each earlier access and each of its own that may be to the same word.
+    fn overlaps(
+        &self,
+        scope: Scope<'_>,
+        earlier: &Accesses,
+        own: &Accesses,
+    ) -> impl Iterator<Item = [Option<Local>; 2]> {
+        let old = own
+            .iter()
+            .filter(|(object, _)| object.is_none_or(|it| !self.new_objects.contains(&it)));
+        old.flat_map(move |(&b, regions)| {
+            let meets = move |&(&a, others): &(_, &Regions)| {
+                regions.overlaps(*others) && scope.census.may_alias(a, b)
+            };
+            earlier.iter().filter(meets).map(move |(&a, _)| [a, b])
+        })
     }
 
     /// Whether nothing could tell if it were left unfinished, except by the locals that it writes.

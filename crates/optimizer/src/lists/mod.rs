@@ -12,41 +12,74 @@ mod footprint;
 pub(crate) mod slices;
 
 use mir::{
-    Block, Callee, CompareOp, Cond, Function, Layout, LayoutId, Local, Native, Operand, Program,
-    Rvalue, Scalar, Site, Stmt, StmtKind, Stride,
+    Callee, Function, Layout, LayoutId, Local, Native, Operand, Program, Rvalue, Scalar, Stmt,
+    StmtKind, Stride,
 };
+
+use crate::Context;
+use crate::inline::Template;
 
 /// The most statements that may lie between the making of a list and the end of its last read.
 const MAX_SPAN: usize = 1_000;
+/// The largest callee that is looked into or inlined for the sake of a list.
+const MAX_CALLEE: usize = 72;
 
-/// A statement that makes an empty list.
+/// A statement that makes a list.
 #[derive(Clone, Copy)]
 struct NewList {
     list: Local,
     layout: LayoutId,
-    capacity: Operand,
+    contents: Contents,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Contents {
+    Empty { capacity: Operand },
+    Text(Unit, Operand),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Unit {
+    Byte,
+    Char,
 }
 
 impl NewList {
     fn of(program: &Program, kind: &StmtKind) -> Option<Self> {
-        let (layout, capacity) = match *kind {
+        let (layout, contents) = match *kind {
             StmtKind::Assign(_, Rvalue::NewList(layout, capacity)) => {
-                (layout, Operand::Int(capacity.into()))
+                let capacity = Operand::Int(capacity.into());
+                (layout, Contents::Empty { capacity })
             }
             StmtKind::Call {
                 callee: Callee::Native(id),
                 ref args,
                 ..
-            } if program[id].native == Some(Native::ListWithCapacity) => {
-                (program[id].result_layout?, args[0])
+            } => {
+                let contents = match program[id].native? {
+                    Native::ListWithCapacity => Contents::Empty { capacity: args[0] },
+                    Native::StringBytes => Contents::Text(Unit::Byte, args[0]),
+                    Native::StringChars => Contents::Text(Unit::Char, args[0]),
+                    _ => return None,
+                };
+                (program[id].result_layout?, contents)
             }
             _ => return None,
         };
+        let list = kind.dests()[0];
         Some(Self {
-            list: kind.dests()[0],
+            list,
             layout,
-            capacity,
+            contents,
         })
+    }
+
+    fn is_text(self) -> bool {
+        matches!(self.contents, Contents::Text(..))
+    }
+
+    fn has_capacity(self, capacity: Operand) -> bool {
+        self.contents == Contents::Empty { capacity }
     }
 
     /// The size of an element, and its slots.
@@ -80,6 +113,19 @@ fn list_op(program: &Program, kind: &StmtKind) -> Option<(ListOp, Local)> {
     Some((op, list.as_local()?))
 }
 
+fn small_callee<'a>(ctx: &Context<'a>, stmt: &Stmt) -> Option<&'a Template> {
+    let StmtKind::Call {
+        callee: Callee::Direct(id),
+        ..
+    } = stmt.kind
+    else {
+        return None;
+    };
+    Template::of(ctx, id)
+        .ok()
+        .filter(|it| it.size <= MAX_CALLEE)
+}
+
 fn any_stmt(function: &Function, test: impl Fn(&StmtKind) -> bool) -> bool {
     let mut found = false;
     mir::walk(&function.body, |stmt| found |= test(&stmt.kind));
@@ -104,53 +150,5 @@ fn native_call<'a>(program: &Program, kind: &'a StmtKind) -> Option<(Native, &'a
             ..
         } => Some((program[*id].native?, args)),
         _ => None,
-    }
-}
-
-/// Writes new statements, which all have one site.
-struct Writer<'a> {
-    function: &'a mut Function,
-    site: Site,
-    block: Block,
-}
-
-impl<'a> Writer<'a> {
-    fn new(function: &'a mut Function, site: Site) -> Self {
-        Self {
-            function,
-            site,
-            block: Block::new(),
-        }
-    }
-
-    fn add(&mut self, kind: StmtKind) {
-        self.block.push(Stmt::new(kind, self.site));
-    }
-
-    fn copy(&mut self, dest: Local, value: Operand) {
-        self.add(StmtKind::Assign(dest, Rvalue::Use(value)));
-    }
-
-    fn compute(&mut self, scalar: Scalar, rvalue: Rvalue) -> Local {
-        let dest = self.function.new_local(scalar, None);
-        self.add(StmtKind::Assign(dest, rvalue));
-        dest
-    }
-
-    /// Runs `then` if all the comparisons hold.
-    fn if_all(&mut self, conds: &[(Operand, CompareOp, Operand)], mut then: Block) {
-        for &(lhs, op, rhs) in conds.iter().rev() {
-            let branch = StmtKind::branch(Cond::new(op, lhs, rhs), then, Block::new());
-            then = vec![Stmt::new(branch, self.site)];
-        }
-        self.block.append(&mut then);
-    }
-
-    /// Runs `otherwise` unless all the comparisons hold.
-    fn unless_all(&mut self, conds: &[(Operand, CompareOp, Operand)], otherwise: Block) {
-        let (label, start) = (self.function.new_label(), self.block.len());
-        self.if_all(conds, vec![Stmt::new(StmtKind::Break(label), self.site)]);
-        let body = self.block.drain(start..).chain(otherwise).collect();
-        self.add(StmtKind::Block { label, body });
     }
 }

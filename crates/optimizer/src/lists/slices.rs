@@ -19,9 +19,9 @@ use rustc_hash::FxHashMap;
 
 use super::census::Census;
 use super::footprint::{Footprint, Scope};
-use super::{MAX_SPAN, Writer, list_op, native_call};
+use super::{MAX_SPAN, list_op, native_call};
 use crate::Context;
-use crate::edit::{self, size_within};
+use crate::edit::{self, Writer, size_within};
 
 /// The most slices that are looked at in one function.
 const MAX_CANDIDATES: usize = 256;
@@ -76,7 +76,7 @@ pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
 /// The list, the start and the end, if the statement makes a slice.
 fn arguments(program: &Program, kind: &StmtKind) -> Option<[Operand; 3]> {
     match native_call(program, kind)? {
-        (Native::ListSlice, args) => args.try_into().ok(),
+        (Native::ListSlice | Native::ListSublist, args) => args.try_into().ok(),
         _ => None,
     }
 }
@@ -154,11 +154,14 @@ impl View {
         for (local, arg) in [list, start, end].into_iter().zip(args) {
             out.copy(local, arg);
         }
-        let whole_len = out.compute(Scalar::Int, Rvalue::Len(list.into()));
-        let ascending = [Operand::Int(0), start.into(), end.into(), whole_len.into()];
-        let is_in_bounds = [0, 1, 2].map(|at| (ascending[at], CompareOp::Le, ascending[at + 1]));
-        let failure = self.fail(out, None);
-        out.unless_all(&is_in_bounds, failure);
+        if let Some((Native::ListSlice, _)) = native_call(program, &self.call.kind) {
+            let whole_len = out.compute(Scalar::Int, Rvalue::Len(list.into()));
+            let ascending = [Operand::Int(0), start.into(), end.into(), whole_len.into()];
+            let is_in_bounds =
+                [0, 1, 2].map(|at| (ascending[at], CompareOp::Le, ascending[at + 1]));
+            let failure = self.fail(out, None);
+            out.unless_all(&is_in_bounds, failure);
+        }
         out.add(StmtKind::Assign(
             len,
             Rvalue::Binary(BinaryOp::WrappingSub, end.into(), start.into()),

@@ -9,6 +9,7 @@ mod control;
 mod generators;
 mod inline;
 mod limits;
+mod lists;
 mod liveness;
 mod loops;
 mod osr;
@@ -17,6 +18,7 @@ mod random;
 mod records;
 mod redundancy;
 mod strings;
+mod three_way;
 mod validate;
 
 use expect_test::Expect;

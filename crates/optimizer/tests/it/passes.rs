@@ -33,6 +33,9 @@ const SOURCE: &str = "
         print(n.to_string() + p.y.to_string() + n.to_string())
         print(dot([], [], n, n))
         print(xs.iter().skip(n).zip(xs.iter()).count())
+        print(xs.skip(n).sum())
+        xs.sort_by(|a, b| b.cmp(a))
+        print(xs.zip(xs).contains((n, n)))
         match half(p.x) { Some(h) => fib(h), None => xs.map(|x| x + n).sum() }
     }";
 

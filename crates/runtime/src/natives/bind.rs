@@ -99,7 +99,7 @@ pub(crate) fn bind(native: Native) -> NativeFn {
         StringReplace => native!(search::replace),
 
         ListWithCapacity => native!(list::with_capacity),
-        ListSlice => native!(list::slice),
+        ListSlice | ListSublist => native!(list::slice),
         ListConcat => native!(list::concat),
         ListJoin => native!(list::join),
         ListPlainOrder => native!(sort::order),

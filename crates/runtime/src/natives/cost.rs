@@ -68,7 +68,7 @@ unsafe fn cost_before(heap: &Heap, native: Native, scalars: &[Scalar], args: &[u
     let bytes = match native {
         // These look at only a part of what they are given.
         Equal | MapFind | MapClaim | Concat | StringSlice | StringFind | StringRfind
-        | ListSlice => 0,
+        | ListSlice | ListSublist => 0,
         StringEq | StringCompare | StringStartsWith | StringEndsWith | BytesCompare => {
             size(0).bytes.min(size(1).bytes)
         }

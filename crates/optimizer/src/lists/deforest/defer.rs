@@ -27,8 +27,7 @@ use rustc_hash::FxHashSet;
 
 use super::plan::Deferral;
 use crate::analysis::effects::can_fail;
-use crate::edit;
-use crate::lists::Writer;
+use crate::edit::{self, Writer};
 
 const ZERO: Operand = Operand::Int(0);
 const MIN: Operand = Operand::Int(i64::MIN);

@@ -26,6 +26,9 @@
 //! - The consumer changes nothing but locals and objects that nobody else can see. The producer may
 //!   then print or fail, and the consumer's own failures and exits are [put off](defer) until it ends.
 //!
+//! Where all that stands in the way is that two locals may hold one object, as in `for (i, x) in
+//! xs.enumerate() { ys[i] = x }`, the original code is kept for when they do. That is *loop versioning*.
+//!
 //! A payment of fuel is an effect, so metered code is left as it is. [`shape`] finds the three parts,
 //! [`plan`] judges them, and [`rewrite`] joins them. In a chain, what has been joined is the producer
 //! of the next link.
@@ -37,6 +40,7 @@ mod defer;
 mod plan;
 mod rewrite;
 mod shape;
+mod text;
 
 use mir::{Function, Local, Site, Stmt, StmtKind};
 use rustc_hash::FxHashSet;
@@ -56,7 +60,7 @@ pub(crate) fn run(ctx: &mut Context<'_>, function: &mut Function) {
     let (mut tried, mut work) = (FxHashSet::default(), 0);
     while work < MAX_WORK && super::any_stmt(function, |it| NewList::of(ctx.program, it).is_some())
     {
-        let census = Census::new(ctx.program, function);
+        let census = Census::with_callees(ctx, function);
         let mut search = Search {
             scope: Scope {
                 ctx,
@@ -118,7 +122,8 @@ impl Search<'_> {
     fn consider(&mut self, stmts: &[Stmt], place: Place) -> Option<Plan> {
         let made = NewList::of(self.scope.ctx.program, &stmts[0].kind)?;
         let uses = self.scope.census[made.list];
-        let is_temporary = uses.writes == 1 && uses.other_reads() == 0 && uses.appends > 0;
+        let is_temporary =
+            uses.writes == 1 && uses.other_reads() == 0 && (uses.appends == 0) == made.is_text();
         if !is_temporary || self.tried.len() == MAX_CANDIDATES || !self.tried.insert(made.list) {
             return None;
         }

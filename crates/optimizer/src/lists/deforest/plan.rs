@@ -15,6 +15,8 @@ use crate::lists::{MAX_SPAN, NewList};
 
 /// So many statements may be added by copying the consumer for the second `push` and later ones.
 const MAX_COPIED: usize = 120;
+/// The most that are kept in two versions. Beside more work, the list costs little.
+const MAX_VERSIONED: usize = 48;
 
 pub(super) struct Plan {
     pub(super) made: NewList,
@@ -34,6 +36,15 @@ pub(super) struct Fusion {
     /// The locals that the consumer writes and other code uses too.
     pub(super) shared: FxHashSet<Local>,
     pub(super) deferral: Deferral,
+    pub(super) version: Option<Version>,
+}
+
+/// Code that can be fused only if two objects differ.
+pub(super) struct Version {
+    pub(super) objects: [Local; 2],
+    /// The number of statements, from the one that makes the list, and the locals that only they have.
+    pub(super) len: usize,
+    pub(super) own: FxHashSet<Local>,
 }
 
 /// Which of the consumer's ways out must wait until the producer has ended.
@@ -67,21 +78,25 @@ impl Plan {
         place: Place,
     ) -> Option<Result<Self, Refusal>> {
         let (site, uses) = (stmts[0].site, scope.census[made.list]);
-        let producer = shape::producer(scope, made.list, stmts)?;
+        let producer = match made.is_text() {
+            true => 1..1,
+            false => shape::producer(scope, made.list, stmts)?,
+        };
         let footprint = Footprint::new(scope, &stmts[producer.clone()], made.list);
 
         // A function that fills a list with a loop of its own means to have it, and a literal that is
         // made once costs less than the copies of its consumer would.
         let is_result = scope.function.sites[site.index()].inlined_at.is_some();
+        let is_looped_over = uses.items > 0 && uses.lens > 0;
         let is_worthwhile = match (footprint.has_loop, uses.items) {
-            (true, 0) => is_result && uses.lens > 0 && made.capacity == Operand::Int(0),
+            (true, 0) => is_result && uses.lens > 0 && made.has_capacity(Operand::Int(0)),
             (true, _) => is_result,
-            (false, _) => place == Place::InLoop && uses.items > 0 && uses.lens > 0,
+            (false, _) => is_looped_over && (made.is_text() || place == Place::InLoop),
         };
         if !is_worthwhile || !appends_fit(scope, made, &stmts[producer.clone()]) {
             return None;
         }
-        let fusion = if footprint.has_endless_loop {
+        let fusion = if footprint.may_append_for_ever {
             // The limit on memory is what stops it.
             Err(Refusal::MayNotEnd)
         } else if uses.items == 0 {
@@ -118,9 +133,14 @@ impl Fusion {
         if producer.jumps_out {
             return Err(Refusal::MayBeAbandoned);
         }
-        if producer.conflicts_with(scope, &later) {
-            return Err(Refusal::Conflict);
-        }
+        let version = match producer.conflicts(scope, &later).ok_or(Refusal::Conflict)?[..] {
+            [] => None,
+            [objects] if !lengths.is_read_later => {
+                let stmts = &stmts[..=range.end + consumer.path[0]];
+                Some(Version::new(scope, list, stmts, objects).ok_or(Refusal::Conflict)?)
+            }
+            _ => return Err(Refusal::Conflict),
+        };
         let whole = Footprint::new(scope, &stmts[..range.end], list);
         let has_results = (producer.local_writes.keys()).any(|&it| !whole.owns(census, it));
         let deferral = if !producer.only_computes() {
@@ -138,7 +158,7 @@ impl Fusion {
             return Err(Refusal::BothHaveEffects);
         }
         let size = size_within(consumer.iteration(), MAX_SPAN).unwrap_or(MAX_SPAN);
-        if (census[list].appends as usize - 1) * size > MAX_COPIED {
+        if census[list].appends.saturating_sub(1) as usize * size > MAX_COPIED {
             return Err(Refusal::TooManyCopies);
         }
 
@@ -158,6 +178,25 @@ impl Fusion {
             lengths,
             keeps_counter,
             deferral,
+            version,
+        })
+    }
+}
+
+impl Version {
+    fn new(scope: Scope<'_>, list: Local, stmts: &[Stmt], objects: [Local; 2]) -> Option<Self> {
+        size_within(stmts, MAX_VERSIONED)?;
+        let footprint = Footprint::new(scope, stmts, list);
+        let are_known_before = !objects
+            .iter()
+            .any(|it| footprint.local_writes.contains_key(it));
+        let written = footprint.local_writes.keys().copied();
+        are_known_before.then(|| Self {
+            objects,
+            len: stmts.len(),
+            own: written
+                .filter(|&it| footprint.owns(scope.census, it))
+                .collect(),
         })
     }
 }
@@ -180,12 +219,17 @@ fn appends_fit(scope: Scope<'_>, made: NewList, producer: &[Stmt]) -> bool {
 /// Why the list can go.
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.fusion.as_ref().map(|it| it.deferral) {
-            None => "only its length is read",
-            Some(Deferral::None | Deferral::Jumps) => {
+        let Some(fusion) = &self.fusion else {
+            return f.write_str("only its length is read");
+        };
+        f.write_str(match fusion.deferral {
+            _ if fusion.version.is_some() => {
+                "one loop reads it, unless that turns out to change what it is filled from"
+            }
+            Deferral::None | Deferral::Jumps => {
                 "one loop reads it, and what fills it has no effects and cannot fail"
             }
-            Some(Deferral::JumpsAndFailures) => {
+            Deferral::JumpsAndFailures => {
                 "one loop reads it, which has no effects and can wait to fail or leave"
             }
         })

@@ -12,15 +12,15 @@
 //! ```
 
 use mir::{
-    BinaryOp, Block, CompareOp, Function, Item, Label, Local, Operand, Program, Rvalue, Scalar,
-    Site, Stmt, StmtKind, walk_mut,
+    BinaryOp, Block, CompareOp, Cond, Function, Item, Label, Local, Operand, Program, Rvalue,
+    Scalar, Site, Stmt, StmtKind, walk_mut,
 };
 use rustc_hash::FxHashSet;
 
-use super::defer;
 use super::plan::{Fusion, Plan};
-use crate::edit;
-use crate::lists::{ListOp, NewList, Writer, list_op, native_call};
+use super::{defer, text};
+use crate::edit::{self, Writer};
+use crate::lists::{Contents, ListOp, NewList, list_op, native_call};
 
 pub(super) fn run(program: &Program, function: &mut Function, plan: &Plan) {
     let mut body = std::mem::take(&mut function.body);
@@ -73,18 +73,51 @@ impl Rewriter<'_> {
             }
             return;
         };
-        // Lists that were to be as long as this one get its capacity.
+        let Some(version) = plan.fusion.as_ref().and_then(|it| it.version.as_ref()) else {
+            return self.remove_list(function, block, at, plan);
+        };
+        let mut fused = Block::from_iter(block.drain(at..at + version.len));
+        let mut original = edit::duplicate(function, &fused, |it| version.own.contains(&it));
+        // With one local for both, it is plain that this copy is not worth another try.
+        let [a, b] = version.objects;
+        walk_mut(&mut original, |stmt| {
+            edit::rename_locals(&mut stmt.kind, |it| if it == b { a } else { it });
+        });
+        self.remove_list(function, &mut fused, 0, plan);
+        let differ = Cond::new(CompareOp::Ne, a.into(), b.into());
+        block.insert(
+            at,
+            Stmt::new(StmtKind::branch(differ, fused, original), plan.site),
+        );
+    }
+
+    /// The statement at this index makes the list.
+    fn remove_list(&mut self, function: &mut Function, block: &mut Block, at: usize, plan: &Plan) {
+        let range = at + plan.producer.start..at + plan.producer.end;
         let mut out = Writer::new(function, plan.site);
-        let capacity = out.compute(Scalar::Int, Rvalue::Use(plan.made.capacity));
+        // Lists that were to be as long as this one get its capacity.
+        let (capacity, mut producer) = match plan.made.contents {
+            Contents::Empty { capacity } => {
+                let capacity = out.compute(Scalar::Int, Rvalue::Use(capacity));
+                (capacity, Block::from_iter(block.drain(range.clone())))
+            }
+            Contents::Text(unit, text) => {
+                let text = out.compute(Scalar::Ref, Rvalue::Use(text)).into();
+                let capacity = out.compute(Scalar::Int, Rvalue::StringLen(text));
+                let mut producer = Writer::new(out.function, plan.site);
+                text::write_producer(&mut producer, unit, text, plan.made.list);
+                (capacity, producer.block)
+            }
+        };
         clear(&mut out, self.count.as_slice());
         let start = out.block;
         block[at].kind = edit::sequence(function, start);
 
-        let range = at + plan.producer.start..at + plan.producer.end;
         let Some(fusion) = &plan.fusion else {
-            return self.replace_appends(function, &mut block[range], None);
+            self.replace_appends(function, &mut producer, None);
+            block.splice(range.start..range.start, producer);
+            return;
         };
-        let producer = block.drain(range.clone()).collect();
         let mut stmts = &mut block[range.start..];
         for &at in &fusion.path {
             let (middle, rest) = stmts.split_at_mut(at);
@@ -198,7 +231,7 @@ impl Rewriter<'_> {
 
     fn add_to_count(&self, out: &mut Writer<'_>, amount: Operand) {
         if let Some(count) = self.count {
-            out.add(increment(count, amount));
+            out.increase(count, amount);
         }
     }
 
@@ -220,12 +253,7 @@ impl Rewriter<'_> {
     fn consume_all(&self, out: &mut Writer<'_>, iteration: &Iteration, list: Operand) {
         let (stride, slots) = self.made.element(self.program);
         let index = out.compute(Scalar::Int, Rvalue::Use(Operand::Int(0)));
-        let label = out.function.new_label();
-
         let mut each = Writer::new(out.function, out.site);
-        let len = each.compute(Scalar::Int, Rvalue::Len(list));
-        let leave = vec![Stmt::new(StmtKind::Break(label), each.site)];
-        each.if_all(&[(index.into(), CompareOp::Ge, len.into())], leave);
         let values = Vec::from_iter(slots.iter().zip(0..).map(|(&scalar, slot)| {
             let item = Item {
                 list,
@@ -237,9 +265,8 @@ impl Rewriter<'_> {
             Operand::from(each.compute(scalar, Rvalue::Item(item)))
         }));
         self.consume(&mut each, iteration, &values);
-        each.add(increment(index, Operand::Int(1)));
         let body = each.block;
-        out.add(StmtKind::Loop { label, body });
+        out.count_up(index, Rvalue::Len(list), body);
     }
 }
 
@@ -287,11 +314,4 @@ fn clear(out: &mut Writer<'_>, locals: &[Local]) {
     for &local in locals {
         out.copy(local, Operand::zero(out.function.scalar_of(local.into())));
     }
-}
-
-fn increment(local: Local, amount: Operand) -> StmtKind {
-    StmtKind::Assign(
-        local,
-        Rvalue::Binary(BinaryOp::WrappingAdd, local.into(), amount),
-    )
 }

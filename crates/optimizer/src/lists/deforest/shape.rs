@@ -190,7 +190,7 @@ impl Lengths {
 
 fn capacity_reads(program: &Program, stmts: &[&Stmt], local: Local) -> u32 {
     let lists = stmts.iter().filter_map(|it| NewList::of(program, &it.kind));
-    lists.filter(|it| it.capacity == local.into()).count() as u32
+    lists.filter(|it| it.has_capacity(local.into())).count() as u32
 }
 
 /// The two numbers, if the statement is `dest = min(a, b)`.
