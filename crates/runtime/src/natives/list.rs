@@ -5,7 +5,9 @@ use crate::{Cx, List, Outcome, Str};
 
 pub(super) fn with_capacity<'a>(cx: &mut Cx<'a>, capacity: i64) -> Outcome<List<'a>> {
     let layout = cx.result_layout();
-    cx.new_list(layout, capacity.max(0) as usize)
+    let capacity = capacity.max(0) as usize;
+    cx.expect_large(capacity.saturating_mul(cx.shape(layout).stride))?;
+    cx.new_list(layout, capacity)
 }
 
 pub(super) fn reverse(cx: &mut Cx<'_>, list: List<'_>) -> Outcome<()> {
