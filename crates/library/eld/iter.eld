@@ -197,8 +197,8 @@ impl<T> Iter<T> {
     ## The elements as `print` shows each, with the separator between them.
     fn join(self, separator: String) -> String {
         let joiner = List::_joiner(separator, 0)
-        for item in self { joiner.add(f"{item}") }
-        joiner.finish()
+        for item in self { joiner._add(f"{item}") }
+        joiner._finish()
     }
 
     fn _take(self, mut left: Int) -> Iter<T> {

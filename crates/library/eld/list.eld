@@ -321,8 +321,8 @@ impl<T> List<T> {
     fn join(self, separator: String) -> String {
         if self._is_of_strings() { return self._join(separator) }
         let joiner = List::_joiner(separator, self.len())
-        for item in self { joiner.add(f"{item}") }
-        joiner.finish()
+        for item in self { joiner._add(f"{item}") }
+        joiner._finish()
     }
 
     fn _piece_count(self, size: Int) -> Int {
@@ -487,7 +487,7 @@ impl List<String> {
 struct _Joiner { separator: String, pieces: List<String>, batches: List<String> }
 
 impl _Joiner {
-    fn add(self, piece: String) {
+    fn _add(self, piece: String) {
         if self.pieces.len() == 1024 {
             self.batches.push(self.pieces._join(self.separator))
             self.pieces._shrink(0)
@@ -495,7 +495,7 @@ impl _Joiner {
         self.pieces.push(piece)
     }
 
-    fn finish(self) -> String {
+    fn _finish(self) -> String {
         let last = self.pieces._join(self.separator)
         if self.batches.len() == 0 { return last }
         self.batches.push(last)
