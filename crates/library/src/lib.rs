@@ -58,7 +58,7 @@ pub const FILES: &[File] = files!(
     "prelude", "int", "float", "char", "string", "list", "bytes", "range", "map", "set", "option", "result",
     "ordering", "iter";
     std: "io", "fs", "path", "env", "process", "time", "random", "collections", "json", "csv",
-    "regex", "_data"
+    "regex", "_data", "_sort"
 );
 
 /// The index of the prelude in [`FILES`].
