@@ -10,6 +10,7 @@ use rayon::prelude::*;
 #[test]
 fn every_way_agrees_on_chains() {
     let effort = Effort {
+        tiers: None,
         patience: Duration::from_secs(10),
         tries_unoptimised_jit: false,
     };
