@@ -28,7 +28,7 @@ use types::{Args, Db, Ty};
 
 use crate::context::Context;
 use crate::subject::Subjects;
-use crate::value_structs;
+use crate::value_structs::{self, MAX_NESTING};
 
 /// Copying more words than this costs more than an allocation saves.
 const MAX_INLINE_WORDS: usize = 8;
@@ -72,8 +72,8 @@ pub(crate) struct Compound {
     pub(crate) form: Form,
     pub(crate) variants: Vec<Variant>,
     pub(crate) subjects: Subjects,
-    /// Whether a flattened struct is among its words, or is all of them.
-    has_flat_struct: bool,
+    /// How deeply flattened structs are nested in its words, counting itself if it is one.
+    nesting: usize,
 }
 
 pub(crate) enum Form {
@@ -126,10 +126,12 @@ impl Context<'_> {
             }
             _ => Subjects::default(),
         };
-        let has_flat_struct = matches!(form, Form::Inline { .. })
-            && (self.is_struct(ty) || self.holds_flat_struct(&variants));
+        let nesting = match form {
+            Form::Inline { .. } => usize::from(self.is_struct(ty)) + self.nesting_in(&variants),
+            Form::Nullable | Form::Boxed { .. } => 0,
+        };
         let compound = Arc::new(Compound {
-            has_flat_struct,
+            nesting,
             form,
             variants,
             subjects,
@@ -193,18 +195,18 @@ impl Context<'_> {
     }
 
     /// The fields have been placed, so those that are inline have been arranged.
-    fn holds_flat_struct(&self, variants: &[Variant]) -> bool {
+    pub(crate) fn nesting_in(&self, variants: &[Variant]) -> usize {
         let fields = variants.iter().flat_map(|variant| &variant.fields);
-        let mut compounds = fields.filter_map(|field| self.built.reprs.compounds.get(&field.ty));
-        compounds.any(|compound| compound.has_flat_struct)
+        let compounds = fields.filter_map(|field| self.built.reprs.compounds.get(&field.ty));
+        compounds.map(|it| it.nesting).max().unwrap_or(0)
     }
 
     fn fits_inline(&self, ty: &Ty, variants: &[Variant], words: &[Scalar]) -> bool {
         if self.is_candidate(ty) {
-            return value_structs::is_small(words);
+            return value_structs::is_small(words) && self.nesting_in(variants) < MAX_NESTING;
         }
         words.len() <= self.built.representation.max_inline_words
-            || words.len() <= MAX_WORDS_AROUND_STRUCT && self.holds_flat_struct(variants)
+            || words.len() <= MAX_WORDS_AROUND_STRUCT && self.nesting_in(variants) > 0
     }
 
     pub(crate) fn note_identity(&mut self, ty: &Ty) {

@@ -42,6 +42,8 @@ use crate::repr::Reprs;
 const MAX_WORDS: usize = 16;
 /// A reference costs more than a number, since each call must leave it where the collector looks.
 const MAX_REFERENCES: usize = 2;
+/// Generated code, such as that of `==`, goes through every level of a value at each use.
+pub(crate) const MAX_NESTING: usize = 8;
 /// These methods of lists and iterators make further lists of the same elements. The collector has to
 /// scan each, so with references in it, an element of more than so many words is cheaper to share.
 const REARRANGING: [&str; 4] = ["sort", "filter", "partition", "group_by"];
@@ -60,6 +62,10 @@ pub(crate) struct ValueStructs {
     is_refuted: bool,
     /// The types whose `==` has been looked into.
     compared: FxHashSet<Ty>,
+    /// How many types have been looked at in search of cycles, which is limited.
+    parts_seen: usize,
+    /// An objection that may be to any struct, as that search has been given up.
+    objection_to_all: Option<Obstacle>,
 }
 
 /// Why a struct is an object, whatever its size.
@@ -119,16 +125,18 @@ impl ValueStructs {
         )
     }
 
-    fn has_candidates(&self) -> bool {
-        self.obstacles.values().any(Option::is_none)
-    }
-
     /// Ends a build, and says whether it must be done again.
     pub(crate) fn uphold_objections(&mut self) -> bool {
         for (adt, obstacle) in std::mem::take(&mut self.objections) {
             self.rule_out(adt, obstacle);
         }
+        if let Some(obstacle) = self.objection_to_all.take() {
+            for known in self.obstacles.values_mut().filter(|it| it.is_none()) {
+                (*known, self.is_refuted) = (Some(obstacle), true);
+            }
+        }
         self.compared.clear();
+        self.parts_seen = 0;
         std::mem::take(&mut self.is_refuted)
     }
 

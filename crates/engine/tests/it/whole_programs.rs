@@ -149,6 +149,17 @@ fn a_struct_is_flattened_only_if_it_is_small() {
 }
 
 #[test]
+fn values_are_nested_only_so_deep() {
+    let level = |at: usize| format!("struct S{} {{ inner: S{at} }}\n", at + 1);
+    let text = String::from_iter((1..10).map(level));
+    let text = format!("struct S1 {{ n: Int }}\n{text}");
+    let rows = steps(&text, None).into_iter();
+    let objects = rows.filter(|row| row.text.contains("an object"));
+    expect!["`S9` is an object, as values are nested at most 8 deep"]
+        .assert_eq(&objects.map(|row| row.text).collect::<String>());
+}
+
+#[test]
 fn a_later_input_can_change_any_struct() {
     let mut session = Session::new(Options::default(), Host::default());
     answer(

@@ -20,7 +20,9 @@ use types::{BuiltinTrait, Db, MAX_TYPE_SIZE, Ty};
 use super::Obstacle;
 use crate::code::Emitter;
 use crate::repr::variants_of;
-use crate::schema::MAX_SHAPES;
+
+/// After looking at so many types in one build, it takes any type to have a cycle.
+const MAX_PARTS_SEEN: usize = 20_000;
 
 impl Emitter<'_, '_> {
     /// Objects to a candidate that may be met again while its fields are printed.
@@ -35,7 +37,8 @@ impl Emitter<'_, '_> {
             matches!(part, Ty::Dyn(..))
                 || own.is_some_and(|it| !db.hir.is_library(it.function.module.file()))
         };
-        let may_recur = Parts::of(db, ty).is_none_or(|parts| {
+        let seen = &mut self.ctx.built.value_structs.parts_seen;
+        let may_recur = Parts::of(db, ty, seen).is_none_or(|parts| {
             parts.holds.iter().flatten().any(|&part| part == 0)
                 || parts.types.iter().any(may_print_anything)
         });
@@ -47,10 +50,10 @@ impl Emitter<'_, '_> {
     /// Objects to the candidates inside a type that the runtime compares, if that may have a cycle.
     pub(crate) fn note_compared(&mut self, ty: &Ty) {
         let structs = &mut self.ctx.built.value_structs;
-        if !structs.compared.insert(ty.clone()) || !structs.has_candidates() {
+        if structs.obstacles.is_empty() || !structs.compared.insert(ty.clone()) {
             return;
         }
-        match Parts::of(self.ctx.db, ty) {
+        match Parts::of(self.ctx.db, ty, &mut structs.parts_seen) {
             Some(parts) if !parts.has_cycle() => {}
             Some(parts) => {
                 for part in &parts.types {
@@ -61,9 +64,7 @@ impl Emitter<'_, '_> {
             None => {
                 let obstacle = Obstacle::ComparedInCycle(self.cause().span);
                 let structs = &mut self.ctx.built.value_structs;
-                let all = structs.obstacles.keys().map(|&adt| (adt, obstacle));
-                structs.objections.extend(all);
-                structs.is_refuted = true;
+                structs.objection_to_all.get_or_insert(obstacle);
             }
         }
     }
@@ -77,13 +78,14 @@ struct Parts {
 }
 
 impl Parts {
-    /// `None` for a type that has too many. What a function or a `dyn` holds is not among them.
-    fn of(db: Db<'_>, root: &Ty) -> Option<Self> {
+    /// `None` if too many have been `seen`. What a function or a `dyn` holds is not among them.
+    fn of(db: Db<'_>, root: &Ty, seen: &mut usize) -> Option<Self> {
         let mut types = IndexSet::from_iter([root.clone()]);
         let mut holds = Vec::new();
         while let Some(ty) = types.get_index(holds.len()) {
             cancellation::check();
-            if holds.len() == MAX_SHAPES || ty.size() > MAX_TYPE_SIZE {
+            *seen += 1;
+            if *seen > MAX_PARTS_SEEN || ty.size() > MAX_TYPE_SIZE {
                 return None;
             }
             let held = match ty {

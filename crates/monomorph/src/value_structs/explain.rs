@@ -6,7 +6,9 @@ use mir::{Program, Scalar};
 use observation::counted;
 use types::Db;
 
-use super::{MAX_REFERENCES, MAX_WORDS, Obstacle, declared_type, is_small, references};
+use super::{
+    MAX_NESTING, MAX_REFERENCES, MAX_WORDS, Obstacle, declared_type, is_small, references,
+};
 use crate::Builder;
 use crate::context::Context;
 
@@ -38,6 +40,8 @@ impl Context<'_> {
         } else if references(&words) > MAX_REFERENCES {
             let count = references(&words);
             format!("an object, as it has {count} references, over the limit of {MAX_REFERENCES}")
+        } else if self.nesting_in(&compound.variants) >= MAX_NESTING {
+            format!("an object, as values are nested at most {MAX_NESTING} deep")
         } else if !self.db.hir[adt].generics.is_empty() {
             format!("a value wherever its types leave it small, as {reason}")
         } else if is_small(&words) {
