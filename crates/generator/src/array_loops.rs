@@ -97,11 +97,15 @@ impl Generator {
         let body = self
             .several(1, 2, |this| this.sweep_stmt(lists, 1))
             .join("\n");
+        let skipping = match self.chance(20) {
+            true => format!("if {} {{\ncontinue\n}}\n{body}", self.sweep_cond(lists, 0)),
+            false => body.clone(),
+        };
         let start = MARGIN + self.below(2);
         match self.below(14) {
             _ if lists.has_item => format!("let i = {MARGIN}\nfor item in a {{\n{body}\n}}"),
-            0 => format!("for i in {start}..=n {{\n{body}\n}}"),
-            1 | 2 => format!("for i in ({start}..n).rev() {{\n{body}\n}}"),
+            0 => format!("for i in {start}..=n {{\n{skipping}\n}}"),
+            1 | 2 => format!("for i in ({start}..n).rev() {{\n{skipping}\n}}"),
             3 => format!("for i in ({start}..n).step_by(2) {{\n{body}\n}}"),
             4 => format!("let mut i = {start}\nwhile i < n {{\n{body}\ni += 1\n}}\nprint(i)"),
             5 => format!("let mut i = n\nwhile i >= {start} {{\n{body}\ni -= 1\n}}\nprint(i)"),
@@ -118,7 +122,7 @@ impl Generator {
                 "let side = n / 2\nfor row in 0..2 {{\nfor column in 10..side {{\n\
                  let i = row * (side - 10) + column + 10\n{body}\n}}\n}}"
             ),
-            _ => format!("for i in {start}..n {{\n{body}\n}}"),
+            _ => format!("for i in {start}..n {{\n{skipping}\n}}"),
         }
     }
 

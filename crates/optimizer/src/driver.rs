@@ -1,7 +1,7 @@
 //! Runs the phases of [`crate::passes`] over one function. Compilers call this the pass manager.
 //!
 //! ```text
-//! SIMPLIFY
+//! PREPARE, then SIMPLIFY
 //! RESTRUCTURE, then SIMPLIFY      again and again, until neither it nor LAST_RESORT makes progress
 //! EXPOSE_LISTS or REMOVE_LISTS    and while either makes progress, the first two lines once more
 //! UNROLL                          and if it makes progress, likewise
@@ -15,8 +15,8 @@ use mir::Function;
 use crate::analysis::effects;
 use crate::inline::{self, Template};
 use crate::passes::{
-    EXPOSE_LISTS, FINISH, LAST_RESORT, Pass, REMOVE_LISTS, RESTRUCTURE, SETTLE_CALLS, SIMPLIFY,
-    UNROLL,
+    EXPOSE_LISTS, FINISH, LAST_RESORT, PREPARE, Pass, REMOVE_LISTS, RESTRUCTURE, SETTLE_CALLS,
+    SIMPLIFY, UNROLL,
 };
 use crate::{Context, Summary};
 
@@ -28,6 +28,7 @@ const MAX_ITERATIONS_FOR_GENERATORS: usize = 64;
 const MAX_ROUNDS_FOR_LISTS: usize = 6;
 
 pub(crate) fn optimize(ctx: &mut Context<'_>, function: &mut Function) -> Summary {
+    run_phase(ctx, PREPARE, function);
     run_phase(ctx, SIMPLIFY, function);
     inline::set_budget(ctx, function);
     restructure(ctx, function);

@@ -45,6 +45,7 @@ mod hoist;
 mod inline;
 mod lists;
 mod lookups;
+mod merge_steps;
 mod osr;
 pub mod passes;
 mod peel;

@@ -35,6 +35,7 @@ macro_rules! passes {
 }
 
 passes! {
+    MERGE_STEPS: "merge-steps", crate::merge_steps::run, "Has each `continue` of a loop share its one step.";
     PROPAGATE: "propagate", propagate::run, "Reuses known values, and drops tests whose outcome is known.";
     EVALUATE: "evaluate", evaluate::run, "Runs a call with constant arguments at compile time.";
     DEAD_CODE: "dead-code", dead_code::run, "Removes assignments that nothing reads.";
@@ -121,9 +122,12 @@ impl FromStr for PassSet {
 }
 
 /// Runs before all else on the functions that set top-level constants, to find their values.
-pub(crate) const FIND_CONSTANTS: &[Pass] = &[PROPAGATE, EVALUATE];
+pub(crate) const FIND_CONSTANTS: &[Pass] = &[MERGE_STEPS, PROPAGATE, EVALUATE];
 
-/// Runs first, and again whenever a later phase has made progress.
+/// Runs once, on the code as it was built.
+pub(crate) const PREPARE: &[Pass] = &[MERGE_STEPS];
+
+/// Runs next, and again whenever a later phase has made progress.
 pub(crate) const SIMPLIFY: &[Pass] = &[PROPAGATE, EVALUATE, DEAD_CODE, TIDY, COMPACT];
 
 /// Repeats while it makes progress, because each of these passes makes work for the others: inlining

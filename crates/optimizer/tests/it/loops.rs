@@ -41,6 +41,7 @@ fn a_loop_is_vectorized_however_it_counts() {
             "for i in 1..=n { a[i] = b[i - 1] }",
             "for i in (0..n).rev() { a[i] = b[i] }",
             "let mut i = 0; while i < a.len() { a[i] = a[i].max(0.0); i += 1 }",
+            "for i in 0..=n { if a[i] < 0.0 { continue }; a[i] -= 1.0 }",
             "let mut j = k; for x in b { a[j] = x; j += 1 }",
             "for y in 0..n { for x in 0..k { a[y * k + x] = b[y * k + x + k] } }",
             "for j in 0..n { rows[k][j] += a[k] * rows[0][j] }",
@@ -50,6 +51,7 @@ fn a_loop_is_vectorized_however_it_counts() {
         expect![[r#"
             Vectorized: 64-bit lanes, hazards: 0
             Vectorized: 64-bit lanes, hazards: 1
+            Vectorized: 64-bit lanes, hazards: 0
             Vectorized: 64-bit lanes, hazards: 0
             Vectorized: 64-bit lanes, hazards: 0
             Vectorized: 64-bit lanes, hazards: 1

@@ -23,6 +23,7 @@ const SOURCE: &str = "
     fn blur(a: List<Float>, b: List<Float>, k: Int, n: Int) {
         for i in 0..n { for near in 0..2 { a[i] += b[i + near] * 0.5 } }
         for i in 0..n { a[i] = b[i * k] }
+        for i in 0..n { if a[i] < 0.0 { continue }; a[i] = 1.0 }
     }
     blur([], [], 0, 0)
     for step in [triangle, |n| n + 1] { print(step(find([]))) }
