@@ -152,7 +152,7 @@ pub enum StmtKind {
         label: Label,
         body: Block,
     },
-    /// Runs its body until a `Break` leaves it. Each iteration is a chance to be interrupted.
+    /// Runs its body until a `Break` leaves it. It may be interrupted between any two iterations.
     Loop {
         label: Label,
         body: Block,

@@ -4,7 +4,7 @@
 //! PREPARE, then SIMPLIFY
 //! RESTRUCTURE, then SIMPLIFY      again and again, until neither it nor LAST_RESORT makes progress
 //! EXPOSE_LISTS or REMOVE_LISTS    and while either makes progress, the first two lines once more
-//! UNROLL                          and if it makes progress, likewise
+//! RECURSION                       and if it makes progress, likewise
 //!                                 here the function is copied for its callers to inline
 //! SETTLE_CALLS                    and if it makes progress, RESTRUCTURE as above
 //! FINISH
@@ -15,8 +15,8 @@ use mir::Function;
 use crate::analysis::effects;
 use crate::inline::{self, Template};
 use crate::passes::{
-    EXPOSE_LISTS, FINISH, LAST_RESORT, PREPARE, Pass, REMOVE_LISTS, RESTRUCTURE, SETTLE_CALLS,
-    SIMPLIFY, UNROLL,
+    EXPOSE_LISTS, FINISH, LAST_RESORT, PREPARE, Pass, RECURSION, REMOVE_LISTS, RESTRUCTURE,
+    SETTLE_CALLS, SIMPLIFY,
 };
 use crate::{Context, Summary};
 
@@ -39,7 +39,7 @@ pub(crate) fn optimize(ctx: &mut Context<'_>, function: &mut Function) -> Summar
         run_phase(ctx, SIMPLIFY, function);
         restructure(ctx, function);
     }
-    if run_phase(ctx, UNROLL, function) {
+    if run_phase(ctx, RECURSION, function) {
         run_phase(ctx, SIMPLIFY, function);
         restructure(ctx, function);
     }

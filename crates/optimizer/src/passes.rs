@@ -53,7 +53,7 @@ passes! {
     DEFOREST: "deforest", lists::deforest::run, "Makes one loop of the one that fills a list and the one that reads it.";
     SLICES: "slices", lists::slices::run, "Reads the elements of a slice in the list that it is of.";
     LOOKUPS: "lookups", lookups::run, "Searches a map once for a key that is used twice.";
-    UNROLL_LOOPS: "unroll", crate::unroll::run, "Writes out a short inner loop whose number of iterations is known.";
+    UNROLL: "unroll", crate::unroll::run, "Writes out a short inner loop whose number of iterations is known.";
     PEEL: "peel", peel::run, "Writes out the first iteration of a loop that repeats a read or sets a flag.";
     CHECKS: "checks", propagate::remove_checks, "Removes overflow and bounds checks that cannot fail.";
     DIVISIBILITY: "divisibility", divisibility::run, "Tests divisibility by a power of two with a mask.";
@@ -145,7 +145,7 @@ pub(crate) const EXPOSE_LISTS: &[Pass] = &[INLINE_LISTS];
 pub(crate) const REMOVE_LISTS: &[Pass] = &[DEFOREST, SLICES];
 
 /// Runs once, when restructuring has shown how small the function really is.
-pub(crate) const UNROLL: &[Pass] = &[INLINE_RECURSION];
+pub(crate) const RECURSION: &[Pass] = &[INLINE_RECURSION];
 
 /// Runs once the function has been copied for its callers, and so settles what they might know better.
 pub(crate) const SETTLE_CALLS: &[Pass] = &[DEVIRTUALIZE];
@@ -154,7 +154,7 @@ pub(crate) const SETTLE_CALLS: &[Pass] = &[DEVIRTUALIZE];
 /// the function as it was before them. An overflow check, for one, tells that a counter cannot wrap.
 pub(crate) const FINISH: &[Pass] = &[
     LOOKUPS,
-    UNROLL_LOOPS,
+    UNROLL,
     PEEL,
     CHECKS,
     EVALUATE,

@@ -62,7 +62,7 @@ pub const GLOBALS: usize = offset_of!(Runtime, globals_start);
 /// its flag.
 #[derive(Debug, Default)]
 pub struct Context {
-    /// Code reads this in every loop, and calls [`Runtime::poll`] unless it is zero. That call then
+    /// Loops read this often, and call [`Runtime::poll`] unless it is zero. That call then
     /// fails, unless a [`ForcedStop`](crate::ForcedStop) is counting the polls.
     pub poll_flag: AtomicU32,
     /// Raising the flag also sets this to `usize::MAX`, so that on a stack that grows down one

@@ -29,7 +29,7 @@ fn an_unknown_pass_gets_the_list() {
         &["run", "--skip-pass", "inlining", "a.eld"],
         "",
         expect![[r#"
-            error: invalid value 'inlining' for '--skip-pass <NAME>': there is no pass `inlining`; the passes are propagate, evaluate, dead-code, tidy, compact, fuse, records, thread, inline, inline-resume, fast-forward, inline-recursion, lookups, peel, checks, divisibility, hoist, coalesce
+            error: invalid value 'inlining' for '--skip-pass <NAME>': there is no pass `inlining`; the passes are merge-steps, propagate, evaluate, dead-code, tidy, compact, fuse, records, thread, inline, inline-resume, fast-forward, inline-recursion, devirtualize, inline-lists, deforest, slices, lookups, unroll, peel, checks, divisibility, three-way, hoist, sink, append, coalesce, in-place, vectorize, version, strip-mine, barriers, value-structs
 
             For more information, try '--help'.
             [exit 2]

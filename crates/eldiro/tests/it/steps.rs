@@ -77,7 +77,7 @@ fn each_pass_has_its_kinds_and_leaves_out_imports() {
         resolve: body declare enter found leave lookup member miss script
         infer: assume bind body fresh generalize instantiate require script signature solve unify
         match: arm case match test
-        optimize: checks compact dead-code inline propagate thread tidy
+        optimize: checks compact dead-code evaluate inline propagate thread tidy value-structs
     "#]]
     .assert_eq(&kinds.concat());
 }

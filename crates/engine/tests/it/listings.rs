@@ -59,7 +59,9 @@ fn width(shape: Shape) -> Option<Int> {
 «fn f(tile: Tile) -> Tile {
     let area = width(tile.shape).unwrap_or(0)
     Tile { area, shape: Shape::Dot }
-}»";
+}»
+# This keeps a `Tile` an object, whose fields are loaded by name.
+fn clear(tile: Tile) { tile.area = 0 }";
 
 #[test]
 fn names_and_lines_survive_inlining() {
@@ -399,15 +401,15 @@ fn cranelift_ir_names_callees_and_failures() {
 fn machine_code_shows_its_constants_tables_and_callees() {
     let text = "\
 «fn f(n: Int, k: Int) -> Int {
-    match k { 1 => n * 1234567, 2 => n + k, 3 => f(k, n), 4 => k / n, _ => (n as Float).sin() as Int }
+    match k { 1 => n ^ 123456789012, 2 => n + k, 3 => f(k, n), 4 => k / n, _ => (n as Float).sin() as Int }
 }»";
     if Engine::Jit.is_supported() {
         let listing = listing(Form::Asm, text);
-        for part in ["T1: L", "1234567", "<f>", "<sin>", "division by zero"] {
+        for part in ["T1: L", "123456789012", "<f>", "<sin>", "division by zero"] {
             assert!(listing.contains(part), "no `{part}` in\n{listing}");
         }
         assert!(!listing.contains("unknown"), "{listing}");
-        let has_pool = listing.contains("C1: 1234567");
+        let has_pool = listing.contains("C1: 123456789012");
         assert!(has_pool || !cfg!(target_arch = "x86_64"), "{listing}");
     }
 }

@@ -203,45 +203,45 @@ fn a_call_of_few_targets_is_a_choice_of_their_bodies() {
         "devirtualize",
         SHAPES,
         expect![[r#"
-        fn total(shapes%0: Ref) -> Int {
-          sum%1 = 0
-          %2 = 0
-          loop '0 {
-            %3 = len shapes%0
-            if %2 >= %3 {
-              break '0
+            fn total(shapes%0: Ref) -> Int {
+              sum%1 = 0
+              %2 = 0
+              loop '0 {
+                %3 = len shapes%0
+                if %2 >= %3 {
+                  break '0
+                }
+                shape%4 = shapes%0[unchecked %2].0
+                shape%5 = shapes%0[unchecked %2].1
+                %6 = call *shape%4(shape%5)  # Shape::area
+                sum%1 = sum%1 + %6
+                %2 = %2 +% 1
+              }
+              return sum%1
             }
-            shape%4 = shapes%0[unchecked %2].0
-            shape%5 = shapes%0[unchecked %2].1
-            %6 = call *shape%4(shape%5)  # Shape::area
-            sum%1 = sum%1 + %6
-            %2 = %2 +% 1
-          }
-          return sum%1
-        }
-        =>
-        fn total(shapes%0: Ref) -> Int {
-          sum%1 = 0
-          %2 = 0
-          %3 = len shapes%0
-          loop '0 {
-            if %2 >= %3 {
-              break '0
+            =>
+            fn total(shapes%0: Ref) -> Int {
+              sum%1 = 0
+              %2 = 0
+              %3 = len shapes%0
+              loop '0 in strips {
+                if %2 >= %3 {
+                  break '0
+                }
+                shape%4 = shapes%0[unchecked %2].0
+                shape%5 = shapes%0[unchecked %2].1
+                if shape%4 == 1 {
+                  %6 = shape%5.side
+                  %7 = %6 * %6
+                } else {
+                  %7 = 0
+                }
+                sum%1 = sum%1 + %7
+                %2 = %2 +% 1
+              }
+              return sum%1
             }
-            shape%4 = shapes%0[unchecked %2].0
-            shape%5 = shapes%0[unchecked %2].1
-            if shape%4 == 1 {
-              %6 = shape%5.side
-              %7 = %6 * %6
-            } else {
-              %7 = 0
-            }
-            sum%1 = sum%1 + %7
-            %2 = %2 +% 1
-          }
-          return sum%1
-        }
-    "#]],
+        "#]],
     );
 }
 

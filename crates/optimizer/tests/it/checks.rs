@@ -10,38 +10,38 @@ fn a_counted_loop_over_a_list_has_none() {
     check(
         source,
         expect![[r#"
-        fn f(xs%0: Ref) {
-            i%1 = 0
-            end%2 = len xs%0
-            loop '0 {
-                %3 = i%1
-                if %3 < end%2 {
-                    %4 = i%1
-                    %5 = i%1
-                    xs%0[%4] = %5
-                    %6 = i%1
-                    %7 = %6 + 1
-                    i%1 = %7
-                } else {
-                    break '0
+            fn f(xs%0: Ref) {
+                i%1 = 0
+                end%2 = len xs%0
+                loop '0 {
+                    %3 = i%1
+                    if %3 < end%2 {
+                        %4 = i%1
+                        %5 = i%1
+                        xs%0[%4] = %5
+                        %6 = i%1
+                        %7 = %6 + 1
+                        i%1 = %7
+                    } else {
+                        break '0
+                    }
                 }
+                return
             }
-            return
-        }
-        =>
-        fn f(xs%0: Ref) {
-            i%1 = 0
-            end%2 = len xs%0
-            loop '0 {
-                if i%1 >= end%2 {
-                    break '0
+            =>
+            fn f(xs%0: Ref) {
+                i%1 = 0
+                end%2 = len xs%0
+                loop '0 vectorized {
+                    if i%1 >= end%2 {
+                        break '0
+                    }
+                    xs%0[unchecked i%1] = i%1
+                    i%1 = i%1 +% 1
                 }
-                xs%0[unchecked i%1] = i%1
-                i%1 = i%1 +% 1
+                return
             }
-            return
-        }
-    "#]],
+        "#]],
     );
 }
 
@@ -93,42 +93,42 @@ fn a_neighbour_is_in_range_too() {
     check(
         source,
         expect![[r#"
-        fn f(xs%0: Ref) {
-            i%1 = 1
-            end%2 = len xs%0
-            loop '0 {
-                %3 = i%1
-                if %3 < end%2 {
-                    %4 = i%1
-                    %5 = %4 - 1
-                    %6 = i%1
-                    %7 = xs%0[%6]
-                    xs%0[%5] = %7
-                    %8 = i%1
-                    %9 = %8 + 1
-                    i%1 = %9
-                } else {
-                    break '0
+            fn f(xs%0: Ref) {
+                i%1 = 1
+                end%2 = len xs%0
+                loop '0 {
+                    %3 = i%1
+                    if %3 < end%2 {
+                        %4 = i%1
+                        %5 = %4 - 1
+                        %6 = i%1
+                        %7 = xs%0[%6]
+                        xs%0[%5] = %7
+                        %8 = i%1
+                        %9 = %8 + 1
+                        i%1 = %9
+                    } else {
+                        break '0
+                    }
                 }
+                return
             }
-            return
-        }
-        =>
-        fn f(xs%0: Ref) {
-            i%1 = 1
-            end%2 = len xs%0
-            loop '0 {
-                if i%1 >= end%2 {
-                    break '0
+            =>
+            fn f(xs%0: Ref) {
+                i%1 = 1
+                end%2 = len xs%0
+                loop '0 vectorized {
+                    if i%1 >= end%2 {
+                        break '0
+                    }
+                    %3 = i%1 -% 1
+                    %4 = xs%0[unchecked i%1]
+                    xs%0[unchecked %3] = %4
+                    i%1 = i%1 +% 1
                 }
-                %3 = i%1 -% 1
-                %4 = xs%0[unchecked i%1]
-                xs%0[unchecked %3] = %4
-                i%1 = i%1 +% 1
+                return
             }
-            return
-        }
-    "#]],
+        "#]],
     );
 }
 

@@ -87,25 +87,25 @@ fn a_short_loop_is_run_but_a_long_one_is_not() {
     check(
         source,
         expect![[r#"
-        fn f() -> (Int, Int) {
-            %0 = call sum(5)
-            %1 = call sum(100000)
-            return %0, %1
-        }
-        =>
-        fn f() -> (Int, Int) {
-            s%0 = 0
-            i%1 = 0
-            loop '0 {
-                if i%1 >= 100000 {
-                    break '0
-                }
-                s%0 = s%0 + i%1
-                i%1 = i%1 +% 1
+            fn f() -> (Int, Int) {
+                %0 = call sum(5)
+                %1 = call sum(100000)
+                return %0, %1
             }
-            return 10, s%0
-        }
-    "#]],
+            =>
+            fn f() -> (Int, Int) {
+                s%0 = 0
+                i%1 = 0
+                loop '0 in strips {
+                    if i%1 >= 100000 {
+                        break '0
+                    }
+                    s%0 = s%0 + i%1
+                    i%1 = i%1 +% 1
+                }
+                return 10, s%0
+            }
+        "#]],
     );
 }
 

@@ -117,7 +117,7 @@ fn an_iterator_is_a_loop() {
             =>
             fn f(n%0: Int) -> Int {
                 bits%1 = 0
-                loop '0 {
+                loop '0 in strips {
                     if n%0 <= 0 {
                         break '0
                     }
@@ -210,7 +210,7 @@ fn a_load_leaves_the_loop_behind_its_test() {
                 if index%4 < n%2 {
                     %6 = p%0.x
                     %7 = %5 *. %6
-                    loop '0 {
+                    loop '0 in strips {
                         if index%4 >= n%2 {
                             break '0
                         }
@@ -232,38 +232,38 @@ fn a_check_stays_behind_an_effect() {
     check(
         source,
         expect![[r#"
-        fn f(xs%0: Ref, k%1: Int, n%2: Int) {
-            i%3 = 0
-            loop '0 {
-                %4 = i%3
-                if %4 < n%2 {
-                    %5 = i%3
-                    xs%0[0] = %5
-                    %6 = k%1 * k%1
-                    xs%0[1] = %6
-                    %7 = i%3
-                    %8 = %7 + 1
-                    i%3 = %8
-                } else {
-                    break '0
+            fn f(xs%0: Ref, k%1: Int, n%2: Int) {
+                i%3 = 0
+                loop '0 {
+                    %4 = i%3
+                    if %4 < n%2 {
+                        %5 = i%3
+                        xs%0[0] = %5
+                        %6 = k%1 * k%1
+                        xs%0[1] = %6
+                        %7 = i%3
+                        %8 = %7 + 1
+                        i%3 = %8
+                    } else {
+                        break '0
+                    }
                 }
+                return
             }
-            return
-        }
-        =>
-        fn f(xs%0: Ref, k%1: Int, n%2: Int) {
-            i%3 = 0
-            loop '0 {
-                if i%3 >= n%2 {
-                    break '0
+            =>
+            fn f(xs%0: Ref, k%1: Int, n%2: Int) {
+                i%3 = 0
+                loop '0 versioned {
+                    if i%3 >= n%2 {
+                        break '0
+                    }
+                    xs%0[0] = i%3
+                    %4 = k%1 * k%1
+                    xs%0[1] = %4
+                    i%3 = i%3 +% 1
                 }
-                xs%0[0] = i%3
-                %4 = k%1 * k%1
-                xs%0[1] = %4
-                i%3 = i%3 +% 1
+                return
             }
-            return
-        }
-    "#]],
+        "#]],
     );
 }

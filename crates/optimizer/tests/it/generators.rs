@@ -70,7 +70,7 @@ fn a_chain_becomes_the_loop_that_one_would_write() {
             fn f(n%0: Int, k%1: Int) -> Int {
                 value%2 = 0
                 i%3 = 0
-                loop '0 {
+                loop '0 versioned {
                     if i%3 >= n%0 {
                         break '0
                     }
@@ -117,7 +117,7 @@ fn the_right_side_of_a_zip_is_inlined() {
                 %5 = len xs%0
                 if index%4 < %5 {
                     %6 = len ys%1
-                    loop '0 {
+                    loop '0 versioned {
                         if index%4 >= %5 {
                             break '0
                         }
@@ -148,7 +148,7 @@ fn the_elements_that_are_stepped_over_take_no_iteration() {
                 to_skip%3 = 5
                 index%4 = 0
                 %5 = len xs%0
-                loop '0 {
+                loop '0 in strips {
                     if index%4 >= %5 {
                         break '0
                     }
@@ -199,7 +199,7 @@ fn a_flag_is_constant_after_the_first_iteration() {
                 result%2 = 0
                 index%3 = 0
                 %4 = len xs%0
-                loop '0 {
+                loop '0 in strips {
                     if index%3 >= %4 {
                         break '0
                     }
@@ -224,7 +224,7 @@ fn a_flag_is_constant_after_the_first_iteration() {
                 result%2 = xs%0[unchecked 0]
                 index%4 = 1
                 result%1 = 1
-                loop '0 {
+                loop '0 versioned {
                     if index%4 >= %3 {
                         break '0
                     }

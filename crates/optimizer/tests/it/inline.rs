@@ -33,32 +33,32 @@ fn a_closure_and_what_it_captures_disappear() {
     check(
         source,
         expect![[r#"
-        fn f(xs%0: Ref) -> Int {
-            seen%1 = new Record(0)
-            %2 = call List::fold<Int, Int>(xs%0, 0, &f::closure, seen%1)
-            %3 = seen%1.0
-            %4 = %2 + %3
-            return %4
-        }
-        =>
-        fn f(xs%0: Ref) -> Int {
-            seen%1 = 0
-            value%2 = 0
-            %3 = 0
-            %4 = len xs%0
-            loop '0 {
-                if %3 >= %4 {
-                    break '0
-                }
-                item%5 = xs%0[unchecked %3]
-                seen%1 = seen%1 + 1
-                value%2 = value%2 + item%5
-                %3 = %3 +% 1
+            fn f(xs%0: Ref) -> Int {
+                seen%1 = new Record(0)
+                %2 = call List::fold<Int, Int>(xs%0, 0, &f::closure, seen%1)
+                %3 = seen%1.0
+                %4 = %2 + %3
+                return %4
             }
-            %6 = value%2 + seen%1
-            return %6
-        }
-    "#]],
+            =>
+            fn f(xs%0: Ref) -> Int {
+                seen%1 = 0
+                value%2 = 0
+                %3 = 0
+                %4 = len xs%0
+                loop '0 vectorized {
+                    if %3 >= %4 {
+                        break '0
+                    }
+                    item%5 = xs%0[unchecked %3]
+                    seen%1 = seen%1 + 1
+                    value%2 = value%2 + item%5
+                    %3 = %3 +% 1
+                }
+                %6 = value%2 + seen%1
+                return %6
+            }
+        "#]],
     );
 }
 

@@ -52,7 +52,7 @@ fn a_chain_becomes_one_plain_loop() {
             fn f(xs%0: Ref) -> Float {
                 kept%1 = new List<Float>
                 %2 = 0
-                loop '0 {
+                loop '0 in strips {
                     %3 = len xs%0
                     if %2 >= %3 {
                         break '0
@@ -66,7 +66,7 @@ fn a_chain_becomes_one_plain_loop() {
                 %5 = len kept%1
                 results%6 = native List::_with_capacity(%5)
                 %7 = 0
-                loop '1 {
+                loop '1 vectorized {
                     %8 = len kept%1
                     if %7 >= %8 {
                         break '1
@@ -79,7 +79,7 @@ fn a_chain_becomes_one_plain_loop() {
                 sum%11 = 0.0
                 %12 = 0
                 %13 = len results%6
-                loop '2 {
+                loop '2 in strips {
                     if %12 >= %13 {
                         break '2
                     }
@@ -94,7 +94,7 @@ fn a_chain_becomes_one_plain_loop() {
                 %1 = 0
                 sum%2 = 0.0
                 %3 = len xs%0
-                loop '0 {
+                loop '0 in strips {
                     if %1 >= %3 {
                         break '0
                     }
@@ -121,7 +121,7 @@ fn a_later_link_waits_to_fail() {
                 %1 = len xs%0
                 results%2 = native List::_with_capacity(%1)
                 %3 = 0
-                loop '0 {
+                loop '0 vectorized {
                     %4 = len xs%0
                     if %3 >= %4 {
                         break '0
@@ -134,7 +134,7 @@ fn a_later_link_waits_to_fail() {
                 sum%7 = 0
                 %8 = 0
                 %9 = len results%2
-                loop '1 {
+                loop '1 vectorized {
                     if %8 >= %9 {
                         break '1
                     }
@@ -150,7 +150,7 @@ fn a_later_link_waits_to_fail() {
                 %2 = 0
                 sum%3 = 0
                 stop%4 = 0
-                loop '0 {
+                loop '0 in strips {
                     if %2 >= %1 {
                         break '0
                     }
@@ -187,7 +187,7 @@ fn a_slice_is_read_in_its_list() {
                 value%3 = 0.0
                 %4 = 0
                 %5 = len %2
-                loop '0 {
+                loop '0 in strips {
                     if %4 >= %5 {
                         break '0
                     }
@@ -212,7 +212,7 @@ fn a_slice_is_read_in_its_list() {
                 %4 = n%1 -% 1
                 value%5 = 0.0
                 %6 = 0
-                loop '1 {
+                loop '1 in strips {
                     if %6 >= %4 {
                         break '1
                     }
@@ -306,7 +306,7 @@ fn two_lists_that_may_be_one_are_compared() {
                 %2 = len xs%0
                 items%3 = native List::_with_capacity(%2)
                 index%4 = 0
-                loop '0 {
+                loop '0 in strips {
                     if index%4 >= %2 {
                         break '0
                     }
@@ -316,7 +316,7 @@ fn two_lists_that_may_be_one_are_compared() {
                 }
                 %6 = 0
                 %7 = len items%3
-                loop '1 {
+                loop '1 in strips {
                     if %6 >= %7 {
                         break '1
                     }
@@ -332,7 +332,7 @@ fn two_lists_that_may_be_one_are_compared() {
                 %2 = len xs%0
                 if xs%0 != ys%1 {
                     index%3 = 0
-                    loop '0 {
+                    loop '0 vectorized {
                         if index%3 >= %2 {
                             break '0
                         }
@@ -343,7 +343,7 @@ fn two_lists_that_may_be_one_are_compared() {
                 } else {
                     items%5 = native List::_with_capacity(%2)
                     index%6 = 0
-                    loop '1 {
+                    loop '1 in strips {
                         if index%6 >= %2 {
                             break '1
                         }
@@ -353,7 +353,7 @@ fn two_lists_that_may_be_one_are_compared() {
                     }
                     %8 = 0
                     %9 = len items%5
-                    loop '2 {
+                    loop '2 in strips {
                         if %8 >= %9 {
                             break '2
                         }

@@ -32,6 +32,9 @@ const SOURCE: &str = "
         for i in 0..xs.len() { p = Point { x: p.y ^ (n & 7), y: xs[i] } }
         counts[n] = counts.get(n).unwrap_or(0) + 1
         print(n.to_string() + p.y.to_string() + n.to_string())
+        let mut digits = n.to_string()
+        for x in xs { digits += x.to_string() }
+        print(digits)
         print(dot([], [], n, n))
         print(xs.iter().skip(n).zip(xs.iter()).count())
         print(xs.skip(n).sum())
@@ -76,32 +79,32 @@ fn one_evaluated_call_feeds_the_next() {
         passes::EVALUATE,
         source,
         expect![[r#"
-        fn f() -> Int {
-            sum%0 = 0
-            i%1 = 0
-            loop '0 {
-                sum%0 = sum%0 + i%1
-                if i%1 >= 4 {
-                    break '0
+            fn f() -> Int {
+                sum%0 = 0
+                i%1 = 0
+                loop '0 in strips {
+                    sum%0 = sum%0 + i%1
+                    if i%1 >= 4 {
+                        break '0
+                    }
+                    i%1 = i%1 +% 1
                 }
-                i%1 = i%1 +% 1
-            }
-            sum%2 = 0
-            i%3 = 0
-            loop '1 {
-                sum%2 = sum%2 + i%3
-                if i%3 >= sum%0 {
-                    break '1
+                sum%2 = 0
+                i%3 = 0
+                loop '1 in strips {
+                    sum%2 = sum%2 + i%3
+                    if i%3 >= sum%0 {
+                        break '1
+                    }
+                    i%3 = i%3 +% 1
                 }
-                i%3 = i%3 +% 1
+                return sum%2
             }
-            return sum%2
-        }
-        =>
-        fn f() -> Int {
-            return 55
-        }
-    "#]],
+            =>
+            fn f() -> Int {
+                return 55
+            }
+        "#]],
     );
 }
 
@@ -134,32 +137,32 @@ fn a_counter_needs_no_checks() {
         passes::CHECKS,
         source,
         expect![[r#"
-        fn f(xs%0: Ref) {
-            i%1 = 0
-            end%2 = len xs%0
-            loop '0 {
-                if i%1 >= end%2 {
-                    break '0
+            fn f(xs%0: Ref) {
+                i%1 = 0
+                end%2 = len xs%0
+                loop '0 vectorized {
+                    if i%1 >= end%2 {
+                        break '0
+                    }
+                    xs%0[i%1] = 0
+                    i%1 = i%1 + 1
                 }
-                xs%0[i%1] = 0
-                i%1 = i%1 + 1
+                return
             }
-            return
-        }
-        =>
-        fn f(xs%0: Ref) {
-            i%1 = 0
-            end%2 = len xs%0
-            loop '0 {
-                if i%1 >= end%2 {
-                    break '0
+            =>
+            fn f(xs%0: Ref) {
+                i%1 = 0
+                end%2 = len xs%0
+                loop '0 vectorized {
+                    if i%1 >= end%2 {
+                        break '0
+                    }
+                    xs%0[unchecked i%1] = 0
+                    i%1 = i%1 +% 1
                 }
-                xs%0[unchecked i%1] = 0
-                i%1 = i%1 +% 1
+                return
             }
-            return
-        }
-    "#]],
+        "#]],
     );
 }
 

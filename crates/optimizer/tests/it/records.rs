@@ -40,7 +40,7 @@ fn a_struct_that_is_replaced_on_every_iteration() {
             fn f(n%0: Int) -> Float {
                 v%1 = 1.0
                 index%2 = 0
-                loop '0 {
+                loop '0 in strips {
                     if index%2 >= n%0 {
                         break '0
                     }
@@ -97,7 +97,7 @@ fn an_optional_struct() {
                 last%1 = 0
                 %2 = 0
                 x%3 = 0
-                loop '0 {
+                loop '0 versioned {
                     if x%3 >= n%0 {
                         break '0
                     }

@@ -183,55 +183,55 @@ fn a_row_is_read_once_even_behind_another_check() {
     check(
         source,
         expect![[r#"
-        fn f(a%0: Ref, b%1: Ref, k%2: Int, n%3: Int) -> Float {
-            sum%4 = 0.0
-            j%5 = 0
-            loop '0 {
-                %6 = j%5
-                if %6 < n%3 {
-                    %7 = sum%4
-                    %8 = j%5
-                    %9 = a%0[%8]
-                    %10 = b%1[k%2]
-                    %11 = j%5
-                    %12 = %10[%11]
-                    %13 = %9 *. %12
-                    %14 = %7 +. %13
-                    sum%4 = %14
-                    %15 = j%5
-                    %16 = %15 + 1
-                    j%5 = %16
-                } else {
-                    break '0
+            fn f(a%0: Ref, b%1: Ref, k%2: Int, n%3: Int) -> Float {
+                sum%4 = 0.0
+                j%5 = 0
+                loop '0 {
+                    %6 = j%5
+                    if %6 < n%3 {
+                        %7 = sum%4
+                        %8 = j%5
+                        %9 = a%0[%8]
+                        %10 = b%1[k%2]
+                        %11 = j%5
+                        %12 = %10[%11]
+                        %13 = %9 *. %12
+                        %14 = %7 +. %13
+                        sum%4 = %14
+                        %15 = j%5
+                        %16 = %15 + 1
+                        j%5 = %16
+                    } else {
+                        break '0
+                    }
                 }
+                %17 = sum%4
+                return %17
             }
-            %17 = sum%4
-            return %17
-        }
-        =>
-        fn f(a%0: Ref, b%1: Ref, k%2: Int, n%3: Int) -> Float {
-            sum%4 = 0.0
-            if n%3 <= 0 {
+            =>
+            fn f(a%0: Ref, b%1: Ref, k%2: Int, n%3: Int) -> Float {
+                sum%4 = 0.0
+                if n%3 <= 0 {
+                    return sum%4
+                }
+                %5 = a%0[0]
+                %6 = b%1[k%2]
+                %7 = %6[0]
+                %8 = %5 *. %7
+                sum%4 = 0.0 +. %8
+                j%9 = 1
+                loop '0 versioned {
+                    if j%9 >= n%3 {
+                        break '0
+                    }
+                    %10 = a%0[j%9]
+                    %11 = %6[j%9]
+                    %12 = %10 *. %11
+                    sum%4 = sum%4 +. %12
+                    j%9 = j%9 +% 1
+                }
                 return sum%4
             }
-            %5 = a%0[0]
-            %6 = b%1[k%2]
-            %7 = %6[0]
-            %8 = %5 *. %7
-            sum%4 = 0.0 +. %8
-            j%9 = 1
-            loop '0 {
-                if j%9 >= n%3 {
-                    break '0
-                }
-                %10 = a%0[j%9]
-                %11 = %6[j%9]
-                %12 = %10 *. %11
-                sum%4 = sum%4 +. %12
-                j%9 = j%9 +% 1
-            }
-            return sum%4
-        }
-    "#]],
+        "#]],
     );
 }

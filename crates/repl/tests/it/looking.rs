@@ -93,7 +93,7 @@ fn a_wrong_flag_says_how_to_write_it() {
             error: `--depth`: write it as `--depth 2`
             error: `--lines`: write a line as `7`, or lines as `3-9` or `3-`
             error: `--format`: the formats are text, dot and json
-            error: `--skip-pass`: there is no pass `nope`; the passes are propagate, evaluate, dead-code, tidy, compact, fuse, records, thread, inline, inline-resume, fast-forward, inline-recursion, lookups, peel, checks, divisibility, hoist, coalesce
+            error: `--skip-pass`: there is no pass `nope`; the passes are merge-steps, propagate, evaluate, dead-code, tidy, compact, fuse, records, thread, inline, inline-resume, fast-forward, inline-recursion, devirtualize, inline-lists, deforest, slices, lookups, unroll, peel, checks, divisibility, three-way, hoist, sink, append, coalesce, in-place, vectorize, version, strip-mine, barriers, value-structs
             error: this cannot be drawn; `cst`, `ast`, `hir` and `typed` are trees, and `cfg` and `heap` graphs
             error: write it as `:steps STAGE [CODE]`
             error: there are no steps of `lex`; write one of parse, resolve, infer, match, optimize first

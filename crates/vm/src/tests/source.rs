@@ -153,16 +153,17 @@ fn a_failure_is_moved_out_of_the_way() {
             stack.items.push(name + "!")
         }"#,
         expect![[r#"
-            fn f(r0: stack, r1: name), 3 registers
+            fn f(r0: stack, r1: name), 4 registers
                0  string_len      r2 = len(r1)
-               1  if_eq_imm       if r2 == 0 goto 7
-               2  field           r0 = r0.items
-               3  constant        r2 = "!"
-               4  native          r1 = concat(r1, r2)
+               1  if_eq_imm       if r2 == 0 goto 8
+               2  null            r2 = null
+               3  constant        r3 = "!"
+               4  native          r1 = String::_append(r1, r2, r3)
                5  push            r0.push(r1)
-               6  return_unit     return
-               7  constant        r0 = "no name"
-               8  fail            fail r0
+               6  barrier         r0 holds r1
+               7  return_unit     return
+               8  constant        r0 = "no name"
+               9  fail            fail r0
         "#]],
     );
 }
