@@ -14,7 +14,9 @@
 
 mod heat;
 
-use mir::{FuncId, Program, SiteData};
+use std::collections::HashMap;
+
+use mir::{FuncId, Label, Local, Program, SiteData};
 use runtime::{Failure, Outcome, Runtime};
 use vm::{HotCall, Place, UpperTier, Vm};
 
@@ -29,10 +31,20 @@ pub struct Tiers<'a> {
     heat: Heat<'a>,
     /// The program that the JIT runs, once it is needed. It gains a function for each hot loop.
     hot: Option<Program>,
+    /// The loops that a call has left from. The first to leave gets code of its own. Any more are the other
+    /// frames of a recursion, and share this.
+    loops: HashMap<(FuncId, Label), Option<SharedRest>>,
     machine_code: jit::Code,
     jit: jit::Jit,
     /// How many of the innermost frames of a failure are the JIT's.
     hot_frames: usize,
+}
+
+/// A function that finishes any call from the top of one loop.
+struct SharedRest {
+    id: FuncId,
+    /// The locals of the call that are its arguments.
+    params: Vec<Local>,
 }
 
 impl<'a> Tiers<'a> {
@@ -49,6 +61,7 @@ impl<'a> Tiers<'a> {
             module,
             compiler,
             hot: None,
+            loops: HashMap::new(),
             machine_code,
             hot_frames: 0,
         })
@@ -96,13 +109,22 @@ impl<'a> Tiers<'a> {
             let params = function.local_ids().take(function.param_count);
             return Ok((call.function, params.map(word_of).collect()));
         };
-        let flag = runtime.stop_flag();
-        let (rest, args) = flag.compile(|| optimizer::rest_of_call(function, label, word_of))?;
-        let first_new = hot.functions.len();
+        let key = (call.function, label);
+        if let Some(Some(SharedRest { id, params })) = self.loops.get(&key) {
+            return Ok((*id, params.iter().copied().map(word_of).collect()));
+        }
+        let is_first = !self.loops.contains_key(&key);
+        let known = |local| is_first.then(|| word_of(local));
+        let cut = || optimizer::rest_of_call(function, label, known);
+        let (rest, params) = runtime.stop_flag().compile(cut)?;
+        let id = FuncId(hot.functions.len() as u32);
         hot.functions.push(rest);
-        self.compiler.optimize_deferred(hot, first_new)?;
+        self.compiler.optimize_deferred(hot, id.index())?;
         runtime.link(hot)?;
-        Ok((FuncId(first_new as u32), args))
+        let args = params.iter().copied().map(word_of).collect();
+        self.loops
+            .insert(key, (!is_first).then_some(SharedRest { id, params }));
+        Ok((id, args))
     }
 }
 
@@ -115,7 +137,10 @@ fn hot_version(cold: &Program, compiler: &mut Compiler, runtime: &mut Runtime) -
 
 impl UpperTier for Tiers<'_> {
     fn allowance(&mut self, function: FuncId, place: Place, overdrawn: u64) -> Option<u32> {
-        self.heat.allowance(function, place, overdrawn)
+        match place {
+            Place::Loop { label, .. } if self.loops.contains_key(&(function, label)) => None,
+            _ => self.heat.allowance(function, place, overdrawn),
+        }
     }
 
     unsafe fn finish(

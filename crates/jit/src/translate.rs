@@ -179,7 +179,7 @@ enum Place {
 /// Kinds of memory that never overlap, so that a store to one leaves loads from the others valid.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Region {
-    /// What never changes in an object once it is made.
+    /// What never changes in an object once code has read it. A string may grow in place only until then.
     Fixed,
     /// Slots of records whose index has this remainder.
     Slot(u32),

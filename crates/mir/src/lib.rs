@@ -46,4 +46,4 @@ pub use library::{Effect, Intrinsic, Native};
 pub use program::*;
 pub use subject::{RecordNames, Subject, VariantNames};
 pub use usage::{Usage, ssa_locals};
-pub use walk::{ends_in_failure, walk, walk_mut};
+pub use walk::{ends_in_failure, size, walk, walk_mut};

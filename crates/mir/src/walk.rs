@@ -18,6 +18,13 @@ pub fn walk_mut(block: &mut [Stmt], mut visit: impl FnMut(&mut Stmt)) {
     block.iter_mut().for_each(|stmt| stmt.walk_mut(&mut visit));
 }
 
+/// The number of statements in a block and in the blocks inside it.
+pub fn size(block: &[Stmt]) -> usize {
+    let mut size = 0;
+    walk(block, |_| size += 1);
+    size
+}
+
 /// Whether the block ends the run with an error, which is a sign that it seldom runs.
 pub fn ends_in_failure(block: &[Stmt]) -> bool {
     matches!(block.last().map(|last| &last.kind), Some(StmtKind::Fail(_)))

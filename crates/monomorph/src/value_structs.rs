@@ -48,6 +48,8 @@ pub(crate) const MAX_NESTING: usize = 8;
 /// scan each, so with references in it, an element of more than so many words is cheaper to share.
 const REARRANGING: [&str; 4] = ["sort", "filter", "partition", "group_by"];
 const MAX_REARRANGED_WORDS: usize = 3;
+/// Every `None` in a list takes as much room as a `Some`, and such a list is often mostly empty.
+const MAX_OPTIONAL_ELEMENT_WORDS: usize = 4;
 
 /// What is known of the program's own structs. It is empty unless the whole program is known.
 #[derive(Default)]
@@ -56,6 +58,8 @@ pub(crate) struct ValueStructs {
     obstacles: IndexMap<AdtId, Option<Obstacle>, FxBuildHasher>,
     /// The types of the elements that each use of a [`REARRANGING`] method copies.
     rearranged: Vec<(Ty, Span)>,
+    /// The types that are the payload of an element, as in `List<Option<T>>`, each with such a list.
+    optional_elements: Vec<(Ty, Span)>,
     /// What the present build has found. The candidates stay as they are until it has ended.
     objections: Vec<(AdtId, Obstacle)>,
     /// Whether one of those is to a struct that it has flattened.
@@ -80,6 +84,7 @@ pub(crate) enum Obstacle {
     /// A `dyn` holds a reference, so a value would be copied to the heap at each conversion.
     MadeDyn(Span),
     Rearranged(Span),
+    OptionalElement(Span),
     Recursive,
     /// Every value of this enum would grow, to make room for one variant.
     WidensEnum(AdtId),
@@ -144,13 +149,19 @@ impl ValueStructs {
     fn survey(&mut self, db: Db<'_>, body: BodyId) {
         let (code, types) = (&db.hir.body(body).db, db.body(body));
         let span = |expr| Span::new(body.module().file(), db.hir.source_map(body).expr(expr));
-        let mut rearranged = Vec::new();
+        let (mut rearranged, mut optional_elements) = (Vec::new(), Vec::new());
         let mut note = |ty: &Ty, expr: ExprIdx, obstacle: fn(Span) -> Obstacle| {
             if let Ty::Adt(adt, _) = *ty {
                 self.rule_out(adt, obstacle(span(expr)));
             }
         };
         for (expr, node) in code.exprs.iter() {
+            if let [Ty::Adt(wrapper, args)] = types.expr(expr).args()
+                && db.hir[*wrapper].kind == AdtKind::Enum
+                && let [payload @ Ty::Adt(..), ..] = &args[..]
+            {
+                optional_elements.push((payload.clone(), span(expr)));
+            }
             match *node {
                 Expr::Assign { place, .. } => {
                     for place in code.places(place) {
@@ -181,6 +192,7 @@ impl ValueStructs {
             note(types.expr(expr), expr, Obstacle::MadeDyn);
         }
         self.rearranged.append(&mut rearranged);
+        self.optional_elements.append(&mut optional_elements);
     }
 
     /// The first obstacle is the one that is kept, but a change outranks the others.
@@ -240,16 +252,24 @@ impl Context<'_> {
         }
         self.rule_out_all(widening);
 
-        let mut rearranged = Vec::new();
+        let mut unwieldy = Vec::new();
         for (ty, span) in std::mem::take(&mut self.built.value_structs.rearranged) {
             if let Ty::Adt(adt, _) = ty
                 && self.is_candidate(&ty)
                 && self.has_references_beyond(&ty, MAX_REARRANGED_WORDS)
             {
-                rearranged.push((adt, Obstacle::Rearranged(span)));
+                unwieldy.push((adt, Obstacle::Rearranged(span)));
             }
         }
-        self.rule_out_all(rearranged);
+        for (ty, span) in std::mem::take(&mut self.built.value_structs.optional_elements) {
+            if let Ty::Adt(adt, _) = ty
+                && self.is_candidate(&ty)
+                && self.scalars(&ty).len() > MAX_OPTIONAL_ELEMENT_WORDS
+            {
+                unwieldy.push((adt, Obstacle::OptionalElement(span)));
+            }
+        }
+        self.rule_out_all(unwieldy);
     }
 
     /// Whether the type has a reference, and more than so many words.

@@ -1,8 +1,8 @@
 //! Ways to write, measure, copy, change and drop statements, however deeply they are nested.
 
 use mir::{
-    BinaryOp, Block, CompareOp, Cond, Function, Label, Local, Operand, Rvalue, Scalar, Site,
-    SiteData, Stmt, StmtKind, walk, walk_mut,
+    BinaryOp, Block, Callee, CompareOp, Cond, Function, Label, Local, Native, Operand, Program,
+    Rvalue, Scalar, Site, SiteData, Stmt, StmtKind, walk, walk_mut,
 };
 use rustc_hash::FxHashMap;
 
@@ -216,6 +216,21 @@ pub(crate) fn label_mut(kind: &mut StmtKind) -> Option<&mut Label> {
         | StmtKind::Loop { label, .. }
         | StmtKind::Break(label)
         | StmtKind::Continue(label) => Some(label),
+        _ => None,
+    }
+}
+
+/// Which function of the runtime the statement calls, and its arguments.
+pub(crate) fn native_call<'a>(
+    program: &Program,
+    kind: &'a StmtKind,
+) -> Option<(Native, &'a [Operand])> {
+    match kind {
+        StmtKind::Call {
+            callee: Callee::Native(id),
+            args,
+            ..
+        } => Some((program[*id].native?, args)),
         _ => None,
     }
 }

@@ -19,7 +19,7 @@
 //! ```
 //!
 //! The MIR cannot jump into a loop, so the present iteration of each outer loop is written out before
-//! it. The function serves this one call, so a number that will not change, as `n` here, is a constant.
+//! it. If the function is for this one call, a number that will not change, as `n` here, is a constant.
 //!
 //! This is the method of Fink and Qian, *Design, Implementation and Evaluation of Adaptive
 //! Recompilation with On-Stack Replacement* (2003).
@@ -28,16 +28,17 @@ use mir::liveness::{Liveness, Precision, Tracked};
 use mir::{
     Block, Function, Label, Local, Operand, Scalar, Site, Stmt, StmtKind, Usage, walk, walk_mut,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::edit::{label_mut, rename_locals};
+use crate::edit::{duplicate, rename_locals};
 
-/// The rest of a call that is at the top of a loop, and its arguments. `word_of` reads the call's locals.
+/// The rest of a call that is at the top of a loop, and the locals that are its arguments. It serves any call
+/// whose locals hold the words that `known` gives.
 pub fn rest_of_call(
     function: &Function,
     loop_label: Label,
-    word_of: impl Fn(Local) -> u64,
-) -> (Function, Vec<u64>) {
+    known: impl Fn(Local) -> Option<u64>,
+) -> (Function, Vec<Local>) {
     let mut rest = Function {
         name: function.name.clone(),
         locals: function.locals.clone(),
@@ -46,16 +47,16 @@ pub fn rest_of_call(
         label_count: function.label_count,
         ..Function::default()
     };
-    let body = from_loop(&mut rest, &function.body, loop_label);
+    let body = from_loop(function, &mut rest, &function.body, loop_label);
     rest.body = body.expect("the loop is in the function");
 
     let (usage, mut start, mut params) = (Usage::new(&rest), Block::new(), Vec::new());
     let live = live_on_entry(&rest, &usage, assigned_before(function, loop_label));
     for &local in &live {
-        let is_constant = usage.writes[local.index()] == 0;
-        let value = match rest.scalar_of(local.into()) {
-            Scalar::Int if is_constant => Operand::Int(word_of(local) as i64),
-            Scalar::Float if is_constant => Operand::Float(word_of(local)),
+        let constant = known(local).filter(|_| usage.writes[local.index()] == 0);
+        let value = match (rest.scalar_of(local.into()), constant) {
+            (Scalar::Int, Some(word)) => Operand::Int(word as i64),
+            (Scalar::Float, Some(word)) => Operand::Float(word),
             _ => {
                 params.push(local);
                 continue;
@@ -65,27 +66,39 @@ pub fn rest_of_call(
     }
     rest.body.splice(..0, start);
     make_parameters(&mut rest, &params);
-    (rest, params.into_iter().map(word_of).collect())
+    (rest, params)
 }
 
 /// What is left of a block for a call that is at the top of a loop, if that is inside it.
-fn from_loop(rest: &mut Function, block: &[Stmt], target: Label) -> Option<Block> {
+fn from_loop(
+    function: &Function,
+    rest: &mut Function,
+    block: &[Stmt],
+    target: Label,
+) -> Option<Block> {
     let mut stmts = block.iter();
-    let mut left = stmts.find_map(|stmt| from_loop_in(rest, stmt, target))?;
+    let mut left = stmts.find_map(|stmt| from_loop_in(function, rest, stmt, target))?;
     if !left.last().is_some_and(|last| last.kind.is_jump()) {
         left.extend(stmts.cloned());
     }
     Some(left)
 }
 
-fn from_loop_in(rest: &mut Function, stmt: &Stmt, target: Label) -> Option<Block> {
+fn from_loop_in(
+    function: &Function,
+    rest: &mut Function,
+    stmt: &Stmt,
+    target: Label,
+) -> Option<Block> {
     cancellation::check();
     if stmt.kind.declared_label() == Some(target) {
         return Some(vec![stmt.clone()]);
     }
     let mut left = None;
     stmt.kind.walk_blocks(|inner| {
-        left = left.take().or_else(|| from_loop(rest, inner, target));
+        left = left
+            .take()
+            .or_else(|| from_loop(function, rest, inner, target));
     });
     let mut left = left?;
     let block = |label, body| Stmt::new(StmtKind::Block { label, body }, stmt.site);
@@ -98,24 +111,27 @@ fn from_loop_in(rest: &mut Function, stmt: &Stmt, target: Label) -> Option<Block
                     stmt.kind = StmtKind::Break(iteration);
                 }
             });
-            let later_iterations = with_new_labels(rest, stmt.clone());
-            vec![block(label, vec![block(iteration, left), later_iterations])]
+            let mut iterations = vec![block(iteration, left)];
+            let is_own = own_locals(function, stmt, label);
+            iterations.extend(duplicate(rest, std::slice::from_ref(stmt), |it| {
+                is_own[it.index()]
+            }));
+            vec![block(label, iterations)]
         }
         _ => left,
     })
 }
 
-fn with_new_labels(function: &mut Function, mut stmt: Stmt) -> Stmt {
-    let mut new_labels = FxHashMap::default();
-    stmt.walk_mut(&mut |stmt| {
-        if let Some(label) = stmt.kind.declared_label() {
-            new_labels.insert(label, function.new_label());
-        }
-        if let Some(label) = label_mut(&mut stmt.kind) {
-            *label = new_labels.get(label).copied().unwrap_or(*label);
-        }
-    });
-    stmt
+/// Which locals only one iteration of a loop uses. A copy of the loop gets new ones, or they would seem to
+/// be used outside it, and the JIT would make slower code of both.
+fn own_locals(function: &Function, loop_stmt: &Stmt, label: Label) -> Vec<bool> {
+    let mut reads_outside = Usage::new(function).reads;
+    loop_stmt.walk(&mut |stmt| stmt.kind.walk_reads(|it| reads_outside[it.index()] -= 1));
+    let mut is_own = Vec::from_iter(reads_outside.into_iter().map(|count| count == 0));
+    for local in assigned_before(function, label) {
+        is_own[local.index()] = false;
+    }
+    is_own
 }
 
 /// Only these can be live at the top of the loop, as the first way there runs no later statement.

@@ -53,7 +53,7 @@ impl<'a> Watcher<'a> {
             selection,
             pass: "",
             lines: selection.limit(function, program.lines(function)),
-            size: size(function),
+            size: mir::size(&function.body),
             said: FxHashSet::default(),
         })
     }
@@ -63,7 +63,7 @@ impl<'a> Watcher<'a> {
             return;
         }
         let lines = self.selection.limit(function, self.program.lines(function));
-        let (diff, size) = (diff(&self.lines, &lines), size(function));
+        let (diff, size) = (diff(&self.lines, &lines), mir::size(&function.body));
         if !diff.is_empty() {
             let text = match self.size {
                 before if before == size => {
@@ -125,12 +125,6 @@ pub(crate) fn lower_generators(
             watcher.pass_has_run(&program[id]);
         }
     }
-}
-
-fn size(function: &Function) -> usize {
-    let mut size = 0;
-    mir::walk(&function.body, |_| size += 1);
-    size
 }
 
 /// A unified diff with no line numbers. A line that has only moved in or out of a block is unchanged.

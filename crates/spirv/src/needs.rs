@@ -30,7 +30,7 @@ pub(crate) fn optimizer() -> Optimizer {
             passes::INLINE_LISTS,
             passes::DEFOREST,
             passes::SLICES,
-            passes::UNROLL_LOOPS,
+            passes::UNROLL,
             passes::VECTORIZE,
             passes::VERSION,
             passes::STRIP_MINE,

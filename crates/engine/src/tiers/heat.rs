@@ -4,15 +4,17 @@
 //! the default thresholds, a function of 40 statements is hot after 100,000 + 40 × 1,500 = 160,000 of
 //! them, which is about a quarter of a millisecond. Its next call then goes to the JIT.
 //!
-//! A call that is still running moves at the top of a loop, but later: at 240,000 in an outermost loop,
-//! 320,000 in one inside that, and so on. That gives the start of the function and then the outer loops
-//! their chance, where less code has to be made.
+//! A call that is still running moves at the top of a loop, but later: after half as much work again in an
+//! outermost loop, twice that in one inside it, and so on. That gives the start of the function and then the
+//! outer loops their chance, where less code has to be made. Each further loop must earn its code anew.
 
-use mir::{FuncId, Function, Program};
+use mir::{FuncId, Program};
 use vm::Place;
 
 /// The most work between two looks at a function, so that the program's total is never far out.
 const MAX_ALLOWANCE: u64 = 16 << 10;
+/// A call that waits in a loop asks in every iteration, which takes as long as so many instructions.
+const COST_OF_ASKING: u64 = 16;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Thresholds {
@@ -60,8 +62,8 @@ struct FunctionHeat {
     last_allowance: u64,
     /// Worked out at the first call.
     threshold: Option<u64>,
-    /// The work when a call last left from a loop.
-    work_at_replacement: u64,
+    /// The work since it became hot, or since a call last left from one of its loops.
+    work_in_loops: u64,
 }
 
 impl<'a> Heat<'a> {
@@ -87,8 +89,9 @@ impl<'a> Heat<'a> {
             ..
         } = self.thresholds;
         let heat = &mut self.functions[id.index()];
-        let threshold = *(heat.threshold)
-            .get_or_insert_with(|| per_function + per_statement * size(&self.program[id]) as u64);
+        let threshold = *(heat.threshold).get_or_insert_with(|| {
+            per_function + per_statement * mir::size(&self.program[id].body) as u64
+        });
         let work = std::mem::take(&mut heat.last_allowance) + overdrawn;
         heat.work += work;
         self.warm_up = self.warm_up.saturating_sub(work);
@@ -99,31 +102,23 @@ impl<'a> Heat<'a> {
             return Some(heat.last_allowance as u32);
         }
         if let Place::Loop { depth, .. } = place {
-            // Each frame of a recursion may come here, and each would need code of its own. So the
-            // work must double between two of them.
-            let due = threshold + threshold * u64::from(depth) / 2;
-            if heat.work < due.max(2 * heat.work_at_replacement) {
+            heat.work_in_loops += work + COST_OF_ASKING;
+            if heat.work_in_loops < threshold * u64::from(depth) / 2 {
                 return Some(0);
             }
-            heat.work_at_replacement = heat.work;
+            heat.work_in_loops = 0;
         }
         None
     }
 }
 
-fn size(function: &Function) -> usize {
-    let mut size = 0;
-    mir::walk(&function.body, |_| size += 1);
-    size
-}
-
 fn program_size(program: &Program) -> usize {
-    program.functions.iter().map(size).sum()
+    program.functions.iter().map(|it| mir::size(&it.body)).sum()
 }
 
 #[cfg(test)]
 mod tests {
-    use mir::Label;
+    use mir::{Function, Label};
 
     use super::*;
 
@@ -153,10 +148,10 @@ mod tests {
     }
 
     #[test]
-    fn a_loop_leaves_later_and_ever_more_seldom() {
+    fn a_loop_leaves_later_and_an_inner_one_later_still() {
         let label = Label(0);
         let at_depth = |depth| departures(Place::Loop { label, depth });
-        assert_eq!(at_depth(1), [150_000, 300_000, 600_000]);
-        assert_eq!(at_depth(2), [200_000, 400_000, 800_000]);
+        assert_eq!(at_depth(1), [118_490, 137_730, 156_970]);
+        assert_eq!(at_depth(2), [137_720, 176_190, 214_660]);
     }
 }

@@ -142,10 +142,22 @@ fn a_struct_is_flattened_only_if_it_is_small() {
         `Names` is an object, as it has 3 references, over the limit of 2
         `Pair` is a value wherever its types leave it small, as nothing tells it from a copy
         `Nothing` is an object, as it has no words to copy
-        `Row` is an object, as a.eld:9:56 would copy many of it, with their references
+        `Row` is an object, as a.eld:9:56 sorts or filters a list of it, and would copy its references
         `Function` is an object, as it holds a reference, and would make every `Value` larger
     "#]],
     );
+}
+
+#[test]
+fn a_wide_struct_does_not_widen_each_none_of_a_list() {
+    let text = "struct Narrow { a: (Int, Int, Int, Int) }
+struct Wide { a: (Int, Int, Int, Int, Int) }
+let narrow: List<Option<Narrow>> = [None]
+let wide: List<Option<Wide>> = [None]";
+    let rows = steps(text, None).into_iter();
+    let objects = rows.filter(|row| row.text.contains("an object"));
+    expect!["`Wide` is an object, as a.eld:4:32 would keep room for it in each empty element"]
+        .assert_eq(&objects.map(|row| row.text).collect::<String>());
 }
 
 #[test]

@@ -179,7 +179,8 @@ impl Translator<'_, '_> {
                 let [lhs, rhs] = [lhs, rhs].map(|it| self.value_at(moment, it));
                 self.binary_of_values(op, lhs, rhs, None)
             }
-            _ => None.expect("a guard asks only for what changes regularly"),
+            #[expect(clippy::unreachable, reason = "the analysis refuses any other loop")]
+            _ => unreachable!("a guard asks only for what changes regularly"),
         };
         moment.values.insert(id, value);
         value

@@ -101,7 +101,8 @@ impl Translator<'_, '_> {
                 let mask = self.reinterpret(ty, mask);
                 self.b.ins().bitselect(mask, yes, no)
             }
-            Node::Carried(_) | Node::Unknown(_) => None.expect("a kernel computes neither"),
+            #[expect(clippy::unreachable, reason = "the analysis refuses any other loop")]
+            Node::Carried(_) | Node::Unknown(_) => unreachable!("a kernel computes neither"),
         };
         lanes.values.insert(id, value);
         value

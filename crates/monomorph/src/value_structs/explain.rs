@@ -63,7 +63,11 @@ impl Obstacle {
             Self::ComparedInCycle(place) => (place, "compares it inside what may be a cycle"),
             Self::UsedAsData(place) => (place, "reads or writes it as `Data`"),
             Self::MadeDyn(place) => (place, "makes a `dyn` of it, which needs an object"),
-            Self::Rearranged(place) => (place, "would copy many of it, with their references"),
+            Self::Rearranged(place) => (
+                place,
+                "sorts or filters a list of it, and would copy its references",
+            ),
+            Self::OptionalElement(place) => (place, "would keep room for it in each empty element"),
             Self::Recursive => return "it holds itself".to_owned(),
             Self::WidensEnum(holder) => {
                 let holder = &db.hir[holder].name;

@@ -11,6 +11,7 @@ pub(crate) mod expose;
 mod footprint;
 pub(crate) mod slices;
 
+use crate::edit::native_call;
 use mir::{
     Callee, Function, Layout, LayoutId, Local, Native, Operand, Program, Rvalue, Scalar, Stmt,
     StmtKind, Stride,
@@ -139,16 +140,4 @@ fn count_ops(program: &Program, block: &[Stmt], op: ListOp, list: Local) -> u32 
         count += u32::from(list_op(program, &stmt.kind) == Some((op, list)));
     });
     count
-}
-
-/// The function of the runtime that a statement calls, and its arguments.
-fn native_call<'a>(program: &Program, kind: &'a StmtKind) -> Option<(Native, &'a [Operand])> {
-    match kind {
-        StmtKind::Call {
-            callee: Callee::Native(id),
-            args,
-            ..
-        } => Some((program[*id].native?, args)),
-        _ => None,
-    }
 }

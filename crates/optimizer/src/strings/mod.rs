@@ -10,8 +10,7 @@ pub(crate) mod append;
 pub(crate) mod in_place;
 
 use mir::{
-    Callee, GlobalId, Local, Native, NativeDecl, NativeId, Operand, Program, Rvalue, Scalar,
-    StmtKind,
+    GlobalId, Local, Native, NativeDecl, NativeId, Operand, Program, Rvalue, Scalar, StmtKind,
 };
 
 /// The natives that take the place of `concat`.
@@ -63,14 +62,9 @@ fn as_native_call<'s>(
     program: &Program,
     kind: &'s StmtKind,
 ) -> Option<(Local, Native, &'s [Operand])> {
-    match kind {
-        StmtKind::Call {
-            dests,
-            callee: Callee::Native(id),
-            args,
-        } if dests.len() == 1 => Some((dests[0], program[*id].native?, args)),
-        _ => None,
-    }
+    let (native, args) = crate::edit::native_call(program, kind)?;
+    let &[dest] = kind.dests() else { return None };
+    Some((dest, native, args))
 }
 
 /// A word of memory that a string may be built up in.

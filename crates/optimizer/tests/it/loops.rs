@@ -169,7 +169,7 @@ fn a_version_keeps_the_checks_that_depend_on_data_or_on_a_test_of_the_counter() 
 #[test]
 fn a_short_inner_loop_is_written_out() {
     check_pass(
-        passes::UNROLL_LOOPS,
+        passes::UNROLL,
         "fn f(a: List<Float>, b: List<Float>) {
             for i in 1..a.len() {
                 let mut sum = 0.0

@@ -14,7 +14,8 @@ fn check(source: &str, expect: Expect) {
             last_loop = Some(label);
         }
     });
-    let (rest, args) = optimizer::rest_of_call(&program[f], last_loop.unwrap(), |it| it.0.into());
+    let (rest, args) =
+        optimizer::rest_of_call(&program[f], last_loop.unwrap(), |it| Some(it.0.into()));
     let text = format!("{}{args:?}\n", program.display(&rest));
     program.functions.push(rest);
     assert_eq!(optimizer::validate(&program, 0), Ok(()));
@@ -46,7 +47,7 @@ fn what_is_live_is_a_parameter_unless_it_is_a_number_that_stays() {
                 %9 = i%1
                 return %9
             }
-            [2, 3]
+            [Local(2), Local(3)]
         "#]],
     );
 }
@@ -107,7 +108,7 @@ fn the_present_iteration_of_an_outer_loop_is_written_out() {
                 %8 = i%0
                 return %8
             }
-            [1]
+            [Local(1)]
         "#]],
     );
 }
