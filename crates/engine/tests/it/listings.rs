@@ -208,23 +208,23 @@ fn f(xs: List<Int>) -> Int {
         Form::Mir,
         text,
         expect![[r#"
-        fn f(xs%0: Ref) -> Int {
-          …
-          # 3: for x in xs {
-          loop '0 {
-            …
-            # 4: if x > 0 {
-            if x%4 > 0 {
+            fn f(xs%0: Ref) -> Int {
               …
-            } else {
-              # 7: n = n * x
-              n%1 = n%1 * x%4
+              # 3: for x in xs {
+              loop '0 in strips {
+                …
+                # 4: if x > 0 {
+                if x%4 > 0 {
+                  …
+                } else {
+                  # 7: n = n * x
+                  n%1 = n%1 * x%4
+                }
+                …
+              }
+              …
             }
-            …
-          }
-          …
-        }
-    "#]],
+        "#]],
     );
     check(
         Form::Bytecode,
@@ -369,30 +369,34 @@ fn cranelift_ir_names_callees_and_failures() {
             Form::Clif,
             text,
             expect![[r#"
-            fn f
-              ss0 = explicit_slot 0, align = 8
-              sig0 = (f64) -> f64 system_v
-              sig1 = (i64, i64, i64) system_v
-              block0(v0: f64, v1: i64):
-                # 2: x.sin() + (n * 3) as Float
-                v2 = call <sin>(v0)                          # %2 = sin x%0
-                v3 = iconst.i64 3
-                v4, v5 = smul_overflow.i64 v1, v3            # %3 = n%1 * 3
-                brif.i8 v5, block1, block2
-              block1 cold:
-                v6 = iconst.i64 0                            # safepoint: fail, overflow in mul
-                jump block3(v6)
-              block2:
-                v8 = fcvt_from_sint.f64 v4                   # %4 = int_to_float %3
-                v9 = fadd.f64 v2, v8                         # %5 = %2 +. %4
-                return v9                                    # return %5
-              block3(v7: i64) cold:
-                # 1: fn f(x: Float, n: Int) -> Float {
-                v10 = get_pinned_reg.i64                     # every failure ends here
-                v11 = get_frame_pointer.i64
-                call <request>(v10, v7, v11)
-                trap user1
-        "#]],
+                fn f
+                  ss0 = explicit_slot 0, align = 8
+                  sig0 = (f64) -> f64 system_v
+                  sig1 = (i64, i64, i64) system_v
+                  block0(v0: f64, v1: i64):
+                    # 2: x.sin() + (n * 3) as Float
+                    v2 = call <sin>(v0)                          # %2 = sin x%0
+                    v3 = iconst.i64 3
+                    v4 = iconst.i64 0x2aaa_aaaa_aaaa_aaaa        # %3 = n%1 * 3
+                    v5 = iadd.i64 v1, v4
+                    v6 = iconst.i64 0x5555_5555_5555_5554
+                    v7 = icmp.i64 ugt v5, v6
+                    v8 = imul.i64 v1, v3
+                    brif.i8 v7, block1, block2
+                  block1 cold:
+                    v9 = iconst.i64 0                            # safepoint: fail, overflow in mul
+                    jump block3(v9)
+                  block2:
+                    v11 = fcvt_from_sint.f64 v8                  # %4 = int_to_float %3
+                    v12 = fadd.f64 v2, v11                       # %5 = %2 +. %4
+                    return v12                                   # return %5
+                  block3(v10: i64) cold:
+                    # 1: fn f(x: Float, n: Int) -> Float {
+                    v13 = get_pinned_reg.i64                     # every failure ends here
+                    v14 = get_frame_pointer.i64
+                    call <request>(v13, v10, v14)
+                    trap user1
+            "#]],
         );
     }
 }

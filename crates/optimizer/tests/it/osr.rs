@@ -87,19 +87,19 @@ fn the_present_iteration_of_an_outer_loop_is_written_out() {
                         }
                     }
                     loop '3 {
-                        %2 = i%0
-                        %3 = %2 + 1
-                        i%0 = %3
+                        %9 = i%0
+                        %10 = %9 + 1
+                        i%0 = %10
                         loop '4 {
-                            %4 = i%0
-                            %5 = %4 * 2
-                            i%0 = %5
-                            %6 = i%0
-                            if %6 == n%1 {
+                            %11 = i%0
+                            %12 = %11 * 2
+                            i%0 = %12
+                            %13 = i%0
+                            if %13 == n%1 {
                                 continue '3
                             }
-                            %7 = i%0
-                            if %7 > n%1 {
+                            %14 = i%0
+                            if %14 > n%1 {
                                 break '3
                             }
                         }
