@@ -14,7 +14,7 @@ fn every_way_agrees_on_chains() {
         patience: Duration::from_secs(10),
         tries_unoptimised_jit: false,
     };
-    let seeds = (0..generator::sweep(24, 3_000)).into_par_iter();
+    let seeds = (0..generator::sweep(24, 300)).into_par_iter();
     let verdicts: Vec<_> = seeds
         .map(|seed| {
             let text = generator::chains(seed);

@@ -151,7 +151,7 @@ mod tests {
     fn a_loop_leaves_later_and_an_inner_one_later_still() {
         let label = Label(0);
         let at_depth = |depth| departures(Place::Loop { label, depth });
-        assert_eq!(at_depth(1), [118_490, 137_730, 156_970]);
-        assert_eq!(at_depth(2), [137_720, 176_190, 214_660]);
+        assert_eq!(at_depth(1), [118_600, 137_840, 157_080]);
+        assert_eq!(at_depth(2), [137_830, 176_300, 214_770]);
     }
 }

@@ -34,7 +34,7 @@ const SOURCE: &str = "
         print(n.to_string() + p.y.to_string() + n.to_string())
         let mut digits = n.to_string()
         for x in xs { digits += x.to_string() }
-        print(digits)
+        print([digits, digits])
         print(dot([], [], n, n))
         print(xs.iter().skip(n).zip(xs.iter()).count())
         print(xs.skip(n).sum())
@@ -54,10 +54,10 @@ fn leaving_out_any_pass_gives_other_code_that_is_still_valid() {
 }
 
 #[test]
-fn the_passes_and_the_lowering_of_generators_are_all_that_changes_the_code() {
+fn the_passes_and_the_final_lowering_are_all_that_changes_the_code() {
     let (mut program, _) = build(SOURCE);
     let without_passes = optimized(&program, passes::ALL);
-    mir::generator::lower(&mut program, 0);
+    mir::barrier::lower_unoptimized(&mut program, 0);
     assert!(listing(&without_passes) == listing(&program));
 }
 
