@@ -173,7 +173,7 @@ fn running(bench: &Bench) -> Vec<Pair> {
 fn engines(bench: &Bench) -> impl Iterator<Item = String> {
     let runners = bench.runners.iter();
     runners
-        .filter(|it| matches!(it, Runner::Vm | Runner::Jit))
+        .filter(|it| matches!(it, Runner::Auto | Runner::Vm | Runner::Jit))
         .map(|it| it.name())
 }
 
