@@ -22,7 +22,7 @@ use crate::shape::Kind;
 /// A list or a map with more references than this is never remembered whole.
 const MAX_REMEMBERED_SLOTS: usize = 4096;
 
-/// Whether [`Heap::write_barrier`] may have something to do. Machine code makes the same tests.
+/// Whether the write barrier may have something to do. Machine code makes the same tests.
 ///
 /// # Safety
 ///
