@@ -82,7 +82,8 @@ impl<'a> Liveness<'a> {
         liveness
     }
 
-    /// What is live at the top of a loop.
+    /// What is live at the top of a loop. With [`Precision::Conservative`], an inner loop lacks what it
+    /// takes from the outer ones until the last sweep has been [made](Self::visit).
     pub(crate) fn at_top(&self, label: Label) -> &BitSet {
         &self.at_continue[label.index()]
     }

@@ -89,7 +89,8 @@ impl<'a> Carried<'a> {
             let (function, usage) = (self.function, Usage::new(self.function));
             let reassigned = function.local_ids().filter(|&it| usage.is_reassigned(it));
             let tracked = Tracked::new(function, reassigned, MAX_TRACKED);
-            let liveness = Liveness::new(function, &tracked, Precision::Conservative);
+            let mut liveness = Liveness::new(function, &tracked, Precision::Conservative);
+            liveness.visit(function, |_, _| {});
             let labels = (0..function.label_count).map(Label);
             let at_tops = labels.map(|it| liveness.at_top(it).clone()).collect();
             (usage, tracked, at_tops)
