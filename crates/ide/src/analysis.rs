@@ -20,7 +20,7 @@ pub struct Analysis {
     modules: FxHashMap<PathBuf, ModuleId>,
     diagnostics: Vec<Diagnostic>,
     /// The paths of the files that stand in for its host.
-    declaration_files: Vec<PathBuf>,
+    pub(crate) declaration_files: Vec<PathBuf>,
     /// The files that were looked for, as they were then. It is out of date once one of them differs.
     pub(crate) files: Files,
 }
@@ -42,15 +42,9 @@ impl Analysis {
     ) -> Self {
         let real_path = files.follow(entry);
         let folders = import_folders(entry, real_path);
-        let mut loader = FileLoader {
-            files,
-            folders: &folders,
-            read: Files::default(),
-            declarations: Vec::new(),
-        };
-        let declaration_files = files.declarations(entry, &folders);
-        let read = declaration_files.iter().map(|it| loader.read(it));
-        loader.declarations = read.filter_map(Result::transpose).collect();
+        let declaration_files = files.declarations(entry, &folders).into_iter();
+        let declaration_files = Vec::from_iter(declaration_files.map(Path::to_owned));
+        let mut loader = FileLoader::new(files, &folders, &declaration_files);
         // The host's modules come first, so a change among them may give every other a new id.
         let earlier = earlier.filter(|it| it.has_the_host_of(files));
         let source = loader.read(entry).ok().flatten();
@@ -62,7 +56,7 @@ impl Analysis {
         let path = |&module: &ModuleId| (program.hir().file_name(module.file()).into(), module);
         Self {
             entry: entry.to_owned(),
-            declaration_files: declaration_files.into_iter().map(Path::to_owned).collect(),
+            declaration_files,
             files: loader.read,
             folders,
             library_folder: library_folder.to_owned(),

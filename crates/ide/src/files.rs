@@ -106,14 +106,26 @@ impl Files {
 
 /// Loads the files of one program, and keeps those that it has looked for.
 pub(crate) struct FileLoader<'a> {
-    pub(crate) files: &'a Files,
+    files: &'a Files,
     /// The folders that imports are found from, in the order that they are tried.
-    pub(crate) folders: &'a [PathBuf],
+    folders: &'a [PathBuf],
     pub(crate) read: Files,
-    pub(crate) declarations: Vec<Result<Source, String>>,
+    declarations: Vec<Result<Source, String>>,
 }
 
-impl FileLoader<'_> {
+impl<'a> FileLoader<'a> {
+    pub(crate) fn new(files: &'a Files, folders: &'a [PathBuf], declarations: &[PathBuf]) -> Self {
+        let mut loader = Self {
+            files,
+            folders,
+            read: Files::default(),
+            declarations: Vec::new(),
+        };
+        let read = declarations.iter().map(|it| loader.read(it));
+        loader.declarations = read.filter_map(Result::transpose).collect();
+        loader
+    }
+
     /// A source is named by its real path, so a place in it is the same place in every program.
     pub(crate) fn read(&mut self, path: &Path) -> Result<Option<Source>, String> {
         let real_path = self.files.follow(path);

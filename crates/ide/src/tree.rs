@@ -1,8 +1,9 @@
-//! The CST, AST or HIR of a selection, as the REPL would print it.
+//! What a selection stands for in the stages of the compiler: its CST, AST or HIR, as the REPL would
+//! print it, and the focus of any other stage.
 
 use hir::ModuleId;
 use syntax::outline::Outline;
-use syntax::{SyntaxElement, SyntaxNode, TextRange, TextSize};
+use syntax::{SyntaxElement, SyntaxKind, SyntaxNode, TextRange, TextSize, trimmed_range};
 use types::Db;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -10,6 +11,25 @@ pub enum Stage {
     Cst,
     Ast,
     Hir,
+}
+
+/// The least part of a text that makes sense by itself in some stage.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Grain {
+    Token,
+    /// A function, a method, or else a top-level statement.
+    Function,
+}
+
+impl Stage {
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "cst" => Some(Self::Cst),
+            "ast" => Some(Self::Ast),
+            "hir" => Some(Self::Hir),
+            _ => None,
+        }
+    }
 }
 
 /// The smallest node that holds the selection, or the whole file. Of several top-level statements,
@@ -31,6 +51,32 @@ pub fn tree(db: Db<'_>, module: ModuleId, stage: Stage, selection: Option<TextRa
     }
 }
 
+/// A selection without the blanks around it, and widened to all of each part that it touches.
+pub fn focus(db: Db<'_>, module: ModuleId, selection: TextRange, grain: Grain) -> TextRange {
+    let text = db.hir.file_text(module.file());
+    let code = without_blanks(text, selection);
+    if grain == Grain::Token {
+        return code;
+    }
+    // A cursor at the end of a function's last line is still on that function.
+    let is_touched = |node: &SyntaxNode| match selection.is_empty() {
+        true => trimmed_range(node).contains_inclusive(selection.start()),
+        false => overlaps(trimmed_range(node), code),
+    };
+    let mut parts = Vec::new();
+    for stmt in db.hir.syntax(module).children().filter(is_touched) {
+        let has_methods = matches!(stmt.kind(), SyntaxKind::ImplDef | SyntaxKind::TraitDef);
+        let methods = stmt.children().filter(|it| it.kind() == SyntaxKind::FnDef);
+        let methods = Vec::from_iter(methods.filter(is_touched));
+        match has_methods && !methods.is_empty() {
+            true => parts.extend(methods),
+            false => parts.push(stmt),
+        }
+    }
+    let ranges = parts.iter().map(trimmed_range);
+    ranges.reduce(TextRange::cover).unwrap_or(code)
+}
+
 /// A bare cursor selects the character after it.
 fn without_blanks(text: &str, selection: TextRange) -> TextRange {
     let selected = text[selection].trim_start();
@@ -48,7 +94,7 @@ fn without_parens(root: &SyntaxNode, selection: TextRange) -> TextRange {
     let inside =
         |node: &SyntaxNode| Some(ast::ParenExpr::cast(node.clone())?.expr()?.syntax().clone());
     let inner = std::iter::successors(around, inside).skip(1).last();
-    inner.map_or(selection, |it| syntax::trimmed_range(&it))
+    inner.map_or(selection, |it| trimmed_range(&it))
 }
 
 fn cst(root: &SyntaxNode, selection: Option<TextRange>) -> String {

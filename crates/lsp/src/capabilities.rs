@@ -3,10 +3,11 @@
 use lsp_types::*;
 use serde_json::json;
 
+use crate::Stage;
 use crate::client::{Client, ENCODINGS};
 use crate::handlers::{edits, tokens};
 
-pub(crate) fn of_server(client: &Client) -> InitializeResult {
+pub(crate) fn of_server(client: &Client, stages: &[Stage]) -> InitializeResult {
     let strings = |all: &[&str]| all.iter().map(ToString::to_string).collect::<Vec<_>>();
     let encoding = ENCODINGS.into_iter().find(|it| it.1 == client.encoding);
     let sync = TextDocumentSyncOptions {
@@ -43,6 +44,7 @@ pub(crate) fn of_server(client: &Client) -> InitializeResult {
         supported: Some(true),
         change_notifications: Some(true.into()),
     };
+    let stage = |it: &Stage| json!({ "name": it.name, "description": it.description });
     let capabilities = ServerCapabilities {
         position_encoding: encoding.map(|it| it.0),
         text_document_sync: Some(sync.into()),
@@ -79,6 +81,7 @@ pub(crate) fn of_server(client: &Client) -> InitializeResult {
             workspace_folders: Some(folders),
             ..Default::default()
         }),
+        experimental: Some(json!({ "stages": Vec::from_iter(stages.iter().map(stage)) })),
         ..Default::default()
     };
     let server_info = ServerInfo::new("eldiro".into(), Some(env!("CARGO_PKG_VERSION").into()));

@@ -5,6 +5,7 @@ mod hierarchy;
 mod navigation;
 mod structure;
 pub(crate) mod tokens;
+mod tree;
 mod typing;
 
 use std::path::PathBuf;
@@ -48,7 +49,7 @@ pub(crate) fn answer(server: &mut Server, method: &str, params: Value) -> Result
         TextDocumentRename => call.to(edits::rename),
         TextDocumentCodeAction => call.to(edits::code_actions),
         WorkspaceExecuteCommand => call.to(edits::execute_command),
-        Custom("eldiro/tree") => call.to(structure::tree),
+        Custom("eldiro/tree") => call.to(tree::tree),
         _ => Err(error(
             ErrorCode::MethodNotFound,
             format!("there is no request `{method}`"),

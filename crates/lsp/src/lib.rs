@@ -23,6 +23,7 @@ mod handlers;
 mod lines;
 mod problems;
 mod server;
+mod stage;
 mod sync;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,10 @@ mod transport;
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+pub use ide::Grain;
+pub use stage::{Show, Stage, Subject};
 
 /// What the server needs of the machine that it runs on.
 #[derive(Clone)]
@@ -38,6 +43,8 @@ pub struct Host {
     pub read_file: fn(&Path) -> ide::Text,
     /// Where to put the files of the library when an editor is to show one.
     pub library_folder: PathBuf,
+    /// In the order of the pipeline.
+    pub stages: Rc<[Stage]>,
 }
 
 /// How a session ended.

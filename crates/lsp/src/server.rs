@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
 
 use ide::Workspace;
 use lsp_server::{ErrorCode, Message, Response, ResponseError};
@@ -15,7 +16,7 @@ use crate::client::{self, Client};
 use crate::files::{Files, name_of};
 use crate::problems::Problems;
 use crate::transport::{Inbox, Received, error, invalid_params};
-use crate::{Ending, Host, capabilities, disk, handlers};
+use crate::{Ending, Host, Stage, capabilities, disk, handlers};
 
 pub(crate) type Result<T> = std::result::Result<T, ResponseError>;
 
@@ -23,6 +24,7 @@ pub(crate) struct Server {
     pub(crate) client: Client,
     pub(crate) files: Files,
     pub(crate) workspace: Workspace,
+    pub(crate) stages: Rc<[Stage]>,
     problems: Problems,
     /// Messages for the client, other than replies.
     outbox: Vec<Message>,
@@ -95,7 +97,7 @@ impl State {
         match (&mut *self, Asked::from(method)) {
             (Self::Starting, Asked::Initialize) => {
                 let server = Server::new(host.clone(), &params);
-                let result = json!(capabilities::of_server(&server.client));
+                let result = json!(capabilities::of_server(&server.client, &server.stages));
                 *self = Self::Running(Box::new(server));
                 Ok(result)
             }
@@ -129,6 +131,7 @@ impl Server {
         let workspace = workspace.with_probe(crate::tests::play_a_bug);
         Self {
             workspace,
+            stages: host.stages.clone(),
             files: Files::new(host, client.encoding, client::roots(params)),
             client,
             problems: Problems::default(),

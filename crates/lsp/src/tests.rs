@@ -57,6 +57,7 @@ fn check(messages: &[Value], expect: Expect) {
     let host = Host {
         read_file: |_| Err("there are no files".to_owned()),
         library_folder: "/library".into(),
+        stages: [].into(),
     };
     let mut output = Vec::new();
     crate::serve(Cursor::new(input), &mut output, host).expect("a vector takes any output");

@@ -8,5 +8,6 @@ mod hosts;
 mod links;
 mod protocol;
 mod requests;
+mod stages;
 mod sync;
 mod texts;

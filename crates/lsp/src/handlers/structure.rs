@@ -1,8 +1,7 @@
-//! The shape of a file: its symbols, its folds and its trees.
+//! The shape of a file: its symbols and its folds.
 
 use ide::{FoldKind, Item, Kind};
 use lsp_types::*;
-use serde::Deserialize;
 
 use super::Document;
 use crate::client::Kinds;
@@ -97,34 +96,6 @@ pub(super) fn folds(server: &mut Server, params: FoldingRangeParams) -> Result<V
     folds.dedup();
     folds.truncate(doc.client.max_folds);
     Ok(folds)
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct TreeParams {
-    text_document: TextDocumentIdentifier,
-    #[serde(with = "Stage")]
-    stage: ide::Stage,
-    range: Option<Range>,
-}
-
-#[derive(Deserialize)]
-#[serde(remote = "ide::Stage", rename_all = "lowercase")]
-enum Stage {
-    Cst,
-    Ast,
-    Hir,
-}
-
-pub(super) fn tree(server: &mut Server, params: TreeParams) -> Result<String> {
-    let doc = server.document(&params.text_document.uri)?;
-    let selection = params.range.map(|range| doc.lines.text_range(range));
-    Ok(ide::tree(
-        doc.analysis.db(),
-        doc.module,
-        params.stage,
-        selection,
-    ))
 }
 
 pub(super) fn symbol_kind(known: &Kinds, kind: Kind) -> SymbolKind {

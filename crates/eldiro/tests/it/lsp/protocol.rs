@@ -111,5 +111,7 @@ fn no_code_is_run() {
     let mut client = Client::start(&[("lib.eld", script)]);
     client.open("a.eld", &format!("use lib\n{script}"));
     client.check_diagnostics(expect![""]);
+    let code = client.ask("eldiro/tree", "a.eld", json!({ "stage": "bytecode" }));
+    assert!(code.is_string());
     assert!(!client.folder.path("ran").exists());
 }
