@@ -70,11 +70,35 @@ pub(crate) fn check_in_place(
     settings: &Settings,
     path: &Path,
     source: &Source,
-    mut declarations: Option<&mut Declarations>,
+    declarations: Option<&mut Declarations>,
 ) -> std::result::Result<(Session, Unit), Stop> {
-    let mut check = |modules: FolderLoader| match &mut declarations {
-        Some(declarations) => check(settings, source, declarations.loader(source, modules)),
-        None => check(settings, source, modules),
+    let (session, unit, _) = choose_root(settings, path, source, declarations)?;
+    Ok((session, unit))
+}
+
+/// The loader that [`check_in_place`] chooses, for a command that makes its own session.
+pub(crate) fn loader_in_place(settings: &Settings, path: &Path, source: &Source) -> FolderLoader {
+    let chosen = choose_root(settings, path, source, None);
+    // Whatever has stopped this check will stop the caller's too, which reports it.
+    chosen.map_or_else(|_| FolderLoader::beside(path), |(_, _, loader)| loader)
+}
+
+/// A checked file, and the loader that found its imports.
+type Rooted = (Session, Unit, FolderLoader);
+
+fn choose_root(
+    settings: &Settings,
+    path: &Path,
+    source: &Source,
+    mut declarations: Option<&mut Declarations>,
+) -> std::result::Result<Rooted, Stop> {
+    let mut check = |root: FolderLoader| {
+        let modules = root.clone();
+        let (session, unit) = match &mut declarations {
+            Some(declarations) => check(settings, source, declarations.loader(source, modules)),
+            None => check(settings, source, modules),
+        }?;
+        Ok((session, unit, root))
     };
     // Declarations are no module of any program, and belong with those beside them.
     let Some(root) = program_folder_above(path).filter(|_| !host::is_declarations(source)) else {
@@ -86,7 +110,7 @@ pub(crate) fn check_in_place(
     }
     let as_script = check(FolderLoader::beside(path))?;
     // Where both fail, a host of its own marks the file's folder as a root.
-    let rank = |(session, unit): &(Session, Unit)| (Fit::of(unit), session.db().hir.has_host());
+    let rank = |(session, unit, _): &Rooted| (Fit::of(unit), session.db().hir.has_host());
     match rank(&as_script) > rank(&as_module) {
         true => Ok(as_script),
         false => Ok(as_module),
