@@ -1,11 +1,15 @@
 "use strict";
 
+/** @typedef {{ left: Tree | null, item: number, right: Tree | null }} Tree */
+
+/** @param {number} low @param {number} high @returns {Tree | null} */
 function build(low, high) {
   if (low >= high) return null;
   const middle = (low + high) >> 1;
   return { left: build(low, middle), item: middle, right: build(middle + 1, high) };
 }
 
+/** @param {Tree | null} tree @returns {Generator<number>} */
 function* walk(tree) {
   if (tree) {
     yield* walk(tree.left);
@@ -14,16 +18,19 @@ function* walk(tree) {
   }
 }
 
+/** @param {number} start @param {number} step @returns {Generator<number>} */
 function* countFrom(start, step) {
   for (let n = start; ; n += step) yield n;
 }
 
+/** @param {Generator<number>} source @param {number} prime @returns {Generator<number>} */
 function* withoutMultiples(source, prime) {
   for (const n of source) {
     if (n % prime !== 0) yield n;
   }
 }
 
+/** @param {number} count */
 function nthPrime(count) {
   let candidates = countFrom(2, 1);
   let prime = 0;
@@ -34,6 +41,7 @@ function nthPrime(count) {
   return prime;
 }
 
+/** @param {number} turns */
 function roundRobin(turns) {
   const tasks = Array.from({ length: 10 }, (_, index) => countFrom(index, index + 1));
   let total = 0;
@@ -43,6 +51,7 @@ function roundRobin(turns) {
   return total;
 }
 
+/** @param {number} rounds */
 function run(rounds) {
   const tree = build(0, 4000);
   let walked = 0;

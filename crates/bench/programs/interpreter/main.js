@@ -1,12 +1,18 @@
 "use strict";
 
+/** @typedef {{ kind: number, value: number, a: Expr, b: Expr, c: Expr }} Expr Its kind says which operands it has. */
+/** @typedef {{ kind: number, value: number }} Op */
+/** @typedef {{ push(value: number): void, pop(): number }} Stack An array that is never popped when it is empty. */
+
 const NUMBER = 0, VARIABLE = 1, ADD = 2, MULTIPLY = 3, IF_EVEN = 4;
 const PUSH = 5, LOAD = 6, JUMP_IF_ODD = 7, JUMP = 8;
 
+/** @param {number} kind @param {number} value @param {Expr | null} a @param {Expr | null} b @param {Expr | null} c @returns {Expr} */
 function node(kind, value, a = null, b = null, c = null) {
-  return { kind, value, a, b, c };
+  return /** @type {Expr} */ ({ kind, value, a, b, c });
 }
 
+/** @param {number} depth @param {number} seed @returns {Expr} */
 function grow(depth, seed) {
   if (depth === 0) {
     return seed % 2 === 0 ? node(NUMBER, seed % 100) : node(VARIABLE, seed % 3);
@@ -20,6 +26,7 @@ function grow(depth, seed) {
   }
 }
 
+/** @param {Expr} expr @param {number[]} variables @returns {number} */
 function evaluate(expr, variables) {
   switch (expr.kind) {
     case NUMBER: return expr.value;
@@ -30,6 +37,7 @@ function evaluate(expr, variables) {
   }
 }
 
+/** @param {Expr} expr @param {Op[]} code */
 function compile(expr, code) {
   switch (expr.kind) {
     case NUMBER: code.push({ kind: PUSH, value: expr.value }); break;
@@ -52,6 +60,7 @@ function compile(expr, code) {
   }
 }
 
+/** @param {Op[]} code @param {number[]} variables @param {Stack} stack */
 function execute(code, variables, stack) {
   let at = 0;
   while (at < code.length) {
@@ -68,8 +77,9 @@ function execute(code, variables, stack) {
   return stack.pop();
 }
 
+/** @param {number} rounds */
 function run(rounds) {
-  const expr = grow(9, 1), code = [], stack = [];
+  const expr = grow(9, 1), code = /** @type {Op[]} */ ([]), stack = /** @type {Stack} */ (/** @type {number[]} */ ([]));
   compile(expr, code);
   let walked = 0, executed = 0;
   for (let round = 0; round < rounds; round++) {

@@ -1,5 +1,6 @@
 "use strict";
 
+/** @param {number} length @param {number} state */
 function sequence(length, state) {
   return Array.from({ length }, () => {
     state = (state * 1021 + 12345) % 1000003;
@@ -7,6 +8,7 @@ function sequence(length, state) {
   });
 }
 
+/** @param {number[]} a @param {number[]} b */
 function distance(a, b) {
   const table = Array.from({ length: a.length + 1 }, () => new Array(b.length + 1).fill(0));
   for (let i = 0; i <= a.length; i++) table[i][0] = i;
@@ -21,6 +23,7 @@ function distance(a, b) {
   return table[a.length][b.length];
 }
 
+/** @param {number} rounds */
 function run(rounds) {
   let total = 0;
   for (let round = 0; round < rounds; round++) {

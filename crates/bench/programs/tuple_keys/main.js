@@ -3,10 +3,12 @@
 // Arrays are not compared by value, so a cell is packed into one number.
 const WIDTH = 16384;
 
+/** @param {number[]} cell */
 function key([x, y]) {
   return (x + 8192) * WIDTH + y + 8192;
 }
 
+/** @param {Set<number>} alive */
 function step(alive) {
   const neighbours = new Map();
   for (const at of alive) {
@@ -26,6 +28,7 @@ function step(alive) {
   return next;
 }
 
+/** @param {number} generations */
 function run(generations) {
   let alive = new Set([[1, 0], [3, 1], [0, 2], [1, 2], [4, 2], [5, 2], [6, 2]].map(key));
   let total = 0;
