@@ -15,6 +15,7 @@ mod files;
 mod host;
 mod interactive;
 mod interrupt;
+mod invocation;
 mod settings;
 mod terminal;
 
