@@ -1,7 +1,7 @@
 //! Messages in and out. `lsp_server`'s own reader stops at the first bad message, and this goes on.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
@@ -87,8 +87,7 @@ impl Malformed {
     pub(crate) fn reply(self, output: &mut dyn Write) -> io::Result<()> {
         let error = error(self.code, self.message);
         let body = json!({ "jsonrpc": "2.0", "id": self.id, "error": error }).to_string();
-        write!(output, "Content-Length: {}\r\n\r\n{body}", body.len())?;
-        output.flush()
+        framing::write(output, &body)
     }
 }
 
@@ -111,34 +110,19 @@ pub(crate) fn invalid_params(message: String) -> ResponseError {
 }
 
 fn read(input: &mut BufReader<impl Read>) -> io::Result<Option<Incoming>> {
-    let mut length: Option<u64> = None;
-    loop {
-        let mut line = Vec::new();
-        if input.read_until(b'\n', &mut line)? == 0 {
-            return Ok(None);
+    Ok(framing::read(input)?.map(|frame| match frame {
+        Ok(body) => decode(body),
+        Err(fault) => {
+            // Its body is skipped with the next header, but what has arrived of it can be looked at.
+            let body = String::from_utf8_lossy(input.buffer());
+            let (code, message) = (ErrorCode::ParseError, fault.to_string());
+            Err(Malformed::new(Value::Null, code, message, &body))
         }
-        let line = String::from_utf8_lossy(&line).trim().to_ascii_lowercase();
-        // What is left of a message with a wrong length may stand before the next one's header.
-        match line.rsplit_once("content-length:") {
-            Some((_, number)) => length = number.trim().parse().ok(),
-            None if line.is_empty() => break,
-            None => {}
-        }
-    }
-    let Some(length) = length else {
-        let message = "the message has no valid `Content-Length` header".to_owned();
-        // Its body is skipped with the next header, but what has arrived of it can be looked at.
-        let body = String::from_utf8_lossy(input.buffer());
-        let malformed = Malformed::new(Value::Null, ErrorCode::ParseError, message, &body);
-        return Ok(Some(Err(malformed)));
-    };
-    let mut body = Vec::new();
-    input.take(length).read_to_end(&mut body)?;
-    Ok(Some(decode(body)))
+    }))
 }
 
 fn decode(body: Vec<u8>) -> Incoming {
-    let text = without_lone_surrogates(&String::from_utf8_lossy(&body));
+    let text = framing::text(&body);
     let json: Value = serde_json::from_str(&text).map_err(|error| {
         let message = format!("the message is not JSON: {error}");
         Malformed::new(Value::Null, ErrorCode::ParseError, message, &text)
@@ -159,22 +143,4 @@ fn decode(body: Vec<u8>) -> Incoming {
         )
     })?;
     Ok(Received { message, body })
-}
-
-/// JSON lets a string hold half of a surrogate pair, as in `"\ud83d"`, and a Rust string cannot.
-fn without_lone_surrogates(json: &str) -> String {
-    const ESCAPE_LEN: usize = r"\u0000".len();
-    let unit = |text: &str| u16::from_str_radix(text.strip_prefix(r"\u")?.get(..4)?, 16).ok();
-    let (mut mended, mut rest) = (String::with_capacity(json.len()), json);
-    while let Some(backslash) = rest.find('\\') {
-        let (before, escape) = rest.split_at(backslash);
-        let (len, replacement) = match (unit(escape), escape.get(ESCAPE_LEN..).and_then(unit)) {
-            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => (2 * ESCAPE_LEN, None),
-            (Some(0xD800..=0xDFFF), _) => (ESCAPE_LEN, Some(r"\ufffd")),
-            _ => (escape.ceil_char_boundary(2), None),
-        };
-        mended.extend([before, replacement.unwrap_or(&escape[..len])]);
-        rest = &escape[len..];
-    }
-    mended + rest
 }

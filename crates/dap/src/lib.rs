@@ -1,0 +1,1 @@
+//! The debug adapter: the debugger of `engine` behind the Debug Adapter Protocol.
