@@ -30,11 +30,23 @@ use crate::{MAX_TYPE_SIZE, Ty};
 impl Checker<'_> {
     /// Checks an expression and returns the type that its context sees.
     pub(super) fn expr(&mut self, expr: ExprIdx, expectation: &Expectation) -> Ty {
+        let ty = self.own_type(expr, expectation);
+        self.meet(expr, ty, expectation)
+    }
+
+    /// Checks an expression, whose parts may use the expectation, but does not hold it to that.
+    #[inline]
+    pub(super) fn own_type(&mut self, expr: ExprIdx, expectation: &Expectation) -> Ty {
         if let (Some(_), Expectation::HasType(expected, cause)) = (&self.history, expectation) {
             self.keep_expectation(expr, expected, *cause);
         }
         let ty = recurse(|| self.expr_kind(expr, expectation));
-        let ty = self.set_type(expr, ty);
+        self.set_type(expr, ty)
+    }
+
+    /// Holds an expression of type `ty` to an expectation, and returns the type that its context sees.
+    #[inline]
+    pub(super) fn meet(&mut self, expr: ExprIdx, ty: Ty, expectation: &Expectation) -> Ty {
         match expectation {
             Expectation::None => ty,
             Expectation::Dropped => {

@@ -64,7 +64,28 @@ impl Checker<'_> {
             BinaryOp::Add if may_be_list => self.expected_list(whole),
             _ => Expectation::None,
         };
-        self.expr(lhs, &expectation)
+        let left = self.own_type(lhs, &expectation);
+        match &expectation {
+            Expectation::HasType(list, _) if op == BinaryOp::Add && self.must_mix(lhs, list) => {
+                left
+            }
+            _ => self.meet(lhs, left, &expectation),
+        }
+    }
+
+    /// Whether a sum can have the type `whole` only by a mixed `impl`, as `(1 - 2) + e` can be a list.
+    fn must_mix(&mut self, lhs: ExprIdx, whole: &Ty) -> bool {
+        let (add, left) = (
+            self.db.lang().trait_id(BuiltinTrait::Add),
+            self.type_of(lhs),
+        );
+        let head = self.table.shallow(&left);
+        if self.mixed_candidates(add, &head, &Ty::Error).is_empty() {
+            return false;
+        }
+        let left = self.known(&left);
+        let [left, whole] = [&left, whole].map(|ty| self.resolve(ty, Place::Expr(lhs)));
+        equality(&left, &whole) == Fit::No
     }
 
     /// Checks the right operand of `expr`, an operation or a compound assignment, and returns the

@@ -351,3 +351,22 @@ impl<T> P<T> for dyn P<Int> { fn p(self) -> T { panic(\"\") } }
         "#]],
     );
 }
+
+#[test]
+fn a_sum_that_is_a_list_may_start_with_another_type() {
+    check_errors(
+        "
+struct E {}
+impl Add<E> for Int { fn add(self, _: E) -> List<Int> { [self] } }
+impl Add<E> for List<Bool> { fn add(self, _: E) -> List<Int> { [self.len()] } }
+let (a, b, e, flags) = (3, 2, E {}, [true])
+let difference: List<Int> = (a - b) + e
+let sum: List<Int> = a + b + e + [1]
+let joined: List<Int> = flags + flags + e
+let wrong: List<Int> = a + b + a
+",
+        expect![[r#"
+            8: E0301 expected `List<Int>`, found `Int`
+        "#]],
+    );
+}
