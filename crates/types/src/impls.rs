@@ -68,6 +68,21 @@ impl<'a> Db<'a> {
         Some(Dispatch::Function(target))
     }
 
+    /// Whether a call of a trait's method may choose an `impl`, for some types of the caller's generics
+    /// or of the value in a `dyn`. Bounds are not looked at.
+    pub fn may_choose(self, callee: &FnRef, id: ImplId) -> bool {
+        let of_trait = self.hir[id].trait_id().map(Owner::Trait);
+        // With no types to take their places, parameters become the error type, which fits anything.
+        let args = callee.args.substitute(&[]);
+        match args.get(..self.inherited_count(callee.function)) {
+            Some([ty, trait_args @ ..]) if of_trait == Some(self.hir[callee.function].owner) => {
+                let ty = if let Ty::Dyn(..) = ty { &Ty::Error } else { ty };
+                self.fit(id, ty, trait_args).0 != Fit::No
+            }
+            _ => false,
+        }
+    }
+
     /// The `cmp`, `to_string`, `add` and so on that a concrete type has written for itself.
     pub fn own_method(self, ty: &Ty, builtin: BuiltinTrait) -> Option<FnRef> {
         let (id, args) = self.impl_of(&Goal::new(ty, self.lang().plain(builtin, ty)))?;

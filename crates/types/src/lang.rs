@@ -200,7 +200,7 @@ impl BuiltinTrait {
     }
 
     /// The trait that gives an operator. Those of logic and of bits have none.
-    pub(crate) fn of_operator(op: BinaryOp) -> Option<Self> {
+    pub fn of_operator(op: BinaryOp) -> Option<Self> {
         match op {
             BinaryOp::Add => Some(Self::Add),
             BinaryOp::Sub => Some(Self::Sub),

@@ -55,7 +55,7 @@ impl TraitRef {
     }
 
     /// `ty` and then the arguments, which is what the trait's own declaration calls its parameters.
-    pub(crate) fn with_self(&self, ty: &Ty) -> Args {
+    pub fn with_self(&self, ty: &Ty) -> Args {
         [ty].into_iter().chain(&*self.args).cloned().collect()
     }
 }

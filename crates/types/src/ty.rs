@@ -88,6 +88,24 @@ impl Ty {
         }
     }
 
+    /// The reverse of [`builtin`](Self::builtin).
+    pub fn as_builtin(&self) -> Option<BuiltinType> {
+        Some(match self {
+            Ty::Int => BuiltinType::Int,
+            Ty::Float => BuiltinType::Float,
+            Ty::Bool => BuiltinType::Bool,
+            Ty::Char => BuiltinType::Char,
+            Ty::String => BuiltinType::String,
+            Ty::Range => BuiltinType::Range,
+            Ty::Bytes => BuiltinType::Bytes,
+            Ty::List(_) => BuiltinType::List,
+            Ty::Map(_) => BuiltinType::Map,
+            Ty::Set(_) => BuiltinType::Set,
+            Ty::Tuple(_) | Ty::Fn(_) | Ty::Adt(..) | Ty::Dyn(..) => return None,
+            Ty::Param(_) | Ty::Error | Ty::Var(_) => return None,
+        })
+    }
+
     pub fn list(element: Ty) -> Ty {
         Ty::List(Args::from_iter([element]))
     }

@@ -206,22 +206,13 @@ impl Head {
     /// `None` if the type may be anything.
     pub(crate) fn of(ty: &Ty) -> Option<Head> {
         Some(match ty {
-            Ty::Int => Head::Builtin(BuiltinType::Int),
-            Ty::Float => Head::Builtin(BuiltinType::Float),
-            Ty::Bool => Head::Builtin(BuiltinType::Bool),
-            Ty::Char => Head::Builtin(BuiltinType::Char),
-            Ty::String => Head::Builtin(BuiltinType::String),
-            Ty::Range => Head::Builtin(BuiltinType::Range),
-            Ty::Bytes => Head::Builtin(BuiltinType::Bytes),
-            Ty::List(_) => Head::Builtin(BuiltinType::List),
-            Ty::Map(_) => Head::Builtin(BuiltinType::Map),
-            Ty::Set(_) => Head::Builtin(BuiltinType::Set),
             Ty::Tuple(items) => Head::Tuple(items.len()),
             Ty::Fn(args) => Head::Fn(args.len()),
             Ty::Adt(adt, args) => Head::Adt(*adt, args.len()),
             Ty::Dyn(id, args) => Head::Dyn(*id, args.len()),
             Ty::Param(_) => Head::Any,
             Ty::Error | Ty::Var(_) => return None,
+            _ => Head::Builtin(ty.as_builtin()?),
         })
     }
 
