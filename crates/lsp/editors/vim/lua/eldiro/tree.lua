@@ -33,7 +33,9 @@ local function request(stage, range)
   end
   local document = vim.lsp.util.make_text_document_params()
   local params = { textDocument = document, stage = stage, range = range }
-  local reply, failure = client:request_sync("eldiro/tree", params, REPLY_TIMEOUT_MS, 0)
+  -- Given `0` for the buffer, Neovim would not first send the changes that it holds back.
+  local buffer = vim.api.nvim_get_current_buf()
+  local reply, failure = client:request_sync("eldiro/tree", params, REPLY_TIMEOUT_MS, buffer)
   if not reply then
     return nil, "`eldiro lsp` has not answered: " .. (failure or "it has stopped")
   end
