@@ -12,7 +12,7 @@ use crate::files::{FileLoader, Files, source_of};
 use crate::programs::import_folders;
 
 pub struct Analysis {
-    entry: PathBuf,
+    pub(crate) entry: PathBuf,
     /// The folders that imports are found from, in the order that they are tried.
     pub(crate) folders: Vec<PathBuf>,
     library_folder: PathBuf,

@@ -1,17 +1,18 @@
 //! What implements a trait, what calls a function, and what a function calls.
 //!
 //! A *call* is any mention of a function outside an import, since a function that is passed as a
-//! value is called later. An operator on two types, an index, a `?` and a `for` count too, where they
-//! run a method. The caller is the innermost function, `let fn` or test, or else the file.
+//! value is called later. An operator, an index, a `?` and a `for` count too, where they run a
+//! method. The caller is the innermost function, `let fn` or test, or else the file.
 
 use std::path::{Path, PathBuf};
 
 use diagnostics::Span;
-use hir::{Definition, ImplId, ModuleId, Owner};
+use hir::{BodyId, Definition, Expr, ExprIdx, ImplId, ModuleId, Owner, UnaryOp};
+use rustc_hash::FxHashMap;
 use syntax::{SyntaxKind, SyntaxNode, TextRange, TextSize, trimmed_range};
-use types::{Db, Ty};
+use types::{BuiltinTrait, Db, FnRef, Ty};
 
-use crate::{Analysis, Kind, Location, Workspace, symbol};
+use crate::{Analysis, Kind, Location, Workspace, dispatch, locate, symbol};
 
 /// Something that calls or is called.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -32,32 +33,51 @@ pub struct Calls {
     pub ranges: Vec<TextRange>,
 }
 
+/// A mention of a function or a variable, or an operator that runs a method.
+struct Call {
+    range: TextRange,
+    def: Definition,
+    /// The function with the types that it is called at, which choose an `impl`.
+    instance: Option<FnRef>,
+}
+
 impl Workspace {
-    /// The `impl`s of the trait or the type at `offset`, or the methods that implement a trait's.
+    /// The `impl`s of the trait or the type at `offset`, or the methods that implement a trait's. A
+    /// default is one of those if an `impl` relies on it, unless the question is asked from there.
     pub fn implementations(&mut self, path: &Path, offset: TextSize) -> Vec<Location> {
         let mut all = Vec::new();
         for (analysis, def) in self.meanings(path, offset) {
             let db = analysis.db();
-            for module in db.hir.own_modules() {
-                let blocks =
-                    (0..db.hir[module].items.impls.len()).map(|it| ImplId::new(module, it));
-                let spans = blocks.filter_map(|block| implementation(db, block, def));
-                all.extend(spans.map(|span| analysis.location(span)));
-            }
+            let declaration = analysis.location(db.hir.span(def));
+            let is_at_declaration =
+                declaration.path == path && declaration.range.contains_inclusive(offset);
+            let spans = dispatch::own_impls(db).filter_map(|it| implementation(db, it, def));
+            let found = spans.map(|span| analysis.location(span));
+            all.extend(found.filter(|it| !is_at_declaration || *it != declaration));
         }
         all.sort_by(|a, b| (&a.path, a.range.start()).cmp(&(&b.path, b.range.start())));
         all.dedup();
         all
     }
 
-    /// The function that the name at `offset` defines or calls.
+    /// The function that the name or the operator at `offset` defines or calls, or the test that the
+    /// string there names.
     pub fn callable(&mut self, path: &Path, offset: TextSize) -> Option<Callable> {
         let (analysis, module) = self.analysis(path)?;
-        let name = symbol::symbol_at(analysis.db(), module, offset)?;
-        callee(
-            analysis,
-            target(analysis.db(), module, name.range, name.def),
-        )
+        let (db, root) = (analysis.db(), analysis.db().hir.syntax(module));
+        let name = symbol::symbol_at(db, module, offset);
+        let called_at = |range| {
+            let call = calls(db, module).into_iter().find(|it| it.range == range)?;
+            callee(analysis, call.target(db))
+        };
+        let defined = || {
+            let mut around = syntax::token_at(&root, offset)?.parent_ancestors();
+            let inner = around.find_map(|it| callable(analysis, module, &it));
+            inner.filter(|it| it.name_range.contains(offset))
+        };
+        (name.and_then(|it| called_at(it.range).or_else(|| callee(analysis, it.def))))
+            .or_else(|| called_at(locate::operator_at(&root, offset)?))
+            .or_else(defined)
     }
 
     /// The callers, in all programs, of the function whose name is at `offset`. A call of a trait's
@@ -67,17 +87,21 @@ impl Workspace {
             return Vec::new();
         };
         let mut all = Vec::new();
-        for (analysis, declared) in self.meanings(path, offset) {
-            let db = analysis.db();
-            let is_asked = |def| callee(analysis, def).as_ref() == Some(&asked);
+        for (analysis, _) in self.meanings(path, offset) {
+            let Some(home) = analysis.module(&asked.path) else {
+                continue;
+            };
+            let (db, name) = (analysis.db(), Span::new(home.file(), asked.name_range));
+            // A `let fn` at the top level is one variable within itself and another outside.
+            let is_asked = |def: Definition| def.module().is_some() && db.hir.span(def) == name;
+            let method = (db.hir.functions(home)).find(|&it| is_asked(Definition::Function(it)));
             for module in db.hir.own_modules() {
-                for (range, def) in calls(db, module) {
-                    if symbol::canonical(db, def) != declared {
-                        continue;
-                    }
-                    let target = target(db, module, range, def);
-                    if target == declared || is_asked(declared) || is_asked(target) {
-                        add(&mut all, caller(analysis, module, range), range);
+                for call in calls(db, module) {
+                    let dispatched = call.instance.as_ref().zip(method);
+                    if is_asked(call.def)
+                        || dispatched.is_some_and(|(it, method)| dispatch::may_run(db, it, method))
+                    {
+                        add(&mut all, caller(analysis, module, call.range), call.range);
                     }
                 }
             }
@@ -91,11 +115,11 @@ impl Workspace {
             return Vec::new();
         };
         let (db, mut all) = (analysis.db(), Vec::new());
-        for (range, def) in calls(db, module) {
-            if caller(analysis, module, range).name_range == name_range
-                && let Some(other) = callee(analysis, target(db, module, range, def))
+        for call in calls(db, module) {
+            if caller(analysis, module, call.range).name_range == name_range
+                && let Some(other) = callee(analysis, call.target(db))
             {
-                add(&mut all, other, range);
+                add(&mut all, other, call.range);
             }
         }
         all
@@ -103,21 +127,41 @@ impl Workspace {
 }
 
 fn implementation(db: Db<'_>, block: ImplId, def: Definition) -> Option<Span> {
+    let of_trait = db.hir[block].trait_id();
     let is_match = match symbol::unaliased(db, def)? {
-        Definition::Function(method) if matches!(db.hir[method].owner, Owner::Trait(_)) => {
-            let mut methods = (db.hir[block].methods.iter()).map(|&it| Definition::Function(it));
-            let own = methods.find(|&it| symbol::canonical(db, it) == def)?;
-            return Some(db.hir.span(own));
+        Definition::Function(id) if Some(db.hir[id].owner) == of_trait.map(Owner::Trait) => {
+            let method = dispatch::method_in(db, block, id);
+            let is_missing = method == id && !db.hir[id].kind.has_body();
+            return (!is_missing).then(|| db.hir.span(Definition::Function(method)));
         }
-        Definition::Trait(id) => db.hir[block].trait_id() == Some(id),
+        Definition::Trait(id) => of_trait == Some(id),
         Definition::Adt(id) => matches!(db.impl_self(block), Ty::Adt(adt, _) if *adt == id),
+        Definition::Builtin(ty) => db.impl_self(block).as_builtin() == Some(ty),
         _ => false,
     };
     is_match.then(|| db.hir.impl_span(block))
 }
 
-/// Each mention of a function or a variable that may be a call, in the order of the text.
-fn calls(db: Db<'_>, module: ModuleId) -> Vec<(TextRange, Definition)> {
+/// All that may be a call in a module, in the order of the text.
+fn calls(db: Db<'_>, module: ModuleId) -> Vec<Call> {
+    let (mut implicit, mut instances) = (Vec::new(), FxHashMap::default());
+    for body in db.hir.bodies(module) {
+        let (types, source_map) = (db.body(body), db.hir.source_map(body));
+        for (expr, _) in db.hir.body(body).db.exprs.iter() {
+            let range = source_map.focus(expr);
+            instances.extend(types.function(expr).map(|it| ((range, it.function), it)));
+            let methods = types.implicit_calls(expr).cloned();
+            implicit.extend(
+                methods
+                    .chain(operator_on_one_type(db, body, expr))
+                    .map(|it| Call {
+                        range,
+                        def: Definition::Function(it.function),
+                        instance: Some(it),
+                    }),
+            );
+        }
+    }
     let root = db.hir.syntax(module);
     let is_in_code = |range| {
         let mut around = root.covering_element(range).ancestors();
@@ -125,20 +169,48 @@ fn calls(db: Db<'_>, module: ModuleId) -> Vec<(TextRange, Definition)> {
     };
     let uses = symbol::occurrences(db, module).into_iter();
     let uses = uses.filter(|it| !it.is_definition && is_in_code(it.range));
-    let mut all: Vec<_> = uses.map(|it| (it.range, it.def)).collect();
-    let implicit = symbol::implicit_calls(db, module);
-    all.extend(implicit.map(|(body, expr, def)| (db.hir.source_map(body).focus(expr), def)));
-    all.sort_by_key(|(range, _)| range.start());
+    let named = uses.map(|it| Call {
+        range: it.range,
+        def: it.def,
+        instance: match it.def {
+            Definition::Function(id) => instances.get(&(it.range, id)).copied().cloned(),
+            _ => None,
+        },
+    });
+    let mut all = Vec::from_iter(named.chain(implicit));
+    all.sort_by_key(|it| it.range.start());
     all
 }
 
-/// For a trait's method, the `impl` that runs at `range` if that is known.
-fn target(db: Db<'_>, module: ModuleId, range: TextRange, def: Definition) -> Definition {
-    match def {
-        Definition::Function(id) if matches!(db.hir[id].owner, Owner::Trait(_)) => {
-            symbol::implementation(db, module, range, Some(id)).unwrap_or(def)
-        }
-        _ => def,
+/// The method behind `a + b`, `a < b` or `-a`, if the program has written one for that type. The
+/// checker records none, since it has nothing to choose.
+fn operator_on_one_type(db: Db<'_>, body: BodyId, expr: ExprIdx) -> Option<FnRef> {
+    let types = db.body(body);
+    let (builtin, operand) = match db.hir.body(body).db[expr] {
+        _ if types.resolution(expr).is_some() => return None,
+        Expr::Binary { op, lhs, .. } => (BuiltinTrait::of_operator(op)?, lhs),
+        Expr::Assign { place, op, .. } => (BuiltinTrait::of_operator(op?)?, place),
+        Expr::Unary { op, expr } if op == UnaryOp::Neg => (BuiltinTrait::Neg, expr),
+        _ => return None,
+    };
+    let ty = types.expr(operand);
+    let of_trait = db.lang().plain(builtin, ty);
+    let call = FnRef {
+        function: *db.hir[of_trait.id].methods.first()?,
+        args: of_trait.with_self(ty),
+    };
+    let target = Definition::Function(dispatch::target(db, &call)?);
+    (!symbol::is_from_library(db, target)).then_some(call)
+}
+
+impl Call {
+    /// For a trait's method, that of the `impl` which runs, if that is known.
+    fn target(&self, db: Db<'_>) -> Definition {
+        let target = self
+            .instance
+            .as_ref()
+            .and_then(|it| dispatch::target(db, it));
+        target.map_or(self.def, Definition::Function)
     }
 }
 

@@ -26,10 +26,7 @@ pub fn hover(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<Hover> {
             docs: docs(db, symbol.def),
         });
     }
-    let token =
-        syntax::token_at(&db.hir.syntax(module), offset).filter(|it| !it.kind().is_trivia())?;
-    let expr = ast::Expr::cast(token.parent()?)?;
-    let (body, idx) = locate::lowered(db, module, &expr)?;
+    let (expr, body, idx) = locate::expr_at(db, module, offset)?;
     let ty = Some(db.body(body).expr(idx)).filter(|ty| **ty != Ty::Error)?;
     Some(Hover {
         range: expr.range(),

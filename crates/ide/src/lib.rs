@@ -21,6 +21,7 @@
 
 mod analysis;
 mod completion;
+mod dispatch;
 mod files;
 mod hierarchy;
 mod highlight;
@@ -33,11 +34,13 @@ mod patterns;
 mod programs;
 mod refactor;
 mod search;
+mod selection_ranges;
 mod signature;
 mod standalone;
 mod structure;
 mod symbol;
 mod tree;
+mod type_definition;
 mod workspace;
 
 pub use analysis::{Analysis, Location, file_of};
@@ -49,8 +52,10 @@ pub use hints::{Hint, inlay_hints};
 pub use hover::{Hover, describe, hover};
 pub use refactor::{Action, ActionKind, Edit, Refusal};
 pub use search::{Found, search};
+pub use selection_ranges::selection_ranges;
 pub use signature::{SignatureHelp, signature_help};
 pub use structure::{Fold, FoldKind, Item, folds, items};
 pub use symbol::{Kind, Occurrence, definition, occurrences_of, references, symbol_at};
 pub use tree::{Grain, Stage, focus, tree};
+pub use type_definition::type_definitions;
 pub use workspace::{Pass, Probe, Text, Workspace};

@@ -59,6 +59,25 @@ pub(crate) fn lowered(db: Db<'_>, module: ModuleId, expr: &ast::Expr) -> Option<
     expr_with_range(db, module, unparenthesized(expr).range())
 }
 
+/// The expression of which the token at `offset` is a direct part, and its HIR.
+pub(crate) fn expr_at(
+    db: Db<'_>,
+    module: ModuleId,
+    offset: TextSize,
+) -> Option<(ast::Expr, BodyId, ExprIdx)> {
+    let token = token_at(&db.hir.syntax(module), offset).filter(|it| !it.kind().is_trivia())?;
+    let expr = ast::Expr::cast(token.parent()?)?;
+    let (body, idx) = lowered(db, module, &expr)?;
+    Some((expr, body, idx))
+}
+
+/// The range that stands for an operator at `offset`. An index has no one token, so it is all of that.
+pub(crate) fn operator_at(root: &SyntaxNode, offset: TextSize) -> Option<TextRange> {
+    let token = token_at(root, offset)?;
+    let index = token.parent().and_then(ast::IndexExpr::cast);
+    Some(index.map_or(token.text_range(), |it| it.range()))
+}
+
 /// Parentheses leave nothing of their own in the HIR.
 pub(crate) fn unparenthesized(expr: &ast::Expr) -> ast::Expr {
     let mut expr = expr.clone();

@@ -18,9 +18,9 @@ use hir::{
 };
 use rustc_hash::FxHashSet;
 use syntax::{TextRange, TextSize};
-use types::{Db, Dispatch, Resolution, Ty};
+use types::{Db, Resolution, Ty};
 
-use crate::{locate, parameters};
+use crate::{dispatch, locate, parameters};
 
 /// One place where a name is written. A shorthand field is two: the field and the variable.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -90,28 +90,19 @@ pub fn symbol_at(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<Occur
 /// so does an index, an operator on two types or a `?` that converts.
 pub fn definition(db: Db<'_>, module: ModuleId, offset: TextSize) -> Option<Span> {
     let Some(symbol) = symbol_at(db, module, offset) else {
-        let token = syntax::token_at(&db.hir.syntax(module), offset)?;
-        // An index has no one token to stand for it.
-        let index = token.parent().and_then(ast::IndexExpr::cast);
-        let operator = index.map_or(token.text_range(), |it| it.range());
-        return Some(db.hir.span(implementation(db, module, operator, None)?));
+        let operator = locate::operator_at(&db.hir.syntax(module), offset)?;
+        return Some(db.hir.span(implementation(db, module, operator)?));
     };
     let def = match symbol.def {
         Definition::Builtin(ty) => home_of(db, ty)?,
         def if symbol.is_definition => canonical(db, def),
-        def => implementation(db, module, symbol.range, None).unwrap_or(def),
+        def => implementation(db, module, symbol.range).unwrap_or(def),
     };
     Some(db.hir.span(def))
 }
 
-/// The function that runs for the name or the operator at `name`. `method` chooses among several, as
-/// `grid[at] += 1` calls.
-pub(crate) fn implementation(
-    db: Db<'_>,
-    module: ModuleId,
-    name: TextRange,
-    method: Option<FunctionId>,
-) -> Option<Definition> {
+/// The function that runs for the name or the operator at `name`.
+fn implementation(db: Db<'_>, module: ModuleId, name: TextRange) -> Option<Definition> {
     let body = locate::body_at(db, module, name.start());
     let source_map = db.hir.source_map(body);
     let exprs = db.hir.body(body).db.exprs.iter().map(|(expr, _)| expr);
@@ -123,15 +114,7 @@ pub(crate) fn implementation(
             .into_iter()
             .chain(types.implicit_calls(it))
     });
-    let callee = called.find(|it| method.is_none_or(|method| it.function == method))?;
-    let is_unknown = |arg: &Ty| arg.has_params() || arg.has_error();
-    if callee.args.iter().any(is_unknown) {
-        return None;
-    }
-    match db.resolve(callee)? {
-        Dispatch::Function(target) => Some(Definition::Function(target.function)),
-        Dispatch::Builtin(_) | Dispatch::Dynamic => None,
-    }
+    dispatch::target(db, called.next()?).map(Definition::Function)
 }
 
 /// Everywhere outside the library that `def` is named, its definition included.

@@ -161,6 +161,13 @@ impl Workspace {
         &self.analyses[entry]
     }
 
+    /// The entries of the programs that hold a file, with each `main.eld` first.
+    pub fn entries(&mut self, path: &Path) -> Vec<PathBuf> {
+        let mut entries = Vec::from_iter(self.analyses([path]).iter().map(|it| it.entry.clone()));
+        entries.sort_by_key(|it| !it.ends_with("main.eld"));
+        entries
+    }
+
     /// The first program that holds a file, and the file's module in it.
     pub fn analysis(&mut self, path: &Path) -> Option<(&Analysis, hir::ModuleId)> {
         let analysis = *self.analyses([path]).first()?;
@@ -194,9 +201,12 @@ impl Workspace {
         };
 
         let is_of_host = symbol::is_from_host(analysis.db(), def);
-        let users = match is_of_host {
-            true => self.neighbours(&home),
-            false => vec![home.clone()],
+        let users = if is_of_host {
+            self.neighbours(&home)
+        } else if path.starts_with(&self.library_folder) {
+            self.trees().map(|(path, _)| path.to_owned()).collect()
+        } else {
+            vec![home.clone()]
         };
 
         let in_program = |analysis: &Analysis| match def {

@@ -50,6 +50,7 @@ pub(crate) fn of_server(client: &Client, stages: &[Stage]) -> InitializeResult {
         text_document_sync: Some(sync.into()),
         hover_provider: Some(true.into()),
         definition_provider: Some(true.into()),
+        type_definition_provider: Some(true.into()),
         implementation_provider: Some(true.into()),
         call_hierarchy_provider: Some(true.into()),
         references_provider: Some(true.into()),
@@ -67,6 +68,7 @@ pub(crate) fn of_server(client: &Client, stages: &[Stage]) -> InitializeResult {
         inlay_hint_provider: Some(true.into()),
         semantic_tokens_provider: Some(semantic_tokens.into()),
         folding_range_provider: Some(true.into()),
+        selection_range_provider: Some(true.into()),
         document_formatting_provider: Some(true.into()),
         rename_provider: Some(match client.prepares_renames {
             true => rename.into(),

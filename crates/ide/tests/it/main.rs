@@ -11,3 +11,4 @@ mod reading;
 mod refactor;
 mod soundness;
 mod structure;
+mod type_definition;

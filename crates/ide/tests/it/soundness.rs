@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ide::{Stage, Workspace};
+use ide::{Grain, Stage, Workspace};
 use syntax::{SyntaxKind, TextRange, TextSize};
 
 use crate::fixture::{MAIN, offset};
@@ -46,9 +46,14 @@ pub(crate) fn ask_everything_in(
         let db = analysis.db();
         ranges.extend(ide::hover(db, module, at).map(|it| it.range));
         ranges.push(ide::completions(db, module, at).0);
-        if let Some(span) = ide::definition(db, module, at) {
+        let types = ide::type_definitions(db, module, at);
+        for span in ide::definition(db, module, at).into_iter().chain(types) {
             _ = &db.hir.file_text(span.file)[span.range];
         }
+        let around = ide::selection_ranges(&db.hir.syntax(module), at);
+        assert!(around[0].contains_inclusive(at) && around.ends_with(&[whole]));
+        assert!(around.is_sorted_by(|a, b| a != b && b.contains_range(*a)));
+        ranges.extend(around);
         if let Some(help) = ide::signature_help(db, module, at) {
             help.params
                 .into_iter()
@@ -64,6 +69,7 @@ pub(crate) fn ask_everything_in(
         let selections = [TextRange::empty(at), TextRange::new(at, whole.end())];
         for selection in selections {
             ide::inlay_hints(db, module, selection);
+            ranges.push(ide::focus(db, module, selection, Grain::Function));
             for stage in [Stage::Cst, Stage::Ast, Stage::Hir] {
                 ide::tree(db, module, stage, Some(selection));
             }

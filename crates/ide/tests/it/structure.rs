@@ -1,5 +1,5 @@
 use expect_test::{Expect, expect};
-use ide::{Item, Stage};
+use ide::{Grain, Item, Stage};
 
 use crate::fixture::{ask, lines};
 
@@ -117,4 +117,127 @@ fn a_tree_of_several_statements_leaves_out_the_others() {
             └─ #2 Literal 3
         "#]],
     );
+}
+
+#[track_caller]
+fn check_focus(grain: Grain, fixture: &str, expect: Expect) {
+    let text = ask(fixture, |db, module, at| {
+        db.hir.file_text(module.file())[ide::focus(db, module, at, grain)].to_owned()
+    });
+    expect.assert_eq(&text);
+}
+
+#[test]
+fn a_focus_holds_all_of_each_function_or_statement_that_is_touched() {
+    check_focus(Grain::Token, "f($0 1 + 2\n$0)", expect!["1 + 2"]);
+    check_focus(
+        Grain::Function,
+        "fn a() { 1$0 }\nfn b() {}",
+        expect!["fn a() { 1 }"],
+    );
+    check_focus(
+        Grain::Function,
+        "fn a() {}$0\nfn b() {}",
+        expect!["fn a() {}"],
+    );
+    check_focus(
+        Grain::Function,
+        "fn a() {}$0\nfn b() {}\n$0b()",
+        expect!["fn b() {}"],
+    );
+    check_focus(
+        Grain::Function,
+        "fn a() { $0 }\nprint($01)\n2",
+        expect![[r#"
+        fn a() {  }
+        print(1)"#]],
+    );
+    check_focus(
+        Grain::Function,
+        "impl S { fn a() {} fn $0b() {} }",
+        expect!["fn b() {}"],
+    );
+    check_focus(
+        Grain::Function,
+        "impl $0S { fn a() {} }",
+        expect!["impl S { fn a() {} }"],
+    );
+}
+
+/// Every range but the last, which is the file.
+#[track_caller]
+fn check_selection_ranges(fixture: &str, expect: Expect) {
+    let shown = ask(fixture, |db, module, at| {
+        let (root, text) = (db.hir.syntax(module), db.hir.file_text(module.file()));
+        let mut ranges = ide::selection_ranges(&root, at.start());
+        assert_eq!(ranges.pop(), Some(root.text_range()));
+        lines(ranges.into_iter().map(|it| text[it].replace('\n', "⏎")))
+    });
+    expect.assert_eq(&shown);
+}
+
+#[test]
+fn a_selection_widens_by_nodes_and_by_what_brackets_and_quotes_hold() {
+    check_selection_ranges(
+        "fn f() {\n let a = g(b$0 + 1, 2) # c\n a\n}\n\nf()",
+        expect![[r#"
+        b
+        b + 1
+        b + 1, 2
+        (b + 1, 2)
+        g(b + 1, 2)
+        let a = g(b + 1, 2)
+        let a = g(b + 1, 2) # c⏎ a
+        {⏎ let a = g(b + 1, 2) # c⏎ a⏎}
+        fn f() {⏎ let a = g(b + 1, 2) # c⏎ a⏎}
+    "#]],
+    );
+    check_selection_ranges(
+        "print(r\"a$0 b\")\n",
+        expect![[r#"
+        a b
+        r"a b"
+        (r"a b")
+        print(r"a b")
+    "#]],
+    );
+    check_selection_ranges(
+        "f\"é{wide$0}!\"\n",
+        expect![[r#"
+        }
+        {wide}
+        é{wide}!
+        f"é{wide}!"
+    "#]],
+    );
+    check_selection_ranges(
+        "[é$0]\n",
+        expect![[r#"
+        é
+        [é]
+    "#]],
+    );
+}
+
+#[test]
+fn a_selection_widens_from_blanks_and_comments_too() {
+    check_selection_ranges(
+        "loop {\n a # b$0 c\n d\n}\n",
+        expect![[r#"
+        # b c
+        a # b c⏎ d
+        {⏎ a # b c⏎ d⏎}
+        loop {⏎ a # b c⏎ d⏎}
+    "#]],
+    );
+    check_selection_ranges(
+        "f(a,  $0  b)\n",
+        expect![[r#"
+        a,    b
+        (a,    b)
+        f(a,    b)
+    "#]],
+    );
+    check_selection_ranges("a\n\n$0\nb", expect![""]);
+    check_selection_ranges("$0", expect![""]);
 }

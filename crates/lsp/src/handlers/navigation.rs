@@ -1,8 +1,9 @@
-//! From a name to its definition and its uses.
+//! From a name to its definition, its type and its uses, and from a file to its programs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use lsp_types::*;
+use serde::Deserialize;
 
 use crate::files::Files;
 use crate::server::{Result, Server};
@@ -16,9 +17,29 @@ pub(super) fn definition(
     let Some(span) = ide::definition(doc.analysis.db(), doc.module, offset) else {
         return Ok(None);
     };
-    let location = doc.analysis.location(span);
-    reveal(doc.files, &location.path)?;
-    Ok(doc.files.location(&location))
+    Ok(revealed(doc.files, [doc.analysis.location(span)])?.pop())
+}
+
+pub(super) fn type_definitions(
+    server: &mut Server,
+    params: TypeDefinitionParams,
+) -> Result<Vec<Location>> {
+    let (doc, offset) = server.cursor(&params.text_document_position_params)?;
+    let spans = ide::type_definitions(doc.analysis.db(), doc.module, offset).into_iter();
+    revealed(doc.files, spans.map(|span| doc.analysis.location(span)))
+}
+
+/// Places that the editor can open, which may be in the library.
+fn revealed(
+    files: &Files,
+    places: impl IntoIterator<Item = ide::Location>,
+) -> Result<Vec<Location>> {
+    let mut locations = Vec::new();
+    for place in places {
+        reveal(files, &place.path)?;
+        locations.extend(files.location(&place));
+    }
+    Ok(locations)
 }
 
 /// Writes out a file of the library, so that the editor can open it.
@@ -33,9 +54,26 @@ pub(super) fn implementations(
 ) -> Result<Vec<Location>> {
     let (path, offset) = server.cursor_in_workspace(&params.text_document_position_params)?;
     let found = server.workspace.implementations(&path, offset);
-    Ok(found
+    revealed(&server.files, found)
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct EntriesParams {
+    text_document: TextDocumentIdentifier,
+}
+
+/// `eldiro/entries`: the files that an editor may run, to run the code of this one.
+pub(super) fn entries(server: &mut Server, params: EntriesParams) -> Result<Vec<Uri>> {
+    let start = TextDocumentPositionParams::new(params.text_document, Position::default());
+    let (path, _) = server.cursor_in_workspace(&start)?;
+    // An entry that is a link keeps its own name, since its imports are found beside that.
+    let uri = |entry: &PathBuf| (server.files.uri(entry)).or(Uri::from_file_path(entry).ok());
+    Ok(server
+        .workspace
+        .entries(&path)
         .iter()
-        .filter_map(|it| server.files.location(it))
+        .filter_map(uri)
         .collect())
 }
 

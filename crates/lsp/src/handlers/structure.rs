@@ -1,4 +1,4 @@
-//! The shape of a file: its symbols and its folds.
+//! The shape of a file: its symbols, its folds and the ranges around a cursor.
 
 use ide::{FoldKind, Item, Kind};
 use lsp_types::*;
@@ -6,6 +6,9 @@ use lsp_types::*;
 use super::Document;
 use crate::client::Kinds;
 use crate::server::{Result, Server};
+
+/// Each range holds the next, and common readers of JSON refuse more than 128 levels.
+const MAX_SELECTION_RANGES: usize = 100;
 
 pub(super) fn document_symbols(
     server: &mut Server,
@@ -96,6 +99,27 @@ pub(super) fn folds(server: &mut Server, params: FoldingRangeParams) -> Result<V
     folds.dedup();
     folds.truncate(doc.client.max_folds);
     Ok(folds)
+}
+
+pub(super) fn selection_ranges(
+    server: &mut Server,
+    params: SelectionRangeParams,
+) -> Result<Vec<SelectionRange>> {
+    let doc = server.document(&params.text_document.uri)?;
+    let root = doc.analysis.db().hir.syntax(doc.module);
+    let chain = |position| {
+        let mut ranges = ide::selection_ranges(&root, doc.lines.offset(position));
+        if ranges.len() > MAX_SELECTION_RANGES {
+            ranges.drain(MAX_SELECTION_RANGES - 1..ranges.len() - 1);
+        }
+        ranges.into_iter().rfold(None, |parent, range| {
+            Some(SelectionRange {
+                range: doc.lines.range(range),
+                parent: parent.map(Box::new),
+            })
+        })
+    };
+    Ok(params.positions.into_iter().filter_map(chain).collect())
 }
 
 pub(super) fn symbol_kind(known: &Kinds, kind: Kind) -> SymbolKind {

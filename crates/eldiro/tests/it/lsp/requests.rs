@@ -233,3 +233,67 @@ fn code_actions_are_filtered_by_kind() {
     client.change("a.eld", &[(range((1, 16), (1, 17)), "2.0")]);
     client.check("codeAction", "a.eld", params(range((1, 16), (1, 16)), "quickfix"), expect![[r#"{diagnostics: [{code: "E0301", message: "expected `Int`, found `Float`\nthis is a `Float`\nhelp: write `2`", range: 1:16-1:19, relatedInformation: [{location: {range: 1:15-1:18, uri: "lib.eld"}, message: "the parameter is declared here"}], severity: 1, source: "eldiro"}], edit: {changes: {a.eld: [{newText: "2", range: 1:16-1:19}]}}, isPreferred: true, kind: "quickfix", title: "Write `2`"}"#]]);
 }
+
+#[test]
+fn the_definition_of_a_type() {
+    let mut client =
+        Client::start(&[("lib.eld", "pub struct Point {}\npub let origin = Point {}")]);
+    client.open(
+        "a.eld",
+        "use lib\nlet all = (\"😀\", lib::origin)\nlet n = Some(1)",
+    );
+    client.check(
+        "typeDefinition",
+        "a.eld",
+        at(1, 22),
+        expect![[r#"{range: 0:11-0:16, uri: "lib.eld"}"#]],
+    );
+    client.check("typeDefinition", "a.eld", at(0, 0), expect![[""]]);
+    let found = client.ask("textDocument/typeDefinition", "a.eld", at(2, 4));
+    let path = found[0]["uri"].as_str().unwrap().strip_prefix("file://");
+    assert!(
+        fs::read_to_string(path.unwrap())
+            .unwrap()
+            .contains("enum Option")
+    );
+}
+
+#[test]
+fn a_chain_of_selection_ranges_for_each_position() {
+    let mut client = Client::editing("[\"😀\", 12]\r\n\r\n");
+    let positions = [at(0, 8), at(1, 0), at(9, 9)].map(|it| it["position"].clone());
+    client.check("selectionRange", "a.eld", json!({ "positions": positions }), expect![[r#"
+        {parent: {parent: {parent: {range: 0:0-2:0}, range: 0:0-0:10}, range: 0:1-0:9}, range: 0:7-0:9}
+        {range: 0:0-2:0}
+        {range: 0:0-2:0}"#]]);
+
+    client.open(
+        "deep.eld",
+        &format!("{}1{}\n", "[".repeat(150), "]".repeat(150)),
+    );
+    let params = json!({ "positions": [at(0, 150)["position"]] });
+    let reply = client.ask("textDocument/selectionRange", "deep.eld", params);
+    let chain = Vec::from_iter(std::iter::successors(Some(&reply[0]), |it| {
+        it.get("parent")
+    }));
+    assert_eq!(chain.len(), 100);
+    assert_eq!(chain[99]["range"], range((0, 0), (1, 0)));
+}
+
+#[test]
+fn the_entries_of_the_programs_that_hold_a_file() {
+    let mut client = Client::start(&[
+        ("a.eld", "use lib"),
+        ("main.eld", "use lib"),
+        ("lib.eld", ""),
+    ]);
+    let mut entries = |name| {
+        let reply = client.ask("eldiro/entries", name, json!({}));
+        client.show(&reply)
+    };
+    expect![[r#"
+        "main.eld"
+        "a.eld""#]]
+    .assert_eq(&entries("lib.eld"));
+    expect![[r#""a.eld""#]].assert_eq(&entries("a.eld"));
+}
