@@ -6,9 +6,12 @@
 mod collection;
 mod heap;
 mod object;
+mod parts;
+mod preview;
 mod reader;
 mod sketch;
 
 pub use collection::{CollectionView, MarkedFrom};
 pub use heap::{HeapField, HeapObject, HeapRoot, HeapView, Place, Text};
+pub(crate) use parts::{Part, Value};
 pub(crate) use reader::{Reader, Word};

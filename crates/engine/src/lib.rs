@@ -20,6 +20,7 @@
 //! This crate is internal to Eldiro.
 
 mod compiler;
+pub mod debugger;
 mod inspect;
 mod instance;
 mod listing;

@@ -85,6 +85,19 @@ impl Session {
         session
     }
 
+    /// A session for [debugging](Self::debug) one file, which need not be optimised.
+    pub fn for_debugging(options: Options, host: Host) -> Self {
+        let options = Options {
+            engine: Engine::Vm,
+            optimize: false,
+            ..options
+        };
+        let mut session = Self::new(options, host);
+        session.compiler.middle_end.builder.keep_debug_info();
+        session.keep_variables();
+        session
+    }
+
     /// Keeps a file's top-level variables after its script has ended, as those of an input are.
     pub fn keep_variables(&mut self) {
         self.compiler.keep_variables();

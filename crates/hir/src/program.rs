@@ -20,6 +20,7 @@
 mod add;
 mod copies;
 mod declaration_files;
+mod enclosure;
 mod env;
 mod host;
 mod index;
@@ -43,6 +44,7 @@ pub use parse::Parsed;
 pub(crate) use reuse::Placed;
 pub use reuse::Read;
 
+use self::enclosure::Enclosure;
 use self::host::HostScope;
 use self::outer::OuterScope;
 use self::skeleton::{FilledTrees, skeleton};
@@ -160,6 +162,7 @@ struct Slot {
     syntax_errors: Vec<Diagnostic>,
     /// If it is a [copy](Program::add_copies), what its variables and functions are copies of.
     originals: FxHashMap<Definition, Definition>,
+    enclosure: Option<Enclosure>,
     declarations: OnceLock<Arc<Declarations>>,
     trees: OnceLock<Arc<FilledTrees>>,
     imports: OnceLock<Arc<Imports>>,
@@ -186,6 +189,7 @@ impl Slot {
             source,
             syntax_errors: Vec::new(),
             originals: FxHashMap::default(),
+            enclosure: None,
             declarations: OnceLock::new(),
             trees: OnceLock::new(),
             imports: OnceLock::new(),

@@ -229,6 +229,7 @@ impl Translator<'_, '_> {
                 values,
             } => self.push(*list, *stride, values),
             &StmtKind::Barrier { object, value } => self.barrier(object, value),
+            StmtKind::Debug(_) => {}
             &StmtKind::Truncate { list, len } => {
                 let (list, len) = (self.operand(list), self.operand(len));
                 self.store(Region::Len, len, list, abi::LEN);

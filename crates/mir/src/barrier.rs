@@ -14,7 +14,8 @@
 //! and the constants need none, as the collector always keeps those. Nor does a store to a global,
 //! since every collection reads the globals afresh.
 
-use crate::{Block, Function, LocalDecl, Operand, Program, Scalar, Stmt, StmtKind, walk_mut};
+use crate::walk::retain;
+use crate::{Block, Function, LocalDecl, Operand, Program, Scalar, Stmt, StmtKind};
 
 /// Makes `program.functions[first_new..]` fit for a back end, where no optimiser does.
 pub fn lower_unoptimized(program: &mut Program, first_new: usize) {
@@ -32,9 +33,9 @@ pub fn insert(function: &mut Function) -> usize {
 
 /// Takes the barriers out again, so that finished code can be optimised after all.
 pub fn remove(function: &mut Function) {
-    let strip = |block: &mut Block| block.retain(|it| !matches!(it.kind, StmtKind::Barrier { .. }));
-    strip(&mut function.body);
-    walk_mut(&mut function.body, |stmt| stmt.kind.walk_blocks_mut(strip));
+    retain(&mut function.body, |kind| {
+        !matches!(kind, StmtKind::Barrier { .. })
+    });
 }
 
 fn insert_in(locals: &[LocalDecl], block: &mut Block) -> usize {

@@ -17,6 +17,7 @@ use std::sync::Arc;
 use diagnostics::Span;
 use smol_str::SmolStr;
 
+use crate::debug::DebugOp;
 use crate::generator::Generator;
 use crate::loops::Strategy;
 use crate::{CallGroupId, ConstantId, FuncId, GlobalId, LayoutId, NativeId, Subject};
@@ -90,6 +91,8 @@ pub struct SiteData {
     pub call_group: Option<CallGroupId>,
     /// Only a loop has a use for this.
     pub strategy: Strategy,
+    /// Where its function's debug information has the newest variable that is in scope here.
+    pub scope: Option<u32>,
 }
 
 pub type Block = Vec<Stmt>;
@@ -163,6 +166,7 @@ pub enum StmtKind {
     Return(Vec<Operand>),
     /// Ends the run with an error whose message is this string.
     Fail(Operand),
+    Debug(DebugOp),
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -26,6 +26,7 @@
 #![forbid(unsafe_code)]
 
 pub mod barrier;
+pub mod debug;
 pub mod fuel;
 pub mod generator;
 pub mod interval;

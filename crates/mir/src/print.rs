@@ -7,6 +7,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use crate::debug::DebugOp;
 use crate::listing::{Line, LineKind};
 use crate::{
     BinaryOp, Callee, CompareOp, Cond, Constant, Function, GeneratorOp, Item, Label, Layout,
@@ -141,6 +142,8 @@ impl<'a> Printer<'a> {
                 format!("push {}, {}", word(list), self.operands(values))
             }
             StmtKind::Truncate { list, len } => format!("truncate {}, {}", word(list), word(len)),
+            StmtKind::Debug(DebugOp::Point(number)) => format!("point {number}"),
+            StmtKind::Debug(DebugOp::Pin(words)) => format!("pin {}", self.operands(words)),
             StmtKind::Barrier { object, value } => {
                 format!("barrier {}, {}", word(object), word(value))
             }

@@ -140,6 +140,20 @@ impl Global {
     pub const FUEL: &str = "run.fuel";
 }
 
+impl Program {
+    /// Appends what has been added to the tables of another, which had as many entries as these.
+    pub fn catch_up_with(&mut self, other: &Self) {
+        fn extend<T: Clone>(table: &mut Vec<T>, other: &[T]) {
+            table.extend_from_slice(&other[table.len()..]);
+        }
+        extend(&mut self.functions, &other.functions);
+        extend(&mut self.layouts, &other.layouts);
+        extend(&mut self.natives, &other.natives);
+        extend(&mut self.constants, &other.constants);
+        extend(&mut self.globals, &other.globals);
+    }
+}
+
 /// The index of an entry in a table, to which it is added if it is new.
 pub(crate) fn intern<T: PartialEq>(table: &mut Vec<T>, item: T) -> u32 {
     let known = table.iter().position(|it| *it == item);

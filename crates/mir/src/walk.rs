@@ -4,6 +4,7 @@
 //! two blocks, of which the second is empty. [`walk`] visits the `if` and then the assignment. Every
 //! descent into a block goes through [`recurse`], so a pass that uses these cannot overflow the stack.
 
+use crate::debug::DebugOp;
 use crate::{
     Block, Callee, Cond, GeneratorOp, Item, Label, Local, Operand, Rvalue, Stmt, StmtKind, recurse,
 };
@@ -16,6 +17,13 @@ pub fn walk<'a>(block: &'a [Stmt], mut visit: impl FnMut(&'a Stmt)) {
 /// Like [`walk`]. A statement's blocks are visited as `visit` leaves them.
 pub fn walk_mut(block: &mut [Stmt], mut visit: impl FnMut(&mut Stmt)) {
     block.iter_mut().for_each(|stmt| stmt.walk_mut(&mut visit));
+}
+
+/// Removes the statements that `keep` refuses, from a block and from the blocks inside it.
+pub(crate) fn retain(block: &mut Block, keep: impl Fn(&StmtKind) -> bool) {
+    let retain = |block: &mut Block| block.retain(|stmt| keep(&stmt.kind));
+    retain(block);
+    walk_mut(block, |stmt| stmt.kind.walk_blocks_mut(retain));
 }
 
 /// The number of statements in a block and in the blocks inside it.
@@ -82,8 +90,14 @@ macro_rules! traversals {
                         }
                         args.into_iter().for_each(visit)
                     }
-                    Self::Return(values) => values.into_iter().for_each(visit),
-                    Self::Block { .. } | Self::Loop { .. } | Self::Break(_) | Self::Continue(_) => {}
+                    Self::Return(values) | Self::Debug(DebugOp::Pin(values)) => {
+                        values.into_iter().for_each(visit)
+                    }
+                    Self::Block { .. }
+                    | Self::Loop { .. }
+                    | Self::Break(_)
+                    | Self::Continue(_)
+                    | Self::Debug(DebugOp::Point(_)) => {}
                 }
             }
 

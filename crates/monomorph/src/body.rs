@@ -16,6 +16,7 @@
 
 mod call;
 mod control;
+mod debug;
 mod expr;
 mod format;
 mod generator;
@@ -82,7 +83,9 @@ pub(crate) fn build_test(mut out: Emitter<'_, '_>, test: hir::TestId) -> Functio
     let root = hir.body(id).root;
     let range = hir.source_map(id).expr(root);
     out.begin(&name, Span::new(id.module().file(), range));
-    BodyBuilder::new(&mut out, id, Args::EMPTY).effect(root);
+    let mut builder = BodyBuilder::new(&mut out, id, Args::EMPTY);
+    builder.point_before_body(root);
+    builder.effect(root);
     out.finish(name, &Ty::UNIT, Words::new())
 }
 
@@ -95,8 +98,9 @@ pub(crate) fn build_script(mut out: Emitter<'_, '_>, module: ModuleId) -> Functi
     let body = builder.source.body;
     if let Expr::Block { stmts, tail } = &body.db[body.root] {
         for stmt in stmts {
-            builder.stmt(stmt);
+            builder.stmt(body.root, stmt);
         }
+        tail.inspect(|&tail| builder.point_before_tail(body.root, tail));
         match (*tail, db.hir[module].items.it) {
             (Some(tail), Some(it)) => {
                 let value = builder.value_as(tail, &db.global(it));
@@ -147,6 +151,7 @@ impl<'o, 'c, 'a> BodyBuilder<'o, 'c, 'a> {
             self.name_param(pat, &value);
             self.bind(pat, value);
         }
+        self.point_before_body(root);
         let value = self.value_as(root, result);
         // What is left to write is the `return`.
         self.out.code.span = Some(self.end_of(root));
@@ -160,7 +165,8 @@ impl<'o, 'c, 'a> BodyBuilder<'o, 'c, 'a> {
         }
     }
 
-    fn stmt(&mut self, stmt: &Stmt) {
+    fn stmt(&mut self, block: ExprIdx, stmt: &Stmt) {
+        self.point_before_stmt(block, stmt);
         match *stmt {
             Stmt::VariableDef { pat, value, .. } => {
                 let value = self.value_as(value, &self.source.pat_type(pat));

@@ -55,6 +55,8 @@ pub(crate) struct Code {
     subject: Option<Arc<Subject>>,
     pub(crate) call_group: Option<mir::CallGroupId>,
     pub(crate) debug_info: FunctionInfo,
+    /// The newest of its variables that is in scope.
+    pub(crate) scope: Option<u32>,
 }
 
 pub(crate) type Locals = SmallVec<[Local; 2]>;
@@ -122,7 +124,7 @@ impl<'c, 'a> Emitter<'c, 'a> {
             results,
             body: self.code.block,
             result_tag: self.ctx.tag_subject(result),
-            debug_info: self.ctx.built.debug_info.add(self.code.debug_info),
+            debug_info: self.ctx.built.debug_info.add(self.code.debug_info, result),
             ..self.code.function
         }
     }
@@ -171,6 +173,7 @@ impl Code {
             Some(last)
                 if last.span == self.span
                     && last.call_group == self.call_group
+                    && last.scope == self.scope
                     && address(&last.subject) == address(&self.subject) =>
             {
                 Site(self.function.sites.len() as u32 - 1)
@@ -182,6 +185,7 @@ impl Code {
                     function,
                     subject: self.subject.clone(),
                     call_group: self.call_group,
+                    scope: self.scope,
                     ..SiteData::default()
                 })
             }

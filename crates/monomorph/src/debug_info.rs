@@ -1,12 +1,12 @@
-//! What the MIR forgets and a debugger needs: the source types of words, and the code as it was
-//! before the optimiser.
+//! What the MIR forgets and a debugger needs: the source types of words, the variables in scope, and
+//! the code as it was before the optimiser, with its [sequence points](mir::debug).
 //!
 //! It does the job of DWARF. For `let found = xs.pop()` on a `List<Bool>` it says that two locals
 //! are the words of an `Option<Bool>`, and [`Representations`] says that the first of those is a tag.
 //! So `1, 0` can be shown as `Some(false)`.
 //!
-//! Nothing is recorded unless a builder is [asked to](Builder::keep_debug_info), and the code is the
-//! same either way.
+//! Nothing is recorded unless a builder is [asked to](Builder::keep_debug_info), and the program's code
+//! is the same either way.
 
 use std::sync::Arc;
 
@@ -27,6 +27,7 @@ pub struct DebugInfo {
     unoptimized: Vec<Function>,
     /// [`Function::debug_info`] is an index into these.
     functions: Vec<FunctionInfo>,
+    point_count: u32,
 }
 
 #[derive(Default)]
@@ -34,6 +35,22 @@ pub struct FunctionInfo {
     locals: Vec<Option<Arc<TypedWords>>>,
     /// What the `Ref` of a closure or a `dyn` packs, if this is its function.
     pub environment: Option<Environment>,
+    /// [`SiteData::scope`](mir::SiteData::scope) is an index into these.
+    variables: Vec<ScopedVariable>,
+    /// The name of a `let fn`.
+    pub own_name: Option<SmolStr>,
+    /// `None` if it is `()`.
+    pub result: Option<Ty>,
+}
+
+/// A parameter, a capture or a local variable.
+#[derive(Clone)]
+pub struct ScopedVariable {
+    pub name: SmolStr,
+    pub meaning: Meaning,
+    pub words: Vec<Operand>,
+    /// The newest that was in scope before it.
+    pub(crate) outer: Option<u32>,
 }
 
 /// The words of one value in a function.
@@ -100,11 +117,22 @@ impl Builder {
     pub fn variables(&self) -> Vec<VariableSlots> {
         self.globals.all().collect()
     }
+
+    pub fn variable(&self, variable: hir::GlobalId) -> Option<VariableSlots> {
+        self.globals.get(variable)
+    }
 }
 
 impl DebugInfo {
     /// The program with the functions that were built, in place of those that were optimised.
     pub fn unoptimized(&mut self, program: &mut Program) -> Program {
+        let mut unoptimized = self.debuggable(program);
+        unoptimized.functions.iter_mut().for_each(mir::debug::strip);
+        unoptimized
+    }
+
+    /// As [`unoptimized`](Self::unoptimized), with the statements that a debugger needs.
+    pub fn debuggable(&mut self, program: &mut Program) -> Program {
         self.add_unoptimized_generators(program);
         let functions = program.functions.iter().enumerate();
         let functions =
@@ -154,21 +182,35 @@ impl DebugInfo {
         Some(&self.functions[index])
     }
 
-    /// Copies the new functions, before the optimiser gets them.
-    pub(crate) fn copy_functions(&mut self, program: &Program, first_new: usize) {
+    /// Copies the new functions before the optimiser gets them, and strips the originals.
+    pub(crate) fn copy_functions(&mut self, program: &mut Program, first_new: usize) {
         if self.is_on {
             // A build that was taken back may have left some.
             self.unoptimized.truncate(first_new);
-            let new = &program.functions[self.unoptimized.len()..];
+            let new = &mut program.functions[self.unoptimized.len()..];
             self.unoptimized.extend_from_slice(new);
+            new.iter_mut().for_each(mir::debug::strip);
         }
     }
 
-    pub(crate) fn add(&mut self, function: FunctionInfo) -> Option<usize> {
+    pub(crate) fn new_point(&mut self) -> u32 {
+        self.point_count += 1;
+        self.point_count - 1
+    }
+
+    pub(crate) fn add(&mut self, mut function: FunctionInfo, result: &Ty) -> Option<usize> {
         self.is_on.then(|| {
+            function.result = (!result.is_unit()).then(|| result.clone());
             self.functions.push(function);
             self.functions.len() - 1
         })
+    }
+}
+
+impl Meaning {
+    pub fn ty(&self) -> &Ty {
+        let (Self::Value(ty) | Self::Tag(ty) | Self::Cell(ty)) = self;
+        ty
     }
 }
 
@@ -176,6 +218,17 @@ impl FunctionInfo {
     /// The value that a local is a word of.
     pub fn value_of(&self, local: Local) -> Option<&TypedWords> {
         self.locals.get(local.index())?.as_deref()
+    }
+
+    /// The variables of a scope, newest first, with those that are shadowed.
+    pub fn variables(&self, scope: Option<u32>) -> impl Iterator<Item = &ScopedVariable> {
+        let variable = |index: Option<u32>| Some(&self.variables[index? as usize]);
+        std::iter::successors(variable(scope), move |it| variable(it.outer))
+    }
+
+    pub(crate) fn add_variable(&mut self, variable: ScopedVariable) -> u32 {
+        self.variables.push(variable);
+        self.variables.len() as u32 - 1
     }
 }
 

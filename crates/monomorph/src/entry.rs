@@ -19,6 +19,7 @@ impl Context<'_> {
                 self.define(|out| script(out, added))
             }
             Entry::Test(test) => self.define(|out| build_test(out, test)),
+            Entry::Expression(module) => self.define(|out| build_script(out, module)),
             Entry::Text { global, quoted } => self.define(|out| text(out, global, quoted)),
             Entry::FunctionValue(function) => {
                 let count = self.db.hir[function.function].params.len();

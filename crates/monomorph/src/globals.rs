@@ -46,10 +46,14 @@ impl Globals {
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = VariableSlots> {
-        self.oldest_first.iter().map(|&variable| VariableSlots {
+        self.oldest_first.iter().filter_map(|&it| self.get(it))
+    }
+
+    pub(crate) fn get(&self, variable: GlobalId) -> Option<VariableSlots> {
+        self.slots.get(&variable).map(|slots| VariableSlots {
             variable,
-            flag: self.slots[&variable].flag,
-            words: self.slots[&variable].words().collect(),
+            flag: slots.flag,
+            words: slots.words().collect(),
         })
     }
 

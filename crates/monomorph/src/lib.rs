@@ -99,6 +99,8 @@ pub enum Entry<'a> {
     WholeProgram(&'a hir::Added, Structs),
     /// Runs a `test` block. The script of its file must have run.
     Test(hir::TestId),
+    /// Runs an [expression of a debugger's](types::CheckedProgram::add_expression) into its `it`.
+    Expression(hir::ModuleId),
     /// A function at concrete types, taking and returning flattened values.
     Function(&'a FnRef),
     /// The same as the code of a function value, which also takes an environment.

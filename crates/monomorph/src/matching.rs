@@ -47,6 +47,8 @@ struct Matcher<'m> {
     done: Label,
     /// Where to go if no clause fits, unless one must.
     misfit: Option<Label>,
+    /// The debugger's scope after the tree. The variables of a pattern that has no body stay in it.
+    scope_after: Option<u32>,
 }
 
 /// The arms of a `match`, and the locals in which each leaves its value of type `ty`.
@@ -95,6 +97,7 @@ impl BodyBuilder<'_, '_, '_> {
         let shared: Vec<usize> = (0..clauses.len())
             .filter(|&arm| tree.leaf_counts[arm] > 1)
             .collect();
+        let mut scope_after = None;
         self.labelled(|this, done| {
             let mut matcher = Matcher {
                 tree,
@@ -104,9 +107,12 @@ impl BodyBuilder<'_, '_, '_> {
                 shared: FxHashMap::default(),
                 done,
                 misfit,
+                scope_after: this.out.code.scope,
             };
             this.tree_inside(&mut matcher, &shared);
+            scope_after = matcher.scope_after;
         });
+        self.out.code.scope = scope_after;
     }
 
     /// Writes the tree inside one block for each of the `shared` arms, with the arm after its block.
@@ -126,10 +132,12 @@ impl BodyBuilder<'_, '_, '_> {
             matcher.shared.insert(arm, (start, variables.clone()));
             this.tree_inside(matcher, inner);
         });
+        let scope = self.out.code.scope;
         for (variable, locals) in variables {
             self.declare(variable, words(&locals));
         }
         self.arm_body(matcher, arm);
+        self.out.code.scope = scope;
     }
 
     /// Makes locals for the variables that a pattern binds.
@@ -151,7 +159,11 @@ impl BodyBuilder<'_, '_, '_> {
                 bindings,
                 otherwise,
             } => {
-                self.labelled(|this, refused| this.leaf(matcher, *arm, bindings, refused));
+                let scope = self.out.code.scope;
+                self.labelled(|this, refused| {
+                    this.leaf(matcher, *arm, bindings, refused);
+                    this.out.code.scope = scope;
+                });
                 if let Some(otherwise) = *otherwise {
                     self.decision(matcher, otherwise, next);
                 }
@@ -163,7 +175,7 @@ impl BodyBuilder<'_, '_, '_> {
     /// Takes an arm, or breaks to `refused` if its guard fails.
     fn leaf(
         &mut self,
-        matcher: &Matcher<'_>,
+        matcher: &mut Matcher<'_>,
         arm: usize,
         bindings: &[(Variable, PartId)],
         refused: Label,
@@ -188,11 +200,14 @@ impl BodyBuilder<'_, '_, '_> {
         self.emit(StmtKind::Break(*start));
     }
 
-    fn arm_body(&mut self, matcher: &Matcher<'_>, arm: usize) {
-        let leave = |this: &mut Self| this.emit(StmtKind::Break(matcher.done));
+    fn arm_body(&mut self, matcher: &mut Matcher<'_>, arm: usize) {
+        let done = matcher.done;
+        let leave = |this: &mut Self| this.emit(StmtKind::Break(done));
         let Some(Bodies { arms, ty, result }) = matcher.bodies else {
+            matcher.scope_after = self.out.code.scope;
             return leave(self);
         };
+        self.point_before_body(arms[arm].body);
         self.branch(arms[arm].body, ty, result);
         self.at_end(arms[arm].body, leave);
     }

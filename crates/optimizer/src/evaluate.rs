@@ -163,6 +163,7 @@ impl Evaluator<'_> {
             | StmtKind::Push { .. }
             | StmtKind::Truncate { .. }
             | StmtKind::Barrier { .. }
+            | StmtKind::Debug(_)
             | StmtKind::Call { .. }
             | StmtKind::Fail(_) => return None,
         })

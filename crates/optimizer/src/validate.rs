@@ -186,6 +186,7 @@ impl Validator<'_> {
             }
             StmtKind::SetItem { item, .. } => self.item_fits(item),
             StmtKind::SetGlobal(global, value) => program[*global].scalar == self.of(*value),
+            StmtKind::Debug(_) => false,
             StmtKind::Barrier { object, value } => self.are(&[*object, *value], &[Scalar::Ref; 2]),
             StmtKind::Truncate { list, len } => {
                 self.are(&[*list, *len], &[Scalar::Ref, Scalar::Int])

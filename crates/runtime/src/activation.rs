@@ -19,6 +19,7 @@
 use std::hint::cold_path;
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::time::Duration;
 
 use mir::LocalDecl;
 
@@ -152,6 +153,37 @@ impl Runtime {
         self.suspended.pop();
         self.stack_room = room;
         Ok(outcome.unwrap_or_else(|panic| resume_unwind(panic)))
+    }
+
+    /// Says that the present run has stopped for a debugger, which may read the same standard input.
+    pub fn rest(&mut self) {
+        self.stdin.forget_buffer();
+    }
+
+    /// Makes a run on top of one that a debugger has stopped, which has these roots. It has the whole
+    /// stack and a time limit of its own, and what stops it does not stop the other.
+    ///
+    /// # Safety
+    ///
+    /// See [`Roots`].
+    pub unsafe fn aside(
+        &mut self,
+        roots: Roots<'_>,
+        time_limit: Duration,
+        run: impl FnOnce(&mut Self) -> Outcome<()>,
+    ) -> Outcome<()> {
+        let printing = mem::take(&mut self.printing);
+        let roots = |marker: &mut Marker| {
+            roots(marker);
+            printing.iter().for_each(|&object| marker.mark(object));
+        };
+        let no_stack = StackSize { calls: 0, bytes: 0 };
+        // SAFETY: passed on from the caller.
+        let outcome = self.within(time_limit, |this| unsafe {
+            this.above(&roots, no_stack, run)?
+        });
+        self.printing = printing;
+        outcome
     }
 
     /// Ends a run, however it went, and flushes its output and its files.

@@ -141,6 +141,30 @@ impl Runtime {
         self.watch.is_compiling
     }
 
+    /// Lets the present run go on, although it has been interrupted.
+    pub fn forget_interrupt(&mut self) {
+        self.watch.flag.arm();
+    }
+
+    /// Gives a time limit to a part of a run that has none. A stop of that part is forgotten after it.
+    pub(crate) fn within(
+        &mut self,
+        limit: Duration,
+        part: impl FnOnce(&mut Self) -> Outcome<()>,
+    ) -> Outcome<()> {
+        let limits = self.watch.limits;
+        let time = Some(limit);
+        self.watch.flag.set_limits(Limits { time, ..limits });
+        let outcome = self.watch.set_alarm(limit).and_then(|()| part(self));
+        self.watch.alarm.iter().for_each(Alarm::cancel);
+        let outcome = outcome.and_then(|()| self.poll());
+        self.watch.flag.set_limits(limits);
+        if outcome.is_err() {
+            self.forget_interrupt();
+        }
+        outcome
+    }
+
     /// Says that no run follows the compiling after all.
     pub fn stop_compiling(&mut self) {
         self.watch.finish();

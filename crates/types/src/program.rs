@@ -1,7 +1,8 @@
 //! The whole front end as one value, which the engine, the editor and the tests all start from.
 
 use diagnostics::{Diagnostic, Report, Span};
-use hir::{Added, Checkpoint, Definition, Loader, ModuleId, Source};
+use hir::{Added, Checkpoint, Definition, GlobalId, Loader, ModuleId, Source};
+use smol_str::SmolStr;
 
 use crate::{Db, Ty, Types, reconcile};
 
@@ -84,6 +85,23 @@ impl CheckedProgram {
             self.hir.bind(input, "it".into(), Definition::Global(it));
         }
         addition
+    }
+
+    /// Checks a debugger's expression as an input that stands [at a place](hir::Program::add_enclosed),
+    /// where there are these variables. Its names are not passed on.
+    pub fn add_expression(
+        &mut self,
+        source: Source,
+        place: Span,
+        variables: &[(SmolStr, Ty)],
+    ) -> (Addition, Vec<GlobalId>) {
+        let names = Vec::from_iter(variables.iter().map(|(name, _)| name.clone()));
+        let (added, ids) = self.hir.add_enclosed(source, place, &names);
+        (self.types.modules).resize_with(self.hir.module_count(), Default::default);
+        for (&id, (_, ty)) in ids.iter().zip(variables) {
+            self.db().global_cell(id).get_or_init(|| ty.clone());
+        }
+        (self.check(added, None), ids)
     }
 
     /// After `let it = xs.iter()`, the first `it.next()` must not take the name from the second.

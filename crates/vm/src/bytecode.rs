@@ -4,6 +4,8 @@
 //! references at an instruction. One set for each instruction would be quadratic, so the map is kept
 //! as a list of ranges, and [`Bytecode::roots`] picks those that cover the instruction.
 
+use std::ops::RangeInclusive;
+
 use mir::{Local, Scalar, Site};
 
 use crate::instr::{Dsts, Field, Instr};
@@ -19,8 +21,17 @@ pub(crate) struct Bytecode {
     pub(crate) ref_ranges: Vec<RefRange>,
     /// What each instruction writes, in order.
     pub(crate) writes: Vec<Write>,
-    /// In counting code, the register of each local, or `u32::MAX` if it needs none.
+    /// In counting and debuggable code, the register of each local, or `u32::MAX` if it needs none.
     pub(crate) registers: Vec<u32>,
+    /// Only debuggable code has them.
+    pub(crate) temporaries: Vec<Temporary>,
+}
+
+/// A local that is no variable, with the positions at which it holds a value that may be read.
+pub(crate) struct Temporary {
+    pub(crate) local: Local,
+    pub(crate) scalar: Scalar,
+    pub(crate) ranges: Vec<RangeInclusive<u32>>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,9 +66,19 @@ pub(crate) struct Lists(pub(crate) Vec<u32>);
 impl Bytecode {
     /// The registers whose objects must survive a collection during this instruction.
     pub(crate) fn roots(&self, at: usize) -> impl Iterator<Item = u32> {
-        let position = self.origins[at].position;
         // A callee keeps its own arguments alive, for just as long as it needs them.
-        let needed_until = position + u32::from(self.instrs[at].is_call());
+        self.references(at, u32::from(self.instrs[at].is_call()))
+    }
+
+    /// The same before the instruction has started.
+    pub(crate) fn roots_before(&self, at: usize) -> impl Iterator<Item = u32> {
+        self.references(at, 0)
+    }
+
+    /// The references that are live at an instruction's reads, and for so many positions after.
+    fn references(&self, at: usize, positions: u32) -> impl Iterator<Item = u32> {
+        let position = self.origins[at].position;
+        let needed_until = position + positions;
         let ranges = self.ref_ranges.iter();
         let started = ranges.take_while(move |range| range.start <= position);
         let live = started.filter(move |range| range.end >= needed_until);

@@ -289,6 +289,10 @@ instructions! {
     /// Only in code that has an [upper tier](crate::UpperTier), at the start of a function and of each loop.
     /// `loops` is how many are open there, and `label` is that of the innermost.
     Count { function: FuncId, cost: u32, loops: u32, label: u32 } "count {cost}";
+    /// Only in code for a [debugger](crate::Debuggee): a sequence point.
+    Point { number: u32 } "point {number}";
+    /// Likewise, and before each return.
+    Epilogue {} "";
     /// Ends code that the MIR says is never reached, so that none runs off its end.
     Unreachable {} "";
     /// What the outermost function returns to.

@@ -12,6 +12,7 @@
 //!   nowhere stored with the values.
 //! - A function is compiled when it is first called, from its own MIR alone, in linear time.
 //! - It can count its work, and hand a call that is hot to an [`UpperTier`].
+//! - It can run a call in stretches, as a [`Debuggee`].
 //! - Calls use a stack that the VM owns, so no program can overflow the host's.
 //!
 //! The VM knows no source types, and trusts the MIR to be well formed and the arguments of a call
@@ -29,5 +30,5 @@ mod trace;
 
 pub use flow_graph::{BasicBlock, Edge, FlowGraph, flow_graph};
 pub use listing::disassemble;
-pub use machine::{Code, HotCall, Place, UpperTier, Vm};
+pub use machine::{Code, Debuggee, Frame, HotCall, Place, UpperTier, Vm, Watch, Waypoint};
 pub use trace::{Change, Changes, Resume, Step};

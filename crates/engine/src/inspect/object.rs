@@ -1,5 +1,7 @@
 //! Reads one object: what it is called, and the fields or elements in it.
 
+use std::ops::Range;
+
 use mir::generator::Frame;
 use mir::{Function, Layout, Scalar};
 use monomorph::debug_info::Meaning;
@@ -18,6 +20,8 @@ pub(super) struct Entry {
     pub(super) scalars: Vec<Scalar>,
     /// The bytes between the start of the object's contents and this.
     pub(super) offset: usize,
+    /// What `value` was read from, if its type is known.
+    pub(super) typed: Option<(Meaning, Vec<Word>)>,
 }
 
 pub(super) enum Key {
@@ -58,6 +62,15 @@ impl<'a> Reader<'a> {
 
     /// The entries of an object, and how many more there are. Only a collection's are limited.
     pub(super) fn entries(&mut self, reference: &Reference, limit: usize) -> (Vec<Entry>, usize) {
+        self.entries_in(reference, 0..limit)
+    }
+
+    /// As [`entries`](Self::entries), for any part of a collection.
+    pub(super) fn entries_in(
+        &mut self,
+        reference: &Reference,
+        range: Range<usize>,
+    ) -> (Vec<Entry>, usize) {
         let (object, anatomy) = self.object(reference);
         let args = match &reference.role {
             Role::Value(ty) => ty.args(),
@@ -79,31 +92,31 @@ impl<'a> Reader<'a> {
             }
             (Object::Record { .. }, _) => return (self.fields(reference), 0),
             (Object::Bytes(bytes), _) => {
-                for (index, &byte) in bytes.iter().enumerate().take(limit) {
-                    let value = self.element(args.first(), &words(&[byte.into()], &[Scalar::Int]));
-                    entries.push(Entry::new(Key::Index(index), value, &[], index));
+                for (index, &byte) in within(bytes.iter(), &range) {
+                    let words = words(&[byte.into()], &[Scalar::Int]);
+                    let ty = args.first().or(Some(&Ty::Int));
+                    entries.push(self.element(Key::Index(index), ty, &words, &[], index));
                 }
                 bytes.len()
             }
             (Object::List { len, words: bits }, Layout::List(scalars)) => {
-                for (index, bits) in bits.chunks(scalars.len()).enumerate().take(limit) {
-                    let value = self.element(args.first(), &words(bits, scalars));
+                for (index, bits) in within(bits.chunks(scalars.len()), &range) {
+                    let (key, words) = (Key::Index(index), words(bits, scalars));
                     let offset = index * scalars.len() * WORD_BYTES;
-                    entries.push(Entry::new(Key::Index(index), value, scalars, offset));
+                    entries.push(self.element(key, args.first(), &words, scalars, offset));
                 }
                 len
             }
             (Object::Map { len, entries: all }, Layout::Map { key, value }) => {
                 let scalars = [&key[..], value].concat();
-                for (index, bits) in all.enumerate().take(limit) {
+                for (index, bits) in within(all, &range) {
                     let words = words(bits, &scalars);
                     let (key, value) = words.split_at(key.len());
-                    let key = self.element(args.first(), key);
-                    let (key, value) = match args.get(1) {
-                        None if value.is_empty() => (Key::Index(index), key),
-                        ty => (Key::Value(key), self.element(ty, value)),
+                    let (key, ty, value) = match args.get(1) {
+                        None if value.is_empty() => (Key::Index(index), args.first(), key),
+                        ty => (Key::Value(self.pieces(args.first(), key)), ty, value),
                     };
-                    entries.push(Entry::new(key, value, &scalars, 0));
+                    entries.push(self.element(key, ty, value, &scalars, 0));
                 }
                 len
             }
@@ -124,7 +137,21 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn element(&mut self, ty: Option<&Ty>, words: &[Word]) -> Vec<Piece> {
+    fn element(
+        &mut self,
+        key: Key,
+        ty: Option<&Ty>,
+        words: &[Word],
+        scalars: &[Scalar],
+        offset: usize,
+    ) -> Entry {
+        Entry {
+            typed: ty.map(|ty| (Meaning::Value(ty.clone()), words.to_vec())),
+            ..Entry::new(key, self.pieces(ty, words), scalars, offset)
+        }
+    }
+
+    fn pieces(&mut self, ty: Option<&Ty>, words: &[Word]) -> Vec<Piece> {
         ty.map_or_else(|| untyped(words), |ty| self.value(ty, words, 0))
     }
 
@@ -184,9 +211,13 @@ impl<'a> Reader<'a> {
         let entries = parts.into_iter().map(|(name, meaning)| {
             let (start, scalars) = (next, self.scalars(&meaning));
             next += scalars.len();
-            let value = self.read(&meaning, slots.get(start..next)?);
+            let words = slots.get(start..next)?;
+            let value = self.read(&meaning, words);
             let key = Key::Name(name.unwrap_or_else(|| "value".to_owned()));
-            Some(Entry::new(key, value, &scalars, start * WORD_BYTES))
+            Some(Entry {
+                typed: Some((meaning, words.to_vec())),
+                ..Entry::new(key, value, &scalars, start * WORD_BYTES)
+            })
         });
         entries.collect()
     }
@@ -199,6 +230,7 @@ impl Entry {
             value,
             scalars: scalars.to_vec(),
             offset,
+            typed: None,
         }
     }
 
@@ -217,6 +249,14 @@ pub(super) fn references(pieces: &[Piece]) -> impl Iterator<Item = &Reference> {
         Piece::Reference(reference) => Some(reference),
         Piece::Text(_) => None,
     })
+}
+
+/// The items at these indexes, each with its index.
+fn within<T>(
+    items: impl Iterator<Item = T>,
+    range: &Range<usize>,
+) -> impl Iterator<Item = (usize, T)> {
+    range.clone().zip(items.skip(range.start))
 }
 
 /// Some words of a live object, whose references are live too.

@@ -70,6 +70,15 @@ impl Word {
         Self { bits, scalar }
     }
 
+    pub(crate) fn bits(self) -> u64 {
+        self.bits
+    }
+
+    /// The object that it refers to, if it does.
+    pub(crate) fn object(self) -> Option<u64> {
+        (self.scalar == Scalar::Ref && self.bits != 0).then_some(self.bits)
+    }
+
     pub(super) fn untyped(self) -> Piece {
         self.with_role(Role::Unknown)
     }
@@ -135,19 +144,22 @@ impl<'a> Reader<'a> {
             (Ty::Fn(_) | Ty::Dyn(..), &[function, environment]) => {
                 return self.function_value(ty, function, environment, depth);
             }
-            _ => {
-                let variant = match self.representations.placement(self.db, ty) {
-                    Some(Placement::Inline) => 0,
-                    Some(Placement::Tagged) => words.first()?.bits as usize,
-                    Some(Placement::Nullable) => usize::from(words.first()?.bits != 0),
-                    Some(Placement::Boxed) | None => {
-                        return Some(vec![words.first()?.with_role(Role::Value(ty.clone()))]);
-                    }
-                };
-                return self.variant(ty, variant, words, depth);
-            }
+            _ => match self.inline_variant(ty, words) {
+                Some(variant) => return self.variant(ty, variant, words, depth),
+                None => words.first()?.with_role(Role::Value(ty.clone())),
+            },
         };
         Some(vec![piece])
+    }
+
+    /// Which variant a value is, if its fields are among its own words.
+    pub(super) fn inline_variant(&mut self, ty: &Ty, words: &[Word]) -> Option<usize> {
+        match self.representations.placement(self.db, ty)? {
+            Placement::Inline => Some(0),
+            Placement::Tagged => Some(words.first()?.bits as usize),
+            Placement::Nullable => Some(usize::from(words.first()?.bits != 0)),
+            Placement::Boxed => None,
+        }
     }
 
     /// `Some(7)`, `(1, 2)` or `Point { x: 1 }`, from the value's words or the record's slots.
@@ -227,8 +239,7 @@ impl<'a> Reader<'a> {
         let Some(parts) = self.packed_parts(function) else {
             return Vec::from_iter((word.bits != 0).then(|| word.untyped()));
         };
-        let scalars = Vec::from_iter(parts.iter().flat_map(|(_, it)| self.scalars(it)));
-        if !matches!(scalars[..], [] | [Scalar::Ref]) {
+        if self.is_packed(&parts) {
             return vec![word.with_role(Role::Environment(function))];
         }
         let mut pieces = Vec::new();
@@ -242,6 +253,12 @@ impl<'a> Reader<'a> {
             });
         }
         pieces
+    }
+
+    /// Whether these parts of an environment are in a record.
+    pub(super) fn is_packed(&mut self, parts: &[(Option<String>, Meaning)]) -> bool {
+        let scalars = Vec::from_iter(parts.iter().flat_map(|(_, it)| self.scalars(it)));
+        !matches!(scalars[..], [] | [Scalar::Ref])
     }
 
     /// The variables that a closure captures, or the one nameless value of a `dyn`.
@@ -264,7 +281,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(super) fn type_name(&self, ty: &Ty) -> String {
+    pub(crate) fn type_name(&self, ty: &Ty) -> String {
         match ty.size() > MAX_TYPE_SIZE {
             true => "…".to_owned(),
             false => self.db.display(ty, &[]),

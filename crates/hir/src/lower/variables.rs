@@ -96,7 +96,8 @@ impl Context<'_> {
             self.report(name.text_range(), error);
             return None;
         }
-        if name.kind() == SyntaxKind::SelfKw {
+        let is_enclosed = || self.resolver.env.enclosing_name(Namespace::Value, "self");
+        if name.kind() == SyntaxKind::SelfKw && is_enclosed().is_none() {
             self.report(name.text_range(), NameError::SelfOutsideMethod);
             return None;
         }

@@ -73,7 +73,7 @@ impl Program {
     }
 
     /// Lowers a loaded text and the new modules that it imports, and gathers their diagnostics.
-    fn lower_added(&self, module: ModuleId) -> Added {
+    pub(super) fn lower_added(&self, module: ModuleId) -> Added {
         let (run_order, has_cycle) = self.run_order(module);
 
         let bodies: Vec<_> = run_order

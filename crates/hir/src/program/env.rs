@@ -5,7 +5,7 @@
 //! ```text
 //! each enclosing block that holds items     its declarations, its imports by name, its globs
 //! the file                                  the latest `let` above, and then the same three
-//! the outer scope                           earlier inputs and the host
+//! the outer scope                           a debugger's frame, earlier inputs and the host
 //! the prelude                               its items, the built-in types, `Some` and the like
 //! the globs again                           names that `std` has gained, which give way to all these
 //! ```
@@ -40,6 +40,8 @@ pub(crate) struct Env<'a> {
     pub(crate) module: ModuleId,
     /// The module's imports so far, while they are still being resolved.
     partial_imports: Option<&'a [ScopeImports]>,
+    /// Whether it sees what it has exported itself, and what the inputs after it have.
+    pub(super) sees_later_inputs: bool,
 }
 
 impl<'a> Env<'a> {
@@ -48,7 +50,14 @@ impl<'a> Env<'a> {
             program,
             module,
             partial_imports: None,
+            sees_later_inputs: true,
         }
+    }
+
+    /// The names as they were when the module was added.
+    pub(super) fn without_later_inputs(mut self) -> Self {
+        self.sees_later_inputs = false;
+        self
     }
 
     pub(crate) fn with_imports(mut self, imports: &'a [ScopeImports]) -> Self {
@@ -168,7 +177,7 @@ impl<'a> Env<'a> {
     }
 
     /// Every name that [`Self::lookup`] would find, sorted.
-    fn visible(&self, scope: ScopeId, at: TextSize) -> Vec<(SmolStr, Definition)> {
+    pub(super) fn visible(&self, scope: ScopeId, at: TextSize) -> Vec<(SmolStr, Definition)> {
         self.visible_with(scope, at, self.program.outer.names().cloned())
     }
 

@@ -152,6 +152,9 @@ impl Program {
 
 impl Env<'_> {
     pub(super) fn outer_name(&self, namespace: Namespace, name: &str) -> Option<Binding> {
+        if let Some(binding) = self.enclosing_name(namespace, name) {
+            return Some(binding);
+        }
         let mut versions = self.program.outer.names[namespace as usize].versions(name);
         let (_, binding) = versions.find(|&(author, _)| {
             self.sees_names_of(author) && !self.program.hides(self.module, author, name)
@@ -161,21 +164,22 @@ impl Env<'_> {
 
     pub(super) fn outer_fixity(&self, name: &str) -> Option<Fixity> {
         let mut versions = self.program.outer.fixities.versions(name);
-        versions.find(|&(author, _)| self.sees_names_of(author))?.1
+        (self.enclosing_fixity(name))
+            .or_else(|| versions.find(|&(author, _)| self.sees_names_of(author))?.1)
     }
 
     fn sees_names_of(&self, author: ModuleId) -> bool {
         match self.program.kind(self.module) {
             ModuleKind::Library => false,
             ModuleKind::Host | ModuleKind::File => self.program.kind(author) == ModuleKind::Host,
-            ModuleKind::Input => true,
+            ModuleKind::Input => self.sees_later_inputs || author < self.module,
         }
     }
 
     /// The outer names that an unknown one may be a slip for: the host's, the recent ones, and those
     /// of any age that are one keystroke away. So a mistake costs no more after many inputs.
     pub(super) fn outer_names_near(&self, unknown: &str) -> Vec<SmolStr> {
-        let mut near = Vec::new();
+        let mut near = self.enclosing_names();
         for map in &self.program.outer.names {
             let is_from_host = |name: &&SmolStr| {
                 (map.get(name)).is_some_and(|(author, _)| self.program.is_privileged(author))

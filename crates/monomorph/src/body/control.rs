@@ -26,10 +26,19 @@ use crate::operator::compare_op;
 use crate::value::variant;
 
 impl BodyBuilder<'_, '_, '_> {
-    pub(super) fn block(&mut self, stmts: &[Stmt], tail: Option<ExprIdx>, ty: &Ty) -> Words {
-        stmts.iter().for_each(|stmt| self.stmt(stmt));
+    pub(super) fn block(
+        &mut self,
+        block: ExprIdx,
+        stmts: &[Stmt],
+        tail: Option<ExprIdx>,
+        ty: &Ty,
+    ) -> Words {
+        stmts.iter().for_each(|stmt| self.stmt(block, stmt));
         match tail {
-            Some(tail) => return self.value_as(tail, ty),
+            Some(tail) => {
+                self.point_before_tail(block, tail);
+                return self.value_as(tail, ty);
+            }
             None if !ty.is_unit() => self.out.unreachable(),
             None => {}
         }
@@ -46,16 +55,21 @@ impl BodyBuilder<'_, '_, '_> {
         let result = self.out.locals(ty);
         let then = |this: &mut Self| this.branch(then, ty, &result);
         let otherwise = |this: &mut Self| match otherwise {
-            Some(otherwise) => this.branch(otherwise, ty, &result),
+            Some(otherwise) => {
+                this.point_before_body(otherwise);
+                this.branch(otherwise, ty, &result);
+            }
             None if ty.is_unit() => {}
             None => this.out.unreachable(),
         };
         if self.is_lazy(cond) {
+            let scope = self.out.code.scope;
             self.labelled(|this, done| {
                 this.labelled(|this, is_false| {
                     this.break_if_false(cond, is_false);
                     then(this);
                     this.emit(StmtKind::Break(done));
+                    this.out.code.scope = scope;
                 });
                 otherwise(this);
             });

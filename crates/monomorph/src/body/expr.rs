@@ -18,7 +18,9 @@ impl BodyBuilder<'_, '_, '_> {
         }
         self.at(expr, |this| {
             let ty = this.source.own_type(expr);
+            let scope = this.out.code.scope;
             let value = this.evaluate(expr, &ty);
+            this.out.code.scope = scope;
             this.out.note_type(&value, &ty);
             match this.source.types.coercion(expr) {
                 _ if this.is_dead() => this.out.zeros(&this.source.type_of(expr)),
@@ -108,7 +110,7 @@ impl BodyBuilder<'_, '_, '_> {
             Expr::MethodCall { .. } => self.call_by_name(expr),
             Expr::Format(parts) => smallvec![self.format(parts)],
             Expr::Closure(closure) => self.closure(closure, ty),
-            Expr::Block { stmts, tail } => self.block(stmts, *tail, ty),
+            Expr::Block { stmts, tail } => self.block(expr, stmts, *tail, ty),
             &Expr::If {
                 cond,
                 then,
@@ -117,7 +119,7 @@ impl BodyBuilder<'_, '_, '_> {
             Expr::Match { scrutinee, arms } => self.match_expr(*scrutinee, arms, ty),
             &Expr::Try(operand) => self.try_expr(expr, operand),
             &Expr::Return(value) => self.return_expr(value),
-            &Expr::Loop { body } => self.loop_expr(body, ty),
+            &Expr::Loop { body } => self.loop_expr(expr, body, ty),
             &Expr::For {
                 pat,
                 iterable,

@@ -56,6 +56,7 @@ impl BodyBuilder<'_, '_, '_> {
 
         let mut out = Emitter::new(self.out.ctx, cause);
         out.begin(author, span);
+        (out.code.debug_info.own_name).clone_from(&self.out.code.debug_info.own_name);
         let itself = out.param(iterator);
         out.code.name(&itself, &"iter".into());
         let mut inner = BodyBuilder::of(&mut out, self.source.clone());
@@ -94,6 +95,7 @@ impl BodyBuilder<'_, '_, '_> {
     pub(super) fn yield_words(&mut self, item: Words) {
         let suspend = Callee::Generator(GeneratorOp::Yield);
         self.out.call_words(suspend, &item, &Ty::UNIT);
+        self.pin_scope();
     }
 
     /// The next item of an `Iter`. If there is none, it breaks to `exit`.

@@ -15,7 +15,8 @@
 //!                          }
 //! ```
 
-use hir::{Expr, ExprIdx, PatIdx};
+use diagnostics::Span;
+use hir::{Expr, ExprIdx, PatIdx, Sugar};
 use mir::{BinaryOp, CompareOp, Cond, Label, Operand, Rvalue, StmtKind};
 use types::{FnRef, Iteration, Resolution, Ty};
 
@@ -29,6 +30,8 @@ use crate::value::variant;
 pub(super) struct LoopScope {
     exit: Label,
     next_iteration: StmtKind,
+    /// The loop, if going on to its next iteration is a sequence point. A `for` has its own.
+    point: Option<Span>,
     ty: Ty,
     result: Locals,
 }
@@ -51,16 +54,20 @@ struct Steps {
 }
 
 impl BodyBuilder<'_, '_, '_> {
-    pub(super) fn loop_expr(&mut self, body: ExprIdx, ty: &Ty) -> Words {
+    pub(super) fn loop_expr(&mut self, expr: ExprIdx, body: ExprIdx, ty: &Ty) -> Words {
         let result = self.out.locals(ty);
+        let is_for = self.source.body.db.sugar(expr) == Some(Sugar::CountedFor);
+        let point = self.out.code.span.filter(|_| !is_for);
         self.repeat(|this, exit| {
             let scope = LoopScope {
                 exit,
                 next_iteration: StmtKind::Continue(exit),
+                point,
                 ty: ty.clone(),
                 result: result.clone(),
             };
             this.loop_body(scope, body);
+            point.inspect(|&span| this.point(span));
         });
         words(&result)
     }
@@ -76,6 +83,7 @@ impl BodyBuilder<'_, '_, '_> {
 
     pub(super) fn continue_expr(&mut self, target: u32) -> Words {
         let scope = self.enclosing_loop(target);
+        scope.point.inspect(|&span| self.point(span));
         self.emit(scope.next_iteration);
         Words::new()
     }
@@ -228,17 +236,21 @@ impl BodyBuilder<'_, '_, '_> {
 
     /// Writes one iteration of a `for`.
     fn iteration(&mut self, for_loop: ForLoop, element: Words, exit: Label) {
+        let outer = self.out.code.scope;
         self.bind(for_loop.pat, element);
         self.labelled(|this, end| {
             // `continue` must not skip the step to the next element, which follows the body.
             let scope = LoopScope {
                 exit,
                 next_iteration: StmtKind::Break(end),
+                point: None,
                 ty: Ty::UNIT,
                 result: Locals::new(),
             };
             this.loop_body(scope, for_loop.body);
         });
+        self.point(self.out.code.span.unwrap_or_default());
+        self.out.code.scope = outer;
     }
 
     fn loop_body(&mut self, scope: LoopScope, body: ExprIdx) {

@@ -140,6 +140,9 @@ impl BodyBuilder<'_, '_, '_> {
         }
         if let Some(local) = closure.own_name {
             let itself = Storage::Fixed(smallvec![Operand::Function(id), environment]);
+            let name = &self.source.body.db[local].name;
+            inner.out.code.debug_info.own_name = Some(name.clone());
+            inner.enter_scope(Variable::Local(local), name, &itself);
             inner.variables.insert(Variable::Local(local), itself);
         }
         let params = closure.params.iter().map(|&(pat, _)| pat).zip(args);
@@ -157,6 +160,7 @@ impl BodyBuilder<'_, '_, '_> {
         let (db, words) = (self.out.ctx.db, storage.words());
         self.out.code.name(&words, name);
         (self.out).note(&words, || storage.meaning(db, &self.source, variable));
+        self.enter_scope(variable, name, &storage);
         self.variables.insert(variable, storage);
     }
 }
@@ -171,7 +175,7 @@ impl Storage {
         }
     }
 
-    fn meaning(&self, db: Db<'_>, source: &Source<'_>, variable: Variable) -> Meaning {
+    pub(super) fn meaning(&self, db: Db<'_>, source: &Source<'_>, variable: Variable) -> Meaning {
         let ty = match variable {
             Variable::Global(id) => db.global(id),
             Variable::Local(local) => source.types.local(local).substitute(&source.generics),

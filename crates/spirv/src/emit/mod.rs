@@ -111,6 +111,7 @@ impl Emitter<'_> {
             | StmtKind::Push { .. }
             | StmtKind::Truncate { .. }
             | StmtKind::Barrier { .. }
+            | StmtKind::Debug(_)
             | StmtKind::Call { .. } => {}
         }
     }

@@ -38,6 +38,7 @@ pub(super) fn emit(draft: &Draft, live: &LiveRanges, allocation: &Allocation) ->
         ref_ranges: ref_ranges.collect(),
         writes: Vec::new(),
         registers: Vec::new(),
+        temporaries: Vec::new(),
     };
     code.ref_ranges.sort_by_key(|range| range.start);
 

@@ -13,7 +13,7 @@
 //! answer. This is liveness one variable at a time, from Appel, *Modern Compiler Implementation in
 //! ML* (1998), chapter 10. The answer can be quadratic, with thousands of variables live across
 //! thousands of branches. Past a budget, a register that is live at a label is simply taken to be live
-//! everywhere.
+//! everywhere. So is a variable in code for a debugger.
 //!
 //! [`mir::liveness`] cannot serve here, because this code is no longer the MIR. Lowering has added
 //! registers for constants, and `flow` has copied and moved instructions, so a position has no one
@@ -22,9 +22,10 @@
 
 use std::ops::RangeInclusive;
 
-use mir::Scalar;
+use mir::{Local, Scalar};
 
 use super::{Draft, Node};
+use crate::bytecode::Temporary;
 
 pub(super) struct LiveRanges {
     /// For each register, from its first position to its last. `None` if it is never mentioned.
@@ -33,6 +34,8 @@ pub(super) struct LiveRanges {
     pub(super) ref_ranges: Vec<(u32, RangeInclusive<u32>)>,
     /// The references that count as alive before they are written, and so must start as null.
     pub(super) unset_refs: Vec<u32>,
+    /// In code for a debugger, the exact ranges of the registers that are not pinned.
+    pub(super) temporaries: Vec<Temporary>,
 }
 
 /// The nodes from one label up to the next. Jumps may leave it anywhere, but enter only at the top.
@@ -61,6 +64,9 @@ pub(super) fn analyse(draft: &Draft, param_count: usize) -> LiveRanges {
         lists.walk_reads(instr, |register| mentions.push((register, position)));
         lists.walk_writes(instr, |register| mentions.push((register, position + 1)));
     }
+    let is_pinned = draft.is_pinned.as_deref().unwrap_or_default();
+    let pinned = (0..).zip(is_pinned).filter(|&(_, &is_pinned)| is_pinned);
+    mentions.extend(pinned.map(|(register, _)| (register, 0)));
     mentions.sort_unstable();
 
     let mut analysis = Analysis::new(draft, 16 * mentions.len() + (1 << 20));
@@ -68,12 +74,24 @@ pub(super) fn analyse(draft: &Draft, param_count: usize) -> LiveRanges {
         intervals: vec![None; draft.scalars.len()],
         ref_ranges: Vec::new(),
         unset_refs: Vec::new(),
+        temporaries: Vec::new(),
     };
     for mentions in mentions.chunk_by(|a, b| a.0 == b.0) {
         cancellation::check();
         let register = mentions[0].0;
         let everywhere = || vec![0..=2 * draft.nodes.len() as u32];
-        let mut ranges = analysis.follow(mentions).unwrap_or_else(everywhere);
+        let exact = match is_pinned.get(register as usize) {
+            Some(true) => None,
+            _ => analysis.follow(mentions),
+        };
+        if let (Some(ranges), Some(_)) = (&exact, &draft.is_pinned) {
+            live.temporaries.push(Temporary {
+                local: Local(register),
+                scalar: draft.scalars[register as usize],
+                ranges: ranges.clone(),
+            });
+        }
+        let mut ranges = exact.unwrap_or_else(everywhere);
         let (mut start, mut end) = (u32::MAX, 0);
         for range in &ranges {
             (start, end) = (start.min(*range.start()), end.max(*range.end()));

@@ -14,24 +14,27 @@
 
 use std::mem;
 
+use mir::debug::DebugOp;
 use mir::{
     Callee, FuncId, Function, Local, Operand, Program, Scalar, Site, Stmt, StmtKind, Stride,
     SwitchArm, Usage, ends_in_failure,
 };
 
-use super::{Draft, Node, cost};
+use super::{Draft, Node, Purpose, cost};
 use crate::bytecode::Lists;
 use crate::instr::{Dst, FrameSize, Instr, Label, Labels, RecordSlot, Src, Srcs};
 
 /// The most constants that are loaded before a loop. Each is loaded whether or not its branch runs.
 const MAX_HOISTED: usize = 32;
 
-pub(super) fn lower(program: &Program, function: &Function, counted_as: Option<FuncId>) -> Draft {
+pub(super) fn lower(program: &Program, id: FuncId, purpose: Purpose) -> Draft {
+    let function = &program[id];
     let draft = Draft {
         nodes: Vec::new(),
         lists: Lists::default(),
         scalars: function.locals.iter().map(|local| local.scalar).collect(),
         label_count: 2 * function.label_count,
+        is_pinned: (purpose == Purpose::Debugging).then(|| vec![false; function.locals.len()]),
     };
     let mut ctx = Lower {
         program,
@@ -41,7 +44,7 @@ pub(super) fn lower(program: &Program, function: &Function, counted_as: Option<F
         site: Site::ENTRY,
         hoisted: None,
         cold: Vec::new(),
-        counted_as,
+        counted_as: (purpose == Purpose::Tiering).then_some(id),
         open_loops: 0,
     };
     ctx.count(mir::Label(0), &function.body);
@@ -213,20 +216,40 @@ impl Lower<'_> {
             StmtKind::Continue(label) => Instr::Jump {
                 to: start_of(*label),
             },
-            StmtKind::Return(values) => match values.as_slice() {
-                [] => Instr::ReturnUnit {},
-                [value] => Instr::Return {
-                    src: self.src(*value),
-                },
-                _ => Instr::ReturnParts {
-                    srcs: self.srcs(values),
-                },
-            },
+            StmtKind::Return(values) => self.return_stmt(values),
+            StmtKind::Debug(op) => return self.debug(op),
             StmtKind::Fail(message) => Instr::Fail {
                 message: self.src(*message),
             },
         };
         self.emit(instr);
+    }
+
+    fn return_stmt(&mut self, values: &[Operand]) -> Instr {
+        let instr = match values {
+            [] => Instr::ReturnUnit {},
+            [value] => Instr::Return {
+                src: self.src(*value),
+            },
+            _ => Instr::ReturnParts {
+                srcs: self.srcs(values),
+            },
+        };
+        if self.draft.is_pinned.is_some() {
+            self.emit(Instr::Epilogue {});
+        }
+        instr
+    }
+
+    fn debug(&mut self, op: &DebugOp) {
+        match (op, &mut self.draft.is_pinned) {
+            (&DebugOp::Point(number), Some(_)) => self.emit(Instr::Point { number }),
+            (DebugOp::Pin(words), Some(is_pinned)) => {
+                let locals = words.iter().filter_map(|word| word.as_local());
+                locals.for_each(|local| is_pinned[local.index()] = true);
+            }
+            (_, None) => {}
+        }
     }
 
     fn call(&mut self, dests: &[Local], callee: Callee, args: &[Operand]) -> Instr {

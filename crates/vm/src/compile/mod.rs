@@ -26,20 +26,30 @@ use mir::{FuncId, Program, Scalar, Site};
 use crate::bytecode::{Bytecode, Lists};
 use crate::instr::{Instr, Label};
 
-pub(crate) fn compile(program: &Program, id: FuncId) -> Bytecode {
-    compile_with(program, id, false)
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    #[default]
+    Running,
+    /// The code has a [`Count`](Instr::Count) wherever a call can leave for an upper tier.
+    Tiering,
+    /// It has its [`Point`](Instr::Point)s and [`Epilogue`](Instr::Epilogue)s, and no variable shares a register.
+    Debugging,
 }
 
-/// If it `counts`, the code has a [`Count`](Instr::Count) wherever a call can leave for an upper tier.
-pub(crate) fn compile_with(program: &Program, id: FuncId, counts: bool) -> Bytecode {
+pub(crate) fn compile(program: &Program, id: FuncId) -> Bytecode {
+    compile_for(program, id, Purpose::Running)
+}
+
+pub(crate) fn compile_for(program: &Program, id: FuncId, purpose: Purpose) -> Bytecode {
     let function = &program[id];
-    let draft = flow::simplify(lower::lower(program, function, counts.then_some(id)));
+    let draft = flow::simplify(lower::lower(program, id, purpose));
     let live = live_ranges::analyse(&draft, function.param_count);
     let allocation = registers::allocate(&draft, &live, function.param_count);
     let mut bytecode = emit::emit(&draft, &live, &allocation);
-    if counts {
+    if purpose != Purpose::Running {
         bytecode.registers = allocation.registers;
     }
+    bytecode.temporaries = live.temporaries;
     bytecode
 }
 
@@ -50,6 +60,8 @@ struct Draft {
     /// What each register holds.
     scalars: Vec<Scalar>,
     label_count: u32,
+    /// In code for a debugger, whether each local is a word of a variable.
+    is_pinned: Option<Vec<bool>>,
 }
 
 #[derive(Clone, Copy)]

@@ -23,7 +23,7 @@ use super::cpu::Handler;
 use super::handlers;
 use super::stack::Link;
 use crate::bytecode::{Bytecode, Lists};
-use crate::compile::compile_with;
+use crate::compile::{Purpose, compile_for};
 use crate::instr::{Dsts, Field, Instr};
 
 /// The bytecode of one program. Each function is compiled by the first call that needs it, on any
@@ -32,7 +32,7 @@ use crate::instr::{Dsts, Field, Instr};
 pub struct Code {
     functions: Vec<Cell>,
     pub(super) directory: Arc<Directory>,
-    counts: bool,
+    purpose: Purpose,
 }
 
 type Cell = Arc<OnceLock<Loaded>>;
@@ -83,8 +83,12 @@ pub(super) struct Bindings {
 impl Code {
     /// Code that counts its work for an [`UpperTier`](super::UpperTier).
     pub(super) fn counting(program: &Program) -> Self {
+        Self::new(program, Purpose::Tiering)
+    }
+
+    pub(super) fn new(program: &Program, purpose: Purpose) -> Self {
         let mut code = Self {
-            counts: true,
+            purpose,
             ..Self::default()
         };
         code.grow(program);
@@ -110,7 +114,7 @@ impl Code {
         if let Some(loaded) = cell.get() {
             return Ok(loaded);
         }
-        let bytecode = flag.compile(|| compile_with(program, function, self.counts))?;
+        let bytecode = flag.compile(|| compile_for(program, function, self.purpose))?;
         let loaded = Loaded::new(bytecode, program[function].results.len());
         Ok(cell.get_or_init(|| {
             let starts = self.directory.0.write();

@@ -268,6 +268,15 @@ impl Cpu {
         }
     }
 
+    /// Stays on a sequence point, or with `None` on an epilogue, if the debugger wants to see it.
+    #[inline(always)]
+    pub(super) fn pause_if_watched<N: Next>(self, point: Option<u32>) {
+        match self.machine().is_watched(point) {
+            true => self.pause(),
+            false => self.next::<N>(),
+        }
+    }
+
     /// Runs something in a function of its own, so that a handler needs no stack frame for it.
     #[inline(always)]
     pub(super) fn aside<F: FnOnce(Self)>(self, action: F) {

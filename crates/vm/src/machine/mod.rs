@@ -24,6 +24,7 @@
 
 mod code;
 mod cpu;
+mod debug;
 mod handlers;
 mod native;
 mod ops;
@@ -40,6 +41,7 @@ use crate::bytecode::Bytecode;
 pub use code::Code;
 use code::{Bindings, Slot, is_halt};
 use cpu::keep_loop_plain;
+pub use debug::{Debuggee, Frame, Watch, Waypoint};
 use stack::Link;
 pub use tiering::{HotCall, Place, UpperTier};
 
@@ -55,6 +57,8 @@ pub struct Vm {
     stack: Vec<MaybeUninit<u64>>,
     /// For each function of counting code, the instructions that it may run before the upper tier is asked.
     allowances: Vec<i64>,
+    /// Where debuggable code pauses.
+    watch: Watch,
 }
 
 // SAFETY: its pointers lead only into loaded code, which never changes.

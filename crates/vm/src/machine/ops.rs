@@ -234,6 +234,8 @@ ops! { |cpu, N|
     },
     Unreachable {} => cpu.fail_with(|| Failure::message("a function ran past its end")),
     Count { function, cost } => cpu.count::<N>(function, cost),
+    Point { number } => cpu.pause_if_watched::<N>(Some(number)),
+    Epilogue {} => cpu.pause_if_watched::<N>(None),
     Halt {} => cpu.pause(),
 }
 

@@ -61,7 +61,10 @@ impl Link {
 /// # Safety
 ///
 /// The two must be those of the innermost frame of a run that is paused.
-unsafe fn frames(pc: *const Slot, fp: *mut u64) -> impl Iterator<Item = (*const Slot, *mut u64)> {
+pub(super) unsafe fn frames(
+    pc: *const Slot,
+    fp: *mut u64,
+) -> impl Iterator<Item = (*const Slot, *mut u64)> {
     // SAFETY: `pc` is in loaded code.
     let innermost = unsafe { !is_halt(pc) }.then_some((pc, fp));
     std::iter::successors(innermost, |&(_, fp)| {

@@ -186,7 +186,7 @@ impl Machine<'_> {
             StmtKind::Push { list, values, .. } => {
                 self.heap[read(list) as usize].push(read(&values[0]));
             }
-            StmtKind::Barrier { .. } => {}
+            StmtKind::Barrier { .. } | StmtKind::Debug(_) => {}
             StmtKind::Truncate { list, len } => {
                 self.heap[read(list) as usize].truncate(read(len) as usize);
             }

@@ -1,0 +1,111 @@
+//! The table of a program's sequence points, and the lines that they are on.
+
+use std::cell::OnceCell;
+
+use diagnostics::{FileId, SourceFile, Span};
+use hir::ModuleId;
+use mir::debug::DebugOp;
+use mir::{FuncId, Program, Site, StmtKind};
+
+pub(super) struct Points {
+    /// By their numbers. Code that was never reached, or was taken back, leaves gaps.
+    all: Vec<Option<Point>>,
+    /// Only a test that is not wanted reaches a function with a greater id.
+    wanted_functions: usize,
+    /// The texts that the program had before any expression was added to it.
+    sources: Vec<OnceCell<SourceFile>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Point {
+    pub(super) number: u32,
+    pub(super) function: FuncId,
+    pub(super) site: Site,
+    pub(super) span: Span,
+    pub(super) is_library: bool,
+}
+
+/// A statement or a call. Its line and its column count from 1, and the column counts characters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Position {
+    pub span: Span,
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Points {
+    pub(super) fn new(hir: &hir::Program, program: &Program, wanted_functions: usize) -> Self {
+        let mut all = Vec::new();
+        for (function, id) in program.functions.iter().zip(0..) {
+            mir::walk(&function.body, |stmt| {
+                if let StmtKind::Debug(DebugOp::Point(number)) = stmt.kind
+                    && let Some(span) = function.sites[stmt.site.index()].span
+                {
+                    all.resize(all.len().max(number as usize + 1), None);
+                    all[number as usize] = Some(Point {
+                        number,
+                        function: FuncId(id),
+                        site: stmt.site,
+                        span,
+                        is_library: hir.is_library(span.file),
+                    });
+                }
+            });
+        }
+        Self {
+            all,
+            wanted_functions,
+            sources: vec![OnceCell::new(); hir.module_count()],
+        }
+    }
+
+    pub(super) fn get(&self, number: u32) -> Option<Point> {
+        *self.all.get(number as usize)?
+    }
+
+    /// In each function they are in the order that they were built.
+    pub(super) fn iter(&self) -> impl Iterator<Item = Point> {
+        self.all.iter().flatten().copied()
+    }
+
+    /// For each number, whether it is that of a point for which `test` holds.
+    pub(super) fn select(&self, test: impl Fn(Point) -> bool) -> Vec<bool> {
+        self.all.iter().map(|it| it.is_some_and(&test)).collect()
+    }
+
+    pub(super) fn is_wanted(&self, point: Point) -> bool {
+        point.function.index() < self.wanted_functions
+    }
+
+    pub(super) fn source(&self, hir: &hir::Program, file: FileId) -> Option<&SourceFile> {
+        let source = || SourceFile::new(hir.file_name(file), hir.file_text(file));
+        Some(self.sources.get(file.0 as usize)?.get_or_init(source))
+    }
+
+    pub(super) fn position(&self, hir: &hir::Program, span: Span) -> Option<Position> {
+        let diagnostics::Position { line, column } =
+            self.source(hir, span.file)?.position(span.range.start());
+        Some(Position { span, line, column })
+    }
+
+    pub(super) fn files(&self, hir: &hir::Program, first: ModuleId) -> Vec<FileId> {
+        let mut files = vec![first.file()];
+        for module in hir
+            .own_modules()
+            .filter(|it| it.index() < self.sources.len())
+        {
+            let is_listed = files.iter().any(|&it| is_same_text(hir, it, module.file()));
+            if !is_listed && !hir.is_for_debugger(module) {
+                files.push(module.file());
+            }
+        }
+        files
+    }
+}
+
+/// A REPL may add an input again, as a new module with the same text.
+pub(super) fn is_same_text(hir: &hir::Program, first: FileId, second: FileId) -> bool {
+    first == second
+        || hir.file_name(first) == hir.file_name(second)
+            && hir.file_text(first) == hir.file_text(second)
+}
