@@ -204,11 +204,11 @@ fn a_selection_widens_by_nodes_and_by_what_brackets_and_quotes_hold() {
     check_selection_ranges(
         "f\"é{wide$0}!\"\n",
         expect![[r#"
-        }
-        {wide}
-        é{wide}!
-        f"é{wide}!"
-    "#]],
+            wide
+            {wide}
+            é{wide}!
+            f"é{wide}!"
+        "#]],
     );
     check_selection_ranges(
         "[é$0]\n",
