@@ -143,6 +143,6 @@ fn header(db: Db<'_>, waiting: &Waiting, def: Definition) -> Line {
 }
 
 /// `line: Type`
-fn typed(line: Line, ty: String) -> Line {
+pub(crate) fn typed(line: Line, ty: String) -> Line {
     line.with(Paint::Faint, ": ").with(Paint::Type, ty)
 }

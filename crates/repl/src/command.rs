@@ -17,6 +17,7 @@ pub(crate) enum Action {
     #[cfg(feature = "spirv")]
     Spirv,
     Trace,
+    Debug,
     Heap,
     Gc,
     Type,
@@ -106,6 +107,7 @@ pub(crate) const COMMANDS: &[Command] = &[
     command("steps",   Action::Steps,   Argument::Pass,    "each step of parse, resolve, infer, match or optimize"),
     command("why",     Action::Why,     Argument::Name,    "the chain of places that gave it its type"),
     command("trace",   Action::Trace,   Argument::Code,    "run it, showing each instruction and its effect"),
+    command("debug",   Action::Debug,   Argument::Code,    "run it in the debugger, whose `help` lists its commands"),
     command("time",    Action::Time,    Argument::Code,    "run it, and say how long that took"),
     command("heap",    Action::Heap,    Argument::OptionalName, "the objects that the variables lead to, or that one does"),
     command("gc",      Action::Gc,      Argument::Flags,   "collect garbage, and say what was marked and freed"),

@@ -6,10 +6,11 @@ use engine::Session;
 use views::{Line, Paint, explanation};
 
 use crate::command::{self, Action};
+use crate::debugger::Prompt;
 use crate::{Error, Existing, Repl, Result, require_valid};
 
 impl Repl {
-    pub(crate) fn command(&mut self, text: &str) -> Result {
+    pub(crate) fn command(&mut self, text: &str, prompt: &mut dyn Prompt) -> Result {
         let call = command::parse(text)?;
         let argument = call.argument;
         match call.command.action {
@@ -22,6 +23,7 @@ impl Repl {
             #[cfg(feature = "spirv")]
             Action::Spirv => self.print_shader(argument),
             Action::Trace => self.trace(argument, call.is_forced),
+            Action::Debug => self.debug(argument, prompt),
             Action::Heap => self.print_heap(argument),
             Action::Gc => self.collect(argument),
             Action::Type => self.print_type(argument),

@@ -12,7 +12,8 @@
 //!
 //! The crate knows no terminal, standard stream, signal, environment variable or disk. Its caller
 //! hands in a [`Console`] and [`Files`], and supplies the line editor, for which [`Draft`],
-//! [`highlight_input`] and [`Repl::complete`] do the thinking.
+//! [`highlight_input`] and [`Repl::complete`] do the thinking. The [`debugger`] is built in the same way,
+//! and also serves `eldiro debug`.
 //!
 //! This crate is internal to Eldiro.
 
@@ -21,6 +22,8 @@
 mod answer;
 mod command;
 mod complete;
+mod debug;
+pub mod debugger;
 mod doc;
 mod ending;
 mod execute;
@@ -53,6 +56,8 @@ pub use highlight::highlight_input;
 pub use ports::{Console, Existing, Files};
 pub use splitter::Splitter;
 
+use debug::NoCommands;
+use debugger::Prompt;
 use panel::panel;
 use subject::Text;
 use waiting::Waiting;
@@ -118,12 +123,17 @@ impl Repl {
 
     /// Answers one input or command. The REPL can go on after any error.
     pub fn handle(&mut self, text: &str) -> Result {
+        self.handle_with(text, &mut NoCommands)
+    }
+
+    /// As [`handle`](Self::handle), with a prompt at which `:debug` reads its commands.
+    pub fn handle_with(&mut self, text: &str, prompt: &mut dyn Prompt) -> Result {
         let text = text
             .trim_start_matches('\u{feff}')
             .trim_end_matches(['\r', '\n']);
         self.survive_panic(|repl| match text.trim().strip_prefix(':') {
             _ if text.trim().is_empty() => Ok(()),
-            Some(command) => repl.command(command),
+            Some(command) => repl.command(command, prompt),
             None => repl.input(text),
         })
     }

@@ -72,7 +72,8 @@ impl Splitter {
         Ok(Some(text))
     }
 
-    fn next_line<E>(
+    /// The next line by itself, as the debugger takes its commands.
+    pub fn next_line<E>(
         &mut self,
         read_line: impl FnOnce() -> Result<Option<String>, E>,
     ) -> Result<Option<String>, E> {

@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod debug;
 mod eval;
 mod explain;
 mod fmt;
@@ -35,6 +36,8 @@ pub(crate) enum Command {
     Check(check::Args),
     /// Run `test` blocks
     Test(test::Args),
+    /// Run a script or a test in the debugger
+    Debug(debug::Args),
     /// Rewrite files in the one style
     Fmt(fmt::Args),
     /// Serve an editor over standard input and output
@@ -66,6 +69,7 @@ impl Command {
             Self::Eval(args) => eval::run(args, settings, terminal),
             Self::Check(args) => check::run(args, settings, terminal),
             Self::Test(args) => test::run(args, settings, terminal),
+            Self::Debug(args) => debug::run(args, settings, terminal),
             Self::Fmt(args) => fmt::run(args, terminal),
             #[cfg(feature = "lsp")]
             Self::Lsp(args) => lsp::run(args),

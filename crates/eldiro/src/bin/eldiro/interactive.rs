@@ -2,15 +2,21 @@
 
 mod disk;
 mod editor;
+mod pipe;
 mod viewport;
 
+use std::fs::File;
 use std::io::{self, IsTerminal};
+use std::path::Path;
 
-use engine::cause;
-use engine::stdio::Stdin;
-use repl::{Config, Error, Repl, Splitter};
+use engine::{Session, cause};
+use filedescriptor::{FileDescriptor, StdioDescriptor};
+use repl::debugger::Prompt;
+use repl::{Config, Error, Repl};
 use views::Stage;
 
+use self::editor::LineEditor;
+use self::pipe::Pipe;
 use crate::commands::{stage_parser, stopped};
 use crate::failure::{Failure, Result, complain};
 use crate::interrupt::{Then, stop_on_ctrl_c};
@@ -59,15 +65,42 @@ pub(crate) fn run(args: Args, settings: Settings, terminal: Terminal) -> Result 
     editor::converse(repl, terminal)
 }
 
+/// Where the commands for debugging this session are read. That is standard input, which the
+/// program shares unless it is given a file for its own.
+pub(crate) fn debugger_prompt(
+    session: &Session,
+    terminal: Terminal,
+    program_input: Option<&Path>,
+) -> Result<Box<dyn Prompt>> {
+    let is_terminal = io::stdin().is_terminal();
+    let former_input = program_input.map(replace_stdin).transpose()?;
+    if is_terminal {
+        stop_on_ctrl_c(session, Then::Continue);
+        Ok(Box::new(LineEditor::new(terminal)?))
+    } else {
+        stop_on_ctrl_c(session, Then::Exit);
+        Ok(Box::new(Pipe::new(former_input)))
+    }
+}
+
+/// Makes a file the standard input of this process, and returns the former one.
+fn replace_stdin(path: &Path) -> Result<FileDescriptor> {
+    let unreadable =
+        |cause: String| Failure::Usage(format!("cannot read `{}`: {cause}", path.display()));
+    let file = File::open(path).map_err(|error| unreadable(cause(&error)))?;
+    FileDescriptor::redirect_stdio(&file, StdioDescriptor::Stdin)
+        .map_err(|error| unreadable(error.to_string()))
+}
+
 /// Answers every input, and fails at the end if any of them did.
 fn read_pipe(mut repl: Repl, terminal: Terminal) -> Result {
-    let mut splitter = Splitter::default();
+    let mut pipe = Pipe::new(None);
     let mut outcome = Ok(());
     stop_on_ctrl_c(repl.session(), Then::Exit);
     while !repl.has_quit()
-        && let Some(text) = splitter.next_input(read_line)?
+        && let Some(text) = pipe.next_input()?
     {
-        match answer(&mut repl, terminal, &text, Then::Exit) {
+        match answer(&mut repl, &mut pipe, terminal, &text, Then::Exit) {
             Ok(()) => {}
             Err(Failure::Program) => outcome = Err(Failure::Program),
             Err(failure) => return Err(failure),
@@ -77,8 +110,14 @@ fn read_pipe(mut repl: Repl, terminal: Terminal) -> Result {
 }
 
 /// Answers one input and prints its error. After [`Failure::Program`] the REPL can go on.
-fn answer(repl: &mut Repl, terminal: Terminal, text: &str, on_ctrl_c: Then) -> Result {
-    let result = repl.handle(text);
+fn answer(
+    repl: &mut Repl,
+    prompt: &mut dyn Prompt,
+    terminal: Terminal,
+    text: &str,
+    on_ctrl_c: Then,
+) -> Result {
+    let result = repl.handle_with(text, prompt);
     // The input may have been `:reset`, which makes a new session.
     stop_on_ctrl_c(repl.session(), on_ctrl_c);
     result.map_err(|error| match error {
@@ -88,20 +127,4 @@ fn answer(repl: &mut Repl, terminal: Terminal, text: &str, on_ctrl_c: Then) -> R
             Failure::Program
         }
     })
-}
-
-/// It reads no further than the line, because the inputs may read from standard input too.
-fn read_line() -> Result<Option<String>> {
-    let mut stdin = Stdin::new();
-    let number = stdin.position().line;
-    let unreadable = |cause: &str| {
-        Failure::Usage(format!(
-            "cannot read line {number} of standard input: {cause}"
-        ))
-    };
-    let bytes = stdin
-        .read_line()
-        .map_err(|error| unreadable(&cause(&error)))?;
-    let line = String::from_utf8(bytes).map_err(|_| unreadable("it is not UTF-8"))?;
-    Ok((!line.is_empty()).then_some(line))
 }

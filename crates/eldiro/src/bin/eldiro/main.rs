@@ -47,6 +47,7 @@ Examples:
   eldiro show hir a.eld --format dot | dot -Tpng -o a.png
   eldiro steps infer a.eld          each step of type inference
   eldiro test . --filter parse      run some of the tests under this folder
+  eldiro debug game.eld easy        stop a script, and look at it
   eldiro explain E0301              what an error means, and how to mend it";
 
 /// Eldiro: a small, statically typed language with nothing hidden.

@@ -1,4 +1,4 @@
-//! The REPL on a terminal: line editing, history, highlighting and indentation.
+//! The REPL and the debugger on a terminal: line editing, history, highlighting and indentation.
 //!
 //! Rustyline reads the keys and draws the line. We bind Enter, Tab, Backspace and the closing
 //! brackets, so that an input of several lines is edited as one text and indents itself.
@@ -10,11 +10,14 @@
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::fs::{self, OpenOptions};
-use std::io;
+use std::io::{self, IsTerminal};
+use std::mem;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use engine::cause;
+use engine::debugger::Waker;
+use repl::debugger::{Prompt, complete_command};
 use repl::{Draft, Repl, code_start, highlight_input};
 use rustyline::completion::{Completer, Pair};
 use rustyline::error::ReadlineError;
@@ -29,11 +32,12 @@ use views::{Line, Paint};
 
 use super::answer;
 use super::viewport::{TAB_STOP, Viewport};
-use crate::failure::{Failure, Result, tell};
-use crate::interrupt::{Then, stop_on_ctrl_c};
+use crate::failure::{Failure, Result, complain, tell};
+use crate::interrupt::{Then, pause_on_ctrl_c, stop_on_ctrl_c};
 use crate::terminal::Terminal;
 
 const PROMPT: &str = "→ ";
+const DEBUGGER_PROMPT: &str = "(debug) ";
 const CLEAR_ROW: &str = "\r\x1b[K";
 const INDENT: &str = "    ";
 const MAX_HISTORY: usize = 50_000;
@@ -45,42 +49,32 @@ pub(super) fn greet(terminal: Terminal) -> io::Result<()> {
 }
 
 /// Reads and answers inputs until the user leaves.
-pub(super) fn converse(repl: Repl, terminal: Terminal) -> Result {
+pub(super) fn converse(mut repl: Repl, terminal: Terminal) -> Result {
     stop_on_ctrl_c(repl.session(), Then::Continue);
-    let broken = |error| Failure::Usage(format!("cannot use the terminal: {error}"));
-    let mut editor = new_editor(repl, terminal).map_err(broken)?;
-    let mut history = open_history(&mut editor);
-
-    let prompt = Line::new(Paint::Node, PROMPT);
-    let prompt = (PROMPT, styled(&prompt, terminal.has_color()));
+    let mut lines = LineEditor::new(terminal)?;
+    let mut history = open_history(&mut lines.editor);
     loop {
-        let text = match editor.readline(&prompt) {
-            Ok(text) if is_given_up(&text) => text.trim_end().to_owned(),
-            Ok(text) => text,
-            Err(ReadlineError::Interrupted) => continue,
-            Err(ReadlineError::Eof) => return Ok(()),
-            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
-                tell("error: the terminal sent text that is not UTF-8\n");
-                continue;
-            }
-            Err(error) => return Err(broken(error)),
-        };
+        // The helper has the REPL only while an input is typed, so `:debug` can use the editor.
+        lines.helper().repl.replace(Some(repl));
+        let text = lines.read(PROMPT).map_err(broken)?;
+        repl = lines
+            .helper()
+            .repl
+            .take()
+            .expect("the helper keeps the REPL");
+        let Some(text) = text else { return Ok(()) };
+
         // Each entry is saved at once and under a lock, so that two REPLs lose none.
         if !text.trim().is_empty()
-            && editor.add_history_entry(&text).map_err(broken)?
+            && lines.editor.add_history_entry(&text).map_err(broken)?
             && let Some(path) = &history
-            && let Err(error) = editor.append_history(path)
+            && let Err(error) = lines.editor.append_history(path)
         {
             warn_of_history(&error.to_string());
             history = None;
         }
 
-        let repl = editor
-            .helper_mut()
-            .expect("the helper is set")
-            .repl
-            .get_mut();
-        match answer(repl, terminal, &text, Then::Continue) {
+        match answer(&mut repl, &mut lines, terminal, &text, Then::Continue) {
             Ok(()) if repl.has_quit() => return Ok(()),
             Ok(()) | Err(Failure::Program | Failure::Interrupted) => {}
             Err(failure) => return Err(failure),
@@ -88,10 +82,85 @@ pub(super) fn converse(repl: Repl, terminal: Terminal) -> Result {
     }
 }
 
-/// What rustyline asks for completions and colours. It owns the REPL, because rustyline owns it
+/// One editor reads both inputs and the debugger's commands, as it holds the keys typed ahead.
+pub(super) struct LineEditor {
+    editor: Editor<Helper, FileHistory>,
+    /// That of the debugger's commands, which is apart from the REPL's and is not saved.
+    command_history: FileHistory,
+}
+
+impl LineEditor {
+    pub(super) fn new(terminal: Terminal) -> Result<Self> {
+        Ok(Self {
+            editor: new_editor(terminal).map_err(broken)?,
+            command_history: FileHistory::new(),
+        })
+    }
+
+    fn helper(&self) -> &Helper {
+        self.editor.helper().expect("the helper is set")
+    }
+
+    /// Gives `None` for Ctrl-D.
+    fn read(&mut self, prompt: &'static str) -> rustyline::Result<Option<String>> {
+        self.helper().prompt.set(prompt);
+        let painted = styled(&Line::new(Paint::Node, prompt), self.helper().has_color);
+        let prompt = (prompt, painted);
+        loop {
+            match self.editor.readline(&prompt) {
+                Ok(text) if is_given_up(&text) => return Ok(Some(text.trim_end().to_owned())),
+                Ok(text) => return Ok(Some(text)),
+                Err(ReadlineError::Interrupted) => {}
+                Err(ReadlineError::Eof) => return Ok(None),
+                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                    complain("the terminal sent text that is not UTF-8");
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+}
+
+impl Prompt for LineEditor {
+    fn read_command(&mut self) -> Option<String> {
+        mem::swap(self.editor.history_mut(), &mut self.command_history);
+        let text = self.read(DEBUGGER_PROMPT).and_then(|text| {
+            if let Some(text) = &text {
+                self.editor.add_history_entry(text)?;
+            }
+            Ok(text)
+        });
+        mem::swap(self.editor.history_mut(), &mut self.command_history);
+        text.map_err(|error| complain(&unusable(&error))).ok()?
+    }
+
+    fn is_interactive(&self) -> bool {
+        true
+    }
+
+    fn complain(&mut self, message: &str) {
+        complain(message);
+    }
+
+    fn set_waker(&mut self, waker: Option<Waker>) {
+        pause_on_ctrl_c(waker);
+    }
+}
+
+fn broken(error: ReadlineError) -> Failure {
+    Failure::Usage(unusable(&error))
+}
+
+fn unusable(error: &ReadlineError) -> String {
+    format!("cannot use the terminal: {error}")
+}
+
+/// What rustyline asks for completions and colours. It holds the REPL, because rustyline owns it
 /// and completing needs the session.
 struct Helper {
-    repl: RefCell<Repl>,
+    /// There is none while the debugger reads a command.
+    repl: RefCell<Option<Repl>>,
+    prompt: Cell<&'static str>,
     rewriter: Rewriter,
     has_color: bool,
     /// It changes while the history is searched.
@@ -100,16 +169,18 @@ struct Helper {
     is_final: Cell<bool>,
 }
 
-fn new_editor(repl: Repl, terminal: Terminal) -> rustyline::Result<Editor<Helper, FileHistory>> {
+fn new_editor(terminal: Terminal) -> rustyline::Result<Editor<Helper, FileHistory>> {
     let config = Config::builder()
         .max_history_size(MAX_HISTORY)?
         .completion_type(CompletionType::List)
         .completion_show_all_if_ambiguous(true)
         .tab_stop(TAB_STOP)
-        .behavior(match io::IsTerminal::is_terminal(&io::stdout()) {
-            true => Behavior::Stdio,
-            false => Behavior::PreferTerm,
-        })
+        .behavior(
+            match io::stdin().is_terminal() && io::stdout().is_terminal() {
+                true => Behavior::Stdio,
+                false => Behavior::PreferTerm,
+            },
+        )
         // Without it the highlighter is not asked, which has more to do than to colour.
         .color_mode(ColorMode::Forced);
     let mut editor = Editor::with_config(config.build())?;
@@ -128,7 +199,8 @@ fn new_editor(repl: Repl, terminal: Terminal) -> rustyline::Result<Editor<Helper
         bind(key, Box::new(rewriter.clone()));
     }
     editor.set_helper(Some(Helper {
-        repl: RefCell::new(repl),
+        repl: RefCell::new(None),
+        prompt: Cell::new(PROMPT),
         rewriter,
         has_color: terminal.has_color(),
         prompt_width: Cell::new(0),
@@ -252,7 +324,10 @@ impl Completer for Helper {
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
         let (start, words) = match self.rewriter.0.lock().ok().and_then(|mut it| it.take()) {
             Some((start, text)) => (start, vec![text]),
-            None => self.repl.borrow_mut().complete(&line[..pos]),
+            None => match &mut *self.repl.borrow_mut() {
+                Some(repl) => repl.complete(&line[..pos]),
+                None => complete_command(&line[..pos]),
+            },
         };
         let pair = |word: String| Pair {
             display: word.trim_end().to_owned(),
@@ -281,7 +356,7 @@ impl Highlighter for Helper {
         prompt: &'p str,
         is_ours: bool,
     ) -> Cow<'b, str> {
-        let plain = if is_ours { PROMPT } else { prompt };
+        let plain = if is_ours { self.prompt.get() } else { prompt };
         self.prompt_width.set(Line::plain(plain.to_owned()).width());
         prompt.into()
     }
