@@ -5,6 +5,9 @@
 mod bad_input;
 mod check;
 mod command_line;
+#[cfg(feature = "dap")]
+mod dap;
+mod debug;
 mod examples;
 mod files;
 mod fixes;

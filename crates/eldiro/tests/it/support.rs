@@ -69,8 +69,12 @@ impl Folder {
         }
     }
 
-    /// Compares both streams, in the order that a terminal shows them, and any exit code but 0.
     pub(crate) fn check(&self, args: &[&str], stdin: &str, expect: Expect) {
+        expect.assert_eq(&self.screen(args, stdin));
+    }
+
+    /// Both streams, in the order that a terminal shows them, and any exit code but 0.
+    pub(crate) fn screen(&self, args: &[&str], stdin: &str) -> String {
         let (mut reader, writer) = io::pipe().unwrap();
         let mut command = self.command(args);
         command
@@ -83,8 +87,8 @@ impl Folder {
         let mut text = String::new();
         reader.read_to_string(&mut text).unwrap();
         match child.wait().unwrap().code().unwrap() {
-            0 => expect.assert_eq(&text),
-            code => expect.assert_eq(&format!("{text}[exit {code}]\n")),
+            0 => text,
+            code => format!("{text}[exit {code}]\n"),
         }
     }
 

@@ -346,3 +346,46 @@ fn a_history_that_cannot_be_kept_is_only_a_warning() {
             .starts_with("warning: the history will not be kept")
     );
 }
+
+#[test]
+fn the_debugger_edits_lines_and_an_empty_one_repeats_a_step() {
+    let folder = Folder::with_script("let a = 1\nlet b = 2\nprint(a + b)\n");
+    let mut terminal = Terminal::open(&folder, &["debug", "a.eld"], 80, &[]);
+    terminal
+        .press("", "let a = 1\n(debug)")
+        .press("next\r", "let b = 2\n(debug)")
+        .press("\r", "print(a + b)\n(debug)")
+        .press("loc\t\r", "b = 2: Int\n(debug)")
+        .press(UP, "(debug) locals")
+        .press(CTRL_C, "locals\n(debug)")
+        .press(CTRL_D, "");
+    assert_eq!(terminal.exit_code(), 0);
+}
+
+#[test]
+fn ctrl_c_pauses_a_debugged_program_and_ends_an_evaluation() {
+    let folder = Folder::with_script("let n = 5\nprint(n * 2)\nloop {}\n").with("in.txt", "");
+    for args in [
+        &["debug", "a.eld"][..],
+        &["debug", "--stdin", "in.txt", "a.eld"],
+    ] {
+        let mut terminal = Terminal::open(&folder, args, 80, &[]);
+        terminal
+            .press("", "(debug)")
+            .press("continue\r", "\n10")
+            .press(CTRL_C, "(pause)\n3 | loop {}\n(debug)")
+            .press("print { print(n * 3); loop {} }\r", "\n15")
+            .press(CTRL_C, "\n(debug)")
+            .press("print n\r", "5: Int\n(debug)");
+    }
+}
+
+#[test]
+fn the_repl_lends_its_editor_to_the_debugger() {
+    let folder = Folder::new();
+    Terminal::quiet(&folder)
+        .press(":deb\tlet line = std::io::read_line()\r", "\n(debug)")
+        .press("print 1 + 1\r", "2: Int\n(debug)")
+        .press("quit\r", "quit\n→")
+        .press(UP, "quit\n→ :debug let line = std::io::read_line()");
+}

@@ -2,6 +2,8 @@
 
 mod check;
 mod completions;
+#[cfg(feature = "dap")]
+mod dap;
 mod debug;
 mod eval;
 mod explain;
@@ -43,6 +45,9 @@ pub(crate) enum Command {
     /// Serve an editor over standard input and output
     #[cfg(feature = "lsp")]
     Lsp(lsp::Args),
+    /// Serve an editor's debugger over standard input and output
+    #[cfg(feature = "dap")]
+    Dap(dap::Args),
     /// Print one stage of the compiler's work on a file
     Show(show::ShowArgs),
     /// Print the steps that one stage takes on a file
@@ -73,6 +78,8 @@ impl Command {
             Self::Fmt(args) => fmt::run(args, terminal),
             #[cfg(feature = "lsp")]
             Self::Lsp(args) => lsp::run(args),
+            #[cfg(feature = "dap")]
+            Self::Dap(args) => dap::run(args, settings),
             Self::Show(args) => show::show(args, settings, terminal),
             Self::Steps(args) => show::steps(args, settings, terminal),
             Self::Why(args) => show::why(args, settings, terminal),
