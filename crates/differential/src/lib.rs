@@ -6,6 +6,7 @@
 //! front end runs once for all of them, so this crate cannot find its faults, except that it
 //! refuses a program or, given a [tangle](check_tangle), accepts one that cannot run. It is internal to Eldiro.
 
+mod debugged;
 mod files;
 mod fuel;
 mod run;
@@ -20,6 +21,7 @@ use rayon::prelude::*;
 use runtime::StopFlag;
 use types::CheckedProgram;
 
+pub use crate::debugged::debug_seeds;
 pub use crate::files::Files;
 pub use crate::fuel::check_fuel;
 use crate::run::{Build, Transcript, limits, run_in_tiers};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::process::ExitCode;
 
-use differential::{Verdict, check_seeds, check_tangle};
+use differential::{Verdict, check_seeds, check_tangle, debug_seeds};
 use rayon::prelude::*;
 
 /// Progress is shown after this many seeds, which also narrows down a crash.
@@ -13,10 +13,11 @@ fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
     let seeds = args.last().and_then(|text| parse_range(text));
     let fault_count = match (&args[..], seeds) {
-        ([_], Some(seeds)) => sweep_programs(seeds),
+        ([_], Some(seeds)) => sweep_programs(seeds, check_seeds),
+        ([flag, _], Some(seeds)) if flag == "--debug" => sweep_programs(seeds, debug_seeds),
         ([flag, _], Some(seeds)) if flag == "--tangle" => sweep_tangles(seeds),
         _ => {
-            eprintln!("usage: eldiro-differential [--tangle] START..END");
+            eprintln!("usage: eldiro-differential [--tangle | --debug] START..END");
             return ExitCode::from(2);
         }
     };
@@ -28,11 +29,11 @@ fn main() -> ExitCode {
 }
 
 /// Returns the number of seeds that show a fault.
-fn sweep_programs(seeds: Range<u64>) -> usize {
+fn sweep_programs(seeds: Range<u64>, check: fn(Range<u64>) -> Vec<(u64, Verdict)>) -> usize {
     let (mut same_output, mut same_error, mut undecided, mut different) = (0, 0, 0, 0);
     for start in seeds.clone().step_by(BATCH as usize) {
         let end = seeds.end.min(start.saturating_add(BATCH));
-        for (seed, verdict) in check_seeds(start..end) {
+        for (seed, verdict) in check(start..end) {
             match verdict {
                 Verdict::SameOutput => same_output += 1,
                 Verdict::SameError => same_error += 1,

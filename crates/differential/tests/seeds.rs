@@ -1,4 +1,4 @@
-use differential::{Verdict, check_fuel, check_seeds, check_tangle};
+use differential::{Verdict, check_fuel, check_seeds, check_tangle, debug_seeds};
 use generator::sweep;
 use rayon::prelude::*;
 
@@ -19,6 +19,17 @@ fn the_engines_agree_on_generated_programs() {
             .count()
     };
     assert!(count(Verdict::SameOutput) >= seeds / 2 && count(Verdict::SameError) >= seeds / 10);
+}
+
+#[test]
+fn a_program_does_not_notice_a_debugger() {
+    let verdicts = debug_seeds(0..sweep(4, 40));
+    for (seed, verdict) in &verdicts {
+        if let Verdict::Refused(how) | Verdict::Different(how) = verdict {
+            panic!("`cargo run -p eldiro-generator -- {seed}`: {how}");
+        }
+    }
+    assert!(verdicts.iter().any(|it| it.1 != Verdict::Undecided));
 }
 
 #[test]

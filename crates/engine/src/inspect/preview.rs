@@ -77,7 +77,7 @@ impl Writer<'_, '_> {
                 Piece::Reference(_) if self.text.len() > MAX_LEN => self.leave_out("…"),
                 Piece::Reference(it) => {
                     let share = match self.path[..] {
-                        [] => WHOLE,
+                        [] if pieces.len() == 1 => WHOLE,
                         _ => self.inner_share,
                     };
                     self.path.push(it.word);

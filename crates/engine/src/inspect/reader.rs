@@ -229,8 +229,10 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn function_name(&self, function: Word) -> Option<String> {
-        let function = self.mir.functions.get(function.bits as usize)?;
-        Some(format!("fn {}", function.name))
+        let name = &self.mir.functions.get(function.bits as usize)?.name;
+        let info = self.debug_info.function(FuncId(function.bits as u32));
+        let own_name = info.and_then(|it| it.own_name.as_ref());
+        Some(format!("fn {}", own_name.unwrap_or(name)))
     }
 
     /// The second word of a closure or a `dyn`. A lone `Ref` stands there for itself, and any other

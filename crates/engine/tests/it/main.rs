@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod cancelling;
+mod debugger;
 mod forced_stops;
 mod instances;
 mod listings;
