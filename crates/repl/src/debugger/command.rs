@@ -154,7 +154,7 @@ fn unknown(name: &str, text: &str) -> String {
     let mut names = COMMANDS.iter().map(Command::name);
     match names.find(|it| strsim::osa_distance(it, name) == 1) {
         Some(near) => format!("there is no command `{name}`; did you mean `{near}`?"),
-        None if name.is_empty() => format!("there is no command `{text}`; `help` lists them"),
+        None if !name.starts_with(is_word) => format!("there is no command `{text}`; `help` lists them"),
         None => {
             format!("there is no command `{name}`; `help` lists them, and `print` shows a value")
         }
