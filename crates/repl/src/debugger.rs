@@ -25,7 +25,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::ops::Range;
 
-use diagnostics::{FileId, Report, SourceFile};
+use diagnostics::{FileId, SourceFile};
 use engine::debugger::{Debugger, Motion, Refusal, ValueId, Waker};
 use engine::{Session, Stop, Unit};
 use hir::TestId;
@@ -193,14 +193,6 @@ impl Interpreter<'_> {
                 Ok(())
             }
         }
-    }
-
-    /// A program that has failed still ends as a failure.
-    fn quit(&mut self) {
-        self.outcome = Some(match self.has_failed {
-            true => Err(Stop::Error(Report::default())),
-            false => Ok(Ending::Abandoned),
-        });
     }
 
     fn print_more(&mut self, count: usize) -> Result {

@@ -66,31 +66,31 @@ fn a_wrong_command_says_what_is_right() {
         expect![[r#"
             stopped at a.eld:6 (start)
             6 | let mut total = 0
-            (debug) frob, and `print` shows a value
+            (debug) frob
             error: there is no command `frob`; `help` lists them, and `print` shows a value
-            (debug) nxet, and `print` shows a value
+            (debug) nxet
             error: there is no command `nxet`; did you mean `next`?
-            (debug) total + 1, and `print` shows a value
+            (debug) total + 1
             error: there is no command `total`; `help` lists them, and `print` shows a value
-            (debug) print, and `print` shows a value
+            (debug) print
             error: write it as `print EXPR`
-            (debug) locals all, and `print` shows a value
+            (debug) locals all
             error: write it as `locals`
-            (debug) next twice, and `print` shows a value
+            (debug) next twice
             error: write it as `next [N]`, where N is a number
-            (debug) step 0, and `print` shows a value
+            (debug) step 0
             error: the count must be 1 or more
-            (debug) library maybe, and `print` shows a value
+            (debug) library maybe
             error: write it as `library on` or `library off`
-            (debug) more, and `print` shows a value
+            (debug) more
             error: there is no more to show; `more` follows `print` or `backtrace`
-            (debug) up, and `print` shows a value
+            (debug) up
             error: this is the outermost frame
-            (debug) down, and `print` shows a value
+            (debug) down
             error: this is the innermost frame
-            (debug) frame 7, and `print` shows a value
+            (debug) frame 7
             error: there is no frame 7; the outermost is 0
-            (debug) continue, and `print` shows a value
+            (debug) continue
             14
             the program has finished
         "#]],
@@ -120,38 +120,38 @@ fn commands_may_be_written_as_in_gdb_and_pdb() {
         expect![[r#"
             stopped at a.eld:6 (start)
             6 | let mut total = 0
-            (debug) b square, and `print` shows a value
+            (debug) b square
             breakpoint 1 is at a.eld:2
-            (debug) info b, and `print` shows a value
+            (debug) info b
             breakpoint 1 is at a.eld:2
-            (debug) run, and `print` shows a value
+            (debug) run
             stopped at a.eld:2, in `square` (breakpoint 1)
             2 |     let result = n * n
-            (debug) where, and `print` shows a value
+            (debug) where
             > #0 at a.eld:2, in `square`
               #1 at a.eld:8
-            (debug) n # a comment, and `print` shows a value
+            (debug) n # a comment
             stopped at a.eld:3, in `square` (step)
             3 |     result
-            (debug), and `print` shows a value
-            (debug) info locals, and `print` shows a value
+            (debug)
+            (debug) info locals
             n = 1: Int
             result = 1: Int
-            (debug) p(n + 1), and `print` shows a value
+            (debug) p(n + 1)
             2: Int
-            (debug) u, and `print` shows a value
+            (debug) u
             #1 at a.eld:8
             8 |     total += square(i)
-            (debug) d, and `print` shows a value
+            (debug) d
             #0 at a.eld:3, in `square`
             3 |     result
-            (debug) del, and `print` shows a value
+            (debug) del
             breakpoint 1 is deleted
-            (debug) fin, and `print` shows a value
+            (debug) fin
             returned 1: Int
             stopped at a.eld:8 (finish)
             8 |     total += square(i)
-            (debug) :q, and `print` shows a value
+            (debug) :q
         "#]],
     );
 }
@@ -173,7 +173,7 @@ fn list_shows_the_stop_or_a_place_and_goes_on() {
         expect![[r#"
             stopped at a.eld:6 (start)
             6 | let mut total = 0
-            (debug) list, and `print` shows a value
+            (debug) list
                2 |     let result = n * n
                3 |     result
                4 | }
@@ -183,12 +183,12 @@ fn list_shows_the_stop_or_a_place_and_goes_on() {
                8 |     total += square(i)
                9 | }
               10 | print(total)
-            (debug) list, and `print` shows a value
+            (debug) list
             error: that was the end of `a.eld`; `list .` goes back to the stop
-            (debug) next 2, and `print` shows a value
+            (debug) next 2
             stopped at a.eld:8 (step)
             8 |     total += square(i)
-            (debug) list ., and `print` shows a value
+            (debug) list .
                4 | }
                5 |
                6 | let mut total = 0
@@ -196,7 +196,7 @@ fn list_shows_the_stop_or_a_place_and_goes_on() {
             >  8 |     total += square(i)
                9 | }
               10 | print(total)
-            (debug) list square, and `print` shows a value
+            (debug) list square
                1 | fn square(n: Int) -> Int {
                2 |     let result = n * n
                3 |     result
@@ -207,15 +207,15 @@ fn list_shows_the_stop_or_a_place_and_goes_on() {
             >  8 |     total += square(i)
                9 | }
               10 | print(total)
-            (debug) list a:10, and `print` shows a value
+            (debug) list a:10
                6 | let mut total = 0
                7 | for i in 1..=3 {
             >  8 |     total += square(i)
                9 | }
               10 | print(total)
-            (debug) list 11, and `print` shows a value
+            (debug) list 11
             error: `a.eld` has only 10 lines
-            (debug) list nothing, and `print` shows a value
+            (debug) list nothing
             error: the program has no function `nothing`
         "#]],
     );
@@ -238,10 +238,12 @@ fn answers_go_to_standard_output_and_errors_to_standard_error() {
         1 | print(std::env::args())
         ["x", "--test"]
         the program has finished
-    "#]].assert_eq(&outcome.stdout);
+    "#]]
+    .assert_eq(&outcome.stdout);
     expect![[r#"
         error: there is no command `frob`; `help` lists them, and `print` shows a value
-    "#]].assert_eq(&outcome.stderr);
+    "#]]
+    .assert_eq(&outcome.stderr);
     assert_eq!(outcome.code, 0);
 }
 
@@ -286,7 +288,8 @@ fn other_line_endings_and_a_byte_order_mark_change_nothing() {
           11 | print(total)
         14
         the program has finished
-    "#]].assert_eq(&clean);
+    "#]]
+    .assert_eq(&clean);
     assert_eq!(
         answers(|text| format!("\u{feff}{}", text.replace('\n', "\r\n"))),
         clean
@@ -299,7 +302,10 @@ const ECHO: &str = "for line in std::io::lines() {\n    print(line.to_upper())\n
 fn the_program_reads_the_lines_that_follow_the_command() {
     let stdin =
         "break 2\ncontinue\none\nprint line\ncontinue\ntwo\nlocals\ndelete\ncontinue\nthree\n";
-    Folder::with_script(ECHO).check(&["debug", "a.eld"], stdin, expect![[r#"
+    Folder::with_script(ECHO).check(
+        &["debug", "a.eld"],
+        stdin,
+        expect![[r#"
         stopped at a.eld:1 (start)
         1 | for line in std::io::lines() {
         breakpoint 1 is at a.eld:2
@@ -314,7 +320,8 @@ fn the_program_reads_the_lines_that_follow_the_command() {
         TWO
         THREE
         the program has finished
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -329,24 +336,29 @@ fn the_program_may_have_an_input_of_its_own() {
     expect![[r#"
         stopped at a.eld:1 (start)
         1 | for line in std::io::lines() {
-        (debug) break 2 if line == "two", and `print` shows a value
+        (debug) break 2 if line == "two"
         breakpoint 1 is at a.eld:2, if line == "two"
-        (debug) continue, and `print` shows a value
+        (debug) continue
         ONE
         stopped at a.eld:2 (breakpoint 1)
         2 |     print(line.to_upper())
-        (debug) locals, and `print` shows a value
+        (debug) locals
         line = "two": String
-        (debug) continue, and `print` shows a value
+        (debug) continue
         TWO
         the program has finished
-    "#]].assert_eq(&transcript(
+    "#]]
+    .assert_eq(&transcript(
         &folder,
         &["--stdin", "in.txt", "a.eld"],
         &commands,
     ));
-    folder.check(&["debug", "--stdin", "no.txt", "a.eld"], "", expect![[r#"
+    folder.check(
+        &["debug", "--stdin", "no.txt", "a.eld"],
+        "",
+        expect![[r#"
         error: cannot read `no.txt`: no such file or directory
         [exit 2]
-    "#]]);
+    "#]],
+    );
 }

@@ -389,3 +389,31 @@ fn the_repl_lends_its_editor_to_the_debugger() {
         .press("quit\r", "quit\n→")
         .press(UP, "quit\n→ :debug let line = std::io::read_line()");
 }
+
+#[test]
+fn a_debugged_program_reads_from_the_terminal() {
+    let folder = Folder::with_script("print(42)\nlet line = std::io::read_line()\nprint(line)\n");
+    Terminal::open(&folder, &["debug", "a.eld"], 80, &[])
+        .press("", "(debug)")
+        .press("next 2\r", "\n42")
+        .press("hello\r", "3 | print(line)\n(debug)")
+        .press("print line\r", "Some(\"hello\"): Option<String>\n(debug)");
+}
+
+#[test]
+fn a_second_ctrl_c_interrupts_a_debugged_program_that_waits() {
+    let folder = Folder::with_script("(print(42), std::io::read_line())");
+    let mut terminal = Terminal::open(&folder, &["debug", "a.eld"], 80, &[]);
+    terminal
+        .press("", "(debug)")
+        .press("continue\r", "\n42")
+        .press(CTRL_C, "^C");
+    // The system merges two signals that come before the first is handled.
+    while !terminal.text().contains("interrupted") {
+        terminal.keyboard.write_all(CTRL_C.as_bytes()).unwrap();
+        let bytes = terminal.output.recv_timeout(PATIENCE).unwrap();
+        terminal.screen.process(&bytes);
+    }
+    terminal.press("", "(debug)").press(CTRL_D, "");
+    assert_eq!(terminal.exit_code(), 130);
+}

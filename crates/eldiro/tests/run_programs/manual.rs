@@ -16,17 +16,27 @@ pub(crate) fn trials(root: &Path) -> Vec<Trial> {
 
     let mut trials = Vec::new();
     for page in pages {
+        let mut latest_example = None;
         for block in blocks(&fs::read_to_string(&page).expect("a page can be read")) {
             let name = page.strip_prefix(root).unwrap_or(&page).display();
             let name = format!("{name}:{}", block.line);
             let page = page.clone();
+            if block.info == "eldiro" {
+                latest_example = Some(block.clone());
+            }
             trials.push(match block.info.as_str() {
                 "eldiro" => Trial::test(name, move || run(&block, "main.eld")),
                 "eldiro,repl" => Trial::test(name, move || run(&block, "main.repl")),
                 "eldiro,check" => Trial::test(name, move || exits(&block, "check", 0)),
                 "eldiro,test" => Trial::test(name, move || exits(&block, "test", 0)),
                 "eldiro,wrong" => Trial::test(name, move || exits(&block, "run", 1)),
-                "repl" => Trial::test(name, move || transcript::check(&page, &block)),
+                "repl" => Trial::test(name, move || transcript::check(&page, &block, None)),
+                "debug" => {
+                    let files = latest_example.clone();
+                    Trial::test(name, move || {
+                        transcript::check(&page, &block, files.as_ref())
+                    })
+                }
                 _ => continue,
             });
         }

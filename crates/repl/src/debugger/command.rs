@@ -31,8 +31,8 @@ pub(super) enum Action {
 }
 
 pub(super) struct Command {
-    /// Its name, and then its other names, which are those of gdb and pdb.
-    names: &'static [&'static str],
+    /// Its name and then, after spaces, those that it has in gdb and pdb.
+    names: &'static str,
     pub(super) action: Action,
     /// What follows the name, as `help` shows it. It is in brackets if it may be left out.
     argument: &'static str,
@@ -47,7 +47,7 @@ pub(super) struct Call<'a> {
 }
 
 const fn command(
-    names: &'static [&'static str],
+    names: &'static str,
     action: Action,
     argument: &'static str,
     help: &'static str,
@@ -63,34 +63,34 @@ const fn command(
 /// In the order of `help`. Where a prefix fits several names, the first wins.
 #[rustfmt::skip]
 const COMMANDS: &[Command] = &[
-    command(&["break", "b"],               Action::Break,           "[PLACE] [if COND]", "stop there, perhaps only if the condition holds"),
-    command(&["breakpoints"],              Action::Breakpoints,     "",         "list the breakpoints, as `break` alone does"),
-    command(&["delete"],                   Action::Delete,          "[N…]",     "remove those breakpoints, or all"),
-    command(&["continue", "c", "run", "r"], Action::Continue,       "",         "run to the next breakpoint"),
-    command(&["step", "s"],                Action::Step,            "[N]",      "run to the next line, into any call"),
-    command(&["next", "n"],                Action::Next,            "[N]",      "run to the next line, over any call"),
-    command(&["finish"],                   Action::Finish,          "",         "run until the function returns, and show the result"),
-    command(&["stepi", "si"],              Action::StepInstruction, "[N]",      "run one instruction, and show the registers"),
-    command(&["print", "p", "pp"],         Action::Print,           "EXPR",     "the value of an expression in the frame"),
-    command(&["locals"],                   Action::Locals,          "",         "the frame's variables"),
-    command(&["globals"],                  Action::Globals,         "",         "the top-level variables of its file"),
-    command(&["registers"],                Action::Registers,       "",         "its registers, and its next instruction"),
-    command(&["more"],                     Action::More,            "[N]",      "the next parts of the last value, or further frames"),
-    command(&["backtrace", "bt", "where"], Action::Backtrace,       "[N]",      "the calls that are under way, innermost first"),
-    command(&["up", "u"],                  Action::Up,              "[N]",      "select the frame of the caller"),
-    command(&["down", "d"],                Action::Down,            "[N]",      "select the frame that this one called"),
-    command(&["frame", "f"],               Action::Frame,           "[N]",      "select a frame by its number, or show the selected one"),
-    command(&["list", "l"],                Action::List,            "[PLACE]",  "the source around the stop or the place, and then on"),
-    command(&["library"],                  Action::Library,         "[on|off]", "whether steps and frames include the library's code"),
-    command(&["help", "h", "?"],           Action::Help,            "",         "this list"),
-    command(&["quit", "q", "exit"],        Action::Quit,            "",         "abandon the program, as Ctrl-D does"),
+    command("break",                Action::Break,           "[PLACE] [if COND]", "stop there, perhaps only if the condition holds"),
+    command("breakpoints",          Action::Breakpoints,     "",         "list the breakpoints, as `break` alone does"),
+    command("delete",               Action::Delete,          "[N…]",     "remove those breakpoints, or all"),
+    command("continue run r",       Action::Continue,        "",         "run to the next breakpoint"),
+    command("step",                 Action::Step,            "[N]",      "run to the next line, into any call"),
+    command("next",                 Action::Next,            "[N]",      "run to the next line, over any call"),
+    command("finish",               Action::Finish,          "",         "run until the function returns, and show the result"),
+    command("stepi si",             Action::StepInstruction, "[N]",      "run one instruction, and show the registers"),
+    command("print pp",             Action::Print,           "EXPR",     "the value of an expression in the frame"),
+    command("locals args",          Action::Locals,          "",         "the frame's variables"),
+    command("globals",              Action::Globals,         "",         "the top-level variables of its file"),
+    command("registers",            Action::Registers,       "",         "its registers, and its next instruction"),
+    command("more",                 Action::More,            "[N]",      "the next parts of the last value, or further frames"),
+    command("backtrace bt where w", Action::Backtrace,       "[N]",      "the calls that are under way, innermost first"),
+    command("up",                   Action::Up,              "[N]",      "select the frame of the caller"),
+    command("down d",               Action::Down,            "[N]",      "select the frame that this one called"),
+    command("frame f",              Action::Frame,           "[N]",      "select a frame by its number, or show the selected one"),
+    command("list l",               Action::List,            "[PLACE]",  "the source around the stop or the place, and then on"),
+    command("library",              Action::Library,         "[on|off]", "whether steps and frames include the library's code"),
+    command("help ?",               Action::Help,            "",         "this list"),
+    command("quit exit",            Action::Quit,            "",         "abandon the program, as Ctrl-D does"),
 ];
 
 const NOTES: &str = "\
 A place is a LINE, a FILE:LINE, a function such as `Circle::area`, or the name
-of a test. Any command can be shortened, and b, c, s, n, si, p, bt, u, d, f, l
-and q mean what they do in gdb, but for d, which is `down`. At a terminal an
-empty line repeats a step, and Ctrl-C pauses the program.";
+of a test. Any command can be shortened, as to `b`, `c`, `s`, `n`, `p` or `l`;
+`si` is `stepi` and `bt` is `backtrace`. At a terminal an empty line repeats a
+step, and Ctrl-C pauses the program.";
 
 /// The start of the word that ends `before`, and the commands that could stand in its place.
 pub fn complete_command(before: &str) -> (usize, Vec<String>) {
@@ -140,21 +140,20 @@ fn split_name(text: &str) -> (&str, &str) {
 }
 
 fn find(name: &str) -> Option<&'static Command> {
-    let exact = COMMANDS.iter().find(|it| it.names.contains(&name));
-    let is_shortened = |it: &&Command| it.names.iter().any(|it| it.starts_with(name));
-    exact.or_else(|| {
-        COMMANDS
-            .iter()
-            .filter(|_| !name.is_empty())
-            .find(is_shortened)
-    })
+    let exact = COMMANDS
+        .iter()
+        .find(|it| it.names.split(' ').any(|it| it == name));
+    let is_shortened = |it: &&Command| !name.is_empty() && it.name().starts_with(name);
+    exact.or_else(|| COMMANDS.iter().find(is_shortened))
 }
 
 fn unknown(name: &str, text: &str) -> String {
     let mut names = COMMANDS.iter().map(Command::name);
     match names.find(|it| strsim::osa_distance(it, name) == 1) {
         Some(near) => format!("there is no command `{name}`; did you mean `{near}`?"),
-        None if !name.starts_with(is_word) => format!("there is no command `{text}`; `help` lists them"),
+        None if !name.starts_with(is_word) => {
+            format!("there is no command `{text}`; `help` lists them")
+        }
         None => {
             format!("there is no command `{name}`; `help` lists them, and `print` shows a value")
         }
@@ -173,7 +172,7 @@ pub(super) fn help() -> impl Iterator<Item = Line> {
 
 impl Command {
     fn name(&self) -> &'static str {
-        self.names[0]
+        self.names.split(' ').next().unwrap_or_default()
     }
 
     fn usage(&self) -> String {

@@ -96,6 +96,22 @@ impl Interpreter<'_> {
             Err(_) if self.has_failed => self.remark("the program has failed, and cannot go on")?,
             Err(_) => {}
         }
+        self.conclude(outcome);
+        Ok(())
+    }
+
+    /// A program that has failed runs no further, and still ends as that failure.
+    pub(super) fn quit(&mut self) {
+        if self.has_failed
+            && let Event::Ended(outcome) = self.debugger.resume(Motion::Continue)
+        {
+            self.conclude(outcome);
+        } else {
+            self.outcome = Some(Ok(Ending::Abandoned));
+        }
+    }
+
+    fn conclude(&mut self, outcome: std::result::Result<(), Stop>) {
         self.outcome = Some(match outcome {
             Ok(()) => Ok(Ending::Finished),
             Err(Stop::Error(_)) if self.has_failed => Err(Stop::Error(Report::default())),
@@ -104,7 +120,6 @@ impl Interpreter<'_> {
             }
             Err(stop) => Err(stop),
         });
-        Ok(())
     }
 }
 

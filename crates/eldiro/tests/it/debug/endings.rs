@@ -27,7 +27,7 @@ fn an_error_stops_in_the_failing_frame() {
         expect![[r#"
             stopped at a.eld:5 (start)
             5 | print(average([1, 3]))
-            (debug) continue, and `print` shows a value
+            (debug) continue
             2
             error[E0603]: division by zero
              --> a.eld:3:5
@@ -40,15 +40,15 @@ fn an_error_stops_in_the_failing_frame() {
                         at a.eld:6:7
             stopped at a.eld:3, in `average` (error)
             3 |     sum / numbers.len()
-            (debug) locals, and `print` shows a value
+            (debug) locals
             numbers = []: List<Int>
             sum = 0: Int
-            (debug) print numbers.len(), and `print` shows a value
+            (debug) print numbers.len()
             0: Int
-            (debug) up, and `print` shows a value
+            (debug) up
             #1 at a.eld:6
             6 | print(average([]))
-            (debug) next, and `print` shows a value
+            (debug) next
             the program has failed, and cannot go on
             [exit 1]
         "#]],
@@ -73,10 +73,13 @@ fn first(words: List<String>) -> String {
 }
 first([])
 ";
-    check(script, &["continue", "backtrace", "locals"], expect![[r#"
+    check(
+        script,
+        &["continue", "backtrace", "locals"],
+        expect![[r#"
         stopped at a.eld:4 (start)
         4 | first([])
-        (debug) continue, and `print` shows a value
+        (debug) continue
         error[E0601]: called `unwrap` on `None`
          --> a.eld:2:5
           |
@@ -88,13 +91,14 @@ first([])
                     at a.eld:4:1
         stopped at a.eld:2, in `first` (error)
         2 |     words.first().unwrap()
-        (debug) backtrace, and `print` shows a value
+        (debug) backtrace
         > #0 at a.eld:2, in `first`
           #1 at a.eld:4
-        (debug) locals, and `print` shows a value
+        (debug) locals
         words = []: List<String>
         [exit 1]
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -118,7 +122,7 @@ forever(0)
         expect![[r#"
             stopped at a.eld:4 (start)
             4 | forever(0)
-            (debug) continue, and `print` shows a value
+            (debug) continue
             error[E0607]: stack overflow: the call depth limit was reached
              --> a.eld:2:5
               |
@@ -131,21 +135,21 @@ forever(0)
               = help: look for a recursion that never reaches its base case
             stopped at a.eld:2, in `forever` (error)
             2 |     forever(depth + 1) + 1
-            (debug) backtrace 2, and `print` shows a value
+            (debug) backtrace 2
             > #0 at a.eld:2, in `forever`
               #1 at a.eld:2, in `forever`
             … 999998 more frames; `more` goes on
-            (debug) more 2, and `print` shows a value
+            (debug) more 2
               #2 at a.eld:2, in `forever`
               #3 at a.eld:2, in `forever`
             … 999996 more frames; `more` goes on
-            (debug) up 99999999, and `print` shows a value
+            (debug) up 99999999
             #999999 at a.eld:4
             4 | forever(0)
-            (debug) down, and `print` shows a value
+            (debug) down
             #999998 at a.eld:2, in `forever`
             2 |     forever(depth + 1) + 1
-            (debug) locals, and `print` shows a value
+            (debug) locals
             depth = 0: Int
             [exit 1]
         "#]],
@@ -158,44 +162,64 @@ fn exit_gives_its_code() {
 print("bye")
 std::process::exit(3)
 "#;
-    check(script, &["continue"], expect![[r#"
+    check(
+        script,
+        &["continue"],
+        expect![[r#"
         stopped at a.eld:1 (start)
         1 | print("bye")
-        (debug) continue, and `print` shows a value
+        (debug) continue
         bye
         the program has exited with 3
         [exit 3]
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn the_end_of_the_commands_abandons_the_program() {
-    check("print(1)\nloop {}", &["next"], expect![[r#"
+    check(
+        "print(1)\nloop {}",
+        &["next"],
+        expect![[r#"
         stopped at a.eld:1 (start)
         1 | print(1)
-        (debug) next, and `print` shows a value
+        (debug) next
         1
         stopped at a.eld:2 (step)
         2 | loop {}
-    "#]]);
-    check(SQUARES, &["quit", "continue"], expect![[r#"
+    "#]],
+    );
+    check(
+        SQUARES,
+        &["quit", "continue"],
+        expect![[r#"
         stopped at a.eld:6 (start)
         6 | let mut total = 0
-        (debug) quit, and `print` shows a value
-    "#]]);
+        (debug) quit
+    "#]],
+    );
 }
 
 #[test]
 fn a_file_with_nothing_to_run_has_no_stop() {
-    check("", &["step"], expect![[r#"
+    check(
+        "",
+        &["step"],
+        expect![[r#"
         the program has finished
-    "#]]);
-    check("print(missing)", &["step"], expect![[r#"
+    "#]],
+    );
+    check(
+        "print(missing)",
+        &["step"],
+        expect![[r#"
         error[E0201]: unknown name `missing`
          --> a.eld:1:7
           |
         1 | print(missing)
           |       ^^^^^^^ not found in this scope
         [exit 1]
-    "#]]);
+    "#]],
+    );
 }

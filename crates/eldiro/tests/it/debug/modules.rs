@@ -59,38 +59,38 @@ fn a_conditional_breakpoint_finds_a_bug_in_three_modules() {
     expect![[r#"
         stopped at shop/prices.eld:1 (start)
         1 | let bulk = 10
-        (debug) break cart.eld:8 if item.name == "clip", and `print` shows a value
+        (debug) break cart.eld:8 if item.name == "clip"
         breakpoint 1 is at shop/cart.eld:8, if item.name == "clip"
-        (debug) continue, and `print` shows a value
+        (debug) continue
         stopped at shop/cart.eld:8, in `total` (breakpoint 1)
         8 |         sum += prices::cost(item.price, item.count)
-        (debug) locals, and `print` shows a value
+        (debug) locals
         items = [Item { name: "pen", price: 200, count: 3 }, Item { name: "clip", price: 10, count: 10 }, Item { name: "pad", price: 100, count: 20 }]: List<Item>
         sum = 600: Int
         item = Item { name: "clip", price: 10, count: 10 }: Item
-        (debug) step, and `print` shows a value
+        (debug) step
         stopped at shop/prices.eld:4, in `cost` (step)
         4 |     let percent = if count > bulk { 90 } else { 100 }
-        (debug) next, and `print` shows a value
+        (debug) next
         stopped at shop/prices.eld:5, in `cost` (step)
         5 |     price * count * percent / 100
-        (debug) locals, and `print` shows a value
+        (debug) locals
         price = 10: Int
         count = 10: Int
         percent = 100: Int
-        (debug) print count > bulk, and `print` shows a value
+        (debug) print count > bulk
         false: Bool
-        (debug) globals, and `print` shows a value
+        (debug) globals
         bulk = 10: Int
-        (debug) backtrace, and `print` shows a value
+        (debug) backtrace
         > #0 at shop/prices.eld:5, in `cost`
           #1 at shop/cart.eld:8, in `total`
           #2 at main.eld:8
-        (debug) finish, and `print` shows a value
+        (debug) finish
         returned 100: Int
         stopped at shop/cart.eld:8, in `total` (finish)
         8 |         sum += prices::cost(item.price, item.count)
-        (debug) continue, and `print` shows a value
+        (debug) continue
         2500
         the program has finished
     "#]].assert_eq(&transcript(&shop(), &["main.eld"], commands));
@@ -114,25 +114,25 @@ fn a_file_is_named_by_its_path_its_name_or_its_module() {
     expect![[r#"
         stopped at shop/prices.eld:1 (start)
         1 | let bulk = 10
-        (debug) break 8, and `print` shows a value
+        (debug) break 8
         breakpoint 1 is at main.eld:8
-        (debug) break shop/prices.eld:4, and `print` shows a value
+        (debug) break shop/prices.eld:4
         breakpoint 2 is at shop/prices.eld:4
-        (debug) break ./shop/prices.eld:4, and `print` shows a value
+        (debug) break ./shop/prices.eld:4
         breakpoint 3 is at shop/prices.eld:4
-        (debug) break /home/shop/prices.eld:4, and `print` shows a value
+        (debug) break /home/shop/prices.eld:4
         breakpoint 4 is at shop/prices.eld:4
-        (debug) break prices:4, and `print` shows a value
+        (debug) break prices:4
         breakpoint 5 is at shop/prices.eld:4
-        (debug) break shop::prices:4, and `print` shows a value
+        (debug) break shop::prices:4
         breakpoint 6 is at shop/prices.eld:4
-        (debug) break prices.eld:cost, and `print` shows a value
+        (debug) break prices.eld:cost
         breakpoint 7 is at shop/prices.eld:4
-        (debug) break prices::cost, and `print` shows a value
+        (debug) break prices::cost
         breakpoint 8 is at shop/prices.eld:4
-        (debug) break rices.eld:4, and `print` shows a value
+        (debug) break rices.eld:4
         error: the program has no file `rices.eld`; it has `main.eld`, `shop/cart.eld`, `shop/prices.eld`
-        (debug) list cart:1, and `print` shows a value
+        (debug) list cart:1
            1 | use shop::prices
            2 |
            3 | pub struct Item { name: String, price: Int, count: Int }
@@ -143,7 +143,7 @@ fn a_file_is_named_by_its_path_its_name_or_its_module() {
            8 |         sum += prices::cost(item.price, item.count)
            9 |     }
           10 |     sum
-        (debug) break 6, and `print` shows a value
+        (debug) break 6
         breakpoint 9 is at shop/cart.eld:6
     "#]].assert_eq(&transcript(&shop(), &["main.eld"], commands));
 }
@@ -157,14 +157,15 @@ fn a_name_that_fits_two_files_is_refused() {
     expect![[r#"
         stopped at a.eld:3 (start)
         3 | util::f() + other::f()
-        (debug) break util:1, and `print` shows a value
+        (debug) break util:1
         error: `util` could be any of `x/util.eld`, `y/util.eld`
-        (debug) break y/util:1, and `print` shows a value
+        (debug) break y/util:1
         breakpoint 1 is at y/util.eld:1
-        (debug) continue, and `print` shows a value
+        (debug) continue
         stopped at y/util.eld:1, in `f` (breakpoint 1)
         1 | pub fn f() -> Int { 2 }
-    "#]].assert_eq(&transcript(&folder, &["a.eld"], &commands));
+    "#]]
+    .assert_eq(&transcript(&folder, &["a.eld"], &commands));
 }
 
 const TESTS: &str = r#"let base = 1
@@ -186,19 +187,20 @@ fn a_test_is_debugged_after_the_script() {
     expect![[r#"
         stopped at a.eld:1 (start)
         1 | let base = 1
-        (debug) next 2, and `print` shows a value
+        (debug) next 2
         true
         stopped at a.eld:3, in `test "adds"` (step)
         3 |     let sum = base + 1
-        (debug) backtrace, and `print` shows a value
+        (debug) backtrace
         > #0 at a.eld:3, in `test "adds"`
-        (debug) continue, and `print` shows a value
+        (debug) continue
         the program has finished
-    "#]].assert_eq(&debug("adds", &["next 2", "backtrace", "continue"]));
+    "#]]
+    .assert_eq(&debug("adds", &["next 2", "backtrace", "continue"]));
     expect![[r#"
         stopped at a.eld:1 (start)
         1 | let base = 1
-        (debug) continue, and `print` shows a value
+        (debug) continue
         true
         error[E0601]: assertion failed: 3 != 4
          --> a.eld:8:5
@@ -207,14 +209,16 @@ fn a_test_is_debugged_after_the_script() {
           |     ^^^^^^^^^^^^^^^^^
         stopped at a.eld:8, in `test "adds if asked"` (error)
         8 |     assert_eq(sum, 4)
-        (debug) locals, and `print` shows a value
+        (debug) locals
         sum = 3: Int
         [exit 1]
-    "#]].assert_eq(&debug("asked", &["continue", "locals"]));
+    "#]]
+    .assert_eq(&debug("asked", &["continue", "locals"]));
     expect![[r#"
         error: no test of `a.eld` has `subtracts` in its name
         [exit 2]
-    "#]].assert_eq(&debug("subtracts", &[]));
+    "#]]
+    .assert_eq(&debug("subtracts", &[]));
 }
 
 #[test]
@@ -225,15 +229,15 @@ fn a_test_with_a_breakpoint_runs_unasked() {
         expect![[r#"
             stopped at a.eld:1 (start)
             1 | let base = 1
-            (debug) break 4, and `print` shows a value
+            (debug) break 4
             breakpoint 1 is at a.eld:4
-            (debug) continue, and `print` shows a value
+            (debug) continue
             false
             stopped at a.eld:4, in `test "adds"` (breakpoint 1)
             4 |     assert_eq(sum, 2)
-            (debug) locals, and `print` shows a value
+            (debug) locals
             sum = 2: Int
-            (debug) continue, and `print` shows a value
+            (debug) continue
             the program has finished
         "#]],
     );
@@ -243,9 +247,9 @@ fn a_test_with_a_breakpoint_runs_unasked() {
         expect![[r#"
             stopped at a.eld:1 (start)
             1 | let base = 1
-            (debug) break test "adds if asked" if base > 0, and `print` shows a value
+            (debug) break test "adds if asked" if base > 0
             breakpoint 1 is at a.eld:7, if base > 0
-            (debug) continue, and `print` shows a value
+            (debug) continue
             false
             stopped at a.eld:7, in `test "adds if asked"` (breakpoint 1)
             7 |     let sum = base + 2
@@ -261,7 +265,7 @@ fn a_file_with_only_tests_runs_them() {
         expect![[r#"
             stopped at a.eld:2, in `test "one"` (start)
             2 |     assert(true)
-            (debug) continue, and `print` shows a value
+            (debug) continue
             the program has finished
         "#]],
     );
@@ -273,15 +277,16 @@ fn a_test_in_a_module_finds_its_imports() {
     expect![[r#"
         stopped at shop/prices.eld:1 (start)
         1 | let bulk = 10
-        (debug) break total, and `print` shows a value
+        (debug) break total
         breakpoint 1 is at shop/cart.eld:6
-        (debug) continue, and `print` shows a value
+        (debug) continue
         stopped at shop/cart.eld:6, in `total` (breakpoint 1)
         6 |     let mut sum = 0
-        (debug) backtrace, and `print` shows a value
+        (debug) backtrace
         > #0 at shop/cart.eld:6, in `total`
           #1 at shop/cart.eld:13, in `test "empty"`
-    "#]].assert_eq(&transcript(
+    "#]]
+    .assert_eq(&transcript(
         &shop(),
         &args,
         &["break total", "continue", "backtrace"],

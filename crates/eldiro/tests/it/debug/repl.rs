@@ -27,7 +27,9 @@ list
 continue
 result
 ";
-    check(inputs, expect![[r#"
+    check(
+        inputs,
+        expect![[r#"
         stopped at <input 4>:1 (start)
         1 | let result = twice(add, 1)
         stopped at <input 1>:2, in `twice<Int>` (step)
@@ -50,7 +52,8 @@ result
           4 | }
         the program has finished
         21: Int
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -67,7 +70,9 @@ quit
 log
 lost
 ";
-    check(inputs, expect![[r#"
+    check(
+        inputs,
+        expect![[r#"
         stopped at <input 2>:2 (start)
         2 |     log.push(2)
         breakpoint 1 is at <input 2>:3
@@ -80,7 +85,8 @@ lost
         1 | lost
           | ^^^^ not found in this scope
         [exit 1]
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -100,7 +106,9 @@ it + 1
 :debug ratio(true)
 :debug
 ";
-    check(inputs, expect![[r#"
+    check(
+        inputs,
+        expect![[r#"
         stopped at <input 2>:1 (start)
         1 | ratio(1, 0)
         error[E0603]: division by zero
@@ -140,7 +148,8 @@ it + 1
           |    ----- defined here
         error: write it as `:debug CODE`
         [exit 1]
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -157,7 +166,9 @@ print xs
 continue
 xs
 "#;
-    check(inputs, expect![[r#"
+    check(
+        inputs,
+        expect![[r#"
         stopped at <input 1>:1 (start)
         1 | let xs = []
         breakpoint 1 is at <input 2>:2
@@ -167,7 +178,8 @@ xs
         the program has finished
         1: Int
         ["a"]: List<String>
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -180,7 +192,9 @@ fn commands_that_were_read_ahead_reach_the_debugger() {
 continue
 3
 ";
-    check(inputs, expect![[r#"
+    check(
+        inputs,
+        expect![[r#"
         error[E0102]: this `[` is never closed
          --> <input 1>:1:1
           |
@@ -192,14 +206,18 @@ continue
         2: Int
         3: Int
         [exit 1]
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn only_an_input_that_has_finished_is_saved() {
     let folder = Folder::new();
     let inputs = ":debug let a = 1\ncontinue\n:debug print(a)\nquit\n:save b.eld\n:debug a\n";
-    folder.check(&["-q"], inputs, expect![[r#"
+    folder.check(
+        &["-q"],
+        inputs,
+        expect![[r#"
         stopped at <input 1>:1 (start)
         1 | let a = 1
         the program has finished
@@ -208,6 +226,7 @@ fn only_an_input_that_has_finished_is_saved() {
         warning: `b.eld` lacks <input 2>, which may have had effects before it failed
         stopped at <input 3>:1 (start)
         1 | a
-    "#]]);
+    "#]],
+    );
     assert_eq!(folder.read("b.eld"), "let a = 1\n");
 }

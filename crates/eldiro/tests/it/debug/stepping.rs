@@ -22,37 +22,37 @@ fn step_enters_a_call_and_next_does_not() {
         expect![[r#"
             stopped at a.eld:6 (start)
             6 | let mut total = 0
-            (debug) step, and `print` shows a value
+            (debug) step
             stopped at a.eld:7 (step)
             7 | for i in 1..=3 {
-            (debug) step, and `print` shows a value
+            (debug) step
             stopped at a.eld:8 (step)
             8 |     total += square(i)
-            (debug) step, and `print` shows a value
+            (debug) step
             stopped at a.eld:2, in `square` (step)
             2 |     let result = n * n
-            (debug) step, and `print` shows a value
+            (debug) step
             stopped at a.eld:3, in `square` (step)
             3 |     result
-            (debug) backtrace, and `print` shows a value
+            (debug) backtrace
             > #0 at a.eld:3, in `square`
               #1 at a.eld:8
-            (debug) step, and `print` shows a value
+            (debug) step
             stopped at a.eld:8 (step)
             8 |     total += square(i)
-            (debug) step, and `print` shows a value
+            (debug) step
             stopped at a.eld:7 (step)
             7 | for i in 1..=3 {
-            (debug) next, and `print` shows a value
+            (debug) next
             stopped at a.eld:8 (step)
             8 |     total += square(i)
-            (debug) next 3, and `print` shows a value
+            (debug) next 3
             stopped at a.eld:7 (step)
             7 | for i in 1..=3 {
-            (debug) locals, and `print` shows a value
+            (debug) locals
             total = 14: Int
             i = 3: Int
-            (debug) next 100, and `print` shows a value
+            (debug) next 100
             14
             the program has finished
         "#]],
@@ -74,22 +74,22 @@ fn finish_shows_the_result() {
         expect![[r#"
             stopped at a.eld:6 (start)
             6 | let mut total = 0
-            (debug) break square, and `print` shows a value
+            (debug) break square
             breakpoint 1 is at a.eld:2
-            (debug) continue, and `print` shows a value
+            (debug) continue
             stopped at a.eld:2, in `square` (breakpoint 1)
             2 |     let result = n * n
-            (debug) continue, and `print` shows a value
+            (debug) continue
             stopped at a.eld:2, in `square` (breakpoint 1)
             2 |     let result = n * n
-            (debug) finish, and `print` shows a value
+            (debug) finish
             returned 4: Int
             stopped at a.eld:8 (finish)
             8 |     total += square(i)
-            (debug) next, and `print` shows a value
+            (debug) next
             stopped at a.eld:7 (step)
             7 | for i in 1..=3 {
-            (debug) print total, and `print` shows a value
+            (debug) print total
             5: Int
         "#]],
     );
@@ -110,22 +110,22 @@ fn stepi_shows_the_instruction_and_the_registers() {
         expect![[r#"
             stopped at a.eld:6 (start)
             6 | let mut total = 0
-            (debug) break square, and `print` shows a value
+            (debug) break square
             breakpoint 1 is at a.eld:2
-            (debug) continue, and `print` shows a value
+            (debug) continue
             stopped at a.eld:2, in `square` (breakpoint 1)
             2 |     let result = n * n
-            (debug) registers, and `print` shows a value
+            (debug) registers
             r0 (n) = 1: Int
             next   1 mul             r1 = r0 * r0
-            (debug) stepi, and `print` shows a value
+            (debug) stepi
             ran    1 mul             r1 = r0 * r0
             stopped at a.eld:3, in `square` (instruction)
             3 |     result
             r0 (n) = 1: Int
             r1 (result) = 1: Int
             next   4 return          return r1
-            (debug) stepi 2, and `print` shows a value
+            (debug) stepi 2
             ran    4 return          return r1
             ran   13 add             r2 = r2 + r3
             stopped at a.eld:8 (instruction)
@@ -133,7 +133,7 @@ fn stepi_shows_the_instruction_and_the_registers() {
             r0 (i) = 1: Int
             r2 = 1: Int
             next  14 set_global      global total = r2
-            (debug) next, and `print` shows a value
+            (debug) next
             stopped at a.eld:7 (step)
             7 | for i in 1..=3 {
         "#]],
@@ -171,43 +171,43 @@ print(factorial(4))
         expect![[r#"
             stopped at a.eld:8 (start)
             8 | print(factorial(4))
-            (debug) break 3, and `print` shows a value
+            (debug) break 3
             breakpoint 1 is at a.eld:3
-            (debug) continue, and `print` shows a value
+            (debug) continue
             stopped at a.eld:3, in `factorial` (breakpoint 1)
             3 |         return 1
-            (debug) backtrace, and `print` shows a value
+            (debug) backtrace
             > #0 at a.eld:3, in `factorial`
               #1 at a.eld:5, in `factorial`
               #2 at a.eld:5, in `factorial`
               #3 at a.eld:5, in `factorial`
               #4 at a.eld:5, in `factorial`
               #5 at a.eld:8
-            (debug) up 2, and `print` shows a value
+            (debug) up 2
             #2 at a.eld:5, in `factorial`
             5 |     let rest = factorial(n - 1)
-            (debug) print n, and `print` shows a value
+            (debug) print n
             2: Int
-            (debug) next, and `print` shows a value
+            (debug) next
             stopped at a.eld:6, in `factorial` (step)
             6 |     n * rest
-            (debug) locals, and `print` shows a value
+            (debug) locals
             n = 2: Int
             rest = 1: Int
-            (debug) up, and `print` shows a value
+            (debug) up
             #1 at a.eld:5, in `factorial`
             5 |     let rest = factorial(n - 1)
-            (debug) finish, and `print` shows a value
+            (debug) finish
             returned 6: Int
             stopped at a.eld:5, in `factorial` (finish)
             5 |     let rest = factorial(n - 1)
-            (debug) up 9, and `print` shows a value
+            (debug) up 9
             #1 at a.eld:8
             8 | print(factorial(4))
-            (debug) frame 0, and `print` shows a value
+            (debug) frame 0
             #0 at a.eld:5, in `factorial`
             5 |     let rest = factorial(n - 1)
-            (debug) continue, and `print` shows a value
+            (debug) continue
             24
             the program has finished
         "#]],
@@ -244,30 +244,30 @@ print(tick())
         expect![[r#"
             stopped at a.eld:8 (start)
             8 | let tick = counter(5)
-            (debug) next 2, and `print` shows a value
+            (debug) next 2
             stopped at a.eld:10 (step)
             10 | print(tick())
-            (debug) step, and `print` shows a value
+            (debug) step
             stopped at a.eld:4, in `counter::closure` (step)
             4 |         count += step
-            (debug) locals, and `print` shows a value
+            (debug) locals
             count = 5: Int
             step = 5: Int
-            (debug) next, and `print` shows a value
+            (debug) next
             stopped at a.eld:5, in `counter::closure` (step)
             5 |         count
-            (debug) print count * 2 + step, and `print` shows a value
+            (debug) print count * 2 + step
             25: Int
-            (debug) backtrace, and `print` shows a value
+            (debug) backtrace
             > #0 at a.eld:5, in `counter::closure`
               #1 at a.eld:10
-            (debug) finish, and `print` shows a value
+            (debug) finish
             returned 10: Int
             stopped at a.eld:10 (finish)
             10 | print(tick())
-            (debug) print tick, and `print` shows a value
+            (debug) print tick
             fn counter::closure with count = 10, step = 5: fn() -> Int
-            (debug) continue, and `print` shows a value
+            (debug) continue
             10
             the program has finished
         "#]],
@@ -298,26 +298,26 @@ print(larger("pear", "fig"))
         expect![[r#"
             stopped at a.eld:4 (start)
             4 | print(larger(1, 2))
-            (debug) break larger, and `print` shows a value
+            (debug) break larger
             breakpoint 1 is at a.eld:2
-            (debug) continue, and `print` shows a value
+            (debug) continue
             stopped at a.eld:2, in `larger<Int>` (breakpoint 1)
             2 |     if a > b { a } else { b }
-            (debug) locals, and `print` shows a value
+            (debug) locals
             a = 1: Int
             b = 2: Int
-            (debug) print [a, b], and `print` shows a value
+            (debug) print [a, b]
             [1, 2]: List<Int>
-            (debug) continue, and `print` shows a value
+            (debug) continue
             2
             stopped at a.eld:2, in `larger<String>` (breakpoint 1)
             2 |     if a > b { a } else { b }
-            (debug) locals, and `print` shows a value
+            (debug) locals
             a = "pear": String
             b = "fig": String
-            (debug) print a > b, and `print` shows a value
+            (debug) print a > b
             true: Bool
-            (debug) finish, and `print` shows a value
+            (debug) finish
             returned "pear": String
             stopped at a.eld:5 (finish)
             5 | print(larger("pear", "fig"))
@@ -356,37 +356,37 @@ for n in fibonacci().take(6) {
         expect![[r#"
             stopped at a.eld:8 (start)
             8 | for n in fibonacci().take(6) {
-            (debug) break 4 if a == 2, and `print` shows a value
+            (debug) break 4 if a == 2
             breakpoint 1 is at a.eld:4, if a == 2
             warning: nothing that runs calls this code
-            (debug) continue, and `print` shows a value
+            (debug) continue
             0
             1
             1
             stopped at a.eld:4, in `fibonacci` (breakpoint 1)
             4 |         yield a
-            (debug) locals, and `print` shows a value
+            (debug) locals
             b = 3: Int
             a = 2: Int
-            (debug) backtrace, and `print` shows a value
+            (debug) backtrace
             > #0 at a.eld:4, in `fibonacci`
               #1 at a.eld:8
-            (debug) step, and `print` shows a value
+            (debug) step
             stopped at a.eld:8 (step)
             8 | for n in fibonacci().take(6) {
-            (debug) step, and `print` shows a value
+            (debug) step
             stopped at a.eld:9 (step)
             9 |     print(n)
-            (debug) step, and `print` shows a value
+            (debug) step
             2
             stopped at a.eld:8 (step)
             8 | for n in fibonacci().take(6) {
-            (debug) step, and `print` shows a value
+            (debug) step
             stopped at a.eld:5, in `fibonacci` (step)
             5 |         (a, b) = (b, a + b)
-            (debug) print (a, b), and `print` shows a value
+            (debug) print (a, b)
             (2, 3): (Int, Int)
-            (debug) continue, and `print` shows a value
+            (debug) continue
             3
             5
             the program has finished
@@ -419,35 +419,35 @@ print(doubled)
         expect![[r#"
             stopped at a.eld:1 (start)
             1 | let doubled = [1, 2].map(|n| {
-            (debug) step, and `print` shows a value
+            (debug) step
             stopped at a.eld:2, in `closure` (step)
             2 |     n * 2
-            (debug) backtrace, and `print` shows a value
+            (debug) backtrace
             > #0 at a.eld:2, in `closure`
               #1 at a.eld:1
-            (debug) step, and `print` shows a value
+            (debug) step
             stopped at a.eld:2, in `closure` (step)
             2 |     n * 2
-            (debug) library on, and `print` shows a value
+            (debug) library on
             steps and frames include the library
-            (debug) backtrace, and `print` shows a value
+            (debug) backtrace
             > #0 at a.eld:2, in `closure`
               #1 at list:149, in `List::map<Int, Int>`
               #2 at a.eld:1
-            (debug) up, and `print` shows a value
+            (debug) up
             #1 at list:149, in `List::map<Int, Int>`
             149 |         for item in self { results.push(f(item)) }
-            (debug) locals, and `print` shows a value
+            (debug) locals
             self = [1, 2]: List<Int>
             f = fn closure: fn(Int) -> Int
             results = [2]: List<Int>
             item = 2: Int
-            (debug) library off, and `print` shows a value
+            (debug) library off
             steps and frames skip the library
-            (debug) step, and `print` shows a value
+            (debug) step
             stopped at a.eld:1 (step)
             1 | let doubled = [1, 2].map(|n| {
-            (debug) step, and `print` shows a value
+            (debug) step
             stopped at a.eld:4 (step)
             4 | print(doubled)
         "#]],

@@ -37,19 +37,19 @@ show("a\nb")
         expect![[r#"
             stopped at a.eld:3 (start)
             3 | let limit = 10
-            (debug) break show, and `print` shows a value
+            (debug) break show
             breakpoint 1 is at a.eld:5
-            (debug) break 10, and `print` shows a value
+            (debug) break 10
             breakpoint 2 is at a.eld:10
-            (debug) continue, and `print` shows a value
+            (debug) continue
             stopped at a.eld:5, in `show` (breakpoint 1)
             5 |     let (flag, letter, ratio) = (true, 'é', 0.5)
-            (debug) locals, and `print` shows a value
+            (debug) locals
             text = "a\nb": String
-            (debug) continue, and `print` shows a value
+            (debug) continue
             stopped at a.eld:10, in `show` (breakpoint 2)
             10 |     print((flag, letter, ratio, shapes, found, text, limit))
-            (debug) locals, and `print` shows a value
+            (debug) locals
             ratio = 0.5: Float
             letter = 'é': Char
             flag = true: Bool
@@ -57,17 +57,17 @@ show("a\nb")
             ages = ["ann": 31]: Map<String, Int>
             found = None: Option<Int>
             text = 3: Int
-            (debug) globals, and `print` shows a value
+            (debug) globals
             limit = 10: Int
-            (debug) print ages, and `print` shows a value
+            (debug) print ages
             ["ann": 31]: Map<String, Int>
-            (debug) more, and `print` shows a value
+            (debug) more
             "ann" = 31: Int
-            (debug) print shapes[0], and `print` shows a value
+            (debug) print shapes[0]
             Dot(Point { x: 1.0, y: 2.0 }): Shape
-            (debug) more, and `print` shows a value
+            (debug) more
             0 = Point { x: 1.0, y: 2.0 }: Point
-            (debug) print f"{ratio} of {limit}", and `print` shows a value
+            (debug) print f"{ratio} of {limit}"
             "0.5 of 10": String
         "#]],
     );
@@ -95,24 +95,24 @@ fn a_wrong_expression_leaves_the_run_intact() {
         expect![[r#"
             stopped at a.eld:6 (start)
             6 | let mut total = 0
-            (debug) break 2, and `print` shows a value
+            (debug) break 2
             breakpoint 1 is at a.eld:2
-            (debug) continue, and `print` shows a value
+            (debug) continue
             stopped at a.eld:2, in `square` (breakpoint 1)
             2 |     let result = n * n
-            (debug) print result, and `print` shows a value
+            (debug) print result
             error[E0201]: unknown name `result`
              --> <expression>:1:1
               |
             1 | result
               | ^^^^^^ not found in this scope
-            (debug) print i, and `print` shows a value
+            (debug) print i
             error[E0201]: unknown name `i`
              --> <expression>:1:1
               |
             1 | i
               | ^ not found in this scope
-            (debug) print n + 1.0, and `print` shows a value
+            (debug) print n + 1.0
             error[E0301]: cannot add `Int` and `Float`
              --> <expression>:1:1
               |
@@ -122,34 +122,34 @@ fn a_wrong_expression_leaves_the_run_intact() {
               | this is an `Int`
               |
               = help: write `n as Float`
-            (debug) print n +, and `print` shows a value
+            (debug) print n +
             error[E0101]: expected an expression after `+`
              --> <expression>:1:4
               |
             1 | n +
               |    ^
-            (debug) print 1 / (n - 1), and `print` shows a value
+            (debug) print 1 / (n - 1)
             error[E0603]: division by zero
              --> <expression>:1:1
               |
             1 | 1 / (n - 1)
               | ^^^^^^^^^^^
-            (debug) print square(n + 4), and `print` shows a value
+            (debug) print square(n + 4)
             25: Int
-            (debug) up, and `print` shows a value
+            (debug) up
             #1 at a.eld:8
             8 |     total += square(i)
-            (debug) print n, and `print` shows a value
+            (debug) print n
             error[E0201]: unknown name `n`
              --> <expression>:1:1
               |
             1 | n
               | ^ not found in this scope
-            (debug) print i, and `print` shows a value
+            (debug) print i
             1: Int
-            (debug) delete, and `print` shows a value
+            (debug) delete
             breakpoint 1 is deleted
-            (debug) continue, and `print` shows a value
+            (debug) continue
             14
             the program has finished
         "#]],
@@ -180,35 +180,35 @@ print(numbers.len() + text.len())
         expect![[r#"
             stopped at a.eld:1 (start)
             1 | let numbers = (0..1000000).to_list()
-            (debug) next 2, and `print` shows a value
+            (debug) next 2
             stopped at a.eld:3 (step)
             3 | print(numbers.len() + text.len())
-            (debug) locals, and `print` shows a value
+            (debug) locals
             numbers = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, … 999947 more]: List<Int>
             text = "abababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababab"…: String
-            (debug) print numbers, and `print` shows a value
+            (debug) print numbers
             [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, … 999947 more]: List<Int>
             `more` lists its 1000000 parts
-            (debug) more 2, and `print` shows a value
+            (debug) more 2
             [0] = 0: Int
             [1] = 1: Int
             … 999998 more parts; `more` goes on
-            (debug) more 3, and `print` shows a value
+            (debug) more 3
             [2] = 2: Int
             [3] = 3: Int
             [4] = 4: Int
             … 999995 more parts; `more` goes on
-            (debug) print numbers[999999], and `print` shows a value
+            (debug) print numbers[999999]
             999999: Int
-            (debug) more, and `print` shows a value
+            (debug) more
             error: there is no more to show; `more` follows `print` or `backtrace`
-            (debug) print text, and `print` shows a value
+            (debug) print text
             "abababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababab"…: String
             `more` lists its 2000 parts
-            (debug) more 1, and `print` shows a value
+            (debug) more 1
             [0..100] = "abababababababababababababababababababababababababababababababababababababababababababababababababab": String
             … 1999 more parts; `more` goes on
-            (debug) continue, and `print` shows a value
+            (debug) continue
             1200000
             the program has finished
         "#]],
@@ -235,18 +235,18 @@ print(first.name)
         expect![[r#"
             stopped at a.eld:2 (start)
             2 | let first = Node { name: "a", next: None }
-            (debug) next 2, and `print` shows a value
+            (debug) next 2
             stopped at a.eld:4 (step)
             4 | print(first.name)
-            (debug) print first, and `print` shows a value
+            (debug) print first
             Node { name: "a", next: Some(Node { name: "b", next: Some(...) }) }: Node
             `more` lists its 2 parts
-            (debug) more, and `print` shows a value
+            (debug) more
             name = "a": String
             next = Some(Node { name: "b", next: Some(Node { name: "a", next: Some(...) }) }): Option<Node>
-            (debug) print first.next.unwrap().next.unwrap().name, and `print` shows a value
+            (debug) print first.next.unwrap().next.unwrap().name
             "a": String
-            (debug) continue, and `print` shows a value
+            (debug) continue
             a
             the program has finished
         "#]],
