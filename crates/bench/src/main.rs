@@ -11,6 +11,7 @@ mod front_end;
 mod growth;
 mod measure;
 mod pauses;
+mod profiling;
 mod programs;
 mod runner;
 mod startup;
@@ -50,6 +51,7 @@ enum Part {
     Programs,
     Apps,
     Pauses,
+    Profiling,
     Chains,
     Data,
     Startup,
@@ -102,6 +104,9 @@ fn main() -> Result<()> {
     }
     if wants(Part::Pauses) {
         pauses::report(&bench)?;
+    }
+    if wants(Part::Profiling) {
+        profiling::report(&bench)?;
     }
     if wants(Part::Chains) {
         chains::report(&bench)?;

@@ -12,6 +12,8 @@ use wait4::Wait4;
 #[derive(Clone, Copy)]
 pub(crate) struct Cost {
     pub(crate) seconds: f64,
+    /// Those of all its threads, in the kernel too.
+    pub(crate) processor_seconds: f64,
     pub(crate) peak_mib: f64,
 }
 
@@ -59,6 +61,7 @@ pub(crate) fn race(commands: Vec<Command>, expected: &str, runs: u32) -> Result<
 pub(crate) fn race_trials(trials: &mut [Trial], runs: u32) -> Result<Vec<Cost>> {
     let unmeasured = Cost {
         seconds: f64::INFINITY,
+        processor_seconds: f64::INFINITY,
         peak_mib: 0.0,
     };
     let mut costs = vec![unmeasured; trials.len()];
@@ -66,6 +69,7 @@ pub(crate) fn race_trials(trials: &mut [Trial], runs: u32) -> Result<Vec<Cost>> 
         for (trial, best) in trials.iter_mut().zip(&mut costs) {
             let cost = run(trial).with_context(|| format!("cannot time {:?}", trial.command))?;
             best.seconds = best.seconds.min(cost.seconds);
+            best.processor_seconds = best.processor_seconds.min(cost.processor_seconds);
             best.peak_mib = best.peak_mib.max(cost.peak_mib);
         }
     }
@@ -94,6 +98,7 @@ fn run(trial: &mut Trial) -> Result<Cost> {
     );
     Ok(Cost {
         seconds,
+        processor_seconds: (ended.rusage.utime + ended.rusage.stime).as_secs_f64(),
         peak_mib: ended.rusage.maxrss as f64 / f64::from(1 << 20),
     })
 }

@@ -31,7 +31,7 @@ pub(crate) fn report(bench: &Bench, suite: &str, only: &[String]) -> Result<()> 
     Ok(())
 }
 
-fn names(suite: &Path, only: &[String]) -> Result<Vec<String>> {
+pub(crate) fn names(suite: &Path, only: &[String]) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for entry in fs::read_dir(suite)? {
         names.push(entry?.file_name().to_string_lossy().into_owned());

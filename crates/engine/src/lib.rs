@@ -26,6 +26,7 @@ mod instance;
 mod listing;
 mod module;
 mod options;
+mod profile;
 mod session;
 #[cfg(feature = "spirv")]
 mod shader;
@@ -61,6 +62,7 @@ pub use listing::{BasicBlock, Detail, FlowGraph, Form};
 pub use module::Module;
 pub use optimizer::passes::PassSet;
 pub use options::{Engine, Host, Options};
+pub use profile::{Profile, ProfiledCall, ProfiledFunction, ProfiledLine, ProfiledStack};
 pub use runtime::{
     Capabilities, Cells, Collection, CollectionKind, InterruptHandle, Label, Limits, RootKind,
     Totals, stdio,

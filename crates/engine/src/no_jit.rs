@@ -1,8 +1,11 @@
 //! Stands in for the `jit` crate when its feature is off or the target is not one of its own.
 
+use std::sync::Arc;
+
 use mir::listing::Line;
 use mir::{FuncId, Program};
-use runtime::{Outcome, Runtime};
+use runtime::profile::Recorder;
+use runtime::{Limits, Outcome, Runtime};
 
 #[derive(Default)]
 pub(crate) struct Code {}
@@ -54,6 +57,28 @@ impl Jit {
     ) -> Outcome<()> {
         match *self {}
     }
+}
+
+pub(crate) struct Sampler(Arc<Code>);
+
+impl Sampler {
+    pub(crate) const IS_SUPPORTED: bool = false;
+
+    pub(crate) fn new(_: Arc<Recorder>, _: Limits) -> Self {
+        Self(Arc::default())
+    }
+
+    pub(crate) fn code(&self) -> &Arc<Code> {
+        &self.0
+    }
+
+    pub(crate) fn listen<T>(&self, run: impl FnOnce() -> T) -> T {
+        run()
+    }
+
+    pub(crate) unsafe fn sample(&self) {}
+
+    pub(crate) fn end_call(&self) {}
 }
 
 pub(crate) fn is_supported() -> bool {

@@ -232,14 +232,11 @@ impl Session {
     /// walking it would.
     pub fn run_program(self, unit: &Unit) -> Result<(), Stop> {
         let this = &mut *ManuallyDrop::new(self);
-        assert_eq!(this.script_count, 0, "no other unit has been compiled");
-        this.compiler.assume_whole_program();
-        if this.options.engine != Engine::Auto || !this.instance.has_jit() {
+        let script = this.compile_program(unit, this.engine())?;
+        if this.engine() != Engine::Auto {
             return this.run(unit);
         }
         let thresholds = Thresholds::default();
-        this.compiler.defer_optimising(thresholds);
-        let script = this.compile(unit)?;
         let Some(tiers) = Tiers::new(&this.module, &mut this.compiler, thresholds) else {
             return this.run(unit);
         };
@@ -250,6 +247,24 @@ impl Session {
             let (trace, limits) = (tiers.trace(&failure), this.options.limits);
             Stop::explain_trace(&this.program, trace, limits, unit.module(), &failure).0
         })
+    }
+
+    /// The engine of the options, if that is available.
+    pub(crate) fn engine(&self) -> Engine {
+        match self.instance.has_jit() {
+            true => self.options.engine,
+            false => Engine::Vm,
+        }
+    }
+
+    /// Compiles a unit that is the whole program, for an engine.
+    pub(crate) fn compile_program(&mut self, unit: &Unit, engine: Engine) -> Result<Script, Stop> {
+        assert_eq!(self.script_count, 0, "no other unit has been compiled");
+        self.compiler.assume_whole_program();
+        if engine == Engine::Auto {
+            self.compiler.defer_optimising(Thresholds::default());
+        }
+        self.compile(unit)
     }
 
     /// Ends the transaction of a unit that has run.

@@ -15,8 +15,10 @@
 mod heat;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use mir::{FuncId, Label, Local, Program, SiteData};
+use runtime::profile::Activity;
 use runtime::{Failure, Outcome, Runtime};
 use vm::{HotCall, Place, UpperTier, Vm};
 
@@ -34,7 +36,8 @@ pub struct Tiers<'a> {
     /// The loops that a call has left from. The first to leave gets code of its own. Any more are the other
     /// frames of a recursion, and share this.
     loops: HashMap<(FuncId, Label), Option<SharedRest>>,
-    machine_code: jit::Code,
+    machine_code: Arc<jit::Code>,
+    sampler: Option<&'a jit::Sampler>,
     jit: jit::Jit,
     /// How many of the innermost frames of a failure are the JIT's.
     hot_frames: usize,
@@ -54,7 +57,17 @@ impl<'a> Tiers<'a> {
         compiler: &'a mut Compiler,
         thresholds: Thresholds,
     ) -> Option<Self> {
-        let machine_code = jit::Code::default();
+        Self::sampled(module, compiler, thresholds, None)
+    }
+
+    /// As [`new`](Self::new), with the machine code of a sampler if there is one.
+    pub(crate) fn sampled(
+        module: &'a Module,
+        compiler: &'a mut Compiler,
+        thresholds: Thresholds,
+        sampler: Option<&'a jit::Sampler>,
+    ) -> Option<Self> {
+        let machine_code = sampler.map(|it| it.code().clone()).unwrap_or_default();
         Some(Self {
             heat: Heat::new(module.mir(), thresholds, compiler.has_deferred_optimising()),
             jit: jit::Jit::new(&machine_code)?,
@@ -63,6 +76,7 @@ impl<'a> Tiers<'a> {
             hot: None,
             loops: HashMap::new(),
             machine_code,
+            sampler,
             hot_frames: 0,
         })
     }
@@ -91,6 +105,11 @@ impl<'a> Tiers<'a> {
         })
     }
 
+    /// The program whose functions and sites the machine code has.
+    pub(crate) fn hot_program(&self) -> &Program {
+        self.hot.as_ref().unwrap_or(self.module.mir())
+    }
+
     /// The function that finishes a call, and its arguments.
     fn prepare(
         &mut self,
@@ -113,6 +132,7 @@ impl<'a> Tiers<'a> {
         if let Some(Some(SharedRest { id, params })) = self.loops.get(&key) {
             return Ok((*id, params.iter().copied().map(word_of).collect()));
         }
+        let _compiling = runtime.stop_flag().begin(Activity::Compiling);
         let is_first = !self.loops.contains_key(&key);
         let known = |local| is_first.then(|| word_of(local));
         let cut = || optimizer::rest_of_call(function, label, known);
@@ -129,6 +149,7 @@ impl<'a> Tiers<'a> {
 }
 
 fn hot_version(cold: &Program, compiler: &mut Compiler, runtime: &mut Runtime) -> Outcome<Program> {
+    let _compiling = runtime.stop_flag().begin(Activity::Compiling);
     let mut hot = cold.clone();
     compiler.optimize_deferred(&mut hot, 0)?;
     runtime.link(&hot)?;
@@ -155,6 +176,7 @@ impl UpperTier for Tiers<'_> {
         // collects. The arguments are the call's own words.
         let outcome =
             unsafe { (self.jit).run(runtime, hot, &self.machine_code, function, &args, results) };
+        self.sampler.inspect(|it| it.end_call());
         outcome.inspect_err(|failure| self.hot_frames = failure.trace().len())
     }
 }

@@ -12,6 +12,7 @@ use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
 use cranelift_codegen::{CompiledCode, Context, FinalizedRelocTarget};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use mir::{FuncId, Function, Program, Scalar};
+use runtime::profile::Activity;
 use runtime::{Budget, Failure, Outcome, StopFlag, on_worker};
 use rustc_hash::FxHashMap;
 
@@ -19,6 +20,7 @@ use crate::glue::{self, Entry};
 use crate::machine::{Effort, host_isa};
 use crate::memory::CodeMemory;
 use crate::plan::Plan;
+use crate::profile::{LineTable, SourcePlace, compile_keeping_locations};
 use crate::safepoint::{Caller, Safepoints};
 use crate::translate::{self, Surroundings, Symbol, Translation};
 
@@ -38,6 +40,8 @@ pub struct Code {
     counts_polls: bool,
     /// Such code is only read, and never runs.
     is_for_listing: bool,
+    /// Only code that is sampled has one.
+    pub(crate) lines: Option<LineTable>,
     is_available: OnceLock<bool>,
     pub(crate) safepoints: Arc<Safepoints>,
     largest_frame: AtomicUsize,
@@ -60,6 +64,7 @@ struct Installed {
 /// Cranelift, with the buffers that it reuses from one function to the next.
 #[derive(Default)]
 struct Compiler {
+    is_sampled: bool,
     isas: [Option<OwnedTargetIsa>; 2],
     /// A compilation that fails leaves them half used, and does not put them back.
     buffers: Option<(Box<Context>, FunctionBuilderContext)>,
@@ -72,6 +77,16 @@ impl Code {
             counts_polls: true,
             ..Self::default()
         }
+    }
+
+    /// Code for a [`Sampler`](crate::Sampler).
+    pub(crate) fn sampled() -> Self {
+        let code = Self {
+            lines: Some(LineTable::default()),
+            ..Self::default()
+        };
+        code.lock().compiler.is_sampled = true;
+        code
     }
 
     /// Notes one more runner of the code, for as long as the result is kept. There is none unless
@@ -92,6 +107,7 @@ impl Code {
     #[cold]
     #[inline(never)]
     pub(crate) fn entry(&self, flag: &StopFlag, program: &Program, id: FuncId) -> Outcome<Entry> {
+        let _compiling = flag.begin(Activity::Compiling);
         Ok(Entry {
             trampoline: self.trampoline(flag, &program[id])?,
             code: self.function(flag, program, id)?,
@@ -142,9 +158,13 @@ impl Code {
         if let Some(&address @ 1..) = installed.addresses.get(id.index()) {
             return Ok(address);
         }
+        let _compiling = flag.begin(Activity::Compiling);
         let (translation, compiled) = self.translate(&mut installed, flag, program, id)?;
         let linked = link(&compiled, &translation.callees)?;
         let address = installed.memory.add(&linked).map_err(refused)?;
+        if let Some(lines) = &self.lines {
+            lines.add(id, &translation.safepoints, &compiled, address);
+        }
         self.add_safepoints(translation, &compiled, address);
         installed.addresses[id.index()] = address;
         Ok(address)
@@ -182,6 +202,7 @@ impl Code {
             program,
             counts_polls: self.counts_polls,
             is_for_listing: self.is_for_listing,
+            is_sampled: self.lines.is_some(),
             slow_path_stub: (installed.slow_path_stub).filter(|_| plan.wants_slow_path_stub()),
             barrier_stub: installed.barrier_stub.filter(|_| plan.wants_barrier_stub()),
             compiled: &installed.addresses,
@@ -203,14 +224,14 @@ impl Code {
             safepoint.shape.words_below = words_below;
             self.safepoints.all.push(safepoint);
         }
-        // Only calls between functions have a source location, which is their safepoint's number.
         let locations = compiled.buffer.get_srclocs_sorted();
         let calls = compiled.buffer.call_sites().filter_map(|call| {
             let location = locations.get(locations.partition_point(|it| it.end < call.ret_addr))?;
-            (location.start < call.ret_addr && !location.loc.is_default()).then(|| {
-                let caller = Caller::Safepoint(first + location.loc.bits());
-                (address + call.ret_addr as usize, caller)
-            })
+            let SourcePlace::Call(safepoint) = SourcePlace::decode(location.loc)? else {
+                return None;
+            };
+            let caller = Caller::Safepoint(first + safepoint);
+            (location.start < call.ret_addr).then_some((address + call.ret_addr as usize, caller))
         });
         self.safepoints.add_callers(calls);
     }
@@ -241,9 +262,11 @@ impl Compiler {
         effort: Effort,
         build: impl FnOnce(&mut FunctionBuilder<'_>, CallConv) -> T,
     ) -> Outcome<(T, CompiledCode)> {
+        let is_sampled = self.is_sampled;
         let isa = match &mut self.isas[effort as usize] {
             Some(isa) => isa,
-            empty => empty.insert(host_isa(effort).ok_or_else(|| refused("unknown processor"))?),
+            empty => empty
+                .insert(host_isa(effort, is_sampled).ok_or_else(|| refused("unknown processor"))?),
         };
         let new_buffers = || (Box::new(Context::new()), FunctionBuilderContext::new());
         let (mut context, mut builder_context) = self.buffers.take().unwrap_or_else(new_buffers);
@@ -258,15 +281,18 @@ impl Compiler {
 
         let is_quick = context.func.dfg.num_insts() <= MAX_QUICK_INSTRUCTIONS;
         let isa = isa.clone();
-        let generate = move || match context.compile(&*isa, &mut ControlPlane::default()) {
-            Ok(_) => Ok(context),
-            Err(error) => Err(refused(format!("{:?}", error.inner))),
+        let generate = move || {
+            let compiled = match is_sampled {
+                true => compile_keeping_locations(&mut context, &*isa),
+                false => (context.compile_stencil(&*isa, &mut ControlPlane::default()))
+                    .map(|code| code.apply_params(&context.func.params)),
+            };
+            (compiled.map(|code| (context, code))).map_err(|error| refused(format!("{error:?}")))
         };
-        let mut context = match is_quick {
+        let (context, compiled) = match is_quick {
             true => budget.compile(generate)??,
             false => on_worker(|| budget.poll(), |_| generate())??,
         };
-        let compiled = context.take_compiled_code().expect("it was just compiled");
         // Buffers that a huge function has stretched would slow every later one.
         if effort == Effort::Full {
             self.buffers = Some((context, builder_context));

@@ -34,6 +34,7 @@ mod machine;
 mod memory;
 mod parked;
 mod plan;
+mod profile;
 mod run;
 mod safepoint;
 mod serve;
@@ -43,6 +44,7 @@ mod translate;
 pub use compile::Code;
 pub use listing::{cranelift_ir, disassemble};
 pub use machine::is_supported;
+pub use profile::Sampler;
 pub use run::Jit;
 
 /// Whether the machine [is supported](is_supported), and this process may make code to run. A

@@ -22,7 +22,7 @@ pub(crate) enum Effort {
     Linear,
 }
 
-pub(crate) fn host_isa(effort: Effort) -> Option<OwnedTargetIsa> {
+pub(crate) fn host_isa(effort: Effort, is_sampled: bool) -> Option<OwnedTargetIsa> {
     let (opt_level, regalloc_algorithm) = match effort {
         Effort::Full => ("speed", "backtracking"),
         Effort::Linear => ("none", "single_pass"),
@@ -43,6 +43,11 @@ pub(crate) fn host_isa(effort: Effort) -> Option<OwnedTargetIsa> {
         ("enable_pinned_reg", "true"),
         ("enable_multi_ret_implicit_sret", "true"),
         ("unwind_info", "false"),
+        // A line table needs to know where the jumps lead.
+        (
+            "machine_code_cfg_info",
+            if is_sampled { "true" } else { "false" },
+        ),
         // Windows commits a stack one page at a time, in order.
         (
             "enable_probestack",

@@ -8,7 +8,8 @@ use std::hint::cold_path;
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::Ordering::{Relaxed, Release, SeqCst};
+use std::sync::atomic::compiler_fence;
 
 use mir::{FuncId, Program};
 use runtime::abi::Context;
@@ -43,7 +44,7 @@ pub(crate) struct Activation<'a> {
     /// A function whose frame is below this address asks whether it may go on.
     pub(crate) stack_limit: usize,
     /// The lowest address that leaves the stack its spare bytes.
-    stack_floor: usize,
+    pub(crate) stack_floor: usize,
     /// Whether the run has touched much of the stack. The first limit is near the top, so as to tell.
     pub(crate) is_deep: bool,
     /// The call that the run begins with.
@@ -322,6 +323,8 @@ impl Activation<'_> {
         // SAFETY: the caller's promise.
         let (context, runtime, table) =
             unsafe { ((*this).context, (*this).runtime, (*this).table) };
+        // A profiler's signal handler may read it from here on.
+        compiler_fence(Release);
         context.activation.store(this as usize, Relaxed);
         context.runtime.store(runtime as usize, Relaxed);
         context.functions.store(table as usize, Relaxed);

@@ -56,6 +56,8 @@ pub(crate) struct Surroundings<'a> {
     pub(crate) counts_polls: bool,
     /// Whether to keep [origins](Origin).
     pub(crate) is_for_listing: bool,
+    /// Whether it is for a [`Sampler`](crate::Sampler).
+    pub(crate) is_sampled: bool,
     /// The [stub](glue::slow_path_stub), if slow paths are to go through it.
     pub(crate) slow_path_stub: Option<usize>,
     /// The [stub](glue::barrier_stub), if the tests of write barriers are to be inline.

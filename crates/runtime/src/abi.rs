@@ -25,7 +25,7 @@
 
 use std::mem::offset_of;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicU8, AtomicU32, AtomicUsize};
 
 use mir::{Layout, LayoutId, NativeId, Scalar};
 
@@ -77,6 +77,12 @@ pub struct Context {
     pub runtime: AtomicUsize,
     pub functions: AtomicUsize,
     pub activation: AtomicUsize,
+    /// While sampled code calls Rust, its frame pointer and the number of its safepoint. The first is
+    /// zero at any other time.
+    pub exit_frame: AtomicUsize,
+    pub exit_safepoint: AtomicUsize,
+    /// The present [`Activity`](crate::profile::Activity).
+    pub(crate) activity: AtomicU8,
 }
 
 /// Does the work of a native that has one to four arguments and at most one result, without ever

@@ -44,6 +44,7 @@ mod natives;
 mod object;
 mod parking;
 mod piecewise;
+pub mod profile;
 mod shape;
 mod shortcut;
 mod string;

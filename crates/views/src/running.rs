@@ -1,7 +1,8 @@
-//! Shows a program that runs, or has run: its steps, its heap and its collections.
+//! Shows a program that runs, or has run: its steps, its heap, its collections and its time.
 
 mod collection;
 mod heap;
+mod profile;
 mod trace;
 
 use engine::Place;
@@ -10,6 +11,7 @@ use serde_json::{Value, json};
 
 pub use collection::{collection_lines, log_line};
 pub use heap::heap_lines;
+pub use profile::{folded_stacks, profile_lines};
 pub use trace::{TraceStyle, print_trace};
 
 fn with_place(mut object: Value, place: Option<&Place>) -> Value {

@@ -21,6 +21,7 @@ mod lox;
 mod lsp;
 mod memory;
 mod options;
+mod profile;
 mod repl;
 mod run;
 mod show;

@@ -263,7 +263,7 @@ impl Translator<'_, '_> {
     fn call_math(&mut self, function: *const (), name: &'static str, args: &[Value]) -> Value {
         let signature = signature(self.native, args.iter().map(|_| types::F64), [types::F64]);
         let function = self.callee(function as usize, Symbol::Named(name), || signature);
-        let call = self.b.ins().call(function, args);
+        let call = self.leave_code(None, |b| b.ins().call(function, args));
         self.b.inst_results(call)[0]
     }
 }

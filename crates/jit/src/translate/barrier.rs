@@ -26,7 +26,7 @@ impl Translator<'_, '_> {
             let (native, runtime) = (self.native, self.runtime());
             let address = abi::write_barrier as *const () as usize;
             let function = self.callee(address, SYMBOL, || signature(native, [WORD; 3], []));
-            self.b.ins().call(function, &[runtime, object, value]);
+            self.leave_code(None, |b| b.ins().call(function, &[runtime, object, value]));
             return;
         };
         let after = self.b.create_block();
@@ -43,7 +43,7 @@ impl Translator<'_, '_> {
         self.rarely(is_unmarked, |this| {
             let signature = || signature(CallConv::PreserveAll, [WORD; 2], []);
             let stub = this.callee(stub, SYMBOL, signature);
-            this.b.ins().call(stub, &[object, value]);
+            this.leave_code(None, |b| b.ins().call(stub, &[object, value]));
             this.jump(after, &[]);
         });
         self.jump(after, &[]);

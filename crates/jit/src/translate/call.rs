@@ -4,8 +4,7 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{
-    ExtFuncData, ExternalName, FuncRef, Inst, InstBuilder, Signature, SourceLoc, UserExternalName,
-    Value,
+    ExtFuncData, ExternalName, FuncRef, Inst, InstBuilder, Signature, UserExternalName, Value,
 };
 use cranelift_frontend::FunctionBuilder;
 use mir::{Callee, Local, NativeId, Operand};
@@ -13,6 +12,7 @@ use runtime::abi::{self, Context};
 
 use super::{Region, Symbol, Translator};
 use crate::machine::{Effort, WORD, script_signature, signature, type_of};
+use crate::profile::SourcePlace;
 use crate::safepoint::Request;
 
 impl Translator<'_, '_> {
@@ -43,7 +43,9 @@ impl Translator<'_, '_> {
         let callee = self.b.import_signature(callee);
         let name = |this: &Self| Symbol::Native(id).name(this.outside.program);
         let call = self.noted(name, |this| {
-            this.b.ins().call_indirect(callee, shortcut, &words)
+            this.leave_code(Some(id), |b| {
+                b.ins().call_indirect(callee, shortcut, &words)
+            })
         });
         let answer = self.b.inst_results(call)[0];
         let is_declined = self
@@ -126,10 +128,10 @@ impl Translator<'_, '_> {
             let name = |this: &Self| this.callee_name(callee);
             return self.noted(name, |this| write(this.b));
         }
-        self.b.set_srcloc(SourceLoc::new(safepoint as u32));
-        let call = write(self.b);
-        self.b.set_srcloc(SourceLoc::default());
-        call
+        self.unlocated(|this| {
+            (this.b).set_srcloc(SourcePlace::Call(safepoint as u32).encode());
+            write(this.b)
+        })
     }
 
     /// Code at a known address, where zero stands for this function. As a plain constant, an

@@ -76,9 +76,16 @@ impl Translator<'_, '_> {
         if let Some(&value) = lanes.values.get(&id) {
             return value;
         }
+        let site = lanes.kernel.graph.source(id).site;
+        let value = self.sampled_as(site, |this| this.compute_lanes(lanes, id));
+        lanes.values.insert(id, value);
+        value
+    }
+
+    fn compute_lanes(&mut self, lanes: &mut Lanes<'_>, id: NodeId) -> Value {
         let kernel = lanes.kernel;
         let ty = lane_type(kernel, kernel.graph.scalar(id));
-        let value = match kernel.graph[id] {
+        match kernel.graph[id] {
             Node::Invariant(Operand::Int(constant)) => self.splat_constant(ty, constant),
             Node::Invariant(Operand::Float(bits)) => self.splat_constant(ty, bits as i64),
             Node::Invariant(operand) => {
@@ -103,9 +110,7 @@ impl Translator<'_, '_> {
             }
             #[expect(clippy::unreachable, reason = "the analysis refuses any other loop")]
             Node::Carried(_) | Node::Unknown(_) => unreachable!("a kernel computes neither"),
-        };
-        lanes.values.insert(id, value);
-        value
+        }
     }
 
     fn unary_lanes(&mut self, op: UnaryOp, x: Value) -> Value {

@@ -2,13 +2,14 @@
 //!
 //! Cranelift carries a number, the *source location*, from each instruction of its IR to the bytes
 //! that it becomes. In a listing that number is the index of an [`Origin`]. The instructions are the
-//! same with or without it, and when code is made to run, each function here tests one flag.
+//! same with or without it. Code that a profiler samples has the site there, and other code nothing.
 
 use cranelift_codegen::ir::SourceLoc;
 use mir::print::{Printer, printable, snake_case};
 use mir::{Operand, Site, Stmt, StmtKind, Subject};
 
 use super::{Symbol, Translator};
+use crate::profile::SourcePlace;
 use crate::safepoint::{Fault, Request};
 
 /// A longer statement is cut short.
@@ -28,7 +29,20 @@ impl Translator<'_, '_> {
             let origins = &mut self.output.origins;
             self.b.set_srcloc(SourceLoc::new(origins.len() as u32));
             origins.push(Origin { site, note });
+        } else if self.outside.is_sampled {
+            self.b.set_srcloc(SourcePlace::Site(self.site).encode());
         }
+    }
+
+    /// For a vector, whose statements are not translated in turn. A profile tells them apart all the same.
+    pub(super) fn sampled_as<T>(&mut self, site: Site, write: impl FnOnce(&mut Self) -> T) -> T {
+        if !self.outside.is_sampled {
+            return write(self);
+        }
+        let outer = std::mem::replace(&mut self.site, site);
+        let written = self.noted(|_| String::new(), write);
+        self.site = outer;
+        written
     }
 
     /// Gives some of a statement's instructions a note of their own.

@@ -3,9 +3,10 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, TrapCode, Value, types};
+use cranelift_codegen::ir::{Inst, InstBuilder, MemFlagsData, TrapCode, Value, types};
 use cranelift_codegen::isa::CallConv;
-use mir::Site;
+use cranelift_frontend::FunctionBuilder;
+use mir::{NativeId, Site};
 use runtime::abi::Context;
 
 use super::{Region, Symbol, Translator};
@@ -43,12 +44,16 @@ impl Translator<'_, '_> {
         } else {
             Box::default()
         };
+        self.add_safepoint(request, roots)
+    }
+
+    fn add_safepoint(&mut self, request: Request, roots: Box<[u32]>) -> usize {
         let shape = FrameShape {
             function: self.id,
             // Known only when the function is compiled.
             words_below: 0,
             constant_roots: self.plan.constant_roots,
-            scratch,
+            scratch: self.plan.word_count,
         };
         self.output.safepoints.push(Safepoint {
             request,
@@ -85,7 +90,7 @@ impl Translator<'_, '_> {
             _ => None,
         };
         self.with_safepoint(request, operands, |this, number| {
-            match (native, this.outside.slow_path_stub) {
+            this.with_exit_frame(number, |this| match (native, this.outside.slow_path_stub) {
                 (Some((id, args, results)), _) if this.outside.program[id].native.is_none() => {
                     let first_scratch = 8 * this.plan.word_count as i32;
                     let scratch = this
@@ -103,8 +108,46 @@ impl Translator<'_, '_> {
                     let stub = this.callee(stub, Symbol::Named("slow path"), signature);
                     this.b.ins().call(stub, &[number]);
                 }
-            }
+            });
         });
+    }
+
+    /// Writes a call of Rust that is no request: of a native's shortcut, a barrier or a float function.
+    pub(super) fn leave_code(
+        &mut self,
+        native: Option<NativeId>,
+        call: impl FnOnce(&mut FunctionBuilder<'_>) -> Inst,
+    ) -> Inst {
+        if !self.outside.is_sampled {
+            return call(self.b);
+        }
+        // Nothing stops at this safepoint. It only tells a sample whose call this is.
+        let request = native.map_or(Request::None, |id| Request::Native {
+            id,
+            arg_count: 0,
+            result_count: 0,
+        });
+        let number = self.outside.first_safepoint + self.add_safepoint(request, Box::default());
+        let number = self.int(number as i64);
+        self.with_exit_frame(number, |this| call(this.b))
+    }
+
+    /// In sampled code, leaves the frame where a [`Sampler`](crate::Sampler) finds it during a call of Rust.
+    fn with_exit_frame<T>(&mut self, safepoint: Value, call: impl FnOnce(&mut Self) -> T) -> T {
+        if !self.outside.is_sampled {
+            return call(self);
+        }
+        let set = |this: &mut Self, offset, value| {
+            let context = this.context();
+            this.store(Region::Allocator, value, context, offset);
+        };
+        set(self, offset_of!(Context, exit_safepoint), safepoint);
+        let frame = self.b.ins().get_frame_pointer(WORD);
+        set(self, offset_of!(Context, exit_frame), frame);
+        let called = call(self);
+        let none = self.int(0);
+        set(self, offset_of!(Context, exit_frame), none);
+        called
     }
 
     pub(super) fn request_word(&mut self, request: Request, operands: &[Value]) -> Value {

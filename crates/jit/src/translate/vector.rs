@@ -65,15 +65,19 @@ impl Translator<'_, '_> {
         self.load_and_test(kernel, &mut vectors, end);
         for lanes in &mut vectors {
             for &(place, value) in &kernel.stores {
+                let site = kernel.graph.source(value).site;
                 let (value, start) = (self.lanes_of(lanes, value), lanes.start_of(place));
-                self.store_lanes(lanes, start, place.stride, value);
+                self.sampled_as(site, |this| {
+                    this.store_lanes(lanes, start, place.stride, value)
+                });
             }
             if let Some(((_, stride, value), (_, _, start))) = kernel.push.zip(pushed) {
                 let value = self.lanes_of(lanes, value);
                 self.store_lanes(lanes, (start, 0), stride, value);
             }
             for (sum, &total) in kernel.sums.iter().zip(&totals) {
-                self.add_to_sum(kernel, lanes, sum, total);
+                let site = kernel.graph.source(sum.total).site;
+                self.sampled_as(site, |this| this.add_to_sum(kernel, lanes, sum, total));
             }
         }
         let after = self.b.ins().iadd_imm_u(before, step);

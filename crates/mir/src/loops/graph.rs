@@ -104,7 +104,7 @@ impl<'a> Graph<'a> {
         self.entries[id.index()].slope
     }
 
-    pub(super) fn source(&self, id: NodeId) -> &'a Stmt {
+    pub fn source(&self, id: NodeId) -> &'a Stmt {
         self.entries[id.index()].source
     }
 

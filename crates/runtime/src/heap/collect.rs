@@ -22,6 +22,7 @@ use super::pace::{Mode, Pace, Work};
 use super::watch::Report;
 use super::worklist::Worklist;
 use super::{Cells, CollectionKind, Heap, Marker, RootKind, Totals};
+use crate::profile::Activity;
 use crate::{Failure, Outcome, StopFlag};
 
 /// Marks the roots that the runtime and the back ends hold. It may be called many times.
@@ -133,6 +134,7 @@ impl Heap {
         flag: Option<&StopFlag>,
         roots: RootScan<'_>,
     ) -> Outcome<()> {
+        let _collecting = self.flag.begin(Activity::Collecting);
         self.collector.totals.increments += 1;
         self.report(Report::begin_increment);
         let outcome = self.advance(&mut work, flag, roots);

@@ -9,6 +9,7 @@ use cancellation::Signal;
 
 use super::{Budget, Limits};
 use crate::abi::Context;
+use crate::profile::Activity;
 use crate::{Failure, FailureKind, Outcome};
 
 /// The bits of the flag, each a reason to stop.
@@ -76,6 +77,7 @@ impl StopFlag {
 
     /// Runs a part of the compiler, and turns a stop or a panic in it into a failure.
     pub fn compile<T>(&self, work: impl FnOnce() -> T) -> Outcome<T> {
+        let _compiling = self.begin(Activity::Compiling);
         Budget::new(self).compile(work)
     }
 

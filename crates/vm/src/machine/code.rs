@@ -33,7 +33,11 @@ pub struct Code {
     functions: Vec<Cell>,
     pub(super) directory: Arc<Directory>,
     purpose: Purpose,
+    /// Takes the place of [`handlers::choose`] in code that is sampled.
+    pub(super) choose_handler: Option<ChooseHandler>,
 }
+
+type ChooseHandler = fn(&[Instr]) -> Handler;
 
 type Cell = Arc<OnceLock<Loaded>>;
 
@@ -115,7 +119,8 @@ impl Code {
             return Ok(loaded);
         }
         let bytecode = flag.compile(|| compile_for(program, function, self.purpose))?;
-        let loaded = Loaded::new(bytecode, program[function].results.len());
+        let choose_handler = self.choose_handler.unwrap_or(handlers::choose);
+        let loaded = Loaded::new(bytecode, program[function].results.len(), choose_handler);
         Ok(cell.get_or_init(|| {
             let starts = self.directory.0.write();
             let mut starts = starts.unwrap_or_else(PoisonError::into_inner);
@@ -147,14 +152,14 @@ unsafe impl Send for Loaded {}
 unsafe impl Sync for Loaded {}
 
 impl Loaded {
-    fn new(bytecode: Bytecode, result_count: usize) -> Self {
+    fn new(bytecode: Bytecode, result_count: usize, choose_handler: ChooseHandler) -> Self {
         let mut lists = Lists::default();
         let mut block = Vec::with_capacity(bytecode.instrs.len() + 2);
         block.push(Chunk {
             lists: [0; ITEMS_PER_CHUNK],
         });
         for at in 0..bytecode.instrs.len() {
-            let handler = handlers::choose(&bytecode.instrs[at..]);
+            let handler = choose_handler(&bytecode.instrs[at..]);
             let instr = relocate(&bytecode, at, &mut lists);
             let slot = Slot { handler, instr };
             block.push(Chunk { slot });

@@ -104,7 +104,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    fn machine<'a>(self) -> &'a mut Machine<'static> {
+    pub(super) fn machine<'a>(self) -> &'a mut Machine<'static> {
         // SAFETY: the machine waits for the handlers to return, and each use of this is brief.
         unsafe { &mut *self.machine }
     }
@@ -319,10 +319,12 @@ impl Cpu {
             machine: &mut Machine<'_>,
             action: impl FnOnce(&mut Runtime, Roots<'_>) -> Outcome<T>,
         ) -> Option<T> {
-            machine
-                .with_roots(action)
-                .map_err(|failure| machine.failure = Some(failure))
-                .ok()
+            let ticks = machine.ticks();
+            let outcome = machine.with_roots(action);
+            if machine.ticks() != ticks {
+                machine.sample(machine.pc, None);
+            }
+            (outcome.map_err(|failure| machine.failure = Some(failure))).ok()
         }
         self.pause();
         call(self.machine(), action)

@@ -29,12 +29,15 @@ mod handlers;
 mod native;
 mod ops;
 mod parked;
+mod sampling;
 mod stack;
 mod tiering;
 
 use std::mem::MaybeUninit;
+use std::sync::Arc;
 
 use mir::{FuncId, Program};
+use runtime::profile::Recorder;
 use runtime::{Failure, Outcome, Runtime};
 
 use crate::bytecode::Bytecode;
@@ -59,6 +62,10 @@ pub struct Vm {
     allowances: Vec<i64>,
     /// Where debuggable code pauses.
     watch: Watch,
+    /// There is one if the run is profiled.
+    recorder: Option<Arc<Recorder>>,
+    /// Its clock as the last instruction that is timed began.
+    ticks_before: u64,
 }
 
 // SAFETY: its pointers lead only into loaded code, which never changes.

@@ -99,10 +99,7 @@ impl Vm {
         function: FuncId,
         tier: &mut dyn UpperTier,
     ) -> Outcome<()> {
-        let mut vm = Self {
-            allowances: vec![0; program.functions.len()],
-            ..Self::default()
-        };
+        let mut vm = Self::counting(program);
         let call = Call {
             program,
             code: &Code::counting(program),
@@ -119,10 +116,18 @@ impl Vm {
             Ok(())
         })
     }
+
+    /// One that can run the [counting code](Code::counting) of a program.
+    pub(super) fn counting(program: &Program) -> Self {
+        Self {
+            allowances: vec![0; program.functions.len()],
+            ..Self::default()
+        }
+    }
 }
 
 impl Machine<'_> {
-    fn overdrawn_count(&self) -> Option<(FuncId, Place)> {
+    pub(super) fn overdrawn_count(&self) -> Option<(FuncId, Place)> {
         // SAFETY: `pc` is in loaded code.
         let Instr::Count {
             function,
@@ -141,7 +146,12 @@ impl Machine<'_> {
         (self.vm.allowances[function.index()] < 0).then_some((function, place))
     }
 
-    fn ask(&mut self, tier: &mut dyn UpperTier, function: FuncId, place: Place) -> Outcome<()> {
+    pub(super) fn ask(
+        &mut self,
+        tier: &mut dyn UpperTier,
+        function: FuncId,
+        place: Place,
+    ) -> Outcome<()> {
         let left = &mut self.vm.allowances[function.index()];
         let allowance = tier.allowance(function, place, left.unsigned_abs());
         *left = allowance.map_or(0, i64::from);
@@ -174,12 +184,14 @@ impl Machine<'_> {
         let roots = |marker: &mut Marker| unsafe { mark_frames(&code.directory, pc, fp, marker) };
         let mut results = vec![0; program[function].results.len()];
         // SAFETY: those are the VM's roots, and the popped frame stays as it is meanwhile.
-        unsafe {
+        let outcome = unsafe {
             self.runtime
                 .above(&roots, StackSize { calls, bytes }, |runtime| {
                     tier.finish(runtime, &call, &mut results)
-                })??;
-        }
+                })
+        };
+        self.complete_samples();
+        outcome??;
         if let Some((caller, _)) = self.place() {
             self.vm.allowances[caller.index()] -= HANDOVER_COST;
         }

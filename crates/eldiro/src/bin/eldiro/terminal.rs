@@ -49,6 +49,15 @@ impl Terminal {
         })
     }
 
+    /// Lines as standard error should get them.
+    pub(crate) fn render_lines(self, lines: &[Line]) -> String {
+        let render = match self.colors(&io::stderr()) {
+            true => Line::to_ansi,
+            false => Line::to_string,
+        };
+        lines.iter().map(|line| render(line) + "\n").collect()
+    }
+
     fn colors(self, stream: &impl IsTerminal) -> bool {
         match self.color {
             ColorChoice::Always => true,
