@@ -67,7 +67,7 @@ fn an_expression_sees_what_the_statement_does() {
             limit + helper()  →  13: Int
             self.items.map(|it| it.0 + limit)  →  [7]: List<Int>
             f"{item} of {self}"  →  "(1, 'x') of Bag { items: [(1, 'x')] }": String
-            json::stringify([at])  ✗  expected `Json`, found `List<Int>`
+            json::parse("1").is_ok()  →  true: Bool
             self.first(0)  →  (1, 'x'): (Int, Char)
             let twice = limit * 2; twice + 1  →  13: Int
             later  ✗  unknown name `later`
@@ -177,7 +177,7 @@ fn values_are_written_by_their_types_and_cut_short() {
             (["a": [true]], [1].to_set(), 1..=2, (), [1].iter(), "a".to_bytes())  →  (["a": [true]], Set[1], 1..=2, (), <iter>, Bytes[97]): (Map<String, List<Bool>>, Set<Int>, Range, (), Iter<Int>, Bytes)
             Tree::Fork(Tree::Leaf, Tree::Leaf)  →  Fork(Leaf, Leaf): Tree
             (0..1000).to_list()  →  [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, … 947 more]: List<Int>
-            ("ab".repeat(500), (0..1000).to_list(), Some('z'))  →  ("abababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababababab"…, …, Some('z')): (String, List<Int>, Option<Char>)
+            ("ab".repeat(500), (0..1000).to_list(), Some('z'))  →  ("abababababababababababababababababababab"…, [0, 1, 2, 3, 4, 5, 6, 7, … 992 more], Some('z')): (String, List<Int>, Option<Char>)
         "#]],
     );
 }

@@ -167,13 +167,13 @@ fn a_step_goes_through_the_library_to_a_closure() {
             main:2
             main:3 sum = 0
             main:4 sum = 0, step = 10
-            main:7 sum = 0, step = 10, add = fn main::closure with sum = 0, step = 10
+            main:7 sum = 0, step = 10, add = fn add with sum = 0, step = 10
             main::closure:7 x = 1
             main::closure:7 x = 2
-            main:7 sum = 0, step = 10, add = fn main::closure with sum = 0, step = 10
-            main:8 sum = 0, step = 10, add = fn main::closure with sum = 0, step = 10, doubled = [2, 4]
-            add:5 sum = 0, step = 10, add = fn main::closure with sum = 0, step = 10, x = 2
-            main:8 sum = 20, step = 10, add = fn main::closure with sum = 20, step = 10, doubled = [2, 4]
+            main:7 sum = 0, step = 10, add = fn add with sum = 0, step = 10
+            main:8 sum = 0, step = 10, add = fn add with sum = 0, step = 10, doubled = [2, 4]
+            add:5 sum = 0, step = 10, add = fn add with sum = 0, step = 10, x = 2
+            main:8 sum = 20, step = 10, add = fn add with sum = 20, step = 10, doubled = [2, 4]
             :10
         "#]],
     );
