@@ -409,11 +409,14 @@ fn a_second_ctrl_c_interrupts_a_debugged_program_that_waits() {
         .press("continue\r", "\n42")
         .press(CTRL_C, "^C");
     // The system merges two signals that come before the first is handled.
-    while !terminal.text().contains("interrupted") {
-        terminal.keyboard.write_all(CTRL_C.as_bytes()).unwrap();
-        let bytes = terminal.output.recv_timeout(PATIENCE).unwrap();
-        terminal.screen.process(&bytes);
+    let deadline = Instant::now() + PATIENCE;
+    while !terminal.text().ends_with("(debug)") {
+        assert!(Instant::now() < deadline, "{}", terminal.text());
+        terminal.press(CTRL_C, "");
+        while let Ok(bytes) = terminal.output.recv_timeout(Duration::from_millis(200)) {
+            terminal.screen.process(&bytes);
+        }
     }
-    terminal.press("", "(debug)").press(CTRL_D, "");
+    terminal.press(CTRL_D, "");
     assert_eq!(terminal.exit_code(), 130);
 }
