@@ -134,7 +134,7 @@ impl Adapter<'_> {
                 self.resume(Motion::Continue)?;
                 Ok(json!({ "allThreadsContinued": true }))
             }
-            _ => self.obey(request).map(|()| json!({})),
+            _ => self.obey(request).map(|()| Value::Null),
         }
     }
 

@@ -12,7 +12,7 @@ pub(crate) struct Request {
     pub(crate) arguments: Value,
 }
 
-/// The body of a response, or why there is none.
+/// The body of a response, which is null if it has none, or why the request has failed.
 pub(crate) type Answer = Result<Value, Error>;
 
 pub(crate) enum Error {
@@ -58,7 +58,7 @@ impl Request {
             "command": self.command,
             "success": answer.is_ok(),
         });
-        response["body"] = answer.unwrap_or_else(|error| {
+        let body = answer.unwrap_or_else(|error| {
             let (id, message, text) = match &error {
                 Error::NotStopped => (1, "notStopped", "the program is not stopped"),
                 Error::Other(text) => (2, text.as_str(), text.as_str()),
@@ -66,6 +66,10 @@ impl Request {
             response["message"] = message.into();
             json!({ "error": { "id": id, "format": text } })
         });
+        // Helix does not take an empty body for none, and then loses track of a step.
+        if !body.is_null() {
+            response["body"] = body;
+        }
         response
     }
 }

@@ -31,6 +31,14 @@ fn initialize_comes_first_and_once() {
 }
 
 #[test]
+fn a_response_that_says_nothing_has_no_body() {
+    let mut client = Client::stopped_at("print(1)", 1);
+    let response = client.response("next", json!({ "threadId": 1 }));
+    assert_eq!(response["success"], true);
+    assert_eq!(response.get("body"), None);
+}
+
+#[test]
 fn a_bad_message_costs_only_itself() {
     let mut client = Client::stopped_at("print(1)", 1);
     client.send("{ not json");

@@ -195,7 +195,8 @@ fn stepping_over_stays_out_of_a_recursion_and_of_the_next_call() {
         fib:3 n = 4
         fib:4 n = 4, a = 3
         :6
-    "#]].assert_eq(&steps);
+    "#]]
+    .assert_eq(&steps);
 }
 
 #[test]
@@ -294,7 +295,8 @@ fn a_function_stops_once_for_each_call_even_if_it_starts_with_a_loop() {
     expect![[r#"
         drain<Int>:2 xs = [1, 2]
         drain<Char>:2 xs = ['a']
-    "#]].assert_eq(&hits);
+    "#]]
+    .assert_eq(&hits);
 }
 
 #[test]
