@@ -87,9 +87,11 @@ function withAbsolutePaths(folder, given) {
   return { ...given, program: absolute(given.program), cwd: absolute(given.cwd ?? "."), stdin: absolute(given.stdin) };
 }
 
+/** The focus may be beside the file, as in the stages panel. */
 function activeEditor() {
-  const editor = vscode.window.activeTextEditor;
-  if (editor?.document.languageId !== "eldiro") throw new Error("Open the Eldiro file that should run.");
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  const editor = [activeTextEditor, ...visibleTextEditors].find((it) => it?.document.languageId === "eldiro");
+  if (!editor) throw new Error("Open the Eldiro file that should run.");
   return editor;
 }
 
