@@ -101,7 +101,7 @@ pub enum Refusal {
 
 impl Session {
     /// Compiles the latest unit, and gives a debugger that has run none of it. After the script it runs
-    /// `tests`, and then any other test of the unit that has a breakpoint, up to the first that fails.
+    /// `tests`, or if there are none each test of the unit that has a breakpoint, up to the first that fails.
     ///
     /// Output is unbuffered, and there is no time limit. Older functions can be stepped through if the
     /// session is [inspectable](Self::inspectable).
@@ -109,7 +109,7 @@ impl Session {
         self.compiler.middle_end.builder.keep_debug_info();
         let script = self.compile(unit)?;
         let tasks = self.build_tasks(unit, script, tests);
-        let (pending, wanted_functions) = tasks.inspect_err(|_| self.discard())?;
+        let (pending, wanted_points) = tasks.inspect_err(|_| self.discard())?;
         // An expression may call a function before the `let`s that the script would have run first.
         self.compiler.abandon_script();
         let debug_info = self.compiler.middle_end.builder.debug_info_mut();
@@ -123,7 +123,7 @@ impl Session {
             ..settings.0
         });
         Ok(Debugger {
-            points: Points::new(self.program.hir(), &program, wanted_functions),
+            points: Points::new(self.program.hir(), &program, unit, wanted_points),
             expressions: Expressions::new(&self.module),
             session: self,
             unit,
@@ -141,13 +141,13 @@ impl Session {
         })
     }
 
-    /// It also gives the number of functions that there were before the tests that are not wanted.
+    /// It also gives the number of sequence points that there were before the tests that are not wanted.
     fn build_tasks(
         &mut self,
         unit: &Unit,
         script: Script,
         wanted: &[TestId],
-    ) -> Result<(VecDeque<Task>, usize), Stop> {
+    ) -> Result<(VecDeque<Task>, u32), Stop> {
         let mut tasks = VecDeque::from([Task {
             function: script.function,
             test: None,
@@ -156,14 +156,14 @@ impl Session {
         for &test in wanted {
             tasks.push_back(self.build_test(test, true)?);
         }
-        let wanted_functions = self.module.mir().functions.len();
-        for (test, _) in unit.tests(self.db()) {
+        let wanted_points = self.compiler.middle_end.builder.debug_info().point_count();
+        if wanted.is_empty() {
             // One that cannot be built is no reason to refuse the script.
-            if !wanted.contains(&test) {
+            for (test, _) in unit.tests(self.db()) {
                 tasks.extend(self.build_test(test, false));
             }
         }
-        Ok((tasks, wanted_functions))
+        Ok((tasks, wanted_points))
     }
 
     fn build_test(&mut self, test: TestId, is_wanted: bool) -> Result<Task, Stop> {

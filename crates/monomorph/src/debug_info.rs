@@ -10,6 +10,7 @@
 
 use std::sync::Arc;
 
+use diagnostics::TextSize;
 use mir::{Callee, FuncId, Function, GeneratorOp, Local, Operand, Program, Scalar, StmtKind};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -47,6 +48,8 @@ pub struct FunctionInfo {
 #[derive(Clone)]
 pub struct ScopedVariable {
     pub name: SmolStr,
+    /// Where that is declared.
+    pub offset: TextSize,
     pub meaning: Meaning,
     pub words: Vec<Operand>,
     /// The newest that was in scope before it.
@@ -191,6 +194,11 @@ impl DebugInfo {
             self.unoptimized.extend_from_slice(new);
             new.iter_mut().for_each(mir::debug::strip);
         }
+    }
+
+    /// The sequence points that are built from now on have no smaller number.
+    pub fn point_count(&self) -> u32 {
+        self.point_count
     }
 
     pub(crate) fn new_point(&mut self) -> u32 {

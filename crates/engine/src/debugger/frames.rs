@@ -187,7 +187,7 @@ impl Debugger<'_> {
         let mut names = HashSet::new();
         let all = all.flat_map(|it| it.variables(scope));
         let mut variables = Vec::from_iter(all.filter(|it| names.insert(&it.name)));
-        variables.reverse();
+        variables.sort_by_key(|it| it.offset);
         variables
     }
 

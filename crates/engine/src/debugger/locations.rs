@@ -6,7 +6,7 @@
 //! 3          .sides()        line 2, where its statement starts
 //! 4      # A comment.        line 5
 //! 5      sum * 2
-//! 6  }                       none, as the next is in another function
+//! 6  }                       line 6, which is reached unless the function returns early
 //! ```
 
 use std::collections::BTreeMap;
@@ -146,7 +146,9 @@ impl Debugger<'_> {
         points.sort_by_key(|it| (it.span.file, it.span.range.start()));
         match points.first().map(|it| it.span).or(uncalled) {
             Some(span) => Ok(Found { span, points }),
-            None => Err(reason(format!("the program has no function `{name}`"))),
+            None => Err(reason(format!(
+                "the program neither defines nor calls a function `{name}`"
+            ))),
         }
     }
 

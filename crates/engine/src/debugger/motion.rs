@@ -254,6 +254,7 @@ impl Debugger<'_> {
     fn reaches_goal(&mut self, point: Point, point_depth: usize) -> Option<HaltKind> {
         let is_shown = self.is_shown(point);
         let has_arrived = match self.goal {
+            _ if point.is_at_end => false,
             Goal::End | Goal::Return { .. } => false,
             Goal::Pause { ref mut patience } => {
                 *patience = patience.saturating_sub(1);

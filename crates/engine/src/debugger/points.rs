@@ -5,13 +5,15 @@ use std::cell::OnceCell;
 use diagnostics::{FileId, SourceFile, Span};
 use hir::ModuleId;
 use mir::debug::DebugOp;
-use mir::{FuncId, Program, Site, StmtKind};
+use mir::{FuncId, Program, Site, SiteData, StmtKind};
+
+use crate::Unit;
 
 pub(super) struct Points {
     /// By their numbers. Code that was never reached, or was taken back, leaves gaps.
     all: Vec<Option<Point>>,
-    /// Only a test that is not wanted reaches a function with a greater id.
-    wanted_functions: usize,
+    /// Only a test that is not wanted reaches a point with a greater number.
+    wanted_count: u32,
     /// The texts that the program had before any expression was added to it.
     sources: Vec<OnceCell<SourceFile>>,
 }
@@ -23,6 +25,8 @@ pub(super) struct Point {
     pub(super) site: Site,
     pub(super) span: Span,
     pub(super) is_library: bool,
+    /// Whether it is that of a function's closing brace, where only a breakpoint stops.
+    pub(super) is_at_end: bool,
 }
 
 /// A statement or a call. Its line and its column count from 1, and the column counts characters.
@@ -34,12 +38,22 @@ pub struct Position {
 }
 
 impl Points {
-    pub(super) fn new(hir: &hir::Program, program: &Program, wanted_functions: usize) -> Self {
+    pub(super) fn new(
+        hir: &hir::Program,
+        program: &Program,
+        unit: &Unit,
+        wanted_count: u32,
+    ) -> Self {
+        // A REPL runs some statements of earlier inputs again, which nobody has asked to debug.
+        let is_replayed = |site: &SiteData, span: Span| {
+            site.function.is_empty() && unit.copies().any(|it| it.file() == span.file)
+        };
         let mut all = Vec::new();
         for (function, id) in program.functions.iter().zip(0..) {
             mir::walk(&function.body, |stmt| {
                 if let StmtKind::Debug(DebugOp::Point(number)) = stmt.kind
-                    && let Some(span) = function.sites[stmt.site.index()].span
+                    && let site = &function.sites[stmt.site.index()]
+                    && let Some(span) = site.span.filter(|&span| !is_replayed(site, span))
                 {
                     all.resize(all.len().max(number as usize + 1), None);
                     all[number as usize] = Some(Point {
@@ -48,13 +62,14 @@ impl Points {
                         site: stmt.site,
                         span,
                         is_library: hir.is_library(span.file),
+                        is_at_end: &hir.file_text(span.file)[span.range] == "}",
                     });
                 }
             });
         }
         Self {
             all,
-            wanted_functions,
+            wanted_count,
             sources: vec![OnceCell::new(); hir.module_count()],
         }
     }
@@ -74,7 +89,7 @@ impl Points {
     }
 
     pub(super) fn is_wanted(&self, point: Point) -> bool {
-        point.function.index() < self.wanted_functions
+        point.number < self.wanted_count
     }
 
     pub(super) fn source(&self, hir: &hir::Program, file: FileId) -> Option<&SourceFile> {

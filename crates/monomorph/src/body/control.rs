@@ -34,15 +34,15 @@ impl BodyBuilder<'_, '_, '_> {
         ty: &Ty,
     ) -> Words {
         stmts.iter().for_each(|stmt| self.stmt(block, stmt));
-        match tail {
-            Some(tail) => {
-                self.point_before_tail(block, tail);
-                return self.value_as(tail, ty);
-            }
-            None if !ty.is_unit() => self.out.unreachable(),
-            None => {}
+        let value = tail.map(|tail| {
+            self.point_before_tail(block, tail);
+            self.value_as(tail, ty)
+        });
+        if value.is_none() && !ty.is_unit() {
+            self.out.unreachable();
         }
-        Words::new()
+        self.point_after_block(block);
+        value.unwrap_or_default()
     }
 
     pub(super) fn conditional(

@@ -14,7 +14,7 @@
 //! the table is as long as the function, and a variable is listed only where it has its value.
 
 use diagnostics::{Span, TextRange, TextSize};
-use hir::{Expr, ExprIdx, Stmt, Variable};
+use hir::{Definition, Expr, ExprIdx, Stmt, Variable};
 use mir::debug::DebugOp;
 use mir::{Operand, StmtKind};
 use smol_str::SmolStr;
@@ -63,6 +63,18 @@ impl BodyBuilder<'_, '_, '_> {
         }
     }
 
+    /// The closing brace of a function or a test has a point too, for a breakpoint to see the last values.
+    pub(super) fn point_after_block(&mut self, block: ExprIdx) {
+        if self.out.keeps_debug_info()
+            && block == self.source.body.root
+            && self.is_written_block(block)
+        {
+            let end = self.source.map.expr(block).end();
+            let brace = TextRange::new(end - TextSize::of('}'), end);
+            self.point(Span::new(self.source.file, brace));
+        }
+    }
+
     pub(super) fn point(&mut self, span: Span) {
         if self.out.keeps_debug_info() {
             let number = self.out.ctx.built.debug_info.new_point();
@@ -81,9 +93,14 @@ impl BodyBuilder<'_, '_, '_> {
         }
         let words = storage.words().into_vec();
         self.pin(words.clone());
+        let declared = match variable {
+            Variable::Local(local) => self.source.map.local(local),
+            Variable::Global(global) => self.source.hir.span(Definition::Global(global)).range,
+        };
         let code = &mut self.out.code;
         code.scope = Some(code.debug_info.add_variable(ScopedVariable {
             name: name.clone(),
+            offset: declared.start(),
             meaning: storage.meaning(self.out.ctx.db, &self.source, variable),
             words,
             outer: code.scope,

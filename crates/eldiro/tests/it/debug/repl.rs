@@ -169,16 +169,16 @@ xs
     check(
         inputs,
         expect![[r#"
-        stopped at <input 1>:1 (start)
-        1 | let xs = []
-        breakpoint 1 is at <input 2>:2
-        stopped at <input 2>:2, in `closure` (breakpoint 1)
-        2 |     xs.len()
-        ["a"]: List<String>
-        the program has finished
-        1: Int
-        ["a"]: List<String>
-    "#]],
+            stopped at <input 3>:1 (start)
+            1 | xs.push("a"); size()
+            breakpoint 1 is at <input 2>:2
+            stopped at <input 2>:2, in `closure` (breakpoint 1)
+            2 |     xs.len()
+            ["a"]: List<String>
+            the program has finished
+            1: Int
+            ["a"]: List<String>
+        "#]],
     );
 }
 

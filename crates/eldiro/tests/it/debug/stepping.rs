@@ -124,9 +124,9 @@ fn stepi_shows_the_instruction_and_the_registers() {
             3 |     result
             r0 (n) = 1: Int
             r1 (result) = 1: Int
-            next   4 return          return r1
+            next   5 return          return r1
             (debug) stepi 2
-            ran    4 return          return r1
+            ran    5 return          return r1
             ran   13 add             r2 = r2 + r3
             stopped at a.eld:8 (instruction)
             8 |     total += square(i)
@@ -251,8 +251,8 @@ print(tick())
             stopped at a.eld:4, in `counter::closure` (step)
             4 |         count += step
             (debug) locals
-            count = 5: Int
             step = 5: Int
+            count = 5: Int
             (debug) next
             stopped at a.eld:5, in `counter::closure` (step)
             5 |         count
@@ -358,7 +358,6 @@ for n in fibonacci().take(6) {
             8 | for n in fibonacci().take(6) {
             (debug) break 4 if a == 2
             breakpoint 1 is at a.eld:4, if a == 2
-            warning: nothing that runs calls this code
             (debug) continue
             0
             1
@@ -366,8 +365,8 @@ for n in fibonacci().take(6) {
             stopped at a.eld:4, in `fibonacci` (breakpoint 1)
             4 |         yield a
             (debug) locals
-            b = 3: Int
             a = 2: Int
+            b = 3: Int
             (debug) backtrace
             > #0 at a.eld:4, in `fibonacci`
               #1 at a.eld:8

@@ -50,9 +50,9 @@ show("a\nb")
             stopped at a.eld:10, in `show` (breakpoint 2)
             10 |     print((flag, letter, ratio, shapes, found, text, limit))
             (debug) locals
-            ratio = 0.5: Float
-            letter = 'é': Char
             flag = true: Bool
+            letter = 'é': Char
+            ratio = 0.5: Float
             shapes = [Dot(Point { x: 1.0, y: 2.0 }), Nothing]: List<Shape>
             ages = ["ann": 31]: Map<String, Int>
             found = None: Option<Int>

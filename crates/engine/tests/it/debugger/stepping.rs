@@ -103,11 +103,11 @@ fn a_variable_is_listed_only_where_it_has_its_value() {
         expect![[r#"
             :19
             f:2 pair = (1, Some("ab"))
-            f:3 pair = (1, Some("ab")), name = Some("ab"), n = 1
-            f:5 pair = (1, Some("ab")), name = Some("ab"), n = 1
-            f:8 pair = (1, Some("ab")), name = Some("ab"), n = 1
-            f:9 pair = (1, Some("ab")), name = Some("ab"), n = 1, text = "ab"
-            f:11 pair = (1, Some("ab")), name = Some("ab"), n = 1, text = "ab", k = 1
+            f:3 pair = (1, Some("ab")), n = 1, name = Some("ab")
+            f:5 pair = (1, Some("ab")), n = 1, name = Some("ab")
+            f:8 pair = (1, Some("ab")), n = 1, name = Some("ab")
+            f:9 pair = (1, Some("ab")), n = 1, name = Some("ab"), text = "ab"
+            f:11 pair = (1, Some("ab")), n = 1, name = Some("ab"), text = "ab", k = 1
             f:14 pair = (1, Some("ab")), name = Some("ab"), text = "ab", n = 2
             f:15 pair = (1, Some("ab")), name = Some("ab"), text = "ab", n = 2, inner = 1.5
             f:17 pair = (1, Some("ab")), name = Some("ab"), text = "ab", n = 2
@@ -264,7 +264,7 @@ test \"runs only for its breakpoint\" {
             15 never            print(1)
             16 never        }
             17 17 x1        total
-            18 refused  }
+            18 18 x1    }
             19 never    fn unused() {
             20 never        print(2)
             21 never    }
@@ -273,7 +273,7 @@ test \"runs only for its breakpoint\" {
             24 24 x1    print(used([1, 2, 3]))
             25 26 x1    test "runs only for its breakpoint" {
             26 26 x1        assert(true)
-            27 refused  }
+            27 27 x1    }
             28 refused  # The end.
         "#]],
     );
