@@ -7,6 +7,8 @@ mod repl;
 mod stepping;
 mod values;
 
+use std::fs::File;
+
 use expect_test::{Expect, expect};
 
 use crate::support::Folder;
@@ -294,6 +296,22 @@ fn other_line_endings_and_a_byte_order_mark_change_nothing() {
         answers(|text| format!("\u{feff}{}", text.replace('\n', "\r\n"))),
         clean
     );
+}
+
+#[test]
+fn a_command_that_is_not_utf8_is_skipped() {
+    let folder = Folder::with_script("print(1)").with("commands", b"print \xff\ncontinue\n");
+    let commands = File::open(folder.path("commands")).unwrap();
+    let output = folder
+        .command(&["debug", "a.eld"])
+        .stdin(commands)
+        .output()
+        .unwrap();
+    assert_eq!(
+        output.stderr,
+        b"error: cannot read a command: it is not UTF-8\n"
+    );
+    assert!(output.stdout.ends_with(b"1\nthe program has finished\n"));
 }
 
 const ECHO: &str = "for line in std::io::lines() {\n    print(line.to_upper())\n}\n";

@@ -1,6 +1,6 @@
 //! The REPL's inputs and the debugger's commands, where standard input is no terminal.
 
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, ErrorKind};
 
 use engine::cause;
 use engine::debugger::Waker;
@@ -27,8 +27,15 @@ impl Pipe {
     }
 
     pub(super) fn next_input(&mut self) -> Result<Option<String>> {
-        let read = || read_line().map_err(Failure::Usage);
-        self.splitter.next_input(read)
+        self.splitter.next_input(|| {
+            let number = Stdin::new().position().line;
+            read_line().map_err(|error| {
+                let cause = cause(&error);
+                Failure::Usage(format!(
+                    "cannot read line {number} of standard input: {cause}"
+                ))
+            })
+        })
     }
 }
 
@@ -36,10 +43,13 @@ impl Prompt for Pipe {
     fn read_command(&mut self) -> Option<String> {
         let line = match &mut self.former_input {
             None => self.splitter.next_line(read_line),
-            Some(input) => (input.lines().next().transpose())
-                .map_err(|error| format!("cannot read a command: {}", cause(&error))),
+            Some(input) => input.lines().next().transpose(),
         };
-        line.inspect_err(|message| complain(message)).ok()?
+        line.unwrap_or_else(|error| {
+            complain(&format!("cannot read a command: {}", cause(&error)));
+            // A line that is no text has been taken, so the next can be read.
+            (error.kind() == ErrorKind::InvalidData).then(String::new)
+        })
     }
 
     fn is_interactive(&self) -> bool {
@@ -55,13 +65,8 @@ impl Prompt for Pipe {
 }
 
 /// It reads no further than the line, because the program may read from standard input too.
-fn read_line() -> std::result::Result<Option<String>, String> {
-    let mut stdin = Stdin::new();
-    let number = stdin.position().line;
-    let unreadable = |cause: &str| format!("cannot read line {number} of standard input: {cause}");
-    let bytes = stdin
-        .read_line()
-        .map_err(|error| unreadable(&cause(&error)))?;
-    let line = String::from_utf8(bytes).map_err(|_| unreadable("it is not UTF-8"))?;
+fn read_line() -> io::Result<Option<String>> {
+    let line = String::from_utf8(Stdin::new().read_line()?);
+    let line = line.map_err(|_| io::Error::new(ErrorKind::InvalidData, "it is not UTF-8"))?;
     Ok((!line.is_empty()).then_some(line))
 }
