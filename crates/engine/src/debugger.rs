@@ -12,7 +12,7 @@
 //! debugger.evaluate(Some(1), "shapes.len()")     3: Int                        expressions
 //! ```
 //!
-//! Looking at a value runs no code. Only an expression does, on top of the stopped run.
+//! Looking at a value runs none of the program's code. Only an expression does, on top of the stopped run.
 
 mod breakpoints;
 mod expressions;

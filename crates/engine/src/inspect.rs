@@ -5,6 +5,7 @@
 
 mod collection;
 mod heap;
+mod library;
 mod object;
 mod parts;
 mod preview;
@@ -13,5 +14,6 @@ mod sketch;
 
 pub use collection::{CollectionView, MarkedFrom};
 pub use heap::{HeapField, HeapObject, HeapRoot, HeapView, Place, Text};
+pub(crate) use library::Texts;
 pub(crate) use parts::{Part, Value};
 pub(crate) use reader::{Reader, Word};

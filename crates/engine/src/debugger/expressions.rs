@@ -12,7 +12,7 @@
 //!
 //! So it cannot assign to a variable of the frame, though it can change an object or a top-level variable.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, hash_map};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -21,9 +21,9 @@ use hir::{BodyId, Expr, GlobalId, ModuleId, Source};
 use mir::{FuncId, Operand, Site};
 use monomorph::Entry;
 use monomorph::debug_info::Meaning;
-use runtime::{FailureKind, Marker};
+use runtime::{FailureKind, Marker, Outcome};
 use smol_str::SmolStr;
-use types::Ty;
+use types::{FnRef, Ty};
 use vm::Frame;
 
 use super::motion::Safety;
@@ -42,6 +42,7 @@ type Place = Option<(FuncId, Site)>;
 pub(super) struct Expressions {
     executor: Executor,
     compiled: HashMap<(Place, String), Arc<Expression>>,
+    printers: HashMap<FnRef, FuncId>,
 }
 
 pub(super) struct Expression {
@@ -66,6 +67,7 @@ impl Expressions {
         Self {
             executor: Executor::new(module, Engine::Vm),
             compiled: HashMap::new(),
+            printers: HashMap::new(),
         }
     }
 }
@@ -138,8 +140,6 @@ impl Debugger<'_> {
             ty: result.map_or(Ty::UNIT, |it| program.db().global(it)),
             needs: needs(body),
         });
-        // It may store a closure or an iterator, which the program will then call.
-        self.program.catch_up_with(code.mir());
         self.expressions.compiled.insert(key, expression.clone());
         Ok(expression)
     }
@@ -196,22 +196,11 @@ impl Debugger<'_> {
         expression: &Expression,
         frame: Option<Frame>,
     ) -> Result<Value, Refusal> {
-        let linked = self.session.instance.link(&self.session.module);
-        let outcome = linked.and_then(|()| {
-            for (input, frame) in expression.inputs.iter().zip(frame.into_iter().cycle()) {
-                let words = self.words(frame, &input.words);
-                let value = self.reader().load(&input.meaning, &words);
-                for (&global, word) in input.copy.iter().zip(value.words) {
-                    // SAFETY: it is a live word of the type that the variable was given.
-                    unsafe {
-                        self.session
-                            .instance
-                            .runtime
-                            .set_global(global, word.bits())
-                    };
-                }
+        let outcome = self.link().and_then(|()| {
+            if let Some(frame) = frame {
+                expression.inputs.iter().for_each(|it| self.copy(it, frame));
             }
-            self.call(expression.function)
+            self.call(expression.function, &[], &mut [])
         });
         let result = expression.result.and_then(|it| self.global_value(it));
         self.clear_result(expression);
@@ -230,7 +219,48 @@ impl Debugger<'_> {
         }
     }
 
-    fn call(&mut self, function: FuncId) -> runtime::Outcome<()> {
+    /// Calls the library's `to_string` on a live object of its type, if code may run at this stop.
+    pub(super) fn library_text(&mut self, printer: &FnRef, object: u64) -> Option<String> {
+        if (self.halt.as_ref()).is_some_and(|it| it.safety == Safety::Torn) {
+            return None;
+        }
+        let Session {
+            program,
+            compiler,
+            module,
+            ..
+        } = self.session;
+        let function = match self.expressions.printers.entry(printer.clone()) {
+            hash_map::Entry::Occupied(known) => *known.get(),
+            hash_map::Entry::Vacant(new) => {
+                *new.insert(compiler.build_function(program, module, printer).ok()?)
+            }
+        };
+        let mut text = [0];
+        self.link().ok()?;
+        self.call(function, &[object], &mut text).ok()?;
+        // SAFETY: the result of a run is live until the next.
+        let text = unsafe { self.session.instance.runtime.object(text[0]) }.text();
+        text.map(str::to_owned)
+    }
+
+    /// The stopped program gets the new code too, as an expression may store a closure that it then calls.
+    fn link(&mut self) -> Outcome<()> {
+        self.program.catch_up_with(self.session.module.mir());
+        self.session.instance.link(&self.session.module)
+    }
+
+    fn copy(&mut self, input: &Input, frame: Frame) {
+        let words = self.words(frame, &input.words);
+        let value = self.reader().load(&input.meaning, &words);
+        let runtime = &mut self.session.instance.runtime;
+        for (&global, word) in input.copy.iter().zip(value.words) {
+            // SAFETY: it is a live word of the type that the variable was given.
+            unsafe { runtime.set_global(global, word.bits()) };
+        }
+    }
+
+    fn call(&mut self, function: FuncId, args: &[u64], results: &mut [u64]) -> Outcome<()> {
         let Session {
             instance, module, ..
         } = self.session;
@@ -244,7 +274,7 @@ impl Debugger<'_> {
         // program's variables is set, since the script was abandoned before it was built.
         unsafe {
             instance.runtime.aside(&roots, TIME_LIMIT, |runtime| {
-                (self.expressions.executor).call(runtime, module, function, &[], &mut [])
+                (self.expressions.executor).call(runtime, module, function, args, results)
             })
         }
     }

@@ -9,7 +9,7 @@ use runtime::Marker;
 use vm::{Change, Frame};
 
 use super::Debugger;
-use crate::inspect::{Part, Reader, Value, Word};
+use crate::inspect::{Part, Reader, Texts, Value, Word};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Variable {
@@ -62,8 +62,10 @@ impl Debugger<'_> {
     pub fn children(&mut self, id: ValueId, range: Range<usize>) -> Option<Vec<Variable>> {
         let index = id.0.checked_sub(self.values.expired + 1)?;
         let value = self.values.present.get(index as usize)?.clone();
-        let parts = self.reader().parts(&value, range).page.into_iter();
-        let children = parts.map(|(name, part)| match part {
+        let parts = self.read(&value, |reader, texts| {
+            reader.parts(&value, range.clone(), texts)
+        });
+        let children = parts.page.into_iter().map(|(name, part)| match part {
             Part::Value(value) => self.show(name, value),
             Part::Text(text) => Variable::plain(name, "String".to_owned(), text),
         });
@@ -71,9 +73,13 @@ impl Debugger<'_> {
     }
 
     pub(super) fn show(&mut self, name: String, value: Value) -> Variable {
-        let mut reader = self.reader();
-        let (ty, (text, is_cut)) = (reader.type_name(&value.ty), reader.preview(&value));
-        let parts = reader.parts(&value, 0..0);
+        let ty = self.reader().type_name(&value.ty);
+        let ((text, is_cut), parts) = self.read(&value, |reader, texts| {
+            (
+                reader.preview(&value, texts),
+                reader.parts(&value, 0..0, texts),
+            )
+        });
         let children = (parts.count > 0).then(|| {
             self.values.present.push(value);
             Children {
@@ -86,6 +92,25 @@ impl Debugger<'_> {
             is_cut,
             children,
             ..Variable::plain(name, ty, text)
+        }
+    }
+
+    /// Reads a value again and again, until the library has written each part that only it can.
+    fn read<T>(&mut self, value: &Value, read: impl Fn(&mut Reader<'_>, &mut Texts) -> T) -> T {
+        let mut texts = Texts::default();
+        loop {
+            let answer = read(&mut self.reader(), &mut texts);
+            let known_count = texts.known.len();
+            // Meanwhile the value must be a root.
+            self.values.present.push(value.clone());
+            for (object, printer) in texts.missing.drain(..) {
+                let text = self.library_text(&printer, object);
+                texts.known.extend(text.map(|text| (object, text)));
+            }
+            self.values.present.pop();
+            if texts.known.len() == known_count {
+                return answer;
+            }
         }
     }
 

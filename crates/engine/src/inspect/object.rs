@@ -20,7 +20,7 @@ pub(super) struct Entry {
     pub(super) scalars: Vec<Scalar>,
     /// The bytes between the start of the object's contents and this.
     pub(super) offset: usize,
-    /// What `value` was read from, if its type is known.
+    /// What `value` was read from, if it is an element of a known type.
     pub(super) typed: Option<(Meaning, Vec<Word>)>,
 }
 
@@ -211,13 +211,9 @@ impl<'a> Reader<'a> {
         let entries = parts.into_iter().map(|(name, meaning)| {
             let (start, scalars) = (next, self.scalars(&meaning));
             next += scalars.len();
-            let words = slots.get(start..next)?;
-            let value = self.read(&meaning, words);
+            let value = self.read(&meaning, slots.get(start..next)?);
             let key = Key::Name(name.unwrap_or_else(|| "value".to_owned()));
-            Some(Entry {
-                typed: Some((meaning, words.to_vec())),
-                ..Entry::new(key, value, &scalars, start * WORD_BYTES)
-            })
+            Some(Entry::new(key, value, &scalars, start * WORD_BYTES))
         });
         entries.collect()
     }

@@ -17,6 +17,7 @@ use monomorph::debug_info::Meaning;
 use runtime::Object;
 use types::Ty;
 
+use super::library::Texts;
 use super::object::{Entry, Key};
 use super::preview::MAX_LEN;
 use super::reader::{Reader, Reference, Role, Word, pick};
@@ -56,7 +57,7 @@ impl Reader<'_> {
         }
     }
 
-    pub(crate) fn parts(&mut self, value: &Value, range: Range<usize>) -> Parts {
+    pub(crate) fn parts(&mut self, value: &Value, range: Range<usize>, texts: &mut Texts) -> Parts {
         let Value { ty, words } = value;
         match (ty, &words[..]) {
             (Ty::Range, _) => None,
@@ -67,12 +68,16 @@ impl Reader<'_> {
             (Ty::Dyn(..), &[function, environment]) => {
                 let inner = self.unpack(FuncId(function.bits as u32), environment);
                 let inner = inner.and_then(|mut inner| inner.pop());
-                inner.map(|(_, inner)| self.parts(&inner, range))
+                inner.map(|(_, inner)| self.parts(&inner, range, texts))
             }
-            _ => match self.inline_variant(ty, words) {
-                Some(variant) => (self.inline_fields(value, variant)).map(|it| fields(it, range)),
-                None => reference(words, Role::Value(ty.clone()))
-                    .and_then(|object| self.contents(&object, range)),
+            _ => match (
+                self.inline_variant(ty, words),
+                reference(words, Role::Value(ty.clone())),
+            ) {
+                (None, Some(object)) if !self.has_fields(&object) => {
+                    self.elements(&object, range, texts)
+                }
+                _ => self.fields_of(value).map(|it| fields(it, range)),
             },
         }
         .unwrap_or_default()
@@ -82,10 +87,15 @@ impl Reader<'_> {
         matches!(self.packed_parts(function).as_deref(), Some([(None, _)]))
     }
 
-    fn inline_fields(&mut self, value: &Value, variant: usize) -> Option<Vec<(String, Value)>> {
+    /// The fields of a tuple, a struct or a variant.
+    pub(super) fn fields_of(&mut self, value: &Value) -> Option<Vec<(String, Value)>> {
+        let (variant, words) = match self.inline_variant(&value.ty, &value.words) {
+            Some(variant) => (variant, value.words.clone()),
+            None => self.record(&reference(&value.words, Role::Unknown)?)?,
+        };
         let mut names = self.notation(&value.ty, variant).field_names.into_iter();
         let field = |(at, (ty, places)): (usize, (Ty, Vec<usize>))| {
-            let words = pick(&value.words, &places)?;
+            let words = pick(&words, &places)?;
             Some((
                 names.next().unwrap_or_else(|| at.to_string()),
                 Value { ty, words },
@@ -93,6 +103,14 @@ impl Reader<'_> {
         };
         let fields = self.representations.fields(self.db, &value.ty, variant)?;
         fields.into_iter().enumerate().map(field).collect()
+    }
+
+    /// The types of what a generator keeps are lost when it is lowered, so its record shows none.
+    fn has_fields(&mut self, object: &Reference) -> bool {
+        matches!(self.object(object).0, Object::Record { .. })
+            && self.generator_of(object).is_none()
+            && self.library_printer(object).is_none()
+            && self.library_entries(object, 0..0).is_none()
     }
 
     /// What the second word of a closure or a `dyn` holds.
@@ -110,38 +128,35 @@ impl Reader<'_> {
         unpacked.collect()
     }
 
-    fn contents(&mut self, object: &Reference, range: Range<usize>) -> Option<Parts> {
-        match self.object(object).0 {
-            Object::String(text) => text.chars().nth(MAX_LEN).map(|_| pieces(text, range)),
-            Object::Opaque(_) => None,
-            // The types of what a generator keeps are lost when it is lowered.
-            _ if self.generator_of(object).is_some() => None,
-            Object::Record { .. } => {
-                let (entries, _) = self.entries(object, 0);
-                let named = entries.into_iter().filter_map(|it| self.named(it));
-                Some(fields(named.collect(), range))
-            }
+    fn elements(
+        &mut self,
+        object: &Reference,
+        range: Range<usize>,
+        texts: &mut Texts,
+    ) -> Option<Parts> {
+        let (entries, omitted) = match self.object(object).0 {
+            Object::String(text) => return text.chars().nth(MAX_LEN).map(|_| pieces(text, range)),
+            Object::Opaque(_) => return None,
+            Object::Record { .. } => self.library_entries(object, range)?,
             Object::Bytes(_) | Object::List { .. } | Object::Map { .. } => {
-                let (entries, omitted) = self.entries_in(object, range);
-                let count = entries.len() + omitted;
-                let named = entries.into_iter().filter_map(|it| self.named(it));
-                Some(Parts {
-                    page: named.map(|(name, it)| (name, Part::Value(it))).collect(),
-                    count,
-                    is_indexed: true,
-                })
+                self.entries_in(object, range)
             }
-        }
-    }
-
-    fn named(&mut self, entry: Entry) -> Option<(String, Value)> {
-        let (meaning, words) = entry.typed?;
-        let name = match entry.key {
-            Key::Name(name) => name,
-            Key::Index(index) => format!("[{index}]"),
-            Key::Value(key) => self.preview_pieces(&key).0,
         };
-        Some((name, self.load(&meaning, &words)))
+        let count = entries.len() + omitted;
+        let part = |entry: Entry| {
+            let (meaning, words) = entry.typed?;
+            let name = match entry.key {
+                Key::Name(name) => name,
+                Key::Index(index) => format!("[{index}]"),
+                Key::Value(key) => self.preview_pieces(&key, texts).0,
+            };
+            Some((name, Part::Value(self.load(&meaning, &words))))
+        };
+        Some(Parts {
+            page: entries.into_iter().filter_map(part).collect(),
+            count,
+            is_indexed: true,
+        })
     }
 }
 

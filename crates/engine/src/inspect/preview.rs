@@ -1,4 +1,4 @@
-//! A value as `print` would write it, but on one line of bounded length, and without running any code.
+//! A value as `print` would write it, but on one line of bounded length.
 //!
 //! ```text
 //! Bag { items: [0, 1, 2, 3, 4, 5, 6, 7, … 999992 more], owner: "Ann", next: Some(...) }
@@ -10,6 +10,7 @@
 use runtime::Object;
 use types::Ty;
 
+use super::library::Texts;
 use super::object::{Entry, Key};
 use super::parts::Value;
 use super::reader::{Piece, Reader, Reference, Role};
@@ -35,6 +36,7 @@ const SMALL: Share = Share {
 
 struct Writer<'r, 'a> {
     reader: &'r mut Reader<'a>,
+    texts: &'r mut Texts,
     inner_share: Share,
     text: String,
     is_cut: bool,
@@ -44,15 +46,16 @@ struct Writer<'r, 'a> {
 
 impl Reader<'_> {
     /// The text, and whether it leaves something out.
-    pub(crate) fn preview(&mut self, value: &Value) -> (String, bool) {
+    pub(crate) fn preview(&mut self, value: &Value, texts: &mut Texts) -> (String, bool) {
         let pieces = self.value(&value.ty, &value.words, 0);
-        self.preview_pieces(&pieces)
+        self.preview_pieces(&pieces, texts)
     }
 
-    pub(super) fn preview_pieces(&mut self, pieces: &[Piece]) -> (String, bool) {
+    pub(super) fn preview_pieces(&mut self, pieces: &[Piece], texts: &mut Texts) -> (String, bool) {
         let mut write = |inner_share| {
             let mut writer = Writer {
                 reader: self,
+                texts,
                 inner_share,
                 text: String::new(),
                 is_cut: false,
@@ -89,15 +92,24 @@ impl Writer<'_, '_> {
     }
 
     fn object(&mut self, reference: &Reference, share: Share) {
+        if let Some(text) = self.texts.known.get(&reference.word) {
+            return self.text += text;
+        }
+        if let Some(entries) = self.reader.library_entries(reference, 0..share.elements) {
+            self.text += self.reader.library_name(reference).unwrap_or_default();
+            return self.elements(entries);
+        }
+        let printer = self.reader.library_printer(reference);
+        (self.texts.missing).extend(printer.map(|it| (reference.word, it)));
         match (self.reader.object(reference).0, &reference.role) {
             (Object::String(text), _) => self.string(text, share.chars),
             (Object::Opaque(_), _) => self.text += &format!("<{}>", self.reader.title(reference)),
             _ if self.reader.generator_of(reference).is_some() => self.text += "<iter>",
             (Object::Record { .. }, _) => self.record(reference),
             (Object::Map { len: 0, .. }, Role::Value(Ty::Map(_))) => self.text += "[:]",
-            (_, Role::Value(Ty::Set(_))) => self.collection("Set[", reference, share),
-            (_, Role::Value(Ty::Bytes)) => self.collection("Bytes[", reference, share),
-            _ => self.collection("[", reference, share),
+            (_, Role::Value(Ty::Set(_))) => self.collection("Set", reference, share),
+            (_, Role::Value(Ty::Bytes)) => self.collection("Bytes", reference, share),
+            _ => self.collection("", reference, share),
         }
     }
 
@@ -127,9 +139,14 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn collection(&mut self, open: &str, reference: &Reference, share: Share) {
-        let (entries, omitted) = self.reader.entries(reference, share.elements);
-        self.text += open;
+    fn collection(&mut self, name: &str, reference: &Reference, share: Share) {
+        self.text += name;
+        let entries = self.reader.entries(reference, share.elements);
+        self.elements(entries);
+    }
+
+    fn elements(&mut self, (entries, omitted): (Vec<Entry>, usize)) {
+        self.text += "[";
         for at in 0..entries.len() + omitted {
             self.text += if at == 0 { "" } else { ", " };
             match entries.get(at) {

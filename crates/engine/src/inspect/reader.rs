@@ -232,7 +232,9 @@ impl<'a> Reader<'a> {
         let name = &self.mir.functions.get(function.bits as usize)?.name;
         let info = self.debug_info.function(FuncId(function.bits as u32));
         let own_name = info.and_then(|it| it.own_name.as_ref());
-        Some(format!("fn {}", own_name.unwrap_or(name)))
+        // A function that is used as a value has a thunk of its own.
+        let name = own_name.unwrap_or(name).trim_start_matches("value ");
+        Some(format!("fn {name}"))
     }
 
     /// The second word of a closure or a `dyn`. A lone `Ref` stands there for itself, and any other

@@ -96,7 +96,7 @@ impl Reader<'_> {
                 }
             }
             (Object::Map { len: 0, .. }, Role::Value(Ty::Map(_))) => ("[:", "]"),
-            (_, Role::Value(Ty::Set(_))) => ("{", "}"),
+            (_, Role::Value(Ty::Set(_))) => ("Set[", "]"),
             (_, Role::Value(Ty::Bytes)) => ("Bytes[", "]"),
             _ => ("[", "]"),
         };

@@ -1,4 +1,4 @@
-use engine::debugger::{Event, Location, Motion};
+use engine::debugger::{Event, Location, Motion, Variable};
 use engine::{Host, NoModules, Options, Session};
 use expect_test::{Expect, expect};
 
@@ -180,6 +180,43 @@ fn values_are_written_by_their_types_and_cut_short() {
             ("ab".repeat(500), (0..1000).to_list(), Some('z'))  →  ("abababababababababababababababababababab"…, [0, 1, 2, 3, 4, 5, 6, 7, … 992 more], Some('z')): (String, List<Int>, Option<Char>)
         "#]],
     );
+}
+
+#[test]
+fn the_librarys_types_look_as_they_print() {
+    let text = "use std::collections::{Deque, Heap}
+        use std::time::Date
+        fn main() {
+            let day = Date::new(2024, 3, 9).unwrap()
+            let queue = Deque::new()
+            for n in 0..5 { queue.push_front((n, \"a\")) }
+            let heap = Heap::new()
+            heap.push(day)
+            let sales = [day: 3]
+            print(0) # stop
+        }
+        main()";
+    let lines = debug(text, |debugger| {
+        run_to_mark(debugger);
+        let locals = debugger.locals(0);
+        let line = |variable: &Variable| {
+            let parts = variable
+                .children
+                .map(|it| debugger.children(it.id, 0..2).unwrap());
+            format!(
+                "{}  ▸ {}\n",
+                variable.text,
+                parts.map_or("nothing".into(), |it| list(&it))
+            )
+        };
+        locals.iter().map(line).collect::<String>()
+    });
+    expect![[r#"
+        2024-03-09  ▸ nothing
+        Deque[(4, "a"), (3, "a"), (2, "a"), (1, "a"), (0, "a")]  ▸ [0] = (4, "a"), [1] = (3, "a")
+        Heap[2024-03-09]  ▸ [0] = 2024-03-09
+        [2024-03-09: 3]  ▸ 2024-03-09 = 3
+    "#]].assert_eq(&lines);
 }
 
 #[test]
