@@ -190,7 +190,10 @@ fn operator_on_one_type(db: Db<'_>, body: BodyId, expr: ExprIdx) -> Option<FnRef
         _ if types.resolution(expr).is_some() => return None,
         Expr::Binary { op, lhs, .. } => (BuiltinTrait::of_operator(op)?, lhs),
         Expr::Assign { place, op, .. } => (BuiltinTrait::of_operator(op?)?, place),
-        Expr::Unary { op, expr } if op == UnaryOp::Neg => (BuiltinTrait::Neg, expr),
+        Expr::Unary {
+            op: UnaryOp::Neg,
+            expr,
+        } => (BuiltinTrait::Neg, expr),
         _ => return None,
     };
     let ty = types.expr(operand);

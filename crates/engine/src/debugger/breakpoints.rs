@@ -31,10 +31,13 @@ pub struct Breakpoint {
     pub is_reachable: bool,
 }
 
+/// It is compiled for one point, and `None` always holds.
+type Condition = Option<Arc<Expression>>;
+
 #[derive(Default)]
 pub(super) struct Breakpoints {
     /// By the number of the point, each with its condition there.
-    at: HashMap<u32, Vec<(BreakpointId, Option<Arc<Expression>>)>>,
+    at: HashMap<u32, Vec<(BreakpointId, Condition)>>,
     present: Vec<BreakpointId>,
     count: u32,
 }
@@ -123,7 +126,7 @@ impl Debugger<'_> {
         &mut self,
         points: &[Point],
         condition: Option<&str>,
-    ) -> Result<Vec<(Point, Option<Arc<Expression>>)>, Refusal> {
+    ) -> Result<Vec<(Point, Condition)>, Refusal> {
         let (mut chosen, mut first_refusal) = (Vec::new(), None);
         let mut starts = HashMap::new();
         for &point in points {

@@ -216,7 +216,8 @@ fn the_librarys_types_look_as_they_print() {
         Deque[(4, "a"), (3, "a"), (2, "a"), (1, "a"), (0, "a")]  ▸ [0] = (4, "a"), [1] = (3, "a")
         Heap[2024-03-09]  ▸ [0] = 2024-03-09
         [2024-03-09: 3]  ▸ 2024-03-09 = 3
-    "#]].assert_eq(&lines);
+    "#]]
+    .assert_eq(&lines);
 }
 
 #[test]
