@@ -58,8 +58,6 @@ enum State {
 
 struct Placement {
     id: BreakpointId,
-    hit_condition: Option<HitCondition>,
-    hits: u64,
     /// The protocol's `Breakpoint`, but for its id.
     description: Value,
 }
@@ -129,18 +127,17 @@ impl Breakpoints {
         chosen.map(Breakpoint::describe).collect()
     }
 
-    /// Counts a hit of each and writes the messages of log points. The others may stop the program.
+    /// Writes the messages of log points. The others may stop the program.
     pub(crate) fn hit(
-        &mut self,
+        &self,
         debugger: &mut Debugger<'_>,
         outbox: &Outbox,
         reached: &[BreakpointId],
     ) -> Option<Hit> {
         let mut stopping = Vec::new();
-        for Breakpoint { wanted, state, .. } in &mut self.all {
+        for Breakpoint { wanted, state, .. } in &self.all {
             if let State::Set(placement) = state
                 && reached.contains(&placement.id)
-                && placement.count_hit()
             {
                 match filled(&wanted.log_message) {
                     Some(message) => {
@@ -185,7 +182,9 @@ impl Breakpoint {
             }
             None => Location::Function(wanted.name.as_deref().unwrap_or_default().trim()),
         };
-        let hit_condition = filled(&wanted.hit_condition).map(str::parse).transpose()?;
+        let hit_condition = filled(&wanted.hit_condition)
+            .map(str::parse::<HitCondition>)
+            .transpose()?;
         let placed = debugger.add_breakpoint(location, filled(&wanted.condition));
         let debugger::Breakpoint {
             id,
@@ -201,12 +200,14 @@ impl Breakpoint {
         if !is_reachable {
             description["message"] = "nothing in the program calls this code".into();
         }
-        Ok(Placement {
-            id,
-            hit_condition,
-            hits: 0,
-            description,
-        })
+        if let Some(hit_condition) = hit_condition {
+            let mut hits = 0;
+            debugger.filter_hits(id, move || {
+                hits += 1;
+                hit_condition.holds(hits)
+            });
+        }
+        Ok(Placement { id, description })
     }
 
     fn describe(&self) -> Value {
@@ -231,14 +232,6 @@ impl Breakpoint {
             State::Set(placement) => Some(placement.id),
             State::Pending | State::Refused(_) => None,
         }
-    }
-}
-
-impl Placement {
-    /// Returns whether the hit condition lets this one take effect.
-    fn count_hit(&mut self) -> bool {
-        self.hits += 1;
-        self.hit_condition.is_none_or(|it| it.holds(self.hits))
     }
 }
 

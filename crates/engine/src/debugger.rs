@@ -15,6 +15,7 @@
 //! Looking at a value runs none of the program's code. Only an expression does, on top of the stopped run.
 
 mod breakpoints;
+mod effects;
 mod expressions;
 mod frames;
 mod locations;

@@ -15,15 +15,29 @@
 //! They are built with the rest of the debug information, and [stripped](strip) from all code but the
 //! debugger's own copy. So neither the optimiser nor the JIT meets one.
 
-use crate::{Function, Operand, StmtKind, walk::retain};
+use crate::walk::retain;
+use crate::{Function, Local, Operand, StmtKind, walk};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum DebugOp {
     /// A *sequence point*: a statement of the source starts here. No other in the program has its number.
     Point(u32),
-    /// These words are variables, so their locals must keep their values until the function returns. It
-    /// counts as a read, which is how a generator comes to keep them over a `yield`.
+    /// These words are variables, so their locals must keep their values until the function returns,
+    /// and over a `yield`.
     Pin(Vec<Operand>),
+}
+
+/// In order, and each once.
+pub fn pinned_locals(function: &Function) -> Vec<Local> {
+    let mut locals = Vec::new();
+    walk(&function.body, |stmt| {
+        if let StmtKind::Debug(DebugOp::Pin(words)) = &stmt.kind {
+            locals.extend(words.iter().filter_map(|word| word.as_local()));
+        }
+    });
+    locals.sort_unstable();
+    locals.dedup();
+    locals
 }
 
 pub fn strip(function: &mut Function) {

@@ -32,6 +32,7 @@ use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 use types::{Args, BodyTypes, FnRef, Ty};
 
+use self::debug::Stops;
 use self::loops::LoopScope;
 use self::variable::Storage;
 use crate::Words;
@@ -47,6 +48,7 @@ pub(crate) struct BodyBuilder<'o, 'c, 'a> {
     result: Option<Ty>,
     /// In the body of a generator, the type of its items. Such a body returns `()`.
     yielded: Option<Ty>,
+    stops: Stops,
 }
 
 /// A body at one choice of its generics.
@@ -84,7 +86,7 @@ pub(crate) fn build_test(mut out: Emitter<'_, '_>, test: hir::TestId) -> Functio
     let range = hir.source_map(id).expr(root);
     out.begin(&name, Span::new(id.module().file(), range));
     let mut builder = BodyBuilder::new(&mut out, id, Args::EMPTY);
-    builder.point_before_body(root);
+    builder.point_before_root(root);
     builder.effect(root);
     out.finish(name, &Ty::UNIT, Words::new())
 }
@@ -142,6 +144,7 @@ impl<'o, 'c, 'a> BodyBuilder<'o, 'c, 'a> {
             loops: Vec::new(),
             result: None,
             yielded: None,
+            stops: Stops::default(),
         }
     }
 
@@ -151,7 +154,7 @@ impl<'o, 'c, 'a> BodyBuilder<'o, 'c, 'a> {
             self.name_param(pat, &value);
             self.bind(pat, value);
         }
-        self.point_before_body(root);
+        self.point_before_root(root);
         let value = self.value_as(root, result);
         // What is left to write is the `return`.
         self.out.code.span = Some(self.end_of(root));

@@ -227,11 +227,3 @@ fn split_page(rows: Range<usize>, count: usize) -> (Range<usize>, Range<usize>) 
     let end = rows.start + count.min(rows.len());
     (rows.start..end, end..rows.end)
 }
-
-/// `1 frame` or `2 frames`.
-fn counted(count: usize, noun: &str) -> String {
-    match count {
-        1 => format!("1 {noun}"),
-        _ => format!("{count} {noun}s"),
-    }
-}

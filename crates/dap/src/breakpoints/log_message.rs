@@ -24,14 +24,6 @@ fn closing_brace(text: &str) -> Option<usize> {
 }
 
 fn value_of(debugger: &mut Debugger<'_>, expression: &str) -> String {
-    match debugger.evaluate(Some(0), expression) {
-        Ok(value) => {
-            let unquoted = value
-                .text
-                .strip_prefix('"')
-                .and_then(|it| it.strip_suffix('"'));
-            unquoted.unwrap_or(&value.text).to_owned()
-        }
-        Err(refusal) => format!("<{refusal}>"),
-    }
+    let text = debugger.text_of(Some(0), expression);
+    text.unwrap_or_else(|refusal| format!("<{refusal}>"))
 }

@@ -3,7 +3,6 @@
 use engine::debugger::Refusal;
 use serde::Deserialize;
 use serde_json::json;
-use syntax::SyntaxKind;
 
 use super::Stopped;
 use super::references::Children;
@@ -21,10 +20,11 @@ impl Stopped {
     pub(crate) fn evaluate(&mut self, arguments: Arguments) -> Answer {
         let (expression, context) = (&arguments.expression, arguments.context.as_deref());
         let frame = arguments.frame_id.map(|id| self.references.frame(id));
-        if context == Some("hover") && !only_reads(expression) {
-            return Err("a hover shows variables and their parts, and runs no code".into());
-        }
-        let value = self.debugger.evaluate(frame.transpose()?, expression);
+        let value = match context {
+            // Moving the pointer must not change the program.
+            Some("hover") => self.debugger.peek(frame.transpose()?, expression),
+            _ => self.debugger.evaluate(frame.transpose()?, expression),
+        };
         let value = value.map_err(|refusal| match refusal {
             // Only the console has room for more than a line.
             Refusal::Report(report) if context == Some("repl") => report.to_string(),
@@ -34,27 +34,4 @@ impl Stopped {
         self.add_children(&mut body, Children::of(&value));
         Ok(body)
     }
-}
-
-/// Moving the pointer must not change the program, so there may be no call and no assignment.
-fn only_reads(expression: &str) -> bool {
-    use SyntaxKind::*;
-    let parse = parser::parse(expression);
-    let mut nodes = parse.syntax().descendants().skip(1);
-    !parse.has_errors()
-        && nodes.all(|node| {
-            matches!(
-                node.kind(),
-                Literal
-                    | VariableRef
-                    | Path
-                    | FieldExpr
-                    | IndexExpr
-                    | InfixExpr
-                    | PrefixExpr
-                    | RangeExpr
-                    | ParenExpr
-                    | TupleExpr
-            )
-        })
 }

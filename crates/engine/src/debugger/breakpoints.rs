@@ -4,10 +4,11 @@
 //! function gives only its first on the line. With a condition, that is the first at which it compiles:
 //!
 //! ```text
-//! for i in 0..3 { total += xs.map(|x| x * i).sum() }
-//! ^1              ^2                  ^3                 no condition: 1 and 3      `x > 2`: 3
+//! if n > 0 { total += xs.map(|x| x * n).sum() }
+//! ^1         ^2                  ^3                 no condition: 1 and 3      `x > 2`: 3
 //! ```
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -25,7 +26,7 @@ pub struct BreakpointId(pub u32);
 #[derive(Debug, Clone, Copy)]
 pub struct Breakpoint {
     pub id: BreakpointId,
-    /// The first, if it has several.
+    /// If it has several, the first in the newest text.
     pub position: Position,
     /// Whether anything that is to run calls its code.
     pub is_reachable: bool,
@@ -34,11 +35,13 @@ pub struct Breakpoint {
 /// It is compiled for one point, and `None` always holds.
 type Condition = Option<Arc<Expression>>;
 
+type Filter = Box<dyn FnMut() -> bool + Send>;
+
 #[derive(Default)]
 pub(super) struct Breakpoints {
     /// By the number of the point, each with its condition there.
     at: HashMap<u32, Vec<(BreakpointId, Condition)>>,
-    present: Vec<BreakpointId>,
+    present: HashMap<BreakpointId, Option<Filter>>,
     count: u32,
 }
 
@@ -58,12 +61,12 @@ impl Debugger<'_> {
         let found = self.find(location)?;
         let chosen = self.choose(&found.points, condition)?;
         let spans = chosen.iter().map(|(point, _)| point.span);
-        let first = spans.min_by_key(|span| (span.file, span.range.start()));
+        let first = spans.min_by_key(|span| (Reverse(span.file), span.range.start()));
         let position = self.position_of(first.unwrap_or(found.span))?;
 
         self.breakpoints.count += 1;
         let id = BreakpointId(self.breakpoints.count);
-        self.breakpoints.present.push(id);
+        self.breakpoints.present.insert(id, None);
         let mut tests = self.pending.iter().filter_map(|it| it.test);
         let is_reachable = chosen
             .iter()
@@ -84,6 +87,13 @@ impl Debugger<'_> {
         })
     }
 
+    /// Each time that a breakpoint is reached and its condition holds, `filter` says whether it counts.
+    pub fn filter_hits(&mut self, id: BreakpointId, filter: impl FnMut() -> bool + Send + 'static) {
+        if let Some(slot) = self.breakpoints.present.get_mut(&id) {
+            *slot = Some(Box::new(filter));
+        }
+    }
+
     /// It says whether there was such a breakpoint.
     pub fn remove_breakpoint(&mut self, id: BreakpointId) -> bool {
         let Breakpoints { at, present, .. } = &mut self.breakpoints;
@@ -91,7 +101,7 @@ impl Debugger<'_> {
             here.retain(|it| it.0 != id);
             !here.is_empty()
         });
-        present.extract_if(.., |it| *it == id).count() > 0
+        present.remove(&id).is_some()
     }
 
     /// Tests the conditions at the point that the run has come to.
@@ -104,6 +114,10 @@ impl Debugger<'_> {
                 Some(Ok(_)) | None => hit.push(id),
             }
         }
+        hit.retain(|id| match self.breakpoints.present.get_mut(id) {
+            Some(Some(filter)) => filter(),
+            _ => true,
+        });
         (!hit.is_empty()).then_some(Event::Breakpoint(hit))
     }
 
@@ -121,7 +135,7 @@ impl Debugger<'_> {
         point.span.file == test.module.file() && range.contains_range(point.span.range)
     }
 
-    /// Picks the points of each function that start first, among those at which the condition compiles.
+    /// Picks the points of each function that come first, among those at which the condition compiles.
     fn choose(
         &mut self,
         points: &[Point],

@@ -1,7 +1,7 @@
 //! Evaluating an expression in a frame, with the whole compiler and no interpreter of its own.
 //!
 //! The expression is [checked](types::CheckedProgram::add_expression) as a small input, in which a
-//! top-level variable stands for each of the frame's. It is compiled once for each place. To run
+//! top-level variable stands for each of the frame's. To run
 //! `total / count`:
 //!
 //! ```text
@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use diagnostics::{Code, Diagnostic, Span, TextRange, TextSize};
-use hir::{BodyId, Expr, GlobalId, ModuleId, Source};
+use hir::{BodyId, GlobalId, ModuleId, Source};
 use mir::{FuncId, Operand, Site};
 use monomorph::Entry;
 use monomorph::debug_info::Meaning;
@@ -26,6 +26,7 @@ use smol_str::SmolStr;
 use types::{FnRef, Ty};
 use vm::Frame;
 
+use super::effects::{has_call_or_assignment, has_closure, runs_only_library};
 use super::motion::Safety;
 use super::{Debugger, Refusal, Variable};
 use crate::inspect::Value;
@@ -75,7 +76,30 @@ impl Expressions {
 impl Debugger<'_> {
     /// Checks and runs an expression in a frame, or with `None` at the end of the unit's text. Whatever
     /// goes wrong, the program can go on. An interrupt or a few seconds end only the expression.
-    pub fn evaluate(&mut self, number: Option<usize>, text: &str) -> Result<Variable, Refusal> {
+    pub fn evaluate(&mut self, frame: Option<usize>, text: &str) -> Result<Variable, Refusal> {
+        let value = self.value_of(frame, text, Safety::Free)?;
+        Ok(self.show(String::new(), value))
+    }
+
+    /// As [`evaluate`](Self::evaluate), but it refuses an expression that could change anything.
+    pub fn peek(&mut self, frame: Option<usize>, text: &str) -> Result<Variable, Refusal> {
+        let value = self.value_of(frame, text, Safety::ReadOnly)?;
+        Ok(self.show(String::new(), value))
+    }
+
+    /// As [`evaluate`](Self::evaluate), for a message: a string is given whole, and without quotes.
+    pub fn text_of(&mut self, frame: Option<usize>, text: &str) -> Result<String, Refusal> {
+        let value = self.value_of(frame, text, Safety::Free)?;
+        let whole = self.reader().string(&value).map(str::to_owned);
+        Ok(whole.unwrap_or_else(|| self.show(String::new(), value).text))
+    }
+
+    fn value_of(
+        &mut self,
+        number: Option<usize>,
+        text: &str,
+        allowed: Safety,
+    ) -> Result<Value, Refusal> {
         let Some(halt) = &self.halt else {
             return Err(reason("the program is not stopped"));
         };
@@ -90,15 +114,20 @@ impl Debugger<'_> {
             // A variable can be shown even where no code may run.
             let mut locals = self.local_values(frame).into_iter();
             if let Some((_, value)) = locals.find(|(name, _)| name == text.trim()) {
-                return Ok(self.show(String::new(), value));
+                return Ok(value);
             }
         }
         self.session.instance.runtime.forget_interrupt();
         let expression = self.compile(frame.map(|it| (it.function, it.site)), text)?;
+        if expression.needs > allowed {
+            return Err(reason(
+                "that could change the program, so it is run only on request",
+            ));
+        }
         expression.require(safety)?;
         let value = self.run(&expression, frame);
         self.session.instance.runtime.rest();
-        Ok(self.show(String::new(), value?))
+        value
     }
 
     pub(super) fn compile(&mut self, place: Place, text: &str) -> Result<Arc<Expression>, Refusal> {
@@ -133,14 +162,24 @@ impl Debugger<'_> {
             copy: compiler.host_variable(program, code, id),
         }));
         let result = program.hir()[module].items.it;
+        let function = compiler.build(program, code, module, Entry::Expression(module))?;
+        let is_read_only = !has_call_or_assignment(body)
+            && runs_only_library(program.hir(), code.mir(), function, module);
         let expression = Arc::new(Expression {
-            function: compiler.build(program, code, module, Entry::Expression(module))?,
+            function,
             inputs,
             result,
             ty: result.map_or(Ty::UNIT, |it| program.db().global(it)),
-            needs: needs(body),
+            needs: if is_read_only {
+                Safety::ReadOnly
+            } else {
+                Safety::Free
+            },
         });
-        self.expressions.compiled.insert(key, expression.clone());
+        // A closure that it stores goes on reading the stand-ins, so the next run needs others.
+        if !has_closure(body) {
+            self.expressions.compiled.insert(key, expression.clone());
+        }
         Ok(expression)
     }
 
@@ -309,24 +348,6 @@ impl Expression {
             )),
         }
     }
-}
-
-fn needs(body: &hir::Body) -> Safety {
-    let mut pending = vec![body.root];
-    while let Some(expr) = pending.pop() {
-        match body.db[expr] {
-            Expr::Call { callee, .. } if body.db[callee].as_variant().is_some() => {}
-            Expr::Call { .. }
-            | Expr::MethodCall { .. }
-            | Expr::Assign { .. }
-            | Expr::For { .. } => {
-                return Safety::Free;
-            }
-            _ => {}
-        }
-        body.db[expr].walk_children(|child| pending.push(child));
-    }
-    Safety::ReadOnly
 }
 
 /// Nobody wrote the module of the stand-ins, so an error must not point into it.

@@ -9,6 +9,7 @@
 //! 6  }                       line 6, which is reached unless the function returns early
 //! ```
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use diagnostics::{FileId, Span, TextRange, TextSize};
@@ -16,7 +17,7 @@ use hir::{BodyId, Definition, ModuleId};
 use mir::FuncId;
 
 use super::expressions::reason;
-use super::points::{Point, is_same_text};
+use super::points::{Point, Role, is_same_text};
 use super::{Debugger, Position, Refusal};
 
 #[derive(Debug, Clone, Copy)]
@@ -30,7 +31,7 @@ pub enum Location<'a> {
 /// What a location stands for. Code that nothing calls is not compiled, and has no points.
 pub(super) struct Found {
     pub(super) span: Span,
-    /// In the order of the text.
+    /// The best of each function comes first.
     pub(super) points: Vec<Point>,
 }
 
@@ -103,11 +104,8 @@ impl Debugger<'_> {
             )));
         };
         let range = source.line_range(source.position(span.range.start()).line);
-        let points = points
-            .iter()
-            .filter(starts_within(range))
-            .copied()
-            .collect();
+        let mut points = Vec::from_iter(points.iter().filter(starts_within(range)).copied());
+        points.sort_by_key(|it| matches!(it.role, Role::Brace | Role::OneLineLoop));
         Ok(Found { span, points })
     }
 
@@ -143,7 +141,7 @@ impl Debugger<'_> {
         if points.is_empty() && uncalled.is_none() {
             points = library;
         }
-        points.sort_by_key(|it| (it.span.file, it.span.range.start()));
+        points.sort_by_key(|it| (Reverse(it.span.file), it.span.range.start()));
         match points.first().map(|it| it.span).or(uncalled) {
             Some(span) => Ok(Found { span, points }),
             None => Err(reason(format!(

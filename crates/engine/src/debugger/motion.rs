@@ -20,7 +20,7 @@ use diagnostics::Report;
 use runtime::{Failure, Outcome};
 use vm::{Debuggee, Waypoint};
 
-use super::points::Point;
+use super::points::{Point, Role};
 use super::{BreakpointId, Debugger, Instruction, Position, Refusal, Variable};
 use crate::Stop;
 
@@ -254,7 +254,7 @@ impl Debugger<'_> {
     fn reaches_goal(&mut self, point: Point, point_depth: usize) -> Option<HaltKind> {
         let is_shown = self.is_shown(point);
         let has_arrived = match self.goal {
-            _ if point.is_at_end => false,
+            _ if point.role == Role::Brace => false,
             Goal::End | Goal::Return { .. } => false,
             Goal::Pause { ref mut patience } => {
                 *patience = patience.saturating_sub(1);
@@ -266,7 +266,9 @@ impl Debugger<'_> {
                 ..
             } if depth == point_depth => {
                 let position = self.points.position(self.hir(), point.span)?;
-                position.line != origin.line || position.column <= origin.column
+                position.line != origin.line
+                    || position.column <= origin.column
+                    || point.role == Role::OneLineBody
             }
             Goal::Line { enters_calls, .. } => enters_calls && is_shown,
         };

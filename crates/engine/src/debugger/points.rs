@@ -1,8 +1,9 @@
 //! The table of a program's sequence points, and the lines that they are on.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 
-use diagnostics::{FileId, SourceFile, Span};
+use diagnostics::{FileId, SourceFile, Span, TextRange};
 use hir::ModuleId;
 use mir::debug::DebugOp;
 use mir::{FuncId, Program, Site, SiteData, StmtKind};
@@ -25,8 +26,18 @@ pub(super) struct Point {
     pub(super) site: Site,
     pub(super) span: Span,
     pub(super) is_library: bool,
-    /// Whether it is that of a function's closing brace, where only a breakpoint stops.
-    pub(super) is_at_end: bool,
+    pub(super) role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Statement,
+    /// Only a breakpoint stops there.
+    Brace,
+    /// The start of a loop whose body is on the same line. A breakpoint on that line is better in the body.
+    OneLineLoop,
+    /// The first statement of such a body, which a step stops at although it is further along the line.
+    OneLineBody,
 }
 
 /// A statement or a call. Its line and its column count from 1, and the column counts characters.
@@ -62,11 +73,15 @@ impl Points {
                         site: stmt.site,
                         span,
                         is_library: hir.is_library(span.file),
-                        is_at_end: &hir.file_text(span.file)[span.range] == "}",
+                        role: match &hir.file_text(span.file)[span.range] {
+                            "{" | "}" => Role::Brace,
+                            _ => Role::Statement,
+                        },
                     });
                 }
             });
         }
+        find_one_line_loops(hir, &mut all);
         Self {
             all,
             wanted_count,
@@ -115,6 +130,36 @@ impl Points {
             }
         }
         files
+    }
+}
+
+/// A loop is known by its later points, which start where its first does. If it is on one line those are
+/// dropped, as its body stops once for each iteration.
+fn find_one_line_loops(hir: &hir::Program, all: &mut [Option<Point>]) {
+    let mut firsts = HashMap::new();
+    for number in 0..all.len() {
+        let Some(Point { function, span, .. }) = all[number] else {
+            continue;
+        };
+        let first = *firsts
+            .entry((function, span.range.start()))
+            .or_insert(number);
+        let mut between = all[first..number].iter().flatten().skip(1);
+        let is_body = |it: &&Point| it.function == function && it.role != Role::Brace;
+        let Some(&body) = between.find(is_body) else {
+            continue;
+        };
+        let header = TextRange::empty(span.range.start()).cover_offset(body.span.range.start());
+        if !hir.file_text(span.file)[header].contains(['\n', '\r']) {
+            all[number] = None;
+            for (at, role) in [
+                (first, Role::OneLineLoop),
+                (body.number as usize, Role::OneLineBody),
+            ] {
+                let point = all[at].iter_mut().filter(|it| it.role != Role::OneLineLoop);
+                point.for_each(|it| it.role = role);
+            }
+        }
     }
 }
 

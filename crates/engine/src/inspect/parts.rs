@@ -57,6 +57,12 @@ impl Reader<'_> {
         }
     }
 
+    /// The whole text of a value, if it is a string.
+    pub(crate) fn string(&self, value: &Value) -> Option<&str> {
+        let object = reference(&value.words, Role::Unknown).filter(|_| value.ty == Ty::String)?;
+        self.object(&object).0.text()
+    }
+
     pub(crate) fn parts(&mut self, value: &Value, range: Range<usize>, texts: &mut Texts) -> Parts {
         let Value { ty, words } = value;
         match (ty, &words[..]) {

@@ -33,7 +33,7 @@ use crate::program::intern;
 use crate::{
     Block, CompareOp, Cond, Constant, ConstantId, FuncId, Function, Global, GlobalId, Layout,
     LayoutId, Local, Operand, Program, RecordNames, Rvalue, Scalar, Site, SiteData, Stmt, StmtKind,
-    Subject, walk,
+    Subject, debug, walk,
 };
 
 /// The first parameter of a body.
@@ -113,8 +113,11 @@ impl Tables {
 /// what debug information knows them by.
 pub(super) fn lower_body(program: &mut Program, tables: &mut Tables, function: &mut Function) {
     let item = function.yielded().unwrap_or_default().to_vec();
+    let pinned = debug::pinned_locals(function);
     let mut segments = Segments::cut(function);
-    let saved = segments.saved_locals();
+    let mut saved = [segments.saved_locals(), pinned.clone()].concat();
+    saved.sort_unstable();
+    saved.dedup();
 
     let mut slots = [&[Scalar::Int; PEEKED as usize][..], &item].concat();
     let mut slot_of = vec![None; function.locals.len()];
@@ -132,7 +135,7 @@ pub(super) fn lower_body(program: &mut Program, tables: &mut Tables, function: &
         names: (function.debug_info).map(|_| slot_names(function, item.len(), &saved)),
     };
 
-    let mut writer = Writer::new(function, &frame, slot_of);
+    let mut writer = Writer::new(function, &frame, slot_of, pinned);
     for at in 0..segments.list.len() {
         writer.segment(function, &mut segments, at);
     }
@@ -146,6 +149,9 @@ pub(super) fn lower_body(program: &mut Program, tables: &mut Tables, function: &
         Stmt::new(read_stamp, Site::ENTRY),
         writer.store(STATE, stamp.into(), Site::ENTRY),
     ]);
+
+    let pinned = writer.with_slots(writer.pinned.clone()).into_iter();
+    body.extend(pinned.map(|(local, slot)| writer.load(local, slot, Site::ENTRY)));
 
     let is_running = Cond::new(CompareOp::Eq, state.into(), stamp.into());
     let parts = Parts {
@@ -166,16 +172,24 @@ pub(super) fn lower_body(program: &mut Program, tables: &mut Tables, function: &
 /// Writes the loads and stores of one frame.
 struct Writer {
     slot_of: Vec<Option<u32>>,
+    /// The variables that a debugger may ask for, in order. They are loaded first of all, and never cleared.
+    pinned: Vec<Local>,
     /// For each site of the body, one with the same source that names the slots.
     sites: Vec<Site>,
 }
 
 impl Writer {
-    fn new(function: &mut Function, frame: &Frame, slot_of: Vec<Option<u32>>) -> Self {
+    fn new(
+        function: &mut Function,
+        frame: &Frame,
+        slot_of: Vec<Option<u32>>,
+        pinned: Vec<Local>,
+    ) -> Self {
         let sites = (0..function.sites.len() as u32).map(Site);
         let sites = sites.map(|site| function.site_about(site, frame.names.clone()));
         Self {
             slot_of,
+            pinned,
             sites: sites.collect(),
         }
     }
@@ -190,7 +204,10 @@ impl Writer {
         loaded.retain(|&local| segments.is_live(local, Target::Segment(at)));
         segments.live[at].for_each(|number| held.push(segments.tracked.locals[number]));
         held.retain(|&local| function.scalar_of(local.into()) == Scalar::Ref);
-        let [loaded, held] = [loaded, held].map(|locals| self.with_slots(locals));
+        let [loaded, held] = [loaded, held].map(|mut locals| {
+            locals.retain(|local| self.pinned.binary_search(local).is_err());
+            self.with_slots(locals)
+        });
 
         let site = body.first().map_or(Site::ENTRY, |first| first.site);
         let loads = loaded.iter().map(|&(it, slot)| self.load(it, slot, site));

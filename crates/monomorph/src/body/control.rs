@@ -33,6 +33,7 @@ impl BodyBuilder<'_, '_, '_> {
         tail: Option<ExprIdx>,
         ty: &Ty,
     ) -> Words {
+        self.point_at_opening_brace(block);
         stmts.iter().for_each(|stmt| self.stmt(block, stmt));
         let value = tail.map(|tail| {
             self.point_before_tail(block, tail);
@@ -41,7 +42,7 @@ impl BodyBuilder<'_, '_, '_> {
         if value.is_none() && !ty.is_unit() {
             self.out.unreachable();
         }
-        self.point_after_block(block);
+        self.point_at_closing_brace(block);
         value.unwrap_or_default()
     }
 

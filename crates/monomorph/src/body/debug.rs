@@ -15,8 +15,9 @@
 
 use diagnostics::{Span, TextRange, TextSize};
 use hir::{Definition, Expr, ExprIdx, Stmt, Variable};
+use mir::StmtKind;
 use mir::debug::DebugOp;
-use mir::{Operand, StmtKind};
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::BodyBuilder;
@@ -24,7 +25,20 @@ use super::variable::Storage;
 use crate::code::Structured;
 use crate::debug_info::ScopedVariable;
 
+#[derive(Default)]
+pub(super) struct Stops {
+    /// The body of the function, closure or test.
+    root: Option<ExprIdx>,
+    /// The scope of each point so far, by where it starts.
+    scopes: FxHashMap<TextSize, Option<u32>>,
+}
+
 impl BodyBuilder<'_, '_, '_> {
+    pub(super) fn point_before_root(&mut self, root: ExprIdx) {
+        self.stops.root = Some(root);
+        self.point_before_body(root);
+    }
+
     /// Writes the sequence point of a statement of `block`.
     pub(super) fn point_before_stmt(&mut self, block: ExprIdx, stmt: &Stmt) {
         if !self.out.keeps_debug_info() {
@@ -37,10 +51,12 @@ impl BodyBuilder<'_, '_, '_> {
             }
             (Stmt::Expr(expr), None) if !self.is_written_block(expr) => map.expr(expr),
             // This is the step of a counted `for`, which has the range of the loop's first line.
-            (Stmt::Expr(expr), Some(_)) if db.sugar(expr).is_some() => map.expr(expr),
+            (Stmt::Expr(expr), Some(_)) if db.sugar(expr).is_some() => {
+                return self.point_of_loop(map.expr(expr));
+            }
             _ => return,
         };
-        self.point(Span::new(self.source.file, range));
+        self.point(range);
     }
 
     pub(super) fn point_before_tail(&mut self, block: ExprIdx, tail: ExprIdx) {
@@ -57,31 +73,51 @@ impl BodyBuilder<'_, '_, '_> {
         let (db, range) = (&self.source.body.db, self.source.map.expr(body));
         let outer_start = self.out.code.span.map(|outer| outer.range.start());
         let is_made_up = db.sugar(body).is_some() && outer_start == Some(range.start());
-        let is_empty_function = body == self.source.body.root && self.source.body.is_empty();
+        let is_empty = matches!(&db[body], Expr::Block { stmts, tail: None } if stmts.is_empty());
+        let is_empty_function = is_empty && self.stops.root == Some(body);
         if is_empty_function || !(is_made_up || self.is_written_block(body)) {
-            self.point(Span::new(self.source.file, range));
+            self.point(range);
         }
     }
 
-    /// The closing brace of a function or a test has a point too, for a breakpoint to see the last values.
-    pub(super) fn point_after_block(&mut self, block: ExprIdx) {
+    /// A brace has a point for breakpoints alone. That of a `{` sees what the line before it has bound.
+    pub(super) fn point_at_opening_brace(&mut self, block: ExprIdx) {
         if self.out.keeps_debug_info()
-            && block == self.source.body.root
             && self.is_written_block(block)
+            && self.stops.root != Some(block)
+        {
+            let start = self.source.map.expr(block).start();
+            self.point(TextRange::at(start, TextSize::of('{')));
+        }
+    }
+
+    /// That of a function's `}` sees its last values.
+    pub(super) fn point_at_closing_brace(&mut self, block: ExprIdx) {
+        if self.out.keeps_debug_info()
+            && self.is_written_block(block)
+            && self.stops.root == Some(block)
         {
             let end = self.source.map.expr(block).end();
-            let brace = TextRange::new(end - TextSize::of('}'), end);
-            self.point(Span::new(self.source.file, brace));
+            self.point(TextRange::new(end - TextSize::of('}'), end));
         }
     }
 
-    pub(super) fn point(&mut self, span: Span) {
+    /// Writes the point at which a loop goes back to its first line, where it sees what that line did.
+    pub(super) fn point_of_loop(&mut self, whole: TextRange) {
         if self.out.keeps_debug_info() {
-            let number = self.out.ctx.built.debug_info.new_point();
-            let outer = self.out.code.span.replace(span);
-            self.emit(StmtKind::Debug(DebugOp::Point(number)));
-            self.out.code.span = outer;
+            let inner = self.out.code.scope;
+            self.out.code.scope = *self.stops.scopes.get(&whole.start()).unwrap_or(&inner);
+            self.point(whole);
+            self.out.code.scope = inner;
         }
+    }
+
+    fn point(&mut self, range: TextRange) {
+        let number = self.out.ctx.built.debug_info.new_point();
+        self.stops.scopes.insert(range.start(), self.out.code.scope);
+        let outer = (self.out.code.span).replace(Span::new(self.source.file, range));
+        self.emit(StmtKind::Debug(DebugOp::Point(number)));
+        self.out.code.span = outer;
     }
 
     /// Brings a variable that has just got its value into scope.
@@ -92,7 +128,9 @@ impl BodyBuilder<'_, '_, '_> {
             return;
         }
         let words = storage.words().into_vec();
-        self.pin(words.clone());
+        if words.iter().any(|word| word.as_local().is_some()) {
+            self.emit(StmtKind::Debug(DebugOp::Pin(words.clone())));
+        }
         let declared = match variable {
             Variable::Local(local) => self.source.map.local(local),
             Variable::Global(global) => self.source.hir.span(Definition::Global(global)).range,
@@ -105,21 +143,6 @@ impl BodyBuilder<'_, '_, '_> {
             words,
             outer: code.scope,
         }));
-    }
-
-    /// Follows a `yield`. The variables are out of sight until the generator has loaded them again.
-    pub(super) fn pin_scope(&mut self) {
-        let scope = self.out.code.scope.take();
-        let variables = self.out.code.debug_info.variables(scope);
-        let words = variables.flat_map(|it| it.words.iter().copied()).collect();
-        self.pin(words);
-        self.out.code.scope = scope;
-    }
-
-    fn pin(&mut self, words: Vec<Operand>) {
-        if words.iter().any(|word| word.as_local().is_some()) {
-            self.emit(StmtKind::Debug(DebugOp::Pin(words)));
-        }
     }
 
     fn is_written_block(&self, expr: ExprIdx) -> bool {

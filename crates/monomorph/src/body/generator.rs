@@ -95,7 +95,6 @@ impl BodyBuilder<'_, '_, '_> {
     pub(super) fn yield_words(&mut self, item: Words) {
         let suspend = Callee::Generator(GeneratorOp::Yield);
         self.out.call_words(suspend, &item, &Ty::UNIT);
-        self.pin_scope();
     }
 
     /// The next item of an `Iter`. If there is none, it breaks to `exit`.

@@ -15,7 +15,7 @@
 //!                          }
 //! ```
 
-use diagnostics::Span;
+use diagnostics::TextRange;
 use hir::{Expr, ExprIdx, PatIdx, Sugar};
 use mir::{BinaryOp, CompareOp, Cond, Label, Operand, Rvalue, StmtKind};
 use types::{FnRef, Iteration, Resolution, Ty};
@@ -31,7 +31,7 @@ pub(super) struct LoopScope {
     exit: Label,
     next_iteration: StmtKind,
     /// The loop, if going on to its next iteration is a sequence point. A `for` has its own.
-    point: Option<Span>,
+    point: Option<TextRange>,
     ty: Ty,
     result: Locals,
 }
@@ -57,7 +57,7 @@ impl BodyBuilder<'_, '_, '_> {
     pub(super) fn loop_expr(&mut self, expr: ExprIdx, body: ExprIdx, ty: &Ty) -> Words {
         let result = self.out.locals(ty);
         let is_for = self.source.body.db.sugar(expr) == Some(Sugar::CountedFor);
-        let point = self.out.code.span.filter(|_| !is_for);
+        let point = (!is_for).then(|| self.source.map.expr(expr));
         self.repeat(|this, exit| {
             let scope = LoopScope {
                 exit,
@@ -67,7 +67,7 @@ impl BodyBuilder<'_, '_, '_> {
                 result: result.clone(),
             };
             this.loop_body(scope, body);
-            point.inspect(|&span| this.point(span));
+            point.inspect(|&range| this.point_of_loop(range));
         });
         words(&result)
     }
@@ -83,7 +83,7 @@ impl BodyBuilder<'_, '_, '_> {
 
     pub(super) fn continue_expr(&mut self, target: u32) -> Words {
         let scope = self.enclosing_loop(target);
-        scope.point.inspect(|&span| self.point(span));
+        scope.point.inspect(|&range| self.point_of_loop(range));
         self.emit(scope.next_iteration);
         Words::new()
     }
@@ -249,7 +249,7 @@ impl BodyBuilder<'_, '_, '_> {
             };
             this.loop_body(scope, for_loop.body);
         });
-        self.point(self.out.code.span.unwrap_or_default());
+        self.point_of_loop(self.out.code.span.unwrap_or_default().range);
         self.out.code.scope = outer;
     }
 

@@ -13,9 +13,10 @@ use std::path::{Component, Path};
 use diagnostics::FileId;
 use engine::debugger::Location;
 use hir::{ModuleId, Program};
+use observation::counted;
 
 use super::listing::line_count;
-use super::{Interpreter, Result, counted, refusal};
+use super::{Interpreter, Result, refusal};
 
 /// An error names no more files than this.
 const MAX_NAMED_FILES: usize = 8;

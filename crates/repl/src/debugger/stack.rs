@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use engine::debugger::StackFrame;
+use observation::counted;
 use views::{Line, Paint};
 
-use super::{Interpreter, Rest, Result, counted, refusal, split_page};
+use super::{Interpreter, Rest, Result, refusal, split_page};
 
 impl Interpreter<'_> {
     pub(super) fn print_backtrace(&mut self, count: usize) -> Result {

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use engine::debugger::{Instruction, ValueId, Variable};
+use observation::counted;
 use views::{Line, Paint, wrap};
 
-use super::{Interpreter, PAGE_LEN, Rest, Result, counted, split_page};
+use super::{Interpreter, PAGE_LEN, Rest, Result, split_page};
 use crate::answer::typed;
 
 impl Interpreter<'_> {

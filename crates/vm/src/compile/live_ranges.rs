@@ -64,9 +64,8 @@ pub(super) fn analyse(draft: &Draft, param_count: usize) -> LiveRanges {
         lists.walk_reads(instr, |register| mentions.push((register, position)));
         lists.walk_writes(instr, |register| mentions.push((register, position + 1)));
     }
-    let is_pinned = draft.is_pinned.as_deref().unwrap_or_default();
-    let pinned = (0..).zip(is_pinned).filter(|&(_, &is_pinned)| is_pinned);
-    mentions.extend(pinned.map(|(register, _)| (register, 0)));
+    let pinned = draft.pinned.as_deref().unwrap_or_default();
+    mentions.extend(pinned.iter().map(|local| (local.0, 0)));
     mentions.sort_unstable();
 
     let mut analysis = Analysis::new(draft, 16 * mentions.len() + (1 << 20));
@@ -80,11 +79,11 @@ pub(super) fn analyse(draft: &Draft, param_count: usize) -> LiveRanges {
         cancellation::check();
         let register = mentions[0].0;
         let everywhere = || vec![0..=2 * draft.nodes.len() as u32];
-        let exact = match is_pinned.get(register as usize) {
-            Some(true) => None,
-            _ => analysis.follow(mentions),
+        let exact = match pinned.binary_search(&Local(register)) {
+            Ok(_) => None,
+            Err(_) => analysis.follow(mentions),
         };
-        if let (Some(ranges), Some(_)) = (&exact, &draft.is_pinned) {
+        if let (Some(ranges), Some(_)) = (&exact, &draft.pinned) {
             live.temporaries.push(Temporary {
                 local: Local(register),
                 scalar: draft.scalars[register as usize],

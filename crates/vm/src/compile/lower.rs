@@ -14,7 +14,7 @@
 
 use std::mem;
 
-use mir::debug::DebugOp;
+use mir::debug::{DebugOp, pinned_locals};
 use mir::{
     Callee, FuncId, Function, Local, Operand, Program, Scalar, Site, Stmt, StmtKind, Stride,
     SwitchArm, Usage, ends_in_failure,
@@ -34,7 +34,7 @@ pub(super) fn lower(program: &Program, id: FuncId, purpose: Purpose) -> Draft {
         lists: Lists::default(),
         scalars: function.locals.iter().map(|local| local.scalar).collect(),
         label_count: 2 * function.label_count,
-        is_pinned: (purpose == Purpose::Debugging).then(|| vec![false; function.locals.len()]),
+        pinned: (purpose == Purpose::Debugging).then(|| pinned_locals(function)),
     };
     let mut ctx = Lower {
         program,
@@ -217,7 +217,8 @@ impl Lower<'_> {
                 to: start_of(*label),
             },
             StmtKind::Return(values) => self.return_stmt(values),
-            StmtKind::Debug(op) => return self.debug(op),
+            &StmtKind::Debug(DebugOp::Point(number)) => Instr::Point { number },
+            StmtKind::Debug(DebugOp::Pin(_)) => return,
             StmtKind::Fail(message) => Instr::Fail {
                 message: self.src(*message),
             },
@@ -235,21 +236,10 @@ impl Lower<'_> {
                 srcs: self.srcs(values),
             },
         };
-        if self.draft.is_pinned.is_some() {
+        if self.draft.pinned.is_some() {
             self.emit(Instr::Epilogue {});
         }
         instr
-    }
-
-    fn debug(&mut self, op: &DebugOp) {
-        match (op, &mut self.draft.is_pinned) {
-            (&DebugOp::Point(number), Some(_)) => self.emit(Instr::Point { number }),
-            (DebugOp::Pin(words), Some(is_pinned)) => {
-                let locals = words.iter().filter_map(|word| word.as_local());
-                locals.for_each(|local| is_pinned[local.index()] = true);
-            }
-            (_, None) => {}
-        }
     }
 
     fn call(&mut self, dests: &[Local], callee: Callee, args: &[Operand]) -> Instr {

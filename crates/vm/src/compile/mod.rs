@@ -60,8 +60,8 @@ struct Draft {
     /// What each register holds.
     scalars: Vec<Scalar>,
     label_count: u32,
-    /// In code for a debugger, whether each local is a word of a variable.
-    is_pinned: Option<Vec<bool>>,
+    /// In code for a debugger, the words of its variables, in order.
+    pinned: Option<Vec<mir::Local>>,
 }
 
 #[derive(Clone, Copy)]

@@ -183,10 +183,10 @@ fn a_hover_changes_nothing() {
     expect![[r#"
         node.name → "a"
         -(log[0] + 1) → -2
-        log.push(2) → a hover shows variables and their parts, and runs no code
-        log[0] = 5 → a hover shows variables and their parts, and runs no code
-        log[{ log.push(2); 0 }] → a hover shows variables and their parts, and runs no code
-        print(1) → a hover shows variables and their parts, and runs no code
+        log.push(2) → that could change the program, so it is run only on request
+        log[0] = 5 → that could change the program, so it is run only on request
+        log[{ log.push(2); 0 }] → that could change the program, so it is run only on request
+        print(1) → that could change the program, so it is run only on request
     "#]]
     .assert_eq(&evaluate(&mut client, "hover", &expressions));
     client.check(

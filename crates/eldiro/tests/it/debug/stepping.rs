@@ -51,7 +51,6 @@ fn step_enters_a_call_and_next_does_not() {
             7 | for i in 1..=3 {
             (debug) locals
             total = 14: Int
-            i = 3: Int
             (debug) next 100
             14
             the program has finished
@@ -127,12 +126,12 @@ fn stepi_shows_the_instruction_and_the_registers() {
             next   5 return          return r1
             (debug) stepi 2
             ran    5 return          return r1
-            ran   13 add             r2 = r2 + r3
+            ran   14 add             r2 = r2 + r3
             stopped at a.eld:8 (instruction)
             8 |     total += square(i)
             r0 (i) = 1: Int
             r2 = 1: Int
-            next  14 set_global      global total = r2
+            next  15 set_global      global total = r2
             (debug) next
             stopped at a.eld:7 (step)
             7 | for i in 1..=3 {

@@ -287,6 +287,66 @@ fn a_condition_holds_at_the_first_place_on_the_line_where_it_compiles() {
 }
 
 #[test]
+fn a_condition_on_a_loops_variable_stops_before_that_iteration() {
+    for header in [
+        "for i in 0..3",
+        "for i in [0, 1, 2]",
+        "while let Some(i) = rest.next()",
+    ] {
+        let text =
+            format!("let (seen, rest) = ([-1], (0..3).iter())\n{header} {{\nseen.push(i)\n}}");
+        debug(&text, |debugger| {
+            let line = Location::Line(debugger.files()[0], 2);
+            debugger.add_breakpoint(line, Some("i == 1")).unwrap();
+            debugger.resume(Motion::Continue);
+            assert_eq!(debugger.evaluate(Some(0), "seen").unwrap().text, "[-1, 0]");
+            assert!(matches!(
+                debugger.resume(Motion::Continue),
+                Event::Ended(Ok(()))
+            ));
+        });
+    }
+}
+
+#[test]
+fn a_peek_runs_no_code_of_the_programs_however_it_is_hidden() {
+    let text = "struct V { n: Int }
+        impl Display for V { fn to_string(self) -> String { self.n += 1; \"v\" } }
+        impl Add for V { fn add(self, other: V) -> V { other } }
+        let (v, shown) = (V { n: 1 }, [1])
+        print(0) # stop";
+    debug(text, |debugger| {
+        run_to_mark(debugger);
+        for text in ["f\"{v}\"", "f\"{[v]}\"", "v + v", "shown.pop()", "v.n = 2"] {
+            assert!(debugger.peek(Some(0), text).is_err(), "{text}");
+        }
+        let peeked = debugger.peek(Some(0), "f\"{(v.n, shown + shown)}\"");
+        assert_eq!(peeked.unwrap().text, "\"(1, [1, 1])\"");
+    });
+}
+
+#[test]
+fn each_closure_that_an_expression_stores_keeps_its_own_values() {
+    let text = "let kept: List<fn() -> Int> = []
+        fn f(x: Int) { x }
+        f(1); f(2)
+        assert(kept.map(|it| it()) == [1, 2])";
+    debug(text, |debugger| {
+        debugger
+            .add_breakpoint(Location::Function("f"), None)
+            .unwrap();
+        for _ in 0..2 {
+            debugger.resume(Motion::Continue);
+            debugger.evaluate(Some(0), "kept.push(|| x)").unwrap();
+        }
+        assert!(matches!(
+            debugger.resume(Motion::Continue),
+            Event::Ended(Ok(()))
+        ));
+    });
+}
+
+#[test]
 fn an_earlier_input_sees_the_names_that_it_was_written_with() {
     let mut session = Session::inspectable(Options::default(), Host::default());
     answer(&mut session, "let a = 1");

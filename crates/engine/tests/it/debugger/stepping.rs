@@ -51,15 +51,15 @@ fn every_loop_comes_back_to_its_first_line() {
             :19
             main:2
             main:3 i = 0
-            main:2 i = 0
+            main:2
             main:3 i = 1
             main:4 i = 1
-            main:2 i = 1
+            main:2
             main:6
             main:7 word = "a"
-            main:6 word = "a"
+            main:6
             main:7 word = "b"
-            main:6 word = "b"
+            main:6
             main:9
             main:10 n = 2
             main:11 n = 2
@@ -136,13 +136,13 @@ fn a_generator_keeps_variables_that_it_will_not_read_again() {
             twice<List<Int>>:3 x = [1], unused = "a", note = "a!"
             :9
             :10 item = [1]
-            :9 item = [1]
+            :9
             twice<List<Int>>:4 x = [1], unused = "a", note = "a!"
             twice<List<Int>>:5 x = [1], unused = "a", note = "a!", i = 0
             :9
             :10 item = [1]
-            :9 item = [1]
-            twice<List<Int>>:4 x = [1], unused = "a", note = "a!", i = 0
+            :9
+            twice<List<Int>>:4 x = [1], unused = "a", note = "a!"
             twice<List<Int>>:7 x = [1], unused = "a", note = "a!"
             :9
         "#]],
@@ -230,6 +230,11 @@ fn used(xs: List<Int>) -> Int {
         if x > 1 {
             print(x)
         } else { print(0) }
+        match x {
+            3 => {
+            }
+            _ => print(x)
+        }
     }
     fn inner() {
         print(1)
@@ -259,22 +264,27 @@ test \"runs only for its breakpoint\" {
             10 10 x3            if x > 1 {
             11 11 x2                print(x)
             12 12 x1            } else { print(0) }
-            13 17 x1        }
-            14 never        fn inner() {
-            15 never            print(1)
-            16 never        }
-            17 17 x1        total
-            18 18 x1    }
-            19 never    fn unused() {
-            20 never        print(2)
-            21 never    }
-            22 22 x1    fn empty() {}
-            23 23 x1    empty()
-            24 24 x1    print(used([1, 2, 3]))
-            25 26 x1    test "runs only for its breakpoint" {
-            26 26 x1        assert(true)
-            27 27 x1    }
-            28 refused  # The end.
+            13 13 x3            match x {
+            14 14 x1                3 => {
+            15 16 x2                }
+            16 16 x2                _ => print(x)
+            17 22 x1            }
+            18 22 x1        }
+            19 never        fn inner() {
+            20 never            print(1)
+            21 never        }
+            22 22 x1        total
+            23 23 x1    }
+            24 never    fn unused() {
+            25 never        print(2)
+            26 never    }
+            27 27 x1    fn empty() {}
+            28 28 x1    empty()
+            29 29 x1    print(used([1, 2, 3]))
+            30 31 x1    test "runs only for its breakpoint" {
+            31 31 x1        assert(true)
+            32 32 x1    }
+            33 refused  # The end.
         "#]],
     );
 }
@@ -295,6 +305,21 @@ fn a_function_stops_once_for_each_call_even_if_it_starts_with_a_loop() {
     expect![[r#"
         drain<Int>:2 xs = [1, 2]
         drain<Char>:2 xs = ['a']
+    "#]]
+    .assert_eq(&hits);
+}
+
+#[test]
+fn a_breakpoint_on_a_loop_of_one_line_sees_its_variable() {
+    let text = "for i in 0..2 { for c in ['a'] { if i > 0 { continue }; print(c) } }";
+    let hits = debug(text, |debugger| {
+        let line = Location::Line(debugger.files()[0], 1);
+        debugger.add_breakpoint(line, None).unwrap();
+        stops(debugger, Motion::Continue)
+    });
+    expect![[r#"
+        :1 i = 0, c = 'a'
+        :1 i = 1, c = 'a'
     "#]]
     .assert_eq(&hits);
 }
