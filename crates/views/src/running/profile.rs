@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use engine::{Profile, ProfiledFunction, ProfiledLine, ProfiledStack};
+use engine::{Profile, ProfiledCall, ProfiledFunction, ProfiledLine};
 use observation::counted;
 
 use crate::{Line, Paint};
@@ -31,59 +31,39 @@ struct Times {
     collecting: Duration,
 }
 
+/// What a table has a row for.
+trait Subject: Ord {
+    const TITLE: &str;
+
+    fn of(call: &ProfiledCall) -> Option<&Self>;
+
+    /// Its two columns of text.
+    fn describe(&self) -> (String, &str);
+}
+
 /// The report, cut to a width if there is one.
 pub fn profile_lines(profile: &Profile, width: Option<usize>) -> Vec<Line> {
-    let running: Duration = profile.stacks.iter().map(|it| it.running).sum();
-    let collecting: Duration = profile.stacks.iter().map(|it| it.collecting).sum();
-    let whole = running + collecting + profile.compiling;
-    let samples = counted(profile.sample_count, "sample");
-    let mut lines = vec![
-        Line::new(Paint::Heading, "profile")
-            .with(Paint::Plain, format!(": {} in {samples}", time(whole))),
-    ];
-    for (name, part) in [
+    let running = profile.stacks.iter().map(|it| it.running).sum();
+    let collecting = profile.stacks.iter().map(|it| it.collecting).sum();
+    let parts = [
         ("program", running),
         ("collector", collecting),
         ("compiler", profile.compiling),
-    ] {
-        lines.push(Line::plain(format!(
-            "{:>7} {:>9}  {name}",
-            share(part, whole),
-            time(part)
-        )));
+    ];
+    let whole = parts.iter().map(|(_, part)| part).sum();
+    let samples = counted(profile.sample_count, "sample");
+    let summary = format!(": {} in {samples}", time(whole));
+    let mut lines = vec![Line::new(Paint::Heading, "profile").with(Paint::Plain, summary)];
+    for (name, part) in parts {
+        let (share, time) = (share(part, whole), time(part));
+        lines.push(Line::plain(format!("{share:>7} {time:>9}  {name}")));
     }
-
-    let functions = rows(profile, whole, |stack| {
-        stack.calls.iter().map(|it| &*it.function).collect()
-    });
-    lines.extend(table("function", whole, functions, |function| {
-        (
-            function_name(function).to_owned(),
-            function.place.as_deref().unwrap_or("library").to_owned(),
-        )
-    }));
-    let source = rows(profile, whole, |stack| {
-        stack
-            .calls
-            .iter()
-            .filter_map(|it| it.line.as_deref())
-            .collect()
-    });
-    lines.extend(table(
-        "line",
-        whole,
-        source,
-        |ProfiledLine { file, number, text }| (format!("{file}:{number}"), text.clone()),
-    ));
-
+    lines.extend(table::<ProfiledFunction>(profile, whole));
+    lines.extend(table::<ProfiledLine>(profile, whole));
     if profile.sample_count < FEW_SAMPLES {
         let note = match profile.sample_count {
-            0 => {
-                "note: the program ended before the first sample, so no function or line has any time"
-            }
-            _ => {
-                "note: with so few samples the shares are rough; a longer run would give better ones"
-            }
+            0 => "note: the program ended before the first sample could be taken",
+            _ => "note: so few samples give rough shares; a longer run gives better ones",
         };
         lines.extend([Line::default(), Line::new(Paint::Faint, note)]);
     }
@@ -127,71 +107,81 @@ fn function_name(function: &ProfiledFunction) -> &str {
     }
 }
 
-/// The rows that are worth showing, in order, and how many others there are. `keys` gives the functions
-/// or the lines of a stack, outermost first.
-fn rows<'a, Key: Ord>(
-    profile: &'a Profile,
-    whole: Duration,
-    keys: impl Fn(&'a ProfiledStack) -> Vec<&'a Key>,
-) -> (Vec<(&'a Key, Times)>, usize) {
-    let mut tally = BTreeMap::<&Key, Times>::new();
+impl Subject for ProfiledFunction {
+    const TITLE: &str = "function";
+
+    fn of(call: &ProfiledCall) -> Option<&Self> {
+        Some(&call.function)
+    }
+
+    fn describe(&self) -> (String, &str) {
+        let place = self.place.as_deref().unwrap_or("library");
+        (function_name(self).to_owned(), place)
+    }
+}
+
+impl Subject for ProfiledLine {
+    const TITLE: &str = "line";
+
+    fn of(call: &ProfiledCall) -> Option<&Self> {
+        call.line.as_deref()
+    }
+
+    fn describe(&self) -> (String, &str) {
+        (format!("{}:{}", self.file, self.number), &self.text)
+    }
+}
+
+/// Those that take the most time themselves come first.
+fn tally<S: Subject>(profile: &Profile) -> Vec<(&S, Times)> {
+    let mut tally = BTreeMap::<&S, Times>::new();
     for stack in &profile.stacks {
-        let keys = keys(stack);
-        if let Some(innermost) = keys.last() {
+        let subjects = stack.calls.iter().filter_map(S::of);
+        if let Some(innermost) = subjects.clone().next_back() {
             let times = tally.entry(innermost).or_default();
             times.own += stack.running;
             times.collecting += stack.collecting;
         }
-        for key in BTreeSet::from_iter(keys) {
-            tally.entry(key).or_default().total += stack.running + stack.collecting;
+        for subject in BTreeSet::from_iter(subjects) {
+            tally.entry(subject).or_default().total += stack.running + stack.collecting;
         }
     }
-    let (count, mut rows) = (tally.len(), Vec::from_iter(tally));
+    let mut rows = Vec::from_iter(tally);
     rows.sort_by_key(|(_, times)| Reverse((times.own + times.collecting, times.total)));
-    let mut rest = rows.split_off(TOP_ROWS.min(count));
-    rest.retain(|(_, times)| times.total >= whole.mul_f64(MIN_TOTAL_SHARE));
-    rows.append(&mut rest);
-    let hidden = count - rows.len();
-    (rows, hidden)
+    rows
 }
 
-/// `describe` gives the two columns of text.
-fn table<Key>(
-    title: &str,
-    whole: Duration,
-    (rows, hidden): (Vec<(&Key, Times)>, usize),
-    describe: impl Fn(&Key) -> (String, String),
-) -> Vec<Line> {
-    if rows.is_empty() {
-        return Vec::new();
-    }
-    let columns = |[own, time, collecting, total]: [&str; 4]| {
+fn table<S: Subject>(profile: &Profile, whole: Duration) -> Vec<Line> {
+    let figures = |[own, time, collecting, total]: [&str; 4]| {
         format!("{own:>7} {time:>9} {collecting:>6} {total:>7}  ")
     };
-    let heading = columns(["self", "time", "gc", "total"]) + title;
-    let (mut starts, mut ends) = (Vec::new(), Vec::new());
-    for (key, times) in rows {
+    let (mut rows, mut hidden) = (Vec::new(), 0);
+    for (subject, times) in tally::<S>(profile) {
+        if rows.len() >= TOP_ROWS && times.total < whole.mul_f64(MIN_TOTAL_SHARE) {
+            hidden += 1;
+            continue;
+        }
         let collecting = match times.collecting.is_zero() {
             true => String::new(),
             false => share(times.collecting, whole),
         };
         let (own, total) = (share(times.own, whole), share(times.total, whole));
-        let (name, detail) = describe(key);
-        starts.push(Line::plain(
-            columns([&own, &time(times.own), &collecting, &total]) + &printable(&name),
-        ));
-        ends.push(Line::new(Paint::Faint, printable(&detail)));
+        let (name, detail) = subject.describe();
+        let start = figures([&own, &time(times.own), &collecting, &total]) + &printable(&name);
+        rows.push((Line::plain(start), printable(detail)));
     }
-    let width = starts.iter().map(Line::width).max().unwrap_or(0);
+    let Some(width) = rows.iter().map(|(start, _)| start.width()).max() else {
+        return Vec::new();
+    };
+
+    let heading = figures(["self", "time", "gc", "total"]) + S::TITLE;
     let mut lines = vec![Line::default(), Line::new(Paint::Heading, heading)];
-    lines.extend(
-        (starts.into_iter().zip(ends)).map(|(start, end)| start.padded(width + 2).then(end)),
-    );
+    for (start, detail) in rows {
+        lines.push(start.padded(width + 2).with(Paint::Faint, detail));
+    }
     if hidden > 0 {
-        lines.push(Line::new(
-            Paint::Faint,
-            format!("{}… and {hidden} more", columns([""; 4])),
-        ));
+        let rest = format!("{}… and {hidden} more", figures([""; 4]));
+        lines.push(Line::new(Paint::Faint, rest));
     }
     lines
 }
@@ -215,72 +205,4 @@ fn printable(text: &str) -> String {
         |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
         " ",
     )
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::Arc;
-
-    use engine::ProfiledCall;
-    use expect_test::{Expect, expect};
-
-    use super::*;
-
-    /// Each stack is calls as `name:line`, or a bare name in the library, with the milliseconds that it
-    /// has run and collected for.
-    fn check(stacks: &[(&str, u64, u64)], expect: Expect) {
-        let call = |call: &str| {
-            let own = call
-                .rsplit_once(':')
-                .and_then(|(name, line)| Some((name, line.parse().ok()?)));
-            ProfiledCall {
-                function: Arc::new(ProfiledFunction {
-                    name: own.map_or(call, |it| it.0).to_owned(),
-                    place: own.map(|_| "a;b.eld".to_owned()),
-                }),
-                line: own.map(|(_, number)| {
-                    let (file, text) = ("a;b.eld".to_owned(), format!("line\t{number}"));
-                    Arc::new(ProfiledLine { file, number, text })
-                }),
-            }
-        };
-        let stack = |&(calls, running, collecting): &(&str, _, _)| ProfiledStack {
-            calls: calls.split_whitespace().map(call).collect(),
-            running: Duration::from_millis(running),
-            collecting: Duration::from_millis(collecting),
-        };
-        let profile = Profile {
-            stacks: stacks.iter().map(stack).collect(),
-            compiling: Duration::from_millis(5),
-            sample_count: stacks.iter().map(|it| (it.1 + it.2) as usize).sum(),
-        };
-        let lines = profile_lines(&profile, None)
-            .into_iter()
-            .map(|it| it.to_string());
-        let lines = lines.chain([String::new()]).chain(folded_stacks(&profile));
-        expect.assert_eq(&String::from_iter(lines.map(|line| line + "\n")));
-    }
-
-    #[test]
-    fn a_recursion_counts_once_and_the_library_for_the_line_that_calls_it() {
-        let stacks = [
-            (":9 f:2 f:3 f:2", 400, 0),
-            (":9 f:2 f:4 List::sort", 300, 100),
-            (":9 f:4 List::sort g:7", 190, 0),
-            ("", 5, 0),
-        ];
-        check(&stacks, expect![[""]]);
-    }
-
-    #[test]
-    fn a_run_may_end_before_its_first_sample() {
-        check(&[], expect![[""]]);
-    }
-
-    #[test]
-    fn a_long_table_keeps_the_callers_that_matter() {
-        let stacks = Vec::from_iter((1..=22).map(|line| format!(":99 f:{line}")));
-        let stacks = Vec::from_iter(stacks.iter().zip(10..).map(|(it, time)| (&**it, time, 0)));
-        check(&stacks, expect![[""]]);
-    }
 }

@@ -1,7 +1,7 @@
 //! `eldiro run --profile`
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use engine::{Profile, Session, Stop, Unit, cause};
@@ -52,8 +52,8 @@ impl Flag {
         let title = hir.file_name(file).replace(char::is_control, " ");
         let picture = self.profile.as_ref().and_then(Option::as_deref);
         if let Some(picture) = picture {
-            let opened = open(picture, hir.file_text(file));
-            opened.map_err(|error| Failure::Usage(cannot_write(picture, &error)))?;
+            let checked = check_writable(picture, hir.file_text(file));
+            checked.map_err(|error| Failure::Usage(cannot_write(picture, &error)))?;
         }
 
         let (outcome, profile) = session.profile_program(unit);
@@ -78,17 +78,21 @@ impl Flag {
 }
 
 /// Tries the picture's file before the run, which may be long. Links may have given its name to a script.
-fn open(picture: &Path, script: &str) -> io::Result<()> {
-    let metadata = fs::metadata(picture).ok();
-    if metadata.as_ref().is_some_and(|it| !it.is_file()) {
+fn check_writable(picture: &Path, script: &str) -> io::Result<()> {
+    let metadata = match File::create_new(picture).map(drop) {
+        Ok(()) => return fs::remove_file(picture),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => fs::metadata(picture)?,
+        Err(error) => return Err(error),
+    };
+    if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
-    let has_script = metadata.is_some_and(|it| it.len() == script.len() as u64 && it.len() > 0)
-        && fs::read(picture)? == script.as_bytes();
+    let has_script =
+        !script.is_empty() && fs::read(picture).is_ok_and(|it| it == script.as_bytes());
     if has_script || has_extension(&real_path(picture), "eld") {
         return Err(io::Error::other("it is a script"));
     }
-    File::options().create(true).append(true).open(picture)?;
+    File::options().append(true).open(picture)?;
     Ok(())
 }
 
