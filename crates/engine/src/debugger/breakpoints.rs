@@ -16,7 +16,7 @@ use hir::{BodyId, TestId};
 use types::Ty;
 
 use super::expressions::{Expression, reason};
-use super::motion::Safety;
+use super::halt::Safety;
 use super::points::Point;
 use super::{Debugger, Event, Location, Position, Refusal};
 

@@ -27,7 +27,7 @@ use types::{FnRef, Ty};
 use vm::Frame;
 
 use super::effects::{has_call_or_assignment, has_closure, runs_only_library};
-use super::motion::Safety;
+use super::halt::Safety;
 use super::{Debugger, Refusal, Variable};
 use crate::inspect::Value;
 use crate::{Engine, Executor, Module, Session};

@@ -8,7 +8,7 @@ use mir::{FuncId, Operand, SiteData};
 use monomorph::debug_info::{FunctionInfo, ScopedVariable};
 use vm::{Change, Debuggee, Frame};
 
-use super::motion::HaltKind;
+use super::halt::HaltKind;
 use super::{Debugger, Position, Variable};
 use crate::inspect::{Value, Word};
 

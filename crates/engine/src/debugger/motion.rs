@@ -20,6 +20,7 @@ use diagnostics::Report;
 use runtime::{Failure, Outcome};
 use vm::{Debuggee, Waypoint};
 
+use super::halt::{Halt, HaltKind, Safety};
 use super::points::{Point, Role};
 use super::{BreakpointId, Debugger, Instruction, Position, Refusal, Variable};
 use crate::Stop;
@@ -78,32 +79,6 @@ pub(super) enum Goal {
     Pause {
         patience: u32,
     },
-}
-
-pub(super) struct Halt {
-    pub(super) kind: HaltKind,
-    pub(super) safety: Safety,
-}
-
-pub(super) enum HaltKind {
-    /// Before a statement or an instruction.
-    Stepped,
-    /// The same, but nobody chose the place, which stays hidden if it is in the library.
-    Paused,
-    /// Straight after a call. The next instruction may belong to the next statement, which is yet to be reached.
-    Returned,
-    Failed(Failure),
-}
-
-/// What an expression may do at a stop.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Safety {
-    /// Nothing, as a value of several words may be half written.
-    Torn,
-    /// It may read, but the code that has stopped may rely on a check that it has just made.
-    ReadOnly,
-    /// Whatever a statement of the program could do there.
-    Free,
 }
 
 impl Debugger<'_> {
@@ -216,13 +191,7 @@ impl Debugger<'_> {
 
     /// Tells the VM which waypoints may matter.
     fn arm(&mut self) {
-        let enters_calls = matches!(
-            self.goal,
-            Goal::Line {
-                enters_calls: true,
-                ..
-            }
-        );
+        let enters_calls = matches!(self.goal, Goal::Line { enters_calls, .. } if enters_calls);
         let is_pausing = matches!(self.goal, Goal::Pause { .. });
         let is_armed = self.points.select(|point| {
             is_pausing || enters_calls && self.is_shown(point) || self.breakpoints.is_at(point)
@@ -387,16 +356,6 @@ impl Goal {
         match *self {
             Self::Line { depth, .. } | Self::Return { depth, .. } => depth,
             Self::End | Self::Pause { .. } => 0,
-        }
-    }
-}
-
-impl Safety {
-    /// Between two statements.
-    pub(super) fn at(is_library: bool) -> Self {
-        match is_library {
-            true => Self::ReadOnly,
-            false => Self::Free,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use diagnostics::{FileId, SourceFile, Span, TextRange};
+use diagnostics::{FileId, SourceFile, Span};
 use hir::ModuleId;
 use mir::debug::DebugOp;
 use mir::{FuncId, Program, Site, SiteData, StmtKind};
@@ -120,10 +120,7 @@ impl Points {
 
     pub(super) fn files(&self, hir: &hir::Program, first: ModuleId) -> Vec<FileId> {
         let mut files = vec![first.file()];
-        for module in hir
-            .own_modules()
-            .filter(|it| it.index() < self.sources.len())
-        {
+        for module in hir.own_modules() {
             let is_listed = files.iter().any(|&it| is_same_text(hir, it, module.file()));
             if !is_listed && !hir.is_for_debugger(module) {
                 files.push(module.file());
@@ -149,13 +146,11 @@ fn find_one_line_loops(hir: &hir::Program, all: &mut [Option<Point>]) {
         let Some(&body) = between.find(is_body) else {
             continue;
         };
-        let header = TextRange::empty(span.range.start()).cover_offset(body.span.range.start());
-        if !hir.file_text(span.file)[header].contains(['\n', '\r']) {
+        let whole = all[first].map_or(span, |it| it.span);
+        if !hir.file_text(span.file)[whole.range].contains(['\n', '\r']) {
             all[number] = None;
-            for (at, role) in [
-                (first, Role::OneLineLoop),
-                (body.number as usize, Role::OneLineBody),
-            ] {
+            let body = body.number as usize;
+            for (at, role) in [(first, Role::OneLineLoop), (body, Role::OneLineBody)] {
                 let point = all[at].iter_mut().filter(|it| it.role != Role::OneLineLoop);
                 point.for_each(|it| it.role = role);
             }
