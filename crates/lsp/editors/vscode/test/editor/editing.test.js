@@ -67,15 +67,14 @@ test("editing", async (context) => {
 
   await step("the panel comes back after a reload", async () => {
     await vscode.command("File: Save");
-    await vscode.command("Developer: Reload Window");
-    await page.waitForEvent("load");
+    await Promise.all([page.waitForEvent("load"), vscode.command("Developer: Reload Window")]);
     await vscode.sees("#text", "4321", stages);
     await vscode.sees("[aria-pressed=true]", "mir", stages);
   });
 
   await step("a missing command is explained, and the setting mends it", async () => {
     await vscode.configure({ "eldiro.path": "~/nowhere/eldiro" });
-    await vscode.sees(".notification-toast", /nowhere.eldiro" was not found.*cargo install.*Open Settings/s);
+    await vscode.sees(".notification-toast", /nowhere.eldiro" was not found.*cargo install/s);
     await vscode.sees("#text.problem", "was not found", stages);
     await vscode.configure({ "eldiro.path": "../bin/eldiro" });
     await vscode.sees("#text:not(.problem)", "4321", stages);

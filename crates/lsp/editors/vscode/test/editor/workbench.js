@@ -84,7 +84,7 @@ class Workbench {
       server.stdout.on("data", (data) => /http:\/\/127\S+/.exec(data)?.forEach(resolve));
     });
     const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(40_000);
     await page.goto(url);
     await page.getByRole("treeitem", { name: "main.eld" }).waitFor();
     return new Workbench(context, page, home);
