@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use runtime::profile::{Recorder, Tier};
+use runtime::profile::{PERIOD, Recorder, Tier};
 use runtime::{Failure, Outcome};
 use vm::Vm;
 
@@ -132,7 +132,7 @@ fn with_timer(
     thread::scope(|scope| {
         let (_is_running, has_ended) = mpsc::channel::<()>();
         let keep_time = move || {
-            while has_ended.recv_timeout(recorder.period()) == Err(RecvTimeoutError::Timeout) {
+            while has_ended.recv_timeout(PERIOD) == Err(RecvTimeoutError::Timeout) {
                 let elapsed = last_tick.elapsed();
                 *last_tick += elapsed;
                 recorder.tick(elapsed);

@@ -248,8 +248,10 @@ impl Installed {
     fn add_stub(
         &mut self,
         flag: &StopFlag,
-        build: fn(&mut FunctionBuilder<'_>, CallConv),
+        build: fn(&mut FunctionBuilder<'_>, CallConv, bool),
     ) -> Outcome<usize> {
+        let is_sampled = self.compiler.is_sampled;
+        let build = |b: &mut FunctionBuilder<'_>, native| build(b, native, is_sampled);
         let ((), compiled) = self.compiler.compile(flag, Effort::Full, build)?;
         self.memory.add(compiled.code_buffer()).map_err(refused)
     }

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{Inst, InstBuilder, MemFlagsData, Value};
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::FunctionBuilder;
 use mir::Scalar;
@@ -61,13 +61,15 @@ pub(crate) fn trampoline(
 
 /// Makes a request for its caller, and leaves every register as it was. So a path that is rarely
 /// taken does not make the code around it keep its values in memory.
-pub(crate) fn slow_path_stub(b: &mut FunctionBuilder<'_>, native: CallConv) {
+pub(crate) fn slow_path_stub(b: &mut FunctionBuilder<'_>, native: CallConv, is_sampled: bool) {
     b.func.signature = signature(CallConv::PreserveAll, [WORD], []);
     let safepoint = begin(b)[0];
     let own_frame = b.ins().get_frame_pointer(WORD);
     let frame = b.ins().load(WORD, MemFlagsData::trusted(), own_frame, 0);
     let context = b.ins().get_pinned_reg(WORD);
-    let request = b.ins().iconst(WORD, serve::request as *const () as i64);
+    let request = b
+        .ins()
+        .iconst(WORD, serve::Entries::new(is_sampled).request as i64);
     let callee = b.import_signature(signature(native, [WORD; 3], []));
     b.ins()
         .call_indirect(callee, request, &[context, safepoint, frame]);
@@ -75,16 +77,42 @@ pub(crate) fn slow_path_stub(b: &mut FunctionBuilder<'_>, native: CallConv) {
 }
 
 /// Calls the write barrier with an object and a value, and likewise leaves every register as it was.
-pub(crate) fn barrier_stub(b: &mut FunctionBuilder<'_>, native: CallConv) {
+pub(crate) fn barrier_stub(b: &mut FunctionBuilder<'_>, native: CallConv, is_sampled: bool) {
     b.func.signature = signature(CallConv::PreserveAll, [WORD; 2], []);
     let words = begin(b);
     let (context, offset) = (b.ins().get_pinned_reg(WORD), offset_of!(Context, runtime));
     let runtime = (b.ins()).load(WORD, MemFlagsData::trusted(), context, offset as i32);
     let barrier = b.ins().iconst(WORD, abi::write_barrier as *const () as i64);
     let callee = b.import_signature(signature(native, [WORD; 3], []));
-    b.ins()
-        .call_indirect(callee, barrier, &[runtime, words[0], words[1]]);
+    let args = [runtime, words[0], words[1]];
+    let call = |b: &mut FunctionBuilder<'_>| b.ins().call_indirect(callee, barrier, &args);
+    if is_sampled {
+        // The stub has no safepoint, but its frame leads to its caller.
+        let none = b.ins().iconst(WORD, i64::from(u32::MAX));
+        with_exit_frame(b, none, call);
+    } else {
+        call(b);
+    }
     b.ins().return_(&[]);
+}
+
+/// Leaves the frame and a safepoint's number where a [`Sampler`](crate::Sampler) finds them during a call.
+pub(crate) fn with_exit_frame(
+    b: &mut FunctionBuilder<'_>,
+    safepoint: Value,
+    call: impl FnOnce(&mut FunctionBuilder<'_>) -> Inst,
+) -> Inst {
+    let set = |b: &mut FunctionBuilder<'_>, offset: usize, value| {
+        let context = b.ins().get_pinned_reg(WORD);
+        (b.ins()).store(MemFlagsData::trusted(), value, context, offset as i32);
+    };
+    set(b, offset_of!(Context, exit_safepoint), safepoint);
+    let frame = b.ins().get_frame_pointer(WORD);
+    set(b, offset_of!(Context, exit_frame), frame);
+    let call = call(b);
+    let none = b.ins().iconst(WORD, 0);
+    set(b, offset_of!(Context, exit_frame), none);
+    call
 }
 
 /// Starts a function's first block, and returns its parameters.

@@ -18,11 +18,12 @@ mod lines;
 mod provenance;
 mod signal;
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use runtime::Limits;
-use runtime::profile::{Location, Recorder, Stack, Tier, Time, fold_recursion};
+use runtime::profile::{Location, Recorder, Stack, Tier, Time};
 
 pub(crate) use self::lines::{LineTable, SourcePlace};
 pub(crate) use self::provenance::compile_keeping_locations;
@@ -47,8 +48,6 @@ struct Mailbox {
     exit: Option<usize>,
     /// Where each frame is, innermost first. The handler fills only the room that is there already.
     addresses: Vec<usize>,
-    /// The frames that were read. Of a run of equal addresses only one is kept.
-    depth: usize,
 }
 
 impl Sampler {
@@ -64,7 +63,6 @@ impl Sampler {
                 time: None,
                 exit: None,
                 addresses: Vec::with_capacity(limits.depth.min(Limits::DEFAULT.depth) + 2),
-                depth: 0,
             }),
         }
     }
@@ -112,31 +110,25 @@ impl Sampler {
         }
         // SAFETY: it is alive while the context points at it, and these two fields never change.
         let stack = unsafe { (*activation).stack_floor..(*activation).stack_top };
-        mailbox.addresses.clear();
-        (mailbox.exit, mailbox.depth) = (None, 0);
+        let Mailbox {
+            exit, addresses, ..
+        } = &mut *mailbox;
+        addresses.clear();
         let mut frame = context.exit_frame.load(Relaxed);
-        if frame != 0 {
-            mailbox.exit = Some(context.exit_safepoint.load(Relaxed));
-        } else if stack.contains(&registers.sp) {
-            mailbox.addresses.push(registers.pc);
+        *exit = (frame != 0).then(|| context.exit_safepoint.load(Relaxed));
+        if exit.is_none() {
+            if !stack.contains(&registers.sp) {
+                return;
+            }
             // SAFETY: the thread has been interrupted with these registers.
             let (return_address, pointer) = unsafe { registers.innermost_frame() };
-            return_address
-                .into_iter()
-                .for_each(|it| mailbox.add_caller(it));
+            addresses.push(registers.pc);
+            addresses.extend(return_address.map(call_before));
             frame = pointer;
-        } else {
-            return;
         }
-        let mut floor = stack.start;
-        while (floor..stack.end - size_of::<[usize; 2]>()).contains(&frame)
-            && frame.is_multiple_of(8)
-        {
-            // SAFETY: both words are in the stack.
-            let [caller, return_address] = unsafe { (frame as *const [usize; 2]).read_volatile() };
-            mailbox.add_caller(return_address);
-            (floor, frame) = (frame + 1, caller);
-        }
+        let room = self.recorder.max_frames().min(addresses.capacity()) - addresses.len();
+        // SAFETY: that is the stack, and its code is stopped.
+        addresses.extend(unsafe { callers(frame, stack) }.take(room));
         mailbox.time = Some(self.recorder.claim());
     }
 
@@ -149,10 +141,8 @@ impl Sampler {
         if let (None, [pc, ..]) = (mailbox.exit, &mut mailbox.addresses[..]) {
             *pc = lines.interrupted(*pc);
         }
-        let addresses = fold_recursion(&mailbox.addresses).into_iter();
-        let frames = addresses.filter_map(|address| lines.locate(address));
         let mut stack = Stack {
-            frames: frames.collect(),
+            frames: (self.recorder).locate(&mailbox.addresses, |address| lines.locate(address)),
             native: None,
         };
         if let Some(exit) = mailbox.exit.and_then(|it| self.code.safepoints.all.get(it)) {
@@ -165,19 +155,28 @@ impl Sampler {
                 stack.native = Some(id);
             }
         }
-        self.recorder.set_depth(mailbox.depth);
         self.recorder.record_partial(stack, time);
     }
 }
 
-impl Mailbox {
-    fn add_caller(&mut self, return_address: usize) {
-        // The instruction after a call may be another line's.
-        let address = return_address.wrapping_sub(1);
-        self.depth += 1;
-        let has_room = self.addresses.len() < self.addresses.capacity();
-        if has_room && self.addresses.last() != Some(&address) {
-            self.addresses.push(address);
-        }
-    }
+/// An address in each call that is waiting, by the chain of frame pointers.
+///
+/// # Safety
+///
+/// All of `stack` must be readable. The chain need not be sound: it is followed only upwards, and inside that.
+unsafe fn callers(mut frame: usize, mut stack: Range<usize>) -> impl Iterator<Item = usize> {
+    stack.end -= size_of::<[usize; 2]>();
+    std::iter::from_fn(move || {
+        (stack.contains(&frame) && frame.is_multiple_of(8)).then(|| {
+            // SAFETY: both words are in the stack.
+            let [caller, return_address] = unsafe { (frame as *const [usize; 2]).read_volatile() };
+            (stack.start, frame) = (frame + 1, caller);
+            call_before(return_address)
+        })
+    })
+}
+
+/// The instruction after a call may be another line's.
+fn call_before(return_address: usize) -> usize {
+    return_address.wrapping_sub(1)
 }

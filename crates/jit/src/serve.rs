@@ -1,6 +1,6 @@
 //! The Rust functions that generated code calls.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Relaxed, Release};
 use std::{ptr, slice};
 
 use mir::{FuncId, NativeId, Operand, Stride};
@@ -11,6 +11,40 @@ use crate::parked::Stop;
 use crate::run::Activation;
 use crate::safepoint::{Fault, Frame, Request};
 use crate::stack::{KEPT_BYTES, SMALLEST_FRAME};
+
+/// The addresses that code calls for [`request`] and [`native`].
+pub(crate) struct Entries {
+    pub(crate) request: *const (),
+    pub(crate) native: *const (),
+}
+
+impl Entries {
+    /// Those of sampled code leave the exit frame for it. So its slow paths are as in other code, and so are
+    /// the registers and the alignment of the loops around them.
+    pub(crate) fn new(is_sampled: bool) -> Self {
+        let [request, native] = match is_sampled {
+            true => [sampled::<false> as *const (), sampled::<true> as *const ()],
+            false => [request as *const (), native as *const ()],
+        };
+        Self { request, native }
+    }
+}
+
+/// # Safety
+///
+/// As for [`request`].
+unsafe extern "C" fn sampled<const IS_NATIVE: bool>(
+    context: &Context,
+    safepoint: usize,
+    pointer: *mut usize,
+) {
+    let serve = if IS_NATIVE { native } else { request };
+    context.exit_safepoint.store(safepoint, Relaxed);
+    context.exit_frame.store(pointer as usize, Release);
+    // SAFETY: passed on from the caller.
+    unsafe { serve(context, safepoint, pointer) };
+    context.exit_frame.store(0, Relaxed);
+}
 
 /// Serves the request of a safepoint, for the frame that is stopped at it.
 ///

@@ -9,13 +9,18 @@
 //!            claim 1 ms                              3 ms      claim 1 ms
 //! ```
 //!
-//! So a tick that comes late, or several that go unseen, lose no time. A run that is not profiled has
+//! So a tick that comes late, or several that go unseen, lose no time.
+//!
+//! To read 100,000 frames at each tick would slow the run. So a deep stack is read whole only now and then,
+//! and other samples read its top and take the rest from that one.
+//!
+//! A run that is not profiled has
 //! no recorder, and only notes when it starts to collect or to compile.
 
 use std::mem;
 use std::ops::AddAssign;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -24,9 +29,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::StopFlag;
 
-const PERIOD: Duration = Duration::from_millis(1);
-/// A deep stack is sampled less often. This is some fifty times as long as it takes to read a frame.
-const PERIOD_PER_FRAME: Duration = Duration::from_nanos(500);
+/// How long the timer should wait between two ticks.
+pub const PERIOD: Duration = Duration::from_millis(1);
+/// So many frames can be read at every tick.
+const FREE_FRAMES: usize = 1024;
+/// Each frame beyond those puts off the next deep read by this much, some fifty times what it has cost.
+const NANOS_PER_FRAME: u64 = 500;
 
 /// What the thread of a run is busy with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,8 +57,8 @@ pub struct Recorder {
     ticks: AtomicU64,
     /// The nanoseconds of each [`Activity`] that are unclaimed. Those of the compiler stay so.
     unclaimed: [AtomicU64; 3],
-    /// The frames that the last sample has read.
-    depth: AtomicUsize,
+    /// The nanoseconds until a deep stack may be read whole again.
+    deep_read_wait: AtomicU64,
     recording: Mutex<Recording>,
 }
 
@@ -61,11 +69,13 @@ pub struct Recording {
     pub sample_count: usize,
     /// The stacks of the JIT's present call, which still lack the frames below it.
     partial_stacks: FxHashMap<Stack, Time>,
+    /// For each tier, the last deep stack that was read whole.
+    deep_stacks: FxHashMap<Tier, Vec<Location>>,
 }
 
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Stack {
-    /// Outermost first, as [`fold_recursion`] leaves them.
+    /// Outermost first, as [`Recorder::locate`] gives them.
     pub frames: Vec<Location>,
     /// The native function that the last of them is calling.
     pub native: Option<NativeId>,
@@ -114,7 +124,7 @@ impl Recorder {
             flag: flag.clone(),
             ticks: AtomicU64::default(),
             unclaimed: Default::default(),
-            depth: AtomicUsize::default(),
+            deep_read_wait: AtomicU64::default(),
             recording: Mutex::default(),
         }
     }
@@ -123,15 +133,14 @@ impl Recorder {
         self.flag.context()
     }
 
-    /// How long the timer should wait for the next tick.
-    pub fn period(&self) -> Duration {
-        PERIOD + PERIOD_PER_FRAME * self.depth.load(Relaxed) as u32
-    }
-
     /// Gives the time since the last tick to what the run is doing now.
     pub fn tick(&self, elapsed: Duration) {
-        let activity = self.context().activity.load(Relaxed);
-        self.unclaimed[usize::from(activity)].fetch_add(elapsed.as_nanos() as u64, Relaxed);
+        let (activity, nanos) = (
+            self.context().activity.load(Relaxed),
+            elapsed.as_nanos() as u64,
+        );
+        self.unclaimed[usize::from(activity)].fetch_add(nanos, Relaxed);
+        (self.deep_read_wait).update(Relaxed, Relaxed, |wait| wait.saturating_sub(nanos));
         if activity != Activity::Compiling as u8 {
             self.ticks.fetch_add(1, Relaxed);
         }
@@ -161,9 +170,47 @@ impl Recorder {
         Duration::from_nanos(self.unclaimed[activity as usize].swap(0, Relaxed))
     }
 
-    /// Notes how many frames a sample has had to read.
-    pub fn set_depth(&self, depth: usize) {
-        self.depth.store(depth, Relaxed);
+    /// How many frames a sample may read now. A signal handler may call it.
+    pub fn max_frames(&self) -> usize {
+        match self.deep_read_wait.load(Relaxed) {
+            0 => usize::MAX,
+            _ => FREE_FRAMES,
+        }
+    }
+
+    /// The frames of a sample, from the addresses that it has read, innermost first.
+    pub fn locate(
+        &self,
+        addresses: &[usize],
+        locate: impl FnMut(usize) -> Option<Location>,
+    ) -> Vec<Location> {
+        let frames = Vec::from_iter(fold_recursion(addresses).into_iter().filter_map(locate));
+        let Some((&innermost, callers)) = frames
+            .split_last()
+            .filter(|_| addresses.len() >= FREE_FRAMES)
+        else {
+            return frames;
+        };
+        let deep_stacks = &mut self.lock().deep_stacks;
+        let deep = deep_stacks.entry(innermost.tier).or_default();
+        if addresses.len() > FREE_FRAMES {
+            let wait = (addresses.len() - FREE_FRAMES) as u64 * NANOS_PER_FRAME;
+            self.deep_read_wait.fetch_add(wait, Relaxed);
+            *deep = callers.to_vec();
+            return frames;
+        }
+        // This is only the top of a stack. If it is in the same recursion, the rest is as it was.
+        let Some(joint) = deep.iter().position(|it| Some(it) == callers.first()) else {
+            return frames;
+        };
+        let known = &deep[..=joint];
+        let new = callers.iter().filter(|it| !known.contains(it));
+        known
+            .iter()
+            .chain(new)
+            .copied()
+            .chain([innermost])
+            .collect()
     }
 
     pub fn record(&self, stack: Stack, time: Time) {
@@ -177,14 +224,14 @@ impl Recorder {
 
     /// Puts these frames below each partial stack. They are not asked for if there is none.
     pub fn complete(&self, callers: impl FnOnce() -> Vec<Location>) {
-        let mut recording = self.lock();
-        if recording.partial_stacks.is_empty() {
+        let partial_stacks = mem::take(&mut self.lock().partial_stacks);
+        if partial_stacks.is_empty() {
             return;
         }
         let callers = callers();
-        for (mut stack, time) in mem::take(&mut recording.partial_stacks) {
+        for (mut stack, time) in partial_stacks {
             stack.frames.splice(..0, callers.iter().copied());
-            *recording.stacks.entry(stack).or_default() += time;
+            self.record(stack, time);
         }
     }
 
@@ -210,7 +257,7 @@ impl Recorder {
 /// call only once. `main a b a b a c` becomes `main a b c` if `a` and `b` each call from one place.
 ///
 /// So a stack is never longer than the program, and still has every line that is waiting.
-pub fn fold_recursion(addresses: &[usize]) -> Vec<usize> {
+fn fold_recursion(addresses: &[usize]) -> Vec<usize> {
     let Some((&innermost, callers)) = addresses.split_first() else {
         return Vec::new();
     };
@@ -237,6 +284,30 @@ mod tests {
         assert_eq!(fold_recursion(&[4, 2, 3, 2, 3, 2, 1]), [1, 2, 3, 4]);
         assert_eq!(fold_recursion(&[2, 3, 2, 1]), [1, 2, 3, 2]);
         assert_eq!(fold_recursion(&[]), [0; 0]);
+    }
+
+    #[test]
+    fn a_deep_stack_is_read_whole_only_now_and_then() {
+        let recorder = Recorder::new(&StopFlag::default());
+        let sample = |innermost: usize| {
+            let stack = [&[innermost][..], &[3, 2].repeat(10_000), &[1]].concat();
+            let read = &stack[..stack.len().min(recorder.max_frames())];
+            let location = |address| Location {
+                tier: Tier::Vm,
+                function: FuncId(0),
+                site: Site(address as u32),
+            };
+            let frames = recorder.locate(read, |address| Some(location(address)));
+            (
+                read.len(),
+                Vec::from_iter(frames.iter().map(|it| it.site.0)),
+            )
+        };
+        assert_eq!(sample(4), (20_002, vec![1, 2, 3, 4]));
+        recorder.tick(MS);
+        assert_eq!(sample(5), (FREE_FRAMES, vec![1, 2, 3, 5]));
+        recorder.tick(10 * MS);
+        assert_eq!(sample(6), (20_002, vec![1, 2, 3, 6]));
     }
 
     #[test]

@@ -32,10 +32,11 @@ fn check(stacks: &[(&str, u64, u64)], expect: Expect) {
         running: Duration::from_millis(running),
         collecting: Duration::from_millis(collecting),
     };
+    let sampled = stacks.iter().filter(|it| !it.0.is_empty());
     let profile = Profile {
         stacks: stacks.iter().map(stack).collect(),
         compiling: Duration::from_millis(5),
-        sample_count: stacks.iter().map(|it| (it.1 + it.2) as usize).sum(),
+        sample_count: sampled.map(|it| (it.1 + it.2) as usize).sum(),
     };
     let lines = profile_lines(&profile, None)
         .into_iter()
@@ -55,47 +56,50 @@ fn a_recursion_counts_once_and_the_library_for_the_line_that_calls_it() {
     check(
         &stacks,
         expect![[r#"
-        profile: 1000 ms in 995 samples
-          89.5%    895 ms  program
-          10.0%    100 ms  collector
-           0.5%    5.0 ms  compiler
+            profile: 1000 ms in 990 samples
+              89.0%    890 ms  program
+              10.0%    100 ms  collector
+               0.5%    5.0 ms  compiler
 
-           self      time     gc   total  function
-          40.0%    400 ms          99.0%  f            a;b.eld
-          30.0%    300 ms  10.0%   59.0%  List::sort   library
-          19.0%    190 ms          19.0%  g            a;b.eld
-           0.0%    0.0 ms          99.0%  <top level>  a;b.eld
+               self      time     gc   total  function
+              40.0%    400 ms          99.0%  f            a;b.eld
+              30.0%    300 ms  10.0%   59.0%  List::sort   library
+              19.0%    190 ms          19.0%  g            a;b.eld
+               0.0%    0.0 ms          99.0%  <top level>  a;b.eld
 
-           self      time     gc   total  line
-          40.0%    400 ms          80.0%  a;b.eld:2  line 2
-          30.0%    300 ms  10.0%   59.0%  a;b.eld:4  line 4
-          19.0%    190 ms          19.0%  a;b.eld:7  line 7
-           0.0%    0.0 ms          99.0%  a;b.eld:9  line 9
-           0.0%    0.0 ms          40.0%  a;b.eld:3  line 3
+               self      time     gc   total  line
+              40.0%    400 ms          80.0%  a;b.eld:2  line 2
+              30.0%    300 ms  10.0%   59.0%  a;b.eld:4  line 4
+              19.0%    190 ms          19.0%  a;b.eld:7  line 7
+               0.0%    0.0 ms          99.0%  a;b.eld:9  line 9
+               0.0%    0.0 ms          40.0%  a;b.eld:3  line 3
 
-        <compiler> 5000
-        <top level> (a;b.eld);f (a;b.eld) 400000
-        <top level> (a;b.eld);f (a;b.eld);List::sort 300000
-        <top level> (a;b.eld);f (a;b.eld);List::sort;<collector> 100000
-        <top level> (a;b.eld);f (a;b.eld);List::sort;g (a;b.eld) 190000
-    "#]],
+            <after the last sample> 5000
+            <compiler> 5000
+            <top level> (a;b.eld);f (a;b.eld) 400000
+            <top level> (a;b.eld);f (a;b.eld);List::sort 300000
+            <top level> (a;b.eld);f (a;b.eld);List::sort;<collector> 100000
+            <top level> (a;b.eld);f (a;b.eld);List::sort;g (a;b.eld) 190000
+        "#]],
     );
 }
 
 #[test]
 fn a_run_may_end_before_its_first_sample() {
     check(
-        &[],
+        &[("", 1, 0)],
         expect![[r#"
-        profile: 5.0 ms in 0 samples
-           0.0%    0.0 ms  program
-           0.0%    0.0 ms  collector
-         100.0%    5.0 ms  compiler
+            profile: 6.0 ms in 0 samples
+               0.0%    0.0 ms  program
+               0.0%    0.0 ms  collector
+              83.3%    5.0 ms  compiler
+              16.7%    1.0 ms  after the last sample
 
-        note: the program ended before the first sample could be taken
+            note: the program ended before the first sample could be taken
 
-        <compiler> 5000
-    "#]],
+            <after the last sample> 1000
+            <compiler> 5000
+        "#]],
     );
 }
 

@@ -156,11 +156,13 @@ fn collections_count_for_the_line_that_allocates() {
         "struct Node { next: Option<Node> }
 let mut kept: Option<Node> = None
 fn round() {
-    kept = None
-    for _ in 0..20000 {
+    (kept, length) = (None, length * 7 % 40009)
+    for _ in 0..length {
         kept = Some(Node { next: kept })
     }
-}",
+}
+# With one length, a collection could fall due at the end of every round, where the clock is read.
+let mut length = 1",
     ));
     for engine in all_engines() {
         let report = profile(&folder, engine);
@@ -186,6 +188,21 @@ down(100000)",
         for function in ["down", "across", "<top level>"] {
             report.check((sleep..=100.0).contains(&report.row(function).total));
         }
+    }
+}
+
+#[test]
+fn what_follows_a_deep_recursion_has_its_own_time() {
+    let folder = Folder::with_script(
+        "use std::time
+fn down(n: Int) -> Int { if n == 0 { time::sleep(0.05); 0 } else { down(n - 1) % 7 + 1 } }
+fn nap() { time::sleep(0.4) }
+down(900000)
+nap()",
+    );
+    for engine in all_engines() {
+        let report = profile(&folder, engine);
+        report.check(report.row("nap").total > 0.0);
     }
 }
 

@@ -43,7 +43,7 @@ impl Translator<'_, '_> {
         self.rarely(is_unmarked, |this| {
             let signature = || signature(CallConv::PreserveAll, [WORD; 2], []);
             let stub = this.callee(stub, SYMBOL, signature);
-            this.leave_code(None, |b| b.ins().call(stub, &[object, value]));
+            this.b.ins().call(stub, &[object, value]);
             this.jump(after, &[]);
         });
         self.jump(after, &[]);

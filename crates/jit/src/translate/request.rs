@@ -12,7 +12,7 @@ use runtime::abi::Context;
 use super::{Region, Symbol, Translator};
 use crate::machine::{WORD, signature};
 use crate::safepoint::{Fault, FrameShape, Request, Safepoint};
-use crate::serve;
+use crate::{glue, serve};
 
 /// Ends a block that control never leaves.
 pub(super) const NEVER_REACHED: TrapCode = TrapCode::unwrap_user(1);
@@ -89,8 +89,9 @@ impl Translator<'_, '_> {
             } => Some((id, arg_count, result_count)),
             _ => None,
         };
+        let entries = serve::Entries::new(self.outside.is_sampled);
         self.with_safepoint(request, operands, |this, number| {
-            this.with_exit_frame(number, |this| match (native, this.outside.slow_path_stub) {
+            match (native, this.outside.slow_path_stub) {
                 (Some((id, args, results)), _) if this.outside.program[id].native.is_none() => {
                     let first_scratch = 8 * this.plan.word_count as i32;
                     let scratch = this
@@ -101,18 +102,18 @@ impl Translator<'_, '_> {
                     let more = [scratch, this.int(id.0.into()), this.int(counts)];
                     this.call_rust(serve::host as *const (), "host", number, &more);
                 }
-                (Some(_), _) => this.call_rust(serve::native as *const (), "native", number, &[]),
-                (None, None) => this.call_rust(serve::request as *const (), "request", number, &[]),
+                (Some(_), _) => this.call_rust(entries.native, "native", number, &[]),
+                (None, None) => this.call_rust(entries.request, "request", number, &[]),
                 (None, Some(stub)) => {
                     let signature = || signature(CallConv::PreserveAll, [WORD], []);
                     let stub = this.callee(stub, Symbol::Named("slow path"), signature);
                     this.b.ins().call(stub, &[number]);
                 }
-            });
+            }
         });
     }
 
-    /// Writes a call of Rust that is no request: of a native's shortcut, a barrier or a float function.
+    /// Writes a call of Rust that is no request, such as that of a native's shortcut or a float function.
     pub(super) fn leave_code(
         &mut self,
         native: Option<NativeId>,
@@ -129,25 +130,7 @@ impl Translator<'_, '_> {
         });
         let number = self.outside.first_safepoint + self.add_safepoint(request, Box::default());
         let number = self.int(number as i64);
-        self.with_exit_frame(number, |this| call(this.b))
-    }
-
-    /// In sampled code, leaves the frame where a [`Sampler`](crate::Sampler) finds it during a call of Rust.
-    fn with_exit_frame<T>(&mut self, safepoint: Value, call: impl FnOnce(&mut Self) -> T) -> T {
-        if !self.outside.is_sampled {
-            return call(self);
-        }
-        let set = |this: &mut Self, offset, value| {
-            let context = this.context();
-            this.store(Region::Allocator, value, context, offset);
-        };
-        set(self, offset_of!(Context, exit_safepoint), safepoint);
-        let frame = self.b.ins().get_frame_pointer(WORD);
-        set(self, offset_of!(Context, exit_frame), frame);
-        let called = call(self);
-        let none = self.int(0);
-        set(self, offset_of!(Context, exit_frame), none);
-        called
+        glue::with_exit_frame(self.b, number, call)
     }
 
     pub(super) fn request_word(&mut self, request: Request, operands: &[Value]) -> Value {

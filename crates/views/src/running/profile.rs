@@ -43,14 +43,23 @@ trait Subject: Ord {
 
 /// The report, cut to a width if there is one.
 pub fn profile_lines(profile: &Profile, width: Option<usize>) -> Vec<Line> {
-    let running = profile.stacks.iter().map(|it| it.running).sum();
-    let collecting = profile.stacks.iter().map(|it| it.collecting).sum();
-    let parts = [
+    let [mut running, mut collecting, mut unsampled] = [Duration::ZERO; 3];
+    for stack in &profile.stacks {
+        collecting += stack.collecting;
+        match stack.calls.is_empty() {
+            true => unsampled += stack.running,
+            false => running += stack.running,
+        }
+    }
+    let whole = running + collecting + profile.compiling + unsampled;
+    let mut parts = vec![
         ("program", running),
         ("collector", collecting),
         ("compiler", profile.compiling),
     ];
-    let whole = parts.iter().map(|(_, part)| part).sum();
+    if unsampled >= whole / 100 {
+        parts.push(("after the last sample", unsampled));
+    }
     let samples = counted(profile.sample_count, "sample");
     let summary = format!(": {} in {samples}", time(whole));
     let mut lines = vec![Line::new(Paint::Heading, "profile").with(Paint::Plain, summary)];
@@ -78,9 +87,11 @@ pub fn folded_stacks(profile: &Profile) -> Vec<String> {
     for stack in &profile.stacks {
         let mut labels = Vec::from_iter(stack.calls.iter().map(|it| label(&it.function)));
         labels.dedup();
-        if !labels.is_empty() {
-            *stacks.entry(labels.clone()).or_default() += stack.running;
-        }
+        let own = match labels.is_empty() {
+            true => vec!["<after the last sample>".to_owned()],
+            false => labels.clone(),
+        };
+        *stacks.entry(own).or_default() += stack.running;
         labels.push("<collector>".to_owned());
         *stacks.entry(labels).or_default() += stack.collecting;
     }

@@ -11,7 +11,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use mir::{FuncId, NativeId, Program};
-use runtime::profile::{Location, Recorder, Stack, Tier, fold_recursion};
+use runtime::profile::{Location, Recorder, Stack, Tier};
 use runtime::{Outcome, Runtime};
 
 use super::code::{Code, Slot};
@@ -119,8 +119,7 @@ impl Machine<'_> {
     fn locations(&self, recorder: &Recorder, pc: *const Slot) -> Vec<Location> {
         // SAFETY: the run is paused, and the slot is in the function of its innermost frame.
         let slots = unsafe { frames(pc, self.fp) }.map(|(slot, _)| slot.addr());
-        let slots = Vec::from_iter(slots);
-        recorder.set_depth(slots.len());
+        let slots = Vec::from_iter(slots.take(recorder.max_frames()));
         let locate = |address| {
             let slot = pc.with_addr(address);
             (self.code.directory).locate(slot, |function, bytecode, at| Location {
@@ -129,7 +128,7 @@ impl Machine<'_> {
                 site: bytecode.origins[at].site,
             })
         };
-        fold_recursion(&slots).into_iter().map(locate).collect()
+        recorder.locate(&slots, |address| Some(locate(address)))
     }
 
     fn native_at(&self, slot: *const Slot) -> Option<NativeId> {
