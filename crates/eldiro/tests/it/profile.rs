@@ -155,18 +155,19 @@ fn collections_count_for_the_line_that_allocates() {
     let folder = Folder::with_script(repeating(
         "struct Node { next: Option<Node> }
 let mut kept: Option<Node> = None
+# With one length, a collection could fall due at the end of every round, where the clock is read.
+let mut length = 1
 fn round() {
-    (kept, length) = (None, length * 7 % 40009)
+    kept = None
+    length = length * 7 % 40009
     for _ in 0..length {
         kept = Some(Node { next: kept })
     }
-}
-# With one length, a collection could fall due at the end of every round, where the clock is read.
-let mut length = 1",
+}",
     ));
     for engine in all_engines() {
         let report = profile(&folder, engine);
-        report.check(report.row("a.eld:6").collecting > 0.0);
+        report.check(report.row("a.eld:9").collecting > 0.0);
         report.check(report.row("round").collecting > 0.0);
     }
 }
