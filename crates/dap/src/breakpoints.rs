@@ -190,6 +190,7 @@ impl Breakpoint {
             id,
             position,
             is_reachable,
+            ..
         } = placed.map_err(|refusal| refusal.to_string())?;
 
         let mut description = json!({

@@ -3,7 +3,7 @@
 use engine::Stop;
 use engine::debugger::Waker;
 
-use crate::debugger::{self, Ending, Prompt};
+use crate::debugger::{self, Ending, Names, Prompt};
 use crate::{Repl, Result};
 
 impl Repl {
@@ -27,7 +27,7 @@ impl Repl {
 pub(crate) struct NoCommands;
 
 impl Prompt for NoCommands {
-    fn read_command(&mut self) -> Option<String> {
+    fn read_command(&mut self, _: Names) -> Option<String> {
         None
     }
 

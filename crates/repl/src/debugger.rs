@@ -15,6 +15,7 @@
 
 mod breakpoints;
 mod command;
+mod complete;
 mod listing;
 mod motion;
 mod place;
@@ -31,7 +32,7 @@ use engine::{Session, Stop, Unit};
 use hir::TestId;
 use views::{Line, Paint};
 
-pub use command::complete_command;
+pub use complete::Names;
 
 use crate::Console;
 use breakpoints::Entry;
@@ -42,8 +43,8 @@ const PAGE_LEN: usize = 20;
 
 /// The debugger's ties to its user, besides the [`Console`] that it prints to.
 pub trait Prompt {
-    /// The next line, or `None` if there are no more.
-    fn read_command(&mut self) -> Option<String>;
+    /// The next line, or `None` if there are no more. The names are for completing it.
+    fn read_command(&mut self, names: Names) -> Option<String>;
 
     /// Whether somebody types the commands. Only then does an empty line repeat a step.
     fn is_interactive(&self) -> bool;
@@ -149,7 +150,8 @@ impl Interpreter<'_> {
             if let Some(outcome) = self.outcome.take() {
                 return outcome;
             }
-            let text = self.prompt.read_command();
+            let names = self.names();
+            let text = self.prompt.read_command(names);
             let text = text.as_deref().unwrap_or("quit");
             result = match command::parse(text) {
                 Ok(Some(call)) => {

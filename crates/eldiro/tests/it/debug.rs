@@ -218,7 +218,7 @@ fn list_shows_the_stop_or_a_place_and_goes_on() {
             (debug) list 11
             error: `a.eld` has only 10 lines
             (debug) list nothing
-            error: the program neither defines nor calls a function `nothing`
+            error: the program has no function or test `nothing`, and calls none
         "#]],
     );
 }

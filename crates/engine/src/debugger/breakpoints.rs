@@ -9,7 +9,7 @@
 //! ```
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use hir::{BodyId, TestId};
@@ -28,6 +28,7 @@ pub struct Breakpoint {
     pub id: BreakpointId,
     /// If it has several, the first in the newest text.
     pub position: Position,
+    pub other_lines: usize,
     /// Whether anything that is to run calls its code.
     pub is_reachable: bool,
 }
@@ -63,6 +64,11 @@ impl Debugger<'_> {
         let spans = chosen.iter().map(|(point, _)| point.span);
         let first = spans.min_by_key(|span| (Reverse(span.file), span.range.start()));
         let position = self.position_of(first.unwrap_or(found.span))?;
+        let line = |(point, _): &(Point, _)| {
+            let line = self.points.position(self.hir(), point.span)?.line;
+            Some((self.hir().file_name(point.span.file).to_owned(), line))
+        };
+        let lines: HashSet<_> = chosen.iter().filter_map(line).collect();
 
         self.breakpoints.count += 1;
         let id = BreakpointId(self.breakpoints.count);
@@ -83,6 +89,7 @@ impl Debugger<'_> {
         Ok(Breakpoint {
             id,
             position,
+            other_lines: lines.len().saturating_sub(1),
             is_reachable,
         })
     }
@@ -166,6 +173,15 @@ impl Debugger<'_> {
     }
 
     fn condition(&mut self, point: Point, text: &str) -> Result<Arc<Expression>, Refusal> {
+        // A test of a pattern is an expression only inside an `if`.
+        let tests_pattern = text
+            .split("&&")
+            .any(|it| it.trim_start().starts_with("let "))
+            && !text.contains(';');
+        let text = match tests_pattern {
+            true => &format!("if {text} {{ true }} else {{ false }}"),
+            false => text,
+        };
         let condition = self.compile(Some((point.function, point.site)), text)?;
         if condition.ty != Ty::Bool {
             let ty = self.reader().type_name(&condition.ty);

@@ -37,6 +37,9 @@ const TIME_LIMIT: Duration = Duration::from_secs(5);
 /// The error for an assignment to a variable that is not `mut`.
 const NOT_MUTABLE: Code = Code::Error(209);
 
+/// Those for an unknown name, and for `self` outside a method.
+const UNKNOWN_NAME: [Code; 2] = [Code::Error(201), Code::Error(222)];
+
 /// A site of a function, or with `None` the end of the unit's text.
 type Place = Option<(FuncId, Site)>;
 
@@ -145,7 +148,7 @@ impl Debugger<'_> {
                 .iter()
                 .map(|it| (it.name.clone(), it.meaning.ty().clone())),
         );
-        let (module, stand_ins) = self.check(self.span_of(place), &typed, text)?;
+        let (module, stand_ins) = self.check(place, &typed, text)?;
 
         let Session {
             program,
@@ -186,10 +189,15 @@ impl Debugger<'_> {
     /// Adds the text to the program unless it has errors. It also gives the stand-in of each variable.
     fn check(
         &mut self,
-        place: Span,
+        place: Place,
         variables: &[(SmolStr, Ty)],
         text: &str,
     ) -> Result<(ModuleId, Vec<GlobalId>), Refusal> {
+        let info = place.and_then(|(function, _)| self.function_info(function));
+        let (is_closure, place) = (
+            info.is_some_and(|it| it.environment.is_some()),
+            self.span_of(place),
+        );
         let Session {
             program, compiler, ..
         } = self.session;
@@ -205,7 +213,15 @@ impl Debugger<'_> {
         })?;
         let (module, frame) = (unit.module(), ModuleId(unit.before.module_count() as u32));
         let errors = unit.report.diagnostics().iter().filter(|it| it.is_error());
-        let errors = Vec::from_iter(errors.map(|it| without_stand_ins(it.clone(), frame)));
+        let mut errors = Vec::from_iter(errors.map(|it| without_stand_ins(it.clone(), frame)));
+        for error in errors
+            .iter_mut()
+            .filter(|it| is_closure && UNKNOWN_NAME.contains(&it.code))
+        {
+            error
+                .notes
+                .push("a closure has only those variables around it that it uses".to_owned());
+        }
         let refusal = if !errors.is_empty() {
             Refusal::Report(program.report(errors))
         } else if !program.hir()[module].items.impls.is_empty() {

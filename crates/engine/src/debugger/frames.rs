@@ -78,16 +78,25 @@ impl Debugger<'_> {
         // SAFETY: a listed frame is a present one.
         let mut registers = unsafe { self.debuggee().temporaries(frame) };
         let words = self.scope(frame).into_iter().flat_map(|it| &it.words);
-        registers.extend(words.filter_map(|word| word.as_local()).map(|local| {
-            // SAFETY: as above, and the variable is in scope.
-            let (register, word) = unsafe { self.debuggee().variable(frame, local) };
-            Change {
-                register,
-                local,
-                scalar: self.program[frame.function].scalar_of(local.into()),
-                word,
-            }
-        }));
+        // The parameters are there before they come into scope.
+        let function = &self.program[frame.function];
+        let mut params = mir::debug::pinned_locals(function);
+        params.retain(|it| it.index() < function.param_count);
+        registers.extend(
+            words
+                .filter_map(|word| word.as_local())
+                .chain(params)
+                .map(|local| {
+                    // SAFETY: as above, and the variable has its value.
+                    let (register, word) = unsafe { self.debuggee().variable(frame, local) };
+                    Change {
+                        register,
+                        local,
+                        scalar: function.scalar_of(local.into()),
+                        word,
+                    }
+                }),
+        );
         registers.sort_by_key(|it| it.register);
         registers.dedup_by_key(|it| it.register);
         let show = |register: &Change| self.show_register(frame.function, register);

@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use diagnostics::{FileId, Span, TextRange, TextSize};
-use hir::{BodyId, Definition, ModuleId};
+use hir::{BodyId, Definition, FunctionId, ModuleId, Owner, TraitId};
 use mir::FuncId;
 
 use super::expressions::reason;
@@ -112,7 +112,7 @@ impl Debugger<'_> {
     /// The range of the innermost function or test that holds an offset.
     fn function_around(&self, file: FileId, at: TextSize) -> Option<TextRange> {
         let (hir, module) = (self.hir(), ModuleId::of_file(file));
-        let is_default = |it: hir::FunctionId| hir[it].kind == hir::FunctionKind::Default;
+        let is_default = |it: FunctionId| hir[it].kind == hir::FunctionKind::Default;
         let ranges = hir.bodies(module).into_iter().filter_map(|body| {
             let root = match body {
                 BodyId::Script(_) => return None,
@@ -133,11 +133,14 @@ impl Debugger<'_> {
         for point in self.points.iter() {
             firsts.entry(point.function).or_insert(point);
         }
-        let named = firsts
-            .into_values()
-            .filter(|it| self.is_called(it.function, it.span.file, name));
+        let declared = self.declarations_of(name);
+        let named = firsts.into_values().filter(|it| {
+            let entry = self.program[it.function].sites[0].span;
+            entry.is_some_and(|it| declared.contains(&it))
+                || self.is_called(it.function, it.span.file, name)
+        });
         let (library, mut points): (Vec<_>, Vec<_>) = named.partition(|it| it.is_library);
-        let uncalled = self.declaration_of(name);
+        let uncalled = declared.first().copied();
         if points.is_empty() && uncalled.is_none() {
             points = library;
         }
@@ -145,7 +148,7 @@ impl Debugger<'_> {
         match points.first().map(|it| it.span).or(uncalled) {
             Some(span) => Ok(Found { span, points }),
             None => Err(reason(format!(
-                "the program neither defines nor calls a function `{name}`"
+                "the program has no function or test `{name}`, and calls none"
             ))),
         }
     }
@@ -159,14 +162,25 @@ impl Debugger<'_> {
             || self.is_path_of(name, file, author)
     }
 
-    /// Where the program declares a function of this name, whether or not anything calls it.
-    fn declaration_of(&self, name: &str) -> Option<Span> {
+    /// Where the program declares the functions of this name, whether or not anything calls them. The
+    /// method of an `impl` also has the name that its trait gives it.
+    fn declarations_of(&self, name: &str) -> Vec<Span> {
         let (db, files) = (self.session.db(), self.files());
-        let mut functions =
-            (files.iter()).flat_map(|&file| db.hir.functions(ModuleId::of_file(file)));
-        let found =
-            functions.find(|&it| self.is_path_of(name, it.module.file(), &db.function_name(it)));
-        Some(db.hir.span(Definition::Function(found?)))
+        let is_named = |&function: &FunctionId| {
+            let of_trait = match db.hir[function].owner {
+                Owner::Impl(owner) => db.hir[owner].trait_id(),
+                _ => None,
+            };
+            let in_trait = |id: TraitId| {
+                let method = format!("{}::{}", db.hir[id].name, db.hir[function].name);
+                self.is_path_of(name, id.module.file(), &method)
+            };
+            self.is_path_of(name, function.module.file(), &db.function_name(function))
+                || of_trait.is_some_and(in_trait)
+        };
+        let functions = (files.iter()).flat_map(|&file| db.hir.functions(ModuleId::of_file(file)));
+        let span = |function| db.hir.span(Definition::Function(function));
+        functions.filter(is_named).map(span).collect()
     }
 
     /// Whether `name` is some last segments of the path of a file's function.

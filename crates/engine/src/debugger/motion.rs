@@ -11,12 +11,13 @@
 //! ```
 //!
 //! A step that leaves its function stops in the caller, in the middle of the statement that made the
-//! call. If that caller is hidden, as `map` is, it goes on to the next code that is not.
+//! call. If that caller is hidden, as `map` is, it goes on to the function's next call, or to a caller that is not.
 
 use std::mem;
 use std::sync::atomic::Ordering;
 
 use diagnostics::Report;
+use mir::FuncId;
 use runtime::{Failure, Outcome};
 use vm::{Debuggee, Waypoint};
 
@@ -69,7 +70,7 @@ pub(super) enum Goal {
         depth: usize,
         /// Where the frame at that depth was, unless it is hidden.
         origin: Option<Position>,
-        enters_calls: bool,
+        enters: Calls,
     },
     Return {
         depth: usize,
@@ -79,6 +80,15 @@ pub(super) enum Goal {
     Pause {
         patience: u32,
     },
+}
+
+/// The deeper calls that a step stops in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Calls {
+    None,
+    /// Those of the closure or generator that the step has left for the library.
+    Of(FuncId),
+    All,
 }
 
 impl Debugger<'_> {
@@ -146,15 +156,19 @@ impl Debugger<'_> {
 
     fn goal_of(&self, motion: Motion) -> Option<Goal> {
         // Where there is no such frame, a step goes to the next statement of all.
-        let line = |frame: usize, enters_calls: bool| Goal::Line {
+        let line = |frame: usize, enters: Calls| Goal::Line {
             depth: self.stack.get(frame).map_or(0, |it| it.depth),
             origin: self.frame(frame).and_then(|it| it.position),
-            enters_calls: enters_calls || frame >= self.stack.len(),
+            enters: if frame < self.stack.len() {
+                enters
+            } else {
+                Calls::All
+            },
         };
         Some(match motion {
             Motion::Continue | Motion::Instruction => Goal::End,
-            Motion::StepIn => line(0, true),
-            Motion::StepOver(frame) => line(frame, false),
+            Motion::StepIn => line(0, Calls::All),
+            Motion::StepOver(frame) => line(frame, Calls::None),
             Motion::StepOut(frame) => Goal::Return {
                 depth: self.stack.get(frame).map_or(0, |it| it.depth),
                 result: None,
@@ -191,10 +205,11 @@ impl Debugger<'_> {
 
     /// Tells the VM which waypoints may matter.
     fn arm(&mut self) {
-        let enters_calls = matches!(self.goal, Goal::Line { enters_calls, .. } if enters_calls);
         let is_pausing = matches!(self.goal, Goal::Pause { .. });
         let is_armed = self.points.select(|point| {
-            is_pausing || enters_calls && self.is_shown(point) || self.breakpoints.is_at(point)
+            is_pausing
+                || self.goal.enters(point) && self.is_shown(point)
+                || self.breakpoints.is_at(point)
         });
         if let Some((_, debuggee)) = &mut self.running {
             let watch = debuggee.watch();
@@ -239,7 +254,9 @@ impl Debugger<'_> {
                     || position.column <= origin.column
                     || point.role == Role::OneLineBody
             }
-            Goal::Line { enters_calls, .. } => enters_calls && is_shown,
+            Goal::Line { depth, .. } => {
+                is_shown && (point_depth <= depth || self.goal.enters(point))
+            }
         };
         has_arrived.then_some(HaltKind::Stepped)
     }
@@ -263,7 +280,10 @@ impl Debugger<'_> {
                 };
                 (goal, Event::Returned(result))
             }
-            _ => (Goal::any_line(depth), Event::Stepped),
+            Goal::Line { enters, .. } if enters != Calls::None => {
+                (Goal::line(depth, enters), Event::Stepped)
+            }
+            _ => (Goal::line(depth, Calls::Of(callee)), Event::Stepped),
         };
         self.goal = goal;
         if !is_shown {
@@ -313,7 +333,7 @@ impl Debugger<'_> {
     /// A step that is under way goes on to the first statement of the next task.
     fn end_task(&mut self, outcome: Outcome<()>) -> Result<(), Stop> {
         match self.goal {
-            Goal::Line { .. } => self.goal = Goal::any_line(0),
+            Goal::Line { .. } => self.goal = Goal::line(0, Calls::All),
             Goal::Return { .. } => self.goal = Goal::End,
             Goal::End | Goal::Pause { .. } => {}
         }
@@ -343,12 +363,16 @@ impl Debugger<'_> {
 }
 
 impl Goal {
-    fn any_line(depth: usize) -> Self {
+    fn line(depth: usize, enters: Calls) -> Self {
         Self::Line {
             depth,
             origin: None,
-            enters_calls: true,
+            enters,
         }
+    }
+
+    fn enters(&self, point: Point) -> bool {
+        matches!(*self, Self::Line { enters, .. } if enters == Calls::All || enters == Calls::Of(point.function))
     }
 
     /// That of the frame whose return matters, or else 0.

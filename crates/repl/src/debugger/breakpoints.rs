@@ -2,6 +2,7 @@
 
 use engine::debugger::BreakpointId;
 use lexer::{Lexer, TokenKind};
+use observation::counted;
 use views::{Line, Paint, highlight};
 
 use super::place::Place;
@@ -23,8 +24,12 @@ impl Interpreter<'_> {
             _ => self.parse_place(place)?,
         };
         let breakpoint = self.debugger.add_breakpoint(place.location(), condition)?;
+        let mut place = self.place_name(&breakpoint.position);
+        if breakpoint.other_lines > 0 {
+            place += &format!(" and {}", counted(breakpoint.other_lines, "other line"));
+        }
         let entry = Entry {
-            place: self.place_name(&breakpoint.position),
+            place,
             condition: condition.map(str::to_owned),
         };
         self.print([entry.line(breakpoint.id.0)])?;

@@ -90,15 +90,19 @@ const NOTES: &str = "\
 A place is a LINE, a FILE:LINE, a function such as `Circle::area`, or the name
 of a test. Any command can be shortened, as to `b`, `c`, `s`, `n`, `p` or `l`;
 `si` is `stepi` and `bt` is `backtrace`. At a terminal an empty line repeats a
-step, and Ctrl-C pauses the program.";
+step, `continue` or `list`, and Ctrl-C pauses the program.";
 
 /// The start of the word that ends `before`, and the commands that could stand in its place.
-pub fn complete_command(before: &str) -> (usize, Vec<String>) {
+pub(super) fn complete(before: &str) -> (usize, Vec<String>) {
     let word = before.trim_start();
     let names = COMMANDS.iter().map(Command::name);
     let names = names.filter(|name| name.starts_with(word));
     let names = names.map(|name| format!("{name} "));
     (before.len() - word.len(), names.collect())
+}
+
+pub(super) fn takes_place(name: &str) -> bool {
+    find(name).is_some_and(|it| matches!(it.action, Action::Break | Action::List))
 }
 
 /// Gives `None` for an empty line or a comment.

@@ -235,10 +235,10 @@ impl Debuggee {
     ///
     /// # Safety
     ///
-    /// The frame must be a present one, and the local a word of a variable that is in scope at its site.
+    /// The frame must be a present one, and the local a pinned one that has been written.
     pub unsafe fn variable(&self, frame: Frame, local: Local) -> (u32, u64) {
         let register = self.bytecode(frame).registers[local.index()];
-        // SAFETY: such a local has been written, and is pinned.
+        // SAFETY: the caller's promise.
         (register, unsafe { frame.read(register) })
     }
 

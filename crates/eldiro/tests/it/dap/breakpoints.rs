@@ -225,7 +225,7 @@ fn a_function_is_a_place_to_stop() {
     );
     expect![[r#"
         #1 set at a.eld:2
-        #2 failed: the program neither defines nor calls a function `cube`
+        #2 failed: the program has no function or test `cube`, and calls none
     "#]]
     .assert_eq(&client.show_breakpoints(&body));
     client.set_breakpoints("a.eld", json!([]));

@@ -106,9 +106,9 @@ fn a_wrong_place_or_condition_sets_none() {
             (debug) break 99999999999999999999
             error: `a.eld` has only 10 lines
             (debug) break -1
-            error: the program neither defines nor calls a function `-1`
+            error: the program has no function or test `-1`, and calls none
             (debug) break cube
-            error: the program neither defines nor calls a function `cube`
+            error: the program has no function or test `cube`, and calls none
             (debug) break b.eld:2
             error: the program has no file `b.eld`; it has `a.eld`
             (debug) break a.eld

@@ -325,6 +325,44 @@ fn a_breakpoint_on_a_loop_of_one_line_sees_its_variable() {
 }
 
 #[test]
+fn stepping_over_a_yield_to_the_library_comes_back_to_the_generator() {
+    let text = "fn numbers() -> Iter<Int> {
+            yield 1 # stop
+            yield 2
+        }
+        print(numbers().filter(|n| n > 0).count())";
+    let steps = debug(text, |debugger| {
+        run_to_mark(debugger);
+        stops(debugger, Motion::StepOver(0))
+    });
+    expect![[r#"
+        numbers:3
+        :5
+    "#]]
+    .assert_eq(&steps);
+}
+
+#[test]
+fn the_method_of_a_trait_stands_for_each_of_its_impls() {
+    let text = "trait Size { fn size(self, hint: Option<Int>) -> Int }
+        impl Size for Int { fn size(self, hint: Option<Int>) -> Int { self } }
+        impl Size for Char { fn size(self, hint: Option<Int>) -> Int { 1 } }
+        let all: List<dyn Size> = [7, 'a']
+        print(all.map(|it| it.size(None) + it.size(Some(1)) + it.size(Some(2))))";
+    let hits = debug(text, |debugger| {
+        let condition = Some("let Some(n) = hint && n > 1");
+        let breakpoint = debugger.add_breakpoint(Location::Function("Size::size"), condition);
+        assert_eq!(breakpoint.unwrap().other_lines, 1);
+        stops(debugger, Motion::Continue)
+    });
+    expect![[r#"
+        Int::size:2 self = 7, hint = Some(2)
+        Char::size:3 self = 'a', hint = Some(2)
+    "#]]
+    .assert_eq(&hits);
+}
+
+#[test]
 fn a_wake_breaks_into_an_endless_loop_of_the_library() {
     let text = "let start = 1\nprint((start..Int::MAX).iter().count()) # stop";
     debug(text, |debugger| {

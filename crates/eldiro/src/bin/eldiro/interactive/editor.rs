@@ -17,7 +17,7 @@ use std::sync::{Arc, Mutex};
 
 use engine::cause;
 use engine::debugger::Waker;
-use repl::debugger::{Prompt, complete_command};
+use repl::debugger::{Names, Prompt};
 use repl::{Draft, Repl, code_start, highlight_input};
 use rustyline::completion::{Completer, Pair};
 use rustyline::error::ReadlineError;
@@ -122,7 +122,8 @@ impl LineEditor {
 }
 
 impl Prompt for LineEditor {
-    fn read_command(&mut self) -> Option<String> {
+    fn read_command(&mut self, names: Names) -> Option<String> {
+        self.helper().names.replace(names);
         mem::swap(self.editor.history_mut(), &mut self.command_history);
         let text = self.read(DEBUGGER_PROMPT).and_then(|text| {
             if let Some(text) = &text {
@@ -160,6 +161,7 @@ fn unusable(error: &ReadlineError) -> String {
 struct Helper {
     /// There is none while the debugger reads a command.
     repl: RefCell<Option<Repl>>,
+    names: RefCell<Names>,
     prompt: Cell<&'static str>,
     rewriter: Rewriter,
     has_color: bool,
@@ -200,6 +202,7 @@ fn new_editor(terminal: Terminal) -> rustyline::Result<Editor<Helper, FileHistor
     }
     editor.set_helper(Some(Helper {
         repl: RefCell::new(None),
+        names: RefCell::default(),
         prompt: Cell::new(PROMPT),
         rewriter,
         has_color: terminal.has_color(),
@@ -326,7 +329,7 @@ impl Completer for Helper {
             Some((start, text)) => (start, vec![text]),
             None => match &mut *self.repl.borrow_mut() {
                 Some(repl) => repl.complete(&line[..pos]),
-                None => complete_command(&line[..pos]),
+                None => self.names.borrow().complete(&line[..pos]),
             },
         };
         let pair = |word: String| Pair {

@@ -7,7 +7,7 @@ use engine::debugger::Waker;
 use engine::stdio::Stdin;
 use filedescriptor::FileDescriptor;
 use repl::Splitter;
-use repl::debugger::Prompt;
+use repl::debugger::{Names, Prompt};
 
 use crate::failure::{Failure, Result, complain};
 
@@ -40,7 +40,7 @@ impl Pipe {
 }
 
 impl Prompt for Pipe {
-    fn read_command(&mut self) -> Option<String> {
+    fn read_command(&mut self, _: Names) -> Option<String> {
         let line = match &mut self.former_input {
             None => self.splitter.next_line(read_line),
             Some(input) => input.lines().next().transpose(),
