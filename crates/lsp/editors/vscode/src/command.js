@@ -49,14 +49,14 @@ function resolve(setting) {
 }
 
 /**
- * Shows why the command could not be used, with a button that leads to the setting.
+ * Shows why the command could not be used, with a button for each remedy.
  *
  * @param {Error} error
  */
 async function reportCommand(error) {
-  if (await vscode.window.showErrorMessage(error.message, "Open Settings")) {
-    await vscode.commands.executeCommand("workbench.action.openSettings", "eldiro.path");
-  }
+  const choice = await vscode.window.showErrorMessage(error.message, "Open Settings", "Try Again");
+  if (choice === "Open Settings") await vscode.commands.executeCommand("workbench.action.openSettings", "eldiro.path");
+  if (choice === "Try Again") await vscode.commands.executeCommand("eldiro.restartServer");
 }
 
 module.exports = { SAFE_FOLDER, findCommand, reportCommand };

@@ -46,7 +46,8 @@ async function launch(uri, options) {
 async function forActiveProgram(server, given) {
   const { document } = activeEditor();
   const file = onDisk(document.uri);
-  const entries = await server.entries(document);
+  // With no server the file runs by itself. If the command is missing, starting the adapter says so.
+  const entries = await server.entries(document).catch(() => []);
   const entry = entries.length > 1 ? await pick(entries) : (entries[0] ?? file);
   return entry && { ...given, ...forFile(entry) };
 }

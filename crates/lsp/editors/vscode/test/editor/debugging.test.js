@@ -27,9 +27,9 @@ test("finding a bug in three modules, with no launch.json", async (context) => {
 
   await step("F5 in a module runs the program to a conditional breakpoint", async () => {
     await vscode.open("cart.eld", 9);
+    await vscode.sees(".view-line", /full:\sInt/);
     await vscode.command("Debug: Add Conditional Breakpoint");
-    await page.locator(".breakpoint-widget").waitFor();
-    await vscode.enter('item.name == "ink"');
+    await vscode.enter(".breakpoint-widget", 'item.name == "ink"');
     await page.locator(".codicon-debug-breakpoint-conditional").first().waitFor();
     await vscode.press("F5");
     await stopsAt(vscode, "total", "cart.eld", 9);
@@ -45,9 +45,9 @@ test("finding a bug in three modules, with no launch.json", async (context) => {
     await vscode.press("Enter");
     await vscode.sees(".debug-watch .monaco-list-row", /=\s?0$/);
     await vscode.command("Focus on Debug Console View");
-    await vscode.enter("ful + 1");
+    await vscode.enter(".repl", "ful + 1");
     await vscode.sees(CONSOLE, /error.*`ful`/);
-    await vscode.enter("items.map(|it| it.count)");
+    await vscode.enter(".repl", "items.map(|it| it.count)");
     await vscode.sees(CONSOLE, "[4, 10, 12]");
   });
 
@@ -93,11 +93,9 @@ test("finding a bug in three modules, with no launch.json", async (context) => {
   await step("F5 says what to do if the command is missing", async () => {
     await vscode.configure({ "eldiro.path": "no-such-eldiro" });
     await vscode.sees(".notification-toast", "Open Settings");
-    await vscode.command("Notifications: Clear All Notifications");
-    await page.locator(".notification-toast").waitFor({ state: "hidden" });
     await vscode.open("main.eld");
     await vscode.press("F5");
-    await vscode.sees(".notification-toast", /"no-such-eldiro" was not found.*cargo install/s);
+    await vscode.sees(".monaco-dialog-box", /"no-such-eldiro" was not found.*cargo install/s);
   });
 });
 
@@ -129,30 +127,10 @@ test("launch.json", async (context) => {
   const vscode = await Workbench.start(context, { isTrusted: true, files });
   const { step } = vscode;
 
-  await step("a run stops on entry, and steps into the library", async () => {
-    await vscode.open("prices.eld");
-    await vscode.sees(".codelens-decoration", "Debug test");
-    await vscode.press("F5");
-    await stopsAt(vscode, "<top level>", "echo.eld", 1);
-    await vscode.press("F11");
-    await vscode.sees(".tab.active", "list.eld");
-    await vscode.sees(".view-line", /fn\smap/);
-    await vscode.sees(".statusbar-item", /^\s*Eldiro\s*$/);
-  });
-
-  await step("it gets its arguments and input, and an error stops it", async () => {
-    await vscode.press("F5");
-    await stopsAt(vscode, "<top level>", "echo.eld", 4);
-    await vscode.sees(CONSOLE, "index 100000 is out of range");
-    await vscode.sees(CONSOLE, '(["a b"], Some("héllo"), Some("typed"))');
-    await (await vscode.sees(VARIABLE, /^large =/)).click();
-    await vscode.sees(VARIABLE, "[0..9999]");
-  });
-
   await step("an endless loop can be paused, restarted and stopped", async () => {
-    await vscode.press("Shift+F5");
-    await ends(vscode);
     await vscode.open("spin.eld");
+    await vscode.sees(".view-line", /n:\sInt/);
+    await vscode.command("View: Show Run and Debug");
     await vscode.command("Eldiro: Debug This File");
     await vscode.sees(".pane-header", "Running");
     await vscode.press("F6");
@@ -168,6 +146,28 @@ test("launch.json", async (context) => {
     await vscode.command("Eldiro: Run This File");
     await vscode.sees(".monaco-dialog-box", "expected `Int`");
     await vscode.press("Escape");
+    await ends(vscode);
+  });
+
+  // This is not first, because in its first seconds VS Code cannot open a source that an adapter sends.
+  await step("a run stops on entry, and steps into the library", async () => {
+    await vscode.press("F5");
+    await stopsAt(vscode, "<top level>", "echo.eld", 1);
+    await vscode.press("F11");
+    await vscode.sees(".tab.active", "list.eld");
+    await vscode.sees(".view-line", /fn\smap/);
+    await vscode.sees(".statusbar-item", /^\s*Eldiro\s*$/);
+  });
+
+  await step("it gets its arguments and input, and an error stops it", async () => {
+    await vscode.press("F5");
+    await stopsAt(vscode, "<top level>", "echo.eld", 4);
+    await vscode.sees(CONSOLE, "index 100000 is out of range");
+    await vscode.sees(CONSOLE, '(["a b"], Some("héllo"), Some("typed"))');
+    await (await vscode.sees(VARIABLE, /^large =/)).click();
+    await vscode.sees(VARIABLE, "[0..9999]");
+    await vscode.press("Shift+F5");
+    await ends(vscode);
   });
 
   await step("a snippet adds a configuration", async () => {

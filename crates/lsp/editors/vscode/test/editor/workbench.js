@@ -117,8 +117,14 @@ class Workbench {
     for (const key of keys) await this.#page.keyboard.press(key);
   }
 
-  /** @param {string} line */
-  async enter(line) {
+  /**
+   * Enters a line in a box, once that has the focus.
+   *
+   * @param {string} selector
+   * @param {string} line
+   */
+  async enter(selector, line) {
+    await this.#page.locator(`${selector} .monaco-editor.focused`).waitFor();
     await this.#page.keyboard.insertText(line);
     await this.press("Enter");
   }
