@@ -21,7 +21,7 @@ use std::mem;
 use std::ops::AddAssign;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use mir::{FuncId, NativeId, Site};
@@ -69,8 +69,8 @@ pub struct Recording {
     pub sample_count: usize,
     /// The stacks of the JIT's present call, which still lack the frames below it.
     partial_stacks: FxHashMap<Stack, Time>,
-    /// For each tier, the last deep stack that was read whole.
-    deep_stacks: FxHashMap<Tier, Vec<Location>>,
+    /// For each call, the last deep stack with it that was read whole.
+    deep_stacks: FxHashMap<Location, Arc<[Location]>>,
 }
 
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
@@ -192,18 +192,22 @@ impl Recorder {
             return frames;
         };
         let deep_stacks = &mut self.lock().deep_stacks;
-        let deep = deep_stacks.entry(innermost.tier).or_default();
         if addresses.len() > FREE_FRAMES {
             let wait = (addresses.len() - FREE_FRAMES) as u64 * NANOS_PER_FRAME;
             self.deep_read_wait.fetch_add(wait, Relaxed);
-            *deep = callers.to_vec();
+            let stack = Arc::<[_]>::from(callers);
+            deep_stacks.extend(callers.iter().map(|&call| (call, stack.clone())));
             return frames;
         }
-        // This is only the top of a stack. If it is in the same recursion, the rest is as it was.
-        let Some(joint) = deep.iter().position(|it| Some(it) == callers.first()) else {
+        // This is only the top of a stack. If its recursion has been read before, the rest is as it was.
+        let below = |call| {
+            let stack = deep_stacks.get(call)?;
+            Some(&stack[..=stack.iter().position(|it| it == call)?])
+        };
+        let Some(known) = callers.first().and_then(below) else {
+            self.deep_read_wait.store(0, Relaxed);
             return frames;
         };
-        let known = &deep[..=joint];
         let new = callers.iter().filter(|it| !known.contains(it));
         known
             .iter()
@@ -289,14 +293,14 @@ mod tests {
     #[test]
     fn a_deep_stack_is_read_whole_only_now_and_then() {
         let recorder = Recorder::new(&StopFlag::default());
+        let location = |address: usize| Location {
+            tier: Tier::Vm,
+            function: FuncId(0),
+            site: Site(address as u32),
+        };
         let sample = |innermost: usize| {
             let stack = [&[innermost][..], &[3, 2].repeat(10_000), &[1]].concat();
             let read = &stack[..stack.len().min(recorder.max_frames())];
-            let location = |address| Location {
-                tier: Tier::Vm,
-                function: FuncId(0),
-                site: Site(address as u32),
-            };
             let frames = recorder.locate(read, |address| Some(location(address)));
             (
                 read.len(),
@@ -308,6 +312,11 @@ mod tests {
         assert_eq!(sample(5), (FREE_FRAMES, vec![1, 2, 3, 5]));
         recorder.tick(10 * MS);
         assert_eq!(sample(6), (20_002, vec![1, 2, 3, 6]));
+
+        // Another recursion is read whole at the next chance.
+        assert_eq!(recorder.max_frames(), FREE_FRAMES);
+        recorder.locate(&[7; FREE_FRAMES], |address| Some(location(address)));
+        assert_eq!(recorder.max_frames(), usize::MAX);
     }
 
     #[test]
