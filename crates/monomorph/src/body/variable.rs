@@ -114,7 +114,7 @@ impl BodyBuilder<'_, '_, '_> {
         let (params, result) = ty.as_fn().expect("a closure's type is that of a function");
         let name = match self.out.code.author.as_str() {
             "" => SmolStr::new_static("closure"),
-            outer if outer.ends_with("closure") => outer.into(),
+            outer if outer.rsplit("::").next() == Some("closure") => outer.into(),
             outer => format_smolstr!("{outer}::closure"),
         };
         let (cause, span) = (self.out.cause(), self.out.code.span.unwrap_or_default());

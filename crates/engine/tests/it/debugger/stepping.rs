@@ -363,6 +363,18 @@ fn the_method_of_a_trait_stands_for_each_of_its_impls() {
 }
 
 #[test]
+fn a_closure_is_not_taken_for_a_function_with_a_like_name() {
+    let text = "fn make_closure() -> fn() -> Int { || 1 }\nmake_closure()()";
+    let hits = debug(text, |debugger| {
+        debugger
+            .add_breakpoint(Location::Function("make_closure::closure"), None)
+            .unwrap();
+        stops(debugger, Motion::Continue)
+    });
+    assert_eq!(hits, "make_closure::closure:1\n");
+}
+
+#[test]
 fn a_wake_breaks_into_an_endless_loop_of_the_library() {
     let text = "let start = 1\nprint((start..Int::MAX).iter().count()) # stop";
     debug(text, |debugger| {
