@@ -73,6 +73,7 @@ impl Machine<'_> {
                 _ if recorder.has_unclaimed() && !self.runtime.should_poll() => {
                     self.wander(random.hash_one(recorder.ticks()) % MAX_RANDOM_STEPS)?;
                     self.sample(self.pc, None);
+                    self.rejoin()?;
                 }
                 _ => self.advance()?,
             }
@@ -88,6 +89,19 @@ impl Machine<'_> {
             }
             // SAFETY: `pc` is in loaded code, and the handler is chosen for its instruction alone.
             unsafe { self.resume(choose_handler(&[(*self.pc).instr]), 1)? };
+        }
+        Ok(())
+    }
+
+    /// Runs singly up to the next jump. From the middle of a pair, handlers would follow each other as they
+    /// otherwise never do, and a processor predicts a jump more slowly once it has had two targets.
+    fn rejoin(&mut self) -> Outcome<()> {
+        for _ in 0..MAX_RANDOM_STEPS {
+            let next = self.pc.wrapping_add(1);
+            self.wander(1)?;
+            if self.pc != next {
+                break;
+            }
         }
         Ok(())
     }
