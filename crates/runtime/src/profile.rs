@@ -14,8 +14,7 @@
 //! To read 100,000 frames at each tick would slow the run. So a deep stack is read whole only now and then,
 //! and other samples read its top and take the rest from that one.
 //!
-//! A run that is not profiled has
-//! no recorder, and only notes when it starts to collect or to compile.
+//! A run that is not profiled has no recorder, and only notes when it starts to collect or to compile.
 
 use std::mem;
 use std::ops::AddAssign;

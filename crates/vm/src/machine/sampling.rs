@@ -131,9 +131,6 @@ impl Machine<'_> {
     }
 
     fn locations(&self, recorder: &Recorder, pc: *const Slot) -> Vec<Location> {
-        // SAFETY: the run is paused, and the slot is in the function of its innermost frame.
-        let slots = unsafe { frames(pc, self.fp) }.map(|(slot, _)| slot.addr());
-        let slots = Vec::from_iter(slots.take(recorder.max_frames()));
         let locate = |address| {
             let slot = pc.with_addr(address);
             (self.code.directory).locate(slot, |function, bytecode, at| Location {
@@ -142,7 +139,17 @@ impl Machine<'_> {
                 site: bytecode.origins[at].site,
             })
         };
-        recorder.locate(&slots, |address| Some(locate(address)))
+        loop {
+            // SAFETY: the run is paused, and the slot is in the function of its innermost frame.
+            let mut slots = unsafe { frames(pc, self.fp) }.map(|(slot, _)| slot.addr());
+            let top = Vec::from_iter(slots.by_ref().take(recorder.max_frames()));
+            let locations = recorder.locate(&top, |address| Some(locate(address)));
+            // The recorder lifts its limit if it does not know what is below. One sample of the VM may
+            // stand for a long wait, so that cannot be left to the next.
+            if slots.next().is_none() || recorder.max_frames() <= top.len() {
+                return locations;
+            }
+        }
     }
 
     fn native_at(&self, slot: *const Slot) -> Option<NativeId> {
