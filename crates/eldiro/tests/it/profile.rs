@@ -110,22 +110,23 @@ fn round() {
 
 #[test]
 fn the_links_of_a_fused_chain_and_the_parts_of_a_vector_have_their_own_time() {
+    // Each link waits for the other's result, or the processor could do the work of one behind the other's.
     let folder = Folder::with_script(repeating(
-        "fn roots(n: Int) -> Iter<Float> {
-    let mut x = 2.0
-    for _ in 0..n { x = (x + 3.0).sqrt().sqrt().sqrt(); yield x }
+        "let mut last = 2.0
+fn roots(n: Int) -> Iter<Float> {
+    for _ in 0..n { yield (last + 3.0).sqrt().sqrt().sqrt() }
 }
 fn soften(x: Float) -> Float { (x + 1.0).sqrt().sqrt().sqrt() }
 let xs = List::generate(5000, |i| i as Float)
 fn round() {
-    xs[0] = roots(2000).map(|x| (x + 5.0).sqrt().sqrt().sqrt().sqrt().sqrt()).sum()
+    xs[0] = roots(2000).map(|x| { last = (x + 5.0).sqrt().sqrt().sqrt(); last }).sum()
     for i in 0..xs.len() { xs[i] = soften(xs[i]) }
 }",
     ));
     for engine in all_engines() {
         let report = profile(&folder, engine);
         for function in [
-            "roots a.eld:1",
+            "roots a.eld:2",
             "soften a.eld:5",
             "round::closure a.eld:8:29",
         ] {
