@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use hir::{BuiltinType, Definition, VariantId};
+use hir::{Definition, VariantId};
 use syntax::{SyntaxKind, TextSize, trimmed_range};
 use types::{Generic, Ty};
 
@@ -183,24 +183,16 @@ impl<'a> Names<'a> {
 
     /// What comes before a type's arguments.
     fn head(&mut self, ty: &Ty, generics: &[Generic]) -> Result<String, Refusal> {
-        let builtin = match *ty {
-            Ty::Int => BuiltinType::Int,
-            Ty::Float => BuiltinType::Float,
-            Ty::Bool => BuiltinType::Bool,
-            Ty::Char => BuiltinType::Char,
-            Ty::String => BuiltinType::String,
-            Ty::Range => BuiltinType::Range,
-            Ty::Bytes => BuiltinType::Bytes,
-            Ty::List(_) => BuiltinType::List,
-            Ty::Map(_) => BuiltinType::Map,
-            Ty::Set(_) => BuiltinType::Set,
-            Ty::Tuple(_) => return Ok(String::new()),
-            Ty::Fn(_) => return Ok("fn".to_owned()),
-            Ty::Adt(adt, _) => return self.item(Definition::Adt(adt)),
-            Ty::Dyn(id, _) => return Ok(format!("dyn {}", self.item(Definition::Trait(id))?)),
-            Ty::Param(_) | Ty::Error | Ty::Var(_) => return Ok(self.site.db.display(ty, generics)),
-        };
-        self.item(Definition::Builtin(builtin))
+        if let Some(builtin) = ty.as_builtin() {
+            return self.item(Definition::Builtin(builtin));
+        }
+        match *ty {
+            Ty::Tuple(_) => Ok(String::new()),
+            Ty::Fn(_) => Ok("fn".to_owned()),
+            Ty::Adt(adt, _) => self.item(Definition::Adt(adt)),
+            Ty::Dyn(id, _) => Ok(format!("dyn {}", self.item(Definition::Trait(id))?)),
+            _ => Ok(self.site.db.display(ty, generics)),
+        }
     }
 
     /// A patch that adds the imports after the file's last, so that modules run in the same order.

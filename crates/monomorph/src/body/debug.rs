@@ -10,6 +10,8 @@
 //!   }
 //! ```
 //!
+//! The `{` of an inner block and the `}` of a function have one too, at which only a breakpoint stops.
+//!
 //! The variables in scope are a linked list, from the newest outwards, and each site has its head. So
 //! the table is as long as the function, and a variable is listed only where it has its value.
 
